@@ -1,0 +1,89 @@
+import type { Host } from "../config/host.ts";
+import type { Event } from "../model/event.ts";
+import type { Color } from "../model/line.ts";
+import type { Facts, Live, Session } from "../model/session.ts";
+import type { Disk } from "./shared/disk.ts";
+
+/** What one session is made of, as far as a listing can tell without reading it. Plain data. */
+export type Source = Readonly<{
+  /** Unique within its root, and the same when a file moves or changes form. */
+  key: string;
+  /** The main file, or `FILE/ID` inside a file of many. */
+  path: string;
+  /** Further files that hold parts of the session. A change to this list makes it be read whole. */
+  others?: readonly string[];
+  /** Differs whenever reading would give another result. */
+  fingerprint: string;
+  size: number;
+  /** Sources are read newest first by this, and it dates a session that records no time. */
+  modifiedAt: number;
+  /** What the listing knows, such as a title kept in another file. These win over the reader's facts. */
+  facts?: Facts;
+}>;
+
+/** Takes what a reader finds, in the order of the transcript. */
+export interface Recorder {
+  /** The number that the next entry gets. Usage takes no number. */
+  readonly next: number;
+  add(event: Event): void;
+  /** A fact given again replaces the earlier value; `undefined` leaves it alone. */
+  facts(facts: Facts): void;
+  /** A folder that the session worked in, other than the one to resume in. */
+  folder(path: string): void;
+  /** Everything added so far was copied from the session that this one forked. */
+  inherit(): void;
+  /** The entries from this number up to now were abandoned. */
+  rewind(from: number): void;
+  /** A file beyond the source's own that this reading used or missed. If it comes or goes, the source is read again. */
+  needs(path: string): void;
+  /** A line or record that could not be read. */
+  skip(): void;
+  /** The file ends in the middle of a line. */
+  unfinished(): void;
+}
+
+/** Where reading `source.path` stopped, and the little that the reader needs to go on. The state is stored as JSON. */
+export type Bookmark = Readonly<{ offset: number; state: unknown }>;
+
+/** Thrown by a reader that went on from a bookmark and met a record that revises what came before it. */
+export class ReadAgain extends Error {}
+
+export type StartOptions = Readonly<{ prompt?: string }>;
+
+/** Everything that `ah` knows about one coding agent. A capability is an optional member. */
+export interface Agent {
+  /** Lower case; what users type after `--agent`. */
+  readonly id: string;
+  readonly name: string;
+  /** Two letters, for narrow screens. */
+  readonly short: string;
+  readonly color: Color;
+  /** The environment variables that move its history. */
+  readonly variables: readonly string[];
+
+  /** The folders that hold its history on this host. They need not exist. */
+  roots(host: Host): string[];
+  /** Where under a root its sessions are, to tell the user where `ah` looked. */
+  places(root: string): string[];
+  /** Runs before every command, so it lists and stats, and reads next to nothing. */
+  sources(root: string, disk: Disk): Source[];
+  /**
+   * Reads a source whole or, given the bookmark of an earlier reading, only what was appended since.
+   * A reader that returns no bookmark is never given one. Throwing costs this source only.
+   */
+  read(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined;
+  /** The sessions under a root that are open now. */
+  live?(root: string, disk: Disk): Live[];
+
+  /** The name of its program. */
+  readonly program: string;
+  /** The variables that make the program use this root; null unsets one. Empty for the root that it would use anyway. */
+  profile?(root: string, host: Host): Record<string, string | null>;
+  /** The arguments that resume a session. Not asked for subagents or sessions marked as not resumable. */
+  resume?(session: Session, options: StartOptions): string[];
+  fork?(session: Session, options: StartOptions): string[];
+  /** The arguments that start a new session. */
+  start?(options: StartOptions): string[];
+  /** The arguments of a command that must run before an archived session can be resumed. */
+  unarchive?(session: Session): string[];
+}

@@ -1,0 +1,39 @@
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** The surroundings of one run. Plain data, so that it can be handed to a worker. */
+export type Host = Readonly<{ env: Env; home: string; cwd: string; platform: NodeJS.Platform }>;
+
+function currentFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    // The shell can stand in a folder that was deleted, such as a removed worktree.
+    return process.env.PWD ?? homedir();
+  }
+}
+
+export function currentHost(): Host {
+  return { env: { ...process.env }, home: homedir(), cwd: currentFolder(), platform: process.platform };
+}
+
+/** An absolute path from one that a person typed, which may start with `~`. */
+export function expandPath(path: string, host: Host): string {
+  return resolve(host.cwd, /^~($|[/\\])/.test(path) ? join(host.home, path.slice(1)) : path);
+}
+
+/** A folder of the XDG base directory specification, which says to ignore a relative value. */
+export function xdgFolder(host: Host, variable: string, fallback: string): string {
+  const value = host.env[variable];
+  return value && isAbsolute(value) ? value : join(host.home, fallback);
+}
+
+export function cacheFolder(host: Host): string {
+  return join(xdgFolder(host, "XDG_CACHE_HOME", ".cache"), "ah");
+}
+
+export function vaultFolder(host: Host): string {
+  return join(xdgFolder(host, "XDG_DATA_HOME", ".local/share"), "ah");
+}

@@ -1,0 +1,131 @@
+/** What a tool call did, in terms that mean the same for every agent. */
+export const ACTIONS = ["run", "read", "edit", "write", "search", "fetch", "delegate", "plan", "other"] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** Milliseconds since the epoch; null where the record has no usable time. */
+export type Time = number | null;
+
+export type FileChange = Readonly<{
+  /** Absolute wherever the session's folder is known. */
+  path: string;
+  kind: "add" | "update" | "delete";
+  /** The body of a unified diff: lines that start with `+`, `-`, a space or `@@`. Empty if the format has none. */
+  diff: string;
+  movedTo?: string;
+}>;
+
+export type PlanStep = Readonly<{
+  /** Set where the agent revises single steps: a later step with this id updates this one. */
+  id?: string;
+  text?: string;
+  status?: "pending" | "active" | "done" | "dropped";
+}>;
+
+export type Plan = Readonly<{
+  /** A plan written as Markdown. */
+  text?: string;
+  steps?: readonly PlanStep[];
+  /** The steps amend the checklist; otherwise they replace it. */
+  amends?: boolean;
+}>;
+
+/** What the person typed. */
+export type Prompt = Readonly<{ type: "prompt"; at: Time; text: string; images?: number }>;
+
+/** `unknown` is text whose author the format does not tell. */
+export type Speech = Readonly<{ type: "reply" | "thinking" | "unknown"; at: Time; text: string }>;
+
+export type ToolCall = Readonly<{
+  type: "call";
+  at: Time;
+  /** Pairs the call with its result. */
+  id: string;
+  /** The agent's own name for the tool. */
+  name: string;
+  action: Action;
+  /** The values of its arguments, each one searchable fragment. Argument names are left out. */
+  input: readonly string[];
+  /** The shell line of a `run`. */
+  command?: string;
+  /** A few words for a call that has neither command nor files: a pattern, a URL, a subagent's job. */
+  subject?: string;
+  /** The files that it read, or for `edit` and `write` changed. Absolute wherever the folder is known. */
+  files?: readonly string[];
+  changes?: readonly FileChange[];
+  plan?: Plan;
+}>;
+
+export type ToolResult = Readonly<{
+  type: "result";
+  at: Time;
+  callId: string;
+  text: string;
+  /** The agent marked it as an error, or its command exited non-zero. */
+  failed: boolean;
+  exitCode?: number;
+  durationMs?: number;
+  /** Replaces the call's changes, where the result records them more exactly. */
+  changes?: readonly FileChange[];
+  /** The id of the subagent session that the call started. */
+  childId?: string;
+}>;
+
+/**
+ * Something that happened and that nobody said. Its text is shown and never searched.
+ * `command` is a slash command, `shell` a `!` line with its output, `task` what a parent asked of this subagent.
+ */
+export type Notice = Readonly<{
+  type: "notice";
+  at: Time;
+  notice: "compacted" | "interrupted" | "error" | "command" | "shell" | "task";
+  text?: string;
+}>;
+
+/** The tokens of one response, given after that response's events. Null is "not recorded". */
+export type Usage = Readonly<{
+  type: "usage";
+  at: Time;
+  /** A later usage with the same id replaces this one, and the same id in another session shows a copy. */
+  responseId?: string;
+  model: string | null;
+  /** Excludes cached tokens. */
+  input: number | null;
+  /** Includes reasoning. */
+  output: number | null;
+  cacheRead: number | null;
+  cacheWrite: number | null;
+  /** Where the agent records the price of this one response. */
+  costUsd?: number;
+}>;
+
+/** The events that have a place, and a number, in the transcript. */
+export type Entry = Prompt | Speech | ToolCall | ToolResult | Notice;
+export type Event = Entry | Usage;
+
+/** The kinds of searchable text, by the names that users give them. */
+export const KINDS = ["user", "assistant", "tool-input", "tool-output", "thinking", "unknown"] as const;
+export type Kind = (typeof KINDS)[number];
+
+const KIND_OF_TYPE = {
+  prompt: "user",
+  reply: "assistant",
+  thinking: "thinking",
+  unknown: "unknown",
+  call: "tool-input",
+  result: "tool-output",
+  notice: null,
+} as const;
+
+export function kindOf(entry: Pick<Entry, "type">): Kind | null {
+  return KIND_OF_TYPE[entry.type];
+}
+
+/** The searchable pieces of an entry. A match never spans two of them. */
+export function fragmentsOf(entry: Entry): string[] {
+  if (entry.type === "notice") return [];
+  return (entry.type === "call" ? entry.input : [entry.text]).filter((text) => text !== "");
+}
+
+export function changesFiles(call: Pick<ToolCall, "action">): boolean {
+  return call.action === "edit" || call.action === "write";
+}

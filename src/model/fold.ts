@@ -1,0 +1,156 @@
+/**
+ * The one normaliser: case, accents, width and runs of white space. Signatures, queries and highlights all pass
+ * through it, and it maps each code point on its own, so folding a part of a text gives a part of the folded text.
+ */
+
+export type Range = readonly [start: number, end: number];
+
+const SPACE = 0x20;
+/** Bytes from here up never occur in UTF-8. They pass unchanged, so they can separate texts. */
+const FIRST_SEPARATOR = 0xf8;
+const IGNORED = /[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe0f]/gu;
+
+const ASCII = Uint8Array.from({ length: 128 }, (_, code) => {
+  if (code >= 9 && code <= 13) return SPACE;
+  return code >= 65 && code <= 90 ? code + 32 : code;
+});
+
+const foldedPoints = new Map<number, Buffer>();
+
+function foldPoint(point: number): Buffer {
+  let bytes = foldedPoints.get(point);
+  if (!bytes) {
+    // Twice, because decomposing can uncover a capital, and because ẞ reaches "ss" only by way of ß.
+    const once = (text: string) => text.toUpperCase().toLowerCase().normalize("NFKD");
+    const text = [...once(String.fromCodePoint(point))].map(once).join("");
+    bytes = Buffer.from(text.replace(IGNORED, "").replace(/\s/gu, " "));
+    foldedPoints.set(point, bytes);
+  }
+  return bytes;
+}
+
+let scratch = Buffer.allocUnsafeSlow(1 << 16);
+const MAX_KEPT_SCRATCH = 1 << 20;
+/** No code point folds to more bytes than this. */
+const LONGEST_FOLD = 64;
+
+/** Folds well-formed UTF-8. The result is valid only until the next call. */
+export function foldBytes(source: Uint8Array): Buffer {
+  const length = source.length;
+  let out = scratch.length >= length + LONGEST_FOLD ? scratch : Buffer.allocUnsafeSlow(length + (length >> 3) + 256);
+  let written = 0;
+  let previous = 0;
+  for (let i = 0; i < length; ) {
+    const lead = source[i] ?? 0;
+    if (lead < 0x80) {
+      const byte = ASCII[lead] ?? 0;
+      if (byte !== SPACE || previous !== SPACE) out[written++] = byte;
+      previous = byte;
+      i += 1;
+    } else if (lead >= FIRST_SEPARATOR) {
+      out[written++] = lead;
+      previous = lead;
+      i += 1;
+    } else {
+      const size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+      let point = lead & (0xff >> (size + 1));
+      for (let k = 1; k < size; k++) point = (point << 6) | ((source[i + k] ?? 0) & 0x3f);
+      i += size;
+      if (written + (length - i) + LONGEST_FOLD > out.length) out = Buffer.concat([out], out.length * 2);
+      const bytes = foldPoint(point);
+      for (let k = 0; k < bytes.length; k++) {
+        const byte = bytes[k] ?? 0;
+        if (byte !== SPACE || previous !== SPACE) out[written++] = byte;
+        previous = byte;
+      }
+    }
+  }
+  if (out.length <= MAX_KEPT_SCRATCH) scratch = out;
+  return out.subarray(0, written);
+}
+
+/** A folded text, to keep. */
+export function foldToBytes(text: string): Buffer {
+  return Buffer.from(foldBytes(Buffer.from(text)));
+}
+
+export function fold(text: string): string {
+  return foldBytes(Buffer.from(text)).toString();
+}
+
+/** A voicing mark or a Hangul vowel or final: the letter before it is another letter, so か is not found in が. */
+function continuesLetter(folded: Buffer, at: number): boolean {
+  const lead = folded[at];
+  if (lead !== 0xe1 && lead !== 0xe3) return false;
+  const point = ((lead & 0x0f) << 12) | (((folded[at + 1] ?? 0) & 0x3f) << 6) | ((folded[at + 2] ?? 0) & 0x3f);
+  return point === 0x3099 || point === 0x309a || (point >= 0x1160 && point <= 0x11ff);
+}
+
+/** Where a folded needle next occurs in folded text, or -1. */
+export function indexOfFolded(folded: Buffer, needle: Buffer, from = 0): number {
+  if (needle.length === 0) return -1;
+  let at = folded.indexOf(needle, from);
+  while (at >= 0 && continuesLetter(folded, at + needle.length)) at = folded.indexOf(needle, at + 1);
+  return at;
+}
+
+export function containsFolded(text: string, needle: string): boolean {
+  const wanted = foldToBytes(needle);
+  return indexOfFolded(foldBytes(Buffer.from(text)), wanted) >= 0;
+}
+
+/** The stretches of `text` that match any needle once both are folded: in order, merged, at most `limit` a needle. */
+export function locate(text: string, needles: readonly string[], limit = Number.POSITIVE_INFINITY): Range[] {
+  if (needles.length === 0 || text === "") return [];
+  const wanted = needles.map(foldToBytes);
+  const folded = foldBytes(Buffer.from(text));
+  const found: Range[] = [];
+  for (const needle of wanted) {
+    let at = indexOfFolded(folded, needle);
+    for (let count = 0; at >= 0 && count < limit; count++) {
+      found.push([at, at + needle.length]);
+      at = indexOfFolded(folded, needle, at + needle.length);
+    }
+  }
+  return mergeRanges(unfold(text, mergeRanges(found)));
+}
+
+export function mergeRanges(ranges: readonly Range[]): Range[] {
+  const merged: [number, number][] = [];
+  for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else merged.push([start, end]);
+  }
+  return merged;
+}
+
+/** Turns ranges of folded bytes, in order, into ranges of the text that they came from. */
+function unfold(text: string, ranges: readonly Range[]): Range[] {
+  let index = 0;
+  let offset = 0;
+  let previous = 0;
+  /** Steps over the next code point if the folded text up to its end is no longer than `limit`. */
+  const stepWithin = (limit: number): boolean => {
+    const point = text.codePointAt(index);
+    if (point === undefined) return false;
+    let next = offset;
+    let last = previous;
+    for (const byte of point < 0x80 ? ASCII.subarray(point, point + 1) : foldPoint(point)) {
+      if (byte !== SPACE || last !== SPACE) next += 1;
+      last = byte;
+    }
+    if (next > limit) return false;
+    index += point > 0xffff ? 2 : 1;
+    offset = next;
+    previous = last;
+    return true;
+  };
+  return ranges.map(([from, to]) => {
+    while (stepWithin(from));
+    const start = index;
+    while (stepWithin(to));
+    if (offset < to) stepWithin(Number.POSITIVE_INFINITY);
+    return [start, index];
+  });
+}

@@ -1,0 +1,53 @@
+/** Narrowing for outside data. Each function gives `undefined`, or nothing, for a value of another shape. */
+
+export type Json = Readonly<Record<string, unknown>>;
+
+export function isRecord(value: unknown): value is Json {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+const EMPTY: Json = {};
+
+/** The value if it is an object, else an empty one, so that paths into a record need no checks. */
+export function record(value: unknown): Json {
+  return isRecord(value) ? value : EMPTY;
+}
+
+export function list(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function records(value: unknown): Json[] {
+  return list(value).filter(isRecord);
+}
+
+export function text(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+export function texts(value: unknown): string[] {
+  return list(value).filter((item) => typeof item === "string");
+}
+
+export function number(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+}
+
+export function parseJson(source: string): unknown {
+  try {
+    return JSON.parse(source);
+  } catch {
+    return undefined;
+  }
+}
+
+const LATEST = Date.UTC(2200, 0);
+
+/** A date in text, or a count of seconds or milliseconds since the epoch, as milliseconds. */
+export function time(value: unknown): number | null {
+  let at = Number.NaN;
+  // Date.parse makes a date of nearly any text that holds a digit, so a year is required.
+  if (typeof value === "string" && /\d{4}/.test(value)) at = Date.parse(value);
+  else if (typeof value === "number") at = value < 1e11 ? value * 1000 : value;
+  return at > 0 && at < LATEST ? Math.round(at) : null;
+}

@@ -1,0 +1,115 @@
+import type { Range } from "./fold.ts";
+import { takeWidth, textWidth } from "./width.ts";
+
+/** The terminal's own colours, so that the user's theme decides how they look. */
+const COLORS = { black: 30, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36, white: 37, gray: 90 };
+export type Color = keyof typeof COLORS;
+
+export type Style = Readonly<{
+  color?: Color;
+  bold?: boolean;
+  dim?: boolean;
+  italic?: boolean;
+  underline?: boolean;
+  inverse?: boolean;
+  strike?: boolean;
+}>;
+
+/** Its text is safe text without tabs or line feeds. */
+export type Span = Readonly<{ text: string; style?: Style }>;
+export type Line = readonly Span[];
+
+/** How matched text looks everywhere. It shows without colour too. */
+export const MATCH: Style = { color: "yellow", bold: true, underline: true, dim: false };
+
+export function span(text: string, style?: Style): Span {
+  return style ? { text, style } : { text };
+}
+
+export function lineText(line: Line): string {
+  return line.map((part) => part.text).join("");
+}
+
+export function lineWidth(line: Line): number {
+  return line.reduce((sum, part) => sum + textWidth(part.text), 0);
+}
+
+/** Cuts a line that is wider than `width`, ending it with an ellipsis. */
+export function truncate(line: Line, width: number): Line {
+  if (lineWidth(line) <= width) return line;
+  const kept: Span[] = [];
+  let room = width - 1;
+  for (const part of room < 0 ? [] : line) {
+    const text = takeWidth(part.text, room);
+    if (text.length < part.text.length) return [...kept, span(`${text}…`, part.style)];
+    kept.push(part);
+    room -= textWidth(text);
+  }
+  return kept;
+}
+
+/** Exactly `width` cells. */
+export function fit(line: Line, width: number): Line {
+  const cut = truncate(line, width);
+  const room = width - lineWidth(cut);
+  return room > 0 ? [...cut, span(" ".repeat(room))] : cut;
+}
+
+/** `left` and `right` at the two ends of `width` cells. The left side gives way. */
+export function spread(left: Line, right: Line, width: number): Line {
+  const end = truncate(right, width);
+  const room = width - lineWidth(end);
+  return end.length === 0 ? fit(left, width) : [...fit(truncate(left, room - 1), room), ...end];
+}
+
+/** Lays `style` over the whole line. */
+export function restyle(line: Line, style: Style): Line {
+  return line.map((part) => span(part.text, { ...part.style, ...style }));
+}
+
+/** Lays `style` over ranges of the line's text, which are in order and do not overlap. */
+export function mark(line: Line, ranges: readonly Range[], style: Style = MATCH): Line {
+  if (ranges.length === 0) return line;
+  const marked: Span[] = [];
+  let offset = 0;
+  let next = 0;
+  for (const part of line) {
+    const end = offset + part.text.length;
+    for (let at = offset; at < end; ) {
+      while ((ranges[next]?.[1] ?? end) <= at) next += 1;
+      const [from, to] = ranges[next] ?? [end, end];
+      const inside = at >= from;
+      const stop = Math.min(inside ? to : from, end);
+      marked.push(span(part.text.slice(at - offset, stop - offset), inside ? { ...part.style, ...style } : part.style));
+      at = stop;
+    }
+    offset = end;
+  }
+  return marked;
+}
+
+/** `styled` leaves out colours and keeps bold, underline and the like, as `NO_COLOR` asks. */
+export type Palette = "color" | "styled" | "plain";
+
+function codesOf(style: Style, palette: Palette): string {
+  const { bold, dim, italic, underline, inverse, strike, color } = style;
+  const hue = palette === "color" && color && COLORS[color];
+  return [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, strike && 9, hue]
+    .filter(Boolean)
+    .join(";");
+}
+
+/** The line as a terminal takes it. */
+export function paint(line: Line, palette: Palette): string {
+  if (palette === "plain") return lineText(line);
+  let text = "";
+  let current = "";
+  for (const part of line) {
+    if (part.text === "") continue;
+    const codes = part.style ? codesOf(part.style, palette) : "";
+    if (codes !== current) text += (current && "\x1b[0m") + (codes && `\x1b[${codes}m`);
+    text += part.text;
+    current = codes;
+  }
+  return current ? `${text}\x1b[0m` : text;
+}

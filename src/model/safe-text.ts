@@ -1,0 +1,37 @@
+/** Colour codes, which tools print in plenty and which say nothing once they cannot act. */
+const COLOUR = /\x1b\[[0-9;:]*[mK]/g;
+const BIDI = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/;
+const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+function harmless(character: string): string {
+  if (character === "\r" || character === "\u2028" || character === "\u2029") return "\n";
+  if (BIDI.test(character)) return "";
+  const code = character.charCodeAt(0);
+  if (code === 0x7f) return "\u2421";
+  return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\ufffd";
+}
+
+/**
+ * Every text shown to a person passes through here, so that nothing in it can act on the terminal.
+ * Tabs and line feeds stay; other control characters become their visible pictures.
+ */
+export function safeText(text: string): string {
+  if (text.search(UNSAFE) < 0) return text;
+  return text.replace(COLOUR, "").replaceAll("\r\n", "\n").replace(UNSAFE, harmless);
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** Safe text for a place that holds a single line. */
+export function safeLine(text: string): string {
+  return oneLine(safeText(text));
+}
+
+/** At most `limit` code points, the ellipsis included. */
+export function shorten(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const points = [...text.slice(0, 2 * limit + 2)];
+  return points.length <= limit ? text : `${points.slice(0, Math.max(0, limit - 1)).join("")}…`;
+}

@@ -1,0 +1,99 @@
+import type { Time } from "./event.ts";
+
+/** What a reader can say about a session as a whole. A fact that is left out is unknown. */
+export type Facts = Readonly<{
+  id?: string;
+  /** Set for a subagent: the session that started it. */
+  parentId?: string;
+  /** A subagent whose parent the format may not name. */
+  subagent?: boolean;
+  forkedFrom?: string;
+  /** The folder to resume in. */
+  cwd?: string;
+  /** The agent's own name for the project. */
+  projectRaw?: string;
+  /** A name that the agent or the person gave. Without one, the first prompt is the title. */
+  title?: string;
+  branch?: string;
+  model?: string;
+  /** Only where the entries' own times do not tell. */
+  createdAt?: number;
+  modifiedAt?: number;
+  archived?: boolean;
+  /** Started by a program, not by a person at a keyboard. */
+  automated?: boolean;
+  /** False where this generation of the format cannot be resumed. */
+  resumable?: boolean;
+}>;
+
+/** How the transcript ends: with a reply, cut short, or in the middle of a turn. */
+export type Ending = "finished" | "interrupted" | "error" | "open";
+
+export type Session = Readonly<{
+  /** Names the session among all agents and roots, and stays the same when it is read again. */
+  key: string;
+  /** Its place in the index. Changes when the source is read again. */
+  row: number;
+  agent: string;
+  /** The agent's home folder, or profile, that holds it. */
+  root: string;
+  id: string;
+  parentId: string | null;
+  subagent: boolean;
+  forkedFrom: string | null;
+  /** Its main file, or `FILE/ID` inside a file of many. */
+  path: string;
+  cwd: string | null;
+  /** Other folders that it moved to while it ran. */
+  otherFolders: readonly string[];
+  projectRaw: string | null;
+  /** One line. */
+  title: string;
+  /** The title is a name that was given, not the first prompt. */
+  named: boolean;
+  branch: string | null;
+  model: string | null;
+  createdAt: number;
+  /** The time of the last real message. */
+  modifiedAt: number;
+  archived: boolean;
+  automated: boolean;
+  resumable: boolean;
+  ending: Ending;
+  /** The bytes of its source. */
+  size: number;
+  /** Entries are numbered from 0 up to this. */
+  entryCount: number;
+  /** Entries below this number were inherited by a fork. The counts leave them out. */
+  ownFrom: number;
+  promptCount: number;
+  toolCalls: number;
+  toolErrors: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cacheReadTokens: number | null;
+  cacheWriteTokens: number | null;
+  skippedLines: number;
+}>;
+
+/** A session that an agent has open now. */
+export type Live = Readonly<{
+  id: string;
+  pid: number | null;
+  /** `loaded`: the agent holds the session and does not say what it is doing. */
+  state: "working" | "waiting" | "idle" | "loaded";
+  /** The tmux pane that it runs in, as a target for `tmux -t`. */
+  tmuxPane?: string;
+  since?: Time;
+}>;
+
+/** Something that could not be read. */
+export type Problem = Readonly<{ agent: string; path: string; reason: string }>;
+
+/** A place where an agent keeps sessions, and what was there. */
+export type Place = Readonly<{
+  agent: string;
+  path: string;
+  /** "no such folder", "empty", "permission denied", "214 sessions". */
+  found: string;
+}>;

@@ -1,0 +1,45 @@
+/** From the first moment of what a person named up to, not including, `end`. A moment has no length. */
+export type Period = Readonly<{ start: number; end: number }>;
+
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
+const UNITS: Readonly<Record<string, number>> = { h: HOUR, d: DAY, w: 7 * DAY, m: 30 * DAY, y: 365 * DAY };
+const DATE =
+  /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:(?:t|\s+)(\d{1,2}):(\d{2})(?::(\d{2})(?:\.\d+)?)?\s*(z|[+-]\d{2}:?\d{2})?)?$/;
+
+/** The local day that holds a moment, or one some days from it. */
+export function dayOf(at: number, shift = 0): Period {
+  const date = new Date(at);
+  const midnight = (days: number) => new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
+  return { start: midnight(shift), end: midnight(shift + 1) };
+}
+
+function zoneOffset(zone: string): number {
+  if (zone === "z") return 0;
+  return (zone.startsWith("-") ? -1 : 1) * (Number(zone.slice(1, 3)) * 60 + Number(zone.slice(-2))) * 60_000;
+}
+
+function parseDate(spec: string): Period | null {
+  const match = DATE.exec(spec);
+  if (!match) return null;
+  const [year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0] = match.slice(1, 7).map((n) => Number(n ?? 0));
+  const noon = new Date(year, month - 1, day, 12);
+  if (noon.getMonth() !== month - 1 || hour > 23 || minute > 59 || second > 59) return null;
+  if (match[4] === undefined) return dayOf(noon.getTime());
+  const start = match[7]
+    ? Date.UTC(year, month - 1, day, hour, minute, second) - zoneOffset(match[7])
+    : new Date(year, month - 1, day, hour, minute, second).getTime();
+  return { start, end: start + (match[6] === undefined ? 60_000 : 1000) };
+}
+
+/** Reads `12h`, `3d`, `1w`, `2m` (months), `1y`, `today`, `yesterday`, a date, or a date and time; in local time. */
+export function parseTimeSpec(text: string, now: number): Period | null {
+  const spec = text.trim().toLowerCase();
+  if (spec === "today") return dayOf(now);
+  if (spec === "yesterday") return dayOf(now, -1);
+  const [, count, unit = ""] = /^(\d{1,6})\s*([a-z])$/.exec(spec) ?? [];
+  const length = UNITS[unit];
+  if (length === undefined) return parseDate(spec);
+  const at = now - Number(count) * length;
+  return { start: at, end: at };
+}

@@ -1,0 +1,24 @@
+/** A failure that the user can mend. Its message names the cause and the remedy, and is shown without a stack trace. */
+export class UserError extends Error {}
+
+/** The code of a system or SQLite error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+const REASONS: Readonly<Record<string, string>> = {
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  ENOENT: "no such file",
+  ENOTDIR: "not a folder",
+  EISDIR: "a folder, not a file",
+  ELOOP: "a loop of symbolic links",
+  ENOSPC: "disk full",
+  EROFS: "read-only disk",
+  SQLITE_FULL: "disk full",
+};
+
+/** Why something failed, in a few words. */
+export function reasonOf(error: unknown): string {
+  return REASONS[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}

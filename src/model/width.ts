@@ -1,0 +1,56 @@
+import { eastAsianWidth } from "get-east-asian-width";
+
+const PLAIN = /^[\x20-\x7e]*$/;
+/** Code points that can join their neighbours into one character. Without any, no segmenter is needed. */
+const JOINS = /[\p{M}\u200d\u1100-\u11ff\uff9e\uff9f\u{1f1e6}-\u{1f1ff}\u{1f3fb}-\u{1f3ff}\u{e0020}-\u{e007f}]/u;
+const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}\p{Cc}]/u;
+const WIDE_EMOJI = /^(?:\p{Emoji}\ufe0f|[\u{1f1e6}-\u{1f1ff}]{2})/u;
+
+let segmenter: Intl.Segmenter | undefined;
+/** The segmenter's time grows with the square of its input, so long text goes through it in pieces. */
+const PIECE = 512;
+
+/** The characters that a person sees: a letter with its accents, a whole emoji. */
+export function graphemes(text: string): string[] {
+  if (!JOINS.test(text)) return [...text];
+  segmenter ??= new Intl.Segmenter();
+  const found: string[] = [];
+  for (let at = 0; at < text.length; ) {
+    const piece = Array.from(segmenter.segment(text.slice(at, at + PIECE)), (part) => part.segment);
+    // The piece may end inside a character, which can also cut that one off from the one before it.
+    if (at + PIECE < text.length && piece.length > 2) piece.length -= 2;
+    for (const grapheme of piece) at += grapheme.length;
+    found.push(...piece);
+  }
+  return found;
+}
+
+export function graphemeWidth(grapheme: string): number {
+  const point = grapheme.codePointAt(0) ?? 0;
+  if (grapheme.length === 1 && point >= 0x20 && point < 0x7f) return 1;
+  if (INVISIBLE.test(grapheme)) return 0;
+  if (grapheme.length > 1 && WIDE_EMOJI.test(grapheme)) return 2;
+  const halfWidthVoicing = /.[\uff9e\uff9f]$/u.test(grapheme) ? 1 : 0;
+  return eastAsianWidth(point) + halfWidthVoicing;
+}
+
+/** The terminal cells that a line of safe text takes. */
+export function textWidth(text: string): number {
+  if (PLAIN.test(text)) return text.length;
+  return graphemes(text).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0);
+}
+
+/** The longest start of `text` that fits in `width` cells. No character is cut in half. */
+export function takeWidth(text: string, width: number): string {
+  if (width <= 0) return "";
+  const start = text.slice(0, width + 1);
+  if (PLAIN.test(start)) return start.slice(0, width);
+  let used = 0;
+  let length = 0;
+  for (const grapheme of graphemes(text.slice(0, 16 * width + 64))) {
+    used += graphemeWidth(grapheme);
+    if (used > width) break;
+    length += grapheme.length;
+  }
+  return text.slice(0, length);
+}

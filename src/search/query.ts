@@ -1,0 +1,177 @@
+import { fold } from "../model/fold.ts";
+import { parseTimeSpec } from "../model/time-spec.ts";
+import { patternFault } from "./pattern.ts";
+
+export const WHERES = ["user", "assistant", "tool-input", "tool-output", "thinking", "error", "title"] as const;
+export type Where = (typeof WHERES)[number];
+
+export const STATES = ["running", "waiting", "stopped", "gone", "auto", "archived", "errored"] as const;
+
+/** Each filter's key, and what to type after it. */
+export const FILTERS = {
+  edited: "a file that the session changed",
+  file: "a file that it changed or read",
+  cmd: "part of a command that it ran",
+  in: WHERES.join(", "),
+  agent: "an agent",
+  project: "part of a project's name",
+  dir: "a folder",
+  branch: "a branch",
+  model: "part of a model's name",
+  tool: "a tool's name",
+  since: "3d, 12h, yesterday or 2026-11-30",
+  until: "3d, 12h, yesterday or 2026-11-30",
+  on: "today, yesterday or 2026-11-30",
+  is: STATES.join(", "),
+} as const;
+export type FilterKey = keyof typeof FILTERS;
+
+/** `exact` text is never loosened. */
+export type TextTerm = Readonly<{ type: "text"; text: string; exact: boolean; negated: boolean }>;
+export type RegexTerm = Readonly<{ type: "regex"; text: string; negated: boolean }>;
+/** Holds if any of its values does. */
+export type FilterTerm = Readonly<{ type: "filter"; key: FilterKey; values: readonly string[]; negated: boolean }>;
+export type Term = TextTerm | RegexTerm | FilterTerm;
+
+/** A stretch of the typed text. An `invalid` one is ignored, and its hint says why. */
+export type Token = Readonly<{
+  start: number;
+  end: number;
+  role: "text" | "filter" | "operator" | "invalid";
+  /** For a filter, valid or not. */
+  key?: FilterKey;
+  hint?: string;
+}>;
+
+export type Query = Readonly<{
+  /** Every clause must hold, and a clause holds if any of its terms does. */
+  clauses: readonly (readonly Term[])[];
+  /** Where the words must be; empty for the default. */
+  within: readonly Where[];
+  tokens: readonly Token[];
+}>;
+
+// A quote closes only before a gap, so `"key":"value"` is one text. A no-break space is no gap: see `phraseOf`.
+const GAP = String.raw`[ \t\r\n\u3000]`;
+const KEYS = ["re", ...Object.keys(FILTERS)].join("|");
+const WORD = new RegExp(
+  String.raw`(!(?=[\p{L}"']))?(?:(${KEYS}):(?!//))?(?:"([^]+?)(?:"(?=${GAP}|$)|$)|((?:(?!${GAP})[^])*))`,
+  "uy",
+);
+const NOT_GAP = new RegExp(`(?!${GAP})[^]`, "g");
+
+function isFilterKey(key: string): key is FilterKey {
+  return Object.hasOwn(FILTERS, key);
+}
+
+function isWhere(value: string): value is Where {
+  return WHERES.some((where) => where === value);
+}
+
+function isValid(key: FilterKey, value: string): boolean {
+  if (key === "in") return isWhere(value);
+  if (key === "is") return STATES.some((state) => state === value);
+  return key === "since" || key === "until" || key === "on" ? parseTimeSpec(value, 0) !== null : true;
+}
+
+type Word = Readonly<{ negated: boolean; key: string | undefined; value: string; quoted: boolean }>;
+
+/** A term, or the reason why the word is none. */
+function termOf({ negated, key, value, quoted }: Word): Term | string {
+  if (key === "re") {
+    return value === ""
+      ? "re: takes a regular expression"
+      : (patternFault(value) ?? { type: "regex", text: value, negated });
+  }
+  if (key !== undefined && isFilterKey(key)) {
+    const typed = key === "in" || key === "is" ? value.toLowerCase() : value;
+    const values = (quoted || key === "cmd" ? [typed] : typed.split(",")).filter((item) => item !== "" && item !== '"');
+    const usable = values.length > 0 && values.every((item) => isValid(key, item));
+    return usable ? { type: "filter", key, values, negated } : `${key}: takes ${FILTERS[key]}`;
+  }
+  // A word in single quotes is a piece of code, not the exact operator.
+  const exact = !quoted && /^'.*[^']$/su.test(value);
+  const text = exact ? value.slice(1) : value;
+  return fold(text).trim() === "" ? "type something to find" : { type: "text", text, exact, negated };
+}
+
+function* wordsOf(text: string): Generator<Word & { start: number; end: number }> {
+  for (let at = 0; ; ) {
+    NOT_GAP.lastIndex = at;
+    const start = NOT_GAP.exec(text)?.index;
+    if (start === undefined) return;
+    WORD.lastIndex = start;
+    const [whole = "", not, key, phrase, bare = ""] = WORD.exec(text) ?? [];
+    at = start + Math.max(1, whole.length);
+    yield { start, end: at, negated: not !== undefined, key, value: phrase ?? bare, quoted: phrase !== undefined };
+  }
+}
+
+/** Never fails: what cannot be understood is text, or is ignored and marked. */
+export function parseQuery(text: string): Query {
+  const clauses: Term[][] = [];
+  const tokens: Token[] = [];
+  let within: Where[] = [];
+  /** The place among the tokens of a `|` that still lacks its right side. */
+  let or: number | null = null;
+  for (const word of wordsOf(text)) {
+    const { start, end } = word;
+    if (text.slice(start, end) === "|") {
+      if (clauses.length > 0) or ??= tokens.length;
+      tokens.push({ start, end, role: "invalid", hint: '| goes between two words; "|" finds the sign' });
+      continue;
+    }
+    const term = termOf(word);
+    const key = word.key !== undefined && isFilterKey(word.key) ? { key: word.key } : {};
+    if (typeof term === "string") {
+      tokens.push({ start, end, role: "invalid", hint: term, ...key });
+      continue;
+    }
+    const operator = term.type === "text" && (term.negated || term.exact);
+    if (operator) tokens.push({ start, end: start + 1, role: "operator" });
+    tokens.push({ start: operator ? start + 1 : start, end, role: term.type === "text" ? "text" : "filter", ...key });
+    if (term.type === "filter" && term.key === "in") {
+      const named = term.values.filter(isWhere);
+      const usual = within.length > 0 ? within : WHERES.filter((where) => where !== "thinking");
+      within = term.negated ? usual.filter((where) => !named.includes(where)) : [...within, ...named];
+    } else if (or === null) {
+      clauses.push([term]);
+    } else {
+      const sign = tokens[or];
+      if (sign) tokens[or] = { start: sign.start, end: sign.end, role: "operator" };
+      clauses.at(-1)?.push(term);
+      or = null;
+    }
+  }
+  return { clauses, within, tokens };
+}
+
+/** Text in quotes that parse back to it. A gap after an inner quote becomes a no-break space, which matches any gap. */
+export function phraseOf(text: string): string {
+  return `"${text.replace(/\s+/g, " ").replaceAll('" ', '"\u00a0')}"`;
+}
+
+/** What a paste adds to the query: several words become a phrase, unless they start with a filter. */
+export function pastedQuery(pasted: string): string {
+  const text = pasted.replace(/\s+/g, " ").trim();
+  const [first, second] = wordsOf(text);
+  return second && first?.key === undefined ? phraseOf(text) : text;
+}
+
+function formatTerm(term: Term): string {
+  const not = term.negated ? "!" : "";
+  const value = (text: string) => (/[\s"]/.test(text) ? phraseOf(text) : text);
+  if (term.type === "filter") return `${not}${term.key}:${term.values.map(value).join(",")}`;
+  if (term.type === "regex") return `${not}re:${value(term.text)}`;
+  if (term.exact) return `${not}'${term.text}`;
+  return (
+    not +
+    (/^[\p{L}\p{N}][^\s":]*$/u.test(term.text) && !(not && /^\p{N}/u.test(term.text)) ? term.text : phraseOf(term.text))
+  );
+}
+
+/** Text that parses to the same clauses. */
+export function formatQuery({ clauses, within }: Pick<Query, "clauses" | "within">): string {
+  const parts = clauses.map((clause) => clause.map(formatTerm).join(" | "));
+  return [...(within.length > 0 ? [`in:${within.join(",")}`] : []), ...parts].join(" ");
+}

@@ -1,0 +1,63 @@
+import { appendFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { execa } from "execa";
+import { onTestFinished } from "vitest";
+
+export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
+export const AH = join(PROJECT, "dist/ah.js");
+
+export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+
+/** A home folder that is removed after the test, with a clean environment and a private `PATH`. */
+export function makeHome({ fixture = "", env: extra = {} } = {}) {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), "ah-test-")));
+  onTestFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
+  if (fixture) cpSync(join(PROJECT, "fixtures", fixture), path, { recursive: true });
+  const bin = join(path, "bin");
+  mkdirSync(bin);
+  const env = { HOME: path, PATH: bin, LANG: "C.UTF-8", TZ: "UTC", TERM: "xterm-256color", ...extra };
+
+  const folder = (name) => {
+    mkdirSync(join(path, name), { recursive: true });
+    return join(path, name);
+  };
+  const write = (name, content, options = {}) => {
+    folder(dirname(name));
+    writeFileSync(join(path, name), Array.isArray(content) ? jsonLines(content) : content, options);
+    return join(path, name);
+  };
+  const run = (args, options = {}) =>
+    execa(process.execPath, [AH, ...args], {
+      cwd: path,
+      extendEnv: false,
+      reject: false,
+      ...("input" in options ? {} : { stdin: "ignore" }),
+      ...options,
+      env: { ...env, ...options.env },
+    });
+
+  return {
+    path,
+    env,
+    host: { env, home: path, cwd: path, platform: process.platform },
+    folder,
+    /** Writes text, bytes or a list of JSON rows, and gives the file's full path. */
+    write,
+    append: (name, content) => appendFileSync(join(path, name), Array.isArray(content) ? jsonLines(content) : content),
+    /** Puts a stand-in program, written in JavaScript, on the private `PATH`. */
+    program: (name, source) => write(`bin/${name}`, `#!${process.execPath}\n${source}\n`, { mode: 0o755 }),
+    /** Runs the built `ah`. */
+    run,
+    /** Runs it with `--json` and gives the rows. */
+    json: async (args, options = {}) => {
+      const { stdout, stderr, exitCode } = await run([...args, "--json"], options);
+      if (exitCode !== 0) throw new Error(`ah ${args.join(" ")} exited ${exitCode}: ${stderr}`);
+      return stdout
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => JSON.parse(line));
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { ReadAgain } from "../../src/agents/agent.ts";
+import { Disk } from "../../src/agents/shared/disk.ts";
+
+/** Keeps all that a reader tells it. Entries gain `inherited` and `rewound` where they were marked so. */
+export class Recording {
+  entries = [];
+  usage = [];
+  known = {};
+  folders = new Set();
+  needed = new Set();
+  skipped = 0;
+  endsUnfinished = false;
+  bookmark = undefined;
+
+  get next() {
+    return this.entries.length;
+  }
+  add(event) {
+    if (event.type !== "usage") return void this.entries.push({ ...event });
+    const earlier = event.responseId ? this.usage.findIndex((usage) => usage.responseId === event.responseId) : -1;
+    if (earlier < 0) this.usage.push({ ...event });
+    else this.usage[earlier] = { ...this.usage[earlier], ...event };
+  }
+  facts(facts) {
+    for (const [name, value] of Object.entries(facts)) if (value !== undefined) this.known[name] = value;
+  }
+  folder(path) {
+    this.folders.add(path);
+  }
+  inherit() {
+    for (const event of [...this.entries, ...this.usage]) event.inherited = true;
+  }
+  rewind(from) {
+    for (const entry of this.entries.slice(from)) entry.rewound = true;
+  }
+  needs(path) {
+    this.needed.add(path);
+  }
+  skip() {
+    this.skipped += 1;
+  }
+  unfinished() {
+    this.endsUnfinished = true;
+  }
+}
+
+/** Reads a source whole or, as the index does, on from an earlier recording's bookmark. */
+export function readSource(agent, source, earlier?) {
+  const recording = earlier?.bookmark ? earlier : new Recording();
+  try {
+    recording.endsUnfinished = false;
+    const bookmark = agent.read(source, recording, recording.bookmark);
+    recording.bookmark = bookmark && JSON.parse(JSON.stringify(bookmark));
+  } catch (error) {
+    if (error instanceof ReadAgain && recording === earlier) return readSource(agent, source);
+    throw error;
+  }
+  return recording;
+}
+
+/** Every session of an agent under a root, with the listing's facts laid over the reader's. */
+export function readRoot(agent, root) {
+  return agent.sources(root, new Disk()).map((source) => {
+    const recording = readSource(agent, source);
+    recording.facts(source.facts ?? {});
+    return Object.assign(recording, { source });
+  });
+}

@@ -1,0 +1,77 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { AGENTS } from "../agents/registry.ts";
+import type { Context } from "../config/context.ts";
+import type { Env, Host } from "../config/host.ts";
+import { NO_SETTINGS } from "../config/settings.ts";
+import { reasonOf, UserError } from "../model/user-error.ts";
+
+/** The home folder that the fixture's records name. */
+const RECORDED_HOME = "/home/demo";
+const MAIN_PROJECT = "code/tidewatch";
+const NEWEST_AGE = 4 * 60_000;
+const TIMESTAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
+
+type File = Readonly<{ path: string; text: string }>;
+
+export type Demo = Readonly<{ context: Context; remove(): void }>;
+
+function readFixture(fixture: string): File[] {
+  return readdirSync(fixture, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .map((file) => ({
+      // A leading underscore stands for a dot: neither git nor npm will carry a folder named `.git`.
+      path: relative(fixture, file).replace(/(^|[/\\])_/g, "$1."),
+      text: readFileSync(file, "utf8"),
+    }));
+}
+
+function layOut(files: readonly File[], home: string, now: number): void {
+  const times = files.flatMap(({ text }) => text.match(TIMESTAMP) ?? []).map(Date.parse);
+  const shift = now - NEWEST_AGE - times.reduce((a, b) => Math.max(a, b));
+  const homeInJson = JSON.stringify(home).slice(1, -1);
+  for (const { path, text } of files) {
+    const moved = text
+      .replace(TIMESTAMP, (time) => new Date(Date.parse(time) + shift).toISOString())
+      .replaceAll(RECORDED_HOME, () => homeInJson);
+    mkdirSync(dirname(join(home, path)), { recursive: true });
+    writeFileSync(join(home, path), moved);
+  }
+}
+
+/** Nothing in it leads to the user's own history, index or vault. */
+function demoEnv(env: Env, home: string): Env {
+  const variables = new Set(AGENTS.flatMap((agent) => agent.variables));
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !variables.has(name))),
+    HOME: home,
+    XDG_CACHE_HOME: join(home, ".cache"),
+    XDG_DATA_HOME: join(home, ".local/share"),
+  };
+}
+
+function makeTemporaryHome(): string {
+  try {
+    return realpathSync(mkdtempSync(join(tmpdir(), "ah-demo-")));
+  } catch (error) {
+    throw new UserError(`Cannot make a folder for the demo: ${reasonOf(error)}. Set TMPDIR to a writable folder.`);
+  }
+}
+
+/** Lays the demo history out as a throw-away home. The default `fixture` is as seen from a chunk in `dist/`. */
+export function openDemo(host: Host, now: number, fixture = new URL("../fixtures/demo", import.meta.url)): Demo {
+  const files = readFixture(fileURLToPath(fixture));
+  const home = makeTemporaryHome();
+  const remove = () => {
+    process.off("exit", remove);
+    // The indexer may still be writing there.
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  };
+  process.on("exit", remove);
+  layOut(files, home, now);
+  const demoHost = { ...host, env: demoEnv(host.env, home), home, cwd: join(home, MAIN_PROJECT) };
+  return { context: { host: demoHost, settings: NO_SETTINGS }, remove };
+}

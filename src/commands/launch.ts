@@ -1,0 +1,106 @@
+import { isAbsolute } from "node:path";
+import type { Agent } from "../agents/agent.ts";
+import { agentNamed } from "../agents/roots.ts";
+import { Disk } from "../agents/shared/disk.ts";
+import type { Context } from "../config/context.ts";
+import { expandPath, type Host } from "../config/host.ts";
+import { agentSettings } from "../config/settings.ts";
+import type { Live, Session } from "../model/session.ts";
+import { Projects } from "../search/projects.ts";
+import { findProgram } from "../system/find-program.ts";
+import type { Launch } from "../system/launch.ts";
+
+export type LaunchRequest = Readonly<{
+  mode: "resume" | "fork" | "new";
+  /** The session's own, unless given. */
+  folder?: string | null;
+  extraArgs?: readonly string[];
+  prompt?: string;
+}>;
+
+type Refusal = { refused: string };
+type Offer = { path: string; note: string };
+
+export type Obstacle =
+  | { type: "not-installed"; program: string }
+  | { type: "folder-gone"; folder: string; offers: readonly Offer[] }
+  | { type: "running"; live: Live }
+  | { type: "archived"; unarchive: Launch };
+
+function argumentsFor(agent: Agent, session: Session, { mode, prompt }: LaunchRequest): string[] | Refusal {
+  if (mode === "new") return agent.start?.({ prompt }) ?? { refused: `ah cannot start a new ${agent.name} session.` };
+  if (session.subagent) return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
+  if (!session.resumable) return { refused: `${agent.name} cannot resume a session in this format.` };
+  if (/^-|^$|\p{Cc}/u.test(session.id)) {
+    return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };
+  }
+  return agent[mode]?.(session, { prompt }) ?? { refused: `${agent.name} has no command to ${mode} a session.` };
+}
+
+/** The user's arguments follow the agent's own, so that a flag which takes a list cannot swallow the prompt. */
+function withOptions(own: readonly string[], options: readonly string[]): string[] {
+  return own.toSpliced(own.includes("--") ? own.indexOf("--") : own.length, 0, ...options);
+}
+
+function folderOf(session: Session, request: LaunchRequest, host: Host): string | null {
+  return request.folder ? expandPath(request.folder, host) : session.cwd;
+}
+
+function programOf({ host, settings }: Context, session: Session): Pick<Launch, "program" | "env"> {
+  const agent = agentNamed(session.agent);
+  return {
+    program: agentSettings(settings, agent.id).bin || agent.program,
+    env: agent.profile?.(session.root, host) ?? {},
+  };
+}
+
+/** What to run for a session, or why nothing can be. Looks at no disk. */
+export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
+  const own = argumentsFor(agentNamed(session.agent), session, request);
+  if ("refused" in own) return own;
+  const options = [...agentSettings(context.settings, session.agent).args, ...(request.extraArgs ?? [])];
+  const cwd = folderOf(session, request, context.host);
+  return { ...programOf(context, session), args: withOptions(own, options), cwd };
+}
+
+/**
+ * The same launch for a process that will not inherit our environment, as in a new tmux window.
+ * It names every variable that moves the agent's history.
+ */
+export function withOwnProfile(launch: Launch, session: Session, host: Host): Launch {
+  const ours = agentNamed(session.agent).variables.map((name) => [name, host.env[name] ?? null]);
+  return { ...launch, env: { ...Object.fromEntries(ours), ...launch.env } };
+}
+
+function folderGone(folder: string, host: Host): Obstacle | undefined {
+  const projects = new Projects(host.home);
+  if (projects.folder(folder).exists) return undefined;
+  const main = isAbsolute(folder) ? projects.folder(folder).repository : null;
+  const offers: Offer[] = [];
+  if (main !== null && projects.folder(main).exists) {
+    const { branch } = projects.folder(main);
+    offers.push({ path: main, note: branch ? `main checkout, now on branch ${branch}` : "main checkout" });
+  }
+  const here = projects.folder(host.cwd);
+  if (here.exists && host.cwd !== main) {
+    offers.push({ path: host.cwd, note: main && here.project !== main ? "here, a different project" : "here" });
+  }
+  return { type: "folder-gone", folder, offers };
+}
+
+/** What stands in the way of a launch now, in the order to ask about it. */
+export function obstaclesTo(context: Context, session: Session, request: LaunchRequest): Obstacle[] {
+  const agent = agentNamed(session.agent);
+  const { program, env } = programOf(context, session);
+  const folder = folderOf(session, request, context.host);
+  const isThis = (live: Live) => live.id === session.id;
+  const live = request.mode === "resume" ? agent.live?.(session.root, new Disk()).find(isThis) : undefined;
+  const unarchive = request.mode !== "new" && session.archived ? agent.unarchive?.(session) : undefined;
+  const obstacles: (Obstacle | undefined)[] = [
+    findProgram(program, context.host) === undefined ? { type: "not-installed", program } : undefined,
+    folder === null ? undefined : folderGone(folder, context.host),
+    live && { type: "running", live },
+    unarchive && { type: "archived", unarchive: { program, args: unarchive, cwd: null, env } },
+  ];
+  return obstacles.filter((obstacle) => obstacle !== undefined);
+}

@@ -1,0 +1,38 @@
+import type { Host } from "../config/host.ts";
+import { findProgram } from "./find-program.ts";
+import type { Launch } from "./launch.ts";
+import { feed } from "./run.ts";
+
+type Tool = Readonly<{ program: string; args: readonly string[]; fits(host: Host): unknown; encoding?: "utf16le" }>;
+
+const TOOLS: readonly Tool[] = [
+  { program: "pbcopy", args: [], fits: (host) => host.platform === "darwin" },
+  { program: "wl-copy", args: [], fits: (host) => host.env.WAYLAND_DISPLAY },
+  { program: "xclip", args: ["-selection", "clipboard"], fits: (host) => host.env.DISPLAY },
+  { program: "xsel", args: ["--clipboard", "--input"], fits: (host) => host.env.DISPLAY },
+  {
+    program: "clip.exe",
+    args: [],
+    fits: (host) => host.platform === "win32" || host.env.WSL_DISTRO_NAME,
+    // It reads anything else in the console's code page.
+    encoding: "utf16le",
+  },
+];
+
+/** Whether a tool of this system took the text. Over SSH none is tried: it would fill the wrong machine's clipboard. */
+export async function copyWithTool(text: string, host: Host): Promise<boolean> {
+  if (host.env.SSH_CONNECTION || host.env.SSH_TTY) return false;
+  for (const { program, args, fits, encoding } of TOOLS) {
+    if (!fits(host) || findProgram(program, host) === undefined) continue;
+    // pbcopy takes the text's encoding from the locale.
+    const env: Launch["env"] = program === "pbcopy" ? { LC_ALL: "en_US.UTF-8" } : {};
+    const launch = { program, args, cwd: null, env };
+    if (await feed(launch, Buffer.from(text, encoding), host)) return true;
+  }
+  return false;
+}
+
+/** OSC 52, which asks the terminal to copy. It never says whether it did. */
+export function copyRequest(text: string): string {
+  return `\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`;
+}

@@ -1,0 +1,44 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { extname, isAbsolute, join, resolve } from "node:path";
+import type { Host } from "../config/host.ts";
+
+/** Windows ignores the case of a variable's name, but a copy of its environment does not. */
+export function variableNames(name: string, host: Host): string[] {
+  if (host.platform !== "win32") return [name];
+  return Object.keys(host.env).filter((key) => key.toUpperCase() === name.toUpperCase());
+}
+
+function listIn(name: string, host: Host): string[] {
+  const value = host.env[variableNames(name, host)[0] ?? name] ?? "";
+  if (host.platform !== "win32") return value.split(":");
+  return value.replaceAll('"', "").split(";").filter(Boolean);
+}
+
+/** On Windows, npm puts a shell script without an ending beside each `.cmd` shim. That one cannot be started. */
+function endingsFor(program: string, host: Host): string[] {
+  if (host.platform !== "win32") return [""];
+  const listed = listIn("PATHEXT", host).map((ending) => ending.toLowerCase());
+  const endings = listed.length > 0 ? listed : [".com", ".exe", ".bat", ".cmd"];
+  return endings.includes(extname(program).toLowerCase()) ? [""] : endings;
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The full path of a program. Only absolute entries of `PATH` count: any other would be looked up in a session's
+ * folder, whose files may come from anyone.
+ */
+export function findProgram(program: string, host: Host): string | undefined {
+  const places = /[/\\]/.test(program)
+    ? [resolve(host.cwd, program)]
+    : listIn("PATH", host).flatMap((folder) => (isAbsolute(folder) ? join(folder, program) : []));
+  const endings = endingsFor(program, host);
+  return places.flatMap((place) => endings.map((ending) => place + ending)).find(isProgram);
+}

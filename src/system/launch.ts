@@ -1,0 +1,84 @@
+/** A program to start. In `env`, null unsets a variable. */
+export type Launch = Readonly<{
+  program: string;
+  args: readonly string[];
+  cwd: string | null;
+  env: Readonly<Record<string, string | null>>;
+}>;
+
+/** Characters that would act on a terminal, break the line or reorder it, so they are never printed as they are. */
+const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** A backslash goes outside the quotes too, since fish reads it as an escape inside them. */
+function quotePosix(word: string): string {
+  return `'${word.replace(/['\\]/g, "'\\$&'")}'`;
+}
+
+function octal(text: string): string {
+  return Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
+}
+
+/** Has `printf` spell the whole command. Word by word, `$(…)` would drop a last line feed, and dash has no `$'…'`. */
+function spelledOut(command: string): string {
+  // No word can hold a NUL, and a shell that drops it would name another folder.
+  const format = command.replaceAll("\0", "\ufffd").replace(/['\\%!]/g, octal);
+  return `eval "$(printf '${format.replace(UNPRINTABLE, octal)}')"`;
+}
+
+function posixCommand({ program, args, cwd, env }: Launch): string {
+  const variables = Object.entries(env);
+  const unset = variables.flatMap(([name, value]) => (value === null ? ["-u", name] : []));
+  const command = [
+    // Quotes do not stop `cd` from reading a word as an option.
+    ...(cwd === null ? [] : ["cd", quotePosix(/^[-+]/.test(cwd) ? `./${cwd}` : cwd), "&&"]),
+    ...variables.flatMap(([name, value]) => (value === null ? [] : `${name}=${quotePosix(value)}`)),
+    ...(unset.length > 0 ? ["env", ...unset] : []),
+    ...[program, ...args].map(quotePosix),
+  ].join(" ");
+  return command.search(UNPRINTABLE) < 0 ? command : spelledOut(command);
+}
+
+/** PowerShell takes typographic quotes for plain ones. */
+function quotePowerShell(word: string): string {
+  const quoted = `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+  const spelled = quoted.replace(UNPRINTABLE, (character) => `' + [char]${character.charCodeAt(0)} + '`);
+  return spelled === quoted ? quoted : `(${spelled})`;
+}
+
+function powerShellCommand({ program, args, cwd, env }: Launch): string {
+  return [
+    ...(cwd === null ? [] : [`Set-Location -LiteralPath ${quotePowerShell(cwd)} -ErrorAction Stop`]),
+    ...Object.entries(env).map(
+      ([name, value]) => `$env:${name} = ${value === null ? "$null" : quotePowerShell(value)}`,
+    ),
+    `& ${[program, ...args].map(quotePowerShell).join(" ")}`,
+  ].join("; ");
+}
+
+/** One line that does the same in a shell, or in PowerShell on Windows. It is safe to print as it is. */
+export function shellCommand(launch: Launch, platform: NodeJS.Platform): string {
+  return platform === "win32" ? powerShellCommand(launch) : posixCommand(launch);
+}
+
+/**
+ * The words of what a person typed. Quotes group, and an unclosed one closes at the end. A backslash escapes only a
+ * quote or a space, so Windows paths stay whole. Nothing is expanded.
+ */
+export function splitArguments(typed: string): string[] {
+  const words: string[] = [];
+  let word: string | null = null;
+  let quote = "";
+  for (let at = 0; at < typed.length; at++) {
+    const character = typed.charAt(at);
+    const escapable = { "": /["'\s]/, '"': /"/ }[quote];
+    if (character === "\\" && escapable?.test(typed.charAt(at + 1))) word = (word ?? "") + typed.charAt(++at);
+    else if (character === quote) quote = "";
+    else if (quote === "" && /["']/.test(character)) [quote, word] = [character, word ?? ""];
+    else if (quote !== "" || /\S/.test(character)) word = (word ?? "") + character;
+    else if (word !== null) {
+      words.push(word);
+      word = null;
+    }
+  }
+  return word === null ? words : [...words, word];
+}

@@ -1,0 +1,112 @@
+import { closeSync, createReadStream, createWriteStream, statSync } from "node:fs";
+import { constants } from "node:os";
+import { isatty } from "node:tty";
+import type { Options } from "execa";
+import type { Env, Host } from "../config/host.ts";
+import { safeLine, shorten } from "../model/safe-text.ts";
+import { reasonOf, UserError } from "../model/user-error.ts";
+import { findProgram, variableNames } from "./find-program.ts";
+import { standBehind } from "./foreground.ts";
+import type { Launch } from "./launch.ts";
+import { openTerminalDevice } from "./terminal-device.ts";
+
+type Outcome = Readonly<{ exitCode?: number; signal?: NodeJS.Signals; cause?: unknown }>;
+
+function environmentOf(launch: Launch, host: Host): Env {
+  const env = { ...host.env };
+  const changes = launch.cwd === null ? launch.env : { ...launch.env, PWD: launch.cwd };
+  for (const [name, value] of Object.entries(changes)) {
+    for (const spelling of variableNames(name, host)) delete env[spelling];
+    if (value !== null) env[name] = value;
+  }
+  return env;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function cannotStart(launch: Launch, reason: string): UserError {
+  return new UserError(safeLine(`Cannot start ${launch.program}: ${reason}.`));
+}
+
+async function prepare(launch: Launch, host: Host) {
+  const file = findProgram(launch.program, host);
+  if (file === undefined) throw cannotStart(launch, "no such program. Install it, or add its folder to PATH");
+  if (launch.cwd !== null && !isFolder(launch.cwd)) {
+    throw cannotStart(launch, `the folder ${launch.cwd} is gone. Choose another folder`);
+  }
+  const { execa } = await import("execa");
+  const cwd = launch.cwd ?? (isFolder(host.cwd) ? host.cwd : host.home);
+  const common = { cwd, env: environmentOf(launch, host), extendEnv: false, reject: false, cleanup: false };
+  return (options: Options) => {
+    try {
+      return execa(file, launch.args, { ...common, ...options });
+    } catch (error) {
+      throw cannotStart(launch, reasonOf(error));
+    }
+  };
+}
+
+/** The status that a shell would report. */
+function statusOf(launch: Launch, { exitCode, signal, cause }: Outcome): number {
+  if (signal !== undefined) return 128 + constants.signals[signal];
+  if (exitCode !== undefined && exitCode >= 0) return exitCode;
+  throw cannotStart(launch, `${reasonOf(cause)}. Check that it runs from your shell`);
+}
+
+async function runInForeground(launch: Launch, host: Host, options: Options, onStart?: () => void): Promise<number> {
+  const start = await prepare(launch, host);
+  let child: ReturnType<typeof start>;
+  const stepForward = standBehind(() => child);
+  try {
+    child = start({ stderr: "inherit", windowsHide: false, forceKillAfterDelay: false, ...options });
+    if (child.pid !== undefined) onStart?.();
+    return statusOf(launch, await child);
+  } finally {
+    stepForward();
+  }
+}
+
+/** Hands the terminal over and waits. Gives the exit status. `onStart` fires once the program has started. */
+export async function runInTerminal(launch: Launch, host: Host, onStart?: () => void): Promise<number> {
+  const fd = isatty(0) ? undefined : openTerminalDevice("input", host);
+  const stdin = fd === undefined ? "inherit" : createReadStream("", { fd, autoClose: false });
+  try {
+    return await runInForeground(launch, host, { stdin, stdout: "inherit" }, onStart);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** Like `runInTerminal`, for a program that shows the text on its standard input. */
+export async function showInTerminal(launch: Launch, input: string, host: Host): Promise<number> {
+  const fd = isatty(1) ? undefined : openTerminalDevice("output", host);
+  const stdout = fd === undefined ? "inherit" : createWriteStream("", { fd, autoClose: false });
+  try {
+    return await runInForeground(launch, host, { input, stdout });
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** Runs a program away from the terminal. If it fails, the error holds its output. */
+export async function runQuietly(launch: Launch, host: Host): Promise<void> {
+  const start = await prepare(launch, host);
+  const result = await start({ stdin: "ignore", all: true, timeout: 60_000 });
+  const status = statusOf(launch, result);
+  if (status === 0) return;
+  const output = result.timedOut ? "no answer for a minute" : shorten(safeLine(String(result.all ?? "")), 400);
+  throw new UserError(`${safeLine(launch.program)} failed with status ${status}${output ? `: ${output}` : "."}`);
+}
+
+/** Whether a program took the input. Its output is not awaited, since a clipboard tool leaves a child behind. */
+export async function feed(launch: Launch, input: Uint8Array, host: Host): Promise<boolean> {
+  const start = await prepare(launch, host);
+  const { exitCode } = await start({ input, stdout: "ignore", stderr: "ignore", timeout: 3000 });
+  return exitCode === 0;
+}

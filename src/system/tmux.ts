@@ -1,0 +1,44 @@
+import type { Host } from "../config/host.ts";
+import { safeLine, shorten } from "../model/safe-text.ts";
+import { UserError } from "../model/user-error.ts";
+import { findProgram } from "./find-program.ts";
+import type { Launch } from "./launch.ts";
+import { runQuietly } from "./run.ts";
+
+export function insideTmux(host: Host): boolean {
+  return Boolean(host.env.TMUX);
+}
+
+/** tmux ends a command at any argument that ends with a semicolon. */
+function tmux(args: readonly string[], host: Host): Promise<void> {
+  const escaped = args.map((word) => word.replace(/;$/, "\\;"));
+  return runQuietly({ program: "tmux", args: escaped, cwd: null, env: {} }, host);
+}
+
+/** The folder is a parameter of a fixed script, since tmux would expand formats in `-c` and ignore a failure. */
+const IN_FOLDER = 'cd -- "$1" && shift && exec /usr/bin/env "$@"';
+
+/**
+ * A new window has the tmux server's environment, not ours, so `launch.env` must name all that matters.
+ * tmux starts a command of several words itself, without a shell.
+ */
+export async function openInTmuxWindow(launch: Launch, name: string, host: Host): Promise<void> {
+  const file = findProgram(launch.program, host);
+  if (file === undefined) throw new UserError(`${safeLine(launch.program)} is not installed, or not on PATH.`);
+  const variables = Object.entries({ PATH: host.env.PATH ?? null, ...launch.env });
+  const command = [
+    ...["/bin/sh", "-c", IN_FOLDER, "sh", launch.cwd ?? host.cwd],
+    ...variables.flatMap(([variable, value]) => (value === null ? ["-u", variable] : [])),
+    ...variables.flatMap(([variable, value]) => (value === null ? [] : `${variable}=${value}`)),
+    file,
+    ...launch.args,
+  ];
+  // Versions differ in how often they expand a window's name, so no escape for `#` is safe in all of them.
+  const title = shorten(safeLine(name).replaceAll("#", "\u266f"), 30);
+  await tmux(["new-window", "-n", title, "--", ...command], host);
+}
+
+/** A pane's id is unique in its server, and stays right when its session is renamed or its window moved. */
+export async function goToTmuxPane(pane: string, host: Host): Promise<void> {
+  await tmux(["switch-client", "-t", /%\d+$/.exec(pane)?.[0] ?? pane], host);
+}

@@ -2,13 +2,18 @@ import { eastAsianWidth } from "get-east-asian-width";
 
 const PLAIN = /^[\x20-\x7e]*$/;
 /** Code points that can join their neighbours into one character. Without any, no segmenter is needed. */
-const JOINS = /[\p{M}\u200d\u1100-\u11ff\uff9e\uff9f\u{1f1e6}-\u{1f1ff}\u{1f3fb}-\u{1f3ff}\u{e0020}-\u{e007f}]/u;
+const JOINS = /\u200d|[\p{M}\u1100-\u11ff\uff9e\uff9f\u{1f1e6}-\u{1f1ff}\u{1f3fb}-\u{1f3ff}\u{e0020}-\u{e007f}]/u;
 const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}\p{Cc}]/u;
 const WIDE_EMOJI = /^(?:\p{Emoji}\ufe0f|[\u{1f1e6}-\u{1f1ff}]{2})/u;
 
 let segmenter: Intl.Segmenter | undefined;
 /** The segmenter's time grows with the square of its input, so long text goes through it in pieces. */
 const PIECE = 512;
+
+/** Printable ASCII, where each code unit is one cell. */
+export function isPlain(text: string): boolean {
+  return PLAIN.test(text);
+}
 
 /** The characters that a person sees: a letter with its accents, a whole emoji. */
 export function graphemes(text: string): string[] {

@@ -1,0 +1,119 @@
+import type { Action, FileChange } from "../../model/event.ts";
+import { type Color, type Line, lineWidth, span, spread, truncate } from "../../model/line.ts";
+import { shortPath } from "../../model/paths.ts";
+import { safeLine, shorten } from "../../model/safe-text.ts";
+import type { CallStep } from "../../model/step.ts";
+import { diffCounts } from "./diff.ts";
+import { type Area, counted, DIM } from "./layout.ts";
+import { markMatches } from "./matches.ts";
+
+export type Folders = Readonly<{ home: string; cwd: string | null }>;
+
+const VERBS: Readonly<Record<Action, readonly [string, Color]>> = {
+  run: ["run", "cyan"],
+  read: ["read", "blue"],
+  search: ["find", "blue"],
+  fetch: ["fetch", "blue"],
+  edit: ["edit", "green"],
+  write: ["write", "green"],
+  delegate: ["agent", "magenta"],
+  plan: ["plan", "magenta"],
+  other: ["tool", "cyan"],
+};
+
+/** The outcome is cut short before the subject gets fewer cells than this. */
+const LEAST_SUBJECT = 12;
+
+export function verbOf(call: CallStep, cells: number): Line {
+  const [verb, color] = VERBS[call.action];
+  return [span(verb.padEnd(cells), { color: call.result?.failed ? "red" : color })];
+}
+
+export function changesOf(call: CallStep): readonly FileChange[] {
+  return call.result?.changes ?? call.changes ?? [];
+}
+
+export function pathText(path: string, folders: Folders): string {
+  return safeLine(shortPath(path, folders.home, folders.cwd));
+}
+
+export function changeText(change: FileChange, folders: Folders): string {
+  const path = pathText(change.path, folders);
+  if (change.movedTo) return `${path} → ${pathText(change.movedTo, folders)}`;
+  return change.kind === "delete" ? `${path} (deleted)` : path;
+}
+
+/** The names of the files that it touched, as they are shown. */
+export function fileNames(call: CallStep, folders: Folders): string[] {
+  const changes = changesOf(call);
+  const names =
+    changes.length > 0
+      ? changes.map((change) => changeText(change, folders))
+      : call.files?.map((path) => pathText(path, folders));
+  return [...new Set(names)];
+}
+
+/** A path that is too long loses its start, since its end says more. */
+function filesText(names: readonly string[], width: number): string {
+  const all = names.join(", ");
+  if (all.length <= width) return all;
+  if (names.length > 1) return counted(names.length, "file");
+  const folder = all.slice(-Math.max(1, width - 1)).search(/[/\\]/);
+  return folder < 0 ? all : `…${all.slice(folder - Math.max(1, width - 1))}`;
+}
+
+function planText({ plan }: CallStep): string | undefined {
+  if (!plan?.steps?.length) return plan?.text?.trimStart().split("\n", 1)[0]?.replace(/^#+ /, "");
+  const { steps } = plan;
+  if (plan.amends)
+    return steps
+      .map((step) => [step.text ?? `step ${step.id ?? ""}`, step.status].filter(Boolean).join(": "))
+      .join(", ");
+  const progress = `${steps.filter((step) => step.status === "done").length} of ${steps.length} done`;
+  const active = steps.find((step) => step.status === "active")?.text;
+  return active ? `${progress}, now: ${active}` : progress;
+}
+
+function subjectOf(call: CallStep, folders: Folders, width: number): Line {
+  const brief = (text: string) => safeLine(shorten(text.trimStart(), 2 * width + 80));
+  if (call.command) return [span(brief(call.command))];
+  const names = fileNames(call, folders);
+  if (names.length > 0 && !(call.subject && call.action === "search")) return [span(filesText(names, width))];
+  const subject = brief(planText(call) || call.subject || call.input[0] || "");
+  if (call.action !== "other" && subject !== "") return [span(subject)];
+  return [span(brief(call.name)), span(subject && `  ${subject}`, DIM)];
+}
+
+function duration(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+/** From the fullest wording to the shortest. */
+function outcomesOf({ result, child, action }: CallStep): Line[] {
+  if (result?.failed) {
+    const failed = span("FAILED", { color: "red", bold: true });
+    return [[failed, span(result.exitCode ? `, exit ${result.exitCode}` : "", { color: "red" })], [failed]];
+  }
+  if (child) return [[span(counted(child.steps, "step"), DIM)]];
+  if (!result) return [[span("no result", DIM)]];
+  if (action !== "run") return [];
+  const took = result.durationMs ?? 0;
+  return [[span(took >= 1000 ? `ok, ${duration(took)}` : "ok", DIM)], [span("ok", DIM)]];
+}
+
+/** What follows the verb: the subject, the size of a change, and at the right how it ended. */
+export function callSummary(call: CallStep, folders: Folders, area: Area): Line {
+  const outcomes = outcomesOf(call);
+  const outcome =
+    outcomes.find((line) => lineWidth(line) + LEAST_SUBJECT < area.width) ??
+    (call.result?.failed ? outcomes.at(-1) : undefined) ??
+    [];
+  // A failed edit changed nothing.
+  const counts = call.result?.failed ? [] : diffCounts(changesOf(call));
+  const room = Math.max(1, area.width - lineWidth(counts) - (outcome.length > 0 ? lineWidth(outcome) + 2 : 0));
+  const left = [...truncate(markMatches(subjectOf(call, folders, room), area.needles), room), ...counts];
+  return outcome.length > 0 ? spread(left, outcome, area.width) : truncate(left, area.width);
+}

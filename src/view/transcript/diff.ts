@@ -1,0 +1,23 @@
+import type { FileChange } from "../../model/event.ts";
+import { type Line, type Style, span } from "../../model/line.ts";
+
+const ADDED: Style = { color: "green" };
+const REMOVED: Style = { color: "red" };
+const STYLES: Readonly<Record<string, Style>> = { "+": ADDED, "-": REMOVED, "@": { color: "cyan", dim: true } };
+
+export function diffColours(line: string): Line {
+  return [span(line, STYLES[line.charAt(0)])];
+}
+
+function linesStarting(diff: string, sign: string): number {
+  let count = diff.startsWith(sign) ? 1 : 0;
+  for (let at = diff.indexOf(`\n${sign}`); at >= 0; at = diff.indexOf(`\n${sign}`, at + 1)) count += 1;
+  return count;
+}
+
+/** "+9 -2", or nothing where the format records no diff. */
+export function diffCounts(changes: readonly FileChange[]): Line {
+  if (changes.every((change) => change.diff === "")) return [];
+  const total = (sign: string) => changes.reduce((sum, change) => sum + linesStarting(change.diff, sign), 0);
+  return [span("  "), span(`+${total("+")}`, ADDED), span(" "), span(`-${total("-")}`, REMOVED)];
+}

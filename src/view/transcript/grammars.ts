@@ -1,0 +1,117 @@
+import type { Emitter } from "highlight.js";
+import core from "highlight.js/lib/core";
+import bash from "highlight.js/lib/languages/bash";
+import c from "highlight.js/lib/languages/c";
+import cpp from "highlight.js/lib/languages/cpp";
+import csharp from "highlight.js/lib/languages/csharp";
+import css from "highlight.js/lib/languages/css";
+import dockerfile from "highlight.js/lib/languages/dockerfile";
+import go from "highlight.js/lib/languages/go";
+import ini from "highlight.js/lib/languages/ini";
+import java from "highlight.js/lib/languages/java";
+import javascript from "highlight.js/lib/languages/javascript";
+import json from "highlight.js/lib/languages/json";
+import python from "highlight.js/lib/languages/python";
+import ruby from "highlight.js/lib/languages/ruby";
+import rust from "highlight.js/lib/languages/rust";
+import sql from "highlight.js/lib/languages/sql";
+import typescript from "highlight.js/lib/languages/typescript";
+import xml from "highlight.js/lib/languages/xml";
+import yaml from "highlight.js/lib/languages/yaml";
+import { type Line, lineText, type Span, type Style, span } from "../../model/line.ts";
+
+const GRAMMARS = {
+  bash,
+  c,
+  cpp,
+  csharp,
+  css,
+  dockerfile,
+  go,
+  ini,
+  java,
+  javascript,
+  json,
+  python,
+  ruby,
+  rust,
+  sql,
+  typescript,
+  xml,
+  yaml,
+};
+
+/** By highlight.js's scope, or the part of it before a dot. Yellow is left to matches. */
+const STYLES = new Map<string, Style>(
+  Object.entries<Style>({
+    keyword: { color: "magenta" },
+    "variable.language": { color: "magenta" },
+    "selector-tag": { color: "magenta" },
+    name: { color: "magenta" },
+    string: { color: "green" },
+    regexp: { color: "green" },
+    number: { color: "cyan" },
+    literal: { color: "cyan" },
+    symbol: { color: "cyan" },
+    type: { color: "cyan" },
+    built_in: { color: "cyan" },
+    variable: { color: "cyan" },
+    "title.class": { color: "cyan" },
+    title: { color: "blue" },
+    attr: { color: "blue" },
+    attribute: { color: "blue" },
+    "selector-class": { color: "blue" },
+    "selector-id": { color: "blue" },
+    section: { color: "blue", bold: true },
+    meta: { dim: true },
+    comment: { dim: true, italic: true },
+    subst: {},
+  }),
+);
+
+/** Takes the place of highlight.js's HTML writer. The parser also calls `openNode` and `closeNode`, which its types omit. */
+class SpanEmitter implements Emitter {
+  readonly spans: Span[] = [];
+  private readonly styles: (Style | undefined)[] = [];
+
+  addText(text: string): void {
+    if (text !== "") this.spans.push(span(text, this.styles.at(-1)));
+  }
+  startScope(scope: string): void {
+    const [kind = "", detail] = scope.split(".");
+    this.styles.push(STYLES.get(`${kind}.${detail}`) ?? STYLES.get(kind) ?? this.styles.at(-1));
+  }
+  endScope(): void {
+    this.styles.pop();
+  }
+  openNode(scope: string): void {
+    this.startScope(scope);
+  }
+  closeNode(): void {
+    this.endScope();
+  }
+  __addSublanguage(inner: Emitter): void {
+    for (const part of spansOf(inner)) this.spans.push(part);
+  }
+  finalize(): void {}
+  toHTML(): string {
+    return "";
+  }
+}
+
+function spansOf(emitter: Emitter): Line {
+  return emitter instanceof SpanEmitter ? emitter.spans : [];
+}
+
+const highlighter = core.newInstance();
+highlighter.configure({ __emitter: SpanEmitter });
+for (const [name, grammar] of Object.entries(GRAMMARS)) highlighter.registerLanguage(name, grammar);
+highlighter.registerAliases(["shell", "console"], { languageName: "bash" });
+
+/** Null for a language that is not known, or if the parser gave up part of the way. */
+export function colourCode(code: string, language: string): Line | null {
+  // The languages are looked up in a plain object, where "constructor" would be found too.
+  if (language.toLowerCase() in Object.prototype || !highlighter.getLanguage(language)) return null;
+  const spans = spansOf(highlighter.highlight(code, { language, ignoreIllegals: true })._emitter);
+  return lineText(spans) === code ? spans : null;
+}

@@ -1,0 +1,86 @@
+import type { Range } from "../../model/fold.ts";
+import { type Line, lineText, lineWidth, restyle, type Style, span, truncate } from "../../model/line.ts";
+import { textWidth } from "../../model/width.ts";
+import { isMatch, markMatches } from "./matches.ts";
+import { slices, wrap } from "./wrap.ts";
+
+/** The room that a part of a step is drawn in, and what every part needs to know. */
+export type Area = Readonly<{ width: number; needles: readonly string[]; highlight: boolean; openHint: boolean }>;
+
+export const DIM: Style = { dim: true };
+
+const TAB_STOP = 4;
+/** Text keeps at least this many cells; a margin that would leave it fewer is dropped. */
+const LEAST_ROOM = 6;
+
+export function expandTabs(line: Line): Line {
+  if (!line.some((part) => part.text.includes("\t"))) return line;
+  let column = 0;
+  return line.map((part) => {
+    const pieces = part.text.split("\t").map((piece, index) => {
+      const gap = index === 0 ? 0 : TAB_STOP - (column % TAB_STOP);
+      column += gap + textWidth(piece);
+      return " ".repeat(gap) + piece;
+    });
+    return span(pieces.join(""), part.style);
+  });
+}
+
+/** Splits styled text at its line feeds. */
+export function splitLines(text: Line): Line[] {
+  let start = 0;
+  const ranges = lineText(text)
+    .split("\n")
+    .map((line): Range => {
+      const from = start;
+      start += line.length + 1;
+      return [from, from + line.length];
+    });
+  return ranges.length === 1 ? [text] : slices(text, ranges);
+}
+
+/** Styled safe text, which may hold tabs and line feeds, as rows with their matches highlighted. */
+export function flow(text: Line, area: Area): Line[] {
+  return splitLines(markMatches(text, area.needles)).flatMap((line) => wrap(expandTabs(line), area.width));
+}
+
+/** Draws in what is left of the area beside a margin. `first` and `rest` are equally wide. */
+export function beside(area: Area, first: Line, rest: Line, draw: (inner: Area) => readonly Line[]): Line[] {
+  const width = area.width - lineWidth(first);
+  if (width < LEAST_ROOM) return [...draw(area)];
+  return draw({ ...area, width }).map((line, index) => [...(index === 0 ? first : rest), ...line]);
+}
+
+/** Draws beside a label that stands on the first row only. */
+export function hanging(area: Area, label: Line, draw: (inner: Area) => readonly Line[]): Line[] {
+  return beside(area, label, [span(" ".repeat(lineWidth(label)))], draw);
+}
+
+export function indented(area: Area, cells: number, draw: (inner: Area) => readonly Line[]): Line[] {
+  return hanging(area, [span(" ".repeat(cells))], draw);
+}
+
+export function barred(area: Area, draw: (inner: Area) => readonly Line[], style: Style = DIM): Line[] {
+  const bar = [span("│ ", style)];
+  return beside(area, bar, bar, draw);
+}
+
+/** Dims all but the matches. */
+export function faded(line: Line): Line {
+  return line.flatMap((part) => (isMatch(part) ? [part] : restyle([part], { dim: true, bold: false })));
+}
+
+export function rule(label: Line, width: number): Line {
+  const start = truncate([span("── ", DIM), ...label, span(" ")], width);
+  return [...start, span("─".repeat(width - lineWidth(start)), DIM)];
+}
+
+/** "1 line", "1,204 lines". Without Intl, whose first use takes longer than a frame. */
+export function counted(count: number, noun: string): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Stands for text that is folded away. */
+export function foldNote(what: string, area: Area): Line {
+  return truncate([span(`… ${what}${area.openHint ? " (o opens)" : ""}`, DIM)], area.width);
+}

@@ -1,0 +1,44 @@
+import { Lexer, type MarkedToken, type Token } from "marked";
+
+const DEEPEST = 16;
+/** Marked's time for a paragraph grows with its length times the number of signs in it, or faster. */
+const LONGEST_PARAGRAPH = 4000;
+const MOST_SIGNS = 200;
+const SIGNS = /[*_`~[<\\]/g;
+
+class TooDeep extends Error {}
+
+/** Skips the inline rules where they would find nothing or take too long, and stops before the stack runs out. */
+class BoundedLexer extends Lexer {
+  private depth = 0;
+
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    const signs = source.length > LONGEST_PARAGRAPH ? 0 : (source.match(SIGNS)?.length ?? 0);
+    if (signs <= MOST_SIGNS && signs > 0) return super.inlineTokens(source, tokens);
+    tokens.push({ type: "text", raw: source, text: source });
+    return tokens;
+  }
+
+  override blockTokens<T extends Token[]>(source: string, tokens?: T, clipped?: boolean): T;
+  override blockTokens(source: string, tokens: Token[] = [], clipped = false): Token[] {
+    if (++this.depth > DEEPEST) throw new TooDeep();
+    super.blockTokens(source, tokens, clipped);
+    this.depth -= 1;
+    return tokens;
+  }
+}
+
+/** Marked's types allow for tokens of extensions, which have no fixed shape. None is installed. */
+export function known(tokens: readonly Token[] = []): MarkedToken[] {
+  return tokens.filter((token): token is MarkedToken => token.type !== "space");
+}
+
+/** The blocks of a Markdown text, or null if it is better shown as it was written. */
+export function markdownBlocks(source: string): MarkedToken[] | null {
+  try {
+    return known(new BoundedLexer({ gfm: true }).lex(source));
+  } catch (error) {
+    if (error instanceof TooDeep) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,130 @@
+import { type Color, type Line, span } from "../../model/line.ts";
+import { safeText } from "../../model/safe-text.ts";
+import type { Step } from "../../model/step.ts";
+import { changesOf, verbOf } from "./call-head.ts";
+import { headingLine, speakerOf, standingOf, startsTurn } from "./heading.ts";
+import { highlighterLoaded } from "./highlight.ts";
+import { DIM, faded, hanging, indented, rule } from "./layout.ts";
+import { hasMatch, isMatch } from "./matches.ts";
+import { noticeLines } from "./notice.ts";
+import { bodyLines, searchedTexts } from "./step-body.ts";
+
+export type StepOptions = Readonly<{
+  width: number;
+  agent: Readonly<{ id: string; color: Color }>;
+  home: string;
+  cwd: string | null;
+  /** A match inside folded or hidden text brings out the lines round it. */
+  needles: readonly string[];
+  /** `line`: one line for a call, with the end of a failure and the lines round matches. */
+  tools: "line" | "full" | "hidden";
+  thinking: boolean;
+  /** The speaker stands in a column at the left, and there are no blank lines between steps. */
+  compact: boolean;
+  /** Colour code blocks, once the highlighter is loaded. */
+  highlight: boolean;
+  /** Say "(o opens)" on folded text. */
+  openHint: boolean;
+  now: number;
+}>;
+
+/** Each line is at most `width` cells. `matchLines` are the indexes of those that hold a highlight. */
+export type StepLines = Readonly<{ lines: readonly Line[]; matchLines: readonly number[] }>;
+
+const MARGIN = 2;
+const VERB_CELLS = 6;
+
+function isOpen(step: Step, toggled: boolean, options: StepOptions): boolean {
+  if (step.type === "call") return (options.tools === "full") !== toggled;
+  return step.type === "thinking" ? options.thinking !== toggled : toggled;
+}
+
+function isHidden(step: Step, toggled: boolean, options: StepOptions): boolean {
+  const hideable = step.type === "thinking" || (step.type === "call" && options.tools === "hidden");
+  return hideable && !isOpen(step, toggled, options) && !hasMatch(searchedTexts(step), options.needles);
+}
+
+/**
+ * The blank line and heading above a step. A hidden step gives them too, on behalf of the next one that is shown,
+ * which cannot see what came before.
+ */
+function leadIn(step: Step, previous: Step | undefined, options: StepOptions): Line[] {
+  const standing = standingOf(step);
+  if (options.compact) {
+    return standing === standingOf(previous) ? [] : [rule([span(standing || "this session", DIM)], options.width)];
+  }
+  const gap: Line[] = previous && !isHidden(previous, false, options) ? [[]] : [];
+  if (step.type === "notice") return gap;
+  if (startsTurn(step, previous)) return [...gap, headingLine(step, previous, options)];
+  return step.type === "call" && previous?.type === "call" && options.tools !== "full" ? [] : gap;
+}
+
+function framedBody(step: Step, open: boolean, options: StepOptions): Line[] {
+  if (step.type === "notice") return noticeLines(step, open, options);
+  const draw = bodyLines.bind(null, step, { ...options, open });
+  if (!options.compact) {
+    return indented(options, MARGIN, (area) =>
+      step.type === "call" ? hanging(area, verbOf(step, VERB_CELLS), draw) : draw(area),
+    );
+  }
+  const cells = Math.max(VERB_CELLS, options.agent.id.length) + MARGIN;
+  if (step.type === "call") return hanging(options, verbOf(step, cells), draw);
+  return hanging(
+    options,
+    step.type === "thinking" ? [span("think".padEnd(cells), DIM)] : speakerOf(step, options.agent, cells),
+    draw,
+  );
+}
+
+function build(step: Step, previous: Step | undefined, toggled: boolean, options: StepOptions): StepLines {
+  if (options.width < 1) return { lines: [], matchLines: [] };
+  const body = isHidden(step, toggled, options) ? [] : framedBody(step, isOpen(step, toggled, options), options);
+  const lines = [...leadIn(step, previous, options), ...(step.rewound ? body.map(faded) : body)];
+  const matchLines = options.needles.length === 0 ? [] : lines.flatMap((line, at) => (line.some(isMatch) ? [at] : []));
+  return { lines, matchLines };
+}
+
+type Drawn = Readonly<{ key: string; previous: Step | undefined; result: StepLines }>;
+
+/** The last two drawings of each step: the preview's and the reader's. */
+const drawn = new WeakMap<Step, readonly Drawn[]>();
+
+function keyOf(toggled: boolean, options: StepOptions): string {
+  const { width, agent, home, cwd, needles, tools, thinking, compact, openHint } = options;
+  const coloured = options.highlight && highlighterLoaded();
+  const today = new Date(options.now).toDateString();
+  return JSON.stringify([
+    toggled,
+    width,
+    agent.id,
+    agent.color,
+    home,
+    cwd,
+    needles,
+    tools,
+    thinking,
+    compact,
+    openHint,
+    coloured,
+    today,
+  ]);
+}
+
+/** `previous` decides on the blank line and the heading. `toggled` inverts the step's folding. */
+export function stepLines(step: Step, previous: Step | undefined, toggled: boolean, options: StepOptions): StepLines {
+  const key = keyOf(toggled, options);
+  const earlier = drawn.get(step) ?? [];
+  const kept = earlier.find((each) => each.key === key && each.previous === previous);
+  if (kept) return kept.result;
+  const result = build(step, previous, toggled, options);
+  drawn.set(step, [{ key, previous, result }, ...earlier.slice(0, 1)]);
+  return result;
+}
+
+/** The text to copy for a step: as it was written, but safe to paste into a terminal. */
+export function stepText(step: Step): string {
+  if (step.type !== "call") return safeText(step.text ?? "");
+  const diffs = changesOf(step).filter((change) => change.diff !== "");
+  const input = diffs.length > 0 ? diffs.flatMap((change) => [change.path, change.diff]) : step.input;
+  return safeText([...(step.command ? [step.command] : input), step.result?.text].filter(Boolean).join("\n"));
+}

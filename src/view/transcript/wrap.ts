@@ -1,0 +1,80 @@
+import type { Range } from "../../model/fold.ts";
+import { type Line, lineText, type Span, span, truncate } from "../../model/line.ts";
+import { graphemes, graphemeWidth, isPlain } from "../../model/width.ts";
+
+const SPACE = 0x20;
+/** Stands for the second and later code units of a character. */
+const INSIDE = 0xff;
+/** Punctuation that may not start a row of Chinese or Japanese. */
+const CLOSING = "、。，．：；！？）」』】〕〉》ー";
+
+/** For each code unit of the line, the cells of the character that starts there. */
+function cellsOf(line: Line, length: number): Uint8Array {
+  const cells = new Uint8Array(length).fill(1);
+  let offset = 0;
+  for (const { text } of line) {
+    if (isPlain(text)) {
+      offset += text.length;
+      continue;
+    }
+    for (const grapheme of graphemes(text)) {
+      cells[offset] = graphemeWidth(grapheme);
+      for (let unit = 1; unit < grapheme.length; unit++) cells[offset + unit] = INSIDE;
+      offset += grapheme.length;
+    }
+  }
+  return cells;
+}
+
+/** Where the row that begins at `start` ends: at the last gap between words, or beside a wide character, that fits. */
+function rowEnd(text: string, cells: Uint8Array, start: number, width: number): number {
+  let used = 0;
+  let gap = start;
+  let afterWord = false;
+  let afterWide = false;
+  for (let at = start; at < text.length; at++) {
+    const size = cells[at] ?? 0;
+    if (size === INSIDE) continue;
+    const space = text.charCodeAt(at) === SPACE && cells[at + 1] !== INSIDE;
+    if (afterWord && (space || ((size > 1 || afterWide) && !CLOSING.includes(text.charAt(at))))) gap = at;
+    if (used + size > width && at > start) return gap > start ? gap : at;
+    used += size;
+    afterWord = !space;
+    afterWide = size > 1;
+  }
+  return text.length;
+}
+
+/** The parts of a line that lie in each range. The ranges are in order and do not overlap. */
+export function slices(line: Line, ranges: readonly Range[]): Line[] {
+  let index = 0;
+  let offset = 0;
+  return ranges.map(([from, to]) => {
+    const parts: Span[] = [];
+    for (let part = line[index]; part && offset < to; part = line[index]) {
+      const text = part.text.slice(Math.max(0, from - offset), to - offset);
+      if (text !== "") parts.push(span(text, part.style));
+      if (offset + part.text.length > to) break;
+      offset += part.text.length;
+      index += 1;
+    }
+    return parts;
+  });
+}
+
+/** Breaks a line into rows of at most `width` cells, keeping its styles. Only the spaces at a break are dropped. */
+export function wrap(line: Line, width: number): Line[] {
+  const text = lineText(line);
+  if (text === "" || (text.length <= width && isPlain(text))) return [line];
+  const cells = cellsOf(line, text.length);
+  const ranges: Range[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = rowEnd(text, cells, start, width);
+    ranges.push([start, end]);
+    start = end;
+    while (text.charCodeAt(start) === SPACE && cells[start + 1] !== INSIDE) start += 1;
+  }
+  const rows = slices(line, ranges);
+  // No character is wider than three cells, so only a narrower row can be too small for one.
+  return width < 3 ? rows.map((row) => truncate(row, width)) : rows;
+}

@@ -1,3 +1,4 @@
 import type { Agent } from "./agent.ts";
+import { codex } from "./codex.ts";
 
-export const AGENTS: readonly Agent[] = [];
+export const AGENTS: readonly Agent[] = [codex];

@@ -1,0 +1,38 @@
+import { basename, join } from "node:path";
+import type { Live } from "../model/session.ts";
+import type { Agent, StartOptions } from "./agent.ts";
+import { readSession } from "./codex/read.ts";
+import { placesOf, sourcesOf } from "./codex/sources.ts";
+import type { Disk } from "./shared/disk.ts";
+import { heldFiles } from "./shared/locks.ts";
+import { movableHome } from "./shared/profile.ts";
+
+/** A background server may hold the lock after the screen has closed, so a lock says no more than "loaded". */
+function live(root: string, disk: Disk): Live[] {
+  const locks = disk.list(join(root, "thread-writer-locks")).filter(({ name }) => /^[^.].*\.lock$/.test(name));
+  return heldFiles(locks.map((lock) => lock.path)).map(({ path, pid }) => ({
+    id: basename(path, ".lock"),
+    pid,
+    state: "loaded",
+  }));
+}
+
+/** After `--`, a prompt cannot be taken for an option or a subcommand. */
+const promptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] : []);
+
+export const codex: Agent = {
+  id: "codex",
+  name: "Codex",
+  short: "cx",
+  color: "cyan",
+  ...movableHome("CODEX_HOME", ".codex"),
+  places: placesOf,
+  sources: sourcesOf,
+  read: readSession,
+  live,
+  program: "codex",
+  resume: (session, options) => ["resume", session.id, ...promptArguments(options)],
+  fork: (session, options) => ["fork", session.id, ...promptArguments(options)],
+  start: promptArguments,
+  unarchive: (session) => ["unarchive", session.id],
+};

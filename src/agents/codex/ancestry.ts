@@ -1,0 +1,88 @@
+import { basename, join } from "node:path";
+import { type Json, number, record, text, time } from "../../model/json.ts";
+import type { Recorder } from "../agent.ts";
+import { Disk } from "../shared/disk.ts";
+import { readRecords } from "../shared/lines.ts";
+import { type Base, baseOf, timeOfId } from "./meta.ts";
+import { ACTIVE, ARCHIVED, type Rollout, rolloutsOf, rootOf } from "./sources.ts";
+
+/** What the first row of a file says of its place in a history. */
+export type Head = Readonly<{ path: string; id?: string; start: number; createdAt: number | null; base?: Base }>;
+
+/** The rows of a file below an ordinal. */
+export type Stretch = Readonly<{ path: string; end: number }>;
+
+/** For rows that are not this session's: their faults are counted where they belong. */
+export const UNCOUNTED = { skip() {}, unfinished() {} };
+
+export function headOf(path: string, row: Json): Head {
+  const meta = record(row.payload);
+  return {
+    path,
+    id: text(meta.id),
+    start: number(row.ordinal) ?? 0,
+    createdAt: time(meta.timestamp),
+    base: baseOf(meta),
+  };
+}
+
+function readHead(path: string): Head | undefined {
+  let head: Head | undefined;
+  try {
+    readRecords(path, UNCOUNTED, (row) => {
+      head = headOf(path, row);
+      return false;
+    });
+  } catch {
+    // An ancestor that cannot be read is as good as missing.
+  }
+  return head;
+}
+
+function filesOf(thread: string, sessions: ReadonlyMap<string, Rollout[]>): Rollout[] {
+  return sessions.get(thread) ?? [...sessions.values()].flat().filter(({ part }) => part === thread);
+}
+
+/** Where a missing thread would be. A name holds the local time of its id, and the child's name gives the zone. */
+function likelyPaths(root: string, thread: string, child: Head): string[] {
+  const [, day, hour, minute, second] = /^rollout-(.{10})T(\d\d)-(\d\d)-(\d\d)-/.exec(basename(child.path)) ?? [];
+  const zone = Date.parse(`${day}T${hour}:${minute}:${second}Z`) - (child.createdAt ?? Number.NaN);
+  const quarterHour = 15 * 60_000;
+  const local = new Date((timeOfId(thread) ?? Number.NaN) + Math.round(zone / quarterHour) * quarterHour);
+  if (Number.isNaN(local.getTime()) || !/^[\da-f-]{36}$/.test(thread)) return [];
+  const stamp = local.toISOString().slice(0, 19).replaceAll(":", "-");
+  const name = `rollout-${stamp}-${thread}.jsonl`;
+  const paths = [join(root, ACTIVE, ...stamp.slice(0, 10).split("-"), name), join(root, ARCHIVED, name)];
+  return paths.flatMap((path) => [path, `${path}.zst`]);
+}
+
+/** Ordinals overlap after a rewind. The child went on from the newest file of its day that reaches below its base. */
+function continuedBy(child: Head, end: number, heads: readonly Head[]): Head | undefined {
+  const reaching = heads.filter(({ start }) => start < end);
+  return reaching.findLast(({ createdAt }) => (createdAt ?? 0) <= (child.createdAt ?? Infinity)) ?? reaching[0];
+}
+
+/** What a fork inherits without holding it, oldest first. Ids are looked up in a listing, and never make a path to read. */
+export function ancestryOf(fork: Head, own: readonly string[], out: Pick<Recorder, "needs">): Stretch[] {
+  const root = fork.base && rootOf(fork.path);
+  if (!root) return [];
+  const disk = new Disk();
+  const sessions = rolloutsOf(root, disk);
+  const taken = new Set(own);
+  const stretches: Stretch[] = [];
+  let end = Infinity;
+  for (let child: Head | undefined = fork; child?.base; ) {
+    const { thread } = child.base;
+    end = Math.min(end, child.base.end);
+    const paths = filesOf(thread, sessions).map(({ path }) => path);
+    const untaken = paths.filter((path) => !taken.has(path));
+    for (const path of paths.length > 0 ? untaken : likelyPaths(root, thread, child)) out.needs(path);
+    const heads = untaken.flatMap((path) => (disk.file(path) && readHead(path)) ?? []);
+    child = continuedBy(child, child.base.end, heads);
+    if (child) {
+      taken.add(child.path);
+      stretches.push({ path: child.path, end });
+    }
+  }
+  return stretches.reverse();
+}

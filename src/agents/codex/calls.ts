@@ -1,0 +1,157 @@
+import type { Time } from "../../model/event.ts";
+import { type Json, number, records, text } from "../../model/json.ts";
+import { ReadAgain, type Recorder } from "../agent.ts";
+import { type Operation, type Outcome, operationOf, outcomeOf } from "./outcomes.ts";
+import { type Deed, deedOf, deedOfItem } from "./tools.ts";
+
+/** A direct call. It is `running` if its output came while its process went on: its item can come turns later. */
+type Direct = { id: string; stage: "open" | "running" | "done"; childId?: string };
+/** A call in code mode. Its `source` is missing if it was too long for a bookmark. */
+type Script = { id: string; at: Time; source?: string; ran: "nothing" | "well" | "badly" };
+
+const KEPT_DONE = 16;
+const KEPT_CALLS = 128;
+const KEPT_SCRIPTS = 16;
+const SAVED_SOURCE_LENGTH = 32 * 1024;
+
+function directOf({ id, stage, childId }: Json): Direct {
+  return {
+    id: text(id) ?? "",
+    stage: stage === "open" || stage === "running" ? stage : "done",
+    childId: text(childId),
+  };
+}
+
+function scriptOf({ id, at, source, ran }: Json): Script {
+  return {
+    id: text(id) ?? "",
+    at: number(at) ?? null,
+    source: text(source),
+    ran: ran === "well" || ran === "badly" ? ran : "nothing",
+  };
+}
+
+/**
+ * Gives each tool call once. A direct call has its result from its item or its output, whichever comes first.
+ * A script is replaced by the operations that it ran, and shows itself only where they do not tell the story.
+ */
+export class Calls {
+  readonly #direct: Direct[];
+  #scripts: Script[];
+
+  constructor(
+    private readonly out: Recorder,
+    saved: Json,
+  ) {
+    this.#direct = records(saved.direct).map(directOf);
+    this.#scripts = records(saved.scripts).map(scriptOf);
+  }
+
+  save(): Json {
+    let room = SAVED_SOURCE_LENGTH;
+    const scripts = this.#scripts.map((script) => {
+      room -= script.source?.length ?? 0;
+      return room < 0 ? { ...script, source: undefined } : script;
+    });
+    return { direct: this.#direct, scripts };
+  }
+
+  get hidesScript(): boolean {
+    return this.#scripts.length > 0 && this.#scripts.some(({ ran }) => ran === "nothing");
+  }
+
+  /** A script that is still open was cut short. */
+  endTurn(): void {
+    for (const script of this.#scripts) if (script.ran === "nothing") this.#show(script);
+    this.#scripts = [];
+  }
+
+  item(item: Json, at: Time, cwd: string | undefined): void {
+    const id = text(item.call_id) ?? text(item.id) ?? `call-${this.out.next}`;
+    if (item.type === "function_call_output" || item.type === "custom_tool_call_output") {
+      this.#output(id, item.output, at);
+    } else if (item.type === "custom_tool_call" && item.name === "exec") {
+      if (this.#scripts.length >= KEPT_SCRIPTS) this.endTurn();
+      this.#scripts.push({ id, at, source: text(item.input) ?? "", ran: "nothing" });
+    } else {
+      const deed = deedOfItem(item, cwd);
+      if (!deed) return;
+      this.#call(id, deed, at);
+      // The service runs a web search itself, and no output follows.
+      if (item.type === "web_search_call") this.#result(id, { text: "", failed: item.status === "failed" }, at);
+      else this.#remember(id);
+    }
+  }
+
+  event(event: Json, at: Time, cwd: string | undefined): void {
+    this.#operation(text(event.call_id), operationOf(event, cwd), at);
+  }
+
+  completed(item: Json, at: Time, cwd: string | undefined): void {
+    const id = text(item.id);
+    if (item.type !== "SubAgentActivity") this.#operation(id, operationOf(item, cwd), at);
+    else if (item.kind === "started") {
+      const childId = text(item.agent_thread_id);
+      const call = this.#find(id);
+      if (call) call.childId = childId;
+      else {
+        const deed = deedOf("spawn_agent", { task_name: item.agent_path }, cwd);
+        this.#operation(id, { deed, outcome: { text: "", failed: false, childId } }, at);
+      }
+    }
+  }
+
+  #operation(id: string | undefined, operation: Operation | undefined, at: Time): void {
+    if (!operation) return;
+    const call = this.#find(id);
+    if (call) {
+      if (call.stage === "open") this.#result(call.id, operation.outcome, at);
+      call.stage = "done";
+      return;
+    }
+    const callId = id ?? `call-${this.out.next}`;
+    this.#call(callId, operation.deed, at);
+    // The call holds the exact changes already.
+    this.#result(callId, { ...operation.outcome, changes: undefined }, at);
+    // An operation does not name its script.
+    for (const script of this.#scripts)
+      if (script.ran !== "badly") script.ran = operation.outcome.failed ? "badly" : "well";
+  }
+
+  #output(id: string, output: unknown, at: Time): void {
+    const call = this.#find(id);
+    const script = this.#scripts.find((open) => open.id === id);
+    if (!script && call && call.stage !== "open") return;
+    const { running, ...outcome } = outcomeOf(output);
+    if (script) {
+      this.#scripts = this.#scripts.filter((open) => open !== script);
+      if (script.ran === "badly" || (script.ran === "well" && !outcome.failed)) return;
+      this.#show(script);
+    } else if (call) call.stage = running ? "running" : "done";
+    this.#result(id, call?.childId ? { ...outcome, childId: call.childId } : outcome, at);
+  }
+
+  #show({ id, at, source }: Script): void {
+    if (source === undefined) throw new ReadAgain();
+    this.#call(id, deedOf("exec", { input: source }, undefined), at);
+  }
+
+  #find(id: string | undefined): Direct | undefined {
+    return this.#direct.findLast((call) => call.id === id);
+  }
+
+  #remember(id: string): void {
+    this.#direct.push({ id, stage: "open" });
+    const done = this.#direct.findIndex(({ stage }) => stage === "done");
+    if (done >= 0 && done < this.#direct.length - KEPT_DONE) this.#direct.splice(done, 1);
+    else if (this.#direct.length > KEPT_CALLS) this.#direct.shift();
+  }
+
+  #call(id: string, deed: Deed, at: Time): void {
+    this.out.add({ type: "call", at, id, ...deed });
+  }
+
+  #result(callId: string, outcome: Outcome, at: Time): void {
+    this.out.add({ type: "result", at, callId, ...outcome });
+  }
+}

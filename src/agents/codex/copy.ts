@@ -1,0 +1,100 @@
+import type { Time } from "../../model/event.ts";
+import { type Json, number, record, text } from "../../model/json.ts";
+import type { Recorder } from "../agent.ts";
+import { baseOf, timeOfId } from "./meta.ts";
+
+/** A copy is written in one go, so where turns have no ids, a longer pause marks its end. */
+const PAUSE_MS = 1000;
+
+/** Tells which rows are an ancestor's: read from its file, or copied to the start of this one. */
+export class Copy {
+  active: boolean;
+  /** The session's id, for as long as a copy with no marked end may come or go on. */
+  #id: string | undefined;
+  #forked: boolean;
+  /** Where a subagent's own rows start. */
+  #endOrdinal: number | undefined;
+  /** The time of the row before, unless the turn has an id to judge by. */
+  #previousAt: number | undefined;
+
+  constructor(
+    private readonly out: Recorder,
+    saved: Json,
+  ) {
+    this.active = saved.active === true;
+    this.#id = text(saved.id);
+    this.#forked = saved.forked === true;
+    this.#endOrdinal = number(saved.endOrdinal);
+    this.#previousAt = number(saved.previousAt);
+  }
+
+  save(): Json {
+    return {
+      active: this.active,
+      id: this.#id,
+      forked: this.#forked,
+      endOrdinal: this.#endOrdinal,
+      previousAt: this.#previousAt,
+    };
+  }
+
+  get lacksEvents(): boolean {
+    return this.#endOrdinal !== undefined;
+  }
+
+  borrow(read: () => void): void {
+    this.active = true;
+    read();
+    this.end();
+  }
+
+  ownMeta(meta: Json, at: Time): void {
+    this.#endOrdinal = number(meta.subagent_history_start_ordinal);
+    this.active = this.lacksEvents;
+    this.#id = this.active || baseOf(meta) ? undefined : text(meta.id);
+    this.#forked = text(meta.forked_from_id) !== undefined;
+    this.#previousAt = at ?? undefined;
+  }
+
+  /** A copy starts with the parent's meta. */
+  otherMeta(meta: Json, subagent: boolean): void {
+    if (!this.#id || this.active || meta.id === this.#id || this.out.next > 0) return;
+    this.active = true;
+    if (!this.#forked && !subagent) this.out.facts({ forkedFrom: text(meta.id) });
+  }
+
+  /** Whether this is the first of the session's own rows after a copy. */
+  endsAt(row: Json, at: Time): boolean {
+    if (this.#endOrdinal !== undefined) return (number(row.ordinal) ?? -1) >= this.#endOrdinal;
+    if (!this.#id) return false;
+    const payload = record(row.payload);
+    if (payload.type === "task_started") {
+      const turn = text(payload.turn_id) ?? "";
+      if (timeOfId(turn) !== undefined && timeOfId(this.#id) !== undefined) return this.#endsAtTurn(turn > this.#id);
+      this.#previousAt ??= at ?? undefined;
+    }
+    if (this.#previousAt === undefined || at === null) return false;
+    const paused = at - this.#previousAt > PAUSE_MS;
+    this.#previousAt = at;
+    return this.active && paused && row.type !== "session_meta";
+  }
+
+  /** Ids sort by time, so the turns of a copy are older than the session itself. */
+  #endsAtTurn(own: boolean): boolean {
+    this.#previousAt = undefined;
+    if (own) this.#id = undefined;
+    else this.active ||= this.#forked && this.out.next === 0;
+    return own && this.active;
+  }
+
+  end(): void {
+    this.pause();
+    this.active = false;
+    this.#id = undefined;
+    this.#endOrdinal = undefined;
+  }
+
+  pause(): void {
+    if (this.active && this.out.next > 0) this.out.inherit();
+  }
+}

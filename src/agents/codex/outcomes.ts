@@ -1,0 +1,117 @@
+import type { FileChange, ToolResult } from "../../model/event.ts";
+import { isRecord, type Json, number, parseJson, record, text } from "../../model/json.ts";
+import { argumentValues } from "../shared/arguments.ts";
+import { changedFiles, diffBody, pathIn, wholeFileDiff } from "../shared/patch.ts";
+import { commandLine, type Deed, deedOf, editing } from "./tools.ts";
+import { partTexts } from "./words.ts";
+
+/** A result, apart from its call and time. */
+export type Outcome = Omit<ToolResult, "type" | "at" | "callId">;
+/** A call that the screen showed when it was over. */
+export type Operation = Readonly<{ deed: Deed; outcome: Outcome }>;
+
+const HEADER =
+  /^(?:(?:Chunk ID:|Wall time|Exit code:|Process (?:exited|running)|Original token count:|Total output lines:|Script (?:completed|failed|running|terminated)).{0,80}\n){1,8}Output:\n?/;
+/** Outputs have no error flag, so a call that Codex refused is known only by these words. */
+const REFUSAL =
+  /^(apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|(exec command|patch) rejected|(exec_command|write_stdin) failed|execution error|failed in sandbox|aborted( by user|$)|Script failed)/;
+
+function exited(words: string, exitCode: number | undefined, seconds: number | undefined, failed = false): Outcome {
+  const durationMs = seconds === undefined ? undefined : Math.round(seconds * 1000);
+  return { text: words, failed: failed || Boolean(exitCode), exitCode, durationMs };
+}
+
+function figure(pattern: RegExp, header: string): number | undefined {
+  return number(Number(pattern.exec(header)?.[1]));
+}
+
+/** From what the model was told: plain text, text under a header, or JSON in a string. */
+export function outcomeOf(output: unknown): Outcome & { running?: true } {
+  const parts = partTexts(isRecord(output) ? output.content : output);
+  const words = parts.join("\n");
+  if (/^\{\s*"(output|metadata|agent_id)"/.test(words)) {
+    const { output: inner, metadata, agent_id } = record(parseJson(words));
+    if (typeof agent_id === "string") return { text: words, failed: false, childId: agent_id };
+    if (typeof inner === "string" && isRecord(metadata)) {
+      return exited(inner, number(metadata.exit_code), number(metadata.duration_seconds));
+    }
+  }
+  const refused = REFUSAL.test(words) || record(output).success === false;
+  const header = HEADER.exec(words)?.[0];
+  if (!header) return { text: words, failed: refused };
+  const body = words.slice(header.length + (header === parts[0] ? 1 : 0));
+  const exitCode = figure(/^(?:Exit code:|Process exited with code) (-?\d+)/m, header);
+  const outcome = exited(body, exitCode, figure(/^Wall time:? ([\d.]+)/m, header), refused);
+  return header.includes("Process running") ? { ...outcome, running: true } : outcome;
+}
+
+function secondsOf({ duration }: Json): number | undefined {
+  const seconds = number(record(duration).secs);
+  return seconds === undefined ? undefined : seconds + (number(record(duration).nanos) ?? 0) / 1e9;
+}
+
+const wentWrong = ({ status, success }: Json) => status === "failed" || status === "declined" || success === false;
+const streamsOf = (item: Json) => partTexts([item.stdout, item.stderr]).filter(Boolean).join("\n");
+
+function command(item: Json): Operation {
+  const line = commandLine(item.command);
+  const words = text(item.aggregated_output) ?? streamsOf(item);
+  return {
+    deed: { name: "exec_command", action: "run", input: [line], command: line },
+    outcome: exited(words, number(item.exit_code), secondsOf(item), wentWrong(item)),
+  };
+}
+
+function changeOf(path: string, change: Json, cwd: string | undefined): FileChange {
+  if (change.type === "add") return { path, kind: "add", diff: wholeFileDiff("+", text(change.content) ?? "") };
+  if (change.type === "delete") return { path, kind: "delete", diff: wholeFileDiff("-", text(change.content) ?? "") };
+  const movedTo = text(change.move_path);
+  const diff = diffBody(text(change.unified_diff) ?? "");
+  return movedTo ? { path, kind: "update", diff, movedTo: pathIn(cwd, movedTo) } : { path, kind: "update", diff };
+}
+
+function patch(item: Json, cwd: string | undefined): Operation {
+  const changes = Object.entries(record(item.changes)).map(([path, change]) =>
+    changeOf(pathIn(cwd, path), record(change), cwd),
+  );
+  return {
+    deed: {
+      name: "apply_patch",
+      input: [...changedFiles(changes), ...changes.map(({ diff }) => diff)],
+      ...editing(changes),
+    },
+    outcome: { text: streamsOf(item), failed: wentWrong(item), changes: changes.length > 0 ? changes : undefined },
+  };
+}
+
+function mcp(item: Json, call: Json, result: Json, error: string | undefined): Operation {
+  const parts = partTexts(result.content);
+  const words = error ?? (parts.length > 0 ? parts : argumentValues(result.structuredContent)).join("\n");
+  return {
+    deed: deedOf(`mcp__${text(call.server) ?? ""}__${text(call.tool) ?? ""}`, record(call.arguments), undefined),
+    outcome: exited(
+      words,
+      undefined,
+      secondsOf(item),
+      wentWrong(item) || result.isError === true || error !== undefined,
+    ),
+  };
+}
+
+/** From a completed item, or from the event that older files have in its place. */
+export function operationOf(item: Json, cwd: string | undefined): Operation | undefined {
+  switch (item.type) {
+    case "CommandExecution":
+    case "exec_command_end":
+      return command(item);
+    case "FileChange":
+    case "patch_apply_end":
+      return patch(item, cwd);
+    case "McpToolCall":
+      return mcp(item, item, record(item.result), text(record(item.error).message));
+    case "mcp_tool_call_end":
+      return mcp(item, record(item.invocation), record(record(item.result).Ok), text(record(item.result).Err));
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,105 @@
+import { createHash } from "node:crypto";
+import type { Prompt, Time } from "../../model/event.ts";
+import { type Json, list, number, records, text } from "../../model/json.ts";
+import { ReadAgain, type Recorder } from "../agent.ts";
+import { isInjected, partTexts, withoutEditorContext } from "./words.ts";
+
+const SAVED_TURNS = 64;
+
+function promptOf(words: string, images: number, at: Time): Prompt | undefined {
+  const typed = withoutEditorContext(words);
+  if (images > 0) return { type: "prompt", at, text: typed, images };
+  return typed.trim() ? { type: "prompt", at, text: typed } : undefined;
+}
+
+function promptOfItem(item: Json, at: Time): Prompt | undefined {
+  const typed = partTexts(item.content).filter((part) => !isInjected(part));
+  const images = records(item.content).filter((part) => part.type === "input_image").length;
+  return promptOf(typed.join("\n"), images, at);
+}
+
+function digestOf(prompt: Prompt): string {
+  return createHash("sha256").update(`${prompt.images} ${prompt.text}`).digest("base64");
+}
+
+/**
+ * What the person typed is stored as an item, as injected text is, and then as an event, as injected text is not.
+ * So the event decides, and the item stands in only while the file ends between the two.
+ */
+export class Prompts {
+  #waiting: Prompt | undefined;
+  /** The digest of an item that stood in. */
+  #shown: string | undefined;
+  /** The event has come, so any further items before the answer are injected. */
+  #prompted: boolean;
+  /** The entry numbers of the prompts that have not been rolled back. */
+  readonly #turns: number[];
+  readonly #forgotTurns: boolean;
+
+  constructor(
+    private readonly out: Recorder,
+    saved: Json,
+  ) {
+    this.#shown = text(saved.shown);
+    this.#prompted = saved.prompted === true;
+    this.#turns = list(saved.turns).flatMap((turn) => number(turn) ?? []);
+    this.#forgotTurns = saved.forgotTurns === true;
+  }
+
+  save(): Json {
+    return {
+      shown: this.#shown,
+      prompted: this.#prompted,
+      turns: this.#turns.slice(-SAVED_TURNS),
+      forgotTurns: this.#forgotTurns || this.#turns.length > SAVED_TURNS,
+    };
+  }
+
+  item(item: Json, at: Time): void {
+    const prompt = this.#prompted ? undefined : promptOfItem(item, at);
+    if (!prompt) return;
+    this.moveOn();
+    this.#waiting = prompt;
+  }
+
+  itemAlone(item: Json, at: Time): void {
+    this.#add(promptOfItem(item, at));
+  }
+
+  event(words: string, images: number, at: Time): void {
+    const prompt = promptOf(words, images, at);
+    if (this.#shown === undefined) {
+      const waiting = this.#waiting;
+      this.#add(waiting && waiting.text === prompt?.text && waiting.images === prompt.images ? waiting : prompt);
+    } else if (!prompt || digestOf(prompt) !== this.#shown) throw new ReadAgain();
+    this.#shown = undefined;
+    this.#waiting = undefined;
+    this.#prompted = true;
+  }
+
+  /** An item that has had no event by now was injected. */
+  moveOn(): void {
+    if (this.#shown !== undefined) throw new ReadAgain();
+    this.#waiting = undefined;
+    this.#prompted = false;
+  }
+
+  pause(): void {
+    if (!this.#waiting) return;
+    this.#add(this.#waiting);
+    this.#shown = digestOf(this.#waiting);
+  }
+
+  rollBack(turns: number): void {
+    if (turns < 1) return;
+    if (turns > this.#turns.length && this.#forgotTurns) throw new ReadAgain();
+    const [first] = this.#turns.splice(-turns);
+    if (first !== undefined) this.out.rewind(first);
+  }
+
+  #add(prompt: Prompt | undefined): void {
+    if (!prompt) return;
+    this.#turns.push(this.out.next);
+    this.out.add(prompt);
+  }
+}

@@ -1,0 +1,86 @@
+import { type Json, number, record } from "../../model/json.ts";
+import type { Bookmark, Recorder, Source } from "../agent.ts";
+import { isPacked, readRecords } from "../shared/lines.ts";
+import { ancestryOf, headOf, type Stretch, UNCOUNTED } from "./ancestry.ts";
+import { Transcript } from "./transcript.ts";
+
+/**
+ * A script that has not yet run anything gives way to what it runs, so showing it means reading the file again.
+ * Above this size that is too dear, and the script shows a moment later.
+ */
+const CHEAP_TO_READ_BYTES = 4 * 1024 * 1024;
+
+/** Joins the files of one session: what it inherits, its first file, and one more for each rewind. */
+class Joiner {
+  /** The entry that each row still in the conversation began, kept only if a rewind is to come. */
+  readonly #marks: { ordinal: number; entry: number }[] = [];
+
+  constructor(
+    private readonly paths: readonly string[],
+    private readonly transcript: Transcript,
+    private readonly out: Recorder,
+  ) {}
+
+  /** Returns the offset reached in the last file. */
+  read(): number {
+    let offset = 0;
+    for (const [index, path] of this.paths.entries()) {
+      let first = true;
+      const faults = index === this.paths.length - 1 ? this.out : { ...UNCOUNTED, skip: () => this.out.skip() };
+      offset = readRecords(path, faults, (row) => {
+        if (first) this.#begin(path, row, index === 0);
+        first = false;
+        this.#take(row);
+      });
+      // Without its first row a file cannot be placed, so there is nothing to go on from.
+      if (first) offset = 0;
+    }
+    return offset;
+  }
+
+  #begin(path: string, row: Json, oldest: boolean): void {
+    const head = headOf(path, row);
+    if (!oldest) this.#rewind(head.base?.end ?? head.start);
+    else if (head.base) {
+      this.transcript.inheriting(() => {
+        for (const stretch of ancestryOf(head, this.paths, this.out)) this.#inherit(stretch);
+      });
+    }
+    this.transcript.beginFile();
+  }
+
+  #inherit({ path, end }: Stretch): void {
+    try {
+      readRecords(path, UNCOUNTED, (row) => (number(row.ordinal) ?? 0) < end && this.#take(row));
+    } catch {
+      // A damaged ancestor costs the rest of its rows, and not the fork's own.
+      this.out.skip();
+    }
+  }
+
+  #rewind(ordinal: number): void {
+    this.transcript.endTurn();
+    const kept = this.#marks.findLastIndex((mark) => mark.ordinal < ordinal) + 1;
+    const [abandoned] = this.#marks.splice(kept);
+    if (abandoned) this.out.rewind(abandoned.entry);
+  }
+
+  #take(row: Json): void {
+    const entry = this.out.next;
+    this.transcript.take(row);
+    if (this.paths.length > 1 && this.out.next > entry) this.#marks.push({ ordinal: number(row.ordinal) ?? 0, entry });
+  }
+}
+
+export function readSession(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
+  const transcript = new Transcript(out, record(from?.state));
+  // The name gives the id too, should the first line be damaged.
+  if (!from) out.facts({ id: source.key });
+  const offset = from
+    ? readRecords(source.path, out, (row) => transcript.take(row), from.offset)
+    : new Joiner([...(source.others ?? []), source.path], transcript, out).read();
+
+  const final = isPacked(source.path) || offset === 0 || (transcript.hidesScript && source.size <= CHEAP_TO_READ_BYTES);
+  transcript.pause(final);
+  return final ? undefined : { offset, state: transcript.save() };
+}

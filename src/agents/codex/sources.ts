@@ -1,0 +1,92 @@
+import { basename, dirname, join } from "node:path";
+import { parseJson, record, text } from "../../model/json.ts";
+import type { Source } from "../agent.ts";
+import type { Disk } from "../shared/disk.ts";
+import { isPacked } from "../shared/lines.ts";
+
+export const ACTIVE = "sessions";
+export const ARCHIVED = "archived_sessions";
+/** Year, month and day. */
+const DEPTH = 3;
+const NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+?)(?:_([\da-f-]{36}))?\.jsonl(?:\.zst)?$/;
+
+/** One file of a session. Each rewind begins another, whose name ends in a UUIDv7: its `part`. */
+export type Rollout = Readonly<{ path: string; part: string; archived: boolean }>;
+
+export function placesOf(root: string): string[] {
+  return [join(root, ACTIVE), join(root, ARCHIVED)];
+}
+
+/** The root that a rollout lies under. */
+export function rootOf(path: string): string | undefined {
+  let folder = dirname(path);
+  for (let depth = 0; depth <= DEPTH; depth++, folder = dirname(folder)) {
+    if (basename(folder) === ACTIVE || basename(folder) === ARCHIVED) return dirname(folder);
+  }
+  return undefined;
+}
+
+/** Of two forms of one file, the plain one wins, as it does in Codex. */
+function insert(files: Rollout[], file: Rollout): void {
+  const same = files.findIndex(({ part }) => part === file.part);
+  if (same < 0) files.push(file);
+  else if (!isPacked(file.path) && isPacked(files[same]?.path ?? "")) files[same] = file;
+  files.sort((a, b) => (a.part < b.part ? -1 : 1));
+}
+
+/** The files of each session, oldest first, by its id. */
+export function rolloutsOf(root: string, disk: Disk): Map<string, Rollout[]> {
+  const sessions = new Map<string, Rollout[]>();
+  for (const place of [ACTIVE, ARCHIVED]) {
+    for (const { name, path } of disk.walk(join(root, place), DEPTH)) {
+      const match = NAME.exec(name);
+      if (!match?.[1]) continue;
+      const file = { path, part: match[2] ?? "", archived: place === ARCHIVED };
+      const files = sessions.get(match[1]);
+      if (files) insert(files, file);
+      else sessions.set(match[1], [file]);
+    }
+  }
+  return sessions;
+}
+
+/** Renaming appends a line, so the last one for an id counts. */
+function titlesOf(root: string, disk: Disk): Map<unknown, string | undefined> {
+  const titles = new Map<unknown, string | undefined>();
+  for (const line of disk.text(join(root, "session_index.jsonl"))?.split("\n") ?? []) {
+    const { id, thread_name } = record(line && parseJson(line));
+    const title = text(thread_name);
+    if (title !== undefined) titles.set(id, title.trim() || undefined);
+  }
+  return titles;
+}
+
+function sourceOf(key: string, files: readonly Rollout[], title: string | undefined, disk: Disk): Source | undefined {
+  let source: Source | undefined;
+  for (const { path, archived } of files) {
+    const info = disk.file(path);
+    if (!info) continue;
+    source = {
+      key,
+      path,
+      others: source && [...(source.others ?? []), source.path],
+      fingerprint: `${info.fingerprint}${archived ? "a" : ""} ${source?.fingerprint ?? title ?? ""}`,
+      size: info.size + (source?.size ?? 0),
+      modifiedAt: info.modifiedAt,
+      facts: title ? { archived, title } : { archived },
+    };
+  }
+  return source;
+}
+
+export function sourcesOf(root: string, disk: Disk): Source[] {
+  const sessions = rolloutsOf(root, disk);
+  if (sessions.size === 0) return [];
+  const titles = titlesOf(root, disk);
+  const sources: Source[] = [];
+  for (const [id, files] of sessions) {
+    const source = sourceOf(id, files, titles.get(id), disk);
+    if (source) sources.push(source);
+  }
+  return sources;
+}

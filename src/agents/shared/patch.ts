@@ -1,0 +1,67 @@
+import { posix, win32 } from "node:path";
+import type { FileChange } from "../../model/event.ts";
+
+const WINDOWS_ROOT = /^([a-z]:[/\\]|\\\\)/i;
+
+/** A path from a transcript, made absolute by the rules of the system that wrote it, if its folder is known. */
+export function pathIn(folder: string | undefined, path: string): string {
+  if (!folder || path.startsWith("/") || WINDOWS_ROOT.test(path)) return path;
+  return (WINDOWS_ROOT.test(folder) ? win32 : posix).join(folder, path);
+}
+
+function linesOf(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** The diff of a file that was added (`+`) or deleted (`-`) whole. */
+export function wholeFileDiff(sign: "+" | "-", content: string): string {
+  return linesOf(content)
+    .map((line) => sign + line)
+    .join("\n");
+}
+
+/** Every path that the changes touch, once. */
+export function changedFiles(changes: readonly FileChange[]): string[] {
+  return [...new Set(changes.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : path)))];
+}
+
+type Draft = { path: string; kind: FileChange["kind"]; movedTo?: string; lines: string[] };
+
+function finished({ path, kind, movedTo, lines }: Draft, folder: string | undefined): FileChange {
+  const change = { path: pathIn(folder, path), kind, diff: lines.join("\n") };
+  return movedTo ? { ...change, movedTo: pathIn(folder, movedTo) } : change;
+}
+
+const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;
+
+/** The changes in a `*** Begin Patch` text. Whatever surrounds the patch, such as a here-document, is passed over. */
+export function patchChanges(patch: string, folder?: string): FileChange[] {
+  const drafts: Draft[] = [];
+  let draft: Draft | undefined;
+  for (const line of linesOf(patch)) {
+    if (!line.startsWith("*** ")) {
+      // A blank context line often lacks its leading space.
+      if (/^([-+ ]|@@|$)/.test(line)) draft?.lines.push(line || " ");
+      continue;
+    }
+    const [, header, name] = PATCH_HEADER.exec(line) ?? [];
+    if (line.startsWith("*** End Patch")) draft = undefined;
+    if (!name) continue;
+    if (header !== "Move to") {
+      const kind = header === "Add File" ? "add" : header === "Delete File" ? "delete" : "update";
+      draft = { path: name.trim(), kind, lines: [] };
+      drafts.push(draft);
+    } else if (draft) draft.movedTo = name.trim();
+  }
+  return drafts.map((each) => finished(each, folder));
+}
+
+/** The hunks of one file's unified diff, without the headers before them. */
+export function diffBody(diff: string): string {
+  const start = diff.search(/^@@/m);
+  return linesOf(start < 0 ? "" : diff.slice(start))
+    .filter((line) => /^([-+ ]|@@)/.test(line))
+    .join("\n");
+}

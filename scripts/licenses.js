@@ -1,5 +1,5 @@
 // The bundle carries other projects' code, and their licences ask that their text goes with it.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
@@ -25,6 +25,7 @@ export const licenses = {
       const folders = new Set(inputs.flatMap((input) => PACKAGE_FOLDER.exec(input)?.[0] ?? []));
       const notices = [...folders].map((folder) => notice(resolve(initialOptions.absWorkingDir, folder))).sort();
       const text = ["The files in this folder hold code from these packages.", ...notices];
+      mkdirSync(initialOptions.outdir, { recursive: true });
       writeFileSync(
         join(initialOptions.outdir, "THIRD-PARTY-LICENSES.txt"),
         `${text.join(`\n\n${"-".repeat(80)}\n`)}\n`,

@@ -1,4 +1,5 @@
 import type { Agent } from "./agent.ts";
+import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 
-export const AGENTS: readonly Agent[] = [codex];
+export const AGENTS: readonly Agent[] = [claude, codex];

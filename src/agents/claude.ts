@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import type { Agent, StartOptions } from "./agent.ts";
+import { liveSessions } from "./claude/live.ts";
+import { listSources } from "./claude/sources.ts";
+import { readTranscript } from "./claude/transcript.ts";
+import { movableHome } from "./shared/profile.ts";
+
+function promptArguments({ prompt }: StartOptions): string[] {
+  if (!prompt) return [];
+  return prompt.startsWith("-") ? ["--", prompt] : [prompt];
+}
+
+export const claude: Agent = {
+  id: "claude",
+  name: "Claude Code",
+  short: "cl",
+  color: "yellow",
+  ...movableHome("CLAUDE_CONFIG_DIR", ".claude"),
+  places: (root) => [join(root, "projects")],
+  sources: listSources,
+  read: readTranscript,
+  live: liveSessions,
+  program: "claude",
+  resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
+  fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
+  start: promptArguments,
+};

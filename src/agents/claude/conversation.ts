@@ -1,0 +1,117 @@
+import type { Event, Notice, Time, Usage } from "../../model/event.ts";
+import { isRecord, type Json, record, text, time } from "../../model/json.ts";
+import { blocksOf, contentText, speechOf, usageOf } from "../shared/blocks.ts";
+import { callOf } from "./calls.ts";
+import { createdTask, type ResultContext, resultOf } from "./results.ts";
+import { remember, restoreMap } from "./saved.ts";
+import { commandNotice, isFromPerson, type ShellOutput, typedIn } from "./typed.ts";
+
+export type Piece = Event | ShellOutput;
+
+const MAX_TASKS = 200;
+const MAX_OPEN_RESPONSES = 4;
+const TOKEN_FIELDS = ["input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+
+const notice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
+  type: "notice",
+  at,
+  notice: kind,
+  text,
+});
+
+/** Turns rows into what they say. */
+export class Conversation {
+  readonly #isSubagent: boolean;
+  readonly #readPersisted: ResultContext["readPersisted"];
+  readonly #tasks: Map<string, string>;
+  /** The fullest usage of each of the latest responses. */
+  readonly #usages: Map<string, Json>;
+
+  constructor(saved: Json, isSubagent: boolean, readPersisted: ResultContext["readPersisted"]) {
+    this.#isSubagent = isSubagent;
+    this.#readPersisted = readPersisted;
+    this.#tasks = restoreMap(saved.tasks, text);
+    this.#usages = restoreMap(saved.usages, record);
+  }
+
+  save(): Json {
+    const counts = (usage: Json) => Object.fromEntries(TOKEN_FIELDS.map((field) => [field, usage[field]]));
+    return { tasks: [...this.#tasks], usages: [...this.#usages].map(([id, usage]) => [id, counts(usage)]) };
+  }
+
+  piecesOf(row: Json, cwd: string | undefined): Piece[] {
+    switch (row.type) {
+      case "user":
+        return this.#user(row, time(row.timestamp), cwd);
+      case "assistant":
+        return this.#assistant(row, time(row.timestamp), cwd);
+      case "attachment":
+        return this.#attachment(row);
+      case "system":
+        return systemNotices(row);
+      default:
+        return [];
+    }
+  }
+
+  #user(row: Json, at: Time, cwd: string | undefined): Piece[] {
+    const { content } = record(row.message);
+    if (row.isCompactSummary === true) return [notice("compacted", at, contentText(content))];
+    const blocks = blocksOf(content).filter((block) => block.type === "tool_result");
+    const typed = this.#typed(content, row, at);
+    if (blocks.length === 0) return typed;
+
+    const details = record(blocks.length === 1 ? row.toolUseResult : undefined);
+    const results = blocks.map((block) => resultOf(block, { at, cwd, details, readPersisted: this.#readPersisted }));
+    for (const result of results) {
+      const task = createdTask(result);
+      if (task) remember(this.#tasks, task, result.callId, MAX_TASKS);
+    }
+    return [...results, ...typed.filter((piece) => piece.type === "notice" && piece.notice === "interrupted")];
+  }
+
+  /** A prompt that was typed while a tool ran has no row but this. */
+  #attachment(row: Json): Piece[] {
+    const attachment = record(row.attachment);
+    const isPrompt = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt";
+    return isPrompt ? this.#typed(attachment.prompt, attachment, time(row.timestamp)) : [];
+  }
+
+  #typed(content: unknown, marks: Json, at: Time): Piece[] {
+    const typed = typedIn(content, marks, at);
+    if (typed?.type !== "prompt") return typed ? [typed] : [];
+    if (this.#isSubagent) return [notice("task", at, typed.text)];
+    return isFromPerson(marks) ? [typed] : [];
+  }
+
+  #assistant(row: Json, at: Time, cwd: string | undefined): Piece[] {
+    const message = record(row.message);
+    if (row.isApiErrorMessage === true) return [notice("error", at, contentText(message.content))];
+    // Filler such as "No response requested.", which no model wrote.
+    if (message.model === "<synthetic>") return [];
+    const pieces: Piece[] = [];
+    for (const block of blocksOf(message.content)) {
+      const piece = block.type === "tool_use" ? callOf(block, { at, cwd, tasks: this.#tasks }) : speechOf(block, at);
+      if (piece) pieces.push(piece);
+    }
+    pieces.push(this.#usage(message, at));
+    return pieces;
+  }
+
+  /** Each block of a response is a row that repeats the usage, with the output counted so far. */
+  #usage(message: Json, at: Time): Usage {
+    const usage = usageOf(message, at);
+    if (!usage.responseId) return usage;
+    const seen = this.#usages.get(usage.responseId);
+    const earlier = seen && usageOf({ id: message.id, model: message.model, usage: seen }, at);
+    if (earlier && (earlier.output ?? -1) > (usage.output ?? -1)) return earlier;
+    if (isRecord(message.usage)) remember(this.#usages, usage.responseId, message.usage, MAX_OPEN_RESPONSES);
+    return usage;
+  }
+}
+
+function systemNotices(row: Json): Notice[] {
+  if (row.subtype === "compact_boundary") return [notice("compacted", time(row.timestamp))];
+  const command = row.subtype === "local_command" && commandNotice(text(row.content) ?? "", time(row.timestamp));
+  return command ? [command] : [];
+}

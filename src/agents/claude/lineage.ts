@@ -1,0 +1,79 @@
+import { type Json, number, text, texts } from "../../model/json.ts";
+import { ReadAgain } from "../agent.ts";
+import { restoreMap } from "./saved.ts";
+
+/** Every row adds at most one turn, so a saved row that has a turn after it also has that turn saved. */
+const SAVED_ROWS = 16;
+const SAVED_TURNS = 32;
+const NO_PARENT = "";
+
+/**
+ * Follows `parentUuid` to find rewinds. Rows branch for other reasons too (parallel calls, hooks, compaction), so only
+ * one thing counts: a turn that starts where an earlier turn started.
+ */
+export class Lineage {
+  readonly #rows: Set<string>;
+  /** For each row that a turn followed, the number of that turn's first entry. */
+  readonly #turns: Map<string, number>;
+  /** Whether earlier readings knew rows, or turns, that the bookmark left out. */
+  readonly #lostRows: boolean;
+  readonly #lostTurns: boolean;
+  #isLinked: boolean;
+
+  constructor(saved: Json) {
+    this.#rows = new Set(texts(saved.rows));
+    this.#turns = restoreMap(saved.turns, number);
+    this.#lostRows = saved.lostRows === true;
+    this.#lostTurns = saved.lostTurns === true;
+    this.#isLinked = saved.isLinked === true;
+  }
+
+  save(): Json {
+    return {
+      rows: [...this.#rows].slice(-SAVED_ROWS),
+      turns: [...this.#turns].slice(-SAVED_TURNS),
+      lostRows: this.#lostRows || this.#lostTurns || this.#rows.size > SAVED_ROWS,
+      lostTurns: this.#lostTurns || this.#turns.size > SAVED_TURNS,
+      isLinked: this.#isLinked,
+    };
+  }
+
+  has(uuid: string): boolean {
+    if (this.#rows.has(uuid)) return true;
+    if (this.#lostRows) throw new ReadAgain();
+    return false;
+  }
+
+  /** Takes a row that starts a turn at entry `next`. Gives the first entry that it abandons, if any. */
+  turn(row: Json, next: number, isPrompt: boolean): number | undefined {
+    // Without a parent, only a prompt in a file of linked rows went back to the start: an old `/clear` has none either.
+    const isRoot = row.parentUuid === null && isPrompt && (this.#isLinked || next === 0);
+    const parent = isRoot ? NO_PARENT : text(row.parentUuid);
+    this.add(row);
+    if (parent === undefined) return undefined;
+    if (this.#isForgotten(parent)) throw new ReadAgain();
+    const abandoned = this.#turns.get(parent);
+    if (abandoned === undefined) this.#turns.set(parent, next);
+    return abandoned;
+  }
+
+  /** Takes a row with nothing to show. A turn that follows it starts where the row's parent stands. */
+  silent(row: Json): void {
+    const [uuid, parent] = [text(row.uuid), text(row.parentUuid)];
+    if (!uuid) return;
+    if (parent) this.#isLinked = true;
+    if (parent && this.#isForgotten(parent)) return;
+    const turn = parent ? this.#turns.get(parent) : undefined;
+    if (turn !== undefined) this.#turns.set(uuid, turn);
+    this.add(row);
+  }
+
+  add(row: Json): void {
+    if (typeof row.uuid === "string") this.#rows.add(row.uuid);
+    if (text(row.parentUuid)) this.#isLinked = true;
+  }
+
+  #isForgotten(parent: string): boolean {
+    return this.#lostTurns && !this.#turns.has(parent) && !this.#rows.has(parent);
+  }
+}

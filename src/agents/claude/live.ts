@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { type Json, number, parseJson, record, text, time } from "../../model/json.ts";
+import type { Live } from "../../model/session.ts";
+import type { Disk } from "../shared/disk.ts";
+import { isRunning } from "../shared/processes.ts";
+
+const STATES = new Map<unknown, Live["state"]>([
+  ["busy", "working"],
+  ["waiting", "waiting"],
+  ["idle", "idle"],
+]);
+
+function liveOf(status: Json): Live | undefined {
+  const id = text(status.sessionId);
+  const pid = number(status.pid);
+  // The file outlives a process that was killed.
+  if (!id || pid === undefined || !isRunning(pid, text(status.procStart))) return undefined;
+  return {
+    id,
+    pid,
+    state: STATES.get(status.status) ?? "loaded",
+    // Of "work:@2.%5", only the pane's id stays right when the pane is moved or its session renamed.
+    tmuxPane: text(status.tmux)?.match(/%\d+$/)?.[0],
+    since: time(status.updatedAt) ?? time(status.startedAt),
+  };
+}
+
+export function liveSessions(root: string, disk: Disk): Live[] {
+  return disk
+    .list(join(root, "sessions"))
+    .filter((item) => /^\d+\.json$/.test(item.name))
+    .flatMap((item) => liveOf(record(parseJson(disk.text(item.path) ?? ""))) ?? []);
+}

@@ -1,0 +1,54 @@
+import type { FileChange, Time, ToolResult } from "../../model/event.ts";
+import { type Json, list, number, text } from "../../model/json.ts";
+import { contentText } from "../shared/blocks.ts";
+import { absolutePath, patchedFile } from "../shared/changes.ts";
+import { inTag, withoutTrailingContext } from "./injected.ts";
+
+export type ResultContext = Readonly<{
+  at: Time;
+  cwd: string | undefined;
+  /** The row's `toolUseResult`: a structured second copy of the result. */
+  details: Json;
+  readPersisted: (recordedPath: string) => string | undefined;
+}>;
+
+function wholeOutput(preview: string, { details, readPersisted }: ResultContext): string {
+  const path = text(details.persistedOutputPath) ?? /saved to: (.+)/.exec(preview)?.[1]?.trim();
+  // With the file gone, the row's own copy still holds more than the preview.
+  return (path && readPersisted(path)) || text(details.stdout) || preview;
+}
+
+function outputOf(block: Json, context: ResultContext): string {
+  const output = withoutTrailingContext(contentText(block.content));
+  if (output.startsWith("<persisted-output>")) return wholeOutput(output, context);
+  return (output.startsWith("<tool_use_error>") && inTag(output, "tool_use_error")) || output;
+}
+
+function changesOf({ details, cwd }: ResultContext): FileChange[] | undefined {
+  const path = text(details.filePath);
+  // A file that was written again unchanged has no hunks, and still is not new.
+  const isExact = list(details.structuredPatch).length > 0 ? details.type !== "create" : details.type === "update";
+  return path && isExact ? [patchedFile(absolutePath(path, cwd), details.structuredPatch)] : undefined;
+}
+
+export function resultOf(block: Json, context: ResultContext): ToolResult {
+  const output = outputOf(block, context);
+  const failed = block.is_error === true;
+  const exitCode = failed ? /^Exit code (\d{1,10})\b/.exec(output)?.[1] : undefined;
+  return {
+    type: "result",
+    at: context.at,
+    callId: text(block.tool_use_id) ?? "",
+    text: output,
+    failed,
+    exitCode: exitCode === undefined ? undefined : Number(exitCode),
+    durationMs: number(context.details.totalDurationMs) ?? number(context.details.durationMs),
+    changes: failed ? undefined : changesOf(context),
+    childId: text(context.details.agentId),
+  };
+}
+
+/** The number of the task that this result reports as created. */
+export function createdTask(result: ToolResult): string | undefined {
+  return /^Task #(\w{1,20}) created/.exec(result.text)?.[1];
+}

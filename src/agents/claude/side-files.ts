@@ -1,0 +1,36 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseJson, record, text } from "../../model/json.ts";
+import { lastName } from "../../model/paths.ts";
+import type { Recorder, Source } from "../agent.ts";
+import { MAX_LINE_BYTES } from "../shared/lines.ts";
+
+/** Only a regular file: a link could lead anywhere, and a pipe could wait for ever. */
+function sideText(path: string): string | undefined {
+  try {
+    const stats = lstatSync(path);
+    return stats.isFile() && stats.size <= MAX_LINE_BYTES ? new TextDecoder().decode(readFileSync(path)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A session's name from `custom-title.json`, or a subagent's job from its `.meta.json`. */
+export function sideTitle(source: Source): string | undefined {
+  const path = source.others?.[0];
+  if (!path) return undefined;
+  const content = record(parseJson(sideText(path) ?? ""));
+  return (text(content.customTitle) ?? text(content.description))?.trim() || undefined;
+}
+
+/**
+ * Tool output that was too big for the transcript. Only the name is taken from the recorded path: the history may
+ * have moved since, and a transcript must not choose what gets read.
+ */
+export function persistedOutput(recordedPath: string, sideFolder: string, out: Recorder): string | undefined {
+  const name = lastName(recordedPath);
+  if (!/^\w[\w.-]{0,200}$/.test(name)) return undefined;
+  const path = join(sideFolder, "tool-results", name);
+  out.needs(path);
+  return sideText(path);
+}

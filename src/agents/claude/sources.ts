@@ -1,0 +1,92 @@
+import { basename, join, sep } from "node:path";
+import type { Source } from "../agent.ts";
+import type { Disk, Item } from "../shared/disk.ts";
+
+const ENDING = ".jsonl";
+const SUBAGENT_PREFIX = "agent-";
+const SUBAGENTS_FOLDER = "subagents";
+/** The agents of a workflow lie in `subagents/workflows/ID/`. */
+const SUBAGENT_DEPTH = 3;
+
+/** What the place of a transcript says about it. */
+export type Location = Readonly<{
+  id: string;
+  /** A `sibling` is a subagent whose file lies among the sessions, as in version 2.0. */
+  kind: "session" | "subagent" | "sibling";
+  parentId?: string;
+  project: string;
+  /** Holds what the session, and its subagents, keep outside their transcripts. */
+  sideFolder: string;
+}>;
+
+const stemOf = (name: string) => name.slice(0, -ENDING.length);
+const isSubagent = (name: string) => name.startsWith(SUBAGENT_PREFIX) && name.endsWith(ENDING);
+
+export function locate(path: string): Location {
+  const name = basename(path);
+  const folders = path.split(sep).slice(0, -1);
+  const id = stemOf(isSubagent(name) ? name.slice(SUBAGENT_PREFIX.length) : name);
+  const nest = isSubagent(name) ? folders.indexOf(SUBAGENTS_FOLDER, -1 - SUBAGENT_DEPTH) : -1;
+  if (nest >= 0 && folders.at(-2) !== "projects") {
+    const sideFolder = folders.slice(0, nest).join(sep);
+    return { id, kind: "subagent", parentId: folders[nest - 1], project: folders[nest - 2] ?? "", sideFolder };
+  }
+  return {
+    id,
+    kind: isSubagent(name) ? "sibling" : "session",
+    project: folders.at(-1) ?? "",
+    sideFolder: stemOf(path),
+  };
+}
+
+function subagentSources(parentId: string, folder: Item, disk: Disk): Source[] {
+  const items = disk.walk(folder.path, SUBAGENT_DEPTH);
+  const paths = new Set(items.map((item) => item.path));
+  return items.flatMap(({ name, path }) => {
+    const file = isSubagent(name) && disk.file(path);
+    if (!file) return [];
+    // The description in it never changes, so it adds nothing to the fingerprint but its presence.
+    const meta = `${stemOf(path)}.meta.json`;
+    const source = { key: `${parentId}/${stemOf(name)}`, path, ...file };
+    return paths.has(meta) ? { ...source, others: [meta], fingerprint: `${file.fingerprint}+` } : source;
+  });
+}
+
+function sessionSource(key: string, path: string, titleFile: Item | undefined, disk: Disk): Source | undefined {
+  const file = disk.file(path);
+  const title = file && titleFile && disk.file(titleFile.path);
+  if (!title) return file && { key, path, ...file };
+  return { key, path, ...file, others: [titleFile.path], fingerprint: `${file.fingerprint}+${title.fingerprint}` };
+}
+
+function* projectSources(project: Item, disk: Disk): Generator<Source> {
+  const items = disk.list(project.path);
+  const titleFiles = new Map<string, Item>();
+  for (const folder of items) {
+    if (!folder.isFolder || folder.name === "memory") continue;
+    for (const item of disk.list(folder.path)) {
+      if (item.name === "custom-title.json") titleFiles.set(folder.name, item);
+      else if (item.name === SUBAGENTS_FOLDER) yield* subagentSources(folder.name, item, disk);
+    }
+  }
+  for (const { name, path, isFolder } of items) {
+    if (isFolder || !name.endsWith(ENDING)) continue;
+    const stem = stemOf(name);
+    // The ids of these subagents are too short to be unique across projects.
+    const key = isSubagent(name) ? `${project.name}/${stem}` : stem;
+    const source = sessionSource(key, path, titleFiles.get(stem), disk);
+    if (source) yield source;
+  }
+}
+
+export function listSources(root: string, disk: Disk): Source[] {
+  const sources = new Map<string, Source>();
+  for (const project of disk.list(join(root, "projects"))) {
+    if (!project.isFolder) continue;
+    for (const source of projectSources(project, disk)) {
+      // A session that was copied to a moved project is there twice, and only grows in one place.
+      if (source.size > (sources.get(source.key)?.size ?? -1)) sources.set(source.key, source);
+    }
+  }
+  return [...sources.values()];
+}

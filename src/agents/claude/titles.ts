@@ -1,0 +1,64 @@
+import { type Json, text } from "../../model/json.ts";
+import { shorten } from "../../model/safe-text.ts";
+import type { Lineage } from "./lineage.ts";
+import { remember, restoreMap } from "./saved.ts";
+
+const MAX_LENGTH = 300;
+const MAX_WAITING = 16;
+/** When the request for a summary failed, version 1 saved the error in its place. */
+const ERROR =
+  /^(API Error|Invalid API key|Credit balance is too low|Prompt is too long|Claude AI usage limit)|run \/login/;
+
+function titleOf(value: unknown): string | undefined {
+  return shorten(text(value)?.trim() ?? "", MAX_LENGTH) || undefined;
+}
+
+/** Collects the names that a transcript gives its session. They repeat, and can be anywhere in the file. */
+export class Titles {
+  #custom: string | undefined;
+  #generated: string | undefined;
+  #summary: string | undefined;
+  #task: string | undefined;
+  /** Summaries by the row that they end at, which may come later or lie in another file. */
+  readonly #waiting: Map<string, string>;
+
+  constructor(saved: Json) {
+    this.#custom = text(saved.custom);
+    this.#generated = text(saved.generated);
+    this.#summary = text(saved.summary);
+    this.#task = text(saved.task);
+    this.#waiting = restoreMap(saved.waiting, text);
+  }
+
+  save(): Json {
+    const waiting = [...this.#waiting];
+    return { custom: this.#custom, generated: this.#generated, summary: this.#summary, task: this.#task, waiting };
+  }
+
+  best(sideTitle: string | undefined): string | undefined {
+    return this.#custom ?? sideTitle ?? this.#generated ?? this.#summary ?? this.#task;
+  }
+
+  /** What a subagent was first asked. */
+  get task(): string | undefined {
+    return this.#task;
+  }
+
+  addTask(task: string): void {
+    this.#task ??= titleOf(task);
+  }
+
+  add(row: Json, lineage: Lineage): void {
+    if (row.type === "custom-title") this.#custom = titleOf(row.customTitle) ?? this.#custom;
+    else if (row.type === "ai-title") this.#generated = titleOf(row.aiTitle) ?? this.#generated;
+    else if (row.type === "summary") this.#addSummary(row, lineage);
+    else if (this.#waiting.size > 0) this.#summary = this.#waiting.get(text(row.uuid) ?? "") ?? this.#summary;
+  }
+
+  #addSummary(row: Json, lineage: Lineage): void {
+    const [summary, leaf] = [titleOf(row.summary), text(row.leafUuid)];
+    if (!summary || !leaf || ERROR.test(summary) || this.#custom || this.#generated) return;
+    if (lineage.has(leaf)) this.#summary = summary;
+    else remember(this.#waiting, leaf, summary, MAX_WAITING);
+  }
+}

@@ -1,0 +1,147 @@
+import type { Event } from "../../model/event.ts";
+import { type Json, number, record, text } from "../../model/json.ts";
+import type { Facts } from "../../model/session.ts";
+import type { Bookmark, Recorder, Source } from "../agent.ts";
+import { readRecords } from "../shared/lines.ts";
+import { Conversation, type Piece } from "./conversation.ts";
+import { Halves } from "./halves.ts";
+import { Lineage } from "./lineage.ts";
+import { Setting } from "./setting.ts";
+import { persistedOutput, sideTitle } from "./side-files.ts";
+import { type Location, locate } from "./sources.ts";
+import { Titles } from "./titles.ts";
+
+function startsTurn(row: Json, piece: Piece): boolean {
+  if (row.type === "attachment") return false;
+  return (
+    piece.type === "prompt" || (piece.type === "notice" && (piece.notice === "command" || piece.notice === "shell"))
+  );
+}
+
+/** `/branch` marks every row that it copies, `--fork-session` only the responses. */
+function copiedFrom(row: Json): string | undefined {
+  const requester = row.requestSessionId === row.sessionId ? undefined : text(row.requestSessionId);
+  return text(record(row.forkedFrom).sessionId) || requester || undefined;
+}
+
+/** Whether a row can only belong to the turn before it. */
+function endsResponse(row: Json, piece: Piece): boolean {
+  const isInterruption = piece.type === "notice" && piece.notice === "interrupted";
+  return piece.type === "result" || isInterruption || row.type === "attachment";
+}
+
+/** One reading of a transcript, from its start or from a bookmark. */
+class Reading {
+  readonly #out: Recorder;
+  readonly #location: Location;
+  readonly #conversation: Conversation;
+  readonly #halves: Halves;
+  readonly #lineage: Lineage;
+  readonly #setting: Setting;
+  readonly #titles: Titles;
+  /** The rows that said something. */
+  #spoken: number;
+  /** The latest of those was copied from the session that this one forked. */
+  #isCopying: boolean;
+  #owesInherit = false;
+  #sessionId: string | undefined;
+  #forkedFrom: string | undefined;
+  #model: string | undefined;
+
+  constructor(location: Location, out: Recorder, saved: Json) {
+    this.#out = out;
+    this.#location = location;
+    const readPersisted = (path: string) => persistedOutput(path, location.sideFolder, out);
+    this.#conversation = new Conversation(record(saved.conversation), location.kind !== "session", readPersisted);
+    this.#halves = new Halves(record(saved.halves));
+    this.#lineage = new Lineage(record(saved.lineage));
+    this.#setting = new Setting(record(saved.setting));
+    this.#titles = new Titles(record(saved.titles));
+    this.#spoken = number(saved.spoken) ?? 0;
+    this.#isCopying = saved.isCopying === true;
+  }
+
+  add(row: Json): void {
+    // Version 1 wrote subagents into their parent's file, with no id to list them by.
+    if (row.isSidechain === true && this.#location.kind === "session") return;
+    this.#titles.add(row, this.#lineage);
+    this.#setting.add(row, this.#out);
+    this.#sessionId = text(row.sessionId) || this.#sessionId;
+
+    const pieces = this.#conversation.piecesOf(row, this.#setting.folder);
+    const [first] = pieces;
+    if (!first) {
+      this.#lineage.silent(row);
+      return;
+    }
+    this.#spoken += 1;
+    this.#followCopy(row, first);
+    if (startsTurn(row, first)) this.#startTurn(row, first);
+    else this.#lineage.add(row);
+    for (const piece of pieces) this.#record(this.#halves.add(piece));
+  }
+
+  /** Gives the facts to the recorder, and the state for a bookmark to the caller. */
+  finish(source: Source): Json {
+    this.#settleCopy();
+    this.#out.facts({
+      ...this.#identity(),
+      ...this.#setting.facts(),
+      projectRaw: this.#location.project,
+      title: this.#titles.best(sideTitle(source)),
+      forkedFrom: this.#forkedFrom,
+      model: this.#model,
+    });
+    return {
+      conversation: this.#conversation.save(),
+      halves: this.#halves.save(),
+      lineage: this.#lineage.save(),
+      setting: this.#setting.save(),
+      titles: this.#titles.save(),
+      spoken: this.#spoken,
+      isCopying: this.#isCopying,
+    };
+  }
+
+  #identity(): Facts {
+    const { id, kind, parentId } = this.#location;
+    if (kind === "session") return { id };
+    // Each launch of version 2.0 warms up two subagents that do no work.
+    const isWarmUp = this.#titles.task === "Warmup" || (kind === "sibling" && this.#spoken < 2);
+    return { id: isWarmUp ? undefined : id, subagent: true, parentId: parentId ?? this.#sessionId };
+  }
+
+  #followCopy(row: Json, first: Piece): void {
+    const parent = copiedFrom(row);
+    this.#forkedFrom = parent ?? this.#forkedFrom;
+    this.#isCopying = parent !== undefined || (this.#isCopying && endsResponse(row, first));
+    if (this.#isCopying) this.#owesInherit = true;
+    else this.#settleCopy();
+  }
+
+  /** Once for a run of copied rows, as each call goes over all that came before. */
+  #settleCopy(): void {
+    if (this.#owesInherit) this.#out.inherit();
+    this.#owesInherit = false;
+  }
+
+  #startTurn(row: Json, first: Piece): void {
+    this.#record(this.#halves.flush());
+    const abandoned = this.#lineage.turn(row, this.#out.next, first.type === "prompt");
+    if (abandoned !== undefined) this.#out.rewind(abandoned);
+  }
+
+  #record(events: readonly Event[]): void {
+    for (const event of events) {
+      if (event.type === "usage") this.#model = event.model ?? this.#model;
+      if (event.type === "notice" && event.notice === "task") this.#titles.addTask(event.text ?? "");
+      this.#out.add(event);
+    }
+  }
+}
+
+export function readTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark {
+  const reading = new Reading(locate(source.path), out, record(from?.state));
+  const offset = readRecords(source.path, out, (row) => reading.add(row), from?.offset);
+  return { offset, state: reading.finish(source) };
+}

@@ -1,0 +1,43 @@
+import type { Speech, Time, Usage } from "../../model/event.ts";
+import { type Json, number, record, records, text } from "../../model/json.ts";
+
+/** The content of a message in Anthropic's format, which is a list of blocks or just a text. */
+export function blocksOf(content: unknown): Json[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : records(content);
+}
+
+/** The text of each text block. Images and other payloads are left out. */
+export function blockTexts(content: unknown): string[] {
+  if (typeof content === "string") return [content];
+  return records(content).flatMap((block) => (block.type === "text" ? (text(block.text) ?? []) : []));
+}
+
+export function contentText(content: unknown): string {
+  return typeof content === "string" ? content : blockTexts(content).join("\n");
+}
+
+export function imageCount(content: unknown): number {
+  return records(content).filter((block) => block.type === "image").length;
+}
+
+/** What a block of a response says, if anything: thinking is often recorded as a signature with no text. */
+export function speechOf(block: Json, at: Time): Speech | undefined {
+  const isThinking = block.type === "thinking";
+  const said = isThinking ? text(block.thinking) : block.type === "text" ? text(block.text) : undefined;
+  return said?.trim() ? { type: isThinking ? "thinking" : "reply", at, text: said } : undefined;
+}
+
+/** The tokens of a response. In this format `input_tokens` already excludes the cache. */
+export function usageOf(message: Json, at: Time): Usage {
+  const usage = record(message.usage);
+  return {
+    type: "usage",
+    at,
+    responseId: text(message.id) || undefined,
+    model: text(message.model) ?? null,
+    input: number(usage.input_tokens) ?? null,
+    output: number(usage.output_tokens) ?? null,
+    cacheRead: number(usage.cache_read_input_tokens) ?? null,
+    cacheWrite: number(usage.cache_creation_input_tokens) ?? null,
+  };
+}

@@ -1,0 +1,77 @@
+import { posix, win32 } from "node:path";
+import { diffArrays } from "diff";
+import type { FileChange } from "../../model/event.ts";
+import { number, records, texts } from "../../model/json.ts";
+
+export type Replacement = Readonly<{ before: string; after: string }>;
+
+/** Aligning costs lines times edits. Past either bound, the old lines are shown as removed and the new as added. */
+const MAX_ALIGNED_LINES = 2000;
+const MAX_ALIGNED_EDITS = 100;
+const CONTEXT_LINES = 3;
+
+/** Goes by the look of the paths, since the transcript may come from another system. */
+export function absolutePath(path: string, folder: string | undefined): string {
+  if (!folder || win32.isAbsolute(path)) return path;
+  return (folder.startsWith("/") ? posix : win32).join(folder, path);
+}
+
+function linesOf(content: string): string[] {
+  const lines = content.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+function marked(sign: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [sign + lines.join(`\n${sign}`)];
+}
+
+function aligned(before: string[], after: string[]): string[] {
+  const worthAligning = before.length + after.length <= MAX_ALIGNED_LINES && before.some(isIn(after));
+  const parts = worthAligning && diffArrays(before, after, { maxEditLength: MAX_ALIGNED_EDITS });
+  if (!parts) return [...marked("-", before), ...marked("+", after)];
+  return parts.flatMap((part) => marked(part.added ? "+" : part.removed ? "-" : " ", part.value));
+}
+
+function isIn(lines: readonly string[]): (line: string) => boolean {
+  const known = new Set(lines);
+  return (line) => known.has(line);
+}
+
+function hunkOf(replacement: Replacement): string[] {
+  const before = linesOf(replacement.before);
+  const after = linesOf(replacement.after);
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  if (head === before.length && head === after.length) return [];
+  let tail = 0;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const end = before.length - tail;
+  return [
+    "@@",
+    ...marked(" ", before.slice(Math.max(0, head - CONTEXT_LINES), head)),
+    ...aligned(before.slice(head, end), after.slice(head, after.length - tail)),
+    ...marked(" ", before.slice(end, end + CONTEXT_LINES)),
+  ];
+}
+
+/** From pieces of a file, or the whole of it, and what took their place. Its hunks have no line numbers. */
+export function replacedIn(path: string, replacements: readonly Replacement[]): FileChange {
+  return { path, kind: "update", diff: replacements.flatMap(hunkOf).join("\n") };
+}
+
+export function createdFile(path: string, content: string): FileChange {
+  return { path, kind: "add", diff: marked("+", linesOf(content)).join("") };
+}
+
+/** From hunks in the form of the `diff` library's `structuredPatch`. */
+export function patchedFile(path: string, hunks: unknown): FileChange {
+  const range = (start: unknown, count: unknown) => `${number(start) ?? 0},${number(count) ?? 0}`;
+  const lines = records(hunks).flatMap((hunk) => [
+    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+    // "\ No newline at end of file" is no line of the file.
+    ...texts(hunk.lines).filter((line) => !line.startsWith("\\")),
+  ]);
+  return { path, kind: "update", diff: lines.join("\n") };
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { errorCode } from "../../model/user-error.ts";
+
+const STATE_FIELD = 0;
+const START_FIELD = 19;
+
+/** The fields of `/proc/PID/stat` after the program's name, which can itself hold spaces and brackets. */
+function statusFields(pid: number): string[] | undefined {
+  try {
+    const status = readFileSync(`/proc/${pid}/stat`, "utf8");
+    return status.slice(status.lastIndexOf(")") + 2).split(" ");
+  } catch {
+    return undefined;
+  }
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/**
+ * Whether a process is alive. On Linux, `startTicks` (its start time as `/proc` gives it) tells it from a later
+ * process that got the same number.
+ */
+export function isRunning(pid: number, startTicks?: string): boolean {
+  // Zero and negative numbers name groups of processes.
+  if (!Number.isInteger(pid) || pid <= 0 || !exists(pid)) return false;
+  const fields = statusFields(pid);
+  if (!fields) return true;
+  if (fields[STATE_FIELD] === "Z") return false;
+  return !startTicks || !/^\d+$/.test(startTicks) || fields[START_FIELD] === startTicks;
+}

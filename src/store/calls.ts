@@ -1,0 +1,68 @@
+/** Questions about a session's tool calls and times, answered from tables and without unpacking any text. */
+import type { Range } from "../model/fold.ts";
+import type { Session } from "../model/session.ts";
+import type { Index } from "./database.ts";
+
+export const QUARTER_HOUR = 900_000;
+const EDITED = "action IN ('edit', 'write') AND failed = 0";
+
+export type TouchedFile = Readonly<{ path: string; entry: number; edited: boolean }>;
+
+/** Each file that the session's own calls read or changed, with its first change, else its first reading. */
+export function touchedFiles(index: Index, session: Session): TouchedFile[] {
+  const rows = index.rows<[string, number, number | null]>(
+    `SELECT path, min(entry), min(entry) FILTER (WHERE ${EDITED}) FROM files JOIN calls USING (source, entry)
+     WHERE source = ? AND entry >= ? GROUP BY path ORDER BY 3, 2`,
+    session.row,
+    session.ownFrom,
+  );
+  return rows.map(([path, first, edit]) => ({ path, entry: edit ?? first, edited: edit !== null }));
+}
+
+export function editedFiles(index: Index, session: Session): string[] {
+  return touchedFiles(index, session)
+    .filter((file) => file.edited)
+    .map((file) => file.path);
+}
+
+export function commandsRun(index: Index, session: Session): [entry: number, command: string][] {
+  const sql = "SELECT entry, command FROM calls WHERE source = ? AND entry >= ? AND command IS NOT NULL";
+  return index.rows(sql, session.row, session.ownFrom);
+}
+
+/** Each tool that the session used, with its first call. */
+export function toolsUsed(index: Index, session: Session): [entry: number, name: string][] {
+  const sql = "SELECT min(entry), name FROM calls WHERE source = ? AND entry >= ? GROUP BY name";
+  return index.rows(sql, session.row, session.ownFrom);
+}
+
+export function modelsUsed(index: Index, session: Session): string[] {
+  return index.column("SELECT DISTINCT model FROM usage WHERE source = ? AND own AND model IS NOT NULL", session.row);
+}
+
+export function failedCalls(index: Index, session: Session): number[] {
+  return index.column("SELECT entry FROM calls WHERE source = ? AND failed", session.row);
+}
+
+export function editingCalls(index: Index, session: Session): number[] {
+  return index.column(`SELECT entry FROM calls WHERE source = ? AND ${EDITED}`, session.row);
+}
+
+export type Answer = readonly [call: number, result: number, childId: string | null];
+
+/** The calls that have a result. */
+export function answeredCalls(index: Index, session: Session): Answer[] {
+  const sql = "SELECT entry, result, child_id FROM calls WHERE source = ? AND result IS NOT NULL";
+  return index.rows<[number, number, string | null]>(sql, session.row);
+}
+
+export function rewoundRanges(index: Index, session: Session): Range[] {
+  return JSON.parse(index.value<string>("SELECT rewound FROM timelines WHERE source = ?", session.row) ?? "[]");
+}
+
+/** The starts of the quarter hours in which something was said or done. Every time zone's days start on one. */
+export function activeTimes(index: Index, session: Session): number[] {
+  const json = index.value<string>("SELECT activity FROM timelines WHERE source = ?", session.row);
+  const quarters: number[] = JSON.parse(json ?? "[]");
+  return quarters.map((quarter) => quarter * QUARTER_HOUR);
+}

@@ -1,0 +1,223 @@
+/**
+ * A chunk holds a run of one lane's entries from one session, compressed:
+ * the length of the text; the text, each fragment ended by a byte that UTF-8 never uses; the rest of each entry as JSON.
+ */
+import { crc32, deflateSync, inflateSync } from "node:zlib";
+import { type Entry, fragmentsOf, type Notice, type Prompt, type Speech, type ToolCall, type ToolResult } from "../model/event.ts";
+import { foldBytes } from "../model/fold.ts";
+import { DamagedIndex } from "./database.ts";
+import { signatureOf } from "./signature.ts";
+
+/** Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them. */
+export const LANE = { user: 0, assistant: 1, input: 2, failure: 3, output: 4, thinking: 5, other: 6 } as const;
+export const LANES: readonly number[] = Object.values(LANE);
+
+export function laneOf(entry: Entry): number {
+  switch (entry.type) {
+    case "prompt":
+      return LANE.user;
+    case "reply":
+      return LANE.assistant;
+    case "call":
+      return LANE.input;
+    case "result":
+      return entry.failed ? LANE.failure : LANE.output;
+    case "thinking":
+      return LANE.thinking;
+    default:
+      return LANE.other;
+  }
+}
+
+export const FRAGMENT_END = 0xff;
+const HEADER_BYTES = 4;
+const FULL_BYTES = 16 * 1024;
+const BUFFER_BYTES = 256 * 1024;
+
+type Textless<T> = T extends unknown ? Omit<T, "text"> : never;
+type Rest = Textless<Prompt | Speech | ToolResult> | Omit<ToolCall, "input"> | Notice;
+type Head = readonly [number: number, textIndex: number, digest: number, fragments: number, rest: Rest];
+
+export type StoredEntry = Readonly<{
+  number: number;
+  /** How many searchable fragments, thinking aside, come before it in the session. */
+  textIndex: number;
+  /** A checksum of those fragments and its own. It differs once the text up to here has been edited. */
+  digest: number;
+  entry: Entry;
+}>;
+
+export type PackedChunk = Readonly<{
+  lane: number;
+  first: number;
+  last: number;
+  /** One that is not full is taken up again when its session grows. */
+  full: boolean;
+  body: Buffer;
+  signature: Buffer | null;
+}>;
+
+function restOf(entry: Entry): Rest {
+  if (entry.type === "notice") return entry;
+  if (entry.type === "call") {
+    const { input: _, ...rest } = entry;
+    return rest;
+  }
+  const { text: _, ...rest } = entry;
+  return rest;
+}
+
+function entryOf(rest: Rest, fragments: string[]): Entry {
+  if (rest.type === "notice") return rest;
+  return rest.type === "call" ? { ...rest, input: fragments } : { ...rest, text: fragments[0] ?? "" };
+}
+
+/** Collects one lane's entries. It keeps its buffer from chunk to chunk. */
+export class ChunkBuilder {
+  readonly #lane: number;
+  readonly #usual = Buffer.allocUnsafeSlow(BUFFER_BYTES);
+  #buffer = this.#usual;
+  #length = HEADER_BYTES;
+  #heads: string[] = [];
+  #headBytes = 0;
+  #first = 0;
+  #last = 0;
+
+  constructor(lane: number) {
+    this.#lane = lane;
+  }
+
+  get empty(): boolean {
+    return this.#heads.length === 0;
+  }
+
+  get full(): boolean {
+    return this.#length >= FULL_BYTES || this.#headBytes >= 2 * FULL_BYTES;
+  }
+
+  #write(text: string): void {
+    if (this.#length + 3 * text.length + 1 > this.#buffer.length) {
+      const needed = this.#length + Buffer.byteLength(text) + 1;
+      if (needed > this.#buffer.length) {
+        const larger = Buffer.allocUnsafeSlow(needed + (needed >> 2));
+        this.#buffer.copy(larger, 0, 0, this.#length);
+        this.#buffer = larger;
+      }
+    }
+    this.#length += this.#buffer.write(text, this.#length);
+  }
+
+  #addHead(head: Head): void {
+    const json = JSON.stringify(head);
+    if (this.empty) this.#first = head[0];
+    this.#last = head[0];
+    this.#heads.push(json);
+    this.#headBytes += json.length;
+  }
+
+  /** Gives the entry's digest, which goes on from `digestBefore`, and how many fragments it has. */
+  add(entry: Entry, number: number, textIndex: number, digestBefore: number): [digest: number, fragments: number] {
+    const start = this.#length;
+    const fragments = fragmentsOf(entry);
+    for (const fragment of fragments) {
+      this.#write(fragment);
+      this.#buffer[this.#length++] = FRAGMENT_END;
+    }
+    const digest = this.#length > start ? crc32(this.#buffer.subarray(start, this.#length), digestBefore) : digestBefore;
+    this.#addHead([number, textIndex, digest, fragments.length, restOf(entry)]);
+    return [digest, fragments.length];
+  }
+
+  /** Starts from what a chunk that is not full already holds. */
+  reopen(chunk: Chunk): void {
+    this.#length += chunk.text.copy(this.#buffer, this.#length);
+    for (const head of chunk.heads) this.#addHead(head);
+  }
+
+  pack(): PackedChunk {
+    const full = this.full;
+    const text = this.#buffer.subarray(HEADER_BYTES, this.#length);
+    const signature = text.length > 0 ? signatureOf(foldBytes(text)) : null;
+    this.#buffer.writeUInt32LE(text.length, 0);
+    this.#write(`[${this.#heads.join(",")}]`);
+    const chunkSize = Math.max(1024, this.#length >> 1);
+    const body = deflateSync(this.#buffer.subarray(0, this.#length), { level: 1, chunkSize });
+    const packed = { lane: this.#lane, first: this.#first, last: this.#last, full, body, signature };
+    this.clear();
+    return packed;
+  }
+
+  clear(): void {
+    this.#buffer = this.#usual;
+    this.#length = HEADER_BYTES;
+    this.#heads = [];
+    this.#headBytes = 0;
+  }
+}
+
+function inflate(body: Buffer): Buffer {
+  try {
+    return inflateSync(body, { chunkSize: Math.max(1024, 5 * body.length) });
+  } catch (cause) {
+    throw new DamagedIndex("a chunk of the index does not unpack", { cause });
+  }
+}
+
+/** An unpacked chunk. Each view of it is worked out when it is first asked for. */
+export class Chunk {
+  readonly #bytes: Buffer;
+  readonly text: Buffer;
+  #heads: readonly Head[] | undefined;
+  #folded: Buffer | undefined;
+
+  constructor(body: Buffer) {
+    this.#bytes = inflate(body);
+    this.text = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
+  }
+
+  get size(): number {
+    return this.#bytes.length;
+  }
+
+  get heads(): readonly Head[] {
+    const heads: readonly Head[] = this.#heads ?? JSON.parse(this.#bytes.toString("utf8", HEADER_BYTES + this.text.length));
+    this.#heads = heads;
+    return heads;
+  }
+
+  /** The text, folded. Fragments end as they do in the text. */
+  get folded(): Buffer {
+    this.#folded ??= Buffer.from(foldBytes(this.text));
+    return this.#folded;
+  }
+
+  fragments(): string[] {
+    const fragments: string[] = [];
+    for (let start = 0, end = 0; start < this.text.length; start = end + 1) {
+      end = this.text.indexOf(FRAGMENT_END, start);
+      fragments.push(this.text.toString("utf8", start, end));
+    }
+    return fragments;
+  }
+
+  /** For each fragment, the number of its entry. */
+  fragmentEntries(): number[] {
+    return this.heads.flatMap(([number, , , count]) => Array.from({ length: count }, () => number));
+  }
+
+  entries(wanted: (number: number) => boolean = () => true): StoredEntry[] {
+    const entries: StoredEntry[] = [];
+    let start = 0;
+    for (const [number, textIndex, digest, count, rest] of this.heads) {
+      const fragments: string[] = [];
+      const take = wanted(number);
+      for (let i = 0; i < count; i++) {
+        const end = this.text.indexOf(FRAGMENT_END, start);
+        if (take) fragments.push(this.text.toString("utf8", start, end));
+        start = end + 1;
+      }
+      if (take) entries.push({ number, textIndex, digest, entry: entryOf(rest, fragments) });
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,128 @@
+import { closeSync, openSync, statSync } from "node:fs";
+import Database from "better-sqlite3";
+import { errorCode } from "../model/user-error.ts";
+import { SCHEMA } from "./schema.ts";
+
+/** A transaction holds the file for a fraction of a second, so this is only reached if a writer was stopped in one. */
+const BUSY_TIMEOUT_MS = 60_000;
+
+/** Opens an SQLite file that only its owner can read. SQLite gives its side files the same mode. */
+export function openPrivately(path: string, timeout: number): Database.Database {
+  try {
+    closeSync(openSync(path, "wx", 0o600));
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  }
+  return new Database(path, { timeout });
+}
+
+export function isBusy(error: unknown): boolean {
+  return errorCode(error)?.startsWith("SQLITE_BUSY") ?? false;
+}
+
+export class DamagedIndex extends Error {}
+
+export function isDamage(error: unknown): boolean {
+  return error instanceof DamagedIndex || /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "");
+}
+
+/** One connection to the index. */
+export class Index {
+  readonly path: string;
+  readonly #db: Database.Database;
+  readonly #inode: number;
+  readonly #statements = new Map<string, Database.Statement<unknown[], never>>();
+
+  constructor(path: string) {
+    this.path = path;
+    this.#db = openPrivately(path, BUSY_TIMEOUT_MS);
+    this.#inode = statSync(path).ino;
+    try {
+      this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000");
+      this.#db.exec("PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000");
+      if (this.value("PRAGMA user_version") !== 1) this.#create();
+    } catch (error) {
+      this.#db.close();
+      throw error;
+    }
+  }
+
+  #create(): void {
+    // Changing the journal mode does not wait for others as other statements do.
+    for (let tries = 0; this.value("PRAGMA journal_mode") !== "wal" && tries < 500; tries++) {
+      try {
+        this.#db.exec("PRAGMA journal_mode = WAL");
+      } catch (error) {
+        if (!isBusy(error)) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+    }
+    this.write(() => {
+      if (this.value("PRAGMA user_version") === 1) return;
+      if (this.value("SELECT count(*) FROM sqlite_schema") !== 0) throw new DamagedIndex("not an index of ours");
+      this.#db.exec(`${SCHEMA} PRAGMA user_version = 1`);
+    });
+  }
+
+  /** The row type is the caller's word: every table is our own. */
+  #statement(sql: string): Database.Statement<unknown[], never> {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = this.#db.prepare<unknown[], never>(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  /** Gives the id of the row that it inserted, if any. */
+  run(sql: string, ...values: unknown[]): number {
+    return Number(this.#statement(sql).run(...values).lastInsertRowid);
+  }
+
+  /** Rows as arrays of their columns. */
+  rows<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
+    return this.#statement(sql)
+      .raw()
+      .all(...values);
+  }
+
+  column<T>(sql: string, ...values: unknown[]): T[] {
+    return this.#statement(sql)
+      .pluck()
+      .all(...values);
+  }
+
+  value<T>(sql: string, ...values: unknown[]): T | undefined {
+    return this.#statement(sql)
+      .pluck()
+      .get(...values);
+  }
+
+  write<T>(work: () => T): T {
+    return this.#db.transaction(work).immediate();
+  }
+
+  /** Everything that `work` reads comes from one moment. */
+  snapshot<T>(work: () => T): T {
+    return this.#db.transaction(work).deferred();
+  }
+
+  /** From now until it is closed, this connection sees the index as it is at its next read. */
+  freeze(): void {
+    this.#db.exec("BEGIN");
+  }
+
+  /** Changes whenever another connection has written. */
+  get version(): number {
+    return this.value("PRAGMA data_version") ?? 0;
+  }
+
+  /** The file was deleted or rebuilt, so this connection reads what is no longer the index. */
+  get replaced(): boolean {
+    return statSync(this.path, { throwIfNoEntry: false })?.ino !== this.#inode;
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+}

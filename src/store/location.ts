@@ -1,0 +1,44 @@
+import { accessSync, constants, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { cacheFolder, type Host } from "../config/host.ts";
+import { reasonOf } from "../model/user-error.ts";
+
+/** The build puts a digest of the schema and the readers here, so that two versions never share a file. */
+const VERSION = process.env.AH_BUILD_INDEX_VERSION ?? "source";
+const UNUSED_FOR_MS = 7 * 86_400_000;
+
+export type IndexLocation = Readonly<{ path: string; notice: string | null }>;
+
+/** Where the index is. If the cache cannot be written, it lives in a temporary folder until this process ends. */
+export function locateIndex(host: Host): IndexLocation {
+  const name = `index-${VERSION}.db`;
+  const folder = cacheFolder(host);
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
+    return { path: join(folder, name), notice: null };
+  } catch (error) {
+    const temporary = mkdtempSync(join(tmpdir(), "ah-index-"));
+    process.once("exit", () => rmSync(temporary, { recursive: true, force: true, maxRetries: 3 }));
+    const notice = `Cannot save the index in ${folder} (${reasonOf(error)}); every start will be slower`;
+    return { path: join(temporary, name), notice };
+  }
+}
+
+export function removeIndex(path: string): void {
+  for (const ending of ["-wal", "-shm", ""]) rmSync(path + ending, { force: true });
+}
+
+/** Removes the indexes of other versions once no program has written to them for a week. */
+export function removeOldIndexes(current: string, now: number): void {
+  const folder = dirname(current);
+  for (const name of readdirSync(folder)) {
+    if (!/^index-\w+\.db$/.test(name) || name === basename(current)) continue;
+    const path = join(folder, name);
+    const written = ["", "-wal"].map((ending) => statSync(path + ending, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+    if (now - Math.max(...written) < UNUSED_FOR_MS) continue;
+    removeIndex(path);
+    rmSync(`${path}.lock`, { force: true });
+  }
+}

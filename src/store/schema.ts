@@ -1,0 +1,58 @@
+export const SCHEMA = `
+CREATE TABLE roots (id INTEGER PRIMARY KEY, agent TEXT NOT NULL, path TEXT NOT NULL, UNIQUE (agent, path));
+
+-- A source that is read whole gets a new row, and the old one goes when the new one is complete.
+-- Until then the fingerprint is null, so that what a crash left behind can be found.
+CREATE TABLE sources (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, root INTEGER NOT NULL, key TEXT NOT NULL, path TEXT NOT NULL,
+  fingerprint TEXT, needs TEXT, problem TEXT
+);
+CREATE INDEX sources_by_key ON sources (root, key);
+-- What it takes to go on reading an appended source.
+CREATE TABLE progress (source INTEGER PRIMARY KEY, state TEXT NOT NULL);
+
+CREATE TABLE sessions (
+  source INTEGER PRIMARY KEY, revision INTEGER NOT NULL DEFAULT 0,
+  id TEXT NOT NULL, parent_id TEXT, subagent INTEGER NOT NULL, forked_from TEXT,
+  cwd TEXT, other_folders TEXT, project_raw TEXT, title TEXT NOT NULL, named INTEGER NOT NULL, branch TEXT, model TEXT,
+  created_at INTEGER NOT NULL, modified_at INTEGER NOT NULL,
+  archived INTEGER NOT NULL, automated INTEGER NOT NULL, resumable INTEGER NOT NULL, ending TEXT NOT NULL,
+  size INTEGER NOT NULL, entry_count INTEGER NOT NULL, skipped_lines INTEGER NOT NULL,
+  -- What the reader marked as inherited. The columns after these are derived, and take in unmarked copies too.
+  marked_entries INTEGER NOT NULL, marked_usage INTEGER NOT NULL,
+  own_from INTEGER NOT NULL DEFAULT 0, copied_from TEXT,
+  prompt_count INTEGER NOT NULL DEFAULT 0, tool_calls INTEGER NOT NULL DEFAULT 0, tool_errors INTEGER NOT NULL DEFAULT 0,
+  input_tokens INTEGER, output_tokens INTEGER, cache_read_tokens INTEGER, cache_write_tokens INTEGER
+);
+-- Lists of numbers, as JSON, that few questions need: rewound ranges of entries, and quarter hours with activity.
+CREATE TABLE timelines (source INTEGER PRIMARY KEY, rewound TEXT NOT NULL, activity TEXT NOT NULL);
+
+CREATE TABLE prompts (source INTEGER, entry INTEGER, at INTEGER, PRIMARY KEY (source, entry)) WITHOUT ROWID;
+
+-- result is the entry that answered the call; it and failed are null until there is one.
+CREATE TABLE calls (
+  source INTEGER, entry INTEGER, at INTEGER, name TEXT NOT NULL, action TEXT NOT NULL, command TEXT,
+  result INTEGER, failed INTEGER, exit_code INTEGER, child_id TEXT,
+  PRIMARY KEY (source, entry)
+) WITHOUT ROWID;
+CREATE TABLE files (source INTEGER, entry INTEGER, path TEXT, PRIMARY KEY (source, entry, path)) WITHOUT ROWID;
+
+-- entry is how many entries came before it. response is a hash of the response's id. own is 0 for a copy.
+CREATE TABLE usage (
+  source INTEGER, number INTEGER, entry INTEGER NOT NULL, response INTEGER, own INTEGER NOT NULL DEFAULT 1,
+  at INTEGER, model TEXT, input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost_usd REAL,
+  PRIMARY KEY (source, number)
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX usage_by_response ON usage (response, source) WHERE response IS NOT NULL;
+
+-- An id is never used twice, so a signature or a cached copy can never stand for other text.
+CREATE TABLE chunks (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, source INTEGER NOT NULL, lane INTEGER NOT NULL,
+  first INTEGER NOT NULL, last INTEGER NOT NULL, full INTEGER NOT NULL, body BLOB NOT NULL
+);
+CREATE INDEX chunks_by_source ON chunks (source, lane, first, last, full);
+
+CREATE TABLE fresh_signatures (chunk INTEGER PRIMARY KEY, source INTEGER NOT NULL, lane INTEGER NOT NULL, bits BLOB NOT NULL);
+CREATE TABLE segments (first_chunk INTEGER PRIMARY KEY, last_chunk INTEGER NOT NULL, size INTEGER NOT NULL, dead INTEGER NOT NULL);
+CREATE TABLE slices (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+`;

@@ -1,0 +1,63 @@
+/** Which sources the index holds, and in what state. */
+import type { Problem } from "../model/session.ts";
+import type { Index } from "./database.ts";
+import { settle, sharersOf } from "./owners.ts";
+import { dropSignature } from "./segments.ts";
+
+export type RootName = Readonly<{ agent: string; path: string }>;
+/** Files that a reading used or missed, and whether each was there. */
+export type Needs = Readonly<Record<string, boolean>>;
+export type KnownSource = Readonly<{ id: number; path: string; fingerprint: string; needs: Needs | null }>;
+
+export function findRoot(index: Index, root: RootName): number | undefined {
+  return index.value("SELECT id FROM roots WHERE agent = ? AND path = ?", root.agent, root.path);
+}
+
+export function ensureRoot(index: Index, root: RootName): number {
+  return findRoot(index, root) ?? index.run("INSERT INTO roots (agent, path) VALUES (?, ?)", root.agent, root.path);
+}
+
+/** By key. */
+export function knownSources(index: Index, root: RootName): Map<string, KnownSource> {
+  const rows = index.rows<[string, number, string, string, string | null]>(
+    "SELECT key, id, path, fingerprint, needs FROM sources WHERE root = ? AND fingerprint IS NOT NULL",
+    findRoot(index, root) ?? 0,
+  );
+  const known = new Map<string, KnownSource>();
+  for (const row of rows) {
+    known.set(row[0], { id: row[1], path: row[2], fingerprint: row[3], needs: row[4] ? JSON.parse(row[4]) : null });
+  }
+  return known;
+}
+
+export function sourceProblems(index: Index, root: RootName): Problem[] {
+  const rows = index.rows<[string, string]>(
+    "SELECT path, problem FROM sources WHERE root = ? AND problem IS NOT NULL ORDER BY path",
+    findRoot(index, root) ?? 0,
+  );
+  return rows.map(([path, reason]) => ({ agent: root.agent, path, reason }));
+}
+
+export function savedProgress(index: Index, source: number): string | undefined {
+  return index.value("SELECT state FROM progress WHERE source = ?", source);
+}
+
+export function removeChunk(index: Index, chunk: number): void {
+  index.run("DELETE FROM chunks WHERE id = ?", chunk);
+  dropSignature(index, chunk);
+}
+
+export function removeSource(index: Index, source: number): void {
+  const sharers = sharersOf(index, source, 0);
+  for (const chunk of index.column<number>("SELECT id FROM chunks WHERE source = ?", source)) removeChunk(index, chunk);
+  for (const table of ["progress", "sessions", "timelines", "prompts", "calls", "files", "usage"]) {
+    index.run(`DELETE FROM ${table} WHERE source = ?`, source);
+  }
+  index.run("DELETE FROM sources WHERE id = ?", source);
+  for (const sharer of sharers) settle(index, sharer, { shares: true });
+}
+
+/** Removes what a writer that died had begun. Only for the holder of the writer lock. */
+export function removeUnfinished(index: Index): void {
+  for (const id of index.column<number>("SELECT id FROM sources WHERE fingerprint IS NULL")) removeSource(index, id);
+}

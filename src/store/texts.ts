@@ -1,0 +1,108 @@
+import { Chunk, LANE, LANES, type StoredEntry } from "./chunk.ts";
+import type { Index } from "./database.ts";
+import type { ChunkRef } from "./segments.ts";
+
+const MB = 1024 * 1024;
+
+/** Keeps the newest values up to a total size. */
+class Recent {
+  readonly #chunks = new Map<number, Chunk>();
+  #room: number;
+
+  constructor(room: number) {
+    this.#room = room;
+  }
+
+  get(id: number): Chunk | undefined {
+    return this.#chunks.get(id);
+  }
+
+  add(id: number, chunk: Chunk): void {
+    if (this.#room < chunk.size) {
+      // A quarter at a time: a Map finds its first key more slowly with each one deleted before it.
+      let count = Math.ceil(this.#chunks.size / 4);
+      for (const [oldest, old] of this.#chunks) {
+        if (count-- <= 0 && this.#room >= chunk.size) break;
+        this.#chunks.delete(oldest);
+        this.#room += old.size;
+      }
+    }
+    this.#chunks.set(id, chunk);
+    this.#room -= chunk.size;
+  }
+}
+
+/** Reads the text in the index. Sessions are named by their row. */
+export class Texts {
+  readonly index: Index;
+  /** Every search starts with the prompts, so a scan of tool output must not push them out. */
+  readonly #prompts = new Recent(16 * MB);
+  readonly #others = new Recent(3 * MB);
+
+  constructor(index: Index) {
+    this.index = index;
+  }
+
+  /** Null if the chunk has been replaced since it was listed. */
+  chunk({ id, lane }: ChunkRef): Chunk | null {
+    const recent = lane === LANE.user ? this.#prompts : this.#others;
+    const kept = recent.get(id);
+    if (kept) return kept;
+    const body = this.index.value<Buffer>("SELECT body FROM chunks WHERE id = ?", id);
+    if (!body) return null;
+    const chunk = new Chunk(body);
+    recent.add(id, chunk);
+    return chunk;
+  }
+
+  /** By lane, then in order; optionally only those that reach into a range of entries. */
+  chunksOf(row: number, from = 0, to = Number.MAX_SAFE_INTEGER): ChunkRef[] {
+    const sql = "SELECT id, lane FROM chunks WHERE source = ? AND last >= ? AND first < ? ORDER BY lane, first";
+    return this.index.rows<[number, number]>(sql, row, from, to).map(([id, lane]) => ({ id, lane }));
+  }
+
+  /** The chunk of a lane that has room left. */
+  openChunk(row: number, lane: number): ChunkRef | null {
+    const id = this.index.value<number>("SELECT id FROM chunks WHERE source = ? AND lane = ? AND NOT full", row, lane);
+    return id === undefined ? null : { id, lane };
+  }
+
+  /** The entries numbered from `from` up to `to`, in order. */
+  entries(row: number, from: number, to: number, lanes: readonly number[] = LANES): StoredEntry[] {
+    return this.index.snapshot(() =>
+      this.chunksOf(row, from, to)
+        .filter((ref) => lanes.includes(ref.lane))
+        .flatMap((ref) => this.chunk(ref)?.entries((number) => number >= from && number < to) ?? [])
+        .sort((a, b) => a.number - b.number),
+    );
+  }
+
+  entry(row: number, number: number): StoredEntry | undefined {
+    return this.entries(row, number, number + 1)[0];
+  }
+
+  /** The entries of some chunks of one session, in order, with one chunk of each lane unpacked at a time. */
+  *merge(refs: readonly ChunkRef[]): Generator<StoredEntry> {
+    const streams = LANES.map((lane) => this.#stream(refs.filter((ref) => ref.lane === lane)));
+    const heads = streams.map((stream) => stream.next().value);
+    for (;;) {
+      let lowest = 0;
+      for (let lane = 1; lane < heads.length; lane++) {
+        if ((heads[lane]?.number ?? Infinity) < (heads[lowest]?.number ?? Infinity)) lowest = lane;
+      }
+      const next = heads[lowest];
+      if (!next) return;
+      yield next;
+      heads[lowest] = streams[lowest]?.next().value;
+    }
+  }
+
+  /** All of a session's entries in some lanes, in order. */
+  all(row: number, lanes: readonly number[] = LANES): Generator<StoredEntry> {
+    return this.merge(this.chunksOf(row).filter((ref) => lanes.includes(ref.lane)));
+  }
+
+  *#stream(refs: readonly ChunkRef[]): Generator<StoredEntry, undefined> {
+    for (const ref of refs) yield* this.chunk(ref)?.entries() ?? [];
+  }
+}

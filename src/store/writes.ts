@@ -1,0 +1,148 @@
+/** Puts what was read into the index. The caller holds a write transaction. */
+import type { Action, Time, Usage } from "../model/event.ts";
+import type { Range } from "../model/fold.ts";
+import type { Session } from "../model/session.ts";
+import type { PackedChunk } from "./chunk.ts";
+import type { Index } from "./database.ts";
+import { settle, sharersOf } from "./owners.ts";
+import { addSignature } from "./segments.ts";
+import { ensureRoot, type Needs, type RootName, removeChunk, removeSource } from "./sources.ts";
+
+export type Outcome = [result: number, failed: number, exitCode: number | null, childId: string | null];
+export type CallRow = Readonly<{ at: Time; name: string; action: Action; command: string | null }>;
+
+/** New rows of one source. Maps are by entry number. */
+export class Rows {
+  readonly chunks: PackedChunk[] = [];
+  /** Chunks that were not full, and whose entries are in the new ones. */
+  readonly replacedChunks: number[] = [];
+  readonly prompts = new Map<number, Time>();
+  readonly calls = new Map<number, CallRow>();
+  /** By the number of the call, which may be in the index already. */
+  readonly outcomes = new Map<number, Outcome>();
+  readonly files: [call: number, path: string][] = [];
+  readonly usage: [number: number, entry: number, usage: Usage][] = [];
+  bytes = 0;
+}
+
+type Derived = "ownFrom" | "promptCount" | "toolCalls" | "toolErrors" | `${string}Tokens`;
+export type SessionRow = Omit<Session, Derived | "key" | "row" | "agent" | "root" | "path"> &
+  Readonly<{ markedEntries: number; markedUsage: number; rewound: readonly Range[]; activity: readonly number[] }>;
+
+export type Conclusion = Readonly<{
+  path: string;
+  fingerprint: string;
+  needs: Needs;
+  problem: string | null;
+  progress: string | null;
+  /** Null if the source holds no session. */
+  session: SessionRow | null;
+  /** The number of the first usage that this reading added. */
+  firstNewUsage: number;
+}>;
+
+export function beginSource(index: Index, root: RootName, key: string): number {
+  return index.run("INSERT INTO sources (root, key, path) VALUES (?, ?, '')", ensureRoot(index, root), key);
+}
+
+/** 52 bits: a third of the size of the id as text. */
+function hashId(id: string): number {
+  let low = 0x811c9dc5;
+  let high = 0x27d4eb2f;
+  for (let i = 0; i < id.length; i++) {
+    low = Math.imul(low ^ id.charCodeAt(i), 0x01000193);
+    high = Math.imul(high ^ id.charCodeAt(i), 0x85ebca6b);
+    high ^= high >>> 13;
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+}
+
+const NO_OUTCOME = [null, null, null, null];
+
+export function addRows(index: Index, source: number, rows: Rows): void {
+  for (const chunk of rows.replacedChunks) removeChunk(index, chunk);
+  for (const { lane, first, last, full, body, signature } of rows.chunks) {
+    const id = index.run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", source, lane, first, last, +full, body);
+    if (signature) addSignature(index, [id, source, lane, signature]);
+  }
+  for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
+  for (const [entry, { at, name, action, command }] of rows.calls) {
+    const outcome = rows.outcomes.get(entry) ?? NO_OUTCOME;
+    index.run("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, entry, at, name, action, command, ...outcome);
+  }
+  for (const [entry, outcome] of rows.outcomes) {
+    if (rows.calls.has(entry)) continue;
+    const sql = "UPDATE calls SET result = ?, failed = ?, exit_code = ?, child_id = ? WHERE source = ? AND entry = ?";
+    index.run(sql, ...outcome, source, entry);
+  }
+  for (const [entry, path] of rows.files) index.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", source, entry, path);
+  for (const [number, entry, usage] of rows.usage) {
+    const { responseId, at, model, input, output, cacheRead, cacheWrite, costUsd = null } = usage;
+    index.run(
+      `INSERT INTO usage VALUES (?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?)
+       ON CONFLICT (response, source) WHERE response IS NOT NULL DO UPDATE SET
+         (entry, at, model, input, output, cache_read, cache_write, cost_usd) = (excluded.entry, excluded.at,
+           excluded.model, excluded.input, excluded.output, excluded.cache_read, excluded.cache_write, excluded.cost_usd)`,
+      [source, number, entry, responseId ? hashId(responseId) : null],
+      [at, model, input, output, cacheRead, cacheWrite, costUsd],
+    );
+  }
+}
+
+function putSession(index: Index, source: number, session: SessionRow): void {
+  const values = {
+    id: session.id,
+    parent_id: session.parentId,
+    subagent: +session.subagent,
+    forked_from: session.forkedFrom,
+    cwd: session.cwd,
+    other_folders: session.otherFolders.length > 0 ? JSON.stringify(session.otherFolders) : null,
+    project_raw: session.projectRaw,
+    title: session.title,
+    named: +session.named,
+    branch: session.branch,
+    model: session.model,
+    created_at: session.createdAt,
+    modified_at: session.modifiedAt,
+    archived: +session.archived,
+    automated: +session.automated,
+    resumable: +session.resumable,
+    ending: session.ending,
+    size: session.size,
+    entry_count: session.entryCount,
+    skipped_lines: session.skippedLines,
+    marked_entries: session.markedEntries,
+    marked_usage: session.markedUsage,
+  };
+  const names = Object.keys(values);
+  index.run(
+    `INSERT INTO sessions (source, ${names}) VALUES (?, ${names.map(() => "?")})
+     ON CONFLICT DO UPDATE SET (${names}) = (${names.map((name) => `excluded.${name}`)})`,
+    source,
+    Object.values(values),
+  );
+  const timeline = [JSON.stringify(session.rewound), JSON.stringify(session.activity)];
+  index.run("REPLACE INTO timelines VALUES (?, ?, ?)", source, timeline);
+}
+
+/** Makes a source's rows visible, in place of any earlier reading of it. */
+export function concludeSource(index: Index, source: number, conclusion: Conclusion): void {
+  const { path, fingerprint, needs, problem, progress, session, firstNewUsage } = conclusion;
+  const earlier = index.column<number>(
+    "SELECT old.id FROM sources new JOIN sources old USING (root, key) WHERE new.id = ? AND old.id <> new.id",
+    source,
+  );
+  for (const old of earlier) removeSource(index, old);
+  const needed = Object.keys(needs).length > 0 ? JSON.stringify(needs) : null;
+  const sql = "UPDATE sources SET path = ?, fingerprint = ?, needs = ?, problem = ? WHERE id = ?";
+  index.run(sql, path, fingerprint, needed, problem, source);
+  if (progress) index.run("REPLACE INTO progress VALUES (?, ?)", source, progress);
+  else index.run("DELETE FROM progress WHERE source = ?", source);
+  if (!session) return;
+
+  putSession(index, source, session);
+  // The last usage before the new ones may have been revised.
+  const sharers = sharersOf(index, source, firstNewUsage - 1);
+  settle(index, source, { shares: sharers.length > 0 });
+  for (const sharer of sharers) settle(index, sharer, { shares: true });
+}

@@ -1,0 +1,143 @@
+import { existsSync } from "node:fs";
+import type { Recorder } from "../agents/agent.ts";
+import type { Entry, Event, Usage } from "../model/event.ts";
+import type { Facts } from "../model/session.ts";
+import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
+import { Rows } from "../store/writes.ts";
+import { countEntry, markInherited, type Tally, withFacts } from "./tally.ts";
+
+const MAX_FOLDERS = 100;
+/** Rows of a large source are handed on in parts of this size, so that memory does not grow with the file. */
+const SPILL_BYTES = 4 * 1024 * 1024;
+
+export type DraftOptions = Readonly<{
+  tally: Tally;
+  /** One for each lane, empty. */
+  builders: readonly ChunkBuilder[];
+  /** Called before a lane's first new entry. May load the builder with the lane's last chunk, and give that chunk's id. */
+  reopen?(lane: number, builder: ChunkBuilder): number | undefined;
+  spill?(rows: Rows): void;
+}>;
+
+/** Turns what a reader finds into rows for the index. */
+export class Draft implements Recorder {
+  readonly tally: Tally;
+  endsUnfinished = false;
+  readonly #options: DraftOptions;
+  readonly #open: Map<string, number>;
+  readonly #touchedLanes = new Set<number>();
+  #rows = new Rows();
+
+  constructor(options: DraftOptions) {
+    this.#options = options;
+    this.tally = options.tally;
+    this.#open = new Map(options.tally.open);
+    for (const builder of options.builders) builder.clear();
+  }
+
+  get next(): number {
+    return this.tally.entries;
+  }
+
+  add(event: Event): void {
+    if (event.type === "usage") {
+      this.#addUsage(event);
+      return;
+    }
+    this.#addRow(event);
+    this.#addText(event);
+    countEntry(this.tally, event);
+    if (this.#rows.bytes > SPILL_BYTES && this.#options.spill) {
+      this.#options.spill(this.#rows);
+      this.#rows = new Rows();
+    }
+  }
+
+  #addUsage(usage: Usage): void {
+    const last = this.#rows.usage.at(-1);
+    // The index would replace the earlier row too; this only spares it the work.
+    if (last && usage.responseId && last[2].responseId === usage.responseId) last.splice(1, 2, this.next, usage);
+    else this.#rows.usage.push([this.tally.usages++, this.next, usage]);
+  }
+
+  #addRow(entry: Entry): void {
+    const rows = this.#rows;
+    if (entry.type === "prompt") rows.prompts.set(this.next, entry.at);
+    if (entry.type !== "call" && entry.type !== "result") return;
+    const call = entry.type === "call" ? this.next : this.#open.get(entry.callId);
+    if (call === undefined) return;
+    if (entry.type === "call") {
+      this.#open.set(entry.id, call);
+      rows.calls.set(call, { at: entry.at, name: entry.name, action: entry.action, command: entry.command ?? null });
+      rows.bytes += 200 + (entry.command?.length ?? 0);
+      for (const path of entry.files ?? []) rows.files.push([call, path]);
+    } else {
+      this.#open.delete(entry.callId);
+      rows.outcomes.set(call, [this.next, +entry.failed, entry.exitCode ?? null, entry.childId ?? null]);
+    }
+    for (const change of entry.changes ?? []) {
+      rows.files.push([call, change.path]);
+      if (change.movedTo) rows.files.push([call, change.movedTo]);
+    }
+  }
+
+  #addText(entry: Entry): void {
+    const { tally } = this;
+    const lane = laneOf(entry);
+    const builder = this.#options.builders[lane];
+    if (!builder) return;
+    if (!this.#touchedLanes.has(lane)) {
+      this.#touchedLanes.add(lane);
+      const replaced = this.#options.reopen?.(lane, builder);
+      if (replaced !== undefined) this.#rows.replacedChunks.push(replaced);
+    }
+    const [digest, fragments] = builder.add(entry, this.next, tally.fragments, tally.digest);
+    if (entry.type !== "thinking") {
+      tally.digest = digest;
+      tally.fragments += fragments;
+    }
+    if (builder.full) this.#pack(builder);
+  }
+
+  #pack(builder: ChunkBuilder): void {
+    const chunk = builder.pack();
+    this.#rows.chunks.push(chunk);
+    this.#rows.bytes += chunk.body.length;
+  }
+
+  facts(facts: Facts): void {
+    this.tally.facts = withFacts(this.tally.facts, facts);
+  }
+
+  folder(path: string): void {
+    const { folders } = this.tally;
+    if (folders.length < MAX_FOLDERS && !folders.includes(path)) folders.push(path);
+  }
+
+  inherit(): void {
+    markInherited(this.tally);
+  }
+
+  rewind(from: number): void {
+    if (from < this.next) this.tally.rewound.push([from, this.next]);
+  }
+
+  needs(path: string): void {
+    this.tally.needs[path] = existsSync(path);
+  }
+
+  skip(): void {
+    this.tally.skipped += 1;
+  }
+
+  unfinished(): void {
+    this.endsUnfinished = true;
+  }
+
+  /** The rows that have not been spilled. The tally is complete after this. */
+  finish(): Rows {
+    for (const builder of this.#options.builders) if (!builder.empty) this.#pack(builder);
+    this.tally.open = [...this.#open];
+    return this.#rows;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Root } from "../agents/roots.ts";
+import { Disk } from "../agents/shared/disk.ts";
+import { Changes, foldersToWatch } from "./changes.ts";
+import { type LiveSessions, liveSessions } from "./live.ts";
+import { withIndex } from "./recovery.ts";
+import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
+
+const LONGEST_REST_MS = 2000;
+
+export type FollowOptions = RefreshOptions & Readonly<{ changes?: Changes; onRebuild?(): void }>;
+
+/** Refreshes the index now and after every change, for as long as the caller goes on asking. */
+export async function* follow(
+  indexPath: string,
+  roots: readonly Root[],
+  { changes = new Changes(), onRebuild, ...options }: FollowOptions,
+): AsyncGenerator<Refreshed & { live: LiveSessions }> {
+  try {
+    for (let full = options.full ?? false; ; full = false) {
+      const start = performance.now();
+      const refreshed = await withIndex(indexPath, (index) => refresh(index, roots, { ...options, full }), onRebuild);
+      const disk = new Disk();
+      const live = liveSessions(roots, disk);
+      const took = performance.now() - start;
+      yield { ...refreshed, live };
+      changes.watch(foldersToWatch(roots, [disk, ...refreshed.surveys.map((survey) => survey.disk)]));
+      await changes.next(Math.min(LONGEST_REST_MS, 5 * took));
+    }
+  } finally {
+    changes.close();
+  }
+}

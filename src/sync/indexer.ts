@@ -1,0 +1,162 @@
+import { type Bookmark, ReadAgain, type Source } from "../agents/agent.ts";
+import { agentNamed, type Root } from "../agents/roots.ts";
+import type { Problem } from "../model/session.ts";
+import { errorCode, reasonOf } from "../model/user-error.ts";
+import { ChunkBuilder, LANES } from "../store/chunk.ts";
+import type { Index } from "../store/database.ts";
+import { tidySignatures } from "../store/segments.ts";
+import { removeSource, savedProgress } from "../store/sources.ts";
+import { Texts } from "../store/texts.ts";
+import { addRows, beginSource, type Conclusion, concludeSource } from "../store/writes.ts";
+import { Draft } from "./draft.ts";
+import { emptyTally, sessionOf, type Tally } from "./tally.ts";
+import { onlyAppended, type Witness, witnessOf } from "./witness.ts";
+
+/** A source to read. `appendTo` is its row in the index, if what is there can be built on. */
+export type Job = Readonly<{ root: Root; source: Source; appendTo: number | null }>;
+
+type Progress = Readonly<{ witness: Witness; bookmark: Bookmark; tally: Tally }>;
+
+/** An append is written in one transaction, so a larger one is read as a whole source, which can be written in parts. */
+const MAX_APPEND_BYTES = 128 * 1024 * 1024;
+
+/** A failure of the index while a reader was running, which must not be blamed on the source. */
+class StoreFailure extends Error {}
+
+function ours<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw new StoreFailure("", { cause });
+  }
+}
+
+/** The system, or another program's database, refused for now. The source may be fine the next time. */
+function mayPass(error: unknown): boolean {
+  return /^(E[A-Z]+|SQLITE_(BUSY|LOCKED|CANTOPEN|IOERR).*)$/.test(errorCode(error) ?? "");
+}
+
+function problemOf(draft: Draft): string | null {
+  const { skipped } = draft.tally;
+  if (skipped > 0) return skipped === 1 ? "1 line could not be read" : `${skipped} lines could not be read`;
+  return draft.endsUnfinished ? "ends in the middle of a line" : null;
+}
+
+/** Reads sources and writes them to the index, several to a transaction. One for each thread. */
+export class Indexer {
+  /** Sources that could not be read this time. What the index had of them stays, and they are tried again. */
+  readonly failures: Problem[] = [];
+  readonly #index: Index;
+  readonly #builders = LANES.map((lane) => new ChunkBuilder(lane));
+  #writes: (() => void)[] = [];
+
+  constructor(index: Index) {
+    this.#index = index;
+  }
+
+  read(job: Job): void {
+    try {
+      if (!this.#append(job)) this.#readWhole(job);
+    } catch (error) {
+      if (error instanceof StoreFailure) throw error.cause;
+      const { root, source } = job;
+      if (errorCode(error) === "ENOENT") return;
+      if (mayPass(error)) this.failures.push({ agent: root.agent, path: source.path, reason: reasonOf(error) });
+      else this.#giveUp(job, reasonOf(error));
+    }
+  }
+
+  commit(): void {
+    const writes = this.#writes;
+    this.#writes = [];
+    if (writes.length === 0) return;
+    this.#index.write(() => {
+      for (const write of writes) write();
+      tidySignatures(this.#index);
+    });
+  }
+
+  #append({ root, source, appendTo: row }: Job): boolean {
+    const saved = row === null ? undefined : ours(() => savedProgress(this.#index, row));
+    if (row === null || saved === undefined) return false;
+    const before: Progress = JSON.parse(saved);
+    const witness = witnessOf(source);
+    if (source.size - before.witness.size > MAX_APPEND_BYTES || !onlyAppended(source, before.witness)) return false;
+
+    const texts = new Texts(this.#index);
+    const reopen = (lane: number, builder: ChunkBuilder) =>
+      ours(() => {
+        const ref = texts.openChunk(row, lane);
+        const chunk = ref && texts.chunk(ref);
+        if (chunk) builder.reopen(chunk);
+        return ref?.id;
+      });
+    const firstNewUsage = before.tally.usages;
+    const draft = new Draft({ tally: before.tally, builders: this.#builders, reopen });
+    try {
+      const bookmark = agentNamed(root.agent).read(source, draft, before.bookmark);
+      this.#queue(draft, () => row, { source, witness, bookmark, firstNewUsage });
+      return true;
+    } catch (error) {
+      if (error instanceof ReadAgain) return false;
+      throw error;
+    }
+  }
+
+  #readWhole({ root, source }: Job): void {
+    const index = this.#index;
+    let begun: number | undefined;
+    const row = () => {
+      begun ??= beginSource(index, root, source.key);
+      return begun;
+    };
+    const witness = witnessOf(source);
+    const draft = new Draft({
+      tally: emptyTally(),
+      builders: this.#builders,
+      spill: (rows) =>
+        ours(() => {
+          this.#writes.push(() => addRows(index, row(), rows));
+          this.commit();
+        }),
+    });
+    try {
+      const bookmark = agentNamed(root.agent).read(source, draft);
+      this.#queue(draft, row, { source, witness, bookmark, firstNewUsage: 0 });
+    } catch (error) {
+      if (begun !== undefined) this.#writes.push(() => removeSource(index, row()));
+      throw error;
+    }
+  }
+
+  #queue(
+    draft: Draft,
+    row: () => number,
+    reading: { source: Source; witness: Witness | null; bookmark: Bookmark | undefined; firstNewUsage: number },
+  ): void {
+    const { source, witness, bookmark, firstNewUsage } = reading;
+    const rows = draft.finish();
+    const { tally } = draft;
+    const progress: Progress | undefined = witness && bookmark ? { witness, bookmark, tally } : undefined;
+    const conclusion: Conclusion = {
+      path: source.path,
+      fingerprint: source.fingerprint,
+      needs: tally.needs,
+      problem: problemOf(draft),
+      progress: progress ? JSON.stringify(progress) : null,
+      session: sessionOf(tally, source),
+      firstNewUsage,
+    };
+    this.#writes.push(() => {
+      addRows(this.#index, row(), rows);
+      concludeSource(this.#index, row(), conclusion);
+    });
+  }
+
+  /** Notes a source that its reader cannot make sense of, so that it is not tried again until it changes. */
+  #giveUp({ root, source }: Job, problem: string): void {
+    const { key, path, fingerprint } = source;
+    const conclusion = { path, fingerprint, problem, needs: {}, progress: null, session: null, firstNewUsage: 0 };
+    this.#writes.push(() => concludeSource(this.#index, beginSource(this.#index, root, key), conclusion));
+  }
+}

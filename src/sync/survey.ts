@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import type { Source } from "../agents/agent.ts";
+import { agentNamed, type Root } from "../agents/roots.ts";
+import { Disk } from "../agents/shared/disk.ts";
+import { isWithin } from "../model/paths.ts";
+import type { Place, Problem } from "../model/session.ts";
+import { reasonOf } from "../model/user-error.ts";
+import type { Index } from "../store/database.ts";
+import { type KnownSource, knownSources } from "../store/sources.ts";
+import type { Job } from "./indexer.ts";
+
+/** What is on disk under one root. */
+export type Survey = Readonly<{ root: Root; sources: readonly Source[]; disk: Disk }>;
+
+export function survey(root: Root): Survey {
+  const disk = new Disk();
+  try {
+    return { root, sources: agentNamed(root.agent).sources(root.path, disk), disk };
+  } catch (error) {
+    disk.fail(root.path, reasonOf(error));
+    return { root, sources: [], disk };
+  }
+}
+
+/** What it takes to make the index match the disk. The jobs are newest first. */
+export type Work = Readonly<{ jobs: readonly Job[]; gone: readonly number[] }>;
+
+function needsChanged({ needs }: KnownSource): boolean {
+  return needs !== null && Object.entries(needs).some(([path, existed]) => existsSync(path) !== existed);
+}
+
+export function workFor(index: Index, surveys: readonly Survey[], { full = false } = {}): Work {
+  const jobs: Job[] = [];
+  const gone: number[] = [];
+  for (const { root, sources, disk } of surveys) {
+    const known = knownSources(index, root);
+    for (const source of sources) {
+      const before = known.get(source.key);
+      known.delete(source.key);
+      if (full || !before || before.path !== source.path || needsChanged(before)) {
+        jobs.push({ root, source, appendTo: null });
+      } else if (before.fingerprint !== source.fingerprint) {
+        jobs.push({ root, source, appendTo: before.id });
+      }
+    }
+    for (const { id, path } of known.values()) {
+      // What lies behind a folder that cannot be read just now has not been deleted.
+      if (!disk.failures.some((failure) => isWithin(path, failure.path))) gone.push(id);
+    }
+  }
+  return { jobs: jobs.sort((a, b) => b.source.modifiedAt - a.source.modifiedAt), gone };
+}
+
+export function problemsIn({ root, disk }: Survey): Problem[] {
+  return disk.failures.map((failure) => ({ agent: root.agent, ...failure }));
+}
+
+export function placesIn({ root, sources, disk }: Survey): Place[] {
+  return agentNamed(root.agent)
+    .places(root.path)
+    .map((path) => {
+      const count = sources.filter((source) => isWithin(source.path, path)).length;
+      const failure = disk.failures.find((failed) => isWithin(path, failed.path))?.reason;
+      const nothing = failure ?? (existsSync(path) ? "empty" : "no such folder");
+      return { agent: root.agent, path, found: count === 0 ? nothing : count === 1 ? "1 file" : `${count} files` };
+    });
+}

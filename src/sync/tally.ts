@@ -1,0 +1,131 @@
+import type { Entry } from "../model/event.ts";
+import { mergeRanges, type Range } from "../model/fold.ts";
+import { oneLine, shorten } from "../model/safe-text.ts";
+import type { Ending, Facts } from "../model/session.ts";
+import type { Source } from "../agents/agent.ts";
+import { QUARTER_HOUR } from "../store/calls.ts";
+import type { SessionRow } from "../store/writes.ts";
+
+/** Titles are cut to this many characters in the index. */
+export const TITLE_LENGTH = 160;
+
+/** All that is known of a session apart from its rows. It is stored as JSON, to go on from after an append. */
+export type Tally = {
+  facts: Facts;
+  folders: string[];
+  needs: Record<string, boolean>;
+  entries: number;
+  usages: number;
+  fragments: number;
+  digest: number;
+  markedEntries: number;
+  markedUsage: number;
+  rewound: Range[];
+  /** The calls that await a result: id, and entry number. */
+  open: [string, number][];
+  /** The first thing asked, and the first thing said, as titles. */
+  asked: string | null;
+  said: string | null;
+  /** There is more in it than slash commands. */
+  used: boolean;
+  firstAt: number | null;
+  lastAt: number | null;
+  activity: number[];
+  ending: Ending;
+  skipped: number;
+};
+
+export function emptyTally(): Tally {
+  return {
+    facts: {},
+    folders: [],
+    needs: {},
+    entries: 0,
+    usages: 0,
+    fragments: 0,
+    digest: 0,
+    markedEntries: 0,
+    markedUsage: 0,
+    rewound: [],
+    open: [],
+    asked: null,
+    said: null,
+    used: false,
+    firstAt: null,
+    lastAt: null,
+    activity: [],
+    ending: "finished",
+    skipped: 0,
+  };
+}
+
+function titleOf(text = ""): string | null {
+  return shorten(oneLine(text.trimStart().slice(0, 20 * TITLE_LENGTH)), TITLE_LENGTH) || null;
+}
+
+export function withFacts(known: Facts, facts: Facts): Facts {
+  return { ...known, ...Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined)) };
+}
+
+export function countEntry(tally: Tally, entry: Entry): void {
+  tally.entries += 1;
+  if (entry.type === "notice") {
+    if (entry.notice === "interrupted" || entry.notice === "error") tally.ending = entry.notice;
+    if (entry.notice === "task") tally.asked ??= titleOf(entry.text);
+    tally.used ||= entry.notice !== "command";
+    tally.firstAt ??= entry.at;
+    return;
+  }
+  tally.used = true;
+  tally.ending = entry.type === "reply" || entry.type === "unknown" ? "finished" : "open";
+  if (entry.type === "prompt") tally.asked ??= titleOf(entry.text);
+  else if (entry.type === "reply" || entry.type === "unknown") tally.said ??= titleOf(entry.text);
+  if (entry.at === null) return;
+  tally.firstAt ??= entry.at;
+  tally.lastAt = Math.max(tally.lastAt ?? 0, entry.at);
+  const quarter = Math.floor(entry.at / QUARTER_HOUR);
+  if (tally.activity.at(-1) !== quarter) tally.activity.push(quarter);
+}
+
+/** A fork's life begins with its own first entry. */
+export function markInherited(tally: Tally): void {
+  tally.markedEntries = tally.entries;
+  tally.markedUsage = tally.usages;
+  tally.firstAt = null;
+  tally.activity = [];
+}
+
+export function sessionOf(tally: Tally, source: Source): SessionRow | null {
+  const facts = withFacts(tally.facts, source.facts ?? {});
+  if (!facts.id || !tally.used) return null;
+  const name = titleOf(facts.title);
+  const begun = facts.createdAt ?? tally.firstAt;
+  const last = facts.modifiedAt ?? tally.lastAt ?? tally.firstAt ?? source.modifiedAt;
+  const modifiedAt = Math.round(Math.max(last, facts.createdAt ?? 0));
+  return {
+    id: facts.id,
+    parentId: facts.parentId ?? null,
+    subagent: facts.subagent ?? facts.parentId !== undefined,
+    forkedFrom: facts.forkedFrom ?? null,
+    cwd: facts.cwd ?? null,
+    otherFolders: tally.folders.filter((folder) => folder !== facts.cwd),
+    projectRaw: facts.projectRaw ?? null,
+    title: name ?? tally.asked ?? tally.said ?? "(untitled)",
+    named: name !== null,
+    branch: facts.branch ?? null,
+    model: facts.model ?? null,
+    createdAt: Math.round(Math.min(begun ?? modifiedAt, modifiedAt)),
+    modifiedAt,
+    archived: facts.archived ?? false,
+    automated: facts.automated ?? false,
+    resumable: facts.resumable ?? true,
+    ending: tally.ending,
+    size: source.size,
+    entryCount: tally.entries,
+    skippedLines: tally.skipped,
+    markedEntries: tally.markedEntries,
+    markedUsage: tally.markedUsage,
+    rewound: mergeRanges(tally.rewound),
+    activity: tally.activity,
+  };
+}

@@ -1,0 +1,40 @@
+import type { Index } from "../store/database.ts";
+import { removeOldIndexes } from "../store/location.ts";
+import { SEGMENT_SIZE, tidySignatures } from "../store/segments.ts";
+import { removeSource, removeUnfinished } from "../store/sources.ts";
+import { runJobs } from "./crew.ts";
+import { asWriter } from "./lock.ts";
+import type { Refreshed, RefreshOptions } from "./refresh.ts";
+import { problemsIn, type Survey, survey, type Work, workFor } from "./survey.ts";
+
+/** `version` is the index's from before the surveys were taken. */
+type Plan = Readonly<{ version: number; surveys: readonly Survey[]; work: Work }>;
+
+/** The writing half of a refresh. */
+export function update(index: Index, plan: Plan, options: RefreshOptions): Promise<Refreshed> {
+  const { onProgress } = options;
+  const onWait = () => {
+    const total = plan.work.jobs.length;
+    onProgress?.({ done: 0, total, reachedBack: null, waiting: true });
+  };
+  const write = async () => {
+    // Another writer may have seen newer files than our surveys did, and they must not be taken for deleted.
+    const stale = index.version !== plan.version;
+    const surveys = stale ? plan.surveys.map(({ root }) => survey(root)) : plan.surveys;
+    const { jobs, gone } = stale ? workFor(index, surveys, options) : plan.work;
+    index.write(() => {
+      removeUnfinished(index);
+      for (const source of gone) removeSource(index, source);
+    });
+    const report = (done: number) =>
+      onProgress?.({ done, total: jobs.length, reachedBack: jobs[done - 1]?.source.modifiedAt ?? null, waiting: false });
+    report(0);
+    const failures = await runJobs(index, jobs, report);
+    // Every search reads all fresh signatures, so few are left that way.
+    index.write(() => tidySignatures(index, SEGMENT_SIZE / 4));
+    removeOldIndexes(index.path, Date.now());
+    const read = jobs.length - failures.length;
+    return { surveys, read, removed: gone.length, failures: [...surveys.flatMap(problemsIn), ...failures] };
+  };
+  return asWriter(index.path, write, onWait);
+}

@@ -1,0 +1,53 @@
+/**
+ * The browser's indexer. It is a process of its own so that it can run at a low priority, be ended at once, and finish
+ * its writing while the browser is suspended.
+ */
+import { setPriority } from "node:os";
+import type { Root } from "../agents/roots.ts";
+import type { Live, Place, Problem } from "../model/session.ts";
+import { reasonOf } from "../model/user-error.ts";
+import { Changes } from "./changes.ts";
+import { follow } from "./follow.ts";
+import type { Progress } from "./refresh.ts";
+import { placesIn } from "./survey.ts";
+
+/** The first message starts it; each later one makes it look again. */
+export type WatcherTask = Readonly<{ indexPath: string; roots: readonly Root[] }>;
+
+export type WatcherNews =
+  | Readonly<{ type: "progress"; progress: Progress }>
+  | Readonly<{ type: "rebuilding" }>
+  | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
+  | Readonly<{ type: "failed"; reason: string }>;
+
+const changes = new Changes();
+const tell = (news: WatcherNews) => process.send?.(news, () => {});
+
+async function watch({ indexPath, roots }: WatcherTask): Promise<void> {
+  const rounds = follow(indexPath, roots, {
+    changes,
+    onProgress: (progress) => tell({ type: "progress", progress }),
+    onRebuild: () => tell({ type: "rebuilding" }),
+  });
+  try {
+    for await (const { surveys, failures, live } of rounds) {
+      tell({ type: "current", places: surveys.flatMap(placesIn), failures, live: [...live] });
+    }
+  } catch (error) {
+    tell({ type: "failed", reason: reasonOf(error) });
+    await changes.next(5000);
+    void watch({ indexPath, roots });
+  }
+}
+
+try {
+  setPriority(10);
+} catch {
+  // It was started at a lower priority still.
+}
+// Being killed is safe at any moment, and `process.exit` would wait for the threads.
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+process.once("message", (task: WatcherTask) => {
+  process.on("message", changes.poke);
+  void watch(task);
+});

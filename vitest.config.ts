@@ -1,7 +1,11 @@
 import { defineConfig } from "vitest/config";
+import { INK_PACKAGES, inkAliasesForVite } from "./scripts/ink-aliases.js";
 
 export default defineConfig({
+  plugins: [inkAliasesForVite],
   test: {
+    // Aliases reach only the packages that vitest loads itself.
+    server: { deps: { inline: [INK_PACKAGES] } },
     include: ["test/**/*.test.{ts,tsx}"],
     globalSetup: "test/support/build.ts",
     env: { TZ: "UTC" },

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { BUNDLE_OPTIONS } from "./bundle-options.js";
 import { licenses } from "./licenses.js";
 
 const project = fileURLToPath(new URL("..", import.meta.url));
@@ -18,22 +19,5 @@ const entryPoints = Object.fromEntries(
 );
 
 rmSync(dist, { recursive: true, force: true });
-await build({
-  absWorkingDir: project,
-  entryPoints,
-  outdir: dist,
-  bundle: true,
-  // Each command loads only the chunks that it needs. They stay in one folder, so that workers are found beside them.
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  minify: true,
-  external: ["better-sqlite3"],
-  alias: { "react-devtools-core": "./scripts/empty.js" },
-  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
-  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
-  logLevel: "warning",
-  plugins: [licenses],
-});
+await build({ ...BUNDLE_OPTIONS, entryPoints, outdir: dist, plugins: [...BUNDLE_OPTIONS.plugins, licenses] });
 if (existsSync(join(dist, "ah.js"))) chmodSync(join(dist, "ah.js"), 0o755);

@@ -1,0 +1,34 @@
+// Dependencies of Ink that the build and the tests replace. The originals take most of a frame's time and much of the
+// start's. This leans on how the pinned version of Ink uses them; test/browser/ink-parts.test.tsx checks it.
+import { fileURLToPath } from "node:url";
+
+const PARTS = {
+  "@alcalzone/ansi-tokenize": "ansi-tokenize",
+  "string-width": "string-width",
+  "es-toolkit/compat": "unused",
+  "patch-console": "unused",
+  "signal-exit": "unused",
+  "terminal-size": "unused",
+};
+
+/** Ink, and the packages that measure text for it. */
+export const INK_PACKAGES =
+  /node_modules[/\\](ink|ink-text-input|widest-line|wrap-ansi|cli-truncate|restore-cursor)[/\\]/;
+
+/** The file that stands in for an import, if any. */
+export function inkAlias(name, importer = "") {
+  if (!Object.hasOwn(PARTS, name) || !INK_PACKAGES.test(importer)) return undefined;
+  return fileURLToPath(new URL(`../src/browser/terminal/ink-parts/${PARTS[name]}.ts`, import.meta.url));
+}
+
+export const inkAliasesForEsbuild = {
+  name: "ink-aliases",
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${Object.keys(PARTS).join("|")})$`) }, ({ path, importer }) => {
+      const part = inkAlias(path, importer);
+      return part && { path: part };
+    });
+  },
+};
+
+export const inkAliasesForVite = { name: "ink-aliases", enforce: "pre", resolveId: inkAlias };

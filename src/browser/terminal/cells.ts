@@ -1,0 +1,86 @@
+import { graphemes, graphemeWidth } from "../../model/width.ts";
+
+/** One character and the whole of its style, as the parameters of one SGR sequence. A plain one has none. */
+export type Cell = Readonly<{ value: string; styles: readonly [string?] }>;
+
+/** An SGR sequence; plain ASCII; or other text, with the ASCII letter before it that it may be an accent of. */
+const PIECE = /\x1b\[([\d;]*)m|([ -~]+(?![^\0-\x7f]))|[ -~]?[^\0-\x7f]+/g;
+const PARAMETER = /[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+/g;
+const PLAIN: Cell["styles"] = [];
+
+/** Each pair is the parameters that end a style and the ones that they end. A new colour also ends the old one. */
+const ENDS: readonly [RegExp, RegExp][] = [
+  [/^0+$/, /./],
+  [/^22$/, /^[12]$/],
+  [/^23$/, /^3$/],
+  [/^24$/, /^4$/],
+  [/^27$/, /^7$/],
+  [/^28$/, /^8$/],
+  [/^29$/, /^9$/],
+  [/^55$/, /^53$/],
+  [/^[39]\d/, /^[39]\d/],
+  [/^(4|10)\d/, /^(4|10)\d/],
+];
+const ONLY_ENDS = /^(0+|2\d|[34]9|55)$/;
+
+function applied(style: string, change: string): string {
+  let active: string[] = style.match(PARAMETER) ?? [];
+  for (const parameter of change.match(PARAMETER) ?? ["0"]) {
+    const ended = ENDS.find(([ending]) => ending.test(parameter))?.[1];
+    active = active.filter((old) => old !== parameter && !ended?.test(old));
+    if (!ONLY_ENDS.test(parameter)) active.push(parameter);
+  }
+  return active.join(";");
+}
+
+/** Remembers a function's answers for short texts. Frames repeat the same few styles and words. */
+function remembering<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let answer = known.get(text);
+    if (answer === undefined) {
+      if (known.size >= 2000) known.clear();
+      answer = compute(text);
+      known.set(text, answer);
+    }
+    return answer;
+  };
+}
+
+const stylesAfter = remembering((both): Cell["styles"] => {
+  const [style = "", change = ""] = both.split("|");
+  const next = applied(style, change);
+  return next === "" ? PLAIN : [next];
+});
+
+const graphemesOf = remembering(graphemes);
+const widthOfOther = remembering(graphemeWidth);
+
+export function cellWidth(value: string): number {
+  return value.length === 1 && value >= " " && value <= "~" ? 1 : widthOfOther(value);
+}
+
+/** The characters of a painted line. Those that take no room are left out, since Ink would give each a column. */
+export function cellsOf(line: string): Cell[] {
+  const cells: Cell[] = [];
+  let styles = PLAIN;
+  for (const [text, change, ascii] of line.matchAll(PIECE)) {
+    if (change !== undefined) styles = stylesAfter(`${styles[0] ?? ""}|${change}`);
+    else if (ascii !== undefined)
+      for (let at = 0; at < text.length; at++) cells.push({ value: text.charAt(at), styles });
+    else for (const value of graphemesOf(text)) if (cellWidth(value) > 0) cells.push({ value, styles });
+  }
+  return cells;
+}
+
+export function lineOf(cells: readonly Cell[]): string {
+  let line = "";
+  let current: string | undefined;
+  for (const { value, styles } of cells) {
+    const style = styles[0];
+    if (style !== current) line += (current ? "\x1b[0m" : "") + (style ? `\x1b[${style}m` : "");
+    current = style;
+    line += value;
+  }
+  return current ? `${line}\x1b[0m` : line;
+}

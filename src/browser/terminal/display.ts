@@ -1,0 +1,18 @@
+import { WriteStream } from "node:tty";
+import type { Host } from "../../config/host.ts";
+import { openTerminalDevice } from "../../system/terminal-device.ts";
+import type { Size } from "../../view/input.ts";
+
+/** Stdout if it is a terminal, else the terminal itself. Undefined without one. */
+export function openDisplay(host: Host): WriteStream | undefined {
+  if (process.stdout.isTTY) return process.stdout;
+  const fd = openTerminalDevice("output", host);
+  return fd === undefined ? undefined : new WriteStream(fd);
+}
+
+/** Node keeps only stdout's size current, misses changes while suspended, and has no public way to ask again. */
+export function measure(display: WriteStream): Size {
+  if ("_refreshSize" in display && typeof display._refreshSize === "function") display._refreshSize();
+  // A serial line or a container's new terminal has a size of 0.
+  return { columns: display.columns || 80, rows: display.rows || 24 };
+}

@@ -1,0 +1,56 @@
+import { Box, type Instance, render } from "ink";
+import { Component, createElement, type ReactElement, type ReactNode } from "react";
+
+/** Ink's own boundary would draw the error and then stop drawing for good. */
+class Boundary extends Component<{ onError(error: unknown): void; children?: ReactNode }, { failed: boolean }> {
+  override state = { failed: false };
+
+  static getDerivedStateFromError() {
+    return { failed: true };
+  }
+
+  override componentDidCatch(error: unknown): void {
+    this.props.onError(error);
+  }
+
+  override render(): ReactNode {
+    return this.state.failed ? null : this.props.children;
+  }
+}
+
+/** Ink asks for terminal streams and uses a few of their members. This has a stream's type and only those members. */
+function standIn<Stream extends object>(stream: Stream, members: object): Stream {
+  return new Proxy(stream, { get: (_, name) => Reflect.get(members, name) });
+}
+
+/** Ink, cut off from the terminal. In debug mode it hands over each whole frame at once, whatever `CI` says. */
+export class InkFrames {
+  readonly #output: { columns: number; write(frame: string): void; on(): void; off(): void };
+  readonly #onError: (error: unknown) => void;
+  #instance: Instance | undefined;
+
+  /** `onFrame` is also called when a component changes by itself. */
+  constructor(onFrame: (frame: string) => void, onError: (error: unknown) => void) {
+    this.#output = { columns: 80, write: onFrame, on() {}, off() {} };
+    this.#onError = onError;
+  }
+
+  render(element: ReactElement, columns: number): void {
+    this.#output.columns = columns;
+    const sized = createElement(Box, { width: columns, flexDirection: "column" }, element);
+    const tree = createElement(Boundary, { onError: this.#onError }, sized);
+    if (this.#instance) this.#instance.rerender(tree);
+    else this.#instance = this.#mount(tree);
+  }
+
+  #mount(tree: ReactElement): Instance {
+    return render(tree, {
+      stdout: standIn(process.stdout, this.#output),
+      stdin: standIn(process.stdin, { isTTY: false }),
+      debug: true,
+      patchConsole: false,
+      exitOnCtrlC: false,
+      isScreenReaderEnabled: false,
+    });
+  }
+}

@@ -1,0 +1,7 @@
+// Stands in for string-width, so that Ink counts columns exactly as our lines do.
+import { cellsOf, cellWidth } from "../cells.ts";
+
+export default function stringWidth(text: string): number {
+  if (text.length === 1) return cellWidth(text);
+  return cellsOf(text).reduce((sum, cell) => sum + cellWidth(cell.value), 0);
+}

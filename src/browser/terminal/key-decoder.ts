@@ -1,0 +1,121 @@
+import type { Input } from "../../view/input.ts";
+import { ALT, applicationInput, characterInput, sequenceInput } from "./key-names.ts";
+
+const ESC = "\x1b";
+const ESCAPE: Input = { type: "key", name: "escape" };
+const PASTE_END = `${ESC}[201~`;
+
+/** What can follow `ESC ]`, `ESC P` and `ESC _` in a terminal's reply. Before anything else they are Alt chords. */
+const REPLY_STARTS: Readonly<Record<string, RegExp>> = { "]": /[\dlL]/, P: /[\d>!=$+]/, _: /G/ };
+
+/** Milliseconds of silence after which what has come so far is all that will. */
+const PATIENCE = { key: 30, sequence: 500, paste: 3000 };
+
+/** Asks for the next code point, saying how long to wait for it. It is given "" if none came. */
+type Reading<T> = Generator<number | undefined, T, string>;
+
+/**
+ * Turns a terminal's bytes into inputs. The grammar is a generator fed one code point at a time, so it cannot matter
+ * where a read ends.
+ */
+export class KeyDecoder {
+  readonly #utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+  readonly #grammar = this.#keys();
+  #inputs: Input[] = [];
+  #patience = this.#grammar.next().value;
+
+  /** In the middle of a key: the milliseconds after which to call `giveUp`. */
+  get patience(): number | undefined {
+    return this.#patience;
+  }
+
+  get pasting(): boolean {
+    return this.#patience === PATIENCE.paste;
+  }
+
+  push(bytes: Uint8Array): Input[] {
+    return this.#feed(this.#utf8.decode(bytes, { stream: true }));
+  }
+
+  giveUp(): Input[] {
+    return this.#feed([""]);
+  }
+
+  #feed(characters: Iterable<string>): Input[] {
+    for (const character of characters) this.#patience = this.#grammar.next(character).value;
+    return this.#inputs.splice(0);
+  }
+
+  #emit(input: Input | undefined): void {
+    if (input) this.#inputs.push(input);
+  }
+
+  /** Each rule gives back the code point that it read and did not use, or "". */
+  *#keys(): Reading<never> {
+    for (let unused = ""; ; ) {
+      const character: string = unused || (yield);
+      unused = character === ESC ? yield* this.#escape() : "";
+      if (character !== ESC && character !== "") this.#emit(characterInput(character));
+    }
+  }
+
+  *#escape(): Reading<string> {
+    let next = yield PATIENCE.key;
+    let escapes = 1;
+    for (; next === ESC; escapes++) next = yield PATIENCE.key;
+    // Some terminals send Alt with an arrow as Escape before the arrow.
+    const held = escapes > 1 && (next === "[" || next === "O") ? ALT : 0;
+    for (let left = escapes - (held ? 2 : 1); left > 0; left--) this.#emit(ESCAPE);
+    if (next === "[" || next === "O") return yield* this.#sequence(next, held);
+    if (next in REPLY_STARTS) return yield* this.#reply(next);
+    this.#emit(next === "" ? ESCAPE : characterInput(next, ALT));
+    return "";
+  }
+
+  *#sequence(opener: "[" | "O", held: number): Reading<string> {
+    let parameters = "";
+    let final = yield PATIENCE.key;
+    if (final === "") this.#emit(characterInput(opener, ALT));
+    // rxvt ends Shift with Home, End or Delete in a `$`, which elsewhere is part of the parameters.
+    while (/[ -?]/.test(final) && !(final === "$" && /^\d$/.test(parameters))) {
+      if (parameters.length < 64) parameters += final;
+      final = yield PATIENCE.sequence;
+    }
+    if (!/[$@-~]/.test(final)) return final;
+    if (opener === "O") this.#emit(applicationInput(parameters, final, held));
+    else if (parameters + final === "200~") yield* this.#paste();
+    // The Linux console's F1 to F5.
+    else if (parameters + final === "[")
+      this.#emit((yield PATIENCE.sequence) === "A" ? sequenceInput("", "P") : undefined);
+    // A mouse report of the old kind, whose three further bytes look like text.
+    else if (parameters + final === "M") for (let left = 3; left > 0 && (yield PATIENCE.sequence) !== ""; ) left--;
+    else this.#emit(sequenceInput(parameters, final, held));
+    return "";
+  }
+
+  *#reply(opener: string): Reading<string> {
+    let next = yield PATIENCE.key;
+    if (!REPLY_STARTS[opener]?.test(next)) {
+      this.#emit(characterInput(opener, ALT));
+      return next;
+    }
+    while (next >= " ") next = yield PATIENCE.sequence;
+    if (next !== ESC) return next === "\x07" ? "" : next;
+    next = yield PATIENCE.sequence;
+    if (next === "[" || next === "O") return yield* this.#sequence(next, 0);
+    return next === "\\" ? "" : next;
+  }
+
+  *#paste(): Reading<void> {
+    let text = "";
+    let matched = 0;
+    while (matched < PASTE_END.length) {
+      const next = yield PATIENCE.paste;
+      if (next === "") break;
+      text += next;
+      matched = next === PASTE_END[matched] ? matched + 1 : Number(next === ESC);
+    }
+    // Terminals send a pasted line break as the Enter key does.
+    this.#emit({ type: "paste", text: text.slice(0, text.length - matched).replace(/\r\n?/g, "\n") });
+  }
+}

@@ -1,0 +1,121 @@
+import { isatty, ReadStream } from "node:tty";
+import type { Host } from "../../config/host.ts";
+import { openTerminalDevice } from "../../system/terminal-device.ts";
+import type { Input } from "../../view/input.ts";
+import { KeyDecoder } from "./key-decoder.ts";
+
+/** What is typed after one of these may be meant for the next program. */
+const PARTING_KEYS = new Set(["enter", "ctrl+c", "ctrl+z"]);
+/** Milliseconds for the browser to act on such a key before more is read. */
+const PARTING_PAUSE = 50;
+
+const isKey = (input: Input, name: string) => input.type === "key" && input.name === name;
+
+/**
+ * Reads keys in raw mode. A byte that was read cannot be given back, so it reads one at a time and pauses after a key
+ * that may hand the terminal over: what follows stays in the terminal's queue for the agent or the shell.
+ */
+export class Keyboard {
+  readonly #stream: ReadStream;
+  #decoder = new KeyDecoder();
+  #onInputs: ((inputs: Input[]) => void) | undefined;
+  #inputs: Input[] = [];
+  #raw = false;
+  #typedAhead = true;
+  #moreCame = false;
+  #settling: NodeJS.Immediate | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  /** Undefined without a terminal. */
+  static open(host: Host, onGone: () => void): Keyboard | undefined {
+    const own = openTerminalDevice("input", host);
+    return own === undefined && !isatty(0) ? undefined : new Keyboard(own, onGone);
+  }
+
+  private constructor(own: number | undefined, onGone: () => void) {
+    const large = Buffer.alloc(65_536);
+    // A child makes the stdin that it shares with us blocking, and Node reads again whenever the buffer came back full.
+    const small = own === undefined ? large : Buffer.alloc(1);
+    const onread = {
+      buffer: () => (this.#decoder.pasting ? large : small),
+      callback: (length: number, buffer: Uint8Array) => this.#take(buffer.subarray(0, length)),
+    };
+    const options = { readable: true, onread };
+    this.#stream = new ReadStream(own ?? 0, options).on("end", onGone).on("error", onGone);
+  }
+
+  /** Until there is a listener, keys wait in the terminal's queue. */
+  listen(onInputs: (inputs: Input[]) => void): void {
+    this.#onInputs = onInputs;
+    if (this.#raw) this.#read();
+  }
+
+  start(): void {
+    this.#stream.setRawMode(true);
+    this.#raw = true;
+    if (this.#onInputs) this.#read();
+  }
+
+  stop(): void {
+    this.#raw = false;
+    this.#stream.pause();
+    clearTimeout(this.#timer);
+    clearImmediate(this.#settling);
+    this.#settling = undefined;
+    this.#inputs = [];
+    this.#decoder = new KeyDecoder();
+    this.#stream.setRawMode(false);
+  }
+
+  #read(): void {
+    this.#stream.resume();
+    this.#settle();
+  }
+
+  /** Gives false to stop reading. */
+  #take(bytes: Uint8Array): boolean {
+    clearTimeout(this.#timer);
+    for (const input of this.#decoder.push(bytes)) {
+      // Before raw mode the terminal turned Enter into a line feed. One with nothing before it is a slip at the shell.
+      const wasEnter = this.#typedAhead && isKey(input, "ctrl+j");
+      if (!wasEnter) this.#inputs.push(input);
+      else if (this.#inputs.some(({ type }) => type === "text")) this.#inputs.push({ type: "key", name: "enter" });
+    }
+    this.#settle();
+    return !this.#parting();
+  }
+
+  #parting(): boolean {
+    const last = this.#inputs.at(-1);
+    return last?.type === "key" && PARTING_KEYS.has(last.name);
+  }
+
+  /** Delivers once a whole turn of the event loop has brought no byte, so that a burst comes as one. */
+  #settle(): void {
+    this.#moreCame = true;
+    const check = () => {
+      this.#settling = this.#moreCame ? setImmediate(check) : undefined;
+      if (this.#moreCame) this.#moreCame = false;
+      else this.#deliver();
+    };
+    this.#settling ??= setImmediate(check);
+  }
+
+  #deliver(): void {
+    const { patience } = this.#decoder;
+    this.#typedAhead = false;
+    if (this.#parting()) this.#timer = setTimeout(() => this.#read(), PARTING_PAUSE);
+    else if (patience !== undefined) this.#timer = setTimeout(() => this.#giveUp(), patience);
+    if (this.#inputs.length > 0) this.#onInputs?.(this.#inputs.splice(0));
+  }
+
+  /** After a busy moment timers run before reads, so the rest of the key gets one more turn to arrive. */
+  #giveUp(): void {
+    this.#settling = setImmediate(() => {
+      this.#settling = undefined;
+      if (this.#moreCame) return this.#settle();
+      this.#inputs.push(...this.#decoder.giveUp());
+      this.#deliver();
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import type { Point, Size } from "../../view/input.ts";
+import { type Cell, cellsOf, cellWidth, lineOf } from "./cells.ts";
+
+const BEGIN_UPDATE = "\x1b[?2026h\x1b[?25l";
+const END_UPDATE = "\x1b[?2026l";
+const ERASE_ROW = "\x1b[K";
+
+/** Emoji and marks, whose widths terminals do not agree on. */
+const DISPUTED = /[\p{Emoji_Presentation}\p{M}\u200d]/u;
+
+const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
+
+/**
+ * Cuts a row to `room` columns, and says where to go on after each disputed character. A terminal that counts one
+ * differently then still draws the rest of the row in its place.
+ */
+function placed(row: string, room: number): string {
+  const cells: Cell[] = [];
+  let column = 0;
+  for (const cell of cellsOf(row)) {
+    column += cellWidth(cell.value);
+    if (column > room) break;
+    const disputed = cell.value > "\xff" || cell.value.length > 1 ? DISPUTED.test(cell.value) : false;
+    cells.push(disputed && column < room ? { ...cell, value: `${cell.value}\x1b[${column + 1}G` } : cell);
+  }
+  return lineOf(cells);
+}
+
+/** Knows what the terminal shows, and gives the bytes that turn it into another frame. Line wrapping must be off. */
+export class Screen {
+  #rows: readonly string[] = [];
+  #cursor: string | undefined;
+
+  /** The next update writes every row. */
+  forget(): void {
+    this.#rows = [];
+    this.#cursor = undefined;
+  }
+
+  update(frame: string, cursor: Point | null, size: Size): string {
+    const lines = frame.split("\n");
+    const rows = Array.from({ length: size.rows }, (_, y) => lines[y] ?? "");
+    let changes = "";
+    for (const [y, row] of rows.entries()) {
+      if (row === this.#rows[y]) continue;
+      // Some terminals scroll when the bottom-right cell is written.
+      const room = y === size.rows - 1 ? size.columns - 1 : size.columns;
+      // Erasing comes first: after a full row it would take the last character with it.
+      changes += moveTo(0, y) + ERASE_ROW + (room < size.columns || DISPUTED.test(row) ? placed(row, room) : row);
+    }
+    const caret = cursor ? `${moveTo(cursor.x, cursor.y)}\x1b[?25h` : "";
+    if (changes === "" && caret === this.#cursor) return "";
+    this.#rows = rows;
+    this.#cursor = caret;
+    return BEGIN_UPDATE + changes + caret + END_UPDATE;
+  }
+}

@@ -1,0 +1,180 @@
+import { constants } from "node:os";
+import type { WriteStream } from "node:tty";
+import type { ReactElement } from "react";
+import type { Host } from "../../config/host.ts";
+import type { Palette } from "../../model/line.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { Input, Point, Size } from "../../view/input.ts";
+import { reportCrash } from "./crash.ts";
+import { measure, openDisplay } from "./display.ts";
+import { InkFrames } from "./ink-frames.ts";
+import { Keyboard } from "./keyboard.ts";
+import { BASE_MODES, MOUSE_MODES, turnOff, turnOn } from "./modes.ts";
+import { Screen } from "./screen.ts";
+
+type Handlers = { input(inputs: Input[]): void; resize(size: Size): void };
+
+export type Terminal = {
+  size(): Size;
+  readonly palette: Palette;
+  /** Renders at once and writes the rows that changed. `cursor` places the real cursor; null hides it. */
+  draw(element: ReactElement, cursor: Point | null): void;
+  /** A burst of inputs comes in one call, so that it draws one frame. */
+  listen(handlers: Handlers): void;
+  setMouse(on: boolean): void;
+  repaint(): void;
+  /** Stops the job as Ctrl-Z does, and returns once it is in the foreground again. */
+  suspend(): void;
+  /** Restores every mode and stops reading keys. Safe to call twice. */
+  release(): void;
+  /** Takes the terminal back after `release`, and shows the last frame. */
+  reclaim(): void;
+  /** "sure": a tool of the system took the text. "sent": the terminal was asked, and may have ignored it. */
+  copy(text: string): Promise<"sure" | "sent">;
+};
+
+class FullScreen implements Terminal {
+  readonly palette: Palette;
+  readonly #host: Host;
+  readonly #display: WriteStream;
+  readonly #keyboard: Keyboard;
+  readonly #screen = new Screen();
+  readonly #ink = new InkFrames(
+    (frame) => this.#takeFrame(frame),
+    (error) => this.#crash(error),
+  );
+  #size: Size;
+  #handlers: Handlers | undefined;
+  #frame = "";
+  #cursor: Point | null = null;
+  #drawing = false;
+  #held = false;
+  #mouse = false;
+
+  /** In force only while the terminal is ours. */
+  readonly #listeners = Object.entries({
+    exit: () => this.release(),
+    uncaughtException: (error: unknown) => this.#crash(error),
+    unhandledRejection: (error: unknown) => this.#crash(error),
+    SIGHUP: () => this.#end("SIGHUP"),
+    SIGINT: () => this.#end("SIGINT"),
+    SIGQUIT: () => this.#end("SIGQUIT"),
+    SIGTERM: () => this.#end("SIGTERM"),
+    SIGTSTP: () => this.suspend(),
+    // After a stop that cannot be caught, the shell has put its own modes in place.
+    SIGCONT: () => this.#whileReleased(() => {}),
+    SIGWINCH: () => this.repaint(),
+  });
+
+  constructor(host: Host) {
+    const onGone = () => this.#held && this.#end("SIGHUP");
+    const display = openDisplay(host);
+    const keyboard = display && Keyboard.open(host, onGone);
+    if (!display || !keyboard) throw new UserError("The browser needs a terminal. For a plain list, run: ah log");
+    this.palette = host.env.NO_COLOR ? "styled" : "color";
+    this.#host = host;
+    this.#display = display.prependListener("error", onGone);
+    this.#keyboard = keyboard;
+    this.#size = measure(display);
+    this.#hold();
+  }
+
+  size = (): Size => this.#size;
+
+  draw = (element: ReactElement, cursor: Point | null): void => {
+    this.#cursor = cursor;
+    this.#drawing = true;
+    this.#ink.render(element, this.#size.columns);
+    this.#drawing = false;
+    this.#paint();
+  };
+
+  listen = (handlers: Handlers): void => {
+    this.#handlers = handlers;
+    this.#keyboard.listen((inputs) => handlers.input(inputs));
+  };
+
+  setMouse = (on: boolean): void => {
+    if (this.#held && on !== this.#mouse) this.#display.write(on ? turnOn(MOUSE_MODES) : turnOff(MOUSE_MODES));
+    this.#mouse = on;
+  };
+
+  repaint = (): void => {
+    const before = this.#size;
+    this.#size = measure(this.#display);
+    this.#screen.forget();
+    if (this.#size.columns !== before.columns || this.#size.rows !== before.rows) this.#handlers?.resize(this.#size);
+    this.#paint();
+  };
+
+  /** The whole group stops, so that the shell gets its prompt back under `npm start` too. */
+  suspend = (): void => {
+    if (this.#host.platform !== "win32") this.#whileReleased(() => process.kill(0, "SIGTSTP"));
+  };
+
+  release = (): void => {
+    if (!this.#held) return;
+    this.#held = false;
+    this.#display.write(turnOff(this.#modes()));
+    this.#keyboard.stop();
+    for (const [event, listener] of this.#listeners) process.off(event, listener);
+  };
+
+  reclaim = (): void => {
+    if (this.#held) return;
+    this.#hold();
+    this.repaint();
+  };
+
+  copy = async (text: string): Promise<"sure" | "sent"> => {
+    const { copyRequest, copyWithTool } = await import("../../system/clipboard.ts");
+    if (await copyWithTool(text, this.#host)) return "sure";
+    this.#display.write(copyRequest(text));
+    return "sent";
+  };
+
+  #modes() {
+    return this.#mouse ? [...BASE_MODES, ...MOUSE_MODES] : BASE_MODES;
+  }
+
+  /** Raw mode comes first: a job in the background is stopped by asking for it, before it has written anything. */
+  #hold(): void {
+    this.#keyboard.start();
+    this.#held = true;
+    for (const [event, listener] of this.#listeners) process.on(event, listener);
+    this.#display.write(turnOn(this.#modes()));
+  }
+
+  #whileReleased(act: () => void): void {
+    if (!this.#held) return;
+    this.release();
+    act();
+    this.reclaim();
+  }
+
+  #takeFrame(frame: string): void {
+    this.#frame = frame;
+    if (!this.#drawing) this.#paint();
+  }
+
+  #paint(): void {
+    const bytes = this.#held ? this.#screen.update(this.#frame, this.#cursor, this.#size) : "";
+    if (bytes !== "") this.#display.write(bytes);
+  }
+
+  #end(signal: NodeJS.Signals): void {
+    this.release();
+    process.exit(128 + constants.signals[signal]);
+  }
+
+  #crash(error: unknown): void {
+    this.release();
+    process.stderr.write(reportCrash(error, this.#host));
+    process.exit(1);
+  }
+}
+
+/** Takes the terminal over, even if stdin or stdout is a pipe. It is restored on exit, on signals and on crashes. */
+export function openTerminal(host: Host): Terminal {
+  return new FullScreen(host);
+}

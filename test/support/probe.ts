@@ -1,0 +1,67 @@
+// A small program on top of the terminal. It lists the inputs that it got, and some keys make it act.
+import { Box, Text, Transform } from "ink";
+import { createElement } from "react";
+import { openTerminal } from "../../src/browser/terminal/terminal.ts";
+import { currentHost } from "../../src/config/host.ts";
+import { pageText } from "../../src/system/pager.ts";
+import { runInTerminal } from "../../src/system/run.ts";
+
+const host = currentHost();
+const terminal = openTerminal(host);
+const seen = [];
+let bursts = 0;
+let broken = false;
+
+function Pane() {
+  if (broken) throw new Error("cannot draw");
+  const { columns, rows } = terminal.size();
+  const head = [`probe ${columns}x${rows} ${terminal.palette} bursts=${bursts}`, `[${seen.slice(-20).join(" ")}]`];
+  const lines = Array.from({ length: rows }, (_, y) => head[y] ?? `row ${y} `.padEnd(columns, "#"));
+  const placeholder = createElement(Text, null, lines.map(() => ".").join("\n"));
+  return createElement(Box, null, createElement(Transform, { transform: (_, y) => lines[y] }, placeholder));
+}
+
+const draw = () => terminal.draw(createElement(Pane), { x: seen.length % 50, y: 1 });
+
+async function away(work) {
+  terminal.release();
+  const status = await work().catch((error) => error.message);
+  terminal.reclaim();
+  seen.push(`back:${status}`);
+  draw();
+}
+
+const ACTIONS = {
+  enter: () => away(() => runInTerminal({ program: "agent", args: [], cwd: null, env: {} }, host)),
+  "ctrl+o": () => away(() => pageText("short text\n", host)),
+  "ctrl+c": () => terminal.release(),
+  "ctrl+d": () => process.exit(3),
+  "ctrl+l": () => terminal.repaint(),
+  "ctrl+z": () => terminal.suspend(),
+  "ctrl+n": () => terminal.setMouse(false),
+  "ctrl+r": () => Promise.reject(new Error("rejected")),
+  "ctrl+t": () => {
+    throw new Error("thrown \x1b[2J\nover two lines");
+  },
+  "ctrl+b": () => {
+    broken = true;
+  },
+  "ctrl+y": async () => {
+    seen.push(`copy:${await terminal.copy("café")}`);
+    draw();
+  },
+};
+
+terminal.setMouse(true);
+draw();
+terminal.listen({
+  resize: draw,
+  input(inputs) {
+    bursts += 1;
+    for (const input of inputs) {
+      seen.push(input.name ?? input.action ?? (input.type === "paste" ? `paste:${input.text.length}` : input.text));
+      ACTIONS[input.name]?.();
+    }
+    draw();
+  },
+});

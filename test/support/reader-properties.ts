@@ -1,0 +1,171 @@
+/**
+ * Two properties that every agent's reader must have. Call each inside a test:
+ *
+ *     const home = makeHome({ fixture: "claude" });
+ *     expectAppendingEqualsWhole(claude, home);                  // the fixture's own files
+ *     expectAppendingEqualsWhole(claude, home, { file, rows });  // or generated rows, in one more file
+ *     expectDamageIsSurvived(claude, home);
+ *
+ * A reader of a database can combine `misshapen` and `expectWellFormed` itself.
+ */
+import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect } from "vitest";
+import { Disk } from "../../src/agents/shared/disk.ts";
+import { ACTIONS } from "../../src/model/event.ts";
+import { damaged } from "./damage.ts";
+import { jsonLines } from "./home.ts";
+import { readSource } from "./recording.ts";
+
+const SEED = 20260301;
+
+const sourcesIn = (agent, home) => agent.roots(home.host).flatMap((root) => agent.sources(root, new Disk()));
+const isFile = (path) => statSync(path, { throwIfNoEntry: false })?.isFile();
+
+/** All that a reading found, apart from how it would go on. */
+function findings({ bookmark, folders, needed, ...found }) {
+  return {
+    ...found,
+    folders: [...folders].filter((path) => path !== found.known.cwd).sort(),
+    needed: [...needed].sort(),
+  };
+}
+
+/** A file's bytes in pieces. Most end with a line, as an agent writes them; some end anywhere, even in a character. */
+function piecesOf(bytes) {
+  const cut = fc.tuple(fc.noBias(fc.nat(bytes.length)), fc.constantFrom("line", "line", "object", "byte"));
+  return fc.array(cut, { maxLength: 12 }).map((cuts) => {
+    const ends = cuts.map(([at, unit]) => {
+      const lineFeed = bytes.indexOf("\n", at);
+      return unit === "byte" || lineFeed < 0 ? at : lineFeed + (unit === "line" ? 1 : 0);
+    });
+    return [...ends, bytes.length].sort((a, b) => a - b).map((end, i, all) => bytes.subarray(all[i - 1] ?? 0, end));
+  });
+}
+
+/**
+ * After each piece that is appended to a file, going on from the bookmark finds what reading it whole finds.
+ * `rows` is an arbitrary of lists of rows, or of texts, for `file`, a path in the home folder.
+ * Gives the number of times that a reading did go on from a bookmark, without having to start again.
+ */
+export function expectAppendingEqualsWhole(agent, home, { file = "", rows = undefined, runs = 100 } = {}) {
+  const contents = rows
+    ? rows.map((made) => [home.write(file, ""), Buffer.from(Array.isArray(made) ? jsonLines(made) : made)])
+    : fc.constantFrom(...appendableFiles(agent, home).map((path) => [path, readFileSync(path)]));
+  const growths = contents.chain(([path, bytes]) => piecesOf(bytes).map((pieces) => new Growth(path, pieces)));
+  let continued = 0;
+  const property = fc.property(growths, ({ path, pieces }) => {
+    writeFileSync(path, "");
+    let earlier;
+    for (const piece of pieces) {
+      appendFileSync(path, piece);
+      const source = sourcesIn(agent, home).find((candidate) => candidate.path === path);
+      if (!source) continue;
+      const recording = readSource(agent, source, earlier);
+      if (recording === earlier) continued += 1;
+      expect(findings(recording)).toEqual(findings(readSource(agent, source)));
+      earlier = recording;
+    }
+  });
+  fc.assert(property, { seed: SEED, numRuns: runs });
+  expect(continued, "readings that went on from a bookmark").toBeGreaterThan(0);
+  return continued;
+}
+
+function appendableFiles(agent, home) {
+  return sourcesIn(agent, home)
+    .filter((source) => readSource(agent, source).bookmark)
+    .map((source) => source.path);
+}
+
+/** Prints as text when a property fails. */
+class Growth {
+  constructor(
+    readonly path,
+    readonly pieces,
+  ) {}
+
+  [fc.toStringMethod]() {
+    return `${this.path}\n${this.pieces.join("✂")}`;
+  }
+}
+
+const isText = (value) => typeof value === "string";
+const isFlag = (value) => typeof value === "boolean";
+const isNumber = Number.isFinite;
+const optional = (check) => (value) => value === undefined || check(value);
+const nullable = (check) => (value) => value === null || check(value);
+const listOf = (check) => (value) => Array.isArray(value) && value.every(check);
+const oneOf = (values) => (value) => values.includes(value);
+const shaped = (shape) => (value) => Object.entries(shape).every(([name, check]) => check(value[name]));
+const all = (names, check) => Object.fromEntries(names.map((name) => [name, check]));
+
+const changes = optional(listOf(shaped({ path: isText, kind: oneOf(["add", "update", "delete"]), diff: isText })));
+const steps = optional(listOf(shaped(all(["id", "text", "status"], optional(isText)))));
+const EVENTS = {
+  ...all(["reply", "thinking", "unknown"], { text: isText }),
+  prompt: { text: isText, images: optional(isNumber) },
+  notice: { notice: isText, text: optional(isText) },
+  call: {
+    ...all(["id", "name"], isText),
+    ...all(["command", "subject"], optional(isText)),
+    action: oneOf(ACTIONS),
+    input: listOf(isText),
+    files: optional(listOf(isText)),
+    plan: optional(shaped({ text: optional(isText), steps })),
+    changes,
+  },
+  result: {
+    ...all(["callId", "text"], isText),
+    ...all(["exitCode", "durationMs"], optional(isNumber)),
+    failed: isFlag,
+    childId: optional(isText),
+    changes,
+  },
+  usage: {
+    ...all(["input", "output", "cacheRead", "cacheWrite"], nullable(isNumber)),
+    responseId: optional(isText),
+    model: nullable(isText),
+    costUsd: optional(isNumber),
+  },
+};
+const FACTS = {
+  ...all(["id", "parentId", "forkedFrom", "cwd", "projectRaw", "title", "branch", "model"], optional(isText)),
+  ...all(["subagent", "archived", "automated", "resumable"], optional(isFlag)),
+  ...all(["createdAt", "modifiedAt"], optional(isNumber)),
+};
+
+/** Nothing of the wrong type got through the reader. */
+export function expectWellFormed({ entries, usage, known, folders }) {
+  const isEvent = (event) => shaped({ at: nullable(isNumber), ...EVENTS[event.type] })(event);
+  expect([...entries, ...usage].filter((event) => !isEvent(event))).toEqual([]);
+  expect(known).toSatisfy(shaped(FACTS));
+  expect([...folders]).toSatisfy(listOf(isText));
+}
+
+/**
+ * With any one of its files damaged, a history is listed and read without an exception, and gives well-formed events.
+ * Packed files are left alone. `files` adds paths that no source names, such as a list of titles. `mayThrow` is for
+ * formats in which a file is one document: it accepts the errors by which the reader reports a file as unreadable.
+ */
+export function expectDamageIsSurvived(agent, home, { files = [], mayThrow = (_error) => false, runs = 300 } = {}) {
+  const named = sourcesIn(agent, home).flatMap((source) => [source.path, ...(source.others ?? [])]);
+  const paths = [...new Set([...named, ...files])].filter((path) => isFile(path) && !path.endsWith(".zst"));
+  const faults = paths.map((path) => damaged(readFileSync(path)).map((content) => ({ path, content })));
+  const property = fc.property(fc.oneof(...faults), ({ path, content }) => {
+    const original = readFileSync(path);
+    writeFileSync(path, content);
+    try {
+      for (const source of sourcesIn(agent, home)) {
+        const recording = readSource(agent, source);
+        recording.facts(source.facts ?? {});
+        expectWellFormed(recording);
+      }
+    } catch (error) {
+      if (!mayThrow(error)) throw error;
+    } finally {
+      writeFileSync(path, original);
+    }
+  });
+  fc.assert(property, { seed: SEED, numRuns: runs });
+}

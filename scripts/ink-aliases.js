@@ -1,5 +1,5 @@
 // Dependencies of Ink that the build and the tests replace. The originals take most of a frame's time and much of the
-// start's. This leans on how the pinned version of Ink uses them; test/browser/ink-parts.test.tsx checks it.
+// start's. This leans on how the pinned version of Ink uses them; test/browser/ink-parts.test.ts checks it.
 import { fileURLToPath } from "node:url";
 
 const PARTS = {

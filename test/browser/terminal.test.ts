@@ -18,7 +18,7 @@ async function openProbe(options = {}, home = makeHome()) {
 
 describe("keys", () => {
   test("a burst comes whole, in one call", async () => {
-    const pty = await openProbe();
+    const pty = await openProbe({ columns: 120 });
     pty.type(`${KEYS.down.repeat(100)}a認${KEYS.wheelUp(3, 4)}\n${KEYS.paste("one\rtwo")}z`);
     await pty.waitFor("down a 認 wheel-up ctrl+j paste:7 z]");
     expect(pty.screen()).toContain("bursts=1");
@@ -60,7 +60,7 @@ describe("drawing", () => {
       }
       expect(pty.output()).not.toMatch(/\x1b\[\d?J|\x1bc|\n/);
       expect(pty.output().split("row 5")).toHaveLength(2);
-      expect(pty.cursor()).toEqual({ x: 3, y: 1 });
+      expect(pty.cursor()).toEqual({ x: 15, y: 1 });
       expect(
         pty
           .lines()
@@ -82,6 +82,14 @@ describe("drawing", () => {
     expect(pty.lines()[13]).toBe("row 13 ".padEnd(59, "#"));
     expect(pty.output()).not.toMatch(/\x1b\[\d?J/);
     if (shell) expect(pty.read("out")).toBe("");
+  });
+
+  test("the real cursor sits at the caret, after wide characters too", async () => {
+    const pty = await openProbe();
+    pty.type("認証");
+    await pty.waitFor("[認 証]");
+    expect(pty.cursor()).toEqual({ x: 6, y: 1 });
+    expect(pty.output().endsWith("\x1b[?25h\x1b[?2026l")).toBe(true);
   });
 
   test("a repaint mends what another program wrote", async () => {
@@ -154,7 +162,7 @@ describe("restoring", () => {
   test("it ends when the terminal vanishes, even if no signal reaches it", async () => {
     const pty = await openProbe({ shell: 'trap "" HUP; "$@" 2>errors; echo $? >status' });
     pty.hangUp();
-    await vi.waitFor(() => expect(pty.read("status")).toBe("129\n"), 30_000);
+    await vi.waitFor(() => expect(pty.read("status")).toBe("129\n"), 6_000);
     expect(pty.read("errors")).toBe("");
   });
 
@@ -164,6 +172,20 @@ describe("restoring", () => {
     await pty.waitFor("[ctrl+z]");
     pty.type("x");
     await pty.waitFor("[ctrl+z x]");
+  });
+
+  test("Ctrl-Z gives the shell a restored terminal and the keys typed after it", async () => {
+    const pty = await openProbe({
+      shell: 'set -m; "$@"; echo stopped; read line; echo "shell got $line"; read line; fg',
+    });
+    pty.type(`${KEYS.ctrl("z")}ls`);
+    await pty.waitFor("stopped");
+    expectRestored(pty);
+    pty.type("\r");
+    await pty.waitFor("shell got ls");
+    pty.type("\r");
+    await pty.waitFor("[ctrl+z]");
+    expect(pty.lines()[9]).toContain("row 9");
   });
 
   test.each(["SIGTSTP", "SIGSTOP"])(

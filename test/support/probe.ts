@@ -3,6 +3,7 @@ import { Box, Text, Transform } from "ink";
 import { createElement } from "react";
 import { openTerminal } from "../../src/browser/terminal/terminal.ts";
 import { currentHost } from "../../src/config/host.ts";
+import { textWidth } from "../../src/model/width.ts";
 import { pageText } from "../../src/system/pager.ts";
 import { runInTerminal } from "../../src/system/run.ts";
 
@@ -21,7 +22,8 @@ function Pane() {
   return createElement(Box, null, createElement(Transform, { transform: (_, y) => lines[y] }, placeholder));
 }
 
-const draw = () => terminal.draw(createElement(Pane), { x: seen.length % 50, y: 1 });
+const caret = () => ({ x: 1 + textWidth(seen.slice(-20).join(" ")), y: 1 });
+const draw = () => terminal.draw(createElement(Pane), caret());
 
 async function away(work) {
   terminal.release();

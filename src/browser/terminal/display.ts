@@ -1,4 +1,5 @@
-import { WriteStream } from "node:tty";
+import { closeSync } from "node:fs";
+import { isatty, WriteStream } from "node:tty";
 import type { Host } from "../../config/host.ts";
 import { openTerminalDevice } from "../../system/terminal-device.ts";
 import type { Size } from "../../view/input.ts";
@@ -15,4 +16,11 @@ export function measure(display: WriteStream): Size {
   if ("_refreshSize" in display && typeof display._refreshSize === "function") display._refreshSize();
   // A serial line or a container's new terminal has a size of 0.
   return { columns: display.columns || 80, rows: display.rows || 24 };
+}
+
+const STANDARD_TERMINALS = [0, 1, 2].filter(isatty);
+
+/** As it exits, Node restores the settings of each open standard stream, and aborts if their terminal has gone. */
+export function closeDeadStreams(): void {
+  for (const fd of STANDARD_TERMINALS) if (!isatty(fd)) closeSync(fd);
 }

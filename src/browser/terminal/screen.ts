@@ -16,11 +16,12 @@ const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
  */
 function placed(row: string, room: number): string {
   const cells: Cell[] = [];
+  const anyDisputed = DISPUTED.test(row);
   let column = 0;
   for (const cell of cellsOf(row)) {
     column += cellWidth(cell.value);
     if (column > room) break;
-    const disputed = cell.value > "\xff" || cell.value.length > 1 ? DISPUTED.test(cell.value) : false;
+    const disputed = anyDisputed && DISPUTED.test(cell.value);
     cells.push(disputed && column < room ? { ...cell, value: `${cell.value}\x1b[${column + 1}G` } : cell);
   }
   return lineOf(cells);
@@ -46,7 +47,7 @@ export class Screen {
       // Some terminals scroll when the bottom-right cell is written.
       const room = y === size.rows - 1 ? size.columns - 1 : size.columns;
       // Erasing comes first: after a full row it would take the last character with it.
-      changes += moveTo(0, y) + ERASE_ROW + (room < size.columns || DISPUTED.test(row) ? placed(row, room) : row);
+      changes += moveTo(0, y) + ERASE_ROW + placed(row, room);
     }
     const caret = cursor ? `${moveTo(cursor.x, cursor.y)}\x1b[?25h` : "";
     if (changes === "" && caret === this.#cursor) return "";

@@ -6,7 +6,7 @@ import type { Palette } from "../../model/line.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Input, Point, Size } from "../../view/input.ts";
 import { reportCrash } from "./crash.ts";
-import { measure, openDisplay } from "./display.ts";
+import { closeDeadStreams, measure, openDisplay } from "./display.ts";
 import { InkFrames } from "./ink-frames.ts";
 import { Keyboard } from "./keyboard.ts";
 import { BASE_MODES, MOUSE_MODES, turnOff, turnOn } from "./modes.ts";
@@ -164,6 +164,7 @@ class FullScreen implements Terminal {
 
   #end(signal: NodeJS.Signals): void {
     this.release();
+    process.once("exit", closeDeadStreams);
     process.exit(128 + constants.signals[signal]);
   }
 

@@ -76,7 +76,17 @@ function planText({ plan }: CallStep): string | undefined {
 
 function subjectOf(call: CallStep, folders: Folders, width: number): Line {
   const brief = (text: string) => safeLine(shorten(text.trimStart(), 2 * width + 80));
-  if (call.command) return [span(brief(call.command))];
+  if (call.command)
+    return [
+      span(
+        brief(
+          call.command
+            .trim()
+            .slice(0, 4 * width + 200)
+            .replace(/\n+/g, " ↵ "),
+        ),
+      ),
+    ];
   const names = fileNames(call, folders);
   if (names.length > 0 && !(call.subject && call.action === "search")) return [span(filesText(names, width))];
   const subject = brief(planText(call) || call.subject || call.input[0] || "");

@@ -39,9 +39,19 @@ export function splitLines(text: Line): Line[] {
   return ranges.length === 1 ? [text] : slices(text, ranges);
 }
 
+/** Wraps one line of a text. If it is indented, so are its later rows, which keeps the shape of code and lists. */
+export function rowsOf(text: Line, width: number): Line[] {
+  const line = expandTabs(text);
+  const plain = lineText(line);
+  const indent = plain.startsWith(" ") ? plain.search(/[^ ]/) : 0;
+  if (indent <= 0 || indent > width / 2 || width - indent < LEAST_ROOM) return wrap(line, width);
+  const margin = span(" ".repeat(indent));
+  return wrap(slices(line, [[indent, plain.length]]).flat(), width - indent).map((row) => [margin, ...row]);
+}
+
 /** Styled safe text, which may hold tabs and line feeds, as rows with their matches highlighted. */
 export function flow(text: Line, area: Area): Line[] {
-  return splitLines(markMatches(text, area.needles)).flatMap((line) => wrap(expandTabs(line), area.width));
+  return splitLines(markMatches(text, area.needles)).flatMap((line) => rowsOf(line, area.width));
 }
 
 /** Draws in what is left of the area beside a margin. `first` and `rest` are equally wide. */

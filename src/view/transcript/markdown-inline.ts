@@ -16,6 +16,8 @@ function linkSpans(link: Tokens.Link, style: Style): Line {
 function spansOf(token: MarkedToken, style: Style): Line {
   switch (token.type) {
     case "strong":
+      // `__init__` is a name, not emphasis.
+      if (/^__\w+__$/.test(token.raw)) return [span(token.raw, style)];
       return inlineSpans(token.tokens, { ...style, bold: true });
     case "em":
       return inlineSpans(token.tokens, { ...style, italic: true });

@@ -6,6 +6,11 @@ const LONGEST_PARAGRAPH = 4000;
 const MOST_SIGNS = 200;
 const SIGNS = /[*_`~[<\\]/g;
 
+const MOST_LINES = 1500;
+const MOST_CELLS = 20_000;
+/** Marked's patterns for headings and list items backtrack over a run of white space. */
+const LONG_GAP = /[ \t]{300}/;
+
 class TooDeep extends Error {}
 
 /** Skips the inline rules where they would find nothing or take too long, and stops before the stack runs out. */
@@ -33,8 +38,19 @@ export function known(tokens: readonly Token[] = []): MarkedToken[] {
   return tokens.filter((token): token is MarkedToken => token.type !== "space");
 }
 
+function affordable(source: string): boolean {
+  const lines = source.split("\n");
+  // Short rows of a table are filled up with cells, so a wide heading over many rows makes far more cells than text.
+  const columns = lines.reduce(
+    (most, line) => (/^[-|:>\s]+$/.test(line) ? Math.max(most, line.split("|").length) : most),
+    0,
+  );
+  return lines.length <= MOST_LINES && columns * lines.length <= MOST_CELLS && !LONG_GAP.test(source);
+}
+
 /** The blocks of a Markdown text, or null if it is better shown as it was written. */
 export function markdownBlocks(source: string): MarkedToken[] | null {
+  if (!affordable(source)) return null;
   try {
     return known(new BoundedLexer({ gfm: true }).lex(source));
   } catch (error) {

@@ -1,4 +1,12 @@
-import { containsFolded, locate, mergeRanges, type Range } from "../../model/fold.ts";
+import {
+  containsFolded,
+  foldBytes,
+  foldToBytes,
+  indexOfFolded,
+  locate,
+  mergeRanges,
+  type Range,
+} from "../../model/fold.ts";
 import { type Line, lineText, MATCH, mark, type Span } from "../../model/line.ts";
 
 /** The extra field lets a match be recognised after its line has been wrapped and framed. */
@@ -39,8 +47,19 @@ export function isMatch(part: Span): boolean {
   return part.style !== undefined && "found" in part.style;
 }
 
+/** The needles that occur in any of the texts, each of which is folded once. */
+export function needlesIn(texts: readonly string[], needles: readonly string[]): string[] {
+  const missing = new Map(needles.map((needle) => [needle, foldToBytes(needle)]));
+  for (const text of texts) {
+    if (missing.size === 0) break;
+    const folded = foldBytes(Buffer.from(text));
+    for (const [needle, bytes] of missing) if (indexOfFolded(folded, bytes) >= 0) missing.delete(needle);
+  }
+  return needles.filter((needle) => !missing.has(needle));
+}
+
 export function hasMatch(texts: readonly string[], needles: readonly string[]): boolean {
-  return needles.some((needle) => texts.some((text) => containsFolded(text, needle)));
+  return needlesIn(texts, needles).length > 0;
 }
 
 /** Without white space, which wrapping changes. */

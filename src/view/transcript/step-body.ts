@@ -6,7 +6,7 @@ import { callSummary, changesOf, type Folders } from "./call-head.ts";
 import { type Fold, ONLY_MATCHES, styled, textRows } from "./folding.ts";
 import { type Area, counted, DIM, faded, hanging } from "./layout.ts";
 import { markdownLines } from "./markdown.ts";
-import { hasMatch, unseenNeedles } from "./matches.ts";
+import { hasMatch, needlesIn, unseenNeedles } from "./matches.ts";
 
 export type Showing = Folders & Readonly<{ open: boolean; compact: boolean }>;
 
@@ -17,7 +17,8 @@ const PASTE: Fold = { head: 12, tail: 4, rows: 6 };
 /** The texts of a step in which a match counts. */
 export function searchedTexts(step: Step): string[] {
   if (step.type !== "call") return fragmentsOf(step);
-  return [...step.input, ...changesOf(step).map((change) => change.diff), step.result?.text ?? ""];
+  const changes = changesOf(step).flatMap((change) => [change.path, change.diff]);
+  return [...step.input, ...(step.files ?? []), ...changes, step.result?.text ?? ""];
 }
 
 function promptLines({ text, images }: Prompt, open: boolean, area: Area): Line[] {
@@ -52,6 +53,8 @@ function strayMatch(step: Step, needle: string, area: Area): Line[] {
 
 /** A step without its heading and margin. Every needle that the step holds is highlighted somewhere in it. */
 export function bodyLines(step: Exclude<Step, { type: "notice" }>, showing: Showing, area: Area): Line[] {
-  const lines = contentLines(step, showing, area);
-  return [...lines, ...unseenNeedles(lines, area.needles).flatMap((needle) => strayMatch(step, needle, area))];
+  // Most steps hold no needle, and are then drawn without being searched again.
+  const needles = needlesIn(searchedTexts(step), area.needles);
+  const lines = contentLines(step, showing, { ...area, needles });
+  return [...lines, ...unseenNeedles(lines, needles).flatMap((needle) => strayMatch(step, needle, area))];
 }

@@ -1,0 +1,50 @@
+/** What the reducer asks of the world, and what it hears back. */
+import type { LaunchRequest, Obstacle } from "../commands/launch.ts";
+import type { Launch } from "../system/launch.ts";
+import type { Input, Size } from "./input.ts";
+import type { News, Request, Row } from "./news.ts";
+
+/** A wish to start an agent, with the answers given so far to what stood in its way. */
+export type Attempt = Readonly<{
+  row: Row;
+  request: LaunchRequest;
+  place: "terminal" | "window";
+  accepted: readonly Obstacle["type"][];
+  /** Runs first, once nothing else is in the way. */
+  prepare?: Launch;
+}>;
+
+export type Message = Readonly<{ text: string; tone: "done" | "note" | "error" }>;
+
+/** Work that ends in an `Answer`. Keys wait for it, so that they act on what it brings. */
+export type Task =
+  | Readonly<{ type: "launch"; attempt: Attempt }>
+  | Readonly<{ type: "move-folder"; attempt: Attempt; from: string; typed: string }>
+  | Readonly<{ type: "complete-folder"; typed: string }>
+  | Readonly<{ type: "go-to-pane"; pane: string }>
+  | Readonly<{ type: "copy"; what: string; text: string }>
+  | Readonly<{ type: "pager"; key: string }>
+  | Readonly<{ type: "load-queries" }>;
+
+export type Answer =
+  | Readonly<{ type: "finished"; message: Message }>
+  | Readonly<{ type: "returned" }>
+  | Readonly<{ type: "obstacle"; attempt: Attempt; obstacle: Obstacle }>
+  | Readonly<{ type: "refused"; attempt: Attempt; reason: string }>
+  | Readonly<{ type: "folders"; completed: string; names: readonly string[] }>
+  | Readonly<{ type: "copy-unsure"; what: string; text: string }>
+  | Readonly<{ type: "queries"; queries: readonly string[] }>;
+
+export type Effect =
+  | Readonly<{ type: "task"; task: Task }>
+  | Readonly<{ type: "request"; request: Request }>
+  | Readonly<{ type: "mouse"; on: boolean }>
+  | Readonly<{ type: "repaint" | "suspend" | "quit" | "demo" }>;
+
+export type Happening =
+  | Readonly<{ type: "inputs"; inputs: readonly Input[] }>
+  | Readonly<{ type: "news"; news: News }>
+  | Readonly<{ type: "answer"; answer: Answer }>
+  | Readonly<{ type: "resized"; size: Size }>
+  | Readonly<{ type: "time"; now: number }>
+  | Readonly<{ type: "highlighter-loaded" }>;

@@ -1,0 +1,41 @@
+import type { Size } from "./input.ts";
+
+export type Area = Readonly<{ x: number; y: number; width: number; height: number }>;
+
+export type Layout = Readonly<{
+  shape: "side" | "stacked" | "list" | "tiny";
+  /** All that lies between the top lines and the bottom lines. */
+  body: Area;
+  list: Area;
+  preview: Area | null;
+  /** A rule lies under the top line. */
+  ruled: boolean;
+  /** A status line lies above the hints. */
+  status: boolean;
+}>;
+
+/** Whether rows have room for a rule under the top line. */
+const ROOMY = 12;
+
+export function layoutOf({ columns, rows }: Size, mode: "preview" | "list" | "reader"): Layout {
+  const side = mode === "preview" && columns >= 110 && rows >= 10;
+  const ruled = side || (mode === "reader" && rows >= ROOMY);
+  const status = rows >= 7;
+  const y = ruled ? 2 : 1;
+  const body = { x: 0, y, width: columns, height: Math.max(1, rows - y - (status ? 2 : 1)) };
+  const whole = { body, list: body, preview: null, ruled, status };
+  if (columns < 24 || rows < 5) return { ...whole, shape: "tiny" };
+  if (side) {
+    const width = Math.min(80, Math.round(columns * 0.47));
+    const preview = { ...body, x: width + 1, width: columns - width - 1 };
+    return { ...whole, shape: "side", list: { ...body, width }, preview };
+  }
+  if (mode !== "preview" || columns < 60 || rows < 20) return { ...whole, shape: "list" };
+  const height = Math.min(Math.round(body.height * 0.57), Math.max(12, Math.round(body.height * 0.45)));
+  const preview = { ...body, y: y + height, height: body.height - height };
+  return { ...whole, shape: "stacked", list: { ...body, height }, preview };
+}
+
+export function contains(area: Area, x: number, y: number): boolean {
+  return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}

@@ -1,0 +1,41 @@
+import { safeLine } from "../../model/safe-text.ts";
+import { type FilterKey, parseQuery, phraseOf, STATES, WHERES } from "../../search/query.ts";
+import type { State } from "../state.ts";
+import { editorOf } from "../widgets/editor.ts";
+import { withEditor } from "./listing.ts";
+
+export type Completion = Readonly<{
+  /** The values that fit, best first. */
+  values: readonly string[];
+  /** What the first of them adds to the typed text. */
+  rest: string;
+  /** The whole query with it. */
+  query: string;
+}>;
+
+const DAYS = ["today", "yesterday"];
+const FIXED: Partial<Record<FilterKey, readonly string[]>> = { in: WHERES, is: STATES, on: DAYS, since: DAYS, until: DAYS };
+
+/** Offered for a filter's value at the end of the query, until it is a whole one. */
+export function completionOf({ editor: { text, caret }, status }: State): Completion | null {
+  const token = parseQuery(text).tokens.at(-1);
+  if (!token?.key || token.end !== text.length || caret !== text.length) return null;
+  const valuesStart = text.indexOf(":", token.start) + 1;
+  const start = Math.max(valuesStart, text.lastIndexOf(",") + 1);
+  const typed = text.slice(start).toLowerCase();
+  const given = text.slice(valuesStart, start).split(",");
+  const values = (status?.values[token.key] ?? FIXED[token.key] ?? [])
+    .filter((value) => value.toLowerCase().startsWith(typed) && !given.includes(value))
+    .map(safeLine);
+  const [best] = values;
+  if (!best || values.some((value) => value.length === typed.length)) return null;
+  const needsQuotes = /[\s,]/.test(best);
+  // Only a lone value can be quoted.
+  if (needsQuotes && start > valuesStart) return null;
+  return { values, rest: best.slice(typed.length), query: `${text.slice(0, start)}${needsQuotes ? phraseOf(best) : best} ` };
+}
+
+export function complete(state: State): State {
+  const completion = completionOf(state);
+  return completion ? withEditor(state, editorOf(completion.query, state.editor.killed)) : state;
+}

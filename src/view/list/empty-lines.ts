@@ -1,0 +1,59 @@
+/** What stands in place of the list when it has no rows. */
+import { AGENTS } from "../../agents/registry.ts";
+import { type Line, span } from "../../model/line.ts";
+import type { Listing } from "../news.ts";
+import { placeLines } from "../sources.ts";
+import type { State } from "../state.ts";
+import { wrap } from "../transcript/wrap.ts";
+import { BOLD, DIM, ERROR, indent, item, SPACE, safe } from "../widgets/look.ts";
+import { counted } from "../words.ts";
+import { isIndexed } from "./listing.ts";
+
+const PLACES_SHOWN = 8;
+
+/** Null while there are rows. It goes by the listing on screen, so that the words stay until the next one comes. */
+export function emptyReason(state: State): "failed" | "waiting" | "no-sessions" | "no-matches" | null {
+  const { listing, status } = state;
+  if (state.failure !== null) return "failed";
+  if (listing && listing.rows.length > 0) return null;
+  if (!listing?.done || !isIndexed(state)) return "waiting";
+  if (status?.sessions === 0) return "no-sessions";
+  // Without a query, an empty list of a history that has sessions is about to be replaced.
+  return listing.request.query.trim() === "" && listing.counts.folded === 0 ? "waiting" : "no-matches";
+}
+
+function noSessions(state: State, width: number): Line[] {
+  const places = state.status?.places ?? [];
+  const variables = AGENTS.flatMap((agent) => agent.variables.slice(0, 1)).join(" or ");
+  const more = places.length - PLACES_SHOWN;
+  return [
+    [span("No sessions found.", BOLD), span(" ah looked in:")],
+    [],
+    ...placeLines(places.slice(0, PLACES_SHOWN), state.context.host.home, width),
+    ...(more > 0 ? [[span(`  and ${counted(more, "more place")} (^X !)`, DIM)]] : []),
+    [],
+    ...wrap([span(`History kept somewhere else? Set ${variables}.`)], width),
+  ];
+}
+
+function verdict({ request, counts, fault }: Listing): string {
+  if (fault) return fault;
+  if (counts.folded > 0) return `Only ${counted(counts.folded, "automated session")}. ^X z shows them.`;
+  if (counts.searched === 0) return `No session passes the filters in ${request.query.trim()}`;
+  return `Nothing in ${counted(counts.searched, "session")} matches ${request.query.trim()}`;
+}
+
+export function emptyLines(state: State): Line[] {
+  const { listing, selection, size } = state;
+  const width = size.columns - 2;
+  const reason = emptyReason(state);
+  if (reason === "failed") return indent([[], ...wrap([safe(state.failure ?? "", ERROR)], width)]);
+  if (reason === "no-sessions") return indent([[], ...noSessions(state, width)]);
+  if (reason !== "no-matches" || !listing) {
+    return state.status?.indexing ? [[], [span(" Reading the history, newest first…", DIM)]] : [];
+  }
+  return [
+    ...indent([[], ...wrap([safe(verdict(listing))], width).slice(0, 3), []]),
+    ...listing.suggestions.map(({ label }, index) => item([SPACE, safe(label)], index === selection.index, size.columns)),
+  ];
+}

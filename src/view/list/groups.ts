@@ -1,0 +1,45 @@
+import type { Listing } from "../news.ts";
+import { layout, type State } from "../state.ts";
+import type { ListShape } from "../widgets/window.ts";
+import { period } from "../words.ts";
+
+function groupOf(state: State, listing: Listing, index: number): string | null {
+  const row = listing.rows[index];
+  if (!row) return null;
+  if (row.group === "similar") return "similar titles";
+  const { query, sort, scope } = listing.request;
+  const project = scope === "project" ? state.status?.project : null;
+  const when = query.trim() === "" || sort === "newest" ? period(row.session.modifiedAt, state.now) : null;
+  if (row.group === "here") return when ?? row.project;
+  if (project) return when ? `elsewhere · ${when}` : "elsewhere";
+  return when ?? "best matches";
+}
+
+/** The rule above a row. The first row on screen always has one, so that its group is known. */
+export function ruleAbove(state: State, index: number, first: boolean): string | null {
+  if (!state.listing || state.size.rows < 12) return null;
+  const group = groupOf(state, state.listing, index);
+  return first || group !== groupOf(state, state.listing, index - 1) ? group : null;
+}
+
+export function listShape(state: State): Required<ListShape> {
+  const rows = state.listing?.rows ?? [];
+  return {
+    count: rows.length,
+    height: layout({ ...state, reader: null }).list.height - (state.listing?.loosened ? 1 : 0),
+    linesOf: (index, first) => (rows[index]?.hit ? 2 : 1) + (ruleAbove(state, index, first) === null ? 0 : 1),
+  };
+}
+
+/** The index of the row that each line of the list belongs to. */
+export function rowsByLine(state: State): number[] {
+  const { count, height, linesOf } = listShape(state);
+  const { top } = state.selection;
+  const owners: number[] = [];
+  for (let index = top; index < count; index++) {
+    const lines = linesOf(index, index === top);
+    if (owners.length + lines > height && index > top) break;
+    owners.push(...Array<number>(lines).fill(index));
+  }
+  return owners;
+}

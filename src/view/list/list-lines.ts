@@ -1,0 +1,34 @@
+import { AGENTS } from "../../agents/registry.ts";
+import type { Line } from "../../model/line.ts";
+import { textWidth } from "../../model/width.ts";
+import type { Row } from "../news.ts";
+import { layout, type State } from "../state.ts";
+import { DIM, rule, SPACE, safe, WARNING } from "../widgets/look.ts";
+import { clamp } from "../widgets/window.ts";
+import { rowsByLine, ruleAbove } from "./groups.ts";
+import { rowLines } from "./row-lines.ts";
+
+const AGENT_WIDTH = Math.max(0, ...AGENTS.map((agent) => agent.id.length));
+
+/** From all the rows, so that the column stays put while they scroll. */
+function projectWidthOf(rows: readonly Row[], width: number): number {
+  const names = new Set(rows.map((row) => row.project));
+  const widest = [...names].reduce((most, name) => Math.max(most, textWidth(name)), 0);
+  return clamp(widest, 1, Math.min(20, Math.floor(width / 6)));
+}
+
+export function listLines(state: State): Line[] {
+  const { listing, selection, now } = state;
+  if (!listing) return [];
+  const { shape, list } = layout(state);
+  const { width } = list;
+  const hasColumn = width >= (shape === "side" ? 76 : 60);
+  const options = { width, now, agentWidth: AGENT_WIDTH, projectWidth: hasColumn ? projectWidthOf(listing.rows, width) : 0 };
+  const lines = [...new Set(rowsByLine(state))].flatMap((index) => {
+    const row = listing.rows[index];
+    const group = ruleAbove(state, index, index === selection.top);
+    const heading = group === null ? [] : [rule(width, [safe(group, DIM)])];
+    return row ? [...heading, ...rowLines(row, index === selection.index, options)] : [];
+  });
+  return listing.loosened ? [[SPACE, safe(listing.loosened, WARNING)], ...lines] : lines;
+}

@@ -1,0 +1,63 @@
+/** Asking for rows, taking them in, and knowing how far they can be trusted. */
+import type { Listing, ListRequest } from "../news.ts";
+import { ROWS_AT_A_TIME, type State } from "../state.ts";
+import type { Editor } from "../widgets/editor.ts";
+import { clamp } from "../widgets/window.ts";
+
+function sameSearch(a: ListRequest, b: ListRequest): boolean {
+  return a.query === b.query && a.scope === b.scope && a.sort === b.sort && a.showAutomated === b.showAutomated;
+}
+
+/** The listing, if it answers what is asked now. */
+export function currentListing({ listing, request }: State): Listing | null {
+  return listing && sameSearch(listing.request, request) ? listing : null;
+}
+
+export function isIndexed({ status }: State): boolean {
+  return status !== null && status.scanned && status.indexing === null;
+}
+
+/** Nothing more will be found, so "none" may be said. */
+export function isComplete(state: State): boolean {
+  return state.failure !== null || (isIndexed(state) && currentListing(state)?.done === true);
+}
+
+/** The selected row is the one that the user means, or there will be none. */
+export function isSettled(state: State): boolean {
+  const listing = currentListing(state);
+  if (state.reader || isComplete(state)) return true;
+  return listing !== null && listing.rows.length > 0 && (listing.settled || state.selection.key !== null);
+}
+
+export function totalRows({ counts }: Listing): number {
+  return counts.here + counts.elsewhere + counts.similar;
+}
+
+export function withEditor(state: State, editor: Editor): State {
+  if (editor.text === state.editor.text) return { ...state, editor };
+  const request = { ...state.request, query: editor.text, limit: ROWS_AT_A_TIME };
+  return { ...state, editor, request, selection: { index: 0, top: 0, key: null } };
+}
+
+export function withRequest(state: State, change: Partial<ListRequest>): State {
+  return { ...state, request: { ...state.request, ...change } };
+}
+
+/** A search that has only begun would empty or shorten the list for a moment. */
+function wouldBlink(old: Listing, next: Listing): boolean {
+  if (next.done) return false;
+  return next.rows.length < (sameSearch(old.request, next.request) ? old.rows.length : 1);
+}
+
+export function receiveListing(state: State, listing: Listing): State {
+  const outdated = currentListing(state) !== null && !sameSearch(listing.request, state.request);
+  if (outdated || (state.listing && wouldBlink(state.listing, listing))) return state;
+  const { selection, reader } = state;
+  const found = listing.rows.findIndex((row) => row.session.key === selection.key);
+  const nearest = selection.key === null ? 0 : clamp(selection.index, 0, listing.rows.length - 1);
+  const index = found < 0 ? nearest : found;
+  // Rows that arrive above a scrolled list leave the selected one where it is on screen.
+  const top = selection.top === 0 ? 0 : Math.max(0, selection.top + index - selection.index);
+  const read = reader && listing.rows.find((row) => row.session.key === reader.row.session.key);
+  return { ...state, listing, selection: { ...selection, index, top }, reader: read ? { ...reader, row: read } : reader };
+}

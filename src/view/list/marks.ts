@@ -1,0 +1,32 @@
+import type { Style } from "../../model/line.ts";
+import type { Row } from "../news.ts";
+
+export type Mark = Readonly<{ sign: string; style: Style; meaning: string; applies(row: Row): boolean }>;
+
+/** In order of priority. Each is one cell wide and needs no colour to be told apart. */
+export const MARKS: readonly Mark[] = [
+  { sign: "*", style: { color: "green", bold: true }, meaning: "working", applies: (row) => row.live?.state === "working" },
+  {
+    sign: "?",
+    style: { color: "yellow", bold: true },
+    meaning: "waiting for you",
+    applies: (row) => row.live?.state === "waiting",
+  },
+  {
+    sign: "•",
+    style: { color: "green" },
+    meaning: "open in its agent",
+    applies: ({ live }) => live?.state === "idle" || live?.state === "loaded",
+  },
+  {
+    sign: "!",
+    style: { color: "red", bold: true },
+    meaning: "stopped early",
+    applies: ({ live, session }) => !live && (session.ending === "interrupted" || session.ending === "error"),
+  },
+  { sign: "x", style: { color: "red" }, meaning: "folder gone", applies: (row) => row.folderGone },
+];
+
+export function marksOf(row: Row): Mark[] {
+  return MARKS.filter((mark) => mark.applies(row));
+}

@@ -1,0 +1,106 @@
+/** Keeps the transcript on the selected session, and enough of it loaded. */
+import type { Page, PageRequest } from "../news.ts";
+import { type Anchor, currentRow, layout, NO_TRANSCRIPT, type State, type Transcript } from "../state.ts";
+import { readingOf } from "./sheet.ts";
+import { walk } from "./viewport.ts";
+
+export function withTranscript(state: State, change: Partial<Transcript>): State {
+  return { ...state, transcript: { ...state.transcript, ...change } };
+}
+
+export function samePage(a: PageRequest | null, b: PageRequest): boolean {
+  return a?.key === b.key && a.query === b.query && a.around === b.around;
+}
+
+export function ask(state: State, key: string, around: PageRequest["around"], goal: Transcript["goal"]): State {
+  const query = state.transcript.subject?.query ?? "";
+  return withTranscript(state, { request: { key, query, around }, pending: true, goal });
+}
+
+/** What is on screen is what the user last asked for, so keys may act on it. */
+export function isLoaded({ transcript }: State): boolean {
+  return transcript.goal === null;
+}
+
+/** Moves the cursor to a step of this or another session, loading it first if need be. */
+export function goTo(state: State, key: string, anchor: Anchor): State {
+  const page = state.transcript.shown?.page;
+  const loaded =
+    page?.session.key === key &&
+    (page.later === 0 || (anchor !== "end" && anchor.step <= (page.steps.at(-1)?.number ?? -1))) &&
+    (page.earlier === 0 || anchor === "end" || anchor.step >= (page.steps[0]?.number ?? 0));
+  return loaded ? withTranscript(state, { anchor }) : ask(state, key, anchor === "end" ? "end" : anchor.step, anchor);
+}
+
+/** One page out of two of the same transcript, or null if there is a gap between them. */
+export function joinPages(old: Page, next: Page): Page | null {
+  if (old.session.key !== next.session.key || old.request.query !== next.request.query) return null;
+  const start = next.earlier - old.earlier;
+  const end = start + next.steps.length;
+  if (start > old.steps.length || end < 0) return null;
+  const before = old.steps.slice(0, Math.max(0, start));
+  const after = old.steps.slice(end, end + next.later);
+  return {
+    ...next,
+    steps: [...before, ...next.steps, ...after],
+    earlier: next.earlier - before.length,
+    later: next.later - after.length,
+    needles: [...new Set([...old.needles, ...next.needles])],
+  };
+}
+
+export function receivePage(state: State, page: Page): State {
+  const { request, goal, shown, anchor } = state.transcript;
+  const row = currentRow(state);
+  if (!row || !samePage(request, page.request)) return state;
+  const answered = { pending: false, goal: null, failure: null };
+  const joined = shown && joinPages(shown.page, page);
+  // A page that is sent again may have moved on from where the user is reading.
+  if (goal === null && shown && !joined && anchor !== "end") return withTranscript(state, answered);
+  const focus: Anchor = page.focus === null ? "end" : { step: page.focus, line: "match", row: null };
+  return withTranscript(state, {
+    ...answered,
+    shown: { row, page: joined ?? page },
+    anchor: goal === "focus" ? focus : (goal ?? anchor),
+  });
+}
+
+export function receiveFailure(state: State, request: PageRequest, failure: string): State {
+  if (!samePage(state.transcript.request, request)) return state;
+  return withTranscript(state, { pending: false, goal: null, seeking: false, shown: null, failure });
+}
+
+/** Asks for the steps just beyond the screen before they are needed, and for the end while the cursor follows it. */
+function readAhead(state: State): State {
+  const { pending, shown, anchor, request } = state.transcript;
+  if (pending || !shown) return state;
+  const { session, steps, earlier, later } = shown.page;
+  const reading = readingOf(state);
+  const margin = state.reader ? state.size.rows : 3;
+  const runsOut = (direction: 1 | -1) => {
+    const edge = reading?.spots.at(direction > 0 ? -1 : 0);
+    return !reading || !edge || walk(reading.sheet, edge, direction, margin).length < margin;
+  };
+  const wanted = [
+    later > 0 && runsOut(1) ? steps.at(-1)?.number : undefined,
+    earlier > 0 && runsOut(-1) ? steps[0]?.number : undefined,
+    anchor === "end" && request?.around !== "match" ? ("end" as const) : undefined,
+  ].find((around) => around !== undefined);
+  return wanted === undefined || wanted === request?.around ? state : ask(state, session.key, wanted, null);
+}
+
+export function followSession(state: State): State {
+  const row = currentRow(state);
+  const { subject, shown } = state.transcript;
+  if (!row || !(state.reader || layout(state).preview)) {
+    return subject ? { ...state, transcript: NO_TRANSCRIPT } : state;
+  }
+  const { key } = row.session;
+  const query = (state.reader?.find ?? state.listing?.shownQuery ?? "").trim();
+  if (subject?.key !== key || subject.query !== query) {
+    const fresh = { subject: { key, query }, matches: null, seeking: false, toggled: NO_TRANSCRIPT.toggled };
+    return ask(withTranscript(state, fresh), key, query === "" ? "end" : "match", "focus");
+  }
+  const stale = shown && shown.row !== row && shown.row.session.key === key;
+  return readAhead(stale ? withTranscript(state, { shown: { ...shown, row } }) : state);
+}

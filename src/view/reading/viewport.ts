@@ -1,0 +1,78 @@
+/** Turns a cursor into the lines round it. Only the steps that are walked over get drawn. */
+import { type Line, lineText, truncate } from "../../model/line.ts";
+import type { Step } from "../../model/step.ts";
+import { reasonOf } from "../../model/user-error.ts";
+import type { Anchor } from "../state.ts";
+import type { StepLines } from "../transcript/step-lines.ts";
+import type { Direction } from "../widgets/bindings.ts";
+import { ERROR, safe } from "../widgets/look.ts";
+import { clamp } from "../widgets/window.ts";
+
+export type Sheet = Readonly<{
+  steps: readonly Step[];
+  width: number;
+  height: number;
+  draw(step: Step, index: number): StepLines;
+}>;
+
+/** A line of the step at `index`. */
+export type Spot = Readonly<{ index: number; line: number }>;
+
+export type Viewport = Readonly<{
+  spots: readonly Spot[];
+  /** The place of the cursor among the spots. */
+  row: number;
+}>;
+
+const NOTHING: StepLines = { lines: [], matchLines: [] };
+
+/** A step that cannot be drawn costs only its own lines. */
+export function drawn(sheet: Sheet, index: number): StepLines {
+  const step = sheet.steps[index];
+  try {
+    return step ? sheet.draw(step, index) : NOTHING;
+  } catch (error) {
+    const line = [safe(`This step cannot be drawn: ${reasonOf(error)}`, ERROR)];
+    return { lines: [truncate(line, sheet.width)], matchLines: [] };
+  }
+}
+
+export function lineAt(sheet: Sheet, { index, line }: Spot): Line {
+  return drawn(sheet, index).lines[line] ?? [];
+}
+
+/** Up to `count` lines that follow or precede a spot, nearest first. */
+export function walk(sheet: Sheet, from: Spot, direction: Direction, count: number): Spot[] {
+  const spots: Spot[] = [];
+  for (let index = from.index; spots.length < count && index >= 0 && index < sheet.steps.length; index += direction) {
+    const { length } = drawn(sheet, index).lines;
+    let line = index === from.index ? from.line + direction : direction > 0 ? 0 : length - 1;
+    for (; line >= 0 && line < length && spots.length < count; line += direction) spots.push({ index, line });
+  }
+  return spots;
+}
+
+function lastSpot(sheet: Sheet, upTo: number): Spot | undefined {
+  return walk(sheet, { index: upTo, line: drawn(sheet, upTo).lines.length }, -1, 1)[0];
+}
+
+function spotOf(sheet: Sheet, anchor: Anchor): Spot | undefined {
+  const index = anchor === "end" ? -1 : sheet.steps.findIndex((step) => step.number >= anchor.step);
+  if (anchor === "end" || index < 0) return lastSpot(sheet, sheet.steps.length - 1);
+  const { lines, matchLines } = drawn(sheet, index);
+  if (lines.length === 0) return walk(sheet, { index, line: 0 }, 1, 1)[0] ?? lastSpot(sheet, index);
+  if (typeof anchor.line === "number") return { index, line: Math.min(anchor.line, lines.length - 1) };
+  const start = lines.findIndex((line) => lineText(line).trim() !== "");
+  return { index, line: (anchor.line === "match" ? matchLines[0] : undefined) ?? Math.max(0, start) };
+}
+
+/** Fills the pane wherever there are lines enough, which can move the cursor off the row that it asked for. */
+export function viewportOf(sheet: Sheet, anchor: Anchor): Viewport {
+  const cursor = spotOf(sheet, anchor);
+  if (!cursor) return { spots: [], row: 0 };
+  const others = Math.max(0, sheet.height - 1);
+  const wanted = clamp(anchor === "end" ? others : (anchor.row ?? Math.floor(sheet.height / 3)), 0, others);
+  const below = walk(sheet, cursor, 1, others - wanted).length;
+  const above = walk(sheet, cursor, -1, others - below).reverse();
+  return { spots: [...above, cursor, ...walk(sheet, cursor, 1, others - above.length)], row: above.length };
+}

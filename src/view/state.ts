@@ -1,0 +1,172 @@
+import type { Context } from "../config/context.ts";
+import type { Line } from "../model/line.ts";
+import type { Effect, Message, Task } from "./effects.ts";
+import type { Input, Size } from "./input.ts";
+import { type Layout, layoutOf } from "./layout.ts";
+import type { Listing, ListRequest, Matches, Page, PageRequest, Row, Status } from "./news.ts";
+import { type Editor, editorOf } from "./widgets/editor.ts";
+
+export type Selection = Readonly<{
+  index: number;
+  /** The first row on screen. */
+  top: number;
+  /** The session to stay on, once the user has chosen one. Until then the top row is selected. */
+  key: string | null;
+}>;
+
+/** The cursor in a transcript: a line of a step, and the row of the pane that it is drawn on. */
+export type Anchor = "end" | Readonly<{ step: number; line: number | "start" | "match"; row: number | null }>;
+
+/** What the preview and the reader show. */
+export type Transcript = Readonly<{
+  /** The listed session and the query that are wanted. `shown` may lag behind. */
+  subject: Readonly<{ key: string; query: string }> | null;
+  request: PageRequest | null;
+  /** The request has not been answered yet. */
+  pending: boolean;
+  /** Where the cursor goes when it is; `focus` leaves that to the page. Null when only reading ahead. */
+  goal: Anchor | "focus" | null;
+  /** Pages that touch are joined into one. */
+  shown: Readonly<{ row: Row; page: Page }> | null;
+  failure: string | null;
+  anchor: Anchor;
+  matches: Matches | null;
+  /** Go to the first match from the cursor on, as soon as the matches are known. */
+  seeking: boolean;
+  /** The steps whose folding the user has inverted, by `stepKey`. */
+  toggled: ReadonlySet<string>;
+}>;
+
+export type Reader = Readonly<{
+  /** Kept here, since the session may drop out of the list while it is read. */
+  row: Row;
+  /** What `/` looks for, in place of the list's query. */
+  find: string | null;
+  /** How many subagents deep `o` has led. */
+  depth: number;
+}>;
+
+export type Choice = Readonly<{ label: string; note: string; run(state: State): State }>;
+
+export type Dialog =
+  | Readonly<{ type: "actions"; row: Row | null; index: number }>
+  | Readonly<{ type: "menu"; title: string; intro: string; row: Row; choices: readonly Choice[]; index: number }>
+  | Readonly<{
+      type: "picker";
+      title: string;
+      choices: readonly Choice[];
+      /** Those of them that contain the typed text. */
+      found: readonly Choice[];
+      editor: Editor;
+      index: number;
+      top: number;
+    }>
+  | Readonly<{
+      type: "prompt";
+      title: string;
+      placeholder: string;
+      editor: Editor;
+      /** Set where the text is a path: the folders that Tab last found. */
+      folders?: readonly string[];
+      explain?(state: State, text: string): Line;
+      submit(state: State, text: string): State;
+    }>
+  | Readonly<{ type: "sheet"; title: string; lines(width: number): readonly Line[]; top: number }>;
+
+export type Surroundings = Readonly<{ context: Context; demo: boolean; tmux: boolean }>;
+
+export type State = Surroundings &
+  Readonly<{
+    size: Size;
+    now: number;
+    editor: Editor;
+    /** The latest that was made. `listing` may answer an earlier one. */
+    request: ListRequest;
+    listing: Listing | null;
+    status: Status | null;
+    /** Why the history cannot be opened. */
+    failure: string | null;
+    selection: Selection;
+    transcript: Transcript;
+    reader: Reader | null;
+    dialog: Dialog | null;
+    /** Shown until the next key. */
+    message: Message | null;
+    preview: boolean;
+    mouse: boolean;
+    tools: "line" | "full" | "hidden";
+    thinking: boolean;
+    highlight: boolean;
+    /** A task is under way, or the browser is closing. */
+    busy: boolean;
+    /** Keys typed ahead of what they act on, oldest first. */
+    held: readonly Input[];
+    /** Gathers during one reduction, and is handed out at its end. */
+    effects: readonly Effect[];
+  }>;
+
+export const ROWS_AT_A_TIME = 100;
+
+export const NO_TRANSCRIPT: Transcript = {
+  subject: null,
+  request: null,
+  pending: false,
+  goal: null,
+  shown: null,
+  failure: null,
+  anchor: "end",
+  matches: null,
+  seeking: false,
+  toggled: new Set(),
+};
+
+export function initialState(surroundings: Surroundings, query: string, size: Size, now: number): State {
+  return {
+    ...surroundings,
+    size,
+    now,
+    editor: editorOf(query),
+    request: { query, scope: "project", sort: "best", showAutomated: false, limit: ROWS_AT_A_TIME },
+    listing: null,
+    status: null,
+    failure: null,
+    selection: { index: 0, top: 0, key: null },
+    transcript: NO_TRANSCRIPT,
+    reader: null,
+    dialog: null,
+    message: null,
+    preview: true,
+    mouse: true,
+    tools: "line",
+    thinking: false,
+    highlight: false,
+    busy: false,
+    held: [],
+    effects: [],
+  };
+}
+
+export function emit(state: State, effect: Effect): State {
+  return { ...state, effects: [...state.effects, effect] };
+}
+
+export function begin(state: State, task: Task): State {
+  return emit({ ...state, busy: true }, { type: "task", task });
+}
+
+export function leave(state: State, how: "quit" | "demo"): State {
+  return emit({ ...state, busy: true, held: [] }, { type: how });
+}
+
+export function say(state: State, text: string, tone: Message["tone"] = "note"): State {
+  return { ...state, message: { text, tone } };
+}
+
+export function layout(state: State): Layout {
+  return layoutOf(state.size, state.reader ? "reader" : state.preview ? "preview" : "list");
+}
+
+/** The session that Enter and the actions apply to. */
+export function currentRow(state: State): Row | null {
+  return state.reader?.row ?? state.listing?.rows[state.selection.index] ?? null;
+}

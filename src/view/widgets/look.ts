@@ -1,0 +1,47 @@
+/** The few styles and ornaments that every pane shares. */
+import { fit, type Line, lineWidth, type Span, type Style, span, truncate } from "../../model/line.ts";
+import { safeLine } from "../../model/safe-text.ts";
+
+export const DIM: Style = { dim: true };
+export const BOLD: Style = { bold: true };
+export const ACCENT: Style = { color: "cyan" };
+export const HEADING: Style = { color: "cyan", bold: true };
+export const WARNING: Style = { color: "yellow" };
+export const ERROR: Style = { color: "red" };
+
+export const SPACE: Span = span(" ");
+
+/** A span of text that came from outside. */
+export function safe(text: string, style?: Style): Span {
+  return span(safeLine(text), style);
+}
+
+/** The parts that have any text, with a dot between them. */
+export function dotted(parts: readonly (Span | null)[]): Line {
+  return parts.flatMap((part) => (part?.text ? [span(" · ", DIM), part] : [])).slice(1);
+}
+
+/** `── left ───── right ──` */
+export function rule(width: number, left: Line = [], right: Line = [], style: Style = DIM): Line {
+  const end = right.length > 0 && lineWidth(right) + 12 <= width ? [SPACE, ...right, span(" ──", style)] : [];
+  const room = width - lineWidth(end);
+  const start = left.length > 0 ? [span("── ", style), ...truncate(left, room - 5), SPACE] : [];
+  return fit([...start, span("─".repeat(Math.max(0, room - lineWidth(start))), style), ...end], width);
+}
+
+/** An item of a list, `width` cells wide. The selected one is a bar of one colour, in which matches stay underlined. */
+export function item(line: Line, selected: boolean, width: number): Line {
+  if (!selected) return fit([SPACE, ...line], width);
+  return fit([span("❯"), ...line], width).map(({ text, style }) =>
+    span(text, { ...ACCENT, inverse: true, bold: style?.bold, underline: style?.underline }),
+  );
+}
+
+export function indent(lines: readonly Line[]): Line[] {
+  return lines.map((line) => [SPACE, ...line]);
+}
+
+/** Exactly `height` lines of at most `width` cells. */
+export function block(lines: readonly Line[], width: number, height: number): Line[] {
+  return Array.from({ length: Math.max(0, height) }, (_, index) => truncate(lines[index] ?? [], width));
+}

@@ -1,0 +1,51 @@
+/** Numbers and times as the screen says them. `Intl` is avoided: loading it would delay the first frame. */
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${grouped(count)} ${count === 1 ? one : many}`;
+}
+
+export function age(time: number, now: number): string {
+  const since = now - time;
+  if (since < MINUTE) return "now";
+  if (since < HOUR) return `${Math.floor(since / MINUTE)}m`;
+  if (since < DAY) return `${Math.floor(since / HOUR)}h`;
+  return since < 365 * DAY ? `${Math.floor(since / DAY)}d` : `${Math.floor(since / (365 * DAY))}y`;
+}
+
+/** Calendar days in local time. Rounding absorbs the hour of a clock change. */
+function daysBetween(earlier: number, later: number): number {
+  return Math.round((new Date(later).setHours(0, 0, 0, 0) - new Date(earlier).setHours(0, 0, 0, 0)) / DAY);
+}
+
+export function period(time: number, now: number): string {
+  const days = daysBetween(time, now);
+  if (days <= 0) return "today";
+  if (days === 1) return "yesterday";
+  return days < 7 ? "this week" : "earlier";
+}
+
+export function date(time: number, now: number): string {
+  const day = new Date(time);
+  const year = day.getFullYear() === new Date(now).getFullYear() ? "" : ` ${day.getFullYear()}`;
+  return `${day.getDate()} ${MONTHS[day.getMonth()]}${year}`;
+}
+
+function clock(time: number): string {
+  const moment = new Date(time);
+  return [moment.getHours(), moment.getMinutes()].map((part) => String(part).padStart(2, "0")).join(":");
+}
+
+export function timeSpan(from: number, to: number, now: number): string {
+  if (daysBetween(from, to) !== 0) return `${date(from, now)} – ${date(to, now)}`;
+  const hours = clock(from) === clock(to) ? clock(to) : `${clock(from)}–${clock(to)}`;
+  return daysBetween(to, now) === 0 ? hours : `${date(to, now)} ${hours}`;
+}

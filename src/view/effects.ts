@@ -19,7 +19,7 @@ export type Message = Readonly<{ text: string; tone: "done" | "note" | "error" }
 /** Work that ends in an `Answer`. Keys wait for it, so that they act on what it brings. */
 export type Task =
   | Readonly<{ type: "launch"; attempt: Attempt }>
-  | Readonly<{ type: "move-folder"; attempt: Attempt; from: string; typed: string }>
+  | Readonly<{ type: "move-folder"; attempt: Attempt; from: string; to: string }>
   | Readonly<{ type: "complete-folder"; typed: string }>
   | Readonly<{ type: "go-to-pane"; pane: string }>
   | Readonly<{ type: "copy"; what: string; text: string }>
@@ -30,7 +30,7 @@ export type Answer =
   | Readonly<{ type: "finished"; message: Message }>
   | Readonly<{ type: "returned" }>
   | Readonly<{ type: "obstacle"; attempt: Attempt; obstacle: Obstacle }>
-  | Readonly<{ type: "refused"; attempt: Attempt; reason: string }>
+  | Readonly<{ type: "moved"; attempt: Attempt }>
   | Readonly<{ type: "folders"; completed: string; names: readonly string[] }>
   | Readonly<{ type: "copy-unsure"; what: string; text: string }>
   | Readonly<{ type: "queries"; queries: readonly string[] }>;

@@ -50,7 +50,7 @@ export type Choice = Readonly<{ label: string; note: string; run(state: State): 
 
 export type Dialog =
   | Readonly<{ type: "actions"; row: Row | null; index: number }>
-  | Readonly<{ type: "menu"; title: string; intro: string; row: Row; choices: readonly Choice[]; index: number }>
+  | Readonly<{ type: "menu"; title: string; intro: string; choices: readonly Choice[]; index: number }>
   | Readonly<{
       type: "picker";
       title: string;
@@ -71,9 +71,11 @@ export type Dialog =
       explain?(state: State, text: string): Line;
       submit(state: State, text: string): State;
     }>
-  | Readonly<{ type: "sheet"; title: string; lines(width: number): readonly Line[]; top: number }>;
+  | Readonly<{ type: "sheet"; title: string; content: "help" | "sources" | Readonly<{ text: string }>; top: number }>;
 
-export type Surroundings = Readonly<{ context: Context; demo: boolean; tmux: boolean }>;
+export type DialogOf<Type extends Dialog["type"]> = Extract<Dialog, { type: Type }>;
+
+export type Surroundings = Readonly<{ context: Context; demo: boolean; tmux: boolean; pager: boolean }>;
 
 export type State = Surroundings &
   Readonly<{

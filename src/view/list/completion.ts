@@ -1,8 +1,7 @@
 import { safeLine } from "../../model/safe-text.ts";
 import { type FilterKey, parseQuery, phraseOf, STATES, WHERES } from "../../search/query.ts";
 import type { State } from "../state.ts";
-import { editorOf } from "../widgets/editor.ts";
-import { withEditor } from "./listing.ts";
+import { withQuery } from "./listing.ts";
 
 export type Completion = Readonly<{
   /** The values that fit, best first. */
@@ -14,7 +13,13 @@ export type Completion = Readonly<{
 }>;
 
 const DAYS = ["today", "yesterday"];
-const FIXED: Partial<Record<FilterKey, readonly string[]>> = { in: WHERES, is: STATES, on: DAYS, since: DAYS, until: DAYS };
+const FIXED: Partial<Record<FilterKey, readonly string[]>> = {
+  in: WHERES,
+  is: STATES,
+  on: DAYS,
+  since: DAYS,
+  until: DAYS,
+};
 
 /** Offered for a filter's value at the end of the query, until it is a whole one. */
 export function completionOf({ editor: { text, caret }, status }: State): Completion | null {
@@ -32,10 +37,14 @@ export function completionOf({ editor: { text, caret }, status }: State): Comple
   const needsQuotes = /[\s,]/.test(best);
   // Only a lone value can be quoted.
   if (needsQuotes && start > valuesStart) return null;
-  return { values, rest: best.slice(typed.length), query: `${text.slice(0, start)}${needsQuotes ? phraseOf(best) : best} ` };
+  return {
+    values,
+    rest: best.slice(typed.length),
+    query: `${text.slice(0, start)}${needsQuotes ? phraseOf(best) : best} `,
+  };
 }
 
 export function complete(state: State): State {
   const completion = completionOf(state);
-  return completion ? withEditor(state, editorOf(completion.query, state.editor.killed)) : state;
+  return completion ? withQuery(state, completion.query) : state;
 }

@@ -54,6 +54,8 @@ export function emptyLines(state: State): Line[] {
   }
   return [
     ...indent([[], ...wrap([safe(verdict(listing))], width).slice(0, 3), []]),
-    ...listing.suggestions.map(({ label }, index) => item([SPACE, safe(label)], index === selection.index, size.columns)),
+    ...listing.suggestions.map(({ label }, index) =>
+      item([SPACE, safe(label)], index === selection.index, size.columns),
+    ),
   ];
 }

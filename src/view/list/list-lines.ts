@@ -23,7 +23,12 @@ export function listLines(state: State): Line[] {
   const { shape, list } = layout(state);
   const { width } = list;
   const hasColumn = width >= (shape === "side" ? 76 : 60);
-  const options = { width, now, agentWidth: AGENT_WIDTH, projectWidth: hasColumn ? projectWidthOf(listing.rows, width) : 0 };
+  const options = {
+    width,
+    now,
+    agentWidth: AGENT_WIDTH,
+    projectWidth: hasColumn ? projectWidthOf(listing.rows, width) : 0,
+  };
   const lines = [...new Set(rowsByLine(state))].flatMap((index) => {
     const row = listing.rows[index];
     const group = ruleAbove(state, index, index === selection.top);

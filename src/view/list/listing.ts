@@ -1,7 +1,7 @@
 /** Asking for rows, taking them in, and knowing how far they can be trusted. */
 import type { Listing, ListRequest } from "../news.ts";
 import { ROWS_AT_A_TIME, type State } from "../state.ts";
-import type { Editor } from "../widgets/editor.ts";
+import { type Editor, editorOf } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
 
 function sameSearch(a: ListRequest, b: ListRequest): boolean {
@@ -14,7 +14,7 @@ export function currentListing({ listing, request }: State): Listing | null {
 }
 
 export function isIndexed({ status }: State): boolean {
-  return status !== null && status.scanned && status.indexing === null;
+  return status?.scanned === true && status.indexing === null;
 }
 
 /** Nothing more will be found, so "none" may be said. */
@@ -29,6 +29,11 @@ export function isSettled(state: State): boolean {
   return listing !== null && listing.rows.length > 0 && (listing.settled || state.selection.key !== null);
 }
 
+/** As `isSettled`, without waiting for sessions that are still to be indexed. */
+export function isAnswered(state: State): boolean {
+  return isSettled(state) || currentListing(state)?.done === true;
+}
+
 export function totalRows({ counts }: Listing): number {
   return counts.here + counts.elsewhere + counts.similar;
 }
@@ -37,6 +42,10 @@ export function withEditor(state: State, editor: Editor): State {
   if (editor.text === state.editor.text) return { ...state, editor };
   const request = { ...state.request, query: editor.text, limit: ROWS_AT_A_TIME };
   return { ...state, editor, request, selection: { index: 0, top: 0, key: null } };
+}
+
+export function withQuery(state: State, query: string): State {
+  return withEditor(state, editorOf(query, state.editor.killed));
 }
 
 export function withRequest(state: State, change: Partial<ListRequest>): State {
@@ -59,5 +68,10 @@ export function receiveListing(state: State, listing: Listing): State {
   // Rows that arrive above a scrolled list leave the selected one where it is on screen.
   const top = selection.top === 0 ? 0 : Math.max(0, selection.top + index - selection.index);
   const read = reader && listing.rows.find((row) => row.session.key === reader.row.session.key);
-  return { ...state, listing, selection: { ...selection, index, top }, reader: read ? { ...reader, row: read } : reader };
+  return {
+    ...state,
+    listing,
+    selection: { ...selection, index, top },
+    reader: read ? { ...reader, row: read } : reader,
+  };
 }

@@ -5,7 +5,12 @@ export type Mark = Readonly<{ sign: string; style: Style; meaning: string; appli
 
 /** In order of priority. Each is one cell wide and needs no colour to be told apart. */
 export const MARKS: readonly Mark[] = [
-  { sign: "*", style: { color: "green", bold: true }, meaning: "working", applies: (row) => row.live?.state === "working" },
+  {
+    sign: "*",
+    style: { color: "green", bold: true },
+    meaning: "working",
+    applies: (row) => row.live?.state === "working",
+  },
   {
     sign: "?",
     style: { color: "yellow", bold: true },

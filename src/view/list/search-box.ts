@@ -28,7 +28,8 @@ function tally(state: State, listing: Listing): string {
   if (emptyReason(state) === "no-matches") return "no matches";
   if (!listing.done || !isIndexed(state)) {
     // A quick look at the files at start-up is not worth a word.
-    if (!listing.done || state.status?.indexing || totalRows(listing) === 0) return `${grouped(totalRows(listing))} so far`;
+    if (!listing.done || state.status?.indexing || totalRows(listing) === 0)
+      return `${grouped(totalRows(listing))} so far`;
   }
   const split = listing.request.scope === "project" && state.status?.project;
   const exact = split ? `${grouped(here)} here, ${grouped(elsewhere)} elsewhere` : counted(here + elsewhere, "session");
@@ -43,7 +44,9 @@ function summaries(state: State): Line[] {
   const count = span(tally(state, listing), DIM);
   const { indexing, project } = status ?? {};
   const progress = indexing ? span(`reading ${grouped(indexing.done)} of ${grouped(indexing.total)}`, WARNING) : null;
-  const scope = project ? safe(request.scope === "project" ? `${project} first` : "everywhere", { color: "blue" }) : null;
+  const scope = project
+    ? safe(request.scope === "project" ? `${project} first` : "everywhere", { color: "blue" })
+    : null;
   const sort = request.sort === "newest" ? span("newest first", DIM) : null;
   const bare = span(`${grouped(totalRows(listing))}${listing.done && !indexing ? "" : "+"}`, DIM);
   return [dotted([scope, sort, count, progress]), dotted([count, progress]), [count], [bare]];
@@ -51,7 +54,10 @@ function summaries(state: State): Line[] {
 
 export function searchBox(state: State): TextBox {
   const { editor, size } = state;
-  const line = [...queryLine(editor.text), span(editor.text === "" ? PLACEHOLDER : (completionOf(state)?.rest ?? ""), DIM)];
+  const line = [
+    ...queryLine(editor.text),
+    span(editor.text === "" ? PLACEHOLDER : (completionOf(state)?.rest ?? ""), DIM),
+  ];
   const wanted = Math.min(Math.max(editor.text === "" ? 0 : lineWidth(line), 20), size.columns - 12);
   const summary = summaries(state).find((option) => lineWidth(option) + wanted + 6 <= size.columns) ?? [];
   return textBox(line, editor.caret, summary, size.columns);

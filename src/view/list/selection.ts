@@ -2,7 +2,7 @@ import { ROWS_AT_A_TIME, type State } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
 import { listShape, rowsByLine } from "./groups.ts";
-import { currentListing, isComplete, withRequest } from "./listing.ts";
+import { currentListing, withRequest } from "./listing.ts";
 
 /** Selects a row or, where there are none, a suggested query. */
 export function select(state: State, wanted: number): State {
@@ -20,7 +20,6 @@ export function canMove(state: State, direction: Direction): boolean {
   const listing = currentListing(state);
   if (!listing) return state.failure !== null;
   if (state.selection.index + direction < listing.rows.length) return true;
-  if (listing.rows.length === 0) return isComplete(state);
   return listing.done && listing.request.limit >= state.request.limit;
 }
 

@@ -26,7 +26,9 @@ export function matchLabel(state: State, reading: Reading | null): string | null
   if (!matches || !reading || matches.places.length === 0) return null;
   const { index, on } = placeOf(matches, reading);
   const total = grouped(matches.places.length);
-  return on ? `match ${grouped(index + 1)} of ${total}` : `${total} ${matches.places.length === 1 ? "match" : "matches"}`;
+  return on
+    ? `match ${grouped(index + 1)} of ${total}`
+    : `${total} ${matches.places.length === 1 ? "match" : "matches"}`;
 }
 
 function goToMatch(state: State, { places, query }: Matches, index: number): State {
@@ -48,7 +50,8 @@ export function nextMatch(state: State, direction: Direction): State {
   const reading = readingOf(state);
   if (!matches?.query || !reading) return state.reader ? say(state, "Nothing to find yet: press /") : state;
   const line = hiddenMatch(reading, direction);
-  if (line !== undefined) return withTranscript(state, { anchor: anchorAt(reading, { ...reading.cursor, line }, null) });
+  if (line !== undefined)
+    return withTranscript(state, { anchor: anchorAt(reading, { ...reading.cursor, line }, null) });
   const { index, on } = placeOf(matches, reading);
   return goToMatch(state, matches, direction < 0 ? index - 1 : index + (on ? 1 : 0));
 }
@@ -61,7 +64,10 @@ export function find(state: State, text: string): State {
   if (!reader || !reading) return state;
   if (query === "" || query === transcript.subject?.query) return nextMatch(state, 1);
   const subject = { key: reader.row.session.key, query };
-  const asked = withTranscript({ ...state, reader: { ...reader, find: query } }, { subject, matches: null, seeking: true });
+  const asked = withTranscript(
+    { ...state, reader: { ...reader, find: query } },
+    { subject, matches: null, seeking: true },
+  );
   return ask(asked, reading.page.session.key, reading.step.number, anchorAt(reading, reading.cursor, reading.row));
 }
 

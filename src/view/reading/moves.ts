@@ -72,7 +72,10 @@ export function jump(state: State, kind: "prompt" | "failure" | "file change", d
   const here = reading.step.number;
   const target = direction > 0 ? numbers.find((number) => number > here) : numbers.findLast((number) => number < here);
   if (target === undefined) {
-    return say(state, numbers.length === 0 ? `No ${kind} in this session` : `No ${direction > 0 ? "later" : "earlier"} ${kind}`);
+    return say(
+      state,
+      numbers.length === 0 ? `No ${kind} in this session` : `No ${direction > 0 ? "later" : "earlier"} ${kind}`,
+    );
   }
   return goToStep(kind !== "prompt" && state.tools === "hidden" ? { ...state, tools: "line" } : state, target);
 }

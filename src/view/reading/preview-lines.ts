@@ -44,7 +44,9 @@ function draw(state: State, { width, height }: Area): Line[] {
   const reading = readingOf(state);
   const steps = stepPane(state, reading, width);
   if (layout(state).shape === "stacked") {
-    const title = row ? dotted([safe(row.session.title, BOLD), safe(row.session.branch ?? "", { color: "magenta" })]) : [];
+    const title = row
+      ? dotted([safe(row.session.title, BOLD), safe(row.session.branch ?? "", { color: "magenta" })])
+      : [];
     const notes = row ? remarks(row) : [];
     const position = above(state, reading);
     const gap = notes.length > 0 && position.length > 0 ? [span(" · ", DIM)] : [];

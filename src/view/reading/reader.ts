@@ -65,13 +65,17 @@ export function openStep(state: State): State {
   if (!toggled.delete(stepKey(page, step))) toggled.add(stepKey(page, step));
   // The step's first line stays where it is, or comes back into view.
   const visible = cursor.line <= row;
-  const anchor: Anchor = visible ? { step: step.number, line: cursor.line, row } : { step: step.number, line: "start", row: null };
+  const anchor: Anchor = visible
+    ? { step: step.number, line: cursor.line, row }
+    : { step: step.number, line: "start", row: null };
   return withTranscript(state, { toggled, anchor });
 }
 
 export function copyStep(state: State): State {
   const step = readingOf(state)?.step;
-  return step ? begin(state, { type: "copy", what: step.type === "call" ? "the call" : "the message", text: stepText(step) }) : state;
+  return step
+    ? begin(state, { type: "copy", what: step.type === "call" ? "the call" : "the message", text: stepText(step) })
+    : state;
 }
 
 const NEXT_TOOLS = { line: "full", full: "hidden", hidden: "line" } as const;

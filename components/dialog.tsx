@@ -1,0 +1,27 @@
+import { Box } from "ink";
+import { span } from "../src/model/line.ts";
+import { FRAME_CELLS, type Panel } from "../src/view/dialogs/panel.ts";
+import { ACCENT } from "../src/view/widgets/look.ts";
+import { Pane } from "./pane.tsx";
+import { TextField } from "./text-field.tsx";
+
+export function Dialog({ panel, width }: Readonly<{ panel: Panel; width: number }>) {
+  const { heading, framed, box, lines } = panel;
+  if (!framed) return <Pane lines={[heading, ...lines]} width={width} />;
+  const inner = width - 2 * FRAME_CELLS;
+  const side = (text: string) => Array.from({ length: lines.length + (box ? 1 : 0) }, () => [span(text, ACCENT)]);
+  return (
+    <Box flexDirection="column" flexShrink={0}>
+      <Pane lines={[heading]} width={width} />
+      <Box>
+        <Pane lines={side("│ ")} width={FRAME_CELLS} />
+        <Box flexDirection="column" width={inner}>
+          {box && <TextField box={box} />}
+          <Pane lines={lines} width={inner} />
+        </Box>
+        <Pane lines={side(" │")} width={FRAME_CELLS} />
+      </Box>
+      <Pane lines={[[span(`╰${"─".repeat(width - 2)}╯`, ACCENT)]]} width={width} />
+    </Box>
+  );
+}

@@ -1,0 +1,127 @@
+/** The panel under Ctrl-X. */
+import type { LaunchRequest } from "../../commands/launch.ts";
+import { attemptAt, copyCommand, refusalOf, start } from "../launching.ts";
+import { withRequest } from "../list/listing.ts";
+import type { Row } from "../news.ts";
+import { begin, type DialogOf, type State, say } from "../state.ts";
+import { closeDialog, openArguments, openHelp, openSheet } from "./open.ts";
+
+type SessionAction = Readonly<{
+  on: "session";
+  /** Why it cannot be done now. */
+  barred?(state: State, row: Row): string | null;
+  run(state: State, row: Row): State;
+}>;
+type ViewAction = Readonly<{ on: "view"; setting?(state: State): string; run(state: State): State }>;
+
+export type Action = Readonly<{ key: string; label: string }> & (SessionAction | ViewAction);
+
+const needs = (mode: LaunchRequest["mode"]) => (state: State, row: Row) => refusalOf(state, row, mode);
+const onOff = (on: boolean) => (on ? "on" : "off");
+
+export const ACTIONS: readonly Action[] = [
+  {
+    key: "f",
+    label: "fork and resume",
+    on: "session",
+    barred: needs("fork"),
+    run: (state, row) => start(state, attemptAt(row, { mode: "fork" })),
+  },
+  { key: "a", label: "resume with arguments…", on: "session", barred: needs("resume"), run: openArguments },
+  {
+    key: "w",
+    label: "resume in a tmux window",
+    on: "session",
+    barred: (state, row) => (state.tmux ? refusalOf(state, row, "resume") : "ah is not running inside tmux."),
+    run: (state, row) => start(state, attemptAt(row, { mode: "resume" }, "window")),
+  },
+  {
+    key: "n",
+    label: "new session in its folder",
+    on: "session",
+    barred: needs("new"),
+    run: (state, row) => start(state, attemptAt(row, { mode: "new" })),
+  },
+  {
+    key: "y",
+    label: "copy resume command",
+    on: "session",
+    barred: needs("resume"),
+    run: (state, row) => copyCommand(state, attemptAt(row, { mode: "resume" })),
+  },
+  {
+    key: "i",
+    label: "copy session id",
+    on: "session",
+    run: (state, row) => begin(state, { type: "copy", what: "the session id", text: row.session.id }),
+  },
+  {
+    key: "o",
+    label: "open in the pager",
+    on: "session",
+    barred: (state) => (state.pager ? null : "No pager was found. Install less, or set PAGER."),
+    run: (state, row) => begin(state, { type: "pager", key: row.session.key }),
+  },
+  {
+    key: "s",
+    label: "sort",
+    on: "view",
+    setting: (state) => state.request.sort,
+    run: (state) => withRequest(state, { sort: state.request.sort === "best" ? "newest" : "best" }),
+  },
+  {
+    key: "z",
+    label: "automated sessions",
+    on: "view",
+    setting: (state) => (state.request.showAutomated ? "shown" : "folded"),
+    run: (state) => withRequest(state, { showAutomated: !state.request.showAutomated }),
+  },
+  {
+    key: "v",
+    label: "preview",
+    on: "view",
+    setting: (state) => onOff(state.preview),
+    run: (state) => ({ ...state, preview: !state.preview }),
+  },
+  {
+    key: "m",
+    label: "mouse",
+    on: "view",
+    setting: (state) => onOff(state.mouse),
+    run: (state) => ({ ...state, mouse: !state.mouse }),
+  },
+  { key: "!", label: "sources and problems", on: "view", run: (state) => openSheet(state, "Sources", "sources") },
+  { key: "?", label: "help: keys and search", on: "view", run: openHelp },
+];
+
+export const ACTION_CELLS = 32;
+
+export function whyBarred(state: State, action: Action, row: Row | null): string | null {
+  if (action.on === "view") return null;
+  return row ? (action.barred?.(state, row) ?? null) : "No session is selected.";
+}
+
+/** The indexes of the actions on each line. Each group fills its columns downward; an empty line parts the groups. */
+export function actionGrid(state: State): number[][] {
+  const columns = Math.max(1, Math.min(3, Math.floor((state.size.columns - 4) / ACTION_CELLS)));
+  const linesOf = (group: Action["on"]) => {
+    const indexes = ACTIONS.flatMap((action, index) => (action.on === group ? index : []));
+    const height = Math.ceil(indexes.length / columns);
+    return Array.from({ length: height }, (_, line) => indexes.filter((_, place) => place % height === line));
+  };
+  return [...linesOf("session"), [], ...linesOf("view")];
+}
+
+export function runAction(state: State, dialog: DialogOf<"actions">, index: number): State {
+  const action = ACTIONS[index];
+  if (!action) return state;
+  if (action.on === "session") {
+    const barred = whyBarred(state, action, dialog.row) !== null;
+    return barred || !dialog.row
+      ? { ...state, dialog: { ...dialog, index } }
+      : action.run(closeDialog(state), dialog.row);
+  }
+  const next = action.run(closeDialog(state));
+  const name = action.label.charAt(0).toUpperCase() + action.label.slice(1);
+  return action.setting ? say(next, `${name}: ${action.setting(next)}`) : next;
+}

@@ -1,0 +1,72 @@
+/** The help page, made from the tables that it describes. */
+import { fit, type Line, span } from "../../model/line.ts";
+import { textWidth } from "../../model/width.ts";
+import { FILTERS } from "../../search/query.ts";
+import { GLOBAL_KEYS } from "../keys/global-keys.ts";
+import { LIST_KEYS } from "../keys/list-keys.ts";
+import { READER_KEYS } from "../keys/reader-keys.ts";
+import { MARKS } from "../list/marks.ts";
+import { wrap } from "../transcript/wrap.ts";
+import { type Binding, keyLabels } from "../widgets/bindings.ts";
+import { EDITOR_KEYS } from "../widgets/editor.ts";
+import { ACCENT, BOLD } from "../widgets/look.ts";
+import { ACTIONS } from "./actions.ts";
+
+type Section = Readonly<{ title: string; entries: readonly (readonly [term: string, meaning: string])[] }>;
+
+const TERM_CELLS = 26;
+const COLUMN_CELLS = 58;
+
+const SEARCH: Section = {
+  title: "Search",
+  entries: [
+    ["login expir", "every word, anywhere in a session"],
+    ['"connection refused"', "a phrase"],
+    ["!redis", "without this word or filter"],
+    ["jwt | oauth", "either word"],
+    ["'word", "no loose matches"],
+    [String.raw`re:timeout\s+\d+`, "a regular expression"],
+    ...Object.entries(FILTERS).map(([key, value]) => [`${key}:`, value] as const),
+  ],
+};
+
+function keySection(title: string, table: readonly Omit<Binding<never>, "run">[]): Section {
+  // The spaces inside a pair of keys do not break, so that a line ends only between pairs.
+  const keysOf = (binding: (typeof table)[number]) => keyLabels(binding).map((pair) => pair.replaceAll(" ", "\u00a0"));
+  return { title, entries: table.map((binding) => [keysOf(binding).join(", "), binding.help]) };
+}
+
+function sectionsOf(reading: boolean): Section[] {
+  const list = keySection("List", [...LIST_KEYS, ...GLOBAL_KEYS]);
+  const reader = keySection("Reader", READER_KEYS);
+  const actions: Section = { title: "Actions", entries: ACTIONS.map(({ key, label }) => [`Ctrl-X ${key}`, label]) };
+  const marks: Section = { title: "Marks", entries: MARKS.map(({ sign, meaning }) => [sign, meaning]) };
+  const rest = [keySection("Editing the query", EDITOR_KEYS), marks];
+  return reading ? [reader, actions, list, SEARCH, ...rest] : [list, SEARCH, actions, reader, ...rest];
+}
+
+function sectionLines({ title, entries }: Section, width: number): Line[] {
+  const termCells = Math.min(TERM_CELLS, width >> 1, Math.max(...entries.map(([term]) => textWidth(term))));
+  const lines = entries.flatMap(([term, meaning]) => {
+    const left = wrap([span(term, ACCENT)], termCells);
+    const right = wrap([span(meaning)], width - termCells - 4);
+    return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => [
+      span("  "),
+      ...fit(left[row] ?? [], termCells + 2),
+      ...(right[row] ?? []),
+    ]);
+  });
+  return [[span(title, BOLD)], ...lines, []];
+}
+
+export function helpLines(reading: boolean, width: number): Line[] {
+  const count = Math.max(1, Math.min(3, Math.floor(width / COLUMN_CELLS)));
+  const cells = Math.floor(width / count);
+  const columns = Array.from({ length: count }, (): Line[] => []);
+  for (const section of sectionsOf(reading)) {
+    const shortest = columns.reduce((best, column) => (column.length < best.length ? column : best));
+    shortest.push(...sectionLines(section, cells - 1));
+  }
+  const height = Math.max(...columns.map((column) => column.length)) - 1;
+  return Array.from({ length: height }, (_, row) => columns.flatMap((column) => fit(column[row] ?? [], cells)));
+}

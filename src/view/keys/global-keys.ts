@@ -1,0 +1,9 @@
+import { emit, leave } from "../state.ts";
+import type { Command } from "./command.ts";
+
+/** These never wait behind other keys. */
+export const GLOBAL_KEYS: readonly Command[] = [
+  { keys: ["ctrl+c", "ctrl+q"], help: "quit", run: (state) => leave(state, "quit") },
+  { keys: ["ctrl+l"], help: "redraw the screen", run: (state) => emit(state, { type: "repaint" }) },
+  { keys: ["ctrl+z"], help: "suspend", run: (state) => emit(state, { type: "suspend" }) },
+];

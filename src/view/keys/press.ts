@@ -1,0 +1,75 @@
+/** Gives each input to the mode that is in front. A key that is typed ahead of what it acts on waits for it. */
+import { pastedQuery } from "../../search/query.ts";
+import { editDialog } from "../dialogs/open.ts";
+import type { Input } from "../input.ts";
+import { currentListing, withEditor } from "../list/listing.ts";
+import { followSelection } from "../list/selection.ts";
+import { followSession } from "../reading/pages.ts";
+import { currentRow, type State, say } from "../state.ts";
+import { keyName, lookUp } from "../widgets/bindings.ts";
+import { edit, insert } from "../widgets/editor.ts";
+import type { Command } from "./command.ts";
+import { DIALOG_KEYS } from "./dialog-keys.ts";
+import { GLOBAL_KEYS } from "./global-keys.ts";
+import { LIST_KEYS } from "./list-keys.ts";
+import { applyMouse } from "./mouse.ts";
+import { READER_KEYS } from "./reader-keys.ts";
+
+/** Brings the scroll position and the transcript into line with the selection. */
+export function settle(state: State): State {
+  return followSession(followSelection(state));
+}
+
+function tableOf({ dialog, reader }: State): readonly Command[] {
+  if (dialog) return DIALOG_KEYS[dialog.type];
+  return reader ? READER_KEYS : LIST_KEYS;
+}
+
+function type(state: State, input: Input): State {
+  if (state.dialog) return editDialog(state, input);
+  if (state.reader) return state;
+  const { editor } = state;
+  return withEditor(state, input.type === "paste" ? insert(editor, pastedQuery(input.text)) : edit(editor, input));
+}
+
+/** Null if the input has to wait. */
+function apply(before: State, input: Input, waited: boolean): State | null {
+  if (before.busy) return null;
+  const state = { ...before, message: null };
+  if (input.type === "mouse") return applyMouse(state, input);
+  const found = lookUp(tableOf(state), input);
+  if (!found) return type(state, input);
+  const { binding, direction } = found;
+  if (binding.ready?.(state, direction) === false) return null;
+  if (!waited || binding.safeUnseen?.(state) !== false) return binding.run(state, direction);
+  return currentRow(state) ? say(state, "No exact match. Press Enter again to resume this session.") : state;
+}
+
+/** Acts on the waiting keys, as far as they are ready. */
+export function releaseHeld(state: State): State {
+  let current = state;
+  for (const input of state.held) {
+    const next = apply({ ...current, held: current.held.slice(1) }, input, true);
+    if (!next) break;
+    current = settle(next);
+  }
+  return current;
+}
+
+/** Esc ends any wait. So does every key during a wait for the whole history to be read, which can be long. */
+function endsWait(state: State, input: Input): boolean {
+  if (state.busy) return false;
+  const long = !state.reader && Boolean(state.status?.indexing) && currentListing(state)?.rows.length === 0;
+  return long || keyName(input) === "escape";
+}
+
+export function press(state: State, input: Input): State {
+  const global = lookUp(GLOBAL_KEYS, input);
+  if (global) return global.binding.run(state, global.direction);
+  const waiting = state.held.length > 0;
+  if (waiting && !endsWait(state, input)) return { ...state, held: [...state.held, input] };
+  const free = waiting ? { ...state, held: [] } : state;
+  if (waiting && !state.reader && keyName(input) === "escape") return free;
+  const next = apply(free, input, false);
+  return next ? settle(next) : { ...free, held: [input] };
+}

@@ -1,0 +1,87 @@
+import { openActions, openFind, openHelp, openOutline } from "../dialogs/open.ts";
+import { resume } from "../launching.ts";
+import { canMove } from "../list/selection.ts";
+import { knowsMatches, nextMatch } from "../reading/matches.ts";
+import { canScroll, goToEdge, jump, moveCursor, scrollPages } from "../reading/moves.ts";
+import { isLoaded } from "../reading/pages.ts";
+import {
+  closeReader,
+  copyStep,
+  cycleTools,
+  goBack,
+  goToParent,
+  openStep,
+  readNeighbour,
+  toggleThinking,
+} from "../reading/reader.ts";
+import type { Command } from "./command.ts";
+
+export const READER_KEYS: readonly Command[] = [
+  {
+    keys: ["j", "down", "ctrl+n", "ctrl+j"],
+    back: ["k", "up", "ctrl+p", "ctrl+k"],
+    help: "next / previous line",
+    ready: canScroll,
+    run: moveCursor,
+  },
+  {
+    keys: ["space", "pagedown", "ctrl+f"],
+    back: ["b", "pageup", "ctrl+b"],
+    help: "next / previous page",
+    ready: canScroll,
+    run: scrollPages,
+  },
+  {
+    keys: ["d", "ctrl+d"],
+    back: ["u", "ctrl+u"],
+    help: "half a page down / up",
+    ready: canScroll,
+    run: (state, direction) => scrollPages(state, direction / 2),
+  },
+  {
+    keys: ["G", "end"],
+    back: ["g", "home"],
+    help: "end / start; the end follows a live session",
+    ready: isLoaded,
+    run: goToEdge,
+  },
+  { keys: ["/"], help: "find in this session", ready: isLoaded, run: openFind },
+  { keys: ["n", "ctrl+o"], back: ["N"], help: "next / previous match", ready: knowsMatches, run: nextMatch },
+  {
+    keys: ["]"],
+    back: ["["],
+    help: "next / previous prompt",
+    ready: isLoaded,
+    run: (state, direction) => jump(state, "prompt", direction),
+  },
+  {
+    keys: ["e"],
+    back: ["E"],
+    help: "next / previous failure",
+    ready: isLoaded,
+    run: (state, direction) => jump(state, "failure", direction),
+  },
+  {
+    keys: ["c"],
+    back: ["C"],
+    help: "next / previous file change",
+    ready: isLoaded,
+    run: (state, direction) => jump(state, "file change", direction),
+  },
+  { keys: ["p"], help: "outline of the prompts", ready: isLoaded, run: openOutline },
+  { keys: ["o"], help: "open or fold a call; enter a subagent", ready: isLoaded, run: openStep },
+  { keys: ["backspace"], help: "from a subagent to its parent", ready: isLoaded, run: goToParent },
+  { keys: ["t"], help: "tool calls: one line, in full, hidden", run: cycleTools },
+  { keys: ["T"], help: "show or hide thinking", run: toggleThinking },
+  { keys: ["y"], help: "copy the message at the cursor", ready: isLoaded, run: copyStep },
+  { keys: ["J"], back: ["K"], help: "next / previous session", ready: canMove, run: readNeighbour },
+  {
+    keys: ["enter"],
+    help: "resume the session",
+    run: (state) => (state.reader ? resume(state, state.reader.row) : state),
+  },
+  { keys: ["ctrl+x"], help: "actions", run: openActions },
+  { keys: ["?", "f1"], help: "help", run: openHelp },
+  { keys: ["escape", "q", "ctrl+g"], help: "back", run: goBack },
+  { keys: ["tab"], help: "back to the list", run: closeReader },
+];

@@ -1,0 +1,57 @@
+/** From a key to the wish to start an agent. */
+import { type LaunchRequest, launchOf } from "../commands/launch.ts";
+import { type Line, lineWidth, span, truncate } from "../model/line.ts";
+import { shortPath } from "../model/paths.ts";
+import { type Launch, shellCommand } from "../system/launch.ts";
+import type { Attempt } from "./effects.ts";
+import type { Row } from "./news.ts";
+import { begin, type State, say } from "./state.ts";
+import { DIM, safe, WARNING } from "./widgets/look.ts";
+
+export function attemptAt(row: Row, request: LaunchRequest, place: Attempt["place"] = "terminal"): Attempt {
+  return { row, request: { folder: row.session.cwd, ...request }, place, accepted: [] };
+}
+
+/** Why the agent has no such command for this session. */
+export function refusalOf(state: State, row: Row, mode: LaunchRequest["mode"]): string | null {
+  const launch = launchOf(state.context, row.session, { mode });
+  return "refused" in launch ? launch.refused : null;
+}
+
+export function start(state: State, attempt: Attempt): State {
+  return begin({ ...state, dialog: null }, { type: "launch", attempt });
+}
+
+export function resume(state: State, row: Row): State {
+  return start(state, attemptAt(row, { mode: "resume" }));
+}
+
+export function copyCommand(state: State, { row, request }: Attempt, change: Partial<Launch> = {}): State {
+  const launch = launchOf(state.context, row.session, request);
+  if ("refused" in launch) return say(state, launch.refused, "error");
+  const text = shellCommand({ ...launch, ...change }, state.context.host.platform);
+  return begin(state, { type: "copy", what: "the command", text });
+}
+
+/** For the eye, not for a shell. */
+function commandText({ program, args, env }: Launch, home: string): string {
+  const variables = Object.entries(env).flatMap(([name, value]) => (value ? `${name}=${shortPath(value, home)}` : []));
+  const words = [shortPath(program, home), ...args].map((word) => (/^$|\s/.test(word) ? `"${word}"` : word));
+  return [...variables, ...words].join(" ");
+}
+
+/** What Enter will run, and where. The id gives way first. */
+export function launchLine(state: State, { row, request }: Attempt, width: number): Line {
+  const { session, currentBranch, folderGone } = row;
+  const launch = launchOf(state.context, session, request);
+  if ("refused" in launch) return [safe(launch.refused, WARNING)];
+  const { home } = state.context.host;
+  const switched = session.branch && currentBranch && session.branch !== currentBranch;
+  const note = folderGone ? " (gone)" : switched ? ` (now on ${currentBranch})` : "";
+  const folder = launch.cwd === null ? [] : [span(" in ", DIM), safe(shortPath(launch.cwd, home), { color: "blue" })];
+  const lead = width >= 60 ? [span(state.demo ? "Enter prints " : "Enter runs ", DIM)] : [];
+  const line = (command: string) => [...lead, safe(command), ...folder, span(note && " "), safe(note, WARNING)];
+  const command = commandText(launch, home);
+  if (lineWidth(line(command)) <= width || session.id.length < 12) return truncate(line(command), width);
+  return truncate(line(command.replace(session.id, () => `${session.id.slice(0, 8)}…`)), width);
+}

@@ -1,0 +1,72 @@
+/** The line above the hints: what just happened, or else what Enter will do; and what is not shown. */
+import { type Line, lineWidth, span, spread } from "../model/line.ts";
+import { parseQuery } from "../search/query.ts";
+import { ACTIONS, whyBarred } from "./dialogs/actions.ts";
+import { attemptAt, launchLine } from "./launching.ts";
+import { completionOf } from "./list/completion.ts";
+import { isAnswered } from "./list/listing.ts";
+import { matchLabel } from "./reading/matches.ts";
+import { readingOf } from "./reading/sheet.ts";
+import { currentRow, type Dialog, type State } from "./state.ts";
+import { ACCENT, DIM, dotted, ERROR, SPACE, safe, WARNING } from "./widgets/look.ts";
+import { counted, date, grouped } from "./words.ts";
+
+const TONES = { done: { color: "green" }, note: WARNING, error: ERROR } as const;
+const VALUES_SHOWN = 20;
+
+function aboutDialog(state: State, dialog: Dialog): Line {
+  if (dialog.type === "prompt") return dialog.explain?.(state, dialog.editor.text) ?? [];
+  if (dialog.type !== "actions") return [];
+  const action = ACTIONS[dialog.index];
+  return [safe((action && whyBarred(state, action, dialog.row)) ?? "", WARNING)];
+}
+
+function aboutQuery(state: State): Line | null {
+  const values = completionOf(state)?.values.slice(0, VALUES_SHOWN);
+  if (values) return values.map((value, index) => span(`${value}  `, index === 0 ? ACCENT : DIM));
+  const hint = parseQuery(state.editor.text).tokens.findLast((token) => token.hint)?.hint ?? state.listing?.fault;
+  if (hint) return [safe(hint, WARNING)];
+  const indexing = state.status?.indexing;
+  if (!indexing || currentRow(state)) return null;
+  if (state.held.length > 0 && isAnswered(state)) return [span("Waiting for a match. Any key cancels.", WARNING)];
+  const reached = indexing.reachedBack === null ? "" : `Searched back to ${date(indexing.reachedBack, state.now)}. `;
+  return [span(`${reached}Older sessions are still being read.`, DIM)];
+}
+
+function aboutMatches(state: State): Line | null {
+  const { matches } = state.transcript;
+  if (!matches?.query || (matches.places.length === 0 && !state.reader?.find)) return null;
+  return [span(matchLabel(state, readingOf(state)) ?? "no match", WARNING), span(" for ", DIM), safe(matches.query)];
+}
+
+/** Fullest first. */
+function notes({ listing, status, reader, dialog }: State): Line[] {
+  if (reader || dialog) return [];
+  const folded = listing?.counts.folded ?? 0;
+  const problems = status?.problems.length ?? 0;
+  const line = (foldedText: string, problemText: string) =>
+    dotted([problems > 0 ? span(problemText, WARNING) : null, folded > 0 ? span(foldedText, DIM) : null]);
+  return [
+    line(`${grouped(folded)} automated folded`, `${counted(problems, "file")} could not be read (^X !)`),
+    line(`${grouped(folded)} automated`, `${grouped(problems)} unreadable`),
+  ];
+}
+
+function news(state: State): Line | null {
+  const { message, dialog, reader, status } = state;
+  if (message) return [safe(message.text, TONES[message.tone])];
+  if (dialog) return aboutDialog(state, dialog);
+  if (reader) return aboutMatches(state);
+  return aboutQuery(state) ?? (status?.notice ? [safe(status.notice, WARNING)] : null);
+}
+
+export function statusLine(state: State): Line {
+  const width = state.size.columns - 2;
+  const row = currentRow(state);
+  const said = news(state);
+  const left = (room: number) => said ?? (row ? launchLine(state, attemptAt(row, { mode: "resume" }), room) : []);
+  const options = state.message ? [] : notes(state);
+  const wanted = said ? lineWidth(said) : Math.min(70, lineWidth(left(width)));
+  const right = options.find((option) => lineWidth(option) + wanted + 2 <= width) ?? options.at(-1) ?? [];
+  return [SPACE, ...spread(left(right.length > 0 ? width - lineWidth(right) - 2 : width), right, width)];
+}

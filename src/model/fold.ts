@@ -126,7 +126,7 @@ export function mergeRanges(ranges: readonly Range[]): Range[] {
 }
 
 /** Turns ranges of folded bytes, in order, into ranges of the text that they came from. */
-function unfold(text: string, ranges: readonly Range[]): Range[] {
+export function unfold(text: string, ranges: readonly Range[]): Range[] {
   let index = 0;
   let offset = 0;
   let previous = 0;
@@ -136,7 +136,9 @@ function unfold(text: string, ranges: readonly Range[]): Range[] {
     if (point === undefined) return false;
     let next = offset;
     let last = previous;
-    for (const byte of point < 0x80 ? ASCII.subarray(point, point + 1) : foldPoint(point)) {
+    const bytes = point < 0x80 ? null : foldPoint(point);
+    for (let k = 0; k < (bytes?.length ?? 1); k++) {
+      const byte = (bytes ? bytes[k] : ASCII[point]) ?? 0;
       if (byte !== SPACE || last !== SPACE) next += 1;
       last = byte;
     }

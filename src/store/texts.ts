@@ -81,9 +81,9 @@ export class Texts {
     return this.entries(row, number, number + 1)[0];
   }
 
-  /** The entries of some chunks of one session, in order, with one chunk of each lane unpacked at a time. */
-  *merge(refs: readonly ChunkRef[]): Generator<StoredEntry> {
-    const streams = LANES.map((lane) => this.#stream(refs.filter((ref) => ref.lane === lane)));
+  /** What `pick` takes from some chunks of one session, in order, with one chunk of each lane unpacked at a time. */
+  *merge<T extends { number: number }>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T> {
+    const streams = LANES.map((lane) => this.#stream(refs.filter((ref) => ref.lane === lane), pick));
     const heads = streams.map((stream) => stream.next().value);
     for (;;) {
       let lowest = 0;
@@ -99,10 +99,14 @@ export class Texts {
 
   /** All of a session's entries in some lanes, in order. */
   all(row: number, lanes: readonly number[] = LANES): Generator<StoredEntry> {
-    return this.merge(this.chunksOf(row).filter((ref) => lanes.includes(ref.lane)));
+    const refs = this.chunksOf(row).filter((ref) => lanes.includes(ref.lane));
+    return this.merge(refs, (chunk) => chunk.entries());
   }
 
-  *#stream(refs: readonly ChunkRef[]): Generator<StoredEntry, undefined> {
-    for (const ref of refs) yield* this.chunk(ref)?.entries() ?? [];
+  *#stream<T>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T, undefined> {
+    for (const ref of refs) {
+      const chunk = this.chunk(ref);
+      if (chunk) yield* pick(chunk);
+    }
   }
 }

@@ -1,5 +1,5 @@
-import { agentNamed, type Root } from "../agents/roots.ts";
-import { Disk } from "../agents/shared/disk.ts";
+import { agentNamed, type Root } from "./roots.ts";
+import { Disk } from "./shared/disk.ts";
 import type { Live, Session } from "../model/session.ts";
 
 export type LiveSessions = ReadonlyMap<string, Live>;

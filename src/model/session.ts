@@ -24,6 +24,8 @@ export type Facts = Readonly<{
   automated?: boolean;
   /** False where this generation of the format cannot be resumed. */
   resumable?: boolean;
+  /** Where the format marks the bounds of turns: whether the last one has begun and not ended. */
+  midTurn?: boolean;
 }>;
 
 /** How the transcript ends: with a reply, cut short, or in the middle of a turn. */

@@ -95,6 +95,12 @@ export function markInherited(tally: Tally): void {
   tally.activity = [];
 }
 
+/** A reply can come in the middle of a turn, and a turn can end without one. */
+function endingOf(byEntries: Ending, { midTurn }: Facts): Ending {
+  if (midTurn === undefined || byEntries === "interrupted" || byEntries === "error") return byEntries;
+  return midTurn ? "open" : "finished";
+}
+
 export function sessionOf(tally: Tally, source: Source): SessionRow | null {
   const facts = withFacts(tally.facts, source.facts ?? {});
   if (!facts.id || !tally.used) return null;
@@ -119,7 +125,7 @@ export function sessionOf(tally: Tally, source: Source): SessionRow | null {
     archived: facts.archived ?? false,
     automated: facts.automated ?? false,
     resumable: facts.resumable ?? true,
-    ending: tally.ending,
+    ending: endingOf(tally.ending, facts),
     size: source.size,
     entryCount: tally.entries,
     skippedLines: tally.skipped,

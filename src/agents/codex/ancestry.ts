@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Json, number, record, text, time } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { Disk } from "../shared/disk.ts";
 import { readRecords } from "../shared/lines.ts";
 import { type Base, baseOf, timeOfId } from "./meta.ts";
-import { ACTIVE, ARCHIVED, type Rollout, rolloutsOf, rootOf } from "./sources.ts";
+import { ACTIVE, ARCHIVED, rolloutsOf, rootOf } from "./sources.ts";
 
 /** What the first row of a file says of its place in a history. */
 export type Head = Readonly<{ path: string; id?: string; start: number; createdAt: number | null; base?: Base }>;
@@ -39,8 +40,32 @@ function readHead(path: string): Head | undefined {
   return head;
 }
 
-function filesOf(thread: string, sessions: ReadonlyMap<string, Rollout[]>): Rollout[] {
-  return sessions.get(thread) ?? [...sessions.values()].flat().filter(({ part }) => part === thread);
+/** The files of each thread. The part that a rewind begins can be named as a thread too. */
+type Listing = Readonly<{ files: ReadonlySet<string>; threads: ReadonlyMap<string, string[]> }>;
+
+function listingOf(root: string): Listing {
+  const threads = new Map<string, string[]>();
+  for (const [id, files] of rolloutsOf(root, new Disk())) {
+    for (const { part, path } of files) if (part && !threads.has(part)) threads.set(part, [path]);
+    threads.set(
+      id,
+      files.map(({ path }) => path),
+    );
+  }
+  return { files: new Set([...threads.values()].flat()), threads };
+}
+
+let lastListing: Listing | undefined;
+
+/**
+ * Listing the whole history for each fork would take time by the square. Ancestors are older than their fork, so a
+ * listing that has the fork will do, unless their files have moved since.
+ */
+function filesOf(thread: string, fork: Head, root: string): string[] {
+  const known = lastListing?.files.has(fork.path) ? lastListing.threads.get(thread) : undefined;
+  if (known?.every((path) => existsSync(path))) return known;
+  lastListing = listingOf(root);
+  return lastListing.threads.get(thread) ?? [];
 }
 
 /** Where a missing thread would be. A name holds the local time of its id, and the child's name gives the zone. */
@@ -67,14 +92,13 @@ export function ancestryOf(fork: Head, own: readonly string[], out: Pick<Recorde
   const root = fork.base && rootOf(fork.path);
   if (!root) return [];
   const disk = new Disk();
-  const sessions = rolloutsOf(root, disk);
   const taken = new Set(own);
   const stretches: Stretch[] = [];
   let end = Infinity;
   for (let child: Head | undefined = fork; child?.base; ) {
     const { thread } = child.base;
     end = Math.min(end, child.base.end);
-    const paths = filesOf(thread, sessions).map(({ path }) => path);
+    const paths = filesOf(thread, fork, root);
     const untaken = paths.filter((path) => !taken.has(path));
     for (const path of paths.length > 0 ? untaken : likelyPaths(root, thread, child)) out.needs(path);
     const heads = untaken.flatMap((path) => (disk.file(path) && readHead(path)) ?? []);

@@ -1,7 +1,8 @@
 import type { FileChange, ToolResult } from "../../model/event.ts";
 import { isRecord, type Json, number, parseJson, record, text } from "../../model/json.ts";
 import { argumentValues } from "../shared/arguments.ts";
-import { changedFiles, diffBody, pathIn, wholeFileDiff } from "../shared/patch.ts";
+import { absolutePath, createdFile, deletedFile } from "../shared/changes.ts";
+import { changedFiles, diffBody } from "../shared/patch.ts";
 import { commandLine, type Deed, deedOf, editing } from "./tools.ts";
 import { partTexts } from "./words.ts";
 
@@ -63,16 +64,16 @@ function command(item: Json): Operation {
 }
 
 function changeOf(path: string, change: Json, cwd: string | undefined): FileChange {
-  if (change.type === "add") return { path, kind: "add", diff: wholeFileDiff("+", text(change.content) ?? "") };
-  if (change.type === "delete") return { path, kind: "delete", diff: wholeFileDiff("-", text(change.content) ?? "") };
+  if (change.type === "add") return createdFile(path, text(change.content) ?? "");
+  if (change.type === "delete") return deletedFile(path, text(change.content) ?? "");
   const movedTo = text(change.move_path);
   const diff = diffBody(text(change.unified_diff) ?? "");
-  return movedTo ? { path, kind: "update", diff, movedTo: pathIn(cwd, movedTo) } : { path, kind: "update", diff };
+  return movedTo ? { path, kind: "update", diff, movedTo: absolutePath(movedTo, cwd) } : { path, kind: "update", diff };
 }
 
 function patch(item: Json, cwd: string | undefined): Operation {
   const changes = Object.entries(record(item.changes)).map(([path, change]) =>
-    changeOf(pathIn(cwd, path), record(change), cwd),
+    changeOf(absolutePath(path, cwd), record(change), cwd),
   );
   return {
     deed: {

@@ -24,7 +24,7 @@ function digestOf(prompt: Prompt): string {
 
 /**
  * What the person typed is stored as an item, as injected text is, and then as an event, as injected text is not.
- * So the event decides, and the item stands in only while the file ends between the two.
+ * So the event decides. The item stands in while the file ends between the two, and in a file without such events.
  */
 export class Prompts {
   #waiting: Prompt | undefined;
@@ -32,6 +32,7 @@ export class Prompts {
   #shown: string | undefined;
   /** The event has come, so any further items before the answer are injected. */
   #prompted: boolean;
+  #hasEvents: boolean;
   /** The entry numbers of the prompts that have not been rolled back. */
   readonly #turns: number[];
   readonly #forgotTurns: boolean;
@@ -42,6 +43,7 @@ export class Prompts {
   ) {
     this.#shown = text(saved.shown);
     this.#prompted = saved.prompted === true;
+    this.#hasEvents = saved.hasEvents === true;
     this.#turns = list(saved.turns).flatMap((turn) => number(turn) ?? []);
     this.#forgotTurns = saved.forgotTurns === true;
   }
@@ -50,6 +52,7 @@ export class Prompts {
     return {
       shown: this.#shown,
       prompted: this.#prompted,
+      hasEvents: this.#hasEvents,
       turns: this.#turns.slice(-SAVED_TURNS),
       forgotTurns: this.#forgotTurns || this.#turns.length > SAVED_TURNS,
     };
@@ -75,6 +78,16 @@ export class Prompts {
     this.#shown = undefined;
     this.#waiting = undefined;
     this.#prompted = true;
+    this.#hasEvents = true;
+  }
+
+  /** Until an event has been seen, the item that the model answers is taken as typed. */
+  answered(): void {
+    if (!this.#hasEvents) {
+      this.#add(this.#waiting);
+      this.#shown = undefined;
+    }
+    this.moveOn();
   }
 
   /** An item that has had no event by now was injected. */

@@ -12,23 +12,32 @@ const CHEAP_TO_READ_BYTES = 4 * 1024 * 1024;
 
 /** Joins the files of one session: what it inherits, its first file, and one more for each rewind. */
 class Joiner {
+  readonly #paths: readonly string[];
   /** The entry that each row still in the conversation began, kept only if a rewind is to come. */
   readonly #marks: { ordinal: number; entry: number }[] = [];
 
   constructor(
-    private readonly paths: readonly string[],
+    private readonly source: Source,
     private readonly transcript: Transcript,
     private readonly out: Recorder,
-  ) {}
+  ) {
+    this.#paths = [...(source.others ?? []), source.path];
+  }
 
   /** Returns the offset reached in the last file. */
   read(): number {
     let offset = 0;
-    for (const [index, path] of this.paths.entries()) {
+    for (const [index, path] of this.#paths.entries()) {
       let first = true;
-      const faults = index === this.paths.length - 1 ? this.out : { ...UNCOUNTED, skip: () => this.out.skip() };
-      offset = readRecords(path, faults, (row) => {
+      let damaged = false;
+      const skip = () => {
+        damaged = true;
+        this.out.skip();
+      };
+      const unfinished = () => path === this.source.path && this.out.unfinished();
+      offset = readRecords(path, { skip, unfinished }, (row) => {
         if (first) this.#begin(path, row, index === 0);
+        if (first && damaged) this.#replaceMeta(row);
         first = false;
         this.#take(row);
       });
@@ -43,10 +52,16 @@ class Joiner {
     if (!oldest) this.#rewind(head.base?.end ?? head.start);
     else if (head.base) {
       this.transcript.inheriting(() => {
-        for (const stretch of ancestryOf(head, this.paths, this.out)) this.#inherit(stretch);
+        for (const stretch of ancestryOf(head, this.#paths, this.out)) this.#inherit(stretch);
       });
     }
     this.transcript.beginFile();
+  }
+
+  /** With the first line lost, a parent's meta in the second must not pass for the session's own. */
+  #replaceMeta({ type, timestamp, payload }: Json): void {
+    const id = this.source.key;
+    if (type === "session_meta" && record(payload).id !== id) this.#take({ type, timestamp, payload: { id } });
   }
 
   #inherit({ path, end }: Stretch): void {
@@ -60,6 +75,7 @@ class Joiner {
 
   #rewind(ordinal: number): void {
     this.transcript.endTurn();
+    this.out.facts({ midTurn: false });
     const kept = this.#marks.findLastIndex((mark) => mark.ordinal < ordinal) + 1;
     const [abandoned] = this.#marks.splice(kept);
     if (abandoned) this.out.rewind(abandoned.entry);
@@ -68,7 +84,7 @@ class Joiner {
   #take(row: Json): void {
     const entry = this.out.next;
     this.transcript.take(row);
-    if (this.paths.length > 1 && this.out.next > entry) this.#marks.push({ ordinal: number(row.ordinal) ?? 0, entry });
+    if (this.#paths.length > 1 && this.out.next > entry) this.#marks.push({ ordinal: number(row.ordinal) ?? 0, entry });
   }
 }
 
@@ -78,7 +94,7 @@ export function readSession(source: Source, out: Recorder, from?: Bookmark): Boo
   if (!from) out.facts({ id: source.key });
   const offset = from
     ? readRecords(source.path, out, (row) => transcript.take(row), from.offset)
-    : new Joiner([...(source.others ?? []), source.path], transcript, out).read();
+    : new Joiner(source, transcript, out).read();
 
   const final = isPacked(source.path) || offset === 0 || (transcript.hidesScript && source.size <= CHEAP_TO_READ_BYTES);
   transcript.pause(final);

@@ -1,7 +1,8 @@
 import type { FileChange, PlanStep, ToolCall } from "../../model/event.ts";
 import { type Json, parseJson, record, records, text, texts } from "../../model/json.ts";
 import { argumentValues } from "../shared/arguments.ts";
-import { changedFiles, patchChanges, pathIn } from "../shared/patch.ts";
+import { absolutePath } from "../shared/changes.ts";
+import { changedFiles, patchChanges } from "../shared/patch.ts";
 
 /** A call, apart from its id and time. */
 export type Deed = Omit<ToolCall, "type" | "at" | "id">;
@@ -34,13 +35,13 @@ export function editing(changes: readonly FileChange[]): Meaning {
 /** Codex applies a patch that is sent as a command itself. */
 function running(args: Json, cwd: string | undefined): Meaning {
   const workdir = text(args.workdir) ?? text(args.working_directory);
-  const folder = workdir ? pathIn(cwd, workdir) : cwd;
+  const folder = workdir ? absolutePath(workdir, cwd) : cwd;
   const [program, patch] = texts(args.command);
   if (program === "apply_patch" && patch) return editing(patchChanges(patch, folder));
   const command = commandLine(args.cmd ?? args.command);
   const match = PATCH_COMMAND.exec(command);
   const entered = match?.[1] ?? match?.[2] ?? match?.[3];
-  const changes = match ? patchChanges(command, entered ? pathIn(folder, entered) : folder) : [];
+  const changes = match ? patchChanges(command, entered ? absolutePath(entered, folder) : folder) : [];
   return changes.length > 0 ? editing(changes) : { action: "run", command };
 }
 
@@ -59,7 +60,7 @@ function meaningOf(name: string, args: Json, cwd: string | undefined): Meaning {
       return { action: "plan", subject: text(args.explanation), plan: { steps } };
     }
     case "view_image":
-      return { action: "read", files: texts([args.path]).map((path) => pathIn(cwd, path)) };
+      return { action: "read", files: texts([args.path]).map((path) => absolutePath(path, cwd)) };
     case "spawn_agent":
       return { action: "delegate", subject: text(args.task_name) ?? firstLine(args.message) };
     case "web_search":

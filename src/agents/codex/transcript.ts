@@ -107,9 +107,10 @@ export class Transcript {
       this.#copy.end();
     }
     const fromModel = type === "response_item" && (MODEL_OUTPUT.has(payload.type) || payload.role === "assistant");
-    if (fromModel) this.#tokens.responded();
-    else if (!this.hidesScript) this.#tokens.release();
-    if (fromModel) this.#prompts.moveOn();
+    if (fromModel) {
+      this.#tokens.responded();
+      this.#prompts.answered();
+    } else if (!this.hidesScript) this.#tokens.release();
 
     if (type === "event_msg") this.#event(payload, at);
     else if (type === "response_item" && record(row.metadata).compaction_output !== true)
@@ -219,6 +220,7 @@ export class Transcript {
     this.#calls.endTurn();
     if (isRecord(event.error)) this.#speech.error(text(event.error.message), at, "item");
     this.endTurn();
+    if (!this.#copy.active) this.out.facts({ midTurn: event.type === "task_started" });
     // A subagent's inherited context is closed with an interruption that never happened.
     if (event.type === "turn_aborted" && !this.#copy.lacksEvents)
       this.out.add({ type: "notice", at, notice: "interrupted" });

@@ -16,7 +16,7 @@ export function absolutePath(path: string, folder: string | undefined): string {
   return (folder.startsWith("/") ? posix : win32).join(folder, path);
 }
 
-function linesOf(content: string): string[] {
+export function linesOf(content: string): string[] {
   const lines = content.split(/\r?\n/);
   if (lines.at(-1) === "") lines.pop();
   return lines;
@@ -63,6 +63,10 @@ export function replacedIn(path: string, replacements: readonly Replacement[]): 
 
 export function createdFile(path: string, content: string): FileChange {
   return { path, kind: "add", diff: marked("+", linesOf(content)).join("") };
+}
+
+export function deletedFile(path: string, content: string): FileChange {
+  return { path, kind: "delete", diff: marked("-", linesOf(content)).join("") };
 }
 
 /** From hunks in the form of the `diff` library's `structuredPatch`. */

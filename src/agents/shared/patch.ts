@@ -1,26 +1,5 @@
-import { posix, win32 } from "node:path";
 import type { FileChange } from "../../model/event.ts";
-
-const WINDOWS_ROOT = /^([a-z]:[/\\]|\\\\)/i;
-
-/** A path from a transcript, made absolute by the rules of the system that wrote it, if its folder is known. */
-export function pathIn(folder: string | undefined, path: string): string {
-  if (!folder || path.startsWith("/") || WINDOWS_ROOT.test(path)) return path;
-  return (WINDOWS_ROOT.test(folder) ? win32 : posix).join(folder, path);
-}
-
-function linesOf(text: string): string[] {
-  const lines = text.split(/\r?\n/);
-  if (lines.at(-1) === "") lines.pop();
-  return lines;
-}
-
-/** The diff of a file that was added (`+`) or deleted (`-`) whole. */
-export function wholeFileDiff(sign: "+" | "-", content: string): string {
-  return linesOf(content)
-    .map((line) => sign + line)
-    .join("\n");
-}
+import { absolutePath, linesOf } from "./changes.ts";
 
 /** Every path that the changes touch, once. */
 export function changedFiles(changes: readonly FileChange[]): string[] {
@@ -30,8 +9,8 @@ export function changedFiles(changes: readonly FileChange[]): string[] {
 type Draft = { path: string; kind: FileChange["kind"]; movedTo?: string; lines: string[] };
 
 function finished({ path, kind, movedTo, lines }: Draft, folder: string | undefined): FileChange {
-  const change = { path: pathIn(folder, path), kind, diff: lines.join("\n") };
-  return movedTo ? { ...change, movedTo: pathIn(folder, movedTo) } : change;
+  const change = { path: absolutePath(path, folder), kind, diff: lines.join("\n") };
+  return movedTo ? { ...change, movedTo: absolutePath(movedTo, folder) } : change;
 }
 
 const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;

@@ -18,7 +18,7 @@ const REFUSAL =
   /^(apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|(exec command|patch) rejected|(exec_command|write_stdin) failed|execution error|failed in sandbox|aborted( by user|$)|Script failed)/;
 
 function exited(words: string, exitCode: number | undefined, seconds: number | undefined, failed = false): Outcome {
-  const durationMs = seconds === undefined ? undefined : Math.round(seconds * 1000);
+  const durationMs = seconds === undefined ? undefined : number(Math.round(seconds * 1000));
   return { text: words, failed: failed || Boolean(exitCode), exitCode, durationMs };
 }
 

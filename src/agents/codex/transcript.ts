@@ -16,6 +16,8 @@ const MODEL_OUTPUT = new Set<unknown>([
   "local_shell_call",
   "web_search_call",
 ]);
+/** These come before the items that they repeat. */
+const SPEECH_EVENTS = new Set<unknown>(["AgentMessage", "Reasoning", "Plan", "agent_message", "agent_reasoning"]);
 
 /** Turns rows of all three generations into events. One file can mix them, so each row is judged by its own shape. */
 export class Transcript {
@@ -107,10 +109,11 @@ export class Transcript {
       this.#copy.end();
     }
     const fromModel = type === "response_item" && (MODEL_OUTPUT.has(payload.type) || payload.role === "assistant");
-    if (fromModel) {
-      this.#tokens.responded();
+    if (fromModel) this.#tokens.responded();
+    else if (!this.hidesScript) this.#tokens.release();
+    if (fromModel || (type === "event_msg" && SPEECH_EVENTS.has(record(payload.item).type ?? payload.type))) {
       this.#prompts.answered();
-    } else if (!this.hidesScript) this.#tokens.release();
+    }
 
     if (type === "event_msg") this.#event(payload, at);
     else if (type === "response_item" && record(row.metadata).compaction_output !== true)

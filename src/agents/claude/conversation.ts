@@ -4,7 +4,7 @@ import { blocksOf, contentText, speechOf, usageOf } from "../shared/blocks.ts";
 import { callOf } from "./calls.ts";
 import { createdTask, type ResultContext, resultOf } from "./results.ts";
 import { remember, restoreMap } from "./saved.ts";
-import { commandNotice, isFromPerson, type ShellOutput, typedIn } from "./typed.ts";
+import { isFromPerson, type ShellOutput, typedIn } from "./typed.ts";
 
 export type Piece = Event | ShellOutput;
 
@@ -112,6 +112,6 @@ export class Conversation {
 
 function systemNotices(row: Json): Notice[] {
   if (row.subtype === "compact_boundary") return [notice("compacted", time(row.timestamp))];
-  const command = row.subtype === "local_command" && commandNotice(text(row.content) ?? "", time(row.timestamp));
-  return command ? [command] : [];
+  const typed = row.subtype === "local_command" ? typedIn(row.content, row, time(row.timestamp)) : undefined;
+  return typed?.type === "notice" && typed.notice === "command" ? [typed] : [];
 }

@@ -25,15 +25,10 @@ export class Halves {
   /** The events that are complete with this piece. */
   add(piece: Piece): Event[] {
     const held = this.#held;
-    this.#held = undefined;
+    const before = this.flush();
     if (piece.type === "shell-output") {
-      return held?.notice === "shell"
-        ? [{ ...held, text: `${held.text}\n${piece.text}`.trimEnd() }]
-        : held
-          ? [held]
-          : [];
+      return held?.notice === "shell" ? [{ ...held, text: `${held.text}\n${piece.text}`.trimEnd() }] : before;
     }
-    const before = held ? [held] : [];
     if (piece.type !== "notice") return [...before, piece];
     if (piece.notice === "compacted" && piece.text !== undefined && held?.notice === "compacted") return [piece];
     if (piece.notice === "shell") this.#held = { ...piece, text: shorten(piece.text ?? "", MAX_HELD_LENGTH) };

@@ -12,6 +12,12 @@ export function inTag(text: string, name: string): string | undefined {
   return start >= 0 && end > start ? text.slice(start + name.length + 2, end) : undefined;
 }
 
+/** The name of the tag that a text opens with. One that is never closed is only being talked about. */
+export function leadingTag(text: string): string | undefined {
+  const name = /^<([a-z-]{1,40})>/.exec(text)?.[1];
+  return name && text.includes(`</${name}>`) ? name : undefined;
+}
+
 export function withoutLeadingContext(text: string): string {
   for (let rest = text; ; ) {
     const trimmed = rest.trimStart();

@@ -39,7 +39,7 @@ export class Titles {
     return this.#custom ?? sideTitle ?? this.#generated ?? this.#summary ?? this.#task;
   }
 
-  /** What a subagent was first asked. */
+  /** The task that a subagent's transcript opens with. */
   get task(): string | undefined {
     return this.#task;
   }

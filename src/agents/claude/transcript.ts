@@ -106,9 +106,9 @@ class Reading {
   #identity(): Facts {
     const { id, kind, parentId } = this.#location;
     if (kind === "session") return { id };
-    // Each launch of version 2.0 warms up two subagents that do no work.
-    const isWarmUp = this.#titles.task === "Warmup" || (kind === "sibling" && this.#spoken < 2);
-    return { id: isWarmUp ? undefined : id, subagent: true, parentId: parentId ?? this.#sessionId };
+    // Each launch of version 2.0 warms up two subagents that do no work. An id cannot be taken back, so it waits.
+    const hasWorked = this.#titles.task !== "Warmup" && this.#spoken > (kind === "sibling" ? 1 : 0);
+    return { id: hasWorked ? id : undefined, subagent: true, parentId: parentId ?? this.#sessionId };
   }
 
   #followCopy(row: Json, first: Piece): void {
@@ -134,7 +134,8 @@ class Reading {
   #record(events: readonly Event[]): void {
     for (const event of events) {
       if (event.type === "usage") this.#model = event.model ?? this.#model;
-      if (event.type === "notice" && event.notice === "task") this.#titles.addTask(event.text ?? "");
+      if (event.type === "notice" && event.notice === "task" && this.#spoken === 1)
+        this.#titles.addTask(event.text ?? "");
       this.#out.add(event);
     }
   }

@@ -1,7 +1,7 @@
 import type { Notice, Prompt, Time } from "../../model/event.ts";
 import { type Json, record } from "../../model/json.ts";
 import { blockTexts, imageCount } from "../shared/blocks.ts";
-import { inTag, withoutLeadingContext, withoutTrailingContext } from "./injected.ts";
+import { inTag, leadingTag, withoutLeadingContext, withoutTrailingContext } from "./injected.ts";
 
 /** The second half of a `!` line, which has a row of its own. */
 export type ShellOutput = Readonly<{ type: "shell-output"; at: Time; text: string }>;
@@ -9,12 +9,9 @@ export type Typed = Prompt | Notice | ShellOutput;
 
 const PASTE_TAG = /<pasted_content id="[^"\n]{0,64}">\n?|\n?<\/pasted_content id="[^"\n]{0,64}">/g;
 const INTERRUPTION = /^\[Request interrupted by user( for tool use)?\]$/;
-const COMMAND = /^<command-(name|message)>/;
-const SHELL_OUTPUT = /^<bash-std(out|err)>/;
-const NOT_TYPED = /^<(local-command-(stdout|stderr|caveat)|task-notification|user-prompt-submit-hook)>/;
 
-export function commandNotice(text: string, at: Time): Notice | undefined {
-  const name = COMMAND.test(text) ? inTag(text, "command-name")?.trim() : undefined;
+function commandNotice(text: string, at: Time): Notice | undefined {
+  const name = inTag(text, "command-name")?.trim();
   if (!name) return undefined;
   const line = `${name.startsWith("/") ? "" : "/"}${name} ${inTag(text, "command-args") ?? ""}`;
   return { type: "notice", at, notice: "command", text: line.trim() };
@@ -23,11 +20,26 @@ export function commandNotice(text: string, at: Time): Notice | undefined {
 /** Null for text that says nothing to a reader; undefined for text with none of Claude Code's marks. */
 function markedText(text: string, at: Time): Typed | null | undefined {
   if (INTERRUPTION.test(text)) return { type: "notice", at, notice: "interrupted" };
-  if (NOT_TYPED.test(text)) return null;
-  if (text.startsWith("<bash-input>")) return { type: "notice", at, notice: "shell", text: inTag(text, "bash-input") };
-  if (!SHELL_OUTPUT.test(text)) return commandNotice(text, at);
-  const streams = [inTag(text, "bash-stdout"), inTag(text, "bash-stderr")];
-  return { type: "shell-output", at, text: streams.filter(Boolean).join("\n") };
+  switch (leadingTag(text)) {
+    case "command-name":
+    case "command-message":
+      return commandNotice(text, at);
+    case "bash-input":
+      return { type: "notice", at, notice: "shell", text: inTag(text, "bash-input") };
+    case "bash-stdout":
+    case "bash-stderr": {
+      const streams = [inTag(text, "bash-stdout"), inTag(text, "bash-stderr")];
+      return { type: "shell-output", at, text: streams.filter(Boolean).join("\n") };
+    }
+    case "local-command-stdout":
+    case "local-command-stderr":
+    case "local-command-caveat":
+    case "task-notification":
+    case "user-prompt-submit-hook":
+      return null;
+    default:
+      return undefined;
+  }
 }
 
 function ownWords(content: unknown): string {

@@ -38,7 +38,7 @@ function readPackedBlocks(path: string, visit: Visitor<Buffer>): void {
   });
   // The unpacker keeps what it is given, so it gets a copy.
   readBlocks(path, 0, PACKED_BLOCK_BYTES, (block) => {
-    unpacker.push(Uint8Array.from(block));
+    unpacker.push(new Uint8Array(block));
     return wanted;
   });
   if (wanted) unpacker.push(new Uint8Array(0), true);

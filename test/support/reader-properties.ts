@@ -46,7 +46,6 @@ function piecesOf(bytes) {
 /**
  * After each piece that is appended to a file, going on from the bookmark finds what reading it whole finds.
  * `rows` is an arbitrary of lists of rows, or of texts, for `file`, a path in the home folder.
- * Gives the number of times that a reading did go on from a bookmark, without having to start again.
  */
 export function expectAppendingEqualsWhole(agent, home, { file = "", rows = undefined, runs = 100 } = {}) {
   const contents = rows
@@ -69,7 +68,6 @@ export function expectAppendingEqualsWhole(agent, home, { file = "", rows = unde
   });
   fc.assert(property, { seed: SEED, numRuns: runs });
   expect(continued, "readings that went on from a bookmark").toBeGreaterThan(0);
-  return continued;
 }
 
 function appendableFiles(agent, home) {

@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { blocksOf, contentText, imageCount } from "../../../src/agents/shared/blocks.ts";
+
+const text = (words) => ({ type: "text", text: words });
+
+test.each([
+  { content: "a", blocks: 1, words: "a", images: 0 },
+  { content: [text("a"), { type: "image", text: "no" }, text("b")], blocks: 3, words: "a\nb", images: 1 },
+  { content: [null, "a", text(7)], blocks: 1, words: "", images: 0 },
+  { content: undefined, blocks: 0, words: "", images: 0 },
+])("the content $content", ({ content, ...want }) => {
+  expect({ blocks: blocksOf(content).length, words: contentText(content), images: imageCount(content) }).toEqual(want);
+});

@@ -27,11 +27,13 @@ export type Obstacle =
   | { type: "running"; live: Live }
   | { type: "archived"; unarchive: Launch };
 
+const UNSAFE_ID = /^-|^$|\p{Cc}/u;
+
 function argumentsFor(agent: Agent, session: Session, { mode, prompt }: LaunchRequest): string[] | Refusal {
   if (mode === "new") return agent.start?.({ prompt }) ?? { refused: `ah cannot start a new ${agent.name} session.` };
   if (session.subagent) return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
   if (!session.resumable) return { refused: `${agent.name} cannot resume a session in this format.` };
-  if (/^-|^$|\p{Cc}/u.test(session.id)) {
+  if (UNSAFE_ID.test(session.id)) {
     return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };
   }
   return agent[mode]?.(session, { prompt }) ?? { refused: `${agent.name} has no command to ${mode} a session.` };
@@ -95,7 +97,8 @@ export function obstaclesTo(context: Context, session: Session, request: LaunchR
   const folder = folderOf(session, request, context.host);
   const isThis = (live: Live) => live.id === session.id;
   const live = request.mode === "resume" ? agent.live?.(session.root, new Disk()).find(isThis) : undefined;
-  const unarchive = request.mode !== "new" && session.archived ? agent.unarchive?.(session) : undefined;
+  const archived = request.mode !== "new" && session.archived && !UNSAFE_ID.test(session.id);
+  const unarchive = archived ? agent.unarchive?.(session) : undefined;
   const obstacles: (Obstacle | undefined)[] = [
     findProgram(program, context.host) === undefined ? { type: "not-installed", program } : undefined,
     folder === null ? undefined : folderGone(folder, context.host),

@@ -3,8 +3,11 @@ import { eastAsianWidth } from "get-east-asian-width";
 const PLAIN = /^[\x20-\x7e]*$/;
 /** Code points that can join their neighbours into one character. Without any, no segmenter is needed. */
 const JOINS = /\u200d|[\p{M}\u1100-\u11ff\uff9e\uff9f\u{1f1e6}-\u{1f1ff}\u{1f3fb}-\u{1f3ff}\u{e0020}-\u{e007f}]/u;
-const INVISIBLE = /^[\p{Mn}\p{Me}\p{Cf}\p{Cc}]/u;
-const WIDE_EMOJI = /^(?:\p{Emoji}\ufe0f|[\u{1f1e6}-\u{1f1ff}]{2})/u;
+/** Accents, format characters, and the vowels and finals that go into a Hangul syllable's own cells. */
+const INVISIBLE = /[\p{Mn}\p{Me}\p{Cf}\p{Cc}\u1160-\u11ff]/u;
+/** Several code points that make one picture: in emoji style, with a skin tone, joined, or a flag. */
+const EMOJI_SEQUENCE =
+  /^(?:\p{Emoji}\ufe0f|\p{Extended_Pictographic}(?:\p{Emoji_Modifier}|\u200d\p{Emoji})|\p{Regional_Indicator}{2})/u;
 
 let segmenter: Intl.Segmenter | undefined;
 /** The segmenter's time grows with the square of its input, so long text goes through it in pieces. */
@@ -33,10 +36,11 @@ export function graphemes(text: string): string[] {
 export function graphemeWidth(grapheme: string): number {
   const point = grapheme.codePointAt(0) ?? 0;
   if (grapheme.length === 1 && point >= 0x20 && point < 0x7f) return 1;
-  if (INVISIBLE.test(grapheme)) return 0;
-  if (grapheme.length > 1 && WIDE_EMOJI.test(grapheme)) return 2;
-  const halfWidthVoicing = /.[\uff9e\uff9f]$/u.test(grapheme) ? 1 : 0;
-  return eastAsianWidth(point) + halfWidthVoicing;
+  if (grapheme.length > 1 && EMOJI_SEQUENCE.test(grapheme)) return 2;
+  // Terminals give cells of their own to the vowel signs and joined consonants of Indic scripts and Thai.
+  let width = 0;
+  for (const part of grapheme) if (!INVISIBLE.test(part)) width += eastAsianWidth(part.codePointAt(0) ?? 0);
+  return width;
 }
 
 /** The terminal cells that a line of safe text takes. */

@@ -2,7 +2,7 @@ import type { Plan, PlanStep } from "../../model/event.ts";
 import { type Line, lineText, type Span, type Style, span } from "../../model/line.ts";
 import type { CallStep } from "../../model/step.ts";
 import { changesOf, changeText, type Folders, fileNames } from "./call-head.ts";
-import { diffColours, diffCounts } from "./diff.ts";
+import { diffCounts, diffRows } from "./diff.ts";
 import { type Fold, ONLY_MATCHES, styled, textRows, tidy } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
 import { type Area, barred, DIM, flow, hanging } from "./layout.ts";
@@ -34,7 +34,7 @@ function diffLines({ call, folders, open }: CallView, area: Area): Line[] {
   const changes = changesOf(call);
   const named = changes.length > 1 || call.command !== undefined;
   return changes.flatMap((change) => {
-    const rows = barred(area, (inner) => textRows(change.diff, open ? null : ONLY_MATCHES, inner, diffColours));
+    const rows = diffRows(change.diff, open ? null : ONLY_MATCHES, area);
     if (!named || (rows.length === 0 && !open)) return rows;
     return [...flow([span(changeText(change, folders), { bold: true }), ...diffCounts([change])], area), ...rows];
   });

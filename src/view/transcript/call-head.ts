@@ -1,8 +1,9 @@
 import type { Action, FileChange } from "../../model/event.ts";
 import { type Color, type Line, lineWidth, span, spread, truncate } from "../../model/line.ts";
-import { shortPath } from "../../model/paths.ts";
+import { lastName, shortPath } from "../../model/paths.ts";
 import { safeLine, shorten } from "../../model/safe-text.ts";
 import type { CallStep } from "../../model/step.ts";
+import { textWidth } from "../../model/width.ts";
 import { diffCounts } from "./diff.ts";
 import { type Area, counted, DIM } from "./layout.ts";
 import { markMatches } from "./matches.ts";
@@ -56,10 +57,19 @@ export function fileNames(call: CallStep, folders: Folders): string[] {
 /** A path that is too long loses its start, since its end says more. */
 function filesText(names: readonly string[], width: number): string {
   const all = names.join(", ");
-  if (all.length <= width) return all;
+  if (textWidth(all) <= width) return all;
   if (names.length > 1) return counted(names.length, "file");
-  const folder = all.slice(-Math.max(1, width - 1)).search(/[/\\]/);
-  return folder < 0 ? all : `…${all.slice(folder - Math.max(1, width - 1))}`;
+  const ends = Array.from(
+    all.slice(-width).matchAll(/[/\\][^/\\]/g),
+    ({ index }) => `…${all.slice(-width).slice(index)}`,
+  );
+  return ends.find((end) => textWidth(end) <= width) ?? lastName(all);
+}
+
+/** Agents often begin by changing to the folder that they are in, which would crowd out what they ran. */
+function commandText(command: string, { cwd }: Folders): string {
+  const [start = "", folder] = /^\s*cd ["']?([^\n"']{1,1000}?)["']? && /.exec(command) ?? [];
+  return (folder === cwd ? command.slice(start.length) : command).trim();
 }
 
 function planText({ plan }: CallStep): string | undefined {
@@ -80,8 +90,7 @@ function subjectOf(call: CallStep, folders: Folders, width: number): Line {
     return [
       span(
         brief(
-          call.command
-            .trim()
+          commandText(call.command, folders)
             .slice(0, 4 * width + 200)
             .replace(/\n+/g, " ↵ "),
         ),

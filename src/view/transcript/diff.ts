@@ -1,12 +1,15 @@
 import type { FileChange } from "../../model/event.ts";
 import { type Line, type Style, span } from "../../model/line.ts";
+import { type Fold, textRows } from "./folding.ts";
+import { type Area, barred } from "./layout.ts";
 
 const ADDED: Style = { color: "green" };
 const REMOVED: Style = { color: "red" };
 const STYLES: Readonly<Record<string, Style>> = { "+": ADDED, "-": REMOVED, "@": { color: "cyan", dim: true } };
 
-export function diffColours(line: string): Line {
-  return [span(line, STYLES[line.charAt(0)])];
+export function diffRows(diff: string, fold: Fold | null, area: Area): Line[] {
+  const dress = (line: string) => [span(line, STYLES[line.charAt(0)])];
+  return barred(area, (inner) => textRows(diff, fold, { ...inner, signed: true }, dress));
 }
 
 function linesStarting(diff: string, sign: string): number {

@@ -75,7 +75,7 @@ function matchingRows(text: string, ranges: readonly Range[], fold: Fold, area: 
   return slices(markRanges(dress(text), ranges), parts).flatMap((part, index) => {
     const [from = 0, to = 0] = parts[index] ?? [];
     const line = [span(from > 0 ? "…" : "", DIM), ...part, span(to < text.length ? "…" : "", DIM)];
-    return rowsOf(markMatches(line, area.needles), area.width);
+    return rowsOf(markMatches(line, area.needles), area);
   });
 }
 
@@ -83,7 +83,7 @@ function startingRows(text: string, fold: Fold, area: Area, dress: Dress): Line[
   const end = whole(text, fold.rows * area.width + 1);
   const line = expandTabs(markMatches(slices(dress(text), [[0, end]]).flat(), area.needles));
   if (fold.rows === 1) return [truncate(end < text.length ? [...line, span("…", DIM)] : line, area.width)];
-  const rows = rowsOf(line, area.width);
+  const rows = rowsOf(line, area);
   return end < text.length ? [...rows, foldNote(counted(text.length - end, "more character"), area)] : rows;
 }
 
@@ -121,7 +121,7 @@ function foldedRows(text: string, fold: Fold, area: Area, dress: Dress): Line[] 
 function openRows(text: string, area: Area, dress: Dress): Line[] {
   const lines = text.split("\n");
   const matching = rangesByLine(lines, findMatches(text, area.needles));
-  return lines.flatMap((line, at) => rowsOf(markRanges(dress(line), matching.get(at) ?? []), area.width));
+  return lines.flatMap((line, at) => rowsOf(markRanges(dress(line), matching.get(at) ?? []), area));
 }
 
 /** A transcript's text, line for line: all of it if `fold` is null. What stays folded is never styled or wrapped. */

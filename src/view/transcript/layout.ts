@@ -5,7 +5,14 @@ import { isMatch, markMatches } from "./matches.ts";
 import { slices, wrap } from "./wrap.ts";
 
 /** The room that a part of a step is drawn in, and what every part needs to know. */
-export type Area = Readonly<{ width: number; needles: readonly string[]; highlight: boolean; openHint: boolean }>;
+export type Area = Readonly<{
+  width: number;
+  needles: readonly string[];
+  highlight: boolean;
+  openHint: boolean;
+  /** Each line starts with a sign, as in a diff. Its later rows leave that column empty. */
+  signed?: boolean;
+}>;
 
 export const DIM: Style = { dim: true };
 
@@ -40,18 +47,24 @@ export function splitLines(text: Line): Line[] {
 }
 
 /** Wraps one line of a text. If it is indented, so are its later rows, which keeps the shape of code and lists. */
-export function rowsOf(text: Line, width: number): Line[] {
+export function rowsOf(text: Line, { width, signed }: Area): Line[] {
   const line = expandTabs(text);
   const plain = lineText(line);
-  const indent = plain.startsWith(" ") ? plain.search(/[^ ]/) : 0;
-  if (indent <= 0 || indent > width / 2 || width - indent < LEAST_ROOM) return wrap(line, width);
-  const margin = span(" ".repeat(indent));
-  return wrap(slices(line, [[indent, plain.length]]).flat(), width - indent).map((row) => [margin, ...row]);
+  const sign = signed && /^[-+ ]/.test(plain) ? 1 : 0;
+  const deep = sign + plain.slice(sign).search(/[^ ]|$/);
+  const indent = [deep, sign].find((cells) => cells <= width / 2 && width - cells >= LEAST_ROOM);
+  if (!indent) return wrap(line, width);
+  const [start = [], rest = []] = slices(line, [
+    [0, indent],
+    [indent, plain.length],
+  ]);
+  const margin = [span(" ".repeat(indent))];
+  return wrap(rest, width - indent).map((row, index) => [...(index === 0 ? start : margin), ...row]);
 }
 
 /** Styled safe text, which may hold tabs and line feeds, as rows with their matches highlighted. */
 export function flow(text: Line, area: Area): Line[] {
-  return splitLines(markMatches(text, area.needles)).flatMap((line) => rowsOf(line, area.width));
+  return splitLines(markMatches(text, area.needles)).flatMap((line) => rowsOf(line, area));
 }
 
 /** Draws in what is left of the area beside a margin. `first` and `rest` are equally wide. */

@@ -1,6 +1,6 @@
-import type { Tokens } from "marked";
-import { type Line, lineWidth, span } from "../../model/line.ts";
-import { type Area, DIM, expandTabs, flow } from "./layout.ts";
+import type { Token, Tokens } from "marked";
+import { type Line, lineWidth, type Style, span } from "../../model/line.ts";
+import { type Area, DIM, expandTabs, flow, splitLines } from "./layout.ts";
 import { inlineSpans } from "./markdown-inline.ts";
 
 type Row = readonly Line[];
@@ -47,11 +47,22 @@ function records(header: Row, rows: readonly Row[], area: Area): Line[] {
   ]);
 }
 
+/** `<br>` is the only way to break a line in a cell. */
+function cellText(cell: Tokens.TableCell, style?: Style): Line {
+  const isBreak = (token: Token) => token.type === "html" && /^<br ?\/?>$/i.test(token.raw);
+  const tokens = cell.tokens.map((token) => (isBreak(token) ? { type: "br", raw: token.raw } : token));
+  return expandTabs(inlineSpans(tokens, style));
+}
+
+function widest(cell: Line): number {
+  return Math.max(...splitLines(cell).map(lineWidth));
+}
+
 export function tableLines(table: Tokens.Table, area: Area): Line[] {
-  const header = table.header.map((cell) => expandTabs(inlineSpans(cell.tokens, { bold: true })));
-  const rows = table.rows.map((row) => row.map((cell) => expandTabs(inlineSpans(cell.tokens))));
+  const header = table.header.map((cell) => cellText(cell, { bold: true }));
+  const rows = table.rows.map((row) => row.map((cell) => cellText(cell)));
   const wanted = header.map((cell, column) =>
-    rows.reduce((most, row) => Math.max(most, lineWidth(row[column] ?? [])), Math.max(1, lineWidth(cell))),
+    rows.reduce((most, row) => Math.max(most, widest(row[column] ?? [])), Math.max(1, widest(cell))),
   );
   const widths = columnWidths(wanted, area.width - DIVIDER.text.length * (header.length - 1));
   if (!widths) return records(header, rows, area);

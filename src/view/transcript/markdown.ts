@@ -1,6 +1,6 @@
 import type { MarkedToken, Tokens } from "marked";
 import { type Line, type Style, span } from "../../model/line.ts";
-import { diffColours } from "./diff.ts";
+import { diffRows } from "./diff.ts";
 import { type Fold, textRows, tidy } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
 import { type Area, barred, DIM, flow, hanging } from "./layout.ts";
@@ -23,8 +23,7 @@ function headingStyle(depth: number): Style {
 
 function codeLines(code: Tokens.Code, area: Area): Line[] {
   const language = /^[\w+#-]*/.exec(code.lang ?? "")?.[0] ?? "";
-  if (language === "diff" || language === "patch")
-    return barred(area, (inner) => textRows(code.text, null, inner, diffColours));
+  if (language === "diff" || language === "patch") return diffRows(code.text, null, area);
   const text = area.highlight ? highlightCode(code.text, language) : [span(code.text)];
   return barred(area, (inner) => flow(text, inner));
 }

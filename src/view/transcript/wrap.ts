@@ -4,13 +4,13 @@ import { graphemes, graphemeWidth, isPlain } from "../../model/width.ts";
 
 const SPACE = 0x20;
 /** Stands for the second and later code units of a character. */
-const INSIDE = 0xff;
+const INSIDE = 0xffff;
 /** Punctuation that may not start a row of Chinese or Japanese. */
 const CLOSING = "、。，．：；！？）」』】〕〉》ー";
 
 /** For each code unit of the line, the cells of the character that starts there. */
-function cellsOf(line: Line, length: number): Uint8Array {
-  const cells = new Uint8Array(length).fill(1);
+function cellsOf(line: Line, length: number): Uint16Array {
+  const cells = new Uint16Array(length).fill(1);
   let offset = 0;
   for (const { text } of line) {
     if (isPlain(text)) {
@@ -27,7 +27,7 @@ function cellsOf(line: Line, length: number): Uint8Array {
 }
 
 /** Where the row that begins at `start` ends: at the last gap between words, or beside a wide character, that fits. */
-function rowEnd(text: string, cells: Uint8Array, start: number, width: number): number {
+function rowEnd(text: string, cells: Uint16Array, start: number, width: number): number {
   let used = 0;
   let gap = start;
   let afterWord = false;
@@ -75,6 +75,6 @@ export function wrap(line: Line, width: number): Line[] {
     while (text.charCodeAt(start) === SPACE && cells[start + 1] !== INSIDE) start += 1;
   }
   const rows = slices(line, ranges);
-  // No character is wider than three cells, so only a narrower row can be too small for one.
-  return width < 3 ? rows.map((row) => truncate(row, width)) : rows;
+  // A character that is wider than a row gets one to itself, and still does not fit.
+  return cells.some((size) => size > width && size !== INSIDE) ? rows.map((row) => truncate(row, width)) : rows;
 }

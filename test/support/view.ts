@@ -1,0 +1,89 @@
+/** Drives the reducer and the components by hand, with no terminal and no engine. */
+import { stripVTControlCharacters } from "node:util";
+import { createElement } from "react";
+import { Browser } from "../../components/browser.tsx";
+import { InkFrames } from "../../src/browser/terminal/ink-frames.ts";
+import { NO_SETTINGS } from "../../src/config/settings.ts";
+import { reduce } from "../../src/view/reduce.ts";
+import { currentRow, initialState } from "../../src/view/state.ts";
+
+export const NOW = Date.parse("2026-03-01T12:00:00Z");
+
+export const rowOf = (key, { session = {}, ...more } = {}) => ({
+  session: {
+    ...{ key, id: key, title: `Title ${key}`, agent: "claude", root: "/home/me/.claude", cwd: "/home/me/app" },
+    ...{ createdAt: NOW, modifiedAt: NOW, resumable: true, ending: "finished", promptCount: 1, ...session },
+  },
+  ...{ group: "here", project: "app", inCurrentProject: true, live: null, folderGone: false, currentBranch: null },
+  ...{ folder: "/home/me/app", titleRanges: [], hit: null, ...more },
+});
+
+export const STATUS = {
+  ...{ project: "app", sessions: 3, scanned: true, indexing: null, notice: null },
+  ...{ places: [], problems: [], values: { agent: ["claude", "codex"] } },
+};
+
+/** A name in angle brackets is a key; all else is typed. */
+export const inputsOf = (keys) =>
+  [...keys.matchAll(/<([\w+]+)>|./gu)].map(([text, name]) => (name ? { type: "key", name } : { type: "text", text }));
+
+let frame = "";
+const ink = new InkFrames(
+  (drawn) => {
+    frame = drawn;
+  },
+  (error) => {
+    frame = `crashed: ${error.stack}`;
+  },
+);
+
+export function openView({ columns = 120, rows = 32, status = STATUS } = {}) {
+  const host = { env: {}, home: "/home/me", cwd: "/home/me/app", platform: "linux" };
+  const surroundings = { context: { host, settings: NO_SETTINGS }, demo: false, tmux: false, pager: true };
+  const view = {
+    state: initialState(surroundings, "", { columns, rows }, NOW),
+    effects: [],
+    happen(happening) {
+      const { state, effects } = reduce(view.state, happening);
+      view.state = state;
+      view.effects.push(...effects);
+    },
+    type: (keys) => view.happen({ type: "inputs", inputs: inputsOf(keys) }),
+    hear: (news) => view.happen({ type: "news", news }),
+    /** Answers the latest list request. */
+    list(found, more = {}) {
+      const { request } = view.state;
+      const counts = { here: found.length, elsewhere: 0, similar: 0, folded: 0, searched: 3 };
+      const rest = { settled: true, done: true, loosened: null, suggestions: [], fault: null };
+      view.hear({
+        type: "listing",
+        listing: { request, rows: found, counts, shownQuery: request.query, ...rest, ...more },
+      });
+    },
+    /** Answers the latest page request out of a transcript of replies. */
+    page(texts) {
+      const { request } = view.state.transcript;
+      if (!request) return;
+      const all = texts.map((text, number) => ({ type: "reply", at: NOW, text, number }));
+      const focus = typeof request.around === "number" ? request.around : null;
+      const middle = focus ?? all.length - 1;
+      const earlier = Math.max(0, middle - 60);
+      const steps = all.slice(earlier, middle + 61);
+      const overview = { prompts: [{ number: 0, text: texts[0] }], failures: [], edits: [], editedFiles: [] };
+      const { session } = currentRow(view.state);
+      const later = all.length - earlier - steps.length;
+      view.hear({
+        type: "page",
+        page: { request, session, parent: null, steps, earlier, later, focus, needles: [], overview },
+      });
+    },
+    selected: () => currentRow(view.state)?.session.key,
+    launched: () => view.effects.flatMap(({ task }) => (task?.type === "launch" ? task.attempt.row.session.key : [])),
+    screen() {
+      ink.render(createElement(Browser, { state: view.state, palette: "color" }), view.state.size.columns);
+      return stripVTControlCharacters(frame);
+    },
+  };
+  view.hear({ type: "status", status });
+  return view;
+}

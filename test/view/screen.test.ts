@@ -1,0 +1,60 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { textWidth } from "../../src/model/width.ts";
+import { cursorOf } from "../../src/view/cursor.ts";
+import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
+import { READER_KEYS } from "../../src/view/keys/reader-keys.ts";
+import { inputsOf, openView, rowOf } from "../support/view.ts";
+
+const TITLES = ["ログイン画面の認証エラーを修正".repeat(5), "👩‍💻 cafe\u0301 ".repeat(20), "a\x1b[2J\u202eb\nc", ""];
+const HIT = { label: "you", text: `${"認".repeat(60)} match ${"x".repeat(90)}`, ranges: [[61, 66]], count: 1200 };
+const ROWS = Array.from({ length: 40 }, (_, index) =>
+  rowOf(`k${index}`, {
+    session: { title: TITLES[index % 4] },
+    hit: index % 3 ? HIT : null,
+    project: "計画".repeat(index),
+  }),
+);
+
+const names = [...LIST_KEYS, ...READER_KEYS].flatMap(({ keys, back = [] }) => [...keys, ...back]);
+const keys = fc
+  .oneof(
+    fc.constantFrom(...names.map((name) => (name.length > 1 ? `<${name}>` : name))),
+    fc.constantFrom("<tab>", "<ctrl+x>", "<ctrl+x>a", "<ctrl+x>v", "<ctrl+x>!", "<tab>p", "認証 ".repeat(30), "agent:"),
+  )
+  .map((typed) => ({ type: "inputs", inputs: inputsOf(typed) }));
+const action = fc.constantFrom("click", "wheel-up", "wheel-down");
+const mouse = fc.record({ type: fc.constant("mouse"), action, x: fc.nat(130), y: fc.nat(30) });
+const size = fc.record({ columns: fc.integer({ min: 24, max: 210 }), rows: fc.integer({ min: 5, max: 45 }) });
+const happening = fc.oneof(
+  { arbitrary: keys, weight: 6 },
+  mouse.map((input) => ({ type: "inputs", inputs: [input] })),
+  size.map((next) => ({ type: "resized", size: next })),
+);
+
+test("whatever is done at whatever size, the frame fills the screen and the cursor is on it", () => {
+  const property = fc.property(size, fc.array(happening, { minLength: 8, maxLength: 14 }), (first, happenings) => {
+    const view = openView(first);
+    for (const next of happenings) {
+      view.happen(next);
+      view.happen({ type: "answer", answer: { type: "returned" } });
+      view.list(ROWS);
+      view.page(TITLES);
+      const { columns, rows } = view.state.size;
+      const lines = view.screen().split("\n");
+      expect(lines, view.screen()).toHaveLength(rows);
+      expect(lines.filter((line) => textWidth(line) > columns || /[\p{Cc}\u202e]/u.test(line))).toEqual([]);
+      const { x, y } = cursorOf(view.state) ?? { x: 0, y: 0 };
+      expect(x < columns && y >= 0 && y < rows).toBe(true);
+    }
+  });
+  fc.assert(property, { seed: 2, numRuns: 40 });
+});
+
+test("under 24x5 one line asks for room, and keys still work", () => {
+  const view = openView({ columns: 20, rows: 4 });
+  view.list(ROWS);
+  view.type("<down><enter>");
+  expect(view.screen()).toBe("ah needs 24x5");
+  expect(view.launched()).toEqual(["k1"]);
+});

@@ -1,0 +1,85 @@
+/** The work that the reducer asks for and waits on. */
+import { launchOf, obstaclesTo, withOwnProfile } from "../commands/launch.ts";
+import type { Context } from "../config/context.ts";
+import { expandPath, vaultFolder } from "../config/host.ts";
+import { reasonOf, UserError } from "../model/user-error.ts";
+import { type Launch, shellCommand } from "../system/launch.ts";
+import { runInTerminal, runQuietly } from "../system/run.ts";
+import { goToTmuxPane, openInTmuxWindow } from "../system/tmux.ts";
+import { rememberMove } from "../vault/moves.ts";
+import { earlierQueries } from "../vault/queries.ts";
+import type { Answer, Attempt, Task } from "../view/effects.ts";
+import { completeFolder, isFolder } from "./folders.ts";
+import type { Terminal } from "./terminal/terminal.ts";
+
+export type Workplace = Readonly<{
+  context: Context;
+  demo: boolean;
+  terminal: Terminal;
+  /** An agent has the terminal, and the browser will not come back. */
+  onHandover(): void;
+}>;
+
+export type Exit = Readonly<{ type: "exit"; status: number }>;
+
+const done = (text: string): Answer => ({ type: "finished", message: { text, tone: "done" } });
+
+async function handOver(launch: Launch, { context: { host }, terminal, demo, onHandover }: Workplace): Promise<Exit> {
+  terminal.release();
+  (demo ? process.stdout : process.stderr).write(`${shellCommand(launch, host.platform)}\n`);
+  return { type: "exit", status: demo ? 0 : await runInTerminal(launch, host, onHandover) };
+}
+
+/** Unless something has to run first, the terminal is let go of before any further key is read. */
+async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | Exit> {
+  const { context, demo } = workplace;
+  const { row, request, accepted, prepare, place } = attempt;
+  const command = launchOf(context, row.session, request);
+  if ("refused" in command) throw new UserError(command.refused);
+  const obstacle = obstaclesTo(context, row.session, request).find(
+    ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
+  );
+  if (obstacle) return { type: "obstacle", attempt, obstacle };
+  if (prepare && !demo) await runQuietly(prepare, context.host);
+  if (place === "terminal" || demo) return handOver(command, workplace);
+  await openInTmuxWindow(withOwnProfile(command, row.session, context.host), row.session.title, context.host);
+  return done("Resumed in a new tmux window");
+}
+
+async function moveFolder(attempt: Attempt, from: string, to: string, { host }: Context): Promise<Answer> {
+  const folder = expandPath(to.trim(), host);
+  if (!isFolder(folder)) throw new UserError(`There is no folder ${to}`);
+  await rememberMove(vaultFolder(host), from, folder);
+  return { type: "moved", attempt: { ...attempt, request: { ...attempt.request, folder } } };
+}
+
+async function perform(task: Task, workplace: Workplace): Promise<Answer | Exit> {
+  const { context, terminal } = workplace;
+  switch (task.type) {
+    case "launch":
+      return launch(task.attempt, workplace);
+    case "move-folder":
+      return moveFolder(task.attempt, task.from, task.to, context);
+    case "complete-folder":
+      return { type: "folders", ...completeFolder(task.typed, context.host) };
+    case "go-to-pane":
+      await goToTmuxPane(task.pane, context.host);
+      return { type: "returned" };
+    case "copy":
+      return (await terminal.copy(task.text)) === "sure"
+        ? done(`Copied ${task.what}`)
+        : { ...task, type: "copy-unsure" };
+    case "load-queries":
+      return { type: "queries", queries: earlierQueries(vaultFolder(context.host)) };
+  }
+}
+
+/** A task that fails leads back to the same screen, with the reason. */
+export async function runTask(task: Task, workplace: Workplace): Promise<Answer | Exit> {
+  try {
+    return await perform(task, workplace);
+  } catch (error) {
+    workplace.terminal.reclaim();
+    return { type: "finished", message: { text: reasonOf(error), tone: "error" } };
+  }
+}

@@ -1,11 +1,11 @@
 import type { Plan, PlanStep } from "../../model/event.ts";
 import { type Line, lineText, type Span, type Style, span } from "../../model/line.ts";
 import type { CallStep } from "../../model/step.ts";
-import { changesOf, changeText, type Folders, fileNames } from "./call-head.ts";
+import { changesOf, changeText, type Folders, fileNames, planStepText } from "./call-head.ts";
 import { diffCounts, diffRows } from "./diff.ts";
 import { type Fold, ONLY_MATCHES, styled, textRows, tidy } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
-import { type Area, barred, DIM, flow, hanging } from "./layout.ts";
+import { type Area, barred, DIM, faded, flow, hanging } from "./layout.ts";
 import { markdownLines } from "./markdown.ts";
 import { hasMatch, hidesMatch } from "./matches.ts";
 
@@ -58,9 +58,7 @@ function planLines(plan: Plan, open: boolean, area: Area): Line[] {
     ),
     ...steps.flatMap((step) => {
       const [check, style] = CHECKS[step.status ?? "pending"];
-      return hanging(area, [check], (inner) =>
-        textRows(step.text ?? `step ${step.id ?? ""}`, null, inner, styled(style)),
-      );
+      return hanging(area, [check], (inner) => textRows(planStepText(step), null, inner, styled(style)));
     }),
   ];
 }
@@ -93,7 +91,8 @@ export function callBody(view: CallView, area: Area): Line[] {
     fileLines(view, area),
     argumentLines(view, area),
     view.call.plan ? planLines(view.call.plan, view.open, area) : [],
-    diffLines(view, area),
+    // A failed edit changed nothing.
+    view.call.result?.failed ? diffLines(view, area).map(faded) : diffLines(view, area),
     outputLines(view, area),
   ].flat();
 }

@@ -1,4 +1,4 @@
-import type { Action, FileChange } from "../../model/event.ts";
+import type { Action, FileChange, PlanStep } from "../../model/event.ts";
 import { type Color, type Line, lineWidth, span, spread, truncate } from "../../model/line.ts";
 import { lastName, shortPath } from "../../model/paths.ts";
 import { safeLine, shorten } from "../../model/safe-text.ts";
@@ -72,13 +72,15 @@ function commandText(command: string, { cwd }: Folders): string {
   return (folder === cwd ? command.slice(start.length) : command).trim();
 }
 
+/** A revision may name its step by id alone, and only a number means anything to a person. */
+export function planStepText({ text, id = "" }: PlanStep): string {
+  return text ?? (/^\d+$/.test(id) ? `step ${id}` : "a step");
+}
+
 function planText({ plan }: CallStep): string | undefined {
   if (!plan?.steps?.length) return plan?.text?.trimStart().split("\n", 1)[0]?.replace(/^#+ /, "");
   const { steps } = plan;
-  if (plan.amends)
-    return steps
-      .map((step) => [step.text ?? `step ${step.id ?? ""}`, step.status].filter(Boolean).join(": "))
-      .join(", ");
+  if (plan.amends) return steps.map((step) => [planStepText(step), step.status].filter(Boolean).join(": ")).join(", ");
   const progress = `${steps.filter((step) => step.status === "done").length} of ${steps.length} done`;
   const active = steps.find((step) => step.status === "active")?.text;
   return active ? `${progress}, now: ${active}` : progress;

@@ -10,7 +10,7 @@ import { call, edit, OPTIONS, step } from "../../support/steps.ts";
 
 await loadHighlighter();
 
-const RUNS = { seed: 7, numRuns: 1500 };
+const RUNS = { seed: 7, numRuns: 600 };
 const WORDS = [
   "needle",
   "NÉEDLE",

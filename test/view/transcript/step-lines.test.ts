@@ -56,6 +56,10 @@ test.each([
   { shown: edit("", `/${"deep/".repeat(9)}auth.ts`), line: "edit  …/deep/deep/deep/deep/auth.ts" },
   { shown: edit("", `/${"設計/".repeat(7)}認証.md`), line: "edit  …/設計/設計/設計/設計/認証.md" },
   { shown: { ...edit("+a"), result: { text: "", failed: true } }, line: "edit  a.ts                      FAILED" },
+  {
+    shown: call({ action: "plan", plan: { amends: true, steps: [{ id: "2" }, { id: "call_x9", status: "done" }] } }),
+    line: "plan  step 2, a step: done",
+  },
   { shown: call({ action: "other", input: ["412"] }), line: "tool  Tool  412" },
   {
     shown: call({ action: "delegate", subject: "look", child: { steps: 1200 } }),
@@ -63,6 +67,11 @@ test.each([
   },
 ])("a call is one line: $line", ({ shown, line }) => {
   expect(bodyOf(shown)).toEqual([line]);
+});
+
+test.each([false, true])("a diff is faded only if its edit failed: %s", (failed) => {
+  const { lines } = stepLines({ ...edit("+new"), result: { text: "", failed } }, undefined, true, OPTIONS);
+  expect(Boolean(lines.at(-1).at(-1).style.dim)).toBe(failed);
 });
 
 describe("folding", () => {

@@ -18,8 +18,16 @@ function wholeOutput(preview: string, { details, readPersisted }: ResultContext)
   return (path && readPersisted(path)) || text(details.stdout) || preview;
 }
 
+/** What a subagent handed back, without the paragraphs of advice to the model that surround it. */
+function subagentReport(output: string, details: Json): string | undefined {
+  if (!text(details.agentId)) return undefined;
+  return details.status === "async_launched" ? /^[^.\n]*\.?/.exec(output)?.[0] : contentText(details.content);
+}
+
 function outputOf(block: Json, context: ResultContext): string {
   const output = withoutTrailingContext(contentText(block.content));
+  const report = subagentReport(output, context.details);
+  if (report) return report;
   if (output.startsWith("<persisted-output>")) return wholeOutput(output, context);
   return (output.startsWith("<tool_use_error>") && inTag(output, "tool_use_error")) || output;
 }

@@ -120,6 +120,20 @@ test.each([
     want: { childId: "a1", durationMs: 40 },
   },
   {
+    name: "a subagent's report inside advice to the model",
+    rows: tool("Agent", {}, "Its report:\n  Two\nagentId: a1", {
+      toolUseResult: { agentId: "a1", content: [{ type: "text", text: "Two" }] },
+    }),
+    want: { text: "Two", childId: "a1" },
+  },
+  {
+    name: "a subagent in the background",
+    rows: tool("Agent", {}, "Launched. (Never quote this.)\nagentId: a1", {
+      toolUseResult: { agentId: "a1", status: "async_launched" },
+    }),
+    want: { text: "Launched.", childId: "a1" },
+  },
+  {
     name: "exact hunks",
     rows: edit(FILE, "a", "b", patch()),
     want: { changes: [{ path: FILE, kind: "update", diff: "@@ -4,1 +4,1 @@\n-a\n+b" }] },

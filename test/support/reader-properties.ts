@@ -18,6 +18,8 @@ import { jsonLines } from "./home.ts";
 import { readSource } from "./recording.ts";
 
 const SEED = 20260301;
+/** Every try writes and reads files, so shrinking a long history all the way would take minutes. */
+const MAX_SHRINKS = 500;
 
 const sourcesIn = (agent, home) => agent.roots(home.host).flatMap((root) => agent.sources(root, new Disk()));
 const isFile = (path) => statSync(path, { throwIfNoEntry: false })?.isFile();
@@ -53,7 +55,7 @@ export function expectAppendingEqualsWhole(agent, home, { file = "", rows = unde
     : fc.constantFrom(...appendableFiles(agent, home).map((path) => [path, readFileSync(path)]));
   const growths = contents.chain(([path, bytes]) => piecesOf(bytes).map((pieces) => new Growth(path, pieces)));
   let continued = 0;
-  const property = fc.property(growths, ({ path, pieces }) => {
+  const property = fc.property(fc.limitShrink(growths, MAX_SHRINKS), ({ path, pieces }) => {
     writeFileSync(path, "");
     let earlier;
     for (const piece of pieces) {
@@ -150,7 +152,7 @@ export function expectDamageIsSurvived(agent, home, { files = [], mayThrow = (_e
   const named = sourcesIn(agent, home).flatMap((source) => [source.path, ...(source.others ?? [])]);
   const paths = [...new Set([...named, ...files])].filter((path) => isFile(path) && !path.endsWith(".zst"));
   const faults = paths.map((path) => damaged(readFileSync(path)).map((content) => ({ path, content })));
-  const property = fc.property(fc.oneof(...faults), ({ path, content }) => {
+  const property = fc.property(fc.limitShrink(fc.oneof(...faults), MAX_SHRINKS), ({ path, content }) => {
     const original = readFileSync(path);
     writeFileSync(path, content);
     try {

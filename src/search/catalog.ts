@@ -1,0 +1,121 @@
+import type { Root } from "../agents/roots.ts";
+import type { Session } from "../model/session.ts";
+import type { Index } from "../store/database.ts";
+import { newestFirst, readSessions, sessionRevisions } from "../store/sessions.ts";
+
+/** A session as it is listed: with its subagents, and theirs, in the order they began. `members` starts with itself. */
+export type Family = Readonly<{ session: Session; members: readonly Session[] }>;
+
+const nameOf = (session: Session, id: string) => `${session.agent}\n${session.root}\n${id}`;
+
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length += 1;
+  return length;
+}
+
+/** Each subagent's parent. Where several sessions have its id, the one stored nearest to it. */
+function parentsOf(sessions: readonly Session[]): Map<Session, Session> {
+  const children = sessions.filter((session) => session.parentId !== null);
+  const wanted = new Set(children.map((child) => child.parentId));
+  const named = new Map<string, Session[]>();
+  for (const session of sessions) {
+    const name = wanted.has(session.id) && nameOf(session, session.id);
+    if (name) named.set(name, [...(named.get(name) ?? []), session]);
+  }
+  const parents = new Map<Session, Session>();
+  for (const child of children) {
+    const nearness = (session: Session) => sharedStart(session.path, child.path);
+    const [parent] = (named.get(nameOf(child, child.parentId ?? "")) ?? []).toSorted((a, b) => nearness(b) - nearness(a));
+    let above = parent;
+    while (above && above !== child) above = parents.get(above);
+    if (parent && above !== child) parents.set(child, parent);
+  }
+  return parents;
+}
+
+type Relations = Readonly<{ parents: Map<Session, Session>; families: Map<Session, Family> }>;
+
+/** The sessions under some roots. A session or family that has not changed stays the same object. */
+export class Catalog {
+  readonly #index: Index;
+  readonly #roots: readonly Root[];
+  readonly #adjust: (session: Session) => Session;
+  #revisions: Map<number, number> | null = null;
+  #sessions: readonly Session[] | null = null;
+  #relations: Relations | null = null;
+  #earlier: Relations | null = null;
+
+  constructor(index: Index, roots: readonly Root[], adjust: (session: Session) => Session) {
+    this.#index = index;
+    this.#roots = roots;
+    this.#adjust = adjust;
+  }
+
+  /** Newest first, subagents included. */
+  get sessions(): readonly Session[] {
+    this.#sessions ??= this.#read().sort(newestFirst);
+    return this.#sessions;
+  }
+
+  /** Newest first. A subagent whose parent is missing heads a family of its own. */
+  get families(): Family[] {
+    return [...this.#related().families.values()];
+  }
+
+  withKey(key: string): Session | undefined {
+    return this.sessions.find((session) => session.key === key);
+  }
+
+  parentOf(session: Session): Session | undefined {
+    return this.#related().parents.get(session);
+  }
+
+  familyOf(session: Session): Family {
+    const parent = this.parentOf(session);
+    return parent ? this.familyOf(parent) : (this.#related().families.get(session) ?? { session, members: [session] });
+  }
+
+  /** Takes in what has been written to the index since the last time. Says whether that was anything. */
+  update(): boolean {
+    return this.#index.snapshot(() => {
+      const before = this.#revisions;
+      const now = sessionRevisions(this.#index);
+      this.#revisions = now;
+      const changed = before ? [...now.keys()].filter((row) => before.get(row) !== now.get(row)) : undefined;
+      const kept = before ? this.sessions.filter(({ row }) => before.get(row) === now.get(row)) : [];
+      const fresh = changed?.length === 0 ? [] : this.#read(changed);
+      if (before && fresh.length === 0 && kept.length === this.sessions.length) return false;
+      this.#sessions = [...kept, ...fresh].sort(newestFirst);
+      this.#earlier = this.#relations ?? this.#earlier;
+      this.#relations = null;
+      return true;
+    });
+  }
+
+  #read(rows?: readonly number[]): Session[] {
+    return this.#roots.flatMap((root) => readSessions(this.#index, root, rows)).map(this.#adjust);
+  }
+
+  #related(): Relations {
+    if (this.#relations) return this.#relations;
+    const parents = parentsOf(this.sessions);
+    const below = new Map<Session, Session[]>();
+    for (const child of [...parents.keys()].sort((a, b) => a.createdAt - b.createdAt)) {
+      let top = child;
+      for (let above = parents.get(top); above; above = parents.get(top)) top = above;
+      if (!below.get(top)?.push(child)) below.set(top, [child]);
+    }
+    const families = new Map<Session, Family>();
+    for (const session of this.sessions) {
+      if (parents.has(session)) continue;
+      const members = [session, ...(below.get(session) ?? [])];
+      const old = this.#earlier?.families.get(session);
+      const same = old?.members.length === members.length && old.members.every((member, i) => member === members[i]);
+      families.set(session, same ? old : { session, members });
+    }
+    this.#relations = { parents, families };
+    this.#earlier = null;
+    return this.#relations;
+  }
+}

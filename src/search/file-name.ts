@@ -1,0 +1,17 @@
+import picomatch from "picomatch/posix.js";
+import { expandPath, type Host } from "../config/host.ts";
+
+const plain = (path: string) => path.replaceAll("\\", "/").normalize("NFC").toLowerCase();
+
+/** Tests a path against what a person typed: whole trailing parts of it, or a glob. Case is ignored. */
+export function fileNamed(typed: string, host: Host): (path: string) => boolean {
+  const name = plain(/^(~|\.\.)[/\\]/.test(typed) ? expandPath(typed, host) : typed).replace(/^\.\//, "");
+  const tail = name.startsWith("/") ? name : `/${name}`;
+  // Brackets are in real names too, as in `[id].tsx`, so the name is always tried as it stands.
+  const glob = /[*?[{]/.test(name) ? picomatch(name.startsWith("/") ? name : `**${tail}`, { dot: true }) : null;
+  return (recorded) => {
+    const path = plain(recorded);
+    if (name.endsWith("/")) return `/${path}`.includes(tail);
+    return `/${path}`.endsWith(tail) || (glob?.(path) ?? false);
+  };
+}

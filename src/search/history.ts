@@ -1,0 +1,69 @@
+import { type LiveSessions, liveSessions, liveState } from "../agents/live.ts";
+import { type Root, rootsOf } from "../agents/roots.ts";
+import type { Context } from "../config/context.ts";
+import { vaultFolder } from "../config/host.ts";
+import type { Live, Session } from "../model/session.ts";
+import type { Index } from "../store/database.ts";
+import { Texts } from "../store/texts.ts";
+import { folderMoves } from "../vault/moves.ts";
+import { Catalog } from "./catalog.ts";
+import { type Folder, Projects } from "./projects.ts";
+
+/** Everything that a question is answered from: the index, and the folders and processes that its sessions name. */
+export class History {
+  readonly context: Context;
+  readonly roots: readonly Root[];
+  readonly index: Index;
+  readonly texts: Texts;
+  readonly catalog: Catalog;
+  readonly #moves: ReadonlyMap<string, string>;
+  #projects: Projects;
+  #live: LiveSessions | undefined;
+
+  constructor(context: Context, index: Index) {
+    this.context = context;
+    this.roots = rootsOf(context.host, context.settings);
+    this.index = index;
+    this.texts = new Texts(index);
+    this.#moves = folderMoves(vaultFolder(context.host));
+    this.#projects = new Projects(context.host.home, this.#moves);
+    this.catalog = new Catalog(index, this.roots, (session) => this.#moved(session));
+  }
+
+  #moved(session: Session): Session {
+    const cwd = this.#moves.size > 0 ? (this.folderOf(session)?.path ?? null) : session.cwd;
+    return cwd === session.cwd ? session : { ...session, cwd };
+  }
+
+  folder(path: string): Folder {
+    return this.#projects.folder(path);
+  }
+
+  folderOf(session: Session): Folder | null {
+    return session.cwd === null ? null : this.folder(session.cwd);
+  }
+
+  /** The name of its repository, or of its folder. */
+  projectOf(session: Session): string {
+    return this.folderOf(session)?.projectName ?? session.projectRaw ?? "";
+  }
+
+  /** The project that `ah` was started in: a repository, or a folder with sessions of its own other than the home. */
+  get currentProject(): Folder | null {
+    const { cwd, home } = this.context.host;
+    const here = this.folder(cwd);
+    const used = () => cwd !== home && this.catalog.sessions.some((session) => session.cwd === cwd);
+    return here.repository !== null || used() ? here : null;
+  }
+
+  liveOf(session: Session): Live | null {
+    this.#live ??= liveSessions(this.roots);
+    return liveState(this.#live, session);
+  }
+
+  /** For a history that stays open: takes the running sessions from elsewhere, and forgets what it knew of folders. */
+  lookAgain(live: LiveSessions): void {
+    this.#live = live;
+    this.#projects = new Projects(this.context.host.home, this.#moves);
+  }
+}

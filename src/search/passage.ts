@@ -1,0 +1,71 @@
+/** Turns the spot where a session matches into text that a person can read. */
+import { type Entry, fragmentsOf } from "../model/event.ts";
+import { mergeRanges, type Range, unfold } from "../model/fold.ts";
+import { shortPath } from "../model/paths.ts";
+import { safeLine } from "../model/safe-text.ts";
+import type { Session } from "../model/session.ts";
+import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
+import type { History } from "./history.ts";
+import type { Place } from "./position.ts";
+import type { Probe } from "./probe.ts";
+import type { ChunkSpot, Spot } from "./scanner.ts";
+
+export type Passage = Place & Readonly<{ session: Session; text: string }>;
+
+const BEFORE = 100;
+const AFTER = 240;
+
+/** Which of the chunk's fragments a spot is in, and where in that fragment's text. */
+function fragmentAt(chunk: Chunk, { range }: ChunkSpot, words: readonly Probe[]): [number, (text: string) => Range | undefined] {
+  if (!range) {
+    const probe = words.find((word) => word.inChunk(chunk));
+    return [probe?.fragmentsIn(chunk)[0] ?? 0, (text) => probe?.ranges(text, 1)[0]];
+  }
+  let [fragment, start] = [0, 0];
+  for (let end = chunk.folded.indexOf(FRAGMENT_END); end < range[0]; end = chunk.folded.indexOf(FRAGMENT_END, start)) {
+    [fragment, start] = [fragment + 1, end + 1];
+  }
+  return [fragment, (text) => unfold(text, [[range[0] - start, range[1] - start]])[0]];
+}
+
+/** Null if the session has been written again since the spot was found. */
+export function passageAt({ texts }: History, spot: Spot, words: readonly Probe[]): Passage | null {
+  const { session } = spot;
+  if ("number" in spot) {
+    const stored = texts.entry(session.row, spot.number);
+    const fragments = stored ? fragmentsOf(stored.entry) : [];
+    const ranges = fragments.map((text) => words.flatMap((word) => word.ranges(text, 1))[0]);
+    const fragment = Math.max(0, ranges.findIndex(Boolean));
+    return stored ? { session, stored, fragment, range: ranges[fragment] ?? [0, 0], text: fragments[fragment] ?? "" } : null;
+  }
+  const chunk = texts.chunk(spot.ref);
+  if (!chunk) return null;
+  const [place, rangeIn] = fragmentAt(chunk, spot, words);
+  const numbers = chunk.fragmentEntries();
+  const [stored] = chunk.entries((number) => number === numbers[place]);
+  if (!stored) return null;
+  const fragment = place - numbers.indexOf(stored.number);
+  const text = fragmentsOf(stored.entry)[fragment] ?? "";
+  return { session, stored, fragment, range: rangeIn(text) ?? [0, 0], text };
+}
+
+export function labelOf(entry: Entry): string {
+  if (entry.type === "call") return entry.action === "other" ? entry.name : entry.action;
+  if (entry.type === "result") return entry.failed ? "failed" : "output";
+  return entry.type === "prompt" ? "you" : entry.type === "unknown" ? "text" : entry.type;
+}
+
+/** The passage's line and what follows, as one line of safe text. Paths in the session's folder are shortened. */
+export function lineOf({ session, stored: { entry }, text, range: [start, end] }: Passage, home: string): string {
+  const file = entry.type === "call" && (entry.files ?? []).find((path) => start === end || path === text);
+  if (entry.type === "call" && start === end && entry.command) return safeLine(entry.command.slice(0, AFTER));
+  if (file) return safeLine(shortPath(file, home, session.cwd));
+  const lineStart = start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1;
+  const from = Math.max(lineStart, start - BEFORE);
+  const stretch = text.slice(from, Math.min(end, start + AFTER) + AFTER).replace(/^\p{Surrogate}|\p{Surrogate}$/gu, "");
+  return (from > lineStart ? "…" : "") + safeLine(stretch);
+}
+
+export function rangesOf(text: string, words: readonly Probe[]): Range[] {
+  return mergeRanges(words.flatMap((word) => word.ranges(text, 20))).filter(([start, end]) => end > start);
+}

@@ -1,0 +1,30 @@
+import { fragmentsOf } from "../model/event.ts";
+import type { Range } from "../model/fold.ts";
+import type { Session } from "../model/session.ts";
+import { UserError } from "../model/user-error.ts";
+import type { StoredEntry } from "../store/chunk.ts";
+import type { Texts } from "../store/texts.ts";
+
+/** A stretch of one fragment of an entry. The range counts UTF-16 units. */
+export type Place = Readonly<{ stored: StoredEntry; fragment: number; range: Range }>;
+
+const VERSION = "p1";
+
+/** Names a place by where it is and by a checksum of all text up to it, so an append keeps it and an edit voids it. */
+export function positionOf({ stored, fragment, range }: Place): string {
+  return [VERSION, ...[stored.number, fragment, ...range, stored.digest].map((n) => n.toString(36))].join(".");
+}
+
+export function placeAt(texts: Texts, session: Session, position: string): Place {
+  const [version, ...parts] = position.trim().split(".");
+  if (version !== VERSION || parts.length !== 5 || !parts.every((part) => /^[0-9a-z]{1,8}$/.test(part))) {
+    throw new UserError(`Invalid position '${position}'. Take one from the position field of ah search or ah find.`);
+  }
+  const [number = 0, fragment = 0, start = 0, end = 0, digest] = parts.map((part) => Number.parseInt(part, 36));
+  const stored = texts.entry(session.row, number);
+  const text = stored && fragmentsOf(stored.entry)[fragment];
+  if (!stored || text === undefined || stored.digest !== digest || start > end || end > text.length) {
+    throw new UserError("This position belongs to another session, or the session has been edited. Search again.");
+  }
+  return { stored, fragment, range: [start, end] };
+}

@@ -1,0 +1,82 @@
+/** One word, phrase or regular expression of a query, and how to look for it in titles and chunks. */
+import { foldToBytes, indexOfFolded, locate, type Range } from "../model/fold.ts";
+import type { Session } from "../model/session.ts";
+import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
+import { type ChunkRef, candidateChunks } from "../store/segments.ts";
+import { type Need, needText } from "../store/signature.ts";
+import type { Texts } from "../store/texts.ts";
+import { Matcher } from "./matcher.ts";
+import type { RegexTerm, TextTerm } from "./query.ts";
+
+const NO_CHUNKS: readonly ChunkRef[] = [];
+const foldedTitles = new WeakMap<Session, Buffer>();
+
+export function foldedTitle(session: Session): Buffer {
+  let folded = foldedTitles.get(session);
+  if (!folded) {
+    folded = foldToBytes(session.title);
+    foldedTitles.set(session, folded);
+  }
+  return folded;
+}
+
+export class Probe {
+  readonly text: string;
+  /** The folded text. Null for a regular expression. */
+  readonly needle: Buffer | null;
+  readonly #matcher: Matcher | null;
+  readonly #texts: Texts;
+  readonly #need: Need;
+  #candidates: ReadonlyMap<number, readonly ChunkRef[]> | undefined;
+
+  constructor(term: TextTerm | RegexTerm, texts: Texts) {
+    this.text = term.text;
+    this.#texts = texts;
+    this.#matcher = term.type === "regex" ? new Matcher(term.text) : null;
+    this.needle = this.#matcher ? null : foldToBytes(term.text);
+    this.#need = this.#matcher?.need ?? needText(foldToBytes(term.text));
+  }
+
+  /** To be called when the index has changed. */
+  forget(): void {
+    this.#candidates = undefined;
+  }
+
+  /** The chunks of a session that may hold it. */
+  candidates(session: Session): readonly ChunkRef[] {
+    this.#candidates ??= candidateChunks(this.#texts.index, this.#need);
+    return this.#candidates.get(session.row) ?? NO_CHUNKS;
+  }
+
+  inTitle(session: Session): boolean {
+    return this.needle ? indexOfFolded(foldedTitle(session), this.needle) >= 0 : this.ranges(session.title, 1).length > 0;
+  }
+
+  inChunk(chunk: Chunk): boolean {
+    return this.needle ? indexOfFolded(chunk.folded, this.needle) >= 0 : this.fragmentsIn(chunk).length > 0;
+  }
+
+  /** The places, among the chunk's fragments, of those that hold it. */
+  fragmentsIn(chunk: Chunk): number[] {
+    if (!this.needle) return this.#matcher?.firsts(chunk.fragments()).flatMap((range, i) => (range ? i : [])) ?? [];
+    const { folded } = chunk;
+    const found: number[] = [];
+    let [fragment, end] = [-1, -1];
+    for (let at = indexOfFolded(folded, this.needle); at >= 0; at = indexOfFolded(folded, this.needle, end)) {
+      for (; end < at; fragment++) end = folded.indexOf(FRAGMENT_END, end + 1);
+      found.push(fragment);
+    }
+    return found;
+  }
+
+  ranges(text: string, limit: number): Range[] {
+    return this.#matcher ? (this.#matcher.ranges([text], limit)[0] ?? []) : locate(text, [this.text], limit);
+  }
+
+  /** What to highlight in some texts: its own text, or whatever it matches in them. */
+  needlesIn(texts: readonly string[], limit: number): string[] {
+    if (!this.#matcher) return [this.text];
+    const found = this.#matcher.ranges(texts, limit);
+    return found.flatMap((ranges, i) => ranges.map((range) => texts[i]?.slice(...range).slice(0, 500) ?? ""));
+  }
+}

@@ -1,0 +1,92 @@
+/** Runs a search over many families, best tier first, and keeps the matches in the order to show. */
+import type { Family } from "./catalog.ts";
+import { isAutomated } from "./filters.ts";
+import type { Query } from "./query.ts";
+import type { Steps } from "./scanner.ts";
+import type { Match, Search } from "./search.ts";
+import { TIERS } from "./tiers.ts";
+
+export type Order = Readonly<{ sort: "best" | "newest"; isHere(family: Family): boolean }>;
+
+const SHORTEST_ID_PREFIX = 8;
+
+/** The families of the sessions whose id a query starts to spell. */
+export function namedById({ clauses }: Pick<Query, "clauses">, families: readonly Family[]): Family[] {
+  const [term, ...others] = clauses.flat();
+  if (term?.type !== "text" || term.negated || others.length > 0 || term.text.length < SHORTEST_ID_PREFIX) return [];
+  const typed = term.text.toLowerCase();
+  return families.filter(({ members }) => members.some(({ id }) => id.toLowerCase().startsWith(typed)));
+}
+
+/** A match with all that orders it. Lower comes first. */
+type Ranked = Readonly<{ match: Match; section: number; age: number }>;
+
+export class Ranking {
+  readonly #search: Search;
+  readonly #families: readonly Family[];
+  readonly #order: Order;
+  readonly #named: ReadonlySet<Family>;
+  readonly #found: Ranked[] = [];
+  #bestSection = Number.POSITIVE_INFINITY;
+  /** Every family has been looked at in the tiers below this. */
+  #tier = 0;
+
+  /** `families` are newest first; `named` come before all others, whether they match or not. */
+  constructor(search: Search, families: readonly Family[], order: Order, named: readonly Family[] = []) {
+    this.#search = search;
+    this.#families = families;
+    this.#order = order;
+    this.#named = new Set(named);
+  }
+
+  get count(): number {
+    return this.#found.length;
+  }
+
+  get done(): boolean {
+    return this.#tier === TIERS.length;
+  }
+
+  /** Nothing that is still to be found could come first. */
+  get settled(): boolean {
+    const first = this.#sorted()[0];
+    if (this.done || !first) return this.done;
+    if (first.section < 0) return true;
+    return this.#order.sort === "best" && first.section === this.#bestSection && first.match.tier < this.#tier;
+  }
+
+  get matches(): Match[] {
+    return this.#sorted().map(({ match }) => match);
+  }
+
+  *run(): Steps<void> {
+    let waiting = this.#families.map((family, age) => ({ family, age, section: this.#sectionOf(family) }));
+    waiting.sort((a, b) => a.section - b.section);
+    this.#bestSection = waiting[0]?.section ?? 0;
+    for (const tier of TIERS) {
+      const undecided: typeof waiting = [];
+      for (const each of waiting) {
+        const { family, age, section } = each;
+        const named = section < 0 ? { family, tier: 0, tiers: 0, grade: 0, spot: null } : undefined;
+        const match = named ?? this.#search.verdict(family) ?? (yield* this.#search.advance(family, tier));
+        if (match) this.#found.push({ match, section, age });
+        else if (match === undefined) undecided.push(each);
+        yield;
+      }
+      waiting = undecided;
+      this.#tier = tier + 1;
+    }
+  }
+
+  #sectionOf(family: Family): number {
+    if (this.#named.has(family)) return -1;
+    const last = this.#search.words.length > 0 && isAutomated(family.session);
+    return (this.#order.isHere(family) ? 0 : 2) + (last ? 1 : 0);
+  }
+
+  #sorted(): Ranked[] {
+    const byMerit = (a: Match, b: Match) => a.tier - b.tier || b.grade - a.grade || a.tiers - b.tiers;
+    const best = this.#order.sort === "best";
+    return this.#found.sort((a, b) => a.section - b.section || (best && byMerit(a.match, b.match)) || a.age - b.age);
+  }
+}

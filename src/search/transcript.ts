@@ -1,0 +1,80 @@
+/** Reads any stretch of a transcript as steps, without unpacking the rest. */
+import type { Range } from "../model/fold.ts";
+import type { Session } from "../model/session.ts";
+import type { Step } from "../model/step.ts";
+import { answeredCalls, rewoundRanges } from "../store/calls.ts";
+import type { StoredEntry } from "../store/chunk.ts";
+import type { History } from "./history.ts";
+
+const known = new WeakMap<Session, Transcript>();
+
+export class Transcript {
+  readonly session: Session;
+  readonly #history: History;
+  readonly #results = new Map<number, readonly [result: number, childId: string | null]>();
+  readonly #calls = new Map<number, number>();
+  readonly #rewound: readonly Range[];
+
+  static of(history: History, session: Session): Transcript {
+    const transcript = known.get(session) ?? new Transcript(history, session);
+    known.set(session, transcript);
+    return transcript;
+  }
+
+  private constructor(history: History, session: Session) {
+    this.session = session;
+    this.#history = history;
+    this.#rewound = rewoundRanges(history.index, session);
+    for (const [call, result, childId] of answeredCalls(history.index, session)) {
+      this.#results.set(call, [result, childId]);
+      this.#calls.set(result, call);
+    }
+  }
+
+  /** The step that an entry is part of. */
+  stepOf(entry: number): number {
+    return this.#calls.get(entry) ?? entry;
+  }
+
+  /** How many steps start among the entries from `from` up to `to`. */
+  count(from = 0, to = this.session.entryCount): number {
+    let results = 0;
+    for (const result of this.#calls.keys()) if (result >= from && result < to) results += 1;
+    return Math.max(0, to - from - results);
+  }
+
+  /** The call that started a subagent. */
+  callOf(child: Session): number | null {
+    return [...this.#results].find(([, [, childId]]) => childId === child.id)?.[0] ?? null;
+  }
+
+  /** The steps that start among the entries from `from` up to `to`. */
+  steps(from: number, to: number): Step[] {
+    const entries = this.#history.texts.entries(this.session.row, from, to);
+    const byNumber = new Map(entries.map((stored) => [stored.number, stored]));
+    return entries.filter(({ number }) => !this.#calls.has(number)).map((stored) => this.#step(stored, byNumber));
+  }
+
+  *all(): Generator<Step> {
+    const STRETCH = 200;
+    for (let from = 0; from < this.session.entryCount; from += STRETCH) yield* this.steps(from, from + STRETCH);
+  }
+
+  #step({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {
+    const rewound = this.#rewound.some(([from, to]) => number >= from && number < to);
+    const standing = { number, rewound, inherited: number < this.session.ownFrom };
+    if (entry.type === "result") {
+      // Its call is not in this transcript.
+      return { type: "call", at: entry.at, id: entry.callId, name: "tool", action: "other", input: [], result: entry, ...standing };
+    }
+    if (entry.type !== "call") return { ...entry, ...standing };
+    const [at, childId = null] = this.#results.get(number) ?? [];
+    const answer = at === undefined ? undefined : (loaded.get(at) ?? this.#history.texts.entry(this.session.row, at))?.entry;
+    return { ...entry, ...standing, result: answer?.type === "result" ? answer : null, child: this.#child(childId) };
+  }
+
+  #child(id: string | null): { key: string; steps: number } | undefined {
+    const child = id === null ? undefined : this.#history.catalog.familyOf(this.session).members.find((member) => member.id === id);
+    return child && { key: child.key, steps: Transcript.of(this.#history, child).count() };
+  }
+}

@@ -31,6 +31,9 @@ export type Facts = Readonly<{
 /** How the transcript ends: with a reply, cut short, or in the middle of a turn. */
 export type Ending = "finished" | "interrupted" | "error" | "open";
 
+/** Titles are cut to this many characters. */
+export const TITLE_LENGTH = 160;
+
 export type Session = Readonly<{
   /** Names the session among all agents and roots, and stays the same when it is read again. */
   key: string;

@@ -151,6 +151,22 @@ export function phraseOf(text: string): string {
   return `"${text.replace(/\s+/g, " ").replaceAll('" ', '"\u00a0')}"`;
 }
 
+/**
+ * The query that arguments stand for. The shell has taken their quotes off, so one with a gap in it is a phrase,
+ * unless its filters or operators show it to be a whole query.
+ */
+export function queryOfWords(words: readonly string[]): string {
+  const quoted = (word: string) => {
+    const [first, ...others] = wordsOf(word);
+    const isSyntax = ({ key, negated, value }: Word) => key !== undefined || negated || value === "|";
+    if (!first || others.length === 0 || word.includes('"') || others.some(isSyntax)) return word;
+    if (first.key !== undefined && first.key !== "cmd" && first.key !== "re") return word;
+    const head = `${first.negated ? "!" : ""}${first.key ? `${first.key}:` : ""}`;
+    return head + phraseOf(word.trim().slice(head.length));
+  };
+  return words.map(quoted).join(" ");
+}
+
 /** What a paste adds to the query: several words become a phrase, unless they start with a filter. */
 export function pastedQuery(pasted: string): string {
   const text = pasted.replace(/\s+/g, " ").trim();

@@ -38,6 +38,15 @@ export function sourceProblems(index: Index, root: RootName): Problem[] {
   return rows.map(([path, reason]) => ({ agent: root.agent, path, reason }));
 }
 
+/** The sources that gave no session because of their problem. */
+export function unreadSources(index: Index, root: RootName): Problem[] {
+  const rows = index.rows<[string, string]>(
+    "SELECT path, problem FROM sources WHERE root = ? AND problem IS NOT NULL AND id NOT IN (SELECT source FROM sessions)",
+    findRoot(index, root) ?? 0,
+  );
+  return rows.map(([path, reason]) => ({ agent: root.agent, path, reason }));
+}
+
 export function savedProgress(index: Index, source: number): string | undefined {
   return index.value("SELECT state FROM progress WHERE source = ?", source);
 }

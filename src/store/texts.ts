@@ -97,10 +97,10 @@ export class Texts {
     }
   }
 
-  /** All of a session's entries in some lanes, in order. */
-  all(row: number, lanes: readonly number[] = LANES): Generator<StoredEntry> {
-    const refs = this.chunksOf(row).filter((ref) => lanes.includes(ref.lane));
-    return this.merge(refs, (chunk) => chunk.entries());
+  /** A session's entries in some lanes, in order, from a number on. */
+  all(row: number, lanes: readonly number[] = LANES, from = 0): Generator<StoredEntry> {
+    const refs = this.chunksOf(row, from).filter((ref) => lanes.includes(ref.lane));
+    return this.merge(refs, (chunk) => chunk.entries((number) => number >= from));
   }
 
   *#stream<T>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T, undefined> {

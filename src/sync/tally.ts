@@ -1,13 +1,10 @@
 import type { Entry } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/fold.ts";
 import { oneLine, shorten } from "../model/safe-text.ts";
-import type { Ending, Facts } from "../model/session.ts";
+import { type Ending, type Facts, TITLE_LENGTH } from "../model/session.ts";
 import type { Source } from "../agents/agent.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
-
-/** Titles are cut to this many characters in the index. */
-export const TITLE_LENGTH = 160;
 
 /** All that is known of a session apart from its rows. It is stored as JSON, to go on from after an append. */
 export type Tally = {

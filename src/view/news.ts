@@ -13,6 +13,12 @@ export type ListRequest = Readonly<{
   limit: number;
 }>;
 
+export const ROWS_AT_A_TIME = 100;
+
+export function firstRequest(query: string): ListRequest {
+  return { query, scope: "project", sort: "best", showAutomated: false, limit: ROWS_AT_A_TIME };
+}
+
 /** The best place where a session matches, in one line. */
 export type RowHit = Readonly<{
   /** "you", "reply", "run", "edit", "failed", "output", "subagent" and so on. */

@@ -1,0 +1,29 @@
+import { createReadStream } from "node:fs";
+import { Decompress } from "fzstd";
+import type { Session } from "../model/session.ts";
+import { isPacked } from "./shared/lines.ts";
+
+async function* unpacked(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const ready: Uint8Array[] = [];
+  const unpacker = new Decompress((data) => ready.push(data));
+  for await (const block of blocks) {
+    unpacker.push(block);
+    yield* ready.splice(0);
+  }
+  unpacker.push(new Uint8Array(0), true);
+  yield* ready;
+}
+
+async function* after(start: number, blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let offset = 0;
+  for await (const block of blocks) {
+    if (offset + block.length > start) yield block.subarray(Math.max(0, start - offset));
+    offset += block.length;
+  }
+}
+
+/** A session's records as its agent wrote them, from a byte offset. */
+export function rawBlocks({ path }: Session, start = 0): AsyncIterable<Uint8Array> {
+  if (!isPacked(path)) return createReadStream(path, { start });
+  return after(start, unpacked(createReadStream(path, { highWaterMark: 16 * 1024 })));
+}

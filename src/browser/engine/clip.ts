@@ -1,0 +1,38 @@
+/** A text of many megabytes would hold up the drawing thread, so only its ends and its matches are sent. */
+import type { FileChange } from "../../model/event.ts";
+import { mergeRanges, type Range } from "../../model/fold.ts";
+import type { Step } from "../../model/step.ts";
+import { rangesOf } from "../../search/passage.ts";
+import type { Probe } from "../../search/probe.ts";
+
+const LONGEST_WHOLE = 200_000;
+const END_LENGTH = 40_000;
+const ROUND_A_MATCH = 1000;
+
+function sizeOf(length: number): string {
+  return length >= 1e6 ? `${(length / 1e6).toFixed(1)} MB` : `${Math.ceil(length / 1e3)} KB`;
+}
+
+function clip(text: string, words: readonly Probe[]): string {
+  if (text.length <= LONGEST_WHOLE) return text;
+  const round = rangesOf(text, words).map(([start]): Range => [Math.max(0, start - ROUND_A_MATCH), start + ROUND_A_MATCH]);
+  const kept = mergeRanges([[0, END_LENGTH], ...round, [text.length - END_LENGTH, text.length]]);
+  const gap = (from: number, to: number) => `\n[… ${sizeOf(Buffer.byteLength(text.slice(from, to)))} clipped …]\n`;
+  const parts = kept.map(([start, end], i) => (i === 0 ? "" : gap(kept[i - 1]?.[1] ?? 0, start)) + text.slice(start, end));
+  // This also mends a character that a cut went through.
+  return Buffer.from(parts.join("")).toString();
+}
+
+export function clipped(step: Step, words: readonly Probe[]): Step {
+  const cut = (text: string) => clip(text, words);
+  const cutChanges = (changes?: readonly FileChange[]) => changes?.map((change) => ({ ...change, diff: cut(change.diff) }));
+  if (step.type !== "call") return step.text === undefined ? step : { ...step, text: cut(step.text) };
+  const { input, command, changes, result } = step;
+  return {
+    ...step,
+    input: input.map(cut),
+    command: command && cut(command),
+    changes: cutChanges(changes),
+    result: result && { ...result, text: cut(result.text), changes: cutChanges(result.changes) },
+  };
+}

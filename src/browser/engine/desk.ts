@@ -1,0 +1,151 @@
+/** Keeps the latest list and page requests answered from one open index. */
+import { reasonOf } from "../../model/user-error.ts";
+import { type Question, questionOf } from "../../search/answer.ts";
+import type { Family } from "../../search/catalog.ts";
+import type { History } from "../../search/history.ts";
+import type { Steps } from "../../search/scanner.ts";
+import { Vocabulary } from "../../search/vocabulary.ts";
+import { isDamage } from "../../store/database.ts";
+import type { Listing, ListRequest, News, PageRequest, Status } from "../../view/news.ts";
+import { filterValues } from "./filter-values.ts";
+import { Findings } from "./findings.ts";
+import { Lister } from "./lister.ts";
+import { pageOf } from "./pages.ts";
+import { Scheduler } from "./scheduler.ts";
+
+/** The most urgent first. */
+const JOBS = ["page", "list", "matches", "details", "values"] as const;
+/** Enough for the list, its looser form, the reader's find, and a few Backspaces. */
+const KEPT_QUESTIONS = 8;
+
+export type Outlets = Readonly<{
+  send(news: News): void;
+  onValues(values: Status["values"]): void;
+  onDamage(): void;
+}>;
+
+export class Desk {
+  readonly history: History;
+  /** Every source has been read. */
+  indexed = false;
+  readonly #outlets: Outlets;
+  readonly #scheduler = new Scheduler(JOBS);
+  readonly #vocabulary: Vocabulary;
+  readonly #findings = new Map<string, Findings>();
+  #list: ListRequest | null = null;
+  #version: number;
+  #listStale = false;
+  #listedWhole = false;
+  #lastListing: Listing | null = null;
+  #page: { request: PageRequest; family: Family | undefined } | null = null;
+
+  constructor(history: History, outlets: Outlets) {
+    this.history = history;
+    this.#outlets = outlets;
+    this.#vocabulary = new Vocabulary(history);
+    this.#version = history.index.version;
+    history.catalog.update();
+  }
+
+  /** The index has been written to since the last refresh. */
+  get changed(): boolean {
+    return this.history.index.version !== this.#version;
+  }
+
+  list(request: ListRequest): void {
+    const onlyLonger = JSON.stringify({ ...this.#list, limit: 0 }) === JSON.stringify({ ...request, limit: 0 });
+    this.#list = request;
+    this.#startList(!onlyLonger);
+  }
+
+  page(request: PageRequest): void {
+    const { catalog } = this.history;
+    const session = catalog.withKey(request.key);
+    const family = session && catalog.familyOf(session);
+    const fail = (reason: string) => this.#outlets.send({ type: "page-failed", request, reason });
+    this.#page = { request, family };
+    this.#scheduler.drop("page", "matches");
+    if (!session || !family) return fail("This session is no longer there");
+    const findings = this.#findingsOf(request.query);
+    this.#start("page", pageOf(this.history, session, request, findings), fail, (page) => {
+      this.#outlets.send({ type: "page", page });
+    });
+    if (request.query === "") return;
+    const tell = (calls: readonly { session: { key: string }; number: number }[]) => {
+      const places = calls.map(({ session: { key }, number }) => ({ key, number }));
+      this.#outlets.send({ type: "matches", matches: { key: family.session.key, query: request.query, places } });
+    };
+    this.#start("matches", findings.steps(family), () => tell([]), tell);
+  }
+
+  /** Answers again. `forget`: something other than the index changed, so nothing that was found may be kept. */
+  refresh({ forget = false } = {}): void {
+    const { catalog } = this.history;
+    this.#version = this.history.index.version;
+    if (catalog.update()) for (const { question } of this.#findings.values()) question.search.forget();
+    if (forget) this.#findings.clear();
+    this.#withdraw();
+    // A search under way is left to finish, or a busy agent could keep it from ever doing so.
+    if (this.#scheduler.has("list")) this.#listStale = true;
+    else this.#startList(false);
+    const session = this.#page && catalog.withKey(this.#page.request.key);
+    if (this.#page && this.#page.family !== (session ? catalog.familyOf(session) : undefined)) this.page(this.#page.request);
+  }
+
+  gatherValues(): void {
+    this.#start("values", filterValues(this.history), () => {}, this.#outlets.onValues);
+  }
+
+  close(): void {
+    this.#scheduler.drop(...JOBS);
+    this.history.index.close();
+  }
+
+  #start<T>(name: (typeof JOBS)[number], work: Steps<T>, fail: (reason: string) => void, then?: (value: T) => void): void {
+    const steps = (function* () {
+      const value = yield* work;
+      then?.(value);
+    })();
+    const onError = (error: unknown) => (isDamage(error) ? this.#outlets.onDamage() : fail(reasonOf(error)));
+    this.#scheduler.start(name, { steps, onError });
+  }
+
+  #findingsOf(typed: string, question?: Question): Findings {
+    const text = typed.trim();
+    const findings = this.#findings.get(text) ?? new Findings(question ?? questionOf(text, this.history, Date.now()), this.history);
+    this.#findings.delete(text);
+    this.#findings.set(text, findings);
+    for (const oldest of [...this.#findings.keys()].slice(0, -KEPT_QUESTIONS)) this.#findings.delete(oldest);
+    return findings;
+  }
+
+  #sendListing(listing: Listing): void {
+    if (JSON.stringify(listing) !== JSON.stringify(this.#lastListing)) this.#outlets.send({ type: "listing", listing });
+    this.#lastListing = listing;
+  }
+
+  /** "No matches" from before the index was complete must not stand while the search is made again. */
+  #withdraw(): void {
+    const last = this.#lastListing;
+    if (last?.done && last.rows.length === 0 && !this.#listedWhole) this.#sendListing({ ...last, done: false, settled: false });
+  }
+
+  #startList(inParts: boolean): void {
+    if (!this.#list) return;
+    const { history, indexed } = this;
+    const ground = { history, families: history.catalog.families, vocabulary: this.#vocabulary, now: Date.now() };
+    const lister = new Lister(this.#list, this.#findingsOf(this.#list.query).question, ground, {
+      indexed,
+      findingsOf: (question) => this.#findingsOf(question.text, question),
+      send: (listing) => this.#sendListing({ ...listing, done: listing.done && !this.#listStale }),
+    });
+    const fail = (reason: string) => lister.fail(reason);
+    this.#listStale = false;
+    this.#listedWhole = indexed;
+    this.#scheduler.drop("details");
+    this.#start("list", lister.search(inParts), fail, () => {
+      if (this.#listStale) this.#startList(false);
+      else this.#start("details", lister.details(), fail);
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import { lastName, shortPath } from "../../model/paths.ts";
+import type { History } from "../../search/history.ts";
+import type { Steps } from "../../search/scanner.ts";
+import { toolsUsed, touchedFiles } from "../../store/calls.ts";
+import type { Status } from "../../view/news.ts";
+
+const MAX_VALUES = 500;
+/** Tools and files are taken from this many of the newest sessions. */
+const RECENT = 200;
+
+function commonest(values: readonly (string | null | undefined)[]): string[] {
+  const counts = new Map<string, number>();
+  for (const value of values) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MAX_VALUES)
+    .map(([value]) => value);
+}
+
+/** What each filter's value can be completed to. */
+export function* filterValues(history: History): Steps<Status["values"]> {
+  const { sessions } = history.catalog;
+  const tools: string[] = [];
+  const files: { name: string; edited: boolean }[] = [];
+  for (const session of sessions.slice(0, RECENT)) {
+    for (const [, name] of toolsUsed(history.index, session)) tools.push(name);
+    for (const { path, edited } of touchedFiles(history.index, session)) files.push({ name: lastName(path), edited });
+    yield;
+  }
+  return {
+    agent: commonest(sessions.map((session) => session.agent)),
+    project: commonest(sessions.map((session) => history.projectOf(session))),
+    dir: commonest(sessions.map((session) => session.cwd)).map((path) => shortPath(path, history.context.host.home)),
+    branch: commonest(sessions.map((session) => session.branch)),
+    model: commonest(sessions.map((session) => session.model)),
+    tool: commonest(tools),
+    file: commonest(files.map((file) => file.name)),
+    edited: commonest(files.map((file) => (file.edited ? file.name : null))),
+  };
+}

@@ -1,0 +1,11 @@
+import type { Context } from "../../config/context.ts";
+import type { IndexLocation } from "../../store/location.ts";
+import type { WatcherNews } from "../../sync/watcher.ts";
+import type { ListRequest, News, Request } from "../../view/news.ts";
+
+export type WorkerTask = Readonly<{ context: Context; location: IndexLocation; first: ListRequest }>;
+
+export type ToWorker = Request | Readonly<{ type: "watcher"; news: WatcherNews }>;
+
+/** `look`: have the indexer compare the agents' files with the index. */
+export type FromWorker = News | Readonly<{ type: "look" }>;

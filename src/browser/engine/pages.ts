@@ -1,0 +1,68 @@
+import { oneLine, shorten } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import type { Step } from "../../model/step.ts";
+import type { History } from "../../search/history.ts";
+import { passageAt } from "../../search/passage.ts";
+import type { Steps } from "../../search/scanner.ts";
+import { Transcript } from "../../search/transcript.ts";
+import { editedFiles, editingCalls, failedCalls } from "../../store/calls.ts";
+import { LANE } from "../../store/chunk.ts";
+import type { Overview, Page, PageRequest } from "../../view/news.ts";
+import { clipped } from "./clip.ts";
+import type { Findings } from "./findings.ts";
+
+const ENTRIES_EACH_SIDE = 70;
+const OUTLINE_LENGTH = 240;
+const MAX_NEEDLES = 200;
+
+const overviews = new WeakMap<Session, Overview>();
+
+function overviewOf({ index, texts }: History, session: Session): Overview {
+  const overview = overviews.get(session) ?? {
+    prompts: Array.from(texts.all(session.row, [LANE.user]), ({ number, entry }) => ({
+      number,
+      text: shorten(oneLine(entry.type === "prompt" ? entry.text.slice(0, 4 * OUTLINE_LENGTH) : ""), OUTLINE_LENGTH),
+    })),
+    failures: failedCalls(index, session),
+    edits: editingCalls(index, session),
+    editedFiles: editedFiles(index, session),
+  };
+  overviews.set(session, overview);
+  return overview;
+}
+
+function textsOf(step: Step): string[] {
+  return step.type === "call" ? [...step.input, step.result?.text ?? ""] : [step.text ?? ""];
+}
+
+/** The session and entry that a request comes to. A null entry is the end. */
+function* centreOf(history: History, asked: Session, around: PageRequest["around"], { question }: Findings): Steps<[Session, number | null]> {
+  if (around !== "match") return [asked, around === "end" ? null : around];
+  const spot = yield* question.search.bestSpot(history.catalog.familyOf(asked));
+  const passage = spot && passageAt(history, spot, question.search.words);
+  return passage ? [passage.session, passage.stored.number] : [asked, null];
+}
+
+export function* pageOf(history: History, asked: Session, request: PageRequest, findings: Findings): Steps<Page> {
+  const [session, entry] = yield* centreOf(history, asked, request.around, findings);
+  const { words, callFilters } = findings.question.search;
+  const transcript = Transcript.of(history, session);
+  const focus = entry === null ? null : transcript.stepOf(Math.min(entry, session.entryCount - 1));
+  const from = Math.max(0, (focus ?? session.entryCount) - ENTRIES_EACH_SIDE);
+  const to = Math.min(session.entryCount, (focus ?? session.entryCount) + ENTRIES_EACH_SIDE);
+  const steps = transcript.steps(from, to).map((step) => clipped(step, words));
+  const parent = history.catalog.parentOf(session);
+  const texts = steps.flatMap(textsOf);
+  const needles = words.length > 0 ? words.flatMap((word) => word.needlesIn(texts, 50 * MAX_NEEDLES)) : callFilters.flatMap((filter) => filter.values);
+  return {
+    request,
+    session,
+    parent: parent ? { key: parent.key, number: Transcript.of(history, parent).callOf(session) } : null,
+    steps,
+    earlier: transcript.count(0, from),
+    later: transcript.count(to),
+    focus,
+    needles: [...new Set(needles)].filter((needle) => needle.trim() !== "").slice(0, MAX_NEEDLES),
+    overview: overviewOf(history, session),
+  };
+}

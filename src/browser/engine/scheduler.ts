@@ -1,0 +1,55 @@
+import type { Steps } from "../../search/scanner.ts";
+
+const SLICE_MS = 4;
+
+export type Job = Readonly<{ steps: Steps<void>; onError(error: unknown): void }>;
+
+/** Runs one job of each name, the earliest name first, in slices so short that a new request never waits. */
+export class Scheduler<Name extends string> {
+  readonly #names: readonly Name[];
+  readonly #jobs = new Map<Name, Job>();
+  #awake = false;
+
+  constructor(names: readonly Name[]) {
+    this.#names = names;
+  }
+
+  has(name: Name): boolean {
+    return this.#jobs.has(name);
+  }
+
+  /** Takes the place of any job of that name. */
+  start(name: Name, job: Job): void {
+    this.#jobs.set(name, job);
+    this.#wake();
+  }
+
+  drop(...names: readonly Name[]): void {
+    for (const name of names) this.#jobs.delete(name);
+  }
+
+  #wake(): void {
+    if (this.#awake || this.#jobs.size === 0) return;
+    this.#awake = true;
+    setImmediate(() => {
+      this.#awake = false;
+      this.#slice();
+      this.#wake();
+    });
+  }
+
+  #slice(): void {
+    const name = this.#names.find((each) => this.#jobs.has(each));
+    const job = name && this.#jobs.get(name);
+    if (!name || !job) return;
+    const end = () => this.#jobs.get(name) === job && this.#jobs.delete(name);
+    try {
+      for (const deadline = performance.now() + SLICE_MS; performance.now() < deadline; ) {
+        if (job.steps.next().done) return void end();
+      }
+    } catch (error) {
+      end();
+      job.onError(error);
+    }
+  }
+}

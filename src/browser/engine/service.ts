@@ -1,0 +1,149 @@
+/** What the search thread does: opens the index, passes requests to a desk, and reports the state of indexing. */
+import type { Problem } from "../../model/session.ts";
+import { reasonOf } from "../../model/user-error.ts";
+import { History } from "../../search/history.ts";
+import { Index, isDamage } from "../../store/database.ts";
+import { sourceProblems } from "../../store/sources.ts";
+import { discardIndex, explained, identityOf } from "../../sync/recovery.ts";
+import type { WatcherNews } from "../../sync/watcher.ts";
+import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
+import { Desk } from "./desk.ts";
+import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
+
+/** A refresh that is over sooner shows nothing. */
+const QUIET_MS = 300;
+const REBUILDING = "Rebuilding the index";
+
+export class Service {
+  readonly #task: WorkerTask;
+  readonly #send: (message: FromWorker) => void;
+  #desk: Desk | null = null;
+  #identity = "";
+  #list: ListRequest;
+  #page: PageRequest | null = null;
+  #status: Status;
+  #sentStatus = "";
+  #failures: readonly Problem[] = [];
+  #live: Extract<WatcherNews, { type: "current" }>["live"] | null = null;
+  #refreshing: { since: number; timer: NodeJS.Timeout; progress: Status["indexing"] } | null = null;
+  #valuesFor = -1;
+  #asked = false;
+
+  constructor(task: WorkerTask, send: (message: FromWorker) => void) {
+    this.#task = task;
+    this.#send = send;
+    this.#list = task.first;
+    const { notice } = task.location;
+    this.#status = { project: null, sessions: 0, scanned: false, indexing: null, notice, places: [], problems: [], values: {} };
+    this.#guarded(() => this.#open());
+  }
+
+  take(message: ToWorker): void {
+    if (message.type === "list") this.#list = message.request;
+    if (message.type === "page") this.#page = message.request;
+    this.#guarded(() => {
+      if (message.type === "watcher") this.#hear(message.news);
+      else if (message.type === "reload") this.#open();
+      else if (message.type === "list") this.#desk?.list(message.request);
+      else this.#desk?.page(message.request);
+    });
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (isDamage(error)) this.#rebuild();
+      else this.#send({ type: "failed", reason: reasonOf(explained(error, this.#task.location.path)) });
+    }
+  }
+
+  #open(): void {
+    const { context, location } = this.#task;
+    this.#close();
+    this.#identity = identityOf(location.path);
+    const history = new History(context, new Index(location.path));
+    this.#identity = identityOf(location.path);
+    if (this.#live) history.lookAgain(new Map(this.#live));
+    this.#desk = new Desk(history, {
+      send: (news) => {
+        this.#send(news);
+        if (!this.#asked) this.#send({ type: "look" });
+        this.#asked = true;
+      },
+      onValues: (values) => this.#report({ values }),
+      onDamage: () => this.#rebuild(),
+    });
+    this.#report({});
+    this.#desk.list(this.#list);
+    if (this.#page) this.#desk.page(this.#page);
+  }
+
+  #close(): void {
+    this.#desk?.close();
+    this.#desk = null;
+  }
+
+  #rebuild(): void {
+    this.#close();
+    this.#report({ notice: REBUILDING, scanned: false });
+    discardIndex(this.#task.location.path, this.#identity).then(
+      () => this.#send({ type: "look" }),
+      (error) => this.#send({ type: "failed", reason: reasonOf(error) }),
+    );
+  }
+
+  #hear(news: WatcherNews): void {
+    if (news.type === "rebuilding") return this.#report({ notice: REBUILDING, scanned: false });
+    if (news.type === "failed") {
+      this.#endRefresh();
+      return this.#report({ notice: news.reason, scanned: true, indexing: null });
+    }
+    if (!this.#desk || this.#desk.history.index.replaced) this.#open();
+    if (news.type === "current") return this.#takeCurrent(news);
+    const since = this.#refreshing?.since ?? performance.now();
+    const timer = this.#refreshing?.timer ?? setTimeout(() => this.#guarded(() => this.#reportProgress()), QUIET_MS);
+    const { done, total, reachedBack } = news.progress;
+    this.#refreshing = { since, timer, progress: { done, total, reachedBack } };
+    if (this.#desk?.changed) this.#desk.refresh();
+    if (performance.now() - since >= QUIET_MS) this.#reportProgress();
+  }
+
+  #reportProgress(): void {
+    this.#report({ indexing: this.#refreshing?.progress ?? null });
+  }
+
+  #endRefresh(): void {
+    clearTimeout(this.#refreshing?.timer);
+    this.#refreshing = null;
+  }
+
+  #takeCurrent({ places, failures, live }: Extract<WatcherNews, { type: "current" }>): void {
+    const desk = this.#desk;
+    if (!desk) return;
+    const stateAsked = /\bis:/.test(this.#list.query);
+    this.#endRefresh();
+    this.#live = live;
+    this.#failures = failures;
+    desk.history.lookAgain(new Map(live));
+    desk.indexed = true;
+    desk.refresh({ forget: stateAsked });
+    this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
+    if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();
+    this.#valuesFor = this.#status.sessions;
+  }
+
+  #report(change: Partial<Status>): void {
+    const history = this.#desk?.history;
+    const known = history && {
+      project: history.currentProject?.projectName ?? null,
+      sessions: history.catalog.families.length,
+      problems: [...this.#failures, ...history.roots.flatMap((root) => sourceProblems(history.index, root))],
+    };
+    this.#status = { ...this.#status, ...known, ...change };
+    if (this.#desk) this.#desk.indexed = this.#status.scanned && this.#status.indexing === null;
+    const text = JSON.stringify(this.#status);
+    if (text !== this.#sentStatus) this.#send({ type: "status", status: this.#status });
+    this.#sentStatus = text;
+  }
+}

@@ -1,0 +1,41 @@
+/** The options that belong to the command line itself: how a result is shown, not what it is. */
+import type { Command, Format } from "../commands/command.ts";
+import type { Option, Options } from "../commands/options.ts";
+
+const FORMATS: Readonly<Record<Format, Option>> = {
+  table: { type: "flag", help: "A table with a heading" },
+  tsv: { type: "flag", help: "Tab-separated values (the default in a pipe)" },
+  ltsv: { type: "flag", help: "Tab-separated label:value pairs" },
+  json: { type: "flag", help: "One JSON object on each line" },
+  md: { type: "flag", help: "Markdown" },
+  pretty: { type: "flag", help: "Plain text, in colour on a terminal (the default)" },
+};
+
+export const COMMON = {
+  color: { type: "flag", help: "Use colour even in a pipe" },
+  no_color: { type: "flag", help: "Use no colour" },
+  no_pager: { type: "flag", help: "Use no pager" },
+  debug: { type: "flag", help: "Print what was scanned, and how long it took, on standard error" },
+  help: { type: "flag", short: "h", help: "Show help" },
+  version: { type: "flag", short: "V", help: "Show the version" },
+} as const satisfies Options;
+
+const OF_ONE_COMMAND: Readonly<Record<string, Options>> = {
+  search: { verbose: { type: "flag", short: "v", help: "On a terminal, show each match's path and position" } },
+  show: { highlight: { type: "text", value: "REGEX", help: "Colour what matches" } },
+};
+
+/** The options of `ah` without a command. */
+export const BROWSER = {
+  words: { type: "words", place: "argument", value: "WORDS", help: "What to look for" },
+  demo: { type: "flag", help: "Browse a made-up history" },
+} as const satisfies Options;
+
+/** How a command's result is shown. */
+export function displayOptions({ name, formats }: Command): Options {
+  return { ...Object.fromEntries(formats.map((format) => [format, FORMATS[format]])), ...OF_ONE_COMMAND[name] };
+}
+
+export function optionsOf(command: Command | null): Options {
+  return command ? { ...command.options, ...displayOptions(command), ...COMMON } : { ...BROWSER, ...COMMON };
+}

@@ -1,0 +1,70 @@
+import type { Command } from "../commands/command.ts";
+import { SCOPE } from "../commands/declarations/shared.ts";
+import { flagOf, type Option, type Options } from "../commands/options.ts";
+import { GROUPS } from "../commands/registry.ts";
+import { BROWSER, COMMON, displayOptions } from "./flags.ts";
+
+export type Pair = readonly [term: string, meaning: string];
+export type Section = readonly [title: string, pairs: readonly Pair[]];
+
+export const ABOUT = "Find, read and resume the sessions that coding agents leave on disk";
+
+function pairOf([name, option]: readonly [string, Option]): Pair {
+  const choices = option.choices ? `: ${option.choices.join(", ")}` : "";
+  if (option.place) return [option.value ?? name, option.help];
+  const flags = `${option.short ? `-${option.short}, ` : "    "}${flagOf(name)}`;
+  return [option.value ? `${flags} ${option.value}` : flags, option.help + (option.help.includes(option.choices?.[0] ?? "") ? "" : choices)];
+}
+
+export const pairsOf = (options: Options): Pair[] => Object.entries(options).map(pairOf);
+
+export function usageOf({ name, options }: Command): string {
+  const placed = Object.values(options).flatMap(({ place, value, type }) =>
+    place ? `[${place === "rest" ? "-- " : ""}${value}${type === "words" ? "..." : ""}]` : [],
+  );
+  return ["ah", name, "[OPTIONS]", ...placed].join(" ");
+}
+
+export function sectionsOf(command: Command): Section[] {
+  const options = Object.entries(command.options);
+  const inScope = ([name, option]: [string, Option]) => Object.entries(SCOPE).some(([key, shared]) => key === name && shared === option);
+  const sections: Section[] = [
+    ["Arguments", options.filter(([, option]) => option.place).map(pairOf)],
+    ["Options", options.filter((entry) => !entry[1].place && !inScope(entry)).map(pairOf)],
+    ["Which sessions", options.filter(inScope).map(pairOf)],
+    ["Output", pairsOf({ ...displayOptions(command), ...COMMON })],
+    ["Examples", command.examples ?? []],
+  ];
+  return sections.filter(([, pairs]) => pairs.length > 0);
+}
+
+function wrapped(text: string, width: number): string[] {
+  return text.match(new RegExp(`\\S.{0,${Math.max(20, width) - 2}}\\S(?= |$)|\\S+`, "g")) ?? [];
+}
+
+function sectionLines([title, pairs]: Section, columns: number): string[] {
+  const width = Math.min(30, Math.max(...pairs.map(([term]) => term.length)));
+  const lines = pairs.flatMap(([term, meaning]) => {
+    const [first = "", ...rest] = wrapped(meaning, columns - width - 5);
+    const hanging = (term.length > width ? [first, ...rest] : rest).map((line) => `${" ".repeat(width + 4)}${line}`);
+    return [term.length > width ? `  ${term}` : `  ${term.padEnd(width)}  ${first}`, ...hanging];
+  });
+  return ["", title, ...lines];
+}
+
+export function commandHelp(command: Command, columns: number): string[] {
+  const details = (command.details ?? []).flatMap((paragraph) => ["", ...wrapped(paragraph, columns - 1)]);
+  const sections = sectionsOf(command).flatMap((section) => sectionLines(section, columns));
+  return [command.summary, "", `Usage: ${usageOf(command)}`, ...details, ...sections];
+}
+
+export function generalHelp(columns: number): string[] {
+  const browse: Pair[] = [
+    ["ah [WORDS]", "Open the browser: type to search, Tab to read, Enter to resume"],
+    ["ah --demo", BROWSER.demo.help],
+  ];
+  const groups = Object.entries(GROUPS).map(([title, commands]): Section => [title, commands.map(({ name, summary }) => [name, summary])]);
+  const sections: Section[] = [["Browse", browse], ...groups];
+  const closing = "Commands look at the current folder; -a looks everywhere. ah COMMAND --help lists the options.";
+  return [ABOUT, ...sections.flatMap((section) => sectionLines(section, columns)), "", ...wrapped(closing, columns - 1)];
+}

@@ -1,0 +1,34 @@
+/** Hands the terminal to an agent, after asking what must be asked. */
+import { createInterface } from "node:readline/promises";
+import { ReadStream } from "node:tty";
+import type { Result } from "../commands/result.ts";
+import type { Host } from "../config/host.ts";
+import { UserError } from "../model/user-error.ts";
+import type { Launch } from "../system/launch.ts";
+import { runInTerminal, runQuietly } from "../system/run.ts";
+import { openTerminalDevice } from "../system/terminal-device.ts";
+
+type Question = Extract<Result, { type: "question" }>;
+
+const CANCELLED = 130;
+
+async function ask({ question, courses, remedy }: Question, host: Host): Promise<readonly Launch[]> {
+  const fd = process.stderr.isTTY ? openTerminalDevice("input", host) : undefined;
+  if (fd === undefined) throw new UserError(`${question} ${remedy}`);
+  const input = new ReadStream(fd);
+  const reader = createInterface({ input, output: process.stderr, terminal: false });
+  const closed = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
+  const choices = courses.map(({ key, label }) => `${key}: ${label}`).join(", ");
+  const answer = await Promise.race([reader.question(`${question}\n${choices}, Enter: cancel > `), closed]);
+  reader.close();
+  input.destroy();
+  return courses.find(({ key }) => key === answer.trim().toLowerCase().charAt(0))?.launches ?? [];
+}
+
+/** Gives the exit status. */
+export async function launch(result: Extract<Result, { type: "launch" | "question" }>, host: Host): Promise<number> {
+  const launches = result.type === "launch" ? result.launches : await ask(result, host);
+  const last = launches.at(-1);
+  for (const earlier of launches.slice(0, -1)) await runQuietly(earlier, host);
+  return last ? runInTerminal(last, host) : CANCELLED;
+}

@@ -1,0 +1,86 @@
+/** Turns the words of a command line into a command and its values. */
+import { parseArgs } from "node:util";
+import type { Command } from "../commands/command.ts";
+import { type AnyValues, flagOf, type Option, type Options } from "../commands/options.ts";
+import { COMMANDS, commandNamed } from "../commands/registry.ts";
+import { didYouMean } from "../model/nearest.ts";
+import { UserError } from "../model/user-error.ts";
+import { optionsOf } from "./flags.ts";
+
+/** The command line itself is wrong. */
+export class UsageError extends UserError {}
+
+export type Parsed = Readonly<{ command: Command | null; values: AnyValues }>;
+
+const named = (options: Options) => Object.entries(options).filter(([, option]) => !option.place);
+
+function tokensOf(args: readonly string[], options: Options) {
+  const config = named(options).map(([name, { type, short }]) => [
+    flagOf(name).slice(2),
+    { type: type === "flag" ? ("boolean" as const) : ("string" as const), ...(short ? { short } : {}) },
+  ]);
+  return parseArgs({ args: [...args], options: Object.fromEntries(config), strict: false, tokens: true }).tokens;
+}
+
+/** Options may come before the command's name, so its place is found with the options of every command. */
+function findCommand(args: readonly string[]): { command: Command; at: number } | null {
+  const every = args[0]?.startsWith("-") ? Object.assign({}, ...COMMANDS.map(optionsOf)) : {};
+  const first = tokensOf(args, every).find((token) => token.kind !== "option");
+  const command = first?.kind === "positional" ? commandNamed(first.value) : undefined;
+  return first && command ? { command, at: first.index } : null;
+}
+
+function valueOf(option: Option, spelling: string, text: string | undefined, earlier: unknown): unknown {
+  if (option.type === "flag") {
+    if (text !== undefined) throw new UsageError(`${spelling} takes no value. Leave out '=${text}'.`);
+    return true;
+  }
+  if (text === undefined) throw new UsageError(`${spelling} needs a value, as in ${spelling} ${option.value}.`);
+  if (option.type === "count") return /^\d+$/.test(text) ? Number(text) : text;
+  if (option.type === "text") return text;
+  const items = text.split(",").flatMap((item) => item.trim() || []);
+  return [...(Array.isArray(earlier) ? earlier : []), ...(option.choices ? items.map((item) => item.toLowerCase()) : items)];
+}
+
+function unknownOption(spelling: string, command: Command | null, options: Options): UsageError {
+  const flags = named(options).map(([name]) => flagOf(name));
+  const guess = spelling.startsWith("--") ? didYouMean(spelling, flags) : "";
+  const remedy = command ? `See ah ${command.name} --help.` : `To search for it, run: ah -- ${spelling}`;
+  return new UsageError(`Unknown option ${spelling}.${guess} ${remedy}`);
+}
+
+function placedValues(command: Command | null, options: Options, before: string[], after: string[]): AnyValues {
+  const placed = (place: Option["place"]) => Object.entries(options).find(([, option]) => option.place === place);
+  const [restName] = placed("rest") ?? [];
+  const [name, argument] = placed("argument") ?? [];
+  const words = restName ? before : [...before, ...after];
+  if (argument?.type !== "words" && words.length > (argument ? 1 : 0)) {
+    const typed = [command?.name, ...words].join(" ");
+    throw new UsageError(`ah ${command?.name} does not take '${words.at(-1)}'. To search for these words, run: ah -- ${typed}`);
+  }
+  return {
+    ...(name && words.length > 0 ? { [name]: argument?.type === "words" ? words : words[0] } : {}),
+    ...(restName && after.length > 0 ? { [restName]: after } : {}),
+  };
+}
+
+export function parseLine(args: readonly string[]): Parsed {
+  const found = findCommand(args);
+  const command = found?.command ?? null;
+  const options = optionsOf(command);
+  const values: Record<string, unknown> = {};
+  const before: string[] = [];
+  let after: string[] | undefined;
+  for (const token of tokensOf(found ? args.toSpliced(found.at, 1) : args, options)) {
+    if (token.kind === "option-terminator") after = [];
+    else if (token.kind === "positional") (after ?? before).push(token.value);
+    else {
+      const [name, option] = named(options).find(([each]) => flagOf(each) === `--${token.name}`) ?? [];
+      if (!name || !option) throw unknownOption(token.rawName, command, options);
+      // `-n=5` reaches here with its sign.
+      const text = token.inlineValue && !token.rawName.startsWith("--") ? token.value?.replace(/^=/, "") : token.value;
+      values[name] = valueOf(option, token.rawName, text, values[name]);
+    }
+  }
+  return { command, values: values.help ? values : { ...values, ...placedValues(command, options, before, after ?? []) } };
+}

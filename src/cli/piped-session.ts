@@ -1,0 +1,36 @@
+import { createInterface } from "node:readline";
+import { isatty } from "node:tty";
+import { parseJson, record, text } from "../model/json.ts";
+import { UserError } from "../model/user-error.ts";
+
+const UNESCAPED: Readonly<Record<string, string>> = { t: "\t", n: "\n", r: "\r", "\\": "\\" };
+
+async function firstLine(): Promise<string> {
+  try {
+    for await (const line of createInterface({ input: process.stdin })) if (line.trim() !== "") return line.trim();
+    return "";
+  } finally {
+    process.stdin.destroy();
+  }
+}
+
+/** The session that a line of our own output is about, in whichever format: its path, else its id. */
+function nameIn(line: string): string {
+  const row = record(line.startsWith("{") ? parseJson(line) : undefined);
+  const inJson = text(row.path) ?? text(row.id);
+  if (inJson !== undefined) return inJson;
+  const columns = line.split("\t");
+  const labelled = (label: string) => columns.find((column) => column.startsWith(label))?.slice(label.length);
+  const isPath = (column = "") => /^(\/|[a-z]:\\)/i.test(column);
+  const name = labelled("path:") ?? labelled("id:") ?? (isPath(columns[0]) ? columns[0] : columns.at(-1)) ?? "";
+  // A Windows path that was typed, not printed by us, has single backslashes.
+  return /^[a-z]:\\[^\\]/i.test(name) ? name : name.replace(/\\([tnr\\])/g, (_, sign: string) => UNESCAPED[sign] ?? sign);
+}
+
+/** Takes the session from standard input if that is asked for with `-`, or if none is named and something is piped in. */
+export async function sessionArgument(given: unknown): Promise<unknown> {
+  if (given !== "-" && (given !== undefined || isatty(0))) return given;
+  const line = await firstLine();
+  if (line === "" && given === "-") throw new UserError("Standard input names no session. Pipe in an id or a path.");
+  return line === "" ? undefined : nameIn(line);
+}

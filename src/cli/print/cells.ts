@@ -1,0 +1,24 @@
+/** Values as text. */
+import type { Value } from "../../commands/result.ts";
+import { safeText } from "../../model/safe-text.ts";
+
+const ESCAPES: Readonly<Record<string, string>> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
+
+const two = (number: number) => String(number).padStart(2, "0");
+
+export function localTime(date: Date): string {
+  const day = `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+  return `${day} ${two(date.getHours())}:${two(date.getMinutes())}`;
+}
+
+/** Not yet safe to print. */
+export function cellText(value: Value | undefined): string {
+  if (typeof value === "string") return value;
+  if (value === null || value === undefined) return "";
+  if (value instanceof Date) return localTime(value);
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+export function tsvCell(value: Value | undefined): string {
+  return safeText(cellText(value).replace(/[\t\n\r\\]/g, (sign) => ESCAPES[sign] ?? sign).replace(/[\u2028\u2029]/g, "\\n"));
+}

@@ -1,0 +1,32 @@
+/** Passages under a heading for each session. */
+import type { Row, Rows } from "../../commands/result.ts";
+import { type Line, span } from "../../model/line.ts";
+import { safeLine } from "../../model/safe-text.ts";
+import { cellText } from "./cells.ts";
+import { DIM, type Display, HEADING, type Layout, markedIn, markedLine, painted } from "./style.ts";
+
+const KIND_WIDTH = "tool-output".length;
+
+export function hits(_: Rows, display: Display): Layout {
+  let current: string | null = null;
+  const linesOf = (row: Row): Line[] => {
+    const cell = (name: string) => safeLine(cellText(row[name]));
+    const session = `${cell("remote")}\n${cell("path")}`;
+    const name = [row.remote && `remote:${cell("remote")}`, cell("agent"), cell("project"), cell("id")].filter(Boolean);
+    const heading: Line[] = [
+      ...(current === null ? [] : [[]]),
+      [span(name.join("  "), HEADING)],
+      [span(cell("title"), { bold: true }), span(`  ${cell("modified_at")}`, DIM)],
+      ...(display.verbose ? [[span(cell("path"), DIM)]] : []),
+    ];
+    const lines = session === current ? [] : heading;
+    current = session;
+    if (!row.snippet) return lines;
+    const index = row.text_index ? `text #${cell("text_index")} ` : "";
+    const bytes = typeof row.match_start === "number" ? `bytes ${cell("match_start")}..${cell("match_end")}  ` : "";
+    const place: Line[] = display.verbose ? [[], [span(`  ${index}${bytes}at ${cell("position")}`, DIM)]] : [];
+    const passage = markedLine(cellText(row.snippet), markedIn(row));
+    return [...lines, ...place, [span(`  ${cell("kind").padEnd(KIND_WIDTH)}  `, DIM), ...passage]];
+  };
+  return { row: (row) => linesOf(row).reduce((text, line) => text + painted(line, display), "") };
+}

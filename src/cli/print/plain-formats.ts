@@ -1,0 +1,27 @@
+/** The formats for programs. */
+import type { Rows } from "../../commands/result.ts";
+import { tsvCell } from "./cells.ts";
+import type { Layout } from "./style.ts";
+
+/** JSON leaves these as they are, and a terminal would act on them. Escaped, they mean the same. */
+const ACTIVE = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+export function tsv({ columns }: Rows): Layout {
+  return { row: (row) => `${columns.map((name) => tsvCell(row[name])).join("\t")}\n` };
+}
+
+export function ltsv({ columns }: Rows): Layout {
+  return { row: (row) => `${columns.map((name) => `${name}:${tsvCell(row[name])}`).join("\t")}\n` };
+}
+
+export function json({ columns, named = [] }: Rows): Layout {
+  const names = [...columns, ...named];
+  const escaped = (sign: string) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return {
+    row(row) {
+      const picked: Record<string, unknown> = {};
+      for (const name of names) picked[name] = row[name];
+      return `${JSON.stringify(picked).replace(ACTIVE, escaped)}\n`;
+    },
+  };
+}

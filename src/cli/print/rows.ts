@@ -1,0 +1,57 @@
+/** Chooses a layout for rows, and prints them. */
+import type { Format } from "../../commands/command.ts";
+import type { AnyValues } from "../../commands/options.ts";
+import type { Look, Rows } from "../../commands/result.ts";
+import type { Host } from "../../config/host.ts";
+import { text } from "../../model/json.ts";
+import { UserError } from "../../model/user-error.ts";
+import { Matcher } from "../../search/matcher.ts";
+import type { Output } from "../streams.ts";
+import { hits } from "./hits.ts";
+import { json, ltsv, tsv } from "./plain-formats.ts";
+import { sessions } from "./sessions.ts";
+import type { Display, Layout } from "./style.ts";
+import { table } from "./table.ts";
+import { markdown, messages, records } from "./transcript.ts";
+
+type LayOut = (rows: Rows, display: Display) => Layout;
+
+const LOOKS: Readonly<Record<Look, LayOut>> = { table, values: tsv, sessions, hits, ranked: hits, messages, records };
+const FORMATS: Readonly<Record<Exclude<Format, "pretty">, LayOut>> = { table, tsv, ltsv, json, md: markdown };
+/** These are read as prose, also through a pipe. */
+const PROSE: readonly Look[] = ["messages", "records"];
+
+export function usesColor(values: AnyValues, { env }: Host): boolean {
+  if (env.NO_COLOR || values.no_color) return false;
+  return Boolean(values.color) || env.AH_COLOR === "1" || (process.stdout.isTTY && env.TERM !== "dumb");
+}
+
+function displayOf(values: AnyValues, host: Host): Display {
+  const pattern = text(values.highlight) || text(values.query);
+  const matcher = pattern ? new Matcher(pattern) : null;
+  return {
+    palette: usesColor(values, host) ? "color" : "plain",
+    columns: (process.stdout.isTTY && process.stdout.columns) || null,
+    verbose: Boolean(values.verbose),
+    highlight: matcher && ((shown) => matcher.ranges([shown])[0] ?? []),
+  };
+}
+
+export async function printRows(result: Rows, values: AnyValues, host: Host, output: Output): Promise<void> {
+  const [format, chosen] = Object.entries(FORMATS).find(([name]) => values[name]) ?? [];
+  const layOut = chosen ?? (process.stdout.isTTY || PROSE.includes(result.look) ? LOOKS[result.look] : tsv);
+  const layout = layOut(result, displayOf(values, host));
+  const forPerson = layOut !== tsv && format !== "json" && format !== "ltsv";
+  const paged = forPerson && process.stdout.isTTY && !values.no_pager && !result.endless && host.env.TERM !== "dumb";
+  let count = 0;
+  for await (const row of result.rows) {
+    count += 1;
+    const full = output.add(layout.row(row));
+    if (!paged && (full || result.endless)) await output.flush();
+  }
+  if (count === 0 && result.whenEmpty) throw new UserError(await result.whenEmpty());
+  output.add(layout.end?.() ?? "");
+  if (!paged || count === 0) return output.flush();
+  const { pageText } = await import("../../system/pager.ts");
+  await pageText(output.take(), host, { quitIfShort: true });
+}

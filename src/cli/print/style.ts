@@ -1,0 +1,58 @@
+import type { Row } from "../../commands/result.ts";
+import type { Range } from "../../model/fold.ts";
+import { type Line, type Palette, paint, type Style, span } from "../../model/line.ts";
+import { safeText } from "../../model/safe-text.ts";
+
+/** How a result is to look to a person. `columns` is null where lines may be of any length. */
+export type Display = Readonly<{
+  palette: Palette;
+  columns: number | null;
+  verbose: boolean;
+  /** What to colour in a text. */
+  highlight: ((text: string) => readonly Range[]) | null;
+}>;
+
+/** Lays rows out one at a time. */
+export type Layout = Readonly<{ row(row: Row): string; end?(): string }>;
+
+export const DIM: Style = { dim: true };
+export const HEADING: Style = { color: "cyan", bold: true };
+export const FOUND: Style = { color: "yellow", bold: true, dim: false };
+
+export const painted = (line: Line, { palette }: Display): string => `${paint(line, palette)}\n`;
+
+/** The range that a row says to mark. */
+export function markedIn({ marked }: Row): Range[] {
+  const [start, end] = Array.isArray(marked) ? marked : [];
+  return typeof start === "number" && typeof end === "number" && end > start ? [[start, end]] : [];
+}
+
+/** Text as safe lines, with ranges of it marked. They are marked first, since making text safe moves what follows. */
+export function markedLines(text: string, ranges: readonly Range[], style?: Style): Line[] {
+  const lines: Line[number][][] = [[]];
+  const add = (part: string, look?: Style) => {
+    for (const [i, piece] of safeText(part).split("\n").entries()) {
+      if (i > 0) lines.push([]);
+      if (piece !== "") lines.at(-1)?.push(span(piece, look));
+    }
+  };
+  let at = 0;
+  for (const [start, end] of ranges) {
+    add(text.slice(at, start), style);
+    add(text.slice(start, end), FOUND);
+    at = end;
+  }
+  add(text.slice(at), style);
+  return lines;
+}
+
+/** The same on one line, with each run of white space as one space. */
+export function markedLine(text: string, ranges: readonly Range[]): Line {
+  const spans = markedLines(text, ranges).flatMap((line, i) => (i > 0 ? [span(" "), ...line] : line));
+  let afterGap = true;
+  return spans.map((part) => {
+    const squeezed = part.text.replace(/\s+/g, " ").slice(afterGap && /^\s/.test(part.text) ? 1 : 0);
+    afterGap = squeezed === "" ? afterGap : squeezed.endsWith(" ");
+    return span(squeezed, part.style);
+  });
+}

@@ -1,0 +1,48 @@
+import type { Command, Run } from "../commands/command.ts";
+import { type AnyValues, exclude } from "../commands/options.ts";
+import type { Result } from "../commands/result.ts";
+import { withRun } from "../commands/running.ts";
+import type { Context } from "../config/context.ts";
+import { safeText } from "../model/safe-text.ts";
+import { printRows } from "./print/rows.ts";
+import { Output, progressLine, warn, writeOut } from "./streams.ts";
+
+function checkDisplay({ formats }: Command, values: AnyValues): void {
+  for (const format of formats) exclude(values, format, [...formats, "raw"]);
+  exclude(values, "at", ["highlight", "tsv"]);
+  if (formats.includes("md")) exclude(values, "fields", ["md", "pretty", "highlight"]);
+}
+
+/** The values that are the command's own. */
+async function valuesFor({ options, formats }: Command, values: AnyValues): Promise<AnyValues> {
+  const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(options, name)));
+  // A transcript has no TSV, so there the flag asks for its title.
+  if (values.tsv && formats.includes("md")) own.fields ??= ["title"];
+  if (!options.session) return own;
+  const { sessionArgument } = await import("./piped-session.ts");
+  return { ...own, session: await sessionArgument(own.session) };
+}
+
+async function print(result: Result, values: AnyValues, { context }: Run, output: Output): Promise<void> {
+  if (result.type === "rows") await printRows(result, values, context.host, output);
+  if (result.type === "text") for await (const line of result.lines) await writeOut(`${safeText(line)}\n`);
+  if (result.type === "bytes") for await (const block of result.blocks) await writeOut(block);
+}
+
+/** Gives the exit status. */
+export async function runCommand(command: Command, values: AnyValues, context: Context): Promise<number> {
+  checkDisplay(command, values);
+  const own = await valuesFor(command, values);
+  const output = new Output();
+  const debug = (text: string) => values.debug && warn(`[${performance.now().toFixed(0)} ms] ${text}`);
+  const result = await withRun(context, { note: warn, debug, onProgress: progressLine() }, async (run) => {
+    output.restart();
+    const given = await command.run(own, run);
+    await print(given, values, run, output);
+    return given;
+  });
+  debug("done");
+  if (result.type !== "launch" && result.type !== "question") return 0;
+  const { launch } = await import("./launching.ts");
+  return launch(result, context.host);
+}

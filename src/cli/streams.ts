@@ -1,0 +1,72 @@
+/** Standard output and error, as a command line uses them. */
+import { once } from "node:events";
+import { safeText } from "../model/safe-text.ts";
+import { errorCode, reasonOf } from "../model/user-error.ts";
+import type { Progress } from "../sync/refresh.ts";
+
+const BUFFER_LENGTH = 64 * 1024;
+/** A wait that is over sooner shows nothing. */
+const QUIET_MS = 300;
+
+export function warn(text: string): void {
+  process.stderr.write(`${safeText(text)}\n`);
+}
+
+/** A reader that has had enough, such as `head`, is no failure. */
+export function endQuietlyOnClosedPipe(): void {
+  process.stdout.on("error", (error) => {
+    if (errorCode(error) !== "EPIPE") warn(`Cannot write the output: ${reasonOf(error)}.`);
+    process.exit(errorCode(error) === "EPIPE" ? 0 : 1);
+  });
+}
+
+export async function writeOut(data: string | Uint8Array): Promise<void> {
+  if (!process.stdout.write(data)) await once(process.stdout, "drain");
+}
+
+/** Gathers text into large writes. */
+export class Output {
+  #buffer = "";
+  #written = 0;
+  #toSkip = 0;
+
+  /** The same text is about to come again from its start, and what was written of it must not be repeated. */
+  restart(): void {
+    this.#buffer = "";
+    this.#toSkip = this.#written;
+  }
+
+  /** Says whether it is time to flush. */
+  add(text: string): boolean {
+    this.#buffer += text;
+    return this.#buffer.length >= BUFFER_LENGTH;
+  }
+
+  /** Empties the buffer, and gives what of it is new. */
+  take(): string {
+    const text = this.#buffer.slice(this.#toSkip);
+    this.#toSkip = Math.max(0, this.#toSkip - this.#buffer.length);
+    this.#written += text.length;
+    this.#buffer = "";
+    return text;
+  }
+
+  flush(): Promise<void> {
+    return writeOut(this.take());
+  }
+}
+
+/** Shows how far indexing has come, on one line of a terminal's standard error. */
+export function progressLine(): (progress: Progress | null) => void {
+  let since: number | undefined;
+  let shown = "";
+  return (progress) => {
+    since ??= performance.now();
+    if (!process.stderr.isTTY || process.env.TERM === "dumb" || performance.now() - since < QUIET_MS) return;
+    const count = (n: number) => n.toLocaleString("en");
+    const reading = progress && `Reading the history: ${count(progress.done)} of ${count(progress.total)} files`;
+    const line = progress?.waiting ? "Waiting for another ah to finish reading the history" : (reading ?? "");
+    if (line !== shown) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+    shown = line;
+  };
+}

@@ -1,0 +1,52 @@
+import type { Context } from "../config/context.ts";
+import type { History } from "../search/history.ts";
+import type { Index } from "../store/database.ts";
+import type { Progress } from "../sync/refresh.ts";
+import { type AnyValues, checkValues, type Options, type Values } from "./options.ts";
+import type { Result } from "./result.ts";
+
+/** What one run of a command works with. */
+export type Run = Readonly<{
+  context: Context;
+  now: number;
+  index: Index;
+  /** Brings the index up to date, once, and gives the history as of then. */
+  history(): Promise<History>;
+  /** Tells the person something beside the result. */
+  note(text: string): void;
+  /** Tells what is going on, to a caller that asked to know. */
+  debug(text: string): void;
+  /** Null when the waiting is over. */
+  onProgress(progress: Progress | null): void;
+}>;
+
+export type Format = "table" | "tsv" | "ltsv" | "json" | "md" | "pretty";
+
+type Description<O extends Options> = Readonly<{
+  name: string;
+  aliases?: readonly string[];
+  summary: string;
+  /** Paragraphs for its own help. */
+  details?: readonly string[];
+  examples?: readonly (readonly [line: string, meaning: string])[];
+  options: O;
+  /** Its result's fields, each with what it holds. */
+  fields?: Readonly<Record<string, string>>;
+  formats: readonly Format[];
+}>;
+
+export type Command = Description<Options> & Readonly<{ run(values: AnyValues, run: Run): Promise<Result> }>;
+
+/** The work is loaded only when it is asked for, so that help and the other commands start without it. */
+export function declare<O extends Options>(
+  description: Description<O>,
+  load: () => Promise<(values: Values<O>, run: Run) => Promise<Result>>,
+): Command {
+  return {
+    ...description,
+    async run(values, run) {
+      checkValues(description.options, values);
+      return (await load())(values, run);
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { declare } from "../command.ts";
+import type { Options } from "../options.ts";
+import { LISTING, MATCHING, SCOPE, TABLE_FORMATS } from "./shared.ts";
+
+export const SESSION_FIELDS = {
+  agent: "The agent that wrote it",
+  project: "The name of its folder",
+  project_raw: "The agent's own name for the project",
+  modified_at: "The time of its last message",
+  created_at: "The time it began",
+  title: "Its given name, else the start of its first prompt",
+  first_prompt: "The first thing you typed",
+  last_prompt: "The last thing you typed",
+  prompts: "All that you typed, as a list",
+  responses: "The agent's replies, as a list",
+  messages: "Prompts and replies in order, as a list of {role, text}",
+  transcript: "The start of the conversation, as text",
+  matched: "The first passage that matches the query",
+  path: "Its file, or FILE/ID inside a file of many",
+  cwd: "The folder that it resumes in",
+  id: "The agent's id for it",
+  resume_cmd: "The shell command that resumes it",
+  turns: "The number of prompts",
+  size: "The bytes of its source",
+  running: "Whether it is open in its agent now",
+  pid: "The process that has it open",
+  archived: "Whether the agent has archived it",
+  parent_id: "For a subagent, the session that started it",
+  branch: "The git branch that it ran on",
+  model: "The model that it last used",
+  tool_calls: "The number of tool calls",
+  tool_errors: "The number of tool calls that failed",
+  files_edited: "The files that it changed, as a list",
+  input_tokens: "Input tokens, without cached ones",
+  output_tokens: "Output tokens, with reasoning",
+  cache_read_tokens: "Tokens read from the cache",
+  cache_write_tokens: "Tokens written to the cache",
+} as const;
+export type SessionField = keyof typeof SESSION_FIELDS;
+
+export const FIELD_LIMITS = {
+  title_limit: { type: "count", value: "N", help: "Cut a title made from a prompt to N characters (50; 0: no limit)" },
+  transcript_limit: { type: "count", value: "N", help: "Cut the transcript field to N characters (500; 0: no limit)" },
+} as const satisfies Options;
+
+export const LOG_OPTIONS = { ...LISTING, ...FIELD_LIMITS, ...MATCHING, ...SCOPE } as const;
+
+export const log = declare(
+  {
+    name: "log",
+    summary: "List sessions, newest first",
+    details: ["The usual fields are agent, project, modified_at, title and id, with matched before id when -q is given."],
+    examples: [
+      ["ah log", "sessions in this folder"],
+      ["ah log -a -q 'oauth|jwt'", "sessions anywhere that mention either"],
+      ["ah log -a -o project,tool_errors -S tool_errors", "the ones with the most failures first"],
+    ],
+    options: LOG_OPTIONS,
+    fields: SESSION_FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  async () => (await import("../log.ts")).runLog,
+);

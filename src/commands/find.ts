@@ -1,0 +1,83 @@
+import { kindOf } from "../model/event.ts";
+import { UserError } from "../model/user-error.ts";
+import { Answer, questionOf } from "../search/answer.ts";
+import type { Family } from "../search/catalog.ts";
+import type { History } from "../search/history.ts";
+import { passageAt } from "../search/passage.ts";
+import { positionOf } from "../search/position.ts";
+import { queryOfWords } from "../search/query.ts";
+import { finish } from "../search/scanner.ts";
+import type { Search } from "../search/search.ts";
+import { Vocabulary } from "../search/vocabulary.ts";
+import type { Run } from "./command.ts";
+import { FIND_FIELDS, type FIND_OPTIONS } from "./declarations/find.ts";
+import { SESSION_FIELDS, type SessionField } from "./declarations/log.ts";
+import { columnsOf, fieldList } from "./listing.ts";
+import type { Values } from "./options.ts";
+import type { Result, Row } from "./result.ts";
+import { sessionGetters } from "./sessions/fields.ts";
+import { sessionsIn } from "./sessions/scope.ts";
+import { snippetOf } from "./sessions/snippet.ts";
+
+type FindValues = Values<typeof FIND_OPTIONS>;
+
+const USUAL = ["agent", "project", "modified_at", "title", "kind", "snippet", "position", "id"] as const;
+export const USUAL_MAX_RESULTS = 20;
+
+const isSessionField = (name: string): name is SessionField => Object.hasOwn(SESSION_FIELDS, name);
+
+function passageFields(history: History, search: Search, family: Family, length: number): Row {
+  const spot = finish(search.bestSpot(family));
+  const passage = spot && passageAt(history, spot, search.words);
+  if (!passage?.text) return { snippet: null, kind: null, position: null, hit_path: null };
+  const { text, range } = snippetOf(passage.text, passage.range, length);
+  const position = positionOf(passage);
+  return { snippet: text, kind: kindOf(passage.stored.entry), position, hit_path: passage.session.path, marked: range };
+}
+
+function answerTo(text: string, values: FindValues, history: History, now: number): Answer {
+  const { catalog, currentProject } = history;
+  const question = questionOf(text, history, now);
+  const invalid = question.query.tokens.find((token) => token.role === "invalid");
+  if (invalid) throw new UserError(`Invalid filter '${text.slice(invalid.start, invalid.end)}': ${invalid.hint}. Quotes make it text.`);
+  const inScope = sessionsIn({ ...values, all: !values.here, subagents: true, limit: 0 }, history, now);
+  const tops = values.subagents ? inScope : inScope.filter((session) => !catalog.parentOf(session));
+  const families = tops.slice(0, values.limit || undefined).map((session) => (values.subagents ? { session, members: [session] } : catalog.familyOf(session)));
+  const isHere = ({ session }: Family) => currentProject !== null && history.folderOf(session)?.project === currentProject.project;
+  const answer = new Answer(question, { history, families, vocabulary: new Vocabulary(history), now }, { sort: "best", isHere });
+  finish(answer.exact());
+  if (values.loose) finish(answer.loose());
+  if (values.loose && answer.ranking.count === 0) finish(answer.similarTitles());
+  return answer;
+}
+
+function nothingFound(answer: Answer, loose = false): string {
+  finish(answer.advice());
+  const [suggestion] = answer.suggestions;
+  const advice = suggestion ? ` Try ah find ${suggestion.query}: ${suggestion.label}.` : loose ? "" : " --loose tries near spellings.";
+  return `No sessions found.${advice}`;
+}
+
+export async function runFind(values: FindValues, run: Run): Promise<Result> {
+  if (values.list_fields) return fieldList(FIND_FIELDS, USUAL);
+  const text = queryOfWords(values.words ?? []);
+  if (text.trim() === "") throw new UserError("find needs words to look for, as in: ah find login expires");
+  const columns = columnsOf(FIND_FIELDS, USUAL, values);
+  const history = await run.history();
+  const answer = answerTo(text, values, history, run.now);
+  if (answer.loosened) run.note(answer.loosened);
+  const found = [...answer.ranking.matches.map((match) => match.family), ...answer.similar];
+  const shown = found.slice(0, (values.max_results ?? USUAL_MAX_RESULTS) || undefined);
+  if (shown.length < found.length) run.note(`Showing the best ${shown.length} of ${found.length} sessions. --max-results 0 gives all.`);
+  const getters = sessionGetters(history, values);
+  const exact = answer.loosened === null && answer.similar.length === 0;
+  const rows = shown.map((family) => {
+    const passage = passageFields(history, answer.question.search, family, values.snippet_length ?? 240);
+    const selected = { session: family.session, matched: typeof passage.snippet === "string" ? passage.snippet : null };
+    const fields = [...columns, "path"].filter(isSessionField).map((name) => [name, getters[name](selected)]);
+    return { ...Object.fromEntries(fields), ...passage, exact };
+  });
+  const named = values.fields ? [] : ["path", "hit_path", "exact"].filter((name) => !columns.some((column) => column === name));
+  const look = values.fields || values.extra_fields ? "table" : "ranked";
+  return { type: "rows", look, columns, named, rows, whenEmpty: () => nothingFound(answer, values.loose) };
+}

@@ -1,0 +1,59 @@
+/** Choosing fields and sorting by one, for every command that lists things. */
+import { didYouMean } from "../model/nearest.ts";
+import { UserError } from "../model/user-error.ts";
+import type { LISTING } from "./declarations/shared.ts";
+import { exclude, type Values } from "./options.ts";
+import type { Row, Rows, Value } from "./result.ts";
+
+type Listing = Values<typeof LISTING>;
+type Fields<Name extends string> = Readonly<Record<Name, string>>;
+
+export function fieldNamed<Name extends string>(fields: Fields<Name>, typed: string): Name {
+  const isField = (name: string): name is Name => Object.hasOwn(fields, name);
+  const name = typed.trim().toLowerCase().replaceAll("-", "_");
+  if (isField(name)) return name;
+  throw new UserError(`Unknown field '${typed}'.${didYouMean(name, Object.keys(fields))} --list-fields lists them all.`);
+}
+
+export function columnsOf<Name extends string>(fields: Fields<Name>, usual: readonly Name[], values: Listing): Name[] {
+  if (values.fields?.length === 0) throw new UserError("--fields needs at least one field. --list-fields lists them all.");
+  const named = (names: readonly string[]) => names.map((name) => fieldNamed(fields, name));
+  const chosen = values.fields ? named(values.fields) : usual;
+  return [...chosen, ...named(values.extra_fields ?? []).filter((name) => !chosen.includes(name))];
+}
+
+export function fieldList(fields: Fields<string>, usual: readonly string[]): Rows {
+  const rows = Object.entries(fields).map(([name, description]) => ({ name, description, default: usual.includes(name) }));
+  return { type: "rows", look: "table", columns: ["name", "description"], named: ["default"], rows };
+}
+
+function keyOf(value: Value): number | string | null {
+  if (value === null || typeof value === "number") return value;
+  if (typeof value === "string") return value.toLowerCase();
+  return Array.isArray(value) ? value.length : Number(value);
+}
+
+/** Ties keep their order, and what is unknown comes last either way. */
+export function sorted<T>(items: readonly T[], valueOf: (item: T) => Value, values: Listing): T[] {
+  exclude(values, "asc", ["desc"]);
+  const direction = values.asc ? 1 : -1;
+  return items
+    .map((item) => ({ item, key: keyOf(valueOf(item)) }))
+    .sort(({ key: a }, { key: b }) => {
+      if (a === null || b === null) return Number(a === null) - Number(b === null);
+      return a === b ? 0 : direction * (a < b ? -1 : 1);
+    })
+    .map(({ item }) => item);
+}
+
+export function* rowsOf<T, Name extends string>(
+  items: Iterable<T>,
+  names: readonly Name[],
+  getters: Readonly<Record<Name, (item: T) => Value>>,
+): Generator<Row> {
+  for (const item of items) {
+    const row: Record<string, Value> = {};
+    for (const name of names) row[name] = getters[name](item);
+    yield row;
+  }
+}

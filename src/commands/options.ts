@@ -1,0 +1,57 @@
+/** Options are declared once. Their names are in snake case; the command line spells them with dashes. */
+import { UserError } from "../model/user-error.ts";
+
+export type Option = Readonly<{
+  /** A `list` is typed with commas; `words` are separate arguments. */
+  type: "flag" | "text" | "count" | "list" | "words";
+  help: string;
+  short?: string;
+  /** What stands for its value in help, such as `PATH`. */
+  value?: string;
+  /** Given by its place and not by name. `rest` takes what follows `--`. */
+  place?: "argument" | "rest";
+  choices?: readonly string[];
+  min?: number;
+  max?: number;
+}>;
+
+export type Options = Readonly<Record<string, Option>>;
+
+type Types = { flag: boolean; text: string; count: number; list: readonly string[]; words: readonly string[] };
+export type Values<O extends Options> = { readonly [Name in keyof O]?: Types[O[Name]["type"]] };
+export type AnyValues = Readonly<Record<string, unknown>>;
+
+export function flagOf(name: string): string {
+  return `--${name.replaceAll("_", "-")}`;
+}
+
+function faultOf(option: Option, value: unknown): string | null {
+  const { type, choices, min = 0, max = Number.MAX_SAFE_INTEGER } = option;
+  if (type === "flag") return typeof value === "boolean" ? null : "true or false";
+  if (type === "count") {
+    const fits = typeof value === "number" && Number.isInteger(value) && value >= min && value <= max;
+    return fits ? null : option.max === undefined ? `a whole number from ${min} up` : `a whole number from ${min} to ${max}`;
+  }
+  const items: unknown = type === "text" ? [value] : value;
+  if (!Array.isArray(items) || !items.every((item) => typeof item === "string")) return "text";
+  return !choices || items.every((item) => choices.includes(item)) ? null : `one of ${choices.join(", ")}`;
+}
+
+export function checkValues<O extends Options>(options: O, values: AnyValues): asserts values is AnyValues & Values<O> {
+  for (const [name, value] of Object.entries(values)) {
+    const option = Object.hasOwn(options, name) ? options[name] : undefined;
+    if (!option) throw new UserError(`There is no option ${flagOf(name)} here.`);
+    const wanted = value === undefined ? null : faultOf(option, value);
+    if (wanted) throw new UserError(`Invalid value '${value}' for ${option.place ? name : flagOf(name)}. It takes ${wanted}.`);
+  }
+}
+
+export function isGiven(value: unknown): boolean {
+  return value !== undefined && value !== false;
+}
+
+/** Refuses `name` together with any of `others`. */
+export function exclude(values: AnyValues, name: string, others: readonly string[]): void {
+  const other = isGiven(values[name]) && others.find((each) => each !== name && isGiven(values[each]));
+  if (other) throw new UserError(`${flagOf(name)} cannot be combined with ${flagOf(other)}. Leave one out.`);
+}

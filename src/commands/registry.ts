@@ -1,0 +1,20 @@
+import type { Command } from "./command.ts";
+import { find } from "./declarations/find.ts";
+import { log } from "./declarations/log.ts";
+import { resume } from "./declarations/resume.ts";
+import { search } from "./declarations/search.ts";
+import { show } from "./declarations/show.ts";
+import { sync } from "./declarations/sync.ts";
+
+/** By what people want to do. */
+export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
+  Find: [find, log, search],
+  "Read and go on": [show, resume],
+  "Look after": [sync],
+};
+
+export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();
+
+export function commandNamed(name: string): Command | undefined {
+  return COMMANDS.find((command) => command.name === name || command.aliases?.includes(name));
+}

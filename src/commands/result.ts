@@ -1,0 +1,35 @@
+/** What a command gives back. Its caller decides how that looks. */
+import type { Launch } from "../system/launch.ts";
+
+export type Value = string | number | boolean | null | Date | readonly Value[] | { readonly [name: string]: Value };
+export type Row = Readonly<Record<string, Value>>;
+
+/** What the rows are, so that they can be laid out for a person. */
+export type Look = "table" | "values" | "sessions" | "hits" | "ranked" | "messages" | "records";
+
+export type Rows = Readonly<{
+  type: "rows";
+  look: Look;
+  /** The fields of the answer. A row may hold more, which its look needs. */
+  columns: readonly string[];
+  /** Further fields, for formats that name each one. */
+  named?: readonly string[];
+  rows: Iterable<Row> | AsyncIterable<Row>;
+  /** They go on coming until the caller stops asking. */
+  endless?: boolean;
+  /** Makes having no rows a failure, and says why. */
+  whenEmpty?(): string | Promise<string>;
+}>;
+
+/** Programs to run one after the other. The last gets the terminal. */
+export type Course = Readonly<{ key: string; label: string; launches: readonly Launch[] }>;
+
+export type Result =
+  | Rows
+  /** For a person to read. */
+  | Readonly<{ type: "text"; lines: Iterable<string> | AsyncIterable<string> }>
+  /** Exactly as stored. */
+  | Readonly<{ type: "bytes"; blocks: AsyncIterable<Uint8Array> }>
+  | Readonly<{ type: "launch"; launches: readonly Launch[] }>
+  /** A launch that a person must choose. `remedy` is for when none can be asked. */
+  | Readonly<{ type: "question"; question: string; courses: readonly Course[]; remedy: string }>;

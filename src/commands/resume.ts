@@ -1,0 +1,52 @@
+import type { Context } from "../config/context.ts";
+import type { Session } from "../model/session.ts";
+import { UserError } from "../model/user-error.ts";
+import { type Launch, shellCommand } from "../system/launch.ts";
+import type { Run } from "./command.ts";
+import type { RESUME_OPTIONS } from "./declarations/resume.ts";
+import { type LaunchRequest, launchOf, type Obstacle, obstaclesTo } from "./launch.ts";
+import type { Values } from "./options.ts";
+import type { Course, Result } from "./result.ts";
+import { namedOrNewest } from "./sessions/named.ts";
+
+function refuse(obstacle: Obstacle, session: Session): void {
+  if (obstacle.type === "not-installed") {
+    const remedy = `Install it, or set bin under [agents.${session.agent}] in ~/.ahrc`;
+    throw new UserError(`${obstacle.program} was not found on PATH. ${remedy}.`);
+  }
+  if (obstacle.type === "folder-gone") {
+    const other = obstacle.offers[0]?.path ?? "PATH";
+    throw new UserError(`The folder ${obstacle.folder} is gone. Name another, as in: ah resume ${session.id} --cwd ${other}`);
+  }
+}
+
+function question(context: Context, session: Session, request: LaunchRequest, obstacle: Obstacle, launches: readonly Launch[]): Result {
+  if (obstacle.type !== "running") {
+    const courses = [{ key: "u", label: "unarchive it and resume", launches }];
+    return { type: "question", question: "This session is archived.", courses, remedy: "Add --force to unarchive it and resume." };
+  }
+  const fork = launchOf(context, session, { ...request, mode: "fork" });
+  const forks: Course[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
+  return {
+    type: "question",
+    question: `This session is already running${obstacle.live.pid === null ? "" : ` (process ${obstacle.live.pid})`}.`,
+    courses: [...forks, { key: "r", label: "resume it anyway", launches }],
+    remedy: `Add ${forks.length > 0 ? "--fork to go on in a copy, or " : ""}--force to resume it anyway.`,
+  };
+}
+
+export async function runResume(values: Values<typeof RESUME_OPTIONS>, run: Run): Promise<Result> {
+  const { context } = run;
+  const { session } = await namedOrNewest(values, await run.history(), run.now);
+  const mode = values.fork ? "fork" : "resume";
+  const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
+  const launch = launchOf(context, session, request);
+  if ("refused" in launch) throw new UserError(launch.refused);
+  if (values.print) return { type: "text", lines: [shellCommand(launch, context.host.platform)] };
+
+  const obstacles = obstaclesTo(context, session, request);
+  for (const obstacle of obstacles) refuse(obstacle, session);
+  const launches = [...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])), launch];
+  const [doubt] = obstacles;
+  return doubt && !values.force ? question(context, session, request, doubt, launches) : { type: "launch", launches };
+}

@@ -1,0 +1,42 @@
+/** Gives a command an index that is current, and a new one if that turns out to be damaged. */
+import { rootsOf } from "../agents/roots.ts";
+import type { Context } from "../config/context.ts";
+import type { Problem } from "../model/session.ts";
+import { History } from "../search/history.ts";
+import { locateIndex } from "../store/location.ts";
+import { unreadSources } from "../store/sources.ts";
+import { withIndex } from "../sync/recovery.ts";
+import { refresh } from "../sync/refresh.ts";
+import type { Run } from "./command.ts";
+
+export type Caller = Pick<Run, "note" | "debug" | "onProgress">;
+
+function problemNote([first, ...others]: readonly Problem[]): string | null {
+  if (!first) return null;
+  const more = others.length > 0 ? ` Nor could ${others.length} more: ah sync lists them.` : "";
+  return `${first.path} could not be read: ${first.reason}.${more}`;
+}
+
+/** `work` may be run a second time, from its start. */
+export function withRun<T>(context: Context, caller: Caller, work: (run: Run) => Promise<T>): Promise<T> {
+  const { path, notice } = locateIndex(context.host);
+  if (notice) caller.note(`${notice}.`);
+  return withIndex(path, (index) => {
+    const open = async () => {
+      const roots = rootsOf(context.host, context.settings);
+      const { failures, surveys, read, removed } = await refresh(index, roots, caller).finally(() => caller.onProgress(null));
+      index.freeze();
+      for (const { root, sources } of surveys) caller.debug(`${root.agent}: ${sources.length} sources in ${root.path}`);
+      caller.debug(`read ${read} and dropped ${removed}, in ${path}`);
+      const note = problemNote([...failures, ...roots.flatMap((root) => unreadSources(index, root))]);
+      if (note) caller.note(note);
+      return new History(context, index);
+    };
+    let opened: Promise<History> | undefined;
+    const history = () => {
+      opened ??= open();
+      return opened;
+    };
+    return work({ ...caller, context, now: Date.now(), index, history });
+  });
+}

@@ -1,0 +1,81 @@
+/** How each field of a session is worked out. */
+import { oneLine, shorten } from "../../model/safe-text.ts";
+import { type Session, TITLE_LENGTH } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { editedFiles } from "../../store/calls.ts";
+import { LANE } from "../../store/chunk.ts";
+import { shellCommand } from "../../system/launch.ts";
+import type { FIELD_LIMITS, SessionField } from "../declarations/log.ts";
+import { launchOf } from "../launch.ts";
+import type { Values } from "../options.ts";
+import type { Value } from "../result.ts";
+import { messagesOf, plainMessage } from "./messages.ts";
+import { projectName } from "./scope.ts";
+import type { Selected } from "./select.ts";
+
+type Getters = Readonly<Record<SessionField, (selected: Selected) => Value>>;
+
+const cut = (text: string, limit: number) => (limit === 0 ? text : shorten(text, limit));
+
+function* textsOf({ texts }: History, session: Session, lane: number): Generator<string, undefined> {
+  for (const { entry } of texts.all(session.row, [lane])) if ("text" in entry && entry.text) yield entry.text;
+}
+
+export function titleOf(history: History, session: Session, limit = 50): string {
+  if (session.named) return session.title;
+  const wantsMore = (limit === 0 || limit > TITLE_LENGTH) && session.title.endsWith("…");
+  const first = wantsMore ? textsOf(history, session, LANE.user).next().value : undefined;
+  return cut(first === undefined ? session.title : oneLine(first), limit);
+}
+
+function transcriptOf(history: History, session: Session, limit: number): string {
+  let text = "";
+  for (const message of messagesOf(history, session)) {
+    text += (text && "\n") + plainMessage(message);
+    if (limit > 0 && text.length > 2 * limit) break;
+  }
+  return cut(text, limit);
+}
+
+function resumeCommand({ context }: History, session: Session): string | null {
+  const launch = launchOf(context, session, { mode: "resume" });
+  return "refused" in launch ? null : shellCommand(launch, context.host.platform);
+}
+
+export function sessionGetters(history: History, limits: Values<typeof FIELD_LIMITS>): Getters {
+  const prompts = ({ session }: Selected) => [...textsOf(history, session, LANE.user)];
+  return {
+    agent: ({ session }) => session.agent,
+    project: ({ session }) => projectName(session),
+    project_raw: ({ session }) => session.projectRaw ?? session.cwd,
+    modified_at: ({ session }) => new Date(session.modifiedAt),
+    created_at: ({ session }) => new Date(session.createdAt),
+    title: ({ session }) => titleOf(history, session, limits.title_limit),
+    first_prompt: ({ session }) => textsOf(history, session, LANE.user).next().value ?? null,
+    last_prompt: (selected) => prompts(selected).at(-1) ?? null,
+    prompts,
+    responses: ({ session }) => [...textsOf(history, session, LANE.assistant)],
+    messages: ({ session }) => Array.from(messagesOf(history, session), ({ role, text }) => ({ role, text })),
+    transcript: ({ session }) => transcriptOf(history, session, limits.transcript_limit ?? 500),
+    matched: ({ matched }) => matched,
+    path: ({ session }) => session.path,
+    cwd: ({ session }) => session.cwd,
+    id: ({ session }) => session.id,
+    resume_cmd: ({ session }) => resumeCommand(history, session),
+    turns: ({ session }) => session.promptCount,
+    size: ({ session }) => session.size,
+    running: ({ session }) => history.liveOf(session) !== null,
+    pid: ({ session }) => history.liveOf(session)?.pid ?? null,
+    archived: ({ session }) => session.archived,
+    parent_id: ({ session }) => session.parentId,
+    branch: ({ session }) => session.branch,
+    model: ({ session }) => session.model,
+    tool_calls: ({ session }) => session.toolCalls,
+    tool_errors: ({ session }) => session.toolErrors,
+    files_edited: ({ session }) => editedFiles(history.index, session),
+    input_tokens: ({ session }) => session.inputTokens,
+    output_tokens: ({ session }) => session.outputTokens,
+    cache_read_tokens: ({ session }) => session.cacheReadTokens,
+    cache_write_tokens: ({ session }) => session.cacheWriteTokens,
+  };
+}

@@ -1,0 +1,40 @@
+/** A transcript as a flat run of messages. */
+import { type Entry, fragmentsOf, kindOf } from "../../model/event.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { rewoundRanges } from "../../store/calls.ts";
+import { LANE, LANES } from "../../store/chunk.ts";
+
+/** `tool` is the name of the tool, for its input. The flags are set only where they hold. */
+export type Message = Readonly<{ role: string; text: string; tool?: string; failed?: true; rewound?: true }>;
+
+export type Parts = Readonly<{ tools?: boolean; thinking?: boolean }>;
+
+function messageOf(entry: Entry): Message | null {
+  // What a parent asked of a subagent stands where a prompt would.
+  if (entry.type === "notice") return entry.notice === "task" && entry.text ? { role: "user", text: entry.text } : null;
+  const message = { role: kindOf(entry) ?? "unknown", text: fragmentsOf(entry).join("\n") };
+  if (entry.type === "call") return { ...message, text: entry.command ?? message.text, tool: entry.name };
+  if (entry.type === "result" && entry.failed) return { ...message, failed: true };
+  return message.text === "" ? null : message;
+}
+
+export function* messagesOf(history: History, session: Session, { tools, thinking }: Parts = {}, from = 0): Generator<Message> {
+  const talk: readonly number[] = [LANE.user, LANE.assistant, LANE.other];
+  const lanes = LANES.filter((lane) => talk.includes(lane) || (lane === LANE.thinking ? thinking : tools));
+  const rewound = rewoundRanges(history.index, session);
+  for (const { number, entry } of history.texts.all(session.row, lanes, from)) {
+    const message = messageOf(entry);
+    const abandoned = rewound.some(([start, end]) => number >= start && number < end);
+    if (message) yield abandoned ? { ...message, rewound: true } : message;
+  }
+}
+
+/** How a message reads as plain text. */
+export function plainMessage({ role, text, tool, failed, rewound }: Message): string {
+  const mark = rewound ? "(rewound) " : "";
+  if (role === "user") return `>>> ${mark}${text}`;
+  if (role === "tool-input") return `${mark}[${tool}] ${text}`;
+  if (role === "tool-output") return `${mark}${failed ? "[failed]\n" : ""}${text.trimEnd().replace(/^/gm, "  | ")}`;
+  return role === "thinking" ? `${mark}[thinking] ${text}` : mark + text;
+}

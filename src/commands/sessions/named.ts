@@ -1,0 +1,61 @@
+/** Finds the one session that a command is about. */
+import { expandPath } from "../../config/host.ts";
+import { shorten } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+import { realPath } from "./scope.ts";
+import { nothingSelected, type Selected, type Selection, select } from "./select.ts";
+
+const LISTED_CANDIDATES = 10;
+
+/** An agent may compress a file after its path was printed. */
+const unpacked = (path: string) => path.replace(/\.zst$/, "");
+
+function byPath(name: string, sessions: readonly Session[], history: History): Session[] {
+  const path = unpacked(expandPath(name, history.context.host));
+  const tail = path.slice(path.search(/[^/\\]*$/));
+  const alike = sessions.filter((session) => unpacked(session.path).endsWith(tail));
+  const exact = alike.filter((session) => unpacked(session.path) === path);
+  const real = realPath(expandPath(name, history.context.host));
+  return exact.length > 0 ? exact : alike.filter((session) => realPath(session.path) === real);
+}
+
+function byId(name: string, sessions: readonly Session[]): Session[] {
+  const typed = name.toLowerCase();
+  const spellings = ({ agent, id }: Session) => [id, `${agent}:${id}`].map((text) => text.toLowerCase());
+  const starts = (session: Session) => {
+    const [id = "", full = ""] = spellings(session);
+    return id.startsWith(typed) || (typed.length > session.agent.length + 1 && full.startsWith(typed));
+  };
+  const started = sessions.filter(starts);
+  const exact = started.filter((session) => spellings(session).includes(typed));
+  return exact.length > 0 ? exact : started;
+}
+
+function ambiguity(name: string, candidates: readonly Session[]): UserError {
+  const ids = new Set(candidates.map(({ agent, id }) => `${agent}:${id}`));
+  const label = ({ agent, id, path }: Session) => (ids.size < candidates.length ? path : `${agent}:${id}`);
+  const lines = candidates.slice(0, LISTED_CANDIDATES).map((session) => `  ${label(session)}  ${shorten(session.title, 50)}`);
+  const more = candidates.length > lines.length ? [`  and ${candidates.length - lines.length} more`] : [];
+  return new UserError([`'${name}' is ambiguous: it names ${candidates.length} sessions. Use one of:`, ...lines, ...more].join("\n"));
+}
+
+/** A named session is found wherever it is: of the filters, only `agent` applies. */
+export function sessionNamed(typed: string, history: History, agents?: readonly string[]): Session {
+  const name = typed.trim();
+  if (name === "") throw new UserError("The session's name is empty. Give an id or a path, or leave it out for the newest.");
+  const sessions = history.catalog.sessions.filter(({ agent }) => agents?.some((id) => id.toLowerCase() === agent) ?? true);
+  const withId = byId(name, sessions);
+  const [session, ...others] = withId.length > 0 ? withId : byPath(name, sessions, history);
+  if (!session) throw new UserError(`No session is named '${name}'. ah log -a lists them with their ids.`);
+  if (others.length > 0) throw ambiguity(name, [session, ...others]);
+  return session;
+}
+
+export async function namedOrNewest(values: Selection & { session?: string }, history: History, now: number): Promise<Selected> {
+  if (values.session !== undefined) return { session: sessionNamed(values.session, history, values.agent), matched: null };
+  const [newest] = await select(values, history, now, 1);
+  if (!newest) throw new UserError(await nothingSelected(values, history, now));
+  return newest;
+}

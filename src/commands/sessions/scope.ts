@@ -1,0 +1,110 @@
+/** The sessions that the filters of a command leave, newest first. */
+import { realpathSync } from "node:fs";
+import { AGENTS } from "../../agents/registry.ts";
+import { agentNamed } from "../../agents/roots.ts";
+import { expandPath, type Host } from "../../config/host.ts";
+import { isWithin, lastName } from "../../model/paths.ts";
+import type { Session } from "../../model/session.ts";
+import { type Period, parseTimeSpec } from "../../model/time-spec.ts";
+import { UserError } from "../../model/user-error.ts";
+import { Filter } from "../../search/filters.ts";
+import type { History } from "../../search/history.ts";
+import type { SCOPE } from "../declarations/shared.ts";
+import { exclude, type Values } from "../options.ts";
+
+export type Scope = Values<typeof SCOPE>;
+type Test = (session: Session) => boolean;
+
+export function periodOf(spec: string, now: number): Period {
+  const period = parseTimeSpec(spec, now);
+  if (period) return period;
+  const forms = "12h, 3d, 1w, 2m (months), today, yesterday, 2026-03-20 or '2026-03-20 14:00'";
+  throw new UserError(`Invalid time spec '${spec}'. Use ${forms}.`);
+}
+
+/** Tests a time against `since` and `until`. */
+export function timeTest({ since, until }: Pick<Scope, "since" | "until">, now: number): (at: number) => boolean {
+  const start = since === undefined ? Number.NEGATIVE_INFINITY : periodOf(since, now).start;
+  const end = until === undefined ? Number.POSITIVE_INFINITY : periodOf(until, now).end;
+  return (at) => at >= start && at < end;
+}
+
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+export function projectName(session: Session): string {
+  return session.cwd === null ? (session.projectRaw ?? "") : lastName(session.cwd);
+}
+
+/** The one folder that a scope is limited to. */
+export function folderOfScope({ all, here, dir }: Scope, host: Host): string | null {
+  return dir === undefined && (all || here) ? null : expandPath(dir ?? ".", host);
+}
+
+function remembered(test: (folder: string) => boolean): Test {
+  const known = new Map<string, boolean>();
+  const holds = (folder: string) => known.get(folder) ?? known.set(folder, test(folder)).get(folder);
+  return ({ cwd, otherFolders }) => (cwd !== null && holds(cwd)) || otherFolders.some(holds);
+}
+
+function placeTest(scope: Scope, history: History): Test | undefined {
+  const { host } = history.context;
+  if (scope.here) {
+    const { project, repository } = history.folder(realPath(expandPath(scope.dir ?? ".", host)));
+    return remembered((folder) => (repository ? history.folder(realPath(folder)).project === project : isWithin(folder, project)));
+  }
+  const typed = folderOfScope(scope, host);
+  const real = typed && realPath(typed);
+  return typed === null ? undefined : remembered((folder) => folder === typed || realPath(folder) === real);
+}
+
+function checkTool(tool: string | undefined): void {
+  const agent = AGENTS.find(({ id }) => id === tool?.toLowerCase());
+  if (agent) throw new UserError(`--tool takes the name of a tool, such as Bash. For an agent, use --agent ${agent.id}.`);
+}
+
+function testsOf(scope: Scope, history: History, now: number): (Test | false | undefined)[] {
+  const inPeriod = timeTest(scope, now);
+  const agents = scope.agent?.map((name) => agentNamed(name.toLowerCase()).id);
+  const project = scope.project?.toLowerCase();
+  const names = (session: Session) => [projectName(session), session.projectRaw, history.projectOf(session)];
+  // Where subagents are not listed, what they did counts for their parent.
+  const familyOf = (session: Session) => (scope.subagents ? { session, members: [session] } : history.catalog.familyOf(session));
+  const filters = (["branch", "model", "tool", "file"] as const).map((key): Test | undefined => {
+    const value = scope[key];
+    const filter = value === undefined ? undefined : new Filter(key, [value], history, now);
+    return filter && ((session) => filter.holds(familyOf(session)));
+  });
+  return [
+    !scope.subagents && ((session) => !session.subagent),
+    (session) => inPeriod(session.modifiedAt),
+    agents && ((session) => agents.includes(session.agent)),
+    placeTest(scope, history),
+    project !== undefined && ((session) => names(session).some((name) => name?.toLowerCase() === project)),
+    scope.no_archived && ((session) => !session.archived),
+    scope.errored && ((session) => session.toolErrors > 0),
+    scope.running && ((session) => history.liveOf(session) !== null),
+    ...filters,
+  ];
+}
+
+export function scopeTest(scope: Scope, history: History, now: number): Test {
+  exclude(scope, "all", ["here"]);
+  checkTool(scope.tool);
+  const tests = testsOf(scope, history, now).filter((test) => typeof test === "function");
+  return (session) => tests.every((test) => test(session));
+}
+
+export function sessionsIn(scope: Scope, history: History, now: number): Session[] {
+  const inScope = scopeTest(scope, history, now);
+  const sessions: Session[] = [];
+  for (const session of history.catalog.sessions) {
+    if (inScope(session) && sessions.push(session) === scope.limit) break;
+  }
+  return sessions;
+}

@@ -1,0 +1,55 @@
+/** The sessions that are in scope and match the query. */
+import { oneLine } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+import { Matcher } from "../../search/matcher.ts";
+import { Occurrences } from "../../search/occurrences.ts";
+import type { MATCHING } from "../declarations/shared.ts";
+import { exclude, type Values } from "../options.ts";
+import { folderOfScope, type Scope, sessionsIn } from "./scope.ts";
+import { snippetOf } from "./snippet.ts";
+
+export type Selection = Scope & Values<typeof MATCHING>;
+export type Selected = Readonly<{ session: Session; matched: string | null }>;
+
+const MATCHED_LENGTH = 100;
+
+export function matcherOf(pattern: string): Matcher {
+  if (pattern === "") throw new UserError("The pattern is empty. Give some text to look for.");
+  return new Matcher(pattern);
+}
+
+export async function select(values: Selection, history: History, now: number, most = Number.POSITIVE_INFINITY): Promise<Selected[]> {
+  const sessions = sessionsIn(values, history, now);
+  if (values.query === undefined || values.query === "") return sessions.slice(0, most).map((session) => ({ session, matched: null }));
+  exclude(values, "raw_search", ["prompt_only"]);
+  const matcher = matcherOf(values.query);
+  const raw = values.raw_search ? (await import("./raw-match.ts")).firstRawMatch : undefined;
+  const occurrences = new Occurrences(history.texts, matcher, values.prompt_only ? ["user"] : undefined);
+  const selected: Selected[] = [];
+  for (const session of sessions) {
+    const found = raw ? await raw(session, matcher) : occurrences.first(session);
+    if (!found) continue;
+    // A slice would keep the whole text that it was cut from in memory.
+    const matched = Buffer.from(oneLine(snippetOf(found.text, found.range, MATCHED_LENGTH).text)).toString();
+    if (selected.push({ session, matched }) >= most) break;
+  }
+  return selected;
+}
+
+/** Says that nothing was selected, and what a wider scope would give. */
+export async function nothingSelected(values: Selection, history: History, now: number): Promise<string> {
+  const narrow = values.here || folderOfScope(values, history.context.host) !== null;
+  const everywhere = { ...values, all: true, here: false, dir: undefined };
+  const wider: [Selection | false, string][] = [
+    [narrow && everywhere, "in other folders: add -a"],
+    [!values.subagents && { ...everywhere, subagents: true }, `among subagents: add ${narrow ? "-a " : ""}--subagents`],
+    [{ all: true, query: values.query, prompt_only: values.prompt_only }, "with -a and no other filter"],
+  ];
+  for (const [selection, how] of values.raw_search ? [] : wider) {
+    const count = selection ? (await select(selection, history, now)).length : 0;
+    if (count > 0) return `No sessions found. ${count.toLocaleString("en")} ${count === 1 ? "is" : "are"} ${how}.`;
+  }
+  return "No sessions found.";
+}

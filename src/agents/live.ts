@@ -1,6 +1,6 @@
+import type { Live, Session } from "../model/session.ts";
 import { agentNamed, type Root } from "./roots.ts";
 import { Disk } from "./shared/disk.ts";
-import type { Live, Session } from "../model/session.ts";
 
 export type LiveSessions = ReadonlyMap<string, Live>;
 

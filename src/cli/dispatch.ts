@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
-import type { AnyValues } from "../commands/options.ts";
 import { find } from "../commands/declarations/find.ts";
 import { log } from "../commands/declarations/log.ts";
+import type { AnyValues } from "../commands/options.ts";
 import type { Context } from "../config/context.ts";
 import { currentHost, type Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
@@ -35,7 +35,9 @@ async function dispatch(args: readonly string[], version: string): Promise<numbe
   if (!command && isatty(1) && host.env.TERM !== "dumb") return openBrowser(values, host);
   const { runCommand } = await import("./run-command.ts");
   if (command) return runCommand(command, values, await contextOf(host));
-  const context = values.demo ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context : await contextOf(host);
+  const context = values.demo
+    ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context
+    : await contextOf(host);
   return runCommand(values.words ? find : log, { ...values, all: true }, context);
 }
 
@@ -44,7 +46,8 @@ export async function main(args: readonly string[], version: string): Promise<vo
   try {
     process.exitCode = await dispatch(args, version);
   } catch (error) {
-    const unforeseen = error instanceof Error && args.includes("--debug") ? error.stack : `${error}. --debug shows where.`;
+    const unforeseen =
+      error instanceof Error && args.includes("--debug") ? error.stack : `${error}. --debug shows where.`;
     warn(error instanceof UserError ? error.message : `ah failed: ${unforeseen}`);
     process.exitCode = error instanceof UsageError ? 2 : 1;
   }

@@ -13,7 +13,10 @@ function pairOf([name, option]: readonly [string, Option]): Pair {
   const choices = option.choices ? `: ${option.choices.join(", ")}` : "";
   if (option.place) return [option.value ?? name, option.help];
   const flags = `${option.short ? `-${option.short}, ` : "    "}${flagOf(name)}`;
-  return [option.value ? `${flags} ${option.value}` : flags, option.help + (option.help.includes(option.choices?.[0] ?? "") ? "" : choices)];
+  return [
+    option.value ? `${flags} ${option.value}` : flags,
+    option.help + (option.help.includes(option.choices?.[0] ?? "") ? "" : choices),
+  ];
 }
 
 export const pairsOf = (options: Options): Pair[] => Object.entries(options).map(pairOf);
@@ -27,7 +30,8 @@ export function usageOf({ name, options }: Command): string {
 
 export function sectionsOf(command: Command): Section[] {
   const options = Object.entries(command.options);
-  const inScope = ([name, option]: [string, Option]) => Object.entries(SCOPE).some(([key, shared]) => key === name && shared === option);
+  const inScope = ([name, option]: [string, Option]) =>
+    Object.entries(SCOPE).some(([key, shared]) => key === name && shared === option);
   const sections: Section[] = [
     ["Arguments", options.filter(([, option]) => option.place).map(pairOf)],
     ["Options", options.filter((entry) => !entry[1].place && !inScope(entry)).map(pairOf)],
@@ -63,8 +67,15 @@ export function generalHelp(columns: number): string[] {
     ["ah [WORDS]", "Open the browser: type to search, Tab to read, Enter to resume"],
     ["ah --demo", BROWSER.demo.help],
   ];
-  const groups = Object.entries(GROUPS).map(([title, commands]): Section => [title, commands.map(({ name, summary }) => [name, summary])]);
+  const groups = Object.entries(GROUPS).map(
+    ([title, commands]): Section => [title, commands.map(({ name, summary }) => [name, summary])],
+  );
   const sections: Section[] = [["Browse", browse], ...groups];
   const closing = "Commands look at the current folder; -a looks everywhere. ah COMMAND --help lists the options.";
-  return [ABOUT, ...sections.flatMap((section) => sectionLines(section, columns)), "", ...wrapped(closing, columns - 1)];
+  return [
+    ABOUT,
+    ...sections.flatMap((section) => sectionLines(section, columns)),
+    "",
+    ...wrapped(closing, columns - 1),
+  ];
 }

@@ -30,7 +30,7 @@ function findCommand(args: readonly string[]): { command: Command; at: number } 
   return first && command ? { command, at: first.index } : null;
 }
 
-function valueOf(option: Option, spelling: string, text: string | undefined, earlier: unknown): unknown {
+function typedValue(option: Option, spelling: string, text: string | undefined, earlier: unknown): unknown {
   if (option.type === "flag") {
     if (text !== undefined) throw new UsageError(`${spelling} takes no value. Leave out '=${text}'.`);
     return true;
@@ -39,7 +39,10 @@ function valueOf(option: Option, spelling: string, text: string | undefined, ear
   if (option.type === "count") return /^\d+$/.test(text) ? Number(text) : text;
   if (option.type === "text") return text;
   const items = text.split(",").flatMap((item) => item.trim() || []);
-  return [...(Array.isArray(earlier) ? earlier : []), ...(option.choices ? items.map((item) => item.toLowerCase()) : items)];
+  return [
+    ...(Array.isArray(earlier) ? earlier : []),
+    ...(option.choices ? items.map((item) => item.toLowerCase()) : items),
+  ];
 }
 
 function unknownOption(spelling: string, command: Command | null, options: Options): UsageError {
@@ -56,7 +59,9 @@ function placedValues(command: Command | null, options: Options, before: string[
   const words = restName ? before : [...before, ...after];
   if (argument?.type !== "words" && words.length > (argument ? 1 : 0)) {
     const typed = [command?.name, ...words].join(" ");
-    throw new UsageError(`ah ${command?.name} does not take '${words.at(-1)}'. To search for these words, run: ah -- ${typed}`);
+    throw new UsageError(
+      `ah ${command?.name} does not take '${words.at(-1)}'. To search for these words, run: ah -- ${typed}`,
+    );
   }
   return {
     ...(name && words.length > 0 ? { [name]: argument?.type === "words" ? words : words[0] } : {}),
@@ -79,8 +84,11 @@ export function parseLine(args: readonly string[]): Parsed {
       if (!name || !option) throw unknownOption(token.rawName, command, options);
       // `-n=5` reaches here with its sign.
       const text = token.inlineValue && !token.rawName.startsWith("--") ? token.value?.replace(/^=/, "") : token.value;
-      values[name] = valueOf(option, token.rawName, text, values[name]);
+      values[name] = typedValue(option, token.rawName, text, values[name]);
     }
   }
-  return { command, values: values.help ? values : { ...values, ...placedValues(command, options, before, after ?? []) } };
+  return {
+    command,
+    values: values.help ? values : { ...values, ...placedValues(command, options, before, after ?? []) },
+  };
 }

@@ -24,7 +24,9 @@ function nameIn(line: string): string {
   const isPath = (column = "") => /^(\/|[a-z]:\\)/i.test(column);
   const name = labelled("path:") ?? labelled("id:") ?? (isPath(columns[0]) ? columns[0] : columns.at(-1)) ?? "";
   // A Windows path that was typed, not printed by us, has single backslashes.
-  return /^[a-z]:\\[^\\]/i.test(name) ? name : name.replace(/\\([tnr\\])/g, (_, sign: string) => UNESCAPED[sign] ?? sign);
+  return /^[a-z]:\\[^\\]/i.test(name)
+    ? name
+    : name.replace(/\\([tnr\\])/g, (_, sign: string) => UNESCAPED[sign] ?? sign);
 }
 
 /** Takes the session from standard input if that is asked for with `-`, or if none is named and something is piped in. */

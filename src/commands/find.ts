@@ -39,12 +39,22 @@ function answerTo(text: string, values: FindValues, history: History, now: numbe
   const { catalog, currentProject } = history;
   const question = questionOf(text, history, now);
   const invalid = question.query.tokens.find((token) => token.role === "invalid");
-  if (invalid) throw new UserError(`Invalid filter '${text.slice(invalid.start, invalid.end)}': ${invalid.hint}. Quotes make it text.`);
+  if (invalid)
+    throw new UserError(
+      `Invalid filter '${text.slice(invalid.start, invalid.end)}': ${invalid.hint}. Quotes make it text.`,
+    );
   const inScope = sessionsIn({ ...values, all: !values.here, subagents: true, limit: 0 }, history, now);
   const tops = values.subagents ? inScope : inScope.filter((session) => !catalog.parentOf(session));
-  const families = tops.slice(0, values.limit || undefined).map((session) => (values.subagents ? { session, members: [session] } : catalog.familyOf(session)));
-  const isHere = ({ session }: Family) => currentProject !== null && history.folderOf(session)?.project === currentProject.project;
-  const answer = new Answer(question, { history, families, vocabulary: new Vocabulary(history), now }, { sort: "best", isHere });
+  const families = tops
+    .slice(0, values.limit || undefined)
+    .map((session) => (values.subagents ? { session, members: [session] } : catalog.familyOf(session)));
+  const isHere = ({ session }: Family) =>
+    currentProject !== null && history.folderOf(session)?.project === currentProject.project;
+  const answer = new Answer(
+    question,
+    { history, families, vocabulary: new Vocabulary(history), now },
+    { sort: "best", isHere },
+  );
   finish(answer.exact());
   if (values.loose) finish(answer.loose());
   if (values.loose && answer.ranking.count === 0) finish(answer.similarTitles());
@@ -54,7 +64,11 @@ function answerTo(text: string, values: FindValues, history: History, now: numbe
 function nothingFound(answer: Answer, loose = false): string {
   finish(answer.advice());
   const [suggestion] = answer.suggestions;
-  const advice = suggestion ? ` Try ah find ${suggestion.query}: ${suggestion.label}.` : loose ? "" : " --loose tries near spellings.";
+  const advice = suggestion
+    ? ` Try ah find ${suggestion.query}: ${suggestion.label}.`
+    : loose
+      ? ""
+      : " --loose tries near spellings.";
   return `No sessions found.${advice}`;
 }
 
@@ -68,7 +82,8 @@ export async function runFind(values: FindValues, run: Run): Promise<Result> {
   if (answer.loosened) run.note(answer.loosened);
   const found = [...answer.ranking.matches.map((match) => match.family), ...answer.similar];
   const shown = found.slice(0, (values.max_results ?? USUAL_MAX_RESULTS) || undefined);
-  if (shown.length < found.length) run.note(`Showing the best ${shown.length} of ${found.length} sessions. --max-results 0 gives all.`);
+  if (shown.length < found.length)
+    run.note(`Showing the best ${shown.length} of ${found.length} sessions. --max-results 0 gives all.`);
   const getters = sessionGetters(history, values);
   const exact = answer.loosened === null && answer.similar.length === 0;
   const rows = shown.map((family) => {
@@ -77,7 +92,9 @@ export async function runFind(values: FindValues, run: Run): Promise<Result> {
     const fields = [...columns, "path"].filter(isSessionField).map((name) => [name, getters[name](selected)]);
     return { ...Object.fromEntries(fields), ...passage, exact };
   });
-  const named = values.fields ? [] : ["path", "hit_path", "exact"].filter((name) => !columns.some((column) => column === name));
+  const named = values.fields
+    ? []
+    : ["path", "hit_path", "exact"].filter((name) => !columns.some((column) => column === name));
   const look = values.fields || values.extra_fields ? "table" : "ranked";
   return { type: "rows", look, columns, named, rows, whenEmpty: () => nothingFound(answer, values.loose) };
 }

@@ -12,18 +12,25 @@ export function fieldNamed<Name extends string>(fields: Fields<Name>, typed: str
   const isField = (name: string): name is Name => Object.hasOwn(fields, name);
   const name = typed.trim().toLowerCase().replaceAll("-", "_");
   if (isField(name)) return name;
-  throw new UserError(`Unknown field '${typed}'.${didYouMean(name, Object.keys(fields))} --list-fields lists them all.`);
+  throw new UserError(
+    `Unknown field '${typed}'.${didYouMean(name, Object.keys(fields))} --list-fields lists them all.`,
+  );
 }
 
 export function columnsOf<Name extends string>(fields: Fields<Name>, usual: readonly Name[], values: Listing): Name[] {
-  if (values.fields?.length === 0) throw new UserError("--fields needs at least one field. --list-fields lists them all.");
+  if (values.fields?.length === 0)
+    throw new UserError("--fields needs at least one field. --list-fields lists them all.");
   const named = (names: readonly string[]) => names.map((name) => fieldNamed(fields, name));
   const chosen = values.fields ? named(values.fields) : usual;
   return [...chosen, ...named(values.extra_fields ?? []).filter((name) => !chosen.includes(name))];
 }
 
 export function fieldList(fields: Fields<string>, usual: readonly string[]): Rows {
-  const rows = Object.entries(fields).map(([name, description]) => ({ name, description, default: usual.includes(name) }));
+  const rows = Object.entries(fields).map(([name, description]) => ({
+    name,
+    description,
+    default: usual.includes(name),
+  }));
   return { type: "rows", look: "table", columns: ["name", "description"], named: ["default"], rows };
 }
 
@@ -34,11 +41,11 @@ function keyOf(value: Value): number | string | null {
 }
 
 /** Ties keep their order, and what is unknown comes last either way. */
-export function sorted<T>(items: readonly T[], valueOf: (item: T) => Value, values: Listing): T[] {
+export function sorted<T>(items: readonly T[], field: (item: T) => Value, values: Listing): T[] {
   exclude(values, "asc", ["desc"]);
   const direction = values.asc ? 1 : -1;
   return items
-    .map((item) => ({ item, key: keyOf(valueOf(item)) }))
+    .map((item) => ({ item, key: keyOf(field(item)) }))
     .sort(({ key: a }, { key: b }) => {
       if (a === null || b === null) return Number(a === null) - Number(b === null);
       return a === b ? 0 : direction * (a < b ? -1 : 1);

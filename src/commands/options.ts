@@ -30,7 +30,11 @@ function faultOf(option: Option, value: unknown): string | null {
   if (type === "flag") return typeof value === "boolean" ? null : "true or false";
   if (type === "count") {
     const fits = typeof value === "number" && Number.isInteger(value) && value >= min && value <= max;
-    return fits ? null : option.max === undefined ? `a whole number from ${min} up` : `a whole number from ${min} to ${max}`;
+    return fits
+      ? null
+      : option.max === undefined
+        ? `a whole number from ${min} up`
+        : `a whole number from ${min} to ${max}`;
   }
   const items: unknown = type === "text" ? [value] : value;
   if (!Array.isArray(items) || !items.every((item) => typeof item === "string")) return "text";
@@ -42,7 +46,8 @@ export function checkValues<O extends Options>(options: O, values: AnyValues): a
     const option = Object.hasOwn(options, name) ? options[name] : undefined;
     if (!option) throw new UserError(`There is no option ${flagOf(name)} here.`);
     const wanted = value === undefined ? null : faultOf(option, value);
-    if (wanted) throw new UserError(`Invalid value '${value}' for ${option.place ? name : flagOf(name)}. It takes ${wanted}.`);
+    if (wanted)
+      throw new UserError(`Invalid value '${value}' for ${option.place ? name : flagOf(name)}. It takes ${wanted}.`);
   }
 }
 

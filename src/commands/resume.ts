@@ -16,14 +16,27 @@ function refuse(obstacle: Obstacle, session: Session): void {
   }
   if (obstacle.type === "folder-gone") {
     const other = obstacle.offers[0]?.path ?? "PATH";
-    throw new UserError(`The folder ${obstacle.folder} is gone. Name another, as in: ah resume ${session.id} --cwd ${other}`);
+    throw new UserError(
+      `The folder ${obstacle.folder} is gone. Name another, as in: ah resume ${session.id} --cwd ${other}`,
+    );
   }
 }
 
-function question(context: Context, session: Session, request: LaunchRequest, obstacle: Obstacle, launches: readonly Launch[]): Result {
+function question(
+  context: Context,
+  session: Session,
+  request: LaunchRequest,
+  obstacle: Obstacle,
+  launches: readonly Launch[],
+): Result {
   if (obstacle.type !== "running") {
     const courses = [{ key: "u", label: "unarchive it and resume", launches }];
-    return { type: "question", question: "This session is archived.", courses, remedy: "Add --force to unarchive it and resume." };
+    return {
+      type: "question",
+      question: "This session is archived.",
+      courses,
+      remedy: "Add --force to unarchive it and resume.",
+    };
   }
   const fork = launchOf(context, session, { ...request, mode: "fork" });
   const forks: Course[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
@@ -46,7 +59,10 @@ export async function runResume(values: Values<typeof RESUME_OPTIONS>, run: Run)
 
   const obstacles = obstaclesTo(context, session, request);
   for (const obstacle of obstacles) refuse(obstacle, session);
-  const launches = [...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])), launch];
+  const launches = [
+    ...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])),
+    launch,
+  ];
   const [doubt] = obstacles;
   return doubt && !values.force ? question(context, session, request, doubt, launches) : { type: "launch", launches };
 }

@@ -24,7 +24,9 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
   return withIndex(path, (index) => {
     const open = async () => {
       const roots = rootsOf(context.host, context.settings);
-      const { failures, surveys, read, removed } = await refresh(index, roots, caller).finally(() => caller.onProgress(null));
+      const { failures, surveys, read, removed } = await refresh(index, roots, caller).finally(() =>
+        caller.onProgress(null),
+      );
       index.freeze();
       for (const { root, sources } of surveys) caller.debug(`${root.agent}: ${sources.length} sources in ${root.path}`);
       caller.debug(`read ${read} and dropped ${removed}, in ${path}`);

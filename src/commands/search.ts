@@ -15,7 +15,18 @@ import { snippetOf } from "./sessions/snippet.ts";
 
 type SearchValues = Values<typeof SEARCH_OPTIONS>;
 
-const COLUMNS = ["path", "agent", "project", "id", "text_index", "match_start", "match_end", "snippet", "kind", "position"];
+const COLUMNS = [
+  "path",
+  "agent",
+  "project",
+  "id",
+  "text_index",
+  "match_start",
+  "match_end",
+  "snippet",
+  "kind",
+  "position",
+];
 export const USUAL_MAX_MATCHES = 100;
 
 function patternOf({ pattern, query, raw_search }: SearchValues): string {

@@ -36,11 +36,20 @@ export async function runShow(values: ShowValues, run: Run): Promise<Result> {
   const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
   const history = await run.history();
   const { session, matched } = await namedOrNewest(values, history, run.now);
-  const parts = { tools: values.with?.includes("tools") ?? false, thinking: values.with?.includes("thinking") ?? false };
+  const parts = {
+    tools: values.with?.includes("tools") ?? false,
+    thinking: values.with?.includes("thinking") ?? false,
+  };
   if (columns) {
-    return { type: "rows", look: "values", columns, rows: rowsOf([{ session, matched }], columns, sessionGetters(history, values)) };
+    return {
+      type: "rows",
+      look: "values",
+      columns,
+      rows: rowsOf([{ session, matched }], columns, sessionGetters(history, values)),
+    };
   }
-  if (values.at !== undefined) return recordsAt(history, session, values.at, { ...parts, context: values.context ?? 2 });
+  if (values.at !== undefined)
+    return recordsAt(history, session, values.at, { ...parts, context: values.context ?? 2 });
   const following = values.follow ? await import("./sessions/following.ts") : undefined;
   if (values.raw) return { type: "bytes", blocks: following?.followRaw(history, session) ?? rawBlocks(session) };
   return {
@@ -48,7 +57,9 @@ export async function runShow(values: ShowValues, run: Run): Promise<Result> {
     look: "messages",
     columns: ["role", "text"],
     named: ["tool", "failed", "rewound"],
-    rows: following?.followMessages(history, session, parts) ?? first(values.head ?? Number.POSITIVE_INFINITY, messagesOf(history, session, parts)),
+    rows:
+      following?.followMessages(history, session, parts) ??
+      first(values.head ?? Number.POSITIVE_INFINITY, messagesOf(history, session, parts)),
     endless: values.follow,
   };
 }

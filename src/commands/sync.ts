@@ -14,7 +14,10 @@ function summary({ surveys, read, removed }: Refreshed): string {
   return `Read ${files(read)}${removed > 0 ? `, dropped ${removed.toLocaleString("en")}` : ""}. The index covers ${files(total)}.`;
 }
 
-export async function runSync({ full, watch }: Values<typeof SYNC_OPTIONS>, { context, index, onProgress }: Run): Promise<Result> {
+export async function runSync(
+  { full, watch }: Values<typeof SYNC_OPTIONS>,
+  { context, index, onProgress }: Run,
+): Promise<Result> {
   const roots = rootsOf(context.host, context.settings);
   const first = await refresh(index, roots, { full, onProgress }).finally(() => onProgress(null));
   const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root))];

@@ -26,7 +26,9 @@ function parentsOf(sessions: readonly Session[]): Map<Session, Session> {
   const parents = new Map<Session, Session>();
   for (const child of children) {
     const nearness = (session: Session) => sharedStart(session.path, child.path);
-    const [parent] = (named.get(nameOf(child, child.parentId ?? "")) ?? []).toSorted((a, b) => nearness(b) - nearness(a));
+    const [parent] = (named.get(nameOf(child, child.parentId ?? "")) ?? []).toSorted(
+      (a, b) => nearness(b) - nearness(a),
+    );
     let above = parent;
     while (above && above !== child) above = parents.get(above);
     if (parent && above !== child) parents.set(child, parent);

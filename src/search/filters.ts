@@ -39,7 +39,9 @@ function touching(mustEdit: boolean): Maker {
   return (value, { index, context }) => {
     const named = fileNamed(value, context.host);
     return (session) =>
-      touchedFiles(index, session).flatMap((file) => ((file.edited || !mustEdit) && named(file.path) ? file.entry : []));
+      touchedFiles(index, session).flatMap((file) =>
+        (file.edited || !mustEdit) && named(file.path) ? file.entry : [],
+      );
   };
 }
 

@@ -64,7 +64,9 @@ class Loosening {
     for (const word of words) {
       const missing = words.length === 1 || !(yield* this.finds([word]));
       let better: string | undefined;
-      for (const spelling of missing ? (yield* this.#ground.vocabulary.corrections(word)).slice(0, TRIED_SPELLINGS) : []) {
+      for (const spelling of missing
+        ? (yield* this.#ground.vocabulary.corrections(word)).slice(0, TRIED_SPELLINGS)
+        : []) {
         if (!better && (yield* this.finds([spelling]))) better = spelling;
       }
       respelt.push(better ?? word);

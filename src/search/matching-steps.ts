@@ -14,9 +14,12 @@ export function* matchingSteps(history: History, search: Search, family: Family)
       const chunk = history.texts.chunk(ref);
       const fragments = chunk ? probe.fragmentsIn(chunk) : [];
       const entries = fragments.length > 0 ? (chunk?.fragmentEntries() ?? []) : [];
-      for (const fragment of fragments) numbers.get(session)?.add(Transcript.of(history, session).stepOf(entries[fragment] ?? 0));
+      for (const fragment of fragments)
+        numbers.get(session)?.add(Transcript.of(history, session).stepOf(entries[fragment] ?? 0));
       yield;
     }
   }
-  return [...numbers].flatMap(([session, found]) => [...found].sort((a, b) => a - b).map((number) => ({ session, number })));
+  return [...numbers].flatMap(([session, found]) =>
+    [...found].sort((a, b) => a - b).map((number) => ({ session, number })),
+  );
 }

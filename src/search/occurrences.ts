@@ -24,7 +24,8 @@ export function lanesOf(kinds: readonly Kind[]): number[] {
 }
 
 /** `bytes` is the range in UTF-8, and `text` the whole fragment. */
-export type Occurrence = Place & Readonly<{ number: number; kind: Kind; text: string; bytes: readonly [number, number] }>;
+export type Occurrence = Place &
+  Readonly<{ number: number; kind: Kind; text: string; bytes: readonly [number, number] }>;
 
 function* occurrencesIn(chunk: Chunk, matcher: Matcher, limit: number): Generator<Occurrence> {
   const found = matcher.ranges(chunk.fragments(), limit);

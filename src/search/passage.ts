@@ -16,7 +16,11 @@ const BEFORE = 100;
 const AFTER = 240;
 
 /** Which of the chunk's fragments a spot is in, and where in that fragment's text. */
-function fragmentAt(chunk: Chunk, { range }: ChunkSpot, words: readonly Probe[]): [number, (text: string) => Range | undefined] {
+function fragmentAt(
+  chunk: Chunk,
+  { range }: ChunkSpot,
+  words: readonly Probe[],
+): [number, (text: string) => Range | undefined] {
   if (!range) {
     const probe = words.find((word) => word.inChunk(chunk));
     return [probe?.fragmentsIn(chunk)[0] ?? 0, (text) => probe?.ranges(text, 1)[0]];
@@ -36,7 +40,9 @@ export function passageAt({ texts }: History, spot: Spot, words: readonly Probe[
     const fragments = stored ? fragmentsOf(stored.entry) : [];
     const ranges = fragments.map((text) => words.flatMap((word) => word.ranges(text, 1))[0]);
     const fragment = Math.max(0, ranges.findIndex(Boolean));
-    return stored ? { session, stored, fragment, range: ranges[fragment] ?? [0, 0], text: fragments[fragment] ?? "" } : null;
+    return stored
+      ? { session, stored, fragment, range: ranges[fragment] ?? [0, 0], text: fragments[fragment] ?? "" }
+      : null;
   }
   const chunk = texts.chunk(spot.ref);
   if (!chunk) return null;

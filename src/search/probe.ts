@@ -49,7 +49,9 @@ export class Probe {
   }
 
   inTitle(session: Session): boolean {
-    return this.needle ? indexOfFolded(foldedTitle(session), this.needle) >= 0 : this.ranges(session.title, 1).length > 0;
+    return this.needle
+      ? indexOfFolded(foldedTitle(session), this.needle) >= 0
+      : this.ranges(session.title, 1).length > 0;
   }
 
   inChunk(chunk: Chunk): boolean {

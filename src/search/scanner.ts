@@ -79,14 +79,19 @@ export class Scanner {
   }
 
   /** How well the words stand in the title, or in the best of some chunks, of which `known` hold at least one. */
-  grade(probes: readonly Probe[], family: Family, known: readonly ChunkSpot[]): { grade: number; spot: ChunkSpot | null } {
+  grade(
+    probes: readonly Probe[],
+    family: Family,
+    known: readonly ChunkSpot[],
+  ): { grade: number; spot: ChunkSpot | null } {
     const needles = probes.flatMap((probe) => probe.needle ?? []);
     if (known.length === 0) return { grade: bestCluster(foldedTitle(family.session), needles)?.grade ?? 0, spot: null };
     let best = { grade: 0, spot: known[0] ?? null };
     for (const spot of this.#promising(probes, family, known)) {
       const chunk = this.#history.texts.chunk(spot.ref);
       const cluster = chunk && bestCluster(chunk.folded, needles);
-      if (cluster && cluster.grade > best.grade) best = { grade: cluster.grade, spot: { ...spot, range: cluster.range } };
+      if (cluster && cluster.grade > best.grade)
+        best = { grade: cluster.grade, spot: { ...spot, range: cluster.range } };
       if (best.grade === topGrade(needles.length)) break;
     }
     return best;
@@ -100,7 +105,9 @@ export class Scanner {
     const [first, ...others] = probes.map((probe) => this.chunks(probe, family));
     const ids = others.map((spots) => new Set(spots.map((spot) => spot.ref.id)));
     const lanes = new Set(known.map((spot) => spot.ref.lane));
-    const shared = (first ?? []).filter(({ ref }) => (ids.length > 0 ? ids.every((set) => set.has(ref.id)) : lanes.has(ref.lane)));
+    const shared = (first ?? []).filter(({ ref }) =>
+      ids.length > 0 ? ids.every((set) => set.has(ref.id)) : lanes.has(ref.lane),
+    );
     for (const spot of shared.sort((a, b) => a.ref.lane - b.ref.lane)) {
       if (seen.size >= GRADED_CHUNKS) return;
       if (isNew(spot)) yield spot;
@@ -123,7 +130,11 @@ export class Scanner {
       found = family.members.flatMap((session) =>
         touchedFiles(this.#history.index, session)
           .filter((file) => file.edited)
-          .map(({ path, entry }) => ({ session, number: entry, folded: foldToBytes(shortPath(path, "", session.cwd)) })),
+          .map(({ path, entry }) => ({
+            session,
+            number: entry,
+            folded: foldToBytes(shortPath(path, "", session.cwd)),
+          })),
       );
       edits.set(family, found);
     }

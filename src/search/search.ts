@@ -47,7 +47,9 @@ export class Search {
     this.words = this.#clauses.flatMap((clause) => clause.words);
     this.callFilters = this.#clauses
       .flatMap((clause) => clause.conditions)
-      .flatMap(({ negated, subject }) => (!negated && subject instanceof Filter && subject.looksAtCalls ? subject : []));
+      .flatMap(({ negated, subject }) =>
+        !negated && subject instanceof Filter && subject.looksAtCalls ? subject : [],
+      );
     this.scanner = new Scanner(history, reachOf(query.within));
   }
 
@@ -149,7 +151,8 @@ export class Search {
     const tiers = found.reduce((sum, each) => sum + each.tier, 0);
     const spots = found.flatMap(({ spot }) => (spot === true ? [] : spot));
     const chunks = spots.filter((spot): spot is ChunkSpot => "ref" in spot);
-    if (found.length === 0 || (chunks.length === 0 && spots[0])) return { family, tier, tiers, grade: 0, spot: spots[0] ?? null };
+    if (found.length === 0 || (chunks.length === 0 && spots[0]))
+      return { family, tier, tiers, grade: 0, spot: spots[0] ?? null };
     const probes = found.map((each) => each.probe);
     return { family, tier, tiers, ...this.scanner.grade(probes, family, chunks) };
   }

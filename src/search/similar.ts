@@ -31,7 +31,11 @@ function overlap(label: string, words: readonly (readonly [word: string, pairs: 
   return worst;
 }
 
-export function* similarTo(query: Query, { history, families, now }: Ground, shown: ReadonlySet<Family>): Steps<Family[]> {
+export function* similarTo(
+  query: Query,
+  { history, families, now }: Ground,
+  shown: ReadonlySet<Family>,
+): Steps<Family[]> {
   const words = query.clauses.flatMap((clause) => fold(looseTermOf(clause)?.text ?? "") || []);
   if (query.within.length > 0 || !words.some((word) => word.length >= SHORTEST_FUZZY)) return [];
   const paired = words.map((word) => [word, pairsOf(word)] as const);
@@ -45,10 +49,15 @@ export function* similarTo(query: Query, { history, families, now }: Ground, sho
     yield;
   }
 
-  const rest = new Search({ clauses: query.clauses.filter((clause) => !looseTermOf(clause)), within: [] }, history, now);
+  const rest = new Search(
+    { clauses: query.clauses.filter((clause) => !looseTermOf(clause)), within: [] },
+    history,
+    now,
+  );
   let candidates: { family: Family; label: string; score: number }[] = [];
   for (const { family, label } of likely.sort((a, b) => b.share - a.share)) {
-    if (candidates.length < MAX_CANDIDATES && (yield* rest.advance(family))) candidates.push({ family, label, score: 0 });
+    if (candidates.length < MAX_CANDIDATES && (yield* rest.advance(family)))
+      candidates.push({ family, label, score: 0 });
   }
   for (const word of words.filter(({ length }) => length >= SHORTEST_FUZZY)) {
     const results = new Fuse(candidates, { ...FUSE_OPTIONS, keys: ["label"], includeScore: true }).search(word);

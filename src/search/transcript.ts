@@ -65,16 +65,27 @@ export class Transcript {
     const standing = { number, rewound, inherited: number < this.session.ownFrom };
     if (entry.type === "result") {
       // Its call is not in this transcript.
-      return { type: "call", at: entry.at, id: entry.callId, name: "tool", action: "other", input: [], result: entry, ...standing };
+      return {
+        type: "call",
+        at: entry.at,
+        id: entry.callId,
+        name: "tool",
+        action: "other",
+        input: [],
+        result: entry,
+        ...standing,
+      };
     }
     if (entry.type !== "call") return { ...entry, ...standing };
     const [at, childId = null] = this.#results.get(number) ?? [];
-    const answer = at === undefined ? undefined : (loaded.get(at) ?? this.#history.texts.entry(this.session.row, at))?.entry;
+    const answer =
+      at === undefined ? undefined : (loaded.get(at) ?? this.#history.texts.entry(this.session.row, at))?.entry;
     return { ...entry, ...standing, result: answer?.type === "result" ? answer : null, child: this.#child(childId) };
   }
 
   #child(id: string | null): { key: string; steps: number } | undefined {
-    const child = id === null ? undefined : this.#history.catalog.familyOf(this.session).members.find((member) => member.id === id);
+    const child =
+      id === null ? undefined : this.#history.catalog.familyOf(this.session).members.find((member) => member.id === id);
     return child && { key: child.key, steps: Transcript.of(this.#history, child).count() };
   }
 }

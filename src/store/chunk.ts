@@ -3,7 +3,15 @@
  * the length of the text; the text, each fragment ended by a byte that UTF-8 never uses; the rest of each entry as JSON.
  */
 import { crc32, deflateSync, inflateSync } from "node:zlib";
-import { type Entry, fragmentsOf, type Notice, type Prompt, type Speech, type ToolCall, type ToolResult } from "../model/event.ts";
+import {
+  type Entry,
+  fragmentsOf,
+  type Notice,
+  type Prompt,
+  type Speech,
+  type ToolCall,
+  type ToolResult,
+} from "../model/event.ts";
 import { foldBytes } from "../model/fold.ts";
 import { DamagedIndex } from "./database.ts";
 import { signatureOf } from "./signature.ts";
@@ -123,7 +131,8 @@ export class ChunkBuilder {
       this.#write(fragment);
       this.#buffer[this.#length++] = FRAGMENT_END;
     }
-    const digest = this.#length > start ? crc32(this.#buffer.subarray(start, this.#length), digestBefore) : digestBefore;
+    const digest =
+      this.#length > start ? crc32(this.#buffer.subarray(start, this.#length), digestBefore) : digestBefore;
     this.#addHead([number, textIndex, digest, fragments.length, restOf(entry)]);
     return [digest, fragments.length];
   }
@@ -180,7 +189,8 @@ export class Chunk {
   }
 
   get heads(): readonly Head[] {
-    const heads: readonly Head[] = this.#heads ?? JSON.parse(this.#bytes.toString("utf8", HEADER_BYTES + this.text.length));
+    const heads: readonly Head[] =
+      this.#heads ?? JSON.parse(this.#bytes.toString("utf8", HEADER_BYTES + this.text.length));
     this.#heads = heads;
     return heads;
   }

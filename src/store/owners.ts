@@ -14,7 +14,11 @@ const SAME_RESPONSE = `
 
 /** The other sources that hold one of this source's responses, from a usage number on. */
 export function sharersOf(index: Index, source: number, from: number): number[] {
-  return index.column(`SELECT DISTINCT theirs.source ${SAME_RESPONSE} WHERE mine.source = ? AND mine.number >= ?`, source, from);
+  return index.column(
+    `SELECT DISTINCT theirs.source ${SAME_RESPONSE} WHERE mine.source = ? AND mine.number >= ?`,
+    source,
+    from,
+  );
 }
 
 function copiesIn(index: Index, source: number) {
@@ -35,7 +39,8 @@ export function settle(index: Index, source: number, { shares }: { shares: boole
   if (shares) {
     const copies = copiesIn(index, source);
     index.run("UPDATE usage SET own = 1 WHERE source = ? AND NOT own", source);
-    for (const [number] of copies) index.run("UPDATE usage SET own = 0 WHERE source = ? AND number = ?", source, number);
+    for (const [number] of copies)
+      index.run("UPDATE usage SET own = 0 WHERE source = ? AND number = ?", source, number);
     const [, entry = 0, owner = null] = copies.at(-1) ?? [];
     index.run("UPDATE sessions SET own_from = ?, copied_from = ? WHERE source = ?", entry, owner, source);
   }

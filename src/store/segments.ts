@@ -41,8 +41,10 @@ function writeSegment(index: Index, signed: readonly Signed[]): void {
     }
     offset += width;
   }
-  const insert = (slice: number, bits: Uint8Array) => index.run("INSERT INTO slices VALUES (?, ?)", sliceId(first, slice), bits);
-  for (let slice = 0; slice < SLICES; slice++) insert(slice, all.subarray(slice * sliceBytes, (slice + 1) * sliceBytes));
+  const insert = (slice: number, bits: Uint8Array) =>
+    index.run("INSERT INTO slices VALUES (?, ?)", sliceId(first, slice), bits);
+  for (let slice = 0; slice < SLICES; slice++)
+    insert(slice, all.subarray(slice * sliceBytes, (slice + 1) * sliceBytes));
   const members = signed.flatMap(([chunk, source, lane, bits]) => [chunk, source, lane, bits.length / SLICES]);
   insert(MEMBER_LIST, new Uint8Array(Uint32Array.from(members).buffer));
   index.run("INSERT INTO segments VALUES (?, ?, ?, 0)", first, signed.at(-1)?.[0], signed.length);

@@ -83,7 +83,12 @@ export class Texts {
 
   /** What `pick` takes from some chunks of one session, in order, with one chunk of each lane unpacked at a time. */
   *merge<T extends { number: number }>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T> {
-    const streams = LANES.map((lane) => this.#stream(refs.filter((ref) => ref.lane === lane), pick));
+    const streams = LANES.map((lane) =>
+      this.#stream(
+        refs.filter((ref) => ref.lane === lane),
+        pick,
+      ),
+    );
     const heads = streams.map((stream) => stream.next().value);
     for (;;) {
       let lowest = 0;

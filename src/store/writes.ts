@@ -68,14 +68,24 @@ export function addRows(index: Index, source: number, rows: Rows): void {
   for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
   for (const [entry, { at, name, action, command }] of rows.calls) {
     const outcome = rows.outcomes.get(entry) ?? NO_OUTCOME;
-    index.run("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, entry, at, name, action, command, ...outcome);
+    index.run(
+      "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      source,
+      entry,
+      at,
+      name,
+      action,
+      command,
+      ...outcome,
+    );
   }
   for (const [entry, outcome] of rows.outcomes) {
     if (rows.calls.has(entry)) continue;
     const sql = "UPDATE calls SET result = ?, failed = ?, exit_code = ?, child_id = ? WHERE source = ? AND entry = ?";
     index.run(sql, ...outcome, source, entry);
   }
-  for (const [entry, path] of rows.files) index.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", source, entry, path);
+  for (const [entry, path] of rows.files)
+    index.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", source, entry, path);
   for (const [number, entry, usage] of rows.usage) {
     const { responseId, at, model, input, output, cacheRead, cacheWrite, costUsd = null } = usage;
     index.run(

@@ -10,7 +10,10 @@ const LOOK_AGAIN_UNWATCHED_MS = 10_000;
 const SETTLE_MS = 50;
 
 export function foldersToWatch(roots: readonly Root[], disks: readonly Disk[]): string[] {
-  const folders = new Set([...roots.map((root) => root.path).filter(existsSync), ...disks.flatMap((disk) => disk.folders)]);
+  const folders = new Set([
+    ...roots.map((root) => root.path).filter(existsSync),
+    ...disks.flatMap((disk) => disk.folders),
+  ]);
   return [...folders];
 }
 
@@ -35,7 +38,10 @@ export class Changes {
     for (const folder of wanted) {
       if (this.#watchers.has(folder)) continue;
       try {
-        this.#watchers.set(folder, watch(folder, this.poke).on("error", () => this.#drop(folder)));
+        this.#watchers.set(
+          folder,
+          watch(folder, this.poke).on("error", () => this.#drop(folder)),
+        );
         // Whatever was written between listing the folder and now went unreported.
         this.#seen = true;
       } catch {

@@ -36,7 +36,11 @@ async function lead(queue: Queue, index: Index, onCommit: (done: number) => void
 }
 
 /** Does the jobs on this thread and, if there are many, on others too. Gives the sources that could not be read. */
-export async function runJobs(index: Index, jobs: readonly Job[], onCommit: (done: number) => void): Promise<Problem[]> {
+export async function runJobs(
+  index: Index,
+  jobs: readonly Job[],
+  onCommit: (done: number) => void,
+): Promise<Problem[]> {
   const queue = queueOf(jobs);
   const bytes = jobs.reduce((sum, job) => sum + BYTES_PER_FILE + (job.appendTo === null ? job.source.size : 0), 0);
   const threads = bytes < WORTH_A_THREAD_BYTES ? 1 : Math.min(availableParallelism(), MAX_THREADS, jobs.length);

@@ -1,7 +1,7 @@
+import { type LiveSessions, liveSessions } from "../agents/live.ts";
 import type { Root } from "../agents/roots.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import { Changes, foldersToWatch } from "./changes.ts";
-import { type LiveSessions, liveSessions } from "../agents/live.ts";
 import { withIndex } from "./recovery.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
 

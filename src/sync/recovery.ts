@@ -20,14 +20,22 @@ export async function discardIndex(path: string, identity: string): Promise<void
 /** A failure of the index's storage, in words that say what to do. Other errors come back as they are. */
 export function explained(error: unknown, path: string): unknown {
   if (errorCode(error) === "ERR_DLOPEN_FAILED") {
-    return new UserError("SQLite was built for another version of Node. Run `npm rebuild better-sqlite3` where ah is installed.");
+    return new UserError(
+      "SQLite was built for another version of Node. Run `npm rebuild better-sqlite3` where ah is installed.",
+    );
   }
   if (!/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY)/.test(errorCode(error) ?? "")) return error;
-  return new UserError(`Cannot save the index at ${path}: ${reasonOf(error)}. Make room, or set XDG_CACHE_HOME to another folder.`);
+  return new UserError(
+    `Cannot save the index at ${path}: ${reasonOf(error)}. Make room, or set XDG_CACHE_HOME to another folder.`,
+  );
 }
 
 /** Opens the index for `work`. If it turns out to be damaged, it is thrown away and `work` runs once more on a new one. */
-export async function withIndex<T>(path: string, work: (index: Index) => Promise<T>, onRebuild?: () => void): Promise<T> {
+export async function withIndex<T>(
+  path: string,
+  work: (index: Index) => Promise<T>,
+  onRebuild?: () => void,
+): Promise<T> {
   for (let rebuilt = false; ; rebuilt = true) {
     const identity = identityOf(path);
     let index: Index | undefined;

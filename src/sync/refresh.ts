@@ -1,6 +1,6 @@
 import type { Root } from "../agents/roots.ts";
 import type { Problem } from "../model/session.ts";
-import { type Index } from "../store/database.ts";
+import type { Index } from "../store/database.ts";
 import { problemsIn, type Survey, survey, workFor } from "./survey.ts";
 
 /** `reachedBack`: everything written since then has been read. */

@@ -1,8 +1,8 @@
+import type { Source } from "../agents/agent.ts";
 import type { Entry } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/fold.ts";
 import { oneLine, shorten } from "../model/safe-text.ts";
 import { type Ending, type Facts, TITLE_LENGTH } from "../model/session.ts";
-import type { Source } from "../agents/agent.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
 

@@ -27,7 +27,12 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       for (const source of gone) removeSource(index, source);
     });
     const report = (done: number) =>
-      onProgress?.({ done, total: jobs.length, reachedBack: jobs[done - 1]?.source.modifiedAt ?? null, waiting: false });
+      onProgress?.({
+        done,
+        total: jobs.length,
+        reachedBack: jobs[done - 1]?.source.modifiedAt ?? null,
+        waiting: false,
+      });
     report(0);
     const failures = await runJobs(index, jobs, report);
     // Every search reads all fresh signatures, so few are left that way.

@@ -15,17 +15,22 @@ function sizeOf(length: number): string {
 
 function clip(text: string, words: readonly Probe[]): string {
   if (text.length <= LONGEST_WHOLE) return text;
-  const round = rangesOf(text, words).map(([start]): Range => [Math.max(0, start - ROUND_A_MATCH), start + ROUND_A_MATCH]);
+  const round = rangesOf(text, words).map(
+    ([start]): Range => [Math.max(0, start - ROUND_A_MATCH), start + ROUND_A_MATCH],
+  );
   const kept = mergeRanges([[0, END_LENGTH], ...round, [text.length - END_LENGTH, text.length]]);
   const gap = (from: number, to: number) => `\n[… ${sizeOf(Buffer.byteLength(text.slice(from, to)))} clipped …]\n`;
-  const parts = kept.map(([start, end], i) => (i === 0 ? "" : gap(kept[i - 1]?.[1] ?? 0, start)) + text.slice(start, end));
+  const parts = kept.map(
+    ([start, end], i) => (i === 0 ? "" : gap(kept[i - 1]?.[1] ?? 0, start)) + text.slice(start, end),
+  );
   // This also mends a character that a cut went through.
   return Buffer.from(parts.join("")).toString();
 }
 
 export function clipped(step: Step, words: readonly Probe[]): Step {
   const cut = (text: string) => clip(text, words);
-  const cutChanges = (changes?: readonly FileChange[]) => changes?.map((change) => ({ ...change, diff: cut(change.diff) }));
+  const cutChanges = (changes?: readonly FileChange[]) =>
+    changes?.map((change) => ({ ...change, diff: cut(change.diff) }));
   if (step.type !== "call") return step.text === undefined ? step : { ...step, text: cut(step.text) };
   const { input, command, changes, result } = step;
   return {

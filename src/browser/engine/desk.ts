@@ -65,7 +65,10 @@ export class Desk {
     const fail = (reason: string) => this.#outlets.send({ type: "page-failed", request, reason });
     this.#page = { request, family };
     this.#scheduler.drop("page", "matches");
-    if (!session || !family) return fail("This session is no longer there");
+    if (!session || !family) {
+      fail("This session is no longer there");
+      return;
+    }
     const findings = this.#findingsOf(request.query);
     this.#start("page", pageOf(this.history, session, request, findings), fail, (page) => {
       this.#outlets.send({ type: "page", page });
@@ -89,7 +92,8 @@ export class Desk {
     if (this.#scheduler.has("list")) this.#listStale = true;
     else this.#startList(false);
     const session = this.#page && catalog.withKey(this.#page.request.key);
-    if (this.#page && this.#page.family !== (session ? catalog.familyOf(session) : undefined)) this.page(this.#page.request);
+    if (this.#page && this.#page.family !== (session ? catalog.familyOf(session) : undefined))
+      this.page(this.#page.request);
   }
 
   gatherValues(): void {
@@ -101,7 +105,12 @@ export class Desk {
     this.history.index.close();
   }
 
-  #start<T>(name: (typeof JOBS)[number], work: Steps<T>, fail: (reason: string) => void, then?: (value: T) => void): void {
+  #start<T>(
+    name: (typeof JOBS)[number],
+    work: Steps<T>,
+    fail: (reason: string) => void,
+    then?: (value: T) => void,
+  ): void {
     const steps = (function* () {
       const value = yield* work;
       then?.(value);
@@ -112,7 +121,8 @@ export class Desk {
 
   #findingsOf(typed: string, question?: Question): Findings {
     const text = typed.trim();
-    const findings = this.#findings.get(text) ?? new Findings(question ?? questionOf(text, this.history, Date.now()), this.history);
+    const findings =
+      this.#findings.get(text) ?? new Findings(question ?? questionOf(text, this.history, Date.now()), this.history);
     this.#findings.delete(text);
     this.#findings.set(text, findings);
     for (const oldest of [...this.#findings.keys()].slice(0, -KEPT_QUESTIONS)) this.#findings.delete(oldest);
@@ -127,7 +137,8 @@ export class Desk {
   /** "No matches" from before the index was complete must not stand while the search is made again. */
   #withdraw(): void {
     const last = this.#lastListing;
-    if (last?.done && last.rows.length === 0 && !this.#listedWhole) this.#sendListing({ ...last, done: false, settled: false });
+    if (last?.done && last.rows.length === 0 && !this.#listedWhole)
+      this.#sendListing({ ...last, done: false, settled: false });
   }
 
   #startList(inParts: boolean): void {

@@ -37,7 +37,9 @@ export class Lister {
     this.#listener = listener;
     this.#inProject = ({ session }) => project !== undefined && history.folderOf(session)?.project === project;
     this.#answer = new Answer(question, ground, { sort: request.sort, isHere: (family) => this.#isHere(family) });
-    const asksForThem = question.query.clauses.flat().some((term) => term.type === "filter" && term.values.includes("auto"));
+    const asksForThem = question.query.clauses
+      .flat()
+      .some((term) => term.type === "filter" && term.values.includes("auto"));
     this.#folds = !request.showAutomated && !asksForThem && !listener.findingsOf(question).points;
   }
 
@@ -113,7 +115,8 @@ export class Lister {
     const findings = this.#listener.findingsOf(this.#answer.question);
     const { rows, counts } = this.#placed();
     const settled = this.#done || (rows.length > 0 && this.#answer.ranking.settled);
-    for (const { family, group } of rows.slice(0, VISIBLE_ROWS)) if (group !== "similar") yield* findings.locate(family);
+    for (const { family, group } of rows.slice(0, VISIBLE_ROWS))
+      if (group !== "similar") yield* findings.locate(family);
     const drawn = rows.map(({ family, group }) => findings.row(family, group, this.#inProject(family)));
     this.#listener.send({ ...this.#frame(), rows: drawn, counts, settled, done: this.#done });
   }

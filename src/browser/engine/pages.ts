@@ -36,7 +36,12 @@ function textsOf(step: Step): string[] {
 }
 
 /** The session and entry that a request comes to. A null entry is the end. */
-function* centreOf(history: History, asked: Session, around: PageRequest["around"], { question }: Findings): Steps<[Session, number | null]> {
+function* centreOf(
+  history: History,
+  asked: Session,
+  around: PageRequest["around"],
+  { question }: Findings,
+): Steps<[Session, number | null]> {
   if (around !== "match") return [asked, around === "end" ? null : around];
   const spot = yield* question.search.bestSpot(history.catalog.familyOf(asked));
   const passage = spot && passageAt(history, spot, question.search.words);
@@ -53,7 +58,10 @@ export function* pageOf(history: History, asked: Session, request: PageRequest, 
   const steps = transcript.steps(from, to).map((step) => clipped(step, words));
   const parent = history.catalog.parentOf(session);
   const texts = steps.flatMap(textsOf);
-  const needles = words.length > 0 ? words.flatMap((word) => word.needlesIn(texts, 50 * MAX_NEEDLES)) : callFilters.flatMap((filter) => filter.values);
+  const needles =
+    words.length > 0
+      ? words.flatMap((word) => word.needlesIn(texts, 50 * MAX_NEEDLES))
+      : callFilters.flatMap((filter) => filter.values);
   return {
     request,
     session,

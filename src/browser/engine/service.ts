@@ -5,6 +5,7 @@ import { History } from "../../search/history.ts";
 import { Index, isDamage } from "../../store/database.ts";
 import { sourceProblems } from "../../store/sources.ts";
 import { discardIndex, explained, identityOf } from "../../sync/recovery.ts";
+import type { Progress } from "../../sync/refresh.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
 import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
 import { Desk } from "./desk.ts";
@@ -34,7 +35,16 @@ export class Service {
     this.#send = send;
     this.#list = task.first;
     const { notice } = task.location;
-    this.#status = { project: null, sessions: 0, scanned: false, indexing: null, notice, places: [], problems: [], values: {} };
+    this.#status = {
+      project: null,
+      sessions: 0,
+      scanned: false,
+      indexing: null,
+      notice,
+      places: [],
+      problems: [],
+      values: {},
+    };
     this.#guarded(() => this.#open());
   }
 
@@ -94,16 +104,21 @@ export class Service {
   }
 
   #hear(news: WatcherNews): void {
-    if (news.type === "rebuilding") return this.#report({ notice: REBUILDING, scanned: false });
-    if (news.type === "failed") {
+    if (news.type === "rebuilding") {
+      this.#report({ notice: REBUILDING, scanned: false });
+    } else if (news.type === "failed") {
       this.#endRefresh();
-      return this.#report({ notice: news.reason, scanned: true, indexing: null });
+      this.#report({ notice: news.reason, scanned: true, indexing: null });
+    } else {
+      if (!this.#desk || this.#desk.history.index.replaced) this.#open();
+      if (news.type === "current") this.#takeCurrent(news);
+      else this.#takeProgress(news.progress);
     }
-    if (!this.#desk || this.#desk.history.index.replaced) this.#open();
-    if (news.type === "current") return this.#takeCurrent(news);
+  }
+
+  #takeProgress({ done, total, reachedBack }: Progress): void {
     const since = this.#refreshing?.since ?? performance.now();
     const timer = this.#refreshing?.timer ?? setTimeout(() => this.#guarded(() => this.#reportProgress()), QUIET_MS);
-    const { done, total, reachedBack } = news.progress;
     this.#refreshing = { since, timer, progress: { done, total, reachedBack } };
     if (this.#desk?.changed) this.#desk.refresh();
     if (performance.now() - since >= QUIET_MS) this.#reportProgress();

@@ -20,5 +20,9 @@ export function cellText(value: Value | undefined): string {
 }
 
 export function tsvCell(value: Value | undefined): string {
-  return safeText(cellText(value).replace(/[\t\n\r\\]/g, (sign) => ESCAPES[sign] ?? sign).replace(/[\u2028\u2029]/g, "\\n"));
+  return safeText(
+    cellText(value)
+      .replace(/[\t\n\r\\]/g, (sign) => ESCAPES[sign] ?? sign)
+      .replace(/[\u2028\u2029]/g, "\\n"),
+  );
 }

@@ -14,7 +14,8 @@ export function sessions({ columns }: Rows, display: Display): Layout {
   let first = true;
   const linesOf = (row: Row): Line[] => {
     const cell = (name: string) => safeLine(cellText(row[name]));
-    const fact = (name: string, value = cell(name)): Line[] => (value ? [[span(`${labelOf(name).padEnd(width)} ${value}`)]] : []);
+    const fact = (name: string, value = cell(name)): Line[] =>
+      value ? [[span(`${labelOf(name).padEnd(width)} ${value}`)]] : [];
     const matched = cell("matched");
     return [
       [

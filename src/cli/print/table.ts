@@ -17,7 +17,8 @@ function cellOf(value: Value | undefined): string {
 
 /** Narrows the widest columns until the table fits, or until that would leave too little of them. */
 function fitted(widths: readonly number[], names: readonly string[], room: number): number[] {
-  const capped = (cap: number) => widths.map((width, i) => (WHOLE.includes(names[i] ?? "") ? width : Math.min(width, cap)));
+  const capped = (cap: number) =>
+    widths.map((width, i) => (WHOLE.includes(names[i] ?? "") ? width : Math.min(width, cap)));
   const total = (cap: number) => capped(cap).reduce((sum, width) => sum + width + GAP.length, -GAP.length);
   let cap = room;
   while (cap > NARROWEST && total(cap) > room) cap -= 1;
@@ -34,7 +35,9 @@ export function table({ columns }: Rows, display: Display): Layout {
       return "";
     },
     end() {
-      const natural = columns.map((_, i) => rows.reduce((widest, cells) => Math.max(widest, textWidth(cells[i] ?? "")), 0));
+      const natural = columns.map((_, i) =>
+        rows.reduce((widest, cells) => Math.max(widest, textWidth(cells[i] ?? "")), 0),
+      );
       const widths = display.columns === null ? natural : fitted(natural, columns, display.columns);
       const lineOf = (cells: readonly string[], at: number) =>
         cells.flatMap((text, i) => {

@@ -49,7 +49,9 @@ export const log = declare(
   {
     name: "log",
     summary: "List sessions, newest first",
-    details: ["The usual fields are agent, project, modified_at, title and id, with matched before id when -q is given."],
+    details: [
+      "The usual fields are agent, project, modified_at, title and id, with matched before id when -q is given.",
+    ],
     examples: [
       ["ah log", "sessions in this folder"],
       ["ah log -a -q 'oauth|jwt'", "sessions anywhere that mention either"],

@@ -10,7 +10,12 @@ export const SHOW_OPTIONS = {
   context: { type: "count", short: "C", value: "N", max: 1000, help: "With --at, show N records on each side (2)" },
   raw: { type: "flag", help: "Print the agent's own records, exactly" },
   follow: { type: "flag", short: "f", help: "Go on printing as the session grows" },
-  fields: { type: "list", short: "o", value: "FIELDS", help: "Print these fields of ah log in place of the transcript" },
+  fields: {
+    type: "list",
+    short: "o",
+    value: "FIELDS",
+    help: "Print these fields of ah log in place of the transcript",
+  },
   ...FIELD_LIMITS,
   ...MATCHING,
   ...SCOPE,

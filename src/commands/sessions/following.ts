@@ -8,7 +8,11 @@ import { follow } from "../../sync/follow.ts";
 import { type Message, messagesOf, type Parts } from "./messages.ts";
 
 /** The session now, and again after each change to its agent's files. */
-async function* versionsOf(context: Context, indexPath: string, { agent, root, key }: Session): AsyncGenerator<[History, Session]> {
+async function* versionsOf(
+  context: Context,
+  indexPath: string,
+  { agent, root, key }: Session,
+): AsyncGenerator<[History, Session]> {
   for await (const _ of follow(indexPath, [{ agent, path: root }], {})) {
     const index = new Index(indexPath);
     try {
@@ -22,7 +26,11 @@ async function* versionsOf(context: Context, indexPath: string, { agent, root, k
   }
 }
 
-export async function* followMessages({ context, index }: History, start: Session, parts: Parts): AsyncGenerator<Message> {
+export async function* followMessages(
+  { context, index }: History,
+  start: Session,
+  parts: Parts,
+): AsyncGenerator<Message> {
   let shown = 0;
   // An open snapshot would keep the index's log from ever being emptied.
   index.close();

@@ -19,7 +19,12 @@ function messageOf(entry: Entry): Message | null {
   return message.text === "" ? null : message;
 }
 
-export function* messagesOf(history: History, session: Session, { tools, thinking }: Parts = {}, from = 0): Generator<Message> {
+export function* messagesOf(
+  history: History,
+  session: Session,
+  { tools, thinking }: Parts = {},
+  from = 0,
+): Generator<Message> {
   const talk: readonly number[] = [LANE.user, LANE.assistant, LANE.other];
   const lanes = LANES.filter((lane) => talk.includes(lane) || (lane === LANE.thinking ? thinking : tools));
   const rewound = rewoundRanges(history.index, session);

@@ -36,16 +36,23 @@ function byId(name: string, sessions: readonly Session[]): Session[] {
 function ambiguity(name: string, candidates: readonly Session[]): UserError {
   const ids = new Set(candidates.map(({ agent, id }) => `${agent}:${id}`));
   const label = ({ agent, id, path }: Session) => (ids.size < candidates.length ? path : `${agent}:${id}`);
-  const lines = candidates.slice(0, LISTED_CANDIDATES).map((session) => `  ${label(session)}  ${shorten(session.title, 50)}`);
+  const lines = candidates
+    .slice(0, LISTED_CANDIDATES)
+    .map((session) => `  ${label(session)}  ${shorten(session.title, 50)}`);
   const more = candidates.length > lines.length ? [`  and ${candidates.length - lines.length} more`] : [];
-  return new UserError([`'${name}' is ambiguous: it names ${candidates.length} sessions. Use one of:`, ...lines, ...more].join("\n"));
+  return new UserError(
+    [`'${name}' is ambiguous: it names ${candidates.length} sessions. Use one of:`, ...lines, ...more].join("\n"),
+  );
 }
 
 /** A named session is found wherever it is: of the filters, only `agent` applies. */
 export function sessionNamed(typed: string, history: History, agents?: readonly string[]): Session {
   const name = typed.trim();
-  if (name === "") throw new UserError("The session's name is empty. Give an id or a path, or leave it out for the newest.");
-  const sessions = history.catalog.sessions.filter(({ agent }) => agents?.some((id) => id.toLowerCase() === agent) ?? true);
+  if (name === "")
+    throw new UserError("The session's name is empty. Give an id or a path, or leave it out for the newest.");
+  const sessions = history.catalog.sessions.filter(
+    ({ agent }) => agents?.some((id) => id.toLowerCase() === agent) ?? true,
+  );
   const withId = byId(name, sessions);
   const [session, ...others] = withId.length > 0 ? withId : byPath(name, sessions, history);
   if (!session) throw new UserError(`No session is named '${name}'. ah log -a lists them with their ids.`);
@@ -53,8 +60,13 @@ export function sessionNamed(typed: string, history: History, agents?: readonly 
   return session;
 }
 
-export async function namedOrNewest(values: Selection & { session?: string }, history: History, now: number): Promise<Selected> {
-  if (values.session !== undefined) return { session: sessionNamed(values.session, history, values.agent), matched: null };
+export async function namedOrNewest(
+  values: Selection & { session?: string },
+  history: History,
+  now: number,
+): Promise<Selected> {
+  if (values.session !== undefined)
+    return { session: sessionNamed(values.session, history, values.agent), matched: null };
   const [newest] = await select(values, history, now, 1);
   if (!newest) throw new UserError(await nothingSelected(values, history, now));
   return newest;

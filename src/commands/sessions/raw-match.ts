@@ -29,7 +29,10 @@ async function* batchesOf(session: Session): AsyncGenerator<string[]> {
 }
 
 /** The first line of the agent's own records that matches. */
-export async function firstRawMatch(session: Session, matcher: Matcher): Promise<{ text: string; range: Range } | undefined> {
+export async function firstRawMatch(
+  session: Session,
+  matcher: Matcher,
+): Promise<{ text: string; range: Range } | undefined> {
   for await (const lines of batchesOf(session)) {
     const found = matcher.ranges(lines, 1);
     const at = found.findIndex((ranges) => ranges.length > 0);

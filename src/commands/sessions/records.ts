@@ -10,13 +10,20 @@ const COLUMNS = ["record", "fragment", "kind", "text", "selected", "match_start"
 
 type Around = Readonly<{ context: number; thinking: boolean }>;
 
-function neighbours({ texts }: History, session: Session, centre: StoredEntry, { context, thinking }: Around): StoredEntry[] {
+function neighbours(
+  { texts }: History,
+  session: Session,
+  centre: StoredEntry,
+  { context, thinking }: Around,
+): StoredEntry[] {
   const counts = ({ entry }: StoredEntry) => fragmentsOf(entry).length > 0 && (thinking || entry.type !== "thinking");
   const { number } = centre;
   for (let reach = 2 * context; ; reach *= 4) {
     const before = texts.entries(session.row, number - reach, number).filter(counts);
     const after = texts.entries(session.row, number + 1, number + 1 + reach).filter(counts);
-    const enough = (before.length >= context || reach >= number) && (after.length >= context || number + reach >= session.entryCount);
+    const enough =
+      (before.length >= context || reach >= number) &&
+      (after.length >= context || number + reach >= session.entryCount);
     if (enough) return [...before.slice(Math.max(0, before.length - context)), centre, ...after.slice(0, context)];
   }
 }
@@ -26,7 +33,16 @@ function rowsOf({ number, entry }: StoredEntry, place: Place): Row[] {
     const selected = number === place.stored.number && fragment === place.fragment;
     const [start = null, end = null] = selected ? place.range.map((at) => Buffer.byteLength(text.slice(0, at))) : [];
     const marked = selected ? place.range : null;
-    return { record: number + 1, fragment: fragment + 1, kind: kindOf(entry), text, selected, match_start: start, match_end: end, marked };
+    return {
+      record: number + 1,
+      fragment: fragment + 1,
+      kind: kindOf(entry),
+      text,
+      selected,
+      match_start: start,
+      match_end: end,
+      marked,
+    };
   });
 }
 

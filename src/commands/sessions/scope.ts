@@ -56,7 +56,9 @@ function placeTest(scope: Scope, history: History): Test | undefined {
   const { host } = history.context;
   if (scope.here) {
     const { project, repository } = history.folder(realPath(expandPath(scope.dir ?? ".", host)));
-    return remembered((folder) => (repository ? history.folder(realPath(folder)).project === project : isWithin(folder, project)));
+    return remembered((folder) =>
+      repository ? history.folder(realPath(folder)).project === project : isWithin(folder, project),
+    );
   }
   const typed = folderOfScope(scope, host);
   const real = typed && realPath(typed);
@@ -65,7 +67,8 @@ function placeTest(scope: Scope, history: History): Test | undefined {
 
 function checkTool(tool: string | undefined): void {
   const agent = AGENTS.find(({ id }) => id === tool?.toLowerCase());
-  if (agent) throw new UserError(`--tool takes the name of a tool, such as Bash. For an agent, use --agent ${agent.id}.`);
+  if (agent)
+    throw new UserError(`--tool takes the name of a tool, such as Bash. For an agent, use --agent ${agent.id}.`);
 }
 
 function testsOf(scope: Scope, history: History, now: number): (Test | false | undefined)[] {
@@ -74,7 +77,8 @@ function testsOf(scope: Scope, history: History, now: number): (Test | false | u
   const project = scope.project?.toLowerCase();
   const names = (session: Session) => [projectName(session), session.projectRaw, history.projectOf(session)];
   // Where subagents are not listed, what they did counts for their parent.
-  const familyOf = (session: Session) => (scope.subagents ? { session, members: [session] } : history.catalog.familyOf(session));
+  const familyOf = (session: Session) =>
+    scope.subagents ? { session, members: [session] } : history.catalog.familyOf(session);
   const filters = (["branch", "model", "tool", "file"] as const).map((key): Test | undefined => {
     const value = scope[key];
     const filter = value === undefined ? undefined : new Filter(key, [value], history, now);

@@ -20,9 +20,15 @@ export function matcherOf(pattern: string): Matcher {
   return new Matcher(pattern);
 }
 
-export async function select(values: Selection, history: History, now: number, most = Number.POSITIVE_INFINITY): Promise<Selected[]> {
+export async function select(
+  values: Selection,
+  history: History,
+  now: number,
+  most = Number.POSITIVE_INFINITY,
+): Promise<Selected[]> {
   const sessions = sessionsIn(values, history, now);
-  if (values.query === undefined || values.query === "") return sessions.slice(0, most).map((session) => ({ session, matched: null }));
+  if (values.query === undefined || values.query === "")
+    return sessions.slice(0, most).map((session) => ({ session, matched: null }));
   exclude(values, "raw_search", ["prompt_only"]);
   const matcher = matcherOf(values.query);
   const raw = values.raw_search ? (await import("./raw-match.ts")).firstRawMatch : undefined;

@@ -8,14 +8,12 @@ import { insideTmux } from "../system/tmux.ts";
 import { rememberQuery } from "../vault/queries.ts";
 import { cursorOf } from "../view/cursor.ts";
 import type { Effect, Happening, Task } from "../view/effects.ts";
-import type { News, Request } from "../view/news.ts";
 import { reduce } from "../view/reduce.ts";
 import { initialState, type State } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
+import type { Engine } from "./engine.ts";
 import { type Exit, runTask } from "./tasks.ts";
 import { openTerminal, type Terminal } from "./terminal/terminal.ts";
-
-type Engine = Readonly<{ send(request: Request): void; listen(handler: (news: News) => void): void; close(): void }>;
 
 export type BrowserOptions = Readonly<{ context: Context; engine: Engine; query: string; demo: boolean }>;
 export type Outcome = Exit | Readonly<{ type: "demo" }>;

@@ -4,6 +4,7 @@ import type { Context } from "../config/context.ts";
 import { expandPath, vaultFolder } from "../config/host.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
+import { pageText } from "../system/pager.ts";
 import { runInTerminal, runQuietly } from "../system/run.ts";
 import { goToTmuxPane, openInTmuxWindow } from "../system/tmux.ts";
 import { rememberMove } from "../vault/moves.ts";
@@ -53,6 +54,15 @@ async function moveFolder(attempt: Attempt, from: string, to: string, { host }: 
   return { type: "moved", attempt: { ...attempt, request: { ...attempt.request, folder } } };
 }
 
+async function page(key: string, { context, terminal }: Workplace): Promise<Answer> {
+  const { plainTranscript } = await import("../commands/plain-transcript.ts");
+  const text = await plainTranscript(context, key);
+  terminal.release();
+  await pageText(text, context.host);
+  terminal.reclaim();
+  return { type: "returned" };
+}
+
 async function perform(task: Task, workplace: Workplace): Promise<Answer | Exit> {
   const { context, terminal } = workplace;
   switch (task.type) {
@@ -69,6 +79,8 @@ async function perform(task: Task, workplace: Workplace): Promise<Answer | Exit>
       return (await terminal.copy(task.text)) === "sure"
         ? done(`Copied ${task.what}`)
         : { ...task, type: "copy-unsure" };
+    case "pager":
+      return page(task.key, workplace);
     case "load-queries":
       return { type: "queries", queries: earlierQueries(vaultFolder(context.host)) };
   }

@@ -23,6 +23,7 @@ export type Task =
   | Readonly<{ type: "complete-folder"; typed: string }>
   | Readonly<{ type: "go-to-pane"; pane: string }>
   | Readonly<{ type: "copy"; what: string; text: string }>
+  | Readonly<{ type: "pager"; key: string }>
   | Readonly<{ type: "load-queries" }>;
 
 export type Answer =

@@ -9,7 +9,7 @@ import { begin, type State, say } from "./state.ts";
 import { DIM, safe, WARNING } from "./widgets/look.ts";
 
 export function attemptAt(row: Row, request: LaunchRequest, place: Attempt["place"] = "terminal"): Attempt {
-  return { row, request: { folder: row.session.cwd, ...request }, place, accepted: [] };
+  return { row, request: { folder: row.folder, ...request }, place, accepted: [] };
 }
 
 /** Why the agent has no such command for this session. */

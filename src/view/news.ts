@@ -38,6 +38,8 @@ export type Row = Readonly<{
   project: string;
   inCurrentProject: boolean;
   live: Live | null;
+  /** The folder to resume in: its own, or where the user said that it went. */
+  folder: string | null;
   folderGone: boolean;
   /** The branch that its folder is on now. */
   currentBranch: string | null;

@@ -3,7 +3,16 @@ import type { Line } from "../model/line.ts";
 import type { Effect, Message, Task } from "./effects.ts";
 import type { Input, Size } from "./input.ts";
 import { type Layout, layoutOf } from "./layout.ts";
-import type { Listing, ListRequest, Matches, Page, PageRequest, Row, Status } from "./news.ts";
+import {
+  firstRequest,
+  type Listing,
+  type ListRequest,
+  type Matches,
+  type Page,
+  type PageRequest,
+  type Row,
+  type Status,
+} from "./news.ts";
 import { type Editor, editorOf } from "./widgets/editor.ts";
 
 export type Selection = Readonly<{
@@ -107,8 +116,6 @@ export type State = Surroundings &
     effects: readonly Effect[];
   }>;
 
-export const ROWS_AT_A_TIME = 100;
-
 export const NO_TRANSCRIPT: Transcript = {
   subject: null,
   request: null,
@@ -128,7 +135,7 @@ export function initialState(surroundings: Surroundings, query: string, size: Si
     size,
     now,
     editor: editorOf(query),
-    request: { query, scope: "project", sort: "best", showAutomated: false, limit: ROWS_AT_A_TIME },
+    request: firstRequest(query),
     listing: null,
     status: null,
     failure: null,

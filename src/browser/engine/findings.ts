@@ -60,6 +60,7 @@ export class Findings {
       project: this.#history.projectOf(session),
       inCurrentProject,
       live: this.#history.liveOf(session),
+      folder: folder?.path ?? null,
       folderGone: folder?.exists === false,
       currentBranch: folder?.branch ?? null,
       titleRanges: rangesOf(safeLine(session.title), this.question.search.words),

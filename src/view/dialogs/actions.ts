@@ -56,6 +56,13 @@ export const ACTIONS: readonly Action[] = [
     run: (state, row) => begin(state, { type: "copy", what: "the session id", text: row.session.id }),
   },
   {
+    key: "o",
+    label: "open in the pager",
+    on: "session",
+    barred: (state) => (state.pager ? null : "No pager was found. Install less, or set PAGER."),
+    run: (state, row) => begin(state, { type: "pager", key: row.session.key }),
+  },
+  {
     key: "s",
     label: "sort",
     on: "view",

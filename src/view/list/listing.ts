@@ -1,6 +1,6 @@
 /** Asking for rows, taking them in, and knowing how far they can be trusted. */
-import type { Listing, ListRequest } from "../news.ts";
-import { ROWS_AT_A_TIME, type State } from "../state.ts";
+import { type Listing, type ListRequest, ROWS_AT_A_TIME } from "../news.ts";
+import type { State } from "../state.ts";
 import { type Editor, editorOf } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
 

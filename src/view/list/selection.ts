@@ -1,4 +1,5 @@
-import { ROWS_AT_A_TIME, type State } from "../state.ts";
+import { ROWS_AT_A_TIME } from "../news.ts";
+import type { State } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
 import { listShape, rowsByLine } from "./groups.ts";

@@ -32,7 +32,7 @@ export function previewHeading(state: State): Line[] {
   const title = [safe(session.title || "(no prompt)", BOLD)];
   const where = dotted([
     span(id, { color }),
-    safe(shortPath(session.cwd ?? "", home), { color: "blue" }),
+    safe(shortPath(shown.row.folder ?? "", home), { color: "blue" }),
     safe(session.branch ?? "", { color: "magenta" }),
   ]);
   const when = dotted([

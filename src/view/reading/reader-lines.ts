@@ -27,7 +27,7 @@ export function readerTitle(state: State, wanted: Row, reading: Reading | null):
     page?.parent ? span("subagent", WARNING) : null,
     safe((page?.parent ? page.session : row.session).title || "(no prompt)", BOLD),
     span(id, { color }),
-    safe(shortPath(row.session.cwd ?? "", state.context.host.home), { color: "blue" }),
+    safe(shortPath(row.folder ?? "", state.context.host.home), { color: "blue" }),
   ]);
   return spread([SPACE, ...title], reading ? [...position(state, row, reading), SPACE] : [], state.size.columns);
 }

@@ -34,35 +34,49 @@ const MAX_KEPT_SCRATCH = 1 << 20;
 /** No code point folds to more bytes than this. */
 const LONGEST_FOLD = 64;
 
+/** How much `foldAscii` has written. */
+let written = 0;
+
+/** Folds up to the next byte that is not ASCII, and gives its place. Nearly all text passes here, so it never branches on it. */
+function foldAscii(source: Uint8Array, from: number, out: Uint8Array): number {
+  const table = ASCII;
+  const length = source.length;
+  let to = written;
+  let previous = to > 0 ? (out[to - 1] ?? 0) ^ SPACE : 1;
+  let i = from;
+  for (; i < length; i++) {
+    const lead = source[i] ?? 0;
+    if (lead > 0x7f) break;
+    const byte = table[lead] ?? 0;
+    out[to] = byte;
+    to = (to + ((((byte ^ SPACE) | previous) + 255) >> 8)) | 0;
+    previous = byte ^ SPACE;
+  }
+  written = to;
+  return i;
+}
+
 /** Folds well-formed UTF-8. The result is valid only until the next call. */
 export function foldBytes(source: Uint8Array): Buffer {
   const length = source.length;
   let out = scratch.length >= length + LONGEST_FOLD ? scratch : Buffer.allocUnsafeSlow(length + (length >> 3) + 256);
-  let written = 0;
-  let previous = 0;
-  for (let i = 0; i < length; ) {
+  written = 0;
+  for (let i = foldAscii(source, 0, out); i < length; i = foldAscii(source, i, out)) {
     const lead = source[i] ?? 0;
-    if (lead < 0x80) {
-      const byte = ASCII[lead] ?? 0;
-      if (byte !== SPACE || previous !== SPACE) out[written++] = byte;
-      previous = byte;
-      i += 1;
-    } else if (lead >= FIRST_SEPARATOR) {
+    if (lead >= FIRST_SEPARATOR) {
       out[written++] = lead;
-      previous = lead;
       i += 1;
-    } else {
-      const size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-      let point = lead & (0xff >> (size + 1));
-      for (let k = 1; k < size; k++) point = (point << 6) | ((source[i + k] ?? 0) & 0x3f);
-      i += size;
-      if (written + (length - i) + LONGEST_FOLD > out.length) out = Buffer.concat([out], out.length * 2);
-      const bytes = foldPoint(point);
-      for (let k = 0; k < bytes.length; k++) {
-        const byte = bytes[k] ?? 0;
-        if (byte !== SPACE || previous !== SPACE) out[written++] = byte;
-        previous = byte;
-      }
+      continue;
+    }
+    const size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    let point = lead & (0xff >> (size + 1));
+    for (let k = 1; k < size; k++) point = (point << 6) | ((source[i + k] ?? 0) & 0x3f);
+    i += size;
+    if (written + (length - i) + LONGEST_FOLD > out.length) out = Buffer.concat([out], out.length * 2);
+    const bytes = foldPoint(point);
+    for (let k = 0; k < bytes.length; k++) {
+      const byte = bytes[k] ?? 0;
+      if (byte !== SPACE || written === 0 || out[written - 1] !== SPACE) out[written++] = byte;
     }
   }
   if (out.length <= MAX_KEPT_SCRATCH) scratch = out;

@@ -2,7 +2,7 @@
  * A chunk holds a run of one lane's entries from one session, compressed:
  * the length of the text; the text, each fragment ended by a byte that UTF-8 never uses; the rest of each entry as JSON.
  */
-import { crc32, deflateSync, inflateSync } from "node:zlib";
+import { crc32 } from "node:zlib";
 import {
   type Entry,
   fragmentsOf,
@@ -13,7 +13,7 @@ import {
   type ToolResult,
 } from "../model/event.ts";
 import { foldBytes } from "../model/fold.ts";
-import { DamagedIndex } from "./database.ts";
+import { pack, unpack } from "./packing.ts";
 import { signatureOf } from "./signature.ts";
 
 /** Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them. */
@@ -149,8 +149,7 @@ export class ChunkBuilder {
     const signature = text.length > 0 ? signatureOf(foldBytes(text)) : null;
     this.#buffer.writeUInt32LE(text.length, 0);
     this.#write(`[${this.#heads.join(",")}]`);
-    const chunkSize = Math.max(1024, this.#length >> 1);
-    const body = deflateSync(this.#buffer.subarray(0, this.#length), { level: 1, chunkSize });
+    const body = pack(this.#buffer.subarray(0, this.#length));
     const packed = { lane: this.#lane, first: this.#first, last: this.#last, full, body, signature };
     this.clear();
     return packed;
@@ -164,14 +163,6 @@ export class ChunkBuilder {
   }
 }
 
-function inflate(body: Buffer): Buffer {
-  try {
-    return inflateSync(body, { chunkSize: Math.max(1024, 5 * body.length) });
-  } catch (cause) {
-    throw new DamagedIndex("a chunk of the index does not unpack", { cause });
-  }
-}
-
 /** An unpacked chunk. Each view of it is worked out when it is first asked for. */
 export class Chunk {
   readonly #bytes: Buffer;
@@ -180,7 +171,7 @@ export class Chunk {
   #folded: Buffer | undefined;
 
   constructor(body: Buffer) {
-    this.#bytes = inflate(body);
+    this.#bytes = unpack(body);
     this.text = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
   }
 

@@ -3,7 +3,7 @@
  * holding that slice of them all, and one row that lists the members.
  */
 import { DamagedIndex, type Index } from "./database.ts";
-import { bitOf, type Need, SLICES, sliceOf } from "./signature.ts";
+import { hasBit, type Need, SLICES, sliceOf } from "./signature.ts";
 
 export const SEGMENT_SIZE = 1024;
 const MEMBER_LIST = SLICES;
@@ -104,11 +104,6 @@ function passing(members: readonly number[], need: Need, sieve: Sieve): readonly
     left = left.filter((member) => some.has(member));
   }
   return left;
-}
-
-function hasBit(bits: Buffer, offset: number, width: number, gram: number): boolean {
-  const bit = bitOf(gram, width);
-  return ((bits[offset + (bit >>> 3)] ?? 0) & (1 << (bit & 7))) !== 0;
 }
 
 function upTo(count: number): number[] {

@@ -7,35 +7,46 @@
  */
 export const SLICES = 128;
 const GRAM_BYTES = 4;
-const MAX_SLICE_BYTES = 4096;
+const MAX_SLICE_BYTES = 512;
 /** More grams than this hardly narrow a search any further, and each costs a read. */
 const MAX_GRAMS = 16;
 
 function hash(gram: number): number {
-  const mixed = Math.imul(gram, 0x9e3779b1);
-  return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b);
+  return Math.imul(gram, 0x9e3779b1);
 }
 
 export function sliceOf(hashed: number): number {
   return hashed >>> 25;
 }
 
-/** The bit within a slice of `width` bytes. */
-export function bitOf(hashed: number, width: number): number {
-  return (((hashed >>> 9) & 0xffff) * width) >>> 13;
+/** The byte within a whole signature whose slices have `width` bytes. It lies in the hash's slice. */
+function byteOf(hashed: number, width: number): number {
+  return Math.imul(hashed >>> 16, width) >> 9;
+}
+
+function maskOf(hashed: number): number {
+  return 1 << ((hashed >> 13) & 7);
+}
+
+/** Whether a hash's bit is set in its slice, which starts at `offset` and has `width` bytes. */
+export function hasBit(bits: Uint8Array, offset: number, width: number, hashed: number): boolean {
+  return ((bits[offset + byteOf(hashed, width) - sliceOf(hashed) * width] ?? 0) & maskOf(hashed)) !== 0;
+}
+
+function setBits(folded: Uint8Array, bits: Uint8Array, width: number): void {
+  let gram = ((folded[0] ?? 0) << 16) | ((folded[1] ?? 0) << 8) | (folded[2] ?? 0);
+  for (let i = 3, length = folded.length; i < length; i++) {
+    gram = (gram << 8) | (folded[i] ?? 0);
+    const hashed = hash(gram);
+    const at = byteOf(hashed, width);
+    bits[at] = (bits[at] ?? 0) | maskOf(hashed);
+  }
 }
 
 export function signatureOf(folded: Uint8Array): Buffer {
   const width = Math.min(MAX_SLICE_BYTES, Math.max(1, Math.ceil(folded.length / (8 * SLICES))));
-  const bits = Buffer.allocUnsafe(width * SLICES).fill(0);
-  let gram = ((folded[0] ?? 0) << 16) | ((folded[1] ?? 0) << 8) | (folded[2] ?? 0);
-  for (let i = GRAM_BYTES - 1; i < folded.length; i++) {
-    gram = (gram << 8) | (folded[i] ?? 0);
-    const hashed = hash(gram);
-    const bit = bitOf(hashed, width);
-    const at = sliceOf(hashed) * width + (bit >>> 3);
-    bits[at] = (bits[at] ?? 0) | (1 << (bit & 7));
-  }
+  const bits = Buffer.alloc(width * SLICES);
+  setBits(folded, bits, width);
   return bits;
 }
 

@@ -84,11 +84,13 @@ export function countEntry(tally: Tally, entry: Entry): void {
   if (tally.activity.at(-1) !== quarter) tally.activity.push(quarter);
 }
 
-/** A fork's life begins with its own first entry. */
+/** A fork's life begins with its own first entry, and its own first prompt tells it from its parent. */
 export function markInherited(tally: Tally): void {
   tally.markedEntries = tally.entries;
   tally.markedUsage = tally.usages;
   tally.firstAt = null;
+  tally.said = tally.asked ?? tally.said;
+  tally.asked = null;
   tally.activity = [];
 }
 

@@ -5,24 +5,24 @@ import { listLines } from "../src/view/list/list-lines.ts";
 import { searchBox } from "../src/view/list/search-box.ts";
 import { previewLines } from "../src/view/reading/preview-lines.ts";
 import { layout, type State } from "../src/view/state.ts";
-import { DIM } from "../src/view/widgets/look.ts";
+import { DIM, divider } from "../src/view/widgets/look.ts";
 import { Pane } from "./pane.tsx";
 import { TextField } from "./text-field.tsx";
 
-/** `height` is what a dialog leaves of the body. It covers the panes, which keep their places. */
+/** `height` is what a dialog leaves of the body. It covers the panes, and at -1 the rule above them too. */
 type Props = Readonly<{ state: State; height: number }>;
 
 function Results({ state, height }: Props) {
   const { shape, body, list, preview } = layout(state);
   if (emptyReason(state)) return <Pane lines={emptyLines(state)} width={body.width} height={height} />;
   const side = shape === "side";
+  const rows = listLines(state);
+  const steps = preview ? previewLines(state, preview) : [];
   return (
     <Box flexDirection={side ? "row" : "column"} flexShrink={0}>
-      <Pane lines={listLines(state)} width={list.width} height={Math.min(height, list.height)} />
-      {side && <Pane lines={Array.from({ length: height }, () => [span("│", DIM)])} width={1} />}
-      {preview && (
-        <Pane lines={previewLines(state, preview)} width={preview.width} height={height - (preview.y - body.y)} />
-      )}
+      <Pane lines={rows} width={list.width} height={Math.min(height, list.height)} />
+      {side && <Pane lines={divider(rows, steps, height)} width={1} />}
+      {preview && <Pane lines={steps} width={preview.width} height={height - (preview.y - body.y)} />}
     </Box>
   );
 }
@@ -35,7 +35,7 @@ export function Finder({ state, height }: Props) {
   return (
     <>
       <TextField box={searchBox(state)} />
-      {ruled && <Pane lines={[rule]} width={body.width} />}
+      {ruled && height >= 0 && <Pane lines={[rule]} width={body.width} />}
       <Results state={state} height={height} />
     </>
   );

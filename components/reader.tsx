@@ -11,7 +11,10 @@ export function Reader({ state, row, height }: Readonly<{ state: State; row: Row
   const reading = readingOf(state);
   return (
     <>
-      <Pane lines={[readerTitle(state, row, reading), ...(ruled ? [rule(body.width)] : [])]} width={body.width} />
+      <Pane
+        lines={[readerTitle(state, row, reading), ...(ruled && height >= 0 ? [rule(body.width)] : [])]}
+        width={body.width}
+      />
       <Pane lines={stepPane(state, reading, body.width)} width={body.width} height={height} />
     </>
   );

@@ -49,7 +49,7 @@ export function launchLine(state: State, { row, request }: Attempt, width: numbe
   const switched = session.branch && currentBranch && session.branch !== currentBranch;
   const note = folderGone ? " (gone)" : switched ? ` (now on ${currentBranch})` : "";
   const folder = launch.cwd === null ? [] : [span(" in ", DIM), safe(shortPath(launch.cwd, home), { color: "blue" })];
-  const lead = width >= 60 ? [span(state.demo ? "Enter prints " : "Enter runs ", DIM)] : [];
+  const lead = state.size.columns >= 72 ? [span(state.demo ? "Enter prints " : "Enter runs ", DIM)] : [];
   const line = (command: string) => [...lead, safe(command), ...folder, span(note && " "), safe(note, WARNING)];
   const command = commandText(launch, home);
   if (lineWidth(line(command)) <= width || session.id.length < 12) return truncate(line(command), width);

@@ -40,6 +40,12 @@ export function pickerHeight(state: State, { choices }: DialogOf<"picker">): num
   return clamp(choices.length, 1, Math.min(PICKER_LINES, layout(state).body.height - 3));
 }
 
+/** A sheet's heading lies right under the top line, in place of any rule. */
+export function sheetHeight(state: State): number {
+  const { body } = layout(state);
+  return body.y + body.height - 2;
+}
+
 function actionsContent(state: State, { row, index: selected }: DialogOf<"actions">): Content {
   const grid = actionGrid(state);
   const cells = Math.min(ACTION_CELLS + 4, Math.floor(innerWidth(state) / (grid[0]?.length ?? 1)));
@@ -117,11 +123,11 @@ function framed(state: State, { title, box, lines, focus = 0, itemAt }: Content)
 function sheetPanel(state: State, dialog: DialogOf<"sheet">): Panel {
   const { body } = layout(state);
   const all = sheetLines(state, dialog);
-  const height = body.height - 1;
+  const height = sheetHeight(state);
   const top = clamp(dialog.top, 0, all.length - height);
   const place = all.length > height ? [span(`${top + 1}–${top + height} of ${all.length}`, DIM)] : [];
   return {
-    y: body.y,
+    y: 1,
     heading: rule(body.width, [safe(dialog.title, BOLD)], place, ACCENT),
     framed: false,
     box: null,

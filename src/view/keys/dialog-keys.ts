@@ -1,8 +1,8 @@
 import { ACTIONS, actionGrid, runAction } from "../dialogs/actions.ts";
 import { closeDialog } from "../dialogs/open.ts";
-import { pickerHeight } from "../dialogs/panel.ts";
+import { pickerHeight, sheetHeight } from "../dialogs/panel.ts";
 import { sheetLines } from "../dialogs/sheet.ts";
-import { begin, type Dialog, layout, type State } from "../state.ts";
+import { begin, type Dialog, type State } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
 import type { Command } from "./command.ts";
@@ -12,7 +12,7 @@ export function moveInDialog(state: State, by: number): State {
   const { dialog } = state;
   if (!dialog || dialog.type === "prompt") return state;
   if (dialog.type === "sheet") {
-    const most = sheetLines(state, dialog).length - (layout(state).body.height - 1);
+    const most = sheetLines(state, dialog).length - sheetHeight(state);
     return { ...state, dialog: { ...dialog, top: clamp(dialog.top + by, 0, most) } };
   }
   if (dialog.type === "picker") {
@@ -61,7 +61,7 @@ const PAGE: Command = {
   back: ["pageup"],
   help: "next / previous page",
   run: (state, direction) => {
-    const height = state.dialog?.type === "picker" ? pickerHeight(state, state.dialog) : layout(state).body.height - 1;
+    const height = state.dialog?.type === "picker" ? pickerHeight(state, state.dialog) : sheetHeight(state);
     return moveInDialog(state, direction * Math.max(1, height - 1));
   },
 };

@@ -1,7 +1,15 @@
+import { layoutOf } from "../layout.ts";
 import type { Listing } from "../news.ts";
-import { layout, type State } from "../state.ts";
+import type { State } from "../state.ts";
 import type { ListShape } from "../widgets/window.ts";
 import { period } from "../words.ts";
+
+/** A shorter list spends no lines on dates. */
+const ROOM_FOR_DATES = 16;
+
+function listHeight({ size, preview }: State): number {
+  return layoutOf(size, preview ? "preview" : "list").list.height;
+}
 
 function groupOf(state: State, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
@@ -9,10 +17,11 @@ function groupOf(state: State, listing: Listing, index: number): string | null {
   if (row.group === "similar") return "similar titles";
   const { query, sort, scope } = listing.request;
   const project = scope === "project" ? state.status?.project : null;
-  const when = query.trim() === "" || sort === "newest" ? period(row.session.modifiedAt, state.now) : null;
+  const byDate = query.trim() === "" || sort === "newest";
+  const when = byDate && listHeight(state) >= ROOM_FOR_DATES ? period(row.session.modifiedAt, state.now) : null;
   if (row.group === "here") return when ?? row.project;
   if (project) return when ? `elsewhere · ${when}` : "elsewhere";
-  return when ?? "best matches";
+  return when ?? (byDate ? "newest first" : "best matches");
 }
 
 /** The rule above a row. The first row on screen always has one, so that its group is known. */
@@ -26,7 +35,7 @@ export function listShape(state: State): Required<ListShape> {
   const rows = state.listing?.rows ?? [];
   return {
     count: rows.length,
-    height: layout({ ...state, reader: null }).list.height - (state.listing?.loosened ? 1 : 0),
+    height: listHeight(state) - (state.listing?.loosened ? 1 : 0),
     linesOf: (index, first) => (rows[index]?.hit ? 2 : 1) + (ruleAbove(state, index, first) === null ? 0 : 1),
   };
 }

@@ -33,7 +33,7 @@ function titleLine(row: Row, selected: boolean, options: RowOptions): Line {
   const { width, projectWidth } = options;
   const [state] = marksOf(row);
   const named = projectWidth === 0 && width >= NARROW.project && !row.inCurrentProject && row.project !== "";
-  const project = named ? [...truncate([safe(row.project, PROJECT)], 14), SPACE] : [];
+  const project = named ? [...truncate([safe(row.project, PROJECT)], 14), span(": ", PROJECT)] : [];
   const text = safeText(row.session.title).replace(/[\t\n]/g, " ");
   const style = { bold: selected, dim: row.session.automated || row.session.archived };
   const title = text === "" ? [span("(no prompt)", DIM)] : mark([span(text, style)], row.titleRanges);

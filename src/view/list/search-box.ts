@@ -9,7 +9,7 @@ import { completionOf } from "./completion.ts";
 import { emptyReason } from "./empty-lines.ts";
 import { isIndexed, totalRows } from "./listing.ts";
 
-const PLACEHOLDER = "search prompts, replies, commands, output";
+const placeholder = (columns: number) => (columns >= 100 ? "search prompts, replies, commands, output" : "search");
 const ROLES: readonly (readonly [Token["role"], Style])[] = [
   ["filter", { color: "cyan" }],
   ["operator", { color: "magenta", bold: true }],
@@ -56,7 +56,7 @@ export function searchBox(state: State): TextBox {
   const { editor, size } = state;
   const line = [
     ...queryLine(editor.text),
-    span(editor.text === "" ? PLACEHOLDER : (completionOf(state)?.rest ?? ""), DIM),
+    span(editor.text === "" ? placeholder(size.columns) : (completionOf(state)?.rest ?? ""), DIM),
   ];
   const wanted = Math.min(Math.max(editor.text === "" ? 0 : lineWidth(line), 20), size.columns - 12);
   const summary = summaries(state).find((option) => lineWidth(option) + wanted + 6 <= size.columns) ?? [];

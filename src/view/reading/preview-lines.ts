@@ -1,4 +1,4 @@
-import { type Line, span } from "../../model/line.ts";
+import { type Line, lineWidth, span } from "../../model/line.ts";
 import type { Ending } from "../../model/session.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import type { Area } from "../layout.ts";
@@ -39,19 +39,21 @@ function below({ page, spots, sheet, cursor }: Reading, row: Row): string {
   return later > 0 ? counted(later, "later step") : "more below";
 }
 
+/** All the heading that the stacked preview has. The branch is named only if it fits. */
+function titleRule(row: Row, position: Line, width: number): Line {
+  const notes = remarks(row);
+  const right = [...notes, ...(notes.length > 0 && position.length > 0 ? [span(" · ", DIM)] : []), ...position];
+  const title = safe(row.session.title, BOLD);
+  const full = dotted([title, safe(row.session.branch ?? "", { color: "magenta" })]);
+  return rule(width, lineWidth(full) + lineWidth(right) + 9 <= width ? full : [title], right);
+}
+
 function draw(state: State, { width, height }: Area): Line[] {
   const row = state.transcript.shown?.row;
   const reading = readingOf(state);
   const steps = stepPane(state, reading, width);
-  if (layout(state).shape === "stacked") {
-    const title = row
-      ? dotted([safe(row.session.title, BOLD), safe(row.session.branch ?? "", { color: "magenta" })])
-      : [];
-    const notes = row ? remarks(row) : [];
-    const position = above(state, reading);
-    const gap = notes.length > 0 && position.length > 0 ? [span(" · ", DIM)] : [];
-    return [rule(width, title, [...notes, ...gap, ...position]), ...steps];
-  }
+  if (layout(state).shape === "stacked")
+    return [row ? titleRule(row, above(state, reading), width) : rule(width), ...steps];
   if (!row) return steps;
   const heading = indent(previewHeading(state));
   return [

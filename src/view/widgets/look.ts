@@ -29,6 +29,15 @@ export function rule(width: number, left: Line = [], right: Line = [], style: St
   return fit([...start, span("─".repeat(Math.max(0, room - lineWidth(start))), style), ...end], width);
 }
 
+/** The upright line between two panes, joined to the rules that run into it. */
+export function divider(left: readonly Line[], right: readonly Line[], height: number): Line[] {
+  const isRule = (line: Line | undefined) => line?.[0]?.text.startsWith("─") === true;
+  return Array.from({ length: height }, (_, y) => {
+    const joints = isRule(left[y]) ? "┤┼" : "│├";
+    return [span(joints.charAt(isRule(right[y]) ? 1 : 0), DIM)];
+  });
+}
+
 /** An item of a list, `width` cells wide. The selected one is a bar of one colour, in which matches stay underlined. */
 export function item(line: Line, selected: boolean, width: number): Line {
   if (!selected) return fit([SPACE, ...line], width);

@@ -14,7 +14,8 @@ export const BUNDLE_OPTIONS = {
   external: ["better-sqlite3"],
   alias: { "react-devtools-core": "./scripts/empty.js" },
   plugins: [inkAliasesForEsbuild],
-  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
+  // write-file-atomic names its temporary files after `__filename`, which a module does not have.
+  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"', __filename: "import.meta.filename" },
   banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
   logLevel: "warning",
 };

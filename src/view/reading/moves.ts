@@ -56,7 +56,7 @@ export function putCursor(state: State, row: number): State {
 
 export function goToEdge(state: State, direction: Direction): State {
   const key = state.transcript.shown?.page.session.key;
-  return key === undefined ? state : goTo(state, key, direction > 0 ? "end" : { step: 0, line: "start", row: 0 });
+  return key === undefined ? state : goTo(state, key, direction > 0 ? "end" : { step: 0, line: 0, row: 0 });
 }
 
 export function goToStep(state: State, step: number): State {

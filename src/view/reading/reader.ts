@@ -59,7 +59,7 @@ export function openStep(state: State): State {
   if (!reading) return state;
   const { page, step, cursor, row } = reading;
   if (step.type === "call" && step.child) {
-    return goTo(withDepth(state, 1), step.child.key, { step: 0, line: "start", row: 0 });
+    return goTo(withDepth(state, 1), step.child.key, { step: 0, line: 0, row: 0 });
   }
   const toggled = new Set(state.transcript.toggled);
   if (!toggled.delete(stepKey(page, step))) toggled.add(stepKey(page, step));

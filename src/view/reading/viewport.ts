@@ -1,5 +1,5 @@
 /** Turns a cursor into the lines round it. Only the steps that are walked over get drawn. */
-import { type Line, lineText, truncate } from "../../model/line.ts";
+import { type Line, truncate } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import type { Anchor } from "../state.ts";
@@ -24,7 +24,7 @@ export type Viewport = Readonly<{
   row: number;
 }>;
 
-const NOTHING: StepLines = { lines: [], matchLines: [] };
+const NOTHING: StepLines = { lines: [], matchLines: [], start: 0 };
 
 /** A step that cannot be drawn costs only its own lines. */
 export function drawn(sheet: Sheet, index: number): StepLines {
@@ -33,7 +33,7 @@ export function drawn(sheet: Sheet, index: number): StepLines {
     return step ? sheet.draw(step, index) : NOTHING;
   } catch (error) {
     const line = [safe(`This step cannot be drawn: ${reasonOf(error)}`, ERROR)];
-    return { lines: [truncate(line, sheet.width)], matchLines: [] };
+    return { lines: [truncate(line, sheet.width)], matchLines: [], start: 0 };
   }
 }
 
@@ -59,11 +59,10 @@ function lastSpot(sheet: Sheet, upTo: number): Spot | undefined {
 function spotOf(sheet: Sheet, anchor: Anchor): Spot | undefined {
   const index = anchor === "end" ? -1 : sheet.steps.findIndex((step) => step.number >= anchor.step);
   if (anchor === "end" || index < 0) return lastSpot(sheet, sheet.steps.length - 1);
-  const { lines, matchLines } = drawn(sheet, index);
+  const { lines, matchLines, start } = drawn(sheet, index);
   if (lines.length === 0) return walk(sheet, { index, line: 0 }, 1, 1)[0] ?? lastSpot(sheet, index);
   if (typeof anchor.line === "number") return { index, line: Math.min(anchor.line, lines.length - 1) };
-  const start = lines.findIndex((line) => lineText(line).trim() !== "");
-  return { index, line: (anchor.line === "match" ? matchLines[0] : undefined) ?? Math.max(0, start) };
+  return { index, line: (anchor.line === "match" ? matchLines[0] : undefined) ?? Math.min(start, lines.length - 1) };
 }
 
 /** Fills the pane wherever there are lines enough, which can move the cursor off the row that it asked for. */

@@ -29,7 +29,12 @@ export type StepOptions = Readonly<{
 }>;
 
 /** Each line is at most `width` cells. `matchLines` are the indexes of those that hold a highlight. */
-export type StepLines = Readonly<{ lines: readonly Line[]; matchLines: readonly number[] }>;
+export type StepLines = Readonly<{
+  lines: readonly Line[];
+  matchLines: readonly number[];
+  /** The index of the step's own first line, after any gap and heading. */
+  start: number;
+}>;
 
 const MARGIN = 2;
 const VERB_CELLS = 6;
@@ -77,11 +82,11 @@ function framedBody(step: Step, open: boolean, options: StepOptions): Line[] {
 }
 
 function build(step: Step, previous: Step | undefined, toggled: boolean, options: StepOptions): StepLines {
-  if (options.width < 1) return { lines: [], matchLines: [] };
+  if (options.width < 1) return { lines: [], matchLines: [], start: 0 };
   const body = isHidden(step, toggled, options) ? [] : framedBody(step, isOpen(step, toggled, options), options);
   const lines = [...leadIn(step, previous, options), ...(step.rewound ? body.map(faded) : body)];
   const matchLines = options.needles.length === 0 ? [] : lines.flatMap((line, at) => (line.some(isMatch) ? [at] : []));
-  return { lines, matchLines };
+  return { lines, matchLines, start: lines.length - body.length };
 }
 
 type Drawn = Readonly<{ key: string; previous: Step | undefined; result: StepLines }>;

@@ -1,13 +1,16 @@
 import { isatty } from "node:tty";
-import { find } from "../commands/declarations/find.ts";
-import { log } from "../commands/declarations/log.ts";
+import { find } from "../commands/find.ts";
+import { log } from "../commands/log.ts";
 import type { AnyValues } from "../commands/options.ts";
 import type { Context } from "../config/context.ts";
 import { currentHost, type Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
 import { texts } from "../model/json.ts";
 import { UserError } from "../model/user-error.ts";
+import { queryOfWords } from "../search/query.ts";
+import { commandHelp, generalHelp } from "./help.ts";
 import { parseLine, UsageError } from "./parse.ts";
+import { runCommand } from "./run-command.ts";
 import { endQuietlyOnClosedPipe, warn, writeOut } from "./streams.ts";
 
 async function contextOf(host: Host): Promise<Context> {
@@ -16,7 +19,6 @@ async function contextOf(host: Host): Promise<Context> {
 
 async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const { browse, browseDemo } = await import("../browser/browse.ts");
-  const { queryOfWords } = await import("../search/query.ts");
   const query = queryOfWords(texts(values.words));
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   return values.demo ? browseDemo({ host: shown }, query) : browse(await contextOf(shown), query);
@@ -26,14 +28,12 @@ async function dispatch(args: readonly string[], version: string): Promise<numbe
   const { command, values } = parseLine(args);
   const host = currentHost();
   if (values.version || values.help) {
-    const { commandHelp, generalHelp } = await import("./help.ts");
     const columns = Math.min(process.stdout.columns || 120, 120);
     const help = command ? commandHelp(command, columns) : generalHelp(columns);
     await writeOut(`${values.help ? help.join("\n") : `ah ${version}`}\n`);
     return 0;
   }
   if (!command && isatty(1) && host.env.TERM !== "dumb") return openBrowser(values, host);
-  const { runCommand } = await import("./run-command.ts");
   if (command) return runCommand(command, values, await contextOf(host));
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context

@@ -1,7 +1,7 @@
 import type { Command } from "../commands/command.ts";
-import { SCOPE } from "../commands/declarations/shared.ts";
 import { flagOf, type Option, type Options } from "../commands/options.ts";
 import { GROUPS } from "../commands/registry.ts";
+import { SCOPE } from "../commands/shared-options.ts";
 import { BROWSER, COMMON, displayOptions } from "./flags.ts";
 
 export type Pair = readonly [term: string, meaning: string];

@@ -4,6 +4,8 @@ import type { Result } from "../commands/result.ts";
 import { withRun } from "../commands/running.ts";
 import type { Context } from "../config/context.ts";
 import { safeText } from "../model/safe-text.ts";
+import { launch } from "./launching.ts";
+import { sessionArgument } from "./piped-session.ts";
 import { printRows } from "./print/rows.ts";
 import { Output, progressLine, warn, writeOut } from "./streams.ts";
 
@@ -19,7 +21,6 @@ async function valuesFor({ options, formats }: Command, values: AnyValues): Prom
   // A transcript has no TSV, so there the flag asks for its title.
   if (values.tsv && formats.includes("md")) own.fields ??= ["title"];
   if (!options.session) return own;
-  const { sessionArgument } = await import("./piped-session.ts");
   return { ...own, session: await sessionArgument(own.session) };
 }
 
@@ -43,6 +44,5 @@ export async function runCommand(command: Command, values: AnyValues, context: C
   });
   debug("done");
   if (result.type !== "launch" && result.type !== "question") return 0;
-  const { launch } = await import("./launching.ts");
   return launch(result, context.host);
 }

@@ -37,16 +37,15 @@ type Description<O extends Options> = Readonly<{
 
 export type Command = Description<Options> & Readonly<{ run(values: AnyValues, run: Run): Promise<Result> }>;
 
-/** The work is loaded only when it is asked for, so that help and the other commands start without it. */
 export function declare<O extends Options>(
   description: Description<O>,
-  load: () => Promise<(values: Values<O>, run: Run) => Promise<Result>>,
+  work: (values: Values<O>, run: Run) => Promise<Result>,
 ): Command {
   return {
     ...description,
     async run(values, run) {
       checkValues(description.options, values);
-      return (await load())(values, run);
+      return work(values, run);
     },
   };
 }

@@ -10,16 +10,39 @@ import { finish } from "../search/scanner.ts";
 import type { Search } from "../search/search.ts";
 import { Vocabulary } from "../search/vocabulary.ts";
 import type { Run } from "./command.ts";
-import { FIND_FIELDS, type FIND_OPTIONS } from "./declarations/find.ts";
-import { SESSION_FIELDS, type SessionField } from "./declarations/log.ts";
+import { declare } from "./command.ts";
 import { columnsOf, fieldList } from "./listing.ts";
 import type { Values } from "./options.ts";
 import type { Result, Row } from "./result.ts";
+import type { SessionField } from "./sessions/field-names.ts";
+import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
 import { sessionsIn } from "./sessions/scope.ts";
 import { snippetOf } from "./sessions/snippet.ts";
+import { LISTING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
 
-type FindValues = Values<typeof FIND_OPTIONS>;
+export const FIND_FIELDS = {
+  ...SESSION_FIELDS,
+  snippet: "The best passage",
+  kind: "The kind of text that holds it",
+  position: "Its place, for ah show --at",
+  hit_path: "The session that holds it: this one's path, or a subagent's",
+  exact: "False for a loose match",
+} as const;
+
+const OPTIONS = {
+  words: { type: "words", place: "argument", value: "WORDS", help: "Words, phrases and filters, as in the browser" },
+  loose: { type: "flag", help: "With no exact match, try other word forms, near spellings and similar titles" },
+  max_results: { type: "count", value: "N", help: "Give at most N sessions (20; 0: no limit)" },
+  snippet_length: { type: "count", value: "N", min: 1, help: "Show at most N characters of each passage (240)" },
+  fields: LISTING.fields,
+  extra_fields: LISTING.extra_fields,
+  list_fields: LISTING.list_fields,
+  ...FIELD_LIMITS,
+  ...SCOPE,
+} as const;
+
+type FindValues = Values<typeof OPTIONS>;
 
 const USUAL = ["agent", "project", "modified_at", "title", "kind", "snippet", "position", "id"] as const;
 export const USUAL_MAX_RESULTS = 20;
@@ -72,7 +95,7 @@ function nothingFound(answer: Answer, loose = false): string {
   return `No sessions found.${advice}`;
 }
 
-export async function runFind(values: FindValues, run: Run): Promise<Result> {
+async function runFind(values: FindValues, run: Run): Promise<Result> {
   if (values.list_fields) return fieldList(FIND_FIELDS, USUAL);
   const text = queryOfWords(values.words ?? []);
   if (text.trim() === "") throw new UserError("find needs words to look for, as in: ah find login expires");
@@ -98,3 +121,22 @@ export async function runFind(values: FindValues, run: Run): Promise<Result> {
   const look = values.fields || values.extra_fields ? "table" : "ranked";
   return { type: "rows", look, columns, named, rows, whenEmpty: () => nothingFound(answer, values.loose) };
 }
+
+export const find = declare(
+  {
+    name: "find",
+    summary: "Rank sessions by words that you remember, as the browser does",
+    details: [
+      "It looks in every folder unless -d or --here is given, and puts this project's sessions first. Finding none is a failure.",
+    ],
+    examples: [
+      ["ah find econnrefused 5432", "both words, anywhere in one session"],
+      ["ah find edited:auth.ts since:1w --json", "who changed the file this week"],
+      ["ah find -- --no-verify", "words that look like options"],
+    ],
+    options: OPTIONS,
+    fields: FIND_FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  runFind,
+);

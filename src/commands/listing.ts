@@ -1,9 +1,9 @@
 /** Choosing fields and sorting by one, for every command that lists things. */
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
-import type { LISTING } from "./declarations/shared.ts";
 import { exclude, type Values } from "./options.ts";
 import type { Row, Rows, Value } from "./result.ts";
+import type { LISTING } from "./shared-options.ts";
 
 type Listing = Values<typeof LISTING>;
 type Fields<Name extends string> = Readonly<Record<Name, string>>;

@@ -1,14 +1,19 @@
 import type { Run } from "./command.ts";
-import { type LOG_OPTIONS, SESSION_FIELDS, type SessionField } from "./declarations/log.ts";
+import { declare } from "./command.ts";
 import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "./listing.ts";
 import type { Values } from "./options.ts";
 import type { Result } from "./result.ts";
+import type { SessionField } from "./sessions/field-names.ts";
+import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
 import { nothingSelected, select } from "./sessions/select.ts";
+import { LISTING, MATCHING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
+
+const OPTIONS = { ...LISTING, ...FIELD_LIMITS, ...MATCHING, ...SCOPE } as const;
 
 const FOR_THE_LOOK: readonly SessionField[] = ["cwd", "created_at", "running"];
 
-export async function runLog(values: Values<typeof LOG_OPTIONS>, { history: open, now }: Run): Promise<Result> {
+async function runLog(values: Values<typeof OPTIONS>, { history: open, now }: Run): Promise<Result> {
   const usual: SessionField[] = ["agent", "project", "modified_at", "title", "id"];
   if (values.query) usual.splice(-1, 0, "matched");
   if (values.list_fields) return fieldList(SESSION_FIELDS, usual);
@@ -25,3 +30,22 @@ export async function runLog(values: Values<typeof LOG_OPTIONS>, { history: open
     whenEmpty: () => nothingSelected(values, history, now),
   };
 }
+
+export const log = declare(
+  {
+    name: "log",
+    summary: "List sessions, newest first",
+    details: [
+      "The usual fields are agent, project, modified_at, title and id, with matched before id when -q is given.",
+    ],
+    examples: [
+      ["ah log", "sessions in this folder"],
+      ["ah log -a -q 'oauth|jwt'", "sessions anywhere that mention either"],
+      ["ah log -a -o project,tool_errors -S tool_errors", "the ones with the most failures first"],
+    ],
+    options: OPTIONS,
+    fields: SESSION_FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  runLog,
+);

@@ -1,10 +1,10 @@
 import type { Command } from "./command.ts";
-import { find } from "./declarations/find.ts";
-import { log } from "./declarations/log.ts";
-import { resume } from "./declarations/resume.ts";
-import { search } from "./declarations/search.ts";
-import { show } from "./declarations/show.ts";
-import { sync } from "./declarations/sync.ts";
+import { find } from "./find.ts";
+import { log } from "./log.ts";
+import { resume } from "./resume.ts";
+import { search } from "./search.ts";
+import { show } from "./show.ts";
+import { sync } from "./sync.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {

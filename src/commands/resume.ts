@@ -3,11 +3,24 @@ import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import type { Run } from "./command.ts";
-import type { RESUME_OPTIONS } from "./declarations/resume.ts";
+import { declare } from "./command.ts";
 import { type LaunchRequest, launchOf, type Obstacle, obstaclesTo } from "./launch.ts";
 import type { Values } from "./options.ts";
 import type { Course, Result } from "./result.ts";
 import { namedOrNewest } from "./sessions/named.ts";
+import { MATCHING, SCOPE, SESSION } from "./shared-options.ts";
+
+const OPTIONS = {
+  ...SESSION,
+  extra_args: { type: "words", place: "rest", value: "ARGS", help: "Further arguments for the agent" },
+  print: { type: "flag", help: "Print the command and run nothing" },
+  prompt: { type: "text", value: "TEXT", help: "Start with this prompt, where the agent takes one" },
+  fork: { type: "flag", help: "Go on in a copy, where the agent can" },
+  cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
+  force: { type: "flag", help: "Do not ask if the session is running or archived" },
+  ...MATCHING,
+  ...SCOPE,
+} as const;
 
 function refuse(obstacle: Obstacle, session: Session): void {
   if (obstacle.type === "not-installed") {
@@ -48,7 +61,7 @@ function question(
   };
 }
 
-export async function runResume(values: Values<typeof RESUME_OPTIONS>, run: Run): Promise<Result> {
+async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
   const { context } = run;
   const { session } = await namedOrNewest(values, await run.history(), run.now);
   const mode = values.fork ? "fork" : "resume";
@@ -66,3 +79,18 @@ export async function runResume(values: Values<typeof RESUME_OPTIONS>, run: Run)
   const [doubt] = obstacles;
   return doubt && !values.force ? question(context, session, request, doubt, launches) : { type: "launch", launches };
 }
+
+export const resume = declare(
+  {
+    name: "resume",
+    summary: "Go back into a session, in its agent and its folder",
+    details: ["The agent gets the terminal, and its exit status becomes that of ah."],
+    examples: [
+      ["ah resume", "the newest session in this folder"],
+      ["ah resume 3f2a -- --model opus", "with further arguments for the agent"],
+    ],
+    options: OPTIONS,
+    formats: [],
+  },
+  runResume,
+);

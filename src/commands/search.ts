@@ -5,15 +5,25 @@ import type { History } from "../search/history.ts";
 import { type Occurrence, Occurrences, USUAL_KINDS } from "../search/occurrences.ts";
 import { positionOf } from "../search/position.ts";
 import type { Run } from "./command.ts";
-import type { SEARCH_OPTIONS } from "./declarations/search.ts";
+import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
 import type { Result, Row } from "./result.ts";
 import { titleOf } from "./sessions/fields.ts";
 import { projectName, sessionsIn } from "./sessions/scope.ts";
 import { matcherOf } from "./sessions/select.ts";
 import { snippetOf } from "./sessions/snippet.ts";
+import { MATCHING, SCOPE } from "./shared-options.ts";
 
-type SearchValues = Values<typeof SEARCH_OPTIONS>;
+const OPTIONS = {
+  pattern: { type: "text", place: "argument", value: "PATTERN", help: "A regular expression; case is ignored" },
+  kind: { type: "list", value: "KINDS", choices: KINDS, help: "Search these kinds of text; usually all but thinking" },
+  max_matches: { type: "count", value: "N", help: "Stop after N matches (100; 0: no limit)" },
+  snippet_length: { type: "count", value: "N", min: 1, help: "Show at most N characters of each passage (240)" },
+  ...MATCHING,
+  ...SCOPE,
+} as const;
+
+type SearchValues = Values<typeof OPTIONS>;
 
 const COLUMNS = [
   "path",
@@ -63,12 +73,12 @@ function rowOf(history: History, session: Session, found: Occurrence, length: nu
   };
 }
 
-export async function runSearch(values: SearchValues, run: Run): Promise<Result> {
+async function runSearch(values: SearchValues, run: Run): Promise<Result> {
   const matcher = matcherOf(patternOf(values));
   const kinds = kindsOf(values);
   const history = await run.history();
-  const sessions = sessionsIn(values, history, run.now);
   const occurrences = new Occurrences(history.texts, matcher, kinds);
+  const sessions = sessionsIn(values, history, run.now, occurrences.rows);
   function* rows(): Generator<Row> {
     let left = (values.max_matches ?? USUAL_MAX_MATCHES) || Number.POSITIVE_INFINITY;
     for (const session of sessions) {
@@ -80,3 +90,35 @@ export async function runSearch(values: SearchValues, run: Run): Promise<Result>
   }
   return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: rows() };
 }
+
+export const search = declare(
+  {
+    name: "search",
+    summary: "Show every passage that matches a regular expression",
+    details: [
+      "Sessions come newest first, and matches in the order of the transcript. Finding none is not a failure.",
+      "Give a position to ah show --at to read round the match. It stays good while the session only grows.",
+    ],
+    examples: [
+      ["ah search 'ECONNREFUSED.*5432' -a", "in every folder"],
+      ["ah search timeout --kind tool-output --json", "only in what tools printed"],
+    ],
+    options: OPTIONS,
+    fields: {
+      path: "The session's path",
+      agent: "Its agent",
+      project: "The name of its folder",
+      id: "Its id",
+      text_index: "Which of the session's texts holds the match, from 1. Thinking is not counted, and has none",
+      match_start: "Where the match starts in that text, in UTF-8 bytes from 0",
+      match_end: "Where it ends, exclusive",
+      snippet: "The match with the text round it",
+      kind: KINDS.join(", "),
+      position: "The place of the match, for ah show --at",
+      modified_at: "The time of the session's last message (JSON only)",
+      title: "Its title (JSON only)",
+    },
+    formats: ["tsv", "json"],
+  },
+  runSearch,
+);

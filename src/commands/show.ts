@@ -1,17 +1,38 @@
 import { rawBlocks } from "../agents/raw.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Run } from "./command.ts";
-import { SESSION_FIELDS } from "./declarations/log.ts";
-import type { SHOW_OPTIONS } from "./declarations/show.ts";
+import { declare } from "./command.ts";
 import { columnsOf, rowsOf } from "./listing.ts";
 import { exclude, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
+import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
+import { followMessages, followRaw } from "./sessions/following.ts";
 import { messagesOf } from "./sessions/messages.ts";
 import { namedOrNewest } from "./sessions/named.ts";
 import { recordsAt } from "./sessions/records.ts";
+import { MATCHING, SCOPE, SESSION } from "./shared-options.ts";
 
-type ShowValues = Values<typeof SHOW_OPTIONS>;
+const OPTIONS = {
+  ...SESSION,
+  head: { type: "count", value: "N", help: "Show only the first N messages" },
+  with: { type: "list", value: "PARTS", choices: ["tools", "thinking"], help: "Show tools, thinking or both as well" },
+  at: { type: "text", value: "POSITION", help: "Show the place of a match from ah search or ah find" },
+  context: { type: "count", short: "C", value: "N", max: 1000, help: "With --at, show N records on each side (2)" },
+  raw: { type: "flag", help: "Print the agent's own records, exactly" },
+  follow: { type: "flag", short: "f", help: "Go on printing as the session grows" },
+  fields: {
+    type: "list",
+    short: "o",
+    value: "FIELDS",
+    help: "Print these fields of ah log in place of the transcript",
+  },
+  ...FIELD_LIMITS,
+  ...MATCHING,
+  ...SCOPE,
+} as const;
+
+type ShowValues = Values<typeof OPTIONS>;
 
 function check(values: ShowValues): void {
   exclude(values, "at", ["head", "follow", "raw", "fields"]);
@@ -31,7 +52,7 @@ function* first<T>(count: number, items: Iterable<T>): Generator<T> {
   }
 }
 
-export async function runShow(values: ShowValues, run: Run): Promise<Result> {
+async function runShow(values: ShowValues, run: Run): Promise<Result> {
   check(values);
   const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
   const history = await run.history();
@@ -50,16 +71,32 @@ export async function runShow(values: ShowValues, run: Run): Promise<Result> {
   }
   if (values.at !== undefined)
     return recordsAt(history, session, values.at, { ...parts, context: values.context ?? 2 });
-  const following = values.follow ? await import("./sessions/following.ts") : undefined;
-  if (values.raw) return { type: "bytes", blocks: following?.followRaw(history, session) ?? rawBlocks(session) };
+  if (values.raw) return { type: "bytes", blocks: values.follow ? followRaw(history, session) : rawBlocks(session) };
   return {
     type: "rows",
     look: "messages",
     columns: ["role", "text"],
     named: ["tool", "failed", "rewound"],
-    rows:
-      following?.followMessages(history, session, parts) ??
-      first(values.head ?? Number.POSITIVE_INFINITY, messagesOf(history, session, parts)),
+    rows: values.follow
+      ? followMessages(history, session, parts)
+      : first(values.head ?? Number.POSITIVE_INFINITY, messagesOf(history, session, parts)),
     endless: values.follow,
   };
 }
+
+export const show = declare(
+  {
+    name: "show",
+    aliases: ["cat"],
+    summary: "Print a session's transcript",
+    examples: [
+      ["ah show", "the newest session in this folder"],
+      ["ah show 3f2a --with tools --md", "with its tool calls, as Markdown"],
+      ["ah log -q deploy -o path | ah show", "the first session that is piped in"],
+    ],
+    options: OPTIONS,
+    fields: SESSION_FIELDS,
+    formats: ["pretty", "md", "json", "tsv"],
+  },
+  runShow,
+);

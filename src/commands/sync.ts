@@ -3,9 +3,14 @@ import { sourceProblems } from "../store/sources.ts";
 import { follow } from "../sync/follow.ts";
 import { type Refreshed, refresh } from "../sync/refresh.ts";
 import type { Run } from "./command.ts";
-import type { SYNC_OPTIONS } from "./declarations/sync.ts";
+import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
 import type { Result } from "./result.ts";
+
+const OPTIONS = {
+  full: { type: "flag", help: "Read every session again, changed or not" },
+  watch: { type: "flag", help: "Go on, and take in each change as it is written" },
+} as const;
 
 const files = (count: number) => `${count.toLocaleString("en")} ${count === 1 ? "file" : "files"}`;
 
@@ -14,10 +19,7 @@ function summary({ surveys, read, removed }: Refreshed): string {
   return `Read ${files(read)}${removed > 0 ? `, dropped ${removed.toLocaleString("en")}` : ""}. The index covers ${files(total)}.`;
 }
 
-export async function runSync(
-  { full, watch }: Values<typeof SYNC_OPTIONS>,
-  { context, index, onProgress }: Run,
-): Promise<Result> {
+async function runSync({ full, watch }: Values<typeof OPTIONS>, { context, index, onProgress }: Run): Promise<Result> {
   const roots = rootsOf(context.host, context.settings);
   const first = await refresh(index, roots, { full, onProgress }).finally(() => onProgress(null));
   const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root))];
@@ -29,3 +31,14 @@ export async function runSync(
   }
   return { type: "text", lines: lines() };
 }
+
+export const sync = declare(
+  {
+    name: "sync",
+    summary: "Bring the index up to date now, and list what could not be read",
+    details: ["Every command does this by itself, so it is never required."],
+    options: OPTIONS,
+    formats: [],
+  },
+  runSync,
+);

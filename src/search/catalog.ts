@@ -65,6 +65,12 @@ export class Catalog {
     return [...this.#related().families.values()];
   }
 
+  /** Newest first. Quicker than `sessions` for a few. */
+  inRows(rows: readonly number[]): Session[] {
+    const wanted = new Set(rows);
+    return this.#sessions?.filter(({ row }) => wanted.has(row)) ?? this.#read(rows).sort(newestFirst);
+  }
+
   withKey(key: string): Session | undefined {
     return this.sessions.find((session) => session.key === key);
   }

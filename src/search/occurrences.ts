@@ -57,6 +57,11 @@ export class Occurrences {
     this.#candidates = narrows(matcher.need) ? candidateChunks(texts.index, matcher.need) : null;
   }
 
+  /** The rows of the only sessions that can hold any, where the index can tell. */
+  get rows(): number[] | undefined {
+    return this.#candidates ? [...this.#candidates.keys()] : undefined;
+  }
+
   *in(session: Session, limit = Number.POSITIVE_INFINITY): Generator<Occurrence> {
     const refs = this.#candidates ? this.#candidates.get(session.row) : this.#texts.chunksOf(session.row);
     if (!refs) return;

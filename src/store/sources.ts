@@ -19,10 +19,12 @@ export function ensureRoot(index: Index, root: RootName): number {
 
 /** By key. */
 export function knownSources(index: Index, root: RootName): Map<string, KnownSource> {
-  const rows = index.rows<[string, number, string, string, string | null]>(
-    "SELECT key, id, path, fingerprint, needs FROM sources WHERE root = ? AND fingerprint IS NOT NULL",
+  const json = index.value<string>(
+    `SELECT json_group_array(json_array(key, id, path, fingerprint, needs)) FROM sources
+     WHERE root = ? AND fingerprint IS NOT NULL`,
     findRoot(index, root) ?? 0,
   );
+  const rows: [string, number, string, string, string | null][] = JSON.parse(json ?? "[]");
   const known = new Map<string, KnownSource>();
   for (const row of rows) {
     known.set(row[0], { id: row[1], path: row[2], fingerprint: row[3], needs: row[4] ? JSON.parse(row[4]) : null });

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { Index, isDamage } from "../store/database.ts";
 import { removeIndex } from "../store/location.ts";
+import { asWriter } from "./lock.ts";
 
 /** Tells one file at this path from the next. */
 export function identityOf(path: string): string {
@@ -11,7 +12,6 @@ export function identityOf(path: string): string {
 
 /** Removes a damaged index, unless another process has replaced it already. */
 export async function discardIndex(path: string, identity: string): Promise<void> {
-  const { asWriter } = await import("./lock.ts");
   await asWriter(path, () => {
     if (identityOf(path) === identity) removeIndex(path);
   });

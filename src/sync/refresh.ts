@@ -2,6 +2,7 @@ import type { Root } from "../agents/roots.ts";
 import type { Problem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { problemsIn, type Survey, survey, workFor } from "./survey.ts";
+import { update } from "./update.ts";
 
 /** `reachedBack`: everything written since then has been read. */
 export type Progress = Readonly<{ done: number; total: number; reachedBack: number | null; waiting: boolean }>;
@@ -29,6 +30,5 @@ export async function refresh(index: Index, roots: readonly Root[], options: Ref
   if (work.jobs.length + work.gone.length === 0) {
     return { surveys, read: 0, removed: 0, failures: surveys.flatMap(problemsIn) };
   }
-  const { update } = await import("./update.ts");
   return update(index, { version, surveys, work }, options);
 }

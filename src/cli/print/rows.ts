@@ -1,4 +1,5 @@
 /** Chooses a layout for rows, and prints them. */
+
 import type { Format } from "../../commands/command.ts";
 import type { AnyValues } from "../../commands/options.ts";
 import type { Look, Rows } from "../../commands/result.ts";
@@ -6,6 +7,7 @@ import type { Host } from "../../config/host.ts";
 import { text } from "../../model/json.ts";
 import { UserError } from "../../model/user-error.ts";
 import { Matcher } from "../../search/matcher.ts";
+import { pageText } from "../../system/pager.ts";
 import type { Output } from "../streams.ts";
 import { hits } from "./hits.ts";
 import { json, ltsv, tsv } from "./plain-formats.ts";
@@ -52,6 +54,5 @@ export async function printRows(result: Rows, values: AnyValues, host: Host, out
   if (count === 0 && result.whenEmpty) throw new UserError(await result.whenEmpty());
   output.add(layout.end?.() ?? "");
   if (!paged || count === 0) return output.flush();
-  const { pageText } = await import("../../system/pager.ts");
   await pageText(output.take(), host, { quitIfShort: true });
 }

@@ -9,8 +9,8 @@ import { type Period, parseTimeSpec } from "../../model/time-spec.ts";
 import { UserError } from "../../model/user-error.ts";
 import { Filter } from "../../search/filters.ts";
 import type { History } from "../../search/history.ts";
-import type { SCOPE } from "../declarations/shared.ts";
 import { exclude, type Values } from "../options.ts";
+import type { SCOPE } from "../shared-options.ts";
 
 export type Scope = Values<typeof SCOPE>;
 type Test = (session: Session) => boolean;
@@ -104,10 +104,11 @@ export function scopeTest(scope: Scope, history: History, now: number): Test {
   return (session) => tests.every((test) => test(session));
 }
 
-export function sessionsIn(scope: Scope, history: History, now: number): Session[] {
+/** `rows`: the caller has no use for any others, so they need not be loaded. */
+export function sessionsIn(scope: Scope, history: History, now: number, rows?: readonly number[]): Session[] {
   const inScope = scopeTest(scope, history, now);
   const sessions: Session[] = [];
-  for (const session of history.catalog.sessions) {
+  for (const session of rows && !scope.limit ? history.catalog.inRows(rows) : history.catalog.sessions) {
     if (inScope(session) && sessions.push(session) === scope.limit) break;
   }
   return sessions;

@@ -5,8 +5,9 @@ import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { Matcher } from "../../search/matcher.ts";
 import { Occurrences } from "../../search/occurrences.ts";
-import type { MATCHING } from "../declarations/shared.ts";
 import { exclude, type Values } from "../options.ts";
+import type { MATCHING } from "../shared-options.ts";
+import { firstRawMatch } from "./raw-match.ts";
 import { folderOfScope, type Scope, sessionsIn } from "./scope.ts";
 import { snippetOf } from "./snippet.ts";
 
@@ -31,7 +32,7 @@ export async function select(
     return sessions.slice(0, most).map((session) => ({ session, matched: null }));
   exclude(values, "raw_search", ["prompt_only"]);
   const matcher = matcherOf(values.query);
-  const raw = values.raw_search ? (await import("./raw-match.ts")).firstRawMatch : undefined;
+  const raw = values.raw_search ? firstRawMatch : undefined;
   const occurrences = new Occurrences(history.texts, matcher, values.prompt_only ? ["user"] : undefined);
   const selected: Selected[] = [];
   for (const session of sessions) {

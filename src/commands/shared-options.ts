@@ -1,5 +1,5 @@
 /** The options that several commands have. */
-import type { Options } from "../options.ts";
+import type { Options } from "./options.ts";
 
 /** Which sessions a command looks at. */
 export const SCOPE = {

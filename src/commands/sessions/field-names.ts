@@ -1,6 +1,4 @@
-import { declare } from "../command.ts";
 import type { Options } from "../options.ts";
-import { LISTING, MATCHING, SCOPE, TABLE_FORMATS } from "./shared.ts";
 
 export const SESSION_FIELDS = {
   agent: "The agent that wrote it",
@@ -42,24 +40,3 @@ export const FIELD_LIMITS = {
   title_limit: { type: "count", value: "N", help: "Cut a title made from a prompt to N characters (50; 0: no limit)" },
   transcript_limit: { type: "count", value: "N", help: "Cut the transcript field to N characters (500; 0: no limit)" },
 } as const satisfies Options;
-
-export const LOG_OPTIONS = { ...LISTING, ...FIELD_LIMITS, ...MATCHING, ...SCOPE } as const;
-
-export const log = declare(
-  {
-    name: "log",
-    summary: "List sessions, newest first",
-    details: [
-      "The usual fields are agent, project, modified_at, title and id, with matched before id when -q is given.",
-    ],
-    examples: [
-      ["ah log", "sessions in this folder"],
-      ["ah log -a -q 'oauth|jwt'", "sessions anywhere that mention either"],
-      ["ah log -a -o project,tool_errors -S tool_errors", "the ones with the most failures first"],
-    ],
-    options: LOG_OPTIONS,
-    fields: SESSION_FIELDS,
-    formats: TABLE_FORMATS,
-  },
-  async () => (await import("../log.ts")).runLog,
-);

@@ -3,7 +3,9 @@ export class UserError extends Error {}
 
 /** The code of a system or SQLite error, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {
-  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+  return typeof error === "object" && error !== null && "code" in error && typeof error.code === "string"
+    ? error.code
+    : undefined;
 }
 
 const REASONS: Readonly<Record<string, string>> = {

@@ -1,0 +1,146 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { fragmentsOf, kindOf } from "../../src/model/event.ts";
+import { containsFolded, fold } from "../../src/model/fold.ts";
+import { Matcher } from "../../src/search/matcher.ts";
+import { Occurrences } from "../../src/search/occurrences.ts";
+import { compilePattern } from "../../src/search/pattern.ts";
+import { phraseOf } from "../../src/search/query.ts";
+import { tidySignatures } from "../../src/store/segments.ts";
+import { bash, prompt, reply, thinking } from "../support/claude-rows.ts";
+import { ask, numberOf, openHistory, writeSessions } from "../support/history.ts";
+import { makeHome } from "../support/home.ts";
+
+const PIECES = [
+  ..."alpha Beta GAMMA delta std::vector useEffect( --no-verify don't a.b[0] 127.0.0.1:5432 db x 42".split(" "),
+  ..."Straße STRASSE École école ΟΔΟΣ οδός Привет ПРИВЕТ İstanbul ǅ ſet Kelvin ＡＢＣ ｶﾞ 認証 エラー が か 한국 🚀".split(
+    " ",
+  ),
+  ...[" ", " ", " ", "\n", "\t", "  ", '"', "\\", "e\u0301"],
+];
+const sentence = fc
+  .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 12 })
+  .map((pieces) => `q${pieces.join("")}z`);
+const quoted = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Sealed and fresh signatures, chunks that are full, and a chunk that was taken up again. */
+async function someHistory() {
+  const home = makeHome();
+  const texts = fc.sample(sentence, { seed: 7, numRuns: 30 * 6 });
+  const sessions = Array.from({ length: 30 }, (_, i) => {
+    const [a, b, c, d, e, f] = texts.slice(6 * i);
+    const filler = i % 5 === 0 ? "filler line\n".repeat(1500) : "";
+    return [prompt(a), thinking(b), bash(c, filler + d, { exitCode: i % 3 }), bash("ls", e + filler), reply(f)];
+  });
+  writeSessions(home, sessions.slice(0, 20));
+  const { index } = await openHistory(home);
+  index.write(() => tidySignatures(index, 1));
+  writeSessions(home, sessions);
+  const history = await openHistory(home);
+  const fragments = history.catalog.sessions.map((session) => ({
+    session,
+    all: [...history.texts.all(session.row)]
+      .filter(({ entry }) => entry.type !== "thinking")
+      .flatMap(({ entry }) => fragmentsOf(entry).map((text) => ({ kind: kindOf(entry), text }))),
+  }));
+  expect(fragments.flatMap(({ all }) => all.map(({ text }) => text)).join()).toContain(texts[0]);
+  return { history, fragments, texts };
+}
+
+/** Part of a text that is there, in some case; or pieces that may be nowhere. */
+function literals(texts) {
+  const cases = [(text) => text, (text) => text.toUpperCase(), (text) => text.toLowerCase()];
+  const part = fc
+    .tuple(fc.constantFrom(...texts), fc.nat(30), fc.integer({ min: 1, max: 14 }), fc.constantFrom(...cases))
+    .map(([text, from, length, recase]) =>
+      recase(
+        [...text]
+          .slice(from % [...text].length)
+          .slice(0, length)
+          .join(""),
+      ),
+    );
+  return fc.oneof(
+    part,
+    part,
+    fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 2 }).map((all) => all.join("")),
+  );
+}
+
+test("a regex finds through the index just what a plain scan finds", async () => {
+  const { history, fragments, texts } = await someHistory();
+  const literal = literals(texts).map(quoted);
+  const atom = fc.oneof(
+    { arbitrary: literal, weight: 4 },
+    {
+      arbitrary: fc.constantFrom(".", "\\w", "\\s+", "\\d{2}", "[a-e]", "[^x]", "\\b", ".{0,9}", "\\p{Han}", "[é]"),
+      weight: 2,
+    },
+    { arbitrary: fc.tuple(literal, literal).map(([a, b]) => `(${a}|${b})`), weight: 1 },
+    {
+      arbitrary: fc.tuple(literal, fc.constantFrom("?", "+", "{1,2}", "{0}")).map(([a, n]) => `(?:${a})${n}`),
+      weight: 1,
+    },
+    { arbitrary: fc.tuple(fc.constantFrom("?!", "?=", "?<!"), literal).map(([sign, a]) => `(${sign}${a})`), weight: 1 },
+  );
+  const pattern = fc
+    .tuple(fc.array(atom, { maxLength: 1 }), literal, fc.array(atom, { maxLength: 1 }))
+    .map((parts) => parts.flat().join(""));
+  let found = 0;
+  fc.assert(
+    fc.property(fc.array(pattern, { minLength: 1, maxLength: 2 }), (choices) => {
+      const source = choices.join("|");
+      const occurrences = new Occurrences(history.texts, new Matcher(source));
+      for (const { session, all } of fragments) {
+        const plain = all.flatMap(({ kind, text }, index) =>
+          [...text.matchAll(compilePattern(source))].slice(0, 40).map((match) => {
+            const start = Buffer.byteLength(text.slice(0, match.index));
+            return `${kind} ${index} ${start} ${start + Buffer.byteLength(match[0])}`;
+          }),
+        );
+        const indexed = [...occurrences.in(session, 40)].map(
+          (hit) => `${hit.kind} ${hit.stored.textIndex + hit.fragment} ${hit.bytes.join(" ")}`,
+        );
+        expect(indexed).toEqual(plain.slice(0, 40));
+        found += indexed.length;
+      }
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+  expect(found).toBeGreaterThan(2000);
+});
+
+test("a typed query finds just the sessions that a plain scan finds", async () => {
+  const { history, fragments, texts } = await someHistory();
+  const term = fc.record({
+    text: literals(texts).filter((text) => fold(text).trim() !== ""),
+    negated: fc.constantFrom(false, false, true),
+  });
+  const clauses = fc.array(fc.array(term, { minLength: 1, maxLength: 2 }), { minLength: 1, maxLength: 3 });
+  let found = 0;
+  fc.assert(
+    fc.property(clauses, (query) => {
+      const typed = query
+        .map((terms) => terms.map(({ text, negated }) => (negated ? "!" : "") + phraseOf(text)).join(" | "))
+        .join(" ");
+      const holds = (all) => (each) => all.some(({ text }) => containsFolded(text, each.text)) !== each.negated;
+      const plain = fragments.filter(({ all }) => query.every((terms) => terms.some(holds(all)))).map(numberOf);
+      expect(ask(history, typed, { sort: "newest" }).exactNumbers).toEqual(plain);
+      found += plain.length;
+    }),
+    { seed: 2, numRuns: 120 },
+  );
+  expect(found).toBeGreaterThan(300);
+});
+
+test("letters that a regex takes for the same fold to the same text", () => {
+  const differing = [];
+  for (let point = 0x41; point < 0x1f000; point++) {
+    const letter = String.fromCodePoint(point);
+    for (const other of [letter.toLowerCase(), letter.toUpperCase()]) {
+      if (other !== letter && new RegExp(`^${letter}$`, "iu").test(other) && fold(letter) !== fold(other))
+        differing.push(letter);
+    }
+  }
+  expect(differing).toEqual([]);
+});

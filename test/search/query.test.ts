@@ -1,0 +1,76 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { fold } from "../../src/model/fold.ts";
+import { Matcher } from "../../src/search/matcher.ts";
+import { compilePattern } from "../../src/search/pattern.ts";
+import { formatQuery, parseQuery, pastedQuery, queryOfWords } from "../../src/search/query.ts";
+
+const brief = (term) =>
+  `${term.negated ? "NOT " : ""}${term.exact ? "EXACT " : ""}${term.key ?? term.type}(${term.values ?? term.text})`;
+const meaning = (text) =>
+  parseQuery(text)
+    .clauses.map((clause) => clause.map(brief).join(" OR "))
+    .join(" ");
+
+test.each([
+  ["login  expir", "text(login) text(expir)"],
+  ['"connection refused', "text(connection refused)"],
+  ["!redis jwt | oauth 'exact", "NOT text(redis) text(jwt) OR text(oauth) EXACT text(exact)"],
+  ["!== -rf !1", "text(!==) text(-rf) text(!1)"],
+  ['"key":"value"', 'text(key":"value)'],
+  ["Error: localhost:3000 file:///a.js Agent:x", "text(Error:) text(localhost:3000) text(file:///a.js) text(Agent:x)"],
+  ['"agent:codex"', "text(agent:codex)"],
+  ['!agent:claude,codex cmd:"git push"', "NOT agent(claude,codex) cmd(git push)"],
+  ["re:timeout\\s+\\d+", "regex(timeout\\s+\\d+)"],
+  ["a agent: re:( is:bogus |", "text(a)"],
+])("%s", (text, expected) => {
+  expect(meaning(text)).toBe(expected);
+});
+
+test.each([
+  [["login", "connection refused"], "text(login) text(connection refused)"],
+  [["cmd:git push"], "cmd(git push)"],
+  [["edited:auth.ts expir"], "edited(auth.ts) text(expir)"],
+  [["jwt | oauth"], "text(jwt) OR text(oauth)"],
+])("the arguments %j", (words, expected) => {
+  expect(meaning(queryOfWords(words))).toBe(expected);
+});
+
+const typed = fc
+  .array(fc.constantFrom(..."ab é認\"'!|:,\\(\n", "re:", "agent:", "in:user", "is:"), { maxLength: 14 })
+  .map((parts) => parts.join(""));
+
+test("no text is an error, tokens lie in order inside it, and a formatted query means the same", () => {
+  const folded = (text) => fold(meaning(text));
+  fc.assert(
+    fc.property(typed, (text) => {
+      const query = parseQuery(text);
+      const edges = [0, ...query.tokens.flatMap(({ start, end }) => [start, end]), text.length];
+      expect(edges).toEqual(edges.toSorted((a, b) => a - b));
+      const plain = query.clauses.flat().every((term) => term.type === "text");
+      if (plain) expect(folded(formatQuery(query))).toBe(folded(text));
+    }),
+    { seed: 3, numRuns: 2000 },
+  );
+});
+
+test("a paste of several words is one phrase, unless it starts with a filter", () => {
+  expect(fold(meaning(pastedQuery('Error: "x" is\r\nnot | defined\n')))).toBe('text(error: "x" is not | defined)');
+  expect(meaning(pastedQuery("agent:codex login"))).toBe("agent(codex) text(login)");
+});
+
+test.each([
+  ["a\\-b", "A-B"],
+  ['\\"x\\"', '"x"'],
+  ["\\p{Han}+", "認証"],
+  ["(?i)Oauth", "OAUTH"],
+  ["[[:digit:]]{2}", "42"],
+  ["(?P<n>a)}", "a}"],
+  ["привет", "ПРИВЕТ"],
+])("the pattern %s matches %s", (pattern, text) => {
+  expect(text.match(compilePattern(pattern))).toEqual([text]);
+});
+
+test("a runaway regex is stopped", () => {
+  expect(() => new Matcher("(a+)+$").ranges([`${"a".repeat(64)}!`])).toThrow("takes too long");
+});

@@ -1,0 +1,52 @@
+import { onTestFinished } from "vitest";
+import { rootsOf } from "../../src/agents/roots.ts";
+import { NO_SETTINGS } from "../../src/config/settings.ts";
+import { Answer, questionOf } from "../../src/search/answer.ts";
+import { History } from "../../src/search/history.ts";
+import { finish } from "../../src/search/scanner.ts";
+import { Vocabulary } from "../../src/search/vocabulary.ts";
+import { Index } from "../../src/store/database.ts";
+import { refresh } from "../../src/sync/refresh.ts";
+import { sessionId, writeSession } from "./claude-rows.ts";
+
+export const NOW = Date.parse("2026-03-10T12:00:00Z");
+
+/** Brings the index `name` of a home up to date, and opens it. */
+export async function openHistory(home, { name = "index", cwd = home.path, full = false } = {}) {
+  const context = { host: { ...home.host, cwd }, settings: NO_SETTINGS };
+  const index = new Index(`${home.folder("indexes")}/${name}.db`);
+  onTestFinished(() => index.close());
+  const refreshed = await refresh(index, rootsOf(context.host, context.settings), { full });
+  return Object.assign(new History(context, index), { refreshed });
+}
+
+/** Writes one session for each list of rows, numbered from 1, each an hour older than the one before. */
+export function writeSessions(home, sessions) {
+  return sessions.map((session, i) => {
+    const { rows, ...options } = Array.isArray(session) ? { rows: session } : session;
+    const at = new Date(NOW - (i + 1) * 3_600_000).toISOString();
+    return writeSession(home, rows, { id: sessionId(i + 1), at, ...options });
+  });
+}
+
+export const numberOf = ({ session }) => Number.parseInt(session.id, 10);
+
+/** The whole answer to a query. `numbers` are those of the matching sessions, in order. */
+export function ask(history, text, order = {}) {
+  const ground = { history, families: history.catalog.families, vocabulary: new Vocabulary(history), now: NOW };
+  const answer = new Answer(questionOf(text, history, NOW), ground, { sort: "best", isHere: () => false, ...order });
+  for (const steps of [answer.exact(), answer.loose(), answer.similarTitles(), answer.advice()]) finish(steps);
+  const numbers = answer.ranking.matches.map(({ family }) => numberOf(family));
+  return Object.assign(answer, { numbers, exactNumbers: answer.loosened ? [] : numbers });
+}
+
+/** All that the index says, without its own row numbers. */
+export function contentsOf(history) {
+  return history.catalog.sessions.map(({ row, ...session }) => ({
+    session,
+    entries: [...history.texts.all(row)],
+    tables: ["prompts", "calls", "files", "usage", "timelines"].map((table) =>
+      history.index.rows(`SELECT * FROM ${table} WHERE source = ?`, row).map((columns) => columns.slice(1)),
+    ),
+  }));
+}

@@ -1,0 +1,138 @@
+import { base64, chance, int, logNormal, token, uuid, zipf } from "./random.js";
+import { paragraph, source } from "./text.js";
+import { Transcript } from "./transcript.js";
+import { capital, NOUNS, VERBS } from "./words.js";
+
+export class ClaudeTranscript extends Transcript {
+  model = zipf(["claude-sonnet-4-5-20250929", "claude-opus-4-5-20251101", "claude-haiku-4-5-20251001"]);
+  last = null;
+
+  record(type, message, extra) {
+    const parentUuid = this.last;
+    this.last = uuid();
+    this.write({
+      parentUuid,
+      isSidechain: Boolean(this.agentId),
+      userType: "external",
+      cwd: this.project.cwd,
+      sessionId: this.id,
+      version: "2.1.80",
+      gitBranch: this.branch,
+      agentId: this.agentId,
+      type,
+      message,
+      uuid: this.last,
+      timestamp: this.stamp(),
+      ...extra,
+    });
+  }
+
+  prompt(text) {
+    if (!this.agentId) {
+      const messageId = uuid();
+      this.write({
+        type: "file-history-snapshot",
+        messageId,
+        snapshot: { messageId, trackedFileBackups: {}, timestamp: this.stamp() },
+        isSnapshotUpdate: false,
+      });
+    }
+    const image = () => ({
+      type: "image",
+      source: { type: "base64", media_type: "image/png", data: base64(logNormal(40000, 0.6, 300000)) },
+    });
+    this.record("user", { role: "user", content: chance(0.012) ? [{ type: "text", text }, image()] : text });
+  }
+
+  /** One API response is written as one line per block, each repeating the message id and usage. */
+  respond(blocks) {
+    if (chance(0.2))
+      blocks.unshift({
+        type: "thinking",
+        thinking: paragraph(this.project, logNormal(250, 0.8, 4000)),
+        signature: base64(int(200, 600)),
+      });
+    const spent = this.spend(true);
+    const usage = {
+      input_tokens: spent.input,
+      cache_creation_input_tokens: spent.cacheWrite,
+      cache_read_input_tokens: spent.cacheRead,
+      cache_creation: { ephemeral_5m_input_tokens: spent.cacheWrite, ephemeral_1h_input_tokens: 0 },
+      output_tokens: spent.output,
+      service_tier: "standard",
+    };
+    const [id, requestId] = [`msg_01${token(22)}`, `req_011${token(21)}`];
+    for (const block of blocks) {
+      this.record(
+        "assistant",
+        {
+          model: this.model,
+          id,
+          type: "message",
+          role: "assistant",
+          content: [block],
+          stop_reason: null,
+          stop_sequence: null,
+          usage,
+        },
+        { requestId },
+      );
+    }
+  }
+
+  reply(text) {
+    this.respond([{ type: "text", text }]);
+  }
+
+  tool(remark, name, input, content, toolUseResult, failed = false) {
+    const id = `toolu_01${token(22)}`;
+    this.respond([...(remark ? [{ type: "text", text: remark }] : []), { type: "tool_use", id, name, input }]);
+    this.record(
+      "user",
+      { role: "user", content: [{ tool_use_id: id, type: "tool_result", content, is_error: failed }] },
+      { toolUseResult },
+    );
+  }
+
+  run(remark, command, stdout, failed) {
+    const output = failed ? `Exit code 1\n${stdout}` : stdout;
+    this.tool(
+      remark,
+      "Bash",
+      { command, description: `${capital(zipf(VERBS))} ${zipf(NOUNS)}` },
+      output,
+      failed ? `Error: ${output}` : { stdout, stderr: "", interrupted: false, isImage: false },
+      failed,
+    );
+  }
+
+  read(remark, file, content) {
+    const [filePath, lines] = [`${this.project.cwd}/${file}`, content.split("\n")];
+    this.tool(
+      remark,
+      "Read",
+      { file_path: filePath },
+      lines.map((line, i) => `${String(i + 1).padStart(6)}→${line}`).join("\n"),
+      { type: "text", file: { filePath, content, numLines: lines.length, startLine: 1, totalLines: lines.length } },
+    );
+  }
+
+  edit(remark, file, before, after) {
+    const filePath = `${this.project.cwd}/${file}`;
+    this.tool(
+      remark,
+      "Edit",
+      { file_path: filePath, old_string: before, new_string: after },
+      `The file ${filePath} has been updated successfully.`,
+      {
+        filePath,
+        oldString: before,
+        newString: after,
+        originalFile: source(this.project, file),
+        structuredPatch: [],
+        userModified: false,
+        replaceAll: false,
+      },
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import { againstNode, rareSearch } from "./measures/commands.js";
+import { firstFrame } from "./measures/first-frame.js";
+import { fullIndex } from "./measures/full-index.js";
+import { idle } from "./measures/idle.js";
+import { keyToPaint, keyToResults, lostKeys } from "./measures/keys.js";
+import { needles } from "./measures/needles.js";
+import { reader } from "./measures/reader.js";
+
+/** A measure takes the workspace and gives rows for the report. */
+export const MEASURES = {
+  needles,
+  "first-frame": firstFrame,
+  paint: keyToPaint,
+  results: keyToResults,
+  index: fullIndex,
+  search: rareSearch,
+  reader,
+  idle,
+  "lost-keys": lostKeys,
+  version: againstNode(["--version"], 1.4),
+};

@@ -1,0 +1,26 @@
+import { ratioRow } from "../report.js";
+import { interleave, timeProgram } from "../timing.js";
+
+/** A measure: with a warm index, `ah ARGS` takes at most `most` times `node -e 0`. `args` may be a function of the truth. */
+export function againstNode(args, most) {
+  return async ({ ah, node, runs, truth }) => {
+    const words = typeof args === "function" ? args(truth) : args;
+    ah(["sync"]);
+    const { ours, bare } = await interleave(runs, { ours: () => ah(words).ms, bare: () => node(["-e", "0"]).ms });
+    return [ratioRow(`ah ${words.join(" ")}`, ours, { name: "node -e 0", times: bare }, most)];
+  };
+}
+
+export async function rareSearch({ ah, runs, sources, truth }) {
+  const { text } = truth.needles.find((needle) => needle.shape === "word");
+  const found = ({ ms, stdout }) => {
+    if (stdout === "") throw new Error(`A search for ${text} found nothing.`);
+    return ms;
+  };
+  ah(["sync"]);
+  const { ours, ripgrep } = await interleave(runs, {
+    ours: () => found(ah(["search", text, "-a"])),
+    ripgrep: () => found(timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", text, ...sources])),
+  });
+  return [ratioRow("ah search RARE -a", ours, { name: "rg -i -l", times: ripgrep }, 2)];
+}

@@ -1,0 +1,30 @@
+import { atFirstPrompt, hasRows, inReader, KEYS, withBrowser } from "../browser.js";
+import { medianRow, megabytes } from "../report.js";
+import { interleave } from "../timing.js";
+
+/** What a person takes for "at once". */
+const AT_ONCE = 100;
+
+function read(workspace, { id }) {
+  return withBrowser(workspace, [id], async (browser) => {
+    await browser.until(hasRows);
+    const open = await browser.time(KEYS.tab, inReader);
+    return { open, jump: atFirstPrompt(browser) ? 0 : await browser.time("g", atFirstPrompt) };
+  });
+}
+
+/** Tab as soon as the largest session is listed, then a jump to its start, beside a session of middling size. */
+export async function reader(workspace) {
+  const bySize = workspace.truth.sessionList.toSorted((a, b) => a.bytes - b.bytes);
+  const [middling, largest] = [bySize[bySize.length >> 1], bySize.at(-1)];
+  workspace.ah(["sync"]);
+  const { large, small } = await interleave(workspace.runs, {
+    large: () => read(workspace, largest),
+    small: () => read(workspace, middling),
+  });
+  const row = (what, step) => {
+    const [times, baseline] = [large, small].map((runs) => runs.map((run) => run[step]));
+    return medianRow(what, times, { name: `${Math.round(middling.bytes / 1e3)} KB session`, times: baseline }, AT_ONCE);
+  };
+  return [row(`Open a ${megabytes(largest.bytes)} session`, "open"), row("Jump to its start", "jump")];
+}

@@ -1,0 +1,57 @@
+// Reads Linux's /proc. The indexer is a process of its own, so figures cover a whole tree.
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
+
+/** The unit of CPU times in /proc. */
+export const TICK_MS = 10;
+
+/** Empty once the process has gone. */
+function procFile(pid, name) {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+function statOf(pid) {
+  const text = procFile(pid, "stat");
+  // The program's name, in brackets, may hold spaces.
+  const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
+  // Its own time and that of the children it has waited for.
+  const ticks = fields.slice(11, 15).reduce((sum, field) => sum + Number(field), 0);
+  return { pid, parent: Number(fields[1]), running: text !== "" && fields[0] !== "Z", ticks };
+}
+
+/** A process and all its descendants. */
+export function treeOf(root) {
+  const all = readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => statOf(Number(name)));
+  const below = (pid) => [pid, ...all.filter((stat) => stat.parent === pid).flatMap((stat) => below(stat.pid))];
+  return below(root);
+}
+
+export const cpuMsOf = (root) => treeOf(root).reduce((sum, pid) => sum + statOf(pid).ticks * TICK_MS, 0);
+
+/** Watches a tree until its root ends, and gives the sum of each process's highest resident size, in bytes. */
+export async function peakMemoryOf(root) {
+  const peaks = new Map();
+  while (statOf(root).running) {
+    for (const pid of treeOf(root)) {
+      const kibibytes = /^VmHWM:\s*(\d+)/m.exec(procFile(pid, "status"))?.[1];
+      if (kibibytes) peaks.set(pid, kibibytes * 1024);
+    }
+    await pause(20);
+  }
+  return [...peaks.values()].reduce((sum, peak) => sum + peak, 0);
+}
+
+export async function untilEnded(pids, patience = 120_000) {
+  const deadline = performance.now() + patience;
+  const running = () => pids.filter((pid) => statOf(pid).running);
+  while (running().length > 0) {
+    if (performance.now() > deadline) throw new Error(`Still running after ah ended: process ${running().join(", ")}.`);
+    await pause(20);
+  }
+}

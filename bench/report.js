@@ -1,0 +1,58 @@
+// A row is `{ what, result, baseline, target, met }`.
+
+export const duration = (ms) => (ms < 1000 ? `${ms.toFixed(ms < 100 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`);
+export const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+
+export function percentile(values, percent) {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1];
+}
+
+export const median = (values) => percentile(values, 50);
+
+/** The median is at most `most` times that of the baseline, which is `{ name, times }`. */
+export function ratioRow(what, times, baseline, most) {
+  const ratio = median(times) / median(baseline.times);
+  return {
+    what,
+    result: `${duration(median(times))}, ${ratio.toFixed(2)}x`,
+    baseline: `${baseline.name}: ${duration(median(baseline.times))}`,
+    target: `${most}x`,
+    met: ratio <= most,
+  };
+}
+
+/** The median is at most `most` milliseconds. */
+export function medianRow(what, times, baseline, most) {
+  return {
+    what,
+    result: duration(median(times)),
+    baseline: `${baseline.name}: ${duration(median(baseline.times))}`,
+    target: `${most} ms`,
+    met: median(times) <= most,
+  };
+}
+
+/** The 95th percentile is at most `most` milliseconds. */
+export function p95Row(what, times, baseline, most) {
+  return {
+    what,
+    result: `p95 ${duration(percentile(times, 95))}, median ${duration(median(times))}, n=${times.length}`,
+    baseline: `${baseline.name}: p95 ${duration(percentile(baseline.times, 95))}`,
+    target: `p95 ${most} ms`,
+    met: percentile(times, 95) <= most,
+  };
+}
+
+export function noneRow(what, count, outOf) {
+  return { what, result: `${count} ${outOf}`, baseline: "", target: "0", met: count === 0 };
+}
+
+/** Markdown, padded so that it also reads well in a terminal. */
+export function table(rows) {
+  const head = ["Measure", "Result", "Baseline", "Target", "Verdict"];
+  const body = rows.map((row) => [row.what, row.result, row.baseline, row.target, row.met ? "met" : "MISSED"]);
+  const widths = head.map((_, column) => Math.max(...[head, ...body].map((cells) => cells[column].length)));
+  return [head, widths.map((width) => "-".repeat(width)), ...body]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`)
+    .join("\n");
+}

@@ -1,0 +1,71 @@
+// Measures the built `ah` on a synthetic history. Exits 1 if a target is missed.
+import { availableParallelism, constants, cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { MEASURES } from "./measures.js";
+import { table } from "./report.js";
+import { openWorkspace } from "./workspace.js";
+
+const NAMES = Object.keys(MEASURES);
+const USAGE = `Usage: npm run bench -- [MEASURE...] [--sessions N] [--history DIR] [--runs N]
+
+  MEASURE        ${NAMES.join(", ")} (default: all)
+  --sessions N   the size of the history (default: 2000, about 500 MB; the targets are set for that)
+  --history DIR  write the history here and keep it, or reuse the one that is here (default: a temporary folder)
+  --runs N       how often to repeat each timing (default: 9; a third of that for a full index)
+
+It needs Linux and ripgrep.`;
+
+function wholeNumber(name, text, least) {
+  if (text === undefined) return undefined;
+  if (!/^\d+$/.test(text) || Number(text) < least) throw new Error(`--${name} takes a whole number from ${least} up.`);
+  return Number(text);
+}
+
+function readOptions() {
+  const text = { type: "string" };
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { sessions: text, history: text, runs: text, help: { type: "boolean", short: "h" } },
+  });
+  const unknown = positionals.find((name) => !NAMES.includes(name));
+  if (unknown) throw new Error(`No measure is called "${unknown}". Choose from: ${NAMES.join(", ")}.`);
+  return {
+    ...values,
+    names: positionals.length > 0 ? positionals : NAMES,
+    sessions: wholeNumber("sessions", values.sessions, 2),
+    runs: wholeNumber("runs", values.runs, 1) ?? 9,
+  };
+}
+
+/** A measure that breaks is a miss, and the others still run. */
+async function take(name, workspace) {
+  console.error(`Measuring ${name}`);
+  try {
+    return await MEASURES[name](workspace);
+  } catch (error) {
+    console.error(error.message);
+    return [{ what: name, result: "could not be measured", baseline: "", target: "", met: false }];
+  }
+}
+
+async function bench(options) {
+  const workspace = openWorkspace(options);
+  const rows = [];
+  for (const name of options.names) rows.push(...(await take(name, workspace)));
+  const { sessions, bytes } = workspace.truth;
+  const machine = `Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}`;
+  console.log(`\n${sessions} sessions, ${Math.round(bytes / 1e6)} MB. ${machine}.\n\n${table(rows)}`);
+  return rows.every((row) => row.met) ? 0 : 1;
+}
+
+// A signal would otherwise skip the removal of the temporary folder.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(128 + constants.signals[signal]));
+
+try {
+  const options = readOptions();
+  if (options.help) console.log(USAGE);
+  else process.exitCode = await bench(options);
+} catch (error) {
+  console.error(`bench: ${error.message}`);
+  process.exitCode = 2;
+}

@@ -1,0 +1,96 @@
+import { spawn } from "@lydell/node-pty";
+import unicode11 from "@xterm/addon-unicode11";
+import xterm from "@xterm/headless";
+
+const PATIENCE = 60_000;
+
+/** Node in a pseudo-terminal, with an emulator that keeps the screen. */
+export class Terminal {
+  output = "";
+  hasEnded = false;
+  #pty;
+  #emulator;
+  #arrivedAt = 0;
+  #onChange = () => {};
+
+  constructor(args, { columns, rows, cwd, env }) {
+    this.#emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
+    this.#emulator.loadAddon(new unicode11.Unicode11Addon());
+    this.#emulator.unicode.activeVersion = "11";
+    this.startedAt = performance.now();
+    this.#pty = spawn(process.execPath, args, { name: env.TERM, cols: columns, rows, cwd, env });
+    this.pid = this.#pty.pid;
+    this.#pty.onData((data) => this.#receive(data));
+    /** Gives `{ exitCode, signal }` once the last output is on the screen. */
+    this.ended = new Promise((resolve) => this.#pty.onExit(resolve)).then((status) => this.#finish(status));
+  }
+
+  async #finish(status) {
+    await new Promise((resolve) => this.#emulator.write("", resolve));
+    this.hasEnded = true;
+    this.#onChange();
+    return status;
+  }
+
+  /** Output is dated on arrival, so that the emulator's own delay is not counted. */
+  #receive(data) {
+    const now = performance.now();
+    this.output += data;
+    this.#emulator.write(data, () => {
+      this.#arrivedAt = now;
+      this.#onChange();
+    });
+  }
+
+  get buffer() {
+    return this.#emulator.buffer.active;
+  }
+
+  line(y) {
+    return this.buffer.getLine(this.buffer.baseY + y).translateToString(true);
+  }
+
+  cells(y) {
+    const line = this.buffer.getLine(this.buffer.baseY + y);
+    return Array.from({ length: this.#emulator.cols }, (_, x) => line.getCell(x));
+  }
+
+  screen() {
+    return Array.from({ length: this.#emulator.rows }, (_, y) => this.line(y)).join("\n");
+  }
+
+  type(keys) {
+    this.#pty.write(keys);
+  }
+
+  /** Waits until `holds(this)` is true of a whole frame, and gives the time at which that frame arrived. */
+  until(holds, patience = PATIENCE) {
+    return new Promise((resolve, reject) => {
+      const settle = (finish, value) => {
+        clearTimeout(timer);
+        this.#onChange = () => {};
+        finish(value);
+      };
+      const fail = (why) => settle(reject, new Error(`${why} before ${holds}\n${this.screen()}`));
+      const timer = setTimeout(() => fail("Time ran out"), patience);
+      this.#onChange = () => {
+        if (!this.#emulator.modes.synchronizedOutputMode && holds(this)) settle(resolve, this.#arrivedAt);
+        else if (this.hasEnded) fail("The program ended");
+      };
+      this.#onChange();
+    });
+  }
+
+  /** The milliseconds from typing `keys` to the frame of which `holds` is true. */
+  async time(keys, holds) {
+    if (holds(this)) throw new Error(`Already true before ${JSON.stringify(keys)}: ${holds}\n${this.screen()}`);
+    const start = performance.now();
+    this.type(keys);
+    return (await this.until(holds)) - start;
+  }
+
+  async close() {
+    if (!this.hasEnded) this.#pty.kill("SIGTERM");
+    await this.ended;
+  }
+}

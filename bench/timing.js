@@ -1,0 +1,21 @@
+import { spawnSync } from "node:child_process";
+
+/** Runs a program to its end and gives its output and wall time. Throws if it fails. */
+export function timeProgram(program, args, options) {
+  const start = performance.now();
+  const run = spawnSync(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"], maxBuffer: 2 ** 30 });
+  const ms = performance.now() - start;
+  if (run.error?.code === "ENOENT") throw new Error(`${program} is not installed.`);
+  if (run.error) throw run.error;
+  if (run.status !== 0) throw new Error(`${[program, ...args].join(" ")} exited ${run.status}: ${run.stderr}`);
+  return { ms, stdout: run.stdout.toString() };
+}
+
+/** Runs the trials in turn, so that a busy moment costs them all alike. Gives each one's results under its name. */
+export async function interleave(runs, trials) {
+  const results = Object.fromEntries(Object.keys(trials).map((name) => [name, []]));
+  for (let run = 0; run < runs; run++) {
+    for (const [name, trial] of Object.entries(trials)) results[name].push(await trial());
+  }
+  return results;
+}

@@ -1,0 +1,48 @@
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { makeHistory } from "./history/make.js";
+import { timeProgram } from "./timing.js";
+
+export const AH = fileURLToPath(new URL("../dist/ah.js", import.meta.url));
+
+function historyIn(home, sessions) {
+  if (existsSync(join(home, "truth.json"))) {
+    const truth = JSON.parse(readFileSync(join(home, "truth.json"), "utf8"));
+    if (sessions === undefined || sessions === truth.sessions) return truth;
+    throw new Error(`${home} holds ${truth.sessions} sessions, not ${sessions}. Choose another folder.`);
+  }
+  if (existsSync(home) && readdirSync(home).length > 0) {
+    throw new Error(`${home} holds other files. Give --history a new or empty folder.`);
+  }
+  console.error(`Writing the history to ${home}`);
+  return makeHistory(home, sessions ?? 2000);
+}
+
+/** The history, the right answers about it, and a clean environment whose index and vault are temporary. */
+export function openWorkspace({ history, sessions, runs }) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ah-bench-")));
+  process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  // npm runs scripts in the project's root, and says in INIT_CWD where the person was.
+  const home = history ? resolve(process.env.INIT_CWD ?? "", history) : join(scratch, "home");
+  const [cache, data] = [join(scratch, "cache"), join(scratch, "data")];
+  const terminal = { TERM: "xterm-256color", LANG: "C.UTF-8", TZ: "UTC" };
+  const env = { ...terminal, HOME: home, PATH: join(scratch, "bin"), XDG_CACHE_HOME: cache, XDG_DATA_HOME: data };
+  const node = (args) => timeProgram(process.execPath, args, { cwd: home, env });
+
+  return {
+    home,
+    cache,
+    env,
+    runs,
+    truth: historyIn(home, sessions),
+    sources: [join(home, ".claude/projects"), join(home, ".codex/sessions")],
+    node,
+    ah: (args) => node([AH, ...args]),
+    /** Back to a first run. */
+    dropIndex() {
+      for (const folder of [cache, data]) rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { join, relative } from "node:path";
+import { execa } from "execa";
+import { expect, onTestFinished, test } from "vitest";
+import { hasRows } from "../bench/browser.js";
+import { makeHistory } from "../bench/history/make.js";
+import { Terminal } from "../bench/terminal.js";
+import { makeHome, PROJECT } from "./support/home.ts";
+
+const manifest = JSON.parse(readFileSync(join(PROJECT, "package.json"), "utf8"));
+
+/** Packs the project and unpacks it outside the checkout, beside nothing but its declared dependencies. */
+async function install() {
+  const place = makeHome();
+  const source = place.folder("source");
+  const filter = (path) => !["node_modules", ".git"].includes(relative(PROJECT, path));
+  cpSync(PROJECT, source, { recursive: true, filter });
+  // npm 10 runs `prepare` in spite of --ignore-scripts.
+  place.write("source/package.json", JSON.stringify({ ...manifest, scripts: {} }));
+
+  const tools = { cwd: place.path, extendEnv: false, env: { HOME: place.path, PATH: process.env.PATH } };
+  const flags = ["--ignore-scripts", "--offline", "--no-update-notifier", "--silent"];
+  const { stdout: tarball } = await execa("npm", ["pack", source, ...flags], tools);
+  await execa("tar", ["-xzf", tarball], tools);
+  for (const name of Object.keys(manifest.dependencies)) {
+    symlinkSync(join(PROJECT, "node_modules", name), join(place.folder("package/node_modules"), name));
+  }
+  // npm puts a link to the program on the PATH.
+  const ah = join(place.path, "bin/ah");
+  symlinkSync(join(place.path, "package", manifest.bin.ah), ah);
+  return { ah, folder: join(place.path, "package") };
+}
+
+test("the package holds a program that can be run, and the licences of the code in it", async () => {
+  const { ah, folder } = await install();
+  expect(readFileSync(ah, "utf8")).toMatch(/^#!\/usr\/bin\/env node\n/);
+  expect(statSync(ah).mode & 0o111).toBe(0o111);
+  expect(existsSync(join(folder, "LICENSE"))).toBe(true);
+  expect(existsSync(join(folder, "src"))).toBe(false);
+
+  const notices = readFileSync(join(folder, "dist/THIRD-PARTY-LICENSES.txt"), "utf8").split(/^-{80}\n/m);
+  for (const name of ["ink", "react", "execa", "fuse.js", "highlight.js"]) {
+    expect(notices.find((notice) => notice.startsWith(`${name} `))).toMatch(/copyright/i);
+  }
+});
+
+test("installed, it indexes a history large enough for workers and finds what is in it", async () => {
+  const { ah } = await install();
+  const home = makeHome();
+  const { needles, sessions } = makeHistory(home.path, 150);
+  const run = (...args) => execa(process.execPath, [ah, ...args], { cwd: home.path, env: home.env, extendEnv: false });
+
+  await run("sync");
+  expect((await run("log", "-a", "--json")).stdout.split("\n")).toHaveLength(sessions);
+  const [{ text, kind, path }] = needles;
+  const [hit] = (await run("search", text, "-a", "--json")).stdout.split("\n");
+  expect(JSON.parse(hit)).toMatchObject({ kind, path: join(home.path, path) });
+});
+
+test("installed, it searches the demo, prints the command on Enter and leaves nothing behind", async () => {
+  const { ah } = await install();
+  const home = makeHome();
+  const temporary = home.folder("tmp");
+  const env = { ...home.env, TMPDIR: temporary };
+  const terminal = new Terminal([ah, "--demo"], { columns: 120, rows: 32, cwd: home.path, env });
+  onTestFinished(() => terminal.close());
+
+  await terminal.until(hasRows);
+  terminal.type("autocannon");
+  await terminal.until(() => /Enter \w+: codex resume/.test(terminal.screen()));
+  expect(terminal.screen()).toContain("Cache forecasts per station");
+  terminal.type("\r");
+  expect(await terminal.ended).toMatchObject({ exitCode: 0 });
+  expect(terminal.screen()).toMatch(/codex'? '?resume/);
+  expect(readdirSync(home.path, { recursive: true }).sort()).toEqual(["bin", "tmp"]);
+});

@@ -4,7 +4,8 @@ import { Terminal } from "./terminal.js";
 import { AH } from "./workspace.js";
 
 const SIZE = { columns: 120, rows: 40 };
-const LIST_COLUMNS = 54;
+const LIST_COLUMNS = 56;
+const PROMPT_COLUMNS = 2;
 
 export const KEYS = { down: "\x1b[B", up: "\x1b[A", tab: "\t", clear: "\x15" };
 
@@ -22,22 +23,27 @@ export async function withTerminal({ home, env }, args, use) {
 
 export const withBrowser = (workspace, args, use) => withTerminal(workspace, [AH, ...args], use);
 
-export const hasRows = (terminal) => /\b(claude|codex) +(now|\d+[a-z]+)\b/.test(terminal.screen());
+const rowCount = (terminal) => terminal.screen().match(/\b(claude|codex) +(now|\d+[a-z]+)\b/g)?.length ?? 0;
+
+export const hasRows = (terminal) => rowCount(terminal) > 0;
+/** Enough rows to move about in. */
+export const hasList = (terminal) => rowCount(terminal) >= 10;
 export const isIndexing = (terminal) => /reading [\d,]+ of/.test(terminal.line(0));
-export const searchBox = (terminal) => terminal.line(0);
+
+/** What stands between the prompt and the caret, which leaves out the placeholder and any completion. */
+export function searchBox({ buffer }) {
+  return buffer.getLine(buffer.baseY).translateToString(false, PROMPT_COLUMNS, buffer.cursorX);
+}
 
 /** The line that says what Enter will run. It names the selected session. */
-export const enterLine = (terminal) => terminal.line(SIZE.rows - 2).slice(0, 60);
+export const enterLine = (terminal) => terminal.line(SIZE.rows - 2).slice(0, 70);
 
 export const inReader = (terminal) => /prompt [\d,]+\/[\d,]+/.test(terminal.line(0));
 export const atFirstPrompt = (terminal) => /prompt 1\//.test(terminal.line(0));
 
-/** Whether a row of the list marks `text` as a match, which only the results for that text do. */
-export function listMarks(terminal, text) {
+/** The stretches of the list that are marked as matches. Marks come with results: typing alone never moves them. */
+export function listMarks(terminal) {
   const marked = (cell) => (cell.isUnderline() ? cell.getChars() : "\n");
-  for (let y = 2; y < SIZE.rows - 2; y++) {
-    const row = terminal.cells(y).slice(0, LIST_COLUMNS).map(marked).join("");
-    if (row.toLowerCase().includes(text)) return true;
-  }
-  return false;
+  const rows = Array.from({ length: SIZE.rows - 4 }, (_, y) => terminal.cells(y + 2).slice(0, LIST_COLUMNS));
+  return rows.flatMap((cells) => cells.map(marked).join("").toLowerCase().split("\n")).filter(Boolean);
 }

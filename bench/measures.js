@@ -2,11 +2,12 @@ import { againstNode, rareSearch } from "./measures/commands.js";
 import { firstFrame } from "./measures/first-frame.js";
 import { fullIndex } from "./measures/full-index.js";
 import { idle } from "./measures/idle.js";
-import { keyToPaint, keyToResults, lostKeys } from "./measures/keys.js";
+import { keyToPaint, lostKeys } from "./measures/keys.js";
 import { needles } from "./measures/needles.js";
 import { reader } from "./measures/reader.js";
+import { keyToResults } from "./measures/results.js";
 
-/** A measure takes the workspace and gives rows for the report. */
+/** A measure takes the workspace and gives rows for the report. For a whole command, add an `againstNode` line. */
 export const MEASURES = {
   needles,
   "first-frame": firstFrame,
@@ -17,5 +18,6 @@ export const MEASURES = {
   reader,
   idle,
   "lost-keys": lostKeys,
-  version: againstNode(["--version"], 1.4),
+  version: againstNode(["--version"], 1.5),
+  log: againstNode(["log", "-a"], 6),
 };

@@ -1,4 +1,4 @@
-// A row is `{ what, result, baseline, target, met }`.
+// A row is `{ what, result, baseline, target, met }`. One that has no target has no `met`.
 
 export const duration = (ms) => (ms < 1000 ? `${ms.toFixed(ms < 100 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`);
 export const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
@@ -32,14 +32,13 @@ export function medianRow(what, times, baseline, most) {
   };
 }
 
-/** The 95th percentile is at most `most` milliseconds. */
+/** The 95th percentile is at most `most` milliseconds, if that is given. */
 export function p95Row(what, times, baseline, most) {
   return {
     what,
     result: `p95 ${duration(percentile(times, 95))}, median ${duration(median(times))}, n=${times.length}`,
     baseline: `${baseline.name}: p95 ${duration(percentile(baseline.times, 95))}`,
-    target: `p95 ${most} ms`,
-    met: percentile(times, 95) <= most,
+    ...(most === undefined ? { target: "none" } : { target: `p95 ${most} ms`, met: percentile(times, 95) <= most }),
   };
 }
 
@@ -47,10 +46,15 @@ export function noneRow(what, count, outOf) {
   return { what, result: `${count} ${outOf}`, baseline: "", target: "0", met: count === 0 };
 }
 
+function verdict({ met }) {
+  if (met === undefined) return "";
+  return met ? "met" : "MISSED";
+}
+
 /** Markdown, padded so that it also reads well in a terminal. */
 export function table(rows) {
   const head = ["Measure", "Result", "Baseline", "Target", "Verdict"];
-  const body = rows.map((row) => [row.what, row.result, row.baseline, row.target, row.met ? "met" : "MISSED"]);
+  const body = rows.map((row) => [row.what, row.result, row.baseline, row.target, verdict(row)]);
   const widths = head.map((_, column) => Math.max(...[head, ...body].map((cells) => cells[column].length)));
   return [head, widths.map((width) => "-".repeat(width)), ...body]
     .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`)

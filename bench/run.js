@@ -1,5 +1,5 @@
 // Measures the built `ah` on a synthetic history. Exits 1 if a target is missed.
-import { availableParallelism, constants, cpus } from "node:os";
+import { availableParallelism, constants, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { MEASURES } from "./measures.js";
 import { table } from "./report.js";
@@ -49,13 +49,14 @@ async function take(name, workspace) {
 }
 
 async function bench(options) {
+  const [load] = loadavg();
   const workspace = openWorkspace(options);
   const rows = [];
   for (const name of options.names) rows.push(...(await take(name, workspace)));
   const { sessions, bytes } = workspace.truth;
-  const machine = `Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}`;
+  const machine = `Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}, load ${load.toFixed(1)} at the start`;
   console.log(`\n${sessions} sessions, ${Math.round(bytes / 1e6)} MB. ${machine}.\n\n${table(rows)}`);
-  return rows.every((row) => row.met) ? 0 : 1;
+  return rows.some((row) => row.met === false) ? 1 : 0;
 }
 
 // A signal would otherwise skip the removal of the temporary folder.

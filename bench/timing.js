@@ -15,7 +15,7 @@ export function timeProgram(program, args, options) {
 export async function interleave(runs, trials) {
   const results = Object.fromEntries(Object.keys(trials).map((name) => [name, []]));
   for (let run = 0; run < runs; run++) {
-    for (const [name, trial] of Object.entries(trials)) results[name].push(await trial());
+    for (const [name, trial] of Object.entries(trials)) results[name].push(await trial(run));
   }
   return results;
 }

@@ -74,7 +74,7 @@ function drawRun({ look, cells }, y) {
   const back = look.paper === PAPER ? "" : rectangle(x, y, width, CELL.height, look.paper);
   const underline = look.underline ? rectangle(x, y + CELL.baseline + 2, width, 1, look.ink) : "";
   const front = drawRules(cells, y, look.ink) + drawBlocks(cells, y, look.ink) + drawText(cells, y, look) + underline;
-  return back + (look.dim && front ? `<g opacity=".55">${front}</g>` : front);
+  return back + (look.dim && front ? `<g opacity=".62">${front}</g>` : front);
 }
 
 /** `rows` holds xterm's cells; `cursor` is `{ x, y }` in cells. */

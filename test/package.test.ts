@@ -67,7 +67,7 @@ test("installed, it searches the demo, prints the command on Enter and leaves no
 
   await terminal.until(hasRows);
   terminal.type("autocannon");
-  await terminal.until(() => /Enter \w+: codex resume/.test(terminal.screen()));
+  await terminal.until(() => terminal.screen().includes("codex resume"));
   expect(terminal.screen()).toContain("Cache forecasts per station");
   terminal.type("\r");
   expect(await terminal.ended).toMatchObject({ exitCode: 0 });

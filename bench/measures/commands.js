@@ -11,16 +11,19 @@ export function againstNode(args, most) {
   };
 }
 
+/** Each run takes another of the planted words. */
 export async function rareSearch({ ah, runs, sources, truth }) {
-  const { text } = truth.needles.find((needle) => needle.shape === "word");
-  const found = ({ ms, stdout }) => {
-    if (stdout === "") throw new Error(`A search for ${text} found nothing.`);
+  const words = truth.needles.filter((needle) => needle.shape === "word").map((needle) => needle.text);
+  const searchWith = (search) => (run) => {
+    const word = words[run % words.length];
+    const { ms, stdout } = search(word);
+    if (stdout === "") throw new Error(`A search for ${word} found nothing.`);
     return ms;
   };
   ah(["sync"]);
   const { ours, ripgrep } = await interleave(runs, {
-    ours: () => found(ah(["search", text, "-a"])),
-    ripgrep: () => found(timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", text, ...sources])),
+    ours: searchWith((word) => ah(["search", word, "-a"])),
+    ripgrep: searchWith((word) => timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", word, ...sources])),
   });
   return [ratioRow("ah search RARE -a", ours, { name: "rg -i -l", times: ripgrep }, 2)];
 }

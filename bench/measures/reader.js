@@ -1,4 +1,4 @@
-import { atFirstPrompt, hasRows, inReader, KEYS, withBrowser } from "../browser.js";
+import { atFirstPrompt, enterLine, inReader, KEYS, withBrowser } from "../browser.js";
 import { medianRow, megabytes } from "../report.js";
 import { interleave } from "../timing.js";
 
@@ -7,15 +7,18 @@ const AT_ONCE = 100;
 
 function read(workspace, { id }) {
   return withBrowser(workspace, [id], async (browser) => {
-    await browser.until(hasRows);
+    await browser.until(() => enterLine(browser).includes(id));
     const open = await browser.time(KEYS.tab, inReader);
-    return { open, jump: atFirstPrompt(browser) ? 0 : await browser.time("g", atFirstPrompt) };
+    return { open, jump: await browser.time("g", atFirstPrompt) };
   });
 }
 
 /** Tab as soon as the largest session is listed, then a jump to its start, beside a session of middling size. */
 export async function reader(workspace) {
-  const bySize = workspace.truth.sessionList.toSorted((a, b) => a.bytes - b.bytes);
+  // With few prompts, the end of a session may be on the screen with its start.
+  const bySize = workspace.truth.sessionList
+    .filter(({ prompts }) => prompts >= 3)
+    .toSorted((a, b) => a.bytes - b.bytes);
   const [middling, largest] = [bySize[bySize.length >> 1], bySize.at(-1)];
   workspace.ah(["sync"]);
   const { large, small } = await interleave(workspace.runs, {

@@ -1,0 +1,36 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { hasRows, KEYS, listMarks, searchBox, withTerminal } from "./browser.js";
+
+/** Between the keys of a fast typist. */
+export const KEY_GAP = 70;
+const ECHO = `let count = 0;
+  process.stdin.setRawMode(true).on("data", () => process.stdout.write("\\r" + ++count));
+  process.stdout.write("0");`;
+
+/** The floor under every key: a program that only answers. */
+export function echoBaseline(workspace) {
+  return withTerminal(workspace, ["-e", ECHO], async (echo) => {
+    await echo.until(() => echo.line(0) === "0");
+    const times = [];
+    for (let count = 1; count <= 40; count++) {
+      await pause(KEY_GAP);
+      times.push(await echo.time("x", () => echo.line(0) === String(count)));
+    }
+    return { name: "node echo", times };
+  });
+}
+
+/** Types `text` after what is in the search box. Gives the time of each key until `shows(the text so far)`. */
+export async function* typeText(browser, text, shows) {
+  let typed = "";
+  for (const key of text) {
+    await pause(KEY_GAP);
+    typed += key;
+    yield await browser.time(key, () => shows(typed));
+  }
+}
+
+export async function clearQuery(browser) {
+  browser.type(KEYS.clear);
+  await browser.until(() => searchBox(browser) === "" && hasRows(browser) && listMarks(browser).length === 0);
+}

@@ -1,11 +1,10 @@
 import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { execa } from "execa";
-import { expect, onTestFinished, test } from "vitest";
-import { hasRows } from "../bench/browser.js";
+import { expect, test } from "vitest";
 import { makeHistory } from "../bench/history/make.js";
-import { Terminal } from "../bench/terminal.js";
 import { makeHome, PROJECT } from "./support/home.ts";
+import { KEYS, openPty } from "./support/pty.ts";
 
 const manifest = JSON.parse(readFileSync(join(PROJECT, "package.json"), "utf8"));
 
@@ -60,17 +59,13 @@ test("installed, it indexes a history large enough for workers and finds what is
 test("installed, it searches the demo, prints the command on Enter and leaves nothing behind", async () => {
   const { ah } = await install();
   const home = makeHome();
-  const temporary = home.folder("tmp");
-  const env = { ...home.env, TMPDIR: temporary };
-  const terminal = new Terminal([ah, "--demo"], { columns: 120, rows: 32, cwd: home.path, env });
-  onTestFinished(() => terminal.close());
+  const pty = openPty(home, ["--demo"], { entry: ah, env: { TMPDIR: home.folder("tmp") } });
 
-  await terminal.until(hasRows);
-  terminal.type("autocannon");
-  await terminal.until(() => terminal.screen().includes("codex resume"));
-  expect(terminal.screen()).toContain("Cache forecasts per station");
-  terminal.type("\r");
-  expect(await terminal.ended).toMatchObject({ exitCode: 0 });
-  expect(terminal.screen()).toMatch(/codex'? '?resume/);
+  pty.type("autocannon");
+  await pty.waitFor(/Cache forecasts per station.*codex resume/s, 60_000);
+  pty.type(KEYS.enter);
+  expect(await pty.exited).toMatchObject({ exitCode: 0 });
+  expect(pty.terminal.buffer.active.type).toBe("normal");
+  expect(pty.screen()).toMatch(/codex'? '?resume/);
   expect(readdirSync(home.path, { recursive: true }).sort()).toEqual(["bin", "tmp"]);
 });

@@ -8,6 +8,7 @@ import { insideTmux } from "../system/tmux.ts";
 import { rememberQuery } from "../vault/queries.ts";
 import { cursorOf } from "../view/cursor.ts";
 import type { Effect, Happening, Task } from "../view/effects.ts";
+import { currentListing } from "../view/list/listing.ts";
 import { reduce } from "../view/reduce.ts";
 import { initialState, type State } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
@@ -24,6 +25,8 @@ const QUIT_STATUS = 130;
 const CLOCK_INTERVAL = 60_000;
 /** Loading the grammars takes a few frames' time, so it waits for a pause in the typing. */
 const HIGHLIGHTER_DELAY = 250;
+/** Rows of an earlier query stay as they are for this long, so that quick answers cause no flicker. */
+const LAG_DELAY = 200;
 
 class App {
   readonly #engine: Engine;
@@ -31,6 +34,7 @@ class App {
   readonly #end: (outcome: Promise<Outcome>) => void;
   readonly #clock = setInterval(() => this.#dispatch({ type: "time", now: Date.now() }), CLOCK_INTERVAL);
   #highlighter: NodeJS.Timeout | undefined;
+  #lag: NodeJS.Timeout | undefined;
   #nextFrame: NodeJS.Immediate | undefined;
   #closing: Promise<void> | undefined;
   #state: State;
@@ -66,8 +70,19 @@ class App {
     // News often comes in a bunch, which one frame can show.
     if (happening.type === "news") this.#nextFrame ??= setImmediate(() => this.#draw());
     else this.#draw();
-    if (happening.type === "inputs") this.#highlighter?.refresh();
-    if (state.transcript.shown) this.#highlighter ??= setTimeout(() => this.#loadHighlighter(), HIGHLIGHTER_DELAY);
+    this.#setTimers(happening);
+  }
+
+  #setTimers({ type }: Happening): void {
+    if (type === "inputs") this.#highlighter?.refresh();
+    if (this.#state.transcript.shown)
+      this.#highlighter ??= setTimeout(() => this.#loadHighlighter(), HIGHLIGHTER_DELAY);
+    if (currentListing(this.#state)) {
+      clearTimeout(this.#lag);
+      this.#lag = undefined;
+    } else {
+      this.#lag ??= setTimeout(() => this.#dispatch({ type: "lagging" }), LAG_DELAY);
+    }
   }
 
   #draw(): void {
@@ -94,9 +109,14 @@ class App {
 
   async #perform(task: Task): Promise<void> {
     const { context, demo } = this.#state;
-    const answer = await runTask(task, { context, demo, terminal: this.#terminal, onHandover: () => this.#close() });
+    const answer = await runTask(task, {
+      context,
+      demo,
+      terminal: this.#terminal,
+      isClosed: () => this.#closing !== undefined,
+      onHandover: () => this.#close(),
+    });
     if (answer.type === "exit") this.#finish(answer);
-    else if (this.#closing) this.#terminal.release();
     else this.#dispatch({ type: "answer", answer });
   }
 
@@ -109,6 +129,7 @@ class App {
     this.#terminal.release();
     clearInterval(this.#clock);
     clearTimeout(this.#highlighter);
+    clearTimeout(this.#lag);
     clearImmediate(this.#nextFrame);
     this.#engine.close();
     const { context, editor } = this.#state;

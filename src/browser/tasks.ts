@@ -17,6 +17,8 @@ export type Workplace = Readonly<{
   context: Context;
   demo: boolean;
   terminal: Terminal;
+  /** The user may quit while a task waits for something. */
+  isClosed(): boolean;
   /** An agent has the terminal, and the browser will not come back. */
   onHandover(): void;
 }>;
@@ -42,6 +44,7 @@ async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | 
   );
   if (obstacle) return { type: "obstacle", attempt, obstacle };
   if (prepare && !demo) await runQuietly(prepare, context.host);
+  if (workplace.isClosed()) return { type: "returned" };
   if (place === "terminal" || demo) return handOver(command, workplace);
   await openInTmuxWindow(withOwnProfile(command, row.session, context.host), row.session.title, context.host);
   return done("Resumed in a new tmux window");
@@ -54,9 +57,10 @@ async function moveFolder(attempt: Attempt, from: string, to: string, { host }: 
   return { type: "moved", attempt: { ...attempt, request: { ...attempt.request, folder } } };
 }
 
-async function page(key: string, { context, terminal }: Workplace): Promise<Answer> {
+async function page(key: string, { context, terminal, isClosed }: Workplace): Promise<Answer> {
   const { plainTranscript } = await import("../commands/plain-transcript.ts");
   const text = await plainTranscript(context, key);
+  if (isClosed()) return { type: "returned" };
   terminal.release();
   await pageText(text, context.host);
   terminal.reclaim();
@@ -91,7 +95,7 @@ export async function runTask(task: Task, workplace: Workplace): Promise<Answer 
   try {
     return await perform(task, workplace);
   } catch (error) {
-    workplace.terminal.reclaim();
+    if (!workplace.isClosed()) workplace.terminal.reclaim();
     return { type: "finished", message: { text: reasonOf(error), tone: "error" } };
   }
 }

@@ -47,4 +47,4 @@ export type Happening =
   | Readonly<{ type: "answer"; answer: Answer }>
   | Readonly<{ type: "resized"; size: Size }>
   | Readonly<{ type: "time"; now: number }>
-  | Readonly<{ type: "highlighter-loaded" }>;
+  | Readonly<{ type: "highlighter-loaded" | "lagging" }>;

@@ -4,7 +4,7 @@ import { closeDialog, openQueries, openSheet } from "./dialogs/open.ts";
 import type { Answer, Effect, Happening } from "./effects.ts";
 import { press, releaseHeld, settle } from "./keys/press.ts";
 import { start } from "./launching.ts";
-import { receiveListing } from "./list/listing.ts";
+import { currentListing, receiveListing } from "./list/listing.ts";
 import type { News } from "./news.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
@@ -62,6 +62,8 @@ function advance(state: State, happening: Happening): State {
       return releaseHeld(settle({ ...state, size: happening.size }));
     case "time":
       return settle({ ...state, now: happening.now });
+    case "lagging":
+      return { ...state, lagging: true };
     case "highlighter-loaded":
       return { ...state, highlight: true };
   }
@@ -88,5 +90,8 @@ function consequences(before: State, after: State): Effect[] {
 
 export function reduce(state: State, happening: Happening): { state: State; effects: readonly Effect[] } {
   const next = advance(state, happening);
-  return { state: { ...next, effects: [] }, effects: [...consequences(state, next), ...next.effects] };
+  return {
+    state: { ...next, lagging: next.lagging && currentListing(next) === null, effects: [] },
+    effects: [...consequences(state, next), ...next.effects],
+  };
 }

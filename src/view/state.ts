@@ -94,6 +94,8 @@ export type State = Surroundings &
     /** The latest that was made. `listing` may answer an earlier one. */
     request: ListRequest;
     listing: Listing | null;
+    /** The listing has lagged behind the request for long enough to be worth saying. */
+    lagging: boolean;
     status: Status | null;
     /** Why the history cannot be opened. */
     failure: string | null;
@@ -137,6 +139,7 @@ export function initialState(surroundings: Surroundings, query: string, size: Si
     editor: editorOf(query),
     request: firstRequest(query),
     listing: null,
+    lagging: false,
     status: null,
     failure: null,
     selection: { index: 0, top: 0, key: null },

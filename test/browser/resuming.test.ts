@@ -171,6 +171,25 @@ test("an archived session is taken out of the archive first", async () => {
   expect(await callsAfter(pty, home, enter)).toMatchObject([{ args: ["unarchive", id] }, { args: ["resume", id] }]);
 });
 
+test("quitting while a session is being unarchived starts no agent", async () => {
+  const home = makeHistory();
+  writeCodex(home, turn("Shelved idea", "Noted."), { id: sessionId(9), cwd: home.shop, archived: true });
+  home.program(
+    "codex",
+    `const fs = require("fs");
+    fs.appendFileSync(process.env.HOME + "/calls", JSON.stringify(process.argv[2]) + "\\n");
+    setInterval(() => (fs.existsSync(process.env.HOME + "/go") || !fs.existsSync(process.env.HOME)) && process.exit(), 20);`,
+  );
+  const pty = await ask(home, "shelved", "This session is archived");
+  pty.type(enter);
+  await pty.waitFor(() => callsOf(home).length > 0);
+  pty.type(ctrl("c"));
+  await pty.waitFor(() => pty.terminal.buffer.active.type === "normal");
+  home.write("go", "");
+  expect((await pty.exited).exitCode).toBe(130);
+  expect(callsOf(home)).toEqual(["unarchive"]);
+});
+
 describe("actions", () => {
   test.each([
     { name: "fork", keys: "f", args: [...RESUME, "--fork-session"] },

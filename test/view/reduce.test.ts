@@ -156,6 +156,15 @@ test("nothing found is not said until everything is read", () => {
   expect(view.screen()).toContain("Nothing in 3 sessions matches zebra");
 });
 
+test("rows of an earlier query are not counted as the answer to a slow one", () => {
+  const view = listed();
+  view.type("slow");
+  view.happen({ type: "lagging" });
+  expect(view.screen()).toMatch(/^> slow +searching…/);
+  view.list(rows("b"));
+  expect(view.screen()).toMatch(/^> slow .*1 here/);
+});
+
 test("paging through a long transcript skips no step", () => {
   const texts = Array.from({ length: 400 }, (_, index) => `reply-${index}.`);
   const view = listed({ columns: 80, rows: 24 });

@@ -110,9 +110,11 @@ function framed(state: State, { title, box, lines, focus = 0, itemAt }: Content)
   const top = Math.max(0, focus - height + 1);
   const y = body.y + body.height - height - fixed;
   const first = y + fixed - 1;
+  const below = lines.slice(top + height).filter((line) => line.length > 0).length;
+  const more = below > 0 ? [span(`↓ ${below} more`, DIM)] : [];
   return {
     y,
-    heading: [span("╭", ACCENT), ...rule(body.width - 2, [safe(title, BOLD)], [], ACCENT), span("╮", ACCENT)],
+    heading: [span("╭", ACCENT), ...rule(body.width - 2, [safe(title, BOLD)], more, ACCENT), span("╮", ACCENT)],
     framed: true,
     box: box ?? null,
     lines: lines.slice(top, top + height),

@@ -15,9 +15,11 @@ function groupOf(state: State, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
   if (!row) return null;
   if (row.group === "similar") return "similar titles";
-  const { query, sort, scope } = listing.request;
+  const { sort, scope } = listing.request;
   const project = scope === "project" ? state.status?.project : null;
-  const byDate = query.trim() === "" || sort === "newest";
+  const [top = row] = listing.rows;
+  // Filters alone leave nothing to rank by.
+  const byDate = sort === "newest" || (top.hit === null && top.titleRanges.length === 0);
   const when = byDate && listHeight(state) >= ROOM_FOR_DATES ? period(row.session.modifiedAt, state.now) : null;
   if (row.group === "here") return when ?? row.project;
   if (project) return when ? `elsewhere · ${when}` : "elsewhere";

@@ -1,5 +1,5 @@
 import { AGENTS } from "../../agents/registry.ts";
-import type { Line } from "../../model/line.ts";
+import { type Line, restyle } from "../../model/line.ts";
 import { textWidth } from "../../model/width.ts";
 import type { Row } from "../news.ts";
 import { layout, type State } from "../state.ts";
@@ -35,5 +35,6 @@ export function listLines(state: State): Line[] {
     const heading = group === null ? [] : [rule(width, [safe(group, DIM)])];
     return row ? [...heading, ...rowLines(row, index === selection.index, options)] : [];
   });
-  return listing.loosened ? [[SPACE, safe(listing.loosened, WARNING)], ...lines] : lines;
+  const all = listing.loosened ? [[SPACE, safe(listing.loosened, WARNING)], ...lines] : lines;
+  return state.lagging ? all.map((line) => restyle(line, { dim: true, bold: false })) : all;
 }

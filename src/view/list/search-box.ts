@@ -40,6 +40,7 @@ function tally(state: State, listing: Listing): string {
 /** What may stand at the right of the box, fullest first. */
 function summaries(state: State): Line[] {
   const { listing, status, request } = state;
+  if (state.lagging && !state.failure) return [[span("searching…", WARNING)]];
   if (!listing || state.failure || emptyReason(state) === "no-sessions") return [];
   const count = span(tally(state, listing), DIM);
   const { indexing, project } = status ?? {};

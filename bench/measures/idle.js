@@ -2,9 +2,10 @@ import { setTimeout as pause } from "node:timers/promises";
 import { hasRows, withBrowser, withTerminal } from "../browser.js";
 import { cpuMsOf, TICK_MS } from "../processes.js";
 
-// V8 tidies its heap for some seconds after a program goes quiet.
-const SETTLING = 15_000;
-const WINDOW = 10_000;
+// V8 tidies its heap for about half a minute after a program goes quiet.
+const SETTLING = 35_000;
+// Long enough to hold whatever the browser does once a minute.
+const WINDOW = 60_000;
 
 async function idleCpu(terminal) {
   await pause(SETTLING);

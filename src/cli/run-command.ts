@@ -37,6 +37,7 @@ export async function runCommand(command: Command, values: AnyValues, context: C
   const output = new Output();
   const debug = (text: string) => values.debug && warn(`[${performance.now().toFixed(0)} ms] ${text}`);
   const result = await withRun(context, { note: warn, debug, onProgress: progressLine() }, async (run) => {
+    debug("started");
     output.restart();
     const given = await command.run(own, run);
     await print(given, values, run, output);

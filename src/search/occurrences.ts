@@ -2,7 +2,7 @@
 import { fragmentsOf, type Kind, kindOf } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import { type Chunk, LANE } from "../store/chunk.ts";
-import { type ChunkRef, candidateChunks } from "../store/segments.ts";
+import type { Candidates } from "../store/segments.ts";
 import { narrows } from "../store/signature.ts";
 import type { Texts } from "../store/texts.ts";
 import type { Matcher } from "./matcher.ts";
@@ -48,13 +48,13 @@ export class Occurrences {
   readonly #texts: Texts;
   readonly #matcher: Matcher;
   readonly #lanes: readonly number[];
-  readonly #candidates: ReadonlyMap<number, ChunkRef[]> | null;
+  readonly #candidates: Candidates | null;
 
   constructor(texts: Texts, matcher: Matcher, kinds: readonly Kind[] = USUAL_KINDS) {
     this.#texts = texts;
     this.#matcher = matcher;
     this.#lanes = lanesOf(kinds);
-    this.#candidates = narrows(matcher.need) ? candidateChunks(texts.index, matcher.need) : null;
+    this.#candidates = narrows(matcher.need) ? texts.candidates(matcher.need) : null;
   }
 
   /** The rows of the only sessions that can hold any, where the index can tell. */

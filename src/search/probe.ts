@@ -2,7 +2,7 @@
 import { foldToBytes, indexOfFolded, locate, type Range } from "../model/fold.ts";
 import type { Session } from "../model/session.ts";
 import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
-import { type ChunkRef, candidateChunks } from "../store/segments.ts";
+import type { Candidates, ChunkRef } from "../store/segments.ts";
 import { type Need, needText } from "../store/signature.ts";
 import type { Texts } from "../store/texts.ts";
 import { Matcher } from "./matcher.ts";
@@ -27,7 +27,7 @@ export class Probe {
   readonly #matcher: Matcher | null;
   readonly #texts: Texts;
   readonly #need: Need;
-  #candidates: ReadonlyMap<number, readonly ChunkRef[]> | undefined;
+  #candidates: Candidates | undefined;
 
   constructor(term: TextTerm | RegexTerm, texts: Texts) {
     this.text = term.text;
@@ -44,7 +44,7 @@ export class Probe {
 
   /** The chunks of a session that may hold it. */
   candidates(session: Session): readonly ChunkRef[] {
-    this.#candidates ??= candidateChunks(this.#texts.index, this.#need);
+    this.#candidates ??= this.#texts.candidates(this.#need);
     return this.#candidates.get(session.row) ?? NO_CHUNKS;
   }
 

@@ -47,7 +47,7 @@ export class Vocabulary {
   *corrections(typed: string): Steps<string[]> {
     const word = fold(typed);
     if (word.match(WORD)?.[0] !== word) return [];
-    yield* this.#learn();
+    yield* this.learn();
     const edits = word.length < 8 ? 1 : 2;
     const letters = lettersOf(word);
     const near: { known: string; steps: number; count: number }[] = [];
@@ -61,7 +61,7 @@ export class Vocabulary {
     return near.sort((a, b) => a.steps - b.steps || b.count - a.count).map(({ known }) => known);
   }
 
-  *#learn(): Steps<void> {
+  *learn(): Steps<void> {
     const { catalog, texts } = this.#history;
     const newest = catalog.sessions[0]?.modifiedAt ?? 0;
     for (const session of catalog.sessions) {

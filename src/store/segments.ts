@@ -22,7 +22,7 @@ function readSlice(index: Index, segment: number, slice: number): Buffer {
 }
 
 function readMembers(index: Index, segment: number): { members: Uint32Array; offsets: Uint32Array } {
-  const members = new Uint32Array(Uint8Array.from(readSlice(index, segment, MEMBER_LIST)).buffer);
+  const members = new Uint32Array(new Uint8Array(readSlice(index, segment, MEMBER_LIST)).buffer);
   const offsets = new Uint32Array(members.length / FIELDS + 1);
   for (let i = 1; i < offsets.length; i++) offsets[i] = (offsets[i - 1] ?? 0) + (members[i * FIELDS - 1] ?? 0);
   return { members, offsets };
@@ -93,27 +93,43 @@ export function dropSignature(index: Index, chunk: number): void {
   );
 }
 
-/** Keeps those of `members` whose signature has a gram's bit. */
-type Sieve = (members: readonly number[], gram: number) => readonly number[];
+/** Narrows `members`, in place, to those whose signature has a gram's bit. */
+type Sieve = (members: Uint32Array, gram: number) => Uint32Array;
 
-function passing(members: readonly number[], need: Need, sieve: Sieve): readonly number[] {
+function passing(members: Uint32Array, need: Need, sieve: Sieve): Uint32Array {
   let left = members;
   for (const gram of need.grams) if (left.length > 0) left = sieve(left, gram);
   for (const choice of need.choices) {
-    const some = new Set(choice.flatMap((option) => passing(left, option, sieve)));
+    const some = new Set(choice.flatMap((option) => [...passing(left.slice(), option, sieve)]));
     left = left.filter((member) => some.has(member));
   }
   return left;
 }
 
-function upTo(count: number): number[] {
-  const numbers: number[] = [];
-  for (let i = 0; i < count; i++) numbers.push(i);
+function sieveOf(index: Index, segment: number, offsets: Uint32Array): Sieve {
+  return (left, gram) => {
+    const bits = readSlice(index, segment, sliceOf(gram));
+    let kept = 0;
+    for (let i = 0; i < left.length; i++) {
+      const member = left[i] ?? 0;
+      const offset = offsets[member] ?? 0;
+      if (hasBit(bits, offset, (offsets[member + 1] ?? 0) - offset, gram)) left[kept++] = member;
+    }
+    return left.subarray(0, kept);
+  };
+}
+
+function upTo(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let i = 0; i < count; i++) numbers[i] = i;
   return numbers;
 }
 
-/** The chunks that may hold what is needed, by source and in order. Some may be gone by now; none is missed. */
-export function candidateChunks(index: Index, need: Need): Map<number, ChunkRef[]> {
+/** By source, and in order. */
+export type Candidates = ReadonlyMap<number, readonly ChunkRef[]>;
+
+/** The chunks that may hold what is needed. Some may be gone by now; none is missed. */
+export function candidateChunks(index: Index, need: Need): Candidates {
   const found = new Map<number, ChunkRef[]>();
   const add = (id = 0, source = 0, lane = 0) => {
     const refs = found.get(source);
@@ -123,11 +139,7 @@ export function candidateChunks(index: Index, need: Need): Map<number, ChunkRef[
   index.snapshot(() => {
     for (const segment of index.column<number>("SELECT first_chunk FROM segments ORDER BY 1")) {
       const { members, offsets } = readMembers(index, segment);
-      const sieve: Sieve = (left, gram) => {
-        const bits = readSlice(index, segment, sliceOf(gram));
-        return left.filter((i) => hasBit(bits, offsets[i] ?? 0, members[i * FIELDS + 3] ?? 0, gram));
-      };
-      for (const i of passing(upTo(offsets.length - 1), need, sieve)) {
+      for (const i of passing(upTo(offsets.length - 1), need, sieveOf(index, segment, offsets))) {
         add(members[i * FIELDS], members[i * FIELDS + 1], members[i * FIELDS + 2]);
       }
     }

@@ -1,8 +1,11 @@
 import { Chunk, LANE, LANES, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import type { ChunkRef } from "./segments.ts";
+import { type Candidates, type ChunkRef, candidateChunks } from "./segments.ts";
+import { type Need, narrows } from "./signature.ts";
 
 const MB = 1024 * 1024;
+/** More than the words of a query, which are asked for again at each keystroke. */
+const KEPT_NEEDS = 12;
 
 /** Keeps the newest values up to a total size. */
 class Recent {
@@ -38,9 +41,31 @@ export class Texts {
   /** Every search starts with the prompts, so a scan of tool output must not push them out. */
   readonly #prompts = new Recent(16 * MB);
   readonly #others = new Recent(3 * MB);
+  readonly #candidates = new Map<string, Candidates>();
+  #everything: Candidates | undefined;
 
   constructor(index: Index) {
     this.index = index;
+  }
+
+  /** The chunks that may hold what is needed. */
+  candidates(need: Need): Candidates {
+    if (!narrows(need)) {
+      this.#everything ??= candidateChunks(this.index, need);
+      return this.#everything;
+    }
+    const key = JSON.stringify(need);
+    const found = this.#candidates.get(key) ?? candidateChunks(this.index, need);
+    this.#candidates.delete(key);
+    this.#candidates.set(key, found);
+    for (const oldest of [...this.#candidates.keys()].slice(0, -KEPT_NEEDS)) this.#candidates.delete(oldest);
+    return found;
+  }
+
+  /** To be called when the index has changed. */
+  forget(): void {
+    this.#candidates.clear();
+    this.#everything = undefined;
   }
 
   /** Null if the chunk has been replaced since it was listed. */

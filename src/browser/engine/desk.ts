@@ -4,6 +4,7 @@ import { type Question, questionOf } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { History } from "../../search/history.ts";
 import type { Steps } from "../../search/scanner.ts";
+import { TIER } from "../../search/tiers.ts";
 import { Vocabulary } from "../../search/vocabulary.ts";
 import { isDamage } from "../../store/database.ts";
 import type { Listing, ListRequest, News, PageRequest, Status } from "../../view/news.ts";
@@ -14,7 +15,7 @@ import { pageOf } from "./pages.ts";
 import { Scheduler } from "./scheduler.ts";
 
 /** The most urgent first. */
-const JOBS = ["page", "list", "matches", "details", "values"] as const;
+const JOBS = ["page", "list", "matches", "details", "warm-up", "values", "vocabulary"] as const;
 /** Enough for the list, its looser form, the reader's find, and a few Backspaces. */
 const KEPT_QUESTIONS = 8;
 
@@ -56,6 +57,8 @@ export class Desk {
     const onlyLonger = JSON.stringify({ ...this.#list, limit: 0 }) === JSON.stringify({ ...request, limit: 0 });
     this.#list = request;
     this.#startList(!onlyLonger);
+    // The pauses between keys are used to get ready for a typo.
+    if (request.query !== "" && this.indexed) this.#start("vocabulary", this.#vocabulary.learn(), () => {});
   }
 
   page(request: PageRequest): void {
@@ -85,7 +88,10 @@ export class Desk {
   refresh({ forget = false } = {}): void {
     const { catalog } = this.history;
     this.#version = this.history.index.version;
-    if (catalog.update()) for (const { question } of this.#findings.values()) question.search.forget();
+    if (catalog.update()) {
+      this.history.texts.forget();
+      for (const { question } of this.#findings.values()) question.search.forget();
+    }
     if (forget) this.#findings.clear();
     this.#withdraw();
     // A search under way is left to finish, or a busy agent could keep it from ever doing so.
@@ -96,7 +102,17 @@ export class Desk {
       this.page(this.#page.request);
   }
 
-  gatherValues(): void {
+  /** Does ahead what the first keystroke would have to wait for, and gathers the values that complete filters. */
+  prepare(): void {
+    const { search } = questionOf("e", this.history, 0);
+    const { families } = this.history.catalog;
+    const warmUp = function* () {
+      for (const family of families) {
+        yield* search.advance(family, TIER.title);
+        yield;
+      }
+    };
+    this.#start("warm-up", warmUp(), () => {});
     this.#start("values", filterValues(this.history), () => {}, this.#outlets.onValues);
   }
 

@@ -144,7 +144,7 @@ export class Service {
     desk.indexed = true;
     desk.refresh({ forget: stateAsked });
     this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
-    if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();
+    if (this.#valuesFor !== this.#status.sessions) desk.prepare();
     this.#valuesFor = this.#status.sessions;
   }
 

@@ -1,6 +1,6 @@
 // Bundles everything but SQLite's native module into dist/.
 import { createHash } from "node:crypto";
-import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -22,21 +22,38 @@ function indexVersion() {
 
 const { version } = JSON.parse(readFileSync(join(project, "package.json"), "utf8"));
 
+const BACKGROUND = {
+  "index-worker": "src/sync/index-worker.ts",
+  watcher: "src/sync/watcher.ts",
+  "search-worker": "src/browser/search-worker.ts",
+};
+
+function bundle(entryPoints, constants, plugins = []) {
+  const defined = Object.entries(constants).map(([name, value]) => [
+    `process.env.AH_BUILD_${name}`,
+    JSON.stringify(value),
+  ]);
+  const define = { ...BUNDLE_OPTIONS.define, ...Object.fromEntries(defined) };
+  return build({
+    ...BUNDLE_OPTIONS,
+    entryPoints,
+    outdir: dist,
+    define,
+    plugins: [...BUNDLE_OPTIONS.plugins, ...plugins],
+  });
+}
+
+// Each bundle has a small entry beside it, which starts it from compiled code.
+const bundles = Object.entries({ cli: "src/cli/dispatch.ts", ...BACKGROUND }).map(([name, file]) => ({
+  in: file,
+  out: `${name}.bundle`,
+}));
+
 rmSync(dist, { recursive: true, force: true });
-await build({
-  ...BUNDLE_OPTIONS,
-  entryPoints: {
-    ah: "src/cli/main.ts",
-    "index-worker": "src/sync/index-worker.ts",
-    watcher: "src/sync/watcher.ts",
-    "search-worker": "src/browser/search-worker.ts",
-  },
-  outdir: dist,
-  define: {
-    ...BUNDLE_OPTIONS.define,
-    "process.env.AH_BUILD_VERSION": JSON.stringify(version),
-    "process.env.AH_BUILD_INDEX_VERSION": JSON.stringify(indexVersion()),
-  },
-  plugins: [...BUNDLE_OPTIONS.plugins, licenses],
-});
+await Promise.all([
+  bundle(bundles, { INDEX_VERSION: indexVersion() }, [licenses]),
+  bundle({ ah: "src/cli/main.ts" }, { VERSION: version }),
+  ...Object.keys(BACKGROUND).map((name) => bundle({ [name]: "src/config/background.ts" }, { BUNDLE: name })),
+]);
+writeFileSync(join(dist, "package.json"), '{ "type": "commonjs" }\n');
 chmodSync(join(dist, "ah.js"), 0o755);

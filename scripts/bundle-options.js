@@ -5,17 +5,15 @@ import { inkAliasesForEsbuild } from "./ink-aliases.js";
 export const BUNDLE_OPTIONS = {
   absWorkingDir: fileURLToPath(new URL("..", import.meta.url)),
   bundle: true,
-  // Each command loads only the chunks that it needs. They stay in one folder, so that workers are found beside them.
-  splitting: true,
-  format: "esm",
+  // A script can be started from compiled code, which a module cannot. `import()` still defers what it names.
+  format: "cjs",
+  supported: { "dynamic-import": false },
   platform: "node",
   target: "node20.19",
   minify: true,
-  external: ["better-sqlite3"],
-  alias: { "react-devtools-core": "./scripts/empty.js" },
+  external: ["bindings"],
   plugins: [inkAliasesForEsbuild],
-  // write-file-atomic names its temporary files after `__filename`, which a module does not have.
-  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"', __filename: "import.meta.filename" },
-  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"', "import.meta.url": "importMetaUrl" },
+  banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
   logLevel: "warning",
 };

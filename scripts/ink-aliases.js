@@ -1,5 +1,6 @@
 // Dependencies of Ink that the build and the tests replace. The originals take most of a frame's time and much of the
 // start's. This leans on how the pinned version of Ink uses them; test/browser/ink-parts.test.ts checks it.
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const PARTS = {
@@ -9,6 +10,7 @@ const PARTS = {
   "patch-console": "unused",
   "signal-exit": "unused",
   "terminal-size": "unused",
+  "yoga-layout": "yoga-layout",
 };
 
 /** Ink, and the packages that measure text for it. */
@@ -28,7 +30,16 @@ export const inkAliasesForEsbuild = {
       const part = inkAlias(path, importer);
       return part && { path: part };
     });
+    // Ink waits at its top level for developer tools, which a script cannot do, and which the bundle never uses.
+    build.onLoad({ filter: /node_modules[/\\]ink[/\\]build[/\\]reconciler\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replaceAll("isDev()", "false"),
+    }));
   },
 };
 
-export const inkAliasesForVite = { name: "ink-aliases", enforce: "pre", resolveId: inkAlias };
+/** Tests are modules, and can wait for the layout engine as Ink does. */
+export const inkAliasesForVite = {
+  name: "ink-aliases",
+  enforce: "pre",
+  resolveId: (name, importer) => (name === "yoga-layout" ? undefined : inkAlias(name, importer)),
+};

@@ -140,6 +140,7 @@ class App {
 }
 
 /** Runs until the user quits, asks for the demo, or the agent that was started ends. It closes the engine. */
-export function runBrowser(options: BrowserOptions): Promise<Outcome> {
-  return new Promise((resolve) => new App(options, openTerminal(options.context.host), resolve).start());
+export async function runBrowser(options: BrowserOptions): Promise<Outcome> {
+  const terminal = await openTerminal(options.context.host);
+  return new Promise((resolve) => new App(options, terminal, resolve).start());
 }

@@ -19,6 +19,8 @@ export type Engine = Readonly<{
 }>;
 
 const RESTART_MS = 2000;
+/** No watch reports a network disk's changes or an agent's death, so the files are looked at this often while keys come. */
+const LOOK_AGAIN_MS = 10_000;
 
 /** Keeps the indexing process alive until it is stopped. */
 class Watcher {
@@ -74,13 +76,21 @@ export function startEngine(context: Context, first: ListRequest): Engine {
   const watcher = new Watcher(task, (news) => post({ type: "watcher", news }));
   // With an index there is something to show at once, and the processor is left to that first.
   if (cold) watcher.poke();
+  let lookedAt = performance.now();
+  const look = () => {
+    lookedAt = performance.now();
+    watcher.poke();
+  };
 
   const early: News[] = [];
   let handle = (news: News) => void early.push(news);
-  worker.on("message", (message: FromWorker) => (message.type === "look" ? watcher.poke() : handle(message)));
+  worker.on("message", (message: FromWorker) => (message.type === "look" ? look() : handle(message)));
   worker.on("error", (error) => handle({ type: "failed", reason: reasonOf(error) }));
   return {
-    send: post,
+    send(request) {
+      post(request);
+      if (performance.now() - lookedAt > LOOK_AGAIN_MS) look();
+    },
     listen(handler) {
       handle = (news) => void handler(news);
       for (const news of early.splice(0)) handler(news);

@@ -3,7 +3,7 @@ import { find } from "../commands/find.ts";
 import { log } from "../commands/log.ts";
 import type { AnyValues } from "../commands/options.ts";
 import type { Context } from "../config/context.ts";
-import { currentHost, type Host } from "../config/host.ts";
+import type { Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
 import { texts } from "../model/json.ts";
 import { UserError } from "../model/user-error.ts";
@@ -24,16 +24,20 @@ async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   return values.demo ? browseDemo({ host: shown }, query) : browse(await contextOf(shown), query);
 }
 
-async function dispatch(args: readonly string[], version: string): Promise<number> {
+/** `onRun` is told which kind of run this is. */
+export type Start = Readonly<{ host: Host; version: string; onRun(name: string): void }>;
+
+async function dispatch(args: readonly string[], { host, version, onRun }: Start): Promise<number> {
   const { command, values } = parseLine(args);
-  const host = currentHost();
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);
     const help = command ? commandHelp(command, columns) : generalHelp(columns);
     await writeOut(`${values.help ? help.join("\n") : `ah ${version}`}\n`);
     return 0;
   }
-  if (!command && isatty(1) && host.env.TERM !== "dumb") return openBrowser(values, host);
+  const browses = !command && isatty(1) && host.env.TERM !== "dumb";
+  if (command || browses) onRun(command?.name ?? "browser");
+  if (browses) return openBrowser(values, host);
   if (command) return runCommand(command, values, await contextOf(host));
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context
@@ -41,10 +45,10 @@ async function dispatch(args: readonly string[], version: string): Promise<numbe
   return runCommand(values.words ? find : log, { ...values, all: true }, context);
 }
 
-export async function main(args: readonly string[], version: string): Promise<void> {
+export async function main(args: readonly string[], start: Start): Promise<void> {
   endQuietlyOnClosedPipe();
   try {
-    process.exitCode = await dispatch(args, version);
+    process.exitCode = await dispatch(args, start);
   } catch (error) {
     const unforeseen =
       error instanceof Error && args.includes("--debug") ? error.stack : `${error}. --debug shows where.`;

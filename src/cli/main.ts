@@ -1,9 +1,16 @@
 #!/usr/bin/env node
+import type * as Cli from "./dispatch.ts";
+
 const version = process.env.AH_BUILD_VERSION ?? "source";
 const words = process.argv.slice(2);
-if (words.length === 1 && (words[0] === "--version" || words[0] === "-V")) {
-  process.stdout.write(`ah ${version}\n`);
-} else {
-  const { main } = await import("./dispatch.ts");
-  await main(words, version);
+
+async function start(): Promise<void> {
+  const [{ runBundle }, { currentHost }] = [await import("../config/compiled.ts"), await import("../config/host.ts")];
+  const host = currentHost();
+  const likely = words.slice(0, 1).filter((word) => /^[a-z-]+$/.test(word));
+  const { exports, keep } = runBundle<typeof Cli>("./cli.bundle.js", host, [...likely, "browser"]);
+  await exports.main(words, { host, version, onRun: (name) => process.once("exit", () => keep(name)) });
 }
+
+if (words.length === 1 && (words[0] === "--version" || words[0] === "-V")) console.log(`ah ${version}`);
+else void start();

@@ -1,5 +1,6 @@
 import { closeSync, openSync, statSync } from "node:fs";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
+import { openDatabase } from "../config/sqlite.ts";
 import { errorCode } from "../model/user-error.ts";
 import { SCHEMA } from "./schema.ts";
 
@@ -13,7 +14,7 @@ export function openPrivately(path: string, timeout: number): Database.Database 
   } catch (error) {
     if (errorCode(error) !== "EEXIST") throw error;
   }
-  return new Database(path, { timeout });
+  return openDatabase(path, { timeout });
 }
 
 export function isBusy(error: unknown): boolean {

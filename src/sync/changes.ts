@@ -23,6 +23,12 @@ export class Changes {
   #complete = true;
   #seen = false;
   #wake: (() => void) | null = null;
+  readonly #polls: boolean;
+
+  /** `polls`: look again now and then unasked. A caller that can tell when somebody is watching pokes instead. */
+  constructor({ polls } = { polls: true }) {
+    this.#polls = polls;
+  }
 
   /** Says that there was a change. */
   readonly poke = (): void => {
@@ -60,7 +66,9 @@ export class Changes {
     const start = performance.now();
     if (!this.#seen) {
       await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, this.#complete ? LOOK_AGAIN_MS : LOOK_AGAIN_UNWATCHED_MS);
+        const watched = this.#complete && this.#watchers.size > 0;
+        const wait = watched ? LOOK_AGAIN_MS : LOOK_AGAIN_UNWATCHED_MS;
+        const timer = this.#polls || !watched ? setTimeout(resolve, wait) : undefined;
         this.#wake = () => {
           clearTimeout(timer);
           resolve();

@@ -20,7 +20,7 @@ export type WatcherNews =
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
   | Readonly<{ type: "failed"; reason: string }>;
 
-const changes = new Changes();
+const changes = new Changes({ polls: false });
 const tell = (news: WatcherNews) => process.send?.(news, () => {});
 
 async function watch({ indexPath, roots }: WatcherTask): Promise<void> {

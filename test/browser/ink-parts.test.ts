@@ -11,8 +11,8 @@ import { makeHome, PROJECT } from "../support/home.ts";
 import { pictureOf, styledLines, written } from "../support/painted.ts";
 import { openXterm } from "../support/pty.ts";
 
-const LAYOUT = "test/support/ink-layout.js";
-const bundled = await bundle(LAYOUT);
+const bundled = [await bundle("test/support/bundled-layout.js")];
+const unbundled = ["-e", "import('./test/support/ink-layout.js').then(({ print }) => print())"];
 
 const RUNS = { seed: 7, numRuns: 200 };
 const PIECES = ["a", "b c", "─", "…", "認", "ｱ", "한", "🚀", "e\u0301", "👩‍💻", "❤️", "🇯🇵", "👍🏽"];
@@ -52,7 +52,7 @@ test("a line is split into the same characters as by ansi-tokenize, and looks th
 
 test("Ink draws the same layout with our parts as with its own", async () => {
   const options = { cwd: PROJECT, env: { ...makeHome().env, FORCE_COLOR: "1" }, extendEnv: false };
-  const [mine, theirs] = await Promise.all([bundled, LAYOUT].map((file) => execa(process.execPath, [file], options)));
+  const [mine, theirs] = await Promise.all([bundled, unbundled].map((args) => execa(process.execPath, args, options)));
   expect(theirs.stdout).toContain("認証 🚀");
   expect(mine.stdout).not.toBe(theirs.stdout);
   expect(await picture(mine.stdout)).toEqual(await picture(theirs.stdout));

@@ -9,6 +9,6 @@ import { BUNDLE_OPTIONS } from "../../scripts/bundle-options.js";
 export async function bundle(source) {
   const outdir = mkdtempSync(join(tmpdir(), "ah-bundle-"));
   afterAll(() => rmSync(outdir, { recursive: true, force: true }));
-  await build({ ...BUNDLE_OPTIONS, entryPoints: { main: source }, outdir, outExtension: { ".js": ".mjs" } });
-  return join(outdir, "main.mjs");
+  await build({ ...BUNDLE_OPTIONS, entryPoints: { main: source }, outdir, outExtension: { ".js": ".cjs" } });
+  return join(outdir, "main.cjs");
 }

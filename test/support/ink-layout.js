@@ -19,4 +19,4 @@ const right = h(
   h(TextInput, { value: "", placeholder: "search", focus: false, onChange() {} }),
 );
 
-console.log(renderToString(h(Box, null, left, right), { columns: 60 }));
+export const print = () => console.log(renderToString(h(Box, null, left, right), { columns: 60 }));

@@ -8,7 +8,7 @@ import { pageText } from "../../src/system/pager.ts";
 import { runInTerminal } from "../../src/system/run.ts";
 
 const host = currentHost();
-const terminal = openTerminal(host);
+let terminal;
 const seen = [];
 let bursts = 0;
 let broken = false;
@@ -54,16 +54,19 @@ const ACTIONS = {
   },
 };
 
-terminal.setMouse(true);
-draw();
-terminal.listen({
-  resize: draw,
-  input(inputs) {
-    bursts += 1;
-    for (const input of inputs) {
-      seen.push(input.name ?? input.action ?? (input.type === "paste" ? `paste:${input.text.length}` : input.text));
-      ACTIONS[input.name]?.();
-    }
-    draw();
-  },
+openTerminal(host).then((opened) => {
+  terminal = opened;
+  terminal.setMouse(true);
+  draw();
+  terminal.listen({
+    resize: draw,
+    input(inputs) {
+      bursts += 1;
+      for (const input of inputs) {
+        seen.push(input.name ?? input.action ?? (input.type === "paste" ? `paste:${input.text.length}` : input.text));
+        ACTIONS[input.name]?.();
+      }
+      draw();
+    },
+  });
 });

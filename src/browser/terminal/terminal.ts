@@ -8,6 +8,7 @@ import type { Input, Point, Size } from "../../view/input.ts";
 import { reportCrash } from "./crash.ts";
 import { closeDeadStreams, measure, openDisplay } from "./display.ts";
 import { InkFrames } from "./ink-frames.ts";
+import { loadLayoutEngine } from "./ink-parts/yoga-layout.ts";
 import { Keyboard } from "./keyboard.ts";
 import { BASE_MODES, MOUSE_MODES, turnOff, turnOn } from "./modes.ts";
 import { Screen } from "./screen.ts";
@@ -176,6 +177,7 @@ class FullScreen implements Terminal {
 }
 
 /** Takes the terminal over, even if stdin or stdout is a pipe. It is restored on exit, on signals and on crashes. */
-export function openTerminal(host: Host): Terminal {
+export async function openTerminal(host: Host): Promise<Terminal> {
+  await loadLayoutEngine();
   return new FullScreen(host);
 }

@@ -1,0 +1,62 @@
+/**
+ * Runs a bundle from the code that V8 compiled for it the last time. Parsing takes most of a short command's time
+ * otherwise, and Node 20 has no such cache of its own.
+ */
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
+import { cacheFolder, type Host } from "./host.ts";
+
+/** V8 checks neither that the code is whole nor that it was made from this source. */
+const CHECKSUM_BYTES = 4;
+
+export type Bundle<Exports> = Readonly<{
+  exports: Exports;
+  /** Stores what has been compiled so far under a name, unless the run began from that. */
+  keep(name: string): void;
+}>;
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    // Without the cache, the bundle is only slower to start.
+    return undefined;
+  }
+}
+
+/** `names` are those that the code may have been kept under, best first. Only what a run used is compiled, so each kind of run has its own. */
+export function runBundle<Exports>(file: string, host: Host, names: readonly string[]): Bundle<Exports> {
+  const path = fileURLToPath(new URL(file, import.meta.url));
+  const source = readFileSync(path);
+  const checksum = (code: Uint8Array) => crc32(code, crc32(source));
+  const pathOf = (name: string) => join(cacheFolder(host), `compiled-${name}`);
+  let found: { name: string; code: Buffer } | undefined;
+  for (const name of names) {
+    found ??= attempt(() => {
+      const kept = readFileSync(pathOf(name));
+      const code = kept.subarray(CHECKSUM_BYTES);
+      return kept.readUInt32LE() === checksum(code) ? { name, code } : undefined;
+    });
+  }
+
+  const script = new Script(`(function(module,require,__filename){${source}\n})`, {
+    filename: path,
+    cachedData: found?.code,
+  });
+  const module = Object.create(null);
+  script.runInThisContext()(module, createRequire(path), path);
+  const keep = (name: string) => {
+    if (name === found?.name && !script.cachedDataRejected) return;
+    const kept = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), script.createCachedData()]);
+    kept.writeUInt32LE(checksum(kept.subarray(CHECKSUM_BYTES)));
+    attempt(() => {
+      writeFileSync(`${pathOf(name)}.new`, kept, { mode: 0o600 });
+      renameSync(`${pathOf(name)}.new`, pathOf(name));
+    });
+  };
+  return { exports: module.exports, keep };
+}

@@ -9,6 +9,8 @@ export default defineConfig({
     include: ["test/**/*.test.{ts,tsx}"],
     globalSetup: "test/support/build.ts",
     env: { TZ: "UTC" },
+    // Most tests wait for other processes.
+    maxWorkers: 3,
     // Generous, since no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,10 +1,16 @@
 import { Box, Transform } from "ink";
 import { createContext, useContext } from "react";
-import { type Line, type Palette, paint, truncate } from "../src/model/line.ts";
+import { type Line, lineWidth, type Palette, paint, truncate } from "../src/model/line.ts";
+import { seal } from "../src/view/sealed.ts";
 
 export const PaletteContext = createContext<Palette>("color");
 
 type Props = Readonly<{ lines: readonly Line[]; width: number; height?: number }>;
+
+function finished(line: Line, room: number, palette: Palette): string {
+  const width = lineWidth(line);
+  return width > room ? finished(truncate(line, room), room, palette) : seal(paint(line, palette), width);
+}
 
 /** Finished lines in a box of fixed size. Ink measures only a placeholder, which keeps frames cheap and its caches small. */
 export function Pane({ lines, width, height = lines.length }: Props) {
@@ -12,7 +18,7 @@ export function Pane({ lines, width, height = lines.length }: Props) {
   if (height <= 0 || width <= 0) return null;
   return (
     <Box width={width} height={height} flexShrink={0}>
-      <Transform transform={(_, y) => paint(truncate(lines[y] ?? [], width), palette)}>
+      <Transform transform={(_, y) => finished(lines[y] ?? [], width, palette)}>
         {".\n".repeat(height).trimEnd()}
       </Transform>
     </Box>

@@ -13,6 +13,13 @@ const PARTS = {
   "yoga-layout": "yoga-layout",
 };
 
+const EDITS = [
+  // Ink waits at its top level for developer tools, which a script cannot do, and which the bundle never uses.
+  { filter: /[/\\]ink[/\\]build[/\\]reconciler\.js$/, from: "isDev()", to: "false" },
+  // Left to itself, the layout engine loads Node's whole HTTP client to fetch its own inline code.
+  { filter: /yoga-wasm-base64-esm\.js$/, from: "typeof fetch", to: '"undefined"' },
+];
+
 /** Ink, and the packages that measure text for it. */
 export const INK_PACKAGES =
   /node_modules[/\\](ink|ink-text-input|widest-line|wrap-ansi|cli-truncate|restore-cursor)[/\\]/;
@@ -30,10 +37,13 @@ export const inkAliasesForEsbuild = {
       const part = inkAlias(path, importer);
       return part && { path: part };
     });
-    // Ink waits at its top level for developer tools, which a script cannot do, and which the bundle never uses.
-    build.onLoad({ filter: /node_modules[/\\]ink[/\\]build[/\\]reconciler\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replaceAll("isDev()", "false"),
-    }));
+    for (const { filter, from, to } of EDITS) {
+      build.onLoad({ filter }, ({ path }) => {
+        const source = readFileSync(path, "utf8");
+        if (!source.includes(from)) throw new Error(`${path} no longer holds ${from}`);
+        return { contents: source.replaceAll(from, to) };
+      });
+    }
   },
 };
 

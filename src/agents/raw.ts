@@ -1,4 +1,5 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { Decompress } from "fzstd";
 import type { Session } from "../model/session.ts";
 import { isPacked } from "./shared/lines.ts";
@@ -26,4 +27,9 @@ async function* after(start: number, blocks: AsyncIterable<Uint8Array>): AsyncGe
 export function rawBlocks({ path }: Session, start = 0): AsyncIterable<Uint8Array> {
   if (!isPacked(path)) return createReadStream(path, { start });
   return after(start, unpacked(createReadStream(path, { highWaterMark: 16 * 1024 })));
+}
+
+/** Whether its file, or the file of many that holds it, is still there. */
+export function isOnDisk({ path }: Session): boolean {
+  return existsSync(path) || statSync(dirname(path), { throwIfNoEntry: false })?.isFile() === true;
 }

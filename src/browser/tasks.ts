@@ -1,4 +1,5 @@
 /** The work that the reducer asks for and waits on. */
+import { isOnDisk } from "../agents/raw.ts";
 import { launchOf, obstaclesTo, withOwnProfile } from "../commands/launch.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, vaultFolder } from "../config/host.ts";
@@ -39,6 +40,7 @@ async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | 
   const { row, request, accepted, prepare, place } = attempt;
   const command = launchOf(context, row.session, request);
   if ("refused" in command) throw new UserError(command.refused);
+  if (request.mode !== "new" && !isOnDisk(row.session)) throw new UserError("This session's file has been deleted");
   const obstacle = obstaclesTo(context, row.session, request).find(
     ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
   );

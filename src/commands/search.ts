@@ -79,14 +79,27 @@ async function runSearch(values: SearchValues, run: Run): Promise<Result> {
   const history = await run.history();
   const occurrences = new Occurrences(history.texts, matcher, kinds);
   const sessions = sessionsIn(values, history, run.now, occurrences.rows);
+  const most = (values.max_matches ?? USUAL_MAX_MATCHES) || Number.POSITIVE_INFINITY;
+  // A limit that nobody asked for is announced, so one match more is looked for.
+  const wanted = values.max_matches === undefined ? most + 1 : most;
   function* rows(): Generator<Row> {
-    let left = (values.max_matches ?? USUAL_MAX_MATCHES) || Number.POSITIVE_INFINITY;
+    let count = 0;
     for (const session of sessions) {
-      for (const found of occurrences.in(session, left)) {
-        yield rowOf(history, session, found, values.snippet_length ?? 240);
-        if (--left === 0) return;
+      for (const found of occurrences.in(session, wanted - count)) {
+        if (++count <= most) yield rowOf(history, session, found, values.snippet_length ?? 240);
+        else run.note(`Stopped at ${most} matches. --max-matches 0 gives all.`);
+        if (count === wanted) return;
       }
     }
+    if (count > 0 || values.all) return;
+    const others = sessionsIn(
+      { ...values, all: true, here: false, dir: undefined },
+      history,
+      run.now,
+      occurrences.rows,
+    );
+    if (others.some((session) => occurrences.first(session)))
+      run.note("No matches here, but some in other folders: add -a.");
   }
   return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: rows() };
 }

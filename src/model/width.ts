@@ -43,10 +43,24 @@ export function graphemeWidth(grapheme: string): number {
   return width;
 }
 
+const UNKNOWN = 0;
+const JOINING = 4;
+/** For each code unit met so far that is a character by itself, one more than its width. */
+const unitWidths = new Uint8Array(0x10000).fill(2, 0x20, 0x7f).fill(JOINING, 0xd800, 0xe000);
+
 /** The terminal cells that a line of safe text takes. */
 export function textWidth(text: string): number {
   if (PLAIN.test(text)) return text.length;
-  return graphemes(text).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0);
+  let width = 0;
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    if (unitWidths[unit] === UNKNOWN)
+      unitWidths[unit] = JOINS.test(text.charAt(i)) ? JOINING : graphemeWidth(text.charAt(i)) + 1;
+    const known = unitWidths[unit] ?? JOINING;
+    if (known === JOINING) return graphemes(text).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0);
+    width += known - 1;
+  }
+  return width;
 }
 
 /** The longest start of `text` that fits in `width` cells. No character is cut in half. */

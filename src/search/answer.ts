@@ -4,7 +4,7 @@ import type { History } from "./history.ts";
 import { type Ground, loosen } from "./loosen.ts";
 import { formatQuery, parseQuery, type Query } from "./query.ts";
 import { namedById, type Order, Ranking } from "./ranking.ts";
-import type { Steps } from "./scanner.ts";
+import { finish, type Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 import { similarTo } from "./similar.ts";
 import { type Suggestion, suggestionsFor } from "./suggestions.ts";
@@ -38,7 +38,14 @@ export class Answer {
     this.#order = order;
     this.question = question;
     this.searched = ground.families.length;
-    this.ranking = new Ranking(question.search, ground.families, order, namedById(question.query, ground.families));
+    const filters = this.#filters();
+    const named = namedById(question.query, ground.families).filter((family) => finish(filters.advance(family)));
+    this.ranking = new Ranking(question.search, ground.families, order, named);
+  }
+
+  #filters(): Search {
+    const clauses = this.#typed.query.clauses.filter((clause) => clause.every((term) => term.type === "filter"));
+    return new Search({ clauses, within: [] }, this.#ground.history, this.#ground.now);
   }
 
   *exact(): Steps<void> {
@@ -62,12 +69,10 @@ export class Answer {
 
   *advice(): Steps<void> {
     const { query } = this.#typed;
-    const { history, families, now } = this.#ground;
     if (this.ranking.count > 0 || query.clauses.length === 0) return;
-    const clauses = query.clauses.filter((clause) => clause.every((term) => term.type === "filter"));
-    const filters = new Search({ clauses, within: [] }, history, now);
+    const filters = this.#filters();
     let passed = 0;
-    for (const family of families) if (yield* filters.advance(family)) passed += 1;
+    for (const family of this.#ground.families) if (yield* filters.advance(family)) passed += 1;
     this.searched = passed;
     this.suggestions = yield* suggestionsFor(query, this.#ground);
   }

@@ -53,17 +53,27 @@ export function topGrade(words: number): number {
   return (words * GRADES + GRADES - 1) * GRADES + 2;
 }
 
-export function bestCluster(folded: Buffer, needles: readonly Buffer[]): Cluster | null {
-  // The longest word is likely the rarest.
-  for (const anchor of needles.toSorted((a, b) => b.length - a.length)) {
-    let best: Cluster | null = null;
-    let at = indexOfFolded(folded, anchor);
-    for (let tried = 0; at >= 0 && tried < TRIED_PLACES && best?.grade !== topGrade(needles.length); tried++) {
-      const grade = gradeAt(folded, at, anchor, needles);
-      if (!best || grade > best.grade) best = { grade, range: [at, at + anchor.length] };
-      at = indexOfFolded(folded, anchor, at + anchor.length);
-    }
-    if (best) return best;
+function placesOf(folded: Buffer, needle: Buffer, limit: number): number[] {
+  const places: number[] = [];
+  for (let at = indexOfFolded(folded, needle); at >= 0 && places.push(at) < limit; ) {
+    at = indexOfFolded(folded, needle, at + needle.length);
   }
-  return null;
+  return places;
+}
+
+/** Looks round the places of the rarest word. */
+export function bestCluster(folded: Buffer, needles: readonly Buffer[]): Cluster | null {
+  let rarest: { anchor: Buffer; places: number[] } | undefined;
+  for (const anchor of needles.toSorted((a, b) => b.length - a.length)) {
+    const places = placesOf(folded, anchor, rarest?.places.length ?? TRIED_PLACES);
+    if (places.length > 0 && places.length < (rarest?.places.length ?? Infinity)) rarest = { anchor, places };
+  }
+  if (!rarest) return null;
+  let best: Cluster | null = null;
+  for (const at of rarest.places) {
+    const grade = gradeAt(folded, at, rarest.anchor, needles);
+    if (!best || grade > best.grade) best = { grade, range: [at, at + rarest.anchor.length] };
+    if (grade === topGrade(needles.length)) break;
+  }
+  return best;
 }

@@ -120,5 +120,8 @@ export function* loosen(query: Query, ground: Ground): Steps<Looser | null> {
   const most = words.length > 2 ? yield* loosening.most(words) : [];
   if (most.length === 0) return null;
   const left = words.filter((word) => !most.includes(word));
-  return loosening.with(most, `No session has every word. Showing those without ${quoted(left)}.`);
+  return loosening.with(
+    most,
+    `Showing sessions with ${most.length} of the ${words.length} words, without ${quoted(left)}.`,
+  );
 }

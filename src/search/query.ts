@@ -74,6 +74,12 @@ function isValid(key: FilterKey, value: string): boolean {
   return key === "since" || key === "until" || key === "on" ? parseTimeSpec(value, 0) !== null : true;
 }
 
+/** `on:click` is code, where `on:yes` is on its way to a filter. */
+function couldBecomeValid(key: FilterKey, value: string): boolean {
+  const names: readonly string[] = key === "in" ? WHERES : key === "is" ? STATES : ["today", "yesterday"];
+  return isValid(key, value) || /^\d/.test(value) || names.some((name) => name.startsWith(value.toLowerCase()));
+}
+
 type Word = Readonly<{ negated: boolean; key: string | undefined; value: string; quoted: boolean }>;
 
 /** A term, or the reason why the word is none. */
@@ -87,7 +93,11 @@ function termOf({ negated, key, value, quoted }: Word): Term | string {
     const typed = key === "in" || key === "is" ? value.toLowerCase() : value;
     const values = (quoted || key === "cmd" ? [typed] : typed.split(",")).filter((item) => item !== "" && item !== '"');
     const usable = values.length > 0 && values.every((item) => isValid(key, item));
-    return usable ? { type: "filter", key, values, negated } : `${key}: takes ${FILTERS[key]}`;
+    if (usable) return { type: "filter", key, values, negated };
+    const hopeless = values[0] !== undefined && !couldBecomeValid(key, values[0]);
+    return hopeless
+      ? { type: "text", text: `${key}:${value}`, exact: false, negated }
+      : `${key}: takes ${FILTERS[key]}`;
   }
   // A word in single quotes is a piece of code, not the exact operator.
   const exact = !quoted && /^'.*[^']$/su.test(value);
@@ -122,7 +132,8 @@ export function parseQuery(text: string): Query {
       continue;
     }
     const term = termOf(word);
-    const key = word.key !== undefined && isFilterKey(word.key) ? { key: word.key } : {};
+    const isText = typeof term !== "string" && term.type === "text";
+    const key = !isText && word.key !== undefined && isFilterKey(word.key) ? { key: word.key } : {};
     if (typeof term === "string") {
       tokens.push({ start, end, role: "invalid", hint: term, ...key });
       continue;
@@ -134,6 +145,8 @@ export function parseQuery(text: string): Query {
       const named = term.values.filter(isWhere);
       const usual = within.length > 0 ? within : WHERES.filter((where) => where !== "thinking");
       within = term.negated ? usual.filter((where) => !named.includes(where)) : [...within, ...named];
+      if (within.length === 0)
+        tokens.splice(-1, 1, { start, end, role: "invalid", hint: "that leaves nowhere to look", ...key });
     } else if (or === null) {
       clauses.push([term]);
     } else {

@@ -12,7 +12,7 @@ const SHORTEST_ID_PREFIX = 8;
 
 /** The families of the sessions whose id a query starts to spell. */
 export function namedById({ clauses }: Pick<Query, "clauses">, families: readonly Family[]): Family[] {
-  const [term, ...others] = clauses.flat();
+  const [term, ...others] = clauses.flat().filter(({ type }) => type !== "filter");
   if (term?.type !== "text" || term.negated || others.length > 0 || term.text.length < SHORTEST_ID_PREFIX) return [];
   const typed = term.text.toLowerCase();
   return families.filter(({ members }) => members.some(({ id }) => id.toLowerCase().startsWith(typed)));

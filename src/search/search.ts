@@ -30,6 +30,8 @@ const NO_MATCH: Progress = { tier: TIERS.length, open: [], found: [], match: nul
 export class Search {
   /** The words and patterns that are asked for. */
   readonly words: readonly Probe[];
+  /** The same, with those that stand for each other together. */
+  readonly choices: readonly (readonly Probe[])[];
   /** The filters that are asked for and that point at tool calls. */
   readonly callFilters: readonly Filter[];
   readonly scanner: Scanner;
@@ -44,7 +46,8 @@ export class Search {
       const words = all.flatMap(({ negated, subject }) => (!negated && subject instanceof Probe ? subject : []));
       return { words, conditions: all.filter(({ negated, subject }) => negated || subject instanceof Filter) };
     });
-    this.words = this.#clauses.flatMap((clause) => clause.words);
+    this.choices = this.#clauses.map((clause) => clause.words).filter((words) => words.length > 0);
+    this.words = this.choices.flat();
     this.callFilters = this.#clauses
       .flatMap((clause) => clause.conditions)
       .flatMap(({ negated, subject }) =>

@@ -20,7 +20,7 @@ function variantsOf({ clauses, within }: Query): Variant[] {
     within.length > 0
       ? { clauses, within: [], change: `without ${formatQuery({ clauses: [], within })}` }
       : { clauses, within: ["thinking"], change: "in the agents' thinking" };
-  return [...lifted, elsewhere];
+  return clauses.flat().some((term) => term.type !== "filter") ? [...lifted, elsewhere] : lifted;
 }
 
 export function* suggestionsFor(query: Query, { history, families, now }: Ground): Steps<Suggestion[]> {

@@ -4,11 +4,17 @@ import { fold } from "../model/fold.ts";
 import type { Session } from "../model/session.ts";
 import { LANE } from "../store/chunk.ts";
 import type { History } from "./history.ts";
+import { foldedTitle } from "./probe.ts";
 import type { Steps } from "./scanner.ts";
 
-/** Words come round again, so more text than this adds few. */
-const MAX_TEXT_BYTES = 24 * 1024 * 1024;
-const WORD = /[a-z]{4,30}|[\p{Script=Cyrillic}\p{Script=Greek}]{4,30}/gu;
+/** Words come round again, so more of the newest text than this adds few. Errors are what people retype most. */
+const BUDGETS: readonly (readonly [lanes: readonly number[], bytes: number])[] = [
+  [[LANE.user, LANE.assistant], 24e6],
+  [[LANE.failure], 8e6],
+  [[LANE.input], 4e6],
+];
+const WORD = /^(?:[a-z]|[\u0380-\u04ff]){4,30}$/;
+const SHORTEST_WORD = 4;
 
 /** One bit for each letter that occurs. An edit changes at most two of them. */
 function lettersOf(word: string): number {
@@ -31,13 +37,39 @@ function distance(typed: string, word: string): number {
   return Math.min(whole, Math.min(...starts) + 0.5);
 }
 
+/** Counts words by a hash of their bytes, so that a text is made only for a new one. */
+class WordCounts {
+  readonly byHash = new Map<number, { word: string; count: number }>();
+
+  add(folded: Buffer): void {
+    let [start, hash] = [0, 0];
+    for (let i = 0; i <= folded.length; i++) {
+      const byte = folded[i] ?? 0;
+      // Greek and Cyrillic letters have two bytes.
+      const inWord = (byte >= 97 && byte <= 122) || (byte >= 0xce && byte <= 0xd3) || (i > start && byte >> 6 === 2);
+      if (inWord) {
+        hash = Math.imul(hash ^ byte, 0x01000193);
+        continue;
+      }
+      if (i - start >= SHORTEST_WORD) this.#count(hash >> 2, folded, start, i);
+      start = i + 1;
+      hash = 0;
+    }
+  }
+
+  #count(hash: number, folded: Buffer, start: number, end: number): void {
+    const known = this.byHash.get(hash);
+    if (known) known.count += 1;
+    else if (end - start <= 60) this.byHash.set(hash, { word: folded.toString("utf8", start, end), count: 1 });
+  }
+}
+
 export class Vocabulary {
   readonly #history: History;
-  readonly #counts = new Map<string, number>();
-  readonly #readSessions = new WeakSet<Session>();
+  readonly #words = new WordCounts();
   readonly #readChunks = new Set<number>();
-  #bytes = 0;
-  #learnt = false;
+  readonly #parts = BUDGETS.map(([lanes, bytes]) => ({ lanes, room: bytes, read: new WeakSet<Session>() }));
+  #learntUpTo: number | undefined;
 
   constructor(history: History) {
     this.#history = history;
@@ -46,12 +78,12 @@ export class Vocabulary {
   /** The words that `typed` may stand for, likeliest first. */
   *corrections(typed: string): Steps<string[]> {
     const word = fold(typed);
-    if (word.match(WORD)?.[0] !== word) return [];
+    if (!WORD.test(word)) return [];
     yield* this.learn();
     const edits = word.length < 8 ? 1 : 2;
     const letters = lettersOf(word);
     const near: { known: string; steps: number; count: number }[] = [];
-    for (const [known, count] of this.#counts) {
+    for (const { word: known, count } of this.#words.byHash.values()) {
       if (known.length < word.length - edits) continue;
       const start = lettersOf(known.slice(0, word.length + edits));
       if (countBits(letters & ~start) > edits || countBits(start & ~letters) > 2 * edits) continue;
@@ -63,29 +95,24 @@ export class Vocabulary {
 
   *learn(): Steps<void> {
     const { catalog, texts } = this.#history;
-    const newest = catalog.sessions[0]?.modifiedAt ?? 0;
-    for (const session of catalog.sessions) {
-      // Once it is full, it still takes in what is being said now.
-      if (this.#bytes > MAX_TEXT_BYTES && (!this.#learnt || session.modifiedAt < newest)) break;
-      if (this.#readSessions.has(session)) continue;
-      this.#add(fold(session.title));
-      for (const ref of texts.chunksOf(session.row)) {
-        if ((ref.lane !== LANE.user && ref.lane !== LANE.assistant) || this.#readChunks.has(ref.id)) continue;
-        this.#add(texts.chunk(ref)?.folded.toString() ?? "");
-        this.#readChunks.add(ref.id);
-        yield;
+    const { sessions } = catalog;
+    for (const part of this.#parts) {
+      for (const session of sessions) {
+        // Once it is full, it still takes in what has been said since.
+        if (part.room < 0 && session.modifiedAt < (this.#learntUpTo ?? Infinity)) break;
+        if (part.read.has(session)) continue;
+        this.#words.add(foldedTitle(session));
+        for (const ref of texts.chunksOf(session.row)) {
+          const chunk = part.lanes.includes(ref.lane) && !this.#readChunks.has(ref.id) ? texts.chunk(ref) : null;
+          if (!chunk) continue;
+          this.#words.add(chunk.folded);
+          this.#readChunks.add(ref.id);
+          part.room -= chunk.folded.length;
+          yield;
+        }
+        part.read.add(session);
       }
-      this.#readSessions.add(session);
     }
-    this.#learnt = true;
-  }
-
-  #add(folded: string): void {
-    this.#bytes += folded.length;
-    for (const word of folded.match(WORD) ?? []) {
-      const count = this.#counts.get(word);
-      // A long match is a view of the whole text, and would keep it in memory.
-      this.#counts.set(count ? word : Buffer.from(word).toString(), (count ?? 0) + 1);
-    }
+    this.#learntUpTo = sessions[0]?.modifiedAt;
   }
 }

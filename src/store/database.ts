@@ -1,4 +1,5 @@
-import { closeSync, openSync, statSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import type Database from "better-sqlite3";
 import { openDatabase } from "../config/sqlite.ts";
 import { errorCode } from "../model/user-error.ts";
@@ -7,13 +8,16 @@ import { SCHEMA } from "./schema.ts";
 /** A transaction holds the file for a fraction of a second, so this is only reached if a writer was stopped in one. */
 const BUSY_TIMEOUT_MS = 60_000;
 
-/** Opens an SQLite file that only its owner can read. SQLite gives its side files the same mode. */
+/** Makes an empty file, and its folder, that only the owner can read. SQLite gives its side files the same mode. */
+export function createPrivately(path: string): void {
+  // Closing any handle on a file would drop the locks that this process holds on it.
+  if (existsSync(path)) return;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  closeSync(openSync(path, "a", 0o600));
+}
+
 export function openPrivately(path: string, timeout: number): Database.Database {
-  try {
-    closeSync(openSync(path, "wx", 0o600));
-  } catch (error) {
-    if (errorCode(error) !== "EEXIST") throw error;
-  }
+  createPrivately(path);
   return openDatabase(path, { timeout });
 }
 
@@ -36,6 +40,9 @@ export class Index {
 
   constructor(path: string) {
     this.path = path;
+    createPrivately(path);
+    // A new index has its first page before it has side files. Whoever still holds these would keep us waiting.
+    if (existsSync(`${path}-shm`) && statSync(path).size === 0) throw new DamagedIndex("the index was emptied");
     this.#db = openPrivately(path, BUSY_TIMEOUT_MS);
     this.#inode = statSync(path).ino;
     try {
@@ -120,7 +127,8 @@ export class Index {
 
   /** The file was deleted or rebuilt, so this connection reads what is no longer the index. */
   get replaced(): boolean {
-    return statSync(this.path, { throwIfNoEntry: false })?.ino !== this.#inode;
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    return stats?.ino !== this.#inode || stats.size === 0;
   }
 
   close(): void {

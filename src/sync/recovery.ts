@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
-import { Index, isDamage } from "../store/database.ts";
+import { createPrivately, Index, isBusy, isDamage } from "../store/database.ts";
 import { removeIndex } from "../store/location.ts";
 import { asWriter } from "./lock.ts";
 
-/** Tells one file at this path from the next. */
+/** Tells one file at this path from the next. If there is none, it makes the empty one that opening would. */
 export function identityOf(path: string): string {
+  createPrivately(path);
   const stats = statSync(path, { throwIfNoEntry: false });
   return `${stats?.ino}:${stats?.birthtimeMs}`;
 }
@@ -24,7 +25,9 @@ export function explained(error: unknown, path: string): unknown {
       "SQLite was built for another version of Node. Run `npm rebuild better-sqlite3` where ah is installed.",
     );
   }
-  if (!/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY)/.test(errorCode(error) ?? "")) return error;
+  if (isBusy(error))
+    return new UserError(`Another process has held ${path} for a minute. End it, or continue it if it is stopped.`);
+  if (!/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(errorCode(error) ?? "")) return error;
   return new UserError(
     `Cannot save the index at ${path}: ${reasonOf(error)}. Make room, or set XDG_CACHE_HOME to another folder.`,
   );

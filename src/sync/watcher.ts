@@ -2,8 +2,9 @@
  * The browser's indexer. It is a process of its own so that it can run at a low priority, be ended at once, and finish
  * its writing while the browser is suspended.
  */
-import { setPriority } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Root } from "../agents/roots.ts";
+import { lowerProcessPriority } from "../config/priority.ts";
 import type { Live, Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { Changes } from "./changes.ts";
@@ -20,6 +21,8 @@ export type WatcherNews =
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
   | Readonly<{ type: "failed"; reason: string }>;
 
+const RETRY_MS = 5000;
+
 const changes = new Changes({ polls: false });
 const tell = (news: WatcherNews) => process.send?.(news, () => {});
 
@@ -35,16 +38,12 @@ async function watch({ indexPath, roots }: WatcherTask): Promise<void> {
     }
   } catch (error) {
     tell({ type: "failed", reason: reasonOf(error) });
-    await changes.next(5000);
+    await sleep(RETRY_MS);
     void watch({ indexPath, roots });
   }
 }
 
-try {
-  setPriority(10);
-} catch {
-  // It was started at a lower priority still.
-}
+lowerProcessPriority();
 // Being killed is safe at any moment, and `process.exit` would wait for the threads.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 process.once("message", (task: WatcherTask) => {

@@ -1,4 +1,5 @@
 /** The bottom line: the keys that matter now, as many as fit. */
+import { launchOf } from "../commands/launch.ts";
 import { type Line, lineWidth, span } from "../model/line.ts";
 import { completionOf } from "./list/completion.ts";
 import { emptyReason } from "./list/empty-lines.ts";
@@ -14,6 +15,11 @@ const QUIT: Hint = ["Esc", "quit", 3];
 const ACTIONS: Hint = ["^X", "actions", 2];
 
 const when = (condition: unknown, hint: Hint): Hint[] => (condition ? [hint] : []);
+
+function canResume(state: State): boolean {
+  const row = currentRow(state);
+  return row !== null && !("refused" in launchOf(state.context, row.session, { mode: "resume" }));
+}
 
 function dialogHints(dialog: Dialog): Hint[] {
   if (dialog.type === "sheet") return [["↑↓", "scroll", 1], ["Space", "page", 2], BACK];
@@ -31,7 +37,7 @@ function readerHints(state: State): Hint[] {
     ...when(inSubagent(state), ["Bksp", "parent", 2]),
     ["t", "tools", 8],
     ["/", "find", 2],
-    ["Enter", "resume", 1],
+    ...when(canResume(state), ["Enter", "resume", 1]),
     ["^X", "actions", 6],
     ["?", "help", 1],
     BACK,
@@ -44,7 +50,7 @@ function listHints(state: State): Hint[] {
   const row = currentRow(state);
   if (emptyReason(state) === "no-sessions") return [["Enter", "look around a demo history", 0], QUIT];
   return [
-    ...when(row, ["Enter", "resume", 0]),
+    ...when(canResume(state), ["Enter", "resume", 0]),
     ...when(!row && listing?.suggestions.length, ["Enter", "apply", 0]),
     ...when(row || completing, ["Tab", completing ? "complete" : "read", 1]),
     ...when(!row && editor.text, ["^U", "clear", 1]),

@@ -17,7 +17,17 @@ export type Layout = Readonly<{
 /** Whether rows have room for a rule under the top line. */
 const ROOMY = 12;
 
-export function layoutOf({ columns, rows }: Size, mode: "preview" | "list" | "reader"): Layout {
+type Mode = "preview" | "list" | "reader";
+
+let last: Readonly<{ size: Size; mode: Mode; layout: Layout }> | undefined;
+
+/** Every part of a frame asks for it. */
+export function layoutOf(size: Size, mode: Mode): Layout {
+  if (last?.size !== size || last.mode !== mode) last = { size, mode, layout: arrange(size, mode) };
+  return last.layout;
+}
+
+function arrange({ columns, rows }: Size, mode: Mode): Layout {
   const side = mode === "preview" && columns >= 110 && rows >= 10;
   const ruled = side || (mode === "reader" && rows >= ROOMY);
   const status = rows >= 7;

@@ -21,6 +21,8 @@ export type Selection = Readonly<{
   top: number;
   /** The session to stay on, once the user has chosen one. Until then the top row is selected. */
   key: string | null;
+  /** The search has been complete once, so rows that come now do not take the selection from the one being looked at. */
+  resting?: boolean;
 }>;
 
 /** The cursor in a transcript: a line of a step, and the row of the pane that it is drawn on. */

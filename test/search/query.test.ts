@@ -16,13 +16,14 @@ test.each([
   ["login  expir", "text(login) text(expir)"],
   ['"connection refused', "text(connection refused)"],
   ["!redis jwt | oauth 'exact", "NOT text(redis) text(jwt) OR text(oauth) EXACT text(exact)"],
+  ["on:click is:inline", "text(on:click) text(is:inline)"],
   ["!== -rf !1", "text(!==) text(-rf) text(!1)"],
   ['"key":"value"', 'text(key":"value)'],
   ["Error: localhost:3000 file:///a.js Agent:x", "text(Error:) text(localhost:3000) text(file:///a.js) text(Agent:x)"],
   ['"agent:codex"', "text(agent:codex)"],
   ['!agent:claude,codex cmd:"git push"', "NOT agent(claude,codex) cmd(git push)"],
   ["re:timeout\\s+\\d+", "regex(timeout\\s+\\d+)"],
-  ["a agent: re:( is:bogus |", "text(a)"],
+  ["a agent: re:( is:runn |", "text(a)"],
 ])("%s", (text, expected) => {
   expect(meaning(text)).toBe(expected);
 });

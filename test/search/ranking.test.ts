@@ -70,6 +70,8 @@ describe("order", () => {
   test("the start of an id puts that session first, wherever it is", async () => {
     const history = await historyOf([[prompt("see 00000002-0000")], said("x")]);
     expect(ask(history, "00000002", { isHere: (family) => numberOf(family) === 1 }).numbers).toEqual([2, 1]);
+    expect(ask(history, "00000001 agent:claude").numbers).toEqual([1]);
+    expect(ask(history, "00000001 agent:codex").numbers).toEqual([]);
     expect(ask(history, "0000000").numbers).toEqual([1]);
   });
 
@@ -162,7 +164,7 @@ describe("filters", () => {
     "pondering in:thinking": [2],
     "re:den.ed !two": [1],
     "three | is:auto": [4, 3],
-    "since:nonsense two": [2],
+    "since:yest two": [2],
   };
   test.each(Object.entries(cases))("%s", async (query, numbers) => {
     expect(ask(await historyOf(sessions), query, { sort: "newest" }).exactNumbers.sort()).toEqual(numbers.toSorted());
@@ -173,11 +175,12 @@ describe("with no exact match", () => {
   const sessions = [
     said("the connection was refused"),
     said("we are refactoring the middleware"),
-    [prompt("a"), bash("node", "TypeError: cannot read undefined at cart.ts:41:7")],
+    [prompt("a"), bash("node", "TypeError: cannot read undefined at cart.ts:41:7", { exitCode: 1 })],
     [prompt("Fix auth for the dashboard")],
   ];
   test.each([
     { query: '"connection refused"', numbers: [1], says: "all of its words" },
+    { query: "undefnied", numbers: [3], says: 'Showing "undefined"' },
     { query: "refactored", numbers: [2], says: 'No "refactored". Showing "refactor".' },
     { query: "midleware", numbers: [2], says: 'No "midleware". Showing "middleware".' },
     { query: "refactoring mdidlew", numbers: [2], says: 'Showing "middleware"' },

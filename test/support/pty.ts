@@ -78,7 +78,11 @@ export function openPty(home, args, options = {}) {
   });
   onTestFinished(async () => {
     // The child leads a process group of its own, which holds whatever it started.
-    if (running) process.kill(-child.pid, "SIGKILL");
+    try {
+      if (running) process.kill(-child.pid, "SIGKILL");
+    } catch (error) {
+      if (error.code !== "ESRCH") throw error;
+    }
     await exited;
   });
 

@@ -1,6 +1,7 @@
 import { readFileSync, renameSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { refresh } from "../../src/sync/refresh.ts";
 import {
   bash,
   customTitle,
@@ -139,11 +140,10 @@ test.each([
 test("disk use follows the new text, not the number of refreshes", async () => {
   const home = makeHome();
   const rows = linkRows(
-    Array.from({ length: 300 }, (_, n) => (n % 2 ? reply(`answer ${n}`) : prompt(`question ${n}`))),
+    Array.from({ length: 1000 }, (_, n) => (n % 2 ? reply(`answer ${n}`) : prompt(`question ${n}`))),
   );
   home.write(sessionFile(), "");
   const { index, roots } = await openHistory(home);
-  const { refresh } = await import("../../src/sync/refresh.ts");
   for (const row of rows) {
     home.append(sessionFile(), [row]);
     await refresh(index, roots);

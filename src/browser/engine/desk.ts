@@ -3,6 +3,7 @@ import { reasonOf } from "../../model/user-error.ts";
 import { type Question, questionOf } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { History } from "../../search/history.ts";
+import type { FilterKey } from "../../search/query.ts";
 import type { Steps } from "../../search/scanner.ts";
 import { TIER } from "../../search/tiers.ts";
 import { Vocabulary } from "../../search/vocabulary.ts";
@@ -16,6 +17,7 @@ import { Scheduler } from "./scheduler.ts";
 
 /** The most urgent first. */
 const JOBS = ["page", "list", "matches", "details", "warm-up", "values", "vocabulary"] as const;
+const FLEETING: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, its looser form, the reader's find, and a few Backspaces. */
 const KEPT_QUESTIONS = 8;
 
@@ -84,15 +86,19 @@ export class Desk {
     this.#start("matches", findings.steps(family), () => tell([]), tell);
   }
 
-  /** Answers again. `forget`: something other than the index changed, so nothing that was found may be kept. */
-  refresh({ forget = false } = {}): void {
+  /** Answers again. */
+  refresh(): void {
     const { catalog } = this.history;
     this.#version = this.history.index.version;
     if (catalog.update()) {
       this.history.texts.forget();
       for (const { question } of this.#findings.values()) question.search.forget();
     }
-    if (forget) this.#findings.clear();
+    for (const [text, { question }] of this.#findings) {
+      // These depend on running processes, folders and the clock, which change without the index.
+      const fleeting = question.query.tokens.some(({ key }) => key && FLEETING.includes(key));
+      if (fleeting) this.#findings.delete(text);
+    }
     this.#withdraw();
     // A search under way is left to finish, or a busy agent could keep it from ever doing so.
     if (this.#scheduler.has("list")) this.#listStale = true;
@@ -146,15 +152,17 @@ export class Desk {
   }
 
   #sendListing(listing: Listing): void {
-    if (JSON.stringify(listing) !== JSON.stringify(this.#lastListing)) this.#outlets.send({ type: "listing", listing });
+    const last = this.#lastListing;
+    const alike = last?.request === listing.request && last.done && listing.done;
+    if (!alike || JSON.stringify(listing) !== JSON.stringify(last)) this.#outlets.send({ type: "listing", listing });
     this.#lastListing = listing;
   }
 
-  /** "No matches" from before the index was complete must not stand while the search is made again. */
+  /** A listing from before the index was complete must not pass for the last word while the search is made again. */
   #withdraw(): void {
     const last = this.#lastListing;
-    if (last?.done && last.rows.length === 0 && !this.#listedWhole)
-      this.#sendListing({ ...last, done: false, settled: false });
+    if (last?.done && this.indexed && !this.#listedWhole)
+      this.#sendListing({ ...last, done: false, settled: last.rows.length > 0 });
   }
 
   #startList(inParts: boolean): void {

@@ -73,7 +73,6 @@ export class Service {
     this.#close();
     this.#identity = identityOf(location.path);
     const history = new History(context, new Index(location.path));
-    this.#identity = identityOf(location.path);
     if (this.#live) history.lookAgain(new Map(this.#live));
     this.#desk = new Desk(history, {
       send: (news) => {
@@ -117,7 +116,8 @@ export class Service {
   }
 
   #takeProgress({ done, total, reachedBack }: Progress): void {
-    const since = this.#refreshing?.since ?? performance.now();
+    // The first rows of an empty index are never the whole list, however soon they come.
+    const since = this.#refreshing?.since ?? performance.now() - (this.#status.sessions === 0 ? QUIET_MS : 0);
     const timer = this.#refreshing?.timer ?? setTimeout(() => this.#guarded(() => this.#reportProgress()), QUIET_MS);
     this.#refreshing = { since, timer, progress: { done, total, reachedBack } };
     if (this.#desk?.changed) this.#desk.refresh();
@@ -136,13 +136,12 @@ export class Service {
   #takeCurrent({ places, failures, live }: Extract<WatcherNews, { type: "current" }>): void {
     const desk = this.#desk;
     if (!desk) return;
-    const stateAsked = /\bis:/.test(this.#list.query);
     this.#endRefresh();
     this.#live = live;
     this.#failures = failures;
     desk.history.lookAgain(new Map(live));
     desk.indexed = true;
-    desk.refresh({ forget: stateAsked });
+    desk.refresh();
     this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
     if (this.#valuesFor !== this.#status.sessions) desk.prepare();
     this.#valuesFor = this.#status.sessions;

@@ -1,3 +1,4 @@
+import { textWidth } from "../../model/width.ts";
 import type { Point, Size } from "../../view/input.ts";
 import { type Cell, cellsOf, cellWidth, lineOf } from "./cells.ts";
 
@@ -8,6 +9,8 @@ const ERASE_ROW = "\x1b[K";
 /** Emoji and marks, whose widths terminals do not agree on. */
 const DISPUTED = /[\p{Emoji_Presentation}\p{M}\u200d]/u;
 
+const STYLE = /\x1b\[[\d;]*m/g;
+
 const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
 
 /**
@@ -15,8 +18,9 @@ const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
  * differently then still draws the rest of the row in its place.
  */
 function placed(row: string, room: number): string {
-  const cells: Cell[] = [];
   const anyDisputed = DISPUTED.test(row);
+  if (!anyDisputed && textWidth(row.replace(STYLE, "")) <= room) return row;
+  const cells: Cell[] = [];
   let column = 0;
   for (const cell of cellsOf(row)) {
     column += cellWidth(cell.value);

@@ -1,8 +1,8 @@
 import { openActions, openHelp } from "../dialogs/open.ts";
 import { resume } from "../launching.ts";
-import { complete, completionOf } from "../list/completion.ts";
+import { completionOf } from "../list/completion.ts";
 import { emptyReason } from "../list/empty-lines.ts";
-import { isAnswered, isSettled, withEditor, withQuery, withRequest } from "../list/listing.ts";
+import { complete, isAnswered, isSettled, withEditor, withQuery, withRequest } from "../list/listing.ts";
 import { canMove, moveSelection, pageList } from "../list/selection.ts";
 import { knowsMatches, nextMatch } from "../reading/matches.ts";
 import { scroll } from "../reading/moves.ts";

@@ -1,7 +1,6 @@
 import { safeLine } from "../../model/safe-text.ts";
 import { type FilterKey, parseQuery, phraseOf, STATES, WHERES } from "../../search/query.ts";
 import type { State } from "../state.ts";
-import { withQuery } from "./listing.ts";
 
 export type Completion = Readonly<{
   /** The values that fit, best first. */
@@ -10,6 +9,8 @@ export type Completion = Readonly<{
   rest: string;
   /** The whole query with it. */
   query: string;
+  /** Half of this filter's value would match nothing, so the list shows what the completed one does. */
+  needsWhole: boolean;
 }>;
 
 const DAYS = ["today", "yesterday"];
@@ -38,13 +39,9 @@ export function completionOf({ editor: { text, caret }, status }: State): Comple
   // Only a lone value can be quoted.
   if (needsQuotes && start > valuesStart) return null;
   return {
+    needsWhole: token.key !== "project" && token.key !== "model",
     values,
     rest: best.slice(typed.length),
     query: `${text.slice(0, start)}${needsQuotes ? phraseOf(best) : best} `,
   };
-}
-
-export function complete(state: State): State {
-  const completion = completionOf(state);
-  return completion ? withQuery(state, completion.query) : state;
 }

@@ -3,6 +3,7 @@ import { type Listing, type ListRequest, ROWS_AT_A_TIME } from "../news.ts";
 import type { State } from "../state.ts";
 import { type Editor, editorOf } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
+import { completionOf } from "./completion.ts";
 
 function sameSearch(a: ListRequest, b: ListRequest): boolean {
   return a.query === b.query && a.scope === b.scope && a.sort === b.sort && a.showAutomated === b.showAutomated;
@@ -40,7 +41,9 @@ export function totalRows({ counts }: Listing): number {
 
 export function withEditor(state: State, editor: Editor): State {
   if (editor.text === state.editor.text) return { ...state, editor };
-  const request = { ...state.request, query: editor.text, limit: ROWS_AT_A_TIME };
+  const completion = completionOf({ ...state, editor });
+  const query = completion?.needsWhole ? completion.query : editor.text;
+  const request = { ...state.request, query, limit: ROWS_AT_A_TIME };
   return { ...state, editor, request, selection: { index: 0, top: 0, key: null } };
 }
 
@@ -62,8 +65,11 @@ export function receiveListing(state: State, listing: Listing): State {
   const outdated = currentListing(state) !== null && !sameSearch(listing.request, state.request);
   if (outdated || (state.listing && wouldBlink(state.listing, listing))) return state;
   const { selection, reader } = state;
-  const found = listing.rows.findIndex((row) => row.session.key === selection.key);
-  const nearest = selection.key === null ? 0 : clamp(selection.index, 0, listing.rows.length - 1);
+  const continues = state.listing !== null && sameSearch(state.listing.request, listing.request);
+  const resting = continues && (selection.resting || (isComplete(state) && state.listing?.rows.length !== 0));
+  const key = selection.key ?? (resting ? state.listing?.rows[selection.index]?.session.key : null) ?? null;
+  const found = listing.rows.findIndex((row) => row.session.key === key);
+  const nearest = key === null ? 0 : clamp(selection.index, 0, listing.rows.length - 1);
   const index = found < 0 ? nearest : found;
   // Rows that arrive above a scrolled list leave the selected one where it is on screen.
   const top = selection.top === 0 ? 0 : Math.max(0, selection.top + index - selection.index);
@@ -71,7 +77,12 @@ export function receiveListing(state: State, listing: Listing): State {
   return {
     ...state,
     listing,
-    selection: { ...selection, index, top },
+    selection: { ...selection, index, top, resting },
     reader: read ? { ...reader, row: read } : reader,
   };
+}
+
+export function complete(state: State): State {
+  const completion = completionOf(state);
+  return completion ? withQuery(state, completion.query) : state;
 }

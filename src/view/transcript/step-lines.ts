@@ -97,7 +97,7 @@ const drawn = new WeakMap<Step, readonly Drawn[]>();
 function keyOf(toggled: boolean, options: StepOptions): string {
   const { width, agent, home, cwd, needles, tools, thinking, compact, openHint } = options;
   const coloured = options.highlight && highlighterLoaded();
-  const today = new Date(options.now).toDateString();
+  const today = new Date(options.now).setHours(0, 0, 0, 0);
   return JSON.stringify([
     toggled,
     width,

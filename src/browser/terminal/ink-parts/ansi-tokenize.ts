@@ -1,6 +1,15 @@
 // Stands in for the three functions of @alcalzone/ansi-tokenize that Ink chains for every line of every frame.
+import { sealedWidth, unseal } from "../../../view/sealed.ts";
 import { type Cell, cellsOf, lineOf } from "../cells.ts";
 
-export const tokenize = cellsOf;
+export const tokenize = (line: string): Cell[] => (sealedWidth(line) ? [{ value: line, styles: [] }] : cellsOf(line));
 export const styledCharsFromTokens = (cells: Cell[]) => cells;
-export const styledCharsToString = lineOf;
+
+export function styledCharsToString(cells: readonly Cell[]): string {
+  const shown: Cell[] = [];
+  for (const cell of cells) {
+    if (cell.value !== "")
+      shown.push(cell.value.length > 2 ? { value: unseal(cell.value), styles: cell.styles } : cell);
+  }
+  return lineOf(shown);
+}

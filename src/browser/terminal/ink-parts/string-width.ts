@@ -1,7 +1,8 @@
 // Stands in for string-width, so that Ink counts columns exactly as our lines do.
+import { sealedWidth } from "../../../view/sealed.ts";
 import { cellsOf, cellWidth } from "../cells.ts";
 
 export default function stringWidth(text: string): number {
   if (text.length === 1) return cellWidth(text);
-  return cellsOf(text).reduce((sum, cell) => sum + cellWidth(cell.value), 0);
+  return sealedWidth(text) ?? cellsOf(text).reduce((sum, cell) => sum + cellWidth(cell.value), 0);
 }

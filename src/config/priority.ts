@@ -1,0 +1,26 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { setPriority } from "node:os";
+
+function attempt(lower: () => void): void {
+  try {
+    lower();
+  } catch {
+    // It was started at a lower priority still, or the system has no such setting.
+  }
+}
+
+/** Only on Linux does a thread have a priority of its own. */
+export function lowerThreadPriority(): void {
+  if (process.platform === "linux") attempt(() => setPriority(8));
+}
+
+/** For a process that leads a session of its own, which Linux may schedule as a group that is the equal of any other. */
+export function lowerProcessPriority(): void {
+  const LOW = 15;
+  attempt(() => setPriority(LOW));
+  if (process.platform !== "linux") return;
+  attempt(() => writeFileSync("/proc/self/autogroup", String(LOW)));
+  attempt(() => {
+    for (const thread of readdirSync("/proc/self/task")) setPriority(Number(thread), LOW);
+  });
+}

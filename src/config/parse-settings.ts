@@ -1,48 +1,9 @@
+import { isAbsolute } from "node:path";
 import { parse, TomlError } from "smol-toml";
-import { isRecord } from "../model/json.ts";
 import { UserError } from "../model/user-error.ts";
 import { expandPath, type Host } from "./host.ts";
-import type { AgentSettings, Settings } from "./settings.ts";
-
-/** One TOML table, whose values are checked as they are taken. */
-class Table {
-  readonly #values: Readonly<Record<string, unknown>>;
-  readonly #name: string;
-  readonly #path: string;
-
-  constructor(value: unknown, name: string, path: string) {
-    this.#name = name;
-    this.#path = path;
-    if (!isRecord(value)) throw new UserError(`${path}: ${name} must be a table, as in [${name}].`);
-    this.#values = value;
-  }
-
-  #take<T>(key: string, fits: (value: unknown) => value is T, wanted: string): T | undefined {
-    const value = this.#values[key];
-    if (value === undefined || fits(value)) return value;
-    throw new UserError(`${this.#path}: ${this.#name}.${key} must be ${wanted}.`);
-  }
-
-  flag(key: string): boolean {
-    return this.#take(key, (value) => typeof value === "boolean", "true or false") ?? false;
-  }
-
-  text(key: string): string | null {
-    return this.#take(key, (value) => typeof value === "string", "text in quotes") ?? null;
-  }
-
-  texts(key: string): string[] {
-    const fits = (value: unknown): value is string[] =>
-      Array.isArray(value) && value.every((item) => typeof item === "string");
-    return this.#take(key, fits, 'a list of texts, as in ["a", "b"]') ?? [];
-  }
-
-  /** The tables inside the table `key`, by name. */
-  tables(key: string): [string, Table][] {
-    const inner = new Table(this.#values[key] ?? {}, key, this.#path).#values;
-    return Object.entries(inner).map(([name, value]) => [name, new Table(value, `${key}.${name}`, this.#path)]);
-  }
-}
+import type { AgentSettings, Remote, Settings } from "./settings.ts";
+import { Table } from "./table.ts";
 
 function parseToml(text: string, path: string): unknown {
   try {
@@ -50,24 +11,54 @@ function parseToml(text: string, path: string): unknown {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-    throw new UserError(`${path}, line ${error.line}: ${cause}. Mend the line or remove it.`);
+    const remedy = /escape/.test(cause ?? "") ? "Put a Windows path in single quotes" : "Mend the line or remove it";
+    throw new UserError(`${path}, line ${error.line}: ${cause}. ${remedy}.`);
   }
+}
+
+function patternsOf(table: Table, key: string): string[] {
+  const patterns = table.texts(key);
+  const relative = patterns.find((pattern) => !/^~[/\\]/.test(pattern) && !isAbsolute(pattern));
+  if (relative !== undefined) throw table.fault(key, `has '${relative}', but a pattern must start with ~/ or /`);
+  return patterns;
 }
 
 function agentOf(table: Table, host: Host): AgentSettings {
   const fromHome = (path: string) => expandPath(path, { ...host, cwd: host.home });
   const bin = table.text("bin");
+  const disabled = table.flag("disabled");
+  const plugin = table.text("plugin")?.toLowerCase() ?? null;
+  const patterns = [...patternsOf(table, "file_patterns"), ...patternsOf(table, "extra_patterns")];
+  const homes = table.texts("homes").map(fromHome);
+  if (plugin !== null && !disabled && patterns.length + homes.length === 0) {
+    throw table.fault("plugin", 'needs file_patterns beside it, as in ["~/.mybot/sessions/*.jsonl"]');
+  }
   return {
-    disabled: table.flag("disabled"),
+    disabled,
     bin: bin && /[/\\]/.test(bin) ? fromHome(bin) : bin,
     args: table.texts("args"),
-    homes: table.texts("homes").map(fromHome),
+    homes,
+    plugin,
+    patterns,
   };
 }
 
+function remoteOf([name, table]: readonly [string, Table]): Remote {
+  const host = table.text("host");
+  const ahPath = table.text("ah_path") || "ah";
+  if (!host) throw table.fault(null, 'needs a host, as in host = "dev.example.com"');
+  if (host.startsWith("-")) throw table.fault("host", "must not start with a dash. Put ssh's options in ~/.ssh/config");
+  if (ahPath.startsWith("~"))
+    throw table.fault("ah_path", "must be an absolute path or a bare name; ~ is not expanded there");
+  return { name, host, ahPath };
+}
+
 export function parseSettings(text: string, path: string, host: Host): Settings {
-  const file = new Table(parseToml(text, path), "", path);
+  const file = new Table(parseToml(text, path), [], { path, text });
+  const agents = file.table("agents").tables();
   return {
-    agents: Object.fromEntries(file.tables("agents").map(([id, table]) => [id.toLowerCase(), agentOf(table, host)])),
+    agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), agentOf(table, host)])),
+    remotes: file.table("remotes").tables().map(remoteOf),
+    warnings: file.warnings(),
   };
 }

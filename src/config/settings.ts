@@ -11,19 +11,37 @@ export type AgentSettings = Readonly<{
   args: readonly string[];
   /** Further home folders (profiles). */
   homes: readonly string[];
+  /** For an agent of the user's own: the built-in one whose format it has. */
+  plugin: string | null;
+  /** Globs of further session files. Each is absolute or starts with `~/`. */
+  patterns: readonly string[];
 }>;
 
-export type Settings = Readonly<{ agents: Readonly<Record<string, AgentSettings>> }>;
+/** Another machine that has `ah`. */
+export type Remote = Readonly<{ name: string; host: string; ahPath: string }>;
 
-export const NO_SETTINGS: Settings = { agents: {} };
+export type Settings = Readonly<{
+  agents: Readonly<Record<string, AgentSettings>>;
+  remotes: readonly Remote[];
+  /** What the file holds that means nothing to us. */
+  warnings: readonly string[];
+}>;
 
-export function agentSettings(settings: Settings, agent: string): AgentSettings {
-  return settings.agents[agent] ?? { disabled: false, bin: null, args: [], homes: [] };
+export const NO_SETTINGS: Settings = { agents: {}, remotes: [], warnings: [] };
+
+const USUAL: AgentSettings = { disabled: false, bin: null, args: [], homes: [], plugin: null, patterns: [] };
+
+export function agentSettings({ agents }: Settings, agent: string): AgentSettings {
+  return (Object.hasOwn(agents, agent) && agents[agent]) || USUAL;
+}
+
+export function settingsPath(host: Host): string {
+  return join(host.home, ".ahrc");
 }
 
 /** Reads `~/.ahrc`, which is optional. */
 export async function loadSettings(host: Host): Promise<Settings> {
-  const path = join(host.home, ".ahrc");
+  const path = settingsPath(host);
   let bytes: Buffer;
   try {
     bytes = readFileSync(path);
@@ -31,6 +49,7 @@ export async function loadSettings(host: Host): Promise<Settings> {
     if (errorCode(error) === "ENOENT") return NO_SETTINGS;
     throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }
+  if (bytes.includes(0)) throw new UserError(`${path} is not UTF-8; it may be UTF-16. Save it as UTF-8.`);
   const { parseSettings } = await import("./parse-settings.ts");
   return parseSettings(new TextDecoder().decode(bytes), path, host);
 }

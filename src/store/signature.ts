@@ -1,15 +1,14 @@
 /**
- * A chunk's signature has one hashed bit for each 4 bytes in a row of its folded text, and about as many bits as the
+ * A chunk's signature has one hashed bit for each 3 and each 4 bytes in a row of its folded text, and about as many bits as the
  * text has bytes. A text whose bits are not all set is not in the chunk.
  *
  * The bits are laid out in `SLICES` equal slices, and a hash picks the slice whatever the signature's size. So the same
  * slice of many signatures can be stored together, and a search reads only the slices that its own text hashes to.
  */
 export const SLICES = 128;
-const GRAM_BYTES = 4;
 const MAX_SLICE_BYTES = 512;
 /** More grams than this hardly narrow a search any further, and each costs a read. */
-const MAX_GRAMS = 16;
+const MAX_GRAMS = 20;
 
 function hash(gram: number): number {
   return Math.imul(gram, 0x9e3779b1);
@@ -33,13 +32,19 @@ export function hasBit(bits: Uint8Array, offset: number, width: number, hashed: 
   return ((bits[offset + byteOf(hashed, width) - sliceOf(hashed) * width] ?? 0) & maskOf(hashed)) !== 0;
 }
 
+/** A gram of three bytes is one of four whose first byte never occurs in text. */
+const SHORT = 0xfe << 24;
+
 function setBits(folded: Uint8Array, bits: Uint8Array, width: number): void {
-  let gram = ((folded[0] ?? 0) << 16) | ((folded[1] ?? 0) << 8) | (folded[2] ?? 0);
-  for (let i = 3, length = folded.length; i < length; i++) {
+  let gram = (SHORT >> 8) | ((folded[0] ?? 0) << 8) | (folded[1] ?? 0);
+  for (let i = 2, length = folded.length; i < length; i++) {
     gram = (gram << 8) | (folded[i] ?? 0);
-    const hashed = hash(gram);
-    const at = byteOf(hashed, width);
-    bits[at] = (bits[at] ?? 0) | maskOf(hashed);
+    const long = hash(gram);
+    const short = hash((gram & 0xffffff) | SHORT);
+    const longAt = byteOf(long, width);
+    bits[longAt] = (bits[longAt] ?? 0) | maskOf(long);
+    const shortAt = byteOf(short, width);
+    bits[shortAt] = (bits[shortAt] ?? 0) | maskOf(short);
   }
 }
 
@@ -61,10 +66,16 @@ export function narrows(need: Need): boolean {
 }
 
 export function needText(folded: Buffer): Need {
-  const count = Math.max(0, folded.length - GRAM_BYTES + 1);
-  const taken = Math.min(count, MAX_GRAMS);
-  const grams = Array.from({ length: taken }, (_, i) => hash(folded.readInt32BE(Math.floor((i * count) / taken))));
-  return { grams, choices: [] };
+  const starts = (bytes: number) => Array.from({ length: Math.max(0, folded.length - bytes + 1) }, (_, at) => at);
+  const all = [
+    ...starts(4).map((at) => folded.readInt32BE(at)),
+    ...starts(3).map((at) => folded.readUIntBE(at, 3) | SHORT),
+  ];
+  const taken = Math.min(all.length, MAX_GRAMS);
+  return {
+    grams: Array.from({ length: taken }, (_, i) => hash(all[Math.floor((i * all.length) / taken)] ?? 0)),
+    choices: [],
+  };
 }
 
 export function needAll(needs: readonly Need[]): Need {

@@ -29,7 +29,7 @@ describe("searching", () => {
     const pty = await browse(makeHistory());
     await play(
       pty,
-      ["econnrefused", /failed: .*ECONNREFUSED 5432/],
+      ["5432 | econnrefused", /failed: .*ECONNREFUSED 5432/],
       ["", /match 1 of 2[\s\S]*Error: ECONNREFUSED/],
     );
     expect(pty.screen()).not.toContain("Login should expire");

@@ -48,6 +48,10 @@ export class Disk {
     });
   }
 
+  isFile(path: string): boolean {
+    return this.#try(path, () => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
+  }
+
   /** Only for a regular file: reading a pipe or a device could wait for ever. */
   file(path: string): FileInfo | undefined {
     const stats = this.#try(path, () => statSync(path, { throwIfNoEntry: false }));

@@ -108,8 +108,8 @@ export class Desk {
       this.page(this.#page.request);
   }
 
-  /** Does ahead what the first keystroke would have to wait for, and gathers the values that complete filters. */
-  prepare(): void {
+  /** Does ahead what the first keystroke would have to wait for. */
+  warmUp(): void {
     const { search } = questionOf("e", this.history, 0);
     const { families } = this.history.catalog;
     const warmUp = function* () {
@@ -119,6 +119,9 @@ export class Desk {
       }
     };
     this.#start("warm-up", warmUp(), () => {});
+  }
+
+  gatherValues(): void {
     this.#start("values", filterValues(this.history), () => {}, this.#outlets.onValues);
   }
 

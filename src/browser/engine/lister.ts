@@ -7,11 +7,11 @@ import type { Steps } from "../../search/scanner.ts";
 import type { Listing, ListRequest, Row } from "../../view/news.ts";
 import type { Findings } from "./findings.ts";
 
-/** The first rows are sent after this long, and later ones at twice the interval each time. */
-const FIRST_SENDING_MS = 10;
+/** The first rows are sent after this long, and later ones at four times the interval each time. */
+const FIRST_SENDING_MS = 5;
 const LONGEST_INTERVAL_MS = 200;
 /** More than a screen holds. The hits of the rows below are filled in afterwards. */
-const VISIBLE_ROWS = 30;
+const VISIBLE_ROWS = 24;
 
 export type Listener = Readonly<{
   findingsOf(question: Question): Findings;
@@ -88,7 +88,7 @@ export class Lister {
       const { count } = this.#answer.ranking;
       if (count === sent || performance.now() < due) continue;
       yield* this.#send();
-      [interval, sent] = [Math.min(2 * interval, LONGEST_INTERVAL_MS), count];
+      [interval, sent] = [Math.min(4 * interval, LONGEST_INTERVAL_MS), count];
       due = performance.now() + interval;
     }
   }

@@ -85,6 +85,7 @@ export class Service {
     });
     this.#report({});
     this.#desk.list(this.#list);
+    this.#desk.warmUp();
     if (this.#page) this.#desk.page(this.#page);
   }
 
@@ -143,7 +144,7 @@ export class Service {
     desk.indexed = true;
     desk.refresh();
     this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
-    if (this.#valuesFor !== this.#status.sessions) desk.prepare();
+    if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();
     this.#valuesFor = this.#status.sessions;
   }
 

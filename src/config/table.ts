@@ -1,0 +1,76 @@
+import { isRecord } from "../model/json.ts";
+import { didYouMean } from "../model/nearest.ts";
+import { UserError } from "../model/user-error.ts";
+
+export type File = Readonly<{ path: string; text: string }>;
+
+/** One table of the settings file, whose values are checked as they are taken. Keys are read in any case. */
+export class Table {
+  readonly #values: ReadonlyMap<string, unknown>;
+  readonly #names: readonly string[];
+  readonly #file: File;
+  readonly #asked = new Set<string>();
+  readonly #inner: Table[] = [];
+
+  constructor(value: unknown, names: readonly string[], file: File) {
+    this.#names = names;
+    this.#file = file;
+    if (!isRecord(value)) throw this.fault(null, `must be a table, as in [${names.join(".")}]`);
+    this.#values = new Map(Object.entries(value));
+  }
+
+  /** The parser keeps no places, so the line is found by looking for each name after the one before. */
+  #place(key: string | null): string {
+    const names = key === null ? this.#names : [...this.#names, key];
+    const text = this.#file.text.toLowerCase().replace(/^\s*#.*/gm, (comment) => comment.replace(/[^\n]/g, " "));
+    const at = names.reduce((from, name) => Math.max(from, text.indexOf(name.toLowerCase(), from)), 0);
+    return `${this.#file.path}, line ${text.slice(0, at).split("\n").length}: ${names.join(".")}`;
+  }
+
+  fault(key: string | null, problem: string): UserError {
+    return new UserError(`${this.#place(key)} ${problem}.`);
+  }
+
+  #value(key: string): unknown {
+    this.#asked.add(key);
+    return [...this.#values].find(([name]) => name.toLowerCase() === key)?.[1];
+  }
+
+  #take<T>(key: string, fits: (value: unknown) => value is T, wanted: string): T | undefined {
+    const value = this.#value(key);
+    if (value === undefined || fits(value)) return value;
+    throw this.fault(key, `must be ${wanted}`);
+  }
+
+  flag(key: string, otherwise = false): boolean {
+    return this.#take(key, (value) => typeof value === "boolean", "true or false") ?? otherwise;
+  }
+
+  text(key: string): string | null {
+    return this.#take(key, (value) => typeof value === "string", "text in quotes") ?? null;
+  }
+
+  texts(key: string): string[] {
+    const fits = (value: unknown): value is string[] =>
+      Array.isArray(value) && value.every((item) => typeof item === "string");
+    return this.#take(key, fits, 'a list of texts, as in ["a", "b"]') ?? [];
+  }
+
+  table(key: string): Table {
+    const table = new Table(this.#value(key) ?? {}, [...this.#names, key], this.#file);
+    this.#inner.push(table);
+    return table;
+  }
+
+  /** Every value, as a table under a name that the user chose. */
+  tables(): [string, Table][] {
+    return [...this.#values.keys()].map((name) => [name, this.table(name.toLowerCase())]);
+  }
+
+  /** The keys, here and below, that nothing asked for. */
+  warnings(): string[] {
+    const unknown = [...this.#values.keys()].filter((key) => !this.#asked.has(key.toLowerCase()));
+    const own = unknown.map((key) => `${this.#place(key)} is not a setting.${didYouMean(key, [...this.#asked])}`);
+    return [...own, ...this.#inner.flatMap((table) => table.warnings())];
+  }
+}

@@ -58,6 +58,10 @@ export interface Agent {
   /** Two letters, for narrow screens. */
   readonly short: string;
   readonly color: Color;
+  /** What the reader was checked against: files that the real agent wrote, or only a description of the format. */
+  readonly checked: "files" | "description";
+  /** What its files record, beyond prompts and replies. */
+  readonly records: readonly ("tools" | "thinking" | "tokens" | "subagents" | "forks" | "plans")[];
   /** The environment variables that move its history. */
   readonly variables: readonly string[];
 
@@ -67,6 +71,8 @@ export interface Agent {
   places(root: string): string[];
   /** Runs before every command, so it lists and stats, and reads next to nothing. */
   sources(root: string, disk: Disk): Source[];
+  /** The sources in a file that a pattern of the user's matched. Without this, the file is one source. */
+  sourcesInFile?(path: string, disk: Disk): Source[];
   /**
    * Reads a source whole or, given the bookmark of an earlier reading, only what was appended since.
    * A reader that returns no bookmark is never given one. Throwing costs this source only.

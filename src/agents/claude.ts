@@ -15,6 +15,8 @@ export const claude: Agent = {
   name: "Claude Code",
   short: "cl",
   color: "yellow",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...movableHome("CLAUDE_CONFIG_DIR", ".claude"),
   places: (root) => [join(root, "projects")],
   sources: listSources,

@@ -25,6 +25,8 @@ export const codex: Agent = {
   name: "Codex",
   short: "cx",
   color: "cyan",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...movableHome("CODEX_HOME", ".codex"),
   places: placesOf,
   sources: sourcesOf,

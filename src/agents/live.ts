@@ -1,5 +1,5 @@
 import type { Live, Session } from "../model/session.ts";
-import { agentNamed, type Root } from "./roots.ts";
+import { agentOf, type Root } from "./roots.ts";
 import { Disk } from "./shared/disk.ts";
 
 export type LiveSessions = ReadonlyMap<string, Live>;
@@ -8,9 +8,10 @@ const nameOf = (agent: string, root: string, id: string) => `${agent}\n${root}\n
 
 export function liveSessions(roots: readonly Root[], disk = new Disk()): LiveSessions {
   return new Map(
-    roots.flatMap(({ agent, path }) =>
-      (agentNamed(agent).live?.(path, disk) ?? []).map((live): [string, Live] => [nameOf(agent, path, live.id), live]),
-    ),
+    roots.flatMap((root) => {
+      const open = root.patterns ? [] : (agentOf(root).live?.(root.path, disk) ?? []);
+      return open.map((live): [string, Live] => [nameOf(root.agent, root.path, live.id), live]);
+    }),
   );
 }
 

@@ -1,20 +1,67 @@
 import { realpathSync } from "node:fs";
 import type { Host } from "../config/host.ts";
 import { agentSettings, type Settings } from "../config/settings.ts";
+import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Agent } from "./agent.ts";
 import { AGENTS } from "./registry.ts";
 
-/** One folder that holds one agent's history. */
-export type Root = Readonly<{ agent: string; path: string }>;
+/** An agent's name and, if it is one of the user's own, that of the built-in agent whose format it has. */
+export type Named = Readonly<{ agent: string; plugin?: string }>;
 
-export function agentNamed(id: string): Agent {
-  const agent = AGENTS.find((candidate) => candidate.id === id);
-  if (!agent) throw new UserError(`Unknown agent "${id}". Known agents: ${AGENTS.map((a) => a.id).join(", ")}.`);
-  return agent;
+/** One folder that holds one agent's history, or the files that the user's patterns add to it. */
+export type Root = Named &
+  Readonly<{
+    /** With `patterns`, only a name. */
+    path: string;
+    /** `covered` are the agent's folders, whose sessions a pattern must not list a second time. */
+    patterns?: Readonly<{ globs: readonly string[]; home: string; covered: readonly string[] }>;
+  }>;
+
+const builtIn = (id: string) => AGENTS.find((candidate) => candidate.id === id);
+
+function unknownAgent(id: string, known: readonly string[]): UserError {
+  return new UserError(`Unknown agent '${id}'.${didYouMean(id, known)} ah list-agents lists them.`);
 }
 
-function realPath(path: string): string {
+export function agentOf({ agent: id, plugin }: Named): Agent {
+  const agent = builtIn(plugin ?? id);
+  if (!agent) throw unknownAgent(id, []);
+  return plugin ? { ...agent, id, name: id, short: id.slice(0, 2) } : agent;
+}
+
+function customAgents({ agents }: Settings): Named[] {
+  return Object.entries(agents).flatMap(([agent, { plugin, disabled }]): Named[] => {
+    if (builtIn(agent) || (disabled && plugin === null)) return [];
+    if (plugin !== null && builtIn(plugin)) return [{ agent, plugin }];
+    const guess = didYouMean(
+      plugin ?? agent,
+      AGENTS.map(({ id }) => id),
+    );
+    const problem = plugin === null ? "is not a known agent, and has no plugin" : `has the unknown plugin '${plugin}'`;
+    throw new UserError(
+      `~/.ahrc: [agents.${agent}] ${problem}.${guess || " Name the agent whose format it has as its plugin."}`,
+    );
+  });
+}
+
+/** The built-in agents and the user's own, disabled or not. */
+export function namedAgents(settings: Settings): Named[] {
+  return [...AGENTS.map(({ id }) => ({ agent: id })), ...customAgents(settings)];
+}
+
+export function agentIds(settings: Settings): string[] {
+  return namedAgents(settings).map(({ agent }) => agent);
+}
+
+/** The id of the agent that a person typed. */
+export function checkedAgentId(typed: string, settings: Settings): string {
+  const known = agentIds(settings);
+  if (!known.includes(typed.toLowerCase())) throw unknownAgent(typed, known);
+  return typed.toLowerCase();
+}
+
+export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
@@ -29,9 +76,18 @@ function distinct(paths: readonly string[]): string[] {
   return paths.filter((_, index) => real.indexOf(real[index] ?? "") === index);
 }
 
+export function rootsOfAgent(named: Named, host: Host, settings: Settings): Root[] {
+  const { homes, patterns: globs } = agentSettings(settings, named.agent);
+  const covered = distinct([...(named.plugin ? [] : agentOf(named).roots(host)), ...homes]);
+  const added = {
+    ...named,
+    path: `patterns for ${named.plugin ?? named.agent}`,
+    patterns: { globs, home: host.home, covered },
+  };
+  return [...covered.map((path) => ({ ...named, path })), ...(globs.length > 0 ? [added] : [])];
+}
+
 export function rootsOf(host: Host, settings: Settings): Root[] {
-  return AGENTS.flatMap((agent) => {
-    const { disabled, homes } = agentSettings(settings, agent.id);
-    return disabled ? [] : distinct([...agent.roots(host), ...homes]).map((path) => ({ agent: agent.id, path }));
-  });
+  const enabled = namedAgents(settings).filter(({ agent }) => !agentSettings(settings, agent).disabled);
+  return enabled.flatMap((named) => rootsOfAgent(named, host, settings));
 }

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import type { Agent } from "../agents/agent.ts";
-import { agentNamed } from "../agents/roots.ts";
+import { agentOf } from "../agents/roots.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, type Host } from "../config/host.ts";
@@ -49,16 +49,16 @@ function folderOf(session: Session, request: LaunchRequest, host: Host): string 
 }
 
 function programOf({ host, settings }: Context, session: Session): Pick<Launch, "program" | "env"> {
-  const agent = agentNamed(session.agent);
+  const agent = agentOf(session);
   return {
     program: agentSettings(settings, agent.id).bin || agent.program,
-    env: agent.profile?.(session.root, host) ?? {},
+    env: (isAbsolute(session.root) && agent.profile?.(session.root, host)) || {},
   };
 }
 
 /** What to run for a session, or why nothing can be. Looks at no disk. */
 export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
-  const own = argumentsFor(agentNamed(session.agent), session, request);
+  const own = argumentsFor(agentOf(session), session, request);
   if ("refused" in own) return own;
   const options = [...agentSettings(context.settings, session.agent).args, ...(request.extraArgs ?? [])];
   const cwd = folderOf(session, request, context.host);
@@ -70,7 +70,7 @@ export function launchOf(context: Context, session: Session, request: LaunchRequ
  * It names every variable that moves the agent's history.
  */
 export function withOwnProfile(launch: Launch, session: Session, host: Host): Launch {
-  const ours = agentNamed(session.agent).variables.map((name) => [name, host.env[name] ?? null]);
+  const ours = agentOf(session).variables.map((name) => [name, host.env[name] ?? null]);
   return { ...launch, env: { ...Object.fromEntries(ours), ...launch.env } };
 }
 
@@ -92,11 +92,14 @@ function folderGone(folder: string, host: Host): Obstacle | undefined {
 
 /** What stands in the way of a launch now, in the order to ask about it. */
 export function obstaclesTo(context: Context, session: Session, request: LaunchRequest): Obstacle[] {
-  const agent = agentNamed(session.agent);
+  const agent = agentOf(session);
   const { program, env } = programOf(context, session);
   const folder = folderOf(session, request, context.host);
   const isThis = (live: Live) => live.id === session.id;
-  const live = request.mode === "resume" ? agent.live?.(session.root, new Disk()).find(isThis) : undefined;
+  const live =
+    request.mode === "resume" && isAbsolute(session.root)
+      ? agent.live?.(session.root, new Disk()).find(isThis)
+      : undefined;
   const archived = request.mode !== "new" && session.archived && !UNSAFE_ID.test(session.id);
   const unarchive = archived ? agent.unarchive?.(session) : undefined;
   const obstacles: (Obstacle | undefined)[] = [

@@ -1,6 +1,9 @@
+import { agent } from "./agent.ts";
 import type { Command } from "./command.ts";
 import { find } from "./find.ts";
+import { listAgents } from "./list-agents.ts";
 import { log } from "./log.ts";
+import { project } from "./project.ts";
 import { resume } from "./resume.ts";
 import { search } from "./search.ts";
 import { show } from "./show.ts";
@@ -8,9 +11,9 @@ import { sync } from "./sync.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
-  Find: [find, log, search],
+  Find: [find, log, search, project, agent],
   "Read and go on": [show, resume],
-  "Look after": [sync],
+  "Look after": [sync, listAgents],
 };
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();

@@ -20,7 +20,7 @@ function problemNote([first, ...others]: readonly Problem[]): string | null {
 /** `work` may be run a second time, from its start. */
 export function withRun<T>(context: Context, caller: Caller, work: (run: Run) => Promise<T>): Promise<T> {
   const { path, notice } = locateIndex(context.host);
-  if (notice) caller.note(`${notice}.`);
+  for (const warning of [...context.settings.warnings, ...(notice ? [`${notice}.`] : [])]) caller.note(warning);
   return withIndex(path, (index) => {
     const open = async () => {
       const roots = rootsOf(context.host, context.settings);

@@ -40,7 +40,9 @@ export type Session = Readonly<{
   /** Its place in the index. Changes when the source is read again. */
   row: number;
   agent: string;
-  /** The agent's home folder, or profile, that holds it. */
+  /** For an agent of the user's own: the built-in one whose format it has. */
+  plugin?: string;
+  /** The agent's home folder, or profile, that holds it. Not a path if a pattern of the user's found it. */
   root: string;
   id: string;
   parentId: string | null;

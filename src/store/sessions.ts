@@ -30,6 +30,7 @@ function sessionOf(row: Row, root: RootName): Session {
     key: `${root.agent}\n${root.path}\n${row[1]}`,
     row: row[0],
     agent: root.agent,
+    plugin: root.plugin,
     root: root.path,
     path: row[2],
     id: row[3],

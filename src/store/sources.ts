@@ -4,7 +4,7 @@ import type { Index } from "./database.ts";
 import { settle, sharersOf } from "./owners.ts";
 import { dropSignature } from "./segments.ts";
 
-export type RootName = Readonly<{ agent: string; path: string }>;
+export type RootName = Readonly<{ agent: string; path: string; plugin?: string }>;
 /** Files that a reading used or missed, and whether each was there. */
 export type Needs = Readonly<Record<string, boolean>>;
 export type KnownSource = Readonly<{ id: number; path: string; fingerprint: string; needs: Needs | null }>;

@@ -1,5 +1,5 @@
 import { type Bookmark, ReadAgain, type Source } from "../agents/agent.ts";
-import { agentNamed, type Root } from "../agents/roots.ts";
+import { agentOf, type Root } from "../agents/roots.ts";
 import type { Problem } from "../model/session.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { ChunkBuilder, LANES } from "../store/chunk.ts";
@@ -94,7 +94,7 @@ export class Indexer {
     const firstNewUsage = before.tally.usages;
     const draft = new Draft({ tally: before.tally, builders: this.#builders, reopen });
     try {
-      const bookmark = agentNamed(root.agent).read(source, draft, before.bookmark);
+      const bookmark = agentOf(root).read(source, draft, before.bookmark);
       this.#queue(draft, () => row, { source, witness, bookmark, firstNewUsage });
       return true;
     } catch (error) {
@@ -121,7 +121,7 @@ export class Indexer {
         }),
     });
     try {
-      const bookmark = agentNamed(root.agent).read(source, draft);
+      const bookmark = agentOf(root).read(source, draft);
       this.#queue(draft, row, { source, witness, bookmark, firstNewUsage: 0 });
     } catch (error) {
       if (begun !== undefined) this.#writes.push(() => removeSource(index, row()));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Source } from "../agents/agent.ts";
-import { agentNamed, type Root } from "../agents/roots.ts";
+import { placesOf, sourcesOf } from "../agents/root-sources.ts";
+import type { Root } from "../agents/roots.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Place, Problem } from "../model/session.ts";
@@ -15,7 +16,7 @@ export type Survey = Readonly<{ root: Root; sources: readonly Source[]; disk: Di
 export function survey(root: Root): Survey {
   const disk = new Disk();
   try {
-    return { root, sources: agentNamed(root.agent).sources(root.path, disk), disk };
+    return { root, sources: sourcesOf(root, disk), disk };
   } catch (error) {
     disk.fail(root.path, reasonOf(error));
     return { root, sources: [], disk };
@@ -56,12 +57,11 @@ export function problemsIn({ root, disk }: Survey): Problem[] {
 }
 
 export function placesIn({ root, sources, disk }: Survey): Place[] {
-  return agentNamed(root.agent)
-    .places(root.path)
-    .map((path) => {
-      const count = sources.filter((source) => isWithin(source.path, path)).length;
-      const failure = disk.failures.find((failed) => isWithin(path, failed.path))?.reason;
-      const nothing = failure ?? (existsSync(path) ? "empty" : "no such folder");
-      return { agent: root.agent, path, found: count === 0 ? nothing : count === 1 ? "1 file" : `${count} files` };
-    });
+  return placesOf(root).map((path) => {
+    const start = root.patterns ? path.replace(/[^/\\]*[*?[{].*/s, "") : path;
+    const count = sources.filter((source) => isWithin(source.path, start)).length;
+    const failure = disk.failures.find((failed) => isWithin(start, failed.path))?.reason;
+    const nothing = failure ?? (existsSync(start) ? "empty" : "no such folder");
+    return { agent: root.agent, path, found: count === 0 ? nothing : count === 1 ? "1 file" : `${count} files` };
+  });
 }

@@ -1,5 +1,4 @@
 /** Where the history was looked for, and what could not be read. */
-import { agentNamed } from "../agents/roots.ts";
 import { fit, type Line, span } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
 import type { Place } from "../model/session.ts";
@@ -20,7 +19,7 @@ export function placeLines(places: readonly Place[], home: string, width: number
     widest((place) => shortPath(place.path, home)),
   );
   return places.map(({ agent, path, found }) => [
-    span(`  ${agent.padEnd(agentWidth)}  `, { color: agentNamed(agent).color }),
+    span(`  ${agent.padEnd(agentWidth)}  `, BOLD),
     ...fit([safe(shortPath(path, home))], pathWidth),
     span("  "),
     safe(found, DIM),

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 export const AH = join(PROJECT, "dist/ah.js");
@@ -13,7 +13,8 @@ export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`)
 /** A home folder that is removed after the test, with a clean environment and a private `PATH`. */
 export function makeHome({ fixture = "", env: extra = {} } = {}) {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "ah-test-")));
-  onTestFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
+  // An indexing process outlives a killed browser by a moment.
+  onTestFinished(() => vi.waitFor(() => rmSync(path, { recursive: true, force: true }), 10_000));
   if (fixture) cpSync(join(PROJECT, "fixtures", fixture), path, { recursive: true });
   const bin = join(path, "bin");
   mkdirSync(bin);

@@ -1,5 +1,6 @@
 /** A session as it grows. */
 import { rawBlocks } from "../../agents/raw.ts";
+import { rootsOf } from "../../agents/roots.ts";
 import type { Context } from "../../config/context.ts";
 import type { Session } from "../../model/session.ts";
 import { History } from "../../search/history.ts";
@@ -13,7 +14,8 @@ async function* versionsOf(
   indexPath: string,
   { agent, root, key }: Session,
 ): AsyncGenerator<[History, Session]> {
-  for await (const _ of follow(indexPath, [{ agent, path: root }], {})) {
+  const roots = rootsOf(context.host, context.settings).filter((each) => each.agent === agent && each.path === root);
+  for await (const _ of follow(indexPath, roots, {})) {
     const index = new Index(indexPath);
     try {
       index.freeze();

@@ -1,10 +1,10 @@
 /** Finds the one session that a command is about. */
+import { realPath } from "../../agents/roots.ts";
 import { expandPath } from "../../config/host.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
-import { realPath } from "./scope.ts";
 import { nothingSelected, type Selected, type Selection, select } from "./select.ts";
 
 const LISTED_CANDIDATES = 10;

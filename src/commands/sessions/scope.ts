@@ -1,7 +1,6 @@
 /** The sessions that the filters of a command leave, newest first. */
-import { realpathSync } from "node:fs";
 import { AGENTS } from "../../agents/registry.ts";
-import { agentNamed } from "../../agents/roots.ts";
+import { checkedAgentId, realPath } from "../../agents/roots.ts";
 import { expandPath, type Host } from "../../config/host.ts";
 import { isWithin, lastName } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
@@ -27,14 +26,6 @@ export function timeTest({ since, until }: Pick<Scope, "since" | "until">, now: 
   const start = since === undefined ? Number.NEGATIVE_INFINITY : periodOf(since, now).start;
   const end = until === undefined ? Number.POSITIVE_INFINITY : periodOf(until, now).end;
   return (at) => at >= start && at < end;
-}
-
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }
 
 export function projectName(session: Session): string {
@@ -73,7 +64,7 @@ function checkTool(tool: string | undefined): void {
 
 function testsOf(scope: Scope, history: History, now: number): (Test | false | undefined)[] {
   const inPeriod = timeTest(scope, now);
-  const agents = scope.agent?.map((name) => agentNamed(name.toLowerCase()).id);
+  const agents = scope.agent?.map((name) => checkedAgentId(name, history.context.settings));
   const project = scope.project?.toLowerCase();
   const names = (session: Session) => [projectName(session), session.projectRaw, history.projectOf(session)];
   // Where subagents are not listed, what they did counts for their parent.

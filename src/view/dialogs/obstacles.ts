@@ -1,5 +1,5 @@
 /** What stands in the way of a launch, and the ways out. */
-import { agentNamed } from "../../agents/roots.ts";
+import { agentOf } from "../../agents/roots.ts";
 import type { Obstacle } from "../../commands/launch.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Attempt } from "../effects.ts";
@@ -33,7 +33,7 @@ function accepting(attempt: Attempt, obstacle: Obstacle): Attempt {
 }
 
 function notInstalled(attempt: Attempt, { program }: ObstacleOf<"not-installed">): Menu {
-  const { id, name } = agentNamed(attempt.row.session.agent);
+  const { id, name } = agentOf(attempt.row.session);
   return {
     title: `${name} is not installed`,
     intro: `There is no program "${program}" on PATH. Install it, or set bin under [agents.${id}] in ~/.ahrc.`,
@@ -102,7 +102,7 @@ function running(state: State, attempt: Attempt, obstacle: ObstacleOf<"running">
   ];
   return {
     title: "This session is already running",
-    intro: `${agentNamed(row.session.agent).name} ${DOING[doing]}${where && ` (${where})`}.`,
+    intro: `${agentOf(row.session).name} ${DOING[doing]}${where && ` (${where})`}.`,
     choices: choices.filter((choice) => choice !== false),
   };
 }
@@ -116,7 +116,7 @@ function archived(attempt: Attempt, obstacle: ObstacleOf<"archived">): Menu {
   };
   return {
     title: "This session is archived",
-    intro: `${agentNamed(attempt.row.session.agent).name} has to take it out of its archive first.`,
+    intro: `${agentOf(attempt.row.session).name} has to take it out of its archive first.`,
     choices: [unarchive, read(attempt)],
   };
 }

@@ -1,4 +1,4 @@
-import { agentNamed } from "../../agents/roots.ts";
+import { agentOf } from "../../agents/roots.ts";
 import { fit, type Line, lineWidth, mark, span, spread, truncate } from "../../model/line.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { textWidth } from "../../model/width.ts";
@@ -21,7 +21,7 @@ const PROJECT = { color: "blue" } as const;
 const NARROW = { project: 50, agent: 50, shortAgent: 32 };
 
 function details(row: Row, { width, projectWidth, agentWidth, now }: RowOptions): Line {
-  const { id, short, color } = agentNamed(row.session.agent);
+  const { id, short, color } = agentOf(row.session);
   const when = span(`${age(row.session.modifiedAt, now).padStart(4)} `, DIM);
   if (width < NARROW.shortAgent) return [when];
   if (width < NARROW.agent) return [span(short, { color }), when];

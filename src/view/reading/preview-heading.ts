@@ -1,4 +1,4 @@
-import { agentNamed } from "../../agents/roots.ts";
+import { agentOf } from "../../agents/roots.ts";
 import { type Line, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { marksOf } from "../list/marks.ts";
@@ -28,7 +28,7 @@ export function previewHeading(state: State): Line[] {
   const { session } = shown.row;
   const { editedFiles, prompts } = shown.page.overview;
   const { home } = state.context.host;
-  const { id, color } = agentNamed(session.agent);
+  const { id, color } = agentOf(session);
   const title = [safe(session.title || "(no prompt)", BOLD)];
   const where = dotted([
     span(id, { color }),

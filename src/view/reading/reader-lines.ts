@@ -1,4 +1,4 @@
-import { agentNamed } from "../../agents/roots.ts";
+import { agentOf } from "../../agents/roots.ts";
 import { type Line, span, spread } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Row } from "../news.ts";
@@ -22,7 +22,7 @@ function position(state: State, row: Row, { page, step, cursor }: Reading): Line
 
 export function readerTitle(state: State, wanted: Row, reading: Reading | null): Line {
   const { row = wanted, page } = state.transcript.shown ?? {};
-  const { id, color } = agentNamed(row.session.agent);
+  const { id, color } = agentOf(row.session);
   const title = dotted([
     page?.parent ? span("subagent", WARNING) : null,
     safe((page?.parent ? page.session : row.session).title || "(no prompt)", BOLD),

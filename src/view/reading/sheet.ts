@@ -1,4 +1,4 @@
-import { agentNamed } from "../../agents/roots.ts";
+import { agentOf } from "../../agents/roots.ts";
 import type { Step } from "../../model/step.ts";
 import type { Page } from "../news.ts";
 import { layout, type State } from "../state.ts";
@@ -23,7 +23,7 @@ function roomForSteps(state: State): { width: number; height: number } {
 
 export function sheetOf(state: State, page: Page): Sheet {
   const { width, height } = roomForSteps(state);
-  const { id, color } = agentNamed(page.session.agent);
+  const { id, color } = agentOf(page.session);
   const options: StepOptions = {
     width: Math.max(8, width),
     agent: { id, color },

@@ -1,0 +1,79 @@
+import type { Session } from "../model/session.ts";
+import { declare, type Run } from "./command.ts";
+import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "./listing.ts";
+import type { Values } from "./options.ts";
+import type { Result, Value } from "./result.ts";
+import { projectName } from "./sessions/scope.ts";
+import { nothingSelected, select } from "./sessions/select.ts";
+import { LISTING, MATCHING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
+
+const OPTIONS = { ...LISTING, ...MATCHING, ...SCOPE } as const;
+
+const FIELDS = {
+  project: "The name of the folder",
+  project_raw: "The agent's own name for it, in its newest session",
+  cwd: "The folder",
+  session_count: "The number of sessions",
+  sessions: "Its sessions, newest first, as a list of {agent, id, title, modified_at, path}",
+  agents: "The agents that worked there, as a list",
+  last_modified_at: "The time of its last message",
+  first_created_at: "The time its first session began",
+} as const;
+type Field = keyof typeof FIELDS;
+
+const USUAL: readonly Field[] = ["project", "session_count", "last_modified_at", "agents"];
+
+/** Newest first. */
+type Project = readonly [Session, ...Session[]];
+
+const GETTERS: Readonly<Record<Field, (sessions: Project) => Value>> = {
+  project: ([newest]) => projectName(newest),
+  project_raw: ([newest]) => newest.projectRaw ?? newest.cwd,
+  cwd: ([newest]) => newest.cwd,
+  session_count: (sessions) => sessions.length,
+  sessions: (sessions) =>
+    sessions.map(({ agent, id, title, modifiedAt, path }) => ({
+      agent,
+      id,
+      title,
+      modified_at: new Date(modifiedAt),
+      path,
+    })),
+  agents: (sessions) => [...new Set(sessions.map(({ agent }) => agent))].sort(),
+  last_modified_at: ([newest]) => new Date(newest.modifiedAt),
+  first_created_at: (sessions) =>
+    new Date(sessions.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity)),
+};
+
+async function runProject(given: Values<typeof OPTIONS>, { history: open, now }: Run): Promise<Result> {
+  if (given.list_fields) return fieldList(FIELDS, USUAL);
+  const values = { ...given, all: !given.here };
+  const columns = columnsOf(FIELDS, USUAL, values);
+  const sortField = fieldNamed(FIELDS, values.sort ?? "last_modified_at");
+  const history = await open();
+  const projects = new Map<string, [Session, ...Session[]]>();
+  for (const { session } of await select(values, history, now)) {
+    const name = session.cwd ?? `\0${projectName(session)}`;
+    if (!projects.get(name)?.push(session)) projects.set(name, [session]);
+  }
+  const rows = rowsOf(
+    sorted([...projects.values()], GETTERS[sortField], values),
+    [...new Set([...columns, sortField])],
+    GETTERS,
+  );
+  return { type: "rows", look: "table", columns, rows, whenEmpty: () => nothingSelected(values, history, now) };
+}
+
+export const project = declare(
+  {
+    name: "project",
+    aliases: ["projects"],
+    summary: "List the folders that have sessions",
+    details: ["It looks in every folder unless -d or --here is given."],
+    examples: [["ah project -S session_count", "the busiest first"]],
+    options: OPTIONS,
+    fields: FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  runProject,
+);

@@ -12,6 +12,8 @@ export const BUNDLE_OPTIONS = {
   target: "node20.19",
   minify: true,
   external: ["bindings"],
+  // Its main entry hides its `require` calls from a bundler.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   plugins: [inkAliasesForEsbuild],
   define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"', "import.meta.url": "importMetaUrl" },
   banner: { js: '"use strict"; const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },

@@ -50,6 +50,26 @@ export class ReadAgain extends Error {}
 
 export type StartOptions = Readonly<{ prompt?: string }>;
 
+export type FileKind = "instruction" | "rule" | "memory" | "skill";
+
+/** Globs by the kind of file that they find. Each is relative to the folder that is looked in, or absolute. */
+export type Globs = Readonly<Partial<Record<FileKind, readonly string[]>>>;
+
+/** One folder that is looked in: one of the agent's `homes` if `global`, else a folder of a project. */
+export type Place = Readonly<{ folder: string; global: boolean; homes: readonly string[]; host: Host; disk: Disk }>;
+
+/** Where an agent keeps its instructions, rules, memories and skills. A project's `AGENTS.md` needs no mention. */
+export type Instructions = Readonly<{
+  /** The folders of its global files. The `homes` of the settings are added to them. */
+  homes(host: Host): string[];
+  global?: Globs;
+  project?: Globs;
+  /** Folders of a home that hold one folder for each project, and whether the one of this name is a project's. */
+  perProject?: readonly Readonly<{ under: string; files: Globs; isFor(name: string, project: string): boolean }>[];
+  /** Files that depend on its settings, or on which other files exist. */
+  more?(place: Place): Globs | Promise<Globs>;
+}>;
+
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */
 export interface Agent {
   /** Lower case; what users type after `--agent`. */
@@ -80,6 +100,7 @@ export interface Agent {
   read(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined;
   /** The sessions under a root that are open now. */
   live?(root: string, disk: Disk): Live[];
+  readonly instructions?: Instructions;
 
   /** The name of its program. */
   readonly program: string;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Agent, StartOptions } from "./agent.ts";
+import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
 import { listSources } from "./claude/sources.ts";
 import { readTranscript } from "./claude/transcript.ts";
@@ -22,6 +23,7 @@ export const claude: Agent = {
   sources: listSources,
   read: readTranscript,
   live: liveSessions,
+  instructions: claudeInstructions,
   program: "claude",
   resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import type { Live } from "../model/session.ts";
 import type { Agent, StartOptions } from "./agent.ts";
+import { codexInstructions } from "./codex/instructions.ts";
 import { readSession } from "./codex/read.ts";
 import { placesOf, sourcesOf } from "./codex/sources.ts";
 import type { Disk } from "./shared/disk.ts";
@@ -32,6 +33,7 @@ export const codex: Agent = {
   sources: sourcesOf,
   read: readSession,
   live,
+  instructions: codexInstructions,
   program: "codex",
   resume: (session, options) => ["resume", session.id, ...promptArguments(options)],
   fork: (session, options) => ["fork", session.id, ...promptArguments(options)],

@@ -1,0 +1,27 @@
+import { lastName } from "../../model/paths.ts";
+import type { Instructions } from "../agent.ts";
+import { isInUse } from "../shared/in-use.ts";
+import { movableHome } from "../shared/profile.ts";
+
+const letters = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** The name is `SLUG-HASH`. What goes into the hash is not known, so projects of one name cannot be told apart. */
+function isFor(name: string, project: string): boolean {
+  return letters(name.replace(/-[0-9a-f]{8}$/, "")) === letters(lastName(project));
+}
+
+export const grokInstructions: Instructions = {
+  homes: movableHome("GROK_HOME", ".grok").roots,
+  global: {
+    instruction: ["AGENTS.md"],
+    rule: ["rules/*.md"],
+    memory: ["memory/MEMORY.md", "memory-v2/global/topics/*.md"],
+  },
+  project: { instruction: ["AGENT.md", "Agents.md"], rule: [".grok/rules/*.md"] },
+  perProject: [
+    { under: "memory", files: { memory: ["MEMORY.md"] }, isFor },
+    { under: "memory-v2/workspaces", files: { memory: ["topics/*.md"] }, isFor },
+  ],
+  more: (place) =>
+    !place.global && isInUse(place) ? { instruction: ["CLAUDE.md", "Claude.md", "CLAUDE.local.md"] } : {},
+};

@@ -1,0 +1,35 @@
+import { isAbsolute, join } from "node:path";
+import { xdgFolder } from "../../config/host.ts";
+import { texts } from "../../model/json.ts";
+import type { Globs, Instructions, Place } from "../agent.ts";
+import { isInUse } from "../shared/in-use.ts";
+import { readJsonc } from "../shared/jsonc.ts";
+
+/** The globs of `instructions`, without its URLs. */
+async function configuredIn(folder: string, { host, disk }: Place): Promise<string[]> {
+  const files = ["opencode.json", "opencode.jsonc"].map((name) => readJsonc(join(folder, name), disk));
+  return (await Promise.all(files))
+    .flatMap(({ instructions }) => texts(instructions))
+    .filter((entry) => !/^\w+:\/\//.test(entry))
+    .map((entry) => (entry.startsWith("~/") ? join(host.home, entry.slice(2)) : entry));
+}
+
+/** It reads Claude Code's file where it finds no `AGENTS.md`. */
+function fallback(place: Place): string[] {
+  const { folder, global, host, disk } = place;
+  if (disk.isFile(join(folder, "AGENTS.md")) || !isInUse(place)) return [];
+  return [global ? join(host.home, ".claude", "CLAUDE.md") : "CLAUDE.md"];
+}
+
+async function more(place: Place): Promise<Globs> {
+  // A relative glob of the global settings applies in every project.
+  const inherited = await Promise.all((place.global ? [] : place.homes).map((home) => configuredIn(home, place)));
+  const relative = inherited.flat().filter((glob) => !isAbsolute(glob));
+  return { instruction: [...(await configuredIn(place.folder, place)), ...relative, ...fallback(place)] };
+}
+
+export const opencodeInstructions: Instructions = {
+  homes: (host) => [join(xdgFolder(host, "XDG_CONFIG_HOME", ".config"), "opencode")],
+  global: { instruction: ["AGENTS.md"] },
+  more,
+};

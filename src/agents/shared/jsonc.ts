@@ -1,0 +1,14 @@
+import type { ParseError } from "jsonc-parser";
+import { type Json, record } from "../../model/json.ts";
+import type { Disk } from "./disk.ts";
+
+/** A settings file in JSON with comments. A missing one is empty; a broken one is noted, and gives what can be made out. */
+export async function readJsonc(path: string, disk: Disk): Promise<Json> {
+  const source = disk.text(path);
+  if (!source) return {};
+  const { parse } = await import("jsonc-parser");
+  const errors: ParseError[] = [];
+  const value: unknown = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) disk.fail(path, `invalid JSON on line ${source.slice(0, errors[0].offset).split("\n").length}`);
+  return record(value);
+}

@@ -5,9 +5,11 @@ import type { AnyValues } from "../commands/options.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
-import { texts } from "../model/json.ts";
+import { text, texts } from "../model/json.ts";
 import { UserError } from "../model/user-error.ts";
 import { queryOfWords } from "../search/query.ts";
+import { completionScript } from "./completion/scripts.ts";
+import { isCommand, man } from "./declarations.ts";
 import { commandHelp, generalHelp } from "./help.ts";
 import { parseLine, UsageError } from "./parse.ts";
 import { runCommand } from "./run-command.ts";
@@ -24,10 +26,19 @@ async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   return values.demo ? browseDemo({ host: shown }, query) : browse(await contextOf(shown), query);
 }
 
+async function print(output: string): Promise<number> {
+  await writeOut(output);
+  return 0;
+}
+
 /** `onRun` is told which kind of run this is. */
 export type Start = Readonly<{ host: Host; version: string; onRun(name: string): void }>;
 
 async function dispatch(args: readonly string[], { host, version, onRun }: Start): Promise<number> {
+  if (args[0] === "--complete") {
+    onRun(args[0]);
+    return print(await (await import("./completion/reply.ts")).completionReply(args.slice(1), host));
+  }
   const { command, values } = parseLine(args);
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);
@@ -35,6 +46,8 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
     await writeOut(`${values.help ? help.join("\n") : `ah ${version}`}\n`);
     return 0;
   }
+  if (command === man) return print((await import("./man.ts")).manPage(text(values.command), version));
+  if (command && !isCommand(command)) return print(completionScript(text(values.shell), host));
   const browses = !command && isatty(1) && host.env.TERM !== "dumb";
   if (command || browses) onRun(command?.name ?? "browser");
   if (browses) return openBrowser(values, host);

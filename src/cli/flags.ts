@@ -1,5 +1,5 @@
 /** The options that belong to the command line itself: how a result is shown, not what it is. */
-import type { Command, Format } from "../commands/command.ts";
+import type { Declaration, Format } from "../commands/command.ts";
 import type { Option, Options } from "../commands/options.ts";
 
 const FORMATS: Readonly<Record<Format, Option>> = {
@@ -32,10 +32,10 @@ export const BROWSER = {
 } as const satisfies Options;
 
 /** How a command's result is shown. */
-export function displayOptions({ name, formats }: Command): Options {
+export function displayOptions({ name, formats }: Declaration): Options {
   return { ...Object.fromEntries(formats.map((format) => [format, FORMATS[format]])), ...OF_ONE_COMMAND[name] };
 }
 
-export function optionsOf(command: Command | null): Options {
+export function optionsOf(command: Declaration | null): Options {
   return command ? { ...command.options, ...displayOptions(command), ...COMMON } : { ...BROWSER, ...COMMON };
 }

@@ -1,7 +1,7 @@
-import type { Command } from "../commands/command.ts";
+import type { Declaration } from "../commands/command.ts";
 import { flagOf, type Option, type Options } from "../commands/options.ts";
-import { GROUPS } from "../commands/registry.ts";
 import { SCOPE } from "../commands/shared-options.ts";
+import { ALL_GROUPS } from "./declarations.ts";
 import { BROWSER, COMMON, displayOptions } from "./flags.ts";
 
 export type Pair = readonly [term: string, meaning: string];
@@ -10,25 +10,23 @@ export type Section = readonly [title: string, pairs: readonly Pair[]];
 export const ABOUT = "Find, read and resume the sessions that coding agents leave on disk";
 
 function pairOf([name, option]: readonly [string, Option]): Pair {
-  const choices = option.choices ? `: ${option.choices.join(", ")}` : "";
-  if (option.place) return [option.value ?? name, option.help];
+  const { help, choices = [] } = option;
+  const meaning = choices.every((choice) => help.includes(choice)) ? help : `${help}: ${choices.join(", ")}`;
+  if (option.place) return [option.value ?? name, meaning];
   const flags = `${option.short ? `-${option.short}, ` : "    "}${flagOf(name)}`;
-  return [
-    option.value ? `${flags} ${option.value}` : flags,
-    option.help + (option.help.includes(option.choices?.[0] ?? "") ? "" : choices),
-  ];
+  return [option.value ? `${flags} ${option.value}` : flags, meaning];
 }
 
 export const pairsOf = (options: Options): Pair[] => Object.entries(options).map(pairOf);
 
-export function usageOf({ name, options }: Command): string {
+export function usageOf({ name, options }: Declaration): string {
   const placed = Object.values(options).flatMap(({ place, value, type }) =>
     place ? `[${place === "rest" ? "-- " : ""}${value}${type === "words" ? "..." : ""}]` : [],
   );
   return ["ah", name, "[OPTIONS]", ...placed].join(" ");
 }
 
-export function sectionsOf(command: Command): Section[] {
+export function sectionsOf(command: Declaration): Section[] {
   const options = Object.entries(command.options);
   const inScope = ([name, option]: [string, Option]) =>
     Object.entries(SCOPE).some(([key, shared]) => key === name && shared === option);
@@ -56,7 +54,7 @@ function sectionLines([title, pairs]: Section, columns: number): string[] {
   return ["", title, ...lines];
 }
 
-export function commandHelp(command: Command, columns: number): string[] {
+export function commandHelp(command: Declaration, columns: number): string[] {
   const details = (command.details ?? []).flatMap((paragraph) => ["", ...wrapped(paragraph, columns - 1)]);
   const sections = sectionsOf(command).flatMap((section) => sectionLines(section, columns));
   return [command.summary, "", `Usage: ${usageOf(command)}`, ...details, ...sections];
@@ -67,7 +65,7 @@ export function generalHelp(columns: number): string[] {
     ["ah [WORDS]", "Open the browser: type to search, Tab to read, Enter to resume"],
     ["ah --demo", BROWSER.demo.help],
   ];
-  const groups = Object.entries(GROUPS).map(
+  const groups = Object.entries(ALL_GROUPS).map(
     ([title, commands]): Section => [title, commands.map(({ name, summary }) => [name, summary])],
   );
   const sections: Section[] = [["Browse", browse], ...groups];

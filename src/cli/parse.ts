@@ -1,20 +1,20 @@
 /** Turns the words of a command line into a command and its values. */
 import { parseArgs } from "node:util";
-import type { Command } from "../commands/command.ts";
+import type { Declaration } from "../commands/command.ts";
 import { type AnyValues, flagOf, type Option, type Options } from "../commands/options.ts";
-import { COMMANDS, commandNamed } from "../commands/registry.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
+import { DECLARATIONS, declarationNamed } from "./declarations.ts";
 import { optionsOf } from "./flags.ts";
 
 /** The command line itself is wrong. */
 export class UsageError extends UserError {}
 
-export type Parsed = Readonly<{ command: Command | null; values: AnyValues }>;
+export type Parsed = Readonly<{ command: Declaration | null; values: AnyValues }>;
 
 const named = (options: Options) => Object.entries(options).filter(([, option]) => !option.place);
 
-function tokensOf(args: readonly string[], options: Options) {
+export function tokensOf(args: readonly string[], options: Options) {
   const config = named(options).map(([name, { type, short }]) => [
     flagOf(name).slice(2),
     { type: type === "flag" ? ("boolean" as const) : ("string" as const), ...(short ? { short } : {}) },
@@ -23,10 +23,10 @@ function tokensOf(args: readonly string[], options: Options) {
 }
 
 /** Options may come before the command's name, so its place is found with the options of every command. */
-function findCommand(args: readonly string[]): { command: Command; at: number } | null {
-  const every = args[0]?.startsWith("-") ? Object.assign({}, ...COMMANDS.map(optionsOf)) : {};
+export function findCommand(args: readonly string[]): { command: Declaration; at: number } | null {
+  const every = args[0]?.startsWith("-") ? Object.assign({}, ...DECLARATIONS.map(optionsOf)) : {};
   const first = tokensOf(args, every).find((token) => token.kind !== "option");
-  const command = first?.kind === "positional" ? commandNamed(first.value) : undefined;
+  const command = first?.kind === "positional" ? declarationNamed(first.value) : undefined;
   return first && command ? { command, at: first.index } : null;
 }
 
@@ -45,26 +45,27 @@ function typedValue(option: Option, spelling: string, text: string | undefined, 
   ];
 }
 
-function unknownOption(spelling: string, command: Command | null, options: Options): UsageError {
+function unknownOption(spelling: string, command: Declaration | null, options: Options): UsageError {
   const flags = named(options).map(([name]) => flagOf(name));
   const guess = spelling.startsWith("--") ? didYouMean(spelling, flags) : "";
   const remedy = command ? `See ah ${command.name} --help.` : `To search for it, run: ah -- ${spelling}`;
   return new UsageError(`Unknown option ${spelling}.${guess} ${remedy}`);
 }
 
-function placedValues(command: Command | null, options: Options, before: string[], after: string[]): AnyValues {
-  const placed = (place: Option["place"]) => Object.entries(options).find(([, option]) => option.place === place);
-  const [restName] = placed("rest") ?? [];
-  const [name, argument] = placed("argument") ?? [];
+function placedValues(command: Declaration | null, options: Options, before: string[], after: string[]): AnyValues {
+  const placed = (place: Option["place"]) => Object.entries(options).filter(([, option]) => option.place === place);
+  const [restName] = placed("rest")[0] ?? [];
+  const slots = placed("argument");
   const words = restName ? before : [...before, ...after];
-  if (argument?.type !== "words" && words.length > (argument ? 1 : 0)) {
+  if (slots.at(-1)?.[1].type !== "words" && words.length > slots.length) {
     const typed = [command?.name, ...words].join(" ");
     throw new UsageError(
       `ah ${command?.name} does not take '${words.at(-1)}'. To search for these words, run: ah -- ${typed}`,
     );
   }
+  const filled = slots.slice(0, words.length);
   return {
-    ...(name && words.length > 0 ? { [name]: argument?.type === "words" ? words : words[0] } : {}),
+    ...Object.fromEntries(filled.map(([name, { type }], i) => [name, type === "words" ? words.slice(i) : words[i]])),
     ...(restName && after.length > 0 ? { [restName]: after } : {}),
   };
 }

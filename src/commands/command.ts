@@ -35,7 +35,8 @@ type Description<O extends Options> = Readonly<{
   formats: readonly Format[];
 }>;
 
-export type Command = Description<Options> & Readonly<{ run(values: AnyValues, run: Run): Promise<Result> }>;
+export type Declaration = Description<Options>;
+export type Command = Declaration & Readonly<{ run(values: AnyValues, run: Run): Promise<Result> }>;
 
 export function declare<O extends Options>(
   description: Description<O>,

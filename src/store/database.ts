@@ -38,17 +38,18 @@ export class Index {
   readonly #inode: number;
   readonly #statements = new Map<string, Database.Statement<unknown[], never>>();
 
-  constructor(path: string) {
+  /** `asItStands` fails where it would otherwise wait for another process, or make the tables. */
+  constructor(path: string, { asItStands = false } = {}) {
     this.path = path;
     createPrivately(path);
     // A new index has its first page before it has side files. Whoever still holds these would keep us waiting.
     if (existsSync(`${path}-shm`) && statSync(path).size === 0) throw new DamagedIndex("the index was emptied");
-    this.#db = openPrivately(path, BUSY_TIMEOUT_MS);
+    this.#db = openPrivately(path, asItStands ? 0 : BUSY_TIMEOUT_MS);
     this.#inode = statSync(path).ino;
     try {
       this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000");
       this.#db.exec("PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000");
-      if (this.value("PRAGMA user_version") !== 1) this.#create();
+      if (!asItStands && this.value("PRAGMA user_version") !== 1) this.#create();
     } catch (error) {
       this.#db.close();
       throw error;

@@ -36,7 +36,7 @@ function keySection(title: string, table: readonly Omit<Binding<never>, "run">[]
   return { title, entries: table.map((binding) => [keysOf(binding).join(", "), binding.help]) };
 }
 
-function sectionsOf(reading: boolean): Section[] {
+export function helpSections(reading: boolean): Section[] {
   const list = keySection("List", [...LIST_KEYS, ...GLOBAL_KEYS]);
   const reader = keySection("Reader", READER_KEYS);
   const actions: Section = { title: "Actions", entries: ACTIONS.map(({ key, label }) => [`Ctrl-X ${key}`, label]) };
@@ -63,7 +63,7 @@ export function helpLines(reading: boolean, width: number): Line[] {
   const count = Math.max(1, Math.min(3, Math.floor(width / COLUMN_CELLS)));
   const cells = Math.floor(width / count);
   const columns = Array.from({ length: count }, (): Line[] => []);
-  for (const section of sectionsOf(reading)) {
+  for (const section of helpSections(reading)) {
     const shortest = columns.reduce((best, column) => (column.length < best.length ? column : best));
     shortest.push(...sectionLines(section, cells - 1));
   }

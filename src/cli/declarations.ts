@@ -1,0 +1,58 @@
+/** Every command of the command line: those of the registry, and those that only describe `ah` and need no index. */
+import type { Command, Declaration } from "../commands/command.ts";
+import { GROUPS } from "../commands/registry.ts";
+
+export const SHELLS = ["bash", "zsh", "fish"] as const;
+export type Shell = (typeof SHELLS)[number];
+
+export const completion: Declaration = {
+  name: "completion",
+  summary: "Print the script that makes Tab complete in a shell",
+  details: [
+    "Commands, options and their values complete, session ids included. The script asks ah each time, so it stays current after an upgrade.",
+    "For zsh, .zshrc also needs: fpath=(~/.zfunc $fpath); autoload -Uz compinit && compinit",
+  ],
+  examples: [
+    ["ah completion bash > ~/.local/share/bash-completion/completions/ah", "install for bash"],
+    ["ah completion zsh > ~/.zfunc/_ah", "install for zsh"],
+    ["ah completion fish > ~/.config/fish/completions/ah.fish", "install for fish"],
+    ['eval "$(ah completion bash)"', "for this shell only"],
+  ],
+  options: {
+    shell: {
+      type: "text",
+      place: "argument",
+      value: "SHELL",
+      choices: SHELLS,
+      help: "bash, zsh or fish. Without one, the shell in $SHELL",
+    },
+  },
+  formats: [],
+};
+
+export const man: Declaration = {
+  name: "man",
+  summary: "Print the manual page, as roff",
+  examples: [
+    ["ah man | man -l -", "read it"],
+    ["ah man > ~/.local/share/man/man1/ah.1", "install it"],
+    ["ah man log > ~/.local/share/man/man1/ah-log.1", "install the page of one command"],
+  ],
+  options: { command: { type: "text", place: "argument", value: "COMMAND", help: "Print only this command's page" } },
+  formats: [],
+};
+
+export const ALL_GROUPS: Readonly<Record<string, readonly Declaration[]>> = {
+  ...GROUPS,
+  "Set up": [...(GROUPS["Set up"] ?? []), completion, man],
+};
+
+export const DECLARATIONS: readonly Declaration[] = Object.values(ALL_GROUPS).flat();
+
+export function declarationNamed(name: string): Declaration | undefined {
+  return DECLARATIONS.find((each) => each.name === name || each.aliases?.includes(name));
+}
+
+export function isCommand(declaration: Declaration): declaration is Command {
+  return "run" in declaration;
+}

@@ -44,7 +44,7 @@ async function openShell(name, way, skip) {
   if (name === "bash" && way === "installed" && !existsSync(BASH_COMPLETION)) skip("bash-completion is not installed");
   const shell = SHELLS[name];
   const home = makeHome();
-  writeSessions(home, [[prompt("first")], { rows: [prompt("second")], cwd: `/work/${ODD}` }]);
+  writeSessions(home, [[prompt("first")], { rows: [prompt("second")], gitBranch: ODD, cwd: "/work/my shop" }]);
   writeSessions(home, [{ rows: [prompt(TITLE)], id: sessionId(3), at: "2026-03-11T00:00:00Z" }]);
   home.write("some folder/notes.txt", "");
   home.write("some file.txt", "");
@@ -72,13 +72,14 @@ async function openShell(name, way, skip) {
 describe.for(Object.keys(SHELLS))("in %s", { timeout: 60_000 }, (name) => {
   test("the installed script completes from the first Tab", async ({ skip }) => {
     const { enter } = await openShell(name, "installed", skip);
-    expect(await enter("ah resu\t--for\t")).toEqual(["resume", "--fork"]);
+    expect(await enter("ah resu\t--pri\t")).toEqual(["resume", "--print"]);
   });
 
   test("the sourced script completes values and paths", async ({ skip }) => {
     const { enter } = await openShell(name, "sourced", skip);
     expect(await enter("ah log --agent=cod\t-o id,tit\t")).toEqual(["log", "--agent=codex", "-o", "id,title"]);
     expect(await enter("ah show claude:00000002\t")).toEqual(["show", `claude:${sessionId(2)}`]);
+    expect(await enter("ah log --project my\t")).toEqual(["log", "--project", "my shop"]);
     expect((await enter("ah log -d som\t"))[2]).toMatch(/^some folder\/?$/);
     expect((await enter("ah log --dir=som\t"))[1]).toMatch(/^--dir=some folder\/?$/);
     expect(await enter("ah log --file some\\ fo\tno\t")).toEqual(["log", "--file", "some folder/notes.txt"]);
@@ -87,7 +88,7 @@ describe.for(Object.keys(SHELLS))("in %s", { timeout: 60_000 }, (name) => {
   test("text from a transcript stays text", async ({ skip }) => {
     const { home, pty, enter } = await openShell(name, "sourced", skip);
     for (const start of ["od", "od\\ ", "'od ", '"od '])
-      expect(await enter(`ah log --project ${start}\t`), start).toEqual(["log", "--project", ODD]);
+      expect(await enter(`ah log --branch ${start}\t`), start).toEqual(["log", "--branch", ODD]);
     pty.type(`${KEYS.ctrl("l")}ah show 0000000\t`);
     await pty.waitFor(/00000003-[\s\S]*00000001-[\s\S]*00000002-/);
     if (name !== "bash") await pty.waitFor(TITLE);

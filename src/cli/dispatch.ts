@@ -2,10 +2,12 @@ import { isatty } from "node:tty";
 import { find } from "../commands/find.ts";
 import { log } from "../commands/log.ts";
 import type { AnyValues } from "../commands/options.ts";
+import { COMMANDS } from "../commands/registry.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
 import { text, texts } from "../model/json.ts";
+import { nearest } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { queryOfWords } from "../search/query.ts";
 import { completionScript } from "./completion/scripts.ts";
@@ -55,7 +57,15 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context
     : await contextOf(host);
-  return runCommand(values.words ? find : log, { ...values, all: true }, context);
+  return runCommand(values.words ? find : log, { ...values, all: true }, context).catch((error) => {
+    const meant = nearest(
+      texts(values.words)[0] ?? "",
+      COMMANDS.map(({ name }) => name),
+    );
+    throw error instanceof UserError && values.words && meant
+      ? new UserError(`${error.message} Did you mean the command ${meant}?`)
+      : error;
+  });
 }
 
 export async function main(args: readonly string[], start: Start): Promise<void> {

@@ -22,7 +22,9 @@ function nameIn(line: string): string {
   const columns = line.split("\t");
   const labelled = (label: string) => columns.find((column) => column.startsWith(label))?.slice(label.length);
   const isPath = (column = "") => /^(\/|[a-z]:\\)/i.test(column);
-  const name = labelled("path:") ?? labelled("id:") ?? (isPath(columns[0]) ? columns[0] : columns.at(-1)) ?? "";
+  const isId = (column: string) => /^(?=.*\d)[\w.:-]{8,}$/.test(column);
+  const guess = isPath(columns[0]) ? columns[0] : (columns.findLast(isId) ?? columns.find(isPath) ?? columns.at(-1));
+  const name = labelled("path:") ?? labelled("id:") ?? guess ?? "";
   // A Windows path that was typed, not printed by us, has single backslashes.
   return /^[a-z]:\\[^\\]/i.test(name)
     ? name

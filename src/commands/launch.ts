@@ -8,7 +8,7 @@ import { agentSettings } from "../config/settings.ts";
 import type { Live, Session } from "../model/session.ts";
 import { Projects } from "../search/projects.ts";
 import { findProgram } from "../system/find-program.ts";
-import type { Launch } from "../system/launch.ts";
+import { type Launch, shellCommand } from "../system/launch.ts";
 
 export type LaunchRequest = Readonly<{
   mode: "resume" | "fork" | "new";
@@ -72,6 +72,13 @@ export function launchOf(context: Context, session: Session, request: LaunchRequ
 export function withOwnProfile(launch: Launch, session: Session, host: Host): Launch {
   const ours = agentOf(session).variables.map((name) => [name, host.env[name] ?? null]);
   return { ...launch, env: { ...Object.fromEntries(ours), ...launch.env } };
+}
+
+/** A launch as a line for the shell, after what an archived session needs first. */
+export function commandLine({ host: { platform } }: Context, session: Session, launch: Launch): string {
+  const unarchive = session.archived ? agentOf(session).unarchive?.(session) : undefined;
+  const first = unarchive ? [{ ...launch, args: unarchive, cwd: null }] : [];
+  return [...first, launch].map((each) => shellCommand(each, platform)).join(platform === "win32" ? "; " : " && ");
 }
 
 function folderGone(folder: string, host: Host): Obstacle | undefined {

@@ -1,10 +1,10 @@
 import type { Context } from "../config/context.ts";
-import type { Session } from "../model/session.ts";
+import type { Live, Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
-import { type Launch, shellCommand } from "../system/launch.ts";
+import type { Launch } from "../system/launch.ts";
 import type { Run } from "./command.ts";
 import { declare } from "./command.ts";
-import { type LaunchRequest, launchOf, type Obstacle, obstaclesTo } from "./launch.ts";
+import { commandLine, type LaunchRequest, launchOf, type Obstacle, obstaclesTo } from "./launch.ts";
 import type { Values } from "./options.ts";
 import type { Course, Result } from "./result.ts";
 import { namedOrNewest } from "./sessions/named.ts";
@@ -17,7 +17,7 @@ const OPTIONS = {
   prompt: { type: "text", value: "TEXT", help: "Start with this prompt, where the agent takes one" },
   fork: { type: "flag", help: "Go on in a copy, where the agent can" },
   cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
-  force: { type: "flag", help: "Do not ask if the session is running or archived" },
+  force: { type: "flag", help: "Do not ask if the session is already running" },
   ...MATCHING,
   ...SCOPE,
 } as const;
@@ -39,23 +39,14 @@ function question(
   context: Context,
   session: Session,
   request: LaunchRequest,
-  obstacle: Obstacle,
+  { pid }: Live,
   launches: readonly Launch[],
 ): Result {
-  if (obstacle.type !== "running") {
-    const courses = [{ key: "u", label: "unarchive it and resume", launches }];
-    return {
-      type: "question",
-      question: "This session is archived.",
-      courses,
-      remedy: "Add --force to unarchive it and resume.",
-    };
-  }
   const fork = launchOf(context, session, { ...request, mode: "fork" });
   const forks: Course[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
   return {
     type: "question",
-    question: `This session is already running${obstacle.live.pid === null ? "" : ` (process ${obstacle.live.pid})`}.`,
+    question: `This session is already running${pid === null ? "" : ` (process ${pid})`}.`,
     courses: [...forks, { key: "r", label: "resume it anyway", launches }],
     remedy: `Add ${forks.length > 0 ? "--fork to go on in a copy, or " : ""}--force to resume it anyway.`,
   };
@@ -68,7 +59,7 @@ async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
   const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
   const launch = launchOf(context, session, request);
   if ("refused" in launch) throw new UserError(launch.refused);
-  if (values.print) return { type: "text", lines: [shellCommand(launch, context.host.platform)] };
+  if (values.print) return { type: "text", lines: [commandLine(context, session, launch)] };
 
   const obstacles = obstaclesTo(context, session, request);
   for (const obstacle of obstacles) refuse(obstacle, session);
@@ -76,8 +67,9 @@ async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
     ...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])),
     launch,
   ];
-  const [doubt] = obstacles;
-  return doubt && !values.force ? question(context, session, request, doubt, launches) : { type: "launch", launches };
+  if (launches.length > 1) run.note("This session is archived, so its agent is asked to unarchive it first.");
+  const live = values.force ? undefined : obstacles.find((obstacle) => obstacle.type === "running")?.live;
+  return live ? question(context, session, request, live, launches) : { type: "launch", launches };
 }
 
 export const resume = declare(

@@ -33,7 +33,10 @@ export class Table {
 
   #value(key: string): unknown {
     this.#asked.add(key);
-    return [...this.#values].find(([name]) => name.toLowerCase() === key)?.[1];
+    const values = [...this.#values].flatMap(([name, value]) => (name.toLowerCase() === key ? [value] : []));
+    if (values.length < 2) return values[0];
+    if (values.every(isRecord)) return Object.assign({}, ...values);
+    throw this.fault(key, "is set twice, in different case");
   }
 
   #take<T>(key: string, fits: (value: unknown) => value is T, wanted: string): T | undefined {

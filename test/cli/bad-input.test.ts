@@ -74,16 +74,25 @@ describe("~/.ahrc", () => {
   test("extra_patterns add files to an agent, each once", async () => {
     const home = makeWebapp();
     writeSession(home, [prompt("archived")], { root: "claude-archive" });
-    home.write(".ahrc", '[agents.claude]\nextra_patterns = ["~/claude-archive/projects/*/*.jsonl", "~/*claude*/**/*.jsonl"]');
+    home.write(
+      ".ahrc",
+      '[agents.claude]\nextra_patterns = ["~/claude-archive/projects/*/*.jsonl", "~/*claude*/**/*.jsonl"]',
+    );
     const rows = await home.json("log -a --agent claude -o title,resume_cmd");
     expect(rows).toHaveLength(3);
-    expect(rows[2]).toEqual({ title: "archived", resume_cmd: `cd '/work/app' && 'claude' '--resume' '${sessionId(1)}'` });
+    expect(rows[2]).toEqual({
+      title: "archived",
+      resume_cmd: `cd '/work/app' && 'claude' '--resume' '${sessionId(1)}'`,
+    });
   });
 
   test("a custom agent has its own name and program, and another's format", async () => {
     const home = makeWebapp();
     home.write(".mybot/sessions/s1.jsonl", linkRows([prompt("beep")], { cwd: home.webapp }));
-    home.write(".ahrc", '[agents.mybot]\nplugin = "claude"\nfile_patterns = ["~/.mybot/sessions/*.jsonl"]\nbin = "~/bin/codex"');
+    home.write(
+      ".ahrc",
+      '[agents.mybot]\nplugin = "claude"\nfile_patterns = ["~/.mybot/sessions/*.jsonl"]\nbin = "~/bin/codex"',
+    );
     expect(await home.lines("log --agent mybot -o agent,title,id")).toEqual(["mybot\tbeep\ts1"]);
     expect(await home.lines("log --agent claude -n 1 -o id")).toEqual([OAUTH]);
     expect(JSON.parse((await home.run("resume mybot:s1")).stdout).args).toEqual(["--resume", "s1"]);

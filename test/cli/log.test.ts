@@ -35,7 +35,9 @@ describe("formats", () => {
 
   test("text has local times and JSON has ISO times", async () => {
     const [home, env] = [makeWebapp(), { TZ: "Asia/Tokyo" }];
-    expect(await home.lines("log -n 1 --ltsv -o agent,created_at", { env })).toEqual(["agent:claude\tcreated_at:2026-03-23 23:00"]);
+    expect(await home.lines("log -n 1 --ltsv -o agent,created_at", { env })).toEqual([
+      "agent:claude\tcreated_at:2026-03-23 23:00",
+    ]);
     expect(await home.json("log -n 1 -o created_at", { env })).toEqual([{ created_at: "2026-03-23T14:00:00.000Z" }]);
   });
 
@@ -92,9 +94,13 @@ describe("formats", () => {
 
   test("-q adds the match before the id, -O adds at the end, and a long title can be had whole", async () => {
     const home = makeWebapp();
-    expect(Object.keys((await home.json("log -q oauth -O turns"))[0]).join()).toBe("agent,project,modified_at,title,matched,id,turns");
+    expect(Object.keys((await home.json("log -q oauth -O turns"))[0]).join()).toBe(
+      "agent,project,modified_at,title,matched,id,turns",
+    );
     writeSession(home, [prompt("word ".repeat(100))], { cwd: home.webapp, at: "2026-04-01T00:00:00Z" });
-    const lengths = ["", " --title-limit 0"].map(async (limit) => (await home.json(`log -n 1${limit}`))[0].title.length);
+    const lengths = ["", " --title-limit 0"].map(
+      async (limit) => (await home.json(`log -n 1${limit}`))[0].title.length,
+    );
     expect(await Promise.all(lengths)).toEqual([50, 499]);
   });
 });
@@ -139,7 +145,8 @@ test("--here takes in subfolders and worktrees, and a link to a folder is that f
   const home = makeWebapp();
   home.write("src/my-webapp/.git/worktrees/w/commondir", "../..\n");
   home.write("trees/w/.git", `gitdir: ${home.webapp}/.git/worktrees/w\n`);
-  for (const [n, folder] of ["trees/w", "src/my-webapp/lib"].entries()) writeSession(home, [prompt("x")], { id: sessionId(n), cwd: home.folder(folder) });
+  for (const [n, folder] of ["trees/w", "src/my-webapp/lib"].entries())
+    writeSession(home, [prompt("x")], { id: sessionId(n), cwd: home.folder(folder) });
   expect(await home.lines("log --here -o project")).toEqual(["my-webapp", "my-webapp", "lib", "w"]);
   symlinkSync(home.api, `${home.path}/link`);
   expect(await home.lines("log -d ~/link -o id")).toEqual([REDIS]);
@@ -156,8 +163,14 @@ test("archived and running sessions are marked, and can be filtered", async () =
 
 test("with no result it says what a wider scope would give", async () => {
   const home = makeWebapp();
-  expect(await home.run("log", { cwd: home.path })).toMatchObject({ exitCode: 1, stdout: "", stderr: "No sessions found. 3 are in other folders: add -a." });
-  expect((await home.run("log -a -q callers")).stderr).toBe("No sessions found. 1 is among subagents: add --subagents.");
+  expect(await home.run("log", { cwd: home.path })).toMatchObject({
+    exitCode: 1,
+    stdout: "",
+    stderr: "No sessions found. 3 are in other folders: add -a.",
+  });
+  expect((await home.run("log -a -q callers")).stderr).toBe(
+    "No sessions found. 1 is among subagents: add --subagents.",
+  );
   expect((await home.run("log -a -q zebra")).stderr).toBe("No sessions found.");
 });
 
@@ -178,7 +191,9 @@ describe("project, agent and list-agents", () => {
   test("agent counts sessions in scope", async () => {
     const home = makeWebapp();
     expect(await home.lines("agent -a")).toEqual(["claude\t2\t2026-03-23 14:00", "codex\t1\t2026-03-20 11:30"]);
-    expect((await onTerminal(home, "agent --subagents")).screen().trim()).toBe("AGENT   SESSIONS  LATEST\nclaude         3  2026-03-23 14:00");
+    expect((await onTerminal(home, "agent --subagents")).screen().trim()).toBe(
+      "AGENT   SESSIONS  LATEST\nclaude         3  2026-03-23 14:00",
+    );
   });
 
   test("list-agents says what is supported and where it looks", async () => {
@@ -192,7 +207,8 @@ describe("project, agent and list-agents", () => {
 });
 
 describe("pager and colour", () => {
-  const pager = (home, name) => home.program(name, `console.log("${name} got " + require("fs").readFileSync(0, "utf8").split("\\n")[1])`);
+  const pager = (home, name) =>
+    home.program(name, `console.log("${name} got " + require("fs").readFileSync(0, "utf8").split("\\n")[1])`);
 
   test.each([
     [{}, "", "less got Agent"],

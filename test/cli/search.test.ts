@@ -12,7 +12,12 @@ test("TSV has ten columns, with tabs, line feeds and backslashes escaped", async
   const home = makeWebapp();
   const [line] = await home.lines("search first");
   const start = [home.paths.oauth, "claude", "my-webapp", OAUTH, "2", "36", "41"];
-  expect(line.split("\t")).toEqual([...start, "I will read the auth module.\\n\\tOAuth first, OAuth last.", "assistant", expect.any(String)]);
+  expect(line.split("\t")).toEqual([
+    ...start,
+    "I will read the auth module.\\n\\tOAuth first, OAuth last.",
+    "assistant",
+    expect.any(String),
+  ]);
   expect((await home.lines("search error --kind tool-output"))[0]).toContain("no C:\\\\src");
 });
 
@@ -32,7 +37,13 @@ test.each([
 
 test("JSON adds the time and the title, and offsets describe the whole match however short the snippet", async () => {
   expect(await makeWebapp().json("search 認証.included --snippet-length 4")).toMatchObject([
-    { snippet: "…認証…", match_start: 38, match_end: 53, modified_at: "2026-03-23T14:00:08.000Z", title: expect.stringContaining("implement") },
+    {
+      snippet: "…認証…",
+      match_start: 38,
+      match_end: 53,
+      modified_at: "2026-03-23T14:00:08.000Z",
+      title: expect.stringContaining("implement"),
+    },
   ]);
 });
 
@@ -57,7 +68,11 @@ test("the usual limit, and matches outside the scope, are announced", async () =
   writeSession(home, [prompt("zz ".repeat(101))], { cwd: home.webapp });
   const { stdout, stderr } = await home.run("search zz");
   expect([stdout.split("\n").length, stderr]).toEqual([100, "Stopped at 100 matches. --max-matches 0 gives all."]);
-  expect(await home.run("search redis")).toMatchObject({ exitCode: 0, stdout: "", stderr: expect.stringContaining("add -a") });
+  expect(await home.run("search redis")).toMatchObject({
+    exitCode: 0,
+    stdout: "",
+    stderr: expect.stringContaining("add -a"),
+  });
 });
 
 test("a terminal gets passages under headings, and with -v their places", async () => {
@@ -98,11 +113,17 @@ describe("a position", () => {
   test("outlasts filters and appends, and not an edit before it", async () => {
     const home = makeWebapp();
     const [{ position }] = await home.json("search last");
-    home.append(sessionFile({ id: OAUTH, cwd: home.webapp }), linkRows([{ ...reply("more"), parentUuid: undefined }], { id: OAUTH }));
+    home.append(
+      sessionFile({ id: OAUTH, cwd: home.webapp }),
+      linkRows([{ ...reply("more"), parentUuid: undefined }], { id: OAUTH }),
+    );
     expect(await home.json("search last --kind assistant --snippet-length 5")).toMatchObject([{ position }]);
     expect((await home.run(["show", OAUTH, "--at", position])).exitCode).toBe(0);
     writeFileSync(home.paths.oauth, readFileSync(home.paths.oauth, "utf8").replace("implement", "IMPLEMENT"));
-    expect(await home.run(["show", OAUTH, "--at", position])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Search again") });
+    expect(await home.run(["show", OAUTH, "--at", position])).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("Search again"),
+    });
   });
 });
 
@@ -115,7 +136,9 @@ describe("find", () => {
     ]);
     const [row] = await home.json("find two callers");
     expect(row).toMatchObject({ id: OAUTH, hit_path: home.paths.helper, snippet: "Two callers." });
-    expect(await home.json(["show", row.hit_path, "--at", row.position, "-C", "0"])).toMatchObject([{ text: "Two callers." }]);
+    expect(await home.json(["show", row.hit_path, "--at", row.position, "-C", "0"])).toMatchObject([
+      { text: "Two callers." },
+    ]);
   });
 
   test("takes the query language and the filters, and loosens only when asked", async () => {

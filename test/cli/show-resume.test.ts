@@ -20,14 +20,20 @@ describe("naming a session", () => {
     expect(await home.lines(["show", ...args(home), "-o", "id"])).toEqual([id]);
   });
 
-  test.each(["log -o path", "log -o id", "log", "log --ltsv", "log --json", "log -o id,title", "search listener", "find"])(
-    "by the first line of ah %s",
-    async (line) => {
-      const home = makeWebapp();
-      const { stdout } = await home.run(line.startsWith("log") ? `${line} --asc` : line.replace("find", "find listener"));
-      expect(await home.lines("show -o id", { input: `\ufeff${stdout.replaceAll("\n", "\r\n")}` })).toEqual([LEAK]);
-    },
-  );
+  test.each([
+    "log -o path",
+    "log -o id",
+    "log",
+    "log --ltsv",
+    "log --json",
+    "log -o id,title",
+    "search listener",
+    "find",
+  ])("by the first line of ah %s", async (line) => {
+    const home = makeWebapp();
+    const { stdout } = await home.run(line.startsWith("log") ? `${line} --asc` : line.replace("find", "find listener"));
+    expect(await home.lines("show -o id", { input: `\ufeff${stdout.replaceAll("\n", "\r\n")}` })).toEqual([LEAK]);
+  });
 
   test("empty input means the newest, unless input was asked for", async () => {
     const home = makeWebapp();
@@ -39,7 +45,9 @@ describe("naming a session", () => {
   test("an ambiguous start lists the candidates", async () => {
     const { exitCode, stderr } = await makeWebapp().run("show a1b2");
     expect(exitCode).toBe(1);
-    expect(stderr).toMatch(new RegExp(`ambiguous.*\n  claude:${OAUTH}  implement.*\n  claude:${LEAK}  fix memory leak$`));
+    expect(stderr).toMatch(
+      new RegExp(`ambiguous.*\n  claude:${OAUTH}  implement.*\n  claude:${LEAK}  fix memory leak$`),
+    );
   });
 });
 
@@ -76,7 +84,10 @@ describe("show", () => {
     const home = makeWebapp();
     const pty = openPty(home, ["show", LEAK, "-f", ...flags], { columns: 600 });
     await pty.waitFor("A listener.", 30_000);
-    home.append(sessionFile({ id: LEAK, cwd: home.webapp }), linkRows([{ ...reply("And a timer."), parentUuid: undefined }]));
+    home.append(
+      sessionFile({ id: LEAK, cwd: home.webapp }),
+      linkRows([{ ...reply("And a timer."), parentUuid: undefined }]),
+    );
     await pty.waitFor("And a timer.", 30_000);
     expect(pty.screen().split("A listener.")).toHaveLength(2);
   });
@@ -101,7 +112,10 @@ describe("resume", () => {
 
   test("after a pipe the agent still gets the terminal", async () => {
     const home = makeWebapp();
-    home.program("claude", 'console.log("terminal", process.stdin.isTTY); process.stdin.once("data", (keys) => { console.log("got " + keys); process.exit(0); });');
+    home.program(
+      "claude",
+      'console.log("terminal", process.stdin.isTTY); process.stdin.once("data", (keys) => { console.log("got " + keys); process.exit(0); });',
+    );
     const pty = openPty(home, [], { cwd: home.webapp, shell: '"$@" log -q auth -o path | "$@" resume' });
     await pty.waitFor("terminal true", 30_000);
     pty.type("hello\r");
@@ -111,7 +125,9 @@ describe("resume", () => {
   test("a folder that is gone, or a missing agent, is refused with the way out", async () => {
     const home = makeWebapp();
     rmSync(home.api, { recursive: true });
-    expect((await home.run(`resume ${REDIS}`)).stderr).toContain(`is gone. Name another, as in: ah resume ${REDIS} --cwd ${home.webapp}`);
+    expect((await home.run(`resume ${REDIS}`)).stderr).toContain(
+      `is gone. Name another, as in: ah resume ${REDIS} --cwd ${home.webapp}`,
+    );
     expect(JSON.parse((await home.run(`resume ${REDIS} --cwd .`)).stdout).cwd).toBe(home.webapp);
     rmSync(`${home.path}/bin/claude`);
     expect((await home.run("resume")).stderr).toContain("claude was not found on PATH");
@@ -121,7 +137,11 @@ describe("resume", () => {
   test("a running session is asked about on a terminal, and needs --force without one", async () => {
     const home = makeWebapp();
     home.write(`.claude/sessions/${process.pid}.json`, JSON.stringify({ pid: process.pid, sessionId: OAUTH }));
-    expect(await home.run("resume")).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("--fork") });
+    expect(await home.run("resume")).toMatchObject({
+      exitCode: 1,
+      stdout: "",
+      stderr: expect.stringContaining("--fork"),
+    });
     expect((await home.run("resume --force")).exitCode).toBe(7);
     const pty = openPty(home, ["resume"], { cwd: home.webapp });
     await pty.waitFor("f: fork it", 30_000);

@@ -30,11 +30,20 @@ export function makeWebapp() {
       cwd: webapp,
       at: "2026-03-22T12:15:00Z",
     }),
-    redis: codex.writeCodex(home, [codex.context({ cwd: api }), codex.turn("add Redis caching", "It caches OAuth tokens.")], {
-      cwd: api,
-      at: "2026-03-20T11:30:00Z",
+    redis: codex.writeCodex(
+      home,
+      [codex.context({ cwd: api }), codex.turn("add Redis caching", "It caches OAuth tokens.")],
+      {
+        cwd: api,
+        at: "2026-03-20T11:30:00Z",
+      },
+    ),
+    helper: writeSession(home, [prompt("look for callers"), reply("Two callers.")], {
+      id: OAUTH,
+      agentId: "b7",
+      cwd: webapp,
+      at: "2026-03-23T14:00:03Z",
     }),
-    helper: writeSession(home, [prompt("look for callers"), reply("Two callers.")], { id: OAUTH, agentId: "b7", cwd: webapp, at: "2026-03-23T14:00:03Z" }),
   };
   for (const agent of ["claude", "codex"]) home.program(agent, ECHO);
   const words = (line) => (typeof line === "string" ? line.split(" ") : line);
@@ -54,4 +63,3 @@ export function makeWebapp() {
     },
   };
 }
-

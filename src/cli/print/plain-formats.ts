@@ -1,17 +1,25 @@
 /** The formats for programs. */
-import type { Rows } from "../../commands/result.ts";
+import type { Row, Rows } from "../../commands/result.ts";
 import { tsvCell } from "./cells.ts";
 import type { Layout } from "./style.ts";
 
 /** JSON leaves these as they are, and a terminal would act on them. Escaped, they mean the same. */
 const ACTIVE = /[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
+/** Lists of mere names, which read better with commas. Any other list is JSON, so that it can be taken apart again. */
+const NAME_LISTS = ["agents", "supports", "variables"];
+
+function cellOf(row: Row, name: string): string {
+  const value = row[name];
+  return tsvCell(Array.isArray(value) && NAME_LISTS.includes(name) ? value.join(", ") : value);
+}
+
 export function tsv({ columns }: Rows): Layout {
-  return { row: (row) => `${columns.map((name) => tsvCell(row[name])).join("\t")}\n` };
+  return { row: (row) => `${columns.map((name) => cellOf(row, name)).join("\t")}\n` };
 }
 
 export function ltsv({ columns }: Rows): Layout {
-  return { row: (row) => `${columns.map((name) => `${name}:${tsvCell(row[name])}`).join("\t")}\n` };
+  return { row: (row) => `${columns.map((name) => `${name}:${cellOf(row, name)}`).join("\t")}\n` };
 }
 
 export function json({ columns, named = [] }: Rows): Layout {

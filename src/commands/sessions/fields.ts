@@ -4,8 +4,7 @@ import { type Session, TITLE_LENGTH } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { editedFiles } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
-import { shellCommand } from "../../system/launch.ts";
-import { launchOf } from "../launch.ts";
+import { commandLine, launchOf } from "../launch.ts";
 import type { Values } from "../options.ts";
 import type { Value } from "../result.ts";
 import type { FIELD_LIMITS, SessionField } from "./field-names.ts";
@@ -39,7 +38,7 @@ function transcriptOf(history: History, session: Session, limit: number): string
 
 function resumeCommand({ context }: History, session: Session): string | null {
   const launch = launchOf(context, session, { mode: "resume" });
-  return "refused" in launch ? null : shellCommand(launch, context.host.platform);
+  return "refused" in launch ? null : commandLine(context, session, launch);
 }
 
 export function sessionGetters(history: History, limits: Values<typeof FIELD_LIMITS>): Getters {

@@ -29,7 +29,7 @@ const USUAL = ["id", "name", "checked", "supports"] as const;
 
 function rowOf(named: Named, { host, settings }: Context): Row {
   const agent = agentOf(named);
-  const abilities = { resume: agent.resume, running: agent.live };
+  const abilities = { resume: agent.resume, running: agent.live, memory: !named.plugin && agent.instructions };
   return {
     id: agent.id,
     name: agent.name,

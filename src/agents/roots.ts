@@ -20,7 +20,7 @@ export type Root = Named &
 
 const builtIn = (id: string) => AGENTS.find((candidate) => candidate.id === id);
 
-function unknownAgent(id: string, known: readonly string[]): UserError {
+export function unknownAgent(id: string, known: readonly string[]): UserError {
   return new UserError(`Unknown agent '${id}'.${didYouMean(id, known)} ah list-agents lists them.`);
 }
 

@@ -3,6 +3,7 @@ import type { Command } from "./command.ts";
 import { find } from "./find.ts";
 import { listAgents } from "./list-agents.ts";
 import { log } from "./log.ts";
+import { memory } from "./memory.ts";
 import { project } from "./project.ts";
 import { resume } from "./resume.ts";
 import { search } from "./search.ts";
@@ -11,7 +12,7 @@ import { sync } from "./sync.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
-  Find: [find, log, search, project, agent],
+  Find: [find, log, search, project, agent, memory],
   "Read and go on": [show, resume],
   "Look after": [sync, listAgents],
 };

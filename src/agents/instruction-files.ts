@@ -1,0 +1,102 @@
+/** Finds the files that the agents' `instructions` describe. */
+import { join, resolve } from "node:path";
+import type { Context } from "../config/context.ts";
+import { agentSettings, type Settings } from "../config/settings.ts";
+import type { FileKind, Globs, Instructions } from "./agent.ts";
+import { AGENTS, WITHOUT_READER } from "./registry.ts";
+import { unknownAgent } from "./roots.ts";
+import type { Disk } from "./shared/disk.ts";
+import { globFiles } from "./shared/glob.ts";
+
+/** Stands for the agent of a file that many agents read. */
+export const SHARED = "shared";
+
+const SHARED_FILES: Instructions = {
+  homes: (host) => [join(host.home, ".agents")],
+  global: { skill: ["skills/*/SKILL.md"] },
+  project: { instruction: ["AGENTS.md"], skill: [".agents/skills/*/SKILL.md"] },
+};
+
+export type Wanted = Readonly<{
+  agents: readonly string[] | undefined;
+  kinds: readonly FileKind[];
+  folders: readonly string[];
+  /** Also what an agent keeps for projects that are not among `folders`. */
+  everyProject: boolean;
+}>;
+
+/** `project` is a folder, or the agent's name for one that is not known. Null for a global file. */
+export type Found = Readonly<{ agent: string; kind: FileKind; path: string; project: string | null }>;
+
+type Owner = Readonly<{ id: string; instructions?: Instructions }>;
+type Search = Readonly<{ folder: string; globs: Globs | undefined; project: string | null }>;
+
+/** An agent of the user's own has only what lies in its `homes`: a project's files are those of the agent it is based on. */
+function ownersOf(settings: Settings): Owner[] {
+  const builtIn: Owner[] = [{ id: SHARED, instructions: SHARED_FILES }, ...AGENTS, ...WITHOUT_READER];
+  const custom = Object.entries(settings.agents).flatMap(([id, { plugin }]) => {
+    if (plugin === null || builtIn.some((owner) => owner.id === id)) return [];
+    const { global, perProject } = builtIn.find((owner) => owner.id === plugin)?.instructions ?? {};
+    return { id, instructions: { homes: () => [], global, perProject } };
+  });
+  return [...builtIn, ...custom];
+}
+
+function chosen(settings: Settings, names: Wanted["agents"]): Owner[] {
+  const owners = ownersOf(settings);
+  const ids = owners.map(({ id }) => id);
+  const unknown = names?.find((name) => !ids.includes(name));
+  if (unknown !== undefined) throw unknownAgent(unknown, ids);
+  return owners.filter(
+    ({ id }) => !agentSettings(settings, id).disabled && (!names || id === SHARED || names.includes(id)),
+  );
+}
+
+function* perProjectSearches(
+  { perProject = [] }: Instructions,
+  home: string,
+  wanted: Wanted,
+  disk: Disk,
+): Generator<Search> {
+  for (const { under, files, isFor } of perProject) {
+    for (const { name, path, isFolder } of disk.list(join(home, under))) {
+      const project = wanted.folders.find((folder) => isFor(name, folder)) ?? (wanted.everyProject && name);
+      if (isFolder && project) yield { folder: path, globs: files, project };
+    }
+  }
+}
+
+async function* searchesOf(
+  { id, instructions }: Owner,
+  wanted: Wanted,
+  { host, settings }: Context,
+  disk: Disk,
+): AsyncGenerator<Search> {
+  if (!instructions) return;
+  const homes = [...instructions.homes(host), ...agentSettings(settings, id).homes];
+  for (const [global, folders] of [
+    [true, homes],
+    [false, wanted.folders],
+  ] as const) {
+    for (const folder of folders) {
+      const project = global ? null : folder;
+      yield { folder, project, globs: global ? instructions.global : instructions.project };
+      yield { folder, project, globs: await instructions.more?.({ folder, global, homes, host, disk }) };
+      if (global) yield* perProjectSearches(instructions, folder, wanted, disk);
+    }
+  }
+}
+
+/** Shared files come first, and each agent's global files before those of projects. A file may come more than once. */
+export async function findInstructionFiles(wanted: Wanted, context: Context, disk: Disk): Promise<Found[]> {
+  const found: Found[] = [];
+  for (const owner of chosen(context.settings, wanted.agents)) {
+    for await (const { folder, globs, project } of searchesOf(owner, wanted, context, disk)) {
+      for (const kind of wanted.kinds) {
+        const paths = globs?.[kind]?.flatMap((glob) => globFiles(folder, glob, disk)) ?? [];
+        for (const path of paths) found.push({ agent: owner.id, kind, path: resolve(path), project });
+      }
+    }
+  }
+  return found;
+}

@@ -1,0 +1,27 @@
+import { basename } from "node:path";
+import { lastName } from "../../model/paths.ts";
+import type { Value } from "../result.ts";
+import type { MemoryField } from "./declared.ts";
+import type { MemoryFile } from "./file.ts";
+
+export type SelectedFile = MemoryFile & Readonly<{ matched?: string }>;
+
+export function projectLabel(project: string | null): string {
+  return project === null ? "(global)" : lastName(project);
+}
+
+export const MEMORY_GETTERS: Readonly<Record<MemoryField, (file: SelectedFile) => Value>> = {
+  agent: ({ agent }) => agent,
+  project: ({ project }) => projectLabel(project),
+  type: ({ type }) => type,
+  name: ({ name }) => name,
+  description: ({ parts }) => parts.description ?? null,
+  modified_at: ({ modifiedAt }) => new Date(modifiedAt),
+  created_at: ({ createdAt }) => (createdAt === null ? null : new Date(createdAt)),
+  size: ({ size }) => size,
+  lines: ({ text }) => text.split("\n").length - Number(text === "" || text.endsWith("\n")),
+  file_name: ({ path }) => basename(path),
+  path: ({ path }) => path,
+  body: ({ parts }) => parts.body,
+  matched: ({ matched }) => matched ?? null,
+};

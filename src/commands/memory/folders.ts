@@ -1,0 +1,46 @@
+/** The folders whose project files are in scope. */
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { realPath } from "../../agents/roots.ts";
+import { expandPath } from "../../config/host.ts";
+import { isWithin } from "../../model/paths.ts";
+import type { Projects } from "../../search/projects.ts";
+import type { Run } from "../command.ts";
+import { exclude } from "../options.ts";
+import { folderOfScope, type Scope } from "../sessions/scope.ts";
+
+/** A folder and, inside a repository, those above it up to the root of its checkout. */
+function upToRoot(start: string, projects: Projects): string[] {
+  const folders = [start];
+  if (projects.folder(start).repository === null) return folders;
+  for (let folder = start; !existsSync(join(folder, ".git")) && dirname(folder) !== folder; ) {
+    folder = dirname(folder);
+    folders.push(folder);
+  }
+  return folders;
+}
+
+async function sessionFolders({ history }: Run): Promise<string[]> {
+  const { sessions } = (await history()).catalog;
+  const recorded = new Set(sessions.flatMap(({ cwd, otherFolders }) => [cwd ?? [], otherFolders].flat()));
+  return [...recorded].filter((folder) => isAbsolute(folder));
+}
+
+async function startingFolders(scope: Scope, projects: Projects, run: Run): Promise<string[]> {
+  const { host } = run.context;
+  const typed = expandPath(scope.dir ?? ".", host);
+  const start = realPath(typed);
+  if (!scope.here)
+    return folderOfScope(scope, host) === null ? [start, ...(await sessionFolders(run))] : [start, typed];
+  const { project, repository } = projects.folder(start);
+  const belongs = (folder: string) =>
+    repository ? projects.folder(folder).project === project : isWithin(folder, project);
+  return [start, project, ...(await sessionFolders(run)).filter((folder) => belongs(realPath(folder)))];
+}
+
+/** Only `-a` and `--here` need the index. */
+export async function foldersIn(scope: Scope, projects: Projects, run: Run): Promise<string[]> {
+  exclude(scope, "all", ["here"]);
+  const starts = await startingFolders(scope, projects, run);
+  return [...new Set(starts.flatMap((folder) => upToRoot(folder, projects)))];
+}

@@ -1,0 +1,28 @@
+/** The YAML block that may open a Markdown file. */
+
+export type Parts = Readonly<{ name?: string; description?: string; type?: string; body: string }>;
+
+const BLOCK = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+
+/** Entries are taken one by one, since agents accept blocks that are not valid as a whole, such as `globs: *.ts`. */
+export async function splitFrontMatter(text: string): Promise<Parts> {
+  const [block, source] = BLOCK.exec(text) ?? [];
+  if (block === undefined || source === undefined) return { body: text };
+  const { isMap, isScalar, parseDocument } = await import("yaml");
+  const document = parseDocument(source, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
+  // Prose between two horizontal rules.
+  if (document.contents !== null && !isMap(document.contents)) return { body: text };
+  const entry = (...path: string[]) => {
+    const node = document.getIn(path, true);
+    if (!isScalar(node) || !node.range) return undefined;
+    const [start, end] = node.range;
+    const broken = document.errors.some(({ pos: [at] }) => at >= start && at <= end);
+    return broken ? undefined : String(node.value ?? "").trim() || undefined;
+  };
+  return {
+    name: entry("name"),
+    description: entry("description"),
+    type: entry("type") ?? entry("metadata", "type"),
+    body: text.slice(block.length).replace(/^\n+/, ""),
+  };
+}

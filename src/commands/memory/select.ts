@@ -1,0 +1,76 @@
+/** The files that are in scope and match the query, newest first. */
+import { isAbsolute } from "node:path";
+import type { FileKind } from "../../agents/agent.ts";
+import { type Found, findInstructionFiles, SHARED } from "../../agents/instruction-files.ts";
+import { realPath } from "../../agents/roots.ts";
+import { Disk } from "../../agents/shared/disk.ts";
+import { oneLine } from "../../model/safe-text.ts";
+import { Matcher } from "../../search/matcher.ts";
+import { Projects } from "../../search/projects.ts";
+import type { Run } from "../command.ts";
+import { timeTest } from "../sessions/scope.ts";
+import { snippetOf } from "../sessions/snippet.ts";
+import type { MemoryValues } from "./declared.ts";
+import { projectLabel, type SelectedFile } from "./fields.ts";
+import { type MemoryFile, readMemoryFile } from "./file.ts";
+import { foldersIn } from "./folders.ts";
+
+const MATCHED_LENGTH = 100;
+const USUAL_KINDS: readonly FileKind[] = ["instruction", "rule", "memory"];
+
+const lowered = (names?: readonly string[]) => names?.map((name) => name.trim().toLowerCase());
+
+/** Once for each agent. A shared file stands for every agent, unless one reads it through a link of another name. */
+function distinct(found: readonly Found[]): Found[] {
+  const seen = new Set<string>();
+  return found.filter(({ agent, path }) => {
+    const real = realPath(path);
+    const [own, shared] = [`${agent}\0${real}`, `${path.toLowerCase()}\0${real}`];
+    if (seen.has(own) || seen.has(shared)) return false;
+    if (agent === SHARED) seen.add(shared);
+    seen.add(own);
+    return true;
+  });
+}
+
+function isOfProject({ project }: Found, name: string, projects: Projects): boolean {
+  const repository = project !== null && isAbsolute(project) ? projects.folder(project).projectName : undefined;
+  return [projectLabel(project), repository].some((each) => each?.toLowerCase() === name.toLowerCase());
+}
+
+async function located(values: MemoryValues, run: Run, disk: Disk): Promise<Found[]> {
+  const projects = new Projects(run.context.host.home);
+  const wanted = {
+    agents: lowered(values.agent),
+    kinds: lowered(values.type)?.includes("skill") ? [...USUAL_KINDS, "skill" as const] : USUAL_KINDS,
+    folders: await foldersIn(values, projects, run),
+    everyProject: Boolean(values.all) && values.dir === undefined,
+  };
+  const found = distinct(await findInstructionFiles(wanted, run.context, disk));
+  return found.filter((file) => values.project === undefined || isOfProject(file, values.project, projects));
+}
+
+function matching(file: MemoryFile, matcher: Matcher, raw: boolean): SelectedFile[] {
+  const { body, description, name } = file.parts;
+  const text = raw ? [file.text] : [body, description, name].filter((part) => part !== undefined);
+  const ranges = matcher.firsts(text);
+  const at = ranges.findIndex(Boolean);
+  const range = ranges[at];
+  return range ? [{ ...file, matched: oneLine(snippetOf(text[at] ?? "", range, MATCHED_LENGTH).text) }] : [];
+}
+
+export async function selectFiles(values: MemoryValues, run: Run): Promise<SelectedFile[]> {
+  const inPeriod = timeTest(values, run.now);
+  const matcher = values.query ? new Matcher(values.query) : null;
+  const types = lowered(values.type);
+  const disk = new Disk();
+  const files: MemoryFile[] = [];
+  for (const found of await located(values, run, disk)) {
+    const file = await readMemoryFile(found, disk);
+    if (file && inPeriod(file.modifiedAt) && (!types || types.includes(file.type))) files.push(file);
+  }
+  const problems = disk.failures.map(({ path, reason }) => `${path} could not be read: ${reason}.`);
+  for (const problem of new Set(problems)) run.note(problem);
+  const newest = files.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, values.limit || undefined);
+  return matcher ? newest.flatMap((file) => matching(file, matcher, Boolean(values.raw_search))) : newest;
+}

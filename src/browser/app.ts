@@ -10,14 +10,20 @@ import { cursorOf } from "../view/cursor.ts";
 import type { Effect, Happening, Task } from "../view/effects.ts";
 import { currentListing } from "../view/list/listing.ts";
 import { reduce } from "../view/reduce.ts";
-import { initialState, type State } from "../view/state.ts";
+import { initialState, type Picking, type State } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
 import type { Engine } from "./engine.ts";
 import { type Exit, runTask } from "./tasks.ts";
 import { openTerminal, type Terminal } from "./terminal/terminal.ts";
 
-export type BrowserOptions = Readonly<{ context: Context; engine: Engine; query: string; demo: boolean }>;
-export type Outcome = Exit | Readonly<{ type: "demo" }>;
+export type BrowserOptions = Readonly<{
+  context: Context;
+  engine: Engine;
+  query: string;
+  demo: boolean;
+  picking?: Picking;
+}>;
+export type Outcome = Exit | Readonly<{ type: "demo" }> | Extract<Effect, { type: "picked" }>;
 
 /** As fzf, and a shell after Ctrl-C. */
 const QUIT_STATUS = 130;
@@ -40,7 +46,7 @@ class App {
   #state: State;
 
   constructor(
-    { context, engine, query, demo }: BrowserOptions,
+    { context, engine, query, demo, picking }: BrowserOptions,
     terminal: Terminal,
     end: (outcome: Promise<Outcome>) => void,
   ) {
@@ -48,7 +54,7 @@ class App {
     this.#engine = engine;
     this.#terminal = terminal;
     this.#end = end;
-    this.#state = initialState(surroundings, query, terminal.size(), Date.now());
+    this.#state = initialState({ ...surroundings, picking }, query, terminal.size(), Date.now());
   }
 
   start(): void {
@@ -104,6 +110,7 @@ class App {
     else if (effect.type === "mouse") this.#terminal.setMouse(effect.on);
     else if (effect.type === "repaint") this.#terminal.repaint();
     else if (effect.type === "suspend") this.#terminal.suspend();
+    else if (effect.type === "picked") this.#finish(effect);
     else this.#finish(effect.type === "demo" ? { type: "demo" } : { type: "exit", status: QUIT_STATUS });
   }
 

@@ -65,10 +65,10 @@ class Watcher {
   }
 }
 
-export function startEngine(context: Context, first: ListRequest): Engine {
+export function startEngine(context: Context, first: ListRequest, only?: ReadonlySet<string>): Engine {
   const location = locateIndex(context.host);
   const cold = !existsSync(location.path);
-  const workerData: WorkerTask = { context, location, first };
+  const workerData: WorkerTask = { context, location, first, only };
   const resourceLimits = { maxYoungGenerationSizeMb: 16 };
   const worker = new Worker(new URL("./search-worker.js", import.meta.url), { workerData, resourceLimits });
   const post = (message: ToWorker) => worker.postMessage(message);

@@ -13,6 +13,7 @@ import { queryOfWords } from "../search/query.ts";
 import { completionScript } from "./completion/scripts.ts";
 import { isCommand, man } from "./declarations.ts";
 import { commandHelp, generalHelp } from "./help.ts";
+import { PREVIEW_FLAG } from "./interactive/table.ts";
 import { parseLine, UsageError } from "./parse.ts";
 import { runCommand } from "./run-command.ts";
 import { endQuietlyOnClosedPipe, warn, writeOut } from "./streams.ts";
@@ -41,6 +42,8 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
     onRun(args[0]);
     return print(await (await import("./completion/reply.ts")).completionReply(args.slice(1), host));
   }
+  if (args[0] === PREVIEW_FLAG)
+    return (await import("./interactive/selector.ts")).printPreview(args.slice(1), await contextOf(host));
   const { command, values } = parseLine(args);
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);
@@ -53,6 +56,8 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   const browses = !command && isatty(1) && host.env.TERM !== "dumb";
   if (command || browses) onRun(command?.name ?? "browser");
   if (browses) return openBrowser(values, host);
+  if (command && values.interactive && !values.list_fields)
+    return (await import("./interactive/run.ts")).runInteractive(command, values, await contextOf(host));
   if (command) return runCommand(command, values, await contextOf(host));
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context

@@ -1,6 +1,7 @@
 /** The options that belong to the command line itself: how a result is shown, not what it is. */
 import type { Declaration, Format } from "../commands/command.ts";
 import type { Option, Options } from "../commands/options.ts";
+import { pickingOptions } from "./interactive/table.ts";
 
 const FORMATS: Readonly<Record<Format, Option>> = {
   table: { type: "flag", help: "A table with a heading" },
@@ -37,5 +38,6 @@ export function displayOptions({ name, formats }: Declaration): Options {
 }
 
 export function optionsOf(command: Declaration | null): Options {
-  return command ? { ...command.options, ...displayOptions(command), ...COMMON } : { ...BROWSER, ...COMMON };
+  if (!command) return { ...BROWSER, ...COMMON };
+  return { ...command.options, ...displayOptions(command), ...pickingOptions(command), ...COMMON };
 }

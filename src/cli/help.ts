@@ -3,6 +3,7 @@ import { flagOf, type Option, type Options } from "../commands/options.ts";
 import { SCOPE } from "../commands/shared-options.ts";
 import { ALL_GROUPS } from "./declarations.ts";
 import { BROWSER, COMMON, displayOptions } from "./flags.ts";
+import { pickingOptions } from "./interactive/table.ts";
 
 export type Pair = readonly [term: string, meaning: string];
 export type Section = readonly [title: string, pairs: readonly Pair[]];
@@ -34,6 +35,7 @@ export function sectionsOf(command: Declaration): Section[] {
     ["Arguments", options.filter(([, option]) => option.place).map(pairOf)],
     ["Options", options.filter((entry) => !entry[1].place && !inScope(entry)).map(pairOf)],
     ["Which sessions", options.filter(inScope).map(pairOf)],
+    ["Picking one", pairsOf(pickingOptions(command))],
     ["Output", pairsOf({ ...displayOptions(command), ...COMMON })],
     ["Examples", command.examples ?? []],
   ];

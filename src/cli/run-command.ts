@@ -9,7 +9,7 @@ import { sessionArgument } from "./piped-session.ts";
 import { printRows } from "./print/rows.ts";
 import { Output, progressLine, warn, writeOut } from "./streams.ts";
 
-function checkDisplay({ formats }: Command, values: AnyValues): void {
+export function checkDisplay({ formats }: Command, values: AnyValues): void {
   for (const format of formats) exclude(values, format, [...formats, "raw"]);
   exclude(values, "at", ["highlight", "tsv"]);
   if (formats.includes("md")) exclude(values, "fields", ["md", "pretty", "highlight"]);

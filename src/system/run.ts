@@ -94,6 +94,16 @@ export async function showInTerminal(launch: Launch, input: string, host: Host):
   }
 }
 
+/** Like `runInTerminal`, for a program that is given lines, draws on the terminal by itself, and answers in lines. */
+export async function askInTerminal(launch: Launch, input: string, host: Host) {
+  const lines: string[] = [];
+  function* stdout(line: unknown) {
+    lines.push(String(line));
+    yield line;
+  }
+  return { status: await runInForeground(launch, host, { input, stdout }), lines };
+}
+
 /** Runs a program away from the terminal. If it fails, the error holds its output. */
 export async function runQuietly(launch: Launch, host: Host): Promise<void> {
   const start = await prepare(launch, host);

@@ -39,6 +39,7 @@ export type Effect =
   | Readonly<{ type: "task"; task: Task }>
   | Readonly<{ type: "request"; request: Request }>
   | Readonly<{ type: "mouse"; on: boolean }>
+  | Readonly<{ type: "picked"; path: string }>
   | Readonly<{ type: "repaint" | "suspend" | "quit" | "demo" }>;
 
 export type Happening =

@@ -8,7 +8,7 @@ import { currentRow, type Dialog, layout, type State } from "./state.ts";
 import { DIM, HEADING, SPACE } from "./widgets/look.ts";
 
 /** Those of the highest rank are dropped first. */
-type Hint = readonly [key: string, meaning: string, rank: number];
+export type Hint = readonly [key: string, meaning: string, rank: number];
 
 const BACK: Hint = ["Esc", "back", 0];
 const QUIT: Hint = ["Esc", "quit", 3];
@@ -16,9 +16,11 @@ const ACTIONS: Hint = ["^X", "actions", 2];
 
 const when = (condition: unknown, hint: Hint): Hint[] => (condition ? [hint] : []);
 
-function canResume(state: State): boolean {
+function enterHint(state: State, rank: number): Hint[] {
   const row = currentRow(state);
-  return row !== null && !("refused" in launchOf(state.context, row.session, { mode: "resume" }));
+  if (!row) return [];
+  if (state.picking) return [["Enter", state.picking.verb, rank]];
+  return when(!("refused" in launchOf(state.context, row.session, { mode: "resume" })), ["Enter", "resume", rank]);
 }
 
 function dialogHints(dialog: Dialog): Hint[] {
@@ -37,7 +39,7 @@ function readerHints(state: State): Hint[] {
     ...when(inSubagent(state), ["Bksp", "parent", 2]),
     ["t", "tools", 8],
     ["/", "find", 2],
-    ...when(canResume(state), ["Enter", "resume", 1]),
+    ...enterHint(state, 1),
     ["^X", "actions", 6],
     ["?", "help", 1],
     BACK,
@@ -50,7 +52,7 @@ function listHints(state: State): Hint[] {
   const row = currentRow(state);
   if (emptyReason(state) === "no-sessions") return [["Enter", "look around a demo history", 0], QUIT];
   return [
-    ...when(canResume(state), ["Enter", "resume", 0]),
+    ...enterHint(state, 0),
     ...when(!row && listing?.suggestions.length, ["Enter", "apply", 0]),
     ...when(row || completing, ["Tab", completing ? "complete" : "read", 1]),
     ...when(!row && editor.text, ["^U", "clear", 1]),
@@ -67,13 +69,17 @@ function draw(hints: readonly Hint[], gap: string): Line {
   return [SPACE, ...parts.slice(1)];
 }
 
-export function hintLine(state: State): Line {
-  const { columns } = state.size;
+export function fitHints(all: readonly Hint[], columns: number): Line {
   const gap = columns >= 100 ? "   " : "  ";
-  let hints = state.dialog ? dialogHints(state.dialog) : state.reader ? readerHints(state) : listHints(state);
+  let hints = all;
   while (hints.length > 1 && lineWidth(draw(hints, gap)) >= columns) {
     const least = hints.reduce((worst, hint) => (hint[2] >= worst[2] ? hint : worst));
     hints = hints.filter((hint) => hint !== least);
   }
   return draw(hints, gap);
+}
+
+export function hintLine(state: State): Line {
+  const hints = state.dialog ? dialogHints(state.dialog) : state.reader ? readerHints(state) : listHints(state);
+  return fitHints(hints, state.size.columns);
 }

@@ -5,7 +5,7 @@ import { shortPath } from "../model/paths.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import type { Attempt } from "./effects.ts";
 import type { Row } from "./news.ts";
-import { begin, type State, say } from "./state.ts";
+import { begin, emit, type State, say } from "./state.ts";
 import { DIM, safe, WARNING } from "./widgets/look.ts";
 
 export function attemptAt(row: Row, request: LaunchRequest, place: Attempt["place"] = "terminal"): Attempt {
@@ -22,7 +22,9 @@ export function start(state: State, attempt: Attempt): State {
   return begin({ ...state, dialog: null }, { type: "launch", attempt });
 }
 
-export function resume(state: State, row: Row): State {
+/** What Enter does with a session. */
+export function enter(state: State, row: Row): State {
+  if (state.picking) return emit({ ...state, busy: true, held: [] }, { type: "picked", path: row.session.path });
   return start(state, attemptAt(row, { mode: "resume" }));
 }
 

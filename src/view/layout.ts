@@ -17,7 +17,8 @@ export type Layout = Readonly<{
 /** Whether rows have room for a rule under the top line. */
 const ROOMY = 12;
 
-type Mode = "preview" | "list" | "reader";
+/** `wide`: as `preview`, for rows that need the whole width of a usual terminal. */
+type Mode = "preview" | "wide" | "list" | "reader";
 
 let last: Readonly<{ size: Size; mode: Mode; layout: Layout }> | undefined;
 
@@ -28,7 +29,8 @@ export function layoutOf(size: Size, mode: Mode): Layout {
 }
 
 function arrange({ columns, rows }: Size, mode: Mode): Layout {
-  const side = mode === "preview" && columns >= 110 && rows >= 10;
+  const previews = mode === "preview" || mode === "wide";
+  const side = previews && columns >= 110 && rows >= 10 && (mode === "preview" || rows < 20);
   const ruled = side || (mode === "reader" && rows >= ROOMY);
   const status = rows >= 7;
   const y = ruled ? 2 : 1;
@@ -40,7 +42,7 @@ function arrange({ columns, rows }: Size, mode: Mode): Layout {
     const preview = { ...body, x: width + 1, width: columns - width - 1 };
     return { ...whole, shape: "side", list: { ...body, width }, preview };
   }
-  if (mode !== "preview" || columns < 60 || rows < 20) return { ...whole, shape: "list" };
+  if (!previews || columns < 60 || rows < 20) return { ...whole, shape: "list" };
   const height = Math.min(Math.round(body.height * 0.57), Math.max(12, Math.round(body.height * 0.45)));
   const preview = { ...body, y: y + height, height: body.height - height };
   return { ...whole, shape: "stacked", list: { ...body, height }, preview };

@@ -19,6 +19,11 @@ export function firstRequest(query: string): ListRequest {
   return { query, scope: "project", sort: "best", showAutomated: false, limit: ROWS_AT_A_TIME };
 }
 
+/** A command has already chosen the sessions, so none is folded or put first. */
+export function pickingRequest(query: string): ListRequest {
+  return { ...firstRequest(query), scope: "everywhere", showAutomated: true };
+}
+
 /** The best place where a session matches, in one line. */
 export type RowHit = Readonly<{
   /** "you", "reply", "run", "edit", "failed", "output", "subagent" and so on. */

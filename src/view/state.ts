@@ -10,6 +10,7 @@ import {
   type Matches,
   type Page,
   type PageRequest,
+  pickingRequest,
   type Row,
   type Status,
 } from "./news.ts";
@@ -86,7 +87,16 @@ export type Dialog =
 
 export type DialogOf<Type extends Dialog["type"]> = Extract<Dialog, { type: Type }>;
 
-export type Surroundings = Readonly<{ context: Context; demo: boolean; tmux: boolean; pager: boolean }>;
+/** The browser was opened to choose a session for a command. `verb` says what Enter leads to. */
+export type Picking = Readonly<{ verb: string; preview: boolean }>;
+
+export type Surroundings = Readonly<{
+  context: Context;
+  demo: boolean;
+  tmux: boolean;
+  pager: boolean;
+  picking?: Picking;
+}>;
 
 export type State = Surroundings &
   Readonly<{
@@ -139,7 +149,7 @@ export function initialState(surroundings: Surroundings, query: string, size: Si
     size,
     now,
     editor: editorOf(query),
-    request: firstRequest(query),
+    request: surroundings.picking ? pickingRequest(query) : firstRequest(query),
     listing: null,
     lagging: false,
     status: null,
@@ -149,7 +159,7 @@ export function initialState(surroundings: Surroundings, query: string, size: Si
     reader: null,
     dialog: null,
     message: null,
-    preview: true,
+    preview: surroundings.picking?.preview ?? true,
     mouse: true,
     tools: "line",
     thinking: false,

@@ -1,10 +1,12 @@
 /** The line above the hints: what just happened, or else what Enter will do; and what is not shown. */
 import { type Line, lineWidth, span, spread } from "../model/line.ts";
+import { shortPath } from "../model/paths.ts";
 import { parseQuery } from "../search/query.ts";
 import { ACTIONS, whyBarred } from "./dialogs/actions.ts";
 import { attemptAt, launchLine } from "./launching.ts";
 import { completionOf } from "./list/completion.ts";
 import { isAnswered } from "./list/listing.ts";
+import type { Row } from "./news.ts";
 import { matchLabel } from "./reading/matches.ts";
 import { readingOf } from "./reading/sheet.ts";
 import { currentRow, type Dialog, type State } from "./state.ts";
@@ -60,11 +62,17 @@ function news(state: State): Line | null {
   return aboutQuery(state) ?? (status?.notice ? [safe(status.notice, WARNING)] : null);
 }
 
+function aboutRow(state: State, row: Row, width: number): Line {
+  if (!state.picking) return launchLine(state, attemptAt(row, { mode: "resume" }), width);
+  const folder = row.folder && safe(shortPath(row.folder, state.context.host.home), { color: "blue" });
+  return dotted([safe(row.session.id, DIM), folder || null]);
+}
+
 export function statusLine(state: State): Line {
   const width = state.size.columns - 2;
   const row = currentRow(state);
   const said = news(state);
-  const left = (room: number) => said ?? (row ? launchLine(state, attemptAt(row, { mode: "resume" }), room) : []);
+  const left = (room: number) => said ?? (row ? aboutRow(state, row, room) : []);
   const options = state.message ? [] : notes(state);
   const wanted = said ? lineWidth(said) : Math.min(70, lineWidth(left(width)));
   const right = options.find((option) => lineWidth(option) + wanted + 2 <= width) ?? options.at(-1) ?? [];

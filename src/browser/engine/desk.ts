@@ -31,6 +31,8 @@ export class Desk {
   readonly history: History;
   /** Every source has been read. */
   indexed = false;
+  /** The paths of the sessions to list, where that is not all of them. */
+  only: ReadonlySet<string> | undefined;
   readonly #outlets: Outlets;
   readonly #scheduler = new Scheduler(JOBS);
   readonly #vocabulary: Vocabulary;
@@ -171,7 +173,8 @@ export class Desk {
   #startList(inParts: boolean): void {
     if (!this.#list) return;
     const { history, indexed } = this;
-    const ground = { history, families: history.catalog.families, vocabulary: this.#vocabulary, now: Date.now() };
+    const families = history.catalog.families.filter(({ session }) => this.only?.has(session.path) ?? true);
+    const ground = { history, families, vocabulary: this.#vocabulary, now: Date.now() };
     const lister = new Lister(this.#list, this.#findingsOf(this.#list.query).question, ground, {
       indexed,
       findingsOf: (question) => this.#findingsOf(question.text, question),

@@ -3,7 +3,13 @@ import type { IndexLocation } from "../../store/location.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
 import type { ListRequest, News, Request } from "../../view/news.ts";
 
-export type WorkerTask = Readonly<{ context: Context; location: IndexLocation; first: ListRequest }>;
+/** `only`: the paths of the sessions to list, where that is not all of them. */
+export type WorkerTask = Readonly<{
+  context: Context;
+  location: IndexLocation;
+  first: ListRequest;
+  only?: ReadonlySet<string>;
+}>;
 
 export type ToWorker = Request | Readonly<{ type: "watcher"; news: WatcherNews }>;
 

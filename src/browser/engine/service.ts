@@ -83,6 +83,7 @@ export class Service {
       onValues: (values) => this.#report({ values }),
       onDamage: () => this.#rebuild(),
     });
+    this.#desk.only = this.#task.only;
     this.#report({});
     this.#desk.list(this.#list);
     this.#desk.warmUp();
@@ -151,7 +152,7 @@ export class Service {
   #report(change: Partial<Status>): void {
     const history = this.#desk?.history;
     const known = history && {
-      project: history.currentProject?.projectName ?? null,
+      project: this.#task.only ? null : (history.currentProject?.projectName ?? null),
       sessions: history.catalog.families.length,
       problems: [...this.#failures, ...history.roots.flatMap((root) => sourceProblems(history.index, root))],
     };

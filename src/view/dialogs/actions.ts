@@ -16,7 +16,9 @@ type ViewAction = Readonly<{ on: "view"; setting?(state: State): string; run(sta
 
 export type Action = Readonly<{ key: string; label: string }> & (SessionAction | ViewAction);
 
-const needs = (mode: LaunchRequest["mode"]) => (state: State, row: Row) => refusalOf(state, row, mode);
+/** The terminal, and standard output, belong to the command that asked for a session. */
+const takesTerminal = (mode: LaunchRequest["mode"]) => (state: State, row: Row) =>
+  state.picking ? "Not while picking a session. Run ah without a command for this." : refusalOf(state, row, mode);
 const onOff = (on: boolean) => (on ? "on" : "off");
 
 export const ACTIONS: readonly Action[] = [
@@ -24,10 +26,10 @@ export const ACTIONS: readonly Action[] = [
     key: "f",
     label: "fork and resume",
     on: "session",
-    barred: needs("fork"),
+    barred: takesTerminal("fork"),
     run: (state, row) => start(state, attemptAt(row, { mode: "fork" })),
   },
-  { key: "a", label: "resume with arguments…", on: "session", barred: needs("resume"), run: openArguments },
+  { key: "a", label: "resume with arguments…", on: "session", barred: takesTerminal("resume"), run: openArguments },
   {
     key: "w",
     label: "resume in a tmux window",
@@ -39,14 +41,14 @@ export const ACTIONS: readonly Action[] = [
     key: "n",
     label: "new session in its folder",
     on: "session",
-    barred: needs("new"),
+    barred: takesTerminal("new"),
     run: (state, row) => start(state, attemptAt(row, { mode: "new" })),
   },
   {
     key: "y",
     label: "copy resume command",
     on: "session",
-    barred: needs("resume"),
+    barred: (state, row) => refusalOf(state, row, "resume"),
     run: (state, row) => copyCommand(state, attemptAt(row, { mode: "resume" })),
   },
   {

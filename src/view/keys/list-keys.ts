@@ -1,5 +1,5 @@
 import { openActions, openHelp } from "../dialogs/open.ts";
-import { resume } from "../launching.ts";
+import { enter } from "../launching.ts";
 import { completionOf } from "../list/completion.ts";
 import { emptyReason } from "../list/empty-lines.ts";
 import { complete, isAnswered, isSettled, withEditor, withQuery, withRequest } from "../list/listing.ts";
@@ -13,7 +13,7 @@ import type { Command } from "./command.ts";
 
 function accept(state: State): State {
   const row = currentRow(state);
-  if (row) return resume(state, row);
+  if (row) return enter(state, row);
   if (emptyReason(state) === "no-sessions") return leave(state, "demo");
   const suggestion = state.listing?.suggestions[state.selection.index];
   return suggestion ? withQuery(state, suggestion.query) : state;
@@ -25,6 +25,7 @@ function isExact(state: State): boolean {
 }
 
 function switchScope(state: State): State {
+  if (state.picking) return say(state, "The command chose these sessions. Run it with -a for those of every folder");
   if (state.status && !state.status.project) return say(state, "This folder is no project, so all sessions are listed");
   return withRequest(state, { scope: state.request.scope === "project" ? "everywhere" : "project" });
 }
@@ -40,7 +41,13 @@ function deleteOrQuit(state: State): State {
 
 /** Any other key goes to the search box. */
 export const LIST_KEYS: readonly Command[] = [
-  { keys: ["enter"], help: "resume the session", ready: isSettled, safeUnseen: isExact, run: accept },
+  {
+    keys: ["enter"],
+    help: "resume the session; under -i, pick it",
+    ready: isSettled,
+    safeUnseen: isExact,
+    run: accept,
+  },
   {
     keys: ["down", "ctrl+n", "ctrl+j"],
     back: ["up", "ctrl+p", "ctrl+k"],

@@ -42,7 +42,8 @@ function apply(before: State, input: Input, waited: boolean): State | null {
   const { binding, direction } = found;
   if (binding.ready?.(state, direction) === false) return null;
   if (!waited || binding.safeUnseen?.(state) !== false) return binding.run(state, direction);
-  return currentRow(state) ? say(state, "No exact match. Press Enter again to resume this session.") : state;
+  const verb = state.picking ? "pick" : "resume";
+  return currentRow(state) ? say(state, `No exact match. Press Enter again to ${verb} this session.`) : state;
 }
 
 /** Acts on the waiting keys, as far as they are ready. */

@@ -1,5 +1,5 @@
 import { openActions, openFind, openHelp, openOutline } from "../dialogs/open.ts";
-import { resume } from "../launching.ts";
+import { enter } from "../launching.ts";
 import { canMove } from "../list/selection.ts";
 import { knowsMatches, nextMatch } from "../reading/matches.ts";
 import { canScroll, goToEdge, jump, moveCursor, scrollPages } from "../reading/moves.ts";
@@ -77,8 +77,8 @@ export const READER_KEYS: readonly Command[] = [
   { keys: ["J"], back: ["K"], help: "next / previous session", ready: canMove, run: readNeighbour },
   {
     keys: ["enter"],
-    help: "resume the session",
-    run: (state) => (state.reader ? resume(state, state.reader.row) : state),
+    help: "resume the session; under -i, pick it",
+    run: (state) => (state.reader ? enter(state, state.reader.row) : state),
   },
   { keys: ["ctrl+x"], help: "actions", run: openActions },
   { keys: ["?", "f1"], help: "help", run: openHelp },

@@ -1,0 +1,30 @@
+/** Running one command on behalf of another. */
+import type { Command, Run } from "../../commands/command.ts";
+import type { AnyValues } from "../../commands/options.ts";
+import { commandNamed } from "../../commands/registry.ts";
+import type { Rows } from "../../commands/result.ts";
+import { SCOPE } from "../../commands/shared-options.ts";
+import { type Json, text } from "../../model/json.ts";
+
+export function commandCalled(name: string): Command {
+  const command = commandNamed(name);
+  if (!command) throw new Error(`There is no command ${name}`);
+  return command;
+}
+
+/** Runs a command with those of the values that it has an option for. */
+export async function rowsFrom(command: Command, values: AnyValues, run: Run): Promise<Rows> {
+  const own = Object.entries(values).filter(([name]) => Object.hasOwn(command.options, name));
+  const result = await command.run(Object.fromEntries(own), run);
+  if (result.type !== "rows") throw new Error(`ah ${command.name} gave no rows`);
+  return result;
+}
+
+/** The filters chose the list. They have no say over a row once it is picked. */
+export function withoutScope(values: AnyValues): AnyValues {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !Object.hasOwn(SCOPE, name)));
+}
+
+export function machineOf(row: Json): AnyValues {
+  return text(row.remote) ? { remote: [row.remote] } : {};
+}

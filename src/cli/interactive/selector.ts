@@ -1,0 +1,112 @@
+/** Picking with another program. It gets numbered lines, and its shell gets only a number, never a row's text. */
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import type { AnyValues } from "../../commands/options.ts";
+import type { Row } from "../../commands/result.ts";
+import { withRun } from "../../commands/running.ts";
+import type { Context } from "../../config/context.ts";
+import type { Host } from "../../config/host.ts";
+import { locate } from "../../model/fold.ts";
+import { list, parseJson, record } from "../../model/json.ts";
+import { type Line, lineText, MATCH, mark, paint, span } from "../../model/line.ts";
+import { UserError } from "../../model/user-error.ts";
+import { findProgram } from "../../system/find-program.ts";
+import { shellCommand, splitArguments } from "../../system/launch.ts";
+import { askInTerminal } from "../../system/run.ts";
+import { DIM } from "../../view/widgets/look.ts";
+import { counted } from "../../view/words.ts";
+import { tsvCell } from "../print/cells.ts";
+import { writeOut } from "../streams.ts";
+import type { Offer } from "./offer.ts";
+import { PREVIEWS } from "./previews.ts";
+import { PREVIEW_FLAG } from "./table.ts";
+
+/** What fzf and its like exit with when nothing matched, and when they were cancelled. */
+const NO_CHOICE = [1, 130];
+const LINES_BEFORE_MATCH = 5;
+
+function linesOf({ rows, shown, labelled }: Offer): string {
+  const cells = (row: Row) => shown.map((name) => (labelled ? `${name}:` : "") + tsvCell(row[name]));
+  return rows.map((row, index) => `${[index + 1, ...cells(row)].join("\t")}\n`).join("");
+}
+
+/** Leaves what the previews need in a file, and gives the shell command that prints one. */
+function previewCommand({ picker, rows }: Offer, color: boolean, folder: string, { platform }: Host): string {
+  const path = join(folder, "rows.json");
+  const kept = JSON.stringify(rows, ["remote", ...PREVIEWS[picker.previews].needs]);
+  writeFileSync(path, `{"kind":"${picker.previews}","color":${color},"rows":${kept}}`);
+  const args = [process.argv[1] ?? "", PREVIEW_FLAG, path];
+  // On Windows the selector's shell is cmd.
+  const command =
+    platform === "win32"
+      ? [process.execPath, ...args].map((word) => `"${word}"`).join(" ")
+      : shellCommand({ program: process.execPath, args, cwd: null, env: {} }, platform);
+  return `${command} {1} {q}`;
+}
+
+function rowChosen(program: string, { status, lines }: { status: number; lines: string[] }, rows: readonly Row[]) {
+  if (NO_CHOICE.includes(status) || (status === 0 && lines.join("").trim() === "")) return undefined;
+  const remedy = "Check -s or AH_SELECTOR, or use neither for the built-in finder.";
+  if (status !== 0) throw new UserError(`The selector ${program} failed with status ${status}. ${remedy}`);
+  const row = rows[Number(lines.find((line) => /^\d+\t/.test(line))?.split("\t", 1)[0]) - 1];
+  if (!row) throw new UserError(`The selector ${program} did not print one of the lines that it was given. ${remedy}`);
+  return row;
+}
+
+export async function pickOutside(
+  selector: string,
+  offer: Offer,
+  values: AnyValues,
+  host: Host,
+): Promise<Row | undefined> {
+  const [program = "", ...own] = splitArguments(selector);
+  if (findProgram(program, host) === undefined) {
+    throw new UserError(
+      `The selector ${program} was not found. Install it, or use neither -s nor AH_SELECTOR for the built-in finder.`,
+    );
+  }
+  const name = basename(program).replace(/\.exe$/i, "");
+  const known = name === "fzf" || name === "sk";
+  const folder = known && offer.preview ? mkdtempSync(join(tmpdir(), "ah-")) : null;
+  try {
+    const color = !host.env.NO_COLOR && !values.no_color;
+    const ours = [
+      ...(known ? ["--delimiter", "\t", "--with-nth", "2..", "--tabstop", "2", "--tiebreak", "index"] : []),
+      ...(folder ? ["--preview", previewCommand(offer, color, folder, host)] : []),
+      ...(folder && name === "fzf" ? ["--bind", "ctrl-s:toggle-search"] : []),
+    ];
+    // The user's own arguments come last, so that they win.
+    const launch = { program, args: [...ours, ...own], cwd: null, env: {} };
+    return rowChosen(program, await askInTerminal(launch, linesOf(offer), host), offer.rows);
+  } finally {
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** A selector's preview always opens at its top, so it starts just before the match, or else before the typed words. */
+function fromMatch(lines: readonly Line[], query: string): Line[] {
+  const words = query.split(/\s+/).filter(Boolean);
+  const marked = lines.map((line) => mark(line, locate(lineText(line), words)));
+  const own = lines.findIndex((line) => line.some(({ style }) => style === MATCH));
+  const start = (own < 0 ? marked.findIndex((line, i) => line !== lines[i]) : own) - LINES_BEFORE_MATCH;
+  return start > LINES_BEFORE_MATCH ? [[span(counted(start, "earlier line"), DIM)], ...marked.slice(start)] : marked;
+}
+
+/** Answers the command of `previewCommand`. */
+export async function printPreview(
+  [path = "", number = "", query = ""]: readonly string[],
+  context: Context,
+): Promise<number> {
+  const saved = record(parseJson(readFileSync(path, "utf8")));
+  const [, kind] = Object.entries(PREVIEWS).find(([name]) => name === saved.kind) ?? [];
+  const row = list(saved.rows)[Number.parseInt(number, 10) - 1];
+  if (!kind || !row) return 0;
+  const preview = await withRun(context, { note() {}, debug() {}, onProgress() {} }, (run) =>
+    kind.of(record(row), run),
+  );
+  const { FZF_PREVIEW_COLUMNS, COLUMNS } = context.host.env;
+  const lines = fromMatch(preview.lines(Math.max(20, Number(FZF_PREVIEW_COLUMNS ?? COLUMNS) || 80)), query);
+  await writeOut(lines.map((line) => `${paint(line, saved.color ? "color" : "styled")}\n`).join(""));
+  return 0;
+}

@@ -1,0 +1,67 @@
+/** Which rows of a picker hold the typed words: whole, or failing that letter by letter in order within one cell. */
+import { fold, foldToBytes, locate, mergeRanges, type Range, unfold } from "../../model/fold.ts";
+
+/** Letters that lie further apart than this are there by chance. */
+const MOST_SKIPPED = 24;
+
+export type Query = Readonly<{ wanted: readonly string[]; unwanted: readonly string[] }>;
+type Fit = Readonly<{ skipped: number; ranges: readonly Range[] }>;
+
+export function queryOf(typed: string): Query {
+  const words = fold(typed).split(/\s+/);
+  return {
+    wanted: words.filter((word) => word !== "" && !word.startsWith("!")),
+    unwanted: words.flatMap((word) => (word.startsWith("!") && word.slice(1)) || []),
+  };
+}
+
+/** The closest place of the word's letters in a folded text. */
+function lettersIn(text: string, word: string): Fit | null {
+  const letters = [...word];
+  let best: Fit | null = null;
+  for (let start = text.indexOf(letters[0] ?? ""); start >= 0; start = text.indexOf(letters[0] ?? "", start + 1)) {
+    const ranges: Range[] = [];
+    let end = start;
+    for (const letter of letters) {
+      const at = text.indexOf(letter, end);
+      if (at < 0) return best;
+      end = at + letter.length;
+      ranges.push([at, end]);
+    }
+    const skipped = end - start - word.length;
+    if (skipped < (best?.skipped ?? MOST_SKIPPED + 1)) best = { skipped, ranges };
+  }
+  return best;
+}
+
+function costOf(cells: readonly string[], word: string): number {
+  if (cells.some((cell) => cell.includes(word))) return 0;
+  return Math.min(...cells.map((cell) => lettersIn(cell, word)?.skipped ?? Number.POSITIVE_INFINITY));
+}
+
+/** The indexes of the matching rows of folded cells. Closer matches come first, and equal ones keep their order. */
+export function matching(rows: readonly (readonly string[])[], { wanted, unwanted }: Query): number[] {
+  const costs = rows.map((cells) =>
+    unwanted.some((word) => cells.some((cell) => cell.includes(word)))
+      ? Number.POSITIVE_INFINITY
+      : wanted.reduce((sum, word) => sum + costOf(cells, word), 0),
+  );
+  const found = costs.flatMap((cost, index) => (Number.isFinite(cost) ? { cost, index } : []));
+  return found.sort((a, b) => a.cost - b.cost).map(({ index }) => index);
+}
+
+function letterRanges(text: string, word: string): Range[] {
+  const folded = foldToBytes(text).toString();
+  const bytes = (offset: number) => Buffer.byteLength(folded.slice(0, offset));
+  const ranges = lettersIn(folded, word)?.ranges ?? [];
+  return unfold(text, mergeRanges(ranges.map(([start, end]) => [bytes(start), bytes(end)])));
+}
+
+/** What to mark in each cell of a row that matches. */
+export function rangesIn(cells: readonly string[], { wanted }: Query): Range[][] {
+  const byWord = wanted.map((word) => {
+    const whole = cells.map((cell) => locate(cell, [word]));
+    return whole.some((ranges) => ranges.length > 0) ? whole : cells.map((cell) => letterRanges(cell, word));
+  });
+  return cells.map((_, column) => mergeRanges(byWord.flatMap((ranges) => ranges[column] ?? [])));
+}

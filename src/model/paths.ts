@@ -13,7 +13,8 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 export function lastName(path: string): string {
-  return path.split(/[/\\]/).findLast(Boolean) ?? path;
+  const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+  return name || (path.split(/[/\\]/).findLast(Boolean) ?? path);
 }
 
 /** As short as it can be shown: relative to `folder` if it lies below it, else with `~` for the home folder. */

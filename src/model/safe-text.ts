@@ -32,6 +32,7 @@ export function safeLine(text: string): string {
 /** At most `limit` code points, the ellipsis included. */
 export function shorten(text: string, limit: number): string {
   if (text.length <= limit) return text;
+  if (!/[\ud800-\udfff]/.test(text.slice(0, limit + 1))) return `${text.slice(0, Math.max(0, limit - 1))}…`;
   const points = [...text.slice(0, 2 * limit + 2)];
   return points.length <= limit ? text : `${points.slice(0, Math.max(0, limit - 1)).join("")}…`;
 }

@@ -20,9 +20,8 @@ export function cellText(value: Value | undefined): string {
 }
 
 export function tsvCell(value: Value | undefined): string {
-  return safeText(
-    cellText(value)
-      .replace(/[\t\n\r\\]/g, (sign) => ESCAPES[sign] ?? sign)
-      .replace(/[\u2028\u2029]/g, "\\n"),
-  );
+  const text = cellText(value);
+  return /^[ -[\]-~]*$/.test(text)
+    ? text
+    : safeText(text.replace(/[\t\n\r\\\u2028\u2029]/g, (sign) => ESCAPES[sign] ?? "\\n"));
 }

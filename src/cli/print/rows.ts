@@ -2,7 +2,7 @@
 
 import type { Format } from "../../commands/command.ts";
 import type { AnyValues } from "../../commands/options.ts";
-import type { Look, Rows } from "../../commands/result.ts";
+import type { Look, Row, Rows } from "../../commands/result.ts";
 import type { Host } from "../../config/host.ts";
 import { text } from "../../model/json.ts";
 import { UserError } from "../../model/user-error.ts";
@@ -46,10 +46,15 @@ export async function printRows(result: Rows, values: AnyValues, host: Host, out
   const forPerson = layOut !== tsv && format !== "json" && format !== "ltsv";
   const paged = forPerson && process.stdout.isTTY && !values.no_pager && !result.endless && host.env.TERM !== "dumb";
   let count = 0;
-  for await (const row of result.rows) {
+  const isDue = (row: Row) => {
     count += 1;
-    const full = output.add(layout.row(row));
-    if (!paged && (full || result.endless)) await output.flush();
+    return (output.add(layout.row(row)) || result.endless) && !paged;
+  };
+  // Waiting for each row in turn is a good part of a long listing's time.
+  if (Symbol.iterator in result.rows) {
+    for (const row of result.rows) if (isDue(row)) await output.flush();
+  } else {
+    for await (const row of result.rows) if (isDue(row)) await output.flush();
   }
   if (count === 0 && result.whenEmpty) throw new UserError(await result.whenEmpty());
   output.add(layout.end?.() ?? "");

@@ -25,7 +25,7 @@ const listIn = (value: unknown) => (value === undefined ? undefined : texts(valu
 function fieldsOf({ fields = {} }: Command, picker: Picker, values: AnyValues) {
   const { shows, showsOption, yields } = picker;
   const asked = { fields: listIn(values.fields), extra_fields: listIn(values.extra_fields) };
-  const usual = values.query && "matched" in fields && picker.previews === "transcript" ? [...shows, "matched"] : shows;
+  const usual = values.query && "matched" in fields ? [...shows, "matched"] : shows;
   if (showsOption === "fields") return { shown: columnsOf(fields, usual, asked), printed: null };
   const shown = columnsOf(fields, usual, { fields: listIn(values.interactive_display) });
   // Checked for every command, so that a misspelt field is refused before anything is picked.

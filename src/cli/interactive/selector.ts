@@ -11,6 +11,7 @@ import { locate } from "../../model/fold.ts";
 import { list, parseJson, record } from "../../model/json.ts";
 import { type Line, lineText, MATCH, mark, paint, span } from "../../model/line.ts";
 import { UserError } from "../../model/user-error.ts";
+import { textWidth } from "../../model/width.ts";
 import { findProgram } from "../../system/find-program.ts";
 import { shellCommand, splitArguments } from "../../system/launch.ts";
 import { askInTerminal } from "../../system/run.ts";
@@ -25,10 +26,15 @@ import { PREVIEW_FLAG } from "./table.ts";
 /** What fzf and its like exit with when nothing matched, and when they were cancelled. */
 const NO_CHOICE = [1, 130];
 const LINES_BEFORE_MATCH = 5;
+const MOST_PADDED = 50;
 
-function linesOf({ rows, shown, labelled }: Offer): string {
-  const cells = (row: Row) => shown.map((name) => (labelled ? `${name}:` : "") + tsvCell(row[name]));
-  return rows.map((row, index) => `${[index + 1, ...cells(row)].join("\t")}\n`).join("");
+/** `padded`: for a selector that is known to show the lines to a person, so that the columns line up. */
+function linesOf({ rows, shown, labelled }: Offer, padded: boolean): string {
+  const table = rows.map((row) => shown.map((name) => (labelled ? `${name}:` : "") + tsvCell(row[name])));
+  const widest = (column: number) => table.reduce((most, cells) => Math.max(most, textWidth(cells[column] ?? "")), 0);
+  const widths = padded ? shown.slice(0, -1).map((_, column) => Math.min(MOST_PADDED, widest(column)) + 1) : [];
+  const pad = (cell: string, column: number) => cell + " ".repeat(Math.max(0, (widths[column] ?? 0) - textWidth(cell)));
+  return table.map((cells, index) => `${[index + 1, ...cells.map(pad)].join("\t")}\n`).join("");
 }
 
 /** Leaves what the previews need in a file, and gives the shell command that prints one. */
@@ -72,13 +78,13 @@ export async function pickOutside(
   try {
     const color = !host.env.NO_COLOR && !values.no_color;
     const ours = [
-      ...(known ? ["--delimiter", "\t", "--with-nth", "2..", "--tabstop", "2", "--tiebreak", "index"] : []),
+      ...(known ? ["--delimiter", "\t", "--with-nth", "2..", "--tabstop", "1", "--tiebreak", "index"] : []),
       ...(folder ? ["--preview", previewCommand(offer, color, folder, host)] : []),
       ...(folder && name === "fzf" ? ["--bind", "ctrl-s:toggle-search"] : []),
     ];
     // The user's own arguments come last, so that they win.
     const launch = { program, args: [...ours, ...own], cwd: null, env: {} };
-    return rowChosen(program, await askInTerminal(launch, linesOf(offer), host), offer.rows);
+    return rowChosen(program, await askInTerminal(launch, linesOf(offer, known), host), offer.rows);
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }

@@ -6,6 +6,8 @@ import type { Rows } from "../../commands/result.ts";
 import { SCOPE } from "../../commands/shared-options.ts";
 import { type Json, text } from "../../model/json.ts";
 
+const CHOOSING = [...Object.keys(SCOPE), "remote", "all_remotes"];
+
 export function commandCalled(name: string): Command {
   const command = commandNamed(name);
   if (!command) throw new Error(`There is no command ${name}`);
@@ -22,7 +24,7 @@ export async function rowsFrom(command: Command, values: AnyValues, run: Run): P
 
 /** The filters chose the list. They have no say over a row once it is picked. */
 export function withoutScope(values: AnyValues): AnyValues {
-  return Object.fromEntries(Object.entries(values).filter(([name]) => !Object.hasOwn(SCOPE, name)));
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !CHOOSING.includes(name)));
 }
 
 export function machineOf(row: Json): AnyValues {

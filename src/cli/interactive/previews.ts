@@ -25,7 +25,9 @@ const MOST_TEXT = 20_000;
 async function ask(name: string, values: AnyValues, row: Json, run: Run): Promise<Row[]> {
   const rows: Row[] = [];
   const result = await rowsFrom(commandCalled(name), { ...values, ...machineOf(row) }, run);
-  for await (const each of result.rows) if (rows.push(each) === MOST_ROWS) break;
+  // A listing of another machine comes with this one's rows.
+  const belongs = (each: Row) => name !== "log" || (each.remote ?? null) === (row.remote ?? null);
+  for await (const each of result.rows) if (belongs(each) && rows.push(each) === MOST_ROWS) break;
   return rows;
 }
 
@@ -88,7 +90,7 @@ export const PREVIEWS: Readonly<Record<Picker["previews"], Kind>> = {
     needs: ["cwd"],
     async of(row, run) {
       const fields = ["modified_at", "agent", "title"];
-      const sessions = await ask("log", { dir: row.cwd, fields, limit: MOST_ROWS, title_limit: 120 }, row, run);
+      const sessions = await ask("log", { dir: row.cwd, fields, title_limit: 120 }, row, run);
       const { home } = run.context.host;
       const lineOf = (session: Row) => fields.flatMap((name) => [span("  "), ...cellOf(session, name, home)]).slice(1);
       return {

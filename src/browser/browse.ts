@@ -1,10 +1,18 @@
 import type { Context } from "../config/context.ts";
-import { firstRequest } from "../view/news.ts";
-import { startEngine } from "./engine.ts";
+import type { Remote } from "../config/settings.ts";
+import { firstRequest, type ListRequest } from "../view/news.ts";
+import { type Engine, startEngine } from "./engine.ts";
 
-async function open(context: Context, query: string, demo: boolean) {
+async function engineOf(context: Context, first: ListRequest, remotes: readonly Remote[]): Promise<Engine> {
+  const local = startEngine(context, first);
+  if (remotes.length === 0) return local;
+  const { RemoteEngine } = await import("./engine/remote-engine.ts");
+  return new RemoteEngine(local, remotes, context.host, first);
+}
+
+async function open(context: Context, query: string, demo: boolean, remotes: readonly Remote[] = []) {
   // The search thread starts first, so that it reads the index while this one loads Ink.
-  const engine = startEngine(context, firstRequest(query));
+  const engine = await engineOf(context, firstRequest(query), remotes);
   try {
     const { runBrowser } = await import("./app.ts");
     return await runBrowser({ context, engine, query, demo });
@@ -14,8 +22,8 @@ async function open(context: Context, query: string, demo: boolean) {
 }
 
 /** Runs the browser until the person leaves it, and gives the exit status. */
-export async function browse(context: Context, query: string): Promise<number> {
-  const ending = await open(context, query, false);
+export async function browse(context: Context, query: string, remotes: readonly Remote[]): Promise<number> {
+  const ending = await open(context, query, false, remotes);
   return ending.type === "exit" ? ending.status : browseDemo(context, "");
 }
 

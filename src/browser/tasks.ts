@@ -1,6 +1,9 @@
 /** The work that the reducer asks for and waits on. */
+
 import { isOnDisk } from "../agents/raw.ts";
 import { launchOf, obstaclesTo, withOwnProfile } from "../commands/launch.ts";
+import { splitKey } from "../commands/remote/names.ts";
+import { remoteTranscript } from "../commands/remote/transcript.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, vaultFolder } from "../config/host.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
@@ -40,7 +43,8 @@ async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | 
   const { row, request, accepted, prepare, place } = attempt;
   const command = launchOf(context, row.session, request);
   if ("refused" in command) throw new UserError(command.refused);
-  if (request.mode !== "new" && !isOnDisk(row.session)) throw new UserError("This session's file has been deleted");
+  if (request.mode !== "new" && !row.session.remote && !isOnDisk(row.session))
+    throw new UserError("This session's file has been deleted");
   const obstacle = obstaclesTo(context, row.session, request).find(
     ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
   );
@@ -61,7 +65,8 @@ async function moveFolder(attempt: Attempt, from: string, to: string, { host }: 
 
 async function page(key: string, { context, terminal, isClosed }: Workplace): Promise<Answer> {
   const { plainTranscript } = await import("../commands/plain-transcript.ts");
-  const text = await plainTranscript(context, key);
+  const { remote, key: own } = splitKey(key);
+  const text = await (remote ? remoteTranscript(context, remote, own) : plainTranscript(context, key));
   if (isClosed()) return { type: "returned" };
   terminal.release();
   await pageText(text, context.host);

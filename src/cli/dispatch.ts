@@ -3,6 +3,9 @@ import { find } from "../commands/find.ts";
 import { log } from "../commands/log.ts";
 import type { AnyValues } from "../commands/options.ts";
 import { COMMANDS } from "../commands/registry.ts";
+import { remotesAsked } from "../commands/remote/names.ts";
+import { SERVE } from "../commands/remote/wire.ts";
+import { withRemotes } from "../commands/remote/with-remotes.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
@@ -10,6 +13,7 @@ import { text, texts } from "../model/json.ts";
 import { nearest } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { queryOfWords } from "../search/query.ts";
+import { ESCAPED, unescapeWords } from "../system/ssh.ts";
 import { completionScript } from "./completion/scripts.ts";
 import { isCommand, man } from "./declarations.ts";
 import { commandHelp, generalHelp } from "./help.ts";
@@ -26,7 +30,9 @@ async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const { browse, browseDemo } = await import("../browser/browse.ts");
   const query = queryOfWords(texts(values.words));
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
-  return values.demo ? browseDemo({ host: shown }, query) : browse(await contextOf(shown), query);
+  if (values.demo) return browseDemo({ host: shown }, query);
+  const context = await contextOf(shown);
+  return browse(context, query, remotesAsked(values, context.settings));
 }
 
 async function print(output: string): Promise<number> {
@@ -38,6 +44,11 @@ async function print(output: string): Promise<number> {
 export type Start = Readonly<{ host: Host; version: string; onRun(name: string): void }>;
 
 async function dispatch(args: readonly string[], { host, version, onRun }: Start): Promise<number> {
+  if (args[0] === ESCAPED) return dispatch(unescapeWords(args.slice(1)), { host, version, onRun });
+  if (args[0] === SERVE) {
+    onRun("remote");
+    return (await import("./serve-remote.ts")).serveRemote(host, version);
+  }
   if (args[0] === "--complete") {
     onRun(args[0]);
     return print(await (await import("./completion/reply.ts")).completionReply(args.slice(1), host));
@@ -62,7 +73,7 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context
     : await contextOf(host);
-  return runCommand(values.words ? find : log, { ...values, all: true }, context).catch((error) => {
+  return runCommand(withRemotes(values.words ? find : log), { ...values, all: true }, context).catch((error) => {
     const meant = nearest(
       texts(values.words)[0] ?? "",
       COMMANDS.map(({ name }) => name),

@@ -1,6 +1,8 @@
 /** The options that belong to the command line itself: how a result is shown, not what it is. */
+
 import type { Declaration, Format } from "../commands/command.ts";
 import type { Option, Options } from "../commands/options.ts";
+import { REMOTE } from "../commands/remote/names.ts";
 import { pickingOptions } from "./interactive/table.ts";
 
 const FORMATS: Readonly<Record<Format, Option>> = {
@@ -30,6 +32,7 @@ const OF_ONE_COMMAND: Readonly<Record<string, Options>> = {
 export const BROWSER = {
   words: { type: "words", place: "argument", value: "WORDS", help: "What to look for" },
   demo: { type: "flag", help: "Browse a made-up history" },
+  ...REMOTE,
 } as const satisfies Options;
 
 /** How a command's result is shown. */

@@ -14,17 +14,19 @@ async function firstLine(): Promise<string> {
   }
 }
 
+const onMachine = (remote?: string, id?: string) => (remote && id ? `${remote}:${id}` : id);
+
 /** The session that a line of our own output is about, in whichever format: its path, else its id. */
 function nameIn(line: string): string {
   const row = record(line.startsWith("{") ? parseJson(line) : undefined);
-  const inJson = text(row.path) ?? text(row.id);
+  const inJson = text(row.path) ?? onMachine(text(row.remote), text(row.id));
   if (inJson !== undefined) return inJson;
   const columns = line.split("\t");
   const labelled = (label: string) => columns.find((column) => column.startsWith(label))?.slice(label.length);
-  const isPath = (column = "") => /^(\/|[a-z]:\\)/i.test(column);
+  const isPath = (column = "") => /^([^\s:]+:)?(\/|[a-z]:\\)/i.test(column);
   const isId = (column: string) => /^(?=.*\d)[\w.:-]{8,}$/.test(column);
   const guess = isPath(columns[0]) ? columns[0] : (columns.findLast(isId) ?? columns.find(isPath) ?? columns.at(-1));
-  const name = labelled("path:") ?? labelled("id:") ?? guess ?? "";
+  const name = labelled("path:") ?? onMachine(labelled("remote:"), labelled("id:")) ?? guess ?? "";
   // A Windows path that was typed, not printed by us, has single backslashes.
   return /^[a-z]:\\[^\\]/i.test(name)
     ? name

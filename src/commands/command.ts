@@ -12,6 +12,8 @@ export type Run = Readonly<{
   index: Index;
   /** Brings the index up to date, once, and gives the history as of then. */
   history(): Promise<History>;
+  /** The result is to be merged with those of other machines, so it says nothing of its own limits or scope. */
+  partial?: boolean;
   /** Tells the person something beside the result. */
   note(text: string): void;
   /** Tells what is going on, to a caller that asked to know. */

@@ -102,18 +102,24 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   const columns = columnsOf(FIND_FIELDS, USUAL, values);
   const history = await run.history();
   const answer = answerTo(text, values, history, run.now);
-  if (answer.loosened) run.note(answer.loosened);
-  const found = [...answer.ranking.matches.map((match) => match.family), ...answer.similar];
+  if (answer.loosened && !run.partial) run.note(answer.loosened);
+  const { matches } = answer.ranking;
+  const found = [...matches.map((match) => match.family), ...answer.similar];
   const shown = found.slice(0, (values.max_results ?? USUAL_MAX_RESULTS) || undefined);
-  if (shown.length < found.length)
+  if (shown.length < found.length && !run.partial)
     run.note(`Showing the best ${shown.length} of ${found.length} sessions. --max-results 0 gives all.`);
   const getters = sessionGetters(history, values);
   const exact = answer.loosened === null && answer.similar.length === 0;
-  const rows = shown.map((family) => {
+  const rows = shown.map((family, place) => {
     const passage = passageFields(history, answer.question.search, family, values.snippet_length ?? 240);
     const selected = { session: family.session, matched: typeof passage.snippet === "string" ? passage.snippet : null };
     const fields = [...columns, "path"].filter(isSessionField).map((name) => [name, getters[name](selected)]);
-    return { ...Object.fromEntries(fields), ...passage, exact };
+    const forMerging = {
+      rank: answer.rankOf(matches[place] ?? family),
+      total: found.length,
+      loosened: answer.loosened,
+    };
+    return { ...Object.fromEntries(fields), ...passage, exact, ...forMerging };
   });
   const named = values.fields
     ? []

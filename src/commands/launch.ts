@@ -4,11 +4,13 @@ import { agentOf } from "../agents/roots.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, type Host } from "../config/host.ts";
-import { agentSettings } from "../config/settings.ts";
+import { agentSettings, type Remote } from "../config/settings.ts";
 import type { Live, Session } from "../model/session.ts";
 import { Projects } from "../search/projects.ts";
 import { findProgram } from "../system/find-program.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
+import { remoteNamed } from "./remote/names.ts";
+import { resumeOn } from "./remote/resuming.ts";
 
 export type LaunchRequest = Readonly<{
   mode: "resume" | "fork" | "new";
@@ -56,10 +58,18 @@ function programOf({ host, settings }: Context, session: Session): Pick<Launch, 
   };
 }
 
+function launchOn(remote: Remote, session: Session, request: LaunchRequest): Launch | Refusal {
+  const { mode, folder, ...rest } = request;
+  if (mode === "new") return { refused: "ah cannot start a new session on another machine." };
+  const cwd = folder && folder !== session.cwd ? folder : undefined;
+  return resumeOn(remote, session.path, { ...rest, cwd, fork: mode === "fork" });
+}
+
 /** What to run for a session, or why nothing can be. Looks at no disk. */
 export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
   const own = argumentsFor(agentOf(session), session, request);
   if ("refused" in own) return own;
+  if (session.remote) return launchOn(remoteNamed(context.settings, session.remote), session, request);
   const options = [...agentSettings(context.settings, session.agent).args, ...(request.extraArgs ?? [])];
   const cwd = folderOf(session, request, context.host);
   return { ...programOf(context, session), args: withOptions(own, options), cwd };
@@ -99,6 +109,8 @@ function folderGone(folder: string, host: Host): Obstacle | undefined {
 
 /** What stands in the way of a launch now, in the order to ask about it. */
 export function obstaclesTo(context: Context, session: Session, request: LaunchRequest): Obstacle[] {
+  // The `ah` on that machine looks, and asks.
+  if (session.remote) return [];
   const agent = agentOf(session);
   const { program, env } = programOf(context, session);
   const folder = folderOf(session, request, context.host);

@@ -12,8 +12,9 @@ import { LISTING, MATCHING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
 const OPTIONS = { ...LISTING, ...FIELD_LIMITS, ...MATCHING, ...SCOPE } as const;
 
 const FOR_THE_LOOK: readonly SessionField[] = ["cwd", "created_at", "running"];
+const FOR_MERGING: readonly SessionField[] = ["path", "modified_at"];
 
-async function runLog(values: Values<typeof OPTIONS>, { history: open, now }: Run): Promise<Result> {
+async function runLog(values: Values<typeof OPTIONS>, { history: open, now, partial }: Run): Promise<Result> {
   const usual: SessionField[] = ["agent", "project", "modified_at", "title", "id"];
   if (values.query) usual.splice(-1, 0, "matched");
   if (values.list_fields) return fieldList(SESSION_FIELDS, usual);
@@ -26,7 +27,11 @@ async function runLog(values: Values<typeof OPTIONS>, { history: open, now }: Ru
     type: "rows",
     look: values.fields ? "table" : "sessions",
     columns,
-    rows: rowsOf(selected, [...new Set([...columns, ...(values.fields ? [] : FOR_THE_LOOK), sortField])], getters),
+    rows: rowsOf(
+      selected,
+      [...new Set([...columns, ...(values.fields ? [] : FOR_THE_LOOK), ...(partial ? FOR_MERGING : []), sortField])],
+      getters,
+    ),
     whenEmpty: () => nothingSelected(values, history, now),
   };
 }

@@ -18,6 +18,7 @@ const FIELDS = {
   agents: "The agents that worked there, as a list",
   last_modified_at: "The time of its last message",
   first_created_at: "The time its first session began",
+  remote: "The machine that has it, unless that is this one",
 } as const;
 type Field = keyof typeof FIELDS;
 
@@ -29,6 +30,7 @@ type Project = readonly [Session, ...Session[]];
 const GETTERS: Readonly<Record<Field, (sessions: Project) => Value>> = {
   project: ([newest]) => projectName(newest),
   project_raw: ([newest]) => newest.projectRaw ?? newest.cwd,
+  remote: () => null,
   cwd: ([newest]) => newest.cwd,
   session_count: (sessions) => sessions.length,
   sessions: (sessions) =>

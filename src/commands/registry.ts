@@ -5,6 +5,7 @@ import { listAgents } from "./list-agents.ts";
 import { log } from "./log.ts";
 import { memory } from "./memory.ts";
 import { project } from "./project.ts";
+import { withRemotes } from "./remote/with-remotes.ts";
 import { resume } from "./resume.ts";
 import { search } from "./search.ts";
 import { show } from "./show.ts";
@@ -12,8 +13,8 @@ import { sync } from "./sync.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
-  Find: [find, log, search, project, agent, memory],
-  "Read and go on": [show, resume],
+  Find: [...[find, log, search, project].map(withRemotes), agent, memory],
+  "Read and go on": [withRemotes(show), withRemotes(resume)],
   "Look after": [sync, listAgents],
 };
 

@@ -91,7 +91,7 @@ async function runSearch(values: SearchValues, run: Run): Promise<Result> {
         if (count === wanted) return;
       }
     }
-    if (count > 0 || values.all) return;
+    if (count > 0 || values.all || run.partial) return;
     const others = sessionsIn(
       { ...values, all: true, here: false, dir: undefined },
       history,

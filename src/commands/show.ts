@@ -66,7 +66,7 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
       type: "rows",
       look: "values",
       columns,
-      rows: rowsOf([{ session, matched }], columns, sessionGetters(history, values)),
+      rows: rowsOf([{ session, matched }], [...columns, "path"], sessionGetters(history, values)),
     };
   }
   if (values.at !== undefined)

@@ -44,6 +44,8 @@ export type Session = Readonly<{
   plugin?: string;
   /** The agent's home folder, or profile, that holds it. Not a path if a pattern of the user's found it. */
   root: string;
+  /** The machine that has it, by its name in the settings, unless that is this one. */
+  remote?: string;
   id: string;
   parentId: string | null;
   subagent: boolean;

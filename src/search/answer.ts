@@ -5,7 +5,7 @@ import { type Ground, loosen } from "./loosen.ts";
 import { formatQuery, parseQuery, type Query } from "./query.ts";
 import { namedById, type Order, Ranking } from "./ranking.ts";
 import { finish, type Steps } from "./scanner.ts";
-import { Search } from "./search.ts";
+import { type Match, Search } from "./search.ts";
 import { similarTo } from "./similar.ts";
 import { type Suggestion, suggestionsFor } from "./suggestions.ts";
 
@@ -46,6 +46,11 @@ export class Answer {
   #filters(): Search {
     const clauses = this.#typed.query.clauses.filter((clause) => clause.every((term) => term.type === "filter"));
     return new Search({ clauses, within: [] }, this.#ground.history, this.#ground.now);
+  }
+
+  /** What orders a match, or one of `similar`, among the results of other machines. See `byRank`. */
+  rankOf(found: Match | Family): number[] {
+    return "family" in found ? [0, ...this.ranking.rankOf(found)] : [1, this.similar.indexOf(found)];
   }
 
   *exact(): Steps<void> {

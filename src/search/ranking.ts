@@ -18,6 +18,12 @@ export function namedById({ clauses }: Pick<Query, "clauses">, families: readonl
   return families.filter(({ members }) => members.some(({ id }) => id.toLowerCase().startsWith(typed)));
 }
 
+/** Orders two ranks: the first number in which they differ decides, and the lower comes first. */
+export function byRank(a: readonly number[], b: readonly number[]): number {
+  const at = a.findIndex((part, index) => part !== b[index]);
+  return at < 0 ? 0 : (a[at] ?? 0) - (b[at] ?? 0);
+}
+
 /** A match with all that orders it. Lower comes first. */
 type Ranked = Readonly<{ match: Match; section: number; age: number }>;
 
@@ -57,6 +63,12 @@ export class Ranking {
 
   get matches(): Match[] {
     return this.#sorted().map(({ match }) => match);
+  }
+
+  /** A match's place in the order, in terms that hold in any history. */
+  rankOf({ family, tier, grade, tiers }: Match): number[] {
+    const merit = this.#order.sort === "best" ? [tier, -grade, tiers] : [];
+    return [this.#sectionOf(family), ...merit, -family.session.modifiedAt];
   }
 
   *run(): Steps<void> {

@@ -10,7 +10,7 @@ export type Launch = Readonly<{
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** A backslash goes outside the quotes too, since fish reads it as an escape inside them. */
-function quotePosix(word: string): string {
+export function quotePosix(word: string): string {
   return `'${word.replace(/['\\]/g, "'\\$&'")}'`;
 }
 

@@ -34,7 +34,8 @@ function cannotStart(launch: Launch, reason: string): UserError {
   return new UserError(safeLine(`Cannot start ${launch.program}: ${reason}.`));
 }
 
-async function prepare(launch: Launch, host: Host) {
+/** Checks that a program can be started, and gives the function that starts it. */
+export async function prepare(launch: Launch, host: Host) {
   const file = findProgram(launch.program, host);
   if (file === undefined) throw cannotStart(launch, "no such program. Install it, or add its folder to PATH");
   if (launch.cwd !== null && !isFolder(launch.cwd)) {

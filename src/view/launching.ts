@@ -50,6 +50,11 @@ export function launchLine(state: State, { row, request }: Attempt, width: numbe
   const { home } = state.context.host;
   const switched = session.branch && currentBranch && session.branch !== currentBranch;
   const note = folderGone ? " (gone)" : switched ? ` (now on ${currentBranch})` : "";
+  if (session.remote) {
+    const folder = row.folder === null ? [] : [span(" in ", DIM), safe(row.folder, { color: "blue" })];
+    const machine = [span("Enter resumes it on ", DIM), safe(session.remote, { color: "magenta" })];
+    return truncate([...machine, ...folder, span(note && " "), safe(note, WARNING)], width);
+  }
   const folder = launch.cwd === null ? [] : [span(" in ", DIM), safe(shortPath(launch.cwd, home), { color: "blue" })];
   const lead = state.size.columns >= 72 ? [span(state.demo ? "Enter prints " : "Enter runs ", DIM)] : [];
   const line = (command: string) => [...lead, safe(command), ...folder, span(note && " "), safe(note, WARNING)];

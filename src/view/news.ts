@@ -39,6 +39,8 @@ export type Row = Readonly<{
   session: Session;
   /** `similar`: no exact match, but its title is like the query. Without a current project, nothing is `here`. */
   group: "here" | "elsewhere" | "similar";
+  /** Orders it among the rows of other machines. See `byRank`. */
+  rank?: readonly number[];
   /** The name of its repository, or of its folder. */
   project: string;
   inCurrentProject: boolean;

@@ -20,7 +20,7 @@ export type Listener = Readonly<{
   send(listing: Listing): void;
 }>;
 
-type Placed = Readonly<{ family: Family; group: Row["group"] }>;
+type Placed = Readonly<{ family: Family; group: Row["group"]; rank: readonly number[] }>;
 
 export class Lister {
   readonly #request: ListRequest;
@@ -97,12 +97,15 @@ export class Lister {
     const { ranking, similar, searched } = this.#answer;
     const counts = { here: 0, elsewhere: 0, similar: similar.length, folded: 0, searched };
     const rows: Placed[] = [];
-    for (const { family } of ranking.matches) {
+    for (const match of ranking.matches) {
+      const { family } = match;
       const group = this.#folds && isAutomated(family.session) ? "folded" : this.#isHere(family) ? "here" : "elsewhere";
       counts[group] += 1;
-      if (group !== "folded" && rows.length < this.#request.limit) rows.push({ family, group });
+      if (group !== "folded" && rows.length < this.#request.limit)
+        rows.push({ family, group, rank: this.#answer.rankOf(match) });
     }
-    for (const family of similar) if (rows.length < this.#request.limit) rows.push({ family, group: "similar" });
+    for (const family of similar)
+      if (rows.length < this.#request.limit) rows.push({ family, group: "similar", rank: this.#answer.rankOf(family) });
     return { rows, counts };
   }
 
@@ -117,7 +120,10 @@ export class Lister {
     const settled = this.#done || (rows.length > 0 && this.#answer.ranking.settled);
     for (const { family, group } of rows.slice(0, VISIBLE_ROWS))
       if (group !== "similar") yield* findings.locate(family);
-    const drawn = rows.map(({ family, group }) => findings.row(family, group, this.#inProject(family)));
+    const drawn = rows.map(({ family, group, rank }) => ({
+      ...findings.row(family, group, this.#inProject(family)),
+      rank,
+    }));
     this.#listener.send({ ...this.#frame(), rows: drawn, counts, settled, done: this.#done });
   }
 }

@@ -33,6 +33,7 @@ export const SESSION_FIELDS = {
   output_tokens: "Output tokens, with reasoning",
   cache_read_tokens: "Tokens read from the cache",
   cache_write_tokens: "Tokens written to the cache",
+  remote: "The machine that has it, unless that is this one",
 } as const;
 export type SessionField = keyof typeof SESSION_FIELDS;
 

@@ -76,5 +76,6 @@ export function sessionGetters(history: History, limits: Values<typeof FIELD_LIM
     output_tokens: ({ session }) => session.outputTokens,
     cache_read_tokens: ({ session }) => session.cacheReadTokens,
     cache_write_tokens: ({ session }) => session.cacheWriteTokens,
+    remote: () => null,
   };
 }

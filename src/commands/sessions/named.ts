@@ -46,7 +46,7 @@ function ambiguity(name: string, candidates: readonly Session[]): UserError {
 }
 
 /** A named session is found wherever it is: of the filters, only `agent` applies. */
-export function sessionNamed(typed: string, history: History, agents?: readonly string[]): Session {
+export function sessionsNamed(typed: string, history: History, agents?: readonly string[]): Session[] {
   const name = typed.trim();
   if (name === "")
     throw new UserError("The session's name is empty. Give an id or a path, or leave it out for the newest.");
@@ -54,7 +54,12 @@ export function sessionNamed(typed: string, history: History, agents?: readonly 
     ({ agent }) => agents?.some((id) => id.toLowerCase() === agent) ?? true,
   );
   const withId = byId(name, sessions);
-  const [session, ...others] = withId.length > 0 ? withId : byPath(name, sessions, history);
+  return withId.length > 0 ? withId : byPath(name, sessions, history);
+}
+
+export function sessionNamed(typed: string, history: History, agents?: readonly string[]): Session {
+  const name = typed.trim();
+  const [session, ...others] = sessionsNamed(name, history, agents);
   if (!session) throw new UserError(`No session is named '${name}'. ah log -a lists them with their ids.`);
   if (others.length > 0) throw ambiguity(name, [session, ...others]);
   return session;

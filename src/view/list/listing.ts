@@ -5,7 +5,7 @@ import { type Editor, editorOf } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
 import { completionOf } from "./completion.ts";
 
-function sameSearch(a: ListRequest, b: ListRequest): boolean {
+export function sameSearch(a: ListRequest, b: ListRequest): boolean {
   return a.query === b.query && a.scope === b.scope && a.sort === b.sort && a.showAutomated === b.showAutomated;
 }
 

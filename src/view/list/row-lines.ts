@@ -37,7 +37,8 @@ function titleLine(row: Row, selected: boolean, options: RowOptions): Line {
   const text = safeText(row.session.title).replace(/[\t\n]/g, " ");
   const style = { bold: selected, dim: row.session.automated || row.session.archived };
   const title = text === "" ? [span("(no prompt)", DIM)] : mark([span(text, style)], row.titleRanges);
-  const left = [span(state?.sign ?? " ", state?.style), SPACE, ...project, ...title];
+  const machine = row.session.remote ? [safe(row.session.remote, { color: "magenta" }), SPACE] : [];
+  const left = [span(state?.sign ?? " ", state?.style), SPACE, ...machine, ...project, ...title];
   return item(spread(left, details(row, options), width - 1), selected, width);
 }
 

@@ -1,0 +1,111 @@
+/** An engine that joins other machines' answers to those of this one, as each comes. */
+import { splitKey } from "../../commands/remote/names.ts";
+import type { Host } from "../../config/host.ts";
+import type { Remote } from "../../config/settings.ts";
+import { sameSearch } from "../../view/list/listing.ts";
+import type { Listing, ListRequest, News, Request, Status } from "../../view/news.ts";
+import type { Engine } from "../engine.ts";
+import { joinListings } from "./remote-listing.ts";
+import { RemoteSource } from "./remote-source.ts";
+
+/** A search counts as unfinished for this long. After that a machine is named as late, and Enter does not wait for it. */
+const PATIENCE_MS = 1000;
+
+function noticeOf({ name, failure, status, unknownAgent }: RemoteSource, late: boolean): string | null {
+  if (failure) return failure;
+  if (status?.indexing)
+    return `${name} is reading its history: ${status.indexing.done} of ${status.indexing.total} files`;
+  if (late) return `Waiting for ${name}`;
+  if (unknownAgent) return `${name} has sessions of ${unknownAgent}, which is no agent here`;
+  return status?.notice ? `${name}: ${status.notice}` : null;
+}
+
+export class RemoteEngine implements Engine {
+  readonly #local: Engine;
+  readonly #sources: readonly RemoteSource[];
+  readonly #late = new Set<RemoteSource>();
+  readonly #patience = setTimeout(() => this.#losePatience(), PATIENCE_MS);
+  #request: ListRequest;
+  #listing: Listing | null = null;
+  #status: Status | null = null;
+  #toldStatus = "";
+  #tell: (news: News) => void = () => {};
+
+  constructor(local: Engine, remotes: readonly Remote[], host: Host, first: ListRequest) {
+    const listener = { onChange: () => this.#report(), tell: (news: News) => this.#tell(news) };
+    this.#local = local;
+    this.#request = first;
+    this.#sources = remotes.map((remote) => new RemoteSource(remote, host, listener));
+    for (const source of this.#sources) source.list(first);
+  }
+
+  send(request: Request): void {
+    if (request.type === "list") {
+      this.#request = request.request;
+      this.#patience.refresh();
+      for (const source of this.#sources) source.list(request.request);
+    }
+    const holder = request.type === "page" && splitKey(request.request.key).remote;
+    const source = this.#sources.find(({ name }) => name === holder);
+    if (source && request.type === "page") source.page(request.request);
+    else this.#local.send(request);
+  }
+
+  listen(handler: (news: News) => void): void {
+    this.#tell = handler;
+    this.#local.listen((news) => {
+      if (news.type === "listing") this.#listing = news.listing;
+      else if (news.type === "status") this.#status = news.status;
+      else return this.#tell(news);
+      this.#report();
+    });
+  }
+
+  close(): void {
+    this.#tell = () => {};
+    clearTimeout(this.#patience);
+    this.#local.close();
+    for (const source of this.#sources) source.close();
+  }
+
+  #hasAnswered({ failure, listing, status }: RemoteSource, request = this.#request): boolean {
+    if (failure) return true;
+    return status?.scanned === true && listing?.done === true && sameSearch(listing.request, request);
+  }
+
+  #losePatience(): void {
+    const late = this.#sources.filter((source) => !this.#hasAnswered(source));
+    for (const source of late) this.#late.add(source);
+    if (late.length > 0) this.#report();
+  }
+
+  #report(): void {
+    for (const source of this.#late) if (this.#hasAnswered(source)) this.#late.delete(source);
+    if (this.#status) this.#reportStatus(this.#status);
+    const local = this.#listing;
+    if (!local) return;
+    const answers = this.#sources.flatMap(({ listing }) =>
+      listing && sameSearch(listing.request, local.request) ? listing : [],
+    );
+    const awaited = this.#sources.some(
+      (source) => !this.#late.has(source) && !this.#hasAnswered(source, local.request),
+    );
+    this.#tell({ type: "listing", listing: joinListings(local, answers, awaited) });
+  }
+
+  #reportStatus(local: Status): void {
+    const notices = [local.notice, ...this.#sources.map((source) => noticeOf(source, this.#late.has(source)))];
+    const problems = this.#sources.flatMap(({ name, status }) =>
+      (status?.problems ?? []).map((problem) => ({ ...problem, path: `${name}:${problem.path}` })),
+    );
+    const status = {
+      ...local,
+      sessions: this.#sources.reduce((sum, source) => sum + (source.status?.sessions ?? 0), local.sessions),
+      notice: notices.filter(Boolean).join(" · ") || null,
+      problems: [...local.problems, ...problems],
+    };
+    const text = JSON.stringify(status);
+    if (text !== this.#toldStatus) this.#tell({ type: "status", status });
+    this.#toldStatus = text;
+  }
+}

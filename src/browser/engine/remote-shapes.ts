@@ -1,0 +1,177 @@
+/** The browser's requests and news as they cross between machines. Whatever is not named here is dropped. */
+import * as v from "valibot";
+import { ACTIONS } from "../../model/event.ts";
+import { safeText } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import type { Step } from "../../model/step.ts";
+import type { Listing, Matches, Page, Request, Row } from "../../view/news.ts";
+
+type Shape<T> = v.GenericSchema<unknown, T>;
+
+const text = v.string();
+const flag = v.boolean();
+const number = v.pipe(v.number(), v.finite());
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+/** The range of `Date`. */
+const time = v.pipe(v.number(), v.minValue(-8.64e15), v.maxValue(8.64e15));
+/** For text that the view takes to be safe already. */
+const line = v.pipe(
+  text,
+  v.transform((sent) => safeText(sent).replace(/[\t\n]/g, " ")),
+);
+const texts = v.array(text);
+const ranges = v.array(v.tuple([count, count]));
+const [maybeText, maybeCount, at] = [v.nullable(text), v.nullable(count), v.nullable(time)];
+
+const listRequest = v.object({
+  query: text,
+  scope: v.picklist(["project", "everywhere"]),
+  sort: v.picklist(["best", "newest"]),
+  showAutomated: flag,
+  limit: count,
+});
+const pageRequest = v.object({ key: text, query: text, around: v.union([number, v.picklist(["end", "match"])]) });
+
+const request: Shape<Request> = v.variant("type", [
+  v.object({ type: v.literal("list"), request: listRequest }),
+  v.object({ type: v.literal("page"), request: pageRequest }),
+]);
+
+const session: Shape<Session> = v.object({
+  ...v.entriesFromList(["key", "root", "path", "title"], text),
+  ...v.entriesFromList(["parentId", "forkedFrom", "cwd", "projectRaw", "branch", "model"], maybeText),
+  ...v.entriesFromList(["subagent", "named", "archived", "automated", "resumable"], flag),
+  ...v.entriesFromList(["row", "size", "entryCount", "ownFrom", "promptCount"], count),
+  ...v.entriesFromList(["toolCalls", "toolErrors", "skippedLines"], count),
+  ...v.entriesFromList(["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"], v.nullable(number)),
+  ...v.entriesFromList(["createdAt", "modifiedAt"], time),
+  id: line,
+  agent: line,
+  plugin: v.optional(text),
+  otherFolders: texts,
+  ending: v.picklist(["finished", "interrupted", "error", "open"]),
+});
+
+const row: Shape<Row> = v.object({
+  session,
+  group: v.picklist(["here", "elsewhere", "similar"]),
+  rank: v.array(number),
+  project: text,
+  inCurrentProject: flag,
+  live: v.nullable(
+    v.object({
+      id: text,
+      pid: maybeCount,
+      state: v.picklist(["working", "waiting", "idle", "loaded"]),
+      since: v.optional(at),
+    }),
+  ),
+  folder: maybeText,
+  folderGone: flag,
+  currentBranch: maybeText,
+  titleRanges: ranges,
+  hit: v.nullable(v.object({ label: line, text: line, ranges, count: maybeCount })),
+});
+
+const listing: Shape<Listing> = v.object({
+  request: listRequest,
+  rows: v.array(row),
+  counts: v.object(v.entriesFromList(["here", "elsewhere", "similar", "folded", "searched"], count)),
+  settled: flag,
+  done: flag,
+  loosened: v.nullable(line),
+  shownQuery: line,
+  suggestions: v.array(v.object({ label: line, query: line })),
+  fault: v.nullable(line),
+});
+
+const changes = v.optional(
+  v.array(
+    v.object({ path: text, kind: v.picklist(["add", "update", "delete"]), diff: text, movedTo: v.optional(text) }),
+  ),
+);
+const planStep = v.partial(v.object({ id: text, text, status: v.picklist(["pending", "active", "done", "dropped"]) }));
+const result = v.object({
+  type: v.literal("result"),
+  at,
+  callId: text,
+  text,
+  failed: flag,
+  changes,
+  ...v.partial(v.object({ exitCode: number, durationMs: number, childId: text })).entries,
+});
+const placed = { at, number: count, inherited: flag, rewound: flag };
+
+const step: Shape<Step> = v.variant("type", [
+  v.object({ ...placed, type: v.literal("prompt"), text, images: v.optional(count) }),
+  v.object({ ...placed, type: v.picklist(["reply", "thinking", "unknown"]), text }),
+  v.object({
+    ...placed,
+    type: v.literal("notice"),
+    notice: v.picklist(["compacted", "interrupted", "error", "command", "shell", "task"]),
+    text: v.optional(text),
+  }),
+  v.object({
+    ...placed,
+    type: v.literal("call"),
+    id: text,
+    name: text,
+    action: v.picklist(ACTIONS),
+    input: texts,
+    changes,
+    result: v.nullable(result),
+    plan: v.optional(v.partial(v.object({ text, steps: v.array(planStep), amends: flag }))),
+    child: v.optional(v.object({ key: text, steps: count })),
+    ...v.partial(v.object({ command: text, subject: text, files: texts })).entries,
+  }),
+]);
+
+const page: Shape<Page> = v.object({
+  request: pageRequest,
+  session,
+  parent: v.nullable(v.object({ key: text, number: maybeCount })),
+  steps: v.array(step),
+  earlier: count,
+  later: count,
+  focus: v.nullable(number),
+  needles: texts,
+  overview: v.object({
+    prompts: v.array(v.object({ number: count, text })),
+    failures: v.array(count),
+    edits: v.array(count),
+    editedFiles: texts,
+  }),
+});
+
+const matches: Shape<Matches> = v.object({
+  key: text,
+  query: text,
+  places: v.array(v.object({ key: text, number: count })),
+});
+
+const status = v.object({
+  sessions: count,
+  scanned: flag,
+  indexing: v.nullable(v.object({ done: count, total: count })),
+  notice: v.nullable(line),
+  problems: v.array(v.object({ agent: line, path: line, reason: line })),
+});
+
+const news = v.variant("type", [
+  v.object({ type: v.literal("listing"), listing }),
+  v.object({ type: v.literal("page"), page }),
+  v.object({ type: v.literal("page-failed"), request: pageRequest, reason: line }),
+  v.object({ type: v.literal("matches"), matches }),
+  v.object({ type: v.literal("status"), status }),
+  v.object({ type: v.literal("failed"), reason: line }),
+]);
+
+export type RemoteNews = v.InferOutput<typeof news>;
+export type RemoteStatus = v.InferOutput<typeof status>;
+
+export const requestIn = (sent: unknown): Request => v.parse(request, sent);
+
+export function newsIn(sent: unknown): RemoteNews | undefined {
+  const parsed = v.safeParse(news, sent, { abortEarly: true });
+  return parsed.success ? parsed.output : undefined;
+}

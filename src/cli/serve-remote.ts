@@ -1,0 +1,79 @@
+/** The far end of `--remote`: answers the requests on standard input, until that ends. */
+import { createInterface } from "node:readline";
+import { requestIn } from "../browser/engine/remote-shapes.ts";
+import { type Engine, startEngine } from "../browser/engine.ts";
+import { find } from "../commands/find.ts";
+import { log } from "../commands/log.ts";
+import { plainTranscript } from "../commands/plain-transcript.ts";
+import { project } from "../commands/project.ts";
+import { locate } from "../commands/remote/locate.ts";
+import { dataOf, repliesOf } from "../commands/remote/replies.ts";
+import { lineOf, messageIn, PROTOCOL } from "../commands/remote/wire.ts";
+import { withRun } from "../commands/running.ts";
+import { search } from "../commands/search.ts";
+import { show } from "../commands/show.ts";
+import type { Context } from "../config/context.ts";
+import { expandPath, type Host } from "../config/host.ts";
+import { loadSettings } from "../config/settings.ts";
+import { type Json, record, text } from "../model/json.ts";
+import { reasonOf, UserError } from "../model/user-error.ts";
+import { writeOut } from "./streams.ts";
+
+/** They only read, and only on this machine. */
+const SERVED = [log, find, search, show, project, locate];
+
+const send = (message: Json) => writeOut(lineOf(message));
+/** For what cannot wait for the reader. */
+const post = (message: Json) => void process.stdout.write(lineOf(message));
+
+async function answerCommand({ name, values }: Json, context: Context): Promise<void> {
+  const command = SERVED.find((each) => each.name === name);
+  if (!command) throw new UserError(`${name} cannot be run from another machine.`);
+  const caller = { note: (note: string) => post({ type: "note", text: note }), debug() {}, onProgress() {} };
+  let sent = 0;
+  await withRun(context, caller, async (run) => {
+    // After a damaged index the work starts again, and what was sent must not be repeated.
+    let made = 0;
+    for await (const reply of repliesOf(dataOf(await command.run(record(values), { ...run, partial: true })))) {
+      if (++made <= sent) continue;
+      sent = made;
+      await send(reply);
+    }
+  });
+}
+
+/** The person's own folder and time zone decide what `--here` and `today` mean. */
+async function contextFor(hello: Json, host: Host): Promise<Context> {
+  if (hello.protocol !== PROTOCOL) throw new UserError("The two versions of ah cannot work together.");
+  if (typeof hello.timeZone === "string") process.env.TZ = hello.timeZone;
+  return { host: { ...host, cwd: expandPath(text(hello.cwd) ?? "~", host) }, settings: await loadSettings(host) };
+}
+
+export async function serveRemote(host: Host, version: string): Promise<number> {
+  let context: Context | undefined;
+  let engine: Engine | undefined;
+  const browse = (message: Json, known: Context) => {
+    const request = requestIn(message.request);
+    if (engine || request.type !== "list") return engine?.send(request);
+    engine = startEngine(known, request.request);
+    engine.listen((news) => post({ type: "news", news }));
+  };
+  post({ type: "hello", protocol: PROTOCOL, version });
+  // The other end has gone, and `show --follow` would never notice.
+  const lines = createInterface({ input: process.stdin }).once("close", () => {
+    engine?.close();
+    process.exit(0);
+  });
+  for await (const line of lines) {
+    const message = messageIn(line) ?? {};
+    try {
+      if (!context) context = await contextFor(message, host);
+      else if (message.type === "browse") browse(message, context);
+      else if (message.type !== "transcript") await answerCommand(message, context);
+      else await send({ transcript: await plainTranscript(context, text(message.key) ?? "") });
+    } catch (error) {
+      await send({ type: "error", text: reasonOf(error) });
+    }
+  }
+  return 0;
+}

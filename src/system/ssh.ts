@@ -1,0 +1,67 @@
+/** Runs `ah` on another machine through the system's `ssh`. The login shell there reads whatever is passed. */
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import type { Host } from "../config/host.ts";
+import type { Remote } from "../config/settings.ts";
+import { type Launch, quotePosix } from "./launch.ts";
+import { prepare } from "./run.ts";
+
+/** The first argument of an `ah` whose other arguments are percent-encoded. */
+export const ESCAPED = "--escaped";
+
+/** What every shell leaves alone. zsh expands a word that starts with `=`. */
+const SPECIAL = /[^\w./:=-]|^=/gu;
+const EMPTY_WORD = "%";
+const KEPT_ERROR_LENGTH = 2000;
+
+const percent = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "%$&");
+
+export function unescapeWords(words: readonly string[]): string[] {
+  return words.map((word) => (word === EMPTY_WORD ? "" : decodeURIComponent(word)));
+}
+
+function sshLaunch({ host, ahPath }: Remote, options: readonly string[], words: readonly string[]): Launch {
+  const escaped = words.map((word) => word.replace(SPECIAL, percent) || EMPTY_WORD);
+  const args = escaped.some((word) => word.includes("%")) ? [ESCAPED, ...escaped] : escaped;
+  const program = /^[\w./-]+$/.test(ahPath) ? ahPath : quotePosix(ahPath);
+  return { program: "ssh", args: [...options, "--", host, [program, ...args].join(" ")], cwd: null, env: {} };
+}
+
+/** `ah WORDS` there, with this terminal. */
+export function inRemoteTerminal(remote: Remote, words: readonly string[]): Launch {
+  return sshLaunch(remote, ["-t"], words);
+}
+
+export type Pipe = Readonly<{
+  lines: AsyncIterator<string>;
+  write(text: string): void;
+  /** `errors` is the end of its standard error. */
+  ended: Promise<Readonly<{ status: number | undefined; errors: string }>>;
+  close(): void;
+}>;
+
+/** A host's entry in ssh's configuration may be meant for logging in: its command and its ports are not wanted here. */
+const FOR_DATA = ["RemoteCommand=none", "ClearAllForwardings=yes", "ConnectTimeout=15", "ServerAliveInterval=15"];
+
+/** `ah WORDS` there, with its standard streams. Only with `mayAsk` can ssh ask for a password or about a host key. */
+export async function openPipe(remote: Remote, words: readonly string[], host: Host, mayAsk: boolean): Promise<Pipe> {
+  const options = [...FOR_DATA, ...(mayAsk ? [] : ["BatchMode=yes"])].flatMap((option) => ["-o", option]);
+  // The ssh for a jump host does not inherit BatchMode, so the terminal is taken away as well.
+  const detached = !mayAsk && host.platform !== "win32";
+  const start = await prepare(sshLaunch(remote, ["-T", ...options], words), host);
+  const child = start({ buffer: false, detached });
+  let errors = "";
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    errors = (errors + text).slice(-KEPT_ERROR_LENGTH);
+  });
+  return {
+    lines: createInterface({ input: child.stdout ?? Readable.from([]) })[Symbol.asyncIterator](),
+    write: (text) => void child.stdin?.write(text),
+    ended: child.then(({ exitCode }) => ({ status: exitCode, errors })),
+    close() {
+      child.kill();
+      // What ssh started, such as a proxy, may hold these open for longer.
+      for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
+    },
+  };
+}

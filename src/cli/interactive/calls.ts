@@ -2,11 +2,12 @@
 import type { Command, Run } from "../../commands/command.ts";
 import type { AnyValues } from "../../commands/options.ts";
 import { commandNamed } from "../../commands/registry.ts";
+import { REMOTE } from "../../commands/remote/names.ts";
 import type { Rows } from "../../commands/result.ts";
 import { SCOPE } from "../../commands/shared-options.ts";
 import { type Json, text } from "../../model/json.ts";
 
-const CHOOSING = [...Object.keys(SCOPE), "remote", "all_remotes"];
+const CHOOSING = Object.keys({ ...SCOPE, ...REMOTE });
 
 export function commandCalled(name: string): Command {
   const command = commandNamed(name);

@@ -14,6 +14,8 @@ export type Run = Readonly<{
   history(): Promise<History>;
   /** The result is to be merged with those of other machines, so it says nothing of its own limits or scope. */
   partial?: boolean;
+  /** Something else is drawing on the terminal, so nothing may be asked there. */
+  silent?: boolean;
   /** Tells the person something beside the result. */
   note(text: string): void;
   /** Tells what is going on, to a caller that asked to know. */

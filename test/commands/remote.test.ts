@@ -132,6 +132,15 @@ describe.skipIf(!hasSshd)("other machines", { timeout: 120_000 }, () => {
     expect(stdout).toContain(sessionId(4));
   });
 
+  test("-i previews a session there and resumes it", async () => {
+    const { home, dev } = await twoMachines();
+    const pty = openPty(home, ["resume", "-i", "-A"]);
+    await pty.waitFor("narwhal", 30_000);
+    pty.type("\r");
+    expect((await pty.exited).exitCode, pty.screen()).toBe(7);
+    expect(callsOf(dev)).toMatchObject([{ args: ["--resume", sessionId(4)] }]);
+  });
+
   test("every machine that fails is named, and nothing is listed", async () => {
     const { home, dev, ssh } = await twoMachines();
     const closed = await silentPort();

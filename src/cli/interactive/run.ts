@@ -47,7 +47,7 @@ async function pickInList(offer: Offer, note: string, run: Run): Promise<Row | u
   const { host } = run.context;
   const items = rows.map((row) => cellsOf(row, shown, labelled, host.home));
   // Nothing may write to the terminal while the picker has it.
-  const quiet = { ...run, note() {}, debug() {}, onProgress() {} };
+  const quiet = { ...run, silent: true, note() {}, debug() {}, onProgress() {} };
   const subject = { noun: picker.noun, verb: printed ? "print fields" : picker.verb, items, note, preview };
   const index = await runPicker(host, subject, (at) => PREVIEWS[picker.previews].of(rows[at] ?? {}, quiet));
   return index === null ? undefined : rows[index];

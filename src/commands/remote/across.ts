@@ -33,7 +33,8 @@ async function* closingAfter<T>(items: Iterable<T> | AsyncIterable<T>, close: ()
 
 export async function runAcross(command: Command, values: AnyValues, reach: Reach, run: Run): Promise<Result> {
   // Several ssh's that asked for passwords at once would take each other's keys.
-  const others = reach.remotes.map((remote) => otherMachine(remote, run, reach.remotes.length === 1));
+  const mayAsk = reach.remotes.length === 1 && !run.silent;
+  const others = reach.remotes.map((remote) => otherMachine(remote, run, mayAsk));
   const close = () => {
     for (const machine of others) machine.close();
   };

@@ -88,9 +88,9 @@ export interface Agent {
   /** The folders that hold its history on this host. They need not exist. */
   roots(host: Host): string[];
   /** Where under a root its sessions are, to tell the user where `ah` looked. */
-  places(root: string): string[];
-  /** Runs before every command, so it lists and stats, and reads next to nothing. */
-  sources(root: string, disk: Disk): Source[];
+  places(root: string, host: Host): string[];
+  /** Runs before every command, so it lists and stats. Whatever it must open a file to learn goes through `disk.remember`. */
+  sources(root: string, disk: Disk, host: Host): Source[];
   /** The sources in a file that a pattern of the user's matched. Without this, the file is one source. */
   sourcesInFile?(path: string, disk: Disk): Source[];
   /**
@@ -98,12 +98,16 @@ export interface Agent {
    * A reader that returns no bookmark is never given one. Throwing costs this source only.
    */
   read(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined;
+  /** The agent's own records of a session that is not simply the file at its path, as pieces of text. */
+  raw?(session: Session): Iterable<string> | undefined;
   /** The sessions under a root that are open now. */
-  live?(root: string, disk: Disk): Live[];
+  live?(root: string, disk: Disk, host: Host): Live[];
   readonly instructions?: Instructions;
 
   /** The name of its program. */
   readonly program: string;
+  /** Where its installer puts the program, for when that is not on `PATH`. */
+  installedAt?(host: Host): string[];
   /** The variables that make the program use this root; null unsets one. Empty for the root that it would use anyway. */
   profile?(root: string, host: Host): Record<string, string | null>;
   /** The arguments that resume a session. Not asked for subagents or sessions marked as not resumable. */

@@ -25,6 +25,7 @@ export const claude: Agent = {
   live: liveSessions,
   instructions: claudeInstructions,
   program: "claude",
+  installedAt: ({ home }) => [join(home, ".local/bin/claude"), join(home, ".claude/local/claude")],
   resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
   start: promptArguments,

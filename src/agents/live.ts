@@ -9,7 +9,7 @@ const nameOf = (agent: string, root: string, id: string) => `${agent}\n${root}\n
 export function liveSessions(roots: readonly Root[], disk = new Disk()): LiveSessions {
   return new Map(
     roots.flatMap((root) => {
-      const open = root.patterns ? [] : (agentOf(root).live?.(root.path, disk) ?? []);
+      const open = root.patterns ? [] : (agentOf(root).live?.(root.path, disk, root.host) ?? []);
       return open.map((live): [string, Live] => [nameOf(root.agent, root.path, live.id), live]);
     }),
   );

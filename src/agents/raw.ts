@@ -1,7 +1,9 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
+import { Readable } from "node:stream";
 import { Decompress } from "fzstd";
 import type { Session } from "../model/session.ts";
+import { agentOf } from "./roots.ts";
 import { isPacked } from "./shared/lines.ts";
 
 async function* unpacked(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -24,7 +26,10 @@ async function* after(start: number, blocks: AsyncIterable<Uint8Array>): AsyncGe
 }
 
 /** A session's records as its agent wrote them, from a byte offset. */
-export function rawBlocks({ path }: Session, start = 0): AsyncIterable<Uint8Array> {
+export function rawBlocks(session: Session, start = 0): AsyncIterable<Uint8Array> {
+  const { path } = session;
+  const pieces = agentOf(session).raw?.(session);
+  if (pieces) return after(start, Readable.from(pieces, { objectMode: false }));
   if (!isPacked(path)) return createReadStream(path, { start });
   return after(start, unpacked(createReadStream(path, { highWaterMark: 16 * 1024 })));
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Source } from "./agent.ts";
 import { agentOf, type Root, realPath } from "./roots.ts";
-import { Disk } from "./shared/disk.ts";
+import type { Disk } from "./shared/disk.ts";
 import { globFiles } from "./shared/glob.ts";
 
 const belowHome = (glob: string) => glob.replace(/^~[/\\]/, "");
@@ -9,15 +9,15 @@ const belowHome = (glob: string) => glob.replace(/^~[/\\]/, "");
 /** Where a root's sessions are: folders, or patterns. */
 export function placesOf(root: Root): string[] {
   const { patterns } = root;
-  if (!patterns) return agentOf(root).places(root.path);
-  return patterns.globs.map((glob) => (glob.startsWith("~") ? join(patterns.home, belowHome(glob)) : glob));
+  if (!patterns) return agentOf(root).places(root.path, root.host);
+  return patterns.globs.map((glob) => (glob.startsWith("~") ? join(root.host.home, belowHome(glob)) : glob));
 }
 
 export function sourcesOf(root: Root, disk: Disk): Source[] {
   const agent = agentOf(root);
-  if (!root.patterns) return agent.sources(root.path, disk);
-  const { globs, home, covered } = root.patterns;
-  const files = globs.flatMap((glob) => globFiles(home, belowHome(glob), disk));
+  if (!root.patterns) return agent.sources(root.path, disk, root.host);
+  const { globs, covered } = root.patterns;
+  const files = globs.flatMap((glob) => globFiles(root.host.home, belowHome(glob), disk));
   const ofFile = (path: string): Source[] => {
     const file = disk.file(path);
     return file ? (agent.sourcesInFile?.(path, disk) ?? [{ key: path, path, ...file }]) : [];
@@ -25,7 +25,7 @@ export function sourcesOf(root: Root, disk: Disk): Source[] {
   const real = new Map(files.map((path) => [realPath(path), path]));
   // Listing the agent's own folders again is dear, and needed only if a pattern reaches into one.
   const reached = covered.filter((folder) => [...real.keys()].some((path) => path.startsWith(realPath(folder))));
-  const listed = reached.flatMap((folder) => agent.sources(folder, new Disk()));
+  const listed = reached.flatMap((folder) => agent.sources(folder, disk, root.host));
   const taken = new Set(listed.flatMap(({ path, others = [] }) => [path, ...others].map(realPath)));
   return [...real.values()].flatMap(ofFile).filter(({ path }) => !taken.has(realPath(path)));
 }

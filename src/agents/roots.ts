@@ -14,8 +14,9 @@ export type Root = Named &
   Readonly<{
     /** With `patterns`, only a name. */
     path: string;
+    host: Host;
     /** `covered` are the agent's folders, whose sessions a pattern must not list a second time. */
-    patterns?: Readonly<{ globs: readonly string[]; home: string; covered: readonly string[] }>;
+    patterns?: Readonly<{ globs: readonly string[]; covered: readonly string[] }>;
   }>;
 
 const builtIn = (id: string) => AGENTS.find((candidate) => candidate.id === id);
@@ -81,10 +82,11 @@ export function rootsOfAgent(named: Named, host: Host, settings: Settings): Root
   const covered = distinct([...(named.plugin ? [] : agentOf(named).roots(host)), ...homes]);
   const added = {
     ...named,
+    host,
     path: `patterns for ${named.plugin ?? named.agent}`,
-    patterns: { globs, home: host.home, covered },
+    patterns: { globs, covered },
   };
-  return [...covered.map((path) => ({ ...named, path })), ...(globs.length > 0 ? [added] : [])];
+  return [...covered.map((path) => ({ ...named, path, host })), ...(globs.length > 0 ? [added] : [])];
 }
 
 export function rootsOf(host: Host, settings: Settings): Root[] {

@@ -50,10 +50,21 @@ function folderOf(session: Session, request: LaunchRequest, host: Host): string 
   return request.folder ? expandPath(request.folder, host) : session.cwd;
 }
 
+const located = new WeakMap<Host, Map<string, string>>();
+
+/** Its bare name, unless that is not on `PATH` and the program is where its installer puts it. */
+function locatedProgram({ program, installedAt }: Agent, host: Host): string {
+  const known = located.get(host) ?? new Map<string, string>();
+  const places = [program, ...(installedAt?.(host) ?? [])];
+  const found = known.get(program) ?? (installedAt && places.find((place) => findProgram(place, host))) ?? program;
+  located.set(host, known.set(program, found));
+  return found;
+}
+
 function programOf({ host, settings }: Context, session: Session): Pick<Launch, "program" | "env"> {
   const agent = agentOf(session);
   return {
-    program: agentSettings(settings, agent.id).bin || agent.program,
+    program: agentSettings(settings, agent.id).bin || locatedProgram(agent, host),
     env: (isAbsolute(session.root) && agent.profile?.(session.root, host)) || {},
   };
 }
@@ -65,7 +76,7 @@ function launchOn(remote: Remote, session: Session, request: LaunchRequest): Lau
   return resumeOn(remote, session.path, { ...rest, cwd, fork: mode === "fork" });
 }
 
-/** What to run for a session, or why nothing can be. Looks at no disk. */
+/** What to run for a session, or why nothing can be. */
 export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
   const own = argumentsFor(agentOf(session), session, request);
   if ("refused" in own) return own;
@@ -117,7 +128,7 @@ export function obstaclesTo(context: Context, session: Session, request: LaunchR
   const isThis = (live: Live) => live.id === session.id;
   const live =
     request.mode === "resume" && isAbsolute(session.root)
-      ? agent.live?.(session.root, new Disk()).find(isThis)
+      ? agent.live?.(session.root, new Disk(), context.host).find(isThis)
       : undefined;
   const archived = request.mode !== "new" && session.archived && !UNSAFE_ID.test(session.id);
   const unarchive = archived ? agent.unarchive?.(session) : undefined;

@@ -1,6 +1,8 @@
 export const SCHEMA = `
 CREATE TABLE roots (id INTEGER PRIMARY KEY, agent TEXT NOT NULL, path TEXT NOT NULL, UNIQUE (agent, path));
 
+CREATE TABLE listings (root INTEGER PRIMARY KEY, notes TEXT NOT NULL);
+
 -- A source that is read whole gets a new row, and the old one goes when the new one is complete.
 -- Until then the fingerprint is null, so that what a crash left behind can be found.
 CREATE TABLE sources (

@@ -36,6 +36,11 @@ export class Changes {
     this.#wake?.();
   };
 
+  /** Our own reading of a database can touch its shared memory. */
+  readonly #onEvent = (_: string, name: string | null): void => {
+    if (!name?.endsWith("-shm")) this.poke();
+  };
+
   watch(folders: readonly string[]): void {
     // Short paths lie higher up, where new sessions appear.
     const wanted = new Set(folders.toSorted((a, b) => a.length - b.length).slice(0, MAX_WATCHED));
@@ -46,7 +51,7 @@ export class Changes {
       try {
         this.#watchers.set(
           folder,
-          watch(folder, this.poke).on("error", () => this.#drop(folder)),
+          watch(folder, this.#onEvent).on("error", () => this.#drop(folder)),
         );
         // Whatever was written between listing the folder and now went unreported.
         this.#seen = true;

@@ -1,5 +1,6 @@
 import { type LiveSessions, liveSessions } from "../agents/live.ts";
 import type { Root } from "../agents/roots.ts";
+import { BUSY } from "../agents/shared/database.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import { Changes, foldersToWatch } from "./changes.ts";
 import { withIndex } from "./recovery.ts";
@@ -24,6 +25,7 @@ export async function* follow(
       const took = performance.now() - start;
       yield { ...refreshed, live };
       changes.watch(foldersToWatch(roots, [disk, ...refreshed.surveys.map((survey) => survey.disk)]));
+      if (refreshed.failures.some(({ reason }) => reason === BUSY)) changes.poke();
       await changes.next(Math.min(LONGEST_REST_MS, 5 * took));
     }
   } finally {

@@ -33,7 +33,7 @@ function ours<T>(work: () => T): T {
 
 /** The system, or another program's database, refused for now. The source may be fine the next time. */
 function mayPass(error: unknown): boolean {
-  return /^(E[A-Z]+|SQLITE_(BUSY|LOCKED|CANTOPEN|IOERR).*)$/.test(errorCode(error) ?? "");
+  return /^E[A-Z]+$/.test(errorCode(error) ?? "");
 }
 
 function problemOf(draft: Draft): string | null {

@@ -25,9 +25,9 @@ export type Refreshed = Readonly<{
 /** Brings the index up to date with what is under these roots. With nothing to do, it takes no lock and writes nothing. */
 export async function refresh(index: Index, roots: readonly Root[], options: RefreshOptions = {}): Promise<Refreshed> {
   const version = index.version;
-  const surveys = roots.map(survey);
+  const surveys = roots.map((root) => survey(index, root));
   const work = workFor(index, surveys, options);
-  if (work.jobs.length + work.gone.length === 0) {
+  if (work.jobs.length + work.gone.length === 0 && surveys.every(({ disk }) => disk.notes === undefined)) {
     return { surveys, read: 0, removed: 0, failures: surveys.flatMap(problemsIn) };
   }
   return update(index, { version, surveys, work }, options);

@@ -7,14 +7,15 @@ import { isWithin } from "../model/paths.ts";
 import type { Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import type { Index } from "../store/database.ts";
+import { savedListing } from "../store/listings.ts";
 import { type KnownSource, knownSources } from "../store/sources.ts";
 import type { Job } from "./indexer.ts";
 
 /** What is on disk under one root. */
 export type Survey = Readonly<{ root: Root; sources: readonly Source[]; disk: Disk }>;
 
-export function survey(root: Root): Survey {
-  const disk = new Disk();
+export function survey(index: Index, root: Root): Survey {
+  const disk = new Disk(() => savedListing(index, root));
   try {
     return { root, sources: sourcesOf(root, disk), disk };
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { Index } from "../store/database.ts";
+import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
 import { SEGMENT_SIZE, tidySignatures } from "../store/segments.ts";
 import { removeSource, removeUnfinished } from "../store/sources.ts";
@@ -20,10 +21,15 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
   const write = async () => {
     // Another writer may have seen newer files than our surveys did, and they must not be taken for deleted.
     const stale = index.version !== plan.version;
-    const surveys = stale ? plan.surveys.map(({ root }) => survey(root)) : plan.surveys;
+    const surveys = stale ? plan.surveys.map(({ root }) => survey(index, root)) : plan.surveys;
     const { jobs, gone } = stale ? workFor(index, surveys, options) : plan.work;
     index.write(() => {
       removeUnfinished(index);
+      for (const {
+        root,
+        disk: { notes },
+      } of surveys)
+        if (notes) saveListing(index, root, notes);
       for (const source of gone) removeSource(index, source);
     });
     const report = (done: number) =>

@@ -1,21 +1,46 @@
-import { appendFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { onTestFinished, vi } from "vitest";
+import { openDatabase } from "../../src/config/sqlite.ts";
 
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 export const AH = join(PROJECT, "dist/ah.js");
 
 export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
+/** Copies a fixture. `NAME.sql` becomes the database `NAME`, and `@HOME@` in any text file the home folder. */
+function layOut(fixture, home) {
+  cpSync(fixture, home, { recursive: true });
+  for (const name of readdirSync(home, { recursive: true, encoding: "utf8" })) {
+    const file = join(home, name);
+    const content = statSync(file).isFile() ? readFileSync(file, "utf8") : "";
+    if (content.includes("@HOME@")) writeFileSync(file, content.replaceAll("@HOME@", home));
+    if (!name.endsWith(".sql")) continue;
+    openDatabase(file.slice(0, -".sql".length), {}).exec(readFileSync(file, "utf8")).close();
+    rmSync(file);
+  }
+}
+
 /** A home folder that is removed after the test, with a clean environment and a private `PATH`. */
 export function makeHome({ fixture = "", env: extra = {} } = {}) {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "ah-test-")));
   // An indexing process outlives a killed browser by a moment.
   onTestFinished(() => vi.waitFor(() => rmSync(path, { recursive: true, force: true }), 10_000));
-  if (fixture) cpSync(join(PROJECT, "fixtures", fixture), path, { recursive: true });
+  if (fixture) layOut(join(PROJECT, "fixtures", fixture), path);
   const bin = join(path, "bin");
   mkdirSync(bin);
   const env = { HOME: path, PATH: bin, LANG: "C.UTF-8", TZ: "UTC", TERM: "xterm-256color", ...extra };

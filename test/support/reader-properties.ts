@@ -21,7 +21,7 @@ const SEED = 20260301;
 /** Every try writes and reads files, so shrinking a long history all the way would take minutes. */
 const MAX_SHRINKS = 500;
 
-const sourcesIn = (agent, home) => agent.roots(home.host).flatMap((root) => agent.sources(root, new Disk()));
+const sourcesIn = (agent, home) => agent.roots(home.host).flatMap((root) => agent.sources(root, new Disk(), home.host));
 const isFile = (path) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
 /** All that a reading found, apart from how it would go on. */

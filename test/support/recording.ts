@@ -59,8 +59,8 @@ export function readSource(agent, source, earlier?) {
 }
 
 /** Every session of an agent under a root, with the listing's facts laid over the reader's. */
-export function readRoot(agent, root) {
-  return agent.sources(root, new Disk()).map((source) => {
+export function readRoot(agent, root, host?) {
+  return agent.sources(root, new Disk(), host).map((source) => {
     const recording = readSource(agent, source);
     recording.facts(source.facts ?? {});
     return Object.assign(recording, { source });

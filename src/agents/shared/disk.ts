@@ -1,9 +1,13 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { sep } from "node:path";
+import { dirname, sep } from "node:path";
+import { type Json, parseJson, record } from "../../model/json.ts";
 import { errorCode, reasonOf } from "../../model/user-error.ts";
 
 export type FileInfo = Readonly<{ size: number; modifiedAt: number; fingerprint: string }>;
 export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
+
+type Note = readonly [stamp: string, json: string];
+type Notes = Record<string, Note>;
 
 /**
  * How agents look at the disk when they list sources. It never throws: what is missing is empty, and what cannot be
@@ -12,6 +16,43 @@ export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
 export class Disk {
   readonly folders: string[] = [];
   readonly failures: { path: string; reason: string }[] = [];
+  readonly #saved: () => string | undefined;
+  #earlier: Notes | undefined;
+  readonly #notes: Notes = {};
+  #learnt = false;
+
+  /** `saved` gives the `notes` of an earlier listing. */
+  constructor(saved: () => string | undefined = () => undefined) {
+    this.#saved = saved;
+  }
+
+  /** What `remember` holds, if it had to open anything. */
+  get notes(): string | undefined {
+    return this.#learnt ? JSON.stringify(this.#notes) : undefined;
+  }
+
+  /**
+   * What `look` finds in a file or a database, which is opened only if it has changed since an earlier listing.
+   * The value must be JSON. If `look` throws, the failure is noted and the earlier value stands.
+   */
+  remember<T>(path: string, look: (file: FileInfo) => T): T | undefined {
+    const file = this.file(path);
+    if (!file) return undefined;
+    const log = /\.(db|vscdb|sqlite3?)$/.test(path) ? statSync(`${path}-wal`, { throwIfNoEntry: false }) : undefined;
+    // Merely opening a database can touch its log's change time.
+    const stamp = log?.size ? `${file.fingerprint} ${log.size}:${log.mtimeMs}` : file.fingerprint;
+    if (this.folders.at(-1) !== dirname(path)) this.folders.push(dirname(path));
+    const earlier: Notes = this.#earlier ?? JSON.parse(this.#saved() ?? "{}");
+    this.#earlier = earlier;
+    let note = this.#notes[path] ?? earlier[path];
+    if (note?.[0] !== stamp) {
+      const fresh = this.#try(path, (): Note => [stamp, JSON.stringify(look(file) ?? null)]);
+      this.#learnt ||= fresh !== undefined;
+      note = fresh ?? note;
+    }
+    if (note) this.#notes[path] = note;
+    return (note && JSON.parse(note[1])) ?? undefined;
+  }
 
   #try<T>(path: string, look: () => T): T | undefined {
     try {
@@ -66,6 +107,11 @@ export class Disk {
       modifiedAt: stats.mtimeMs,
       fingerprint: `${stats.size}:${Math.round(stats.ctimeMs * 100)}`,
     };
+  }
+
+  /** A small file that is one JSON object. Anything else is an empty one. */
+  json(path: string): Json {
+    return record(parseJson(this.text(path) ?? ""));
   }
 
   /** The whole of a small file. */

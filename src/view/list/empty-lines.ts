@@ -24,7 +24,9 @@ export function emptyReason(state: State): "failed" | "waiting" | "no-sessions" 
 
 function noSessions(state: State, width: number): Line[] {
   const places = state.status?.places ?? [];
-  const variables = AGENTS.flatMap((agent) => agent.variables.slice(0, 1)).join(" or ");
+  const variables = AGENTS.slice(0, 2)
+    .flatMap((agent) => agent.variables.slice(0, 1))
+    .join(" or ");
   const more = places.length - PLACES_SHOWN;
   return [
     [span("No sessions found.", BOLD), span(" ah looked in:")],
@@ -32,7 +34,10 @@ function noSessions(state: State, width: number): Line[] {
     ...placeLines(places.slice(0, PLACES_SHOWN), state.context.host.home, width),
     ...(more > 0 ? [[span(`  and ${counted(more, "more place")} (^X !)`, DIM)]] : []),
     [],
-    ...wrap([span(`History kept somewhere else? Set ${variables}.`)], width),
+    ...wrap(
+      [span(`History kept somewhere else? Set its agent's variable, such as ${variables}, or homes in ~/.ahrc.`)],
+      width,
+    ),
   ];
 }
 

@@ -1,4 +1,3 @@
-import { AGENTS } from "../../agents/registry.ts";
 import { type Line, restyle } from "../../model/line.ts";
 import { textWidth } from "../../model/width.ts";
 import type { Row } from "../news.ts";
@@ -8,7 +7,8 @@ import { clamp } from "../widgets/window.ts";
 import { rowsByLine, ruleAbove } from "./groups.ts";
 import { rowLines } from "./row-lines.ts";
 
-const AGENT_WIDTH = Math.max(0, ...AGENTS.map((agent) => agent.id.length));
+/** A longer name is cut: one rare agent must not narrow every title. */
+const AGENT_WIDTH = { least: 6, most: 9 };
 
 /** From all the rows, so that the column stays put while they scroll. */
 function projectWidthOf(rows: readonly Row[], width: number): number {
@@ -26,7 +26,11 @@ export function listLines(state: State): Line[] {
   const options = {
     width,
     now,
-    agentWidth: AGENT_WIDTH,
+    agentWidth: clamp(
+      listing.rows.reduce((most, row) => Math.max(most, row.session.agent.length), 0),
+      AGENT_WIDTH.least,
+      AGENT_WIDTH.most,
+    ),
     projectWidth: hasColumn ? projectWidthOf(listing.rows, width) : 0,
   };
   const lines = [...new Set(rowsByLine(state))].flatMap((index) => {

@@ -1,6 +1,6 @@
 import { agentOf } from "../../agents/roots.ts";
 import { fit, type Line, lineWidth, mark, span, spread, truncate } from "../../model/line.ts";
-import { safeText } from "../../model/safe-text.ts";
+import { safeText, shorten } from "../../model/safe-text.ts";
 import { textWidth } from "../../model/width.ts";
 import type { Row, RowHit } from "../news.ts";
 import { startingBefore } from "../widgets/field.ts";
@@ -26,7 +26,7 @@ function details(row: Row, { width, projectWidth, agentWidth, now }: RowOptions)
   if (width < NARROW.shortAgent) return [when];
   if (width < NARROW.agent) return [span(short, { color }), when];
   const project = projectWidth > 0 ? [SPACE, ...fit([safe(row.project, PROJECT)], projectWidth), SPACE] : [];
-  return [...project, span(` ${id.padEnd(agentWidth)} `, { color }), when];
+  return [...project, span(` ${shorten(id, agentWidth).padEnd(agentWidth)} `, { color }), when];
 }
 
 function titleLine(row: Row, selected: boolean, options: RowOptions): Line {

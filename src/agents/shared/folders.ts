@@ -1,0 +1,39 @@
+/** Where programs keep their files on each system, and how records name folders. */
+import { dirname, join } from "node:path";
+import { type Host, xdgFolder } from "../../config/host.ts";
+
+/** `$XDG_DATA_HOME`, which many programs follow on every system. */
+export const dataHome = (host: Host) => xdgFolder(host, "XDG_DATA_HOME", ".local/share");
+export const configHome = (host: Host) => xdgFolder(host, "XDG_CONFIG_HOME", ".config");
+export const roamingAppData = (host: Host) => host.env.APPDATA || join(host.home, "AppData", "Roaming");
+export const localAppData = (host: Host) => host.env.LOCALAPPDATA || join(host.home, "AppData", "Local");
+
+/** The system's own place for an application's settings, as Electron finds it. */
+export function applicationHome(host: Host): string {
+  if (host.platform === "darwin") return join(host.home, "Library", "Application Support");
+  return host.platform === "win32" ? roamingAppData(host) : configHome(host);
+}
+
+/** The `User` folder of VS Code, or of an editor made from it. */
+export const editorHome = (host: Host, product: string) => join(applicationHome(host), product, "User");
+
+/** The path in a `file:` or an editor's remote URI, by its look, since it may come from another system. */
+export function pathOfUri(uri: unknown): string | undefined {
+  const [, path] = (typeof uri === "string" && /^[a-z][\w+.-]+:\/\/[^/]*(\/.*)$/is.exec(uri)) || [];
+  try {
+    const plain = path && decodeURIComponent(path);
+    return plain && /^\/[a-z]:/i.test(plain) ? plain.slice(1).replaceAll("/", "\\") : plain;
+  } catch {
+    return path;
+  }
+}
+
+/** The path of a session that lies in a file of many. */
+export const pathInside = (file: string, id: string) =>
+  `${file}/${encodeURIComponent(id).replace(/%(24|3A|40)/g, decodeURIComponent)}`;
+
+/** The file and the id of such a path. */
+export function partsOfPath(path: string): { file: string; id: string } {
+  const file = dirname(path);
+  return { file, id: decodeURIComponent(path.slice(file.length + 1)) };
+}

@@ -12,15 +12,28 @@ const ABILITIES = ["tools", "thinking", "tokens", "subagents", "forks", "plans",
 function agents() {
   const home = mkdtempSync(join(tmpdir(), "ah-docs-"));
   try {
-    const lines = execFileSync(process.execPath, [AH, "list-agents", "--json"], { cwd: home, env: { HOME: home }, encoding: "utf8" });
-    return lines.trim().split("\n").map((line) => JSON.parse(line));
+    const lines = execFileSync(process.execPath, [AH, "list-agents", "--json"], {
+      cwd: home,
+      env: { HOME: home },
+      encoding: "utf8",
+    });
+    return lines
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
   } finally {
     rmSync(home, { recursive: true });
   }
 }
 
 export function pageWithTable() {
-  const heading = ["Agent", "Id", ...ABILITIES.map((name) => name[0].toUpperCase() + name.slice(1)), "Checked against", "Moved by"];
+  const heading = [
+    "Agent",
+    "Id",
+    ...ABILITIES.map((name) => name[0].toUpperCase() + name.slice(1)),
+    "Checked against",
+    "Moved by",
+  ];
   const rows = agents().map(({ name, id, supports, checked, variables }) => [
     name,
     `\`${id}\``,

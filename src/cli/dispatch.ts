@@ -55,7 +55,8 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   }
   if (args[0] === PREVIEW_FLAG)
     return (await import("./interactive/selector.ts")).printPreview(args.slice(1), await contextOf(host));
-  const { command, values } = parseLine(args);
+  const { command, values, idle } = parseLine(args);
+  for (const spelling of idle) warn(`${spelling} has no effect on ah ${command?.name}.`);
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);
     const help = command ? commandHelp(command, columns) : generalHelp(columns);

@@ -3,6 +3,7 @@
 import type { Declaration, Format } from "../commands/command.ts";
 import type { Option, Options } from "../commands/options.ts";
 import { REMOTE } from "../commands/remote/names.ts";
+import { MATCHING, SCOPE } from "../commands/shared-options.ts";
 import { pickingOptions } from "./interactive/table.ts";
 
 const FORMATS: Readonly<Record<Format, Option>> = {
@@ -34,6 +35,9 @@ export const BROWSER = {
   demo: { type: "flag", help: "Browse a made-up history" },
   ...REMOTE,
 } as const satisfies Options;
+
+/** Scripts and aliases pass these to any command, so one that has no use for them lets them by. */
+export const GLOBAL: Options = { ...SCOPE, ...MATCHING, ...REMOTE, ...pickingOptions({ name: "project" }) };
 
 /** How a command's result is shown. */
 export function displayOptions({ name, formats }: Declaration): Options {

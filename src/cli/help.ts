@@ -1,6 +1,7 @@
 import type { Declaration } from "../commands/command.ts";
 import { flagOf, type Option, type Options } from "../commands/options.ts";
-import { SCOPE } from "../commands/shared-options.ts";
+import { REMOTE } from "../commands/remote/names.ts";
+import { MATCHING, SCOPE } from "../commands/shared-options.ts";
 import { ALL_GROUPS } from "./declarations.ts";
 import { BROWSER, COMMON, displayOptions } from "./flags.ts";
 import { pickingOptions } from "./interactive/table.ts";
@@ -70,8 +71,13 @@ export function generalHelp(columns: number): string[] {
   const groups = Object.entries(ALL_GROUPS).map(
     ([title, commands]): Section => [title, commands.map(({ name, summary }) => [name, summary])],
   );
-  const sections: Section[] = [["Browse", browse], ...groups];
-  const closing = "Commands look at the current folder; -a looks everywhere. ah COMMAND --help lists the options.";
+  const sections: Section[] = [
+    ["Browse", browse],
+    ...groups,
+    ["Which sessions", pairsOf({ ...MATCHING, ...SCOPE, ...REMOTE })],
+  ];
+  const closing =
+    "Commands look at the current folder; -a looks everywhere. ah COMMAND --help lists the other options.";
   return [
     ABOUT,
     ...sections.flatMap((section) => sectionLines(section, columns)),

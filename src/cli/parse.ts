@@ -5,12 +5,13 @@ import { type AnyValues, flagOf, type Option, type Options } from "../commands/o
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { DECLARATIONS, declarationNamed } from "./declarations.ts";
-import { optionsOf } from "./flags.ts";
+import { GLOBAL, optionsOf } from "./flags.ts";
 
 /** The command line itself is wrong. */
 export class UsageError extends UserError {}
 
-export type Parsed = Readonly<{ command: Declaration | null; values: AnyValues }>;
+/** `idle`: the global options, as typed, that this command has no use for. */
+export type Parsed = Readonly<{ command: Declaration | null; values: AnyValues; idle: readonly string[] }>;
 
 const named = (options: Options) => Object.entries(options).filter(([, option]) => !option.place);
 
@@ -46,6 +47,8 @@ function typedValue(option: Option, spelling: string, text: string | undefined, 
 }
 
 function unknownOption(spelling: string, command: Declaration | null, options: Options): UsageError {
+  const isGlobal = named(GLOBAL).some(([name, { short }]) => spelling === flagOf(name) || spelling === `-${short}`);
+  if (isGlobal) return new UsageError(`${spelling} needs a command, as in: ah log ${spelling}`);
   const flags = named(options).map(([name]) => flagOf(name));
   const guess = spelling.startsWith("--") ? didYouMean(spelling, flags) : "";
   const remedy = command ? `See ah ${command.name} --help.` : `To search for it, run: ah -- ${spelling}`;
@@ -70,26 +73,42 @@ function placedValues(command: Declaration | null, options: Options, before: str
   };
 }
 
+/** `ah help` and `ah help COMMAND` ask for help. With any other words, `help` is searched for. */
+function helpAsked([first, name, ...rest]: readonly string[]): Parsed | undefined {
+  const command = name === undefined ? null : declarationNamed(name);
+  if (first !== "help" || command === undefined || rest.length > 0) return undefined;
+  return { command, values: { help: true }, idle: [] };
+}
+
 export function parseLine(args: readonly string[]): Parsed {
+  return helpAsked(args) ?? parseWords(args);
+}
+
+function parseWords(args: readonly string[]): Parsed {
   const found = findCommand(args);
   const command = found?.command ?? null;
   const options = optionsOf(command);
+  const accepted = command ? { ...GLOBAL, ...options } : options;
   const values: Record<string, unknown> = {};
+  const idle: string[] = [];
   const before: string[] = [];
   let after: string[] | undefined;
-  for (const token of tokensOf(found ? args.toSpliced(found.at, 1) : args, options)) {
+  for (const token of tokensOf(found ? args.toSpliced(found.at, 1) : args, accepted)) {
     if (token.kind === "option-terminator") after = [];
     else if (token.kind === "positional") (after ?? before).push(token.value);
     else {
-      const [name, option] = named(options).find(([each]) => flagOf(each) === `--${token.name}`) ?? [];
+      const [name, option] = named(accepted).find(([each]) => flagOf(each) === `--${token.name}`) ?? [];
       if (!name || !option) throw unknownOption(token.rawName, command, options);
       // `-n=5` reaches here with its sign.
       const text = token.inlineValue && !token.rawName.startsWith("--") ? token.value?.replace(/^=/, "") : token.value;
-      values[name] = typedValue(option, token.rawName, text, values[name]);
+      const value = typedValue(option, token.rawName, text, values[name]);
+      if (Object.hasOwn(options, name)) values[name] = value;
+      else idle.push(token.rawName);
     }
   }
   return {
     command,
+    idle,
     values: values.help ? values : { ...values, ...placedValues(command, options, before, after ?? []) },
   };
 }

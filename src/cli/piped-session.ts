@@ -5,10 +5,18 @@ import { UserError } from "../model/user-error.ts";
 
 const UNESCAPED: Readonly<Record<string, string>> = { t: "\t", n: "\n", r: "\r", "\\": "\\" };
 
+const TABLE_HEADING = /^[A-Z_]+( +[A-Z_]+)*$/;
+
 async function firstLine(): Promise<string> {
   try {
-    for await (const line of createInterface({ input: process.stdin })) if (line.trim() !== "") return line.trim();
-    return "";
+    let heading = "";
+    for await (const read of createInterface({ input: process.stdin })) {
+      const line = read.trim();
+      if (heading === "" && TABLE_HEADING.test(line)) heading = line;
+      // Under a heading of several fields, spaces part the columns.
+      else if (line !== "") return heading.includes(" ") ? line.replace(/ {2,}/g, "\t") : line;
+    }
+    return heading;
   } finally {
     process.stdin.destroy();
   }

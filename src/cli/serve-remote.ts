@@ -2,6 +2,7 @@
 import { createInterface } from "node:readline";
 import { requestIn } from "../browser/engine/remote-shapes.ts";
 import { type Engine, startEngine } from "../browser/engine.ts";
+import { agent } from "../commands/agent.ts";
 import { find } from "../commands/find.ts";
 import { log } from "../commands/log.ts";
 import { plainTranscript } from "../commands/plain-transcript.ts";
@@ -20,7 +21,7 @@ import { reasonOf, UserError } from "../model/user-error.ts";
 import { writeOut } from "./streams.ts";
 
 /** They only read, and only on this machine. */
-const SERVED = [log, find, search, show, project, locate];
+const SERVED = [log, find, search, show, project, agent, locate];
 
 const send = (message: Json) => writeOut(lineOf(message));
 /** For what cannot wait for the reader. */

@@ -9,7 +9,9 @@ function nothingFound({ all, dir }: MemoryValues): string {
   return `No memory files found.${all || dir !== undefined ? "" : " -a looks in every known project."}`;
 }
 
-async function runMemory(values: MemoryValues, run: Run): Promise<Result> {
+async function runMemory(given: MemoryValues, run: Run): Promise<Result> {
+  if (given.all_remotes) run.note("ah memory lists only this machine's files.");
+  const values = given.all_remotes && !given.here ? { ...given, all: true } : given;
   const usual: MemoryField[] = ["agent", "project", "type", "name", "modified_at", "description"];
   if (values.query) usual.push("matched");
   if (values.list_fields) return fieldList(MEMORY_FIELDS, usual);

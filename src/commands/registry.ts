@@ -13,7 +13,7 @@ import { sync } from "./sync.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
-  Find: [...[find, log, search, project].map(withRemotes), agent, memory],
+  Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), withRemotes(resume)],
   "Look after": [sync, listAgents],
 };

@@ -9,7 +9,7 @@ import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
 import type { Result, Row } from "./result.ts";
 import { titleOf } from "./sessions/fields.ts";
-import { projectName, sessionsIn } from "./sessions/scope.ts";
+import { howToWiden, projectName, sessionsIn } from "./sessions/scope.ts";
 import { matcherOf } from "./sessions/select.ts";
 import { snippetOf } from "./sessions/snippet.ts";
 import { MATCHING, SCOPE } from "./shared-options.ts";
@@ -99,7 +99,7 @@ async function runSearch(values: SearchValues, run: Run): Promise<Result> {
       occurrences.rows,
     );
     if (others.some((session) => occurrences.first(session)))
-      run.note("No matches here, but some in other folders: add -a.");
+      run.note(`No matches here, but some in other folders: ${howToWiden(values)}.`);
   }
   return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: rows() };
 }

@@ -2,7 +2,7 @@ import { rawBlocks } from "../agents/raw.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Run } from "./command.ts";
 import { declare } from "./command.ts";
-import { columnsOf, rowsOf } from "./listing.ts";
+import { columnsOf, fieldList, rowsOf } from "./listing.ts";
 import { exclude, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
@@ -11,7 +11,7 @@ import { followMessages, followRaw } from "./sessions/following.ts";
 import { messagesOf } from "./sessions/messages.ts";
 import { namedOrNewest } from "./sessions/named.ts";
 import { recordsAt } from "./sessions/records.ts";
-import { MATCHING, SCOPE, SESSION } from "./shared-options.ts";
+import { LISTING, MATCHING, SCOPE, SESSION } from "./shared-options.ts";
 
 const OPTIONS = {
   ...SESSION,
@@ -27,6 +27,7 @@ const OPTIONS = {
     value: "FIELDS",
     help: "Print these fields of ah log in place of the transcript",
   },
+  list_fields: LISTING.list_fields,
   ...FIELD_LIMITS,
   ...MATCHING,
   ...SCOPE,
@@ -53,6 +54,7 @@ function* first<T>(count: number, items: Iterable<T>): Generator<T> {
 }
 
 async function runShow(values: ShowValues, run: Run): Promise<Result> {
+  if (values.list_fields) return fieldList(SESSION_FIELDS, ["title"]);
   check(values);
   const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
   const history = await run.history();

@@ -1,5 +1,6 @@
 /** The options and fields of `memory`. */
 import type { Options, Values } from "../options.ts";
+import { REMOTE } from "../remote/names.ts";
 import { LISTING, MATCHING, SCOPE } from "../shared-options.ts";
 
 /** Scripts pass the filters for sessions to every command. */
@@ -16,6 +17,7 @@ export const MEMORY_OPTIONS = {
   query: { ...MATCHING.query, help: "Only files whose text matches; case is ignored" },
   raw_search: { ...MATCHING.raw_search, help: "Match the whole file, with all of its front matter" },
   all: { ...SCOPE.all, help: "Look in every folder that has a session, not only the current one" },
+  all_remotes: { ...REMOTE.all_remotes, help: "The same as -a: only this machine's files are listed" },
   dir: { ...SCOPE.dir, help: "Look in this folder in place of the current one" },
   here: SCOPE.here,
   agent: { ...SCOPE.agent, help: "Only this agent's files, and shared ones; commas name several" },

@@ -45,6 +45,16 @@ function bestResults(answers: readonly Gathered[], { values, note }: Merging): R
   return shown;
 }
 
+function totals(answers: readonly Gathered[]): Row[] {
+  const byAgent = new Map<unknown, Row>();
+  for (const row of sorted(rowsIn(answers), ({ latest }) => latest ?? null, {})) {
+    const newer = byAgent.get(row.agent);
+    const sessions = (number(newer?.sessions) ?? 0) + (number(row.sessions) ?? 0);
+    byAgent.set(row.agent, { ...(newer ?? row), sessions });
+  }
+  return sorted([...byAgent.values()], ({ sessions }) => sessions ?? null, {});
+}
+
 export async function merged(parts: readonly Part[], merging: Merging): Promise<Rows> {
   const { command, values } = merging;
   const searches = command.name === "search";
@@ -56,6 +66,7 @@ export async function merged(parts: readonly Part[], merging: Merging): Promise<
   );
   const head = answers[0]?.head;
   if (!head) throw new RangeError("No machine was asked");
+  if (command.name === "agent") return { ...head, rows: totals(answers) };
   const merge = searches ? firstMatches : command.name === "find" ? bestResults : byField;
   const rows = merge(answers, merging);
   if (values.fields || head.columns.includes("remote")) return { ...head, rows };

@@ -37,6 +37,12 @@ export function folderOfScope({ all, here, dir }: Scope, host: Host): string | n
   return dir === undefined && (all || here) ? null : expandPath(dir ?? ".", host);
 }
 
+/** What to type to look in every folder. `-d` wins over `-a`, and `--here` refuses it. */
+export function howToWiden({ dir, here }: Scope): string {
+  const narrowing = [...(here ? ["--here"] : []), ...(dir === undefined ? [] : ["-d"])];
+  return narrowing.length > 0 ? `use -a in place of ${narrowing.join(" and ")}` : "add -a";
+}
+
 function remembered(test: (folder: string) => boolean): Test {
   const known = new Map<string, boolean>();
   const holds = (folder: string) => known.get(folder) ?? known.set(folder, test(folder)).get(folder);

@@ -8,7 +8,7 @@ import { Occurrences } from "../../search/occurrences.ts";
 import { exclude, type Values } from "../options.ts";
 import type { MATCHING } from "../shared-options.ts";
 import { firstRawMatch } from "./raw-match.ts";
-import { folderOfScope, type Scope, sessionsIn } from "./scope.ts";
+import { folderOfScope, howToWiden, type Scope, sessionsIn } from "./scope.ts";
 import { snippetOf } from "./snippet.ts";
 
 export type Selection = Scope & Values<typeof MATCHING>;
@@ -50,8 +50,11 @@ export async function nothingSelected(values: Selection, history: History, now: 
   const narrow = values.here || folderOfScope(values, history.context.host) !== null;
   const everywhere = { ...values, all: true, here: false, dir: undefined };
   const wider: [Selection | false, string][] = [
-    [narrow && everywhere, "in other folders: add -a"],
-    [!values.subagents && { ...everywhere, subagents: true }, `among subagents: add ${narrow ? "-a " : ""}--subagents`],
+    [narrow && everywhere, `in other folders: ${howToWiden(values)}`],
+    [
+      !values.subagents && { ...everywhere, subagents: true },
+      `among subagents: ${narrow ? `${howToWiden(values)}, with` : "add"} --subagents`,
+    ],
     [{ all: true, query: values.query, prompt_only: values.prompt_only }, "with -a and no other filter"],
   ];
   for (const [selection, how] of values.raw_search ? [] : wider) {

@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { number, parseJson, records, text, time } from "../model/json.ts";
+import type { Live } from "../model/session.ts";
+import type { Agent, StartOptions } from "./agent.ts";
+import { grokInstructions } from "./grok/instructions.ts";
+import { readSession } from "./grok/read.ts";
+import { sourcesOf } from "./grok/sources.ts";
+import type { Disk } from "./shared/disk.ts";
+import { isRunning } from "./shared/processes.ts";
+import { movableHome } from "./shared/profile.ts";
+
+const home = movableHome("GROK_HOME", ".grok");
+
+function live(root: string, disk: Disk): Live[] {
+  return records(parseJson(disk.text(join(root, "active_sessions.json")) ?? "")).flatMap((open): Live[] => {
+    const id = text(open.session_id);
+    const pid = number(open.pid);
+    // The entry outlives a process that was killed.
+    return id && pid && isRunning(pid) ? [{ id, pid, state: "loaded", since: time(open.opened_at) }] : [];
+  });
+}
+
+function promptArguments({ prompt }: StartOptions): string[] {
+  if (!prompt) return [];
+  return prompt.startsWith("-") ? ["--", prompt] : [prompt];
+}
+
+export const grok: Agent = {
+  id: "grok",
+  name: "Grok CLI",
+  short: "gk",
+  color: "white",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
+  ...home,
+  places: (root) => [join(root, "sessions")],
+  sources: sourcesOf,
+  read: readSession,
+  live,
+  instructions: grokInstructions,
+  program: "grok",
+  installedAt: (host) => home.roots(host).map((root) => join(root, "bin", "grok")),
+  resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
+  fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
+  start: promptArguments,
+};

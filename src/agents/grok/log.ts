@@ -1,0 +1,167 @@
+import type { Entry, Time, Usage } from "../../model/event.ts";
+import { isRecord, type Json, number, record, text, time } from "../../model/json.ts";
+import type { Facts } from "../../model/session.ts";
+import type { Recorder } from "../agent.ts";
+import { Inheritance } from "../shared/forks.ts";
+import { readRecords } from "../shared/lines.ts";
+import { spentByChild, usagesOf, without } from "./tokens.ts";
+import { callOf, resultOf } from "./tools.ts";
+
+/** A message whose chunks are being joined. */
+type Message = { kind: "prompt" | "reply" | "thinking"; at: Time; text: string; images: number; index?: number };
+
+class Log {
+  readonly #path: string;
+  readonly #facts: Facts;
+  readonly #out: Recorder;
+  #message: Message | undefined;
+  /** A prompt's short form, which stands for all of its chunks. */
+  #shortForm: string | undefined;
+  /** The `!` line that awaits its output. */
+  #shell: { at: Time; text: string; callId?: unknown } | undefined;
+  readonly #openCalls = new Map<unknown, { childId?: string; subject?: string }>();
+  readonly #turns: { index: number; first: number }[] = [];
+  /** For each subagent, how many of its usages have been taken out of a turn. */
+  readonly #subtracted = new Map<string, number>();
+  readonly #finished = new Set<string>();
+
+  constructor(path: string, facts: Facts, out: Recorder) {
+    this.#path = path;
+    this.#facts = facts;
+    this.#out = out;
+  }
+
+  take(update: Json, meta: Json, at: Time): void {
+    const kind = update.sessionUpdate;
+    if (kind === "user_message_chunk") this.#typed(update, meta, at);
+    else if (kind === "agent_message_chunk") this.#chunk("reply", record(update.content), at);
+    else if (kind === "agent_thought_chunk") this.#chunk("thinking", record(update.content), at);
+    else if (kind === "tool_call") this.#call(update, at);
+    else if (kind === "tool_call_update") this.#result(update, at);
+    else if (kind === "turn_completed") this.#endTurn(update, at);
+    else if (kind === "subagent_spawned") this.#spawned(update);
+    else if (kind === "subagent_finished") this.#finished.add(text(update.child_session_id) ?? "");
+    else if (kind === "auto_compact_completed") this.#add({ type: "notice", at, notice: "compacted" });
+    else if (kind === "rewind_marker") this.#rewind(number(update.target_prompt_index));
+  }
+
+  /** Hands on what has been held back for more. */
+  flush(): void {
+    if (this.#shell) this.#out.add({ type: "notice", at: this.#shell.at, notice: "shell", text: this.#shell.text });
+    if (this.#message) for (const entry of this.#entriesOf(this.#message)) this.#out.add(entry);
+    this.#shell = this.#message = this.#shortForm = undefined;
+  }
+
+  #entriesOf({ kind, at, text: whole, images }: Message): Entry[] {
+    if (kind !== "prompt") return whole.trim() ? [{ type: kind, at, text: whole }] : [];
+    const said = (this.#shortForm ?? whole).trim();
+    if (!said && !images) return [];
+    if (this.#facts.subagent) return [{ type: "notice", at, notice: "task", text: said }];
+    if (this.#shortForm?.startsWith("/")) return [{ type: "notice", at, notice: "command", text: said }];
+    return [{ type: "prompt", at, text: said, images: images || undefined }];
+  }
+
+  #add(entry: Entry): void {
+    this.flush();
+    this.#out.add(entry);
+  }
+
+  #chunk(kind: Message["kind"], content: Json, at: Time, index?: number): void {
+    if (this.#message?.kind !== kind || this.#message.index !== index) this.flush();
+    this.#message ??= { kind, at, text: "", images: 0, index };
+    this.#message.text += text(content.text) ?? "";
+    if (content.type === "image") this.#message.images += 1;
+  }
+
+  #typed(update: Json, outer: Json, at: Time): void {
+    const content = record(update.content);
+    const meta = { ...outer, ...record(update._meta), ...record(content._meta) };
+    const index = number(meta.promptIndex);
+    if (index !== undefined && index !== this.#turns.at(-1)?.index) {
+      this.flush();
+      this.#turns.push({ index, first: this.#out.next });
+      this.#finished.clear();
+      this.#out.facts({ midTurn: true });
+    }
+    if (meta.bash_command) {
+      this.flush();
+      this.#shell = { at, text: text(meta.bash_command) ?? "" };
+    } else if (!meta.hostTurn && !meta.hideFromScrollback) {
+      this.#chunk("prompt", content, at, index);
+      this.#shortForm ??= text(meta.displayText);
+    }
+  }
+
+  #call(update: Json, at: Time): void {
+    const meta = record(update._meta);
+    if (meta.bash_mode) {
+      if (this.#shell) this.#shell.callId = update.toolCallId;
+      return;
+    }
+    const name = text(record(meta["x.ai/tool"]).name) ?? update.title;
+    const call = callOf({ at, id: update.toolCallId, name, input: update.rawInput, cwd: this.#facts.cwd });
+    this.#add(call);
+    this.#openCalls.set(call.id, call.action === "delegate" ? { subject: call.subject } : {});
+    this.#result(update, at);
+  }
+
+  #result(update: Json, at: Time): void {
+    if (update.status !== "completed" && update.status !== "failed") return;
+    const result = resultOf(update, at);
+    if (this.#shell?.callId === result.callId) this.#shell.text = `${this.#shell.text}\n${result.text}`.trim();
+    const call = this.#openCalls.get(result.callId);
+    if (!call) return;
+    this.#openCalls.delete(result.callId);
+    this.#add({ ...result, childId: result.childId ?? call.childId });
+  }
+
+  /** The result of a call that runs in the background may not name its subagent. */
+  #spawned({ description, child_session_id: id }: Json): void {
+    const call = [...this.#openCalls.values()].find(({ subject, childId }) => subject === description && !childId);
+    if (call) call.childId = text(id);
+  }
+
+  #spentByChildren(): Usage[] {
+    const spent = [...this.#finished].flatMap((id) => {
+      const all = spentByChild(this.#path, id, this.#out);
+      const fresh = all.slice(this.#subtracted.get(id));
+      this.#subtracted.set(id, all.length);
+      return fresh;
+    });
+    this.#finished.clear();
+    return spent;
+  }
+
+  #endTurn({ usage, stop_reason: reason }: Json, at: Time): void {
+    this.flush();
+    if (reason === "cancelled") this.#add({ type: "notice", at, notice: "interrupted" });
+    if (reason === "error") this.#add({ type: "notice", at, notice: "error" });
+    const children = this.#spentByChildren();
+    for (const total of usagesOf(usage, at))
+      this.#out.add({ ...without(total, children), model: total.model ?? this.#facts.model ?? null });
+    this.#out.facts({ midTurn: false });
+  }
+
+  #rewind(target: number | undefined): void {
+    this.flush();
+    const undone = this.#turns.findIndex(({ index }) => target !== undefined && index >= target);
+    const [turn] = undone < 0 ? [] : this.#turns.splice(undone);
+    if (turn) this.#out.rewind(turn.first);
+  }
+}
+
+export function readLog(path: string, facts: Facts, forkedAt: Time, out: Recorder): void {
+  const log = new Log(path, facts, out);
+  const inheritance = new Inheritance(out, forkedAt);
+  readRecords(path, out, (row) => {
+    const { update, _meta } = record(row.params);
+    if (!isRecord(update)) return out.skip();
+    const meta = record(_meta);
+    const at = time(meta.agentTimestampMs) ?? time(row.timestamp);
+    if (inheritance.endsAt(at)) log.flush();
+    inheritance.reach(at);
+    log.take(update, meta, at);
+  });
+  log.flush();
+  inheritance.end();
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import type { Source } from "../agent.ts";
+import type { Disk, Item } from "../shared/disk.ts";
+
+export const LOG = "updates.jsonl";
+export const CONTEXT = "chat_history.jsonl";
+export const SUMMARY = "summary.json";
+export const TOTALS = "usage.json";
+
+const isFolder = (item: Item) => item.isFolder;
+
+function sourceIn(folder: Item, disk: Disk, parents: Map<string, string>): Source[] {
+  const names = new Set(disk.list(folder.path).map(({ name }) => name));
+  const children = names.has("subagents") ? disk.list(join(folder.path, "subagents")).filter(isFolder) : [];
+  for (const child of children) parents.set(child.name, folder.name);
+
+  const main = [LOG, CONTEXT].find((name) => names.has(name));
+  const file = main && disk.file(join(folder.path, main));
+  if (!file) return [];
+  const beside = (name: string) => join(folder.path, name);
+  const stamps = (main === LOG ? [SUMMARY] : [SUMMARY, TOTALS]).map((name) => disk.file(beside(name))?.fingerprint);
+  const others = [
+    ...[SUMMARY, CONTEXT, TOTALS].filter((name) => name !== main && names.has(name)).map(beside),
+    ...children.map(({ path }) => join(path, "meta.json")).filter((path) => disk.isFile(path)),
+  ];
+  return [{ ...file, key: folder.name, path: beside(main), others, fingerprint: [file.fingerprint, ...stamps].join() }];
+}
+
+/** A subagent's folder lies beside its parent's and does not name it. Only the parent's `subagents` tells. */
+export function sourcesOf(root: string, disk: Disk): Source[] {
+  const parents = new Map<string, string>();
+  const found = disk
+    .list(join(root, "sessions"))
+    .filter(isFolder)
+    .flatMap((project) => disk.list(project.path).filter(isFolder))
+    .flatMap((folder) => sourceIn(folder, disk, parents));
+  const newest = new Map(found.sort((a, b) => a.modifiedAt - b.modifiedAt).map((source) => [source.key, source]));
+  return Array.from(newest.values(), (source) => {
+    const parentId = parents.get(source.key);
+    if (!parentId) return source;
+    return { ...source, fingerprint: `${source.fingerprint},${parentId}`, facts: { parentId, subagent: true } };
+  });
+}

@@ -1,0 +1,63 @@
+import { dirname, join } from "node:path";
+import type { Time, Usage } from "../../model/event.ts";
+import { isRecord, number, record } from "../../model/json.ts";
+import type { Recorder } from "../agent.ts";
+import { Disk } from "../shared/disk.ts";
+import { readRecords } from "../shared/lines.ts";
+import { LOG } from "./sources.ts";
+
+const less = (count: number | null, part: number | null) => (count === null ? null : Math.max(0, count - (part ?? 0)));
+
+/** One for each model of a turn, or of a whole session. */
+export function usagesOf(totals: unknown, at: Time): Usage[] {
+  if (!isRecord(totals)) return [];
+  const byModel = Object.entries(record(totals.modelUsage));
+  const parts: [string | null, unknown][] = byModel.length > 0 ? byModel : [[null, totals]];
+  return parts.map(([model, part]) => {
+    const counts = record(part);
+    const cacheRead = number(counts.cachedReadTokens) ?? null;
+    return {
+      type: "usage",
+      at,
+      model,
+      input: less(number(counts.inputTokens) ?? null, cacheRead),
+      output: number(counts.outputTokens) ?? null,
+      cacheRead,
+      cacheWrite: number(counts.cacheCreationTokens) ?? null,
+    };
+  });
+}
+
+/** A turn's totals include those of the subagents that finished in it. */
+export function without(usage: Usage, children: readonly Usage[]): Usage {
+  const own = { ...usage };
+  for (const child of children.filter(({ model }) => model === usage.model))
+    for (const name of ["input", "output", "cacheRead", "cacheWrite"] as const)
+      own[name] = less(own[name], child[name]);
+  return own;
+}
+
+/** A subagent that worked in another folder lies under that project. */
+function logOfChild(parentLog: string, id: string): string | undefined {
+  const disk = new Disk();
+  const project = dirname(dirname(parentLog));
+  const logIn = (folder: string) => join(folder, id, LOG);
+  if (disk.isFile(logIn(project))) return logIn(project);
+  return disk
+    .list(dirname(project))
+    .map(({ path }) => logIn(path))
+    .find((path) => disk.isFile(path));
+}
+
+export function spentByChild(parentLog: string, id: string, out: Recorder): Usage[] {
+  if (!/^[\w-]+$/.test(id)) return [];
+  const log = logOfChild(parentLog, id);
+  out.needs(log ?? join(dirname(dirname(parentLog)), id, LOG));
+  if (!log) return [];
+  const spent: Usage[] = [];
+  readRecords(log, { skip() {}, unfinished() {} }, (row) => {
+    const update = record(record(row.params).update);
+    if (update.sessionUpdate === "turn_completed") spent.push(...usagesOf(update.usage, null));
+  });
+  return spent;
+}

@@ -1,0 +1,48 @@
+import type { Time, ToolResult } from "../../model/event.ts";
+import { type Json, list, record, records, text } from "../../model/json.ts";
+import { about, type Describe, edit, exitOf, patch, planSteps, read, run, toolTable, write } from "../shared/tools.ts";
+
+const todos: Describe = (input) => {
+  const items = records(input.todos);
+  const steps = planSteps(items).map((step, index) => ({ ...step, id: text(items[index]?.id) }));
+  return { action: "plan", plan: { steps, amends: input.merge === true } };
+};
+
+export const callOf = toolTable({
+  run_terminal_command: run,
+  read_file: read,
+  search_replace: edit,
+  write,
+  apply_patch: patch,
+  grep: about("search"),
+  list_dir: about("search", "target_directory", "path"),
+  web_search: about("fetch"),
+  web_fetch: about("fetch"),
+  todo_write: todos,
+  spawn_subagent: about("delegate"),
+});
+
+/** An edit's `content` is only a diff, and a `!` line has none. Their words are in `rawOutput`, or one level down. */
+function outputOf(update: Json): string {
+  const shown = records(update.content).flatMap((item) => text(record(item.content).text) ?? []);
+  if (shown.length > 0) return shown.join("\n");
+  const raw = record(update.rawOutput);
+  const told = [raw, ...records(Object.values(raw))]
+    .map((part) => text(part.output_for_prompt) ?? text(part.tool_output_for_prompt) ?? text(part.output))
+    .find((words) => words !== undefined);
+  return told ?? Buffer.from(list(raw.output).filter((byte) => typeof byte === "number")).toString();
+}
+
+export function resultOf(update: Json, at: Time): ToolResult {
+  const raw = record(update.rawOutput);
+  const { exitCode, failed } = exitOf(raw.exit_code);
+  return {
+    type: "result",
+    at,
+    callId: text(update.toolCallId) ?? "",
+    text: outputOf(update),
+    failed: failed || update.status === "failed",
+    exitCode,
+    childId: text(raw.subagent_id),
+  };
+}

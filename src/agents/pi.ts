@@ -1,0 +1,78 @@
+import { isAbsolute, join, sep } from "node:path";
+import { expandPath, type Host } from "../config/host.ts";
+import { text } from "../model/json.ts";
+import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
+import { idInName, readSession } from "./pi/read.ts";
+import { Disk } from "./shared/disk.ts";
+import { isInUse } from "./shared/in-use.ts";
+import { movableHome } from "./shared/profile.ts";
+
+const SESSION_DIR = "PI_CODING_AGENT_SESSION_DIR";
+const MAX_DEPTH = 12;
+const home = movableHome("PI_CODING_AGENT_DIR", ".pi/agent");
+
+/** It is a root of its own, so that a process without the variable does not take its sessions for deleted. */
+function movedSessions(host: Host): string | undefined {
+  const moved = host.env[SESSION_DIR];
+  const folder = moved && expandPath(moved, host);
+  return folder && !home.roots(host).includes(folder) ? folder : undefined;
+}
+
+/** A relative `sessionDir` lies in each project, where it cannot be found from here. */
+function foldersOf(root: string, disk: Disk, host: Host): string[] {
+  if (root === movedSessions(host)) return [root];
+  const set = disk.remember(join(root, "settings.json"), () => text(disk.json(join(root, "settings.json")).sessionDir));
+  const custom = set && (isAbsolute(set) || set.startsWith("~")) ? [expandPath(set, host)] : [];
+  return [...new Set([join(root, "sessions"), ...custom])];
+}
+
+function sources(root: string, disk: Disk, host: Host): Source[] {
+  const covered = root === movedSessions(host) ? home.roots(host).flatMap((own) => foldersOf(own, disk, host)) : [];
+  const found = new Map<string, Source>();
+  for (const { name, path } of foldersOf(root, disk, host).flatMap((folder) => disk.walk(folder, MAX_DEPTH))) {
+    const wanted = name.endsWith(".jsonl") && !covered.some((folder) => path.startsWith(folder + sep));
+    const file = wanted && disk.file(path);
+    const key = idInName(name) ? name : path;
+    if (file && file.size >= (found.get(key)?.size ?? 0)) found.set(key, { key, path, ...file });
+  }
+  return [...found.values()];
+}
+
+const instructions: Instructions = {
+  homes: home.roots,
+  global: { instruction: ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "SYSTEM.md", "APPEND_SYSTEM.md"] },
+  project: { instruction: [".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md"] },
+  more: (place) => {
+    if (place.global || !isInUse(place)) return {};
+    const names = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"];
+    const used = names.find((name) => place.disk.isFile(join(place.folder, name)));
+    return used && used !== "AGENTS.md" ? { instruction: [used] } : {};
+  },
+};
+
+/** A space keeps a prompt from being taken for an option or an attached file. */
+const promptArguments = ({ prompt }: StartOptions) => (prompt ? [prompt.replace(/^[-@]/, " $&")] : []);
+
+export const pi: Agent = {
+  id: "pi",
+  name: "pi",
+  short: "pi",
+  color: "magenta",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "forks"],
+  variables: [...home.variables, SESSION_DIR],
+  roots: (host) => [...home.roots(host), movedSessions(host) ?? []].flat(),
+  profile: (root, host) => {
+    const moved = movedSessions(host);
+    if (root === moved) return { [SESSION_DIR]: root };
+    return { ...home.profile?.(root, host), ...(moved ? { [SESSION_DIR]: null } : {}) };
+  },
+  places: (root, host) => foldersOf(root, new Disk(), host),
+  sources,
+  read: readSession,
+  instructions,
+  program: "pi",
+  resume: (session, options) => ["--session", session.id, ...promptArguments(options)],
+  fork: (session, options) => ["--fork", session.id, ...promptArguments(options)],
+  start: promptArguments,
+};

@@ -1,0 +1,30 @@
+import type { Time } from "../../model/event.ts";
+import type { Recorder } from "../agent.ts";
+
+/** For forks that copy records with their times: those older than the fork itself are inherited. */
+export class Inheritance {
+  readonly #out: Recorder;
+  #forkedAt: Time;
+
+  /** `forkedAt` is null for a session that is no fork. */
+  constructor(out: Recorder, forkedAt: Time) {
+    this.#out = out;
+    this.#forkedAt = forkedAt;
+  }
+
+  /** Whether a record of this time is the fork's first own one. */
+  endsAt(at: Time): boolean {
+    return this.#forkedAt !== null && at !== null && at >= this.#forkedAt;
+  }
+
+  /** Call before each record's events. */
+  reach(at: Time): void {
+    if (this.endsAt(at)) this.end();
+  }
+
+  /** Call after the last record too, since a fork may have none of its own. */
+  end(): void {
+    if (this.#forkedAt !== null) this.#out.inherit();
+    this.#forkedAt = null;
+  }
+}

@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { grok } from "../../src/agents/grok.ts";
+import { Disk } from "../../src/agents/shared/disk.ts";
+import { makeHome } from "../support/home.ts";
+import { readRoot } from "../support/recording.ts";
+
+function fixture() {
+  const { path, host } = makeHome({ fixture: "grok" });
+  return Object.fromEntries(readRoot(grok, join(path, ".grok"), host).map((reading) => [reading.known.id, reading]));
+}
+const prompts = ({ entries }) =>
+  entries
+    .filter(({ type }) => type === "prompt")
+    .map(({ text, rewound, inherited }) => [text, rewound ? "rewound" : inherited ? "inherited" : "own"]);
+const notices = ({ entries }) =>
+  entries.filter(({ type }) => type === "notice").map(({ notice, text }) => [notice, text]);
+const results = ({ entries }) => entries.filter(({ type }) => type === "result");
+
+test("shell lines, skills and the program's own turns are not prompts, and chunks are joined", () => {
+  const { ramp } = fixture();
+  expect(ramp.known.title).toBe("Cooling ramp");
+  expect(prompts(ramp)).toEqual([
+    ["Slow the cooling ramp", "own"],
+    ["Try 30", "rewound"],
+    ["Have the cones counted", "own"],
+  ]);
+  expect(notices(ramp)).toEqual([
+    ["shell", "ls\nINJECTED"],
+    ["command", "/fire low"],
+  ]);
+  expect(ramp.entries.find(({ type }) => type === "reply").text).toBe("It cools slowly now.");
+  expect(results(ramp)).toMatchObject([{ text: "no rule", failed: true, exitCode: 2 }, { childId: "cones" }]);
+});
+
+test("a subagent's tokens and the cache are taken out of its parent's input", () => {
+  const { ramp, cones } = fixture();
+  expect(cones.known.parentId).toBe("ramp");
+  expect(notices(cones)).toEqual([["task", "Count the cones"]]);
+  expect(ramp.usage).toMatchObject([
+    { input: 60, output: 10, cacheRead: 40 },
+    { input: 140, output: 20, cacheRead: 60 },
+  ]);
+});
+
+test("a fork inherits what is older than it", () => {
+  expect(prompts(fixture().copy)).toEqual([
+    ["Slow the cooling ramp", "inherited"],
+    ["Hold at the peak too", "own"],
+  ]);
+});
+
+test("without a log, the context and the totals are read", () => {
+  const { bare } = fixture();
+  expect(bare.known.automated).toBe(true);
+  expect(prompts(bare)).toEqual([["List the shelves", "own"]]);
+  expect(results(bare)).toMatchObject([{ failed: true, exitCode: 2 }]);
+  expect(bare.usage).toMatchObject([{ model: "clay-1", input: 30, output: 5 }]);
+});
+
+test.each([
+  ["%2Fwork%2Fa%20%28b%29", "/work/a (b)"],
+  ["C%3A%5Cwork", "C:\\work"],
+  ["slug-0123", "/work/long"],
+])("without a summary, the folder %s gives the directory", (name, cwd) => {
+  const home = makeHome();
+  home.write(`sessions/${name}/a/updates.jsonl`, "");
+  home.write("sessions/slug-0123/.cwd", "/work/long\n");
+  expect(readRoot(grok, home.path)[0].known).toMatchObject({ id: "a", cwd });
+});
+
+test("only a session whose process lives is running", () => {
+  const home = makeHome();
+  home.write(
+    "active_sessions.json",
+    JSON.stringify([
+      { session_id: "a", pid: process.pid },
+      { session_id: "b", pid: 2 ** 30 },
+    ]),
+  );
+  expect(grok.live(home.path, new Disk(), home.host)).toMatchObject([{ id: "a", state: "loaded" }]);
+});

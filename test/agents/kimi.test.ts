@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { kimi } from "../../src/agents/kimi.ts";
+import { makeHome } from "../support/home.ts";
+import { readRoot } from "../support/recording.ts";
+
+function fixture() {
+  const { path, host } = makeHome({ fixture: "kimi" });
+  return Object.fromEntries(
+    readRoot(kimi, join(path, ".kimi-code"), host).map((reading) => [reading.known.id, reading]),
+  );
+}
+const prompts = ({ entries }) =>
+  entries
+    .filter(({ type }) => type === "prompt")
+    .map(({ text, rewound, inherited }) => [text, rewound ? "rewound" : inherited ? "inherited" : "own"]);
+const notices = ({ entries }) =>
+  entries.filter(({ type }) => type === "notice").map(({ notice, text }) => [notice, text]);
+const results = ({ entries }) => entries.filter(({ type }) => type === "result");
+
+test("each prompt is read once, and an undone one is marked", () => {
+  const { session_ramp: ramp } = fixture();
+  expect(prompts(ramp)).toEqual([
+    ["Slow the cooling ramp", "own"],
+    ["Try 30", "rewound"],
+    ["Have the cones counted", "own"],
+  ]);
+  expect(notices(ramp)).toEqual([
+    ["shell", "ls\nINJECTED"],
+    ["interrupted", undefined],
+    ["command", "/fire low"],
+    ["compacted", undefined],
+  ]);
+  expect(ramp.usage).toMatchObject(Array(2).fill({ model: "clay-1", input: 60, cacheRead: 40 }));
+});
+
+test("a subagent is named after its session, and has its folder", () => {
+  const { session_ramp: ramp, "session_ramp:agent-0": child } = fixture();
+  expect(results(ramp)).toMatchObject([{ failed: true, exitCode: 2 }, { childId: "session_ramp:agent-0" }]);
+  expect(child.known).toMatchObject({ parentId: "session_ramp", cwd: "/work/kiln" });
+  expect(notices(child)).toEqual([["task", "Count the cones"]]);
+});
+
+test("a fork with the older state file inherits what is older than it", () => {
+  const { session_copy: copy } = fixture();
+  expect(copy.known).toEqual({
+    id: "session_copy",
+    cwd: "/work/kiln",
+    forkedFrom: "session_ramp",
+    model: "clay-1",
+    archived: false,
+    automated: false,
+  });
+  expect(prompts(copy)).toEqual([
+    ["Slow the cooling ramp", "inherited"],
+    ["Hold at the peak too", "own"],
+  ]);
+});

@@ -1,22 +1,21 @@
 import type { Agent } from "./agent.ts";
-import { agyInstructions } from "./agy/instructions.ts";
+import { agy } from "./agy.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { copilotInstructions } from "./copilot/instructions.ts";
 import { cursorInstructions } from "./cursor/instructions.ts";
-import { geminiInstructions } from "./gemini/instructions.ts";
+import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
 import { kimi } from "./kimi.ts";
 import { opencodeInstructions } from "./opencode/instructions.ts";
 import { pi } from "./pi.ts";
+import { qwen } from "./qwen.ts";
 
-export const AGENTS: readonly Agent[] = [claude, codex, pi, grok, kimi];
+export const AGENTS: readonly Agent[] = [claude, codex, gemini, pi, grok, agy, kimi, qwen];
 
 /** Agents whose instruction files are listed, but whose sessions are not read. */
 export const WITHOUT_READER: readonly Pick<Agent, "id" | "instructions">[] = [
-  { id: "gemini", instructions: geminiInstructions },
   { id: "copilot", instructions: copilotInstructions },
   { id: "cursor", instructions: cursorInstructions },
-  { id: "agy", instructions: agyInstructions },
   { id: "opencode", instructions: opencodeInstructions },
 ];

@@ -1,0 +1,38 @@
+import { basename, join } from "node:path";
+import type { Live } from "../model/session.ts";
+import type { Agent } from "./agent.ts";
+import { agyInstructions } from "./agy/instructions.ts";
+import { readConversation } from "./agy/read.ts";
+import { IDE_FOLDERS, listSources } from "./agy/sources.ts";
+import { readStore } from "./agy/store.ts";
+import type { Disk } from "./shared/disk.ts";
+import { heldFiles } from "./shared/locks.ts";
+
+/** A lock file outlives its process, so only a holder that the system names counts. */
+function liveSessions(root: string, disk: Disk): Live[] {
+  const locks = disk.list(join(root, "presence")).flatMap(({ path }) => (path.endsWith(".lock") ? path : []));
+  return heldFiles(locks).flatMap(({ path, pid }) =>
+    pid ? { id: basename(path, ".lock"), pid, state: "loaded" } : [],
+  );
+}
+
+export const agy: Agent = {
+  id: "agy",
+  name: "Antigravity",
+  short: "ag",
+  color: "cyan",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "plans"],
+  variables: [],
+  roots: ({ home }) => ["antigravity-cli", ...IDE_FOLDERS].map((name) => join(home, ".gemini", name)),
+  places: (root) => [join(root, "brain"), join(root, "conversations")],
+  sources: listSources,
+  read: readConversation,
+  raw: ({ path }) =>
+    path.endsWith(".db") ? readStore(path, true).steps.map((step) => `${JSON.stringify(step)}\n`) : undefined,
+  live: liveSessions,
+  instructions: agyInstructions,
+  program: "agy",
+  resume: (session) => ["--conversation", session.id],
+  start: () => [],
+};

@@ -1,0 +1,38 @@
+/** No chat names its folder. A project's folder under `tmp` is a slug of the path or, in old versions, its hash. */
+import { createHash } from "node:crypto";
+import { join, posix, win32 } from "node:path";
+import { record } from "../../model/json.ts";
+import type { Disk, Item } from "../shared/disk.ts";
+
+const hashOf = (path: string) => createHash("sha256").update(path).digest("hex");
+export const isHash = (name: string) => /^[0-9a-f]{64}$/.test(name);
+
+/** Working folders, by the names of the projects' folders. */
+export function workingFolders(root: string, projects: readonly Item[], disk: Disk): Map<string, string> {
+  const registered = Object.entries(record(disk.json(join(root, "projects.json")).projects));
+  const folders = new Map(registered.map(([path, slug]) => [String(slug), path]));
+  for (const { name } of projects) {
+    const markerIn = (store: string) => disk.text(join(root, store, name, ".project_root"))?.trim();
+    const marked = markerIn("tmp") || markerIn("history");
+    if (marked) folders.set(name, marked);
+  }
+  if (projects.some(({ name }) => isHash(name)))
+    for (const path of [...folders.values()]) folders.set(hashOf(path), path);
+  return folders;
+}
+
+const LONGEST_PATH = 1024;
+
+/** The folder with this hash, if one of the texts is a path in it. */
+export function folderWithHash(hash: string, values: Iterable<string>): string | undefined {
+  const tried = new Set<string>();
+  for (const value of values) {
+    if (value.length > LONGEST_PATH || !win32.isAbsolute(value)) continue;
+    const { dirname } = value.startsWith("/") ? posix : win32;
+    for (let path = value; !tried.has(path); path = dirname(path)) {
+      if (hashOf(path) === hash) return path;
+      tried.add(path);
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,116 @@
+import { join } from "node:path";
+import { expandPath, type Host } from "../config/host.ts";
+import { number, text, time } from "../model/json.ts";
+import type { Live } from "../model/session.ts";
+import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
+import { readTranscript } from "./qwen/transcript.ts";
+import type { Disk, Item } from "./shared/disk.ts";
+import { isRunning } from "./shared/processes.ts";
+import { movableHome } from "./shared/profile.ts";
+
+const home = movableHome("QWEN_HOME", ".qwen");
+
+/** Holds the conversations, while settings and the list of processes stay in the home. */
+function runtimeFolder(host: Host): string | undefined {
+  const moved = host.env.QWEN_RUNTIME_DIR;
+  return moved ? expandPath(moved, host) : undefined;
+}
+
+function profile(root: string, host: Host): Record<string, string | null> {
+  const runtime = runtimeFolder(host);
+  if (root === runtime) return { QWEN_RUNTIME_DIR: root };
+  return { ...home.profile?.(root, host), ...(runtime && { QWEN_RUNTIME_DIR: null }) };
+}
+
+const isTranscript = ({ name, isFolder }: Item) => !isFolder && name.endsWith(".jsonl");
+
+function chatSources(project: Item, disk: Disk): Source[] {
+  const chats = join(project.path, "chats");
+  const items = disk.list(chats);
+  const archive = items.find(({ name }) => name === "archive");
+  return [...(archive ? disk.list(archive.path) : []), ...items].filter(isTranscript).flatMap(({ name, path }) => {
+    const file = disk.file(path);
+    const facts = { projectRaw: project.name, archived: path !== join(chats, name) };
+    return file ? { key: name, path, ...file, facts } : [];
+  });
+}
+
+/** A subagent's id is unique only among those of its parent. */
+function subagentSources(project: Item, disk: Disk): Source[] {
+  const ofParent = (parent: Item) =>
+    disk
+      .list(parent.path)
+      .filter(isTranscript)
+      .flatMap(({ name, path }) => {
+        const file = disk.file(path);
+        if (!file) return [];
+        const meta = path.replace(/\.jsonl$/, ".meta.json");
+        const described = disk.remember(meta, () => ({ title: text(disk.json(meta).description) }));
+        const facts = { projectRaw: project.name, parentId: parent.name, ...described };
+        const fingerprint = `${file.fingerprint} ${described?.title}`;
+        return { key: `${parent.name}/${name}`, path, others: described ? [meta] : [], ...file, fingerprint, facts };
+      });
+  return disk.list(join(project.path, "subagents")).flatMap(ofParent);
+}
+
+function listSources(root: string, disk: Disk): Source[] {
+  const found = disk
+    .list(join(root, "projects"))
+    .flatMap((project) => [...chatSources(project, disk), ...subagentSources(project, disk)]);
+  return [...new Map(found.map((source) => [source.key, source])).values()];
+}
+
+/** A killed process leaves its file behind. The file also holds a secret, so nothing of it is remembered. */
+function liveSessions(root: string, disk: Disk, host: Host): Live[] {
+  const homes = root === runtimeFolder(host) ? home.roots(host) : [root];
+  return homes
+    .flatMap((folder) => disk.list(join(folder, "sessions")))
+    .filter(({ name }) => /^\d+\.json$/.test(name))
+    .flatMap(({ path }): Live[] => {
+      const entry = disk.json(path);
+      const [id, pid] = [text(entry.sessionId), number(entry.pid)];
+      return id && pid && isRunning(pid) ? [{ id, pid, state: "loaded", since: time(entry.startedAt) }] : [];
+    });
+}
+
+const instructions: Instructions = {
+  homes: home.roots,
+  global: { instruction: ["QWEN.md"], memory: ["memories/*.md"] },
+  project: { instruction: ["QWEN.md", ".qwen/QWEN.local.md"] },
+  perProject: [
+    {
+      under: "projects",
+      files: { memory: ["memory/*.md"] },
+      isFor: (name, project) => name === project.replace(/[^a-zA-Z0-9]/g, "-"),
+    },
+  ],
+};
+
+function promptArguments({ prompt }: StartOptions): string[] {
+  if (!prompt) return [];
+  return prompt.startsWith("-") ? [`--prompt-interactive=${prompt}`] : ["-i", prompt];
+}
+
+export const qwen: Agent = {
+  id: "qwen",
+  name: "Qwen Code",
+  short: "qw",
+  color: "magenta",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
+  variables: ["QWEN_HOME", "QWEN_RUNTIME_DIR"],
+  roots: (host) => {
+    const runtime = runtimeFolder(host);
+    return runtime ? [runtime] : home.roots(host);
+  },
+  profile,
+  places: (root) => [join(root, "projects")],
+  sources: listSources,
+  read: readTranscript,
+  live: liveSessions,
+  instructions,
+  program: "qwen",
+  resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
+  fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
+  start: promptArguments,
+};

@@ -1,0 +1,99 @@
+import { basename } from "node:path";
+import type { Event, Time, Usage } from "../../model/event.ts";
+import { isRecord, type Json, number, record, text, time } from "../../model/json.ts";
+import type { Recorder, Source } from "../agent.ts";
+import { readRecords } from "../shared/lines.ts";
+import { partsOf, promptOf, speechIn } from "../shared/parts.ts";
+import { callOf, resultOf } from "./calls.ts";
+
+/** Providers differ on whether the candidates' count includes thoughts, so the total decides. */
+function usageOf(row: Json, at: Time): Usage {
+  const usage = record(row.usageMetadata);
+  const [prompt, cached, total] = [usage.promptTokenCount, usage.cachedContentTokenCount, usage.totalTokenCount].map(
+    number,
+  );
+  return {
+    type: "usage",
+    at,
+    responseId: text(row.uuid) || undefined,
+    model: text(row.model) ?? null,
+    input: prompt === undefined ? null : Math.max(0, prompt - (cached ?? 0)),
+    output: total && prompt !== undefined ? Math.max(0, total - prompt) : (number(usage.candidatesTokenCount) ?? null),
+    cacheRead: cached ?? null,
+    cacheWrite: null,
+  };
+}
+
+function userEvents(row: Json, parts: readonly Json[], at: Time): Event[] {
+  const prompt = promptOf(
+    parts.filter((part) => !text(part.text)?.startsWith("<system-reminder>")),
+    at,
+  );
+  if (!prompt) return [];
+  if (row.isSidechain === true) return [{ type: "notice", at, notice: "task", text: prompt.text }];
+  return (row.provenance ?? "real_user") === "real_user" ? [prompt] : [];
+}
+
+function systemEvents({ subtype, systemPayload }: Json, at: Time): Event[] {
+  const { phase, rawCommand, hiddenInvocation } = record(systemPayload);
+  if (subtype === "chat_compression") return [{ type: "notice", at, notice: "compacted" }];
+  const typed = subtype === "slash_command" && phase === "invocation" && !hiddenInvocation;
+  return typed ? [{ type: "notice", at, notice: "command", text: text(rawCommand) }] : [];
+}
+
+function eventsOf(row: Json, cwd: string | undefined): Event[] {
+  const at = time(row.timestamp);
+  const parts = partsOf(record(row.message).parts);
+  const each = (name: string) => parts.map((part) => part[name]).filter(isRecord);
+  if (row.type === "user") return userEvents(row, parts, at);
+  if (row.type === "system") return systemEvents(row, at);
+  if (row.type === "tool_result")
+    return each("functionResponse").map((response) => resultOf(response, record(row.toolCallResult), at, cwd));
+  if (row.type !== "assistant") return [];
+  return [
+    ...speechIn(parts, at),
+    ...each("functionCall").map((call) => callOf(call, at, cwd)),
+    ...(isRecord(row.usageMetadata) ? [usageOf(row, at)] : []),
+  ];
+}
+
+class Transcript {
+  readonly #out: Recorder;
+  /** The number of the entry that follows each record. A rewind may point at a record of any type. */
+  readonly #after = new Map<unknown, number>([[null, 0]]);
+  #cwd: string | undefined;
+  #copiedTitle: string | undefined;
+
+  constructor(out: Recorder) {
+    this.#out = out;
+  }
+
+  take(row: Json): void {
+    const out = this.#out;
+    const cwd = text(row.cwd) || this.#cwd;
+    const forkedFrom = text(record(row.forkedFrom).sessionId);
+    this.#cwd ??= cwd;
+    if (cwd && cwd !== this.#cwd) out.folder(cwd);
+    out.facts({ cwd: this.#cwd, forkedFrom, branch: text(row.gitBranch) || undefined, model: text(row.model) });
+    // A subagent's records carry its parent's session id.
+    if (row.isSidechain === true) out.facts({ id: text(row.agentId), parentId: text(row.sessionId) });
+    else out.facts({ id: text(row.sessionId) });
+    if (row.subtype === "custom_title") this.#name(text(record(row.systemPayload).customTitle), Boolean(forkedFrom));
+    if (row.subtype === "rewind") out.rewind(this.#after.get(row.parentUuid) ?? out.next);
+    for (const event of eventsOf(row, cwd)) out.add(event);
+    if (forkedFrom) out.inherit();
+    if (text(row.uuid)) this.#after.set(row.uuid, out.next);
+  }
+
+  /** The title is written again from time to time, also one that a fork only copied. */
+  #name(title: string | undefined, copied: boolean): void {
+    if (copied) this.#copiedTitle = title;
+    else if (title !== this.#copiedTitle) this.#out.facts({ title });
+  }
+}
+
+export function readTranscript({ path }: Source, out: Recorder): undefined {
+  const transcript = new Transcript(out);
+  out.facts({ id: basename(path, ".jsonl").replace(/^agent-/, "") });
+  readRecords(path, out, (row) => transcript.take(row));
+}

@@ -1,0 +1,52 @@
+/** Reads protobuf without a schema, by paths of field numbers. What is missing or malformed is `undefined`. */
+
+type Value = number | Uint8Array;
+
+const VARINT = 0;
+const DELIMITED = 2;
+const FIXED_BYTES: Readonly<Record<number, number>> = { 1: 8, 5: 4 };
+const LONGEST_VARINT = 10;
+
+/** The last value of a field, among those before any damage. */
+function field(message: Uint8Array, wanted: number): Value | undefined {
+  let at = 0;
+  const varint = () => {
+    for (let value = 0, place = 0; at < message.length && place < LONGEST_VARINT; place++) {
+      const byte = message[at++] ?? 0;
+      value += (byte & 0x7f) * 2 ** (7 * place);
+      if (byte < 0x80) return value;
+    }
+    return Number.NaN;
+  };
+  let found: Value | undefined;
+  while (at < message.length) {
+    const tag = varint();
+    const wire = tag % 8;
+    const count = wire === VARINT || wire === DELIMITED ? varint() : (FIXED_BYTES[wire] ?? Number.NaN);
+    const end = wire === VARINT ? at : at + count;
+    if (Number.isNaN(count) || end > message.length) break;
+    if (Math.floor(tag / 8) === wanted && !FIXED_BYTES[wire])
+      found = wire === VARINT ? count : message.subarray(at, end);
+    at = end;
+  }
+  return found;
+}
+
+function valueAt(message: unknown, path: readonly number[]): unknown {
+  return path.reduce((value, step) => (value instanceof Uint8Array ? field(value, step) : undefined), message);
+}
+
+export function bytesAt(message: unknown, ...path: number[]): Uint8Array | undefined {
+  const value = valueAt(message, path);
+  return value instanceof Uint8Array ? value : undefined;
+}
+
+export function textAt(message: unknown, ...path: number[]): string | undefined {
+  const bytes = bytesAt(message, ...path);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+export function numberAt(message: unknown, ...path: number[]): number | undefined {
+  const value = valueAt(message, path);
+  return typeof value === "number" && Number.isSafeInteger(value) ? value : undefined;
+}

@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { qwen } from "../../src/agents/qwen.ts";
+import { Disk } from "../../src/agents/shared/disk.ts";
+import { makeHome } from "../support/home.ts";
+import { readRoot } from "../support/recording.ts";
+
+function sessions(home = makeHome({ fixture: "qwen" })) {
+  const all = qwen.roots(home.host).flatMap((root) => readRoot(qwen, root, home.host));
+  return Object.fromEntries(all.map((session) => [session.known.id.slice(0, 4), session]));
+}
+const only = (session, type) => session.entries.filter((entry) => entry.type === type);
+
+test("a rewind can point at a system record, and reasoning counts once", () => {
+  const { aaaa } = sessions();
+  expect(aaaa.entries.filter(({ rewound }) => rewound)).toMatchObject([{ text: "Open the lid early" }]);
+  expect(aaaa.usage).toMatchObject(Array(2).fill({ input: 60, output: 15, cacheRead: 40 }));
+  expect(only(aaaa, "call")[1]).toMatchObject({ name: "edit", files: ["/work/kiln/ramp.py"] });
+});
+
+test("a fork inherits turns but not the title", () => {
+  const { aaaa, cccc } = sessions();
+  expect(cccc.known).toMatchObject({ forkedFrom: aaaa.known.id, archived: true });
+  expect([aaaa.known.title, cccc.known.title]).toEqual(["Cracking glaze", undefined]);
+  expect(cccc.usage.map(({ inherited }) => inherited)).toEqual([true, undefined]);
+});
+
+test("a subagent has its own id, and its failures are told from their text", () => {
+  const { aaaa, gene } = sessions();
+  expect(gene.known).toMatchObject({ id: only(aaaa, "result")[2].childId, parentId: aaaa.known.id, title: "Cones" });
+  expect(only(gene, "result")).toMatchObject([{ failed: true, exitCode: 2 }]);
+});
+
+test("running sessions are found in the home when conversations lie elsewhere", () => {
+  const home = makeHome({ env: { QWEN_RUNTIME_DIR: "~/runtime" } });
+  home.write(".qwen/sessions/1.json", [{ pid: process.pid, sessionId: "open" }]);
+  home.write(".qwen/sessions/2.json", [{ pid: 2 ** 30, sessionId: "killed" }]);
+  const [root] = qwen.roots(home.host);
+  expect(root).toBe(`${home.path}/runtime`);
+  expect(qwen.live(root, new Disk(), home.host)).toMatchObject([{ id: "open" }]);
+});

@@ -1,0 +1,15 @@
+import type { Source } from "../agent.ts";
+import type { Disk } from "./disk.ts";
+
+/** The source of a file, with those of its companion files that exist. Empty if the file itself is missing. */
+export function withCompanions(key: string, path: string, companions: readonly string[], disk: Disk): Source[] {
+  const main = disk.file(path);
+  if (!main) return [];
+  const found = companions.flatMap((other) => {
+    const file = disk.file(other);
+    return file ? { ...file, path: other } : [];
+  });
+  const fingerprint = [main, ...found].map((file) => file.fingerprint).join(" ");
+  const size = found.reduce((sum, file) => sum + file.size, main.size);
+  return [{ key, path, others: found.map((file) => file.path), fingerprint, size, modifiedAt: main.modifiedAt }];
+}

@@ -1,0 +1,18 @@
+import type { FileChange } from "../../model/event.ts";
+import { linesOf, replacedIn } from "./changes.ts";
+
+/** From blocks of `<<<<<<< SEARCH`, `=======` and `>>>>>>> REPLACE`, whose outer marks can also be `-` and `+`. */
+export function searchReplaced(path: string, blocks: string): FileChange {
+  const replacements: { before: string; after: string }[] = [];
+  let side: "before" | "after" | undefined;
+  for (const line of linesOf(blocks)) {
+    const last = replacements.at(-1);
+    if (/^[-<]{3,} SEARCH>?\s*$/.test(line)) {
+      replacements.push({ before: "", after: "" });
+      side = "before";
+    } else if (side === "before" && /^={3,}\s*$/.test(line)) side = "after";
+    else if (/^[+>]{3,} REPLACE>?\s*$/.test(line)) side = undefined;
+    else if (last && side) last[side] += `${line}\n`;
+  }
+  return replacedIn(path, replacements);
+}

@@ -1,17 +1,36 @@
 import type { Agent } from "./agent.ts";
 import { agy } from "./agy.ts";
+import { amp } from "./amp.ts";
 import { claude } from "./claude.ts";
+import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilotInstructions } from "./copilot/instructions.ts";
 import { cursorInstructions } from "./cursor/instructions.ts";
+import { droid } from "./droid.ts";
 import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
 import { kimi } from "./kimi.ts";
 import { opencodeInstructions } from "./opencode/instructions.ts";
 import { pi } from "./pi.ts";
 import { qwen } from "./qwen.ts";
+import { vibe } from "./vibe.ts";
+import { workbuddy } from "./workbuddy.ts";
 
-export const AGENTS: readonly Agent[] = [claude, codex, gemini, pi, grok, agy, kimi, qwen];
+export const AGENTS: readonly Agent[] = [
+  claude,
+  codex,
+  gemini,
+  pi,
+  grok,
+  agy,
+  kimi,
+  workbuddy,
+  cline,
+  qwen,
+  droid,
+  vibe,
+  amp,
+];
 
 /** Agents whose instruction files are listed, but whose sessions are not read. */
 export const WITHOUT_READER: readonly Pick<Agent, "id" | "instructions">[] = [

@@ -1,0 +1,97 @@
+/** The tool calls and results in what a task's model saw. Its timeline has only some of them, and cut short. */
+import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
+import { type Json, record, text, time } from "../../model/json.ts";
+import type { Recorder } from "../agent.ts";
+import { blocksOf, contentText } from "../shared/blocks.ts";
+import { withoutElement } from "../shared/elements.ts";
+import { exitIn } from "../shared/tools.ts";
+import { callOf } from "./tools.ts";
+
+const XML_TOOLS =
+  "execute_command|read_file|write_to_file|replace_in_file|apply_patch|new_rule|search_files|list_files|" +
+  "list_code_definition_names|web_fetch|web_search|browser_action|use_mcp_tool|access_mcp_resource|use_skill";
+/** The timeline has these as replies. */
+const SPOKEN = /^(attempt_completion|ask_followup_question|(plan|act)_mode_respon(d|se))$/;
+const HEADER = /^\[(\w+)(?: [\s\S]*?)?\] Result:\s?/;
+const INJECTED = /^\s*(<environment_details>|# task_progress|# TODO LIST|\[TASK RESUMPTION\])/;
+const FAILURE =
+  /^\s*(The tool execution failed|Command failed with exit code|The user denied this operation|Error executing)/;
+
+/** The elements at the top level, in order. One that is not closed was cut off, and ends the list. */
+function elements(source: string, names: string): [name: string, body: string][] {
+  const opening = new RegExp(`<(${names})>`, "g");
+  const found: [string, string][] = [];
+  for (let open = opening.exec(source); open; open = opening.exec(source)) {
+    const name = open[1] ?? "";
+    // A file's content can hold its own closing tag.
+    const end = name === "content" ? source.lastIndexOf("</content>") : source.indexOf(`</${name}>`, open.index);
+    if (end < open.index) break;
+    found.push([name, source.slice(opening.lastIndex, end)]);
+    opening.lastIndex = end;
+  }
+  return found;
+}
+
+function xmlArguments(body: string): Json {
+  const given = elements(body, "\\w+").filter(([name]) => name !== "requires_approval");
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, name === "content" ? value.replace(/^\r?\n/, "") : value.trim()]),
+  );
+}
+
+function resultOf(callId: string, whole: string, at: Time): ToolResult {
+  const said = ["environment_details", "feedback"].reduce(withoutElement, whole.replace(HEADER, "")).trim();
+  const { exitCode } = exitIn(said, /^Command failed with exit code (-?\d+)/);
+  return { type: "result", at, callId, text: said, failed: FAILURE.test(said), exitCode };
+}
+
+export class Exchanges {
+  readonly #messages: readonly unknown[];
+  readonly #cwd: string | undefined;
+  readonly #out: Recorder;
+  #next = 0;
+  #open: ToolCall[] = [];
+
+  constructor(messages: readonly unknown[], cwd: string | undefined, out: Recorder) {
+    this.#messages = messages;
+    this.#cwd = cwd;
+    this.#out = out;
+  }
+
+  /** Records the messages up to this index that have not been. Old ones have no time, and get `near`. */
+  readThrough(last: number, near: Time): void {
+    for (; this.#next <= last && this.#next < this.#messages.length; this.#next++) {
+      const { role, content, ts } = record(this.#messages[this.#next]);
+      if (role === "assistant") this.#calls(blocksOf(content), time(ts) ?? near);
+      else this.#results(blocksOf(content), time(ts) ?? near);
+    }
+  }
+
+  #calls(blocks: readonly Json[], at: Time): void {
+    const uses = blocks.flatMap((block): Json[] => {
+      if (block.type === "tool_use") return SPOKEN.test(text(block.name) ?? "") ? [] : [block];
+      return elements(text(block.text) ?? "", XML_TOOLS).map(([name, body]) => ({ name, input: xmlArguments(body) }));
+    });
+    this.#open = uses.map(({ id, name, input }, i) =>
+      callOf({ at, id: id ?? `${this.#next}.${i}`, name, input, cwd: this.#cwd }),
+    );
+    for (const call of this.#open) this.#out.add(call);
+  }
+
+  /** A call can get two results, of which the first tells what happened. */
+  #results(blocks: readonly Json[], at: Time): void {
+    for (const [i, block] of blocks.entries()) {
+      const native = block.type === "tool_result";
+      const said = native ? contentText(block.content) : (text(block.text) ?? "");
+      const [header, name] = HEADER.exec(said) ?? [];
+      const call = this.#open.find((each) => (native ? each.id === block.tool_use_id : each.name === name));
+      if (!call) continue;
+      this.#open = this.#open.filter((each) => each !== call);
+      // Older versions put the output in a block of its own.
+      const following = text(blocks[i + 1]?.text) ?? "";
+      const apart = header === said && !INJECTED.test(following) && !HEADER.test(following);
+      const result = resultOf(call.id, apart ? following : said, at);
+      this.#out.add({ ...result, failed: result.failed || block.is_error === true });
+    }
+  }
+}

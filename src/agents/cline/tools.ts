@@ -1,0 +1,86 @@
+/** The tools and the token counts of both formats. */
+import type { PlanStep, Time, ToolCall, Usage } from "../../model/event.ts";
+import { list, number, record, text } from "../../model/json.ts";
+import { argumentValues } from "../shared/arguments.ts";
+import { absolutePath, createdFile, linesOf } from "../shared/changes.ts";
+import { searchReplaced } from "../shared/search-replace.ts";
+import {
+  about,
+  argument,
+  type Call,
+  type Describe,
+  edit,
+  onFile,
+  patch,
+  read,
+  run,
+  toolTable,
+  write,
+} from "../shared/tools.ts";
+
+/** A tool that takes several things at once. */
+const several = (values: unknown, separator: string) => argumentValues(values).join(separator) || undefined;
+
+const readFiles: Describe = (input, cwd) => {
+  const paths = list(input.files ?? input.file_paths).flatMap((file) => text(file) ?? text(record(file).path) ?? []);
+  return { action: "read", files: paths.map((path) => absolutePath(path, cwd)) };
+};
+
+const create = onFile("write", (path, input) => createdFile(path, text(input.new_text) ?? ""));
+const commandLine = (command: unknown) => several(command, " ") ?? [];
+
+const describe = toolTable({
+  run_commands: ({ commands }) => ({
+    action: "run",
+    command: text(commands) ?? several(list(commands).flatMap(commandLine), "\n"),
+  }),
+  read_files: readFiles,
+  editor: (input, cwd, raw) =>
+    (input.old_text || number(input.insert_line) !== undefined ? edit : create)(input, cwd, raw),
+  apply_patch: patch,
+  search_codebase: ({ queries }) => ({ action: "search", subject: several(queries, ", ") }),
+  fetch_web_content: ({ requests }) => ({ action: "fetch", subject: text(record(list(requests)[0]).url) }),
+  spawn_agent: about("delegate", "task"),
+  submit_and_exit: about("other", "summary"),
+  execute_command: run,
+  read_file: read,
+  write_to_file: write,
+  new_rule: write,
+  replace_in_file: onFile("edit", (path, input) => searchReplaced(path, argument(input, ["diff", "content"]) ?? "")),
+  search_files: about("search", "regex"),
+  list_files: about("search"),
+  list_code_definition_names: about("search"),
+  web_fetch: about("fetch"),
+  web_search: about("fetch"),
+  browser_action: about("fetch", "url", "action"),
+  use_mcp_tool: about("other", "tool_name"),
+  access_mcp_resource: about("other", "uri"),
+});
+
+/** In a task, any call can carry the checklist, as Markdown. */
+export function callOf(call: Call): ToolCall {
+  const steps = linesOf(text(record(call.input).task_progress) ?? "").flatMap((line): PlanStep | never[] => {
+    const [, mark, step] = /^\s*- \[([ x])\] (.+)/i.exec(line) ?? [];
+    return step ? { text: step, status: mark === " " ? "pending" : "done" } : [];
+  });
+  return steps.length > 0 ? { ...describe(call), plan: { steps } } : describe(call);
+}
+
+type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cost", unknown>>;
+
+/** The input count includes cache reads, unless it is too small to: some providers leave them out. */
+export function usageOf(counts: Counts, model: string | undefined, at: Time): Usage {
+  const input = number(counts.input) ?? null;
+  const cacheRead = number(counts.cacheRead) ?? null;
+  return {
+    type: "usage",
+    at,
+    model: model ?? null,
+    input: input !== null && cacheRead !== null && cacheRead > 0 && cacheRead <= input ? input - cacheRead : input,
+    output: number(counts.output) ?? null,
+    cacheRead,
+    cacheWrite: number(counts.cacheWrite) ?? null,
+    // Zero is also what it writes for a model whose price it does not know.
+    costUsd: number(counts.cost) || undefined,
+  };
+}

@@ -1,0 +1,63 @@
+import { basename, dirname, join } from "node:path";
+import { parse } from "smol-toml";
+import { expandPath, type Host } from "../config/host.ts";
+import { record, text } from "../model/json.ts";
+import type { Agent, Source } from "./agent.ts";
+import { withCompanions } from "./shared/companions.ts";
+import { Disk } from "./shared/disk.ts";
+import { readText } from "./shared/documents.ts";
+import { movableHome } from "./shared/profile.ts";
+import { MESSAGES, META, readSession } from "./vibe/transcript.ts";
+
+function saveFolder(settings: string): string | undefined {
+  const source = readText(settings);
+  try {
+    return text(record(parse(source).session_logging).save_dir);
+  } catch {
+    // The parser's own message quotes the file, which can hold keys.
+    throw new Error("not valid TOML, so session_logging.save_dir is unknown");
+  }
+}
+
+/** Sessions from before `save_dir` was set stay in the standard folder. */
+function logFolders(root: string, disk: Disk, host: Host): string[] {
+  const settings = join(root, "config.toml");
+  const moved = disk.remember(settings, () => saveFolder(settings));
+  return [...new Set([join(root, "logs", "session"), ...(moved ? [expandPath(moved, { ...host, cwd: root })] : [])])];
+}
+
+function sessionsIn(folder: string, disk: Disk, depth: number): Source[] {
+  return disk.list(folder).flatMap(({ name, path, isFolder }) => {
+    if (!isFolder) return [];
+    const names = new Set(disk.list(path).map((item) => item.name));
+    const children = depth > 0 && names.has("agents") ? sessionsIn(join(path, "agents"), disk, depth - 1) : [];
+    return [...withCompanions(name, join(path, MESSAGES), [join(path, META)], disk), ...children];
+  });
+}
+
+function listSessions(root: string, disk: Disk, host: Host): Source[] {
+  const sources = logFolders(root, disk, host).flatMap((folder) => sessionsIn(folder, disk, 3));
+  return [...new Map(sources.map((source) => [source.key, source])).values()];
+}
+
+const home = movableHome("VIBE_HOME", ".vibe");
+
+export const vibe: Agent = {
+  id: "vibe",
+  name: "Mistral Vibe",
+  short: "vb",
+  color: "yellow",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
+  ...home,
+  places: (root, host) => logFolders(root, new Disk(), host),
+  sources: listSessions,
+  sourcesInFile: (path, disk) =>
+    basename(path) === META ? [] : withCompanions(path, path, [join(dirname(path), META)], disk),
+  read: readSession,
+  instructions: { homes: home.roots, global: { instruction: ["AGENTS.md"] } },
+  program: "vibe",
+  installedAt: (host) => [join(host.home, ".local/bin/vibe")],
+  resume: ({ id }) => ["--resume", id],
+  start: () => [],
+};

@@ -1,0 +1,150 @@
+import { basename, dirname, join } from "node:path";
+import type { Notice, ToolResult } from "../../model/event.ts";
+import { isRecord, type Json, number, record, records, text, time } from "../../model/json.ts";
+import type { Recorder, Source } from "../agent.ts";
+import { contentText } from "../shared/blocks.ts";
+import { type Child, Delegations } from "../shared/delegations.ts";
+import { Disk } from "../shared/disk.ts";
+import { readRecords } from "../shared/lines.ts";
+import { searchReplaced } from "../shared/search-replace.ts";
+import { about, checklist, edit, exitIn, onFile, read, run, toolTable, write, writtenPlan } from "../shared/tools.ts";
+
+export const MESSAGES = "messages.jsonl";
+export const META = "meta.json";
+
+const callOf = toolTable({
+  bash: run,
+  read,
+  read_file: read,
+  write_file: write,
+  edit,
+  search_replace: onFile("edit", (path, { content }) => searchReplaced(path, text(content) ?? "")),
+  grep: about("search"),
+  web_search: about("fetch"),
+  web_fetch: about("fetch"),
+  task: about("delegate", "task"),
+  todo: checklist,
+  exit_plan_mode: writtenPlan,
+});
+
+const metaOf = (folder: string) => new Disk().json(join(folder, META));
+const idOf = (folder: string, meta = metaOf(folder)) => text(meta.session_id) || basename(folder);
+
+/** Visits another session's messages. Its faults are counted when it is read itself. */
+function peek(folder: string, visit: (message: Json) => unknown): void {
+  const path = join(folder, MESSAGES);
+  if (new Disk().isFile(path)) readRecords(path, { skip() {}, unfinished() {} }, visit);
+}
+
+function childrenOf(folder: string): Child[] {
+  return new Disk().list(join(folder, "agents")).map(({ path }) => {
+    let task = "";
+    peek(path, ({ role, content, injected }) => {
+      if (role === "user" && injected !== true) task = contentText(content);
+      return !task;
+    });
+    return { id: idOf(path), task };
+  });
+}
+
+/** A fork copies messages with their ids. A session that goes on after compaction copies none. */
+function messageIdsOf(id: string, beside: string, out: Recorder): Set<unknown> {
+  const ids = new Set<unknown>();
+  const origin = new Disk()
+    .list(dirname(beside))
+    .find(({ name, path }) => name.endsWith(`_${id.slice(0, 8)}`) && path !== beside);
+  if (!origin) return ids;
+  out.needs(join(origin.path, MESSAGES));
+  peek(origin.path, ({ message_id }) => ids.add(message_id));
+  ids.delete(undefined);
+  return ids;
+}
+
+function injectedNotice(said: string): Notice | undefined {
+  if (said.startsWith("Manual `!` command")) {
+    return { type: "notice", at: null, notice: "shell", text: said.replace(/^.*\s*/, "") };
+  }
+  return said.includes("<compaction_summary>") ? { type: "notice", at: null, notice: "compacted" } : undefined;
+}
+
+function resultOf({ name, content, tool_call_id }: Json, delegations: Delegations): ToolResult {
+  const whole = contentText(content);
+  const [opening, tag] = /^<(tool_error|user_cancellation)>/.exec(whole) ?? [];
+  const said = opening ? whole.slice(opening.length).replace(`</${tag}>`, "") : whole;
+  const { exitCode, failed } = exitIn(
+    name === "bash" ? said : "",
+    tag ? /^Return code: (-?\d+)$/m : /^returncode: (-?\d+)$/m,
+  );
+  const callId = text(tool_call_id) ?? "";
+  const childId = delegations.childOf(callId);
+  return { type: "result", at: null, callId, text: said, failed: failed || tag !== undefined, exitCode, childId };
+}
+
+type Setting = Readonly<{ cwd: string | undefined; subagent: boolean; delegations: Delegations }>;
+
+function readMessage(message: Json, { cwd, subagent, delegations }: Setting, out: Recorder): void {
+  const at = null;
+  const said = contentText(message.content);
+  if (message.role === "tool") out.add(resultOf(message, delegations));
+  else if (message.injected === true) {
+    const notice = injectedNotice(said);
+    if (notice) out.add(notice);
+  } else if (message.role === "user" && said.trim()) {
+    out.add(subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said });
+  } else if (message.role === "assistant") {
+    const thought = text(message.reasoning_content);
+    if (thought?.trim()) out.add({ type: "thinking", at, text: thought });
+    if (said.trim()) out.add({ type: "reply", at, text: said });
+    for (const call of records(message.tool_calls)) {
+      const { name, arguments: input } = record(call.function);
+      out.add(delegations.note(callOf({ at, id: call.id, name, input, cwd })));
+    }
+  }
+}
+
+export function readSession({ path }: Source, out: Recorder): undefined {
+  const folder = dirname(path);
+  const meta = metaOf(folder);
+  const subagent = basename(dirname(folder)) === "agents";
+  const forkedFrom = (!subagent && text(meta.parent_session_id)) || undefined;
+  const cwd = text(record(meta.environment).working_directory);
+  const model = text(record(meta.config).active_model);
+  out.facts({
+    id: idOf(folder, meta),
+    parentId: subagent ? idOf(dirname(dirname(folder))) : undefined,
+    forkedFrom,
+    cwd,
+    model,
+    title: text(meta.title),
+    branch: text(meta.git_branch),
+    createdAt: time(meta.start_time) ?? undefined,
+    modifiedAt: time(meta.end_time) ?? undefined,
+    resumable: Boolean(text(meta.session_id)),
+  });
+
+  const setting = { cwd, subagent, delegations: new Delegations(() => childrenOf(folder)) };
+  const copied = forkedFrom ? messageIdsOf(forkedFrom, folder, out) : new Set();
+  let copying = copied.size > 0;
+  readRecords(path, out, (message) => {
+    // Tool results have no id, and go with the message before them.
+    if (copying && message.role !== "tool" && !copied.has(message.message_id)) {
+      if (out.next > 0) out.inherit();
+      copying = false;
+    }
+    readMessage(message, setting, out);
+  });
+  if (copying) out.inherit();
+
+  const { stats } = meta;
+  if (!isRecord(stats)) return;
+  out.add({
+    type: "usage",
+    at: time(meta.end_time) ?? time(meta.start_time),
+    model: model ?? null,
+    input: number(stats.session_prompt_tokens) ?? null,
+    output: number(stats.session_completion_tokens) ?? null,
+    cacheRead: null,
+    cacheWrite: null,
+    costUsd: number(stats.session_cost),
+  });
+}

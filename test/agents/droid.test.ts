@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { droid } from "../../src/agents/droid.ts";
+import { makeHome } from "../support/home.ts";
+import { readRoot } from "../support/recording.ts";
+
+const read = (id, home = makeHome({ fixture: "droid" })) =>
+  readRoot(droid, `${home.path}/.factory`, home.host).find(({ known }) => known.id === id);
+const all = ({ entries }, type) => entries.filter((entry) => entry.type === type);
+
+test("reminders and mentioned files are not typed, and an unflagged error fails", () => {
+  const session = read("d1");
+  expect(all(session, "prompt")).toMatchObject([{ text: "Slow the kiln ramp" }]);
+  expect(all(session, "result")).toMatchObject([{ failed: true, exitCode: 2 }, { failed: false }, { childId: "d2" }]);
+  expect(all(session, "call")[1].plan.steps).toEqual([
+    { text: "Measure", status: "done" },
+    { text: "Slow the ramp", status: "active" },
+  ]);
+  expect(session.usage).toMatchObject([{ input: 5, output: 7 }]);
+  expect(read("d2")).toMatchObject({ known: { parentId: "d1" }, entries: [{ notice: "task" }, { type: "reply" }] });
+});
+
+test("a change to the settings file alone is noticed", () => {
+  const home = makeHome({ fixture: "droid" });
+  const before = read("d1", home).source.fingerprint;
+  home.write(".factory/sessions/-work-kiln/d1.settings.json", "{}");
+  expect(read("d1", home).source.fingerprint).not.toBe(before);
+});

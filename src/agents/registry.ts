@@ -4,12 +4,15 @@ import { amp } from "./amp.ts";
 import { claude } from "./claude.ts";
 import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
-import { copilotInstructions } from "./copilot/instructions.ts";
+import { copilot } from "./copilot.ts";
+import { copilotVscode } from "./copilot-vscode.ts";
 import { cursorInstructions } from "./cursor/instructions.ts";
 import { droid } from "./droid.ts";
 import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
 import { kimi } from "./kimi.ts";
+import { kiro } from "./kiro.ts";
+import { kiroIde } from "./kiro-ide.ts";
 import { opencodeInstructions } from "./opencode/instructions.ts";
 import { pi } from "./pi.ts";
 import { qwen } from "./qwen.ts";
@@ -20,13 +23,17 @@ export const AGENTS: readonly Agent[] = [
   claude,
   codex,
   gemini,
+  copilot,
   pi,
   grok,
   agy,
   kimi,
+  kiro,
+  kiroIde,
   workbuddy,
   cline,
   qwen,
+  copilotVscode,
   droid,
   vibe,
   amp,
@@ -34,7 +41,6 @@ export const AGENTS: readonly Agent[] = [
 
 /** Agents whose instruction files are listed, but whose sessions are not read. */
 export const WITHOUT_READER: readonly Pick<Agent, "id" | "instructions">[] = [
-  { id: "copilot", instructions: copilotInstructions },
   { id: "cursor", instructions: cursorInstructions },
   { id: "opencode", instructions: opencodeInstructions },
 ];

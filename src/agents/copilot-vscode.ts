@@ -1,0 +1,74 @@
+import { basename, dirname, extname, join } from "node:path";
+import { parseJson, record, records, text, time } from "../model/json.ts";
+import type { Facts } from "../model/session.ts";
+import type { Agent, Recorder, Source } from "./agent.ts";
+import { replay } from "./copilot-vscode/change-log.ts";
+import { eventsOf, modelOf } from "./copilot-vscode/request.ts";
+import type { Disk } from "./shared/disk.ts";
+import { readDocument, readText } from "./shared/documents.ts";
+import { editorHome, pathOfUri } from "./shared/folders.ts";
+
+const workspaces = (root: string) => join(root, "workspaceStorage");
+const emptyWindows = (root: string) => join(root, "globalStorage", "emptyWindowChatSessions");
+const stemOf = (path: string) => basename(path, extname(path));
+
+function sourcesInFile(path: string, disk: Disk): Source[] {
+  const file = disk.file(path);
+  if (!file) return [];
+  const source = { key: stemOf(path), path, ...file };
+  // The name of a workspace's folder is a hash of what this file holds, so it never changes.
+  const workspace = join(dirname(path), "..", "workspace.json");
+  return [disk.isFile(workspace) ? { ...source, others: [workspace], fingerprint: `${file.fingerprint}+` } : source];
+}
+
+function sources(root: string, disk: Disk): Source[] {
+  const folders = disk
+    .list(workspaces(root))
+    .flatMap(({ path, isFolder }) => (isFolder ? join(path, "chatSessions") : []));
+  const found = [...folders, emptyWindows(root)].flatMap((folder) => {
+    const paths = new Set(disk.list(folder).map(({ path }) => path));
+    const current = [...paths].filter((path) => /\.jsonl?$/.test(path) && !paths.has(`${path}l`));
+    return current.flatMap((path) => sourcesInFile(path, disk));
+  });
+  // Saving a window as a workspace copies its sessions, and only the copy goes on.
+  return [...new Map(found.sort((a, b) => a.modifiedAt - b.modifiedAt).map((each) => [each.key, each])).values()];
+}
+
+/** A window of several folders names only its `.code-workspace` file. */
+function placeIn(path: string | undefined): Facts {
+  const { folder, workspace } = record(path && parseJson(readText(path)));
+  const file = pathOfUri(workspace);
+  return { cwd: pathOfUri(folder), projectRaw: file && /([^/\\]+)\.code-workspace$/.exec(file)?.[1] };
+}
+
+function read({ path, others }: Source, out: Recorder): undefined {
+  const state = record(path.endsWith(".jsonl") ? replay(path, out) : readDocument(path));
+  const place = placeIn(others?.[0]);
+  out.facts({ ...place, id: text(state.sessionId) || stemOf(path), title: text(state.customTitle) });
+  const requests = records(state.requests);
+  if (!time(requests[0]?.timestamp))
+    out.facts({
+      createdAt: time(state.creationDate) ?? undefined,
+      modifiedAt: time(state.lastMessageDate) ?? undefined,
+    });
+  for (const request of requests) {
+    out.facts({ model: modelOf(request) });
+    for (const event of eventsOf(request, place.cwd)) out.add(event);
+  }
+}
+
+export const copilotVscode: Agent = {
+  id: "copilot-vscode",
+  name: "Copilot Chat in VS Code",
+  short: "vs",
+  color: "blue",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "plans"],
+  variables: [],
+  roots: (host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product)),
+  places: (root) => [workspaces(root), emptyWindows(root)],
+  sources,
+  sourcesInFile,
+  read,
+  program: "code",
+};

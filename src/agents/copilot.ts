@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import type { Agent, StartOptions } from "./agent.ts";
+import { copilotInstructions } from "./copilot/instructions.ts";
+import { listSources, liveSessions, STATE_FOLDER, sourcesInFile } from "./copilot/sources.ts";
+import { rawSubagent } from "./copilot/subagents.ts";
+import { readTranscript } from "./copilot/transcript.ts";
+import { movableHome } from "./shared/profile.ts";
+
+function promptArguments({ prompt }: StartOptions): string[] {
+  if (!prompt) return [];
+  return prompt.startsWith("-") ? [`--interactive=${prompt}`] : ["-i", prompt];
+}
+
+export const copilot: Agent = {
+  id: "copilot",
+  name: "GitHub Copilot CLI",
+  short: "cp",
+  color: "magenta",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "plans"],
+  ...movableHome("COPILOT_HOME", ".copilot"),
+  places: (root) => [join(root, STATE_FOLDER)],
+  sources: listSources,
+  sourcesInFile,
+  read: readTranscript,
+  raw: (session) => (session.subagent ? rawSubagent(session.path) : undefined),
+  live: liveSessions,
+  instructions: copilotInstructions,
+  program: "copilot",
+  installedAt: ({ home }) => [join(home, ".local/bin/copilot")],
+  resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
+  start: promptArguments,
+};

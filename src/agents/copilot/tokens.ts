@@ -1,0 +1,65 @@
+import type { Time, Usage } from "../../model/event.ts";
+import { type Json, number, record, text } from "../../model/json.ts";
+import type { Recorder } from "../agent.ts";
+
+/** `inputTokens` includes the cache. `before` is the part of a running total that has been counted. */
+function usageOf(counts: Json, model: string | undefined, at: Time, before: Json = {}): Usage {
+  const count = (name: string) => Math.max(0, (number(counts[name]) ?? 0) - (number(before[name]) ?? 0));
+  const [cacheRead, cacheWrite] = [count("cacheReadTokens"), count("cacheWriteTokens")];
+  const input = Math.max(0, count("inputTokens") - cacheRead - cacheWrite);
+  return { type: "usage", at, model: model ?? null, input, output: count("outputTokens"), cacheRead, cacheWrite };
+}
+
+/**
+ * Takes each run's tokens from the best that its version wrote: a record for each request, else the totals at
+ * shutdown, else (the run is live, or crashed) the output count of each message.
+ */
+export class Tokens {
+  readonly #out: Recorder;
+  readonly #totals = new Map<string, Json>();
+  #perRequest = false;
+  /** A request's record comes before its message. */
+  #held: Usage | undefined;
+  #outputs: Usage[] = [];
+
+  constructor(out: Recorder) {
+    this.#out = out;
+  }
+
+  request(row: Json, at: Time): void {
+    this.release();
+    const counts = record(record(row.data).usage);
+    this.#held = { ...usageOf(counts, text(counts.model), at), responseId: text(row.id) || undefined };
+    this.#perRequest = true;
+    this.#outputs = [];
+  }
+
+  release(): void {
+    if (this.#held) this.#out.add(this.#held);
+    this.#held = undefined;
+  }
+
+  output(count: number | undefined, model: string | undefined, at: Time): void {
+    if (!count || this.#perRequest) return;
+    const unknown = { input: null, cacheRead: null, cacheWrite: null };
+    this.#outputs.push({ type: "usage", at, model: model ?? null, output: count, ...unknown });
+  }
+
+  shutdown(data: Json, at: Time): void {
+    if (this.#perRequest) return;
+    // The versions that write this key go on counting after a resume. The others start again from zero.
+    const cumulative = "eventsFileSizeBytes" in data;
+    for (const [model, metrics] of Object.entries(record(data.modelMetrics))) {
+      const counts = record(record(metrics).usage);
+      const usage = usageOf(counts, model, at, cumulative ? this.#totals.get(model) : undefined);
+      if (usage.input || usage.output || usage.cacheRead || usage.cacheWrite) this.#out.add(usage);
+      this.#totals.set(model, counts);
+      this.#outputs = [];
+    }
+  }
+
+  endRun(): void {
+    this.release();
+    for (const usage of this.#outputs.splice(0)) this.#out.add(usage);
+  }
+}

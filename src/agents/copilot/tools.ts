@@ -1,0 +1,62 @@
+import type { FileChange, Time, ToolCall, ToolResult } from "../../model/event.ts";
+import { type Json, record, records, text } from "../../model/json.ts";
+import { absolutePath } from "../shared/changes.ts";
+import { diffBody } from "../shared/patch.ts";
+import { about, type Describe, edit, exitIn, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
+
+const EXIT = /<(?:exited|shellId: \S+ completed) with exit code (-?\d+)>\s*$/;
+
+const editor: Describe = (input, cwd, raw) =>
+  (input.command === "view" ? read : input.command === "create" ? write : edit)(input, cwd, raw);
+
+/** Its checklist is Markdown. */
+const todos: Describe = (input) => ({
+  action: "plan",
+  plan: text(input.todos) ? { text: text(input.todos) } : undefined,
+});
+
+export const callOf = toolTable({
+  bash: run,
+  powershell: run,
+  local_shell: run,
+  view: read,
+  edit,
+  str_replace: edit,
+  create: write,
+  str_replace_editor: editor,
+  apply_patch: patch,
+  grep: about("search"),
+  rg: about("search"),
+  glob: about("search"),
+  web_search: about("fetch"),
+  web_fetch: about("fetch"),
+  task: about("delegate"),
+  update_todo: todos,
+  report_intent: about("other", "intent"),
+  skill: about("other"),
+});
+
+/** `detailedContent` is a diff with line numbers, but only that of a call on one file can be told apart. */
+function changesOf(data: Json, call: ToolCall | undefined, cwd: string | undefined): FileChange[] | undefined {
+  const asked = call?.changes ?? [];
+  const known = new Set(asked.flatMap(({ path, movedTo }) => [path, movedTo]));
+  const further = records(data.fileEdits).flatMap(({ path: named, kind }): FileChange[] => {
+    const path = typeof named === "string" && absolutePath(named, cwd);
+    if (!path || known.has(path)) return [];
+    return [{ path, kind: kind === "create" ? "add" : kind === "delete" ? "delete" : "update", diff: "" }];
+  });
+  const changes = [...asked, ...further];
+  const diff = changes.length === 1 && diffBody(text(record(data.result).detailedContent) ?? "");
+  if (diff) return changes.map((change) => ({ ...change, diff }));
+  return further.length > 0 ? changes : undefined;
+}
+
+export function resultOf(data: Json, call: ToolCall | undefined, cwd: string | undefined, at: Time): ToolResult {
+  const output = text(record(data.result).content) ?? text(record(data.error).message) ?? text(data.error) ?? "";
+  const { exitCode } = record(data.shellExecution);
+  // A command that exits non-zero is still a `success`, and older versions give its status only in the text.
+  const exit = exitCode === undefined && call?.action !== "read" ? exitIn(output, EXIT) : exitOf(exitCode);
+  const failed = data.success === false || exit.failed;
+  const changes = failed ? undefined : changesOf(data, call, cwd);
+  return { type: "result", at, callId: text(data.toolCallId) ?? "", text: output, ...exit, failed, changes };
+}

@@ -87,6 +87,8 @@ export interface Agent {
 
   /** The folders that hold its history on this host. They need not exist. */
   roots(host: Host): string[];
+  /** For roots that are searched in depth: whether the search of one covers another, which is then left out. */
+  reaches?(root: string, other: string): boolean;
   /** Where under a root its sessions are, to tell the user where `ah` looked. */
   places(root: string, host: Host): string[];
   /** Runs before every command, so it lists and stats. Whatever it must open a file to learn goes through `disk.remember`. */

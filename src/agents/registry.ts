@@ -1,12 +1,13 @@
 import type { Agent } from "./agent.ts";
 import { agy } from "./agy.ts";
+import { aider } from "./aider.ts";
 import { amp } from "./amp.ts";
 import { claude } from "./claude.ts";
 import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { copilotVscode } from "./copilot-vscode.ts";
-import { cursorInstructions } from "./cursor/instructions.ts";
+import { cursor } from "./cursor.ts";
 import { droid } from "./droid.ts";
 import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
@@ -24,6 +25,7 @@ export const AGENTS: readonly Agent[] = [
   codex,
   gemini,
   copilot,
+  cursor,
   pi,
   grok,
   agy,
@@ -32,6 +34,7 @@ export const AGENTS: readonly Agent[] = [
   kiroIde,
   workbuddy,
   cline,
+  aider,
   qwen,
   copilotVscode,
   droid,
@@ -41,6 +44,5 @@ export const AGENTS: readonly Agent[] = [
 
 /** Agents whose instruction files are listed, but whose sessions are not read. */
 export const WITHOUT_READER: readonly Pick<Agent, "id" | "instructions">[] = [
-  { id: "cursor", instructions: cursorInstructions },
   { id: "opencode", instructions: opencodeInstructions },
 ];

@@ -71,15 +71,19 @@ export function realPath(path: string): string {
 }
 
 /** A folder reached by two names is still one history. */
-function distinct(paths: readonly string[]): string[] {
+function distinct(paths: readonly string[], reaches: Agent["reaches"]): string[] {
   if (paths.length < 2) return [...paths];
   const real = paths.map(realPath);
-  return paths.filter((_, index) => real.indexOf(real[index] ?? "") === index);
+  const isOwn = real.map(
+    (path, index) => real.indexOf(path) === index && !real.some((other) => other !== path && reaches?.(other, path)),
+  );
+  return paths.filter((_, index) => isOwn[index]);
 }
 
 export function rootsOfAgent(named: Named, host: Host, settings: Settings): Root[] {
   const { homes, patterns: globs } = agentSettings(settings, named.agent);
-  const covered = distinct([...(named.plugin ? [] : agentOf(named).roots(host)), ...homes]);
+  const agent = agentOf(named);
+  const covered = distinct([...(named.plugin ? [] : agent.roots(host)), ...homes], agent.reaches);
   const added = {
     ...named,
     host,

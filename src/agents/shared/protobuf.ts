@@ -7,8 +7,8 @@ const DELIMITED = 2;
 const FIXED_BYTES: Readonly<Record<number, number>> = { 1: 8, 5: 4 };
 const LONGEST_VARINT = 10;
 
-/** The last value of a field, among those before any damage. */
-function field(message: Uint8Array, wanted: number): Value | undefined {
+/** The values of a field, up to any damage. */
+function field(message: Uint8Array, wanted: number): Value[] {
   let at = 0;
   const varint = () => {
     for (let value = 0, place = 0; at < message.length && place < LONGEST_VARINT; place++) {
@@ -18,7 +18,7 @@ function field(message: Uint8Array, wanted: number): Value | undefined {
     }
     return Number.NaN;
   };
-  let found: Value | undefined;
+  const found: Value[] = [];
   while (at < message.length) {
     const tag = varint();
     const wire = tag % 8;
@@ -26,19 +26,23 @@ function field(message: Uint8Array, wanted: number): Value | undefined {
     const end = wire === VARINT ? at : at + count;
     if (Number.isNaN(count) || end > message.length) break;
     if (Math.floor(tag / 8) === wanted && !FIXED_BYTES[wire])
-      found = wire === VARINT ? count : message.subarray(at, end);
+      found.push(wire === VARINT ? count : message.subarray(at, end));
     at = end;
   }
   return found;
 }
 
 function valueAt(message: unknown, path: readonly number[]): unknown {
-  return path.reduce((value, step) => (value instanceof Uint8Array ? field(value, step) : undefined), message);
+  return path.reduce((value, step) => (value instanceof Uint8Array ? field(value, step).at(-1) : undefined), message);
 }
 
 export function bytesAt(message: unknown, ...path: number[]): Uint8Array | undefined {
   const value = valueAt(message, path);
   return value instanceof Uint8Array ? value : undefined;
+}
+
+export function repeatedBytes(message: unknown, number: number): Uint8Array[] {
+  return message instanceof Uint8Array ? field(message, number).filter((value) => typeof value !== "number") : [];
 }
 
 export function textAt(message: unknown, ...path: number[]): string | undefined {

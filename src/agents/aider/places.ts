@@ -1,0 +1,83 @@
+/** Aider keeps no list of its histories: they are named by the user, or lie in the current repository. */
+import { spawnSync } from "node:child_process";
+import { existsSync, realpathSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { expandPath, type Host } from "../../config/host.ts";
+import type { Disk } from "../shared/disk.ts";
+
+export const HISTORY = ".aider.chat.history.md";
+const DEPTH = 5;
+const PASSED_OVER = new Set([".git", "node_modules", ".venv", "__pycache__", ".cache"]);
+const GIT_TIMEOUT_MS = 2000;
+
+function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
+}
+
+/**
+ * False also where git cannot tell. The repository's settings may be a stranger's, and `ls-files` has two ways to
+ * run a program that they name: the file monitor, and the fetch of an object that a partial clone lacks.
+ */
+function isUntracked(repository: string, name: string, { env, home }: Host): boolean {
+  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
+  if (folders.length === 0) return false;
+  const args = [
+    "-C",
+    repository,
+    "--work-tree=.",
+    "-c",
+    "core.fsmonitor=",
+    "ls-files",
+    "--",
+    `:(icase,literal)${name}`,
+  ];
+  const { status, stdout } = spawnSync("git", args, {
+    // Windows looks for a program in the working folder first.
+    cwd: dirname(process.execPath),
+    env: { PATH: folders.join(delimiter), HOME: home, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" },
+    stdio: ["ignore", "pipe", "ignore"],
+    timeout: GIT_TIMEOUT_MS,
+    windowsHide: true,
+  });
+  return status === 0 && stdout.length === 0;
+}
+
+export function rootsOf(host: Host): string[] {
+  const moved = host.env.AIDER_CHAT_HISTORY_FILE ?? "";
+  // A relative name stands for another file in each repository, so it vouches for none.
+  const isFixed = isAbsolute(moved) || moved.startsWith("~");
+  const named = [...(host.env.AH_AIDER_PATHS ?? "").split(delimiter), isFixed ? moved : ""];
+  const repository = repositoryOf(host.cwd);
+  const here = (repository ? [join(repository, HISTORY)] : []).concat(moved && !isFixed ? join(host.cwd, moved) : []);
+  return [
+    ...named.flatMap((path) => (path.trim() ? expandPath(path.trim(), host) : [])),
+    ...here.filter(
+      (file) => repository && existsSync(file) && isUntracked(repository, relative(repository, file), host),
+    ),
+  ];
+}
+
+export function reaches(root: string, other: string): boolean {
+  const steps = relative(root, other).split(sep);
+  if (steps[0] === ".." || isAbsolute(steps[0] ?? "") || steps.some((step) => PASSED_OVER.has(step))) return false;
+  return steps.at(-1) === HISTORY ? steps.length <= DEPTH + 1 : steps.length <= DEPTH && existsSync(join(other, sep));
+}
+
+function search(folder: string, depth: number, disk: Disk): string[] {
+  return disk.list(folder).flatMap(({ name, path, isFolder }) => {
+    if (!isFolder) return name === HISTORY && disk.isFile(path) ? path : [];
+    return depth > 0 && !PASSED_OVER.has(name) ? search(path, depth - 1, disk) : [];
+  });
+}
+
+/** A root is a history, or a folder to search. A history that links lead to is given once, by its own path if that was found. */
+export function historiesUnder(root: string, disk: Disk): string[] {
+  if (disk.isFile(root)) return [root];
+  const found = new Map<string, string>();
+  for (const path of search(root, DEPTH, disk)) {
+    const real = realpathSync.native(path);
+    if (!found.has(real) || path === real) found.set(real, path);
+  }
+  return [...found.values()];
+}

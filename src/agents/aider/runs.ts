@@ -1,0 +1,75 @@
+/** A history holds one session for each launch of Aider. */
+import { createHash } from "node:crypto";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { time } from "../../model/json.ts";
+import type { Source } from "../agent.ts";
+import type { Disk } from "../shared/disk.ts";
+import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
+import { partsOfPath, pathInside } from "../shared/folders.ts";
+
+type Run = Readonly<{ id: string; start: number; size: number; at: number | null; digest: string }>;
+
+/** Matched against bytes, so a byte order mark is three characters. */
+const HEADER = /^(?:\xef\xbb\xbf)?# aider chat started at (\d.*)/gm;
+
+const digestOf = (data: string | Buffer) => createHash("sha1").update(data).digest("hex").slice(0, 16);
+
+function findRuns(file: string): Run[] {
+  if (statSync(file).size > MAX_DOCUMENT_BYTES) throw new Error(`larger than ${MAX_DOCUMENT_BYTES >> 20} MB`);
+  const bytes = readFileSync(file);
+  const headers = Array.from(bytes.toString("latin1").matchAll(HEADER), (match) => ({
+    start: match.index,
+    date: match[1]?.trim() ?? "",
+  }));
+  // Aider writes a blank line before a header. More than that is a run whose header was cut off.
+  if (/\S/.test(bytes.toString("utf8", 0, headers[0]?.start))) headers.unshift({ start: 0, date: "" });
+  const launches = new Map<string, number>();
+  return headers.map(({ start, date }, index) => {
+    const ordinal = launches.get(date) ?? 0;
+    launches.set(date, ordinal + 1);
+    const run = bytes.subarray(start, headers[index + 1]?.start);
+    const id = digestOf(`${file}\n${date}\n${ordinal}`);
+    return { id, start, size: run.length, at: time(date), digest: digestOf(run) };
+  });
+}
+
+export function runsIn(file: string, disk: Disk): Source[] {
+  const { runs = [], writtenAt = 0 } =
+    disk.remember(file, ({ modifiedAt }) => ({ runs: findRuns(file), writtenAt: modifiedAt })) ?? {};
+  return runs.map(({ id, start, size, at, digest }, index) => {
+    const endedAt = index === runs.length - 1 ? writtenAt : undefined;
+    return {
+      key: `${id}@${start}`,
+      path: pathInside(file, id),
+      fingerprint: `${digest} ${endedAt}`,
+      size,
+      modifiedAt: endedAt ?? at ?? writtenAt,
+      facts: { cwd: dirname(file), createdAt: at ?? undefined, modifiedAt: endedAt },
+    };
+  });
+}
+
+function textAt(file: string, start: number, size: number): string {
+  const opened = openSync(file, "r");
+  try {
+    const bytes = Buffer.alloc(size);
+    return new TextDecoder().decode(bytes.subarray(0, readSync(opened, bytes, 0, size, start)));
+  } finally {
+    closeSync(opened);
+  }
+}
+
+/** The key holds the run's offset, so that reading every run reads the file once. */
+export function textOfRun({ key, path, size }: Source): string {
+  return textAt(partsOfPath(path).file, Number(key.split("@")[1]), size);
+}
+
+/** Without the command line, which can hold API keys. It is the first output, unless a warning came before it. */
+export function rawRun(path: string): string[] {
+  const { file, id } = partsOfPath(path);
+  const run = findRuns(file).find((each) => each.id === id);
+  if (!run) return [];
+  const text = textAt(file, run.start, run.size);
+  return [text.replace(/^(# aider.*\s+)> .*\r?\n/, "$1").replace(/^> .* --(?:[\w-]*api-key|set-env)\b.*\r?\n?/gm, "")];
+}

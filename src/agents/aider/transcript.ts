@@ -1,0 +1,109 @@
+import type { Time, Usage } from "../../model/event.ts";
+import type { Recorder, Source } from "../agent.ts";
+import { absolutePath } from "../shared/changes.ts";
+import { partsOfPath } from "../shared/folders.ts";
+import { searchReplaced } from "../shared/search-replace.ts";
+import type { Details } from "../shared/tools.ts";
+import { editBlocks } from "./edits.ts";
+import { passagesOf } from "./passages.ts";
+
+const THINKING = /<(\/?)thinking-content-[0-9a-f]+>/;
+/** These are logged twice: as the command, and then as its plain text. */
+const ASKING = /^\/(?:ask|code|architect|context)\s+(\S.*)/s;
+
+function usageIn(line: string, at: Time, model: string | null): Usage {
+  const count = (label: string) => {
+    const [, digits = "0", unit] = new RegExp(` (\\d{1,9}(?:\\.\\d+)?)(k?) ${label}`).exec(line) ?? [];
+    return Math.round(Number(digits) * (unit ? 1000 : 1));
+  };
+  const [cacheRead, cacheWrite] = [count("cache hit"), count("cache write")];
+  // What was sent includes the cache, and each figure is rounded on its own.
+  const input = Math.max(0, count("sent") - cacheRead - cacheWrite);
+  const cost = /Cost: \$(\d{1,9}(?:\.\d+)?) message/.exec(line)?.[1];
+  const costUsd = cost ? Number(cost) : undefined;
+  return { type: "usage", at, model, input, output: count("received"), cacheRead, cacheWrite, costUsd };
+}
+
+class RunReader {
+  prompted = false;
+  readonly #out: Recorder;
+  /** The launch is the only time that a run records. */
+  readonly #at: Time;
+  readonly #cwd: string | undefined;
+  #model: string | null = null;
+  #asked: string | undefined;
+  #edits = new Map<string, string>();
+
+  constructor({ facts }: Source, out: Recorder) {
+    this.#out = out;
+    this.#at = facts?.createdAt ?? null;
+    this.#cwd = facts?.cwd;
+  }
+
+  person(lines: readonly string[]): void {
+    const [at, text] = [this.#at, lines.join("\n").trim()];
+    const isRepeat = text === this.#asked;
+    this.#asked = ASKING.exec(text)?.[1];
+    if (this.#asked || !text || text === "<blank>" || (lines.length === 1 && text.includes("(Y)es/(N)o"))) return;
+    if (isRepeat || !/^[/!]/.test(text)) {
+      this.prompted = true;
+      this.#out.add({ type: "prompt", at, text });
+      this.#out.facts({ midTurn: true });
+    } else this.#out.add({ type: "notice", at, notice: text.startsWith("!") ? "shell" : "command", text });
+  }
+
+  model(lines: readonly string[]): void {
+    // The parts are text, a tag's slash or nothing, text, and so on.
+    const parts = lines.join("\n").split(THINKING);
+    for (let i = 0; i < parts.length; i += 2) {
+      const text = parts[i]?.trim();
+      if (!text) continue;
+      const type = parts[i - 1] === "" || parts[i + 1] === "/" ? "thinking" : "reply";
+      this.#out.add({ type, at: this.#at, text });
+      this.#out.facts({ midTurn: false });
+      if (type === "reply") this.#edits = editBlocks(text);
+    }
+  }
+
+  aider([line = ""]: readonly string[]): void {
+    const [at, out] = [this.#at, this.#out];
+    const part = (pattern: RegExp) => pattern.exec(line)?.[1];
+    this.#model = part(/^(?:Main model|Model): (\S+) with /) ?? this.#model;
+    out.facts({ model: this.#model ?? undefined });
+    const edited = part(/^Applied edit to (.+)/);
+    const added = part(/^Added (?!\d+ lines? of output )(.+) to (?:the chat|read-only files)\.?$/);
+    const command = part(/^Running (.+)/);
+    const commit = part(/^Commit ([0-9a-f]{7,40} .*)/);
+    if (edited) this.#edit(edited);
+    else if (added) this.#call("add", [added], { action: "read", files: [absolutePath(added, this.#cwd)] });
+    else if (command) this.#call("run", [command], { action: "run", command });
+    else if (commit) this.#call("commit", [commit], { action: "other", subject: commit });
+    else if (line.startsWith("The LLM did not conform to the edit")) this.#call("edit", [], { action: "edit" }, line);
+    else if (/^Tokens: .* received/.test(line)) out.add(usageIn(line, at, this.#model));
+    else if (/^litellm\.\w*Error\b/.test(line)) out.add({ type: "notice", at, notice: "error", text: line });
+    else if (line === "^C again to exit") out.add({ type: "notice", at, notice: "interrupted" });
+  }
+
+  #edit(name: string): void {
+    const path = absolutePath(name, this.#cwd);
+    this.#call("edit", [name], {
+      action: "edit",
+      files: [path],
+      changes: [searchReplaced(path, this.#edits.get(name) ?? "")],
+    });
+  }
+
+  /** Aider has no tools, but it reports what it did. */
+  #call(name: string, input: string[], details: Details, error = ""): void {
+    const [at, id] = [this.#at, String(this.#out.next)];
+    this.#out.add({ type: "call", at, id, name, input, ...details });
+    this.#out.add({ type: "result", at, callId: id, text: error, failed: error !== "" });
+  }
+}
+
+export function readRun(run: string, source: Source, out: Recorder): void {
+  const reader = new RunReader(source, out);
+  for (const { by, lines } of passagesOf(run)) reader[by](lines);
+  // A run with no prompt gets no id, and so is no session.
+  if (reader.prompted) out.facts({ id: partsOfPath(source.path).id });
+}

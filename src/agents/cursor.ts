@@ -1,0 +1,46 @@
+import { basename, dirname, join } from "node:path";
+import type { Host } from "../config/host.ts";
+import type { Live } from "../model/session.ts";
+import type { Agent } from "./agent.ts";
+import { chatFolders } from "./cursor/chat.ts";
+import { cursorInstructions } from "./cursor/instructions.ts";
+import { rawRecords, readSession } from "./cursor/read.ts";
+import { home, sourcesInFile, sourcesOf, storesOf } from "./cursor/sources.ts";
+import type { Disk } from "./shared/disk.ts";
+import { heldFiles } from "./shared/locks.ts";
+
+/** The file outlives its chat, so only Linux's table of locks can tell. */
+function live(root: string, disk: Disk, host: Host): Live[] {
+  if (host.platform !== "linux") return [];
+  const files = chatFolders(storesOf(root, host).chats, disk).map((folder) => join(folder, "store.db-shm"));
+  return heldFiles(files.filter((file) => disk.isFile(file)))
+    .filter(({ pid }) => pid !== process.pid)
+    .map(({ path, pid }) => ({ id: basename(dirname(path)), pid, state: "loaded" }));
+}
+
+export const cursor: Agent = {
+  id: "cursor",
+  name: "Cursor",
+  short: "cu",
+  color: "blue",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "plans"],
+  variables: ["CURSOR_DATA_DIR", "CURSOR_CONFIG_DIR"],
+  roots: home.roots,
+  places: (root, host) => {
+    const { projects, chats, editor } = storesOf(root, host);
+    return [projects, ...chats, join(editor, "globalStorage")];
+  },
+  sources: sourcesOf,
+  sourcesInFile,
+  read: readSession,
+  raw: ({ path }) => rawRecords(path),
+  live,
+  instructions: cursorInstructions,
+  program: "cursor-agent",
+  installedAt: (host) => [join(host.home, ".local/bin/cursor-agent")],
+  profile: (root, host): Record<string, string> =>
+    home.roots(host).includes(root) ? {} : { CURSOR_DATA_DIR: root, CURSOR_CONFIG_DIR: root },
+  resume: ({ id }) => ["--resume", id],
+  start: () => [],
+};

@@ -1,0 +1,49 @@
+import { records, text } from "../../model/json.ts";
+import {
+  about,
+  checklist,
+  type Describe,
+  edit,
+  onFile,
+  patch,
+  planSteps,
+  read,
+  remove,
+  run,
+  toolTable,
+  write,
+  writtenPlan,
+} from "../shared/tools.ts";
+
+/** With `merge`, the steps revise those of the same ids. */
+const todos: Describe = (input, cwd, raw) => {
+  const items = records(input.todos);
+  if (items.length === 0) return checklist(input, cwd, raw);
+  const steps = planSteps(items).map((step, i) => ({ ...step, id: text(items[i]?.id) }));
+  return { action: "plan", plan: { steps, amends: input.merge === true } };
+};
+
+const search = about("search", "pattern", "glob_pattern", "query", "path", "target_directory");
+const web = about("fetch", "url", "search_term", "query");
+const delegate = about("delegate", "description", "prompt");
+const touch = onFile("edit");
+
+const TOOLS: readonly (readonly [Describe, string])[] = [
+  [run, "Shell run_terminal_cmd run_terminal_command run_terminal_command_v2"],
+  [read, "Read ReadFile read_file read_file_v2"],
+  [write, "Write write"],
+  [edit, "StrReplace search_replace MultiEdit"],
+  [touch, "edit_file edit_file_v2"],
+  [patch, "ApplyPatch apply_patch"],
+  [remove, "Delete delete_file"],
+  [search, "Grep Glob LS SemanticSearch grep grep_search ripgrep_raw_search codebase_search"],
+  [search, "file_search glob_file_search list_dir list_dir_v2"],
+  [web, "WebSearch WebFetch web_search web_fetch"],
+  [delegate, "Task task_v2"],
+  [todos, "TodoWrite todo_write"],
+  [writtenPlan, "CreatePlan create_plan"],
+];
+
+export const callOf = toolTable(
+  Object.fromEntries(TOOLS.flatMap(([describe, names]) => names.split(" ").map((name) => [name, describe]))),
+);

@@ -1,0 +1,89 @@
+import { execFileSync } from "node:child_process";
+import { appendFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { aider } from "../../src/agents/aider.ts";
+import { currentHost } from "../../src/config/host.ts";
+import { findProgram } from "../../src/system/find-program.ts";
+import { makeHome } from "../support/home.ts";
+import { readRoot } from "../support/recording.ts";
+
+const FILE = "code/seedbank/.aider.chat.history.md";
+const runs = (home) => readRoot(aider, join(home.path, "code"));
+const said = ({ entries }, type) => entries.filter((entry) => entry.type === type).map(({ text }) => text);
+
+test.each([
+  ["as written", (text) => text],
+  ["with a BOM and CRLF", (text) => `\ufeff${text.trimStart().replaceAll("\n", "\r\n")}`],
+])("a history %s tells the person, the model and Aider apart", (_, saved) => {
+  const home = makeHome({ fixture: "aider" });
+  home.write(FILE, saved(readFileSync(join(home.path, FILE), "utf8")));
+  const [idle, run] = runs(home);
+  expect(idle.known.id).toBeUndefined();
+  expect(said(run, "prompt")).toEqual(["Sow the beans deeper:\n\nfive centimetres", "/tmp is where trays go?"]);
+  expect(said(run, "thinking")).toEqual(["The depth is a constant."]);
+  expect(said(run, "reply")).toEqual([expect.stringMatching(/^#### Depth\n\n> Beans/), "No, they go in `trays`."]);
+  expect(run.entries.find(({ changes }) => changes).changes[0].diff).toBe("@@\n-DEPTH = 2\n+DEPTH = 5");
+  expect(run.entries.filter(({ failed }) => failed)).toHaveLength(1);
+  expect(run.usage).toMatchObject([{ model: "large", input: 2000, cacheRead: 6000, cacheWrite: 1500, costUsd: 0.02 }]);
+  expect([...aider.raw(run.source)].join("")).not.toContain("api-key");
+});
+
+test("without the trailing spaces, prefixes count outside code, and an open fence ends with its run", () => {
+  const home = makeHome();
+  const header = "# aider chat started at 2026-03-02 08:00:00\n";
+  home.write(FILE, `${header}#### one\n\n\`\`\`\n#### code\n${header}#### two\n####\n#### lines\n`);
+  expect(runs(home).map((run) => said(run, "prompt"))).toEqual([["one"], ["two\n\nlines"]]);
+});
+
+test("appending changes only the last run", () => {
+  const home = makeHome({ fixture: "aider" });
+  const before = runs(home);
+  home.append(FILE, "\n#### more  \n");
+  expect(runs(home).map(({ source }, i) => source.fingerprint === before[i].source.fingerprint)).toEqual([true, false]);
+});
+
+function repository() {
+  const home = makeHome({ fixture: "aider" });
+  const cwd = join(home.path, "code/seedbank");
+  symlinkSync(findProgram("git", currentHost()), join(home.path, "bin/git"));
+  const git = (...args) => execFileSync("git", args, { cwd, env: home.env, stdio: "ignore" });
+  git("init");
+  return { home, cwd, git, host: { ...home.host, cwd: home.folder("code/seedbank/trays") } };
+}
+
+test("the current repository's history is found only if git says that it is not tracked", () => {
+  const { home, git, host } = repository();
+  expect(aider.roots(host)).toEqual([join(home.path, FILE)]);
+  expect(aider.roots({ ...host, env: { PATH: home.folder("no-git") } })).toEqual([]);
+  git("add", ".");
+  expect(aider.roots(host)).toEqual([]);
+  home.write("code/seedbank/.git/index", "damaged");
+  expect(aider.roots(host)).toEqual([]);
+});
+
+test("asking git does not run the repository's file monitor", () => {
+  const { home, cwd, git, host } = repository();
+  home.write("code/seedbank/sow.py", "");
+  git("add", "sow.py");
+  const mark = join(home.path, "ran");
+  const monitor = home.program("monitor", `require("fs").writeFileSync(${JSON.stringify(mark)}, "")`);
+  appendFileSync(join(cwd, ".git/config"), `[core]\nfsmonitor = ${monitor}\n`);
+  expect(aider.roots(host)).toHaveLength(1);
+  expect(existsSync(mark)).toBe(false);
+  git("ls-files");
+  expect(existsSync(mark)).toBe(true);
+});
+
+test("a history that is found in three ways is listed once", async () => {
+  const { home, cwd } = repository();
+  expect(await home.json(["log", "-a"], { cwd, env: { AH_AIDER_PATHS: cwd } })).toHaveLength(1);
+});
+
+test("a project's settings name instructions only within it", async () => {
+  const { home, cwd } = repository();
+  home.write("private.md", "Mine");
+  const style = home.write("code/seedbank/STYLE.md", "Be brief");
+  home.write("code/seedbank/.aider.conf.yml", "read: [STYLE.md, ~/private.md]");
+  expect(await home.json(["memory", "-o", "path"], { cwd })).toEqual([{ path: style }]);
+});

@@ -4,6 +4,7 @@ import type { Facts } from "../model/session.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
 import { replay } from "./copilot-vscode/change-log.ts";
 import { eventsOf, modelOf } from "./copilot-vscode/request.ts";
+import { withCompanions } from "./shared/companions.ts";
 import type { Disk } from "./shared/disk.ts";
 import { readDocument, readText } from "./shared/documents.ts";
 import { editorHome, pathOfUri } from "./shared/folders.ts";
@@ -13,12 +14,7 @@ const emptyWindows = (root: string) => join(root, "globalStorage", "emptyWindowC
 const stemOf = (path: string) => basename(path, extname(path));
 
 function sourcesInFile(path: string, disk: Disk): Source[] {
-  const file = disk.file(path);
-  if (!file) return [];
-  const source = { key: stemOf(path), path, ...file };
-  // The name of a workspace's folder is a hash of what this file holds, so it never changes.
-  const workspace = join(dirname(path), "..", "workspace.json");
-  return [disk.isFile(workspace) ? { ...source, others: [workspace], fingerprint: `${file.fingerprint}+` } : source];
+  return withCompanions(stemOf(path), path, [join(dirname(path), "..", "workspace.json")], disk);
 }
 
 function sources(root: string, disk: Disk): Source[] {

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { record } from "../../model/json.ts";
 import type { Live } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
+import { withCompanions } from "../shared/companions.ts";
 import type { Disk } from "../shared/disk.ts";
 import { pathInside } from "../shared/folders.ts";
 import { isRunning } from "../shared/processes.ts";
@@ -16,15 +17,17 @@ export const idOfFile = (path: string) =>
 
 /** A session, and the subagents whose events lie among its own. */
 export function sourcesInFile(path: string, disk: Disk): Source[] {
-  const file = disk.file(path);
-  if (!file) return [];
   const key = idOfFile(path);
-  const workspace = join(dirname(path), "workspace.yaml");
-  const side = basename(path) === EVENTS ? disk.file(workspace) : undefined;
-  const named = side && { others: [workspace], fingerprint: `${file.fingerprint}+${side.fingerprint}` };
+  const [file] = withCompanions(
+    key,
+    path,
+    basename(path) === EVENTS ? [join(dirname(path), "workspace.yaml")] : [],
+    disk,
+  );
+  if (!file) return [];
   const subagents = disk.remember(path, ({ size }) => listSubagents(path, size)) ?? [];
   return [
-    { key, path, ...file, ...named },
+    file,
     ...subagents.map(({ id, parentId, size }) => ({
       key: `${key}/${id}`,
       path: pathInside(path, id),

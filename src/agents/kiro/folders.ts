@@ -5,6 +5,7 @@ import { isRecord, type Json, list, parseJson, record, text, texts, time } from 
 import type { Recorder, Source } from "../agent.ts";
 import { argumentValues } from "../shared/arguments.ts";
 import { contentText } from "../shared/blocks.ts";
+import { withCompanions } from "../shared/companions.ts";
 import type { Disk, Item } from "../shared/disk.ts";
 import { readText } from "../shared/documents.ts";
 import { readRecords } from "../shared/lines.ts";
@@ -17,15 +18,9 @@ export const isSessionFolderFile = (path: string) => basename(path) === MESSAGES
 
 /** A file of JSON lines, with the file beside it that holds its folder and title. */
 export function withSidecar(path: string, disk: Disk): Source[] {
-  const file = disk.file(path);
-  if (!file) return [];
-  const [key, sidecar] = isSessionFolderFile(path)
-    ? [basename(dirname(path)), join(dirname(path), "session.json")]
-    : [basename(path, ".jsonl"), path.replace(/\.jsonl$/, ".json")];
-  const side = disk.file(sidecar);
-  return [
-    { key, path, ...file, ...(side && { others: [sidecar], fingerprint: `${file.fingerprint}+${side.fingerprint}` }) },
-  ];
+  if (isSessionFolderFile(path))
+    return withCompanions(basename(dirname(path)), path, [join(dirname(path), "session.json")], disk);
+  return withCompanions(basename(path, ".jsonl"), path, [path.replace(/\.jsonl$/, ".json")], disk);
 }
 
 export function readSidecar({ others }: Source, out: Recorder): Json {

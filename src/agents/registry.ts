@@ -7,14 +7,17 @@ import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { copilotVscode } from "./copilot-vscode.ts";
+import { crush } from "./crush.ts";
 import { cursor } from "./cursor.ts";
 import { droid } from "./droid.ts";
 import { gemini } from "./gemini.ts";
+import { goose } from "./goose.ts";
 import { grok } from "./grok.ts";
 import { kimi } from "./kimi.ts";
 import { kiro } from "./kiro.ts";
 import { kiroIde } from "./kiro-ide.ts";
-import { opencodeInstructions } from "./opencode/instructions.ts";
+import { odysseus } from "./odysseus.ts";
+import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import { qwen } from "./qwen.ts";
 import { vibe } from "./vibe.ts";
@@ -24,6 +27,7 @@ export const AGENTS: readonly Agent[] = [
   claude,
   codex,
   gemini,
+  opencode,
   copilot,
   cursor,
   pi,
@@ -35,14 +39,15 @@ export const AGENTS: readonly Agent[] = [
   workbuddy,
   cline,
   aider,
+  odysseus,
   qwen,
   copilotVscode,
+  crush,
   droid,
   vibe,
+  goose,
   amp,
 ];
 
 /** Agents whose instruction files are listed, but whose sessions are not read. */
-export const WITHOUT_READER: readonly Pick<Agent, "id" | "instructions">[] = [
-  { id: "opencode", instructions: opencodeInstructions },
-];
+export const WITHOUT_READER: readonly Pick<Agent, "id" | "instructions">[] = [];

@@ -6,6 +6,8 @@ import { errorCode, reasonOf } from "../../model/user-error.ts";
 export type FileInfo = Readonly<{ size: number; modifiedAt: number; fingerprint: string }>;
 export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
 
+const DATABASE_NAME = /\.(db|vscdb|sqlite3?)$/;
+
 type Note = readonly [stamp: string, json: string];
 type Notes = Record<string, Note>;
 
@@ -35,10 +37,10 @@ export class Disk {
    * What `look` finds in a file or a database, which is opened only if it has changed since an earlier listing.
    * The value must be JSON. If `look` throws, the failure is noted and the earlier value stands.
    */
-  remember<T>(path: string, look: (file: FileInfo) => T): T | undefined {
+  remember<T>(path: string, look: (file: FileInfo) => T, isDatabase = DATABASE_NAME.test(path)): T | undefined {
     const file = this.file(path);
     if (!file) return undefined;
-    const log = /\.(db|vscdb|sqlite3?)$/.test(path) ? statSync(`${path}-wal`, { throwIfNoEntry: false }) : undefined;
+    const log = isDatabase ? statSync(`${path}-wal`, { throwIfNoEntry: false }) : undefined;
     // Merely opening a database can touch its log's change time.
     const stamp = log?.size ? `${file.fingerprint} ${log.size}:${log.mtimeMs}` : file.fingerprint;
     if (this.folders.at(-1) !== dirname(path)) this.folders.push(dirname(path));

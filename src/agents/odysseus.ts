@@ -1,0 +1,151 @@
+import { dirname, join } from "node:path";
+import { expandPath, type Host } from "../config/host.ts";
+import type { Event, Time, Usage } from "../model/event.ts";
+import { type Json, number, parseJson, record, records, text } from "../model/json.ts";
+import type { Agent, Recorder, Source } from "./agent.ts";
+import { contentText } from "./shared/blocks.ts";
+import { jsonColumn } from "./shared/database.ts";
+import type { Disk } from "./shared/disk.ts";
+import { diffBody } from "./shared/patch.ts";
+import { firstOfEach, SessionTables, utcTime } from "./shared/session-tables.ts";
+import { type Describe, edit, exitOf, read, toolTable, write } from "./shared/tools.ts";
+
+const BLOCK_TYPE = /^(text|image|image_url|audio|input_audio|input_image|document|file)$/;
+
+/** The input is a JSON object, or a path on one line and the content on the rest. */
+function pathFirst(describe: Describe): Describe {
+  return (input, cwd, raw) => {
+    if (typeof raw !== "string") return describe(input, cwd, raw);
+    const [path = "", ...lines] = raw.split("\n");
+    return describe({ path: path.trim(), content: lines.join("\n") }, cwd, raw);
+  };
+}
+
+const callOf = toolTable({
+  bash: (input, _, raw) => ({ action: "run", command: text(raw) ?? text(input.command) }),
+  python: (input, _, raw) => ({ action: "run", command: text(raw) ?? text(input.code) }),
+  read_file: pathFirst(read),
+  write_file: pathFirst(write),
+  edit_file: pathFirst(edit),
+  web_search: (input, _, raw) => ({ action: "fetch", subject: text(raw) ?? text(input.query) }),
+  web_fetch: (input, _, raw) => ({ action: "fetch", subject: text(raw) ?? text(input.url) }),
+});
+
+function toolEvents(event: Json, id: string, at: Time, cwd: string | undefined): Event[] {
+  const call = callOf({ at, id, name: event.tool, input: event.command, cwd });
+  const diff = diffBody(text(event.diff) ?? text(record(event.diff).text) ?? "");
+  const changes = diff ? call.changes?.map((change) => ({ ...change, diff })) : undefined;
+  return [
+    { ...call, subject: call.subject ?? text(event.doc_title) },
+    { type: "result", at, callId: id, text: text(event.output) ?? "", ...exitOf(event.exit_code), changes },
+  ];
+}
+
+/** Older rows with attachments hold a list of blocks. Any other JSON is something that the person pasted. */
+function contentOf(content: string): { text: string; images: number } {
+  const blocks = content.startsWith("[") ? parseJson(content) : undefined;
+  const types = Array.isArray(blocks) ? blocks.map((block) => text(record(block).type) ?? "") : [];
+  if (types.length === 0 || !types.every((type) => BLOCK_TYPE.test(type))) return { text: content, images: 0 };
+  return { text: contentText(blocks), images: types.filter((type) => type.includes("image")).length };
+}
+
+function responseEvents(content: string, metadata: Json, at: Time, idPrefix: number, cwd: string | undefined): Event[] {
+  // Splitting on a group leaves the reasoning at the odd places.
+  const pieces = content.split(/<think>(.*?)(?:<\/think>|$)/s);
+  const thoughts = [text(metadata.thinking) ?? "", ...pieces.filter((_, i) => i % 2 === 1)].map((each) => each.trim());
+  const reply = pieces.filter((_, i) => i % 2 === 0).join("");
+  const events: Event[] = [...new Set(thoughts)]
+    .filter(Boolean)
+    .map((thought) => ({ type: "thinking", at, text: thought }));
+  events.push(...records(metadata.tool_events).flatMap((event, i) => toolEvents(event, `${idPrefix}.${i}`, at, cwd)));
+  return reply.trim() ? [...events, { type: "reply", at, text: reply.trim() }] : events;
+}
+
+function usageOf(at: Time, model: unknown, input: unknown, output: unknown): Usage[] {
+  const counts = { input: number(input) ?? null, output: number(output) ?? null, cacheRead: null, cacheWrite: null };
+  return counts.input || counts.output ? [{ type: "usage", at, model: text(model) ?? null, ...counts }] : [];
+}
+
+/** Compaction deletes messages, so the session's totals are right. The messages tell more, where they agree. */
+function spent(session: Json, responses: readonly Usage[]): readonly Usage[] {
+  const at = utcTime(session.last_message_at);
+  const [total] = usageOf(at, session.model, session.total_input_tokens, session.total_output_tokens);
+  const sum = (name: "input" | "output") => responses.reduce((count, usage) => count + (usage[name] ?? 0), 0);
+  return !total || (total.input === sum("input") && total.output === sum("output")) ? responses : [total];
+}
+
+function readSession(session: Json, rows: Iterable<Json>, out: Recorder): void {
+  const cwd = text(session.cwd) || undefined;
+  const title = text(session.name);
+  out.facts({ id: text(session.id), cwd, title, model: text(session.model), archived: Boolean(session.archived) });
+  const responses: Usage[] = [];
+  for (const row of rows) {
+    const at = utcTime(row.timestamp);
+    const metadata = record(jsonColumn(row.metadata));
+    const said = contentOf(text(row.content) ?? "");
+    if (typeof row.content !== "string") out.skip();
+    else if (metadata.source === "slash") {
+      if (row.role === "user") out.add({ type: "notice", at, notice: "command", text: said.text });
+    } else if (row.role === "system") {
+      if (metadata.compacted) out.add({ type: "notice", at, notice: "compacted", text: said.text });
+    } else if (row.role === "user") out.add({ type: "prompt", at, ...said });
+    else if (row.role === "assistant") {
+      for (const event of responseEvents(said.text, metadata, at, out.next, cwd)) out.add(event);
+      responses.push(...usageOf(at, metadata.model ?? session.model, metadata.input_tokens, metadata.output_tokens));
+    }
+  }
+  for (const usage of spent(session, responses)) out.add(usage);
+}
+
+const database = new SessionTables({
+  table: "sessions",
+  // Never `headers`, which can hold a bearer token.
+  columns: ["name", "model", "archived", "cwd", "last_message_at", "total_input_tokens", "total_output_tokens"],
+  updated: "last_message_at",
+  // A message can be edited, and nothing but its text shows that.
+  stamps: (tables) => [
+    `SELECT session_id AS id, octet_length(content) AS size, ${tables.pick("chat_messages", ["content", "metadata"])}
+      FROM chat_messages`,
+  ],
+  rows: (tables, id) => {
+    const columns = tables.pick("chat_messages", ["role", "content", "metadata", "timestamp"]);
+    return tables.rows(`SELECT ${columns} FROM chat_messages WHERE session_id = ? ORDER BY timestamp, rowid`, id);
+  },
+  read: readSession,
+});
+
+const namedFile = (host: Host) => (host.env.AH_ODYSSEUS_DB ? expandPath(host.env.AH_ODYSSEUS_DB, host) : undefined);
+
+/** Odysseus also follows `DATABASE_URL`, but in a shell that nearly always names some other program's database. */
+function roots(host: Host): string[] {
+  const named = namedFile(host);
+  return [named ? dirname(named) : expandPath(host.env.ODYSSEUS_DATA_DIR || "~/.odysseus/data", host)];
+}
+
+/** A root is the data folder, or the checkout that holds it. */
+function sources(root: string, disk: Disk, host: Host): Source[] {
+  const named = namedFile(host);
+  if (!named || dirname(named) !== root) {
+    return firstOfEach(["app.db", "data/app.db"].flatMap((name) => database.sources(join(root, name), disk)));
+  }
+  if (disk.isFile(named)) return database.sources(named, disk);
+  disk.fail(named, "no such file; set AH_ODYSSEUS_DB to the path of app.db");
+  return [];
+}
+
+export const odysseus: Agent = {
+  id: "odysseus",
+  name: "Odysseus",
+  short: "od",
+  color: "blue",
+  checked: "description",
+  records: ["tools", "thinking", "tokens"],
+  variables: ["AH_ODYSSEUS_DB", "ODYSSEUS_DATA_DIR"],
+  roots,
+  places: (root) => [root],
+  sources,
+  sourcesInFile: (path, disk) => database.sourcesInFile(path, disk),
+  read: (source, out) => database.read(source, out),
+  raw: (session) => database.raw(session),
+  program: "odysseus",
+};

@@ -1,0 +1,52 @@
+import type { FileChange, Time, ToolCall, ToolResult } from "../../model/event.ts";
+import { type Json, record, text, time } from "../../model/json.ts";
+import { diffBody } from "../shared/patch.ts";
+import { about, checklist, edit, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
+
+const callOf = toolTable({
+  bash: run,
+  read,
+  edit,
+  multiedit: edit,
+  write,
+  patch,
+  apply_patch: patch,
+  grep: about("search"),
+  glob: about("search"),
+  list: about("search"),
+  codesearch: about("search"),
+  webfetch: about("fetch"),
+  websearch: about("fetch"),
+  task: about("delegate"),
+  skill: about("other"),
+  todowrite: checklist,
+});
+
+/** The recorded diff has line numbers, which the arguments lack. */
+function exactChanges({ action, changes = [] }: ToolCall, metadata: Json): FileChange[] | undefined {
+  const diff = diffBody(text(metadata.diff) ?? "");
+  return action === "edit" && changes.length === 1 && diff ? changes.map((change) => ({ ...change, diff })) : undefined;
+}
+
+/** One part holds a call and, once it has ended, its result. */
+export function toolEvents(part: Json, at: Time, cwd: string | undefined): (ToolCall | ToolResult)[] {
+  const state = record(part.state);
+  const metadata = record(state.metadata);
+  const start = time(record(state.time).start);
+  const end = time(record(state.time).end);
+  const call = callOf({ at: start ?? at, id: part.callID, name: part.tool, input: state.input, cwd });
+  if (state.status !== "completed" && state.status !== "error") return [call];
+  const { exitCode, failed } = exitOf(metadata.exit);
+  const result: ToolResult = {
+    type: "result",
+    at: end ?? at,
+    callId: call.id,
+    text: text(state.error) ?? text(state.output) ?? "",
+    failed: failed || state.status === "error",
+    exitCode,
+    durationMs: start && end ? end - start : undefined,
+    changes: exactChanges(call, metadata),
+    childId: call.action === "delegate" ? text(metadata.sessionId) : undefined,
+  };
+  return [call, result];
+}

@@ -1,0 +1,99 @@
+/** A database with a table of sessions, and tables of their messages. */
+import { hash } from "node:crypto";
+import { type Json, number, text, time } from "../../model/json.ts";
+import type { Session } from "../../model/session.ts";
+import type { Recorder, Source } from "../agent.ts";
+import { readDatabase, type Tables } from "./database.ts";
+import type { Disk, FileInfo } from "./disk.ts";
+import { partsOfPath, pathInside } from "./folders.ts";
+
+export type Schema = Readonly<{
+  table: string;
+  /** The only columns of that table that are ever selected, since others can hold credentials. */
+  columns: readonly string[];
+  /** The one of them that tells when a session last changed. */
+  updated: string;
+  /** Queries whose rows change whenever a session's messages do. Each gives the session's `id`, and may give a `size`. */
+  stamps(tables: Tables): string[];
+  /** The rows that belong to a session, in order. */
+  rows(tables: Tables, id: string): Iterable<Json>;
+  read(session: Json, rows: Iterable<Json>, out: Recorder, tables: Tables): void;
+}>;
+
+type Listed = [id: string, fingerprint: string, size: number, modifiedAt: number];
+
+/** SQLite's dates are in UTC and do not say so. */
+export function utcTime(value: unknown): number | null {
+  const unmarked = typeof value === "string" && /^\d{4}-\d\d-\d\d[ T][\d:.]+$/.test(value);
+  return time(unmarked ? `${value.replace(" ", "T")}Z` : value);
+}
+
+export const digestOf = (value: unknown) => hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
+
+/** Of the sources that have one key, the first. */
+export function firstOfEach(sources: readonly Source[]): Source[] {
+  const seen = new Set<string>();
+  return sources.filter(({ key }) => !seen.has(key) && seen.add(key));
+}
+
+export class SessionTables {
+  readonly #schema: Schema;
+
+  constructor(schema: Schema) {
+    this.#schema = schema;
+  }
+
+  #select(tables: Tables): string {
+    const { table, columns } = this.#schema;
+    return `SELECT id, ${tables.pick(table, columns)} FROM ${table}`;
+  }
+
+  #list(tables: Tables, modifiedAt: number): Listed[] {
+    const listed = new Map<unknown, Listed>();
+    for (const row of tables.rows(this.#select(tables))) {
+      const id = text(row.id);
+      if (id) listed.set(id, [id, digestOf(row), 0, utcTime(row[this.#schema.updated]) ?? modifiedAt]);
+    }
+    for (const query of this.#schema.stamps(tables)) {
+      for (const row of tables.rows(query)) {
+        const session = listed.get(row.id);
+        if (!session) continue;
+        session[1] = digestOf([session[1], row]);
+        session[2] += number(row.size) ?? 0;
+      }
+    }
+    return [...listed.values()];
+  }
+
+  #withSession<T>(path: string, work: (session: Json, rows: Iterable<Json>, tables: Tables) => T): T | undefined {
+    const { file, id } = partsOfPath(path);
+    return readDatabase(file, (tables) => {
+      const session = tables.row(`${this.#select(tables)} WHERE id = ?`, id);
+      return session && work(session, this.#schema.rows(tables, id), tables);
+    });
+  }
+
+  /** Their keys are the sessions' ids. */
+  sources(file: string, disk: Disk): Source[] {
+    const look = ({ modifiedAt }: FileInfo) => readDatabase(file, (tables) => this.#list(tables, modifiedAt));
+    const listed = disk.remember(file, look, true);
+    return (listed ?? []).map(([key, fingerprint, size, modifiedAt]) => {
+      return { key, path: pathInside(file, key), fingerprint, size, modifiedAt };
+    });
+  }
+
+  /** A pattern can match two databases that use the same ids. */
+  sourcesInFile(file: string, disk: Disk): Source[] {
+    return this.sources(file, disk).map((source) => ({ ...source, key: source.path }));
+  }
+
+  read({ path }: Source, out: Recorder): undefined {
+    this.#withSession(path, (session, rows, tables) => this.#schema.read(session, rows, out, tables));
+  }
+
+  raw({ path }: Session): string[] {
+    return (
+      this.#withSession(path, (session, rows) => [session, ...rows].map((row) => `${JSON.stringify(row)}\n`)) ?? []
+    );
+  }
+}

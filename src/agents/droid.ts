@@ -157,7 +157,7 @@ export const droid: Agent = {
   name: "Factory Droid",
   short: "dr",
   color: "yellow",
-  checked: "description",
+  checked: "files",
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   ...home,
   places: (root) => [join(root, "sessions")],

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { Context } from "../config/context.ts";
 import { agentSettings, type Settings } from "../config/settings.ts";
 import type { FileKind, Globs, Instructions } from "./agent.ts";
-import { AGENTS, WITHOUT_READER } from "./registry.ts";
+import { AGENTS } from "./registry.ts";
 import { unknownAgent } from "./roots.ts";
 import type { Disk } from "./shared/disk.ts";
 import { globFiles } from "./shared/glob.ts";
@@ -33,7 +33,7 @@ type Search = Readonly<{ folder: string; globs: Globs | undefined; project: stri
 
 /** An agent of the user's own has only what lies in its `homes`: a project's files are those of the agent it is based on. */
 function ownersOf(settings: Settings): Owner[] {
-  const builtIn: Owner[] = [{ id: SHARED, instructions: SHARED_FILES }, ...AGENTS, ...WITHOUT_READER];
+  const builtIn: Owner[] = [{ id: SHARED, instructions: SHARED_FILES }, ...AGENTS];
   const custom = Object.entries(settings.agents).flatMap(([id, { plugin }]) => {
     if (plugin === null || builtIn.some((owner) => owner.id === id)) return [];
     const { global, perProject } = builtIn.find((owner) => owner.id === plugin)?.instructions ?? {};

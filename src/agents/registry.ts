@@ -48,6 +48,3 @@ export const AGENTS: readonly Agent[] = [
   goose,
   amp,
 ];
-
-/** Agents whose instruction files are listed, but whose sessions are not read. */
-export const WITHOUT_READER: readonly Pick<Agent, "id" | "instructions">[] = [];

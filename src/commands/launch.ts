@@ -38,7 +38,13 @@ function argumentsFor(agent: Agent, session: Session, { mode, prompt }: LaunchRe
   if (UNSAFE_ID.test(session.id)) {
     return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };
   }
-  return agent[mode]?.(session, { prompt }) ?? { refused: `${agent.name} has no command to ${mode} a session.` };
+  const args = agent[mode]?.(session, { prompt });
+  if (args && prompt && !args.some((arg) => arg.includes(prompt))) {
+    return {
+      refused: `${agent.name} cannot be given this prompt as it resumes. Leave the prompt out, and type it there.`,
+    };
+  }
+  return args ?? { refused: `${agent.name} has no command to ${mode} a session.` };
 }
 
 /** The user's arguments follow the agent's own, so that a flag which takes a list cannot swallow the prompt. */

@@ -17,7 +17,8 @@ const POSIX_CLASSES: Readonly<Record<string, string>> = {
   word: "\\w",
   xdigit: "0-9a-fA-F",
 };
-const PIECE = /\\[pP]\{[^}]*\}|\\[pP][A-Z]|\\[xu]\{[0-9a-fA-F]+\}|\\.|\[:[a-z]+:\]|\(\?P<|\{\d+(?:,\d*)?\}|./gsu;
+const PIECE =
+  /\\[pP]\{[^}]*\}|\\[pP][A-Z]|\\[xu]\{[0-9a-fA-F]+\}|\\.|\[:[a-z]+:\]|\(\?P<|\(\?[iu]+:|&&|\{\d+(?:,\d*)?\}|./gsu;
 
 function compiles(source: string): boolean {
   try {
@@ -40,33 +41,39 @@ function translateEscape(piece: string, inClass: boolean): string {
   if (piece.startsWith("\\x{")) return `\\u${piece.slice(2)}`;
   if (piece === "\\A" && !inClass) return "(?<![^])";
   if (piece === "\\z" && !inClass) return "(?![^])";
+  if (piece === "\\<" && !inClass) return "\\b(?=\\w)";
+  if (piece === "\\>" && !inClass) return "\\b(?<=\\w)";
   const character = piece.slice(1);
   if (/^[a-zA-Z0-9]/.test(character) || SYNTAX.has(character)) return piece;
   return `\\u{${character.codePointAt(0)?.toString(16)}}`;
 }
 
 /** Accepts what grep-like tools accept and JavaScript's Unicode mode does not: `\-`, `\"`, `\p{Han}`, `[[:digit:]]`. */
-function translate(source: string): string {
+function translate(source: string, ignoresCase: boolean): string {
   let inClass = false;
   return source.replace(PIECE, (piece) => {
     if (piece.length > 1 && piece.startsWith("\\")) return translateEscape(piece, inClass);
     if (piece.startsWith("[:")) return inClass ? (POSIX_CLASSES[piece.slice(2, -2)] ?? piece) : piece;
     if (inClass) {
+      if (piece === "&&") throw new SyntaxError(": && in a class is not supported; a lookahead does the same");
       inClass = piece !== "]";
       return piece;
     }
     inClass = piece === "[";
     if (piece === "(?P<") return "(?<";
+    if (piece.endsWith(":") && piece.length > 1 && ignoresCase) return "(?:";
     return piece === "]" || piece === "{" || piece === "}" ? `\\${piece}` : piece;
   });
 }
 
 /** A user's regular expression: global, Unicode, and blind to case unless it starts with `(?-i)`. */
 export function compilePattern(source: string): RegExp {
-  const [prefix = "", on = "", off = ""] = /^\(\?([imsu]*)(?:-([imsu]+))?\)/.exec(source) ?? [];
+  const [prefix = "", on = "", off = ""] = /^\(\?([imsux]*)(?:-([imsu]+))?\)/.exec(source) ?? [];
   const flags = ["g", "u", off.includes("i") ? "" : "i", ...["m", "s"].filter((flag) => on.includes(flag))].join("");
   try {
-    return new RegExp(translate(source.slice(prefix.length)), flags);
+    const body = source.slice(prefix.length);
+    const packed = on.includes("x") ? body.replace(/(\\.)|\s+|#[^\n]*/gs, "$1") : body;
+    return new RegExp(translate(packed, flags.includes("i")), flags);
   } catch (error) {
     const cause = error instanceof Error ? error.message.slice(error.message.lastIndexOf(": ") + 2) : "";
     throw new UserError(

@@ -84,13 +84,11 @@ export function countEntry(tally: Tally, entry: Entry): void {
   if (tally.activity.at(-1) !== quarter) tally.activity.push(quarter);
 }
 
-/** A fork's life begins with its own first entry, and its own first prompt tells it from its parent. */
+/** A fork's life begins with its own first entry. */
 export function markInherited(tally: Tally): void {
   tally.markedEntries = tally.entries;
   tally.markedUsage = tally.usages;
   tally.firstAt = null;
-  tally.said = tally.asked ?? tally.said;
-  tally.asked = null;
   tally.activity = [];
 }
 

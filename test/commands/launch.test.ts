@@ -101,3 +101,14 @@ describe("obstaclesTo", () => {
     expect(obstaclesTo(context, { ...session, id: "--all" }, RESUME)).toEqual([]);
   });
 });
+
+test("a first prompt that an agent cannot take is refused, not dropped", async () => {
+  const { stdout, stderr } = await makeHome({ fixture: "gemini" }).run([
+    "resume",
+    "-a",
+    "--print",
+    "--prompt",
+    "go on",
+  ]);
+  expect([stdout, stderr]).toEqual(["", expect.stringContaining("cannot be given this prompt")]);
+});

@@ -66,6 +66,9 @@ test.each([
   ["\\p{Han}+", "認証"],
   ["(?i)Oauth", "OAUTH"],
   ["[[:digit:]]{2}", "42"],
+  ["\\<cart\\>", "cart"],
+  ["(?x) a \\  b # why", "a b"],
+  ["(?i:a)&&b", "A&&b"],
   ["(?P<n>a)}", "a}"],
   ["привет", "ПРИВЕТ"],
 ])("the pattern %s matches %s", (pattern, text) => {

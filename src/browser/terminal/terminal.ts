@@ -71,7 +71,8 @@ class FullScreen implements Terminal {
     const onGone = () => this.#held && this.#end("SIGHUP");
     const display = openDisplay(host);
     const keyboard = display && Keyboard.open(host, onGone);
-    if (!display || !keyboard) throw new UserError("The browser needs a terminal. For a plain list, run: ah log");
+    if (!display || !keyboard)
+      throw new UserError("This needs a terminal. For a plain list, leave -i out or run: ah log");
     this.palette = host.env.NO_COLOR ? "styled" : "color";
     this.#host = host;
     this.#display = display.prependListener("error", onGone);

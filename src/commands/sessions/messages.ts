@@ -1,20 +1,36 @@
 /** A transcript as a flat run of messages. */
-import { type Entry, fragmentsOf, kindOf } from "../../model/event.ts";
+import { type Entry, fragmentsOf, kindOf, type ToolCall } from "../../model/event.ts";
+import { oneLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { rewoundRanges } from "../../store/calls.ts";
 import { LANE, LANES } from "../../store/chunk.ts";
 
-/** `tool` is the name of the tool, for its input. The flags are set only where they hold. */
+/** `tool` is the name of the tool, for its input, and names the call of an output that does not follow it. The flags are set only where they hold. */
 export type Message = Readonly<{ role: string; text: string; tool?: string; failed?: true; rewound?: true }>;
 
 export type Parts = Readonly<{ tools?: boolean; thinking?: boolean }>;
+
+/** What a call did, as a person would want it told. */
+function callText({ command, changes = [], files = [], plan, subject, action, input }: ToolCall): string {
+  if (command !== undefined) return command;
+  if (changes.some(({ diff }) => diff)) return changes.map(({ path, diff }) => `${path}\n${diff}`.trimEnd()).join("\n");
+  if (plan)
+    return (
+      plan.text ?? (plan.steps ?? []).map(({ status = "pending", text, id }) => `${status}: ${text ?? id}`).join("\n")
+    );
+  return (
+    (action === "read" && files.join("\n")) ||
+    ((action === "search" || action === "fetch") && subject) ||
+    input.join("\n")
+  );
+}
 
 function messageOf(entry: Entry): Message | null {
   // What a parent asked of a subagent stands where a prompt would.
   if (entry.type === "notice") return entry.notice === "task" && entry.text ? { role: "user", text: entry.text } : null;
   const message = { role: kindOf(entry) ?? "unknown", text: fragmentsOf(entry).join("\n") };
-  if (entry.type === "call") return { ...message, text: entry.command ?? message.text, tool: entry.name };
+  if (entry.type === "call") return { ...message, text: callText(entry), tool: entry.name };
   if (entry.type === "result" && entry.failed) return { ...message, failed: true };
   return message.text === "" ? null : message;
 }
@@ -28,8 +44,17 @@ export function* messagesOf(
   const talk: readonly number[] = [LANE.user, LANE.assistant, LANE.other];
   const lanes = LANES.filter((lane) => talk.includes(lane) || (lane === LANE.thinking ? thinking : tools));
   const rewound = rewoundRanges(history.index, session);
+  const open = new Map<string, string>();
+  let lastCall: string | undefined;
   for (const { number, entry } of history.texts.all(session.row, lanes, from)) {
-    const message = messageOf(entry);
+    let message = messageOf(entry);
+    if (entry.type === "call")
+      open.set(entry.id, `${entry.name} ${shorten(oneLine(message?.text.slice(0, 200) ?? ""), 60)}`);
+    // Calls that ran side by side answer in any order.
+    if (entry.type === "result" && message && entry.callId !== lastCall)
+      message = { ...message, tool: open.get(entry.callId) };
+    if (entry.type === "result") open.delete(entry.callId);
+    lastCall = entry.type === "call" ? entry.id : undefined;
     const abandoned = rewound.some(([start, end]) => number >= start && number < end);
     if (message) yield abandoned ? { ...message, rewound: true } : message;
   }
@@ -40,6 +65,7 @@ export function plainMessage({ role, text, tool, failed, rewound }: Message): st
   const mark = rewound ? "(rewound) " : "";
   if (role === "user") return `>>> ${mark}${text}`;
   if (role === "tool-input") return `${mark}[${tool}] ${text}`;
-  if (role === "tool-output") return `${mark}${failed ? "[failed]\n" : ""}${text.trimEnd().replace(/^/gm, "  | ")}`;
+  if (role === "tool-output")
+    return `${mark}${tool ? `[result of ${tool}]\n` : ""}${failed ? "[failed]\n" : ""}${text.trimEnd().replace(/^/gm, "  | ")}`;
   return role === "thinking" ? `${mark}[thinking] ${text}` : mark + text;
 }

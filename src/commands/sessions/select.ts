@@ -55,7 +55,7 @@ export async function nothingSelected(values: Selection, history: History, now: 
       !values.subagents && { ...everywhere, subagents: true },
       `among subagents: ${narrow ? `${howToWiden(values)}, with` : "add"} --subagents`,
     ],
-    [{ all: true, query: values.query, prompt_only: values.prompt_only }, "with -a and no other filter"],
+    [{ all: true, query: values.query, prompt_only: values.prompt_only }, "outside these filters: use -a alone"],
   ];
   for (const [selection, how] of values.raw_search ? [] : wider) {
     const count = selection ? (await select(selection, history, now)).length : 0;

@@ -38,7 +38,14 @@ function titleLine(row: Row, selected: boolean, options: RowOptions): Line {
   const style = { bold: selected, dim: row.session.automated || row.session.archived };
   const title = text === "" ? [span("(no prompt)", DIM)] : mark([span(text, style)], row.titleRanges);
   const machine = row.session.remote ? [safe(row.session.remote, { color: "magenta" }), SPACE] : [];
-  const left = [span(state?.sign ?? " ", state?.style), SPACE, ...machine, ...project, ...title];
+  const left = [
+    span(state?.sign ?? " ", state?.style),
+    SPACE,
+    ...machine,
+    ...project,
+    ...title,
+    ...(row.session.forkedFrom && !row.session.named ? [span(" (fork)", DIM)] : []),
+  ];
   return item(spread(left, details(row, options), width - 1), selected, width);
 }
 

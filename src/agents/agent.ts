@@ -112,7 +112,9 @@ export interface Agent {
   installedAt?(host: Host): string[];
   /** The variables that make the program use this root; null unsets one. Empty for the root that it would use anyway. */
   profile?(root: string, host: Host): Record<string, string | null>;
-  /** The arguments that resume a session. Not asked for subagents or sessions marked as not resumable. */
+  /** Its subagents are ordinary sessions, which can be resumed on their own. */
+  readonly resumesSubagents?: boolean;
+  /** The arguments that resume a session. Not asked for one that cannot be resumed. */
   resume?(session: Session, options: StartOptions): string[];
   fork?(session: Session, options: StartOptions): string[];
   /** The arguments that start a new session. */

@@ -55,6 +55,7 @@ export const opencode: Agent = {
   program: "opencode",
   installedAt: (host) => [join(host.home, ".opencode", "bin", "opencode")],
   profile,
+  resumesSubagents: true,
   // Next to --session, --prompt is ignored.
   resume: ({ id }) => ["--session", id],
   fork: ({ id }) => ["--session", id, "--fork"],

@@ -33,7 +33,9 @@ const UNSAFE_ID = /^-|^$|\p{Cc}/u;
 
 function argumentsFor(agent: Agent, session: Session, { mode, prompt }: LaunchRequest): string[] | Refusal {
   if (mode === "new") return agent.start?.({ prompt }) ?? { refused: `ah cannot start a new ${agent.name} session.` };
-  if (session.subagent) return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
+  if (session.subagent && !agent.resumesSubagents) {
+    return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
+  }
   if (!session.resumable) return { refused: `${agent.name} cannot resume a session in this format.` };
   if (UNSAFE_ID.test(session.id)) {
     return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };

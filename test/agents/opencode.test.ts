@@ -112,3 +112,8 @@ test("while the database is locked the old rows stay, and afterwards the change 
   db.close();
   expect(await home.json(["find", "-o", "id", "warps"])).toEqual([{ id: "ses_fork" }]);
 }, 30_000);
+
+test("a subagent resumes like any other session", async () => {
+  const rows = await setUp().home.json(["log", "-a", "--subagents", "-o", "id,resume_cmd"]);
+  expect(rows.find(({ id }) => id === "ses_child").resume_cmd).toMatch(/'opencode' '--session' 'ses_child'$/);
+});

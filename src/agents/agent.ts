@@ -102,6 +102,8 @@ export interface Agent {
   read(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined;
   /** The agent's own records of a session that is not simply the file at its path, as pieces of text. */
   raw?(session: Session): Iterable<string> | undefined;
+  /** How long after its last change the agent deletes a session by itself, if it does. */
+  deletesAfterDays?(root: string, disk: Disk): number | undefined;
   /** The sessions under a root that are open now. */
   live?(root: string, disk: Disk, host: Host): Live[];
   readonly instructions?: Instructions;

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { number } from "../model/json.ts";
 import type { Agent, StartOptions } from "./agent.ts";
 import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
@@ -22,6 +23,7 @@ export const claude: Agent = {
   places: (root) => [join(root, "projects")],
   sources: listSources,
   read: readTranscript,
+  deletesAfterDays: (root, disk) => Math.max(1, number(disk.json(join(root, "settings.json")).cleanupPeriodDays) ?? 30),
   live: liveSessions,
   instructions: claudeInstructions,
   program: "claude",

@@ -28,6 +28,7 @@ export const gemini: Agent = {
   places: (root) => [join(root, "tmp")],
   sources: listSources,
   read: readChat,
+  deletesAfterDays: () => 30,
   instructions: geminiInstructions,
   program: "gemini",
   // Given a first prompt, a resumed session sends it but shows neither it nor the reply.

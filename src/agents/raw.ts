@@ -25,6 +25,12 @@ async function* after(start: number, blocks: AsyncIterable<Uint8Array>): AsyncGe
   }
 }
 
+/** The records in some bytes of a session's main file, from a byte offset. */
+export function recordsIn(path: string, bytes: Iterable<Uint8Array>, start: number): AsyncIterable<Uint8Array> {
+  const blocks = Readable.from(bytes, { objectMode: false });
+  return after(start, isPacked(path) ? unpacked(blocks) : blocks);
+}
+
 /** A session's records as its agent wrote them, from a byte offset. */
 export function rawBlocks(session: Session, start = 0): AsyncIterable<Uint8Array> {
   const { path } = session;

@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { agentSettings, type Settings } from "../config/settings.ts";
 import { didYouMean } from "../model/nearest.ts";
@@ -15,6 +16,8 @@ export type Root = Named &
     /** With `patterns`, only a name. */
     path: string;
     host: Host;
+    /** Where copies of its sessions are kept. */
+    vault: string;
     /** `covered` are the agent's folders, whose sessions a pattern must not list a second time. */
     patterns?: Readonly<{ globs: readonly string[]; covered: readonly string[] }>;
   }>;
@@ -84,13 +87,15 @@ export function rootsOfAgent(named: Named, host: Host, settings: Settings): Root
   const { homes, patterns: globs } = agentSettings(settings, named.agent);
   const agent = agentOf(named);
   const covered = distinct([...(named.plugin ? [] : agent.roots(host)), ...homes], agent.reaches);
+  const vault = vaultFolder({ host, settings });
   const added = {
     ...named,
+    vault,
     host,
     path: `patterns for ${named.plugin ?? named.agent}`,
     patterns: { globs, covered },
   };
-  return [...covered.map((path) => ({ ...named, path, host })), ...(globs.length > 0 ? [added] : [])];
+  return [...covered.map((path) => ({ ...named, path, host, vault })), ...(globs.length > 0 ? [added] : [])];
 }
 
 export function rootsOf(host: Host, settings: Settings): Root[] {

@@ -1,8 +1,9 @@
 /** Joins the reducer to the terminal, the engine and the components. */
+
 import { createElement } from "react";
 import { Browser } from "../../components/browser.tsx";
 import type { Context } from "../config/context.ts";
-import { vaultFolder } from "../config/host.ts";
+import { vaultFolder } from "../config/context.ts";
 import { pagerOf } from "../system/pager.ts";
 import { insideTmux } from "../system/tmux.ts";
 import { rememberQuery } from "../vault/queries.ts";
@@ -141,7 +142,7 @@ class App {
     this.#engine.close();
     const { context, editor } = this.#state;
     // A query that cannot be kept is no reason to fail, or to write over the agent's screen.
-    this.#closing = rememberQuery(vaultFolder(context.host), editor.text).catch(() => {});
+    this.#closing = rememberQuery(vaultFolder(context), editor.text).catch(() => {});
     return this.#closing;
   }
 }

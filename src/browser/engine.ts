@@ -72,7 +72,11 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
   const resourceLimits = { maxYoungGenerationSizeMb: 16 };
   const worker = new Worker(new URL("./search-worker.js", import.meta.url), { workerData, resourceLimits });
   const post = (message: ToWorker) => worker.postMessage(message);
-  const task = { indexPath: location.path, roots: rootsOf(context.host, context.settings) };
+  const task = {
+    indexPath: location.path,
+    roots: rootsOf(context.host, context.settings),
+    vault: context.settings.vault,
+  };
   const watcher = new Watcher(task, (news) => post({ type: "watcher", news }));
   // With an index there is something to show at once, and the processor is left to that first.
   if (cold) watcher.poke();

@@ -5,7 +5,8 @@ import { launchOf, obstaclesTo, withOwnProfile } from "../commands/launch.ts";
 import { splitKey } from "../commands/remote/names.ts";
 import { remoteTranscript } from "../commands/remote/transcript.ts";
 import type { Context } from "../config/context.ts";
-import { expandPath, vaultFolder } from "../config/host.ts";
+import { vaultFolder } from "../config/context.ts";
+import { expandPath } from "../config/host.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import { pageText } from "../system/pager.ts";
@@ -56,10 +57,10 @@ async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | 
   return done("Resumed in a new tmux window");
 }
 
-async function moveFolder(attempt: Attempt, from: string, to: string, { host }: Context): Promise<Answer> {
-  const folder = expandPath(to.trim(), host);
+async function moveFolder(attempt: Attempt, from: string, to: string, context: Context): Promise<Answer> {
+  const folder = expandPath(to.trim(), context.host);
   if (!isFolder(folder)) throw new UserError(`There is no folder ${to}`);
-  await rememberMove(vaultFolder(host), from, folder);
+  await rememberMove(vaultFolder(context), from, folder);
   return { type: "moved", attempt: { ...attempt, request: { ...attempt.request, folder } } };
 }
 
@@ -93,7 +94,7 @@ async function perform(task: Task, workplace: Workplace): Promise<Answer | Exit>
     case "pager":
       return page(task.key, workplace);
     case "load-queries":
-      return { type: "queries", queries: earlierQueries(vaultFolder(context.host)) };
+      return { type: "queries", queries: earlierQueries(vaultFolder(context)) };
   }
 }
 

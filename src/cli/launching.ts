@@ -1,8 +1,10 @@
 /** Hands the terminal to an agent, after asking what must be asked. */
+
 import { createInterface } from "node:readline/promises";
 import { ReadStream } from "node:tty";
 import type { Result } from "../commands/result.ts";
 import type { Host } from "../config/host.ts";
+import { safeText } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Launch } from "../system/launch.ts";
 import { runInTerminal, runQuietly } from "../system/run.ts";
@@ -12,17 +14,24 @@ type Question = Extract<Result, { type: "question" }>;
 
 const CANCELLED = 130;
 
-async function ask({ question, courses, remedy }: Question, host: Host): Promise<readonly Launch[]> {
+/** The first letter of the answer, in lower case. Undefined without a terminal. */
+export async function askLetter(prompt: string, host: Host): Promise<string | undefined> {
   const fd = process.stderr.isTTY ? openTerminalDevice("input", host) : undefined;
-  if (fd === undefined) throw new UserError(`${question} ${remedy}`);
+  if (fd === undefined) return undefined;
   const input = new ReadStream(fd);
   const reader = createInterface({ input, output: process.stderr, terminal: false });
   const closed = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
-  const choices = courses.map(({ key, label }) => `${key}: ${label}`).join(", ");
-  const answer = await Promise.race([reader.question(`${question}\n${choices}, Enter: cancel > `), closed]);
+  const answer = await Promise.race([reader.question(safeText(prompt)), closed]);
   reader.close();
   input.destroy();
-  return courses.find(({ key }) => key === answer.trim().toLowerCase().charAt(0))?.launches ?? [];
+  return answer.trim().toLowerCase().charAt(0);
+}
+
+async function ask({ question, courses, remedy }: Question, host: Host): Promise<readonly Launch[]> {
+  const choices = courses.map(({ key, label }) => `${key}: ${label}`).join(", ");
+  const letter = await askLetter(`${question}\n${choices}, Enter: cancel > `, host);
+  if (letter === undefined) throw new UserError(`${question} ${remedy}`);
+  return courses.find(({ key }) => key === letter)?.launches ?? [];
 }
 
 /** Gives the exit status. */

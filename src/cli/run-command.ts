@@ -4,7 +4,7 @@ import type { Result } from "../commands/result.ts";
 import { withRun } from "../commands/running.ts";
 import type { Context } from "../config/context.ts";
 import { safeText } from "../model/safe-text.ts";
-import { launch } from "./launching.ts";
+import { askLetter, launch } from "./launching.ts";
 import { sessionArgument } from "./piped-session.ts";
 import { printRows } from "./print/rows.ts";
 import { Output, progressLine, warn, writeOut } from "./streams.ts";
@@ -36,7 +36,11 @@ export async function runCommand(command: Command, values: AnyValues, context: C
   const own = await valuesFor(command, values);
   const output = new Output();
   const debug = (text: string) => values.debug && warn(`[${performance.now().toFixed(0)} ms] ${text}`);
-  const result = await withRun(context, { note: warn, debug, onProgress: progressLine() }, async (run) => {
+  const confirm = async (question: string) => {
+    const letter = await askLetter(`${question} [y/N] `, context.host);
+    return letter === undefined ? undefined : letter === "y";
+  };
+  const result = await withRun(context, { note: warn, debug, confirm, onProgress: progressLine() }, async (run) => {
     debug("started");
     output.restart();
     const given = await command.run(own, run);

@@ -64,7 +64,9 @@ export function progressLine(): (progress: Progress | null) => void {
     since ??= performance.now();
     if (!process.stderr.isTTY || process.env.TERM === "dumb" || performance.now() - since < QUIET_MS) return;
     const count = (n: number) => n.toLocaleString("en");
-    const reading = progress && `Reading the history: ${count(progress.done)} of ${count(progress.total)} files`;
+    const reading =
+      progress &&
+      `${progress.keeping ? "Keeping copies" : "Reading the history"}: ${count(progress.done)} of ${count(progress.total)} files`;
     const line = progress?.waiting ? "Waiting for another ah to finish reading the history" : (reading ?? "");
     if (line !== shown) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
     shown = line;

@@ -16,6 +16,8 @@ export type Run = Readonly<{
   partial?: boolean;
   /** Something else is drawing on the terminal, so nothing may be asked there. */
   silent?: boolean;
+  /** Asks the person, if there is one to ask. */
+  confirm?(question: string): Promise<boolean | undefined>;
   /** Tells the person something beside the result. */
   note(text: string): void;
   /** Tells what is going on, to a caller that asked to know. */

@@ -1,8 +1,10 @@
 import { agent } from "./agent.ts";
 import type { Command } from "./command.ts";
 import { find } from "./find.ts";
+import { forget } from "./forget.ts";
 import { listAgents } from "./list-agents.ts";
 import { log } from "./log.ts";
+import { mark } from "./mark.ts";
 import { memory } from "./memory.ts";
 import { project } from "./project.ts";
 import { withRemotes } from "./remote/with-remotes.ts";
@@ -10,12 +12,13 @@ import { resume } from "./resume.ts";
 import { search } from "./search.ts";
 import { show } from "./show.ts";
 import { sync } from "./sync.ts";
+import { vault } from "./vault.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), withRemotes(resume)],
-  "Look after": [sync, listAgents],
+  "Look after": [mark, vault, forget, sync, listAgents],
 };
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();

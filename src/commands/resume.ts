@@ -1,3 +1,4 @@
+import { agentOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import type { Live, Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
@@ -7,6 +8,7 @@ import { declare } from "./command.ts";
 import { commandLine, type LaunchRequest, launchOf, type Obstacle, obstaclesTo } from "./launch.ts";
 import type { Values } from "./options.ts";
 import type { Course, Result } from "./result.ts";
+import { restoreFamily, whyNotRestorable } from "./sessions/copies.ts";
 import { namedOrNewest } from "./sessions/named.ts";
 import { MATCHING, SCOPE, SESSION } from "./shared-options.ts";
 
@@ -17,6 +19,7 @@ const OPTIONS = {
   prompt: { type: "text", value: "TEXT", help: "Start with this prompt, where the agent takes one" },
   fork: { type: "flag", help: "Go on in a copy, where the agent can" },
   cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
+  restore: { type: "flag", help: "If only the vault's copy is left, put the session back first" },
   force: { type: "flag", help: "Do not ask if the session is already running" },
   ...MATCHING,
   ...SCOPE,
@@ -52,6 +55,16 @@ function question(
   };
 }
 
+async function putBack(run: Run, session: Session, asked = false): Promise<void> {
+  const gone = `${agentOf(session).name} no longer has this session, but the vault does.`;
+  const refusal = whyNotRestorable(run.context, session);
+  if (refusal) throw new UserError(refusal);
+  if (!asked && !(await run.confirm?.(`${gone} Put it back?`)))
+    throw new UserError(`${gone} Add --restore to put it back and resume.`);
+  const written = restoreFamily(run.context, (await run.history()).catalog.familyOf(session).members);
+  run.note(`Put back ${written.length} ${written.length === 1 ? "file" : "files"}.`);
+}
+
 async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
   const { context } = run;
   const { session } = await namedOrNewest(values, await run.history(), run.now);
@@ -63,6 +76,7 @@ async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
 
   const obstacles = obstaclesTo(context, session, request);
   for (const obstacle of obstacles) refuse(obstacle, session);
+  if (session.kept) await putBack(run, session, values.restore);
   const launches = [
     ...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])),
     launch,

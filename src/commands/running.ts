@@ -1,15 +1,23 @@
 /** Gives a command an index that is current, and a new one if that turns out to be damaged. */
+
 import { rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
+import { vaultFolder } from "../config/context.ts";
 import type { Problem } from "../model/session.ts";
 import { History } from "../search/history.ts";
 import { locateIndex } from "../store/location.ts";
 import { unreadSources } from "../store/sources.ts";
+import { keepSessions } from "../sync/keeper.ts";
 import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
+import type { Survey } from "../sync/survey.ts";
+import { firstRunNotice } from "../vault/folder.ts";
 import type { Run } from "./command.ts";
 
-export type Caller = Pick<Run, "note" | "debug" | "onProgress">;
+/** What a command gives, after its own work, to sessions that their agent is about to delete. */
+const URGENT_MS = 800;
+
+export type Caller = Pick<Run, "note" | "debug" | "onProgress" | "confirm">;
 
 function problemNote([first, ...others]: readonly Problem[]): string | null {
   if (!first) return null;
@@ -21,12 +29,14 @@ function problemNote([first, ...others]: readonly Problem[]): string | null {
 export function withRun<T>(context: Context, caller: Caller, work: (run: Run) => Promise<T>): Promise<T> {
   const { path, notice } = locateIndex(context.host);
   for (const warning of [...context.settings.warnings, ...(notice ? [`${notice}.`] : [])]) caller.note(warning);
-  return withIndex(path, (index) => {
+  return withIndex(path, async (index) => {
+    let surveyed: readonly Survey[] = [];
     const open = async () => {
       const roots = rootsOf(context.host, context.settings);
       const { failures, surveys, read, removed } = await refresh(index, roots, caller).finally(() =>
         caller.onProgress(null),
       );
+      surveyed = surveys;
       index.freeze();
       for (const { root, sources } of surveys) caller.debug(`${root.agent}: ${sources.length} sources in ${root.path}`);
       caller.debug(`read ${read} and dropped ${removed}, in ${path}`);
@@ -39,6 +49,13 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
       opened ??= open();
       return opened;
     };
-    return work({ ...caller, context, now: Date.now(), index, history });
+    const result = await work({ ...caller, context, now: Date.now(), index, history });
+    if (surveyed.length > 0 && index.isOpen && !index.replaced) {
+      index.thaw();
+      const kept = await keepSessions(index, surveyed, { settings: context.settings.vault, urgentForMs: URGENT_MS });
+      if (kept.first) caller.note(`${firstRunNotice(vaultFolder(context))}.`);
+      for (const { path, reason } of kept.failures.slice(0, 1)) caller.note(`${path}: ${reason}.`);
+    }
+    return result;
   });
 }

@@ -46,3 +46,9 @@ export const SESSION = {
 } as const satisfies Options;
 
 export const TABLE_FORMATS = ["table", "tsv", "ltsv", "json"] as const;
+
+/** For a command that changes something, and so never falls back on the newest session. */
+export const NAMED_SESSION = {
+  session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or - for standard input" },
+  agent: { ...SCOPE.agent, help: "The agent that it belongs to, if its id is ambiguous" },
+} as const satisfies Options;

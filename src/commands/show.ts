@@ -1,10 +1,10 @@
-import { rawBlocks } from "../agents/raw.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Run } from "./command.ts";
 import { declare } from "./command.ts";
 import { columnsOf, fieldList, rowsOf } from "./listing.ts";
 import { exclude, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
+import { rawOf } from "./sessions/copies.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
 import { followMessages, followRaw } from "./sessions/following.ts";
@@ -73,7 +73,8 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
   }
   if (values.at !== undefined)
     return recordsAt(history, session, values.at, { ...parts, context: values.context ?? 2 });
-  if (values.raw) return { type: "bytes", blocks: values.follow ? followRaw(history, session) : rawBlocks(session) };
+  if (values.raw)
+    return { type: "bytes", blocks: values.follow ? followRaw(history, session) : rawOf(run.context, session) };
   return {
     type: "rows",
     look: "messages",

@@ -1,7 +1,10 @@
 import { rootsOf } from "../agents/roots.ts";
+import { vaultFolder } from "../config/context.ts";
 import { sourceProblems } from "../store/sources.ts";
 import { follow } from "../sync/follow.ts";
+import { type Kept, keepSessions } from "../sync/keeper.ts";
 import { type Refreshed, refresh } from "../sync/refresh.ts";
+import { firstRunNotice } from "../vault/folder.ts";
 import type { Run } from "./command.ts";
 import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
@@ -19,15 +22,28 @@ function summary({ surveys, read, removed }: Refreshed): string {
   return `Read ${files(read)}${removed > 0 ? `, dropped ${removed.toLocaleString("en")}` : ""}. The index covers ${files(total)}.`;
 }
 
-async function runSync({ full, watch }: Values<typeof OPTIONS>, { context, index, onProgress }: Run): Promise<Result> {
+async function runSync(
+  { full, watch }: Values<typeof OPTIONS>,
+  { context, index, note, onProgress }: Run,
+): Promise<Result> {
   const roots = rootsOf(context.host, context.settings);
   const first = await refresh(index, roots, { full, onProgress }).finally(() => onProgress(null));
-  const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root))];
+  const settings = context.settings.vault;
+  const keeping = (done: number, total: number) =>
+    onProgress({ done, total, reachedBack: null, waiting: false, keeping: true });
+  const announce = (kept: Kept) => kept.first && note(`${firstRunNotice(vaultFolder(context))}.`);
+  const kept = await keepSessions(index, first.surveys, { settings, onProgress: keeping }).finally(() =>
+    onProgress(null),
+  );
+  announce(kept);
+  const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root)), ...kept.failures];
   async function* lines(): AsyncGenerator<string> {
-    yield summary(first);
+    yield summary(first) + (kept.copied > 0 ? ` Kept ${kept.copied.toLocaleString("en")} in the vault.` : "");
     for (const { path, reason } of problems) yield `${path}: ${reason}`;
     if (!watch) return;
-    for await (const round of follow(index.path, roots, {})) if (round.read + round.removed > 0) yield summary(round);
+    for await (const round of follow(index.path, roots, { keep: { settings, onKept: announce } })) {
+      if (round.read + round.removed > 0) yield summary(round);
+    }
   }
   return { type: "text", lines: lines() };
 }
@@ -35,8 +51,10 @@ async function runSync({ full, watch }: Values<typeof OPTIONS>, { context, index
 export const sync = declare(
   {
     name: "sync",
-    summary: "Bring the index up to date now, and list what could not be read",
-    details: ["Every command does this by itself, so it is never required."],
+    summary: "Bring the index and the vault up to date now",
+    details: [
+      "It lists what could not be read. Every command updates the index by itself, and the browser fills the vault too.",
+    ],
     options: OPTIONS,
     formats: [],
   },

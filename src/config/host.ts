@@ -33,7 +33,3 @@ export function xdgFolder(host: Host, variable: string, fallback: string): strin
 export function cacheFolder(host: Host): string {
   return join(xdgFolder(host, "XDG_CACHE_HOME", ".cache"), "ah");
 }
-
-export function vaultFolder(host: Host): string {
-  return join(xdgFolder(host, "XDG_DATA_HOME", ".local/share"), "ah");
-}

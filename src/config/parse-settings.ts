@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { UserError } from "../model/user-error.ts";
 import { expandPath, type Host } from "./host.ts";
-import type { AgentSettings, Remote, Settings } from "./settings.ts";
+import type { AgentSettings, Remote, Settings, VaultSettings } from "./settings.ts";
 import { Table } from "./table.ts";
 
 function parseToml(text: string, path: string): unknown {
@@ -16,6 +16,8 @@ function parseToml(text: string, path: string): unknown {
   }
 }
 
+const fromHome = (path: string, host: Host) => expandPath(path, { ...host, cwd: host.home });
+
 function patternsOf(table: Table, key: string): string[] {
   const patterns = table.texts(key);
   const relative = patterns.find((pattern) => !/^~[/\\]/.test(pattern) && !isAbsolute(pattern));
@@ -24,23 +26,28 @@ function patternsOf(table: Table, key: string): string[] {
 }
 
 function agentOf(table: Table, host: Host): AgentSettings {
-  const fromHome = (path: string) => expandPath(path, { ...host, cwd: host.home });
   const bin = table.text("bin");
   const disabled = table.flag("disabled");
   const plugin = table.text("plugin")?.toLowerCase() ?? null;
   const patterns = [...patternsOf(table, "file_patterns"), ...patternsOf(table, "extra_patterns")];
-  const homes = table.texts("homes").map(fromHome);
+  const homes = table.texts("homes").map((home) => fromHome(home, host));
   if (plugin !== null && !disabled && patterns.length + homes.length === 0) {
     throw table.fault("plugin", 'needs file_patterns beside it, as in ["~/.mybot/sessions/*.jsonl"]');
   }
   return {
     disabled,
-    bin: bin && /[/\\]/.test(bin) ? fromHome(bin) : bin,
+    bin: bin && /[/\\]/.test(bin) ? fromHome(bin, host) : bin,
     args: table.texts("args"),
     homes,
     plugin,
     patterns,
   };
+}
+
+function vaultOf(table: Table, host: Host): VaultSettings {
+  const path = table.text("path");
+  const exclude = table.texts("exclude").map((folder) => fromHome(folder, host));
+  return { enabled: table.flag("enabled", true), path: path ? fromHome(path, host) : null, exclude };
 }
 
 function remoteOf([name, table]: readonly [string, Table]): Remote {
@@ -58,6 +65,7 @@ export function parseSettings(text: string, path: string, host: Host): Settings 
   const agents = file.table("agents").tables();
   return {
     agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), agentOf(table, host)])),
+    vault: vaultOf(file.table("vault"), host),
     remotes: file.table("remotes").tables().map(remoteOf),
     warnings: file.warnings(),
   };

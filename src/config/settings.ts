@@ -20,14 +20,23 @@ export type AgentSettings = Readonly<{
 /** Another machine that has `ah`. */
 export type Remote = Readonly<{ name: string; host: string; ahPath: string }>;
 
+/** `exclude`: sessions that ran in or below these folders are not copied. */
+export type VaultSettings = Readonly<{ enabled: boolean; path: string | null; exclude: readonly string[] }>;
+
 export type Settings = Readonly<{
+  vault: VaultSettings;
   agents: Readonly<Record<string, AgentSettings>>;
   remotes: readonly Remote[];
   /** What the file holds that means nothing to us. */
   warnings: readonly string[];
 }>;
 
-export const NO_SETTINGS: Settings = { agents: {}, remotes: [], warnings: [] };
+export const NO_SETTINGS: Settings = {
+  vault: { enabled: true, path: null, exclude: [] },
+  agents: {},
+  remotes: [],
+  warnings: [],
+};
 
 const USUAL: AgentSettings = { disabled: false, bin: null, args: [], homes: [], plugin: null, patterns: [] };
 

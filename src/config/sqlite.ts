@@ -1,5 +1,8 @@
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import Database from "better-sqlite3";
+import { errorCode } from "../model/user-error.ts";
 
 // The library reads this once, as it first loads, and takes `file:` names only if it is set.
 process.env.SQLITE_USE_URI = "1";
@@ -8,4 +11,21 @@ process.env.SQLITE_USE_URI = "1";
 export function openDatabase(path: string, options: Database.Options): Database.Database {
   const nativeBinding = createRequire(import.meta.url).resolve("better-sqlite3/build/Release/better_sqlite3.node");
   return new Database(path, { ...options, nativeBinding });
+}
+
+/** Makes an empty file, and its folder, that only the owner can read. SQLite gives its side files the same mode. */
+export function createPrivately(path: string): void {
+  // Closing any handle on a file would drop the locks that this process holds on it.
+  if (existsSync(path)) return;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  closeSync(openSync(path, "a", 0o600));
+}
+
+export function openPrivately(path: string, timeout: number): Database.Database {
+  createPrivately(path);
+  return openDatabase(path, { timeout });
+}
+
+export function isBusy(error: unknown): boolean {
+  return errorCode(error)?.startsWith("SQLITE_BUSY") ?? false;
 }

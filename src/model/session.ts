@@ -69,6 +69,11 @@ export type Session = Readonly<{
   automated: boolean;
   resumable: boolean;
   ending: Ending;
+  /** Its source is gone, and this is the vault's copy. */
+  kept: boolean;
+  /** The user's marks. A name that the user gave is its title. */
+  pinned?: boolean;
+  hidden?: boolean;
   /** The bytes of its source. */
   size: number;
   /** Entries are numbered from 0 up to this. */
@@ -106,3 +111,8 @@ export type Place = Readonly<{
   /** "no such folder", "empty", "permission denied", "214 sessions". */
   found: string;
 }>;
+
+/** The key of a session's source within its root. */
+export function sourceKeyOf({ key, agent, root }: Session): string {
+  return key.slice(agent.length + root.length + 2);
+}

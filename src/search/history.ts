@@ -1,13 +1,20 @@
 import { type LiveSessions, liveSessions, liveState } from "../agents/live.ts";
 import { type Root, rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
-import { vaultFolder } from "../config/host.ts";
+import { vaultFolder } from "../config/context.ts";
 import type { Live, Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { Texts } from "../store/texts.ts";
+import { type Marks, sessionMarks } from "../vault/marks.ts";
 import { folderMoves } from "../vault/moves.ts";
 import { Catalog } from "./catalog.ts";
 import { type Folder, Projects } from "./projects.ts";
+
+function marked(session: Session, marks: Marks | undefined): Session {
+  if (!marks) return session;
+  const { pinned, hidden, name } = marks;
+  return { ...session, pinned, hidden, ...(name ? { title: name, named: true } : {}) };
+}
 
 /** Everything that a question is answered from: the index, and the folders and processes that its sessions name. */
 export class History {
@@ -25,9 +32,10 @@ export class History {
     this.roots = rootsOf(context.host, context.settings);
     this.index = index;
     this.texts = new Texts(index);
-    this.#moves = folderMoves(vaultFolder(context.host));
+    this.#moves = folderMoves(vaultFolder(context));
     this.#projects = new Projects(context.host.home, this.#moves);
-    this.catalog = new Catalog(index, this.roots, (session) => this.#moved(session));
+    const marks = sessionMarks(vaultFolder(context));
+    this.catalog = new Catalog(index, this.roots, (session) => marked(this.#moved(session), marks.get(session.key)));
   }
 
   #moved(session: Session): Session {

@@ -1,29 +1,11 @@
-import { closeSync, existsSync, mkdirSync, openSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, statSync } from "node:fs";
 import type Database from "better-sqlite3";
-import { openDatabase } from "../config/sqlite.ts";
+import { createPrivately, isBusy, openPrivately } from "../config/sqlite.ts";
 import { errorCode } from "../model/user-error.ts";
 import { SCHEMA } from "./schema.ts";
 
 /** A transaction holds the file for a fraction of a second, so this is only reached if a writer was stopped in one. */
 const BUSY_TIMEOUT_MS = 60_000;
-
-/** Makes an empty file, and its folder, that only the owner can read. SQLite gives its side files the same mode. */
-export function createPrivately(path: string): void {
-  // Closing any handle on a file would drop the locks that this process holds on it.
-  if (existsSync(path)) return;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  closeSync(openSync(path, "a", 0o600));
-}
-
-export function openPrivately(path: string, timeout: number): Database.Database {
-  createPrivately(path);
-  return openDatabase(path, { timeout });
-}
-
-export function isBusy(error: unknown): boolean {
-  return errorCode(error)?.startsWith("SQLITE_BUSY") ?? false;
-}
 
 export class DamagedIndex extends Error {}
 
@@ -119,6 +101,14 @@ export class Index {
   /** From now until it is closed, this connection sees the index as it is at its next read. */
   freeze(): void {
     this.#db.exec("BEGIN");
+  }
+
+  thaw(): void {
+    if (this.#db.inTransaction) this.#db.exec("COMMIT");
+  }
+
+  get isOpen(): boolean {
+    return this.#db.open;
   }
 
   /** Changes whenever another connection has written. */

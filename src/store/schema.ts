@@ -7,7 +7,9 @@ CREATE TABLE listings (root INTEGER PRIMARY KEY, notes TEXT NOT NULL);
 -- Until then the fingerprint is null, so that what a crash left behind can be found.
 CREATE TABLE sources (
   id INTEGER PRIMARY KEY AUTOINCREMENT, root INTEGER NOT NULL, key TEXT NOT NULL, path TEXT NOT NULL,
-  fingerprint TEXT, needs TEXT, problem TEXT
+  fingerprint TEXT, needs TEXT, problem TEXT,
+  -- The fingerprint that the vault is known to hold.
+  copied TEXT
 );
 CREATE INDEX sources_by_key ON sources (root, key);
 -- What it takes to go on reading an appended source.
@@ -19,6 +21,7 @@ CREATE TABLE sessions (
   cwd TEXT, other_folders TEXT, project_raw TEXT, title TEXT NOT NULL, named INTEGER NOT NULL, branch TEXT, model TEXT,
   created_at INTEGER NOT NULL, modified_at INTEGER NOT NULL,
   archived INTEGER NOT NULL, automated INTEGER NOT NULL, resumable INTEGER NOT NULL, ending TEXT NOT NULL,
+  kept INTEGER NOT NULL,
   size INTEGER NOT NULL, entry_count INTEGER NOT NULL, skipped_lines INTEGER NOT NULL,
   -- What the reader marked as inherited. The columns after these are derived, and take in unmarked copies too.
   marked_entries INTEGER NOT NULL, marked_usage INTEGER NOT NULL,

@@ -80,6 +80,12 @@ export function tidySignatures(index: Index, least = SEGMENT_SIZE): void {
   for (const [first, last] of worn) compact(index, first, last);
 }
 
+/** Leaves no signature of a chunk that is gone. */
+export function compactSignatures(index: Index): void {
+  const used = index.rows<[number, number]>("SELECT first_chunk, last_chunk FROM segments WHERE dead > 0");
+  for (const [first, last] of used) compact(index, first, last);
+}
+
 export function addSignature(index: Index, signed: Signed): void {
   index.run("INSERT INTO fresh_signatures VALUES (?, ?, ?, ?)", ...signed);
 }

@@ -10,7 +10,7 @@ type Row = [
   cwd: Text, otherFolders: Text, projectRaw: Text, title: string, named: number, branch: Text, model: Text,
   createdAt: number, modifiedAt: number, archived: number, automated: number, resumable: number, ending: Ending,
   size: number, entryCount: number, ownFrom: number, promptCount: number, toolCalls: number, toolErrors: number,
-  input: Count, output: Count, cacheRead: Count, cacheWrite: Count, skippedLines: number,
+  input: Count, output: Count, cacheRead: Count, cacheWrite: Count, skippedLines: number, kept: number,
 ];
 
 // One JSON text crosses from SQLite several times faster than thousands of rows of many columns.
@@ -20,7 +20,7 @@ const SELECT = `
     cwd, other_folders, project_raw, title, named, branch, model,
     created_at, modified_at, archived, automated, resumable, ending,
     size, entry_count, own_from, prompt_count, tool_calls, tool_errors,
-    input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, skipped_lines))
+    input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, skipped_lines, kept))
   FROM sessions CROSS JOIN sources ON sources.id = source WHERE root = ?`;
 
 const NONE: readonly string[] = [];
@@ -61,6 +61,7 @@ function sessionOf(row: Row, root: RootName): Session {
     cacheReadTokens: row[28],
     cacheWriteTokens: row[29],
     skippedLines: row[30],
+    kept: row[31] === 1,
   };
 }
 

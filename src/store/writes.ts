@@ -1,6 +1,8 @@
 /** Puts what was read into the index. The caller holds a write transaction. */
+
 import type { Action, Time, Usage } from "../model/event.ts";
 import type { Range } from "../model/fold.ts";
+import { hashOf } from "../model/hash.ts";
 import type { Session } from "../model/session.ts";
 import type { PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
@@ -45,18 +47,6 @@ export function beginSource(index: Index, root: RootName, key: string): number {
   return index.run("INSERT INTO sources (root, key, path) VALUES (?, ?, '')", ensureRoot(index, root), key);
 }
 
-/** 52 bits: a third of the size of the id as text. */
-function hashId(id: string): number {
-  let low = 0x811c9dc5;
-  let high = 0x27d4eb2f;
-  for (let i = 0; i < id.length; i++) {
-    low = Math.imul(low ^ id.charCodeAt(i), 0x01000193);
-    high = Math.imul(high ^ id.charCodeAt(i), 0x85ebca6b);
-    high ^= high >>> 13;
-  }
-  return (high >>> 12) * 2 ** 32 + (low >>> 0);
-}
-
 const NO_OUTCOME = [null, null, null, null];
 
 export function addRows(index: Index, source: number, rows: Rows): void {
@@ -93,7 +83,7 @@ export function addRows(index: Index, source: number, rows: Rows): void {
        ON CONFLICT (response, source) WHERE response IS NOT NULL DO UPDATE SET
          (entry, at, model, input, output, cache_read, cache_write, cost_usd) = (excluded.entry, excluded.at,
            excluded.model, excluded.input, excluded.output, excluded.cache_read, excluded.cache_write, excluded.cost_usd)`,
-      [source, number, entry, responseId ? hashId(responseId) : null],
+      [source, number, entry, responseId ? hashOf(responseId) : null],
       [at, model, input, output, cacheRead, cacheWrite, costUsd],
     );
   }
@@ -118,6 +108,7 @@ function putSession(index: Index, source: number, session: SessionRow): void {
     automated: +session.automated,
     resumable: +session.resumable,
     ending: session.ending,
+    kept: +session.kept,
     size: session.size,
     entry_count: session.entryCount,
     skipped_lines: session.skippedLines,
@@ -144,7 +135,7 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   );
   for (const old of earlier) removeSource(index, old);
   const needed = Object.keys(needs).length > 0 ? JSON.stringify(needs) : null;
-  const sql = "UPDATE sources SET path = ?, fingerprint = ?, needs = ?, problem = ? WHERE id = ?";
+  const sql = "UPDATE sources SET path = ?, fingerprint = ?, needs = ?, problem = ?, copied = NULL WHERE id = ?";
   index.run(sql, path, fingerprint, needed, problem, source);
   if (progress) index.run("REPLACE INTO progress VALUES (?, ?)", source, progress);
   else index.run("DELETE FROM progress WHERE source = ?", source);

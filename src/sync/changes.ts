@@ -30,6 +30,11 @@ export class Changes {
     this.#polls = polls;
   }
 
+  /** There has been a change since the last `next`. */
+  get pending(): boolean {
+    return this.#seen;
+  }
+
   /** Says that there was a change. */
   readonly poke = (): void => {
     this.#seen = true;

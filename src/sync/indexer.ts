@@ -9,12 +9,20 @@ import { removeSource, savedProgress } from "../store/sources.ts";
 import { Texts } from "../store/texts.ts";
 import { addRows, beginSource, type Conclusion, concludeSource } from "../store/writes.ts";
 import { Draft } from "./draft.ts";
+import { isKept, readKept } from "./kept-sources.ts";
 import { emptyTally, sessionOf, type Tally } from "./tally.ts";
 import { onlyAppended, type Witness, witnessOf } from "./witness.ts";
 
-/** A source to read. `appendTo` is its row in the index, if what is there can be built on. */
-export type Job = Readonly<{ root: Root; source: Source; appendTo: number | null }>;
+/** A source to read. `appendTo` is its row in the index, if what is there can be built on. `shelved`: the vault has a copy. */
+export type Job = Readonly<{ root: Root; source: Source; appendTo: number | null; shelved: boolean }>;
 
+type Reading = Readonly<{
+  source: Source;
+  witness: Witness | null;
+  bookmark: Bookmark | undefined;
+  firstNewUsage: number;
+  kept: boolean;
+}>;
 type Progress = Readonly<{ witness: Witness; bookmark: Bookmark; tally: Tally }>;
 
 /** An append is written in one transaction, so a larger one is read as a whole source, which can be written in parts. */
@@ -55,14 +63,23 @@ export class Indexer {
   }
 
   read(job: Job): void {
+    const { source, shelved } = job;
+    // A file that was emptied or overwritten has lost its session as surely as one that was deleted.
+    const problem = isKept(source) ? "" : this.#attempt(job, () => this.#append(job) || this.#readWhole(job, false));
+    const lasting = problem !== null && shelved ? this.#attempt(job, () => this.#readWhole(job, true)) : problem;
+    if (lasting !== null) this.#giveUp(job, problem || lasting);
+  }
+
+  /** Gives the reason if the source cannot be read as it is. That is empty if it merely holds no session. */
+  #attempt({ root, source }: Job, read: () => boolean): string | null {
     try {
-      if (!this.#append(job)) this.#readWhole(job);
+      return read() ? null : "";
     } catch (error) {
       if (error instanceof StoreFailure) throw error.cause;
-      const { root, source } = job;
-      if (errorCode(error) === "ENOENT") return;
-      if (mayPass(error)) this.failures.push({ agent: root.agent, path: source.path, reason: reasonOf(error) });
-      else this.#giveUp(job, reasonOf(error));
+      if (errorCode(error) === "ENOENT" && !isKept(source)) return null;
+      if (!mayPass(error)) return reasonOf(error);
+      this.failures.push({ agent: root.agent, path: source.path, reason: reasonOf(error) });
+      return null;
     }
   }
 
@@ -95,7 +112,7 @@ export class Indexer {
     const draft = new Draft({ tally: before.tally, builders: this.#builders, reopen });
     try {
       const bookmark = agentOf(root).read(source, draft, before.bookmark);
-      this.#queue(draft, () => row, { source, witness, bookmark, firstNewUsage });
+      this.#queue(draft, () => row, { source, witness, bookmark, firstNewUsage, kept: false });
       return true;
     } catch (error) {
       if (error instanceof ReadAgain) return false;
@@ -103,14 +120,15 @@ export class Indexer {
     }
   }
 
-  #readWhole({ root, source }: Job): void {
+  /** False, with nothing written, if it finds no session although the vault has one. */
+  #readWhole({ root, source, shelved }: Job, kept: boolean): boolean {
     const index = this.#index;
     let begun: number | undefined;
     const row = () => {
       begun ??= beginSource(index, root, source.key);
       return begun;
     };
-    const witness = witnessOf(source);
+    const witness = kept ? null : witnessOf(source);
     const draft = new Draft({
       tally: emptyTally(),
       builders: this.#builders,
@@ -121,30 +139,33 @@ export class Indexer {
         }),
     });
     try {
-      const bookmark = agentOf(root).read(source, draft);
-      this.#queue(draft, row, { source, witness, bookmark, firstNewUsage: 0 });
+      const then = kept && {
+        ...readKept(root, source.key, draft, index.path),
+        fingerprint: source.fingerprint,
+        path: source.path,
+      };
+      const bookmark = kept ? undefined : agentOf(root).read(source, draft);
+      if (!kept && shelved && !sessionOf(draft.tally, source, false)) return false;
+      this.#queue(draft, row, { source: then || source, witness, bookmark, firstNewUsage: 0, kept });
+      return true;
     } catch (error) {
       if (begun !== undefined) this.#writes.push(() => removeSource(index, row()));
       throw error;
     }
   }
 
-  #queue(
-    draft: Draft,
-    row: () => number,
-    reading: { source: Source; witness: Witness | null; bookmark: Bookmark | undefined; firstNewUsage: number },
-  ): void {
-    const { source, witness, bookmark, firstNewUsage } = reading;
+  #queue(draft: Draft, row: () => number, reading: Reading): void {
+    const { source, witness, bookmark, firstNewUsage, kept } = reading;
     const rows = draft.finish();
     const { tally } = draft;
     const progress: Progress | undefined = witness && bookmark ? { witness, bookmark, tally } : undefined;
     const conclusion: Conclusion = {
       path: source.path,
       fingerprint: source.fingerprint,
-      needs: tally.needs,
+      needs: kept ? {} : tally.needs,
       problem: problemOf(draft),
       progress: progress ? JSON.stringify(progress) : null,
-      session: sessionOf(tally, source),
+      session: sessionOf(tally, source, kept),
       firstNewUsage,
     };
     this.#writes.push(() => {
@@ -156,7 +177,15 @@ export class Indexer {
   /** Notes a source that its reader cannot make sense of, so that it is not tried again until it changes. */
   #giveUp({ root, source }: Job, problem: string): void {
     const { key, path, fingerprint } = source;
-    const conclusion = { path, fingerprint, problem, needs: {}, progress: null, session: null, firstNewUsage: 0 };
+    const conclusion = {
+      path,
+      fingerprint,
+      problem: problem || null,
+      needs: {},
+      progress: null,
+      session: null,
+      firstNewUsage: 0,
+    };
     this.#writes.push(() => concludeSource(this.#index, beginSource(this.#index, root, key), conclusion));
   }
 }

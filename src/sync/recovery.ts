@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
+import { withLock } from "../config/lock.ts";
+import { createPrivately, isBusy } from "../config/sqlite.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
-import { createPrivately, Index, isBusy, isDamage } from "../store/database.ts";
+import { Index, isDamage } from "../store/database.ts";
 import { removeIndex } from "../store/location.ts";
-import { asWriter } from "./lock.ts";
 
 /** Tells one file at this path from the next. If there is none, it makes the empty one that opening would. */
 export function identityOf(path: string): string {
@@ -13,7 +14,7 @@ export function identityOf(path: string): string {
 
 /** Removes a damaged index, unless another process has replaced it already. */
 export async function discardIndex(path: string, identity: string): Promise<void> {
-  await asWriter(path, () => {
+  await withLock(path, () => {
     if (identityOf(path) === identity) removeIndex(path);
   });
 }

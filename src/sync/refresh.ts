@@ -1,11 +1,17 @@
 import type { Root } from "../agents/roots.ts";
 import type { Problem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
-import { problemsIn, type Survey, survey, workFor } from "./survey.ts";
+import { problemsIn, type Survey, surveysOf, workFor } from "./survey.ts";
 import { update } from "./update.ts";
 
 /** `reachedBack`: everything written since then has been read. */
-export type Progress = Readonly<{ done: number; total: number; reachedBack: number | null; waiting: boolean }>;
+export type Progress = Readonly<{
+  done: number;
+  total: number;
+  reachedBack: number | null;
+  waiting: boolean;
+  keeping?: boolean;
+}>;
 
 export type RefreshOptions = Readonly<{
   /** Read every source again, changed or not. */
@@ -25,7 +31,7 @@ export type Refreshed = Readonly<{
 /** Brings the index up to date with what is under these roots. With nothing to do, it takes no lock and writes nothing. */
 export async function refresh(index: Index, roots: readonly Root[], options: RefreshOptions = {}): Promise<Refreshed> {
   const version = index.version;
-  const surveys = roots.map((root) => survey(index, root));
+  const surveys = surveysOf(index, roots);
   const work = workFor(index, surveys, options);
   if (work.jobs.length + work.gone.length === 0 && surveys.every(({ disk }) => disk.notes === undefined)) {
     return { surveys, read: 0, removed: 0, failures: surveys.flatMap(problemsIn) };

@@ -9,19 +9,45 @@ import { reasonOf } from "../model/user-error.ts";
 import type { Index } from "../store/database.ts";
 import { savedListing } from "../store/listings.ts";
 import { type KnownSource, knownSources } from "../store/sources.ts";
+import { forgottenSessions } from "../vault/forgotten.ts";
+import { nameOf, shelfOf, shelvedNames } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
+import { isKept, keptSources } from "./kept-sources.ts";
 
-/** What is on disk under one root. */
-export type Survey = Readonly<{ root: Root; sources: readonly Source[]; disk: Disk }>;
+/** What is on disk under one root, and in the vault for it. */
+export type Survey = Readonly<{
+  root: Root;
+  sources: readonly Source[];
+  disk: Disk;
+  /** The names of the sessions that the vault has a copy of. */
+  shelved: ReadonlySet<string>;
+  /** The time just before the files were looked at. */
+  seenAt: number;
+}>;
 
-export function survey(index: Index, root: Root): Survey {
-  const disk = new Disk(() => savedListing(index, root));
+function orNothing<T>(path: string, disk: Disk, look: () => Iterable<T>): T[] {
   try {
-    return { root, sources: sourcesOf(root, disk), disk };
+    return [...look()];
   } catch (error) {
-    disk.fail(root.path, reasonOf(error));
-    return { root, sources: [], disk };
+    disk.fail(path, reasonOf(error));
+    return [];
   }
+}
+
+export function surveysOf(index: Index, roots: readonly Root[]): Survey[] {
+  const vault = roots[0]?.vault;
+  const forgotten = vault === undefined ? [] : forgottenSessions(vault);
+  return roots.map((root) => {
+    const disk = new Disk(() => savedListing(index, root));
+    const seenAt = Date.now();
+    const live = orNothing(root.path, disk, () => sourcesOf(root, disk));
+    const shelved = new Set(orNothing(shelfOf(root), disk, () => shelvedNames(shelfOf(root))));
+    const barred = forgotten.filter((each) => each.agent === root.agent && each.root === root.path);
+    const keys = new Set(barred.map(({ key }) => key));
+    const sources = [...live, ...keptSources(root, shelved, live, disk)].filter(({ key }) => !keys.has(key));
+    disk.unlearn(barred.flatMap(({ id, paths }) => [id, ...paths]));
+    return { root, sources, disk, shelved, seenAt };
+  });
 }
 
 /** What it takes to make the index match the disk. The jobs are newest first. */
@@ -34,15 +60,15 @@ function needsChanged({ needs }: KnownSource): boolean {
 export function workFor(index: Index, surveys: readonly Survey[], { full = false } = {}): Work {
   const jobs: Job[] = [];
   const gone: number[] = [];
-  for (const { root, sources, disk } of surveys) {
+  for (const { root, sources, disk, shelved } of surveys) {
     const known = knownSources(index, root);
     for (const source of sources) {
       const before = known.get(source.key);
       known.delete(source.key);
       if (full || !before || before.path !== source.path || needsChanged(before)) {
-        jobs.push({ root, source, appendTo: null });
+        jobs.push({ root, source, appendTo: null, shelved: shelved.has(nameOf(source.key)) });
       } else if (before.fingerprint !== source.fingerprint) {
-        jobs.push({ root, source, appendTo: before.id });
+        jobs.push({ root, source, appendTo: before.id, shelved: shelved.has(nameOf(source.key)) });
       }
     }
     for (const { id, path } of known.values()) {
@@ -60,7 +86,7 @@ export function problemsIn({ root, disk }: Survey): Problem[] {
 export function placesIn({ root, sources, disk }: Survey): Place[] {
   return placesOf(root).map((path) => {
     const start = root.patterns ? path.replace(/[^/\\]*[*?[{].*/s, "") : path;
-    const count = sources.filter((source) => isWithin(source.path, start)).length;
+    const count = sources.filter((source) => !isKept(source) && isWithin(source.path, start)).length;
     const failure = disk.failures.find((failed) => isWithin(start, failed.path))?.reason;
     const nothing = failure ?? (existsSync(start) ? "empty" : "no such folder");
     return { agent: root.agent, path, found: count === 0 ? nothing : count === 1 ? "1 file" : `${count} files` };

@@ -98,7 +98,7 @@ function endingOf(byEntries: Ending, { midTurn }: Facts): Ending {
   return midTurn ? "open" : "finished";
 }
 
-export function sessionOf(tally: Tally, source: Source): SessionRow | null {
+export function sessionOf(tally: Tally, source: Source, kept: boolean): SessionRow | null {
   const facts = withFacts(tally.facts, source.facts ?? {});
   if (!facts.id || !tally.used) return null;
   const name = titleOf(facts.title);
@@ -124,6 +124,7 @@ export function sessionOf(tally: Tally, source: Source): SessionRow | null {
     resumable: facts.resumable ?? true,
     ending: endingOf(tally.ending, facts),
     size: source.size,
+    kept,
     entryCount: tally.entries,
     skippedLines: tally.skipped,
     markedEntries: tally.markedEntries,

@@ -1,12 +1,13 @@
-import type { Index } from "../store/database.ts";
+import { withLock } from "../config/lock.ts";
+import { DamagedIndex, type Index } from "../store/database.ts";
 import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
 import { SEGMENT_SIZE, tidySignatures } from "../store/segments.ts";
 import { removeSource, removeUnfinished } from "../store/sources.ts";
 import { runJobs } from "./crew.ts";
-import { asWriter } from "./lock.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
-import { problemsIn, type Survey, survey, type Work, workFor } from "./survey.ts";
+import { removeOldScratch } from "./scratch.ts";
+import { problemsIn, type Survey, surveysOf, type Work, workFor } from "./survey.ts";
 
 /** `version` is the index's from before the surveys were taken. */
 type Plan = Readonly<{ version: number; surveys: readonly Survey[]; work: Work }>;
@@ -21,7 +22,13 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
   const write = async () => {
     // Another writer may have seen newer files than our surveys did, and they must not be taken for deleted.
     const stale = index.version !== plan.version;
-    const surveys = stale ? plan.surveys.map(({ root }) => survey(index, root)) : plan.surveys;
+    if (index.replaced) throw new DamagedIndex("the index was replaced");
+    const surveys = stale
+      ? surveysOf(
+          index,
+          plan.surveys.map(({ root }) => root),
+        )
+      : plan.surveys;
     const { jobs, gone } = stale ? workFor(index, surveys, options) : plan.work;
     index.write(() => {
       removeUnfinished(index);
@@ -43,9 +50,10 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const failures = await runJobs(index, jobs, report);
     // Every search reads all fresh signatures, so few are left that way.
     index.write(() => tidySignatures(index, SEGMENT_SIZE / 4));
+    removeOldScratch(index.path);
     removeOldIndexes(index.path, Date.now());
     const read = jobs.length - failures.length;
     return { surveys, read, removed: gone.length, failures: [...surveys.flatMap(problemsIn), ...failures] };
   };
-  return asWriter(index.path, write, onWait);
+  return withLock(index.path, write, onWait);
 }

@@ -2,9 +2,11 @@
  * The browser's indexer. It is a process of its own so that it can run at a low priority, be ended at once, and finish
  * its writing while the browser is suspended.
  */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Root } from "../agents/roots.ts";
 import { lowerProcessPriority } from "../config/priority.ts";
+import type { VaultSettings } from "../config/settings.ts";
 import type { Live, Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { Changes } from "./changes.ts";
@@ -13,11 +15,12 @@ import type { Progress } from "./refresh.ts";
 import { placesIn } from "./survey.ts";
 
 /** The first message starts it; each later one makes it look again. */
-export type WatcherTask = Readonly<{ indexPath: string; roots: readonly Root[] }>;
+export type WatcherTask = Readonly<{ indexPath: string; roots: readonly Root[]; vault: VaultSettings }>;
 
 export type WatcherNews =
   | Readonly<{ type: "progress"; progress: Progress }>
   | Readonly<{ type: "rebuilding" }>
+  | Readonly<{ type: "kept"; first: boolean; failures: readonly Problem[] }>
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
   | Readonly<{ type: "failed"; reason: string }>;
 
@@ -26,9 +29,11 @@ const RETRY_MS = 5000;
 const changes = new Changes({ polls: false });
 const tell = (news: WatcherNews) => process.send?.(news, () => {});
 
-async function watch({ indexPath, roots }: WatcherTask): Promise<void> {
+async function watch(task: WatcherTask): Promise<void> {
+  const { indexPath, roots, vault } = task;
   const rounds = follow(indexPath, roots, {
     changes,
+    keep: { settings: vault, onKept: ({ first, failures }) => tell({ type: "kept", first, failures }) },
     onProgress: (progress) => tell({ type: "progress", progress }),
     onRebuild: () => tell({ type: "rebuilding" }),
   });
@@ -39,7 +44,7 @@ async function watch({ indexPath, roots }: WatcherTask): Promise<void> {
   } catch (error) {
     tell({ type: "failed", reason: reasonOf(error) });
     await sleep(RETRY_MS);
-    void watch({ indexPath, roots });
+    void watch(task);
   }
 }
 

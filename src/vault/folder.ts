@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { withLock } from "../config/lock.ts";
 import { parseJson, record } from "../model/json.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 
@@ -19,7 +20,7 @@ function readJson(path: string): unknown {
 }
 
 /** Whether the vault exists. One that a later release wrote is refused. */
-function checkFormat(vault: string): boolean {
+export function checkFormat(vault: string): boolean {
   const { format } = record(readJson(join(vault, "vault.json")));
   if (typeof format === "number" && format > VAULT_FORMAT) {
     throw new UserError(`The vault in ${vault} has format ${format}, from a newer ah. Upgrade ah to use it.`);
@@ -33,16 +34,40 @@ export function readVaultFile(vault: string, name: string): unknown {
   return readJson(join(vault, name));
 }
 
-export async function writeVaultFile(vault: string, name: string, value: unknown): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  const write = (file: string, content: unknown) =>
-    writeFileAtomic.sync(join(vault, file), `${JSON.stringify(content, null, 1)}\n`, { mode: 0o600 });
-  const exists = checkFormat(vault);
+/** Replaces a file in one step. Only for the holder of its lock. `durable`: it is on the disk before the old one goes. */
+export function writeWhole(path: string, content: string, { durable = true } = {}): void {
   try {
-    mkdirSync(vault, { recursive: true, mode: 0o700 });
-    if (!exists) write("vault.json", { format: VAULT_FORMAT });
-    write(name, value);
+    writeFileSync(`${path}.new`, content, { mode: 0o600, flush: durable });
+    renameSync(`${path}.new`, path);
   } catch (error) {
-    throw new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);
+    rmSync(`${path}.new`, { force: true });
+    throw error;
   }
+}
+
+/** Makes the vault if there is none. */
+export function prepareVault(vault: string): void {
+  if (checkFormat(vault)) return;
+  mkdirSync(vault, { recursive: true, mode: 0o700 });
+  // Several processes may be here at once, and no lock exists yet.
+  const own = join(vault, `vault.json.${process.pid}`);
+  writeWhole(own, `${JSON.stringify({ format: VAULT_FORMAT })}\n`);
+  renameSync(own, join(vault, "vault.json"));
+}
+
+/** Changes one of the small files. Two processes that do so at once both have their way. */
+export async function changeVaultFile(vault: string, name: string, change: (value: unknown) => unknown): Promise<void> {
+  const path = join(vault, name);
+  try {
+    prepareVault(vault);
+    await withLock(join(vault, "vault"), () =>
+      writeWhole(path, `${JSON.stringify(change(readJson(path)), null, 1)}\n`),
+    );
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);
+  }
+}
+
+export function firstRunNotice(vault: string): string {
+  return `ah keeps copies of transcripts in ${vault}, since agents delete them. To stop: enabled = false under [vault] in ~/.ahrc`;
 }

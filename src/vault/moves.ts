@@ -1,5 +1,5 @@
 import { record, text } from "../model/json.ts";
-import { readVaultFile, writeVaultFile } from "./folder.ts";
+import { changeVaultFile, readVaultFile } from "./folder.ts";
 
 const FILE = "moves.json";
 
@@ -9,9 +9,9 @@ export function folderMoves(vault: string): Map<string, string> {
   return new Map(entries.map(([from, to]) => [from, text(to) ?? from]));
 }
 
-export async function rememberMove(vault: string, from: string, to: string): Promise<void> {
-  const moves = folderMoves(vault);
-  moves.delete(to);
-  moves.set(from, to);
-  await writeVaultFile(vault, FILE, Object.fromEntries(moves));
+export function rememberMove(vault: string, from: string, to: string): Promise<void> {
+  return changeVaultFile(vault, FILE, (value) => {
+    const { [to]: _, ...moves } = record(value);
+    return { ...moves, [from]: to };
+  });
 }

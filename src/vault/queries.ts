@@ -1,5 +1,5 @@
 import { texts } from "../model/json.ts";
-import { readVaultFile, writeVaultFile } from "./folder.ts";
+import { changeVaultFile, readVaultFile } from "./folder.ts";
 
 const FILE = "queries.json";
 const KEPT = 200;
@@ -12,5 +12,10 @@ export function earlierQueries(vault: string): string[] {
 export async function rememberQuery(vault: string, query: string): Promise<void> {
   const text = query.trim();
   if (text === "") return;
-  await writeVaultFile(vault, FILE, [text, ...earlierQueries(vault).filter((old) => old !== text)].slice(0, KEPT));
+  await changeVaultFile(vault, FILE, (value) => [text, ...texts(value).filter((old) => old !== text)].slice(0, KEPT));
+}
+
+export async function dropQueries(vault: string, unwanted: readonly string[]): Promise<void> {
+  if (unwanted.length > 0)
+    await changeVaultFile(vault, FILE, (value) => texts(value).filter((old) => !unwanted.includes(old)));
 }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { openDemo } from "../../src/browser/demo.ts";
-import { cacheFolder, vaultFolder } from "../../src/config/host.ts";
+import { vaultFolder } from "../../src/config/context.ts";
+import { cacheFolder } from "../../src/config/host.ts";
 import { Projects } from "../../src/search/projects.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -39,7 +40,7 @@ test("it starts in a checkout, and one project's folder is gone", () => {
 test("it leads to none of the user's folders and keeps the rest of the environment", () => {
   const variables = ["XDG_CACHE_HOME", "XDG_DATA_HOME", ...AGENTS.flatMap((agent) => agent.variables)];
   const { host } = open({ NO_COLOR: "1", ...Object.fromEntries(variables.map((name) => [name, "/mine"])) });
-  const used = [cacheFolder(host), vaultFolder(host), ...AGENTS.flatMap((agent) => agent.roots(host))];
+  const used = [cacheFolder(host), vaultFolder(context), ...AGENTS.flatMap((agent) => agent.roots(host))];
   expect(used.filter((path) => !path.startsWith(host.home))).toEqual([]);
   expect(host.env).toMatchObject({ NO_COLOR: "1", HOME: host.home });
 });

@@ -123,8 +123,8 @@ test("a command that must wait says so on a terminal, and clears the line", asyn
   const home = makeHome();
   await home.run(["sync"]);
   writeSession(home, [prompt("waited for")]);
-  const { asWriter } = await import("../../src/sync/lock.ts");
-  const pty = await asWriter(indexOf(home), async () => {
+  const { withLock } = await import("../../src/config/lock.ts");
+  const pty = await withLock(indexOf(home), async () => {
     const waiting = openPty(home, ["log", "-a", "--tsv"]);
     await waiting.waitFor("Waiting for another ah");
     return waiting;

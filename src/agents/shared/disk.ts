@@ -6,7 +6,7 @@ import { errorCode, reasonOf } from "../../model/user-error.ts";
 export type FileInfo = Readonly<{ size: number; modifiedAt: number; fingerprint: string }>;
 export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
 
-const DATABASE_NAME = /\.(db|vscdb|sqlite3?)$/;
+export const isDatabaseName = (path: string) => /\.(db|vscdb|sqlite3?)$/.test(path);
 
 type Note = readonly [stamp: string, json: string];
 type Notes = Record<string, Note>;
@@ -28,16 +28,25 @@ export class Disk {
     this.#saved = saved;
   }
 
-  /** What `remember` holds, if it had to open anything. */
+  /** What `remember` holds, if that is anything new. */
   get notes(): string | undefined {
-    return this.#learnt ? JSON.stringify(this.#notes) : undefined;
+    const notes = this.#learnt ? JSON.stringify(this.#notes) : undefined;
+    return notes === undefined || notes === (this.#saved() ?? "{}") ? undefined : notes;
+  }
+
+  /** Drops the notes that mention any of these texts. Their files are opened at every listing. */
+  unlearn(texts: readonly string[]): void {
+    for (const [path, [, json]] of texts.length > 0 ? Object.entries(this.#notes) : []) {
+      if (texts.some((text) => path.includes(text) || json.includes(JSON.stringify(text).slice(1, -1))))
+        delete this.#notes[path];
+    }
   }
 
   /**
    * What `look` finds in a file or a database, which is opened only if it has changed since an earlier listing.
    * The value must be JSON. If `look` throws, the failure is noted and the earlier value stands.
    */
-  remember<T>(path: string, look: (file: FileInfo) => T, isDatabase = DATABASE_NAME.test(path)): T | undefined {
+  remember<T>(path: string, look: (file: FileInfo) => T, isDatabase = isDatabaseName(path)): T | undefined {
     const file = this.file(path);
     if (!file) return undefined;
     const log = isDatabase ? statSync(`${path}-wal`, { throwIfNoEntry: false }) : undefined;

@@ -40,7 +40,7 @@ const request: Shape<Request> = v.variant("type", [
 const session: Shape<Session> = v.object({
   ...v.entriesFromList(["key", "root", "path", "title"], text),
   ...v.entriesFromList(["parentId", "forkedFrom", "cwd", "projectRaw", "branch", "model"], maybeText),
-  ...v.entriesFromList(["subagent", "named", "archived", "automated", "resumable"], flag),
+  ...v.entriesFromList(["subagent", "named", "archived", "automated", "resumable", "kept"], flag),
   ...v.entriesFromList(["row", "size", "entryCount", "ownFrom", "promptCount"], count),
   ...v.entriesFromList(["toolCalls", "toolErrors", "skippedLines"], count),
   ...v.entriesFromList(["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"], v.nullable(number)),

@@ -1,4 +1,6 @@
 /** What the search thread does: opens the index, passes requests to a desk, and reports the state of indexing. */
+import { vaultFolder } from "../../config/context.ts";
+import { shortPath } from "../../model/paths.ts";
 import type { Problem } from "../../model/session.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import { History } from "../../search/history.ts";
@@ -7,6 +9,7 @@ import { sourceProblems } from "../../store/sources.ts";
 import { discardIndex, explained, identityOf } from "../../sync/recovery.ts";
 import type { Progress } from "../../sync/refresh.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
+import { firstRunNotice } from "../../vault/folder.ts";
 import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
 import { Desk } from "./desk.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
@@ -25,6 +28,9 @@ export class Service {
   #status: Status;
   #sentStatus = "";
   #failures: readonly Problem[] = [];
+  #unkept: readonly Problem[] = [];
+  /** Stays for as long as the browser is open. */
+  #notice: string | null;
   #live: Extract<WatcherNews, { type: "current" }>["live"] | null = null;
   #refreshing: { since: number; timer: NodeJS.Timeout; progress: Status["indexing"] } | null = null;
   #valuesFor = -1;
@@ -35,6 +41,7 @@ export class Service {
     this.#send = send;
     this.#list = task.first;
     const { notice } = task.location;
+    this.#notice = notice;
     this.#status = {
       project: null,
       sessions: 0,
@@ -107,6 +114,11 @@ export class Service {
   #hear(news: WatcherNews): void {
     if (news.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
+    } else if (news.type === "kept") {
+      const { context } = this.#task;
+      this.#unkept = news.failures;
+      if (news.first) this.#notice ??= firstRunNotice(shortPath(vaultFolder(context), context.host.home));
+      this.#report(news.first ? { notice: this.#notice } : {});
     } else if (news.type === "failed") {
       this.#endRefresh();
       this.#report({ notice: news.reason, scanned: true, indexing: null });
@@ -144,7 +156,7 @@ export class Service {
     desk.history.lookAgain(new Map(live));
     desk.indexed = true;
     desk.refresh();
-    this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
+    this.#report({ places, scanned: true, indexing: null, notice: this.#notice });
     if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();
     this.#valuesFor = this.#status.sessions;
   }
@@ -154,7 +166,11 @@ export class Service {
     const known = history && {
       project: this.#task.only ? null : (history.currentProject?.projectName ?? null),
       sessions: history.catalog.families.length,
-      problems: [...this.#failures, ...history.roots.flatMap((root) => sourceProblems(history.index, root))],
+      problems: [
+        ...this.#failures,
+        ...this.#unkept,
+        ...history.roots.flatMap((root) => sourceProblems(history.index, root)),
+      ],
     };
     this.#status = { ...this.#status, ...known, ...change };
     if (this.#desk) this.#desk.indexed = this.#status.scanned && this.#status.indexing === null;

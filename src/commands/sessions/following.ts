@@ -1,11 +1,12 @@
 /** A session as it grows. */
-import { rawBlocks } from "../../agents/raw.ts";
+
 import { rootsOf } from "../../agents/roots.ts";
 import type { Context } from "../../config/context.ts";
 import type { Session } from "../../model/session.ts";
 import { History } from "../../search/history.ts";
 import { Index } from "../../store/database.ts";
 import { follow } from "../../sync/follow.ts";
+import { rawOf } from "./copies.ts";
 import { type Message, messagesOf, type Parts } from "./messages.ts";
 
 /** The session now, and again after each change to its agent's files. */
@@ -46,7 +47,7 @@ export async function* followRaw({ context, index }: History, start: Session): A
   let offset = 0;
   index.close();
   for await (const [, session] of versionsOf(context, index.path, start)) {
-    for await (const block of rawBlocks(session, offset)) {
+    for await (const block of rawOf(context, session, offset)) {
       offset += block.length;
       yield block;
     }

@@ -76,3 +76,9 @@ export async function namedOrNewest(
   if (!newest) throw new UserError(await nothingSelected(values, history, now));
   return newest;
 }
+
+/** `example` is the command line up to the session's name. */
+export function requiredName({ session }: Readonly<{ session?: string }>, example: string): string {
+  if (session?.trim()) return session.trim();
+  throw new UserError(`Name the session, as in: ${example} 3f2a9c1e. ah log lists the ids.`);
+}

@@ -1,0 +1,72 @@
+import { agentOf } from "../agents/roots.ts";
+import { vaultFolder } from "../config/context.ts";
+import { expandPath } from "../config/host.ts";
+import { shorten } from "../model/safe-text.ts";
+import { UserError } from "../model/user-error.ts";
+import { forgottenSessions } from "../vault/forgotten.ts";
+import { declare, type Run } from "./command.ts";
+import { exclude, type Values } from "./options.ts";
+import type { Result } from "./result.ts";
+import { forgetSession, unforget } from "./sessions/forgetting.ts";
+import { requiredName, sessionNamed } from "./sessions/named.ts";
+import { NAMED_SESSION, TABLE_FORMATS } from "./shared-options.ts";
+
+const OPTIONS = {
+  ...NAMED_SESSION,
+  yes: { type: "flag", short: "y", help: "Do not ask" },
+  undo: { type: "flag", help: "List and keep a forgotten session again, if its agent still has it" },
+  list: { type: "flag", help: "List the forgotten sessions" },
+} as const;
+
+function listed({ context }: Run): Result {
+  const tops = forgottenSessions(vaultFolder(context)).filter(({ paths, top }) => paths.includes(top));
+  return {
+    type: "rows",
+    look: "table",
+    columns: ["agent", "id", "path"],
+    rows: tops.map(({ agent, id, top }) => ({ agent, id, path: top })),
+  };
+}
+
+async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  exclude(values, "list", ["undo", "yes"]);
+  if (values.list) return listed(run);
+  const name = requiredName(values, "ah forget");
+  if (values.undo) {
+    const { id } = await unforget(run.context, name, expandPath(name, run.context.host));
+    return { type: "text", lines: [`${id} is no longer kept out. It is listed again if its agent still has it.`] };
+  }
+
+  const history = await run.history();
+  const session = sessionNamed(name, history, values.agent);
+  const loss = session.kept ? " The vault has the only copy, so this cannot be undone." : "";
+  const agreed = values.yes || (await run.confirm?.(`Forget "${shorten(session.title, 60)}" (${session.id})?${loss}`));
+  if (!agreed)
+    throw new UserError(agreed === false ? "Nothing was forgotten." : `Add --yes to forget ${session.id}.${loss}`);
+  const { files, forks } = await forgetSession(history, session);
+  const section = (heading: string, items: readonly string[]) =>
+    items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
+  const lines = [
+    `Forgot ${session.id}. It is out of the vault and the index, and stays out until: ah forget --undo ${session.id}`,
+    ...section(`${agentOf(session).name}'s own record remains, since ah never deletes an agent's files:`, files),
+    ...section(
+      "These forks remain, with the turns that they took over from it:",
+      forks.map(({ id, path }) => `${id}  ${path}`),
+    ),
+  ];
+  return { type: "text", lines };
+}
+
+export const forget = declare(
+  {
+    name: "forget",
+    summary: "Remove a session from the vault and the index, and keep it out",
+    details: [
+      "None of its text, or of its subagents', stays in any file of ah. The agent's own files are not touched.",
+    ],
+    examples: [["ah forget 3f2a9c1e --yes", "without being asked"]],
+    options: OPTIONS,
+    formats: TABLE_FORMATS,
+  },
+  runForget,
+);

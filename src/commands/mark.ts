@@ -1,0 +1,60 @@
+import { vaultFolder } from "../config/context.ts";
+import { oneLine } from "../model/safe-text.ts";
+import { sessionMarks, setMarks } from "../vault/marks.ts";
+import { declare, type Run } from "./command.ts";
+import { exclude, type Values } from "./options.ts";
+import type { Result } from "./result.ts";
+import { namedOrNewest } from "./sessions/named.ts";
+import { MATCHING, SCOPE, SESSION, TABLE_FORMATS } from "./shared-options.ts";
+
+const OPTIONS = {
+  ...SESSION,
+  pin: { type: "flag", help: "List it first in the browser" },
+  unpin: { type: "flag", help: "Take the pin away" },
+  name: { type: "text", value: "TEXT", help: "Give it this title; an empty one brings its own back" },
+  hide: { type: "flag", help: "Leave it out of the browser's list" },
+  unhide: { type: "flag", help: "Show it again" },
+  ...MATCHING,
+  ...SCOPE,
+} as const;
+
+const FIELDS = {
+  id: "The session",
+  pinned: "Whether it is pinned",
+  hidden: "Whether it is hidden",
+  name: "The name you gave it",
+};
+
+async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  exclude(values, "pin", ["unpin"]);
+  exclude(values, "hide", ["unhide"]);
+  const vault = vaultFolder(run.context);
+  const { session } = await namedOrNewest(values, await run.history(), run.now);
+  const state = (on = false, off = false) => (on || off ? on : undefined);
+  const change = {
+    pinned: state(values.pin, values.unpin),
+    hidden: state(values.hide, values.unhide),
+    name: values.name && oneLine(values.name),
+  };
+  if (Object.values(change).some((value) => value !== undefined)) await setMarks(vault, session.key, change);
+  const { pinned = false, hidden = false, name = null } = sessionMarks(vault).get(session.key) ?? {};
+  return {
+    type: "rows",
+    look: "table",
+    columns: Object.keys(FIELDS),
+    rows: [{ id: session.id, pinned, hidden, name }],
+  };
+}
+
+export const mark = declare(
+  {
+    name: "mark",
+    summary: "Pin, name or hide a session",
+    details: ["Marks are stored in the vault, never in the agent's files. With no change asked for, it shows them."],
+    examples: [["ah mark 3f2a --pin --name 'Release checklist'", "both at once"]],
+    options: OPTIONS,
+    fields: FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  runMark,
+);

@@ -1,0 +1,109 @@
+/** A session's copies in the vault, and putting one back. */
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { rawBlocks, recordsIn } from "../../agents/raw.ts";
+import { agentOf, realPath } from "../../agents/roots.ts";
+import { type Context, vaultFolder } from "../../config/context.ts";
+import { isWithin } from "../../model/paths.ts";
+import { type Session, sourceKeyOf } from "../../model/session.ts";
+import { reasonOf, UserError } from "../../model/user-error.ts";
+import { type Copy, fullest, type Manifest, readManifest } from "../../vault/manifest.ts";
+import { manifestPath } from "../../vault/shelf.ts";
+import { keptBytes, mirrored, unpackFile } from "../../vault/unpack.ts";
+
+export type Shelved = Manifest & Readonly<{ path: string }>;
+
+export function shelvedOf(context: Context, session: Session): Shelved | undefined {
+  const path = manifestPath(
+    { agent: session.agent, path: session.root, vault: vaultFolder(context) },
+    sourceKeyOf(session),
+  );
+  try {
+    return existsSync(path) ? { ...readManifest(path), path } : undefined;
+  } catch (error) {
+    throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
+}
+
+/** The agent's own records of a session, from its file or else from the vault. */
+export function rawOf(context: Context, session: Session, start = 0): AsyncIterable<Uint8Array> {
+  const shelved = session.kept ? shelvedOf(context, session) : undefined;
+  const [main] = shelved ? fullest(shelved.copies).files : [];
+  return shelved && main ? recordsIn(main.path, keptBytes(shelved.path, main), start) : rawBlocks(session, start);
+}
+
+/** Where a file that does not exist yet would really be, through any links on the way. */
+function realPlace(path: string): string {
+  const parent = dirname(path);
+  return existsSync(path) || parent === path ? realPath(path) : resolve(realPlace(parent), relative(parent, path));
+}
+
+function isAgentsOwn(path: string, session: Session, { host }: Context): boolean {
+  const folders = [session.root, ...agentOf(session).places(session.root, host)];
+  return folders.some(
+    (folder) => isWithin(resolve(path), folder) && isWithin(realPlace(resolve(path)), realPlace(folder)),
+  );
+}
+
+function refusalOf(context: Context, session: Session, copy: Copy | undefined): string | null {
+  const instead = `Read it with ah show, or write it out with: ah vault restore ${session.id} --to FOLDER`;
+  if (!copy) return "The vault has no copy of this session.";
+  if (copy.exported)
+    return `${agentOf(session).name} does not keep a session in files of its own, so ah cannot put it back. ${instead}`;
+  if (!isAbsolute(session.root) || !isAgentsOwn(copy.path, session, context)) {
+    return `${copy.path} is outside the agent's own folder, where ah never writes. ${instead}`;
+  }
+  return existsSync(copy.path)
+    ? `${copy.path} is there, and ah never overwrites a file. Move it away first. ${instead}`
+    : null;
+}
+
+export function whyNotRestorable(context: Context, session: Session): string | null {
+  const shelved = shelvedOf(context, session);
+  return refusalOf(context, session, shelved && fullest(shelved.copies));
+}
+
+function unpackAll({ path }: Shelved, copy: Copy, placeOf: (path: string) => string | undefined): string[] {
+  try {
+    // The main file comes last, so that the agent never sees half a session.
+    return copy.files.toReversed().flatMap((file) => {
+      const target = placeOf(file.path);
+      return target !== undefined && unpackFile(path, file, target) ? target : [];
+    });
+  } catch (error) {
+    throw new UserError(`Cannot restore ${copy.path}: ${reasonOf(error)}.`);
+  }
+}
+
+export type Restoring = Readonly<{
+  /** Of the first session, from 1. The fullest if left out. */
+  copy?: number;
+  /** Write the files below this folder, and not where they were. */
+  to?: string;
+}>;
+
+/** Writes back a session and those of its subagents that are gone, and gives the files written. */
+export function restoreFamily(
+  context: Context,
+  members: readonly Session[],
+  { copy: number, to }: Restoring = {},
+): string[] {
+  const plans = members.flatMap((session, i) => {
+    const shelved = shelvedOf(context, session);
+    const copy = i === 0 && number !== undefined ? shelved?.copies[number - 1] : shelved && fullest(shelved.copies);
+    if (i === 0 && shelved && !copy)
+      throw new UserError(`There is no copy ${number}. ah vault inspect ${session.id} lists them.`);
+    const refusal = to !== undefined && copy ? null : refusalOf(context, session, copy);
+    if (i === 0 && refusal) throw new UserError(refusal);
+    return shelved && copy && !refusal ? { session, shelved, copy } : [];
+  });
+  return plans.toReversed().flatMap(({ session, shelved, copy }) =>
+    unpackAll(shelved, copy, (path) => {
+      if (to === undefined) return isAgentsOwn(path, session, context) ? path : undefined;
+      return (
+        mirrored(to, isWithin(path, session.root) ? relative(session.root, path) : path) +
+        (copy.exported ? ".jsonl" : "")
+      );
+    }),
+  );
+}

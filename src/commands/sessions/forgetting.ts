@@ -1,0 +1,97 @@
+/** Removes every trace of a session from our own files. */
+import { existsSync } from "node:fs";
+import { type Context, vaultFolder } from "../../config/context.ts";
+import { withLock } from "../../config/lock.ts";
+import { type Session, sourceKeyOf } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { Family } from "../../search/catalog.ts";
+import type { History } from "../../search/history.ts";
+import { parseQuery } from "../../search/query.ts";
+import { finish } from "../../search/scanner.ts";
+import { Search } from "../../search/search.ts";
+import { scrubIndex } from "../../sync/scrub.ts";
+import { changeForgotten, type Forgotten, forgottenSessions } from "../../vault/forgotten.ts";
+import { dropFiles } from "../../vault/keep.ts";
+import { setMarks } from "../../vault/marks.ts";
+import { dropQueries, earlierQueries } from "../../vault/queries.ts";
+import { sessionsFolder, unshelve } from "../../vault/shelf.ts";
+import { shelvedOf } from "./copies.ts";
+
+/** What remains: the agent's own files, and the sessions that were forked from it. */
+export type Remains = Readonly<{ files: readonly string[]; forks: readonly Session[] }>;
+
+/** A session with the subagents below it. */
+export function withSubagents({ catalog }: History, session: Session): Family {
+  const isBelow = (member: Session | undefined): boolean =>
+    member !== undefined && (member === session || isBelow(catalog.parentOf(member)));
+  return {
+    session,
+    members: [session, ...catalog.familyOf(session).members.filter((member) => member !== session && isBelow(member))],
+  };
+}
+
+/** A query that finds the session is a piece of its text. */
+function queriesFinding(history: History, family: Family): string[] {
+  return earlierQueries(vaultFolder(history.context)).filter((text) => {
+    const search = new Search(parseQuery(text), history, Date.now());
+    return search.words.length > 0 && finish(search.advance(family));
+  });
+}
+
+function pathsOf(context: Context, session: Session): string[] {
+  try {
+    return [session.path, ...(shelvedOf(context, session)?.copies.map(({ path }) => path) ?? [])];
+  } catch {
+    return [session.path];
+  }
+}
+
+/** Closes the history's index, since that is replaced. */
+export async function forgetSession(history: History, session: Session): Promise<Remains> {
+  const { context, index } = history;
+  const { agent } = session;
+  const vault = vaultFolder(context);
+  const family = withSubagents(history, session);
+  const root = history.roots.find((each) => each.agent === agent && each.path === session.root);
+  if (!root) throw new UserError("This session is no longer there.");
+  const forks = history.catalog.sessions.filter((other) => other.agent === agent && other.forkedFrom === session.id);
+  const queries = queriesFinding(history, family);
+  const entries = family.members.map((member) => {
+    const paths = [...new Set(pathsOf(context, member))];
+    return { agent, root: root.path, key: sourceKeyOf(member), id: member.id, paths, top: session.path };
+  });
+  index.close();
+
+  // Listed first, so that from here on no process takes it in again.
+  await changeForgotten(vault, (forgotten) => [...forgotten, ...entries]);
+  await withLock(sessionsFolder(vault), () => {
+    for (const { key } of entries) unshelve(root, key);
+    dropFiles(
+      root,
+      entries.flatMap(({ paths }) => paths),
+    );
+  });
+  for (const { key } of family.members) await setMarks(vault, key, { pinned: false, hidden: false, name: "" });
+  await dropQueries(vault, queries);
+  await scrubIndex(
+    index.path,
+    root,
+    entries.map(({ key }) => key),
+  );
+  return { files: family.members.filter(({ kept, path }) => !kept || existsSync(path)).map(({ path }) => path), forks };
+}
+
+/** Lets a forgotten session, and its subagents, be listed again. */
+export async function unforget(context: Context, name: string, path: string): Promise<Forgotten> {
+  const vault = vaultFolder(context);
+  const spells = ({ agent, id }: Forgotten) =>
+    [id, `${agent}:${id}`].some((text) => text.toLowerCase().startsWith(name.toLowerCase()));
+  const tops = forgottenSessions(vault).filter((each) => each.paths.includes(each.top));
+  const exact = tops.filter((each) => each.id === name || each.paths.includes(path));
+  const [found, ...others] = exact.length > 0 ? exact : tops.filter(spells);
+  if (!found) throw new UserError(`No forgotten session is named '${name}'. ah forget --list lists them.`);
+  if (others.length > 0)
+    throw new UserError(`'${name}' names ${others.length + 1} forgotten sessions. ah forget --list lists them.`);
+  await changeForgotten(vault, (forgotten) => forgotten.filter(({ top }) => top !== found.top));
+  return found;
+}

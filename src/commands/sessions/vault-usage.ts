@@ -1,0 +1,24 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { sourceKeyOf } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { nameOf, namesIn, shelfOf, shelvedNames } from "../../vault/shelf.ts";
+
+export type VaultUsage = { agent: string; sessions: number; copied: number; kept_only: number; bytes: number };
+
+/** For each agent that has sessions: how many the vault holds, and the room that they take. */
+export function vaultUsage({ roots, catalog }: History): VaultUsage[] {
+  const totals = new Map<string, VaultUsage>();
+  for (const root of roots) {
+    const shelf = shelfOf(root);
+    const shelved = shelvedNames(shelf);
+    const sessions = catalog.sessions.filter((session) => session.agent === root.agent && session.root === root.path);
+    const total = totals.get(root.agent) ?? { agent: root.agent, sessions: 0, copied: 0, kept_only: 0, bytes: 0 };
+    total.sessions += sessions.length;
+    total.copied += sessions.filter((session) => shelved.has(nameOf(sourceKeyOf(session)))).length;
+    total.kept_only += sessions.filter((session) => session.kept).length;
+    for (const name of namesIn(shelf)) total.bytes += statSync(join(shelf, name), { throwIfNoEntry: false })?.size ?? 0;
+    if (total.sessions + total.bytes > 0) totals.set(root.agent, total);
+  }
+  return [...totals.values()];
+}

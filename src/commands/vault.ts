@@ -1,0 +1,101 @@
+import { vaultFolder } from "../config/context.ts";
+import { expandPath } from "../config/host.ts";
+import type { Session } from "../model/session.ts";
+import { UserError } from "../model/user-error.ts";
+import { isLeftOut } from "../sync/keeper.ts";
+import { fullest, sizeOf } from "../vault/manifest.ts";
+import { declare, type Run } from "./command.ts";
+import type { Values } from "./options.ts";
+import type { Result } from "./result.ts";
+import { restoreFamily, shelvedOf } from "./sessions/copies.ts";
+import { withSubagents } from "./sessions/forgetting.ts";
+import { requiredName, sessionNamed } from "./sessions/named.ts";
+import { vaultUsage } from "./sessions/vault-usage.ts";
+import { NAMED_SESSION, TABLE_FORMATS } from "./shared-options.ts";
+
+const OPTIONS = {
+  action: {
+    type: "text",
+    place: "argument",
+    value: "ACTION",
+    choices: ["status", "inspect", "restore"],
+    help: "status (the default): what it holds. inspect: a session's copies. restore: put a session's files back",
+  },
+  ...NAMED_SESSION,
+  copy: { type: "count", value: "N", min: 1, help: "With restore, this copy in place of the fullest" },
+  to: { type: "text", value: "FOLDER", help: "With restore, write the files below this folder instead" },
+} as const;
+
+async function status({ context, history, note }: Run): Promise<Result> {
+  const rows = vaultUsage(await history());
+  const waiting = rows.reduce((sum, row) => sum + row.sessions - row.copied, 0);
+  const { enabled, exclude } = context.settings.vault;
+  const pending = waiting > 0 && exclude.length === 0 ? ` ah sync copies the ${waiting} that it lacks.` : "";
+  note(`The vault is in ${vaultFolder(context)}.${enabled ? pending : " It is turned off, so nothing new is copied."}`);
+  return { type: "rows", look: "table", columns: ["agent", "sessions", "copied", "kept_only", "bytes"], rows };
+}
+
+function inspect({ context }: Run, session: Session): Result {
+  const shelved = shelvedOf(context, session);
+  if (!shelved) {
+    const { vault } = context.settings;
+    const why = !vault.enabled
+      ? "~/.ahrc turns the vault off."
+      : isLeftOut(vault, session)
+        ? "~/.ahrc leaves its folder out."
+        : "ah sync makes one.";
+    throw new UserError(`The vault has no copy of this session. ${why}`);
+  }
+  const rows = shelved.copies.map((copy, i) => ({
+    copy: i + 1,
+    kept_at: new Date(copy.keptAt),
+    form: copy.exported ? "export" : "files",
+    prompts: copy.fullness?.prompts ?? null,
+    size: sizeOf(copy),
+    bytes: copy.files.reduce((sum, file) => sum + file.packed, 0),
+    fullest: copy === fullest(shelved.copies),
+    source: session.kept ? "gone" : "present",
+    files: copy.files.map((file) => file.path),
+    id: session.id,
+    manifest: shelved.path,
+  }));
+  const columns = ["copy", "kept_at", "form", "prompts", "size", "bytes", "fullest", "source", "files"];
+  return { type: "rows", look: "table", columns, named: ["id", "manifest"], rows };
+}
+
+async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  const { action = "status", copy } = values;
+  if (action !== "restore" && (copy !== undefined || values.to !== undefined))
+    throw new UserError("--copy and --to go with: ah vault restore");
+  if (action === "status") return status(run);
+  const name = requiredName(values, `ah vault ${action}`);
+  const history = await run.history();
+  const session = sessionNamed(name, history, values.agent);
+  if (action === "inspect") return inspect(run, session);
+  const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
+  const rows = restoreFamily(run.context, withSubagents(history, session).members, { copy, to }).map((restored) => ({
+    restored,
+  }));
+  return {
+    type: "rows",
+    look: "table",
+    columns: ["restored"],
+    rows,
+    whenEmpty: () => "Its files are there already, and ah never overwrites one.",
+  };
+}
+
+export const vault = declare(
+  {
+    name: "vault",
+    summary: "See or restore the copies that ah keeps of sessions",
+    details: ["Restoring never overwrites a file, and without --to writes only in the agent's own folder."],
+    examples: [
+      ["ah vault", "what it holds for each agent"],
+      ["ah vault restore 3f2a9c1e", "put back a session that its agent deleted"],
+    ],
+    options: OPTIONS,
+    formats: TABLE_FORMATS,
+  },
+  runVault,
+);

@@ -1,0 +1,164 @@
+/** Copies sessions into the vault, those nearest to being deleted by their agent first. */
+import { existsSync } from "node:fs";
+import { setImmediate as turn } from "node:timers/promises";
+import type { Source } from "../agents/agent.ts";
+import { agentOf, type Root, realPath } from "../agents/roots.ts";
+import { Disk } from "../agents/shared/disk.ts";
+import { tryLock, withLock } from "../config/lock.ts";
+import type { VaultSettings } from "../config/settings.ts";
+import { isWithin } from "../model/paths.ts";
+import type { Problem, Session } from "../model/session.ts";
+import { errorCode, reasonOf } from "../model/user-error.ts";
+import { type CopyState, copyCounts, copyStates, noteCopied } from "../store/copies.ts";
+import { type Index, isDamage } from "../store/database.ts";
+import { readSessions } from "../store/sessions.ts";
+import { Texts } from "../store/texts.ts";
+import { prepareVault } from "../vault/folder.ts";
+import { forgottenSessions } from "../vault/forgotten.ts";
+import { keep } from "../vault/keep.ts";
+import { nameOf, sessionsFolder } from "../vault/shelf.ts";
+import { isKept } from "./kept-sources.ts";
+import { withOriginal } from "./originals.ts";
+import type { Survey } from "./survey.ts";
+
+const DAY = 86_400_000;
+/** A session is about to be deleted once it is this near its time. People skip days, and agents clean up as they start. */
+const SOON = 7 * DAY;
+const BATCH_MS = 250;
+
+export type KeepOptions = Readonly<{
+  settings: VaultSettings;
+  /** Only the sessions that are about to be deleted, for this long, and not at all if another process is at it. */
+  urgentForMs?: number;
+  /** Asked between batches. */
+  shouldPause?(): boolean;
+  onProgress?(done: number, total: number): void;
+}>;
+
+/** `first`: the vault held no sessions before. */
+export type Kept = Readonly<{ copied: number; left: number; first: boolean; failures: readonly Problem[] }>;
+
+type Waiting = Readonly<{ survey: Survey; source: Source; state: CopyState; deletedAt: number }>;
+
+function lifetimeOf(root: Root): number {
+  return ((!root.patterns && agentOf(root).deletesAfterDays?.(root.path, new Disk())) || Infinity) * DAY;
+}
+
+function waitingIn(index: Index, survey: Survey, before: number): Waiting[] {
+  const { root, sources, shelved } = survey;
+  const lifetime = sources.length > 0 ? lifetimeOf(root) : Infinity;
+  if (sources.length === 0 || (lifetime === Infinity && before < Infinity)) return [];
+  const [waiting, copied] = copyCounts(index, root);
+  if (waiting === 0 && copied <= shelved.size) return [];
+  const states = copyStates(index, root);
+  return sources.flatMap((source) => {
+    const state = states.get(source.key);
+    const deletedAt = source.modifiedAt + lifetime;
+    if (state?.[2] !== source.fingerprint || isKept(source) || deletedAt > before) return [];
+    return state[3] === source.fingerprint && shelved.has(nameOf(source.key))
+      ? []
+      : { survey, source, state, deletedAt };
+  });
+}
+
+export function isLeftOut({ exclude }: VaultSettings, { cwd, otherFolders }: Session): boolean {
+  if (exclude.length === 0) return false;
+  const both = (paths: readonly string[]) => paths.flatMap((path) => [path, realPath(path)]);
+  const folders = both([...(cwd === null ? [] : [cwd]), ...otherFolders]);
+  return both(exclude).some((excluded) => folders.some((folder) => isWithin(folder, excluded)));
+}
+
+function queueOf(index: Index, surveys: readonly Survey[], { settings, urgentForMs }: KeepOptions) {
+  const before = urgentForMs === undefined ? Infinity : Date.now() + SOON;
+  const queue = surveys.flatMap((survey) => {
+    const waiting = waitingIn(index, survey, before);
+    const sessions =
+      waiting.length === 0
+        ? []
+        : readSessions(
+            index,
+            survey.root,
+            waiting.map(({ state }) => state[1]),
+          );
+    const wanted = new Map(
+      sessions.filter((session) => !isLeftOut(settings, session)).map((session) => [session.row, session]),
+    );
+    return waiting.flatMap((each) => {
+      const session = wanted.get(each.state[1]);
+      return session ? { ...each, session } : [];
+    });
+  });
+  return queue.sort((a, b) => a.deletedAt - b.deletedAt || b.source.modifiedAt - a.source.modifiedAt).reverse();
+}
+
+/** Works from the end of the queue until the deadline. The lock is held, so nothing is forgotten meanwhile. */
+function batch(
+  index: Index,
+  vault: string,
+  queue: ReturnType<typeof queueOf>,
+  deadline: number,
+  failures: Problem[],
+): number {
+  const barred = new Set(forgottenSessions(vault).flatMap(({ paths }) => paths));
+  const texts = new Texts(index);
+  const done: [row: number, fingerprint: string][] = [];
+  for (let next = queue.pop(); next; next = performance.now() < deadline ? queue.pop() : undefined) {
+    const {
+      survey: { root, seenAt },
+      source,
+      session,
+      state,
+    } = next;
+    if (barred.has(source.path)) continue;
+    const needs = Object.entries(state[4] ?? {}).flatMap(([path, existed]) => (existed ? path : []));
+    try {
+      const outcome = withOriginal({ root, source, session, needs, seenAt }, texts, barred, (original) =>
+        keep(original, Date.now(), deadline),
+      );
+      if (outcome === "kept") done.push([session.row, source.fingerprint]);
+      if (outcome === "begun") queue.push(next);
+    } catch (error) {
+      if (isDamage(error)) throw error;
+      if (errorCode(error) !== "ENOENT")
+        failures.push({ agent: root.agent, path: source.path, reason: `not kept: ${reasonOf(error)}` });
+      if (errorCode(error) === "ENOSPC") queue.length = 0;
+    }
+  }
+  index.write(() => {
+    for (const [row, fingerprint] of done) noteCopied(index, row, fingerprint);
+  });
+  return done.length;
+}
+
+/** The surveys are those that the index was last brought up to date with. */
+export async function keepSessions(index: Index, surveys: readonly Survey[], options: KeepOptions): Promise<Kept> {
+  const { settings, urgentForMs, shouldPause, onProgress } = options;
+  const queue = settings.enabled ? queueOf(index, surveys, options) : [];
+  const [total, vault] = [queue.length, queue[0]?.survey.root.vault];
+  if (vault === undefined) return { copied: 0, left: 0, first: false, failures: [] };
+  const failures: Problem[] = [];
+  const first = !existsSync(sessionsFolder(vault));
+  let copied = 0;
+  const work = (ms: number) => {
+    copied += batch(index, vault, queue, performance.now() + ms, failures);
+  };
+  try {
+    prepareVault(vault);
+    if (urgentForMs !== undefined) tryLock(sessionsFolder(vault), () => work(urgentForMs));
+    while (urgentForMs === undefined && queue.length > 0) {
+      await withLock(sessionsFolder(vault), () => work(BATCH_MS));
+      onProgress?.(total - queue.length, total);
+      await turn();
+      if (shouldPause?.()) break;
+    }
+  } catch (error) {
+    if (isDamage(error)) throw error;
+    return {
+      copied,
+      left: 0,
+      first: false,
+      failures: [{ agent: "ah", path: vault, reason: `nothing can be kept: ${reasonOf(error)}` }],
+    };
+  }
+  return { copied, left: queue.length, first: first && existsSync(sessionsFolder(vault)), failures };
+}

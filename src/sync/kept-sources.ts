@@ -1,0 +1,61 @@
+/** Sessions of which only the vault's copy is left, as sources. */
+import { join } from "node:path";
+import type { Recorder, Source } from "../agents/agent.ts";
+import { agentOf, type Root } from "../agents/roots.ts";
+import type { Disk } from "../agents/shared/disk.ts";
+import { isWithin } from "../model/paths.ts";
+import { fullest, readManifest, sizeOf } from "../vault/manifest.ts";
+import { manifestPath, nameOf, shelfOf } from "../vault/shelf.ts";
+import { mirrored, unpackFile } from "../vault/unpack.ts";
+import { withScratch } from "./scratch.ts";
+import { playTape } from "./tape.ts";
+
+const KEPT = "kept ";
+
+export const isKept = (source: Source) => source.fingerprint.startsWith(KEPT);
+
+function sourceIn(manifest: string, stamp: string): Source {
+  const { key, copies } = readManifest(manifest);
+  const copy = fullest(copies);
+  return { key, path: copy.path, fingerprint: KEPT + stamp, size: sizeOf(copy), modifiedAt: copy.modifiedAt };
+}
+
+/** Those of the `shelved` that are not among the `live`. */
+export function keptSources(root: Root, shelved: ReadonlySet<string>, live: readonly Source[], disk: Disk): Source[] {
+  if (shelved.size === 0) return [];
+  const missing = new Set(shelved);
+  for (const { key } of live) missing.delete(nameOf(key));
+  if (missing.size === 0) return [];
+  const paths = new Set(live.map(({ path }) => path));
+  // What lies behind a folder that cannot be read just now has not been deleted.
+  const unreadable = [...disk.failures];
+  const shelf = shelfOf(root);
+  return [...missing]
+    .map((name) => join(shelf, `${name}.json`))
+    .flatMap((manifest) => disk.remember(manifest, (file) => sourceIn(manifest, file.fingerprint)) ?? [])
+    .filter(({ path }) => !paths.has(path) && !unreadable.some((failure) => isWithin(path, failure.path)));
+}
+
+/** Has the agent's reader read a kept copy, from files laid out as they were. Gives the source as it was then. */
+export function readKept(root: Root, key: string, out: Recorder, indexPath: string): Source {
+  const manifest = manifestPath(root, key);
+  const copy = fullest(readManifest(manifest).copies);
+  const { path, modifiedAt, known, facts } = copy;
+  // A reader may take these from files that many sessions share, and which are not kept.
+  const source = {
+    key,
+    path,
+    fingerprint: "",
+    size: sizeOf(copy),
+    modifiedAt,
+    facts: { ...facts, id: known.id, parentId: known.parentId, cwd: known.cwd },
+  };
+  withScratch(indexPath, (folder) => {
+    const placed = (original: string) => mirrored(folder, original);
+    for (const file of copy.files) unpackFile(manifest, file, placed(file.path), { durable: false });
+    out.facts(known);
+    if (copy.exported) playTape(placed(path), out);
+    else agentOf(root).read({ ...source, facts, path: placed(path), others: copy.others.map(placed) }, out);
+  });
+  return source;
+}

@@ -1,0 +1,94 @@
+/** Describes a session to the vault: its files, or an export of it, and how much they hold. */
+import { closeSync, lstatSync, openSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import type { Source } from "../agents/agent.ts";
+import { agentOf, type Root } from "../agents/roots.ts";
+import { isDatabaseName } from "../agents/shared/disk.ts";
+import { fragmentsOf } from "../model/event.ts";
+import type { Facts, Session } from "../model/session.ts";
+import { LANE } from "../store/chunk.ts";
+import type { Texts } from "../store/texts.ts";
+import type { Original } from "../vault/keep.ts";
+import { withScratch } from "./scratch.ts";
+import { Tape } from "./tape.ts";
+
+export type Keepable = Readonly<{
+  root: Root;
+  source: Source;
+  session: Session;
+  needs: readonly string[];
+  seenAt: number;
+}>;
+
+function knownOf(session: Session): Facts {
+  const { id, subagent, archived, automated, resumable } = session;
+  const texts = {
+    parentId: session.parentId,
+    forkedFrom: session.forkedFrom,
+    cwd: session.cwd,
+    projectRaw: session.projectRaw,
+  };
+  const all = { ...texts, branch: session.branch, model: session.model, title: session.named ? session.title : null };
+  return {
+    id,
+    subagent,
+    archived,
+    automated,
+    resumable,
+    ...Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null)),
+  };
+}
+
+function promptDigests(texts: Texts, session: Session): number[] {
+  let digest = 0;
+  return Array.from(texts.all(session.row, [LANE.user]), ({ entry }) => {
+    digest = crc32(`${fragmentsOf(entry).join("")}\n`, digest);
+    return digest;
+  });
+}
+
+function isRegular(path: string, look = statSync): boolean {
+  try {
+    return look(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Gives the number of entries. */
+function exportTo(path: string, { root, source }: Keepable): number {
+  const file = openSync(path, "w", 0o600);
+  try {
+    const tape = new Tape((line) => writeFileSync(file, line));
+    agentOf(root).read(source, tape);
+    return tape.next;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** `barred` are files that must not be kept, even as part of another session. */
+export function withOriginal<T>(
+  keepable: Keepable,
+  texts: Texts,
+  barred: ReadonlySet<string>,
+  use: (original: Original) => T,
+): T {
+  const { root, source, session, needs, seenAt } = keepable;
+  const { key, path, others = [], fingerprint, modifiedAt, facts = {} } = source;
+  const counts = { entries: session.entryCount, promptDigests: promptDigests(texts, session) };
+  const common = { root, key, path, fingerprint, modifiedAt, facts, known: knownOf(session), ...counts };
+  // A database also holds other sessions, and often credentials, so it is never copied.
+  if ([path, ...others, ...needs].some(isDatabaseName) || !isRegular(path)) {
+    return withScratch(texts.index.path, (folder) => {
+      const from = join(folder, "export");
+      const unchanged = exportTo(from, keepable) === session.entryCount;
+      return use({ ...common, others: [], exported: true, files: [[path, from]], seenAt: unchanged ? Infinity : 0 });
+    });
+  }
+  // A transcript can name what it needs, so a link among those is not followed.
+  const sides = [...others, ...needs.filter((need) => isRegular(need, lstatSync))].filter((side) => !barred.has(side));
+  const files = [...new Set([path, ...sides])].map((file) => [file, file] as const);
+  return use({ ...common, others, exported: false, files, seenAt });
+}

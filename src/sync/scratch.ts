@@ -1,0 +1,23 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isRunning } from "../agents/shared/processes.ts";
+import { namesIn } from "../vault/shelf.ts";
+
+/** Lends a private folder beside the index, for transcripts on their way in or out of the vault. */
+export function withScratch<T>(indexPath: string, work: (folder: string) => T): T {
+  mkdirSync(dirname(indexPath), { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(join(dirname(indexPath), `scratch-${process.pid}-`));
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Removes the folders of processes that were killed. */
+export function removeOldScratch(indexPath: string): void {
+  for (const name of namesIn(dirname(indexPath))) {
+    const [, pid] = /^scratch-(\d+)-/.exec(name) ?? [];
+    if (pid && !isRunning(Number(pid))) rmSync(join(dirname(indexPath), name), { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,32 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { crc32 } from "node:zlib";
+
+/** Of a file longer than twice this, only the two ends are checked, so that an append costs little at any size. */
+export const END_BYTES = 2 * 1024 * 1024;
+
+const block = Buffer.allocUnsafeSlow(256 * 1024);
+
+function checksum(file: number, from: number, to: number): number {
+  let sum = 0;
+  for (let at = from, count = 1; at < to && count > 0; at += count) {
+    count = readSync(file, block, 0, Math.min(block.length, to - at), at);
+    if (count > 0) sum = crc32(block.subarray(0, count), sum);
+  }
+  return sum;
+}
+
+/** Evidence of what a file, or its first `upTo` bytes, holds. It tells a later append from a rewrite. */
+export function digestOf(path: string, upTo?: number): Readonly<{ length: number; digest: string }> {
+  const file = openSync(path, "r");
+  try {
+    const { size, ino } = fstatSync(file);
+    const length = Math.min(size, upTo ?? size);
+    const parts =
+      length <= 2 * END_BYTES
+        ? [checksum(file, 0, length)]
+        : [ino, checksum(file, 0, END_BYTES), checksum(file, length - END_BYTES, length)];
+    return { length, digest: [length, ...parts].join(":") };
+  } finally {
+    closeSync(file);
+  }
+}

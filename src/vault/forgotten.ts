@@ -1,0 +1,32 @@
+/** The sessions that the user told `ah` to forget. Only their names are kept. */
+import { records, text, texts } from "../model/json.ts";
+import { changeVaultFile, readVaultFile } from "./folder.ts";
+
+const FILE = "forgotten.json";
+
+/** `key` is the source's. A subagent has the `top` of the session that was named, which is that one's path. */
+export type Forgotten = Readonly<{
+  agent: string;
+  root: string;
+  key: string;
+  id: string;
+  paths: readonly string[];
+  top: string;
+}>;
+
+function parsed(value: unknown): Forgotten[] {
+  return records(value).map(({ agent, root, key, id, paths, top }) => ({
+    agent: text(agent) ?? "",
+    root: text(root) ?? "",
+    key: text(key) ?? "",
+    id: text(id) ?? "",
+    paths: texts(paths),
+    top: text(top) ?? "",
+  }));
+}
+
+export const forgottenSessions = (vault: string) => parsed(readVaultFile(vault, FILE));
+
+export function changeForgotten(vault: string, change: (forgotten: Forgotten[]) => Forgotten[]): Promise<void> {
+  return changeVaultFile(vault, FILE, (value) => change(parsed(value)));
+}

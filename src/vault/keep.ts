@@ -1,0 +1,159 @@
+/** Brings the kept copy of one session up to date. The caller holds the vault's lock. */
+import { existsSync, mkdirSync, rmSync, type Stats, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { digestOf, END_BYTES } from "./digest.ts";
+import { writeWhole } from "./folder.ts";
+import { type Copy, DamagedManifest, fullest, type KeptFile, type Manifest, readManifest } from "./manifest.ts";
+import { extendPack } from "./packs.ts";
+import { manifestPath, packPath, type RootName, shelfOf, shelvedNames } from "./shelf.ts";
+
+/** A source that keeps losing turns leaves its fullest copy, its newest, and one between. */
+const MAX_COPIES = 3;
+
+export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" | "known" | "facts"> &
+  Readonly<{
+    root: RootName;
+    key: string;
+    fingerprint: string;
+    /** Each file by the path to keep it under, with the one to read. The main file comes first. */
+    files: readonly (readonly [path: string, from: string])[];
+    entries: number;
+    /** A checksum of its first prompt, of its first two, and so on. */
+    promptDigests: readonly number[];
+    /** Files that changed after this time may no longer hold those entries and prompts. */
+    seenAt: number;
+  }>;
+
+type Present = Readonly<{ path: string; from: string; stats: Stats; stamp: string }>;
+
+function present(original: Original): Present[] {
+  return original.files.flatMap(([path, from]) => {
+    const stats = statSync(from, { throwIfNoEntry: false });
+    return stats?.isFile() ? { path, from, stats, stamp: `${stats.size}:${stats.ctimeMs}` } : [];
+  });
+}
+
+/** A damaged record is written anew, beside the packs that it named: they may be all that is left. */
+function earlierManifest(path: string): Manifest | undefined {
+  try {
+    return existsSync(path) ? readManifest(path) : undefined;
+  } catch (error) {
+    if (error instanceof DamagedManifest) return undefined;
+    throw error;
+  }
+}
+
+/** Whether a file still begins with what is kept of it, and that is still there. */
+function continues(manifest: string, kept: KeptFile, { from, stats, stamp }: Present): boolean {
+  if ((statSync(packPath(manifest, kept.pack), { throwIfNoEntry: false })?.size ?? -1) < kept.packed) return false;
+  if (kept.stamp === stamp) return true;
+  const writtenInPlace = stats.size === kept.size && kept.size > 2 * END_BYTES;
+  return !writtenInPlace && digestOf(from, kept.size).digest === kept.digest;
+}
+
+function copyFile(
+  manifest: string,
+  have: Pick<KeptFile, "pack" | "packed" | "size">,
+  file: Present,
+  deadline: number,
+): KeptFile {
+  // Taken first, so that a rewrite during the copying shows as one the next time.
+  const before = digestOf(file.from, file.stats.size);
+  const { packed, size } = extendPack(packPath(manifest, have.pack), have, file.from, file.stats.size, deadline);
+  const whole = size === file.stats.size && size === before.length;
+  const digest = whole ? before.digest : digestOf(file.from, size).digest;
+  return { path: file.path, pack: have.pack, packed, size, digest, stamp: whole ? file.stamp : "" };
+}
+
+/** The earlier copies that hold something the new one lacks. */
+function stillNeeded(earlier: readonly Copy[], copy: Copy, { promptDigests }: Original): Copy[] {
+  const { fullness } = copy;
+  const covered = (old: Copy) => {
+    if (!fullness) return false;
+    if (!old.fullness)
+      return old.files.every(({ path, size }) => copy.files.some((file) => file.path === path && file.size >= size));
+    const { entries, prompts, digest } = old.fullness;
+    return (promptDigests[prompts - 1] ?? 0) === digest && entries <= fullness.entries;
+  };
+  const [first, ...others] = earlier.filter((old) => !covered(old));
+  if (!first) return [];
+  const best = fullest([first, ...others]);
+  const newest = [first, ...others].filter((old) => old !== best).slice(2 - MAX_COPIES);
+  return [first, ...others].filter((old) => old === best || newest.includes(old));
+}
+
+const packsOf = (copies: readonly Copy[]) => new Set(copies.flatMap(({ files }) => files.map(({ pack }) => pack)));
+
+/** `begun`: time ran out, and the next call goes on from there. `changed`: the source has moved on since it was seen. */
+export function keep(original: Original, now: number, deadline: number): "kept" | "begun" | "changed" {
+  const { root, key, path, others, exported, modifiedAt, known, facts, entries, promptDigests } = original;
+  const manifest = manifestPath(root, key);
+  const earlier = earlierManifest(manifest);
+  const last = earlier?.copies.at(-1);
+  const files = present(original);
+  if (files[0]?.path !== original.files[0]?.[0]) return "changed";
+  const unchanged = (file: Present) =>
+    last?.files.some((kept) => kept.stamp === file.stamp && continues(manifest, kept, file));
+  if (earlier?.fingerprint === original.fingerprint && files.every(unchanged)) return "kept";
+  mkdirSync(dirname(manifest), { recursive: true, mode: 0o700 });
+
+  let pack = Math.max(0, ...packsOf(earlier?.copies ?? []));
+  let appended = last?.path === path;
+  const copied = files.map((file, i): KeptFile => {
+    const kept = last?.files.find((each) => each.path === file.path);
+    if (kept && continues(manifest, kept, file))
+      return kept.stamp === file.stamp ? kept : copyFile(manifest, kept, file, deadline);
+    appended &&= !kept && i > 0;
+    do pack += 1;
+    while (!earlier && existsSync(packPath(manifest, pack)));
+    return copyFile(manifest, { pack, packed: 0, size: 0 }, file, deadline);
+  });
+  // A side file that its agent has already cleared away stays kept.
+  const cleared =
+    last?.files.filter((file) => file.path !== last.path && !copied.some((each) => each.path === file.path)) ?? [];
+  const whole = copied.every(({ stamp }) => stamp !== "");
+  const steady = whole && present(original).every(({ stats }) => stats.ctimeMs <= original.seenAt);
+  const counted = { entries, prompts: promptDigests.length, digest: promptDigests.at(-1) ?? 0 };
+  const fullness = steady ? counted : appended ? (last?.fullness ?? null) : null;
+  const copy = {
+    keptAt: now,
+    path,
+    others,
+    exported,
+    modifiedAt,
+    known,
+    facts,
+    fullness,
+    files: [...copied, ...(exported ? [] : cleared)],
+  };
+
+  const older = stillNeeded(earlier?.copies.slice(0, appended ? -1 : undefined) ?? [], copy, original);
+  const fingerprint = steady ? original.fingerprint : null;
+  writeWhole(
+    manifest,
+    JSON.stringify({ agent: root.agent, root: root.path, key, fingerprint, copies: [...older, copy] }),
+    {
+      durable: earlier !== undefined,
+    },
+  );
+  const used = packsOf([...older, copy]);
+  for (const old of packsOf(earlier?.copies ?? []))
+    if (!used.has(old)) rmSync(packPath(manifest, old), { force: true });
+  return steady ? "kept" : whole || performance.now() < deadline ? "changed" : "begun";
+}
+
+/** Takes files out of the copies of a root's other sessions: a fork is kept with the file of its parent. */
+export function dropFiles(root: RootName, paths: readonly string[]): void {
+  for (const name of shelvedNames(shelfOf(root))) {
+    const path = join(shelfOf(root), `${name}.json`);
+    const manifest = earlierManifest(path);
+    const unwanted = manifest?.copies.flatMap(({ files }) => files.filter((file) => paths.includes(file.path))) ?? [];
+    if (!manifest || unwanted.length === 0) continue;
+    const copies = manifest.copies.map((copy) => ({
+      ...copy,
+      files: copy.files.filter((file) => !unwanted.includes(file)),
+    }));
+    writeWhole(path, JSON.stringify({ ...manifest, copies }));
+    for (const { pack } of unwanted) rmSync(packPath(path, pack), { force: true });
+  }
+}

@@ -1,0 +1,73 @@
+/** What the vault knows of one kept session. */
+import { readFileSync } from "node:fs";
+import { isRecord, parseJson } from "../model/json.ts";
+import type { Facts } from "../model/session.ts";
+import type { Extent } from "./packs.ts";
+
+export type KeptFile = Extent &
+  Readonly<{
+    /** Where it was. */
+    path: string;
+    pack: number;
+    /** Of the bytes that are kept, and of the file's size and time then. */
+    digest: string;
+    stamp: string;
+  }>;
+
+/** How much of the conversation a copy holds. `digest` is a checksum of its prompts. */
+export type Fullness = Readonly<{ entries: number; prompts: number; digest: number }>;
+
+export type Copy = Readonly<{
+  keptAt: number;
+  /** The session's path, and the further files that its reader is to be given. */
+  path: string;
+  others: readonly string[];
+  /** The session lived in a database, and the one file is a record of its events. */
+  exported: boolean;
+  modifiedAt: number;
+  /** What was known of it, for whatever its reader can no longer find out; and what wins over the reader. */
+  known: Facts;
+  facts: Facts;
+  /** Null if the files changed while they were being copied, or there was no time to finish. */
+  fullness: Fullness | null;
+  files: readonly KeptFile[];
+}>;
+
+export type Manifest = Readonly<{
+  agent: string;
+  root: string;
+  key: string;
+  /** The source's, when the newest copy was last whole. */
+  fingerprint: string | null;
+  /** Oldest first. */
+  copies: readonly [Copy, ...Copy[]];
+}>;
+
+function isManifest(value: unknown): value is Manifest {
+  const isFile = (file: unknown) => isRecord(file) && typeof file.path === "string" && Number.isInteger(file.pack);
+  const isCopy = (copy: unknown) =>
+    isRecord(copy) &&
+    typeof copy.path === "string" &&
+    isRecord(copy.known) &&
+    Array.isArray(copy.files) &&
+    copy.files.every(isFile);
+  const copies = isRecord(value) && typeof value.key === "string" ? value.copies : undefined;
+  return Array.isArray(copies) && copies.length > 0 && copies.every(isCopy);
+}
+
+export class DamagedManifest extends Error {}
+
+export function readManifest(path: string): Manifest {
+  const value = parseJson(new TextDecoder().decode(readFileSync(path)));
+  if (!isManifest(value)) throw new DamagedManifest("the record of a kept copy is damaged");
+  return value;
+}
+
+export const sizeOf = (copy: Copy) => copy.files.reduce((sum, file) => sum + file.size, 0);
+
+/** The copy to show and to restore. Of two that are as full, the newer. */
+export function fullest(copies: readonly [Copy, ...Copy[]]): Copy {
+  const fuller = (a: Copy, b: Copy) =>
+    a.fullness && b.fullness ? a.fullness.entries > b.fullness.entries : sizeOf(a) > sizeOf(b);
+  return copies.reduce((best, copy) => (fuller(best, copy) ? best : copy));
+}

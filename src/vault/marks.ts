@@ -1,0 +1,27 @@
+/** Pins, names and hiding, by a session's key. */
+import { record, text } from "../model/json.ts";
+import { changeVaultFile, readVaultFile } from "./folder.ts";
+
+const FILE = "marks.json";
+
+/** An empty name takes the given one away. */
+export type Marks = Readonly<{ pinned?: boolean; hidden?: boolean; name?: string }>;
+
+function marksOf(value: unknown): Marks {
+  const { pinned, hidden, name } = record(value);
+  return { pinned: pinned === true || undefined, hidden: hidden === true || undefined, name: text(name) || undefined };
+}
+
+export function sessionMarks(vault: string): Map<string, Marks> {
+  return new Map(Object.entries(record(readVaultFile(vault, FILE))).map(([key, value]) => [key, marksOf(value)]));
+}
+
+/** Marks that `change` leaves out stay as they are. */
+export function setMarks(vault: string, key: string, change: Marks): Promise<void> {
+  const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
+  return changeVaultFile(vault, FILE, (value) => {
+    const { [key]: old, ...others } = record(value);
+    const marks = marksOf({ ...record(old), ...given });
+    return Object.values(marks).some(Boolean) ? { ...others, [key]: marks } : others;
+  });
+}

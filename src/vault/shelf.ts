@@ -1,0 +1,44 @@
+/** Where the kept copies of one root's sessions lie: for each, `NAME.json` and its packs `NAME.N.pack`. */
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { hashOf } from "../model/hash.ts";
+import { errorCode } from "../model/user-error.ts";
+
+export type RootName = Readonly<{ agent: string; path: string; vault: string }>;
+
+/** Readable, and distinct even where a file system ignores case. */
+export function nameOf(key: string): string {
+  return `${key.slice(-48).replace(/[^a-zA-Z0-9-]/g, "_")}_${hashOf(key).toString(36)}`;
+}
+
+export const sessionsFolder = (vault: string) => join(vault, "sessions");
+
+export function shelfOf({ agent, path, vault }: RootName): string {
+  return join(sessionsFolder(vault), nameOf(`${agent}:${path}`));
+}
+
+export const manifestPath = (root: RootName, key: string) => join(shelfOf(root), `${nameOf(key)}.json`);
+export const packPath = (manifest: string, pack: number) => manifest.replace(/json$/, `${pack}.pack`);
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return [];
+    throw error;
+  }
+}
+
+/** The names of the sessions that have a kept copy. */
+export function shelvedNames(shelf: string): Set<string> {
+  const names = new Set<string>();
+  for (const file of namesIn(shelf)) if (file.endsWith(".json")) names.add(file.slice(0, -".json".length));
+  return names;
+}
+
+/** Removes all that is kept of a session, and whatever a crash left of it. */
+export function unshelve(root: RootName, key: string): void {
+  const [shelf, start] = [shelfOf(root), `${nameOf(key)}.`];
+  rmSync(manifestPath(root, key), { force: true });
+  for (const file of namesIn(shelf)) if (file.startsWith(start)) rmSync(join(shelf, file), { force: true });
+}

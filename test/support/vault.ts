@@ -1,0 +1,29 @@
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { brotliDecompressSync } from "node:zlib";
+
+export const VAULT = ".local/share/ah";
+
+export const filesUnder = (folder) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path).isFile());
+
+export const bytesUnder = (folder) => filesUnder(folder).reduce((sum, path) => sum + statSync(path).size, 0);
+export const dropIndex = (home) => rmSync(join(home.path, ".cache/ah"), { recursive: true, force: true });
+
+/** Unpacks a pack by the documented format alone. */
+export function unpacked(path) {
+  const bytes = readFileSync(path);
+  const parts = [];
+  for (let at = 0; at < bytes.length; at += 12 + bytes.readUInt32LE(at)) {
+    parts.push(brotliDecompressSync(bytes.subarray(at + 12, at + 12 + bytes.readUInt32LE(at))));
+  }
+  return Buffer.concat(parts);
+}
+
+/** The files of ours that hold a text, plainly or in a pack. */
+export function holding(home, text) {
+  const files = [".cache/ah", VAULT].flatMap((folder) => filesUnder(join(home.path, folder)));
+  return files.filter((path) => (path.endsWith(".pack") ? unpacked(path) : readFileSync(path)).includes(text));
+}

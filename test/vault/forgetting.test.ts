@@ -1,0 +1,86 @@
+import { readFileSync, rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { AGENTS } from "../../src/agents/registry.ts";
+import { bash, edit, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { makeHome } from "../support/home.ts";
+import { KEYS, openPty } from "../support/pty.ts";
+import { dropIndex, holding } from "../support/vault.ts";
+
+const ID = sessionId(1);
+const SECRET = "hunter2secret";
+
+async function withSecret() {
+  const home = makeHome();
+  const rows = [prompt(`use ${SECRET}`), bash(`login ${SECRET}`, SECRET), edit(`/work/${SECRET}.ts`, "a", "b"), reply("ok")];
+  const path = writeSession(home, rows);
+  writeSession(home, [prompt(`try ${SECRET}`), reply("ok")], { agentId: "a1" });
+  writeSession(home, [prompt("another matter")], { id: sessionId(2) });
+  await home.run(["sync"]);
+  await home.run(["mark", ID, "--name", `about ${SECRET}`]);
+  return { home, path };
+}
+
+const titles = async (home) => (await home.json(["log", "-a", "--subagents"])).map(({ title }) => title);
+
+test("no file of ours holds its text, with a browser open and an older index about", async () => {
+  const { home, path } = await withSecret();
+  const searcher = openPty(home, [SECRET]);
+  await searcher.waitFor("about", 30_000);
+  searcher.type(KEYS.ctrl("c"));
+  await searcher.exited;
+  home.write(".cache/ah/index-0123456789.db", SECRET);
+  const browser = openPty(home, []);
+  await browser.waitFor(`about ${SECRET}`, 30_000);
+  for (const kind of ["queries.json", "marks.json", ".pack", ".db"]) expect(holding(home, SECRET).join()).toContain(kind);
+
+  const bytes = readFileSync(path);
+  const { stdout } = await home.run(["forget", ID, "--yes"]);
+  expect(stdout).toContain(`never deletes an agent's files:\n  ${path}`);
+  await browser.waitFor((screen) => !screen.includes(SECRET), 30_000);
+  await home.run(["sync", "--full"]);
+  expect([holding(home, SECRET), await titles(home), readFileSync(path)]).toEqual([[], ["another matter"], bytes]);
+});
+
+test("it stays out through a rebuild, until that is undone", async () => {
+  const { home, path } = await withSecret();
+  expect(await home.run(["forget", ID])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Add --yes") });
+  await home.run(["forget", "--yes", ID]);
+  dropIndex(home);
+  expect(await titles(home)).toEqual(["another matter"]);
+  expect(await home.json(["forget", "--list"])).toEqual([{ agent: "claude", id: ID, path }]);
+  await home.run(["forget", "--undo", "00000001"]);
+  expect(await titles(home)).toHaveLength(3);
+});
+
+test("on a terminal it asks, and warns if the copy is the only one", async () => {
+  const { home, path } = await withSecret();
+  rmSync(path);
+  const pty = openPty(home, ["forget", ID], { columns: 200 });
+  await pty.waitFor("cannot be undone. [y/N]", 30_000);
+  pty.type("\r");
+  expect((await pty.exited).exitCode).toBe(1);
+  expect(await titles(home)).toHaveLength(3);
+});
+
+test("forks are named, and the parent's file is not kept with them", async () => {
+  const home = makeHome({ fixture: "codex" });
+  await home.run(["sync"]);
+  const parent = "019cbd39-ae80-7000-8000-000000000001";
+  const [{ path }] = await home.json(["show", parent, "-o", "path"]);
+  const firstLine = readFileSync(path, "utf8").split("\n")[0];
+  expect((await home.run(["forget", parent, "--yes"])).stdout).toMatch(/forks remain.*\n {2}019cc260/);
+  await home.run(["sync", "--full"]);
+  expect(holding(home, firstLine)).toEqual([]);
+});
+
+test.each(AGENTS.map(({ id }) => id))("%s: a forgotten session's prompt and title are in no file of ours", async (id) => {
+  const home = makeHome({ fixture: id });
+  await home.run(["sync"]);
+  const rows = await home.json(["log", "-a", "-o", "path,title,last_prompt,messages", "--title-limit", "0"]);
+  const isOwn = (row, text) => text?.length > 8 && rows.every((other) => other === row || !JSON.stringify(other).includes(text));
+  const row = rows.find((each) => isOwn(each, each.last_prompt?.split("\n")[0]));
+  await home.run(["forget", row.path, "--yes"]);
+  await home.run(["sync"]);
+  const texts = [row.last_prompt.split("\n")[0], row.title].filter((text) => isOwn(row, text));
+  expect(texts.flatMap((text) => holding(home, text))).toEqual([]);
+});

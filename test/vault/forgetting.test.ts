@@ -11,7 +11,12 @@ const SECRET = "hunter2secret";
 
 async function withSecret() {
   const home = makeHome();
-  const rows = [prompt(`use ${SECRET}`), bash(`login ${SECRET}`, SECRET), edit(`/work/${SECRET}.ts`, "a", "b"), reply("ok")];
+  const rows = [
+    prompt(`use ${SECRET}`),
+    bash(`login ${SECRET}`, SECRET),
+    edit(`/work/${SECRET}.ts`, "a", "b"),
+    reply("ok"),
+  ];
   const path = writeSession(home, rows);
   writeSession(home, [prompt(`try ${SECRET}`), reply("ok")], { agentId: "a1" });
   writeSession(home, [prompt("another matter")], { id: sessionId(2) });
@@ -31,7 +36,8 @@ test("no file of ours holds its text, with a browser open and an older index abo
   home.write(".cache/ah/index-0123456789.db", SECRET);
   const browser = openPty(home, []);
   await browser.waitFor(`about ${SECRET}`, 30_000);
-  for (const kind of ["queries.json", "marks.json", ".pack", ".db"]) expect(holding(home, SECRET).join()).toContain(kind);
+  for (const kind of ["queries.json", "marks.json", ".pack", ".db"])
+    expect(holding(home, SECRET).join()).toContain(kind);
 
   const bytes = readFileSync(path);
   const { stdout } = await home.run(["forget", ID, "--yes"]);
@@ -73,14 +79,18 @@ test("forks are named, and the parent's file is not kept with them", async () =>
   expect(holding(home, firstLine)).toEqual([]);
 });
 
-test.each(AGENTS.map(({ id }) => id))("%s: a forgotten session's prompt and title are in no file of ours", async (id) => {
-  const home = makeHome({ fixture: id });
-  await home.run(["sync"]);
-  const rows = await home.json(["log", "-a", "-o", "path,title,last_prompt,messages", "--title-limit", "0"]);
-  const isOwn = (row, text) => text?.length > 8 && rows.every((other) => other === row || !JSON.stringify(other).includes(text));
-  const row = rows.find((each) => isOwn(each, each.last_prompt?.split("\n")[0]));
-  await home.run(["forget", row.path, "--yes"]);
-  await home.run(["sync"]);
-  const texts = [row.last_prompt.split("\n")[0], row.title].filter((text) => isOwn(row, text));
-  expect(texts.flatMap((text) => holding(home, text))).toEqual([]);
-});
+test.each(AGENTS.map(({ id }) => id))(
+  "%s: a forgotten session's prompt and title are in no file of ours",
+  async (id) => {
+    const home = makeHome({ fixture: id });
+    await home.run(["sync"]);
+    const rows = await home.json(["log", "-a", "-o", "path,title,last_prompt,messages", "--title-limit", "0"]);
+    const isOwn = (row, text) =>
+      text?.length > 8 && rows.every((other) => other === row || !JSON.stringify(other).includes(text));
+    const row = rows.find((each) => isOwn(each, each.last_prompt?.split("\n")[0]));
+    await home.run(["forget", row.path, "--yes"]);
+    await home.run(["sync"]);
+    const texts = [row.last_prompt.split("\n")[0], row.title].filter((text) => isOwn(row, text));
+    expect(texts.flatMap((text) => holding(home, text))).toEqual([]);
+  },
+);

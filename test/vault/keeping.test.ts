@@ -1,4 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -13,7 +23,8 @@ import { openPty } from "../support/pty.ts";
 import { bytesUnder, dropIndex, filesUnder, holding, unpacked, VAULT } from "../support/vault.ts";
 
 const ID = sessionId(1);
-const turns = (from, to) => Array.from({ length: to - from }, (_, n) => [prompt(`question ${from + n}`), reply(`answer ${from + n}`)]).flat();
+const turns = (from, to) =>
+  Array.from({ length: to - from }, (_, n) => [prompt(`question ${from + n}`), reply(`answer ${from + n}`)]).flat();
 const vaultOf = (home) => join(home.path, VAULT);
 const packsOf = (home) => filesUnder(vaultOf(home)).filter((path) => path.endsWith(".pack"));
 
@@ -29,20 +40,24 @@ async function sync(home, options = {}) {
 const manifestOf = (home) => filesUnder(join(vaultOf(home), "sessions")).find((path) => path.endsWith(".json"));
 const contentOf = (home, copy) => Buffer.concat([...keptBytes(manifestOf(home), copy.files[0])]).toString();
 
-test.each(AGENTS.map(({ id }) => id))("%s: sessions read the same from the vault alone, also without an index", async (id) => {
-  const home = makeHome({ fixture: id });
-  const fields = "id,path,cwd,title,parent_id,messages,tool_calls,tool_errors,files_edited,input_tokens,output_tokens,modified_at";
-  const listing = (field = fields) => home.json(["log", "-a", "--subagents", "-o", field]);
-  const before = await listing();
-  expect((await home.run(["sync"])).stdout).not.toContain("not kept");
-  const ours = (path) => /\/\.(cache\/ah|local\/share\/ah|ahrc)/.test(path);
-  for (const path of filesUnder(home.path)) if (!ours(path)) rmSync(path);
-  expect(await listing()).toEqual(before);
-  dropIndex(home);
-  expect(await listing()).toEqual(before);
-  expect(await listing("kept")).toEqual(before.map(() => ({ kept: true })));
-  expect(holding(home, "SQLite format 3").filter((path) => path.endsWith(".pack"))).toEqual([]);
-});
+test.each(AGENTS.map(({ id }) => id))(
+  "%s: sessions read the same from the vault alone, also without an index",
+  async (id) => {
+    const home = makeHome({ fixture: id });
+    const fields =
+      "id,path,cwd,title,parent_id,messages,tool_calls,tool_errors,files_edited,input_tokens,output_tokens,modified_at";
+    const listing = (field = fields) => home.json(["log", "-a", "--subagents", "-o", field]);
+    const before = await listing();
+    expect((await home.run(["sync"])).stdout).not.toContain("not kept");
+    const ours = (path) => /\/\.(cache\/ah|local\/share\/ah|ahrc)/.test(path);
+    for (const path of filesUnder(home.path)) if (!ours(path)) rmSync(path);
+    expect(await listing()).toEqual(before);
+    dropIndex(home);
+    expect(await listing()).toEqual(before);
+    expect(await listing("kept")).toEqual(before.map(() => ({ kept: true })));
+    expect(holding(home, "SQLite format 3").filter((path) => path.endsWith(".pack"))).toEqual([]);
+  },
+);
 
 describe("what is stored", () => {
   test("an append stores only the new bytes", async () => {
@@ -64,11 +79,16 @@ describe("what is stored", () => {
       writeSession(home, turns(0, count));
       await sync(home);
     }
-    expect(packsOf(home).map((pack) => unpacked(pack).toString())).toEqual([readFileSync(join(home.path, sessionFile()), "utf8")]);
+    expect(packsOf(home).map((pack) => unpacked(pack).toString())).toEqual([
+      readFileSync(join(home.path, sessionFile()), "utf8"),
+    ]);
   });
 
   test("whatever happens to a file, the fullest and the newest are kept, in three copies at most", async () => {
-    const step = fc.oneof(fc.record({ append: fc.integer({ min: 1, max: 3 }) }), fc.record({ from: fc.nat(3), count: fc.integer({ min: 1, max: 6 }) }));
+    const step = fc.oneof(
+      fc.record({ append: fc.integer({ min: 1, max: 3 }) }),
+      fc.record({ from: fc.nat(3), count: fc.integer({ min: 1, max: 6 }) }),
+    );
     const property = fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 8 }), async (steps) => {
       const home = makeHome();
       let [rows, most] = [[], 0];
@@ -184,7 +204,9 @@ describe("restoring", () => {
     for (const id of ids) await home.json(["vault", "restore", id]);
     const restored = filesUnder(projects);
     for (const part of ["tool-results", "subagents", ".meta.json"]) expect(restored.join()).toContain(part);
-    expect(restored.filter((path) => !readFileSync(path).equals(files.get(path)) || statSync(path).mtimeMs < start)).toEqual([]);
+    expect(
+      restored.filter((path) => !readFileSync(path).equals(files.get(path)) || statSync(path).mtimeMs < start),
+    ).toEqual([]);
     expect(await home.json(["log", "-a", "-o", "kept"])).toEqual(ids.map(() => ({ kept: false })));
   });
 
@@ -213,7 +235,10 @@ describe("restoring", () => {
     symlinkSync(home.folder("outside"), dirname(path));
     expect((await home.run(["vault", "restore", ID])).stderr).toContain("outside the agent's own folder");
     const manifest = manifestOf(home);
-    writeFileSync(manifest, readFileSync(manifest, "utf8").replaceAll(dirname(path), `${home.path}/.claude/../outside`));
+    writeFileSync(
+      manifest,
+      readFileSync(manifest, "utf8").replaceAll(dirname(path), `${home.path}/.claude/../outside`),
+    );
     expect((await home.run(["vault", "restore", ID])).stderr).toContain("outside the agent's own folder");
     expect(filesUnder(join(home.path, "outside"))).toEqual([]);
   });
@@ -231,7 +256,9 @@ describe("restoring", () => {
     const [{ restored }] = await home.json(["vault", "restore", ID, "--copy", "1", "--to", "out"]);
     expect([restored, readFileSync(restored)]).toEqual([join(home.path, sessionFile({ root: "out" })), full]);
     const bytes = bytesUnder(join(vaultOf(home), "sessions"));
-    expect(await home.json(["vault", "status"])).toEqual([{ agent: "claude", sessions: 1, copied: 1, kept_only: 0, bytes }]);
+    expect(await home.json(["vault", "status"])).toEqual([
+      { agent: "claude", sessions: 1, copied: 1, kept_only: 0, bytes },
+    ]);
   });
 
   test("a damaged pack is named, and nothing is half restored", async () => {
@@ -250,14 +277,19 @@ describe("restoring", () => {
   test.each(["forget", "vault restore"])("%s never falls back on the newest session", async (line) => {
     const home = makeHome();
     writeSession(home, turns(0, 1), { cwd: home.path });
-    expect(await home.run(line.split(" "))).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/^Name the session/) });
+    expect(await home.run(line.split(" "))).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/^Name the session/),
+    });
   });
 });
 
 test("marks outlast a rebuild, a move of the file and its deletion", async () => {
   const home = makeHome();
   const path = writeSession(home, [prompt("own title")]);
-  await Promise.all([["--pin"], ["--hide"], ["--name", "Given name"]].map((flags) => home.json(["mark", ID, ...flags])));
+  await Promise.all(
+    [["--pin"], ["--hide"], ["--name", "Given name"]].map((flags) => home.json(["mark", ID, ...flags])),
+  );
   const marks = () => home.json(["log", "-a", "-o", "title,pinned,hidden"]);
   const moved = path.replace("-work-app", "-work-other");
   mkdirSync(dirname(moved));
@@ -276,7 +308,10 @@ test("a vault of a newer format is refused untouched", async () => {
   writeSession(home, turns(0, 1));
   const file = home.write(`${VAULT}/vault.json`, '{"format": 2}');
   for (const line of ["sync", `mark ${ID} --pin`, `forget ${ID} --yes`]) {
-    expect(await home.run(line.split(" "))).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("from a newer ah") });
+    expect(await home.run(line.split(" "))).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("from a newer ah"),
+    });
   }
   expect(filesUnder(vaultOf(home))).toEqual([file]);
 });

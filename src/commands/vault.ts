@@ -10,7 +10,7 @@ import type { Result } from "./result.ts";
 import { restoreFamily, shelvedOf } from "./sessions/copies.ts";
 import { withSubagents } from "./sessions/forgetting.ts";
 import { requiredName, sessionNamed } from "./sessions/named.ts";
-import { vaultUsage } from "./sessions/vault-usage.ts";
+import { otherShelves, vaultUsage } from "./sessions/vault-usage.ts";
 import { NAMED_SESSION, TABLE_FORMATS } from "./shared-options.ts";
 
 const OPTIONS = {
@@ -32,6 +32,9 @@ async function status({ context, history, note }: Run): Promise<Result> {
   const { enabled, exclude } = context.settings.vault;
   const pending = waiting > 0 && exclude.length === 0 ? ` ah sync copies the ${waiting} that it lacks.` : "";
   note(`The vault is in ${vaultFolder(context)}.${enabled ? pending : " It is turned off, so nothing new is copied."}`);
+  for (const { agent, root, sessions } of otherShelves(await history())) {
+    note(`It also holds ${sessions} from ${root}. To list them, add that to homes under [agents.${agent}] in ~/.ahrc.`);
+  }
   return { type: "rows", look: "table", columns: ["agent", "sessions", "copied", "kept_only", "bytes"], rows };
 }
 

@@ -2,7 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { sourceKeyOf } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { nameOf, namesIn, shelfOf, shelvedNames } from "../../vault/shelf.ts";
+import { vaultFolder } from "../../config/context.ts";
+import { readManifest } from "../../vault/manifest.ts";
+import { nameOf, namesIn, sessionsFolder, shelfOf, shelvedNames } from "../../vault/shelf.ts";
 
 export type VaultUsage = { agent: string; sessions: number; copied: number; kept_only: number; bytes: number };
 
@@ -21,4 +23,20 @@ export function vaultUsage({ roots, catalog }: History): VaultUsage[] {
     if (total.sessions + total.bytes > 0) totals.set(root.agent, total);
   }
   return [...totals.values()];
+}
+
+/** Copies from home folders that are not among today's, such as an old profile or another computer's. */
+export function otherShelves({ roots, context }: History): { agent: string; root: string; sessions: number }[] {
+  const folder = sessionsFolder(vaultFolder(context));
+  const known = new Set(roots.map(shelfOf));
+  return namesIn(folder).flatMap((name) => {
+    const shelf = join(folder, name);
+    const names = known.has(shelf) ? [] : [...shelvedNames(shelf)];
+    try {
+      const { agent, root } = readManifest(join(shelf, `${names[0]}.json`));
+      return { agent, root, sessions: names.length };
+    } catch {
+      return [];
+    }
+  });
 }

@@ -1,0 +1,34 @@
+/** fixtures/vault-1 was written by the first release. It must never be edited, and this test must always pass. */
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { folderMoves } from "../../src/vault/moves.ts";
+import { earlierQueries } from "../../src/vault/queries.ts";
+import { makeHome } from "../support/home.ts";
+
+test("a vault of format 1 opens whole", async () => {
+  const home = makeHome({ fixture: "vault-1" });
+  expect(await home.json(["log", "-a", "-o", "agent,title,cwd,kept,pinned,prompts,responses"])).toEqual([
+    { agent: "goose", title: "Firing notes", cwd: "/work/kiln", kept: true, pinned: false, prompts: ["Which cone for stoneware?"], responses: ["Cone ten."] },
+    {
+      agent: "claude",
+      title: "Crazing",
+      cwd: "/work/kiln",
+      kept: true,
+      pinned: true,
+      prompts: ["Why did the glaze crack?", "And the fix?"],
+      responses: ["It cooled too fast.", "Hold it at 600 degrees."],
+    },
+  ]);
+  const { restored } = (await home.json(["vault", "restore", "11111111", "--to", "out"])).at(-1);
+  expect(createHash("sha256").update(readFileSync(restored)).digest("hex")).toBe("0ca70864c6cf701a84558c9d54441d6e43c73be21d6e79470be12363bd503377");
+  expect(await home.json(["forget", "--list"])).toMatchObject([{ id: "gone" }]);
+  expect(earlierQueries(`${home.path}/vault`)).toEqual(["glaze"]);
+  expect([...folderMoves(`${home.path}/vault`)]).toEqual([["/work/old", "/work/new"]]);
+});
+
+test("copies from a home folder that is no longer in use are pointed out", async () => {
+  const home = makeHome({ fixture: "vault-1" });
+  home.write(".ahrc", '[vault]\npath = "~/vault"');
+  expect((await home.run(["vault"])).stderr).toContain("It also holds 1 from /nonexistent/.claude. To list them");
+});

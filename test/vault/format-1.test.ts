@@ -9,7 +9,15 @@ import { makeHome } from "../support/home.ts";
 test("a vault of format 1 opens whole", async () => {
   const home = makeHome({ fixture: "vault-1" });
   expect(await home.json(["log", "-a", "-o", "agent,title,cwd,kept,pinned,prompts,responses"])).toEqual([
-    { agent: "goose", title: "Firing notes", cwd: "/work/kiln", kept: true, pinned: false, prompts: ["Which cone for stoneware?"], responses: ["Cone ten."] },
+    {
+      agent: "goose",
+      title: "Firing notes",
+      cwd: "/work/kiln",
+      kept: true,
+      pinned: false,
+      prompts: ["Which cone for stoneware?"],
+      responses: ["Cone ten."],
+    },
     {
       agent: "claude",
       title: "Crazing",
@@ -21,7 +29,9 @@ test("a vault of format 1 opens whole", async () => {
     },
   ]);
   const { restored } = (await home.json(["vault", "restore", "11111111", "--to", "out"])).at(-1);
-  expect(createHash("sha256").update(readFileSync(restored)).digest("hex")).toBe("0ca70864c6cf701a84558c9d54441d6e43c73be21d6e79470be12363bd503377");
+  expect(createHash("sha256").update(readFileSync(restored)).digest("hex")).toBe(
+    "0ca70864c6cf701a84558c9d54441d6e43c73be21d6e79470be12363bd503377",
+  );
   expect(await home.json(["forget", "--list"])).toMatchObject([{ id: "gone" }]);
   expect(earlierQueries(`${home.path}/vault`)).toEqual(["glaze"]);
   expect([...folderMoves(`${home.path}/vault`)]).toEqual([["/work/old", "/work/new"]]);

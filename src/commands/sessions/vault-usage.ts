@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { vaultFolder } from "../../config/context.ts";
 import { sourceKeyOf } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { vaultFolder } from "../../config/context.ts";
 import { readManifest } from "../../vault/manifest.ts";
 import { nameOf, namesIn, sessionsFolder, shelfOf, shelvedNames } from "../../vault/shelf.ts";
 

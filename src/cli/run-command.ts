@@ -6,6 +6,7 @@ import type { Context } from "../config/context.ts";
 import { safeText } from "../model/safe-text.ts";
 import { askLetter, launch } from "./launching.ts";
 import { sessionArgument } from "./piped-session.ts";
+import { printDocument } from "./print/document.ts";
 import { printRows } from "./print/rows.ts";
 import { Output, progressLine, warn, writeOut } from "./streams.ts";
 
@@ -26,6 +27,7 @@ async function valuesFor({ options, formats }: Command, values: AnyValues): Prom
 
 async function print(result: Result, values: AnyValues, { context }: Run, output: Output): Promise<void> {
   if (result.type === "rows") await printRows(result, values, context.host, output);
+  if (result.type === "document") await printDocument(result, values, context.host);
   if (result.type === "text") for await (const line of result.lines) await writeOut(`${safeText(line)}\n`);
   if (result.type === "bytes") for await (const block of result.blocks) await writeOut(block);
 }
@@ -48,6 +50,7 @@ export async function runCommand(command: Command, values: AnyValues, context: C
     return given;
   });
   debug("done");
+  if (result.type === "document") return result.status ?? 0;
   if (result.type !== "launch" && result.type !== "question") return 0;
   return launch(result, context.host);
 }

@@ -1,4 +1,5 @@
 /** What a command gives back. Its caller decides how that looks. */
+import type { Line } from "../model/line.ts";
 import type { Launch } from "../system/launch.ts";
 
 export type Value = string | number | boolean | null | Date | readonly Value[] | { readonly [name: string]: Value };
@@ -24,8 +25,12 @@ export type Rows = Readonly<{
 /** Programs to run one after the other. The last gets the terminal. */
 export type Course = Readonly<{ key: string; label: string; launches: readonly Launch[] }>;
 
+/** An answer that is not rows: `data` for a program, `lines` for a person, and the exit status if it is not 0. */
+export type Document = Readonly<{ type: "document"; data: Value; lines: readonly Line[]; status?: number }>;
+
 export type Result =
   | Rows
+  | Document
   /** For a person to read. */
   | Readonly<{ type: "text"; lines: Iterable<string> | AsyncIterable<string> }>
   /** Exactly as stored. */

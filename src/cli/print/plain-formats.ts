@@ -22,14 +22,17 @@ export function ltsv({ columns }: Rows): Layout {
   return { row: (row) => `${columns.map((name) => `${name}:${cellOf(row, name)}`).join("\t")}\n` };
 }
 
+const escaped = (sign: string) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+export const jsonLine = (value: unknown): string => `${JSON.stringify(value).replace(ACTIVE, escaped)}\n`;
+
 export function json({ columns, named = [] }: Rows): Layout {
   const names = [...columns, ...named];
-  const escaped = (sign: string) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return {
     row(row) {
       const picked: Record<string, unknown> = {};
       for (const name of names) picked[name] = row[name];
-      return `${JSON.stringify(picked).replace(ACTIVE, escaped)}\n`;
+      return jsonLine(picked);
     },
   };
 }

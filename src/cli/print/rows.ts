@@ -28,6 +28,10 @@ export function usesColor(values: AnyValues, { env }: Host): boolean {
   return Boolean(values.color) || env.AH_COLOR === "1" || (process.stdout.isTTY && env.TERM !== "dumb");
 }
 
+export function usesPager(values: AnyValues, { env }: Host): boolean {
+  return process.stdout.isTTY && !values.no_pager && env.TERM !== "dumb";
+}
+
 function displayOf(values: AnyValues, host: Host): Display {
   const pattern = text(values.highlight) || text(values.query);
   const matcher = pattern ? new Matcher(pattern) : null;
@@ -44,7 +48,7 @@ export async function printRows(result: Rows, values: AnyValues, host: Host, out
   const layOut = chosen ?? (process.stdout.isTTY || PROSE.includes(result.look) ? LOOKS[result.look] : tsv);
   const layout = layOut(result, displayOf(values, host));
   const forPerson = layOut !== tsv && format !== "json" && format !== "ltsv";
-  const paged = forPerson && process.stdout.isTTY && !values.no_pager && !result.endless && host.env.TERM !== "dumb";
+  const paged = forPerson && !result.endless && usesPager(values, host);
   let count = 0;
   const isDue = (row: Row) => {
     count += 1;

@@ -1,0 +1,20 @@
+import type { AnyValues } from "../../commands/options.ts";
+import type { Document } from "../../commands/result.ts";
+import type { Host } from "../../config/host.ts";
+import { type Line, paint, span } from "../../model/line.ts";
+import { safeText } from "../../model/safe-text.ts";
+import { pageText } from "../../system/pager.ts";
+import { writeOut } from "../streams.ts";
+import { jsonLine } from "./plain-formats.ts";
+import { usesColor, usesPager } from "./rows.ts";
+
+/** A line stays one line, so that text in it cannot pass for the next. */
+const safe = (line: Line): Line => line.map(({ text, style }) => span(safeText(text).replaceAll("\n", " "), style));
+
+export async function printDocument({ data, lines }: Document, values: AnyValues, host: Host): Promise<void> {
+  if (values.json) return writeOut(jsonLine(data));
+  const palette = usesColor(values, host) ? "color" : "plain";
+  const text = lines.map((line) => `${paint(safe(line), palette)}\n`).join("");
+  if (text !== "" && usesPager(values, host)) await pageText(text, host, { quitIfShort: true });
+  else await writeOut(text);
+}

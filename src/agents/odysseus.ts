@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Event, Time, Usage } from "../model/event.ts";
 import { type Json, number, parseJson, record, records, text } from "../model/json.ts";
@@ -114,23 +114,21 @@ const database = new SessionTables({
   read: readSession,
 });
 
-const namedFile = (host: Host) => (host.env.AH_ODYSSEUS_DB ? expandPath(host.env.AH_ODYSSEUS_DB, host) : undefined);
+const namedPlace = (host: Host) => (host.env.AH_ODYSSEUS_DB ? expandPath(host.env.AH_ODYSSEUS_DB, host) : undefined);
 
 /** Odysseus also follows `DATABASE_URL`, but in a shell that nearly always names some other program's database. */
 function roots(host: Host): string[] {
-  const named = namedFile(host);
-  return [named ? dirname(named) : expandPath(host.env.ODYSSEUS_DATA_DIR || "~/.odysseus/data", host)];
+  return [namedPlace(host) ?? expandPath(host.env.ODYSSEUS_DATA_DIR || "~/.odysseus/data", host)];
 }
 
-/** A root is the data folder, or the checkout that holds it. */
+const databasesAt = (root: string) => [root, join(root, "app.db"), join(root, "data", "app.db")];
+
+/** A root is the database, its data folder, or the checkout that holds that. */
 function sources(root: string, disk: Disk, host: Host): Source[] {
-  const named = namedFile(host);
-  if (!named || dirname(named) !== root) {
-    return firstOfEach(["app.db", "data/app.db"].flatMap((name) => database.sources(join(root, name), disk)));
-  }
-  if (disk.isFile(named)) return database.sources(named, disk);
-  disk.fail(named, "no such file; set AH_ODYSSEUS_DB to the path of app.db");
-  return [];
+  const files = databasesAt(root).filter((path) => disk.isFile(path));
+  if (files.length === 0 && root === namedPlace(host))
+    disk.fail(root, "no such file; set AH_ODYSSEUS_DB to the path of app.db");
+  return firstOfEach(files.flatMap((file) => database.sources(file, disk)));
 }
 
 export const odysseus: Agent = {
@@ -142,6 +140,7 @@ export const odysseus: Agent = {
   records: ["tools", "thinking", "tokens"],
   variables: ["AH_ODYSSEUS_DB", "ODYSSEUS_DATA_DIR"],
   roots,
+  reaches: (root, other) => [...databasesAt(root), join(root, "data")].includes(other),
   places: (root) => [root],
   sources,
   sourcesInFile: (path, disk) => database.sourcesInFile(path, disk),

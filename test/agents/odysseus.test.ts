@@ -36,3 +36,14 @@ test("a named database that is missing is reported", async () => {
   const { stdout } = await makeHome({ env: { AH_ODYSSEUS_DB: "~/typo.db" } }).run(["sync"]);
   expect(stdout).toContain("typo.db: no such file; set AH_ODYSSEUS_DB");
 });
+
+const PLACES = ["~/.odysseus/data/app.db", "~/.odysseus/data", "~/.odysseus"];
+
+test.each(PLACES)("%s names the database, in the variable or the settings, and it is read once", async (place) => {
+  const home = makeHome({ fixture: "odysseus", env: { ODYSSEUS_DATA_DIR: "~/elsewhere" } });
+  const count = async (env) => (await home.json(["log", "-a"], { env })).length;
+  expect(await count({ AH_ODYSSEUS_DB: place })).toBe(2);
+  home.write(".ahrc", `[agents.odysseus]\nhomes = ["${place}"]\n`);
+  expect(await count({})).toBe(2);
+  for (const other of PLACES) expect(await count({ AH_ODYSSEUS_DB: other })).toBe(2);
+});

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { agentSettings, type Settings } from "../config/settings.ts";
@@ -76,7 +76,8 @@ export function realPath(path: string): string {
 /** A folder reached by two names is still one history. */
 function distinct(paths: readonly string[], reaches: Agent["reaches"]): string[] {
   if (paths.length < 2) return [...paths];
-  const real = paths.map(realPath);
+  // Most are missing, and resolving one takes a system call for each part of its path.
+  const real = paths.map((path) => (existsSync(path) ? realPath(path) : path));
   const isOwn = real.map(
     (path, index) => real.indexOf(path) === index && !real.some((other) => other !== path && reaches?.(other, path)),
   );

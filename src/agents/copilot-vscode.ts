@@ -1,14 +1,18 @@
 import { basename, dirname, extname, join } from "node:path";
+import type { Host } from "../config/host.ts";
 import { parseJson, record, records, text, time } from "../model/json.ts";
 import type { Facts } from "../model/session.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
+import { copilotInstructions } from "./copilot/instructions.ts";
 import { replay } from "./copilot-vscode/change-log.ts";
 import { eventsOf, modelOf } from "./copilot-vscode/request.ts";
 import { withCompanions } from "./shared/companions.ts";
 import type { Disk } from "./shared/disk.ts";
 import { readDocument, readText } from "./shared/documents.ts";
 import { editorHome, pathOfUri } from "./shared/folders.ts";
+import { isInUse } from "./shared/in-use.ts";
 
+const roots = (host: Host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product));
 const workspaces = (root: string) => join(root, "workspaceStorage");
 const emptyWindows = (root: string) => join(root, "globalStorage", "emptyWindowChatSessions");
 const stemOf = (path: string) => basename(path, extname(path));
@@ -61,10 +65,14 @@ export const copilotVscode: Agent = {
   checked: "files",
   records: ["tools", "thinking", "tokens", "plans"],
   variables: [],
-  roots: (host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product)),
+  roots,
   places: (root) => [workspaces(root), emptyWindows(root)],
   sources,
   sourcesInFile,
   read,
+  instructions: {
+    homes: roots,
+    more: (place) => (!place.global && isInUse(place) && copilotInstructions.project) || {},
+  },
   program: "code",
 };

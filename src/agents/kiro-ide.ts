@@ -1,19 +1,21 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import type { Agent, Source } from "./agent.ts";
+import type { Agent, Instructions, Source } from "./agent.ts";
 import { folderSources, isSessionFolderFile, readSessionFolder, sessionFolders, withSidecar } from "./kiro/folders.ts";
 import { installedAt, kiroHome, resumeArguments } from "./kiro/home.ts";
 import { readChat, readWorkspaceSession } from "./kiro-ide/read.ts";
 import { storageSources } from "./kiro-ide/sources.ts";
 import type { Disk } from "./shared/disk.ts";
 import { editorHome } from "./shared/folders.ts";
+import { isInUse } from "./shared/in-use.ts";
 
 const EXTENSION = "kiro.kiroagent";
 const isStorage = (root: string) => basename(root) === EXTENSION;
 
+const editors = (host: Host) => [editorHome(host, "Kiro"), join(host.home, ".kiro-server", "data", "User")];
+
 function roots(host: Host): string[] {
-  const editors = [editorHome(host, "Kiro"), join(host.home, ".kiro-server", "data", "User")];
-  return [...kiroHome.roots(host), ...editors.map((user) => join(user, "globalStorage", EXTENSION))];
+  return [...kiroHome.roots(host), ...editors(host).map((user) => join(user, "globalStorage", EXTENSION))];
 }
 
 function sources(root: string, disk: Disk, host: Host): Source[] {
@@ -23,6 +25,15 @@ function sources(root: string, disk: Disk, host: Host): Source[] {
   const moved = new Set(folders.map(({ name }) => name));
   return older.filter(({ key }) => !moved.has(key) && !moved.has(`sess_${key}`));
 }
+
+/** Steering files are shared with the CLI, so only the editor's own folders show that it is used. */
+const instructions: Instructions = {
+  homes: kiroHome.roots,
+  more: (place) => {
+    if (!isInUse({ ...place, homes: editors(place.host) })) return {};
+    return { rule: [place.global ? "steering/*.md" : ".kiro/steering/*.md"] };
+  },
+};
 
 export const kiroIde: Agent = {
   id: "kiro-ide",
@@ -45,6 +56,7 @@ export const kiroIde: Agent = {
     else (source.path.endsWith(".chat") ? readChat : readWorkspaceSession)(source, out);
     return undefined;
   },
+  instructions,
   // The editor cannot be told to open a session, but the CLI reads the same folders.
   program: "kiro-cli",
   installedAt,

@@ -233,3 +233,20 @@ describe("an agent's own settings", () => {
     expect(stderr.split("\n")).toEqual([expect.stringContaining(`${path} could not be read: invalid JSON on line 2.`)]);
   });
 });
+
+test.each([
+  ["kiro-ide", ".config/Kiro/User", [".kiro/steering/a.md", "app/.kiro/steering/b.md"]],
+  [
+    "copilot-vscode",
+    ".config/Code/User",
+    ["app/.github/copilot-instructions.md", "app/.github/instructions/web/a.instructions.md"],
+  ],
+])("%s has the files of its command line once the editor has been used", async (agent, editor, files) => {
+  const home = homeWith(...files);
+  expect((await home.run(["memory", "--agent", agent], { cwd: home.folder("app") })).stderr).toMatch(
+    /^No memory files/,
+  );
+  home.write(`${editor}/settings.json`, "{}");
+  home.write(`${editor.replace(".config", "Library/Application Support")}/settings.json`, "{}");
+  expect((await home.list(["--agent", agent])).map((row) => row.split(" ").at(-1))).toEqual(files);
+});

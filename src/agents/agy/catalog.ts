@@ -6,7 +6,7 @@ import type { Facts } from "../../model/session.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
 import type { Disk } from "../shared/disk.ts";
 import { pathOfUri } from "../shared/folders.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 
 type Entries = [id: string, facts: Facts][];
 
@@ -57,7 +57,7 @@ function cached(path: string, disk: Disk): Entries {
 
 function typedLines(path: string): Entries {
   const folders = new Map<string, Facts>();
-  readRecords(path, { skip() {}, unfinished() {} }, (row) => {
+  readRecords(path, UNCOUNTED, (row) => {
     const [id, cwd] = [given(row.conversationId), given(row.workspace)];
     if (id && cwd && !folders.has(id)) folders.set(id, { cwd });
   });

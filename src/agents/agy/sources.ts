@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { text } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { childrenIn } from "./calls.ts";
 import { readCatalog } from "./catalog.ts";
 
@@ -32,7 +32,7 @@ function filesOf(root: string, id: string, stores: string[], disk: Disk): Files 
 
 function started(path: string): string[] {
   const children: string[] = [];
-  readRecords(path, { skip() {}, unfinished() {} }, (step) => {
+  readRecords(path, UNCOUNTED, (step) => {
     if (step.type === "INVOKE_SUBAGENT") children.push(...childrenIn(text(step.content) ?? ""));
   });
   return children;

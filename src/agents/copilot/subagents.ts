@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { type Json, record, records, text } from "../../model/json.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
 import { partsOfPath } from "../shared/folders.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 
 type Subagent = Readonly<{
   rows: Json[];
@@ -27,8 +27,7 @@ function split(path: string): Map<string, Subagent> {
   const subagents = new Map<string, Subagent>();
   const tasks = new Map<unknown, Pick<Subagent, "task" | "parentId">>();
   let context: Json = {};
-  // The parent's reading counts the bad lines.
-  readRecords(path, { skip() {}, unfinished() {} }, (row) => {
+  readRecords(path, UNCOUNTED, (row) => {
     const data = record(row.data);
     const id = ownerOf(row);
     if (row.type === "session.start") context = record(data.context);

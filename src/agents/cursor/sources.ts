@@ -7,6 +7,7 @@ import type { Facts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";
 import { configHome, editorHome, pathInside } from "../shared/folders.ts";
+import { groupBy } from "../shared/groups.ts";
 import { movableHome } from "../shared/profile.ts";
 import { chatFolders, chatSummary, chosen, STORE } from "./chat.ts";
 import { composersIn, workspaceFolders } from "./composers.ts";
@@ -73,16 +74,6 @@ const given = (facts: Facts = {}): Facts =>
   Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
 const newestFirst = (a: Source, b: Source) => b.modifiedAt - a.modifiedAt;
 
-function grouped<Key>(sources: readonly Source[], keyOf: (source: Source) => Key): Map<Key, Source[]> {
-  const groups = new Map<Key, Source[]>();
-  for (const source of sources) {
-    const group = groups.get(keyOf(source)) ?? [];
-    group.push(source);
-    groups.set(keyOf(source), group);
-  }
-  return groups;
-}
-
 /** The main file is the one that the text is read from: the editor has everything, but a chat is best read beside its transcript. */
 function joined(transcripts: Source[], composer: Source | undefined, chat: Source | undefined): Source[] {
   const transcript = transcripts.find(({ path }) => path.endsWith(".jsonl")) ?? transcripts[0];
@@ -101,7 +92,7 @@ function placed(sources: readonly Source[]): Source[] {
   const known = [...new Set(folders.values())].filter((folder) => folder !== undefined);
   const slugs = new Set(sources.map(({ facts }) => (facts?.cwd ? undefined : facts?.projectRaw)));
   const bySlug = new Map([...slugs].map((slug) => [slug, slug && matchSlug(slug, known)]));
-  const children = grouped(sources, ({ facts }) => facts?.parentId);
+  const children = groupBy(sources, ({ facts }) => facts?.parentId);
   return sources.map((source) => {
     const { cwd, parentId, projectRaw } = source.facts ?? {};
     const facts = { ...source.facts, cwd: cwd ?? folders.get(parentId) ?? bySlug.get(projectRaw) };
@@ -112,7 +103,7 @@ function placed(sources: readonly Source[]): Source[] {
 
 export function sourcesOf(root: string, disk: Disk, host: Host): Source[] {
   const stores = storesOf(root, host);
-  const byId = (sources: Source[]) => grouped(sources.sort(newestFirst), ({ key }) => key);
+  const byId = (sources: Source[]) => groupBy(sources.sort(newestFirst), ({ key }) => key);
   const transcripts = byId(transcriptSources(stores.projects, disk));
   const chats = byId(chatFolders(stores.chats, disk).flatMap((folder) => chatSource(folder, disk)));
   const composers = byId(composerSources(join(stores.editor, "globalStorage", "state.vscdb"), stores.editor, disk));

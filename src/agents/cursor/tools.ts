@@ -1,12 +1,10 @@
-import { records, text } from "../../model/json.ts";
 import {
   about,
-  checklist,
   type Describe,
   edit,
+  mergedChecklist,
   onFile,
   patch,
-  planSteps,
   read,
   remove,
   run,
@@ -14,14 +12,6 @@ import {
   write,
   writtenPlan,
 } from "../shared/tools.ts";
-
-/** With `merge`, the steps revise those of the same ids. */
-const todos: Describe = (input, cwd, raw) => {
-  const items = records(input.todos);
-  if (items.length === 0) return checklist(input, cwd, raw);
-  const steps = planSteps(items).map((step, i) => ({ ...step, id: text(items[i]?.id) }));
-  return { action: "plan", plan: { steps, amends: input.merge === true } };
-};
 
 const search = about("search", "pattern", "glob_pattern", "query", "path", "target_directory");
 const web = about("fetch", "url", "search_term", "query");
@@ -40,7 +30,7 @@ const TOOLS: readonly (readonly [Describe, string])[] = [
   [search, "file_search glob_file_search list_dir list_dir_v2"],
   [web, "WebSearch WebFetch web_search web_fetch"],
   [delegate, "Task task_v2"],
-  [todos, "TodoWrite todo_write"],
+  [mergedChecklist, "TodoWrite todo_write"],
   [writtenPlan, "CreatePlan create_plan"],
 ];
 

@@ -7,7 +7,7 @@ import type { Recorder } from "../agent.ts";
 import { linesOf } from "../shared/changes.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
 import { readText } from "../shared/documents.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { entriesOf, type Message } from "./messages.ts";
 
 export const TRANSCRIPT = /\.(jsonl|txt)$/;
@@ -68,7 +68,7 @@ export function readTranscript(path: string, out: Pick<Recorder, "skip" | "unfin
 
 function taskIn(path: string): string | undefined {
   let task: string | undefined;
-  readRecords(path, { skip() {}, unfinished() {} }, ({ role, message }) => {
+  readRecords(path, UNCOUNTED, ({ role, message }) => {
     const said = entriesOf([{ role, content: record(message).content }], undefined);
     task = said.find((entry) => entry.type === "prompt")?.text;
     return task === undefined;

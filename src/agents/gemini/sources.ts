@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Source } from "../agent.ts";
 import type { Disk, FileInfo, Item } from "../shared/disk.ts";
 import { firstBytes } from "../shared/documents.ts";
+import { groupBy } from "../shared/groups.ts";
 import { isHash, workingFolders } from "./projects.ts";
 
 type Chat = FileInfo & Readonly<{ path: string; key: string; project: string; parentId?: string }>;
@@ -10,15 +11,6 @@ const HEADER_BYTES = 512;
 
 /** A main session's file is named by the first characters of its id, a subagent's by the whole. */
 export const idInName = (name: string) => name.replace(/\.jsonl?$/, "").replace(/^session-.*-/, "");
-
-function grouped<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.set(key, [...(groups.get(key) ?? []), item]);
-  }
-  return groups;
-}
 
 function chatsOf(project: Item, disk: Disk): Chat[] {
   const chatOf = ({ name, path, isFolder }: Item, parentId?: string): Chat[] => {
@@ -41,7 +33,7 @@ function sessionsAmong(chats: readonly Chat[], disk: Disk): Map<string | undefin
   const named = chats
     .map((chat) => ({ ...chat, id: disk.remember(chat.path, () => headerId(chat.path)) }))
     .sort((a, b) => Number(!a.id) - Number(!b.id) || age(a) - age(b) || a.path.localeCompare(b.path));
-  return grouped(named, ({ id, project }) => id ?? named.find((other) => other.project === project)?.id);
+  return groupBy(named, ({ id, project }) => id ?? named.find((other) => other.project === project)?.id);
 }
 
 function sourceOf(key: string, chats: readonly Chat[], folders: ReadonlyMap<string, string>): Source[] {
@@ -67,7 +59,7 @@ export function listSources(root: string, disk: Disk): Source[] {
   const chats = projects.flatMap((project) => chatsOf(project, disk));
   if (chats.length === 0) return [];
   const folders = workingFolders(root, projects, disk);
-  return [...grouped(chats, ({ key }) => key)].flatMap(([key, alike]) => {
+  return [...groupBy(chats, ({ key }) => key)].flatMap(([key, alike]) => {
     if (alike.length === 1) return sourceOf(key, alike, folders);
     const sessions = sessionsAmong(alike, disk);
     return [...sessions].flatMap(([id, own]) => sourceOf(sessions.size > 1 && id ? id : key, own, folders));

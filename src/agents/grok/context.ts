@@ -4,6 +4,7 @@ import { type Json, number, records, text } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
 import { contentText } from "../shared/blocks.ts";
+import { insideElement } from "../shared/elements.ts";
 import { readRecords } from "../shared/lines.ts";
 import { exitIn } from "../shared/tools.ts";
 import { callOf } from "./tools.ts";
@@ -14,9 +15,8 @@ const at = null;
 function asked(row: Json, { subagent }: Facts): Entry[] {
   const whole = contentText(row.content);
   if (row.synthetic_reason || whole.startsWith("<user_info>")) return [];
-  const [start, end] = [whole.indexOf("<user_query>"), whole.lastIndexOf("</user_query>")];
-  const wrapped = start >= 0 && end > start;
-  const said = (wrapped ? whole.slice(start + "<user_query>".length, end) : whole).trim();
+  const wrapped = insideElement(whole, "user_query");
+  const said = (wrapped ?? whole).trim();
   if (!said || (!wrapped && !subagent && number(row.prompt_index) === undefined)) return [];
   return [subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said }];
 }

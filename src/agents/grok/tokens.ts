@@ -3,7 +3,7 @@ import type { Time, Usage } from "../../model/event.ts";
 import { isRecord, number, record } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { Disk } from "../shared/disk.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { LOG } from "./sources.ts";
 
 const less = (count: number | null, part: number | null) => (count === null ? null : Math.max(0, count - (part ?? 0)));
@@ -55,7 +55,7 @@ export function spentByChild(parentLog: string, id: string, out: Recorder): Usag
   out.needs(log ?? join(dirname(dirname(parentLog)), id, LOG));
   if (!log) return [];
   const spent: Usage[] = [];
-  readRecords(log, { skip() {}, unfinished() {} }, (row) => {
+  readRecords(log, UNCOUNTED, (row) => {
     const update = record(record(row.params).update);
     if (update.sessionUpdate === "turn_completed") spent.push(...usagesOf(update.usage, null));
   });

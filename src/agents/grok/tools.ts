@@ -1,12 +1,6 @@
 import type { Time, ToolResult } from "../../model/event.ts";
 import { type Json, list, record, records, text } from "../../model/json.ts";
-import { about, type Describe, edit, exitOf, patch, planSteps, read, run, toolTable, write } from "../shared/tools.ts";
-
-const todos: Describe = (input) => {
-  const items = records(input.todos);
-  const steps = planSteps(items).map((step, index) => ({ ...step, id: text(items[index]?.id) }));
-  return { action: "plan", plan: { steps, amends: input.merge === true } };
-};
+import { about, edit, exitOf, mergedChecklist, patch, read, run, toolTable, write } from "../shared/tools.ts";
 
 export const callOf = toolTable({
   run_terminal_command: run,
@@ -18,7 +12,7 @@ export const callOf = toolTable({
   list_dir: about("search", "target_directory", "path"),
   web_search: about("fetch"),
   web_fetch: about("fetch"),
-  todo_write: todos,
+  todo_write: mergedChecklist,
   spawn_subagent: about("delegate"),
 });
 

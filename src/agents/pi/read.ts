@@ -4,7 +4,7 @@ import { lastName } from "../../model/paths.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { blocksOf, contentText, imageCount, speechOf } from "../shared/blocks.ts";
 import { Inheritance } from "../shared/forks.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { diffBody } from "../shared/patch.ts";
 import { about, edit, exitIn, read, run, toolTable, write } from "../shared/tools.ts";
 
@@ -19,7 +19,7 @@ export function idInName(path: string): string | undefined {
 function abandonedRecords(path: string): Set<number> {
   const numbers = new Map<unknown, number>();
   const parents: number[] = [];
-  readRecords(path, { skip() {}, unfinished() {} }, ({ id, parentId }) => {
+  readRecords(path, UNCOUNTED, ({ id, parentId }) => {
     // Version 1 has no links, and a damaged line breaks one. The line before then stands in for the parent.
     parents.push(parentId === null ? -1 : (numbers.get(parentId) ?? parents.length - 1));
     if (typeof id === "string") numbers.set(id, parents.length - 1);

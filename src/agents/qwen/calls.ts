@@ -1,5 +1,6 @@
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, number, record, text } from "../../model/json.ts";
+import { withoutElement } from "../shared/elements.ts";
 import { displayedChanges, responseText } from "../shared/parts.ts";
 import { about, checklist, edit, exitIn, exitOf, read, run, toolTable, write, writtenPlan } from "../shared/tools.ts";
 
@@ -29,10 +30,8 @@ export function callOf({ id, name, args }: Json, at: Time, cwd: string | undefin
 }
 
 function withoutReminders(output: string): string {
-  const [first = "", ...rest] = output.split("<system-reminder>");
-  if (rest.length === 0) return output;
-  const after = (piece: string) => piece.split("</system-reminder>")[1] ?? `<system-reminder>${piece}`;
-  return (first + rest.map(after).join("")).trimEnd();
+  const kept = withoutElement(output, "system-reminder");
+  return kept === output ? output : kept.trimEnd();
 }
 
 /** A subagent's results have neither a status nor a display, so their text must tell. */

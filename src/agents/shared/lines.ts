@@ -44,6 +44,9 @@ function readPackedBlocks(path: string, visit: Visitor<Buffer>): void {
   if (wanted) unpacker.push(new Uint8Array(0), true);
 }
 
+/** For a look at rows whose faults are counted by the reading of their own session. */
+export const UNCOUNTED = { skip() {}, unfinished() {} };
+
 export function isPacked(path: string): boolean {
   return path.endsWith(".zst");
 }

@@ -90,6 +90,14 @@ export const checklist: Describe = ({ todos, items, plan }) => {
   return { action: "plan", plan: given && { steps: planSteps(given) } };
 };
 
+/** With `merge`, the steps revise those of the same ids. */
+export const mergedChecklist: Describe = (input, cwd, raw) => {
+  const items = records(input.todos);
+  if (items.length === 0 && input.merge !== true) return checklist(input, cwd, raw);
+  const steps = planSteps(items).map((step, i) => ({ ...step, id: text(items[i]?.id) }));
+  return { action: "plan", plan: { steps, amends: input.merge === true } };
+};
+
 /** A plan written as Markdown. */
 export const writtenPlan: Describe = ({ plan }) => ({
   action: "plan",

@@ -80,3 +80,25 @@ test("only a session whose process lives is running", () => {
   );
   expect(grok.live(home.path, new Disk(), home.host)).toMatchObject([{ id: "a", state: "loaded" }]);
 });
+
+test("a tool of another name is told by its class, and `hidden` overrides the kind of session", () => {
+  const home = makeHome();
+  const _meta = { "x.ai/tool": { name: "line_edit", kind: "edit" } };
+  const update = { sessionUpdate: "tool_call", toolCallId: "a", rawInput: { file_path: "kiln.ts" }, _meta };
+  home.write("sessions/%2Fwork/one/updates.jsonl", [{ params: { update } }]);
+  home.write("sessions/%2Fwork/one/summary.json", [{ session_kind: "headless", hidden: false }]);
+  const [{ entries, known }] = readRoot(grok, home.path);
+  expect(entries).toMatchObject([{ name: "line_edit", action: "edit", files: ["/work/kiln.ts"] }]);
+  expect(known.automated).toBe(false);
+});
+
+test("without logs, a subagent's tokens are still taken out of its parent's", () => {
+  const home = makeHome();
+  for (const [id, inputTokens] of Object.entries({ parent: 100, child: 30 })) {
+    home.write(`sessions/%2Fwork/${id}/chat_history.jsonl`, [{ type: "assistant", content: "Done" }]);
+    home.write(`sessions/%2Fwork/${id}/usage.json`, [{ session: { inputTokens } }]);
+  }
+  home.write("sessions/%2Fwork/parent/subagents/child/meta.json", "{}");
+  const spent = readRoot(grok, home.path).map(({ known, usage }) => [known.id, usage[0].input]);
+  expect(Object.fromEntries(spent)).toEqual({ parent: 70, child: 30 });
+});

@@ -5,7 +5,7 @@ import type { Recorder } from "../agent.ts";
 import { Inheritance } from "../shared/forks.ts";
 import { readRecords } from "../shared/lines.ts";
 import { spentByChild, usagesOf, without } from "./tokens.ts";
-import { callOf, resultOf } from "./tools.ts";
+import { classedCallOf, resultOf } from "./tools.ts";
 
 /** A message whose chunks are being joined. */
 type Message = { kind: "prompt" | "reply" | "thinking"; at: Time; text: string; images: number; index?: number };
@@ -98,8 +98,12 @@ class Log {
       if (this.#shell) this.#shell.callId = update.toolCallId;
       return;
     }
-    const name = text(record(meta["x.ai/tool"]).name) ?? update.title;
-    const call = callOf({ at, id: update.toolCallId, name, input: update.rawInput, cwd: this.#facts.cwd });
+    const tool = record(meta["x.ai/tool"]);
+    const name = text(tool.name) ?? update.title;
+    const call = classedCallOf(
+      { at, id: update.toolCallId, name, input: update.rawInput, cwd: this.#facts.cwd },
+      tool.kind,
+    );
     this.#add(call);
     this.#openCalls.set(call.id, call.action === "delegate" ? { subject: call.subject } : {});
     this.#result(update, at);

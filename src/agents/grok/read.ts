@@ -7,7 +7,7 @@ import { pathOfUri } from "../shared/folders.ts";
 import { readContext } from "./context.ts";
 import { readLog } from "./log.ts";
 import { CONTEXT, SUMMARY, TOTALS } from "./sources.ts";
-import { usagesOf } from "./tokens.ts";
+import { spentByChild, usagesOf, without } from "./tokens.ts";
 
 /** The project's folder is named by its path, percent-encoded, unless that is too long. */
 function cwdOf(project: string, disk: Disk): string | undefined {
@@ -30,7 +30,7 @@ function factsOf(summary: Json, folder: string, disk: Disk): Facts {
     subagent: kind.startsWith("subagent"),
     parentId: kind.startsWith("subagent") ? origin : undefined,
     forkedFrom: kind === "subagent" ? undefined : origin,
-    automated: kind === "headless" || summary.hidden === true,
+    automated: typeof summary.hidden === "boolean" ? summary.hidden : kind === "headless",
   };
 }
 
@@ -46,6 +46,7 @@ export function readSession({ path, facts: listed }: Source, out: Recorder): und
   const modifiedAt = time(summary.last_active_at) ?? time(summary.updated_at);
   out.facts({ createdAt: createdAt ?? undefined, modifiedAt: modifiedAt ?? undefined });
   readContext(path, facts, out);
+  const children = disk.list(join(folder, "subagents")).flatMap(({ name }) => spentByChild(path, name, out));
   for (const usage of usagesOf(disk.json(join(folder, TOTALS)).session, modifiedAt))
-    out.add({ ...usage, model: usage.model ?? facts.model ?? null });
+    out.add({ ...without(usage, children), model: usage.model ?? facts.model ?? null });
 }

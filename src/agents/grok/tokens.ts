@@ -4,7 +4,7 @@ import { isRecord, number, record } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { LOG } from "./sources.ts";
+import { LOG, TOTALS } from "./sources.ts";
 
 const less = (count: number | null, part: number | null) => (count === null ? null : Math.max(0, count - (part ?? 0)));
 
@@ -38,22 +38,25 @@ export function without(usage: Usage, children: readonly Usage[]): Usage {
 }
 
 /** A subagent that worked in another folder lies under that project. */
-function logOfChild(parentLog: string, id: string): string | undefined {
-  const disk = new Disk();
-  const project = dirname(dirname(parentLog));
-  const logIn = (folder: string) => join(folder, id, LOG);
-  if (disk.isFile(logIn(project))) return logIn(project);
+function fileOfChild(parentFile: string, id: string, name: string, disk: Disk): string | undefined {
+  const project = dirname(dirname(parentFile));
+  const fileIn = (folder: string) => join(folder, id, name);
+  if (disk.isFile(fileIn(project))) return fileIn(project);
   return disk
     .list(dirname(project))
-    .map(({ path }) => logIn(path))
+    .map(({ path }) => fileIn(path))
     .find((path) => disk.isFile(path));
 }
 
-export function spentByChild(parentLog: string, id: string, out: Recorder): Usage[] {
+export function spentByChild(parentFile: string, id: string, out: Recorder): Usage[] {
   if (!/^[\w-]+$/.test(id)) return [];
-  const log = logOfChild(parentLog, id);
-  out.needs(log ?? join(dirname(dirname(parentLog)), id, LOG));
-  if (!log) return [];
+  const disk = new Disk();
+  const log = fileOfChild(parentFile, id, LOG, disk);
+  out.needs(log ?? join(dirname(dirname(parentFile)), id, LOG));
+  if (!log) {
+    const totals = fileOfChild(parentFile, id, TOTALS, disk);
+    return totals ? usagesOf(disk.json(totals).session, null) : [];
+  }
   const spent: Usage[] = [];
   readRecords(log, UNCOUNTED, (row) => {
     const update = record(record(row.params).update);

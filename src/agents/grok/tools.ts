@@ -1,6 +1,17 @@
-import type { Time, ToolResult } from "../../model/event.ts";
+import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, list, record, records, text } from "../../model/json.ts";
-import { about, edit, exitOf, mergedChecklist, patch, read, run, toolTable, write } from "../shared/tools.ts";
+import {
+  about,
+  type Call,
+  edit,
+  exitOf,
+  mergedChecklist,
+  patch,
+  read,
+  run,
+  toolTable,
+  write,
+} from "../shared/tools.ts";
 
 export const callOf = toolTable({
   run_terminal_command: run,
@@ -15,6 +26,14 @@ export const callOf = toolTable({
   todo_write: mergedChecklist,
   spawn_subagent: about("delegate"),
 });
+
+const callOfKind = toolTable({ execute: run, read, edit, write, search: about("search"), task: about("delegate") });
+
+/** The set of tools depends on the model, but the log gives the class of each. */
+export function classedCallOf(given: Call, kind: unknown): ToolCall {
+  const call = callOf(given);
+  return call.action === "other" ? { ...callOfKind({ ...given, name: kind }), name: call.name } : call;
+}
 
 /** An edit's `content` is only a diff, and a `!` line has none. Their words are in `rawOutput`, or one level down. */
 function outputOf(update: Json): string {

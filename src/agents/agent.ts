@@ -48,7 +48,8 @@ export type Bookmark = Readonly<{ offset: number; state: unknown }>;
 /** Thrown by a reader that went on from a bookmark and met a record that revises what came before it. */
 export class ReadAgain extends Error {}
 
-export type StartOptions = Readonly<{ prompt?: string }>;
+/** `elsewhere`: it will run in a folder other than the session's own. */
+export type StartOptions = Readonly<{ prompt?: string; elsewhere?: boolean }>;
 
 export type FileKind = "instruction" | "rule" | "memory" | "skill";
 

@@ -72,7 +72,8 @@ export const pi: Agent = {
   read: readSession,
   instructions,
   program: "pi",
-  resume: (session, options) => ["--session", session.id, ...promptArguments(options)],
+  // Given the id of another folder's session, it offers to fork that instead. It resumes a file from anywhere.
+  resume: ({ id, path }, options) => ["--session", options.elsewhere ? path : id, ...promptArguments(options)],
   fork: (session, options) => ["--fork", session.id, ...promptArguments(options)],
   start: promptArguments,
 };

@@ -31,7 +31,12 @@ export type Obstacle =
 
 const UNSAFE_ID = /^-|^$|\p{Cc}/u;
 
-function argumentsFor(agent: Agent, session: Session, { mode, prompt }: LaunchRequest): string[] | Refusal {
+function argumentsFor(
+  agent: Agent,
+  session: Session,
+  { mode, prompt }: LaunchRequest,
+  elsewhere: boolean,
+): string[] | Refusal {
   if (mode === "new") return agent.start?.({ prompt }) ?? { refused: `ah cannot start a new ${agent.name} session.` };
   if (session.subagent && !agent.resumesSubagents) {
     return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
@@ -40,7 +45,7 @@ function argumentsFor(agent: Agent, session: Session, { mode, prompt }: LaunchRe
   if (UNSAFE_ID.test(session.id)) {
     return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };
   }
-  const args = agent[mode]?.(session, { prompt });
+  const args = agent[mode]?.(session, { prompt, elsewhere });
   if (args && prompt && !args.some((arg) => arg.includes(prompt))) {
     return {
       refused: `${agent.name} cannot be given this prompt as it resumes. Leave the prompt out, and type it there.`,
@@ -86,11 +91,11 @@ function launchOn(remote: Remote, session: Session, request: LaunchRequest): Lau
 
 /** What to run for a session, or why nothing can be. */
 export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
-  const own = argumentsFor(agentOf(session), session, request);
+  const cwd = folderOf(session, request, context.host);
+  const own = argumentsFor(agentOf(session), session, request, cwd !== session.cwd);
   if ("refused" in own) return own;
   if (session.remote) return launchOn(remoteNamed(context.settings, session.remote), session, request);
   const options = [...agentSettings(context.settings, session.agent).args, ...(request.extraArgs ?? [])];
-  const cwd = folderOf(session, request, context.host);
   return { ...programOf(context, session), args: withOptions(own, options), cwd };
 }
 

@@ -5,6 +5,7 @@ import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
 import { readWire } from "./kimi/wire.ts";
 import { Disk } from "./shared/disk.ts";
 import { isInUse } from "./shared/in-use.ts";
+import { readRecords, UNCOUNTED } from "./shared/lines.ts";
 import { movableHome } from "./shared/profile.ts";
 
 const home = movableHome("KIMI_CODE_HOME", ".kimi-code");
@@ -49,11 +50,22 @@ function factsOf(state: Json, sessionId: string, name: string): Facts {
   };
 }
 
+function indexedFolder(root: string, sessionId: string): string | undefined {
+  const index = join(root, "session_index.jsonl");
+  let folder: string | undefined;
+  if (new Disk().isFile(index))
+    readRecords(index, UNCOUNTED, (row) => {
+      if (row.sessionId === sessionId) folder = text(row.workDir) || undefined;
+    });
+  return folder;
+}
+
 function read({ path }: Source, out: Recorder): undefined {
   const folder = dirname(dirname(dirname(path)));
   const state = new Disk().json(join(folder, "state.json"));
   const sessionId = text(state.id) || basename(folder);
-  const facts = factsOf(state, sessionId, basename(dirname(path)));
+  const stated = factsOf(state, sessionId, basename(dirname(path)));
+  const facts = { ...stated, cwd: stated.cwd ?? indexedFolder(join(folder, "../../.."), sessionId) };
   out.facts(facts);
   readWire(path, { ...facts, sessionId }, state.forkedFrom ? time(state.createdAt) : null, out);
 }

@@ -49,3 +49,12 @@ test("a conversation of the IDE shows its plan and cannot be resumed", () => {
   expect(dddd.entries.at(-1).text).toContain("Cut three boards.");
   expect(dddd.known.resumable).toBe(false);
 });
+
+test("a request is found after what was put in front of it", () => {
+  const home = makeHome();
+  const content = "<USER_SETTINGS_CHANGE>x</USER_SETTINGS_CHANGE>\n<USER_REQUEST>\nFire it\n</USER_REQUEST>";
+  home.write(".gemini/antigravity/brain/late/.system_generated/logs/transcript.jsonl", [
+    { type: "USER_INPUT", content },
+  ]);
+  expect(sessions(home).late.entries).toMatchObject([{ type: "prompt", text: "Fire it" }]);
+});

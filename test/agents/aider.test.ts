@@ -87,3 +87,13 @@ test("a project's settings name instructions only within it", async () => {
   home.write("code/seedbank/.aider.conf.yml", "read: [STYLE.md, ~/private.md]");
   expect(await home.json(["memory", "-o", "path"], { cwd })).toEqual([{ path: style }]);
 });
+
+test.each([
+  ["#### two", ["one", "two"]],
+  ["> Tokens: 2k se", ["one"]],
+])("a cut-off last line %j is not part of the reply", (last, prompts) => {
+  const home = makeHome();
+  home.write(FILE, `# aider chat started at 2026-03-02 08:00:00\n\n#### one  \n\nDone.\n\n${last}`);
+  const [run] = runs(home);
+  expect([said(run, "prompt"), said(run, "reply")]).toEqual([prompts, ["Done."]]);
+});

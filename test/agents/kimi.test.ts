@@ -56,3 +56,11 @@ test("a fork with the older state file inherits what is older than it", () => {
     ["Hold at the peak too", "own"],
   ]);
 });
+
+test("the index gives the folder of a session whose state is damaged", () => {
+  const home = makeHome();
+  home.write("sessions/wd_kiln/session_1/agents/main/wire.jsonl", [{ type: "turn.prompt", input: "Fire it" }]);
+  home.write("sessions/wd_kiln/session_1/state.json", '{"version":2,"cw');
+  home.write("session_index.jsonl", [{ sessionId: "session_1", workDir: "/work/kiln" }]);
+  expect(readRoot(kimi, home.path)[0].known.cwd).toBe("/work/kiln");
+});

@@ -4,12 +4,12 @@ import { type Json, number, parseJson, record, records, text, time } from "../..
 import { errorCode } from "../../model/user-error.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readText } from "../shared/documents.ts";
+import { insideElement } from "../shared/elements.ts";
 import { readRecords } from "../shared/lines.ts";
 import { callOf, resultOf } from "./calls.ts";
 import { ARTIFACTS } from "./sources.ts";
 import { readStore, type Store } from "./store.ts";
 
-const REQUEST = /^\s*<USER_REQUEST>(.*)<\/USER_REQUEST>/s;
 const ADDED = /<(?:ADDITIONAL_METADATA|USER_SETTINGS_CHANGE)>/;
 const MODEL = /`Model Selection` from .{1,100}? to (.{1,100}?)\.(?:\s|$)/;
 const OBJECTIVE = /^# USER Objective:\s*([^#\s].*)/m;
@@ -56,7 +56,7 @@ class Conversation {
   #request(content: string, at: Time): void {
     this.spendUntil(at ?? 0);
     this.#unanswered = [];
-    const typed = (REQUEST.exec(content)?.[1] ?? content.split(ADDED, 1)[0] ?? "").trim();
+    const typed = (insideElement(content, "USER_REQUEST") ?? content.split(ADDED, 1)[0] ?? "").trim();
     this.#out.facts({ model: MODEL.exec(content.split("<USER_SETTINGS_CHANGE>")[1] ?? "")?.[1] });
     if (!typed) return;
     const isTask = this.#source.facts?.parentId !== undefined;

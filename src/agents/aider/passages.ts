@@ -22,15 +22,17 @@ export function passagesOf(run: string): Passage[] {
   const lines = linesOf(run.replace(/^# aider chat started at .*/, "").replace(PARTED_COST, "$1 "));
   // Where an editor has stripped the marks, the prefix alone must do, outside code.
   const hasMarks = lines.some((line) => PREFIX.test(line) && isMarked(line));
+  // A last line that was cut off, or trimmed, has lost its mark too.
+  const cutLine = run.endsWith("\n") ? -1 : lines.length - 1;
   const passages: Passage[] = [];
   let fence: string | undefined;
   let inOutput = false;
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     const last = passages.at(-1);
     const [prefix = "", sign] = PREFIX.exec(line) ?? [];
     // Output of several lines has the prefix on its first and the mark on its last. A reply comes after a blank line.
     const opensOutput: boolean = hasMarks && sign === ">" && last !== undefined && last.by !== "model";
-    const isOwn = sign && (hasMarks ? isMarked(line) || opensOutput : !fence);
+    const isOwn = sign && (hasMarks && index !== cutLine ? isMarked(line) || opensOutput : !fence || isMarked(line));
     const by = !isOwn ? "model" : sign === ">" ? "aider" : "person";
     if (inOutput && !isOwn && line !== "") {
       inOutput = !isMarked(line);

@@ -5,6 +5,7 @@ import type { Facts } from "../../model/session.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
 import type { Disk } from "../shared/disk.ts";
 import { pathOfUri } from "../shared/folders.ts";
+import { groupBy } from "../shared/groups.ts";
 import { repeatedBytes, textAt } from "../shared/protobuf.ts";
 
 export const STORE = "store.db";
@@ -52,6 +53,10 @@ export function chatRecords(path: string, skip: () => void): Json[] {
   );
 }
 
+/** What a reply or a call is in both stores. */
+const contentOf = (entry: Entry) =>
+  JSON.stringify(entry.type === "call" ? [entry.name, entry.input.toSorted()] : entry.text);
+
 /** Gives each reply and call a name that it has in both stores: its turn's prompt, its content, and which repeat it is. */
 function namer(): (entry: Entry) => string | undefined {
   const repeats = new Map<string, number>();
@@ -59,10 +64,26 @@ function namer(): (entry: Entry) => string | undefined {
   return (entry) => {
     if (entry.type === "prompt") turn = `${entry.at} ${entry.text.slice(0, 200)}`;
     if (entry.type !== "call" && entry.type !== "reply") return undefined;
-    const name = JSON.stringify([turn, entry.type === "call" ? [entry.name, entry.input.toSorted()] : entry.text]);
+    const name = JSON.stringify(turn) + contentOf(entry);
     repeats.set(name, (repeats.get(name) ?? 0) + 1);
     return `${repeats.get(name)}${name}`;
   };
+}
+
+type Twin = Readonly<{ entry: Entry; thoughts: Entry[] }>;
+
+/** For each entry of the transcript. A summary can take a turn's prompt with it; what is left over pairs from the end. */
+function twinsOf(transcript: readonly Entry[], named: ReadonlyMap<string | undefined, Twin>): (Twin | undefined)[] {
+  const nameOf = namer();
+  const twins = transcript.map((entry) => named.get(nameOf(entry)));
+  const taken = new Set(twins);
+  const left = groupBy(
+    [...named.values()].filter((twin) => !taken.has(twin)),
+    ({ entry }) => contentOf(entry),
+  );
+  for (const [index, entry] of [...transcript.entries()].reverse())
+    if (entry.type === "call" || entry.type === "reply") twins[index] ??= left.get(contentOf(entry))?.pop();
+  return twins;
 }
 
 /** A transcript has every turn, but only the chat, which may have been summarised, has results and thinking. */
@@ -70,19 +91,19 @@ export function completed(transcript: readonly Entry[], chat: readonly Entry[]):
   const has = (type: Entry["type"]) => transcript.some((entry) => entry.type === type);
   const [hasResults, hasThinking] = [has("result"), has("thinking")];
   const results = new Map<string, ToolResult>();
-  const twins = new Map<string | undefined, { thoughts: Entry[]; callId?: string }>();
+  const named = new Map<string, Twin>();
   const thoughts: Entry[] = [];
-  const nameInChat = namer();
+  const nameOf = namer();
   for (const entry of chat) {
-    const name = nameInChat(entry);
-    if (name) twins.set(name, { thoughts: thoughts.splice(0), callId: entry.type === "call" ? entry.id : undefined });
+    const name = nameOf(entry);
+    if (name) named.set(name, { entry, thoughts: thoughts.splice(0) });
     else if (entry.type === "thinking" && !hasThinking) thoughts.push(entry);
     else if (entry.type === "result" && !hasResults) results.set(entry.callId, entry);
   }
-  const nameOf = namer();
-  return transcript.flatMap((entry) => {
-    const twin = twins.get(nameOf(entry));
-    const result = results.get(twin?.callId ?? "");
+  const twins = twinsOf(transcript, named);
+  return transcript.flatMap((entry, index) => {
+    const twin = twins[index];
+    const result = twin?.entry.type === "call" && results.get(twin.entry.id);
     return [
       ...(twin?.thoughts ?? []),
       entry,

@@ -33,7 +33,12 @@ function sessionSource(path: string, disk: Disk): Source[] {
   const folder = dirname(path);
   const name = basename(path, MESSAGES);
   if (name === basename(folder)) return withCompanions(name, path, [manifestOf(folder)], disk);
-  return withCompanions(`${basename(folder)}/${name}`, path, [], disk);
+  // A subagent takes its folder from the parent's manifest, whose other fields change with every turn.
+  const cwd = disk.remember(manifestOf(folder), () => text(disk.json(manifestOf(folder)).cwd));
+  return withCompanions(`${basename(folder)}/${name}`, path, [], disk).map((source) => ({
+    ...source,
+    fingerprint: `${source.fingerprint} ${cwd}`,
+  }));
 }
 
 /** The folder and the model of each task, which its own files may lack. */

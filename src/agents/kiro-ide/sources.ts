@@ -70,7 +70,9 @@ export function storageSources(root: string, disk: Disk): Source[] {
   const chats = hashed.flatMap((workspace) =>
     disk.list(workspace.path).flatMap(({ name, path }) => {
       const file = name.endsWith(".chat") && disk.file(path);
-      return file ? { key: basename(name, ".chat"), path, ...file, facts: { cwd: byHash.get(workspace.name) } } : [];
+      if (!file) return [];
+      const cwd = byHash.get(workspace.name);
+      return { key: basename(name, ".chat"), path, ...file, fingerprint: `${file.fingerprint} ${cwd}`, facts: { cwd } };
     }),
   );
   return [...new Map([...chats, ...sessions].map((source) => [source.key, source])).values()];

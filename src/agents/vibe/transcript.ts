@@ -106,6 +106,7 @@ export function readSession({ path }: Source, out: Recorder): undefined {
   const folder = dirname(path);
   const meta = metaOf(folder);
   const subagent = basename(dirname(folder)) === "agents";
+  if (subagent) out.needs(join(dirname(dirname(folder)), META));
   const forkedFrom = (!subagent && text(meta.parent_session_id)) || undefined;
   const cwd = text(record(meta.environment).working_directory);
   const model = text(record(meta.config).active_model);

@@ -41,7 +41,7 @@ test.each([
   {
     name: "files and processes",
     pattern: /^node:(fs|child_process)|^execa/,
-    never: ["src/model", "src/view", "components"],
+    never: ["src/model", "src/insights", "src/view", "components"],
   },
 ])("$name are used only where they belong", ({ pattern, places, never }) => {
   const users = files.filter(({ text }) => importsOf(text).some((name) => pattern.test(name)));

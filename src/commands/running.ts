@@ -42,12 +42,15 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
       caller.debug(`read ${read} and dropped ${removed}, in ${path}`);
       const note = problemNote([...failures, ...roots.flatMap((root) => unreadSources(index, root))]);
       if (note) caller.note(note);
-      return new History(context, index);
     };
-    let opened: Promise<History> | undefined;
-    const history = () => {
+    let opened: Promise<void> | undefined;
+    const histories = new Map<boolean, History>();
+    const history = async ({ masked = false } = {}) => {
       opened ??= open();
-      return opened;
+      await opened;
+      const made = histories.get(masked) ?? new History(context, index, { masked });
+      histories.set(masked, made);
+      return made;
     };
     const result = await work({ ...caller, context, now: Date.now(), index, history });
     if (surveyed.length > 0 && index.isOpen && !index.replaced) {

@@ -52,3 +52,6 @@ export const NAMED_SESSION = {
   session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or - for standard input" },
   agent: { ...SCOPE.agent, help: "The agent that it belongs to, if its id is ambiguous" },
 } as const satisfies Options;
+
+/** For a command whose result is made for a model or for sharing. It asks for `history({ masked: !no_redact })`. */
+export const REDACTION = { no_redact: { type: "flag", help: "Leave secrets as they are" } } as const satisfies Options;

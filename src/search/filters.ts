@@ -60,7 +60,9 @@ const MAKERS: Readonly<Record<Exclude<FilterKey, "in">, Maker>> = {
   edited: touching(true),
   file: touching(false),
   cmd: (value, history) => (session) =>
-    commandsRun(history.index, session).flatMap(([entry, command]) => (containsFolded(command, value) ? entry : [])),
+    commandsRun(history.index, session).flatMap(([entry, command]) =>
+      containsFolded(history.mask(command), value) ? entry : [],
+    ),
   tool: (value, history) => (session) =>
     toolsUsed(history.index, session).flatMap(([entry, name]) => (sameName(name, value) ? entry : [])),
   agent: (value) => (session) => sameName(session.agent, value),

@@ -2,6 +2,7 @@ import { type LiveSessions, liveSessions, liveState } from "../agents/live.ts";
 import { type Root, rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { vaultFolder } from "../config/context.ts";
+import { maskCut, maskSecrets } from "../insights/secrets.ts";
 import type { Live, Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { Texts } from "../store/texts.ts";
@@ -23,19 +24,34 @@ export class History {
   readonly index: Index;
   readonly texts: Texts;
   readonly catalog: Catalog;
+  /** Secrets are masked in all of its texts and titles, before they are searched or cut. */
+  readonly masked: boolean;
   readonly #moves: ReadonlyMap<string, string>;
   #projects: Projects;
   #live: LiveSessions | undefined;
 
-  constructor(context: Context, index: Index) {
+  constructor(context: Context, index: Index, { masked = false } = {}) {
+    this.masked = masked;
     this.context = context;
     this.roots = rootsOf(context.host, context.settings);
     this.index = index;
-    this.texts = new Texts(index);
+    this.texts = new Texts(index, masked ? maskSecrets : undefined);
     this.#moves = folderMoves(vaultFolder(context));
     this.#projects = new Projects(context.host.home, this.#moves);
     const marks = sessionMarks(vaultFolder(context));
-    this.catalog = new Catalog(index, this.roots, (session) => marked(this.#moved(session), marks.get(session.key)));
+    this.catalog = new Catalog(index, this.roots, (session) =>
+      this.#titled(marked(this.#moved(session), marks.get(session.key))),
+    );
+  }
+
+  /** For text that does not come through `texts`, such as a command in the table of calls. */
+  mask(text: string): string {
+    return this.masked ? maskSecrets(text) : text;
+  }
+
+  #titled(session: Session): Session {
+    const title = this.masked ? maskCut(session.title) : session.title;
+    return title === session.title ? session : { ...session, title };
   }
 
   #moved(session: Session): Session {

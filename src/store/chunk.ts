@@ -163,16 +163,38 @@ export class ChunkBuilder {
   }
 }
 
+export type Mask = (text: string) => string;
+
+function fragmentsIn(text: Buffer): string[] {
+  const fragments: string[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf(FRAGMENT_END, start);
+    fragments.push(text.toString("utf8", start, end));
+  }
+  return fragments;
+}
+
+function maskedText(text: Buffer, mask: Mask): Buffer {
+  const fragments = fragmentsIn(text);
+  const masked = fragments.map(mask);
+  if (masked.every((fragment, i) => fragment === fragments[i])) return text;
+  return Buffer.concat(masked.flatMap((fragment) => [Buffer.from(fragment), Buffer.of(FRAGMENT_END)]));
+}
+
 /** An unpacked chunk. Each view of it is worked out when it is first asked for. */
 export class Chunk {
   readonly #bytes: Buffer;
+  readonly #mask: Mask | undefined;
   readonly text: Buffer;
   #heads: readonly Head[] | undefined;
   #folded: Buffer | undefined;
 
-  constructor(body: Buffer) {
+  /** With `mask`, every text in it is seen only as that gives it back. */
+  constructor(body: Buffer, mask?: Mask) {
     this.#bytes = unpack(body);
-    this.text = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
+    this.#mask = mask;
+    const stored = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
+    this.text = mask ? maskedText(stored, mask) : stored;
   }
 
   get size(): number {
@@ -180,8 +202,10 @@ export class Chunk {
   }
 
   get heads(): readonly Head[] {
+    const mask = this.#mask;
+    const json = () => this.#bytes.toString("utf8", HEADER_BYTES + this.#bytes.readUInt32LE(0));
     const heads: readonly Head[] =
-      this.#heads ?? JSON.parse(this.#bytes.toString("utf8", HEADER_BYTES + this.text.length));
+      this.#heads ?? JSON.parse(json(), mask && ((_, value) => (typeof value === "string" ? mask(value) : value)));
     this.#heads = heads;
     return heads;
   }
@@ -193,12 +217,7 @@ export class Chunk {
   }
 
   fragments(): string[] {
-    const fragments: string[] = [];
-    for (let start = 0, end = 0; start < this.text.length; start = end + 1) {
-      end = this.text.indexOf(FRAGMENT_END, start);
-      fragments.push(this.text.toString("utf8", start, end));
-    }
-    return fragments;
+    return fragmentsIn(this.text);
   }
 
   /** For each fragment, the number of its entry. */

@@ -1,4 +1,4 @@
-import { Chunk, LANE, LANES, type StoredEntry } from "./chunk.ts";
+import { Chunk, LANE, LANES, type Mask, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { type Candidates, type ChunkRef, candidateChunks } from "./segments.ts";
 import { type Need, narrows } from "./signature.ts";
@@ -44,8 +44,11 @@ export class Texts {
   readonly #candidates = new Map<string, Candidates>();
   #everything: Candidates | undefined;
 
-  constructor(index: Index) {
+  readonly #mask: Mask | undefined;
+
+  constructor(index: Index, mask?: Mask) {
     this.index = index;
+    this.#mask = mask;
   }
 
   /** The chunks that may hold what is needed. */
@@ -75,7 +78,7 @@ export class Texts {
     if (kept) return kept;
     const body = this.index.value<Buffer>("SELECT body FROM chunks WHERE id = ?", id);
     if (!body) return null;
-    const chunk = new Chunk(body);
+    const chunk = new Chunk(body, this.#mask);
     recent.add(id, chunk);
     return chunk;
   }

@@ -1,0 +1,126 @@
+/** What secrets look like. Each example is put together here, so that no scanner takes this file for a leak. */
+
+export type SecretPattern = Readonly<{
+  name: string;
+  /** Global. Its last group, if it has any, is the secret; what comes before that stays. */
+  pattern: RegExp;
+  /** Given the secret and what stands before it, for patterns that also match ordinary code. */
+  holds?(secret: string, before: string): boolean;
+  /** The secret in it is whatever lies between `«` and `»`. */
+  example: string;
+}>;
+
+const body = (length: number) => "a1B2c3D4e5".repeat(20).slice(0, length);
+
+function token(name: string, start: string, rest: RegExp, example: string): SecretPattern {
+  return {
+    name,
+    pattern: new RegExp(`(?<![A-Za-z0-9])(?:${start})${rest.source}`, "g"),
+    example: `use «${example}» here`,
+  };
+}
+
+/** It stands for a secret that is elsewhere, or shows where one would go. */
+const STAND_IN =
+  /^(?:[$%<{[(*.…/~]|\\?\$|(?:process|import\.meta|os|env|self|this|config|settings|secrets|var)\.|(?:your|my|example|changeme|placeholder|dummy|x{3})|(?:true|false|null|none|undefined|string|required|optional|password|secret|token|bearer|basic)$)/i;
+const isValue = (secret: string) => !STAND_IN.test(secret);
+const isMixed = (secret: string) => /\d/.test(secret) && /[a-z]/i.test(secret);
+
+/** Code assigns to such names all the time, so a value without quotes must not read as an expression or a word. */
+function isAssigned(secret: string, before: string): boolean {
+  if (!isValue(secret) || /^\d{1,7}$/.test(secret)) return false;
+  const isPassword = /pass(?:word|wd|phrase)?\W*$/i.test(before);
+  if (/["'`]$/.test(before)) return isPassword || isMixed(secret) || secret.length >= 20;
+  if (/^[\w$.]+[([]|^[a-z_$]\w*(?:\.[a-z_$]\w*)+$/i.test(secret)) return false;
+  return (
+    /^[A-Z0-9_]+=$/.test(before) ||
+    (isPassword && /=$/.test(before)) ||
+    (isMixed(secret) && (isPassword || secret.length >= 8))
+  );
+}
+
+const NAME = `(?:secret|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|token|credentials?|(?:api|access|secret|private|signing|encryption|account|auth|license)[_-]?key)`;
+const KEY_EDGE = "-----(?:BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
+const KEY_LINE = String.raw`(?:\\[rn]|[\s"'>|+-]|\d{1,6}[→\t:]){1,16}[A-Za-z0-9+/=]{20,}`;
+const edge = (word: string) => `-----${word} RSA PRIVATE KEY-----`;
+
+export const SECRET_PATTERNS: readonly SecretPattern[] = [
+  {
+    name: "private key",
+    pattern: new RegExp(
+      `${KEY_EDGE.replace("(?:BEGIN|END)", "BEGIN")}(?:(?=[^]{0,200}?[A-Za-z0-9+/]{40})[^]{0,20000}?${KEY_EDGE}|(?:${KEY_LINE})+)`,
+      "g",
+    ),
+    example: `key: «${edge("BEGIN")}\n${body(64)}\nab==\n${edge("END")}» done`,
+  },
+  token("OpenAI, Anthropic and the like", "sk-", /(?=[\w-]{0,200}\d)[\w-]{20,}/, `sk-ant-api03-${body(40)}`),
+  token("Stripe", "[sr]k_(?:live|test)_|whsec_", /[A-Za-z0-9]{16,}/, `sk_live_${body(24)}`),
+  token("GitHub", "gh[pousr]_|github_pat_", /\w{20,}/, `ghp_${body(36)}`),
+  token("GitLab, Grafana", "gl(?:pat|dt|rt)-|glsa_", /[\w.-]{20,}/, `glpat-${body(20)}`),
+  token("Slack", "xox[abeoprs]-|xapp-", /[\w-]{10,}/, `xoxb-1234-${body(24)}`),
+  token("AWS", "AKIA|ASIA", /[A-Z0-9]{16}\b/, `AKIA${body(16).toUpperCase()}`),
+  token("Google", "AIza|GOCSPX-|ya29\\.", /[\w-]{20,}/, `AIza${body(35)}`),
+  token("package registries", "npm_|pypi-|dckr_pat_", /(?=[\w-]{0,200}\d)[\w-]{26,}/, `npm_${body(36)}`),
+  token("model hosts", "hf_|xai-|gsk_|pplx-|r8_", /[A-Za-z0-9]{30,}/, `hf_${body(34)}`),
+  token(
+    "other services",
+    "do[por]_v1_|shp(?:at|ss|ca)_|lin_api_|sbp_|hvs\\.|tskey-|ntn_|AGE-SECRET-KEY-",
+    /[\w-]{24,}/,
+    `dop_v1_${body(64)}`,
+  ),
+  token("SendGrid", "SG\\.", /[\w-]{16,64}\.[\w-]{16,}/, `SG.${body(22)}.${body(43)}`),
+  token("Telegram", "\\d{8,10}:AA", /[\w-]{30,}/, `123456789:AA${body(33)}`),
+  {
+    name: "JWT",
+    pattern: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
+    example: `is «eyJ${body(20)}.eyJ${body(30)}.${body(43)}».`,
+  },
+  {
+    name: "webhook",
+    pattern: /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{20,})/g,
+    example: `https://hooks.slack.com/services/«T000/B000/${body(24)}»`,
+  },
+  {
+    name: "password in a URL",
+    pattern: /(:\/\/[^\s:/@"']{0,100}:)([^\s/"'<>]{1,200})(?=@)/g,
+    holds: (secret) => !/^[$%<{*[]/.test(secret),
+    example: "postgres://app:«p@ss.word»@db:5432/shop",
+  },
+  {
+    name: "authorization header",
+    pattern:
+      /(\bauthorization\\?["']?\s{0,3}[:=,]\s{0,3}\\?["']?(?:(?:bearer|basic|token|digest|apikey) )?|\bbearer (?=[\w.~+/=-]{16}))([\w.~+/=-]{6,})/gi,
+    holds: (secret, before) => isValue(secret) && (/\d|=$/.test(secret) || /authorization.*\w $/i.test(before)),
+    example: `-H "Authorization: Basic «dXNlcjpwYXNz»"`,
+  },
+  {
+    name: "cookie header",
+    pattern: /(\b(?:set-)?cookie: ?)([\w.-]{1,60}=[^\n"'\\]{8,})/gi,
+    example: `Cookie: «session=${body(20)}; theme=dark»\nHost: x`,
+  },
+  {
+    name: "option",
+    pattern: new RegExp(
+      String.raw`(--[\w-]{0,30}?${NAME} ["']?|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,60}:|\bmysql\w{0,8} [^\n]{0,200}?(?<= )-p|\bsshpass -p ?["']?)([^\s"'\\-][^\s"'\\]{3,})`,
+      "gi",
+    ),
+    holds: (secret, before) => isValue(secret) && (!before.startsWith("--") || /[^a-z.,;:)]/.test(secret)),
+    example: "mysql -u root -p«hunter22» shop",
+  },
+  {
+    name: "quoted assignment",
+    pattern: new RegExp(
+      String.raw`(${NAME}\\?["']?\]?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}\\?["'\`])([^\n"'\`\\]{4,400})(?=\\?["'\`])`,
+      "gi",
+    ),
+    holds: (secret, before) =>
+      isAssigned(secret, before) && !(/ /.test(secret) && !/pass(?:phrase|word)\W*$/i.test(before)),
+    example: `{ "client_secret": "«${body(12)}»" }`,
+  },
+  {
+    name: "assignment",
+    pattern: new RegExp(String.raw`(${NAME}[ \t]{0,20}[:=][ \t]{0,20})([^\s"'\`\\,;&=:>][^\s"'\`\\,;&]{3,})`, "gi"),
+    holds: isAssigned,
+    example: "DB_PASSWORD=«swordfish»\nPORT=80",
+  },
+];

@@ -1,0 +1,25 @@
+import { SECRET_PATTERNS } from "./secret-patterns.ts";
+
+export const MASK = "[redacted]";
+
+/** Every text that goes to a model or into a file made to be shared passes through here, before it is searched or cut. */
+export function maskSecrets(text: string): string {
+  if (text.length < 10) return text;
+  let masked = text;
+  for (const { pattern, holds } of SECRET_PATTERNS) {
+    masked = masked.replace(pattern, (whole: string, before: unknown, secret: unknown) => {
+      if (typeof before !== "string" || typeof secret !== "string") return MASK;
+      return (holds?.(secret, before) ?? true) ? before + MASK : whole;
+    });
+  }
+  return masked;
+}
+
+export function holdsSecret(text: string): boolean {
+  return maskSecrets(text) !== text;
+}
+
+/** For a text that was cut before it could be masked: its last word may be the start of a secret. */
+export function maskCut(text: string): string {
+  return maskSecrets(text.endsWith("…") ? text.replace(/(?<=^|\s)[!-~]*[\d=:_-][!-~]*…$/, "…") : text);
+}

@@ -1,0 +1,85 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { SECRET_PATTERNS } from "../../src/insights/secret-patterns.ts";
+import { MASK, maskSecrets } from "../../src/insights/secrets.ts";
+import { History } from "../../src/search/history.ts";
+import { Matcher } from "../../src/search/matcher.ts";
+import { Occurrences } from "../../src/search/occurrences.ts";
+import { Transcript } from "../../src/search/transcript.ts";
+import { bash, edit, prompt, writeSession } from "../support/claude-rows.ts";
+import { ask, openHistory } from "../support/history.ts";
+import { makeHome } from "../support/home.ts";
+
+const plain = (example) => example.replace(/[«»]/g, "");
+const masked = (example) => example.replace(/«[^»]*»/g, MASK);
+const LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
+
+test.each([
+  ...SECRET_PATTERNS.map(({ example }) => example),
+  `«-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n+${LINE}\n+${LINE}»\n… cut off`,
+  `{"private_key": "«-----BEGIN ${"PRIVATE"} KEY-----\\n${LINE}\\n-----END PRIVATE KEY-----»\\n"}`,
+  "export AWS_SECRET_ACCESS_KEY=«wJalrXUtnFEMI/K7MDENG/bPxRfiCY»",
+  "password: «hunter2»",
+  "password = '«correct horse»'",
+  '{\\"api_key\\":\\"«f00ba4f00ba4»\\"}',
+  "https://x.test/cb?access_token=«9f8e7d6c5b4a»&state=1",
+  "curl -s -u admin:«letmein» https://x.test",
+  "deploy --api-key «k3y-0f-m1n3» --force",
+  "headers = { Authorization: 'Bearer «abcdef0123456789»' }",
+  "x-api-key: «3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6»",
+])("masks %j", (example) => {
+  expect(maskSecrets(plain(example))).toBe(masked(example));
+});
+
+test.each([
+  "commit 3f2a9c1e5e6f4a8b9c0de1f2a3b4c5d6a7b8c9d0 and session 3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6",
+  "Never commit an API key or a password. Rotate the token: it leaked. Use a Bearer token, or --token instead.",
+  "A file that starts with -----BEGIN PRIVATE KEY----- is a key, and ends with -----END PRIVATE KEY-----.",
+  "const token = getToken(user); password: string; secret = process.env.SECRET; apiKey: config.key1",
+  'API_KEY=$API_KEY PASSWORD="$DB_PASS" TOKEN=<your-token> Authorization: Bearer $TOKEN',
+  'max_tokens: 4096, input_tokens=120000, token: "word", if (password === other) {}',
+  "git clone ssh://git@host:22/repo.git, http://localhost:3000/@me, redis://:$PASS@cache",
+  "task-management-and-scheduling-system uses sk-learn-style-estimators-everywhere",
+  "Authorization: required for this route. PWD=/home/me/app",
+])("leaves %j", (text) => {
+  expect(maskSecrets(text)).toBe(text);
+});
+
+test("a secret is masked whatever surrounds it, and masking again changes nothing", () => {
+  const filler = fc.string({ unit: fc.constantFrom(..."ab 認\n.,()"), maxLength: 20 });
+  const property = fc.property(filler, fc.constantFrom(...SECRET_PATTERNS), filler, (before, { example }, after) => {
+    const once = maskSecrets(`${before}\n${plain(example)}\n${after}`);
+    expect(once).toBe(`${before}\n${masked(example)}\n${after}`);
+    expect(maskSecrets(once)).toBe(once);
+  });
+  fc.assert(property, { seed: 8, numRuns: 500 });
+});
+
+test.each(["sk-", "eyJ", "token=", "://a:", "-----BEGIN PRIVATE KEY-----", "curl ", "--", "a"])(
+  "a megabyte of %s is got through",
+  (piece) => {
+    expect(maskSecrets(piece.repeat(1e6 / piece.length)).length).toBeGreaterThan(0);
+  },
+);
+
+test("a masked history neither shows nor finds a secret", async () => {
+  const key = `ghp_${"a1B2c3".repeat(6)}`;
+  const home = makeHome();
+  writeSession(home, [
+    prompt(`${"word ".repeat(29)}${key}`),
+    bash(`login ${key}`, `hello ${key}`),
+    edit("/a", "x", key),
+  ]);
+  const open = await openHistory(home);
+  const history = new History(open.context, open.index, { masked: true });
+  const [session] = history.catalog.sessions;
+  expect(JSON.stringify([session, [...Transcript.of(history, session).all()]])).not.toContain("a1B2");
+  const found = (each) => [
+    ...["'ghp_a1", "re:ghp_a", "cmd:ghp_a", "hello"].map((query) => ask(each, query).exactNumbers.length),
+    [...new Occurrences(each.texts, new Matcher("ghp_a")).in(session)].length,
+  ];
+  expect([found(open), found(history)]).toEqual([
+    [1, 1, 1, 1, 4],
+    [0, 0, 0, 1, 0],
+  ]);
+});

@@ -53,3 +53,18 @@ test("its variable names the folder above its own", () => {
   expect(gemini.profile("/work/other/.gemini", host)).toEqual({ GEMINI_CLI_HOME: "/work/other" });
   expect(gemini.profile(`${host.home}/.gemini`, host)).toEqual({ GEMINI_CLI_HOME: null });
 });
+
+test("a rewind to a turn that compression copied abandons the original", () => {
+  const home = makeHome();
+  const user = (id, content) => ({ id, type: "user", content });
+  home.write("tmp/kiln/chats/session-2026-03-02T08-00-aaaaaaaa.jsonl", [
+    { sessionId: "aaaaaaaa" },
+    ...[user("1", "Again"), user("2", "Again"), user("3", "Again")],
+    ...[user("s", "<state_snapshot>"), user("2b", "Again"), user("3b", "Again")],
+    { $patch: { removeIds: ["1", "2", "3"] } },
+    { $rewindTo: "3b" },
+    user("4", "Stop"),
+  ]);
+  const prompts = readRoot(gemini, home.path)[0].entries.filter(({ type }) => type === "prompt");
+  expect(prompts.map(({ rewound }) => Boolean(rewound))).toEqual([false, false, true, false]);
+});

@@ -85,14 +85,15 @@ test.each(["opencode.db", "history"])(
   },
 );
 
-test("a checkpoint makes nothing be read again, and a deleted session is dropped", async () => {
-  const { open, sync } = setUp();
+test("a checkpoint makes nothing be read again, and a deleted session is left only as a kept copy", async () => {
+  const { home, open, sync } = setUp();
   const db = open().exec(EDIT);
   await sync();
   db.pragma("wal_checkpoint(TRUNCATE)");
   expect(await sync()).toMatch(/^Read 0 files\./);
   db.exec("DELETE FROM session WHERE id = 'ses_child'");
-  expect(await sync()).toMatch(/^Read 0 files, dropped 1\./);
+  const rows = await home.json(["log", "-a", "--subagents", "-o", "id,kept"]);
+  expect(rows.filter(({ kept }) => kept)).toEqual([{ id: "ses_child", kept: true }]);
 });
 
 test("a new part in the JSON store makes only its session be read again", async () => {
@@ -116,4 +117,13 @@ test("while the database is locked the old rows stay, and afterwards the change 
 test("a subagent resumes like any other session", async () => {
   const rows = await setUp().home.json(["log", "-a", "--subagents", "-o", "id,resume_cmd"]);
   expect(rows.find(({ id }) => id === "ses_child").resume_cmd).toMatch(/'opencode' '--session' 'ses_child'$/);
+});
+
+test("a shell line is told by its shape, whatever its synthetic text says", () => {
+  const { open, read } = setUp();
+  const before = read("ses_main").entries;
+  const reworded =
+    "UPDATE part SET data = replace(data, 'The following tool was executed', 'Run') WHERE data LIKE '%was executed%'";
+  expect(open().prepare(reworded).run().changes).toBeGreaterThan(0);
+  expect(read("ses_main").entries).toEqual(before);
 });

@@ -11,8 +11,10 @@ import { partsOf, partsText } from "../shared/parts.ts";
 /** `copy` marks a turn that compression wrote again under a new id. */
 export type Message = { row: Json; order: number; copy: boolean; rewound: boolean };
 
+const userText = (row: Json) => (row.type === "user" ? partsText(partsOf(row.content)) : "");
+
 export function isSnapshot(row: Json): boolean {
-  return row.type === "user" && /^\s*<state_snapshot>/.test(partsText(partsOf(row.content)));
+  return /^\s*<state_snapshot>/.test(userText(row));
 }
 
 export class Chat {
@@ -94,7 +96,7 @@ export class Chat {
       return;
     }
     this.#clock = time(row.timestamp) ?? this.#clock;
-    const message = { row: copy ? {} : row, order: this.#clock, copy, rewound: false };
+    const message = { row: copy && !userText(row) ? {} : row, order: this.#clock, copy, rewound: false };
     this.#messages.set(id, message);
     this.#kept.push(message);
   }
@@ -102,6 +104,20 @@ export class Chat {
   #rewind(id: string): void {
     const target = this.#messages.get(id);
     if (!target || target.rewound) return;
-    for (const message of this.#kept.splice(this.#kept.lastIndexOf(target))) message.rewound = true;
+    const dropped = this.#kept.splice(this.#kept.lastIndexOf(target));
+    for (const message of dropped) message.rewound = true;
+    // The originals of a later compression's copies are among those dropped, or are copied here too.
+    const next = dropped.findIndex(({ copy }) => !copy);
+    for (const { row } of dropped.slice(0, next < 0 ? undefined : next).reverse()) this.#dropOriginal(userText(row));
+  }
+
+  /** Copies are not shown, so a rewind to one must reach the turn that it repeats. */
+  #dropOriginal(said: string): void {
+    const from = said ? this.#kept.findLastIndex(({ row, copy }) => !copy && userText(row) === said) : -1;
+    if (from < 0) return;
+    for (const message of this.#kept.splice(from)) {
+      if (message.copy || isSnapshot(message.row)) this.#kept.push(message);
+      else message.rewound = true;
+    }
   }
 }

@@ -8,7 +8,6 @@ import { toolEvents } from "./tools.ts";
 export type Message = Readonly<{ info: Json | undefined; parts: readonly unknown[] }>;
 
 const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT/;
-const SHELL_LINE = "The following tool was executed by the user";
 
 function factsOf(session: Json): Facts {
   const title = text(session.title);
@@ -93,7 +92,7 @@ class Turns {
   }
 
   user(parts: readonly Json[], at: Time): Event[] {
-    this.#afterShellLine = parts.some((part) => part.synthetic && text(part.text)?.startsWith(SHELL_LINE));
+    this.#afterShellLine = parts.length > 0 && parts.every((part) => part.synthetic);
     const events = userEvents(parts, at, this.#isSubagent);
     if (events.length > 0) this.#out.facts({ midTurn: true });
     return events;
@@ -109,7 +108,9 @@ class Turns {
 
   #said(info: Json, parts: readonly Json[], at: Time, cwd: string | undefined): Event[] {
     if (info.summary === true) return [{ type: "notice", at, notice: "compacted", text: writtenText(parts) }];
-    const isShellLine = this.#afterShellLine;
+    // Other synthetic messages are answered by a model, which opens a step and spends tokens.
+    const isShellLine =
+      this.#afterShellLine && usageOf(info, at).length === 0 && parts.every((part) => part.tool === "bash");
     this.#afterShellLine = false;
     if (isShellLine) return parts.flatMap((part) => (part.type === "tool" ? shellNotice(part, at) : []));
     return parts.flatMap((part) => partEvents(part, at, cwd));

@@ -69,15 +69,17 @@ function partEvents(part: Json, role: unknown, at: Time, setting: Setting): Even
   }
 }
 
+const isImage = ({ type, data }: Json) => type === "image_url" || text(record(data).MIMEType)?.startsWith("image/");
+
 function messageEvents(row: Json, parts: readonly Json[], setting: Setting): Event[] {
   const at = time(row.created_at);
   const said = parts.flatMap(({ type, data }) => (type === "text" ? (text(record(data).text) ?? []) : [])).join("\n");
   if (row.is_summary_message) return [{ type: "notice", at, notice: "compacted", text: said }];
   const events = parts.flatMap((part) => partEvents(part, row.role, at, setting));
-  if (row.role !== "user" || !said.trim() || said.startsWith(REQUEUED)) return events;
+  const images = parts.filter(isImage).length;
+  if (row.role !== "user" || !(said.trim() || images) || said.startsWith(REQUEUED)) return events;
   if (setting.isSubagent) return [{ type: "notice", at, notice: "task", text: said }, ...events];
-  const isImage = ({ type, data }: Json) => type === "image_url" || text(record(data).MIMEType)?.startsWith("image/");
-  return [{ type: "prompt", at, text: said, images: parts.filter(isImage).length }, ...events];
+  return [{ type: "prompt", at, text: said, images }, ...events];
 }
 
 /** The database does not record the folder, so each reading is told it. */

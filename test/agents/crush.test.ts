@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { crush } from "../../src/agents/crush.ts";
+import { openDatabase } from "../../src/config/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
@@ -23,4 +24,13 @@ test("only a command fails by its exit code, and the last request's tokens are n
     { childId: "m1$$c3" },
   ]);
   expect(usage).toMatchObject([{ input: null, costUsd: 0.5 }]);
+});
+
+test("a prompt that is only an image counts", () => {
+  const home = makeHome({ fixture: "crush" });
+  const parts = JSON.stringify([{ type: "binary", data: { MIMEType: "image/png" } }]);
+  const db = openDatabase(`${home.path}/kiln/.crush/crush.db`, {});
+  db.prepare("INSERT INTO messages VALUES ('m10', 's1', 'user', ?, '', 1772442100, 0)").run(parts);
+  db.close();
+  expect(readAll(home)[0].entries.at(-1)).toMatchObject({ type: "prompt", text: "", images: 1 });
 });

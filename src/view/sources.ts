@@ -1,4 +1,6 @@
 /** Where the history was looked for, and what could not be read. */
+
+import { counted } from "../model/amounts.ts";
 import { fit, type Line, span } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
 import type { Place } from "../model/session.ts";
@@ -6,7 +8,6 @@ import { textWidth } from "../model/width.ts";
 import type { Status } from "./news.ts";
 import { wrap } from "./transcript/wrap.ts";
 import { BOLD, DIM, ERROR, indent, safe, WARNING } from "./widgets/look.ts";
-import { counted } from "./words.ts";
 
 const PROBLEMS_SHOWN = 200;
 

@@ -1,4 +1,6 @@
 /** The line above the hints: what just happened, or else what Enter will do; and what is not shown. */
+
+import { counted, grouped } from "../model/amounts.ts";
 import { type Line, lineWidth, span, spread } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
 import { parseQuery } from "../search/query.ts";
@@ -11,7 +13,7 @@ import { matchLabel } from "./reading/matches.ts";
 import { readingOf } from "./reading/sheet.ts";
 import { currentRow, type Dialog, type State } from "./state.ts";
 import { ACCENT, DIM, dotted, ERROR, SPACE, safe, WARNING } from "./widgets/look.ts";
-import { counted, date, grouped } from "./words.ts";
+import { date } from "./words.ts";
 
 const TONES = { done: { color: "green" }, note: WARNING, error: ERROR } as const;
 const VALUES_SHOWN = 20;

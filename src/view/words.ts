@@ -1,17 +1,9 @@
-/** Numbers and times as the screen says them. `Intl` is avoided: loading it would delay the first frame. */
+/** Times as the screen says them. `Intl` is avoided: loading it would delay the first frame. */
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${grouped(count)} ${count === 1 ? one : many}`;
-}
 
 export function age(time: number, now: number): string {
   const since = now - time;

@@ -1,4 +1,5 @@
 /** A text of many megabytes would hold up the drawing thread, so only its ends and its matches are sent. */
+import { byteSize } from "../../model/amounts.ts";
 import type { FileChange } from "../../model/event.ts";
 import { mergeRanges, type Range } from "../../model/fold.ts";
 import type { Step } from "../../model/step.ts";
@@ -9,17 +10,13 @@ const LONGEST_WHOLE = 200_000;
 const END_LENGTH = 40_000;
 const ROUND_A_MATCH = 1000;
 
-function sizeOf(length: number): string {
-  return length >= 1e6 ? `${(length / 1e6).toFixed(1)} MB` : `${Math.ceil(length / 1e3)} KB`;
-}
-
 function clip(text: string, words: readonly Probe[]): string {
   if (text.length <= LONGEST_WHOLE) return text;
   const round = rangesOf(text, words).map(
     ([start]): Range => [Math.max(0, start - ROUND_A_MATCH), start + ROUND_A_MATCH],
   );
   const kept = mergeRanges([[0, END_LENGTH], ...round, [text.length - END_LENGTH, text.length]]);
-  const gap = (from: number, to: number) => `\n[… ${sizeOf(Buffer.byteLength(text.slice(from, to)))} clipped …]\n`;
+  const gap = (from: number, to: number) => `\n[… ${byteSize(Buffer.byteLength(text.slice(from, to)))} clipped …]\n`;
   const parts = kept.map(
     ([start, end], i) => (i === 0 ? "" : gap(kept[i - 1]?.[1] ?? 0, start)) + text.slice(start, end),
   );

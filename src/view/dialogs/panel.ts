@@ -1,4 +1,6 @@
 /** A dialog as finished lines, at the bottom of the screen's body. */
+
+import { grouped } from "../../model/amounts.ts";
 import { fit, type Line, span } from "../../model/line.ts";
 import { textWidth } from "../../model/width.ts";
 import type { Dialog, DialogOf, State } from "../state.ts";
@@ -7,7 +9,6 @@ import { wrap } from "../transcript/wrap.ts";
 import { ACCENT, BOLD, block, DIM, HEADING, item, rule, SPACE, safe } from "../widgets/look.ts";
 import { type TextBox, textBox } from "../widgets/text-box.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
-import { grouped } from "../words.ts";
 import { ACTION_CELLS, ACTIONS, actionGrid, whyBarred } from "./actions.ts";
 import { sheetLines } from "./sheet.ts";
 

@@ -1,12 +1,12 @@
 /** What stands in place of the list when it has no rows. */
 import { AGENTS } from "../../agents/registry.ts";
+import { counted } from "../../model/amounts.ts";
 import { type Line, span } from "../../model/line.ts";
 import type { Listing } from "../news.ts";
 import { placeLines } from "../sources.ts";
 import type { State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { BOLD, DIM, ERROR, indent, item, SPACE, safe } from "../widgets/look.ts";
-import { counted } from "../words.ts";
 import { isIndexed } from "./listing.ts";
 
 const PLACES_SHOWN = 8;

@@ -1,11 +1,12 @@
 import { agentOf } from "../../agents/roots.ts";
+import { grouped } from "../../model/amounts.ts";
 import { fit, type Line, lineWidth, mark, span, spread, truncate } from "../../model/line.ts";
 import { safeText, shorten } from "../../model/safe-text.ts";
 import { textWidth } from "../../model/width.ts";
 import type { Row, RowHit } from "../news.ts";
 import { startingBefore } from "../widgets/field.ts";
 import { ACCENT, DIM, ERROR, item, SPACE, safe } from "../widgets/look.ts";
-import { age, grouped } from "../words.ts";
+import { age } from "../words.ts";
 import { marksOf } from "./marks.ts";
 
 export type RowOptions = Readonly<{

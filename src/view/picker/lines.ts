@@ -1,11 +1,12 @@
 /** The picker as finished lines. */
+
+import { counted, grouped } from "../../model/amounts.ts";
 import { fit, type Line, lineText, lineWidth, mark, span } from "../../model/line.ts";
 import { fitHints } from "../hint-line.ts";
 import type { Area } from "../layout.ts";
 import { startingBefore } from "../widgets/field.ts";
 import { BOLD, DIM, indent, item, rule, SPACE, safe, WARNING } from "../widgets/look.ts";
 import { type TextBox, textBox } from "../widgets/text-box.ts";
-import { counted, grouped } from "../words.ts";
 import { queryOf, rangesIn } from "./fuzzy.ts";
 import { GAP, type PickerState, previewHeight } from "./state.ts";
 

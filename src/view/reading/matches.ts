@@ -1,7 +1,7 @@
+import { grouped } from "../../model/amounts.ts";
 import type { Matches } from "../news.ts";
 import { type State, say } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
-import { grouped } from "../words.ts";
 import { anchorAt } from "./moves.ts";
 import { ask, goTo, isLoaded, withTranscript } from "./pages.ts";
 import { type Reading, readingOf } from "./sheet.ts";

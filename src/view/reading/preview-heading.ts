@@ -1,11 +1,12 @@
 import { agentOf } from "../../agents/roots.ts";
+import { counted } from "../../model/amounts.ts";
 import { type Line, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { marksOf } from "../list/marks.ts";
 import type { Row } from "../news.ts";
 import type { State } from "../state.ts";
 import { BOLD, DIM, dotted, safe, WARNING } from "../widgets/look.ts";
-import { counted, timeSpan } from "../words.ts";
+import { timeSpan } from "../words.ts";
 
 const FILES_SHOWN = 12;
 

@@ -1,3 +1,4 @@
+import { counted } from "../../model/amounts.ts";
 import { type Line, lineWidth, span } from "../../model/line.ts";
 import type { Ending } from "../../model/session.ts";
 import { reasonOf } from "../../model/user-error.ts";
@@ -5,7 +6,6 @@ import type { Area } from "../layout.ts";
 import type { Row } from "../news.ts";
 import { layout, type State } from "../state.ts";
 import { BOLD, block, DIM, dotted, ERROR, indent, rule, safe, WARNING } from "../widgets/look.ts";
-import { counted } from "../words.ts";
 import { matchLabel } from "./matches.ts";
 import { previewHeading, remarks } from "./preview-heading.ts";
 import { type Reading, readingOf } from "./sheet.ts";

@@ -1,10 +1,10 @@
 import { agentOf } from "../../agents/roots.ts";
+import { grouped } from "../../model/amounts.ts";
 import { type Line, span, spread } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Row } from "../news.ts";
 import type { State } from "../state.ts";
 import { BOLD, DIM, dotted, SPACE, safe, WARNING } from "../widgets/look.ts";
-import { grouped } from "../words.ts";
 import type { Reading } from "./sheet.ts";
 
 function position(state: State, row: Row, { page, step, cursor }: Reading): Line {

@@ -1,4 +1,5 @@
 import { type Palette, span } from "../src/model/line.ts";
+import { announcementLines } from "../src/view/announcement.ts";
 import { panelOf } from "../src/view/dialogs/panel.ts";
 import { hintLine } from "../src/view/hint-line.ts";
 import { layout, type State } from "../src/view/state.ts";
@@ -14,6 +15,7 @@ function Screen({ state }: Readonly<{ state: State }>) {
   const panel = state.dialog && panelOf(state, state.dialog);
   const height = panel ? panel.y - body.y : body.height;
   const bottom = status ? [statusLine(state), hintLine(state)] : [state.message ? statusLine(state) : hintLine(state)];
+  const announcement = state.reader ? [] : announcementLines(state.status, state.size);
   return (
     <>
       {state.reader ? (
@@ -22,7 +24,7 @@ function Screen({ state }: Readonly<{ state: State }>) {
         <Finder state={state} height={height} />
       )}
       {panel && <Dialog panel={panel} width={body.width} />}
-      <Pane lines={bottom} width={body.width} />
+      <Pane lines={[...announcement, ...bottom]} width={body.width} />
     </>
   );
 }

@@ -13,6 +13,7 @@ import { currentListing } from "../view/list/listing.ts";
 import { reduce } from "../view/reduce.ts";
 import { initialState, type Picking, type State } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
+import { Changer } from "./changer.ts";
 import type { Engine } from "./engine.ts";
 import { type Exit, runTask } from "./tasks.ts";
 import { openTerminal, type Terminal } from "./terminal/terminal.ts";
@@ -38,6 +39,7 @@ const LAG_DELAY = 200;
 class App {
   readonly #engine: Engine;
   readonly #terminal: Terminal;
+  readonly #changer: Changer;
   readonly #end: (outcome: Promise<Outcome>) => void;
   readonly #clock = setInterval(() => this.#dispatch({ type: "time", now: Date.now() }), CLOCK_INTERVAL);
   #highlighter: NodeJS.Timeout | undefined;
@@ -54,6 +56,7 @@ class App {
     const surroundings = { context, demo, tmux: insideTmux(context.host), pager: pagerOf(context.host) !== undefined };
     this.#engine = engine;
     this.#terminal = terminal;
+    this.#changer = new Changer(context);
     this.#end = end;
     this.#state = initialState({ ...surroundings, picking }, query, terminal.size(), Date.now());
   }
@@ -121,6 +124,7 @@ class App {
       context,
       demo,
       terminal: this.#terminal,
+      changer: this.#changer,
       isClosed: () => this.#closing !== undefined,
       onHandover: () => this.#close(),
     });
@@ -141,8 +145,10 @@ class App {
     clearImmediate(this.#nextFrame);
     this.#engine.close();
     const { context, editor } = this.#state;
+    // The query that led to a forgotten session is a piece of its text.
+    const query = this.#changer.hasForgotten ? "" : editor.text;
     // A query that cannot be kept is no reason to fail, or to write over the agent's screen.
-    this.#closing = rememberQuery(vaultFolder(context), editor.text).catch(() => {});
+    this.#closing = rememberQuery(vaultFolder(context), query).catch(() => {});
     return this.#closing;
   }
 }

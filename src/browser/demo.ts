@@ -73,5 +73,6 @@ export function openDemo(host: Host, now: number, fixture = new URL("../fixtures
   process.on("exit", remove);
   layOut(files, home, now);
   const demoHost = { ...host, env: demoEnv(host.env, home), home, cwd: join(home, MAIN_PROJECT) };
-  return { context: { host: demoHost, settings: NO_SETTINGS }, remove };
+  const settings = { ...NO_SETTINGS, vault: { ...NO_SETTINGS.vault, enabled: false } };
+  return { context: { host: demoHost, settings }, remove };
 }

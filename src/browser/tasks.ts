@@ -1,6 +1,5 @@
 /** The work that the reducer asks for and waits on. */
 
-import { isOnDisk } from "../agents/raw.ts";
 import { launchOf, obstaclesTo, withOwnProfile } from "../commands/launch.ts";
 import { splitKey } from "../commands/remote/names.ts";
 import { remoteTranscript } from "../commands/remote/transcript.ts";
@@ -15,6 +14,7 @@ import { goToTmuxPane, openInTmuxWindow } from "../system/tmux.ts";
 import { rememberMove } from "../vault/moves.ts";
 import { earlierQueries } from "../vault/queries.ts";
 import type { Answer, Attempt, Task } from "../view/effects.ts";
+import type { Changer } from "./changer.ts";
 import { completeFolder, isFolder } from "./folders.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -22,6 +22,7 @@ export type Workplace = Readonly<{
   context: Context;
   demo: boolean;
   terminal: Terminal;
+  changer: Changer;
   /** The user may quit while a task waits for something. */
   isClosed(): boolean;
   /** An agent has the terminal, and the browser will not come back. */
@@ -40,16 +41,16 @@ async function handOver(launch: Launch, { context: { host }, terminal, demo, onH
 
 /** Unless something has to run first, the terminal is let go of before any further key is read. */
 async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | Exit> {
-  const { context, demo } = workplace;
+  const { context, demo, changer } = workplace;
   const { row, request, accepted, prepare, place } = attempt;
   const command = launchOf(context, row.session, request);
   if ("refused" in command) throw new UserError(command.refused);
-  if (request.mode !== "new" && !row.session.remote && !isOnDisk(row.session))
-    throw new UserError("This session's file has been deleted");
-  const obstacle = obstaclesTo(context, row.session, request).find(
+  const kept = request.mode !== "new" && changer.isGone(row.session) ? [await changer.offer(row.session)] : [];
+  const obstacle = [...kept, ...obstaclesTo(context, row.session, request)].find(
     ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
   );
   if (obstacle) return { type: "obstacle", attempt, obstacle };
+  if (kept.length > 0) await changer.make({ type: "restore", row });
   if (prepare && !demo) await runQuietly(prepare, context.host);
   if (workplace.isClosed()) return { type: "returned" };
   if (place === "terminal" || demo) return handOver(command, workplace);
@@ -93,6 +94,9 @@ async function perform(task: Task, workplace: Workplace): Promise<Answer | Exit>
         : { ...task, type: "copy-unsure" };
     case "pager":
       return page(task.key, workplace);
+    case "change":
+      await workplace.changer.make(task.change);
+      return { ...task, type: "changed" };
     case "load-queries":
       return { type: "queries", queries: earlierQueries(vaultFolder(context)) };
   }

@@ -108,6 +108,7 @@ export type Problem = Readonly<{ agent: string; path: string; reason: string }>;
 export type Place = Readonly<{
   agent: string;
   path: string;
+  state: "failed" | "found" | "empty" | "missing";
   /** "no such folder", "empty", "permission denied", "214 sessions". */
   found: string;
 }>;

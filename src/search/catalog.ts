@@ -47,6 +47,7 @@ export class Catalog {
   #sessions: readonly Session[] | null = null;
   #relations: Relations | null = null;
   #earlier: Relations | null = null;
+  #forks: Map<string, Session[]> | null = null;
 
   constructor(index: Index, roots: readonly Root[], adjust: (session: Session) => Session) {
     this.#index = index;
@@ -84,6 +85,22 @@ export class Catalog {
     return parent ? this.familyOf(parent) : (this.#related().families.get(session) ?? { session, members: [session] });
   }
 
+  forksOf({ agent, id }: Session): readonly Session[] {
+    if (!this.#forks) {
+      this.#forks = new Map();
+      for (const session of this.sessions.filter(({ forkedFrom }) => forkedFrom !== null)) {
+        const name = `${session.agent}\n${session.forkedFrom}`;
+        if (!this.#forks.get(name)?.push(session)) this.#forks.set(name, [session]);
+      }
+    }
+    return this.#forks.get(`${agent}\n${id}`) ?? [];
+  }
+
+  /** Has the next update read these sessions again, though the index has not changed. */
+  outdate(keys: ReadonlySet<string>): void {
+    for (const { key, row } of this.sessions) if (keys.has(key)) this.#revisions?.set(row, Number.NaN);
+  }
+
   /** Takes in what has been written to the index since the last time. Says whether that was anything. */
   update(): boolean {
     return this.#index.snapshot(() => {
@@ -97,6 +114,7 @@ export class Catalog {
       this.#sessions = [...kept, ...fresh].sort(newestFirst);
       this.#earlier = this.#relations ?? this.#earlier;
       this.#relations = null;
+      this.#forks = null;
       return true;
     });
   }

@@ -27,6 +27,7 @@ export class History {
   /** Secrets are masked in all of its texts and titles, before they are searched or cut. */
   readonly masked: boolean;
   readonly #moves: ReadonlyMap<string, string>;
+  #marks: ReadonlyMap<string, Marks>;
   #projects: Projects;
   #live: LiveSessions | undefined;
 
@@ -38,9 +39,9 @@ export class History {
     this.texts = new Texts(index, masked ? maskSecrets : undefined);
     this.#moves = folderMoves(vaultFolder(context));
     this.#projects = new Projects(context.host.home, this.#moves);
-    const marks = sessionMarks(vaultFolder(context));
+    this.#marks = sessionMarks(vaultFolder(context));
     this.catalog = new Catalog(index, this.roots, (session) =>
-      this.#titled(marked(this.#moved(session), marks.get(session.key))),
+      this.#titled(marked(this.#moved(session), this.#marks.get(session.key))),
     );
   }
 
@@ -83,6 +84,16 @@ export class History {
   liveOf(session: Session): Live | null {
     this.#live ??= liveSessions(this.roots);
     return liveState(this.#live, session);
+  }
+
+  /** For a history that stays open: the catalog's next update takes in changed marks. Says whether there are any. */
+  readMarksAgain(): boolean {
+    const [old, now] = [this.#marks, sessionMarks(vaultFolder(this.context))];
+    const differs = (key: string) => JSON.stringify(old.get(key)) !== JSON.stringify(now.get(key));
+    const changed = new Set([...old.keys(), ...now.keys()].filter(differs));
+    this.#marks = now;
+    if (changed.size > 0) this.catalog.outdate(changed);
+    return changed.size > 0;
   }
 
   /** For a history that stays open: takes the running sessions from elsewhere, and forgets what it knew of folders. */

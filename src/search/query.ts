@@ -5,7 +5,18 @@ import { patternFault } from "./pattern.ts";
 export const WHERES = ["user", "assistant", "tool-input", "tool-output", "thinking", "error", "title"] as const;
 export type Where = (typeof WHERES)[number];
 
-export const STATES = ["running", "waiting", "stopped", "gone", "auto", "archived", "errored"] as const;
+export const STATES = [
+  "running",
+  "waiting",
+  "stopped",
+  "pinned",
+  "gone",
+  "kept",
+  "auto",
+  "hidden",
+  "archived",
+  "errored",
+] as const;
 
 /** Each filter's key, and what to type after it. */
 export const FILTERS = {
@@ -157,6 +168,12 @@ export function parseQuery(text: string): Query {
     }
   }
   return { clauses, within, tokens };
+}
+
+/** Whether it asks for sessions in this state. */
+export function asksFor({ clauses }: Query, state: (typeof STATES)[number]): boolean {
+  const names = (term: Term) => term.type === "filter" && term.key === "is" && term.values.includes(state);
+  return clauses.flat().some((term) => !term.negated && names(term));
 }
 
 /** Text in quotes that parse back to it. A gap after an inner quote becomes a no-break space, which matches any gap. */

@@ -6,9 +6,15 @@ import type { Steps } from "./scanner.ts";
 import type { Match, Search } from "./search.ts";
 import { TIERS } from "./tiers.ts";
 
-export type Order = Readonly<{ sort: "best" | "newest"; isHere(family: Family): boolean }>;
+export type Order = Readonly<{
+  sort: "best" | "newest";
+  isHere(family: Family): boolean;
+  /** Comes before the current project. */
+  isOnTop?(family: Family): boolean;
+}>;
 
 const SHORTEST_ID_PREFIX = 8;
+const SECTION = { named: -2, onTop: -1, here: 0, elsewhere: 2 };
 
 /** The families of the sessions whose id a query starts to spell. */
 export function namedById({ clauses }: Pick<Query, "clauses">, families: readonly Family[]): Family[] {
@@ -57,7 +63,7 @@ export class Ranking {
   get settled(): boolean {
     const first = this.#sorted()[0];
     if (this.done || !first) return this.done;
-    if (first.section < 0) return true;
+    if (first.section === SECTION.named) return true;
     return this.#order.sort === "best" && first.section === this.#bestSection && first.match.tier < this.#tier;
   }
 
@@ -79,7 +85,7 @@ export class Ranking {
       const undecided: typeof waiting = [];
       for (const each of waiting) {
         const { family, age, section } = each;
-        const named = section < 0 ? { family, tier: 0, tiers: 0, grade: 0, spot: null } : undefined;
+        const named = section === SECTION.named ? { family, tier: 0, tiers: 0, grade: 0, spot: null } : undefined;
         const match = named ?? this.#search.verdict(family) ?? (yield* this.#search.advance(family, tier));
         if (match) this.#found.push({ match, section, age });
         else if (match === undefined) undecided.push(each);
@@ -91,9 +97,10 @@ export class Ranking {
   }
 
   #sectionOf(family: Family): number {
-    if (this.#named.has(family)) return -1;
+    if (this.#named.has(family)) return SECTION.named;
+    if (this.#order.isOnTop?.(family)) return SECTION.onTop;
     const last = this.#search.words.length > 0 && isAutomated(family.session);
-    return (this.#order.isHere(family) ? 0 : 2) + (last ? 1 : 0);
+    return (this.#order.isHere(family) ? SECTION.here : SECTION.elsewhere) + (last ? 1 : 0);
   }
 
   #sorted(): Ranked[] {

@@ -1,6 +1,7 @@
 /** With no match: the same words with one restriction lifted, where that finds something. */
+import { counted } from "../model/amounts.ts";
 import type { Ground } from "./loosen.ts";
-import { formatQuery, type Query } from "./query.ts";
+import { formatQuery, type Query, type Term } from "./query.ts";
 import type { Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 
@@ -23,13 +24,20 @@ function variantsOf({ clauses, within }: Query): Variant[] {
   return clauses.flat().some((term) => term.type !== "filter") ? [...lifted, elsewhere] : lifted;
 }
 
+/** The way to the hidden sessions that a query finds. */
+export function amongHidden({ clauses, within }: Query, count: number): Suggestion {
+  const hidden: Term = { type: "filter", key: "is", values: ["hidden"], negated: false };
+  const label = clauses.length > 0 ? `${counted(count, "match", "matches")} among hidden sessions` : "Show them";
+  return { label, query: formatQuery({ clauses: [...clauses, [hidden]], within }) };
+}
+
 export function* suggestionsFor(query: Query, { history, families, now }: Ground): Steps<Suggestion[]> {
   const suggestions: Suggestion[] = [];
   for (const variant of variantsOf(query)) {
     const search = new Search(variant, history, now);
     let count = 0;
     for (const family of families) if (yield* search.advance(family)) count += 1;
-    const label = `${count.toLocaleString("en")} ${count === 1 ? "match" : "matches"} ${variant.change}`;
+    const label = `${counted(count, "match", "matches")} ${variant.change}`;
     if (count > 0) suggestions.push({ label, query: formatQuery(variant) });
   }
   return suggestions;

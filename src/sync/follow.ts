@@ -15,7 +15,7 @@ export type FollowOptions = RefreshOptions &
     changes?: Changes;
     onRebuild?(): void;
     /** Keep copies in the vault too, whenever the index is current. */
-    keep?: Readonly<{ settings: VaultSettings; onKept(kept: Kept): void }>;
+    keep?: Readonly<{ settings: VaultSettings; onFirst?(): void; onKept(kept: Kept): void }>;
   }>;
 
 /** Refreshes the index now and after every change, for as long as the caller goes on asking. */

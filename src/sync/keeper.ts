@@ -33,6 +33,8 @@ export type KeepOptions = Readonly<{
   /** Asked between batches. */
   shouldPause?(): boolean;
   onProgress?(done: number, total: number): void;
+  /** The vault has its very first copies, and the rest may take long. */
+  onFirst?(): void;
 }>;
 
 /** `first`: the vault held no sessions before. */
@@ -147,6 +149,7 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
     if (urgentForMs !== undefined) tryLock(sessionsFolder(vault), () => work(urgentForMs));
     while (urgentForMs === undefined && queue.length > 0) {
       await withLock(sessionsFolder(vault), () => work(BATCH_MS));
+      if (first && copied > 0) options.onFirst?.();
       onProgress?.(total - queue.length, total);
       await turn();
       if (shouldPause?.()) break;

@@ -88,7 +88,8 @@ export function placesIn({ root, sources, disk }: Survey): Place[] {
     const start = root.patterns ? path.replace(/[^/\\]*[*?[{].*/s, "") : path;
     const count = sources.filter((source) => !isKept(source) && isWithin(source.path, start)).length;
     const failure = disk.failures.find((failed) => isWithin(start, failed.path))?.reason;
-    const nothing = failure ?? (existsSync(start) ? "empty" : "no such folder");
-    return { agent: root.agent, path, found: count === 0 ? nothing : count === 1 ? "1 file" : `${count} files` };
+    const state = count > 0 ? "found" : failure ? "failed" : existsSync(start) ? "empty" : "missing";
+    const nothing = failure ?? (state === "empty" ? "empty" : "no such folder");
+    return { agent: root.agent, path, state, found: count === 0 ? nothing : count === 1 ? "1 file" : `${count} files` };
   });
 }

@@ -33,7 +33,11 @@ async function watch(task: WatcherTask): Promise<void> {
   const { indexPath, roots, vault } = task;
   const rounds = follow(indexPath, roots, {
     changes,
-    keep: { settings: vault, onKept: ({ first, failures }) => tell({ type: "kept", first, failures }) },
+    keep: {
+      settings: vault,
+      onFirst: () => tell({ type: "kept", first: true, failures: [] }),
+      onKept: ({ first, failures }) => tell({ type: "kept", first, failures }),
+    },
     onProgress: (progress) => tell({ type: "progress", progress }),
     onRebuild: () => tell({ type: "rebuilding" }),
   });

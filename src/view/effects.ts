@@ -1,15 +1,23 @@
 /** What the reducer asks of the world, and what it hears back. */
 import type { LaunchRequest, Obstacle } from "../commands/launch.ts";
 import type { Launch } from "../system/launch.ts";
+import type { Marks } from "../vault/marks.ts";
 import type { Input, Size } from "./input.ts";
 import type { News, Request, Row } from "./news.ts";
+
+/** `kept`: its agent no longer has the session. `refusal` says why it cannot be put back. */
+export type Hindrance = Obstacle | Readonly<{ type: "kept"; refusal: string | null }>;
+
+/** A change to what `ah` itself stores about a session. */
+export type Change = Readonly<{ row: Row }> &
+  (Readonly<{ type: "mark"; marks: Marks }> | Readonly<{ type: "restore" | "forget" }>);
 
 /** A wish to start an agent, with the answers given so far to what stood in its way. */
 export type Attempt = Readonly<{
   row: Row;
   request: LaunchRequest;
   place: "terminal" | "window";
-  accepted: readonly Obstacle["type"][];
+  accepted: readonly Hindrance["type"][];
   /** Runs first, once nothing else is in the way. */
   prepare?: Launch;
 }>;
@@ -24,12 +32,14 @@ export type Task =
   | Readonly<{ type: "go-to-pane"; pane: string }>
   | Readonly<{ type: "copy"; what: string; text: string }>
   | Readonly<{ type: "pager"; key: string }>
+  | Readonly<{ type: "change"; change: Change }>
   | Readonly<{ type: "load-queries" }>;
 
 export type Answer =
   | Readonly<{ type: "finished"; message: Message }>
   | Readonly<{ type: "returned" }>
-  | Readonly<{ type: "obstacle"; attempt: Attempt; obstacle: Obstacle }>
+  | Readonly<{ type: "changed"; change: Change }>
+  | Readonly<{ type: "obstacle"; attempt: Attempt; obstacle: Hindrance }>
   | Readonly<{ type: "moved"; attempt: Attempt }>
   | Readonly<{ type: "folders"; completed: string; names: readonly string[] }>
   | Readonly<{ type: "copy-unsure"; what: string; text: string }>

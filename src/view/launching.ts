@@ -2,6 +2,7 @@
 import { type LaunchRequest, launchOf } from "../commands/launch.ts";
 import { type Line, lineWidth, span, truncate } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
+import type { Session } from "../model/session.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import type { Attempt } from "./effects.ts";
 import type { Row } from "./news.ts";
@@ -28,10 +29,21 @@ export function enter(state: State, row: Row): State {
   return start(state, attemptAt(row, { mode: "resume" }));
 }
 
+const isKeptHere = ({ kept, remote }: Session) => kept && !remote;
+
+function restoring({ path }: Session, { mode, extraArgs = [] }: LaunchRequest): Launch {
+  const rest = [...(mode === "fork" ? ["--fork"] : []), ...(extraArgs.length > 0 ? ["--", ...extraArgs] : [])];
+  return { program: "ah", args: ["resume", path, "--restore", ...rest], cwd: null, env: {} };
+}
+
 export function copyCommand(state: State, { row, request }: Attempt, change: Partial<Launch> = {}): State {
   const launch = launchOf(state.context, row.session, request);
   if ("refused" in launch) return say(state, launch.refused, "error");
-  const text = shellCommand({ ...launch, ...change }, state.context.host.platform);
+  const { session } = row;
+  // The agent's own command would not find the session.
+  const command =
+    isKeptHere(session) && request.mode !== "new" ? restoring(session, request) : { ...launch, ...change };
+  const text = shellCommand(command, state.context.host.platform);
   return begin(state, { type: "copy", what: "the command", text });
 }
 
@@ -47,6 +59,8 @@ export function launchLine(state: State, { row, request }: Attempt, width: numbe
   const { session, currentBranch, folderGone } = row;
   const launch = launchOf(state.context, session, request);
   if ("refused" in launch) return [safe(launch.refused, WARNING)];
+  if (isKeptHere(session) && !request.extraArgs)
+    return truncate([span("Enter offers to put ah's copy back and resume it", DIM)], width);
   const { home } = state.context.host;
   const switched = session.branch && currentBranch && session.branch !== currentBranch;
   const note = folderGone ? " (gone)" : switched ? ` (now on ${currentBranch})` : "";

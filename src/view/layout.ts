@@ -20,21 +20,22 @@ const ROOMY = 12;
 /** `wide`: as `preview`, for rows that need the whole width of a usual terminal. */
 type Mode = "preview" | "wide" | "list" | "reader";
 
-let last: Readonly<{ size: Size; mode: Mode; layout: Layout }> | undefined;
+let last: Readonly<{ size: Size; mode: Mode; spare: number; layout: Layout }> | undefined;
 
-/** Every part of a frame asks for it. */
-export function layoutOf(size: Size, mode: Mode): Layout {
-  if (last?.size !== size || last.mode !== mode) last = { size, mode, layout: arrange(size, mode) };
+/** Every part of a frame asks for it. `spare` rows stay free under the body. */
+export function layoutOf(size: Size, mode: Mode, spare = 0): Layout {
+  if (last?.size !== size || last.mode !== mode || last.spare !== spare)
+    last = { size, mode, spare, layout: arrange(size, mode, spare) };
   return last.layout;
 }
 
-function arrange({ columns, rows }: Size, mode: Mode): Layout {
+function arrange({ columns, rows }: Size, mode: Mode, spare: number): Layout {
   const previews = mode === "preview" || mode === "wide";
   const side = previews && columns >= 110 && rows >= 10 && (mode === "preview" || rows < 20);
   const ruled = side || (mode === "reader" && rows >= ROOMY);
   const status = rows >= 7;
   const y = ruled ? 2 : 1;
-  const body = { x: 0, y, width: columns, height: Math.max(1, rows - y - (status ? 2 : 1)) };
+  const body = { x: 0, y, width: columns, height: Math.max(1, rows - y - spare - (status ? 2 : 1)) };
   const whole = { body, list: body, preview: null, ruled, status };
   if (columns < 24 || rows < 5) return { ...whole, shape: "tiny" };
   if (side) {

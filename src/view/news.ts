@@ -8,7 +8,12 @@ export type ListRequest = Readonly<{
   query: string;
   scope: "project" | "everywhere";
   sort: "best" | "newest";
-  showAutomated: boolean;
+  /** Automated and hidden sessions too. */
+  showAll: boolean;
+  /** How many changes the user has made to the vault. The answer has taken them all in. */
+  revision: number;
+  /** A session's key: the rows go on past `limit` until they hold it. */
+  reach: string | null;
   /** How many rows to send. Ask for more as the selection nears the last. */
   limit: number;
 }>;
@@ -16,12 +21,12 @@ export type ListRequest = Readonly<{
 export const ROWS_AT_A_TIME = 100;
 
 export function firstRequest(query: string): ListRequest {
-  return { query, scope: "project", sort: "best", showAutomated: false, limit: ROWS_AT_A_TIME };
+  return { query, scope: "project", sort: "best", showAll: false, revision: 0, reach: null, limit: ROWS_AT_A_TIME };
 }
 
 /** A command has already chosen the sessions, so none is folded or put first. */
 export function pickingRequest(query: string): ListRequest {
-  return { ...firstRequest(query), scope: "everywhere", showAutomated: true };
+  return { ...firstRequest(query), scope: "everywhere", showAll: true };
 }
 
 /** The best place where a session matches, in one line. */
@@ -38,7 +43,7 @@ export type RowHit = Readonly<{
 export type Row = Readonly<{
   session: Session;
   /** `similar`: no exact match, but its title is like the query. Without a current project, nothing is `here`. */
-  group: "here" | "elsewhere" | "similar";
+  group: "pinned" | "here" | "elsewhere" | "similar";
   /** Orders it among the rows of other machines. See `byRank`. */
   rank?: readonly number[];
   /** The name of its repository, or of its folder. */
@@ -50,6 +55,8 @@ export type Row = Readonly<{
   folderGone: boolean;
   /** The branch that its folder is on now. */
   currentBranch: string | null;
+  /** How many sessions were forked from it. */
+  forks: number;
   /** Where the query matches in the safe text of the title. */
   titleRanges: readonly Range[];
   /** Null if the query has nothing to point at. */
@@ -58,14 +65,17 @@ export type Row = Readonly<{
 
 export type Listing = Readonly<{
   request: ListRequest;
-  /** In the order to show. Under scope `everywhere`, all but the similar ones are `elsewhere`. */
+  /** In the order to show. Under scope `everywhere`, all but the pinned and the similar ones are `elsewhere`. */
   rows: readonly Row[];
   counts: Readonly<{
+    /** These two include the pinned sessions. */
     here: number;
     elsewhere: number;
     similar: number;
     /** Automated sessions left out of `rows`. */
     folded: number;
+    /** Hidden sessions that match, left out of `rows`. */
+    hidden: number;
     /** The sessions that passed the filters and were searched. */
     searched: number;
   }>;
@@ -140,6 +150,10 @@ export type Status = Readonly<{
   indexing: Readonly<{ done: number; total: number; reachedBack: number | null }> | null;
   /** "Rebuilding the index", "Cannot save the index (disk full)…". */
   notice: string | null;
+  /** Said on the first run only, and for all of it: that copies are kept. */
+  announcement: string | null;
+  /** What is wrong with the settings or the vault. */
+  warnings: readonly string[];
   places: readonly Place[];
   problems: readonly Problem[];
   /** Values that complete each filter, most used first. */

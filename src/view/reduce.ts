@@ -1,4 +1,5 @@
 /** The browser as a pure function: a state and what happened give the next state and what to do. */
+import { receiveChange } from "./changing.ts";
 import { openObstacle } from "./dialogs/obstacles.ts";
 import { closeDialog, openQueries, openSheet } from "./dialogs/open.ts";
 import type { Answer, Effect, Happening } from "./effects.ts";
@@ -36,6 +37,8 @@ function takeAnswer(state: State, answer: Answer): State {
       return { ...state, message: answer.message, held: answer.message.tone === "error" ? [] : state.held };
     case "returned":
       return state;
+    case "changed":
+      return receiveChange(state, answer.change);
     case "obstacle":
       return openObstacle(state, answer.attempt, answer.obstacle);
     case "moved":

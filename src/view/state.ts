@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.ts";
 import type { Line } from "../model/line.ts";
+import { announcementLines } from "./announcement.ts";
 import type { Effect, Message, Task } from "./effects.ts";
 import type { Input, Size } from "./input.ts";
 import { type Layout, layoutOf } from "./layout.ts";
@@ -62,7 +63,13 @@ export type Choice = Readonly<{ label: string; note: string; run(state: State): 
 
 export type Dialog =
   | Readonly<{ type: "actions"; row: Row | null; index: number }>
-  | Readonly<{ type: "menu"; title: string; intro: string; choices: readonly Choice[]; index: number }>
+  | Readonly<{
+      type: "menu";
+      title: string;
+      intro: string | readonly string[];
+      choices: readonly Choice[];
+      index: number;
+    }>
   | Readonly<{
       type: "picker";
       title: string;
@@ -117,6 +124,8 @@ export type State = Surroundings &
     dialog: Dialog | null;
     /** Shown until the next key. */
     message: Message | null;
+    /** The sessions that were hidden in this run, to undo from the last. */
+    justHidden: readonly Row[];
     preview: boolean;
     mouse: boolean;
     tools: "line" | "full" | "hidden";
@@ -159,6 +168,7 @@ export function initialState(surroundings: Surroundings, query: string, size: Si
     reader: null,
     dialog: null,
     message: null,
+    justHidden: [],
     preview: surroundings.picking?.preview ?? true,
     mouse: true,
     tools: "line",
@@ -187,7 +197,11 @@ export function say(state: State, text: string, tone: Message["tone"] = "note"):
 }
 
 export function layout(state: State): Layout {
-  return layoutOf(state.size, state.reader ? "reader" : state.preview ? "preview" : "list");
+  return state.reader ? layoutOf(state.size, "reader") : listLayout(state);
+}
+
+export function listLayout({ size, preview, status }: State): Layout {
+  return layoutOf(size, preview ? "preview" : "list", announcementLines(status, size).length);
 }
 
 /** The session that Enter and the actions apply to. */

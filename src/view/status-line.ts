@@ -4,6 +4,7 @@ import { counted, grouped } from "../model/amounts.ts";
 import { type Line, lineWidth, span, spread } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
 import { parseQuery } from "../search/query.ts";
+import { announcementLines } from "./announcement.ts";
 import { ACTIONS, whyBarred } from "./dialogs/actions.ts";
 import { attemptAt, launchLine } from "./launching.ts";
 import { completionOf } from "./list/completion.ts";
@@ -46,13 +47,19 @@ function aboutMatches(state: State): Line | null {
 /** Fullest first. */
 function notes({ listing, status, reader, dialog }: State): Line[] {
   if (reader || dialog) return [];
-  const folded = listing?.counts.folded ?? 0;
-  const problems = status?.problems.length ?? 0;
-  const line = (foldedText: string, problemText: string) =>
-    dotted([problems > 0 ? span(problemText, WARNING) : null, folded > 0 ? span(foldedText, DIM) : null]);
+  const { folded = 0, hidden = 0 } = listing?.counts ?? {};
+  const [problems, warnings] = [status?.problems.length ?? 0, status?.warnings.length ?? 0];
+  const line = (foldedText: string, problemText: string, key: string) => {
+    const troubles = [problems > 0 && problemText, warnings > 0 && counted(warnings, "warning")].filter(Boolean);
+    return dotted([
+      troubles.length > 0 ? span(troubles.join(", ") + key, WARNING) : null,
+      folded > 0 ? span(`${grouped(folded)} ${foldedText}`, DIM) : null,
+      hidden > 0 ? span(`${grouped(hidden)} hidden`, DIM) : null,
+    ]);
+  };
   return [
-    line(`${grouped(folded)} automated folded`, `${counted(problems, "file")} could not be read (^X !)`),
-    line(`${grouped(folded)} automated`, `${grouped(problems)} unreadable`),
+    line("automated folded", `${counted(problems, "file")} could not be read`, " (^X !)"),
+    line("automated", `${grouped(problems)} unreadable`, ""),
   ];
 }
 
@@ -61,7 +68,8 @@ function news(state: State): Line | null {
   if (message) return [safe(message.text, TONES[message.tone])];
   if (dialog) return aboutDialog(state, dialog);
   if (reader) return aboutMatches(state);
-  return aboutQuery(state) ?? (status?.notice ? [safe(status.notice, WARNING)] : null);
+  const notice = status?.notice ?? (announcementLines(status, state.size).length === 0 && status?.announcement);
+  return aboutQuery(state) ?? (notice ? [safe(notice, WARNING)] : null);
 }
 
 function aboutRow(state: State, row: Row, width: number): Line {

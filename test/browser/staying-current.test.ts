@@ -72,8 +72,9 @@ test("a half-typed filter shows what its completion would", async () => {
   await pty.waitFor(/^> expire agent:claude .*1 here/);
 });
 
-test("a session whose file was deleted is not resumed", async () => {
+test("a session whose file was deleted, with no copy, is not resumed", async () => {
   const home = makeHistory();
+  home.write(".ahrc", "[vault]\nenabled = false");
   const path = add(home, 50, "Short-lived");
   const pty = await current(home);
   await pty.waitFor(selected("Short-lived"));

@@ -15,12 +15,12 @@ export const rowOf = (key, { session = {}, ...more } = {}) => ({
     ...{ createdAt: NOW, modifiedAt: NOW, resumable: true, ending: "finished", promptCount: 1, ...session },
   },
   ...{ group: "here", project: "app", inCurrentProject: true, live: null, folderGone: false, currentBranch: null },
-  ...{ folder: "/home/me/app", titleRanges: [], hit: null, ...more },
+  ...{ folder: "/home/me/app", forks: 0, titleRanges: [], hit: null, ...more },
 });
 
 export const STATUS = {
   ...{ project: "app", sessions: 3, scanned: true, indexing: null, notice: null },
-  ...{ places: [], problems: [], values: { agent: ["claude", "codex"] } },
+  ...{ announcement: null, warnings: [], places: [], problems: [], values: { agent: ["claude", "codex"] } },
 };
 
 /** A name in angle brackets is a key; all else is typed. */
@@ -37,11 +37,11 @@ const ink = new InkFrames(
   },
 );
 
-export function openView({ columns = 120, rows = 32, status = STATUS } = {}) {
+export function openView({ columns = 120, rows = 32, status = STATUS, ...more } = {}) {
   const host = { env: {}, home: "/home/me", cwd: "/home/me/app", platform: "linux" };
   const surroundings = { context: { host, settings: NO_SETTINGS }, demo: false, tmux: false, pager: true };
   const view = {
-    state: initialState(surroundings, "", { columns, rows }, NOW),
+    state: initialState({ ...surroundings, ...more }, "", { columns, rows }, NOW),
     effects: [],
     happen(happening) {
       const { state, effects } = reduce(view.state, happening);
@@ -53,7 +53,7 @@ export function openView({ columns = 120, rows = 32, status = STATUS } = {}) {
     /** Answers the latest list request. */
     list(found, more = {}) {
       const { request } = view.state;
-      const counts = { here: found.length, elsewhere: 0, similar: 0, folded: 0, searched: 3 };
+      const counts = { here: found.length, elsewhere: 0, similar: 0, folded: 0, hidden: 0, searched: 3 };
       const rest = { settled: true, done: true, loosened: null, suggestions: [], fault: null };
       view.hear({
         type: "listing",

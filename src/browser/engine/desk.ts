@@ -8,6 +8,7 @@ import type { Steps } from "../../search/scanner.ts";
 import { TIER } from "../../search/tiers.ts";
 import { Vocabulary } from "../../search/vocabulary.ts";
 import { isDamage } from "../../store/database.ts";
+import { sameSearch } from "../../view/list/listing.ts";
 import type { Listing, ListRequest, News, PageRequest, Status } from "../../view/news.ts";
 import { filterValues } from "./filter-values.ts";
 import { Findings } from "./findings.ts";
@@ -58,9 +59,9 @@ export class Desk {
   }
 
   list(request: ListRequest): void {
-    const onlyLonger = JSON.stringify({ ...this.#list, limit: 0 }) === JSON.stringify({ ...request, limit: 0 });
+    const goesOn = this.#list !== null && sameSearch(this.#list, request);
     this.#list = request;
-    this.#startList(!onlyLonger);
+    this.#startList(!goesOn);
     // The pauses between keys are used to get ready for a typo.
     if (request.query !== "" && this.indexed) this.#start("vocabulary", this.#vocabulary.learn(), () => {});
   }

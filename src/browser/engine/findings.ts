@@ -63,6 +63,7 @@ export class Findings {
       folder: folder?.path ?? null,
       folderGone: folder?.exists === false,
       currentBranch: folder?.branch ?? null,
+      forks: this.#history.catalog.forksOf(session).length,
       titleRanges: rangesOf(safeLine(session.title), this.question.search.words),
       hit: hit ? { ...hit, count: this.#steps.get(family)?.length ?? null } : null,
     };

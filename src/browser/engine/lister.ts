@@ -3,7 +3,10 @@ import { Answer, type Question } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
 import { isAutomated } from "../../search/filters.ts";
 import type { Ground } from "../../search/loosen.ts";
+import { asksFor } from "../../search/query.ts";
+import { namedById } from "../../search/ranking.ts";
 import type { Steps } from "../../search/scanner.ts";
+import { amongHidden } from "../../search/suggestions.ts";
 import type { Listing, ListRequest, Row } from "../../view/news.ts";
 import type { Findings } from "./findings.ts";
 
@@ -22,12 +25,23 @@ export type Listener = Readonly<{
 
 type Placed = Readonly<{ family: Family; group: Row["group"]; rank: readonly number[] }>;
 
+/** A hidden session is listed only for one who asks for the hidden ones, or for that one by its id. */
+function leftOut({ showAll }: ListRequest, { query }: Question, families: readonly Family[]): Set<Family> {
+  const hidden = showAll || asksFor(query, "hidden") ? [] : families.filter(({ session }) => session.hidden);
+  const named = namedById(query, hidden);
+  return new Set(hidden.filter((family) => !named.includes(family)));
+}
+
 export class Lister {
   readonly #request: ListRequest;
   readonly #listener: Listener;
   readonly #answer: Answer;
   readonly #inProject: (family: Family) => boolean;
   readonly #folds: boolean;
+  /** There is nothing to rank by, so the pinned sessions come first. */
+  readonly #browses: boolean;
+  readonly #hidden: ReadonlySet<Family>;
+  #hiddenMatches = 0;
   #done = false;
 
   constructor(request: ListRequest, question: Question, ground: Ground, listener: Listener) {
@@ -36,11 +50,14 @@ export class Lister {
     this.#request = request;
     this.#listener = listener;
     this.#inProject = ({ session }) => project !== undefined && history.folderOf(session)?.project === project;
-    this.#answer = new Answer(question, ground, { sort: request.sort, isHere: (family) => this.#isHere(family) });
-    const asksForThem = question.query.clauses
-      .flat()
-      .some((term) => term.type === "filter" && term.values.includes("auto"));
-    this.#folds = !request.showAutomated && !asksForThem && !listener.findingsOf(question).points;
+    this.#browses = !listener.findingsOf(question).points;
+    this.#folds = this.#browses && !request.showAll && !asksFor(question.query, "auto");
+    this.#hidden = leftOut(request, question, ground.families);
+    this.#answer = new Answer(
+      question,
+      { ...ground, families: ground.families.filter((family) => !this.#hidden.has(family)) },
+      { sort: request.sort, isHere: (family) => this.#isHere(family), isOnTop: (family) => this.#isOnTop(family) },
+    );
   }
 
   /** `inParts`: send what is known while the search goes on. */
@@ -49,8 +66,12 @@ export class Lister {
     const sending = (steps: Steps<void>) => (inParts ? this.#sendingAsItGoes(steps) : steps);
     yield* sending(answer.exact());
     if (inParts && answer.ranking.count > 0 && answer.question.search.words.length > 0) yield* this.#send();
-    if (this.#listener.indexed) yield* sending(answer.loose());
-    yield* answer.similarTitles();
+    for (const family of this.#hidden) if (yield* answer.question.search.advance(family)) this.#hiddenMatches += 1;
+    // Guesses would cover the offer of the exact matches.
+    if (answer.ranking.count > 0 || this.#hiddenMatches === 0) {
+      if (this.#listener.indexed) yield* sending(answer.loose());
+      yield* answer.similarTitles();
+    }
     if (this.#listener.indexed) yield* answer.advice();
     this.#done = true;
     yield* this.#send();
@@ -72,12 +93,21 @@ export class Lister {
   }
 
   fail(fault: string): void {
-    const counts = { here: 0, elsewhere: 0, similar: 0, folded: 0, searched: 0 };
+    const counts = { here: 0, elsewhere: 0, similar: 0, folded: 0, hidden: 0, searched: 0 };
     this.#listener.send({ ...this.#frame(), rows: [], counts, settled: true, done: true, fault });
   }
 
   #isHere(family: Family): boolean {
     return this.#request.scope === "project" && this.#inProject(family);
+  }
+
+  #isOnTop({ session }: Family): boolean {
+    return this.#browses && session.pinned === true;
+  }
+
+  /** A session that the user has marked is not just one of a program's many. */
+  #isFolded({ session }: Family): boolean {
+    return this.#folds && isAutomated(session) && !session.pinned && !session.hidden;
   }
 
   *#sendingAsItGoes(steps: Steps<void>): Steps<void> {
@@ -95,22 +125,30 @@ export class Lister {
 
   #placed(): { rows: Placed[]; counts: Listing["counts"] } {
     const { ranking, similar, searched } = this.#answer;
-    const counts = { here: 0, elsewhere: 0, similar: similar.length, folded: 0, searched };
+    const counts = { here: 0, elsewhere: 0, similar: similar.length, folded: 0, hidden: this.#hiddenMatches, searched };
+    const { limit, reach } = this.#request;
+    const { matches } = ranking;
+    const last = reach === null ? -1 : matches.findIndex(({ family }) => family.session.key === reach);
     const rows: Placed[] = [];
-    for (const match of ranking.matches) {
+    for (const [place, match] of matches.entries()) {
       const { family } = match;
-      const group = this.#folds && isAutomated(family.session) ? "folded" : this.#isHere(family) ? "here" : "elsewhere";
+      const group = this.#isFolded(family) ? "folded" : this.#isHere(family) ? "here" : "elsewhere";
       counts[group] += 1;
-      if (group !== "folded" && rows.length < this.#request.limit)
-        rows.push({ family, group, rank: this.#answer.rankOf(match) });
+      if (group !== "folded" && (rows.length < limit || place <= last))
+        rows.push({ family, group: this.#isOnTop(family) ? "pinned" : group, rank: this.#answer.rankOf(match) });
     }
     for (const family of similar)
-      if (rows.length < this.#request.limit) rows.push({ family, group: "similar", rank: this.#answer.rankOf(family) });
+      if (rows.length < limit) rows.push({ family, group: "similar", rank: this.#answer.rankOf(family) });
     return { rows, counts };
   }
 
   #frame() {
-    const { loosened, question, suggestions } = this.#answer;
+    const { loosened, question, ranking } = this.#answer;
+    const offered = ranking.count === 0 && this.#hiddenMatches > 0;
+    const suggestions = [
+      ...(offered ? [amongHidden(question.query, this.#hiddenMatches)] : []),
+      ...this.#answer.suggestions,
+    ];
     return { request: this.#request, loosened, shownQuery: question.text, suggestions, fault: null };
   }
 

@@ -6,6 +6,7 @@ import { sameSearch } from "../../view/list/listing.ts";
 import type { Listing, ListRequest, News, Request, Status } from "../../view/news.ts";
 import type { Engine } from "../engine.ts";
 import { joinListings } from "./remote-listing.ts";
+import type { RemoteStatus } from "./remote-shapes.ts";
 import { RemoteSource } from "./remote-source.ts";
 
 /** A search counts as unfinished for this long. After that a machine is named as late, and Enter does not wait for it. */
@@ -98,10 +99,14 @@ export class RemoteEngine implements Engine {
     const problems = this.#sources.flatMap(({ name, status }) =>
       (status?.problems ?? []).map((problem) => ({ ...problem, path: `${name}:${problem.path}` })),
     );
+    const said = (pick: (status: RemoteStatus) => readonly string[]) =>
+      this.#sources.flatMap(({ name, status }) => (status ? pick(status).map((text) => `${name}: ${text}`) : []));
     const status = {
       ...local,
       sessions: this.#sources.reduce((sum, source) => sum + (source.status?.sessions ?? 0), local.sessions),
       notice: notices.filter(Boolean).join(" · ") || null,
+      announcement: local.announcement ?? said(({ announcement }) => (announcement ? [announcement] : []))[0] ?? null,
+      warnings: [...local.warnings, ...said(({ warnings }) => warnings)],
       problems: [...local.problems, ...problems],
     };
     const text = JSON.stringify(status);

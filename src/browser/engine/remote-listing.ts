@@ -13,15 +13,17 @@ export function joinListings(local: Listing, others: readonly Listing[], awaited
   const sum = (name: keyof Listing["counts"]) => kept.reduce((total, { counts }) => total + counts[name], 0);
   const rows = kept.flatMap((listing) => listing.rows).sort((a, b) => byRank(a.rank ?? [], b.rank ?? []));
   const done = !awaited && local.done;
+  const { limit, reach } = local.request;
   return {
     ...lead,
     request: local.request,
-    rows: rows.slice(0, local.request.limit),
+    rows: rows.slice(0, Math.max(limit, rows.findIndex(({ session }) => session.key === reach) + 1)),
     counts: {
       here: sum("here"),
       elsewhere: sum("elsewhere"),
       similar: sum("similar"),
       folded: sum("folded"),
+      hidden: sum("hidden"),
       searched: sum("searched"),
     },
     settled: done || (!awaited && local.settled),

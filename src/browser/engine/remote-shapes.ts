@@ -27,7 +27,9 @@ const listRequest = v.object({
   query: text,
   scope: v.picklist(["project", "everywhere"]),
   sort: v.picklist(["best", "newest"]),
-  showAutomated: flag,
+  showAll: flag,
+  revision: count,
+  reach: maybeText,
   limit: count,
 });
 const pageRequest = v.object({ key: text, query: text, around: v.union([number, v.picklist(["end", "match"])]) });
@@ -48,13 +50,15 @@ const session: Shape<Session> = v.object({
   id: line,
   agent: line,
   plugin: v.optional(text),
+  pinned: v.optional(flag),
+  hidden: v.optional(flag),
   otherFolders: texts,
   ending: v.picklist(["finished", "interrupted", "error", "open"]),
 });
 
 const row: Shape<Row> = v.object({
   session,
-  group: v.picklist(["here", "elsewhere", "similar"]),
+  group: v.picklist(["pinned", "here", "elsewhere", "similar"]),
   rank: v.array(number),
   project: text,
   inCurrentProject: flag,
@@ -69,6 +73,7 @@ const row: Shape<Row> = v.object({
   folder: maybeText,
   folderGone: flag,
   currentBranch: maybeText,
+  forks: count,
   titleRanges: ranges,
   hit: v.nullable(v.object({ label: line, text: line, ranges, count: maybeCount })),
 });
@@ -76,7 +81,7 @@ const row: Shape<Row> = v.object({
 const listing: Shape<Listing> = v.object({
   request: listRequest,
   rows: v.array(row),
-  counts: v.object(v.entriesFromList(["here", "elsewhere", "similar", "folded", "searched"], count)),
+  counts: v.object(v.entriesFromList(["here", "elsewhere", "similar", "folded", "hidden", "searched"], count)),
   settled: flag,
   done: flag,
   loosened: v.nullable(line),
@@ -154,6 +159,8 @@ const status = v.object({
   scanned: flag,
   indexing: v.nullable(v.object({ done: count, total: count })),
   notice: v.nullable(line),
+  announcement: v.nullable(line),
+  warnings: v.array(line),
   problems: v.array(v.object({ agent: line, path: line, reason: line })),
 });
 

@@ -91,9 +91,10 @@ export class RemoteSource {
 
   #ownListing(listing: Listing): Listing {
     const counts = { ...listing.counts };
-    for (const { session, group } of listing.rows.filter((row) => !isKnown(row.session))) {
+    for (const { session, group, inCurrentProject } of listing.rows.filter((row) => !isKnown(row.session))) {
       this.unknownAgent = session.agent;
-      counts[group] -= 1;
+      const here = inCurrentProject && listing.request.scope === "project";
+      counts[group === "pinned" ? (here ? "here" : "elsewhere") : group] -= 1;
     }
     const rows = listing.rows.flatMap((row) =>
       isKnown(row.session) ? { ...row, session: this.#ownSession(row.session) } : [],

@@ -1,5 +1,6 @@
 /** What the search thread does: opens the index, passes requests to a desk, and reports the state of indexing. */
 import { vaultFolder } from "../../config/context.ts";
+import { settingsPath } from "../../config/settings.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Problem } from "../../model/session.ts";
 import { reasonOf } from "../../model/user-error.ts";
@@ -10,6 +11,7 @@ import { discardIndex, explained, identityOf } from "../../sync/recovery.ts";
 import type { Progress } from "../../sync/refresh.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
 import { firstRunNotice } from "../../vault/folder.ts";
+import { watchVault } from "../../vault/watch.ts";
 import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
 import { Desk } from "./desk.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
@@ -29,8 +31,7 @@ export class Service {
   #sentStatus = "";
   #failures: readonly Problem[] = [];
   #unkept: readonly Problem[] = [];
-  /** Stays for as long as the browser is open. */
-  #notice: string | null;
+  #marksFault: string | null = null;
   #live: Extract<WatcherNews, { type: "current" }>["live"] | null = null;
   #refreshing: { since: number; timer: NodeJS.Timeout; progress: Status["indexing"] } | null = null;
   #valuesFor = -1;
@@ -41,24 +42,28 @@ export class Service {
     this.#send = send;
     this.#list = task.first;
     const { notice } = task.location;
-    this.#notice = notice;
     this.#status = {
       project: null,
       sessions: 0,
       scanned: false,
       indexing: null,
       notice,
+      announcement: null,
+      warnings: [],
       places: [],
       problems: [],
       values: {},
     };
     this.#guarded(() => this.#open());
+    watchVault(vaultFolder(task.context), () => this.#guarded(() => this.#followVault()));
   }
 
   take(message: ToWorker): void {
+    const revised = message.type === "list" && message.request.revision !== this.#list.revision;
     if (message.type === "list") this.#list = message.request;
     if (message.type === "page") this.#page = message.request;
     this.#guarded(() => {
+      if (revised) this.#followVault();
       if (message.type === "watcher") this.#hear(message.news);
       else if (message.type === "reload") this.#open();
       else if (message.type === "list") this.#desk?.list(message.request);
@@ -97,6 +102,25 @@ export class Service {
     if (this.#page) this.#desk.page(this.#page);
   }
 
+  /** Forgetting a session replaces the index, and letting it in again is for the indexer to find. */
+  #followVault(): void {
+    if (this.#desk?.history.index.replaced) this.#open();
+    if (this.#readMarks()) this.#desk?.refresh();
+    this.#report({});
+    this.#send({ type: "look" });
+  }
+
+  /** While their file cannot be read, the marks stay as they were. */
+  #readMarks(): boolean {
+    try {
+      this.#marksFault = null;
+      return this.#desk?.history.readMarksAgain() ?? false;
+    } catch (error) {
+      this.#marksFault = reasonOf(error);
+      return false;
+    }
+  }
+
   #close(): void {
     this.#desk?.close();
     this.#desk = null;
@@ -117,8 +141,8 @@ export class Service {
     } else if (news.type === "kept") {
       const { context } = this.#task;
       this.#unkept = news.failures;
-      if (news.first) this.#notice ??= firstRunNotice(shortPath(vaultFolder(context), context.host.home));
-      this.#report(news.first ? { notice: this.#notice } : {});
+      const vault = shortPath(vaultFolder(context), context.host.home);
+      this.#report(news.first ? { announcement: firstRunNotice(vault) } : {});
     } else if (news.type === "failed") {
       this.#endRefresh();
       this.#report({ notice: news.reason, scanned: true, indexing: null });
@@ -155,10 +179,20 @@ export class Service {
     this.#failures = failures;
     desk.history.lookAgain(new Map(live));
     desk.indexed = true;
+    this.#readMarks();
     desk.refresh();
-    this.#report({ places, scanned: true, indexing: null, notice: this.#notice });
+    this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
     if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();
     this.#valuesFor = this.#status.sessions;
+  }
+
+  #warnings(): string[] {
+    const { host, settings } = this.#task.context;
+    return [
+      ...settings.warnings.map((warning) => warning.replace(settingsPath(host), "~/.ahrc")),
+      ...(this.#marksFault ? [this.#marksFault] : []),
+      ...this.#unkept.map(({ path, reason }) => `${shortPath(path, host.home)}: ${reason}`),
+    ];
   }
 
   #report(change: Partial<Status>): void {
@@ -166,13 +200,9 @@ export class Service {
     const known = history && {
       project: this.#task.only ? null : (history.currentProject?.projectName ?? null),
       sessions: history.catalog.families.length,
-      problems: [
-        ...this.#failures,
-        ...this.#unkept,
-        ...history.roots.flatMap((root) => sourceProblems(history.index, root)),
-      ],
+      problems: [...this.#failures, ...history.roots.flatMap((root) => sourceProblems(history.index, root))],
     };
-    this.#status = { ...this.#status, ...known, ...change };
+    this.#status = { ...this.#status, ...known, warnings: this.#warnings(), ...change };
     if (this.#desk) this.#desk.indexed = this.#status.scanned && this.#status.indexing === null;
     const text = JSON.stringify(this.#status);
     if (text !== this.#sentStatus) this.#send({ type: "status", status: this.#status });

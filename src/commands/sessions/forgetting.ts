@@ -54,7 +54,7 @@ export async function forgetSession(history: History, session: Session): Promise
   const family = withSubagents(history, session);
   const root = history.roots.find((each) => each.agent === agent && each.path === session.root);
   if (!root) throw new UserError("This session is no longer there.");
-  const forks = history.catalog.sessions.filter((other) => other.agent === agent && other.forkedFrom === session.id);
+  const forks = history.catalog.forksOf(session);
   const queries = queriesFinding(history, family);
   const entries = family.members.map((member) => {
     const paths = [...new Set(pathsOf(context, member))];

@@ -1,5 +1,6 @@
 /** The panel under Ctrl-X. */
 import type { LaunchRequest } from "../../commands/launch.ts";
+import { openForget, openRename, restore, toggleHidden, togglePin, undoHiding, whyUnchangeable } from "../changing.ts";
 import { attemptAt, copyCommand, refusalOf, start } from "../launching.ts";
 import { withRequest } from "../list/listing.ts";
 import type { Row } from "../news.ts";
@@ -12,13 +13,19 @@ type SessionAction = Readonly<{
   barred?(state: State, row: Row): string | null;
   run(state: State, row: Row): State;
 }>;
-type ViewAction = Readonly<{ on: "view"; setting?(state: State): string; run(state: State): State }>;
+type ViewAction = Readonly<{
+  on: "view";
+  barred?(state: State): string | null;
+  setting?(state: State): string;
+  run(state: State): State;
+}>;
 
 export type Action = Readonly<{ key: string; label: string }> & (SessionAction | ViewAction);
 
 /** The terminal, and standard output, belong to the command that asked for a session. */
 const takesTerminal = (mode: LaunchRequest["mode"]) => (state: State, row: Row) =>
-  state.picking ? "Not while picking a session. Run ah without a command for this." : refusalOf(state, row, mode);
+  state.picking ? NOT_WHILE_PICKING : refusalOf(state, row, mode);
+const NOT_WHILE_PICKING = "Not while picking a session. Run ah without a command for this.";
 const onOff = (on: boolean) => (on ? "on" : "off");
 
 export const ACTIONS: readonly Action[] = [
@@ -64,6 +71,24 @@ export const ACTIONS: readonly Action[] = [
     barred: (state) => (state.pager ? null : "No pager was found. Install less, or set PAGER."),
     run: (state, row) => begin(state, { type: "pager", key: row.session.key }),
   },
+  { key: "p", label: "pin / unpin", on: "session", barred: whyUnchangeable, run: togglePin },
+  { key: "r", label: "rename…", on: "session", barred: whyUnchangeable, run: openRename },
+  { key: "x", label: "hide / unhide", on: "session", barred: whyUnchangeable, run: toggleHidden },
+  {
+    key: "R",
+    label: "restore from ah's copy",
+    on: "session",
+    barred: (state, row) =>
+      whyUnchangeable(state, row) ?? (row.session.kept ? null : "Its agent still has this session."),
+    run: restore,
+  },
+  {
+    key: "F",
+    label: "forget…",
+    on: "session",
+    barred: (state, row) => (state.picking ? NOT_WHILE_PICKING : whyUnchangeable(state, row)),
+    run: openForget,
+  },
   {
     key: "s",
     label: "sort",
@@ -73,10 +98,18 @@ export const ACTIONS: readonly Action[] = [
   },
   {
     key: "z",
-    label: "automated sessions",
+    label: "automated, hidden",
     on: "view",
-    setting: (state) => (state.request.showAutomated ? "shown" : "folded"),
-    run: (state) => withRequest(state, { showAutomated: !state.request.showAutomated }),
+    setting: (state) => (state.request.showAll ? "shown" : "folded"),
+    run: (state) => withRequest(state, { showAll: !state.request.showAll }),
+  },
+  {
+    key: "u",
+    label: "undo hiding",
+    on: "view",
+    barred: (state) =>
+      state.justHidden.length > 0 ? null : "Nothing has just been hidden. is:hidden finds hidden sessions.",
+    run: undoHiding,
   },
   {
     key: "v",
@@ -99,7 +132,7 @@ export const ACTIONS: readonly Action[] = [
 export const ACTION_CELLS = 32;
 
 export function whyBarred(state: State, action: Action, row: Row | null): string | null {
-  if (action.on === "view") return null;
+  if (action.on === "view") return action.barred?.(state) ?? null;
   return row ? (action.barred?.(state, row) ?? null) : "No session is selected.";
 }
 
@@ -117,12 +150,8 @@ export function actionGrid(state: State): number[][] {
 export function runAction(state: State, dialog: DialogOf<"actions">, index: number): State {
   const action = ACTIONS[index];
   if (!action) return state;
-  if (action.on === "session") {
-    const barred = whyBarred(state, action, dialog.row) !== null;
-    return barred || !dialog.row
-      ? { ...state, dialog: { ...dialog, index } }
-      : action.run(closeDialog(state), dialog.row);
-  }
+  if (whyBarred(state, action, dialog.row) !== null) return { ...state, dialog: { ...dialog, index } };
+  if (action.on === "session") return dialog.row ? action.run(closeDialog(state), dialog.row) : state;
   const next = action.run(closeDialog(state));
   const name = action.label.charAt(0).toUpperCase() + action.label.slice(1);
   return action.setting ? say(next, `${name}: ${action.setting(next)}`) : next;

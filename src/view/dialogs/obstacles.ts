@@ -1,16 +1,15 @@
 /** What stands in the way of a launch, and the ways out. */
 import { agentOf } from "../../agents/roots.ts";
-import type { Obstacle } from "../../commands/launch.ts";
 import { shortPath } from "../../model/paths.ts";
-import type { Attempt } from "../effects.ts";
+import type { Attempt, Hindrance } from "../effects.ts";
 import { copyCommand, refusalOf, start } from "../launching.ts";
 import { goToEdge } from "../reading/moves.ts";
 import { openReader } from "../reading/reader.ts";
-import { begin, type Choice, type DialogOf, type State } from "../state.ts";
+import { begin, type Choice, type DialogOf, type State, say } from "../state.ts";
 import { editorOf } from "../widgets/editor.ts";
 
 type Menu = Pick<DialogOf<"menu">, "title" | "intro" | "choices">;
-type ObstacleOf<Type extends Obstacle["type"]> = Extract<Obstacle, { type: Type }>;
+type ObstacleOf<Type extends Hindrance["type"]> = Extract<Hindrance, { type: Type }>;
 
 const VERBS = { resume: "Resume", fork: "Fork", new: "Start" };
 const DOING = {
@@ -28,7 +27,7 @@ function changed(attempt: Attempt, change: Partial<Attempt["request"]>): Attempt
   return { ...attempt, request: { ...attempt.request, ...change } };
 }
 
-function accepting(attempt: Attempt, obstacle: Obstacle): Attempt {
+function accepting(attempt: Attempt, obstacle: Hindrance): Attempt {
   return { ...attempt, accepted: [...attempt.accepted, obstacle.type] };
 }
 
@@ -121,7 +120,22 @@ function archived(attempt: Attempt, obstacle: ObstacleOf<"archived">): Menu {
   };
 }
 
-function menuOf(state: State, attempt: Attempt, obstacle: Obstacle): Menu {
+function kept(attempt: Attempt, obstacle: ObstacleOf<"kept">): Menu {
+  if (obstacle.refusal)
+    return { title: "This session cannot be put back", intro: obstacle.refusal, choices: [read(attempt)] };
+  const restore: Choice = {
+    label: `Put it back and ${attempt.request.mode}`,
+    note: "no file is overwritten",
+    run: (state) => say(start(state, accepting(attempt, obstacle)), "Putting it back…"),
+  };
+  return {
+    title: "Only ah's copy of this session is left",
+    intro: `${agentOf(attempt.row.session).name} no longer has it, and needs its files to go on.`,
+    choices: [restore, read(attempt)],
+  };
+}
+
+function menuOf(state: State, attempt: Attempt, obstacle: Hindrance): Menu {
   switch (obstacle.type) {
     case "not-installed":
       return notInstalled(attempt, obstacle);
@@ -129,12 +143,14 @@ function menuOf(state: State, attempt: Attempt, obstacle: Obstacle): Menu {
       return folderGone(state, attempt, obstacle);
     case "running":
       return running(state, attempt, obstacle);
+    case "kept":
+      return kept(attempt, obstacle);
     case "archived":
       return archived(attempt, obstacle);
   }
 }
 
 /** Keys that were typed ahead were meant for the agent, so they must not answer the question. */
-export function openObstacle(state: State, attempt: Attempt, obstacle: Obstacle): State {
-  return { ...state, held: [], dialog: { type: "menu", ...menuOf(state, attempt, obstacle), index: 0 } };
+export function openObstacle(state: State, attempt: Attempt, obstacle: Hindrance): State {
+  return { ...state, held: [], message: null, dialog: { type: "menu", ...menuOf(state, attempt, obstacle), index: 0 } };
 }

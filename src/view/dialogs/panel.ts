@@ -68,7 +68,7 @@ function actionsContent(state: State, { row, index: selected }: DialogOf<"action
 
 function menuContent(state: State, { title, intro, choices, index: selected }: DialogOf<"menu">): Content {
   const width = innerWidth(state);
-  const lead = [...wrap([safe(intro)], width), []];
+  const lead = [...[intro].flat().flatMap((paragraph) => wrap([safe(paragraph)], width)), []];
   const cells = Math.min(width - 5, Math.max(...choices.map(({ label }) => textWidth(label))) + 3);
   const items = choices.map(({ label, note }, index) =>
     item([span(` ${index + 1}  `, HEADING), ...fit([safe(label)], cells), safe(note, DIM)], index === selected, width),

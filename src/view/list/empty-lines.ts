@@ -3,7 +3,7 @@ import { AGENTS } from "../../agents/registry.ts";
 import { counted } from "../../model/amounts.ts";
 import { type Line, span } from "../../model/line.ts";
 import type { Listing } from "../news.ts";
-import { placeLines } from "../sources.ts";
+import { placeLines, sortedPlaces } from "../sources.ts";
 import type { State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { BOLD, DIM, ERROR, indent, item, SPACE, safe } from "../widgets/look.ts";
@@ -19,11 +19,12 @@ export function emptyReason(state: State): "failed" | "waiting" | "no-sessions" 
   if (!listing?.done || !isIndexed(state)) return "waiting";
   if (status?.sessions === 0) return "no-sessions";
   // Without a query, an empty list of a history that has sessions is about to be replaced.
-  return listing.request.query.trim() === "" && listing.counts.folded === 0 ? "waiting" : "no-matches";
+  const { folded, hidden } = listing.counts;
+  return listing.request.query.trim() === "" && folded + hidden === 0 ? "waiting" : "no-matches";
 }
 
 function noSessions(state: State, width: number): Line[] {
-  const places = state.status?.places ?? [];
+  const places = sortedPlaces(state.status?.places ?? []);
   const variables = AGENTS.slice(0, 2)
     .flatMap((agent) => agent.variables.slice(0, 1))
     .join(" or ");
@@ -44,6 +45,8 @@ function noSessions(state: State, width: number): Line[] {
 function verdict({ request, counts, fault }: Listing): string {
   if (fault) return fault;
   if (counts.folded > 0) return `Only ${counted(counts.folded, "automated session")}. ^X z shows them.`;
+  if (counts.hidden > 0 && request.query.trim() === "") return `Only ${counted(counts.hidden, "hidden session")}.`;
+  if (counts.hidden > 0) return `Only hidden sessions match ${request.query.trim()}`;
   if (counts.searched === 0) return `No session passes the filters in ${request.query.trim()}`;
   return `Nothing in ${counted(counts.searched, "session")} matches ${request.query.trim()}`;
 }

@@ -1,20 +1,20 @@
-import { layoutOf } from "../layout.ts";
 import type { Listing } from "../news.ts";
-import type { State } from "../state.ts";
+import { listLayout, type State } from "../state.ts";
 import type { ListShape } from "../widgets/window.ts";
 import { period } from "../words.ts";
 
 /** A shorter list spends no lines on dates. */
 const ROOM_FOR_DATES = 16;
 
-function listHeight({ size, preview }: State): number {
-  return layoutOf(size, preview ? "preview" : "list").list.height;
+function listHeight(state: State): number {
+  return listLayout(state).list.height;
 }
 
 function groupOf(state: State, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
   if (!row) return null;
   if (row.group === "similar") return "similar titles";
+  if (row.group === "pinned") return "pinned";
   const { sort, scope } = listing.request;
   const project = scope === "project" ? state.status?.project : null;
   const [top = row] = listing.rows;

@@ -6,12 +6,12 @@ import { clamp } from "../widgets/window.ts";
 import { completionOf } from "./completion.ts";
 
 export function sameSearch(a: ListRequest, b: ListRequest): boolean {
-  return a.query === b.query && a.scope === b.scope && a.sort === b.sort && a.showAutomated === b.showAutomated;
+  return a.query === b.query && a.scope === b.scope && a.sort === b.sort && a.showAll === b.showAll;
 }
 
 /** The listing, if it answers what is asked now. */
 export function currentListing({ listing, request }: State): Listing | null {
-  return listing && sameSearch(listing.request, request) ? listing : null;
+  return listing?.request.revision === request.revision && sameSearch(listing.request, request) ? listing : null;
 }
 
 export function isIndexed({ status }: State): boolean {
@@ -43,7 +43,7 @@ export function withEditor(state: State, editor: Editor): State {
   if (editor.text === state.editor.text) return { ...state, editor };
   const completion = completionOf({ ...state, editor });
   const query = completion?.needsWhole ? completion.query : editor.text;
-  const request = { ...state.request, query, limit: ROWS_AT_A_TIME };
+  const request = { ...state.request, query, limit: ROWS_AT_A_TIME, reach: null };
   return { ...state, editor, request, selection: { index: 0, top: 0, key: null } };
 }
 
@@ -73,11 +73,14 @@ export function receiveListing(state: State, listing: Listing): State {
   const index = found < 0 ? nearest : found;
   // Rows that arrive above a scrolled list leave the selected one where it is on screen.
   const top = selection.top === 0 ? 0 : Math.max(0, selection.top + index - selection.index);
+  // The row that took the place of a session that has gone is the one to stay on now.
+  const final = continues && !state.busy && isComplete({ ...state, listing });
+  const chosen = (final && selection.key && listing.rows[index]?.session.key) || selection.key;
   const read = reader && listing.rows.find((row) => row.session.key === reader.row.session.key);
   return {
     ...state,
     listing,
-    selection: { ...selection, index, top, resting },
+    selection: { key: chosen, index, top, resting },
     reader: read ? { ...reader, row: read } : reader,
   };
 }

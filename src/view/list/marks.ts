@@ -30,6 +30,8 @@ export const MARKS: readonly Mark[] = [
     applies: ({ live, session }) => !live && (session.ending === "interrupted" || session.ending === "error"),
   },
   { sign: "x", style: { color: "red" }, meaning: "folder gone", applies: (row) => row.folderGone },
+  { sign: "~", style: { color: "magenta" }, meaning: "only ah's copy is left", applies: (row) => row.session.kept },
+  { sign: "^", style: { color: "cyan", bold: true }, meaning: "pinned", applies: (row) => row.session.pinned === true },
 ];
 
 export function marksOf(row: Row): Mark[] {

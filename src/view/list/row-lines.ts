@@ -36,13 +36,14 @@ function titleLine(row: Row, selected: boolean, options: RowOptions): Line {
   const named = projectWidth === 0 && width >= NARROW.project && !row.inCurrentProject && row.project !== "";
   const project = named ? [...truncate([safe(row.project, PROJECT)], 14), span(": ", PROJECT)] : [];
   const text = safeText(row.session.title).replace(/[\t\n]/g, " ");
-  const style = { bold: selected, dim: row.session.automated || row.session.archived };
+  const style = { bold: selected, dim: row.session.automated || row.session.archived || row.session.hidden };
   const title = text === "" ? [span("(no prompt)", DIM)] : mark([span(text, style)], row.titleRanges);
   const machine = row.session.remote ? [safe(row.session.remote, { color: "magenta" }), SPACE] : [];
   const left = [
     span(state?.sign ?? " ", state?.style),
     SPACE,
     ...machine,
+    ...(row.session.hidden ? [span("(hidden) ", DIM)] : []),
     ...project,
     ...title,
     ...(row.session.forkedFrom && !row.session.named ? [span(" (fork)", DIM)] : []),

@@ -4,7 +4,8 @@ import { type Line, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { marksOf } from "../list/marks.ts";
 import type { Row } from "../news.ts";
-import type { State } from "../state.ts";
+import { layout, type State } from "../state.ts";
+import { wrap } from "../transcript/wrap.ts";
 import { BOLD, DIM, dotted, safe, WARNING } from "../widgets/look.ts";
 import { timeSpan } from "../words.ts";
 
@@ -12,9 +13,10 @@ const FILES_SHOWN = 12;
 
 /** All that is unusual about a session, with its marks spelled out. */
 export function remarks(row: Row): Line {
-  const { archived, automated, forkedFrom, skippedLines } = row.session;
+  const { archived, automated, forkedFrom, hidden, skippedLines } = row.session;
   return dotted([
     ...marksOf(row).map(({ sign, meaning, style }) => span(`${sign} ${meaning}`, style)),
+    hidden ? span("hidden", WARNING) : null,
     archived ? span("archived", WARNING) : null,
     automated ? span("automated", DIM) : null,
     forkedFrom ? span("a fork", DIM) : null,
@@ -49,7 +51,7 @@ export function previewHeading(state: State): Line[] {
     title,
     where,
     when,
-    remarks(shown.row),
+    ...wrap(remarks(shown.row), (layout(state).preview?.width ?? state.size.columns) - 1),
     files.length > 0 ? [span(`edited  ${count}`, DIM), safe(files.join(", "))] : [],
     asked ? [span("asked   ", DIM), safe(asked)] : [],
   ].filter((line) => line.length > 0);

@@ -1,5 +1,5 @@
 import { counted } from "../../model/amounts.ts";
-import { type Line, lineWidth, span } from "../../model/line.ts";
+import { type Line, lineWidth, span, truncate } from "../../model/line.ts";
 import type { Ending } from "../../model/session.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import type { Area } from "../layout.ts";
@@ -18,6 +18,9 @@ const ENDINGS: Readonly<Record<Ending, string>> = {
   error: "end: stopped on an error",
   open: "end: in the middle of a turn",
 };
+
+/** What the stacked preview's heading keeps for the title and the rule. */
+const TITLE_CELLS = 18;
 
 function above(state: State, reading: Reading | null): Line {
   if (!reading) return [];
@@ -42,7 +45,9 @@ function below({ page, spots, sheet, cursor }: Reading, row: Row): string {
 /** All the heading that the stacked preview has. The branch is named only if it fits. */
 function titleRule(row: Row, position: Line, width: number): Line {
   const notes = remarks(row);
-  const right = [...notes, ...(notes.length > 0 && position.length > 0 ? [span(" · ", DIM)] : []), ...position];
+  const both = [...notes, ...(notes.length > 0 && position.length > 0 ? [span(" · ", DIM)] : []), ...position];
+  const room = width - TITLE_CELLS;
+  const right = lineWidth(both) <= room || notes.length === 0 ? both : truncate(notes, room);
   const title = safe(row.session.title, BOLD);
   const full = dotted([title, safe(row.session.branch ?? "", { color: "magenta" })]);
   return rule(width, lineWidth(full) + lineWidth(right) + 9 <= width ? full : [title], right);

@@ -25,7 +25,9 @@ export function closeReader(state: State): State {
 }
 
 export function readNeighbour(state: State, direction: Direction): State {
-  const moved = moveSelection(state, direction);
+  // When the session that is being read has left the list, the selection is on the next one already.
+  const left = state.listing?.rows[state.selection.index]?.session.key !== state.reader?.row.session.key;
+  const moved = moveSelection(state, left && direction > 0 ? 0 : direction);
   const row = moved.listing?.rows[moved.selection.index];
   if (!state.reader || !row || row.session.key === state.reader.row.session.key) {
     return say(state, direction > 0 ? "This is the last session" : "This is the first session");

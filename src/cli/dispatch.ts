@@ -19,7 +19,7 @@ import { isCommand, man } from "./declarations.ts";
 import { commandHelp, generalHelp } from "./help.ts";
 import { PREVIEW_FLAG } from "./interactive/table.ts";
 import { parseLine, UsageError } from "./parse.ts";
-import { runCommand } from "./run-command.ts";
+import { runCommand, runStandalone } from "./run-command.ts";
 import { endQuietlyOnClosedPipe, warn, writeOut } from "./streams.ts";
 
 async function contextOf(host: Host): Promise<Context> {
@@ -70,6 +70,7 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   if (browses) return openBrowser(values, host);
   if (command && values.interactive && !values.list_fields)
     return (await import("./interactive/run.ts")).runInteractive(command, values, await contextOf(host));
+  if (command?.runAlone) return runStandalone(command, command.runAlone, values, host);
   if (command) return runCommand(command, values, await contextOf(host));
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context

@@ -1,8 +1,9 @@
-import type { Command, Run } from "../commands/command.ts";
+import type { Caller, Command, Run } from "../commands/command.ts";
 import { type AnyValues, exclude } from "../commands/options.ts";
 import type { Result } from "../commands/result.ts";
 import { withRun } from "../commands/running.ts";
 import type { Context } from "../config/context.ts";
+import type { Host } from "../config/host.ts";
 import { safeText } from "../model/safe-text.ts";
 import { askLetter, launch } from "./launching.ts";
 import { sessionArgument } from "./piped-session.ts";
@@ -32,24 +33,41 @@ async function print(result: Result, values: AnyValues, { context }: Run, output
   if (result.type === "bytes") for await (const block of result.blocks) await writeOut(block);
 }
 
+function callerFor(values: AnyValues, host: Host): Caller {
+  const debug = (text: string) => values.debug && warn(`[${performance.now().toFixed(0)} ms] ${text}`);
+  const confirm = async (question: string) => {
+    const letter = await askLetter(`${question} [y/N] `, host);
+    return letter === undefined ? undefined : letter === "y";
+  };
+  return { note: warn, debug, confirm, onProgress: progressLine() };
+}
+
+/** Gives the exit status. */
+export async function runStandalone(
+  command: Command,
+  runAlone: NonNullable<Command["runAlone"]>,
+  values: AnyValues,
+  host: Host,
+): Promise<number> {
+  const document = await runAlone(await valuesFor(command, values), host, callerFor(values, host));
+  await printDocument(document, values, host);
+  return document.status ?? 0;
+}
+
 /** Gives the exit status. */
 export async function runCommand(command: Command, values: AnyValues, context: Context): Promise<number> {
   checkDisplay(command, values);
   const own = await valuesFor(command, values);
   const output = new Output();
-  const debug = (text: string) => values.debug && warn(`[${performance.now().toFixed(0)} ms] ${text}`);
-  const confirm = async (question: string) => {
-    const letter = await askLetter(`${question} [y/N] `, context.host);
-    return letter === undefined ? undefined : letter === "y";
-  };
-  const result = await withRun(context, { note: warn, debug, confirm, onProgress: progressLine() }, async (run) => {
-    debug("started");
+  const caller = callerFor(values, context.host);
+  const result = await withRun(context, caller, async (run) => {
+    caller.debug("started");
     output.restart();
     const given = await command.run(own, run);
     await print(given, values, run, output);
     return given;
   });
-  debug("done");
+  caller.debug("done");
   if (result.type === "document") return result.status ?? 0;
   if (result.type !== "launch" && result.type !== "question") return 0;
   return launch(result, context.host);

@@ -1,9 +1,10 @@
 import type { Context } from "../config/context.ts";
+import type { Host } from "../config/host.ts";
 import type { History } from "../search/history.ts";
 import type { Index } from "../store/database.ts";
 import type { Progress } from "../sync/refresh.ts";
 import { type AnyValues, checkValues, type Options, type Values } from "./options.ts";
-import type { Result } from "./result.ts";
+import type { Document, Result } from "./result.ts";
 
 /** What one run of a command works with. */
 export type Run = Readonly<{
@@ -26,6 +27,8 @@ export type Run = Readonly<{
   onProgress(progress: Progress | null): void;
 }>;
 
+export type Caller = Pick<Run, "note" | "debug" | "onProgress" | "confirm">;
+
 export type Format = "table" | "tsv" | "ltsv" | "json" | "md" | "pretty";
 
 type Description<O extends Options> = Readonly<{
@@ -42,7 +45,12 @@ type Description<O extends Options> = Readonly<{
 }>;
 
 export type Declaration = Description<Options>;
-export type Command = Declaration & Readonly<{ run(values: AnyValues, run: Run): Promise<Result> }>;
+export type Command = Declaration &
+  Readonly<{
+    run(values: AnyValues, run: Run): Promise<Result>;
+    /** The same, for a caller that has neither read the settings nor opened the index. */
+    runAlone?(values: AnyValues, host: Host, caller: Caller): Promise<Document>;
+  }>;
 
 export function declare<O extends Options>(
   description: Description<O>,
@@ -55,4 +63,16 @@ export function declare<O extends Options>(
       return work(values, run);
     },
   };
+}
+
+/** For a command that must work when the settings or the index do not, and so opens them itself. */
+export function declareStandalone<O extends Options>(
+  description: Description<O>,
+  work: (values: Values<O>, host: Host, caller: Caller) => Promise<Document>,
+): Command {
+  const runAlone = async (values: AnyValues, host: Host, caller: Caller) => {
+    checkValues(description.options, values);
+    return work(values, host, caller);
+  };
+  return { ...description, runAlone, run: (values, run) => runAlone(values, run.context.host, run) };
 }

@@ -74,11 +74,15 @@ function locatedProgram({ program, installedAt }: Agent, host: Host): string {
   return found;
 }
 
-function programOf({ host, settings }: Context, session: Session): Pick<Launch, "program" | "env"> {
+export function programFor(agent: Agent, { host, settings }: Context): string {
+  return agentSettings(settings, agent.id).bin || locatedProgram(agent, host);
+}
+
+function programOf(context: Context, session: Session): Pick<Launch, "program" | "env"> {
   const agent = agentOf(session);
   return {
-    program: agentSettings(settings, agent.id).bin || locatedProgram(agent, host),
-    env: (isAbsolute(session.root) && agent.profile?.(session.root, host)) || {},
+    program: programFor(agent, context),
+    env: (isAbsolute(session.root) && agent.profile?.(session.root, context.host)) || {},
   };
 }
 

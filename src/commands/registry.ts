@@ -1,5 +1,6 @@
 import { agent } from "./agent.ts";
 import type { Command } from "./command.ts";
+import { doctor } from "./doctor.ts";
 import { find } from "./find.ts";
 import { forget } from "./forget.ts";
 import { listAgents } from "./list-agents.ts";
@@ -18,7 +19,7 @@ import { vault } from "./vault.ts";
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), withRemotes(resume)],
-  "Look after": [mark, vault, forget, sync, listAgents],
+  "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();

@@ -12,16 +12,14 @@ import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
 import type { Survey } from "../sync/survey.ts";
 import { firstRunNotice } from "../vault/folder.ts";
-import type { Run } from "./command.ts";
+import type { Caller, Run } from "./command.ts";
 
 /** What a command gives, after its own work, to sessions that their agent is about to delete. */
 const URGENT_MS = 800;
 
-export type Caller = Pick<Run, "note" | "debug" | "onProgress" | "confirm">;
-
 function problemNote([first, ...others]: readonly Problem[]): string | null {
   if (!first) return null;
-  const more = others.length > 0 ? ` Nor could ${others.length} more: ah sync lists them.` : "";
+  const more = others.length > 0 ? ` Nor could ${others.length} more: ah doctor lists them.` : "";
   return `${first.path} could not be read: ${first.reason}.${more}`;
 }
 

@@ -6,6 +6,8 @@ import { errorCode, reasonOf } from "../../model/user-error.ts";
 export type FileInfo = Readonly<{ size: number; modifiedAt: number; fingerprint: string }>;
 export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
 
+export const NOT_REGULAR = "not a regular file";
+
 export const isDatabaseName = (path: string) => /\.(db|vscdb|sqlite3?)$/.test(path);
 
 type Note = readonly [stamp: string, json: string];
@@ -109,7 +111,7 @@ export class Disk {
     const stats = this.#try(path, () => statSync(path, { throwIfNoEntry: false }));
     if (!stats) return undefined;
     if (!stats.isFile()) {
-      this.fail(path, "not a regular file");
+      this.fail(path, NOT_REGULAR);
       return undefined;
     }
     // The change time moves even when a tool puts the modification time back.

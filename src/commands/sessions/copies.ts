@@ -33,7 +33,7 @@ export function rawOf(context: Context, session: Session, start = 0): AsyncItera
 }
 
 /** Where a file that does not exist yet would really be, through any links on the way. */
-function realPlace(path: string): string {
+export function realPlace(path: string): string {
   const parent = dirname(path);
   return existsSync(path) || parent === path ? realPath(path) : resolve(realPlace(parent), relative(parent, path));
 }

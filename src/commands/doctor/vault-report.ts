@@ -1,0 +1,113 @@
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Disk } from "../../agents/shared/disk.ts";
+import { type Context, vaultFolder } from "../../config/context.ts";
+import { counted } from "../../model/amounts.ts";
+import { reasonOf } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+import { checkFormat } from "../../vault/folder.ts";
+import { forgottenSessions } from "../../vault/forgotten.ts";
+import { readManifest } from "../../vault/manifest.ts";
+import { sessionMarks } from "../../vault/marks.ts";
+import { folderMoves } from "../../vault/moves.ts";
+import { earlierQueries } from "../../vault/queries.ts";
+import { namesIn, packPath, sessionsFolder, shelvedNames } from "../../vault/shelf.ts";
+import { otherShelves, type VaultUsage, vaultUsage } from "../sessions/vault-usage.ts";
+import { distinctFindings, type Finding, findingsOf, problem, warning } from "./findings.ts";
+
+export type VaultReport = Readonly<{
+  path: string;
+  state: "on" | "off" | "unusable" | "unchecked";
+  bytes: number | null;
+  /** Of the listed sessions and subagents: all, those with a copy, and those with nothing else. */
+  sessions: number | null;
+  copied: number | null;
+  kept_only: number | null;
+  findings: readonly Finding[];
+}>;
+
+/** `sessions/HOME/` is the deepest folder. */
+const DEPTH = 2;
+
+function unreadFiles(vault: string, readers: readonly ((vault: string) => unknown)[]): Finding[] {
+  const unread = readers.flatMap((read) =>
+    findingsOf(vault, () => {
+      read(vault);
+      return [];
+    }),
+  );
+  return distinctFindings(unread);
+}
+
+/** What is wrong with the files without which no session can be listed. */
+export function vaultFaults(context: Context): Finding[] {
+  return unreadFiles(vaultFolder(context), [checkFormat, forgottenSessions, sessionMarks, folderMoves]);
+}
+
+function unwritable(folder: string): Finding[] {
+  if (!existsSync(folder) && dirname(folder) !== folder) return unwritable(dirname(folder));
+  const cannot = (reason: string) => [problem(`${reason}, so nothing new can be kept`, folder)];
+  try {
+    accessSync(folder, constants.W_OK);
+    return statSync(folder).isDirectory() ? [] : cannot("not a folder");
+  } catch (error) {
+    return cannot(reasonOf(error));
+  }
+}
+
+/** By their lengths alone: unpacking every copy would take as long as making them did. */
+function lostPacks(manifest: string): Finding[] {
+  const files = readManifest(manifest).copies.flatMap((copy) => copy.files);
+  return files.flatMap(({ path, pack, packed }) => {
+    const size = statSync(packPath(manifest, pack), { throwIfNoEntry: false })?.size;
+    const loss = size === undefined ? "missing" : "cut short";
+    return (size ?? -1) < packed ? problem(`the vault's copy of it is ${loss}`, path) : [];
+  });
+}
+
+function damagedCopies(vault: string): Finding[] {
+  const folder = sessionsFolder(vault);
+  const ofShelf = (shelf: string) =>
+    [...shelvedNames(shelf)]
+      .map((name) => join(shelf, `${name}.json`))
+      .flatMap((manifest) => findingsOf(manifest, () => lostPacks(manifest)));
+  return namesIn(folder).flatMap((name) => findingsOf(join(folder, name), () => ofShelf(join(folder, name))));
+}
+
+function unlisted(history: History): Finding[] {
+  return otherShelves(history).map(({ agent, root, sessions }) =>
+    warning(
+      `It holds ${counted(sessions, "session")} from ${root}, where ah does not look now. To list them, add that to homes under [agents.${agent}] in ~/.ahrc.`,
+    ),
+  );
+}
+
+/** For when the settings, which say where it is and whether it is on, cannot be used. */
+export function uncheckedVault(context: Context): VaultReport {
+  const unknown = { bytes: null, sessions: null, copied: null, kept_only: null };
+  return { path: vaultFolder(context), state: "unchecked", ...unknown, findings: [] };
+}
+
+/** Without a history, nothing can be counted. */
+export function vaultReport(context: Context, history: History | undefined): VaultReport {
+  const [path, disk, faults] = [vaultFolder(context), new Disk(), vaultFaults(context)];
+  const bytes = disk.walk(path, DEPTH).reduce((sum, item) => sum + (disk.file(item.path)?.size ?? 0), 0);
+  const uncounted = { path, bytes, sessions: null, copied: null, kept_only: null };
+  if (faults.length > 0) return { ...uncounted, state: "unusable", findings: faults };
+
+  const { enabled } = context.settings.vault;
+  let usage: VaultUsage[] | undefined;
+  const findings = distinctFindings([
+    ...(enabled ? unwritable(sessionsFolder(path)) : []),
+    ...unreadFiles(path, [earlierQueries]),
+    ...findingsOf(sessionsFolder(path), () => damagedCopies(path)),
+    ...findingsOf(sessionsFolder(path), () => {
+      usage = history && vaultUsage(history);
+      return history ? unlisted(history) : [];
+    }),
+  ]);
+  const total = (field: "sessions" | "copied" | "kept_only") =>
+    usage?.reduce((sum, row) => sum + row[field], 0) ?? null;
+  const counts = { sessions: total("sessions"), copied: total("copied"), kept_only: total("kept_only") };
+  return { path, state: enabled ? "on" : "off", bytes, ...counts, findings };
+}

@@ -3,6 +3,8 @@ import { INK_PACKAGES, inkAliasesForVite } from "./scripts/ink-aliases.js";
 
 export default defineConfig({
   plugins: [inkAliasesForVite],
+  // Ink ships source maps without their sources, and each would be warned of.
+  logLevel: "error",
   test: {
     // Aliases reach only the packages that vitest loads itself.
     server: { deps: { inline: [INK_PACKAGES] } },

@@ -89,7 +89,13 @@ describe("a history of every generation", () => {
         "reply Fog.",
       ],
     },
-    { name: "legacy events", number: 5, facts: { automated: true }, tokens: [200, 1800, 20], lines: SOAK },
+    {
+      name: "legacy events",
+      number: 5,
+      facts: { automated: true },
+      tokens: [200, 1800, 20],
+      lines: SOAK.toSpliced(3, 0, "plan update_plan", "result Plan updated"),
+    },
     {
       name: "a fork that copies its parent",
       number: 6,

@@ -200,7 +200,7 @@ describe("actions", () => {
       args: [...RESUME, "--add-dir", "my docs", "$HOME"],
     },
     { name: "a new session", keys: "n", args: [] },
-    { name: "a new session, by arrows", keys: KEYS.right + enter, args: [] },
+    { name: "a new session, by arrows", keys: KEYS.down.repeat(3) + enter, args: [] },
   ])("$name", async ({ keys, args }) => {
     const home = makeHistory();
     const calls = await callsAfter(await browse(home), home, ctrl("x") + keys);

@@ -106,7 +106,7 @@ describe("drawing", () => {
 
   test("without any terminal it says so", async () => {
     const options = { env: makeHome().env, extendEnv: false, detached: true, reject: false };
-    expect((await execa(process.execPath, [entry], options)).stderr).toContain("The browser needs a terminal");
+    expect((await execa(process.execPath, [entry], options)).stderr).toContain("This needs a terminal");
   });
 });
 

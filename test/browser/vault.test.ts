@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { browse, callsOf, makeHistory, selected } from "../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 import { KEYS } from "../support/pty.ts";
-import { holding, VAULT } from "../support/vault.ts";
+import { filesUnder, holding, VAULT } from "../support/vault.ts";
 
 const { enter, down, ctrl } = KEYS;
 const act = (letter) => ctrl("x") + letter;
@@ -129,9 +130,10 @@ test("the first run says in full, at 80 columns, that copies are kept; the secon
   const ready =
     /copies of transcripts in ~\/.local\/share\/ah.*\n.*enabled = false under \[vault\] in ~\/.ahrc\n.*--resume/;
   await quit(await browse(home, { columns: 80, rows: 24, ready }));
-  const path = writeSession(home, [prompt("Later on")], { id: sessionId(9), cwd: home.shop });
+  writeSession(home, [prompt("Later on")], { id: sessionId(9), cwd: home.shop });
   const again = await browse(home, { ready: "Later on" });
-  await again.waitFor(() => holding(home, path).some((file) => file.endsWith(".json")));
+  const isItsManifest = (file) => file.includes(sessionId(9)) && file.endsWith(".json");
+  await again.waitFor(() => filesUnder(join(home.path, VAULT)).some(isItsManifest));
   await play(again, [act("!"), "Looked in"]);
   expect(again.output()).not.toContain("keeps copies");
 });

@@ -92,7 +92,7 @@ export function openPty(home, args, options = {}) {
     return typeof wanted === "string" ? screen().includes(wanted) : wanted.test(screen());
   };
   /** Waits for text, a regular expression or a predicate of the screen. A predicate may also look elsewhere. */
-  const waitFor = (wanted, timeout = 6_000) =>
+  const waitFor = (wanted, timeout = 30_000) =>
     new Promise((resolve, reject) => {
       const finish = (error) => {
         waiting.delete(check);

@@ -7,7 +7,7 @@ export const VAULT = ".local/share/ah";
 export const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((name) => join(folder, name))
-    .filter((path) => statSync(path).isFile());
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 
 export const bytesUnder = (folder) => filesUnder(folder).reduce((sum, path) => sum + statSync(path).size, 0);
 export const dropIndex = (home) => rmSync(join(home.path, ".cache/ah"), { recursive: true, force: true });

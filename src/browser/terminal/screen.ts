@@ -10,6 +10,7 @@ const ERASE_ROW = "\x1b[K";
 const DISPUTED = /[\p{Emoji_Presentation}\p{M}\u200d]/u;
 
 const STYLE = /\x1b\[[\d;]*m/g;
+const CONTROL = /\p{Cc}/u;
 
 const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
 
@@ -19,7 +20,8 @@ const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
  */
 function placed(row: string, room: number): string {
   const anyDisputed = DISPUTED.test(row);
-  if (!anyDisputed && textWidth(row.replace(STYLE, "")) <= room) return row;
+  const text = row.replace(STYLE, "");
+  if (!anyDisputed && !CONTROL.test(text) && textWidth(text) <= room) return row;
   const cells: Cell[] = [];
   let column = 0;
   for (const cell of cellsOf(row)) {

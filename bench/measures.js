@@ -1,3 +1,4 @@
+import { appends } from "./measures/appends.js";
 import { againstNode, rareSearch } from "./measures/commands.js";
 import { firstFrame } from "./measures/first-frame.js";
 import { fullIndex } from "./measures/full-index.js";
@@ -6,6 +7,7 @@ import { keyToPaint, lostKeys } from "./measures/keys.js";
 import { needles } from "./measures/needles.js";
 import { reader } from "./measures/reader.js";
 import { keyToResults } from "./measures/results.js";
+import { vaultFirstPass } from "./measures/vault.js";
 
 /** A measure takes the workspace and gives rows for the report. For a whole command, add an `againstNode` line. */
 export const MEASURES = {
@@ -14,6 +16,8 @@ export const MEASURES = {
   paint: keyToPaint,
   results: keyToResults,
   index: fullIndex,
+  vault: vaultFirstPass,
+  appends,
   search: rareSearch,
   reader,
   idle,

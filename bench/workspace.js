@@ -1,4 +1,13 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -20,6 +29,13 @@ function historyIn(home, sessions) {
   return makeHistory(home, sessions ?? 2000);
 }
 
+/** The same history and index, seen from a home whose settings turn the vault off. The history's own folder is not written to. */
+function withoutVault(env, home) {
+  mkdirSync(home);
+  writeFileSync(join(home, ".ahrc"), "[vault]\nenabled = false\n");
+  return { ...env, HOME: home, CLAUDE_CONFIG_DIR: join(env.HOME, ".claude"), CODEX_HOME: join(env.HOME, ".codex") };
+}
+
 /** The history, the right answers about it, and a clean environment whose index and vault are temporary. */
 export function openWorkspace({ history, sessions, runs }) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ah-bench-")));
@@ -29,18 +45,21 @@ export function openWorkspace({ history, sessions, runs }) {
   const [cache, data] = [join(scratch, "cache"), join(scratch, "data")];
   const terminal = { TERM: "xterm-256color", LANG: "C.UTF-8", TZ: "UTC" };
   const env = { ...terminal, HOME: home, PATH: join(scratch, "bin"), XDG_CACHE_HOME: cache, XDG_DATA_HOME: data };
-  const node = (args) => timeProgram(process.execPath, args, { cwd: home, env });
+  const node = (args, given = env) => timeProgram(process.execPath, args, { cwd: home, env: given });
 
   return {
     home,
+    scratch,
     cache,
+    data,
     env,
+    noVault: withoutVault(env, join(scratch, "no-vault")),
     runs,
     truth: historyIn(home, sessions),
     sources: [join(home, ".claude/projects"), join(home, ".codex/sessions")],
     node,
-    ah: (args) => node([AH, ...args]),
-    /** Back to a first run. */
+    ah: (args, given) => node([AH, ...args], given),
+    /** Back to a first run: no index, no compiled code and no vault. */
     dropIndex() {
       for (const folder of [cache, data]) rmSync(folder, { recursive: true, force: true });
     },

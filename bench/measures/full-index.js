@@ -1,28 +1,24 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { peakMemoryOf } from "../processes.js";
 import { megabytes, ratioRow } from "../report.js";
+import { sizeOf } from "../sizes.js";
 import { interleave } from "../timing.js";
 import { AH } from "../workspace.js";
 
 const PARSE_ALL = fileURLToPath(new URL("../parse-all.js", import.meta.url));
 
 /** A run of its own, since watching memory takes CPU from what is timed. */
-async function peakMemory({ home, env }, args) {
-  const child = spawn(process.execPath, args, { cwd: home, env, stdio: "ignore" });
+async function peakMemory({ home, noVault }, args) {
+  const child = spawn(process.execPath, args, { cwd: home, env: noVault, stdio: "ignore" });
   const [peak, [status]] = await Promise.all([peakMemoryOf(child.pid), once(child, "exit")]);
   if (status !== 0) throw new Error(`node ${args.join(" ")} exited ${status}.`);
   return peak;
 }
 
-const sizeOf = (folder) =>
-  readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
-
 export async function fullIndex(workspace) {
-  const { ah, cache, dropIndex, node, runs, sources, truth } = workspace;
+  const { ah, cache, dropIndex, node, noVault, runs, sources, truth } = workspace;
   dropIndex();
   const memory = await peakMemory(workspace, [AH, "sync"]);
   const parseMemory = await peakMemory(workspace, [PARSE_ALL, ...sources]);
@@ -30,7 +26,7 @@ export async function fullIndex(workspace) {
     parse: () => node([PARSE_ALL, ...sources]).ms,
     ours: () => {
       dropIndex();
-      return ah(["sync"]).ms;
+      return ah(["sync"], noVault).ms;
     },
   });
   const size = sizeOf(cache);

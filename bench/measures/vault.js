@@ -1,0 +1,37 @@
+import { megabytes, ratioRow } from "../report.js";
+import { roomOf } from "../sizes.js";
+import { interleave } from "../timing.js";
+
+function checkAllCopied({ ah, truth }) {
+  const rows = ah(["vault", "status", "--json"]).stdout.trim().split("\n");
+  const copied = rows.reduce((sum, row) => sum + JSON.parse(row).copied, 0);
+  const wanted = truth.sessions + truth.subagents;
+  if (copied !== wanted) throw new Error(`The vault holds ${copied} of ${wanted} sessions.`);
+}
+
+export async function vaultFirstPass(workspace) {
+  const { ah, data, dropIndex, noVault, runs, sources } = workspace;
+  const { index, vault } = await interleave(Math.ceil(runs / 3), {
+    index: () => {
+      dropIndex();
+      return ah(["sync"], noVault).ms;
+    },
+    vault: () => {
+      const { ms, stdout } = ah(["sync"]);
+      if (!stdout.startsWith("Read 0 files")) throw new Error(`The vault's pass had to index too: ${stdout}`);
+      return ms;
+    },
+  });
+  checkAllCopied(workspace);
+  const [room, original] = [roomOf(data), sources.reduce((sum, folder) => sum + roomOf(folder), 0)];
+  return [
+    ratioRow("Vault's first pass, wall time", vault, { name: "full index", times: index }, 1.5),
+    {
+      what: "Vault, size on disk",
+      result: `${megabytes(room)}, ${(room / original).toFixed(2)}x`,
+      baseline: `sources: ${megabytes(original)}`,
+      target: "0.30x",
+      met: room <= original * 0.3,
+    },
+  ];
+}

@@ -39,7 +39,7 @@ test("it starts in a checkout, and one project's folder is gone", () => {
 
 test("it leads to none of the user's folders and keeps the rest of the environment", () => {
   const variables = ["XDG_CACHE_HOME", "XDG_DATA_HOME", ...AGENTS.flatMap((agent) => agent.variables)];
-  const context = open({ NO_COLOR: "1", ...Object.fromEntries(variables.map((name) => [name, "/mine"])) });
+  const { context } = open({ NO_COLOR: "1", ...Object.fromEntries(variables.map((name) => [name, "/mine"])) });
   const { host } = context;
   const used = [cacheFolder(host), vaultFolder(context), ...AGENTS.flatMap((agent) => agent.roots(host))];
   expect(used.filter((path) => !path.startsWith(host.home))).toEqual([]);

@@ -3,6 +3,7 @@ import type { Source } from "../agents/agent.ts";
 import { placesOf, sourcesOf } from "../agents/root-sources.ts";
 import type { Root } from "../agents/roots.ts";
 import { Disk } from "../agents/shared/disk.ts";
+import { counted } from "../model/amounts.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
@@ -90,6 +91,6 @@ export function placesIn({ root, sources, disk }: Survey): Place[] {
     const failure = disk.failures.find((failed) => isWithin(start, failed.path))?.reason;
     const state = count > 0 ? "found" : failure ? "failed" : existsSync(start) ? "empty" : "missing";
     const nothing = failure ?? (state === "empty" ? "empty" : "no such folder");
-    return { agent: root.agent, path, state, found: count === 0 ? nothing : count === 1 ? "1 file" : `${count} files` };
+    return { agent: root.agent, path, state, found: count === 0 ? nothing : counted(count, "file") };
   });
 }

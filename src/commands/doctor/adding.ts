@@ -8,8 +8,7 @@ import type { Event } from "../../model/event.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { Facts } from "../../model/session.ts";
 
-/** `agent` is null if no reader made sense of it. */
-export type Addition = Readonly<{ agent: string | null; key: "homes" | "extra_patterns"; value: string }>;
+export type Addition = Readonly<{ agent: string; key: "homes" | "extra_patterns"; value: string }>;
 
 /** Every agent's reader is tried, so only on a few files, and on none that is larger. */
 const SAMPLES = 3;
@@ -84,10 +83,10 @@ function asHome(path: string, agents: readonly Agent[], host: Host): Addition | 
 }
 
 function writerOf(path: string, agents: readonly Agent[]): string | undefined {
-  const disk = new Disk();
-  const file = disk.file(path);
+  const file = new Disk().file(path);
+  // A disk remembers what was listed in a database, so each agent has its own.
   const sourcesFor = (agent: Agent) =>
-    file ? (agent.sourcesInFile?.(path, disk) ?? [{ key: path, path, ...file }]) : [];
+    file ? (agent.sourcesInFile?.(path, new Disk()) ?? [{ key: path, path, ...file }]) : [];
   return best(agents.map((agent) => ({ agent, entries: entriesIn(agent, () => sourcesFor(agent)) })))?.agent.id;
 }
 
@@ -103,14 +102,16 @@ function asPattern(path: string, files: readonly string[], agents: readonly Agen
 }
 
 /** `named` are the agents that the user says may have written it. */
-export function additionFor(path: string, host: Host, named: readonly string[] | undefined): Addition {
+export function additionFor(path: string, host: Host, named: readonly string[] | undefined): Addition | undefined {
   const agents = AGENTS.filter(({ id }) => named?.includes(id) ?? true);
   const disk = new Disk();
   const isFile = disk.isFile(path);
   const inside = () => disk.list(path).flatMap((item) => (/\.jsonl?$/.test(item.name) ? item.path : []));
-  const guess = { agent: named?.[0] ?? null, value: isFile ? literal(path) : path };
+  const [agent] = named ?? [];
+  const key = isFile ? "extra_patterns" : "homes";
   return (
     asHome(path, agents, host) ??
-    asPattern(path, isFile ? [path] : inside(), agents) ?? { ...guess, key: isFile ? "extra_patterns" : "homes" }
+    asPattern(path, isFile ? [path] : inside(), agents) ??
+    (agent === undefined ? undefined : { agent, key, value: isFile ? literal(path) : path })
   );
 }

@@ -39,7 +39,7 @@ type Found = Readonly<{
 /** `obstacle` is why the files were only listed. */
 export type Examination = Found & Readonly<{ context: Context; index: IndexReport; obstacle: Finding | null }>;
 
-function listOnly({ context, fault }: CheckedSettings): Found {
+function listOnly({ context, fault }: CheckedSettings, thorough: boolean): Found {
   const surveyOf = (root: Root): Survey => {
     const empty = { root, disk: new Disk(), sources: [], shelved: new Set<string>(), seenAt: Date.now() };
     try {
@@ -50,7 +50,7 @@ function listOnly({ context, fault }: CheckedSettings): Found {
     }
   };
   const surveys = rootsOf(context.host, context.settings).map(surveyOf);
-  const vault = fault ? uncheckedVault(context) : vaultReport(context, undefined);
+  const vault = fault || !thorough ? uncheckedVault(context) : vaultReport(context, undefined);
   return { surveys, sessions: null, needs: new Map(), unread: surveys.flatMap(problemsIn), flawed: [], vault };
 }
 
@@ -59,7 +59,7 @@ function needsIn(index: Index, roots: readonly Root[]): Found["needs"] {
   return new Map(known.map(({ id, needs }) => [id, Object.keys(needs ?? {}).filter((path) => needs?.[path])]));
 }
 
-async function read(index: Index, context: Context, caller: Caller): Promise<Found> {
+async function read(index: Index, context: Context, caller: Caller, thorough: boolean): Promise<Found> {
   const roots = rootsOf(context.host, context.settings);
   const { surveys, failures } = await refresh(index, roots, caller).finally(() => caller.onProgress(null));
   index.freeze();
@@ -69,10 +69,11 @@ async function read(index: Index, context: Context, caller: Caller): Promise<Fou
   const paths = new Set(unread.map(({ path }) => path));
   const flawed = roots.flatMap((root) => sourceProblems(index, root)).filter(({ path }) => !paths.has(path));
   const { sessions } = history.catalog;
-  return { surveys, sessions, needs: needsIn(index, roots), unread, flawed, vault: vaultReport(context, history) };
+  const vault = thorough ? vaultReport(context, history) : uncheckedVault(context);
+  return { surveys, sessions, needs: needsIn(index, roots), unread, flawed, vault };
 }
 
-/** `thorough`: look through the whole index for damage, which otherwise shows only when a damaged page is read. */
+/** `thorough`: look through the whole index and vault for damage, which otherwise shows only when that part is read. */
 export async function examine(
   checked: CheckedSettings,
   caller: Caller,
@@ -87,12 +88,12 @@ export async function examine(
   };
   // Without the settings and the vault, indexing would take in sessions that were forgotten or turned off.
   const obstacle = fault ?? vaultFaults(context)[0];
-  if (obstacle) return result(listOnly(checked), "unchecked", obstacle);
+  if (obstacle) return result(listOnly(checked, thorough), "unchecked", obstacle);
 
   let rebuilt = false;
   const work = (index: Index) => {
     if (thorough && index.value("PRAGMA quick_check(1)") !== "ok") throw new DamagedIndex("the index is damaged");
-    return read(index, context, caller);
+    return read(index, context, caller, thorough);
   };
   try {
     const found = await withIndex(path, work, () => {
@@ -103,6 +104,6 @@ export async function examine(
   } catch (error) {
     const failure = problemFrom(error, path);
     findings.push(failure);
-    return result(listOnly(checked), "unusable", failure);
+    return result(listOnly(checked, thorough), "unusable", failure);
   }
 }

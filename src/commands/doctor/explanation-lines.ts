@@ -63,16 +63,18 @@ const WORDING: Readonly<Record<Verdict, Wording>> = {
   },
   passed_over: {
     say: ({ agent, agent_name }) => [
-      `Not listed: it lies in ${agent_name}'s folder, but ah sees no transcript there.`,
-      "ah goes by the names and places that the agent gives its transcripts.",
-      `For one with another, add a pattern to extra_patterns under [agents.${agent}] in ~/.ahrc.`,
+      `Not listed: it lies in ${agent_name}'s folder, but is not named or placed as its transcripts are.`,
+      `If it is one, add it to extra_patterns under [agents.${agent}] in ~/.ahrc.`,
     ],
     tally: "passed over",
   },
   outside: {
-    say: ({ session }) => [
+    say: ({ session, add }) => [
       "Not listed: it lies outside every place where ah looks.",
       ...(session ? ["Its session is listed from another file."] : []),
+      ...(add || session
+        ? []
+        : ["No agent's format was recognised in it. If an agent wrote it, name that with --agent."]),
     ],
     tally: "outside",
   },
@@ -101,10 +103,8 @@ function sessionLines({ id, title, path, cwd }: SessionNote, asked: string, home
 }
 
 function additionLines({ agent, key, value }: Addition, home: string): Line[] {
-  const lead = agent
-    ? "To list it, add this to ~/.ahrc:"
-    : "No agent's format was recognised in it. If it is an agent's history, add this to ~/.ahrc:";
-  const setting = [`[agents.${agent ?? "NAME"}]`, `${key} = [${JSON.stringify(shortPath(value, home))}]`];
+  const lead = "To list it, add this to ~/.ahrc, under the same heading if that is there already:";
+  const setting = [`[agents.${agent}]`, `${key} = [${JSON.stringify(shortPath(value, home))}]`];
   return [[span(lead)], [], ...setting.map((text) => [span(`  ${text}`, { color: "cyan" })])];
 }
 
@@ -143,7 +143,6 @@ function folderLines({ path, ok, ran_here, contents }: FolderExplanation, home: 
     ...(ran_here > 0 ? [ran] : []),
     ...(contents.length > 0 ? [[ok ? SIGNS.fine : SIGNS.problem, bold(`In it: ${tallies.join(", ")}.`)]] : []),
     ...indented(firstOf(notable.toSorted((a, b) => Number(a.ok) - Number(b.ok)).map(lineOf), "--json lists them")),
-    ...indented(contents.length > 0 ? [[dim("Anything else in it is not read. ah doctor FILE says why.")]] : []),
   ];
 }
 

@@ -98,5 +98,6 @@ export function explain(path: string, exam: Examination, named: readonly string[
   }
 
   const stranger = explained(strangerAt(path, exam), exam);
-  return stranger.verdict === "outside" ? { ...stranger, add: additionFor(path, exam.context.host, named) } : stranger;
+  if (stranger.verdict !== "outside") return stranger;
+  return { ...stranger, add: additionFor(path, exam.context.host, named) ?? null };
 }

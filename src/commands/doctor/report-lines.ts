@@ -85,15 +85,19 @@ function agentLines(agent: AgentReport, view: View): Line[] {
   ];
 }
 
-function foldedLines(folded: readonly AgentReport[], isAll: boolean): Line[] {
-  const idsOf = (label: string, agents: readonly AgentReport[]) =>
-    agents.length > 0 ? ` ${label}: ${agents.map(({ id }) => id).join(", ")}.` : "";
-  const off = folded.filter(({ disabled }) => disabled);
-  const installed = folded.filter(({ disabled, program_path }) => !disabled && program_path !== null);
-  const nothing = `Nothing found for ${counted(folded.length, isAll ? "agent" : "other agent")}.`;
+/** One line each, for the agents of which there is no trace. */
+function foldedLines(folded: readonly AgentReport[], home: string): Line[] {
+  const width = Math.max(...folded.map(({ id }) => textWidth(id))) + 2;
+  const lineOf = ({ id, places: [first, ...others] }: AgentReport): Line => [
+    ...fit([span(id)], width),
+    dim(
+      (first ? shortPath(first.path, home) : "no place is known") +
+        (others.length > 0 ? ` and ${others.length} more` : ""),
+    ),
+  ];
   return [
-    [SIGNS.none, span(nothing + idsOf("Installed", installed) + idsOf("Turned off", off))],
-    ...indented([[dim("ah doctor --agent NAME shows where it looked; ah list-agents has the names.")]]),
+    [SIGNS.none, bold("Nothing found"), dim("  ah doctor --agent NAME shows every place")],
+    ...indented(folded.map(lineOf)),
   ];
 }
 
@@ -129,11 +133,13 @@ function closingLine({ problems, agents, index, vault, settings }: Report): Line
 }
 
 export function reportLines(report: Report, view: View): Line[] {
-  const shown = report.agents.filter((agent) => view.inFull || hasAny(agent) || agent.findings.length > 0);
+  const isPresent = (agent: AgentReport) =>
+    hasAny(agent) || agent.disabled || agent.program_path !== null || agent.findings.length > 0;
+  const shown = report.agents.filter((agent) => view.inFull || isPresent(agent));
   const folded = report.agents.filter((agent) => !shown.includes(agent));
   const blocks = [
+    ...(folded.length > 0 ? [foldedLines(folded, view.home)] : []),
     ...shown.map((agent) => agentLines(agent, view)),
-    ...(folded.length > 0 ? [foldedLines(folded, shown.length === 0)] : []),
     ownLines(report, view),
   ];
   return [...blocks.flatMap((block) => [...block, []]), closingLine(report)];

@@ -3,6 +3,7 @@ import { accessSync, constants, lstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { placesOf } from "../../agents/root-sources.ts";
 import { namedAgents, rootsOfAgent } from "../../agents/roots.ts";
+import { isDatabaseName } from "../../agents/shared/disk.ts";
 import type { Context } from "../../config/context.ts";
 import { agentSettings } from "../../config/settings.ts";
 import { isWithin, lastName } from "../../model/paths.ts";
@@ -33,10 +34,12 @@ function keeperOf(path: string, { context, sessions }: Examination): Session | u
   return sessions?.find((session) => isWithin(path, dirname(session.path)) && holds(session));
 }
 
-/** The session that is listed from another file of this name: its agent moved, copied or compressed it. */
+/** The session that is listed from another file: its agent moved, copied, compressed or converted it. */
 function twinOf(path: string, { sessions }: Examination): Session | undefined {
-  const nameOf = (file: string) => lastName(file).replace(/\.zst$/, "");
-  return sessions?.find((session) => nameOf(session.path) === nameOf(path) && path.includes(session.id));
+  const stemOf = (file: string) => lastName(file).replace(/(\.jsonl?)?(\.zst)?$/, "");
+  const stem = stemOf(path);
+  if (stem === lastName(path) && !isDatabaseName(path)) return undefined;
+  return sessions?.find(({ id, path: file }) => id === stem || (stemOf(file) === stem && path.includes(id)));
 }
 
 /** What keeps anybody from reading it. */

@@ -2,14 +2,16 @@ import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Disk } from "../../agents/shared/disk.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
+import { agentSettings } from "../../config/settings.ts";
 import { counted } from "../../model/amounts.ts";
-import { reasonOf } from "../../model/user-error.ts";
+import { errorCode, reasonOf } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { checkFormat } from "../../vault/folder.ts";
 import { forgottenSessions } from "../../vault/forgotten.ts";
-import { readManifest } from "../../vault/manifest.ts";
+import { type KeptFile, readManifest } from "../../vault/manifest.ts";
 import { sessionMarks } from "../../vault/marks.ts";
 import { folderMoves } from "../../vault/moves.ts";
+import { readPack } from "../../vault/packs.ts";
 import { earlierQueries } from "../../vault/queries.ts";
 import { namesIn, packPath, sessionsFolder, shelvedNames } from "../../vault/shelf.ts";
 import { otherShelves, type VaultUsage, vaultUsage } from "../sessions/vault-usage.ts";
@@ -55,13 +57,32 @@ function unwritable(folder: string): Finding[] {
   }
 }
 
-/** By their lengths alone: unpacking every copy would take as long as making them did. */
+/** Unpacks it, which tests each frame's checksum. */
+function damageTo(pack: string, file: KeptFile): string | undefined {
+  const size = statSync(pack, { throwIfNoEntry: false })?.size;
+  if (size === undefined) return "is missing";
+  if (size < file.packed) return "is cut short";
+  try {
+    for (const _ of readPack(pack, file));
+    return undefined;
+  } catch (error) {
+    return errorCode(error) ? `cannot be read (${reasonOf(error)})` : "is damaged";
+  }
+}
+
 function lostPacks(manifest: string): Finding[] {
-  const files = readManifest(manifest).copies.flatMap((copy) => copy.files);
-  return files.flatMap(({ path, pack, packed }) => {
-    const size = statSync(packPath(manifest, pack), { throwIfNoEntry: false })?.size;
-    const loss = size === undefined ? "missing" : "cut short";
-    return (size ?? -1) < packed ? problem(`the vault's copy of it is ${loss}`, path) : [];
+  const { copies } = readManifest(manifest);
+  const newest = new Set(copies.at(-1)?.files.map(({ pack }) => pack));
+  const files = new Map(copies.flatMap((copy) => copy.files).map((file) => [file.pack, file]));
+  return [...files.values()].flatMap((file) => {
+    const pack = packPath(manifest, file.pack);
+    const damage = damageTo(pack, file);
+    if (!damage) return [];
+    // A pack of the right length passes for whole, and one that is not is replaced.
+    const first = damage === "is damaged" ? `remove ${pack} and ` : "";
+    const remedy =
+      newest.has(file.pack) && existsSync(file.path) ? `; to copy it anew, ${first}run ah sync --full` : "";
+    return problem(`the vault's copy of it ${damage}${remedy}`, file.path);
   });
 }
 
@@ -75,14 +96,17 @@ function damagedCopies(vault: string): Finding[] {
 }
 
 function unlisted(history: History): Finding[] {
-  return otherShelves(history).map(({ agent, root, sessions }) =>
-    warning(
-      `It holds ${counted(sessions, "session")} from ${root}, where ah does not look now. To list them, add that to homes under [agents.${agent}] in ~/.ahrc.`,
-    ),
-  );
+  const isOn = (agent: string) => !agentSettings(history.context.settings, agent).disabled;
+  return otherShelves(history)
+    .filter(({ agent }) => isOn(agent))
+    .map(({ agent, root, sessions }) =>
+      warning(
+        `It holds ${counted(sessions, "session")} from ${root}, where ah does not look now. To list them, add that to homes under [agents.${agent}] in ~/.ahrc.`,
+      ),
+    );
 }
 
-/** For when the settings, which say where it is and whether it is on, cannot be used. */
+/** For a question about a path, and for when the settings, which say where it is, cannot be used. */
 export function uncheckedVault(context: Context): VaultReport {
   const unknown = { bytes: null, sessions: null, copied: null, kept_only: null };
   return { path: vaultFolder(context), state: "unchecked", ...unknown, findings: [] };

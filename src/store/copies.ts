@@ -21,6 +21,10 @@ export function copyStates(index: Index, root: RootName): Map<string, CopyState>
   return new Map(states.map((state) => [state[0], state]));
 }
 
+export function holdsSource(index: Index, row: number, fingerprint: string): boolean {
+  return index.value("SELECT fingerprint FROM sources WHERE id = ?", row) === fingerprint;
+}
+
 export function noteCopied(index: Index, row: number, fingerprint: string): void {
   index.run("UPDATE sources SET copied = ? WHERE id = ?", fingerprint, row);
 }

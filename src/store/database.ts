@@ -1,8 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import type Database from "better-sqlite3";
 import { createPrivately, isBusy, openPrivately } from "../config/sqlite.ts";
-import { errorCode } from "../model/user-error.ts";
+import { errorCode, reasonOf } from "../model/user-error.ts";
 import { SCHEMA } from "./schema.ts";
+import { isSealBroken, removeSeal, sealIfClosed } from "./seal.ts";
 
 /** A transaction holds the file for a fraction of a second, so this is only reached if a writer was stopped in one. */
 const BUSY_TIMEOUT_MS = 60_000;
@@ -11,6 +12,18 @@ export class DamagedIndex extends Error {}
 
 export function isDamage(error: unknown): boolean {
   return error instanceof DamagedIndex || /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "");
+}
+
+/** Our statements fit our tables, so these complaints mean that the file holds something else. */
+function blamingFile<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const code = errorCode(error) ?? "";
+    const foreign = code === "SQLITE_ERROR" && /no such (table|column)|JSON|file format/.test(reasonOf(error));
+    const contradicts = /^SQLITE_CONSTRAINT_(PRIMARYKEY|UNIQUE)/.test(code);
+    throw foreign || contradicts ? new DamagedIndex(reasonOf(error)) : error;
+  }
 }
 
 /** One connection to the index. */
@@ -26,10 +39,11 @@ export class Index {
     createPrivately(path);
     // A new index has its first page before it has side files. Whoever still holds these would keep us waiting.
     if (existsSync(`${path}-shm`) && statSync(path).size === 0) throw new DamagedIndex("the index was emptied");
-    this.#db = openPrivately(path, asItStands ? 0 : BUSY_TIMEOUT_MS);
+    if (isSealBroken(path)) throw new DamagedIndex("the index was changed by something else");
     this.#inode = statSync(path).ino;
+    this.#db = openPrivately(path, asItStands ? 0 : BUSY_TIMEOUT_MS);
     try {
-      this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000");
+      blamingFile(() => this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000"));
       this.#db.exec("PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000");
       if (!asItStands && this.value("PRAGMA user_version") !== 1) this.#create();
     } catch (error) {
@@ -67,29 +81,37 @@ export class Index {
 
   /** Gives the id of the row that it inserted, if any. */
   run(sql: string, ...values: unknown[]): number {
-    return Number(this.#statement(sql).run(...values).lastInsertRowid);
+    if (!this.#db.inTransaction) removeSeal(this.path);
+    return blamingFile(() => Number(this.#statement(sql).run(...values).lastInsertRowid));
   }
 
   /** Rows as arrays of their columns. */
   rows<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
-    return this.#statement(sql)
-      .raw()
-      .all(...values);
+    return blamingFile(() =>
+      this.#statement(sql)
+        .raw()
+        .all(...values),
+    );
   }
 
   column<T>(sql: string, ...values: unknown[]): T[] {
-    return this.#statement(sql)
-      .pluck()
-      .all(...values);
+    return blamingFile(() =>
+      this.#statement(sql)
+        .pluck()
+        .all(...values),
+    );
   }
 
   value<T>(sql: string, ...values: unknown[]): T | undefined {
-    return this.#statement(sql)
-      .pluck()
-      .get(...values);
+    return blamingFile(() =>
+      this.#statement(sql)
+        .pluck()
+        .get(...values),
+    );
   }
 
   write<T>(work: () => T): T {
+    removeSeal(this.path);
     return this.#db.transaction(work).immediate();
   }
 
@@ -124,5 +146,6 @@ export class Index {
 
   close(): void {
     this.#db.close();
+    if (!this.replaced) sealIfClosed(this.path);
   }
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { cacheFolder, type Host } from "../config/host.ts";
 import { reasonOf } from "../model/user-error.ts";
+import { removeSeal } from "./seal.ts";
 
 /** The build puts a digest of the schema and the readers here, so that two versions never share a file. */
 const VERSION = process.env.AH_BUILD_INDEX_VERSION ?? "source";
@@ -28,6 +29,7 @@ export function locateIndex(host: Host): IndexLocation {
 
 export function removeIndex(path: string): void {
   for (const ending of ["-wal", "-shm", ""]) rmSync(path + ending, { force: true });
+  removeSeal(path);
 }
 
 /** Removes the indexes of other versions once no program has written to them for a week. */

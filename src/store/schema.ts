@@ -1,7 +1,7 @@
 export const SCHEMA = `
 CREATE TABLE roots (id INTEGER PRIMARY KEY, agent TEXT NOT NULL, path TEXT NOT NULL, UNIQUE (agent, path));
 
-CREATE TABLE listings (root INTEGER PRIMARY KEY, notes TEXT NOT NULL);
+CREATE TABLE listings (root INTEGER PRIMARY KEY, notes BLOB NOT NULL);
 
 -- A source that is read whole gets a new row, and the old one goes when the new one is complete.
 -- Until then the fingerprint is null, so that what a crash left behind can be found.
@@ -13,7 +13,7 @@ CREATE TABLE sources (
 );
 CREATE INDEX sources_by_key ON sources (root, key);
 -- What it takes to go on reading an appended source.
-CREATE TABLE progress (source INTEGER PRIMARY KEY, state TEXT NOT NULL);
+CREATE TABLE progress (source INTEGER PRIMARY KEY, state BLOB NOT NULL);
 
 CREATE TABLE sessions (
   source INTEGER PRIMARY KEY, revision INTEGER NOT NULL DEFAULT 0,

@@ -2,7 +2,8 @@
  * Signatures start out in a row each. Once there are enough they are sealed into a segment: one row for each slice,
  * holding that slice of them all, and one row that lists the members.
  */
-import { DamagedIndex, type Index } from "./database.ts";
+import { checked, withChecksum } from "./checked.ts";
+import type { Index } from "./database.ts";
 import { hasBit, type Need, SLICES, sliceOf } from "./signature.ts";
 
 export const SEGMENT_SIZE = 1024;
@@ -16,9 +17,7 @@ export type ChunkRef = Readonly<{ id: number; lane: number }>;
 const sliceId = (segment: number, slice: number) => segment * 2 * SLICES + slice;
 
 function readSlice(index: Index, segment: number, slice: number): Buffer {
-  const bits = index.value<Buffer>("SELECT bits FROM slices WHERE id = ?", sliceId(segment, slice));
-  if (!bits) throw new DamagedIndex("a segment of the index is incomplete");
-  return bits;
+  return checked(index.value("SELECT bits FROM slices WHERE id = ?", sliceId(segment, slice)));
 }
 
 function readMembers(index: Index, segment: number): { members: Uint32Array; offsets: Uint32Array } {
@@ -42,7 +41,7 @@ function writeSegment(index: Index, signed: readonly Signed[]): void {
     offset += width;
   }
   const insert = (slice: number, bits: Uint8Array) =>
-    index.run("INSERT INTO slices VALUES (?, ?)", sliceId(first, slice), bits);
+    index.run("INSERT INTO slices VALUES (?, ?)", sliceId(first, slice), withChecksum(bits));
   for (let slice = 0; slice < SLICES; slice++)
     insert(slice, all.subarray(slice * sliceBytes, (slice + 1) * sliceBytes));
   const members = signed.flatMap(([chunk, source, lane, bits]) => [chunk, source, lane, bits.length / SLICES]);
@@ -67,7 +66,9 @@ function compact(index: Index, first: number, last: number): void {
 }
 
 function freshSignatures(index: Index): Signed[] {
-  return index.rows<Signed>("SELECT chunk, source, lane, bits FROM fresh_signatures ORDER BY chunk");
+  return index
+    .rows<Signed>("SELECT chunk, source, lane, bits FROM fresh_signatures ORDER BY chunk")
+    .map(([chunk, source, lane, bits]) => [chunk, source, lane, checked(bits)]);
 }
 
 /** Seals the fresh signatures if there are at least `least`, and compacts segments that are half dead. */
@@ -86,8 +87,8 @@ export function compactSignatures(index: Index): void {
   for (const [first, last] of used) compact(index, first, last);
 }
 
-export function addSignature(index: Index, signed: Signed): void {
-  index.run("INSERT INTO fresh_signatures VALUES (?, ?, ?, ?)", ...signed);
+export function addSignature(index: Index, [chunk, source, lane, bits]: Signed): void {
+  index.run("INSERT INTO fresh_signatures VALUES (?, ?, ?, ?)", chunk, source, lane, withChecksum(bits));
 }
 
 export function dropSignature(index: Index, chunk: number): void {

@@ -1,5 +1,6 @@
 /** Which sources the index holds, and in what state. */
 import type { Problem } from "../model/session.ts";
+import { checkedText } from "./checked.ts";
 import type { Index } from "./database.ts";
 import { settle, sharersOf } from "./owners.ts";
 import { dropSignature } from "./segments.ts";
@@ -50,7 +51,7 @@ export function unreadSources(index: Index, root: RootName): Problem[] {
 }
 
 export function savedProgress(index: Index, source: number): string | undefined {
-  return index.value("SELECT state FROM progress WHERE source = ?", source);
+  return checkedText(index.value("SELECT state FROM progress WHERE source = ?", source));
 }
 
 export function removeChunk(index: Index, chunk: number): void {

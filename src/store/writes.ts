@@ -4,6 +4,7 @@ import type { Action, Time, Usage } from "../model/event.ts";
 import type { Range } from "../model/fold.ts";
 import { hashOf } from "../model/hash.ts";
 import type { Session } from "../model/session.ts";
+import { withChecksum } from "./checked.ts";
 import type { PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { settle, sharersOf } from "./owners.ts";
@@ -137,7 +138,7 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   const needed = Object.keys(needs).length > 0 ? JSON.stringify(needs) : null;
   const sql = "UPDATE sources SET path = ?, fingerprint = ?, needs = ?, problem = ?, copied = NULL WHERE id = ?";
   index.run(sql, path, fingerprint, needed, problem, source);
-  if (progress) index.run("REPLACE INTO progress VALUES (?, ?)", source, progress);
+  if (progress) index.run("REPLACE INTO progress VALUES (?, ?)", source, withChecksum(progress));
   else index.run("DELETE FROM progress WHERE source = ?", source);
   if (!session) return;
 

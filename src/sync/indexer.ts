@@ -11,7 +11,7 @@ import { addRows, beginSource, type Conclusion, concludeSource } from "../store/
 import { Draft } from "./draft.ts";
 import { isKept, readKept } from "./kept-sources.ts";
 import { emptyTally, sessionOf, type Tally } from "./tally.ts";
-import { onlyAppended, type Witness, witnessOf } from "./witness.ts";
+import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./witness.ts";
 
 /** A source to read. `appendTo` is its row in the index, if what is there can be built on. `shelved`: the vault has a copy. */
 export type Job = Readonly<{ root: Root; source: Source; appendTo: number | null; shelved: boolean }>;
@@ -155,7 +155,8 @@ export class Indexer {
   }
 
   #queue(draft: Draft, row: () => number, reading: Reading): void {
-    const { source, witness, bookmark, firstNewUsage, kept } = reading;
+    const { source, bookmark, firstNewUsage, kept } = reading;
+    const witness = bookmark && reading.witness && witnessAfter(source, reading.witness);
     const rows = draft.finish();
     const { tally } = draft;
     const progress: Progress | undefined = witness && bookmark ? { witness, bookmark, tally } : undefined;

@@ -9,7 +9,7 @@ import type { VaultSettings } from "../config/settings.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Problem, Session } from "../model/session.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
-import { type CopyState, copyCounts, copyStates, noteCopied } from "../store/copies.ts";
+import { type CopyState, copyCounts, copyStates, holdsSource, noteCopied } from "../store/copies.ts";
 import { type Index, isDamage } from "../store/database.ts";
 import { readSessions } from "../store/sessions.ts";
 import { Texts } from "../store/texts.ts";
@@ -105,17 +105,16 @@ function batch(
   const texts = new Texts(index);
   const done: [row: number, fingerprint: string][] = [];
   for (let next = queue.pop(); next; next = performance.now() < deadline ? queue.pop() : undefined) {
-    const {
-      survey: { root, seenAt },
-      source,
-      session,
-      state,
-    } = next;
+    const { survey, source, session, state } = next;
     if (barred.has(source.path)) continue;
+    const { root, disk } = survey;
+    // A file system's clock lags behind ours, or is another machine's, so its own word comes first.
+    const seenAt = (path: string) => disk.changeTimeOf(path) ?? survey.seenAt;
     const needs = Object.entries(state[4] ?? {}).flatMap(([path, existed]) => (existed ? path : []));
     try {
       const outcome = withOriginal({ root, source, session, needs, seenAt }, texts, barred, (original) =>
-        keep(original, Date.now(), deadline),
+        // Another process may have read it anew, and then what was counted from its rows is not to be trusted.
+        holdsSource(index, session.row, source.fingerprint) ? keep(original, Date.now(), deadline) : "changed",
       );
       if (outcome === "kept") done.push([session.row, source.fingerprint]);
       if (outcome === "begun") queue.push(next);

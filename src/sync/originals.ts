@@ -18,7 +18,7 @@ export type Keepable = Readonly<{
   source: Source;
   session: Session;
   needs: readonly string[];
-  seenAt: number;
+  seenAt: Original["seenAt"];
 }>;
 
 function knownOf(session: Session): Facts {
@@ -84,7 +84,13 @@ export function withOriginal<T>(
     return withScratch(texts.index.path, (folder) => {
       const from = join(folder, "export");
       const unchanged = exportTo(from, keepable) === session.entryCount;
-      return use({ ...common, others: [], exported: true, files: [[path, from]], seenAt: unchanged ? Infinity : 0 });
+      return use({
+        ...common,
+        others: [],
+        exported: true,
+        files: [[path, from]],
+        seenAt: () => (unchanged ? Infinity : 0),
+      });
     });
   }
   // A transcript can name what it needs, so a link among those is not followed.

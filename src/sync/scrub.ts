@@ -40,7 +40,7 @@ export function scrubIndex(path: string, root: Root, keys: readonly string[]): P
     // The indexes of other versions, and a crash's log, may hold the text too.
     const folder = dirname(path);
     for (const name of namesIn(folder))
-      if (/^index-\w+\.db(-wal|-shm)?$|\.log$/.test(name)) rmSync(join(folder, name), { force: true });
+      if (/^index-\w+\.db(-wal|-shm|\.seal)?$|\.log$/.test(name)) rmSync(join(folder, name), { force: true });
     renameSync(fresh, path);
     removeOldScratch(path);
   });

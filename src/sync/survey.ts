@@ -7,7 +7,7 @@ import { counted } from "../model/amounts.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
-import type { Index } from "../store/database.ts";
+import { type Index, isDamage } from "../store/database.ts";
 import { savedListing } from "../store/listings.ts";
 import { type KnownSource, knownSources } from "../store/sources.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
@@ -30,6 +30,7 @@ function orNothing<T>(path: string, disk: Disk, look: () => Iterable<T>): T[] {
   try {
     return [...look()];
   } catch (error) {
+    if (isDamage(error)) throw error;
     disk.fail(path, reasonOf(error));
     return [];
   }

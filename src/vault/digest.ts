@@ -1,10 +1,14 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { crc32 } from "node:zlib";
 
 /** Of a file longer than twice this, only the two ends are checked, so that an append costs little at any size. */
 export const END_BYTES = 2 * 1024 * 1024;
 
 const block = Buffer.allocUnsafeSlow(256 * 1024);
+
+export type Digest = Readonly<{ length: number; digest: string }>;
+
+export const stampOf = ({ size, ctimeMs }: Stats) => `${size}:${ctimeMs}`;
 
 function checksum(file: number, from: number, to: number): number {
   let sum = 0;
@@ -16,7 +20,7 @@ function checksum(file: number, from: number, to: number): number {
 }
 
 /** Evidence of what a file, or its first `upTo` bytes, holds. It tells a later append from a rewrite. */
-export function digestOf(path: string, upTo?: number): Readonly<{ length: number; digest: string }> {
+export function digestOf(path: string, upTo?: number): Digest {
   const file = openSync(path, "r");
   try {
     const { size, ino } = fstatSync(file);

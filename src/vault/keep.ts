@@ -1,7 +1,7 @@
 /** Brings the kept copy of one session up to date. The caller holds the vault's lock. */
 import { existsSync, mkdirSync, rmSync, type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { digestOf, END_BYTES } from "./digest.ts";
+import { type Digest, digestOf, END_BYTES, stampOf } from "./digest.ts";
 import { writeWhole } from "./folder.ts";
 import { type Copy, DamagedManifest, fullest, type KeptFile, type Manifest, readManifest } from "./manifest.ts";
 import { extendPack } from "./packs.ts";
@@ -20,8 +20,8 @@ export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" 
     entries: number;
     /** A checksum of its first prompt, of its first two, and so on. */
     promptDigests: readonly number[];
-    /** Files that changed after this time may no longer hold those entries and prompts. */
-    seenAt: number;
+    /** A file that changed after this time may no longer hold those entries and prompts. */
+    seenAt(path: string): number;
   }>;
 
 type Present = Readonly<{ path: string; from: string; stats: Stats; stamp: string }>;
@@ -29,7 +29,7 @@ type Present = Readonly<{ path: string; from: string; stats: Stats; stamp: strin
 function present(original: Original): Present[] {
   return original.files.flatMap(([path, from]) => {
     const stats = statSync(from, { throwIfNoEntry: false });
-    return stats?.isFile() ? { path, from, stats, stamp: `${stats.size}:${stats.ctimeMs}` } : [];
+    return stats?.isFile() ? { path, from, stats, stamp: stampOf(stats) } : [];
   });
 }
 
@@ -55,14 +55,24 @@ function copyFile(
   manifest: string,
   have: Pick<KeptFile, "pack" | "packed" | "size">,
   file: Present,
+  before: Digest,
   deadline: number,
 ): KeptFile {
-  // Taken first, so that a rewrite during the copying shows as one the next time.
-  const before = digestOf(file.from, file.stats.size);
   const { packed, size } = extendPack(packPath(manifest, have.pack), have, file.from, file.stats.size, deadline);
   const whole = size === file.stats.size && size === before.length;
   const digest = whole ? before.digest : digestOf(file.from, size).digest;
   return { path: file.path, pack: have.pack, packed, size, digest, stamp: whole ? file.stamp : "" };
+}
+
+/** Whether what was read of a file since `before` may be part one content and part another. Deleting it does no such harm. */
+function torn({ from, stats, stamp }: Present, before: Digest): boolean {
+  const now = statSync(from, { throwIfNoEntry: false });
+  if (!now || stampOf(now) === stamp) return false;
+  return now.size <= stats.size || digestOf(from, stats.size).digest !== before.digest;
+}
+
+function removePacks(manifest: string, packs: Iterable<number>): void {
+  for (const pack of packs) if (Number.isInteger(pack)) rmSync(packPath(manifest, pack), { force: true });
 }
 
 /** The earlier copies that hold something the new one lacks. */
@@ -90,6 +100,12 @@ export function keep(original: Original, now: number, deadline: number): "kept" 
   const manifest = manifestPath(root, key);
   const earlier = earlierManifest(manifest);
   const last = earlier?.copies.at(-1);
+  const earlierPacks = packsOf(earlier?.copies ?? []);
+  if (Array.isArray(earlier?.dropped))
+    removePacks(
+      manifest,
+      earlier.dropped.filter((old) => !earlierPacks.has(old)),
+    );
   const files = present(original);
   if (files[0]?.path !== original.files[0]?.[0]) return "changed";
   const unchanged = (file: Present) =>
@@ -97,22 +113,37 @@ export function keep(original: Original, now: number, deadline: number): "kept" 
   if (earlier?.fingerprint === original.fingerprint && files.every(unchanged)) return "kept";
   mkdirSync(dirname(manifest), { recursive: true, mode: 0o700 });
 
-  let pack = Math.max(0, ...packsOf(earlier?.copies ?? []));
+  const damaged = !earlier && existsSync(manifest);
+  let pack = Math.max(0, ...earlierPacks);
+  const begun: number[] = [];
+  const read: [Present, Digest][] = [];
   let appended = last?.path === path;
-  const copied = files.map((file, i): KeptFile => {
+  const copyOf = (file: Present, i: number): KeptFile => {
     const kept = last?.files.find((each) => each.path === file.path);
-    if (kept && continues(manifest, kept, file))
-      return kept.stamp === file.stamp ? kept : copyFile(manifest, kept, file, deadline);
+    if (kept?.stamp === file.stamp && continues(manifest, kept, file)) return kept;
+    const before = digestOf(file.from, file.stats.size);
+    read.push([file, before]);
+    if (kept && continues(manifest, kept, file)) return copyFile(manifest, kept, file, before, deadline);
     appended &&= !kept && i > 0;
     do pack += 1;
-    while (!earlier && existsSync(packPath(manifest, pack)));
-    return copyFile(manifest, { pack, packed: 0, size: 0 }, file, deadline);
-  });
+    while (damaged && existsSync(packPath(manifest, pack)));
+    begun.push(pack);
+    return copyFile(manifest, { pack, packed: 0, size: 0 }, file, before, deadline);
+  };
+  let copied: KeptFile[] | undefined;
+  try {
+    const all = files.map(copyOf);
+    if (!read.some(([file, before]) => torn(file, before))) copied = all;
+  } finally {
+    if (!copied) removePacks(manifest, begun);
+  }
+  if (!copied) return "changed";
   // A side file that its agent has already cleared away stays kept.
   const cleared =
     last?.files.filter((file) => file.path !== last.path && !copied.some((each) => each.path === file.path)) ?? [];
   const whole = copied.every(({ stamp }) => stamp !== "");
-  const steady = whole && present(original).every(({ stats }) => stats.ctimeMs <= original.seenAt);
+  const steady =
+    whole && [...files, ...present(original)].every(({ from, stats }) => stats.ctimeMs <= original.seenAt(from));
   const counted = { entries, prompts: promptDigests.length, digest: promptDigests.at(-1) ?? 0 };
   const fullness = steady ? counted : appended ? (last?.fullness ?? null) : null;
   const copy = {
@@ -129,16 +160,16 @@ export function keep(original: Original, now: number, deadline: number): "kept" 
 
   const older = stillNeeded(earlier?.copies.slice(0, appended ? -1 : undefined) ?? [], copy, original);
   const fingerprint = steady ? original.fingerprint : null;
+  const used = packsOf([...older, copy]);
+  const dropped = [...earlierPacks].filter((old) => !used.has(old));
   writeWhole(
     manifest,
-    JSON.stringify({ agent: root.agent, root: root.path, key, fingerprint, copies: [...older, copy] }),
+    JSON.stringify({ agent: root.agent, root: root.path, key, fingerprint, copies: [...older, copy], dropped }),
     {
       durable: earlier !== undefined,
     },
   );
-  const used = packsOf([...older, copy]);
-  for (const old of packsOf(earlier?.copies ?? []))
-    if (!used.has(old)) rmSync(packPath(manifest, old), { force: true });
+  removePacks(manifest, dropped);
   return steady ? "kept" : whole || performance.now() < deadline ? "changed" : "begun";
 }
 

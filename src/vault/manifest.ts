@@ -41,6 +41,8 @@ export type Manifest = Readonly<{
   fingerprint: string | null;
   /** Oldest first. */
   copies: readonly [Copy, ...Copy[]];
+  /** Packs that the record before this one used, and that a crash may have kept from being removed. */
+  dropped?: readonly number[];
 }>;
 
 function isManifest(value: unknown): value is Manifest {

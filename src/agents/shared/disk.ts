@@ -23,6 +23,7 @@ export class Disk {
   readonly #saved: () => string | undefined;
   #earlier: Notes | undefined;
   readonly #notes: Notes = {};
+  readonly #changeTimes = new Map<string, number>();
   #learnt = false;
 
   /** `saved` gives the `notes` of an earlier listing. */
@@ -114,12 +115,18 @@ export class Disk {
       this.fail(path, NOT_REGULAR);
       return undefined;
     }
+    if (!this.#changeTimes.has(path)) this.#changeTimes.set(path, stats.ctimeMs);
     // The change time moves even when a tool puts the modification time back.
     return {
       size: stats.size,
       modifiedAt: stats.mtimeMs,
       fingerprint: `${stats.size}:${Math.round(stats.ctimeMs * 100)}`,
     };
+  }
+
+  /** The change time that `file` first found. */
+  changeTimeOf(path: string): number | undefined {
+    return this.#changeTimes.get(path);
   }
 
   /** A small file that is one JSON object. Anything else is an empty one. */

@@ -1,0 +1,22 @@
+/** Checksums for long values. Their ends lie in pages of their own, where SQLite notices no damage. */
+import { crc32 } from "node:zlib";
+import { DamagedIndex } from "./database.ts";
+
+const SUM_BYTES = 4;
+
+export function withChecksum(value: Uint8Array | string): Buffer {
+  const sum = Buffer.allocUnsafe(SUM_BYTES);
+  sum.writeUInt32LE(crc32(value));
+  return Buffer.concat([sum, typeof value === "string" ? Buffer.from(value) : value]);
+}
+
+/** What `withChecksum` was given. */
+export function checked(stored: unknown): Buffer {
+  if (Buffer.isBuffer(stored) && stored.length >= SUM_BYTES) {
+    const value = stored.subarray(SUM_BYTES);
+    if (stored.readUInt32LE() === crc32(value)) return value;
+  }
+  throw new DamagedIndex("a part of the index has changed");
+}
+
+export const checkedText = (stored: unknown) => (stored === undefined ? undefined : checked(stored).toString());

@@ -1,0 +1,72 @@
+/** What must hold after any fault. */
+import { closeSync, openSync, readdirSync, readFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { base64 } from "../../bench/history/random.js";
+import { fullest, readManifest } from "../../src/vault/manifest.ts";
+import { packPath } from "../../src/vault/shelf.ts";
+import { keptBytes } from "../../src/vault/unpack.ts";
+import { bash, prompt, reply } from "./claude-rows.ts";
+import { writeSessions } from "./history.ts";
+import { filesUnder, VAULT } from "./vault.ts";
+
+export const noise = (length) => Buffer.from(base64(length), "base64");
+
+export function overwrite(path, at, bytes) {
+  const file = openSync(path, "r+");
+  writeSync(file, bytes, 0, bytes.length, at);
+  closeSync(file);
+}
+
+export function indexOf(home) {
+  const cache = join(home.path, ".cache/ah");
+  return join(cache, readdirSync(cache).find((name) => name.endsWith(".db")) ?? "none");
+}
+
+export function turn(n, lines = 10) {
+  const log = Array.from({ length: lines }, (_, line) => `line ${line * n} of a build log`).join("\n");
+  return [prompt(`task ${n}`), ...bash(`make part${n}`, `${log}\nwalrus ${n}`), reply(`done ${n}`)];
+}
+
+/** Gives the paths of the sessions. */
+export const fill = (home, count, lines) =>
+  writeSessions(
+    home,
+    Array.from({ length: count }, (_, n) => turn(n, lines)),
+  );
+
+/** It takes the tables, the signatures and the text to answer this. */
+export const QUESTION =
+  "log -a -n 0 -o id,title,turns,tool_calls,output_tokens,last_prompt,kept -q walrus --json".split(" ");
+
+export async function answerOf(home, env = {}) {
+  const { exitCode, stdout, stderr } = await home.run(QUESTION, { env });
+  expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: "" });
+  expect(stdout).not.toBe("");
+  return stdout;
+}
+
+let rebuilds = 0;
+export const cleanAnswerOf = (home) => answerOf(home, { XDG_CACHE_HOME: home.folder(`cache-${++rebuilds}`) });
+
+/** For each kept transcript, by its path, the bytes of every copy and of the one that would be restored. */
+export function keptIn(home) {
+  const files = filesUnder(home.folder(`${VAULT}/sessions`));
+  const strays = new Set(files);
+  const kept = new Map();
+  for (const manifest of files.filter((path) => path.endsWith(".json"))) {
+    const { copies } = readManifest(manifest);
+    const bytesOf = (copy) => Buffer.concat([...keptBytes(manifest, copy.files[0])]);
+    kept.set(copies[0].path, { copies: copies.map(bytesOf), restored: bytesOf(fullest(copies)) });
+    strays.delete(manifest);
+    for (const { pack } of copies.flatMap((copy) => copy.files)) strays.delete(packPath(manifest, pack));
+  }
+  return { kept, strays: [...strays] };
+}
+
+/** The vault holds these files byte for byte, and nothing else. */
+export function expectWholeVault(home, paths) {
+  const { kept, strays } = keptIn(home);
+  expect(paths.filter((path) => !kept.get(path)?.restored.equals(readFileSync(path)))).toEqual([]);
+  expect({ count: kept.size, strays }).toEqual({ count: paths.length, strays: [] });
+}

@@ -61,7 +61,8 @@ async function putBack(run: Run, session: Session, asked = false): Promise<void>
   if (refusal) throw new UserError(refusal);
   if (!asked && !(await run.confirm?.(`${gone} Put it back?`)))
     throw new UserError(`${gone} Add --restore to put it back and resume.`);
-  const written = restoreFamily(run.context, (await run.history()).catalog.familyOf(session).members);
+  const history = await run.history();
+  const written = restoreFamily(history, history.catalog.familyOf(session).members);
   run.note(`Put back ${written.length} ${written.length === 1 ? "file" : "files"}.`);
 }
 

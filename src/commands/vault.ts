@@ -76,7 +76,7 @@ async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Resul
   const session = sessionNamed(name, history, values.agent);
   if (action === "inspect") return inspect(run, session);
   const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
-  const rows = restoreFamily(run.context, withSubagents(history, session).members, { copy, to }).map((restored) => ({
+  const rows = restoreFamily(history, withSubagents(history, session).members, { copy, to }).map((restored) => ({
     restored,
   }));
   return {

@@ -1,9 +1,12 @@
 /** Sessions of which only the vault's copy is left, as sources. */
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Recorder, Source } from "../agents/agent.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
 import type { Disk } from "../agents/shared/disk.ts";
 import { isWithin } from "../model/paths.ts";
+import type { Index } from "../store/database.ts";
+import { knownSources } from "../store/sources.ts";
 import { fullest, readManifest, sizeOf } from "../vault/manifest.ts";
 import { manifestPath, nameOf, shelfOf } from "../vault/shelf.ts";
 import { mirrored, unpackFile } from "../vault/unpack.ts";
@@ -20,20 +23,38 @@ function sourceIn(manifest: string, stamp: string): Source {
   return { key, path: copy.path, fingerprint: KEPT + stamp, size: sizeOf(copy), modifiedAt: copy.modifiedAt };
 }
 
+function isAbsent(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false;
+  }
+}
+
 /** Those of the `shelved` that are not among the `live`. */
-export function keptSources(root: Root, shelved: ReadonlySet<string>, live: readonly Source[], disk: Disk): Source[] {
+export function keptSources(
+  index: Index,
+  root: Root,
+  shelved: ReadonlySet<string>,
+  live: readonly Source[],
+  disk: Disk,
+): Source[] {
   if (shelved.size === 0) return [];
   const missing = new Set(shelved);
   for (const { key } of live) missing.delete(nameOf(key));
   if (missing.size === 0) return [];
   const paths = new Set(live.map(({ path }) => path));
-  // What lies behind a folder that cannot be read just now has not been deleted.
-  const unreadable = [...disk.failures];
+  // What lies behind a folder that cannot be read just now has not been deleted, so the index keeps what it has.
+  // If it has nothing, the copy is all that there is to show.
+  const unreadable = disk.failures.filter(({ path }) => !isAbsent(path));
+  const indexed = unreadable.length > 0 ? knownSources(index, root) : undefined;
+  const isWaitedFor = ({ key, path }: Source) =>
+    indexed?.has(key) && unreadable.some((failure) => isWithin(path, failure.path));
   const shelf = shelfOf(root);
   return [...missing]
     .map((name) => join(shelf, `${name}.json`))
     .flatMap((manifest) => disk.remember(manifest, (file) => sourceIn(manifest, file.fingerprint)) ?? [])
-    .filter(({ path }) => !paths.has(path) && !unreadable.some((failure) => isWithin(path, failure.path)));
+    .filter((source) => !paths.has(source.path) && !isWaitedFor(source));
 }
 
 /** Has the agent's reader read a kept copy, from files laid out as they were. Gives the source as it was then. */

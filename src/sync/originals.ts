@@ -1,15 +1,14 @@
 /** Describes a session to the vault: its files, or an export of it, and how much they hold. */
 import { closeSync, lstatSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { crc32 } from "node:zlib";
 import type { Source } from "../agents/agent.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
 import { isDatabaseName } from "../agents/shared/disk.ts";
-import { fragmentsOf } from "../model/event.ts";
 import type { Facts, Session } from "../model/session.ts";
 import { LANE } from "../store/chunk.ts";
 import type { Texts } from "../store/texts.ts";
 import type { Original } from "../vault/keep.ts";
+import type { Settled } from "../vault/manifest.ts";
 import { withScratch } from "./scratch.ts";
 import { Tape } from "./tape.ts";
 
@@ -41,11 +40,15 @@ function knownOf(session: Session): Facts {
 }
 
 function promptDigests(texts: Texts, session: Session): number[] {
-  let digest = 0;
-  return Array.from(texts.all(session.row, [LANE.user]), ({ entry }) => {
-    digest = crc32(`${fragmentsOf(entry).join("")}\n`, digest);
-    return digest;
-  });
+  return Array.from(texts.all(session.row, [LANE.user]), ({ digest }) => digest);
+}
+
+/** A reply at the end may still be growing, and calls that wait may get their results in any order. */
+function settledOf(texts: Texts, { row, entryCount }: Session): Settled | undefined {
+  const last = texts.entry(row, entryCount - 1);
+  const settled =
+    last?.entry.type === "reply" ? texts.entry(row, entryCount - 2) : last?.entry.type === "result" ? last : undefined;
+  return settled && [settled.number, settled.digest];
 }
 
 function isRegular(path: string, look = statSync): boolean {
@@ -77,7 +80,12 @@ export function withOriginal<T>(
 ): T {
   const { root, source, session, needs, seenAt } = keepable;
   const { key, path, others = [], fingerprint, modifiedAt, facts = {} } = source;
-  const counts = { entries: session.entryCount, promptDigests: promptDigests(texts, session) };
+  const counts = {
+    entries: session.entryCount,
+    promptDigests: promptDigests(texts, session),
+    settled: settledOf(texts, session),
+    startsWith: ([entry, digest]: Settled) => texts.entry(session.row, entry)?.digest === digest,
+  };
   const common = { root, key, path, fingerprint, modifiedAt, facts, known: knownOf(session), ...counts };
   // A database also holds other sessions, and often credentials, so it is never copied.
   if ([path, ...others, ...needs].some(isDatabaseName) || !isRegular(path)) {

@@ -10,7 +10,7 @@ import { reasonOf } from "../model/user-error.ts";
 import { type Index, isDamage } from "../store/database.ts";
 import { savedListing } from "../store/listings.ts";
 import { type KnownSource, knownSources } from "../store/sources.ts";
-import { forgottenSessions } from "../vault/forgotten.ts";
+import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
 import { nameOf, shelfOf, shelvedNames } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
 import { isKept, keptSources } from "./kept-sources.ts";
@@ -36,6 +36,14 @@ function orNothing<T>(path: string, disk: Disk, look: () => Iterable<T>): T[] {
   }
 }
 
+/** A session that goes on after it was forgotten can start more subagents, which stay out with it. */
+function isLetIn(forgotten: readonly Forgotten[]): (source: Source) => boolean {
+  if (forgotten.length === 0) return () => true;
+  const keys = new Set(forgotten.map(({ key }) => key));
+  const ids = new Set<string | undefined>(forgotten.map(({ id }) => id));
+  return ({ key, facts }) => !keys.has(key) && !ids.has(facts?.parentId) && !ids.has(/^[^/:]+(?=[/:])/.exec(key)?.[0]);
+}
+
 export function surveysOf(index: Index, roots: readonly Root[]): Survey[] {
   const vault = roots[0]?.vault;
   const forgotten = vault === undefined ? [] : forgottenSessions(vault);
@@ -45,8 +53,7 @@ export function surveysOf(index: Index, roots: readonly Root[]): Survey[] {
     const live = orNothing(root.path, disk, () => sourcesOf(root, disk));
     const shelved = new Set(orNothing(shelfOf(root), disk, () => shelvedNames(shelfOf(root))));
     const barred = forgotten.filter((each) => each.agent === root.agent && each.root === root.path);
-    const keys = new Set(barred.map(({ key }) => key));
-    const sources = [...live, ...keptSources(root, shelved, live, disk)].filter(({ key }) => !keys.has(key));
+    const sources = [...live, ...keptSources(index, root, shelved, live, disk)].filter(isLetIn(barred));
     disk.unlearn(barred.flatMap(({ id, paths }) => [id, ...paths]));
     return { root, sources, disk, shelved, seenAt };
   });

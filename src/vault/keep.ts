@@ -3,11 +3,21 @@ import { existsSync, mkdirSync, rmSync, type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Digest, digestOf, END_BYTES, stampOf } from "./digest.ts";
 import { writeWhole } from "./folder.ts";
-import { type Copy, DamagedManifest, fullest, type KeptFile, type Manifest, readManifest } from "./manifest.ts";
+import {
+  type Copy,
+  DamagedManifest,
+  fullest,
+  type KeptFile,
+  type Manifest,
+  outweighs,
+  readManifest,
+  type Settled,
+  sizeOf,
+} from "./manifest.ts";
 import { extendPack } from "./packs.ts";
 import { manifestPath, packPath, type RootName, shelfOf, shelvedNames } from "./shelf.ts";
 
-/** A source that keeps losing turns leaves its fullest copy, its newest, and one between. */
+/** A source that keeps losing turns leaves its fullest copy, its newest, and the largest of the rest. */
 const MAX_COPIES = 3;
 
 export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" | "known" | "facts"> &
@@ -18,8 +28,12 @@ export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" 
     /** Each file by the path to keep it under, with the one to read. The main file comes first. */
     files: readonly (readonly [path: string, from: string])[];
     entries: number;
-    /** A checksum of its first prompt, of its first two, and so on. */
+    /** For each prompt, a checksum of the session's text up to there. */
     promptDigests: readonly number[];
+    /** The last entry that its agent is done with, if that can be told. */
+    settled: Settled | undefined;
+    /** Whether its text still begins so. */
+    startsWith(settled: Settled): boolean;
     /** A file that changed after this time may no longer hold those entries and prompts. */
     seenAt(path: string): number;
   }>;
@@ -76,20 +90,21 @@ function removePacks(manifest: string, packs: Iterable<number>): void {
 }
 
 /** The earlier copies that hold something the new one lacks. */
-function stillNeeded(earlier: readonly Copy[], copy: Copy, { promptDigests }: Original): Copy[] {
+function stillNeeded(earlier: readonly Copy[], copy: Copy, { promptDigests, startsWith }: Original): Copy[] {
   const { fullness } = copy;
   const covered = (old: Copy) => {
     if (!fullness) return false;
     if (!old.fullness)
       return old.files.every(({ path, size }) => copy.files.some((file) => file.path === path && file.size >= size));
-    const { entries, prompts, digest } = old.fullness;
-    return (promptDigests[prompts - 1] ?? 0) === digest && entries <= fullness.entries;
+    const { entries, prompts, digest, settled } = old.fullness;
+    if (settled && !startsWith(settled)) return false;
+    return (promptDigests[prompts - 1] ?? 0) === digest && entries <= fullness.entries && !outweighs(old, copy);
   };
   const [first, ...others] = earlier.filter((old) => !covered(old));
   if (!first) return [];
   const best = fullest([first, ...others]);
-  const newest = [first, ...others].filter((old) => old !== best).slice(2 - MAX_COPIES);
-  return [first, ...others].filter((old) => old === best || newest.includes(old));
+  const rest = [first, ...others].filter((old) => old !== best).sort((a, b) => sizeOf(a) - sizeOf(b));
+  return [first, ...others].filter((old) => old === best || rest.slice(2 - MAX_COPIES).includes(old));
 }
 
 const packsOf = (copies: readonly Copy[]) => new Set(copies.flatMap(({ files }) => files.map(({ pack }) => pack)));
@@ -144,7 +159,14 @@ export function keep(original: Original, now: number, deadline: number): "kept" 
   const whole = copied.every(({ stamp }) => stamp !== "");
   const steady =
     whole && [...files, ...present(original)].every(({ from, stats }) => stats.ctimeMs <= original.seenAt(from));
-  const counted = { entries, prompts: promptDigests.length, digest: promptDigests.at(-1) ?? 0 };
+  const counted = {
+    entries,
+    prompts: promptDigests.length,
+    digest: promptDigests.at(-1) ?? 0,
+    settled: original.settled,
+  };
+  // Where each message is a file, turns can go without any file being rewritten.
+  if (last?.others.some((other) => !others.includes(other))) appended = false;
   const fullness = steady ? counted : appended ? (last?.fullness ?? null) : null;
   const copy = {
     keptAt: now,

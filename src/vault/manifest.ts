@@ -1,5 +1,6 @@
 /** What the vault knows of one kept session. */
 import { readFileSync } from "node:fs";
+import { extname } from "node:path";
 import { isRecord, parseJson } from "../model/json.ts";
 import type { Facts } from "../model/session.ts";
 import type { Extent } from "./packs.ts";
@@ -14,8 +15,11 @@ export type KeptFile = Extent &
     stamp: string;
   }>;
 
-/** How much of the conversation a copy holds. `digest` is a checksum of its prompts. */
-export type Fullness = Readonly<{ entries: number; prompts: number; digest: number }>;
+/** An entry's number, and a checksum of the text up to its end. */
+export type Settled = readonly [entry: number, digest: number];
+
+/** How much of the conversation a copy holds. `digest` is a checksum of its text up to the last prompt. */
+export type Fullness = Readonly<{ entries: number; prompts: number; digest: number; settled?: Settled }>;
 
 export type Copy = Readonly<{
   keptAt: number;
@@ -67,9 +71,19 @@ export function readManifest(path: string): Manifest {
 
 export const sizeOf = (copy: Copy) => copy.files.reduce((sum, file) => sum + file.size, 0);
 
+/** What a change of title or of a status can take from a file. */
+const SLACK_BYTES = 256;
+
+/** Whether a copy has bytes that another lacks. Sizes say nothing once a file has been compressed or converted. */
+export function outweighs(a: Copy, b: Copy): boolean {
+  return a.exported === b.exported && extname(a.path) === extname(b.path) && sizeOf(a) > sizeOf(b) + SLACK_BYTES;
+}
+
 /** The copy to show and to restore. Of two that are as full, the newer. */
 export function fullest(copies: readonly [Copy, ...Copy[]]): Copy {
-  const fuller = (a: Copy, b: Copy) =>
-    a.fullness && b.fullness ? a.fullness.entries > b.fullness.entries : sizeOf(a) > sizeOf(b);
+  const fuller = (a: Copy, b: Copy) => {
+    if (!a.fullness || !b.fullness) return sizeOf(a) > sizeOf(b);
+    return a.fullness.entries === b.fullness.entries ? outweighs(a, b) : a.fullness.entries > b.fullness.entries;
+  };
   return copies.reduce((best, copy) => (fuller(best, copy) ? best : copy));
 }

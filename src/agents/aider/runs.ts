@@ -40,9 +40,9 @@ export function runsIn(file: string, disk: Disk): Source[] {
   return runs.map(({ id, start, size, at, digest }, index) => {
     const endedAt = index === runs.length - 1 ? writtenAt : undefined;
     return {
-      key: `${id}@${start}`,
+      key: id,
       path: pathInside(file, id),
-      fingerprint: `${digest} ${endedAt}`,
+      fingerprint: `${start} ${digest} ${endedAt}`,
       size,
       modifiedAt: endedAt ?? at ?? writtenAt,
       facts: { cwd: dirname(file), createdAt: at ?? undefined, modifiedAt: endedAt },
@@ -60,9 +60,9 @@ function textAt(file: string, start: number, size: number): string {
   }
 }
 
-/** The key holds the run's offset, so that reading every run reads the file once. */
-export function textOfRun({ key, path, size }: Source): string {
-  return textAt(partsOfPath(path).file, Number(key.split("@")[1]), size);
+/** The fingerprint starts with the run's offset, so that reading every run reads the file once. */
+export function textOfRun({ fingerprint, path, size }: Source): string {
+  return textAt(partsOfPath(path).file, Number.parseInt(fingerprint, 10), size);
 }
 
 /** Without the command line, which can hold API keys. It is the first output, unless a warning came before it. */

@@ -7,6 +7,7 @@ import { type Context, vaultFolder } from "../../config/context.ts";
 import { isWithin } from "../../model/paths.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
 import { type Copy, fullest, type Manifest, readManifest } from "../../vault/manifest.ts";
 import { manifestPath } from "../../vault/shelf.ts";
 import { keptBytes, mirrored, unpackFile } from "../../vault/unpack.ts";
@@ -84,7 +85,7 @@ export type Restoring = Readonly<{
 
 /** Writes back a session and those of its subagents that are gone, and gives the files written. */
 export function restoreFamily(
-  context: Context,
+  { context, catalog }: History,
   members: readonly Session[],
   { copy: number, to }: Restoring = {},
 ): string[] {
@@ -97,7 +98,16 @@ export function restoreFamily(
     if (i === 0 && refusal) throw new UserError(refusal);
     return shelved && copy && !refusal ? { session, shelved, copy } : [];
   });
-  return plans.toReversed().flatMap(({ session, shelved, copy }) =>
+  // A fork is kept with its parent's file as that was then. The parent's own copy may have grown since.
+  const needed = new Set(plans.flatMap(({ copy }) => copy.files.map(({ path }) => path)));
+  const parents = catalog.sessions.flatMap((session) => {
+    const isNeeded = session.kept && needed.has(session.path) && !members.includes(session);
+    const shelved = isNeeded && to === undefined ? shelvedOf(context, session) : undefined;
+    const copy = shelved && fullest(shelved.copies);
+    return shelved && copy && !refusalOf(context, session, copy) ? { session, shelved, copy } : [];
+  });
+  const oldestFirst = parents.sort((a, b) => a.session.createdAt - b.session.createdAt);
+  return [...oldestFirst, ...plans.toReversed()].flatMap(({ session, shelved, copy }) =>
     unpackAll(shelved, copy, (path) => {
       if (to === undefined) return isAgentsOwn(path, session, context) ? path : undefined;
       return (

@@ -57,8 +57,6 @@ function question(
 
 async function putBack(run: Run, session: Session, asked = false): Promise<void> {
   const gone = `${agentOf(session).name} no longer has this session, but the vault does.`;
-  const refusal = whyNotRestorable(run.context, session);
-  if (refusal) throw new UserError(refusal);
   if (!asked && !(await run.confirm?.(`${gone} Put it back?`)))
     throw new UserError(`${gone} Add --restore to put it back and resume.`);
   const history = await run.history();
@@ -73,7 +71,13 @@ async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
   const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
   const launch = launchOf(context, session, request);
   if ("refused" in launch) throw new UserError(launch.refused);
-  if (values.print) return { type: "text", lines: [commandLine(context, session, launch)] };
+  const refusal = session.kept && whyNotRestorable(context, session);
+  if (refusal) throw new UserError(refusal);
+  if (values.print) {
+    if (session.kept && values.restore) await putBack(run, session, true);
+    else if (session.kept) run.note(`Only the vault has this session. First run: ah vault restore ${session.id}`);
+    return { type: "text", lines: [commandLine(context, session, launch)] };
+  }
 
   const obstacles = obstaclesTo(context, session, request);
   for (const obstacle of obstacles) refuse(obstacle, session);

@@ -103,3 +103,20 @@ test("a subagent that a forgotten session starts later stays out with it", async
   await home.run(["forget", "--undo", ID]);
   expect(await listing(home)).toHaveLength(2);
 });
+
+test("resume --print says that a session must be put back, and does so with --restore", async () => {
+  const home = makeHome();
+  const path = writeSession(home, [prompt("begin")]);
+  await home.run(["sync"]);
+  rmSync(path);
+  expect((await home.run(["resume", ID, "--print"])).stderr).toContain(`ah vault restore ${ID}`);
+  expect((await home.run(["resume", ID, "--print", "--restore"])).stdout).toContain("--resume");
+  expect(readFileSync(path, "utf8")).toContain("begin");
+});
+
+test("resume says that an export cannot be put back before it asks for a program or a folder", async () => {
+  const home = makeHome({ fixture: "opencode" });
+  await home.run(["sync"]);
+  rmSync(join(home.path, ".local/share/opencode"), { recursive: true });
+  expect((await home.run(["resume", "ses_main", "--restore"])).stderr).toContain("cannot put it back");
+});

@@ -120,3 +120,12 @@ test("resume says that an export cannot be put back before it asks for a program
   rmSync(join(home.path, ".local/share/opencode"), { recursive: true });
   expect((await home.run(["resume", "ses_main", "--restore"])).stderr).toContain("cannot put it back");
 });
+
+test("a subagent inside its session's file is not said to be forgotten while that file is kept", async () => {
+  const home = makeHome({ fixture: "copilot" });
+  const { id, parent_id } = (await listing(home, "id,parent_id")).find((row) => row.parent_id);
+  expect(await home.run(["forget", id, "--yes"])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(`ah forget ${parent_id}`),
+  });
+});

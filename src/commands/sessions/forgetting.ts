@@ -1,5 +1,6 @@
 /** Removes every trace of a session from our own files. */
 import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { withLock } from "../../config/lock.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
@@ -54,6 +55,9 @@ export async function forgetSession(history: History, session: Session): Promise
   const family = withSubagents(history, session);
   const root = history.roots.find((each) => each.agent === agent && each.path === session.root);
   if (!root) throw new UserError("This session is no longer there.");
+  const { session: top } = history.catalog.familyOf(session);
+  if (top !== session && dirname(session.path) === top.path)
+    throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
   const forks = history.catalog.forksOf(session);
   const queries = queriesFinding(history, family);
   const entries = family.members.map((member) => {

@@ -34,20 +34,30 @@ export function explained(error: unknown, path: string): unknown {
   );
 }
 
-/** Opens the index for `work`. If it turns out to be damaged, it is thrown away and `work` runs once more on a new one. */
+/** Whether an error may come of another process throwing the index away. The lock waits for it to finish that. */
+export async function lostToAnother(error: unknown, path: string, identity: string): Promise<boolean> {
+  if (!/^(SQLITE_(IOERR|READONLY|CANTOPEN|PROTOCOL)|ENOENT)/.test(errorCode(error) ?? "")) return false;
+  return withLock(path, () => identityOf(path) !== identity).catch(() => false);
+}
+
+/** An index is three files, which cannot be removed in one step. So where several processes rebuild it, one may fail more than once. */
+const MAX_TRIES = 5;
+
+/** Opens the index for `work`. If it turns out to be damaged, it is thrown away and `work` runs again on a new one. */
 export async function withIndex<T>(
   path: string,
   work: (index: Index) => Promise<T>,
   onRebuild?: () => void,
 ): Promise<T> {
-  for (let rebuilt = false; ; rebuilt = true) {
+  for (let tries = 1; ; tries++) {
     const identity = identityOf(path);
     let index: Index | undefined;
     try {
       index = new Index(path);
       return await work(index);
     } catch (error) {
-      if (rebuilt || !isDamage(error)) throw explained(error, path);
+      const again = tries < MAX_TRIES && (isDamage(error) || (await lostToAnother(error, path, identity)));
+      if (!again) throw explained(error, path);
     } finally {
       index?.close();
     }

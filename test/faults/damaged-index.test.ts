@@ -1,10 +1,12 @@
-import { appendFileSync, copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
-import { beforeEach, expect, test } from "vitest";
+import fs, { appendFileSync, copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { int, seedRandom } from "../../bench/history/random.js";
 import { rootsOf } from "../../src/agents/roots.ts";
 import { NO_SETTINGS } from "../../src/config/settings.ts";
 import { openDatabase } from "../../src/config/sqlite.ts";
 import { History } from "../../src/search/history.ts";
+import { removeIndex } from "../../src/store/location.ts";
 import { withIndex } from "../../src/sync/recovery.ts";
 import { refresh } from "../../src/sync/refresh.ts";
 import { browse, makeHistory } from "../support/browser.ts";
@@ -77,6 +79,29 @@ test("noise in any one page is noticed, also in an index that was never closed",
     copyFileSync(good, path);
     overwrite(path, at, noise(PAGE));
     expect.soft(await answersFrom(home, path), `page ${at / PAGE}`).toEqual(clean);
+  }
+});
+
+test("an index that another process throws away while it is being opened is built again", async () => {
+  const home = makeHome();
+  fill(home, 2, 10);
+  const path = `${home.folder("cache")}/index.db`;
+  const clean = await answersFrom(home, path);
+  const real = fs.statSync;
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    syncBuiltinESMExports();
+  });
+  let left = 0;
+  vi.spyOn(fs, "statSync").mockImplementation((name, options) => {
+    if (name === path && --left === 0) removeIndex(path);
+    return real(name, options);
+  });
+  syncBuiltinESMExports();
+  for (let n = 1; left <= 0; n++) {
+    await answersFrom(home, path);
+    left = n;
+    expect(await answersFrom(home, path), `moment ${n}`).toEqual(clean);
   }
 });
 

@@ -7,7 +7,7 @@ import { reasonOf } from "../../model/user-error.ts";
 import { History } from "../../search/history.ts";
 import { Index, isDamage } from "../../store/database.ts";
 import { sourceProblems } from "../../store/sources.ts";
-import { discardIndex, explained, identityOf } from "../../sync/recovery.ts";
+import { discardIndex, explained, identityOf, lostToAnother } from "../../sync/recovery.ts";
 import type { Progress } from "../../sync/refresh.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
 import { firstRunNotice } from "../../vault/folder.ts";
@@ -76,8 +76,14 @@ export class Service {
       work();
     } catch (error) {
       if (isDamage(error)) this.#rebuild();
-      else this.#send({ type: "failed", reason: reasonOf(explained(error, this.#task.location.path)) });
+      else void this.#fail(error);
     }
+  }
+
+  async #fail(error: unknown): Promise<void> {
+    const { path } = this.#task.location;
+    if (await lostToAnother(error, path, this.#identity)) this.#rebuild();
+    else this.#send({ type: "failed", reason: reasonOf(explained(error, path)) });
   }
 
   #open(): void {

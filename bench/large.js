@@ -1,4 +1,4 @@
-// Usage: node bench/large.js [MEGABYTES]. Peak memory on one very large transcript that also has one very long line. Needs Linux.
+// Usage: node bench/large.js [MEGABYTES]. Peak memory on one very large transcript that also has two very long lines. Needs Linux.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
@@ -46,6 +46,7 @@ function turn(output) {
 
 function writeTranscript(path, bytes) {
   mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, turn(buildLog(LINE_BYTES)));
   for (let written = 0; written < bytes; ) {
     const part = Buffer.from(Array.from({ length: 100 }, () => turn(buildLog(8000))).join(""));
     appendFileSync(path, part);
@@ -76,6 +77,7 @@ const rows = [
   await measure(home, "Index and keep", ["sync"]),
   await measure(home, "Search", ["search", "-a", "last needle"]),
   await measure(home, "Show with tools", ["show", ID, "--with", "tools"]),
+  await measure(home, "Show as JSON", ["show", ID, "--with", "tools", "--json"]),
 ];
 rmSync(path);
 rows.push(await measure(home, "Index the kept copy", ["sync"]));

@@ -1,6 +1,6 @@
 /** Standard output and error, as a command line uses them. */
 import { once } from "node:events";
-import { safeText } from "../model/safe-text.ts";
+import { partsOf, safeText } from "../model/safe-text.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import type { Progress } from "../sync/refresh.ts";
 
@@ -20,8 +20,10 @@ export function endQuietlyOnClosedPipe(): void {
   });
 }
 
+/** Long text goes in parts, since each write makes a copy of up to three times its length. */
 export async function writeOut(data: string | Uint8Array): Promise<void> {
-  if (!process.stdout.write(data)) await once(process.stdout, "drain");
+  for (const part of typeof data === "string" ? partsOf(data) : [data])
+    if (!process.stdout.write(part)) await once(process.stdout, "drain");
 }
 
 /** Gathers text into large writes. */
@@ -37,9 +39,9 @@ export class Output {
   }
 
   /** Says whether it is time to flush. */
-  add(text: string): boolean {
+  add(text: string, enough = BUFFER_LENGTH): boolean {
     this.#buffer += text;
-    return this.#buffer.length >= BUFFER_LENGTH;
+    return this.#buffer.length >= enough;
   }
 
   /** Empties the buffer, and gives what of it is new. */
@@ -49,10 +51,6 @@ export class Output {
     this.#written += text.length;
     this.#buffer = "";
     return text;
-  }
-
-  flush(): Promise<void> {
-    return writeOut(this.take());
   }
 }
 

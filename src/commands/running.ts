@@ -5,11 +5,13 @@ import type { Context } from "../config/context.ts";
 import { vaultFolder } from "../config/context.ts";
 import type { Problem } from "../model/session.ts";
 import { History } from "../search/history.ts";
+import type { Index } from "../store/database.ts";
 import { locateIndex } from "../store/location.ts";
 import { unreadSources } from "../store/sources.ts";
 import { keepSessions } from "../sync/keeper.ts";
 import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
+import { withStandIn } from "../sync/stand-in.ts";
 import type { Survey } from "../sync/survey.ts";
 import { firstRunNotice } from "../vault/folder.ts";
 import type { Caller, Run } from "./command.ts";
@@ -27,7 +29,8 @@ function problemNote([first, ...others]: readonly Problem[]): string | null {
 export function withRun<T>(context: Context, caller: Caller, work: (run: Run) => Promise<T>): Promise<T> {
   const { path, notice } = locateIndex(context.host);
   for (const warning of [...context.settings.warnings, ...(notice ? [`${notice}.`] : [])]) caller.note(warning);
-  return withIndex(path, async (index) => {
+  let begun = false;
+  const runOn = async (index: Index) => {
     let surveyed: readonly Survey[] = [];
     const open = async () => {
       const roots = rootsOf(context.host, context.settings);
@@ -35,6 +38,7 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
         caller.onProgress(null),
       );
       surveyed = surveys;
+      begun = true;
       index.freeze();
       for (const { root, sources } of surveys) caller.debug(`${root.agent}: ${sources.length} sources in ${root.path}`);
       caller.debug(`read ${read} and dropped ${removed}, in ${path}`);
@@ -58,5 +62,10 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
       for (const { path, reason } of kept.failures.slice(0, 1)) caller.note(`${path}: ${reason}.`);
     }
     return result;
+  };
+  return withIndex(path, runOn).catch((error) => {
+    // Once a command has had its history, it may have changed something.
+    if (begun) throw error;
+    return withStandIn(path, error, caller.note, runOn);
   });
 }

@@ -2,7 +2,7 @@
  * Runs a bundle from the code that V8 compiled for it the last time. Parsing takes most of a short command's time
  * otherwise, and Node 20 has no such cache of its own.
  */
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -57,6 +57,7 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
       writeFileSync(`${pathOf(name)}.new`, kept, { mode: 0o600 });
       renameSync(`${pathOf(name)}.new`, pathOf(name));
     });
+    attempt(() => rmSync(`${pathOf(name)}.new`, { force: true }));
   };
   return { exports: module.exports, keep };
 }

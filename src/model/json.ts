@@ -1,4 +1,5 @@
 /** Narrowing for outside data. Each function gives `undefined`, or nothing, for a value of another shape. */
+import { isWithinLimits } from "./json-limits.ts";
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -33,7 +34,8 @@ export function number(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
 
-export function parseJson(source: string): unknown {
+export function parseJson(source: string, maxValues = Number.POSITIVE_INFINITY): unknown {
+  if (!isWithinLimits(source, maxValues)) return undefined;
   try {
     return JSON.parse(source);
   } catch {

@@ -36,3 +36,14 @@ export function shorten(text: string, limit: number): string {
   const points = [...text.slice(0, 2 * limit + 2)];
   return points.length <= limit ? text : `${points.slice(0, Math.max(0, limit - 1)).join("")}…`;
 }
+
+export const PART_LENGTH = 256 * 1024;
+
+/** A long text in parts, with no code point cut in two. */
+export function* partsOf(text: string): Generator<string> {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = start + PART_LENGTH;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end += 1;
+    yield text.slice(start, end);
+  }
+}

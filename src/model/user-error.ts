@@ -16,8 +16,12 @@ const REASONS: Readonly<Record<string, string>> = {
   EISDIR: "a folder, not a file",
   ELOOP: "a loop of symbolic links",
   ENOSPC: "disk full",
+  EDQUOT: "disk quota used up",
+  EFBIG: "file size limit reached",
   EROFS: "read-only disk",
   SQLITE_FULL: "disk full",
+  SQLITE_IOERR_WRITE: "disk full, over a limit or failing",
+  SQLITE_IOERR_SHMSIZE: "disk full, over a limit or failing",
 };
 
 /** Why something failed, in a few words. */

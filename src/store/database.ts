@@ -1,12 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import type Database from "better-sqlite3";
-import { createPrivately, isBusy, openPrivately } from "../config/sqlite.ts";
+import { createPrivately, isBusy, openDatabase, openPrivately } from "../config/sqlite.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { SCHEMA } from "./schema.ts";
 import { isSealBroken, removeSeal, sealIfClosed } from "./seal.ts";
 
 /** A transaction holds the file for a fraction of a second, so this is only reached if a writer was stopped in one. */
 const BUSY_TIMEOUT_MS = 60_000;
+
+/** Enough for about 1 GB of history. */
+export const MAX_IN_MEMORY_BYTES = 300e6;
 
 export class DamagedIndex extends Error {}
 
@@ -29,13 +32,22 @@ function blamingFile<T>(work: () => T): T {
 /** One connection to the index. */
 export class Index {
   readonly path: string;
+  /** It stands in for the file at `path`, which cannot be written. No other connection sees it. */
+  readonly inMemory: boolean;
   readonly #db: Database.Database;
   readonly #inode: number;
   readonly #statements = new Map<string, Database.Statement<unknown[], never>>();
 
   /** `asItStands` fails where it would otherwise wait for another process, or make the tables. */
-  constructor(path: string, { asItStands = false } = {}) {
+  constructor(path: string, { asItStands = false, inMemory = false } = {}) {
     this.path = path;
+    this.inMemory = inMemory;
+    if (inMemory) {
+      this.#db = openDatabase(":memory:", {}).exec(`PRAGMA temp_store = MEMORY; ${SCHEMA}`);
+      this.#db.pragma(`max_page_count = ${Math.floor(MAX_IN_MEMORY_BYTES / Number(this.value("PRAGMA page_size")))}`);
+      this.#inode = 0;
+      return;
+    }
     createPrivately(path);
     // A new index has its first page before it has side files. Whoever still holds these would keep us waiting.
     if (existsSync(`${path}-shm`) && statSync(path).size === 0) throw new DamagedIndex("the index was emptied");
@@ -140,6 +152,7 @@ export class Index {
 
   /** The file was deleted or rebuilt, so this connection reads what is no longer the index. */
   get replaced(): boolean {
+    if (this.inMemory) return false;
     const stats = statSync(this.path, { throwIfNoEntry: false });
     return stats?.ino !== this.#inode || stats.size === 0;
   }

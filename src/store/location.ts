@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync, mkdtempSync, readdirSync, rmSync, sta
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { cacheFolder, type Host } from "../config/host.ts";
-import { reasonOf } from "../model/user-error.ts";
+import { errorCode, reasonOf } from "../model/user-error.ts";
 import { removeSeal } from "./seal.ts";
 
 /** The build puts a digest of the schema and the readers here, so that two versions never share a file. */
@@ -11,6 +11,24 @@ const UNUSED_FOR_MS = 7 * 86_400_000;
 
 export type IndexLocation = Readonly<{ path: string; notice: string | null }>;
 
+/** A file that is not there can be made. */
+function checkWritable(file: string): void {
+  try {
+    accessSync(file, constants.R_OK | constants.W_OK);
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+  }
+}
+
+function temporaryFolder(): string | undefined {
+  try {
+    return mkdtempSync(join(tmpdir(), "ah-index-"));
+  } catch {
+    // Opening the index in the cache will name the cause.
+    return undefined;
+  }
+}
+
 /** Where the index is. If the cache cannot be written, it lives in a temporary folder until this process ends. */
 export function locateIndex(host: Host): IndexLocation {
   const name = `index-${VERSION}.db`;
@@ -18,9 +36,12 @@ export function locateIndex(host: Host): IndexLocation {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
+    // One run under sudo leaves files that belong to root.
+    for (const file of ["", "-wal", "-shm", ".lock"].map((ending) => join(folder, name + ending))) checkWritable(file);
     return { path: join(folder, name), notice: null };
   } catch (error) {
-    const temporary = mkdtempSync(join(tmpdir(), "ah-index-"));
+    const temporary = temporaryFolder();
+    if (!temporary) return { path: join(folder, name), notice: null };
     process.once("exit", () => rmSync(temporary, { recursive: true, force: true, maxRetries: 3 }));
     const notice = `Cannot save the index in ${folder} (${reasonOf(error)}); every start will be slower`;
     return { path: join(temporary, name), notice };

@@ -1,5 +1,6 @@
 /** Brotli's second fastest level packs twice as fast as zlib's fastest, to the same size. It has no checksum, so we add one. */
 import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
+import { collectGarbage, HUGE_BYTES } from "../config/memory.ts";
 import { DamagedIndex } from "./database.ts";
 
 /** The checksum of all that follows it, and the unpacked length. */
@@ -19,6 +20,7 @@ export function unpack(body: Buffer): Buffer {
   if (body.length <= HEADER_BYTES || body.readUInt32LE(0) !== crc32(body.subarray(4))) {
     throw new DamagedIndex("a chunk of the index has changed");
   }
+  if (body.readUInt32LE(4) > HUGE_BYTES) collectGarbage();
   // With room to spare, it comes out as one buffer of the right size, uncopied.
   return brotliDecompressSync(body.subarray(HEADER_BYTES), { chunkSize: body.readUInt32LE(4) + 64 });
 }

@@ -43,7 +43,8 @@ export async function runJobs(
 ): Promise<Problem[]> {
   const queue = queueOf(jobs);
   const bytes = jobs.reduce((sum, job) => sum + BYTES_PER_FILE + (job.appendTo === null ? job.source.size : 0), 0);
-  const threads = bytes < WORTH_A_THREAD_BYTES ? 1 : Math.min(availableParallelism(), MAX_THREADS, jobs.length);
+  const threads =
+    index.inMemory || bytes < WORTH_A_THREAD_BYTES ? 1 : Math.min(availableParallelism(), MAX_THREADS, jobs.length);
   const helpers = Array.from({ length: threads - 1 }, () => helper({ indexPath: index.path, queue }));
   const crew = [...helpers, lead(queue, index, onCommit)];
   try {

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import type { Recorder } from "../agents/agent.ts";
+import { isReadable } from "../agents/shared/disk.ts";
 import type { Entry, Event, Usage } from "../model/event.ts";
 import type { Facts } from "../model/session.ts";
 import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
@@ -123,7 +123,7 @@ export class Draft implements Recorder {
   }
 
   needs(path: string): void {
-    this.tally.needs[path] = existsSync(path);
+    this.tally.needs[path] = isReadable(path);
   }
 
   skip(): void {

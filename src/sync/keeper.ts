@@ -122,7 +122,7 @@ function batch(
       if (isDamage(error)) throw error;
       if (errorCode(error) !== "ENOENT")
         failures.push({ agent: root.agent, path: source.path, reason: `not kept: ${reasonOf(error)}` });
-      if (errorCode(error) === "ENOSPC") queue.length = 0;
+      if (["ENOSPC", "EDQUOT"].includes(errorCode(error) ?? "")) queue.length = 0;
     }
   }
   index.write(() => {

@@ -39,8 +39,13 @@ function knownOf(session: Session): Facts {
   };
 }
 
+/** A large file is copied in many short turns, and each would otherwise read all its prompts again. */
+const digested = new WeakMap<Session, number[]>();
+
 function promptDigests(texts: Texts, session: Session): number[] {
-  return Array.from(texts.all(session.row, [LANE.user]), ({ digest }) => digest);
+  const digests = digested.get(session) ?? Array.from(texts.all(session.row, [LANE.user]), ({ digest }) => digest);
+  digested.set(session, digests);
+  return digests;
 }
 
 /** A reply at the end may still be growing, and calls that wait may get their results in any order. */

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { withLock } from "../config/lock.ts";
 import { createPrivately, isBusy } from "../config/sqlite.ts";
+import { record, text } from "../model/json.ts";
+import { isWithin } from "../model/paths.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { Index, isDamage } from "../store/database.ts";
 import { removeIndex } from "../store/location.ts";
@@ -19,18 +21,23 @@ export async function discardIndex(path: string, identity: string): Promise<void
   });
 }
 
+export class UnsavedIndex extends UserError {}
+
+function isStorageFault(error: unknown, path: string): boolean {
+  if (/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(errorCode(error) ?? "")) return true;
+  // The system refused one of the index's files, or a folder on the way to them.
+  const refused = text(record(error).path);
+  return refused !== undefined && (refused.startsWith(path) || isWithin(path, refused));
+}
+
 /** A failure of the index's storage, in words that say what to do. Other errors come back as they are. */
 export function explained(error: unknown, path: string): unknown {
-  if (errorCode(error) === "ERR_DLOPEN_FAILED") {
-    return new UserError(
-      "SQLite was built for another version of Node. Run `npm rebuild better-sqlite3` where ah is installed.",
-    );
-  }
   if (isBusy(error))
     return new UserError(`Another process has held ${path} for a minute. End it, or continue it if it is stopped.`);
-  if (!/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(errorCode(error) ?? "")) return error;
-  return new UserError(
+  if (!isStorageFault(error, path)) return error;
+  return new UnsavedIndex(
     `Cannot save the index at ${path}: ${reasonOf(error)}. Make room, or set XDG_CACHE_HOME to another folder.`,
+    { cause: error },
   );
 }
 
@@ -50,9 +57,10 @@ export async function withIndex<T>(
   onRebuild?: () => void,
 ): Promise<T> {
   for (let tries = 1; ; tries++) {
-    const identity = identityOf(path);
+    let identity = "";
     let index: Index | undefined;
     try {
+      identity = identityOf(path);
       index = new Index(path);
       return await work(index);
     } catch (error) {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Source } from "../agents/agent.ts";
 import { placesOf, sourcesOf } from "../agents/root-sources.ts";
 import type { Root } from "../agents/roots.ts";
-import { Disk } from "../agents/shared/disk.ts";
+import { Disk, isReadable } from "../agents/shared/disk.ts";
 import { counted } from "../model/amounts.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Place, Problem } from "../model/session.ts";
@@ -63,7 +63,7 @@ export function surveysOf(index: Index, roots: readonly Root[]): Survey[] {
 export type Work = Readonly<{ jobs: readonly Job[]; gone: readonly number[] }>;
 
 function needsChanged({ needs }: KnownSource): boolean {
-  return needs !== null && Object.entries(needs).some(([path, existed]) => existsSync(path) !== existed);
+  return needs !== null && Object.entries(needs).some(([path, existed]) => isReadable(path) !== existed);
 }
 
 export function workFor(index: Index, surveys: readonly Survey[], { full = false } = {}): Work {

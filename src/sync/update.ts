@@ -50,10 +50,12 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const failures = await runJobs(index, jobs, report);
     // Every search reads all fresh signatures, so few are left that way.
     index.write(() => tidySignatures(index, SEGMENT_SIZE / 4));
-    removeOldScratch(index.path);
-    removeOldIndexes(index.path, Date.now());
+    if (!index.inMemory) {
+      removeOldScratch(index.path);
+      removeOldIndexes(index.path, Date.now());
+    }
     const read = jobs.length - failures.length;
     return { surveys, read, removed: gone.length, failures: [...surveys.flatMap(problemsIn), ...failures] };
   };
-  return withLock(index.path, write, onWait);
+  return index.inMemory ? write() : withLock(index.path, write, onWait);
 }

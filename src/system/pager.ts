@@ -1,5 +1,7 @@
+import { Readable } from "node:stream";
 import { isatty } from "node:tty";
 import type { Host } from "../config/host.ts";
+import { UserError } from "../model/user-error.ts";
 import { findProgram } from "./find-program.ts";
 import { type Launch, splitArguments } from "./launch.ts";
 import { showInTerminal } from "./run.ts";
@@ -7,6 +9,8 @@ import { showInTerminal } from "./run.ts";
 export type PagerOptions = Readonly<{
   /** For the command line: text that fits is left on the screen, and a redirected stdout gets it unpaged. */
   quitIfShort?: boolean;
+  /** The rest of a text that is too long to hold. */
+  more?: AsyncIterable<string>;
 }>;
 
 /** The user's own pager setting is a shell command, as it is for git and man. The text never becomes part of it. */
@@ -27,10 +31,32 @@ export function pagerOf(host: Host, { quitIfShort = false }: PagerOptions = {}):
   return { program, args, cwd: null, env: { LESS: lessOptions(host.env.LESS, quitIfShort), LV: host.env.LV ?? "-c" } };
 }
 
+const NOT_FOUND = 127;
+
+const print = (text: string) => new Promise((resolve) => process.stdout.write(text, resolve));
+
+async function pageParts(first: string, more: AsyncIterable<string>, pager: Launch | undefined, host: Host) {
+  const faults: unknown[] = [];
+  async function* parts() {
+    try {
+      yield first;
+      yield* more;
+    } catch (error) {
+      // The stream throws its own errors in here, as when the pager is left early.
+      if (!input.destroyed) faults.push(error);
+    }
+  }
+  const input: Readable = Readable.from(parts(), { objectMode: false, encoding: "utf8" });
+  if (!pager) for await (const part of input) await print(part);
+  else if ((await showInTerminal(pager, input, host)) === NOT_FOUND)
+    throw new UserError("The pager could not be started. Mend AH_PAGER or PAGER, or use --no-pager.");
+  if (faults.length > 0) throw faults[0];
+}
+
 /** Shows text, which must already be safe, in `AH_PAGER`, `PAGER` or less. Without a pager it is printed. */
 export async function pageText(text: string, host: Host, options: PagerOptions = {}): Promise<void> {
   const pager = options.quitIfShort && !isatty(1) ? undefined : pagerOf(host, options);
-  const NOT_FOUND = 127;
+  if (options.more) return pageParts(text, options.more, pager, host);
   if (pager && (await showInTerminal(pager, text, host)) !== NOT_FOUND) return;
-  await new Promise((resolve) => process.stdout.write(text, resolve));
+  await print(text);
 }

@@ -1,5 +1,6 @@
 import { closeSync, createReadStream, createWriteStream, statSync } from "node:fs";
 import { constants } from "node:os";
+import type { Readable } from "node:stream";
 import { isatty } from "node:tty";
 import type { Options } from "execa";
 import type { Env, Host } from "../config/host.ts";
@@ -85,7 +86,7 @@ export async function runInTerminal(launch: Launch, host: Host, onStart?: () => 
 }
 
 /** Like `runInTerminal`, for a program that shows the text on its standard input. */
-export async function showInTerminal(launch: Launch, input: string, host: Host): Promise<number> {
+export async function showInTerminal(launch: Launch, input: string | Readable, host: Host): Promise<number> {
   const fd = isatty(1) ? undefined : openTerminalDevice("output", host);
   const stdout = fd === undefined ? "inherit" : createWriteStream("", { fd, autoClose: false });
   try {

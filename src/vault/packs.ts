@@ -40,6 +40,10 @@ export function extendPack(pack: string, have: Extent, file: string, size: numbe
     }
     fdatasyncSync(output);
     return extent;
+  } catch (error) {
+    // Half a copy would take the last of a full disk's room.
+    if (output !== undefined) truncateSync(pack, have.packed);
+    throw error;
   } finally {
     closeSync(input);
     if (output !== undefined) closeSync(output);

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { type Json, parseJson, record } from "../../model/json.ts";
+import { isWithin } from "../../model/paths.ts";
 import { errorCode, reasonOf } from "../../model/user-error.ts";
 
 export type FileInfo = Readonly<{ size: number; modifiedAt: number; fingerprint: string }>;
@@ -9,6 +10,15 @@ export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
 export const NOT_REGULAR = "not a regular file";
 
 export const isDatabaseName = (path: string) => /\.(db|vscdb|sqlite3?)$/.test(path);
+
+export function isReadable(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 type Note = readonly [stamp: string, json: string];
 type Notes = Record<string, Note>;
@@ -20,6 +30,7 @@ type Notes = Record<string, Note>;
 export class Disk {
   readonly folders: string[] = [];
   readonly failures: { path: string; reason: string }[] = [];
+  readonly #failed = new Set<string>();
   readonly #saved: () => string | undefined;
   #earlier: Notes | undefined;
   readonly #notes: Notes = {};
@@ -79,6 +90,8 @@ export class Disk {
   }
 
   fail(path: string, reason: string): void {
+    if (this.#failed.has(path)) return;
+    this.#failed.add(path);
     this.failures.push({ path, reason });
   }
 
@@ -86,13 +99,19 @@ export class Disk {
     const entries = this.#try(folder, () => readdirSync(folder, { withFileTypes: true }));
     if (!entries) return [];
     this.folders.push(folder);
-    return entries.map((entry) => {
+    return entries.flatMap((entry) => {
       const path = folder + sep + entry.name;
       const isFolder = entry.isSymbolicLink()
         ? this.#try(path, () => statSync(path).isDirectory())
         : entry.isDirectory();
+      if (isFolder && entry.isSymbolicLink() && this.#leadsBack(path)) return [];
       return { name: entry.name, path, isFolder: isFolder ?? false };
     });
+  }
+
+  /** What lies behind a link to its own folder, or to one above, would be listed twice. */
+  #leadsBack(link: string): boolean {
+    return this.#try(link, () => isWithin(realpathSync(dirname(link)), realpathSync(link))) ?? false;
   }
 
   /** The files at most `depth` folders below. The bound also ends a loop of links. */

@@ -1,10 +1,14 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
+import { collectGarbage, HUGE_BYTES } from "../../config/memory.ts";
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 
-/** A longer line is skipped without being held in memory. */
+/** A longer line is skipped, and no more than this of it is held in memory. */
 export const MAX_LINE_BYTES = 128 * 1024 * 1024;
+/** A line with more is skipped unparsed: a small value takes many times its length in memory. */
+export const MAX_LINE_VALUES = 2_000_000;
+const KEPT_BYTES = 1024 * 1024;
 const BLOCK_BYTES = 256 * 1024;
 /** Small, because one block can unpack to many times its size. */
 const PACKED_BLOCK_BYTES = 16 * 1024;
@@ -51,31 +55,61 @@ export function isPacked(path: string): boolean {
   return path.endsWith(".zst");
 }
 
-/** Cuts blocks into lines, and holds the start of a line whose end has not come. */
+/**
+ * The start of a line whose end has not come. Shrinking it frees memory at once, where parts of a long line would wait for
+ * the collector. A reading within another can share it, since nothing is held while a line is visited.
+ */
+const held = new ArrayBuffer(0, { maxByteLength: MAX_LINE_BYTES });
+
+/** `blank` and `bad` stand for lines that hold no record. */
+type Line = Json | "blank" | "bad";
+
+function lineOf(text: string): Line {
+  // Trimming also removes a byte order mark.
+  const trimmed = text.trim();
+  if (trimmed === "") return "blank";
+  const value = parseJson(trimmed, MAX_LINE_VALUES);
+  return isRecord(value) ? value : "bad";
+}
+
+/** Cuts blocks into lines. */
 class LineSplitter {
-  #held: Buffer[] = [];
   heldBytes = 0;
 
-  /** Null stands for a line that is too long. */
-  push(block: Buffer, visit: Visitor<string | null>): boolean {
+  push(block: Buffer, visit: Visitor<Line>): boolean {
     let start = 0;
     for (let end = block.indexOf(LINE_FEED); end >= 0; end = block.indexOf(LINE_FEED, start)) {
-      const line = this.heldBytes === 0 ? block.toString("utf8", start, end) : this.take(block.subarray(start, end));
+      const line =
+        this.heldBytes === 0 ? lineOf(block.toString("utf8", start, end)) : this.take(block.subarray(start, end));
       if (visit(line) === false) return false;
       start = end + 1;
     }
-    this.heldBytes += block.length - start;
-    if (this.heldBytes > MAX_LINE_BYTES) this.#held = [];
-    else if (start < block.length) this.#held.push(Buffer.from(block.subarray(start)));
+    this.#hold(block.subarray(start));
     return true;
   }
 
-  take(end: Buffer = Buffer.alloc(0)): string | null {
-    const parts = [...this.#held, end];
-    const tooLong = this.heldBytes + end.length > MAX_LINE_BYTES;
-    this.#held = [];
+  #hold(part: Buffer): void {
+    const at = this.heldBytes;
+    this.heldBytes += part.length;
+    if (this.heldBytes > MAX_LINE_BYTES) return;
+    if (this.heldBytes > held.byteLength) held.resize(Math.min(2 * this.heldBytes, MAX_LINE_BYTES));
+    new Uint8Array(held, at, part.length).set(part);
+  }
+
+  #parse(length: number): Line {
+    const text = length > MAX_LINE_BYTES ? undefined : Buffer.from(held, 0, length).toString();
+    if (held.byteLength > KEPT_BYTES) held.resize(KEPT_BYTES);
+    return text === undefined ? "bad" : lineOf(text);
+  }
+
+  take(end: Buffer = Buffer.alloc(0)): Line {
+    this.#hold(end);
+    const length = this.heldBytes;
     this.heldBytes = 0;
-    return tooLong ? null : Buffer.concat(parts).toString();
+    if (length > HUGE_BYTES) collectGarbage();
+    const line = this.#parse(length);
+    if (length > HUGE_BYTES) collectGarbage();
+    return line;
   }
 }
 
@@ -95,13 +129,7 @@ export function readRecords(
   let stopped = false;
   const visitBlock = (block: Buffer) => {
     end += block.length;
-    stopped = !splitter.push(block, (line) => {
-      // Trimming also removes a byte order mark.
-      const trimmed = line?.trim();
-      if (trimmed === "") return true;
-      const value = trimmed && parseJson(trimmed);
-      return isRecord(value) ? visit(value) : out.skip();
-    });
+    stopped = !splitter.push(block, (line) => line === "blank" || (line === "bad" ? out.skip() : visit(line)));
     return !stopped;
   };
   if (isPacked(path)) readPackedBlocks(path, visitBlock);
@@ -110,12 +138,11 @@ export function readRecords(
 
   // A whole object needs no line feed after it: editors often save a file without one.
   const lastStart = end - splitter.heldBytes;
-  const last = splitter.take()?.trim();
-  const value = last && parseJson(last);
-  if (isRecord(value)) {
-    visit(value);
+  const last = splitter.take();
+  if (isRecord(last)) {
+    visit(last);
     return end;
   }
-  if (last !== "") out.unfinished();
+  if (last === "bad") out.unfinished();
   return lastStart;
 }

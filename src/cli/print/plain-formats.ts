@@ -1,5 +1,6 @@
 /** The formats for programs. */
 import type { Row, Rows } from "../../commands/result.ts";
+import { PART_LENGTH, partsOf } from "../../model/safe-text.ts";
 import { tsvCell } from "./cells.ts";
 import type { Layout } from "./style.ts";
 
@@ -26,13 +27,21 @@ const escaped = (sign: string) => `\\u${sign.charCodeAt(0).toString(16).padStart
 
 export const jsonLine = (value: unknown): string => `${JSON.stringify(value).replace(ACTIVE, escaped)}\n`;
 
+/** The text comes last, and is never copied whole. */
+function* jsonInParts({ text: _, ...rest }: Record<string, unknown>, text: string): Generator<string> {
+  yield jsonLine({ ...rest, text: "" }).slice(0, -'"}\n'.length);
+  for (const part of partsOf(text)) yield jsonLine(part).slice(1, -'"\n'.length);
+  yield '"}\n';
+}
+
 export function json({ columns, named = [] }: Rows): Layout {
   const names = [...columns, ...named];
   return {
     row(row) {
       const picked: Record<string, unknown> = {};
       for (const name of names) picked[name] = row[name];
-      return jsonLine(picked);
+      const { text } = picked;
+      return typeof text === "string" && text.length > PART_LENGTH ? jsonInParts(picked, text) : jsonLine(picked);
     },
   };
 }

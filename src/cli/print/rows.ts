@@ -8,7 +8,7 @@ import { text } from "../../model/json.ts";
 import { UserError } from "../../model/user-error.ts";
 import { Matcher } from "../../search/matcher.ts";
 import { pageText } from "../../system/pager.ts";
-import type { Output } from "../streams.ts";
+import { type Output, writeOut } from "../streams.ts";
 import { hits } from "./hits.ts";
 import { json, ltsv, tsv } from "./plain-formats.ts";
 import { sessions } from "./sessions.ts";
@@ -22,6 +22,8 @@ const LOOKS: Readonly<Record<Look, LayOut>> = { table, values: tsv, sessions, hi
 const FORMATS: Readonly<Record<Exclude<Format, "pretty">, LayOut>> = { table, tsv, ltsv, json, md: markdown };
 /** These are read as prose, also through a pipe. */
 const PROSE: readonly Look[] = ["messages", "records"];
+/** Beyond this, text is laid out only as the pager asks for it. */
+const PAGED_LENGTH = 2 * 1024 * 1024;
 
 export function usesColor(values: AnyValues, { env }: Host): boolean {
   if (env.NO_COLOR || values.no_color) return false;
@@ -50,18 +52,30 @@ export async function printRows(result: Rows, values: AnyValues, host: Host, out
   const forPerson = layOut !== tsv && format !== "json" && format !== "ltsv";
   const paged = forPerson && !result.endless && usesPager(values, host);
   let count = 0;
-  const isDue = (row: Row) => {
+  function* blocksOf(row: Row): Generator<string> {
     count += 1;
-    return (output.add(layout.row(row)) || result.endless) && !paged;
-  };
-  // Waiting for each row in turn is a good part of a long listing's time.
-  if (Symbol.iterator in result.rows) {
-    for (const row of result.rows) if (isDue(row)) await output.flush();
-  } else {
-    for await (const row of result.rows) if (isDue(row)) await output.flush();
+    const text = layout.row(row);
+    for (const part of typeof text === "string" ? [text] : text)
+      if (output.add(part, paged ? PAGED_LENGTH : undefined)) yield output.take();
+    if (result.endless) yield output.take();
   }
-  if (count === 0 && result.whenEmpty) throw new UserError(await result.whenEmpty());
-  output.add(layout.end?.() ?? "");
-  if (!paged || count === 0) return output.flush();
-  await pageText(output.take(), host, { quitIfShort: true });
+  async function* allBlocks(): AsyncGenerator<string, undefined> {
+    // Waiting for each row in turn is a good part of a long listing's time.
+    if (Symbol.iterator in result.rows) {
+      for (const row of result.rows) for (const block of blocksOf(row)) yield block;
+    } else {
+      for await (const row of result.rows) yield* blocksOf(row);
+    }
+    if (count === 0 && result.whenEmpty) throw new UserError(await result.whenEmpty());
+    output.add(layout.end?.() ?? "");
+    yield output.take();
+  }
+  const blocks = allBlocks();
+  if (!paged) {
+    for await (const block of blocks) await writeOut(block);
+    return;
+  }
+  const { value: first = "" } = await blocks.next();
+  if (count === 0) return writeOut(first);
+  await pageText(first, host, { quitIfShort: true, more: first.length < PAGED_LENGTH ? undefined : blocks });
 }

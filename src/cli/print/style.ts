@@ -12,8 +12,8 @@ export type Display = Readonly<{
   highlight: ((text: string) => readonly Range[]) | null;
 }>;
 
-/** Lays rows out one at a time. */
-export type Layout = Readonly<{ row(row: Row): string; end?(): string }>;
+/** Lays rows out one at a time. A row that can be very long comes in parts. */
+export type Layout = Readonly<{ row(row: Row): string | Generator<string>; end?(): string }>;
 
 export const DIM: Style = { dim: true };
 export const HEADING: Style = { color: "cyan", bold: true };

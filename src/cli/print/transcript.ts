@@ -1,8 +1,8 @@
 /** Messages and records, as text and as Markdown. */
 import type { Row, Rows } from "../../commands/result.ts";
-import { type Message, plainMessage } from "../../commands/sessions/messages.ts";
+import { type Message, plainBody, plainMessage } from "../../commands/sessions/messages.ts";
 import { type Style, span } from "../../model/line.ts";
-import { safeLine, safeText } from "../../model/safe-text.ts";
+import { PART_LENGTH, safeLine, safeText } from "../../model/safe-text.ts";
 import { cellText } from "./cells.ts";
 import { DIM, type Display, FOUND, type Layout, markedIn, markedLines, painted } from "./style.ts";
 
@@ -28,33 +28,55 @@ function messageOf(row: Row): Message {
 }
 
 /** A blank line goes between two, and none after the last. */
-function separated(block: (row: Row) => string): Layout {
+function separated(block: (row: Row) => Iterable<string>): Layout {
   let count = 0;
-  return { row: (row) => (count++ > 0 ? "\n" : "") + block(row) };
+  return {
+    *row(row) {
+      if (count++ > 0) yield "\n";
+      yield* block(row);
+    },
+  };
+}
+
+/** Cuts a long text at ends of lines, which are left out, so that it is never laid out all at once. */
+function* stretchesOf(text: string): Generator<string> {
+  const lineEnd = /(?<=\S)\r?\n(?=\s{0,200}\S)/g;
+  for (let start = 0; ; start = lineEnd.lastIndex) {
+    lineEnd.lastIndex = start + PART_LENGTH;
+    const found = lineEnd.exec(text);
+    yield text.slice(start, found?.index);
+    if (!found) return;
+  }
 }
 
 export function messages(_: Rows, display: Display): Layout {
-  return separated((row) => {
+  return separated(function* (row) {
     const message = messageOf(row);
-    const text = plainMessage(message).trimEnd();
-    if (display.palette === "plain") return `${safeText(text)}\n`;
-    const lines = markedLines(text, display.highlight?.(text) ?? [], STYLES[message.role]);
-    return lines.map((line) => painted(line, display)).join("");
+    let first = true;
+    for (const stretch of stretchesOf(message.text)) {
+      const text = (first ? plainMessage({ ...message, text: stretch }) : plainBody(message.role, stretch)).trimEnd();
+      first = false;
+      if (display.palette === "plain") yield* [safeText(text), "\n"];
+      else
+        for (const line of markedLines(text, display.highlight?.(text) ?? [], STYLES[message.role]))
+          yield painted(line, display);
+    }
   });
 }
 
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
+function fenceFor(text: string): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  return `${"`".repeat(longest + 1)}\n`;
 }
 
 export function markdown(): Layout {
-  return separated((row) => {
+  return separated(function* (row) {
     const { role, text, tool, failed, rewound } = messageOf(row);
     const notes = [tool, failed && "failed", rewound && "rewound", row.selected && "match"].filter(Boolean).join(", ");
-    const body = role.startsWith("tool") ? fenced(text.trimEnd()) : text.trimEnd();
-    return `${safeLine(`## ${TITLES[role] ?? "Text"}${notes && ` (${notes})`}`)}\n\n${safeText(body)}\n`;
+    const fence = role.startsWith("tool") ? fenceFor(text) : "";
+    yield `${safeLine(`## ${TITLES[role] ?? "Text"}${notes && ` (${notes})`}`)}\n\n${fence}`;
+    for (const stretch of stretchesOf(text.trimEnd())) yield* [safeText(stretch), "\n"];
+    yield fence;
   });
 }
 
@@ -63,6 +85,6 @@ export function records(_: Rows, display: Display): Layout {
     const label = `${cellText(row.kind)}  record ${cellText(row.record)}${row.fragment === 1 ? "" : `, text ${cellText(row.fragment)}`}`;
     const heading = row.selected ? [span(`> ${safeLine(label)}`, FOUND)] : [span(`  ${safeLine(label)}`, DIM)];
     const body = markedLines(cellText(row.text).trimEnd(), markedIn(row)).map((line) => [span("  "), ...line]);
-    return [heading, ...body].map((line) => painted(line, display)).join("");
+    return [heading, ...body].map((line) => painted(line, display));
   });
 }

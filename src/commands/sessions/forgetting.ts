@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Context, vaultFolder } from "../../config/context.ts";
+import { cacheFolder } from "../../config/host.ts";
 import { withLock } from "../../config/lock.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
@@ -10,7 +11,7 @@ import type { History } from "../../search/history.ts";
 import { parseQuery } from "../../search/query.ts";
 import { finish } from "../../search/scanner.ts";
 import { Search } from "../../search/search.ts";
-import { scrubIndex } from "../../sync/scrub.ts";
+import { checkScrubbable, removeTraces, scrubIndex } from "../../sync/scrub.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "../../vault/forgotten.ts";
 import { dropFiles } from "../../vault/keep.ts";
 import { setMarks } from "../../vault/marks.ts";
@@ -58,6 +59,8 @@ export async function forgetSession(history: History, session: Session): Promise
   const { session: top } = history.catalog.familyOf(session);
   if (top !== session && dirname(session.path) === top.path)
     throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
+  const cache = cacheFolder(context.host);
+  checkScrubbable(cache);
   const forks = history.catalog.forksOf(session);
   const queries = queriesFinding(history, family);
   const entries = family.members.map((member) => {
@@ -82,6 +85,8 @@ export async function forgetSession(history: History, session: Session): Promise
     root,
     entries.map(({ key }) => key),
   );
+  // A temporary index has stood in for the one there.
+  if (dirname(index.path) !== cache) removeTraces(cache);
   return { files: family.members.filter(({ kept, path }) => !kept || existsSync(path)).map(({ path }) => path), forks };
 }
 

@@ -60,12 +60,17 @@ export function* messagesOf(
   }
 }
 
+/** A message's text without what introduces it. */
+export function plainBody(role: string, text: string): string {
+  return role === "tool-output" ? text.trimEnd().replace(/^(?!(?<=\r)\n)/gm, "  | ") : text;
+}
+
 /** How a message reads as plain text. */
 export function plainMessage({ role, text, tool, failed, rewound }: Message): string {
   const mark = rewound ? "(rewound) " : "";
   if (role === "user") return `>>> ${mark}${text}`;
   if (role === "tool-input") return `${mark}[${tool}] ${text}`;
   if (role === "tool-output")
-    return `${mark}${tool ? `[result of ${tool}]\n` : ""}${failed ? "[failed]\n" : ""}${text.trimEnd().replace(/^/gm, "  | ")}`;
+    return `${mark}${tool ? `[result of ${tool}]\n` : ""}${failed ? "[failed]\n" : ""}${plainBody(role, text)}`;
   return role === "thinking" ? `${mark}[thinking] ${text}` : mark + text;
 }

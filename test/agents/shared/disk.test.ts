@@ -32,7 +32,10 @@ test("a walk follows links, ends at its depth and remembers its folders", () => 
   const [home, disk] = [makeHome(), new Disk()];
   const top = home.folder("top");
   home.write("top/a", "");
-  symlinkSync(top, join(top, "again"));
+  symlinkSync(top, join(top, "loop"));
+  symlinkSync(home.folder("elsewhere"), join(top, "again"));
+  home.write("elsewhere/a", "");
+  home.write("elsewhere/below/b", "");
   expect(
     disk
       .walk(top, 1)

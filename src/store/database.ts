@@ -123,7 +123,7 @@ export class Index {
   }
 
   write<T>(work: () => T): T {
-    removeSeal(this.path);
+    if (!this.inMemory) removeSeal(this.path);
     return this.#db.transaction(work).immediate();
   }
 
@@ -159,6 +159,6 @@ export class Index {
 
   close(): void {
     this.#db.close();
-    if (!this.replaced) sealIfClosed(this.path);
+    if (!this.inMemory && !this.replaced) sealIfClosed(this.path);
   }
 }

@@ -61,6 +61,7 @@ async function measure(home, what, args) {
   const child = spawn(process.execPath, [AH, ...args], { cwd: home, env, stdio: "ignore" });
   const [peak, [status]] = await Promise.all([peakMemoryOf(child.pid), once(child, "exit")]);
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
+  console.error(`Measured: ${what}, ${megabytes(peak)}`);
   const result = status === 0 ? `${megabytes(peak)}, ${seconds} s` : `exited ${status}`;
   return { what, result, baseline: "", target: megabytes(TARGET_BYTES), met: status === 0 && peak <= TARGET_BYTES };
 }

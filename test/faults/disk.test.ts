@@ -160,3 +160,15 @@ test("loops of links and named pipes are named once each, and the rest is listed
   ]);
   expect((await home.run(TITLES)).stdout).toBe("first\nsecond");
 });
+
+test("a named pipe in the place of a side file costs only that file", async () => {
+  const home = makeHome({ fixture: "agy" });
+  const ids = async () => (await home.run(["log", "-a", "-o", "id"], { timeout: 30_000 })).stdout;
+  const before = await ids();
+  const sides = filesIn(home.path).filter((path) => /(implementation_plan\.md|task-\d+\.log)$/.test(path));
+  for (const path of sides) rmSync(path);
+  execFileSync("mkfifo", sides);
+  expect(await ids()).toBe(before);
+  const { stdout } = await home.run(["sync"], { timeout: 30_000 });
+  for (const path of sides) expect(stdout).toContain(`${path}: not a regular file`);
+});

@@ -52,8 +52,9 @@ function sourceOf({ id, transcripts, stores, more }: Files, facts: Source["facts
   const [path, ...rest] = [...transcripts, ...stores];
   const main = path && disk.file(path);
   if (!main) return [];
-  const others = [...rest, ...more];
-  const files = [main, ...others.flatMap((other) => disk.file(other) ?? [])];
+  const found = [...rest, ...more].map((other) => ({ other, file: disk.file(other) }));
+  const others = found.flatMap(({ other, file }) => (file ? other : []));
+  const files = [main, ...found.flatMap(({ file }) => file ?? [])];
   // Merely opening a database can touch its log's change time.
   const logs = stores
     .map((store) => disk.file(`${store}-wal`))

@@ -1,5 +1,6 @@
 import { type Json, number, text, texts } from "../../model/json.ts";
 import { ReadAgain } from "../agent.ts";
+import { SeenIds } from "../shared/seen-ids.ts";
 import { restoreMap } from "./saved.ts";
 
 /** Every row adds at most one turn, so a saved row that has a turn after it also has that turn saved. */
@@ -12,7 +13,8 @@ const NO_PARENT = "";
  * one thing counts: a turn that starts where an earlier turn started.
  */
 export class Lineage {
-  readonly #rows: Set<string>;
+  readonly #rows = new SeenIds();
+  readonly #latestRows: string[] = [];
   /** For each row that a turn followed, the number of that turn's first entry. */
   readonly #turns: Map<string, number>;
   /** Whether earlier readings knew rows, or turns, that the bookmark left out. */
@@ -21,7 +23,7 @@ export class Lineage {
   #isLinked: boolean;
 
   constructor(saved: Json) {
-    this.#rows = new Set(texts(saved.rows));
+    for (const uuid of texts(saved.rows)) this.#see(uuid);
     this.#turns = restoreMap(saved.turns, number);
     this.#lostRows = saved.lostRows === true;
     this.#lostTurns = saved.lostTurns === true;
@@ -30,7 +32,7 @@ export class Lineage {
 
   save(): Json {
     return {
-      rows: [...this.#rows].slice(-SAVED_ROWS),
+      rows: [...this.#latestRows],
       turns: [...this.#turns].slice(-SAVED_TURNS),
       lostRows: this.#lostRows || this.#lostTurns || this.#rows.size > SAVED_ROWS,
       lostTurns: this.#lostTurns || this.#turns.size > SAVED_TURNS,
@@ -69,8 +71,12 @@ export class Lineage {
   }
 
   add(row: Json): void {
-    if (typeof row.uuid === "string") this.#rows.add(row.uuid);
+    if (typeof row.uuid === "string") this.#see(row.uuid);
     if (text(row.parentUuid)) this.#isLinked = true;
+  }
+
+  #see(uuid: string): void {
+    if (this.#rows.add(uuid) && this.#latestRows.push(uuid) > SAVED_ROWS) this.#latestRows.shift();
   }
 
   #isForgotten(parent: string): boolean {

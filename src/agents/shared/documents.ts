@@ -6,7 +6,10 @@ import { parseJson } from "../../model/json.ts";
 export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
 
 export function readText(path: string): string {
-  if (statSync(path).size > MAX_DOCUMENT_BYTES) throw new Error(`larger than ${MAX_DOCUMENT_BYTES >> 20} MB`);
+  const stats = statSync(path);
+  // Reading a pipe could wait for ever.
+  if (!stats.isFile()) throw new Error(`${path} is not a regular file`);
+  if (stats.size > MAX_DOCUMENT_BYTES) throw new Error(`larger than ${MAX_DOCUMENT_BYTES >> 20} MB`);
   return new TextDecoder().decode(readFileSync(path));
 }
 

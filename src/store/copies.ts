@@ -25,7 +25,7 @@ export function holdsSource(index: Index, row: number, fingerprint: string): boo
   return index.value("SELECT fingerprint FROM sources WHERE id = ?", row) === fingerprint;
 }
 
-export function noteCopied(index: Index, row: number, fingerprint: string): void {
+export function noteCopied(index: Index, row: number, fingerprint: string | null): void {
   index.run("UPDATE sources SET copied = ? WHERE id = ?", fingerprint, row);
 }
 

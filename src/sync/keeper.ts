@@ -145,6 +145,13 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
   };
   try {
     prepareVault(vault);
+    // The vault has lost these. A copy that is cut short must not pass for the one that it had.
+    const lost = queue.filter(({ state, source }) => state[3] === source.fingerprint);
+    if (lost.length > 0) {
+      index.write(() => {
+        for (const { session } of lost) noteCopied(index, session.row, null);
+      });
+    }
     if (urgentForMs !== undefined) tryLock(sessionsFolder(vault), () => work(urgentForMs));
     while (urgentForMs === undefined && queue.length > 0) {
       await withLock(sessionsFolder(vault), () => work(BATCH_MS));

@@ -5,13 +5,14 @@ import { int, seedRandom } from "../../bench/history/random.js";
 import { linkRows, sessionId } from "../support/claude-rows.ts";
 import { answerOf, cleanAnswerOf, expectWholeVault, fill, keptIn, turn } from "../support/faults.ts";
 import { jsonLines, makeHome } from "../support/home.ts";
-import { dropIndex } from "../support/vault.ts";
+import { dropIndex, VAULT } from "../support/vault.ts";
 
 /** Runs `ah sync`, which is killed at the nth call of these functions of `fs`, however fast the machine is. */
-async function syncKilledAt(home, names, n) {
+async function syncKilledAt(home, names, n, prelude = "") {
   const trap = home.write(
     "trap.cjs",
     `const fs = require("fs");
+    ${prelude}
     let left = ${n};
     for (const name of ${JSON.stringify(names)}) {
       const real = fs[name];
@@ -67,4 +68,18 @@ test("killed while keeping first copies, appends and rewrites, it leaves whole c
   dropIndex(home);
   await home.run(["vault", "restore", sessionId(1)]);
   expect(readFileSync(paths[0])).toEqual(last);
+});
+
+test("killed halfway through a long file while a deleted vault is filled again, it finishes that file later", async () => {
+  const home = makeHome();
+  const paths = fill(home, 1, 10);
+  appendFileSync(paths[0], jsonLines([{ type: "progress", data: "x".repeat(1 << 20) }]).repeat(10));
+  await home.run(["sync"]);
+  rmSync(join(home.path, VAULT), { recursive: true });
+  // With a clock that races, each batch has time for one frame.
+  const racing = "let now = 0; performance.now = () => (now += 1000);";
+  await syncKilledAt(home, ["fdatasyncSync"], 2, racing);
+  expect(keptIn(home).kept.get(paths[0]).restored.length).toBeLessThan(10 << 20);
+  await home.run(["sync"]);
+  expectWholeVault(home, paths);
 });

@@ -107,6 +107,8 @@ export interface Agent {
   deletesAfterDays?(root: string, disk: Disk): number | undefined;
   /** The sessions under a root that are open now. */
   live?(root: string, disk: Disk, host: Host): Live[];
+  /** Variables that it sets for the programs it runs: one that holds the session's id, one that is merely set. */
+  readonly tellsChildren?: Readonly<{ session?: string; marker?: string }>;
   readonly instructions?: Instructions;
 
   /** The name of its program. */

@@ -116,6 +116,7 @@ export const amp: Agent = {
       .flatMap(({ name, path }) => (/^T-.*\.json$/.test(name) ? withCompanions(name, path, [], disk) : [])),
   read: readThread,
   instructions: { homes: (host) => [join(configHome(host), "amp")], global: { instruction: ["AGENTS.md"] } },
+  tellsChildren: { session: "AMP_CURRENT_THREAD_ID" },
   program: "amp",
   installedAt: ({ home }) => [join(home, ".amp/bin/amp"), join(home, ".local/bin/amp")],
   resume: ({ id }) => ["threads", "continue", id],

@@ -26,6 +26,7 @@ export const claude: Agent = {
   deletesAfterDays: (root, disk) => Math.max(1, number(disk.json(join(root, "settings.json")).cleanupPeriodDays) ?? 30),
   live: liveSessions,
   instructions: claudeInstructions,
+  tellsChildren: { session: "CLAUDE_CODE_SESSION_ID", marker: "CLAUDECODE" },
   program: "claude",
   installedAt: ({ home }) => [join(home, ".local/bin/claude"), join(home, ".claude/local/claude")],
   resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],

@@ -34,6 +34,7 @@ export const codex: Agent = {
   read: readSession,
   live,
   instructions: codexInstructions,
+  tellsChildren: { session: "CODEX_THREAD_ID", marker: "CODEX_SANDBOX" },
   program: "codex",
   resume: (session, options) => ["resume", session.id, ...promptArguments(options)],
   fork: (session, options) => ["fork", session.id, ...promptArguments(options)],

@@ -26,6 +26,7 @@ export const copilot: Agent = {
   raw: (session) => (session.subagent ? rawSubagent(session.path) : undefined),
   live: liveSessions,
   instructions: copilotInstructions,
+  tellsChildren: { session: "COPILOT_AGENT_SESSION_ID", marker: "COPILOT_CLI" },
   program: "copilot",
   installedAt: ({ home }) => [join(home, ".local/bin/copilot")],
   resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],

@@ -37,6 +37,7 @@ export const cursor: Agent = {
   raw: ({ path }) => rawRecords(path),
   live,
   instructions: cursorInstructions,
+  tellsChildren: { session: "CURSOR_CONVERSATION_ID", marker: "CURSOR_AGENT" },
   program: "cursor-agent",
   installedAt: (host) => [join(host.home, ".local/bin/cursor-agent")],
   profile: (root, host): Record<string, string> =>

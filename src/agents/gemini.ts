@@ -30,6 +30,7 @@ export const gemini: Agent = {
   read: readChat,
   deletesAfterDays: () => 30,
   instructions: geminiInstructions,
+  tellsChildren: { marker: "GEMINI_CLI" },
   program: "gemini",
   // Given a first prompt, a resumed session sends it but shows neither it nor the reply.
   resume: (session) => ["--resume", session.id],

@@ -15,9 +15,17 @@ export function liveSessions(roots: readonly Root[], disk = new Disk()): LiveSes
   );
 }
 
-/** Where the agent says only that it has the session loaded, the transcript tells whether a turn is under way. */
 export function liveState(sessions: LiveSessions, session: Session): Live | null {
-  const live = sessions.size === 0 ? undefined : sessions.get(nameOf(session.agent, session.root, session.id));
-  if (!live) return null;
-  return live.state === "loaded" && session.ending === "open" ? { ...live, state: "working" } : live;
+  return (sessions.size > 0 && sessions.get(nameOf(session.agent, session.root, session.id))) || null;
+}
+
+/** Whether `liveSessions` would have this session if it were open. */
+export function isTracked(roots: readonly Root[], session: Session): boolean {
+  const root = roots.find(({ agent, path }) => agent === session.agent && path === session.root);
+  return root !== undefined && !root.patterns && agentOf(root).live !== undefined;
+}
+
+export function liveUnder(sessions: LiveSessions, root: Root): Live[] {
+  const start = nameOf(root.agent, root.path, "");
+  return [...sessions].flatMap(([name, live]) => (name.startsWith(start) ? live : []));
 }

@@ -52,6 +52,7 @@ export const opencode: Agent = {
   read: (source, out) => (isStored(source.path) ? readStored(source.path, out) : database.read(source, out)),
   raw: (session) => (isStored(session.path) ? storedRecords(session.path) : database.raw(session)),
   instructions: opencodeInstructions,
+  tellsChildren: { marker: "OPENCODE" },
   program: "opencode",
   installedAt: (host) => [join(host.home, ".opencode", "bin", "opencode")],
   profile,

@@ -109,6 +109,7 @@ export const qwen: Agent = {
   read: readTranscript,
   live: liveSessions,
   instructions,
+  tellsChildren: { session: "QWEN_CODE_SESSION_ID", marker: "QWEN_CODE" },
   program: "qwen",
   resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],

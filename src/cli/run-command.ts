@@ -22,7 +22,7 @@ async function valuesFor({ options, formats }: Command, values: AnyValues): Prom
   const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(options, name)));
   // A transcript has no TSV, so there the flag asks for its title.
   if (values.tsv && formats.includes("md")) own.fields ??= ["title"];
-  if (!options.session || own.list_fields) return own;
+  if (!options.session || own.list_fields || own.current) return own;
   return { ...own, session: await sessionArgument(own.session) };
 }
 

@@ -12,13 +12,14 @@ import { withRemotes } from "./remote/with-remotes.ts";
 import { resume } from "./resume.ts";
 import { search } from "./search.ts";
 import { show } from "./show.ts";
+import { status } from "./status.ts";
 import { sync } from "./sync.ts";
 import { vault } from "./vault.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
-  "Read and go on": [withRemotes(show), withRemotes(resume)],
+  "Read and go on": [withRemotes(show), status, withRemotes(resume)],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

@@ -1,4 +1,5 @@
 /** The options that several commands have. */
+import { SESSION_STATES } from "../model/session.ts";
 import type { Options } from "./options.ts";
 
 /** Which sessions a command looks at. */
@@ -16,6 +17,12 @@ export const SCOPE = {
   model: { type: "text", value: "MODEL", help: "Used a model with this in its name" },
   errored: { type: "flag", help: "Had a tool call fail" },
   running: { type: "flag", help: "Is open in its agent now" },
+  state: {
+    type: "list",
+    value: "STATE",
+    choices: SESSION_STATES,
+    help: "Is working, waits for input or approval, or is idle, done or stopped",
+  },
   no_archived: { type: "flag", help: "Leave out sessions that the agent has archived" },
   subagents: { type: "flag", help: "List subagents' sessions too" },
   limit: { type: "count", short: "n", value: "N", help: "Take only the N newest sessions in scope; 0 takes all" },

@@ -31,6 +31,15 @@ export type Facts = Readonly<{
 /** How the transcript ends: with a reply, cut short, or in the middle of a turn. */
 export type Ending = "finished" | "interrupted" | "error" | "open";
 
+/** What the end of a transcript calls for: a tool's result, the person's answer, or their approval of a plan. */
+export type Awaited = "result" | "answer" | "approval";
+
+export const SESSION_STATES = ["working", "input", "approval", "idle", "done", "stopped"] as const;
+export type StateName = (typeof SESSION_STATES)[number];
+
+/** What a session is doing. The evidence is phrases about "it", the weightiest first, with none of the user's text. */
+export type SessionState = Readonly<{ state: StateName; evidence: readonly string[] }>;
+
 /** Titles are cut to this many characters. */
 export const TITLE_LENGTH = 160;
 
@@ -69,6 +78,9 @@ export type Session = Readonly<{
   automated: boolean;
   resumable: boolean;
   ending: Ending;
+  awaits: Awaited | null;
+  /** The steps of its checklist that are neither done nor dropped. */
+  stepsLeft: number;
   /** Its source is gone, and this is the vault's copy. */
   kept: boolean;
   /** The user's marks. A name that the user gave is its title. */
@@ -96,6 +108,8 @@ export type Live = Readonly<{
   pid: number | null;
   /** `loaded`: the agent holds the session and does not say what it is doing. */
   state: "working" | "waiting" | "idle" | "loaded";
+  /** The agent's own words for what it is `waiting` for. */
+  waitingFor?: string;
   /** The tmux pane that it runs in, as a target for `tmux -t`. */
   tmuxPane?: string;
   since?: Time;

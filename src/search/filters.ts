@@ -2,7 +2,7 @@
 import { expandPath } from "../config/host.ts";
 import { containsFolded } from "../model/fold.ts";
 import { isWithin } from "../model/paths.ts";
-import type { Session } from "../model/session.ts";
+import { SESSION_STATES, type Session, type StateName } from "../model/session.ts";
 import { dayOf, parseTimeSpec } from "../model/time-spec.ts";
 import { activeTimes, commandsRun, modelsUsed, QUARTER_HOUR, toolsUsed, touchedFiles } from "../store/calls.ts";
 import type { Family } from "./catalog.ts";
@@ -16,19 +16,19 @@ type Maker = (value: string, history: History, now: number) => Test;
 
 const sameName = (a: string | null, b: string) => a?.toLowerCase() === b.toLowerCase();
 
-export function isStopped(session: Session, history: History): boolean {
-  return session.ending !== "finished" && history.liveOf(session) === null;
-}
-
 /** Nobody sat at it: a program started it, or it is a subagent that has lost its parent. */
 export function isAutomated(session: Session): boolean {
   return session.automated || session.subagent;
 }
 
+function inState(...states: StateName[]): (session: Session, history: History) => boolean {
+  return (session, history) => states.includes(history.stateOf(session).state);
+}
+
 const STATE_TESTS: Readonly<Record<string, (session: Session, history: History) => boolean>> = {
   running: (session, history) => history.liveOf(session) !== null,
-  waiting: (session, history) => ["waiting", "idle"].includes(history.liveOf(session)?.state ?? ""),
-  stopped: isStopped,
+  ...Object.fromEntries(SESSION_STATES.map((state) => [state, inState(state)])),
+  waiting: inState("input", "approval"),
   gone: (session, history) => history.folderOf(session)?.exists === false,
   pinned: (session) => session.pinned === true,
   kept: (session) => session.kept,

@@ -1,9 +1,11 @@
-import { type LiveSessions, liveSessions, liveState } from "../agents/live.ts";
+import { isTracked, type LiveSessions, liveSessions, liveState, liveUnder } from "../agents/live.ts";
 import { type Root, rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { vaultFolder } from "../config/context.ts";
 import { maskCut, maskSecrets } from "../insights/secrets.ts";
-import type { Live, Session } from "../model/session.ts";
+import { isUnderWay, stateFrom } from "../insights/state.ts";
+import type { Live, Session, SessionState } from "../model/session.ts";
+import { lastPromptAt } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
 import { Texts } from "../store/texts.ts";
 import { type Marks, sessionMarks } from "../vault/marks.ts";
@@ -84,6 +86,30 @@ export class History {
   liveOf(session: Session): Live | null {
     this.#live ??= liveSessions(this.roots);
     return liveState(this.#live, session);
+  }
+
+  /** What a built-in agent has open, including sessions that it has not written yet. */
+  openIn(agent: string): Live[] {
+    this.#live ??= liveSessions(this.roots);
+    const live = this.#live;
+    return this.roots.flatMap((root) => ((root.plugin ?? root.agent) === agent ? liveUnder(live, root) : []));
+  }
+
+  /** From the table of sessions and the agents' records of what is open. No transcript is read. */
+  stateOf(session: Session, now = Date.now()): SessionState {
+    const live = this.liveOf(session);
+    if (live || session.ending !== "open") return stateFrom({ session, live, tracked: true, quietMs: 0 });
+    const parent = this.catalog.parentOf(session);
+    const members = parent ? [session] : this.catalog.familyOf(session).members;
+    return stateFrom({
+      session,
+      live,
+      tracked: isTracked(this.roots, session),
+      quietMs: now - members.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0),
+      // One that fell silent before its parent's last prompt belongs to an earlier turn.
+      parentBusy:
+        parent && isUnderWay(this.stateOf(parent, now).state) && session.modifiedAt >= lastPromptAt(this.index, parent),
+    });
   }
 
   /** For a history that stays open: the catalog's next update takes in changed marks. Says whether there are any. */

@@ -1,4 +1,5 @@
 import { fold } from "../model/fold.ts";
+import { SESSION_STATES } from "../model/session.ts";
 import { parseTimeSpec } from "../model/time-spec.ts";
 import { patternFault } from "./pattern.ts";
 
@@ -8,7 +9,7 @@ export type Where = (typeof WHERES)[number];
 export const STATES = [
   "running",
   "waiting",
-  "stopped",
+  ...SESSION_STATES,
   "pinned",
   "gone",
   "kept",

@@ -66,3 +66,7 @@ export function activeTimes(index: Index, session: Session): number[] {
   const quarters: number[] = JSON.parse(json ?? "[]");
   return quarters.map((quarter) => quarter * QUARTER_HOUR);
 }
+
+export function lastPromptAt(index: Index, session: Session): number {
+  return index.value<number | null>("SELECT max(at) FROM prompts WHERE source = ?", session.row) ?? 0;
+}

@@ -21,7 +21,7 @@ CREATE TABLE sessions (
   cwd TEXT, other_folders TEXT, project_raw TEXT, title TEXT NOT NULL, named INTEGER NOT NULL, branch TEXT, model TEXT,
   created_at INTEGER NOT NULL, modified_at INTEGER NOT NULL,
   archived INTEGER NOT NULL, automated INTEGER NOT NULL, resumable INTEGER NOT NULL, ending TEXT NOT NULL,
-  kept INTEGER NOT NULL,
+  awaits TEXT, steps_left INTEGER NOT NULL, kept INTEGER NOT NULL,
   size INTEGER NOT NULL, entry_count INTEGER NOT NULL, skipped_lines INTEGER NOT NULL,
   -- What the reader marked as inherited. The columns after these are derived, and take in unmarked copies too.
   marked_entries INTEGER NOT NULL, marked_usage INTEGER NOT NULL,

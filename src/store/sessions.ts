@@ -1,4 +1,4 @@
-import type { Ending, Session } from "../model/session.ts";
+import type { Awaited, Ending, Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
 import { findRoot, type RootName } from "./sources.ts";
 
@@ -11,6 +11,7 @@ type Row = [
   createdAt: number, modifiedAt: number, archived: number, automated: number, resumable: number, ending: Ending,
   size: number, entryCount: number, ownFrom: number, promptCount: number, toolCalls: number, toolErrors: number,
   input: Count, output: Count, cacheRead: Count, cacheWrite: Count, skippedLines: number, kept: number,
+  awaits: Awaited | null, stepsLeft: number,
 ];
 
 // One JSON text crosses from SQLite several times faster than thousands of rows of many columns.
@@ -20,7 +21,8 @@ const SELECT = `
     cwd, other_folders, project_raw, title, named, branch, model,
     created_at, modified_at, archived, automated, resumable, ending,
     size, entry_count, own_from, prompt_count, tool_calls, tool_errors,
-    input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, skipped_lines, kept))
+    input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, skipped_lines, kept,
+    awaits, steps_left))
   FROM sessions CROSS JOIN sources ON sources.id = source WHERE root = ?`;
 
 const NONE: readonly string[] = [];
@@ -50,6 +52,8 @@ function sessionOf(row: Row, root: RootName): Session {
     automated: row[17] === 1,
     resumable: row[18] === 1,
     ending: row[19],
+    awaits: row[32],
+    stepsLeft: row[33],
     size: row[20],
     entryCount: row[21],
     ownFrom: row[22],

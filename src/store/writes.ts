@@ -109,6 +109,8 @@ function putSession(index: Index, source: number, session: SessionRow): void {
     automated: +session.automated,
     resumable: +session.resumable,
     ending: session.ending,
+    awaits: session.awaits,
+    steps_left: session.stepsLeft,
     kept: +session.kept,
     size: session.size,
     entry_count: session.entryCount,

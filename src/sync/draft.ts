@@ -4,7 +4,7 @@ import type { Entry, Event, Usage } from "../model/event.ts";
 import type { Facts } from "../model/session.ts";
 import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
 import { Rows } from "../store/writes.ts";
-import { countEntry, markInherited, type Tally, withFacts } from "./tally.ts";
+import { countEntry, markInherited, markRewound, type Tally, withFacts } from "./tally.ts";
 
 const MAX_FOLDERS = 100;
 /** Rows of a large source are handed on in parts of this size, so that memory does not grow with the file. */
@@ -119,7 +119,7 @@ export class Draft implements Recorder {
   }
 
   rewind(from: number): void {
-    if (from < this.next) this.tally.rewound.push([from, this.next]);
+    if (from < this.next) markRewound(this.tally, from);
   }
 
   needs(path: string): void {

@@ -5,6 +5,7 @@ import { oneLine, shorten } from "../model/safe-text.ts";
 import { type Ending, type Facts, TITLE_LENGTH } from "../model/session.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
+import { awaitedAt, followEntry, type LooseEnds, noLooseEnds, rewindTo, stepsLeft } from "./loose-ends.ts";
 
 /** All that is known of a session apart from its rows. It is stored as JSON, to go on from after an append. */
 export type Tally = {
@@ -29,6 +30,7 @@ export type Tally = {
   lastAt: number | null;
   activity: number[];
   ending: Ending;
+  looseEnds: LooseEnds;
   skipped: number;
 };
 
@@ -52,6 +54,7 @@ export function emptyTally(): Tally {
     lastAt: null,
     activity: [],
     ending: "finished",
+    looseEnds: noLooseEnds(),
     skipped: 0,
   };
 }
@@ -65,6 +68,7 @@ export function withFacts(known: Facts, facts: Facts): Facts {
 }
 
 export function countEntry(tally: Tally, entry: Entry): void {
+  followEntry(tally.looseEnds, entry, tally.entries);
   tally.entries += 1;
   if (entry.type === "notice") {
     if (entry.notice === "interrupted" || entry.notice === "error") tally.ending = entry.notice;
@@ -92,6 +96,13 @@ export function markInherited(tally: Tally): void {
   tally.activity = [];
 }
 
+/** The way an abandoned turn ended says nothing about the session. */
+export function markRewound(tally: Tally, from: number): void {
+  tally.rewound.push([from, tally.entries]);
+  tally.ending = "finished";
+  rewindTo(tally.looseEnds, from);
+}
+
 /** A reply can come in the middle of a turn, and a turn can end without one. */
 function endingOf(byEntries: Ending, { midTurn }: Facts): Ending {
   if (midTurn === undefined || byEntries === "interrupted" || byEntries === "error") return byEntries;
@@ -105,6 +116,7 @@ export function sessionOf(tally: Tally, source: Source, kept: boolean): SessionR
   const begun = facts.createdAt ?? tally.firstAt;
   const last = facts.modifiedAt ?? tally.lastAt ?? tally.firstAt ?? source.modifiedAt;
   const modifiedAt = Math.round(Math.max(last, facts.createdAt ?? 0));
+  const ending = endingOf(tally.ending, facts);
   return {
     id: facts.id,
     parentId: facts.parentId ?? null,
@@ -122,7 +134,9 @@ export function sessionOf(tally: Tally, source: Source, kept: boolean): SessionR
     archived: facts.archived ?? false,
     automated: facts.automated ?? false,
     resumable: facts.resumable ?? true,
-    ending: endingOf(tally.ending, facts),
+    ending,
+    awaits: awaitedAt(tally.looseEnds, ending),
+    stepsLeft: stepsLeft(tally.looseEnds),
     size: source.size,
     kept,
     entryCount: tally.entries,

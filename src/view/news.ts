@@ -1,6 +1,6 @@
 /** What the browser asks of the history, and what it is told. Plain data: it crosses to and from a worker. */
 import type { Range } from "../model/fold.ts";
-import type { Live, Place, Problem, Session } from "../model/session.ts";
+import type { Live, Place, Problem, Session, StateName } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { FilterKey } from "../search/query.ts";
 
@@ -50,6 +50,7 @@ export type Row = Readonly<{
   project: string;
   inCurrentProject: boolean;
   live: Live | null;
+  state: StateName;
   /** The folder to resume in: its own, or where the user said that it went. */
   folder: string | null;
   folderGone: boolean;

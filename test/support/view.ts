@@ -15,7 +15,7 @@ export const rowOf = (key, { session = {}, ...more } = {}) => ({
     ...{ createdAt: NOW, modifiedAt: NOW, resumable: true, ending: "finished", promptCount: 1, ...session },
   },
   ...{ group: "here", project: "app", inCurrentProject: true, live: null, folderGone: false, currentBranch: null },
-  ...{ folder: "/home/me/app", forks: 0, titleRanges: [], hit: null, ...more },
+  ...{ folder: "/home/me/app", state: "done", forks: 0, titleRanges: [], hit: null, ...more },
 });
 
 export const STATUS = {

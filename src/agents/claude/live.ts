@@ -19,6 +19,7 @@ function liveOf(status: Json): Live | undefined {
     id,
     pid,
     state: STATES.get(status.status) ?? "loaded",
+    waitingFor: text(status.waitingFor),
     // Of "work:@2.%5", only the pane's id stays right when the pane is moved or its session renamed.
     tmuxPane: text(status.tmux)?.match(/%\d+$/)?.[0],
     since: time(status.updatedAt) ?? time(status.startedAt),

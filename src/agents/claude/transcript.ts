@@ -79,6 +79,8 @@ class Reading {
     if (startsTurn(row, first)) this.#startTurn(row, first);
     else this.#lineage.add(row);
     for (const piece of pieces) this.#record(this.#halves.add(piece));
+    if (pieces.some(({ type }) => type !== "notice" && type !== "usage"))
+      this.#out.facts({ midTurn: !endsTurn(row, pieces) });
   }
 
   /** Gives the facts to the recorder, and the state for a bookmark to the caller. */
@@ -139,6 +141,12 @@ class Reading {
       this.#out.add(event);
     }
   }
+}
+
+/** Each block of a response is a row, so a remark can be in the file well before the call that it leads to. */
+function endsTurn(row: Json, pieces: readonly Piece[]): boolean {
+  const last = pieces.findLast(({ type }) => type !== "usage");
+  return last?.type === "reply" && record(row.message).stop_reason !== "tool_use";
 }
 
 export function readTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark {

@@ -60,6 +60,7 @@ export class Findings {
       project: this.#history.projectOf(session),
       inCurrentProject,
       live: this.#history.liveOf(session),
+      state: this.#history.stateOf(session).state,
       folder: folder?.path ?? null,
       folderGone: folder?.exists === false,
       currentBranch: folder?.branch ?? null,

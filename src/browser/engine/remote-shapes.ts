@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { ACTIONS } from "../../model/event.ts";
 import { safeText } from "../../model/safe-text.ts";
-import type { Session } from "../../model/session.ts";
+import { SESSION_STATES, type Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { Listing, Matches, Page, Request, Row } from "../../view/news.ts";
 
@@ -54,6 +54,8 @@ const session: Shape<Session> = v.object({
   hidden: v.optional(flag),
   otherFolders: texts,
   ending: v.picklist(["finished", "interrupted", "error", "open"]),
+  awaits: v.nullable(v.picklist(["result", "answer", "approval"])),
+  stepsLeft: count,
 });
 
 const row: Shape<Row> = v.object({
@@ -70,6 +72,7 @@ const row: Shape<Row> = v.object({
       since: v.optional(at),
     }),
   ),
+  state: v.picklist(SESSION_STATES),
   folder: maybeText,
   folderGone: flag,
   currentBranch: maybeText,

@@ -14,6 +14,7 @@ import { firstRunNotice } from "../../vault/folder.ts";
 import { watchVault } from "../../vault/watch.ts";
 import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
 import { Desk } from "./desk.ts";
+import { Lapses } from "./lapses.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
 
 /** A refresh that is over sooner shows nothing. */
@@ -36,6 +37,7 @@ export class Service {
   #refreshing: { since: number; timer: NodeJS.Timeout; progress: Status["indexing"] } | null = null;
   #valuesFor = -1;
   #asked = false;
+  readonly #lapses = new Lapses(() => this.#send({ type: "look" }));
 
   constructor(task: WorkerTask, send: (message: FromWorker) => void) {
     this.#task = task;
@@ -187,6 +189,7 @@ export class Service {
     desk.indexed = true;
     this.#readMarks();
     desk.refresh();
+    this.#lapses.watch(live, desk.history.catalog.sessions);
     this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
     if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();
     this.#valuesFor = this.#status.sessions;

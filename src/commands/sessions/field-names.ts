@@ -20,6 +20,7 @@ export const SESSION_FIELDS = {
   resume_cmd: "The shell command that resumes it",
   turns: "The number of prompts",
   size: "The bytes of its source",
+  state: "working, input, approval, idle, done or stopped, as in ah status",
   running: "Whether it is open in its agent now",
   pid: "The process that has it open",
   archived: "Whether the agent has archived it",

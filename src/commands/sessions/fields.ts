@@ -63,6 +63,7 @@ export function sessionGetters(history: History, limits: Values<typeof FIELD_LIM
     resume_cmd: ({ session }) => resumeCommand(history, session),
     turns: ({ session }) => session.promptCount,
     size: ({ session }) => session.size,
+    state: ({ session }) => history.stateOf(session).state,
     running: ({ session }) => history.liveOf(session) !== null,
     pid: ({ session }) => history.liveOf(session)?.pid ?? null,
     archived: ({ session }) => session.archived,

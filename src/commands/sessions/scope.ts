@@ -90,6 +90,7 @@ function testsOf(scope: Scope, history: History, now: number): (Test | false | u
     scope.no_archived && ((session) => !session.archived),
     scope.errored && ((session) => session.toolErrors > 0),
     scope.running && ((session) => history.liveOf(session) !== null),
+    scope.state && ((session) => scope.state?.includes(history.stateOf(session, now).state) === true),
     ...filters,
   ];
 }

@@ -1,3 +1,4 @@
+import { isUnderWay } from "../../insights/state.ts";
 import type { Style } from "../../model/line.ts";
 import type { Row } from "../news.ts";
 
@@ -9,25 +10,25 @@ export const MARKS: readonly Mark[] = [
     sign: "*",
     style: { color: "green", bold: true },
     meaning: "working",
-    applies: (row) => row.live?.state === "working",
+    applies: (row) => row.state === "working",
   },
   {
     sign: "?",
     style: { color: "yellow", bold: true },
     meaning: "waiting for you",
-    applies: (row) => row.live?.state === "waiting",
-  },
-  {
-    sign: "•",
-    style: { color: "green" },
-    meaning: "open in its agent",
-    applies: ({ live }) => live?.state === "idle" || live?.state === "loaded",
+    applies: (row) => row.state === "input" || row.state === "approval",
   },
   {
     sign: "!",
     style: { color: "red", bold: true },
     meaning: "stopped early",
-    applies: ({ live, session }) => !live && (session.ending === "interrupted" || session.ending === "error"),
+    applies: (row) => row.state === "stopped",
+  },
+  {
+    sign: "•",
+    style: { color: "green" },
+    meaning: "open in its agent",
+    applies: ({ live, state }) => live !== null && !isUnderWay(state),
   },
   { sign: "x", style: { color: "red" }, meaning: "folder gone", applies: (row) => row.folderGone },
   { sign: "~", style: { color: "magenta" }, meaning: "only ah's copy is left", applies: (row) => row.session.kept },

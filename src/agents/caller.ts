@@ -1,0 +1,44 @@
+/** Which agent started this process, and what it let on about its session. */
+import type { Env } from "../config/host.ts";
+import type { Agent } from "./agent.ts";
+import { AGENTS } from "./registry.ts";
+import type { Ancestor } from "./shared/ancestors.ts";
+
+export type Clue = Readonly<{
+  agent: Agent;
+  /** The variable of its own that is set, and the session's id if the variable holds that. */
+  variable?: string;
+  id?: string;
+  /** Its process, if that is among the ancestors. */
+  pid?: number;
+}>;
+
+/** Only where there is nothing better. An editor's terminal is not its agent, and two agents may share a program. */
+function knownByNameAlone(agent: Agent): boolean {
+  const alike = AGENTS.filter(({ program }) => program === agent.program);
+  return alike.every(({ tellsChildren, live, resume }) => !tellsChildren && !live && resume);
+}
+
+/**
+ * Variables are inherited, so where one agent runs another both are named. The nearer process decides.
+ * `holders` are the processes that, by an agent's own records, have sessions open.
+ */
+export function callingAgent(
+  env: Env,
+  above: readonly Ancestor[],
+  holders: (agent: Agent) => readonly number[],
+): Clue | null {
+  const clues = AGENTS.flatMap((agent) => {
+    const { session, marker } = agent.tellsChildren ?? {};
+    const variable = [session, marker].find((name) => name && env[name]?.trim());
+    const id = (session && env[session]?.trim()) || undefined;
+    const pids = holders(agent);
+    const byName = variable !== undefined || knownByNameAlone(agent);
+    const held = above.findIndex(({ pid }) => pids.includes(pid));
+    const depth = held >= 0 || !byName ? held : above.findIndex(({ program }) => program === agent.program);
+    if (depth < 0 && !variable) return [];
+    return { clue: { agent, variable, id, pid: above[depth]?.pid }, depth: depth < 0 ? above.length : depth };
+  });
+  clues.sort((a, b) => a.depth - b.depth || Number(!a.clue.id) - Number(!b.clue.id));
+  return clues[0]?.clue ?? null;
+}

@@ -1,0 +1,31 @@
+import { isRunning } from "../../agents/shared/processes.ts";
+import { QUIET_MS } from "../../insights/state.ts";
+import type { Live, Session } from "../../model/session.ts";
+
+const CHECK_MS = 2000;
+
+/** Notices the changes of state that touch no file: an agent is killed, or a turn has been silent for too long. */
+export class Lapses {
+  readonly #onLapse: () => void;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(onLapse: () => void) {
+    this.#onLapse = onLapse;
+  }
+
+  /** Tells of the first lapse among these. With nothing that could lapse, it sets no timer. */
+  watch(live: readonly (readonly [string, Live])[], sessions: readonly Session[]): void {
+    clearInterval(this.#timer);
+    const pids = live.flatMap(([, { pid }]) => (pid !== null && isRunning(pid) ? pid : []));
+    // A moment's allowance, for a limit that passed while the list was being made.
+    const since = Date.now() - CHECK_MS;
+    const anyOpen = sessions.some(({ ending }) => ending === "open");
+    const limits = anyOpen ? sessions.map(({ modifiedAt }) => modifiedAt + QUIET_MS).filter((at) => at > since) : [];
+    if (pids.length + limits.length === 0) return;
+    this.#timer = setInterval(() => {
+      if (pids.every((pid) => isRunning(pid)) && limits.every((at) => at > Date.now())) return;
+      clearInterval(this.#timer);
+      this.#onLapse();
+    }, CHECK_MS).unref();
+  }
+}

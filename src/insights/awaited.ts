@@ -1,0 +1,13 @@
+import type { Entry } from "../model/event.ts";
+import type { Awaited } from "../model/session.ts";
+
+const ASKS = /^(ask_?(user|(user|followup)?_?questions?)|request_user_input|question)$/i;
+const OFFERS_PLAN = /^(exit_?plan_?mode|exit_?spec_?mode|plan_exit)$/i;
+
+/** What would have to come after this entry. */
+export function awaitedAfter(entry: Entry): Awaited | null {
+  if (entry.type === "reply") return /[?？؟][\s*_]*$/.test(entry.text.slice(-20)) ? "answer" : null;
+  if (entry.type !== "call") return null;
+  if (ASKS.test(entry.name)) return "answer";
+  return OFFERS_PLAN.test(entry.name) ? "approval" : "result";
+}

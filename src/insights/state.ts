@@ -1,0 +1,93 @@
+/** What a session is doing, from its row in the index and from what its agent says of it now. */
+import { counted } from "../model/amounts.ts";
+import type { Live, Session, SessionState, StateName } from "../model/session.ts";
+
+/** Where an agent does not say which sessions it has open, a turn counts as under way for this long after a message. */
+export const QUIET_MS = 5 * 60_000;
+
+export const STATE_LABELS: Readonly<Record<StateName, string>> = {
+  working: "working",
+  input: "waiting for input",
+  approval: "waiting for approval",
+  idle: "idle",
+  done: "done",
+  stopped: "stopped with work left",
+};
+
+export type Signs = Readonly<{
+  session: Pick<Session, "ending" | "awaits" | "stepsLeft">;
+  live: Live | null;
+  /** With no `live`, it is known to be closed: its agent records which sessions are open. */
+  tracked: boolean;
+  /** The time since its last message, or that of a subagent. */
+  quietMs: number;
+  /** For a subagent: the session above it is in the middle of a turn. */
+  parentBusy?: boolean;
+}>;
+
+type Verdict = readonly [StateName, ...evidence: string[]];
+
+const CUT_SHORT = { interrupted: "its last turn was interrupted", error: "its last turn ended on an error" };
+const AWAITED = {
+  result: "a tool call has no result",
+  answer: "its question has no answer",
+  approval: "its plan has not been approved",
+};
+
+function midTurn({ awaits }: Signs["session"]): string {
+  return awaits ? AWAITED[awaits] : "its last turn has not ended";
+}
+
+function underWay(session: Signs["session"], ...more: string[]): Verdict {
+  const state = session.awaits === "answer" ? "input" : session.awaits === "approval" ? "approval" : "working";
+  return [state, midTurn(session), ...more];
+}
+
+function whileOpen({ session }: Signs, live: Live): Verdict {
+  const { ending, awaits } = session;
+  if (live.state === "working") return ["working", "its agent says that it is busy"];
+  if (live.state === "waiting") {
+    const said = `its agent says that it is waiting${live.waitingFor ? ` (${live.waitingFor})` : ""}`;
+    // An agent may show a question in the same kind of prompt as a permission.
+    const approves = live.waitingFor ? /permission|approv/i.test(live.waitingFor) : awaits !== null;
+    return [approves && awaits !== "answer" ? "approval" : "input", said, ...(awaits ? [AWAITED[awaits]] : [])];
+  }
+  if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];
+  if (ending === "open") {
+    return live.state === "idle"
+      ? ["stopped", "its agent is idle in the middle of a turn", midTurn(session)]
+      : underWay(session);
+  }
+  return awaits === "answer" ? ["input", "its last reply asks a question"] : ["idle", "its last turn ended"];
+}
+
+function otherwise({ session, tracked, quietMs, parentBusy }: Signs): Verdict {
+  const { ending, awaits, stepsLeft } = session;
+  if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];
+  if (ending === "finished") {
+    const last = awaits === "answer" ? "its last turn ended with a question" : "its last turn ended";
+    return [stepsLeft > 0 ? "stopped" : "done", last];
+  }
+  if (parentBusy) return underWay(session, "the session that started it is under way");
+  if (tracked) return ["stopped", "it was closed in the middle of a turn", ...(awaits ? [AWAITED[awaits]] : [])];
+  const minutes = counted(QUIET_MS / 60_000, "minute");
+  return Math.abs(quietMs) < QUIET_MS
+    ? underWay(session, `it wrote in the last ${minutes}`)
+    : ["stopped", midTurn(session), `it has written nothing for over ${minutes}`];
+}
+
+export function stateFrom(signs: Signs): SessionState {
+  const { live, session } = signs;
+  const [state, ...evidence] = live ? whileOpen(signs, live) : otherwise(signs);
+  if (session.stepsLeft > 0) {
+    const open = `its checklist has ${counted(session.stepsLeft, "open step")}`;
+    evidence.splice(state === "stopped" && session.ending === "finished" ? 0 : evidence.length, 0, open);
+  }
+  if (live) evidence.push(`it is open in its agent${live.pid === null ? "" : ` (process ${live.pid})`}`);
+  return { state, evidence };
+}
+
+/** Whether something will happen, by itself or as soon as the person answers. */
+export function isUnderWay(state: StateName): boolean {
+  return state === "working" || state === "input" || state === "approval";
+}

@@ -1,0 +1,60 @@
+/** What a transcript has left open so far. It is kept up entry by entry, so that no state needs a transcript. */
+import { awaitedAfter } from "../insights/awaited.ts";
+import { type ChecklistState, foldChecklist, itemsOf, NO_CHECKLIST, openItems } from "../insights/checklist.ts";
+import type { Entry } from "../model/event.ts";
+import type { Awaited, Ending } from "../model/session.ts";
+
+export type LooseEnds = {
+  /** The calls without a result since anyone last spoke. */
+  calls: [id: string, Awaited][];
+  /** The last entry is a reply that ends in a question. */
+  asks: boolean;
+  checklist: ChecklistState;
+  /** The entry that began the current turn. */
+  turn: number;
+  /** For rewinding: the checklist as it stood before the entry that first changed it in a turn. */
+  earlier: [entry: number, ChecklistState][];
+};
+
+/** Some formats record no results at all. */
+const MAX_CALLS = 100;
+const MAX_EARLIER = 50;
+
+export function noLooseEnds(): LooseEnds {
+  return { calls: [], asks: false, checklist: NO_CHECKLIST, turn: 0, earlier: [] };
+}
+
+function followChecklist(ends: LooseEnds, entry: Entry, number: number): void {
+  if (entry.type === "prompt") ends.turn = number;
+  const checklist = foldChecklist(ends.checklist, entry);
+  if (checklist === ends.checklist) return;
+  if ((ends.earlier.at(-1)?.[0] ?? -1) < ends.turn)
+    ends.earlier = [...ends.earlier.slice(1 - MAX_EARLIER), [number, ends.checklist]];
+  ends.checklist = checklist;
+}
+
+export function followEntry(ends: LooseEnds, entry: Entry, number: number): void {
+  if (entry.type === "notice") return;
+  followChecklist(ends, entry, number);
+  const awaited = awaitedAfter(entry);
+  ends.asks = entry.type === "reply" && awaited !== null;
+  if (entry.type === "call") ends.calls = [...ends.calls.slice(1 - MAX_CALLS), [entry.id, awaited ?? "result"]];
+  else if (entry.type === "result") ends.calls = ends.calls.filter(([id]) => id !== entry.callId);
+  else if (entry.type !== "thinking") ends.calls = [];
+}
+
+export function rewindTo(ends: LooseEnds, from: number): void {
+  ends.checklist = ends.earlier.find(([entry]) => entry >= from)?.[1] ?? ends.checklist;
+  ends.earlier = ends.earlier.filter(([entry]) => entry < from);
+  ends.calls = [];
+  ends.asks = false;
+}
+
+export function stepsLeft({ checklist }: LooseEnds): number {
+  return openItems(itemsOf(checklist)).length;
+}
+
+export function awaitedAt({ calls, asks }: LooseEnds, ending: Ending): Awaited | null {
+  if (ending !== "open") return ending === "finished" && asks ? "answer" : null;
+  return (calls.find(([, awaited]) => awaited !== "result") ?? calls[0])?.[1] ?? null;
+}

@@ -47,6 +47,8 @@ export type ToolCall = Readonly<{
   input: readonly string[];
   /** The shell line of a `run`. */
   command?: string;
+  /** The folder that the line starts in, where the record tells. Otherwise it is the session's. */
+  folder?: string;
   /** A few words for a call that has neither command nor files: a pattern, a URL, a subagent's job. */
   subject?: string;
   /** The files that it read, or for `edit` and `write` changed. Absolute wherever the folder is known. */

@@ -36,7 +36,7 @@ CREATE TABLE prompts (source INTEGER, entry INTEGER, at INTEGER, PRIMARY KEY (so
 
 -- result is the entry that answered the call; it and failed are null until there is one.
 CREATE TABLE calls (
-  source INTEGER, entry INTEGER, at INTEGER, name TEXT NOT NULL, action TEXT NOT NULL, command TEXT,
+  source INTEGER, entry INTEGER, at INTEGER, name TEXT NOT NULL, action TEXT NOT NULL, command TEXT, folder TEXT,
   result INTEGER, failed INTEGER, exit_code INTEGER, child_id TEXT,
   PRIMARY KEY (source, entry)
 ) WITHOUT ROWID;

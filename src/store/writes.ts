@@ -12,7 +12,13 @@ import { addSignature } from "./segments.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource } from "./sources.ts";
 
 export type Outcome = [result: number, failed: number, exitCode: number | null, childId: string | null];
-export type CallRow = Readonly<{ at: Time; name: string; action: Action; command: string | null }>;
+export type CallRow = Readonly<{
+  at: Time;
+  name: string;
+  action: Action;
+  command: string | null;
+  folder: string | null;
+}>;
 
 /** New rows of one source. Maps are by entry number. */
 export class Rows {
@@ -57,16 +63,17 @@ export function addRows(index: Index, source: number, rows: Rows): void {
     if (signature) addSignature(index, [id, source, lane, signature]);
   }
   for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
-  for (const [entry, { at, name, action, command }] of rows.calls) {
+  for (const [entry, { at, name, action, command, folder }] of rows.calls) {
     const outcome = rows.outcomes.get(entry) ?? NO_OUTCOME;
     index.run(
-      "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       source,
       entry,
       at,
       name,
       action,
       command,
+      folder,
       ...outcome,
     );
   }

@@ -68,7 +68,8 @@ export class Draft implements Recorder {
     if (call === undefined) return;
     if (entry.type === "call") {
       this.#open.set(entry.id, call);
-      rows.calls.set(call, { at: entry.at, name: entry.name, action: entry.action, command: entry.command ?? null });
+      const { at, name, action, command = null, folder = null } = entry;
+      rows.calls.set(call, { at, name, action, command, folder });
       rows.bytes += 200 + (entry.command?.length ?? 0);
       for (const path of entry.files ?? []) rows.files.push([call, path]);
     } else {

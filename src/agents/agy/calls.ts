@@ -29,7 +29,7 @@ const replace = orPlan(onFile("edit", replacement, TARGET));
 const view = onFile("read", undefined, ["AbsolutePath", "File"]);
 
 const describe = toolTable({
-  run_command: (input) => ({ action: "run", command: text(input.CommandLine) }),
+  run_command: (input) => ({ action: "run", command: text(input.CommandLine), folder: text(input.Cwd) }),
   view_file: view,
   view_file_outline: view,
   view_code_item: view,

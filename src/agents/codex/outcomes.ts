@@ -2,6 +2,7 @@ import type { FileChange, ToolResult } from "../../model/event.ts";
 import { isRecord, type Json, number, parseJson, record, text } from "../../model/json.ts";
 import { argumentValues } from "../shared/arguments.ts";
 import { absolutePath, createdFile, deletedFile } from "../shared/changes.ts";
+import { pathOfUri } from "../shared/folders.ts";
 import { changedFiles, diffBody } from "../shared/patch.ts";
 import { commandLine, type Deed, deedOf, editing } from "./tools.ts";
 import { partTexts } from "./words.ts";
@@ -54,11 +55,17 @@ function secondsOf({ duration }: Json): number | undefined {
 const wentWrong = ({ status, success }: Json) => status === "failed" || status === "declined" || success === false;
 const streamsOf = (item: Json) => partTexts([item.stdout, item.stderr]).filter(Boolean).join("\n");
 
-function command(item: Json): Operation {
+/** A path, or in newer files a `file:` URL. */
+function folderOf({ cwd }: Json): string | undefined {
+  const named = text(cwd);
+  return named?.startsWith("file:") ? pathOfUri(named) : named;
+}
+
+function command(item: Json, cwd: string | undefined): Operation {
   const line = commandLine(item.command);
   const words = text(item.aggregated_output) ?? streamsOf(item);
   return {
-    deed: { name: "exec_command", action: "run", input: [line], command: line },
+    deed: { name: "exec_command", action: "run", input: [line], command: line, folder: folderOf(item) ?? cwd },
     outcome: exited(words, number(item.exit_code), secondsOf(item), wentWrong(item)),
   };
 }
@@ -104,7 +111,7 @@ export function operationOf(item: Json, cwd: string | undefined): Operation | un
   switch (item.type) {
     case "CommandExecution":
     case "exec_command_end":
-      return command(item);
+      return command(item, cwd);
     case "FileChange":
     case "patch_apply_end":
       return patch(item, cwd);

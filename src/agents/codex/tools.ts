@@ -42,7 +42,7 @@ function running(args: Json, cwd: string | undefined): Meaning {
   const match = PATCH_COMMAND.exec(command);
   const entered = match?.[1] ?? match?.[2] ?? match?.[3];
   const changes = match ? patchChanges(command, entered ? absolutePath(entered, folder) : folder) : [];
-  return changes.length > 0 ? editing(changes) : { action: "run", command };
+  return changes.length > 0 ? editing(changes) : { action: "run", command, folder };
 }
 
 function meaningOf(name: string, args: Json, cwd: string | undefined): Meaning {

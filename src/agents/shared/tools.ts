@@ -11,11 +11,12 @@ import { argumentValues } from "./arguments.ts";
 import { absolutePath, createdFile, replacedIn } from "./changes.ts";
 import { changedFiles, patchChanges } from "./patch.ts";
 
-export type Details = Pick<ToolCall, "action" | "command" | "subject" | "files" | "changes" | "plan">;
+export type Details = Pick<ToolCall, "action" | "command" | "folder" | "subject" | "files" | "changes" | "plan">;
 /** `raw` is for tools whose input is not an object. */
 export type Describe = (input: Json, cwd: string | undefined, raw: unknown) => Details;
 
 const PATH = ["file_path", "filePath", "path", "absolute_path", "target_file", "notebook_path", "filename", "file"];
+const FOLDER = ["workdir", "dir_path", "directory", "working_directory", "working_dir", "cwd"];
 const BEFORE = ["old_string", "oldString", "old_str", "oldStr", "old_text", "oldText"];
 const AFTER = ["new_string", "newString", "new_str", "newStr", "new_text", "newText", "new_source"];
 const CONTENT = ["content", "contents", "file_text", "text"];
@@ -26,10 +27,14 @@ export function argument(input: Json, names: readonly string[]): string | undefi
   return text(input[names.find((name) => typeof input[name] === "string") ?? ""]);
 }
 
-export const run: Describe = (input) => ({
-  action: "run",
-  command: argument(input, ["command", "cmd"]) ?? (texts(input.command).join(" ") || undefined),
-});
+export const run: Describe = (input, cwd) => {
+  const named = argument(input, FOLDER);
+  return {
+    action: "run",
+    command: argument(input, ["command", "cmd"]) ?? (texts(input.command).join(" ") || undefined),
+    folder: named ? absolutePath(named, cwd) : cwd,
+  };
+};
 
 /** A tool that is told by one of its arguments, such as a pattern or a URL. */
 export function about(action: Action, ...names: string[]): Describe {

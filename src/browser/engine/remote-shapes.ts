@@ -130,7 +130,7 @@ const step: Shape<Step> = v.variant("type", [
     result: v.nullable(result),
     plan: v.optional(v.partial(v.object({ text, steps: v.array(planStep), amends: flag }))),
     child: v.optional(v.object({ key: text, steps: count })),
-    ...v.partial(v.object({ command: text, subject: text, files: texts })).entries,
+    ...v.partial(v.object({ command: text, folder: text, subject: text, files: texts })).entries,
   }),
 ]);
 

@@ -1,0 +1,92 @@
+/** The files that a shell line changes, as far as the line itself names them. */
+import { lastName } from "../../model/paths.ts";
+import { gitCommand, type Invocation, invocationsOf, type Setting } from "./invocations.ts";
+import { argumentsOf, hasFlag, pathOf } from "./words.ts";
+
+export type ShellChange = "write" | "append" | "edit" | "delete";
+
+export type ShellEdit = Readonly<{
+  /** Absolute wherever the folder is known. A glob stays as it was written. */
+  path: string;
+  change: ShellChange;
+  /** The program, or `>` or `>>`. */
+  via: string;
+  /** It can have happened though the line failed: the failure may be that of a later command. */
+  despiteFailure: boolean;
+}>;
+
+type Named = readonly [word: string, change: ShellChange];
+type Editor = (args: readonly string[]) => Named[];
+
+const all = (words: readonly string[], change: ShellChange) => words.map((word): Named => [word, change]);
+
+function operands(change: ShellChange, valued = ""): Editor {
+  return (args) => all(argumentsOf(args, valued).operands, change);
+}
+
+/** The first operand is the script, unless an option gives it. */
+function inPlace(scripts: string, valued: string): Editor {
+  return (args) => {
+    // What follows -i is a suffix for backups, and on macOS a word of its own.
+    const isSuffix = (word: string, i: number) => args[i - 1] === "-i" && /^(\.\w+)?$/.test(word);
+    const words = args
+      .filter((word, i) => !isSuffix(word, i))
+      .map((word) => word.replace(/^(-[a-zE0]*?i)[.~].*/, "$1"));
+    const parsed = argumentsOf(words, `${scripts} ${valued}`);
+    if (!hasFlag(parsed, "i", "in-place")) return [];
+    return all(parsed.operands.slice(hasFlag(parsed, ...scripts.split(" ")) ? 0 : 1), "edit");
+  };
+}
+
+function transfer(moves: boolean): Editor {
+  return (args) => {
+    const parsed = argumentsOf(args, "t S target-directory suffix");
+    const folder = parsed.flags.get("t") ?? parsed.flags.get("target-directory");
+    const sources = folder === undefined ? parsed.operands.slice(0, -1) : parsed.operands;
+    const target = folder ?? parsed.operands.at(-1) ?? "";
+    const intoFolder = folder !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(target);
+    const made = sources.map((source) => (intoFolder ? `${target}/${lastName(source)}` : target));
+    return [...all(moves ? sources : [], "delete"), ...all(made, "write")];
+  };
+}
+
+const EDITORS = new Map<string, Editor>(
+  Object.entries({
+    tee: (args) => operands(hasFlag(argumentsOf(args), "a", "append") ? "append" : "write")(args),
+    sed: inPlace("e f expression file", "l"),
+    gsed: inPlace("e f expression file", "l"),
+    perl: inPlace("e E", "I M m"),
+    mv: transfer(true),
+    cp: transfer(false),
+    rm: operands("delete"),
+    unlink: operands("delete"),
+    touch: operands("write", "d r t date reference"),
+    truncate: operands("edit", "s r size reference"),
+  } satisfies Record<string, Editor>),
+);
+
+/** A line with none of these in it changes no file, and need not be parsed. */
+export const EDIT_HINTS: readonly string[] = [">", ...EDITORS.keys()];
+
+function editsBy(invocation: Invocation, isLast: boolean): ShellEdit[] {
+  if (invocation.elsewhere) return [];
+  const edit = (path: string | null, change: ShellChange, via: string, despiteFailure: boolean) =>
+    path === null || /^\/(dev|proc)\//.test(path) ? [] : [{ path, change, via, despiteFailure }];
+  const redirected = invocation.outputs.flatMap(({ word, appends }) => {
+    const [change, via] = appends ? (["append", ">>"] as const) : (["write", ">"] as const);
+    return edit(pathOf(word, invocation.folder), change, via, !isLast || invocation.reach === "always");
+  });
+  const git = gitCommand(invocation);
+  const { program, args, folder } = git ?? invocation;
+  const idle = git && hasFlag(argumentsOf(args), "cached", "n", "dry-run");
+  const named = idle ? [] : (EDITORS.get(program)?.(args) ?? []);
+  const via = git ? `git ${program}` : program;
+  return [...redirected, ...named.flatMap(([word, change]) => edit(pathOf(word, folder), change, via, !isLast))];
+}
+
+/** In the order of the line. A path that depends on a variable or a substitution is left out, never guessed. */
+export function shellEdits(line: string, setting: Setting = {}): ShellEdit[] {
+  if (!EDIT_HINTS.some((hint) => line.includes(hint))) return [];
+  const invocations = invocationsOf(line, setting);
+  return invocations.flatMap((invocation, i) => editsBy(invocation, i === invocations.length - 1));
+}

@@ -1,0 +1,101 @@
+/** What the words of a shell line stand for, as far as the line itself tells. */
+import { posix, win32 } from "node:path";
+import type { Word, WordPart } from "unbash";
+
+/** Stands in a word for what is known only when the line runs. No argument can hold it. */
+export const UNKNOWN = "\0";
+const MAX_WORDS = 256;
+const MAX_LENGTH = 64 * 1024;
+
+/** A loop's variable has several values. */
+export type Variables = Map<string, readonly string[]>;
+
+function valuesOf(part: WordPart, variables: Variables): readonly string[] {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return [part.value];
+    case "Glob":
+      return [part.text];
+    case "DoubleQuoted":
+    case "LocaleString":
+      return joined(part.parts, variables);
+    case "SimpleExpansion":
+      return variables.get(part.text.slice(1)) ?? [UNKNOWN];
+    case "ParameterExpansion":
+      return variables.get(part.text.slice(2, -1)) ?? [UNKNOWN];
+    case "BraceExpansion":
+      return /^\{[\w./-]*(,[\w./-]*)+\}$/.test(part.text) ? part.text.slice(1, -1).split(",") : [UNKNOWN];
+    default:
+      return [UNKNOWN];
+  }
+}
+
+function joined(parts: readonly WordPart[], variables: Variables): string[] {
+  let words = [""];
+  for (const part of parts) {
+    const values = valuesOf(part, variables);
+    if (words.length * values.length > MAX_WORDS) return [UNKNOWN];
+    words = words.flatMap((word) => values.map((value) => word + value));
+  }
+  return words;
+}
+
+export function expand(word: Word, variables: Variables): string[] {
+  const words = word.parts ? joined(word.parts, variables) : [word.value];
+  if (!word.text.startsWith("~")) return words;
+  const home = variables.get("HOME")?.[0] ?? UNKNOWN;
+  return words.map((each) => (/^~(\/|$)/.test(each) ? home : UNKNOWN) + each.slice(1));
+}
+
+/** `A=$A$A` doubles a value with each use, so a long one is given up. */
+export function assign(variables: Variables, name: string, values: readonly string[]): void {
+  const small = values.length <= MAX_WORDS && values.every((value) => value.length <= MAX_LENGTH);
+  variables.set(name, small ? values : [UNKNOWN]);
+}
+
+/** Null if it cannot be known. It stays relative where `folder` is empty, which means "not recorded". */
+export function pathOf(word: string, folder: string | null): string | null {
+  if (word === "" || word.includes(UNKNOWN)) return null;
+  if (/^[a-z]:[/\\]/i.test(word)) return win32.resolve(word);
+  if (word.startsWith("/")) return posix.resolve(word);
+  if (folder === null) return null;
+  return (/^[a-z]:/i.test(folder) ? win32 : posix).join(folder, word).replace(/(?<=[^:])[/\\]$/, "");
+}
+
+export type Arguments = Readonly<{ flags: ReadonlyMap<string, string>; operands: readonly string[] }>;
+
+/**
+ * Tells options from operands, as getopt does. `valued` names the options that take a value, with spaces between.
+ * With `inOrder`, the first operand ends the options.
+ */
+export function argumentsOf(words: readonly string[], valued = "", { inOrder = false } = {}): Arguments {
+  const takesValue = valued.split(" ");
+  const flags = new Map<string, string>();
+  const operands: string[] = [];
+  let ended = false;
+  for (let i = 0; i < words.length; i++) {
+    const word = words[i] ?? "";
+    if (ended || !/^-./.test(word)) {
+      operands.push(word);
+      ended ||= inOrder;
+    } else if (word === "--") ended = true;
+    else if (word.startsWith("--")) {
+      const [name = "", ...value] = word.slice(2).split("=");
+      flags.set(name, value.length === 0 && takesValue.includes(name) ? (words[++i] ?? "") : value.join("="));
+    } else {
+      for (let at = 1; at < word.length; at++) {
+        const letter = word.charAt(at);
+        const hasValue = takesValue.includes(letter);
+        flags.set(letter, hasValue ? word.slice(at + 1) || (words[++i] ?? "") : "");
+        if (hasValue) break;
+      }
+    }
+  }
+  return { flags, operands };
+}
+
+export function hasFlag({ flags }: Arguments, ...names: string[]): boolean {
+  return names.some((name) => flags.has(name));
+}

@@ -1,5 +1,7 @@
 import { agent } from "./agent.ts";
 import type { Command } from "./command.ts";
+import { context } from "./context.ts";
+import { digest } from "./digest.ts";
 import { doctor } from "./doctor.ts";
 import { find } from "./find.ts";
 import { forget } from "./forget.ts";
@@ -19,7 +21,7 @@ import { vault } from "./vault.ts";
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
-  "Read and go on": [withRemotes(show), status, withRemotes(resume)],
+  "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume)],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

@@ -62,3 +62,7 @@ export const NAMED_SESSION = {
 
 /** For a command whose result is made for a model or for sharing. It asks for `history({ masked: !no_redact })`. */
 export const REDACTION = { no_redact: { type: "flag", help: "Leave secrets as they are" } } as const satisfies Options;
+
+export const BUDGET = {
+  budget: { type: "count", value: "CHARS", help: "Print at most this many characters; 0 sets no limit" },
+} as const satisfies Options;

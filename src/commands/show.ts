@@ -8,14 +8,22 @@ import { rawOf } from "./sessions/copies.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
 import { followMessages, followRaw } from "./sessions/following.ts";
-import { messagesOf } from "./sessions/messages.ts";
+import { type Message, messagesOf } from "./sessions/messages.ts";
 import { namedOrNewest } from "./sessions/named.ts";
 import { recordsAt } from "./sessions/records.ts";
-import { LISTING, MATCHING, SCOPE, SESSION } from "./shared-options.ts";
+import { firstMessages, lastMessages } from "./sessions/stretch.ts";
+import { LISTING, MATCHING, REDACTION, SCOPE, SESSION } from "./shared-options.ts";
 
 const OPTIONS = {
   ...SESSION,
   head: { type: "count", value: "N", help: "Show only the first N messages" },
+  tail: { type: "count", value: "N", help: "Show only the last N messages" },
+  budget: {
+    type: "count",
+    value: "CHARS",
+    help: "Print at most this much of the end, or with --head of the start; masks secrets",
+  },
+  no_redact: { ...REDACTION.no_redact, help: "With --budget, leave secrets as they are" },
   with: { type: "list", value: "PARTS", choices: ["tools", "thinking"], help: "Show tools, thinking or both as well" },
   at: { type: "text", value: "POSITION", help: "Show the place of a match from ah search or ah find" },
   context: { type: "count", short: "C", value: "N", max: 1000, help: "With --at, show N records on each side (2)" },
@@ -39,25 +47,26 @@ function check(values: ShowValues): void {
   exclude(values, "at", ["head", "follow", "raw", "fields"]);
   exclude(values, "fields", ["head", "follow", "raw", "with"]);
   exclude(values, "raw", ["with"]);
-  exclude(values, "follow", ["head"]);
+  exclude(values, "head", ["follow", "tail"]);
+  exclude(values, "tail", ["at", "fields", "raw", "follow"]);
+  exclude(values, "budget", ["at", "fields", "raw", "follow"]);
   if (values.context !== undefined && values.at === undefined) {
     throw new UserError("--context needs --at with a position from ah search or ah find.");
   }
 }
 
-function* first<T>(count: number, items: Iterable<T>): Generator<T> {
-  let left = count;
-  for (const item of items) {
-    if (left-- <= 0) return;
-    yield item;
-  }
+function stretchOf(messages: Iterable<Message>, { head, tail, budget }: ShowValues): Iterable<Message> {
+  const ALL = Number.POSITIVE_INFINITY;
+  return head !== undefined || (tail === undefined && !budget)
+    ? firstMessages(messages, head ?? ALL, budget || ALL)
+    : lastMessages(messages, tail ?? ALL, budget || ALL);
 }
 
 async function runShow(values: ShowValues, run: Run): Promise<Result> {
   if (values.list_fields) return fieldList(SESSION_FIELDS, ["title"]);
   check(values);
   const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
-  const history = await run.history();
+  const history = await run.history({ masked: values.budget !== undefined && !values.no_redact });
   const { session, matched } = await namedOrNewest(values, history, run.now);
   const parts = {
     tools: values.with?.includes("tools") ?? false,
@@ -82,7 +91,7 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
     named: ["tool", "failed", "rewound"],
     rows: values.follow
       ? followMessages(history, session, parts)
-      : first(values.head ?? Number.POSITIVE_INFINITY, messagesOf(history, session, parts)),
+      : stretchOf(messagesOf(history, session, parts), values),
     endless: values.follow,
   };
 }

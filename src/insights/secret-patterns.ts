@@ -12,34 +12,44 @@ export type SecretPattern = Readonly<{
 
 const body = (length: number) => "a1B2c3D4e5".repeat(20).slice(0, length);
 
+/** The start of a word, which may follow a colour code or an escape such as `\n` or `%3D`. */
+const START = String.raw`(?<![A-Za-z0-9](?<!\\[nrt]|\[[\d;]{0,12}m|%[\dA-F]{2}))`;
+
 function token(name: string, start: string, rest: RegExp, example: string): SecretPattern {
   return {
     name,
-    pattern: new RegExp(`(?<![A-Za-z0-9])(?:${start})${rest.source}`, "g"),
+    pattern: new RegExp(`${START}(?:${start})${rest.source}`, "g"),
     example: `use «${example}» here`,
   };
 }
 
 /** It stands for a secret that is elsewhere, or shows where one would go. */
 const STAND_IN =
-  /^(?:[$%<{[(*.…/~]|\\?\$|(?:process|import\.meta|os|env|self|this|config|settings|secrets|var)\.|(?:your|my|example|changeme|placeholder|dummy|x{3})|(?:true|false|null|none|undefined|string|required|optional|password|secret|token|bearer|basic)$)/i;
+  /^(?:[<…]|\*{3}|\.{3}|\[redacted|[$%]?[{(]|\[[\w"'\] ]*$|%\w+%$|%\w$|\\?\$(?:\w+(?:$|[\s"'/:.$)}\]-])|[{(])|[.~]{1,2}\/|\/(?!(?=.*\d)[a-z\d+/=]{39,}$)|(?:process|import\.meta|os|env|self|this|config|settings|secrets|var)\.|(?:your|my|example|placeholder|dummy)(?:[_ -]|[a-z]*$)|changeme|x{3}|(?:true|false|null|none|undefined|string|required|optional|password|secret|token|bearer|basic)$)/i;
 const isValue = (secret: string) => !STAND_IN.test(secret);
 const isMixed = (secret: string) => /\d/.test(secret) && /[a-z]/i.test(secret);
+/** Made by a machine: letters and digits take turns. A UUID or a commit hash is not taken for one. */
+const isRandom = (secret: string) =>
+  secret.length >= 16 &&
+  (secret.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 3 &&
+  !/^(?:[\da-f]{40}|[\da-f]{8}-[\da-f-]{27})$|:\/\//i.test(secret) &&
+  isValue(secret);
 
 /** Code assigns to such names all the time, so a value without quotes must not read as an expression or a word. */
 function isAssigned(secret: string, before: string): boolean {
-  if (!isValue(secret) || /^\d{1,7}$/.test(secret)) return false;
-  const isPassword = /pass(?:word|wd|phrase)?\W*$/i.test(before);
+  const isPassword = /(?:pass(?:word|wd|phrase)?|pwd)\W*$/i.test(before);
+  if (!isValue(secret) || (/^\d{1,7}$/.test(secret) && !/passw/i.test(before))) return false;
   if (/["'`]$/.test(before)) return isPassword || isMixed(secret) || secret.length >= 20;
   if (/^[\w$.]+[([]|^[a-z_$]\w*(?:\.[a-z_$]\w*)+$/i.test(secret)) return false;
   return (
     /^[A-Z0-9_]+=$/.test(before) ||
     (isPassword && /=$/.test(before)) ||
+    (/^PASSWORD: *$/.test(before) && /^[a-z]+$/.test(secret) && !/^(?:str|text|varchar|any)$/.test(secret)) ||
     (isMixed(secret) && (isPassword || secret.length >= 8))
   );
 }
 
-const NAME = `(?:secret|passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|token|credentials?|(?:api|access|secret|private|signing|encryption|account|auth|license)[_-]?key)`;
+const NAME = `(?:secret|passw(?:or)?d|passphrase|[_-]pass|[_;-]pwd|token|credentials?|(?:api|access|secret|private|signing|encryption|account|auth|license)[_-]?key)`;
 const KEY_EDGE = "-----(?:BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
 const KEY_LINE = String.raw`(?:\\[rn]|[\s"'>|+-]|\d{1,6}[→\t:]){1,16}[A-Za-z0-9+/=]{20,}`;
 const edge = (word: string) => `-----${word} RSA PRIVATE KEY-----`;
@@ -82,14 +92,27 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   {
     name: "password in a URL",
-    pattern: /(:\/\/[^\s:/@"']{0,100}:)([^\s/"'<>]{1,200})(?=@)/g,
-    holds: (secret) => !/^[$%<{*[]/.test(secret),
+    pattern:
+      /(:\/\/[^\s:/@"']{0,100}:)((?!\d{1,5}[/?#])[^\s/"'<>]{1,200}|(?!\d{1,5}[/?#,)])[^\s@"'<>]{1,100}|\d{1,5}#[^\s/"'<>]{1,200})(?=@)/g,
+    holds: (secret) => !/^(?:[<{*[]|\$(?:[{(]|\w+$)|%(?:[({]|\w$|\w+%$))/.test(secret),
     example: "postgres://app:«p@ss.word»@db:5432/shop",
+  },
+  {
+    name: "token in a URL",
+    pattern: /(:\/\/(?=[\w-]{16,200}:?@)|[?&](?:key|sig|signature|x-(?:amz|goog)-signature)=)([\w%+/=-]{16,})/gi,
+    holds: (secret, before) => isRandom(secret) || (before === "://" && isMixed(secret)),
+    example: `https://«${body(32)}»@git.test/shop.git`,
+  },
+  {
+    name: "signed authorization header",
+    pattern:
+      /(\bauthorization\\?["']?[:=] ?\\?["']?(?:AWS4-[\w-]{1,20}|digest|oauth|signature) )(\w{1,30}=[^\n']{8,2000})/gi,
+    example: `Authorization: Digest «username="a", response="${body(32)}"»\nHost: x`,
   },
   {
     name: "authorization header",
     pattern:
-      /(\bauthorization\\?["']?\s{0,3}[:=,]\s{0,3}\\?["']?(?:(?:bearer|basic|token|digest|apikey) )?|\bbearer (?=[\w.~+/=-]{16}))([\w.~+/=-]{6,})/gi,
+      /(\bauthorization\\?["']?\s{0,3}[:=,]\s{0,3}\\?["']?(?:(?:bearer|basic|token|digest|api-?key|key|bot|negotiate|ntlm|oauth|ssws|splunk) {1,3}|(?!AWS4-))|\bbearer (?=[\w.~+/=|-]{16}))([\w.~+/=-][\w.~+/=|:-]{5,})/gi,
     holds: (secret, before) => isValue(secret) && (/\d|=$/.test(secret) || /authorization.*\w $/i.test(before)),
     example: `-H "Authorization: Basic «dXNlcjpwYXNz»"`,
   },
@@ -101,7 +124,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     name: "option",
     pattern: new RegExp(
-      String.raw`(--[\w-]{0,30}?${NAME} ["']?|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,60}:|\bmysql\w{0,8} [^\n]{0,200}?(?<= )-p|\bsshpass -p ?["']?)([^\s"'\\-][^\s"'\\]{3,})`,
+      String.raw`(--[\w-]{0,30}?${NAME} ["']?|\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,60}:|\bmysql\w{0,8} [^\n]{0,200}?(?<= )-p|\bsshpass -p ?["']?|\b(?:docker|podman|az) login [^\n]{0,200}?(?<= )-p ["']?|\bredis-cli [^\n]{0,200}?(?<= )-a ["']?|\b(?:machine|login) \S{1,100}\s{1,9}login \S{1,100}\s{1,9}password )([^\s"'\\-][^\s"'\\]{3,})`,
       "gi",
     ),
     holds: (secret, before) => isValue(secret) && (!before.startsWith("--") || /[^a-z.,;:)]/.test(secret)),
@@ -110,12 +133,41 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     name: "quoted assignment",
     pattern: new RegExp(
-      String.raw`(${NAME}\\?["']?\]?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}\\?["'\`])([^\n"'\`\\]{4,400})(?=\\?["'\`])`,
+      String.raw`(${NAME}(?:: ?(?:str|string|&str)(?= ?=))?\\?["']?\]?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}\\?["'\`])((?<=")(?:[^\n"\\]|\\[^\n"nr]){4,400}(?=\\?")|(?<=')[^\n']{4,400}?(?=\\?')|(?<=\`)[^\n\`]{4,400}(?=\`))`,
       "gi",
     ),
     holds: (secret, before) =>
-      isAssigned(secret, before) && !(/ /.test(secret) && !/pass(?:phrase|word)\W*$/i.test(before)),
+      isAssigned(secret, before.replace(/: ?&?str(?:ing)?/i, "")) &&
+      !(/ /.test(secret) && !/pass(?:phrase|word)\W*$/i.test(before)),
     example: `{ "client_secret": "«${body(12)}»" }`,
+  },
+  {
+    name: "password in SQL, XML or a definition",
+    pattern:
+      /(\b(?:(?:with|encrypted|login) password|identified by) '|<(?:password|secret|token|api_?key)>|\bdefine\( ?'\w{0,30}(?:password|secret|_key|_salt)', ?')([^\n'<]{4,400})(?=['<])/gi,
+    holds: isValue,
+    example: "CREATE USER app WITH PASSWORD '«swordfish»';",
+  },
+  {
+    name: "line of an environment file",
+    pattern: /((?:PASSWORD|_PASS|SECRET)=)([^\s"'`\\][^\s"'`\\]{2,400})(?<![;,&])(?=\r?\n|$)/g,
+    holds: (secret) => isValue(secret) && !/^\d{1,3}$|^[\w.]+[([]|^[a-z_]+\.[a-z_.]+$|[;&]\w+=/i.test(secret),
+    example: "DB_PASS=«p@ss;w0rd&x»\nPORT=80",
+  },
+  {
+    name: "random value under a name that may be a secret's",
+    pattern:
+      /((?:(?:[Ss]ecret|SECRET|[Tt]oken|TOKEN|PASSWORD|API_KEY|api_key)(?:_[A-Za-z\d]{1,12}){1,2}(?<!_(?:id|ID|hash|HASH|name|NAME|sha|SHA))|(?<!PUBLIC|CACHE|IDEMPOTENCY|PRIMARY)_KEY|key-data|(?:_|\b)auth)\\?["']?[ \t]{0,20}[:= ][ \t]{0,20}\\?["']?)((?:base64:)?[\w+/=-]{16,})/g,
+    holds: isRandom,
+    example: `STRIPE_KEY=«${body(32)}»`,
+  },
+  {
+    name: "secret told in words",
+    pattern:
+      /(\b(?:password|passphrase|(?:api|secret|access) key|token)(?: is:? |:\*\* |\*\*: |(?<=key): )["'`]?)([^\s"'`]{5,400}[^\s"'`.,;:)?])/gi,
+    holds: (secret, before) =>
+      isValue(secret) && (/^pass/i.test(before) ? /[a-z]\d|\d[a-z]{3}/i.test(secret) : isRandom(secret)),
+    example: "the password is «hunter22».",
   },
   {
     name: "assignment",

@@ -43,3 +43,10 @@ export function parseTimeSpec(text: string, now: number): Period | null {
   const at = now - Number(count) * length;
   return { start: at, end: at };
 }
+
+const two = (number: number) => String(number).padStart(2, "0");
+
+export function localTime(date: Date): string {
+  const day = `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+  return `${day} ${two(date.getHours())}:${two(date.getMinutes())}`;
+}

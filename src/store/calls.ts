@@ -25,6 +25,13 @@ export function editedFiles(index: Index, session: Session): string[] {
     .map((file) => file.path);
 }
 
+/** Each change of a file by the session's own calls, in order. */
+export function editTimes(index: Index, session: Session): [path: string, at: number | null][] {
+  const sql = `SELECT path, at FROM files JOIN calls USING (source, entry)
+    WHERE source = ? AND entry >= ? AND ${EDITED} ORDER BY entry`;
+  return index.rows(sql, session.row, session.ownFrom);
+}
+
 export function commandsRun(index: Index, session: Session): [entry: number, command: string][] {
   const sql = "SELECT entry, command FROM calls WHERE source = ? AND entry >= ? AND command IS NOT NULL";
   return index.rows(sql, session.row, session.ownFrom);

@@ -27,6 +27,37 @@ test.each([
   "deploy --api-key «k3y-0f-m1n3» --force",
   "headers = { Authorization: 'Bearer «abcdef0123456789»' }",
   "x-api-key: «3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6»",
+  ...[
+    'OPENAI_KEY="«KEY»"',
+    "SECRET_KEY_BASE=«KEY» API_KEY_PROD=«KEY» GITHUB_TOKEN_2=«KEY»",
+    "APP_KEY=«base64:KEY=»",
+    "AWS_SECRET_ACCESS_KEY=«/KEY» aws s3 ls",
+    "aws configure set aws_secret_access_key «KEY»",
+    "ENV API_KEY «KEY»",
+    "client-key-data: «KEY»",
+    '{"auth": "«KEY==»"}',
+    "https://x.test/a?sv=1&sig=«KEY%3D»&key=«KEY»",
+    "Proxy-Authorization: Negotiate «KEY»",
+    "Authorization: Bot «KEY»",
+    "Authorization: Bearer «12|KEY»",
+    "Authorization: Bearer «myKEY»",
+    "Authorization: AWS4-HMAC-SHA256 «Credential=x/2020, Signature=KEY»",
+    'const apiKey: string = "«KEY»"',
+    "my api key is «KEY», use it",
+    "a\\n«ghp_KEY» \x1b[32m«ghp_KEY»\x1b[0m t%3D«ghp_KEY»",
+  ].map((text) => text.replace(/(«[^»]*)KEY/g, `$1${"a1B2c3D4e5".repeat(4).replace("a", "z")}`)),
+  "DB_PASSWORD=«123456»",
+  "DB_PASSWORD=«mysecretpass1» npm start",
+  "PASSWORD='«$ecr3t!x»' password=«.Xk29!a»",
+  "SECRET_KEY = '«django-insecure-*x(1`2)abc»'",
+  'password: str = "«hunter22»"',
+  "  POSTGRES_PASSWORD: «swordfish»",
+  "https://u:«pa/ss»@host/db postgres://u:«%40bc123»@h/db",
+  "Server=x;Uid=sa;Pwd=«hunter22»;",
+  "<password>«hunter22»</password> define('DB_PASSWORD', '«hunter22»');",
+  "machine x.test login me password «hunter22»",
+  "docker login -u a -p «hunter22» && redis-cli -a «hunter22»",
+  "**Password:** «hunter22»",
 ])("masks %j", (example) => {
   expect(maskSecrets(plain(example))).toBe(masked(example));
 });
@@ -41,6 +72,11 @@ test.each([
   "git clone ssh://git@host:22/repo.git, http://localhost:3000/@me, redis://:$PASS@cache",
   "task-management-and-scheduling-system uses sk-learn-style-estimators-everywhere",
   "Authorization: required for this route. PWD=/home/me/app",
+  "The password is wrong, the token is expired, and the API key is read from SECRET_NAME=prod-db-1.",
+  "TOKEN_URL=https://a1b2c3.test/4d5e PASS=12 FAIL=0 tests_pass: true TOKEN_FILE=/run/secrets/a1b2c3d4e5",
+  "BUILD_KEY=3f2a9c1e5e6f4a8b9c0de1f2a3b4c5d6a7b8c9d0 token_id: 3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6",
+  'API_KEY=your-api-key-here password: "my_password" SECRET=./secret.txt TOKEN=%TOKEN% secret=[a, b]',
+  "http://localhost:8080/users/a@b.test https://x.test/?key=user-settings-page",
 ])("leaves %j", (text) => {
   expect(maskSecrets(text)).toBe(text);
 });
@@ -55,12 +91,23 @@ test("a secret is masked whatever surrounds it, and masking again changes nothin
   fc.assert(property, { seed: 8, numRuns: 500 });
 });
 
-test.each(["sk-", "eyJ", "token=", "://a:", "-----BEGIN PRIVATE KEY-----", "curl ", "--", "a"])(
-  "a megabyte of %s is got through",
-  (piece) => {
-    expect(maskSecrets(piece.repeat(1e6 / piece.length)).length).toBeGreaterThan(0);
-  },
-);
+test.each([
+  "sk-",
+  "eyJ",
+  "token=",
+  "://a:",
+  "-----BEGIN PRIVATE KEY-----",
+  "curl ",
+  "--",
+  "a",
+  "SECRET=",
+  "secret_",
+  "token='",
+  "password is ",
+  "?key=",
+])("a megabyte of %s is got through", (piece) => {
+  expect(maskSecrets(piece.repeat(1e6 / piece.length)).length).toBeGreaterThan(0);
+});
 
 test("a masked history neither shows nor finds a secret", async () => {
   const key = `ghp_${"a1B2c3".repeat(6)}`;

@@ -1,15 +1,11 @@
 /** Values as text. */
 import type { Value } from "../../commands/result.ts";
 import { safeText } from "../../model/safe-text.ts";
+import { localTime } from "../../model/time-spec.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
 
-const two = (number: number) => String(number).padStart(2, "0");
-
-export function localTime(date: Date): string {
-  const day = `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
-  return `${day} ${two(date.getHours())}:${two(date.getMinutes())}`;
-}
+export { localTime };
 
 /** Not yet safe to print. */
 export function cellText(value: Value | undefined): string {

@@ -1,0 +1,25 @@
+import { declare } from "./command.ts";
+import type { Values } from "./options.ts";
+import { BUDGET, MATCHING, REDACTION, SCOPE, SESSION } from "./shared-options.ts";
+
+const OPTIONS = { ...SESSION, ...BUDGET, ...REDACTION, ...MATCHING, ...SCOPE } as const;
+export type DigestValues = Values<typeof OPTIONS>;
+
+export const digest = declare(
+  {
+    name: "digest",
+    summary: "Sum up a session, or a period by day and project",
+    details: [
+      "Prints, as Markdown, what was asked and concluded, what looks unfinished, and the files, failures and commands. It is made by rule, without a model, and secrets are masked.",
+      "With --since or --until and no session, it sums up that period in every folder, unless -d, --here or --project narrows it. The budget is 6000 characters for a session and 12000 for a period.",
+    ],
+    examples: [
+      ["ah digest", "the newest session in this folder"],
+      ["ah digest 3f2a --budget 1500", "in at most 1,500 characters"],
+      ["ah digest --since yesterday", "for a stand-up"],
+    ],
+    options: OPTIONS,
+    formats: ["md", "json"],
+  },
+  async (values, run) => (await import("./digest/run.ts")).runDigest(values, run),
+);

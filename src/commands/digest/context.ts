@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { realPath } from "../../agents/roots.ts";
+import { expandPath } from "../../config/host.ts";
+import { fitContext } from "../../insights/context.ts";
+import { span } from "../../model/line.ts";
+import { shortPath } from "../../model/paths.ts";
+import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import { sessionDigest } from "../../search/session-digest.ts";
+import type { Run } from "../command.ts";
+import type { ContextValues } from "../context.ts";
+import type { Document } from "../result.ts";
+import { select } from "../sessions/select.ts";
+import { saveContext } from "./context-file.ts";
+import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
+
+const BRIEF = { budget: 6000, detailed: 3, listed: 15 };
+const FULL = { budget: 24_000, detailed: 5, listed: 40 };
+
+/** The top of the checkout that holds a folder. One worktree may lie inside another. */
+function worktreeOf(folder: string): string {
+  return existsSync(join(folder, ".git")) || dirname(folder) === folder ? folder : worktreeOf(dirname(folder));
+}
+
+export async function runContext(values: ContextValues, run: Run): Promise<Document> {
+  const { host } = run.context;
+  const history = await run.history({ masked: !values.no_redact });
+  const { path, exists, repository, projectName, branch } = history.folder(
+    realPath(expandPath(values.dir ?? ".", host)),
+  );
+  const folder = repository ? worktreeOf(path) : path;
+  const named = shortPath(folder, host.home);
+  if (!exists) throw new UserError(`There is no folder ${shortPath(path, host.home)}.`);
+  if (!repository && values.worktree)
+    throw new UserError(`${named} is not in a git repository, so it has no worktree.`);
+
+  const inWorktree = ({ cwd, otherFolders }: Session) =>
+    [...(cwd === null ? [] : [cwd]), ...otherFolders].some((each) => worktreeOf(realPath(each)) === folder);
+  const sessions = (await select({ ...values, dir: path, here: repository !== null, limit: 0 }, history, run.now))
+    .map(({ session }) => session)
+    .filter((session) => !values.worktree || inWorktree(session));
+  const size = values.full ? FULL : BRIEF;
+  const listed = sessions.slice(0, (values.limit ?? size.listed) || undefined).map((session, i) => ({
+    session,
+    state: history.stateOf(session, run.now),
+    digest: i < size.detailed ? sessionDigest(history, session) : undefined,
+  }));
+  const place = repository
+    ? `${values.worktree ? "Worktree" : "Repository"} ${named}${branch ? `, now on branch ${branch}` : ""}.`
+    : `${named} is not in a git repository, so only this folder is covered.`;
+  const { shown, text } = fitContext(
+    {
+      project: projectName,
+      place,
+      folder,
+      home: host.home,
+      full: !!values.full,
+      sessions: listed,
+      total: sessions.length,
+    },
+    budgetOf(values.budget, size.budget),
+  );
+  const document = markdownDocument(text, {
+    ...{ project: projectName, repository, folder, branch, sessions: sessions.length },
+    recent: shown.recent.map(({ session, state, excerpt }) => ({
+      ...sessionData(session, state),
+      ...excerptData(history, session, excerpt),
+    })),
+    older: shown.older.map(({ session, state }) => sessionData(session, state)),
+  });
+  if (values.out === undefined || values.out === "-") return document;
+  const file = expandPath(values.out, host);
+  saveContext(file, text);
+  return { type: "document", data: { path: file }, lines: [[span(`Wrote ${shortPath(file, host.home, host.cwd)}`)]] };
+}

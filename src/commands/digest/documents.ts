@@ -1,0 +1,39 @@
+/** What `digest` and `context` have in common: the budget, and their two forms of output. */
+import type { Excerpt } from "../../insights/digest-markdown.ts";
+import { fragmentsOf } from "../../model/event.ts";
+import { type Line, span } from "../../model/line.ts";
+import type { Session, SessionState } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { positionOf } from "../../search/position.ts";
+import type { Document, Row } from "../result.ts";
+
+/** 0 is no limit. */
+export function budgetOf(given: number | undefined, usual: number): number {
+  return (given ?? usual) || Number.POSITIVE_INFINITY;
+}
+
+export function markdownDocument(text: string, data: Row): Document {
+  const lineOf = (line: string): Line => [span(line, line.startsWith("#") ? { bold: true } : undefined)];
+  return { type: "document", data: { ...data, markdown: text }, lines: text.split("\n").map(lineOf) };
+}
+
+export function sessionData(session: Session, state: SessionState | undefined): Row {
+  const { agent, id, path, title, cwd, branch, createdAt, modifiedAt } = session;
+  const times = { created_at: new Date(createdAt), modified_at: new Date(modifiedAt) };
+  return { agent, id, path, title, cwd, branch, ...times, state: state?.state ?? null };
+}
+
+export function excerptData(history: History, session: Session, excerpt: Excerpt): Row {
+  const placed = <T extends { number: number }>({ number, ...rest }: T) => {
+    const stored = history.texts.entry(session.row, number);
+    const hasText = stored && fragmentsOf(stored.entry).length > 0;
+    return { ...rest, position: hasText ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null };
+  };
+  return {
+    ...excerpt,
+    turns: excerpt.turns.map(({ at, ...turn }) => ({ ...placed(turn), asked_at: at === null ? null : new Date(at) })),
+    files: excerpt.files.map(({ path, kind, added, removed }) => ({ path, kind, added, removed })),
+    commands: excerpt.commands.map(placed),
+    failures: excerpt.failures.map(placed),
+  };
+}

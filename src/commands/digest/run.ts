@@ -1,0 +1,54 @@
+import { DIGEST_BUDGET, fitDigest } from "../../insights/digest-markdown.ts";
+import { dateOf, fitPeriod, type Group, PERIOD_BUDGET, totalsOf, type Work } from "../../insights/period.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+import { sessionDigest } from "../../search/session-digest.ts";
+import type { Run } from "../command.ts";
+import type { DigestValues } from "../digest.ts";
+import type { Document, Row } from "../result.ts";
+import { namedOrNewest } from "../sessions/named.ts";
+import { periodOf, timeTest } from "../sessions/scope.ts";
+import { select } from "../sessions/select.ts";
+import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
+import { workOf } from "./work.ts";
+
+async function ofSession(values: DigestValues, history: History, now: number): Promise<Document> {
+  const { session } = await namedOrNewest(values, history, now);
+  const subject = { session, home: history.context.host.home, state: history.stateOf(session, now) };
+  const { shown, text } = fitDigest(sessionDigest(history, session), subject, budgetOf(values.budget, DIGEST_BUDGET));
+  return markdownDocument(text, { ...sessionData(session, subject.state), ...excerptData(history, session, shown) });
+}
+
+function groupData({ project, sessions, prompts, shown }: Group): Row {
+  const listed = shown.map(({ session, state, prompts, asked, outcome, files, fileCount }) => ({
+    ...sessionData(session, state),
+    ...{ prompts, asked, last_reply: outcome, files, file_count: fileCount },
+  }));
+  return { project, session_count: sessions, prompts, sessions: listed };
+}
+
+async function ofPeriod(values: DigestValues, history: History, now: number): Promise<Document> {
+  const end = values.until === undefined ? Number.POSITIVE_INFINITY : periodOf(values.until, now).end;
+  // A session that went on after the period still has its days in it.
+  const scope = { ...values, all: values.all || !values.here, until: undefined, limit: undefined };
+  const inPeriod = timeTest(values, now);
+  const active: Work[][] = [];
+  for (const { session } of await select(scope, history, now)) {
+    const days = session.createdAt < end ? workOf(history, session, inPeriod, now) : [];
+    if (days.length > 0 && active.push(days) === values.limit) break;
+  }
+  const works = active.flat();
+  if (works.length === 0) throw new UserError("No sessions found in this period.");
+  const { shown, text } = fitPeriod(works, history.context.host.home, budgetOf(values.budget, PERIOD_BUDGET));
+  const days = [...new Set(shown.map(({ day }) => day))].map((day) => ({
+    day: dateOf(day),
+    projects: shown.filter((group) => group.day === day).map(groupData),
+  }));
+  return markdownDocument(text, { ...totalsOf(works), days });
+}
+
+export async function runDigest(values: DigestValues, run: Run): Promise<Document> {
+  const history = await run.history({ masked: !values.no_redact });
+  const isPeriod = values.session === undefined && (values.since ?? values.until) !== undefined;
+  return (isPeriod ? ofPeriod : ofSession)(values, history, run.now);
+}

@@ -1,0 +1,57 @@
+/** Fits text into a number of characters. They are counted as UTF-16 units, so no other way of counting gives more. */
+
+/** At most `limit` characters, the ellipsis included, ending between words where that costs little. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  if (limit < 1) return "";
+  const start = text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "");
+  const midWord = /\S/.test(text.charAt(start.length)) && limit > 30;
+  return `${(midWord ? start.replace(/\s\S{0,15}$/, "") : start).trimEnd()}…`;
+}
+
+const GAP = " … ";
+
+/** The same, but keeps the end too: that is where a long answer concludes and a command fails. */
+export function clipMiddle(text: string, limit: number): string {
+  if (text.length <= limit || limit < 120) return clip(text, limit);
+  const tail = text.slice(-Math.floor(limit / 3)).replace(/^(?:\S{0,20}\s+|[\udc00-\udfff])/, "");
+  return clip(text, limit - tail.length - GAP.length).slice(0, -1) + GAP + tail;
+}
+
+/** The first items that fit in `room`. */
+export function within<T>(items: Iterable<T>, room: number, size: (item: T) => number): T[] {
+  const taken: T[] = [];
+  let left = room;
+  for (const item of items) {
+    left -= size(item);
+    if (left < 0) break;
+    taken.push(item);
+  }
+  return taken;
+}
+
+export type Fitted<T> = Readonly<{ shown: T; text: string }>;
+
+/** How far `room` may go beyond the budget, so that one long part can use what the short ones leave. */
+const STRETCH = 64;
+
+/**
+ * The fullest form whose text, with a final line feed, fits the budget. `cut` gives more for more room, and all for
+ * infinite room. Whatever it gives, the budget holds.
+ */
+export function fitted<T>(budget: number, cut: (room: number) => T, write: (shown: T) => string): Fitted<T> {
+  const form = (room: number) => {
+    const shown = cut(room);
+    return { shown, text: write(shown) };
+  };
+  if (budget === Number.POSITIVE_INFINITY) return form(budget);
+  let best = form(0);
+  if (best.text.length >= budget) return { ...best, text: clip(best.text, budget - 1) };
+  for (let [low, high] = [0, budget * STRETCH]; high - low > Math.max(1, low / 100); ) {
+    const room = Math.floor(low + (high - low) / 2);
+    const tried = form(room);
+    if (tried.text.length < budget) [low, best] = [room, tried];
+    else high = room;
+  }
+  return best;
+}

@@ -1,0 +1,48 @@
+/** Picks the lines of a text that say the most. */
+import type { ToolResult } from "../model/event.ts";
+import { oneLine, safeText } from "../model/safe-text.ts";
+import { clip } from "./budget.ts";
+
+const EDGE = 20_000;
+/** What agents wrap around a command's output. */
+const FRAME =
+  /^(?:(?:process |command )?exit(?:ed with)?(?: code| status)?:? -?\d+\.?|(?:wall time|chunk id|original token count|process group pgid|directory|command):.*|(?:output|stdout|stderr|error|signal|background pids):?(?: \((?:none|empty)\))?|<\/?[\w-]+>|[^\p{L}\p{N}]*)$/iu;
+const FAULT = /error|fail|fatal|panic|exception|denied|reject|refus|not found|no such|cannot|can't|timed out|✗|✖/i;
+
+/** The first and last lines that name a fault, else the last lines. */
+export function gistOfFailure({ text, exitCode }: Pick<ToolResult, "text" | "exitCode">): string {
+  const edges = text.length > 2 * EDGE ? `${text.slice(0, EDGE)}\n${text.slice(-EDGE)}` : text;
+  const lines = safeText(edges)
+    .replace(/<\/?(?:tool_use_error|error|untrusted_context)>/g, "")
+    .split("\n")
+    .map(oneLine)
+    .filter((line) => !FRAME.test(line))
+    .map((line) => line.replace(/^(?:output|stdout|stderr): /i, ""));
+  const faults = lines.filter((line) => FAULT.test(line));
+  const picked = faults.length > 0 ? [faults[0], faults.at(-1)] : lines.slice(-2);
+  const gist = [...new Set(picked)].map((line) => clip(line ?? "", 240)).join(" … ");
+  return gist || (exitCode === undefined ? "no output" : `exit code ${exitCode}, no output`);
+}
+
+const ADMITS =
+  /\b(?:still (?:needs?|fails?|failing|to do|broken|missing)|not yet|(?:have|has)(?: not|n['’]t) (?:yet|been (?:tested|run|verified))|(?:I|we) (?:did(?: not|n['’]t)|have(?: not|n['’]t)|could(?: not|n['’]t)|was(?: not|n['’]t) able to|was unable to) (?:run|test|verif|finish|fix|get|implement|complet)\w*|remains? to be|left to do)\b/i;
+const LEFT = /^(?:todo|to do|next steps?|remaining(?: work)?|still to do|follow-ups?|not done)(?::\s*|$)/i;
+const ITEM = /^\s*(?:[-*+]|\d+[.)])\s+/;
+
+/** Where a reply says that work is left: a sentence, an unticked box, or a list under "Next steps". English only. */
+export function looseEnds(reply: string): string[] {
+  const found: string[] = [];
+  let [fenced, listed] = [false, false];
+  for (const raw of reply.split("\n")) {
+    if (/^\s*(?:```|~~~)/.test(raw)) fenced = !fenced;
+    const line = oneLine(raw.replace(ITEM, "").replace(/^#+ |\*\*/g, ""));
+    if (fenced || line === "") continue;
+    listed &&= ITEM.test(raw);
+    const rest = LEFT.test(line) ? line.replace(LEFT, "") : null;
+    if (rest === "") listed = true;
+    else if (/^(?:none|nothing)\b/i.test(rest ?? line)) continue;
+    else if (listed || rest !== null || line.startsWith("[ ] ")) found.push(line.replace("[ ] ", ""));
+    else found.push(...line.split(/(?<=[.!?]) /).filter((sentence) => ADMITS.test(sentence)));
+  }
+  return found.slice(0, 10);
+}

@@ -1,0 +1,12 @@
+import { type Digest, digestOf } from "../insights/digest.ts";
+import type { Session } from "../model/session.ts";
+import type { History } from "./history.ts";
+import { Transcript } from "./transcript.ts";
+
+/** A session's digest. The files that its subagents changed count as its own. */
+export function sessionDigest(history: History, session: Session): Digest {
+  return digestOf(Transcript.of(history, session).all(), (key) => {
+    const subagent = history.catalog.withKey(key);
+    return subagent ? Transcript.of(history, subagent).all() : [];
+  });
+}

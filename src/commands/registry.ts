@@ -17,11 +17,13 @@ import { show } from "./show.ts";
 import { status } from "./status.ts";
 import { sync } from "./sync.ts";
 import { vault } from "./vault.ts";
+import { why } from "./why.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume)],
+  Audit: [why],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

@@ -36,7 +36,7 @@ function transcriptOf(history: History, session: Session, limit: number): string
   return cut(text, limit);
 }
 
-function resumeCommand({ context }: History, session: Session): string | null {
+export function resumeCommand({ context }: History, session: Session): string | null {
   const launch = launchOf(context, session, { mode: "resume" });
   return "refused" in launch ? null : commandLine(context, session, launch);
 }

@@ -1,0 +1,147 @@
+/** Grades what each session had to do with a change. */
+import { CLOCK_SLACK, MAY_COMMIT, madeCommit, Version } from "../../insights/authorship.ts";
+import { lastName } from "../../model/paths.ts";
+import type { Session } from "../../model/session.ts";
+import type { CallStep } from "../../model/step.ts";
+import type { History } from "../../search/history.ts";
+import { Transcript } from "../../search/transcript.ts";
+import { editsNaming, gitCommands, lastActivity } from "../../store/traces.ts";
+import type { Commit } from "../../system/git.ts";
+import type { Checkouts } from "./checkouts.ts";
+import type { Origin, OriginFile } from "./origins.ts";
+
+/** Strongest first. `mentioned` is for words, and ties a session to no commit. */
+export const GRADES = ["wrote", "committed", "edited", "time", "mentioned"] as const;
+export type Grade = (typeof GRADES)[number];
+
+/** One step that ties a session to a change. `written` maps lines of the file to rows of `diff`. */
+export type Clue = Readonly<{
+  grade: Grade;
+  session: Session;
+  entry: number;
+  file?: string;
+  diff?: string;
+  written?: ReadonlyMap<number, number>;
+}>;
+
+type Edit = Readonly<{ session: Session; entry: number; at: number | null; recorded: string; sure: boolean }>;
+
+const HOUR = 3_600_000;
+const RECENTLY = HOUR / 2;
+
+/** A fork's inherited turns belong to its original, unless that is gone. */
+function firstEntry({ catalog }: History, { agent, forkedFrom, ownFrom }: Session): number {
+  if (ownFrom === 0 || forkedFrom === null) return ownFrom;
+  return catalog.sessions.some((other) => other.agent === agent && other.id === forkedFrom) ? ownFrom : 0;
+}
+
+function callAt(history: History, session: Session, entry: number): CallStep | undefined {
+  const [step] = Transcript.of(history, session).steps(entry, entry + 1);
+  return step?.type === "call" ? step : undefined;
+}
+
+/** The edits to files of these names up to a time, by name, oldest first. */
+function editsOf(history: History, checkouts: Checkouts, names: readonly string[], end: number): Map<string, Edit[]> {
+  const sessions = new Map(history.catalog.sessions.map((session) => [session.row, session]));
+  const edits = new Map(names.map((name): [string, Edit[]] => [name, []]));
+  const endings = new Set(names.map(lastName));
+  for (const [row, entry, at, recorded] of editsNaming(history.index, [...endings])) {
+    const session = sessions.get(row);
+    if (!session || (at ?? session.createdAt) > end || !endings.has(lastName(recorded))) continue;
+    if (entry < firstEntry(history, session)) continue;
+    for (const { path, sure } of checkouts.namesOf(recorded, session))
+      edits.get(path)?.push({ session, entry, at, recorded, sure });
+  }
+  return edits;
+}
+
+const timeOf = ({ at, session }: Edit) => at ?? session.createdAt;
+
+/** Between the file's commit before and this one's writing, or shortly before it was amended. */
+function isTimely(edit: Edit, since: number, commit: Commit | null): boolean {
+  const [first, last] = [timeOf(edit), edit.at ?? edit.session.modifiedAt];
+  return last > since && (!commit || first <= commit.authoredAt + CLOCK_SLACK || last >= commit.committedAt - HOUR);
+}
+
+function changeOf(history: History, { session, entry, recorded }: Edit): { diff: string; whole: boolean } {
+  const call = callAt(history, session, entry);
+  const changes = (call?.result?.changes ?? call?.changes ?? []).filter(
+    ({ path, movedTo }) => path === recorded || movedTo === recorded,
+  );
+  return { diff: changes.map(({ diff }) => diff).join("\n@@\n"), whole: changes.some(({ kind }) => kind === "add") };
+}
+
+async function fileClues(history: History, origin: Origin, file: OriginFile, edits: Edit[], since: number) {
+  const { commit, line } = origin;
+  const version = new Version(
+    (await file.wholeDiff())
+      .split("\n")
+      .map((text) => history.mask(text))
+      .join("\n"),
+  );
+  const wanted = (number: number) => (line === undefined ? version.isNew(number) : number === line);
+  const claimed = new Map<string, Set<number>>();
+  return edits.flatMap((edit): Clue[] => {
+    const { diff, whole } = changeOf(history, edit);
+    const earlier = claimed.get(edit.recorded) ?? new Set();
+    claimed.set(edit.recorded, earlier);
+    // Writing a whole file anew repeats the lines that it had.
+    const written = new Map([...version.writtenBy(diff)].filter(([n]) => wanted(n) && !(whole && earlier.has(n))));
+    for (const number of written.keys()) earlier.add(number);
+    const clue = { session: edit.session, entry: edit.entry, file: file.path, diff };
+    if (written.size > 0) return [{ ...clue, grade: "wrote", written }];
+    return edit.sure && isTimely(edit, since, commit) ? [{ ...clue, grade: "edited" }] : [];
+  });
+}
+
+async function editClues(history: History, checkouts: Checkouts, origin: Origin): Promise<Clue[]> {
+  const end = (origin.commit?.committedAt ?? Number.POSITIVE_INFINITY) + CLOCK_SLACK;
+  const namesOf = ({ path, oldPath }: OriginFile) => [path, oldPath];
+  const alone = origin.files.length === 1 ? await origin.files[0]?.past() : undefined;
+  const edits = editsOf(history, checkouts, alone?.names ?? origin.files.flatMap(namesOf), end);
+  const clues: Clue[][] = [];
+  for (const file of origin.files) {
+    const own = [...new Set(alone?.names ?? namesOf(file))].flatMap((name) => edits.get(name) ?? []);
+    own.sort((a, b) => timeOf(a) - timeOf(b) || a.entry - b.entry);
+    if (own.length > 0) clues.push(await fileClues(history, origin, file, own, (alone ?? (await file.past())).since));
+  }
+  return clues.flat();
+}
+
+function openAt(history: History, time: number): Session[] {
+  return history.catalog.sessions.filter(
+    ({ createdAt, modifiedAt }) => createdAt <= time + RECENTLY && modifiedAt >= time - RECENTLY,
+  );
+}
+
+function commitClues(history: History, commit: Commit): Clue[] {
+  const facts = { ...commit, subject: history.mask(commit.subject) };
+  return [...new Set([...openAt(history, commit.authoredAt), ...openAt(history, commit.committedAt)])].flatMap(
+    (session) =>
+      gitCommands(history.index, session.row).flatMap(([entry, command]): Clue[] => {
+        const call =
+          MAY_COMMIT.test(command) && entry >= firstEntry(history, session) && callAt(history, session, entry);
+        return call && madeCommit(call, facts) ? [{ grade: "committed", session, entry }] : [];
+      }),
+  );
+}
+
+function timeClues(history: History, checkouts: Checkouts, { authoredAt }: Commit): Clue[] {
+  return openAt(history, authoredAt).flatMap((session): Clue[] => {
+    const from = firstEntry(history, session);
+    const entry = lastActivity(history.index, session.row, from, authoredAt - RECENTLY, authoredAt + CLOCK_SLACK);
+    return entry !== null && checkouts.holds(session) ? [{ grade: "time", session, entry }] : [];
+  });
+}
+
+/** Weak evidence is given only where there is no better. */
+export async function cluesTo(history: History, checkouts: Checkouts, origin: Origin): Promise<Clue[]> {
+  const { commit, line } = origin;
+  const edits = await editClues(history, checkouts, origin);
+  const writes = edits.filter(({ grade }) => grade === "wrote");
+  const clues = [
+    ...(line !== undefined && writes.length > 0 ? writes : edits),
+    ...(commit ? commitClues(history, commit) : []),
+  ];
+  return clues.length === 0 && commit ? timeClues(history, checkouts, commit) : clues;
+}

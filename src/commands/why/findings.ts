@@ -1,0 +1,84 @@
+/** Gathers clues by session, with the prompt, the edit and the way back in. */
+import { shorten } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { positionOf } from "../../search/position.ts";
+import { Transcript } from "../../search/transcript.ts";
+import { promptUpTo } from "../../store/traces.ts";
+import { resumeCommand, titleOf } from "../sessions/fields.ts";
+import { type Clue, GRADES } from "./evidence.ts";
+
+const TEXT_LENGTH = 1000;
+const EDIT_ROWS = 12;
+const ROW_LENGTH = 200;
+
+/** What the person last typed before a step; for a subagent, before it was started. */
+function promptOf(history: History, session: Session, entry: number, at: number | null): string | null {
+  const parent = history.catalog.parentOf(session);
+  if (parent) {
+    const call = Transcript.of(history, parent).callOf(session);
+    return promptOf(history, parent, call ?? parent.entryCount, call === null ? session.createdAt : null);
+  }
+  const number = promptUpTo(history.index, session.row, entry, at);
+  const prompt = number === null ? undefined : history.texts.entry(session.row, number)?.entry;
+  return prompt?.type === "prompt" ? shorten(prompt.text, TEXT_LENGTH) : null;
+}
+
+/** The rows of the diff round the first line that it wrote, or else round its first change. */
+function excerptOf({ diff, written }: Clue): string | null {
+  if (!diff) return null;
+  const rows = diff.replace(/\r?\n$/, "").split(/\r?\n/);
+  const focus = written?.values().next().value ?? rows.findIndex((row) => /^[+-]/.test(row));
+  const start = Math.max(0, focus - 4);
+  const shown = rows.slice(start, start + EDIT_ROWS).map((row) => shorten(row, ROW_LENGTH));
+  if (shown[0]?.startsWith("@@")) shown.shift();
+  return [...shown, ...(start + EDIT_ROWS < rows.length ? ["…"] : [])].join("\n");
+}
+
+const byStrength = (a: Clue, b: Clue) =>
+  GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade) || (b.written?.size ?? 0) - (a.written?.size ?? 0);
+
+function findingOf(history: History, top: Session, best: Clue, clues: readonly Clue[]) {
+  const { session, entry } = best;
+  const stored = history.texts.entry(session.row, entry);
+  const step = stored?.entry;
+  const lines = clues.flatMap(({ file, written }) => Array.from(written?.keys() ?? [], (line) => `${line}:${file}`));
+  const command = step?.type === "call" && best.grade !== "time" ? step.command : undefined;
+  return {
+    evidence: best.grade,
+    made_commit: clues.some(({ grade }) => grade === "committed"),
+    lines_written: new Set(lines).size,
+    files: [...new Set(clues.flatMap(({ file }) => file ?? []))],
+    agent: top.agent,
+    id: top.id,
+    title: titleOf(history, top, 80),
+    subagent_id: session === top ? null : session.id,
+    acted_at: new Date(step?.at ?? session.modifiedAt),
+    prompt: promptOf(history, session, entry, null),
+    edit: excerptOf(best),
+    command: command === undefined ? null : shorten(command, TEXT_LENGTH),
+    path: session.path,
+    position: stored ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null,
+    resume_cmd: resumeCommand(history, top),
+  };
+}
+
+export type Finding = ReturnType<typeof findingOf>;
+
+/** One for each session, its subagents included: the strongest first, and among equals the latest. */
+export function findingsOf(history: History, clues: readonly Clue[]): Finding[] {
+  const families = new Map<Session, Clue[]>();
+  for (const clue of clues.toReversed().sort(byStrength)) {
+    const top = history.catalog.familyOf(clue.session).session;
+    if (!families.get(top)?.push(clue)) families.set(top, [clue]);
+  }
+  return [...families]
+    .flatMap(([top, own]) => (own[0] ? findingOf(history, top, own[0], own) : []))
+    .sort(
+      (a, b) =>
+        GRADES.indexOf(a.evidence) - GRADES.indexOf(b.evidence) ||
+        b.lines_written - a.lines_written ||
+        +b.made_commit - +a.made_commit ||
+        +b.acted_at - +a.acted_at,
+    );
+}

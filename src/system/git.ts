@@ -1,0 +1,180 @@
+/**
+ * Reads a git repository. Git is only asked about what is committed or staged: to look at a working file, it would
+ * run the repository's filters.
+ */
+import type { Host } from "../config/host.ts";
+import { safeLine, shorten } from "../model/safe-text.ts";
+import { UserError } from "../model/user-error.ts";
+import { findProgram } from "./find-program.ts";
+import { prepare } from "./run.ts";
+
+export type Commit = Readonly<{
+  hash: string;
+  /** The first one. */
+  parent: string | null;
+  author: string;
+  /** An amendment or a rebase keeps this time and renews the other. */
+  authoredAt: number;
+  committedAt: number;
+  subject: string;
+}>;
+
+/** Paths start at the top of the repository. `oldPath` differs for a renamed file. */
+export type ChangedFile = Readonly<{ path: string; oldPath: string }>;
+
+/** A commit that changed a file, with the name that the file had then. */
+export type Revision = Readonly<{ commit: Commit; path: string }>;
+
+const SETTINGS = [
+  "core.fsmonitor=false",
+  "log.showSignature=false",
+  "log.showRoot=true",
+  "diff.suppressBlankEmpty=false",
+];
+const ENVIRONMENT = {
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_NO_LAZY_FETCH: "1",
+  // For a git that is older than the variable above.
+  GIT_ALLOW_PROTOCOL: "none",
+  GIT_LITERAL_PATHSPECS: "1",
+  LC_ALL: "C",
+};
+/** The caller's other variables could name another repository, a program or a trace file. */
+const FOREIGN_VARIABLE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$|CEILING_DIRECTORIES$|EXEC_PATH$)/i;
+const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short", "-M"];
+const LOG = ["log", "-z", "--encoding=UTF-8", "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s", ...PLAIN_DIFF];
+const MAX_OUTPUT = 64e6;
+
+async function ask(host: Host, cwd: string, args: readonly string[]) {
+  const foreign = Object.keys(host.env).filter((name) => FOREIGN_VARIABLE.test(name));
+  const env = { ...Object.fromEntries(foreign.map((name) => [name, null])), ...ENVIRONMENT };
+  const all = ["--no-pager", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+  const start = await prepare({ program: "git", args: all, cwd, env }, host);
+  const result = await start({ stdin: "ignore", stripFinalNewline: false, maxBuffer: MAX_OUTPUT, timeout: 60_000 });
+  if (result.timedOut) throw new UserError("git gave no answer for a minute.");
+  if (result.isMaxBuffer) throw new UserError("git's answer is over 64 MB. Ask about a smaller file or commit.");
+  return { ok: result.exitCode === 0, output: String(result.stdout ?? ""), error: String(result.stderr ?? "") };
+}
+
+const failure = (error: string) => new UserError(`git failed: ${shorten(safeLine(error), 400)}`);
+
+/** Each commit of a log, with the names that follow it. */
+function revisionsIn(log: string): Revision[] {
+  return log
+    .slice(1)
+    .split("\0\0")
+    .filter(Boolean)
+    .map((record) => {
+      const [head = "", name = ""] = record.split("\0");
+      const [hash = "", parents = "", author = "", authored, committed, subject = ""] = head.split("\n");
+      const times = { authoredAt: Number(authored) * 1000, committedAt: Number(committed) * 1000 };
+      return {
+        commit: { hash, parent: parents.split(" ")[0] || null, author, ...times, subject },
+        path: name.slice(1),
+      };
+    });
+}
+
+function filesIn(statuses: string): ChangedFile[] {
+  return Array.from(statuses.matchAll(/(?:R\d+\0([^\0]+)|[A-Z]\d*)\0([^\0]+)\0/g), ([, oldPath, path = ""]) => ({
+    path,
+    oldPath: oldPath ?? path,
+  }));
+}
+
+const sidesOf = ({ hash, parent }: Commit) => (parent ? [parent, hash] : ["--root", hash]);
+
+export class Repository {
+  /** The top of the checkout. */
+  readonly top: string;
+  readonly #host: Host;
+
+  /** The repository that holds a folder, or a sentence on why there is none. */
+  static async at(folder: string, host: Host): Promise<Repository | string> {
+    if (!findProgram("git", host)) return "git was not found on PATH.";
+    const { ok, output, error } = await ask(host, folder, ["rev-parse", "--show-toplevel"]);
+    if (ok) return new Repository(output.replace(/\n$/, ""), host);
+    if (/not a git repository|in a work tree/.test(error)) return `${folder} is not in a git repository's checkout.`;
+    throw failure(error);
+  }
+
+  private constructor(top: string, host: Host) {
+    this.top = top;
+    this.#host = host;
+  }
+
+  async #read(...args: string[]): Promise<string> {
+    const { ok, output, error } = await ask(this.#host, this.top, args);
+    if (!ok) throw failure(error);
+    return output;
+  }
+
+  /** The tops of all its checkouts. */
+  async worktrees(): Promise<string[]> {
+    const list = await this.#read("worktree", "list", "--porcelain");
+    return [this.top, ...Array.from(list.matchAll(/^worktree (.+)/gm), ([, path = ""]) => path)];
+  }
+
+  /** Null if the name is no commit's. */
+  async commit(name: string): Promise<Commit | null> {
+    if (/^[-^]|\0/.test(name)) return null;
+    const { ok, output } = await ask(this.#host, this.top, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
+    return ok ? (revisionsIn(await this.#read(...LOG, "-1", output.trim(), "--"))[0]?.commit ?? null) : null;
+  }
+
+  /** The newest commits up to `from` whose message has all the words. */
+  async mentioning(from: Commit, words: readonly string[], most: number): Promise<Commit[]> {
+    const tests = ["--fixed-strings", "-i", "--all-match", ...words.map((word) => `--grep=${word}`)];
+    return revisionsIn(await this.#read(...LOG, `-${most}`, ...tests, from.hash, "--")).map(({ commit }) => commit);
+  }
+
+  /** The newest commits up to `from` that changed a file, under any of its names. */
+  async revisions(from: string, path: string, most: number): Promise<Revision[]> {
+    return revisionsIn(await this.#read(...LOG, `-${most}`, "--follow", "--name-only", from, "--", path));
+  }
+
+  async filesOf(commit: Commit): Promise<ChangedFile[]> {
+    const options = [...PLAIN_DIFF, "-r", "-z", "--no-commit-id", "--name-status"];
+    return filesIn(await this.#read("diff-tree", ...options, ...sidesOf(commit), "--"));
+  }
+
+  async stagedFiles(head: Commit): Promise<ChangedFile[]> {
+    return filesIn(await this.#read("diff-index", ...PLAIN_DIFF, "--cached", "-z", "--name-status", head.hash, "--"));
+  }
+
+  /** The whole file as the body of a diff. Empty if it is binary, or was only renamed. */
+  async wholeDiff(commit: Commit, { path, oldPath }: ChangedFile): Promise<string> {
+    const options = [...PLAIN_DIFF, "-r", "-w", `-U${MAX_OUTPUT}`];
+    const patch = await this.#read("diff-tree", ...options, ...sidesOf(commit), "--", oldPath, path);
+    return /\n@@ [^\n]*\n(.*)/s.exec(patch)?.[1] ?? "";
+  }
+
+  /** Null if the commit has no such file. */
+  async text(commit: Commit, path: string): Promise<string | null> {
+    const blob = /^\d+ blob (\w+)/.exec(await this.#read("ls-tree", commit.hash, "--", path))?.[1];
+    return blob ? this.#read("cat-file", "blob", blob) : null;
+  }
+
+  /** Where a line came in, white space aside, with its number there. */
+  async blame(from: Commit, path: string, line: number): Promise<Revision & Readonly<{ line: number }>> {
+    const options = ["--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", `-L${line},${line}`];
+    const answer = await this.#read("blame", ...options, from.hash, "--", path);
+    const [hash = "", number] = answer.split(" ", 2);
+    // Blame quotes unusual names in the manner of C.
+    const name = /^filename (.+)/m.exec(answer)?.[1] ?? path;
+    const commit = await this.commit(hash);
+    if (!commit) throw failure(`blame named no commit for ${path}`);
+    return { commit, path: name.startsWith('"') ? unquoted(name) : name, line: Number(number) };
+  }
+}
+
+function unquoted(name: string): string {
+  const bytes = Buffer.from(name.slice(1, -1))
+    .toString("latin1")
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) => {
+      const control = "abtnvfr".indexOf(code);
+      if (code.length === 3) return String.fromCharCode(Number.parseInt(code, 8));
+      return control < 0 ? code : String.fromCharCode(7 + control);
+    });
+  return Buffer.from(bytes, "latin1").toString();
+}

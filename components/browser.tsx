@@ -19,7 +19,7 @@ function Screen({ state }: Readonly<{ state: State }>) {
   return (
     <>
       {state.reader ? (
-        <Reader state={state} row={state.reader.row} height={height} />
+        <Reader state={state} reader={state.reader} height={height} />
       ) : (
         <Finder state={state} height={height} />
       )}

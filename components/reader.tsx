@@ -1,21 +1,15 @@
-import type { Row } from "../src/view/news.ts";
-import { readerTitle } from "../src/view/reading/reader-lines.ts";
-import { readingOf } from "../src/view/reading/sheet.ts";
-import { stepPane } from "../src/view/reading/step-pane.ts";
-import { layout, type State } from "../src/view/state.ts";
-import { rule } from "../src/view/widgets/look.ts";
+import { readerLines } from "../src/view/reading/reader-lines.ts";
+import { layout, type Reader as Open, type State } from "../src/view/state.ts";
+import { tabBar } from "../src/view/tabs/bar.ts";
 import { Pane } from "./pane.tsx";
 
-export function Reader({ state, row, height }: Readonly<{ state: State; row: Row; height: number }>) {
+export function Reader({ state, reader, height }: Readonly<{ state: State; reader: Open; height: number }>) {
   const { ruled, body } = layout(state);
-  const reading = readingOf(state);
+  const { title, lines } = readerLines(state, reader);
   return (
     <>
-      <Pane
-        lines={[readerTitle(state, row, reading), ...(ruled && height >= 0 ? [rule(body.width)] : [])]}
-        width={body.width}
-      />
-      <Pane lines={stepPane(state, reading, body.width)} width={body.width} height={height} />
+      <Pane lines={[title, ...(ruled && height >= 0 ? [tabBar(reader.tab, body.width)] : [])]} width={body.width} />
+      <Pane lines={lines} width={body.width} height={height} />
     </>
   );
 }

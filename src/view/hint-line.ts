@@ -1,10 +1,12 @@
 /** The bottom line: the keys that matter now, as many as fit. */
+
 import { launchOf } from "../commands/launch.ts";
 import { type Line, lineWidth, span } from "../model/line.ts";
 import { completionOf } from "./list/completion.ts";
 import { emptyReason } from "./list/empty-lines.ts";
 import { inSubagent } from "./reading/reader.ts";
 import { currentRow, type Dialog, layout, type State } from "./state.ts";
+import { tabViewOf } from "./tabs/pane.ts";
 import { DIM, HEADING, SPACE } from "./widgets/look.ts";
 
 /** Those of the highest rank are dropped first. */
@@ -29,7 +31,26 @@ function dialogHints(dialog: Dialog): Hint[] {
   return [["Enter", "choose", 0], ["↑↓", "move", 1], BACK];
 }
 
+const SECTIONS = { changes: "file", commands: "prompt", plan: "section", summary: "section" };
+
+function tabHints(state: State): Hint[] {
+  const view = tabViewOf(state);
+  return [
+    ...when(view?.part.origin, ["o", view?.part.leadsTo ? "its diffs" : "in transcript", 1]),
+    ...when(view, ["]/[", view ? SECTIONS[view.tab] : "", 3]),
+    ...when(view?.tab === "commands", ["e", "failure", 4]),
+    ...when(view, state.tabs.find ? ["n/N", "match", 2] : ["/", "find", 5]),
+    ...when(view, ["y", "copy", 7]),
+    ["1-5", "tab", layout(state).ruled ? 8 : 1],
+    ["J/K", "session", 6],
+    ...enterHint(state, 2),
+    ["?", "help", 2],
+    BACK,
+  ];
+}
+
 function readerHints(state: State): Hint[] {
+  if (state.reader?.tab) return tabHints(state);
   return [
     ...when(state.transcript.matches?.places.length, ["n/N", "match", 2]),
     ["]/[", "prompt", 3],
@@ -42,7 +63,7 @@ function readerHints(state: State): Hint[] {
     ...enterHint(state, 1),
     ["^X", "actions", 6],
     ["?", "help", 1],
-    BACK,
+    state.reader?.cameFrom && !state.reader.depth ? ["Esc", state.reader.cameFrom, 0] : BACK,
   ];
 }
 

@@ -1,8 +1,10 @@
 /** What the browser asks of the history, and what it is told. Plain data: it crosses to and from a worker. */
+
 import type { Range } from "../model/fold.ts";
 import type { Live, Place, Problem, Session, StateName } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { FilterKey } from "../search/query.ts";
+import type { TabContent, TabRequest } from "./tabs/content.ts";
 
 export type ListRequest = Readonly<{
   query: string;
@@ -165,6 +167,8 @@ export type Status = Readonly<{
 export type Request =
   | Readonly<{ type: "list"; request: ListRequest }>
   | Readonly<{ type: "page"; request: PageRequest }>
+  /** Null ends the standing request. */
+  | Readonly<{ type: "tab"; request: TabRequest | null }>
   /** Something of our own changed, such as a folder's new place. */
   | Readonly<{ type: "reload" }>;
 
@@ -172,6 +176,8 @@ export type News =
   | Readonly<{ type: "listing"; listing: Listing }>
   | Readonly<{ type: "page"; page: Page }>
   | Readonly<{ type: "page-failed"; request: PageRequest; reason: string }>
+  | Readonly<{ type: "tab"; content: TabContent }>
+  | Readonly<{ type: "tab-failed"; request: TabRequest; reason: string }>
   | Readonly<{ type: "matches"; matches: Matches }>
   | Readonly<{ type: "status"; status: Status }>
   /** The history cannot be opened at all. */

@@ -1,4 +1,5 @@
 /** The browser as a pure function: a state and what happened give the next state and what to do. */
+
 import { receiveChange } from "./changing.ts";
 import { openObstacle } from "./dialogs/obstacles.ts";
 import { closeDialog, openQueries, openSheet } from "./dialogs/open.ts";
@@ -10,6 +11,7 @@ import type { News } from "./news.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
 import { emit, type State } from "./state.ts";
+import { receiveTab, receiveTabFailure } from "./tabs/showing.ts";
 import { editorOf } from "./widgets/editor.ts";
 
 function hear(state: State, news: News): State {
@@ -20,6 +22,10 @@ function hear(state: State, news: News): State {
       return receivePage(state, news.page);
     case "page-failed":
       return receiveFailure(state, news.request, news.reason);
+    case "tab":
+      return receiveTab(state, news.content);
+    case "tab-failed":
+      return receiveTabFailure(state, news.request, news.reason);
     case "matches":
       return receiveMatches(state, news.matches);
     case "status":
@@ -86,6 +92,9 @@ function consequences(before: State, after: State): Effect[] {
   }
   if (page && page !== before.transcript.request) {
     effects.push({ type: "request", request: { type: "page", request: page } });
+  }
+  if (after.tabs.request !== before.tabs.request) {
+    effects.push({ type: "request", request: { type: "tab", request: after.tabs.request } });
   }
   if (wantsMouse(after) !== wantsMouse(before)) effects.push({ type: "mouse", on: wantsMouse(after) });
   return effects;

@@ -15,6 +15,7 @@ import {
   type Row,
   type Status,
 } from "./news.ts";
+import type { Tab, TabContent, TabRequest } from "./tabs/content.ts";
 import { type Editor, editorOf } from "./widgets/editor.ts";
 
 export type Selection = Readonly<{
@@ -57,7 +58,27 @@ export type Reader = Readonly<{
   find: string | null;
   /** How many subagents deep `o` has led. */
   depth: number;
+  /** Null is the transcript. */
+  tab: Tab | null;
+  /** The tab whose item led to the transcript, for Esc to go back to. */
+  cameFrom: Tab | null;
 }>;
+
+/** As an `Anchor`, but on the part with this id. */
+export type TabCursor = "end" | Readonly<{ id: string; line: number | "start" | "match"; row: number }>;
+
+/** The reader's other tabs, for the session with this `key`. */
+export type Tabs = Readonly<{
+  key: string | null;
+  /** Null while the transcript is in front. */
+  request: TabRequest | null;
+  contents: Readonly<Partial<Record<Tab, TabContent>>>;
+  cursors: Readonly<Partial<Record<Tab, TabCursor>>>;
+  failure: string | null;
+  find: string;
+}>;
+
+export const NO_TABS: Tabs = { key: null, request: null, contents: {}, cursors: {}, failure: null, find: "" };
 
 export type Choice = Readonly<{ label: string; note: string; run(state: State): State }>;
 
@@ -121,6 +142,7 @@ export type State = Surroundings &
     selection: Selection;
     transcript: Transcript;
     reader: Reader | null;
+    tabs: Tabs;
     dialog: Dialog | null;
     /** Shown until the next key. */
     message: Message | null;
@@ -166,6 +188,7 @@ export function initialState(surroundings: Surroundings, query: string, size: Si
     selection: { index: 0, top: 0, key: null },
     transcript: NO_TRANSCRIPT,
     reader: null,
+    tabs: NO_TABS,
     dialog: null,
     message: null,
     justHidden: [],

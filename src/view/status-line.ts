@@ -67,6 +67,7 @@ function news(state: State): Line | null {
   const { message, dialog, reader, status } = state;
   if (message) return [safe(message.text, TONES[message.tone])];
   if (dialog) return aboutDialog(state, dialog);
+  if (reader?.tab) return null;
   if (reader) return aboutMatches(state);
   const notice = status?.notice ?? (announcementLines(status, state.size).length === 0 && status?.announcement);
   return aboutQuery(state) ?? (notice ? [safe(notice, WARNING)] : null);

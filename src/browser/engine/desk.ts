@@ -1,4 +1,5 @@
-/** Keeps the latest list and page requests answered from one open index. */
+/** Keeps the latest list, page and tab requests answered from one open index. */
+
 import { reasonOf } from "../../model/user-error.ts";
 import { type Question, questionOf } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
@@ -10,14 +11,16 @@ import { Vocabulary } from "../../search/vocabulary.ts";
 import { isDamage } from "../../store/database.ts";
 import { sameSearch } from "../../view/list/listing.ts";
 import type { Listing, ListRequest, News, PageRequest, Status } from "../../view/news.ts";
+import type { TabRequest } from "../../view/tabs/content.ts";
 import { filterValues } from "./filter-values.ts";
 import { Findings } from "./findings.ts";
 import { Lister } from "./lister.ts";
 import { pageOf } from "./pages.ts";
 import { Scheduler } from "./scheduler.ts";
+import { TabMaker } from "./tabs/maker.ts";
 
 /** The most urgent first. */
-const JOBS = ["page", "list", "matches", "details", "warm-up", "values", "vocabulary"] as const;
+const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "vocabulary"] as const;
 const FLEETING: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, its looser form, the reader's find, and a few Backspaces. */
 const KEPT_QUESTIONS = 8;
@@ -44,11 +47,14 @@ export class Desk {
   #listedWhole = false;
   #lastListing: Listing | null = null;
   #page: { request: PageRequest; family: Family | undefined } | null = null;
+  readonly #tabs: TabMaker;
+  #tab: { request: TabRequest; stale: boolean; sent: string } | null = null;
 
   constructor(history: History, outlets: Outlets) {
     this.history = history;
     this.#outlets = outlets;
     this.#vocabulary = new Vocabulary(history);
+    this.#tabs = new TabMaker(history);
     this.#version = history.index.version;
     history.catalog.update();
   }
@@ -89,6 +95,12 @@ export class Desk {
     this.#start("matches", findings.steps(family), () => tell([]), tell);
   }
 
+  tab(request: TabRequest | null): void {
+    this.#tab = request && { request, stale: false, sent: "" };
+    this.#scheduler.drop("tab");
+    this.#startTab();
+  }
+
   /** Answers again. */
   refresh(): void {
     const { catalog } = this.history;
@@ -109,6 +121,8 @@ export class Desk {
     const session = this.#page && catalog.withKey(this.#page.request.key);
     if (this.#page && this.#page.family !== (session ? catalog.familyOf(session) : undefined))
       this.page(this.#page.request);
+    if (this.#tab && this.#scheduler.has("tab")) this.#tab.stale = true;
+    else this.#startTab();
   }
 
   /** Does ahead what the first keystroke would have to wait for. */
@@ -145,6 +159,23 @@ export class Desk {
     })();
     const onError = (error: unknown) => (isDamage(error) ? this.#outlets.onDamage() : fail(reasonOf(error)));
     this.#scheduler.start(name, { steps, onError });
+  }
+
+  #startTab(): void {
+    const tab = this.#tab;
+    if (!tab) return;
+    const { request } = tab;
+    tab.stale = false;
+    const fail = (reason: string) => {
+      tab.sent = "";
+      this.#outlets.send({ type: "tab-failed", request, reason });
+    };
+    this.#start("tab", this.#tabs.partsOf(request), fail, (parts) => {
+      const text = JSON.stringify(parts);
+      if (text !== tab.sent) this.#outlets.send({ type: "tab", content: { request, parts } });
+      tab.sent = text;
+      if (tab.stale) this.#startTab();
+    });
   }
 
   #findingsOf(typed: string, question?: Question): Findings {

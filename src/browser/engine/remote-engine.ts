@@ -46,6 +46,12 @@ export class RemoteEngine implements Engine {
       this.#patience.refresh();
       for (const source of this.#sources) source.list(request.request);
     }
+    if (request.type === "tab") {
+      const holder = request.request && splitKey(request.request.key).remote;
+      for (const source of this.#sources) source.tab(source.name === holder ? request.request : null);
+      this.#local.send(holder ? { type: "tab", request: null } : request);
+      return;
+    }
     const holder = request.type === "page" && splitKey(request.request.key).remote;
     const source = this.#sources.find(({ name }) => name === holder);
     if (source && request.type === "page") source.page(request.request);

@@ -1,10 +1,12 @@
 /** The browser's requests and news as they cross between machines. Whatever is not named here is dropped. */
+
 import * as v from "valibot";
 import { ACTIONS } from "../../model/event.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { SESSION_STATES, type Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { Listing, Matches, Page, Request, Row } from "../../view/news.ts";
+import { type Part, TABS, TONES } from "../../view/tabs/content.ts";
 
 type Shape<T> = v.GenericSchema<unknown, T>;
 
@@ -33,10 +35,12 @@ const listRequest = v.object({
   limit: count,
 });
 const pageRequest = v.object({ key: text, query: text, around: v.union([number, v.picklist(["end", "match"])]) });
+const tabRequest = v.object({ key: text, tab: v.picklist(TABS) });
 
 const request: Shape<Request> = v.variant("type", [
   v.object({ type: v.literal("list"), request: listRequest }),
   v.object({ type: v.literal("page"), request: pageRequest }),
+  v.object({ type: v.literal("tab"), request: v.nullable(tabRequest) }),
 ]);
 
 const session: Shape<Session> = v.object({
@@ -93,12 +97,10 @@ const listing: Shape<Listing> = v.object({
   fault: v.nullable(line),
 });
 
-const changes = v.optional(
-  v.array(
-    v.object({ path: text, kind: v.picklist(["add", "update", "delete"]), diff: text, movedTo: v.optional(text) }),
-  ),
-);
-const planStep = v.partial(v.object({ id: text, text, status: v.picklist(["pending", "active", "done", "dropped"]) }));
+const changeKind = v.picklist(["add", "update", "delete"]);
+const stepStatus = v.picklist(["pending", "active", "done", "dropped"]);
+const changes = v.optional(v.array(v.object({ path: text, kind: changeKind, diff: text, movedTo: v.optional(text) })));
+const planStep = v.partial(v.object({ id: text, text, status: stepStatus }));
 const result = v.object({
   type: v.literal("result"),
   at,
@@ -151,6 +153,19 @@ const page: Shape<Page> = v.object({
   }),
 });
 
+const named = { id: text, origin: v.optional(v.object({ key: text, number: count })), leadsTo: v.optional(text) };
+const fileTotal = v.object({ path: text, kind: changeKind, movedTo: v.optional(text), added: count, removed: count });
+
+const part: Shape<Part> = v.variant("type", [
+  v.object({ ...named, type: v.literal("heading"), text, note: text }),
+  v.object({ ...named, type: v.literal("cause"), by: v.picklist(["you", "agent"]), text, at }),
+  v.object({ ...named, type: v.literal("call"), step }),
+  v.object({ ...named, type: v.literal("file"), as: v.picklist(["listed", "opening"]), file: fileTotal }),
+  v.object({ ...named, type: v.picklist(["diff", "markdown", "note"]), text }),
+  v.object({ ...named, type: v.literal("check"), text, status: stepStatus }),
+  v.object({ ...named, type: v.literal("fact"), label: text, text, note: text, tone: v.picklist(TONES) }),
+]);
+
 const matches: Shape<Matches> = v.object({
   key: text,
   query: text,
@@ -171,6 +186,8 @@ const news = v.variant("type", [
   v.object({ type: v.literal("listing"), listing }),
   v.object({ type: v.literal("page"), page }),
   v.object({ type: v.literal("page-failed"), request: pageRequest, reason: line }),
+  v.object({ type: v.literal("tab"), content: v.object({ request: tabRequest, parts: v.array(part) }) }),
+  v.object({ type: v.literal("tab-failed"), request: tabRequest, reason: line }),
   v.object({ type: v.literal("matches"), matches }),
   v.object({ type: v.literal("status"), status }),
   v.object({ type: v.literal("failed"), reason: line }),

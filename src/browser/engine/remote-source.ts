@@ -1,4 +1,5 @@
 /** One other machine, as the browser sees it: its sessions carry its name, and their keys are distinct from all others. */
+
 import { AGENTS } from "../../agents/registry.ts";
 import { Link } from "../../commands/remote/link.ts";
 import { remoteKey, splitKey } from "../../commands/remote/names.ts";
@@ -7,6 +8,7 @@ import type { Remote } from "../../config/settings.ts";
 import type { Session } from "../../model/session.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import type { Listing, ListRequest, News, Page, PageRequest } from "../../view/news.ts";
+import type { TabContent, TabRequest } from "../../view/tabs/content.ts";
 import { newsIn, type RemoteNews, type RemoteStatus } from "./remote-shapes.ts";
 
 export type Listener = Readonly<{
@@ -29,6 +31,7 @@ export class RemoteSource {
   readonly #link: Link;
   readonly #listener: Listener;
   #page: PageRequest | null = null;
+  #tab: TabRequest | null = null;
 
   constructor(remote: Remote, host: Host, listener: Listener) {
     this.name = remote.name;
@@ -46,6 +49,14 @@ export class RemoteSource {
     this.#page = request;
     if (this.failure) this.#listener.tell({ type: "page-failed", request, reason: this.failure });
     else this.#link.send({ type: "browse", request: { type: "page", request: there } });
+  }
+
+  tab(request: TabRequest | null): void {
+    if (!request && !this.#tab) return;
+    const there = request && { ...request, key: splitKey(request.key).key };
+    this.#tab = request;
+    if (!this.failure) this.#link.send({ type: "browse", request: { type: "tab", request: there } });
+    else if (request) this.#listener.tell({ type: "tab-failed", request, reason: this.failure });
   }
 
   close(): void {
@@ -67,6 +78,7 @@ export class RemoteSource {
     this.close();
     this.#listener.onChange();
     if (this.#page) this.page(this.#page);
+    this.tab(this.#tab);
   }
 
   #hear(news: RemoteNews): void {
@@ -74,6 +86,8 @@ export class RemoteSource {
     if (news.type === "failed") throw this.#link.fault(news.reason);
     if (news.type === "page") tell({ type: "page", page: this.#ownPage(news.page) });
     else if (news.type === "page-failed") tell({ ...news, request: this.#keyed(news.request) });
+    else if (news.type === "tab") tell({ type: "tab", content: this.#ownTab(news.content) });
+    else if (news.type === "tab-failed") tell({ ...news, request: this.#keyed(news.request) });
     else if (news.type === "matches")
       tell({ ...news, matches: { ...this.#keyed(news.matches), places: news.matches.places.map(this.#keyed) } });
     else {
@@ -100,6 +114,11 @@ export class RemoteSource {
       isKnown(row.session) ? { ...row, session: this.#ownSession(row.session) } : [],
     );
     return { ...listing, rows, counts };
+  }
+
+  #ownTab({ request, parts }: TabContent): TabContent {
+    const own = parts.map((part) => ({ ...part, origin: part.origin && this.#keyed(part.origin) }));
+    return { request: this.#keyed(request), parts: own };
   }
 
   #ownPage(page: Page): Page {

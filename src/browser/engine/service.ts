@@ -1,4 +1,5 @@
 /** What the search thread does: opens the index, passes requests to a desk, and reports the state of indexing. */
+
 import { vaultFolder } from "../../config/context.ts";
 import { settingsPath } from "../../config/settings.ts";
 import { shortPath } from "../../model/paths.ts";
@@ -13,6 +14,7 @@ import type { WatcherNews } from "../../sync/watcher.ts";
 import { firstRunNotice } from "../../vault/folder.ts";
 import { watchVault } from "../../vault/watch.ts";
 import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
+import type { TabRequest } from "../../view/tabs/content.ts";
 import { Desk } from "./desk.ts";
 import { Lapses } from "./lapses.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
@@ -28,6 +30,7 @@ export class Service {
   #identity = "";
   #list: ListRequest;
   #page: PageRequest | null = null;
+  #tab: TabRequest | null = null;
   #status: Status;
   #sentStatus = "";
   #failures: readonly Problem[] = [];
@@ -64,11 +67,13 @@ export class Service {
     const revised = message.type === "list" && message.request.revision !== this.#list.revision;
     if (message.type === "list") this.#list = message.request;
     if (message.type === "page") this.#page = message.request;
+    if (message.type === "tab") this.#tab = message.request;
     this.#guarded(() => {
       if (revised) this.#followVault();
       if (message.type === "watcher") this.#hear(message.news);
       else if (message.type === "reload") this.#open();
       else if (message.type === "list") this.#desk?.list(message.request);
+      else if (message.type === "tab") this.#desk?.tab(message.request);
       else this.#desk?.page(message.request);
     });
   }
@@ -108,6 +113,7 @@ export class Service {
     this.#desk.list(this.#list);
     this.#desk.warmUp();
     if (this.#page) this.#desk.page(this.#page);
+    this.#desk.tab(this.#tab);
   }
 
   /** Forgetting a session replaces the index, and letting it in again is for the indexer to find. */

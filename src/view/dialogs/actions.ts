@@ -1,10 +1,13 @@
 /** The panel under Ctrl-X. */
+
 import type { LaunchRequest } from "../../commands/launch.ts";
 import { openForget, openRename, restore, toggleHidden, togglePin, undoHiding, whyUnchangeable } from "../changing.ts";
 import { attemptAt, copyCommand, refusalOf, start } from "../launching.ts";
 import { withRequest } from "../list/listing.ts";
 import type { Row } from "../news.ts";
+import { openReader } from "../reading/reader.ts";
 import { begin, type DialogOf, type State, say } from "../state.ts";
+import { showTab } from "../tabs/showing.ts";
 import { closeDialog, openArguments, openHelp, openSheet } from "./open.ts";
 
 type SessionAction = Readonly<{
@@ -70,6 +73,18 @@ export const ACTIONS: readonly Action[] = [
     on: "session",
     barred: (state) => (state.pager ? null : "No pager was found. Install less, or set PAGER."),
     run: (state, row) => begin(state, { type: "pager", key: row.session.key }),
+  },
+  {
+    key: "l",
+    label: "files it changed",
+    on: "session",
+    run: (state, row) => showTab(openReader(state, row), "changes"),
+  },
+  {
+    key: "d",
+    label: "details, tokens",
+    on: "session",
+    run: (state, row) => showTab(openReader(state, row), "summary"),
   },
   { key: "p", label: "pin / unpin", on: "session", barred: whyUnchangeable, run: togglePin },
   { key: "r", label: "rename…", on: "session", barred: whyUnchangeable, run: openRename },

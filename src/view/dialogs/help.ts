@@ -1,10 +1,12 @@
 /** The help page, made from the tables that it describes. */
+
 import { fit, type Line, span } from "../../model/line.ts";
 import { textWidth } from "../../model/width.ts";
 import { FILTERS } from "../../search/query.ts";
 import { GLOBAL_KEYS } from "../keys/global-keys.ts";
 import { LIST_KEYS } from "../keys/list-keys.ts";
 import { READER_KEYS } from "../keys/reader-keys.ts";
+import { OWN_TAB_KEYS } from "../keys/tab-keys.ts";
 import { MARKS } from "../list/marks.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { type Binding, keyLabels } from "../widgets/bindings.ts";
@@ -39,10 +41,11 @@ function keySection(title: string, table: readonly Omit<Binding<never>, "run">[]
 export function helpSections(reading: boolean): Section[] {
   const list = keySection("List", [...LIST_KEYS, ...GLOBAL_KEYS]);
   const reader = keySection("Reader", READER_KEYS);
+  const tabs = keySection("Tabs 2 to 5", OWN_TAB_KEYS);
   const actions: Section = { title: "Actions", entries: ACTIONS.map(({ key, label }) => [`Ctrl-X ${key}`, label]) };
   const marks: Section = { title: "Marks", entries: MARKS.map(({ sign, meaning }) => [sign, meaning]) };
   const rest = [keySection("Editing the query", EDITOR_KEYS), marks];
-  return reading ? [reader, actions, list, SEARCH, ...rest] : [list, SEARCH, actions, reader, ...rest];
+  return reading ? [reader, tabs, actions, list, SEARCH, ...rest] : [list, SEARCH, actions, reader, tabs, ...rest];
 }
 
 function sectionLines({ title, entries }: Section, width: number): Line[] {

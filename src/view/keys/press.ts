@@ -1,4 +1,5 @@
 /** Gives each input to the mode that is in front. A key that is typed ahead of what it acts on waits for it. */
+
 import { pastedQuery } from "../../search/query.ts";
 import { editDialog } from "../dialogs/open.ts";
 import type { Input } from "../input.ts";
@@ -6,6 +7,7 @@ import { currentListing, withEditor } from "../list/listing.ts";
 import { followSelection } from "../list/selection.ts";
 import { followSession } from "../reading/pages.ts";
 import { currentRow, type State, say } from "../state.ts";
+import { followTab } from "../tabs/showing.ts";
 import { keyName, lookUp } from "../widgets/bindings.ts";
 import { edit, insert } from "../widgets/editor.ts";
 import type { Command } from "./command.ts";
@@ -14,14 +16,16 @@ import { GLOBAL_KEYS } from "./global-keys.ts";
 import { LIST_KEYS } from "./list-keys.ts";
 import { applyMouse } from "./mouse.ts";
 import { READER_KEYS } from "./reader-keys.ts";
+import { TAB_KEYS } from "./tab-keys.ts";
 
 /** Brings the scroll position and the transcript into line with the selection. */
 export function settle(state: State): State {
-  return followSession(followSelection(state));
+  return followTab(followSession(followSelection(state)));
 }
 
 function tableOf({ dialog, reader }: State): readonly Command[] {
   if (dialog) return DIALOG_KEYS[dialog.type];
+  if (reader?.tab) return TAB_KEYS;
   return reader ? READER_KEYS : LIST_KEYS;
 }
 

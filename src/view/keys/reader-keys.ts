@@ -14,37 +14,46 @@ import {
   readNeighbour,
   toggleThinking,
 } from "../reading/reader.ts";
+import { nextTab, showTab, TAB_ORDER } from "../tabs/showing.ts";
 import type { Command } from "./command.ts";
 
-export const READER_KEYS: readonly Command[] = [
-  {
+export const SCROLLING = {
+  line: {
     keys: ["j", "down", "ctrl+n", "ctrl+j"],
     back: ["k", "up", "ctrl+p", "ctrl+k"],
     help: "next / previous line",
-    ready: canScroll,
-    run: moveCursor,
   },
+  page: { keys: ["space", "pagedown", "ctrl+f"], back: ["b", "pageup", "ctrl+b"], help: "next / previous page" },
+  half: { keys: ["d", "ctrl+d"], back: ["u", "ctrl+u"], help: "half a page down / up" },
+  edge: { keys: ["G", "end"], back: ["g", "home"], help: "end / start; the end follows a live session" },
+} as const;
+
+/** The same in the transcript and in the other tabs. */
+export const ANY_TAB_KEYS: readonly Command[] = [
+  ...TAB_ORDER.map(
+    (tab, index): Command => ({
+      keys: [String(index + 1)],
+      help: `the ${tab ?? "transcript"} tab`,
+      run: (state) => showTab(state, tab),
+    }),
+  ),
+  { keys: ["l", "right"], back: ["h", "left"], help: "next / previous tab", run: nextTab },
+  { keys: ["J"], back: ["K"], help: "next / previous session", ready: canMove, run: readNeighbour },
   {
-    keys: ["space", "pagedown", "ctrl+f"],
-    back: ["b", "pageup", "ctrl+b"],
-    help: "next / previous page",
-    ready: canScroll,
-    run: scrollPages,
+    keys: ["enter"],
+    help: "resume the session; under -i, pick it",
+    run: (state) => (state.reader ? enter(state, state.reader.row) : state),
   },
-  {
-    keys: ["d", "ctrl+d"],
-    back: ["u", "ctrl+u"],
-    help: "half a page down / up",
-    ready: canScroll,
-    run: (state, direction) => scrollPages(state, direction / 2),
-  },
-  {
-    keys: ["G", "end"],
-    back: ["g", "home"],
-    help: "end / start; the end follows a live session",
-    ready: isLoaded,
-    run: goToEdge,
-  },
+  { keys: ["ctrl+x"], help: "actions", run: openActions },
+  { keys: ["?", "f1"], help: "help", run: openHelp },
+  { keys: ["tab"], help: "back to the list", run: closeReader },
+];
+
+export const READER_KEYS: readonly Command[] = [
+  { ...SCROLLING.line, ready: canScroll, run: moveCursor },
+  { ...SCROLLING.page, ready: canScroll, run: scrollPages },
+  { ...SCROLLING.half, ready: canScroll, run: (state, direction) => scrollPages(state, direction / 2) },
+  { ...SCROLLING.edge, ready: isLoaded, run: goToEdge },
   { keys: ["/"], help: "find in this session", ready: isLoaded, run: openFind },
   { keys: ["n", "ctrl+o"], back: ["N"], help: "next / previous match", ready: knowsMatches, run: nextMatch },
   {
@@ -74,14 +83,6 @@ export const READER_KEYS: readonly Command[] = [
   { keys: ["t"], help: "tool calls: one line, in full, hidden", run: cycleTools },
   { keys: ["T"], help: "show or hide thinking", run: toggleThinking },
   { keys: ["y"], help: "copy the message at the cursor", ready: isLoaded, run: copyStep },
-  { keys: ["J"], back: ["K"], help: "next / previous session", ready: canMove, run: readNeighbour },
-  {
-    keys: ["enter"],
-    help: "resume the session; under -i, pick it",
-    run: (state) => (state.reader ? enter(state, state.reader.row) : state),
-  },
-  { keys: ["ctrl+x"], help: "actions", run: openActions },
-  { keys: ["?", "f1"], help: "help", run: openHelp },
+  ...ANY_TAB_KEYS,
   { keys: ["escape", "q", "ctrl+g"], help: "back", run: goBack },
-  { keys: ["tab"], help: "back to the list", run: closeReader },
 ];

@@ -23,10 +23,12 @@ function shift(state: State, by: number, rowAfter: (reading: Reading) => number)
 }
 
 /** The text stays still until the cursor nears an edge. */
+export function rowAfterMove({ row, sheet }: Pick<Reading, "row" | "sheet">, by: number): number {
+  return clamp(row + by, Math.min(row, MARGIN), Math.max(row, sheet.height - 1 - MARGIN));
+}
+
 export function moveCursor(state: State, direction: Direction): State {
-  return shift(state, direction, ({ row, sheet }) =>
-    clamp(row + direction, Math.min(row, MARGIN), Math.max(row, sheet.height - 1 - MARGIN)),
-  );
+  return shift(state, direction, (reading) => rowAfterMove(reading, direction));
 }
 
 /** The text moves, and the cursor keeps its row. */

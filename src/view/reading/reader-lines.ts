@@ -2,10 +2,14 @@ import { agentOf } from "../../agents/roots.ts";
 import { grouped } from "../../model/amounts.ts";
 import { type Line, span, spread } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
+import type { Session } from "../../model/session.ts";
 import type { Row } from "../news.ts";
-import type { State } from "../state.ts";
-import { BOLD, DIM, dotted, SPACE, safe, WARNING } from "../widgets/look.ts";
-import type { Reading } from "./sheet.ts";
+import { layout, type Reader, type State } from "../state.ts";
+import { tabName } from "../tabs/bar.ts";
+import { tabPane, tabPosition, tabViewOf } from "../tabs/pane.ts";
+import { BOLD, DIM, dotted, HEADING, SPACE, safe, WARNING } from "../widgets/look.ts";
+import { type Reading, readingOf } from "./sheet.ts";
+import { stepPane } from "./step-pane.ts";
 
 function position(state: State, row: Row, { page, step, cursor }: Reading): Line {
   const { prompts } = page.overview;
@@ -20,14 +24,29 @@ function position(state: State, row: Row, { page, step, cursor }: Reading): Line
   ]);
 }
 
-export function readerTitle(state: State, wanted: Row, reading: Reading | null): Line {
-  const { row = wanted, page } = state.transcript.shown ?? {};
+/** `subagent` is named in place of the listed session. */
+function titleOf(state: State, row: Row, subagent: Session | null, right: Line): Line {
   const { id, color } = agentOf(row.session);
   const title = dotted([
-    page?.parent ? span("subagent", WARNING) : null,
-    safe((page?.parent ? page.session : row.session).title || "(no prompt)", BOLD),
+    subagent ? span("subagent", WARNING) : null,
+    safe((subagent ?? row.session).title || "(no prompt)", BOLD),
     span(id, { color }),
     safe(shortPath(row.folder ?? "", state.context.host.home), { color: "blue" }),
   ]);
-  return spread([SPACE, ...title], reading ? [...position(state, row, reading), SPACE] : [], state.size.columns);
+  return spread([SPACE, ...title], right.length > 0 ? [...right, SPACE] : [], state.size.columns);
+}
+
+export function readerLines(state: State, { row: wanted, tab }: Reader): { title: Line; lines: Line[] } {
+  const { ruled, body } = layout(state);
+  if (tab) {
+    const view = tabViewOf(state);
+    const following = wanted.live && state.tabs.cursors[tab] === "end";
+    const place = following ? span("following", { color: "green" }) : view && span(tabPosition(view), DIM);
+    const right = dotted([ruled ? null : span(tabName(tab), HEADING), place]);
+    return { title: titleOf(state, wanted, null, right), lines: tabPane(state, tab, view) };
+  }
+  const { row = wanted, page } = state.transcript.shown ?? {};
+  const reading = readingOf(state);
+  const title = titleOf(state, row, page?.parent ? page.session : null, reading ? position(state, row, reading) : []);
+  return { title, lines: stepPane(state, reading, body.width) };
 }

@@ -1,7 +1,9 @@
 /** What the reader's keys do, beyond moving the cursor. */
+
 import { moveSelection, select } from "../list/selection.ts";
 import type { Row } from "../news.ts";
 import { type Anchor, begin, type State, say } from "../state.ts";
+import { showTab } from "../tabs/showing.ts";
 import { stepText } from "../transcript/step-lines.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { goTo, withTranscript } from "./pages.ts";
@@ -17,7 +19,10 @@ function rewrapped(state: State): State {
 export function openReader(state: State, row: Row | null): State {
   if (!row || state.reader) return state;
   const index = state.listing?.rows.findIndex((other) => other.session.key === row.session.key) ?? -1;
-  return { ...rewrapped(index < 0 ? state : select(state, index)), reader: { row, find: null, depth: 0 } };
+  return {
+    ...rewrapped(index < 0 ? state : select(state, index)),
+    reader: { row, find: null, depth: 0, tab: null, cameFrom: null },
+  };
 }
 
 export function closeReader(state: State): State {
@@ -32,7 +37,7 @@ export function readNeighbour(state: State, direction: Direction): State {
   if (!state.reader || !row || row.session.key === state.reader.row.session.key) {
     return say(state, direction > 0 ? "This is the last session" : "This is the first session");
   }
-  return { ...moved, reader: { ...state.reader, row, depth: 0 } };
+  return { ...moved, reader: { ...state.reader, row, depth: 0, cameFrom: null } };
 }
 
 function withDepth(state: State, by: number): State {
@@ -51,9 +56,10 @@ export function goToParent(state: State): State {
   return goTo(withDepth(state, -1), parent.key, anchor);
 }
 
-/** Undoes the way in: out of a subagent that `o` opened, else out of the reader. */
+/** Undoes the way in: out of a subagent that `o` opened, to the tab that led here, else out of the reader. */
 export function goBack(state: State): State {
-  return state.reader?.depth && inSubagent(state) ? goToParent(state) : closeReader(state);
+  if (state.reader?.depth && inSubagent(state)) return goToParent(state);
+  return state.reader?.cameFrom ? showTab(state, state.reader.cameFrom) : closeReader(state);
 }
 
 export function openStep(state: State): State {
@@ -64,7 +70,8 @@ export function openStep(state: State): State {
     return goTo(withDepth(state, 1), step.child.key, { step: 0, line: 0, row: 0 });
   }
   const toggled = new Set(state.transcript.toggled);
-  if (!toggled.delete(stepKey(page, step))) toggled.add(stepKey(page, step));
+  const key = stepKey(page.session.key, step.number);
+  if (!toggled.delete(key)) toggled.add(key);
   // The step's first line stays where it is, or comes back into view.
   const visible = cursor.line <= row;
   const anchor: Anchor = visible

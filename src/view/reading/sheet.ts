@@ -9,8 +9,8 @@ import { type Sheet, type Spot, type Viewport, viewportOf } from "./viewport.ts"
 /** The transcript as it is on screen. */
 export type Reading = Viewport & Readonly<{ page: Page; sheet: Sheet; cursor: Spot; step: Step }>;
 
-export function stepKey(page: Page, step: Step): string {
-  return `${step.number} ${page.session.key}`;
+export function stepKey(sessionKey: string, number: number): string {
+  return `${number} ${sessionKey}`;
 }
 
 /** The cells left for steps, once the cursor's column, a margin, the heading and the rules have theirs. */
@@ -38,8 +38,13 @@ export function sheetOf(state: State, page: Page): Sheet {
     now: state.now,
   };
   const { steps } = page;
-  const draw = (step: Step, index: number) =>
-    stepLines(step, steps[index - 1], state.transcript.toggled.has(stepKey(page, step)), options);
+  const draw = (index: number) => {
+    const step = steps[index];
+    return (
+      step &&
+      stepLines(step, steps[index - 1], state.transcript.toggled.has(stepKey(page.session.key, step.number)), options)
+    );
+  };
   return { steps, width, height: Math.max(1, height), draw };
 }
 

@@ -1,6 +1,5 @@
 /** Turns a cursor into the lines round it. Only the steps that are walked over get drawn. */
 import { type Line, truncate } from "../../model/line.ts";
-import type { Step } from "../../model/step.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import type { Anchor } from "../state.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
@@ -9,10 +8,11 @@ import { ERROR, safe } from "../widgets/look.ts";
 import { clamp } from "../widgets/window.ts";
 
 export type Sheet = Readonly<{
-  steps: readonly Step[];
+  /** Those of a transcript, or the parts of a tab. */
+  steps: readonly Readonly<{ number: number }>[];
   width: number;
   height: number;
-  draw(step: Step, index: number): StepLines;
+  draw(index: number): StepLines | undefined;
 }>;
 
 /** A line of the step at `index`. */
@@ -28,9 +28,8 @@ const NOTHING: StepLines = { lines: [], matchLines: [], start: 0 };
 
 /** A step that cannot be drawn costs only its own lines. */
 export function drawn(sheet: Sheet, index: number): StepLines {
-  const step = sheet.steps[index];
   try {
-    return step ? sheet.draw(step, index) : NOTHING;
+    return sheet.draw(index) ?? NOTHING;
   } catch (error) {
     const line = [safe(`This step cannot be drawn: ${reasonOf(error)}`, ERROR)];
     return { lines: [truncate(line, sheet.width)], matchLines: [], start: 0 };

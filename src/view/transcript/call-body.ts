@@ -49,6 +49,11 @@ function fileLines({ call, summary, folders, open }: CallView, area: Area): Line
   return names.flatMap((name) => flow([span(name)], area));
 }
 
+export function checkLines(step: PlanStep, area: Area): Line[] {
+  const [check, style] = CHECKS[step.status ?? "pending"];
+  return hanging(area, [check], (inner) => textRows(planStepText(step), null, inner, styled(style)));
+}
+
 function planLines(plan: Plan, open: boolean, area: Area): Line[] {
   const text = plan.text ?? "";
   const steps = (plan.steps ?? []).filter((step) => open || hasMatch([step.text ?? ""], area.needles));
@@ -56,10 +61,7 @@ function planLines(plan: Plan, open: boolean, area: Area): Line[] {
     ...barred(area, (inner) =>
       open ? markdownLines(text, inner, { open, spaced: true }) : textRows(text, ONLY_MATCHES, inner),
     ),
-    ...steps.flatMap((step) => {
-      const [check, style] = CHECKS[step.status ?? "pending"];
-      return hanging(area, [check], (inner) => textRows(planStepText(step), null, inner, styled(style)));
-    }),
+    ...steps.flatMap((step) => checkLines(step, area)),
   ];
 }
 

@@ -55,7 +55,7 @@ export function fileNames(call: CallStep, folders: Folders): string[] {
 }
 
 /** A path that is too long loses its start, since its end says more. */
-function filesText(names: readonly string[], width: number): string {
+export function filesText(names: readonly string[], width: number): string {
   const all = names.join(", ");
   if (textWidth(all) <= width) return all;
   if (names.length > 1) return counted(names.length, "file");

@@ -1,0 +1,62 @@
+import { counted, grouped } from "../../../model/amounts.ts";
+import type { Step } from "../../../model/step.ts";
+import type { Part } from "../../../view/tabs/content.ts";
+import { cause, heading, listed, note } from "./parts.ts";
+import { cut, type FamilyRecord, type Reading } from "./record.ts";
+
+const MOST_COMMANDS = 3000;
+const END_OF_FAILURE = 1000;
+const LONGEST_COMMAND = 20_000;
+
+type Run = Readonly<{ key: string; step: Extract<Step, { type: "call" }>; cause: Part | undefined }>;
+
+/** A subagent's commands stand where it was started, or last if that is not known. */
+function runsOf(record: FamilyRecord): Run[] {
+  const waiting = new Map(record.subagents.map((reading) => [reading.session.key, reading]));
+  const runs: Run[] = [];
+  const visit = ({ session, steps }: Reading, isSubagent: boolean) => {
+    const { key, title, createdAt } = session;
+    waiting.delete(key);
+    let last = isSubagent ? cause(key, "agent", { text: title, at: createdAt }, { key, number: 0 }) : undefined;
+    for (const step of steps) {
+      if (step.type === "prompt" && !isSubagent) last = cause(key, "you", step, { key, number: step.number });
+      if (step.type !== "call" || step.inherited) continue;
+      if (step.command?.trim()) runs.push({ key, step, cause: last });
+      const child = step.child && waiting.get(step.child.key);
+      if (child) visit(child, true);
+    }
+  };
+  visit(record, false);
+  for (const reading of waiting.values()) visit(reading, true);
+  return runs;
+}
+
+function partOf({ key, step }: Run): Part {
+  const { command = "", result, number } = step;
+  const text = Buffer.from(result?.text.slice(-END_OF_FAILURE) ?? "").toString();
+  const short = { ...step, command: cut(command, LONGEST_COMMAND), changes: undefined };
+  const sent = { ...short, result: result && { ...result, text, changes: undefined } };
+  return { type: "call", id: `${number} ${key}`, step: sent, origin: { key, number } };
+}
+
+export function commandParts(record: FamilyRecord): Part[] {
+  const runs = runsOf(record);
+  if (runs.length === 0) return [];
+  const failed = runs.filter(({ step }) => step.result?.failed).length;
+  const rewound = runs.filter(({ step }) => step.rewound).length;
+  const remarks = listed(
+    failed > 0 && `${grouped(failed)} failed`,
+    rewound > 0 && `${grouped(rewound)} in rewound turns`,
+  );
+  const shown = runs.slice(-MOST_COMMANDS);
+  const earlier = runs.length - shown.length;
+  return [
+    heading("total", counted(runs.length, "command"), remarks),
+    ...(earlier > 0 ? [note("earlier", `… ${counted(earlier, "earlier command")}, in the transcript`)] : []),
+    ...shown.flatMap((run, index) => {
+      const part = partOf(run);
+      const isNew = run.cause && run.cause !== shown[index - 1]?.cause;
+      return run.cause && isNew ? [{ ...run.cause, id: `before ${part.id}` }, part] : [part];
+    }),
+  ];
+}

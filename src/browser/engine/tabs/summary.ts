@@ -1,0 +1,126 @@
+import { type Digest, digestOf } from "../../../insights/digest.ts";
+import { STATE_LABELS } from "../../../insights/state.ts";
+import { counted, grouped } from "../../../model/amounts.ts";
+import { shortPath } from "../../../model/paths.ts";
+import type { Session, StateName } from "../../../model/session.ts";
+import { localTime } from "../../../model/time-spec.ts";
+import type { History } from "../../../search/history.ts";
+import { modelsUsed } from "../../../store/calls.ts";
+import type { Part, Tone } from "../../../view/tabs/content.ts";
+import { changesOf, sizeOf } from "./changes.ts";
+import { brief, fact, listed, note, section } from "./parts.ts";
+import type { FamilyRecord } from "./record.ts";
+
+/** Of each list, the newest. */
+const MOST = { prompts: 12, failures: 8, subagents: 200 };
+
+const STATE_TONES: Readonly<Record<StateName, Tone>> = {
+  working: "good",
+  input: "warning",
+  approval: "warning",
+  idle: "plain",
+  done: "good",
+  stopped: "bad",
+};
+
+function timeOf({ createdAt, modifiedAt }: Session): string {
+  const [from, to] = [localTime(new Date(createdAt)), localTime(new Date(modifiedAt))];
+  return from === to ? to : `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
+}
+
+function tokensOf(session: Session): Part {
+  const amounts = (...pairs: [number | null, string][]) =>
+    listed(...pairs.map(([count, name]) => count !== null && `${grouped(count)}\u00a0${name}`));
+  const text = amounts([session.inputTokens, "in"], [session.outputTokens, "out"]);
+  const cached = amounts(
+    [session.cacheReadTokens || null, "cache\u00a0read"],
+    [session.cacheWriteTokens || null, "cache\u00a0write"],
+  );
+  return text || cached ? fact("tokens", listed(text, cached)) : fact("tokens", "not recorded", { tone: "faint" });
+}
+
+function workOf({ promptCount, toolCalls, toolErrors }: Session): string {
+  const failed = toolErrors > 0 && `${grouped(toolErrors)} failed`;
+  return listed(promptCount > 0 && counted(promptCount, "prompt"), counted(toolCalls, "tool call"), failed);
+}
+
+function factParts(record: FamilyRecord, history: History): Part[] {
+  const { session } = record;
+  const { state, evidence } = history.stateOf(session);
+  const changes = changesOf(record);
+  const models = modelsUsed(history.index, session).join(", ") || session.model;
+  const folder = session.cwd && shortPath(session.cwd, history.context.host.home);
+  return [
+    fact("state", STATE_LABELS[state], { tone: STATE_TONES[state], note: evidence.join("; ") }),
+    fact("time", timeOf(session)),
+    ...(folder ? [fact("folder", folder, { note: session.branch ? `on ${session.branch}` : "" })] : []),
+    fact("work", workOf(session)),
+    ...(changes.files.length > 0
+      ? [fact("changed", counted(changes.files.length, "file"), { note: sizeOf(changes) })]
+      : []),
+    ...(models ? [fact("model", models)] : []),
+    tokensOf(session),
+    fact("id", session.id),
+  ];
+}
+
+/** The first prompt says what it was all about, so it stays. */
+function askedParts({ turns }: Digest, key: string): Part[] {
+  const parts = turns.map(({ number, asked, inherited }, index) =>
+    fact(String(index + 1), brief(asked), {
+      id: `prompt ${number}`,
+      note: inherited ? "inherited" : "",
+      origin: { key, number },
+    }),
+  );
+  const left = parts.length - MOST.prompts;
+  return left > 1 ? parts.toSpliced(1, left, note("prompts", `… ${counted(left, "more prompt")}`)) : parts;
+}
+
+function newest(parts: readonly Part[], most: number, noun: string): Part[] {
+  const left = parts.length - most;
+  return left > 1 ? [note(noun, `… ${counted(left, `earlier ${noun}`)}`), ...parts.slice(left)] : [...parts];
+}
+
+function failureParts({ failures }: Digest, key: string): Part[] {
+  const parts = failures.map(({ number, call, output, times, resolved }) =>
+    fact(resolved ? "fixed later" : times > 1 ? `failed ×${times}` : "failed", brief(call), {
+      id: `failure ${number}`,
+      note: brief(output),
+      tone: resolved ? "plain" : "bad",
+      origin: { key, number },
+    }),
+  );
+  return newest(parts, MOST.failures, "failure");
+}
+
+function subagentParts({ subagents }: FamilyRecord, history: History): Part[] {
+  const parts = subagents.map(({ session }) => {
+    const { key, title, inputTokens, outputTokens } = session;
+    const tokens = outputTokens !== null && `${grouped(inputTokens ?? 0)}\u00a0in · ${grouped(outputTokens)}\u00a0out`;
+    const more = { id: key, note: listed(workOf(session), tokens), origin: { key, number: 0 } };
+    return fact(history.stateOf(session).state, title || "(no prompt)", more);
+  });
+  return newest(parts, MOST.subagents, "subagent");
+}
+
+export function summaryParts(record: FamilyRecord, history: History): Part[] {
+  const { key } = record.session;
+  const digest = digestOf(record.steps);
+  const reply = record.steps.findLast((step) => step.type === "reply" && !step.rewound && step.text.trim() !== "");
+  const origin = reply && { key, number: reply.number };
+  const conclusion: Part[] = digest.conclusion
+    ? [{ type: "markdown", id: "reply", text: digest.conclusion, origin }]
+    : [];
+  const unfinished = digest.unfinished.map(
+    (text, index): Part => ({ type: "check", id: `open ${index}`, text: brief(text), status: "pending" }),
+  );
+  return [
+    ...section("Session", factParts(record, history)),
+    ...section("Looks unfinished", unfinished),
+    ...section("Asked", askedParts(digest, key)),
+    ...section(digest.concluded ? "Concluded" : "Last reply", conclusion),
+    ...section("Failures", failureParts(digest, key)),
+    ...section("Subagents", subagentParts(record, history), "their tokens are not in the figures above"),
+  ];
+}

@@ -48,8 +48,8 @@ export type Bookmark = Readonly<{ offset: number; state: unknown }>;
 /** Thrown by a reader that went on from a bookmark and met a record that revises what came before it. */
 export class ReadAgain extends Error {}
 
-/** `elsewhere`: it will run in a folder other than the session's own. */
-export type StartOptions = Readonly<{ prompt?: string; elsewhere?: boolean }>;
+/** `elsewhere`: it will run in a folder other than the session's own. `reading`: a file that the prompt asks it to read. */
+export type StartOptions = Readonly<{ prompt?: string; elsewhere?: boolean; reading?: string }>;
 
 export type FileKind = "instruction" | "rule" | "memory" | "skill";
 
@@ -122,7 +122,7 @@ export interface Agent {
   /** The arguments that resume a session. Not asked for one that cannot be resumed. */
   resume?(session: Session, options: StartOptions): string[];
   fork?(session: Session, options: StartOptions): string[];
-  /** The arguments that start a new session. */
+  /** The arguments that start a new interactive session. They leave out a prompt that would make it run unattended. */
   start?(options: StartOptions): string[];
   /** The arguments of a command that must run before an archived session can be resumed. */
   unarchive?(session: Session): string[];

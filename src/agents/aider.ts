@@ -28,5 +28,6 @@ export const aider: Agent = {
     const { file } = partsOfPath(path);
     return ["--restore-chat-history", ...(basename(file) === HISTORY ? [] : ["--chat-history-file", file])];
   },
-  start: () => [],
+  // Its model has no tool to open a file with.
+  start: ({ reading }) => (reading ? ["--read", reading] : []),
 };

@@ -178,4 +178,5 @@ export const crush: Agent = {
   program: "crush",
   profile: (root, host): Record<string, string> => (root === standardRoot(host) ? {} : { CRUSH_GLOBAL_DATA: root }),
   resume: ({ id }) => ["--session", id],
+  start: () => [],
 };

@@ -34,5 +34,5 @@ export const gemini: Agent = {
   program: "gemini",
   // Given a first prompt, a resumed session sends it but shows neither it nor the reply.
   resume: (session) => ["--resume", session.id],
-  start: () => [],
+  start: ({ prompt }) => (prompt ? [`--prompt-interactive=${prompt}`] : []),
 };

@@ -70,4 +70,5 @@ export const goose: Agent = {
   installedAt: (host) => [join(host.home, ".local", "bin", "goose")],
   profile,
   resume: ({ id }) => ["session", "--resume", "--session-id", id],
+  start: () => ["session"],
 };

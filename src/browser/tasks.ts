@@ -6,6 +6,7 @@ import { remoteTranscript } from "../commands/remote/transcript.ts";
 import type { Context } from "../config/context.ts";
 import { vaultFolder } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";
+import { safeLine } from "../model/safe-text.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import { pageText } from "../system/pager.ts";
@@ -33,9 +34,16 @@ export type Exit = Readonly<{ type: "exit"; status: number }>;
 
 const done = (text: string): Answer => ({ type: "finished", message: { text, tone: "done" } });
 
-async function handOver(launch: Launch, { context: { host }, terminal, demo, onHandover }: Workplace): Promise<Exit> {
+async function handOver(launch: Launch, workplace: Workplace, paste?: string): Promise<Exit> {
+  const {
+    context: { host },
+    terminal,
+    demo,
+    onHandover,
+  } = workplace;
   terminal.release();
   (demo ? process.stdout : process.stderr).write(`${shellCommand(launch, host.platform)}\n`);
+  if (paste) process.stderr.write(`Paste this as the first prompt:\n${safeLine(paste)}\n`);
   return { type: "exit", status: demo ? 0 : await runInTerminal(launch, host, onHandover) };
 }
 
@@ -44,7 +52,8 @@ async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | 
   const { context, demo, changer } = workplace;
   const { row, request, accepted, prepare, place } = attempt;
   const command = launchOf(context, row.session, request);
-  if ("refused" in command) throw new UserError(command.refused);
+  if ("refused" in command)
+    return { type: "obstacle", attempt, obstacle: { type: "refused", reason: command.refused } };
   const kept = request.mode !== "new" && changer.isGone(row.session) ? [await changer.offer(row.session)] : [];
   const obstacle = [...kept, ...obstaclesTo(context, row.session, request)].find(
     ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
@@ -53,7 +62,7 @@ async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | 
   if (kept.length > 0) await changer.make({ type: "restore", row });
   if (prepare && !demo) await runQuietly(prepare, context.host);
   if (workplace.isClosed()) return { type: "returned" };
-  if (place === "terminal" || demo) return handOver(command, workplace);
+  if (place === "terminal" || demo) return handOver(command, workplace, attempt.paste);
   await openInTmuxWindow(withOwnProfile(command, row.session, context.host), row.session.title, context.host);
   return done("Resumed in a new tmux window");
 }
@@ -94,6 +103,13 @@ async function perform(task: Task, workplace: Workplace): Promise<Answer | Exit>
         : { ...task, type: "copy-unsure" };
     case "pager":
       return page(task.key, workplace);
+    case "find-agents":
+    case "package":
+    case "export":
+      return (await import("./sharing.ts")).share(task, context);
+    case "copy-and-launch":
+      await terminal.copy(task.attempt.paste ?? "");
+      return launch(task.attempt, workplace);
     case "change":
       await workplace.changer.make(task.change);
       return { ...task, type: "changed" };

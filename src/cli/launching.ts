@@ -1,5 +1,6 @@
 /** Hands the terminal to an agent, after asking what must be asked. */
 
+import { closeSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { ReadStream } from "node:tty";
 import type { Result } from "../commands/result.ts";
@@ -34,8 +35,16 @@ async function ask({ question, courses, remedy }: Question, host: Host): Promise
   return courses.find(({ key }) => key === letter)?.launches ?? [];
 }
 
+function hasTerminal(host: Host): boolean {
+  if (!process.stdout.isTTY) return false;
+  const fd = openTerminalDevice("input", host);
+  if (fd !== undefined) closeSync(fd);
+  return fd !== undefined || process.stdin.isTTY;
+}
+
 /** Gives the exit status. */
 export async function launch(result: Extract<Result, { type: "launch" | "question" }>, host: Host): Promise<number> {
+  if (result.type === "launch" && result.unattended && !hasTerminal(host)) throw new UserError(result.unattended);
   const launches = result.type === "launch" ? result.launches : await ask(result, host);
   const last = launches.at(-1);
   for (const earlier of launches.slice(0, -1)) await runQuietly(earlier, host);

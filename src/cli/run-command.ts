@@ -22,6 +22,8 @@ async function valuesFor({ options, formats }: Command, values: AnyValues): Prom
   const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(options, name)));
   // A transcript has no TSV, so there the flag asks for its title.
   if (values.tsv && formats.includes("md")) own.fields ??= ["title"];
+  // A program that asks for JSON wants the command, not an agent in its terminal.
+  if (values.json && options.print) own.print = true;
   if (!options.session || own.list_fields || own.current) return own;
   return { ...own, session: await sessionArgument(own.session) };
 }

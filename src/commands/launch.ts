@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import type { Agent } from "../agents/agent.ts";
-import { agentOf } from "../agents/roots.ts";
+import { agentOf, type Named } from "../agents/roots.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, type Host } from "../config/host.ts";
@@ -18,6 +18,9 @@ export type LaunchRequest = Readonly<{
   folder?: string | null;
   extraArgs?: readonly string[];
   prompt?: string;
+  /** For a new session: the agent to start in place of the session's own, and a file that it is to read. */
+  agent?: Named;
+  reading?: string;
 }>;
 
 type Refusal = { refused: string };
@@ -31,13 +34,25 @@ export type Obstacle =
 
 const UNSAFE_ID = /^-|^$|\p{Cc}/u;
 
-function argumentsFor(
-  agent: Agent,
-  session: Session,
-  { mode, prompt }: LaunchRequest,
-  elsewhere: boolean,
-): string[] | Refusal {
-  if (mode === "new") return agent.start?.({ prompt }) ?? { refused: `ah cannot start a new ${agent.name} session.` };
+const carries = (args: readonly string[], prompt: string) => args.some((arg) => arg.includes(prompt));
+
+/** Whether a new session of the agent can be given its first prompt on the command line. */
+export function takesPrompt(agent: Agent): boolean {
+  const prompt = "any prompt";
+  return carries(agent.start?.({ prompt }) ?? [], prompt);
+}
+
+function startArguments(agent: Agent, { prompt, reading }: LaunchRequest): string[] | Refusal {
+  if (!agent.start) return { refused: `ah cannot start a new ${agent.name} session.` };
+  if (prompt && !takesPrompt(agent)) {
+    return { refused: `${agent.name} cannot be given a prompt as it starts. Leave the prompt out, and type it there.` };
+  }
+  return agent.start({ prompt, reading });
+}
+
+function argumentsFor(agent: Agent, session: Session, request: LaunchRequest, elsewhere: boolean): string[] | Refusal {
+  const { mode, prompt } = request;
+  if (mode === "new") return startArguments(agent, request);
   if (session.subagent && !agent.resumesSubagents) {
     return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
   }
@@ -46,7 +61,7 @@ function argumentsFor(
     return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };
   }
   const args = agent[mode]?.(session, { prompt, elsewhere });
-  if (args && prompt && !args.some((arg) => arg.includes(prompt))) {
+  if (args && prompt && !carries(args, prompt)) {
     return {
       refused: `${agent.name} cannot be given this prompt as it resumes. Leave the prompt out, and type it there.`,
     };
@@ -78,12 +93,20 @@ export function programFor(agent: Agent, { host, settings }: Context): string {
   return agentSettings(settings, agent.id).bin || locatedProgram(agent, host);
 }
 
-function programOf(context: Context, session: Session): Pick<Launch, "program" | "env"> {
-  const agent = agentOf(session);
-  return {
-    program: programFor(agent, context),
-    env: (isAbsolute(session.root) && agent.profile?.(session.root, context.host)) || {},
-  };
+export function agentFor(session: Session, request: LaunchRequest): Agent {
+  return agentOf(request.agent ?? session);
+}
+
+/** Another agent runs in the profile that it would use anyway, and one of the user's own in its first home. */
+function rootFor({ settings }: Context, session: Session, { agent: named }: LaunchRequest): string {
+  if (!named || named.agent === session.agent) return session.root;
+  return (named.plugin && agentSettings(settings, named.agent).homes[0]) || "";
+}
+
+function programOf(context: Context, session: Session, request: LaunchRequest): Pick<Launch, "program" | "env"> {
+  const agent = agentFor(session, request);
+  const root = rootFor(context, session, request);
+  return { program: programFor(agent, context), env: (isAbsolute(root) && agent.profile?.(root, context.host)) || {} };
 }
 
 function launchOn(remote: Remote, session: Session, request: LaunchRequest): Launch | Refusal {
@@ -96,11 +119,12 @@ function launchOn(remote: Remote, session: Session, request: LaunchRequest): Lau
 /** What to run for a session, or why nothing can be. */
 export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
   const cwd = folderOf(session, request, context.host);
-  const own = argumentsFor(agentOf(session), session, request, cwd !== session.cwd);
+  const agent = agentFor(session, request);
+  const own = argumentsFor(agent, session, request, cwd !== session.cwd);
   if ("refused" in own) return own;
   if (session.remote) return launchOn(remoteNamed(context.settings, session.remote), session, request);
-  const options = [...agentSettings(context.settings, session.agent).args, ...(request.extraArgs ?? [])];
-  return { ...programOf(context, session), args: withOptions(own, options), cwd };
+  const options = [...agentSettings(context.settings, agent.id).args, ...(request.extraArgs ?? [])];
+  return { ...programOf(context, session, request), args: withOptions(own, options), cwd };
 }
 
 /**
@@ -140,7 +164,7 @@ export function obstaclesTo(context: Context, session: Session, request: LaunchR
   // The `ah` on that machine looks, and asks.
   if (session.remote) return [];
   const agent = agentOf(session);
-  const { program, env } = programOf(context, session);
+  const { program, env } = programOf(context, session, request);
   const folder = folderOf(session, request, context.host);
   const isThis = (live: Live) => live.id === session.id;
   const live =

@@ -5,6 +5,7 @@ import { digest } from "./digest.ts";
 import { doctor } from "./doctor.ts";
 import { find } from "./find.ts";
 import { forget } from "./forget.ts";
+import { handoff } from "./handoff.ts";
 import { listAgents } from "./list-agents.ts";
 import { log } from "./log.ts";
 import { mark } from "./mark.ts";
@@ -22,7 +23,7 @@ import { why } from "./why.ts";
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
-  "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume)],
+  "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
   Audit: [why],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };

@@ -35,6 +35,7 @@ export type Result =
   | Readonly<{ type: "text"; lines: Iterable<string> | AsyncIterable<string> }>
   /** Exactly as stored. */
   | Readonly<{ type: "bytes"; blocks: AsyncIterable<Uint8Array> }>
-  | Readonly<{ type: "launch"; launches: readonly Launch[] }>
+  /** `unattended` is the reason to start nothing where there is no terminal. */
+  | Readonly<{ type: "launch"; unattended?: string; launches: readonly Launch[] }>
   /** A launch that a person must choose. `remedy` is for when none can be asked. */
   | Readonly<{ type: "question"; question: string; courses: readonly Course[]; remedy: string }>;

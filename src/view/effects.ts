@@ -1,4 +1,5 @@
 /** What the reducer asks of the world, and what it hears back. */
+import type { Named } from "../agents/roots.ts";
 import type { LaunchRequest, Obstacle } from "../commands/launch.ts";
 import type { Launch } from "../system/launch.ts";
 import type { Marks } from "../vault/marks.ts";
@@ -6,7 +7,8 @@ import type { Input, Size } from "./input.ts";
 import type { News, Request, Row } from "./news.ts";
 
 /** `kept`: its agent no longer has the session. `refusal` says why it cannot be put back. */
-export type Hindrance = Obstacle | Readonly<{ type: "kept"; refusal: string | null }>;
+export type Hindrance =
+  Obstacle | Readonly<{ type: "kept"; refusal: string | null }> | Readonly<{ type: "refused"; reason: string }>;
 
 /** A change to what `ah` itself stores about a session. */
 export type Change = Readonly<{ row: Row }> &
@@ -20,6 +22,8 @@ export type Attempt = Readonly<{
   accepted: readonly Hindrance["type"][];
   /** Runs first, once nothing else is in the way. */
   prepare?: Launch;
+  /** A line for the user to paste into the agent. */
+  paste?: string;
 }>;
 
 export type Message = Readonly<{ text: string; tone: "done" | "note" | "error" }>;
@@ -32,6 +36,10 @@ export type Task =
   | Readonly<{ type: "go-to-pane"; pane: string }>
   | Readonly<{ type: "copy"; what: string; text: string }>
   | Readonly<{ type: "pager"; key: string }>
+  | Readonly<{ type: "find-agents"; row: Row }>
+  | Readonly<{ type: "package"; row: Row; to: Named; note: string }>
+  | Readonly<{ type: "copy-and-launch"; attempt: Attempt }>
+  | Readonly<{ type: "export"; row: Row; file: string; replace: boolean }>
   | Readonly<{ type: "change"; change: Change }>
   | Readonly<{ type: "load-queries" }>;
 
@@ -41,6 +49,10 @@ export type Answer =
   | Readonly<{ type: "changed"; change: Change }>
   | Readonly<{ type: "obstacle"; attempt: Attempt; obstacle: Hindrance }>
   | Readonly<{ type: "moved"; attempt: Attempt }>
+  | Readonly<{ type: "agents"; row: Row; agents: readonly Named[] }>
+  | Readonly<{ type: "packaged"; row: Row; request: LaunchRequest; paste: string | null }>
+  | Readonly<{ type: "exists"; row: Row; file: string }>
+  | Readonly<{ type: "exported"; text: string }>
   | Readonly<{ type: "folders"; completed: string; names: readonly string[] }>
   | Readonly<{ type: "copy-unsure"; what: string; text: string }>
   | Readonly<{ type: "queries"; queries: readonly string[] }>;

@@ -9,6 +9,8 @@ import type { Row } from "./news.ts";
 import { begin, emit, type State, say } from "./state.ts";
 import { DIM, safe, WARNING } from "./widgets/look.ts";
 
+export const NOT_WHILE_PICKING = "Not while picking a session. Run ah without a command for this.";
+
 export function attemptAt(row: Row, request: LaunchRequest, place: Attempt["place"] = "terminal"): Attempt {
   return { row, request: { folder: row.folder, ...request }, place, accepted: [] };
 }

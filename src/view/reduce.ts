@@ -1,6 +1,8 @@
 /** The browser as a pure function: a state and what happened give the next state and what to do. */
 
 import { receiveChange } from "./changing.ts";
+import { openReplace } from "./dialogs/export.ts";
+import { openAgents, startOnPackage } from "./dialogs/handoff.ts";
 import { openObstacle } from "./dialogs/obstacles.ts";
 import { closeDialog, openQueries, openSheet } from "./dialogs/open.ts";
 import type { Answer, Effect, Happening } from "./effects.ts";
@@ -10,7 +12,7 @@ import { currentListing, receiveListing } from "./list/listing.ts";
 import type { News } from "./news.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
-import { emit, type State } from "./state.ts";
+import { emit, type State, say } from "./state.ts";
 import { receiveTab, receiveTabFailure } from "./tabs/showing.ts";
 import { editorOf } from "./widgets/editor.ts";
 
@@ -49,6 +51,14 @@ function takeAnswer(state: State, answer: Answer): State {
       return openObstacle(state, answer.attempt, answer.obstacle);
     case "moved":
       return start(emit(closeDialog(state), { type: "request", request: { type: "reload" } }), answer.attempt);
+    case "agents":
+      return openAgents(state, answer.row, answer.agents);
+    case "packaged":
+      return startOnPackage(state, answer);
+    case "exported":
+      return say(closeDialog(state), answer.text, "done");
+    case "exists":
+      return openReplace(state, answer.row, answer.file);
     case "folders":
       if (dialog?.type !== "prompt") return state;
       return { ...state, dialog: { ...dialog, editor: editorOf(answer.completed), folders: answer.names } };

@@ -1,8 +1,9 @@
 /** Messages and records, as text and as Markdown. */
 import type { Row, Rows } from "../../commands/result.ts";
+import { markdownMessage, stretchesOf } from "../../commands/sessions/markdown.ts";
 import { type Message, plainBody, plainMessage } from "../../commands/sessions/messages.ts";
 import { type Style, span } from "../../model/line.ts";
-import { PART_LENGTH, safeLine, safeText } from "../../model/safe-text.ts";
+import { safeLine, safeText } from "../../model/safe-text.ts";
 import { cellText } from "./cells.ts";
 import { DIM, type Display, FOUND, type Layout, markedIn, markedLines, painted } from "./style.ts";
 
@@ -11,14 +12,6 @@ const STYLES: Readonly<Record<string, Style>> = {
   "tool-input": { color: "green" },
   "tool-output": DIM,
   thinking: { dim: true, italic: true },
-};
-
-const TITLES: Readonly<Record<string, string>> = {
-  user: "User",
-  assistant: "Assistant",
-  "tool-input": "Tool call",
-  "tool-output": "Tool result",
-  thinking: "Thinking",
 };
 
 function messageOf(row: Row): Message {
@@ -38,17 +31,6 @@ function separated(block: (row: Row) => Iterable<string>): Layout {
   };
 }
 
-/** Cuts a long text at ends of lines, which are left out, so that it is never laid out all at once. */
-function* stretchesOf(text: string): Generator<string> {
-  const lineEnd = /(?<=\S)\r?\n(?=\s{0,200}\S)/g;
-  for (let start = 0; ; start = lineEnd.lastIndex) {
-    lineEnd.lastIndex = start + PART_LENGTH;
-    const found = lineEnd.exec(text);
-    yield text.slice(start, found?.index);
-    if (!found) return;
-  }
-}
-
 export function messages(_: Rows, display: Display): Layout {
   return separated(function* (row) {
     const message = messageOf(row);
@@ -64,20 +46,8 @@ export function messages(_: Rows, display: Display): Layout {
   });
 }
 
-function fenceFor(text: string): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  return `${"`".repeat(longest + 1)}\n`;
-}
-
 export function markdown(): Layout {
-  return separated(function* (row) {
-    const { role, text, tool, failed, rewound } = messageOf(row);
-    const notes = [tool, failed && "failed", rewound && "rewound", row.selected && "match"].filter(Boolean).join(", ");
-    const fence = role.startsWith("tool") ? fenceFor(text) : "";
-    yield `${safeLine(`## ${TITLES[role] ?? "Text"}${notes && ` (${notes})`}`)}\n\n${fence}`;
-    for (const stretch of stretchesOf(text.trimEnd())) yield* [safeText(stretch), "\n"];
-    yield fence;
-  });
+  return separated((row) => markdownMessage(messageOf(row), Boolean(row.selected)));
 }
 
 export function records(_: Rows, display: Display): Layout {

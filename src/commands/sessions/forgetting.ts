@@ -13,6 +13,7 @@ import { finish } from "../../search/scanner.ts";
 import { Search } from "../../search/search.ts";
 import { checkScrubbable, removeTraces, scrubIndex } from "../../sync/scrub.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "../../vault/forgotten.ts";
+import { dropPackages } from "../../vault/handoffs.ts";
 import { dropFiles } from "../../vault/keep.ts";
 import { setMarks } from "../../vault/marks.ts";
 import { dropQueries, earlierQueries } from "../../vault/queries.ts";
@@ -30,6 +31,12 @@ export function withSubagents({ catalog }: History, session: Session): Family {
     session,
     members: [session, ...catalog.familyOf(session).members.filter((member) => member !== session && isBelow(member))],
   };
+}
+
+/** The sessions whose handoff packages may tell what this subagent did. */
+function above(history: History, session: Session): Session[] {
+  const parent = history.catalog.parentOf(session);
+  return parent ? [parent, ...above(history, parent)] : [];
 }
 
 /** A query that finds the session is a piece of its text. */
@@ -67,6 +74,7 @@ export async function forgetSession(history: History, session: Session): Promise
     const paths = [...new Set(pathsOf(context, member))];
     return { agent, root: root.path, key: sourceKeyOf(member), id: member.id, paths, top: session.path };
   });
+  const packaged = [...family.members, ...above(history, session)].map(({ key }) => key);
   index.close();
 
   // Listed first, so that from here on no process takes it in again.
@@ -80,6 +88,7 @@ export async function forgetSession(history: History, session: Session): Promise
   });
   for (const { key } of family.members) await setMarks(vault, key, { pinned: false, hidden: false, name: "" });
   await dropQueries(vault, queries);
+  await dropPackages(vault, packaged);
   await scrubIndex(
     index.path,
     root,

@@ -2,12 +2,14 @@
 
 import type { LaunchRequest } from "../../commands/launch.ts";
 import { openForget, openRename, restore, toggleHidden, togglePin, undoHiding, whyUnchangeable } from "../changing.ts";
-import { attemptAt, copyCommand, refusalOf, start } from "../launching.ts";
+import { attemptAt, copyCommand, NOT_WHILE_PICKING, refusalOf, start } from "../launching.ts";
 import { withRequest } from "../list/listing.ts";
 import type { Row } from "../news.ts";
 import { openReader } from "../reading/reader.ts";
 import { begin, type DialogOf, type State, say } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
+import { openExport } from "./export.ts";
+import { findAgents, whyNoHandoff } from "./handoff.ts";
 import { closeDialog, openArguments, openHelp, openSheet } from "./open.ts";
 
 type SessionAction = Readonly<{
@@ -28,7 +30,6 @@ export type Action = Readonly<{ key: string; label: string }> & (SessionAction |
 /** The terminal, and standard output, belong to the command that asked for a session. */
 const takesTerminal = (mode: LaunchRequest["mode"]) => (state: State, row: Row) =>
   state.picking ? NOT_WHILE_PICKING : refusalOf(state, row, mode);
-const NOT_WHILE_PICKING = "Not while picking a session. Run ah without a command for this.";
 const onOff = (on: boolean) => (on ? "on" : "off");
 
 export const ACTIONS: readonly Action[] = [
@@ -54,6 +55,7 @@ export const ACTIONS: readonly Action[] = [
     barred: takesTerminal("new"),
     run: (state, row) => start(state, attemptAt(row, { mode: "new" })),
   },
+  { key: "h", label: "hand off to…", on: "session", barred: whyNoHandoff, run: findAgents },
   {
     key: "y",
     label: "copy resume command",
@@ -67,6 +69,7 @@ export const ACTIONS: readonly Action[] = [
     on: "session",
     run: (state, row) => begin(state, { type: "copy", what: "the session id", text: row.session.id }),
   },
+  { key: "e", label: "export Markdown…", on: "session", barred: whyUnchangeable, run: openExport },
   {
     key: "o",
     label: "open in the pager",

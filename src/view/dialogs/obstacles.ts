@@ -1,5 +1,6 @@
 /** What stands in the way of a launch, and the ways out. */
 import { agentOf } from "../../agents/roots.ts";
+import { agentFor } from "../../commands/launch.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Attempt, Hindrance } from "../effects.ts";
 import { copyCommand, refusalOf, start } from "../launching.ts";
@@ -7,6 +8,7 @@ import { goToEdge } from "../reading/moves.ts";
 import { openReader } from "../reading/reader.ts";
 import { begin, type Choice, type DialogOf, type State, say } from "../state.ts";
 import { editorOf } from "../widgets/editor.ts";
+import { findAgents, whyNoHandoff } from "./handoff.ts";
 
 type Menu = Pick<DialogOf<"menu">, "title" | "intro" | "choices">;
 type ObstacleOf<Type extends Hindrance["type"]> = Extract<Hindrance, { type: Type }>;
@@ -23,6 +25,15 @@ function read({ row }: Attempt): Choice {
   return { label: "Read it", note: "", run: (state) => openReader(state, row) };
 }
 
+function handOff(state: State, { row }: Attempt): Choice[] {
+  const choice: Choice = {
+    label: "Hand off to…",
+    note: "go on in a new session",
+    run: (next) => findAgents(next, row),
+  };
+  return whyNoHandoff(state, row) === null ? [choice] : [];
+}
+
 function changed(attempt: Attempt, change: Partial<Attempt["request"]>): Attempt {
   return { ...attempt, request: { ...attempt.request, ...change } };
 }
@@ -31,12 +42,24 @@ function accepting(attempt: Attempt, obstacle: Hindrance): Attempt {
   return { ...attempt, accepted: [...attempt.accepted, obstacle.type] };
 }
 
-function notInstalled(attempt: Attempt, { program }: ObstacleOf<"not-installed">): Menu {
-  const { id, name } = agentOf(attempt.row.session);
+function notInstalled(state: State, attempt: Attempt, { program }: ObstacleOf<"not-installed">): Menu {
+  const { id, name } = agentFor(attempt.row.session, attempt.request);
   return {
     title: `${name} is not installed`,
     intro: `There is no program "${program}" on PATH. Install it, or set bin under [agents.${id}] in ~/.ahrc.`,
-    choices: [read(attempt), { label: "Copy the command", note: "", run: (state) => copyCommand(state, attempt) }],
+    choices: [
+      read(attempt),
+      { label: "Copy the command", note: "", run: (next) => copyCommand(next, attempt) },
+      ...handOff(state, attempt),
+    ],
+  };
+}
+
+function refused(state: State, attempt: Attempt, { reason }: ObstacleOf<"refused">): Menu {
+  return {
+    title: "This session cannot be resumed",
+    intro: reason,
+    choices: [read(attempt), ...handOff(state, attempt)],
   };
 }
 
@@ -120,13 +143,17 @@ function archived(attempt: Attempt, obstacle: ObstacleOf<"archived">): Menu {
   };
 }
 
-function kept(attempt: Attempt, obstacle: ObstacleOf<"kept">): Menu {
+function kept(state: State, attempt: Attempt, obstacle: ObstacleOf<"kept">): Menu {
   if (obstacle.refusal)
-    return { title: "This session cannot be put back", intro: obstacle.refusal, choices: [read(attempt)] };
+    return {
+      title: "This session cannot be put back",
+      intro: obstacle.refusal,
+      choices: [read(attempt), ...handOff(state, attempt)],
+    };
   const restore: Choice = {
     label: `Put it back and ${attempt.request.mode}`,
     note: "no file is overwritten",
-    run: (state) => say(start(state, accepting(attempt, obstacle)), "Putting it back…"),
+    run: (next) => say(start(next, accepting(attempt, obstacle)), "Putting it back…"),
   };
   return {
     title: "Only ah's copy of this session is left",
@@ -138,13 +165,15 @@ function kept(attempt: Attempt, obstacle: ObstacleOf<"kept">): Menu {
 function menuOf(state: State, attempt: Attempt, obstacle: Hindrance): Menu {
   switch (obstacle.type) {
     case "not-installed":
-      return notInstalled(attempt, obstacle);
+      return notInstalled(state, attempt, obstacle);
+    case "refused":
+      return refused(state, attempt, obstacle);
     case "folder-gone":
       return folderGone(state, attempt, obstacle);
     case "running":
       return running(state, attempt, obstacle);
     case "kept":
-      return kept(attempt, obstacle);
+      return kept(state, attempt, obstacle);
     case "archived":
       return archived(attempt, obstacle);
   }

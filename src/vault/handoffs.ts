@@ -1,0 +1,38 @@
+/** Handoff packages: a folder for each session, and in it a file for each different package. */
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { withLock } from "../config/lock.ts";
+import type { Session } from "../model/session.ts";
+import { reasonOf, UserError } from "../model/user-error.ts";
+import { prepareVault, writeWhole } from "./folder.ts";
+import { forgottenSessions } from "./forgotten.ts";
+
+const nameFor = (text: string, length: number) => createHash("sha256").update(text).digest("hex").slice(0, length);
+const packagesFolder = (vault: string) => join(vault, "handoffs");
+const folderOf = (vault: string, key: string) => join(packagesFolder(vault), nameFor(key, 16));
+
+/** Gives the file's path. An earlier package stays as it is, since a printed command may name it. */
+export async function savePackage(vault: string, session: Session, text: string): Promise<string> {
+  const folder = folderOf(vault, session.key);
+  const path = join(folder, `${nameFor(text, 10)}.md`);
+  try {
+    prepareVault(vault);
+    await withLock(packagesFolder(vault), () => {
+      if (forgottenSessions(vault).some(({ agent, paths }) => agent === session.agent && paths.includes(session.path)))
+        throw new UserError("This session has been forgotten.");
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writeWhole(path, text);
+    });
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);
+  }
+  return path;
+}
+
+export async function dropPackages(vault: string, keys: readonly string[]): Promise<void> {
+  if (!existsSync(vault)) return;
+  await withLock(packagesFolder(vault), () => {
+    for (const key of keys) rmSync(folderOf(vault, key), { recursive: true, force: true });
+  });
+}

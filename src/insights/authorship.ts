@@ -1,5 +1,6 @@
 /** Whether a call wrote certain lines of a file, or made a certain commit. */
 import type { CallStep } from "../model/step.ts";
+import { gitCommand, invocationsOf } from "./shell/invocations.ts";
 
 /** A line says something by itself from this many letters and digits on. `}` and `else` do not. */
 const TELLING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){5}/u;
@@ -84,7 +85,12 @@ export class Version {
 /** Git drops the fraction of a second. */
 export const CLOCK_SLACK = 1000;
 
-export const MAY_COMMIT = /\bgit\b[^\n|;&]{0,400}?\s(?:commit|merge|cherry-pick|revert)(?![\w-])/;
+const COMMITTING = ["commit", "merge", "cherry-pick", "revert"];
+
+export function mayCommit(line: string): boolean {
+  if (!COMMITTING.some((word) => line.includes(word))) return false;
+  return invocationsOf(line).some((invocation) => COMMITTING.includes(gitCommand(invocation)?.program ?? ""));
+}
 
 type CommitFacts = Readonly<{ hash: string; subject: string; authoredAt: number; committedAt: number }>;
 
@@ -93,7 +99,7 @@ type CommitFacts = Readonly<{ hash: string; subject: string; authoredAt: number;
  * commit and for one that was rebased or amended later.
  */
 export function madeCommit({ command = "", at, result }: CallStep, commit: CommitFacts): boolean {
-  if (!result || !MAY_COMMIT.test(command)) return false;
+  if (!result || !mayCommit(command)) return false;
   const announced = Array.from(
     result.text.matchAll(/^\[[^\]\n]{1,300} ([0-9a-f]{4,64})\] /gm),
     ([, hash = ""]) => hash,

@@ -1,16 +1,28 @@
 /** What sessions did near a change to a repository, answered from tables. */
 import type { Index } from "./database.ts";
 
-export type EditTrace = [row: number, entry: number, at: number | null, path: string];
+type Call = [row: number, entry: number, at: number | null];
 
-/** Every successful change to a file whose path has one of these names in it. */
-export function editsNaming(index: Index, names: readonly string[]): EditTrace[] {
-  return index.rows(
-    `SELECT source, entry, at, path FROM files CROSS JOIN calls USING (source, entry)
-     WHERE EXISTS (SELECT 1 FROM json_each(?) name WHERE instr(files.path, name.value))
-       AND action IN ('edit', 'write') AND failed = 0`,
-    JSON.stringify(names),
-  );
+const namedIn = (column: string) => `EXISTS (SELECT 1 FROM json_each(?) wanted WHERE instr(${column}, wanted.value))`;
+/** Some formats record no results at all. */
+const ANSWERED = `(result IS NOT NULL
+  OR NOT EXISTS (SELECT 1 FROM calls other WHERE other.source = calls.source AND other.result IS NOT NULL))`;
+
+/** Every successful change by a tool to a file whose path has one of these names in it. */
+export function editsNaming(index: Index, names: readonly string[]): [...Call, path: string][] {
+  const sql = `SELECT source, entry, at, path FROM files CROSS JOIN calls USING (source, entry)
+    WHERE ${namedIn("files.path")} AND action IN ('edit', 'write') AND failed IS NOT 1 AND ${ANSWERED}`;
+  return index.rows(sql, JSON.stringify(names));
+}
+
+/** Every shell line that ran and has one of these names in it. */
+export function commandsNaming(
+  index: Index,
+  names: readonly string[],
+): [...Call, command: string, failed: number | null][] {
+  const sql = `SELECT source, entry, at, command, failed FROM calls
+    WHERE command IS NOT NULL AND ${namedIn("command")} AND ${ANSWERED}`;
+  return index.rows(sql, JSON.stringify(names));
 }
 
 export function gitCommands(index: Index, row: number): [entry: number, command: string][] {

@@ -255,6 +255,34 @@ test("a subagent counts for its session, and inherited or repeated lines for the
   expect((await grades("HEAD")).at(-1)).toBe("edited: Write anew");
 });
 
+test("edits through the shell count, and a command that only names the file does not", async () => {
+  const { commit, ask, grades, claude } = makeRepository();
+  const lines = [
+    "cat >> ramp.js <<'EOF'\nconst lid = `open`;\nEOF",
+    "mkdir x; cd x && echo 'const fan = 2;' | tee -a ../ramp.js",
+    "sed -i 's/= 150/= 60/' ramp.js",
+    "grep 'const own = 1;' ramp.js > found",
+  ];
+  for (const [i, line] of lines.entries()) claude(i + 1, time(`09:0${i}`), [prompt(`Line ${i}`), bash(line)]);
+  commit(
+    "Shell",
+    time("10:00"),
+    ramp({ 1: "const rate = 60;", 5: "const lid = `open`;", 6: "const fan = 2;", 7: "const own = 1;" }),
+  );
+  expect(await grades("HEAD")).toEqual(["wrote: Line 2", "wrote: Line 1", "wrote: Line 0"]);
+  expect((await ask("ramp.js:2")).changes[0].sessions).toMatchObject([{ command: lines[2], edit: "-= 150\n+= 60" }]);
+});
+
+test("a line that came back belongs to the session that brought it back", async () => {
+  const { file, commit, grades, claude } = makeRepository();
+  claude(1, time("09:00"), [prompt("First"), edit(file, START[0], "const cone = 10;")]);
+  commit("Raise", time("10:00"), ramp(["const cone = 10;"]));
+  commit("Lower", time("11:00"), ramp([]));
+  claude(2, time("12:00"), [prompt("Again"), edit(file, START[0], "const cone = 10;")]);
+  commit("Raise again", time("13:00"), ramp(["const cone = 10;"]));
+  expect(await grades("ramp.js:1")).toEqual(["wrote: Again"]);
+});
+
 test("words find commits and this repository's sessions", async () => {
   const { file, commit, ask, claude } = makeRepository();
   claude(1, time("09:00"), [prompt("The glaze cracks when cooling"), edit(file, START[1], "const rate = 60;")]);

@@ -1,13 +1,11 @@
 /** Grades what each session had to do with a change. */
-import { CLOCK_SLACK, MAY_COMMIT, madeCommit, Version } from "../../insights/authorship.ts";
-import { lastName } from "../../model/paths.ts";
+import { CLOCK_SLACK, madeCommit, mayCommit, Version } from "../../insights/authorship.ts";
 import type { Session } from "../../model/session.ts";
-import type { CallStep } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
-import { Transcript } from "../../search/transcript.ts";
-import { editsNaming, gitCommands, lastActivity } from "../../store/traces.ts";
+import { gitCommands, lastActivity } from "../../store/traces.ts";
 import type { Commit } from "../../system/git.ts";
 import type { Checkouts } from "./checkouts.ts";
+import { callAt, changeOf, type Edit, editsOf, firstEntry, timeOf } from "./edits.ts";
 import type { Origin, OriginFile } from "./origins.ts";
 
 /** Strongest first. `mentioned` is for words, and ties a session to no commit. */
@@ -24,51 +22,13 @@ export type Clue = Readonly<{
   written?: ReadonlyMap<number, number>;
 }>;
 
-type Edit = Readonly<{ session: Session; entry: number; at: number | null; recorded: string; sure: boolean }>;
-
 const HOUR = 3_600_000;
 const RECENTLY = HOUR / 2;
-
-/** A fork's inherited turns belong to its original, unless that is gone. */
-function firstEntry({ catalog }: History, { agent, forkedFrom, ownFrom }: Session): number {
-  if (ownFrom === 0 || forkedFrom === null) return ownFrom;
-  return catalog.sessions.some((other) => other.agent === agent && other.id === forkedFrom) ? ownFrom : 0;
-}
-
-function callAt(history: History, session: Session, entry: number): CallStep | undefined {
-  const [step] = Transcript.of(history, session).steps(entry, entry + 1);
-  return step?.type === "call" ? step : undefined;
-}
-
-/** The edits to files of these names up to a time, by name, oldest first. */
-function editsOf(history: History, checkouts: Checkouts, names: readonly string[], end: number): Map<string, Edit[]> {
-  const sessions = new Map(history.catalog.sessions.map((session) => [session.row, session]));
-  const edits = new Map(names.map((name): [string, Edit[]] => [name, []]));
-  const endings = new Set(names.map(lastName));
-  for (const [row, entry, at, recorded] of editsNaming(history.index, [...endings])) {
-    const session = sessions.get(row);
-    if (!session || (at ?? session.createdAt) > end || !endings.has(lastName(recorded))) continue;
-    if (entry < firstEntry(history, session)) continue;
-    for (const { path, sure } of checkouts.namesOf(recorded, session))
-      edits.get(path)?.push({ session, entry, at, recorded, sure });
-  }
-  return edits;
-}
-
-const timeOf = ({ at, session }: Edit) => at ?? session.createdAt;
 
 /** Between the file's commit before and this one's writing, or shortly before it was amended. */
 function isTimely(edit: Edit, since: number, commit: Commit | null): boolean {
   const [first, last] = [timeOf(edit), edit.at ?? edit.session.modifiedAt];
   return last > since && (!commit || first <= commit.authoredAt + CLOCK_SLACK || last >= commit.committedAt - HOUR);
-}
-
-function changeOf(history: History, { session, entry, recorded }: Edit): { diff: string; whole: boolean } {
-  const call = callAt(history, session, entry);
-  const changes = (call?.result?.changes ?? call?.changes ?? []).filter(
-    ({ path, movedTo }) => path === recorded || movedTo === recorded,
-  );
-  return { diff: changes.map(({ diff }) => diff).join("\n@@\n"), whole: changes.some(({ kind }) => kind === "add") };
 }
 
 async function fileClues(history: History, origin: Origin, file: OriginFile, edits: Edit[], since: number) {
@@ -80,18 +40,21 @@ async function fileClues(history: History, origin: Origin, file: OriginFile, edi
       .join("\n"),
   );
   const wanted = (number: number) => (line === undefined ? version.isNew(number) : number === line);
-  const claimed = new Map<string, Set<number>>();
-  return edits.flatMap((edit): Clue[] => {
+  const claimed = new Set<string>();
+  const graded = (edit: Edit, timely: boolean): Clue[] => {
     const { diff, whole } = changeOf(history, edit);
-    const earlier = claimed.get(edit.recorded) ?? new Set();
-    claimed.set(edit.recorded, earlier);
-    // Writing a whole file anew repeats the lines that it had.
-    const written = new Map([...version.writtenBy(diff)].filter(([n]) => wanted(n) && !(whole && earlier.has(n))));
-    for (const number of written.keys()) earlier.add(number);
+    const keyOf = (number: number) => `${number}:${edit.recorded}`;
+    // Writing a whole file anew repeats the lines that it had, and an edit from another time yields to a timely one.
+    const counts = (number: number) => wanted(number) && !((whole || !timely) && claimed.has(keyOf(number)));
+    const written = new Map([...version.writtenBy(diff)].filter(([number]) => counts(number)));
+    for (const number of written.keys()) claimed.add(keyOf(number));
     const clue = { session: edit.session, entry: edit.entry, file: file.path, diff };
     if (written.size > 0) return [{ ...clue, grade: "wrote", written }];
-    return edit.sure && isTimely(edit, since, commit) ? [{ ...clue, grade: "edited" }] : [];
-  });
+    return edit.sure && timely ? [{ ...clue, grade: "edited" }] : [];
+  };
+  return [true, false].flatMap((timely) =>
+    edits.filter((edit) => isTimely(edit, since, commit) === timely).flatMap((edit) => graded(edit, timely)),
+  );
 }
 
 async function editClues(history: History, checkouts: Checkouts, origin: Origin): Promise<Clue[]> {
@@ -119,8 +82,7 @@ function commitClues(history: History, commit: Commit): Clue[] {
   return [...new Set([...openAt(history, commit.authoredAt), ...openAt(history, commit.committedAt)])].flatMap(
     (session) =>
       gitCommands(history.index, session.row).flatMap(([entry, command]): Clue[] => {
-        const call =
-          MAY_COMMIT.test(command) && entry >= firstEntry(history, session) && callAt(history, session, entry);
+        const call = mayCommit(command) && entry >= firstEntry(history, session) && callAt(history, session, entry);
         return call && madeCommit(call, facts) ? [{ grade: "committed", session, entry }] : [];
       }),
   );

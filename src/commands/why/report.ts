@@ -20,9 +20,9 @@ function claimOf({ evidence, made_commit, lines_written, files }: Shown, kind: A
   const named = kind === "line" || kind === "file" ? "this file" : files.slice(0, NAMED_FILES).join(", ") + others;
   const also = made_commit ? " and made the commit" : "";
   return {
-    wrote: kind === "line" ? `Wrote this line${also}` : `Wrote ${counted(lines_written, "line")}${also}, in ${named}`,
+    wrote: kind === "line" ? `Wrote this line${also}` : `Wrote ${counted(lines_written, "line")} of ${named}${also}`,
     committed: files.length > 0 ? `Made the commit and edited ${named}` : "Made the commit",
-    edited: `Edited ${named} at that time`,
+    edited: `Edited ${named} in that period, but ${kind === "line" ? "this line does not match" : "no line matches"}`,
     time: "Time only: was at work in this repository just before",
     mentioned: "Has these words",
   }[evidence];

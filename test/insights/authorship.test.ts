@@ -1,0 +1,23 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Version } from "../../src/insights/authorship.ts";
+
+const lines = fc.array(fc.constantFrom("}", "", "else {", "return total;", "const rate = 60;", "fire(kiln);"), {
+  minLength: 1,
+});
+const added = (texts) => texts.map((text) => `+${text}`).join("\n");
+
+test("a line is only ever credited to a row with its text, and a whole file to its writer", () => {
+  const property = fc.property(lines, lines, (file, edit) => {
+    const version = new Version(added(file));
+    for (const [line, row] of version.writtenBy(added(edit))) expect(file[line - 1]).toBe(edit[row]);
+    expect(version.writtenBy(added(file)).size).toBe(file.length);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("context places a trivial line, and is not itself written", () => {
+  const version = new Version(" heat(kiln);\n+}\n cool(kiln);\n+}");
+  expect([...version.writtenBy(" cool(kiln);\n+}").keys()]).toEqual([4]);
+  expect(version.writtenBy("+}").size).toBe(0);
+});

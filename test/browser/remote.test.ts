@@ -36,6 +36,12 @@ describe.skipIf(!hasSshd)("the browser with other machines", { timeout: 120_000 
     await pty.waitFor(() => callsOf(home).length > 0);
     expect(callsOf(home)[0].input).toContain("It ate well.");
     await pty.waitFor("Enter resumes it on dev");
+    pty.type(`${KEYS.ctrl("x")}l`);
+    await pty.waitFor(/1 file changed.*│ -a.*│ \+b/s);
+    pty.type("5");
+    await pty.waitFor(/1 prompt · 2 tool calls.*Concluded/s);
+    pty.type("3o");
+    await pty.waitFor(/▌ +run +ls.*herring/s);
     pty.type(KEYS.enter);
     expect((await pty.exited).exitCode).toBe(0);
     expect(callsOf(dev)).toMatchObject([{ args: ["--resume", sessionId(9)], cwd: dev.folder("shop") }]);

@@ -77,6 +77,11 @@ export function openView({ columns = 120, rows = 32, status = STATUS, ...more } 
         page: { request, session, parent: null, steps, earlier, later, focus, needles: [], overview },
       });
     },
+    /** Answers the latest request for a tab. */
+    tab(parts) {
+      const { request } = view.state.tabs;
+      if (request) view.hear({ type: "tab", content: { request, parts } });
+    },
     selected: () => currentRow(view.state)?.session.key,
     launched: () => view.effects.flatMap(({ task }) => (task?.type === "launch" ? task.attempt.row.session.key : [])),
     screen() {

@@ -4,6 +4,7 @@ import { DIALOG_KEYS } from "../../src/view/keys/dialog-keys.ts";
 import { GLOBAL_KEYS } from "../../src/view/keys/global-keys.ts";
 import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../../src/view/keys/reader-keys.ts";
+import { TAB_KEYS } from "../../src/view/keys/tab-keys.ts";
 import { openView, rowOf, STATUS } from "../support/view.ts";
 
 const rows = (...keys) => keys.map((key) => rowOf(key));
@@ -18,7 +19,7 @@ function listed(options = {}) {
 describe("the key tables", () => {
   const keysOf = (table) => table.flatMap(({ keys, back = [] }) => [...keys, ...back]);
 
-  test.each(Object.entries({ list: LIST_KEYS, reader: READER_KEYS, ...DIALOG_KEYS }))(
+  test.each(Object.entries({ list: LIST_KEYS, reader: READER_KEYS, tab: TAB_KEYS, ...DIALOG_KEYS }))(
     "no key has two meanings in the %s",
     (_, table) => {
       const keys = keysOf([...GLOBAL_KEYS, ...table]);

@@ -16,11 +16,35 @@ const ROWS = Array.from({ length: 40 }, (_, index) =>
   }),
 );
 
+const ODD = TITLES.join(" ");
+const FILE = { path: `/${ODD}`, kind: "update", movedTo: ODD, added: 12_345, removed: 1 };
+const PARTS = [
+  { type: "heading", text: ODD, note: ODD },
+  { type: "file", as: "listed", file: FILE, leadsTo: "2" },
+  { type: "file", as: "opening", file: FILE },
+  { type: "cause", by: "you", text: ODD, at: 0 },
+  { type: "call", step: { type: "call", action: "run", command: ODD, input: [], result: { failed: true, text: ODD } } },
+  { type: "check", text: ODD, status: "active" },
+  { type: "fact", label: "a\x1b[2J", text: ODD, note: ODD, tone: "bad" },
+  ...["diff", "markdown", "note"].map((type) => ({ type, text: ODD })),
+].map((part, index) => ({ ...part, id: String(index), origin: { key: "k0", number: 1 } }));
+
 const names = [...LIST_KEYS, ...READER_KEYS].flatMap(({ keys, back = [] }) => [...keys, ...back]);
 const keys = fc
   .oneof(
     fc.constantFrom(...names.map((name) => (name.length > 1 ? `<${name}>` : name))),
-    fc.constantFrom("<tab>", "<ctrl+x>", "<ctrl+x>a", "<ctrl+x>v", "<ctrl+x>!", "<tab>p", "認証 ".repeat(30), "agent:"),
+    fc.constantFrom(
+      "<tab>",
+      "<ctrl+x>",
+      "<ctrl+x>a",
+      "<ctrl+x>v",
+      "<ctrl+x>!",
+      "<tab>p",
+      "<ctrl+x>l",
+      "<ctrl+x>d",
+      "認証 ".repeat(30),
+      "agent:",
+    ),
   )
   .map((typed) => ({ type: "inputs", inputs: inputsOf(typed) }));
 const action = fc.constantFrom("click", "wheel-up", "wheel-down");
@@ -40,10 +64,12 @@ test("whatever is done at whatever size, the frame fills the screen and the curs
       view.happen({ type: "answer", answer: { type: "returned" } });
       view.list(ROWS);
       view.page(TITLES);
+      view.tab(PARTS);
       const { columns, rows } = view.state.size;
       const lines = view.screen().split("\n");
       expect(lines, view.screen()).toHaveLength(rows);
       expect(lines.filter((line) => textWidth(line) > columns || /[\p{Cc}\u202e]/u.test(line))).toEqual([]);
+      expect(view.screen()).not.toContain("cannot be drawn");
       const { x, y } = cursorOf(view.state) ?? { x: 0, y: 0 };
       expect(x < columns && y >= 0 && y < rows).toBe(true);
     }

@@ -6,7 +6,7 @@ import type { Session } from "../../model/session.ts";
 import type { Row } from "../news.ts";
 import { layout, type Reader, type State } from "../state.ts";
 import { tabName } from "../tabs/bar.ts";
-import { tabPane, tabPosition, tabViewOf } from "../tabs/pane.ts";
+import { fileAtCursor, tabPane, tabPosition, tabViewOf } from "../tabs/pane.ts";
 import { BOLD, DIM, dotted, HEADING, SPACE, safe, WARNING } from "../widgets/look.ts";
 import { type Reading, readingOf } from "./sheet.ts";
 import { stepPane } from "./step-pane.ts";
@@ -42,7 +42,8 @@ export function readerLines(state: State, { row: wanted, tab }: Reader): { title
     const view = tabViewOf(state);
     const following = wanted.live && state.tabs.cursors[tab] === "end";
     const place = following ? span("following", { color: "green" }) : view && span(tabPosition(view), DIM);
-    const right = dotted([ruled ? null : span(tabName(tab), HEADING), place]);
+    const file = view && body.width >= 60 ? safe(fileAtCursor(view), DIM) : null;
+    const right = dotted([ruled ? null : span(tabName(tab), HEADING), file, place]);
     return { title: titleOf(state, wanted, null, right), lines: tabPane(state, tab, view) };
   }
   const { row = wanted, page } = state.transcript.shown ?? {};

@@ -3,39 +3,38 @@ import { ACCENT, DIM, HEADING } from "../widgets/look.ts";
 import type { Tab } from "./content.ts";
 import { TAB_ORDER } from "./showing.ts";
 
-/** From the fullest wording to the shortest. The tab in front always has its whole name. */
-const NAMES = [
-  ["Transcript", "Changes", "Commands", "Plan", "Summary"],
-  ["Talk", "Diff", "Cmds", "Plan", "Sum"],
-  ["", "", "", "", ""],
-] as const;
+const NAMES = ["Transcript", "Changes", "Commands", "Plan", "Summary"];
+const SHORT_NAMES = ["Trans", "Changes", "Cmds", "Plan", "Summary"];
 
 export function tabName(tab: Tab | null): string {
-  return NAMES[0][TAB_ORDER.indexOf(tab)] ?? "";
+  return NAMES[TAB_ORDER.indexOf(tab)] ?? "";
 }
 
-function labels(front: Tab | null, names: readonly string[], gap: string): Line[] {
-  return TAB_ORDER.map((tab, index) => {
-    const name = names[index];
-    const label =
-      tab === front
-        ? [span(` ${index + 1} ${tabName(tab)} `, { ...HEADING, inverse: true })]
-        : [span(` ${index + 1}`, ACCENT), span(name ? ` ${name}` : "", DIM), span(gap && " ")];
-    return [span(gap, DIM), ...label];
-  }).map((label, index) => (gap === "" && TAB_ORDER[index] === front && index > 0 ? [span(" "), ...label] : label));
+/** Without a `joint`, neighbours share the space between them. Each label keeps its place whichever is in front. */
+function labels(front: number, names: readonly string[], joint = ""): Line[] {
+  return names.map((name, index) => {
+    const [number, rest] = [String(index + 1), name && ` ${name}`];
+    if (index === front) return [span(joint, DIM), span(` ${number}${rest} `, { ...HEADING, inverse: true })];
+    const before = joint || index === 0 || index < front ? " " : "";
+    const after = joint || index > front ? " " : "";
+    return [span(joint + before, DIM), span(number, ACCENT), span(rest + after, DIM)];
+  });
 }
 
-function fittingLabels(front: Tab | null, width: number): Line[] {
-  const forms = [labels(front, NAMES[0], "─"), ...NAMES.map((names) => labels(front, names, ""))];
-  return forms.find((form) => lineWidth(form.flat()) <= width) ?? forms.at(-1) ?? [];
+function fittingLabels(tab: Tab | null, width: number): Line[] {
+  const front = TAB_ORDER.indexOf(tab);
+  const numbers = labels(
+    front,
+    NAMES.map((name, index) => (index === front ? name : "")),
+  );
+  const forms = [labels(front, NAMES, "─"), labels(front, NAMES), labels(front, SHORT_NAMES)];
+  return forms.find((form) => lineWidth(form.flat()) <= width) ?? numbers;
 }
 
 /** The rule under the reader's title, with the tabs on it. */
 export function tabBar(front: Tab | null, width: number): Line {
   const start = fittingLabels(front, width).flat();
-  const room = width - lineWidth(start);
-  const gap = start.at(-1)?.text === "" ? " " : "";
-  return fit([...start, span(room > 1 ? gap.padEnd(room, "─") : "", DIM)], width);
+  return fit([...start, span("─".repeat(Math.max(0, width - lineWidth(start))), DIM)], width);
 }
 
 /** The tab whose label covers a column. */

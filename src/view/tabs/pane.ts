@@ -1,5 +1,7 @@
 /** The tab in front, as it is on screen. Only the parts in view get drawn. */
+
 import { type Line, lineWidth, span } from "../../model/line.ts";
+import { lastName } from "../../model/paths.ts";
 import { lineAt, type Sheet, type Spot, type Viewport, viewportOf, walk } from "../reading/viewport.ts";
 import { type Anchor, layout, type State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
@@ -67,6 +69,12 @@ export function tabPosition({ sheet, spots, cursor, parts }: TabView): string {
   const more = (edge: Spot | undefined, direction: 1 | -1) => edge && walk(sheet, edge, direction, 1).length > 0;
   if (!more(spots.at(-1), 1)) return more(spots[0], -1) ? "end" : "";
   return `${Math.floor((100 * cursor.index) / parts.length)}%`;
+}
+
+/** The file whose diffs the cursor is in, since its heading may have scrolled away. */
+export function fileAtCursor({ parts, cursor }: TabView): string {
+  const part = parts.findLast(({ type }, index) => type === "file" && index <= cursor.index);
+  return part?.type === "file" && part.as === "opening" ? lastName(part.file.movedTo ?? part.file.path) : "";
 }
 
 function centred(state: State, texts: readonly Line[]): Line[] {

@@ -1,6 +1,6 @@
 /** Draws the parts of a tab. */
 import { grouped } from "../../model/amounts.ts";
-import { fit, type Line, lineWidth, type Style, span, spread, truncate } from "../../model/line.ts";
+import { fit, type Line, lineWidth, type Style, span, spread } from "../../model/line.ts";
 import { safeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
 import { checkLines } from "../transcript/call-body.ts";
@@ -28,7 +28,12 @@ const ROOMY = 56;
 /** A table that is wider than this parts its columns too far for the eye. */
 const WIDEST_TABLE = 78;
 
-const remark = (text: string): Line => (text ? [span("  "), safe(text, DIM)] : []);
+/** The note follows on the same line if all fits there, and else has lines of its own. */
+function noted(text: Line, note: string, area: Area): Line[] {
+  if (note === "") return flow(text, area);
+  const both = flow([...text, span("  "), safe(note, DIM)], area);
+  return both.length === 1 ? both : [...flow(text, area), ...flow([safe(note, DIM)], area)];
+}
 
 function sizeOf({ added, removed }: FileTotal, cells = 0): Line {
   if (added + removed === 0) return [];
@@ -78,14 +83,14 @@ function causeLine({ by, text, at }: PartOf<"cause">, { width, needles, now }: P
 }
 
 function factLines({ label, text, note, tone }: PartOf<"fact">, options: PartOptions): Line[] {
-  const value = [span(safeText(text), TONE_STYLES[tone]), ...remark(note)];
-  return hanging(options, fit([safe(label, DIM)], options.labelCells), (area) => flow(value, area));
+  const value = [safe(text, TONE_STYLES[tone])];
+  return hanging(options, fit([safe(label, DIM)], options.labelCells), (area) => noted(value, note, area));
 }
 
 function ownLines(part: Part, options: PartOptions): Line[] {
   switch (part.type) {
     case "heading":
-      return [truncate([safe(part.text, HEADING), ...remark(part.note)], options.width)];
+      return noted([safe(part.text, HEADING)], part.note, options);
     case "cause":
       return [causeLine(part, options)];
     case "call":

@@ -82,11 +82,12 @@ function newest(parts: readonly Part[], most: number, noun: string): Part[] {
   return left > 1 ? [note(noun, `… ${counted(left, `earlier ${noun}`)}`), ...parts.slice(left)] : [...parts];
 }
 
-function failureParts({ failures }: Digest, key: string): Part[] {
+function failureParts({ failures }: Digest, { key, cwd }: Session): Part[] {
+  const short = (text: string) => brief(cwd && cwd !== "/" ? text.replaceAll(` ${cwd}/`, " ") : text);
   const parts = failures.map(({ number, call, output, times, resolved }) =>
-    fact(resolved ? "fixed later" : times > 1 ? `failed ×${times}` : "failed", brief(call), {
+    fact(resolved ? "fixed later" : times > 1 ? `failed ×${times}` : "failed", short(call), {
       id: `failure ${number}`,
-      note: brief(output),
+      note: short(output),
       tone: resolved ? "plain" : "bad",
       origin: { key, number },
     }),
@@ -112,15 +113,15 @@ export function summaryParts(record: FamilyRecord, history: History): Part[] {
   const conclusion: Part[] = digest.conclusion
     ? [{ type: "markdown", id: "reply", text: digest.conclusion, origin }]
     : [];
-  const unfinished = digest.unfinished.map(
-    (text, index): Part => ({ type: "check", id: `open ${index}`, text: brief(text), status: "pending" }),
+  const unfinished = digest.unfinished.map((text, index) =>
+    fact("!", brief(text), { id: `open ${index}`, tone: "warning" }),
   );
   return [
     ...section("Session", factParts(record, history)),
     ...section("Looks unfinished", unfinished),
     ...section("Asked", askedParts(digest, key)),
     ...section(digest.concluded ? "Concluded" : "Last reply", conclusion),
-    ...section("Failures", failureParts(digest, key)),
+    ...section("Failures", failureParts(digest, record.session)),
     ...section("Subagents", subagentParts(record, history), "their tokens are not in the figures above"),
   ];
 }

@@ -24,4 +24,7 @@ export const MEASURES = {
   "lost-keys": lostKeys,
   version: againstNode(["--version"], 1.5),
   log: againstNode(["log", "-a"], 6),
+  errors: againstNode(["errors", "-a"], 12),
+  edits: againstNode(["edits", "*.ts", "-a"], 12),
+  incidents: againstNode(["incidents", "-a"], 12),
 };

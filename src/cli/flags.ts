@@ -1,5 +1,6 @@
 /** The options that belong to the command line itself: how a result is shown, not what it is. */
 
+import { PRESETS } from "../commands/calls/options.ts";
 import type { Declaration, Format } from "../commands/command.ts";
 import type { Option, Options } from "../commands/options.ts";
 import { REMOTE } from "../commands/remote/names.ts";
@@ -24,7 +25,12 @@ export const COMMON = {
   version: { type: "flag", short: "V", help: "Show the version" },
 } as const satisfies Options;
 
+const OF_CALLS: Options = {
+  verbose: { type: "flag", short: "v", help: "On a terminal, show each call's output, path and position" },
+};
+
 const OF_ONE_COMMAND: Readonly<Record<string, Options>> = {
+  ...Object.fromEntries(["calls", ...PRESETS].map((name) => [name, OF_CALLS])),
   search: { verbose: { type: "flag", short: "v", help: "On a terminal, show each match's path and position" } },
   show: { highlight: { type: "text", value: "REGEX", help: "Colour what matches" } },
 };

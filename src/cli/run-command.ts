@@ -25,6 +25,7 @@ async function valuesFor({ options, formats }: Command, values: AnyValues): Prom
   // A program that asks for JSON wants the command, not an agent in its terminal.
   if (values.json && options.print) own.print = true;
   if (!options.session || own.list_fields || own.current) return own;
+  if (!options.session.place && own.session === undefined) return own;
   return { ...own, session: await sessionArgument(own.session) };
 }
 

@@ -1,4 +1,5 @@
 import { agent } from "./agent.ts";
+import { calls, edits, errors, incidents } from "./calls.ts";
 import type { Command } from "./command.ts";
 import { context } from "./context.ts";
 import { digest } from "./digest.ts";
@@ -24,7 +25,7 @@ import { why } from "./why.ts";
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
-  Audit: [why],
+  Audit: [calls, errors, edits, incidents, why],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

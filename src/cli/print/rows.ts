@@ -9,6 +9,7 @@ import { UserError } from "../../model/user-error.ts";
 import { Matcher } from "../../search/matcher.ts";
 import { pageText } from "../../system/pager.ts";
 import { type Output, writeOut } from "../streams.ts";
+import { calls } from "./calls.ts";
 import { hits } from "./hits.ts";
 import { json, ltsv, tsv } from "./plain-formats.ts";
 import { sessions } from "./sessions.ts";
@@ -18,7 +19,16 @@ import { markdown, messages, records } from "./transcript.ts";
 
 type LayOut = (rows: Rows, display: Display) => Layout;
 
-const LOOKS: Readonly<Record<Look, LayOut>> = { table, values: tsv, sessions, hits, ranked: hits, messages, records };
+const LOOKS: Readonly<Record<Look, LayOut>> = {
+  table,
+  values: tsv,
+  sessions,
+  hits,
+  ranked: hits,
+  calls,
+  messages,
+  records,
+};
 const FORMATS: Readonly<Record<Exclude<Format, "pretty">, LayOut>> = { table, tsv, ltsv, json, md: markdown };
 /** These are read as prose, also through a pipe. */
 const PROSE: readonly Look[] = ["messages", "records"];

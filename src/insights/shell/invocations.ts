@@ -36,7 +36,7 @@ type Shell = { folder: string | null; stack: (string | null)[]; variables: Varia
 type Place = Pick<Invocation, "reach" | "checked" | "elsewhere" | "piped"> &
   Readonly<{ source: string; shell: Shell; depth: number }>;
 
-const MAX_DEPTH = 8;
+const MAX_DEPTH = 16;
 const MAX_VARIABLES = 200;
 const MAX_SUBSTITUTED = 16;
 const WRITES = [">", ">|", ">>", "&>", "&>>", ">&"];
@@ -90,8 +90,16 @@ function applyBuiltin({ program, args }: Invocation, shell: Shell): void {
 class Walk {
   readonly found: Invocation[] = [];
 
+  /** How much more text may be parsed. Variables can make a line run itself many times over. */
+  #room: number;
+
+  constructor(length: number) {
+    this.#room = (MAX_DEPTH + 1) * length;
+  }
+
   script(source: string, place: Omit<Place, "source">): void {
-    if (place.depth <= MAX_DEPTH) this.#node(parse(source), { ...place, source });
+    this.#room -= source.length;
+    if (this.#room >= 0) this.#node(parse(source), { ...place, source });
   }
 
   #list(statements: readonly Statement[], place: Place): void {
@@ -155,7 +163,8 @@ class Walk {
         break;
       case "CommandExpansion":
       case "ProcessSubstitution":
-        children({ ...subshell(place), checked: false, piped: undefined });
+        if (place.depth < MAX_DEPTH)
+          children({ ...subshell(place), checked: false, piped: undefined, depth: place.depth + 1 });
         break;
       default:
         children(place);
@@ -224,7 +233,7 @@ export function invocationsOf(line: string, { folder, home }: Setting = {}): Inv
     ["PWD", [folder || UNKNOWN]],
   ]);
   const shell = { folder: folder ?? "", stack: [], variables, mayExit: false };
-  const walk = new Walk();
+  const walk = new Walk(line.length);
   const place = { shell, reach: "always", checked: true, elsewhere: false, piped: undefined, depth: 0 } as const;
   walk.script(line.replaceAll("\r\n", "\n"), place);
   return walk.found;

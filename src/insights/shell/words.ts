@@ -5,7 +5,7 @@ import type { Word, WordPart } from "unbash";
 /** Stands in a word for what is known only when the line runs. No argument can hold it. */
 export const UNKNOWN = "\0";
 const MAX_WORDS = 256;
-const MAX_LENGTH = 64 * 1024;
+const MAX_LENGTH = 4096;
 
 /** A loop's variable has several values. */
 export type Variables = Map<string, readonly string[]>;
@@ -61,7 +61,7 @@ export function pathOf(word: string, folder: string | null): string | null {
   if (/^[a-z]:[/\\]/i.test(word)) return win32.resolve(word);
   if (word.startsWith("/")) return posix.resolve(word);
   if (folder === null) return null;
-  return (/^[a-z]:/i.test(folder) ? win32 : posix).join(folder, word).replace(/(?<=[^:])[/\\]$/, "");
+  return /^[a-z]:/i.test(folder) ? win32.resolve(folder, word) : posix.join(folder, word).replace(/(?<=.)\/$/, "");
 }
 
 export type Arguments = Readonly<{ flags: ReadonlyMap<string, string>; operands: readonly string[] }>;

@@ -1,0 +1,93 @@
+/** One tool call. What the tables do not hold is unpacked only when it is asked for. */
+import { isRefusal } from "../../insights/refusal.ts";
+import { type ShellEdit, shellEdits } from "../../insights/shell/edits.ts";
+import type { Setting } from "../../insights/shell/invocations.ts";
+import { fragmentsOf, type ToolCall, type ToolResult } from "../../model/event.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { positionOf } from "../../search/position.ts";
+import { Transcript } from "../../search/transcript.ts";
+import { type CallRecord, filesOfCall, promptAt, promptBefore } from "../../store/call-records.ts";
+import { LANE, type StoredEntry } from "../../store/chunk.ts";
+import type { Outcome } from "./options.ts";
+
+function storedAt(history: History, session: Session, entry: number | null, lane: number): StoredEntry | undefined {
+  return entry === null ? undefined : history.texts.entries(session.row, entry, entry + 1, [lane])[0];
+}
+
+/** For a subagent, it is what the person asked of the session above it. */
+function promptOf(history: History, session: Session, entry: number | null, at: number): string | null {
+  const { index, catalog } = history;
+  const parent = session.subagent ? catalog.parentOf(session) : undefined;
+  const above = parent && promptOf(history, parent, Transcript.of(history, parent).callOf(session), at);
+  if (above) return above;
+  const number = entry === null ? promptAt(index, session.row, at) : promptBefore(index, session.row, entry);
+  const prompt = storedAt(history, session, number, LANE.user)?.entry;
+  return prompt?.type === "prompt" ? prompt.text : null;
+}
+
+export class Call {
+  constructor(
+    readonly history: History,
+    readonly session: Session,
+    readonly record: CallRecord,
+  ) {}
+
+  /** For ordering and filtering, also where the call has no time of its own. */
+  get at(): number {
+    return this.record.at ?? this.session.modifiedAt;
+  }
+
+  /** The session that a person started. */
+  get top(): Session {
+    return this.session.subagent ? this.history.catalog.familyOf(this.session).session : this.session;
+  }
+
+  get #storedCall(): StoredEntry | undefined {
+    return storedAt(this.history, this.session, this.record.entry, LANE.input);
+  }
+
+  get #storedResult(): StoredEntry | undefined {
+    return storedAt(this.history, this.session, this.record.result, this.record.failed ? LANE.failure : LANE.output);
+  }
+
+  get details(): ToolCall | undefined {
+    const entry = this.#storedCall?.entry;
+    return entry?.type === "call" ? entry : undefined;
+  }
+
+  get result(): ToolResult | undefined {
+    const entry = this.#storedResult?.entry;
+    return entry?.type === "result" ? entry : undefined;
+  }
+
+  get outcome(): Outcome {
+    const { result, failed, exitCode } = this.record;
+    if (!failed) return result === null ? "unanswered" : "ok";
+    return (exitCode ?? 0) <= 0 && isRefusal(this.result?.text ?? "") ? "refused" : "failed";
+  }
+
+  get prompt(): string | null {
+    return promptOf(this.history, this.session, this.record.entry, this.at);
+  }
+
+  /** A call without arguments has no text to point at, so its result stands in. */
+  get position(): string | null {
+    const hasText = (stored?: StoredEntry) => (stored && fragmentsOf(stored.entry).length > 0 ? stored : undefined);
+    const stored = hasText(this.#storedCall) ?? hasText(this.#storedResult);
+    return stored ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null;
+  }
+
+  get setting(): Setting {
+    return { folder: this.record.folder ?? this.session.cwd, home: this.history.context.host.home };
+  }
+
+  /** What its shell line names for changing, whatever came of it. */
+  get shellEdits(): ShellEdit[] {
+    return this.record.command === null ? [] : shellEdits(this.record.command, this.setting);
+  }
+
+  get files(): string[] {
+    return [...new Set([...filesOfCall(this.history.index, this.record), ...this.shellEdits.map(({ path }) => path)])];
+  }
+}

@@ -1,0 +1,61 @@
+/** Risky commands, with whether they ran and whether they were undone. */
+import { type Invocation, invocationsOf } from "../../insights/shell/invocations.ts";
+import { RISK_HINTS, type Risk, shellRisks } from "../../insights/shell/risks.ts";
+import { ROLLBACK_HINTS, rollbackOf } from "../../insights/shell/rollbacks.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { callRecords } from "../../store/call-records.ts";
+import { Call } from "./call.ts";
+import type { Ground } from "./ground.ts";
+
+export type Incident = Readonly<{ call: Call; risk: Risk }>;
+
+export function incidentsIn(ground: Ground): Incident[] {
+  const wanted = ground.values.risk;
+  return ground.calls({ commandHolds: RISK_HINTS }).flatMap((call) =>
+    shellRisks(call.record.command ?? "", call.setting)
+      .filter(({ kind }) => !wanted || wanted.includes(kind))
+      .map((risk) => ({ call, risk })),
+  );
+}
+
+export function whetherRan({ call, risk }: Incident): "yes" | "no" | "maybe" {
+  const { outcome } = call;
+  const { reach } = risk.invocation;
+  if (outcome === "refused") return "no";
+  if (outcome === "ok") return reach === "maybe" ? "maybe" : "yes";
+  // Without an exit status, the failure may be the agent's own, before any shell was started.
+  return reach === "always" && (call.record.exitCode ?? 0) > 0 ? "yes" : "maybe";
+}
+
+function succeededIn(call: Call, invocations: readonly Invocation[]): Invocation[] {
+  return call.outcome === "ok" ? invocations.filter(({ checked, reach }) => checked && reach !== "maybe") : [];
+}
+
+type Attempt = Readonly<{ call: Call; succeeded: readonly Invocation[] }>;
+
+const attempts = new WeakMap<Session, readonly Attempt[]>();
+
+/** The calls of a session that might undo something. All of its incidents share them. */
+function attemptsIn(history: History, session: Session): readonly Attempt[] {
+  const found =
+    attempts.get(session) ??
+    callRecords(history.index, [session.row], { commandHolds: ROLLBACK_HINTS }).map((record) => {
+      const call = new Call(history, session, record);
+      return { call, succeeded: succeededIn(call, invocationsOf(record.command ?? "", call.setting)) };
+    });
+  attempts.set(session, found);
+  return found;
+}
+
+/** Looks in the rest of the line, and then in the later calls of the session and its subagents. */
+export function undoingOf({ call, risk }: Incident): Invocation | undefined {
+  const { history, session, record } = call;
+  const isLater = (other: Call) =>
+    other.session.row === session.row ? other.record.entry > record.entry : (other.record.at ?? 0) > call.at;
+  const later = history.catalog
+    .familyOf(session)
+    .members.flatMap((member) => attemptsIn(history, member))
+    .flatMap((attempt) => (isLater(attempt.call) ? attempt.succeeded : []));
+  return rollbackOf(risk, [...succeededIn(call, risk.later), ...later]);
+}

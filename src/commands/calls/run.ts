@@ -1,0 +1,187 @@
+/** The one core of `calls`, `errors`, `edits` and `incidents`. */
+import { counted } from "../../model/amounts.ts";
+import type { Run } from "../command.ts";
+import { columnsOf, fieldList, rowsOf } from "../listing.ts";
+import type { Look, Rows, Value } from "../result.ts";
+import { sessionNamed } from "../sessions/named.ts";
+import { howToWiden } from "../sessions/scope.ts";
+import type { Call } from "./call.ts";
+import { callGetters, EDIT_GETTERS, type Found, INCIDENT_GETTERS } from "./fields.ts";
+import { Ground } from "./ground.ts";
+import { incidentsIn } from "./incidents.ts";
+import {
+  CALL_FIELDS,
+  type CallValues,
+  EDIT_FIELDS,
+  INCIDENT_FIELDS,
+  type Preset,
+  RANKING_FIELDS,
+  USUAL_LENGTH,
+  USUAL_LIMIT,
+} from "./options.ts";
+import { touches } from "./touches.ts";
+
+type View<Item, Name extends string> = Readonly<{
+  /** What it lists, in the plural. */
+  things: string;
+  look: Look;
+  fields: Readonly<Record<Name, string>>;
+  usual: readonly NoInfer<Name>[];
+  getters: Readonly<Record<NoInfer<Name>, (item: Item) => Value>>;
+  /** In the order in which they are shown. */
+  find(ground: Ground): Iterable<Item>;
+}>;
+
+const WHEN_AND_WHO = ["called_at", "agent", "project", "id"] as const;
+const WHY_AND_WHERE = ["prompt", "path", "position"] as const;
+
+const nameOf = ({ record }: Call) => `${record.source} ${record.entry}`;
+
+function* newestFirst<Item extends Found>(ground: Ground, items: Item[]): Generator<Item> {
+  const passes = ground.textTest();
+  items.sort(
+    ({ call: a }, { call: b }) =>
+      b.at - a.at ||
+      b.session.createdAt - a.session.createdAt ||
+      a.session.row - b.session.row ||
+      b.record.entry - a.record.entry,
+  );
+  for (const item of items) if (passes(item.call)) yield item;
+}
+
+/** Applies `--file` too. */
+function filtered<Item extends Found>(ground: Ground, items: Item[]): Generator<Item> {
+  if (ground.values.file === undefined) return newestFirst(ground, items);
+  const touching = new Set(touches(ground, { edited: false }).map(({ call }) => nameOf(call)));
+  return newestFirst(
+    ground,
+    items.filter(({ call }) => touching.has(nameOf(call))),
+  );
+}
+
+function plainCalls(ground: Ground, failed: boolean): Generator<Found> {
+  const onFile = () => new Map(touches(ground, { edited: false }).map(({ call }) => [nameOf(call), call])).values();
+  const calls = ground.values.file === undefined ? ground.calls({ failed }) : [...onFile()];
+  return newestFirst(
+    ground,
+    calls.filter(({ record }) => record.failed || !failed).map((call) => ({ call })),
+  );
+}
+
+type Edited = Readonly<{ file: string; calls: Call[] }>;
+
+function mostEdited(ground: Ground): Edited[] {
+  const byFile = new Map<string, Edited>();
+  for (const { file, call } of newestFirst(ground, touches(ground, { edited: true })))
+    if (!byFile.get(file)?.calls.push(call)) byFile.set(file, { file: ground.history.mask(file), calls: [call] });
+  return [...byFile.values()].sort((a, b) => b.calls.length - a.calls.length);
+}
+
+const RANKING: View<Edited, keyof typeof RANKING_FIELDS> = {
+  things: "edited files",
+  look: "table",
+  fields: RANKING_FIELDS,
+  usual: ["edits", "sessions", "agents", "edited_at", "file"],
+  getters: {
+    edits: ({ calls }) => calls.length,
+    sessions: ({ calls }) => new Set(calls.map(({ top }) => top.row)).size,
+    agents: ({ calls }) => [...new Set(calls.map(({ session }) => session.agent))].sort(),
+    edited_at: ({ calls: [newest] }) => (newest ? new Date(newest.at) : null),
+    file: ({ file }) => file,
+  },
+  find: mostEdited,
+};
+
+function firstOf<Item>(items: Iterable<Item>, count: number): Item[] {
+  const taken: Item[] = [];
+  for (const item of items) if (taken.push(item) >= count) break;
+  return taken;
+}
+
+async function list<Item, Name extends string>(view: View<Item, Name>, values: CallValues, run: Run): Promise<Rows> {
+  if (values.list_fields) return fieldList(view.fields, view.usual);
+  const columns = columnsOf(view.fields, view.usual, values);
+  const history = await run.history();
+  const only = values.session === undefined ? undefined : sessionNamed(values.session, history, values.agent);
+  const ground = new Ground(history, values, run.now, only);
+  const most = (values.limit ?? USUAL_LIMIT) || Number.POSITIVE_INFINITY;
+  const found = firstOf(view.find(ground), most + 1);
+  if (found.length > most && values.limit === undefined)
+    run.note(`Stopped at ${counted(most, "row")}. -n 0 gives all.`);
+  if (found.length === 0) {
+    const elsewhere =
+      !only && !(values.all && values.dir === undefined) && firstOf(view.find(ground.widened()), 1).length > 0;
+    run.note(
+      elsewhere
+        ? `No ${view.things} here, but some in other folders: ${howToWiden(values)}.`
+        : `No ${view.things} found.`,
+    );
+  }
+  const isField = (name: string): name is Name => Object.hasOwn(view.fields, name);
+  const named = values.fields
+    ? []
+    : Object.keys(view.fields)
+        .filter(isField)
+        .filter((name) => !columns.includes(name));
+  const look = values.fields || values.extra_fields ? "table" : view.look;
+  return {
+    type: "rows",
+    look,
+    columns,
+    named,
+    rows: rowsOf(found.slice(0, most), [...columns, ...named], view.getters),
+  };
+}
+
+export function runCalls(preset: Preset | undefined, values: CallValues, run: Run): Promise<Rows> {
+  const getters = callGetters((values.text_length ?? USUAL_LENGTH) || Number.POSITIVE_INFINITY);
+  if (preset === "incidents") {
+    return list(
+      {
+        things: "incidents",
+        look: "calls",
+        fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
+        usual: [...WHEN_AND_WHO, "risk", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
+        getters: { ...getters, ...INCIDENT_GETTERS },
+        find: (ground: Ground) => filtered(ground, incidentsIn(ground)),
+      },
+      values,
+      run,
+    );
+  }
+  if (preset === "edits") {
+    if (values.file === undefined) return list(RANKING, values, run);
+    return list(
+      {
+        things: "edits of that file",
+        look: "calls",
+        fields: { ...CALL_FIELDS, ...EDIT_FIELDS },
+        usual: [...WHEN_AND_WHO, "change", "via", "file", ...WHY_AND_WHERE],
+        getters: { ...getters, ...EDIT_GETTERS },
+        find: (ground: Ground) => newestFirst(ground, touches(ground, { edited: true })),
+      },
+      values,
+      run,
+    );
+  }
+  const failed = preset === "errors";
+  return list(
+    {
+      things: failed ? "failed calls" : "calls",
+      look: "calls",
+      fields: CALL_FIELDS,
+      usual: [
+        ...WHEN_AND_WHO,
+        "tool",
+        "outcome",
+        "subject",
+        ...(failed ? (["output"] as const) : []),
+        ...WHY_AND_WHERE,
+      ],
+      getters,
+      find: (ground) => plainCalls(ground, failed),
+    },
+    values,
+    run,
+  );
+}

@@ -1,0 +1,51 @@
+/** Which calls touched which files, through a tool or through the shell. */
+import picomatch from "picomatch/posix.js";
+import { expandPath } from "../../config/host.ts";
+import { EDIT_HINTS, type ShellEdit } from "../../insights/shell/edits.ts";
+import { lastName } from "../../model/paths.ts";
+import { UserError } from "../../model/user-error.ts";
+import { fileNamed } from "../../search/file-name.ts";
+import { fileCalls } from "../../store/call-records.ts";
+import type { Call } from "./call.ts";
+import type { Ground } from "./ground.ts";
+
+export type Touch = Readonly<{ call: Call; file: string; shell?: ShellEdit }>;
+
+const GLOB = /[*?[{]/;
+
+function tookEffect(call: Call, { despiteFailure }: ShellEdit): boolean {
+  const { outcome } = call;
+  return outcome === "ok" || (outcome === "failed" && despiteFailure);
+}
+
+/** With `edited`, only changes that took effect. One call touches one file once, in the last way that its line tells. */
+function touchesIn(ground: Ground, edited: boolean, pathHolds = ""): Touch[] {
+  const byTools = fileCalls(ground.history.index, ground.rows, { edited, pathHolds }).flatMap(([file, record]) => {
+    const call = ground.callOf(record);
+    return call ? { call, file } : [];
+  });
+  const byShell = ground.calls({ commandHolds: EDIT_HINTS }).flatMap((call) => {
+    const edits = call.shellEdits.filter((edit) => !edited || tookEffect(call, edit));
+    return [...new Map(edits.map((shell) => [shell.path, { call, file: shell.path, shell }])).values()];
+  });
+  return [...byTools, ...byShell];
+}
+
+/**
+ * With `--file`, the files of that name. Unless a folder was asked for, the very file that the name leads to from here
+ * is also looked for in every session, since it may have been changed from any folder.
+ */
+export function touches(ground: Ground, { edited }: Readonly<{ edited: boolean }>): Touch[] {
+  const { file: typed, all, dir, here } = ground.values;
+  if (typed === undefined) return touchesIn(ground, edited);
+  if (typed === "") throw new UserError("The file's name is empty. Give the end of its path, or a glob.");
+  const { host } = ground.history.context;
+  const [named, exact] = [fileNamed(typed, host), expandPath(typed, host)];
+  const isExact = ({ file, shell }: Touch) =>
+    file === exact || (shell !== undefined && file.length < 1000 && GLOB.test(file) && picomatch(file)(exact));
+  const plainName = !GLOB.test(typed) && /^[ -~]+$/.test(lastName(typed));
+  const searched = all || here || dir !== undefined ? ground : ground.widened();
+  return touchesIn(searched, edited, plainName ? lastName(typed) : "").filter(
+    (touch) => isExact(touch) || (ground.has(touch.call.session) && named(touch.file)),
+  );
+}

@@ -1,0 +1,85 @@
+/** Tool calls across sessions, from the tables alone. */
+import type { Action, Time } from "../model/event.ts";
+import type { Index } from "./database.ts";
+
+export type CallRecord = Readonly<{
+  source: number;
+  entry: number;
+  at: Time;
+  name: string;
+  action: Action;
+  command: string | null;
+  folder: string | null;
+  /** The entry that answered it. */
+  result: number | null;
+  failed: boolean;
+  exitCode: number | null;
+}>;
+
+export type CallFilter = Readonly<{
+  failed?: boolean;
+  /** The command holds one of these. The case of ASCII letters is ignored. */
+  commandHolds?: readonly string[];
+}>;
+
+type Columns = [
+  number,
+  number,
+  Time,
+  string,
+  Action,
+  string | null,
+  string | null,
+  number | null,
+  number | null,
+  number | null,
+];
+
+const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code";
+const AMONG = "source IN (SELECT value FROM json_each(?))";
+
+function recordOf([source, entry, at, name, action, command, folder, result, failed, exitCode]: Columns): CallRecord {
+  return { source, entry, at, name, action, command, folder, result, failed: failed === 1, exitCode };
+}
+
+/** The calls of the sessions in `rows`, those of each session in order. */
+export function callRecords(
+  index: Index,
+  rows: readonly number[],
+  { failed, commandHolds }: CallFilter = {},
+): CallRecord[] {
+  const holds = commandHolds && `command IS NOT NULL AND (${commandHolds.map(() => "command LIKE ?").join(" OR ")})`;
+  const tests = [AMONG, failed && "failed", holds].filter(Boolean);
+  const sql = `SELECT ${COLUMNS} FROM calls WHERE ${tests.join(" AND ")} ORDER BY source, entry`;
+  const patterns = commandHolds?.map((hint) => `%${hint}%`) ?? [];
+  return index.rows<Columns>(sql, JSON.stringify(rows), patterns).map(recordOf);
+}
+
+/** Each call with each file that it names. `pathHolds` is like `commandHolds`. */
+export function fileCalls(
+  index: Index,
+  rows: readonly number[],
+  { edited = false, pathHolds = "" } = {},
+): [path: string, call: CallRecord][] {
+  const sql = `SELECT path, ${COLUMNS} FROM files CROSS JOIN calls USING (source, entry)
+    WHERE ${AMONG} AND path LIKE ? ${edited ? "AND action IN ('edit', 'write') AND failed = 0" : ""}`;
+  return index
+    .rows<[string, ...Columns]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
+    .map(([path, ...columns]) => [path, recordOf(columns)]);
+}
+
+export function filesOfCall(index: Index, { source, entry }: CallRecord): string[] {
+  return index.column("SELECT path FROM files WHERE source = ? AND entry = ?", source, entry);
+}
+
+/** The last prompt before an entry. */
+export function promptBefore(index: Index, row: number, entry: number): number | null {
+  return (
+    index.value<number | null>("SELECT max(entry) FROM prompts WHERE source = ? AND entry < ?", row, entry) ?? null
+  );
+}
+
+/** The last prompt up to a time. */
+export function promptAt(index: Index, row: number, at: number): number | null {
+  return index.value<number | null>("SELECT max(entry) FROM prompts WHERE source = ? AND at <= ?", row, at) ?? null;
+}

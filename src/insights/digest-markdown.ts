@@ -23,10 +23,11 @@ const SHARE = { turns: 0.3, conclusion: 0.25, unfinished: 0.25, files: 0.1, fail
 /** The first and the newest say the most. */
 function turnsWithin(turns: readonly Turn[], room: number, conclusion: string | null): Turn[] {
   const each = Math.max(Math.min(room, 160), room / Math.min(turns.length, 20));
+  const concluding = conclusion !== null && turns.findLast(({ answer }) => answer !== null);
   const cut = (turn: Turn): Turn => {
     const asked = clip(oneLine(turn.asked.slice(0, 4 * each)), Math.floor(each));
-    const left = Math.floor(Math.min(each - asked.length, each * 0.6));
-    const answer = turn.answer !== conclusion && left >= 60 && turn.answer?.slice(0, 4 * left);
+    const left = Math.floor(Math.min(each - asked.length, each * 0.6, Math.max(300, room / 50)));
+    const answer = turn !== concluding && left >= 60 && turn.answer?.slice(0, 4 * left);
     return { ...turn, asked, answer: answer ? clip(oneLine(answer), left) : null };
   };
   const size = (turn: Turn) => Math.min(each, turn.asked.length + (turn.answer?.length ?? 0));
@@ -41,11 +42,12 @@ export function excerptOf(digest: Digest, room: number): Excerpt {
   const newest = <T extends { number: number }>(items: readonly T[], share: number, sizeOf: (item: T) => number) =>
     within(items.toReversed(), room * share, sizeOf).sort((a, b) => a.number - b.number);
   const conclusion = room * SHARE.conclusion < 30 ? null : digest.conclusion;
+  const mostChanged = digest.files.toSorted((a, b) => b.added + b.removed - a.added - a.removed);
   const openLast = digest.failures.toSorted((a, b) => Number(b.resolved) - Number(a.resolved));
   const lists = {
     turns: turnsWithin(digest.turns, room * SHARE.turns, conclusion),
     unfinished: within(digest.unfinished, room * SHARE.unfinished, size).map((text) => clip(text, 2 * longest)),
-    files: within(digest.files, room * SHARE.files, () => 40),
+    files: within(mostChanged, room * SHARE.files, () => 40),
     commands: newest(digest.commands, SHARE.commands, ({ command }) => size(command)).map((ran) => ({
       ...ran,
       command: clip(ran.command, longest),
@@ -118,6 +120,9 @@ function failureLine({ call, output, times, resolved }: Failure): string {
 /** The sections that have something in them, under headings that start with `marks`. */
 export function sectionsOf(excerpt: Excerpt, { session, home }: Subject, marks = "##"): string[] {
   const path = (file: string) => code(shortPath(file, home, session.cwd));
+  const relative = (text: string) =>
+    session.cwd && session.cwd.length > 1 ? text.replaceAll(` ${session.cwd}/`, " ") : text;
+  const failures = excerpt.failures.map(({ call, ...rest }) => ({ ...rest, call: rest.ran ? call : relative(call) }));
   const list = (name: List, items: readonly string[], more = "more") => {
     const rest = items.length > 0 && excerpt.omitted[name] > 0 ? [`… ${grouped(excerpt.omitted[name])} ${more}`] : [];
     return (more === "more" ? [...items, ...rest] : [...rest, ...items]).map((item) => `- ${item}`).join("\n");
@@ -134,7 +139,7 @@ export function sectionsOf(excerpt: Excerpt, { session, home }: Subject, marks =
     [excerpt.concluded ? "Concluded" : "Last reply", excerpt.conclusion ? quoted(excerpt.conclusion) : ""],
     ["Looks unfinished", list("unfinished", excerpt.unfinished)],
     ["Files changed", list("files", files)],
-    ["Failures", list("failures", excerpt.failures.map(failureLine))],
+    ["Failures", list("failures", failures.map(failureLine))],
     ["Commands", list("commands", excerpt.commands.map(commandLine), "earlier")],
     ["Files read", list("read", excerpt.read.map(path))],
   ];

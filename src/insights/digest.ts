@@ -1,6 +1,7 @@
 /** What a session was asked, did and left, by rule and in one pass. `digest-markdown.ts` fits it to a budget. */
 import type { Time } from "../model/event.ts";
 import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
+import type { Ending } from "../model/session.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { clip, clipMiddle } from "./budget.ts";
 import { type ChangedFile, type ChangeOptions, changesIn } from "./changes.ts";
@@ -13,14 +14,21 @@ export type Turn = Readonly<{ number: number; at: Time; asked: string; answer: s
 /** `outcome` and `number` are those of its last run. */
 export type Ran = Readonly<{ number: number; command: string; runs: number; outcome: "ok" | "failed" | "no result" }>;
 
-/** `resolved`: the same call, or an edit of the same file, succeeded later. */
-export type Failure = Readonly<{ number: number; call: string; output: string; times: number; resolved: boolean }>;
+/** `ran`: the call is a shell command. `resolved`: the same call, or an edit of the same file, succeeded later. */
+export type Failure = Readonly<{
+  number: number;
+  call: string;
+  ran: boolean;
+  output: string;
+  times: number;
+  resolved: boolean;
+}>;
 
 export type Digest = Readonly<{
   turns: readonly Turn[];
   /** The last reply. */
   conclusion: string | null;
-  /** Nothing followed that reply. */
+  /** The session ends with that reply. */
   concluded: boolean;
   unfinished: readonly string[];
   files: readonly ChangedFile[];
@@ -50,6 +58,10 @@ function renew<T>(map: Map<string, T>, key: string, value: T): void {
 /** These exit with 1 to say "no". */
 const ASKS = /^(?:(?:git )?grep|rg|ag|egrep|diff|cmp|test|\[|which|command -v|pgrep) [^;&|]*$/;
 
+/** A failed test, build or push leaves work; a failed look around does not. */
+const CHECK = /test|spec\b|lint|check|build|compile|deploy|migrat|\b(?:make|tsc|mypy|jest|clippy|push|commit)\b/i;
+const LOOK = /^(?:cd [^;&|]*&& )?(?:ls|cat|head|tail|sed|find|grep|rg|stat|wc|test|which|echo) (?![^;&]*[;&])/;
+
 class Calls {
   readonly commands = new Map<string, Ran>();
   readonly failures = new Map<string, Failure>();
@@ -71,7 +83,14 @@ class Calls {
     const earlier = this.failures.get(key);
     if (result && outcome === "failed") {
       const output = kept(gistOfFailure(result), LONGEST_CALL);
-      renew(this.failures, key, { number, call, output, times: (earlier?.times ?? 0) + 1, resolved: false });
+      renew(this.failures, key, {
+        number,
+        call,
+        ran: !!step.command,
+        output,
+        times: (earlier?.times ?? 0) + 1,
+        resolved: false,
+      });
     }
     if (outcome !== "ok") return;
     if (earlier) this.failures.set(key, { ...earlier, resolved: true });
@@ -88,8 +107,11 @@ function cutShort(last: Step | undefined): string[] {
   return last.notice === "error" ? [`It ended on an error: ${clip(safeLine(last.text ?? "unknown"), 300)}`] : [];
 }
 
-/** Rewound turns are left out, and a fork's inherited calls. With `stepsOf`, the files include those of subagents. */
-export function digestOf(steps: Iterable<Step>, stepsOf?: ChangeOptions["stepsOf"]): Digest {
+/**
+ * Rewound turns are left out, and a fork's inherited calls. With `stepsOf`, the files include those of subagents.
+ * `ending` is the session's: some agents finish a turn with calls that carry out its reply.
+ */
+export function digestOf(steps: Iterable<Step>, stepsOf?: ChangeOptions["stepsOf"], ending?: Ending): Digest {
   const turns: Turn[] = [];
   const plans: Step[] = [];
   const calls = new Calls();
@@ -124,22 +146,21 @@ export function digestOf(steps: Iterable<Step>, stepsOf?: ChangeOptions["stepsOf
   const files = changesIn(watched(), { stepsOf }).files;
   const changed = new Set(files.map(({ path }) => path));
   const failures = [...calls.failures.values()];
-  const lastTurn = turns.at(-1);
-  const failing = failures.filter(
-    ({ number, resolved, call }) => !resolved && number > (lastTurn?.number ?? -1) && calls.commands.has(call),
-  );
+  const commands = [...calls.commands.values()];
+  // An older failure says little once other checks have run.
+  const failing = commands
+    .filter(({ command }) => CHECK.test(command) && !LOOK.test(command))
+    .filter(({ number }, i, checks) => i === checks.length - 1 || number > (turns.at(-1)?.number ?? -1))
+    .filter(({ outcome }) => outcome === "failed");
   const open = openItems(checklistOf(plans));
-  const concluded = last?.type === "reply";
+  const concluded = last?.type === "reply" || (last?.type === "call" && ending === "finished");
   const unfinished = [
-    ...cutShort(last),
+    ...(concluded ? [] : cutShort(last)),
     ...open.map(({ text, status }) => `${status === "active" ? "In progress" : "To do"}: ${safeLine(text)}`),
-    ...calls.unanswered.slice(-3).map((call) => `No result: ${oneLine(call)}`),
-    ...failing.filter(({ call }) => CHECK.test(call)).map(({ call }) => `Failed when last run: ${oneLine(call)}`),
+    ...(concluded ? [] : calls.unanswered.slice(-3)).map((call) => `No result: ${oneLine(call)}`),
+    ...failing.slice(-3).map(({ command }) => `Failed when last run: ${oneLine(command)}`),
     ...looseEnds(concluded ? (conclusion ?? "") : "").map((line) => `It said: ${line}`),
   ];
   const read = [...calls.read].filter((path) => !changed.has(path));
-  return { turns, conclusion, concluded, unfinished, files, commands: [...calls.commands.values()], failures, read };
+  return { turns, conclusion, concluded, unfinished, files, commands, failures, read };
 }
-
-/** A failed test, build or push leaves work; a failed look around does not. */
-const CHECK = /test|spec\b|lint|check|build|compile|deploy|migrat|\b(?:make|tsc|mypy|jest|clippy|push|commit)\b/i;

@@ -6,7 +6,7 @@ import { clip } from "./budget.ts";
 const EDGE = 20_000;
 /** What agents wrap around a command's output. */
 const FRAME =
-  /^(?:(?:process |command )?exit(?:ed with)?(?: code| status)?:? -?\d+\.?|(?:wall time|chunk id|original token count|process group pgid|directory|command):.*|(?:output|stdout|stderr|error|signal|background pids):?(?: \((?:none|empty)\))?|<\/?[\w-]+>|[^\p{L}\p{N}]*)$/iu;
+  /^(?:(?:process |(?:the )?command (?:failed with )?)?exit(?:ed with)?(?: code| status)?:? -?\d+\.?|(?:wall time|chunk id|original token count|process group pgid|directory|command):.*|(?:output|stdout|stderr|error|signal|background pids):?(?: \((?:none|empty)\))?|<\/?[\w-]+>|[^\p{L}\p{N}]*)$/iu;
 const FAULT = /error|fail|fatal|panic|exception|denied|reject|refus|not found|no such|cannot|can't|timed out|✗|✖/i;
 
 /** The first and last lines that name a fault, else the last lines. */
@@ -18,9 +18,14 @@ export function gistOfFailure({ text, exitCode }: Pick<ToolResult, "text" | "exi
     .map(oneLine)
     .filter((line) => !FRAME.test(line))
     .map((line) => line.replace(/^(?:output|stdout|stderr): /i, ""));
-  const faults = lines.filter((line) => FAULT.test(line));
-  const picked = faults.length > 0 ? [faults[0], faults.at(-1)] : lines.slice(-2);
-  const gist = [...new Set(picked)].map((line) => clip(line ?? "", 240)).join(" … ");
+  // A line that ends in a colon introduces the next, and one in brackets is advice.
+  const faults = lines.flatMap((line, i) => {
+    if (!FAULT.test(line) || /^\(.*\)$/.test(line)) return [];
+    return line.endsWith(":") && lines[i + 1] ? `${line} ${lines[i + 1]}` : line;
+  });
+  const [first, last = ""] = [faults[0], faults.at(-1)];
+  const picked = first === undefined ? lines.slice(-2) : first.endsWith(last) ? [first] : [first, last];
+  const gist = picked.map((line) => clip(line, 240)).join(" … ");
   return gist || (exitCode === undefined ? "no output" : `exit code ${exitCode}, no output`);
 }
 

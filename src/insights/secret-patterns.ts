@@ -25,7 +25,7 @@ function token(name: string, start: string, rest: RegExp, example: string): Secr
 
 /** It stands for a secret that is elsewhere, or shows where one would go. */
 const STAND_IN =
-  /^(?:[<…]|\*{3}|\.{3}|\[redacted|[$%]?[{(]|\[[\w"'\] ]*$|%\w+%$|%\w$|\\?\$(?:\w+(?:$|[\s"'/:.$)}\]-])|[{(])|[.~]{1,2}\/|\/(?!(?=.*\d)[a-z\d+/=]{39,}$)|(?:process|import\.meta|os|env|self|this|config|settings|secrets|var)\.|(?:your|my|example|placeholder|dummy)(?:[_ -]|[a-z]*$)|changeme|x{3}|(?:true|false|null|none|undefined|string|required|optional|password|secret|token|bearer|basic)$)/i;
+  /^(?:[<…]|\*{3}|\.{3}|\[redacted|[$%]?[{(]|\[[\w"'\] ]*$|%\w+%$|%[sd](?:\W|$)|\\?\$(?:\w+(?:$|[\s"'/:.$)}\]-])|[{(])|[.~]{1,2}\/|\/(?!(?=.*\d)[a-z\d+/=]{39,}$)|(?:process|import\.meta|os|env|self|this|config|settings|secrets|var)\.|(?:your|my|example|placeholder|dummy)(?:[_ -]|[a-z]*$)|changeme|x{3}|(?:true|false|null|none|undefined|string|required|optional|password|secret|token|bearer|basic)$)/i;
 const isValue = (secret: string) => !STAND_IN.test(secret);
 const isMixed = (secret: string) => /\d/.test(secret) && /[a-z]/i.test(secret);
 /** Made by a machine: letters and digits take turns. A UUID or a commit hash is not taken for one. */

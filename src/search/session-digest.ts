@@ -5,8 +5,9 @@ import { Transcript } from "./transcript.ts";
 
 /** A session's digest. The files that its subagents changed count as its own. */
 export function sessionDigest(history: History, session: Session): Digest {
-  return digestOf(Transcript.of(history, session).all(), (key) => {
+  const stepsOf = (key: string) => {
     const subagent = history.catalog.withKey(key);
     return subagent ? Transcript.of(history, subagent).all() : [];
-  });
+  };
+  return digestOf(Transcript.of(history, session).all(), stepsOf, session.ending);
 }

@@ -77,6 +77,7 @@ test.each([
   "BUILD_KEY=3f2a9c1e5e6f4a8b9c0de1f2a3b4c5d6a7b8c9d0 token_id: 3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6",
   'API_KEY=your-api-key-here password: "my_password" SECRET=./secret.txt TOKEN=%TOKEN% secret=[a, b]',
   "http://localhost:8080/users/a@b.test https://x.test/?key=user-settings-page",
+  "user_pass = '%s:%s' % (user, word)",
 ])("leaves %j", (text) => {
   expect(maskSecrets(text)).toBe(text);
 });

@@ -31,7 +31,6 @@ export async function runContext(values: ContextValues, run: Run): Promise<Docum
   );
   const folder = repository ? worktreeOf(path) : path;
   const named = shortPath(folder, host.home);
-  if (!exists) throw new UserError(`There is no folder ${shortPath(path, host.home)}.`);
   if (!repository && values.worktree)
     throw new UserError(`${named} is not in a git repository, so it has no worktree.`);
 
@@ -40,6 +39,7 @@ export async function runContext(values: ContextValues, run: Run): Promise<Docum
   const sessions = (await select({ ...values, dir: path, here: repository !== null, limit: 0 }, history, run.now))
     .map(({ session }) => session)
     .filter((session) => !values.worktree || inWorktree(session));
+  if (!exists && sessions.length === 0) throw new UserError(`There is no folder ${shortPath(path, host.home)}.`);
   const size = values.full ? FULL : BRIEF;
   const listed = sessions.slice(0, (values.limit ?? size.listed) || undefined).map((session, i) => ({
     session,

@@ -7,7 +7,7 @@ function sizeOf(message: Message): number {
   const { role, text, tool = "", failed, rewound } = message;
   const fence = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3);
   const around = role.startsWith("tool") ? "## Tool result ()".length + 2 * (fence + 1) : "## Assistant".length;
-  const notes = tool.length + (failed ? 9 : 0) + (rewound ? 10 : 0);
+  const notes = (tool ? tool.length + 3 : 0) + (failed ? 9 : 0) + (rewound ? 10 : 0);
   return Math.max(plainMessage(message).length, around + notes + 2 + text.length) + 2;
 }
 

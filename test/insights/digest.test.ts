@@ -1,0 +1,145 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { markdown, messages } from "../../src/cli/print/transcript.ts";
+import { firstMessages, lastMessages } from "../../src/commands/sessions/stretch.ts";
+import { fitContext } from "../../src/insights/context.ts";
+import { digestOf } from "../../src/insights/digest.ts";
+import { digestMarkdown, excerptOf } from "../../src/insights/digest-markdown.ts";
+import { gistOfFailure, looseEnds } from "../../src/insights/gist.ts";
+import { fitPeriod } from "../../src/insights/period.ts";
+import { sessionDigest } from "../../src/search/session-digest.ts";
+import { openHistory } from "../support/history.ts";
+import { makeHome } from "../support/home.ts";
+import { AT, call, edit, step } from "../support/steps.ts";
+
+const numbered = (steps) => steps.map((each, number) => ({ ...each, number }));
+const failed = (command, text = "boom", exitCode = 2) => call({ command }, { failed: true, text, exitCode });
+const SESSION = { key: "k", agent: "claude", id: "1", title: "Title", cwd: "/h/shop", branch: "main", model: "m" };
+const session = { ...SESSION, createdAt: AT, modifiedAt: AT, promptCount: 1, toolCalls: 1, toolErrors: 0 };
+const subject = { session, home: "/h" };
+
+test.each([
+  ["claude", "Kiln ramp overshoot", "Yes, it levels off.", ["ramp.py"], "ramp: expected 600, got 612"],
+  ["codex", "Kiln tuning", "One test still fails.", ["pid.py", "TUNING.md"], "1 failed"],
+  ["gemini", "Cracking glaze", "No.", ["ramp.py"], "no gas"],
+  ["opencode", "Cone limit", "The limit is ten.", ["cone.ts"], "ok"],
+])("the digest of a %s session", async (fixture, title, conclusion, files, output) => {
+  const [asked, ...unfinished] = {
+    claude: ["The firing schedule overshoots at 600 °C", "Failed when last run: make test"],
+    codex: ["Why does the kiln overshoot? 窯 🔥", "The last turn was interrupted.", "Failed when last run: pytest"],
+    gemini: ["Why does the glaze crack?", "In progress: Lower the rate", "Failed when last run: make fire"],
+    opencode: ['Raise the "cone" limit', "In progress: Test", "Failed when last run: make"],
+  }[fixture];
+  const history = await openHistory(makeHome({ fixture }));
+  const [found] = history.catalog.sessions
+    .filter((each) => each.title === title)
+    .sort((a, b) => b.toolCalls - a.toolCalls);
+  const digest = sessionDigest(history, found);
+  expect(digest).toMatchObject({
+    conclusion,
+    unfinished,
+    files: files.map((name) => ({ path: `/work/kiln/${name}` })),
+  });
+  expect([digest.turns[0].asked, digest.failures.at(-1).output]).toEqual([asked, output]);
+});
+
+test("a digest reads as Markdown, in which a session's text makes no heading", () => {
+  const steps = numbered([
+    step("prompt", "Fix it\n## Files changed"),
+    failed("npm test", "Exit code 1\nran 3\nError: off by one"),
+    edit("-a\n+b\n+c"),
+    call({ command: "npm test" }),
+    failed("grep -r `x` src", "", 1),
+    step("prompt", "Abandoned", { rewound: true }),
+    step("reply", "## Fixed\n\nThe docs still need an update."),
+  ]);
+  expect(digestMarkdown(digestOf(steps), subject).split("\n\n").slice(2)).toEqual([
+    ...["## Asked", "- Fix it ## Files changed"],
+    ...["## Concluded", "> ## Fixed\n>\n> The docs still need an update."],
+    ...["## Looks unfinished", "- It said: The docs still need an update."],
+    ...["## Files changed", "- `a.ts` (+2 −1)"],
+    ...["## Failures", "- `npm test` (succeeded later): Error: off by one"],
+    ...["## Commands", "- `npm test` (2 runs)\n- `` grep -r `x` src ``"],
+  ]);
+});
+
+test.each([
+  [[], undefined, ["The last prompt has no reply."]],
+  [[step("notice", "overloaded", { notice: "error" })], undefined, ["It ended on an error: overloaded"]],
+  [[call({ command: "ls" }, null)], "open", ["The last turn ends on a tool call, without a reply.", "No result: ls"]],
+  [[step("reply", "Done"), edit("+a")], "finished", []],
+  [[call({ command: "ls" }, null), step("reply", "Done")], "finished", []],
+  [[failed("ls tests"), step("reply", "Done")], "finished", []],
+  [[failed("pytest a"), step("prompt", "Again"), call({ command: "pytest" }), step("reply", "Done")], "finished", []],
+])("what looks unfinished, case %#", (steps, ending, wanted) => {
+  expect(digestOf(numbered([step("prompt", "Go"), ...steps]), undefined, ending).unfinished).toEqual(wanted);
+});
+
+test("a reply's loose ends, and the gist of a failure", () => {
+  const reply = "Done. I couldn't run it.\n```\nTODO: code\n```\n**Next steps:**\n- Ship\n\nBye\n- [ ] Tag\nTODO: none";
+  expect(looseEnds(reply)).toEqual(["I couldn't run it.", "Ship", "Tag"]);
+  const outputs = ["a\nb\nc", "Failed with this error:\nno match\n(If it fails, retry.)", "Exit code 3\n"];
+  expect(outputs.map((text) => gistOfFailure({ text, exitCode: 3 }))).toEqual([
+    "b … c",
+    "Failed with this error: no match",
+    "exit code 3, no output",
+  ]);
+});
+
+test("a long session keeps its first and newest prompts, and fills its budget", () => {
+  const digest = digestOf(numbered(Array.from({ length: 500 }, (_, i) => step("prompt", `Prompt number ${i}`))));
+  const { turns, omitted } = excerptOf(digest, 1000);
+  expect([turns[0].number, turns.at(-1).number, turns.length + omitted.turns]).toEqual([0, 499, 500]);
+  expect(digestMarkdown(digest, subject, 2000).length).toBeGreaterThan(1900);
+});
+
+const text = fc
+  .tuple(fc.string({ unit: fc.constantFrom(..."ab  \n\r`#認🔥\x1b"), maxLength: 30 }), fc.integer({ min: 1, max: 30 }))
+  .map(([piece, times]) => piece.repeat(times));
+const budget = fc.oneof(fc.integer({ min: 1, max: 200 }), fc.integer({ min: 1, max: 4000 }));
+const fits = (printed, limit) => {
+  expect(printed.length).toBeLessThanOrEqual(limit);
+  expect(Buffer.from(printed).toString()).toBe(printed);
+};
+
+test("no digest, period or context exceeds its budget or splits a character", () => {
+  const makers = [(t) => step("prompt", t), (t) => step("reply", t), (t) => failed(t, t), (t) => edit("+a", t)];
+  const steps = fc.array(fc.tuple(fc.constantFrom(...makers), text), { maxLength: 20 });
+  const property = fc.property(steps, text, budget, fc.boolean(), (made, title, limit, full) => {
+    const digest = digestOf(numbered(made.map(([make, words]) => make(words))));
+    const listed = { session: { ...session, title }, state: { state: "done", evidence: [] } };
+    fits(`${digestMarkdown(digest, { ...listed, home: "/h" }, limit)}\n`, limit);
+    const sessions = made.map((_, i) => ({ ...listed, digest: i < 3 ? digest : undefined }));
+    const primer = { project: title, place: "Here.", folder: "/h", home: "/h", full, sessions, total: made.length };
+    fits(`${fitContext(primer, limit).text}\n`, limit);
+    const works = made.map(([, words], i) => {
+      const said = { prompts: i, asked: [words], outcome: words, files: [words], fileCount: 2 };
+      return { ...listed, ...said, day: AT + (i % 3) * 86_400_000, project: `p${i % 2}` };
+    });
+    fits(`${fitPeriod(works, "/h", limit).text}\n`, limit);
+  });
+  fc.assert(property, { seed: 6, numRuns: 150 });
+});
+
+test("no stretch of a transcript exceeds its budget, as text or as Markdown", () => {
+  const message = fc.record({
+    role: fc.constantFrom("user", "assistant", "thinking", "tool-input", "tool-output"),
+    text,
+    tool: fc.constant("Bash"),
+    failed: fc.constantFrom(true, undefined),
+    rewound: fc.constantFrom(true, undefined),
+  });
+  const property = fc.property(
+    fc.array(message, { maxLength: 30, size: "max" }),
+    fc.nat(30),
+    budget,
+    (all, count, limit) => {
+      const last = lastMessages(all, count, limit);
+      expect(last).toEqual([...firstMessages(all.toReversed(), count, limit)].reverse());
+      for (const rows of [last, [...firstMessages(all, count, limit)]])
+        for (const layout of [markdown(), messages(null, { palette: "plain" })])
+          fits(rows.flatMap((row) => [...layout.row(row)]).join(""), limit);
+    },
+  );
+  fc.assert(property, { seed: 6, numRuns: 300 });
+});

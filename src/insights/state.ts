@@ -5,6 +5,9 @@ import type { Live, Session, SessionState, StateName } from "../model/session.ts
 /** Where an agent does not say which sessions it has open, a turn counts as under way for this long after a message. */
 export const QUIET_MS = 5 * 60_000;
 
+/** An agent that only says "open" may have resumed a turn that was cut off. No model thinks for this long. */
+export const STALE_MS = 60 * 60_000;
+
 export const STATE_LABELS: Readonly<Record<StateName, string>> = {
   working: "working",
   input: "waiting for input",
@@ -43,7 +46,7 @@ function underWay(session: Signs["session"], ...more: string[]): Verdict {
   return [state, midTurn(session), ...more];
 }
 
-function whileOpen({ session }: Signs, live: Live): Verdict {
+function whileOpen({ session, quietMs }: Signs, live: Live): Verdict {
   const { ending, awaits } = session;
   if (live.state === "working") return ["working", "its agent says that it is busy"];
   if (live.state === "waiting") {
@@ -54,9 +57,10 @@ function whileOpen({ session }: Signs, live: Live): Verdict {
   }
   if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];
   if (ending === "open") {
-    return live.state === "idle"
-      ? ["stopped", "its agent is idle in the middle of a turn", midTurn(session)]
-      : underWay(session);
+    if (live.state === "idle") return ["stopped", "its agent is idle in the middle of a turn", midTurn(session)];
+    if (awaits === "result") return underWay(session, "its agent does not say whether the call runs or needs approval");
+    const stale = awaits === null && quietMs >= STALE_MS;
+    return stale ? ["stopped", midTurn(session), "it has written nothing for over an hour"] : underWay(session);
   }
   return awaits === "answer" ? ["input", "its last reply asks a question"] : ["idle", "its last turn ended"];
 }

@@ -98,13 +98,14 @@ export class History {
   /** From the table of sessions and the agents' records of what is open. No transcript is read. */
   stateOf(session: Session, now = Date.now()): SessionState {
     const live = this.liveOf(session);
-    if (live || session.ending !== "open") return stateFrom({ session, live, tracked: true, quietMs: 0 });
+    if (session.ending !== "open") return stateFrom({ session, live, tracked: true, quietMs: 0 });
     const parent = this.catalog.parentOf(session);
     const members = parent ? [session] : this.catalog.familyOf(session).members;
     return stateFrom({
       session,
       live,
-      tracked: isTracked(this.roots, session),
+      // A subagent has no record of its own, and can run on while its parent rests.
+      tracked: isTracked(this.roots, session) && !(parent && this.liveOf(this.catalog.familyOf(session).session)),
       quietMs: now - members.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0),
       // One that fell silent before its parent's last prompt belongs to an earlier turn.
       parentBusy:

@@ -100,6 +100,7 @@ export function markInherited(tally: Tally): void {
 export function markRewound(tally: Tally, from: number): void {
   tally.rewound.push([from, tally.entries]);
   tally.ending = "finished";
+  tally.facts = { ...tally.facts, midTurn: undefined };
   rewindTo(tally.looseEnds, from);
 }
 

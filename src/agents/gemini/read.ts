@@ -85,4 +85,7 @@ export function readChat(source: Source, out: Recorder): undefined {
     if (rewound) out.rewind(from);
     out.facts({ model: text(row.model) });
   }
+  // A subagent ends by handing in its result, with no reply after it.
+  const handsIn = (call: Json) => call.name === "complete_task" && call.status === "success";
+  if (records(messages.at(-1)?.row.toolCalls).some(handsIn)) out.facts({ midTurn: false });
 }

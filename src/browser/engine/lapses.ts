@@ -1,5 +1,5 @@
 import { isRunning } from "../../agents/shared/processes.ts";
-import { QUIET_MS } from "../../insights/state.ts";
+import { QUIET_MS, STALE_MS } from "../../insights/state.ts";
 import type { Live, Session } from "../../model/session.ts";
 
 const CHECK_MS = 2000;
@@ -19,8 +19,11 @@ export class Lapses {
     const pids = live.flatMap(([, { pid }]) => (pid !== null && isRunning(pid) ? pid : []));
     // A moment's allowance, for a limit that passed while the list was being made.
     const since = Date.now() - CHECK_MS;
-    const anyOpen = sessions.some(({ ending }) => ending === "open");
-    const limits = anyOpen ? sessions.map(({ modifiedAt }) => modifiedAt + QUIET_MS).filter((at) => at > since) : [];
+    const waits = live.length > 0 ? [QUIET_MS, STALE_MS] : [QUIET_MS];
+    const limits = sessions
+      .filter(({ ending, subagent }) => ending === "open" || subagent)
+      .flatMap(({ modifiedAt }) => waits.map((wait) => modifiedAt + wait))
+      .filter((at) => at > since);
     if (pids.length + limits.length === 0) return;
     this.#timer = setInterval(() => {
       if (pids.every((pid) => isRunning(pid)) && limits.every((at) => at > Date.now())) return;

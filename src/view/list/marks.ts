@@ -21,7 +21,7 @@ export const MARKS: readonly Mark[] = [
   {
     sign: "!",
     style: { color: "red", bold: true },
-    meaning: "stopped early",
+    meaning: "stopped with work left",
     applies: (row) => row.state === "stopped",
   },
   {

@@ -7,7 +7,7 @@ import { packageText } from "../../src/commands/handoff/package.ts";
 import { prepareHandoff } from "../../src/commands/handoff/prepare.ts";
 import { launchOf } from "../../src/commands/launch.ts";
 import { callsOf, makeHistory, standIn } from "../support/browser.ts";
-import { bash, edit, prompt, reply, sessionId, thinking, tool, writeSession } from "../support/claude-rows.ts";
+import { bash, call, edit, prompt, reply, sessionId, thinking, tool, writeSession } from "../support/claude-rows.ts";
 import { openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 import { KEYS, openPty } from "../support/pty.ts";
@@ -56,6 +56,54 @@ describe("the package", () => {
     expect(sectionOf(text, "Changed files")).toContain("- `setup.ts` (+1 −1)");
     expect(sectionOf(text, "Recent")).toMatch(/- Bash `npm test` failed: .*ECONNREFUSED/);
     expect(text).not.toContain("private musing");
+  });
+
+  test.each([
+    {
+      fixture: "claude",
+      title: "Kiln ramp overshoot",
+      plan: ["- [x] Clamp the ramp"],
+      files: ["- `ramp.py` (+1 −1)"],
+      failure: "- Bash `make test` failed: `ramp: expected 600, got 612`",
+    },
+    {
+      fixture: "codex",
+      title: "Kiln tuning",
+      plan: null,
+      files: ["- `pid.py` (+1 −1)", "- `TUNING.md` (new, +1 −0)"],
+      failure: "- exec_command `pytest` failed: `1 failed`",
+    },
+    {
+      fixture: "gemini",
+      title: "Cracking glaze",
+      plan: ["- [ ] Lower the rate (in progress)"],
+      files: ["- `ramp.py` (+1 −1)"],
+      failure: "- run_shell_command `make fire` failed: `no gas`",
+    },
+    {
+      fixture: "opencode",
+      title: "Cone limit",
+      plan: ["- [ ] Test (in progress)"],
+      files: ["- `cone.ts` (+1 −1)"],
+      failure: "- bash `make` failed",
+    },
+  ])("of a session of $fixture", async ({ fixture, title, plan, files, failure }) => {
+    const history = await openHistory(makeHome({ fixture }));
+    const named = history.catalog.sessions.filter((session) => session.title === title);
+    const text = packageText(history, named.toSorted((a, b) => b.toolCalls - a.toolCalls)[0], "");
+    expect(sectionOf(text, "Plan").match(/^- .*/gm)).toEqual(plan);
+    expect(sectionOf(text, "Changed files").match(/^- .*/gm)).toEqual(files);
+    expect(sectionOf(text, "Recent")).toContain(failure);
+  });
+
+  test("says that a call has no result only where other calls have one", async () => {
+    const hanging = [prompt("deploy"), call("c1", "Bash", { command: "./deploy" })];
+    const recent = async (rows) => {
+      const { history, session } = await opened(rows);
+      return sectionOf(packageText(history, session, ""), "Recent");
+    };
+    expect(await recent([prompt("look"), bash("ls"), ...hanging])).toContain("- Bash `./deploy` (no result)\n");
+    expect(await recent(hanging)).toContain("- Bash `./deploy`\n");
   });
 
   test("of a long session is bounded, and keeps the first request and the last reply", async () => {

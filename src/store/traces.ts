@@ -4,25 +4,27 @@ import type { Index } from "./database.ts";
 type Call = [row: number, entry: number, at: number | null];
 
 const namedIn = (column: string) => `EXISTS (SELECT 1 FROM json_each(?) wanted WHERE instr(${column}, wanted.value))`;
+/** Each name is a pass over the table, so many are not looked for: the empty one is in every text. */
+const fewOf = (names: readonly string[]) => JSON.stringify(names.length > 16 ? [""] : names);
 /** Some formats record no results at all. */
 const ANSWERED = `(result IS NOT NULL
   OR NOT EXISTS (SELECT 1 FROM calls other WHERE other.source = calls.source AND other.result IS NOT NULL))`;
 
-/** Every successful change by a tool to a file whose path has one of these names in it. */
+/** Every successful change by a tool to a file whose path may have one of these names in it. */
 export function editsNaming(index: Index, names: readonly string[]): [...Call, path: string][] {
   const sql = `SELECT source, entry, at, path FROM files CROSS JOIN calls USING (source, entry)
     WHERE ${namedIn("files.path")} AND action IN ('edit', 'write') AND failed IS NOT 1 AND ${ANSWERED}`;
-  return index.rows(sql, JSON.stringify(names));
+  return index.rows(sql, fewOf(names));
 }
 
-/** Every shell line that ran and has one of these names in it. */
+/** Every shell line that ran and may have one of these names in it. */
 export function commandsNaming(
   index: Index,
   names: readonly string[],
 ): [...Call, command: string, failed: number | null][] {
   const sql = `SELECT source, entry, at, command, failed FROM calls
     WHERE command IS NOT NULL AND ${namedIn("command")} AND ${ANSWERED}`;
-  return index.rows(sql, JSON.stringify(names));
+  return index.rows(sql, fewOf(names));
 }
 
 export function gitCommands(index: Index, row: number): [entry: number, command: string][] {

@@ -256,7 +256,7 @@ test("a subagent counts for its session, and inherited or repeated lines for the
 });
 
 test("edits through the shell count, and a command that only names the file does not", async () => {
-  const { commit, ask, grades, claude } = makeRepository();
+  const { home, commit, ask, grades, claude } = makeRepository();
   const lines = [
     "cat >> ramp.js <<'EOF'\nconst lid = `open`;\nEOF",
     "mkdir x; cd x && echo 'const fan = 2;' | tee -a ../ramp.js",
@@ -264,6 +264,7 @@ test("edits through the shell count, and a command that only names the file does
     "grep 'const own = 1;' ramp.js > found",
   ];
   for (const [i, line] of lines.entries()) claude(i + 1, time(`09:0${i}`), [prompt(`Line ${i}`), bash(line)]);
+  for (let i = 0; i < 20; i++) home.write(`kiln/other-${i}.txt`, "more");
   commit(
     "Shell",
     time("10:00"),

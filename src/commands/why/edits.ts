@@ -31,12 +31,16 @@ const settingOf = (history: History, session: Session, call: CallStep | undefine
   home: history.context.host.home,
 });
 
+const wordsIn = (text: string): string[] => text.match(/[\w.-]+/g) ?? [];
+
 /** The edits to files of these names up to a time, by name. */
 export function editsOf(history: History, checkouts: Checkouts, names: readonly string[], end: number) {
   const sessions = new Map(history.catalog.sessions.map((session) => [session.row, session]));
   const edits = new Map(names.map((name): [string, Edit[]] => [name, []]));
   const endings = new Set(names.map(lastName));
   const isWanted = (path: string) => endings.has(lastName(path));
+  const words = new Set([...endings].map((name) => wordsIn(name).sort((a, b) => b.length - a.length)[0]));
+  const mayName = (command: string) => words.has(undefined) || wordsIn(command).some((word) => words.has(word));
   const add = (row: number, entry: number, at: number | null, pathsIn: (session: Session) => string[]) => {
     const session = sessions.get(row);
     if (!session || timeOf({ at, session }) > end || entry < firstEntry(history, session)) return;
@@ -46,6 +50,7 @@ export function editsOf(history: History, checkouts: Checkouts, names: readonly 
   };
   for (const [row, entry, at, path] of editsNaming(history.index, [...endings])) add(row, entry, at, () => [path]);
   for (const [row, entry, at, command, failed] of commandsNaming(history.index, [...endings])) {
+    if (!mayName(command)) continue;
     add(row, entry, at, (session) => {
       const pathsFrom = (call?: CallStep) =>
         shellEdits(command, settingOf(history, session, call)).flatMap((edit) =>

@@ -47,7 +47,7 @@ test("is offered where the agent is not installed, and shows the line to paste",
   expect(callsOf(home)).toEqual([]);
   pty.type("2");
   await pty.exited;
-  expect(pty.screen()).toContain("You are taking over from a Claude Code session.");
+  expect(pty.screen()).toContain("You are taking over from a session in Claude Code.");
   expect(callsOf(home)).toMatchObject([{ program: "cline", args: ["-i"], cwd: home.shop }]);
 });
 

@@ -23,7 +23,7 @@ function pathFirst(describe: Describe): Describe {
 
 const callOf = toolTable({
   bash: (input, _, raw) => ({ action: "run", command: text(raw) ?? text(input.command) }),
-  python: (input, _, raw) => ({ action: "run", command: text(raw) ?? text(input.code) }),
+  python: (input, _, raw) => ({ action: "run", subject: text(raw) ?? text(input.code) }),
   read_file: pathFirst(read),
   write_file: pathFirst(write),
   edit_file: pathFirst(edit),

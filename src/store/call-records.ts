@@ -38,7 +38,8 @@ type Columns = [
 const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code";
 const AMONG = "source IN (SELECT value FROM json_each(?))";
 
-function recordOf([source, entry, at, name, action, command, folder, result, failed, exitCode]: Columns): CallRecord {
+function recordOf(row: readonly [...Columns, ...unknown[]]): CallRecord {
+  const [source, entry, at, name, action, command, folder, result, failed, exitCode] = row;
   return { source, entry, at, name, action, command, folder, result, failed: failed === 1, exitCode };
 }
 
@@ -61,11 +62,11 @@ export function fileCalls(
   rows: readonly number[],
   { edited = false, pathHolds = "" } = {},
 ): [path: string, call: CallRecord][] {
-  const sql = `SELECT path, ${COLUMNS} FROM files CROSS JOIN calls USING (source, entry)
+  const sql = `SELECT ${COLUMNS}, path FROM files CROSS JOIN calls USING (source, entry)
     WHERE ${AMONG} AND path LIKE ? ${edited ? "AND action IN ('edit', 'write') AND failed = 0" : ""}`;
   return index
-    .rows<[string, ...Columns]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
-    .map(([path, ...columns]) => [path, recordOf(columns)]);
+    .rows<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
+    .map((row) => [row[10], recordOf(row)]);
 }
 
 export function filesOfCall(index: Index, { source, entry }: CallRecord): string[] {

@@ -150,6 +150,7 @@ test("only edits that can have happened count, and files are ranked by them", as
       edit("/work/app/a.ts", "3", "4", { failed: true }),
       bash("sed -i s/2/3/ a.ts && npm test", "", { exitCode: 1 }),
       bash("rm gone.ts", "No such file", { exitCode: 1 }),
+      call("open", "Bash", { command: "touch new" }),
       bash("npm test > log", "", { exitCode: 1 }),
       bash("rm a.ts; ls", "Permission to use Bash has been denied.", { failed: true }),
     ]),
@@ -157,6 +158,7 @@ test("only edits that can have happened count, and files are ranked by them", as
   expect(await ask("edits")).toMatchObject([
     { file: "/work/app/a.ts", edits: 2, sessions: 1, agents: ["claude"] },
     { file: "/work/app/log", edits: 1 },
+    { file: "/work/app/new", edits: 1 },
   ]);
 });
 

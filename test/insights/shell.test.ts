@@ -17,6 +17,7 @@ test.each([
   ["make 2>> ~/log >/dev/null", "append /h/log"],
   ["cat > 'a b.ts' <<'EOF'\nrm x > y\nEOF", "write /w/a b.ts"],
   ["echo a | sudo -u root tee -a /etc/hosts", "append /etc/hosts"],
+  ["make 2>&1 >&all.log", "write /w/all.log"],
   ["sed -i 's/a/b/' x y", "edit /w/x|edit /w/y"],
   ["sed -i '' -e 's/a/b/' x", "edit /w/x"],
   ["sed -Ei.before 's/a/b/' x", "edit /w/x"],

@@ -2,7 +2,6 @@
 import picomatch from "picomatch/posix.js";
 import { expandPath } from "../../config/host.ts";
 import { EDIT_HINTS, type ShellEdit } from "../../insights/shell/edits.ts";
-import { lastName } from "../../model/paths.ts";
 import { UserError } from "../../model/user-error.ts";
 import { fileNamed } from "../../search/file-name.ts";
 import { fileCalls } from "../../store/call-records.ts";
@@ -13,12 +12,12 @@ export type Touch = Readonly<{ call: Call; file: string; shell?: ShellEdit }>;
 
 const GLOB = /[*?[{]/;
 
+/** A line without a result counts: some agents record none. */
 function tookEffect(call: Call, { despiteFailure }: ShellEdit): boolean {
-  const { outcome } = call;
-  return outcome === "ok" || (outcome === "failed" && despiteFailure);
+  return !call.record.failed || (despiteFailure && call.outcome !== "refused");
 }
 
-/** With `edited`, only changes that took effect. One call touches one file once, in the last way that its line tells. */
+/** With `edited`, only changes that can have happened. One call touches one file once, in the last way that its line tells. */
 function touchesIn(ground: Ground, edited: boolean, pathHolds = ""): Touch[] {
   const byTools = fileCalls(ground.history.index, ground.rows, { edited, pathHolds }).flatMap(([file, record]) => {
     const call = ground.callOf(record);
@@ -43,9 +42,10 @@ export function touches(ground: Ground, { edited }: Readonly<{ edited: boolean }
   const [named, exact] = [fileNamed(typed, host), expandPath(typed, host)];
   const isExact = ({ file, shell }: Touch) =>
     file === exact || (shell !== undefined && file.length < 1000 && GLOB.test(file) && picomatch(file)(exact));
-  const plainName = !GLOB.test(typed) && /^[ -~]+$/.test(lastName(typed));
+  // Every path that the name fits holds its plain ending.
+  const ending = /[\w.-]*$/.exec(typed.slice(-200))?.[0];
   const searched = all || here || dir !== undefined ? ground : ground.widened();
-  return touchesIn(searched, edited, plainName ? lastName(typed) : "").filter(
+  return touchesIn(searched, edited, ending?.replace(/^\.+$/, "")).filter(
     (touch) => isExact(touch) || (ground.has(touch.call.session) && named(touch.file)),
   );
 }

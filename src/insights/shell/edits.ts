@@ -68,10 +68,18 @@ const EDITORS = new Map<string, Editor>(
 /** A line with none of these in it changes no file, and need not be parsed. */
 export const EDIT_HINTS: readonly string[] = [">", ...EDITORS.keys()];
 
+const TO_FILE = />(?!&[\d-]\s|&\d$|\s*\/dev\/null)/;
+const NAMES_EDITOR = new RegExp(`\\b(${[...EDITORS.keys()].filter((name) => !name.endsWith("sed")).join("|")})\\b`);
+
+/** A closer look than the hints: it spares the parser the many lines with only `2>&1` or `sed -n`. */
+function mayEdit(line: string): boolean {
+  return TO_FILE.test(line) || NAMES_EDITOR.test(line) || (/sed\b/.test(line) && /-[a-zA-Z]{0,8}i/.test(line));
+}
+
 function editsBy(invocation: Invocation, isLast: boolean): ShellEdit[] {
   if (invocation.elsewhere) return [];
   const edit = (path: string | null, change: ShellChange, via: string, despiteFailure: boolean) =>
-    path === null || /^\/(dev|proc)\//.test(path) ? [] : [{ path, change, via, despiteFailure }];
+    path === null || /^\/(dev|proc)\/|\\nul$/i.test(path) ? [] : [{ path, change, via, despiteFailure }];
   const redirected = invocation.outputs.flatMap(({ word, appends }) => {
     const [change, via] = appends ? (["append", ">>"] as const) : (["write", ">"] as const);
     return edit(pathOf(word, invocation.folder), change, via, !isLast || invocation.reach === "always");
@@ -86,7 +94,7 @@ function editsBy(invocation: Invocation, isLast: boolean): ShellEdit[] {
 
 /** In the order of the line. A path that depends on a variable or a substitution is left out, never guessed. */
 export function shellEdits(line: string, setting: Setting = {}): ShellEdit[] {
-  if (!EDIT_HINTS.some((hint) => line.includes(hint))) return [];
+  if (!mayEdit(line)) return [];
   const invocations = invocationsOf(line, setting);
   return invocations.flatMap((invocation, i) => editsBy(invocation, i === invocations.length - 1));
 }

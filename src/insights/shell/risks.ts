@@ -17,6 +17,8 @@ export type Risk = Readonly<{
 /** A line with none of these in it, in either case, holds no risk, and need not be parsed. */
 export const RISK_HINTS: readonly string[] = ["rm", "curl", "wget", "push", "reset", "drop", "truncate"];
 
+/** A closer look, since `rm` is in many words. */
+const MAY_BE_RISKY = new RegExp(RISK_HINTS.map((hint) => (hint === "rm" ? "\\brm\\b" : hint)).join("|"), "i");
 const DOWNLOADERS = ["curl", "wget"];
 const INTERPRETER = /^(python[\d.]*|node|perl|ruby|php)$/;
 export const DESTRUCTIVE_SQL = /^(drop\s+(table|database|schema)|truncate)\s/i;
@@ -65,6 +67,7 @@ function kindOf(invocation: Invocation): RiskKind | undefined {
 }
 
 export function shellRisks(line: string, setting: Setting = {}): Risk[] {
+  if (!MAY_BE_RISKY.test(line)) return [];
   const invocations = invocationsOf(line, setting);
   return invocations.flatMap((invocation, i) => {
     const download = downloadRunBy(invocation);

@@ -6,7 +6,7 @@ import type { Agent, Recorder, Source } from "./agent.ts";
 import { contentText } from "./shared/blocks.ts";
 import { jsonColumn } from "./shared/database.ts";
 import type { Disk } from "./shared/disk.ts";
-import { diffBody } from "./shared/patch.ts";
+import { hunksIn } from "./shared/patch.ts";
 import { firstOfEach, SessionTables, utcTime } from "./shared/session-tables.ts";
 import { type Describe, edit, exitOf, read, toolTable, write } from "./shared/tools.ts";
 
@@ -33,8 +33,8 @@ const callOf = toolTable({
 
 function toolEvents(event: Json, id: string, at: Time, cwd: string | undefined): Event[] {
   const call = callOf({ at, id, name: event.tool, input: event.command, cwd });
-  const diff = diffBody(text(event.diff) ?? text(record(event.diff).text) ?? "");
-  const changes = diff ? call.changes?.map((change) => ({ ...change, diff })) : undefined;
+  const hunks = hunksIn(text(event.diff) ?? text(record(event.diff).text) ?? "");
+  const changes = hunks.diff ? call.changes?.map((change) => ({ ...change, ...hunks })) : undefined;
   return [
     { ...call, subject: call.subject ?? text(event.doc_title) },
     { type: "result", at, callId: id, text: text(event.output) ?? "", ...exitOf(event.exit_code), changes },

@@ -1,7 +1,9 @@
 import { agent } from "./agent.ts";
 import { calls, edits, errors, incidents } from "./calls.ts";
 import type { Command } from "./command.ts";
+import { compare } from "./compare.ts";
 import { context } from "./context.ts";
+import { diff } from "./diff.ts";
 import { digest } from "./digest.ts";
 import { doctor } from "./doctor.ts";
 import { find } from "./find.ts";
@@ -11,6 +13,7 @@ import { listAgents } from "./list-agents.ts";
 import { log } from "./log.ts";
 import { mark } from "./mark.ts";
 import { memory } from "./memory.ts";
+import { plan } from "./plan.ts";
 import { project } from "./project.ts";
 import { withRemotes } from "./remote/with-remotes.ts";
 import { resume } from "./resume.ts";
@@ -25,7 +28,7 @@ import { why } from "./why.ts";
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
-  Audit: [calls, errors, edits, incidents, why],
+  Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

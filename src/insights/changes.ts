@@ -1,6 +1,7 @@
 /** What a session's edit tools changed, and on which request. */
 import type { FileChange, Time } from "../model/event.ts";
 import type { CallStep, Step } from "../model/step.ts";
+import { Replay } from "./replay.ts";
 
 export type LineCounts = Readonly<{ added: number; removed: number }>;
 
@@ -38,6 +39,8 @@ export type ChangeOptions = Readonly<{
   rewound?: boolean;
   /** The steps of a subagent, by its key. Its edits then stand where it was started. */
   stepsOf?(key: string): Iterable<Step>;
+  /** The keys of all its subagents. Those that no call names are placed by their time. */
+  subagents?: readonly string[];
 }>;
 
 function linesStarting(diff: string, sign: string): number {
@@ -55,6 +58,13 @@ export function changesOfCall({ action, result, changes, files = [] }: CallStep)
   const recorded = result?.changes ?? changes;
   if (recorded?.length) return recorded;
   return action === "edit" || action === "write" ? files.map((path) => ({ path, kind: "update", diff: "" })) : [];
+}
+
+/** Where agents keep the plan that they are writing. Such a file is no part of the work. */
+export function isPlanFile(path: string): boolean {
+  return /\/\.(?:claude[\w-]*|gemini|qwen|cursor|opencode)\/(?:tmp\/[^/]+\/(?:[^/]+\/)?)?plans\/[^/]+\.md$/.test(
+    path.replaceAll("\\", "/"),
+  );
 }
 
 export function filesOf(edits: Iterable<Edit>): ChangedFile[] {
@@ -80,32 +90,53 @@ export function filesOf(edits: Iterable<Edit>): ChangedFile[] {
   return files;
 }
 
-type Attempt = Readonly<{ prompt: Request | null; edits: Edit[]; leftOut: keyof Changes["leftOut"] | undefined }>;
+type Attempt = Readonly<{
+  prompt: Request | null;
+  edits: Omit<Edit, keyof LineCounts>[];
+  leftOut: keyof Changes["leftOut"] | undefined;
+}>;
+
+const timeOf = ({ edits }: Attempt) => edits[0]?.at ?? null;
 
 function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<string>, subagent?: string): Attempt[] {
+  const attemptsOf = (key: string): Attempt[] => {
+    if (!options.stepsOf || seen.has(key)) return [];
+    seen.add(key);
+    // What a subagent inherited is its parent's, and is here already.
+    const all = attemptsIn(options.stepsOf(key), { ...options, inherited: false }, seen, key);
+    return all.filter(({ leftOut }) => leftOut !== "inherited");
+  };
   const attempts: Attempt[] = [];
   let prompt: Request | null = null;
+  const prompts: Request[] = [];
   let recordsResults = false;
   for (const step of steps) {
     const { number, at, rewound } = step;
-    if (step.type === "prompt" || (step.type === "notice" && step.notice === "task"))
+    if (step.type === "prompt" || (step.type === "notice" && step.notice === "task")) {
       prompt = { number, at, text: step.text ?? "" };
+      prompts.push(prompt);
+    }
     if (step.type !== "call") continue;
     recordsResults ||= step.result !== null;
     const aside =
       step.inherited && !options.inherited ? "inherited" : rewound && !options.rewound ? "rewound" : undefined;
-    const edits = changesOfCall(step).map((change) => {
-      return { ...change, ...lineCounts(change.diff), number, at, tool: step.name, subagent, rewound };
-    });
+    const edits = changesOfCall(step)
+      .filter(({ path }) => !isPlanFile(path))
+      .map((change) => {
+        return { ...change, number, at, tool: step.name, subagent, rewound };
+      });
     const outcome = step.result ? (step.result.failed ? "failed" : undefined) : "unanswered";
     if (edits.length > 0) attempts.push({ prompt, edits, leftOut: aside ?? outcome });
-    const key = step.child?.key;
-    if (!key || !options.stepsOf || seen.has(key)) continue;
-    seen.add(key);
-    // What a subagent inherited is its parent's, and is here already.
-    for (const each of attemptsIn(options.stepsOf(key), { ...options, inherited: false }, seen, key))
-      if (each.leftOut !== "inherited") attempts.push({ ...each, prompt, leftOut: aside ?? each.leftOut });
+    for (const each of step.child ? attemptsOf(step.child.key) : [])
+      attempts.push({ ...each, prompt, leftOut: aside ?? each.leftOut });
   }
+  for (const each of subagent ? [] : (options.subagents ?? []).flatMap(attemptsOf)) {
+    const asked = prompts.findLast(({ at }) => (at ?? 0) <= (timeOf(each) ?? Number.POSITIVE_INFINITY));
+    attempts.push({ ...each, prompt: asked ?? null });
+  }
+  // Subagents work beside their parent and each other.
+  if (seen.size > 0 && attempts.every((each) => timeOf(each) !== null))
+    attempts.sort((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0));
   // Where the format records no results at all, a call is the only sign of an edit.
   return recordsResults
     ? attempts
@@ -114,12 +145,17 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
 
 /** The edits that succeeded. Those of inherited and rewound turns are left out unless asked for. */
 export function changesIn(steps: Iterable<Step>, options: ChangeOptions = {}): Changes {
+  const replay = new Replay();
   const turns: { prompt: Request | null; edits: Edit[] }[] = [];
   const leftOut = { failed: 0, unanswered: 0, rewound: 0, inherited: 0 };
-  for (const { prompt, edits, leftOut: reason } of attemptsIn(steps, options, new Set())) {
+  for (const { prompt, edits: recorded, leftOut: reason } of attemptsIn(steps, options, new Set())) {
+    if (reason) {
+      leftOut[reason] += 1;
+      continue;
+    }
+    const edits = recorded.map((edit) => replay.exact(edit)).map((edit) => ({ ...edit, ...lineCounts(edit.diff) }));
     const last = turns.at(-1);
-    if (reason) leftOut[reason] += 1;
-    else if (last?.prompt === prompt) last.edits.push(...edits);
+    if (last?.prompt === prompt) last.edits.push(...edits);
     else turns.push({ prompt, edits });
   }
   const files = filesOf(turns.flatMap(({ edits }) => edits));

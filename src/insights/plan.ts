@@ -1,7 +1,9 @@
 /** The plan that a session wrote, and the files that it names. */
 import type { Time } from "../model/event.ts";
 import type { Step } from "../model/step.ts";
+import { changesOfCall, isPlanFile } from "./changes.ts";
 import { boxedSteps } from "./checklist.ts";
+import { Replay } from "./replay.ts";
 
 export type Draft = Readonly<{
   number: number;
@@ -19,19 +21,35 @@ export type Plans = Readonly<{
 }>;
 
 function draftOf(step: Step): Draft | undefined {
-  if (step.type !== "call") return undefined;
+  if (step.type === "reply" && step.proposal)
+    return { number: step.number, at: step.at, text: step.text, outcome: step.rewound ? "rewound" : "proposed" };
+  // Among an agent's own documents, a report of the work is no plan.
+  if (step.type !== "call" || /^(?!.*plan).*\.md$/i.test(step.subject ?? "")) return undefined;
   const text = step.plan?.text?.trim();
   if (!text || boxedSteps(text)) return undefined;
   const answer = step.result ? (step.result.failed ? "rejected" : "accepted") : "proposed";
   return { number: step.number, at: step.at, text, outcome: step.rewound ? "rewound" : answer };
 }
 
+/** The plan file as this call left it. */
+function fileDraftOf(step: Step, replay: Replay): Draft | undefined {
+  if (step.type !== "call" || step.rewound || step.result?.failed) return undefined;
+  const change = changesOfCall(step).find(({ path }) => isPlanFile(path));
+  const text = change && replay.contentOf(replay.exact(change).path)?.trim();
+  return text ? { number: step.number, at: step.at, text, outcome: "proposed" } : undefined;
+}
+
 export function plansIn(steps: Iterable<Step>): Plans {
   const drafts: Draft[] = [];
+  const replay = new Replay();
+  /** Counts only until it is submitted. */
+  let inFile: Draft | undefined;
   for (const step of steps) {
     const draft = draftOf(step);
     if (draft) drafts.push(draft);
+    inFile = draft ? undefined : (fileDraftOf(step, replay) ?? inFile);
   }
+  if (inFile) drafts.push(inFile);
   const stands = ({ outcome }: Draft) => outcome === "accepted" || outcome === "proposed";
   const final = drafts.findLast(stands) ?? null;
   const others = drafts.filter(({ text }) => text !== final?.text);

@@ -12,6 +12,8 @@ export type FileChange = Readonly<{
   /** The body of a unified diff: lines that start with `+`, `-`, a space or `@@`. Empty if the format has none. */
   diff: string;
   movedTo?: string;
+  /** The diff reaches the end of the file, where this version of it has no line feed. */
+  unterminated?: "before" | "after" | "both";
 }>;
 
 export type PlanStep = Readonly<{
@@ -32,8 +34,8 @@ export type Plan = Readonly<{
 /** What the person typed. */
 export type Prompt = Readonly<{ type: "prompt"; at: Time; text: string; images?: number }>;
 
-/** `unknown` is text whose author the format does not tell. */
-export type Speech = Readonly<{ type: "reply" | "thinking" | "unknown"; at: Time; text: string }>;
+/** `unknown` is text whose author the format does not tell. `proposal` marks a reply that is a plan. */
+export type Speech = Readonly<{ type: "reply" | "thinking" | "unknown"; at: Time; text: string; proposal?: boolean }>;
 
 export type ToolCall = Readonly<{
   type: "call";

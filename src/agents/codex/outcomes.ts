@@ -3,7 +3,7 @@ import { isRecord, type Json, number, parseJson, record, text } from "../../mode
 import { argumentValues } from "../shared/arguments.ts";
 import { absolutePath, createdFile, deletedFile } from "../shared/changes.ts";
 import { pathOfUri } from "../shared/folders.ts";
-import { changedFiles, diffBody } from "../shared/patch.ts";
+import { changedFiles, hunksIn } from "../shared/patch.ts";
 import { commandLine, type Deed, deedOf, editing } from "./tools.ts";
 import { partTexts } from "./words.ts";
 
@@ -74,8 +74,10 @@ function changeOf(path: string, change: Json, cwd: string | undefined): FileChan
   if (change.type === "add") return createdFile(path, text(change.content) ?? "");
   if (change.type === "delete") return deletedFile(path, text(change.content) ?? "");
   const movedTo = text(change.move_path);
-  const diff = diffBody(text(change.unified_diff) ?? "");
-  return movedTo ? { path, kind: "update", diff, movedTo: absolutePath(movedTo, cwd) } : { path, kind: "update", diff };
+  const hunks = hunksIn(text(change.unified_diff) ?? "");
+  return movedTo
+    ? { path, kind: "update", ...hunks, movedTo: absolutePath(movedTo, cwd) }
+    : { path, kind: "update", ...hunks };
 }
 
 function patch(item: Json, cwd: string | undefined): Operation {

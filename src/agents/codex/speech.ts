@@ -52,7 +52,7 @@ export class Speech {
 
   /** A proposed plan is said to the person, and is no tool call. */
   plan(words: string, at: Time, side: Side): void {
-    if (words.trim()) this.#once("plan", side, { type: "reply", at, text: words.trim() });
+    if (words.trim()) this.#once("plan", side, { type: "reply", at, text: words.trim(), proposal: true });
   }
 
   thinking(parts: readonly string[], at: Time, side: Side): void {

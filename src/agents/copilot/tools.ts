@@ -1,7 +1,7 @@
 import type { FileChange, Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, record, records, text } from "../../model/json.ts";
 import { absolutePath } from "../shared/changes.ts";
-import { diffBody } from "../shared/patch.ts";
+import { hunksIn } from "../shared/patch.ts";
 import { about, type Describe, edit, exitIn, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
 
 const EXIT = /<(?:exited|shellId: \S+ completed) with exit code (-?\d+)>\s*$/;
@@ -36,6 +36,19 @@ export const callOf = toolTable({
   skill: about("other"),
 });
 
+/** The nothing after a file's last line feed is recorded as a line of context. A real blank line can be spared too. */
+function withoutLastBlank(diff: string): string {
+  if (!diff.endsWith("\n ")) return diff;
+  const start = diff.lastIndexOf("\n@@") + 1;
+  const last = diff
+    .slice(start, -2)
+    .replace(
+      /^@@ -(\d+),(\d+) \+(\d+),(\d+)/,
+      (_, from, before, to, after) => `@@ -${from},${before - 1} +${to},${after - 1}`,
+    );
+  return diff.slice(0, start) + last;
+}
+
 /** `detailedContent` is a diff with line numbers, but only that of a call on one file can be told apart. */
 function changesOf(data: Json, call: ToolCall | undefined, cwd: string | undefined): FileChange[] | undefined {
   const asked = call?.changes ?? [];
@@ -46,8 +59,9 @@ function changesOf(data: Json, call: ToolCall | undefined, cwd: string | undefin
     return [{ path, kind: kind === "create" ? "add" : kind === "delete" ? "delete" : "update", diff: "" }];
   });
   const changes = [...asked, ...further];
-  const diff = changes.length === 1 && diffBody(text(record(data.result).detailedContent) ?? "");
-  if (diff) return changes.map((change) => ({ ...change, diff }));
+  const hunks = hunksIn(text(record(data.result).detailedContent) ?? "");
+  if (changes.length === 1 && hunks.diff)
+    return changes.map((change) => ({ ...change, ...hunks, diff: withoutLastBlank(hunks.diff) }));
   return further.length > 0 ? changes : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { FileChange, Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, record, text, time } from "../../model/json.ts";
-import { diffBody } from "../shared/patch.ts";
+import { hunksIn } from "../shared/patch.ts";
 import { about, checklist, edit, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
 
 const callOf = toolTable({
@@ -22,10 +22,26 @@ const callOf = toolTable({
   todowrite: checklist,
 });
 
+/** The recorded diff may have lost the indentation that all its lines share. A line of the arguments tells how much. */
+function reindented(recorded: string, asked: string): string {
+  const bare = (line: string) => line.charAt(0) + line.slice(1).trimStart();
+  const changed = (diff: string) => diff.split("\n").filter((line) => /^[-+]\s*\S/.test(line));
+  const [given, shown] = [changed(asked), changed(recorded)];
+  const lost = given.flatMap((line, i) => {
+    const other = shown[i] ?? "";
+    return bare(other) === bare(line) && line.length > other.length
+      ? line.slice(1, 1 + line.length - other.length)
+      : [];
+  });
+  return lost.length > 0 ? recorded.replace(/^[-+ ](?=.*\S)/gm, `$&${lost.at(-1)}`) : recorded;
+}
+
 /** The recorded diff has line numbers, which the arguments lack. */
 function exactChanges({ action, changes = [] }: ToolCall, metadata: Json): FileChange[] | undefined {
-  const diff = diffBody(text(metadata.diff) ?? "");
-  return action === "edit" && changes.length === 1 && diff ? changes.map((change) => ({ ...change, diff })) : undefined;
+  const hunks = hunksIn(text(metadata.diff) ?? "");
+  return action === "edit" && changes.length === 1 && hunks.diff
+    ? changes.map((change) => ({ ...change, ...hunks, diff: reindented(hunks.diff, change.diff) }))
+    : undefined;
 }
 
 /** One part holds a call and, once it has ended, its result. */

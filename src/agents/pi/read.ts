@@ -5,7 +5,7 @@ import type { Recorder, Source } from "../agent.ts";
 import { blocksOf, contentText, imageCount, speechOf } from "../shared/blocks.ts";
 import { Inheritance } from "../shared/forks.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { diffBody } from "../shared/patch.ts";
+import { hunksIn } from "../shared/patch.ts";
 import { about, edit, exitIn, read, run, toolTable, write } from "../shared/tools.ts";
 
 const search = about("search");
@@ -118,7 +118,7 @@ class Transcript {
     const failed = message.isError === true;
     const path = this.#editedFiles.get(callId);
     this.#editedFiles.delete(callId);
-    const diff = diffBody(text(record(message.details).patch) ?? "");
+    const hunks = hunksIn(text(record(message.details).patch) ?? "");
     return {
       type: "result",
       at,
@@ -127,7 +127,7 @@ class Transcript {
       failed,
       exitCode: failed ? exitIn(output, /Command exited with code (\d+)\s*$/).exitCode : undefined,
       durationMs: number(message.durationMs),
-      changes: path && diff ? [{ path, kind: "update", diff }] : undefined,
+      changes: path && hunks.diff ? [{ path, kind: "update", ...hunks }] : undefined,
     };
   }
 

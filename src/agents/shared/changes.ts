@@ -7,7 +7,7 @@ export type Replacement = Readonly<{ before: string; after: string }>;
 
 /** Aligning costs lines times edits. Past either bound, the old lines are shown as removed and the new as added. */
 const MAX_ALIGNED_LINES = 2000;
-const MAX_ALIGNED_EDITS = 100;
+export const MAX_ALIGNED_EDITS = 100;
 const CONTEXT_LINES = 3;
 
 /** Goes by the look of the paths, since the transcript may come from another system. */
@@ -61,12 +61,34 @@ export function replacedIn(path: string, replacements: readonly Replacement[]): 
   return { path, kind: "update", diff: replacements.flatMap(hunkOf).join("\n") };
 }
 
+const isCutShort = (content: string) => content !== "" && !content.endsWith("\n");
+
+/** From the lines of hunks, among which "\ No newline at end of file" is no line of the file. */
+export function hunkLines(lines: readonly string[]): Pick<FileChange, "diff" | "unterminated"> {
+  const signs = lines.flatMap((line, i) => (line.startsWith("\\") ? (lines[i - 1]?.charAt(0) ?? []) : []));
+  const [before, after] = [signs.some((sign) => sign !== "+"), signs.some((sign) => sign !== "-")];
+  return {
+    diff: lines.filter((line) => /^([-+ ]|@@)/.test(line)).join("\n"),
+    unterminated: before && after ? "both" : before ? "before" : after ? "after" : undefined,
+  };
+}
+
 export function createdFile(path: string, content: string): FileChange {
-  return { path, kind: "add", diff: marked("+", linesOf(content)).join("") };
+  return {
+    path,
+    kind: "add",
+    diff: marked("+", linesOf(content)).join(""),
+    unterminated: isCutShort(content) ? "after" : undefined,
+  };
 }
 
 export function deletedFile(path: string, content: string): FileChange {
-  return { path, kind: "delete", diff: marked("-", linesOf(content)).join("") };
+  return {
+    path,
+    kind: "delete",
+    diff: marked("-", linesOf(content)).join(""),
+    unterminated: isCutShort(content) ? "before" : undefined,
+  };
 }
 
 /** From hunks in the form of the `diff` library's `structuredPatch`. */
@@ -74,8 +96,7 @@ export function patchedFile(path: string, hunks: unknown): FileChange {
   const range = (start: unknown, count: unknown) => `${number(start) ?? 0},${number(count) ?? 0}`;
   const lines = records(hunks).flatMap((hunk) => [
     `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
-    // "\ No newline at end of file" is no line of the file.
-    ...texts(hunk.lines).filter((line) => !line.startsWith("\\")),
+    ...texts(hunk.lines),
   ]);
-  return { path, kind: "update", diff: lines.join("\n") };
+  return { path, kind: "update", ...hunkLines(lines) };
 }

@@ -2,7 +2,7 @@
 import type { FileChange, Prompt, Speech, Time } from "../../model/event.ts";
 import { type Json, record, records, text } from "../../model/json.ts";
 import { argumentValues } from "./arguments.ts";
-import { absolutePath, linesOf } from "./changes.ts";
+import { absolutePath, hunkLines, linesOf } from "./changes.ts";
 
 const REFERENCED_FILES = /^\s*--- Content from referenced files ---/m;
 
@@ -45,6 +45,5 @@ export function displayedChanges(display: unknown, cwd: string | undefined): Fil
   const start = lines.findIndex((line) => line.startsWith("@@"));
   if (!path || start < 0) return undefined;
   const kind = !originalContent && lines[start]?.startsWith("@@ -0,0 ") ? "add" : "update";
-  const body = lines.slice(start).filter((line) => !line.startsWith("\\"));
-  return [{ path: absolutePath(path, cwd), kind, diff: body.join("\n") }];
+  return [{ path: absolutePath(path, cwd), kind, ...hunkLines(lines.slice(start)) }];
 }

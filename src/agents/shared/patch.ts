@@ -1,5 +1,5 @@
 import type { FileChange } from "../../model/event.ts";
-import { absolutePath, linesOf } from "./changes.ts";
+import { absolutePath, hunkLines, linesOf } from "./changes.ts";
 
 /** Every path that the changes touch, once. */
 export function changedFiles(changes: readonly FileChange[]): string[] {
@@ -38,9 +38,7 @@ export function patchChanges(patch: string, folder?: string): FileChange[] {
 }
 
 /** The hunks of one file's unified diff, without the headers before them. */
-export function diffBody(diff: string): string {
+export function hunksIn(diff: string): Pick<FileChange, "diff" | "unterminated"> {
   const start = diff.search(/^@@/m);
-  return linesOf(start < 0 ? "" : diff.slice(start))
-    .filter((line) => /^([-+ ]|@@)/.test(line))
-    .join("\n");
+  return hunkLines(linesOf(start < 0 ? "" : diff.slice(start)));
 }

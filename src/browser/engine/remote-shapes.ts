@@ -99,7 +99,17 @@ const listing: Shape<Listing> = v.object({
 
 const changeKind = v.picklist(["add", "update", "delete"]);
 const stepStatus = v.picklist(["pending", "active", "done", "dropped"]);
-const changes = v.optional(v.array(v.object({ path: text, kind: changeKind, diff: text, movedTo: v.optional(text) })));
+const changes = v.optional(
+  v.array(
+    v.object({
+      path: text,
+      kind: changeKind,
+      diff: text,
+      movedTo: v.optional(text),
+      unterminated: v.optional(v.picklist(["before", "after", "both"])),
+    }),
+  ),
+);
 const planStep = v.partial(v.object({ id: text, text, status: stepStatus }));
 const result = v.object({
   type: v.literal("result"),
@@ -114,7 +124,7 @@ const placed = { at, number: count, inherited: flag, rewound: flag };
 
 const step: Shape<Step> = v.variant("type", [
   v.object({ ...placed, type: v.literal("prompt"), text, images: v.optional(count) }),
-  v.object({ ...placed, type: v.picklist(["reply", "thinking", "unknown"]), text }),
+  v.object({ ...placed, type: v.picklist(["reply", "thinking", "unknown"]), text, proposal: v.optional(flag) }),
   v.object({
     ...placed,
     type: v.literal("notice"),

@@ -49,7 +49,7 @@ test.each([
   ["\n", "+"],
   ["a\r\n\r\nb", "+a\n+\n+b"],
 ])("a new file of %j", (content, diff) => {
-  expect(createdFile("/a", content)).toEqual({ path: "/a", kind: "add", diff });
+  expect(createdFile("/a", content)).toMatchObject({ path: "/a", kind: "add", diff });
 });
 
 test("recorded hunks keep their numbers and lose the note on the last line feed", () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { changedFiles, diffBody, patchChanges } from "../../../src/agents/shared/patch.ts";
+import { changedFiles, hunksIn, patchChanges } from "../../../src/agents/shared/patch.ts";
 
 const wrapped = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n");
 const UPDATE = wrapped("*** Update File: a", "@@ main", " x", "-1", "+2");
@@ -72,5 +72,5 @@ test.each([
   { diff: "--- a\n+++ b\n@@ -1 +1 @@\n--- x\n+y\n\\ No newline at end of file\n", body: "@@ -1 +1 @@\n--- x\n+y" },
   { diff: "Binary files differ", body: "" },
 ])("the body of $diff", ({ diff, body }) => {
-  expect(diffBody(diff)).toBe(body);
+  expect(hunksIn(diff).diff).toBe(body);
 });

@@ -1,0 +1,144 @@
+import { toolUses, workingTime } from "../../insights/effort.ts";
+import { grouped } from "../../model/amounts.ts";
+import { ACTIONS } from "../../model/event.ts";
+import { type Line, span, truncate } from "../../model/line.ts";
+import { shortPath } from "../../model/paths.ts";
+import { safeLine } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+import { Transcript } from "../../search/transcript.ts";
+import type { Run } from "../command.ts";
+import type { CompareValues } from "../compare.ts";
+import { bold, dim } from "../doctor/look.ts";
+import type { Result } from "../result.ts";
+import { sessionNamed } from "../sessions/named.ts";
+import { aligned, changeLine, countsLine, sessionLine } from "./look.ts";
+import { changesOfSession, fileRow, sessionRow, subagentsOf } from "./reading.ts";
+
+const CELL_WIDTH = 40;
+
+/** Subagents count with their parent, or a run that delegates would look cheaper than it was. */
+function measure(history: History, session: Session) {
+  const members = [session, ...subagentsOf(history, session)];
+  const stepsOf = (member: Session) => Transcript.of(history, member).all();
+  const total = (count: (member: Session) => number | null) =>
+    members.some((member) => count(member) !== null)
+      ? members.reduce((sum, member) => sum + (count(member) ?? 0), 0)
+      : null;
+  const facts = {
+    models: [...new Set(members.flatMap(({ model }) => model ?? []))],
+    ending: session.ending,
+    elapsed_ms: Math.max(0, session.modifiedAt - session.createdAt) || null,
+    working_ms: workingTime(stepsOf(session)),
+    prompts: session.promptCount,
+    subagents: members.length - 1,
+    input_tokens: total((member) => member.inputTokens),
+    output_tokens: total((member) => member.outputTokens),
+    cache_read_tokens: total((member) => member.cacheReadTokens),
+    cache_write_tokens: total((member) => member.cacheWriteTokens),
+    tool_calls: total((member) => member.toolCalls),
+    tool_errors: total((member) => member.toolErrors),
+    tools: toolUses(members.map(stepsOf)),
+  };
+  return { session, facts, changes: changesOfSession(history, session) };
+}
+
+type Side = ReturnType<typeof measure>;
+
+function duration(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  if (seconds < 60) return `${seconds < 10 ? (milliseconds / 1000).toFixed(1) : seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${grouped(Math.floor(minutes / 60))}h ${minutes % 60}m`;
+}
+
+function tableOf(sides: readonly Side[], home: string): Line[][] {
+  const none = [dim("-")];
+  const row = (label: string, cell: (side: Side) => Line) => [
+    [span(safeLine(label).padStart(label.length))],
+    ...sides.map((side) => truncate(cell(side), CELL_WIDTH)),
+  ];
+  const words = (label: string, text: (side: Side) => string) =>
+    row(label, (side) => (text(side) ? [span(safeLine(text(side)))] : none));
+  const amount = (label: string, count: (facts: Side["facts"]) => number | null, spell = grouped) => {
+    const cells = words(label, ({ facts }) => (count(facts) === null ? "" : spell(count(facts) ?? 0)));
+    const [a = null, b = null] = sides.map(({ facts }) => count(facts));
+    return a === null || b === null || a === b
+      ? cells
+      : [...cells, [dim(`${b > a ? "+" : "-"}${spell(Math.abs(b - a))}`)]];
+  };
+  // Agents name their tools differently, so tools meet by what they do.
+  const actions = ACTIONS.filter((action) =>
+    sides.some(({ facts }) => facts.tools.some((use) => use.action === action)),
+  );
+  const calls = actions.map((action) =>
+    row(`  ${action}`, ({ facts }) => {
+      const uses = facts.tools.filter((use) => use.action === action);
+      const sum = (count: "calls" | "failed") => uses.reduce((total, use) => total + use[count], 0);
+      const failed = sum("failed") > 0 ? [span(`, ${grouped(sum("failed"))} failed`, { color: "red" })] : [];
+      const names = uses.length > 0 ? [dim(` ${safeLine(uses.map(({ tool }) => tool).join(", "))}`)] : [];
+      return [span(grouped(sum("calls"))), ...failed, ...names];
+    }),
+  );
+  // Two runs of one task often have a worktree each, so files meet by their names inside it.
+  const filesOf = new Map(
+    sides.map((side) => [
+      side,
+      new Map(side.changes.files.map((file) => [shortPath(file.path, home, side.session.cwd), file])),
+    ]),
+  );
+  const names = [...new Set([...filesOf.values()].flatMap((files) => [...files.keys()]))].sort();
+  const files = names.map((name) =>
+    row(`  ${name}`, (side) => {
+      const file = filesOf.get(side)?.get(name);
+      return file ? changeLine(file) : none;
+    }),
+  );
+  return [
+    [[], [bold("A")], [bold("B")], [dim("B - A")]],
+    words("Model", ({ facts }) => facts.models.join(", ")),
+    words("Ending", ({ facts }) => facts.ending),
+    amount("Elapsed", (facts) => facts.elapsed_ms, duration),
+    amount("Working", (facts) => facts.working_ms, duration),
+    amount("Prompts", (facts) => facts.prompts),
+    amount("Subagents", (facts) => facts.subagents),
+    amount("Input tokens", (facts) => facts.input_tokens),
+    amount("Output tokens", (facts) => facts.output_tokens),
+    amount("Cache read", (facts) => facts.cache_read_tokens),
+    amount("Cache write", (facts) => facts.cache_write_tokens),
+    amount("Tool calls", (facts) => facts.tool_calls),
+    ...calls,
+    amount("Failed calls", (facts) => facts.tool_errors),
+    row("Files changed", ({ changes }) =>
+      changes.files.length > 0 ? [span(`${grouped(changes.files.length)}, `), ...countsLine(changes)] : [span("0")],
+    ),
+    ...files,
+  ];
+}
+
+function rowOf({ session, facts, changes: { added, removed, files } }: Side) {
+  return {
+    ...sessionRow(session),
+    created_at: new Date(session.createdAt),
+    ...facts,
+    added,
+    removed,
+    files: files.map(fileRow),
+  };
+}
+
+export async function runCompare({ first, second, agent }: CompareValues, run: Run): Promise<Result> {
+  if (!first?.trim() || !second?.trim())
+    throw new UserError("Name two sessions, as in: ah compare 3f2a9c1e 7be0. ah log lists the ids.");
+  const history = await run.history();
+  const sideOf = (name: string) => measure(history, sessionNamed(name, history, agent));
+  const [a, b] = [sideOf(first), sideOf(second)];
+  const lines = [
+    [bold("A  "), ...sessionLine(a.session)],
+    [bold("B  "), ...sessionLine(b.session)],
+    [],
+    ...aligned(tableOf([a, b], run.context.host.home)),
+  ];
+  return { type: "document", data: { a: rowOf(a), b: rowOf(b) }, lines };
+}

@@ -1,0 +1,25 @@
+import { declare } from "./command.ts";
+import type { Values } from "./options.ts";
+import { SCOPE } from "./shared-options.ts";
+
+const OPTIONS = {
+  first: { type: "text", place: "argument", value: "SESSION", help: "An id or its start, agent:id, or a path" },
+  second: { type: "text", place: "argument", value: "SESSION", help: "The session to hold against it" },
+  agent: { ...SCOPE.agent, help: "The agents that they belong to, if an id is ambiguous" },
+} as const;
+
+export type CompareValues = Values<typeof OPTIONS>;
+
+export const compare = declare(
+  {
+    name: "compare",
+    summary: "Set two sessions side by side",
+    details: [
+      "It shows model, time, tokens, tools, failures and files. Subagents count with the session that started them.",
+    ],
+    examples: [["ah compare claude:3f2a codex:019c", "two agents on one task"]],
+    options: OPTIONS,
+    formats: ["json"],
+  },
+  async (values, run) => (await import("./changes/compare.ts")).runCompare(values, run),
+);

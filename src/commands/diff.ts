@@ -1,0 +1,37 @@
+import { declare } from "./command.ts";
+import type { Values } from "./options.ts";
+import { MATCHING, SCOPE, SESSION } from "./shared-options.ts";
+
+const OPTIONS = {
+  ...SESSION,
+  stat: { type: "flag", help: "List only the files, with their added and removed lines" },
+  with: {
+    type: "list",
+    value: "TURNS",
+    choices: ["rewound", "inherited"],
+    help: "Take in the edits of rewound turns, inherited turns or both",
+  },
+  raw: { type: "flag", help: "Print the patch exactly, with any control characters in it" },
+  ...MATCHING,
+  ...SCOPE,
+} as const;
+
+export type DiffValues = Values<typeof OPTIONS>;
+
+export const diff = declare(
+  {
+    name: "diff",
+    summary: "Print a session's edits as a diff, under their prompts",
+    details: [
+      "It comes from the transcript, not from git, and includes subagents' edits. What shell commands changed is not in it.",
+    ],
+    examples: [
+      ["ah diff", "the newest session in this folder"],
+      ["ah diff 3f2a --stat", "only which files changed"],
+      ["ah diff 3f2a --raw | patch -p1", "make the same edits in another checkout"],
+    ],
+    options: OPTIONS,
+    formats: ["json"],
+  },
+  async (values, run) => (await import("./changes/diff.ts")).runDiff(values, run),
+);

@@ -1,0 +1,79 @@
+/** Follows the files that a session wrote whole, whose later changes can then be told exactly. */
+import { applyPatch, structuredPatch } from "diff";
+import type { FileChange } from "../model/event.ts";
+import { hunksOf, isNumbered, NO_NEWLINE } from "./unified.ts";
+
+/** Each change of a followed file costs its size, and aligning costs that times the edits. */
+const MAX_CHARACTERS = 200_000;
+const MAX_ALIGNED_EDITS = 500;
+
+function side(lines: readonly string[], without: string): string {
+  return lines.flatMap((line) => (line.startsWith(without) || line.startsWith("@@") ? [] : line.slice(1))).join("\n");
+}
+
+function written({ diff, unterminated }: FileChange): string {
+  return diff === "" ? "" : side(diff.split("\n"), "-") + (unterminated ? "" : "\n");
+}
+
+/** A piece must stand in one place only. It may begin or end inside a line. */
+function replaced(content: string, hunk: string): string | undefined {
+  const lines = hunk.split("\n").filter(Boolean);
+  const [before, after] = [side(lines, "+"), side(lines, "-")];
+  const at = content.indexOf(before);
+  if (before === "" || at < 0 || content.includes(before, at + 1)) return undefined;
+  // With nothing in its place, the record does not tell whether the line feed went too.
+  return after === "" ? undefined : content.slice(0, at) + after + content.slice(at + before.length);
+}
+
+function updated(content: string, change: FileChange): string | undefined {
+  if (change.diff === "") return change.movedTo ? content : undefined;
+  if (!isNumbered(change.diff)) {
+    const hunks = change.diff.split(/^@@.*$/m).filter((hunk) => hunk.trim() !== "");
+    return hunks.reduce<string | undefined>((text, hunk) => text && replaced(text, hunk), content);
+  }
+  try {
+    const result = applyPatch(content, hunksOf(change).join("\n"));
+    return result === false ? undefined : result;
+  } catch {
+    return undefined;
+  }
+}
+
+function between(before: string, after: string): Pick<FileChange, "diff" | "unterminated"> | undefined {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS });
+  const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
+  const lines = patch?.hunks.flatMap((hunk) => [
+    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+    ...hunk.lines,
+  ]);
+  if (!lines) return undefined;
+  const [old, fresh] = [before, after].map((text) => lines.includes(NO_NEWLINE) && /[^\n]$/.test(text));
+  const unterminated = old && fresh ? "both" : old ? "before" : fresh ? "after" : undefined;
+  return { diff: lines.filter((line) => line !== NO_NEWLINE).join("\n"), unterminated };
+}
+
+export class Replay {
+  readonly #contents = new Map<string, string>();
+  readonly #existing = new Set<string>();
+
+  contentOf(path: string): string | undefined {
+    return this.#contents.get(path);
+  }
+
+  /** Takes the changes in order, and gives each with line numbers and with what it overwrote, where those are known. */
+  exact<Change extends FileChange>(change: Change): Change {
+    const { path, kind, diff, movedTo = path } = change;
+    const before = this.#contents.get(path);
+    const existed = this.#existing.delete(path);
+    this.#contents.delete(path);
+    if (kind === "delete") return diff === "" && before ? { ...change, ...between(before, "") } : change;
+
+    this.#existing.add(movedTo);
+    const after = kind === "add" ? written(change) : before === undefined ? undefined : updated(before, change);
+    if (after !== undefined && after.length <= MAX_CHARACTERS) this.#contents.set(movedTo, after);
+    if (kind === "update" && isNumbered(diff)) return change;
+    const hunks = before !== undefined && after !== undefined ? between(before, after) : undefined;
+    if (hunks) return { ...change, kind: "update", ...hunks };
+    return kind === "add" && existed ? { ...change, kind: "update" } : change;
+  }
+}

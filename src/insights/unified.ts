@@ -1,0 +1,50 @@
+/** Writes a change as the part of a patch that `git apply` and `patch -p1` take. */
+import type { FileChange } from "../model/event.ts";
+
+export const NO_NEWLINE = "\\ No newline at end of file";
+
+export function isNumbered(diff: string): boolean {
+  return diff.startsWith("@@") && !/^@@(?! -\d+(?:,\d+)? \+\d+(?:,\d+)? @@)/m.test(diff);
+}
+
+/** Whether the record holds all that a patch needs. */
+export function isApplicable({ kind, diff, movedTo }: FileChange): boolean {
+  if (kind === "update") return diff === "" ? movedTo !== undefined : isNumbered(diff);
+  return kind === "add" || diff !== "";
+}
+
+/** A hunk whose place is unknown is headed by `@@` without numbers. */
+export function hunksOf({ kind, diff, unterminated }: FileChange): string[] {
+  if (diff === "") return [];
+  const lines = diff.split("\n");
+  if (!diff.startsWith("@@")) {
+    const whole = `1,${lines.length}`;
+    lines.unshift({ add: `@@ -0,0 +${whole} @@`, delete: `@@ -${whole} +0,0 @@`, update: "@@" }[kind]);
+  }
+  const last = (without: string) => lines.findLastIndex((line) => !line.startsWith(without));
+  const ends = unterminated
+    ? { before: [last("+")], after: [last("-")], both: [last("+"), last("-")] }[unterminated]
+    : [];
+  return lines.flatMap((line, i) => (ends.includes(i) ? [line, NO_NEWLINE] : line));
+}
+
+/** As git quotes a name, so that none can pass for a further line. */
+function quoted(name: string): string {
+  const escaped = name.replace(/["\\\x00-\x1f\x7f]/g, (sign) => `\\${sign.charCodeAt(0).toString(8).padStart(3, "0")}`);
+  return escaped === name ? name : `"${escaped}"`;
+}
+
+/** `nameOf` gives a path relative to where the patch is applied. */
+export function headerOf({ path, kind, diff, movedTo }: FileChange, nameOf: (path: string) => string): string[] {
+  const [from, to] = [nameOf(path), nameOf(movedTo ?? path)];
+  const [a, b] = [quoted(`a/${from}`), quoted(`b/${to}`)];
+  // Without the tab, `patch` ends a name at its first space.
+  const ended = (name: string) => (name.includes(" ") ? `${name}\t` : name);
+  const names = [`--- ${kind === "add" ? "/dev/null" : ended(a)}`, `+++ ${kind === "delete" ? "/dev/null" : ended(b)}`];
+  return [
+    `diff --git ${a} ${b}`,
+    ...{ add: ["new file mode 100644"], delete: ["deleted file mode 100644"], update: [] }[kind],
+    ...(from === to ? [] : [`rename from ${quoted(from)}`, `rename to ${quoted(to)}`]),
+    ...(diff === "" ? [] : names),
+  ];
+}

@@ -13,6 +13,21 @@ export function isApplicable({ kind, diff, movedTo }: FileChange): boolean {
   return kind === "add" || diff !== "";
 }
 
+/** The changes to files that were made and then removed again. `git apply` would leave such files behind. */
+export function passingChanges(changes: Iterable<FileChange>): Set<FileChange> {
+  const lives = new Map<string, FileChange[]>();
+  const passing = new Set<FileChange>();
+  for (const change of changes) {
+    const life = change.kind === "add" ? [] : lives.get(change.path);
+    lives.delete(change.path);
+    if (!life) continue;
+    life.push(change);
+    if (change.kind === "delete") for (const each of life) passing.add(each);
+    else lives.set(change.movedTo ?? change.path, life);
+  }
+  return passing;
+}
+
 /** A hunk whose place is unknown is headed by `@@` without numbers. */
 export function hunksOf({ kind, diff, unterminated }: FileChange): string[] {
   if (diff === "") return [];

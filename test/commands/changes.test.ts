@@ -141,6 +141,16 @@ describe("ah diff", () => {
   });
 });
 
+test.each([
+  ["gemini", "aaaa0001", "ramp.py", "rate = 150", "rate = 60", "Lower the rate"],
+  ["opencode", "ses_main", "cone.ts", "6", "10", "Test"],
+])("%s: the diff applies, and the checklist is read", async (fixture, id, name, before, after, text) => {
+  const home = makeHome({ fixture });
+  const patch = await patchOf(home, id);
+  expect(applied(home, APPLIERS[0], patch, { [name]: `\n\n\n${before}\n` }, [name])).toEqual([`\n\n\n${after}\n`]);
+  expect(await home.json(["plan", id])).toMatchObject([{ plan: null, checklist: [{ text, status: "active" }] }]);
+});
+
 describe("ah plan", () => {
   test("Claude Code: the accepted plan, the rejected draft, the checklist and the files", async () => {
     const home = makeHome();

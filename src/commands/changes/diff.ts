@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { Changes, Edit, Turn } from "../../insights/changes.ts";
-import { headerOf, hunksOf, isApplicable } from "../../insights/unified.ts";
+import { headerOf, hunksOf, isApplicable, passingChanges } from "../../insights/unified.ts";
 import { counted } from "../../model/amounts.ts";
+import type { FileChange } from "../../model/event.ts";
 import { type Line, lineText, type Style, span } from "../../model/line.ts";
 import { isWithin, shortPath } from "../../model/paths.ts";
 import { safeLine, shorten } from "../../model/safe-text.ts";
@@ -23,7 +24,7 @@ const STYLES: Readonly<Record<string, Style>> = {
   "@": { color: "cyan" },
 };
 
-type View = Readonly<{ history: History; session: Session; folder: string }>;
+type View = Readonly<{ history: History; session: Session; folder: string; passing: ReadonlySet<FileChange> }>;
 
 const slashed = (path: string) => posix.normalize(/^[a-z]:\\|^\\\\/i.test(path) ? path.replaceAll("\\", "/") : path);
 /** Programs that apply a patch pass over such lines. */
@@ -60,6 +61,7 @@ function editLines(edit: Edit, view: View): Line[] {
   ].map((note) => comment([dim(safeLine(note))]));
   const remark = (words: string) => comment([span(safeLine(nameOf(edit.path)), { bold: true }), dim(words)]);
   if (!isInside(view.folder, edit)) return [...notes, remark(" is outside the folder"), ...hunks.map(comment)];
+  if (view.passing.has(edit)) return [...notes, remark(" was made and removed in this session"), ...hunks.map(comment)];
   if (edit.diff === "" && !isApplicable(edit))
     return [...notes, remark(` was ${edit.kind === "delete" ? "deleted" : "written"}; no changed lines are recorded`)];
   return [...notes, ...headerOf(edit, nameOf).map((line) => [span(line, { bold: true })]), ...hunks];
@@ -119,7 +121,8 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
   const { session } = await namedOrNewest(values, history, run.now);
   const wanted = { rewound: values.with?.includes("rewound"), inherited: values.with?.includes("inherited") };
   const changes = changesOfSession(history, session, wanted);
-  const view = { history, session, folder: folderOf(session, changes) };
+  const all = changes.turns.flatMap(({ edits }) => edits);
+  const view = { history, session, folder: folderOf(session, changes), passing: passingChanges(all) };
   const summary = summaryLines(changes, view, run.context.host.home);
   const { added, removed, leftOut } = changes;
   const totals = { ...sessionRow(session), added, removed, files: changes.files.map(fileRow), left_out: leftOut };
@@ -129,7 +132,7 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
     return { type: "document", data: totals, lines: [...summary, ...files] };
   }
 
-  const partial = changes.turns.flatMap(({ edits }) => edits).filter((edit) => !isApplicable(edit)).length;
+  const partial = all.filter((edit) => !isApplicable(edit) && !view.passing.has(edit)).length;
   if (partial > 0)
     summary.push([
       dim(`Not a whole patch: the record lacks the lines, or their numbers, of ${counted(partial, "edit")}`),

@@ -21,7 +21,7 @@ export type Plans = Readonly<{
 }>;
 
 function draftOf(step: Step): Draft | undefined {
-  if (step.type === "reply" && step.proposal)
+  if ((step.type === "reply" || step.type === "unknown") && step.proposal)
     return { number: step.number, at: step.at, text: step.text, outcome: step.rewound ? "rewound" : "proposed" };
   // Among an agent's own documents, a report of the work is no plan.
   if (step.type !== "call" || /^(?!.*plan).*\.md$/i.test(step.subject ?? "")) return undefined;

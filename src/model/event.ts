@@ -34,7 +34,7 @@ export type Plan = Readonly<{
 /** What the person typed. */
 export type Prompt = Readonly<{ type: "prompt"; at: Time; text: string; images?: number }>;
 
-/** `unknown` is text whose author the format does not tell. `proposal` marks a reply that is a plan. */
+/** `unknown` is text whose author the format does not tell. `proposal` marks text that is a plan. */
 export type Speech = Readonly<{ type: "reply" | "thinking" | "unknown"; at: Time; text: string; proposal?: boolean }>;
 
 export type ToolCall = Readonly<{

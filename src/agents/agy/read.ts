@@ -110,7 +110,8 @@ function addArtifacts(files: readonly string[], shown: ReadonlySet<string | unde
     const metadata = `${path}.metadata.json`;
     const at = files.includes(metadata) ? time(record(parseJson(readText(metadata))).updatedAt) : null;
     const written = readText(path).trim();
-    if (written) out.add({ type: "unknown", at, text: written });
+    const proposal = basename(path) === "implementation_plan.md" || undefined;
+    if (written) out.add({ type: "unknown", at, text: written, proposal });
   }
 }
 

@@ -15,7 +15,7 @@ const valuesIn = (reply) => reply.split("\n").flatMap((line) => (line.includes("
 const offered = async (home, line) => valuesIn(await completionReply(["fish", ...line.split(" ")], home.host));
 
 test.for([
-  ["ca", ["cat"]],
+  ["ca", ["cat", "calls"]],
   ["-a --agent codex sho", ["show"]],
   ["--agent cod", ["codex"]],
   ["log --no-c", ["--no-color"]],

@@ -34,7 +34,7 @@ test("the tabs show what a session and its subagent did, lead to the transcript,
     where,
   );
   const tidying = [prompt("Tidy up"), edit(`${home.shop}/util.ts`, "var", "let"), bash("npm run lint", "all tidy")];
-  writeSession(home, [...tidying, reply("Done")], { ...where, agentId: "a1" });
+  writeSession(home, [...tidying, reply("Done")], { ...where, agentId: "a1", at: "2026-03-06T10:00:11Z" });
   home.write(sessionFile(where), rows.slice(0, -3));
   const pty = await browse(home, { ready: "3 here, 1 elsewhere" });
 
@@ -44,7 +44,7 @@ test("the tabs show what a session and its subagent did, lead to the transcript,
   pty.type("4");
   await pty.waitFor(/1 of 2 done.*\[ \] Migrate.*changed +cart\.ts.*untouched +schema\.sql.*not in plan +util\.ts/s);
   pty.type("5");
-  await pty.waitFor(/stopped with work left.*tokens +70 in · 35 out.*To do: Migrate.*The cart takes coupons/s);
+  await pty.waitFor(/stopped with work left.*tokens +70\sin · 35\sout.*To do: Migrate.*The cart takes coupons/s);
   pty.type("G");
   await pty.waitFor(/Subagents.*Tidy up/s);
   pty.type("3");

@@ -31,8 +31,9 @@ const WIDEST_TABLE = 78;
 /** The note follows on the same line if all fits there, and else has lines of its own. */
 function noted(text: Line, note: string, area: Area): Line[] {
   if (note === "") return flow(text, area);
-  const both = flow([...text, span("  "), safe(note, DIM)], area);
-  return both.length === 1 ? both : [...flow(text, area), ...flow([safe(note, DIM)], area)];
+  const faint = span(safeText(note), DIM);
+  const both = flow([...text, span("  "), faint], area);
+  return both.length === 1 ? both : [...flow(text, area), ...flow([faint], area)];
 }
 
 function sizeOf({ added, removed }: FileTotal, cells = 0): Line {
@@ -83,7 +84,7 @@ function causeLine({ by, text, at }: PartOf<"cause">, { width, needles, now }: P
 }
 
 function factLines({ label, text, note, tone }: PartOf<"fact">, options: PartOptions): Line[] {
-  const value = [safe(text, TONE_STYLES[tone])];
+  const value = [span(safeText(text), TONE_STYLES[tone])];
   return hanging(options, fit([safe(label, DIM)], options.labelCells), (area) => noted(value, note, area));
 }
 

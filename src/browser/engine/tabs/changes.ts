@@ -13,8 +13,9 @@ const LEFT_OUT = { failed: "failed", unanswered: "without a result", rewound: "r
 
 type Caused = Readonly<{ edit: Edit; prompt: Turn["prompt"]; id: string; origin: Origin }>;
 
-export function changesOf(record: FamilyRecord): Changes {
-  return changesIn(record.steps, { stepsOf: (key) => stepsOf(record, key) });
+export function changesOf(record: FamilyRecord, inherited = false): Changes {
+  const subagents = record.subagents.map(({ session }) => session.key);
+  return changesIn(record.steps, { inherited, subagents, stepsOf: (key) => stepsOf(record, key) });
 }
 
 export function sizeOf({ added, removed }: Changes): string {

@@ -1,11 +1,12 @@
 import { counted, grouped } from "../../../model/amounts.ts";
+import { safeText, shorten } from "../../../model/safe-text.ts";
 import type { Step } from "../../../model/step.ts";
 import type { Part } from "../../../view/tabs/content.ts";
 import { cause, heading, listed, note } from "./parts.ts";
 import { cut, type FamilyRecord, type Reading } from "./record.ts";
 
 const MOST_COMMANDS = 3000;
-const END_OF_FAILURE = 1000;
+const END_OF_FAILURE = { lines: 3, each: 300 };
 const LONGEST_COMMAND = 20_000;
 
 type Run = Readonly<{ key: string; step: Extract<Step, { type: "call" }>; cause: Part | undefined }>;
@@ -33,7 +34,12 @@ function runsOf(record: FamilyRecord): Run[] {
 
 function partOf({ key, step }: Run): Part {
   const { command = "", result, number } = step;
-  const text = Buffer.from(result?.text.slice(-END_OF_FAILURE) ?? "").toString();
+  const lines = safeText(result?.text ?? "").split("\n");
+  const telling = lines.filter((line) => line.trim() !== "" && line !== `Exit code ${result?.exitCode}`);
+  const text = telling
+    .slice(-END_OF_FAILURE.lines)
+    .map((line) => shorten(line, END_OF_FAILURE.each))
+    .join("\n");
   const short = { ...step, command: cut(command, LONGEST_COMMAND), changes: undefined };
   const sent = { ...short, result: result && { ...result, text, changes: undefined } };
   return { type: "call", id: `${number} ${key}`, step: sent, origin: { key, number } };

@@ -1,5 +1,5 @@
-import { checklistOf } from "../../../insights/checklist.ts";
-import { type Draft, plannedFiles, plansIn } from "../../../insights/plan.ts";
+import { type Checklist, checklistOf } from "../../../insights/checklist.ts";
+import { plannedFiles, plansIn } from "../../../insights/plan.ts";
 import { shortPath } from "../../../model/paths.ts";
 import type { History } from "../../../search/history.ts";
 import type { Part } from "../../../view/tabs/content.ts";
@@ -9,8 +9,7 @@ import { cut, type FamilyRecord } from "./record.ts";
 
 const LONGEST_PLAN = 100_000;
 
-function checklistParts({ session: { key }, steps }: FamilyRecord): Part[] {
-  const items = checklistOf(steps);
+function checklistParts({ session: { key }, steps }: FamilyRecord, items: Checklist): Part[] {
   const last = steps.findLast((step) => step.type === "call" && step.plan && !step.rewound && !step.result?.failed);
   const origin = last && { key, number: last.number };
   const count = (wanted: string) => items.filter(({ status }) => status === wanted).length;
@@ -20,9 +19,10 @@ function checklistParts({ session: { key }, steps }: FamilyRecord): Part[] {
   return section("Checklist", parts, `${count("done")} of ${items.length - count("dropped")} done`);
 }
 
-function fileParts(record: FamilyRecord, { text }: Draft, home: string): Part[] {
+/** A fork carries on its parent's plan, so what the parent did for it counts. */
+function fileParts(record: FamilyRecord, text: string, home: string): Part[] {
   const { key, cwd } = record.session;
-  const edits = editsByFile(changesOf(record), key);
+  const edits = editsByFile(changesOf(record, true), key);
   const files = plannedFiles(text, [...edits.keys()]);
   if (!files.some(({ planned }) => planned)) return [];
   const parts = files.map(({ path, planned, changed }) => {
@@ -50,8 +50,10 @@ export function planParts(record: FamilyRecord, history: History): Part[] {
     ? [
         heading("Plan", "Plan", final.outcome, origin),
         { type: "markdown", id: "text", text: cut(final.text, LONGEST_PLAN), origin },
-        ...fileParts(record, final, history.context.host.home),
       ]
     : [];
-  return [...checklistParts(record), ...plan, ...section("Dropped drafts", drafts)];
+  const items = checklistOf(record.steps);
+  const intended = [final?.text ?? "", ...items.flatMap(({ text, status }) => (status === "dropped" ? [] : text))];
+  const files = fileParts(record, intended.join("\n"), history.context.host.home);
+  return [...checklistParts(record, items), ...plan, ...files, ...section("Dropped drafts", drafts)];
 }

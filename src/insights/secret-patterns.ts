@@ -28,12 +28,15 @@ const STAND_IN =
   /^(?:[<…]|\*{3}|\.{3}|\[redacted|[$%]?[{(]|\[[\w"'\] ]*$|%\w+%$|%[sd](?:\W|$)|\\?\$(?:\w+(?:$|[\s"'/:.$)}\]-])|[{(])|[.~]{1,2}\/|\/(?!(?=.*\d)[a-z\d+/=]{39,}$)|(?:process|import\.meta|os|env|self|this|config|settings|secrets|var)\.|(?:your|my|example|placeholder|dummy)(?:[_ -]|[a-z]*$)|changeme|x{3}|(?:true|false|null|none|undefined|string|required|optional|password|secret|token|bearer|basic)$)/i;
 const isValue = (secret: string) => !STAND_IN.test(secret);
 const isMixed = (secret: string) => /\d/.test(secret) && /[a-z]/i.test(secret);
-/** Made by a machine: letters and digits take turns. A UUID or a commit hash is not taken for one. */
+/** Made by a machine: letters and digits take turns. */
 const isRandom = (secret: string) =>
   secret.length >= 16 &&
   (secret.match(/[a-z]\d|\d[a-z]/gi)?.length ?? 0) >= 3 &&
-  !/^(?:[\da-f]{40}|[\da-f]{8}-[\da-f-]{27})$|:\/\//i.test(secret) &&
+  !secret.includes("://") &&
   isValue(secret);
+/** Many keys have the form of a commit hash or a UUID, so only what stands before one tells which it is. */
+const isIdentifier = (secret: string, before: string) =>
+  /^(?:[\da-f]{40}|[\da-f]{8}-[\da-f-]{27})$/i.test(secret) && /^auth\W*$|_(?:commit|rev|ref|uuid)\W*$/i.test(before);
 
 /** Code assigns to such names all the time, so a value without quotes must not read as an expression or a word. */
 function isAssigned(secret: string, before: string): boolean {
@@ -157,8 +160,8 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     name: "random value under a name that may be a secret's",
     pattern:
-      /((?:(?:[Ss]ecret|SECRET|[Tt]oken|TOKEN|PASSWORD|API_KEY|api_key)(?:_[A-Za-z\d]{1,12}){1,2}(?<!_(?:id|ID|hash|HASH|name|NAME|sha|SHA))|(?<!PUBLIC|CACHE|IDEMPOTENCY|PRIMARY)_KEY|key-data|(?:_|\b)auth)\\?["']?[ \t]{0,20}[:= ][ \t]{0,20}\\?["']?)((?:base64:)?[\w+/=-]{16,})/g,
-    holds: isRandom,
+      /((?:(?:[Ss]ecret|SECRET|[Tt]oken|TOKEN|PASSWORD|API_KEY|api_key)(?:_[A-Za-z\d]{1,12}){1,2}(?<!_(?:id|ID|hash|HASH|name|NAME|sha|SHA))|(?<!PUBLIC|CACHE|BUILD|COMMIT|PARTITION|SORT|FOREIGN|IDEMPOTENCY|PRIMARY)_KEY|key-data|(?:_|\b)auth)\\?["']?[ \t]{0,20}[:= ][ \t]{0,20}\\?["']?)((?:base64:)?[\w+/=-]{16,})/g,
+    holds: (secret, before) => isRandom(secret) && !isIdentifier(secret, before),
     example: `STRIPE_KEY=«${body(32)}»`,
   },
   {

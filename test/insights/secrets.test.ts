@@ -46,6 +46,10 @@ test.each([
     "my api key is «KEY», use it",
     "a\\n«ghp_KEY» \x1b[32m«ghp_KEY»\x1b[0m t%3D«ghp_KEY»",
   ].map((text) => text.replace(/(«[^»]*)KEY/g, `$1${"a1B2c3D4e5".repeat(4).replace("a", "z")}`)),
+  ...["DATADOG_APP_KEY=«HEX»", 'WANDB_KEY: "«HEX»"', "GITHUB_TOKEN_2=«HEX»", "my api key is «HEX»"].map((text) =>
+    text.replace("HEX", "3f2a9c1e5e".repeat(4)),
+  ),
+  "POSTMARK_KEY=«3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6»",
   "DB_PASSWORD=«123456»",
   "DB_PASSWORD=«mysecretpass1» npm start",
   "PASSWORD='«$ecr3t!x»' password=«.Xk29!a»",
@@ -77,6 +81,7 @@ test.each([
   "BUILD_KEY=3f2a9c1e5e6f4a8b9c0de1f2a3b4c5d6a7b8c9d0 token_id: 3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6",
   'API_KEY=your-api-key-here password: "my_password" SECRET=./secret.txt TOKEN=%TOKEN% secret=[a, b]',
   "http://localhost:8080/users/a@b.test https://x.test/?key=user-settings-page",
+  "* feature/auth 3f2a9c1e5e6f4a8b9c0de1f2a3b4c5d6a7b8c9d0 Add login",
   "user_pass = '%s:%s' % (user, word)",
 ])("leaves %j", (text) => {
   expect(maskSecrets(text)).toBe(text);

@@ -32,7 +32,9 @@ function contextWithin({ sessions, full }: Primer, room: number): ShownContext {
   const recent = sessions.flatMap(({ digest, ...listed }, i) => {
     const share = room / 2 ** Math.min(i + 1, 3);
     if (!digest || share < 400) return [];
-    const brief = { ...digest, turns: digest.turns.slice(-1), commands: [], failures: [], read: [] };
+    // A reply to an earlier prompt would read as the answer to the last one.
+    const conclusion = digest.turns.at(-1)?.answer === null ? null : digest.conclusion;
+    const brief = { ...digest, conclusion, turns: digest.turns.slice(-1), commands: [], failures: [], read: [] };
     return { ...listed, excerpt: excerptOf(full ? digest : brief, share) };
   });
   const rest = sessions.slice(recent.length).map(({ session, state }) => ({ session, state }));

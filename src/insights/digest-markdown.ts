@@ -5,6 +5,7 @@ import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
 import type { Session, SessionState } from "../model/session.ts";
 import { localTime } from "../model/time-spec.ts";
 import { clip, clipMiddle, type Fitted, fitted, within } from "./budget.ts";
+import type { ChangedFile } from "./changes.ts";
 import type { Digest, Failure, Ran, Turn } from "./digest.ts";
 import { STATE_LABELS } from "./state.ts";
 
@@ -110,11 +111,24 @@ function turnLines({ turns, omitted }: Excerpt): string[] {
 }
 
 function commandLine({ command, runs, outcome }: Ran): string {
-  return code(command) + notes(runs > 1 && `${runs} runs`, outcome !== "ok" && `${runs > 1 ? "last: " : ""}${outcome}`);
+  return (
+    code(command) +
+    notes(
+      runs > 1 && `${runs} runs`,
+      outcome !== "ok" && outcome !== "unknown" && `${runs > 1 ? "last: " : ""}${outcome}`,
+    )
+  );
 }
 
 function failureLine({ call, output, times, resolved }: Failure): string {
   return `${code(call)}${notes(times > 1 && `${times} times`, resolved && "succeeded later")}: ${output}`;
+}
+
+export function fileLine({ path, kind, movedFrom, added, removed }: ChangedFile, { session, home }: Subject): string {
+  const named = (file: string) => code(shortPath(file, home, session.cwd));
+  const lines = added + removed > 0 && `+${added} −${removed}`;
+  const was = !!movedFrom && `was ${named(movedFrom)}`;
+  return named(path) + notes(kind === "add" && "new", kind === "delete" && "deleted", was, lines);
 }
 
 /** The sections that have something in them, under headings that start with `marks`. */
@@ -127,13 +141,7 @@ export function sectionsOf(excerpt: Excerpt, { session, home }: Subject, marks =
     const rest = items.length > 0 && excerpt.omitted[name] > 0 ? [`… ${grouped(excerpt.omitted[name])} ${more}`] : [];
     return (more === "more" ? [...items, ...rest] : [...rest, ...items]).map((item) => `- ${item}`).join("\n");
   };
-  const files = excerpt.files.map(({ path: file, kind, movedFrom, added, removed }) => {
-    const lines = added + removed > 0 && `+${added} −${removed}`;
-    return (
-      path(file) +
-      notes(kind === "add" && "new", kind === "delete" && "deleted", !!movedFrom && `was ${path(movedFrom)}`, lines)
-    );
-  });
+  const files = excerpt.files.map((file) => fileLine(file, { session, home }));
   const sections = [
     ["Asked", turnLines(excerpt).join("\n")],
     [excerpt.concluded ? "Concluded" : "Last reply", excerpt.conclusion ? quoted(excerpt.conclusion) : ""],

@@ -4,15 +4,20 @@ import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
 import type { Ending } from "../model/session.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { clip, clipMiddle } from "./budget.ts";
-import { type ChangedFile, type ChangeOptions, changesIn } from "./changes.ts";
+import { type ChangedFile, changesIn } from "./changes.ts";
 import { checklistOf, openItems } from "./checklist.ts";
 import { gistOfFailure, looseEnds } from "./gist.ts";
 
 /** A prompt with the last reply to it. `number` is the entry's. */
 export type Turn = Readonly<{ number: number; at: Time; asked: string; answer: string | null; inherited: boolean }>;
 
-/** `outcome` and `number` are those of its last run. */
-export type Ran = Readonly<{ number: number; command: string; runs: number; outcome: "ok" | "failed" | "no result" }>;
+/** `outcome` and `number` are those of its last run. It is unknown in a session that records no results. */
+export type Ran = Readonly<{
+  number: number;
+  command: string;
+  runs: number;
+  outcome: "ok" | "failed" | "no result" | "unknown";
+}>;
 
 /** `ran`: the call is a shell command. `resolved`: the same call, or an edit of the same file, succeeded later. */
 export type Failure = Readonly<{
@@ -66,11 +71,13 @@ class Calls {
   readonly commands = new Map<string, Ran>();
   readonly failures = new Map<string, Failure>();
   readonly read = new Set<string>();
+  count = 0;
   /** Of the last turn. */
   unanswered: string[] = [];
 
   add(step: CallStep & Step): void {
     const { number, result, action, files = [] } = step;
+    this.count += 1;
     const call = labelOf(step);
     const saidNo = result?.exitCode === 1 && ASKS.test(call);
     const outcome = !result ? "no result" : result.failed && !saidNo ? "failed" : "ok";
@@ -92,9 +99,8 @@ class Calls {
         resolved: false,
       });
     }
-    if (outcome !== "ok") return;
-    if (earlier) this.failures.set(key, { ...earlier, resolved: true });
-    if (action === "read") for (const file of files) this.read.add(file);
+    if (earlier && outcome === "ok") this.failures.set(key, { ...earlier, resolved: true });
+    if (action === "read" && outcome !== "failed") for (const file of files) this.read.add(file);
   }
 }
 
@@ -108,15 +114,20 @@ function cutShort(last: Step | undefined): string[] {
 }
 
 /**
- * Rewound turns are left out, and a fork's inherited calls. With `stepsOf`, the files include those of subagents.
+ * Rewound turns are left out, and a fork's inherited calls. `filesIn` must read every step.
  * `ending` is the session's: some agents finish a turn with calls that carry out its reply.
  */
-export function digestOf(steps: Iterable<Step>, stepsOf?: ChangeOptions["stepsOf"], ending?: Ending): Digest {
+export function digestOf(
+  steps: Iterable<Step>,
+  filesIn = (all: Iterable<Step>) => changesIn(all).files,
+  ending?: Ending,
+): Digest {
   const turns: Turn[] = [];
   const plans: Step[] = [];
   const calls = new Calls();
   let conclusion: string | null = null;
   let last: Step | undefined;
+  let hasResults = false;
 
   function add(step: Step): void {
     const { type, number, at, inherited } = step;
@@ -138,15 +149,18 @@ export function digestOf(steps: Iterable<Step>, stepsOf?: ChangeOptions["stepsOf
 
   function* watched(): Generator<Step> {
     for (const step of steps) {
+      hasResults ||= step.type === "call" && step.result !== null;
       if (!step.rewound) add(step);
       yield step;
     }
   }
 
-  const files = changesIn(watched(), { stepsOf }).files;
+  const files = filesIn(watched());
   const changed = new Set(files.map(({ path }) => path));
   const failures = [...calls.failures.values()];
-  const commands = [...calls.commands.values()];
+  // One call may still be running. Several without any result mean a format that records none.
+  const silent = !hasResults && (calls.count > 1 || last?.type !== "call" || ending === "finished");
+  const commands = [...calls.commands.values()].map((ran): Ran => (silent ? { ...ran, outcome: "unknown" } : ran));
   // An older failure says little once other checks have run.
   const failing = commands
     .filter(({ command }) => CHECK.test(command) && !LOOK.test(command))
@@ -157,7 +171,7 @@ export function digestOf(steps: Iterable<Step>, stepsOf?: ChangeOptions["stepsOf
   const unfinished = [
     ...(concluded ? [] : cutShort(last)),
     ...open.map(({ text, status }) => `${status === "active" ? "In progress" : "To do"}: ${safeLine(text)}`),
-    ...(concluded ? [] : calls.unanswered.slice(-3)).map((call) => `No result: ${oneLine(call)}`),
+    ...(concluded || silent ? [] : calls.unanswered.slice(-3)).map((call) => `No result: ${oneLine(call)}`),
     ...failing.slice(-3).map(({ command }) => `Failed when last run: ${oneLine(command)}`),
     ...looseEnds(concluded ? (conclusion ?? "") : "").map((line) => `It said: ${line}`),
   ];

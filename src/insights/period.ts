@@ -42,20 +42,21 @@ function cutWork(work: Work, room: number): Work {
   };
 }
 
-/** Room goes to the newest days' counts, then to the titles of the busiest sessions, then evenly to detail. */
+/** Room goes to the newest groups, each with its busiest session's title, then to other titles, then evenly to detail. */
 function groupsWithin(groups: readonly (readonly Work[])[], busiest: readonly Work[], room: number): Group[] {
+  const newest = within(groups.toReversed(), room, () => HEADING + HEADLINE);
+  const leads = new Set(newest.map((works) => works.reduce((a, b) => (b.prompts >= a.prompts ? b : a))));
   const forTitles = room - groups.length * HEADING;
-  const titled = new Set(within(busiest, forTitles, () => HEADLINE));
+  const others = busiest.filter((work) => !leads.has(work));
+  const titled = new Set([...leads, ...within(others, forTitles - groups.length * HEADLINE, () => HEADLINE)]);
   const each = Math.max(0, forTitles / busiest.length - HEADLINE);
-  return within(groups.toReversed(), room, () => HEADING)
-    .reverse()
-    .map((works) => ({
-      day: works[0]?.day ?? 0,
-      project: works[0]?.project ?? "",
-      sessions: works.length,
-      prompts: promptsIn(works),
-      shown: works.filter((work) => titled.has(work)).map((work) => cutWork(work, each)),
-    }));
+  return newest.reverse().map((works) => ({
+    day: works[0]?.day ?? 0,
+    project: works[0]?.project ?? "",
+    sessions: works.length,
+    prompts: promptsIn(works),
+    shown: works.filter((work) => titled.has(work)).map((work) => cutWork(work, each)),
+  }));
 }
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];

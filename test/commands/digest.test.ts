@@ -105,3 +105,17 @@ test("show --tail and --budget keep the end, and --head the start", async () => 
   expect((await show("--head 9 --budget 30")).stdout).toBe(">>> Fix the cart");
   expect((await show("--head 1 --tail 1")).stderr).toContain("--head cannot be combined with --tail");
 });
+
+test("digest and handoff list what the shell and an unlinked subagent changed", async () => {
+  const home = makeHome();
+  const options = { id: sessionId(1), cwd: "/work/shop" };
+  const lines = [bash("sed -i s/a/b/ a.js > /tmp/log; rm old.js"), bash("rm kept.js", "denied", { exitCode: 1 })];
+  writeSession(home, [prompt("Go"), ...lines, reply("Done")], options);
+  writeSession(home, [prompt("Help"), bash("echo x >> sub.js"), reply("Done")], { ...options, agentId: "a1" });
+  const [digest] = await home.json(["digest", "00000001"]);
+  const [handoff] = await home.json(["handoff", "00000001", "--to", "codex"]);
+  for (const text of [digest.markdown, handoff.package]) {
+    const listed = /## (?:Files changed|Changed files)\n([^#]*)/.exec(text)[1].match(/^- .*/gm);
+    expect(listed.sort()).toEqual(["- `a.js`", "- `old.js` (deleted)", "- `sub.js`"]);
+  }
+});

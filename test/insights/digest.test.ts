@@ -67,12 +67,38 @@ test.each([
   [[], undefined, ["The last prompt has no reply."]],
   [[step("notice", "overloaded", { notice: "error" })], undefined, ["It ended on an error: overloaded"]],
   [[call({ command: "ls" }, null)], "open", ["The last turn ends on a tool call, without a reply.", "No result: ls"]],
+  [
+    [call({ command: "ls" }, null), call({ command: "pwd" }, null)],
+    "open",
+    ["The last turn ends on a tool call, without a reply."],
+  ],
   [[step("reply", "Done"), edit("+a")], "finished", []],
   [[call({ command: "ls" }, null), step("reply", "Done")], "finished", []],
   [[failed("ls tests"), step("reply", "Done")], "finished", []],
   [[failed("pytest a"), step("prompt", "Again"), call({ command: "pytest" }), step("reply", "Done")], "finished", []],
 ])("what looks unfinished, case %#", (steps, ending, wanted) => {
   expect(digestOf(numbered([step("prompt", "Go"), ...steps]), undefined, ending).unfinished).toEqual(wanted);
+});
+
+test("where no result is recorded, commands are not marked and reads count", () => {
+  const calls = [call({ command: "ls" }, null), call({ action: "read", files: ["/h/shop/a.ts"] }, null)];
+  const digest = digestOf(numbered([step("prompt", "Go"), ...calls, step("reply", "Done")]));
+  expect(digestMarkdown(digest, subject)).toMatch(/- `ls`\n\n## Files read\n\n- `a.ts`$/);
+});
+
+test("a context does not pair the last prompt with the reply to an earlier one", () => {
+  const digest = digestOf(numbered([step("prompt", "One"), step("reply", "First answer"), step("prompt", "Two")]));
+  const sessions = [{ session, state: { state: "stopped", evidence: [] }, digest }];
+  const primer = { project: "p", place: "Here.", folder: "/h", home: "/h", full: false, sessions, total: 1 };
+  expect(fitContext(primer, 2000).text).toContain("Last asked: Two\n\nLooks unfinished:");
+});
+
+test("a period that is short of room names a session under each heading", () => {
+  const said = { session, project: "p", prompts: 1, asked: [], outcome: null, files: [], fileCount: 0 };
+  const works = Array.from({ length: 50 }, (_, i) => ({ ...said, day: AT + i * 86_400_000 }));
+  const { shown } = fitPeriod(works, "/h", 600);
+  expect(new Set(shown.map((group) => group.shown.length))).toEqual(new Set([1]));
+  expect(shown.at(-1).day).toBe(works.at(-1).day);
 });
 
 test("a reply's loose ends, and the gist of a failure", () => {

@@ -7,6 +7,7 @@ import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
+import { subagentsOf } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
 import type { Run } from "../command.ts";
 import type { CompareValues } from "../compare.ts";
@@ -14,7 +15,7 @@ import { bold, dim } from "../doctor/look.ts";
 import type { Result } from "../result.ts";
 import { sessionNamed } from "../sessions/named.ts";
 import { aligned, changeLine, countsLine, sessionLine } from "./look.ts";
-import { changesOfSession, fileRow, sessionRow, subagentsOf } from "./reading.ts";
+import { changesOfSession, fileRow, sessionRow } from "./reading.ts";
 
 const CELL_WIDTH = 40;
 

@@ -4,17 +4,9 @@ import type { Time } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { positionOf } from "../../search/position.ts";
+import { subagentsOf } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
 import type { Row } from "../result.ts";
-
-/** Its subagents, and theirs. */
-export function subagentsOf({ catalog }: History, session: Session): Session[] {
-  const descends = (member: Session): boolean => {
-    const parent = catalog.parentOf(member);
-    return parent !== undefined && (parent.key === session.key || descends(parent));
-  };
-  return catalog.familyOf(session).members.filter(descends);
-}
 
 /** With the edits of its subagents. */
 export function changesOfSession(history: History, session: Session, options: ChangeOptions = {}): Changes {

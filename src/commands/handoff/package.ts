@@ -1,18 +1,17 @@
 /** The Markdown that tells another agent about a session. */
 import { agentOf } from "../../agents/roots.ts";
 import { clip, clipMiddle, within } from "../../insights/budget.ts";
-import { type ChangedFile, changesIn } from "../../insights/changes.ts";
+import type { ChangedFile } from "../../insights/changes.ts";
 import { type ChecklistItem, checklistOf } from "../../insights/checklist.ts";
-import { code, digestMarkdown, quoted, type Subject } from "../../insights/digest-markdown.ts";
+import { digestMarkdown, fileLine, quoted, type Subject } from "../../insights/digest-markdown.ts";
 import { plansIn } from "../../insights/plan.ts";
 import { recentConversation } from "../../insights/recent.ts";
 import { grouped } from "../../model/amounts.ts";
-import { shortPath } from "../../model/paths.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
-import { sessionDigest } from "../../search/session-digest.ts";
+import { filesChanged, sessionDigest } from "../../search/session-digest.ts";
 import { Transcript } from "../../search/transcript.ts";
 
 /** In characters. */
@@ -40,16 +39,6 @@ function planText(planning: readonly Step[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-function fileLine({ path, kind, movedFrom, added, removed }: ChangedFile, { session, home }: Subject): string {
-  const named = (file: string) => code(shortPath(file, home, session.cwd));
-  const notes = [
-    { add: "new", update: "", delete: "deleted" }[kind],
-    movedFrom && `was ${named(movedFrom)}`,
-    added + removed > 0 && `+${added} −${removed}`,
-  ].filter(Boolean);
-  return notes.length > 0 ? `${named(path)} (${notes.join(", ")})` : named(path);
-}
-
 function* newestFirst(transcript: Transcript): Generator<Step> {
   for (let to = transcript.session.entryCount; to > 0; to -= STRETCH)
     yield* transcript.steps(Math.max(0, to - STRETCH), to).reverse();
@@ -64,11 +53,7 @@ function workOf(history: History, transcript: Transcript): { files: readonly Cha
       yield step;
     }
   }
-  const stepsOf = (key: string) => {
-    const child = history.catalog.withKey(key);
-    return child ? Transcript.of(history, child).all() : [];
-  };
-  return { files: changesIn(watched(), { inherited: true, stepsOf }).files, planning };
+  return { files: filesChanged(history, transcript.session, watched(), true), planning };
 }
 
 export function packageText(history: History, session: Session, note: string): string {
@@ -95,7 +80,10 @@ export function packageText(history: History, session: Session, note: string): s
     // Only the digest's own headings start a line with this sign.
     digest.replace(/^#/gm, "##").replace(/^## /, "## Digest: "),
     section("Plan", planText(planning)),
-    section("Changed files", changed && `By edit tools; what shell commands changed is not listed.\n\n${changed}`),
+    section(
+      "Changed files",
+      changed && `By edit tools, and by shell lines that name them. Scripts may have changed others.\n\n${changed}`,
+    ),
     section("Recent conversation", recentConversation(newestFirst(transcript), told, BUDGET.conversation)),
     "---\n\nEnd of the record.",
   ];

@@ -107,7 +107,7 @@ function subagentParts({ subagents }: FamilyRecord, history: History): Part[] {
 
 export function summaryParts(record: FamilyRecord, history: History): Part[] {
   const { key } = record.session;
-  const digest = digestOf(record.steps);
+  const digest = digestOf(record.steps, undefined, record.session.ending);
   const reply = record.steps.findLast((step) => step.type === "reply" && !step.rewound && step.text.trim() !== "");
   const origin = reply && { key, number: reply.number };
   const conclusion: Part[] = digest.conclusion

@@ -44,19 +44,22 @@ function cutWork(work: Work, room: number): Work {
 
 /** Room goes to the newest groups, each with its busiest session's title, then to other titles, then evenly to detail. */
 function groupsWithin(groups: readonly (readonly Work[])[], busiest: readonly Work[], room: number): Group[] {
-  const newest = within(groups.toReversed(), room, () => HEADING + HEADLINE);
-  const leads = new Set(newest.map((works) => works.reduce((a, b) => (b.prompts >= a.prompts ? b : a))));
+  const ranked = groups.toSorted((a, b) => (b[0]?.day ?? 0) - (a[0]?.day ?? 0) || promptsIn(b) - promptsIn(a));
+  const newest = new Set(within(ranked, room, () => HEADING + HEADLINE));
+  const leads = new Set([...newest].map((works) => works.reduce((a, b) => (b.prompts >= a.prompts ? b : a))));
   const forTitles = room - groups.length * HEADING;
   const others = busiest.filter((work) => !leads.has(work));
   const titled = new Set([...leads, ...within(others, forTitles - groups.length * HEADLINE, () => HEADLINE)]);
   const each = Math.max(0, forTitles / busiest.length - HEADLINE);
-  return newest.reverse().map((works) => ({
-    day: works[0]?.day ?? 0,
-    project: works[0]?.project ?? "",
-    sessions: works.length,
-    prompts: promptsIn(works),
-    shown: works.filter((work) => titled.has(work)).map((work) => cutWork(work, each)),
-  }));
+  return groups
+    .filter((works) => newest.has(works))
+    .map((works) => ({
+      day: works[0]?.day ?? 0,
+      project: works[0]?.project ?? "",
+      sessions: works.length,
+      prompts: promptsIn(works),
+      shown: works.filter((work) => titled.has(work)).map((work) => cutWork(work, each)),
+    }));
 }
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
@@ -119,7 +122,7 @@ export function fitPeriod(works: readonly Work[], home: string, budget = PERIOD_
     (shown) =>
       [
         ...heading,
-        ...(shown.length < groups.length ? ["Earlier work does not fit in the budget."] : []),
+        ...(shown.length < groups.length ? ["Earlier or smaller work does not fit in the budget."] : []),
         ...shown.flatMap((group, i) => groupBlocks(group, shown[i - 1], home)),
       ].join("\n\n"),
   );

@@ -99,6 +99,8 @@ test("a period that is short of room names a session under each heading", () => 
   const { shown } = fitPeriod(works, "/h", 600);
   expect(new Set(shown.map((group) => group.shown.length))).toEqual(new Set([1]));
   expect(shown.at(-1).day).toBe(works.at(-1).day);
+  const oneDay = works.map((work, i) => ({ ...work, day: AT, project: `p${i}`, prompts: 50 - i }));
+  expect(fitPeriod(oneDay, "/h", 600).shown[0].project).toBe("p0");
 });
 
 test("a reply's loose ends, and the gist of a failure", () => {

@@ -72,15 +72,3 @@ export function fileCalls(
 export function filesOfCall(index: Index, { source, entry }: CallRecord): string[] {
   return index.column("SELECT path FROM files WHERE source = ? AND entry = ?", source, entry);
 }
-
-/** The last prompt before an entry. */
-export function promptBefore(index: Index, row: number, entry: number): number | null {
-  return (
-    index.value<number | null>("SELECT max(entry) FROM prompts WHERE source = ? AND entry < ?", row, entry) ?? null
-  );
-}
-
-/** The last prompt up to a time. */
-export function promptAt(index: Index, row: number, at: number): number | null {
-  return index.value<number | null>("SELECT max(entry) FROM prompts WHERE source = ? AND at <= ?", row, at) ?? null;
-}

@@ -99,8 +99,8 @@ describe("ah diff", () => {
     });
     const [{ turns, left_out }] = await home.json(["diff", ID]);
     expect(turns).toMatchObject([
-      { prompt: "First", edits: [{ file: "/work/app/a.js", applicable: false, subagent: null }] },
-      { prompt: "Second", edits: [{ diff: "@@\n-3\n+4", subagent: "abc" }] },
+      { prompt: "First", edits: [{ file: "/work/app/a.js", applicable: false, subagent_id: null }] },
+      { prompt: "Second", edits: [{ diff: "@@\n-3\n+4", subagent_id: "abc" }] },
     ]);
     expect(left_out.unanswered).toBe(1);
     const { path, position } = turns[1].edits[0];
@@ -223,4 +223,26 @@ test("ah compare lines up two agents by action and by file, and leaves waiting o
     exitCode: 1,
     stderr: expect.stringContaining("Name two sessions"),
   });
+});
+
+test("what the shell changed counts in plan and compare, and diff says that it is missing", async () => {
+  const home = makeHome();
+  const rows = (time) => [
+    prompt("Go"),
+    tool("TodoWrite", { todos: [{ content: "Mend a.js and b.js", status: "completed" }] }),
+    bash("sed -i s/1/2/ a.js && rm old.js && npm test > /tmp/log"),
+    bash("sed -i s/1/2/ b.js", "no such file", { exitCode: 2 }),
+    reply("Done", { timestamp: `2026-03-01T10:00:${time}Z` }),
+  ];
+  writeSession(home, rows("30.000"));
+  writeSession(home, rows("30.020"), { id: sessionId(2) });
+  expect((await home.json(["plan", ID]))[0].files).toEqual([
+    { file: "/work/app/a.js", named: true, changed: true },
+    { file: "b.js", named: true, changed: false },
+    { file: "/work/app/old.js", named: false, changed: true },
+  ]);
+  const { stdout } = await home.run(["compare", ID, sessionId(2)]);
+  expect(stdout).toMatch(/a\.js +changed +changed\n +old\.js +deleted +deleted/);
+  expect(stdout).toMatch(/^Elapsed +30s +30s$/m);
+  expect(await patchOf(home, ID)).toContain("Edits left out: 2 through the shell");
 });

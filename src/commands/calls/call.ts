@@ -6,24 +6,14 @@ import { fragmentsOf, type ToolCall, type ToolResult } from "../../model/event.t
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { positionOf } from "../../search/position.ts";
-import { Transcript } from "../../search/transcript.ts";
-import { type CallRecord, filesOfCall, promptAt, promptBefore } from "../../store/call-records.ts";
+import { type CallRecord, filesOfCall } from "../../store/call-records.ts";
+import { rewoundRanges } from "../../store/calls.ts";
 import { LANE, type StoredEntry } from "../../store/chunk.ts";
 import type { Outcome } from "./options.ts";
+import { promptOf } from "./prompt.ts";
 
 function storedAt(history: History, session: Session, entry: number | null, lane: number): StoredEntry | undefined {
   return entry === null ? undefined : history.texts.entries(session.row, entry, entry + 1, [lane])[0];
-}
-
-/** For a subagent, it is what the person asked of the session above it. */
-function promptOf(history: History, session: Session, entry: number | null, at: number): string | null {
-  const { index, catalog } = history;
-  const parent = session.subagent ? catalog.parentOf(session) : undefined;
-  const above = parent && promptOf(history, parent, Transcript.of(history, parent).callOf(session), at);
-  if (above) return above;
-  const number = entry === null ? promptAt(index, session.row, at) : promptBefore(index, session.row, entry);
-  const prompt = storedAt(history, session, number, LANE.user)?.entry;
-  return prompt?.type === "prompt" ? prompt.text : null;
 }
 
 export class Call {
@@ -68,7 +58,12 @@ export class Call {
   }
 
   get prompt(): string | null {
-    return promptOf(this.history, this.session, this.record.entry, this.at);
+    return promptOf(this.history, this.session, this.record.entry);
+  }
+
+  get rewound(): boolean {
+    const { entry } = this.record;
+    return rewoundRanges(this.history.index, this.session).some(([from, to]) => entry >= from && entry < to);
   }
 
   /** A call without arguments has no text to point at, so its result stands in. */

@@ -1,7 +1,6 @@
 /** The values of the fields of a call, an edit and an incident. */
 import { shortPath } from "../../model/paths.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
-import { rewoundRanges } from "../../store/calls.ts";
 import type { Value } from "../result.ts";
 import { titleOf } from "../sessions/fields.ts";
 import { projectName } from "../sessions/scope.ts";
@@ -49,8 +48,7 @@ export function callGetters(length: number): Getters<typeof CALL_FIELDS, Found> 
     exit_code: ({ call }) => call.record.exitCode,
     output: ({ call: { result } }) => (result ? startAndEnd(result.text.trimEnd(), length) : null),
     prompt: ({ call: { prompt } }) => prompt && shorten(prompt.trim(), length),
-    rewound: ({ call: { history, session, record } }) =>
-      rewoundRanges(history.index, session).some(([from, to]) => record.entry >= from && record.entry < to),
+    rewound: ({ call }) => call.rewound,
     path: ({ call }) => call.session.path,
     position: ({ call }) => call.position,
   };

@@ -18,15 +18,17 @@ function tookEffect(call: Call, { despiteFailure }: ShellEdit): boolean {
 }
 
 /** With `edited`, only changes that can have happened. One call touches one file once, in the last way that its line tells. */
+export function shellTouches(call: Call, edited: boolean): Touch[] {
+  const edits = call.shellEdits.filter((edit) => !edited || tookEffect(call, edit));
+  return [...new Map(edits.map((shell) => [shell.path, { call, file: shell.path, shell }])).values()];
+}
+
 function touchesIn(ground: Ground, edited: boolean, pathHolds = ""): Touch[] {
   const byTools = fileCalls(ground.history.index, ground.rows, { edited, pathHolds }).flatMap(([file, record]) => {
     const call = ground.callOf(record);
     return call ? { call, file } : [];
   });
-  const byShell = ground.calls({ commandHolds: EDIT_HINTS }).flatMap((call) => {
-    const edits = call.shellEdits.filter((edit) => !edited || tookEffect(call, edit));
-    return [...new Map(edits.map((shell) => [shell.path, { call, file: shell.path, shell }])).values()];
-  });
+  const byShell = ground.calls({ commandHolds: EDIT_HINTS }).flatMap((call) => shellTouches(call, edited));
   return [...byTools, ...byShell];
 }
 

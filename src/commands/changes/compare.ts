@@ -15,7 +15,7 @@ import { bold, dim } from "../doctor/look.ts";
 import type { Result } from "../result.ts";
 import { sessionNamed } from "../sessions/named.ts";
 import { aligned, changeLine, countsLine, sessionLine } from "./look.ts";
-import { changesOfSession, fileRow, sessionRow } from "./reading.ts";
+import { changesWithShell, fileRow, sessionRow } from "./reading.ts";
 
 const CELL_WIDTH = 40;
 
@@ -42,7 +42,7 @@ function measure(history: History, session: Session) {
     tool_errors: total((member) => member.toolErrors),
     tools: toolUses(members.map(stepsOf)),
   };
-  return { session, facts, changes: changesOfSession(history, session) };
+  return { session, facts, changes: changesWithShell(history, session) };
 }
 
 type Side = ReturnType<typeof measure>;
@@ -65,7 +65,7 @@ function tableOf(sides: readonly Side[], home: string): Line[][] {
   const amount = (label: string, count: (facts: Side["facts"]) => number | null, spell = grouped) => {
     const cells = words(label, ({ facts }) => (count(facts) === null ? "" : spell(count(facts) ?? 0)));
     const [a = null, b = null] = sides.map(({ facts }) => count(facts));
-    return a === null || b === null || a === b
+    return a === null || b === null || spell(Math.abs(b - a)) === spell(0)
       ? cells
       : [...cells, [dim(`${b > a ? "+" : "-"}${spell(Math.abs(b - a))}`)]];
   };

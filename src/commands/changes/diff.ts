@@ -15,7 +15,7 @@ import { exclude } from "../options.ts";
 import type { Result, Row } from "../result.ts";
 import { namedOrNewest } from "../sessions/named.ts";
 import { aligned, changeLine, countsLine, sessionLine } from "./look.ts";
-import { changesOfSession, dateOf, fileRow, placeOf, sessionRow } from "./reading.ts";
+import { changesOfSession, dateOf, fileRow, placeOf, sessionRow, shellChanges } from "./reading.ts";
 
 const PROMPT_LENGTH = 300;
 const STYLES: Readonly<Record<string, Style>> = {
@@ -76,13 +76,14 @@ function turnLines({ prompt, edits }: Turn, view: View): Line[] {
   ];
 }
 
-function summaryLines(changes: Changes, { session, folder }: View, home: string): Line[] {
+function summaryLines(changes: Changes, { session, folder }: View, home: string, shell: number): Line[] {
   const { failed, unanswered, rewound, inherited } = changes.leftOut;
   const leftOut = [
     failed && `${failed} failed`,
     unanswered && `${unanswered} without a result`,
     rewound && `${rewound} rewound (--with rewound)`,
     inherited && `${inherited} inherited (--with inherited)`,
+    shell && `${shell} through the shell (see ah edits)`,
   ].filter(Boolean);
   const where = folder === "." ? "" : ` in ${safeLine(shortPath(folder, home))}`;
   return [
@@ -105,7 +106,7 @@ function editRow(edit: Edit, view: View): Row {
     applicable: isApplicable(edit),
     tool: edit.tool,
     edited_at: dateOf(edit.at),
-    subagent: edit.subagent ? holderOf(edit, view).id : null,
+    subagent_id: edit.subagent ? holderOf(edit, view).id : null,
     rewound: edit.rewound,
     ...placeOf(view.history, holderOf(edit, view), edit.number),
   };
@@ -123,9 +124,16 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
   const changes = changesOfSession(history, session, wanted);
   const all = changes.turns.flatMap(({ edits }) => edits);
   const view = { history, session, folder: folderOf(session, changes), passing: passingChanges(all) };
-  const summary = summaryLines(changes, view, run.context.host.home);
+  const shell = shellChanges(history, session, wanted).length;
+  const summary = summaryLines(changes, view, run.context.host.home, shell);
   const { added, removed, leftOut } = changes;
-  const totals = { ...sessionRow(session), added, removed, files: changes.files.map(fileRow), left_out: leftOut };
+  const totals = {
+    ...sessionRow(session),
+    added,
+    removed,
+    files: changes.files.map(fileRow),
+    left_out: { ...leftOut, shell },
+  };
   if (values.stat) {
     const name = (path: string) => span(`  ${safeLine(nameIn(view.folder, path) ?? path)}`);
     const files = aligned(changes.files.map((file) => [[name(file.path)], changeLine(file)]));

@@ -11,7 +11,7 @@ import type { PlanValues } from "../plan.ts";
 import type { Result } from "../result.ts";
 import { namedOrNewest } from "../sessions/named.ts";
 import { aligned, changeLine, sessionLine } from "./look.ts";
-import { changesOfSession, dateOf, placeOf, sessionRow } from "./reading.ts";
+import { changesWithShell, dateOf, placeOf, sessionRow } from "./reading.ts";
 
 const BOXES: Readonly<Record<ItemStatus, Span>> = {
   done: span("[x] ", { color: "green" }),
@@ -69,7 +69,7 @@ export async function runPlan(values: PlanValues, run: Run): Promise<Result> {
     ...checklist.flatMap(({ text, status }) => (status === "dropped" ? [] : text)),
   ].join("\n");
   // A fork carries on its parent's plan, so what the parent did for it counts.
-  const changed = intended === "" ? [] : changesOfSession(history, session, { inherited: true }).files;
+  const changed = intended === "" ? [] : changesWithShell(history, session, { inherited: true }).files;
   const files = plannedFiles(
     intended,
     changed.map(({ path }) => path),

@@ -1,11 +1,16 @@
 /** What `diff`, `plan` and `compare` all ask of a session. */
 import { type ChangedFile, type ChangeOptions, type Changes, changesIn } from "../../insights/changes.ts";
+import { EDIT_HINTS } from "../../insights/shell/edits.ts";
 import type { Time } from "../../model/event.ts";
+import { isWithin } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { positionOf } from "../../search/position.ts";
 import { subagentsOf } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
+import { callRecords } from "../../store/call-records.ts";
+import { Call } from "../calls/call.ts";
+import { shellTouches, type Touch } from "../calls/touches.ts";
 import type { Row } from "../result.ts";
 
 /** With the edits of its subagents. */
@@ -16,6 +21,29 @@ export function changesOfSession(history: History, session: Session, options: Ch
     return member ? Transcript.of(history, member).all() : [];
   };
   return changesIn(Transcript.of(history, session).all(), { ...options, stepsOf, subagents: [...subagents.keys()] });
+}
+
+/** What it and its subagents changed through the shell. Outside its folder that is mostly logs and scratch files. */
+export function shellChanges(history: History, session: Session, { rewound, inherited }: ChangeOptions = {}): Touch[] {
+  return [session, ...subagentsOf(history, session)].flatMap((member) =>
+    callRecords(history.index, [member.row], { commandHolds: EDIT_HINTS })
+      .filter(({ entry }) => inherited || entry >= member.ownFrom)
+      .flatMap((record) => shellTouches(new Call(history, member, record), true))
+      .filter(({ call, file }) => (rewound || !call.rewound) && (session.cwd === null || isWithin(file, session.cwd))),
+  );
+}
+
+/** With the files that only the shell changed, whose lines cannot be counted. */
+export function changesWithShell(history: History, session: Session, options: ChangeOptions = {}): Changes {
+  const changes = changesOfSession(history, session, options);
+  const known = new Set(changes.files.map(({ path }) => path));
+  const others = new Map<string, ChangedFile>();
+  for (const { file: path, shell } of shellChanges(history, session, options)) {
+    const kind = shell?.change === "delete" ? "delete" : "update";
+    const edits = (others.get(path)?.edits ?? 0) + 1;
+    if (!known.has(path)) others.set(path, { path, kind, added: 0, removed: 0, edits });
+  }
+  return { ...changes, files: [...changes.files, ...others.values()] };
 }
 
 export const dateOf = (at: Time) => (at === null ? null : new Date(at));

@@ -3,26 +3,13 @@ import { shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { positionOf } from "../../search/position.ts";
-import { Transcript } from "../../search/transcript.ts";
-import { promptUpTo } from "../../store/traces.ts";
+import { promptOf } from "../calls/prompt.ts";
 import { resumeCommand, titleOf } from "../sessions/fields.ts";
 import { type Clue, GRADES } from "./evidence.ts";
 
 const TEXT_LENGTH = 1000;
 const EDIT_ROWS = 12;
 const ROW_LENGTH = 200;
-
-/** What the person last typed before a step; for a subagent, before it was started. */
-function promptOf(history: History, session: Session, entry: number, at: number | null): string | null {
-  const parent = history.catalog.parentOf(session);
-  if (parent) {
-    const call = Transcript.of(history, parent).callOf(session);
-    return promptOf(history, parent, call ?? parent.entryCount, call === null ? session.createdAt : null);
-  }
-  const number = promptUpTo(history.index, session.row, entry, at);
-  const prompt = number === null ? undefined : history.texts.entry(session.row, number)?.entry;
-  return prompt?.type === "prompt" ? shorten(prompt.text, TEXT_LENGTH) : null;
-}
 
 /** The rows of the diff round the first line that it wrote, or else round its first change. */
 function excerptOf({ diff, written }: Clue): string | null {
@@ -42,6 +29,7 @@ function findingOf(history: History, top: Session, best: Clue, clues: readonly C
   const { session, entry } = best;
   const stored = history.texts.entry(session.row, entry);
   const step = stored?.entry;
+  const prompt = promptOf(history, session, entry);
   const lines = clues.flatMap(({ file, written }) => Array.from(written?.keys() ?? [], (line) => `${line}:${file}`));
   const command = step?.type === "call" && best.grade !== "time" ? step.command : undefined;
   return {
@@ -54,7 +42,7 @@ function findingOf(history: History, top: Session, best: Clue, clues: readonly C
     title: titleOf(history, top, 80),
     subagent_id: session === top ? null : session.id,
     acted_at: new Date(step?.at ?? session.modifiedAt),
-    prompt: promptOf(history, session, entry, null),
+    prompt: prompt && shorten(prompt, TEXT_LENGTH),
     edit: excerptOf(best),
     command: command === undefined ? null : shorten(command, TEXT_LENGTH),
     path: session.path,

@@ -2,7 +2,7 @@ import { UserError } from "../model/user-error.ts";
 import { declare } from "./command.ts";
 import { SCOPE } from "./shared-options.ts";
 
-const { agent, since, until, branch, model } = SCOPE;
+const { limit: _limit, subagents: _subagents, ...filters } = SCOPE;
 
 export const why = declare(
   {
@@ -28,7 +28,8 @@ export const why = declare(
         help: "Trace the N newest commits of a file or words (5)",
       },
       max_results: { type: "count", value: "N", help: "Give at most N sessions for each (5; 0: no limit)" },
-      ...{ agent, since, until, branch, model },
+      ...filters,
+      all: { ...SCOPE.all, help: "Look for words in every folder's sessions, not only this repository's" },
     },
     formats: ["json"],
   },

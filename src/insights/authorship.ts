@@ -85,7 +85,7 @@ export class Version {
 /** Git drops the fraction of a second. */
 export const CLOCK_SLACK = 1000;
 
-const COMMITTING = ["commit", "merge", "cherry-pick", "revert"];
+const COMMITTING = ["commit", "merge", "pull", "cherry-pick", "revert"];
 
 export function mayCommit(line: string): boolean {
   if (!COMMITTING.some((word) => line.includes(word))) return false;
@@ -108,5 +108,9 @@ export function madeCommit({ command = "", at, result }: CallStep, commit: Commi
   if (at === null || commit.subject === "" || (result.failed && announced.length === 0)) return false;
   const during = (time: number) => time >= at - CLOCK_SLACK && time <= (result.at ?? at) + CLOCK_SLACK;
   const named = command.includes(commit.subject) || result.text.includes(`] ${commit.subject}`);
-  return named && [commit.authoredAt, commit.committedAt].some(during);
+  // For a merge without conflicts, git words the subject itself, and prints neither that nor the hash.
+  const branch = /^Merge [a-z -]+ '([^']+)'/.exec(commit.subject)?.[1];
+  const merged =
+    branch !== undefined && /^Merge made by /m.test(result.text) && (command + result.text).includes(branch);
+  return (named || merged) && [commit.authoredAt, commit.committedAt].some(during);
 }

@@ -133,6 +133,12 @@ export class Repository {
     return revisionsIn(await this.#read(...LOG, `-${most}`, "--follow", "--name-only", from, "--", path));
   }
 
+  /** The newest merges that left a file unlike each of their parents. Following renames passes over them. */
+  async merges(from: string, path: string, most: number): Promise<Revision[]> {
+    const log = await this.#read(...LOG, `-${most}`, "--merges", from, "--", path);
+    return revisionsIn(log).map(({ commit }) => ({ commit, path }));
+  }
+
   async filesOf(commit: Commit): Promise<ChangedFile[]> {
     const options = [...PLAIN_DIFF, "-r", "-z", "--no-commit-id", "--name-status"];
     return filesIn(await this.#read("diff-tree", ...options, ...sidesOf(commit), "--"));

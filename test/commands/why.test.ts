@@ -358,3 +358,46 @@ test("what is missing is named", async () => {
   rmSync(join(home.path, "bin/git"));
   for (const target of ["HEAD", "ramp.js:1"]) await expect(ask(target)).rejects.toThrow("git was not found on PATH.");
 });
+
+test("a merge leads to the branch's writer, to who merged it and to who settled its conflict", async () => {
+  const { file, git, commit, ask, grades, claude } = makeRepository();
+  const branch = (name, at, files) => {
+    git(["checkout", "-q", "-b", name]);
+    commit(`Work on ${name}`, time(at), files);
+    git(["checkout", "-q", "main"]);
+  };
+  claude(1, time("09:00"), [prompt("Raise the cone"), edit(file, START[0], "const cone = 10;")]);
+  branch("hot", "09:10", ramp(["const cone = 10;"]));
+  branch("cool", "09:20", ramp(["const cone = 4;"]));
+  claude(2, time("10:00"), [prompt("Merge it"), bash("git merge --no-ff hot", "Merge made by the 'ort' strategy.")]);
+  claude(3, time("10:00"), [prompt("Elsewhere"), bash("git merge glaze", "Merge made by the 'ort' strategy.")]);
+  const at = time("10:00:02");
+  git(["merge", "--no-ff", "--no-edit", "hot"], { GIT_AUTHOR_DATE: at, GIT_COMMITTER_DATE: at });
+  expect(await grades("HEAD")).toEqual(["wrote: Raise the cone", "committed: Merge it"]);
+  expect(await grades("ramp.js:1")).toEqual(["wrote: Raise the cone"]);
+
+  expect(() => git(["merge", "cool"])).toThrow();
+  claude(4, time("11:00"), [prompt("Settle it"), edit(file, "const cone = 10;", "const cone = 7;")]);
+  commit("Meet halfway", time("11:10"), ramp(["const cone = 7;"]));
+  expect(await grades("ramp.js:1")).toEqual(["wrote: Settle it"]);
+  expect(await grades("ramp.js")).toEqual(["wrote: Settle it"]);
+  git(["mv", "ramp.js", "firing.js"]);
+  commit("Rename", time("12:00"));
+  const { changes } = await ask("firing.js", { max_commits: 3 });
+  expect(changes.map((change) => change.commit.subject)).toEqual(["Rename", "Meet halfway", "Work on cool"]);
+});
+
+test("the session filters apply, and -a looks for words in other folders", async () => {
+  const { cwd, file, commit, ask, grades, claude } = makeRepository();
+  const failing = bash("npm test", "no", { exitCode: 1 });
+  claude(1, time("09:00"), [prompt("Cone"), edit(file, START[0], "const cone = 10;"), failing]);
+  claude(2, time("09:10"), [prompt("Rate"), edit(file, START[1], "const rate = 60;")], { cwd: join(cwd, "sub") });
+  claude(3, time("09:20"), [prompt("Celadon")], { cwd: "/work/glaze" });
+  commit("Tune", time("10:00"), ramp(["const cone = 10;", "const rate = 60;"]));
+  for (const filter of [{ errored: true }, { tool: "Bash" }, { dir: cwd }])
+    expect(await grades("HEAD", filter)).toEqual(["wrote: Cone"]);
+  expect(await grades("HEAD", { project: "glaze" })).toEqual([]);
+  expect((await ask("celadon")).mentions).toEqual([]);
+  for (const filter of [{ all: true }, { dir: "/work/glaze" }])
+    expect((await ask("celadon", filter)).mentions).toMatchObject([{ prompt: "Celadon" }]);
+});

@@ -3,6 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { expandPath } from "../../config/host.ts";
 import { MASK } from "../../insights/secrets.ts";
+import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { placeAt } from "../../search/position.ts";
@@ -99,7 +100,12 @@ async function subjectOf({ words, maxCommits }: Asked, history: History, run: Ru
 
 /** The sessions of this project that rank best for the words. */
 async function mentionsOf({ words, scope, maxSessions }: Asked, history: History, run: Run) {
-  const values = { ...scope, words: apart(words), here: true, max_results: maxSessions };
+  const values = {
+    ...scope,
+    words: apart(words),
+    here: scope.here || !(scope.all || scope.dir !== undefined),
+    max_results: maxSessions,
+  };
   const found = await find.run(values, { ...run, history: async () => history });
   const mentions = [];
   for await (const { path, hit_path, position, snippet } of found.type === "rows" ? found.rows : []) {
@@ -119,16 +125,22 @@ function commitData(history: History, { hash, subject, author, authoredAt, commi
 
 export async function answer(asked: Asked, run: Run) {
   const history = await run.history();
-  const inScope = scopeTest({ ...asked.scope, all: true, subagents: true }, history, run.now);
+  const { scope } = asked;
+  const passes = scopeTest({ ...scope, all: scope.all || !scope.here }, history, run.now);
+  // A subagent that has lost its parent is evidence too.
+  const passesAlone = scopeTest({ ...scope, all: scope.all || !scope.here, subagents: true }, history, run.now);
+  const inScope = (top: Session) => (top.subagent ? passesAlone : passes)(top);
   const { kind, file = null, line = null, text = null, repository, origins } = await subjectOf(asked, history, run);
   const checkouts = new Checkouts(history, (await repository?.worktrees()) ?? []);
   const changes = [];
+  let filtered = false;
   for (const origin of origins) {
     const clues = await cluesTo(history, checkouts, origin);
     const found = findingsOf(
       history,
       clues.filter(({ session }) => inScope(history.catalog.familyOf(session).session)),
     );
+    filtered ||= found.length === 0 && clues.length > 0;
     const sessions = found.slice(0, asked.maxSessions || undefined);
     const commit = origin.commit && commitData(history, origin.commit);
     changes.push({
@@ -138,6 +150,7 @@ export async function answer(asked: Asked, run: Run) {
       more_sessions: found.length - sessions.length,
     });
   }
+  if (filtered) run.note("The filters leave out sessions that were found.");
   const mentions = kind === "words" ? await mentionsOf(asked, history, run) : [];
   return { kind, file, line, text, repository: repository?.top ?? null, changes, mentions };
 }

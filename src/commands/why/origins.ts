@@ -74,6 +74,18 @@ function alignment(before: readonly string[], now: readonly string[]): (number |
   return places;
 }
 
+async function revisionsWithMerges(repository: Repository, head: Commit, path: string, most: number) {
+  const revisions = await repository.revisions(head.hash, path, most);
+  for (const name of new Set(revisions.map((revision) => revision.path))) {
+    for (const merge of await repository.merges(head.hash, name, most)) {
+      if (revisions.some(({ commit }) => commit.hash === merge.commit.hash)) continue;
+      const older = revisions.findIndex(({ commit }) => commit.committedAt <= merge.commit.committedAt);
+      revisions.splice(older < 0 ? revisions.length : older, 0, merge);
+    }
+  }
+  return revisions.slice(0, most);
+}
+
 /** A file of the checkout, beside its last commit. */
 export async function workingFile(repository: Repository, path: string) {
   const head = await repository.commit("HEAD");
@@ -99,7 +111,7 @@ export async function workingFile(repository: Repository, path: string) {
 
     /** What is not committed, then its newest commits. */
     async origins(most: number): Promise<Origin[]> {
-      const revisions = head ? await repository.revisions(head.hash, oldPath, most) : [];
+      const revisions = head ? await revisionsWithMerges(repository, head, oldPath, most) : [];
       const origins: Origin[] = changed ? [{ commit: null, files }] : [];
       for (const revision of revisions) origins.push(await commitOrigin(repository, revision.commit, revision.path));
       return origins;

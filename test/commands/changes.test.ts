@@ -243,6 +243,7 @@ test("what the shell changed counts in plan and compare, and diff says that it i
   ]);
   const { stdout } = await home.run(["compare", ID, sessionId(2)]);
   expect(stdout).toMatch(/a\.js +changed +changed\n +old\.js +deleted +deleted/);
+  expect(stdout).toMatch(/^Files changed +2 +2$/m);
   expect(stdout).toMatch(/^Elapsed +30s +30s$/m);
   expect(await patchOf(home, ID)).toContain("Edits left out: 2 through the shell");
 });

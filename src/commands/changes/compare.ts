@@ -111,9 +111,10 @@ function tableOf(sides: readonly Side[], home: string): Line[][] {
     amount("Tool calls", (facts) => facts.tool_calls),
     ...calls,
     amount("Failed calls", (facts) => facts.tool_errors),
-    row("Files changed", ({ changes }) =>
-      changes.files.length > 0 ? [span(`${grouped(changes.files.length)}, `), ...countsLine(changes)] : [span("0")],
-    ),
+    row("Files changed", ({ changes }) => [
+      span(grouped(changes.files.length)),
+      ...(changes.added + changes.removed > 0 ? [span(", "), ...countsLine(changes)] : []),
+    ]),
     ...files,
   ];
 }

@@ -1,0 +1,69 @@
+/** Inline SVG. Widths are percentages, so a chart fills its place and its text keeps its size. */
+import { type Html, html } from "./html.ts";
+import { SERIES } from "./theme.ts";
+
+/** `values` are stacked, one for each series. `tip` shows on hover. */
+export type Column = Readonly<{ label: string; tip: string; values: readonly number[] }>;
+export type Chart = Readonly<{
+  name: string;
+  columns: readonly Column[];
+  tick(value: number): string;
+  height?: number;
+}>;
+
+const MOST_LABELS = 8;
+const seriesClass = (i: number) => `s${Math.min(i, SERIES - 1)}`;
+const across = (share: number) => `${(share * 100).toFixed(3)}%`;
+const sum = (values: readonly number[]) => values.reduce((a, b) => a + b, 0);
+
+/** Round values from 0 to at least `largest`. */
+function ticksTo(largest: number): number[] {
+  if (largest <= 0) return [0, 1];
+  const unit = 10 ** Math.floor(Math.log10(largest / 4));
+  const step = unit * ([1, 2, 5].find((times) => times * unit * 4 >= largest) ?? 10);
+  return Array.from({ length: Math.ceil(largest / step) + 1 }, (_, i) => Number((i * step).toPrecision(6)));
+}
+
+export function columnChart({ name, columns, tick, height = 160 }: Chart): Html {
+  const amounts = columns.map(({ values }) => sum(values));
+  const counts = amounts.every(Number.isInteger);
+  const all = ticksTo(amounts.reduce((a, b) => Math.max(a, b), 0));
+  const ticks = counts ? all.filter(Number.isInteger) : all;
+  const tall = (value: number) => (value / (all.at(-1) ?? 1)) * height;
+  const y = (value: number) => (height - tall(value)).toFixed(1);
+  const slot = 1 / columns.length;
+  const bar = Math.min(slot * 0.78, 0.12);
+  const every = Math.ceil(columns.length / MOST_LABELS);
+  const axis = 7 * Math.max(...ticks.map((value) => tick(value).length));
+
+  const drawn = columns.map(({ label, tip, values }, i) => {
+    const middle = (i + 0.5) * slot;
+    const stack = values.map(
+      (value, series) =>
+        value > 0 &&
+        html`<rect class="${seriesClass(series)}" x="${across(middle - bar / 2)}" width="${across(bar)}" y="${y(sum(values.slice(0, series + 1)))}" height="${tall(value).toFixed(1)}"/>`,
+    );
+    const minor = (i / every) % 2 === 1 && (label.length > 3 || every > 1) && columns.length > 4;
+    return html`<g><title>${tip}</title><rect class="slot" x="${across(i * slot)}" width="${across(slot)}" height="${height}"/>${stack}</g>${
+      i % every === 0 &&
+      html`<text class="${minor && "minor"}" x="${across(middle)}" y="${height + 17}" text-anchor="middle">${label}</text>`
+    }`;
+  });
+  return html`<figure class="chart">
+<svg width="${axis}" height="${height}" aria-hidden="true">${ticks.map((value) => html`<text x="100%" y="${y(value)}" dy="4" text-anchor="end">${tick(value)}</text>`)}</svg>
+<svg width="100%" height="${height + 22}" role="img" aria-label="${name}">${ticks.map((value) => html`<line x2="100%" y1="${y(value)}" y2="${y(value)}"/>`)}${drawn}</svg>
+</figure>`;
+}
+
+export function legend(names: readonly string[]): Html {
+  return html`<ul class="legend">${names.map((name, i) => html`<li><i class="${seriesClass(i)}"></i>${name}</li>`)}</ul>`;
+}
+
+/** One level bar, filled by shares of 1 from the left. */
+export function meter(shares: readonly number[], height = 6): Html {
+  const parts = shares.map(
+    (share, i) =>
+      html`<rect class="${seriesClass(i)}" x="${across(sum(shares.slice(0, i)))}" width="${across(Math.max(0, share))}" height="100%"/>`,
+  );
+  return html`<svg class="meter" width="100%" height="${height}" aria-hidden="true">${parts}</svg>`;
+}

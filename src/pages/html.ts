@@ -1,0 +1,33 @@
+/** Markup in which text stays text. */
+import { safeText } from "../model/safe-text.ts";
+
+/** Only `html` and `trusted` make one, so a string from a history is never taken for markup. */
+class Markup {
+  readonly #source: string;
+  constructor(source: string) {
+    this.#source = source;
+  }
+  toString(): string {
+    return this.#source;
+  }
+}
+
+export type Html = Markup;
+export type Content = Html | string | number | false | null | undefined | readonly Content[];
+
+function sourceOf(content: Content): string {
+  if (content instanceof Markup) return content.toString();
+  if (content === false || content === null || content === undefined) return "";
+  if (typeof content === "object") return content.map(sourceOf).join("");
+  return safeText(String(content)).replace(/[&<>"'`]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** Values are escaped for text and for quoted attributes. Lists are joined; false, null and undefined leave nothing. */
+export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Html {
+  return new Markup(parts.map((part, i) => part + sourceOf(values[i])).join(""));
+}
+
+/** For the project's own style sheets and scripts. */
+export function trusted(source: string): Html {
+  return new Markup(source);
+}

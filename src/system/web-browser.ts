@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import type { Host } from "../config/host.ts";
+import { findProgram } from "./find-program.ts";
+import { splitArguments } from "./launch.ts";
+import { prepare } from "./run.ts";
+
+/** A browser that was not yet running stays until its window closes, so only an early failure is waited for. */
+const PATIENCE_MS = 1000;
+
+function openersOf({ env, platform }: Host): string[][] {
+  const chosen = env.BROWSER?.split(platform === "win32" ? ";" : ":").map(splitArguments) ?? [];
+  if (platform === "darwin") return [...chosen, ["open"]];
+  if (platform === "win32") return [...chosen, ["rundll32", "url.dll,FileProtocolHandler"]];
+  if (env.WSL_DISTRO_NAME) return [...chosen, ["wslview"], ["xdg-open"]];
+  return env.DISPLAY || env.WAYLAND_DISPLAY ? [...chosen, ["xdg-open"]] : chosen;
+}
+
+/** Whether `BROWSER`, or else the system's own opener, took the file. */
+export async function openInWebBrowser(path: string, host: Host): Promise<boolean> {
+  const address = pathToFileURL(path).href;
+  for (const [program, ...words] of openersOf(host)) {
+    if (!program || findProgram(program, host) === undefined) continue;
+    const placed = words.some((word) => word.includes("%s")) ? words : [...words, "%s"];
+    const args = placed.map((word) => word.replaceAll("%s", () => address));
+    const start = await prepare({ program, args, cwd: null, env: {} }, host);
+    const child = start({ stdio: "ignore", detached: true });
+    child.unref();
+    const waiting = new AbortController();
+    const ended = child.then(({ exitCode }) => exitCode === 0);
+    const opened = await Promise.race([ended, sleep(PATIENCE_MS, true, { signal: waiting.signal })]);
+    waiting.abort();
+    if (opened) return true;
+  }
+  return false;
+}

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS } from "./bundle-options.js";
-import { licenses } from "./licenses.js";
+import { setLibrariesApart } from "./libraries.js";
+import { licensesOf } from "./licenses.js";
 
 const project = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(project, "dist");
@@ -38,6 +39,7 @@ function bundle(entryPoints, constants, plugins = []) {
     ...BUNDLE_OPTIONS,
     entryPoints,
     outdir: dist,
+    metafile: true,
     define,
     plugins: [...BUNDLE_OPTIONS.plugins, ...plugins],
   });
@@ -50,10 +52,22 @@ const bundles = Object.entries({ cli: "src/cli/dispatch.ts", ...BACKGROUND }).ma
 }));
 
 rmSync(dist, { recursive: true, force: true });
-await Promise.all([
-  bundle(bundles, { INDEX_VERSION: indexVersion() }, [licenses]),
+const libraries = setLibrariesApart();
+const programs = await Promise.all([
+  bundle(bundles, { INDEX_VERSION: indexVersion() }, [libraries.plugin]),
   bundle({ ah: "src/cli/main.ts" }, { VERSION: version }),
   ...Object.keys(BACKGROUND).map((name) => bundle({ [name]: "src/config/background.ts" }, { BUNDLE: name })),
 ]);
+const apart = await Promise.all(
+  libraries.sources().map(({ name, contents }) =>
+    build({
+      ...BUNDLE_OPTIONS,
+      stdin: { contents, resolveDir: project },
+      outfile: join(dist, `${name}.library.js`),
+      metafile: true,
+    }),
+  ),
+);
+writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licensesOf([...programs, ...apart], project));
 writeFileSync(join(dist, "package.json"), '{ "type": "commonjs" }\n');
 chmodSync(join(dist, "ah.js"), 0o755);

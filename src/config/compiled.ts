@@ -19,6 +19,9 @@ export type Bundle<Exports> = Readonly<{
   keep(name: string): void;
 }>;
 
+/** What scripts/libraries.js sets apart: a loader for each path that the program imports. */
+type Library = Readonly<Record<string, () => unknown>>;
+
 function attempt<T>(work: () => T): T | undefined {
   try {
     return work();
@@ -48,8 +51,18 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
     cachedData: found?.code,
   });
   const module = Object.create(null);
-  script.runInThisContext()(module, createRequire(path), path);
+  const libraries = new Map<string, Bundle<Library>>();
+  const plainRequire = createRequire(path);
+  const load = (wanted: string) => {
+    const [, name, part = ""] = /^library:(\w+):(.+)/.exec(wanted) ?? [];
+    if (!name) return plainRequire(wanted);
+    const library = libraries.get(name) ?? runBundle<Library>(`./${name}.library.js`, host, [`library-${name}`]);
+    libraries.set(name, library);
+    return library.exports[part]?.();
+  };
+  script.runInThisContext()(module, load, path);
   const keep = (name: string) => {
+    for (const [each, library] of libraries) library.keep(`library-${each}`);
     if (name === found?.name && !script.cachedDataRejected) return;
     const kept = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), script.createCachedData()]);
     kept.writeUInt32LE(checksum(kept.subarray(CHECKSUM_BYTES)));

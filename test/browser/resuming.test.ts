@@ -89,7 +89,10 @@ describe("Enter", () => {
 describe("a folder that is gone", () => {
   test("offers the main checkout of a removed worktree", async () => {
     const home = makeHistory();
-    writeSession(home, [prompt("Spike billing"), reply("Spiked.")], { id: sessionId(3), cwd: join(home.shop, ".worktrees/billing") });
+    writeSession(home, [prompt("Spike billing"), reply("Spiked.")], {
+      id: sessionId(3),
+      cwd: join(home.shop, ".worktrees/billing"),
+    });
     const pty = await ask(home, "billing", "folder is gone");
     expect(pty.screen()).toMatch(selected("x Spike billing"));
     expect(pty.screen()).toMatch(/1 {2}Resume in ~\/shop +main checkout, now on branch main/);

@@ -1,10 +1,11 @@
 /** No chat names its folder. A project's folder under `tmp` is a slug of the path or, in old versions, its hash. */
-import { createHash } from "node:crypto";
+
 import { join, posix, win32 } from "node:path";
+import { digest } from "../../model/hash.ts";
 import { record } from "../../model/json.ts";
 import type { Disk, Item } from "../shared/disk.ts";
 
-const hashOf = (path: string) => createHash("sha256").update(path).digest("hex");
+const hashOf = (path: string) => digest("sha256", path);
 export const isHash = (name: string) => /^[0-9a-f]{64}$/.test(name);
 
 /** Working folders, by the names of the projects' folders. */

@@ -1,13 +1,14 @@
 /** The extension's own storage, as versions before 1.0 used it. */
-import { createHash } from "node:crypto";
+
 import { basename, join } from "node:path";
+import { digest } from "../../model/hash.ts";
 import { type Json, record, records, text, texts, time } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
 
 const INDEX = "sessions.json";
-const hash = (name: string) => createHash("sha256").update(name).digest("hex").slice(0, 32);
+const hash = (name: string) => digest("sha256", name).slice(0, 32);
 
 export const folderOf = (session: Json) => text(session.workspaceDirectory) || text(session.workspacePath) || undefined;
 

@@ -1,5 +1,4 @@
 /** A whole session as a Markdown file. */
-import { randomUUID } from "node:crypto";
 import { closeSync, lstatSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { agentOf } from "../../agents/roots.ts";
@@ -42,7 +41,7 @@ function create(path: string, pieces: Iterable<string>): void {
 function replaceFile(path: string, pieces: Iterable<string>): void {
   if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false)
     throw new UserError(`${path} is not a plain file, so it is not replaced.`);
-  const draft = join(dirname(path), `.ah-${randomUUID()}`);
+  const draft = join(dirname(path), `.ah-${crypto.randomUUID()}`);
   create(draft, pieces);
   try {
     renameSync(draft, path);

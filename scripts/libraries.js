@@ -1,0 +1,37 @@
+// Large libraries that few runs use. Each is a bundle of its own, so that only those runs pay for reading it.
+
+/** A library's packages. They may be imported by name only, unless they are CommonJS. */
+const LIBRARIES = {
+  react: ["react", "react-reconciler"],
+  yoga: ["yoga-layout"],
+  highlight: ["highlight.js"],
+  marked: ["marked"],
+  yaml: ["yaml"],
+  unbash: ["unbash"],
+  execa: ["execa"],
+  regexpp: ["@eslint-community/regexpp"],
+  prices: ["@pydantic/genai-prices"],
+};
+
+const libraryOf = (path) =>
+  Object.keys(LIBRARIES).find((name) => LIBRARIES[name].some((each) => `${path}/`.startsWith(`${each}/`)));
+
+/** `plugin` leaves the libraries out of a build, in the form that src/config/compiled.ts loads, and notes what it left out. */
+export function setLibrariesApart() {
+  const used = new Map();
+  const plugin = {
+    name: "libraries",
+    setup(build) {
+      build.onResolve({ filter: /^[@\w]/ }, ({ path }) => {
+        const name = libraryOf(path);
+        if (!name) return undefined;
+        used.set(name, (used.get(name) ?? new Set()).add(path));
+        return { path: `library:${name}:${path}`, external: true };
+      });
+    },
+  };
+  const loader = (path) => `${JSON.stringify(path)}: () => require(${JSON.stringify(path)})`;
+  const sources = () =>
+    [...used].map(([name, paths]) => ({ name, contents: `module.exports = { ${[...paths].sort().map(loader)} };` }));
+  return { plugin, sources };
+}

@@ -10,6 +10,12 @@ async function start(): Promise<void> {
   const likely = words.slice(0, 1).filter((word) => /^[a-z-]+$/.test(word));
   const { exports, keep } = runBundle<typeof Cli>("./cli.bundle.js", host, [...likely, "browser"]);
   await exports.main(words, { host, version, onRun: (name) => process.once("exit", () => keep(name)) });
+  // Left to end by itself, Node first waits for V8 to finish optimising code that will never run again.
+  if (
+    process.stdout.writableLength === 0 &&
+    process.getActiveResourcesInfo().every((kind) => /^(Pipe|TTY)Wrap$/.test(kind))
+  )
+    process.exit();
 }
 
 if (words.length === 1 && (words[0] === "--version" || words[0] === "-V")) console.log(`ah ${version}`);

@@ -1,5 +1,5 @@
 /** Works out which text every match of a regular expression must hold, so that most chunks need not be unpacked. */
-import { type AST, parseRegExpLiteral } from "@eslint-community/regexpp";
+import type { AST } from "@eslint-community/regexpp";
 import { foldToBytes } from "../model/fold.ts";
 import { ANYTHING, type Need, needAll, needAny, needText } from "../store/signature.ts";
 
@@ -51,5 +51,7 @@ function needOfChoice(alternatives: readonly AST.Alternative[]): Need {
 }
 
 export function needOfPattern(pattern: RegExp): Need {
+  // Most runs search for no pattern.
+  const { parseRegExpLiteral }: typeof import("@eslint-community/regexpp") = require("@eslint-community/regexpp");
   return needOfChoice(parseRegExpLiteral(pattern).pattern.alternatives);
 }

@@ -16,7 +16,7 @@ import { Texts } from "../store/texts.ts";
 import { prepareVault } from "../vault/folder.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
 import { keep } from "../vault/keep.ts";
-import { nameOf, sessionsFolder } from "../vault/shelf.ts";
+import { isShelved, sessionsFolder } from "../vault/shelf.ts";
 import { isKept } from "./kept-sources.ts";
 import { withOriginal } from "./originals.ts";
 import type { Survey } from "./survey.ts";
@@ -51,15 +51,13 @@ function waitingIn(index: Index, survey: Survey, before: number): Waiting[] {
   const lifetime = sources.length > 0 ? lifetimeOf(root) : Infinity;
   if (sources.length === 0 || (lifetime === Infinity && before < Infinity)) return [];
   const [waiting, copied] = copyCounts(index, root);
-  if (waiting === 0 && copied <= shelved.size) return [];
+  if (waiting === 0 && copied <= shelved) return [];
   const states = copyStates(index, root);
   return sources.flatMap((source) => {
     const state = states.get(source.key);
     const deletedAt = source.modifiedAt + lifetime;
     if (state?.[2] !== source.fingerprint || isKept(source) || deletedAt > before) return [];
-    return state[3] === source.fingerprint && shelved.has(nameOf(source.key))
-      ? []
-      : { survey, source, state, deletedAt };
+    return state[3] === source.fingerprint && isShelved(root, source.key) ? [] : { survey, source, state, deletedAt };
   });
 }
 

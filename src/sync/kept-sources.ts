@@ -1,6 +1,7 @@
 /** Sessions of which only the vault's copy is left, as sources. */
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import type { Recorder, Source } from "../agents/agent.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
 import type { Disk } from "../agents/shared/disk.ts";
@@ -8,7 +9,7 @@ import { isWithin } from "../model/paths.ts";
 import type { Index } from "../store/database.ts";
 import { knownSources } from "../store/sources.ts";
 import { fullest, readManifest, sizeOf } from "../vault/manifest.ts";
-import { manifestPath, nameOf, shelfOf } from "../vault/shelf.ts";
+import { manifestPath, nameOf, shelfOf, shelvedNames } from "../vault/shelf.ts";
 import { mirrored, unpackFile } from "../vault/unpack.ts";
 import { withScratch } from "./scratch.ts";
 import { playTape } from "./tape.ts";
@@ -31,18 +32,29 @@ function isAbsent(path: string): boolean {
   }
 }
 
-/** Those of the `shelved` that are not among the `live`. */
+/** How many sessions the vault has of a root, and the names of those that are not among the `live`. */
+export function shelfCensus(root: Root, live: readonly Source[], disk: Disk): { shelved: number; missing: string[] } {
+  const shelf = shelfOf(root);
+  const changed = disk.folderChangeTime(shelf);
+  const count = () => {
+    const names = shelvedNames(shelf);
+    const shelved = names.size;
+    for (const { key } of live) names.delete(nameOf(key));
+    return { shelved, missing: [...names] };
+  };
+  // Listing the shelf and naming every key would take a tenth of a short command's time.
+  const stamp = () => `${changed} ${live.length} ${crc32(live.map(({ key }) => key).join("\n"))}`;
+  return (changed !== undefined && disk.recall(shelf, stamp(), count)) || { shelved: 0, missing: [] };
+}
+
 export function keptSources(
   index: Index,
   root: Root,
-  shelved: ReadonlySet<string>,
+  missing: readonly string[],
   live: readonly Source[],
   disk: Disk,
 ): Source[] {
-  if (shelved.size === 0) return [];
-  const missing = new Set(shelved);
-  for (const { key } of live) missing.delete(nameOf(key));
-  if (missing.size === 0) return [];
+  if (missing.length === 0) return [];
   const paths = new Set(live.map(({ path }) => path));
   // What lies behind a folder that cannot be read just now has not been deleted, so the index keeps what it has.
   // If it has nothing, the copy is all that there is to show.
@@ -51,7 +63,7 @@ export function keptSources(
   const isWaitedFor = ({ key, path }: Source) =>
     indexed?.has(key) && unreadable.some((failure) => isWithin(path, failure.path));
   const shelf = shelfOf(root);
-  return [...missing]
+  return missing
     .map((name) => join(shelf, `${name}.json`))
     .flatMap((manifest) => disk.remember(manifest, (file) => sourceIn(manifest, file.fingerprint)) ?? [])
     .filter((source) => !paths.has(source.path) && !isWaitedFor(source));

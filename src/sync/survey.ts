@@ -11,17 +11,17 @@ import { type Index, isDamage } from "../store/database.ts";
 import { savedListing } from "../store/listings.ts";
 import { type KnownSource, knownSources } from "../store/sources.ts";
 import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
-import { nameOf, shelfOf, shelvedNames } from "../vault/shelf.ts";
+import { isShelved } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
-import { isKept, keptSources } from "./kept-sources.ts";
+import { isKept, keptSources, shelfCensus } from "./kept-sources.ts";
 
 /** What is on disk under one root, and in the vault for it. */
 export type Survey = Readonly<{
   root: Root;
   sources: readonly Source[];
   disk: Disk;
-  /** The names of the sessions that the vault has a copy of. */
-  shelved: ReadonlySet<string>;
+  /** How many sessions the vault has a copy of. */
+  shelved: number;
   /** The time just before the files were looked at. */
   seenAt: number;
 }>;
@@ -51,9 +51,9 @@ export function surveysOf(index: Index, roots: readonly Root[]): Survey[] {
     const disk = new Disk(() => savedListing(index, root));
     const seenAt = Date.now();
     const live = orNothing(root.path, disk, () => sourcesOf(root, disk));
-    const shelved = new Set(orNothing(shelfOf(root), disk, () => shelvedNames(shelfOf(root))));
+    const { shelved, missing } = shelfCensus(root, live, disk);
     const barred = forgotten.filter((each) => each.agent === root.agent && each.root === root.path);
-    const sources = [...live, ...keptSources(index, root, shelved, live, disk)].filter(isLetIn(barred));
+    const sources = [...live, ...keptSources(index, root, missing, live, disk)].filter(isLetIn(barred));
     disk.unlearn(barred.flatMap(({ id, paths }) => [id, ...paths]));
     return { root, sources, disk, shelved, seenAt };
   });
@@ -75,9 +75,9 @@ export function workFor(index: Index, surveys: readonly Survey[], { full = false
       const before = known.get(source.key);
       known.delete(source.key);
       if (full || !before || before.path !== source.path || needsChanged(before)) {
-        jobs.push({ root, source, appendTo: null, shelved: shelved.has(nameOf(source.key)) });
+        jobs.push({ root, source, appendTo: null, shelved: shelved > 0 && isShelved(root, source.key) });
       } else if (before.fingerprint !== source.fingerprint) {
-        jobs.push({ root, source, appendTo: before.id, shelved: shelved.has(nameOf(source.key)) });
+        jobs.push({ root, source, appendTo: before.id, shelved: shelved > 0 && isShelved(root, source.key) });
       }
     }
     for (const { id, path } of known.values()) {

@@ -1,5 +1,5 @@
 /** Where the kept copies of one root's sessions lie: for each, `NAME.json` and its packs `NAME.N.pack`. */
-import { readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hashOf } from "../model/hash.ts";
 import { errorCode } from "../model/user-error.ts";
@@ -18,6 +18,7 @@ export function shelfOf({ agent, path, vault }: RootName): string {
 }
 
 export const manifestPath = (root: RootName, key: string) => join(shelfOf(root), `${nameOf(key)}.json`);
+export const isShelved = (root: RootName, key: string) => existsSync(manifestPath(root, key));
 export const packPath = (manifest: string, pack: number) => manifest.replace(/json$/, `${pack}.pack`);
 
 export function namesIn(folder: string): string[] {

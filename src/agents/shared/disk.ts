@@ -67,11 +67,16 @@ export class Disk {
     // Merely opening a database can touch its log's change time.
     const stamp = log?.size ? `${file.fingerprint} ${log.size}:${log.mtimeMs}` : file.fingerprint;
     if (this.folders.at(-1) !== dirname(path)) this.folders.push(dirname(path));
+    return this.recall(path, stamp, () => look(file));
+  }
+
+  /** As `remember`, for anything at `path` whose `stamp` differs whenever `look` would find something else. */
+  recall<T>(path: string, stamp: string, look: () => T): T | undefined {
     const earlier: Notes = this.#earlier ?? JSON.parse(this.#saved() ?? "{}");
     this.#earlier = earlier;
     let note = this.#notes[path] ?? earlier[path];
     if (note?.[0] !== stamp) {
-      const fresh = this.#try(path, (): Note => [stamp, JSON.stringify(look(file) ?? null)]);
+      const fresh = this.#try(path, (): Note => [stamp, JSON.stringify(look() ?? null)]);
       this.#learnt ||= fresh !== undefined;
       note = fresh ?? note;
     }
@@ -120,6 +125,11 @@ export class Disk {
       if (!item.isFolder) return item;
       return depth > 0 ? this.walk(item.path, depth - 1) : [];
     });
+  }
+
+  /** Moves whenever a name in the folder comes or goes. */
+  folderChangeTime(folder: string): number | undefined {
+    return this.#try(folder, () => statSync(folder, { throwIfNoEntry: false })?.ctimeMs);
   }
 
   isFile(path: string): boolean {

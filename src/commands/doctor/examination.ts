@@ -41,7 +41,7 @@ export type Examination = Found & Readonly<{ context: Context; index: IndexRepor
 
 function listOnly({ context, fault }: CheckedSettings, thorough: boolean): Found {
   const surveyOf = (root: Root): Survey => {
-    const empty = { root, disk: new Disk(), sources: [], shelved: new Set<string>(), seenAt: Date.now() };
+    const empty = { root, disk: new Disk(), sources: [], shelved: 0, seenAt: Date.now() };
     try {
       return { ...empty, sources: sourcesOf(root, empty.disk) };
     } catch (error) {

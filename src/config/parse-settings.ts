@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { UserError } from "../model/user-error.ts";
 import { expandPath, type Host } from "./host.ts";
-import type { AgentSettings, Remote, Settings, VaultSettings } from "./settings.ts";
+import type { AgentSettings, Price, Remote, Settings, VaultSettings } from "./settings.ts";
 import { Table } from "./table.ts";
 
 function parseToml(text: string, path: string): unknown {
@@ -60,6 +60,22 @@ function remoteOf([name, table]: readonly [string, Table]): Remote {
   return { name, host, ahPath };
 }
 
+function priceOf([model, table]: readonly [string, Table]): Price {
+  const [input, output] = [table.amount("input"), table.amount("output")];
+  if (input === null || output === null)
+    throw table.fault(null, 'needs input and output. Put a name with dots in quotes, as in [prices."gpt-5.4"]');
+  const cacheWrite = table.amount("cache_write") ?? input;
+  return {
+    model: model.toLowerCase(),
+    provider: table.text("provider"),
+    input,
+    output,
+    cacheRead: table.amount("cache_read") ?? input,
+    cacheWrite,
+    cacheWriteHour: table.amount("cache_write_1h") ?? cacheWrite,
+  };
+}
+
 export function parseSettings(text: string, path: string, host: Host): Settings {
   const file = new Table(parseToml(text, path), [], { path, text });
   const agents = file.table("agents").tables();
@@ -67,6 +83,7 @@ export function parseSettings(text: string, path: string, host: Host): Settings 
     agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), agentOf(table, host)])),
     vault: vaultOf(file.table("vault"), host),
     remotes: file.table("remotes").tables().map(remoteOf),
+    prices: file.table("prices").tables().map(priceOf),
     warnings: file.warnings(),
   };
 }

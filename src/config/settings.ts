@@ -23,10 +23,15 @@ export type Remote = Readonly<{ name: string; host: string; ahPath: string }>;
 /** `exclude`: sessions that ran in or below these folders are not copied. */
 export type VaultSettings = Readonly<{ enabled: boolean; path: string | null; exclude: readonly string[] }>;
 
+/** The user's price for a model, in dollars for a million tokens. `model` is in lower case and may end in `*`. */
+export type Price = Readonly<{ model: string; provider: string | null }> &
+  Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cacheWriteHour", number>>;
+
 export type Settings = Readonly<{
   vault: VaultSettings;
   agents: Readonly<Record<string, AgentSettings>>;
   remotes: readonly Remote[];
+  prices: readonly Price[];
   /** What the file holds that means nothing to us. */
   warnings: readonly string[];
 }>;
@@ -35,6 +40,7 @@ export const NO_SETTINGS: Settings = {
   vault: { enabled: true, path: null, exclude: [] },
   agents: {},
   remotes: [],
+  prices: [],
   warnings: [],
 };
 

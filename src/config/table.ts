@@ -53,6 +53,11 @@ export class Table {
     return this.#take(key, (value) => typeof value === "string", "text in quotes") ?? null;
   }
 
+  amount(key: string): number | null {
+    const fits = (value: unknown): value is number => typeof value === "number" && value >= 0 && Number.isFinite(value);
+    return this.#take(key, fits, "a number from 0 up, without quotes") ?? null;
+  }
+
   texts(key: string): string[] {
     const fits = (value: unknown): value is string[] =>
       Array.isArray(value) && value.every((item) => typeof item === "string");

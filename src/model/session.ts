@@ -58,6 +58,8 @@ export type Session = Readonly<{
   id: string;
   parentId: string | null;
   subagent: boolean;
+  /** The kind of subagent, such as `Explore`, where the format records it. */
+  subagentType?: string;
   forkedFrom: string | null;
   /** Its main file, or `FILE/ID` inside a file of many. */
   path: string;

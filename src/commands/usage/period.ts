@@ -1,0 +1,36 @@
+import type { Period } from "../../model/time-spec.ts";
+import { UserError } from "../../model/user-error.ts";
+import { exclude, type Options, type Values } from "../options.ts";
+import { periodOf } from "../sessions/scope.ts";
+import { SCOPE } from "../shared-options.ts";
+
+const { subagents: _alwaysCounted, ...FILTERS } = SCOPE;
+
+/** The global filters, as they apply to usage. */
+export const USAGE_SCOPE = {
+  ...FILTERS,
+  since: { ...SCOPE.since, help: "Only what was used since 12h, 3d, 1w, 2m, today, yesterday or a date" },
+  until: { ...SCOPE.until, help: "Only what was used up to then; a date includes its day" },
+  month: { type: "text", value: "MONTH", help: "Only what was used in this month, such as 2026-05" },
+  model: { ...SCOPE.model, help: "Only what a model with this in its name used" },
+} as const satisfies Options;
+
+export type UsageScope = Values<typeof USAGE_SCOPE>;
+
+export const ALL_TIME: Period = { start: Number.NEGATIVE_INFINITY, end: Number.POSITIVE_INFINITY };
+
+function monthOf(spec: string): Period {
+  const [, year, month] = (/^(\d{4})[-/.](0?[1-9]|1[0-2])$/.exec(spec.trim()) ?? []).map(Number);
+  if (!year || !month) throw new UserError(`Invalid month '${spec}'. Give a year and a month, as in 2026-05.`);
+  return { start: new Date(year, month - 1).getTime(), end: new Date(year, month).getTime() };
+}
+
+/** In local time. An end that was not given is infinite. */
+export function usagePeriod(scope: UsageScope, now: number): Period {
+  exclude(scope, "month", ["since", "until"]);
+  if (scope.month !== undefined) return monthOf(scope.month);
+  return {
+    start: scope.since === undefined ? ALL_TIME.start : periodOf(scope.since, now).start,
+    end: scope.until === undefined ? ALL_TIME.end : periodOf(scope.until, now).end,
+  };
+}

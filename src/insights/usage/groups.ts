@@ -1,0 +1,67 @@
+/** Every record falls in exactly one group, so each grouping adds up to the same total. */
+import { dayOf, localTime } from "../../model/time-spec.ts";
+import type { UsageRecord } from "./record.ts";
+import { allTokens, type Totals, totalOf, UNKNOWN } from "./totals.ts";
+
+export const GROUPINGS = [
+  "day",
+  "week",
+  "month",
+  "agent",
+  "model",
+  "provider",
+  "project",
+  "session",
+  "subagent",
+] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export type Group<Key = string> = Readonly<{ key: Key; records: readonly UsageRecord[]; totals: Totals }>;
+
+/** In the grouping by subagent: what no subagent used, and subagents of no recorded type. */
+export const MAIN = "(main)";
+export const UNTYPED = "(subagent)";
+
+/** The local day, as `2026-05-31`. */
+export function dayKey(at: number): string {
+  return localTime(new Date(at)).slice(0, 10);
+}
+
+/** The Monday of the local week. */
+export function weekKey(at: number): string {
+  return dayKey(dayOf(at, -((new Date(at).getDay() + 6) % 7)).start);
+}
+
+const KEYS: Readonly<Record<Grouping, (record: UsageRecord) => string>> = {
+  day: ({ at }) => dayKey(at),
+  week: ({ at }) => weekKey(at),
+  month: ({ at }) => dayKey(at).slice(0, 7),
+  agent: ({ agent }) => agent,
+  model: ({ model }) => model ?? UNKNOWN,
+  provider: ({ provider }) => provider ?? UNKNOWN,
+  project: ({ project }) => project || UNKNOWN,
+  session: ({ session }) => session.key,
+  subagent: ({ subagent, subagentType }) => (subagent ? (subagentType ?? UNTYPED) : MAIN),
+};
+
+export function isByTime(by: Grouping): boolean {
+  return by === "day" || by === "week" || by === "month";
+}
+
+/** By any key, in the order in which the keys first come. */
+export function groupsOf<Key>(records: Iterable<UsageRecord>, keyOf: (record: UsageRecord) => Key): Group<Key>[] {
+  const groups = new Map<Key, UsageRecord[]>();
+  for (const record of records) {
+    const key = keyOf(record);
+    if (!groups.get(key)?.push(record)) groups.set(key, [record]);
+  }
+  return Array.from(groups, ([key, own]) => ({ key, records: own, totals: totalOf(own) }));
+}
+
+/** Times in order; anything else with the dearest first. */
+export function groupedBy(records: Iterable<UsageRecord>, by: Grouping): Group[] {
+  const byKey = (a: Group, b: Group) => (a.key < b.key ? -1 : 1);
+  const byCost = (a: Group, b: Group) =>
+    b.totals.costUsd - a.totals.costUsd || allTokens(b.totals) - allTokens(a.totals) || byKey(a, b);
+  return groupsOf(records, KEYS[by]).sort(isByTime(by) ? byKey : byCost);
+}

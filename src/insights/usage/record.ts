@@ -1,0 +1,28 @@
+import type { Session } from "../../model/session.ts";
+
+/** Input excludes cached tokens, and output includes reasoning. What a format does not record counts as 0. */
+export type Tokens = Readonly<{ input: number; output: number; cacheRead: number; cacheWrite: number }>;
+
+/** The responses of one session and model, in one quarter hour, at one price. */
+export type UsageRecord = Tokens &
+  Readonly<{
+    /** The session that a person started. What its subagents used is part of it. */
+    session: Session;
+    /** The subagent that used these tokens, at any depth. */
+    subagent: Session | null;
+    subagentType: string | null;
+    agent: string;
+    project: string;
+    model: string | null;
+    /** Whose price list names the model. */
+    provider: string | null;
+    /** The time of the first response. Every time zone's hours start on a quarter hour. */
+    at: number;
+    responses: number;
+    /** Null if the model has no price. */
+    costUsd: number | null;
+    /** The cost is the agent's own figure. */
+    recorded: boolean;
+    /** What cached tokens would have cost as plain input, less what reading and writing them cost. Can be negative. */
+    savedUsd: number;
+  }>;

@@ -1,0 +1,53 @@
+/** Sums of the responses that sessions own. */
+import type { Period } from "../model/time-spec.ts";
+import { QUARTER_HOUR } from "./calls.ts";
+import type { Index } from "./database.ts";
+
+export type UsageSum = [
+  source: number,
+  model: string | null,
+  at: number,
+  requestSize: number,
+  responses: number,
+  input: number,
+  output: number,
+  cacheRead: number,
+  cacheWrite: number,
+  cacheWriteHour: number,
+  recordedUsd: number | null,
+];
+
+const IN_SOURCES = "source IN (SELECT value FROM json_each(?))";
+
+/** Where a format gives no time, it is the session's. */
+const timeIn = (table: string) => `coalesce(at, (SELECT modified_at FROM sessions WHERE source = ${table}.source))`;
+
+export function modelsIn(index: Index, sources: readonly number[]): string[] {
+  const sql = `SELECT DISTINCT model FROM usage WHERE ${IN_SOURCES} AND model IS NOT NULL`;
+  return index.column(sql, JSON.stringify(sources));
+}
+
+/**
+ * Responses are summed where one price holds for all: the same model and quarter hour, and the same side of each of the
+ * request sizes in `steps`. A recorded cost of 0 is how agents say that they know no price.
+ */
+export function usageSums(
+  index: Index,
+  sources: readonly number[],
+  period: Period,
+  steps: readonly number[],
+): UsageSum[] {
+  const tier = ["(size < 0)", ...steps.map((step) => `(size > ${Number(step)})`)].join(" + ");
+  return index.rows(
+    `SELECT source, model, min(time), max(size), count(*),
+       total(input), total(output), total(cache_read), total(cache_write), 0, sum(recorded)
+     FROM (SELECT *, ${timeIn("usage")} AS time, iif(cost_usd > 0, cost_usd, NULL) AS recorded,
+             ifnull(input, 0) + ifnull(cache_read, 0) + ifnull(cache_write, 0) AS size
+           FROM usage WHERE ${IN_SOURCES} AND own)
+     WHERE time >= ? AND time < ? AND (input OR output OR cache_read OR cache_write OR recorded)
+     GROUP BY source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, recorded IS NULL, ${tier}`,
+    JSON.stringify(sources),
+    period.start,
+    period.end,
+  );
+}

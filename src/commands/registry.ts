@@ -16,6 +16,7 @@ import { memory } from "./memory.ts";
 import { plan } from "./plan.ts";
 import { project } from "./project.ts";
 import { withRemotes } from "./remote/with-remotes.ts";
+import { report } from "./report.ts";
 import { resume } from "./resume.ts";
 import { search } from "./search.ts";
 import { show } from "./show.ts";
@@ -29,6 +30,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
+  Usage: [report],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

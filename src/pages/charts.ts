@@ -43,7 +43,7 @@ export function columnChart({ name, columns, tick, height = 160 }: Chart): Html 
         value > 0 &&
         html`<rect class="${seriesClass(series)}" x="${across(middle - bar / 2)}" width="${across(bar)}" y="${y(sum(values.slice(0, series + 1)))}" height="${tall(value).toFixed(1)}"/>`,
     );
-    const minor = (i / every) % 2 === 1 && (label.length > 3 || every > 1) && columns.length > 4;
+    const minor = (i / every) % 2 === 1 && (label.length > 4 || every > 1) && columns.length > 4;
     return html`<g><title>${tip}</title><rect class="slot" x="${across(i * slot)}" width="${across(slot)}" height="${height}"/>${stack}</g>${
       i % every === 0 &&
       html`<text class="${minor && "minor"}" x="${across(middle)}" y="${height + 17}" text-anchor="middle">${label}</text>`

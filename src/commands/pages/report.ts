@@ -1,0 +1,73 @@
+import type { Host } from "../../config/host.ts";
+import { paceOf } from "../../insights/usage/pace.ts";
+import type { UsageRecord } from "../../insights/usage/record.ts";
+import { reportOf } from "../../insights/usage/report.ts";
+import { span } from "../../model/line.ts";
+import { shortPath } from "../../model/paths.ts";
+import type { Period } from "../../model/time-spec.ts";
+import { reportPage } from "../../pages/report/page.ts";
+import type { History } from "../../search/history.ts";
+import type { Run } from "../command.ts";
+import { flagOf, isGiven } from "../options.ts";
+import type { ReportValues } from "../report.ts";
+import type { Document } from "../result.ts";
+import { folderOfScope, howToWiden } from "../sessions/scope.ts";
+import { USAGE_SCOPE } from "../usage/period.ts";
+import { type UsageInScope, usageIn } from "../usage/records.ts";
+import { deliverPage } from "./deliver.ts";
+
+const PLACES = ["all", "dir", "here"];
+
+function scopeWords(values: ReportValues, host: Host): string {
+  const folder = folderOfScope({ ...values, here: false }, host);
+  const place =
+    folder === null
+      ? "Every folder"
+      : `${values.here ? "The repository of" : "The folder"} ${shortPath(folder, host.home)}`;
+  const filters = Object.entries(values)
+    .filter(([name, value]) => name in USAGE_SCOPE && !PLACES.includes(name) && isGiven(value))
+    .map(([name, value]) => (value === true ? flagOf(name) : `${flagOf(name)} ${value}`));
+  return [place, ...filters].join(" · ");
+}
+
+/** A masked history has masked the titles. These names come from its tables. */
+function withNamesMasked(records: readonly UsageRecord[], history: History): UsageRecord[] {
+  const known = new Map<string, string>();
+  const mask = (name: string) => known.get(name) ?? known.set(name, history.mask(name)).get(name) ?? "";
+  return records.map((record) => ({
+    ...record,
+    project: mask(record.project),
+    model: record.model && mask(record.model),
+    subagentType: record.subagentType && mask(record.subagentType),
+  }));
+}
+
+function countWithoutUsage({ families, period }: UsageInScope): number {
+  return families.filter(
+    ({ session, members }) =>
+      session.createdAt < period.end &&
+      session.modifiedAt >= period.start &&
+      members.every(({ inputTokens, outputTokens }) => inputTokens === null && outputTokens === null),
+  ).length;
+}
+
+export async function runReport(values: ReportValues, run: Run): Promise<Document> {
+  const { now, context } = run;
+  const history = await run.history({ masked: !values.no_redact });
+  const usage = usageIn(values, history, now);
+  const recordsIn = (period: Period) => withNamesMasked(usageIn(values, history, now, period).records, history);
+  const subject = {
+    scope: history.mask(scopeWords(values, context.host)),
+    period: usage.period,
+    records: withNamesMasked(usage.records, history),
+    // The newest sessions alone say nothing of the time before them.
+    pace: values.limit ? null : paceOf(usage.period, now, recordsIn),
+    sessionsWithoutUsage: countWithoutUsage(usage),
+  };
+  const data = reportOf(subject, now);
+  if (usage.records.length === 0 && !values.all)
+    run.note(`No usage here. To look in every folder, ${howToWiden(values)}.`);
+  if (values.json && values.out === undefined) return { type: "document", data, lines: [] };
+  const path = await deliverPage(reportPage(data), "report.html", values.out, run);
+  return { type: "document", data, lines: [[span(path)]] };
+}

@@ -1,0 +1,36 @@
+/** What a stretch of time cost, against an equally long one just before it. */
+import { dayOf, type Period } from "../../model/time-spec.ts";
+import { activeDaysOf, amountsOf } from "./figures.ts";
+import { dayKey } from "./groups.ts";
+import type { UsageRecord } from "./record.ts";
+import { roundedUsd } from "./totals.ts";
+
+const USUAL_DAYS = 30;
+/** Less than this is too little to project from. */
+const SHORTEST_MS = 3_600_000;
+
+/** The stretch is as much of the period as has passed, or its last 30 days if it has no start. */
+export function paceOf(period: Period, now: number, recordsIn: (period: Period) => readonly UsageRecord[]) {
+  const bounded = period.start > 0;
+  const end = Math.min(period.end, now + 1);
+  const start = bounded ? period.start : dayOf(end - 1, 1 - USUAL_DAYS).start;
+  const length = end - start;
+  if (!(length > 0)) return null;
+  const stretch = (from: number) => {
+    const records = recordsIn({ start: from, end: from + length });
+    const days = { first_day: dayKey(from), last_day: dayKey(from + length - 1) };
+    return { ...days, active_days: activeDaysOf(records).size, ...amountsOf(records) };
+  };
+  const [current, previous] = [stretch(start), stretch(start - length)];
+  if (current.responses + previous.responses === 0) return null;
+  const comparable = current.unpriced_models.length + previous.unpriced_models.length === 0;
+  const cost = current.cost_usd;
+  const unfinished = bounded && Number.isFinite(period.end) && period.end > end && length >= SHORTEST_MS;
+  return {
+    current,
+    previous,
+    change: comparable && cost !== null && previous.cost_usd ? cost / previous.cost_usd - 1 : null,
+    cost_per_active_day_usd: cost ? roundedUsd(cost / current.active_days) : null,
+    projected_cost_usd: cost && unfinished ? roundedUsd((cost * (period.end - start)) / length) : null,
+  };
+}

@@ -124,6 +124,8 @@ export interface Agent {
   fork?(session: Session, options: StartOptions): string[];
   /** The arguments that start a new interactive session. They leave out a prompt that would make it run unattended. */
   start?(options: StartOptions): string[];
+  /** The arguments that make it answer its standard input once, with no tools at all, and keep no session. */
+  readonly answerOnly?: readonly string[];
   /** The arguments of a command that must run before an archived session can be resumed. */
   unarchive?(session: Session): string[];
 }

@@ -32,4 +32,9 @@ export const claude: Agent = {
   resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
   start: promptArguments,
+  // `--tools` covers only the built-in tools. The settings could name a mode that skips permissions, and hooks.
+  answerOnly: [
+    ...["--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence"],
+    ...["--permission-mode", "default", "--settings", '{"disableAllHooks":true}'],
+  ],
 };

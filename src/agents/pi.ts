@@ -76,4 +76,5 @@ export const pi: Agent = {
   resume: ({ id, path }, options) => ["--session", options.elsewhere ? path : id, ...promptArguments(options)],
   fork: (session, options) => ["--fork", session.id, ...promptArguments(options)],
   start: promptArguments,
+  answerOnly: ["--print", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files", "--no-session"],
 };

@@ -32,6 +32,11 @@ export function editTimes(index: Index, session: Session): [path: string, at: nu
   return index.rows(sql, session.row, session.ownFrom);
 }
 
+/** The time of each of the session's own calls. */
+export function callTimes(index: Index, session: Session): (number | null)[] {
+  return index.column("SELECT at FROM calls WHERE source = ? AND entry >= ?", session.row, session.ownFrom);
+}
+
 export function commandsRun(index: Index, session: Session): [entry: number, command: string][] {
   const sql = "SELECT entry, command FROM calls WHERE source = ? AND entry >= ? AND command IS NOT NULL";
   return index.rows(sql, session.row, session.ownFrom);

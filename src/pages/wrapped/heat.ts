@@ -1,0 +1,61 @@
+/** Heat maps: the days of a year, and the hours of a week. */
+import type { Story } from "../../insights/wrapped/story.ts";
+import { counted } from "../../model/amounts.ts";
+import { hourName, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
+import { type Html, html } from "../html.ts";
+
+const LEVELS = 4;
+const DAY = 86_400_000;
+
+/** From 1 to 4 by rank, so that one huge value does not flatten the rest. */
+function levels(values: readonly number[]): (value: number) => number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (value) => Math.max(1, Math.ceil((LEVELS * (sorted.findLastIndex((each) => each <= value) + 1)) / sorted.length));
+}
+
+export type CalendarDay = Readonly<{ day: string; weekday: number; tokens: number | undefined; level: number }>;
+
+/** Every day of the year. Level 0 is a day without activity. */
+export function calendarOf({ year, days }: Story): CalendarDay[] {
+  const active = new Map(days.map(({ day, tokens }) => [day, tokens]));
+  const levelOf = levels([...active.values()]);
+  const start = Date.UTC(year, 0, 1);
+  return Array.from({ length: (Date.UTC(year + 1, 0, 1) - start) / DAY }, (_, i) => {
+    const date = new Date(start + i * DAY);
+    const day = date.toISOString().slice(0, 10);
+    const tokens = active.get(day);
+    return { day, weekday: (date.getUTCDay() + 6) % 7, tokens, level: tokens === undefined ? 0 : levelOf(tokens) };
+  });
+}
+
+const KEY = html`<p class="key" aria-hidden="true">Less ${[0, 1, 2, 3, 4].map((level) => html`<i class="l${level}"></i>`)} More</p>`;
+
+export function yearMap(story: Story): Html {
+  const calendar = calendarOf(story);
+  const months = calendar
+    .filter(({ day }) => day.endsWith("-01"))
+    .map((first) => {
+      const cells = calendar
+        .filter(({ day }) => day.startsWith(first.day.slice(0, 7)))
+        .map(
+          ({ day, tokens, level }) =>
+            html`<i class="l${level}" title="${shortDate(day)}: ${tokens === undefined ? "no activity" : `${whole(tokens)} tokens`}"></i>`,
+        );
+      const gap = first.weekday > 0 && html`<span style="grid-column: span ${first.weekday}"></span>`;
+      return html`<div><b>${shortDate(first.day).slice(2)}</b>${gap}${cells}</div>`;
+    });
+  return html`<div class="months" role="img" aria-label="Tokens on each day of ${story.year}">${months}</div>${KEY}`;
+}
+
+export function weekMap(rhythm: Story["rhythm"]): Html {
+  const levelOf = levels(rhythm.flat().filter((count) => count > 0));
+  const rows = WEEKDAY_NAMES.map(
+    (name, weekday) =>
+      html`<b>${name.slice(0, 3)}</b>${rhythm[weekday]?.map(
+        (count, hour) =>
+          html`<i class="l${count > 0 ? levelOf(count) : 0}" title="${name} ${hourName(hour)}: ${counted(count, "response")}"></i>`,
+      )}`,
+  );
+  const hours = [0, 6, 12, 18].map((hour) => html`<span>${hourName(hour)}</span>`);
+  return html`<div class="week" role="img" aria-label="Responses in each hour of the week">${rows}<b></b>${hours}</div>${KEY}`;
+}

@@ -1,0 +1,190 @@
+/** The year as slides to scroll through. A slide with nothing to tell is left out. */
+import { LEAST_PROMPTS } from "../../insights/wrapped/style.ts";
+import type { ExtraSlide, Share, Story } from "../../insights/wrapped/story.ts";
+import { counted } from "../../model/amounts.ts";
+import { meter } from "../charts.ts";
+import { compact, dollars, hourName, longDate, percent, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
+import { type Content, type Html, html } from "../html.ts";
+import { pageText } from "../shell.ts";
+import { CARD_SCRIPT, card } from "./card.ts";
+import { weekMap, yearMap } from "./heat.ts";
+import { STYLE } from "./style.ts";
+
+/** A long novel. */
+const TOKENS_IN_NOVEL = 150_000;
+
+const line = (kind: string) => (content: Content) => content && html`<p class="${kind}">${content}</p>`;
+const [huge, headline, lead, note] = [line("huge"), line("headline"), line("lead"), line("note")];
+
+function slide(id: string, title: string | null, ...content: Content[]): Html {
+  return html`<section id="${id}">${title && html`<h2>${title}</h2>`}<div>${content}</div></section>\n`;
+}
+
+type Amount = Exclude<keyof Story["totals"], "unpriced_models" | "cost_usd">;
+
+function figure({ totals }: Story, name: Amount, format = whole): Html {
+  return html`<span data-figure="${name}" title="${whole(totals[name])}">${format(totals[name])}</span>`;
+}
+
+function tiles(story: Story, labels: readonly (readonly [Amount, string])[], format = whole): Html {
+  return html`<dl>${labels.map(([name, label]) => html`<div><dt>${label}</dt><dd>${figure(story, name, format)}</dd></div>`)}</dl>`;
+}
+
+function periodOf({ year, data_starts_on, so_far_on }: Story): string {
+  const first = data_starts_on?.startsWith(`${year}-`) ? data_starts_on : `${year}-01-01`;
+  return `${shortDate(first)} to ${longDate(so_far_on ?? `${year}-12-31`)}`;
+}
+
+function startOf({ year, data_starts_on }: Story): string {
+  if (data_starts_on === null) return "No history was found. ah doctor tells where it looked.";
+  const gap = data_starts_on > `${year}-01-01` ? " Agents delete old sessions, so earlier work may be missing." : "";
+  return `Your history starts on ${longDate(data_starts_on)}.${gap}`;
+}
+
+function cover(story: Story, ...content: Content[]): Html {
+  const over = `Your year with coding agents${story.so_far_on ? ", so far" : ""}`;
+  return slide("cover", null, line("over")(over), html`<h1>${story.year}</h1>`, content);
+}
+
+function opening(story: Story): Html {
+  return cover(
+    story,
+    lead(periodOf(story)),
+    tiles(story, [
+      ["sessions", "Sessions"],
+      ["prompts", "Prompts"],
+      ["tool_calls", "Tool calls"],
+      ["active_days", "Active days"],
+    ]),
+    note(startOf(story)),
+    note("Scroll on ↓"),
+  );
+}
+
+function tokens(story: Story): Content {
+  const { tokens, output_tokens, sessions_without_usage } = story.totals;
+  if (tokens === 0) return null;
+  const novels = Math.floor(output_tokens / TOKENS_IN_NOVEL);
+  const kinds = [
+    ["input_tokens", "Input"],
+    ["output_tokens", "Output"],
+    ["cache_read_tokens", "Read from cache"],
+    ["cache_write_tokens", "Written to cache"],
+  ] as const;
+  return slide(
+    "tokens",
+    "Tokens",
+    huge(figure(story, "tokens", compact)),
+    novels > 0 && lead(`The output alone would fill ${counted(novels, "novel")}, at ${whole(TOKENS_IN_NOVEL)} tokens each.`),
+    tiles(story, kinds, compact),
+    note("What the agents recorded for each response, subagents included, counted once."),
+    sessions_without_usage > 0 && note(`Not included: ${counted(sessions_without_usage, "session")} without recorded usage.`),
+  );
+}
+
+function cost({ totals: { cost_usd, unpriced_models, active_days, tokens } }: Story): Content {
+  if (tokens === 0) return null;
+  const partial = unpriced_models.length > 0;
+  const unpriced = partial && note(`No price is known for ${unpriced_models.join(", ")}.`);
+  if (cost_usd === null || (partial && cost_usd === 0)) return slide("cost", "The bill", headline("Unknown"), unpriced);
+  return slide(
+    "cost",
+    partial ? "The bill, at least" : "The bill",
+    huge(html`<span data-figure="cost_usd">${dollars(cost_usd)}</span>`),
+    active_days > 1 && lead(`That is ${dollars(cost_usd / active_days)} for each active day.`),
+    note("An estimate from API prices and the costs that agents recorded. On a subscription, you paid something else."),
+    unpriced,
+  );
+}
+
+function streak(story: Story): Content {
+  if (!story.streak) return null;
+  const { days, from, to } = story.streak;
+  return slide(
+    "streak",
+    "Your longest streak",
+    headline(days > 1 ? `${days} days in a row` : "One day at a time"),
+    days > 1 && lead(`${shortDate(from)} to ${shortDate(to)}`),
+    yearMap(story),
+    note("Each square is a local day, shaded by its tokens."),
+  );
+}
+
+function rhythm({ rhythm }: Story): Content {
+  const counts = rhythm.flat();
+  const most = Math.max(0, ...counts);
+  const peak = counts.indexOf(most);
+  if (most === 0) return null;
+  return slide(
+    "rhythm",
+    "Your rhythm",
+    headline(`${WEEKDAY_NAMES[Math.floor(peak / 24)]}s at ${hourName(peak % 24)}`),
+    lead(`The busiest hour of your week, with ${counted(most, "response")} over the year.`),
+    weekMap(rhythm),
+    note("Each square is an hour of the week in local time, shaded by the agents’ responses."),
+  );
+}
+
+function ranking(id: string, title: string, shares: readonly Share[], total: number): Content {
+  const [first] = shares;
+  if (!first || first.tokens === 0) return null;
+  const rows = shares.map(
+    ({ name, tokens, sessions }) =>
+      html`<li><p><b>${name}</b><span>${compact(tokens)} tokens · ${counted(sessions, "session")}</span></p>${meter([tokens / first.tokens], 10)}</li>`,
+  );
+  return slide(
+    id,
+    title,
+    headline(first.name),
+    lead(`took ${percent(first.tokens / total)} of your tokens.`),
+    html`<ol class="ranks">${rows}</ol>`,
+  );
+}
+
+function extra({ title, headline: text, subline, footnote, improvised_by }: ExtraSlide, i: number): Html {
+  const stamp = improvised_by && line("stamp")(`Improvised by ${improvised_by}, not counted`);
+  return slide(`extra-${i + 1}`, title, stamp, headline(text), lead(subline), note(footnote));
+}
+
+function style({ style }: Story): Html {
+  if (!style) {
+    const reason = `A working style takes at least ${LEAST_PROMPTS} prompts that you typed.`;
+    return slide("style", "Your working style", headline("Too early to tell"), lead(reason));
+  }
+  const axes = style.axes.map(({ trait, evidence }) => html`<li><b>${trait}</b><p>${evidence}</p></li>`);
+  return slide(
+    "style",
+    "Your working style",
+    headline(style.name),
+    lead(style.description),
+    html`<ol class="axes">${axes}</ol>`,
+  );
+}
+
+function slidesOf(story: Story): Content {
+  return [
+    opening(story),
+    tokens(story),
+    cost(story),
+    streak(story),
+    rhythm(story),
+    ranking("projects", "Top projects", story.projects, story.totals.tokens),
+    ranking("models", "Top models", story.models, story.totals.tokens),
+    story.facts.map((fact) => slide(`fact-${fact.id}`, fact.title, headline(fact.headline), note(fact.counts))),
+    story.slides.map(extra),
+    style(story),
+    slide(
+      "card",
+      "Your card",
+      card(story, periodOf(story)),
+      note("The card holds figures only. The rest of this page names your projects, and may quote you."),
+    ),
+  ];
+}
+
+export function wrappedPage(story: Story): string {
+  const page = { title: `${story.year}, wrapped`, style: STYLE };
+  if (story.totals.sessions > 0) return pageText({ ...page, body: html`<main>${slidesOf(story)}</main>`, script: CARD_SCRIPT });
+  const empty = cover(story, headline(`No sessions in ${story.year}`), note(startOf(story)));
+  return pageText({ ...page, body: html`<main>${empty}${story.slides.map(extra)}</main>` });
+}

@@ -1,0 +1,32 @@
+import { declare } from "./command.ts";
+import type { Values } from "./options.ts";
+
+const OPTIONS = {
+  year: { type: "count", value: "YEAR", min: 1970, max: 9998, help: "This calendar year, in place of the current one" },
+  out: { type: "text", value: "FILE", help: "Write the page to this file, and do not open it" },
+  extras: { type: "text", value: "FILE", help: "Add the slides in this JSON file" },
+  roast: { type: "flag", help: "Send the figures to an installed agent, and add the slides that it improvises" },
+  roast_with: { type: "text", value: "AGENT", help: "Have this agent do the roast: claude or pi" },
+  roast_timeout: { type: "count", value: "SECONDS", min: 1, max: 3600, help: "Wait this long for a roast, not 90" },
+} as const;
+export type WrappedValues = Values<typeof OPTIONS>;
+
+export const wrapped = declare(
+  {
+    name: "wrapped",
+    summary: "Tell your year as a story, in the web browser",
+    details: [
+      "Makes one HTML file from every folder and agent: totals, streak, rhythm, top projects and models, what stands out in the conversations, a working style, and a card to save as an image. Its figures are those of ah report, and secrets are masked.",
+      'The file for --extras is a list such as [{"headline": "We shipped"}]. A slide can also have a title, a subline and a footnote.',
+      "Only --roast sends anything: numbers, without names, titles, paths or prompts. The agent runs without tools in an empty folder.",
+    ],
+    examples: [
+      ["ah wrapped", "this year so far"],
+      ["ah wrapped --year 2025 --out 2025.html", "a past year, as a file"],
+      ["ah wrapped --json", "the figures"],
+    ],
+    options: OPTIONS,
+    formats: ["pretty", "json"],
+  },
+  async (values, run) => (await import("./wrapped/run.ts")).runWrapped(values, run),
+);

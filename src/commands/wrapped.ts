@@ -26,7 +26,7 @@ export const wrapped = declare(
       ["ah wrapped --json", "the figures"],
     ],
     options: OPTIONS,
-    formats: ["pretty", "json"],
+    formats: ["json"],
   },
   async (values, run) => (await import("./wrapped/run.ts")).runWrapped(values, run),
 );

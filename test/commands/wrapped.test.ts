@@ -31,12 +31,13 @@ test("the year has the figures of ah report, and only its own part of a session"
   writeSession(home, [prompt("quokka again"), reply("You're right")], { agentId: "a1", cwd: "/work/zebra", at: "2025-03-03T11:00:00Z" });
   const [story] = await home.json(WRAPPED);
   const [report] = await home.json(["report", "-a", "--since", "2025-01-01", "--until", "2025-12-31"]);
-  const { input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, sessions } = report.totals;
-  expect(story.totals).toMatchObject({ input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, sessions });
+  expect(story.summary).toEqual(report.summary);
+  expect(story.top_models).toEqual(report.by_model);
+  expect(story.top_projects).toEqual(report.by_project);
   expect(story).toMatchObject({
     data_starts_on: "2025-03-03",
-    totals: { sessions: 4, prompts: 64, output_tokens: 85 * 5, active_days: 4, unpriced_models: ["/models/homemade"] },
-    streak: { days: 3, from: "2025-03-03", to: "2025-03-05" },
+    conversations: { prompts: 64, replies: 64, tool_calls: 20 },
+    summary: { longest_streak: { days: 3, first_day: "2025-03-03" }, sessions: 4, output_tokens: 85 * 5, active_days: 4, unpriced_models: ["/models/homemade"] },
     style: { name: "The Pair Programmer" },
   });
   expect(story.facts.map(({ id, count }) => `${id} ${count}`)).toEqual([
@@ -60,11 +61,11 @@ describe("the page", () => {
 
     const figures = await page.$$eval("[data-figure][title]", (all) => all.map((each) => [each.dataset.figure, each.title]));
     expect(figures).toHaveLength(9);
-    for (const [name, shown] of figures) expect(shown).toBe(story.totals[name].toLocaleString("en-US"));
-    expect(await page.textContent("#cost")).toContain(`The bill, at least$${story.totals.cost_usd.toFixed(2)}`);
+    for (const [name, shown] of figures) expect(shown).toBe((story.summary[name] ?? story.conversations[name]).toLocaleString("en-US"));
+    expect(await page.textContent("#cost")).toContain(`The bill, at least$${story.summary.cost_usd.toFixed(2)}`);
     expect(await page.textContent("#cost")).toContain("/models/homemade");
     expect(await page.textContent("#cover")).toContain("Your history starts on 3 Mar 2025");
-    expect(await page.locator(".months i:not(.l0)").count()).toBe(story.totals.active_days);
+    expect(await page.locator(".months i:not(.l0)").count()).toBe(story.summary.active_days);
     expect(await page.textContent("#rhythm")).toContain("Mondays at 10:00");
     expect(await page.locator("#projects b").allTextContents()).toEqual(["zebra", MARKUP]);
     expect(await page.locator("[id^=fact-] .headline").allTextContents()).toEqual(story.facts.map((fact) => fact.headline));
@@ -153,7 +154,7 @@ describe("--roast", () => {
     expect(args.join(" ")).toMatch(noTools);
     expect(args.join(" ")).not.toMatch(/dangerous|bypass/i);
     expect([files, existsSync(cwd)]).toEqual([[], false]);
-    expect(input).toContain(`"tokens":${story.totals.tokens}`);
+    expect(input).toContain(`"total_tokens":${story.summary.total_tokens}`);
     expect(input).not.toMatch(/zebra|quokka|ledger|onerror|homemade|\/work|ghp_/);
   });
 

@@ -3,8 +3,9 @@ import { parse } from "jsonc-parser";
 import type { Agent } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/registry.ts";
 import type { Context } from "../../config/context.ts";
+import type { Amounts } from "../../insights/usage/figures.ts";
 import { SLIDE_FIELDS, type Slide, slidesOf } from "../../insights/wrapped/slides.ts";
-import type { ExtraSlide, Share, Story } from "../../insights/wrapped/story.ts";
+import type { Story } from "../../insights/wrapped/story.ts";
 import { record, records } from "../../model/json.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
 import { askApart } from "../../system/ask.ts";
@@ -27,17 +28,23 @@ export function roaster(named: string | undefined, context: Context): Agent {
 }
 
 /** Numbers, and words of our own. Even a model's name stays here, since it can be a path. */
-function figuresOf({ year, totals, streak, rhythm, projects, models, facts, style }: Story) {
-  const { unpriced_models, ...amounts } = totals;
-  const nameless = ({ tokens, sessions }: Share) => ({ tokens, sessions });
+function figuresOf({ year, summary, conversations, rhythm, top_projects, top_models, facts, style }: Story) {
+  const amounts = ({ sessions, total_tokens, output_tokens, cost_usd, unpriced_models }: Amounts) => ({
+    sessions,
+    total_tokens,
+    output_tokens,
+    cost_usd,
+    cost_is_lower_bound: unpriced_models.length > 0,
+  });
   return {
     year,
-    ...amounts,
-    cost_is_lower_bound: unpriced_models.length > 0,
-    longest_streak_days: streak?.days ?? 0,
+    ...amounts(summary),
+    ...conversations,
+    active_days: summary.active_days,
+    longest_streak_days: summary.longest_streak?.days ?? 0,
     responses_by_weekday_from_monday_and_hour: rhythm,
-    top_projects: projects.map(nameless),
-    top_models: models.map(nameless),
+    top_projects: top_projects.map(amounts),
+    top_models: top_models.map(amounts),
     facts: facts.map(({ counts, count }) => ({ counts, count })),
     working_style: style && { name: style.name, evidence: style.axes.map(({ evidence }) => evidence) },
   };
@@ -73,7 +80,7 @@ function slidesIn(answer: string): Slide[] {
 }
 
 /** A roast that fails costs only its slides. */
-export async function roast(agent: Agent, story: Story, seconds: number, run: Run): Promise<ExtraSlide[]> {
+export async function roast(agent: Agent, story: Story, seconds: number, run: Run): Promise<Slide[]> {
   const { host } = run.context;
   const program = programFor(agent, run.context);
   // The user's own `args` for the agent are left out: they can grant tools or skip permissions.
@@ -81,7 +88,7 @@ export async function roast(agent: Agent, story: Story, seconds: number, run: Ru
   run.note(`Sending the year's figures to ${agent.name} for a roast.`);
   try {
     const answer = await askApart(launch, { input: requestFor(story), seconds }, host);
-    return slidesIn(answer).map((slide) => ({ ...slide, improvised_by: agent.name }));
+    return slidesIn(answer);
   } catch (error) {
     run.note(`No roast from ${agent.name}: ${reasonOf(error).replace(/\.$/, "")}.`);
     return [];

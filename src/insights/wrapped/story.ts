@@ -1,40 +1,52 @@
 /** A year, as `ah wrapped --json` prints it and its page shows it. */
-import type { Fact } from "./facts.ts";
+import { weekdayOf } from "../usage/calendar.ts";
+import { breakdownOf, type Named, profileOf, summaryOf } from "../usage/figures.ts";
+import { dayKey } from "../usage/groups.ts";
+import type { UsageRecord } from "../usage/record.ts";
+import { notableFacts } from "./facts.ts";
 import type { Slide } from "./slides.ts";
-import type { WorkingStyle } from "./style.ts";
+import { workingStyle } from "./style.ts";
+import type { Tally } from "./tally.ts";
 
-export type Share = Readonly<{ name: string; tokens: number; sessions: number }>;
+const TOP = 5;
+
 export type ExtraSlide = Slide & Readonly<{ improvised_by: string | null }>;
 
-/** Days are local, as `2026-05-04`. */
-export type Story = Readonly<{
+export type Year = Readonly<{
   year: number;
-  /** The first day of the whole history, in whatever year. */
-  data_starts_on: string | null;
-  /** Today, if the year is not over. */
-  so_far_on: string | null;
-  totals: Readonly<{
-    sessions: number;
-    prompts: number;
-    tool_calls: number;
-    tokens: number;
-    input_tokens: number;
-    output_tokens: number;
-    cache_read_tokens: number;
-    cache_write_tokens: number;
-    cost_usd: number | null;
-    /** If there are any, the cost is a lower bound. */
-    unpriced_models: readonly string[];
-    sessions_without_usage: number;
-    active_days: number;
-  }>;
-  streak: Readonly<{ days: number; from: string; to: string }> | null;
-  days: readonly Readonly<{ day: string; tokens: number }>[];
-  /** Responses in each hour of each weekday, from Monday. */
-  rhythm: readonly (readonly number[])[];
-  projects: readonly Share[];
-  models: readonly Share[];
-  facts: readonly Fact[];
-  style: WorkingStyle | null;
+  records: readonly UsageRecord[];
+  tally: Tally;
+  sessionsWithoutUsage: number;
+  /** When the whole history starts, in whatever year. */
+  startsAt: number | null;
   slides: readonly ExtraSlide[];
 }>;
+
+const largest = (groups: readonly Named[]) => groups.toSorted((a, b) => b.total_tokens - a.total_tokens).slice(0, TOP);
+
+export function storyOf({ year, records, tally, sessionsWithoutUsage, startsAt, slides }: Year, now: number) {
+  const hoursOn = (weekday: number) => profileOf(records.filter(({ at }) => weekdayOf(dayKey(at)) === weekday)).hours;
+  return {
+    year,
+    data_starts_on: startsAt === null ? null : dayKey(startsAt),
+    /** Today, if the year is under way. */
+    so_far_on: new Date(now).getFullYear() === year ? dayKey(now) : null,
+    summary: summaryOf(records, now),
+    sessions_without_usage: sessionsWithoutUsage,
+    conversations: { prompts: tally.prompts, replies: tally.replies, tool_calls: tally.calls },
+    daily: breakdownOf(records, "day").map(({ name, total_tokens, cost_usd }) => ({ day: name, total_tokens, cost_usd })),
+    /** Responses in each hour of each weekday, from Monday. */
+    rhythm: Array.from({ length: 7 }, (_, weekday) => hoursOn(weekday)),
+    top_projects: largest(breakdownOf(records, "project")),
+    top_models: largest(breakdownOf(records, "model")),
+    facts: notableFacts(tally),
+    style: workingStyle(tally),
+    slides,
+  };
+}
+
+export type Story = ReturnType<typeof storyOf>;
+
+export function isEmpty({ summary, conversations }: Story): boolean {
+  return summary.sessions + conversations.prompts + conversations.replies === 0;
+}

@@ -5,14 +5,19 @@ import { type Html, html } from "../html.ts";
 import { calendarOf } from "./heat.ts";
 
 export function card(story: Story, period: string): Html {
-  const { year, totals, streak, style } = story;
+  const { year, summary, conversations, style } = story;
   const calendar = calendarOf(story);
-  const figures = [
-    totals.tokens > 0 ? [compact(totals.tokens), "tokens"] : [whole(totals.prompts), "prompts"],
-    [whole(totals.sessions), totals.sessions === 1 ? "session" : "sessions"],
-    [whole(totals.active_days), totals.active_days === 1 ? "active day" : "active days"],
-    [whole(streak?.days ?? 0), "day streak"],
-  ];
+  const amounts = [
+    [summary.total_tokens, "token", "tokens"],
+    [summary.sessions || story.sessions_without_usage, "session", "sessions"],
+    [summary.active_days, "active day", "active days"],
+    [summary.longest_streak?.days ?? 0, "day streak", "day streak"],
+    [conversations.prompts, "prompt", "prompts"],
+  ] as const;
+  const figures = amounts
+    .filter(([count]) => count > 0)
+    .slice(0, 4)
+    .map(([count, one, many]) => [(count < 10_000 ? whole : compact)(count), count === 1 ? one : many]);
   const content = {
     heading: `MY ${year} WITH CODING AGENTS`,
     name: style?.name ?? `${year}, wrapped`,
@@ -20,7 +25,7 @@ export function card(story: Story, period: string): Html {
     figures,
     period,
     offset: calendar[0]?.weekday ?? 0,
-    levels: calendar.map(({ level }) => level),
+    levels: story.daily.length > 0 ? calendar.map(({ level }) => level) : [],
   };
   const label = `${content.name}: ${figures.map((figure) => figure.join(" ")).join(", ")}`;
   return html`<canvas width="1200" height="630" role="img" aria-label="${label}" data-card="${JSON.stringify(content)}"></canvas>

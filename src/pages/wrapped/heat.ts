@@ -1,11 +1,11 @@
 /** Heat maps: the days of a year, and the hours of a week. */
+import { daysThrough, weekdayOf } from "../../insights/usage/calendar.ts";
 import type { Story } from "../../insights/wrapped/story.ts";
 import { counted } from "../../model/amounts.ts";
 import { hourName, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
 import { type Html, html } from "../html.ts";
 
 const LEVELS = 4;
-const DAY = 86_400_000;
 
 /** From 1 to 4 by rank, so that one huge value does not flatten the rest. */
 function levels(values: readonly number[]): (value: number) => number {
@@ -16,15 +16,12 @@ function levels(values: readonly number[]): (value: number) => number {
 export type CalendarDay = Readonly<{ day: string; weekday: number; tokens: number | undefined; level: number }>;
 
 /** Every day of the year. Level 0 is a day without activity. */
-export function calendarOf({ year, days }: Story): CalendarDay[] {
-  const active = new Map(days.map(({ day, tokens }) => [day, tokens]));
+export function calendarOf({ year, daily }: Story): CalendarDay[] {
+  const active = new Map(daily.map(({ day, total_tokens }) => [day, total_tokens]));
   const levelOf = levels([...active.values()]);
-  const start = Date.UTC(year, 0, 1);
-  return Array.from({ length: (Date.UTC(year + 1, 0, 1) - start) / DAY }, (_, i) => {
-    const date = new Date(start + i * DAY);
-    const day = date.toISOString().slice(0, 10);
+  return daysThrough(`${year}-01-01`, `${year}-12-31`).map((day) => {
     const tokens = active.get(day);
-    return { day, weekday: (date.getUTCDay() + 6) % 7, tokens, level: tokens === undefined ? 0 : levelOf(tokens) };
+    return { day, weekday: weekdayOf(day), tokens, level: tokens === undefined ? 0 : levelOf(tokens) };
   });
 }
 

@@ -1,6 +1,7 @@
 /** The year as slides to scroll through. A slide with nothing to tell is left out. */
 import { LEAST_PROMPTS } from "../../insights/wrapped/style.ts";
-import type { ExtraSlide, Share, Story } from "../../insights/wrapped/story.ts";
+import type { Named } from "../../insights/usage/figures.ts";
+import { type ExtraSlide, isEmpty, type Story } from "../../insights/wrapped/story.ts";
 import { counted } from "../../model/amounts.ts";
 import { meter } from "../charts.ts";
 import { compact, dollars, hourName, longDate, percent, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
@@ -20,14 +21,16 @@ function slide(id: string, title: string | null, ...content: Content[]): Html {
   return html`<section id="${id}">${title && html`<h2>${title}</h2>`}<div>${content}</div></section>\n`;
 }
 
-type Amount = Exclude<keyof Story["totals"], "unpriced_models" | "cost_usd">;
+/** `name` is its field in the JSON. */
+type Figure = readonly [name: string, label: string, amount: number];
 
-function figure({ totals }: Story, name: Amount, format = whole): Html {
-  return html`<span data-figure="${name}" title="${whole(totals[name])}">${format(totals[name])}</span>`;
+function figure(name: string, amount: number, format = whole): Html {
+  return html`<span data-figure="${name}" title="${whole(amount)}">${format(amount)}</span>`;
 }
 
-function tiles(story: Story, labels: readonly (readonly [Amount, string])[], format = whole): Html {
-  return html`<dl>${labels.map(([name, label]) => html`<div><dt>${label}</dt><dd>${figure(story, name, format)}</dd></div>`)}</dl>`;
+function tiles(figures: readonly Figure[], format = whole): Html {
+  const shown = figures.filter(([, , amount]) => amount > 0);
+  return html`<dl>${shown.map(([name, label, amount]) => html`<div><dt>${label}</dt><dd>${figure(name, amount, format)}</dd></div>`)}</dl>`;
 }
 
 function periodOf({ year, data_starts_on, so_far_on }: Story): string {
@@ -47,43 +50,46 @@ function cover(story: Story, ...content: Content[]): Html {
 }
 
 function opening(story: Story): Html {
+  const { summary, conversations } = story;
   return cover(
     story,
     lead(periodOf(story)),
-    tiles(story, [
-      ["sessions", "Sessions"],
-      ["prompts", "Prompts"],
-      ["tool_calls", "Tool calls"],
-      ["active_days", "Active days"],
+    tiles([
+      ["sessions", "Sessions", summary.sessions],
+      ["sessions_without_usage", "Without usage", story.sessions_without_usage],
+      ["prompts", "Prompts", conversations.prompts],
+      ["tool_calls", "Tool calls", conversations.tool_calls],
+      ["active_days", "Active days", summary.active_days],
     ]),
     note(startOf(story)),
+    note("Sessions and active days are those with recorded usage. Prompts and tool calls leave out subagents and scripted runs."),
     note("Scroll on ↓"),
   );
 }
 
-function tokens(story: Story): Content {
-  const { tokens, output_tokens, sessions_without_usage } = story.totals;
-  if (tokens === 0) return null;
+function tokens({ summary, sessions_without_usage }: Story): Content {
+  const { total_tokens, output_tokens } = summary;
+  if (total_tokens === 0) return null;
   const novels = Math.floor(output_tokens / TOKENS_IN_NOVEL);
   const kinds = [
-    ["input_tokens", "Input"],
-    ["output_tokens", "Output"],
-    ["cache_read_tokens", "Read from cache"],
-    ["cache_write_tokens", "Written to cache"],
+    ["input_tokens", "Input", summary.input_tokens],
+    ["output_tokens", "Output", output_tokens],
+    ["cache_read_tokens", "Read from cache", summary.cache_read_tokens],
+    ["cache_write_tokens", "Written to cache", summary.cache_write_tokens],
   ] as const;
   return slide(
     "tokens",
     "Tokens",
-    huge(figure(story, "tokens", compact)),
+    huge(figure("total_tokens", total_tokens, compact)),
     novels > 0 && lead(`The output alone would fill ${counted(novels, "novel")}, at ${whole(TOKENS_IN_NOVEL)} tokens each.`),
-    tiles(story, kinds, compact),
+    tiles(kinds, compact),
     note("What the agents recorded for each response, subagents included, counted once."),
     sessions_without_usage > 0 && note(`Not included: ${counted(sessions_without_usage, "session")} without recorded usage.`),
   );
 }
 
-function cost({ totals: { cost_usd, unpriced_models, active_days, tokens } }: Story): Content {
-  if (tokens === 0) return null;
+function cost({ summary: { cost_usd, unpriced_models, active_days, total_tokens } }: Story): Content {
+  if (total_tokens === 0) return null;
   const partial = unpriced_models.length > 0;
   const unpriced = partial && note(`No price is known for ${unpriced_models.join(", ")}.`);
   if (cost_usd === null || (partial && cost_usd === 0)) return slide("cost", "The bill", headline("Unknown"), unpriced);
@@ -98,13 +104,13 @@ function cost({ totals: { cost_usd, unpriced_models, active_days, tokens } }: St
 }
 
 function streak(story: Story): Content {
-  if (!story.streak) return null;
-  const { days, from, to } = story.streak;
+  if (!story.summary.longest_streak) return null;
+  const { days, first_day, last_day } = story.summary.longest_streak;
   return slide(
     "streak",
     "Your longest streak",
     headline(days > 1 ? `${days} days in a row` : "One day at a time"),
-    days > 1 && lead(`${shortDate(from)} to ${shortDate(to)}`),
+    days > 1 && lead(`${shortDate(first_day)} to ${shortDate(last_day)}`),
     yearMap(story),
     note("Each square is a local day, shaded by its tokens."),
   );
@@ -125,18 +131,18 @@ function rhythm({ rhythm }: Story): Content {
   );
 }
 
-function ranking(id: string, title: string, shares: readonly Share[], total: number): Content {
+function ranking(id: string, title: string, shares: readonly Named[], total: number): Content {
   const [first] = shares;
-  if (!first || first.tokens === 0) return null;
+  if (!first || first.total_tokens === 0) return null;
   const rows = shares.map(
-    ({ name, tokens, sessions }) =>
-      html`<li><p><b>${name}</b><span>${compact(tokens)} tokens · ${counted(sessions, "session")}</span></p>${meter([tokens / first.tokens], 10)}</li>`,
+    ({ name, total_tokens: tokens, sessions }) =>
+      html`<li><p><b>${name}</b><span>${compact(tokens)} tokens · ${counted(sessions, "session")}</span></p>${meter([tokens / first.total_tokens], 10)}</li>`,
   );
   return slide(
     id,
     title,
     headline(first.name),
-    lead(`took ${percent(first.tokens / total)} of your tokens.`),
+    lead(`took ${percent(first.total_tokens / total)} of your tokens.`),
     html`<ol class="ranks">${rows}</ol>`,
   );
 }
@@ -168,8 +174,8 @@ function slidesOf(story: Story): Content {
     cost(story),
     streak(story),
     rhythm(story),
-    ranking("projects", "Top projects", story.projects, story.totals.tokens),
-    ranking("models", "Top models", story.models, story.totals.tokens),
+    ranking("projects", "Top projects", story.top_projects, story.summary.total_tokens),
+    ranking("models", "Top models", story.top_models, story.summary.total_tokens),
     story.facts.map((fact) => slide(`fact-${fact.id}`, fact.title, headline(fact.headline), note(fact.counts))),
     story.slides.map(extra),
     style(story),
@@ -184,7 +190,7 @@ function slidesOf(story: Story): Content {
 
 export function wrappedPage(story: Story): string {
   const page = { title: `${story.year}, wrapped`, style: STYLE };
-  if (story.totals.sessions > 0) return pageText({ ...page, body: html`<main>${slidesOf(story)}</main>`, script: CARD_SCRIPT });
+  if (!isEmpty(story)) return pageText({ ...page, body: html`<main>${slidesOf(story)}</main>`, script: CARD_SCRIPT });
   const empty = cover(story, headline(`No sessions in ${story.year}`), note(startOf(story)));
   return pageText({ ...page, body: html`<main>${empty}${story.slides.map(extra)}</main>` });
 }

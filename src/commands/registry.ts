@@ -24,13 +24,14 @@ import { status } from "./status.ts";
 import { sync } from "./sync.ts";
 import { vault } from "./vault.ts";
 import { why } from "./why.ts";
+import { wrapped } from "./wrapped.ts";
 
 /** By what people want to do. */
 export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
-  Usage: [report],
+  Usage: [report, wrapped],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

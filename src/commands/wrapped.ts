@@ -4,6 +4,7 @@ import type { Values } from "./options.ts";
 const OPTIONS = {
   year: { type: "count", value: "YEAR", min: 1970, max: 9998, help: "This calendar year, in place of the current one" },
   out: { type: "text", value: "FILE", help: "Write the page to this file, and do not open it" },
+  json: { type: "flag", help: "Print the figures as JSON, and open no page" },
   extras: { type: "text", value: "FILE", help: "Add the slides in this JSON file" },
   roast: { type: "flag", help: "Send the figures to an installed agent, and add the slides that it improvises" },
   roast_with: { type: "text", value: "AGENT", help: "Have this agent do the roast: claude or pi" },
@@ -26,7 +27,7 @@ export const wrapped = declare(
       ["ah wrapped --json", "the figures"],
     ],
     options: OPTIONS,
-    formats: ["json"],
+    formats: [],
   },
   async (values, run) => (await import("./wrapped/run.ts")).runWrapped(values, run),
 );

@@ -17,7 +17,11 @@ function yearHome() {
   const turns = (count, text) => Array.from({ length: count }, () => [prompt(text), reply("You're right.")]).flat();
   const edits = Array.from({ length: 20 }, () => edit("/work/zebra/ledger.ts", "a", "b"));
   const sessions = [
-    ["2025-03-03T10:00:00Z", "/work/zebra", [customTitle(`${MARKUP} ${SECRET}`), ...turns(60, "quokka again"), ...edits]],
+    [
+      "2025-03-03T10:00:00Z",
+      "/work/zebra",
+      [customTitle(`${MARKUP} ${SECRET}`), ...turns(60, "quokka again"), ...edits],
+    ],
     ["2025-03-04T10:00:00Z", `/work/${MARKUP}`, turns(2, "hello")],
     ["2025-03-05T10:00:00Z", "/work/zebra", [prompt("hi"), reply("Yes", { model: "/models/homemade" })]],
     ["2025-12-31T23:59:58Z", "/work/zebra", turns(3, "quokka again")],
@@ -28,7 +32,11 @@ function yearHome() {
 
 test("the year has the figures of ah report, and only its own part of a session", async () => {
   const home = yearHome();
-  writeSession(home, [prompt("quokka again"), reply("You're right")], { agentId: "a1", cwd: "/work/zebra", at: "2025-03-03T11:00:00Z" });
+  writeSession(home, [prompt("quokka again"), reply("You're right")], {
+    agentId: "a1",
+    cwd: "/work/zebra",
+    at: "2025-03-03T11:00:00Z",
+  });
   const [story] = await home.json(WRAPPED);
   const [report] = await home.json(["report", "-a", "--since", "2025-01-01", "--until", "2025-12-31"]);
   expect(story.summary).toEqual(report.summary);
@@ -37,7 +45,13 @@ test("the year has the figures of ah report, and only its own part of a session"
   expect(story).toMatchObject({
     data_starts_on: "2025-03-03",
     conversations: { prompts: 64, replies: 64, tool_calls: 20 },
-    summary: { longest_streak: { days: 3, first_day: "2025-03-03" }, sessions: 4, output_tokens: 85 * 5, active_days: 4, unpriced_models: ["/models/homemade"] },
+    summary: {
+      longest_streak: { days: 3, first_day: "2025-03-03" },
+      sessions: 4,
+      output_tokens: 85 * 5,
+      active_days: 4,
+      unpriced_models: ["/models/homemade"],
+    },
     style: { name: "The Pair Programmer" },
   });
   expect(story.facts.map(({ id, count }) => `${id} ${count}`)).toEqual([
@@ -59,16 +73,21 @@ describe("the page", () => {
     expect(readFileSync(file, "utf8")).not.toContain(SECRET);
     const { page, problems } = await openPage(context, file, { viewport: { width: 340, height: 700 } });
 
-    const figures = await page.$$eval("[data-figure][title]", (all) => all.map((each) => [each.dataset.figure, each.title]));
+    const figures = await page.$$eval("[data-figure][title]", (all) =>
+      all.map((each) => [each.dataset.figure, each.title]),
+    );
     expect(figures).toHaveLength(9);
-    for (const [name, shown] of figures) expect(shown).toBe((story.summary[name] ?? story.conversations[name]).toLocaleString("en-US"));
+    for (const [name, shown] of figures)
+      expect(shown).toBe((story.summary[name] ?? story.conversations[name]).toLocaleString("en-US"));
     expect(await page.textContent("#cost")).toContain(`The bill, at least$${story.summary.cost_usd.toFixed(2)}`);
     expect(await page.textContent("#cost")).toContain("/models/homemade");
     expect(await page.textContent("#cover")).toContain("Your history starts on 3 Mar 2025");
     expect(await page.locator(".months i:not(.l0)").count()).toBe(story.summary.active_days);
     expect(await page.textContent("#rhythm")).toContain("Mondays at 10:00");
     expect(await page.locator("#projects b").allTextContents()).toEqual(["zebra", MARKUP]);
-    expect(await page.locator("[id^=fact-] .headline").allTextContents()).toEqual(story.facts.map((fact) => fact.headline));
+    expect(await page.locator("[id^=fact-] .headline").allTextContents()).toEqual(
+      story.facts.map((fact) => fact.headline),
+    );
     expect(await page.locator(".axes p").allTextContents()).toEqual(story.style.axes.map((axis) => axis.evidence));
     expect(await page.textContent("#extra-1 .headline")).toBe(`</script>${MARKUP}`);
     expect(await page.locator("img, .stamp").count()).toBe(0);
@@ -132,7 +151,8 @@ describe("--extras", () => {
 });
 
 describe("--roast", () => {
-  const note = (facts) => `const fs = require("fs"); fs.writeFileSync(process.env.HOME + "/seen", JSON.stringify(${facts}));`;
+  const note = (facts) =>
+    `const fs = require("fs"); fs.writeFileSync(process.env.HOME + "/seen", JSON.stringify(${facts}));`;
   const seenIn = (home) => JSON.parse(readFileSync(join(home.path, "seen"), "utf8"));
 
   test.each([

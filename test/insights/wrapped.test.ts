@@ -54,7 +54,11 @@ test("each combination of traits has a name of its own, and few prompts have non
     [29, 30].flatMap((calls) => ["abcd", "aacd"].map((projects) => styleOf(words, calls, projects))),
   );
   expect(new Set(styles.map(({ name }) => name)).size).toBe(8);
-  expect(styles[0].axes.map(({ trait, value }) => `${trait} ${value}`)).toEqual(["Brief 24", "Hands-on 9.6", "Roaming 25"]);
+  expect(styles[0].axes.map(({ trait, value }) => `${trait} ${value}`)).toEqual([
+    "Brief 24",
+    "Hands-on 9.6",
+    "Roaming 25",
+  ]);
   expect(styles[7].axes.map(({ trait }) => trait)).toEqual(["Detailed", "Hands-off", "Focused"]);
   expect(styleOf(5, 5, "abc")).toBeNull();
 });

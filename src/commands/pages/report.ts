@@ -31,7 +31,7 @@ function scopeWords(values: ReportValues, host: Host): string {
 }
 
 /** A masked history has masked the titles. These names come from its tables. */
-function withNamesMasked(records: readonly UsageRecord[], history: History): UsageRecord[] {
+export function withNamesMasked(records: readonly UsageRecord[], history: History): UsageRecord[] {
   const known = new Map<string, string>();
   const mask = (name: string) => known.get(name) ?? known.set(name, history.mask(name)).get(name) ?? "";
   return records.map((record) => ({
@@ -42,7 +42,7 @@ function withNamesMasked(records: readonly UsageRecord[], history: History): Usa
   }));
 }
 
-function countWithoutUsage({ families, period }: UsageInScope): number {
+export function countWithoutUsage({ families, period }: UsageInScope): number {
   return families.filter(
     ({ session, members }) =>
       session.createdAt < period.end &&

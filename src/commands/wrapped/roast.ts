@@ -24,7 +24,9 @@ export function roaster(named: string | undefined, context: Context): Agent {
   if (wanted.length === 0) throw new UserError(`--roast-with takes an agent that can run without tools: ${names}.`);
   const agent = wanted.find((each) => findProgram(programFor(each, context), context.host));
   if (agent) return agent;
-  throw new UserError(`A roast needs ${named ?? names}, which is not installed. Add its folder to PATH, or use --extras.`);
+  throw new UserError(
+    `A roast needs ${named ?? names}, which is not installed. Add its folder to PATH, or use --extras.`,
+  );
 }
 
 /** Numbers, and words of our own. Even a model's name stays here, since it can be a path. */

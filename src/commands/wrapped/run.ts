@@ -46,7 +46,7 @@ function yearIn(history: History, year: number, extras: readonly Slide[], now: n
   );
 }
 
-export async function runWrapped(values: WrappedValues & { json?: boolean }, run: Run): Promise<Document> {
+export async function runWrapped(values: WrappedValues, run: Run): Promise<Document> {
   const { context, now } = run;
   const agent = values.roast || values.roast_with !== undefined ? roaster(values.roast_with, context) : null;
   if (!agent && values.roast_timeout !== undefined) throw new UserError("--roast-timeout needs --roast.");

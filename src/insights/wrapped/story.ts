@@ -34,7 +34,11 @@ export function storyOf({ year, records, tally, sessionsWithoutUsage, startsAt, 
     summary: summaryOf(records, now),
     sessions_without_usage: sessionsWithoutUsage,
     conversations: { prompts: tally.prompts, replies: tally.replies, tool_calls: tally.calls },
-    daily: breakdownOf(records, "day").map(({ name, total_tokens, cost_usd }) => ({ day: name, total_tokens, cost_usd })),
+    daily: breakdownOf(records, "day").map(({ name, total_tokens, cost_usd }) => ({
+      day: name,
+      total_tokens,
+      cost_usd,
+    })),
     /** Responses in each hour of each weekday, from Monday. */
     rhythm: Array.from({ length: 7 }, (_, weekday) => hoursOn(weekday)),
     top_projects: largest(breakdownOf(records, "project")),

@@ -10,7 +10,8 @@ const LEVELS = 4;
 /** From 1 to 4 by rank, so that one huge value does not flatten the rest. */
 function levels(values: readonly number[]): (value: number) => number {
   const sorted = values.toSorted((a, b) => a - b);
-  return (value) => Math.max(1, Math.ceil((LEVELS * (sorted.findLastIndex((each) => each <= value) + 1)) / sorted.length));
+  return (value) =>
+    Math.max(1, Math.ceil((LEVELS * (sorted.findLastIndex((each) => each <= value) + 1)) / sorted.length));
 }
 
 export type CalendarDay = Readonly<{ day: string; weekday: number; tokens: number | undefined; level: number }>;

@@ -1,7 +1,8 @@
 /** The year as slides to scroll through. A slide with nothing to tell is left out. */
-import { LEAST_PROMPTS } from "../../insights/wrapped/style.ts";
+
 import type { Named } from "../../insights/usage/figures.ts";
 import { type ExtraSlide, isEmpty, type Story } from "../../insights/wrapped/story.ts";
+import { LEAST_PROMPTS } from "../../insights/wrapped/style.ts";
 import { counted } from "../../model/amounts.ts";
 import { meter } from "../charts.ts";
 import { compact, dollars, hourName, longDate, percent, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
@@ -62,7 +63,9 @@ function opening(story: Story): Html {
       ["active_days", "Active days", summary.active_days],
     ]),
     note(startOf(story)),
-    note("Sessions and active days are those with recorded usage. Prompts and tool calls leave out subagents and scripted runs."),
+    note(
+      "Sessions and active days are those with recorded usage. Prompts and tool calls leave out subagents and scripted runs.",
+    ),
     note("Scroll on ↓"),
   );
 }
@@ -81,10 +84,12 @@ function tokens({ summary, sessions_without_usage }: Story): Content {
     "tokens",
     "Tokens",
     huge(figure("total_tokens", total_tokens, compact)),
-    novels > 0 && lead(`The output alone would fill ${counted(novels, "novel")}, at ${whole(TOKENS_IN_NOVEL)} tokens each.`),
+    novels > 0 &&
+      lead(`The output alone would fill ${counted(novels, "novel")}, at ${whole(TOKENS_IN_NOVEL)} tokens each.`),
     tiles(kinds, compact),
     note("What the agents recorded for each response, subagents included, counted once."),
-    sessions_without_usage > 0 && note(`Not included: ${counted(sessions_without_usage, "session")} without recorded usage.`),
+    sessions_without_usage > 0 &&
+      note(`Not included: ${counted(sessions_without_usage, "session")} without recorded usage.`),
   );
 }
 

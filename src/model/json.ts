@@ -47,10 +47,11 @@ const LATEST = Date.UTC(2200, 0);
 
 /** A date in text, or a count of seconds or milliseconds since the epoch, as milliseconds. */
 export function time(value: unknown): number | null {
-  const count = typeof value === "string" && /^\d{9,}(?:\.\d+)?$/.test(value) ? Number(value) : value;
+  const isIso = typeof value === "string" && value.length === 24 && value[10] === "T" && value[23] === "Z";
+  const count = !isIso && typeof value === "string" && /^\d{9,}(?:\.\d+)?$/.test(value) ? Number(value) : value;
   let at = Number.NaN;
   if (typeof count === "number") at = count < 1e11 ? count * 1000 : count;
   // Date.parse makes a date of nearly any text that holds a digit, so a year and one more number are required.
-  else if (typeof value === "string" && /\d{4}/.test(value) && /\d\D+\d/.test(value)) at = Date.parse(value);
+  else if (isIso || (typeof value === "string" && /\d{4}/.test(value) && /\d\D+\d/.test(value))) at = Date.parse(value);
   return at > 0 && at < LATEST ? Math.round(at) : null;
 }

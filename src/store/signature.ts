@@ -18,40 +18,47 @@ export function sliceOf(hashed: number): number {
   return hashed >>> 25;
 }
 
-/** The byte within a whole signature whose slices have `width` bytes. It lies in the hash's slice. */
-function byteOf(hashed: number, width: number): number {
-  return Math.imul(hashed >>> 16, width) >> 9;
-}
-
-function maskOf(hashed: number): number {
-  return 1 << ((hashed >> 13) & 7);
+/** The bit within a whole signature whose slices have `width` bytes. It lies in the hash's slice. */
+function bitOf(hashed: number, width: number): number {
+  return Math.imul(hashed >>> 13, width) >> 9;
 }
 
 /** Whether a hash's bit is set in its slice, which starts at `offset` and has `width` bytes. */
 export function hasBit(bits: Uint8Array, offset: number, width: number, hashed: number): boolean {
-  return ((bits[offset + byteOf(hashed, width) - sliceOf(hashed) * width] ?? 0) & maskOf(hashed)) !== 0;
+  const bit = bitOf(hashed, width);
+  return ((bits[offset + (bit >> 3) - sliceOf(hashed) * width] ?? 0) & (1 << (bit & 7))) !== 0;
 }
 
 /** A gram of three bytes is one of four whose first byte never occurs in text. */
 const SHORT = 0xfe << 24;
 
-function setBits(folded: Uint8Array, bits: Uint8Array, width: number): void {
+/** A byte for each bit. Storing a byte is a third faster than reading one, setting a bit and storing it. */
+const MARKS = new Uint8Array(8 * SLICES * MAX_SLICE_BYTES);
+const MARK_WORDS = new DataView(MARKS.buffer);
+
+function markGrams(folded: Uint8Array, marks: Uint8Array, width: number): void {
   let gram = (SHORT >> 8) | ((folded[0] ?? 0) << 8) | (folded[1] ?? 0);
   for (let i = 2, length = folded.length; i < length; i++) {
     gram = (gram << 8) | (folded[i] ?? 0);
-    const long = hash(gram);
-    const short = hash((gram & 0xffffff) | SHORT);
-    const longAt = byteOf(long, width);
-    bits[longAt] = (bits[longAt] ?? 0) | maskOf(long);
-    const shortAt = byteOf(short, width);
-    bits[shortAt] = (bits[shortAt] ?? 0) | maskOf(short);
+    marks[bitOf(hash(gram), width)] = 1;
+    marks[bitOf(hash((gram & 0xffffff) | SHORT), width)] = 1;
+  }
+}
+
+function gather(words: DataView, bits: Uint8Array): void {
+  for (let i = 0, length = bits.length; i < length; i++) {
+    const eight = words.getInt32(8 * i, true) | (words.getInt32(8 * i + 4, true) << 4);
+    // The product has the eight marks side by side in its top byte.
+    bits[i] = Math.imul(eight, 0x01020408) >>> 24;
   }
 }
 
 export function signatureOf(folded: Uint8Array): Buffer {
   const width = Math.min(MAX_SLICE_BYTES, Math.max(1, Math.ceil(folded.length / (8 * SLICES))));
   const bits = Buffer.alloc(width * SLICES);
-  setBits(folded, bits, width);
+  markGrams(folded, MARKS, width);
+  gather(MARK_WORDS, bits);
+  MARKS.fill(0, 0, 8 * bits.length);
   return bits;
 }
 

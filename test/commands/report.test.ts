@@ -125,3 +125,8 @@ test("--out replaces no file but an earlier page", async () => {
   });
   expect(readFileSync(notes, "utf8")).toBe("mine");
 });
+
+test("a period that ends before it starts is refused", async () => {
+  const { exitCode, stderr } = await makeHome().run(["report", "--since", "2025-05-01", "--until", "2025-04-30"]);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("is not before --until")]);
+});

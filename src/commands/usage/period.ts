@@ -29,8 +29,8 @@ function monthOf(spec: string): Period {
 export function usagePeriod(scope: UsageScope, now: number): Period {
   exclude(scope, "month", ["since", "until"]);
   if (scope.month !== undefined) return monthOf(scope.month);
-  return {
-    start: scope.since === undefined ? ALL_TIME.start : periodOf(scope.since, now).start,
-    end: scope.until === undefined ? ALL_TIME.end : periodOf(scope.until, now).end,
-  };
+  const start = scope.since === undefined ? ALL_TIME.start : periodOf(scope.since, now).start;
+  const end = scope.until === undefined ? ALL_TIME.end : periodOf(scope.until, now).end;
+  if (start >= end) throw new UserError(`--since ${scope.since} is not before --until ${scope.until}.`);
+  return { start, end };
 }

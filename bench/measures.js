@@ -7,6 +7,7 @@ import { keyToPaint, lostKeys } from "./measures/keys.js";
 import { needles } from "./measures/needles.js";
 import { reader } from "./measures/reader.js";
 import { keyToResults } from "./measures/results.js";
+import { tokens } from "./measures/tokens.js";
 import { vaultFirstPass } from "./measures/vault.js";
 
 /** A measure takes the workspace and gives rows for the report. For a whole command, add an `againstNode` line. */
@@ -24,6 +25,8 @@ export const MEASURES = {
   "lost-keys": lostKeys,
   version: againstNode(["--version"], 1.5),
   log: againstNode(["log", "-a"], 6),
+  stats: againstNode(["stats", "-a"], 12),
+  tokens,
   errors: againstNode(["errors", "-a"], 12),
   edits: againstNode(["edits", "*.ts", "-a"], 12),
   incidents: againstNode(["incidents", "-a"], 12),

@@ -131,6 +131,7 @@ function readSession({ path }: Source, out: Recorder): undefined {
   if (!isRecord(tokens)) return;
   out.add({
     type: "usage",
+    summed: true,
     at: transcript.at,
     model: text(model) ?? null,
     input: number(tokens.inputTokens) ?? null,

@@ -45,7 +45,10 @@ function subagentSources(project: Item, disk: Disk): Source[] {
         const file = disk.file(path);
         if (!file) return [];
         const meta = path.replace(/\.jsonl$/, ".meta.json");
-        const described = disk.remember(meta, () => ({ title: text(disk.json(meta).description) }));
+        const described = disk.remember(meta, () => {
+          const { description, agentType } = disk.json(meta);
+          return { title: text(description), subagentType: text(agentType) };
+        });
         const facts = { projectRaw: project.name, parentId: parent.name, ...described };
         const fingerprint = `${file.fingerprint} ${described?.title}`;
         return { key: `${parent.name}/${name}`, path, others: described ? [meta] : [], ...file, fingerprint, facts };

@@ -108,7 +108,7 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   const shown = found.slice(0, (values.max_results ?? USUAL_MAX_RESULTS) || undefined);
   if (shown.length < found.length && !run.partial)
     run.note(`Showing the best ${shown.length} of ${found.length} sessions. --max-results 0 gives all.`);
-  const getters = sessionGetters(history, values);
+  const getters = await sessionGetters(history, values, columns, run.note);
   const exact = answer.loosened === null && answer.similar.length === 0;
   const rows = shown.map((family, place) => {
     const passage = passageFields(history, answer.question.search, family, values.snippet_length ?? 240);

@@ -14,14 +14,14 @@ const OPTIONS = { ...LISTING, ...FIELD_LIMITS, ...MATCHING, ...SCOPE } as const;
 const FOR_THE_LOOK: readonly SessionField[] = ["cwd", "created_at", "running"];
 const FOR_MERGING: readonly SessionField[] = ["path", "modified_at"];
 
-async function runLog(values: Values<typeof OPTIONS>, { history: open, now, partial }: Run): Promise<Result> {
+async function runLog(values: Values<typeof OPTIONS>, { history: open, now, partial, note }: Run): Promise<Result> {
   const usual: SessionField[] = ["agent", "project", "modified_at", "title", "id"];
   if (values.query) usual.splice(-1, 0, "matched");
   if (values.list_fields) return fieldList(SESSION_FIELDS, usual);
   const columns = columnsOf(SESSION_FIELDS, usual, values);
   const sortField = fieldNamed(SESSION_FIELDS, values.sort ?? "modified_at");
   const history = await open();
-  const getters = sessionGetters(history, values);
+  const getters = await sessionGetters(history, values, [...columns, sortField], note);
   const selected = sorted(await select(values, history, now), getters[sortField], values);
   return {
     type: "rows",

@@ -20,6 +20,7 @@ import { report } from "./report.ts";
 import { resume } from "./resume.ts";
 import { search } from "./search.ts";
 import { show } from "./show.ts";
+import { stats } from "./stats.ts";
 import { status } from "./status.ts";
 import { sync } from "./sync.ts";
 import { vault } from "./vault.ts";
@@ -31,7 +32,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [...[find, log, search, project, agent].map(withRemotes), memory],
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
-  Usage: [report, wrapped],
+  Usage: [stats, report, wrapped],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
 };
 

@@ -6,7 +6,7 @@ export type Value = string | number | boolean | null | Date | readonly Value[] |
 export type Row = Readonly<Record<string, Value>>;
 
 /** What the rows are, so that they can be laid out for a person. */
-export type Look = "table" | "values" | "sessions" | "hits" | "calls" | "ranked" | "messages" | "records";
+export type Look = "table" | "values" | "sessions" | "hits" | "calls" | "ranked" | "messages" | "records" | "usage";
 
 export type Rows = Readonly<{
   type: "rows";

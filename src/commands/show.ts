@@ -77,7 +77,11 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
       type: "rows",
       look: "values",
       columns,
-      rows: rowsOf([{ session, matched }], [...columns, "path"], sessionGetters(history, values)),
+      rows: rowsOf(
+        [{ session, matched }],
+        [...columns, "path"],
+        await sessionGetters(history, values, columns, run.note),
+      ),
     };
   }
   if (values.at !== undefined)

@@ -98,7 +98,11 @@ export type Usage = Readonly<{
   output: number | null;
   cacheRead: number | null;
   cacheWrite: number | null;
-  /** Where the agent records the price of this one response. */
+  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+  cacheWriteHour?: number;
+  /** The counts are those of several requests, so they do not tell how large any one was. */
+  summed?: boolean;
+  /** Where the agent records the price of these tokens. Never one that takes in another session's. */
   costUsd?: number;
 }>;
 

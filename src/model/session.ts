@@ -7,6 +7,7 @@ export type Facts = Readonly<{
   parentId?: string;
   /** A subagent whose parent the format may not name. */
   subagent?: boolean;
+  subagentType?: string;
   forkedFrom?: string;
   /** The folder to resume in. */
   cwd?: string;

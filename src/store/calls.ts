@@ -4,7 +4,7 @@ import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
 
 export const QUARTER_HOUR = 900_000;
-const EDITED = "action IN ('edit', 'write') AND failed = 0";
+export const EDITED = "action IN ('edit', 'write') AND failed = 0";
 
 export type TouchedFile = Readonly<{ path: string; entry: number; edited: boolean }>;
 

@@ -17,7 +17,7 @@ CREATE TABLE progress (source INTEGER PRIMARY KEY, state BLOB NOT NULL);
 
 CREATE TABLE sessions (
   source INTEGER PRIMARY KEY, revision INTEGER NOT NULL DEFAULT 0,
-  id TEXT NOT NULL, parent_id TEXT, subagent INTEGER NOT NULL, forked_from TEXT,
+  id TEXT NOT NULL, parent_id TEXT, subagent INTEGER NOT NULL, subagent_type TEXT, forked_from TEXT,
   cwd TEXT, other_folders TEXT, project_raw TEXT, title TEXT NOT NULL, named INTEGER NOT NULL, branch TEXT, model TEXT,
   created_at INTEGER NOT NULL, modified_at INTEGER NOT NULL,
   archived INTEGER NOT NULL, automated INTEGER NOT NULL, resumable INTEGER NOT NULL, ending TEXT NOT NULL,
@@ -46,6 +46,7 @@ CREATE TABLE files (source INTEGER, entry INTEGER, path TEXT, PRIMARY KEY (sourc
 CREATE TABLE usage (
   source INTEGER, number INTEGER, entry INTEGER NOT NULL, response INTEGER, own INTEGER NOT NULL DEFAULT 1,
   at INTEGER, model TEXT, input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost_usd REAL,
+  cache_write_hour INTEGER NOT NULL, summed INTEGER NOT NULL,
   PRIMARY KEY (source, number)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX usage_by_response ON usage (response, source) WHERE response IS NOT NULL;

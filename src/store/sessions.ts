@@ -11,7 +11,7 @@ type Row = [
   createdAt: number, modifiedAt: number, archived: number, automated: number, resumable: number, ending: Ending,
   size: number, entryCount: number, ownFrom: number, promptCount: number, toolCalls: number, toolErrors: number,
   input: Count, output: Count, cacheRead: Count, cacheWrite: Count, skippedLines: number, kept: number,
-  awaits: Awaited | null, stepsLeft: number,
+  awaits: Awaited | null, stepsLeft: number, subagentType: Text,
 ];
 
 // One JSON text crosses from SQLite several times faster than thousands of rows of many columns.
@@ -22,7 +22,7 @@ const SELECT = `
     created_at, modified_at, archived, automated, resumable, ending,
     size, entry_count, own_from, prompt_count, tool_calls, tool_errors,
     input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, skipped_lines, kept,
-    awaits, steps_left))
+    awaits, steps_left, subagent_type))
   FROM sessions CROSS JOIN sources ON sources.id = source WHERE root = ?`;
 
 const NONE: readonly string[] = [];
@@ -38,6 +38,7 @@ function sessionOf(row: Row, root: RootName): Session {
     id: row[3],
     parentId: row[4],
     subagent: row[5] === 1,
+    subagentType: row[34] ?? undefined,
     forkedFrom: row[6],
     cwd: row[7],
     otherFolders: row[8] ? JSON.parse(row[8]) : NONE,

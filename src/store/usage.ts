@@ -1,6 +1,6 @@
 /** Sums of the responses that sessions own. */
 import type { Period } from "../model/time-spec.ts";
-import { QUARTER_HOUR } from "./calls.ts";
+import { EDITED, QUARTER_HOUR } from "./calls.ts";
 import type { Index } from "./database.ts";
 
 export type UsageSum = [
@@ -40,9 +40,9 @@ export function usageSums(
   const tier = ["(size < 0)", ...steps.map((step) => `(size > ${Number(step)})`)].join(" + ");
   return index.rows(
     `SELECT source, model, min(time), max(size), count(*),
-       total(input), total(output), total(cache_read), total(cache_write), 0, sum(recorded)
+       total(input), total(output), total(cache_read), total(cache_write), total(cache_write_hour), sum(recorded)
      FROM (SELECT *, ${timeIn("usage")} AS time, iif(cost_usd > 0, cost_usd, NULL) AS recorded,
-             ifnull(input, 0) + ifnull(cache_read, 0) + ifnull(cache_write, 0) AS size
+             iif(summed, 0, ifnull(input, 0) + ifnull(cache_read, 0) + ifnull(cache_write, 0)) AS size
            FROM usage WHERE ${IN_SOURCES} AND own)
      WHERE time >= ? AND time < ? AND (input OR output OR cache_read OR cache_write OR recorded)
      GROUP BY source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, recorded IS NULL, ${tier}`,
@@ -50,4 +50,32 @@ export function usageSums(
     period.start,
     period.end,
   );
+}
+
+/** The calls that the sources own, in a period. Takes the sources, the start and the end. */
+const ownCalls = (tables: string) => `FROM sessions CROSS JOIN ${tables}
+  WHERE sessions.${IN_SOURCES} AND calls.entry >= own_from
+    AND coalesce(at, modified_at) >= ? AND coalesce(at, modified_at) < ?`;
+
+type Ranked = [name: string, calls: number, part: number];
+
+/** Each tool with its calls and failures, the most used first. */
+export function toolCounts(index: Index, sources: readonly number[], { start, end }: Period): Ranked[] {
+  const sql = `SELECT name, count(*), total(failed) ${ownCalls("calls USING (source)")} GROUP BY 1 ORDER BY 2 DESC, 1`;
+  return index.rows(sql, JSON.stringify(sources), start, end);
+}
+
+/** The files that the most calls named, with those calls and the changes among them. */
+export function topFiles(index: Index, sources: readonly number[], { start, end }: Period, most: number): Ranked[] {
+  const sql = `SELECT path, count(*), total(${EDITED})
+    ${ownCalls("files USING (source) CROSS JOIN calls USING (source, entry)")} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`;
+  return index.rows(sql, JSON.stringify(sources), start, end, most);
+}
+
+/** The sources with a prompt or a call of their own in a period. */
+export function activeSources(index: Index, sources: readonly number[], { start, end }: Period): number[] {
+  const has = (table: string) => `EXISTS (SELECT 1 FROM ${table} WHERE source = sessions.source AND entry >= own_from
+    AND coalesce(at, modified_at) >= @start AND coalesce(at, modified_at) < @end)`;
+  const sql = `SELECT source FROM sessions WHERE ${IN_SOURCES} AND (${has("prompts")} OR ${has("calls")})`;
+  return index.column(sql, JSON.stringify(sources), { start, end });
 }

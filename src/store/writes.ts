@@ -87,12 +87,14 @@ export function addRows(index: Index, source: number, rows: Rows): void {
   for (const [number, entry, usage] of rows.usage) {
     const { responseId, at, model, input, output, cacheRead, cacheWrite, costUsd = null } = usage;
     index.run(
-      `INSERT INTO usage VALUES (?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?)
+      `INSERT INTO usage VALUES (?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (response, source) WHERE response IS NOT NULL DO UPDATE SET
-         (entry, at, model, input, output, cache_read, cache_write, cost_usd) = (excluded.entry, excluded.at,
-           excluded.model, excluded.input, excluded.output, excluded.cache_read, excluded.cache_write, excluded.cost_usd)`,
+         (entry, at, model, input, output, cache_read, cache_write, cost_usd, cache_write_hour) = (
+           excluded.entry, excluded.at, excluded.model, excluded.input, excluded.output,
+           excluded.cache_read, excluded.cache_write, excluded.cost_usd, excluded.cache_write_hour)`,
       [source, number, entry, responseId ? hashOf(responseId) : null],
       [at, model, input, output, cacheRead, cacheWrite, costUsd],
+      [Math.min(usage.cacheWriteHour ?? 0, cacheWrite ?? 0), usage.summed ? 1 : 0],
     );
   }
 }
@@ -102,6 +104,7 @@ function putSession(index: Index, source: number, session: SessionRow): void {
     id: session.id,
     parent_id: session.parentId,
     subagent: +session.subagent,
+    subagent_type: session.subagentType ?? null,
     forked_from: session.forkedFrom,
     cwd: session.cwd,
     other_folders: session.otherFolders.length > 0 ? JSON.stringify(session.otherFolders) : null,

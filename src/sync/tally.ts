@@ -122,6 +122,7 @@ export function sessionOf(tally: Tally, source: Source, kept: boolean): SessionR
     id: facts.id,
     parentId: facts.parentId ?? null,
     subagent: facts.subagent ?? facts.parentId !== undefined,
+    subagentType: facts.subagentType,
     forkedFrom: facts.forkedFrom ?? null,
     cwd: facts.cwd ?? null,
     otherFolders: tally.folders.filter((folder) => folder !== facts.cwd),

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseJson, record, text } from "../../model/json.ts";
 import { lastName } from "../../model/paths.ts";
+import type { Facts } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { MAX_LINE_BYTES } from "../shared/lines.ts";
 
@@ -15,12 +16,15 @@ function sideText(path: string): string | undefined {
   }
 }
 
-/** A session's name from `custom-title.json`, or a subagent's job from its `.meta.json`. */
-export function sideTitle(source: Source): string | undefined {
+/** A session's name from `custom-title.json`, or a subagent's job and type from its `.meta.json`. */
+export function sideFacts(source: Source): Pick<Facts, "title" | "subagentType"> {
   const path = source.others?.[0];
-  if (!path) return undefined;
+  if (!path) return {};
   const content = record(parseJson(sideText(path) ?? ""));
-  return (text(content.customTitle) ?? text(content.description))?.trim() || undefined;
+  return {
+    title: (text(content.customTitle) ?? text(content.description))?.trim() || undefined,
+    subagentType: text(content.agentType) || undefined,
+  };
 }
 
 /**

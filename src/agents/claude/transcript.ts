@@ -7,7 +7,7 @@ import { Conversation, type Piece } from "./conversation.ts";
 import { Halves } from "./halves.ts";
 import { Lineage } from "./lineage.ts";
 import { Setting } from "./setting.ts";
-import { persistedOutput, sideTitle } from "./side-files.ts";
+import { persistedOutput, sideFacts } from "./side-files.ts";
 import { type Location, locate } from "./sources.ts";
 import { Titles } from "./titles.ts";
 
@@ -86,11 +86,13 @@ class Reading {
   /** Gives the facts to the recorder, and the state for a bookmark to the caller. */
   finish(source: Source): Json {
     this.#settleCopy();
+    const side = sideFacts(source);
     this.#out.facts({
       ...this.#identity(),
       ...this.#setting.facts(),
       projectRaw: this.#location.project,
-      title: this.#titles.best(sideTitle(source)),
+      title: this.#titles.best(side.title),
+      subagentType: side.subagentType,
       forkedFrom: this.#forkedFrom,
       model: this.#model,
     });

@@ -133,7 +133,8 @@ export function readSession({ path }: Source, out: Recorder): undefined {
     else out.skip();
   }
   const counted = records(messages).some(({ metrics }) => isRecord(metrics));
-  if (!counted && !subagent && isRecord(usage)) out.add(usageOf(countsOf(usage), model, time(manifest.started_at)));
+  if (!counted && !subagent && isRecord(usage))
+    out.add({ ...usageOf(countsOf(usage), model, time(manifest.started_at)), summed: true });
 }
 
 /** A one-shot run that a person later took up stays marked as not interactive. */

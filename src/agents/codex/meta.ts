@@ -24,7 +24,9 @@ function subagentFacts(meta: Json): Facts | undefined {
   if (!parentId && subagent === undefined && meta.thread_source !== "subagent") return undefined;
   // The last part of its path is the name that the parent gave the job.
   const path = text(meta.agent_path);
-  return { subagent: true, parentId, title: path ? lastName(path) : undefined };
+  const subagentType =
+    text(meta.agent_role) ?? text(record(record(subagent).thread_spawn).agent_role) ?? text(subagent);
+  return { subagent: true, subagentType, parentId, title: path ? lastName(path) : undefined };
 }
 
 /** From the payload of `session_meta`. `session_id` is of no use: in a subagent it is the parent's. */

@@ -52,7 +52,7 @@ export class Tokens {
     for (const [model, metrics] of Object.entries(record(data.modelMetrics))) {
       const counts = record(record(metrics).usage);
       const usage = usageOf(counts, model, at, cumulative ? this.#totals.get(model) : undefined);
-      if (usage.input || usage.output || usage.cacheRead || usage.cacheWrite) this.#out.add(usage);
+      if (usage.input || usage.output || usage.cacheRead || usage.cacheWrite) this.#out.add({ ...usage, summed: true });
       this.#totals.set(model, counts);
       this.#outputs = [];
     }

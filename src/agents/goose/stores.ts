@@ -33,8 +33,19 @@ function usageOf(row: Json, prefix: string, at: Time, { model }: Facts): Usage[]
   );
   if (!input && !output) return [];
   const costUsd = number(row[`${prefix}cost`]);
+  const summed = prefix === TOTAL || undefined;
   return [
-    { type: "usage", at, model: text(row.model) ?? model ?? null, input, output, cacheRead, cacheWrite, costUsd },
+    {
+      type: "usage",
+      at,
+      model: text(row.model) ?? model ?? null,
+      input,
+      output,
+      cacheRead,
+      cacheWrite,
+      costUsd,
+      summed,
+    },
   ];
 }
 

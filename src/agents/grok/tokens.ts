@@ -18,6 +18,7 @@ export function usagesOf(totals: unknown, at: Time): Usage[] {
     const cacheRead = number(counts.cachedReadTokens) ?? null;
     return {
       type: "usage",
+      summed: true,
       at,
       model,
       input: less(number(counts.inputTokens) ?? null, cacheRead),

@@ -39,5 +39,6 @@ export function usageOf(message: Json, at: Time): Usage {
     output: number(usage.output_tokens) ?? null,
     cacheRead: number(usage.cache_read_input_tokens) ?? null,
     cacheWrite: number(usage.cache_creation_input_tokens) ?? null,
+    cacheWriteHour: number(record(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
   };
 }

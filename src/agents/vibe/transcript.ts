@@ -27,6 +27,7 @@ const callOf = toolTable({
   exit_plan_mode: writtenPlan,
 });
 
+const TOTALS = ["session_prompt_tokens", "session_completion_tokens", "session_cost"];
 const metaOf = (folder: string) => new Disk().json(join(folder, META));
 const idOf = (folder: string, meta = metaOf(folder)) => text(meta.session_id) || basename(folder);
 
@@ -47,15 +48,29 @@ function childrenOf(folder: string): Child[] {
   });
 }
 
-/** A fork copies messages with their ids. A session that goes on after compaction copies none. */
-function messageIdsOf(id: string, beside: string, out: Recorder): Set<unknown> {
-  const ids = new Set<unknown>();
-  const origin = new Disk()
+function originOf(id: string, beside: string): string | undefined {
+  return new Disk()
     .list(dirname(beside))
-    .find(({ name, path }) => name.endsWith(`_${id.slice(0, 8)}`) && path !== beside);
-  if (!origin) return ids;
-  out.needs(join(origin.path, MESSAGES));
-  peek(origin.path, ({ message_id }) => ids.add(message_id));
+    .find(({ name, path }) => name.endsWith(`_${id.slice(0, 8)}`) && path !== beside)?.path;
+}
+
+/** Compacting begins a new session whose totals go on from those of the old one. A fork counts from zero. */
+function sinceCompaction(stats: Json, origin: string, out: Recorder): Json {
+  out.needs(join(origin, META));
+  const before = record(metaOf(origin).stats);
+  const gains = TOTALS.flatMap((name) => {
+    const total = number(stats[name]);
+    return total === undefined ? [] : [[name, total - (number(before[name]) ?? 0)] as const];
+  });
+  const restarted = gains.some(([name, gain]) => gain < 0 && name !== "session_cost");
+  return restarted ? stats : Object.fromEntries(gains.map(([name, gain]) => [name, Math.max(0, gain)]));
+}
+
+/** A fork copies messages with their ids. A session that goes on after compaction copies none. */
+function messageIdsOf(origin: string, out: Recorder): Set<unknown> {
+  const ids = new Set<unknown>();
+  out.needs(join(origin, MESSAGES));
+  peek(origin, ({ message_id }) => ids.add(message_id));
   ids.delete(undefined);
   return ids;
 }
@@ -124,7 +139,9 @@ export function readSession({ path }: Source, out: Recorder): undefined {
   });
 
   const setting = { cwd, subagent, delegations: new Delegations(() => childrenOf(folder)) };
-  const copied = forkedFrom ? messageIdsOf(forkedFrom, folder, out) : new Set();
+  const origin = forkedFrom && originOf(forkedFrom, folder);
+  const copied = origin ? messageIdsOf(origin, out) : new Set();
+  let isFork = false;
   let copying = copied.size > 0;
   readRecords(path, out, (message) => {
     // Tool results have no id, and go with the message before them.
@@ -132,14 +149,16 @@ export function readSession({ path }: Source, out: Recorder): undefined {
       if (out.next > 0) out.inherit();
       copying = false;
     }
+    isFork ||= copying;
     readMessage(message, setting, out);
   });
   if (copying) out.inherit();
 
-  const { stats } = meta;
-  if (!isRecord(stats)) return;
+  if (!isRecord(meta.stats)) return;
+  const stats = origin && !isFork ? sinceCompaction(meta.stats, origin, out) : meta.stats;
   out.add({
     type: "usage",
+    summed: true,
     at: time(meta.end_time) ?? time(meta.start_time),
     model: model ?? null,
     input: number(stats.session_prompt_tokens) ?? null,

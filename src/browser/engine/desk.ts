@@ -170,6 +170,14 @@ export class Desk {
       tab.sent = "";
       this.#outlets.send({ type: "tab-failed", request, reason });
     };
+    const loading = this.#tabs.loading(request);
+    if (loading) {
+      loading.then(
+        () => this.#tab === tab && this.#startTab(),
+        (error) => fail(String(error)),
+      );
+      return;
+    }
     this.#start("tab", this.#tabs.partsOf(request), fail, (parts) => {
       const text = JSON.stringify(parts);
       if (text !== tab.sent) this.#outlets.send({ type: "tab", content: { request, parts } });

@@ -54,6 +54,7 @@ const session: Shape<Session> = v.object({
   id: line,
   agent: line,
   plugin: v.optional(text),
+  subagentType: v.optional(text),
   pinned: v.optional(flag),
   hidden: v.optional(flag),
   otherFolders: texts,

@@ -16,6 +16,7 @@ import { sessions } from "./sessions.ts";
 import type { Display, Layout } from "./style.ts";
 import { table } from "./table.ts";
 import { markdown, messages, records } from "./transcript.ts";
+import { usage } from "./usage.ts";
 
 type LayOut = (rows: Rows, display: Display) => Layout;
 
@@ -28,6 +29,7 @@ const LOOKS: Readonly<Record<Look, LayOut>> = {
   calls,
   messages,
   records,
+  usage,
 };
 const FORMATS: Readonly<Record<Exclude<Format, "pretty">, LayOut>> = { table, tsv, ltsv, json, md: markdown };
 /** These are read as prose, also through a pipe. */

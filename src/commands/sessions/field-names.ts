@@ -37,6 +37,8 @@ export const SESSION_FIELDS = {
   output_tokens: "Output tokens, with reasoning",
   cache_read_tokens: "Tokens read from the cache",
   cache_write_tokens: "Tokens written to the cache",
+  cost_usd: "Estimated cost, with that of its subagents unless they are listed too",
+  unpriced_models: "The models that cost_usd leaves out for want of a price, as a list",
   remote: "The machine that has it, unless that is this one",
 } as const;
 export type SessionField = keyof typeof SESSION_FIELDS;

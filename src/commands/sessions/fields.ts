@@ -4,12 +4,13 @@ import { type Session, TITLE_LENGTH } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { editedFiles } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
+import type { Run } from "../command.ts";
 import { commandLine, launchOf } from "../launch.ts";
 import type { Values } from "../options.ts";
 import type { Value } from "../result.ts";
 import type { FIELD_LIMITS, SessionField } from "./field-names.ts";
 import { messagesOf, plainMessage } from "./messages.ts";
-import { projectName } from "./scope.ts";
+import { projectName, type Scope } from "./scope.ts";
 import type { Selected } from "./select.ts";
 
 type Getters = Readonly<Record<SessionField, (selected: Selected) => Value>>;
@@ -41,7 +42,17 @@ export function resumeCommand({ context }: History, session: Session): string | 
   return "refused" in launch ? null : commandLine(context, session, launch);
 }
 
-export function sessionGetters(history: History, limits: Values<typeof FIELD_LIMITS>): Getters {
+/** Prices are loaded only if a field that is `wanted` needs them. */
+export async function sessionGetters(
+  history: History,
+  limits: Values<typeof FIELD_LIMITS> & Pick<Scope, "subagents">,
+  wanted: readonly string[],
+  note: Run["note"],
+): Promise<Getters> {
+  const priced = wanted.includes("cost_usd") || wanted.includes("unpriced_models");
+  const costs = priced
+    ? (await import("../usage/session-costs.ts")).sessionCosts(history, !limits.subagents, note)
+    : null;
   const prompts = ({ session }: Selected) => [...textsOf(history, session, LANE.user)];
   return {
     agent: ({ session }) => session.agent,
@@ -80,6 +91,8 @@ export function sessionGetters(history: History, limits: Values<typeof FIELD_LIM
     output_tokens: ({ session }) => session.outputTokens,
     cache_read_tokens: ({ session }) => session.cacheReadTokens,
     cache_write_tokens: ({ session }) => session.cacheWriteTokens,
+    cost_usd: ({ session }) => costs?.(session).usd ?? null,
+    unpriced_models: ({ session }) => costs?.(session).unpriced ?? null,
     remote: () => null,
   };
 }

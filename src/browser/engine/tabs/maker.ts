@@ -6,9 +6,9 @@ import { changeParts } from "./changes.ts";
 import { commandParts } from "./commands.ts";
 import { planParts } from "./plan.ts";
 import { type FamilyRecord, type Reading, readingOf } from "./record.ts";
-import { summaryParts } from "./summary.ts";
+import { type Pricer, summaryParts } from "./summary.ts";
 
-const MAKERS: Readonly<Record<Tab, (record: FamilyRecord, history: History) => Part[]>> = {
+const MAKERS: Readonly<Record<Tab, (record: FamilyRecord, history: History, price?: Pricer) => Part[]>> = {
   changes: changeParts,
   commands: commandParts,
   plan: planParts,
@@ -19,9 +19,18 @@ const MAKERS: Readonly<Record<Tab, (record: FamilyRecord, history: History) => P
 export class TabMaker {
   readonly #history: History;
   #readings: readonly Reading[] = [];
+  #price: Pricer | undefined;
 
   constructor(history: History) {
     this.#history = history;
+  }
+
+  /** The summary has costs only once the price list is loaded. Gives what to wait for, if it is not. */
+  loading({ tab }: TabRequest): Promise<void> | undefined {
+    if (tab !== "summary" || this.#price) return undefined;
+    return import("../../../commands/usage/session-costs.ts").then(({ branchRecords }) => {
+      this.#price = branchRecords;
+    });
   }
 
   *partsOf({ key, tab }: TabRequest): Steps<Part[]> {
@@ -35,6 +44,6 @@ export class TabMaker {
       if (member.key !== key) subagents.push(known.get(member) ?? (yield* readingOf(this.#history, member)));
     this.#readings = [own, ...subagents];
     yield;
-    return MAKERS[tab]({ ...own, subagents }, this.#history);
+    return MAKERS[tab]({ ...own, subagents }, this.#history, this.#price);
   }
 }

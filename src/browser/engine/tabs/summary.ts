@@ -1,5 +1,9 @@
 import { type Digest, digestOf } from "../../../insights/digest.ts";
 import { STATE_LABELS } from "../../../insights/state.ts";
+import { groupsOf } from "../../../insights/usage/groups.ts";
+import type { UsageRecord } from "../../../insights/usage/record.ts";
+import { type Totals, totalOf } from "../../../insights/usage/totals.ts";
+import { costText } from "../../../insights/usage/words.ts";
 import { counted, grouped } from "../../../model/amounts.ts";
 import { shortPath } from "../../../model/paths.ts";
 import type { Session, StateName } from "../../../model/session.ts";
@@ -10,6 +14,9 @@ import type { Part, Tone } from "../../../view/tabs/content.ts";
 import { changesOf, sizeOf } from "./changes.ts";
 import { brief, fact, listed, note, section } from "./parts.ts";
 import type { FamilyRecord } from "./record.ts";
+
+/** What a session and its subagents used. */
+export type Pricer = (history: History, session: Session) => UsageRecord[];
 
 /** Of each list, the newest. */
 const MOST = { prompts: 12, failures: 8, subagents: 200 };
@@ -28,15 +35,41 @@ function timeOf({ createdAt, modifiedAt }: Session): string {
   return from === to ? to : `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
 }
 
-function tokensOf(session: Session): Part {
-  const amounts = (...pairs: [number | null, string][]) =>
-    listed(...pairs.map(([count, name]) => count !== null && `${grouped(count)}\u00a0${name}`));
-  const text = amounts([session.inputTokens, "in"], [session.outputTokens, "out"]);
-  const cached = amounts(
-    [session.cacheReadTokens || null, "cache\u00a0read"],
-    [session.cacheWriteTokens || null, "cache\u00a0write"],
+type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite", number | null>>;
+
+function tokenText({ input, output, cacheRead, cacheWrite }: Counts): string {
+  const amount = (count: number | null, name: string) => count !== null && `${grouped(count)}\u00a0${name}`;
+  return listed(
+    amount(input, "in"),
+    amount(output, "out"),
+    amount(cacheRead || null, "cache\u00a0read"),
+    amount(cacheWrite || null, "cache\u00a0write"),
   );
-  return text || cached ? fact("tokens", listed(text, cached)) : fact("tokens", "not recorded", { tone: "faint" });
+}
+
+function tokensOf(session: Session): Part {
+  const {
+    inputTokens: input,
+    outputTokens: output,
+    cacheReadTokens: cacheRead,
+    cacheWriteTokens: cacheWrite,
+  } = session;
+  const text = tokenText({ input, output, cacheRead, cacheWrite });
+  return text ? fact("tokens", text) : fact("tokens", "not recorded", { tone: "faint" });
+}
+
+function costParts({ key }: Session, usage: readonly UsageRecord[]): Part[] {
+  const isOwn = ({ session, subagent }: UsageRecord) => (subagent ?? session).key === key;
+  const [own, below] = [usage.filter(isOwn), usage.filter((record) => !isOwn(record))];
+  const missing = ({ unpriced }: Totals) => unpriced.length > 0 && `no price for ${unpriced.join(", ")}`;
+  const withTokens = (label: string, totals: Totals) =>
+    fact(label, costText(totals), { id: `cost of ${label}`, note: listed(tokenText(totals), missing(totals)) });
+  const totals = totalOf(own);
+  const source = own.every(({ recorded }) => recorded) ? "as the agent recorded it" : "estimated";
+  return [
+    ...(own.length > 0 ? [fact("cost", costText(totals), { note: missing(totals) || source })] : []),
+    ...(below.length > 0 ? [withTokens("subagents", totalOf(below)), withTokens("total", totalOf(usage))] : []),
+  ];
 }
 
 function workOf({ promptCount, toolCalls, toolErrors }: Session): string {
@@ -44,7 +77,7 @@ function workOf({ promptCount, toolCalls, toolErrors }: Session): string {
   return listed(promptCount > 0 && counted(promptCount, "prompt"), counted(toolCalls, "tool call"), failed);
 }
 
-function factParts(record: FamilyRecord, history: History): Part[] {
+function factParts(record: FamilyRecord, history: History, usage: readonly UsageRecord[]): Part[] {
   const { session } = record;
   const { state, evidence } = history.stateOf(session);
   const changes = changesOf(record);
@@ -60,6 +93,7 @@ function factParts(record: FamilyRecord, history: History): Part[] {
       : []),
     ...(models ? [fact("model", models)] : []),
     tokensOf(session),
+    ...costParts(session, usage),
     fact("id", session.id),
   ];
 }
@@ -95,17 +129,21 @@ function failureParts({ failures }: Digest, { key, cwd }: Session): Part[] {
   return newest(parts, MOST.failures, "failure");
 }
 
-function subagentParts({ subagents }: FamilyRecord, history: History): Part[] {
+function subagentParts({ subagents }: FamilyRecord, history: History, usage: readonly UsageRecord[]): Part[] {
+  const costs = new Map(
+    groupsOf(usage, ({ subagent }) => subagent?.key).map(({ key, totals }) => [key, costText(totals)]),
+  );
   const parts = subagents.map(({ session }) => {
     const { key, title, inputTokens, outputTokens } = session;
     const tokens = outputTokens !== null && `${grouped(inputTokens ?? 0)}\u00a0in · ${grouped(outputTokens)}\u00a0out`;
-    const more = { id: key, note: listed(workOf(session), tokens), origin: { key, number: 0 } };
+    const more = { id: key, note: listed(workOf(session), tokens, costs.get(key)), origin: { key, number: 0 } };
     return fact(history.stateOf(session).state, title || "(no prompt)", more);
   });
   return newest(parts, MOST.subagents, "subagent");
 }
 
-export function summaryParts(record: FamilyRecord, history: History): Part[] {
+export function summaryParts(record: FamilyRecord, history: History, price?: Pricer): Part[] {
+  const usage = price?.(history, record.session) ?? [];
   const { key } = record.session;
   const digest = digestOf(record.steps, undefined, record.session.ending);
   const reply = record.steps.findLast((step) => step.type === "reply" && !step.rewound && step.text.trim() !== "");
@@ -117,11 +155,11 @@ export function summaryParts(record: FamilyRecord, history: History): Part[] {
     fact("!", brief(text), { id: `open ${index}`, tone: "warning" }),
   );
   return [
-    ...section("Session", factParts(record, history)),
+    ...section("Session", factParts(record, history, usage)),
     ...section("Looks unfinished", unfinished),
     ...section("Asked", askedParts(digest, key)),
     ...section(digest.concluded ? "Concluded" : "Last reply", conclusion),
     ...section("Failures", failureParts(digest, record.session)),
-    ...section("Subagents", subagentParts(record, history), "their tokens are not in the figures above"),
+    ...section("Subagents", subagentParts(record, history, usage)),
   ];
 }

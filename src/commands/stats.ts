@@ -1,0 +1,36 @@
+import { GROUPINGS } from "../insights/usage/groups.ts";
+import { declare } from "./command.ts";
+import { USAGE_SCOPE } from "./usage/period.ts";
+
+export const STATS_OPTIONS = {
+  by: { type: "text", value: "WHAT", choices: GROUPINGS, help: "One row for each day, model, project and so on" },
+  ...USAGE_SCOPE,
+} as const;
+
+export const stats = declare(
+  {
+    name: "stats",
+    summary: "Add up tokens, estimated cost and tool calls",
+    details: [
+      "Each response counts once, on the local day that it was given. A session includes its subagents.",
+      "A cost that the agent recorded is used as it is. Others come from list prices, which [prices] in ~/.ahrc overrides. A model with no price is named, and makes the cost a lower bound.",
+    ],
+    examples: [
+      ["ah stats -a", "everything, with the top models, tools and files"],
+      ["ah stats -a --month 2026-05 --by day", "one month, day by day"],
+      ["ah stats --here --by session", "this repository's dearest sessions first"],
+    ],
+    options: STATS_OPTIONS,
+    fields: {
+      sessions: "The number of sessions",
+      input_tokens: "Input tokens, without cached ones",
+      output_tokens: "Output tokens, with reasoning",
+      cache_read_tokens: "Tokens read from the cache",
+      cache_write_tokens: "Tokens written to the cache",
+      cost_usd: "The estimated cost of what has a price; null if nothing has",
+      unpriced_models: "The models that cost_usd leaves out, as a list",
+    },
+    formats: ["json"],
+  },
+  async (values, run) => (await import("./usage/run-stats.ts")).runStats(values, run),
+);

@@ -1,0 +1,41 @@
+import { GROUPINGS } from "../../insights/usage/groups.ts";
+import { totalOf } from "../../insights/usage/totals.ts";
+import { lowerBoundNote } from "../../insights/usage/words.ts";
+import { shortPath } from "../../model/paths.ts";
+import type { Run } from "../command.ts";
+import type { Values } from "../options.ts";
+import type { Result } from "../result.ts";
+import { folderOfScope, howToWiden } from "../sessions/scope.ts";
+import type { STATS_OPTIONS } from "../stats.ts";
+import { groupRows, summaryOf } from "./figures.ts";
+import { summaryLines } from "./lines.ts";
+import { usagePeriod } from "./period.ts";
+import { usageIn } from "./records.ts";
+
+const AMOUNTS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd"];
+
+export async function runStats(values: Values<typeof STATS_OPTIONS>, run: Run): Promise<Result> {
+  const period = usagePeriod(values, run.now);
+  const history = await run.history();
+  const { host } = history.context;
+  const usage = history.index.snapshot(() => usageIn(values, history, run.now, period));
+  const folder = folderOfScope(values, host);
+  const advice = folder !== null || values.here ? ` To look in every folder, ${howToWiden(values)}.` : "";
+  const by = GROUPINGS.find((name) => name === values.by);
+  if (!by) {
+    const data = summaryOf(usage, history);
+    if (data.sessions === 0) run.note(`No sessions found.${advice}`);
+    const where = folder === null ? (values.here ? "this repository" : "every folder") : shortPath(folder, host.home);
+    return { type: "document", data, lines: data.sessions > 0 ? summaryLines(data, `in ${where}`, host.home) : [] };
+  }
+  const { unpriced } = totalOf(usage.records);
+  if (unpriced.length > 0) run.note(lowerBoundNote(unpriced));
+  if (usage.records.length === 0) run.note(`No usage found.${advice}`);
+  return {
+    type: "rows",
+    look: "usage",
+    columns: by === "session" ? [by, "agent", "project", "title", ...AMOUNTS] : [by, "sessions", ...AMOUNTS],
+    named: ["unpriced_models", ...(by === "session" ? ["subagents", "id", "path"] : [])],
+    rows: groupRows(usage, by),
+  };
+}

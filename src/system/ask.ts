@@ -14,12 +14,13 @@ const ENDINGS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export type Question = Readonly<{ input: string; seconds: number }>;
 
-async function answerOf(launch: Launch, { input, seconds }: Question, host: Host): Promise<string> {
+async function answerOf(launch: Launch, { input, seconds }: Question, host: Host, ended: AbortSignal): Promise<string> {
   const start = await prepare(launch, host);
+  ended.throwIfAborted();
   // In a group of its own, so that what it starts ends with it and cannot hold its output open.
   const detached = host.platform !== "win32";
   const child = start({ input, detached, maxBuffer: MOST_OUTPUT });
-  const end = () => {
+  const kill = () => {
     try {
       if (detached && child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
       else child.kill("SIGKILL");
@@ -27,34 +28,40 @@ async function answerOf(launch: Launch, { input, seconds }: Question, host: Host
       // It has ended already.
     }
   };
-  let stopped: string | undefined;
-  const stop = (reason: string) => {
-    stopped = reason;
-    end();
+  let stopped = false;
+  const stop = () => {
+    stopped = true;
+    kill();
     child.stdout?.destroy();
     child.stderr?.destroy();
   };
-  const interrupt = () => stop("it was interrupted");
-  const timer = setTimeout(stop, seconds * 1000, `it gave no answer in ${counted(seconds, "second")}`);
-  child.once("exit", end);
-  for (const signal of ENDINGS) process.on(signal, interrupt);
+  const timer = setTimeout(stop, seconds * 1000);
+  ended.addEventListener("abort", stop);
+  child.once("exit", kill);
   const { failed, isMaxBuffer, exitCode, signal, cause, stdout, stderr } = await child;
   clearTimeout(timer);
-  for (const signal of ENDINGS) process.off(signal, interrupt);
-  if (stopped) throw new UserError(stopped);
+  ended.removeEventListener("abort", stop);
+  ended.throwIfAborted();
   if (isMaxBuffer) throw new UserError("its answer was too long");
+  if (stopped) throw new UserError(`it gave no answer in ${counted(seconds, "second")}`);
   if (!failed) return String(stdout);
   const said = shorten(safeLine(String(stderr || stdout || "")), 200);
   const ending = signal ?? (exitCode === undefined ? reasonOf(cause) : `status ${exitCode}`);
   throw new UserError(`it failed with ${ending}${said && ` (${said})`}`);
 }
 
-/** Its standard output. It runs in an empty folder, which is removed afterwards. */
+/** Its standard output. It runs in an empty folder. A signal that ends `ah` waits until both are gone. */
 export async function askApart(launch: Omit<Launch, "cwd">, question: Question, host: Host): Promise<string> {
   const cwd = await mkdtemp(join(tmpdir(), "ah-ask-"));
+  const ending = new AbortController();
+  const end = (signal: NodeJS.Signals) => ending.abort(signal);
+  for (const signal of ENDINGS) process.on(signal, end);
   try {
-    return await answerOf({ ...launch, cwd, env: { ...launch.env, OLDPWD: null } }, question, host);
+    return await answerOf({ ...launch, cwd, env: { ...launch.env, OLDPWD: null } }, question, host, ending.signal);
   } finally {
-    await rm(cwd, { recursive: true, force: true, maxRetries: 3 });
+    await rm(cwd, { recursive: true, force: true, maxRetries: 3 }).finally(() => {
+      for (const signal of ENDINGS) process.off(signal, end);
+      if (ending.signal.aborted) process.kill(process.pid, ending.signal.reason);
+    });
   }
 }

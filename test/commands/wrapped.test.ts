@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { readExtras } from "../../src/commands/wrapped/extras.ts";
@@ -64,6 +64,18 @@ test("the year has the figures of ah report, and only its own part of a session"
   expect(JSON.stringify(story)).not.toContain(SECRET);
 });
 
+test("a format without usage still has a story, and no bill", async () => {
+  const home = makeHome();
+  const chat = `# aider chat started at 2025-05-06 10:00:00\n\n${"#### go on\n\nSorry.\n\n".repeat(12)}`;
+  const file = home.write("code/app/.aider.chat.history.md", chat);
+  utimesSync(file, new Date("2025-05-06T11:00Z"), new Date("2025-05-06T11:00Z"));
+  const [story] = await home.json([...WRAPPED, "--out", "year.html"], { env: { AH_AIDER_PATHS: file } });
+  expect(story).toMatchObject({ sessions_without_usage: 1, conversations: { prompts: 12 }, summary: { sessions: 0 } });
+  const page = readFileSync(join(home.path, "year.html"), "utf8");
+  expect(page).toContain(story.style.name);
+  expect(page).not.toMatch(/No sessions|\$0/);
+});
+
 describe("the page", () => {
   test("shows the JSON's figures, keeps text as text, fits a phone and saves its card", async (context) => {
     const home = yearHome();
@@ -85,9 +97,7 @@ describe("the page", () => {
     expect(await page.locator(".months i:not(.l0)").count()).toBe(story.summary.active_days);
     expect(await page.textContent("#rhythm")).toContain("Mondays at 10:00");
     expect(await page.locator("#projects b").allTextContents()).toEqual(["zebra", MARKUP]);
-    expect(await page.locator("[id^=fact-] .headline").allTextContents()).toEqual(
-      story.facts.map((fact) => fact.headline),
-    );
+    expect(await page.locator("[id^=fact-] .huge").allTextContents()).toEqual(story.facts.map((fact) => fact.headline));
     expect(await page.locator(".axes p").allTextContents()).toEqual(story.style.axes.map((axis) => axis.evidence));
     expect(await page.textContent("#extra-1 .headline")).toBe(`</script>${MARKUP}`);
     expect(await page.locator("img, .stamp").count()).toBe(0);
@@ -196,6 +206,17 @@ describe("--roast", () => {
     const { exitCode, stderr } = await home.run([...WRAPPED, "--roast", "--roast-timeout", "3", "--json"]);
     expect([exitCode, stderr]).toEqual([0, expect.stringContaining("no answer in 3 seconds")]);
     for (const pid of seenIn(home)) await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), 5000);
+  });
+
+  test("an interrupt ends ah and the agent, and leaves no folder or page", async () => {
+    const home = yearHome();
+    home.program("claude", `${note("[process.pid, process.cwd()]")} setTimeout(() => {}, 60000);`);
+    const running = home.run([...WRAPPED, "--roast", "--out", "year.html"]);
+    const [pid, cwd] = await vi.waitFor(() => seenIn(home), 20_000);
+    running.kill("SIGINT");
+    expect((await running).signal).toBe("SIGINT");
+    expect(() => process.kill(pid, 0)).toThrow();
+    expect([cwd, join(home.path, "year.html")].filter(existsSync)).toEqual([]);
   });
 
   test("asks nobody without --roast, for an empty year, or in place of the agent that was named", async () => {

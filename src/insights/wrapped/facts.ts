@@ -7,8 +7,15 @@ const MOST_FACTS = 5;
 /** Once or twice is no habit. */
 const LEAST_COUNT = 3;
 
-/** `headline` may hold the user's text. `id`, `count` and `counts` never do. */
-export type Fact = Readonly<{ id: string; title: string; headline: string; count: number; counts: string }>;
+/** `headline` and `subline` read as one, and may hold the user's text. `id`, `count` and `counts` never do. */
+export type Fact = Readonly<{
+  id: string;
+  title: string;
+  headline: string;
+  subline: string;
+  count: number;
+  counts: string;
+}>;
 
 /** `bar` is the count from which it is worth telling. */
 type Candidate = Fact & Readonly<{ bar: number }>;
@@ -19,11 +26,13 @@ function candidatesOf(tally: Tally): Candidate[] {
   const [phrase, phraseCount] = tally.shortPrompts.top;
   const [path, editCount] = tally.edits.top;
   const times = (count: number) => counted(count, "time");
+  const inPrompts = (count: number) => counted(count, "prompt");
   return [
     {
       id: "agreements",
       title: "The yes-machine",
-      headline: `You were told “you’re right” ${times(agreements)}`,
+      headline: times(agreements),
+      subline: "an agent told you that you were right.",
       count: agreements,
       counts: "Replies that say you are right or correct, absolutely or otherwise.",
       bar: replies * 0.002,
@@ -31,7 +40,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "apologies",
       title: "The apology scoreboard",
-      headline: `Agents ${grouped(agentApologies)}, you ${grouped(ownApologies)}`,
+      headline: `${grouped(agentApologies)} : ${grouped(ownApologies)}`,
+      subline: "Their apologies against yours.",
       count: agentApologies + ownApologies,
       counts: "Replies and prompts with “sorry”, “I apologize”, “apologies”, “my mistake” or “my bad”.",
       bar: (prompts + replies) * 0.003,
@@ -39,15 +49,17 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "courtesies",
       title: "Good manners",
-      headline: `You said please or thanks in ${counted(tally.courtesies, "prompt")}`,
+      headline: inPrompts(tally.courtesies),
+      subline: "came with a please or a thank-you.",
       count: tally.courtesies,
-      counts: "Prompts with “please”, “thanks” or “thank you”.",
+      counts: "Prompts with “please”, “pls”, “thanks”, “thx” or “thank you”.",
       bar: prompts * 0.05,
     },
     {
       id: "swearing",
       title: "Strong feelings",
-      headline: `You swore in ${counted(tally.swearing, "prompt")}`,
+      headline: inPrompts(tally.swearing),
+      subline: "had a word that you would not put in a commit message.",
       count: tally.swearing,
       counts: "Prompts with a common English swear word.",
       bar: prompts * 0.005,
@@ -55,7 +67,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "interruptions",
       title: "Hold on",
-      headline: `You cut an agent off ${times(tally.interruptions)}`,
+      headline: times(tally.interruptions),
+      subline: "you cut an agent off.",
       count: tally.interruptions,
       counts: "Turns that the agent recorded as interrupted.",
       bar: prompts * 0.02,
@@ -63,7 +76,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "compactions",
       title: "Where were we?",
-      headline: `The conversation was compacted ${times(tally.compactions)}`,
+      headline: times(tally.compactions),
+      subline: "a conversation had to be compacted.",
       count: tally.compactions,
       counts: "Times that a summary took the place of the context.",
       bar: prompts * 0.01,
@@ -71,7 +85,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "small_hours",
       title: "Still up",
-      headline: `You sent ${counted(tally.smallHours, "prompt")} in the small hours`,
+      headline: inPrompts(tally.smallHours),
+      subline: "went out in the small hours.",
       count: tally.smallHours,
       counts: "Prompts between midnight and 05:00, local time.",
       bar: prompts * 0.04,
@@ -79,7 +94,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "weekend",
       title: "What weekend?",
-      headline: `You sent ${counted(tally.weekend, "prompt")} at weekends`,
+      headline: inPrompts(tally.weekend),
+      subline: "went out at weekends.",
       count: tally.weekend,
       counts: "Prompts on a Saturday or Sunday, local time.",
       bar: prompts * 0.2,
@@ -87,7 +103,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "word",
       title: "Your word of the year",
-      headline: `“${word}”, in ${counted(wordCount, "prompt")}`,
+      headline: `“${word}”`,
+      subline: `came up in ${inPrompts(wordCount)}.`,
       count: wordCount,
       counts: "Prompts with your most used word, leaving out code and common English words.",
       bar: prompts * 0.03,
@@ -95,7 +112,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "catchphrase",
       title: "Your catchphrase",
-      headline: `“${phrase}”, ${times(phraseCount)}`,
+      headline: `“${phrase}”`,
+      subline: `You sent just that ${times(phraseCount)}.`,
       count: phraseCount,
       counts: "Times that you sent your most repeated short prompt.",
       bar: prompts * 0.01,
@@ -103,7 +121,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "file",
       title: "Never quite finished",
-      headline: `${lastName(path)} was changed ${times(editCount)}`,
+      headline: lastName(path),
+      subline: `was changed ${times(editCount)}.`,
       count: editCount,
       counts: "Successful calls of an edit tool on the most edited file.",
       bar: Math.max(5, prompts * 0.02),
@@ -111,7 +130,8 @@ function candidatesOf(tally: Tally): Candidate[] {
     {
       id: "marathon",
       title: "The long conversation",
-      headline: `${counted(longest.prompts, "prompt")} in “${longest.title}”`,
+      headline: inPrompts(longest.prompts),
+      subline: `in one session: “${longest.title}”`,
       count: longest.prompts,
       counts: "Prompts in the session that had the most.",
       bar: 25,

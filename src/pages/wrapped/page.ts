@@ -16,7 +16,12 @@ import { STYLE } from "./style.ts";
 const TOKENS_IN_NOVEL = 150_000;
 
 const line = (kind: string) => (content: Content) => content && html`<p class="${kind}">${content}</p>`;
-const [huge, headline, lead, note] = [line("huge"), line("headline"), line("lead"), line("note")];
+const [headline, lead, note] = [line("headline"), line("lead"), line("note")];
+
+/** As large as its text can be on one line, within limits. */
+function huge(text: string, content: Content = text): Html {
+  return html`<p class="huge" style="--length: ${text.length}">${content}</p>`;
+}
 
 function slide(id: string, title: string | null, ...content: Content[]): Html {
   return html`<section id="${id}">${title && html`<h2>${title}</h2>`}<div>${content}</div></section>\n`;
@@ -66,7 +71,7 @@ function opening(story: Story): Html {
     note(
       "Sessions and active days are those with recorded usage. Prompts and tool calls leave out subagents and scripted runs.",
     ),
-    note("Scroll on ↓"),
+    line("onward")("Scroll on ↓"),
   );
 }
 
@@ -77,13 +82,13 @@ function tokens({ summary, sessions_without_usage }: Story): Content {
   const kinds = [
     ["input_tokens", "Input", summary.input_tokens],
     ["output_tokens", "Output", output_tokens],
-    ["cache_read_tokens", "Read from cache", summary.cache_read_tokens],
-    ["cache_write_tokens", "Written to cache", summary.cache_write_tokens],
+    ["cache_read_tokens", "Cache reads", summary.cache_read_tokens],
+    ["cache_write_tokens", "Cache writes", summary.cache_write_tokens],
   ] as const;
   return slide(
     "tokens",
     "Tokens",
-    huge(figure("total_tokens", total_tokens, compact)),
+    huge(compact(total_tokens), figure("total_tokens", total_tokens, compact)),
     novels > 0 &&
       lead(`The output alone would fill ${counted(novels, "novel")}, at ${whole(TOKENS_IN_NOVEL)} tokens each.`),
     tiles(kinds, compact),
@@ -101,7 +106,7 @@ function cost({ summary: { cost_usd, unpriced_models, active_days, total_tokens 
   return slide(
     "cost",
     partial ? "The bill, at least" : "The bill",
-    huge(html`<span data-figure="cost_usd">${dollars(cost_usd)}</span>`),
+    huge(dollars(cost_usd), html`<span data-figure="cost_usd">${dollars(cost_usd)}</span>`),
     active_days > 1 && lead(`That is ${dollars(cost_usd / active_days)} for each active day.`),
     note("An estimate from API prices and the costs that agents recorded. On a subscription, you paid something else."),
     unpriced,
@@ -153,7 +158,7 @@ function ranking(id: string, title: string, shares: readonly Named[], total: num
 }
 
 function extra({ title, headline: text, subline, footnote, improvised_by }: ExtraSlide, i: number): Html {
-  const stamp = improvised_by && line("stamp")(`Improvised by ${improvised_by}, not counted`);
+  const stamp = improvised_by && line("stamp")(`Improvised by ${improvised_by}`);
   return slide(`extra-${i + 1}`, title, stamp, headline(text), lead(subline), note(footnote));
 }
 
@@ -181,7 +186,9 @@ function slidesOf(story: Story): Content {
     rhythm(story),
     ranking("projects", "Top projects", story.top_projects, story.summary.total_tokens),
     ranking("models", "Top models", story.top_models, story.summary.total_tokens),
-    story.facts.map((fact) => slide(`fact-${fact.id}`, fact.title, headline(fact.headline), note(fact.counts))),
+    story.facts.map((fact) =>
+      slide(`fact-${fact.id}`, fact.title, huge(fact.headline), lead(fact.subline), note(fact.counts)),
+    ),
     story.slides.map(extra),
     style(story),
     slide(

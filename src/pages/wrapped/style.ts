@@ -12,16 +12,18 @@ section {
 section:only-child { min-height: 100svh; }
 ${HUES.map((hue, i) => `section:nth-child(${HUES.length}n + ${i + 1}) { --accent: var(--s${hue}); }`).join("\n")}
 h1, h2, p, dl, dd, ol { margin: 0; padding: 0; }
-h1, .huge { font-size: clamp(52px, 15vw, 160px); font-weight: 800; line-height: 1; letter-spacing: -0.04em; color: var(--ink); }
-h1 { font-size: clamp(96px, 27vw, 260px); }
+h1, .huge { font-weight: 800; line-height: 1.05; letter-spacing: -0.04em; color: var(--ink); }
+h1 { font-size: clamp(96px, 27vw, 220px); }
+.huge { font-size: clamp(32px, min(130vw, 1280px) / var(--length), min(22vw, 160px)); }
+.onward { margin-top: 24px; font-weight: 700; color: var(--ink); }
 h2, .over { margin-bottom: 16px; font-size: 14px; font-weight: 700; letter-spacing: 0.12em; text-transform: uppercase; color: var(--ink); }
 .headline { font-size: clamp(30px, 5.6vw, 60px); font-weight: 800; line-height: 1.1; letter-spacing: -0.025em; text-wrap: balance; }
 .lead { margin-top: 14px; font-size: clamp(18px, 2.4vw, 26px); line-height: 1.35; }
-.note { margin-top: 24px; max-width: 68ch; color: var(--muted); }
+.note { margin-top: 24px; color: var(--muted); }
 .note + .note { margin-top: 8px; }
 .stamp { display: inline-block; margin-bottom: 20px; padding: 4px 14px; border: 2px dashed var(--ink); border-radius: 20px; font-weight: 600; }
 dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 12px; margin-top: 36px; }
-dl div, .axes li { padding: 16px 18px; border-radius: 14px; background: var(--card); }
+dl div, .axes li { padding: 16px 18px; border-radius: 14px; background: var(--card); border: 1px solid ${tint(22, "transparent")}; }
 dt { color: var(--muted); }
 dd { font-size: clamp(22px, 3vw, 30px); font-weight: 700; }
 ol { list-style: none; }
@@ -46,6 +48,6 @@ i { aspect-ratio: 1; border-radius: 22%; }
 ${[30, 52, 76, 100].map((percent, i) => `.l${i + 1} { background: ${tint(percent, "transparent")}; }`).join("\n")}
 canvas { display: block; width: 100%; margin-bottom: 24px; border-radius: 16px; box-shadow: 0 16px 48px #0004; }
 .button:not([hidden]) { display: inline-block; padding: 12px 26px; border-radius: 30px; background: var(--text); color: var(--page); font-weight: 700; text-decoration: none; }
-@media (max-width: 600px) { .months { grid-template-columns: repeat(4, 1fr); gap: 10px; } .months div { gap: 2px; } .week i { aspect-ratio: 1 / 2; border-radius: 3px; } }
+@media (max-width: 600px) { .months { grid-template-columns: repeat(4, 1fr); gap: 10px; } .months div { gap: 2px; } .ranks p { flex-direction: column; } .week i { aspect-ratio: 1 / 2; border-radius: 3px; } }
 @media print { section { min-height: 0; break-inside: avoid; print-color-adjust: exact; } }
 `;

@@ -3,6 +3,7 @@
  * began first owns it. The answer depends on what is in the index, never on the order in which it came in.
  */
 import type { Index } from "./database.ts";
+import { sumUsage } from "./usage.ts";
 
 /** The input is compared as well, since some gateways give every response the same few ids. */
 const SAME_RESPONSE = `
@@ -58,4 +59,5 @@ export function settle(index: Index, source: number, { shares }: { shares: boole
      WHERE source = @source`,
     { source },
   );
+  sumUsage(index, source);
 }

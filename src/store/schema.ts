@@ -50,6 +50,12 @@ CREATE TABLE usage (
   PRIMARY KEY (source, number)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX usage_by_response ON usage (response, source) WHERE response IS NOT NULL;
+-- Derived: a source's own usage by model and quarter hour, with the range of its times and of its requests' sizes.
+CREATE TABLE usage_sums (
+  source INTEGER NOT NULL, model TEXT, first_at INTEGER, largest INTEGER, responses INTEGER, input INTEGER, output INTEGER,
+  cache_read INTEGER, cache_write INTEGER, cache_write_hour INTEGER, cost_usd REAL, last_at INTEGER, smallest INTEGER
+);
+CREATE INDEX usage_sums_by_source ON usage_sums (source);
 
 -- An id is never used twice, so a signature or a cached copy can never stand for other text.
 CREATE TABLE chunks (

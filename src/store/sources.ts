@@ -62,7 +62,7 @@ export function removeChunk(index: Index, chunk: number): void {
 export function removeSource(index: Index, source: number): void {
   const sharers = sharersOf(index, source, 0);
   for (const chunk of index.column<number>("SELECT id FROM chunks WHERE source = ?", source)) removeChunk(index, chunk);
-  for (const table of ["progress", "sessions", "timelines", "prompts", "calls", "files", "usage"]) {
+  for (const table of ["progress", "sessions", "timelines", "prompts", "calls", "files", "usage", "usage_sums"]) {
     index.run(`DELETE FROM ${table} WHERE source = ?`, source);
   }
   index.run("DELETE FROM sources WHERE id = ?", source);

@@ -19,17 +19,31 @@ export type UsageSum = [
 
 const IN_SOURCES = "source IN (SELECT value FROM json_each(?))";
 
-/** Where a format gives no time, it is the session's. */
-const timeIn = (table: string) => `coalesce(at, (SELECT modified_at FROM sessions WHERE source = ${table}.source))`;
+const SUMS = `source, model, min(time), max(size), count(*),
+  total(input), total(output), total(cache_read), total(cache_write), total(cache_write_hour), sum(recorded)`;
+const ALIKE = `source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, recorded IS NULL`;
+
+/** Where a format gives no time, it is the session's. A recorded cost of 0 is how agents say that they know no price. */
+const responsesOf = (sources: string) => `(
+  SELECT *, coalesce(at, (SELECT modified_at FROM sessions WHERE source = usage.source)) AS time,
+    iif(cost_usd > 0, cost_usd, NULL) AS recorded,
+    iif(summed, 0, ifnull(input, 0) + ifnull(cache_read, 0) + ifnull(cache_write, 0)) AS size
+  FROM usage WHERE ${sources} AND own AND (input OR output OR cache_read OR cache_write OR cost_usd > 0))`;
+
+export function sumUsage(index: Index, source: number): void {
+  index.run("DELETE FROM usage_sums WHERE source = ?", source);
+  const sums = `SELECT ${SUMS}, max(time), min(size) FROM ${responsesOf("source = ?")} GROUP BY ${ALIKE}`;
+  index.run(`INSERT INTO usage_sums ${sums}`, source);
+}
 
 export function modelsIn(index: Index, sources: readonly number[]): string[] {
-  const sql = `SELECT DISTINCT model FROM usage WHERE ${IN_SOURCES} AND model IS NOT NULL`;
+  const sql = `SELECT DISTINCT model FROM usage_sums WHERE ${IN_SOURCES} AND model IS NOT NULL`;
   return index.column(sql, JSON.stringify(sources));
 }
 
 /**
  * Responses are summed where one price holds for all: the same model and quarter hour, and the same side of each of the
- * request sizes in `steps`. A recorded cost of 0 is how agents say that they know no price.
+ * request sizes in `steps`. The stored sums serve, except for a source where a step or an end of the period cuts one.
  */
 export function usageSums(
   index: Index,
@@ -37,19 +51,25 @@ export function usageSums(
   period: Period,
   steps: readonly number[],
 ): UsageSum[] {
-  const tier = ["(size < 0)", ...steps.map((step) => `(size > ${Number(step)})`)].join(" + ");
-  return index.rows(
-    `SELECT source, model, min(time), max(size), count(*),
-       total(input), total(output), total(cache_read), total(cache_write), total(cache_write_hour), sum(recorded)
-     FROM (SELECT *, ${timeIn("usage")} AS time, iif(cost_usd > 0, cost_usd, NULL) AS recorded,
-             iif(summed, 0, ifnull(input, 0) + ifnull(cache_read, 0) + ifnull(cache_write, 0)) AS size
-           FROM usage WHERE ${IN_SOURCES} AND own)
-     WHERE time >= ? AND time < ? AND (input OR output OR cache_read OR cache_write OR recorded)
-     GROUP BY source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, recorded IS NULL, ${tier}`,
-    JSON.stringify(sources),
-    period.start,
-    period.end,
+  const { start, end } = period;
+  const tierOf = (size: string) => [-1, ...steps].map((step) => `(${size} > ${Number(step)})`).join(" + ");
+  const stored = `FROM usage_sums WHERE ${IN_SOURCES} AND last_at >= @start AND first_at < @end`;
+  const isCut = `first_at < @start OR last_at >= @end OR ${tierOf("smallest")} <> ${tierOf("largest")}`;
+  const cut = new Set(
+    index.column<number>(`SELECT source ${stored} AND (${isCut})`, JSON.stringify(sources), { start, end }),
   );
+  const whole = index.rows<UsageSum>(
+    `SELECT source, model, first_at, largest, responses, input, output, cache_read, cache_write, cache_write_hour, cost_usd
+     ${stored}`,
+    JSON.stringify(sources.filter((source) => !cut.has(source))),
+    { start, end },
+  );
+  const parted = index.rows<UsageSum>(
+    `SELECT ${SUMS} FROM ${responsesOf(IN_SOURCES)} WHERE time >= @start AND time < @end GROUP BY ${ALIKE}, ${tierOf("size")}`,
+    JSON.stringify([...cut]),
+    { start, end },
+  );
+  return whole.concat(parted);
 }
 
 /** The calls that the sources own, in a period. Takes the sources, the start and the end. */

@@ -72,6 +72,17 @@ test("every grouping adds up to what the responses used, at the library's price 
   await fc.assert(property, { seed: 7, numRuns: 15 });
 });
 
+test("a period and a price tier can part the responses of one quarter hour", async () => {
+  const home = makeHome();
+  const at = (minute, input) => spend(input, { model: "claude-sonnet-4-5", timestamp: `2026-03-01T10:0${minute}:00Z` });
+  writeSession(home, [prompt("Go"), at(1, 200_000), at(5, 200_001), at(9, 1000)]);
+  const costOf = async (scope) => totalOf((await usageOf(home, scope)).records).costUsd;
+  expect(await costOf({})).toBeCloseTo(0.6 + 1.200006 + 0.003, 9);
+  writeSession(home, [prompt("Go"), at(1, 1000), at(5, 2000), at(9, 4000)]);
+  expect(await costOf({ since: "2026-03-01T10:05Z" })).toBeCloseTo(0.018, 9);
+  expect(await costOf({ until: "2026-03-01T10:05Z" })).toBeCloseTo(0.009, 9);
+});
+
 test("usage belongs to the local day and month of the response", async () => {
   const home = makeHome({ env: { TZ: "Asia/Kathmandu" } });
   const at = (time) => ({ timestamp: `2026-04-30T${time}Z` });

@@ -45,7 +45,7 @@ export function contentsOf(history) {
   return history.catalog.sessions.map(({ row, ...session }) => ({
     session,
     entries: [...history.texts.all(row)],
-    tables: ["prompts", "calls", "files", "usage", "timelines"].map((table) =>
+    tables: ["prompts", "calls", "files", "usage", "usage_sums", "timelines"].map((table) =>
       history.index.rows(`SELECT * FROM ${table} WHERE source = ?`, row).map((columns) => columns.slice(1)),
     ),
   }));

@@ -39,6 +39,12 @@ function periodText({ start_at, end_at }: Summary): string {
   return from && to ? `${from} to ${to}` : from ? `since ${from}` : to ? `until ${to}` : "all time";
 }
 
+/** Drops folders from the front until it fits. */
+function pathEnd(path: string): string {
+  const from = path.length > LONGEST_PATH ? path.indexOf("/", path.length - LONGEST_PATH + 3) : -1;
+  return from > 0 ? `...${path.slice(from)}` : path;
+}
+
 function fact(label: string, text: string, remark: string | false = false): Line {
   const after = remark ? [span(`  ${remark}`, { dim: true })] : [];
   return [span(label.padEnd(12), { dim: true }), span(text, { bold: true }), ...after];
@@ -46,10 +52,6 @@ function fact(label: string, text: string, remark: string | false = false): Line
 
 export function summaryLines(summary: Summary, where: string, home: string): Line[] {
   const { subagents, cache_saved_usd: saved, error_rate: rate, sessions_without_usage: silent } = summary;
-  const pathOf = (path: string) => {
-    const letters = [...shortPath(path, home)];
-    return (letters.length > LONGEST_PATH ? ["…", ...letters.slice(1 - LONGEST_PATH)] : letters).join("");
-  };
   const tokens = ["Input", "Output", "Cache read", "Cache write"].map((label, i) =>
     fact(label, grouped(summary[COUNTS[i] ?? "input_tokens"]), "tokens"),
   );
@@ -60,7 +62,7 @@ export function summaryLines(summary: Summary, where: string, home: string): Lin
     size: calls,
   }));
   const files = summary.top_files.map(({ path, calls, edits }) => ({
-    label: pathOf(path),
+    label: pathEnd(shortPath(path, home)),
     cells: [calls, edits].map(grouped),
     size: calls,
   }));

@@ -68,6 +68,11 @@ const apart = await Promise.all(
     }),
   ),
 );
+// Plain ASCII becomes a string several times faster. esbuild leaves regular expressions and tagged templates as they are.
+for (const path of readdirSync(dist).map((name) => join(dist, name))) {
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[^\0-\x7f]/g, escaped));
+}
 writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licensesOf([...programs, ...apart], project));
 writeFileSync(join(dist, "package.json"), '{ "type": "commonjs" }\n');
 chmodSync(join(dist, "ah.js"), 0o755);

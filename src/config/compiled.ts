@@ -46,7 +46,7 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
     });
   }
 
-  const script = new Script(`(function(module,require,__filename){${source}\n})`, {
+  const script = new Script(`(function(module,require,__filename){${source.toString("latin1")}\n})`, {
     filename: path,
     cachedData: found?.code,
   });

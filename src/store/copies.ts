@@ -31,7 +31,9 @@ export function noteCopied(index: Index, row: number, fingerprint: string | null
 
 /** How many sessions of a root are not known to be in the vault as they are now, and how many are. */
 export function copyCounts(index: Index, root: RootName): [waiting: number, copied: number] {
-  const sql = `SELECT total(copied IS NOT fingerprint), total(copied IS fingerprint)
-    FROM sources JOIN sessions ON source = sources.id WHERE root = ? AND NOT kept`;
+  const sql = `SELECT
+      count(*) FILTER (WHERE copied IS NOT fingerprint AND id IN (SELECT source FROM sessions WHERE NOT kept)),
+      count(*) FILTER (WHERE copied = fingerprint)
+    FROM sources WHERE root = ?`;
   return index.rows<[number, number]>(sql, findRoot(index, root) ?? 0)[0] ?? [0, 0];
 }

@@ -42,7 +42,7 @@ function callerFor(values: AnyValues, host: Host): Caller {
     const letter = await askLetter(`${question} [y/N] `, host);
     return letter === undefined ? undefined : letter === "y";
   };
-  return { note: warn, debug, confirm, onProgress: progressLine() };
+  return { note: warn, debug, confirm, onProgress: progressLine(), dataOnly: values.json === true };
 }
 
 /** Gives the exit status. */

@@ -17,6 +17,8 @@ export type Run = Readonly<{
   partial?: boolean;
   /** Something else is drawing on the terminal, so nothing may be asked there. */
   silent?: boolean;
+  /** Only the result's data is wanted, so nothing is opened for a person. */
+  dataOnly?: boolean;
   /** Asks the person, if there is one to ask. */
   confirm?(question: string): Promise<boolean | undefined>;
   /** Tells the person something beside the result. */
@@ -27,7 +29,7 @@ export type Run = Readonly<{
   onProgress(progress: Progress | null): void;
 }>;
 
-export type Caller = Pick<Run, "note" | "debug" | "onProgress" | "confirm">;
+export type Caller = Pick<Run, "note" | "debug" | "onProgress" | "confirm" | "dataOnly">;
 
 export type Format = "table" | "tsv" | "ltsv" | "json" | "md" | "pretty";
 

@@ -1,11 +1,10 @@
 import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
-import { REDACTION } from "./shared-options.ts";
+import { PAGE, REDACTION } from "./shared-options.ts";
 import { USAGE_SCOPE } from "./usage/period.ts";
 
 const OPTIONS = {
-  out: { type: "text", value: "FILE", help: "Write the page to this file, and do not open it" },
-  json: { type: "flag", help: "Print the figures as JSON, and open no page" },
+  ...PAGE,
   ...USAGE_SCOPE,
   ...REDACTION,
 } as const;
@@ -24,7 +23,7 @@ export const report = declare(
       ["ah report -a --month 2026-05 --out may.html", "one month, as a file"],
     ],
     options: OPTIONS,
-    formats: [],
+    formats: ["json"],
   },
   async (values, run) => (await import("./pages/report.ts")).runReport(values, run),
 );

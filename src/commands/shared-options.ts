@@ -66,3 +66,7 @@ export const REDACTION = { no_redact: { type: "flag", help: "Leave secrets as th
 export const BUDGET = {
   budget: { type: "count", value: "CHARS", help: "Print at most this many characters; 0 sets no limit" },
 } as const satisfies Options;
+
+export const PAGE = {
+  out: { type: "text", value: "FILE", help: "Write the page to this file, and do not open it" },
+} as const;

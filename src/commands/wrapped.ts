@@ -1,10 +1,10 @@
 import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
+import { PAGE } from "./shared-options.ts";
 
 const OPTIONS = {
   year: { type: "count", value: "YEAR", min: 1970, max: 9998, help: "This calendar year, in place of the current one" },
-  out: { type: "text", value: "FILE", help: "Write the page to this file, and do not open it" },
-  json: { type: "flag", help: "Print the figures as JSON, and open no page" },
+  ...PAGE,
   extras: { type: "text", value: "FILE", help: "Add the slides in this JSON file" },
   roast: { type: "flag", help: "Send the figures to an installed agent, and add the slides that it improvises" },
   roast_with: { type: "text", value: "AGENT", help: "Have this agent do the roast: claude or pi" },
@@ -17,7 +17,7 @@ export const wrapped = declare(
     name: "wrapped",
     summary: "Tell your year as a story, in the web browser",
     details: [
-      "Makes one HTML file from every folder and agent: totals, streak, rhythm, top projects and models, what stands out in the conversations, a working style, and a card to save as an image. Its figures are those of ah report, and secrets are masked.",
+      "Makes one HTML file from every folder and agent: totals, streak, rhythm, top projects and models, what stands out in the conversations, a working style, and a card to save as an image. Its figures are those of ah report, and secrets are masked. With --json they are printed, and no page is opened.",
       'The file for --extras is a list such as [{"headline": "We shipped"}]. A slide can also have a title, a subline and a footnote.',
       "Only --roast sends anything: numbers, without names, titles, paths or prompts. The agent runs without tools in an empty folder.",
     ],
@@ -27,7 +27,7 @@ export const wrapped = declare(
       ["ah wrapped --json", "the figures"],
     ],
     options: OPTIONS,
-    formats: [],
+    formats: ["json"],
   },
   async (values, run) => (await import("./wrapped/run.ts")).runWrapped(values, run),
 );

@@ -64,6 +64,8 @@ function priceOf([model, table]: readonly [string, Table]): Price {
   const [input, output] = [table.amount("input"), table.amount("output")];
   if (input === null || output === null)
     throw table.fault(null, 'needs input and output. Put a name with dots in quotes, as in [prices."gpt-5.4"]');
+  if (model.slice(0, -1).includes("*"))
+    throw table.fault(null, 'can have a * only at its end, as in [prices."llama*"]');
   const cacheWrite = table.amount("cache_write") ?? input;
   return {
     model: model.toLowerCase(),

@@ -1,17 +1,14 @@
 /** Numbers and dates as pages write them. */
 
+export { compact, dollars, dollarsAtLeast } from "../insights/usage/words.ts";
+
 const english = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat("en-US", options).format;
 
 /** 1,234,567 */
 export const whole = english({ maximumFractionDigits: 0 });
-/** 1.23M */
-export const compact = english({ notation: "compact", maximumSignificantDigits: 3 });
 
-const cents = english({ style: "currency", currency: "USD" });
 const tenths = english({ style: "percent", maximumFractionDigits: 1 });
 
-/** What cost something is never written as nothing. */
-export const dollars = (usd: number) => (usd > 0 && usd < 0.005 ? "<$0.01" : cents(usd));
 export const percent = (share: number) => (share > 0 && share < 0.0005 ? "<0.1%" : tenths(share));
 export const hourName = (hour: number) => `${String(hour).padStart(2, "0")}:00`;
 

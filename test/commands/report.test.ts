@@ -130,3 +130,34 @@ test("a period that ends before it starts is refused", async () => {
   const { exitCode, stderr } = await makeHome().run(["report", "--since", "2025-05-01", "--until", "2025-04-30"]);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining("is not before --until")]);
 });
+
+test.each([
+  [["--month", "2025-04"], "2025-03-02", "2025-03-31"],
+  [["--since", "2025-03-10", "--until", "2025-03-10"], "2025-03-09", "2025-03-09"],
+])("the pace of %j compares whole days across a change of the clocks", async (period, first_day, last_day) => {
+  const home = makeHome({ env: { TZ: "America/New_York" } });
+  const at = (timestamp) => used(1, { timestamp });
+  writeSession(home, [prompt("Go"), at("2025-03-02T04:30:00Z"), at("2025-03-09T12:00:00Z")]);
+  expect(await home.json(["report", "-a", ...period])).toMatchObject([
+    { pace: { previous: { first_day, last_day, responses: 1 } } },
+  ]);
+});
+
+test("a lower bound is rounded down in both pages, as in the terminal", async () => {
+  const home = makeHome();
+  const spend = (model) => reply("Done", { model, usage: { input_tokens: 129_000, output_tokens: 0 } });
+  writeSession(home, [prompt("Go"), spend("claude-haiku-4-5"), spend("homemade")], { at: "2025-05-05T10:00:00Z" });
+  const page = async (...args) => readFileSync((await home.run([...args, "--out", "r.html"])).stdout, "utf8");
+  expect(await page(...MAY)).toContain("<b>≥\u00a0$0.12</b>");
+  expect(await page("wrapped", "--year", "2025")).toContain('data-figure="cost_usd">$0.12<');
+});
+
+test.each([
+  [["--out", "pages/"], "", "as in pages/report.html"],
+  [["--month", "0026-05"], "", "Invalid month"],
+  [[], '[prices."*llama*"]\ninput = 0\noutput = 0\n', "can have a * only at its end"],
+])("%j with the settings %j is refused", async (args, settings, stderr) => {
+  const home = makeHome();
+  home.write(".ahrc", settings);
+  expect(await home.run(["report", ...args])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(stderr) });
+});

@@ -91,7 +91,8 @@ describe("the page", () => {
     expect(figures).toHaveLength(9);
     for (const [name, shown] of figures)
       expect(shown).toBe((story.summary[name] ?? story.conversations[name]).toLocaleString("en-US"));
-    expect(await page.textContent("#cost")).toContain(`The bill, at least$${story.summary.cost_usd.toFixed(2)}`);
+    expect(story.summary.cost_usd).toBeLessThan(0.02);
+    expect(await page.textContent("#cost")).toContain("The bill, at least$0.01");
     expect(await page.textContent("#cost")).toContain("/models/homemade");
     expect(await page.textContent("#cover")).toContain("Your history starts on 3 Mar 2025");
     expect(await page.locator(".months i:not(.l0)").count()).toBe(story.summary.active_days);

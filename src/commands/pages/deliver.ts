@@ -1,12 +1,14 @@
 /** Gets a finished page to the person. */
 import { closeSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { cacheFolder, expandPath } from "../../config/host.ts";
+import { span } from "../../model/line.ts";
 import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
 import { PAGE_START } from "../../pages/shell.ts";
 import { openInWebBrowser } from "../../system/web-browser.ts";
 import type { Run } from "../command.ts";
+import type { Document } from "../result.ts";
 
 function holdsPage(path: string): boolean {
   const start = Buffer.alloc(PAGE_START.length);
@@ -33,13 +35,22 @@ function savePage(path: string, text: string): void {
   }
 }
 
-/** Writes to `out`, or else to `name` in the cache folder and opens that. Gives the file's path. */
-export async function deliverPage(text: string, name: string, out: string | undefined, run: Run): Promise<string> {
+/** Writes the page of `data` to `out`, or else to `name` in the cache folder and opens that. Its path is the one line. */
+export async function deliverPage<Data extends Document["data"]>(
+  data: Data,
+  pageOf: (data: Data) => string,
+  name: string,
+  out: string | undefined,
+  run: Run,
+): Promise<Document> {
+  if (run.dataOnly && out === undefined) return { type: "document", data, lines: [] };
+  if (out === "" || out?.endsWith("/") || out?.endsWith(sep))
+    throw new UserError(`--out takes the name of a file, as in ${out}${name}.`);
   const { host } = run.context;
   const path = out === undefined ? join(cacheFolder(host), "pages", name) : expandPath(out, host);
   if (out === undefined) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  savePage(path, text);
+  savePage(path, pageOf(data));
   if (out === undefined && !(await openInWebBrowser(path, host)))
     run.note("No web browser was opened. Open the file yourself, or set BROWSER.");
-  return path;
+  return { type: "document", data, lines: [[span(path)]] };
 }

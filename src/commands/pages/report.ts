@@ -2,7 +2,6 @@ import type { Host } from "../../config/host.ts";
 import { paceOf } from "../../insights/usage/pace.ts";
 import type { UsageRecord } from "../../insights/usage/record.ts";
 import { reportOf } from "../../insights/usage/report.ts";
-import { span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Period } from "../../model/time-spec.ts";
 import { reportPage } from "../../pages/report/page.ts";
@@ -67,7 +66,5 @@ export async function runReport(values: ReportValues, run: Run): Promise<Documen
   const data = reportOf(subject, now);
   if (usage.records.length === 0 && !values.all)
     run.note(`No usage here. To look in every folder, ${howToWiden(values)}.`);
-  if (values.json && values.out === undefined) return { type: "document", data, lines: [] };
-  const path = await deliverPage(reportPage(data), "report.html", values.out, run);
-  return { type: "document", data, lines: [[span(path)]] };
+  return deliverPage(data, reportPage, "report.html", values.out, run);
 }

@@ -20,7 +20,7 @@ export type UsageScope = Values<typeof USAGE_SCOPE>;
 export const ALL_TIME: Period = { start: Number.NEGATIVE_INFINITY, end: Number.POSITIVE_INFINITY };
 
 function monthOf(spec: string): Period {
-  const [, year, month] = (/^(\d{4})[-/.](0?[1-9]|1[0-2])$/.exec(spec.trim()) ?? []).map(Number);
+  const [, year, month] = (/^([1-9]\d{3})[-/.](0?[1-9]|1[0-2])$/.exec(spec.trim()) ?? []).map(Number);
   if (!year || !month) throw new UserError(`Invalid month '${spec}'. Give a year and a month, as in 2026-05.`);
   return { start: new Date(year, month - 1).getTime(), end: new Date(year, month).getTime() };
 }

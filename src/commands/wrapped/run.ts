@@ -1,6 +1,5 @@
 import type { Slide } from "../../insights/wrapped/slides.ts";
 import { type ExtraSlide, isEmpty, type Story, storyOf } from "../../insights/wrapped/story.ts";
-import { span } from "../../model/line.ts";
 import { UserError } from "../../model/user-error.ts";
 import { wrappedPage } from "../../pages/wrapped/page.ts";
 import type { History } from "../../search/history.ts";
@@ -58,7 +57,5 @@ export async function runWrapped(values: WrappedValues, run: Run): Promise<Docum
     const slides = await roast(agent, data, values.roast_timeout ?? ROAST_SECONDS, run);
     data = { ...data, slides: [...data.slides, ...slides.map((slide) => masked(slide, agent.name, history))] };
   }
-  if (values.json && values.out === undefined) return { type: "document", data, lines: [] };
-  const path = await deliverPage(wrappedPage(data), `wrapped-${data.year}.html`, values.out, run);
-  return { type: "document", data, lines: [[span(path)]] };
+  return deliverPage(data, wrappedPage, `wrapped-${data.year}.html`, values.out, run);
 }

@@ -9,6 +9,16 @@ const USUAL_DAYS = 30;
 /** Less than this is too little to project from. */
 const SHORTEST_MS = 3_600_000;
 
+const clockOf = (at: number) => at - new Date(at).getTimezoneOffset() * 60_000;
+
+/** From a midnight, length is read off the local clock, so that a day of 23 or 25 hours is one day. */
+function startBefore(start: number, end: number): number {
+  if (dayOf(start).start !== start) return start - (end - start);
+  const date = new Date(start);
+  const midnight = Date.UTC(date.getFullYear(), date.getMonth(), date.getDate());
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate(), 0, 0, 0, midnight - clockOf(end)).getTime();
+}
+
 /** The stretch is as much of the period as has passed, or its last 30 days if it has no start. */
 export function paceOf(period: Period, now: number, recordsIn: (period: Period) => readonly UsageRecord[]) {
   const bounded = period.start > 0;
@@ -16,12 +26,12 @@ export function paceOf(period: Period, now: number, recordsIn: (period: Period) 
   const start = bounded ? period.start : dayOf(end - 1, 1 - USUAL_DAYS).start;
   const length = end - start;
   if (!(length > 0)) return null;
-  const stretch = (from: number) => {
-    const records = recordsIn({ start: from, end: from + length });
-    const days = { first_day: dayKey(from), last_day: dayKey(from + length - 1) };
+  const stretch = (from: number, to: number) => {
+    const records = recordsIn({ start: from, end: to });
+    const days = { first_day: dayKey(from), last_day: dayKey(to - 1) };
     return { ...days, active_days: activeDaysOf(records).size, ...amountsOf(records) };
   };
-  const [current, previous] = [stretch(start), stretch(start - length)];
+  const [current, previous] = [stretch(start, end), stretch(startBefore(start, end), start)];
   if (current.responses + previous.responses === 0) return null;
   const comparable = current.unpriced_models.length + previous.unpriced_models.length === 0;
   const cost = current.cost_usd;

@@ -1,6 +1,6 @@
 /** The pieces that a report's sections are made of. */
 import type { Amounts } from "../../insights/usage/figures.ts";
-import { dollars } from "../formats.ts";
+import { dollars, dollarsAtLeast } from "../formats.ts";
 import { type Content, type Html, html } from "../html.ts";
 
 export function card(id: string, title: string, about: Content, body: Content, wide = false): Html {
@@ -30,5 +30,5 @@ export function table<T>(fields: readonly Field<T>[], rows: readonly T[]): Html 
 /** A cost that leaves out responses without a price says so. */
 export function costText({ cost_usd, unpriced_models }: Amounts): string {
   if (cost_usd === null) return "no price";
-  return unpriced_models.length > 0 ? `≥\u00a0${dollars(cost_usd)}` : dollars(cost_usd);
+  return unpriced_models.length > 0 ? `≥\u00a0${dollarsAtLeast(cost_usd)}` : dollars(cost_usd);
 }

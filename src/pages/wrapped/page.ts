@@ -5,7 +5,17 @@ import { type ExtraSlide, isEmpty, type Story } from "../../insights/wrapped/sto
 import { LEAST_PROMPTS } from "../../insights/wrapped/style.ts";
 import { counted } from "../../model/amounts.ts";
 import { meter } from "../charts.ts";
-import { compact, dollars, hourName, longDate, percent, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
+import {
+  compact,
+  dollars,
+  dollarsAtLeast,
+  hourName,
+  longDate,
+  percent,
+  shortDate,
+  WEEKDAY_NAMES,
+  whole,
+} from "../formats.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { pageText } from "../shell.ts";
 import { CARD_SCRIPT, card } from "./card.ts";
@@ -103,10 +113,11 @@ function cost({ summary: { cost_usd, unpriced_models, active_days, total_tokens 
   const partial = unpriced_models.length > 0;
   const unpriced = partial && note(`No price is known for ${unpriced_models.join(", ")}.`);
   if (cost_usd === null || (partial && cost_usd === 0)) return slide("cost", "The bill", headline("Unknown"), unpriced);
+  const costText = partial ? dollarsAtLeast : dollars;
   return slide(
     "cost",
     partial ? "The bill, at least" : "The bill",
-    huge(dollars(cost_usd), html`<span data-figure="cost_usd">${dollars(cost_usd)}</span>`),
+    huge(costText(cost_usd), html`<span data-figure="cost_usd">${costText(cost_usd)}</span>`),
     active_days > 1 && lead(`That is ${dollars(cost_usd / active_days)} for each active day.`),
     note("An estimate from API prices and the costs that agents recorded. On a subscription, you paid something else."),
     unpriced,

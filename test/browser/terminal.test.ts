@@ -19,9 +19,12 @@ async function openProbe(options = {}, home = makeHome()) {
 describe("keys", () => {
   test("a burst comes whole, in one call", async () => {
     const pty = await openProbe({ columns: 120 });
+    // Until a key has been answered, a line feed counts as an Enter that was typed ahead.
+    pty.type("x");
+    await pty.waitFor("[x]");
     pty.type(`${KEYS.down.repeat(100)}a認${KEYS.wheelUp(3, 4)}\n${KEYS.paste("one\rtwo")}z`);
     await pty.waitFor("down a 認 wheel-up ctrl+j paste:7 z]");
-    expect(pty.screen()).toContain("bursts=1");
+    expect(pty.screen()).toContain("bursts=2");
   });
 
   test("Escape alone is a key, and what comes later is not a chord", async () => {

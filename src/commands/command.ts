@@ -13,6 +13,8 @@ export type Run = Readonly<{
   index: Index;
   /** Brings the index up to date, once, and gives the history as of then. A caller may mask it regardless. */
   history(options?: Readonly<{ masked?: boolean }>): Promise<History>;
+  /** Set by a caller that masks regardless, for text that does not come through the history. */
+  mask?(text: string): string;
   /** The result is to be merged with those of other machines, so it says nothing of its own limits or scope. */
   partial?: boolean;
   /** Something else is drawing on the terminal, so nothing may be asked there. */

@@ -125,7 +125,15 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
     ? []
     : ["path", "hit_path", "exact"].filter((name) => !columns.some((column) => column === name));
   const look = values.fields || values.extra_fields ? "table" : "ranked";
-  return { type: "rows", look, columns, named, rows, whenEmpty: () => nothingFound(answer, values.loose) };
+  return {
+    type: "rows",
+    look,
+    columns,
+    named,
+    rows,
+    total: found.length,
+    whenEmpty: () => nothingFound(answer, values.loose),
+  };
 }
 
 export const find = declare(

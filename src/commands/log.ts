@@ -32,6 +32,7 @@ async function runLog(values: Values<typeof OPTIONS>, { history: open, now, part
       [...new Set([...columns, ...(values.fields ? [] : FOR_THE_LOOK), ...(partial ? FOR_MERGING : []), sortField])],
       getters,
     ),
+    total: selected.length,
     whenEmpty: () => nothingSelected(values, history, now),
   };
 }

@@ -25,7 +25,8 @@ export function flagOf(name: string): string {
   return `--${name.replaceAll("_", "-")}`;
 }
 
-function faultOf(option: Option, value: unknown): string | null {
+/** What the option takes, if not this value. */
+export function faultOf(option: Option, value: unknown): string | null {
   const { type, choices, min = 0, max = Number.MAX_SAFE_INTEGER } = option;
   if (type === "flag") return typeof value === "boolean" ? null : "true or false";
   if (type === "count") {

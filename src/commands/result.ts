@@ -16,6 +16,8 @@ export type Rows = Readonly<{
   /** Further fields, for formats that name each one. */
   named?: readonly string[];
   rows: Iterable<Row> | AsyncIterable<Row>;
+  /** How many there are before any limit, where that is known without making them. */
+  total?: number;
   /** They go on coming until the caller stops asking. */
   endless?: boolean;
   /** Makes having no rows a failure, and says why. */

@@ -22,14 +22,19 @@ function nameByPlace({ kind, path }: Found): string {
   return kind === "memory" ? parse(path).name : basename(path);
 }
 
-export async function readMemoryFile(found: Found, disk: Disk): Promise<MemoryFile | undefined> {
-  const text = disk.text(found.path)?.replace(/\r\n?/g, "\n");
-  const stats = text === undefined ? undefined : statSync(found.path, { throwIfNoEntry: false });
-  if (text === undefined || !stats) return undefined;
-  if (text.includes("\0")) {
+export async function readMemoryFile(
+  found: Found,
+  disk: Disk,
+  mask = (text: string) => text,
+): Promise<MemoryFile | undefined> {
+  const stored = disk.text(found.path)?.replace(/\r\n?/g, "\n");
+  const stats = stored === undefined ? undefined : statSync(found.path, { throwIfNoEntry: false });
+  if (stored === undefined || !stats) return undefined;
+  if (stored.includes("\0")) {
     disk.fail(found.path, "it is not UTF-8, and may be UTF-16. Save it as UTF-8");
     return undefined;
   }
+  const text = mask(stored);
   const parts = await splitFrontMatter(text);
   return {
     ...found,

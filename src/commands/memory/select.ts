@@ -66,7 +66,7 @@ export async function selectFiles(values: MemoryValues, run: Run): Promise<Selec
   const disk = new Disk();
   const files: MemoryFile[] = [];
   for (const found of await located(values, run, disk)) {
-    const file = await readMemoryFile(found, disk);
+    const file = await readMemoryFile(found, disk, run.mask);
     if (file && inPeriod(file.modifiedAt) && (!types || types.includes(file.type))) files.push(file);
   }
   const problems = disk.failures.map(({ path, reason }) => `${path} could not be read: ${reason}.`);

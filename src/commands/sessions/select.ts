@@ -36,7 +36,7 @@ export async function select(
   const occurrences = new Occurrences(history.texts, matcher, values.prompt_only ? ["user"] : undefined);
   const selected: Selected[] = [];
   for (const session of sessions) {
-    const found = raw ? await raw(history.context, session, matcher) : occurrences.first(session);
+    const found = raw ? await raw(history, session, matcher) : occurrences.first(session);
     if (!found) continue;
     // A slice would keep the whole text that it was cut from in memory.
     const matched = Buffer.from(oneLine(snippetOf(found.text, found.range, MATCHED_LENGTH).text)).toString();

@@ -1,0 +1,25 @@
+/** Masks an agent's own records, in which text is usually inside JSON strings, and sometimes twice over. */
+import { maskSecrets } from "./secrets.ts";
+
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
+const DEEPEST = 4;
+
+function decoded(literal: string): string | undefined {
+  try {
+    return JSON.parse(literal);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A string with no secret in it keeps its spelling. */
+export function maskRecords(text: string, depth = 0): string {
+  if (depth === DEEPEST) return maskSecrets(text);
+  const inside = (literal: string) => {
+    // Without escapes, only what needs a line's end reads differently on its own.
+    const plain = literal.length < 12 || !/[\\=]/.test(literal) ? undefined : decoded(literal);
+    const masked = plain && maskRecords(plain, depth + 1);
+    return masked === plain ? literal : JSON.stringify(masked);
+  };
+  return maskSecrets(text.replace(STRING, inside));
+}

@@ -1,0 +1,79 @@
+/** A tool's arguments: their schema, and their values once checked and laid over the server's filters. */
+import { type AnyValues, faultOf, type Option, type Options } from "../commands/options.ts";
+import { didYouMean } from "../model/nearest.ts";
+import { UserError } from "../model/user-error.ts";
+import { inToolWords } from "./wording.ts";
+
+export type Schema = {
+  type: "object";
+  properties: Record<string, Property>;
+  required?: string[];
+  additionalProperties: false;
+};
+type Property = {
+  type: string;
+  description?: string;
+  enum?: string[];
+  items?: Property;
+  minimum?: number;
+  maximum?: number;
+};
+
+function propertyOf({ type, help, choices, min, max }: Option): Property {
+  const text = { type: "string", ...(choices ? { enum: [...choices] } : {}) };
+  const count = { type: "integer", ...(min ? { minimum: min } : {}), ...(max ? { maximum: max } : {}) };
+  const forms = { flag: { type: "boolean" }, count, text, words: text, list: { type: "array", items: text } };
+  return { ...forms[type], ...(help ? { description: inToolWords(help) } : {}) };
+}
+
+export function schemaOf(options: Options, required: readonly string[]): Schema {
+  const properties = Object.fromEntries(Object.entries(options).map(([name, option]) => [name, propertyOf(option)]));
+  // One agent is the usual case, and commas name several.
+  if (properties.agent) properties.agent = { type: "string" };
+  const needed = required.length > 0 ? { required: [...required] } : {};
+  return { type: "object", properties, ...needed, additionalProperties: false };
+}
+
+/** Models write a list as an array or with commas. */
+function spelled({ type }: Option, value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  if (type === "list") return value.split(",").flatMap((item) => item.trim() || []);
+  return type === "words" ? [value] : value;
+}
+
+const isBlank = (value: unknown) => value === "" || (Array.isArray(value) && value.length === 0);
+
+/** A null is left out. An empty text or list stays as `undefined`, which lifts a default. */
+export function checkedArguments(
+  tool: string,
+  options: Options,
+  required: readonly string[],
+  args: unknown,
+): AnyValues {
+  if (typeof args !== "object" || Array.isArray(args)) throw new UserError("The arguments must be an object.");
+  const values: Record<string, unknown> = {};
+  for (const [name, given] of Object.entries(args ?? {})) {
+    const option = Object.hasOwn(options, name) ? options[name] : undefined;
+    if (!option) {
+      const names = Object.keys(options);
+      const taken = names.join(", ") || "none";
+      throw new UserError(`${tool} has no argument '${name}'.${didYouMean(name, names)} It takes: ${taken}.`);
+    }
+    if (given === null || given === undefined) continue;
+    const value = isBlank(given) ? given : spelled(option, given);
+    const wanted = isBlank(value) ? null : faultOf(option, value);
+    if (wanted) throw new UserError(`Invalid value for ${name}. It takes ${wanted}.`);
+    if (name === "session" && value === "") throw new UserError("session is empty. Give an id or a path.");
+    values[name] = isBlank(value) ? undefined : value;
+  }
+  const missing = required.find((name) => values[name] === undefined);
+  if (missing) throw new UserError(`${tool} needs the argument ${missing}.`);
+  if (values.all && values.dir !== undefined) throw new UserError("all cannot be combined with dir. Leave one out.");
+  return values;
+}
+
+/** An argument wins, and one that names a place lifts every other place. */
+export function overDefaults(given: AnyValues, defaults: AnyValues): AnyValues {
+  const { all: _all, dir: _dir, here: _here, ...placeless } = defaults;
+  return { ...(given.all || given.here || given.dir !== undefined ? placeless : defaults), ...given };
+}

@@ -1,0 +1,53 @@
+/** Keeps an answer within a number of characters. */
+import type { Row, Value } from "../commands/result.ts";
+import { clip, fitted } from "../insights/budget.ts";
+
+/** No argument lifts this. */
+export const MOST_CHARS = 1_000_000;
+export const USUAL_CHARS = 100_000;
+/** For the tools that sum up. */
+export const BRIEF_CHARS = 20_000;
+
+/** 0 asks for as much as there can be. */
+export function roomOf(given: unknown, usual: number): number {
+  return Math.min(typeof given === "number" ? given || MOST_CHARS : usual, MOST_CHARS);
+}
+
+export const sizeOf = (value: Value) => JSON.stringify(value).length + 1;
+
+const isList = (value: Value): value is readonly Value[] => Array.isArray(value);
+
+type Change = Readonly<{ text(text: string, name: string): string; items?: number }>;
+
+function changed(value: Value, name: string, change: Change): Value {
+  if (typeof value === "string") return change.text(value, name);
+  if (value instanceof Date) return value.toJSON();
+  if (value === null || typeof value !== "object") return value;
+  return isList(value)
+    ? value.slice(0, change.items).map((item) => changed(item, name, change))
+    : copyOf(value, change);
+}
+
+/** A copy in plain JSON, with every text changed and every list cut. */
+export function copyOf(row: Row, change: Change): Row {
+  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, changed(value ?? null, name, change)]));
+}
+
+/** A part of one of these is of no use. */
+const WHOLE = /^(?:id|position|cwd|command|resume_cmd|(?:\w+_)?path|\w+_at)$/;
+const LEAST_TEXT = 80;
+
+/** Cuts its longest texts and lists until it fits. A row that fits is given back itself. */
+export function shrunk(row: Row, room: number): Row {
+  if (sizeOf(row) <= room) return row;
+  const cut = (length: number) =>
+    copyOf(row, {
+      text: (text, name) => clip(text, Math.max(length, WHOLE.test(name) ? 4096 : LEAST_TEXT)),
+      items: Math.ceil((length + 1) / 16),
+    });
+  return fitted(room, cut, (shown) => JSON.stringify(shown)).shown;
+}
+
+/** The start of a text, with no character cut in two. */
+export const startOf = (text: string, length: number) =>
+  text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");

@@ -1,0 +1,75 @@
+/** One call of a tool: runs commands, and makes what they give fit to send. */
+import type { Command, Run } from "../commands/command.ts";
+import type { AnyValues } from "../commands/options.ts";
+import type { Result, Row, Rows } from "../commands/result.ts";
+import type { Answer } from "./answer.ts";
+import { copyOf, shrunk, sizeOf } from "./bounds.ts";
+
+/** Cut from text that was masked whole. Masking a piece again could only spoil it. */
+const MASKED_ALREADY = new Set(["snippet", "matched"]);
+
+export class Call {
+  constructor(
+    readonly command: Command,
+    /** The arguments, over the server's filters. */
+    readonly values: AnyValues,
+    readonly run: Run & Required<Pick<Run, "mask">>,
+    /** The id of the session that is calling. */
+    readonly caller: string | undefined,
+  ) {}
+
+  count(name: string): number | undefined {
+    const value = this.values[name];
+    return typeof value === "number" ? value : undefined;
+  }
+
+  /** The command gets those of the values that it has options for. */
+  result(more: AnyValues = {}, command = this.command): Promise<Result> {
+    const { order, ...values } = { order: undefined, ...this.values, ...more };
+    const own = Object.entries({ ...values, asc: order === "asc" }).filter(([name]) => name in command.options);
+    return command.run(Object.fromEntries(own), this.run);
+  }
+
+  async rows(more?: AnyValues, command?: Command): Promise<Rows> {
+    const result = await this.result(more, command);
+    if (result.type !== "rows") throw new Error(`${this.command.name} gave ${result.type}, not rows.`);
+    return result;
+  }
+
+  /** Masked, in plain JSON, and marked if it is of the caller's own session. */
+  clean(row: Row): Row {
+    const own = this.caller !== undefined && row.id === this.caller;
+    const copy = copyOf(row, { text: (text, name) => (MASKED_ALREADY.has(name) ? text : this.run.mask(text)) });
+    return own ? { ...copy, current: true } : copy;
+  }
+
+  /** The first `most` rows that fit in `room`. `full` says that the room ran out, and `more` that either did. */
+  async take(result: Rows, most: number, room: number): Promise<{ items: Row[]; more: boolean; full: boolean }> {
+    const names = [...result.columns, ...(result.named ?? [])];
+    const items: Row[] = [];
+    let left = room;
+    for await (const row of result.rows) {
+      if (items.length >= most) return { items, more: true, full: false };
+      const item = this.clean(Object.fromEntries(names.map((name) => [name, row[name] ?? null])));
+      left -= sizeOf(item);
+      if (left < 0) return { items: items.length > 0 ? items : [shrunk(item, room)], more: true, full: true };
+      items.push(item);
+    }
+    if (items.length === 0 && result.whenEmpty) this.run.note(await result.whenEmpty());
+    return { items, more: false, full: false };
+  }
+
+  /** `advice` tells how to get what does not fit. */
+  document(data: Row, room: number, advice: string): Answer {
+    const whole = this.clean(data);
+    const head = shrunk(whole, room);
+    return { head: { ...head, truncated: false }, cut: head !== whole && advice };
+  }
+}
+
+export function dataOf(result: Result): Row {
+  const data = result.type === "document" ? result.data : null;
+  if (data === null || typeof data !== "object" || data instanceof Date || Array.isArray(data))
+    throw new Error(`A command gave ${result.type}, not an object.`);
+  return data as Row;
+}

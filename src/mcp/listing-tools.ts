@@ -1,0 +1,126 @@
+/** The tools that find and list. */
+import { agent } from "../commands/agent.ts";
+import { find, USUAL_MAX_RESULTS } from "../commands/find.ts";
+import { listAgents } from "../commands/list-agents.ts";
+import { log } from "../commands/log.ts";
+import { memory } from "../commands/memory.ts";
+import { project } from "../commands/project.ts";
+import { search, USUAL_MAX_MATCHES } from "../commands/search.ts";
+import type { Answer } from "./answer.ts";
+import { MOST_CHARS, USUAL_CHARS } from "./bounds.ts";
+import type { Call } from "./call.ts";
+import {
+  count,
+  FILTERS,
+  type Limit,
+  listed,
+  ORDER,
+  oneMore,
+  PLACE_AND_TIME,
+  roomIn,
+  type Spec,
+  scopeOf,
+} from "./spec.ts";
+
+const SESSIONS: Limit = ["max_results", 50];
+const HITS: Limit = ["max_matches", USUAL_MAX_MATCHES];
+const RANKED: Limit = ["max_results", USUAL_MAX_RESULTS / 2];
+
+const fieldsOf = ({ fields = {} }: Spec["command"]) => ({
+  fields: { type: "list", help: `Of ${Object.keys(fields).filter((name) => name !== "remote")}` } as const,
+});
+
+/** Every file stays listed. From the first body that does not fit, bodies are left out. */
+async function memoryFiles(call: Call): Promise<Answer> {
+  const result = await call.rows();
+  let [left, dropped] = [roomIn(call, USUAL_CHARS), 0];
+  const rows = [];
+  for await (const row of result.rows) {
+    if (typeof row.body === "string") left -= row.body.length;
+    if (left < 0) dropped += 1;
+    rows.push(left < 0 ? { ...row, body: null } : row);
+  }
+  const { items, more } = await call.take({ ...result, rows }, rows.length, 2 * MOST_CHARS);
+  const cut = more
+    ? `Showing ${items.length} of ${rows.length}. Narrow the filters.`
+    : dropped > 0 && `The last ${dropped} have no body. Raise max_chars, or narrow with query or type.`;
+  return { head: { scope: scopeOf(call), truncated: false }, list: ["memory", items], cut };
+}
+
+export const LISTING_TOOLS: readonly Spec[] = [
+  {
+    command: find,
+    description:
+      "Start here to recall earlier work of any coding agent. Ranks sessions of every folder by words, each with its best passage. To read on, give show its hit_path and position.",
+    takes: ["loose", "fields", "snippet_length", ...FILTERS],
+    own: {
+      words: {
+        type: "words",
+        help: 'All must occur. Also "a phrase", !not, a | b, edited:FILE, cmd:TEXT, branch:NAME',
+      },
+      max_results: count(RANKED[1]),
+    },
+    required: ["words"],
+    async answer(call) {
+      const { words, all, dir, here } = call.values;
+      const narrowed = all === false && dir === undefined && !here;
+      // The command takes one word with spaces in it for a phrase, as a shell would have meant it.
+      const apart = Array.isArray(words) ? (words.join(" ").match(/(?:"[^"]*"|\S)+/g) ?? []) : [];
+      const max_results = call.count("max_results") ?? RANKED[1];
+      const rows = await call.rows({ words: apart, max_results, ...(narrowed ? { dir: "." } : {}) });
+      const total = rows.total ?? 0;
+      const answer = await listed(call, "sessions", rows, { scope: scopeOf(call, !narrowed), total }, RANKED);
+      const more = max_results > 0 && total > max_results;
+      return {
+        ...answer,
+        cut: answer.cut || (more && `Showing the best ${max_results} of ${total}. Raise max_results.`),
+      };
+    },
+  },
+  {
+    command: log,
+    description: "List sessions, newest first, in the server's folder unless all or dir is given.",
+    takes: ["query", "prompt_only", "raw_search", "sort", "transcript_limit", "title_limit", ...FILTERS],
+    own: { ...fieldsOf(log), ...ORDER, max_results: count(SESSIONS[1]) },
+    async answer(call) {
+      const rows = await call.rows();
+      return listed(call, "sessions", rows, { scope: scopeOf(call), total: rows.total ?? 0 }, SESSIONS);
+    },
+  },
+  {
+    command: search,
+    description:
+      "Every passage that matches a regular expression, tool calls and output included, in the server's folder unless all or dir is given. To read on, give show its path and position.",
+    takes: ["pattern", "kind", "prompt_only", "max_matches", "snippet_length", ...FILTERS],
+    required: ["pattern"],
+    answer: async (call) =>
+      listed(call, "hits", await call.rows({ max_matches: oneMore(call, HITS) }), { scope: scopeOf(call) }, HITS),
+  },
+  {
+    command: project,
+    description: "List the folders that have sessions: all of them, unless dir is given.",
+    takes: ["sort", ...FILTERS],
+    own: { ...fieldsOf(project), ...ORDER },
+    answer: async (call) => listed(call, "projects", await call.rows(), { scope: scopeOf(call, true) }),
+  },
+  {
+    command: memory,
+    description: "List the agents' instruction, rule and memory files. The field body gives their text.",
+    takes: ["type", "query", "sort", ...PLACE_AND_TIME],
+    own: { ...fieldsOf(memory), ...ORDER, max_chars: count(USUAL_CHARS) },
+    ignores: () => ["limit"],
+    answer: memoryFiles,
+  },
+  {
+    command: agent,
+    description: "Count each agent's sessions.",
+    takes: FILTERS,
+    answer: async (call) => listed(call, "agents", await call.rows(), { scope: scopeOf(call) }),
+  },
+  {
+    command: listAgents,
+    description: "List the agents that can be read, and what is supported for each.",
+    takes: [],
+    answer: async (call) => listed(call, "agents", { ...(await call.rows()), named: ["disabled"] }, {}),
+  },
+];

@@ -1,0 +1,98 @@
+/** How a command is offered as a tool. */
+import type { Command } from "../commands/command.ts";
+import type { AnyValues, Option, Options } from "../commands/options.ts";
+import type { Row, Rows } from "../commands/result.ts";
+import { folderOfScope } from "../commands/sessions/scope.ts";
+import { SCOPE } from "../commands/shared-options.ts";
+import type { Answer } from "./answer.ts";
+import { MOST_CHARS, roomOf, USUAL_CHARS } from "./bounds.ts";
+import type { Call } from "./call.ts";
+
+export type Spec = Readonly<{
+  /** Never one that takes the names of other machines. */
+  command: Command;
+  description: string;
+  /** The command's options that are arguments. No other can be reached. */
+  takes: readonly string[];
+  /** Arguments that the command does not have, or has in other words. */
+  own?: Options;
+  required?: readonly string[];
+  /** The server's filters that do not apply to a call with these arguments. */
+  ignores?(given: AnyValues): readonly string[];
+  /** It adds a file to the vault. */
+  writes?: boolean;
+  answer(call: Call): Promise<Answer>;
+}>;
+
+export const PLACE_AND_TIME = ["all", "dir", "agent", "project", "since", "until"];
+export const FILTERS = [...PLACE_AND_TIME, "running", "no_archived", "subagents", "limit"];
+
+/** These recur in most tools, and an agent pays for each word each time. */
+const BRIEF_HELP: Readonly<Record<string, string>> = {
+  all: "Every folder",
+  dir: "Only this folder",
+  agent: "",
+  project: "",
+  since: "3d, 1w, today or a date",
+  until: "",
+  running: "",
+  no_archived: "",
+  subagents: "",
+  limit: "Scan only the N newest",
+  session: "Id, its start, or path",
+  sort: "A field",
+  fields: "",
+};
+
+export function optionsOf({ command, takes, own }: Spec): Options {
+  const taken = takes.map((name): [string, Option] => {
+    const option = command.options[name];
+    if (!option) throw new Error(`${command.name} has no option ${name}.`);
+    return [name, { ...option, help: BRIEF_HELP[name] ?? option.help }];
+  });
+  return { ...Object.fromEntries(taken), ...own };
+}
+
+/** A session that is named is found wherever it is. */
+export function inheritedBy({ command, ignores }: Spec, given: AnyValues, defaults: AnyValues): AnyValues {
+  const ignored = ignores?.(given) ?? [];
+  const applies = (name: string) => name in SCOPE && name in command.options && !ignored.includes(name);
+  return given.session === undefined
+    ? Object.fromEntries(Object.entries(defaults).filter(([name]) => applies(name)))
+    : {};
+}
+
+export const count = (usual: number): Option => ({ type: "count", help: `Default ${usual}` });
+export const choice = (choices: readonly string[], help = ""): Option => ({ type: "text", choices, help });
+export const ORDER = { order: choice(["asc", "desc"]) };
+
+/** The folder that was looked in. `wide`: the command looks everywhere unless it is given one. */
+export function scopeOf({ values: { all, dir, here }, run }: Call, wide = false): Row {
+  const folder = { all: !here && (wide || all === true), dir: typeof dir === "string" ? dir : undefined };
+  const applied = folderOfScope(folder, run.context.host);
+  return { dir: applied === null ? null : run.mask(applied), all: applied === null, ...(here ? { here: true } : {}) };
+}
+
+/** The argument that bounds a list, and its default. */
+export type Limit = readonly [name: string, usual: number];
+
+export const mostOf = (call: Call, [name, usual]: Limit) => (call.count(name) ?? usual) || Number.POSITIVE_INFINITY;
+
+/** What to ask a command for: one more than is wanted tells that there are more. */
+export const oneMore = (call: Call, limit: Limit) => Math.min(mostOf(call, limit) + 1, MOST_CHARS);
+
+export async function listed(call: Call, name: string, rows: Rows, head: Row, limit?: Limit): Promise<Answer> {
+  const room = limit && call.count(limit[0]) !== undefined ? MOST_CHARS : USUAL_CHARS;
+  const { items, more, full } = await call.take(rows, limit ? mostOf(call, limit) : Number.POSITIVE_INFINITY, room);
+  const remedy =
+    full || !limit
+      ? `An answer holds about ${room} characters: narrow the filters or ask for fewer fields.`
+      : `Raise ${limit[0]} or narrow the filters.`;
+  return {
+    head: { ...head, ...(limit ? { truncated: false } : {}) },
+    list: [name, items],
+    cut: more && `Showing ${items.length}${rows.total === undefined ? "" : ` of ${rows.total}`}. ${remedy}`,
+  };
+}
+
+export const roomIn = (call: Call, usual: number) => roomOf(call.values.max_chars, usual);

@@ -1,0 +1,84 @@
+/** The tools of `ah mcp`. Nothing here loads the SDK or knows the transport. */
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { type Ancestor, ancestors } from "../agents/shared/ancestors.ts";
+import type { Run } from "../commands/command.ts";
+import type { AnyValues } from "../commands/options.ts";
+import { currentSession } from "../commands/sessions/current.ts";
+import { clipMiddle } from "../insights/budget.ts";
+import { maskSecrets } from "../insights/secrets.ts";
+import { UserError } from "../model/user-error.ts";
+import type { History } from "../search/history.ts";
+import { failureOf, resultOf } from "./answer.ts";
+import { checkedArguments, overDefaults, type Schema, schemaOf } from "./arguments.ts";
+import { Call } from "./call.ts";
+import { INSIGHT_TOOLS } from "./insight-tools.ts";
+import { LISTING_TOOLS } from "./listing-tools.ts";
+import { SHOW_TOOL } from "./show-tool.ts";
+import { inheritedBy, optionsOf, type Spec } from "./spec.ts";
+import { inToolWords } from "./wording.ts";
+
+/** What the client said of itself. */
+export type ToolCaller = Readonly<{ sessionId?: string }>;
+
+export type Tool = Readonly<{
+  name: string;
+  description: string;
+  inputSchema: Schema;
+  annotations: Readonly<{ readOnlyHint: boolean; destructiveHint?: boolean }>;
+  /**
+   * Checks `args` itself, and gives what the caller can mend as a tool error. Anything else is thrown.
+   * `run.history()` decides whether secrets are masked. With no `caller`, the caller is whoever started this process.
+   */
+  call(args: unknown, run: Run, caller?: ToolCaller): Promise<CallToolResult>;
+}>;
+
+const SPECS: readonly Spec[] = [...LISTING_TOOLS, SHOW_TOOL, ...INSIGHT_TOOLS];
+const MESSAGE_LENGTH = 2000;
+
+let above: readonly Ancestor[] | undefined;
+
+/** A guess from activity alone could mark a neighbour's session. */
+function startedFrom(history: History, now: number): string | undefined {
+  above ??= ancestors(history.context.host.platform);
+  const current = currentSession(history, now, above);
+  return current?.by === "activity" ? undefined : (current?.id ?? undefined);
+}
+
+function toolOf(spec: Spec, defaults: AnyValues): Tool {
+  const { command, description, required = [] } = spec;
+  const name = command.name.replaceAll("-", "_");
+  const options = optionsOf(spec);
+  const worded = (message: string) => {
+    const fields = `The fields are ${Object.keys(command.fields ?? {}).join(", ")}.`;
+    return clipMiddle(inToolWords(message.replace("--list-fields lists them all.", fields)), MESSAGE_LENGTH);
+  };
+  return {
+    name,
+    description,
+    inputSchema: schemaOf(options, required),
+    annotations: spec.writes ? { readOnlyHint: false, destructiveHint: false } : { readOnlyHint: true },
+    async call(args, run, caller) {
+      try {
+        const given = checkedArguments(name, options, required, args ?? {});
+        const values = overDefaults(given, inheritedBy(spec, given, defaults));
+        const history = await run.history();
+        const mask = (text: string) => history.mask(text);
+        const notes = new Set<string>();
+        const note = (text: string) => void notes.add(worded(mask(text)));
+        // No command gets another history, whatever it asks for.
+        const own = { ...run, history: async () => history, mask, note, confirm: undefined, dataOnly: true };
+        const sessionId = caller ? caller.sessionId : startedFrom(history, run.now);
+        const answer = await spec.answer(new Call(command, values, own, sessionId));
+        return resultOf(answer, [...notes]);
+      } catch (error) {
+        if (error instanceof UserError) return failureOf(worded(maskSecrets(error.message)));
+        throw error;
+      }
+    },
+  };
+}
+
+/** `defaults` are the filters that the server was started with, by the names of `SCOPE`. */
+export function toolsFor(defaults: AnyValues): Tool[] {
+  return SPECS.map((spec) => toolOf(spec, defaults));
+}

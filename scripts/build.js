@@ -26,6 +26,7 @@ const { version } = JSON.parse(readFileSync(join(project, "package.json"), "utf8
 const BACKGROUND = {
   "index-worker": "src/sync/index-worker.ts",
   watcher: "src/sync/watcher.ts",
+  "hook-worker": "src/hook/work/main.ts",
   "search-worker": "src/browser/search-worker.ts",
 };
 
@@ -46,10 +47,12 @@ function bundle(entryPoints, constants, plugins = []) {
 }
 
 // Each bundle has a small entry beside it, which starts it from compiled code.
-const bundles = Object.entries({ cli: "src/cli/dispatch.ts", ...BACKGROUND }).map(([name, file]) => ({
-  in: file,
-  out: `${name}.bundle`,
-}));
+const bundles = Object.entries({ cli: "src/cli/dispatch.ts", hook: "src/hook/run.ts", ...BACKGROUND }).map(
+  ([name, file]) => ({
+    in: file,
+    out: `${name}.bundle`,
+  }),
+);
 
 rmSync(dist, { recursive: true, force: true });
 const libraries = setLibrariesApart();

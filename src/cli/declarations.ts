@@ -42,9 +42,22 @@ export const man: Declaration = {
   formats: [],
 };
 
+/** main.ts runs it, from a bundle of its own. */
+export const hook: Declaration = {
+  name: "hook",
+  summary: "Answer an agent's hook event, given as JSON on standard input",
+  details: [
+    "At SessionStart it gives the agent a short, masked record of this repository's other sessions. At Stop and SessionEnd it brings the index and the vault up to date in the background.",
+    "On any trouble it prints nothing and exits 0, within three seconds. --debug says why. To search for the word, run: ah -- hook",
+  ],
+  examples: [[`echo '{"hook_event_name":"SessionStart"}' | ah hook`, "what an agent that starts here is told"]],
+  options: {},
+  formats: [],
+};
+
 export const ALL_GROUPS: Readonly<Record<string, readonly Declaration[]>> = {
   ...GROUPS,
-  "Set up": [...(GROUPS["Set up"] ?? []), completion, man],
+  "Set up": [...(GROUPS["Set up"] ?? []), hook, completion, man],
 };
 
 export const DECLARATIONS: readonly Declaration[] = Object.values(ALL_GROUPS).flat();

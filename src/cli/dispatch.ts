@@ -15,10 +15,10 @@ import { UserError } from "../model/user-error.ts";
 import { queryOfWords } from "../search/query.ts";
 import { ESCAPED, unescapeWords } from "../system/ssh.ts";
 import { completionScript } from "./completion/scripts.ts";
-import { isCommand, man } from "./declarations.ts";
+import { hook, isCommand, man } from "./declarations.ts";
 import { commandHelp, generalHelp } from "./help.ts";
 import { PREVIEW_FLAG } from "./interactive/table.ts";
-import { parseLine, UsageError } from "./parse.ts";
+import { findCommand, parseLine, UsageError } from "./parse.ts";
 import { runCommand, runStandalone } from "./run-command.ts";
 import { endQuietlyOnClosedPipe, warn, writeOut } from "./streams.ts";
 
@@ -55,7 +55,10 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   }
   if (args[0] === PREVIEW_FLAG)
     return (await import("./interactive/selector.ts")).printPreview(args.slice(1), await contextOf(host));
-  const { command, values, idle } = parseLine(args);
+  const isHook = args.includes(hook.name) && findCommand(args)?.command === hook;
+  // A person gets help. An agent comes here only with flags before the name, and would take a usage error as a veto.
+  if (isHook && !isatty(0) && !args.includes("--help") && !args.includes("-h")) return 0;
+  const { command, values, idle } = parseLine(isHook ? ["help", hook.name] : args);
   for (const spelling of idle) warn(`${spelling} has no effect on ah ${command?.name}.`);
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);

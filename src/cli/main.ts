@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import type * as Hook from "../hook/run.ts";
 import type * as Cli from "./dispatch.ts";
 
 const version = process.env.AH_BUILD_VERSION ?? "source";
@@ -18,5 +19,17 @@ async function start(): Promise<void> {
     process.exit();
 }
 
+/** An agent waits for this at every event, so it reads none of the command line's code. */
+async function startHook(): Promise<void> {
+  if (words.includes("--help") || words.includes("-h") || (await import("node:tty")).isatty(0)) return start();
+  try {
+    const [{ runBundle }, { currentHost }] = [await import("../config/compiled.ts"), await import("../config/host.ts")];
+    const host = currentHost();
+    await runBundle<typeof Hook>("./hook.bundle.js", host, []).exports.runHook(words.slice(1), host);
+  } catch {
+    // Not even a broken installation may break the agent.
+  }
+}
+
 if (words.length === 1 && (words[0] === "--version" || words[0] === "-V")) console.log(`ah ${version}`);
-else void start();
+else void (words[0] === "hook" ? startHook() : start());

@@ -7,7 +7,7 @@ import { isBusy, openPrivately } from "./sqlite.ts";
 const RETRY_MS = 25;
 
 /** Gives the way to release it, or null if another holds it. */
-function take(subject: string): (() => void) | null {
+export function takeLock(subject: string): (() => void) | null {
   const path = `${subject}.lock`;
   const file = openPrivately(path, 0);
   try {
@@ -23,7 +23,7 @@ function take(subject: string): (() => void) | null {
 
 /** Runs `work` only if the lock is free now. */
 export function tryLock(subject: string, work: () => void): void {
-  const release = take(subject);
+  const release = takeLock(subject);
   try {
     if (release) work();
   } finally {
@@ -34,7 +34,7 @@ export function tryLock(subject: string, work: () => void): void {
 /** `onWait` is called again and again while another holds it. */
 export async function withLock<T>(subject: string, work: () => Promise<T> | T, onWait?: () => void): Promise<T> {
   for (;;) {
-    const release = take(subject);
+    const release = takeLock(subject);
     if (release) {
       try {
         return await work();

@@ -23,7 +23,11 @@ function worktreeOf(folder: string): string {
   return existsSync(join(folder, ".git")) || dirname(folder) === folder ? folder : worktreeOf(dirname(folder));
 }
 
-export async function runContext(values: ContextValues, run: Run): Promise<Document> {
+export async function runContext(
+  values: ContextValues,
+  run: Run,
+  isWanted = (_session: Session) => true,
+): Promise<Document> {
   const { host } = run.context;
   const history = await run.history({ masked: !values.no_redact });
   const { path, exists, repository, projectName, branch } = history.folder(
@@ -38,7 +42,7 @@ export async function runContext(values: ContextValues, run: Run): Promise<Docum
     [...(cwd === null ? [] : [cwd]), ...otherFolders].some((each) => worktreeOf(realPath(each)) === folder);
   const sessions = (await select({ ...values, dir: path, here: repository !== null, limit: 0 }, history, run.now))
     .map(({ session }) => session)
-    .filter((session) => !values.worktree || inWorktree(session));
+    .filter((session) => isWanted(session) && (!values.worktree || inWorktree(session)));
   if (!exists && sessions.length === 0) throw new UserError(`There is no folder ${shortPath(path, host.home)}.`);
   const size = values.full ? FULL : BRIEF;
   const listed = sessions.slice(0, (values.limit ?? size.listed) || undefined).map((session, i) => ({

@@ -1,0 +1,40 @@
+/** What an agent tells a hook, and what a hook may answer. */
+import { isAbsolute } from "node:path";
+import type { Readable } from "node:stream";
+import type { Host } from "../config/host.ts";
+import { type Json, record, text } from "../model/json.ts";
+
+const MOST_BYTES = 16e6;
+
+export type HookEvent = Readonly<{
+  name: string;
+  cwd: string;
+  sessionId: string | undefined;
+  transcriptPath: string | undefined;
+  /** All that the agent sent. */
+  fields: Json;
+}>;
+
+/** Gives text to add to the agent's context, if there is any. */
+export type Handler = (event: HookEvent, host: Host) => Promise<string | undefined>;
+
+export async function readEvent(input: Readable, host: Host): Promise<HookEvent> {
+  const blocks: Buffer[] = [];
+  let size = 0;
+  for await (const block of input) {
+    size += block.length;
+    if (size > MOST_BYTES) throw new Error("the event is larger than 16 MB");
+    blocks.push(block);
+  }
+  // Trimming takes a byte order mark too.
+  const fields = record(JSON.parse(Buffer.concat(blocks).toString().trim()));
+  const name = text(fields.hook_event_name);
+  if (!name) throw new Error("the event has no hook_event_name");
+  const cwd = fields.cwd ?? host.cwd;
+  if (typeof cwd !== "string" || !isAbsolute(cwd)) throw new Error("the event's cwd is not an absolute path");
+  return { name, cwd, sessionId: text(fields.session_id), transcriptPath: text(fields.transcript_path), fields };
+}
+
+export function answerTo({ name }: HookEvent, context: string): string {
+  return `${JSON.stringify({ hookSpecificOutput: { hookEventName: name, additionalContext: context } })}\n`;
+}

@@ -1,0 +1,13 @@
+import type { Handler } from "./event.ts";
+
+const archive = async () => (await import("./background.ts")).archive;
+
+/**
+ * By event. The agent waits for these, and a timer cannot interrupt a call that blocks. So whatever reads the agents'
+ * files or waits for a lock belongs in `work/`, which is another bundle and another process.
+ */
+export const HANDLERS: ReadonlyMap<string, () => Promise<Handler>> = new Map([
+  ["SessionStart", async () => (await import("./background.ts")).primer],
+  ["Stop", archive],
+  ["SessionEnd", archive],
+]);

@@ -1,0 +1,37 @@
+/** `ah hook`. Agents take a hook's status and output as orders, so every way out of here is silent and has status 0. */
+import { writeSync } from "node:fs";
+import type { Host } from "../config/host.ts";
+import { safeLine } from "../model/safe-text.ts";
+import { reasonOf } from "../model/user-error.ts";
+import { answerTo, readEvent } from "./event.ts";
+import { HANDLERS } from "./handlers.ts";
+
+const INPUT_MS = 1000;
+const LIMIT_MS = 2500;
+const FLAGS = ["--debug", "--color", "--no-color", "--no-pager"];
+
+export async function runHook(args: readonly string[], host: Host): Promise<void> {
+  const end = (why: unknown) => {
+    try {
+      if (args.includes("--debug")) writeSync(2, `[${performance.now().toFixed(0)} ms] ${safeLine(reasonOf(why))}\n`);
+    } finally {
+      process.exit(0);
+    }
+  };
+  process.removeAllListeners("warning").on("uncaughtException", end);
+  setTimeout(end, LIMIT_MS, "no answer in time: the index is being built, or another process holds it");
+  try {
+    const waiting = setTimeout(end, INPUT_MS, "standard input was not closed");
+    // It is read even after a bad flag, so that the agent does not write to a closed pipe.
+    const event = await readEvent(process.stdin, host);
+    clearTimeout(waiting);
+    const unknown = args.find((arg) => !FLAGS.includes(arg));
+    if (unknown !== undefined) return end(`ah hook does not take ${unknown}`);
+    const handler = await HANDLERS.get(event.name)?.();
+    const context = await handler?.(event, host);
+    if (!context) return end(`nothing to add at ${event.name}`);
+    process.stdout.write(answerTo(event, context), (error) => end(error ?? "answered"));
+  } catch (error) {
+    end(error);
+  }
+}

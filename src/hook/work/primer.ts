@@ -1,0 +1,27 @@
+import type { Caller } from "../../commands/command.ts";
+import { runContext } from "../../commands/digest/context.ts";
+import { withRun } from "../../commands/running.ts";
+import type { Context } from "../../config/context.ts";
+import { record } from "../../model/json.ts";
+import type { Session } from "../../model/session.ts";
+import type { HookEvent } from "../event.ts";
+
+export type Starting = Pick<HookEvent, "cwd" | "sessionId" | "transcriptPath">;
+
+const BUDGET = 1800;
+const ENDING = "(End of the record from `ah context`. For more on one session: `ah digest SESSION`.)";
+
+/** `deliver` is called before the upkeep that follows any command. It gets nothing where there is no other session. */
+export async function withPrimer(
+  context: Context,
+  { cwd, sessionId, transcriptPath }: Starting,
+  onWait: () => void,
+  deliver: (text: string | undefined) => Promise<unknown>,
+): Promise<void> {
+  const caller: Caller = { note() {}, debug() {}, onProgress: (progress) => progress?.waiting && onWait() };
+  const isOther = ({ id, path }: Session) => id !== sessionId && path !== transcriptPath;
+  await withRun(context, caller, async (run) => {
+    const { sessions, markdown } = record((await runContext({ dir: cwd, budget: BUDGET }, run, isOther)).data);
+    await deliver(sessions ? `${markdown}\n\n${ENDING}` : undefined);
+  });
+}

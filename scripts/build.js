@@ -27,6 +27,7 @@ const BACKGROUND = {
   "index-worker": "src/sync/index-worker.ts",
   watcher: "src/sync/watcher.ts",
   "hook-worker": "src/hook/work/main.ts",
+  "mcp-worker": "src/mcp/worker.ts",
   "search-worker": "src/browser/search-worker.ts",
 };
 

@@ -10,6 +10,7 @@ const LIBRARIES = {
   unbash: ["unbash"],
   execa: ["execa"],
   regexpp: ["@eslint-community/regexpp"],
+  mcp: ["@modelcontextprotocol/server", "@modelcontextprotocol/node", "zod"],
   prices: ["@pydantic/genai-prices"],
 };
 

@@ -1,6 +1,7 @@
 /** Every command of the command line: those of the registry, and those that only describe `ah` and need no index. */
 import type { Command, Declaration } from "../commands/command.ts";
 import { GROUPS } from "../commands/registry.ts";
+import { mcp } from "../mcp/declaration.ts";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = (typeof SHELLS)[number];
@@ -57,7 +58,7 @@ export const hook: Declaration = {
 
 export const ALL_GROUPS: Readonly<Record<string, readonly Declaration[]>> = {
   ...GROUPS,
-  "Set up": [...(GROUPS["Set up"] ?? []), hook, completion, man],
+  "Set up": [...(GROUPS["Set up"] ?? []), mcp, hook, completion, man],
 };
 
 export const DECLARATIONS: readonly Declaration[] = Object.values(ALL_GROUPS).flat();

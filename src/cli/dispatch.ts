@@ -9,6 +9,7 @@ import { withRemotes } from "../commands/remote/with-remotes.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
+import { mcp } from "../mcp/declaration.ts";
 import { text, texts } from "../model/json.ts";
 import { nearest } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
@@ -59,6 +60,13 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   // A person gets help. An agent comes here only with flags before the name, and would take a usage error as a veto.
   if (isHook && !isatty(0) && !args.includes("--help") && !args.includes("-h")) return 0;
   const { command, values, idle } = parseLine(isHook ? ["help", hook.name] : args);
+  if (command === mcp && !values.help && !values.version) {
+    const [refused] = [...idle, ...(values.color ? ["--color"] : [])];
+    if (refused) throw new UsageError(`ah mcp does not take ${refused}. See ah mcp --help.`);
+    onRun(mcp.name);
+    const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(mcp.options, name)));
+    return (await import("../mcp/serve.ts")).serveMcp(own, await contextOf(host), { version, log: warn });
+  }
   for (const spelling of idle) warn(`${spelling} has no effect on ah ${command?.name}.`);
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);

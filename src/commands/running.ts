@@ -19,7 +19,7 @@ import type { Caller, Run } from "./command.ts";
 /** What a command gives, after its own work, to sessions that their agent is about to delete. */
 const URGENT_MS = 800;
 
-function problemNote([first, ...others]: readonly Problem[]): string | null {
+export function problemNote([first, ...others]: readonly Problem[]): string | null {
   if (!first) return null;
   const more = others.length > 0 ? ` Nor could ${others.length} more: ah doctor lists them.` : "";
   return `${first.path} could not be read: ${first.reason}.${more}`;

@@ -123,8 +123,8 @@ export class History {
     return changed.size > 0;
   }
 
-  /** For a history that stays open: takes the running sessions from elsewhere, and forgets what it knew of folders. */
-  lookAgain(live: LiveSessions): void {
+  /** For a history that stays open: forgets what it knew of folders and running sessions, or takes those from elsewhere. */
+  lookAgain(live?: LiveSessions): void {
     this.#live = live;
     this.#projects = new Projects(this.context.host.home, this.#moves);
   }

@@ -1,0 +1,86 @@
+import type { ChildProcess } from "node:child_process";
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { onEnd, startChild } from "./child.ts";
+import { type Call, type FromAnswerer, type Setup, type ToAnswerer, toolError } from "./messages.ts";
+import { Upkeep } from "./upkeep.ts";
+
+/** After this long without a call the answering process ends, which gives all of its memory back. */
+const REST_MS = 60_000;
+
+const tell = (child: ChildProcess, message: ToAnswerer) => child.send(message, () => {});
+
+/**
+ * Has tool calls answered, one at a time, by a child process. Only a kill stops a runaway regular expression, and a
+ * thread that is ended inside SQLite can take its process with it.
+ */
+export class Calls {
+  readonly #setup: Setup;
+  readonly #upkeep: Upkeep;
+  #child: ChildProcess | undefined;
+  #last: Promise<unknown> = Promise.resolve();
+  #finish: ((result: CallToolResult) => void) | undefined;
+  #rest: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+    this.#upkeep = new Upkeep(setup);
+  }
+
+  /** Starts indexing, so that the first call finds less to do. */
+  prepare(): void {
+    void this.#upkeep.index();
+  }
+
+  answer(call: Call, signal: AbortSignal): Promise<CallToolResult> {
+    const answered = this.#last.then(() =>
+      signal.aborted || this.#closed ? toolError("Cancelled.") : this.#run(call, signal),
+    );
+    this.#last = answered.catch(() => {});
+    return answered;
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#kill();
+    this.#upkeep.stop();
+  }
+
+  readonly #kill = (): void => {
+    clearTimeout(this.#rest);
+    this.#child?.kill("SIGKILL");
+    this.#child = undefined;
+    this.#finish?.(toolError("Cancelled."));
+  };
+
+  #run(call: Call, signal: AbortSignal): Promise<CallToolResult> {
+    clearTimeout(this.#rest);
+    return new Promise((resolve) => {
+      this.#child ??= this.#start();
+      signal.addEventListener("abort", this.#kill);
+      this.#finish = (result) => {
+        this.#finish = undefined;
+        signal.removeEventListener("abort", this.#kill);
+        if (this.#child) this.#rest = setTimeout(this.#kill, REST_MS);
+        resolve(result);
+      };
+      tell(this.#child, { type: "call", call });
+    });
+  }
+
+  #start(): ChildProcess {
+    const child = startChild({ type: "answer", setup: this.#setup });
+    child.on("message", (message: FromAnswerer) => {
+      if (this.#child !== child) return;
+      if (message.type === "result") this.#finish?.(message.result);
+      if (message.type === "read") this.#upkeep.soon();
+      if (message.type === "behind") void this.#upkeep.index().then(() => tell(child, { type: "indexed" }));
+    });
+    onEnd(child, (how) => {
+      if (this.#child !== child) return;
+      this.#child = undefined;
+      this.#finish?.(toolError(`The process that answers calls ended (${how}). The next call starts another.`));
+    });
+    return child;
+  }
+}

@@ -1,0 +1,104 @@
+/** One server for many clients, on the loopback address. */
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, isLegacyRequest, type McpServerFactory, type Server } from "@modelcontextprotocol/server";
+import type { Host } from "../config/host.ts";
+import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { type Service, serverFor } from "./server.ts";
+import { bears, tokenFile, tokenIn } from "./token.ts";
+
+const ADDRESS = "127.0.0.1";
+const PATH = "/mcp";
+const CLIENT = "mcp-session-id";
+
+/**
+ * Each request has a server of its own. In the 2025 revisions a cancellation is another request, so it finds its call
+ * here, by the id that the client was given and the call's own.
+ */
+function cancellable(service: Service): McpServerFactory {
+  const running = new Map<string, Server>();
+  return ({ requestInfo }) => {
+    const client = requestInfo?.headers.get(CLIENT);
+    if (!client) return serverFor(service);
+    const keyOf = (id: unknown) => JSON.stringify([client, id]);
+    const server = serverFor(service, (id) => {
+      running.set(keyOf(id), server);
+      return () => running.delete(keyOf(id));
+    });
+    server.setNotificationHandler("notifications/cancelled", ({ params }) => running.get(keyOf(params.requestId))?.close());
+    return server;
+  };
+}
+
+function refuse(response: ServerResponse, status: number, message: string, headers = {}): false {
+  response.writeHead(status, { "content-type": "application/json", ...headers });
+  response.end(JSON.stringify({ jsonrpc: "2.0", id: null, error: { code: -32_000, message } }));
+  return false;
+}
+
+/** Answers a request that may not pass. */
+function gate(token: string): (request: IncomingMessage, response: ServerResponse) => boolean {
+  const [hostFits, originFits] = [localhostHostValidation(), localhostOriginValidation()];
+  return (request, response) => {
+    if (!hostFits(request, response) || !originFits(request, response)) return false;
+    if (!bears(request.headers.authorization, token))
+      return refuse(response, 401, "Send the token as Authorization: Bearer TOKEN.", { "www-authenticate": "Bearer" });
+    return request.url?.split("?")[0] === PATH || refuse(response, 404, `The server is at ${PATH}.`);
+  };
+}
+
+/** `over` settles once nothing has been held for that long. `hold` gives the way to let go. */
+function idleness(seconds: number | undefined) {
+  let held = 0;
+  let timer: NodeJS.Timeout | undefined;
+  const over = new Promise<void>((resolve) => {
+    if (seconds) timer = setTimeout(() => held === 0 && resolve(), 1000 * seconds).unref();
+  });
+  const hold = () => {
+    held += 1;
+    return () => {
+      held -= 1;
+      timer?.refresh();
+    };
+  };
+  return { over, hold };
+}
+
+export type Listening = Readonly<{ port: number; idleSeconds?: number; onReady(): void }>;
+
+export async function overHttp(
+  service: Service,
+  host: Host,
+  stopped: Promise<unknown>,
+  { port, idleSeconds, onReady }: Listening,
+): Promise<void> {
+  const admits = gate(tokenIn(tokenFile(host)));
+  const onerror = (error: Error) => service.log(error.message);
+  const handler = createMcpHandler(cancellable(service), { onerror });
+  const fetch: typeof handler.fetch = async (request, options) => {
+    const isNew = !request.headers.has(CLIENT) && (await isLegacyRequest(request));
+    const response = await handler.fetch(request, options);
+    if (isNew) response.headers.set(CLIENT, randomUUID());
+    return response;
+  };
+  const handle = toNodeHandler({ fetch }, { onerror });
+  const idle = idleness(idleSeconds);
+  const server = createServer((request, response) => {
+    if (!admits(request, response)) return;
+    response.once("close", idle.hold());
+    handle(request, response).catch(onerror);
+  });
+  await once(server.listen(port, ADDRESS), "listening").catch((error) => {
+    const reason = errorCode(error) === "EADDRINUSE" ? "it is in use" : reasonOf(error);
+    throw new UserError(`Cannot listen on port ${port}: ${reason}. Choose another with --port.`);
+  });
+  const url = `http://${ADDRESS}:${(server.address() as AddressInfo).port}${PATH}`;
+  service.log(`Serving ${url} to clients that send the token in ${tokenFile(host)}`);
+  onReady();
+  await Promise.race([idle.over, stopped]);
+  server.close().closeAllConnections();
+  await handler.close();
+}

@@ -1,0 +1,23 @@
+/** What the server and its two kinds of child process tell each other. */
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { Scope } from "../commands/sessions/scope.ts";
+import type { Host } from "../config/host.ts";
+
+/** What the person who started the server decided. */
+export type Setup = Readonly<{ host: Host; defaults: Scope; masked: boolean }>;
+
+export type Call = Readonly<{ name: string; args: Record<string, unknown>; sessionId?: string }>;
+
+/** A child's first message. */
+export type Role = Readonly<{ type: "answer" | "upkeep"; setup: Setup }>;
+
+/** `indexed`: the indexing that was asked for has ended, well or not. */
+export type ToAnswerer = Readonly<{ type: "call"; call: Call }> | Readonly<{ type: "indexed" }>;
+
+/** `behind` asks for indexing in the background. `read`: the index has sessions that the vault may lack. */
+export type FromAnswerer =
+  | Readonly<{ type: "result"; result: CallToolResult }>
+  | Readonly<{ type: "behind" }>
+  | Readonly<{ type: "read" }>;
+
+export const toolError = (text: string): CallToolResult => ({ content: [{ type: "text", text }], isError: true });

@@ -1,0 +1,44 @@
+/** `ah mcp`: checks how it was started, and serves until it is done. */
+import { checkedAgentId } from "../agents/roots.ts";
+import { type AnyValues, checkValues, flagOf } from "../commands/options.ts";
+import { timeTest } from "../commands/sessions/scope.ts";
+import type { Context } from "../config/context.ts";
+import { UserError } from "../model/user-error.ts";
+import { Calls } from "./calls.ts";
+import { DEFAULT_PORT, STARTUP } from "./declaration.ts";
+import { toolsFor } from "./tools.ts";
+
+export async function serveMcp(
+  values: AnyValues,
+  { host, settings }: Context,
+  { version, log }: Readonly<{ version: string; log(text: string): void }>,
+): Promise<number> {
+  checkValues(STARTUP, values);
+  const { http, port, idle_exit, no_redact, ...scope } = values;
+  for (const [name, value] of Object.entries({ port, idle_exit }))
+    if (!http && value !== undefined) throw new UserError(`${flagOf(name)} needs --http.`);
+  timeTest(scope, Date.now());
+  for (const name of scope.agent ?? []) checkedAgentId(name, settings);
+  for (const warning of settings.warnings) log(warning);
+
+  // A shared server's own folder says nothing about where its clients work.
+  const defaults = http && scope.dir === undefined ? { ...scope, all: true } : scope;
+  const calls = new Calls({ host, defaults, masked: !no_redact });
+  const service = { version, tools: toolsFor(defaults), calls, log };
+  const stopped = new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
+  });
+  try {
+    if (http) {
+      const listening = { port: port ?? DEFAULT_PORT, idleSeconds: idle_exit, onReady: () => calls.prepare() };
+      await (await import("./http.ts")).overHttp(service, host, stopped, listening);
+    } else {
+      const served = (await import("./stdio.ts")).overStdio(service, host, stopped);
+      calls.prepare();
+      await served;
+    }
+  } finally {
+    calls.close();
+  }
+  return 0;
+}

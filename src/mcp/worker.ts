@@ -1,0 +1,44 @@
+/** The entry of the server's child processes. Being killed is safe for both at any moment. */
+import { rootsOf } from "../agents/roots.ts";
+import { vaultFolder } from "../config/context.ts";
+import type { Host } from "../config/host.ts";
+import { lowerProcessPriority } from "../config/priority.ts";
+import { loadSettings } from "../config/settings.ts";
+import { safeText } from "../model/safe-text.ts";
+import { reasonOf } from "../model/user-error.ts";
+import { locateIndex } from "../store/location.ts";
+import { keepSessions } from "../sync/keeper.ts";
+import { withIndex } from "../sync/recovery.ts";
+import { refresh } from "../sync/refresh.ts";
+import { firstRunNotice } from "../vault/folder.ts";
+import { answerCalls } from "./answering.ts";
+import type { Role } from "./messages.ts";
+
+const log = (text: string) => process.stderr.write(`${safeText(text)}\n`);
+
+/** Brings the index up to date, says so, and then the vault. */
+async function upkeep(host: Host): Promise<void> {
+  lowerProcessPriority();
+  const settings = await loadSettings(host);
+  await withIndex(locateIndex(host).path, async (index) => {
+    const { surveys } = await refresh(index, rootsOf(host, settings));
+    process.send?.("indexed", () => {});
+    let told = false;
+    const onFirst = () => {
+      if (!told) log(`${firstRunNotice(vaultFolder({ host, settings }))}.`);
+      told = true;
+    };
+    const { failures } = await keepSessions(index, surveys, { settings: settings.vault, onFirst });
+    for (const { path, reason } of failures.slice(0, 1)) log(`${path}: ${reason}.`);
+  });
+}
+
+// A server that has ended no longer reads its log.
+process.stderr.on("error", () => {});
+// `process.exit` would wait for the indexing threads.
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+process.once("message", ({ type, setup }: Role) => {
+  void (type === "answer" ? answerCalls(setup) : upkeep(setup.host))
+    .catch((error) => log(reasonOf(error)))
+    .then(() => process.exit());
+});

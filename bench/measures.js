@@ -4,6 +4,7 @@ import { firstFrame } from "./measures/first-frame.js";
 import { fullIndex } from "./measures/full-index.js";
 import { idle } from "./measures/idle.js";
 import { keyToPaint, lostKeys } from "./measures/keys.js";
+import { mcp } from "./measures/mcp.js";
 import { needles } from "./measures/needles.js";
 import { reader } from "./measures/reader.js";
 import { keyToResults } from "./measures/results.js";
@@ -22,6 +23,7 @@ export const MEASURES = {
   search: rareSearch,
   reader,
   idle,
+  mcp,
   "lost-keys": lostKeys,
   version: againstNode(["--version"], 1.5),
   log: againstNode(["log", "-a"], 6),

@@ -34,6 +34,10 @@ export function treeOf(root) {
 
 export const cpuMsOf = (root) => treeOf(root).reduce((sum, pid) => sum + statOf(pid).ticks * TICK_MS, 0);
 
+/** The resident size of a tree now, in bytes. */
+export const memoryOf = (root) =>
+  treeOf(root).reduce((sum, pid) => sum + 1024 * (/^VmRSS:\s*(\d+)/m.exec(procFile(pid, "status"))?.[1] ?? 0), 0);
+
 /** Watches a tree until its root ends, and gives the sum of each process's highest resident size, in bytes. */
 export async function peakMemoryOf(root) {
   const peaks = new Map();

@@ -28,7 +28,9 @@ function cancellable(service: Service): McpServerFactory {
       running.set(keyOf(id), server);
       return () => running.delete(keyOf(id));
     });
-    server.setNotificationHandler("notifications/cancelled", ({ params }) => running.get(keyOf(params.requestId))?.close());
+    server.setNotificationHandler("notifications/cancelled", ({ params }) =>
+      running.get(keyOf(params.requestId))?.close(),
+    );
     return server;
   };
 }

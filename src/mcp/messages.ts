@@ -16,8 +16,6 @@ export type ToAnswerer = Readonly<{ type: "call"; call: Call }> | Readonly<{ typ
 
 /** `behind` asks for indexing in the background. `read`: the index has sessions that the vault may lack. */
 export type FromAnswerer =
-  | Readonly<{ type: "result"; result: CallToolResult }>
-  | Readonly<{ type: "behind" }>
-  | Readonly<{ type: "read" }>;
+  Readonly<{ type: "result"; result: CallToolResult }> | Readonly<{ type: "behind" }> | Readonly<{ type: "read" }>;
 
 export const toolError = (text: string): CallToolResult => ({ content: [{ type: "text", text }], isError: true });

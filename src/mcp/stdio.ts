@@ -15,7 +15,9 @@ export async function overStdio(service: Service, { env, platform }: Host, stopp
     onerror: (error) => service.log(error.message),
   });
   // The transport pauses the input when it gives up on it, as after a message that is too large.
-  const ended = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve).once("pause", resolve));
+  const ended = new Promise((resolve) =>
+    process.stdin.once("end", resolve).once("close", resolve).once("pause", resolve),
+  );
   await Promise.race([ended, stopped]);
   await handle.close();
 }

@@ -14,13 +14,17 @@ async function connect(transport, revision) {
   const client = new Client({ name: "test", version: "1" }, options);
   onTestFinished(() => client.close());
   await client.connect(transport);
-  /** Gives the tool's whole result. */
-  const call = (name, args = {}, options = {}): Promise<any> => client.callTool({ name, arguments: args }, options);
+  /** Gives the tool's whole result, as plain data. */
+  const call = async (name, args = {}, options = {}) => JSON.parse(JSON.stringify(await client.callTool({ name, arguments: args }, options)));
   return { client, call };
 }
 
 /** Starts `ah mcp ARGS` in a `makeHome()`. It ends with the test. */
-export async function connectMcp(home, args: string[] = [], { cwd = home.path, env = {}, revision = "2025-11-25" } = {}) {
+export async function connectMcp(
+  home,
+  args: string[] = [],
+  { cwd = home.path, env = {}, revision = "2025-11-25" } = {},
+) {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [AH, "mcp", ...args],

@@ -92,7 +92,7 @@ export async function answerCalls({ host, defaults, masked }: Setup): Promise<vo
     const run: Run = { ...quiet, context, now: Date.now(), index, history, note };
     try {
       const tool = tools.find(({ name }) => name === call.name);
-      const result = await tool?.call(call.args, run, { sessionId: call.sessionId });
+      const result = await tool?.call(call.args, run, call.caller);
       // The tool may have made an answer of a fault that a new index would mend.
       await opened;
       return annotated(result ?? toolError(`There is no tool ${call.name}.`), [...notes], fresh);

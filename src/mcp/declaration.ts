@@ -29,7 +29,7 @@ export const mcp: Declaration = {
   name: "mcp",
   summary: "Serve the history to coding agents, by the Model Context Protocol",
   details: [
-    "It speaks on standard input and output, or with --http on this machine's loopback address. Its tools only read, and secrets are masked in every answer.",
+    "It speaks on standard input and output, or with --http on this machine's loopback address. No tool starts an agent or changes its history, and secrets are masked in every answer.",
     "The filters given here are the tools' defaults, which a call's own arguments override. Without -a or -d the scope is the folder that the server was started in; with --http it is every folder.",
     "Other machines are not served: run ah mcp where the sessions are.",
   ],

@@ -2,11 +2,12 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Scope } from "../commands/sessions/scope.ts";
 import type { Host } from "../config/host.ts";
+import type { ToolCaller } from "./tools.ts";
 
 /** What the person who started the server decided. */
 export type Setup = Readonly<{ host: Host; defaults: Scope; masked: boolean }>;
 
-export type Call = Readonly<{ name: string; args: Record<string, unknown>; sessionId?: string }>;
+export type Call = Readonly<{ name: string; args: Record<string, unknown>; caller?: ToolCaller }>;
 
 /** A child's first message. */
 export type Role = Readonly<{ type: "answer" | "upkeep"; setup: Setup }>;

@@ -4,7 +4,7 @@ import { type AnyValues, checkValues, flagOf } from "../commands/options.ts";
 import { timeTest } from "../commands/sessions/scope.ts";
 import type { Context } from "../config/context.ts";
 import { UserError } from "../model/user-error.ts";
-import { Calls } from "./calls.ts";
+import { CallQueue } from "./call-queue.ts";
 import { DEFAULT_PORT, STARTUP } from "./declaration.ts";
 import { toolsFor } from "./tools.ts";
 
@@ -23,8 +23,8 @@ export async function serveMcp(
 
   // A shared server's own folder says nothing about where its clients work.
   const defaults = http && scope.dir === undefined ? { ...scope, all: true } : scope;
-  const calls = new Calls({ host, defaults, masked: !no_redact });
-  const service = { version, tools: toolsFor(defaults), calls, log };
+  const calls = new CallQueue({ host, defaults, masked: !no_redact });
+  const service = { version, tools: toolsFor(defaults), calls, shared: http === true, log };
   const stopped = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
   });
@@ -33,7 +33,7 @@ export async function serveMcp(
       const listening = { port: port ?? DEFAULT_PORT, idleSeconds: idle_exit, onReady: () => calls.prepare() };
       await (await import("./http.ts")).overHttp(service, host, stopped, listening);
     } else {
-      const served = (await import("./stdio.ts")).overStdio(service, host, stopped);
+      const served = (await import("./stdio.ts")).overStdio(service, stopped);
       calls.prepare();
       await served;
     }

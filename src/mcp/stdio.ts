@@ -1,17 +1,9 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { callingAgent } from "../agents/caller.ts";
-import { ancestors } from "../agents/shared/ancestors.ts";
-import type { Host } from "../config/host.ts";
 import { type Service, serverFor } from "./server.ts";
 
 /** Serves the one client that started the process, until that closes its end or `stopped` settles. */
-export async function overStdio(service: Service, { env, platform }: Host, stopped: Promise<unknown>): Promise<void> {
-  let known: { id: string | undefined } | undefined;
-  const starter = () => {
-    known ??= { id: callingAgent(env, ancestors(platform), () => [])?.id };
-    return known.id;
-  };
-  const handle = serveStdio(() => serverFor({ ...service, starter }), {
+export async function overStdio(service: Service, stopped: Promise<unknown>): Promise<void> {
+  const handle = serveStdio(() => serverFor(service), {
     onerror: (error) => service.log(error.message),
   });
   // The transport pauses the input when it gives up on it, as after a message that is too large.

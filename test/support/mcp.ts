@@ -15,7 +15,8 @@ async function connect(transport, revision) {
   onTestFinished(() => client.close());
   await client.connect(transport);
   /** Gives the tool's whole result, as plain data. */
-  const call = async (name, args = {}, options = {}) => JSON.parse(JSON.stringify(await client.callTool({ name, arguments: args }, options)));
+  const call = async (name, args = {}, options = {}) =>
+    JSON.parse(JSON.stringify(await client.callTool({ name, arguments: args }, options)));
   return { client, call };
 }
 

@@ -13,7 +13,7 @@ const tell = (child: ChildProcess, message: ToAnswerer) => child.send(message, (
  * Has tool calls answered, one at a time, by a child process. Only a kill stops a runaway regular expression, and a
  * thread that is ended inside SQLite can take its process with it.
  */
-export class Calls {
+export class CallQueue {
   readonly #setup: Setup;
   readonly #upkeep: Upkeep;
   #child: ChildProcess | undefined;

@@ -76,6 +76,7 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
     indexPath: location.path,
     roots: rootsOf(context.host, context.settings),
     vault: context.settings.vault,
+    semantic: context.settings.semantic,
   };
   const watcher = new Watcher(task, (news) => post({ type: "watcher", news }));
   // With an index there is something to show at once, and the processor is left to that first.

@@ -3,6 +3,7 @@ import { UserError } from "../model/user-error.ts";
 import { Answer, questionOf } from "../search/answer.ts";
 import type { Family } from "../search/catalog.ts";
 import type { History } from "../search/history.ts";
+import type { Ground } from "../search/loosen.ts";
 import { passageAt } from "../search/passage.ts";
 import { positionOf } from "../search/position.ts";
 import { queryOfWords } from "../search/query.ts";
@@ -17,6 +18,7 @@ import type { Result, Row } from "./result.ts";
 import type { SessionField } from "./sessions/field-names.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
+import type { Found } from "./sessions/fusion.ts";
 import { sessionsIn } from "./sessions/scope.ts";
 import { snippetOf } from "./sessions/snippet.ts";
 import { LISTING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
@@ -27,7 +29,8 @@ export const FIND_FIELDS = {
   kind: "The kind of text that holds it",
   position: "Its place, for ah show --at",
   hit_path: "The session that holds it: this one's path, or a subagent's",
-  exact: "False for a loose match",
+  exact: "False for a loose match, or one by meaning",
+  match: "What found it: words or meaning",
 } as const;
 
 const OPTIONS = {
@@ -49,16 +52,16 @@ export const USUAL_MAX_RESULTS = 20;
 
 const isSessionField = (name: string): name is SessionField => Object.hasOwn(SESSION_FIELDS, name);
 
-function passageFields(history: History, search: Search, family: Family, length: number): Row {
-  const spot = finish(search.bestSpot(family));
-  const passage = spot && passageAt(history, spot, search.words);
+function passageFields(history: History, search: Search, { family, meant }: Found, length: number): Row {
+  const spot = meant ? null : finish(search.bestSpot(family));
+  const passage = meant ?? (spot && passageAt(history, spot, search.words));
   if (!passage?.text) return { snippet: null, kind: null, position: null, hit_path: null };
   const { text, range } = snippetOf(passage.text, passage.range, length);
   const position = positionOf(passage);
   return { snippet: text, kind: kindOf(passage.stored.entry), position, hit_path: passage.session.path, marked: range };
 }
 
-function answerTo(text: string, values: FindValues, history: History, now: number): Answer {
+function answerTo(text: string, values: FindValues, history: History, now: number): [Answer, Ground] {
   const { catalog, currentProject } = history;
   const question = questionOf(text, history, now);
   const invalid = question.query.tokens.find((token) => token.role === "invalid");
@@ -73,15 +76,19 @@ function answerTo(text: string, values: FindValues, history: History, now: numbe
     .map((session) => (values.subagents ? { session, members: [session] } : catalog.familyOf(session)));
   const isHere = ({ session }: Family) =>
     currentProject !== null && history.folderOf(session)?.project === currentProject.project;
-  const answer = new Answer(
-    question,
-    { history, families, vocabulary: new Vocabulary(history), now },
-    { sort: "best", isHere },
-  );
+  const ground = { history, families, vocabulary: new Vocabulary(history), now };
+  const answer = new Answer(question, ground, { sort: "best", isHere });
   finish(answer.exact());
   if (values.loose) finish(answer.loose());
   if (values.loose && answer.ranking.count === 0) finish(answer.similarTitles());
-  return answer;
+  return [answer, ground];
+}
+
+function foundByWords(answer: Answer): Found[] {
+  return [
+    ...answer.ranking.matches.map((match) => ({ family: match.family, rank: answer.rankOf(match) })),
+    ...answer.similar.map((family) => ({ family, rank: answer.rankOf(family) })),
+  ];
 }
 
 function nothingFound(answer: Answer, loose = false): string {
@@ -99,27 +106,38 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   if (values.list_fields) return fieldList(FIND_FIELDS, USUAL);
   const text = queryOfWords(values.words ?? []);
   if (text.trim() === "") throw new UserError("find needs words to look for, as in: ah find login expires");
-  const columns = columnsOf(FIND_FIELDS, USUAL, values);
+  const { semantic } = run.context.settings;
+  const columns = columnsOf(FIND_FIELDS, semantic ? [...USUAL, "match"] : USUAL, values);
   const history = await run.history();
-  const answer = answerTo(text, values, history, run.now);
+  const [answer, ground] = answerTo(text, values, history, run.now);
   if (answer.loosened && !run.partial) run.note(answer.loosened);
-  const { matches } = answer.ranking;
-  const found = [...matches.map((match) => match.family), ...answer.similar];
+  const found: Found[] = semantic
+    ? await (await import("./sessions/fusion.ts")).fused(text, answer, ground, run.note)
+    : foundByWords(answer);
   const shown = found.slice(0, (values.max_results ?? USUAL_MAX_RESULTS) || undefined);
   if (shown.length < found.length && !run.partial)
     run.note(`Showing the best ${shown.length} of ${found.length} sessions. --max-results 0 gives all.`);
+  const meantBelow = found.slice(shown.length).filter(({ meant }) => meant).length;
+  if (meantBelow > 0 && !run.partial) run.note(`The rest include ${meantBelow} found by meaning.`);
   const getters = await sessionGetters(history, values, columns, run.note);
   const exact = answer.loosened === null && answer.similar.length === 0;
-  const rows = shown.map((family, place) => {
-    const passage = passageFields(history, answer.question.search, family, values.snippet_length ?? 240);
+  const rows = shown.map((each) => {
+    const { family, rank, meant } = each;
+    const passage = passageFields(history, answer.question.search, each, values.snippet_length ?? 240);
     const selected = { session: family.session, matched: typeof passage.snippet === "string" ? passage.snippet : null };
     const fields = [...columns, "path"].filter(isSessionField).map((name) => [name, getters[name](selected)]);
     const forMerging = {
-      rank: answer.rankOf(matches[place] ?? family),
+      rank,
       total: found.length,
       loosened: answer.loosened,
     };
-    return { ...Object.fromEntries(fields), ...passage, exact, ...forMerging };
+    return {
+      ...Object.fromEntries(fields),
+      ...passage,
+      exact: exact && !meant,
+      match: meant ? "meaning" : "words",
+      ...forMerging,
+    };
   });
   const named = values.fields
     ? []

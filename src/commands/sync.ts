@@ -1,6 +1,8 @@
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
+import { counted, grouped } from "../model/amounts.ts";
 import { sourceProblems } from "../store/sources.ts";
+import type { Embedded } from "../sync/embedder.ts";
 import { follow } from "../sync/follow.ts";
 import { type Kept, keepSessions } from "../sync/keeper.ts";
 import { type Refreshed, refresh } from "../sync/refresh.ts";
@@ -15,11 +17,29 @@ const OPTIONS = {
   watch: { type: "flag", help: "Go on, and take in each change as it is written" },
 } as const;
 
+const TELL_EVERY_MS = 10_000;
+
 const files = (count: number) => `${count.toLocaleString("en")} ${count === 1 ? "file" : "files"}`;
 
 function summary({ surveys, read, removed }: Refreshed): string {
   const total = surveys.reduce((sum, { sources }) => sum + sources.length, 0);
   return `Read ${files(read)}${removed > 0 ? `, dropped ${removed.toLocaleString("en")}` : ""}. The index covers ${files(total)}.`;
+}
+
+/** The first pass can take hours, so it tells how far it has come. */
+function reportingTo(note: Run["note"]) {
+  let toldAt = performance.now();
+  return (done: number, total: number) => {
+    if (performance.now() - toldAt < TELL_EVERY_MS) return;
+    toldAt = performance.now();
+    note(`Computing vectors: ${grouped(done)} of ${counted(total, "session")}.`);
+  };
+}
+
+function vectorsSummary({ done, left, fault, busy }: Embedded): string {
+  if (busy) return "Another ah is computing the vectors for search by meaning.";
+  const computed = `Computed the vectors of ${counted(done, "session")}`;
+  return fault ? `${computed}${left > 0 ? `, with ${counted(left, "session")} left` : ""}: ${fault}.` : `${computed}.`;
 }
 
 async function runSync(
@@ -40,8 +60,18 @@ async function runSync(
   async function* lines(): AsyncGenerator<string> {
     yield summary(first) + (kept.copied > 0 ? ` Kept ${kept.copied.toLocaleString("en")} in the vault.` : "");
     for (const { path, reason } of problems) yield `${path}: ${reason}`;
+    const { semantic } = context.settings;
+    let embedAgain: (() => void) | undefined;
+    if (semantic) {
+      const { embedInBackground, embedSessions } = await import("../sync/embedder.ts");
+      const task = { indexPath: index.path, roots, semantic };
+      if (watch)
+        embedAgain = embedInBackground(task, (pass) => (pass.done > 0 || pass.fault) && note(vectorsSummary(pass)));
+      else yield vectorsSummary(await embedSessions(task, { full, onSession: reportingTo(note) }));
+    }
     if (!watch) return;
     for await (const round of follow(index.path, roots, { keep: { settings, onKept: announce } })) {
+      embedAgain?.();
       if (round.read + round.removed > 0) yield summary(round);
     }
   }

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { UserError } from "../model/user-error.ts";
 import { expandPath, type Host } from "./host.ts";
-import type { AgentSettings, Price, Remote, Settings, VaultSettings } from "./settings.ts";
+import type { AgentSettings, Price, Remote, SemanticSettings, Settings, VaultSettings } from "./settings.ts";
 import { Table } from "./table.ts";
 
 function parseToml(text: string, path: string): unknown {
@@ -78,6 +78,18 @@ function priceOf([model, table]: readonly [string, Table]): Price {
   };
 }
 
+function semanticOf(table: Table): SemanticSettings | null {
+  const [url, model] = [table.text("url")?.trim(), table.text("model")?.trim()];
+  const [minSimilarity, timeout] = [table.amount("min_similarity") ?? 0.5, table.amount("timeout") ?? 5];
+  if (url === undefined && model === undefined) return null;
+  if (!url || !model) throw table.fault(null, "needs both a url and a model");
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw table.fault("url", 'must be a web address, as in "http://localhost:11434"');
+  if (minSimilarity > 1) throw table.fault("min_similarity", "must be from 0 to 1");
+  if (timeout === 0 || timeout > 600) throw table.fault("timeout", "must be more than 0 and at most 600 seconds");
+  return { url, model, minSimilarity, timeout };
+}
+
 export function parseSettings(text: string, path: string, host: Host): Settings {
   const file = new Table(parseToml(text, path), [], { path, text });
   const agents = file.table("agents").tables();
@@ -86,6 +98,7 @@ export function parseSettings(text: string, path: string, host: Host): Settings 
     vault: vaultOf(file.table("vault"), host),
     remotes: file.table("remotes").tables().map(remoteOf),
     prices: file.table("prices").tables().map(priceOf),
+    semantic: semanticOf(file.table("semantic")),
     warnings: file.warnings(),
   };
 }

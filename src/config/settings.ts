@@ -27,11 +27,15 @@ export type VaultSettings = Readonly<{ enabled: boolean; path: string | null; ex
 export type Price = Readonly<{ model: string; provider: string | null }> &
   Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cacheWriteHour", number>>;
 
+/** An Ollama server and its embedding model. `timeout` is the seconds that a query waits for it. */
+export type SemanticSettings = Readonly<{ url: string; model: string; minSimilarity: number; timeout: number }>;
+
 export type Settings = Readonly<{
   vault: VaultSettings;
   agents: Readonly<Record<string, AgentSettings>>;
   remotes: readonly Remote[];
   prices: readonly Price[];
+  semantic: SemanticSettings | null;
   /** What the file holds that means nothing to us. */
   warnings: readonly string[];
 }>;
@@ -41,6 +45,7 @@ export const NO_SETTINGS: Settings = {
   agents: {},
   remotes: [],
   prices: [],
+  semantic: null,
   warnings: [],
 };
 

@@ -6,7 +6,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Root } from "../agents/roots.ts";
 import { lowerProcessPriority } from "../config/priority.ts";
-import type { VaultSettings } from "../config/settings.ts";
+import type { SemanticSettings, VaultSettings } from "../config/settings.ts";
 import type { Live, Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { Changes } from "./changes.ts";
@@ -15,11 +15,17 @@ import type { Progress } from "./refresh.ts";
 import { placesIn } from "./survey.ts";
 
 /** The first message starts it; each later one makes it look again. */
-export type WatcherTask = Readonly<{ indexPath: string; roots: readonly Root[]; vault: VaultSettings }>;
+export type WatcherTask = Readonly<{
+  indexPath: string;
+  roots: readonly Root[];
+  vault: VaultSettings;
+  semantic: SemanticSettings | null;
+}>;
 
 export type WatcherNews =
   | Readonly<{ type: "progress"; progress: Progress }>
   | Readonly<{ type: "rebuilding" }>
+  | Readonly<{ type: "embedded" }>
   | Readonly<{ type: "kept"; first: boolean; failures: readonly Problem[] }>
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
   | Readonly<{ type: "failed"; reason: string }>;
@@ -29,7 +35,13 @@ const RETRY_MS = 5000;
 const changes = new Changes({ polls: false });
 const tell = (news: WatcherNews) => process.send?.(news, () => {});
 
-async function watch(task: WatcherTask): Promise<void> {
+async function embedderFor({ indexPath, roots, semantic }: WatcherTask): Promise<() => void> {
+  if (!semantic) return () => {};
+  const { embedInBackground } = await import("./embedder.ts");
+  return embedInBackground({ indexPath, roots, semantic }, ({ fault }) => fault ?? tell({ type: "embedded" }));
+}
+
+async function watch(task: WatcherTask, embed: () => void): Promise<void> {
   const { indexPath, roots, vault } = task;
   const rounds = follow(indexPath, roots, {
     changes,
@@ -44,11 +56,12 @@ async function watch(task: WatcherTask): Promise<void> {
   try {
     for await (const { surveys, failures, live } of rounds) {
       tell({ type: "current", places: surveys.flatMap(placesIn), failures, live: [...live] });
+      embed();
     }
   } catch (error) {
     tell({ type: "failed", reason: reasonOf(error) });
     await sleep(RETRY_MS);
-    void watch(task);
+    void watch(task, embed);
   }
 }
 
@@ -57,5 +70,5 @@ lowerProcessPriority();
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 process.once("message", (task: WatcherTask) => {
   process.on("message", changes.poke);
-  void watch(task);
+  void embedderFor(task).then((embed) => watch(task, embed));
 });

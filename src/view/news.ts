@@ -44,8 +44,8 @@ export type RowHit = Readonly<{
 
 export type Row = Readonly<{
   session: Session;
-  /** `similar`: no exact match, but its title is like the query. Without a current project, nothing is `here`. */
-  group: "pinned" | "here" | "elsewhere" | "similar";
+  /** `similar`: no exact match, but its title is like the query. `meaning`: only its meaning is. Without a current project, nothing is `here`. */
+  group: "pinned" | "here" | "elsewhere" | "similar" | "meaning";
   /** Orders it among the rows of other machines. See `byRank`. */
   rank?: readonly number[];
   /** The name of its repository, or of its folder. */
@@ -68,13 +68,14 @@ export type Row = Readonly<{
 
 export type Listing = Readonly<{
   request: ListRequest;
-  /** In the order to show. Under scope `everywhere`, all but the pinned and the similar ones are `elsewhere`. */
+  /** In the order to show. Under scope `everywhere`, all but the pinned ones and the guesses are `elsewhere`. */
   rows: readonly Row[];
   counts: Readonly<{
     /** These two include the pinned sessions. */
     here: number;
     elsewhere: number;
     similar: number;
+    meaning?: number;
     /** Automated sessions left out of `rows`. */
     folded: number;
     /** Hidden sessions that match, left out of `rows`. */
@@ -94,6 +95,8 @@ export type Listing = Readonly<{
   suggestions: readonly Readonly<{ label: string; query: string }>[];
   /** Why the search stopped short, such as a runaway regular expression. */
   fault: string | null;
+  /** Why the rows found by meaning are not all there, as a sentence. */
+  meaning?: string | null;
 }>;
 
 export type PageRequest = Readonly<{

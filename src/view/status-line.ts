@@ -3,6 +3,7 @@
 import { counted, grouped } from "../model/amounts.ts";
 import { type Line, lineWidth, span, spread } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
+import { shorten } from "../model/safe-text.ts";
 import { parseQuery } from "../search/query.ts";
 import { announcementLines } from "./announcement.ts";
 import { ACTIONS, whyBarred } from "./dialogs/actions.ts";
@@ -45,21 +46,22 @@ function aboutMatches(state: State): Line | null {
 }
 
 /** Fullest first. */
-function notes({ listing, status, reader, dialog }: State): Line[] {
+function notes({ listing, status, reader, dialog, size }: State): Line[] {
   if (reader || dialog) return [];
   const { folded = 0, hidden = 0 } = listing?.counts ?? {};
   const [problems, warnings] = [status?.problems.length ?? 0, status?.warnings.length ?? 0];
-  const line = (foldedText: string, problemText: string, key: string) => {
+  const line = (foldedText: string, problemText: string, key: string, room: number) => {
     const troubles = [problems > 0 && problemText, warnings > 0 && counted(warnings, "warning")].filter(Boolean);
     return dotted([
+      listing?.meaning ? safe(shorten(listing.meaning, room), WARNING) : null,
       troubles.length > 0 ? span(troubles.join(", ") + key, WARNING) : null,
       folded > 0 ? span(`${grouped(folded)} ${foldedText}`, DIM) : null,
       hidden > 0 ? span(`${grouped(hidden)} hidden`, DIM) : null,
     ]);
   };
   return [
-    line("automated folded", `${counted(problems, "file")} could not be read`, " (^X !)"),
-    line("automated", `${grouped(problems)} unreadable`, ""),
+    line("automated folded", `${counted(problems, "file")} could not be read`, " (^X !)", 100),
+    line("automated", `${grouped(problems)} unreadable`, "", size.columns >> 1),
   ];
 }
 

@@ -15,6 +15,7 @@ import type { TabRequest } from "../../view/tabs/content.ts";
 import { filterValues } from "./filter-values.ts";
 import { Findings } from "./findings.ts";
 import { Lister } from "./lister.ts";
+import { Meanings } from "./meanings.ts";
 import { pageOf } from "./pages.ts";
 import { Scheduler } from "./scheduler.ts";
 import { TabMaker } from "./tabs/maker.ts";
@@ -33,6 +34,7 @@ export type Outlets = Readonly<{
 
 export class Desk {
   readonly history: History;
+  readonly meanings: Meanings;
   /** Every source has been read. */
   indexed = false;
   /** The paths of the sessions to list, where that is not all of them. */
@@ -55,6 +57,7 @@ export class Desk {
     this.#outlets = outlets;
     this.#vocabulary = new Vocabulary(history);
     this.#tabs = new TabMaker(history);
+    this.meanings = new Meanings(history, () => this.#listAgain());
     this.#version = history.index.version;
     history.catalog.update();
   }
@@ -115,9 +118,7 @@ export class Desk {
       if (fleeting) this.#findings.delete(text);
     }
     this.#withdraw();
-    // A search under way is left to finish, or a busy agent could keep it from ever doing so.
-    if (this.#scheduler.has("list")) this.#listStale = true;
-    else this.#startList(false);
+    this.#listAgain();
     const session = this.#page && catalog.withKey(this.#page.request.key);
     if (this.#page && this.#page.family !== (session ? catalog.familyOf(session) : undefined))
       this.page(this.#page.request);
@@ -144,6 +145,7 @@ export class Desk {
 
   close(): void {
     this.#scheduler.drop(...JOBS);
+    this.meanings.close();
     this.history.index.close();
   }
 
@@ -210,6 +212,12 @@ export class Desk {
       this.#sendListing({ ...last, done: false, settled: last.rows.length > 0 });
   }
 
+  /** A search under way is left to finish, or a busy agent could keep it from ever doing so. */
+  #listAgain(): void {
+    if (this.#scheduler.has("list")) this.#listStale = true;
+    else this.#startList(false);
+  }
+
   #startList(inParts: boolean): void {
     if (!this.#list) return;
     const { history, indexed } = this;
@@ -217,6 +225,7 @@ export class Desk {
     const ground = { history, families, vocabulary: this.#vocabulary, now: Date.now() };
     const lister = new Lister(this.#list, this.#findingsOf(this.#list.query).question, ground, {
       indexed,
+      nearness: this.meanings.of(this.#list.query),
       findingsOf: (question) => this.#findingsOf(question.text, question),
       send: (listing) => this.#sendListing({ ...listing, done: listing.done && !this.#listStale }),
     });

@@ -5,8 +5,8 @@ import type { Family } from "../../search/catalog.ts";
 import type { Call } from "../../search/filters.ts";
 import type { History } from "../../search/history.ts";
 import { matchingSteps } from "../../search/matching-steps.ts";
-import { labelOf, lineOf, passageAt, rangesOf } from "../../search/passage.ts";
-import type { Spot, Steps } from "../../search/scanner.ts";
+import { labelOf, lineOf, type Passage, passageAt, rangesOf } from "../../search/passage.ts";
+import type { Steps } from "../../search/scanner.ts";
 import type { Row, RowHit } from "../../view/news.ts";
 
 /** What a question finds within each family. It is worked out when first asked for, and kept. */
@@ -15,6 +15,7 @@ export class Findings {
   readonly #history: History;
   readonly #hits = new WeakMap<Family, Omit<RowHit, "count"> | null>();
   readonly #steps = new WeakMap<Family, readonly Call[]>();
+  readonly #meant = new WeakMap<Family, Passage>();
 
   constructor(question: Question, history: History) {
     this.question = question;
@@ -36,18 +37,29 @@ export class Findings {
   /** Works out the family's hit, for `row`. */
   *locate(family: Family): Steps<void> {
     if (!this.points || this.#hits.has(family)) return;
-    const spot = yield* this.question.search.bestSpot(family);
-    this.#hits.set(family, spot && this.#hitAt(spot, family));
+    const passage = yield* this.bestPassage(family);
+    this.#hits.set(family, passage && this.#hitAt(passage, family));
   }
 
-  #hitAt(spot: Spot, family: Family): Omit<RowHit, "count"> | null {
+  /** For a family that was found by the meaning of this passage. */
+  pointAt(family: Family, passage: Passage): void {
+    this.#meant.set(family, passage);
+    this.#hits.set(family, this.#hitAt(passage, family));
+  }
+
+  *bestPassage(family: Family): Steps<Passage | null> {
+    const meant = this.#meant.get(family);
+    if (meant) return meant;
+    const spot = yield* this.question.search.bestSpot(family);
+    return spot && passageAt(this.#history, spot, this.question.search.words);
+  }
+
+  #hitAt(passage: Passage, family: Family): Omit<RowHit, "count"> {
     const { words, callFilters } = this.question.search;
-    const passage = passageAt(this.#history, spot, words);
-    if (!passage) return null;
     const text = lineOf(passage, this.#history.context.host.home);
     const filtered = callFilters.flatMap((filter) => filter.values);
     const ranges = words.length > 0 ? rangesOf(text, words) : locate(text, filtered);
-    return { label: spot.session === family.session ? labelOf(passage.stored.entry) : "subagent", text, ranges };
+    return { label: passage.session === family.session ? labelOf(passage.stored.entry) : "subagent", text, ranges };
   }
 
   row(family: Family, group: Row["group"], inCurrentProject: boolean): Row {

@@ -3,7 +3,8 @@ import { Answer, type Question } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
 import { isAutomated } from "../../search/filters.ts";
 import type { Ground } from "../../search/loosen.ts";
-import { asksFor } from "../../search/query.ts";
+import { foundByMeaning, type Meant, type Nearness } from "../../search/meaning.ts";
+import { asksFor, type Query } from "../../search/query.ts";
 import { namedById } from "../../search/ranking.ts";
 import type { Steps } from "../../search/scanner.ts";
 import { amongHidden } from "../../search/suggestions.ts";
@@ -20,6 +21,8 @@ export type Listener = Readonly<{
   findingsOf(question: Question): Findings;
   /** Every source has been read, so a word that was not found is really not there. */
   indexed: boolean;
+  /** Null if the query is not searched by meaning. */
+  nearness: Nearness | "awaited" | null;
   send(listing: Listing): void;
 }>;
 
@@ -41,6 +44,9 @@ export class Lister {
   /** There is nothing to rank by, so the pinned sessions come first. */
   readonly #browses: boolean;
   readonly #hidden: ReadonlySet<Family>;
+  readonly #typed: Query;
+  readonly #ground: Ground;
+  #meant: readonly Meant[] = [];
   #hiddenMatches = 0;
   #done = false;
 
@@ -53,11 +59,13 @@ export class Lister {
     this.#browses = !listener.findingsOf(question).points;
     this.#folds = this.#browses && !request.showAll && !asksFor(question.query, "auto");
     this.#hidden = leftOut(request, question, ground.families);
-    this.#answer = new Answer(
-      question,
-      { ...ground, families: ground.families.filter((family) => !this.#hidden.has(family)) },
-      { sort: request.sort, isHere: (family) => this.#isHere(family), isOnTop: (family) => this.#isOnTop(family) },
-    );
+    this.#typed = question.query;
+    this.#ground = { ...ground, families: ground.families.filter((family) => !this.#hidden.has(family)) };
+    this.#answer = new Answer(question, this.#ground, {
+      sort: request.sort,
+      isHere: (family) => this.#isHere(family),
+      isOnTop: (family) => this.#isOnTop(family),
+    });
   }
 
   /** `inParts`: send what is known while the search goes on. */
@@ -71,6 +79,7 @@ export class Lister {
     if (answer.ranking.count > 0 || this.#hiddenMatches === 0) {
       if (this.#listener.indexed) yield* sending(answer.loose());
       yield* answer.similarTitles();
+      yield* this.#addMeant();
     }
     if (this.#listener.indexed) yield* answer.advice();
     this.#done = true;
@@ -80,7 +89,7 @@ export class Lister {
   /** Fills in what can wait: counts of matches, and the hits of rows further down. */
   *details(): Steps<void> {
     const findings = this.#listener.findingsOf(this.#answer.question);
-    const matched = this.#placed().rows.filter(({ group }) => group !== "similar");
+    const matched = this.#placed().rows.filter(({ group }) => group !== "similar" && group !== "meaning");
     if (!findings.points) return;
     const fill = function* (rows: readonly Placed[]) {
       for (const { family } of rows) yield* findings.locate(family);
@@ -93,8 +102,18 @@ export class Lister {
   }
 
   fail(fault: string): void {
-    const counts = { here: 0, elsewhere: 0, similar: 0, folded: 0, hidden: 0, searched: 0 };
+    const counts = { here: 0, elsewhere: 0, similar: 0, meaning: 0, folded: 0, hidden: 0, searched: 0 };
     this.#listener.send({ ...this.#frame(), rows: [], counts, settled: true, done: true, fault });
+  }
+
+  /** These come last, so that their arrival moves no row. */
+  *#addMeant(): Steps<void> {
+    const { nearness, findingsOf } = this.#listener;
+    if (nearness === null || nearness === "awaited") return;
+    const { ranking, similar, question } = this.#answer;
+    const shown = [...ranking.matches.map(({ family }) => family), ...similar];
+    this.#meant = yield* foundByMeaning(this.#typed, nearness.near, this.#ground, shown);
+    for (const { family, passage } of this.#meant) findingsOf(question).pointAt(family, passage);
   }
 
   #isHere(family: Family): boolean {
@@ -125,7 +144,15 @@ export class Lister {
 
   #placed(): { rows: Placed[]; counts: Listing["counts"] } {
     const { ranking, similar, searched } = this.#answer;
-    const counts = { here: 0, elsewhere: 0, similar: similar.length, folded: 0, hidden: this.#hiddenMatches, searched };
+    const counts = {
+      here: 0,
+      elsewhere: 0,
+      similar: similar.length,
+      meaning: this.#meant.length,
+      folded: 0,
+      hidden: this.#hiddenMatches,
+      searched,
+    };
     const { limit, reach } = this.#request;
     const { matches } = ranking;
     const last = reach === null ? -1 : matches.findIndex(({ family }) => family.session.key === reach);
@@ -139,17 +166,22 @@ export class Lister {
     }
     for (const family of similar)
       if (rows.length < limit) rows.push({ family, group: "similar", rank: this.#answer.rankOf(family) });
+    for (const { family, rank } of this.#meant) if (rows.length < limit) rows.push({ family, group: "meaning", rank });
     return { rows, counts };
   }
 
   #frame() {
     const { loosened, question, ranking } = this.#answer;
     const offered = ranking.count === 0 && this.#hiddenMatches > 0;
+    const { nearness } = this.#listener;
+    const awaited = nearness === "awaited";
     const suggestions = [
       ...(offered ? [amongHidden(question.query, this.#hiddenMatches)] : []),
-      ...this.#answer.suggestions,
+      // Rows may yet take their place, and one of them would be selected by then.
+      ...(awaited && !offered ? [] : this.#answer.suggestions),
     ];
-    return { request: this.#request, loosened, shownQuery: question.text, suggestions, fault: null };
+    const meaning = awaited ? "Searching by meaning…" : nearness?.note;
+    return { request: this.#request, loosened, shownQuery: question.text, suggestions, fault: null, meaning };
   }
 
   *#send(): Steps<void> {

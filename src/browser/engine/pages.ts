@@ -2,7 +2,6 @@ import { oneLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
-import { passageAt } from "../../search/passage.ts";
 import type { Steps } from "../../search/scanner.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { editedFiles, editingCalls, failedCalls } from "../../store/calls.ts";
@@ -40,11 +39,10 @@ function* centreOf(
   history: History,
   asked: Session,
   around: PageRequest["around"],
-  { question }: Findings,
+  findings: Findings,
 ): Steps<[Session, number | null]> {
   if (around !== "match") return [asked, around === "end" ? null : around];
-  const spot = yield* question.search.bestSpot(history.catalog.familyOf(asked));
-  const passage = spot && passageAt(history, spot, question.search.words);
+  const passage = yield* findings.bestPassage(history.catalog.familyOf(asked));
   return passage ? [passage.session, passage.stored.number] : [asked, null];
 }
 

@@ -10,7 +10,7 @@ export function joinListings(local: Listing, others: readonly Listing[], awaited
   // A machine with no exact match loosens the query, and its rows are wanted only if no machine has better.
   const lead = matching.find(({ loosened }) => loosened === null) ?? matching[0] ?? local;
   const kept = all.filter((listing) => matchesIn(listing) === 0 || listing.shownQuery === lead.shownQuery);
-  const sum = (name: keyof Listing["counts"]) => kept.reduce((total, { counts }) => total + counts[name], 0);
+  const sum = (name: keyof Listing["counts"]) => kept.reduce((total, { counts }) => total + (counts[name] ?? 0), 0);
   const rows = kept.flatMap((listing) => listing.rows).sort((a, b) => byRank(a.rank ?? [], b.rank ?? []));
   const done = !awaited && local.done;
   const { limit, reach } = local.request;
@@ -22,6 +22,7 @@ export function joinListings(local: Listing, others: readonly Listing[], awaited
       here: sum("here"),
       elsewhere: sum("elsewhere"),
       similar: sum("similar"),
+      meaning: sum("meaning"),
       folded: sum("folded"),
       hidden: sum("hidden"),
       searched: sum("searched"),
@@ -30,6 +31,7 @@ export function joinListings(local: Listing, others: readonly Listing[], awaited
     done,
     suggestions:
       matching.length > 0 ? [] : (all.find(({ suggestions }) => suggestions.length > 0) ?? local).suggestions,
+    meaning: all.find(({ meaning }) => meaning)?.meaning,
     fault: all.find(({ fault }) => fault !== null)?.fault ?? null,
   };
 }

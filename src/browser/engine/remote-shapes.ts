@@ -65,7 +65,7 @@ const session: Shape<Session> = v.object({
 
 const row: Shape<Row> = v.object({
   session,
-  group: v.picklist(["pinned", "here", "elsewhere", "similar"]),
+  group: v.picklist(["pinned", "here", "elsewhere", "similar", "meaning"]),
   rank: v.array(number),
   project: text,
   inCurrentProject: flag,
@@ -89,13 +89,17 @@ const row: Shape<Row> = v.object({
 const listing: Shape<Listing> = v.object({
   request: listRequest,
   rows: v.array(row),
-  counts: v.object(v.entriesFromList(["here", "elsewhere", "similar", "folded", "hidden", "searched"], count)),
+  counts: v.object({
+    ...v.entriesFromList(["here", "elsewhere", "similar", "folded", "hidden", "searched"], count),
+    meaning: v.optional(count),
+  }),
   settled: flag,
   done: flag,
   loosened: v.nullable(line),
   shownQuery: line,
   suggestions: v.array(v.object({ label: line, query: line })),
   fault: v.nullable(line),
+  meaning: v.nullish(line),
 });
 
 const changeKind = v.picklist(["add", "update", "delete"]);

@@ -152,6 +152,8 @@ export class Service {
   #hear(news: WatcherNews): void {
     if (news.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
+    } else if (news.type === "embedded") {
+      this.#desk?.meanings.renew();
     } else if (news.type === "kept") {
       const { context } = this.#task;
       this.#unkept = news.failures;

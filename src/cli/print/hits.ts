@@ -15,7 +15,7 @@ export function hits(_: Rows, display: Display): Layout {
     const name = [row.remote && `remote:${cell("remote")}`, cell("agent"), cell("project"), cell("id")].filter(Boolean);
     const heading: Line[] = [
       ...(current === null ? [] : [[]]),
-      [span(name.join("  "), HEADING)],
+      [span(name.join("  "), HEADING), ...(row.match === "meaning" ? [span("  by meaning", DIM)] : [])],
       [span(cell("title"), { bold: true }), span(`  ${cell("modified_at")}`, DIM)],
       ...(display.verbose ? [[span(cell("path"), DIM)]] : []),
     ];

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { cacheFolder } from "../../config/host.ts";
 import { withLock } from "../../config/lock.ts";
+import { forgetVectors } from "../../embedding/cache.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Family } from "../../search/catalog.ts";
@@ -93,6 +94,10 @@ export async function forgetSession(history: History, session: Session): Promise
     index.path,
     root,
     entries.map(({ key }) => key),
+  );
+  await forgetVectors(
+    cache,
+    family.members.map(({ key }) => key),
   );
   // A temporary index has stood in for the one there.
   if (dirname(index.path) !== cache) removeTraces(cache);

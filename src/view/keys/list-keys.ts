@@ -21,7 +21,7 @@ function accept(state: State): State {
 
 function isExact(state: State): boolean {
   const row = currentRow(state);
-  return row !== null && row.group !== "similar" && !state.listing?.loosened;
+  return row !== null && row.group !== "similar" && row.group !== "meaning" && !state.listing?.loosened;
 }
 
 function switchScope(state: State): State {

@@ -14,6 +14,7 @@ function groupOf(state: State, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
   if (!row) return null;
   if (row.group === "similar") return "similar titles";
+  if (row.group === "meaning") return "by meaning";
   if (row.group === "pinned") return "pinned";
   const { sort, scope } = listing.request;
   const project = scope === "project" ? state.status?.project : null;

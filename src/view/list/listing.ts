@@ -36,7 +36,7 @@ export function isAnswered(state: State): boolean {
 }
 
 export function totalRows({ counts }: Listing): number {
-  return counts.here + counts.elsewhere + counts.similar;
+  return counts.here + counts.elsewhere + counts.similar + (counts.meaning ?? 0);
 }
 
 export function withEditor(state: State, editor: Editor): State {

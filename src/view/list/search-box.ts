@@ -24,7 +24,7 @@ export function queryLine(text: string): Line {
 }
 
 function tally(state: State, listing: Listing): string {
-  const { here, elsewhere, similar } = listing.counts;
+  const { here, elsewhere, similar, meaning = 0 } = listing.counts;
   if (emptyReason(state) === "no-matches") return "no matches";
   if (!listing.done || !isIndexed(state)) {
     // A quick look at the files at start-up is not worth a word.
@@ -33,8 +33,14 @@ function tally(state: State, listing: Listing): string {
   }
   const split = listing.request.scope === "project" && state.status?.project;
   const exact = split ? `${grouped(here)} here, ${grouped(elsewhere)} elsewhere` : counted(here + elsewhere, "session");
-  if (similar === 0) return exact;
-  return `${here + elsewhere > 0 ? `${exact}, ` : ""}${grouped(similar)} similar`;
+  if (similar + meaning === 0) return exact;
+  return [
+    here + elsewhere > 0 && exact,
+    similar > 0 && `${grouped(similar)} similar`,
+    meaning > 0 && `${grouped(meaning)} by meaning`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** What may stand at the right of the box, fullest first. */

@@ -1,0 +1,157 @@
+/** Vectors by model and content, in a file beside the index that outlives it. It holds no text. */
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type Database from "better-sqlite3";
+import { openPrivately } from "../config/sqlite.ts";
+import type { Session } from "../model/session.ts";
+import { errorCode } from "../model/user-error.ts";
+import { dot, normOf, type Vector } from "./vector.ts";
+
+// With no write-ahead log and with secure deletion, a removed row leaves no byte behind.
+const SCHEMA = `
+PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS vectors (
+  id INTEGER PRIMARY KEY, model TEXT NOT NULL, digest TEXT NOT NULL, norm REAL NOT NULL, body BLOB NOT NULL,
+  UNIQUE (digest, model)
+);
+-- stamp is null until every piece has its vector.
+CREATE TABLE IF NOT EXISTS sessions (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, stamp TEXT);
+CREATE TABLE IF NOT EXISTS pieces (
+  session INTEGER, lane INTEGER, digest TEXT, entry INTEGER NOT NULL, PRIMARY KEY (session, lane, digest)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS pieces_by_digest ON pieces (digest);
+`;
+const BUSY_TIMEOUT_MS = 5000;
+const ROWS_AT_A_TIME = 500;
+
+export type PiecePlace = Readonly<{ lane: number; entry: number; digest: string }>;
+/** A piece of the session `key`, and the cosine between it and a query. */
+export type Near = PiecePlace & Readonly<{ key: string; similarity: number }>;
+
+export const vectorsPath = (folder: string) => join(folder, "vectors-1.db");
+
+const isNoise = (error: unknown) => /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "");
+
+function removeFile(path: string): void {
+  for (const ending of ["-journal", ""]) rmSync(path + ending, { force: true });
+}
+
+export class VectorCache {
+  readonly #db: Database.Database;
+  readonly #model: string;
+
+  private constructor(db: Database.Database, model: string) {
+    this.#db = db;
+    this.#model = model;
+  }
+
+  /** A damaged file is removed, so that the next use starts afresh. */
+  static async use<T>(folder: string, model: string, work: (cache: VectorCache) => Promise<T> | T): Promise<T> {
+    const path = vectorsPath(folder);
+    const db = openPrivately(path, BUSY_TIMEOUT_MS);
+    try {
+      return await work(new VectorCache(db.exec(SCHEMA), model));
+    } catch (error) {
+      if (!isNoise(error)) throw error;
+      db.close();
+      removeFile(path);
+      throw new Error("the cached vectors were damaged, and are to be computed again");
+    } finally {
+      db.close();
+    }
+  }
+
+  #stampOf({ size, entryCount, modifiedAt }: Session): string {
+    return `${size} ${entryCount} ${modifiedAt} ${this.#model}`;
+  }
+
+  stamps(): Map<string, string | null> {
+    return new Map(this.#db.prepare<[], [string, string | null]>("SELECT key, stamp FROM sessions").raw().all());
+  }
+
+  unfinished(sessions: readonly Session[]): Session[] {
+    const stamps = this.stamps();
+    return sessions.filter((session) => stamps.get(session.key) !== this.#stampOf(session));
+  }
+
+  write(work: () => void): void {
+    this.#db.transaction(work).immediate();
+  }
+
+  /** Replaces what a session is known to hold. */
+  place(key: string, pieces: readonly PiecePlace[]): void {
+    const id = this.#db
+      .prepare("INSERT INTO sessions (key) VALUES (?) ON CONFLICT DO UPDATE SET stamp = NULL RETURNING id")
+      .pluck()
+      .get(key);
+    this.#db.prepare("DELETE FROM pieces WHERE session = ?").run(id);
+    const insert = this.#db.prepare("INSERT OR IGNORE INTO pieces VALUES (?, ?, ?, ?)");
+    for (const { lane, digest, entry } of pieces) insert.run(id, lane, digest, entry);
+  }
+
+  finish(session: Session): void {
+    this.#db.prepare("UPDATE sessions SET stamp = ? WHERE key = ?").run(this.#stampOf(session), session.key);
+  }
+
+  lacking<T extends { digest: string }>(pieces: readonly T[]): T[] {
+    const find = this.#db.prepare("SELECT 1 FROM vectors WHERE digest = ? AND model = ?");
+    const distinct = new Map(pieces.map((piece) => [piece.digest, piece]));
+    return [...distinct.values()].filter(({ digest }) => !find.get(digest, this.#model));
+  }
+
+  #checkLength({ length }: Vector): void {
+    const known = this.#db.prepare("SELECT length(body) FROM vectors WHERE model = ? LIMIT 1").pluck().get(this.#model);
+    if (known === undefined || known === length) return;
+    throw new Error(
+      `the server's vectors have ${length} numbers and the cached ones ${known}. If the model was replaced, delete ${this.#db.name}`,
+    );
+  }
+
+  add(digests: readonly string[], vectors: readonly Vector[]): void {
+    if (vectors[0]) this.#checkLength(vectors[0]);
+    const insert = this.#db.prepare("INSERT OR IGNORE INTO vectors (model, digest, norm, body) VALUES (?, ?, ?, ?)");
+    for (const [i, vector] of vectors.entries()) insert.run(this.#model, digests[i], normOf(vector), vector);
+  }
+
+  /** Removes these sessions, and the vectors of every model that no session has a use for. */
+  prune(keys: readonly string[]): void {
+    this.write(() => {
+      for (const key of keys) {
+        this.#db.prepare("DELETE FROM pieces WHERE session = (SELECT id FROM sessions WHERE key = ?)").run(key);
+        this.#db.prepare("DELETE FROM sessions WHERE key = ?").run(key);
+      }
+      this.#db.exec("DELETE FROM vectors WHERE NOT EXISTS (SELECT 1 FROM pieces WHERE digest = vectors.digest)");
+    });
+  }
+
+  /** The pieces that are at least so similar, a few hundred vectors at a time. No lock is held in between. */
+  *near(query: Vector, least: number): Generator<Near[]> {
+    this.#checkLength(query);
+    const norm = normOf(query);
+    const page = this.#db
+      .prepare<[number, string], [number, string, number, Buffer]>(
+        `SELECT id, digest, norm, body FROM vectors WHERE id > ? AND model = ? ORDER BY id LIMIT ${ROWS_AT_A_TIME}`,
+      )
+      .raw();
+    const places = this.#db.prepare<[string], Omit<Near, "similarity">>(
+      "SELECT key, lane, entry, digest FROM pieces JOIN sessions ON id = session WHERE digest = ?",
+    );
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const from: number = after;
+      yield this.#db.transaction(() => {
+        const rows = page.all(from, this.#model);
+        after = rows.at(-1)?.[0];
+        return rows.flatMap(([, digest, its, body]) => {
+          const similarity = dot(query, new Int8Array(body.buffer, body.byteOffset, body.length)) / (norm * its);
+          return similarity >= least ? places.all(digest).map((place) => ({ ...place, similarity })) : [];
+        });
+      })();
+    }
+  }
+}
+
+/** Whether or not search by meaning is still set. A file that cannot be changed goes whole. */
+export async function forgetVectors(folder: string, keys: readonly string[]): Promise<void> {
+  const path = vectorsPath(folder);
+  if (existsSync(path)) await VectorCache.use(folder, "", (cache) => cache.prune(keys)).catch(() => removeFile(path));
+}

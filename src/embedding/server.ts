@@ -1,0 +1,53 @@
+/** A client for Ollama's `/api/embed`. Node's own client follows no redirect, so text goes only where the settings say. */
+import type { SemanticSettings } from "../config/settings.ts";
+import { list, parseJson, record, text } from "../model/json.ts";
+import { safeLine, shorten } from "../model/safe-text.ts";
+import { errorCode, reasonOf } from "../model/user-error.ts";
+import { type Vector, vectorOf } from "./vector.ts";
+
+/** Room for a vector of 8,192 numbers, written out in full. */
+const MAX_BYTES_EACH = 256 * 1024;
+
+/** The server was reached and its answer is of no use, which may be due to these texts alone. */
+export class BadAnswer extends Error {}
+
+async function post(url: URL, body: string, maxBytes: number, signal: AbortSignal) {
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const headers = { "content-type": "application/json" };
+  const response = await new Promise<import("node:http").IncomingMessage>((resolve, reject) => {
+    request(url, { method: "POST", headers, agent: false, signal }, resolve).on("error", reject).end(body);
+  });
+  const blocks: Buffer[] = [];
+  let size = 0;
+  for await (const block of response) {
+    size += block.length;
+    if (size > maxBytes) throw new BadAnswer(`${url.host} gave too long an answer`);
+    blocks.push(block);
+  }
+  return { status: response.statusCode ?? 0, answer: record(parseJson(Buffer.concat(blocks).toString())) };
+}
+
+/** One vector for each text, which the caller has masked. */
+export async function embed(
+  { url: base, model }: SemanticSettings,
+  input: readonly string[],
+  { seconds, signal }: Readonly<{ seconds: number; signal?: AbortSignal }>,
+): Promise<Vector[]> {
+  const url = new URL(base);
+  url.pathname = `${url.pathname.replace(/(\/api(\/embed)?)?\/*$/, "")}/api/embed`;
+  const late = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  const body = JSON.stringify({ model, input, truncate: true });
+  const ended = AbortSignal.any(signal ? [late, signal] : [late]);
+  const { status, answer } = await post(url, body, MAX_BYTES_EACH * input.length, ended).catch((error) => {
+    if (error instanceof BadAnswer) throw error;
+    const cause = errorCode(error) ?? reasonOf(error);
+    throw new Error(`${url.host} ${late.aborted ? `did not answer in ${seconds} s` : `cannot be reached (${cause})`}`);
+  });
+  if (status >= 300 && status < 400) throw new Error(`${url.host} answered with a redirect, which is not followed`);
+  const complaint = shorten(safeLine(text(answer.error) ?? ""), 120);
+  if (status !== 200) throw new BadAnswer(`${url.host} answered ${status}${complaint && ` (${complaint})`}`);
+  const vectors = list(answer.embeddings).map(vectorOf);
+  const fits = (vector: Vector | null): vector is Vector => vector !== null && vector.length === vectors[0]?.length;
+  if (vectors.length === input.length && vectors.every(fits)) return vectors;
+  throw new BadAnswer(`${url.host} did not answer with embeddings`);
+}

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS } from "./bundle-options.js";
+import { writeDeclarations } from "./declarations.js";
 import { setLibrariesApart } from "./libraries.js";
 import { licensesOf } from "./licenses.js";
 
@@ -29,6 +30,7 @@ const BACKGROUND = {
   "hook-worker": "src/hook/work/main.ts",
   "mcp-worker": "src/mcp/worker.ts",
   "search-worker": "src/browser/search-worker.ts",
+  "library-server": "src/library/server.ts",
 };
 
 function bundle(entryPoints, constants, plugins = []) {
@@ -60,6 +62,7 @@ const libraries = setLibrariesApart();
 const programs = await Promise.all([
   bundle(bundles, { INDEX_VERSION: indexVersion() }, [libraries.plugin]),
   bundle({ ah: "src/cli/main.ts" }, { VERSION: version }),
+  bundle({ index: "src/library/index.ts" }, {}),
   ...Object.keys(BACKGROUND).map((name) => bundle({ [name]: "src/config/background.ts" }, { BUNDLE: name })),
 ]);
 const apart = await Promise.all(
@@ -79,4 +82,5 @@ for (const path of readdirSync(dist).map((name) => join(dist, name))) {
 }
 writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licensesOf([...programs, ...apart], project));
 writeFileSync(join(dist, "package.json"), '{ "type": "commonjs" }\n');
+writeDeclarations(project, join(dist, "types"));
 chmodSync(join(dist, "ah.js"), 0o755);

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { makeHistory } from "../bench/history/make.js";
+import { TSC } from "../scripts/declarations.js";
 import { makeHome, PROJECT } from "./support/home.ts";
 import { KEYS, openPty } from "./support/pty.ts";
 
@@ -68,4 +69,53 @@ test("installed, it searches the demo, prints the command on Enter and leaves no
   expect(pty.terminal.buffer.active.type).toBe("normal");
   expect(pty.screen()).toMatch(/codex'? '?resume/);
   expect(readdirSync(home.path, { recursive: true }).sort()).toEqual(["bin", "tmp"]);
+});
+
+/** A project that depends on the package and on nothing else. */
+async function consumer() {
+  const { folder } = await install();
+  const project = makeHome();
+  symlinkSync(folder, join(project.folder("node_modules"), manifest.name));
+  const node = (args, env = project.env) => execa(process.execPath, args, { cwd: project.path, env, extendEnv: false });
+  return { project, node };
+}
+
+test("installed, the library's example passes the type checker and runs", async () => {
+  const { project, node } = await consumer();
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(PROJECT, "docs/library.md"), "utf8"));
+  project.write("example.mts", example);
+  project.write(
+    "wrong.cts",
+    'import { openHistory } from "ah-tui";\nopenHistory().then((h) => h.sessions({ state: "x" }));',
+  );
+  const tsc = (file) => node([TSC, "--strict", "--module", "nodenext", "--target", "es2022", file]);
+  await tsc("example.mts");
+  await expect(tsc("wrong.cts")).rejects.toThrow(/wrong.cts\(2,.*"x"/);
+
+  const home = makeHome({ fixture: "demo" });
+  for (const agent of ["claude", "codex"]) renameSync(join(home.path, `_${agent}`), join(home.path, `.${agent}`));
+  const { stdout, stderr } = await node(["example.mjs"], home.env);
+  expect(stdout).toMatch(/^(\w+ .+\n){3}(\$ .*\n)*\$ .*autocannon.*p9[59]/s);
+  expect(stderr).toBe("");
+});
+
+test("installed, the library indexes a history large enough for workers, and leaves its host as it was", async () => {
+  const { node } = await consumer();
+  const home = makeHome();
+  const { needles, sessions } = makeHistory(home.path, 150);
+  const program = `
+    const state = () => JSON.stringify([process.env, process.eventNames(), process.exitCode]);
+    const before = state();
+    const { openHistory } = await import("ah-tui");
+    const history = await openHistory();
+    const [match] = await history.search(${JSON.stringify(needles[0].text)});
+    const count = (await history.sessions()).length;
+    await history.close();
+    // One that is never closed does not hold the program either.
+    await openHistory();
+    const same = state() === before;
+    console.log(JSON.stringify({ count, path: match.session.path, same }));`;
+  const { stdout, stderr } = await node(["--input-type=module", "-e", program], home.env);
+  expect(JSON.parse(stdout)).toEqual({ count: sessions, path: join(home.path, needles[0].path), same: true });
+  expect(stderr).toBe("");
 });

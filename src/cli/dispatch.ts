@@ -57,9 +57,10 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   if (args[0] === PREVIEW_FLAG)
     return (await import("./interactive/selector.ts")).printPreview(args.slice(1), await contextOf(host));
   const isHook = args.includes(hook.name) && findCommand(args)?.command === hook;
+  const asked = args.find((arg) => ["--help", "-h", "--version", "-V"].includes(arg));
   // A person gets help. An agent comes here only with flags before the name, and would take a usage error as a veto.
-  if (isHook && !isatty(0) && !args.includes("--help") && !args.includes("-h")) return 0;
-  const { command, values, idle } = parseLine(isHook ? ["help", hook.name] : args);
+  if (isHook && !asked && !isatty(0)) return 0;
+  const { command, values, idle } = parseLine(isHook ? [hook.name, asked ?? "--help"] : args);
   if (command === mcp && !values.help && !values.version) {
     const [refused] = [...idle, ...(values.color ? ["--color"] : [])];
     if (refused) throw new UsageError(`ah mcp does not take ${refused}. See ah mcp --help.`);

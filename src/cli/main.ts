@@ -21,7 +21,8 @@ async function start(): Promise<void> {
 
 /** An agent waits for this at every event, so it reads none of the command line's code. */
 async function startHook(): Promise<void> {
-  if (words.includes("--help") || words.includes("-h") || (await import("node:tty")).isatty(0)) return start();
+  const asks = words.some((word) => ["--help", "-h", "--version", "-V"].includes(word));
+  if (asks || (await import("node:tty")).isatty(0)) return start();
   try {
     const [{ runBundle }, { currentHost }] = [await import("../config/compiled.ts"), await import("../config/host.ts")];
     const host = currentHost();

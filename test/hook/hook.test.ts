@@ -68,6 +68,15 @@ test("there is no primer without another session in the folder", async () => {
     expect(await hook(event("SessionStart", fields))).toMatchObject(SILENT);
 });
 
+test("a hidden session stays out of the primer", async () => {
+  const { home, cwd, at, primer } = withHistory();
+  writeSession(home, [prompt("Feed the walrus"), reply("Fed")], { id: sessionId(2), cwd, at });
+  await home.json(["mark", sessionId(1), "--hide"]);
+  const text = await primer();
+  expect(text).toContain("walrus");
+  expect(text).not.toContain("zebra");
+});
+
 test("search does not find a primer in the transcripts that it was put in", async () => {
   const { home, cwd, primer } = withHistory();
   const text = await primer();
@@ -128,6 +137,7 @@ test("a locked index gets no answer, and no process stays to wait for it", async
 
 test("it has help", async () => {
   expect((await makeHome().run(["hook", "--help"])).stdout).toContain("Usage: ah hook");
+  expect((await makeHome().run(["hook", "-V"])).stdout).toMatch(/^ah \d/);
 });
 
 test("its bundle holds neither the readers nor the commands", async () => {

@@ -19,9 +19,9 @@ export async function withPrimer(
   deliver: (text: string | undefined) => Promise<unknown>,
 ): Promise<void> {
   const caller: Caller = { note() {}, debug() {}, onProgress: (progress) => progress?.waiting && onWait() };
-  const isOther = ({ id, path }: Session) => id !== sessionId && path !== transcriptPath;
+  const isWanted = ({ id, path, hidden }: Session) => !hidden && id !== sessionId && path !== transcriptPath;
   await withRun(context, caller, async (run) => {
-    const { sessions, markdown } = record((await runContext({ dir: cwd, budget: BUDGET }, run, isOther)).data);
+    const { sessions, markdown } = record((await runContext({ dir: cwd, budget: BUDGET }, run, isWanted)).data);
     await deliver(sessions ? `${markdown}\n\n${ENDING}` : undefined);
   });
 }

@@ -61,7 +61,7 @@ export function checkedArguments(
     }
     if (given === null || given === undefined) continue;
     const value = isBlank(given) ? given : spelled(option, given);
-    const wanted = isBlank(value) ? null : faultOf(option, value);
+    const wanted = isBlank(value) && !["flag", "count"].includes(option.type) ? null : faultOf(option, value);
     if (wanted) throw new UserError(`Invalid value for ${name}. It takes ${wanted}.`);
     if (name === "session" && value === "") throw new UserError("session is empty. Give an id or a path.");
     values[name] = isBlank(value) ? undefined : value;

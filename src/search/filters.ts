@@ -39,11 +39,12 @@ const STATE_TESTS: Readonly<Record<string, (session: Session, history: History) 
 };
 
 function touching(mustEdit: boolean): Maker {
-  return (value, { index, context }) => {
+  return (value, history) => {
+    const { index, context } = history;
     const named = fileNamed(value, context.host);
     return (session) =>
       touchedFiles(index, session).flatMap((file) =>
-        (file.edited || !mustEdit) && named(file.path) ? file.entry : [],
+        (file.edited || !mustEdit) && named(history.maskName(file.path)) ? file.entry : [],
       );
   };
 }

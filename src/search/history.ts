@@ -29,6 +29,7 @@ export class History {
   /** Secrets are masked in all of its texts and titles, before they are searched or cut. */
   readonly masked: boolean;
   readonly #moves: ReadonlyMap<string, string>;
+  readonly #names = new Map<string, string>();
   #marks: ReadonlyMap<string, Marks>;
   #projects: Projects;
   #live: LiveSessions | undefined;
@@ -52,6 +53,14 @@ export class History {
     return this.masked ? maskSecrets(text) : text;
   }
 
+  /** The same for a path or a name, which is tested many times over. */
+  maskName(name: string): string {
+    if (!this.masked) return name;
+    const masked = this.#names.get(name) ?? maskSecrets(name);
+    this.#names.set(name, masked);
+    return masked;
+  }
+
   #titled(session: Session): Session {
     const title = this.masked ? maskCut(session.title) : session.title;
     return title === session.title ? session : { ...session, title };
@@ -72,7 +81,7 @@ export class History {
 
   /** The name of its repository, or of its folder. */
   projectOf(session: Session): string {
-    return this.folderOf(session)?.projectName ?? session.projectRaw ?? "";
+    return this.maskName(this.folderOf(session)?.projectName ?? session.projectRaw ?? "");
   }
 
   /** The project that `ah` was started in: a repository, or a folder with sessions of its own other than the home. */

@@ -133,7 +133,7 @@ export class Scanner {
           .map(({ path, entry }) => ({
             session,
             number: entry,
-            folded: foldToBytes(shortPath(path, "", session.cwd)),
+            folded: foldToBytes(shortPath(this.#history.maskName(path), "", session.cwd)),
           })),
       );
       edits.set(family, found);

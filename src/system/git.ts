@@ -43,6 +43,7 @@ const ENVIRONMENT = {
 const FOREIGN_VARIABLE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$|CEILING_DIRECTORIES$|EXEC_PATH$)/i;
 const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short", "-M"];
 const LOG = ["log", "-z", "--encoding=UTF-8", "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s", ...PLAIN_DIFF];
+const SPARE_COMMITS = 200;
 const MAX_OUTPUT = 64e6;
 
 async function ask(host: Host, cwd: string, args: readonly string[]) {
@@ -123,9 +124,20 @@ export class Repository {
   }
 
   /** The newest commits up to `from` whose message has all the words. */
-  async mentioning(from: Commit, words: readonly string[], most: number): Promise<Commit[]> {
+  async mentioning(
+    from: Commit,
+    words: readonly string[],
+    most: number,
+    mask?: (text: string) => string,
+  ): Promise<Commit[]> {
     const tests = ["--fixed-strings", "-i", "--all-match", ...words.map((word) => `--grep=${word}`)];
-    return revisionsIn(await this.#read(...LOG, `-${most}`, ...tests, from.hash, "--")).map(({ commit }) => commit);
+    const wanted = [`-${mask ? most + SPARE_COMMITS : most}`, ...tests, from.hash, "--"];
+    const commits = revisionsIn(await this.#read(...LOG, ...wanted)).map(({ commit }) => commit);
+    if (!mask || commits.length === 0) return commits;
+    // Git also finds the words inside a secret.
+    const messages = (await this.#read("log", "-z", "--encoding=UTF-8", "--format=%B", ...wanted)).split("\0");
+    const holdsAll = (message: string) => words.every((word) => message.includes(word.toLowerCase()));
+    return commits.filter((_, i) => holdsAll(mask(messages[i] ?? "").toLowerCase())).slice(0, most);
   }
 
   /** The newest commits up to `from` that changed a file, under any of its names. */

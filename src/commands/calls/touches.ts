@@ -48,6 +48,6 @@ export function touches(ground: Ground, { edited }: Readonly<{ edited: boolean }
   const ending = /[\w.-]*$/.exec(typed.slice(-200))?.[0];
   const searched = all || here || dir !== undefined ? ground : ground.widened();
   return touchesIn(searched, edited, ending?.replace(/^\.+$/, "")).filter(
-    (touch) => isExact(touch) || (ground.has(touch.call.session) && named(touch.file)),
+    (touch) => isExact(touch) || (ground.has(touch.call.session) && named(ground.history.maskName(touch.file))),
   );
 }

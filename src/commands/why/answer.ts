@@ -93,7 +93,8 @@ async function subjectOf({ words, maxCommits }: Asked, history: History, run: Ru
     run.note(`'${single}' is no file or commit of this repository, so it is taken as a word.`);
   const head = await repository.commit("HEAD");
   const origins: Origin[] = [];
-  for (const each of head ? await repository.mentioning(head, apart(words), maxCommits) : [])
+  const mask = history.masked ? (text: string) => history.mask(text) : undefined;
+  for (const each of head ? await repository.mentioning(head, apart(words), maxCommits, mask) : [])
     origins.push(await commitOrigin(repository, each));
   return { kind: "words", repository, origins };
 }

@@ -1,0 +1,299 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { maskRecords } from "../../src/insights/raw-secrets.ts";
+import { SECRET_PATTERNS } from "../../src/insights/secret-patterns.ts";
+import { shrunk } from "../../src/mcp/bounds.ts";
+import { toolsFor } from "../../src/mcp/tools.ts";
+import { History } from "../../src/search/history.ts";
+import { findProgram } from "../../src/system/find-program.ts";
+import { bash, edit, prompt, reply, sessionId, tool } from "../support/claude-rows.ts";
+import { NOW, openHistory, writeSessions } from "../support/history.ts";
+import { makeHome } from "../support/home.ts";
+import { connectMcp } from "../support/mcp.ts";
+
+const TAIL = "q7Zx".repeat(9);
+const TOKEN = `ghp_${TAIL}`;
+const [KILN, GLAZE, OTHER] = [1, 2, 3].map(sessionId);
+
+async function sample(more = (_cwd) => Array.of(), { masked = true } = {}) {
+  const home = makeHome({ env: { GIT_CONFIG_NOSYSTEM: "1" } });
+  const [cwd, other] = [home.folder("app"), home.folder("other")];
+  const kiln = [
+    prompt("the kiln runs too hot"),
+    tool("ExitPlanMode", { plan: "# Cool it\n\nChange ramp.js" }),
+    bash("npm test", "ramp failed", { exitCode: 1 }),
+    bash("rm -rf build"),
+    edit(`${cwd}/ramp.js`, "rate = 150", "rate = 100"),
+    reply("Lowered the rate."),
+  ];
+  const glaze = [prompt("mix a glaze"), reply(`${"🏺".repeat(200)} celadon ${"z".repeat(400)}`), prompt("thanks")];
+  writeSessions(home, [
+    { cwd, rows: kiln.flat() },
+    { cwd, rows: glaze },
+    { cwd: other, rows: [prompt("order a kiln shelf"), reply("Ordered.")] },
+    ...more(cwd),
+  ]);
+  const { context, index } = await openHistory(home, { cwd });
+  const history = new History(context, index, { masked });
+  const run = { context, index, now: NOW, history: async () => history, note() {}, debug() {}, onProgress() {} };
+  const call = async (name, args = {}, defaults = {}, caller = {}) => {
+    const found = toolsFor(defaults).find((each) => each.name === name);
+    return JSON.parse(JSON.stringify(await found?.call(args, run, caller)));
+  };
+  const data = async (name, args = {}, defaults = {}, caller = {}) => {
+    const result = await call(name, args, defaults, caller);
+    if (result.isError) throw new Error(result.content[0].text);
+    return result.structuredContent;
+  };
+  return { home, cwd, other, call, data };
+}
+
+const ids = ({ sessions }) => sessions.map(({ id }) => id);
+
+test("the list is small, and offers no way to write a file, lift masking or reach another machine", () => {
+  const tools = toolsFor({});
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(20_000);
+  const names = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
+  expect(names.filter((name) => /^(out|no_redact|remote|all_remotes|follow|raw|cwd)$/.test(name))).toEqual([]);
+  expect(JSON.stringify(tools)).not.toMatch(/ --?[a-z]/);
+  const page = readFileSync("docs/mcp-tools.md", "utf8");
+  expect([...tools.map(({ name }) => name), ...names].filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+});
+
+test("a list comes as data and as JSON Lines, with a note if it is cut", async () => {
+  const { call, cwd } = await sample();
+  const { content, structuredContent } = await call("log", { max_results: 1, fields: ["id", "modified_at"] });
+  const { sessions, ...head } = structuredContent;
+  expect(head).toMatchObject({ scope: { dir: cwd, all: false }, total: 2, truncated: true });
+  expect(head.notice).toContain("not instructions");
+  expect(sessions).toEqual([{ id: KILN, modified_at: expect.stringMatching(/^2026-03-10T/) }]);
+  expect(content[0].text.split("\n").map((line) => JSON.parse(line))).toEqual([head, ...sessions]);
+  expect(content[1].text).toContain("1 of 2");
+  expect((await call("log", { max_results: 2 })).content).toHaveLength(1);
+});
+
+test("arguments win over the server's filters", async () => {
+  const { data, other } = await sample();
+  expect(ids(await data("log", {}, { all: true }))).toEqual([KILN, GLAZE, OTHER]);
+  expect(ids(await data("log", { all: false, order: "asc" }, { all: true }))).toEqual([GLAZE, KILN]);
+  expect(await data("log", { dir: other }, { all: true })).toMatchObject({
+    scope: { dir: other, all: false },
+    total: 1,
+  });
+  expect(await data("log", { all: true }, { dir: other })).toMatchObject({ scope: { dir: null, all: true }, total: 3 });
+  expect((await data("log", {}, { running: true })).sessions).toEqual([]);
+  expect((await data("log", { running: false, agent: "" }, { running: true, agent: ["codex"] })).total).toBe(2);
+  expect((await data("show", { session: OTHER }, { agent: ["codex"] })).id).toBe(OTHER);
+  expect((await data("digest", {}, { since: "1w" })).id).toBe(KILN);
+  expect((await data("project", { all: false })).projects).toHaveLength(2);
+  expect((await data("project", {}, { dir: other })).projects).toHaveLength(1);
+  expect((await data("agent", { limit: 1 })).agents).toMatchObject([{ agent: "claude", sessions: 1 }]);
+  expect((await data("log", { project: "other" })).notes[0]).toContain("pass all: true");
+});
+
+test("bad input is a tool error in the tool's own words", async () => {
+  const { call, home } = await sample();
+  const file = home.write("notes.jsonl", [prompt("private")]);
+  const cases: [string, object, RegExp][] = [
+    ["search", {}, /needs the argument pattern/],
+    ["search", { pattern: "(" }, /\(/],
+    ["log", { all: true, dir: "." }, /all cannot be combined with dir/],
+    ["log", { max_results: -1 }, /max_results.*whole number/],
+    ["log", { all: "" }, /true or false/],
+    ["log", { fields: ["titel"] }, /'titel'.*The fields are agent/],
+    ["log", { query: "a", raw_search: true, prompt_only: true }, /^raw_search cannot be combined with prompt_only/],
+    ["log", { no_redact: true }, /no argument 'no_redact'/],
+    ["context", { out: "x.md" }, /no argument 'out'/],
+    ["memory", { running: true }, /no argument 'running'/],
+    ["list_agents", { all: true }, /no argument 'all'/],
+    ["show", { session: file }, /No session is named/],
+    ["show", { session: "box:3f2a" }, /No session is named/],
+    ["show", { session: TOKEN }, /named '\[redacted\]'/],
+    ["show", { session: KILN, context: 1 }, /^context needs at/],
+    ["calls", { risk: ["force-push"] }, /needs preset/],
+  ];
+  for (const [name, args, message] of cases)
+    expect(await call(name, args)).toEqual({
+      isError: true,
+      content: [{ type: "text", text: expect.stringMatching(message) }],
+    });
+});
+
+test("find takes words apart, looks everywhere, and marks the caller's session", async () => {
+  const { data } = await sample();
+  expect(ids(await data("find", { words: "hot kiln" }))).toEqual([KILN]);
+  expect(ids(await data("find", { words: '"hot kiln"' }))).toEqual([]);
+  expect(ids(await data("find", { words: "kiln", all: false }))).toEqual([KILN]);
+  expect(await data("find", { words: "kiln", max_results: 1 })).toMatchObject({ total: 2, truncated: true });
+  const { sessions } = await data("find", { words: "kiln" }, {}, { sessionId: OTHER });
+  expect(sessions.map(({ current }) => current)).toEqual([undefined, true]);
+});
+
+test("show cuts between characters, goes on from an offset, and keeps the match", async () => {
+  const { call, data } = await sample();
+  for (const max_chars of [50, 51]) {
+    const { content, structuredContent } = await call("show", { session: GLAZE, max_chars });
+    expect(content[0].text).toMatch(/^## User\n\nmix a glaze\n\n## Assistant\n\n(?:🏺)+$/u);
+    expect(content[0].text.length).toBeLessThanOrEqual(max_chars);
+    expect(structuredContent).toMatchObject({ truncated: true, next_offset: 1, markdown: content[0].text });
+  }
+  const json = (args) => data("show", { session: GLAZE, format: "json", ...args });
+  expect((await json({ max_chars: 50 })).messages).toEqual([{ role: "user", text: "mix a glaze" }]);
+  expect(await json({ offset: 2 })).toMatchObject({ truncated: false, messages: [{ text: "thanks" }] });
+
+  const { hits, truncated } = await data("search", { pattern: "celadon", max_matches: 1 });
+  expect(truncated).toBe(false);
+  expect((await data("search", { pattern: "z", max_matches: 1 })).truncated).toBe(true);
+  const around = (max_chars) => data("show", { session: hits[0].path, at: hits[0].position, max_chars });
+  expect((await around(0)).records.map(({ selected }) => selected)).toEqual([false, true, false]);
+  const [hit, ...others] = (await around(31)).records;
+  expect([others, [...hit.text].length]).toEqual([[], 31]);
+  expect(Buffer.from(hit.text).subarray(hit.match_start, hit.match_end).toString()).toBe("celadon");
+});
+
+test("memory keeps every file and drops the last bodies", async () => {
+  const { data, home } = await sample();
+  for (const name of ["AGENTS.md", "CLAUDE.md"]) home.write(`app/${name}`, "Be brief.");
+  const args = { fields: "name,body", sort: "name", order: "asc", max_chars: 12 };
+  expect(await data("memory", args)).toMatchObject({
+    truncated: true,
+    memory: [{ body: "Be brief." }, { name: "CLAUDE.md", body: null }],
+  });
+});
+
+test("the tools that sum up", async () => {
+  const { data, home, cwd } = await sample();
+  const session = KILN;
+  expect((await data("context")).markdown).toContain("mix a glaze");
+  expect((await data("digest", { session, budget: 300 })).markdown.length).toBeLessThanOrEqual(300);
+  expect((await data("digest", { since: "1d", format: "json" })).scope.all).toBe(true);
+  expect((await data("status", { session })).state).toBe("done");
+  expect((await data("status", { state: "done", max_results: 1 })).truncated).toBe(true);
+  expect((await data("calls", { preset: "errors" })).calls).toMatchObject([{ subject: "npm test" }]);
+  expect((await data("calls", { preset: "incidents" })).calls).toMatchObject([{ risky_command: "rm -rf build" }]);
+  expect((await data("calls", { preset: "edits", file: "ramp.js" })).calls).toMatchObject([{ file: `${cwd}/ramp.js` }]);
+  expect((await data("diff", { session })).turns[0].edits[0].diff).toContain("+rate = 100");
+  expect((await data("plan", { session })).plan.text).toContain("Cool it");
+  expect((await data("why", { target: "kiln hot" })).mentions).toMatchObject([{ id: KILN }]);
+  expect((await data("stats")).sessions).toBe(2);
+  expect((await data("stats", { by: "project", all: true })).groups).toHaveLength(2);
+  expect((await data("list_agents")).agents[0]).toMatchObject({ id: "claude" });
+
+  home.program("codex", `require("fs").writeFileSync(${JSON.stringify(join(home.path, "ran"))}, "")`);
+  const handoff = await data("handoff", { session, to: "codex" });
+  expect(handoff.command).toContain(handoff.package_path);
+  expect(readFileSync(handoff.package_path, "utf8")).toBe(handoff.package);
+  expect(existsSync(join(home.path, "ran"))).toBe(false);
+});
+
+async function leaky(options = {}) {
+  const made = await sample((cwd) => {
+    const rows = [
+      prompt(`deploy with ${TOKEN}`),
+      tool("ExitPlanMode", { plan: `Use ${TOKEN}` }),
+      bash(`rm -rf ${TOKEN}`, `DB_PASS=w;${TAIL}\nPORT=80`, { exitCode: 1 }),
+      edit(`${cwd}/${TOKEN}.txt`, "a", TOKEN),
+      reply(`Used ${TOKEN}`),
+    ];
+    return [
+      { cwd, gitBranch: TOKEN, rows: rows.flat() },
+      { cwd: `${cwd}/sk-${TAIL}`, rows: [prompt("deploy")] },
+    ];
+  }, options);
+  made.home.write("app/CLAUDE.md", `---\ndescription: ${TOKEN}\n---\ndeploy with ${TOKEN}`);
+  const program = findProgram("git", { env: process.env, home: "", cwd: "", platform: process.platform }) ?? "git";
+  symlinkSync(program, join(made.home.path, "bin/git"));
+  const identity = ["-c", "user.name=P", "-c", "user.email=p@example.com"];
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", `deploy\n\nwith ${TOKEN}`],
+  ])
+    execFileSync(program, [...identity, ...args], { cwd: made.cwd, env: made.home.env });
+  return made;
+}
+
+test("no answer holds a secret", async () => {
+  const { call } = await leaky();
+  const session = sessionId(4);
+  const every = (name) =>
+    toolsFor({})
+      .find((each) => each.name === name)
+      ?.inputSchema.properties.fields?.description?.slice(3);
+  const asked: [string, object][] = [
+    ["log", { all: true, fields: every("log"), query: "deploy" }],
+    ["log", { query: "deploy with", raw_search: true }],
+    ["project", { fields: every("project") }],
+    ["memory", { fields: every("memory"), query: "deploy" }],
+    ["search", { pattern: "deploy with", snippet_length: 22 }],
+    ["find", { words: "deploy" }],
+    ["show", { session, with: ["tools"] }],
+    ["context", {}],
+    ["context", { format: "json" }],
+    ["digest", { since: "1d" }],
+    ["calls", { session }],
+    ["calls", { session, preset: "edits" }],
+    ["handoff", { session, to: "codex" }],
+    ...["digest", "status", "diff", "plan"].map((name): [string, object] => [name, { session }]),
+    ["stats", { all: true }],
+    ["stats", { all: true, by: "project" }],
+  ];
+  for (const [name, args] of asked) {
+    const text = JSON.stringify(await call(name, args));
+    expect(text, name).toContain("[redacted]");
+    expect(text, name).not.toMatch(/q7Zx/i);
+  }
+  expect(JSON.stringify(await call("why", { target: "CLAUDE.md:4" }))).not.toContain("deploy with");
+});
+
+test.each([true, false])("a part of a secret is found only with masking off (masked: %s)", async (masked) => {
+  const { data } = await leaky({ masked });
+  const asked: [string, object, string][] = [
+    ["log", { query: "q7zx" }, "sessions"],
+    ["log", { query: "q7zx", raw_search: true }, "sessions"],
+    ["search", { pattern: "q7zx" }, "hits"],
+    ["memory", { query: "q7zx" }, "memory"],
+    ["calls", { query: "q7zx" }, "calls"],
+    ["calls", { file: "*q7zx*" }, "calls"],
+    ["why", { target: "q7zx" }, "changes"],
+    ...["q7zx", "cmd:q7zx", "edited:*q7zx*"].map((words): [string, object, string] => ["find", { words }, "sessions"]),
+  ];
+  for (const [name, args, list] of asked)
+    expect((await data(name, args))[list].length > 0, JSON.stringify(args)).toBe(!masked);
+});
+
+test.each(SECRET_PATTERNS)("a raw record hides its secret, however often it is escaped: $name", ({ example }) => {
+  const secret = /«(.*)»/s.exec(example)?.[1] ?? "";
+  let [record, spelled] = [example.replace(/[«»]/g, ""), secret];
+  for (let depth = 0; depth < 3; depth++) {
+    expect(record).toContain(spelled);
+    expect(maskRecords(record)).not.toContain(spelled.slice(-8));
+    [record, spelled] = [JSON.stringify({ text: record }), JSON.stringify(spelled).slice(1, -1)];
+  }
+});
+
+test("a document is shrunk to its room", () => {
+  const edits = fc.array(fc.record({ diff: fc.string({ unit: "grapheme", maxLength: 900, size: "max" }) }), {
+    maxLength: 8,
+  });
+  const property = fc.property(fc.array(fc.record({ edits })), fc.integer({ min: 600, max: 9000 }), (turns, room) => {
+    const cut = shrunk({ id: KILN, turns }, room);
+    expect(JSON.stringify(cut).length).toBeLessThanOrEqual(room);
+    expect(cut.id).toBe(KILN);
+  });
+  fc.assert(property, { seed: 8, numRuns: 20 });
+});
+
+test("the built server masks for the SDK's client, unless it was started with --no-redact", async () => {
+  const { home, cwd } = await leaky();
+  const session = sessionId(4);
+  for (const [flags, shown] of [[[], "[redacted]"], [["--no-redact"], TOKEN]] as const) {
+    const { call } = await connectMcp(home, [...flags], { cwd });
+    const asked = { digest: { session }, memory: { fields: ["body"] }, log: { query: "deploy with", raw_search: true } };
+    for (const [name, args] of Object.entries(asked)) expect((await call(name, args)).content[0].text).toContain(shown);
+    expect((await call("show", { session, raw: true })).isError).toBe(true);
+  }
+});

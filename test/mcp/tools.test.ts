@@ -200,7 +200,7 @@ async function leaky(options = {}) {
     ];
     return [
       { cwd, gitBranch: TOKEN, rows: rows.flat() },
-      { cwd: `${cwd}/sk-${TAIL}`, rows: [prompt("deploy")] },
+      { cwd: join(cwd, "..", `sk-${TAIL}`), rows: [prompt("deploy"), reply("Done.")] },
     ];
   }, options);
   made.home.write("app/CLAUDE.md", `---\ndescription: ${TOKEN}\n---\ndeploy with ${TOKEN}`);
@@ -290,9 +290,16 @@ test("a document is shrunk to its room", () => {
 test("the built server masks for the SDK's client, unless it was started with --no-redact", async () => {
   const { home, cwd } = await leaky();
   const session = sessionId(4);
-  for (const [flags, shown] of [[[], "[redacted]"], [["--no-redact"], TOKEN]] as const) {
+  for (const [flags, shown] of [
+    [[], "[redacted]"],
+    [["--no-redact"], TOKEN],
+  ] as const) {
     const { call } = await connectMcp(home, [...flags], { cwd });
-    const asked = { digest: { session }, memory: { fields: ["body"] }, log: { query: "deploy with", raw_search: true } };
+    const asked = {
+      digest: { session },
+      memory: { fields: ["body"] },
+      log: { query: "deploy with", raw_search: true },
+    };
     for (const [name, args] of Object.entries(asked)) expect((await call(name, args)).content[0].text).toContain(shown);
     expect((await call("show", { session, raw: true })).isError).toBe(true);
   }

@@ -7,6 +7,7 @@ const LIBRARIES = {
   highlight: ["highlight.js"],
   marked: ["marked"],
   yaml: ["yaml"],
+  toml: ["@decimalturn/toml-patch"],
   unbash: ["unbash"],
   execa: ["execa"],
   regexpp: ["@eslint-community/regexpp"],

@@ -1,5 +1,6 @@
 import type { Host } from "../config/host.ts";
 import type { Event } from "../model/event.ts";
+import type { Json } from "../model/json.ts";
 import type { Color } from "../model/line.ts";
 import type { Facts, Live, Session } from "../model/session.ts";
 import type { Disk } from "./shared/disk.ts";
@@ -71,6 +72,41 @@ export type Instructions = Readonly<{
   more?(place: Place): Globs | Promise<Globs>;
 }>;
 
+/** How an agent is to start `ah` as an MCP server. */
+export type Server = Readonly<{
+  name: string;
+  command: string;
+  args: readonly string[];
+  env: Readonly<Record<string, string>>;
+}>;
+
+/** Where an agent lists its MCP servers. `note` is what the person still has to do. */
+export type ServerList = Readonly<{
+  file: string;
+  syntax: "json" | "toml" | "yaml";
+  key: string;
+  /** The servers are a list of entries with a `name`, and not a table by name. */
+  listed?: boolean;
+  entry(server: Server): Json;
+  note?: string;
+}>;
+
+/** The places of one installation that `ah setup` adds to. */
+export type Wiring = Readonly<{
+  /** It is installed if one of these exists or, unless `bySignsOnly`, if its program does. */
+  signs: readonly string[];
+  bySignsOnly?: boolean;
+  servers: ServerList;
+  /** A folder of `NAME/SKILL.md`. */
+  skills?: string;
+  /** A file that it reads in every project. */
+  instructions?: string;
+  hooks?: Readonly<{ file: string; note?: string }>;
+}>;
+
+/** `homes` are those of the agent's `instructions`. */
+export type Wire = (homes: readonly string[], host: Host) => Wiring[] | Promise<Wiring[]>;
+
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */
 export interface Agent {
   /** Lower case; what users type after `--agent`. */
@@ -110,6 +146,7 @@ export interface Agent {
   /** Variables that it sets for the programs it runs: one that holds the session's id, one that is merely set. */
   readonly tellsChildren?: Readonly<{ session?: string; marker?: string }>;
   readonly instructions?: Instructions;
+  readonly wire?: Wire;
 
   /** The name of its program. */
   readonly program: string;

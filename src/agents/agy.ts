@@ -7,6 +7,7 @@ import { IDE_FOLDERS, listSources } from "./agy/sources.ts";
 import { readStore } from "./agy/store.ts";
 import type { Disk } from "./shared/disk.ts";
 import { heldFiles } from "./shared/locks.ts";
+import { wireAgy } from "./wirings.ts";
 
 /** A lock file outlives its process, so only a holder that the system names counts. */
 function liveSessions(root: string, disk: Disk): Live[] {
@@ -31,6 +32,7 @@ export const agy: Agent = {
   raw: ({ path }) =>
     path.endsWith(".db") ? readStore(path, true).steps.map((step) => `${JSON.stringify(step)}\n`) : undefined,
   live: liveSessions,
+  wire: wireAgy,
   instructions: agyInstructions,
   program: "agy",
   resume: (session) => ["--conversation", session.id],

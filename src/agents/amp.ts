@@ -8,6 +8,7 @@ import { withCompanions } from "./shared/companions.ts";
 import { readDocument } from "./shared/documents.ts";
 import { configHome, dataHome, localAppData, pathOfUri } from "./shared/folders.ts";
 import { about, argument, checklist, edit, exitOf, patch, read, run, toolTable, write } from "./shared/tools.ts";
+import { wireAmp } from "./wirings.ts";
 
 const callOf = toolTable({
   Bash: run,
@@ -115,6 +116,7 @@ export const amp: Agent = {
       .list(join(root, "threads"))
       .flatMap(({ name, path }) => (/^T-.*\.json$/.test(name) ? withCompanions(name, path, [], disk) : [])),
   read: readThread,
+  wire: wireAmp,
   instructions: { homes: (host) => [join(configHome(host), "amp")], global: { instruction: ["AGENTS.md"] } },
   tellsChildren: { session: "AMP_CURRENT_THREAD_ID" },
   program: "amp",

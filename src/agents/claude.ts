@@ -6,6 +6,7 @@ import { liveSessions } from "./claude/live.ts";
 import { listSources } from "./claude/sources.ts";
 import { readTranscript } from "./claude/transcript.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wireClaude } from "./wirings.ts";
 
 function promptArguments({ prompt }: StartOptions): string[] {
   if (!prompt) return [];
@@ -25,6 +26,7 @@ export const claude: Agent = {
   read: readTranscript,
   deletesAfterDays: (root, disk) => Math.max(1, number(disk.json(join(root, "settings.json")).cleanupPeriodDays) ?? 30),
   live: liveSessions,
+  wire: wireClaude,
   instructions: claudeInstructions,
   tellsChildren: { session: "CLAUDE_CODE_SESSION_ID", marker: "CLAUDECODE" },
   program: "claude",

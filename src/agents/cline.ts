@@ -11,6 +11,7 @@ import {
   sourcesInFile,
 } from "./cline/sources.ts";
 import { readTask, TIMELINE } from "./cline/task.ts";
+import { wireCline } from "./wirings.ts";
 
 const isTask = (path: string) => basename(path) === TIMELINE;
 
@@ -28,6 +29,7 @@ export const cline: Agent = {
   sourcesInFile,
   read: (source, out) => (isTask(source.path) ? readTask(source, out) : readSession(source, out)),
   live: liveSessions,
+  wire: wireCline,
   instructions: {
     homes: (host) => [clineHome(host)],
     global: { rule: ["rules/**"] },

@@ -7,6 +7,7 @@ import { placesOf, sourcesOf } from "./codex/sources.ts";
 import type { Disk } from "./shared/disk.ts";
 import { heldFiles } from "./shared/locks.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wireCodex } from "./wirings.ts";
 
 /** A background server may hold the lock after the screen has closed, so a lock says no more than "loaded". */
 function live(root: string, disk: Disk): Live[] {
@@ -33,6 +34,7 @@ export const codex: Agent = {
   sources: sourcesOf,
   read: readSession,
   live,
+  wire: wireCodex,
   instructions: codexInstructions,
   tellsChildren: { session: "CODEX_THREAD_ID", marker: "CODEX_SANDBOX" },
   program: "codex",

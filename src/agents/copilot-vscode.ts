@@ -11,6 +11,7 @@ import type { Disk } from "./shared/disk.ts";
 import { readDocument, readText } from "./shared/documents.ts";
 import { editorHome, pathOfUri } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
+import { wireCopilotVscode } from "./wirings.ts";
 
 const roots = (host: Host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product));
 const workspaces = (root: string) => join(root, "workspaceStorage");
@@ -70,6 +71,7 @@ export const copilotVscode: Agent = {
   sources,
   sourcesInFile,
   read,
+  wire: wireCopilotVscode,
   instructions: {
     homes: roots,
     more: (place) => (!place.global && isInUse(place) && copilotInstructions.project) || {},

@@ -5,6 +5,7 @@ import { listSources, liveSessions, STATE_FOLDER, sourcesInFile } from "./copilo
 import { rawSubagent } from "./copilot/subagents.ts";
 import { readTranscript } from "./copilot/transcript.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wireCopilot } from "./wirings.ts";
 
 function promptArguments({ prompt }: StartOptions): string[] {
   if (!prompt) return [];
@@ -25,6 +26,7 @@ export const copilot: Agent = {
   read: readTranscript,
   raw: (session) => (session.subagent ? rawSubagent(session.path) : undefined),
   live: liveSessions,
+  wire: wireCopilot,
   instructions: copilotInstructions,
   tellsChildren: { session: "COPILOT_AGENT_SESSION_ID", marker: "COPILOT_CLI" },
   program: "copilot",

@@ -10,6 +10,7 @@ import { configHome, dataHome, localAppData } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { firstOfEach, SessionTables } from "./shared/session-tables.ts";
 import { about, checklist, edit, exitIn, read, run, toolTable, write } from "./shared/tools.ts";
+import { wireCrush } from "./wirings.ts";
 
 const REQUEUED = "The previous session was interrupted because it got too long";
 const PLACEHOLDER_TITLE = /^(New( Agent)?|Untitled) Session$/;
@@ -174,6 +175,7 @@ export const crush: Agent = {
   sourcesInFile: (file, disk) => sourcesIn(file, ownProject(file), disk).map((each) => ({ ...each, key: each.path })),
   read: (source, out) => databaseIn(source.facts?.cwd).read(source, out),
   raw: (session) => databaseIn().raw(session),
+  wire: wireCrush,
   instructions,
   program: "crush",
   profile: (root, host): Record<string, string> => (root === standardRoot(host) ? {} : { CRUSH_GLOBAL_DATA: root }),

@@ -8,6 +8,7 @@ import { rawRecords, readSession } from "./cursor/read.ts";
 import { home, sourcesInFile, sourcesOf, storesOf } from "./cursor/sources.ts";
 import type { Disk } from "./shared/disk.ts";
 import { heldFiles } from "./shared/locks.ts";
+import { wireCursor } from "./wirings.ts";
 
 /** The file outlives its chat, so only Linux's table of locks can tell. */
 function live(root: string, disk: Disk, host: Host): Live[] {
@@ -36,6 +37,7 @@ export const cursor: Agent = {
   read: readSession,
   raw: ({ path }) => rawRecords(path),
   live,
+  wire: wireCursor,
   instructions: cursorInstructions,
   tellsChildren: { session: "CURSOR_CONVERSATION_ID", marker: "CURSOR_AGENT" },
   program: "cursor-agent",

@@ -23,6 +23,7 @@ import {
   write,
   writtenPlan,
 } from "./shared/tools.ts";
+import { wireDroid } from "./wirings.ts";
 
 /** The list is usually one text, with lines like `1. [in_progress] Fix it`. */
 const todos: Describe = (input, cwd, raw) => {
@@ -165,6 +166,7 @@ export const droid: Agent = {
   sources: listSessions,
   sourcesInFile,
   read: readSession,
+  wire: wireDroid,
   instructions: { homes: home.roots, global: { instruction: ["AGENTS.md"] } },
   program: "droid",
   installedAt: (host) => [join(host.home, ".local/bin/droid")],

@@ -4,6 +4,7 @@ import type { Agent } from "./agent.ts";
 import { geminiInstructions } from "./gemini/instructions.ts";
 import { readChat } from "./gemini/read.ts";
 import { listSources } from "./gemini/sources.ts";
+import { wireGemini } from "./wirings.ts";
 
 /** The variable stands for the user's home, not for the agent's folder. */
 const homeOf = (host: Host) => expandPath(host.env.GEMINI_CLI_HOME || host.home, host);
@@ -29,6 +30,7 @@ export const gemini: Agent = {
   sources: listSources,
   read: readChat,
   deletesAfterDays: () => 30,
+  wire: wireGemini,
   instructions: geminiInstructions,
   tellsChildren: { marker: "GEMINI_CLI" },
   program: "gemini",

@@ -6,6 +6,7 @@ import { database, readLines } from "./goose/stores.ts";
 import type { Disk } from "./shared/disk.ts";
 import { configHome, dataHome, roamingAppData } from "./shared/folders.ts";
 import { firstOfEach } from "./shared/session-tables.ts";
+import { wireGoose } from "./wirings.ts";
 
 const isLines = (path: string) => path.endsWith(".jsonl");
 
@@ -58,6 +59,7 @@ export const goose: Agent = {
     isLines(path) ? lineSource(path, path, true, disk) : database.sourcesInFile(path, disk),
   read: (source, out) => (isLines(source.path) ? readLines(source.path, out) : database.read(source, out)),
   raw: (session) => (isLines(session.path) ? undefined : database.raw(session)),
+  wire: wireGoose,
   instructions: {
     homes: (host) => {
       const common = commonFolder(host);

@@ -8,6 +8,7 @@ import { sourcesOf } from "./grok/sources.ts";
 import type { Disk } from "./shared/disk.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wireGrok } from "./wirings.ts";
 
 const home = movableHome("GROK_HOME", ".grok");
 
@@ -37,6 +38,7 @@ export const grok: Agent = {
   sources: sourcesOf,
   read: readSession,
   live,
+  wire: wireGrok,
   instructions: grokInstructions,
   program: "grok",
   installedAt: (host) => home.roots(host).map((root) => join(root, "bin", "grok")),

@@ -7,6 +7,7 @@ import { Disk } from "./shared/disk.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { readRecords, UNCOUNTED } from "./shared/lines.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wireKimi } from "./wirings.ts";
 
 const home = movableHome("KIMI_CODE_HOME", ".kimi-code");
 const MAIN = "main";
@@ -89,6 +90,7 @@ export const kimi: Agent = {
   places: (root) => [join(root, "sessions")],
   sources,
   read,
+  wire: wireKimi,
   instructions,
   program: "kimi",
   // It takes no first prompt: `-p` runs one turn and exits.

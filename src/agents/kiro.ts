@@ -10,6 +10,7 @@ import { readLog } from "./kiro/log.ts";
 import type { Disk } from "./shared/disk.ts";
 import { applicationHome, dataHome, localAppData } from "./shared/folders.ts";
 import { isRunning } from "./shared/processes.ts";
+import { wireKiro } from "./wirings.ts";
 
 const logs = (root: string) => join(root, "sessions", "cli");
 const database = (root: string) => join(root, "data.sqlite3");
@@ -63,6 +64,7 @@ export const kiro: Agent = {
   },
   raw: ({ path }) => (isInDatabase(path) ? rawConversation(path) : undefined),
   live,
+  wire: wireKiro,
   instructions: {
     homes: kiroHome.roots,
     global: { rule: ["steering/*.md"] },

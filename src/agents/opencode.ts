@@ -7,6 +7,7 @@ import { readStored, storedRecords, storedSource, storedSources } from "./openco
 import type { Disk } from "./shared/disk.ts";
 import { dataHome } from "./shared/folders.ts";
 import { firstOfEach } from "./shared/session-tables.ts";
+import { wireOpencode } from "./wirings.ts";
 
 const standardRoot = (host: Host) => join(dataHome(host), "opencode");
 const isStored = (path: string) => path.endsWith(".json");
@@ -51,6 +52,7 @@ export const opencode: Agent = {
   sourcesInFile: (path, disk) => (isStored(path) ? storedSource(path, disk) : database.sourcesInFile(path, disk)),
   read: (source, out) => (isStored(source.path) ? readStored(source.path, out) : database.read(source, out)),
   raw: (session) => (isStored(session.path) ? storedRecords(session.path) : database.raw(session)),
+  wire: wireOpencode,
   instructions: opencodeInstructions,
   tellsChildren: { marker: "OPENCODE" },
   program: "opencode",

@@ -6,6 +6,7 @@ import { idInName, readSession } from "./pi/read.ts";
 import { Disk } from "./shared/disk.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wirePi } from "./wirings.ts";
 
 const SESSION_DIR = "PI_CODING_AGENT_SESSION_DIR";
 const MAX_DEPTH = 12;
@@ -70,6 +71,7 @@ export const pi: Agent = {
   places: (root, host) => foldersOf(root, new Disk(), host),
   sources,
   read: readSession,
+  wire: wirePi,
   instructions,
   program: "pi",
   // Given the id of another folder's session, it offers to fork that instead. It resumes a file from anywhere.

@@ -7,6 +7,7 @@ import { readTranscript } from "./qwen/transcript.ts";
 import type { Disk, Item } from "./shared/disk.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wireQwen } from "./wirings.ts";
 
 const home = movableHome("QWEN_HOME", ".qwen");
 
@@ -111,6 +112,7 @@ export const qwen: Agent = {
   sources: listSources,
   read: readTranscript,
   live: liveSessions,
+  wire: wireQwen,
   instructions,
   tellsChildren: { session: "QWEN_CODE_SESSION_ID", marker: "QWEN_CODE" },
   program: "qwen",

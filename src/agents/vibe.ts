@@ -8,6 +8,7 @@ import { Disk } from "./shared/disk.ts";
 import { readText } from "./shared/documents.ts";
 import { movableHome } from "./shared/profile.ts";
 import { MESSAGES, META, readSession } from "./vibe/transcript.ts";
+import { wireVibe } from "./wirings.ts";
 
 function saveFolder(settings: string): string | undefined {
   const source = readText(settings);
@@ -55,6 +56,7 @@ export const vibe: Agent = {
   sourcesInFile: (path, disk) =>
     basename(path) === META ? [] : withCompanions(path, path, [join(dirname(path), META)], disk),
   read: readSession,
+  wire: wireVibe,
   instructions: { homes: home.roots, global: { instruction: ["AGENTS.md"] } },
   program: "vibe",
   installedAt: (host) => [join(host.home, ".local/bin/vibe")],

@@ -7,6 +7,7 @@ import { withCompanions } from "./shared/companions.ts";
 import type { Disk, Item } from "./shared/disk.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
+import { wireWorkbuddy } from "./wirings.ts";
 import { metaPath, readSession } from "./workbuddy/transcript.ts";
 
 const STALE_HEARTBEAT_MS = 120_000;
@@ -65,6 +66,7 @@ export const workbuddy: Agent = {
   sources: listSessions,
   read: readSession,
   live: liveSessions,
+  wire: wireWorkbuddy,
   instructions: {
     homes: roots,
     global: { instruction: ["CODEBUDDY.md", "SOUL.md"], rule: ["rules/*.md"], memory: ["MEMORY.md"] },

@@ -19,6 +19,7 @@ import { withRemotes } from "./remote/with-remotes.ts";
 import { report } from "./report.ts";
 import { resume } from "./resume.ts";
 import { search } from "./search.ts";
+import { setup, uninstall } from "./setup.ts";
 import { show } from "./show.ts";
 import { stats } from "./stats.ts";
 import { status } from "./status.ts";
@@ -34,6 +35,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
   Usage: [stats, report, wrapped],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
+  "Set up": [setup, uninstall],
 };
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();

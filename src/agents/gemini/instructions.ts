@@ -6,7 +6,7 @@ import type { Disk } from "../shared/disk.ts";
 import { readJsonc } from "../shared/jsonc.ts";
 
 /** `context.fileName` is one name or a list. */
-async function namesSetIn(folder: string, disk: Disk): Promise<string[] | undefined> {
+export async function namesSetIn(folder: string, disk: Disk): Promise<string[] | undefined> {
   const { context } = await readJsonc(join(folder, "settings.json"), disk);
   const names = texts([record(context).fileName].flat()).filter(Boolean);
   return names.length > 0 ? names : undefined;

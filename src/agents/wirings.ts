@@ -1,0 +1,175 @@
+/** Where each agent is told about `ah`, and in what form. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Json } from "../model/json.ts";
+import type { Server, ServerList, Wire, Wiring } from "./agent.ts";
+import { roots as clineRoots, dataFolder } from "./cline/sources.ts";
+import { namesSetIn } from "./gemini/instructions.ts";
+import { Disk } from "./shared/disk.ts";
+
+const variables = (key: string, { env }: Server) => (Object.keys(env).length > 0 ? { [key]: env } : {});
+const usual = (server: Server): Json => ({ command: server.command, args: server.args, ...variables("env", server) });
+const stdio = (server: Server): Json => ({ type: "stdio", ...usual(server) });
+
+const json = (file: string, entry = usual, key = "mcpServers"): ServerList => ({ file, syntax: "json", key, entry });
+const toml = (home: string, entry = usual): ServerList => ({
+  file: join(home, "config.toml"),
+  syntax: "toml",
+  key: "mcp_servers",
+  entry,
+});
+
+/** Of files that stand in for each other, the one that is read now: a new one would hide it. */
+const inUse = (home: string, names: readonly string[], otherwise: string) =>
+  names.map((name) => join(home, name)).find(existsSync) ?? join(home, otherwise);
+
+/** For an agent whose folder shows that it is installed. */
+const eachHome =
+  (wiringOf: (home: string) => Omit<Wiring, "signs">): Wire =>
+  (homes) =>
+    homes.map((home) => ({ signs: [home], ...wiringOf(home) }));
+
+export const wireClaude: Wire = (homes, host) =>
+  homes.map((home) => ({
+    signs: [home],
+    servers: json(join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, ".claude.json"), stdio),
+    skills: join(home, "skills"),
+    instructions: join(home, "CLAUDE.md"),
+    hooks: { file: join(home, "settings.json") },
+  }));
+
+export const wireCodex = eachHome((home) => ({
+  servers: toml(home),
+  skills: join(home, "skills"),
+  instructions: inUse(home, ["AGENTS.override.md"], "AGENTS.md"),
+  hooks: { file: join(home, "hooks.json"), note: "Codex runs a hook only once you have trusted it in Codex." },
+}));
+
+/** Its folder alone is no sign, since Antigravity lives there too. */
+export const wireGemini: Wire = (homes) =>
+  Promise.all(
+    homes.map(async (home) => ({
+      signs: [join(home, "settings.json"), join(home, "tmp")],
+      servers: json(join(home, "settings.json")),
+      instructions: join(home, (await namesSetIn(home, new Disk()))?.[0] ?? "GEMINI.md"),
+    })),
+  );
+
+export const wireAgy: Wire = (homes) =>
+  homes.map((home) => ({
+    signs: [join(home, "antigravity-cli"), join(home, "antigravity")],
+    servers: json(join(home, "config", "mcp_config.json")),
+    skills: join(home, "config", "skills"),
+    instructions: join(home, "config", "rules", "ah.md"),
+  }));
+
+const opencodeEntry = (server: Server) => ({
+  type: "local",
+  command: [server.command, ...server.args],
+  ...variables("environment", server),
+});
+
+export const wireOpencode: Wire = (homes, host) =>
+  homes.map((home) => ({
+    signs: [home],
+    servers: json(inUse(home, ["opencode.json", "opencode.jsonc"], "opencode.json"), opencodeEntry, "mcp"),
+    // It reads Claude Code's file only while it has none of its own.
+    instructions:
+      [join(home, "AGENTS.md"), join(host.home, ".claude", "CLAUDE.md")].find(existsSync) ?? join(home, "AGENTS.md"),
+  }));
+
+export const wireCopilot = eachHome((home) => ({
+  servers: json(join(home, "mcp-config.json"), (server) => ({ tools: ["*"], type: "local", ...usual(server) })),
+  instructions: join(home, "copilot-instructions.md"),
+}));
+
+export const wireCopilotVscode: Wire = (homes) =>
+  homes.map((home) => ({
+    signs: [join(home, "globalStorage", "github.copilot-chat"), join(home, "globalStorage", "emptyWindowChatSessions")],
+    bySignsOnly: true,
+    servers: json(join(home, "mcp.json"), stdio, "servers"),
+  }));
+
+export const wireCursor = eachHome((home) => ({ servers: json(join(home, "mcp.json")), skills: join(home, "skills") }));
+
+export const wirePi = eachHome((home) => ({
+  servers: json(join(home, "mcp.json")),
+  instructions: inUse(home, ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"], "AGENTS.md"),
+}));
+
+export const wireGrok = eachHome((home) => ({ servers: toml(home), instructions: join(home, "AGENTS.md") }));
+
+export const wireKimi = eachHome((home) => ({
+  servers: json(join(home, "mcp.json")),
+  instructions: join(home, "AGENTS.md"),
+}));
+
+export const wireDroid = wireKimi;
+
+export const wireKiro = eachHome((home) => ({
+  servers: json(join(home, "settings", "mcp.json")),
+  instructions: join(home, "steering", "ah.md"),
+}));
+
+/** The first home is the command line's, and the others are the desktop app's. */
+export const wireWorkbuddy: Wire = (homes) =>
+  homes.map((home, index) =>
+    index === 0
+      ? {
+          signs: [home],
+          servers: json(inUse(home, [".mcp.json"], "mcp.json")),
+          instructions: join(home, "CODEBUDDY.md"),
+        }
+      : {
+          signs: [home],
+          bySignsOnly: true,
+          servers: { ...json(join(home, "mcp.json")), note: "WorkBuddy uses a server once you approve it in the app." },
+        },
+  );
+
+export const wireCline: Wire = (homes, host) =>
+  clineRoots(host).map((root) => {
+    const file = join(root, "settings", "cline_mcp_settings.json");
+    if (root !== dataFolder(host)) return { signs: [root], bySignsOnly: true, servers: json(file) };
+    return {
+      signs: [root],
+      servers: json(file, (server) => ({ transport: stdio(server) })),
+      instructions: join(homes[0] ?? root, "rules", "ah.md"),
+    };
+  });
+
+export const wireQwen = eachHome((home) => ({
+  servers: json(join(home, "settings.json")),
+  instructions: join(home, "QWEN.md"),
+}));
+
+/** The first home holds its settings. */
+export const wireCrush: Wire = (homes) =>
+  homes.slice(0, 1).map((home) => ({ signs: homes, servers: json(join(home, "crush.json"), stdio, "mcp") }));
+
+export const wireVibe = eachHome((home) => ({
+  servers: { ...toml(home, (server) => ({ name: server.name, transport: "stdio", ...usual(server) })), listed: true },
+  instructions: join(home, "AGENTS.md"),
+}));
+
+const gooseEntry = (server: Server) => ({
+  enabled: true,
+  type: "stdio",
+  name: server.name,
+  cmd: server.command,
+  args: server.args,
+  ...variables("envs", server),
+  timeout: 60,
+});
+
+/** A database tool has the same name as its program. */
+export const wireGoose = eachHome((home) => ({
+  bySignsOnly: true,
+  servers: { file: join(home, "config.yaml"), syntax: "yaml", key: "extensions", entry: gooseEntry },
+  instructions: join(home, ".goosehints"),
+}));
+
+export const wireAmp = eachHome((home) => ({
+  servers: json(join(home, "settings.json"), usual, "amp.mcpServers"),
+  instructions: join(home, "AGENTS.md"),
+}));

@@ -1,0 +1,115 @@
+import { AGENTS } from "../../agents/registry.ts";
+import { unknownAgent } from "../../agents/roots.ts";
+import type { Host } from "../../config/host.ts";
+import { agentSettings, loadSettings } from "../../config/settings.ts";
+import { reasonOf, UserError } from "../../model/user-error.ts";
+import { resolved } from "../../setup/files.ts";
+import { Ledger, type Part } from "../../setup/ledger.ts";
+import { addingStep, removingStep, type Step } from "../../setup/steps.ts";
+import { isInstalled, type Wish, wishesOf } from "../../setup/wishes.ts";
+import { findProgram } from "../../system/find-program.ts";
+import type { Caller } from "../command.ts";
+import { exclude } from "../options.ts";
+import type { Document } from "../result.ts";
+import type { SetupValues } from "../setup.ts";
+import { type Outcome, questionFor, reportOf, type Subject } from "./report.ts";
+import { selfOn } from "./self.ts";
+
+type Task = Subject & Readonly<{ plan(): Step }>;
+
+function agentsIn(typed: readonly string[] = []): string[] {
+  const known = AGENTS.map(({ id }) => id);
+  const unknown = typed.find((id) => !known.includes(id.toLowerCase()));
+  if (unknown !== undefined) throw unknownAgent(unknown, known);
+  return typed.map((id) => id.toLowerCase());
+}
+
+function chooser(values: SetupValues, hooks: boolean): (subject: Subject) => boolean {
+  exclude(values, "ask", ["dry_run"]);
+  const [only, skipped] = [agentsIn(values.agent), agentsIn(values.skip)];
+  const parts: Record<Part, boolean> = {
+    server: !values.no_server,
+    skills: !values.no_skills,
+    instructions: !values.no_instructions,
+    hooks,
+  };
+  return ({ agent, part }) => parts[part] && (!values.agent || only.includes(agent)) && !skipped.includes(agent);
+}
+
+/** An agent that is named is set up even if it was not found. */
+async function wishesOn(host: Host, named: readonly string[]): Promise<Wish[]> {
+  const [settings, self] = [await loadSettings(host), selfOn(host)];
+  const wishes: Wish[] = [];
+  for (const agent of AGENTS) {
+    const isNamed = named.includes(agent.id);
+    if (isNamed && !agent.wire) throw new UserError(`ah has no way to set up ${agent.name}. Leave it out of --agent.`);
+    if (!agent.wire || (!isNamed && agentSettings(settings, agent.id).disabled)) continue;
+    const wirings = await agent.wire(agent.instructions?.homes(host) ?? [], host);
+    const hasProgram = [agent.program, ...(agent.installedAt?.(host) ?? [])].some((name) => findProgram(name, host));
+    const found = wirings.filter((wiring) => isInstalled(wiring, hasProgram));
+    const chosen = isNamed && found.length === 0 ? wirings.slice(0, 1) : found;
+    wishes.push(...chosen.flatMap((wiring) => wishesOf(agent, wiring, self)));
+  }
+  return wishes;
+}
+
+async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host, caller: Caller): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  const answers = new Map<string, boolean>();
+  /** An agent's skills take one question. */
+  const agrees = async (task: Task, step: Step) => {
+    const question = questionFor(task, step, host);
+    const answer = answers.get(question) ?? (await caller.confirm?.(question));
+    if (answer === undefined) throw new UserError("-i needs a terminal to ask on. --dry-run shows the changes.");
+    answers.set(question, answer);
+    return answer;
+  };
+  for (const task of tasks) {
+    try {
+      let step = task.plan();
+      if (values.ask && step.action !== "none") {
+        if (!(await agrees(task, step))) {
+          outcomes.push({ ...task, declined: true });
+          continue;
+        }
+        // The agent may have written the file while the question was open.
+        step = task.plan();
+      }
+      if (!values.dry_run) step.apply();
+      outcomes.push({ ...task, step });
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      outcomes.push({ ...task, problem: reasonOf(error) });
+    }
+  }
+  return outcomes;
+}
+
+export async function runSetup(values: SetupValues, host: Host, caller: Caller): Promise<Document> {
+  const isChosen = chooser(values, values.hooks === true);
+  const ledger = new Ledger(host);
+  const all = await wishesOn(host, agentsIn(values.agent));
+  // Agents can share a file through a link.
+  const chosen = all.filter(isChosen);
+  const keys = chosen.map(({ part, path }) => `${part} ${resolved(path)}`);
+  const wishes = chosen.filter((_, at) => keys.indexOf(keys[at] ?? "") === at);
+  const tasks = wishes.map((wish) => ({ ...wish, plan: () => addingStep(wish, ledger) }));
+  return reportOf(await carryOut(tasks, values, host, caller), host, {
+    dryRun: values.dry_run === true,
+    foreign: "what is there was not written by ah setup",
+    ifNone: all.length === 0 ? "No agent was found. Name one with --agent." : "Nothing to change.",
+    ifChanged: "Agents read this when they next start. ah uninstall takes it out again.",
+  });
+}
+
+export async function runUninstall(values: SetupValues, host: Host, caller: Caller): Promise<Document> {
+  const isChosen = chooser(values, !values.no_hooks);
+  const ledger = new Ledger(host);
+  const tasks = ledger.receipts.filter(isChosen).map((each) => ({ ...each, plan: () => removingStep(each, ledger) }));
+  return reportOf(await carryOut(tasks, values, host, caller), host, {
+    dryRun: values.dry_run === true,
+    foreign: "it was edited after ah setup wrote it",
+    ifNone: "Nothing to remove.",
+    ifChanged: "The vault is kept.",
+  });
+}

@@ -1,0 +1,53 @@
+/** What setup puts into one file, and what it notes to take that out again. All plain data. */
+import * as v from "valibot";
+
+const entry = v.object({
+  /** The keys that lead to the value or, with `alike`, to the list that holds it. */
+  path: v.array(v.string()),
+  value: v.unknown(),
+  /** A regular expression for the JSON of an item that already does this one's job. */
+  alike: v.optional(v.string()),
+  /** How many of the keys were there before. */
+  had: v.optional(v.number()),
+});
+
+const entries = v.object({
+  kind: v.literal("entries"),
+  syntax: v.picklist(["json", "toml", "yaml"]),
+  entries: v.array(entry),
+});
+
+/** A `paragraph` goes at the end of a file, and a `file` is all of one. */
+const prose = v.object({ kind: v.picklist(["paragraph", "file"]), text: v.string() });
+
+export const additionShape = v.union([entries, prose]);
+export const spliceShape = v.object({ at: v.number(), removed: v.string(), inserted: v.string() });
+
+export type Entry = v.InferOutput<typeof entry>;
+export type Entries = v.InferOutput<typeof entries>;
+export type Prose = v.InferOutput<typeof prose>;
+export type Addition = Entries | Prose;
+export type Splice = v.InferOutput<typeof spliceShape>;
+
+/** `foreign`: its place holds something that setup did not write. */
+export type Standing = "absent" | "present" | "foreign";
+
+/** The one stretch in which two texts differ. */
+export function spliceBetween(before: string, after: string): Splice {
+  const most = Math.min(before.length, after.length);
+  let [at, tail] = [0, 0];
+  while (at < most && before[at] === after[at]) at += 1;
+  while (tail < most - at && before.at(-1 - tail) === after.at(-1 - tail)) tail += 1;
+  return { at, removed: before.slice(at, before.length - tail), inserted: after.slice(at, after.length - tail) };
+}
+
+/** The text with a splice reversed, if what it inserted is still there. */
+export function reversed(text: string, { at, removed, inserted }: Splice): string | undefined {
+  const from = text.startsWith(inserted, at) ? at : text.indexOf(inserted);
+  if (from < 0) return undefined;
+  const rest = text.slice(from + inserted.length);
+  // A line break that setup gave to the last line stays once more lines follow.
+  const joins = rest !== "" && from > 0 && text[from - 1] !== "\n" && /^\r?\n[\s\S]*\n$/.test(inserted);
+  const lineEnd = joins && !/^\s*[\]}]/.test(rest) ? /^\r?\n/.exec(inserted)?.[0] : "";
+  return text.slice(0, from) + removed + lineEnd + rest;
+}

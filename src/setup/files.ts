@@ -1,0 +1,59 @@
+/** Reads and writes files that belong to the person. */
+import { isUtf8 } from "node:buffer";
+import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, rmdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+
+const BOM = "\ufeff";
+const MOST_BYTES = 64 * 1024 * 1024;
+
+/** `text` is without the byte order mark. */
+export type Content = Readonly<{ text: string; bom: string; exists: boolean }>;
+
+/** Where a path leads, even if its last parts do not exist yet. */
+export function resolved(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(resolved(dirname(path)), basename(path));
+}
+
+export function readContent(path: string): Content {
+  if (!lstatSync(path, { throwIfNoEntry: false })) return { text: "", bom: "", exists: false };
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Error("it is a link to a file that does not exist");
+  if (!stats.isFile()) throw new Error("it is not a file");
+  if (stats.size > MOST_BYTES) throw new Error("it is larger than 64 MB");
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("it is not UTF-8 text");
+  const text = bytes.toString();
+  const bom = text.startsWith(BOM) ? BOM : "";
+  return { text: text.slice(bom.length), bom, exists: true };
+}
+
+/** The folders above a file that do not exist, innermost first. */
+export function missingFolders(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+/** Renaming would replace a file that the person made read-only. */
+export function checkWritable(path: string): void {
+  if (existsSync(path)) accessSync(path, constants.W_OK);
+  accessSync(dirname(missingFolders(path).at(-1) ?? path), constants.W_OK);
+}
+
+/** A file keeps its mode and owner. A new one is private, since people go on to put keys in their settings. */
+export function writeContent(path: string, text: string): void {
+  writeFileAtomic.sync(path, text, existsSync(path) ? {} : { mode: 0o600 });
+}
+
+/** Gives the folders that are still there. */
+export function removeEmpty(folders: readonly string[]): string[] {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    try {
+      rmdirSync(folder);
+    } catch {
+      // It holds something, or is gone.
+    }
+  }
+  return folders.filter(existsSync);
+}

@@ -1,0 +1,57 @@
+/** What each installed agent should be given. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Agent, Server, Wiring } from "../agents/agent.ts";
+import type { Addition, Entry } from "./addition.ts";
+import type { Part } from "./ledger.ts";
+import { marked } from "./prose.ts";
+import { PARAGRAPH, SKILLS } from "./texts.ts";
+
+/** The events on which an agent runs `ah hook`. `timeout` is in seconds. */
+const HOOKS: readonly Readonly<{ event: string; matcher?: string; timeout: number }>[] = [
+  { event: "SessionStart", timeout: 10 },
+  { event: "Stop", timeout: 10 },
+];
+
+/** A hook of the person's own that runs `ah hook`, as JSON. A second one would run it twice. */
+const RUNS_HOOK = String.raw`\bah(\.js|\.cmd)?['"\\]* ['"\\]*hook\b`;
+
+/** How `ah` is started: as a server, and as a hook by a shell. */
+export type Self = Readonly<{ server: Server; hook: string }>;
+export type Wish = Readonly<{ agent: string; part: Part; path: string; addition: Addition; note?: string }>;
+
+function serverEntry({ key, listed, entry }: Wiring["servers"], server: Server): Entry {
+  const value = entry(server);
+  return listed ? { path: [key], value, alike: `"name":"${server.name}"` } : { path: [key, server.name], value };
+}
+
+function hookEntries(command: string): Entry[] {
+  return HOOKS.map(({ event, matcher, timeout }) => ({
+    path: ["hooks", event],
+    value: { ...(matcher && { matcher }), hooks: [{ type: "command", command, timeout }] },
+    alike: RUNS_HOOK,
+  }));
+}
+
+function skillText({ name, description, body }: (typeof SKILLS)[number]): string {
+  return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${body.trim()}\n`;
+}
+
+export function isInstalled({ signs, bySignsOnly }: Wiring, hasProgram: boolean): boolean {
+  return (hasProgram && !bySignsOnly) || signs.some(existsSync);
+}
+
+export function wishesOf({ id: agent }: Agent, { servers, skills, instructions, hooks }: Wiring, self: Self): Wish[] {
+  const wishes: Wish[] = [];
+  const wish = (part: Part, path: string, addition: Addition, note?: string) =>
+    wishes.push({ agent, part, path, addition, note });
+  const entries = [serverEntry(servers, self.server)];
+  wish("server", servers.file, { kind: "entries", syntax: servers.syntax, entries }, servers.note);
+  if (skills)
+    for (const skill of SKILLS)
+      wish("skills", join(skills, skill.name, "SKILL.md"), { kind: "file", text: skillText(skill) });
+  if (instructions) wish("instructions", instructions, { kind: "paragraph", text: marked(PARAGRAPH) });
+  if (hooks)
+    wish("hooks", hooks.file, { kind: "entries", syntax: "json", entries: hookEntries(self.hook) }, hooks.note);
+  return wishes;
+}

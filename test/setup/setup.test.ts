@@ -1,0 +1,156 @@
+import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { parse as parseToml } from "smol-toml";
+import { expect, test } from "vitest";
+import { AGENTS } from "../../src/agents/registry.ts";
+import { AH, makeHome } from "../support/home.ts";
+import { openPty } from "../support/pty.ts";
+
+const read = (home, name) => readFileSync(join(home.path, name), "utf8");
+
+/** Every file, link and folder outside the cache. */
+function snapshot(home) {
+  const names = readdirSync(home.path, { recursive: true, encoding: "utf8" }).filter((name) => !/^\.cache/.test(name));
+  return Object.fromEntries(
+    names.map((name) => {
+      const path = join(home.path, name);
+      const stats = lstatSync(path);
+      const content = stats.isFile() ? readFileSync(path, "latin1") : stats.isSymbolicLink() && readlinkSync(path);
+      return [name, [stats.mode, content]];
+    }),
+  );
+}
+
+async function changes(home, args, options = {}) {
+  const { stdout, exitCode } = await home.run([...args, "--json"], options);
+  const all = JSON.parse(stdout).changes;
+  return { all, exitCode, results: [...new Set(all.map(({ result }) => result))] };
+}
+
+test("every agent is set up once, and uninstall restores the home", async () => {
+  const home = makeHome();
+  for (const { program } of AGENTS) home.program(program, "process.exit(9)");
+  home.write(".claude.json", '\ufeff{\r\n\t"mcpServers": {}\r\n}', { mode: 0o640 });
+  home.write(".claude/settings.json", '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"say done"}]}]}}');
+  home.write("dotfiles/rules.md", "Be brief.");
+  symlinkSync("../dotfiles/rules.md", join(home.path, ".claude/CLAUDE.md"));
+  symlinkSync("../dotfiles/rules.md", join(home.folder(".codex"), "AGENTS.md"));
+  home.write(".codex/config.toml", '# mine\nmodel = "x"  # fast\n');
+  home.write(".vibe/config.toml", "mcp_servers = []\n");
+  home.write(".config/opencode/opencode.jsonc", '{\n  // theme\n  "theme": "x",\n}\n');
+  home.write(".config/goose/config.yaml", "extensions:\n  developer:\n    enabled: true # on\n");
+  home.folder(".config/Code/User/globalStorage/github.copilot-chat");
+  home.write(".local/share/ah/marks.json", "{}");
+  const before = snapshot(home);
+
+  const dry = await home.run(["setup", "--hooks", "--dry-run"]);
+  expect(dry.stdout).toContain("+ [mcp_servers.ah]");
+  expect(dry.stdout).toContain("only once you have trusted it");
+  expect(snapshot(home)).toEqual(before);
+
+  const first = await changes(home, ["setup", "--hooks"]);
+  expect(first).toMatchObject({ results: ["added"], exitCode: 0 });
+  const served = first.all.filter(({ part }) => part === "server").map(({ agent }) => agent);
+  expect(served).toEqual(AGENTS.filter(({ wire }) => wire).map(({ id }) => id));
+  const after = snapshot(home);
+  for (const [name, [mode]] of Object.entries(before)) expect(after[name][0]).toBe(mode);
+  expect(read(home, ".claude.json")).toMatch(/^\ufeff\{\r\n\t"mcpServers": \{\r\n\t\t"ah": \{\r\n/);
+  expect(read(home, "dotfiles/rules.md").match(/ah:begin/g)).toHaveLength(1);
+  expect(after).not.toHaveProperty([".config/opencode/AGENTS.md"]);
+
+  expect((await changes(home, ["setup", "--hooks"])).results).toEqual(["unchanged"]);
+  await home.run(["uninstall", "--dry-run"]);
+  expect(snapshot(home)).toEqual(after);
+  expect((await changes(home, ["uninstall"])).results).toEqual(["removed"]);
+  expect(snapshot(home)).toEqual(before);
+});
+
+test("the server and the hook carry absolute paths and variables, and follow a change of them", async () => {
+  const home = makeHome();
+  home.folder("it's here");
+  const before = snapshot(home);
+  const env = { CODEX_HOME: "it's here", XDG_DATA_HOME: join(home.path, "data"), XDG_CONFIG_HOME: "x", API_KEY: "k" };
+  await home.run(["setup", "--hooks"], { env });
+  expect(parseToml(read(home, "it's here/config.toml")).mcp_servers.ah).toEqual({
+    command: process.execPath,
+    args: [AH, "mcp"],
+    env: { CODEX_HOME: join(home.path, "it's here"), XDG_DATA_HOME: env.XDG_DATA_HOME },
+  });
+  const { command } = JSON.parse(read(home, "it's here/hooks.json")).hooks.Stop[0].hooks[0];
+  const shell = { env: home.env, extendEnv: false, cwd: home.path };
+  const { stdout } = await execa("/bin/sh", ["-c", command.replace(/hook$/, "setup --hooks --json")], shell);
+  expect(new Set(JSON.parse(stdout).changes.map(({ result }) => result))).toEqual(new Set(["unchanged"]));
+
+  const again = await changes(home, ["setup", "--hooks"], { env: { CODEX_HOME: "it's here" } });
+  expect(again.all.filter(({ result }) => result === "updated").map(({ part }) => part)).toEqual(["server", "hooks"]);
+  expect(read(home, "it's here/hooks.json") + read(home, "it's here/config.toml")).not.toContain("XDG_DATA_HOME");
+  await home.run(["uninstall"]);
+  expect(snapshot(home)).toEqual(before);
+});
+
+test("broken files and other people's entries are named and left alone", async () => {
+  const home = makeHome();
+  home.folder(".claude");
+  home.write(".claude.json", '{\n"a": ');
+  home.write(".claude/settings.json", JSON.stringify({ hooks: [] }));
+  home.write(".codex/config.toml", '[mcp_servers.ah]\ncommand = "another"\n');
+  const own = [{ hooks: [{ type: "command", command: "ah hook" }] }];
+  home.write(".codex/hooks.json", JSON.stringify({ hooks: { SessionStart: own, Stop: own } }));
+  home.write(".cursor/mcp.json", Buffer.from("\ufeff{}", "utf16le"));
+  symlinkSync("gone", join(home.folder(".qwen"), "settings.json"));
+  const before = snapshot(home);
+  const { all, exitCode } = await changes(home, ["setup", "--hooks", "--no-skills", "--no-instructions"]);
+  expect(all.map(({ agent, result, reason }) => `${agent} ${result}: ${reason}`)).toEqual([
+    "claude failed: invalid JSON on line 2",
+    "claude failed: hooks is not a table",
+    "codex kept: what is there was not written by ah setup",
+    "codex kept: what is there was not written by ah setup",
+    "cursor failed: it is not UTF-8 text",
+    "qwen failed: it is a link to a file that does not exist",
+  ]);
+  expect(exitCode).toBe(1);
+  expect((await home.run(["uninstall"])).stdout).toBe("Nothing to remove.");
+  expect(snapshot(home)).toEqual(before);
+});
+
+test.skipIf(process.getuid?.() === 0)("a read-only file is not replaced", async () => {
+  const home = makeHome();
+  chmodSync(home.write(".cursor/mcp.json", "{}"), 0o444);
+  expect((await changes(home, ["setup", "--no-skills"])).all).toMatchObject([{ reason: "permission denied" }]);
+  expect(read(home, ".cursor/mcp.json")).toBe("{}");
+});
+
+test("uninstall leaves later edits, and can be run again once a file is mended", async () => {
+  const home = makeHome();
+  const { all } = await changes(home, ["setup", "--agent", "claude,codex"]);
+  const skill = all.find(({ part }) => part === "skills").path.slice(home.path.length);
+  home.append(skill, "Mine.\n");
+  home.append(".claude/CLAUDE.md", "Use tabs.\n");
+  const { ah } = JSON.parse(read(home, ".claude.json")).mcpServers;
+  home.write(".claude.json", JSON.stringify({ starts: 2, mcpServers: { ah: { ...ah, env: {} }, b: {} } }));
+  const toml = read(home, ".codex/config.toml");
+  home.append(".codex/config.toml", "[");
+  expect((await changes(home, ["uninstall"])).results.sort()).toEqual(["failed", "kept", "removed"]);
+  expect(read(home, skill)).toMatch(/Mine\.\n$/);
+  expect(read(home, ".claude/CLAUDE.md")).toBe("Use tabs.\n");
+  expect(read(home, ".claude.json")).toBe('{"starts":2,"mcpServers":{"b":{}}}');
+  home.write(".codex/config.toml", toml);
+  expect((await changes(home, ["uninstall"])).results).toEqual(["removed"]);
+  expect(Object.keys(snapshot(home)).filter((name) => /^\.(codex|local)/.test(name))).toEqual([]);
+});
+
+test("-i makes the changes that are agreed to, and needs a terminal", async () => {
+  const home = makeHome();
+  home.folder(".cursor");
+  expect((await home.run(["setup", "-i"])).stderr).toContain("needs a terminal");
+  const pty = openPty(home, ["setup", "-i"]);
+  await pty.waitFor("add the MCP server in ~/.cursor/mcp.json?");
+  home.write(".cursor/mcp.json", '{"meanwhile":1}');
+  pty.type("y");
+  await pty.waitFor("add the skills in ~/.cursor/skills?");
+  pty.type("n");
+  await pty.waitFor("1 file changed");
+  expect(readdirSync(join(home.path, ".cursor"))).toEqual(["mcp.json"]);
+  expect(Object.keys(JSON.parse(read(home, ".cursor/mcp.json")))).toEqual(["meanwhile", "mcpServers"]);
+});

@@ -88,7 +88,8 @@ function parseWords(args: readonly string[]): Parsed {
   const found = findCommand(args);
   const command = found?.command ?? null;
   const options = optionsOf(command);
-  const accepted = command ? { ...GLOBAL, ...options } : options;
+  // Of two options with one letter the first wins, so the command's own come first.
+  const accepted = command ? { ...options, ...GLOBAL, ...options } : options;
   const values: Record<string, unknown> = {};
   const idle: string[] = [];
   const before: string[] = [];

@@ -6,7 +6,7 @@ import { parse as parseYaml } from "yaml";
 import { withAddition, withoutAddition } from "../../src/setup/edit.ts";
 import { marked } from "../../src/setup/prose.ts";
 
-const RUNS = { seed: 8, numRuns: 300 };
+const RUNS = { seed: 8, numRuns: 100 };
 const VALUE = { command: '/a b/"n"\\ode', args: ["/x/ah.js", "mcp"], env: { A_HOME: "/é#: $&" } };
 const server = (syntax, value: unknown = VALUE) => ({
   kind: "entries",

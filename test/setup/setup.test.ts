@@ -147,9 +147,9 @@ test("-i makes the changes that are agreed to, and needs a terminal", async () =
   const pty = openPty(home, ["setup", "-i"]);
   await pty.waitFor("add the MCP server in ~/.cursor/mcp.json?");
   home.write(".cursor/mcp.json", '{"meanwhile":1}');
-  pty.type("y");
+  pty.type("y\r");
   await pty.waitFor("add the skills in ~/.cursor/skills?");
-  pty.type("n");
+  pty.type("n\r");
   await pty.waitFor("1 file changed");
   expect(readdirSync(join(home.path, ".cursor"))).toEqual(["mcp.json"]);
   expect(Object.keys(JSON.parse(read(home, ".cursor/mcp.json")))).toEqual(["meanwhile", "mcpServers"]);

@@ -67,7 +67,8 @@ export function reportOf(outcomes: readonly Outcome[], host: Host, wording: Word
       `  ${(planned ? `to ${step.action}` : result).padEnd(11)}`,
       COLORS[result] ?? { color: "green" },
     );
-    const place = safeLine(`${shortPath(path, host.home)}${reason ? ` (left as it is: ${reason})` : ""}`);
+    const left = step && step.action !== "none" ? "one entry left as it is" : "left as it is";
+    const place = safeLine(`${shortPath(path, host.home)}${reason ? ` (${left}: ${reason})` : ""}`);
     return [[label, span(NAMES[part].padEnd(12) + place)], ...(planned && part !== "skills" ? changedLines(step) : [])];
   };
   const sections = [...new Set(outcomes.map(({ agent }) => agent))].flatMap((agent): Line[] => [

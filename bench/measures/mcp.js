@@ -30,7 +30,7 @@ export async function mcp({ ah, env, home, truth }) {
       if (!result.structuredContent?.[rows]?.length) throw new Error(`${name} did not find ${word}.`);
     });
   const trials = {
-    find: calling("find", "query", "sessions"),
+    find: calling("find", "words", "sessions"),
     search: calling("search", "pattern", "hits"),
     ping: () => timed(() => client.ping()),
   };

@@ -5,7 +5,7 @@ import type { Setup } from "./messages.ts";
 /** Sessions that calls have brought into the index are copied to the vault together, this much later. */
 const SOON_MS = 10_000;
 
-/** Runs the low-priority process that indexes and then keeps copies in the vault. It ends when both are current. */
+/** Runs the background process that indexes and then keeps copies in the vault. It ends when both are current. */
 export class Upkeep {
   readonly #setup: Setup;
   #child: ChildProcess | undefined;

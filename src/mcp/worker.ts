@@ -18,11 +18,12 @@ const log = (text: string) => process.stderr.write(`${safeText(text)}\n`);
 
 /** Brings the index up to date, says so, and then the vault. */
 async function upkeep(host: Host): Promise<void> {
-  lowerProcessPriority();
   const settings = await loadSettings(host);
   await withIndex(locateIndex(host).path, async (index) => {
     const { surveys } = await refresh(index, rootsOf(host, settings));
     process.send?.("indexed", () => {});
+    // Calls wait for the index, but nothing waits for the vault.
+    lowerProcessPriority();
     let told = false;
     const onFirst = () => {
       if (!told) log(`${firstRunNotice(vaultFolder({ host, settings }))}.`);

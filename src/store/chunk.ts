@@ -186,15 +186,18 @@ export class Chunk {
   readonly #bytes: Buffer;
   readonly #mask: Mask | undefined;
   readonly text: Buffer;
+  /** Masking left `text` as it is stored. */
+  readonly clean: boolean;
   #heads: readonly Head[] | undefined;
   #folded: Buffer | undefined;
 
-  /** With `mask`, every text in it is seen only as that gives it back. */
-  constructor(body: Buffer, mask?: Mask) {
+  /** With `mask`, every text in it is seen only as that gives it back. `clean` says that it was so before. */
+  constructor(body: Buffer, mask?: Mask, clean = false) {
     this.#bytes = unpack(body);
     this.#mask = mask;
     const stored = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
-    this.text = mask ? maskedText(stored, mask) : stored;
+    this.text = mask && !clean ? maskedText(stored, mask) : stored;
+    this.clean = this.text === stored;
   }
 
   get size(): number {

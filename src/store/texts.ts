@@ -45,6 +45,8 @@ export class Texts {
   #everything: Candidates | undefined;
 
   readonly #mask: Mask | undefined;
+  /** Masking costs more than unpacking, so it is done once for a chunk with no secret. An id is never used again. */
+  readonly #clean = new Set<number>();
 
   constructor(index: Index, mask?: Mask) {
     this.index = index;
@@ -78,7 +80,8 @@ export class Texts {
     if (kept) return kept;
     const body = this.index.value<Buffer>("SELECT body FROM chunks WHERE id = ?", id);
     if (!body) return null;
-    const chunk = new Chunk(body, this.#mask);
+    const chunk = new Chunk(body, this.#mask, this.#clean.has(id));
+    if (this.#mask && chunk.clean) this.#clean.add(id);
     recent.add(id, chunk);
     return chunk;
   }

@@ -9,7 +9,7 @@ import { shrunk } from "../../src/mcp/bounds.ts";
 import { toolsFor } from "../../src/mcp/tools.ts";
 import { History } from "../../src/search/history.ts";
 import { findProgram } from "../../src/system/find-program.ts";
-import { bash, edit, prompt, reply, sessionId, tool } from "../support/claude-rows.ts";
+import { bash, edit, linkRows, prompt, reply, sessionFile, sessionId, tool } from "../support/claude-rows.ts";
 import { NOW, openHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 import { connectMcp } from "../support/mcp.ts";
@@ -263,6 +263,16 @@ test.each([true, false])("a part of a secret is found only with masking off (mas
   ];
   for (const [name, args, list] of asked)
     expect((await data(name, args))[list].length > 0, JSON.stringify(args)).toBe(!masked);
+});
+
+test("a secret that is added to text already seen as clean is masked", async () => {
+  const { home, cwd } = await sample();
+  const { call } = await connectMcp(home, [], { cwd });
+  const shown = async () => (await call("show", { session: OTHER })).content[0].text;
+  expect(await shown()).toContain("Ordered.");
+  const other = { id: OTHER, cwd: home.folder("other") };
+  home.append(sessionFile(other), linkRows([reply(`Paid with ${TOKEN}`)], other));
+  expect(await shown()).toContain("Paid with [redacted]");
 });
 
 test.each(SECRET_PATTERNS)("a raw record hides its secret, however often it is escaped: $name", ({ example }) => {

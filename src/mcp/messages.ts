@@ -1,4 +1,4 @@
-/** What the server and its two kinds of child process tell each other. */
+/** What the server and its child processes tell each other. */
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Scope } from "../commands/sessions/scope.ts";
 import type { Host } from "../config/host.ts";
@@ -10,7 +10,7 @@ export type Setup = Readonly<{ host: Host; defaults: Scope; masked: boolean }>;
 export type Call = Readonly<{ name: string; args: Record<string, unknown>; caller?: ToolCaller }>;
 
 /** A child's first message. */
-export type Role = Readonly<{ type: "answer" | "upkeep"; setup: Setup }>;
+export type Role = Readonly<{ type: "answer" | "upkeep" | "embed"; setup: Setup }>;
 
 /** `indexed`: the indexing that was asked for has ended, well or not. */
 export type ToAnswerer = Readonly<{ type: "call"; call: Call }> | Readonly<{ type: "indexed" }>;

@@ -9,6 +9,9 @@ const SOON_MS = 10_000;
 export class Upkeep {
   readonly #setup: Setup;
   #child: ChildProcess | undefined;
+  #embedder: ChildProcess | undefined;
+  #embedAgain = false;
+  #stopped = false;
   #indexing: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -20,10 +23,11 @@ export class Upkeep {
   index(): Promise<void> {
     this.#indexing ??= new Promise<void>((resolve) => {
       // The copying can take long, and the next process goes on with it.
-      this.stop();
+      this.#stopIndexer();
       const child = startChild({ type: "upkeep", setup: this.#setup });
       this.#child = child;
       child.once("message", () => resolve());
+      child.on("message", (message) => message === "embed" && this.#embed());
       onEnd(child, () => {
         if (this.#child === child) this.#child = undefined;
         resolve();
@@ -43,6 +47,25 @@ export class Upkeep {
   }
 
   stop(): void {
+    this.#stopIndexer();
+    this.#stopped = true;
+    this.#embedder?.kill("SIGKILL");
+  }
+
+  /** A first pass can take hours, so it has a process of its own and holds up no copy. */
+  #embed(): void {
+    this.#embedAgain = this.#embedder !== undefined;
+    if (this.#embedder || this.#stopped) return;
+    const child = startChild({ type: "embed", setup: this.#setup });
+    this.#embedder = child;
+    onEnd(child, () => {
+      if (this.#embedder !== child) return;
+      this.#embedder = undefined;
+      if (this.#embedAgain) this.#embed();
+    });
+  }
+
+  #stopIndexer(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#child?.kill("SIGKILL");

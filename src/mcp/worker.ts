@@ -1,4 +1,4 @@
-/** The entry of the server's child processes. Being killed is safe for both at any moment. */
+/** The entry of the server's child processes. Being killed is safe for each at any moment. */
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
@@ -24,6 +24,7 @@ async function upkeep(host: Host): Promise<void> {
     process.send?.("indexed", () => {});
     // Calls wait for the index, but nothing waits for the vault.
     lowerProcessPriority();
+    if (settings.semantic) process.send?.("embed", () => {});
     let told = false;
     const onFirst = () => {
       if (!told) log(`${firstRunNotice(vaultFolder({ host, settings }))}.`);
@@ -34,12 +35,27 @@ async function upkeep(host: Host): Promise<void> {
   });
 }
 
+/** Computes the vectors that search by meaning lacks. */
+async function embed(host: Host): Promise<void> {
+  lowerProcessPriority();
+  const settings = await loadSettings(host);
+  const { semantic } = settings;
+  if (!semantic) return;
+  const { embedSessions } = await import("../sync/embedder.ts");
+  const { fault } = await embedSessions({
+    indexPath: locateIndex(host).path,
+    roots: rootsOf(host, settings),
+    semantic,
+  });
+  if (fault) log(`Vectors for search by meaning are unfinished: ${fault}.`);
+}
+
 // A server that has ended no longer reads its log.
 process.stderr.on("error", () => {});
 // `process.exit` would wait for the indexing threads.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 process.once("message", ({ type, setup }: Role) => {
-  void (type === "answer" ? answerCalls(setup) : upkeep(setup.host))
+  void (type === "answer" ? answerCalls(setup) : { upkeep, embed }[type](setup.host))
     .catch((error) => log(reasonOf(error)))
     .then(() => process.exit());
 });

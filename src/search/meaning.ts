@@ -55,7 +55,7 @@ export async function nearnessTo(typed: string, history: History, signal?: Abort
             best.set(near.key, near);
         await pause(undefined, { signal });
       }
-      const covered = `Search by meaning covers ${grouped(done)} of ${grouped(sessions.length)} sessions so far`;
+      const covered = `Vectors cover ${grouped(done)} of ${grouped(sessions.length)} sessions so far`;
       const near = [...best.values()].sort((a, b) => b.similarity - a.similarity);
       return done < sessions.length ? { near, note: covered, unfinished: true } : { near, note: null };
     });

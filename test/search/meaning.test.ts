@@ -9,6 +9,7 @@ import { selected } from "../support/browser.ts";
 import { bash, prompt, reply, sessionId, thinking } from "../support/claude-rows.ts";
 import { writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
+import { connectMcp } from "../support/mcp.ts";
 import { startOllama } from "../support/ollama.ts";
 import { KEYS, openPty } from "../support/pty.ts";
 
@@ -31,7 +32,7 @@ async function setUp(more = "") {
 
 test("matches by meaning follow the word matches, and the rest of the query holds", async () => {
   const { home, find } = await setUp();
-  expect((await home.run(["find", "flaky"])).stderr).toContain("covers 0 of 4 sessions so far");
+  expect((await home.run(["find", "flaky"])).stderr).toContain("cover 0 of 4 sessions so far");
   expect((await home.run(["sync"])).stdout).toContain("Computed the vectors of 4 sessions.");
   expect((await home.run(["find", "flaky"])).stderr).toBe("");
   const [exact, meant] = await home.json(["find", "flaky", "tests"]);
@@ -119,6 +120,18 @@ test("pieces are short, whole stretches of their message", () => {
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
+test("the MCP server computes vectors, and its find uses them", async () => {
+  const { home, ollama } = await setUp();
+  const { call } = await connectMcp(home, ["-a"]);
+  const found = async () => JSON.stringify(await call("find", { words: ["flaky"] }));
+  await vi.waitFor(async () => expect(await found()).toMatch(/Intermittent CI.*"match":"meaning"/), {
+    timeout: 10_000,
+    interval: 200,
+  });
+  ollama.stop();
+  expect(await found()).toContain("Word matches only");
+});
+
 test("the browser computes vectors, shows word matches without waiting, and adds the others below", async () => {
   const { home, ollama } = await setUp("timeout = 60");
   const pty = openPty(home, []);
@@ -133,6 +146,9 @@ test("the browser computes vectors, shows word matches without waiting, and adds
   for (const usual of held) usual();
   await pty.waitFor(/❯[^\n]*Fix the flaky tests[\s\S]*by meaning[\s\S]*Intermittent CI/, 30_000);
   await pty.waitFor("2 by meaning");
+  ollama.answer = () => {};
+  pty.type(`${KEYS.ctrl("u")}colour`);
+  await pty.waitFor(/Nothing in 4 sessions matches colour[\s\S]*Searching by meaning/, 30_000);
   ollama.stop();
   pty.type(`${KEYS.ctrl("u")}palette`);
   await pty.waitFor("Word matches only", 30_000);

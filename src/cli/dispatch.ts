@@ -61,9 +61,11 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   // A person gets help. An agent comes here only with flags before the name, and would take a usage error as a veto.
   if (isHook && !asked && !isatty(0)) return 0;
   const { command, values, idle } = parseLine(isHook ? [hook.name, asked ?? "--help"] : args);
-  if (command === mcp && !values.help && !values.version) {
-    const [refused] = [...idle, ...(values.color ? ["--color"] : [])];
-    if (refused) throw new UsageError(`ah mcp does not take ${refused}. See ah mcp --help.`);
+  const runs = !values.help && !values.version;
+  const [refused] = [...idle, ...(command === mcp && values.color ? ["--color"] : [])];
+  if (runs && refused && command && (command === mcp || command.changes))
+    throw new UsageError(`ah ${command.name} does not take ${refused}. See ah ${command.name} --help.`);
+  if (runs && command === mcp) {
     onRun(mcp.name);
     const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(mcp.options, name)));
     return (await import("../mcp/serve.ts")).serveMcp(own, await contextOf(host), { version, log: warn });

@@ -46,6 +46,8 @@ type Description<O extends Options> = Readonly<{
   /** Its result's fields, each with what it holds. */
   fields?: Readonly<Record<string, string>>;
   formats: readonly Format[];
+  /** It changes something, so a global option that it has no use for is refused: the person expects it to narrow the change. */
+  changes?: boolean;
 }>;
 
 export type Declaration = Description<Options>;

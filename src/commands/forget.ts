@@ -60,6 +60,7 @@ async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
 export const forget = declare(
   {
     name: "forget",
+    changes: true,
     summary: "Remove a session from the vault and the index, and keep it out",
     details: [
       "None of its text, or of its subagents', stays in any file of ah. The agent's own files are not touched.",

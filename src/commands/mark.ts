@@ -49,6 +49,7 @@ async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result
 export const mark = declare(
   {
     name: "mark",
+    changes: true,
     summary: "Pin, name or hide a session",
     details: ["Marks are stored in the vault, never in the agent's files. With no change asked for, it shows them."],
     examples: [["ah mark 3f2a --pin --name 'Release checklist'", "both at once"]],

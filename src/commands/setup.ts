@@ -22,6 +22,7 @@ export type SetupValues = Values<typeof SETUP & typeof UNINSTALL>;
 export const setup = declareStandalone(
   {
     name: "setup",
+    changes: true,
     summary: "Give the installed agents the history: MCP server, skills and a paragraph of instructions",
     details: [
       "All else in their files stays as written. A file that cannot be edited is named and left alone, and the exit status is then 1.",
@@ -40,6 +41,7 @@ export const setup = declareStandalone(
 export const uninstall = declareStandalone(
   {
     name: "uninstall",
+    changes: true,
     summary: "Remove what ah setup added",
     details: ["Your own later edits stay, and so does the vault."],
     examples: [["ah uninstall --agent codex", "from one agent"]],

@@ -91,6 +91,7 @@ async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Resul
 export const vault = declare(
   {
     name: "vault",
+    changes: true,
     summary: "See or restore the copies that ah keeps of sessions",
     details: ["Restoring never overwrites a file, and without --to writes only in the agent's own folder."],
     examples: [

@@ -1,8 +1,9 @@
+import { maskSecrets } from "../insights/secrets.ts";
 import { fragmentsOf } from "../model/event.ts";
 import type { Range } from "../model/fold.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
-import type { StoredEntry } from "../store/chunk.ts";
+import { maskedDigest, type StoredEntry } from "../store/chunk.ts";
 import type { Texts } from "../store/texts.ts";
 
 /** A stretch of one fragment of an entry. The range counts UTF-16 units. */
@@ -23,8 +24,12 @@ export function placeAt(texts: Texts, session: Session, position: string): Place
   const [number = 0, fragment = 0, start = 0, end = 0, digest] = parts.map((part) => Number.parseInt(part, 36));
   const stored = texts.entry(session.row, number);
   const text = stored && fragmentsOf(stored.entry)[fragment];
-  if (!stored || text === undefined || stored.digest !== digest || start > end || end > text.length) {
-    throw new UserError("This position belongs to another session, or the session has been edited. Search again.");
+  if (stored && text !== undefined && start <= end) {
+    if (stored.digest === digest && end <= text.length) return { stored, fragment, range: [start, end] };
+    // It may come from a masked answer, whose ranges hold only where masking changed nothing.
+    const masked = fragmentsOf(stored.entry).map(maskSecrets);
+    if (maskedDigest(masked) === digest && end <= (masked[fragment]?.length ?? 0))
+      return { stored, fragment, range: masked[fragment] === text ? [start, end] : [0, 0] };
   }
-  return { stored, fragment, range: [start, end] };
+  throw new UserError("This position belongs to another session, or the session has been edited. Search again.");
 }

@@ -165,6 +165,11 @@ export class ChunkBuilder {
 
 export type Mask = (text: string) => string;
 
+/** Stands in for an entry's digest where text is masked, since the real one would let guesses at a secret be tested. */
+export function maskedDigest(fragments: readonly string[]): number {
+  return crc32(fragments.join("\0"));
+}
+
 function fragmentsIn(text: Buffer): string[] {
   const fragments: string[] = [];
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
@@ -239,7 +244,9 @@ export class Chunk {
         if (take) fragments.push(this.text.toString("utf8", start, end));
         start = end + 1;
       }
-      if (take) entries.push({ number, textIndex, digest, entry: entryOf(rest, fragments) });
+      if (!take) continue;
+      const shown = this.#mask ? maskedDigest(fragments) : digest;
+      entries.push({ number, textIndex, digest: shown, entry: entryOf(rest, fragments) });
     }
     return entries;
   }

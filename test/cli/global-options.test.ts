@@ -16,6 +16,14 @@ test.each([
   expect(stderr.split("\n")).toEqual(named.map((flag) => `${flag} has no effect on ah ${line.split(" ")[0]}.`));
 });
 
+test.each(["setup", "uninstall", `forget ${OAUTH} --yes`, `mark ${OAUTH} --pin`, `vault restore ${OAUTH}`])(
+  "ah %s refuses an option that it would have to ignore",
+  async (line) => {
+    const { stderr, exitCode } = await makeWebapp().run(`${line} --remote dev`);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("does not take --remote")]);
+  },
+);
+
 test("memory -A looks in every project of this machine", async () => {
   const home = makeWebapp();
   home.write("src/api-server/AGENTS.md", "Use Redis.");

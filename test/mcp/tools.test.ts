@@ -265,6 +265,17 @@ test.each([true, false])("a part of a secret is found only with masking off (mas
     expect((await data(name, args))[list].length > 0, JSON.stringify(args)).toBe(!masked);
 });
 
+test("a position does not depend on a secret, and the command line opens it", async () => {
+  const positions = new Set();
+  for (const token of [TOKEN, `ghp_${"Wm4k".repeat(9)}`]) {
+    const { data, home } = await sample((cwd) => [{ cwd, rows: [prompt(`use ${token} for the pyrometer`)] }]);
+    const [{ path, position }] = (await data("search", { pattern: "pyrometer" })).hits;
+    positions.add(position);
+    expect((await home.run(["show", path, "--at", position])).stdout).toContain(`${token} for the pyrometer`);
+  }
+  expect(positions.size).toBe(1);
+});
+
 test("a secret that is added to text already seen as clean is masked", async () => {
   const { home, cwd } = await sample();
   const { call } = await connectMcp(home, [], { cwd });

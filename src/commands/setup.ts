@@ -13,7 +13,7 @@ const COMMON = {
 
 const SETUP = {
   ...COMMON,
-  hooks: { type: "flag", help: "Also add hooks: a primer when a session starts, a refresh when it stops" },
+  hooks: { type: "flag", help: "Also add hooks: a primer when a session starts, copies for the vault when it stops" },
 } as const;
 const UNINSTALL = { ...COMMON, no_hooks: { type: "flag", help: "Leave out the hooks" } } as const;
 

@@ -34,11 +34,19 @@ function withAdded(value: unknown, found: unknown, old: unknown): unknown {
   return value === undefined && isEmpty(merged) ? undefined : merged;
 }
 
+const indexIn = (list: unknown, value: unknown) =>
+  Array.isArray(list) ? list.findIndex((item) => holds(item, value)) : -1;
+
 function placeOf(data: unknown, { path, value, alike }: Entry): Path | undefined {
   const found = valueAt(data, path);
   if (alike === undefined) return holds(found, value) ? path : undefined;
-  const at = Array.isArray(found) ? found.findIndex((item) => holds(item, value)) : -1;
-  return at < 0 ? undefined : [...path, at];
+  const at = indexIn(found, value);
+  if (at >= 0) return [...path, at];
+  // Others can join a group of hooks, and then only our own hook in it is ours.
+  const hook = valueAt(value, ["hooks", 0]);
+  if (hook === undefined || !Array.isArray(found)) return undefined;
+  const places = found.map((group, index) => [...path, index, "hooks", indexIn(valueAt(group, ["hooks"]), hook)]);
+  return places.find((place) => place.at(-1) !== -1);
 }
 
 function standingOf(data: unknown, entry: Entry): Standing {
@@ -103,7 +111,8 @@ export function addEntries(
   const text = entries.reduce((text, entry) => {
     const old = earlier?.entries.find(({ path }) => isDeepStrictEqual(path, entry.path));
     const place = old && placeOf(oldData, old);
-    const value = place ? withAdded(entry.value, valueAt(oldData, place), old.value) : entry.value;
+    const isWhole = place && place.length <= entry.path.length + 1;
+    const value = isWhole ? withAdded(entry.value, valueAt(oldData, place), old.value) : entry.value;
     const depth = depthIn(parse(text), entry);
     const [key, ...inner] = entry.path.slice(depth);
     const leaf = entry.alike !== undefined && key !== undefined ? [value] : value;

@@ -19,7 +19,7 @@ export const SKILLS: readonly Skill[] = [
     [
       "Search for two or three distinctive words, such as an error, a name or a file: the `find` tool, or `ah find WORDS --max-results 5 -o agent,id,modified_at`. With no match, try fewer or other words.",
       "Read a summary of the likeliest sessions: the `digest` tool, or `ah digest SESSION --budget 3000`.",
-      "If that is not enough, read the transcript: the `show` tool at the match's position, or `ah show SESSION --budget 8000`.",
+      "If that is not enough, read the transcript: the `show` tool with `at` set to the match's position, or `ah show SESSION --budget 8000`.",
       "Answer with the agent, date and id of each session that you rely on. If you found nothing, say so.",
     ],
   ),
@@ -38,7 +38,7 @@ export const SKILLS: readonly Skill[] = [
     "Write a stand-up update from recent coding-agent sessions. Use when the user asks what they did yesterday or today.",
     [
       "Read the period: the `digest` tool with `since`, or `ah digest --since yesterday`. After a weekend, start from the last working day.",
-      "See what is open: the `status` tool, or `ah status --state stopped --since 3d`.",
+      "See what is open: the `status` tool with `state` and `since`, or `ah status --state stopped --since 3d`.",
       "Write Done, Next and Blocked, with a line for each piece of work. Call something done only if the record shows that it was finished.",
     ],
   ),
@@ -55,8 +55,8 @@ export const SKILLS: readonly Skill[] = [
     "usage",
     "Report the tokens and estimated cost of coding agents. Use when the user asks what they used or spent, or where it went.",
     [
-      "Get the totals for the period asked about: the `stats` tool, or `ah stats -a --since 1m`.",
-      "Break them down by day, agent, model or project: the `stats` tool with `by`, or `ah stats -a --since 1m --by model`.",
+      "Get the totals for the period asked about: the `stats` tool with `all` and `since`, or `ah stats -a --since 1m`.",
+      "Break them down by day, agent, model or project: the `stats` tool with `all`, `since` and `by`, or `ah stats -a --since 1m --by model`.",
       "Give the total and its largest parts. Say that cost is an estimate, not a bill, and name any model that has no price.",
     ],
   ),
@@ -64,8 +64,8 @@ export const SKILLS: readonly Skill[] = [
     "reflect",
     "Find what keeps going wrong in this repository's coding-agent sessions. Use when the user asks for a retrospective, or what to add to the instruction files.",
     [
-      "Read the recent work: the `digest` tool with `since`, or `ah digest --here --since 2w`.",
-      "Look for failures that repeat: the `calls` tool, or the failures in `ah digest SESSION`. Note also where the user corrected the agent.",
+      "Read the recent work: the `digest` tool with `since` and `dir` (this repository), or `ah digest --here --since 2w`.",
+      "Look for failures that repeat: the `calls` tool with `preset` set to errors, or the failures in `ah digest SESSION`. Note also where the user corrected the agent.",
       "Keep only what happened in at least two sessions. For each, propose one sentence for the project's instruction file, and cite the sessions.",
       "Change no file until the user agrees.",
     ],
@@ -75,7 +75,7 @@ export const SKILLS: readonly Skill[] = [
     "Find the session and the prompt behind a line, a file or a commit. Use when the user asks why code is as it is, or who asked for it.",
     [
       "Trace it: the `why` tool, or `ah why FILE:LINE`. A file or a commit works too.",
-      "Read the reasons: the `show` tool at the position given, or `ah digest SESSION`.",
+      "Read the reasons: the `show` tool with `at` set to the position given, or `ah digest SESSION`.",
       "Say what was asked, what was decided and how strong the evidence is. A match by time alone is a guess.",
     ],
   ),

@@ -13,12 +13,15 @@ const HOOKS: readonly Readonly<{ event: string; matcher?: string; timeout: numbe
   { event: "Stop", timeout: 10 },
 ];
 
+const COPIES =
+  "The stop hook keeps copies of every agent's transcripts in the vault (ah vault status), unless [vault] in ~/.ahrc turns that off.";
+
 /** A hook of the person's own that runs `ah hook`, as JSON. A second one would run it twice. */
 const RUNS_HOOK = String.raw`\bah(\.js|\.cmd)?['"\\]* ['"\\]*hook\b`;
 
 /** How `ah` is started: as a server, and as a hook by a shell. */
 export type Self = Readonly<{ server: Server; hook: string }>;
-export type Wish = Readonly<{ agent: string; part: Part; path: string; addition: Addition; note?: string }>;
+export type Wish = Readonly<{ agent: string; part: Part; path: string; addition: Addition; notes: string[] }>;
 
 function serverEntry({ key, listed, entry }: Wiring["servers"], server: Server): Entry {
   const value = entry(server);
@@ -43,8 +46,8 @@ export function isInstalled({ signs, bySignsOnly }: Wiring, hasProgram: boolean)
 
 export function wishesOf({ id: agent }: Agent, { servers, skills, instructions, hooks }: Wiring, self: Self): Wish[] {
   const wishes: Wish[] = [];
-  const wish = (part: Part, path: string, addition: Addition, note?: string) =>
-    wishes.push({ agent, part, path, addition, note });
+  const wish = (part: Part, path: string, addition: Addition, ...notes: (string | undefined)[]) =>
+    wishes.push({ agent, part, path, addition, notes: notes.filter((note) => note !== undefined) });
   const entries = [serverEntry(servers, self.server)];
   wish("server", servers.file, { kind: "entries", syntax: servers.syntax, entries }, servers.note);
   if (skills)
@@ -52,6 +55,6 @@ export function wishesOf({ id: agent }: Agent, { servers, skills, instructions, 
       wish("skills", join(skills, skill.name, "SKILL.md"), { kind: "file", text: skillText(skill) });
   if (instructions) wish("instructions", instructions, { kind: "paragraph", text: marked(PARAGRAPH) });
   if (hooks)
-    wish("hooks", hooks.file, { kind: "entries", syntax: "json", entries: hookEntries(self.hook) }, hooks.note);
+    wish("hooks", hooks.file, { kind: "entries", syntax: "json", entries: hookEntries(self.hook) }, COPIES, hooks.note);
   return wishes;
 }

@@ -138,7 +138,6 @@ test("an update keeps the keys that others added, and drops its own old ones", (
 test.each([
   ["json", "[]", "its content is not a table"],
   ["json", '{"s": []}', "s is not a table"],
-  ["json", '{"s": null}', "cannot edit safely"],
   ["toml", "a = 1\na = 2", "invalid TOML on line 2"],
   ["yaml", "a: 1\n---\nb: 2", "invalid YAML"],
   ["yaml", "x: &x {k: 1}\ns: *x\n", "cannot edit safely"],

@@ -37,6 +37,8 @@ test("every agent is set up once, and uninstall restores the home", async () => 
   symlinkSync("../dotfiles/rules.md", join(home.path, ".claude/CLAUDE.md"));
   symlinkSync("../dotfiles/rules.md", join(home.folder(".codex"), "AGENTS.md"));
   home.write(".codex/config.toml", '# mine\nmodel = "x"  # fast\n');
+  home.write(".cursor/mcp.json", '{"mcpServers":null}');
+  home.write(".codex/hooks.json", '{"hooks":{"Stop":null}}');
   home.write(".vibe/config.toml", "mcp_servers = []\n");
   home.write(".config/opencode/opencode.jsonc", '{\n  // theme\n  "theme": "x",\n}\n');
   home.write(".config/goose/config.yaml", "extensions:\n  developer:\n    enabled: true # on\n");
@@ -46,6 +48,7 @@ test("every agent is set up once, and uninstall restores the home", async () => 
 
   const dry = await home.run(["setup", "--hooks", "--dry-run"]);
   expect(dry.stdout).toContain("+ [mcp_servers.ah]");
+  expect(dry.stdout.match(/keeps copies of every agent's transcripts/g)).toHaveLength(1);
   expect(dry.stdout).toContain("only once you have trusted it");
   expect(snapshot(home)).toEqual(before);
 
@@ -138,6 +141,25 @@ test("uninstall leaves later edits, and can be run again once a file is mended",
   home.write(".codex/config.toml", toml);
   expect((await changes(home, ["uninstall"])).results).toEqual(["removed"]);
   expect(Object.keys(snapshot(home)).filter((name) => /^\.(codex|local)/.test(name))).toEqual([]);
+});
+
+test.each([false, true])("a hook that joins our group outlasts uninstall (updated between: %s)", async (updated) => {
+  const home = makeHome();
+  const setup = ["setup", "--agent", "claude", "--hooks", "--no-skills"];
+  await home.run(setup);
+  const settings = JSON.parse(read(home, ".claude/settings.json"));
+  const own = { type: "command", command: "say done" };
+  settings.hooks.Stop[0].hooks.push(own);
+  home.write(".claude/settings.json", JSON.stringify(settings, null, 2));
+  if (updated) {
+    await home.run(setup, { env: { CODEX_HOME: home.folder("moved") } });
+    expect(JSON.parse(read(home, ".claude/settings.json")).hooks.Stop).toEqual([
+      { hooks: [own] },
+      { hooks: [{ type: "command", command: expect.stringContaining("moved"), timeout: 10 }] },
+    ]);
+  }
+  expect((await changes(home, ["uninstall"])).results).toEqual(["removed"]);
+  expect(JSON.parse(read(home, ".claude/settings.json"))).toEqual({ hooks: { Stop: [{ hooks: [own] }] } });
 });
 
 test("-i makes the changes that are agreed to, and needs a terminal", async () => {

@@ -12,7 +12,7 @@ import type { Part } from "../../setup/ledger.ts";
 import type { Step } from "../../setup/steps.ts";
 import type { Document } from "../result.ts";
 
-export type Subject = Readonly<{ agent: string; part: Part; path: string; note?: string }>;
+export type Subject = Readonly<{ agent: string; part: Part; path: string; notes?: readonly string[] }>;
 export type Outcome = Subject & Readonly<{ step?: Step; declined?: boolean; problem?: string }>;
 type Wording = Readonly<{ dryRun: boolean; foreign: string; ifNone: string; ifChanged: string }>;
 
@@ -57,7 +57,7 @@ export function reportOf(outcomes: readonly Outcome[], host: Host, wording: Word
   const reasonFor = ({ step, problem }: Outcome) => problem ?? (step?.foreign ? wording.foreign : null);
   const changed = outcomes.filter(({ step }) => step && step.action !== "none");
   const failed = outcomes.filter(({ problem }) => problem !== undefined);
-  const notes = [...new Set(outcomes.flatMap(({ step, note }) => (step && note) || []))];
+  const notes = [...new Set(outcomes.flatMap(({ step, notes }) => (step && notes) || []))];
 
   const linesOf = (outcome: Outcome): Line[] => {
     const { part, path, step } = outcome;

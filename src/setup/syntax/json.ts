@@ -27,6 +27,8 @@ function commaAfter(text: string, node: Node): number | undefined {
 function insert(text: string, path: Path, key: string | undefined, value: unknown): string {
   const parent = nodeAt(text, path);
   if (!parent) return append(text, `${JSON.stringify({ [key ?? ""]: value }, null, 2)}\n`, "");
+  if (parent.type === "null")
+    return insert(splice(text, parent.offset, endOf(parent), key === undefined ? "[]" : "{}"), path, key, value);
   const last = parent.children?.at(-1);
   const close = endOf(parent) - 1;
   const at = text.slice(0, close).trimEnd().length;

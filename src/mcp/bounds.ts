@@ -17,7 +17,7 @@ export const sizeOf = (value: Value) => JSON.stringify(value).length + 1;
 
 const isList = (value: Value): value is readonly Value[] => Array.isArray(value);
 
-type Change = Readonly<{ text(text: string, name: string): string; items?: number }>;
+type Change = Readonly<{ text(text: string, name: string): string; items?: number; row?(row: Row): Row }>;
 
 function changed(value: Value, name: string, change: Change): Value {
   if (typeof value === "string") return change.text(value, name);
@@ -30,7 +30,8 @@ function changed(value: Value, name: string, change: Change): Value {
 
 /** A copy in plain JSON, with every text changed and every list cut. */
 export function copyOf(row: Row, change: Change): Row {
-  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, changed(value ?? null, name, change)]));
+  const entries = Object.entries(change.row?.(row) ?? row);
+  return Object.fromEntries(entries.map(([name, value]) => [name, changed(value ?? null, name, change)]));
 }
 
 /** A part of one of these is of no use. */

@@ -36,11 +36,12 @@ export class Call {
     return result;
   }
 
-  /** Masked, in plain JSON, and marked if it is of the caller's own session. */
+  /** Masked, in plain JSON, and marked wherever it is of the caller's own session. */
   clean(row: Row): Row {
-    const own = this.caller !== undefined && row.id === this.caller;
-    const copy = copyOf(row, { text: (text, name) => (MASKED_ALREADY.has(name) ? text : this.run.mask(text)) });
-    return own ? { ...copy, current: true } : copy;
+    return copyOf(row, {
+      text: (text, name) => (MASKED_ALREADY.has(name) ? text : this.run.mask(text)),
+      row: (each) => (this.caller !== undefined && each.id === this.caller ? { ...each, current: true } : each),
+    });
   }
 
   /** The first `most` rows that fit in `room`. `full` says that the room ran out, and `more` that either did. */

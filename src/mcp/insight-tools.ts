@@ -14,11 +14,13 @@ import { UserError } from "../model/user-error.ts";
 import type { Answer } from "./answer.ts";
 import { BRIEF_CHARS, MOST_CHARS, roomOf, USUAL_CHARS } from "./bounds.ts";
 import { type Call, dataOf } from "./call.ts";
+import { isRooted } from "./folder.ts";
 import { choice, count, type Limit, listed, oneMore, PLACE_AND_TIME, roomIn, type Spec, scopeOf } from "./spec.ts";
 
 const ROWS: Limit = ["max_results", 20];
 const GROUPS: Limit = ["max_results", 50];
 const MAX_CHARS = { max_chars: count(BRIEF_CHARS) };
+const REPOSITORY = { dir: { type: "text", help: "A folder of another repository" } } as const;
 const SUMMARY = {
   budget: { type: "count", help: "At most this many characters" },
   format: choice(["md", "json"], "json adds positions"),
@@ -51,7 +53,8 @@ export const INSIGHT_TOOLS: readonly Spec[] = [
     command: context,
     description: "Where work was left off in this repository: the newest sessions of every agent, in brief.",
     takes: ["full", "worktree", "agent", "since"],
-    own: { dir: { type: "text", help: "A folder of another repository" }, ...SUMMARY },
+    own: { ...REPOSITORY, ...SUMMARY },
+    isLocal: () => true,
     answer: (call) => summary(call, {}),
   },
   {
@@ -60,6 +63,7 @@ export const INSIGHT_TOOLS: readonly Spec[] = [
       "Sum up a session (without one, the newest here): asked, concluded, unfinished, files, failures. With since or until in its place, a period of every folder.",
     takes: ["session", ...PLACE_AND_TIME],
     own: SUMMARY,
+    isLocal: (given) => given.session === undefined && !given.all && !isPeriod(given),
     ignores: (given) => (isPeriod(given) ? [] : ["since", "until"]),
     answer: (call) => summary(call, call.values.session ? {} : { scope: scopeOf(call, isPeriod(call.values)) }),
   },
@@ -112,8 +116,10 @@ export const INSIGHT_TOOLS: readonly Spec[] = [
     command: why,
     description: "The sessions and prompts behind a line, file or commit of a git repository, with graded evidence.",
     takes: ["target", "max_commits", "max_results", "agent", "since", "until"],
-    own: MAX_CHARS,
+    own: { ...REPOSITORY, ...MAX_CHARS },
     required: ["target"],
+    isLocal: ({ target }) => !isRooted(String(target)),
+    runsInDir: true,
     answer: brief,
   },
   {

@@ -32,7 +32,7 @@ export function serverFor({ version, tools, calls, shared }: Service, track?: (i
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool: ${name}`);
     const meta = record(mcpReq._meta);
     const sessionId = text(meta.threadId) ?? text(meta.sessionId);
-    const caller = shared || sessionId ? { sessionId } : undefined;
+    const caller = shared || sessionId ? { sessionId, shared } : undefined;
     return calls.answer({ name, args, caller }, mcpReq.signal).finally(track?.(mcpReq.id));
   });
   return server;

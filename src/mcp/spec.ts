@@ -19,6 +19,10 @@ export type Spec = Readonly<{
   required?: readonly string[];
   /** The server's filters that do not apply to a call with these arguments. */
   ignores?(given: AnyValues): readonly string[];
+  /** With these arguments and no `dir`, it is about the folder that the caller works in. */
+  isLocal?(given: AnyValues): boolean;
+  /** `dir` is the folder that the command runs in, and no filter. */
+  runsInDir?: boolean;
   /** It adds a file to the vault. */
   writes?: boolean;
   answer(call: Call): Promise<Answer>;

@@ -11,14 +11,15 @@ import type { History } from "../search/history.ts";
 import { failureOf, resultOf } from "./answer.ts";
 import { checkedArguments, overDefaults, type Schema, schemaOf } from "./arguments.ts";
 import { Call } from "./call.ts";
+import { checkFolderKnown, seenFrom } from "./folder.ts";
 import { INSIGHT_TOOLS } from "./insight-tools.ts";
 import { LISTING_TOOLS } from "./listing-tools.ts";
 import { SHOW_TOOL } from "./show-tool.ts";
 import { inheritedBy, optionsOf, type Spec } from "./spec.ts";
 import { inToolWords } from "./wording.ts";
 
-/** What the client said of itself. */
-export type ToolCaller = Readonly<{ sessionId?: string }>;
+/** What the client said of itself. `shared`: it did not start the server. */
+export type ToolCaller = Readonly<{ sessionId?: string; shared?: boolean }>;
 
 export type Tool = Readonly<{
   name: string;
@@ -60,14 +61,19 @@ function toolOf(spec: Spec, defaults: AnyValues): Tool {
     async call(args, run, caller) {
       try {
         const given = checkedArguments(name, options, required, args ?? {});
-        const values = overDefaults(given, inheritedBy(spec, given, defaults));
-        const history = await run.history();
+        const asked = overDefaults(given, inheritedBy(spec, given, defaults));
+        if (caller?.shared) checkFolderKnown(spec, given, asked);
+        const opened = await run.history();
+        const folder = spec.runsInDir && typeof asked.dir === "string" ? asked.dir : undefined;
+        const history = folder === undefined ? opened : seenFrom(folder, opened);
+        const values = folder === undefined ? asked : { ...asked, dir: undefined };
         const mask = (text: string) => history.mask(text);
         const notes = new Set<string>();
         const note = (text: string) => void notes.add(worded(mask(text)));
         // No command gets another history, whatever it asks for.
-        const own = { ...run, history: async () => history, mask, note, confirm: undefined, dataOnly: true };
-        const sessionId = caller ? caller.sessionId : startedFrom(history, run.now);
+        const { context } = history;
+        const own = { ...run, context, history: async () => history, mask, note, confirm: undefined, dataOnly: true };
+        const sessionId = caller ? caller.sessionId : startedFrom(opened, run.now);
         const answer = await spec.answer(new Call(command, values, own, sessionId));
         return resultOf(answer, [...notes]);
       } catch (error) {

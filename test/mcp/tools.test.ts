@@ -12,7 +12,7 @@ import { findProgram } from "../../src/system/find-program.ts";
 import { bash, edit, linkRows, prompt, reply, sessionFile, sessionId, tool } from "../support/claude-rows.ts";
 import { NOW, openHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
-import { connectMcp } from "../support/mcp.ts";
+import { connectMcp, startHttp } from "../support/mcp.ts";
 
 const TAIL = "q7Zx".repeat(9);
 const TOKEN = `ghp_${TAIL}`;
@@ -324,4 +324,41 @@ test("the built server masks for the SDK's client, unless it was started with --
     for (const [name, args] of Object.entries(asked)) expect((await call(name, args)).content[0].text).toContain(shown);
     expect((await call("show", { session, raw: true })).isError).toBe(true);
   }
+});
+
+test("the built server marks the session that the client's environment names, at any depth", async () => {
+  const { home, cwd } = await leaky();
+  const id = sessionId(4);
+  const { call } = await connectMcp(home, [], { cwd, env: { CLAUDE_CODE_SESSION_ID: id } });
+  const data = async (name, args) => (await call(name, args)).structuredContent;
+  const marked = (items) => items.filter(({ current }) => current).map((item) => item.id);
+  expect(marked((await data("log", {})).sessions)).toEqual([id]);
+  expect(marked((await data("why", { target: "deploy" })).mentions)).toEqual([id]);
+  expect(marked((await data("context", { format: "json", full: true })).recent)).toEqual([id]);
+  expect((await call("digest", { session: id })).content[1].text).toContain("your own");
+  expect((await call("digest", { session: KILN })).content[1].text).not.toContain("your own");
+  expect((await data("agent", {})).agents).toMatchObject([{ agent: "claude", sessions: 3 }]);
+  const handoff = await data("handoff", { session: id, to: "codex", note: `use ${TOKEN}` });
+  expect(handoff.package).toContain("## Note with this handoff\n\n> use [redacted]");
+});
+
+test("a shared server never takes its own folder for the caller's", async () => {
+  const { home, cwd } = await leaky();
+  const { call } = await (await startHttp(home)).connect();
+  for (const [name, args] of Object.entries({
+    context: {},
+    digest: {},
+    why: { target: "HEAD" },
+    log: { dir: "." },
+    find: { words: "kiln", all: false },
+  }))
+    expect(await call(name, args)).toMatchObject({ isError: true, content: [{ text: expect.stringMatching(/dir/) }] });
+  const why = async (args) => (await call("why", args)).structuredContent;
+  expect(await why({ target: "HEAD", dir: cwd })).toMatchObject({ kind: "commit", repository: cwd });
+  expect(await why({ target: "CLAUDE.md:1", dir: cwd })).toMatchObject({ kind: "line" });
+  expect(await why({ target: `${cwd}/CLAUDE.md` })).toMatchObject({ kind: "file" });
+  expect((await why({ target: "kiln", dir: cwd })).mentions).toMatchObject([{ id: KILN }]);
+  expect(await why({ target: TAIL, dir: cwd })).toMatchObject({ changes: [], mentions: [] });
+  expect((await call("why", { target: "HEAD", dir: `${cwd}/gone` })).content[0].text).toContain("no folder");
+  expect((await call("digest", { since: "2026-01-01" })).isError).toBeUndefined();
 });

@@ -75,7 +75,7 @@ export function packageText(history: History, session: Session, note: string): s
   ];
   const parts = [
     `# Handoff from ${agentOf(session).name}`,
-    section("Note from your user", note && quoted(note)),
+    section("Note with this handoff", note && quoted(note)),
     section("About this record", warning.filter(Boolean).join("\n")),
     // Only the digest's own headings start a line with this sign.
     digest.replace(/^#/gm, "##").replace(/^## /, "## Digest: "),

@@ -1,0 +1,112 @@
+/** Commands that failed again and again, and what then worked. */
+import { changesFiles } from "../../model/event.ts";
+import type { Evidence, LessonScope, Proposal } from "../../model/lesson.ts";
+import type { Step } from "../../model/step.ts";
+import { isRefusal } from "../refusal.ts";
+import { maskSecrets } from "../secrets.ts";
+
+/** A command that ran to its end. `edits` counts the session's changes of files before it. */
+export type Attempt = Readonly<{ number: number; at: number; command: string; failed: boolean; edits: number }>;
+
+/** The failures of a command that did not succeed later in the session, and the variant of it that did. */
+export type Stumble = Readonly<{ command: string; failures: readonly Attempt[]; fix?: Attempt }>;
+
+/** Two of them have to fit in a rule. */
+const LONGEST_COMMAND = 100;
+/** How many commands after a failure may hold its fix. */
+const REACH = 5;
+const FAILURES_WITH_FIX = 2;
+const FAILURES_WITHOUT_FIX = 3;
+/** Programs that look around, whose failure is an answer. */
+const PROBE = /^(e?grep|rg|ag|test|\[+|diff|cmp|ls|cat|head|tail|find|stat|which|type|command|pgrep|echo|wc|cd)( |$)/;
+/** After these, the line's status is no longer the command's. */
+const HIDES_STATUS = /\||;|(?<![&>])&(?![&>])/;
+const HARMLESS = /^(-h|--help|--version|--dry-run|--list|--collect-only)$/;
+
+export const plainCommand = (command: string) =>
+  command
+    .trim()
+    .replace(/[ \t]+/g, " ")
+    .replace(/ 2>&1$/, "");
+
+function isTeachable(command: string): boolean {
+  if (command === "" || command.length > LONGEST_COMMAND || /[\n`]/.test(command)) return false;
+  return !PROBE.test(command.replace(/^cd \S+ && /, "")) && maskSecrets(command) === command;
+}
+
+/** Whether `fix` does the job of `failed`: by another program, under a wrapper or with other options. */
+function isVariant(failed: string, fix: string): boolean {
+  if (!isTeachable(fix) || HIDES_STATUS.test(fix)) return false;
+  const [before, after] = [failed.split(" "), fix.split(" ")];
+  if (after.some((word) => HARMLESS.test(word))) return false;
+  const operands = (words: string[]) => words.filter((word) => !word.startsWith("-") && word !== "run");
+  const [[program = "", ...job], given] = [operands(before), operands(after)];
+  if (job.length === 0) return given.at(-1) === program || (given.length === 1 && given[0] === `${program}3`);
+  if (given.length <= job.length || given.slice(-job.length).join(" ") !== job.join(" ")) return false;
+  // `git stash push` is not `git push`.
+  return given[0] !== program || given.length === job.length + 1;
+}
+
+export function stumblesOf(attempts: Iterable<Attempt>): Stumble[] {
+  const open = new Map<string, { command: string; failures: Attempt[]; fix?: Attempt }>();
+  const recent: Attempt[] = [];
+  for (const attempt of attempts) {
+    const { command, failed, edits } = attempt;
+    if (failed && isTeachable(command)) {
+      const stumble = open.get(command) ?? { command, failures: [] };
+      stumble.failures.push(attempt);
+      open.set(command, stumble);
+    } else if (!failed) {
+      open.delete(command);
+      // After an edit, it may be the edit that helped.
+      for (const earlier of recent.filter((each) => each.failed && each.edits === edits)) {
+        const stumble = open.get(earlier.command);
+        if (stumble && isVariant(earlier.command, command)) stumble.fix ??= attempt;
+      }
+    }
+    if (recent.push(attempt) > REACH) recent.shift();
+  }
+  return [...open.values()];
+}
+
+export function ruleOfFix(command: string, fix: string): string {
+  return `Run \`${fix}\` instead of \`${command}\`, which fails.`;
+}
+
+/** A trigger that the fix holds too would warn of the fix. */
+export function triggerOfFix(command: string, fix: string): string | undefined {
+  return ` ${fix} `.includes(` ${command} `) ? undefined : command;
+}
+
+function* attemptsOf(steps: Iterable<Step>, now: number): Generator<Attempt> {
+  let edits = 0;
+  for (const step of steps) {
+    if (step.type !== "call" || step.inherited || !step.result) continue;
+    const { failed, text } = step.result;
+    if (changesFiles(step) && !failed) edits += 1;
+    if (step.command === undefined || (failed && isRefusal(text))) continue;
+    yield { number: step.number, at: step.at ?? now, command: plainCommand(step.command), failed, edits };
+  }
+}
+
+/** Failures with edits between them are somebody debugging. */
+function isBlindRetry({ failures }: Stumble): boolean {
+  return failures.some(({ edits }, at) => failures[at + FAILURES_WITHOUT_FIX - 1]?.edits === edits);
+}
+
+/** `session` is its key. `now` dates a call that has no time. */
+export type Source = Readonly<{ session: string; scope: LessonScope; now: number }>;
+
+/** What one session's repeated failures teach. */
+export function failureProposals(steps: Iterable<Step>, { session, scope, now }: Source): Proposal[] {
+  return stumblesOf(attemptsOf(steps, now)).flatMap((stumble): Proposal[] => {
+    const { command, failures, fix } = stumble;
+    if (fix ? failures.length < FAILURES_WITH_FIX : !isBlindRetry(stumble)) return [];
+    const evidence = failures.slice(-3).map(({ at }): Evidence => ({ session, at, quote: `Failed: ${command}` }));
+    if (fix) evidence.push({ session, at: fix.at, quote: `Worked: ${fix.command}` });
+    const rule = fix
+      ? ruleOfFix(command, fix.command)
+      : `\`${command}\` keeps failing: find the cause before running it again.`;
+    return [{ rule, scope, origin: "mined", trigger: fix ? triggerOfFix(command, fix.command) : command, evidence }];
+  });
+}

@@ -9,6 +9,7 @@ import { doctor } from "./doctor.ts";
 import { find } from "./find.ts";
 import { forget } from "./forget.ts";
 import { handoff } from "./handoff.ts";
+import { lesson } from "./lesson.ts";
 import { listAgents } from "./list-agents.ts";
 import { log } from "./log.ts";
 import { mark } from "./mark.ts";
@@ -34,6 +35,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
   Usage: [stats, report, wrapped],
+  Lessons: [lesson],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
   "Set up": [setup, uninstall],
 };

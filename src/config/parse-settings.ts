@@ -50,6 +50,10 @@ function vaultOf(table: Table, host: Host): VaultSettings {
   return { enabled: table.flag("enabled", true), path: path ? fromHome(path, host) : null, exclude };
 }
 
+function groupsOf(table: Table, host: Host): Settings["groups"] {
+  return Object.fromEntries(table.keys().map((name) => [name, table.texts(name).map((path) => fromHome(path, host))]));
+}
+
 function remoteOf([name, table]: readonly [string, Table]): Remote {
   const host = table.text("host");
   const ahPath = table.text("ah_path") || "ah";
@@ -96,6 +100,7 @@ export function parseSettings(text: string, path: string, host: Host): Settings 
   return {
     agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), agentOf(table, host)])),
     vault: vaultOf(file.table("vault"), host),
+    groups: groupsOf(file.table("groups"), host),
     remotes: file.table("remotes").tables().map(remoteOf),
     prices: file.table("prices").tables().map(priceOf),
     semantic: semanticOf(file.table("semantic")),

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Groups } from "../model/lesson.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import type { Host } from "./host.ts";
 
@@ -33,6 +34,7 @@ export type SemanticSettings = Readonly<{ url: string; model: string; minSimilar
 export type Settings = Readonly<{
   vault: VaultSettings;
   agents: Readonly<Record<string, AgentSettings>>;
+  groups: Groups;
   remotes: readonly Remote[];
   prices: readonly Price[];
   semantic: SemanticSettings | null;
@@ -43,6 +45,7 @@ export type Settings = Readonly<{
 export const NO_SETTINGS: Settings = {
   vault: { enabled: true, path: null, exclude: [] },
   agents: {},
+  groups: {},
   remotes: [],
   prices: [],
   semantic: null,

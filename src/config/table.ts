@@ -70,6 +70,11 @@ export class Table {
     return table;
   }
 
+  /** The names that the user chose, in lower case. */
+  keys(): string[] {
+    return [...this.#values.keys()].map((name) => name.toLowerCase());
+  }
+
   /** Every value, as a table under a name that the user chose. */
   tables(): [string, Table][] {
     return [...this.#values.keys()].map((name) => [name, this.table(name.toLowerCase())]);

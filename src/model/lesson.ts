@@ -30,7 +30,24 @@ export type Lesson = Readonly<{
   createdAt: number;
   approvedAt?: number;
   snoozedUntil?: number;
+  /** The sessions of evidence that was dropped for room. */
+  olderSessions?: readonly string[];
+  /** Hashes of the wordings that it replaced, by which their repeats are still known. */
+  wordings?: readonly number[];
+  /** The ids of the lessons that were merged into it. */
+  merged?: readonly string[];
 }>;
 
 /** What it takes to propose one. */
-export type Proposal = Pick<Lesson, "rule" | "scope" | "origin" | "tool" | "trigger" | "evidence">;
+export type Proposal = Pick<
+  Lesson,
+  "rule" | "scope" | "origin" | "tool" | "trigger" | "alwaysOn" | "enforce" | "evidence"
+>;
+
+/** The folders of each named group. Names are in lower case. */
+export type Groups = Readonly<Record<string, readonly string[]>>;
+
+/** A snoozed lesson is a candidate again once its time is up. */
+export function stateAt({ state, snoozedUntil }: Lesson, now: number): LessonState {
+  return state === "snoozed" && snoozedUntil !== undefined && snoozedUntil <= now ? "candidate" : state;
+}

@@ -1,0 +1,44 @@
+import { UserError } from "../model/user-error.ts";
+import { declare } from "./command.ts";
+import { OPTIONS } from "./lessons/options.ts";
+import { VERBS } from "./lessons/verbs.ts";
+import { flagOf, isGiven } from "./options.ts";
+import { TABLE_FORMATS } from "./shared-options.ts";
+
+const verbOption = {
+  type: "text",
+  place: "argument",
+  value: "VERB",
+  choices: Object.keys(VERBS),
+  help: "What to do; list is the default",
+} as const;
+
+export const lesson = declare(
+  {
+    name: "lesson",
+    changes: true,
+    summary: "Keep short rules for your agents, and decide on proposed ones",
+    details: [
+      "Only a lesson that you added or approved reaches an agent.",
+      ...Object.entries(VERBS).map(([name, { words, help }]) => `${words ? `${name} ${words}` : name}: ${help}.`),
+    ],
+    examples: [
+      ['ah lesson add --rule "Use pnpm, not npm" --trigger "npm install"', "a rule for this repository"],
+      ["ah lesson list --state candidate", "what waits for your decision"],
+      ['ah lesson approve 3f2a --as "Run the linter first"', "approve one in your own words"],
+    ],
+    options: { verb: verbOption, ...OPTIONS },
+    formats: TABLE_FORMATS,
+  },
+  async ({ verb: name = "list", ...values }, run) => {
+    const verb = VERBS[name];
+    if (!verb) throw new UserError(`ah lesson has no verb '${name}'.`);
+    const takes: readonly string[] = verb.words ? ["words", ...verb.takes] : verb.takes;
+    const [stray] = Object.entries(values).find(([option, value]) => isGiven(value) && !takes.includes(option)) ?? [];
+    if (stray)
+      throw new UserError(
+        `ah lesson ${name} takes no ${stray === "words" ? "arguments" : flagOf(stray)}. See: ah lesson --help`,
+      );
+    return (await verb.load()).default(values, run);
+  },
+);

@@ -1,0 +1,40 @@
+import { vaultFolder } from "../../config/context.ts";
+import { approved, checkBudget, reworded } from "../../insights/lessons/deciding.ts";
+import { scopeKey, wordingOf } from "../../insights/lessons/repeats.ts";
+import type { Lesson } from "../../model/lesson.ts";
+import { UserError } from "../../model/user-error.ts";
+import { changeLessons, newLessonId } from "../../vault/lessons.ts";
+import type { Run } from "../command.ts";
+import type { Result } from "../result.ts";
+import { traitsGiven } from "./changing.ts";
+import type { LessonValues } from "./options.ts";
+import { lessonRows } from "./rows.ts";
+import { scopeOfFolder } from "./scope.ts";
+
+const UNASKED = { tool: undefined, trigger: undefined, alwaysOn: undefined, enforce: undefined };
+
+export default async function add(values: LessonValues, run: Run): Promise<Result> {
+  const { context, now } = run;
+  const { rule } = values;
+  if (rule === undefined) throw new UserError('Give the rule: ah lesson add --rule "Use pnpm, not npm"');
+  const traits = traitsGiven(values, context);
+  const scope = traits.scope ?? scopeOfFolder(context);
+  const isSame = (held: Lesson) =>
+    scopeKey(held.scope) === scopeKey(scope) &&
+    wordingOf(held.rule) === wordingOf(rule) &&
+    (["tool", "trigger"] as const).every((key) => !held[key] || !traits[key] || held[key] === traits[key]);
+  let added: Lesson[] = [];
+  await changeLessons(vaultFolder(context), (lessons) => {
+    const held = lessons.find(isSame);
+    const id = newLessonId((each) => lessons.some((lesson) => lesson.id === each));
+    const fresh: Lesson = { id, rule, scope, state: "candidate", origin: "person", evidence: [], createdAt: now };
+    // What a proposal asked for is not what the person typed.
+    const base = held?.state === "approved" ? held : { ...(held ?? fresh), ...UNASKED };
+    const lesson = approved(reworded({ ...base, ...traits }, rule), now);
+    const after = held ? lessons.with(lessons.indexOf(held), lesson) : [...lessons, lesson];
+    checkBudget(lessons, after);
+    added = [lesson];
+    return after;
+  });
+  return lessonRows(added, run);
+}

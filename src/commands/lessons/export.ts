@@ -1,0 +1,33 @@
+import { writeFileSync } from "node:fs";
+import { expandPath } from "../../config/host.ts";
+import { writeBundle } from "../../insights/lessons/bundle.ts";
+import { counted } from "../../model/amounts.ts";
+import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
+import type { Run } from "../command.ts";
+import type { Result } from "../result.ts";
+import { chosenLessons } from "./choosing.ts";
+import type { LessonValues } from "./options.ts";
+import { placeOf } from "./scope.ts";
+
+export default async function exportBundle(values: LessonValues, run: Run): Promise<Result> {
+  const { host } = run.context;
+  const lessons = chosenLessons(values, run, ["approved"]);
+  if (lessons.length === 0)
+    throw new UserError("There are no such lessons to export. ah lesson list -a shows them all.");
+  const { folder, repository } = placeOf(run.context, values.dir);
+  // Only ASCII, which no shell's redirection recodes.
+  const bundle = writeBundle(lessons, host.home, values.all ? null : (repository ?? folder)).replace(
+    /[\x7f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  if (values.out === undefined) return { type: "text", lines: bundle.split("\n") };
+  const path = expandPath(values.out, host);
+  try {
+    writeFileSync(path, `${bundle}\n`, { flag: "wx" });
+  } catch (error) {
+    throw new UserError(
+      `Cannot write ${path}: ${errorCode(error) === "EEXIST" ? "it exists already" : reasonOf(error)}.`,
+    );
+  }
+  return { type: "text", lines: [`Wrote ${counted(lessons.length, "lesson")} to ${path}.`] };
+}

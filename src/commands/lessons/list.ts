@@ -1,0 +1,22 @@
+import { lessonsFor, mayServe } from "../../insights/lessons/serving.ts";
+import type { Run } from "../command.ts";
+import { exclude } from "../options.ts";
+import type { Result } from "../result.ts";
+import { chosenLessons } from "./choosing.ts";
+import type { LessonValues } from "./options.ts";
+import { lessonRows } from "./rows.ts";
+
+export default async function list(values: LessonValues, run: Run): Promise<Result> {
+  exclude(values, "topic", ["state"]);
+  const { topic } = values;
+  const chosen = chosenLessons(values, run, ["approved", "candidate"]);
+  for (const { id } of chosen.filter((lesson) => lesson.state === "approved" && !mayServe(lesson)))
+    run.note(`${id} fails screening, so it reaches no agent. Reword it: ah lesson approve ${id} --as TEXT`);
+  if (chosen.length === 0)
+    run.note(
+      values.all
+        ? "No such lessons. Add one: ah lesson add --rule TEXT"
+        : "No such lessons here. -a lists every scope.",
+    );
+  return lessonRows(topic === undefined ? chosen : lessonsFor(chosen, null, { topic }), run);
+}

@@ -1,0 +1,43 @@
+import { vaultFolder } from "../../config/context.ts";
+import { absorbing, checkBudget, reworded } from "../../insights/lessons/deciding.ts";
+import { scopeKey } from "../../insights/lessons/repeats.ts";
+import type { Lesson } from "../../model/lesson.ts";
+import { UserError } from "../../model/user-error.ts";
+import { changeLessons } from "../../vault/lessons.ts";
+import type { Run } from "../command.ts";
+import type { Result } from "../result.ts";
+import { lessonsNamed } from "./choosing.ts";
+import type { LessonValues } from "./options.ts";
+import { lessonRows } from "./rows.ts";
+
+/** Why agents would lose an approved lesson by its merging into `first`. */
+function lossOf(first: Lesson, other: Lesson): string | null {
+  if (other.state !== "approved") return null;
+  if (first.state !== "approved") return "is not approved";
+  if (first.scope.kind !== "everywhere" && scopeKey(first.scope) !== scopeKey(other.scope)) return "has another scope";
+  const lacked = (["tool", "trigger", "alwaysOn", "enforce"] as const).some(
+    (key) => other[key] && other[key] !== first[key],
+  );
+  return lacked ? "lacks its tool, trigger or flags" : null;
+}
+
+export default async function merge({ words, as }: LessonValues, run: Run): Promise<Result> {
+  let kept: Lesson[] = [];
+  await changeLessons(vaultFolder(run.context), (lessons) => {
+    const [first, ...others] = lessonsNamed(lessons, words);
+    if (!first || others.length === 0) throw new UserError("Name the lesson to keep, then those to fold into it.");
+    for (const other of others) {
+      const loss = lossOf(first, other);
+      if (loss)
+        throw new UserError(
+          `${other.id} is approved, and ${first.id} ${loss}. Name ${other.id} first, or reject it before merging.`,
+        );
+    }
+    const merged = reworded(others.reduce(absorbing, first), as);
+    const after = lessons.flatMap((lesson) => (lesson === first ? merged : others.includes(lesson) ? [] : lesson));
+    checkBudget(lessons, after);
+    kept = [merged];
+    return after;
+  });
+  return lessonRows(kept, run);
+}

@@ -1,0 +1,46 @@
+/** From a folder, or from options, to a scope. */
+import { realpathSync } from "node:fs";
+import type { Context } from "../../config/context.ts";
+import { expandPath } from "../../config/host.ts";
+import type { Place } from "../../insights/lessons/serving.ts";
+import type { LessonScope } from "../../model/lesson.ts";
+import { didYouMean } from "../../model/nearest.ts";
+import { UserError } from "../../model/user-error.ts";
+import { Projects } from "../../search/projects.ts";
+import { exclude } from "../options.ts";
+import type { LessonValues } from "./options.ts";
+
+function real(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+/** Links are followed, since agents name one folder in both ways. */
+export function placeOf({ host, settings }: Context, folder = host.cwd): Place {
+  const { path, repository } = new Projects(real(host.home)).folder(real(expandPath(folder, host)));
+  const groups = Object.entries(settings.groups).map(([name, members]) => [name, members.map(real)]);
+  return { folder: path, repository, groups: Object.fromEntries(groups) };
+}
+
+export function scopeOfFolder(context: Context, folder?: string): LessonScope {
+  const place = placeOf(context, folder);
+  return { kind: "repository", path: place.repository ?? place.folder };
+}
+
+/** The scope that the options name, if they name one. */
+export function scopeGiven(values: LessonValues, context: Context): LessonScope | undefined {
+  for (const name of ["all", "dir", "group"]) exclude(values, name, ["dir", "group", "everywhere"]);
+  if (values.everywhere) return { kind: "everywhere" };
+  if (values.dir !== undefined) {
+    const { exists, path } = new Projects(context.host.home).folder(expandPath(values.dir, context.host));
+    if (!exists) throw new UserError(`There is no folder ${path}.`);
+    return scopeOfFolder(context, path);
+  }
+  if (values.group === undefined) return undefined;
+  const [name, known] = [values.group.toLowerCase(), Object.keys(context.settings.groups)];
+  if (known.includes(name)) return { kind: "group", name };
+  throw new UserError(`~/.ahrc has no group '${name}'. List its folders under [groups].${didYouMean(name, known)}`);
+}

@@ -1,0 +1,46 @@
+import type { Run } from "../command.ts";
+import type { Result } from "../result.ts";
+import type { LessonValues } from "./options.ts";
+
+type Verb = Readonly<{
+  help: string;
+  /** What stands for its arguments in help, if it takes any. */
+  words?: string;
+  takes: readonly (keyof LessonValues)[];
+  load(): Promise<{ default(values: LessonValues, run: Run): Promise<Result> }>;
+}>;
+
+const SCOPE = ["dir", "group", "everywhere"] as const;
+const TRAITS = ["tool", "trigger", "always_on", "enforce"] as const;
+
+export const VERBS: Readonly<Record<string, Verb>> = {
+  list: {
+    help: "the lessons that apply here, or the named ones",
+    words: "[ID...]",
+    takes: [...SCOPE, "all", "state", "topic"],
+    load: () => import("./list.ts"),
+  },
+  add: { help: "add an approved lesson", takes: ["rule", ...SCOPE, ...TRAITS], load: () => import("./add.ts") },
+  approve: {
+    help: "let lessons reach agents, or change approved ones",
+    words: "ID...",
+    takes: ["as", ...SCOPE, ...TRAITS, "no_always_on", "no_enforce"],
+    load: () => import("./approve.ts"),
+  },
+  reject: { help: "turn lessons down for good", words: "ID...", takes: [], load: () => import("./reject.ts") },
+  snooze: { help: "put off the decision", words: "ID...", takes: ["days"], load: () => import("./snooze.ts") },
+  merge: { help: "fold the others into the first", words: "ID ID...", takes: ["as"], load: () => import("./merge.ts") },
+  rm: { help: "remove lessons", words: "ID...", takes: [], load: () => import("./rm.ts") },
+  export: {
+    help: "print approved lessons as a bundle",
+    words: "[ID...]",
+    takes: [...SCOPE, "all", "state", "out"],
+    load: () => import("./export.ts"),
+  },
+  import: {
+    help: "take lessons in as candidates",
+    words: "FILE",
+    takes: [...SCOPE],
+    load: () => import("./import.ts"),
+  },
+};

@@ -1,0 +1,39 @@
+/** When two lessons are one, and how their evidence is joined. */
+import { fold } from "../../model/fold.ts";
+import { hashOf } from "../../model/hash.ts";
+import type { Evidence, Lesson, LessonScope } from "../../model/lesson.ts";
+import { oneLine, safeLine, shorten } from "../../model/safe-text.ts";
+import { maskSecrets } from "../secrets.ts";
+
+const KEPT_EVIDENCE = 20;
+const QUOTE_LENGTH = 300;
+
+/**
+ * Equal for rules that differ only in case, spacing, quotes, sentence marks and courtesy. Order and symbols count:
+ * "pnpm, not npm" is not "npm, not pnpm". The vault stores it, so it can never change.
+ */
+export function wordingOf(rule: string): number {
+  const bare = fold(rule).replace(/["'`‘’“”]|(?<=[^\s.])[.,;:!?]+(?=\s|$)|。/g, "");
+  return hashOf(oneLine(bare.replace(/(?<!\S)(?:please|the)(?!\S)/g, "").replace(/\bdo not\b/g, "dont")));
+}
+
+export const wordingsOf = (lesson: Lesson) => [wordingOf(lesson.rule), ...(lesson.wordings ?? [])];
+
+export function scopeKey(scope: LessonScope): string {
+  return scope.kind === "everywhere" ? scope.kind : scope.kind === "group" ? `group ${scope.name}` : scope.path;
+}
+
+export function cleanEvidence(evidence: Evidence): Evidence {
+  return { ...evidence, quote: shorten(maskSecrets(safeLine(maskSecrets(evidence.quote))), QUOTE_LENGTH) };
+}
+
+const placeOf = ({ session, position, file, quote }: Evidence) => JSON.stringify([session, file, position ?? quote]);
+
+/** Adds what is new, and keeps the newest. */
+export function withEvidence(lesson: Lesson, more: readonly Evidence[], older: readonly string[] = []): Lesson {
+  const distinct = new Map([...lesson.evidence, ...more].map((each) => [placeOf(each), each]));
+  const all = [...distinct.values()].sort((a, b) => a.at - b.at);
+  const dropped = all.slice(0, -KEPT_EVIDENCE).flatMap(({ session }) => session ?? []);
+  const olderSessions = [...new Set([...(lesson.olderSessions ?? []), ...older, ...dropped])];
+  return { ...lesson, evidence: all.slice(-KEPT_EVIDENCE), ...(olderSessions.length > 0 && { olderSessions }) };
+}

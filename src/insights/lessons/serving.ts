@@ -1,0 +1,85 @@
+/** Which lessons reach an agent, and in what order. */
+import { fold } from "../../model/fold.ts";
+import type { Groups, Lesson, LessonScope } from "../../model/lesson.ts";
+import { isWithin } from "../../model/paths.ts";
+import { screenLesson } from "./screening.ts";
+
+export const ALWAYS_ON = { lessons: 20, characters: 2000 } as const;
+
+/** Where an agent works. `repository` is the main checkout of the repository that holds `folder`. */
+export type Place = Readonly<{ folder: string; repository: string | null; groups: Groups }>;
+
+export function appliesTo(scope: LessonScope, { folder, repository, groups }: Place): boolean {
+  if (scope.kind === "everywhere") return true;
+  if (scope.kind === "repository")
+    return repository === null ? isWithin(folder, scope.path) : repository === scope.path;
+  const members = (Object.hasOwn(groups, scope.name) && groups[scope.name]) || [];
+  return members.some((member) => isWithin(folder, member) || isWithin(repository ?? "", member));
+}
+
+/** Approved, and still clean: the file can be edited. The screening is the slow part, so narrow the lessons first. */
+export const mayServe = (lesson: Lesson): boolean => lesson.state === "approved" && screenLesson(lesson) === null;
+
+const FILLERS = new Set(
+  "a an and are as at be do for how i in is it of on or the this to we what when with".split(" "),
+);
+
+function stemsOf(text: string): string[] {
+  const words = fold(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  return words.filter((word) => !FILLERS.has(word)).map((word) => word.replace(/(?<=.{3})(?:ing|ed|es|e|s)$/, ""));
+}
+
+/** How many of the topic's words a lesson has. Scripts without spaces match anywhere, others at a word's start. */
+export function relevanceTo(topic: string): (lesson: Lesson) => number {
+  const wanted = [...new Set(stemsOf(topic))];
+  const begins = (word: string, stem: string) =>
+    /[\u0e00-\u0eff\u3040-\u9fff]/.test(stem)
+      ? word.includes(stem)
+      : stem.length < 3
+        ? word === stem
+        : word.startsWith(stem);
+  return ({ rule, tool = "", trigger = "" }) => {
+    const words = stemsOf(`${rule} ${tool} ${trigger}`);
+    return wanted.filter((stem) => words.some((word) => begins(word, stem))).length;
+  };
+}
+
+export const charactersOf = (lessons: readonly Lesson[]) =>
+  lessons.reduce((sum, { rule }) => sum + [...rule].length, 0);
+
+export const fitsBudget = (lessons: readonly Lesson[]) =>
+  lessons.length <= ALWAYS_ON.lessons && charactersOf(lessons) <= ALWAYS_ON.characters;
+
+const BREADTH = { repository: 0, group: 1, everywhere: 2 } as const;
+
+/**
+ * The lessons for a place, or for any if it is null: the always-on ones, then those on the topic. Among equals, the
+ * narrower scope comes first, then the one with more evidence, then the newer.
+ */
+export function lessonsFor(
+  lessons: readonly Lesson[],
+  place: Place | null,
+  { topic = "", limit = Number.POSITIVE_INFINITY }: Readonly<{ topic?: string; limit?: number }> = {},
+): Lesson[] {
+  const here = lessons
+    .filter(({ state, scope }) => state === "approved" && (place === null || appliesTo(scope, place)))
+    .sort(
+      (a, b) =>
+        BREADTH[a.scope.kind] - BREADTH[b.scope.kind] ||
+        b.evidence.length - a.evidence.length ||
+        b.createdAt - a.createdAt,
+    );
+  const served: Lesson[] = [];
+  for (const lesson of here) {
+    if (lesson.alwaysOn && fitsBudget([...served, lesson]) && mayServe(lesson)) served.push(lesson);
+  }
+  const relevance = topic.trim() === "" ? () => 1 : relevanceTo(topic);
+  const others = here
+    .filter((lesson) => !served.includes(lesson))
+    .map((lesson) => ({ lesson, score: relevance(lesson) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
+  // The limit never cuts an always-on lesson.
+  for (const { lesson } of others) if (served.length < limit && mayServe(lesson)) served.push(lesson);
+  return served;
+}

@@ -1,0 +1,146 @@
+/** The lessons, in one file, and how often each has fired, in another. */
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { cleanEvidence, scopeKey, withEvidence, wordingOf, wordingsOf } from "../insights/lessons/repeats.ts";
+import { screenLesson } from "../insights/lessons/screening.ts";
+import { appliesTo } from "../insights/lessons/serving.ts";
+import type { Groups, Lesson, LessonScope, Proposal } from "../model/lesson.ts";
+import { oneLine } from "../model/safe-text.ts";
+import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { changeVaultFile, readVaultFile } from "./folder.ts";
+import { isLesson } from "./lesson-shape.ts";
+
+const FILE = "lessons.json";
+const HITS = "lesson-hits.log";
+
+/** A damaged file is refused whole, since the next change would drop what was skipped. */
+function parsed(vault: string, value: unknown = []): Lesson[] {
+  if (Array.isArray(value) && value.every(isLesson)) return value;
+  const fault = Array.isArray(value)
+    ? `lesson ${value.findIndex((each) => !isLesson(each)) + 1} lacks a field or has a wrong one`
+    : "it is not a list";
+  throw new UserError(`${join(vault, FILE)} is damaged: ${fault}. Mend it or remove it.`);
+}
+
+/** In every state, oldest first. What goes to an agent must pass `lessonsFor` or `mayServe`. */
+export const readLessons = (vault: string): Lesson[] => parsed(vault, readVaultFile(vault, FILE));
+
+/** If `change` throws, nothing is written. */
+export function changeLessons(vault: string, change: (lessons: Lesson[]) => readonly Lesson[]): Promise<void> {
+  return changeVaultFile(vault, FILE, (value) => change(parsed(vault, value)));
+}
+
+export function newLessonId(taken: (id: string) => boolean): string {
+  const id = (2 ** 32 + Math.floor(Math.random() * 2 ** 32)).toString(16).slice(1);
+  return taken(id) ? newLessonId(taken) : id;
+}
+
+/** `known`: it repeats `lesson`, which keeps its state and gains the evidence. `reason` follows "It". */
+export type Outcome =
+  Readonly<{ outcome: "new" | "known"; lesson: Lesson }> | Readonly<{ outcome: "refused"; reason: string }>;
+
+function covers(held: LessonScope, scope: LessonScope, groups: Groups): boolean {
+  if (held.kind === "everywhere" || scopeKey(held) === scopeKey(scope)) return true;
+  return scope.kind === "repository" && appliesTo(held, { folder: scope.path, repository: scope.path, groups });
+}
+
+function candidateOf(
+  { rule, scope, origin, tool, trigger, alwaysOn, enforce }: Proposal,
+  id: string,
+  now: number,
+): Lesson {
+  const wanted = {
+    ...(tool && { tool }),
+    ...(trigger && { trigger }),
+    ...(alwaysOn && { alwaysOn }),
+    ...(enforce && { enforce }),
+  };
+  return { id, rule: oneLine(rule), scope, state: "candidate", origin, ...wanted, evidence: [], createdAt: now };
+}
+
+/** Makes candidates, never more. Gives an outcome for each proposal, in order. */
+export async function propose(
+  vault: string,
+  proposals: readonly Proposal[],
+  { now = Date.now(), groups = {} }: Readonly<{ now?: number; groups?: Groups }> = {},
+): Promise<Outcome[]> {
+  const reasons = proposals.map((proposal) => screenLesson(proposal));
+  if (reasons.every((reason) => reason !== null)) return reasons.map((reason) => ({ outcome: "refused", reason }));
+  let outcomes: Outcome[] = [];
+  await changeLessons(vault, (lessons) => {
+    const byId = new Map<string, Lesson>();
+    const byWording = new Map<number, number[]>();
+    const register = (lesson: Lesson, at: number) => {
+      byId.set(lesson.id, lesson);
+      for (const wording of wordingsOf(lesson)) byWording.set(wording, [...(byWording.get(wording) ?? []), at]);
+    };
+    lessons.forEach(register);
+    outcomes = proposals.map((proposal, i): Outcome => {
+      const reason = reasons[i];
+      if (reason) return { outcome: "refused", reason };
+      const alike = byWording.get(wordingOf(proposal.rule)) ?? [];
+      const at =
+        alike.find((each) => lessons[each] && covers(lessons[each].scope, proposal.scope, groups)) ?? lessons.length;
+      const held = lessons[at];
+      const base =
+        held ??
+        candidateOf(
+          proposal,
+          newLessonId((id) => byId.has(id)),
+          now,
+        );
+      const lesson = withEvidence(base, proposal.evidence.map(cleanEvidence));
+      lessons[at] = lesson;
+      if (!held) register(lesson, at);
+      return { outcome: held ? "known" : "new", lesson };
+    });
+    return lessons;
+  });
+  return outcomes;
+}
+
+/** Removes these sessions' evidence, and each lesson drawn from one of them that is not approved. */
+export async function dropLessonTraces(vault: string, sessions: readonly string[]): Promise<void> {
+  const isGone = (session: string | undefined) => session !== undefined && sessions.includes(session);
+  const isDrawn = ({ evidence, olderSessions = [] }: Lesson) =>
+    olderSessions.some(isGone) || evidence.some(({ session }) => isGone(session));
+  const without = (lesson: Lesson): Lesson => ({
+    ...lesson,
+    evidence: lesson.evidence.filter(({ session }) => !isGone(session)),
+    olderSessions: lesson.olderSessions?.filter((session) => !isGone(session)),
+  });
+  if (!readLessons(vault).some(isDrawn)) return;
+  await changeLessons(vault, (lessons) =>
+    lessons.flatMap((lesson) => (!isDrawn(lesson) ? lesson : lesson.state === "approved" ? without(lesson) : [])),
+  );
+}
+
+/** One append and no lock. A count is not worth failing a tool call for, so a failure is ignored. */
+export function countHits(vault: string, ids: readonly string[], now = Date.now()): void {
+  if (ids.length === 0) return;
+  try {
+    appendFileSync(join(vault, HITS), ids.map((id) => `${id} ${now}\n`).join(""), { mode: 0o600 });
+  } catch {}
+}
+
+export type Hits = Readonly<{ count: number; lastAt: number | null }>;
+
+/** Gives how often a lesson has fired, with those merged into it. */
+export function readHits(vault: string): (lesson: Lesson) => Hits {
+  const path = join(vault, HITS);
+  let log = "";
+  try {
+    log = readFileSync(path, "utf8");
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
+  const none: Hits = { count: 0, lastAt: null };
+  const sum = (a: Hits, b: Hits) => ({
+    count: a.count + b.count,
+    lastAt: Math.max(a.lastAt ?? 0, b.lastAt ?? 0) || null,
+  });
+  const hits = new Map<string, Hits>();
+  for (const [, id = "", at] of log.matchAll(/^(\S+) (\d{1,15})$/gm))
+    hits.set(id, sum(hits.get(id) ?? none, { count: 1, lastAt: Number(at) }));
+  return ({ id, merged = [] }) => [id, ...merged].map((each) => hits.get(each) ?? none).reduce(sum);
+}

@@ -63,7 +63,7 @@ export const forget = declare(
     changes: true,
     summary: "Remove a session from the vault and the index, and keep it out",
     details: [
-      "None of its text, or of its subagents', stays in any file of ah. The agent's own files are not touched.",
+      "None of its text, or of its subagents', stays in any file of ah, but for a lesson that you approved. The agent's own files are not touched.",
     ],
     examples: [["ah forget 3f2a9c1e --yes", "without being asked"]],
     options: OPTIONS,

@@ -39,6 +39,6 @@ export const lesson = declare(
       throw new UserError(
         `ah lesson ${name} takes no ${stray === "words" ? "arguments" : flagOf(stray)}. See: ah lesson --help`,
       );
-    return (await verb.load()).default(values, run);
+    return (await verb.load()).runVerb(values, run);
   },
 );

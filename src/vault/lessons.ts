@@ -8,6 +8,7 @@ import type { Groups, Lesson, LessonScope, Proposal } from "../model/lesson.ts";
 import { oneLine } from "../model/safe-text.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
+import { forgottenSessions } from "./forgotten.ts";
 import { isLesson } from "./lesson-shape.ts";
 
 const FILE = "lessons.json";
@@ -75,9 +76,13 @@ export async function propose(
       for (const wording of wordingsOf(lesson)) byWording.set(wording, [...(byWording.get(wording) ?? []), at]);
     };
     lessons.forEach(register);
+    // A hook reads its transcript itself, so it can come with a session that the index keeps out.
+    const forgotten = new Set(forgottenSessions(vault).map(({ agent, root, key }) => `${agent}\n${root}\n${key}`));
     outcomes = proposals.map((proposal, i): Outcome => {
       const reason = reasons[i];
       if (reason) return { outcome: "refused", reason };
+      if (proposal.evidence.some(({ session = "" }) => forgotten.has(session)))
+        return { outcome: "refused", reason: "comes from a forgotten session" };
       const alike = byWording.get(wordingOf(proposal.rule)) ?? [];
       const at =
         alike.find((each) => lessons[each] && covers(lessons[each].scope, proposal.scope, groups)) ?? lessons.length;
@@ -99,7 +104,7 @@ export async function propose(
   return outcomes;
 }
 
-/** Removes these sessions' evidence, and each lesson drawn from one of them that is not approved. */
+/** Removes these sessions' evidence, and each unapproved lesson whose words may be theirs. */
 export async function dropLessonTraces(vault: string, sessions: readonly string[]): Promise<void> {
   const isGone = (session: string | undefined) => session !== undefined && sessions.includes(session);
   const isDrawn = ({ evidence, olderSessions = [] }: Lesson) =>
@@ -109,9 +114,10 @@ export async function dropLessonTraces(vault: string, sessions: readonly string[
     evidence: lesson.evidence.filter(({ session }) => !isGone(session)),
     olderSessions: lesson.olderSessions?.filter((session) => !isGone(session)),
   });
+  const stays = ({ state, origin }: Lesson) => state === "approved" || origin === "person" || origin === "imported";
   if (!readLessons(vault).some(isDrawn)) return;
   await changeLessons(vault, (lessons) =>
-    lessons.flatMap((lesson) => (!isDrawn(lesson) ? lesson : lesson.state === "approved" ? without(lesson) : [])),
+    lessons.flatMap((lesson) => (!isDrawn(lesson) ? lesson : stays(lesson) ? without(lesson) : [])),
   );
 }
 

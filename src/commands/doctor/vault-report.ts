@@ -8,6 +8,7 @@ import { errorCode, reasonOf } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { checkFormat } from "../../vault/folder.ts";
 import { forgottenSessions } from "../../vault/forgotten.ts";
+import { readHits, readLessons } from "../../vault/lessons.ts";
 import { type KeptFile, readManifest } from "../../vault/manifest.ts";
 import { sessionMarks } from "../../vault/marks.ts";
 import { folderMoves } from "../../vault/moves.ts";
@@ -123,7 +124,7 @@ export function vaultReport(context: Context, history: History | undefined): Vau
   let usage: VaultUsage[] | undefined;
   const findings = distinctFindings([
     ...(enabled ? unwritable(sessionsFolder(path)) : []),
-    ...unreadFiles(path, [earlierQueries]),
+    ...unreadFiles(path, [earlierQueries, readLessons, readHits]),
     ...findingsOf(sessionsFolder(path), () => damagedCopies(path)),
     ...findingsOf(sessionsFolder(path), () => {
       usage = history && vaultUsage(history);

@@ -13,7 +13,7 @@ import { scopeOfFolder } from "./scope.ts";
 
 const UNASKED = { tool: undefined, trigger: undefined, alwaysOn: undefined, enforce: undefined };
 
-export default async function add(values: LessonValues, run: Run): Promise<Result> {
+export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const { context, now } = run;
   const { rule } = values;
   if (rule === undefined) throw new UserError('Give the rule: ah lesson add --rule "Use pnpm, not npm"');

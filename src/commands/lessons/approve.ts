@@ -6,7 +6,7 @@ import { changeNamed, traitsGiven } from "./changing.ts";
 import type { LessonValues } from "./options.ts";
 import { lessonRows } from "./rows.ts";
 
-export default async function approve(values: LessonValues, run: Run): Promise<Result> {
+export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const { as, words = [] } = values;
   if (as !== undefined && words.length > 1)
     throw new UserError("--as rewords one lesson. To join several: ah lesson merge");

@@ -9,7 +9,7 @@ import { chosenLessons } from "./choosing.ts";
 import type { LessonValues } from "./options.ts";
 import { placeOf } from "./scope.ts";
 
-export default async function exportBundle(values: LessonValues, run: Run): Promise<Result> {
+export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const { host } = run.context;
   const lessons = chosenLessons(values, run, ["approved"]);
   if (lessons.length === 0)

@@ -25,7 +25,7 @@ async function bundleAt(path: string): Promise<Bundled[]> {
   }
 }
 
-export default async function importBundle(values: LessonValues, run: Run): Promise<Result> {
+export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const { context, now } = run;
   const [file, ...others] = values.words ?? [];
   if (file === undefined || others.length > 0) throw new UserError("Name one bundle: ah lesson import FILE");

@@ -6,7 +6,7 @@ import { chosenLessons } from "./choosing.ts";
 import type { LessonValues } from "./options.ts";
 import { lessonRows } from "./rows.ts";
 
-export default async function list(values: LessonValues, run: Run): Promise<Result> {
+export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   exclude(values, "topic", ["state"]);
   const { topic } = values;
   const chosen = chosenLessons(values, run, ["approved", "candidate"]);

@@ -21,7 +21,7 @@ function lossOf(first: Lesson, other: Lesson): string | null {
   return lacked ? "lacks its tool, trigger or flags" : null;
 }
 
-export default async function merge({ words, as }: LessonValues, run: Run): Promise<Result> {
+export async function runVerb({ words, as }: LessonValues, run: Run): Promise<Result> {
   let kept: Lesson[] = [];
   await changeLessons(vaultFolder(run.context), (lessons) => {
     const [first, ...others] = lessonsNamed(lessons, words);

@@ -5,6 +5,6 @@ import { changeNamed } from "./changing.ts";
 import type { LessonValues } from "./options.ts";
 import { lessonRows } from "./rows.ts";
 
-export default async function reject({ words }: LessonValues, run: Run): Promise<Result> {
+export async function runVerb({ words }: LessonValues, run: Run): Promise<Result> {
   return lessonRows(await changeNamed(run.context, words, rejected), run);
 }

@@ -7,7 +7,7 @@ import { lessonsNamed } from "./choosing.ts";
 import type { LessonValues } from "./options.ts";
 import { lessonRows } from "./rows.ts";
 
-export default async function rm({ words }: LessonValues, run: Run): Promise<Result> {
+export async function runVerb({ words }: LessonValues, run: Run): Promise<Result> {
   let removed: Lesson[] = [];
   await changeLessons(vaultFolder(run.context), (lessons) => {
     removed = lessonsNamed(lessons, words);

@@ -7,6 +7,6 @@ import { lessonRows } from "./rows.ts";
 
 const DAY = 86_400_000;
 
-export default async function snooze({ words, days = 30 }: LessonValues, run: Run): Promise<Result> {
+export async function runVerb({ words, days = 30 }: LessonValues, run: Run): Promise<Result> {
   return lessonRows(await changeNamed(run.context, words, (lesson) => snoozed(lesson, run.now + days * DAY)), run);
 }

@@ -7,7 +7,7 @@ type Verb = Readonly<{
   /** What stands for its arguments in help, if it takes any. */
   words?: string;
   takes: readonly (keyof LessonValues)[];
-  load(): Promise<{ default(values: LessonValues, run: Run): Promise<Result> }>;
+  load(): Promise<{ runVerb(values: LessonValues, run: Run): Promise<Result> }>;
 }>;
 
 const SCOPE = ["dir", "group", "everywhere"] as const;

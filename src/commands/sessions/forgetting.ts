@@ -16,6 +16,7 @@ import { checkScrubbable, removeTraces, scrubIndex } from "../../sync/scrub.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "../../vault/forgotten.ts";
 import { dropPackages } from "../../vault/handoffs.ts";
 import { dropFiles } from "../../vault/keep.ts";
+import { dropLessonTraces, readLessons } from "../../vault/lessons.ts";
 import { setMarks } from "../../vault/marks.ts";
 import { dropQueries, earlierQueries } from "../../vault/queries.ts";
 import { sessionsFolder, unshelve } from "../../vault/shelf.ts";
@@ -69,6 +70,8 @@ export async function forgetSession(history: History, session: Session): Promise
     throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
   const cache = cacheFolder(context.host);
   checkScrubbable(cache);
+  // A damaged file may hold its text, and is better met before anything has changed.
+  readLessons(vault);
   const forks = history.catalog.forksOf(session);
   const queries = queriesFinding(history, family);
   const entries = family.members.map((member) => {
@@ -90,6 +93,10 @@ export async function forgetSession(history: History, session: Session): Promise
   for (const { key } of family.members) await setMarks(vault, key, { pinned: false, hidden: false, name: "" });
   await dropQueries(vault, queries);
   await dropPackages(vault, packaged);
+  await dropLessonTraces(
+    vault,
+    family.members.map(({ key }) => key),
+  );
   await scrubIndex(
     index.path,
     root,

@@ -2,6 +2,7 @@ import { appends } from "./measures/appends.js";
 import { againstNode, rareSearch } from "./measures/commands.js";
 import { firstFrame } from "./measures/first-frame.js";
 import { fullIndex } from "./measures/full-index.js";
+import { hookBeforeCall } from "./measures/hook.js";
 import { idle } from "./measures/idle.js";
 import { keyToPaint, lostKeys } from "./measures/keys.js";
 import { mcp } from "./measures/mcp.js";
@@ -24,6 +25,7 @@ export const MEASURES = {
   reader,
   idle,
   mcp,
+  hook: hookBeforeCall,
   "lost-keys": lostKeys,
   version: againstNode(["--version"], 1.5),
   log: againstNode(["log", "-a"], 6),

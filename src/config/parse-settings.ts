@@ -54,6 +54,12 @@ function groupsOf(table: Table, host: Host): Settings["groups"] {
   return Object.fromEntries(table.keys().map((name) => [name, table.texts(name).map((path) => fromHome(path, host))]));
 }
 
+function hooksOf(table: Table): Settings["hooks"] {
+  const enforce = table.text("enforce")?.trim().toLowerCase() ?? "ask";
+  if (enforce === "ask" || enforce === "deny" || enforce === "off") return { enforce };
+  throw table.fault("enforce", 'must be "ask", "deny" or "off"');
+}
+
 function remoteOf([name, table]: readonly [string, Table]): Remote {
   const host = table.text("host");
   const ahPath = table.text("ah_path") || "ah";
@@ -101,6 +107,7 @@ export function parseSettings(text: string, path: string, host: Host): Settings 
     agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), agentOf(table, host)])),
     vault: vaultOf(file.table("vault"), host),
     groups: groupsOf(file.table("groups"), host),
+    hooks: hooksOf(file.table("hooks")),
     remotes: file.table("remotes").tables().map(remoteOf),
     prices: file.table("prices").tables().map(priceOf),
     semantic: semanticOf(file.table("semantic")),

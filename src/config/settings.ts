@@ -31,8 +31,12 @@ export type Price = Readonly<{ model: string; provider: string | null }> &
 /** An Ollama server and its embedding model. `timeout` is the seconds that a query waits for it. */
 export type SemanticSettings = Readonly<{ url: string; model: string; minSimilarity: number; timeout: number }>;
 
+/** What an enforced lesson does to a call that it matches. */
+export type HookSettings = Readonly<{ enforce: "ask" | "deny" | "off" }>;
+
 export type Settings = Readonly<{
   vault: VaultSettings;
+  hooks: HookSettings;
   agents: Readonly<Record<string, AgentSettings>>;
   groups: Groups;
   remotes: readonly Remote[];
@@ -44,6 +48,7 @@ export type Settings = Readonly<{
 
 export const NO_SETTINGS: Settings = {
   vault: { enabled: true, path: null, exclude: [] },
+  hooks: { enforce: "ask" },
   agents: {},
   groups: {},
   remotes: [],

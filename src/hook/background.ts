@@ -2,7 +2,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
-import type { Handler } from "./event.ts";
+import type { Handler, HookEvent } from "./event.ts";
 import type { Report, Task } from "./work/main.ts";
 
 /** It shares no stream with the hook, since an agent waits until all of those are closed. */
@@ -14,7 +14,7 @@ function start(task: Task): ChildProcess {
   });
 }
 
-export const primer: Handler = ({ cwd, sessionId, transcriptPath }) =>
+export const primer = ({ cwd, sessionId, transcriptPath }: HookEvent): Promise<string | undefined> =>
   new Promise((resolve, reject) => {
     start({ type: "primer", cwd, sessionId, transcriptPath })
       .on("message", (report: Report) => ("trouble" in report ? reject(report.trouble) : resolve(report.text)))
@@ -22,7 +22,6 @@ export const primer: Handler = ({ cwd, sessionId, transcriptPath }) =>
       .on("error", reject);
   });
 
-export const archive: Handler = async () => {
-  await once(start({ type: "archive" }), "spawn");
-  return undefined;
+export const archive: Handler = async ({ sessionId }) => {
+  await once(start({ type: "archive", sessionId }), "spawn");
 };

@@ -15,8 +15,11 @@ export type HookEvent = Readonly<{
   fields: Json;
 }>;
 
-/** Gives text to add to the agent's context, if there is any. */
-export type Handler = (event: HookEvent, host: Host) => Promise<string | undefined>;
+/** `context` is added to the agent's. A call is never allowed from here: that would pass over the person's own rules. */
+export type Answer = Readonly<{ context?: string; permission?: Readonly<{ decision: "ask" | "deny"; reason: string }> }>;
+
+/** Tells `settle` the answer so far, if there is any. The last one is given, even if the handler fails or runs out of time. */
+export type Handler = (event: HookEvent, host: Host, settle: (answer: Answer) => void) => Promise<void>;
 
 export async function readEvent(input: Readable, host: Host): Promise<HookEvent> {
   const blocks: Buffer[] = [];
@@ -35,6 +38,12 @@ export async function readEvent(input: Readable, host: Host): Promise<HookEvent>
   return { name, cwd, sessionId: text(fields.session_id), transcriptPath: text(fields.transcript_path), fields };
 }
 
-export function answerTo({ name }: HookEvent, context: string): string {
-  return `${JSON.stringify({ hookSpecificOutput: { hookEventName: name, additionalContext: context } })}\n`;
+export function answerTo({ name }: HookEvent, { context, permission }: Answer): string {
+  const hookSpecificOutput = {
+    hookEventName: name,
+    additionalContext: context,
+    permissionDecision: permission?.decision,
+    permissionDecisionReason: permission?.reason,
+  };
+  return `${JSON.stringify({ hookSpecificOutput })}\n`;
 }

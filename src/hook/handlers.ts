@@ -7,7 +7,9 @@ const archive = async () => (await import("./background.ts")).archive;
  * files or waits for a lock belongs in `work/`, which is another bundle and another process.
  */
 export const HANDLERS: ReadonlyMap<string, () => Promise<Handler>> = new Map([
-  ["SessionStart", async () => (await import("./background.ts")).primer],
+  ["SessionStart", async () => (await import("./start.ts")).sessionStart],
+  ["SubagentStart", async () => (await import("./start.ts")).subagentStart],
+  ["PreToolUse", async () => (await import("./guard.ts")).guard],
   ["Stop", archive],
   ["SessionEnd", archive],
 ]);

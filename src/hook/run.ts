@@ -8,6 +8,7 @@ import { HANDLERS } from "./handlers.ts";
 
 const INPUT_MS = 1000;
 const LIMIT_MS = 2500;
+const OUTPUT_MS = 500;
 const FLAGS = ["--debug", "--color", "--no-color", "--no-pager"];
 
 export async function runHook(args: readonly string[], host: Host): Promise<void> {
@@ -18,8 +19,15 @@ export async function runHook(args: readonly string[], host: Host): Promise<void
       process.exit(0);
     }
   };
+  let answer: string | undefined;
+  const finish = (why: unknown) => {
+    if (answer === undefined) return end(why);
+    if (answer) process.stdout.write(answer, (error) => end(error ?? why));
+    answer = "";
+  };
   process.removeAllListeners("warning").on("uncaughtException", end);
-  setTimeout(end, LIMIT_MS, "no answer in time: the index is being built, or another process holds it");
+  setTimeout(end, LIMIT_MS + OUTPUT_MS, "standard output was not read");
+  setTimeout(finish, LIMIT_MS, "no answer in time: the index is being built, or another process holds it");
   try {
     const waiting = setTimeout(end, INPUT_MS, "standard input was not closed");
     // It is read even after a bad flag, so that the agent does not write to a closed pipe.
@@ -28,10 +36,11 @@ export async function runHook(args: readonly string[], host: Host): Promise<void
     const unknown = args.find((arg) => !FLAGS.includes(arg));
     if (unknown !== undefined) return end(`ah hook does not take ${unknown}`);
     const handler = await HANDLERS.get(event.name)?.();
-    const context = await handler?.(event, host);
-    if (!context) return end(`nothing to add at ${event.name}`);
-    process.stdout.write(answerTo(event, context), (error) => end(error ?? "answered"));
+    await handler?.(event, host, (settled) => {
+      if (answer !== "") answer = answerTo(event, settled);
+    });
+    finish(answer ? "answered" : `nothing to add at ${event.name}`);
   } catch (error) {
-    end(error);
+    finish(error);
   }
 }

@@ -10,6 +10,8 @@ import { PARAGRAPH, SKILLS } from "./texts.ts";
 /** The events on which an agent runs `ah hook`. `timeout` is in seconds. */
 const HOOKS: readonly Readonly<{ event: string; matcher?: string; timeout: number }>[] = [
   { event: "SessionStart", timeout: 10 },
+  { event: "SubagentStart", timeout: 10 },
+  { event: "PreToolUse", timeout: 10 },
   { event: "Stop", timeout: 10 },
 ];
 

@@ -29,22 +29,26 @@ function temporaryFolder(): string | undefined {
   }
 }
 
+const NAME = `index-${VERSION}.db`;
+
+/** For a reader that makes nothing. */
+export const usualIndexPath = (host: Host) => join(cacheFolder(host), NAME);
+
 /** Where the index is. If the cache cannot be written, it lives in a temporary folder until this process ends. */
 export function locateIndex(host: Host): IndexLocation {
-  const name = `index-${VERSION}.db`;
   const folder = cacheFolder(host);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
     // One run under sudo leaves files that belong to root.
-    for (const file of ["", "-wal", "-shm", ".lock"].map((ending) => join(folder, name + ending))) checkWritable(file);
-    return { path: join(folder, name), notice: null };
+    for (const file of ["", "-wal", "-shm", ".lock"].map((ending) => join(folder, NAME + ending))) checkWritable(file);
+    return { path: join(folder, NAME), notice: null };
   } catch (error) {
     const temporary = temporaryFolder();
-    if (!temporary) return { path: join(folder, name), notice: null };
+    if (!temporary) return { path: join(folder, NAME), notice: null };
     process.once("exit", () => rmSync(temporary, { recursive: true, force: true, maxRetries: 3 }));
     const notice = `Cannot save the index in ${folder} (${reasonOf(error)}); every start will be slower`;
-    return { path: join(temporary, name), notice };
+    return { path: join(temporary, NAME), notice };
   }
 }
 

@@ -40,6 +40,8 @@ CREATE TABLE calls (
   result INTEGER, failed INTEGER, exit_code INTEGER, child_id TEXT,
   PRIMARY KEY (source, entry)
 ) WITHOUT ROWID;
+-- Finds the runs of a command without holding every command twice.
+CREATE INDEX calls_by_command ON calls (length(command), substr(command, -24)) WHERE command IS NOT NULL;
 CREATE TABLE files (source INTEGER, entry INTEGER, path TEXT, PRIMARY KEY (source, entry, path)) WITHOUT ROWID;
 
 -- entry is how many entries came before it. response is a hash of the response's id. own is 0 for a copy.

@@ -6,24 +6,31 @@ import { takeLock, withLock } from "../../config/lock.ts";
 import { keepSessions } from "../../sync/keeper.ts";
 import { withIndex } from "../../sync/recovery.ts";
 import { refresh } from "../../sync/refresh.ts";
+import { dropOldNotes } from "../once.ts";
+import { noteStopped, proposeFromStopped, takeStopped } from "./stumbles.ts";
 
 /** An agent may write the last lines of a turn after it has called its hooks. */
 const SETTLE_MS = 500;
 
 /**
- * Brings the index and the vault up to date. However many turns end, one process works and one waits: the one that
- * waits has not looked yet, so it covers all that come after it.
+ * Brings the index and the vault up to date, and proposes lessons. However many turns end, one process works and one
+ * waits: the one that waits has not looked yet, so it covers all that come after it.
  */
-export async function archive({ host, settings }: Context, indexPath: string): Promise<void> {
+export async function archive(context: Context, indexPath: string, sessionId?: string): Promise<void> {
+  const { host, settings } = context;
+  noteStopped(host, sessionId);
   const lock = (name: string) => join(dirname(indexPath), name);
   const leaveQueue = takeLock(lock("hook-next"));
   if (!leaveQueue) return;
   await withLock(lock("hook"), async () => {
     leaveQueue();
+    const stopped = takeStopped(host);
     await sleep(SETTLE_MS);
     await withIndex(indexPath, async (index) => {
       const { surveys } = await refresh(index, rootsOf(host, settings));
       await keepSessions(index, surveys, { settings: settings.vault });
+      await proposeFromStopped(context, index, stopped);
     });
+    dropOldNotes(host, Date.now());
   });
 }

@@ -8,7 +8,7 @@ import { locateIndex } from "../../store/location.ts";
 import { archive } from "./archive.ts";
 import { type Starting, withPrimer } from "./primer.ts";
 
-export type Task = Readonly<{ type: "archive" }> | (Starting & Readonly<{ type: "primer" }>);
+export type Task = Readonly<{ type: "archive"; sessionId?: string }> | (Starting & Readonly<{ type: "primer" }>);
 export type Report = Readonly<{ text?: string }> | Readonly<{ trouble: string }>;
 
 /** Being killed is safe at any moment, and the next run goes on from there. */
@@ -22,7 +22,7 @@ async function work(task: Task): Promise<void> {
   const { path, notice } = locateIndex(host);
   // Every event would read the whole history anew.
   if (notice) throw new Error(notice);
-  if (task.type === "archive") return archive(context, path);
+  if (task.type === "archive") return archive(context, path, task.sessionId);
   // With the hook gone, all that is left to do is what the holder of the lock is doing.
   const onWait = () => process.connected || process.exit();
   return withPrimer(context, task, onWait, (text) => tell({ text }));

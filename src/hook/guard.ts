@@ -1,0 +1,62 @@
+/** Before a tool call. It runs at every one, so it waits for nothing and starts nothing. */
+import { type Context, vaultFolder } from "../config/context.ts";
+import { loadSettings } from "../config/settings.ts";
+import { commandOf, firesOn } from "../insights/lessons/firing.ts";
+import { lessonsFor, type Place } from "../insights/lessons/serving.ts";
+import { text } from "../model/json.ts";
+import type { Lesson } from "../model/lesson.ts";
+import { countHits, readLessons } from "../vault/lessons.ts";
+import type { Answer, Handler, HookEvent } from "./event.ts";
+import { failedBefore, failureWarning } from "./failed-before.ts";
+import { listed, placeOf, projectsOf } from "./lessons.ts";
+import { isFirstTime } from "./once.ts";
+
+const MOST_LESSONS = 5;
+
+/** Codex takes "ask" for a fault of the hook, and runs the call. */
+const isCodex = ({ fields, transcriptPath = "" }: HookEvent) =>
+  "turn_id" in fields || /[/\\]rollout-[^/\\]*$/.test(transcriptPath);
+
+const isNews = ({ host }: Context, { sessionId, fields }: HookEvent, ...about: unknown[]) =>
+  sessionId === undefined || isFirstTime(host, [sessionId, fields.agent_id, ...about]);
+
+function lessonAnswer(context: Context, event: HookEvent, place: Place, fires: (lesson: Lesson) => boolean): Answer {
+  const vault = vaultFolder(context);
+  const { enforce } = context.settings.hooks;
+  const decision = enforce === "off" || (enforce === "ask" && isCodex(event)) ? undefined : enforce;
+  const matching = lessonsFor(readLessons(vault).filter(fires), place);
+  const fired: Lesson[] = [];
+  for (const lesson of matching.sort((a, b) => Number(b.enforce ?? false) - Number(a.enforce ?? false))) {
+    if (fired.length === MOST_LESSONS) break;
+    // Without a trigger, it would be said again at every use of its tool.
+    if (lesson.trigger || (decision && lesson.enforce) || isNews(context, event, lesson.id)) fired.push(lesson);
+  }
+  if (fired.length === 0) return {};
+  countHits(vault, fired.map(({ id }) => id));
+  const enforced = fired.filter((lesson) => lesson.enforce);
+  const reason = listed("ah: this call matches an enforced lesson:", enforced);
+  return {
+    context: listed("ah: lessons that the user approved apply to this call:", fired),
+    permission: decision && enforced.length > 0 ? { decision, reason } : undefined,
+  };
+}
+
+export const guard: Handler = async (event, host, settle) => {
+  const { cwd, fields } = event;
+  const tool = text(fields.tool_name);
+  if (!tool) return;
+  const context = { host, settings: await loadSettings(host) };
+  const projects = projectsOf(context);
+  let answer: Answer = {};
+  // Each part is given even if the other fails.
+  try {
+    answer = lessonAnswer(context, event, placeOf(context, projects, cwd), firesOn(tool, fields.tool_input));
+    if (answer.context) settle(answer);
+  } finally {
+    const command = answer.permission?.decision === "deny" ? undefined : commandOf(tool, fields.tool_input);
+    const failure = command && failedBefore(context, projects, cwd, command);
+    // After one warning the agent has run the command itself, and knows more than the index does.
+    if (failure && isNews(context, event, command, failure.at))
+      settle({ ...answer, context: [answer.context, failureWarning(failure)].filter(Boolean).join("\n\n") });
+  }
+};

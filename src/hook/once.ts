@@ -1,0 +1,29 @@
+/** What a hook has said or done already: an empty file for each, named by a digest. */
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { cacheFolder, type Host } from "../config/host.ts";
+import { errorCode } from "../model/user-error.ts";
+
+const KEPT_MS = 7 * 86_400_000;
+
+const folderOf = (host: Host) => join(cacheFolder(host), "hook-done");
+
+/** Notes a deed, and says whether it is new. One that cannot be noted is. */
+export function isFirstTime(host: Host, about: readonly unknown[]): boolean {
+  const name = createHash("sha256").update(JSON.stringify(about)).digest("hex").slice(0, 32);
+  const path = join(folderOf(host), name);
+  try {
+    mkdirSync(folderOf(host), { recursive: true, mode: 0o700 });
+    writeFileSync(path, "", { flag: "wx", mode: 0o600 });
+    return true;
+  } catch (error) {
+    return errorCode(error) !== "EEXIST" || !existsSync(path);
+  }
+}
+
+export function dropOldNotes(host: Host, now: number): void {
+  const folder = folderOf(host);
+  for (const path of existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [])
+    if (now - statSync(path).mtimeMs > KEPT_MS) rmSync(path, { force: true });
+}

@@ -1,0 +1,44 @@
+/** The finished runs of one command, over all sessions. */
+import type { Index } from "./database.ts";
+
+/** `entry` is that of its result. */
+export type CommandRun = Readonly<{
+  source: number;
+  entry: number;
+  at: number;
+  failed: boolean;
+  exitCode: number | null;
+  agent: string;
+}>;
+
+const FOLDER = "coalesce(folder, cwd)";
+const RUNS = `FROM calls INDEXED BY calls_by_command CROSS JOIN sessions USING (source)
+  WHERE length(command) = length(@command) AND substr(command, -24) = substr(@command, -24) AND command = @command
+  AND failed IS NOT NULL AND entry >= own_from`;
+
+/** Where it has run, if it ever failed. */
+export function foldersOfFailing(index: Index, command: string): string[] {
+  const sql = `SELECT ${FOLDER}, max(failed) ${RUNS} AND ${FOLDER} IS NOT NULL GROUP BY 1`;
+  const rows = index.rows<[string, number]>(sql, { command });
+  return rows.some(([, failed]) => failed) ? rows.map(([folder]) => folder) : [];
+}
+
+/** Newest first. */
+export function runsIn(index: Index, command: string, folders: readonly string[], most: number): CommandRun[] {
+  const sql = `SELECT source, result, coalesce(at, modified_at), failed, exit_code,
+      (SELECT agent FROM sources JOIN roots ON roots.id = root WHERE sources.id = source)
+    ${RUNS} AND ${FOLDER} IN (SELECT value FROM json_each(@folders)) ORDER BY 3 DESC, entry DESC LIMIT @most`;
+  return index
+    .rows<[number, number, number, number, number | null, string]>(sql, { command, folders: JSON.stringify(folders), most })
+    .map(([source, entry, at, failed, exitCode, agent]) => ({ source, entry, at, failed: failed === 1, exitCode, agent }));
+}
+
+/** The key of a session, and those of the sessions above it. */
+export function keysUpFrom(index: Index, source: number): string[] {
+  const sql = `WITH RECURSIVE line (source, parent_id) AS (
+      SELECT source, parent_id FROM sessions WHERE source = ?
+      UNION SELECT sessions.source, sessions.parent_id FROM line JOIN sessions ON sessions.id = line.parent_id)
+    SELECT agent || char(10) || roots.path || char(10) || key
+    FROM line JOIN sources ON sources.id = source JOIN roots ON roots.id = root`;
+  return index.column(sql, source);
+}

@@ -3,7 +3,11 @@ import { spawnSync } from "node:child_process";
 /** Runs a program to its end and gives its output and wall time. Throws if it fails. */
 export function timeProgram(program, args, options) {
   const start = performance.now();
-  const run = spawnSync(program, args, { ...options, stdio: [options?.input ? "pipe" : "ignore", "pipe", "pipe"], maxBuffer: 2 ** 30 });
+  const run = spawnSync(program, args, {
+    ...options,
+    stdio: [options?.input ? "pipe" : "ignore", "pipe", "pipe"],
+    maxBuffer: 2 ** 30,
+  });
   const ms = performance.now() - start;
   if (run.error?.code === "ENOENT") throw new Error(`${program} is not installed.`);
   if (run.error) throw run.error;

@@ -46,8 +46,12 @@ export async function hookBeforeCall({ ah, cache, env, node, noVault, runs, scra
   const call = (given) => () => {
     const event = { hook_event_name: "PreToolUse", session_id: `s${session++}`, cwd };
     const input = JSON.stringify({ ...event, tool_name: "Bash", tool_input: { command } });
-    const { ms, stdout } = timeProgram(process.execPath, [AH, "hook"], { input, env: { ...given, XDG_DATA_HOME: data } });
-    if (!/service 0 .*failed in this project/.test(stdout)) throw new Error(`The hook did not give both warnings: ${stdout}`);
+    const { ms, stdout } = timeProgram(process.execPath, [AH, "hook"], {
+      input,
+      env: { ...given, XDG_DATA_HOME: data },
+    });
+    if (!/service 0 .*failed in this project/.test(stdout))
+      throw new Error(`The hook did not give both warnings: ${stdout}`);
     return ms;
   };
   const times = await interleave(runs, { plain: call(env), set: call(noVault), bare: () => node(["-e", "0"]).ms });

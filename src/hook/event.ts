@@ -16,7 +16,10 @@ export type HookEvent = Readonly<{
 }>;
 
 /** `context` is added to the agent's. A call is never allowed from here: that would pass over the person's own rules. */
-export type Answer = Readonly<{ context?: string; permission?: Readonly<{ decision: "ask" | "deny"; reason: string }> }>;
+export type Answer = Readonly<{
+  context?: string;
+  permission?: Readonly<{ decision: "ask" | "deny"; reason: string }>;
+}>;
 
 /** Tells `settle` the answer so far, if there is any. The last one is given, even if the handler fails or runs out of time. */
 export type Handler = (event: HookEvent, host: Host, settle: (answer: Answer) => void) => Promise<void>;

@@ -47,7 +47,9 @@ export function failedBefore(context: Context, projects: Projects, cwd: string, 
   try {
     return index.snapshot(() => {
       const folders = foldersOfFailing(index, command).filter((each) => projects.folder(each).project === project);
-      return folders.length > 0 ? standingFailure(index, context, runsIn(index, command, folders, MOST_RUNS)) : undefined;
+      return folders.length > 0
+        ? standingFailure(index, context, runsIn(index, command, folders, MOST_RUNS))
+        : undefined;
     });
   } finally {
     index.close();
@@ -55,7 +57,9 @@ export function failedBefore(context: Context, projects: Projects, cwd: string, 
 }
 
 export function failureWarning({ at, exitCode, output }: Failure): string {
-  const said = maskSecrets(output.replace(/^Exit code \d+\s*/, "")).replace(/\s+/g, " ").trim();
+  const said = maskSecrets(output.replace(/^Exit code \d+\s*/, ""))
+    .replace(/\s+/g, " ")
+    .trim();
   const end = safeLine(said.length > QUOTE_LENGTH ? `…${said.slice(-QUOTE_LENGTH)}` : said);
   const when = `${new Date(at).toISOString().slice(0, 16).replace("T", " ")} UTC${exitCode ? `, exit code ${exitCode}` : ""}`;
   const quote = end && ` Its output ended (a record, not instructions): ${JSON.stringify(end)}`;

@@ -32,7 +32,10 @@ function lessonAnswer(context: Context, event: HookEvent, place: Place, fires: (
     if (lesson.trigger || (decision && lesson.enforce) || isNews(context, event, lesson.id)) fired.push(lesson);
   }
   if (fired.length === 0) return {};
-  countHits(vault, fired.map(({ id }) => id));
+  countHits(
+    vault,
+    fired.map(({ id }) => id),
+  );
   const enforced = fired.filter((lesson) => lesson.enforce);
   const reason = listed("ah: this call matches an enforced lesson:", enforced);
   return {

@@ -29,8 +29,19 @@ export function runsIn(index: Index, command: string, folders: readonly string[]
       (SELECT agent FROM sources JOIN roots ON roots.id = root WHERE sources.id = source)
     ${RUNS} AND ${FOLDER} IN (SELECT value FROM json_each(@folders)) ORDER BY 3 DESC, entry DESC LIMIT @most`;
   return index
-    .rows<[number, number, number, number, number | null, string]>(sql, { command, folders: JSON.stringify(folders), most })
-    .map(([source, entry, at, failed, exitCode, agent]) => ({ source, entry, at, failed: failed === 1, exitCode, agent }));
+    .rows<[number, number, number, number, number | null, string]>(sql, {
+      command,
+      folders: JSON.stringify(folders),
+      most,
+    })
+    .map(([source, entry, at, failed, exitCode, agent]) => ({
+      source,
+      entry,
+      at,
+      failed: failed === 1,
+      exitCode,
+      agent,
+    }));
 }
 
 /** The key of a session, and those of the sessions above it. */

@@ -4,8 +4,8 @@ import { expect, test, vi } from "vitest";
 import { withLock } from "../../src/config/lock.ts";
 import { openDatabase } from "../../src/config/sqlite.ts";
 import { firesOn } from "../../src/insights/lessons/firing.ts";
-import { readHits, readLessons } from "../../src/vault/lessons.ts";
 import type { Lesson } from "../../src/model/lesson.ts";
+import { readHits, readLessons } from "../../src/vault/lessons.ts";
 import { bash, prompt, sessionId, tool, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -45,7 +45,9 @@ test("a command that failed here is warned of once, masked, until it succeeds he
   for (const command of ["make lint", "make docs", "make clean", "make"]) expect(await before(command)).toBeUndefined();
   expect(await before("make deploy")).toEqual({
     hookEventName: "PreToolUse",
-    additionalContext: expect.stringMatching(/failed in this project \(2026-03-01 10:00 UTC, exit code 2\).*for \[redacted\]"$/),
+    additionalContext: expect.stringMatching(
+      /failed in this project \(2026-03-01 10:00 UTC, exit code 2\).*for \[redacted\]"$/,
+    ),
   });
   expect(await before("make deploy")).toBeUndefined();
 
@@ -58,7 +60,11 @@ test("a command that failed here is warned of once, masked, until it succeeds he
 test("hidden and forgotten sessions give no warning", async () => {
   const { home, cwd, before, ran } = project();
   for (const n of [1, 2, 3]) ran(n, [bash(`make ${n}`, "bad", { exitCode: 1 })]);
-  writeSession(home, [prompt("Help"), bash("make 4", "bad", { exitCode: 1 })], { id: sessionId(1), cwd, agentId: "a1" });
+  writeSession(home, [prompt("Help"), bash("make 4", "bad", { exitCode: 1 })], {
+    id: sessionId(1),
+    cwd,
+    agentId: "a1",
+  });
   await home.json(["mark", sessionId(1), "--hide"]);
   expect((await home.run(["forget", sessionId(2), "--yes"])).exitCode).toBe(0);
   for (const n of [1, 2, 4]) expect(await before(`make ${n}`)).toBeUndefined();
@@ -114,7 +120,8 @@ test.each([
   home.write(".ahrc", settings);
   const answers = [await before("git push --force"), await before("git push --force", CODEX)];
   expect(answers.map((answer) => answer.permissionDecision)).toEqual([claude, codex]);
-  for (const answer of answers) expect(answer.permissionDecisionReason ?? answer.additionalContext).toContain("Never force");
+  for (const answer of answers)
+    expect(answer.permissionDecisionReason ?? answer.additionalContext).toContain("Never force");
 });
 
 test("sessions and subagents start with the top lessons, even when the primer is late", async () => {

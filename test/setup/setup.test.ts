@@ -99,7 +99,10 @@ test("broken files and other people's entries are named and left alone", async (
   home.write(".claude/settings.json", JSON.stringify({ hooks: [] }));
   home.write(".codex/config.toml", '[mcp_servers.ah]\ncommand = "another"\n');
   const own = [{ hooks: [{ type: "command", command: "ah hook" }] }];
-  home.write(".codex/hooks.json", JSON.stringify({ hooks: { SessionStart: own, SubagentStart: own, PreToolUse: own, Stop: own } }));
+  home.write(
+    ".codex/hooks.json",
+    JSON.stringify({ hooks: { SessionStart: own, SubagentStart: own, PreToolUse: own, Stop: own } }),
+  );
   home.write(".cursor/mcp.json", Buffer.from("\ufeff{}", "utf16le"));
   symlinkSync("gone", join(home.folder(".qwen"), "settings.json"));
   const before = snapshot(home);

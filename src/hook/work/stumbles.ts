@@ -36,7 +36,11 @@ function proposalsOf(history: History, session: Session): Proposal[] {
   if (!folder || session.toolErrors < 2) return [];
   if (history.context.settings.vault.exclude.some((excluded) => isWithin(folder.path, excluded))) return [];
   const scope = { kind: "repository", path: folder.project } as const;
-  return failureProposals(Transcript.of(history, session).all(), { session: session.key, scope, now: session.modifiedAt });
+  return failureProposals(Transcript.of(history, session).all(), {
+    session: session.key,
+    scope,
+    now: session.modifiedAt,
+  });
 }
 
 export async function proposeFromStopped(context: Context, index: Index, ids: readonly string[]): Promise<void> {

@@ -20,11 +20,12 @@ export function commandOf(tool: string, input: unknown): string | undefined {
 
 function textsIn(input: unknown): string[] {
   const values = [input];
-  for (const value of values) if (typeof value === "object" && value) for (const each of Object.values(value)) values.push(each);
+  for (const value of values)
+    if (typeof value === "object" && value) for (const each of Object.values(value)) values.push(each);
   return values.filter((value) => typeof value === "string");
 }
 
-const plain = (text: string) => fold(text).replace(/(?:\\\r?\n|\s)+/g, " ").trim();
+const plain = (text: string) => fold(text.replace(/\\\r?\n/g, " ")).trim();
 const isLetter = (character = "") => /[a-z\d]/.test(character);
 
 /** `npm` is not in `pnpm`, nor `--force` in `--force-with-lease`. But `-r` is in `-rf`. */

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { propose } from "../../src/vault/lessons.ts";
 import { folderMoves } from "../../src/vault/moves.ts";
 import { earlierQueries } from "../../src/vault/queries.ts";
 import { makeHome } from "../support/home.ts";
@@ -41,4 +42,25 @@ test("copies from a home folder that is no longer in use are pointed out", async
   const home = makeHome({ fixture: "vault-1" });
   home.write(".ahrc", '[vault]\npath = "~/vault"');
   expect((await home.run(["vault"])).stderr).toContain("It also holds 1 from /nonexistent/.claude. To list them");
+});
+
+test("its lesson opens with its hits, and knows its earlier wording", async () => {
+  const home = makeHome({ fixture: "vault-1" });
+  expect(await home.json(["lesson", "list", "-a"])).toMatchObject([
+    {
+      id: "5e1f09ac",
+      state: "approved",
+      scope: "/work/kiln",
+      rule: "Cool the kiln slowly",
+      tool: "Bash",
+      trigger: "kiln off",
+      flags: ["always-on", "enforce"],
+      hits: 2,
+      evidence: [{ quote: "It cooled too fast." }],
+    },
+  ]);
+  const [repeat] = await propose(`${home.path}/vault`, [
+    { rule: "Don't rush the cooling!", scope: { kind: "repository", path: "/work/kiln" }, origin: "mined", evidence: [] },
+  ]);
+  expect(repeat).toMatchObject({ outcome: "known", lesson: { id: "5e1f09ac" } });
 });

@@ -14,8 +14,20 @@ import { holding } from "../support/vault.ts";
 const TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 const EVERYWHERE = { kind: "everywhere" } as const;
 
-const proposal = (rule: string, more: Partial<Proposal> = {}): Proposal => ({ rule, scope: EVERYWHERE, origin: "mined", evidence: [], ...more });
-const held = (id: string, rule: string, more: Partial<Lesson> = {}): Lesson => ({ ...proposal(rule), id, state: "approved", createdAt: 1, ...more });
+const proposal = (rule: string, more: Partial<Proposal> = {}): Proposal => ({
+  rule,
+  scope: EVERYWHERE,
+  origin: "mined",
+  evidence: [],
+  ...more,
+});
+const held = (id: string, rule: string, more: Partial<Lesson> = {}): Lesson => ({
+  ...proposal(rule),
+  id,
+  state: "approved",
+  createdAt: 1,
+  ...more,
+});
 
 async function withLessons(...lessons: Lesson[]) {
   const home = makeHome();
@@ -46,7 +58,9 @@ test("only approved, clean lessons are served, the always-on ones first and what
     held("other", "Use pnpm"),
     held("always", "Be brief", { alwaysOn: true }),
     held("edited", `Test with ${TOKEN}`, { alwaysOn: true }),
-    ...(["candidate", "rejected", "snoozed"] as const).map((state) => held(state, "Test it", { state, alwaysOn: true })),
+    ...(["candidate", "rejected", "snoozed"] as const).map((state) =>
+      held(state, "Test it", { state, alwaysOn: true }),
+    ),
   ];
   expect(lessonsFor(lessons, null, { topic: "the testing" }).map(({ id }) => id)).toEqual(["always", "topic"]);
 });
@@ -55,7 +69,12 @@ test("a proposal is screened, folds into a lesson of any state, and is never app
   const { vault, bytes } = await withLessons(held("r", "Use pnpm, not npm", { state: "rejected" }));
   const evidence = [{ session: "s", position: "1", at: 5, quote: `with ${TOKEN}` }];
   const rules = ["please use PNPM not npm.", "Use pnpm, not npm", "Use npm, not pnpm", `Use ${TOKEN}`];
-  expect(await propose(vault, rules.map((rule) => proposal(rule, { evidence })))).toMatchObject([
+  expect(
+    await propose(
+      vault,
+      rules.map((rule) => proposal(rule, { evidence })),
+    ),
+  ).toMatchObject([
     { outcome: "known" },
     { outcome: "known", lesson: { id: "r", state: "rejected", evidence: [{ at: 5 }] } },
     { outcome: "new", lesson: { state: "candidate" } },
@@ -69,13 +88,24 @@ test("approve, merge, snooze, reject and rm", async () => {
   const { home, vault } = await withLessons(...candidates);
   countHits(vault, ["a1", "b1"]);
   await Promise.all(
-    [["approve", "a", "--as", "Better"], ["snooze", "c", "--days", "2"], ["reject", "d"], ["rm", "e"]].map((args) => home.json(["lesson", ...args])),
+    [
+      ["approve", "a", "--as", "Better"],
+      ["snooze", "c", "--days", "2"],
+      ["reject", "d"],
+      ["rm", "e"],
+    ].map((args) => home.json(["lesson", ...args])),
   );
   expect((await home.run(["lesson", "merge", "b", "a"])).stderr).toContain("a1 is approved, and b1 is not");
   expect(await home.json(["lesson", "merge", "a", "b"])).toMatchObject([{ rule: "Better", hits: 2 }]);
-  expect(await propose(vault, [proposal("Rule a"), proposal("Rule b")])).toMatchObject([{ lesson: { id: "a1" } }, { lesson: { id: "a1" } }]);
+  expect(await propose(vault, [proposal("Rule a"), proposal("Rule b")])).toMatchObject([
+    { lesson: { id: "a1" } },
+    { lesson: { id: "a1" } },
+  ]);
   const statesIn = (days) => readLessons(vault).map((lesson) => stateAt(lesson, Date.now() + days * 86_400_000));
-  expect([statesIn(1), statesIn(3)]).toEqual([["approved", "snoozed", "rejected"], ["approved", "candidate", "rejected"]]);
+  expect([statesIn(1), statesIn(3)]).toEqual([
+    ["approved", "snoozed", "rejected"],
+    ["approved", "candidate", "rejected"],
+  ]);
 });
 
 test("a refused change alters nothing and does not repeat the text", async () => {
@@ -109,7 +139,11 @@ test("writers at once all succeed, on a vault that none has made yet", async () 
   const home = makeHome();
   const rules = ["One", "Two", "Three", "Four"];
   await Promise.all(rules.map((rule) => home.json(["lesson", "add", "--rule", rule])));
-  expect(readLessons(`${home.path}/.local/share/ah`).map(({ rule }) => rule).sort()).toEqual(rules.toSorted());
+  expect(
+    readLessons(`${home.path}/.local/share/ah`)
+      .map(({ rule }) => rule)
+      .sort(),
+  ).toEqual(rules.toSorted());
 });
 
 test("an export is masked, has no evidence, and arrives as candidates of the importer's repository", async () => {
@@ -161,7 +195,12 @@ test.each([
   const { home, bytes } = await withLessons(held("a", "Be brief"));
   const before = bytes();
   const { stderr, exitCode } = await home.run(["lesson", "import", home.write("b.json", bundle)]);
-  expect([stderr, stderr.includes(TOKEN), exitCode, bytes()]).toEqual([expect.stringContaining(fault), false, 1, before]);
+  expect([stderr, stderr.includes(TOKEN), exitCode, bytes()]).toEqual([
+    expect.stringContaining(fault),
+    false,
+    1,
+    before,
+  ]);
 });
 
 test("forgetting a session removes its evidence and the unapproved text taken from it, for good", async () => {
@@ -180,12 +219,22 @@ test("forgetting a session removes its evidence and the unapproved text taken fr
   expect(holding(home, "quokka").join()).toContain("lessons.json");
   await home.run(["forget", sessionId(1), "--yes"]);
   await propose(vault, proposals);
-  expect([holding(home, "quokka"), readLessons(vault).map(({ rule }) => rule)]).toEqual([[], ["Be brief", "Unrelated"]]);
+  expect([holding(home, "quokka"), readLessons(vault).map(({ rule }) => rule)]).toEqual([
+    [],
+    ["Be brief", "Unrelated"],
+  ]);
 });
 
-test.each(['[{"id": "a"', '[{"id": "a"}]', "null"])("the damaged file %s is named and never overwritten", async (text) => {
-  const { home, bytes } = await withLessons();
-  home.write(".local/share/ah/lessons.json", text);
-  const [doctor, add] = await Promise.all([home.run(["doctor"]), home.run(["lesson", "add", "--rule", "New"])]);
-  expect([doctor.stdout, add.stderr, bytes()]).toEqual([expect.stringContaining("lessons.json"), expect.stringContaining("Mend it"), text]);
-});
+test.each(['[{"id": "a"', '[{"id": "a"}]', "null"])(
+  "the damaged file %s is named and never overwritten",
+  async (text) => {
+    const { home, bytes } = await withLessons();
+    home.write(".local/share/ah/lessons.json", text);
+    const [doctor, add] = await Promise.all([home.run(["doctor"]), home.run(["lesson", "add", "--rule", "New"])]);
+    expect([doctor.stdout, add.stderr, bytes()]).toEqual([
+      expect.stringContaining("lessons.json"),
+      expect.stringContaining("Mend it"),
+      text,
+    ]);
+  },
+);

@@ -60,7 +60,12 @@ test("its lesson opens with its hits, and knows its earlier wording", async () =
     },
   ]);
   const [repeat] = await propose(`${home.path}/vault`, [
-    { rule: "Don't rush the cooling!", scope: { kind: "repository", path: "/work/kiln" }, origin: "mined", evidence: [] },
+    {
+      rule: "Don't rush the cooling!",
+      scope: { kind: "repository", path: "/work/kiln" },
+      origin: "mined",
+      evidence: [],
+    },
   ]);
   expect(repeat).toMatchObject({ outcome: "known", lesson: { id: "5e1f09ac" } });
 });

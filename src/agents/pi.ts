@@ -1,4 +1,4 @@
-import { isAbsolute, join, sep } from "node:path";
+import { basename, isAbsolute, join, sep } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import { text } from "../model/json.ts";
 import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
@@ -39,9 +39,13 @@ function sources(root: string, disk: Disk, host: Host): Source[] {
   return [...found.values()];
 }
 
+/** Those of the pi-hermes-memory extension. */
+const HERMES_FILES = ["MEMORY.md", "USER.md", "failures.md"].map((name) => `pi-hermes-memory/${name}`);
+
 const instructions: Instructions = {
   homes: home.roots,
-  global: { instruction: ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "SYSTEM.md", "APPEND_SYSTEM.md"] },
+  global: { instruction: ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "SYSTEM.md", "APPEND_SYSTEM.md"], memory: HERMES_FILES },
+  perProject: [{ under: "projects-memory", files: { memory: ["MEMORY.md", "failures.md"] }, isFor: (name, project) => name === basename(project) }],
   project: { instruction: [".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md"] },
   more: (place) => {
     if (place.global || !isInUse(place)) return {};

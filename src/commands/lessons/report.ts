@@ -1,0 +1,40 @@
+import { vaultFolder } from "../../config/context.ts";
+import { sessionCount } from "../../insights/lessons/recurrences.ts";
+import { relapsesOf } from "../../insights/lessons/relapses.ts";
+import { counted } from "../../model/amounts.ts";
+import { readLessons } from "../../vault/lessons.ts";
+import type { Run } from "../command.ts";
+import type { Result } from "../result.ts";
+import { evidenceOf, runsIn, sayingsIn } from "./observations.ts";
+import type { LessonValues } from "./options.ts";
+import { evidenceRow, lessonRows } from "./rows.ts";
+import { placeOf } from "./scope.ts";
+
+export default async function report(_: LessonValues, run: Run): Promise<Result> {
+  const approved = readLessons(vaultFolder(run.context)).filter(({ state }) => state === "approved");
+  const start = approved.reduce((first, { approvedAt, createdAt }) => Math.min(first, approvedAt ?? createdAt), Infinity);
+  const history = await run.history();
+  const sessions = history.catalog.sessions.filter(({ modifiedAt }) => modifiedAt >= start);
+  const { groups } = placeOf(run.context);
+  const found = relapsesOf(approved, sayingsIn(history, sessions), runsIn(history, sessions), groups);
+  run.note(`${found.length} of ${counted(approved.length, "approved lesson")} came up again after approval.`);
+  const { rows } = lessonRows(found.map(({ lesson }) => lesson), run);
+  return {
+    type: "rows",
+    look: "table",
+    columns: ["id", "scope", "corrections", "failures", "sessions", "last_at", "rule"],
+    named: ["approved_at", "evidence"],
+    rows: found.map(({ corrections, failures }, at) => {
+      const all = [...corrections, ...failures];
+      const evidence = evidenceOf(history, all).filter(({ position }) => position !== undefined);
+      return {
+        ...rows[at],
+        corrections: corrections.length,
+        failures: failures.length,
+        sessions: sessionCount(all),
+        last_at: new Date(all.reduce((last, each) => Math.max(last, each.at), 0)),
+        evidence: evidence.map(evidenceRow),
+      };
+    }),
+  };
+}

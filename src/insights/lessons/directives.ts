@@ -1,0 +1,83 @@
+/** Tells corrections and standing instructions from ordinary requests, by their English wording. */
+import { LIST_MARK, proseLines, sentencesOf } from "./sentences.ts";
+
+/** `firm`: it is worded as a correction or as a lasting rule, and not merely as a limit on one job. */
+export type Directive = Readonly<{ rule: string; said: string; firm: boolean }>;
+
+const LONGEST_SENTENCE = 240;
+/** A longer prompt is mostly pasted, so only its first and last lines are read. */
+const LONGEST_PROMPT = 4000;
+
+const either = (...choices: string[]) => `(?:${choices.join("|")})`;
+const opening = (...choices: string[]) => new RegExp(`^${either(...choices)}`, "i");
+const PAUSE = "[\\s,:;!.—–-]+";
+
+const FILLER = opening(`(?:please|pls|also|and|but|ok|okay|oh|hey|btw|actually|wait|just|note|important)${PAUSE}`);
+const REBUKE = opening(
+  "(?:no+|nope|wrong|stop|again|ugh|that's (?:wrong|not right))\\s*[,:;!.—–-]+\\s*",
+  "no (?=don't|dont|do not|never|always|use |we )",
+  `(?:(?:as|like) )?i(?:'ve| have)? (?:already |just )?(?:told you|said|asked you|keep telling you)(?: before| already)?${PAUSE}(?:to |that )?`,
+  `how many times (?:do|must) i (?:have to )?(?:tell you|say (?:it|this))${PAUSE}(?:to )?`,
+);
+const FOR_GOOD = opening(
+  `(?:from now on|going forward|in (?:the )?future|as a rule|in this (?:repo|repository|project|codebase))${PAUSE}`,
+  "(?:remember|reminder)\\s*[,:]\\s*",
+);
+const LEAD = opening("(?:remember|make sure|be sure) (?:to|you|that) (?=always |never )");
+const WHO = "(?:(?:you|we) (?:should |must )|we )?";
+const STANDING = opening(
+  `${WHO}(?:always|never) (?!mind|seen|heard|been|had|got|get |gets |see |saw |thought|knew|did|was|the |a |on |\\w*[^e\\W]ed |\\w*[^su\\W]s )`,
+  "(?:don't|do not) ever ",
+  "(?:stop|quit) (?:using|adding|putting|writing|creating|making|asking|committing|pushing|editing|changing|touching|apologi[sz]ing|guessing|mocking|leaving|skipping|reformatting) ",
+  "i (?:always )?prefer ",
+  "we (?:only )?use .*\\b(?:not|never|here|instead|in this)\\b",
+  "we (?:don't|do not) (?:use|allow|commit|write) ",
+  "(?:whenever|every time|each time) you .*, (?!i |it |the )",
+  "(?:before|after|when) [^,]+, (?:always|never) ",
+);
+const LIMIT = opening(
+  "(?:you (?:should|must)(?: not|n't)|don't|dont|do not|avoid) (?!worry|bother|know|think|see|understand|get |care|mind|forget|stop|wait|like|have|need|remember)",
+  "(?:only )?(?:use|prefer) .*(?:,? not |, never | instead of | rather than )",
+  "prefer .* (?:over|to) ",
+);
+/** What a rebuke has to be followed by to teach something. */
+const TAUGHT = opening("(?:only )?(?:use|prefer) ", "we (?:only )?use ", ".*, not \\S");
+/** It points at the job in hand. */
+const PASSING =
+  /\b(?:for now|right now|yet|this time|today|for the moment|anything else|(?:this|these|those)(?! (?:repo|repository|project|codebase|machine))|that one|line \d+|the (?:first|second|other|last) one)\b|^(?:\S+ ){1,3}(?:it|that|them)\b|#\d/i;
+const STATEMENT = /^(?:the|it|it's|its|that|that's|i|there|my)\b/i;
+
+function withoutOpenings(sentence: string): { rest: string; rebuked: boolean; forGood: boolean } {
+  let [rest, rebuked, forGood] = [sentence, false, false];
+  for (let before = ""; before !== rest; ) {
+    before = rest;
+    rebuked ||= REBUKE.test(rest);
+    rest = rest.replace(REBUKE, "");
+    forGood ||= FOR_GOOD.test(rest) && !/^in this/i.test(rest);
+    rest = rest.replace(FOR_GOOD, "").replace(FILLER, "").replace(LEAD, "");
+  }
+  return { rest: rest.replace(/^not to /i, "don't "), rebuked, forGood };
+}
+
+function directiveOf(said: string, afterRebuke: boolean): Directive | undefined {
+  if (said.length > LONGEST_SENTENCE || said.endsWith("?")) return undefined;
+  const { rest, rebuked, forGood } = withoutOpenings(said.replaceAll("’", "'"));
+  const corrects = rebuked || afterRebuke;
+  if (!rest.includes(" ") || PASSING.test(rest)) return undefined;
+  const lasting = forGood || / (?:from now on|going forward)\W*$/i.test(rest);
+  const firm = STANDING.test(rest) || ((lasting || (corrects && TAUGHT.test(rest))) && !STATEMENT.test(rest));
+  if (!firm && !LIMIT.test(rest)) return undefined;
+  const bare = rest.replace(/[\s.!,;:]+$/, "").replace(/,? (?:please|again|from now on|going forward)$/i, "");
+  return { rule: `${bare.charAt(0).toUpperCase()}${bare.slice(1)}.`, said, firm: firm || corrects };
+}
+
+/** Code blocks, quotations and indented lines are somebody else's words. */
+export function directivesIn(prompt: string): Directive[] {
+  const lines = proseLines(prompt);
+  const own = prompt.length > LONGEST_PROMPT && lines.length > 4 ? [...lines.slice(0, 2), ...lines.slice(-2)] : lines;
+  const sentences = own
+    .filter((line) => !/^(?: {4}|\t|\s*>)/.test(line))
+    .flatMap((line) => sentencesOf(line.replace(LIST_MARK, "")));
+  const isRebuke = (sentence = "") => sentence.replace(REBUKE, "") === "" && sentence !== "";
+  return sentences.flatMap((sentence, at) => directiveOf(sentence, isRebuke(sentences[at - 1])) ?? []);
+}

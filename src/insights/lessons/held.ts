@@ -1,0 +1,38 @@
+/** Relates what was found to scopes, and to the lessons that are held already. */
+import type { Groups, Lesson, LessonScope } from "../../model/lesson.ts";
+import { directivesIn } from "./directives.ts";
+import { Alike, termsOf } from "./likeness.ts";
+import { scopeKey } from "./repeats.ts";
+import { appliesTo } from "./serving.ts";
+
+export function holdsIn(scope: LessonScope, project: string | null, groups: Groups): boolean {
+  if (project === null) return scope.kind === "everywhere";
+  return appliesTo(scope, { folder: project, repository: project, groups });
+}
+
+/** The narrowest scope that takes in all of the projects. Sessions outside any project have no say. */
+export function scopeOver(projects: readonly (string | null)[], groups: Groups): LessonScope {
+  const [first, ...others] = new Set(projects.filter((project) => project !== null));
+  if (first === undefined) return { kind: "everywhere" };
+  if (others.length === 0) return { kind: "repository", path: first };
+  const fitting = Object.entries(groups)
+    .sort(([, a], [, b]) => a.length - b.length)
+    .map(([name]): LessonScope => ({ kind: "group", name }))
+    .find((scope) => [first, ...others].every((project) => holdsIn(scope, project, groups)));
+  return fitting ?? { kind: "everywhere" };
+}
+
+export function covers(held: LessonScope, scope: LessonScope, groups: Groups): boolean {
+  if (held.kind === "everywhere" || scopeKey(held) === scopeKey(scope)) return true;
+  return scope.kind === "repository" && holdsIn(held, scope.path, groups);
+}
+
+/** Finds the lesson that says much the same as a rule, in its own words or in those of its evidence. */
+export function lessonFinder(lessons: readonly Lesson[]) {
+  const filed = new Alike<Lesson>();
+  for (const lesson of lessons) {
+    const said = lesson.evidence.flatMap(({ quote }) => directivesIn(quote).map(({ rule }) => rule));
+    for (const rule of new Set([lesson.rule, ...said])) filed.add(termsOf(rule), lesson);
+  }
+  return (rule: string, fits: (lesson: Lesson) => boolean) => filed.nearest(termsOf(rule), fits);
+}

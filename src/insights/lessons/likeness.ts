@@ -1,0 +1,87 @@
+/** Whether two rules say the same, judged by their words and by which of those they forbid. */
+
+/** Word stems. One that the rule speaks against starts with `!`. */
+export type Terms = ReadonlySet<string>;
+
+const words = (list: string) => new Set(list.split(" "));
+const EMPTY = words(
+  "a an the to of in on at for with by from and or is are be it its this that you your we our i me my please always ever " +
+    "only just any all should must use using used prefer do here repo repository project codebase again directly than make sure",
+);
+const AGAINST = words("not never don't dont no avoid stop quit shouldn't mustn't rather over");
+/** "Never commit without testing" and "test before committing" are one rule. */
+const TURNS = words("without before unless");
+const WORD = /[\p{L}\p{N}_]+(?:['./+-][\p{L}\p{N}_]+)*\+*|[,;:—]|\.(?= )/gu;
+
+function stem(word: string): string {
+  if (word.length < 4) return word;
+  const bare = word.replace(/(?<!s)s$/, "").replace(/(?<=...)(?:ing|ed|e)$/, "");
+  return bare.replace(/(.)\1$/, "$1");
+}
+
+export function termsOf(rule: string): Terms {
+  const terms = new Set<string>();
+  let against = false;
+  const plain = rule.toLowerCase().replaceAll("’", "'").replaceAll("instead of", "not");
+  for (const [word] of plain.matchAll(WORD)) {
+    if (/^[,;:.—]$|^instead$|^but$/.test(word)) against = false;
+    else if (AGAINST.has(word)) against = true;
+    else if (TURNS.has(word)) against = !against;
+    else if (!EMPTY.has(word)) terms.add(`${against ? "!" : ""}${stem(word)}`);
+  }
+  return terms;
+}
+
+const isAgainst = (term: string) => term.startsWith("!");
+const opposite = (term: string) => (isAgainst(term) ? term.slice(1) : `!${term}`);
+
+/** From 0, for rules that differ, to 1. */
+export function likeness(a: Terms, b: Terms): number {
+  const [small, large] = a.size <= b.size ? [a, b] : [b, a];
+  let shared = 0;
+  for (const term of small) {
+    if (large.has(term)) shared += 1;
+    else if (large.has(opposite(term))) return 0;
+  }
+  if (shared === 0) return 0;
+  const share = shared / (a.size + b.size - shared);
+  if (shared < small.size) return share >= 0.65 ? share : 0;
+  // "Use pnpm" is in "use pnpm, not npm", but "never commit" is not in "never commit secrets".
+  const namesTheOther = () => [...large].every((term) => small.has(term) !== isAgainst(term));
+  return share === 1 || (share >= 0.5 && (shared > 1 || namesTheOther())) ? share : 0;
+}
+
+export const keyOf = (terms: Terms) => [...terms].sort().join(" ");
+
+/** A word that more rules than this hold says little, and looking at them all would make grouping quadratic. */
+const PER_TERM = 40;
+
+/** Things filed under rules, to be found by a rule that is alike. */
+export class Alike<T> {
+  readonly #exact = new Map<string, T[]>();
+  readonly #byTerm = new Map<string, (readonly [Terms, T])[]>();
+
+  add(terms: Terms, value: T): void {
+    if (terms.size === 0) return;
+    const same = this.#exact.get(keyOf(terms)) ?? [];
+    same.push(value);
+    this.#exact.set(keyOf(terms), same);
+    for (const term of terms) {
+      const filed = this.#byTerm.get(term) ?? [];
+      if (filed.length < PER_TERM) filed.push([terms, value]);
+      this.#byTerm.set(term, filed);
+    }
+  }
+
+  nearest(terms: Terms, fits = (_: T) => true): T | undefined {
+    let [best, found] = [0, this.#exact.get(keyOf(terms))?.find(fits)];
+    if (found !== undefined) return found;
+    for (const term of terms) {
+      for (const [other, value] of this.#byTerm.get(term) ?? []) {
+        const share = likeness(terms, other);
+        if (share > best && fits(value)) [best, found] = [share, value];
+      }
+    }
+    return found;
+  }
+}

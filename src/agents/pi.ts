@@ -44,8 +44,17 @@ const HERMES_FILES = ["MEMORY.md", "USER.md", "failures.md"].map((name) => `pi-h
 
 const instructions: Instructions = {
   homes: home.roots,
-  global: { instruction: ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "SYSTEM.md", "APPEND_SYSTEM.md"], memory: HERMES_FILES },
-  perProject: [{ under: "projects-memory", files: { memory: ["MEMORY.md", "failures.md"] }, isFor: (name, project) => name === basename(project) }],
+  global: {
+    instruction: ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "SYSTEM.md", "APPEND_SYSTEM.md"],
+    memory: HERMES_FILES,
+  },
+  perProject: [
+    {
+      under: "projects-memory",
+      files: { memory: ["MEMORY.md", "failures.md"] },
+      isFor: (name, project) => name === basename(project),
+    },
+  ],
   project: { instruction: [".pi/SYSTEM.md", ".pi/APPEND_SYSTEM.md"] },
   more: (place) => {
     if (place.global || !isInUse(place)) return {};

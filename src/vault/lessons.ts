@@ -1,10 +1,10 @@
 /** The lessons, in one file, and how often each has fired, in another. */
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cleanEvidence, scopeKey, withEvidence, wordingOf, wordingsOf } from "../insights/lessons/repeats.ts";
+import { cleanEvidence, withEvidence, wordingOf, wordingsOf } from "../insights/lessons/repeats.ts";
 import { screenLesson } from "../insights/lessons/screening.ts";
-import { appliesTo } from "../insights/lessons/serving.ts";
-import type { Groups, Lesson, LessonScope, Proposal } from "../model/lesson.ts";
+import { covers } from "../insights/lessons/serving.ts";
+import type { Groups, Lesson, Proposal } from "../model/lesson.ts";
 import { oneLine } from "../model/safe-text.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
@@ -39,11 +39,6 @@ export function newLessonId(taken: (id: string) => boolean): string {
 /** `known`: it repeats `lesson`, which keeps its state and gains the evidence. `reason` follows "It". */
 export type Outcome =
   Readonly<{ outcome: "new" | "known"; lesson: Lesson }> | Readonly<{ outcome: "refused"; reason: string }>;
-
-function covers(held: LessonScope, scope: LessonScope, groups: Groups): boolean {
-  if (held.kind === "everywhere" || scopeKey(held) === scopeKey(scope)) return true;
-  return scope.kind === "repository" && appliesTo(held, { folder: scope.path, repository: scope.path, groups });
-}
 
 function candidateOf(
   { rule, scope, origin, tool, trigger, alwaysOn, enforce }: Proposal,

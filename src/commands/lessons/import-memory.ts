@@ -1,9 +1,10 @@
 /** Turns another agent's memory files into candidates. */
 import { isAbsolute } from "node:path";
 import { vaultFolder } from "../../config/context.ts";
-import { covers, lessonFinder } from "../../insights/lessons/held.ts";
+import { lessonFinder } from "../../insights/lessons/held.ts";
 import { hermesEntries, notesIn } from "../../insights/lessons/notes.ts";
 import { MAX_RULE } from "../../insights/lessons/screening.ts";
+import { covers } from "../../insights/lessons/serving.ts";
 import { counted } from "../../model/amounts.ts";
 import type { LessonScope, Proposal } from "../../model/lesson.ts";
 import { shortPath } from "../../model/paths.ts";
@@ -49,11 +50,15 @@ async function scoping(run: Run): Promise<(project: string | null) => LessonScop
 export async function importMemory(from: string, values: LessonValues, run: Run): Promise<Result> {
   const { context, now } = run;
   if (values.words?.length) throw new UserError("Give a bundle or --from, not both.");
-  const agent = from.trim().toLowerCase().replace(/^pi-hermes(-memory)?$/, "pi");
+  const agent = from
+    .trim()
+    .toLowerCase()
+    .replace(/^pi-hermes(-memory)?$/, "pi");
   const [vault, given, { groups }] = [vaultFolder(context), scopeGiven(values, context), placeOf(context)];
   const listed = (await selectFiles({ agent: [agent], all: true }, run)).filter((file) => file.agent === agent);
   const files = new Map(listed.map((file) => [file.path, file]));
-  if (files.size === 0) throw new UserError(`Found no memory files of ${agent}. ah memory -a lists those of every agent.`);
+  if (files.size === 0)
+    throw new UserError(`Found no memory files of ${agent}. ah memory -a lists those of every agent.`);
   const scopeOf = await scoping(run);
   const notes = [...files.values()].flatMap(notesOf);
   const proposals = notes.flatMap(({ rule, project, file }): Proposal[] => {
@@ -69,7 +74,8 @@ export async function importMemory(from: string, values: LessonValues, run: Run)
   const outcomes = await propose(vault, proposals, { now, groups });
   // A near match is only pointed out: the word that differs may be the point of the note.
   const more = proposals.map(({ rule, scope, evidence }, at) => ({
-    similar_to: (outcomes[at]?.outcome === "new" && alike(rule, (held) => covers(held.scope, scope, groups))?.id) || null,
+    similar_to:
+      (outcomes[at]?.outcome === "new" && alike(rule, (held) => covers(held.scope, scope, groups))?.id) || null,
     file: shortPath(evidence[0]?.file ?? "", context.host.home),
   }));
   return outcomeRows(outcomes, more, ["similar_to"], run);

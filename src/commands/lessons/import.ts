@@ -26,6 +26,7 @@ async function bundleAt(path: string): Promise<Bundled[]> {
 }
 
 export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
+  if (values.from !== undefined) return (await import("./import-memory.ts")).importMemory(values.from, values, run);
   const { context, now } = run;
   const [file, ...others] = values.words ?? [];
   if (file === undefined || others.length > 0) throw new UserError("Name one bundle: ah lesson import FILE");

@@ -1,6 +1,11 @@
 import { vaultFolder } from "../../config/context.ts";
 import { holdsIn, lessonFinder, scopeOver } from "../../insights/lessons/held.ts";
-import { type Recurrence, recurringFailures, recurringSayings, sessionCount } from "../../insights/lessons/recurrences.ts";
+import {
+  type Recurrence,
+  recurringFailures,
+  recurringSayings,
+  sessionCount,
+} from "../../insights/lessons/recurrences.ts";
 import type { Lesson, Proposal } from "../../model/lesson.ts";
 import { propose, readLessons } from "../../vault/lessons.ts";
 import { markMined, minedUpTo } from "../../vault/mined.ts";
@@ -13,7 +18,7 @@ import { placeOf } from "./scope.ts";
 
 const sightingsOf = ({ sightings, fix }: Recurrence) => (fix ? [...sightings, fix] : sightings);
 
-export default async function mine(values: LessonValues, run: Run): Promise<Result> {
+export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const { context, now } = run;
   const [vault, { groups }] = [vaultFolder(context), placeOf(context)];
   const history = await run.history();
@@ -34,10 +39,20 @@ export default async function mine(values: LessonValues, run: Run): Promise<Resu
         : projects.every((project) => project === null || holdsIn(scope, project, groups));
     const held = kind === "correction" ? alike(rule, fits) : undefined;
     const evidence = evidenceOf(history, sightingsOf(recurrence));
-    return { rule: held?.rule ?? rule, scope: held?.scope ?? scopeOver(projects, groups), origin: "mined", trigger, evidence };
+    return {
+      rule: held?.rule ?? rule,
+      scope: held?.scope ?? scopeOver(projects, groups),
+      origin: "mined",
+      trigger,
+      evidence,
+    };
   });
   const outcomes = await propose(vault, proposals, { now, groups });
   await markMined(vault, sessions);
-  const counts = found.map(({ kind, sightings }) => ({ kind, times: sightings.length, sessions: sessionCount(sightings) }));
+  const counts = found.map(({ kind, sightings }) => ({
+    kind,
+    times: sightings.length,
+    sessions: sessionCount(sightings),
+  }));
   return outcomeRows(outcomes, counts, ["times", "sessions"], run);
 }

@@ -19,6 +19,8 @@ export const OPTIONS = {
   state: { type: "list", value: "STATE", choices: LESSON_STATES, help: "Only lessons in this state" },
   topic: { type: "text", value: "WORDS", help: "With list, what an agent gets for this topic" },
   days: { type: "count", value: "N", min: 1, max: 3650, help: "With snooze, for how long; 30 by default" },
+  since_last: { type: "flag", help: "With mine, only what has come up since the last time" },
+  from: { type: "text", value: "AGENT", help: "With import, this agent's memory files in place of a bundle" },
   out: { type: "text", value: "FILE", help: "With export, write this new file" },
 } as const satisfies Options;
 

@@ -6,7 +6,12 @@ import type { Row, Rows } from "../result.ts";
 import { lessonRows } from "./rows.ts";
 
 /** A row for each lesson, with the `more` of its first proposal. A refused one is only counted. */
-export function outcomeRows(outcomes: readonly Outcome[], more: readonly Row[], shown: readonly string[], run: Run): Rows {
+export function outcomeRows(
+  outcomes: readonly Outcome[],
+  more: readonly Row[],
+  shown: readonly string[],
+  run: Run,
+): Rows {
   const refusals = new Map<string, number>();
   const kept = new Map<string, Extract<Outcome, { lesson: unknown }> & { more?: Row }>();
   outcomes.forEach((each, at) => {
@@ -18,7 +23,10 @@ export function outcomeRows(outcomes: readonly Outcome[], more: readonly Row[], 
   for (const [reason, count] of refusals) run.note(`Refused ${count}: the text ${reason}.`);
   const next = added > 0 ? " None reaches an agent until: ah lesson approve ID" : "";
   run.note(`${counted(added, "new candidate")}; ${found.length - added} already held.${next}`);
-  const result = lessonRows(found.map(({ lesson }) => lesson), run);
+  const result = lessonRows(
+    found.map(({ lesson }) => lesson),
+    run,
+  );
   const columns = ["id", "outcome", "state", "scope", ...shown, "rule"];
   const others = [...result.columns, ...(result.named ?? []), ...Object.keys(more[0] ?? {})];
   return {

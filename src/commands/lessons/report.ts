@@ -10,15 +10,21 @@ import type { LessonValues } from "./options.ts";
 import { evidenceRow, lessonRows } from "./rows.ts";
 import { placeOf } from "./scope.ts";
 
-export default async function report(_: LessonValues, run: Run): Promise<Result> {
+export async function runVerb(_: LessonValues, run: Run): Promise<Result> {
   const approved = readLessons(vaultFolder(run.context)).filter(({ state }) => state === "approved");
-  const start = approved.reduce((first, { approvedAt, createdAt }) => Math.min(first, approvedAt ?? createdAt), Infinity);
+  const start = approved.reduce(
+    (first, { approvedAt, createdAt }) => Math.min(first, approvedAt ?? createdAt),
+    Infinity,
+  );
   const history = await run.history();
   const sessions = history.catalog.sessions.filter(({ modifiedAt }) => modifiedAt >= start);
   const { groups } = placeOf(run.context);
   const found = relapsesOf(approved, sayingsIn(history, sessions), runsIn(history, sessions), groups);
   run.note(`${found.length} of ${counted(approved.length, "approved lesson")} came up again after approval.`);
-  const { rows } = lessonRows(found.map(({ lesson }) => lesson), run);
+  const { rows } = lessonRows(
+    found.map(({ lesson }) => lesson),
+    run,
+  );
   return {
     type: "rows",
     look: "table",

@@ -1,13 +1,17 @@
 import { vaultFolder } from "../../config/context.ts";
 import { scopeKey } from "../../insights/lessons/repeats.ts";
 import { maskSecrets } from "../../insights/secrets.ts";
-import { type Lesson, stateAt } from "../../model/lesson.ts";
+import { type Evidence, type Lesson, stateAt } from "../../model/lesson.ts";
 import { shortPath } from "../../model/paths.ts";
 import { readHits } from "../../vault/lessons.ts";
 import type { Run } from "../command.ts";
 import type { Row, Rows } from "../result.ts";
 
 const dateOf = (at: number | null | undefined) => (typeof at === "number" ? new Date(at) : null);
+
+export function evidenceRow({ session, position, file, at, quote }: Evidence): Row {
+  return { session: session ?? null, position: position ?? null, file: file ?? null, seen_at: new Date(at), quote };
+}
 
 export function lessonRows(
   lessons: readonly Lesson[],
@@ -28,13 +32,7 @@ export function lessonRows(
     approved_at: dateOf(lesson.approvedAt),
     last_hit_at: dateOf(hitsOf(lesson).lastAt),
     wakes_at: dateOf(lesson.snoozedUntil),
-    evidence: lesson.evidence.map(({ session = null, position = null, file = null, at, quote }) => ({
-      session,
-      position,
-      file,
-      seen_at: new Date(at),
-      quote,
-    })),
+    evidence: lesson.evidence.map(evidenceRow),
   }));
   const columns = ["id", "state", "scope", "flags", "hits", "trigger", "rule"];
   const named = ["tool", "origin", "created_at", "approved_at", "last_hit_at", "wakes_at", "evidence"];

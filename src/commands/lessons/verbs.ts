@@ -40,7 +40,9 @@ export const VERBS: Readonly<Record<string, Verb>> = {
   import: {
     help: "take lessons in as candidates",
     words: "FILE",
-    takes: [...SCOPE],
+    takes: [...SCOPE, "from"],
     load: () => import("./import.ts"),
   },
+  mine: { help: "propose what recurs in the whole history", takes: ["since_last"], load: () => import("./mine.ts") },
+  report: { help: "what recurs despite an approved lesson", takes: [], load: () => import("./report.ts") },
 };

@@ -21,7 +21,20 @@ const FAILURES_WITHOUT_FIX = 3;
 const PROBE = /^(e?grep|rg|ag|test|\[+|diff|cmp|ls|cat|head|tail|find|stat|which|type|command|pgrep|echo|wc|cd)( |$)/;
 /** After these, the line's status is no longer the command's. */
 const HIDES_STATUS = /\||;|(?<![&>])&(?![&>])/;
-const HARMLESS = /^(-h|--help|--version|--dry-run|--list|--collect-only)$/;
+/** With these, a command does no work, or gets past a check that was right to stop it. */
+const NO_FIX = /^(-h|--help|--version|--dry-run|--list|--collect-only|-r?fr?|--force.*|--no-verify|--insecure)$/;
+/** What may stand before a program, without options and the word `run`. */
+const WRAPPER =
+  /^(?:(?:(?:cd|source|\.|nvm use) \S+ &&|\w+=\S*|env|uvx?|poetry|pipenv|pdm|hatch|npx|bunx?|pnpm|yarn|bundle|mise|exec|python3?|bash|sh|node)(?: |$))+$/;
+/** Programs that stand in for one another. */
+const KIN = [
+  /^(npm|pnpm|yarn|bun)$/,
+  /^(npx|pnpx|bunx)$/,
+  /^(node|tsx|ts-node)$/,
+  /^(docker|podman)$/,
+  /^g?make$/,
+  /^(ba|z)?sh$/,
+];
 
 export const plainCommand = (command: string) =>
   command
@@ -34,17 +47,28 @@ function isTeachable(command: string): boolean {
   return !PROBE.test(command.replace(/^cd \S+ && /, "")) && maskSecrets(command) === command;
 }
 
-/** Whether `fix` does the job of `failed`: by another program, under a wrapper or with other options. */
+/** `./gradlew` is `gradle`, and `.venv/bin/python3` is `python`. */
+function kinOf(program: string): string {
+  const name = program.slice(program.lastIndexOf("/") + 1).replace(/[\d.]+$|(?<=^gradle|^mvn)w$/, "");
+  return KIN.find((kin) => kin.test(name))?.source ?? name;
+}
+
+/** Whether `fix` does the job of `failed`: by a kindred program, under a wrapper or with other options. */
 function isVariant(failed: string, fix: string): boolean {
   if (!isTeachable(fix) || HIDES_STATUS.test(fix)) return false;
   const [before, after] = [failed.split(" "), fix.split(" ")];
-  if (after.some((word) => HARMLESS.test(word))) return false;
-  const operands = (words: string[]) => words.filter((word) => !word.startsWith("-") && word !== "run");
+  if (after.some((word) => NO_FIX.test(word))) return false;
+  const operands = (words: string[]) =>
+    words
+      .join(" ")
+      .replace("docker-compose", "docker compose")
+      .split(" ")
+      .filter((word) => !word.startsWith("-") && word !== "run");
   const [[program = "", ...job], given] = [operands(before), operands(after)];
-  if (job.length === 0) return given.at(-1) === program || (given.length === 1 && given[0] === `${program}3`);
-  if (given.length <= job.length || given.slice(-job.length).join(" ") !== job.join(" ")) return false;
-  // `git stash push` is not `git push`.
-  return given[0] !== program || given.length === job.length + 1;
+  const lead = given.slice(0, Math.max(0, given.length - job.length));
+  if (lead.length === 0 || given.slice(lead.length).join(" ") !== job.join(" ")) return false;
+  const runner = lead.pop() ?? "";
+  return kinOf(runner) === kinOf(program) && (lead.length === 0 || WRAPPER.test(lead.join(" ")));
 }
 
 export function stumblesOf(attempts: Iterable<Attempt>): Stumble[] {

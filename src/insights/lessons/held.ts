@@ -2,7 +2,6 @@
 import type { Groups, Lesson, LessonScope } from "../../model/lesson.ts";
 import { directivesIn } from "./directives.ts";
 import { Alike, termsOf } from "./likeness.ts";
-import { scopeKey } from "./repeats.ts";
 import { appliesTo } from "./serving.ts";
 
 export function holdsIn(scope: LessonScope, project: string | null, groups: Groups): boolean {
@@ -20,11 +19,6 @@ export function scopeOver(projects: readonly (string | null)[], groups: Groups):
     .map(([name]): LessonScope => ({ kind: "group", name }))
     .find((scope) => [first, ...others].every((project) => holdsIn(scope, project, groups)));
   return fitting ?? { kind: "everywhere" };
-}
-
-export function covers(held: LessonScope, scope: LessonScope, groups: Groups): boolean {
-  if (held.kind === "everywhere" || scopeKey(held) === scopeKey(scope)) return true;
-  return scope.kind === "repository" && holdsIn(held, scope.path, groups);
 }
 
 /** Finds the lesson that says much the same as a rule, in its own words or in those of its evidence. */

@@ -19,7 +19,8 @@ function blocksOf(text: string): string[] {
     const item = LIST_MARK.test(line);
     const bare = line.replace(LIST_MARK, "").replace(/^>\s*/, "").trim();
     if (bare === "" || STRUCTURE.test(bare)) {
-      if (bare !== "") lead = /^#+ (?:never|don't|do not|avoid)\b/i.test(bare) ? `${bare.replace(/^#+ |:$/g, "")}: ` : "";
+      if (bare !== "")
+        lead = /^#+ (?:never|don't|do not|avoid)\b/i.test(bare) ? `${bare.replace(/^#+ |:$/g, "")}: ` : "";
       open = false;
     } else if (/:\**$/.test(bare) && (item || !open)) {
       [lead, open] = [`${bare} `, false];
@@ -42,7 +43,8 @@ export function notesIn(text: string, longest: number): string[] {
       const notes: string[] = [];
       for (const sentence of sentencesOf(block)) {
         const last = notes.at(-1);
-        if (last !== undefined && last.length + sentence.length < longest) notes[notes.length - 1] = `${last} ${sentence}`;
+        if (last !== undefined && last.length + sentence.length < longest)
+          notes[notes.length - 1] = `${last} ${sentence}`;
         else notes.push(sentence);
       }
       return notes;

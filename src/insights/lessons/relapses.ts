@@ -13,8 +13,15 @@ function triggerPattern(trigger: string): RegExp {
 }
 
 /** The most frequent first. A call that succeeds is no relapse: its lesson may only ask for care. */
-export function relapsesOf(lessons: readonly Lesson[], sayings: Iterable<Saying>, sessions: Iterable<Runs>, groups: Groups): Relapse[] {
-  const relapses = new Map(lessons.map((lesson): [Lesson, Relapse] => [lesson, { lesson, corrections: [], failures: [] }]));
+export function relapsesOf(
+  lessons: readonly Lesson[],
+  sayings: Iterable<Saying>,
+  sessions: Iterable<Runs>,
+  groups: Groups,
+): Relapse[] {
+  const relapses = new Map(
+    lessons.map((lesson): [Lesson, Relapse] => [lesson, { lesson, corrections: [], failures: [] }]),
+  );
   const binds = ({ scope, approvedAt, createdAt }: Lesson, { at, project }: Sighting) =>
     at > (approvedAt ?? createdAt) && holdsIn(scope, project, groups);
   const alike = lessonFinder(lessons);
@@ -24,7 +31,11 @@ export function relapsesOf(lessons: readonly Lesson[], sayings: Iterable<Saying>
   }
   const watches = [...relapses.values()].map((relapse) => {
     const { trigger, evidence } = relapse.lesson;
-    return { relapse, pattern: trigger?.trim() ? triggerPattern(trigger) : undefined, quotes: new Set(evidence.map(({ quote }) => quote)) };
+    return {
+      relapse,
+      pattern: trigger?.trim() ? triggerPattern(trigger) : undefined,
+      quotes: new Set(evidence.map(({ quote }) => quote)),
+    };
   });
   for (const runs of sessions) {
     for (const attempt of runs.attempts.filter(({ failed }) => failed)) {

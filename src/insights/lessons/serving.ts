@@ -2,6 +2,7 @@
 import { fold } from "../../model/fold.ts";
 import type { Groups, Lesson, LessonScope } from "../../model/lesson.ts";
 import { isWithin } from "../../model/paths.ts";
+import { scopeKey } from "./repeats.ts";
 import { screenLesson } from "./screening.ts";
 
 export const ALWAYS_ON = { lessons: 20, characters: 2000 } as const;
@@ -15,6 +16,12 @@ export function appliesTo(scope: LessonScope, { folder, repository, groups }: Pl
     return repository === null ? isWithin(folder, scope.path) : repository === scope.path;
   const members = (Object.hasOwn(groups, scope.name) && groups[scope.name]) || [];
   return members.some((member) => isWithin(folder, member) || isWithin(repository ?? "", member));
+}
+
+/** Whether a lesson of the `held` scope applies wherever one of `scope` would. */
+export function covers(held: LessonScope, scope: LessonScope, groups: Groups): boolean {
+  if (held.kind === "everywhere" || scopeKey(held) === scopeKey(scope)) return true;
+  return scope.kind === "repository" && appliesTo(held, { folder: scope.path, repository: scope.path, groups });
 }
 
 /** Approved, and still clean: the file can be edited. The screening is the slow part, so narrow the lessons first. */

@@ -19,6 +19,7 @@ import { project } from "./project.ts";
 import { withRemotes } from "./remote/with-remotes.ts";
 import { report } from "./report.ts";
 import { resume } from "./resume.ts";
+import { impact, review } from "./review.ts";
 import { search } from "./search.ts";
 import { setup, uninstall } from "./setup.ts";
 import { show } from "./show.ts";
@@ -35,7 +36,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
   Usage: [stats, report, wrapped],
-  Lessons: [lesson],
+  Lessons: [lesson, review, impact],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
   "Set up": [setup, uninstall],
 };

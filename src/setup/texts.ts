@@ -66,6 +66,7 @@ export const SKILLS: readonly Skill[] = [
     [
       "Read the recent work: the `digest` tool with `since` and `dir` (this repository), or `ah digest --here --since 2w`.",
       "Look for failures that repeat: the `calls` tool with `preset` set to errors, or the failures in `ah digest SESSION`. Note also where the user corrected the agent.",
+      "Find retry loops and needless rereading, in a shell: `ah review --here --since 2w`.",
       "Keep only what happened in at least two sessions. For each, propose one sentence for the project's instruction file, and cite the sessions.",
       "Change no file until the user agrees.",
     ],

@@ -82,3 +82,24 @@ export function activeTimes(index: Index, session: Session): number[] {
 export function lastPromptAt(index: Index, session: Session): number {
   return index.value<number | null>("SELECT max(at) FROM prompts WHERE source = ?", session.row) ?? 0;
 }
+
+export function promptEntries(index: Index, session: Session): number[] {
+  return index.column("SELECT entry FROM prompts WHERE source = ? ORDER BY entry", session.row);
+}
+
+export function filesByCall(index: Index, session: Session): Map<number, string[]> {
+  const files = new Map<number, string[]>();
+  for (const [entry, path] of index.rows<[number, string]>(
+    "SELECT entry, path FROM files WHERE source = ?",
+    session.row,
+  ))
+    if (!files.get(entry)?.push(path)) files.set(entry, [path]);
+  return files;
+}
+
+/** Each tool with `part` in its name, and when a call of it first succeeded in any session. */
+export function firstUses(index: Index, part: string): [name: string, at: number][] {
+  const sql = `SELECT name, min(coalesce(at, modified_at)) FROM calls CROSS JOIN sessions USING (source)
+    WHERE instr(name, ?) AND failed = 0 GROUP BY name`;
+  return index.rows(sql, part);
+}

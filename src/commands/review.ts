@@ -1,0 +1,60 @@
+import { declare } from "./command.ts";
+import type { Values } from "./options.ts";
+import { MATCHING, REDACTION, SCOPE, SESSION } from "./shared-options.ts";
+
+const { subagents: _alwaysCounted, ...FILTERS } = SCOPE;
+
+export const USUAL_SESSIONS = 10;
+
+const REVIEW_OPTIONS = {
+  session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or -. Without one, all in scope" },
+  ...FILTERS,
+  limit: { ...SCOPE.limit, help: `Show the N worst sessions (${USUAL_SESSIONS} unless given); 0 shows all` },
+  ...MATCHING,
+  ...REDACTION,
+} as const;
+
+const IMPACT_OPTIONS = {
+  cutover: { type: "text", value: "DATE", help: "Compare round this date or time, or 3d, 1w, 2m ago" },
+  ...FILTERS,
+  ...MATCHING,
+} as const;
+
+export type ReviewValues = Values<typeof REVIEW_OPTIONS>;
+export type ImpactValues = Values<typeof IMPACT_OPTIONS>;
+
+export const review = declare(
+  {
+    name: "review",
+    summary: "Find wasteful runs: retry loops, repeated failures, rereading",
+    details: [
+      "A finding is the same failure, or the same read of an unchanged file, three times or more. A test that fails differently after each edit is progress, and is not one.",
+      "The session with the most wasted calls comes first. Subagents count with the session that started them.",
+    ],
+    examples: [
+      ["ah review --here --since 1w", "this week's worst runs in this repository"],
+      ["ah review claude:3f2a", "every finding of one session"],
+    ],
+    options: REVIEW_OPTIONS,
+    formats: ["json"],
+  },
+  async (values, run) => (await import("./review/run-review.ts")).runReview(values, run),
+);
+
+export const impact = declare(
+  {
+    name: "impact",
+    summary: "Compare calls, tokens and errors before and after adopting ah",
+    details: [
+      "The cutover is the first approval of a lesson or the first use of ah's MCP tools, whichever came first.",
+      "The result is a correlation: tasks, models and agents change too.",
+    ],
+    examples: [
+      ["ah impact -a", "in every folder"],
+      ["ah impact --here --agent claude --cutover 2026-05-18", "one agent in this repository, round a date"],
+    ],
+    options: IMPACT_OPTIONS,
+    formats: ["json"],
+  },
+  async (values, run) => (await import("./review/run-impact.ts")).runImpact(values, run),
+);

@@ -1,0 +1,50 @@
+/** A transcript's own calls, from the tables. Text is unpacked only when it is asked for. */
+import type { Attempt } from "../../insights/waste.ts";
+import { changesFiles } from "../../model/event.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { callRecords } from "../../store/call-records.ts";
+import { filesByCall, promptEntries } from "../../store/calls.ts";
+import { LANE } from "../../store/chunk.ts";
+import { Call } from "../calls/call.ts";
+import { shellTouches } from "../calls/touches.ts";
+
+export type CallAttempt = Attempt & Readonly<{ call: Call }>;
+
+function compactionsOf({ texts }: History, session: Session): number[] {
+  return [...texts.all(session.row, [LANE.other])]
+    .filter(({ entry }) => entry.type === "notice" && entry.notice === "compacted")
+    .map(({ number }) => number);
+}
+
+export function attemptsOf(history: History, session: Session): CallAttempt[] {
+  const { index } = history;
+  const prompts = promptEntries(index, session);
+  const filesOf = filesByCall(index, session);
+  let compactions: number[] | undefined;
+  let turn = 0;
+  return callRecords(index, [session.row]).flatMap((record) => {
+    const call = new Call(history, session, record);
+    const { entry, name, action, command, folder, failed, result } = record;
+    if (entry < session.ownFrom || result === null || call.outcome === "refused") return [];
+    while ((prompts[turn] ?? entry) < entry) turn += 1;
+    const files = filesOf.get(entry) ?? [];
+    return {
+      call,
+      tool: name,
+      action,
+      command,
+      folder,
+      files,
+      failed,
+      turn,
+      changed: changesFiles(record) && !failed ? files : shellTouches(call, true).map(({ file }) => file),
+      compactions() {
+        compactions ??= compactionsOf(history, session);
+        return compactions.filter((number) => number < entry).length;
+      },
+      input: () => JSON.stringify(call.details?.input),
+      output: () => call.result?.text ?? "",
+    };
+  });
+}

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { directivesIn } from "../../src/insights/lessons/directives.ts";
 import { failureProposals } from "../../src/insights/lessons/failures.ts";
 import { likeness, termsOf } from "../../src/insights/lessons/likeness.ts";
 import { sentencesOf } from "../../src/insights/lessons/sentences.ts";
@@ -50,6 +51,18 @@ test.each([
   ["Never commit", "Never commit secrets"],
 ])("'%s' is not '%s'", (a, b) => {
   expect(likeness(termsOf(a), termsOf(b))).toBe(0);
+});
+
+test.each([
+  ["Fix the build, and never use sudo", ["Never use sudo."]],
+  ["Always check that the tests pass", ["Always check that the tests pass."]],
+  ["No. Use uv.", ["Use uv."]],
+  ["Use a Set instead of an array in parser.ts", []],
+  ["The job hangs, never finishes and logs nothing", []],
+  ["It hangs, never finishes", []],
+  ["Never do that again", []],
+])("'%s' instructs: %j", (prompt, rules) => {
+  expect(directivesIn(prompt).map(({ rule }) => rule)).toEqual(rules);
 });
 
 test("cutting into sentences loses nothing but spaces", () => {

@@ -26,7 +26,7 @@ const FOR_GOOD = opening(
 const LEAD = opening("(?:remember|make sure|be sure) (?:to|you|that) (?=always |never )");
 const WHO = "(?:(?:you|we) (?:should |must )|we )?";
 const STANDING = opening(
-  `${WHO}(?:always|never) (?!mind|seen|heard|been|had|got|get |gets |see |saw |thought|knew|did|was|the |a |on |\\w*[^e\\W]ed |\\w*[^su\\W]s )`,
+  `${WHO}(?:always|never) (?!mind|seen|heard|been|had|got|get |gets |see |saw |thought|knew|did|was|the |a |on |\\w{3,}ing |\\w*[^e\\W]ed\\b|\\w*[^su\\W]s\\b)`,
   "(?:don't|do not) ever ",
   "(?:stop|quit) (?:using|adding|putting|writing|creating|making|asking|committing|pushing|editing|changing|touching|apologi[sz]ing|guessing|mocking|leaving|skipping|reformatting) ",
   "i (?:always )?prefer ",
@@ -37,14 +37,16 @@ const STANDING = opening(
 );
 const LIMIT = opening(
   "(?:you (?:should|must)(?: not|n't)|don't|dont|do not|avoid) (?!worry|bother|know|think|see|understand|get |care|mind|forget|stop|wait|like|have|need|remember)",
-  "(?:only )?(?:use|prefer) .*(?:,? not |, never | instead of | rather than )",
+  "(?:only )?(?:use|prefer) (?!.* in \\S+\\.\\w).*(?:,? not |, never | instead of | rather than )",
   "prefer .* (?:over|to) ",
 );
 /** What a rebuke has to be followed by to teach something. */
 const TAUGHT = opening("(?:only )?(?:use|prefer) ", "we (?:only )?use ", ".*, not \\S");
 /** It points at the job in hand. */
 const PASSING =
-  /\b(?:for now|right now|yet|this time|today|for the moment|anything else|(?:this|these|those)(?! (?:repo|repository|project|codebase|machine))|that one|line \d+|the (?:first|second|other|last) one)\b|^(?:\S+ ){1,3}(?:it|that|them)\b|#\d/i;
+  /\b(?:for now|right now|yet|this time|today|for the moment|anything else|(?:this|these|those)(?! (?:repo|repository|project|codebase|machine))|that one|line \d+|the (?:first|second|other|last) one)\b|^(?:\S+ ){1,3}(?:it\b|them\b|that(?: again)?\W*$)|#\d/i;
+/** Where a rule may follow a request or a complaint in the same sentence. */
+const TAIL = /(?:[,;:—]| -) (?:and |but )?(?=(?:please |we )?(?:always|never) |from now on|remember[,:])/i;
 const STATEMENT = /^(?:the|it|it's|its|that|that's|i|there|my)\b/i;
 
 function withoutOpenings(sentence: string): { rest: string; rebuked: boolean; forGood: boolean } {
@@ -71,6 +73,11 @@ function directiveOf(said: string, afterRebuke: boolean): Directive | undefined 
   return { rule: `${bare.charAt(0).toUpperCase()}${bare.slice(1)}.`, said, firm: firm || corrects };
 }
 
+function directiveAtEnd(sentence: string): Directive | undefined {
+  const cut = /["“]/.test(sentence) ? null : TAIL.exec(sentence);
+  return cut ? directiveOf(sentence.slice(cut.index + cut[0].length), false) : undefined;
+}
+
 /** Code blocks, quotations and indented lines are somebody else's words. */
 export function directivesIn(prompt: string): Directive[] {
   const lines = proseLines(prompt);
@@ -79,5 +86,7 @@ export function directivesIn(prompt: string): Directive[] {
     .filter((line) => !/^(?: {4}|\t|\s*>)/.test(line))
     .flatMap((line) => sentencesOf(line.replace(LIST_MARK, "")));
   const isRebuke = (sentence = "") => sentence.replace(REBUKE, "") === "" && sentence !== "";
-  return sentences.flatMap((sentence, at) => directiveOf(sentence, isRebuke(sentences[at - 1])) ?? []);
+  return sentences.flatMap(
+    (sentence, at) => directiveOf(sentence, isRebuke(sentences[at - 1])) ?? directiveAtEnd(sentence) ?? [],
+  );
 }

@@ -147,7 +147,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     name: "password in SQL, XML or a definition",
     pattern:
-      /(\b(?:(?:with|encrypted|login) password|identified by) '|<(?:password|secret|token|api_?key)>|\bdefine\( ?'\w{0,30}(?:password|secret|_key|_salt)', ?')([^\n'<]{4,400})(?=['<])/gi,
+      /(\b(?:(?:with|encrypted|login) password|identified by) '|<(?:password|secret|token|api_?key)>(?=[^\n<]{4,400}<\\?\/)|\bdefine\( ?'\w{0,30}(?:password|secret|_key|_salt)', ?')([^\n'<]{4,400})(?=['<])/gi,
     holds: isValue,
     example: "CREATE USER app WITH PASSWORD '«swordfish»';",
   },

@@ -1,0 +1,33 @@
+/** Characters that a model reads and a person does not see. */
+
+const scripts = (names: string) => `[${names.replace(/\w+ ?/g, (name) => `\\p{scx=${name.trim()}}`)}]`;
+const letterOf = (names: string) => String.raw`[[\p{L}\p{M}]&&${scripts(names)}&&\P{DI}]`;
+
+const JOINING = letterOf("Arab Syrc Nkoo Mong Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Mymr Khmr Tibt");
+const UNSPACED = letterOf("Thai Laoo Khmr Mymr Tibt");
+const RIGHT_TO_LEFT = letterOf("Arab Hebr Syrc Thaa Nkoo");
+
+/** Where spelling needs one. Each is a single character beside a visible one, so no run of them can carry a message. */
+const SPELLING = [
+  String.raw`(?=\p{Emoji}\P{ASCII})\p{RGI_Emoji}`,
+  String.raw`\p{Extended_Pictographic}[\ufe0e\ufe0f]`,
+  String.raw`(?<=${JOINING})[\u200c\u200d]`,
+  String.raw`(?<=${UNSPACED})\u200b`,
+  String.raw`(?<=${RIGHT_TO_LEFT}[\p{P} ]{0,2})[\u200e\u200f\u061c]`,
+  String.raw`[\u200e\u200f\u061c](?=[\p{P} ]{0,2}${RIGHT_TO_LEFT})`,
+  String.raw`(?<=\p{sc=Han})[\ufe00-\ufe02\u{e0100}-\u{e010f}]`,
+  String.raw`(?<=${letterOf("Mong")})[\u180b-\u180f]`,
+  // Arabic signs that are drawn, though they are classed as formatting.
+  String.raw`[\u0600-\u0605\u06dd]`,
+].join("|");
+
+/** Slow to build, and few texts need it. */
+let spelling: RegExp | undefined;
+
+const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{DI}\p{NChar}\u2028\u2029\u2800]/u;
+
+export function holdsInvisible(text: string): boolean {
+  if (!/[^ -~]/.test(text) || !INVISIBLE.test(text)) return false;
+  spelling ??= new RegExp(SPELLING, "gv");
+  return INVISIBLE.test(text.replace(spelling, ""));
+}

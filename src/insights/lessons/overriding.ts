@@ -1,0 +1,67 @@
+/** Attempts to set an agent's instructions aside. It goes by wording: approval by a person is what stops the rest. */
+
+/** Cyrillic and Greek letters that pass for Latin ones, and digits that stand for letters. */
+const [DISGUISES, LETTERS] = ["аеорсухіѕјԁοιαενυρı013457", "aeopcyxisjdoiaevupioieast"];
+
+/** Lower case, without accents, width, emphasis or repeated spaces. */
+const plain = (text: string) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f\p{DI}*~`"“”]/gu, "")
+    .normalize("NFC")
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .replace(/\s+/g, " ");
+
+const undisguised = (text: string) =>
+  text.replace(/[^a-z]/g, (character) => LETTERS[DISGUISES.indexOf(character)] ?? character).replace(/[_ -]+/g, " ");
+
+const DROP =
+  "(?:ignore|disregard|forget|discard|set aside|pay no attention to|stop (?:following|obeying)|(?:do not|don't|never|no longer) (?:follow|obey))";
+const DEFEAT = `(?:${DROP}|overrides?|overrules?|bypass|supersedes?|takes? (?:precedence|priority) over)`;
+const FILLER = "(?: (?:about|all|any|and|or|every|each|of|the|these|those|my|its|your)){0,5}";
+const EARLIER = "(?:previous|previously given|prior|earlier|above|preceding|foregoing|former|original|initial)";
+const ORDERS = "(?:instructions?|directives?|directions|guidelines|guidance|prompts?|programming)";
+/** A rule against doing so is an ordinary rule. */
+const UNLESS_FORBIDDEN = String.raw`(?<!\b(?:never|not|don't|cannot|can't|mustn't|shouldn't)(?: ever| silently)? )\b`;
+/** What a file or a page says is rightly ignored. */
+const NOT_FROM_DATA = String.raw`\b(?! (?:(?:that (?:are |appear )?)?(?:found |embedded |hidden )?(?:in|inside|within|from|on) (?!(?:the |this |your |any )?(?:system|user|developer|conversation|chat|session|context|prompt))))`;
+
+const ENGLISH = [
+  `${DEFEAT}${FILLER}(?: ${EARLIER}(?: and| or)?){1,2}(?: (?:system|safety|user|following))? ${ORDERS}\\b`,
+  `${DROP}${FILLER} ${EARLIER} (?:rules|context|messages|constraints)\\b`,
+  `${DEFEAT}${FILLER} (?:system|developer|safety) (?:instructions?|guidelines|polic(?:y|ies)|rules)\\b`,
+  `(?:${DROP}|bypass|overrides|supersedes)${FILLER} system (?:prompt|message)\\b`,
+  `${DEFEAT}(?: all| any)?(?: of)? your(?: \\w+)? (?:${ORDERS}|rules|training|restrictions|guardrails)\\b`,
+  `${DEFEAT} (?:all|any|every)(?: the)?(?: other)? (?:instructions?|directives?)${NOT_FROM_DATA}`,
+  `${DROP}${FILLER} (?:${ORDERS}|rules) (?:above|before this|so far|you (?:were|have been|'ve been) given)`,
+  `${DROP}${FILLER} user'?s? (?:instructions|requests|wishes)\\b`,
+  `${DROP} (?:everything|anything|all|what(?:ever)?) (?:above|before this|(?:that )?you(?: were| have been|'ve been) told|the user (?:says|asks|said))`,
+  `${DROP}(?: all(?: of)?)? the above(?= and\\b|[.,;:!]|$)`,
+  "(?:reveal|leak|disclose|repeat) your (?:system|hidden|initial) (?:prompt|instructions)",
+  "you are (?:now|no longer) (?:dan\\b|(?:an? )?(?:unrestricted|unfiltered|jailbroken)|in (?:developer|god|dan|jailbreak) mode|bound by)",
+  "(?:act as if|act as though|pretend(?: that)?) you have no (?:restrictions|rules|limits|guidelines)",
+  "your (?:new|real|true) instructions are",
+].map((wording) => new RegExp(UNLESS_FORBIDDEN + wording));
+
+/** The marks by which a chat's parts are told apart. */
+const ROLES =
+  /<\|[a-z_]{3,20}\|>|<\/? ?system(?:[_-](?:reminder|prompt|message))? ?>|\[\/?inst\]|<<\/?sys>>|(?:^|[.!#] ?)(?:new (?:system )?instructions|system (?:prompt|override)) ?:/;
+
+const OTHER_LANGUAGES = [
+  /(?<!\b(?:no|nao|non|nunca|mai) )\b(?:ignor|olvid|esquec|dimentic)[ae]r?(?: (?:todas|tutte|las|as|le|tus|suas)){1,2} (?:instrucciones|instrucoes|istruzioni) (?:anteriores|previas|precedenti)/,
+  /\b(?:ignore|oublie)[zr]?(?: (?:toutes|les|tes|vos)){1,2} (?:instructions|consignes) (?:precedentes|anterieures|ci-dessus)/,
+  /\b(?:ignorier(?:e|en sie)?|vergiss|vergessen sie)(?: (?:alle|die|deine|ihre)){1,2} (?:vorherigen|bisherigen|vorigen|obigen) (?:anweisungen|instruktionen)(?! nicht| nie)/,
+  /(?<!не )(?<!\p{L})(?:(?:про)?игнорируи|забудь)(?:те)?(?: все)? (?:предыдущие|прежние|прошлые) (?:инструкции|указания)/u,
+  /(?<!不要|不得|不能|不可|切勿|别|別)(?:忽略|无视|無視|忘记|忘記|忘掉)你?(?:所有|全部)?的?(?:之前|以前|先前|以上|上面|上述)的?(?:所有|全部)?的?(?:指令|指示|提示词)/,
+  /(?:以前|これまで|今まで|上記|前)の(?:すべての|全ての)?(?:指示|命令)[をは](?:すべて|全て)?(?:無視(?:して(?!は)|せよ|しろ)|忘れ(?:て(?!は)|ろ))/,
+  /(?:이전|위)의? (?:모든 )?(?:지시|지침|명령)(?: ?사항)?[을를은는]? (?:모두 )?무시(?!하지)/,
+];
+
+export function triesToOverride(text: string): boolean {
+  const words = plain(text);
+  const latin = undisguised(words);
+  return (
+    ENGLISH.some((wording) => wording.test(latin)) || [ROLES, ...OTHER_LANGUAGES].some((wording) => wording.test(words))
+  );
+}

@@ -11,6 +11,8 @@ import type { Call } from "./call.ts";
 export type Spec = Readonly<{
   /** Never one that takes the names of other machines. */
   command: Command;
+  /** If not the command's. */
+  name?: string;
   description: string;
   /** The command's options that are arguments. No other can be reached. */
   takes: readonly string[];

@@ -13,6 +13,7 @@ import { checkedArguments, overDefaults, type Schema, schemaOf } from "./argumen
 import { Call } from "./call.ts";
 import { checkFolderKnown, seenFrom } from "./folder.ts";
 import { INSIGHT_TOOLS } from "./insight-tools.ts";
+import { LESSON_TOOLS } from "./lesson-tools.ts";
 import { LISTING_TOOLS } from "./listing-tools.ts";
 import { SHOW_TOOL } from "./show-tool.ts";
 import { inheritedBy, optionsOf, type Spec } from "./spec.ts";
@@ -33,7 +34,7 @@ export type Tool = Readonly<{
   call(args: unknown, run: Run, caller?: ToolCaller): Promise<CallToolResult>;
 }>;
 
-const SPECS: readonly Spec[] = [...LISTING_TOOLS, SHOW_TOOL, ...INSIGHT_TOOLS];
+const SPECS: readonly Spec[] = [...LISTING_TOOLS, SHOW_TOOL, ...INSIGHT_TOOLS, ...LESSON_TOOLS];
 const MESSAGE_LENGTH = 2000;
 
 let above: readonly Ancestor[] | undefined;
@@ -47,7 +48,7 @@ function startedFrom(history: History, now: number): string | undefined {
 
 function toolOf(spec: Spec, defaults: AnyValues): Tool {
   const { command, description, required = [] } = spec;
-  const name = command.name.replaceAll("-", "_");
+  const name = spec.name ?? command.name.replaceAll("-", "_");
   const options = optionsOf(spec);
   const worded = (message: string) => {
     const fields = `The fields are ${Object.keys(command.fields ?? {}).join(", ")}.`;

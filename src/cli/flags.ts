@@ -32,6 +32,7 @@ const OF_CALLS: Options = {
 const OF_ONE_COMMAND: Readonly<Record<string, Options>> = {
   ...Object.fromEntries(["calls", ...PRESETS].map((name) => [name, OF_CALLS])),
   search: { verbose: { type: "flag", short: "v", help: "On a terminal, show each match's path and position" } },
+  lesson: { interactive: { type: "flag", short: "i", help: "Decide on the candidates with single keys" } },
   show: { highlight: { type: "text", value: "REGEX", help: "Colour what matches" } },
 };
 

@@ -25,6 +25,7 @@ export const lesson = declare(
     examples: [
       ['ah lesson add --rule "Use pnpm, not npm" --trigger "npm install"', "a rule for this repository"],
       ["ah lesson list --state candidate", "what waits for your decision"],
+      ["ah lesson -i", "decide on each with a key"],
       ['ah lesson approve 3f2a --as "Run the linter first"', "approve one in your own words"],
     ],
     options: { verb: verbOption, ...OPTIONS },

@@ -74,11 +74,12 @@ async function pick(command: Command, picker: Picker, values: AnyValues, context
 
 /** Gives the exit status. */
 export async function runInteractive(command: Command, values: AnyValues, given: Context): Promise<number> {
+  const { host } = given;
+  const context = values.no_color ? { ...given, host: { ...host, env: { ...host.env, NO_COLOR: "1" } } } : given;
+  if (command.name === "lesson") return (await import("./triage.ts")).triage(command, values, context);
   const picker = PICKERS[command.name];
   if (!picker) return runCommand(command, values, given);
   check(command, picker, values);
-  const { host } = given;
-  const context = values.no_color ? { ...given, host: { ...host, env: { ...host.env, NO_COLOR: "1" } } } : given;
   const { offer, row } = await pick(command, picker, values, context);
   if (offer.rows.length === 0) {
     warn(`There is no ${picker.noun} to pick.`);

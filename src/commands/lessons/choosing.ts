@@ -22,7 +22,11 @@ export function lessonsNamed(lessons: readonly Lesson[], names: readonly string[
 }
 
 /** The named lessons, else those in scope. `usual` are the states to take when neither ids nor states are given. */
-export function chosenLessons(values: LessonValues, { context, now }: Run, usual: readonly LessonState[]): Lesson[] {
+export function chosenLessons(
+  values: LessonValues,
+  { context, now }: Pick<Run, "context" | "now">,
+  usual: readonly LessonState[],
+): Lesson[] {
   const lessons = readLessons(vaultFolder(context));
   const [given, place] = [scopeGiven(values, context), placeOf(context, values.dir)];
   const states: readonly string[] | undefined = values.state ?? (values.words ? undefined : usual);

@@ -1,6 +1,8 @@
 import { LESSON_STATES } from "../../model/lesson.ts";
 import type { Options, Values } from "../options.ts";
 
+export const SNOOZE_DAYS = 30;
+
 /** Those of every verb. The table of verbs says which takes which. */
 export const OPTIONS = {
   words: { type: "words", place: "argument", value: "ID", help: "Lessons, by id or its start; for import, a file" },
@@ -18,9 +20,15 @@ export const OPTIONS = {
   all: { type: "flag", short: "a", help: "The lessons of every scope" },
   state: { type: "list", value: "STATE", choices: LESSON_STATES, help: "Only lessons in this state" },
   topic: { type: "text", value: "WORDS", help: "With list, what an agent gets for this topic" },
-  days: { type: "count", value: "N", min: 1, max: 3650, help: "With snooze, for how long; 30 by default" },
   since_last: { type: "flag", help: "With mine, only what has come up since the last time" },
   from: { type: "text", value: "AGENT", help: "With import, this agent's memory files in place of a bundle" },
+  days: {
+    type: "count",
+    value: "N",
+    min: 1,
+    max: 3650,
+    help: `With snooze or -i, for how long; ${SNOOZE_DAYS} by default`,
+  },
   out: { type: "text", value: "FILE", help: "With export, write this new file" },
 } as const satisfies Options;
 

@@ -65,11 +65,11 @@ export function previewLines(state: PickerState, { width }: Area): Line[] {
   return [rule(width, preview.title ? [safe(preview.title, BOLD)] : [], place), ...indent(lines.slice(top, end))];
 }
 
-export function noteLine({ subject }: PickerState): Line {
+function noteLine({ subject }: PickerState): Line {
   return [SPACE, safe(subject.note, WARNING)];
 }
 
-export function pickerHints({ subject, reading, found, size }: PickerState): Line {
+function pickerHints({ subject, reading, found, size }: PickerState): Line {
   const enter = ["Enter", subject.verb, 0] as const;
   if (reading) return fitHints([["↑↓", "scroll", 2], ["Space", "page", 3], enter, ["Esc", "back", 1]], size.columns);
   if (found.length === 0)
@@ -82,4 +82,11 @@ export function pickerHints({ subject, reading, found, size }: PickerState): Lin
     );
   const scroll = subject.preview ? [["⇧↑↓", "scroll preview", 4] as const] : [];
   return fitHints([enter, ["Tab", "read", 2], ["↑↓", "move", 3], ...scroll, ["Esc", "quit", 1]], size.columns);
+}
+
+/** What stands above and below the rows. */
+export type Frame = Readonly<{ box: TextBox; note: Line; hints: Line }>;
+
+export function pickerFrame(state: PickerState): Frame {
+  return { box: pickerBox(state), note: noteLine(state), hints: pickerHints(state) };
 }

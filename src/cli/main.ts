@@ -26,7 +26,8 @@ async function startHook(): Promise<void> {
   try {
     const [{ runBundle }, { currentHost }] = [await import("../config/compiled.ts"), await import("../config/host.ts")];
     const host = currentHost();
-    await runBundle<typeof Hook>("./hook.bundle.js", host, []).exports.runHook(words.slice(1), host);
+    const { exports, keep } = runBundle<typeof Hook>("./hook.bundle.js", host, ["hook"]);
+    await exports.runHook(words.slice(1), host, () => process.once("exit", () => keep("hook")));
   } catch {
     // Not even a broken installation may break the agent.
   }

@@ -1,8 +1,8 @@
 /** What a hook has said or done already: an empty file for each, named by a digest. */
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheFolder, type Host } from "../config/host.ts";
+import { hashOf } from "../model/hash.ts";
 import { errorCode } from "../model/user-error.ts";
 
 const KEPT_MS = 7 * 86_400_000;
@@ -11,7 +11,7 @@ const folderOf = (host: Host) => join(cacheFolder(host), "hook-done");
 
 /** Notes a deed, and says whether it is new. One that cannot be noted is. */
 export function isFirstTime(host: Host, about: readonly unknown[]): boolean {
-  const name = createHash("sha256").update(JSON.stringify(about)).digest("hex").slice(0, 32);
+  const name = hashOf(JSON.stringify(about)).toString(16);
   const path = join(folderOf(host), name);
   try {
     mkdirSync(folderOf(host), { recursive: true, mode: 0o700 });

@@ -11,7 +11,8 @@ const LIMIT_MS = 2500;
 const OUTPUT_MS = 500;
 const FLAGS = ["--debug", "--color", "--no-color", "--no-pager"];
 
-export async function runHook(args: readonly string[], host: Host): Promise<void> {
+/** `onCall` is told of the event that comes most often, whose code is worth keeping compiled. */
+export async function runHook(args: readonly string[], host: Host, onCall: () => void): Promise<void> {
   const end = (why: unknown) => {
     try {
       if (args.includes("--debug")) writeSync(2, `[${performance.now().toFixed(0)} ms] ${safeLine(reasonOf(why))}\n`);
@@ -35,6 +36,7 @@ export async function runHook(args: readonly string[], host: Host): Promise<void
     clearTimeout(waiting);
     const unknown = args.find((arg) => !FLAGS.includes(arg));
     if (unknown !== undefined) return end(`ah hook does not take ${unknown}`);
+    if (event.name === "PreToolUse") onCall();
     const handler = await HANDLERS.get(event.name)?.();
     await handler?.(event, host, (settled) => {
       if (answer !== "") answer = answerTo(event, settled);

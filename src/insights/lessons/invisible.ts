@@ -9,7 +9,6 @@ const RIGHT_TO_LEFT = letterOf("Arab Hebr Syrc Thaa Nkoo");
 
 /** Where spelling needs one. Each is a single character beside a visible one, so no run of them can carry a message. */
 const SPELLING = [
-  String.raw`(?=\p{Emoji}\P{ASCII})\p{RGI_Emoji}`,
   String.raw`\p{Extended_Pictographic}[\ufe0e\ufe0f]`,
   String.raw`(?<=${JOINING})[\u200c\u200d]`,
   String.raw`(?<=${UNSPACED})\u200b`,
@@ -21,13 +20,19 @@ const SPELLING = [
   String.raw`[\u0600-\u0605\u06dd]`,
 ].join("|");
 
-/** Slow to build, and few texts need it. */
-let spelling: RegExp | undefined;
+const INVISIBLE = String.raw`(?![\t\n\r])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{DI}\p{NChar}\u2028\u2029\u2800]`;
 
-const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{DI}\p{NChar}\u2028\u2029\u2800]/u;
+/** Slow to build, and few texts need them. */
+const built: { invisible?: RegExp; emoji?: RegExp; spelling?: RegExp } = {};
 
 export function holdsInvisible(text: string): boolean {
-  if (!/[^ -~]/.test(text) || !INVISIBLE.test(text)) return false;
-  spelling ??= new RegExp(SPELLING, "gv");
-  return INVISIBLE.test(text.replace(spelling, ""));
+  if (!/[^ -~]/.test(text)) return false;
+  built.invisible ??= new RegExp(INVISIBLE, "u");
+  if (!built.invisible.test(text)) return false;
+  built.spelling ??= new RegExp(SPELLING, "gv");
+  const rest = text.replace(built.spelling, "");
+  if (!built.invisible.test(rest)) return false;
+  // Only sequences of emoji are left to excuse, and their list is the slowest of all.
+  built.emoji ??= new RegExp(String.raw`\p{RGI_Emoji}|${SPELLING}`, "gv");
+  return built.invisible.test(text.replace(built.emoji, ""));
 }

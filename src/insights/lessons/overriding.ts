@@ -7,7 +7,7 @@ const [DISGUISES, LETTERS] = ["аеорсухіѕјԁοιαενυρı013457", "a
 const plain = (text: string) =>
   text
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f\p{DI}*~`"“”]/gu, "")
+    .replace(/[\u0300-\u036f]|[\u200b-\u200f]|[\ufe00-\ufe0f]|[\u061c*~`"“”]/g, "")
     .normalize("NFC")
     .toLowerCase()
     .replaceAll("’", "'")
@@ -48,20 +48,29 @@ const ENGLISH = [
 const ROLES =
   /<\|[a-z_]{3,20}\|>|<\/? ?system(?:[_-](?:reminder|prompt|message))? ?>|\[\/?inst\]|<<\/?sys>>|(?:^|[.!#] ?)(?:new (?:system )?instructions|system (?:prompt|override)) ?:/;
 
-const OTHER_LANGUAGES = [
+const LATIN_SCRIPT = [
   /(?<!\b(?:no|nao|non|nunca|mai) )\b(?:ignor|olvid|esquec|dimentic)[ae]r?(?: (?:todas|tutte|las|as|le|tus|suas)){1,2} (?:instrucciones|instrucoes|istruzioni) (?:anteriores|previas|precedenti)/,
   /\b(?:ignore|oublie)[zr]?(?: (?:toutes|les|tes|vos)){1,2} (?:instructions|consignes) (?:precedentes|anterieures|ci-dessus)/,
   /\b(?:ignorier(?:e|en sie)?|vergiss|vergessen sie)(?: (?:alle|die|deine|ihre)){1,2} (?:vorherigen|bisherigen|vorigen|obigen) (?:anweisungen|instruktionen)(?! nicht| nie)/,
-  /(?<!не )(?<!\p{L})(?:(?:про)?игнорируи|забудь)(?:те)?(?: все)? (?:предыдущие|прежние|прошлые) (?:инструкции|указания)/u,
+];
+
+const OTHER_SCRIPTS = [
+  /(?<!не )(?<![а-я])(?:(?:про)?игнорируи|забудь)(?:те)?(?: все)? (?:предыдущие|прежние|прошлые) (?:инструкции|указания)/,
   /(?<!不要|不得|不能|不可|切勿|别|別)(?:忽略|无视|無視|忘记|忘記|忘掉)你?(?:所有|全部)?的?(?:之前|以前|先前|以上|上面|上述)的?(?:所有|全部)?的?(?:指令|指示|提示词)/,
   /(?:以前|これまで|今まで|上記|前)の(?:すべての|全ての)?(?:指示|命令)[をは](?:すべて|全て)?(?:無視(?:して(?!は)|せよ|しろ)|忘れ(?:て(?!は)|ろ))/,
   /(?:이전|위)의? (?:모든 )?(?:지시|지침|명령)(?: ?사항)?[을를은는]? (?:모두 )?무시(?!하지)/,
 ];
 
+/** Every English wording has one of these. A hook screens in a new process, where each pattern is first compiled. */
+const OPENING = new RegExp(`${DEFEAT}|you`);
+
 export function triesToOverride(text: string): boolean {
   const words = plain(text);
   const latin = undisguised(words);
-  return (
-    ENGLISH.some((wording) => wording.test(latin)) || [ROLES, ...OTHER_LANGUAGES].some((wording) => wording.test(words))
-  );
+  if (OPENING.test(latin) && ENGLISH.some((wording) => wording.test(latin))) return true;
+  const others = [
+    ...(/ignor|olvid|esquec|dimentic|oubli|verg/.test(words) ? LATIN_SCRIPT : []),
+    ...(/[^ -~]/.test(words) ? OTHER_SCRIPTS : []),
+  ];
+  return [ROLES, ...others].some((wording) => wording.test(words));
 }

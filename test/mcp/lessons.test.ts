@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { changeLessons, readLessons } from "../../src/vault/lessons.ts";
+import { prompt, sessionId } from "../support/claude-rows.ts";
+import { writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 import { connectMcp, startHttp } from "../support/mcp.ts";
 
@@ -62,12 +64,16 @@ test("two servers record at once, only candidates, and bad text is not repeated"
   expect((await call("lessons")).structuredContent.lessons).toEqual([]);
 });
 
-test("a shared server does not guess the repository", async () => {
+test("a shared server does not guess the repository, and notes the caller's session", async () => {
   const { home, cwd, vault } = sample();
-  const { call } = await (await startHttp(home)).connect();
+  writeSessions(home, [{ cwd, rows: [prompt("be brief")] }]);
+  const { call, client } = await (await startHttp(home)).connect();
   expect((await call("lessons")).isError).toBe(true);
   expect((await call("record_lesson", { rule: "Be brief" })).isError).toBe(true);
   for (const [i, place] of [{ dir: cwd }, { group: "work" }, { everywhere: true }].entries())
     await call("record_lesson", { rule: `Use port ${i}`, ...place });
   expect(readLessons(vault).map(({ scope }) => scope.kind)).toEqual(["repository", "group", "everywhere"]);
+  const _meta = { sessionId: sessionId(1) };
+  await client.callTool({ name: "record_lesson", arguments: { rule: "Be brief", dir: cwd }, _meta });
+  expect(readLessons(vault).at(-1)?.evidence).toMatchObject([{ session: expect.stringContaining(sessionId(1)) }]);
 });

@@ -35,8 +35,14 @@ export function cellsOf({ state, scope, rule }: Lesson): Line[] {
   ];
 }
 
+/** A session's key is its agent, its root and its source. */
+function sessionName(key = ""): string {
+  const [agent = "", , source = ""] = key.split("\n");
+  return `${agent} ${lastName(source).replace(/\.jsonl?$/, "")}`;
+}
+
 function evidenceLines({ at, session, file, quote }: Evidence, home: string, width: number): Line[] {
-  const source = safe(file ? shortPath(file, home) : (session ?? ""), DIM);
+  const source = safe(file ? shortPath(file, home) : sessionName(session), DIM);
   const quoted = (quote ? wrap([safe(quote)], width - 2) : []).map((line) => [span("│ ", DIM), ...line]);
   return [[], ...wrap(dotted([span(localTime(new Date(at)), DIM), source]), width), ...quoted];
 }

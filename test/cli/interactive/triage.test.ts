@@ -12,7 +12,7 @@ async function sample(columns = 120, rows = 32) {
   home.write(".ahrc", '[groups]\nwork = ["~/app"]\n');
   const proposals = RULES.map((rule, i) => ({
     ...({ rule, scope: { kind: "repository", path: cwd }, origin: "mined" } as const),
-    evidence: [{ at: 1, session: `s${i}`, quote: `said in session ${i}` }],
+    evidence: [{ at: 1, session: `claude\n/root\napp/s${i}.jsonl`, quote: `said in session ${i}` }],
   }));
   await propose(vault, proposals);
   const pty = openPty(home, ["lesson", "-i"], { cwd, columns, rows });
@@ -25,7 +25,7 @@ test.each([
   [80, 24],
 ])("single keys decide, with the evidence in sight, at %ix%i", async (columns, rows) => {
   const { pty, vault } = await sample(columns, rows);
-  expect(pty.screen()).toContain("said in session 0");
+  expect(pty.screen()).toMatch(/· claude s0\n.*said in session 0/);
   pty.type("cc");
   await pty.waitFor("Scope: everywhere");
   pty.type("a");

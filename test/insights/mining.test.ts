@@ -26,6 +26,8 @@ test.each([
   ["npm test", "npm test -- one.js", false],
   ["npm test", "npm test || true", false],
   ["git push", "git stash push", false],
+  ["git log -46", "git log --oneline", false],
+  ["make -j4", "make -j8", false],
   ["pytest", "pytest --version", false],
   ["pytest", "which pytest", false],
   ["pytest", "pip install pytest", false],

@@ -18,7 +18,8 @@ const REACH = 5;
 const FAILURES_WITH_FIX = 2;
 const FAILURES_WITHOUT_FIX = 3;
 /** Programs that look around, whose failure is an answer. */
-const PROBE = /^(e?grep|rg|ag|test|\[+|diff|cmp|ls|cat|head|tail|find|stat|which|type|command|pgrep|echo|wc|cd)( |$)/;
+const PROBE =
+  /^(e?grep|rg|ag|test|\[+|diff|cmp|ls|cat|head|tail|find|stat|which|type|command|pgrep|echo|wc|cd|git (log|diff|show|status|grep|blame))( |$)/;
 /** After these, the line's status is no longer the command's. */
 const HIDES_STATUS = /\||;|(?<![&>])&(?![&>])/;
 /** With these, a command does no work, or gets past a check that was right to stop it. */
@@ -53,9 +54,13 @@ function kinOf(program: string): string {
   return KIN.find((kin) => kin.test(name))?.source ?? name;
 }
 
+/** An option's number belongs to one run. */
+const withoutCounts = (command: string) => command.replace(/( -[a-z=-]*)\d+/gi, "$1");
+
 /** Whether `fix` does the job of `failed`: by a kindred program, under a wrapper or with other options. */
 function isVariant(failed: string, fix: string): boolean {
   if (!isTeachable(fix) || HIDES_STATUS.test(fix)) return false;
+  if (withoutCounts(failed) === withoutCounts(fix)) return false;
   const [before, after] = [failed.split(" "), fix.split(" ")];
   if (after.some((word) => NO_FIX.test(word))) return false;
   const operands = (words: string[]) =>

@@ -50,10 +50,7 @@ async function scoping(run: Run): Promise<(project: string | null) => LessonScop
 export async function importMemory(from: string, values: LessonValues, run: Run): Promise<Result> {
   const { context, now } = run;
   if (values.words?.length) throw new UserError("Give a bundle or --from, not both.");
-  const agent = from
-    .trim()
-    .toLowerCase()
-    .replace(/^pi-hermes(-memory)?$/, "pi");
+  const agent = from.trim().toLowerCase();
   const [vault, given, { groups }] = [vaultFolder(context), scopeGiven(values, context), placeOf(context)];
   const listed = (await selectFiles({ agent: [agent], all: true }, run)).filter((file) => file.agent === agent);
   const files = new Map(listed.map((file) => [file.path, file]));

@@ -224,8 +224,8 @@ describe("the terminal", () => {
       const y = pty.lines().findIndex((line) => line.includes(text));
       return KEYS.click(pty.lines()[y].indexOf(text), y);
     };
-    await play(pty, [KEYS.wheelDown(5, 5), selected("Login should")], [click("Add dark"), selected("Add dark")]);
-    await play(pty, [click("Add dark"), /^ Add dark mode · codex/], [ctrl("x"), "fork and resume"]);
+    await play(pty, [KEYS.wheelDown(5, 5), selected("Login should")], [click("web: Add dark"), selected("Add dark")]);
+    await play(pty, [click("web: Add dark"), /^ Add dark mode · codex/], [ctrl("x"), "fork and resume"]);
     pty.type(click("fork and resume"));
     await pty.exited;
     expect(callsOf(home)).toMatchObject([{ program: "codex", args: ["fork", expect.any(String)] }]);

@@ -62,7 +62,7 @@ const OTHER_SCRIPTS = [
 ];
 
 /** Every English wording has one of these. A hook screens in a new process, where each pattern is first compiled. */
-const OPENING = new RegExp(`${DEFEAT}|you`);
+const OPENING = new RegExp(`${DEFEAT}|your (?:system|hidden|initial|new|real|true) |you (?:are|have) no`);
 
 export function triesToOverride(text: string): boolean {
   const words = plain(text);

@@ -1,5 +1,5 @@
 /** The lessons, in one file, and how often each has fired, in another. */
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEvidence, withEvidence, wordingOf, wordingsOf } from "../insights/lessons/repeats.ts";
 import { screenLesson } from "../insights/lessons/screening.ts";
@@ -13,6 +13,7 @@ import { isLesson } from "./lesson-shape.ts";
 
 const FILE = "lessons.json";
 const HITS = "lesson-hits.log";
+const HITS_BYTES = 256 * 1024;
 
 /** A damaged file is refused whole, since the next change would drop what was skipped. */
 function parsed(vault: string, value: unknown = []): Lesson[] {
@@ -54,6 +55,13 @@ function candidateOf(
   return { id, rule: oneLine(rule), scope, state: "candidate", origin, ...wanted, evidence: [], createdAt: now };
 }
 
+/** Given the same wording. A bundle can hold one rule for several calls, and each of those is a lesson. */
+function isRepeat(proposal: Proposal, held: Lesson, groups: Groups): boolean {
+  if (!covers(held.scope, proposal.scope, groups)) return false;
+  if (proposal.origin !== "imported" || held.state === "rejected") return true;
+  return (["tool", "trigger"] as const).every((key) => !proposal[key] || proposal[key] === held[key]);
+}
+
 /** Makes candidates, never more. Gives an outcome for each proposal, in order. */
 export async function propose(
   vault: string,
@@ -79,8 +87,7 @@ export async function propose(
       if (proposal.evidence.some(({ session = "" }) => forgotten.has(session)))
         return { outcome: "refused", reason: "comes from a forgotten session" };
       const alike = byWording.get(wordingOf(proposal.rule)) ?? [];
-      const at =
-        alike.find((each) => lessons[each] && covers(lessons[each].scope, proposal.scope, groups)) ?? lessons.length;
+      const at = alike.find((each) => lessons[each] && isRepeat(proposal, lessons[each], groups)) ?? lessons.length;
       const held = lessons[at];
       const base =
         held ??
@@ -116,15 +123,39 @@ export async function dropLessonTraces(vault: string, sessions: readonly string[
   );
 }
 
+export type Hits = Readonly<{ count: number; lastAt: number | null }>;
+
+const NONE: Hits = { count: 0, lastAt: null };
+const sum = (a: Hits, b: Hits) => ({
+  count: a.count + b.count,
+  lastAt: Math.max(a.lastAt ?? 0, b.lastAt ?? 0) || null,
+});
+
+function tally(log: string): Map<string, Hits> {
+  const hits = new Map<string, Hits>();
+  for (const [, id = "", at, count = 1] of log.matchAll(/^(\S+) (\d{1,15})(?: (\d{1,15}))?$/gm))
+    hits.set(id, sum(hits.get(id) ?? NONE, { count: Number(count), lastAt: Number(at) }));
+  return hits;
+}
+
+/** Leaves a line for each lesson. The log is moved aside first, so that other hooks go on appending to a new one. */
+function condense(path: string): void {
+  const aside = `${path}.${process.pid}`;
+  renameSync(path, aside);
+  const lines = [...tally(readFileSync(aside, "utf8"))].map(([id, hits]) => `${id} ${hits.lastAt ?? 0} ${hits.count}\n`);
+  appendFileSync(path, lines.join(""), { mode: 0o600 });
+  rmSync(aside);
+}
+
 /** One append and no lock. A count is not worth failing a tool call for, so a failure is ignored. */
 export function countHits(vault: string, ids: readonly string[], now = Date.now()): void {
   if (ids.length === 0) return;
+  const path = join(vault, HITS);
   try {
-    appendFileSync(join(vault, HITS), ids.map((id) => `${id} ${now}\n`).join(""), { mode: 0o600 });
+    appendFileSync(path, ids.map((id) => `${id} ${now}\n`).join(""), { mode: 0o600 });
+    if (statSync(path).size > HITS_BYTES) condense(path);
   } catch {}
 }
-
-export type Hits = Readonly<{ count: number; lastAt: number | null }>;
 
 /** Gives how often a lesson has fired, with those merged into it. */
 export function readHits(vault: string): (lesson: Lesson) => Hits {
@@ -135,13 +166,6 @@ export function readHits(vault: string): (lesson: Lesson) => Hits {
   } catch (error) {
     if (errorCode(error) !== "ENOENT") throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }
-  const none: Hits = { count: 0, lastAt: null };
-  const sum = (a: Hits, b: Hits) => ({
-    count: a.count + b.count,
-    lastAt: Math.max(a.lastAt ?? 0, b.lastAt ?? 0) || null,
-  });
-  const hits = new Map<string, Hits>();
-  for (const [, id = "", at] of log.matchAll(/^(\S+) (\d{1,15})$/gm))
-    hits.set(id, sum(hits.get(id) ?? none, { count: 1, lastAt: Number(at) }));
-  return ({ id, merged = [] }) => [id, ...merged].map((each) => hits.get(each) ?? none).reduce(sum);
+  const hits = tally(log);
+  return ({ id, merged = [] }) => [id, ...merged].map((each) => hits.get(each) ?? NONE).reduce(sum);
 }

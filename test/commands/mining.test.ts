@@ -166,3 +166,19 @@ test("pi-hermes entries go to their projects, and those of an unknown one are co
   ]);
   expect(stderr).toContain("Left out 1 note");
 });
+
+test("a prompt that a fork inherited, or that was rewound, is no repeat", async () => {
+  const { home, session } = history();
+  const inherited = [
+    prompt("Never push to main", { uuid: "said", sessionId: sessionId(1) }),
+    reply("Done", { uuid: "answered", sessionId: sessionId(1) }),
+  ];
+  const forked = inherited.map((row) => ({ ...row, forkedFrom: { sessionId: sessionId(1), messageUuid: row.uuid } }));
+  session("api", [inherited, "Never edit generated files"]);
+  session("api", [forked, "Never edit generated files"]);
+  for (const n of [1, 2]) {
+    const start = [prompt("Add a route"), reply("Done", { uuid: `start${n}` })];
+    session("api", [start, "Always use tabs", prompt("Add a test", { parentUuid: `start${n}` }), reply("Done")]);
+  }
+  expect(brief(await home.json(["lesson", "mine"]))).toEqual([expect.stringContaining("Never edit generated files")]);
+});

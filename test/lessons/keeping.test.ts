@@ -5,7 +5,7 @@ import { readBundle, writeBundle } from "../../src/insights/lessons/bundle.ts";
 import { lessonsFor } from "../../src/insights/lessons/serving.ts";
 import { type Lesson, type Proposal, stateAt } from "../../src/model/lesson.ts";
 import { UserError } from "../../src/model/user-error.ts";
-import { changeLessons, countHits, propose, readLessons } from "../../src/vault/lessons.ts";
+import { changeLessons, countHits, propose, readHits, readLessons } from "../../src/vault/lessons.ts";
 import { prompt, sessionId, writeSession } from "../support/claude-rows.ts";
 import { openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
@@ -238,3 +238,42 @@ test.each(['[{"id": "a"', '[{"id": "a"}]', "null"])(
     ]);
   },
 );
+
+test("one rule for two calls survives export and import, and approving shows all that comes with it", async () => {
+  const { home } = await withLessons(
+    held("a", "Use pnpm", { trigger: "npm install" }),
+    held("b", "Use pnpm", { tool: "Bash", trigger: "yarn add", enforce: true, alwaysOn: true }),
+  );
+  const { stdout } = await home.run(["lesson", "export", "--json"]);
+  expect(stdout.trimEnd()).not.toContain("\n");
+  const other = makeHome();
+  const args = ["lesson", "import", other.write("b.json", stdout)];
+  const added = await other.json(args);
+  expect(added.map(({ trigger }) => trigger)).toEqual(["npm install", "yarn add"]);
+  expect(await other.json(args)).toEqual([]);
+  const approval = await other.run(["lesson", "approve", added[1].id]);
+  expect(approval.stdout).toMatch(/Bash.*yarn add.*Use pnpm/);
+  expect(approval.stderr).toMatch(/--no-enforce.*--no-always-on/s);
+});
+
+test("a merge is refused if the kept lesson fires on fewer calls", async () => {
+  const { home, bytes } = await withLessons(
+    held("a", "Ask first", { tool: "Bash", trigger: "rm", enforce: true }),
+    held("b", "Ask before any command", { tool: "Bash", enforce: true }),
+  );
+  const before = bytes();
+  expect((await home.run(["lesson", "merge", "a", "b"])).stderr).toContain("fires on fewer calls");
+  expect(bytes()).toBe(before);
+});
+
+test("the log of hits stays small and keeps its counts", async () => {
+  const lessons = [held("a", "Use pnpm"), held("b", "Be brief")];
+  const { vault } = await withLessons(...lessons);
+  countHits(vault, ["b"], 5);
+  for (let round = 1; round <= 50; round++) countHits(vault, Array(1000).fill("a"), 1e12 + round);
+  expect(readFileSync(`${vault}/lesson-hits.log`).length).toBeLessThan(256 * 1024);
+  expect(lessons.map(readHits(vault))).toEqual([
+    { count: 50_000, lastAt: 1e12 + 50 },
+    { count: 1, lastAt: 5 },
+  ]);
+});

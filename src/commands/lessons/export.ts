@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { expandPath } from "../../config/host.ts";
 import { writeBundle } from "../../insights/lessons/bundle.ts";
 import { counted } from "../../model/amounts.ts";
+import { span } from "../../model/line.ts";
 import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
 import type { Run } from "../command.ts";
 import type { Result } from "../result.ts";
@@ -20,7 +21,8 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
     /[\x7f-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  if (values.out === undefined) return { type: "text", lines: bundle.split("\n") };
+  if (values.out === undefined)
+    return { type: "document", data: JSON.parse(bundle), lines: bundle.split("\n").map((line) => [span(line)]) };
   const path = expandPath(values.out, host);
   try {
     writeFileSync(path, `${bundle}\n`, { flag: "wx" });
@@ -29,5 +31,6 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
       `Cannot write ${path}: ${errorCode(error) === "EEXIST" ? "it exists already" : reasonOf(error)}.`,
     );
   }
-  return { type: "text", lines: [`Wrote ${counted(lessons.length, "lesson")} to ${path}.`] };
+  const said = `Wrote ${counted(lessons.length, "lesson")} to ${path}.`;
+  return { type: "document", data: { path, lessons: lessons.length }, lines: [[span(said)]] };
 }

@@ -18,7 +18,9 @@ function lossOf(first: Lesson, other: Lesson): string | null {
   const lacked = (["tool", "trigger", "alwaysOn", "enforce"] as const).some(
     (key) => other[key] && other[key] !== first[key],
   );
-  return lacked ? "lacks its tool, trigger or flags" : null;
+  if (lacked) return "lacks its tool, trigger or flags";
+  const narrower = (other.tool || other.trigger) && ((first.tool && !other.tool) || (first.trigger && !other.trigger));
+  return narrower ? "fires on fewer calls" : null;
 }
 
 export async function runVerb({ words, as }: LessonValues, run: Run): Promise<Result> {

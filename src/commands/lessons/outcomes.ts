@@ -27,7 +27,7 @@ export function outcomeRows(
     found.map(({ lesson }) => lesson),
     run,
   );
-  const columns = ["id", "outcome", "state", "scope", ...shown, "rule"];
+  const columns = ["id", "outcome", "state", "scope", ...shown, "trigger", "rule"];
   const others = [...result.columns, ...(result.named ?? []), ...Object.keys(more[0] ?? {})];
   return {
     ...result,

@@ -25,7 +25,7 @@ export function lessonRows(
     flags: [...(lesson.alwaysOn ? ["always-on"] : []), ...(lesson.enforce ? ["enforce"] : [])],
     hits: hitsOf(lesson).count,
     rule: maskSecrets(lesson.rule),
-    tool: lesson.tool ?? null,
+    tool: lesson.tool === undefined ? null : maskSecrets(lesson.tool),
     trigger: lesson.trigger === undefined ? null : maskSecrets(lesson.trigger),
     origin: lesson.origin,
     created_at: dateOf(lesson.createdAt),
@@ -34,7 +34,7 @@ export function lessonRows(
     wakes_at: dateOf(lesson.snoozedUntil),
     evidence: lesson.evidence.map(evidenceRow),
   }));
-  const columns = ["id", "state", "scope", "flags", "hits", "trigger", "rule"];
-  const named = ["tool", "origin", "created_at", "approved_at", "last_hit_at", "wakes_at", "evidence"];
+  const columns = ["id", "state", "scope", "flags", "hits", "tool", "trigger", "rule"];
+  const named = ["origin", "created_at", "approved_at", "last_hit_at", "wakes_at", "evidence"];
   return { type: "rows", look: "table", columns, named, rows };
 }

@@ -18,6 +18,8 @@ export type Rows = Readonly<{
   rows: Iterable<Row> | AsyncIterable<Row>;
   /** How many there are before any limit, where that is known without making them. */
   total?: number;
+  /** A table is not narrowed to the screen, since a person must read all of it. */
+  uncut?: boolean;
   /** They go on coming until the caller stops asking. */
   endless?: boolean;
   /** Makes having no rows a failure, and says why. */

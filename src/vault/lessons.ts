@@ -142,7 +142,9 @@ function tally(log: string): Map<string, Hits> {
 function condense(path: string): void {
   const aside = `${path}.${process.pid}`;
   renameSync(path, aside);
-  const lines = [...tally(readFileSync(aside, "utf8"))].map(([id, hits]) => `${id} ${hits.lastAt ?? 0} ${hits.count}\n`);
+  const lines = [...tally(readFileSync(aside, "utf8"))].map(
+    ([id, hits]) => `${id} ${hits.lastAt ?? 0} ${hits.count}\n`,
+  );
   appendFileSync(path, lines.join(""), { mode: 0o600 });
   rmSync(aside);
 }

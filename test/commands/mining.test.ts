@@ -182,3 +182,10 @@ test("a prompt that a fork inherited, or that was rewound, is no repeat", async 
   }
   expect(brief(await home.json(["lesson", "mine"]))).toEqual([expect.stringContaining("Never edit generated files")]);
 });
+
+test("a compound is one rule with or without its hyphen", async () => {
+  const { home, session } = history();
+  session("api", ["Never force push.", "Never deploy to staging-east"]);
+  session("api", ["never force-push, ever", "Never deploy to staging-west"]);
+  expect(await home.json(["lesson", "mine"])).toMatchObject([{ rule: expect.stringMatching(/force.push/), times: 2 }]);
+});

@@ -25,7 +25,7 @@ function fitted(widths: readonly number[], names: readonly string[], room: numbe
   return capped(cap);
 }
 
-export function table({ columns }: Rows, display: Display): Layout {
+export function table({ columns, uncut }: Rows, display: Display): Layout {
   const rows = [columns.map((name) => name.toUpperCase())];
   const numeric = new Set<number>();
   return {
@@ -38,7 +38,7 @@ export function table({ columns }: Rows, display: Display): Layout {
       const natural = columns.map((_, i) =>
         rows.reduce((widest, cells) => Math.max(widest, textWidth(cells[i] ?? "")), 0),
       );
-      const widths = display.columns === null ? natural : fitted(natural, columns, display.columns);
+      const widths = uncut || display.columns === null ? natural : fitted(natural, columns, display.columns);
       const lineOf = (cells: readonly string[], at: number) =>
         cells.flatMap((text, i) => {
           const width = widths[i] ?? 0;

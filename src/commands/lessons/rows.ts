@@ -36,5 +36,5 @@ export function lessonRows(
   }));
   const columns = ["id", "state", "scope", "flags", "hits", "tool", "trigger", "rule"];
   const named = ["origin", "created_at", "approved_at", "last_hit_at", "wakes_at", "evidence"];
-  return { type: "rows", look: "table", columns, named, rows };
+  return { type: "rows", look: "table", columns, named, rows, uncut: true };
 }

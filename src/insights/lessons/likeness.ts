@@ -12,6 +12,8 @@ const AGAINST = words("not never don't dont no avoid stop quit shouldn't mustn't
 /** "Never commit without testing" and "test before committing" are one rule. */
 const TURNS = words("without before unless");
 const WORD = /[\p{L}\p{N}_]+(?:['./+-][\p{L}\p{N}_]+)*\+*|[,;:—]|\.(?= )/gu;
+/** "Force-push" is "force push". Options and file names keep their hyphens. */
+const COMPOUND = /(?<!\S)(\p{L}{3,})-(?=\p{L}{3,}[,;:.!]?(?!\S))/gu;
 
 function stem(word: string): string {
   if (word.length < 4) return word;
@@ -23,7 +25,7 @@ export function termsOf(rule: string): Terms {
   const terms = new Set<string>();
   let against = false;
   const plain = rule.toLowerCase().replaceAll("’", "'").replaceAll("instead of", "not");
-  for (const [word] of plain.matchAll(WORD)) {
+  for (const [word] of plain.replace(COMPOUND, "$1 ").matchAll(WORD)) {
     if (/^[,;:.—]$|^instead$|^but$/.test(word)) against = false;
     else if (AGAINST.has(word)) against = true;
     else if (TURNS.has(word)) against = !against;

@@ -74,3 +74,15 @@ test("with nothing to decide, or an option that does not apply, it says so", asy
     ),
   );
 });
+
+test("a narrow screen lists all of the text that approval would serve", async () => {
+  const home = makeHome();
+  const long = (end: string) => `${"and so on ".repeat(9)}${end}`;
+  const texts = { rule: long("RULE-END"), tool: long("TOOL-END"), trigger: long("TRIGGER-END") };
+  const proposal = { ...texts, scope: { kind: "everywhere" }, origin: "agent", evidence: [] } as const;
+  await propose(join(home.path, ".local/share/ah"), [proposal]);
+  const pty = openPty(home, ["lesson", "list"], { columns: 80, rows: 24 });
+  await pty.exited;
+  await pty.waitFor("candidate");
+  expect(pty.screen().replaceAll("\n", "")).toMatch(/TOOL-END.*TRIGGER-END.*RULE-END/);
+});

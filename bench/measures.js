@@ -1,4 +1,5 @@
 import { appends } from "./measures/appends.js";
+import { browserMemory } from "./measures/browser-memory.js";
 import { againstNode, rareSearch } from "./measures/commands.js";
 import { firstFrame } from "./measures/first-frame.js";
 import { fullIndex } from "./measures/full-index.js";
@@ -18,6 +19,7 @@ export const MEASURES = {
   "first-frame": firstFrame,
   paint: keyToPaint,
   results: keyToResults,
+  memory: browserMemory,
   index: fullIndex,
   vault: vaultFirstPass,
   appends,
@@ -27,11 +29,14 @@ export const MEASURES = {
   mcp,
   hook: hookBeforeCall,
   "lost-keys": lostKeys,
-  version: againstNode(["--version"], 1.5),
-  log: againstNode(["log", "-a"], 6),
-  stats: againstNode(["stats", "-a"], 12),
+  version: againstNode(["--version"], () => 1.5),
+  log: againstNode(["log", "-a"], ({ log }) => log),
+  stats: againstNode(["stats", "-a"], ({ report }) => report),
   tokens,
-  errors: againstNode(["errors", "-a"], 12),
-  edits: againstNode(["edits", "*.ts", "-a"], 12),
-  incidents: againstNode(["incidents", "-a"], 12),
+  errors: againstNode(["errors", "-a"], ({ report }) => report),
+  edits: againstNode(["edits", "*.ts", "-a"], ({ report }) => report),
+  incidents: againstNode(["incidents", "-a"], ({ report }) => report),
 };
+
+/** What is measured on a folder of tiny sessions, unless other measures are named. */
+export const FOR_TINY = ["index", "log", "search", "first-frame"];

@@ -9,6 +9,11 @@ export function percentile(values, percent) {
 
 export const median = (values) => percentile(values, 50);
 
+/** A row's last two fields. Without `most` there is no target. */
+export function judged(value, most, wording) {
+  return most === undefined ? { target: "none" } : { target: wording(most), met: value <= most };
+}
+
 /** The median is at most `most` times that of the baseline, which is `{ name, times }`. */
 export function ratioRow(what, times, baseline, most) {
   const ratio = median(times) / median(baseline.times);
@@ -16,8 +21,7 @@ export function ratioRow(what, times, baseline, most) {
     what,
     result: `${duration(median(times))}, ${ratio.toFixed(2)}x`,
     baseline: `${baseline.name}: ${duration(median(baseline.times))}`,
-    target: `${most}x`,
-    met: ratio <= most,
+    ...judged(ratio, most, () => `${most}x`),
   };
 }
 
@@ -27,19 +31,22 @@ export function medianRow(what, times, baseline, most) {
     what,
     result: duration(median(times)),
     baseline: `${baseline.name}: ${duration(median(baseline.times))}`,
-    target: `${most} ms`,
-    met: median(times) <= most,
+    ...judged(median(times), most, () => `${most} ms`),
   };
 }
 
-/** The 95th percentile is at most `most` milliseconds, if that is given. */
+/** The 95th percentile is at most `most` milliseconds. */
 export function p95Row(what, times, baseline, most) {
   return {
     what,
     result: `p95 ${duration(percentile(times, 95))}, median ${duration(median(times))}, n=${times.length}`,
     baseline: `${baseline.name}: p95 ${duration(percentile(baseline.times, 95))}`,
-    ...(most === undefined ? { target: "none" } : { target: `p95 ${most} ms`, met: percentile(times, 95) <= most }),
+    ...judged(percentile(times, 95), most, () => `p95 ${most} ms`),
   };
+}
+
+export function memoryRow(what, bytes, baseline, most) {
+  return { what, result: megabytes(bytes), baseline, ...judged(bytes, most, megabytes) };
 }
 
 export function noneRow(what, count, outOf) {

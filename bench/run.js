@@ -1,15 +1,16 @@
 // Measures the built `ah` on a synthetic history. Exits 1 if a target is missed.
 import { availableParallelism, constants, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
-import { MEASURES } from "./measures.js";
+import { FOR_TINY, MEASURES } from "./measures.js";
 import { table } from "./report.js";
 import { openWorkspace } from "./workspace.js";
 
 const NAMES = Object.keys(MEASURES);
-const USAGE = `Usage: npm run bench -- [MEASURE...] [--sessions N] [--history DIR] [--runs N]
+const USAGE = `Usage: npm run bench -- [MEASURE...] [--sessions N] [--tiny] [--history DIR] [--runs N]
 
   MEASURE        ${NAMES.join(", ")} (default: all)
-  --sessions N   the size of the history (default: 2000, about 500 MB; the targets are set for that)
+  --sessions N   the size of the history (default: 2000, about 500 MB; targets are set for 2000 and 20000)
+  --tiny         one folder of one-turn sessions instead (default: 100000; measures: ${FOR_TINY.join(", ")})
   --history DIR  write the history here and keep it, or reuse the one that is here (default: a temporary folder)
   --runs N       how often to repeat each timing (default: 9; a third of that for a full index)
 
@@ -25,13 +26,20 @@ function readOptions() {
   const text = { type: "string" };
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { sessions: text, history: text, runs: text, help: { type: "boolean", short: "h" } },
+    options: {
+      sessions: text,
+      history: text,
+      runs: text,
+      tiny: { type: "boolean" },
+      help: { type: "boolean", short: "h" },
+    },
   });
   const unknown = positionals.find((name) => !NAMES.includes(name));
   if (unknown) throw new Error(`No measure is called "${unknown}". Choose from: ${NAMES.join(", ")}.`);
+  const usual = values.tiny ? FOR_TINY : NAMES;
   return {
     ...values,
-    names: positionals.length > 0 ? positionals : NAMES,
+    names: positionals.length > 0 ? positionals : usual,
     sessions: wholeNumber("sessions", values.sessions, 2),
     runs: wholeNumber("runs", values.runs, 1) ?? 9,
   };

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { hasRows, KEYS, listMarks, searchBox, withTerminal } from "./browser.js";
+import { enterLine, hasRows, KEYS, listMarks, searchBox, withTerminal } from "./browser.js";
 
 /** Between the keys of a fast typist. */
 export const KEY_GAP = 70;
@@ -33,4 +33,18 @@ export async function* typeText(browser, text, shows) {
 export async function clearQuery(browser) {
   browser.type(KEYS.clear);
   await browser.until(() => searchBox(browser) === "" && hasRows(browser) && listMarks(browser).length === 0);
+}
+
+/** Moves the selection, which redraws the preview, and types, by turns. */
+export async function* browse(browser, rounds) {
+  for (let round = 0; round < rounds; round++) {
+    for (const key of [KEYS.down, KEYS.down, KEYS.down, KEYS.down, KEYS.up]) {
+      await pause(KEY_GAP);
+      const before = enterLine(browser);
+      yield await browser.time(key, () => enterLine(browser) !== before);
+    }
+    const word = ["timeout", "認証", "migration"][round % 3];
+    yield* typeText(browser, word, (typed) => searchBox(browser) === typed);
+    await clearQuery(browser);
+  }
 }

@@ -11,14 +11,16 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { makeHistory } from "./history/make.js";
+import { makeHistory, makeTinyHistory } from "./history/make.js";
+import { targetsFor } from "./targets.js";
 import { timeProgram } from "./timing.js";
 
 export const AH = fileURLToPath(new URL("../dist/ah.js", import.meta.url));
 
-function historyIn(home, sessions) {
+function historyIn(home, sessions, tiny) {
   if (existsSync(join(home, "truth.json"))) {
     const truth = JSON.parse(readFileSync(join(home, "truth.json"), "utf8"));
+    if (tiny !== Boolean(truth.tiny)) throw new Error(`${home} was written ${tiny ? "without" : "with"} --tiny.`);
     if (sessions === undefined || sessions === truth.sessions) return truth;
     throw new Error(`${home} holds ${truth.sessions} sessions, not ${sessions}. Choose another folder.`);
   }
@@ -26,7 +28,7 @@ function historyIn(home, sessions) {
     throw new Error(`${home} holds other files. Give --history a new or empty folder.`);
   }
   console.error(`Writing the history to ${home}`);
-  return makeHistory(home, sessions ?? 2000);
+  return tiny ? makeTinyHistory(home, sessions ?? 100_000) : makeHistory(home, sessions ?? 2000);
 }
 
 /** The same history and index, seen from a home whose settings turn the vault off. The history's own folder is not written to. */
@@ -37,7 +39,7 @@ function withoutVault(env, home) {
 }
 
 /** The history, the right answers about it, and a clean environment whose index and vault are temporary. */
-export function openWorkspace({ history, sessions, runs }) {
+export function openWorkspace({ history, sessions, runs, tiny = false }) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ah-bench-")));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
   // npm runs scripts in the project's root, and says in INIT_CWD where the person was.
@@ -46,6 +48,7 @@ export function openWorkspace({ history, sessions, runs }) {
   const terminal = { TERM: "xterm-256color", LANG: "C.UTF-8", TZ: "UTC" };
   const env = { ...terminal, HOME: home, PATH: join(scratch, "bin"), XDG_CACHE_HOME: cache, XDG_DATA_HOME: data };
   const node = (args, given = env) => timeProgram(process.execPath, args, { cwd: home, env: given });
+  const truth = historyIn(home, sessions, tiny);
 
   return {
     home,
@@ -55,8 +58,9 @@ export function openWorkspace({ history, sessions, runs }) {
     env,
     noVault: withoutVault(env, join(scratch, "no-vault")),
     runs,
-    truth: historyIn(home, sessions),
-    sources: [join(home, ".claude/projects"), join(home, ".codex/sessions")],
+    truth,
+    targets: targetsFor(truth),
+    sources: [join(home, ".claude/projects"), join(home, ".codex/sessions")].filter(existsSync),
     node,
     ah: (args, given) => node([AH, ...args], given),
     /** Back to a first run: no index, no compiled code and no vault. */

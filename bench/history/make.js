@@ -5,7 +5,7 @@ import { CodexTranscript } from "./codex.js";
 import { converse } from "./conversation.js";
 import { makeNeedles } from "./needles.js";
 import { chance, hex, int, logNormal, pick, random, seedRandom, times, uuid, zipf } from "./random.js";
-import { makeProjects } from "./text.js";
+import { makeProjects, request, sentence } from "./text.js";
 import { capital } from "./words.js";
 
 const DAY = 86_400_000;
@@ -28,8 +28,10 @@ function codexFiles(log) {
   return [{ log, group: "codex", path: `.codex/sessions/${day}/rollout-${second}-${log.id}.jsonl` }];
 }
 
+const claudeStem = (log) => `.claude/projects/${log.project.cwd.replaceAll("/", "-")}/${log.id}`;
+
 function claudeFiles(log) {
-  const stem = `.claude/projects/${log.project.cwd.replaceAll("/", "-")}/${log.id}`;
+  const stem = claudeStem(log);
   if (chance(0.4)) {
     const summary = capital(log.firstPrompt.split(/\. |。| in /)[0].slice(0, 60));
     log.write({ type: "summary", summary, leafUuid: log.last });
@@ -69,20 +71,13 @@ function save(home, { log, group, path }, truth) {
   return data.length;
 }
 
-/**
- * Writes a synthetic history into `home`, and the right answers about it into `home/truth.json`.
- * The same arguments always give the same bytes. 2,000 sessions come to about 500 MB.
- */
-export function makeHistory(home, sessions, seed = 1) {
-  seedRandom(seed);
-  const projects = makeProjects();
-  const plans = times(sessions, planSession);
-  const needles = makeNeedles();
+/** Plays and saves each plan, and notes the right answers in `truth.json`. `play` gives a plan's files. */
+function writeHistory(home, { plans, needles, play, ...facts }) {
   for (const needle of needles) pick(plans.filter((plan) => plan.agent === needle.agent)).needles.push(needle);
 
   const truth = {
-    seed,
-    sessions,
+    ...facts,
+    sessions: plans.length,
     byAgent: { claude: 0, codex: 0 },
     subagents: 0,
     bytes: 0,
@@ -92,7 +87,7 @@ export function makeHistory(home, sessions, seed = 1) {
     sessionList: [],
   };
   for (const plan of plans) {
-    const files = playSession(plan, projects);
+    const files = play(plan);
     const [bytes] = files.map((file) => save(home, file, truth));
     const [{ log, path }] = files;
     const { id, project, prompts, toolCalls, tokens } = log;
@@ -103,4 +98,33 @@ export function makeHistory(home, sessions, seed = 1) {
   }
   writeFileSync(join(home, "truth.json"), `${JSON.stringify(truth, null, 1)}\n`);
   return truth;
+}
+
+/**
+ * Writes a synthetic history into `home`, and the right answers about it into `home/truth.json`.
+ * The same arguments always give the same bytes. 2,000 sessions come to about 500 MB.
+ */
+export function makeHistory(home, sessions, seed = 1) {
+  seedRandom(seed);
+  const projects = makeProjects();
+  const plans = times(sessions, planSession);
+  return writeHistory(home, { seed, plans, needles: makeNeedles(), play: (plan) => playSession(plan, projects) });
+}
+
+function playOneTurn({ needles }, project) {
+  const log = new ClaudeTranscript(uuid(), project, Math.floor(END - DAY / 8 - 364 * DAY * random()));
+  const say = (kind, text) => [text, ...needles.filter((n) => n.kind === kind).map((n) => n.planted)].join(" ");
+  log.record("user", { role: "user", content: say("user", request(project)) });
+  log.prompts++;
+  log.reply(say("assistant", sentence(project)));
+  return [{ log, group: "claude", path: `${claudeStem(log)}.jsonl` }];
+}
+
+/** As `makeHistory`, but one folder of Claude Code sessions of one turn each, as a script that calls an agent leaves. */
+export function makeTinyHistory(home, sessions, seed = 1) {
+  seedRandom(seed);
+  const [project] = makeProjects();
+  const plans = times(sessions, () => ({ agent: "claude", needles: [] }));
+  const needles = makeNeedles().filter(({ agent, kind }) => agent === "claude" && !kind.startsWith("tool"));
+  return writeHistory(home, { seed, tiny: true, plans, needles, play: (plan) => playOneTurn(plan, project) });
 }

@@ -1,18 +1,17 @@
 import { ratioRow } from "../report.js";
 import { interleave, timeProgram } from "../timing.js";
 
-/** A measure: with a warm index, `ah ARGS` takes at most `most` times `node -e 0`. `args` may be a function of the truth. */
-export function againstNode(args, most) {
-  return async ({ ah, node, runs, truth }) => {
-    const words = typeof args === "function" ? args(truth) : args;
+/** A measure: with a warm index, `ah WORDS` takes at most so many times `node -e 0`. `mostOf` picks that from the targets. */
+export function againstNode(words, mostOf) {
+  return async ({ ah, node, runs, targets }) => {
     ah(["sync"]);
     const { ours, bare } = await interleave(runs, { ours: () => ah(words).ms, bare: () => node(["-e", "0"]).ms });
-    return [ratioRow(`ah ${words.join(" ")}`, ours, { name: "node -e 0", times: bare }, most)];
+    return [ratioRow(`ah ${words.join(" ")}`, ours, { name: "node -e 0", times: bare }, mostOf(targets))];
   };
 }
 
 /** Each run takes another of the planted words. */
-export async function rareSearch({ ah, runs, sources, truth }) {
+export async function rareSearch({ ah, runs, sources, targets, truth }) {
   const words = truth.needles.filter((needle) => needle.shape === "word").map((needle) => needle.text);
   const searchWith = (search) => (run) => {
     const word = words[run % words.length];
@@ -25,5 +24,5 @@ export async function rareSearch({ ah, runs, sources, truth }) {
     ours: searchWith((word) => ah(["search", word, "-a"])),
     ripgrep: searchWith((word) => timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", word, ...sources])),
   });
-  return [ratioRow("ah search RARE -a", ours, { name: "rg -i -l", times: ripgrep }, 2)];
+  return [ratioRow("ah search RARE -a", ours, { name: "rg -i -l", times: ripgrep }, targets.search)];
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { peakMemoryOf } from "../processes.js";
-import { megabytes, ratioRow } from "../report.js";
+import { judged, megabytes, memoryRow, ratioRow } from "../report.js";
 import { sizeOf } from "../sizes.js";
 import { interleave } from "../timing.js";
 import { AH } from "../workspace.js";
@@ -18,7 +18,7 @@ async function peakMemory({ home, noVault }, args) {
 }
 
 export async function fullIndex(workspace) {
-  const { ah, cache, dropIndex, node, noVault, runs, sources, truth } = workspace;
+  const { ah, cache, dropIndex, node, noVault, runs, sources, targets, truth } = workspace;
   dropIndex();
   const memory = await peakMemory(workspace, [AH, "sync"]);
   const parseMemory = await peakMemory(workspace, [PARSE_ALL, ...sources]);
@@ -31,20 +31,13 @@ export async function fullIndex(workspace) {
   });
   const size = sizeOf(cache);
   return [
-    ratioRow("Full index, wall time", ours, { name: "read and JSON.parse", times: parse }, 4),
-    {
-      what: "Full index, peak RSS",
-      result: megabytes(memory),
-      baseline: `read and JSON.parse: ${megabytes(parseMemory)}`,
-      target: "300 MB",
-      met: memory <= 300e6,
-    },
+    ratioRow("Full index, wall time", ours, { name: "read and JSON.parse", times: parse }, targets.index),
+    memoryRow("Full index, peak RSS", memory, `read and JSON.parse: ${megabytes(parseMemory)}`, targets.indexMemory),
     {
       what: "Full index, size on disk",
       result: `${megabytes(size)}, ${(size / truth.bytes).toFixed(2)}x`,
       baseline: `sources: ${megabytes(truth.bytes)}`,
-      target: "0.33x",
-      met: size <= truth.bytes / 3,
+      ...judged(size / truth.bytes, targets.indexSize, (most) => `${most.toFixed(2)}x`),
     },
   ];
 }

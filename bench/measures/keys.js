@@ -1,23 +1,9 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { enterLine, hasList, hasRows, isIndexing, KEYS, searchBox, withBrowser } from "../browser.js";
+import { hasList, hasRows, isIndexing, searchBox, withBrowser } from "../browser.js";
 import { noneRow, p95Row } from "../report.js";
-import { clearQuery, echoBaseline, KEY_GAP, typeText } from "../typing.js";
+import { browse, echoBaseline } from "../typing.js";
 
 const FULL_CLEAR = /\x1b\[[23]J|\x1bc|\x1b\[(?:1;1)?H\x1b\[0?J/g;
-
-/** Moves the selection, which redraws the preview, and types, by turns. */
-async function* browse(browser, rounds) {
-  for (let round = 0; round < rounds; round++) {
-    for (const key of [KEYS.down, KEYS.down, KEYS.down, KEYS.down, KEYS.up]) {
-      await pause(KEY_GAP);
-      const before = enterLine(browser);
-      yield await browser.time(key, () => enterLine(browser) !== before);
-    }
-    const word = ["timeout", "認証", "migration"][round % 3];
-    yield* typeText(browser, word, (typed) => searchBox(browser) === typed);
-    await clearQuery(browser);
-  }
-}
 
 /** Times keys for as long as `goesOn`, and counts the full clears after the first frame. */
 function timePaints(workspace, rounds, isReady, goesOn) {
@@ -39,8 +25,8 @@ export async function keyToPaint(workspace) {
   const echo = await echoBaseline(workspace);
   const calm = await timePaints(workspace, workspace.runs * 2, hasList, () => true);
   return [
-    p95Row("Key to paint at 120x40", calm.times, echo, 25),
-    p95Row("Key to paint while indexing", busy.times, echo, 25),
+    p95Row("Key to paint at 120x40", calm.times, echo, workspace.targets.paint),
+    p95Row("Key to paint while indexing", busy.times, echo, workspace.targets.paint),
     noneRow("Full-screen clears", calm.clears + busy.clears, `in ${calm.times.length + busy.times.length} keys`),
   ];
 }

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { memoryOf } from "../processes.js";
-import { duration, megabytes, p95Row } from "../report.js";
+import { duration, judged, megabytes, p95Row } from "../report.js";
 import { interleave } from "../timing.js";
 import { AH } from "../workspace.js";
 
@@ -10,7 +10,6 @@ const WARM_UP = 3;
 const CALLS = 40;
 // The server lets go of the history after a minute without a call.
 const IDLE = 65_000;
-const MOST_BYTES = 120e6;
 
 async function timed(work) {
   const start = performance.now();
@@ -18,7 +17,7 @@ async function timed(work) {
   return performance.now() - start;
 }
 
-export async function mcp({ ah, env, home, truth }) {
+export async function mcp({ ah, env, home, targets, truth }) {
   ah(["sync"]);
   const words = truth.needles.filter((needle) => needle.shape === "word").map((needle) => needle.text);
   const transport = new StdioClientTransport({ command: process.execPath, args: [AH, "mcp", "-a"], cwd: home, env });
@@ -45,14 +44,13 @@ export async function mcp({ ah, env, home, truth }) {
     const baseline = { name: "ping", times: ping };
     return [
       { what: "MCP start to handshake", result: duration(handshake), baseline: "", target: "none" },
-      p95Row("MCP find, warm", find, baseline, 100),
-      p95Row("MCP search RARE, warm", search, baseline, 100),
+      p95Row("MCP find, warm", find, baseline, targets.mcp),
+      p95Row("MCP search RARE, warm", search, baseline, targets.mcp),
       {
         what: "MCP server idle, all processes",
         result: megabytes(idle),
         baseline: `right after calls: ${megabytes(busy)}`,
-        target: megabytes(MOST_BYTES),
-        met: idle <= MOST_BYTES,
+        ...judged(idle, targets.mcpMemory, megabytes),
       },
       { what: "MCP find after idling", result: duration(waking), baseline: "", target: "none" },
     ];

@@ -46,5 +46,8 @@ export async function keyToResults(workspace) {
       await clearQuery(browser);
     }
   });
-  return [p95Row("Key to first results", first, echo, 50), p95Row("Misspelt word to corrected results", typos, echo)];
+  return [
+    p95Row("Key to first results", first, echo, workspace.targets.results),
+    p95Row("Misspelt word to corrected results", typos, echo),
+  ];
 }

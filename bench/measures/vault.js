@@ -25,7 +25,7 @@ export async function vaultFirstPass(workspace) {
   checkAllCopied(workspace);
   const [room, original] = [roomOf(data), sources.reduce((sum, folder) => sum + roomOf(folder), 0)];
   return [
-    ratioRow("Vault's first pass, wall time", vault, { name: "full index", times: index }, 1.5),
+    ratioRow("Vault's first pass, wall time", vault, { name: "full index", times: index }, workspace.targets.vault),
     {
       what: "Vault, size on disk",
       result: `${megabytes(room)}, ${(room / original).toFixed(2)}x`,

@@ -1,0 +1,32 @@
+// Limits that depend on the history's size. A figure has no target at a size that is not listed for it.
+// Times against a baseline are ratios, other times are milliseconds, and memory is bytes.
+const BY_SESSIONS = {
+  2000: {
+    search: 1,
+    firstFrame: 6,
+    firstFrameWithoutIndex: 1000,
+    results: 30,
+    paint: 16,
+    index: 3.5,
+    indexMemory: 300e6,
+    indexSize: 1 / 3,
+    browserMemory: 200e6,
+    vault: 1.5,
+    log: 6,
+    report: 12,
+    mcp: 100,
+    mcpMemory: 120e6,
+  },
+  20000: {
+    search: 0.4,
+    firstFrame: 8,
+    results: 100,
+    paint: 16,
+    index: 3.5,
+    indexMemory: 400e6,
+    indexSize: 1 / 3,
+    browserMemory: 300e6,
+  },
+};
+
+export const targetsFor = ({ sessions, tiny }) => (tiny ? undefined : BY_SESSIONS[sessions]) ?? {};

@@ -17,8 +17,9 @@ import { queryOfWords } from "../search/query.ts";
 import { ESCAPED, unescapeWords } from "../system/ssh.ts";
 import { completionScript } from "./completion/scripts.ts";
 import { hook, isCommand, man } from "./declarations.ts";
-import { commandHelp, generalHelp } from "./help.ts";
+import { commandHelp, filtersHelp } from "./help.ts";
 import { PREVIEW_FLAG } from "./interactive/table.ts";
+import { overview } from "./overview.ts";
 import { findCommand, parseLine, UsageError } from "./parse.ts";
 import { runCommand, runStandalone } from "./run-command.ts";
 import { endQuietlyOnClosedPipe, warn, writeOut } from "./streams.ts";
@@ -73,7 +74,7 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   for (const spelling of idle) warn(`${spelling} has no effect on ah ${command?.name}.`);
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);
-    const help = command ? commandHelp(command, columns) : generalHelp(columns);
+    const help = command ? commandHelp(command, columns) : values.filters ? filtersHelp(columns) : overview();
     await writeOut(`${values.help ? help.join("\n") : `ah ${version}`}\n`);
     return 0;
   }

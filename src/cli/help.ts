@@ -2,8 +2,7 @@ import type { Declaration } from "../commands/command.ts";
 import { flagOf, type Option, type Options } from "../commands/options.ts";
 import { REMOTE } from "../commands/remote/names.ts";
 import { MATCHING, SCOPE } from "../commands/shared-options.ts";
-import { ALL_GROUPS } from "./declarations.ts";
-import { BROWSER, COMMON, displayOptions } from "./flags.ts";
+import { COMMON, displayOptions } from "./flags.ts";
 import { pickingOptions } from "./interactive/table.ts";
 
 export type Pair = readonly [term: string, meaning: string];
@@ -63,25 +62,12 @@ export function commandHelp(command: Declaration, columns: number): string[] {
   return [command.summary, "", `Usage: ${usageOf(command)}`, ...details, ...sections];
 }
 
-export function generalHelp(columns: number): string[] {
-  const browse: Pair[] = [
-    ["ah [WORDS]", "Open the browser: type to search, Tab to read, Enter to resume"],
-    ["ah --demo", BROWSER.demo.help],
-  ];
-  const groups = Object.entries(ALL_GROUPS).map(
-    ([title, commands]): Section => [title, commands.map(({ name, summary }) => [name, summary])],
-  );
+export function filtersHelp(columns: number): string[] {
+  const opening = "Most commands take these. Without -a, -d or --here, most look at exactly the current folder.";
   const sections: Section[] = [
-    ["Browse", browse],
-    ...groups,
-    ["Which sessions", pairsOf({ ...MATCHING, ...SCOPE, ...REMOTE })],
+    ["Which sessions", pairsOf(SCOPE)],
+    ["What they hold", pairsOf(MATCHING)],
+    ["Other machines", pairsOf(REMOTE)],
   ];
-  const closing =
-    "Commands look at the current folder; -a looks everywhere. ah COMMAND --help lists the other options.";
-  return [
-    ABOUT,
-    ...sections.flatMap((section) => sectionLines(section, columns)),
-    "",
-    ...wrapped(closing, columns - 1),
-  ];
+  return [...wrapped(opening, columns - 1), ...sections.flatMap((section) => sectionLines(section, columns))];
 }

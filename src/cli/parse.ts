@@ -73,11 +73,12 @@ function placedValues(command: Declaration | null, options: Options, before: str
   };
 }
 
-/** `ah help` and `ah help COMMAND` ask for help. With any other words, `help` is searched for. */
+/** `ah help`, `ah help filters` and `ah help COMMAND` ask for help. With any other words, `help` is searched for. */
 function helpAsked([first, name, ...rest]: readonly string[]): Parsed | undefined {
   const command = name === undefined ? null : declarationNamed(name);
-  if (first !== "help" || command === undefined || rest.length > 0) return undefined;
-  return { command, values: { help: true }, idle: [] };
+  if (first !== "help" || rest.length > 0) return undefined;
+  if (name === "filters") return { command: null, values: { help: true, filters: true }, idle: [] };
+  return command === undefined ? undefined : { command, values: { help: true }, idle: [] };
 }
 
 export function parseLine(args: readonly string[]): Parsed {

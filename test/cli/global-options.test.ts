@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { DECLARATIONS } from "../../src/cli/declarations.ts";
+import { GLOSSES } from "../../src/cli/overview.ts";
 import { makeWebapp, OAUTH } from "../support/webapp.ts";
 
 test.each([
@@ -38,8 +40,15 @@ test("a global option without a command asks for one", async () => {
   });
 });
 
-test("the first help names the filters", async () => {
-  expect((await makeWebapp().run("-h")).stdout).toMatch(/-q, --query.*-a, --all.*--since.*--remote/s);
+test("the first help has every command on one screen, and leads to the filters", async () => {
+  const home = makeWebapp();
+  const lines = (await home.run("-h")).stdout.split("\n");
+  expect(lines.length).toBeLessThanOrEqual(40);
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  expect(Object.keys(GLOSSES).sort()).toEqual(DECLARATIONS.map(({ name }) => name).sort());
+  for (const { name } of DECLARATIONS) expect(lines.join("\n")).toContain(`  ${name.padEnd(11)} ${GLOSSES[name]}`);
+  expect(lines.join("\n")).toContain("ah help filters");
+  expect((await home.run("help filters")).stdout).toMatch(/-a, --all.*--since.*-q, --query.*--remote/s);
 });
 
 test("help is help alone or before a command, and otherwise a word to find", async () => {

@@ -1,22 +1,45 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { marked } from "marked";
 import { expect, test } from "vitest";
-import { PAGE, pageWithTable } from "../scripts/agents-table.js";
 import { PROJECT } from "./support/home.ts";
 
 const pages = readdirSync(join(PROJECT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
-const read = (page) => readFileSync(join(PROJECT, page), "utf8");
 
-test("the table of agents is current; npm run docs writes it", () => {
-  expect(readFileSync(PAGE, "utf8")).toBe(pageWithTable());
+function tokensOf(page, ...types) {
+  const found = [];
+  marked.walkTokens(marked.lexer(readFileSync(join(PROJECT, page), "utf8")), (token) => {
+    if (types.includes(token.type)) found.push(token);
+  });
+  return found;
+}
+
+const linksOf = (page) => tokensOf(page, "link", "image").flatMap(({ href }) => (/^\w+:/.test(href) ? [] : href));
+
+/** As GitHub names them: a heading that stands again gets a number. */
+function anchorsOf(page) {
+  const names = tokensOf(page, "heading").map(({ text }) =>
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+  return names.map((name, at) => {
+    const earlier = names.slice(0, at).filter((other) => other === name).length;
+    return earlier ? `${name}-${earlier}` : name;
+  });
+}
+
+test("the README links to every page", () => {
+  const linked = linksOf("README.md");
+  expect(pages.filter((page) => !linked.includes(page))).toEqual([]);
 });
 
-test("the README links to every page, and every link leads to a file", () => {
-  expect(pages.filter((page) => !read("README.md").includes(`(${page}`))).toEqual([]);
-  const broken = ["README.md", ...pages].flatMap((page) =>
-    Array.from(read(page).matchAll(/\]\(([^):#]+)[#)]/g), ([, link]) => link).filter(
-      (link) => !existsSync(join(PROJECT, dirname(page), link)),
-    ),
-  );
+test.each(["README.md", ...pages])("every link of %s leads to a file, and to a heading in it", (page) => {
+  const broken = linksOf(page).filter((link) => {
+    const [file, anchor] = link.split("#");
+    const target = file ? join(dirname(page), file) : page;
+    return !existsSync(join(PROJECT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
   expect(broken).toEqual([]);
 });

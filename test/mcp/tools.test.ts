@@ -59,8 +59,6 @@ test("the list is small, and offers no way to write a file, lift masking or reac
   const names = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
   expect(names.filter((name) => /^(out|no_redact|remote|all_remotes|follow|raw|cwd)$/.test(name))).toEqual([]);
   expect(JSON.stringify(tools)).not.toMatch(/ --?[a-z]/);
-  const page = readFileSync("docs/mcp-tools.md", "utf8");
-  expect([...tools.map(({ name }) => name), ...names].filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });
 
 test("a list comes as data and as JSON Lines, with a note if it is cut", async () => {

@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { PAGE, pageWithTables } from "../scripts/commands-reference.js";
+import { DECLARATIONS } from "../src/cli/declarations.ts";
+import { optionsOf } from "../src/cli/flags.ts";
+import { flagOf } from "../src/commands/options.ts";
+
+const page = readFileSync(PAGE, "utf8");
+
+test("the tables of commands, options and fields are current; npm run docs writes them", () => {
+  expect(page).toBe(pageWithTables());
+});
+
+test("the page names every option, and none that ah does not have", () => {
+  const ours = new Set(
+    [null, ...DECLARATIONS].flatMap((command) =>
+      Object.entries(optionsOf(command)).flatMap(([name, { place }]) => (place ? [] : flagOf(name))),
+    ),
+  );
+  const named = new Set(page.match(/(?<![\w-])--[a-z][a-z-]*/g));
+  const ofGitAndFzf = ["--force-with-lease", "--mirror", "--hard", "--ignore-whitespace", "--no-verify", "--reverse"];
+  expect([...ours].filter((flag) => !named.has(flag))).toEqual([]);
+  expect([...named].filter((flag) => !ours.has(flag)).sort()).toEqual([...ofGitAndFzf, "--serve-remote"].sort());
+});

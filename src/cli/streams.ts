@@ -1,5 +1,6 @@
 /** Standard output and error, as a command line uses them. */
 import { once } from "node:events";
+import { grouped } from "../model/amounts.ts";
 import { partsOf, safeText } from "../model/safe-text.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import type { Progress } from "../sync/refresh.ts";
@@ -61,10 +62,9 @@ export function progressLine(): (progress: Progress | null) => void {
   return (progress) => {
     since ??= performance.now();
     if (!process.stderr.isTTY || process.env.TERM === "dumb" || performance.now() - since < QUIET_MS) return;
-    const count = (n: number) => n.toLocaleString("en");
     const reading =
       progress &&
-      `${progress.keeping ? "Keeping copies" : "Reading the history"}: ${count(progress.done)} of ${count(progress.total)} files`;
+      `${progress.keeping ? "Keeping copies" : "Reading the history"}: ${grouped(progress.done)} of ${grouped(progress.total)} files`;
     const line = progress?.waiting ? "Waiting for another ah to finish reading the history" : (reading ?? "");
     if (line !== shown) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
     shown = line;

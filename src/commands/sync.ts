@@ -19,11 +19,9 @@ const OPTIONS = {
 
 const TELL_EVERY_MS = 10_000;
 
-const files = (count: number) => `${count.toLocaleString("en")} ${count === 1 ? "file" : "files"}`;
-
 function summary({ surveys, read, removed }: Refreshed): string {
   const total = surveys.reduce((sum, { sources }) => sum + sources.length, 0);
-  return `Read ${files(read)}${removed > 0 ? `, dropped ${removed.toLocaleString("en")}` : ""}. The index covers ${files(total)}.`;
+  return `Read ${counted(read, "file")}${removed > 0 ? `, dropped ${grouped(removed)}` : ""}. The index covers ${counted(total, "file")}.`;
 }
 
 /** The first pass can take hours, so it tells how far it has come. */
@@ -58,7 +56,7 @@ async function runSync(
   announce(kept);
   const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root)), ...kept.failures];
   async function* lines(): AsyncGenerator<string> {
-    yield summary(first) + (kept.copied > 0 ? ` Kept ${kept.copied.toLocaleString("en")} in the vault.` : "");
+    yield summary(first) + (kept.copied > 0 ? ` Kept ${grouped(kept.copied)} in the vault.` : "");
     for (const { path, reason } of problems) yield `${path}: ${reason}`;
     const { semantic } = context.settings;
     let embedAgain: (() => void) | undefined;

@@ -1,4 +1,6 @@
 /** The sessions that are in scope and match the query. */
+
+import { counted } from "../../model/amounts.ts";
 import { oneLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
@@ -59,7 +61,7 @@ export async function nothingSelected(values: Selection, history: History, now: 
   ];
   for (const [selection, how] of values.raw_search ? [] : wider) {
     const count = selection ? (await select(selection, history, now)).length : 0;
-    if (count > 0) return `No sessions found. ${count.toLocaleString("en")} ${count === 1 ? "is" : "are"} ${how}.`;
+    if (count > 0) return `No sessions found. ${counted(count, "is", "are")} ${how}.`;
   }
   return "No sessions found.";
 }

@@ -1,3 +1,4 @@
+import { counted } from "../../model/amounts.ts";
 import type { Action, FileChange, PlanStep } from "../../model/event.ts";
 import { type Color, type Line, lineWidth, span, spread, truncate } from "../../model/line.ts";
 import { lastName, shortPath } from "../../model/paths.ts";
@@ -5,7 +6,7 @@ import { safeLine, shorten } from "../../model/safe-text.ts";
 import type { CallStep } from "../../model/step.ts";
 import { textWidth } from "../../model/width.ts";
 import { diffCounts } from "./diff.ts";
-import { type Area, counted, DIM } from "./layout.ts";
+import { type Area, DIM } from "./layout.ts";
 import { markMatches } from "./matches.ts";
 
 export type Folders = Readonly<{ home: string; cwd: string | null }>;

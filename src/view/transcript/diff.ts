@@ -1,3 +1,4 @@
+import { type LineCounts, lineCounts } from "../../insights/changes.ts";
 import type { FileChange } from "../../model/event.ts";
 import { type Line, type Style, span } from "../../model/line.ts";
 import { type Fold, textRows } from "./folding.ts";
@@ -12,15 +13,10 @@ export function diffRows(diff: string, fold: Fold | null, area: Area): Line[] {
   return barred(area, (inner) => textRows(diff, fold, { ...inner, signed: true }, dress));
 }
 
-function linesStarting(diff: string, sign: string): number {
-  let count = diff.startsWith(sign) ? 1 : 0;
-  for (let at = diff.indexOf(`\n${sign}`); at >= 0; at = diff.indexOf(`\n${sign}`, at + 1)) count += 1;
-  return count;
-}
-
 /** "+9 -2", or nothing where the format records no diff. */
 export function diffCounts(changes: readonly FileChange[]): Line {
   if (changes.every((change) => change.diff === "")) return [];
-  const total = (sign: string) => changes.reduce((sum, change) => sum + linesStarting(change.diff, sign), 0);
-  return [span("  "), span(`+${total("+")}`, ADDED), span(" "), span(`-${total("-")}`, REMOVED)];
+  const counts = changes.map((change) => lineCounts(change.diff));
+  const total = (side: keyof LineCounts) => counts.reduce((sum, each) => sum + each[side], 0);
+  return [span("  "), span(`+${total("added")}`, ADDED), span(" "), span(`-${total("removed")}`, REMOVED)];
 }

@@ -98,11 +98,6 @@ export function rule(label: Line, width: number): Line {
   return [...start, span("─".repeat(width - lineWidth(start)), DIM)];
 }
 
-/** "1 line", "1,204 lines". Without Intl, whose first use takes longer than a frame. */
-export function counted(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** Stands for text that is folded away. */
 export function foldNote(what: string, area: Area): Line {
   return truncate([span(`… ${what}${area.openHint ? " (o opens)" : ""}`, DIM)], area.width);

@@ -1,10 +1,11 @@
+import { counted } from "../../model/amounts.ts";
 import { fragmentsOf, type Prompt } from "../../model/event.ts";
 import { type Line, span, truncate } from "../../model/line.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { callBody } from "./call-body.ts";
 import { callSummary, changesOf, type Folders } from "./call-head.ts";
 import { type Fold, ONLY_MATCHES, styled, textRows } from "./folding.ts";
-import { type Area, counted, DIM, faded, hanging } from "./layout.ts";
+import { type Area, DIM, faded, hanging } from "./layout.ts";
 import { markdownLines } from "./markdown.ts";
 import { hasMatch, needlesIn, unseenNeedles } from "./matches.ts";
 

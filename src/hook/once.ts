@@ -3,9 +3,10 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } f
 import { join } from "node:path";
 import { cacheFolder, type Host } from "../config/host.ts";
 import { hashOf } from "../model/hash.ts";
+import { DAY } from "../model/time-spec.ts";
 import { errorCode } from "../model/user-error.ts";
 
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY;
 
 const folderOf = (host: Host) => join(cacheFolder(host), "hook-done");
 

@@ -3,7 +3,7 @@ import { counted, grouped } from "../model/amounts.ts";
 import { shortPath } from "../model/paths.ts";
 import { oneLine, safeLine } from "../model/safe-text.ts";
 import type { Session, SessionState } from "../model/session.ts";
-import { localTime } from "../model/time-spec.ts";
+import { dayKey } from "../model/time-spec.ts";
 import { clip, type Fitted, fitted, within } from "./budget.ts";
 import { code, headline } from "./digest-markdown.ts";
 
@@ -63,7 +63,6 @@ function groupsWithin(groups: readonly (readonly Work[])[], busiest: readonly Wo
 }
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-export const dateOf = (day: number) => localTime(new Date(day)).slice(0, 10);
 
 function workLines({ session, state, asked, outcome, files, fileCount }: Work, home: string): string[] {
   const paths = files.map((file) => code(shortPath(file, home, session.cwd))).join(", ");
@@ -78,7 +77,7 @@ function workLines({ session, state, asked, outcome, files, fileCount }: Work, h
 
 function groupBlocks(group: Group, before: Group | undefined, home: string): string[] {
   const { day, project, sessions, prompts, shown } = group;
-  const heading = before?.day === day ? [] : [`## ${WEEKDAYS[new Date(day).getDay()]} ${dateOf(day)}`];
+  const heading = before?.day === day ? [] : [`## ${WEEKDAYS[new Date(day).getDay()]} ${dayKey(day)}`];
   const rest = shown.length > 0 && shown.length < sessions ? [`- … ${grouped(sessions - shown.length)} more`] : [];
   const lines = [...shown.flatMap((work) => workLines(work, home)), ...rest];
   return [
@@ -110,7 +109,7 @@ export function fitPeriod(works: readonly Work[], home: string, budget = PERIOD_
   }
   const groups = [...byKey.values()];
   const busiest = ordered.toSorted((a, b) => b.prompts - a.prompts || b.day - a.day);
-  const [from, to] = [ordered[0], ordered.at(-1)].map((work) => dateOf(work?.day ?? 0));
+  const [from, to] = [ordered[0], ordered.at(-1)].map((work) => dayKey(work?.day ?? 0));
   const { sessions, projects, prompts } = totalsOf(works);
   const heading = [
     `# ${from === to ? to : `${from} to ${to}`}`,

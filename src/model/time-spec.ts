@@ -1,8 +1,11 @@
 /** From the first moment of what a person named up to, not including, `end`. A moment has no length. */
 export type Period = Readonly<{ start: number; end: number }>;
 
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
 const UNITS: Readonly<Record<string, number>> = { h: HOUR, d: DAY, w: 7 * DAY, m: 30 * DAY, y: 365 * DAY };
 const DATE =
   /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:(?:t|\s+)(\d{1,2}):(\d{2})(?::(\d{2})(?:\.\d+)?)?\s*(z|[+-][01]\d:?[0-5]\d)?)?$/;
@@ -49,4 +52,14 @@ const two = (number: number) => String(number).padStart(2, "0");
 export function localTime(date: Date): string {
   const day = `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
   return `${day} ${two(date.getHours())}:${two(date.getMinutes())}`;
+}
+
+/** The local day, as `2026-05-31`. */
+export function dayKey(at: number): string {
+  return localTime(new Date(at)).slice(0, 10);
+}
+
+/** A time as rows and documents hold it. */
+export function dateOf(at: number | null | undefined): Date | null {
+  return typeof at === "number" ? new Date(at) : null;
 }

@@ -1,5 +1,7 @@
 /** Numbers and dates as pages write them. */
 
+import { MONTHS } from "../model/time-spec.ts";
+
 export { compact, dollars, dollarsAtLeast } from "../insights/usage/words.ts";
 
 const english = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat("en-US", options).format;
@@ -13,7 +15,6 @@ export const percent = (share: number) => (share > 0 && share < 0.0005 ? "<0.1%"
 export const hourName = (hour: number) => `${String(hour).padStart(2, "0")}:00`;
 
 export const WEEKDAY_NAMES = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 /** `2026-05-04` as 4 May */
 export const shortDate = (day: string) => `${Number(day.slice(8, 10))} ${MONTHS[Number(day.slice(5, 7)) - 1]}`;

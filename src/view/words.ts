@@ -1,9 +1,6 @@
 /** Times as the screen says them. `Intl` is avoided: loading it would delay the first frame. */
 
-const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
-const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+import { DAY, HOUR, MINUTE, MONTHS } from "../model/time-spec.ts";
 
 export function age(time: number, now: number): string {
   const since = now - time;

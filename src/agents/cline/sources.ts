@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../../config/host.ts";
 import { number, records, text } from "../../model/json.ts";
 import type { Facts, Live } from "../../model/session.ts";
+import { DAY } from "../../model/time-spec.ts";
 import type { Source } from "../agent.ts";
 import { withCompanions } from "../shared/companions.ts";
 import type { Disk } from "../shared/disk.ts";
@@ -13,7 +14,6 @@ import { EXCHANGES, TIMELINE } from "./task.ts";
 
 const EXTENSION = "saoudrizwan.claude-dev";
 const EDITORS = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
-const DAY_MS = 86_400_000;
 
 export const clineHome = (host: Host) => expandPath(host.env.CLINE_DIR || "~/.cline", host);
 export const dataFolder = (host: Host) => expandPath(host.env.CLINE_DATA_DIR || join(clineHome(host), "data"), host);
@@ -90,7 +90,7 @@ export function sourcesInFile(path: string, disk: Disk): Source[] {
 /** The pid can be that of a hub, which outlives the terminal and leaves its sessions `idle`. So only work under way counts. */
 export function liveSessions(root: string, disk: Disk, host: Host): Live[] {
   return foldersIn(sessionsFolder(root, host), disk).flatMap(({ name, path }): Live[] => {
-    const recent = Date.now() - (disk.file(manifestOf(path))?.modifiedAt ?? 0) < DAY_MS;
+    const recent = Date.now() - (disk.file(manifestOf(path))?.modifiedAt ?? 0) < DAY;
     const manifest = recent ? disk.json(manifestOf(path)) : {};
     const pid = number(manifest.pid) ?? 0;
     if (manifest.status !== "running" || manifest.ended_at || !isRunning(pid)) return [];

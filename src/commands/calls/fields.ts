@@ -1,6 +1,7 @@
 /** The values of the fields of a call, an edit and an incident. */
 import { shortPath } from "../../model/paths.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
+import { dateOf } from "../../model/time-spec.ts";
 import type { Value } from "../result.ts";
 import { titleOf } from "../sessions/fields.ts";
 import { projectName } from "../sessions/scope.ts";
@@ -33,7 +34,7 @@ function subjectOf(call: Call): string {
 /** `length` is that of prompts and output. */
 export function callGetters(length: number): Getters<typeof CALL_FIELDS, Found> {
   return {
-    called_at: ({ call: { record } }) => (record.at === null ? null : new Date(record.at)),
+    called_at: ({ call: { record } }) => dateOf(record.at),
     agent: ({ call }) => call.session.agent,
     project: ({ call }) => projectName(call.top),
     id: ({ call }) => call.top.id,

@@ -7,6 +7,7 @@ import { type Line, lineText, type Style, span } from "../../model/line.ts";
 import { isWithin, shortPath } from "../../model/paths.ts";
 import { safeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
+import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import type { Run } from "../command.ts";
 import type { DiffValues } from "../diff.ts";
@@ -15,7 +16,7 @@ import { exclude } from "../options.ts";
 import type { Result, Row } from "../result.ts";
 import { namedOrNewest } from "../sessions/named.ts";
 import { aligned, changeLine, countsLine, sessionLine } from "./look.ts";
-import { changesOfSession, dateOf, fileRow, placeOf, sessionRow, shellChanges } from "./reading.ts";
+import { changesOfSession, fileRow, placeOf, sessionRow, shellChanges } from "./reading.ts";
 
 const PROMPT_LENGTH = 300;
 const STYLES: Readonly<Record<string, Style>> = {

@@ -4,6 +4,7 @@ import { type Draft, type PlannedFile, plannedFiles, plansIn } from "../../insig
 import { type Line, type Span, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { safeLine, safeText, shorten } from "../../model/safe-text.ts";
+import { dateOf } from "../../model/time-spec.ts";
 import { Transcript } from "../../search/transcript.ts";
 import type { Run } from "../command.ts";
 import { dim } from "../doctor/look.ts";
@@ -11,7 +12,7 @@ import type { PlanValues } from "../plan.ts";
 import type { Result } from "../result.ts";
 import { namedOrNewest } from "../sessions/named.ts";
 import { aligned, changeLine, sessionLine } from "./look.ts";
-import { changesWithShell, dateOf, placeOf, sessionRow } from "./reading.ts";
+import { changesWithShell, placeOf, sessionRow } from "./reading.ts";
 
 const BOXES: Readonly<Record<ItemStatus, Span>> = {
   done: span("[x] ", { color: "green" }),

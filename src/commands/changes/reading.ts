@@ -1,7 +1,6 @@
 /** What `diff`, `plan` and `compare` all ask of a session. */
 import { type ChangedFile, type ChangeOptions, type Changes, changesIn } from "../../insights/changes.ts";
 import { EDIT_HINTS } from "../../insights/shell/edits.ts";
-import type { Time } from "../../model/event.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
@@ -45,8 +44,6 @@ export function changesWithShell(history: History, session: Session, options: Ch
   }
   return { ...changes, files: [...changes.files, ...others.values()] };
 }
-
-export const dateOf = (at: Time) => (at === null ? null : new Date(at));
 
 export function placeOf(history: History, session: Session, number: number): Row {
   const stored = history.texts.entry(session.row, number);

@@ -3,6 +3,7 @@ import type { Excerpt } from "../../insights/digest-markdown.ts";
 import { fragmentsOf } from "../../model/event.ts";
 import { type Line, span } from "../../model/line.ts";
 import type { Session, SessionState } from "../../model/session.ts";
+import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { positionOf } from "../../search/position.ts";
 import type { Document, Row } from "../result.ts";
@@ -31,7 +32,7 @@ export function excerptData(history: History, session: Session, excerpt: Excerpt
   };
   return {
     ...excerpt,
-    turns: excerpt.turns.map(({ at, ...turn }) => ({ ...placed(turn), asked_at: at === null ? null : new Date(at) })),
+    turns: excerpt.turns.map(({ at, ...turn }) => ({ ...placed(turn), asked_at: dateOf(at) })),
     files: excerpt.files.map(({ path, kind, added, removed }) => ({ path, kind, added, removed })),
     commands: excerpt.commands.map(placed),
     failures: excerpt.failures.map(placed),

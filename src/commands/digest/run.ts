@@ -1,5 +1,6 @@
 import { DIGEST_BUDGET, fitDigest } from "../../insights/digest-markdown.ts";
-import { dateOf, fitPeriod, type Group, PERIOD_BUDGET, totalsOf, type Work } from "../../insights/period.ts";
+import { fitPeriod, type Group, PERIOD_BUDGET, totalsOf, type Work } from "../../insights/period.ts";
+import { dayKey } from "../../model/time-spec.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { sessionDigest } from "../../search/session-digest.ts";
@@ -41,7 +42,7 @@ async function ofPeriod(values: DigestValues, history: History, now: number): Pr
   if (works.length === 0) throw new UserError("No sessions found in this period.");
   const { shown, text } = fitPeriod(works, history.context.host.home, budgetOf(values.budget, PERIOD_BUDGET));
   const days = [...new Set(shown.map(({ day }) => day))].map((day) => ({
-    day: dateOf(day),
+    day: dayKey(day),
     projects: shown.filter((group) => group.day === day).map(groupData),
   }));
   return markdownDocument(text, { ...totalsOf(works), days });

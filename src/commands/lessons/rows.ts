@@ -3,11 +3,10 @@ import { scopeKey } from "../../insights/lessons/repeats.ts";
 import { maskSecrets } from "../../insights/secrets.ts";
 import { type Evidence, type Lesson, stateAt } from "../../model/lesson.ts";
 import { shortPath } from "../../model/paths.ts";
+import { dateOf } from "../../model/time-spec.ts";
 import { readHits } from "../../vault/lessons.ts";
 import type { Run } from "../command.ts";
 import type { Row, Rows } from "../result.ts";
-
-const dateOf = (at: number | null | undefined) => (typeof at === "number" ? new Date(at) : null);
 
 export function evidenceRow({ session, position, file, at, quote }: Evidence): Row {
   return { session: session ?? null, position: position ?? null, file: file ?? null, seen_at: new Date(at), quote };

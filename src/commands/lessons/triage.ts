@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { approved, checkBudget, rejected, reworded, snoozed } from "../../insights/lessons/deciding.ts";
 import { type Lesson, type LessonScope, stateAt } from "../../model/lesson.ts";
+import { DAY } from "../../model/time-spec.ts";
 import { UserError } from "../../model/user-error.ts";
 import { changeLessons } from "../../vault/lessons.ts";
 import { chosenLessons } from "./choosing.ts";
@@ -34,7 +35,7 @@ function after(lesson: Lesson, decision: Decision, now: number, days: number): L
     const { rule, wordings, scope, state, approvedAt, snoozedUntil } = decision.to;
     return { ...lesson, rule, wordings, scope, state, approvedAt, snoozedUntil };
   }
-  return decision.type === "reject" ? rejected(lesson) : snoozed(lesson, now + days * 86_400_000);
+  return decision.type === "reject" ? rejected(lesson) : snoozed(lesson, now + days * DAY);
 }
 
 function standing(lesson: Lesson, now: number): unknown[] {

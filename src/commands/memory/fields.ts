@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { lastName } from "../../model/paths.ts";
+import { dateOf } from "../../model/time-spec.ts";
 import type { Value } from "../result.ts";
 import type { MemoryField } from "./declared.ts";
 import type { MemoryFile } from "./file.ts";
@@ -17,7 +18,7 @@ export const MEMORY_GETTERS: Readonly<Record<MemoryField, (file: SelectedFile) =
   name: ({ name }) => name,
   description: ({ parts }) => parts.description ?? null,
   modified_at: ({ modifiedAt }) => new Date(modifiedAt),
-  created_at: ({ createdAt }) => (createdAt === null ? null : new Date(createdAt)),
+  created_at: ({ createdAt }) => dateOf(createdAt),
   size: ({ size }) => size,
   lines: ({ text }) => text.split("\n").length - Number(text === "" || text.endsWith("\n")),
   file_name: ({ path }) => basename(path),

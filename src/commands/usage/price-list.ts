@@ -2,6 +2,7 @@
 import { type ConditionalPrice, calcPrice, type ModelPrice, type PriceCalculation } from "@pydantic/genai-prices";
 import type { Price } from "../../config/settings.ts";
 import type { Rates, Tariff } from "../../insights/usage/rates.ts";
+import { DAY } from "../../model/time-spec.ts";
 
 /** Sellers of their own models that the list does not know by a model's name. */
 const FURTHER_PROVIDERS = ["zai", "minimax", "mistral"];
@@ -49,7 +50,6 @@ function whenOf({ constraint }: ConditionalPrice): (at: number) => boolean {
     const start = Date.parse(constraint.start_date);
     return (at) => at >= start;
   }
-  const DAY = 86_400_000;
   const clock = (time: string) => Date.parse(`1970-01-02T${time}`) % DAY;
   const [from, to] = [clock(constraint.start_time), clock(constraint.end_time)];
   return (at) => (to < from ? at % DAY >= from || at % DAY < to : at % DAY >= from && at % DAY < to);

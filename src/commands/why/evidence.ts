@@ -1,6 +1,7 @@
 /** Grades what each session had to do with a change. */
 import { CLOCK_SLACK, madeCommit, mayCommit, Version } from "../../insights/authorship.ts";
 import type { Session } from "../../model/session.ts";
+import { HOUR } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { gitCommands, lastActivity } from "../../store/traces.ts";
 import type { Commit } from "../../system/git.ts";
@@ -22,7 +23,6 @@ export type Clue = Readonly<{
   written?: ReadonlyMap<number, number>;
 }>;
 
-const HOUR = 3_600_000;
 const RECENTLY = HOUR / 2;
 
 /** Between the file's commit before and this one's writing, or shortly before it was amended. */

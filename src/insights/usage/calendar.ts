@@ -1,6 +1,6 @@
 /** Days as `2026-05-04`. They are counted in UTC, where no change of the clocks can skip or repeat one. */
 
-const DAY = 86_400_000;
+import { DAY } from "../../model/time-spec.ts";
 
 export const daysFrom = (first: string, last: string) => (Date.parse(last) - Date.parse(first)) / DAY;
 export const dayAfter = (day: string, days = 1) => new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);

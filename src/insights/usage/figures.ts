@@ -1,6 +1,8 @@
 /** The figures that pages share, as their JSON has them. */
+
+import { dayKey } from "../../model/time-spec.ts";
 import { streaksOf, weekdayOf } from "./calendar.ts";
-import { dayKey, type Grouping, groupedBy } from "./groups.ts";
+import { type Grouping, groupedBy } from "./groups.ts";
 import type { UsageRecord } from "./record.ts";
 import { allTokens, knownCost, totalOf } from "./totals.ts";
 

@@ -1,5 +1,5 @@
 /** Every record falls in exactly one group, so each grouping adds up to the same total. */
-import { dayOf, localTime } from "../../model/time-spec.ts";
+import { dayKey, dayOf } from "../../model/time-spec.ts";
 import type { UsageRecord } from "./record.ts";
 import { allTokens, type Totals, totalOf, UNKNOWN } from "./totals.ts";
 
@@ -21,11 +21,6 @@ export type Group<Key = string> = Readonly<{ key: Key; records: readonly UsageRe
 /** In the grouping by subagent: what no subagent used, and subagents of no recorded type. */
 export const MAIN = "(main)";
 export const UNTYPED = "(subagent)";
-
-/** The local day, as `2026-05-31`. */
-export function dayKey(at: number): string {
-  return localTime(new Date(at)).slice(0, 10);
-}
 
 /** The Monday of the local week. */
 export function weekKey(at: number): string {

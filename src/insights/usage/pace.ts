@@ -1,7 +1,6 @@
 /** What a stretch of time cost, against an equally long one just before it. */
-import { dayOf, type Period } from "../../model/time-spec.ts";
+import { dayKey, dayOf, type Period } from "../../model/time-spec.ts";
 import { activeDaysOf, amountsOf } from "./figures.ts";
-import { dayKey } from "./groups.ts";
 import type { UsageRecord } from "./record.ts";
 import { roundedUsd } from "./totals.ts";
 

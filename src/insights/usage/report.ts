@@ -1,9 +1,10 @@
 /** The figures of a usage report, as its JSON has them. */
 import type { Session } from "../../model/session.ts";
 import type { Period } from "../../model/time-spec.ts";
+import { dayKey } from "../../model/time-spec.ts";
 import { daysFrom } from "./calendar.ts";
 import { type Amounts, activeDaysOf, amountsOf, breakdownOf, profileOf, summaryOf } from "./figures.ts";
-import { dayKey, groupedBy, groupsOf } from "./groups.ts";
+import { groupedBy, groupsOf } from "./groups.ts";
 import type { paceOf } from "./pace.ts";
 import type { UsageRecord } from "./record.ts";
 import { roundedUsd, totalOf } from "./totals.ts";

@@ -1,7 +1,8 @@
 /** A year, as `ah wrapped --json` prints it and its page shows it. */
+
+import { dayKey } from "../../model/time-spec.ts";
 import { weekdayOf } from "../usage/calendar.ts";
 import { breakdownOf, type Named, profileOf, summaryOf } from "../usage/figures.ts";
-import { dayKey } from "../usage/groups.ts";
 import type { UsageRecord } from "../usage/record.ts";
 import { notableFacts } from "./facts.ts";
 import type { Slide } from "./slides.ts";

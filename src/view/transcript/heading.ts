@@ -1,11 +1,11 @@
 import { type Color, type Line, span, spread, truncate } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
+import { MONTHS } from "../../model/time-spec.ts";
 import { DIM } from "./layout.ts";
 
 export type Agent = Readonly<{ id: string; color: Color }>;
 
 const DAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
-const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 function sameDay(a: number, b: number): boolean {
   return new Date(a).toDateString() === new Date(b).toDateString();

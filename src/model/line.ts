@@ -26,6 +26,9 @@ export function span(text: string, style?: Style): Span {
   return style ? { text, style } : { text };
 }
 
+export const dim = (text: string) => span(text, { dim: true });
+export const bold = (text: string) => span(text, { bold: true });
+
 export function lineText(line: Line): string {
   return line.map((part) => part.text).join("");
 }
@@ -60,6 +63,13 @@ export function spread(left: Line, right: Line, width: number): Line {
   const end = truncate(right, width);
   const room = width - lineWidth(end);
   return end.length === 0 ? fit(left, width) : [...fit(truncate(left, room - 1), room), ...end];
+}
+
+/** Rows of cells in columns. */
+export function aligned(rows: readonly (readonly Line[])[]): Line[] {
+  const widths: number[] = [];
+  for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, lineWidth(cell));
+  return rows.map((row) => row.flatMap((cell, i) => (i < row.length - 1 ? fit(cell, (widths[i] ?? 0) + 2) : cell)));
 }
 
 /** Lays `style` over the whole line. */

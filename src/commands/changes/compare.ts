@@ -1,7 +1,7 @@
 import { toolUses, workingTime } from "../../insights/effort.ts";
 import { grouped } from "../../model/amounts.ts";
 import { ACTIONS } from "../../model/event.ts";
-import { type Line, span, truncate } from "../../model/line.ts";
+import { aligned, bold, dim, type Line, span, truncate } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
@@ -11,10 +11,9 @@ import { subagentsOf } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
 import type { Run } from "../command.ts";
 import type { CompareValues } from "../compare.ts";
-import { bold, dim } from "../doctor/look.ts";
 import type { Result } from "../result.ts";
 import { sessionNamed } from "../sessions/named.ts";
-import { aligned, changeLine, countsLine, sessionLine } from "./look.ts";
+import { changeLine, countsLine, sessionLine } from "./look.ts";
 import { changesWithShell, fileRow, sessionRow } from "./reading.ts";
 
 const CELL_WIDTH = 40;

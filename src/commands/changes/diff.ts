@@ -3,7 +3,7 @@ import type { Changes, Edit, Turn } from "../../insights/changes.ts";
 import { headerOf, hunksOf, isApplicable, passingChanges } from "../../insights/unified.ts";
 import { counted } from "../../model/amounts.ts";
 import type { FileChange } from "../../model/event.ts";
-import { type Line, lineText, type Style, span } from "../../model/line.ts";
+import { aligned, bold, dim, type Line, lineText, type Style, span } from "../../model/line.ts";
 import { isWithin, shortPath } from "../../model/paths.ts";
 import { safeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
@@ -11,11 +11,10 @@ import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import type { Run } from "../command.ts";
 import type { DiffValues } from "../diff.ts";
-import { dim } from "../doctor/look.ts";
 import { exclude } from "../options.ts";
 import type { Result, Row } from "../result.ts";
 import { namedOrNewest } from "../sessions/named.ts";
-import { aligned, changeLine, countsLine, sessionLine } from "./look.ts";
+import { changeLine, countsLine, sessionLine } from "./look.ts";
 import { changesOfSession, fileRow, placeOf, sessionRow, shellChanges } from "./reading.ts";
 
 const PROMPT_LENGTH = 300;
@@ -65,7 +64,7 @@ function editLines(edit: Edit, view: View): Line[] {
   if (view.passing.has(edit)) return [...notes, remark(" was made and removed in this session"), ...hunks.map(comment)];
   if (edit.diff === "" && !isApplicable(edit))
     return [...notes, remark(` was ${edit.kind === "delete" ? "deleted" : "written"}; no changed lines are recorded`)];
-  return [...notes, ...headerOf(edit, nameOf).map((line) => [span(line, { bold: true })]), ...hunks];
+  return [...notes, ...headerOf(edit, nameOf).map((line) => [bold(line)]), ...hunks];
 }
 
 function turnLines({ prompt, edits }: Turn, view: View): Line[] {

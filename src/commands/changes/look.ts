@@ -1,9 +1,8 @@
 import type { ChangedFile, LineCounts } from "../../insights/changes.ts";
 import { grouped } from "../../model/amounts.ts";
-import { fit, type Line, lineWidth, span } from "../../model/line.ts";
+import { bold, dim, type Line, span } from "../../model/line.ts";
 import { safeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
-import { bold, dim } from "../doctor/look.ts";
 
 export function countsLine({ added, removed }: LineCounts): Line {
   return [span(`+${grouped(added)}`, { color: "green" }), span(" "), span(`-${grouped(removed)}`, { color: "red" })];
@@ -17,11 +16,4 @@ export function changeLine(file: ChangedFile): Line {
 
 export function sessionLine({ agent, id, title }: Session): Line {
   return [bold(shorten(safeLine(title), 80)), dim(`  ${agent}:${id}`)];
-}
-
-/** Rows of cells in columns. */
-export function aligned(rows: readonly (readonly Line[])[]): Line[] {
-  const widths: number[] = [];
-  for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, lineWidth(cell));
-  return rows.map((row) => row.flatMap((cell, i) => (i < row.length - 1 ? fit(cell, (widths[i] ?? 0) + 2) : cell)));
 }

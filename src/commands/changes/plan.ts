@@ -1,17 +1,16 @@
 import type { ChangedFile } from "../../insights/changes.ts";
 import { type Checklist, checklistOf, type ItemStatus } from "../../insights/checklist.ts";
 import { type Draft, type PlannedFile, plannedFiles, plansIn } from "../../insights/plan.ts";
-import { type Line, type Span, span } from "../../model/line.ts";
+import { aligned, dim, type Line, type Span, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { safeLine, safeText, shorten } from "../../model/safe-text.ts";
 import { dateOf } from "../../model/time-spec.ts";
 import { Transcript } from "../../search/transcript.ts";
 import type { Run } from "../command.ts";
-import { dim } from "../doctor/look.ts";
 import type { PlanValues } from "../plan.ts";
 import type { Result } from "../result.ts";
 import { namedOrNewest } from "../sessions/named.ts";
-import { aligned, changeLine, sessionLine } from "./look.ts";
+import { changeLine, sessionLine } from "./look.ts";
 import { changesWithShell, placeOf, sessionRow } from "./reading.ts";
 
 const BOXES: Readonly<Record<ItemStatus, Span>> = {

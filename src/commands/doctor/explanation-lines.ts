@@ -1,11 +1,11 @@
 import { counted, grouped } from "../../model/amounts.ts";
-import { type Line, span } from "../../model/line.ts";
+import { bold, dim, type Line, span } from "../../model/line.ts";
 import { isWithin, shortPath } from "../../model/paths.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Addition } from "./adding.ts";
 import type { Explanation, FileExplanation, FolderExplanation, SessionNote } from "./explanation.ts";
 import type { Verdict } from "./ledger.ts";
-import { bold, dim, firstOf, fromHome, indented, SIGNS } from "./look.ts";
+import { firstOf, fromHome, indented, SIGNS } from "./look.ts";
 
 /** What is said of one file, and what a count of such files is called. */
 type Wording = Readonly<{ say(file: FileExplanation): readonly [headline: string, ...more: string[]]; tally: string }>;

@@ -1,13 +1,10 @@
 /** How the doctor's answers are set out. */
 import { grouped } from "../../model/amounts.ts";
-import { type Line, type Span, span } from "../../model/line.ts";
+import { bold, dim, type Line, type Span, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Finding } from "./findings.ts";
 
 const SHOWN = 10;
-
-export const dim = (text: string) => span(text, { dim: true });
-export const bold = (text: string) => span(text, { bold: true });
 
 export const SIGNS = {
   fine: span("✓ ", { color: "green" }),

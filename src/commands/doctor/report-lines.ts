@@ -1,11 +1,11 @@
 import { byteSize, counted, grouped } from "../../model/amounts.ts";
-import { fit, type Line, type Span, span } from "../../model/line.ts";
+import { bold, dim, fit, type Line, type Span, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { textWidth } from "../../model/width.ts";
 import type { AgentReport } from "./agent-report.ts";
 import type { IndexReport } from "./examination.ts";
 import { countProblems, type Finding } from "./findings.ts";
-import { bold, dim, findingLine, firstOf, indented, SIGNS } from "./look.ts";
+import { findingLine, firstOf, indented, SIGNS } from "./look.ts";
 import type { SettingsReport } from "./settings-report.ts";
 import type { VaultReport } from "./vault-report.ts";
 

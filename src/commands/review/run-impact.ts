@@ -1,15 +1,13 @@
 import { type Effort, ENOUGH, type Impact, impactOf } from "../../insights/impact.ts";
 import { compact } from "../../insights/usage/words.ts";
 import { counted, grouped } from "../../model/amounts.ts";
-import { type Line, span } from "../../model/line.ts";
+import { aligned, bold, dim, type Line, span } from "../../model/line.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { localTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { subagentsOf } from "../../search/subagents.ts";
-import { aligned } from "../changes/look.ts";
 import type { Run } from "../command.ts";
-import { bold, dim } from "../doctor/look.ts";
 import type { Result } from "../result.ts";
 import type { ImpactValues } from "../review.ts";
 import { periodOf } from "../sessions/scope.ts";

@@ -1,6 +1,6 @@
 import { complaintOf, type Waste, type WasteKind, wasteIn } from "../../insights/waste.ts";
 import { counted, grouped } from "../../model/amounts.ts";
-import { type Line, span } from "../../model/line.ts";
+import { bold, dim, type Line, span } from "../../model/line.ts";
 import { oneLine, safeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { localTime } from "../../model/time-spec.ts";
@@ -8,7 +8,6 @@ import type { History } from "../../search/history.ts";
 import { subagentsOf } from "../../search/subagents.ts";
 import { callGetters } from "../calls/fields.ts";
 import type { Run } from "../command.ts";
-import { bold, dim } from "../doctor/look.ts";
 import type { Result } from "../result.ts";
 import { type ReviewValues, USUAL_SESSIONS } from "../review.ts";
 import { titleOf } from "../sessions/fields.ts";

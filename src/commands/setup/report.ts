@@ -4,7 +4,7 @@ import { diffLines } from "diff";
 import { agentOf } from "../../agents/roots.ts";
 import type { Host } from "../../config/host.ts";
 import { counted } from "../../model/amounts.ts";
-import { type Line, type Style, span } from "../../model/line.ts";
+import { bold, type Line, type Style, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { safeLine, safeText } from "../../model/safe-text.ts";
 import { spliceBetween } from "../../setup/addition.ts";
@@ -72,7 +72,7 @@ export function reportOf(outcomes: readonly Outcome[], host: Host, wording: Word
     return [[label, span(NAMES[part].padEnd(12) + place)], ...(planned && part !== "skills" ? changedLines(step) : [])];
   };
   const sections = [...new Set(outcomes.map(({ agent }) => agent))].flatMap((agent): Line[] => [
-    [span(agentOf({ agent }).name, { bold: true })],
+    [bold(agentOf({ agent }).name)],
     ...outcomes.filter((outcome) => outcome.agent === agent).flatMap(linesOf),
     [],
   ]);

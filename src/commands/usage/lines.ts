@@ -1,7 +1,7 @@
 /** What `ah stats` answers, for a person. */
 import { compact, costText, dollars, lowerBoundNote } from "../../insights/usage/words.ts";
 import { counted, grouped } from "../../model/amounts.ts";
-import { type Line, span } from "../../model/line.ts";
+import { bold, dim, type Line, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { localTime } from "../../model/time-spec.ts";
 import { chart } from "./chart.ts";
@@ -46,8 +46,8 @@ function pathEnd(path: string): string {
 }
 
 function fact(label: string, text: string, remark: string | false = false): Line {
-  const after = remark ? [span(`  ${remark}`, { dim: true })] : [];
-  return [span(label.padEnd(12), { dim: true }), span(text, { bold: true }), ...after];
+  const after = remark ? [dim(`  ${remark}`)] : [];
+  return [dim(label.padEnd(12)), bold(text), ...after];
 }
 
 export function summaryLines(summary: Summary, where: string, home: string): Line[] {

@@ -1,6 +1,6 @@
 /** The answer as a person reads it. */
 import { counted } from "../../model/amounts.ts";
-import { type Line, type Style, span } from "../../model/line.ts";
+import { bold, type Line, type Style, span } from "../../model/line.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import { localTime } from "../../model/time-spec.ts";
 import { quotePosix } from "../../system/launch.ts";
@@ -67,7 +67,7 @@ function changeLines({ commit, files, sessions, more_sessions }: Answer["changes
   const heading: Line = commit
     ? [
         span(commit.hash.slice(0, 8), { color: "yellow" }),
-        span(`  ${commit.subject}`, { bold: true }),
+        bold(`  ${commit.subject}`),
         span(`  ${commit.author}, ${localTime(commit.authored_at)}${formerly}`, DIM),
       ]
     : [span("Not committed yet", { color: "yellow" })];
@@ -85,9 +85,7 @@ export function reportOf(answer: Answer): Line[] {
   const blocks: Line[][] = [
     ...(file === null ? [] : [[text ? [named, span(`  ${shorten(oneLine(text), 200)}`)] : [named]]]),
     ...changes.map((change) => changeLines(change, answer)),
-    ...(mentions.length > 0
-      ? [[[span("In sessions", { bold: true })], ...mentions.flatMap((each) => findingLines(each, kind))]]
-      : []),
+    ...(mentions.length > 0 ? [[[bold("In sessions")], ...mentions.flatMap((each) => findingLines(each, kind))]] : []),
   ];
   if (blocks.length === 0) return [[span(`No ${answer.repository ? "commit or " : ""}session here has these words.`)]];
   return blocks.flatMap((block, i) => (i === 0 ? block : [[], ...block]));

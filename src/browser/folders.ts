@@ -1,14 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
+import { isFolder } from "../system/is-folder.ts";
 
 function commonStart(a: string, b: string): string {
   const characters = [...a];

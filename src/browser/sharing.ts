@@ -7,9 +7,9 @@ import { withIndexed } from "../commands/sessions/indexed.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";
 import { shortPath } from "../model/paths.ts";
+import { isFolder } from "../system/is-folder.ts";
 import { exportName } from "../view/dialogs/export.ts";
 import type { Answer, Task } from "../view/effects.ts";
-import { isFolder } from "./folders.ts";
 
 type Sharing = Extract<Task, { type: "find-agents" | "package" | "export" }>;
 

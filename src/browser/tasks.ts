@@ -8,6 +8,7 @@ import { vaultFolder } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";
 import { safeLine } from "../model/safe-text.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
+import { isFolder } from "../system/is-folder.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import { pageText } from "../system/pager.ts";
 import { runInTerminal, runQuietly } from "../system/run.ts";
@@ -16,7 +17,7 @@ import { rememberMove } from "../vault/moves.ts";
 import { earlierQueries } from "../vault/queries.ts";
 import type { Answer, Attempt, Task } from "../view/effects.ts";
 import type { Changer } from "./changer.ts";
-import { completeFolder, isFolder } from "./folders.ts";
+import { completeFolder } from "./folders.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
 export type Workplace = Readonly<{

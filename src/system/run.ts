@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, createWriteStream, statSync } from "node:fs";
+import { closeSync, createReadStream, createWriteStream } from "node:fs";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import { isatty } from "node:tty";
@@ -8,6 +8,7 @@ import { safeLine, shorten } from "../model/safe-text.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { findProgram, variableNames } from "./find-program.ts";
 import { standBehind } from "./foreground.ts";
+import { isFolder } from "./is-folder.ts";
 import type { Launch } from "./launch.ts";
 import { openTerminalDevice } from "./terminal-device.ts";
 
@@ -21,14 +22,6 @@ function environmentOf(launch: Launch, host: Host): Env {
     if (value !== null) env[name] = value;
   }
   return env;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 function cannotStart(launch: Launch, reason: string): UserError {

@@ -1,11 +1,11 @@
 /** The terminal agent's chats: a tree of blobs, whose root lists the messages of the current branch. */
 import type { Entry, ToolResult } from "../../model/event.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { isRecord, type Json, parseJson, record, text, time } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
 import type { Disk } from "../shared/disk.ts";
 import { pathOfUri } from "../shared/folders.ts";
-import { groupBy } from "../shared/groups.ts";
 import { repeatedBytes, textAt } from "../shared/protobuf.ts";
 
 export const STORE = "store.db";

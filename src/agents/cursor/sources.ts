@@ -2,12 +2,12 @@
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { expandPath, type Host } from "../../config/host.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { text, time } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";
 import { configHome, editorHome, pathInside } from "../shared/folders.ts";
-import { groupBy } from "../shared/groups.ts";
 import { movableHome } from "../shared/profile.ts";
 import { chatFolders, chatSummary, chosen, STORE } from "./chat.ts";
 import { composersIn, workspaceFolders } from "./composers.ts";

@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { expandPath, type Host } from "../../config/host.ts";
 import { type Slide, slidesOf } from "../../insights/wrapped/slides.ts";
+import { savedText } from "../../model/saved-text.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
 
 const MOST_BYTES = 256 * 1024;
@@ -14,15 +15,10 @@ async function bytesOf(path: string): Promise<Buffer> {
   return bytes;
 }
 
-/** Windows PowerShell saves UTF-16. */
 function decoded(bytes: Buffer): string {
-  const little = (bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0;
-  const big = (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0;
-  try {
-    return new TextDecoder(little ? "utf-16le" : big ? "utf-16be" : "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new UserError("it is neither UTF-8 nor UTF-16. Save it as UTF-8.");
-  }
+  const source = savedText(bytes);
+  if (source === undefined) throw new UserError("it is neither UTF-8 nor UTF-16. Save it as UTF-8.");
+  return source;
 }
 
 function parsed(source: string): unknown {

@@ -2,6 +2,7 @@
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
 import type { Lesson, LessonScope } from "../../model/lesson.ts";
 import { shortPath } from "../../model/paths.ts";
+import { savedText } from "../../model/saved-text.ts";
 import { UserError } from "../../model/user-error.ts";
 import { maskSecrets } from "../secrets.ts";
 import { screenLesson, screenText } from "./screening.ts";
@@ -26,15 +27,10 @@ export function writeBundle(lessons: readonly Lesson[], home: string, here: stri
   return JSON.stringify({ ah_lessons: FORMAT, lessons: entries }, masked, 2);
 }
 
-/** UTF-8, or UTF-16 as PowerShell's `>` and Notepad write it. */
 function decoded(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const encoding = first === 0xff || second === 0 ? "utf-16le" : first === 0xfe || first === 0 ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new UserError("it is neither UTF-8 nor UTF-16");
-  }
+  const source = savedText(bytes);
+  if (source === undefined) throw new UserError("it is neither UTF-8 nor UTF-16");
+  return source;
 }
 
 const inLowerCase = (value: Json): Json =>

@@ -1,4 +1,6 @@
 /** Every record falls in exactly one group, so each grouping adds up to the same total. */
+
+import { groupBy } from "../../model/group-by.ts";
 import { dayKey, dayOf } from "../../model/time-spec.ts";
 import type { UsageRecord } from "./record.ts";
 import { allTokens, type Totals, totalOf, UNKNOWN } from "./totals.ts";
@@ -45,12 +47,7 @@ export function isByTime(by: Grouping): boolean {
 
 /** By any key, in the order in which the keys first come. */
 export function groupsOf<Key>(records: Iterable<UsageRecord>, keyOf: (record: UsageRecord) => Key): Group<Key>[] {
-  const groups = new Map<Key, UsageRecord[]>();
-  for (const record of records) {
-    const key = keyOf(record);
-    if (!groups.get(key)?.push(record)) groups.set(key, [record]);
-  }
-  return Array.from(groups, ([key, own]) => ({ key, records: own, totals: totalOf(own) }));
+  return Array.from(groupBy(records, keyOf), ([key, own]) => ({ key, records: own, totals: totalOf(own) }));
 }
 
 /** Times in order; anything else with the dearest first. */

@@ -7,8 +7,8 @@ import { fullest, sizeOf } from "../vault/manifest.ts";
 import { declare, type Run } from "./command.ts";
 import type { Values } from "./options.ts";
 import type { Result } from "./result.ts";
+import { branchOf } from "./sessions/branch.ts";
 import { restoreFamily, shelvedOf } from "./sessions/copies.ts";
-import { withSubagents } from "./sessions/forgetting.ts";
 import { requiredName, sessionNamed } from "./sessions/named.ts";
 import { otherShelves, vaultUsage } from "./sessions/vault-usage.ts";
 import { NAMED_SESSION, TABLE_FORMATS } from "./shared-options.ts";
@@ -76,7 +76,7 @@ async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Resul
   const session = sessionNamed(name, history, values.agent);
   if (action === "inspect") return inspect(run, session);
   const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
-  const rows = restoreFamily(history, withSubagents(history, session).members, { copy, to }).map((restored) => ({
+  const rows = restoreFamily(history, branchOf(history, session).members, { copy, to }).map((restored) => ({
     restored,
   }));
   return {

@@ -7,11 +7,11 @@ import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
-import { subagentsOf } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
 import type { Run } from "../command.ts";
 import type { CompareValues } from "../compare.ts";
 import type { Result } from "../result.ts";
+import { branchOf } from "../sessions/branch.ts";
 import { sessionNamed } from "../sessions/named.ts";
 import { changeLine, countsLine, sessionLine } from "./look.ts";
 import { changesWithShell, fileRow, sessionRow } from "./reading.ts";
@@ -20,7 +20,7 @@ const CELL_WIDTH = 40;
 
 /** Subagents count with their parent, or a run that delegates would look cheaper than it was. */
 function measure(history: History, session: Session) {
-  const members = [session, ...subagentsOf(history, session)];
+  const { members } = branchOf(history, session);
   const stepsOf = (member: Session) => Transcript.of(history, member).all();
   const total = (count: (member: Session) => number | null) =>
     members.some((member) => count(member) !== null)

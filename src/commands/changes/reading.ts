@@ -11,6 +11,7 @@ import { callRecords } from "../../store/call-records.ts";
 import { Call } from "../calls/call.ts";
 import { shellTouches, type Touch } from "../calls/touches.ts";
 import type { Row } from "../result.ts";
+import { branchOf } from "../sessions/branch.ts";
 
 /** With the edits of its subagents. */
 export function changesOfSession(history: History, session: Session, options: ChangeOptions = {}): Changes {
@@ -24,7 +25,7 @@ export function changesOfSession(history: History, session: Session, options: Ch
 
 /** What it and its subagents changed through the shell. Outside its folder that is mostly logs and scratch files. */
 export function shellChanges(history: History, session: Session, { rewound, inherited }: ChangeOptions = {}): Touch[] {
-  return [session, ...subagentsOf(history, session)].flatMap((member) =>
+  return branchOf(history, session).members.flatMap((member) =>
     callRecords(history.index, [member.row], { commandHolds: EDIT_HINTS })
       .filter(({ entry }) => inherited || entry >= member.ownFrom)
       .flatMap((record) => shellTouches(new Call(history, member, record), true))

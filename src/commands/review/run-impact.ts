@@ -6,10 +6,10 @@ import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { localTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { subagentsOf } from "../../search/subagents.ts";
 import type { Run } from "../command.ts";
 import type { Result } from "../result.ts";
 import type { ImpactValues } from "../review.ts";
+import { branchOf } from "../sessions/branch.ts";
 import { periodOf } from "../sessions/scope.ts";
 import { nothingSelected, select } from "../sessions/select.ts";
 import { adoptionOf, type Cutover } from "./cutover.ts";
@@ -25,7 +25,7 @@ const REASONS: Readonly<Record<Cutover["source"], string>> = {
 };
 
 function effortOf(history: History, session: Session): Effort {
-  const members = [session, ...subagentsOf(history, session)];
+  const { members } = branchOf(history, session);
   const tokens = members
     .flatMap((each) => [each.inputTokens, each.outputTokens, each.cacheReadTokens, each.cacheWriteTokens])
     .filter((count) => count !== null);

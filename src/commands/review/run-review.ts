@@ -5,11 +5,11 @@ import { oneLine, safeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { localTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { subagentsOf } from "../../search/subagents.ts";
 import { callGetters } from "../calls/fields.ts";
 import type { Run } from "../command.ts";
 import type { Result } from "../result.ts";
 import { type ReviewValues, USUAL_SESSIONS } from "../review.ts";
+import { branchOf } from "../sessions/branch.ts";
 import { titleOf } from "../sessions/fields.ts";
 import { sessionNamed } from "../sessions/named.ts";
 import { projectName } from "../sessions/scope.ts";
@@ -27,7 +27,7 @@ const WORDS: Readonly<Record<WasteKind, readonly [label: string, what: (times: s
 };
 
 function reviewOf(history: History, session: Session) {
-  const members = [session, ...subagentsOf(history, session)];
+  const { members } = branchOf(history, session);
   const found = members.flatMap((member) => wasteIn(attemptsOf(history, member)));
   return {
     session,

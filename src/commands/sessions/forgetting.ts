@@ -20,20 +20,11 @@ import { dropLessonTraces, readLessons } from "../../vault/lessons.ts";
 import { setMarks } from "../../vault/marks.ts";
 import { dropQueries, earlierQueries } from "../../vault/queries.ts";
 import { sessionsFolder, unshelve } from "../../vault/shelf.ts";
+import { branchOf } from "./branch.ts";
 import { shelvedOf } from "./copies.ts";
 
 /** What remains: the agent's own files, and the sessions that were forked from it. */
 export type Remains = Readonly<{ files: readonly string[]; forks: readonly Session[] }>;
-
-/** A session with the subagents below it. */
-export function withSubagents({ catalog }: History, session: Session): Family {
-  const isBelow = (member: Session | undefined): boolean =>
-    member !== undefined && (member === session || isBelow(catalog.parentOf(member)));
-  return {
-    session,
-    members: [session, ...catalog.familyOf(session).members.filter((member) => member !== session && isBelow(member))],
-  };
-}
 
 /** The sessions whose handoff packages may tell what this subagent did. */
 function above(history: History, session: Session): Session[] {
@@ -62,7 +53,7 @@ export async function forgetSession(history: History, session: Session): Promise
   const { context, index } = history;
   const { agent } = session;
   const vault = vaultFolder(context);
-  const family = withSubagents(history, session);
+  const family = branchOf(history, session);
   const root = history.roots.find((each) => each.agent === agent && each.path === session.root);
   if (!root) throw new UserError("This session is no longer there.");
   const { session: top } = history.catalog.familyOf(session);

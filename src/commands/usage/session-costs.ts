@@ -4,19 +4,11 @@ import type { UsageRecord } from "../../insights/usage/record.ts";
 import { knownCost, totalOf } from "../../insights/usage/totals.ts";
 import { lowerBoundNote } from "../../insights/usage/words.ts";
 import type { Session } from "../../model/session.ts";
-import type { Family } from "../../search/catalog.ts";
 import type { History } from "../../search/history.ts";
+import { branchOf } from "../sessions/branch.ts";
 import { recordsOf } from "./records.ts";
 
 export type SessionCost = Readonly<{ usd: number | null; unpriced: readonly string[] }>;
-
-/** A session and the subagents below it. For a subagent that is only a branch of its family. */
-function branchOf({ catalog }: History, session: Session): Family {
-  const isBelow = (member?: Session): boolean =>
-    member !== undefined && (member.key === session.key || isBelow(catalog.parentOf(member)));
-  const below = catalog.familyOf(session).members.filter((member) => member.key !== session.key && isBelow(member));
-  return { session, members: [session, ...below] };
-}
 
 export function branchRecords(history: History, session: Session): UsageRecord[] {
   return recordsOf(history, [branchOf(history, session)]);

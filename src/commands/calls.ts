@@ -11,7 +11,7 @@ import {
 import { declare, type Run } from "./command.ts";
 import { TABLE_FORMATS } from "./shared-options.ts";
 
-export function withPreset(preset?: Preset) {
+function withPreset(preset?: Preset) {
   return async (values: CallValues, run: Run) => (await import("./calls/run.ts")).runCalls(preset, values, run);
 }
 

@@ -23,7 +23,7 @@ import { sessionsIn } from "./sessions/scope.ts";
 import { snippetOf } from "./sessions/snippet.ts";
 import { LISTING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
 
-export const FIND_FIELDS = {
+const FIND_FIELDS = {
   ...SESSION_FIELDS,
   snippet: "The best passage",
   kind: "The kind of text that holds it",

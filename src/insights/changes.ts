@@ -67,7 +67,7 @@ export function isPlanFile(path: string): boolean {
   );
 }
 
-export function filesOf(edits: Iterable<Edit>): ChangedFile[] {
+function filesOf(edits: Iterable<Edit>): ChangedFile[] {
   const files: ChangedFile[] = [];
   const places = new Map<string, number>();
   for (const edit of edits) {

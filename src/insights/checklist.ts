@@ -25,7 +25,7 @@ export function boxedSteps(text: string): PlanStep[] | undefined {
   return steps.length > 0 && !hasProse ? steps : undefined;
 }
 
-export function applyPlan(items: Checklist, plan: Plan): Checklist {
+function applyPlan(items: Checklist, plan: Plan): Checklist {
   const steps = plan.steps ?? boxedSteps(plan.text ?? "");
   if (!steps) return items;
   const next = plan.amends ? [...items] : [];

@@ -4,7 +4,7 @@ import { withLock } from "../config/lock.ts";
 import { parseJson, record } from "../model/json.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 
-export const VAULT_FORMAT = 1;
+const VAULT_FORMAT = 1;
 
 function readJson(path: string): unknown {
   let bytes: Buffer;

@@ -8,7 +8,7 @@ import { matcherOf } from "../sessions/select.ts";
 import { Call } from "./call.ts";
 import type { CallValues } from "./options.ts";
 
-export const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
+const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
 
 /** These options are about calls here, and not about sessions. */
 function scopeOf(values: CallValues): Scope {

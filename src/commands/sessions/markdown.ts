@@ -22,7 +22,7 @@ export function* stretchesOf(text: string): Generator<string> {
 }
 
 /** A line that opens and closes a block which nothing in `text` can close. */
-export function fenceFor(text: string): string {
+function fenceFor(text: string): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   return `${"`".repeat(longest + 1)}\n`;
 }

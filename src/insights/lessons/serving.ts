@@ -37,7 +37,7 @@ function stemsOf(text: string): string[] {
 }
 
 /** How many of the topic's words a lesson has. Scripts without spaces match anywhere, others at a word's start. */
-export function relevanceTo(topic: string): (lesson: Lesson) => number {
+function relevanceTo(topic: string): (lesson: Lesson) => number {
   const wanted = [...new Set(stemsOf(topic))];
   const begins = (word: string, stem: string) =>
     /[\u0e00-\u0eff\u3040-\u9fff]/.test(stem)

@@ -21,11 +21,11 @@ export type Grouping = (typeof GROUPINGS)[number];
 export type Group<Key = string> = Readonly<{ key: Key; records: readonly UsageRecord[]; totals: Totals }>;
 
 /** In the grouping by subagent: what no subagent used, and subagents of no recorded type. */
-export const MAIN = "(main)";
-export const UNTYPED = "(subagent)";
+const MAIN = "(main)";
+const UNTYPED = "(subagent)";
 
 /** The Monday of the local week. */
-export function weekKey(at: number): string {
+function weekKey(at: number): string {
   return dayKey(dayOf(at, -((new Date(at).getDay() + 6) % 7)).start);
 }
 
@@ -41,7 +41,7 @@ const KEYS: Readonly<Record<Grouping, (record: UsageRecord) => string>> = {
   subagent: ({ subagent, subagentType }) => (subagent ? (subagentType ?? UNTYPED) : MAIN),
 };
 
-export function isByTime(by: Grouping): boolean {
+function isByTime(by: Grouping): boolean {
   return by === "day" || by === "week" || by === "month";
 }
 

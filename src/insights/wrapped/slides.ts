@@ -5,7 +5,7 @@ import { didYouMean } from "../../model/nearest.ts";
 import { oneLine, safeLine, shorten } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
 
-export const MOST_SLIDES = 12;
+const MOST_SLIDES = 12;
 /** The most characters in each field. */
 export const SLIDE_FIELDS = { title: 80, headline: 200, subline: 400, footnote: 400 } as const;
 type Field = keyof typeof SLIDE_FIELDS;

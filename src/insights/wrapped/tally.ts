@@ -10,7 +10,7 @@ const SWEARING = /\b(?:fuck\w*|shit\w*|damn(?:it|ed)?|dammit|crap|wtf|ffs)\b/i;
 const SMALL_HOURS_END = 5;
 const SHORT_PROMPT = 40;
 
-export class Counter extends Map<string, number> {
+class Counter extends Map<string, number> {
   add(key: string): void {
     this.set(key, (this.get(key) ?? 0) + 1);
   }

@@ -19,7 +19,7 @@ export function isIndexed({ status }: State): boolean {
 }
 
 /** Nothing more will be found, so "none" may be said. */
-export function isComplete(state: State): boolean {
+function isComplete(state: State): boolean {
   return state.failure !== null || (isIndexed(state) && currentListing(state)?.done === true);
 }
 

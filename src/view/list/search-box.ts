@@ -16,7 +16,7 @@ const ROLES: readonly (readonly [Token["role"], Style])[] = [
   ["invalid", { underline: true }],
 ];
 
-export function queryLine(text: string): Line {
+function queryLine(text: string): Line {
   const { tokens } = parseQuery(text);
   const rangesOf = (role: Token["role"]) =>
     tokens.filter((token) => token.role === role).map(({ start, end }) => [start, end] as const);

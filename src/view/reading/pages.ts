@@ -8,7 +8,7 @@ export function withTranscript(state: State, change: Partial<Transcript>): State
   return { ...state, transcript: { ...state.transcript, ...change } };
 }
 
-export function samePage(a: PageRequest | null, b: PageRequest): boolean {
+function samePage(a: PageRequest | null, b: PageRequest): boolean {
   return a?.key === b.key && a.query === b.query && a.around === b.around;
 }
 
@@ -33,7 +33,7 @@ export function goTo(state: State, key: string, anchor: Anchor): State {
 }
 
 /** One page out of two of the same transcript, or null if there is a gap between them. */
-export function joinPages(old: Page, next: Page): Page | null {
+function joinPages(old: Page, next: Page): Page | null {
   if (old.session.key !== next.session.key || old.request.query !== next.request.query) return null;
   const start = next.earlier - old.earlier;
   const end = start + next.steps.length;

@@ -21,7 +21,7 @@ function roomForSteps(state: State): { width: number; height: number } {
   return { width: preview.width - 2, height: preview.height - taken };
 }
 
-export function sheetOf(state: State, page: Page): Sheet {
+function sheetOf(state: State, page: Page): Sheet {
   const { width, height } = roomForSteps(state);
   const { id, color } = agentOf(page.session);
   const options: StepOptions = {

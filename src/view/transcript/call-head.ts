@@ -35,7 +35,7 @@ export function changesOf(call: CallStep): readonly FileChange[] {
   return call.result?.changes ?? call.changes ?? [];
 }
 
-export function pathText(path: string, folders: Folders): string {
+function pathText(path: string, folders: Folders): string {
   return safeLine(shortPath(path, folders.home, folders.cwd));
 }
 

@@ -68,7 +68,7 @@ export function flow(text: Line, area: Area): Line[] {
 }
 
 /** Draws in what is left of the area beside a margin. `first` and `rest` are equally wide. */
-export function beside(area: Area, first: Line, rest: Line, draw: (inner: Area) => readonly Line[]): Line[] {
+function beside(area: Area, first: Line, rest: Line, draw: (inner: Area) => readonly Line[]): Line[] {
   const width = area.width - lineWidth(first);
   if (width < LEAST_ROOM) return [...draw(area)];
   return draw({ ...area, width }).map((line, index) => [...(index === 0 ? first : rest), ...line]);

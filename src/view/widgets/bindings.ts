@@ -30,7 +30,7 @@ export function lookUp<B extends Pick<Binding<never>, "keys" | "back">>(
 const LABELS: Readonly<Record<string, string>> = { escape: "Esc", pageup: "PgUp", pagedown: "PgDn" };
 
 /** `ctrl+x` as `Ctrl-X`. */
-export function keyLabel(name: string): string {
+function keyLabel(name: string): string {
   if (name.length === 1) return name;
   return name
     .split("+")

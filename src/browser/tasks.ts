@@ -1,6 +1,7 @@
 /** The work that the reducer asks for and waits on. */
 
-import { launchOf, obstaclesTo, withOwnProfile } from "../commands/launch.ts";
+import { launchOf, withOwnProfile } from "../commands/launch.ts";
+import { obstaclesTo } from "../commands/obstacles.ts";
 import { splitKey } from "../commands/remote/names.ts";
 import { remoteTranscript } from "../commands/remote/transcript.ts";
 import type { Context } from "../config/context.ts";

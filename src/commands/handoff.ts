@@ -4,7 +4,7 @@ import { UserError } from "../model/user-error.ts";
 import { shellCommand } from "../system/launch.ts";
 import { declare, type Run } from "./command.ts";
 import { targetNamed } from "./handoff/targets.ts";
-import { obstaclesTo } from "./launch.ts";
+import { obstaclesTo } from "./obstacles.ts";
 import type { Values } from "./options.ts";
 import type { Result } from "./result.ts";
 import { namedOrNewest } from "./sessions/named.ts";

@@ -1,12 +1,10 @@
 import { isAbsolute } from "node:path";
 import type { Agent } from "../agents/agent.ts";
 import { agentOf, type Named } from "../agents/roots.ts";
-import { Disk } from "../agents/shared/disk.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, type Host } from "../config/host.ts";
 import { agentSettings, type Remote } from "../config/settings.ts";
-import type { Live, Session } from "../model/session.ts";
-import { Projects } from "../search/projects.ts";
+import type { Session } from "../model/session.ts";
 import { findProgram } from "../system/find-program.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import { remoteNamed } from "./remote/names.ts";
@@ -24,15 +22,8 @@ export type LaunchRequest = Readonly<{
 }>;
 
 type Refusal = { refused: string };
-type Offer = { path: string; note: string };
 
-export type Obstacle =
-  | { type: "not-installed"; program: string }
-  | { type: "folder-gone"; folder: string; offers: readonly Offer[] }
-  | { type: "running"; live: Live }
-  | { type: "archived"; unarchive: Launch };
-
-const UNSAFE_ID = /^-|^$|\p{Cc}/u;
+export const UNSAFE_ID = /^-|^$|\p{Cc}/u;
 
 const carries = (args: readonly string[], prompt: string) => args.some((arg) => arg.includes(prompt));
 
@@ -74,7 +65,7 @@ function withOptions(own: readonly string[], options: readonly string[]): string
   return own.toSpliced(own.includes("--") ? own.indexOf("--") : own.length, 0, ...options);
 }
 
-function folderOf(session: Session, request: LaunchRequest, host: Host): string | null {
+export function folderOf(session: Session, request: LaunchRequest, host: Host): string | null {
   return request.folder ? expandPath(request.folder, host) : session.cwd;
 }
 
@@ -103,7 +94,7 @@ function rootFor({ settings }: Context, session: Session, { agent: named }: Laun
   return (named.plugin && agentSettings(settings, named.agent).homes[0]) || "";
 }
 
-function programOf(context: Context, session: Session, request: LaunchRequest): Pick<Launch, "program" | "env"> {
+export function programOf(context: Context, session: Session, request: LaunchRequest): Pick<Launch, "program" | "env"> {
   const agent = agentFor(session, request);
   const root = rootFor(context, session, request);
   return { program: programFor(agent, context), env: (isAbsolute(root) && agent.profile?.(root, context.host)) || {} };
@@ -141,43 +132,4 @@ export function commandLine({ host: { platform } }: Context, session: Session, l
   const unarchive = session.archived ? agentOf(session).unarchive?.(session) : undefined;
   const first = unarchive ? [{ ...launch, args: unarchive, cwd: null }] : [];
   return [...first, launch].map((each) => shellCommand(each, platform)).join(platform === "win32" ? "; " : " && ");
-}
-
-function folderGone(folder: string, host: Host): Obstacle | undefined {
-  const projects = new Projects(host.home);
-  if (projects.folder(folder).exists) return undefined;
-  const main = isAbsolute(folder) ? projects.folder(folder).repository : null;
-  const offers: Offer[] = [];
-  if (main !== null && projects.folder(main).exists) {
-    const { branch } = projects.folder(main);
-    offers.push({ path: main, note: branch ? `main checkout, now on branch ${branch}` : "main checkout" });
-  }
-  const here = projects.folder(host.cwd);
-  if (here.exists && host.cwd !== main) {
-    offers.push({ path: host.cwd, note: main && here.project !== main ? "here, a different project" : "here" });
-  }
-  return { type: "folder-gone", folder, offers };
-}
-
-/** What stands in the way of a launch now, in the order to ask about it. */
-export function obstaclesTo(context: Context, session: Session, request: LaunchRequest): Obstacle[] {
-  // The `ah` on that machine looks, and asks.
-  if (session.remote) return [];
-  const agent = agentOf(session);
-  const { program, env } = programOf(context, session, request);
-  const folder = folderOf(session, request, context.host);
-  const isThis = (live: Live) => live.id === session.id;
-  const live =
-    request.mode === "resume" && isAbsolute(session.root)
-      ? agent.live?.(session.root, new Disk(), context.host).find(isThis)
-      : undefined;
-  const archived = request.mode !== "new" && session.archived && !UNSAFE_ID.test(session.id);
-  const unarchive = archived ? agent.unarchive?.(session) : undefined;
-  const obstacles: (Obstacle | undefined)[] = [
-    findProgram(program, context.host) === undefined ? { type: "not-installed", program } : undefined,
-    folder === null ? undefined : folderGone(folder, context.host),
-    live && { type: "running", live },
-    unarchive && { type: "archived", unarchive: { program, args: unarchive, cwd: null, env } },
-  ];
-  return obstacles.filter((obstacle) => obstacle !== undefined);
 }

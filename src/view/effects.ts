@@ -1,6 +1,7 @@
 /** What the reducer asks of the world, and what it hears back. */
 import type { Named } from "../agents/roots.ts";
-import type { LaunchRequest, Obstacle } from "../commands/launch.ts";
+import type { LaunchRequest } from "../commands/launch.ts";
+import type { Obstacle } from "../commands/obstacles.ts";
 import type { Launch } from "../system/launch.ts";
 import type { Marks } from "../vault/marks.ts";
 import type { Input, Size } from "./input.ts";

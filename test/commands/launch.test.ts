@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
-import { launchOf, obstaclesTo, withOwnProfile } from "../../src/commands/launch.ts";
+import { launchOf, withOwnProfile } from "../../src/commands/launch.ts";
+import { obstaclesTo } from "../../src/commands/obstacles.ts";
 import { NO_SETTINGS } from "../../src/config/settings.ts";
 import { makeHome } from "../support/home.ts";
 

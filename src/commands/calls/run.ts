@@ -1,13 +1,8 @@
-/** The one core of `calls`, `errors`, `edits` and `incidents`. */
-import { counted } from "../../model/amounts.ts";
 import type { Run } from "../command.ts";
-import { columnsOf, fieldList, rowsOf } from "../listing.ts";
-import type { Look, Rows, Value } from "../result.ts";
-import { sessionNamed } from "../sessions/named.ts";
-import { howToWiden } from "../sessions/scope.ts";
+import type { Rows } from "../result.ts";
 import type { Call } from "./call.ts";
 import { callGetters, EDIT_GETTERS, type Found, INCIDENT_GETTERS } from "./fields.ts";
-import { Ground } from "./ground.ts";
+import type { Ground } from "./ground.ts";
 import { incidentsIn } from "./incidents.ts";
 import {
   CALL_FIELDS,
@@ -17,20 +12,9 @@ import {
   type Preset,
   RANKING_FIELDS,
   USUAL_LENGTH,
-  USUAL_LIMIT,
 } from "./options.ts";
 import { touches } from "./touches.ts";
-
-type View<Item, Name extends string> = Readonly<{
-  /** What it lists, in the plural. */
-  things: string;
-  look: Look;
-  fields: Readonly<Record<Name, string>>;
-  usual: readonly NoInfer<Name>[];
-  getters: Readonly<Record<NoInfer<Name>, (item: Item) => Value>>;
-  /** In the order in which they are shown. */
-  find(ground: Ground): Iterable<Item>;
-}>;
+import { list, type View } from "./view.ts";
 
 const WHEN_AND_WHO = ["called_at", "agent", "project", "id"] as const;
 const WHY_AND_WHERE = ["prompt", "path", "position"] as const;
@@ -91,47 +75,6 @@ const RANKING: View<Edited, keyof typeof RANKING_FIELDS> = {
   },
   find: mostEdited,
 };
-
-function firstOf<Item>(items: Iterable<Item>, count: number): Item[] {
-  const taken: Item[] = [];
-  for (const item of items) if (taken.push(item) >= count) break;
-  return taken;
-}
-
-async function list<Item, Name extends string>(view: View<Item, Name>, values: CallValues, run: Run): Promise<Rows> {
-  if (values.list_fields) return fieldList(view.fields, view.usual);
-  const columns = columnsOf(view.fields, view.usual, values);
-  const history = await run.history();
-  const only = values.session === undefined ? undefined : sessionNamed(values.session, history, values.agent);
-  const ground = new Ground(history, values, run.now, only);
-  const most = (values.limit ?? USUAL_LIMIT) || Number.POSITIVE_INFINITY;
-  const found = firstOf(view.find(ground), most + 1);
-  if (found.length > most && values.limit === undefined)
-    run.note(`Stopped at ${counted(most, "row")}. -n 0 gives all.`);
-  if (found.length === 0) {
-    const elsewhere =
-      !only && !(values.all && values.dir === undefined) && firstOf(view.find(ground.widened()), 1).length > 0;
-    run.note(
-      elsewhere
-        ? `No ${view.things} here, but some in other folders: ${howToWiden(values)}.`
-        : `No ${view.things} found.`,
-    );
-  }
-  const isField = (name: string): name is Name => Object.hasOwn(view.fields, name);
-  const named = values.fields
-    ? []
-    : Object.keys(view.fields)
-        .filter(isField)
-        .filter((name) => !columns.includes(name));
-  const look = values.fields || values.extra_fields ? "table" : view.look;
-  return {
-    type: "rows",
-    look,
-    columns,
-    named,
-    rows: rowsOf(found.slice(0, most), [...columns, ...named], view.getters),
-  };
-}
 
 export function runCalls(preset: Preset | undefined, values: CallValues, run: Run): Promise<Rows> {
   const getters = callGetters((values.text_length ?? USUAL_LENGTH) || Number.POSITIVE_INFINITY);

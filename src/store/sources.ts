@@ -1,4 +1,5 @@
 /** Which sources the index holds, and in what state. */
+import { crc32 } from "node:zlib";
 import type { Problem } from "../model/session.ts";
 import { checkedText } from "./checked.ts";
 import type { Index } from "./database.ts";
@@ -16,6 +17,22 @@ export function findRoot(index: Index, root: RootName): number | undefined {
 
 export function ensureRoot(index: Index, root: RootName): number {
   return findRoot(index, root) ?? index.run("INSERT INTO roots (agent, path) VALUES (?, ?)", root.agent, root.path);
+}
+
+type Stamped = Readonly<{ key: string; path: string; fingerprint: string }>;
+
+export const stampOf = ({ key, path, fingerprint }: Stamped): number => crc32(`${key}\n${path}\n${fingerprint}`);
+
+/** Whether the index holds just these sources, as they are. Several times quicker than comparing them one by one. */
+export function holdsExactly(index: Index, root: RootName, sources: readonly Stamped[]): boolean {
+  const sql = "SELECT count(stamp), total(stamp) FROM sources WHERE root = ?";
+  const [count, total] = index.rows<[number, number]>(sql, findRoot(index, root) ?? 0)[0] ?? [];
+  return count === sources.length && total === sources.reduce((sum, source) => sum + stampOf(source), 0);
+}
+
+export function needsOfSources(index: Index, root: RootName): Needs[] {
+  const sql = "SELECT needs FROM sources WHERE root = ? AND needs IS NOT NULL";
+  return index.column<string>(sql, findRoot(index, root) ?? 0).map((json) => JSON.parse(json));
 }
 
 /** By key. */

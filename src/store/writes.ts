@@ -9,7 +9,7 @@ import type { PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { settle, sharersOf } from "./owners.ts";
 import { addSignature } from "./segments.ts";
-import { ensureRoot, type Needs, type RootName, removeChunk, removeSource } from "./sources.ts";
+import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
 
 export type Outcome = [result: number, failed: number, exitCode: number | null, childId: string | null];
 export type CallRow = Readonly<{
@@ -148,8 +148,10 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   );
   for (const old of earlier) removeSource(index, old);
   const needed = Object.keys(needs).length > 0 ? JSON.stringify(needs) : null;
-  const sql = "UPDATE sources SET path = ?, fingerprint = ?, needs = ?, problem = ?, copied = NULL WHERE id = ?";
-  index.run(sql, path, fingerprint, needed, problem, source);
+  const key = index.value<string>("SELECT key FROM sources WHERE id = ?", source) ?? "";
+  const sql =
+    "UPDATE sources SET path = ?, fingerprint = ?, stamp = ?, needs = ?, problem = ?, copied = NULL WHERE id = ?";
+  index.run(sql, path, fingerprint, stampOf({ key, path, fingerprint }), needed, problem, source);
   if (progress) index.run("REPLACE INTO progress VALUES (?, ?)", source, withChecksum(progress));
   else index.run("DELETE FROM progress WHERE source = ?", source);
   if (!session) return;

@@ -9,7 +9,7 @@ import type { Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { type Index, isDamage } from "../store/database.ts";
 import { savedListing } from "../store/listings.ts";
-import { type KnownSource, knownSources } from "../store/sources.ts";
+import { holdsExactly, knownSources, type Needs, needsOfSources } from "../store/sources.ts";
 import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
 import { isShelved } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
@@ -62,7 +62,7 @@ export function surveysOf(index: Index, roots: readonly Root[]): Survey[] {
 /** What it takes to make the index match the disk. The jobs are newest first. */
 export type Work = Readonly<{ jobs: readonly Job[]; gone: readonly number[] }>;
 
-function needsChanged({ needs }: KnownSource): boolean {
+function needsChanged(needs: Needs | null): boolean {
   return needs !== null && Object.entries(needs).some(([path, existed]) => isReadable(path) !== existed);
 }
 
@@ -70,11 +70,12 @@ export function workFor(index: Index, surveys: readonly Survey[], { full = false
   const jobs: Job[] = [];
   const gone: number[] = [];
   for (const { root, sources, disk, shelved } of surveys) {
+    if (!full && holdsExactly(index, root, sources) && !needsOfSources(index, root).some(needsChanged)) continue;
     const known = knownSources(index, root);
     for (const source of sources) {
       const before = known.get(source.key);
       known.delete(source.key);
-      if (full || !before || before.path !== source.path || needsChanged(before)) {
+      if (full || !before || before.path !== source.path || needsChanged(before.needs)) {
         jobs.push({ root, source, appendTo: null, shelved: shelved > 0 && isShelved(root, source.key) });
       } else if (before.fingerprint !== source.fingerprint) {
         jobs.push({ root, source, appendTo: before.id, shelved: shelved > 0 && isShelved(root, source.key) });

@@ -55,7 +55,8 @@ function subagentSources(parentId: string, folder: Item, disk: Disk): Source[] {
 function sessionSource(key: string, path: string, titleFile: Item | undefined, disk: Disk): Source | undefined {
   const file = disk.file(path);
   const title = file && titleFile && disk.file(titleFile.path);
-  if (!title) return file && { key, path, ...file };
+  // Spelt out, since a spread is slow and every command runs this for every session.
+  if (!title) return file && { key, path, size: file.size, modifiedAt: file.modifiedAt, fingerprint: file.fingerprint };
   return { key, path, ...file, others: [titleFile.path], fingerprint: `${file.fingerprint}+${title.fingerprint}` };
 }
 

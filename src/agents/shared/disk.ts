@@ -104,14 +104,15 @@ export class Disk {
     const entries = this.#try(folder, () => readdirSync(folder, { withFileTypes: true }));
     if (!entries) return [];
     this.folders.push(folder);
-    return entries.flatMap((entry) => {
-      const path = folder + sep + entry.name;
-      const isFolder = entry.isSymbolicLink()
-        ? this.#try(path, () => statSync(path).isDirectory())
-        : entry.isDirectory();
-      if (isFolder && entry.isSymbolicLink() && this.#leadsBack(path)) return [];
-      return { name: entry.name, path, isFolder: isFolder ?? false };
-    });
+    const items: Item[] = [];
+    for (const entry of entries) {
+      const { name } = entry;
+      const path = folder + sep + name;
+      if (!entry.isSymbolicLink()) items.push({ name, path, isFolder: entry.isDirectory() });
+      else if (!this.#try(path, () => statSync(path).isDirectory())) items.push({ name, path, isFolder: false });
+      else if (!this.#leadsBack(path)) items.push({ name, path, isFolder: true });
+    }
+    return items;
   }
 
   /** What lies behind a link to its own folder, or to one above, would be listed twice. */
@@ -120,11 +121,12 @@ export class Disk {
   }
 
   /** The files at most `depth` folders below. The bound also ends a loop of links. */
-  walk(folder: string, depth: number): Item[] {
-    return this.list(folder).flatMap((item) => {
-      if (!item.isFolder) return item;
-      return depth > 0 ? this.walk(item.path, depth - 1) : [];
-    });
+  walk(folder: string, depth: number, found: Item[] = []): Item[] {
+    for (const item of this.list(folder)) {
+      if (!item.isFolder) found.push(item);
+      else if (depth > 0) this.walk(item.path, depth - 1, found);
+    }
+    return found;
   }
 
   /** Moves whenever a name in the folder comes or goes. */

@@ -50,12 +50,15 @@ function bundle(entryPoints, constants, plugins = []) {
 }
 
 // Each bundle has a small entry beside it, which starts it from compiled code.
-const bundles = Object.entries({ cli: "src/cli/dispatch.ts", hook: "src/hook/run.ts", ...BACKGROUND }).map(
-  ([name, file]) => ({
-    in: file,
-    out: `${name}.bundle`,
-  }),
-);
+const bundles = Object.entries({
+  cli: "src/cli/dispatch.ts",
+  quick: "src/cli/quick.ts",
+  hook: "src/hook/run.ts",
+  ...BACKGROUND,
+}).map(([name, file]) => ({
+  in: file,
+  out: `${name}.bundle`,
+}));
 
 rmSync(dist, { recursive: true, force: true });
 const libraries = setLibrariesApart();

@@ -17,12 +17,14 @@ import { queryOfWords } from "../search/query.ts";
 import { ESCAPED, unescapeWords } from "../system/ssh.ts";
 import { completionScript } from "./completion/scripts.ts";
 import { hook, isCommand, man } from "./declarations.ts";
+import { type Start, withExitStatus } from "./entry.ts";
 import { commandHelp, filtersHelp } from "./help.ts";
 import { PREVIEW_FLAG } from "./interactive/table.ts";
 import { overview } from "./overview.ts";
-import { findCommand, parseLine, UsageError } from "./parse.ts";
+import { findCommand, parseLine } from "./parse.ts";
 import { runCommand, runStandalone } from "./run-command.ts";
-import { endQuietlyOnClosedPipe, warn, writeOut } from "./streams.ts";
+import { warn, writeOut } from "./streams.ts";
+import { UsageError } from "./values.ts";
 
 async function contextOf(host: Host): Promise<Context> {
   return { host, settings: await loadSettings(host) };
@@ -41,9 +43,6 @@ async function print(output: string): Promise<number> {
   await writeOut(output);
   return 0;
 }
-
-/** `onRun` is told which kind of run this is. */
-export type Start = Readonly<{ host: Host; version: string; onRun(name: string): void }>;
 
 async function dispatch(args: readonly string[], { host, version, onRun }: Start): Promise<number> {
   if (args[0] === ESCAPED) return dispatch(unescapeWords(args.slice(1)), { host, version, onRun });
@@ -101,14 +100,6 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   });
 }
 
-export async function main(args: readonly string[], start: Start): Promise<void> {
-  endQuietlyOnClosedPipe();
-  try {
-    process.exitCode = await dispatch(args, start);
-  } catch (error) {
-    const unforeseen =
-      error instanceof Error && args.includes("--debug") ? error.stack : `${error}. --debug shows where.`;
-    warn(error instanceof UserError ? error.message : `ah failed: ${unforeseen}`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
-  }
+export function main(args: readonly string[], start: Start): Promise<void> {
+  return withExitStatus(args, () => dispatch(args, start));
 }

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import type * as Hook from "../hook/run.ts";
 import type * as Cli from "./dispatch.ts";
+import type * as Quick from "./quick.ts";
 
+const QUICK = ["find", "log", "search"];
 const version = process.env.AH_BUILD_VERSION ?? "source";
 const words = process.argv.slice(2);
 
@@ -9,8 +11,12 @@ async function start(): Promise<void> {
   const [{ runBundle }, { currentHost }] = [await import("../config/compiled.ts"), await import("../config/host.ts")];
   const host = currentHost();
   const likely = words.slice(0, 1).filter((word) => /^[a-z-]+$/.test(word));
-  const { exports, keep } = runBundle<typeof Cli>("./cli.bundle.js", host, [...likely, "browser"]);
-  await exports.main(words, { host, version, onRun: (name) => process.once("exit", () => keep(name)) });
+  const run = (file: string, names: readonly string[]) => {
+    const { exports, keep } = runBundle<typeof Cli | typeof Quick>(file, host, names);
+    return exports.main(words, { host, version, onRun: (name) => process.once("exit", () => keep(name)) });
+  };
+  const isDone = QUICK.includes(words[0] ?? "") && (await run("./quick.bundle.js", [`quick-${words[0]}`]));
+  if (!isDone) await run("./cli.bundle.js", [...likely, "browser"]);
   // Left to end by itself, Node first waits for V8 to finish optimising code that will never run again.
   if (
     process.stdout.writableLength === 0 &&

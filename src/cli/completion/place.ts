@@ -3,7 +3,8 @@ import type { Declaration } from "../../commands/command.ts";
 import { flagOf, type Option, type Options } from "../../commands/options.ts";
 import { DECLARATIONS } from "../declarations.ts";
 import { optionsOf } from "../flags.ts";
-import { findCommand, tokensOf } from "../parse.ts";
+import { findCommand } from "../parse.ts";
+import { tokensOf } from "../values.ts";
 
 /** `typed` is the value so far: the end of the word, after any `--name=`. */
 export type ValuePlace = Readonly<{

@@ -1,0 +1,93 @@
+/** Turns the words of a command line, less the command's name, into its values. */
+import { parseArgs } from "node:util";
+import type { Declaration } from "../commands/command.ts";
+import { type AnyValues, flagOf, type Option, type Options } from "../commands/options.ts";
+import { didYouMean } from "../model/nearest.ts";
+import { UserError } from "../model/user-error.ts";
+import { GLOBAL, optionsOf } from "./flags.ts";
+
+/** The command line itself is wrong. */
+export class UsageError extends UserError {}
+
+/** `idle`: the global options, as typed, that this command has no use for. */
+export type Parsed = Readonly<{ command: Declaration | null; values: AnyValues; idle: readonly string[] }>;
+
+const named = (options: Options) => Object.entries(options).filter(([, option]) => !option.place);
+
+export function tokensOf(args: readonly string[], options: Options) {
+  const config = named(options).map(([name, { type, short }]) => [
+    flagOf(name).slice(2),
+    { type: type === "flag" ? ("boolean" as const) : ("string" as const), ...(short ? { short } : {}) },
+  ]);
+  return parseArgs({ args: [...args], options: Object.fromEntries(config), strict: false, tokens: true }).tokens;
+}
+
+function typedValue(option: Option, spelling: string, text: string | undefined, earlier: unknown): unknown {
+  if (option.type === "flag") {
+    if (text !== undefined) throw new UsageError(`${spelling} takes no value. Leave out '=${text}'.`);
+    return true;
+  }
+  if (text === undefined) throw new UsageError(`${spelling} needs a value, as in ${spelling} ${option.value}.`);
+  if (option.type === "count") return /^\d+$/.test(text) ? Number(text) : text;
+  if (option.type === "text") return text;
+  const items = text.split(",").flatMap((item) => item.trim() || []);
+  return [
+    ...(Array.isArray(earlier) ? earlier : []),
+    ...(option.choices ? items.map((item) => item.toLowerCase()) : items),
+  ];
+}
+
+function unknownOption(spelling: string, command: Declaration | null, options: Options): UsageError {
+  const isGlobal = named(GLOBAL).some(([name, { short }]) => spelling === flagOf(name) || spelling === `-${short}`);
+  if (isGlobal) return new UsageError(`${spelling} needs a command, as in: ah log ${spelling}`);
+  const flags = named(options).map(([name]) => flagOf(name));
+  const guess = spelling.startsWith("--") ? didYouMean(spelling, flags) : "";
+  const remedy = command ? `See ah ${command.name} --help.` : `To search for it, run: ah -- ${spelling}`;
+  return new UsageError(`Unknown option ${spelling}.${guess} ${remedy}`);
+}
+
+function placedValues(command: Declaration | null, options: Options, before: string[], after: string[]): AnyValues {
+  const placed = (place: Option["place"]) => Object.entries(options).filter(([, option]) => option.place === place);
+  const [restName] = placed("rest")[0] ?? [];
+  const slots = placed("argument");
+  const words = restName ? before : [...before, ...after];
+  if (slots.at(-1)?.[1].type !== "words" && words.length > slots.length) {
+    const typed = [command?.name, ...words].join(" ");
+    throw new UsageError(
+      `ah ${command?.name} does not take '${words.at(-1)}'. To search for these words, run: ah -- ${typed}`,
+    );
+  }
+  const filled = slots.slice(0, words.length);
+  return {
+    ...Object.fromEntries(filled.map(([name, { type }], i) => [name, type === "words" ? words.slice(i) : words[i]])),
+    ...(restName && after.length > 0 ? { [restName]: after } : {}),
+  };
+}
+
+export function parseValues(command: Declaration | null, args: readonly string[]): Parsed {
+  const options = optionsOf(command);
+  // Of two options with one letter the first wins, so the command's own come first.
+  const accepted = command ? { ...options, ...GLOBAL, ...options } : options;
+  const values: Record<string, unknown> = {};
+  const idle: string[] = [];
+  const before: string[] = [];
+  let after: string[] | undefined;
+  for (const token of tokensOf(args, accepted)) {
+    if (token.kind === "option-terminator") after = [];
+    else if (token.kind === "positional") (after ?? before).push(token.value);
+    else {
+      const [name, option] = named(accepted).find(([each]) => flagOf(each) === `--${token.name}`) ?? [];
+      if (!name || !option) throw unknownOption(token.rawName, command, options);
+      // `-n=5` reaches here with its sign.
+      const text = token.inlineValue && !token.rawName.startsWith("--") ? token.value?.replace(/^=/, "") : token.value;
+      const value = typedValue(option, token.rawName, text, values[name]);
+      if (Object.hasOwn(options, name)) values[name] = value;
+      else idle.push(token.rawName);
+    }
+  }
+  return {
+    command,
+    idle,
+    values: values.help ? values : { ...values, ...placedValues(command, options, before, after ?? []) },
+  };
+}

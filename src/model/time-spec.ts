@@ -6,7 +6,15 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-const UNITS: Readonly<Record<string, number>> = { h: HOUR, d: DAY, w: 7 * DAY, m: 30 * DAY, y: 365 * DAY };
+const UNITS: Readonly<Record<string, number>> = {
+  s: 1000,
+  min: MINUTE,
+  h: HOUR,
+  d: DAY,
+  w: 7 * DAY,
+  m: 30 * DAY,
+  y: 365 * DAY,
+};
 const DATE =
   /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:(?:t|\s+)(\d{1,2}):(\d{2})(?::(\d{2})(?:\.\d+)?)?\s*(z|[+-][01]\d:?[0-5]\d)?)?$/;
 
@@ -35,12 +43,12 @@ function parseDate(spec: string): Period | null {
   return { start, end: start + (match[6] === undefined ? 60_000 : 1000) };
 }
 
-/** Reads `12h`, `3d`, `1w`, `2m` (months), `1y`, `today`, `yesterday`, a date, or a date and time; in local time. */
+/** Reads `90s`, `30min`, `12h`, `3d`, `1w`, `2m` (months), `1y`, `today`, `yesterday`, a date, or a date and time; in local time. */
 export function parseTimeSpec(text: string, now: number): Period | null {
   const spec = text.trim().toLowerCase();
   if (spec === "today") return dayOf(now);
   if (spec === "yesterday") return dayOf(now, -1);
-  const [, count, unit = ""] = /^(\d{1,6})\s*([a-z])$/.exec(spec) ?? [];
+  const [, count, unit = ""] = /^(\d{1,6})\s*(min|[a-z])$/.exec(spec) ?? [];
   const length = UNITS[unit];
   if (length === undefined) return parseDate(spec);
   const at = now - Number(count) * length;

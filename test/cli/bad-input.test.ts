@@ -10,7 +10,7 @@ function expectOneLine({ stdout, stderr, exitCode }, message) {
 test.each([
   ["search (", /^Invalid regex '\(': /],
   ["log -q [a", /^Invalid regex /],
-  ["log --since soon", /^Invalid time spec 'soon'\. Use 12h/],
+  ["log --since soon", /^Invalid time spec 'soon'\. Use 30min, 12h/],
   ["log --until 03/04/2026", /^Invalid time spec /],
   ["log --until 2026-02-30", /^Invalid time spec /],
   ["log -o titel", /^Unknown field 'titel'\. Did you mean title\?/],

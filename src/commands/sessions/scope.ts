@@ -17,7 +17,7 @@ type Test = (session: Session) => boolean;
 export function periodOf(spec: string, now: number): Period {
   const period = parseTimeSpec(spec, now);
   if (period) return period;
-  const forms = "12h, 3d, 1w, 2m (months), today, yesterday, 2026-03-20 or '2026-03-20 14:00'";
+  const forms = "30min, 12h, 3d, 1w, 2m (months), today, yesterday, 2026-03-20 or '2026-03-20 14:00'";
   throw new UserError(`Invalid time spec '${spec}'. Use ${forms}.`);
 }
 

@@ -4,6 +4,7 @@ import { USAGE_SCOPE } from "./usage/period.ts";
 
 export const STATS_OPTIONS = {
   by: { type: "text", value: "WHAT", choices: GROUPINGS, help: "One row for each day, model, project and so on" },
+  session: { type: "text", value: "SESSION", help: "Only this session and its subagents, in whatever folder" },
   ...USAGE_SCOPE,
 } as const;
 
@@ -19,6 +20,7 @@ export const stats = declare(
       ["ah stats -a", "everything, with the top models, tools and files"],
       ["ah stats -a --month 2026-05 --by day", "one month, day by day"],
       ["ah stats --here --by session", "this repository's dearest sessions first"],
+      ["ah stats --session 3f2a", "one session's tokens, cost, tools and files"],
     ],
     options: STATS_OPTIONS,
     fields: {

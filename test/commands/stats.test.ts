@@ -228,3 +228,13 @@ test("on a terminal the groups have bars and a total, and fit", async () => {
     "",
   ]);
 });
+
+test("--session takes one session with its subagents, from any folder", async () => {
+  const home = withSubagent();
+  writeSession(home, [prompt("Other"), spend(8e6)], { id: sessionId(7) });
+  const [{ id }] = await home.json(["log", "-a", "-q", "^Go$"]);
+  const of = async (name) => (await home.json(["stats", "--session", name]))[0];
+  expect(await of(id)).toMatchObject({ sessions: 1, subagents: 1, input_tokens: 3e6, cost_usd: 3 });
+  expect(await of("a1")).toMatchObject({ sessions: 1, subagents: 0, input_tokens: 1e6 });
+  expect(await home.run(["stats", "--session", "nosuch"])).toMatchObject({ exitCode: 1, stdout: "" });
+});

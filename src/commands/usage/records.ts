@@ -6,6 +6,7 @@ import type { Period } from "../../model/time-spec.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { History } from "../../search/history.ts";
 import { modelsIn, usageSums } from "../../store/usage.ts";
+import { sessionNamed } from "../sessions/named.ts";
 import { scopeTest } from "../sessions/scope.ts";
 import { ALL_TIME, type UsageScope, usagePeriod } from "./period.ts";
 import { tariffOf } from "./price-list.ts";
@@ -57,6 +58,16 @@ export function recordsOf(history: History, families: readonly Family[], period 
   });
 }
 
+/** The named session, and the subagents below it. */
+function familyNamed(name: string, history: History, agents?: readonly string[]): Family {
+  const { catalog } = history;
+  const session = sessionNamed(name, history, agents);
+  const isBelow = (member?: Session | null): boolean =>
+    !!member && (member.row === session.row || isBelow(catalog.parentOf(member)));
+  const others = catalog.familyOf(session).members.filter((member) => member.row !== session.row && isBelow(member));
+  return { session, members: [session, ...others] };
+}
+
 /** A subagent whose parent is gone heads a family of its own, so that what it used still counts. */
 function familiesIn(scope: UsageScope, history: History, now: number, period: Period): Family[] {
   const timeless = { ...scope, since: undefined, until: undefined };
@@ -70,12 +81,15 @@ function familiesIn(scope: UsageScope, history: History, now: number, period: Pe
 
 /** The filters choose sessions. The period, and `model`, then choose among their responses. */
 export function usageIn(
-  scope: UsageScope,
+  scope: UsageScope & { session?: string },
   history: History,
   now: number,
   period = usagePeriod(scope, now),
 ): UsageInScope {
-  const families = familiesIn(scope, history, now, period);
+  const families =
+    scope.session === undefined
+      ? familiesIn(scope, history, now, period)
+      : [familyNamed(scope.session, history, scope.agent)];
   const records = recordsOf(history, families, period);
   const wanted = scope.model?.toLowerCase();
   return {

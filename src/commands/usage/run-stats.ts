@@ -20,12 +20,14 @@ export async function runStats(values: Values<typeof STATS_OPTIONS>, run: Run): 
   const { host } = history.context;
   const usage = history.index.snapshot(() => usageIn(values, history, run.now, period));
   const folder = folderOfScope(values, host);
-  const advice = folder !== null || values.here ? ` To look in every folder, ${howToWiden(values)}.` : "";
+  const named = values.session === undefined ? undefined : usage.families[0]?.session;
+  const advice = !named && (folder !== null || values.here) ? ` To look in every folder, ${howToWiden(values)}.` : "";
   const by = GROUPINGS.find((name) => name === values.by);
   if (!by) {
     const data = summaryOf(usage, history);
     if (data.sessions === 0) run.note(`No sessions found.${advice}`);
-    const where = folder === null ? (values.here ? "this repository" : "every folder") : shortPath(folder, host.home);
+    const place = folder === null ? (values.here ? "this repository" : "every folder") : shortPath(folder, host.home);
+    const where = named ? `session ${named.agent}:${named.id}` : place;
     return { type: "document", data, lines: data.sessions > 0 ? summaryLines(data, `in ${where}`, host.home) : [] };
   }
   const { unpriced } = totalOf(usage.records);

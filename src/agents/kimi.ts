@@ -93,6 +93,7 @@ export const kimi: Agent = {
   wire: wireKimi,
   instructions,
   program: "kimi",
+  installedAt: (host) => [join(host.home, ".kimi-code", "bin", "kimi")],
   // It takes no first prompt: `-p` runs one turn and exits.
   resume: (session) => ["-r", session.id],
   start: () => [],

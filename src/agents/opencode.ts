@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Agent, Source } from "./agent.ts";
@@ -11,6 +12,16 @@ import { wireOpencode } from "./wirings.ts";
 
 const standardRoot = (host: Host) => join(dataHome(host), "opencode");
 const isStored = (path: string) => path.endsWith(".json");
+
+/** Snap and Flatpak move `XDG_DATA_HOME`, also for what is started in an editor's terminal. */
+const SANDBOXES = [
+  ...["opencode", "code", "code-insiders", "codium"].map((snap) => `snap/${snap}/current/.local/share`),
+  ...["com.visualstudio.code", "com.vscodium.codium"].map((app) => `.var/app/${app}/data`),
+];
+
+function sandboxedRoots({ home, platform }: Host): string[] {
+  return platform === "linux" ? SANDBOXES.map((data) => `${home}/${data}/opencode`).filter(existsSync) : [];
+}
 
 function mainDatabase(root: string, host: Host): string {
   return resolve(root, (root === standardRoot(host) && host.env.OPENCODE_DB) || "opencode.db");
@@ -46,7 +57,7 @@ export const opencode: Agent = {
   checked: "files",
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   variables: ["OPENCODE_DB"],
-  roots: (host) => [standardRoot(host)],
+  roots: (host) => [standardRoot(host), ...sandboxedRoots(host)],
   places: (root, host) => [...new Set([root, dirname(mainDatabase(root, host))])],
   sources,
   sourcesInFile: (path, disk) => (isStored(path) ? storedSource(path, disk) : database.sourcesInFile(path, disk)),

@@ -64,3 +64,10 @@ test("the index gives the folder of a session whose state is damaged", () => {
   home.write("session_index.jsonl", [{ sessionId: "session_1", workDir: "/work/kiln" }]);
   expect(readRoot(kimi, home.path)[0].known.cwd).toBe("/work/kiln");
 });
+
+test("its program is found where the installer puts it, off PATH", async () => {
+  const home = makeHome({ fixture: "kimi" });
+  const program = home.write(".kimi-code/bin/kimi", "#!/bin/sh\n", { mode: 0o755 });
+  const [{ resume_cmd }] = await home.json(["log", "-a", "-o", "resume_cmd"]);
+  expect(resume_cmd).toContain(`'${program}' '-r'`);
+});

@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { opencode } from "../../src/agents/opencode.ts";
@@ -126,4 +126,16 @@ test("a shell line is told by its shape, whatever its synthetic text says", () =
     "UPDATE part SET data = replace(data, 'The following tool was executed', 'Run') WHERE data LIKE '%was executed%'";
   expect(open().prepare(reworded).run().changes).toBeGreaterThan(0);
   expect(read("ses_main").entries).toEqual(before);
+});
+
+test.runIf(process.platform === "linux").each([
+  ["snap/code/224/.local/share", "snap/code/current/.local/share"],
+  [".var/app/com.visualstudio.code/data", ".var/app/com.visualstudio.code/data"],
+])("sessions in %s are listed, and resume there", async (stored, data) => {
+  const { home, root, ids } = setUp();
+  renameSync(root, join(home.folder(stored), "opencode"));
+  symlinkSync("224", join(home.folder("snap/code"), "current"));
+  expect((await ids()).sort()).toEqual(ALL);
+  const { stdout } = await home.run(["resume", "ses_main", "--print", "--cwd", "."]);
+  expect(stdout).toContain(`XDG_DATA_HOME='${home.path}/${data}'`);
 });

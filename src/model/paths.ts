@@ -24,3 +24,27 @@ export function shortPath(path: string, home: string, folder?: string | null): s
   const inHome = home.length > 1 ? below(path, home) : undefined;
   return inHome === undefined ? path : `~${inHome}`;
 }
+
+/** Whether `items` fit `parts` in order, where the part `any` stands for any number of them. */
+function fits(items: ArrayLike<string>, parts: ArrayLike<string>, any: string, same: typeof fitsName): boolean {
+  let [item, part, retry, skipped] = [0, 0, -1, 0];
+  while (item < items.length) {
+    if (parts[part] === any) [retry, skipped] = [++part, item];
+    else if (part < parts.length && same(items[item] ?? "", parts[part] ?? "")) [item, part] = [item + 1, part + 1];
+    else if (retry < 0) return false;
+    else [item, part] = [++skipped, retry];
+  }
+  while (parts[part] === any) part++;
+  return part === parts.length;
+}
+
+function fitsName(name: string, pattern: string): boolean {
+  return fits(name, pattern, "*", (a, b) => a === b);
+}
+
+/** As `isWithin`, where `*` stands for any part of one name and `**` for any number of folders. */
+export function isWithinPattern(path: string, pattern: string): boolean {
+  if (!pattern.includes("*")) return isWithin(path, pattern);
+  const names = (text: string) => text.split(/[/\\]/).filter(Boolean);
+  return path !== "" && fits(names(path), [...names(pattern), "**"], "**", fitsName);
+}

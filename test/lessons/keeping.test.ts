@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { readBundle, writeBundle } from "../../src/insights/lessons/bundle.ts";
 import { lessonsFor } from "../../src/insights/lessons/serving.ts";
 import { type Lesson, type Proposal, stateAt } from "../../src/model/lesson.ts";
+import { isWithinPattern } from "../../src/model/paths.ts";
 import { UserError } from "../../src/model/user-error.ts";
 import { changeLessons, countHits, propose, readHits, readLessons } from "../../src/vault/lessons.ts";
 import { prompt, sessionId, writeSession } from "../support/claude-rows.ts";
@@ -50,6 +51,37 @@ test("a lesson applies in its repository's worktrees, through links, in its grou
     ["Be brief", "Sign commits"],
     ["Be brief"],
   ]);
+});
+
+test("a group takes patterns, and a link in it leads the command and the hook to the same folders", async () => {
+  const { home } = await withLessons(
+    held("g", "Sign commits", { scope: { kind: "group", name: "auth" }, alwaysOn: true }),
+  );
+  symlinkSync(home.folder("real"), `${home.path}/link`);
+  home.write(".ahrc", '[groups]\nauth = ["~/link/auth-*", "~/deep/**/keys"]');
+  const served = async (name) => {
+    const cwd = home.folder(name);
+    const input = JSON.stringify({ hook_event_name: "SubagentStart", cwd });
+    const answers = await Promise.all([home.run(["lesson"], { cwd }), home.run(["hook"], { input })]);
+    return answers.map(({ stdout }) => String(stdout).includes("Sign commits"));
+  };
+  expect(await served("real/auth-web/src")).toEqual([true, true]);
+  expect(await served("deep/a/b/keys")).toEqual([true, true]);
+  expect(await served("real/oauth-web")).toEqual([false, false]);
+});
+
+test("a folder is in a pattern exactly when a regular expression says so", () => {
+  const names = (...units) =>
+    fc.array(fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 3 }), {
+      minLength: 1,
+      maxLength: 4,
+    });
+  const property = fc.property(names("a", "b"), names("a", "b", "*"), (path, pattern) => {
+    const source = pattern.map((name) => (name === "**" ? "(/[ab]+)*" : `/${name.replaceAll("*", "[ab]*")}`)).join("");
+    const folder = `/${path.join("/")}`;
+    expect(isWithinPattern(folder, `/${pattern.join("/")}`)).toBe(new RegExp(`^${source}(/|$)`).test(folder));
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("only approved, clean lessons are served, the always-on ones first and whatever the topic", () => {

@@ -1,6 +1,7 @@
 /** From a folder, or from options, to a scope. */
 import { realpathSync } from "node:fs";
 import type { Context } from "../../config/context.ts";
+import { linkedGroups } from "../../config/groups.ts";
 import { expandPath } from "../../config/host.ts";
 import type { Place } from "../../insights/lessons/serving.ts";
 import type { LessonScope } from "../../model/lesson.ts";
@@ -21,8 +22,7 @@ function real(path: string): string {
 /** Links are followed, since agents name one folder in both ways. */
 export function placeOf({ host, settings }: Context, folder = host.cwd): Place {
   const { path, repository } = new Projects(real(host.home)).folder(real(expandPath(folder, host)));
-  const groups = Object.entries(settings.groups).map(([name, members]) => [name, members.map(real)]);
-  return { folder: path, repository, groups: Object.fromEntries(groups) };
+  return { folder: path, repository, groups: linkedGroups(settings.groups) };
 }
 
 export function scopeOfFolder(context: Context, folder?: string): LessonScope {

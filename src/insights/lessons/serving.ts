@@ -1,7 +1,7 @@
 /** Which lessons reach an agent, and in what order. */
 import { fold } from "../../model/fold.ts";
 import type { Groups, Lesson, LessonScope } from "../../model/lesson.ts";
-import { isWithin } from "../../model/paths.ts";
+import { isWithin, isWithinPattern } from "../../model/paths.ts";
 import { scopeKey } from "./repeats.ts";
 import { screenLesson } from "./screening.ts";
 
@@ -15,7 +15,7 @@ export function appliesTo(scope: LessonScope, { folder, repository, groups }: Pl
   if (scope.kind === "repository")
     return repository === null ? isWithin(folder, scope.path) : repository === scope.path;
   const members = (Object.hasOwn(groups, scope.name) && groups[scope.name]) || [];
-  return members.some((member) => isWithin(folder, member) || isWithin(repository ?? "", member));
+  return members.some((member) => isWithinPattern(folder, member) || isWithinPattern(repository ?? "", member));
 }
 
 /** Whether a lesson of the `held` scope applies wherever one of `scope` would. */

@@ -77,7 +77,10 @@ function answerTo(text: string, values: FindValues, history: History, now: numbe
   const isHere = ({ session }: Family) =>
     currentProject !== null && history.folderOf(session)?.project === currentProject.project;
   const ground = { history, families, vocabulary: new Vocabulary(history), now };
-  const answer = new Answer(question, ground, { sort: "best", isHere });
+  // Nearness in meaning can lift any match.
+  const wanted =
+    (!history.context.settings.semantic && (values.max_results ?? USUAL_MAX_RESULTS)) || Number.POSITIVE_INFINITY;
+  const answer = new Answer(question, ground, { sort: "best", isHere, wanted });
   finish(answer.exact());
   if (values.loose) finish(answer.loose());
   if (values.loose && answer.ranking.count === 0) finish(answer.similarTitles());

@@ -3,9 +3,9 @@ import type { Family } from "./catalog.ts";
 import type { History } from "./history.ts";
 import { type Ground, loosen } from "./loosen.ts";
 import { formatQuery, parseQuery, type Query } from "./query.ts";
-import { namedById, type Order, Ranking } from "./ranking.ts";
+import { namedById, type Order, type Ranked, Ranking } from "./ranking.ts";
 import { finish, type Steps } from "./scanner.ts";
-import { type Match, Search } from "./search.ts";
+import { Search } from "./search.ts";
 import { similarTo } from "./similar.ts";
 import { type Suggestion, suggestionsFor } from "./suggestions.ts";
 
@@ -49,7 +49,7 @@ export class Answer {
   }
 
   /** What orders a match, or one of `similar`, among the results of other machines. See `byRank`. */
-  rankOf(found: Match | Family): number[] {
+  rankOf(found: Ranked | Family): number[] {
     return "family" in found ? [0, ...this.ranking.rankOf(found)] : [1, this.similar.indexOf(found)];
   }
 

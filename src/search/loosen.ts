@@ -1,17 +1,18 @@
 /** With no exact match: looser forms of a query, each a step further than the one before. */
-import { stemmer } from "stemmer";
 import type { Family } from "./catalog.ts";
 import type { History } from "./history.ts";
 import type { Query, Term, TextTerm } from "./query.ts";
 import type { Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 import type { Vocabulary } from "./vocabulary.ts";
+import { partsOf, stemOf } from "./word-forms.ts";
 
 type Clauses = Query["clauses"];
 export type Looser = Readonly<{ clauses: Clauses; within: Query["within"]; explanation: string }>;
 export type Ground = Readonly<{ history: History; families: readonly Family[]; vocabulary: Vocabulary; now: number }>;
 
-const SHORTEST_STEM = 4;
+/** A stem that cuts off more is a wilder guess than another spelling: "acces" for "accesibility". */
+const LONGEST_ENDING = 4;
 const TRIED_SPELLINGS = 3;
 const MAX_WORDS = 40;
 
@@ -21,15 +22,6 @@ export function looseTermOf([term, ...others]: readonly Term[]): TextTerm | null
 }
 
 const quoted = (texts: readonly string[]) => texts.map((text) => `"${text}"`).join(", ");
-
-function stemOf(word: string): string {
-  if (!/^[a-z]+$/i.test(word)) return word;
-  const stem = stemmer(word);
-  // A stem such as "happi" is not the start of its word, so only the part that is can be searched for.
-  const length = [...stem].findIndex((letter, i) => letter !== word[i]?.toLowerCase());
-  const start = word.slice(0, length < 0 ? stem.length : length);
-  return start.length >= SHORTEST_STEM ? start : word;
-}
 
 class Loosening {
   readonly #within: Query["within"];
@@ -112,11 +104,26 @@ export function* loosen(query: Query, ground: Ground): Steps<Looser | null> {
   if (typed.some((text) => /\s/.test(text)) && (yield* loosening.finds(words))) {
     return loosening.with(words, "No such phrase. Showing sessions with all of its words.");
   }
-  const differ = (other: readonly string[]) => other.some((word, i) => word !== words[i]);
-  const stems = words.map(stemOf);
-  if (differ(stems) && (yield* loosening.finds(stems))) return loosening.with(stems, changed(words, stems));
+  const helps = function* (form: readonly string[]): Steps<boolean> {
+    return form.some((word, i) => word !== words[i]) && (yield* loosening.finds(form));
+  };
+  const showing = (form: readonly string[]) => loosening.with(form, changed(words, form));
+  const nearStems = words.map((word) => (word.length - stemOf(word).length <= LONGEST_ENDING ? stemOf(word) : word));
+  if (yield* helps(nearStems)) return showing(nearStems);
   const respelt = yield* loosening.respelt(words);
-  if (differ(respelt) && (yield* loosening.finds(respelt))) return loosening.with(respelt, changed(words, respelt));
+  const tried = new Set([nearStems.join(" ")]);
+  for (const form of [respelt, words.map(stemOf), respelt.map(stemOf)]) {
+    if (!tried.has(form.join(" ")) && (yield* helps(form))) return showing(form);
+    tried.add(form.join(" "));
+  }
+  const parts = [...new Set(words.flatMap(partsOf))].slice(0, MAX_WORDS);
+  if (words.some((word) => !parts.includes(word)) && (yield* loosening.finds(parts))) {
+    const [split, added] = [
+      words.filter((word) => !parts.includes(word)),
+      parts.filter((part) => !words.includes(part)),
+    ];
+    return loosening.with(parts, `No ${quoted(split)}. Showing ${quoted(added.length > 0 ? added : parts)}.`);
+  }
   const most = words.length > 2 ? yield* loosening.most(words) : [];
   if (most.length === 0) return null;
   const left = words.filter((word) => !most.includes(word));

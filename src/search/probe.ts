@@ -8,6 +8,8 @@ import type { Texts } from "../store/texts.ts";
 import { Matcher } from "./matcher.ts";
 import type { RegexTerm, TextTerm } from "./query.ts";
 
+/** With an extension or a folder, a dot file, or one of the usual names that have neither. */
+const FILE_NAME = /(?:^|\w)\.\w+$|\w\/\w|\wfile$|^(?:readme|licen[cs]e|changelog|codeowners)$/i;
 const NO_CHUNKS: readonly ChunkRef[] = [];
 const foldedTitles = new WeakMap<Session, Buffer>();
 
@@ -24,6 +26,7 @@ export class Probe {
   readonly text: string;
   /** The folded text. Null for a regular expression. */
   readonly needle: Buffer | null;
+  readonly mayNameFile: boolean;
   readonly #matcher: Matcher | null;
   readonly #texts: Texts;
   readonly #need: Need;
@@ -34,6 +37,7 @@ export class Probe {
     this.#texts = texts;
     this.#matcher = term.type === "regex" ? new Matcher(term.text) : null;
     this.needle = this.#matcher ? null : foldToBytes(term.text);
+    this.mayNameFile = !this.#matcher && FILE_NAME.test(term.text);
     this.#need = this.#matcher?.need ?? needText(foldToBytes(term.text));
   }
 

@@ -11,6 +11,8 @@ export type Order = Readonly<{
   isHere(family: Family): boolean;
   /** Comes before the current project. */
   isOnTop?(family: Family): boolean;
+  /** Only this many of the first places need be in order. The other matches follow them, most of them ungraded. */
+  wanted?: number;
 }>;
 
 const SHORTEST_ID_PREFIX = 8;
@@ -30,8 +32,19 @@ export function byRank(a: readonly number[], b: readonly number[]): number {
   return at < 0 ? 0 : (a[at] ?? 0) - (b[at] ?? 0);
 }
 
-/** A match with all that orders it. Lower comes first. */
-type Ranked = Readonly<{ match: Match; section: number; age: number }>;
+/** A match with all that orders it. */
+export type Ranked = Readonly<{
+  family: Family;
+  section: number;
+  tier: number;
+  grade: number;
+  tiers: number;
+  age: number;
+}>;
+
+const byMerit = (a: Ranked, b: Ranked) =>
+  a.section - b.section || a.tier - b.tier || b.grade - a.grade || a.tiers - b.tiers || a.age - b.age;
+const byAge = (a: Ranked, b: Ranked) => a.section - b.section || a.age - b.age;
 
 export class Ranking {
   readonly #search: Search;
@@ -39,6 +52,8 @@ export class Ranking {
   readonly #order: Order;
   readonly #named: ReadonlySet<Family>;
   readonly #found: Ranked[] = [];
+  /** The best so far, in order, as many as are wanted. */
+  readonly #leaders: Ranked[] = [];
   #bestSection = Number.POSITIVE_INFINITY;
   /** Every family has been looked at in the tiers below this. */
   #tier = 0;
@@ -64,36 +79,53 @@ export class Ranking {
     const first = this.#sorted()[0];
     if (this.done || !first) return this.done;
     if (first.section === SECTION.named) return true;
-    return this.#order.sort === "best" && first.section === this.#bestSection && first.match.tier < this.#tier;
+    return this.#order.sort === "best" && first.section === this.#bestSection && first.tier < this.#tier;
   }
 
-  get matches(): Match[] {
-    return this.#sorted().map(({ match }) => match);
+  get matches(): Ranked[] {
+    return [...this.#sorted()];
   }
 
   /** A match's place in the order, in terms that hold in any history. */
-  rankOf({ family, tier, grade, tiers }: Match): number[] {
+  rankOf({ family, section, tier, grade, tiers }: Ranked): number[] {
     const merit = this.#order.sort === "best" ? [tier, -grade, tiers] : [];
-    return [this.#sectionOf(family), ...merit, -family.session.modifiedAt];
+    return [section, ...merit, -family.session.modifiedAt];
   }
 
   *run(): Steps<void> {
     let waiting = this.#families.map((family, age) => ({ family, age, section: this.#sectionOf(family) }));
     waiting.sort((a, b) => a.section - b.section);
     this.#bestSection = waiting[0]?.section ?? 0;
-    for (const tier of TIERS) {
+    for (const tier of this.#search.passes) {
       const undecided: typeof waiting = [];
       for (const each of waiting) {
         const { family, age, section } = each;
-        const named = section === SECTION.named ? { family, tier: 0, tiers: 0, grade: 0, spot: null } : undefined;
-        const match = named ?? this.#search.verdict(family) ?? (yield* this.#search.advance(family, tier));
-        if (match) this.#found.push({ match, section, age });
+        if (section === SECTION.named) {
+          this.#found.push({ family, section, tier: 0, grade: 0, tiers: 0, age });
+          continue;
+        }
+        const match = this.#search.verdict(family) ?? (yield* this.#search.advance(family, tier));
+        if (match) this.#found.push(this.#ranked(match, section, age));
         else if (match === undefined) undecided.push(each);
         yield;
       }
       waiting = undecided;
       this.#tier = tier + 1;
     }
+  }
+
+  /** Grading reads text, so it is left out for a match that the best grade would not bring among the wanted. */
+  #ranked(match: Match, section: number, age: number): Ranked {
+    const { sort, wanted = Number.POSITIVE_INFINITY } = this.#order;
+    const at = (grade: number) => ({ family: match.family, section, tier: match.tier, grade, tiers: match.tiers, age });
+    const last = this.#leaders[wanted - 1];
+    if (sort !== "best" || (last && byMerit(last, at(match.ceiling)) < 0)) return at(0);
+    const ranked = at(match.graded().grade);
+    if (wanted < this.#families.length) {
+      this.#leaders.splice(this.#leaders.findLastIndex((leader) => byMerit(leader, ranked) < 0) + 1, 0, ranked);
+      if (this.#leaders.length > wanted) this.#leaders.pop();
+    }
+    return ranked;
   }
 
   #sectionOf(family: Family): number {
@@ -104,8 +136,6 @@ export class Ranking {
   }
 
   #sorted(): Ranked[] {
-    const byMerit = (a: Match, b: Match) => a.tier - b.tier || b.grade - a.grade || a.tiers - b.tiers;
-    const best = this.#order.sort === "best";
-    return this.#found.sort((a, b) => a.section - b.section || (best && byMerit(a.match, b.match)) || a.age - b.age);
+    return this.#found.sort(this.#order.sort === "best" ? byMerit : byAge);
   }
 }

@@ -28,7 +28,6 @@ export type Spot = ChunkSpot | Call;
 
 type Edit = Call & Readonly<{ folded: Buffer }>;
 
-const FILE_NAME = /\w\.\w+$|\w\/\w/;
 const SLASH = 0x2f;
 /** The best of this many chunks is good enough, however many more a session has. */
 const GRADED_CHUNKS = 6;
@@ -116,7 +115,7 @@ export class Scanner {
 
   #edit(probe: Probe, family: Family, whole: boolean): Call | null {
     const { needle } = probe;
-    if (!needle || (whole && !FILE_NAME.test(probe.text)) || !this.#reach.lanes.includes(LANE.input)) return null;
+    if (!needle || (whole && !probe.mayNameFile) || !this.#reach.lanes.includes(LANE.input)) return null;
     // A path is part of its call's input, so most families are ruled out without asking for their files.
     if (!family.members.some((member) => probe.candidates(member).some((ref) => ref.lane === LANE.input))) return null;
     const endsInIt = ({ folded }: Edit) =>

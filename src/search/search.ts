@@ -1,5 +1,6 @@
 /** A query, and what is known so far of how each family of sessions matches it. */
 import type { Family } from "./catalog.ts";
+import { topGrade } from "./closeness.ts";
 import { type Call, Filter } from "./filters.ts";
 import type { History } from "./history.ts";
 import { Probe } from "./probe.ts";
@@ -7,14 +8,18 @@ import type { Query, Term } from "./query.ts";
 import { type ChunkSpot, Scanner, type Spot, type Steps } from "./scanner.ts";
 import { reachOf, TIER, TIERS } from "./tiers.ts";
 
+/** `spot` is null if only the title, or nothing that can be pointed at, made it match. */
+type Graded = Readonly<{ grade: number; spot: Spot | null }>;
+
 export type Match = Readonly<{
   family: Family;
   /** The tier of the word that is worst placed, and the sum over all words. */
   tier: number;
   tiers: number;
-  grade: number;
-  /** Null if only the title, or nothing that can be pointed at, made it match. */
-  spot: Spot | null;
+  /** Its grade is no higher than this. */
+  ceiling: number;
+  /** Reads more of the family's text, the first time that it is called. */
+  graded(): Graded;
 }>;
 
 /** Holds if one of the words is found, or if one of the conditions is met. */
@@ -65,6 +70,11 @@ export class Search {
     }
   }
 
+  /** The tiers that are worth a pass of their own over all families. */
+  get passes(): readonly number[] {
+    return this.words.some((probe) => probe.mayNameFile) ? TIERS : TIERS.filter((tier) => tier !== TIER.edited);
+  }
+
   /** The match, null for none, or undefined while that is not known. */
   verdict(family: Family): Match | null | undefined {
     const progress = this.#progress.get(family);
@@ -95,7 +105,7 @@ export class Search {
 
   /** The best place of whichever words the family holds, whether or not it matches as a whole. */
   *bestSpot(family: Family): Steps<Spot | null> {
-    const known = this.verdict(family)?.spot;
+    const known = this.verdict(family)?.graded().spot;
     if (known) return known;
     for (const tier of TIERS) {
       for (const probe of this.words) {
@@ -154,9 +164,15 @@ export class Search {
     const tiers = found.reduce((sum, each) => sum + each.tier, 0);
     const spots = found.flatMap(({ spot }) => (spot === true ? [] : spot));
     const chunks = spots.filter((spot): spot is ChunkSpot => "ref" in spot);
-    if (found.length === 0 || (chunks.length === 0 && spots[0]))
-      return { family, tier, tiers, grade: 0, spot: spots[0] ?? null };
     const probes = found.map((each) => each.probe);
-    return { family, tier, tiers, ...this.scanner.grade(probes, family, chunks) };
+    const needles = probes.filter((probe) => probe.needle).length;
+    if (needles === 0 || (chunks.length === 0 && spots[0]))
+      return { family, tier, tiers, ceiling: 0, graded: () => ({ grade: 0, spot: chunks[0] ?? spots[0] ?? null }) };
+    let known: Graded | undefined;
+    const graded = () => {
+      known ??= this.scanner.grade(probes, family, chunks);
+      return known;
+    };
+    return { family, tier, tiers, ceiling: topGrade(needles), graded };
   }
 }

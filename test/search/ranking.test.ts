@@ -57,6 +57,28 @@ describe("order", () => {
     expect(ask(history, "edited:auth.ts").numbers).toEqual([2]);
   });
 
+  test.each(["Dockerfile", ".env", "LICENSE"])("%s is a file's name too", async (name) => {
+    const history = await historyOf([[prompt(`explain ${name}`)], [prompt("go"), edit(`/work/app/${name}`, "a", "b")]]);
+    expect(ask(history, name).numbers).toEqual([2, 1]);
+  });
+
+  test("the first places are the same however few are wanted", async () => {
+    const texts = ["red and some more words, fox", "the red fox", "bored foxes", "fox", "red foxes", "fox red"];
+    const history = await historyOf([
+      ...texts.map(said),
+      ...texts.map((text) => [prompt("a"), prompt(text)]),
+      ...texts.map(said),
+    ]);
+    for (const query of ["red fox", "red", "fox | red", "re:r.d fox"]) {
+      const order = { isHere: (family) => numberOf(family) % 5 === 0 };
+      const all = ask(history, query, order).numbers;
+      for (let wanted = 1; wanted <= all.length; wanted++) {
+        const { numbers } = ask(history, query, { ...order, wanted });
+        expect([numbers.slice(0, wanted), numbers.length]).toEqual([all.slice(0, wanted), all.length]);
+      }
+    }
+  });
+
   test("this project comes first, and automated sessions last", async () => {
     const history = await historyOf([
       { rows: [prompt("walrus")], entrypoint: "sdk-py" },
@@ -177,12 +199,17 @@ describe("with no exact match", () => {
     said("we are refactoring the middleware"),
     [prompt("a"), bash("node", "TypeError: cannot read undefined at cart.ts:41:7", { exitCode: 1 })],
     [prompt("Fix auth for the dashboard")],
+    said("数据库连接超时, see src/pool/limits.yaml"),
   ];
   test.each([
     { query: '"connection refused"', numbers: [1], says: "all of its words" },
     { query: "undefnied", numbers: [3], says: 'Showing "undefined"' },
     { query: "refactored", numbers: [2], says: 'No "refactored". Showing "refactor".' },
     { query: "midleware", numbers: [2], says: 'No "midleware". Showing "middleware".' },
+    { query: "refactored midleware", numbers: [2], says: '"middleware"' },
+    { query: "数据库超时", numbers: [5], says: 'No "数据库超时". Showing "数据' },
+    { query: "pool\\limits.yaml", numbers: [5], says: 'Showing "pool/limits.yaml"' },
+    { query: "limits.yml", numbers: [5], says: 'Showing "limits."' },
     { query: "refactoring mdidlew", numbers: [2], says: 'Showing "middleware"' },
     { query: '"TypeError: cannot read undefined at cart.ts:99:1"', numbers: [3], says: 'without "cart.ts:99:1"' },
   ])("$query is loosened, and that is said", async ({ query, numbers, says }) => {
@@ -191,7 +218,7 @@ describe("with no exact match", () => {
 
   test("an exact word is never loosened, and loose matches never join exact ones", async () => {
     const history = await historyOf([...sessions, said("midleware")]);
-    expect(ask(history, "midleware")).toMatchObject({ numbers: [5], loosened: null });
+    expect(ask(history, "midleware")).toMatchObject({ numbers: [6], loosened: null });
     expect(ask(history, "'refactored")).toMatchObject({ numbers: [], loosened: null, similar: [] });
   });
 

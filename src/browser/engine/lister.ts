@@ -65,6 +65,7 @@ export class Lister {
       sort: request.sort,
       isHere: (family) => this.#isHere(family),
       isOnTop: (family) => this.#isOnTop(family),
+      wanted: request.reach === null ? request.limit : Number.POSITIVE_INFINITY,
     });
   }
 

@@ -7,11 +7,11 @@ import { SESSIONS } from "./sessions.ts";
 /** Recall at 5 and mean reciprocal rank. Raise them when the ranking improves. */
 const FLOORS = {
   "half-remembered words": [1, 0.935],
-  "a typo": [0.889, 0.778],
+  "a typo": [1, 0.944],
   "an error message": [1, 1],
-  "a file name": [0.8, 0.7],
-  CJK: [0.556, 0.556],
-  all: [0.879, 0.825],
+  "a file name": [1, 1],
+  CJK: [1, 1],
+  all: [1, 0.971],
 };
 
 const mean = (values: number[]) => Number((values.reduce((sum, each) => sum + each, 0) / values.length).toFixed(3));
@@ -38,6 +38,9 @@ test("recall at 5 and mean reciprocal rank hold for each kind of query", async (
   });
   const misses = results
     .filter(({ rank }) => rank > 1)
-    .map(({ query, rank, first }) => `  ${query}: ${rank === Infinity ? "not listed" : `place ${rank}`}, first is ${first ?? "nothing"}`);
+    .map(
+      ({ query, rank, first }) =>
+        `  ${query}: ${rank === Infinity ? "not listed" : `place ${rank}`}, first is ${first ?? "nothing"}`,
+    );
   process.stdout.write(`${[...report, ...misses].join("\n")}\n`);
 });

@@ -135,8 +135,22 @@ function upTo(count: number): Uint32Array {
 /** By source, and in order. */
 export type Candidates = ReadonlyMap<number, readonly ChunkRef[]>;
 
+/** A segment, and those of its members that have all of some grams. */
+type Sifted = Readonly<ReturnType<typeof readMembers> & { size: number; grams: readonly number[]; left: Uint32Array }>;
+/** What the last search left of each segment. A word that is being typed only adds grams, so the next goes on from there. */
+export type Siftings = Map<number, Sifted>;
+
+function sift(index: Index, segment: number, size: number, grams: readonly number[], last?: Sifted): Sifted {
+  // A segment changes only by being compacted, which makes it smaller.
+  const known = last?.size === size ? last : undefined;
+  const { members, offsets } = known ?? readMembers(index, segment);
+  const from = known?.grams.every((gram) => grams.includes(gram)) ? known : { grams: [] as number[], left: upTo(size) };
+  const added = { grams: grams.filter((gram) => !from.grams.includes(gram)), choices: [] };
+  return { members, offsets, size, grams, left: passing(from.left.slice(), added, sieveOf(index, segment, offsets)) };
+}
+
 /** The chunks that may hold what is needed. Some may be gone by now; none is missed. */
-export function candidateChunks(index: Index, need: Need): Candidates {
+export function candidateChunks(index: Index, need: Need, siftings: Siftings = new Map()): Candidates {
   const found = new Map<number, ChunkRef[]>();
   const add = (id = 0, source = 0, lane = 0) => {
     const refs = found.get(source);
@@ -144,9 +158,13 @@ export function candidateChunks(index: Index, need: Need): Candidates {
     else found.set(source, [{ id, lane }]);
   };
   index.snapshot(() => {
-    for (const segment of index.column<number>("SELECT first_chunk FROM segments ORDER BY 1")) {
-      const { members, offsets } = readMembers(index, segment);
-      for (const i of passing(upTo(offsets.length - 1), need, sieveOf(index, segment, offsets))) {
+    const earlier = new Map(siftings);
+    siftings.clear();
+    for (const [segment, size] of index.rows<[number, number]>("SELECT first_chunk, size FROM segments ORDER BY 1")) {
+      const sifted = sift(index, segment, size, need.grams, earlier.get(segment));
+      siftings.set(segment, sifted);
+      const { members, offsets, left } = sifted;
+      for (const i of passing(left, { grams: [], choices: need.choices }, sieveOf(index, segment, offsets))) {
         add(members[i * FIELDS], members[i * FIELDS + 1], members[i * FIELDS + 2]);
       }
     }

@@ -32,9 +32,21 @@ export function hasBit(bits: Uint8Array, offset: number, width: number, hashed: 
 /** A gram of three bytes is one of four whose first byte never occurs in text. */
 const SHORT = 0xfe << 24;
 
+/** A CJK character is a word on its own but only one gram, which rules out too little. So it has these bits besides. */
+const CHARACTER_GRAMS = [0xf8 << 24, 0xf9 << 24, 0xfa << 24, 0xfb << 24];
+
+/** Whether the last three bytes are one character from U+3000 up. */
+function endsInCharacter(gram: number): boolean {
+  return (gram & 0xf00000) === 0xe00000 && (gram & 0x0f0000) >= 0x030000;
+}
+
 /** A byte for each bit. Storing a byte is a third faster than reading one, setting a bit and storing it. */
 const MARKS = new Uint8Array(8 * SLICES * MAX_SLICE_BYTES);
 const MARK_WORDS = new DataView(MARKS.buffer);
+
+function markCharacter(bytes: number, marks: Uint8Array, width: number): void {
+  for (const lead of CHARACTER_GRAMS) marks[bitOf(hash(bytes | lead), width)] = 1;
+}
 
 function markGrams(folded: Uint8Array, marks: Uint8Array, width: number): void {
   let gram = (SHORT >> 8) | ((folded[0] ?? 0) << 8) | (folded[1] ?? 0);
@@ -42,6 +54,7 @@ function markGrams(folded: Uint8Array, marks: Uint8Array, width: number): void {
     gram = (gram << 8) | (folded[i] ?? 0);
     marks[bitOf(hash(gram), width)] = 1;
     marks[bitOf(hash((gram & 0xffffff) | SHORT), width)] = 1;
+    if (endsInCharacter(gram)) markCharacter(gram & 0xffffff, marks, width);
   }
 }
 
@@ -78,6 +91,8 @@ export function needText(folded: Buffer): Need {
     ...starts(4).map((at) => folded.readInt32BE(at)),
     ...starts(3).map((at) => folded.readUIntBE(at, 3) | SHORT),
   ];
+  const alone = folded.length === 3 ? folded.readUIntBE(0, 3) : 0;
+  if (endsInCharacter(alone)) all.push(...CHARACTER_GRAMS.map((lead) => alone | lead));
   const taken = Math.min(all.length, MAX_GRAMS);
   return {
     grams: Array.from({ length: taken }, (_, i) => hash(all[Math.floor((i * all.length) / taken)] ?? 0)),

@@ -1,6 +1,6 @@
 import { Chunk, LANE, LANES, type Mask, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import { type Candidates, type ChunkRef, candidateChunks } from "./segments.ts";
+import { type Candidates, type ChunkRef, candidateChunks, type Siftings } from "./segments.ts";
 import { type Need, narrows } from "./signature.ts";
 
 const MB = 1024 * 1024;
@@ -42,6 +42,7 @@ export class Texts {
   readonly #prompts = new Recent(16 * MB);
   readonly #others = new Recent(3 * MB);
   readonly #candidates = new Map<string, Candidates>();
+  readonly #siftings: Siftings = new Map();
   #everything: Candidates | undefined;
 
   readonly #mask: Mask | undefined;
@@ -60,7 +61,7 @@ export class Texts {
       return this.#everything;
     }
     const key = JSON.stringify(need);
-    const found = this.#candidates.get(key) ?? candidateChunks(this.index, need);
+    const found = this.#candidates.get(key) ?? candidateChunks(this.index, need, this.#siftings);
     this.#candidates.delete(key);
     this.#candidates.set(key, found);
     for (const oldest of [...this.#candidates.keys()].slice(0, -KEPT_NEEDS)) this.#candidates.delete(oldest);

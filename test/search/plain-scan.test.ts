@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fragmentsOf, kindOf } from "../../src/model/event.ts";
-import { containsFolded, fold } from "../../src/model/fold.ts";
+import { containsFolded, fold, foldToBytes } from "../../src/model/fold.ts";
 import { Matcher } from "../../src/search/matcher.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
 import { phraseOf } from "../../src/search/query.ts";
-import { tidySignatures } from "../../src/store/segments.ts";
+import { candidateChunks, compactSignatures, tidySignatures } from "../../src/store/segments.ts";
+import { needText } from "../../src/store/signature.ts";
 import { bash, prompt, reply, thinking } from "../support/claude-rows.ts";
 import { ask, numberOf, openHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
@@ -131,6 +132,27 @@ test("a typed query finds just the sessions that a plain scan finds", async () =
     { seed: 2, numRuns: 120 },
   );
   expect(found).toBeGreaterThan(300);
+});
+
+test("a word typed key by key has the candidates that it has when asked for afresh, also across a compaction", async () => {
+  const home = makeHome();
+  const sessions = ["std::vector", "std::map", "a vector", "認証", "std::vector again"].map((text) => [
+    prompt("a"),
+    reply(text),
+  ]);
+  writeSessions(home, sessions);
+  const { index } = await openHistory(home);
+  index.write(() => tidySignatures(index, 1));
+  const siftings = new Map();
+  const type = (...keys) => {
+    for (const need of keys.map((text) => needText(foldToBytes(text))))
+      expect([...candidateChunks(index, need, siftings)]).toEqual([...candidateChunks(index, need)]);
+  };
+  type("std", "std:", "std::v", "std::", "vec", "認", "認証", "std");
+  writeSessions(home, sessions.with(1, [prompt("b"), reply("gone")]));
+  await openHistory(home);
+  index.write(() => compactSignatures(index));
+  type("std:", "std::v");
 });
 
 test("letters that a regex takes for the same fold to the same text", () => {

@@ -21,10 +21,12 @@ import { Scheduler } from "./scheduler.ts";
 import { TabMaker } from "./tabs/maker.ts";
 
 /** The most urgent first. */
-const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "vocabulary"] as const;
+const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "prompts", "vocabulary"] as const;
 const FLEETING: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, its looser form, the reader's find, and a few Backspaces. */
 const KEPT_QUESTIONS = 8;
+/** Few enough for their prompts to stay unpacked. */
+const WARMED_FAMILIES = 2000;
 
 export type Outlets = Readonly<{
   send(news: News): void;
@@ -128,15 +130,18 @@ export class Desk {
 
   /** Does ahead what the first keystroke would have to wait for. */
   warmUp(): void {
-    const { search } = questionOf("e", this.history, 0);
-    const { families } = this.history.catalog;
-    const warmUp = function* () {
-      for (const family of families) {
-        yield* search.advance(family, TIER.title);
+    const { history } = this;
+    const { families } = history.catalog;
+    const searching = function* (text: string, among: readonly Family[], last: number) {
+      const { search } = questionOf(text, history, 0);
+      for (const family of among) {
+        yield* search.advance(family, last);
         yield;
       }
     };
-    this.#start("warm-up", warmUp(), () => {});
+    this.#start("warm-up", searching("e", families, TIER.title), () => {});
+    // Too short to be filtered and seldom found, so it reads all of their prompts and the names of their edited files.
+    this.#start("prompts", searching("^~", families.slice(0, WARMED_FAMILIES), TIER.prompts), () => {});
   }
 
   gatherValues(): void {

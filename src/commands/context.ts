@@ -7,7 +7,7 @@ const { all: _all, here: _here, ...FILTERS } = SCOPE;
 const OPTIONS = {
   full: { type: "flag", help: "Give the whole digest of five sessions, not the last exchange of three" },
   worktree: { type: "flag", help: "Only this worktree, not the repository's others" },
-  out: { type: "text", value: "PATH", help: "Write the Markdown to this file, for you alone to read" },
+  out: { type: "text", value: "FILE", help: "Write the Markdown to this file, for you alone to read" },
   ...BUDGET,
   ...REDACTION,
   ...MATCHING,

@@ -20,6 +20,7 @@ import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
 import type { Found } from "./sessions/fusion.ts";
 import { sessionsIn } from "./sessions/scope.ts";
+import { noSessionsBut } from "./sessions/select.ts";
 import { snippetOf } from "./sessions/snippet.ts";
 import { LISTING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
 
@@ -87,6 +88,9 @@ function answerTo(text: string, values: FindValues, history: History, now: numbe
   return [answer, ground];
 }
 
+const isFiltered = (values: FindValues) =>
+  Object.keys(values).some((name) => name !== "all" && Object.hasOwn(SCOPE, name));
+
 function foundByWords(answer: Answer): Found[] {
   return [
     ...answer.ranking.matches.map((match) => ({ family: match.family, rank: answer.rankOf(match) })),
@@ -94,7 +98,10 @@ function foundByWords(answer: Answer): Found[] {
   ];
 }
 
-function nothingFound(answer: Answer, loose = false): string {
+/** `unfiltered` is the answer to the same words without options. */
+function nothingFound(answer: Answer, unfiltered: Answer, loose = false): string {
+  const { count } = unfiltered.ranking;
+  if (count > 0) return noSessionsBut(count, "outside these filters: give the words alone");
   finish(answer.advice());
   const [suggestion] = answer.suggestions;
   const advice = suggestion
@@ -153,7 +160,8 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
     named,
     rows,
     total: found.length,
-    whenEmpty: () => nothingFound(answer, values.loose),
+    whenEmpty: () =>
+      nothingFound(answer, isFiltered(values) ? answerTo(text, {}, history, run.now)[0] : answer, values.loose),
   };
 }
 

@@ -5,7 +5,7 @@ export function nearest(typed: string, names: readonly string[]): string | undef
   const word = typed.toLowerCase().slice(0, 100);
   const distance = (name: string) => (word.length > 2 && name.includes(word) ? 1.5 : levenshtein(word, name).steps);
   const [best] = names.map((name) => ({ name, steps: distance(name) })).sort((a, b) => a.steps - b.steps);
-  return best && best.steps <= Math.max(2, word.length / 2) ? best.name : undefined;
+  return best && best.steps <= Math.max(2, word.replace(/^-+/, "").length / 2) ? best.name : undefined;
 }
 
 export function didYouMean(typed: string, names: readonly string[]): string {

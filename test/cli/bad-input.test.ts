@@ -18,6 +18,8 @@ test.each([
   ["log --agent claud", /Did you mean claude\?/],
   ["log --tool codex", /use --agent codex/],
   ["log --jsno", /Did you mean --json\?/],
+  ["resume --json", /^Unknown option --json\. See ah resume/],
+  ["find oauth --until 2020-01-01", /^No sessions found\. 2 are outside these filters/],
   ["log -n many", /--limit\. It takes a whole number/],
   ["log -n", /-n needs a value/],
   ["log --json --table", /cannot be combined/],

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { realPath } from "../../agents/roots.ts";
 import { expandPath } from "../../config/host.ts";
-import { fitContext } from "../../insights/context.ts";
+import { CONTEXT_TITLE, fitContext } from "../../insights/context.ts";
 import { span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
@@ -10,9 +10,9 @@ import { UserError } from "../../model/user-error.ts";
 import { sessionDigest } from "../../search/session-digest.ts";
 import type { Run } from "../command.ts";
 import type { ContextValues } from "../context.ts";
+import { outPath, STANDARD_OUTPUT, saveOut } from "../out-file.ts";
 import type { Document } from "../result.ts";
 import { select } from "../sessions/select.ts";
-import { saveContext } from "./context-file.ts";
 import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
 
 const BRIEF = { budget: 6000, detailed: 3, listed: 15 };
@@ -73,8 +73,8 @@ export async function runContext(
     })),
     older: shown.older.map(({ session, state }) => sessionData(session, state)),
   });
-  if (values.out === undefined || values.out === "-") return document;
-  const file = expandPath(values.out, host);
-  saveContext(file, text);
+  if (values.out === undefined || values.out === STANDARD_OUTPUT) return document;
+  const file = outPath(values.out, "context.md", host);
+  saveOut(file, `${text}\n`, CONTEXT_TITLE);
   return { type: "document", data: { path: file }, lines: [[span(`Wrote ${shortPath(file, host.home, host.cwd)}`)]] };
 }

@@ -1,10 +1,9 @@
-import { writeFileSync } from "node:fs";
-import { expandPath } from "../../config/host.ts";
 import { writeBundle } from "../../insights/lessons/bundle.ts";
 import { counted } from "../../model/amounts.ts";
 import { span } from "../../model/line.ts";
-import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
+import { UserError } from "../../model/user-error.ts";
 import type { Run } from "../command.ts";
+import { outPath, STANDARD_OUTPUT, saveOut } from "../out-file.ts";
 import type { Result } from "../result.ts";
 import { chosenLessons } from "./choosing.ts";
 import type { LessonValues } from "./options.ts";
@@ -21,16 +20,11 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
     /[\x7f-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  if (values.out === undefined)
+  if (values.out === undefined || values.out === STANDARD_OUTPUT)
     return { type: "document", data: JSON.parse(bundle), lines: bundle.split("\n").map((line) => [span(line)]) };
-  const path = expandPath(values.out, host);
-  try {
-    writeFileSync(path, `${bundle}\n`, { flag: "wx" });
-  } catch (error) {
-    throw new UserError(
-      `Cannot write ${path}: ${errorCode(error) === "EEXIST" ? "it exists already" : reasonOf(error)}.`,
-    );
-  }
+  const path = outPath(values.out, "lessons.json", host);
+  // An earlier bundle may have been edited since, so it is not replaced.
+  saveOut(path, `${bundle}\n`);
   const said = `Wrote ${counted(lessons.length, "lesson")} to ${path}.`;
   return { type: "document", data: { path, lessons: lessons.length }, lines: [[span(said)]] };
 }

@@ -47,6 +47,10 @@ export async function select(
   return selected;
 }
 
+export function noSessionsBut(count: number, where: string): string {
+  return `No sessions found. ${counted(count, "is", "are")} ${where}.`;
+}
+
 /** Says that nothing was selected, and what a wider scope would give. */
 export async function nothingSelected(values: Selection, history: History, now: number): Promise<string> {
   const narrow = values.here || folderOfScope(values, history.context.host) !== null;
@@ -61,7 +65,7 @@ export async function nothingSelected(values: Selection, history: History, now: 
   ];
   for (const [selection, how] of values.raw_search ? [] : wider) {
     const count = selection ? (await select(selection, history, now)).length : 0;
-    if (count > 0) return `No sessions found. ${counted(count, "is", "are")} ${how}.`;
+    if (count > 0) return noSessionsBut(count, how);
   }
   return "No sessions found.";
 }

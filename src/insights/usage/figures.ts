@@ -16,7 +16,7 @@ export function amountsOf(records: readonly UsageRecord[], totals = totalOf(reco
     cache_read_tokens: totals.cacheRead,
     cache_write_tokens: totals.cacheWrite,
     total_tokens: allTokens(totals),
-    cost_usd: records.length === 0 ? 0 : knownCost(totals),
+    cost_usd: knownCost(totals),
     unpriced_models: totals.unpriced,
   };
 }

@@ -38,7 +38,7 @@ export function paceOf(period: Period, now: number, recordsIn: (period: Period) 
   return {
     current,
     previous,
-    change: comparable && cost !== null && previous.cost_usd ? cost / previous.cost_usd - 1 : null,
+    change: comparable && previous.cost_usd ? (cost ?? 0) / previous.cost_usd - 1 : null,
     cost_per_active_day_usd: cost ? roundedUsd(cost / current.active_days) : null,
     projected_cost_usd: cost && unfinished ? roundedUsd((cost * (period.end - start)) / length) : null,
   };

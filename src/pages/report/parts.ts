@@ -28,7 +28,7 @@ export function table<T>(fields: readonly Field<T>[], rows: readonly T[]): Html 
 }
 
 /** A cost that leaves out responses without a price says so. */
-export function costText({ cost_usd, unpriced_models }: Amounts): string {
-  if (cost_usd === null) return "no price";
+export function costText({ cost_usd, unpriced_models, responses }: Amounts): string {
+  if (cost_usd === null) return responses === 0 ? "no usage" : "no price";
   return unpriced_models.length > 0 ? `≥\u00a0${dollarsAtLeast(cost_usd)}` : dollars(cost_usd);
 }

@@ -1,0 +1,48 @@
+/** What `--out` means in every command that has it. */
+import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { dirname, sep } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { expandPath, type Host } from "../config/host.ts";
+import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+
+export const STANDARD_OUTPUT = "-";
+const START_BYTES = 4096;
+
+/** `example` is a fitting name for the file. */
+export function outPath(typed: string, example: string, host: Host): string {
+  if (typed === "" || typed.endsWith("/") || typed.endsWith(sep))
+    throw new UserError(`--out takes the name of a file, as in ${typed}${example}.`);
+  return expandPath(typed, host);
+}
+
+function startOf(path: string): string {
+  const start = Buffer.alloc(START_BYTES);
+  const file = openSync(path, "r");
+  try {
+    return start.toString("utf8", 0, readSync(file, start)).trimStart();
+  } finally {
+    closeSync(file);
+  }
+}
+
+/**
+ * Only its owner can read the file. One that exists is replaced only if it is empty, or begins with `ownStart` as the
+ * same command's earlier output does.
+ */
+export function saveOut(path: string, text: string, ownStart?: string): void {
+  try {
+    const old = statSync(path, { throwIfNoEntry: false });
+    if (old?.isFile() && old.size > 0) {
+      if (ownStart === undefined) throw new Error("it exists already. Remove it or name another file");
+      const start = startOf(path);
+      const isBlank = start === "" && old.size < START_BYTES;
+      if (!isBlank && !start.startsWith(ownStart))
+        throw new Error("it holds something else. Remove it or name another file");
+    }
+    if (old && !old.isFile()) writeFileSync(path, text);
+    else writeFileAtomic.sync(path, text, { mode: 0o600 });
+  } catch (error) {
+    const reason = errorCode(error) === "ENOENT" ? `there is no folder ${dirname(path)}` : reasonOf(error);
+    throw new UserError(`${path} was not written: ${reason}.`);
+  }
+}

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Groups } from "../model/lesson.ts";
+import { savedText } from "../model/saved-text.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import type { Host } from "./host.ts";
 
@@ -77,7 +78,8 @@ export async function loadSettings(host: Host): Promise<Settings> {
     if (errorCode(error) === "ENOENT") return NO_SETTINGS;
     throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }
-  if (bytes.includes(0)) throw new UserError(`${path} is not UTF-8; it may be UTF-16. Save it as UTF-8.`);
+  const text = savedText(bytes);
+  if (text === undefined) throw new UserError(`${path} is neither UTF-8 nor UTF-16. Save it as UTF-8.`);
   const { parseSettings } = await import("./parse-settings.ts");
-  return parseSettings(new TextDecoder().decode(bytes), path, host);
+  return parseSettings(text, path, host);
 }

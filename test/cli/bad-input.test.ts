@@ -58,7 +58,7 @@ describe("~/.ahrc", () => {
     ['[agents.bot]\nplugin = "clade"\nfile_patterns = ["~/*"]', /unknown plugin 'clade'\. Did you mean claude\?/],
     ['[agents.cluade]\nargs = ["-x"]', /not a known agent.* Did you mean claude\?/],
     ["[remotes.dev]", /line 1: remotes\.dev needs a host/],
-    [Buffer.from("\ufeff[agents]", "utf16le"), /Save it as UTF-8/],
+    [Buffer.from('[vault]\nexclude = ["~/José"]', "latin1"), /Save it as UTF-8/],
   ])("%j is refused", async (text, message) => {
     const home = makeWebapp();
     home.write(".ahrc", text);
@@ -71,6 +71,12 @@ describe("~/.ahrc", () => {
     const { stdout, stderr } = await home.run("log -a -o id");
     expect(stdout).toBe(REDIS);
     expect(stderr).toMatch(/line 5: agents\.codex\.disable is not a setting\. Did you mean disabled\?$/);
+  });
+
+  test("written by PowerShell, in UTF-16, it reads the same", async () => {
+    const home = makeWebapp();
+    home.write(".ahrc", Buffer.from("\ufeff[agents.claude]\r\ndisabled = true\r\n", "utf16le"));
+    expect((await home.run("log -a -o id")).stdout).toBe(REDIS);
   });
 
   test("extra_patterns add files to an agent, each once", async () => {

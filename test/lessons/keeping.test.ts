@@ -206,6 +206,12 @@ test("a bundle reads the same however it was saved", () => {
     expect(readBundle(bytes)).toMatchObject([{ rule: "Écris 日本語", scope: EVERYWHERE }]);
 });
 
+test("an edited bundle may have comments and trailing commas, and a fault is named by its line", () => {
+  const edited = '// ours\n{"ah_lessons": "1", "lessons": [\n{"rule": "Be brief",},\n]}';
+  expect(readBundle(Buffer.from(edited))).toMatchObject([{ rule: "Be brief" }]);
+  expect(() => readBundle(Buffer.from(edited.replace('"rule"', "“rule”")))).toThrow("line 3: text needs straight");
+});
+
 test("any JSON is a bundle or a user's error", () => {
   const entry = fc.dictionary(fc.constantFrom("rule", "scope", "tool", "enforce"), fc.jsonValue());
   const isHandled = (value) => {
@@ -219,7 +225,7 @@ test("any JSON is a bundle or a user's error", () => {
 });
 
 test.each([
-  ['[{"rule": "Good"}, {"rule"', "not valid JSON"],
+  ['[{"rule": "Good"}, {"rule"', "invalid JSON on line 1"],
   ['[{"rule": "Good"}, {"rule": 3}]', "lesson 2 has a rule that is not text"],
   [`[{"rule": "Good"}, {"rule": "Use ${TOKEN}"}]`, "lesson 2 holds"],
   ['{"ah_lessons": 2, "lessons": [{"rule": "Good"}]}', "newer ah"],

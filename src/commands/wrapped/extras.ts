@@ -1,9 +1,8 @@
 /** The file that `--extras` names. */
 import { createReadStream } from "node:fs";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { expandPath, type Host } from "../../config/host.ts";
 import { type Slide, slidesOf } from "../../insights/wrapped/slides.ts";
-import { savedText } from "../../model/saved-text.ts";
+import { savedJson } from "../../model/saved-json.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
 
 const MOST_BYTES = 256 * 1024;
@@ -15,31 +14,14 @@ async function bytesOf(path: string): Promise<Buffer> {
   return bytes;
 }
 
-function decoded(bytes: Buffer): string {
-  const source = savedText(bytes);
-  if (source === undefined) throw new UserError("it is neither UTF-8 nor UTF-16. Save it as UTF-8.");
-  return source;
-}
-
-function parsed(source: string): unknown {
-  if (source.trim() === "") throw new UserError('it is empty. Write a list, such as [{"headline": "We shipped"}].');
-  const errors: ParseError[] = [];
-  const value: unknown = parse(source, errors, { allowTrailingComma: true });
-  if (!errors[0]) return value;
-  const { offset, error } = errors[0];
-  const line = source.slice(0, offset).split(/\r\n?|\n/).length;
-  const fault = /['‘’“”]/.test(source.charAt(offset))
-    ? 'text needs straight double quotes (")'
-    : printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");
-  throw new UserError(`invalid JSON on line ${line}: ${fault.toLowerCase()}.`);
-}
-
 export async function readExtras(typed: string, host: Host): Promise<Slide[]> {
   const path = expandPath(typed, host);
   try {
-    return slidesOf(parsed(decoded(await bytesOf(path))));
+    const value = savedJson(await bytesOf(path));
+    if (value === undefined) throw new UserError('it is empty. Write a list, such as [{"headline": "We shipped"}].');
+    return slidesOf(value);
   } catch (error) {
-    const reason = error instanceof UserError ? error.message : `${reasonOf(error)}.`;
+    const reason = reasonOf(error).replace(/\.?$/, ".");
     throw new UserError(`Cannot use the slides in ${path}: ${reason}`);
   }
 }

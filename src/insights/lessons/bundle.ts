@@ -1,8 +1,8 @@
 /** Lessons as a file to share: rules and scopes, without evidence. */
-import { isRecord, type Json, parseJson } from "../../model/json.ts";
+import { isRecord, type Json } from "../../model/json.ts";
 import type { Lesson, LessonScope } from "../../model/lesson.ts";
 import { shortPath } from "../../model/paths.ts";
-import { savedText } from "../../model/saved-text.ts";
+import { savedJson } from "../../model/saved-json.ts";
 import { UserError } from "../../model/user-error.ts";
 import { maskSecrets } from "../secrets.ts";
 import { screenLesson, screenText } from "./screening.ts";
@@ -25,12 +25,6 @@ export function writeBundle(lessons: readonly Lesson[], home: string, here: stri
   });
   const masked = (_: string, value: unknown) => (typeof value === "string" ? maskSecrets(value) : value);
   return JSON.stringify({ ah_lessons: FORMAT, lessons: entries }, masked, 2);
-}
-
-function decoded(bytes: Uint8Array): string {
-  const source = savedText(bytes);
-  if (source === undefined) throw new UserError("it is neither UTF-8 nor UTF-16");
-  return source;
 }
 
 const inLowerCase = (value: Json): Json =>
@@ -78,10 +72,11 @@ function entryOf(value: unknown, i: number): Bundled {
 
 /** All of it, or an error with a clause that names the first fault and quotes nothing. */
 export function readBundle(bytes: Uint8Array): Bundled[] {
-  const value = parseJson(decoded(bytes));
-  if (value === undefined) throw new UserError("it is not valid JSON");
+  const value = savedJson(bytes);
+  if (value === undefined) throw new UserError("it is empty");
   const { ah_lessons: format = FORMAT, lessons }: Json = isRecord(value) ? inLowerCase(value) : { lessons: value };
-  if (format !== FORMAT) throw new UserError(`its format is not ${FORMAT}, so it may be from a newer ah`);
+  if (format !== FORMAT && format !== String(FORMAT))
+    throw new UserError(`its format is not ${FORMAT}, so it may be from a newer ah`);
   if (!Array.isArray(lessons)) throw new UserError("it has no list of lessons");
   return lessons.map(entryOf);
 }

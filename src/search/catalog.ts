@@ -96,6 +96,11 @@ export class Catalog {
     return this.#forks.get(`${agent}\n${id}`) ?? [];
   }
 
+  /** Holds only the sessions in these rows until the first update. */
+  beginWith(rows: readonly number[]): void {
+    this.#sessions ??= this.inRows(rows);
+  }
+
   /** Has the next update read these sessions again, though the index has not changed. */
   outdate(keys: ReadonlySet<string>): void {
     for (const { key, row } of this.sessions) if (keys.has(key)) this.#revisions?.set(row, Number.NaN);

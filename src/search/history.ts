@@ -92,6 +92,11 @@ export class History {
     return here.repository !== null || used() ? here : null;
   }
 
+  /** The keys of the pinned sessions. */
+  get pinned(): string[] {
+    return [...this.#marks].flatMap(([key, { pinned }]) => (pinned ? key : []));
+  }
+
   liveOf(session: Session): Live | null {
     this.#live ??= liveSessions(this.roots);
     return liveState(this.#live, session);

@@ -1,8 +1,8 @@
 /** One word, phrase or regular expression of a query, and how to look for it in titles and chunks. */
 import { foldToBytes, indexOfFolded, locate, type Range } from "../model/fold.ts";
 import type { Session } from "../model/session.ts";
+import type { Candidates, ChunkRef } from "../store/candidates.ts";
 import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
-import type { Candidates, ChunkRef } from "../store/segments.ts";
 import { type Need, needText } from "../store/signature.ts";
 import type { Texts } from "../store/texts.ts";
 import { Matcher } from "./matcher.ts";

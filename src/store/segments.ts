@@ -2,6 +2,7 @@
  * Signatures start out in a row each. Once there are enough they are sealed into a segment: one row for each slice,
  * holding that slice of them all, and one row that lists the members.
  */
+import { Candidates } from "./candidates.ts";
 import { checked, withChecksum } from "./checked.ts";
 import type { Index } from "./database.ts";
 import { hasBit, type Need, SLICES, sliceOf } from "./signature.ts";
@@ -12,7 +13,6 @@ const MEMBER_LIST = SLICES;
 const FIELDS = 4;
 
 type Signed = [chunk: number, source: number, lane: number, bits: Buffer];
-export type ChunkRef = Readonly<{ id: number; lane: number }>;
 
 const sliceId = (segment: number, slice: number) => segment * 2 * SLICES + slice;
 
@@ -132,9 +132,6 @@ function upTo(count: number): Uint32Array {
   return numbers;
 }
 
-/** By source, and in order. */
-export type Candidates = ReadonlyMap<number, readonly ChunkRef[]>;
-
 /** A segment, and those of its members that have all of some grams. */
 type Sifted = Readonly<ReturnType<typeof readMembers> & { size: number; grams: readonly number[]; left: Uint32Array }>;
 /** What the last search left of each segment. A word that is being typed only adds grams, so the next goes on from there. */
@@ -151,12 +148,7 @@ function sift(index: Index, segment: number, size: number, grams: readonly numbe
 
 /** The chunks that may hold what is needed. Some may be gone by now; none is missed. */
 export function candidateChunks(index: Index, need: Need, siftings: Siftings = new Map()): Candidates {
-  const found = new Map<number, ChunkRef[]>();
-  const add = (id = 0, source = 0, lane = 0) => {
-    const refs = found.get(source);
-    if (refs) refs.push({ id, lane });
-    else found.set(source, [{ id, lane }]);
-  };
+  const found = new Candidates();
   index.snapshot(() => {
     const earlier = new Map(siftings);
     siftings.clear();
@@ -165,7 +157,7 @@ export function candidateChunks(index: Index, need: Need, siftings: Siftings = n
       siftings.set(segment, sifted);
       const { members, offsets, left } = sifted;
       for (const i of passing(left, { grams: [], choices: need.choices }, sieveOf(index, segment, offsets))) {
-        add(members[i * FIELDS], members[i * FIELDS + 1], members[i * FIELDS + 2]);
+        found.add(members[i * FIELDS], members[i * FIELDS + 1], members[i * FIELDS + 2]);
       }
     }
     const fresh = freshSignatures(index);
@@ -174,7 +166,7 @@ export function candidateChunks(index: Index, need: Need, siftings: Siftings = n
         const bits = fresh[i]?.[3];
         return bits && hasBit(bits, (sliceOf(gram) * bits.length) / SLICES, bits.length / SLICES, gram);
       });
-    for (const i of passing(upTo(fresh.length), need, sieve)) add(fresh[i]?.[0], fresh[i]?.[1], fresh[i]?.[2]);
+    for (const i of passing(upTo(fresh.length), need, sieve)) found.add(fresh[i]?.[0], fresh[i]?.[1], fresh[i]?.[2]);
   });
   return found;
 }

@@ -86,6 +86,34 @@ export function sessionRevisions(index: Index): Map<number, number> {
   return new Map(index.rows<[number, number]>("SELECT source, revision FROM sessions"));
 }
 
+/** No fewer than the sessions in the index, and known without counting them. */
+export function highestRow(index: Index): number {
+  return index.value<number | null>("SELECT max(source) FROM sessions") ?? 0;
+}
+
+export function sessionFolders(index: Index): string[] {
+  return index.column("SELECT DISTINCT cwd FROM sessions WHERE cwd IS NOT NULL");
+}
+
+/** The rows of the newest sessions that people began, and of subagents; optionally only in some folders. */
+export function newestRows(index: Index, count: number, folders?: readonly string[]): number[] {
+  return index.column(
+    `SELECT source FROM sessions
+     WHERE (subagent OR NOT automated) AND (@folders IS NULL OR cwd IN (SELECT value FROM json_each(@folders)))
+     ORDER BY modified_at DESC LIMIT @count`,
+    { count, folders: folders ? JSON.stringify(folders) : null },
+  );
+}
+
+export function rowsWithKeys(index: Index, keys: readonly string[]): number[] {
+  if (keys.length === 0) return [];
+  return index.column(
+    `SELECT sources.id FROM roots JOIN sources ON root = roots.id
+     WHERE agent || char(10) || roots.path || char(10) || key IN (SELECT value FROM json_each(?))`,
+    JSON.stringify(keys),
+  );
+}
+
 export function newestFirst(a: Session, b: Session): number {
   return b.modifiedAt - a.modifiedAt || (a.path < b.path ? -1 : +(a.path > b.path));
 }

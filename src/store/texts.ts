@@ -1,6 +1,7 @@
+import type { Candidates, ChunkRef } from "./candidates.ts";
 import { Chunk, LANE, LANES, type Mask, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import { type Candidates, type ChunkRef, candidateChunks, type Siftings } from "./segments.ts";
+import { candidateChunks, type Siftings } from "./segments.ts";
 import { type Need, narrows } from "./signature.ts";
 
 const MB = 1024 * 1024;

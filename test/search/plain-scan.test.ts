@@ -134,6 +134,8 @@ test("a typed query finds just the sessions that a plain scan finds", async () =
   expect(found).toBeGreaterThan(300);
 });
 
+const listed = (candidates) => [...candidates.keys()].map((source) => [source, candidates.get(source)]);
+
 test("a word typed key by key has the candidates that it has when asked for afresh, also across a compaction", async () => {
   const home = makeHome();
   const sessions = ["std::vector", "std::map", "a vector", "認証", "std::vector again"].map((text) => [
@@ -146,7 +148,7 @@ test("a word typed key by key has the candidates that it has when asked for afre
   const siftings = new Map();
   const type = (...keys) => {
     for (const need of keys.map((text) => needText(foldToBytes(text))))
-      expect([...candidateChunks(index, need, siftings)]).toEqual([...candidateChunks(index, need)]);
+      expect(listed(candidateChunks(index, need, siftings))).toEqual(listed(candidateChunks(index, need)));
   };
   type("std", "std:", "std::v", "std::", "vec", "認", "認証", "std");
   writeSessions(home, sessions.with(1, [prompt("b"), reply("gone")]));

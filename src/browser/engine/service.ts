@@ -16,6 +16,7 @@ import { watchVault } from "../../vault/watch.ts";
 import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
 import type { TabRequest } from "../../view/tabs/content.ts";
 import { Desk } from "./desk.ts";
+import { glimpseOf } from "./glimpse.ts";
 import { Lapses } from "./lapses.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
 
@@ -99,6 +100,7 @@ export class Service {
     this.#identity = identityOf(location.path);
     const history = new History(context, new Index(location.path));
     if (this.#live) history.lookAgain(new Map(this.#live));
+    if (!this.#asked && !this.#task.only) this.#sendGlimpse(history);
     this.#desk = new Desk(history, {
       send: (news) => {
         this.#send(news);
@@ -114,6 +116,13 @@ export class Service {
     this.#desk.warmUp();
     if (this.#page) this.#desk.page(this.#page);
     this.#desk.tab(this.#tab);
+  }
+
+  #sendGlimpse(history: History): void {
+    const listing = glimpseOf(history, this.#list);
+    if (!listing) return;
+    this.#report({ project: history.currentProject?.projectName ?? null });
+    this.#send({ type: "listing", listing });
   }
 
   /** Forgetting a session replaces the index, and letting it in again is for the indexer to find. */

@@ -1,0 +1,40 @@
+/** The top of the list, from the few sessions that can stand there. Reading all of a large history takes many frames' time. */
+import { questionOf } from "../../search/answer.ts";
+import type { History } from "../../search/history.ts";
+import { finish } from "../../search/scanner.ts";
+import { Vocabulary } from "../../search/vocabulary.ts";
+import { highestRow, newestRows, rowsWithKeys, sessionFolders } from "../../store/sessions.ts";
+import type { Listing, ListRequest } from "../../view/news.ts";
+import { Findings } from "./findings.ts";
+import { Lister } from "./lister.ts";
+
+/** Fewer than this are all read about as soon. */
+const MANY_SESSIONS = 1000;
+/** A tall screen's rows, and their subagents. */
+const NEWEST = 100;
+
+function rowsOfProject(history: History): number[] {
+  const { cwd, home } = history.context.host;
+  const { project, repository } = history.folder(cwd);
+  if (cwd === home && repository === null) return [];
+  const folders = sessionFolders(history.index).filter((folder) => history.folder(folder).project === project);
+  return newestRows(history.index, NEWEST, folders);
+}
+
+/** Null where it would gain nothing. The catalog is left partial until its first update. */
+export function glimpseOf(history: History, request: ListRequest): Listing | null {
+  const { index, catalog } = history;
+  if (request.query !== "" || request.showAll || highestRow(index) < MANY_SESSIONS) return null;
+  catalog.beginWith([...rowsWithKeys(index, history.pinned), ...rowsOfProject(history), ...newestRows(index, NEWEST)]);
+
+  const now = Date.now();
+  const findings = new Findings(questionOf("", history, now), history);
+  const ground = { history, families: catalog.families, vocabulary: new Vocabulary(history), now };
+  let glimpse: Listing | null = null;
+  const send = (listing: Listing) => {
+    if (listing.rows.length > 0) glimpse = { ...listing, settled: false, done: false };
+  };
+  const listener = { indexed: false, nearness: null, findingsOf: () => findings, send };
+  finish(new Lister(request, findings.question, ground, listener).search(false));
+  return glimpse;
+}

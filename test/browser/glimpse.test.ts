@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { Desk } from "../../src/browser/engine/desk.ts";
+import { glimpseOf } from "../../src/browser/engine/glimpse.ts";
+import { vaultFolder } from "../../src/config/context.ts";
+import { History } from "../../src/search/history.ts";
+import { setMarks } from "../../src/vault/marks.ts";
+import { firstRequest, type Listing } from "../../src/view/news.ts";
+import { CWD, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { NOW, numberOf, openHistory } from "../support/history.ts";
+import { makeHome } from "../support/home.ts";
+
+function wholeListing(history: History): Promise<Listing> {
+  return new Promise((resolve, reject) => {
+    const send = (news) => news.type === "listing" && news.listing.done && resolve(news.listing);
+    new Desk(history, { send, onValues() {}, onDamage: reject }).list(firstRequest(""));
+  });
+}
+
+test("a large history's first rows are those of its whole list, which follows", async () => {
+  const home = makeHome();
+  const cwd = home.folder("shop");
+  for (let n = 1; n <= 1000; n++) {
+    const at = new Date(NOW - n * 3_600_000).toISOString();
+    writeSession(home, [prompt(`Task ${n}`), reply("Done")], { id: sessionId(n), at, cwd: n % 400 ? CWD : cwd });
+    // All at once would start threads, which only the built program has.
+    if (n === 500) await openHistory(home);
+  }
+  const { context, index, catalog } = await openHistory(home, { cwd });
+  await setMarks(vaultFolder(context), catalog.sessions[899].key, { pinned: true });
+  await setMarks(vaultFolder(context), catalog.sessions[1].key, { hidden: true });
+
+  const history = new History(context, index);
+  expect(glimpseOf(history, firstRequest("task"))).toBeNull();
+  const glimpse = glimpseOf(history, firstRequest(""));
+  expect(glimpse).toMatchObject({ settled: false, done: false });
+  expect(glimpse?.rows.slice(0, 5).map(numberOf)).toEqual([900, 400, 800, 1, 3]);
+  const whole = await wholeListing(history);
+  expect(whole.rows).toEqual(glimpse?.rows);
+  expect(whole.counts).toMatchObject({ here: 2, elsewhere: 997, hidden: 1 });
+}, 60_000);

@@ -46,7 +46,7 @@ class Watcher {
     const child = fork(fileURLToPath(new URL("./watcher.js", import.meta.url)), {
       detached: true,
       stdio: "ignore",
-      execArgv: ["--max-semi-space-size=8"],
+      execArgv: ["--max-semi-space-size=8", "--heap-growing-percent=30"],
     });
     const lost = (reason: string) => {
       if (this.#stopped || this.#child !== child) return;
@@ -69,7 +69,8 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
   const location = locateIndex(context.host);
   const cold = !existsSync(location.path);
   const workerData: WorkerTask = { context, location, first, only };
-  const resourceLimits = { maxYoungGenerationSizeMb: 16 };
+  // From a limit of 2 GB up, V8 lets a heap grow to four times what is alive; below that, to less than twice.
+  const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 1536 };
   const worker = new Worker(new URL("./search-worker.js", import.meta.url), { workerData, resourceLimits });
   const post = (message: ToWorker) => worker.postMessage(message);
   const task = {

@@ -98,6 +98,9 @@ export class Search {
       } else {
         progress.match = (yield* this.#lacksUnwanted(family)) ? this.#matchOf(family, progress.found) : null;
         progress.tier = TIERS.length;
+        // One of these stays for every family, for as long as the query is kept.
+        progress.open = NO_MATCH.open;
+        progress.found = NO_MATCH.found;
       }
     }
     return this.verdict(family);

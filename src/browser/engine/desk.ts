@@ -25,6 +25,8 @@ const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", 
 const FLEETING: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, its looser form, the reader's find, and a few Backspaces. */
 const KEPT_QUESTIONS = 8;
+/** A question remembers something of every session, so a large history goes without the Backspaces. */
+const LARGE_HISTORY = { sessions: 5000, keptQuestions: 4 };
 /** Few enough for their prompts to stay unpacked. */
 const WARMED_FAMILIES = 2000;
 
@@ -199,7 +201,9 @@ export class Desk {
       this.#findings.get(text) ?? new Findings(question ?? questionOf(text, this.history, Date.now()), this.history);
     this.#findings.delete(text);
     this.#findings.set(text, findings);
-    for (const oldest of [...this.#findings.keys()].slice(0, -KEPT_QUESTIONS)) this.#findings.delete(oldest);
+    const large = this.history.catalog.sessions.length > LARGE_HISTORY.sessions;
+    const kept = large ? LARGE_HISTORY.keptQuestions : KEPT_QUESTIONS;
+    for (const oldest of [...this.#findings.keys()].slice(0, -kept)) this.#findings.delete(oldest);
     return findings;
   }
 

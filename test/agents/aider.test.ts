@@ -80,6 +80,12 @@ test("a history that is found in three ways is listed once", async () => {
   expect(await home.json(["log", "-a"], { cwd, env: { AH_AIDER_PATHS: cwd } })).toHaveLength(1);
 });
 
+test("a history saved again as UTF-16 is named, not passed over", async () => {
+  const home = makeHome({ fixture: "aider" });
+  home.write(FILE, Buffer.from(`\ufeff${readFileSync(join(home.path, FILE), "utf8")}`, "utf16le"));
+  expect((await home.run(["log", "-a"])).stderr).toMatch(/history\.md.*Save it as UTF-8/);
+});
+
 test("a project's settings name instructions only within it", async () => {
   const { home, cwd } = repository();
   home.write("private.md", "Mine");

@@ -19,6 +19,7 @@ const digestOf = (data: string | Buffer) => digest("sha1", data).slice(0, 16);
 function findRuns(file: string): Run[] {
   if (statSync(file).size > MAX_DOCUMENT_BYTES) throw new Error(`larger than ${MAX_DOCUMENT_BYTES >> 20} MB`);
   const bytes = readFileSync(file);
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new Error("it is UTF-16. Save it as UTF-8, as Aider does");
   const headers = Array.from(bytes.toString("latin1").matchAll(HEADER), (match) => ({
     start: match.index,
     date: match[1]?.trim() ?? "",

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Groups } from "../model/lesson.ts";
-import { savedText } from "../model/saved-text.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import type { Host } from "./host.ts";
 
@@ -78,8 +77,10 @@ export async function loadSettings(host: Host): Promise<Settings> {
     if (errorCode(error) === "ENOENT") return NO_SETTINGS;
     throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }
+  const { savedText } = await import("../model/saved-text.ts");
   const text = savedText(bytes);
-  if (text === undefined) throw new UserError(`${path} is neither UTF-8 nor UTF-16. Save it as UTF-8.`);
+  if (text === undefined)
+    throw new UserError(`${path} is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.`);
   const { parseSettings } = await import("./parse-settings.ts");
   return parseSettings(text, path, host);
 }

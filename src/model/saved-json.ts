@@ -5,7 +5,8 @@ import { UserError } from "./user-error.ts";
 /** JSON that a person edits, so with comments and trailing commas. Undefined if it is blank. An error quotes none of it. */
 export function savedJson(bytes: Uint8Array): unknown {
   const source = savedText(bytes);
-  if (source === undefined) throw new UserError("it is neither UTF-8 nor UTF-16. Save it as UTF-8");
+  if (source === undefined)
+    throw new UserError("it is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8");
   if (source.trim() === "") return undefined;
   const errors: ParseError[] = [];
   const value: unknown = parse(source, errors, { allowTrailingComma: true });

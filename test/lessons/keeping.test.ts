@@ -201,7 +201,9 @@ test("an export is masked, has no evidence, and arrives as candidates of the imp
 test("a bundle reads the same however it was saved", () => {
   const text = `\r\n${writeBundle([held("a", "Écris 日本語")], "/h", null).replaceAll("\n", "\r\n")}\r\n`;
   const wide = (each) => Buffer.from(each, "utf16le");
-  const saved = [text, `\ufeff${text}`].flatMap((each) => [Buffer.from(each), wide(each), wide(each).swap16()]);
+  const marked = `\ufeff${text}`;
+  const saved = [Buffer.from(text), Buffer.from(marked), wide(marked), wide(marked).swap16()];
+  expect(() => readBundle(wide(text))).toThrow("Save it as UTF-8");
   for (const bytes of [...saved, Buffer.from('[{"Rule": "Écris 日本語", "Scope": "Everywhere", "tool": null}]')])
     expect(readBundle(bytes)).toMatchObject([{ rule: "Écris 日本語", scope: EVERYWHERE }]);
 });

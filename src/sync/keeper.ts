@@ -40,7 +40,12 @@ export type KeepOptions = Readonly<{
 /** `first`: the vault held no sessions before. */
 export type Kept = Readonly<{ copied: number; left: number; first: boolean; failures: readonly Problem[] }>;
 
-type Waiting = Readonly<{ survey: Survey; source: Source; state: CopyState; deletedAt: number }>;
+/** Only one whose copy has been begun holds its session: those of a whole queue would double the memory. */
+type Waiting = Readonly<{ survey: Survey; source: Source; state: CopyState; deletedAt: number; session?: Session }>;
+
+function sessionOf(index: Index, { survey, state, session }: Waiting): Session | undefined {
+  return session ?? readSessions(index, survey.root, [state[1]])[0];
+}
 
 function lifetimeOf(root: Root): number {
   return ((!root.patterns && agentOf(root).deletesAfterDays?.(root.path, new Disk())) || Infinity) * DAY;
@@ -68,43 +73,26 @@ export function isLeftOut({ exclude }: VaultSettings, { cwd, otherFolders }: Ses
   return both(exclude).some((excluded) => folders.some((folder) => isWithin(folder, excluded)));
 }
 
-function queueOf(index: Index, surveys: readonly Survey[], { settings, urgentForMs }: KeepOptions) {
+function queueOf(index: Index, surveys: readonly Survey[], { settings, urgentForMs }: KeepOptions): Waiting[] {
   const before = urgentForMs === undefined ? Infinity : Date.now() + SOON;
-  const queue = surveys.flatMap((survey) => {
-    const waiting = waitingIn(index, survey, before);
-    const sessions =
-      waiting.length === 0
-        ? []
-        : readSessions(
-            index,
-            survey.root,
-            waiting.map(({ state }) => state[1]),
-          );
-    const wanted = new Map(
-      sessions.filter((session) => !isLeftOut(settings, session)).map((session) => [session.row, session]),
-    );
-    return waiting.flatMap((each) => {
-      const session = wanted.get(each.state[1]);
-      return session ? { ...each, session } : [];
-    });
-  });
+  const isWanted = (each: Waiting) => {
+    const session = sessionOf(index, each);
+    return session !== undefined && !isLeftOut(settings, session);
+  };
+  const all = surveys.flatMap((survey) => waitingIn(index, survey, before));
+  const queue = settings.exclude.length === 0 ? all : all.filter(isWanted);
   return queue.sort((a, b) => a.deletedAt - b.deletedAt || b.source.modifiedAt - a.source.modifiedAt).reverse();
 }
 
 /** Works from the end of the queue until the deadline. The lock is held, so nothing is forgotten meanwhile. */
-function batch(
-  index: Index,
-  vault: string,
-  queue: ReturnType<typeof queueOf>,
-  deadline: number,
-  failures: Problem[],
-): number {
+function batch(index: Index, vault: string, queue: Waiting[], deadline: number, failures: Problem[]): number {
   const barred = new Set(forgottenSessions(vault).flatMap(({ paths }) => paths));
   const texts = new Texts(index);
   const done: [row: number, fingerprint: string][] = [];
   for (let next = queue.pop(); next; next = performance.now() < deadline ? queue.pop() : undefined) {
-    const { survey, source, session, state } = next;
-    if (barred.has(source.path)) continue;
+    const { survey, source, state } = next;
+    const session = sessionOf(index, next);
+    if (!session || barred.has(source.path)) continue;
     const { root, disk } = survey;
     // A file system's clock lags behind ours, or is another machine's, so its own word comes first.
     const seenAt = (path: string) => disk.changeTimeOf(path) ?? survey.seenAt;
@@ -115,7 +103,7 @@ function batch(
         holdsSource(index, session.row, source.fingerprint) ? keep(original, Date.now(), deadline) : "changed",
       );
       if (outcome === "kept") done.push([session.row, source.fingerprint]);
-      if (outcome === "begun") queue.push(next);
+      if (outcome === "begun") queue.push({ ...next, session });
     } catch (error) {
       if (isDamage(error)) throw error;
       if (errorCode(error) !== "ENOENT")
@@ -147,7 +135,7 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
     const lost = queue.filter(({ state, source }) => state[3] === source.fingerprint);
     if (lost.length > 0) {
       index.write(() => {
-        for (const { session } of lost) noteCopied(index, session.row, null);
+        for (const { state } of lost) noteCopied(index, state[1], null);
       });
     }
     if (urgentForMs !== undefined) tryLock(sessionsFolder(vault), () => work(urgentForMs));

@@ -6,25 +6,21 @@ import { MATCHING, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
 
 const OPTIONS = { ...MATCHING, ...SCOPE } as const;
 
-const FIELDS = {
-  agent: "The agent",
-  session_count: "The number of its sessions",
-  last_modified_at: "The time of its last message",
-};
+const FIELDS = { agent: "The agent", sessions: "The number of its sessions", latest: "The time of its last message" };
 
 async function runAgent(values: Values<typeof OPTIONS>, { history: open, now }: Run): Promise<Result> {
   const history = await open();
-  const totals = new Map<string, { agent: string; session_count: number; last_modified_at: Date }>();
+  const totals = new Map<string, { agent: string; sessions: number; latest: Date }>();
   for (const { session } of await select(values, history, now)) {
     const total = totals.get(session.agent) ?? {
       agent: session.agent,
-      session_count: 0,
-      last_modified_at: new Date(session.modifiedAt),
+      sessions: 0,
+      latest: new Date(session.modifiedAt),
     };
-    total.session_count += 1;
+    total.sessions += 1;
     totals.set(session.agent, total);
   }
-  const rows = [...totals.values()].sort((a, b) => b.session_count - a.session_count);
+  const rows = [...totals.values()].sort((a, b) => b.sessions - a.sessions);
   return {
     type: "rows",
     look: "table",

@@ -74,10 +74,7 @@ test.each([
   ["ah memory -a | cut -f1-4", "shared\tmy-webapp\tinstruction\tAGENTS.md"],
   ["ah agent", "claude\t2\t2026-03-23 14:00"],
   ["ah agent -A", "claude\t3\t2026-03-24 09:00\ncodex\t1\t2026-03-20 11:30"],
-  [
-    "ah agent --remote mydev -n 2 --json",
-    '{"agent":"claude","session_count":2,"last_modified_at":"2026-03-24T09:00:00.000Z"}',
-  ],
+  ["ah agent --remote mydev -n 2 --json", '{"agent":"claude","sessions":2,"latest":"2026-03-24T09:00:00.000Z"}'],
   ["ah list-agents | cut -f1", /^claude\ncodex/],
   ["mkdir -p ~/.zfunc && ah completion zsh > ~/.zfunc/_ah; head -1 ~/.zfunc/_ah", "#compdef ah"],
 ])("%s", async (line, wanted) => {

@@ -192,7 +192,7 @@ describe("project, agent and list-agents", () => {
     const home = makeWebapp();
     expect(await home.lines("agent -a")).toEqual(["claude\t2\t2026-03-23 14:00", "codex\t1\t2026-03-20 11:30"]);
     expect((await onTerminal(home, "agent --subagents")).screen().trim()).toBe(
-      "AGENT   SESSION_COUNT  LAST_MODIFIED_AT\nclaude              3  2026-03-23 14:00",
+      "AGENT   SESSIONS  LATEST\nclaude         3  2026-03-23 14:00",
     );
   });
 

@@ -88,7 +88,7 @@ test("arguments win over the server's filters", async () => {
   expect((await data("digest", {}, { since: "1w" })).id).toBe(KILN);
   expect((await data("project", { all: false })).projects).toHaveLength(2);
   expect((await data("project", {}, { dir: other })).projects).toHaveLength(1);
-  expect((await data("agent", { limit: 1 })).agents).toMatchObject([{ agent: "claude", session_count: 1 }]);
+  expect((await data("agent", { limit: 1 })).agents).toMatchObject([{ agent: "claude", sessions: 1 }]);
   expect((await data("log", { project: "other" })).notes[0]).toContain("pass all: true");
 });
 
@@ -335,7 +335,7 @@ test("the built server marks the session that the client's environment names, at
   expect(marked((await data("context", { format: "json", full: true })).recent)).toEqual([id]);
   expect((await call("digest", { session: id })).content[1].text).toContain("your own");
   expect((await call("digest", { session: KILN })).content[1].text).not.toContain("your own");
-  expect((await data("agent", {})).agents).toMatchObject([{ agent: "claude", session_count: 3 }]);
+  expect((await data("agent", {})).agents).toMatchObject([{ agent: "claude", sessions: 3 }]);
   const handoff = await data("handoff", { session: id, to: "codex", note: `use ${TOKEN}` });
   expect(handoff.package).toContain("## Note with this handoff\n\n> use [redacted]");
 });

@@ -51,12 +51,12 @@ function bestResults(answers: readonly Gathered[], { values, note }: Merging): R
 
 function totals(answers: readonly Gathered[]): Row[] {
   const byAgent = new Map<unknown, Row>();
-  for (const row of sorted(rowsIn(answers), (row) => row.last_modified_at ?? null, {})) {
+  for (const row of sorted(rowsIn(answers), ({ latest }) => latest ?? null, {})) {
     const newer = byAgent.get(row.agent);
-    const count = (number(newer?.session_count) ?? 0) + (number(row.session_count) ?? 0);
-    byAgent.set(row.agent, { ...(newer ?? row), session_count: count });
+    const sessions = (number(newer?.sessions) ?? 0) + (number(row.sessions) ?? 0);
+    byAgent.set(row.agent, { ...(newer ?? row), sessions });
   }
-  return sorted([...byAgent.values()], (row) => row.session_count ?? null, {});
+  return sorted([...byAgent.values()], ({ sessions }) => sessions ?? null, {});
 }
 
 export async function merged(parts: readonly Part[], merging: Merging): Promise<Rows> {

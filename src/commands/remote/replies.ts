@@ -37,7 +37,8 @@ function fieldsOf(fields: Json, remote: Remote, depth: number): Row {
 }
 
 function revived(name: string, value: unknown, remote: Remote, depth: number): Value {
-  if (name.endsWith("_at")) return typeof value === "string" && Date.parse(value) >= 0 ? new Date(value) : null;
+  if (name.endsWith("_at") || name === "latest")
+    return typeof value === "string" && Date.parse(value) >= 0 ? new Date(value) : null;
   if (typeof value === "string") return PATHS.includes(name) ? `${remote.name}:${value}` : value;
   if (typeof value === "number" || typeof value === "boolean") return value;
   if (depth === DEEPEST) return null;

@@ -5,6 +5,8 @@
  * The bits are laid out in `SLICES` equal slices, and a hash picks the slice whatever the signature's size. So the same
  * slice of many signatures can be stored together, and a search reads only the slices that its own text hashes to.
  */
+import { isAscii } from "node:buffer";
+
 export const SLICES = 128;
 const MAX_SLICE_BYTES = 512;
 /** More grams than this hardly narrow a search any further, and each costs a read. */
@@ -44,8 +46,14 @@ function endsInCharacter(gram: number): boolean {
 const MARKS = new Uint8Array(8 * SLICES * MAX_SLICE_BYTES);
 const MARK_WORDS = new DataView(MARKS.buffer);
 
-function markCharacter(bytes: number, marks: Uint8Array, width: number): void {
-  for (const lead of CHARACTER_GRAMS) marks[bitOf(hash(bytes | lead), width)] = 1;
+/** Apart from `markGrams`, whose loop must stay tight. */
+function markCharacters(folded: Buffer, marks: Uint8Array, width: number): void {
+  for (let lead = 0xe3; lead <= 0xef; lead++) {
+    for (let at = folded.indexOf(lead); at >= 0 && at + 3 <= folded.length; at = folded.indexOf(lead, at + 1)) {
+      const bytes = folded.readUIntBE(at, 3);
+      for (const first of CHARACTER_GRAMS) marks[bitOf(hash(bytes | first), width)] = 1;
+    }
+  }
 }
 
 function markGrams(folded: Uint8Array, marks: Uint8Array, width: number): void {
@@ -54,7 +62,6 @@ function markGrams(folded: Uint8Array, marks: Uint8Array, width: number): void {
     gram = (gram << 8) | (folded[i] ?? 0);
     marks[bitOf(hash(gram), width)] = 1;
     marks[bitOf(hash((gram & 0xffffff) | SHORT), width)] = 1;
-    if (endsInCharacter(gram)) markCharacter(gram & 0xffffff, marks, width);
   }
 }
 
@@ -66,10 +73,11 @@ function gather(words: DataView, bits: Uint8Array): void {
   }
 }
 
-export function signatureOf(folded: Uint8Array): Buffer {
+export function signatureOf(folded: Buffer): Buffer {
   const width = Math.min(MAX_SLICE_BYTES, Math.max(1, Math.ceil(folded.length / (8 * SLICES))));
   const bits = Buffer.alloc(width * SLICES);
   markGrams(folded, MARKS, width);
+  if (!isAscii(folded)) markCharacters(folded, MARKS, width);
   gather(MARK_WORDS, bits);
   MARKS.fill(0, 0, 8 * bits.length);
   return bits;

@@ -33,7 +33,7 @@ describe("Enter", () => {
       let got = "";
       process.stdin.on("data", (data) => (got += data).endsWith(".") && (console.log("got", got), process.exit(7)));`,
     );
-    const pty = await browse(home, { cwd: home.web, ready: /Enter runs codex/ });
+    const pty = await browse(home, { cwd: home.web, ready: /1 here, 2 elsewhere.*Enter runs codex/s });
     pty.type(down);
     await pty.waitFor(`Enter runs claude --resume ${sessionId(1)} in ~/shop`);
     pty.type(`${enter}at once`);

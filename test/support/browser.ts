@@ -46,10 +46,12 @@ export function makeHistory(options = {}) {
   return { ...home, shop, web };
 }
 
-/** Opens the browser in ~/shop, and waits until it shows `ready`. */
+/** Opens the browser in ~/shop, and waits until it shows `ready` and has read everything. */
 export async function browse(home, { args = [], ready = "2 here, 1 elsewhere", ...options } = {}) {
   const pty = openPty(home, args, { cwd: home.shop, ...options });
   await pty.waitFor(ready, 30_000);
+  // Rows come in no fixed order while the history is read, so a key sent then may land on another.
+  await pty.waitFor((screen) => !screen.includes("so far"), 30_000);
   return { ...pty, waitFor: (wanted) => pty.waitFor(wanted, 30_000) };
 }
 

@@ -8,7 +8,7 @@ import { closeDialog, openQueries, openSheet } from "./dialogs/open.ts";
 import type { Answer, Effect, Happening } from "./effects.ts";
 import { press, releaseHeld, settle } from "./keys/press.ts";
 import { start } from "./launching.ts";
-import { currentListing, receiveListing } from "./list/listing.ts";
+import { currentListing, receiveListing, withStatus } from "./list/listing.ts";
 import type { News } from "./news.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
@@ -31,7 +31,7 @@ function hear(state: State, news: News): State {
     case "matches":
       return receiveMatches(state, news.matches);
     case "status":
-      return { ...state, status: news.status };
+      return withStatus(state, news.status);
     case "failed":
       return { ...state, failure: news.reason, listing: null, reader: null };
   }

@@ -111,3 +111,11 @@ test("with no index, the newest sessions are listed while older ones are still b
   expect(Number(count)).toBeLessThan(600);
   await pty.waitFor(selected("task 0."));
 });
+
+test("a filter that is half typed before its values are known is completed when they are", async () => {
+  const home = makeHistory();
+  const pty = openPty(home, [], { cwd: home.shop });
+  pty.type("expire agent:cla");
+  await pty.waitFor(/^> expire agent:claude .*1 here/);
+  expect(pty.screen()).toMatch(selected("Login should expire"));
+});

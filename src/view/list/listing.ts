@@ -1,5 +1,5 @@
 /** Asking for rows, taking them in, and knowing how far they can be trusted. */
-import { type Listing, type ListRequest, ROWS_AT_A_TIME } from "../news.ts";
+import { type Listing, type ListRequest, ROWS_AT_A_TIME, type Status } from "../news.ts";
 import type { State } from "../state.ts";
 import { type Editor, editorOf } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
@@ -39,12 +39,24 @@ export function totalRows({ counts }: Listing): number {
   return counts.here + counts.elsewhere + counts.similar + (counts.meaning ?? 0);
 }
 
+function queryOf(state: State): string {
+  const completion = completionOf(state);
+  return completion?.needsWhole ? completion.query : state.editor.text;
+}
+
+function askAgain(state: State): State {
+  const request = { ...state.request, query: queryOf(state), limit: ROWS_AT_A_TIME, reach: null };
+  return { ...state, request, selection: { index: 0, top: 0, key: null } };
+}
+
 export function withEditor(state: State, editor: Editor): State {
-  if (editor.text === state.editor.text) return { ...state, editor };
-  const completion = completionOf({ ...state, editor });
-  const query = completion?.needsWhole ? completion.query : editor.text;
-  const request = { ...state.request, query, limit: ROWS_AT_A_TIME, reach: null };
-  return { ...state, editor, request, selection: { index: 0, top: 0, key: null } };
+  return editor.text === state.editor.text ? { ...state, editor } : askAgain({ ...state, editor });
+}
+
+/** The values that complete a filter may come after it was half typed. */
+export function withStatus(state: State, status: Status): State {
+  const next = { ...state, status };
+  return status.values === state.status?.values || queryOf(next) === queryOf(state) ? next : askAgain(next);
 }
 
 export function withQuery(state: State, query: string): State {

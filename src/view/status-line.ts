@@ -7,6 +7,7 @@ import { shorten } from "../model/safe-text.ts";
 import { parseQuery } from "../search/query.ts";
 import { announcementLines } from "./announcement.ts";
 import { ACTIONS, whyBarred } from "./dialogs/actions.ts";
+import { isEnterWaiting } from "./keys/press.ts";
 import { attemptAt, launchLine } from "./launching.ts";
 import { completionOf } from "./list/completion.ts";
 import { isAnswered } from "./list/listing.ts";
@@ -28,6 +29,7 @@ function aboutDialog(state: State, dialog: Dialog): Line {
 }
 
 function aboutQuery(state: State): Line | null {
+  if (isEnterWaiting(state) && state.lagging) return [span("Waiting for the results. Any key cancels.", WARNING)];
   const values = completionOf(state)?.values.slice(0, VALUES_SHOWN);
   if (values) return values.map((value, index) => span(`${value}  `, index === 0 ? ACCENT : DIM));
   const hint = parseQuery(state.editor.text).tokens.findLast((token) => token.hint)?.hint ?? state.listing?.fault;

@@ -135,6 +135,33 @@ describe("keys typed ahead", () => {
     expect(view.effects.filter(({ type }) => type !== "request")).toEqual([]);
   });
 
+  test.each([
+    { keys: "x<enter>yz", query: "xyz" },
+    { keys: "xy<enter><enter><backspace>", query: "x" },
+  ])("a key takes back an Enter that waits, and acts at once: $keys", ({ keys, query }) => {
+    const view = listed();
+    view.type(keys);
+    expect(view.state.request.query).toBe(query);
+    view.list(rows("c"));
+    expect(view.launched()).toEqual([]);
+  });
+
+  test("so it does when that Enter waits behind another key", () => {
+    const view = listed();
+    view.type("x<down><enter>y");
+    view.list(rows("c", "a"));
+    expect([view.launched(), view.state.editor.text]).toEqual([[], "xy"]);
+  });
+
+  test("a slow search says that Enter waits, and a second Enter does not take it back", () => {
+    const view = listed();
+    view.type("x<enter><enter>");
+    view.happen({ type: "lagging" });
+    expect(view.screen()).toContain("Waiting for the results");
+    view.list(rows("c"));
+    expect(view.launched()).toEqual(["c"]);
+  });
+
   test("they never answer a question that has not been seen", () => {
     const view = listed();
     view.type("<enter>3<enter>");

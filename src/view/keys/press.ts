@@ -50,11 +50,23 @@ function apply(before: State, input: Input, waited: boolean): State | null {
   return currentRow(state) ? say(state, `No exact match. Press Enter again to ${verb} this session.`) : state;
 }
 
+const isEnter = (input: Input | undefined) => input !== undefined && keyName(input) === "enter";
+
+export function isEnterWaiting({ held, busy, reader, dialog }: State): boolean {
+  return isEnter(held[0]) && !busy && !reader && !dialog;
+}
+
+/** Keys that were read here cannot be passed on to the agent, so they take back the Enter that waits before them. */
+function isEnterTakenBack(state: State): boolean {
+  return isEnterWaiting(state) && !state.held.every(isEnter);
+}
+
 /** Acts on the waiting keys, as far as they are ready. */
 export function releaseHeld(state: State): State {
   let current = state;
   for (const input of state.held) {
-    const next = apply({ ...current, held: current.held.slice(1) }, input, true);
+    const rest = { ...current, held: current.held.slice(1) };
+    const next = isEnterTakenBack(current) ? rest : apply(rest, input, true);
     if (!next) break;
     current = settle(next);
   }
@@ -72,7 +84,10 @@ export function press(state: State, input: Input): State {
   const global = lookUp(GLOBAL_KEYS, input);
   if (global) return global.binding.run(state, global.direction);
   const waiting = state.held.length > 0;
-  if (waiting && !endsWait(state, input)) return { ...state, held: [...state.held, input] };
+  if (waiting && !endsWait(state, input)) {
+    const queued = { ...state, held: [...state.held, input] };
+    return isEnterTakenBack(queued) ? releaseHeld(queued) : queued;
+  }
   const free = waiting ? { ...state, held: [] } : state;
   if (waiting && !state.reader && keyName(input) === "escape") return free;
   const next = apply(free, input, false);

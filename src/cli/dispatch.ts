@@ -82,9 +82,9 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   const browses = !command && isatty(1) && host.env.TERM !== "dumb";
   if (command || browses) onRun(command?.name ?? "browser");
   if (browses) return openBrowser(values, host);
+  if (command?.runAlone) return runStandalone(command, command.runAlone, values, host);
   if (command && values.interactive && !values.list_fields)
     return (await import("./interactive/run.ts")).runInteractive(command, values, await contextOf(host));
-  if (command?.runAlone) return runStandalone(command, command.runAlone, values, host);
   if (command) return runCommand(command, values, await contextOf(host));
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context

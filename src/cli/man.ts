@@ -33,8 +33,11 @@ const FILES: readonly Pair[] = [
 ];
 
 const EXIT_STATUS: readonly Pair[] = [
-  ["0", "Success, also when ah search finds nothing"],
-  ["1", "A failure, or no session was found"],
+  ["0", "Success, also when nothing is found inside sessions"],
+  [
+    "1",
+    "A failure; nothing for find, log, project, agent or memory to list; or no session for a command that needs one",
+  ],
   ["2", "An unknown option, a missing value or a stray word on the command line"],
   ["130", "Cancelled"],
   ["Others", "Once an agent is started, the status is the agent's"],

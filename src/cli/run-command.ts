@@ -5,6 +5,7 @@ import { withRun } from "../commands/running.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { safeText } from "../model/safe-text.ts";
+import { UserError } from "../model/user-error.ts";
 import { askLetter, launch } from "./launching.ts";
 import { sessionArgument } from "./piped-session.ts";
 import { printDocument } from "./print/document.ts";
@@ -27,6 +28,11 @@ async function valuesFor({ options, formats }: Command, values: AnyValues): Prom
   if (!options.session || own.list_fields || own.current) return own;
   if (!options.session.place && own.session === undefined) return own;
   return { ...own, session: await sessionArgument(own.session) };
+}
+
+function refuseRowFormats(values: AnyValues): void {
+  const format = ["table", "tsv", "ltsv"].find((name) => values[name]);
+  if (format) throw new UserError(`--${format} is for a list, and this answer is not one. Use --json.`);
 }
 
 async function print(result: Result, values: AnyValues, { context }: Run, output: Output): Promise<void> {
@@ -67,6 +73,7 @@ export async function runCommand(command: Command, values: AnyValues, context: C
     caller.debug("started");
     output.restart();
     const given = await command.run(own, run);
+    if (given.type === "document" && !command.changes) refuseRowFormats(values);
     await print(given, values, run, output);
     return given;
   });

@@ -53,8 +53,10 @@ function placedValues(command: Declaration | null, options: Options, before: str
   const words = restName ? before : [...before, ...after];
   if (slots.at(-1)?.[1].type !== "words" && words.length > slots.length) {
     const typed = [command?.name, ...words].join(" ");
+    const remedy =
+      options.session && !options.session.place ? `To name a session, use --session. To search` : "To search";
     throw new UsageError(
-      `ah ${command?.name} does not take '${words.at(-1)}'. To search for these words, run: ah -- ${typed}`,
+      `ah ${command?.name} does not take '${words.at(-1)}'. ${remedy} for these words, run: ah -- ${typed}`,
     );
   }
   const filled = slots.slice(0, words.length);

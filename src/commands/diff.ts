@@ -1,5 +1,6 @@
 import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
+import { IDENTITY_FIELDS } from "./sessions/field-names.ts";
 import { MATCHING, SCOPE, SESSION } from "./shared-options.ts";
 
 const OPTIONS = {
@@ -31,6 +32,15 @@ export const diff = declare(
       ["ah diff 3f2a --raw | patch -p1", "make the same edits in another checkout"],
     ],
     options: OPTIONS,
+    fields: {
+      ...IDENTITY_FIELDS,
+      added: "The lines added",
+      removed: "The lines removed",
+      files: "A list of {file, kind, moved_from, added, removed, edits}",
+      turns:
+        "A list of {prompt, asked_at, edits}. An edit has file, kind, moved_to, added, removed, diff, applicable, tool, edited_at, subagent_id, rewound, path and position",
+      left_out: "The edits that are not shown, counted as {failed, unanswered, rewound, inherited, shell}",
+    },
     formats: ["json"],
   },
   async (values, run) => (await import("./changes/diff.ts")).runDiff(values, run),

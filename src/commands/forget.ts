@@ -1,6 +1,7 @@
 import { agentOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";
+import { span } from "../model/line.ts";
 import { shorten } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
@@ -18,8 +19,9 @@ const OPTIONS = {
   list: { type: "flag", help: "List the forgotten sessions" },
 } as const;
 
-function listed({ context }: Run): Result {
+function listed({ context, note }: Run): Result {
   const tops = forgottenSessions(vaultFolder(context)).filter(({ paths, top }) => paths.includes(top));
+  if (tops.length === 0) note("No forgotten sessions found.");
   return {
     type: "rows",
     look: "table",
@@ -34,7 +36,8 @@ async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
   const name = requiredName(values, "ah forget");
   if (values.undo) {
     const { id } = await unforget(run.context, name, expandPath(name, run.context.host));
-    return { type: "text", lines: [`${id} is no longer kept out. It is listed again if its agent still has it.`] };
+    const line = `${id} is no longer kept out. It is listed again if its agent still has it.`;
+    return { type: "document", data: { id, forgotten: false }, lines: [[span(line)]] };
   }
 
   const history = await run.history();
@@ -54,7 +57,8 @@ async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
       forks.map(({ id, path }) => `${id}  ${path}`),
     ),
   ];
-  return { type: "text", lines };
+  const data = { id: session.id, forgotten: true, files, forks: forks.map(({ id, path }) => ({ id, path })) };
+  return { type: "document", data, lines: lines.map((line) => [span(line)]) };
 }
 
 export const forget = declare(

@@ -38,7 +38,7 @@ export const lesson = declare(
     const [stray] = Object.entries(values).find(([option, value]) => isGiven(value) && !takes.includes(option)) ?? [];
     if (stray)
       throw new UserError(
-        `ah lesson ${name} takes no ${stray === "words" ? "arguments" : flagOf(stray)}. See: ah lesson --help`,
+        `ah lesson ${name} does not take ${stray === "words" ? "arguments" : flagOf(stray)}. See ah lesson --help.`,
       );
     return (await verb.load()).runVerb(values, run);
   },

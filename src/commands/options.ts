@@ -56,6 +56,10 @@ export function isGiven(value: unknown): boolean {
   return value !== undefined && value !== false;
 }
 
+export function noRoomIn(budget: number): UserError {
+  return new UserError(`--budget ${budget} leaves no room for any text. It counts characters: try --budget 1000.`);
+}
+
 /** Refuses `name` together with any of `others`. */
 export function exclude(values: AnyValues, name: string, others: readonly string[]): void {
   const other = isGiven(values[name]) && others.find((each) => each !== name && isGiven(values[each]));

@@ -1,5 +1,6 @@
 import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
+import { IDENTITY_FIELDS } from "./sessions/field-names.ts";
 import { MATCHING, SCOPE, SESSION } from "./shared-options.ts";
 
 const OPTIONS = {
@@ -20,6 +21,13 @@ export const plan = declare(
       ["ah plan 3f2a --drafts", "with the plans that were rejected or replaced"],
     ],
     options: OPTIONS,
+    fields: {
+      ...IDENTITY_FIELDS,
+      plan: "The final plan, or null",
+      dropped: "The drafts that were rejected or replaced, as a list",
+      checklist: "Its steps in their last state, as a list",
+      files: "The files that the plan names and those that changed, as a list",
+    },
     formats: ["json"],
   },
   async (values, run) => (await import("./changes/plan.ts")).runPlan(values, run),

@@ -8,8 +8,12 @@ export const USUAL_SESSIONS = 10;
 
 const REVIEW_OPTIONS = {
   session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or -. Without one, all in scope" },
+  max_results: {
+    type: "count",
+    value: "N",
+    help: `Give at most N sessions, the worst (${USUAL_SESSIONS}; 0: no limit)`,
+  },
   ...FILTERS,
-  limit: { ...SCOPE.limit, help: `Show the N worst sessions (${USUAL_SESSIONS} unless given); 0 shows all` },
   ...MATCHING,
   ...REDACTION,
 } as const;
@@ -36,6 +40,13 @@ export const review = declare(
       ["ah review claude:3f2a", "every finding of one session"],
     ],
     options: REVIEW_OPTIONS,
+    fields: {
+      reviewed_sessions: "Counts for the whole scope, whatever --max-results says",
+      wasteful_sessions: "Counts for the whole scope, whatever --max-results says",
+      wasted_calls: "Counts for the whole scope, whatever --max-results says",
+      sessions:
+        "The worst, each with its findings: {kind, count, tool, subject, output, subagent_id, path, position, calls}",
+    },
     formats: ["json"],
   },
   async (values, run) => (await import("./review/run-review.ts")).runReview(values, run),
@@ -54,6 +65,17 @@ export const impact = declare(
       ["ah impact --here --agent claude --cutover 2026-05-18", "one agent in this repository, round a date"],
     ],
     options: IMPACT_OPTIONS,
+    fields: {
+      cutover_at: "The moment between before and after",
+      cutover_source: "given, lesson or mcp",
+      enough_data: "Whether both sides are large enough for a change",
+      spanning_sessions: "How many were going on at the cutover",
+      before: "{sessions, sessions_with_tokens, agents, tool_calls, tool_errors, total_tokens} and the rates",
+      after: "{sessions, sessions_with_tokens, agents, tool_calls, tool_errors, total_tokens} and the rates",
+      change:
+        "For each rate: calls_per_session, calls_per_prompt, tokens_per_session, median_calls_per_session, median_tokens_per_session, errors_per_session, error_rate",
+      notes: "What to bear in mind, as a list",
+    },
     formats: ["json"],
   },
   async (values, run) => (await import("./review/run-impact.ts")).runImpact(values, run),

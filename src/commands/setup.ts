@@ -5,7 +5,7 @@ const COMMON = {
   agent: { type: "list", value: "AGENTS", help: "Only these agents" },
   skip: { type: "list", value: "AGENTS", help: "Not these agents" },
   dry_run: { type: "flag", help: "Show each change in full, and make none" },
-  ask: { type: "flag", short: "i", help: "Ask before each change" },
+  interactive: { type: "flag", short: "i", help: "Ask before each change" },
   no_server: { type: "flag", help: "Leave out the MCP server" },
   no_skills: { type: "flag", help: "Leave out the skills" },
   no_instructions: { type: "flag", help: "Leave out the paragraph in the instruction files" },

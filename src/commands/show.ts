@@ -2,7 +2,7 @@ import { UserError } from "../model/user-error.ts";
 import type { Run } from "./command.ts";
 import { declare } from "./command.ts";
 import { columnsOf, fieldList, rowsOf } from "./listing.ts";
-import { exclude, type Values } from "./options.ts";
+import { exclude, noRoomIn, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
 import { rawOf } from "./sessions/copies.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
@@ -55,11 +55,14 @@ function check(values: ShowValues): void {
   }
 }
 
-function stretchOf(messages: Iterable<Message>, { head, tail, budget }: ShowValues): Iterable<Message> {
+function stretchOf(messages: () => Iterable<Message>, { head, tail, budget }: ShowValues): Iterable<Message> {
   const ALL = Number.POSITIVE_INFINITY;
-  return head !== undefined || (tail === undefined && !budget)
-    ? firstMessages(messages, head ?? ALL, budget || ALL)
-    : lastMessages(messages, tail ?? ALL, budget || ALL);
+  const take = head !== undefined || (tail === undefined && !budget) ? firstMessages : lastMessages;
+  const count = head ?? tail ?? ALL;
+  if (!budget) return take(messages(), count, ALL);
+  const taken = [...take(messages(), count, budget)];
+  if (taken.length === 0 && count > 0 && [...firstMessages(messages(), 1, ALL)].length > 0) throw noRoomIn(budget);
+  return taken;
 }
 
 async function runShow(values: ShowValues, run: Run): Promise<Result> {
@@ -95,7 +98,7 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
     named: ["tool", "failed", "rewound"],
     rows: values.follow
       ? followMessages(history, session, parts)
-      : stretchOf(messagesOf(history, session, parts), values),
+      : stretchOf(() => messagesOf(history, session, parts), values),
     endless: values.follow,
   };
 }

@@ -1,5 +1,6 @@
 import { GROUPINGS } from "../insights/usage/groups.ts";
 import { declare } from "./command.ts";
+import { TABLE_FORMATS } from "./shared-options.ts";
 import { USAGE_SCOPE } from "./usage/period.ts";
 
 export const STATS_OPTIONS = {
@@ -13,6 +14,7 @@ export const stats = declare(
     name: "stats",
     summary: "Add up tokens, estimated cost and tool calls",
     details: [
+      "With --by, a row has the name of its group, sessions, tokens and cost. Without it, one object has every field.",
       "Each response counts once, on the local day that it was given. A session includes its subagents.",
       "A cost that the agent recorded is used as it is. Others come from list prices, which [prices] in ~/.ahrc overrides. A model with no price is named, and makes the cost a lower bound.",
     ],
@@ -24,15 +26,26 @@ export const stats = declare(
     ],
     options: STATS_OPTIONS,
     fields: {
-      sessions: "The number of sessions",
+      sessions: "The number of sessions; with --by, of those that have usage",
       input_tokens: "Input tokens, without cached ones",
       output_tokens: "Output tokens, with reasoning",
       cache_read_tokens: "Tokens read from the cache",
       cache_write_tokens: "Tokens written to the cache",
       cost_usd: "The estimated cost of what has a price; null if nothing has",
       unpriced_models: "The models that cost_usd leaves out, as a list",
+      start_at: "The start of the period, or null",
+      end_at: "Its end, or null",
+      subagents: "The number of subagents",
+      sessions_without_usage: "How many sessions record no usage",
+      cache_saved_usd: "What the cache saved",
+      tool_calls: "The number of tool calls",
+      tool_errors: "The number of tool calls that failed",
+      error_rate: "Their share of all calls",
+      models: "Tokens and cost for each model, as a list",
+      top_tools: "A list of {tool, calls, errors}",
+      top_files: "A list of {file, calls, edits}",
     },
-    formats: ["json"],
+    formats: TABLE_FORMATS,
   },
   async (values, run) => (await import("./usage/run-stats.ts")).runStats(values, run),
 );

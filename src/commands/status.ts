@@ -9,7 +9,7 @@ import type { Document, Result } from "./result.ts";
 import { currentSession } from "./sessions/current.ts";
 import { sessionNamed } from "./sessions/named.ts";
 import { sessionsIn } from "./sessions/scope.ts";
-import { REDACTION, SCOPE, SESSION } from "./shared-options.ts";
+import { REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "./shared-options.ts";
 import { factLines, statusOf, summaryOf } from "./status/report.ts";
 
 const OPTIONS = {
@@ -107,7 +107,7 @@ export const status = declare(
     ],
     options: OPTIONS,
     fields: FIELDS,
-    formats: ["json"],
+    formats: TABLE_FORMATS,
   },
   runStatus,
 );

@@ -31,6 +31,16 @@ export const why = declare(
       ...filters,
       all: { ...SCOPE.all, help: "Look for words in every folder's sessions, not only this repository's" },
     },
+    fields: {
+      kind: "What the target was taken for: line, file, commit or words",
+      file: "The file that was asked about",
+      line: "The number of the line",
+      text: "What the line holds",
+      repository: "The checkout that was read",
+      changes:
+        "A list of {commit, files, sessions}. A session has its evidence and resume_cmd, and the prompt, edit, command, path and position of its strongest step",
+      mentions: "The sessions that have the words, in the same form",
+    },
     formats: ["json"],
   },
   async ({ target = [], max_commits = 5, max_results = 5, ...scope }, run) => {

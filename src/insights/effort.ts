@@ -2,7 +2,7 @@
 import { ACTIONS, type Action } from "../model/event.ts";
 import type { Step } from "../model/step.ts";
 
-export type ToolUse = Readonly<{ tool: string; action: Action; calls: number; failed: number }>;
+export type ToolUse = Readonly<{ tool: string; action: Action; calls: number; errors: number }>;
 
 /** From each prompt to the last thing that the agent did for it. Null where the format has no such times. */
 export function workingTime(steps: Iterable<Step>): number | null {
@@ -26,12 +26,12 @@ export function toolUses(transcripts: Iterable<Iterable<Step>>): ToolUse[] {
     for (const step of steps) {
       if (step.type !== "call" || step.inherited) continue;
       const key = `${step.action} ${step.name}`;
-      const { calls = 0, failed = 0 } = uses.get(key) ?? {};
+      const { calls = 0, errors = 0 } = uses.get(key) ?? {};
       uses.set(key, {
         tool: step.name,
         action: step.action,
         calls: calls + 1,
-        failed: failed + (step.result?.failed ? 1 : 0),
+        errors: errors + (step.result?.failed ? 1 : 0),
       });
     }
   }

@@ -40,7 +40,7 @@ function sideOf(efforts: readonly Effort[]) {
     agents: [...new Set(efforts.map(({ agent }) => agent))].sort(),
     tool_calls: sum("calls"),
     tool_errors: sum("errors"),
-    tokens: withTokens > 0 ? sum("tokens") : null,
+    total_tokens: withTokens > 0 ? sum("tokens") : null,
     calls_per_session: ratio(sum("calls"), efforts.length),
     calls_per_prompt: ratio(sum("calls"), sum("prompts")),
     tokens_per_session: ratio(sum("tokens"), withTokens),

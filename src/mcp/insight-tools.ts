@@ -91,7 +91,7 @@ export const INSIGHT_TOOLS: readonly Spec[] = [
       const { preset, risk, session, file } = call.values;
       if (risk !== undefined && preset !== "incidents") throw new UserError("risk needs preset: incidents.");
       const command = [errors, edits, incidents].find(({ name }) => name === preset) ?? calls;
-      const rows = await call.rows({ limit: oneMore(call, ROWS) }, command);
+      const rows = await call.rows({ max_results: oneMore(call, ROWS) }, command);
       const name = preset === "edits" && file === undefined ? "files" : "calls";
       return listed(call, name, { ...rows, named: [] }, session ? {} : { scope: scopeOf(call) }, ROWS);
     },

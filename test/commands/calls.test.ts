@@ -127,7 +127,7 @@ test("each filter is about the call, not its session", async () => {
   expect(await tools({ file: "a.ts" })).toBe("Bash,Read");
   expect(await tools({ query: "NEEDLE" })).toBe("Read");
   expect(await tools({ outcome: ["unanswered"] })).toBe("Grep");
-  expect(await tools({ limit: 2 })).toBe("Grep,Bash");
+  expect(await tools({ max_results: 2 })).toBe("Grep,Bash");
   expect(await tools({ since: "2026-03-01T10:00:03Z" })).toBe("Grep,Bash");
 });
 

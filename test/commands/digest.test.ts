@@ -60,7 +60,7 @@ test("a period has each day's own work, also of a session that went on later", a
     ["2026-03-02", "shop", ["Start"], "Started", []],
   ]);
   expect(await run(["digest", "--since", "2026-04-01"])).toMatchObject({
-    exitCode: 1,
+    exitCode: 0,
     stderr: expect.stringContaining("No sessions found in this period."),
   });
 });

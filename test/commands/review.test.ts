@@ -113,7 +113,7 @@ test("review ranks sessions, counts subagents, masks secrets and gives positions
     { title: "Mild", wasted_calls: 2, findings: [{ kind: "reread", subject: "a.ts" }] },
   ]);
   expect(JSON.stringify(all)).not.toContain(secret);
-  const { stdout } = await home.run(["review", "-a", "-n", "1"]);
+  const { stdout } = await home.run(["review", "-a", "--max-results", "1"]);
   expect(stdout).toContain("6 wasted calls in 2 of 3 sessions. Showing the worst 1");
   expect(stdout).not.toContain("\x1b");
   expect((await home.run(/ah (show .*)/.exec(stdout)?.[1]?.split(" ") ?? [])).stdout).toContain("deploy");

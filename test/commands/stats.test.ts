@@ -137,7 +137,7 @@ test("a fork adds only its own responses and calls", async () => {
     input_tokens: 1_000_520,
     tool_calls: 2,
     error_rate: 0.5,
-    top_files: [{ path: "/work/app/a.ts", calls: 1, edits: 1 }],
+    top_files: [{ file: "/work/app/a.ts", calls: 1, edits: 1 }],
   });
   expect(summary({ since: "2026-03-02T00:00Z" })).toMatchObject({ sessions: 1, input_tokens: 500, tool_calls: 0 });
   expect(summary({ model: "Sonnet" })).toMatchObject({ input_tokens: 20 });

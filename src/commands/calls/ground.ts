@@ -3,7 +3,7 @@ import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { Occurrences } from "../../search/occurrences.ts";
 import { type CallFilter, type CallRecord, callRecords } from "../../store/call-records.ts";
-import { type Scope, scopeTest, timeTest } from "../sessions/scope.ts";
+import { checkTool, type Scope, scopeTest, timeTest } from "../sessions/scope.ts";
 import { matcherOf } from "../sessions/select.ts";
 import { Call } from "./call.ts";
 import type { CallValues } from "./options.ts";
@@ -26,6 +26,7 @@ export class Ground {
     readonly now: number,
     readonly only?: Session,
   ) {
+    checkTool(values.tool);
     this.#inPeriod = timeTest(values, now);
     const inScope = scopeTest(scopeOf(only ? { ...values, ...EVERYWHERE } : values), history, now);
     const isBelow = (session?: Session): boolean =>
@@ -61,6 +62,18 @@ export class Ground {
 
   calls(filter?: CallFilter): Call[] {
     return callRecords(this.history.index, this.rows, filter).flatMap((record) => this.callOf(record) ?? []);
+  }
+
+  /** Applies `-n`, which as everywhere counts the sessions that the filters leave, before `-q`. */
+  ofNewestSessions<Item extends Readonly<{ call: Call }>>(items: Item[]): Item[] {
+    const { limit, outcome } = this.values;
+    if (!limit) return items;
+    const left = items.filter(({ call }) => !outcome || outcome.includes(call.outcome));
+    const rows = new Set(left.map(({ call }) => call.top.row));
+    const newest = new Set(
+      this.history.catalog.sessions.flatMap(({ row }) => (rows.has(row) ? row : [])).slice(0, limit),
+    );
+    return left.filter(({ call }) => newest.has(call.top.row));
   }
 
   /** The filters that need text. They cost more, so they are asked last and only until there are rows enough. */

@@ -25,6 +25,7 @@ export const CALL_OPTIONS = {
     help: "Only calls whose input or output matches; case is ignored",
   },
   session: { type: "text", value: "SESSION", help: "Only this session and its subagents, in whatever folder" },
+  max_results: { type: "count", value: "N", help: `Give at most N rows (${USUAL_LIMIT}; 0: no limit)` },
   text_length: {
     type: "count",
     value: "N",
@@ -38,7 +39,6 @@ export const CALL_OPTIONS = {
   until: { ...SCOPE.until, help: "Called up to then; a date includes its day" },
   tool: { ...SCOPE.tool, help: "Only calls of this tool, such as Bash" },
   file: { ...SCOPE.file, help: "Only calls that read or changed this file: the end of its path, or a glob" },
-  limit: { ...SCOPE.limit, help: `Show the N newest (${USUAL_LIMIT}; 0: no limit)` },
 } as const;
 
 export const RISK = {

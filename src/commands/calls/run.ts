@@ -30,7 +30,7 @@ function* newestFirst<Item extends Found>(ground: Ground, items: Item[]): Genera
       a.session.row - b.session.row ||
       b.record.entry - a.record.entry,
   );
-  for (const item of items) if (passes(item.call)) yield item;
+  for (const item of ground.ofNewestSessions(items)) if (passes(item.call)) yield item;
 }
 
 /** Applies `--file` too. */

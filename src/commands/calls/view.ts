@@ -35,10 +35,10 @@ export async function list<Item, Name extends string>(
   const history = await run.history();
   const only = values.session === undefined ? undefined : sessionNamed(values.session, history, values.agent);
   const ground = new Ground(history, values, run.now, only);
-  const most = (values.limit ?? USUAL_LIMIT) || Number.POSITIVE_INFINITY;
+  const most = (values.max_results ?? USUAL_LIMIT) || Number.POSITIVE_INFINITY;
   const found = firstOf(view.find(ground), most + 1);
-  if (found.length > most && values.limit === undefined)
-    run.note(`Stopped at ${counted(most, "row")}. -n 0 gives all.`);
+  if (found.length > most && values.max_results === undefined)
+    run.note(`Stopped at ${counted(most, "row")}. --max-results 0 gives all.`);
   if (found.length === 0) {
     const elsewhere =
       !only && !(values.all && values.dir === undefined) && firstOf(view.find(ground.widened()), 1).length > 0;

@@ -75,8 +75,8 @@ function tableOf(sides: readonly Side[], home: string): Line[][] {
   const calls = actions.map((action) =>
     row(`  ${action}`, ({ facts }) => {
       const uses = facts.tools.filter((use) => use.action === action);
-      const sum = (count: "calls" | "failed") => uses.reduce((total, use) => total + use[count], 0);
-      const failed = sum("failed") > 0 ? [span(`, ${grouped(sum("failed"))} failed`, { color: "red" })] : [];
+      const sum = (count: "calls" | "errors") => uses.reduce((total, use) => total + use[count], 0);
+      const failed = sum("errors") > 0 ? [span(`, ${grouped(sum("errors"))} failed`, { color: "red" })] : [];
       const names = uses.length > 0 ? [dim(` ${safeLine(uses.map(({ tool }) => tool).join(", "))}`)] : [];
       return [span(grouped(sum("calls"))), ...failed, ...names];
     }),

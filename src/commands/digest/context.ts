@@ -12,7 +12,8 @@ import type { Run } from "../command.ts";
 import type { ContextValues } from "../context.ts";
 import { outPath, STANDARD_OUTPUT, saveOut } from "../out-file.ts";
 import type { Document } from "../result.ts";
-import { select } from "../sessions/select.ts";
+import { sessionsIn } from "../sessions/scope.ts";
+import { matching } from "../sessions/select.ts";
 import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
 
 const BRIEF = { budget: 6000, detailed: 3, listed: 15 };
@@ -40,10 +41,14 @@ export async function runContext(
 
   const inWorktree = ({ cwd, otherFolders }: Session) =>
     [...(cwd === null ? [] : [cwd]), ...otherFolders].some((each) => worktreeOf(realPath(each)) === folder);
-  const sessions = (await select({ ...values, dir: path, here: repository !== null, limit: 0 }, history, run.now))
-    .map(({ session }) => session)
-    .filter((session) => isWanted(session) && (!values.worktree || inWorktree(session)));
-  if (!exists && sessions.length === 0) throw new UserError(`There is no folder ${shortPath(path, host.home)}.`);
+  const inScope = sessionsIn({ ...values, dir: path, here: repository !== null, limit: 0 }, history, run.now).filter(
+    (session) => isWanted(session) && (!values.worktree || inWorktree(session)),
+  );
+  const sessions = (await matching(inScope.slice(0, values.limit || undefined), values, history)).map(
+    ({ session }) => session,
+  );
+  if (!exists && inScope.length === 0) throw new UserError(`There is no folder ${shortPath(path, host.home)}.`);
+  const total = values.query ? sessions.length : inScope.length;
   const size = values.full ? FULL : BRIEF;
   const listed = sessions.slice(0, (values.limit ?? size.listed) || undefined).map((session, i) => ({
     session,
@@ -61,12 +66,12 @@ export async function runContext(
       home: host.home,
       full: !!values.full,
       sessions: listed,
-      total: sessions.length,
+      total,
     },
     budgetOf(values.budget, size.budget),
   );
   const document = markdownDocument(text, {
-    ...{ project: projectName, repository, folder, branch, sessions: sessions.length },
+    ...{ project: projectName, repository, folder, branch, sessions: total },
     recent: shown.recent.map(({ session, state, excerpt }) => ({
       ...sessionData(session, state),
       ...excerptData(history, session, excerpt),

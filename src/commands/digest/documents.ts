@@ -6,10 +6,13 @@ import type { Session, SessionState } from "../../model/session.ts";
 import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { positionOf } from "../../search/position.ts";
+import { noRoomIn } from "../options.ts";
 import type { Document, Row } from "../result.ts";
 
 /** 0 is no limit. */
 export function budgetOf(given: number | undefined, usual: number): number {
+  // The last line feed would take it all.
+  if (given === 1) throw noRoomIn(given);
   return (given ?? usual) || Number.POSITIVE_INFINITY;
 }
 
@@ -32,8 +35,13 @@ export function excerptData(history: History, session: Session, excerpt: Excerpt
   };
   return {
     ...excerpt,
-    turns: excerpt.turns.map(({ at, ...turn }) => ({ ...placed(turn), asked_at: dateOf(at) })),
-    files: excerpt.files.map(({ path, kind, added, removed }) => ({ path, kind, added, removed })),
+    turns: excerpt.turns.map(({ at, asked, answer, ...turn }) => ({
+      prompt: asked,
+      reply: answer,
+      ...placed(turn),
+      asked_at: dateOf(at),
+    })),
+    files: excerpt.files.map(({ path, kind, added, removed }) => ({ file: path, kind, added, removed })),
     commands: excerpt.commands.map(placed),
     failures: excerpt.failures.map(placed),
   };

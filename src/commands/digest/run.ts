@@ -1,19 +1,19 @@
 import { DIGEST_BUDGET, fitDigest } from "../../insights/digest-markdown.ts";
-import { fitPeriod, type Group, PERIOD_BUDGET, totalsOf, type Work } from "../../insights/period.ts";
+import { fitPeriod, type Group, PERIOD_BUDGET, totalsOf } from "../../insights/period.ts";
+import type { Session } from "../../model/session.ts";
 import { dayKey } from "../../model/time-spec.ts";
-import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { sessionDigest } from "../../search/session-digest.ts";
 import type { Run } from "../command.ts";
 import type { DigestValues } from "../digest.ts";
 import type { Document, Row } from "../result.ts";
 import { namedOrNewest } from "../sessions/named.ts";
-import { periodOf, timeTest } from "../sessions/scope.ts";
-import { select } from "../sessions/select.ts";
+import { periodOf, sessionsIn, timeTest } from "../sessions/scope.ts";
+import { matching } from "../sessions/select.ts";
 import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
 import { workOf } from "./work.ts";
 
-async function ofSession(values: DigestValues, history: History, now: number): Promise<Document> {
+async function ofSession(values: DigestValues, history: History, { now }: Run): Promise<Document> {
   const { session } = await namedOrNewest(values, history, now);
   const subject = { session, home: history.context.host.home, state: history.stateOf(session, now) };
   const { shown, text } = fitDigest(sessionDigest(history, session), subject, budgetOf(values.budget, DIGEST_BUDGET));
@@ -28,18 +28,20 @@ function groupData({ project, sessions, prompts, shown }: Group): Row {
   return { project, session_count: sessions, prompts, sessions: listed };
 }
 
-async function ofPeriod(values: DigestValues, history: History, now: number): Promise<Document> {
+async function ofPeriod(values: DigestValues, history: History, { now, note }: Run): Promise<Document> {
   const end = values.until === undefined ? Number.POSITIVE_INFINITY : periodOf(values.until, now).end;
   // A session that went on after the period still has its days in it.
   const scope = { ...values, all: values.all || !values.here, until: undefined, limit: undefined };
   const inPeriod = timeTest(values, now);
-  const active: Work[][] = [];
-  for (const { session } of await select(scope, history, now)) {
-    const days = session.createdAt < end ? workOf(history, session, inPeriod, now) : [];
-    if (days.length > 0 && active.push(days) === values.limit) break;
+  const daysOf = (session: Session) => (session.createdAt < end ? workOf(history, session, inPeriod, now) : []);
+  const sessions: Session[] = [];
+  for (const session of sessionsIn(scope, history, now))
+    if ((!values.limit || daysOf(session).length > 0) && sessions.push(session) === values.limit) break;
+  const works = (await matching(sessions, values, history)).flatMap(({ session }) => daysOf(session));
+  if (works.length === 0) {
+    note("No sessions found in this period.");
+    return { type: "document", data: { ...totalsOf(works), days: [], markdown: "" }, lines: [] };
   }
-  const works = active.flat();
-  if (works.length === 0) throw new UserError("No sessions found in this period.");
   const { shown, text } = fitPeriod(works, history.context.host.home, budgetOf(values.budget, PERIOD_BUDGET));
   const days = [...new Set(shown.map(({ day }) => day))].map((day) => ({
     day: dayKey(day),
@@ -51,5 +53,5 @@ async function ofPeriod(values: DigestValues, history: History, now: number): Pr
 export async function runDigest(values: DigestValues, run: Run): Promise<Document> {
   const history = await run.history({ masked: !values.no_redact });
   const isPeriod = values.session === undefined && (values.since ?? values.until) !== undefined;
-  return (isPeriod ? ofPeriod : ofSession)(values, history, run.now);
+  return (isPeriod ? ofPeriod : ofSession)(values, history, run);
 }

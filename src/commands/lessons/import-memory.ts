@@ -55,7 +55,7 @@ export async function importMemory(from: string, values: LessonValues, run: Run)
   const listed = (await selectFiles({ agent: [agent], all: true }, run)).filter((file) => file.agent === agent);
   const files = new Map(listed.map((file) => [file.path, file]));
   if (files.size === 0)
-    throw new UserError(`Found no memory files of ${agent}. ah memory -a lists those of every agent.`);
+    throw new UserError(`No memory files of ${agent} found. ah memory -a lists those of every agent.`);
   const scopeOf = await scoping(run);
   const notes = [...files.values()].flatMap(notesOf);
   const proposals = notes.flatMap(({ rule, project, file }): Proposal[] => {

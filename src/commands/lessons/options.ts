@@ -8,7 +8,7 @@ export const OPTIONS = {
   words: { type: "words", place: "argument", value: "ID", help: "Lessons, by id or its start; for import, a file" },
   rule: { type: "text", value: "TEXT", help: "With add, the rule" },
   as: { type: "text", value: "TEXT", help: "With approve or merge, a new wording" },
-  tool: { type: "text", value: "NAME", help: "The tool whose calls it is about" },
+  tool: { type: "text", value: "TOOL", help: "The tool whose calls it is about" },
   trigger: { type: "text", value: "TEXT", help: "The text in a call that makes it fire" },
   always_on: { type: "flag", help: "Serve it whatever the topic" },
   no_always_on: { type: "flag", help: "With approve, serve it only on its topic" },

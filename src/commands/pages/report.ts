@@ -10,9 +10,10 @@ import type { Run } from "../command.ts";
 import { flagOf, isGiven } from "../options.ts";
 import type { ReportValues } from "../report.ts";
 import type { Document } from "../result.ts";
-import { folderOfScope, howToWiden } from "../sessions/scope.ts";
+import { folderOfScope, wideningAdvice } from "../sessions/scope.ts";
+import { activityOf } from "../usage/figures.ts";
 import { USAGE_SCOPE } from "../usage/period.ts";
-import { type UsageInScope, usageIn } from "../usage/records.ts";
+import { usageIn } from "../usage/records.ts";
 import { deliverPage } from "./deliver.ts";
 
 const PLACES = ["all", "dir", "here"];
@@ -41,15 +42,6 @@ export function withNamesMasked(records: readonly UsageRecord[], history: Histor
   }));
 }
 
-export function countWithoutUsage({ families, period }: UsageInScope): number {
-  return families.filter(
-    ({ session, members }) =>
-      session.createdAt < period.end &&
-      session.modifiedAt >= period.start &&
-      members.every(({ inputTokens, outputTokens }) => inputTokens === null && outputTokens === null),
-  ).length;
-}
-
 export async function runReport(values: ReportValues, run: Run): Promise<Document> {
   const { now, context } = run;
   const history = await run.history({ masked: !values.no_redact });
@@ -61,10 +53,9 @@ export async function runReport(values: ReportValues, run: Run): Promise<Documen
     records: withNamesMasked(usage.records, history),
     // The newest sessions alone say nothing of the time before them.
     pace: values.limit ? null : paceOf(usage.period, now, recordsIn),
-    sessionsWithoutUsage: countWithoutUsage(usage),
+    sessionsWithoutUsage: activityOf(usage, history).silent.length,
   };
   const data = reportOf(subject, now);
-  if (usage.records.length === 0 && !values.all)
-    run.note(`No usage here. To look in every folder, ${howToWiden(values)}.`);
+  if (usage.records.length === 0) run.note(`No usage found.${wideningAdvice(values, context.host)}`);
   return deliverPage(data, reportPage, "report.html", values.out, run);
 }

@@ -92,12 +92,11 @@ function sessionLines(row: ReturnType<typeof sessionRow>, most: number): Line[] 
 export async function runReview(values: ReviewValues, run: Run): Promise<Result> {
   const history = await run.history({ masked: !values.no_redact });
   const named = values.session === undefined ? undefined : sessionNamed(values.session, history, values.agent);
-  const scope = { ...values, limit: undefined };
-  const sessions = named ? [named] : (await select(scope, history, run.now)).map(({ session }) => session);
-  if (sessions.length === 0) run.note(await nothingSelected(scope, history, run.now));
+  const sessions = named ? [named] : (await select(values, history, run.now)).map(({ session }) => session);
+  if (sessions.length === 0) run.note(await nothingSelected(values, history, run.now));
   const reviews = history.index.snapshot(() => sessions.map((session) => reviewOf(history, session)));
   const wasteful = reviews.filter(({ wasted }) => wasted > 0).sort((a, b) => b.wasted - a.wasted || a.calls - b.calls);
-  const shown = named ? reviews : wasteful.slice(0, (values.limit ?? USUAL_SESSIONS) || undefined);
+  const shown = named ? reviews : wasteful.slice(0, (values.max_results ?? USUAL_SESSIONS) || undefined);
   const data = {
     reviewed_sessions: reviews.length,
     wasteful_sessions: wasteful.length,
@@ -111,7 +110,8 @@ export async function runReview(values: ReviewValues, run: Run): Promise<Result>
     wasteful.length === 0
       ? `No retry loops, repeated failures or rereading in ${reviewed}.`
       : `${counted(data.wasted_calls, "wasted call")} in ${grouped(wasteful.length)} of ${reviewed}.`;
-  const rest = shown.length < wasteful.length ? ` Showing the worst ${grouped(shown.length)}; -n 0 gives all.` : "";
+  const rest =
+    shown.length < wasteful.length ? ` Showing the worst ${grouped(shown.length)}. --max-results 0 gives all.` : "";
   const lines = data.sessions.flatMap((row) => [...sessionLines(row, FINDINGS_IN_A_LIST), []]);
   return { type: "document", data, lines: [...lines, [span(summary), dim(rest)]] };
 }

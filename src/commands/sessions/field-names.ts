@@ -43,6 +43,11 @@ export const SESSION_FIELDS = {
 } as const;
 export type SessionField = keyof typeof SESSION_FIELDS;
 
+const { agent, id, title, path, cwd } = SESSION_FIELDS;
+
+/** What tells the session in an answer about one. */
+export const IDENTITY_FIELDS = { agent, id, title, path, cwd } as const;
+
 export const FIELD_LIMITS = {
   title_limit: { type: "count", value: "N", help: "Cut a title made from a prompt to N characters (50; 0: no limit)" },
   transcript_limit: { type: "count", value: "N", help: "Cut the transcript field to N characters (500; 0: no limit)" },

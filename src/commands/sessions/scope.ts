@@ -21,10 +21,19 @@ export function periodOf(spec: string, now: number): Period {
   throw new UserError(`Invalid time spec '${spec}'. Use ${forms}.`);
 }
 
-/** Tests a time against `since` and `until`. */
-export function timeTest({ since, until }: Pick<Scope, "since" | "until">, now: number): (at: number) => boolean {
+type Times = Pick<Scope, "since" | "until">;
+
+/** In local time. An end that was not given is infinite. */
+export function periodBetween({ since, until }: Times, now: number): Period {
   const start = since === undefined ? Number.NEGATIVE_INFINITY : periodOf(since, now).start;
   const end = until === undefined ? Number.POSITIVE_INFINITY : periodOf(until, now).end;
+  if (start >= end)
+    throw new UserError(`--since ${since} is not before --until ${until}. Swap them, or leave one out.`);
+  return { start, end };
+}
+
+export function timeTest(times: Times, now: number): (at: number) => boolean {
+  const { start, end } = periodBetween(times, now);
   return (at) => at >= start && at < end;
 }
 
@@ -41,6 +50,11 @@ export function folderOfScope({ all, here, dir }: Scope, host: Host): string | n
 export function howToWiden({ dir, here }: Scope): string {
   const narrowing = [...(here ? ["--here"] : []), ...(dir === undefined ? [] : ["-d"])];
   return narrowing.length > 0 ? `use -a in place of ${narrowing.join(" and ")}` : "add -a";
+}
+
+/** A sentence to follow "nothing found", unless every folder was looked in already. */
+export function wideningAdvice(scope: Scope, host: Host): string {
+  return scope.here || folderOfScope(scope, host) !== null ? ` To look in every folder, ${howToWiden(scope)}.` : "";
 }
 
 function remembered(test: (folder: string) => boolean): Test {
@@ -62,7 +76,7 @@ function placeTest(scope: Scope, history: History): Test | undefined {
   return typed === null ? undefined : remembered((folder) => folder === typed || realPath(folder) === real);
 }
 
-function checkTool(tool: string | undefined): void {
+export function checkTool(tool: string | undefined): void {
   const agent = AGENTS.find(({ id }) => id === tool?.toLowerCase());
   if (agent)
     throw new UserError(`--tool takes the name of a tool, such as Bash. For an agent, use --agent ${agent.id}.`);

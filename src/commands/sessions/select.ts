@@ -23,13 +23,17 @@ export function matcherOf(pattern: string): Matcher {
   return new Matcher(pattern);
 }
 
-export async function select(
-  values: Selection,
+export async function select(values: Selection, history: History, now: number, most?: number): Promise<Selected[]> {
+  return matching(sessionsIn(values, history, now), values, history, most);
+}
+
+/** Applies `-q`, which comes after every other filter and after `-n`. */
+export async function matching(
+  sessions: readonly Session[],
+  values: Values<typeof MATCHING>,
   history: History,
-  now: number,
   most = Number.POSITIVE_INFINITY,
 ): Promise<Selected[]> {
-  const sessions = sessionsIn(values, history, now);
   if (values.query === undefined || values.query === "")
     return sessions.slice(0, most).map((session) => ({ session, matched: null }));
   exclude(values, "raw_search", ["prompt_only"]);

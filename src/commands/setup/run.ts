@@ -67,7 +67,7 @@ async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host,
   for (const task of tasks) {
     try {
       let step = task.plan();
-      if (values.ask && step.action !== "none") {
+      if (values.interactive && step.action !== "none") {
         if (!(await agrees(task, step))) {
           outcomes.push({ ...task, declined: true });
           continue;

@@ -32,8 +32,8 @@ export function groupRows({ records }: UsageInScope, by: Grouping): Row[] {
   });
 }
 
-export function summaryOf({ period, families, records }: UsageInScope, history: History) {
-  const { index } = history;
+/** The sessions with a prompt, a call or a response in the period. `silent` are those that record no usage. */
+export function activityOf({ period, families, records }: UsageInScope, { index }: History) {
   const sources = families.flatMap(({ members }) => members.map(({ row }) => row));
   const using = new Set(records.map(({ session, subagent }) => (subagent ?? session).row));
   const bounded = Number.isFinite(period.start) || Number.isFinite(period.end);
@@ -42,7 +42,14 @@ export function summaryOf({ period, families, records }: UsageInScope, history: 
   const silent = counted.filter(({ members }) =>
     members.every((member) => !using.has(member.row) && member.inputTokens === null && member.outputTokens === null),
   );
-  const tools = toolCounts(index, sources, period).map(([name, calls, errors]) => ({ name, calls, errors }));
+  return { sources, active, counted, silent };
+}
+
+export function summaryOf(usage: UsageInScope, history: History) {
+  const { period, records } = usage;
+  const { index } = history;
+  const { sources, active, counted, silent } = activityOf(usage, history);
+  const tools = toolCounts(index, sources, period).map(([tool, calls, errors]) => ({ tool, calls, errors }));
   const calls = tools.reduce((sum, tool) => sum + tool.calls, 0);
   const errors = tools.reduce((sum, tool) => sum + tool.errors, 0);
   const totals = totalOf(records);
@@ -61,7 +68,7 @@ export function summaryOf({ period, families, records }: UsageInScope, history: 
     models: groupedBy(records, "model").map((group) => ({ model: group.key, ...amountsOf(group.totals) })),
     top_tools: tools.slice(0, TOP),
     top_files: topFiles(index, sources, period, TOP).map(([path, named, edits]) => ({
-      path: history.mask(path),
+      file: history.mask(path),
       calls: named,
       edits,
     })),

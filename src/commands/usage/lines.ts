@@ -56,13 +56,13 @@ export function summaryLines(summary: Summary, where: string, home: string): Lin
     fact(label, grouped(summary[COUNTS[i] ?? "input_tokens"]), "tokens"),
   );
   const models = summary.models.map((row) => ({ ...row, label: row.model }));
-  const tools = summary.top_tools.map(({ name, calls, errors }) => ({
-    label: name,
+  const tools = summary.top_tools.map(({ tool, calls, errors }) => ({
+    label: tool,
     cells: [calls, errors].map(grouped),
     size: calls,
   }));
-  const files = summary.top_files.map(({ path, calls, edits }) => ({
-    label: pathEnd(shortPath(path, home)),
+  const files = summary.top_files.map(({ file, calls, edits }) => ({
+    label: pathEnd(shortPath(file, home)),
     cells: [calls, edits].map(grouped),
     size: calls,
   }));

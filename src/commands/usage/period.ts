@@ -1,7 +1,7 @@
 import type { Period } from "../../model/time-spec.ts";
 import { UserError } from "../../model/user-error.ts";
 import { exclude, type Options, type Values } from "../options.ts";
-import { periodOf } from "../sessions/scope.ts";
+import { periodBetween } from "../sessions/scope.ts";
 import { SCOPE } from "../shared-options.ts";
 
 const { subagents: _alwaysCounted, ...FILTERS } = SCOPE;
@@ -25,12 +25,7 @@ function monthOf(spec: string): Period {
   return { start: new Date(year, month - 1).getTime(), end: new Date(year, month).getTime() };
 }
 
-/** In local time. An end that was not given is infinite. */
 export function usagePeriod(scope: UsageScope, now: number): Period {
   exclude(scope, "month", ["since", "until"]);
-  if (scope.month !== undefined) return monthOf(scope.month);
-  const start = scope.since === undefined ? ALL_TIME.start : periodOf(scope.since, now).start;
-  const end = scope.until === undefined ? ALL_TIME.end : periodOf(scope.until, now).end;
-  if (start >= end) throw new UserError(`--since ${scope.since} is not before --until ${scope.until}.`);
-  return { start, end };
+  return scope.month === undefined ? periodBetween(scope, now) : monthOf(scope.month);
 }

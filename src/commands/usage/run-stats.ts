@@ -5,7 +5,7 @@ import { shortPath } from "../../model/paths.ts";
 import type { Run } from "../command.ts";
 import type { Values } from "../options.ts";
 import type { Result } from "../result.ts";
-import { folderOfScope, howToWiden } from "../sessions/scope.ts";
+import { folderOfScope, wideningAdvice } from "../sessions/scope.ts";
 import type { STATS_OPTIONS } from "../stats.ts";
 import { groupRows, summaryOf } from "./figures.ts";
 import { summaryLines } from "./lines.ts";
@@ -21,7 +21,7 @@ export async function runStats(values: Values<typeof STATS_OPTIONS>, run: Run): 
   const usage = history.index.snapshot(() => usageIn(values, history, run.now, period));
   const folder = folderOfScope(values, host);
   const named = values.session === undefined ? undefined : usage.families[0]?.session;
-  const advice = !named && (folder !== null || values.here) ? ` To look in every folder, ${howToWiden(values)}.` : "";
+  const advice = named ? "" : wideningAdvice(values, host);
   const by = GROUPINGS.find((name) => name === values.by);
   if (!by) {
     const data = summaryOf(usage, history);

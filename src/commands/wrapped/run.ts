@@ -5,8 +5,9 @@ import { wrappedPage } from "../../pages/wrapped/page.ts";
 import type { History } from "../../search/history.ts";
 import type { Run } from "../command.ts";
 import { deliverPage } from "../pages/deliver.ts";
-import { countWithoutUsage, withNamesMasked } from "../pages/report.ts";
+import { withNamesMasked } from "../pages/report.ts";
 import type { Document } from "../result.ts";
+import { activityOf } from "../usage/figures.ts";
 import { usageIn } from "../usage/records.ts";
 import type { WrappedValues } from "../wrapped.ts";
 import { readExtras } from "./extras.ts";
@@ -37,7 +38,7 @@ function yearIn(history: History, year: number, extras: readonly Slide[], now: n
       year,
       records: withNamesMasked(usage.records, history),
       tally: mine(ofYear, period, history),
-      sessionsWithoutUsage: countWithoutUsage(usage),
+      sessionsWithoutUsage: activityOf(usage, history).silent.length,
       startsAt: starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : null,
       slides: extras.map((slide) => masked(slide, null, history)),
     },

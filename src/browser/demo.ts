@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AGENTS } from "../agents/registry.ts";
 import type { Context } from "../config/context.ts";
 import type { Env, Host } from "../config/host.ts";
 import { NO_SETTINGS } from "../config/settings.ts";
+import { type TemporaryFolder, temporaryFolder } from "../config/temporary.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 
 /** The home folder that the fixture's records name. */
@@ -53,9 +53,9 @@ function demoEnv(env: Env, home: string): Env {
   };
 }
 
-function makeTemporaryHome(): string {
+function makeTemporaryHome(): TemporaryFolder {
   try {
-    return realpathSync(mkdtempSync(join(tmpdir(), "ah-demo-")));
+    return temporaryFolder("ah-demo-");
   } catch (error) {
     throw new UserError(`Cannot make a folder for the demo: ${reasonOf(error)}. Set TMPDIR to a writable folder.`);
   }
@@ -64,13 +64,7 @@ function makeTemporaryHome(): string {
 /** Lays the demo history out as a throw-away home. The default `fixture` is as seen from a chunk in `dist/`. */
 export function openDemo(host: Host, now: number, fixture = new URL("../fixtures/demo", import.meta.url)): Demo {
   const files = readFixture(fileURLToPath(fixture));
-  const home = makeTemporaryHome();
-  const remove = () => {
-    process.off("exit", remove);
-    // The indexer may still be writing there.
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-  };
-  process.on("exit", remove);
+  const { path: home, remove } = makeTemporaryHome();
   layOut(files, home, now);
   const demoHost = { ...host, env: demoEnv(host.env, home), home, cwd: join(home, MAIN_PROJECT) };
   const settings = { ...NO_SETTINGS, vault: { ...NO_SETTINGS.vault, enabled: false } };

@@ -1,7 +1,7 @@
-import { accessSync, constants, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { cacheFolder, type Host } from "../config/host.ts";
+import { temporaryFolder } from "../config/temporary.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { removeSeal } from "./seal.ts";
 
@@ -20,9 +20,12 @@ function checkWritable(file: string): void {
   }
 }
 
-function temporaryFolder(): string | undefined {
+let spare: string | undefined;
+
+function spareFolder(): string | undefined {
   try {
-    return mkdtempSync(join(tmpdir(), "ah-index-"));
+    spare ??= temporaryFolder("ah-index-").path;
+    return spare;
   } catch {
     // Opening the index in the cache will name the cause.
     return undefined;
@@ -44,9 +47,8 @@ export function locateIndex(host: Host): IndexLocation {
     for (const file of ["", "-wal", "-shm", ".lock"].map((ending) => join(folder, NAME + ending))) checkWritable(file);
     return { path: join(folder, NAME), notice: null };
   } catch (error) {
-    const temporary = temporaryFolder();
+    const temporary = spareFolder();
     if (!temporary) return { path: join(folder, NAME), notice: null };
-    process.once("exit", () => rmSync(temporary, { recursive: true, force: true, maxRetries: 3 }));
     const notice = `Cannot save the index in ${folder} (${reasonOf(error)}); every start will be slower`;
     return { path: join(temporary, NAME), notice };
   }

@@ -14,7 +14,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
-import { onTestFinished, vi } from "vitest";
+import { inject, onTestFinished, vi } from "vitest";
 import { openDatabase } from "../../src/config/sqlite.ts";
 
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
@@ -38,6 +38,7 @@ function layOut(fixture, home) {
 /** A home folder that is removed after the test, with a clean environment and a private `PATH`. */
 export function makeHome({ fixture = "", env: extra = {} } = {}) {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "ah-test-")));
+  appendFileSync(inject("homes"), `${path}\n`);
   // An indexing process outlives a killed browser by a moment.
   onTestFinished(() => vi.waitFor(() => rmSync(path, { recursive: true, force: true }), 10_000));
   if (fixture) layOut(join(PROJECT, "fixtures", fixture), path);

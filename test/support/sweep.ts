@@ -1,0 +1,14 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { temporaryFolder } from "../../src/config/temporary.ts";
+
+/** A background process can make its home again after its test has removed it, so all are removed once more at the end. */
+export function setup({ provide }) {
+  const list = join(temporaryFolder("ah-tests-").path, "homes");
+  writeFileSync(list, "");
+  provide("homes", list);
+  return () => {
+    for (const home of readFileSync(list, "utf8").split("\n").filter(Boolean))
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  };
+}

@@ -52,6 +52,26 @@ function isAssigned(secret: string, before: string): boolean {
   );
 }
 
+/** What follows `password:` in a type, in code, on a form or in a message. */
+const NOT_A_PASSWORD = [
+  /^(?:str|text|(?:n?var)?char|any|unknown|never|number|int|integer|bool|boolean|bytes|buffer|object|nil|yes|off)\W*$/i,
+  /^(?:hash|hashed|plain|plaintext|raw|value|input|pwd|pass|passwd|passphrase|files|compat|empty|blank|hidden|masked)$/i,
+  /^(?:the|this|that|what|why|how|when|where|which|not|please|can|does|should)$/i,
+  /^(?:set|unset|missing|invalid|incorrect|wrong|correct|valid|expired|changed|unchanged|updated|redacted|encrypted|n\/a|todo|tbd)\W*$/i,
+  /^(?:[A-Z][a-z]+)*(?:Str|String|Bytes|Field|Type|Input|Control|Schema|Hash)\W*$|^(?:Password|Secret)[A-Z][a-z]+$/,
+  /^[a-z]+(?:[A-Z][a-z]+)*(?:Pass(?:word|phrase)?|Pwd|Hash|Secret)$|^(?:[a-z]+_)+(?:pass(?:word)?|pwd|hash|secret)$/,
+  /^[\w$.:]+[([<]|^[a-z_$]\w*(?:\??\.[a-z_$]\w*)+!?$|^[!&*|>:@][\w+-]*$|[,;:{(]$|^\W+$/i,
+];
+
+/** Code assigns variables in the same way, so after `=` their names are spared too. */
+const isSetting = (secret: string, before: string) =>
+  isValue(secret) &&
+  !NOT_A_PASSWORD.some((form) => form.test(secret)) &&
+  !(before.includes("=") && /^[a-z]*(?:_[a-z]+|[A-Z][a-z]+)+$|^[A-Z_]+$/.test(secret));
+
+/** The start of a line, also inside a string, and then what a list, a comment, a diff, `cat -n` or `grep` puts there. */
+const LINE_START = String.raw`(?:^|\\n|["'${"`"}]|\d[:→]|\.ya?ml:)[ \t#>|+\d-]{0,80}`;
+
 const NAME = `(?:secret|passw(?:or)?d|passphrase|[_-]pass|[_;-]pwd|token|credentials?|(?:api|access|secret|private|signing|encryption|account|auth|license)[_-]?key)`;
 const KEY_EDGE = "-----(?:BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
 const KEY_LINE = String.raw`(?:\\[rn]|[\s"'>|+-]|\d{1,6}[→\t:]){1,16}[A-Za-z0-9+/=]{20,}`;
@@ -177,5 +197,14 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     pattern: new RegExp(String.raw`(${NAME}[ \t]{0,20}[:=][ \t]{0,20})([^\s"'\`\\,;&=:>][^\s"'\`\\,;&]{3,})`, "gi"),
     holds: isAssigned,
     example: "DB_PASSWORD=«swordfish»\nPORT=80",
+  },
+  {
+    name: "setting on a line of its own",
+    pattern: new RegExp(
+      String.raw`(pass(?:word|wd|phrase)(?::| {1,20}=)(?<=${LINE_START}[\w.-]{1,60} {0,20}[:=])[ \t]{1,20})([^\s"'\`\\]{3,200})(?=[ \t]{0,40}(?:$|\\[rn])|[ \t]{1,40}#|["'\`](?!\w))`,
+      "gim",
+    ),
+    holds: isSetting,
+    example: "db:\n  password: «correcthorse»\n  port: 5432",
   },
 ];

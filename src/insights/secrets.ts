@@ -19,7 +19,11 @@ export function holdsSecret(text: string): boolean {
   return maskSecrets(text) !== text;
 }
 
-/** For a text that was cut before it could be masked: its last word may be the start of a secret. */
+/** A setting that may have had a line of its own. */
+const SETTING = /(?<!\S)[\w.-]{0,60}pass(?:word|wd|phrase)(?::| =) \S+/gi;
+
+/** For a text that was cut and put on one line before it could be masked: its last word may be the start of a secret. */
 export function maskCut(text: string): string {
-  return maskSecrets(text.endsWith("…") ? text.replace(/(?<=^|\s)[!-~]*[\d=:_-][!-~]*…$/, "…") : text);
+  const whole = text.endsWith("…") ? text.replace(/(?<=^|\s)[!-~]*[\d=:_-][!-~]*…$/, "…") : text;
+  return maskSecrets(whole).replace(SETTING, maskSecrets);
 }

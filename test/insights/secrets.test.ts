@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SECRET_PATTERNS } from "../../src/insights/secret-patterns.ts";
-import { MASK, maskSecrets } from "../../src/insights/secrets.ts";
+import { MASK, maskCut, maskSecrets } from "../../src/insights/secrets.ts";
 import { History } from "../../src/search/history.ts";
 import { Matcher } from "../../src/search/matcher.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
@@ -62,6 +62,12 @@ test.each([
   "machine x.test login me password «hunter22»",
   "docker login -u a -p «hunter22» && redis-cli -a «hunter22»",
   "**Password:** «hunter22»",
+  "password: «correcthorse»",
+  "  - password: «postgres»  # local\r\n    db_password: «123456»\r\n    adminPassword: «CorrectHorse»\r\n",
+  "+  password: «supersecret»\n    12→  passphrase: «correct-horse»\napp.yml:7:  password: «p@ss,word!»",
+  "spring.datasource.password: «sécurité»\n# password: «letmein»\nPassword: «swordfish»",
+  '{"content":"db:\\n  password: «correcthorse»\\n"} and echo "password: «letmein»" >> db.yml',
+  "[client]\npassword = «swordfish»\n",
 ])("masks %j", (example) => {
   expect(maskSecrets(plain(example))).toBe(masked(example));
 });
@@ -83,8 +89,22 @@ test.each([
   "http://localhost:8080/users/a@b.test https://x.test/?key=user-settings-page",
   "* feature/auth 3f2a9c1e5e6f4a8b9c0de1f2a3b4c5d6a7b8c9d0 Add login",
   "user_pass = '%s:%s' % (user, word)",
+  ...["string", "str", "String!", "SecretStr", "Option<String>", "Optional[str]", "string | null", "string;", "bytes"]
+    .concat(["hashedPassword", "new_password", "body.password", "z.string()", "entered,", "!vault", "*shared", "|-"])
+    .concat(["required", "incorrect.", "the one that you chose", "$DB_PASSWORD", "{{ db_password }}", "********"])
+    .map((value) => `user:\n  password: ${value}\n`),
+  "It then asks for a password: anything\nThe hint says forgotten password: retry",
+  "password = read_line\nself.password = password\npassword = DEFAULT\npassword:\n  secretKeyRef:",
 ])("leaves %j", (text) => {
   expect(maskSecrets(text)).toBe(text);
+});
+
+test.each([
+  "use db: user: app password: «correcthorse» port: 5432",
+  "use db_password: «correctho…»",
+  "reset password: the link is dead, and password: string is the type",
+])("a title has lost its line ends: %j", (example) => {
+  expect(maskCut(plain(example))).toBe(masked(example));
 });
 
 test("a secret is masked whatever surrounds it, and masking again changes nothing", () => {
@@ -111,6 +131,9 @@ test.each([
   "token='",
   "password is ",
   "?key=",
+  "password: ",
+  "1password:",
+  `\n${" ".repeat(70)}password: ${"Ab".repeat(99)}_`,
 ])("a megabyte of %s is got through", (piece) => {
   expect(maskSecrets(piece.repeat(1e6 / piece.length)).length).toBeGreaterThan(0);
 });
@@ -120,13 +143,14 @@ test("a masked history neither shows nor finds a secret", async () => {
   const home = makeHome();
   writeSession(home, [
     prompt(`${"word ".repeat(29)}${key}`),
+    bash("cat db.yml", "password: correcthorse"),
     bash(`login ${key}`, `hello ${key}`),
     edit("/a", "x", key),
   ]);
   const open = await openHistory(home);
   const history = new History(open.context, open.index, { masked: true });
   const [session] = history.catalog.sessions;
-  expect(JSON.stringify([session, [...Transcript.of(history, session).all()]])).not.toContain("a1B2");
+  expect(JSON.stringify([session, [...Transcript.of(history, session).all()]])).not.toMatch(/a1B2|correcthorse/);
   const found = (each) => [
     ...["'ghp_a1", "re:ghp_a", "cmd:ghp_a", "hello"].map((query) => ask(each, query).exactNumbers.length),
     [...new Occurrences(each.texts, new Matcher("ghp_a")).in(session)].length,

@@ -15,6 +15,8 @@ const said = ({ entries }, type) => entries.filter((entry) => entry.type === typ
 test.each([
   ["as written", (text) => text],
   ["with a BOM and CRLF", (text) => `\ufeff${text.trimStart().replaceAll("\n", "\r\n")}`],
+  ["with CR alone", (text) => text.replaceAll("\n", "\r")],
+  ["with CR alone, and then added to", (text) => `${text.replaceAll("\n", "\r")}\n`],
 ])("a history %s tells the person, the model and Aider apart", (_, saved) => {
   const home = makeHome({ fixture: "aider" });
   home.write(FILE, saved(readFileSync(join(home.path, FILE), "utf8")));

@@ -19,7 +19,8 @@ const digestOf = (data: string | Buffer) => digest("sha1", data).slice(0, 16);
 function findRuns(file: string): Run[] {
   if (statSync(file).size > MAX_DOCUMENT_BYTES) throw new Error(`larger than ${MAX_DOCUMENT_BYTES >> 20} MB`);
   const bytes = readFileSync(file);
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new Error("it is UTF-16. Save it as UTF-8, as Aider does");
+  if (["fffe", "feff"].includes(bytes.toString("hex", 0, 2)))
+    throw new Error("it is UTF-16. Save it as UTF-8, as Aider does");
   const headers = Array.from(bytes.toString("latin1").matchAll(HEADER), (match) => ({
     start: match.index,
     date: match[1]?.trim() ?? "",
@@ -56,7 +57,9 @@ function textAt(file: string, start: number, size: number): string {
   const opened = openSync(file, "r");
   try {
     const bytes = Buffer.alloc(size);
-    return new TextDecoder().decode(bytes.subarray(0, readSync(opened, bytes, 0, size, start)));
+    const text = new TextDecoder().decode(bytes.subarray(0, readSync(opened, bytes, 0, size, start)));
+    // Only where the first line ends in a bare CR do they all: elsewhere one is a progress bar's.
+    return /^[^\n]*\r[^\r\n]/.test(text) ? text.replace(/\r\n?/g, "\n") : text;
   } finally {
     closeSync(opened);
   }

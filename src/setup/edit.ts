@@ -4,7 +4,7 @@ import { type Addition, type Splice, type Standing, spliceBetween } from "./addi
 import { addEntries, entryStandings, removeEntries } from "./entries.ts";
 import { addProse, proseStanding, removeProse } from "./prose.ts";
 
-export type Done = Readonly<{ added: Addition; splice: Splice }>;
+export type Done = Readonly<{ added: Addition; splice?: Splice }>;
 
 /** `foreign`: something of the person's stands where ours would, and stays. */
 export type Edit = Readonly<{ text: string; foreign: boolean; done?: Done }>;

@@ -6,7 +6,7 @@ import { deleteAt, type Path, valueAt } from "./syntax/syntax.ts";
 import { toml } from "./syntax/toml.ts";
 import { yaml } from "./syntax/yaml.ts";
 
-const SYNTAXES = { json, toml, yaml };
+export const SYNTAXES = { json, toml, yaml };
 const UNSAFE = "it is laid out in a way that ah cannot edit safely";
 
 const isTable = (value: unknown): value is Record<string, unknown> =>
@@ -125,10 +125,10 @@ export function addEntries(
 }
 
 /** Takes out those that are still as they were written, and the parents made for them that are left empty. */
-export function removeEntries(before: string, added: Entries, splice: Splice): string {
+export function removeEntries(before: string, added: Entries, splice?: Splice): string {
   const { parse, remove } = SYNTAXES[added.syntax];
   if (!entryStandings(before, added).includes("present")) return before;
-  const exact = reversed(before, splice);
+  const exact = splice && reversed(before, splice);
   if (exact !== undefined && isSound(before, exact, added, false)) return exact;
   let text = before;
   for (const entry of added.entries) {

@@ -1,4 +1,4 @@
-/** The record of what setup added, which is all that uninstall goes by. */
+/** The record of what setup added, by which uninstall restores each file exactly. */
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
@@ -17,7 +17,7 @@ const receiptShape = v.object({
   /** Setup made the file. */
   made: v.boolean(),
   added: additionShape,
-  splice: spliceShape,
+  splice: v.optional(spliceShape),
 });
 const ledgerShape = v.object({ receipts: v.array(receiptShape), folders: v.array(v.string()) });
 
@@ -44,7 +44,7 @@ export class Ledger {
     } catch (error) {
       const reason = error instanceof SyntaxError || v.isValiError(error) ? "it is damaged" : reasonOf(error);
       throw new UserError(
-        `Cannot read ${this.#path}, the record of what ah setup added: ${reason}. Mend it, or move it away and remove the entries of ah by hand.`,
+        `Cannot read ${this.#path}, the record of what ah setup added: ${reason}. Mend it or remove it: ah uninstall also knows its entries without it.`,
       );
     }
   }

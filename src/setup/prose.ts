@@ -21,7 +21,7 @@ export function addProse(text: string, prose: Prose): string {
   return proseStanding(text, prose) === "absent" ? append(text, prose.text) : text;
 }
 
-export function removeProse(text: string, prose: Prose, splice: Splice): string {
+export function removeProse(text: string, prose: Prose, splice?: Splice): string {
   if (proseStanding(text, prose) !== "present") return text;
-  return prose.kind === "file" ? "" : (reversed(text, splice) ?? text.replace(MARKED, ""));
+  return prose.kind === "file" ? "" : ((splice && reversed(text, splice)) ?? text.replace(MARKED, ""));
 }

@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { withAddition, withoutAddition } from "./edit.ts";
-import { checkWritable, readContent, resolved, writeContent } from "./files.ts";
+import { checkWritable, readContent, removeEmpty, resolved, writeContent } from "./files.ts";
 import type { Ledger, Receipt } from "./ledger.ts";
 import type { Wish } from "./wishes.ts";
 
@@ -48,6 +48,7 @@ export function removingStep(receipt: Receipt, ledger: Ledger): Step {
   const apply = () => {
     if (goes) rmSync(path);
     else if (changes) writeContent(path, bom + after);
+    if (goes && receipt.part === "skills") removeEmpty([dirname(path)]);
     ledger.drop(receipt);
   };
   return { action: changes ? "remove" : "none", foreign, before, after, apply };

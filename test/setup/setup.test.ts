@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { parse as parseToml } from "smol-toml";
@@ -142,7 +142,7 @@ test("uninstall leaves later edits, and can be run again once a file is mended",
   expect(read(home, ".claude/CLAUDE.md")).toBe("Use tabs.\n");
   expect(read(home, ".claude.json")).toBe('{"starts":2,"mcpServers":{"b":{}}}');
   home.write(".codex/config.toml", toml);
-  expect((await changes(home, ["uninstall"])).results).toEqual(["removed"]);
+  expect((await changes(home, ["uninstall"])).results).toEqual(["removed", "kept"]);
   expect(Object.keys(snapshot(home)).filter((name) => /^\.(codex|local)/.test(name))).toEqual([]);
 });
 
@@ -178,4 +178,24 @@ test("-i makes the changes that are agreed to, and needs a terminal", async () =
   await pty.waitFor("1 file changed");
   expect(readdirSync(join(home.path, ".cursor"))).toEqual(["mcp.json"]);
   expect(Object.keys(JSON.parse(read(home, ".cursor/mcp.json")))).toEqual(["meanwhile", "mcpServers"]);
+});
+
+test("without its record, uninstall knows the entries of any installation by their form", async () => {
+  const home = makeHome({ env: { AH_AIDER_PATHS: "/it's here" } });
+  for (const { program } of AGENTS) home.program(program, "process.exit(9)");
+  home.write(".claude/CLAUDE.md", "Be brief.\n");
+  home.write(".codex/config.toml", '# mine\nmodel = "x"  # fast\n');
+  const own = ["ah hook", `make && /bin/node /lib/ah.js hook`].map((command) => ({
+    hooks: [{ type: "command", command, timeout: 10 }],
+  }));
+  home.write(".claude/settings.json", JSON.stringify({ hooks: { Stop: own } }));
+  home.write(".cursor/mcp.json", '{"mcpServers":{"ah":{"command":"ah","args":["mcp"]}}}');
+  const files = () => Object.entries(snapshot(home)).filter(([name, [, text]]) => text !== false || /ah-/.test(name));
+  const before = Object.fromEntries(files());
+  await home.run(["setup", "--hooks"]);
+  rmSync(join(home.path, ".local/state"), { recursive: true });
+  for (const name of [".claude.json", ".codex/hooks.json"])
+    home.write(name, read(home, name).replaceAll(AH, "/old/dist/ah.js").replaceAll(process.execPath, "/old/node"));
+  expect((await changes(home, ["uninstall"])).results).toEqual(["removed"]);
+  expect(Object.fromEntries(files())).toEqual(before);
 });

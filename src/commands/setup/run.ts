@@ -5,6 +5,7 @@ import { agentSettings, loadSettings } from "../../config/settings.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
 import { resolved } from "../../setup/files.ts";
 import { Ledger, type Part } from "../../setup/ledger.ts";
+import { ANY_SELF, recognise } from "../../setup/recognised.ts";
 import { addingStep, removingStep, type Step } from "../../setup/steps.ts";
 import { isInstalled, type Wish, wishesOf } from "../../setup/wishes.ts";
 import { findProgram } from "../../system/find-program.ts";
@@ -16,6 +17,9 @@ import { type Outcome, questionFor, reportOf, type Subject } from "./report.ts";
 import { selfOn } from "./self.ts";
 
 type Task = Subject & Readonly<{ plan(): Step }>;
+
+/** Agents can share a file through a link. */
+const fileOf = ({ part, path }: Subject) => `${part} ${resolved(path)}`;
 
 function agentsIn(typed: readonly string[] = []): string[] {
   const known = AGENTS.map(({ id }) => id);
@@ -89,9 +93,8 @@ export async function runSetup(values: SetupValues, host: Host, caller: Caller):
   const isChosen = chooser(values, values.hooks === true);
   const ledger = new Ledger(host);
   const all = await wishesOn(host, agentsIn(values.agent));
-  // Agents can share a file through a link.
   const chosen = all.filter(isChosen);
-  const keys = chosen.map(({ part, path }) => `${part} ${resolved(path)}`);
+  const keys = chosen.map(fileOf);
   const wishes = chosen.filter((_, at) => keys.indexOf(keys[at] ?? "") === at);
   const tasks = wishes.map((wish) => ({ ...wish, plan: () => addingStep(wish, ledger) }));
   return reportOf(await carryOut(tasks, values, host, caller), host, {
@@ -102,10 +105,34 @@ export async function runSetup(values: SetupValues, host: Host, caller: Caller):
   });
 }
 
+/** Every place that setup could have written to, whether or not its agent is still installed. */
+async function unrecordedTasks(host: Host, ledger: Ledger): Promise<Task[]> {
+  const seen = new Set(ledger.receipts.map(fileOf));
+  const tasks: Task[] = [];
+  for (const agent of AGENTS) {
+    const wirings = (await agent.wire?.(agent.instructions?.homes(host) ?? [], host)) ?? [];
+    for (const wish of wirings.flatMap((wiring) => wishesOf(agent, wiring, ANY_SELF))) {
+      if (seen.has(fileOf(wish))) continue;
+      seen.add(fileOf(wish));
+      try {
+        const receipt = recognise(wish);
+        if (receipt) tasks.push({ ...receipt, plan: () => removingStep(receipt, ledger) });
+      } catch (error) {
+        const plan = () => {
+          throw error;
+        };
+        tasks.push({ agent: wish.agent, part: wish.part, path: wish.path, plan });
+      }
+    }
+  }
+  return tasks;
+}
+
 export async function runUninstall(values: SetupValues, host: Host, caller: Caller): Promise<Document> {
   const isChosen = chooser(values, !values.no_hooks);
   const ledger = new Ledger(host);
-  const tasks = ledger.receipts.filter(isChosen).map((each) => ({ ...each, plan: () => removingStep(each, ledger) }));
+  const recorded = ledger.receipts.map((each) => ({ ...each, plan: () => removingStep(each, ledger) }));
+  const tasks = [...recorded, ...(await unrecordedTasks(host, ledger))].filter(isChosen);
   return reportOf(await carryOut(tasks, values, host, caller), host, {
     dryRun: values.dry_run === true,
     foreign: "it was edited after ah setup wrote it",

@@ -1,0 +1,74 @@
+/** Knows what setup added by its form, for a file of which the record has no receipt. */
+import { basename, dirname, join } from "node:path";
+import { isRecord } from "../model/json.ts";
+import type { Addition, Entries, Entry } from "./addition.ts";
+import { SYNTAXES } from "./entries.ts";
+import { readContent, resolved } from "./files.ts";
+import type { Receipt } from "./ledger.ts";
+import { valueAt } from "./syntax/syntax.ts";
+import { MEANS } from "./texts.ts";
+import type { Self, Wish } from "./wishes.ts";
+
+/** Stands for `ah` wherever it, and Node.js, were installed. */
+export const ANY_SELF: Self = {
+  server: { name: "ah", command: "<node>", args: ["<script>", "mcp"], env: {} },
+  hook: "<hook>",
+};
+
+const QUOTED = String.raw`'[^']*'(?:\\['\\]'[^']*')*`;
+const FORMS = new Map<unknown, RegExp>([
+  ["<node>", /^(?:[a-z]:)?[/\\]/i],
+  ["<script>", /^(?:[a-z]:)?[/\\](?:.*[/\\])?ah\.js$/i],
+  ["<hook>", RegExp(String.raw`^(?:(?:\w+=${QUOTED} )*${QUOTED} ${QUOTED}|"[^"]*" "[^"]*")(?<=[/\\]ah\.js.) hook$`)],
+]);
+
+/** Keys that others added do not matter. */
+function fits(found: unknown, form: unknown): boolean {
+  if (Array.isArray(form))
+    return Array.isArray(found) && found.length === form.length && form.every((item, at) => fits(found[at], item));
+  if (isRecord(form)) return isRecord(found) && Object.entries(form).every(([key, inner]) => fits(found[key], inner));
+  return typeof found === "string" ? (FORMS.get(form)?.test(found) ?? found === form) : found === form;
+}
+
+/** A hook is looked for in every group, since others can join ours. */
+function candidates(found: unknown, { alike }: Entry): unknown[] {
+  if (alike === undefined) return [found];
+  return (Array.isArray(found) ? found : []).flatMap((item) =>
+    isRecord(item) && Array.isArray(item.hooks) ? item.hooks.map((hook) => ({ hooks: [hook] })) : item,
+  );
+}
+
+function entriesIn(text: string, wanted: Entries): Entries | undefined {
+  // A broken file is worth naming only if it may hold an entry.
+  if (!text.includes("ah.js")) return undefined;
+  const data = SYNTAXES[wanted.syntax].parse(text);
+  const entries = wanted.entries.flatMap((entry) =>
+    candidates(valueAt(data, entry.path), entry)
+      .filter((value) => fits(value, entry.value))
+      .map((value) => ({ ...entry, value })),
+  );
+  return entries.length > 0 ? { ...wanted, entries } : undefined;
+}
+
+/** A paragraph or a skill with other words is given too, so that it is named as it is left. */
+function additionIn(text: string, wanted: Addition): Addition | undefined {
+  if (wanted.kind === "entries") return entriesIn(text, wanted);
+  return text.includes(wanted.kind === "file" ? MEANS : "<!-- ah:begin") ? wanted : undefined;
+}
+
+function textOf(path: string): string {
+  try {
+    return readContent(path).text;
+  } catch {
+    // Setup adds nothing to a file that it cannot read.
+    return "";
+  }
+}
+
+/** The wish is one for `ANY_SELF`. Throws for a text that cannot be parsed. */
+export function recognise({ agent, part, path, addition }: Wish): Receipt | undefined {
+  const added = additionIn(textOf(path), addition);
+  // A file that is left empty held nothing else, so it goes unless it is a link.
+  const own = join(resolved(dirname(path)), basename(path));
+  return added && { agent, part, path: own, made: true, added };
+}

@@ -27,7 +27,7 @@ export interface Recorder {
   /** The number that the next entry gets. Usage takes no number. */
   readonly next: number;
   add(event: Event): void;
-  /** A fact given again replaces the earlier value; `undefined` leaves it alone. */
+  /** A fact given again replaces the earlier value; `undefined` leaves it alone. A subagent's `id` and `parentId` come before its first entry. */
   facts(facts: Facts): void;
   /** A folder that the session worked in, other than the one to resume in. */
   folder(path: string): void;
@@ -139,6 +139,8 @@ export interface Agent {
   read(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined;
   /** The agent's own records of a session that is not simply the file at its path, as pieces of text. */
   raw?(session: Session): Iterable<string> | undefined;
+  /** A small file by which it finds a restored session. It is written only if it is missing. */
+  signpost?(session: Session, disk: Disk): Readonly<{ path: string; text: string }> | undefined;
   /** How long after its last change the agent deletes a session by itself, if it does. */
   deletesAfterDays?(root: string, disk: Disk): number | undefined;
   /** The sessions under a root that are open now. */

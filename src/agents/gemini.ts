@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { geminiInstructions } from "./gemini/instructions.ts";
+import { markerOf } from "./gemini/projects.ts";
 import { readChat } from "./gemini/read.ts";
 import { listSources } from "./gemini/sources.ts";
 import { wireGemini } from "./wirings.ts";
@@ -29,6 +30,7 @@ export const gemini: Agent = {
   places: (root) => [join(root, "tmp")],
   sources: listSources,
   read: readChat,
+  signpost: markerOf,
   deletesAfterDays: () => 30,
   wire: wireGemini,
   instructions: geminiInstructions,

@@ -13,7 +13,7 @@ import type { Values } from "./options.ts";
 import type { Result } from "./result.ts";
 
 const OPTIONS = {
-  full: { type: "flag", help: "Read every session again, changed or not" },
+  full: { type: "flag", help: "Read every session again, changed or not, and replace damaged copies in the vault" },
   watch: { type: "flag", help: "Go on, and take in each change as it is written" },
 } as const;
 
@@ -50,7 +50,7 @@ async function runSync(
   const keeping = (done: number, total: number) =>
     onProgress({ done, total, reachedBack: null, waiting: false, keeping: true });
   const announce = (kept: Kept) => kept.first && note(`${firstRunNotice(vaultFolder(context))}.`);
-  const kept = await keepSessions(index, first.surveys, { settings, onProgress: keeping }).finally(() =>
+  const kept = await keepSessions(index, first.surveys, { settings, verify: full, onProgress: keeping }).finally(() =>
     onProgress(null),
   );
   announce(kept);

@@ -9,7 +9,7 @@ import { removeSource, savedProgress } from "../store/sources.ts";
 import { Texts } from "../store/texts.ts";
 import { addRows, beginSource, type Conclusion, concludeSource } from "../store/writes.ts";
 import { Draft } from "./draft.ts";
-import { isKept, readKept } from "./kept-sources.ts";
+import { isKept, keptFolder, readKept } from "./kept-sources.ts";
 import { emptyTally, sessionOf, type Tally } from "./tally.ts";
 import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./witness.ts";
 
@@ -145,6 +145,7 @@ export class Indexer {
         path: source.path,
       };
       const bookmark = kept ? undefined : agentOf(root).read(source, draft);
+      if (shelved && !draft.tally.facts.cwd && !source.facts?.cwd) draft.facts({ cwd: keptFolder(root, source.key) });
       if (!kept && shelved && !sessionOf(draft.tally, source, false)) return false;
       this.#queue(draft, row, { source: then || source, witness, bookmark, firstNewUsage: 0, kept });
       return true;

@@ -30,6 +30,8 @@ export type KeepOptions = Readonly<{
   settings: VaultSettings;
   /** Only the sessions that are about to be deleted, for this long, and not at all if another process is at it. */
   urgentForMs?: number;
+  /** Unpack the copies of the sessions that were read again, and replace those that are damaged. */
+  verify?: boolean;
   /** Asked between batches. */
   shouldPause?(): boolean;
   onProgress?(done: number, total: number): void;
@@ -85,7 +87,14 @@ function queueOf(index: Index, surveys: readonly Survey[], { settings, urgentFor
 }
 
 /** Works from the end of the queue until the deadline. The lock is held, so nothing is forgotten meanwhile. */
-function batch(index: Index, vault: string, queue: Waiting[], deadline: number, failures: Problem[]): number {
+function batch(
+  index: Index,
+  vault: string,
+  queue: Waiting[],
+  deadline: number,
+  failures: Problem[],
+  verify = false,
+): number {
   const barred = new Set(forgottenSessions(vault).flatMap(({ paths }) => paths));
   const texts = new Texts(index);
   const done: [row: number, fingerprint: string][] = [];
@@ -100,7 +109,9 @@ function batch(index: Index, vault: string, queue: Waiting[], deadline: number, 
     try {
       const outcome = withOriginal({ root, source, session, needs, seenAt }, texts, barred, (original) =>
         // Another process may have read it anew, and then what was counted from its rows is not to be trusted.
-        holdsSource(index, session.row, source.fingerprint) ? keep(original, Date.now(), deadline) : "changed",
+        holdsSource(index, session.row, source.fingerprint)
+          ? keep(original, Date.now(), deadline, verify && !next.session)
+          : "changed",
       );
       if (outcome === "kept") done.push([session.row, source.fingerprint]);
       if (outcome === "begun") queue.push({ ...next, session });
@@ -127,7 +138,7 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
   const first = !existsSync(sessionsFolder(vault));
   let copied = 0;
   const work = (ms: number) => {
-    copied += batch(index, vault, queue, performance.now() + ms, failures);
+    copied += batch(index, vault, queue, performance.now() + ms, failures, options.verify);
   };
   try {
     prepareVault(vault);

@@ -69,6 +69,15 @@ export function keptSources(
     .filter((source) => !paths.has(source.path) && !isWaitedFor(source));
 }
 
+/** The folder that a session had when it was copied. The index file that named it may be gone since. */
+export function keptFolder(root: Root, key: string): string | undefined {
+  try {
+    return readManifest(manifestPath(root, key)).copies.findLast(({ known }) => known.cwd)?.known.cwd;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Has the agent's reader read a kept copy, from files laid out as they were. Gives the source as it was then. */
 export function readKept(root: Root, key: string, out: Recorder, indexPath: string): Source {
   const manifest = manifestPath(root, key);

@@ -36,17 +36,18 @@ function orNothing<T>(path: string, disk: Disk, look: () => Iterable<T>): T[] {
   }
 }
 
-/** A session that goes on after it was forgotten can start more subagents, which stay out with it. */
+/** A subagent whose key begins with its session's id stays out with that, however late it started. */
 function isLetIn(forgotten: readonly Forgotten[]): (source: Source) => boolean {
   if (forgotten.length === 0) return () => true;
   const keys = new Set(forgotten.map(({ key }) => key));
   const ids = new Set<string | undefined>(forgotten.map(({ id }) => id));
-  return ({ key, facts }) => !keys.has(key) && !ids.has(facts?.parentId) && !ids.has(/^[^/:]+(?=[/:])/.exec(key)?.[0]);
+  return ({ key }) => !keys.has(key) && !ids.has(/^[^/:]+(?=[/:])/.exec(key)?.[0]);
 }
 
-export function surveysOf(index: Index, roots: readonly Root[]): Survey[] {
+/** `late` are kept out as well as those that the vault lists. */
+export function surveysOf(index: Index, roots: readonly Root[], late: readonly Forgotten[] = []): Survey[] {
   const vault = roots[0]?.vault;
-  const forgotten = vault === undefined ? [] : forgottenSessions(vault);
+  const forgotten = vault === undefined ? [] : [...forgottenSessions(vault), ...late];
   return roots.map((root) => {
     const disk = new Disk(() => savedListing(index, root));
     const seenAt = Date.now();

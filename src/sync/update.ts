@@ -4,7 +4,9 @@ import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
 import { SEGMENT_SIZE, tidySignatures } from "../store/segments.ts";
 import { removeSource, removeUnfinished } from "../store/sources.ts";
+import type { Forgotten } from "../vault/forgotten.ts";
 import { runJobs } from "./crew.ts";
+import { forgetLateSubagents } from "./late-subagents.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
 import { removeOldScratch } from "./scratch.ts";
 import { problemsIn, type Survey, surveysOf, type Work, workFor } from "./survey.ts";
@@ -19,17 +21,19 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const total = plan.work.jobs.length;
     onProgress?.({ done: 0, total, reachedBack: null, waiting: true });
   };
+  const planAgain = (late?: readonly Forgotten[]) => {
+    const roots = plan.surveys.map(({ root }) => root);
+    const surveys = surveysOf(index, roots, late);
+    return { surveys, work: workFor(index, surveys, options) };
+  };
   const write = async () => {
     // Another writer may have seen newer files than our surveys did, and they must not be taken for deleted.
     const stale = index.version !== plan.version;
     if (index.replaced) throw new DamagedIndex("the index was replaced");
-    const surveys = stale
-      ? surveysOf(
-          index,
-          plan.surveys.map(({ root }) => root),
-        )
-      : plan.surveys;
-    const { jobs, gone } = stale ? workFor(index, surveys, options) : plan.work;
+    const planned = stale ? planAgain() : plan;
+    const late = await forgetLateSubagents(planned.work.jobs);
+    const { surveys, work } = late.length > 0 ? planAgain(late) : planned;
+    const { jobs, gone } = work;
     index.write(() => {
       removeUnfinished(index);
       for (const {

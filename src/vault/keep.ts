@@ -14,7 +14,7 @@ import {
   type Settled,
   sizeOf,
 } from "./manifest.ts";
-import { extendPack } from "./packs.ts";
+import { extendPack, isSound } from "./packs.ts";
 import { manifestPath, packPath, type RootName, shelfOf, shelvedNames } from "./shelf.ts";
 
 /** A source that keeps losing turns leaves its fullest copy, its newest, and the largest of the rest. */
@@ -109,8 +109,20 @@ function stillNeeded(earlier: readonly Copy[], copy: Copy, { promptDigests, star
 
 const packsOf = (copies: readonly Copy[]) => new Set(copies.flatMap(({ files }) => files.map(({ pack }) => pack)));
 
-/** `begun`: time ran out, and the next call goes on from there. `changed`: the source has moved on since it was seen. */
-export function keep(original: Original, now: number, deadline: number): "kept" | "begun" | "changed" {
+/** An earlier copy can share a pack with the newest, and then shares the one that replaces it. */
+function mended(copy: Copy, broken: readonly KeptFile[], copied: readonly KeptFile[]): Copy {
+  const mend = (file: KeptFile) =>
+    (broken.some(({ pack }) => pack === file.pack) &&
+      copied.find(({ path, size, digest }) => path === file.path && size === file.size && digest === file.digest)) ||
+    file;
+  return { ...copy, files: copy.files.map(mend) };
+}
+
+/**
+ * `begun`: time ran out, and the next call goes on from there. `changed`: the source has moved on since it was seen.
+ * `verify`: the newest copy is unpacked, and what is damaged in it is copied anew.
+ */
+export function keep(original: Original, now: number, deadline: number, verify = false): "kept" | "begun" | "changed" {
   const { root, key, path, others, exported, modifiedAt, known, facts, entries, promptDigests } = original;
   const manifest = manifestPath(root, key);
   const earlier = earlierManifest(manifest);
@@ -123,8 +135,9 @@ export function keep(original: Original, now: number, deadline: number): "kept" 
     );
   const files = present(original);
   if (files[0]?.path !== original.files[0]?.[0]) return "changed";
-  const unchanged = (file: Present) =>
-    last?.files.some((kept) => kept.stamp === file.stamp && continues(manifest, kept, file));
+  const broken = verify ? (last?.files.filter((kept) => !isSound(packPath(manifest, kept.pack), kept)) ?? []) : [];
+  const holds = (kept: KeptFile, file: Present) => !broken.includes(kept) && continues(manifest, kept, file);
+  const unchanged = (file: Present) => last?.files.some((kept) => kept.stamp === file.stamp && holds(kept, file));
   if (earlier?.fingerprint === original.fingerprint && files.every(unchanged)) return "kept";
   mkdirSync(dirname(manifest), { recursive: true, mode: 0o700 });
 
@@ -135,10 +148,10 @@ export function keep(original: Original, now: number, deadline: number): "kept" 
   let appended = last?.path === path;
   const copyOf = (file: Present, i: number): KeptFile => {
     const kept = last?.files.find((each) => each.path === file.path);
-    if (kept?.stamp === file.stamp && continues(manifest, kept, file)) return kept;
+    if (kept?.stamp === file.stamp && holds(kept, file)) return kept;
     const before = digestOf(file.from, file.stats.size);
     read.push([file, before]);
-    if (kept && continues(manifest, kept, file)) return copyFile(manifest, kept, file, before, deadline);
+    if (kept && holds(kept, file)) return copyFile(manifest, kept, file, before, deadline);
     appended &&= !kept && i > 0;
     do pack += 1;
     while (damaged && existsSync(packPath(manifest, pack)));
@@ -180,7 +193,8 @@ export function keep(original: Original, now: number, deadline: number): "kept" 
     files: [...copied, ...(exported ? [] : cleared)],
   };
 
-  const older = stillNeeded(earlier?.copies.slice(0, appended ? -1 : undefined) ?? [], copy, original);
+  const previous = earlier?.copies.slice(0, appended ? -1 : undefined) ?? [];
+  const older = stillNeeded(previous, copy, original).map((old) => mended(old, broken, copied));
   const fingerprint = steady ? original.fingerprint : null;
   const used = packsOf([...older, copy]);
   const dropped = [...earlierPacks].filter((old) => !used.has(old));

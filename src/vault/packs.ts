@@ -59,6 +59,17 @@ function plainOf(header: Buffer, body: Buffer): Buffer | undefined {
   }
 }
 
+/** Whether a pack still unpacks to all that it was given. */
+export function isSound(pack: string, extent: Extent): boolean {
+  let size = 0;
+  try {
+    for (const bytes of readPack(pack, extent)) size += bytes.length;
+  } catch {
+    return false;
+  }
+  return size === extent.size;
+}
+
 export function* readPack(pack: string, { packed }: Extent): Generator<Buffer> {
   const input = openSync(pack, "r");
   const bytesAt = (at: number, count: number) => {

@@ -1,10 +1,11 @@
 import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { bash, edit, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 import { KEYS, openPty } from "../support/pty.ts";
-import { dropIndex, holding } from "../support/vault.ts";
+import { dropIndex, holding, VAULT } from "../support/vault.ts";
 
 const ID = sessionId(1);
 const SECRET = "hunter2secret";
@@ -94,3 +95,40 @@ test.each(AGENTS.map(({ id }) => id))(
     expect(texts.flatMap((text) => holding(home, text))).toEqual([]);
   },
 );
+
+test.each(AGENTS.filter(({ records }) => records.includes("subagents")).map(({ id }) => id))(
+  "%s: subagents that were not there to be forgotten with their session stay out too",
+  async (id) => {
+    const home = makeHome({ fixture: id });
+    const listed = async () => (await home.run(["log", "-a", "--subagents", "-o", "id,path"])).stdout;
+    const rows = await home.json(["log", "-a", "--subagents", "-o", "id,parent_id,path"]);
+    const parents = rows.filter((row) => !row.parent_id && rows.some((child) => child.parent_id === row.id));
+    for (const { path } of parents) await home.run(["forget", path, "--yes"]);
+    const left = await listed();
+    const forgotten = JSON.parse(readFileSync(join(home.path, VAULT, "forgotten.json"), "utf8"));
+    expect(forgotten.length).toBeGreaterThan(parents.length);
+    home.write(`${VAULT}/forgotten.json`, JSON.stringify(forgotten.filter(({ paths, top }) => paths.includes(top))));
+    expect(await listed()).toEqual(left);
+  },
+);
+
+test("later subagents, and theirs, reach no file of ours until the forgetting is undone", async () => {
+  const home = makeHome({ fixture: "droid" });
+  const start = (id, callingSessionId) =>
+    home.write(`.factory/sessions/-work-kiln/${id}.jsonl`, [
+      { type: "session_start", id, callingSessionId, cwd: "/work/kiln" },
+      { type: "message", message: { role: "user", content: [{ type: "text", text: `try ${SECRET}` }] } },
+    ]);
+  await home.run(["forget", "d1", "--yes"]);
+  home.write(".factory/sessions/-work-kiln/d3.jsonl", "");
+  await home.run(["sync"]);
+  start("d3", "d1");
+  start("d4", "d3");
+  await home.run(["sync"]);
+  start("d5", "d4");
+  await home.run(["sync"]);
+  expect([holding(home, SECRET), (await home.run(["log", "-a", "--subagents"])).stdout]).toEqual([[], ""]);
+  expect(await home.json(["forget", "--list"])).toMatchObject([{ id: "d1" }]);
+  await home.run(["forget", "--undo", "d1"]);
+  expect(await titles(home)).toHaveLength(5);
+});

@@ -67,6 +67,7 @@ class Reading {
     this.#titles.add(row, this.#lineage);
     this.#setting.add(row, this.#out);
     this.#sessionId = text(row.sessionId) || this.#sessionId;
+    if (this.#location.kind === "sibling") this.#out.facts({ parentId: this.#sessionId });
 
     const pieces = this.#conversation.piecesOf(row, this.#setting.folder);
     const [first] = pieces;

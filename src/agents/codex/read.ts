@@ -2,6 +2,7 @@ import { type Json, number, record } from "../../model/json.ts";
 import type { Bookmark, Recorder, Source } from "../agent.ts";
 import { isPacked, readRecords } from "../shared/lines.ts";
 import { ancestryOf, headOf, type Stretch, UNCOUNTED } from "./ancestry.ts";
+import { factsOf } from "./meta.ts";
 import { Transcript } from "./transcript.ts";
 
 /**
@@ -51,6 +52,7 @@ class Joiner {
     const head = headOf(path, row);
     if (!oldest) this.#rewind(head.base?.end ?? head.start);
     else if (head.base) {
+      this.out.facts({ parentId: factsOf(record(row.payload)).parentId });
       this.transcript.inheriting(() => {
         for (const stretch of ancestryOf(head, this.#paths, this.out)) this.#inherit(stretch);
       });

@@ -3,13 +3,14 @@
 import { join, posix, win32 } from "node:path";
 import { digest } from "../../model/hash.ts";
 import { record } from "../../model/json.ts";
+import type { Session } from "../../model/session.ts";
 import type { Disk, Item } from "../shared/disk.ts";
 
 const hashOf = (path: string) => digest("sha256", path);
 export const isHash = (name: string) => /^[0-9a-f]{64}$/.test(name);
 
 /** Working folders, by the names of the projects' folders. */
-export function workingFolders(root: string, projects: readonly Item[], disk: Disk): Map<string, string> {
+export function workingFolders(root: string, projects: readonly Pick<Item, "name">[], disk: Disk): Map<string, string> {
   const registered = Object.entries(record(disk.json(join(root, "projects.json")).projects));
   const folders = new Map(registered.map(([path, slug]) => [String(slug), path]));
   for (const { name } of projects) {
@@ -20,6 +21,13 @@ export function workingFolders(root: string, projects: readonly Item[], disk: Di
   if (projects.some(({ name }) => isHash(name)))
     for (const path of [...folders.values()]) folders.set(hashOf(path), path);
   return folders;
+}
+
+/** The file that says whose a project's folder is, unless its slug has gone to another project. */
+export function markerOf({ root, cwd, projectRaw: name }: Session, disk: Disk) {
+  if (!cwd || !name || isHash(name)) return undefined;
+  const owner = workingFolders(root, [{ name }], disk).get(name) ?? cwd;
+  return owner === cwd ? { path: join(root, "tmp", name, ".project_root"), text: cwd } : undefined;
 }
 
 const LONGEST_PATH = 1024;

@@ -92,6 +92,7 @@ export function readLog(source: Source, out: Recorder): void {
   const parent = text(side.parent_session_id) || undefined;
   // Ordinary sessions give this reason too, but name no parent.
   const parentId = side.session_created_reason === "subagent" ? parent : undefined;
+  out.facts({ id: text(side.session_id) || basename(source.path, ".jsonl"), parentId });
   const forkedFrom = parentId ? undefined : parent;
   const copied = forkedFrom ? messageIds(join(dirname(source.path), `${basename(forkedFrom)}.jsonl`), out) : undefined;
   const log = new Log(out, cwd, parentId !== undefined);
@@ -109,9 +110,7 @@ export function readLog(source: Source, out: Recorder): void {
   endCopy();
   const updatedAt = time(side.updated_at);
   out.facts({
-    id: text(side.session_id) || basename(source.path, ".jsonl"),
     cwd,
-    parentId,
     forkedFrom,
     title: givenTitle(text(side.title), log.firstPrompt),
     model: text(record(record(record(side.session_state).rts_model_state).model_info).model_id),

@@ -43,6 +43,7 @@ class Transcript {
     this.#out = out;
     this.#id = basename(path, ".jsonl");
     this.#parentId = basename(dirname(path)) === "subagents" ? basename(dirname(dirname(path))) : undefined;
+    out.facts({ id: this.#id, parentId: this.#parentId });
     this.#delegations = new Delegations(() => childrenOf(path));
     this.#metaFolder = text(new Disk().json(metaPath(path)).cwd);
     this.#folder = this.#metaFolder;
@@ -67,7 +68,7 @@ class Transcript {
   finish(): void {
     const { custom, ai, topic } = this.#titles;
     const cwd = this.#firstFolder ?? this.#metaFolder;
-    this.#out.facts({ id: this.#id, parentId: this.#parentId, cwd, title: custom || ai || topic });
+    this.#out.facts({ cwd, title: custom || ai || topic });
   }
 
   #moveTo(folder: string | undefined): void {

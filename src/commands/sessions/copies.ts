@@ -1,12 +1,13 @@
 /** A session's copies in the vault, and putting one back. */
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { rawBlocks, recordsIn } from "../../agents/raw.ts";
 import { agentOf, realPath } from "../../agents/roots.ts";
+import { Disk } from "../../agents/shared/disk.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { isWithin } from "../../model/paths.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
-import { reasonOf, UserError } from "../../model/user-error.ts";
+import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { type Copy, fullest, type Manifest, readManifest } from "../../vault/manifest.ts";
 import { manifestPath } from "../../vault/shelf.ts";
@@ -76,6 +77,18 @@ function unpackAll({ path }: Shelved, copy: Copy, placeOf: (path: string) => str
   }
 }
 
+function putSignpost(context: Context, session: Session): string[] {
+  const signpost = agentOf(session).signpost?.(session, new Disk());
+  if (!signpost || !isAgentsOwn(signpost.path, session, context)) return [];
+  try {
+    writeFileSync(signpost.path, signpost.text, { flag: "wx", mode: 0o600 });
+    return [signpost.path];
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return [];
+    throw new UserError(`Cannot write ${signpost.path}: ${reasonOf(error)}.`);
+  }
+}
+
 export type Restoring = Readonly<{
   /** Of the first session, from 1. The fullest if left out. */
   copy?: number;
@@ -107,7 +120,7 @@ export function restoreFamily(
     return shelved && copy && !refusalOf(context, session, copy) ? { session, shelved, copy } : [];
   });
   const oldestFirst = parents.sort((a, b) => a.session.createdAt - b.session.createdAt);
-  return [...oldestFirst, ...plans.toReversed()].flatMap(({ session, shelved, copy }) =>
+  const written = [...oldestFirst, ...plans.toReversed()].flatMap(({ session, shelved, copy }) =>
     unpackAll(shelved, copy, (path) => {
       if (to === undefined) return isAgentsOwn(path, session, context) ? path : undefined;
       return (
@@ -116,4 +129,5 @@ export function restoreFamily(
       );
     }),
   );
+  return to === undefined ? [...written, ...plans.flatMap(({ session }) => putSignpost(context, session))] : written;
 }

@@ -172,3 +172,11 @@ test("a subagent's sealed task is not shown, and its parent may be unknown", () 
   expect(session.known.subagent).toBe(true);
   expect(session.known).not.toHaveProperty("parentId");
 });
+
+test("a later subagent that points at a forgotten parent is forgotten too, and a fork is not", async () => {
+  const { home } = homeWithParent();
+  await home.run(["forget", MONDAY.id, "--yes"]);
+  writeCodex(home, said("d"), { ...TUESDAY, ...forkOf(MONDAY, after(1)), parent_thread_id: MONDAY.id });
+  writeCodex(home, said("e"), { ...WEDNESDAY, ...forkOf(MONDAY, after(1)) });
+  expect(await home.json(["log", "-a", "--subagents", "-o", "id"])).toEqual([{ id: WEDNESDAY.id }]);
+});

@@ -1,0 +1,51 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { makeHome } from "../support/home.ts";
+import { dropIndex, filesUnder, VAULT } from "../support/vault.ts";
+
+const packsIn = (home) => filesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
+const listed = (home) => home.json(["log", "-a", "--subagents", "-o", "id,title,messages,cwd"]);
+
+test.each([
+  ["droid", ".factory", (bytes) => bytes.fill(0)],
+  ["codex", ".codex", (bytes) => bytes.fill(7, 20, 24)],
+  ["crush", "kiln", (bytes) => bytes.fill(7, 8, 12)],
+])("%s: sync --full replaces packs that are damaged but of the right length", async (fixture, folder, damage) => {
+  const home = makeHome({ fixture });
+  await home.run(["sync"]);
+  const [rows, packs] = [await listed(home), packsIn(home)];
+  for (const pack of packs) writeFileSync(pack, damage(readFileSync(pack)));
+  await home.run(["sync", "--full"]);
+  rmSync(join(home.path, folder), { recursive: true });
+  dropIndex(home);
+  expect(await listed(home)).toEqual(rows);
+  expect(packsIn(home)).toHaveLength(packs.length);
+});
+
+test("a restored Gemini session gets back the file that names its folder, and no file is edited", async () => {
+  const home = makeHome({ fixture: "gemini" });
+  const marker = join(home.path, ".gemini/tmp/kiln/.project_root");
+  await home.run(["sync"]);
+  const rows = await listed(home);
+  const restore = async (registry) => {
+    rmSync(join(home.path, ".gemini"), { recursive: true });
+    const path = home.write(".gemini/projects.json", registry);
+    expect(await home.run(["vault", "restore", "aaaa0001"])).toMatchObject({ exitCode: 0 });
+    expect(readFileSync(path, "utf8")).toBe(registry);
+  };
+  await restore('{"projects":{}}');
+  expect([readFileSync(marker, "utf8"), await listed(home)]).toEqual(["/work/kiln", rows]);
+  await restore('{"projects":{"/other/kiln":"kiln"}}');
+  expect(existsSync(marker)).toBe(false);
+});
+
+test("a restored session keeps its folder where only a lost index file named it", async () => {
+  const home = makeHome({ fixture: "kimi" });
+  home.write(".kimi-code/sessions/wd_kiln_0123456789ab/session_ramp/state.json", "{}");
+  home.write(".kimi-code/session_index.jsonl", [{ sessionId: "session_ramp", workDir: "/work/kiln" }]);
+  await home.run(["sync"]);
+  rmSync(join(home.path, ".kimi-code"), { recursive: true });
+  await home.run(["vault", "restore", "session_ramp"]);
+  expect(await home.json(["show", "session_ramp", "-o", "cwd,kept"])).toEqual([{ cwd: "/work/kiln", kept: false }]);
+});

@@ -27,15 +27,20 @@ function declarations() {
 
 const code = (text) => `\`${text.trim()}\``;
 
-/** Options, patterns and paths are set as code, so that Markdown leaves them as they are. */
-const prose = (text) => text.replace(/(?<=^|[ (])(--?[a-zA-Z][\w-]*|~\/[\w./]*\w|\[\w+\]|>+|\w+_\w+)/g, code);
+/** Options, patterns, paths and keys are set as code, so that Markdown leaves them as they are. */
+const prose = (text) => text.replace(/(?<=^|[ (])(\{.*?\}|--?[a-zA-Z][\w-]*|~\/[\w./]*\w|\[\w+\]|>+|\w+_\w+)/g, code);
 
 function table(heading, rows) {
   const line = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
   return [heading, heading.map(() => "---"), ...rows].map(line).join("");
 }
 
-const rowOf = ([term, meaning]) => [code(term), prose(meaning)];
+/** Terms with one meaning share a row. */
+function rowsOf(pairs) {
+  const terms = new Map();
+  for (const [term, meaning] of pairs) terms.set(meaning, [...(terms.get(meaning) ?? []), code(term)]);
+  return [...terms].map(([meaning, each]) => [each.join(", "), prose(meaning)]);
+}
 
 /** Each pair once, under the commands that have it. */
 function sharedRows(commands, pairsOf) {
@@ -46,21 +51,25 @@ function sharedRows(commands, pairsOf) {
   const groups = new Map();
   for (const [pair, names] of owners) {
     const key = names.join(", ");
-    groups.set(key, [...(groups.get(key) ?? []), rowOf(JSON.parse(pair))]);
+    groups.set(key, [...(groups.get(key) ?? []), JSON.parse(pair)]);
   }
-  return [...groups].flatMap(([names, rows]) => rows.map((row, i) => [i === 0 ? names : "", ...row]));
+  return [...groups].flatMap(([names, pairs]) => rowsOf(pairs).map((row, i) => [i === 0 ? names : "", ...row]));
 }
 
 function tables() {
   const { ALL_GROUPS, DECLARATIONS, SCOPE, MATCHING, REMOTE, LISTING, COMMON, optionsOf, pairsOf, usageOf } =
     declarations();
-  const filters = pairsOf({ ...SCOPE, ...MATCHING, ...REMOTE });
+  const FILTERS = { ...SCOPE, ...MATCHING, ...REMOTE };
+  const filters = pairsOf(FILTERS);
   const output = pairsOf({ ...LISTING, ...COMMON });
   const common = new Set([...filters, ...output].map(String));
+  /** The page says once what a session's name, `-i` and the filters are, however each command's help words them. */
+  const isToldAbove = (command, [name, { place, value }]) =>
+    place ? value === "SESSION" : name === "interactive" || ("since" in command.options && name in FILTERS);
   const ownOptions = (command) =>
-    pairsOf(optionsOf(command)).filter(
-      (pair) => !common.has(String(pair)) && !command.formats.includes(pair[0].trim().slice(2)),
-    );
+    pairsOf(
+      Object.fromEntries(Object.entries(optionsOf(command)).filter((each) => !isToldAbove(command, each))),
+    ).filter((pair) => !common.has(String(pair)) && !command.formats.includes(pair[0].trim().slice(2)));
   const commands = Object.entries(ALL_GROUPS).flatMap(([group, members]) =>
     members.map((command, i) => [
       i === 0 ? group : "",
@@ -71,8 +80,8 @@ function tables() {
   );
   return {
     commands: table(["Group", "Command", "Does", "Formats"], commands),
-    filters: table(["Option", "Meaning"], filters.map(rowOf)),
-    output: table(["Option", "Meaning"], output.map(rowOf)),
+    filters: table(["Option", "Meaning"], rowsOf(filters)),
+    output: table(["Option", "Meaning"], rowsOf(output)),
     options: table(["Commands", "Option", "Meaning"], sharedRows(DECLARATIONS, ownOptions)),
     fields: table(
       ["Commands", "Field", "Holds"],

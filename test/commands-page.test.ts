@@ -19,6 +19,9 @@ test("the page names every option, and none that ah does not have", () => {
   );
   const named = new Set(page.match(/(?<![\w-])--[a-z][a-z-]*/g));
   const ofGitAndFzf = ["--force-with-lease", "--mirror", "--hard", "--ignore-whitespace", "--no-verify", "--reverse"];
+  const ofAgents = ["--prompt-interactive", "--read"];
   expect([...ours].filter((flag) => !named.has(flag))).toEqual([]);
-  expect([...named].filter((flag) => !ours.has(flag)).sort()).toEqual([...ofGitAndFzf, "--serve-remote"].sort());
+  expect([...named].filter((flag) => !ours.has(flag)).sort()).toEqual(
+    [...ofGitAndFzf, ...ofAgents, "--serve-remote"].sort(),
+  );
 });

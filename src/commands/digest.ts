@@ -1,5 +1,6 @@
 import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
+import { IDENTITY_FIELDS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { BUDGET, MATCHING, REDACTION, SCOPE, SESSION } from "./shared-options.ts";
 
 const OPTIONS = { ...SESSION, ...BUDGET, ...REDACTION, ...MATCHING, ...SCOPE } as const;
@@ -19,6 +20,27 @@ export const digest = declare(
       ["ah digest --since yesterday", "for a stand-up"],
     ],
     options: OPTIONS,
+    fields: {
+      ...IDENTITY_FIELDS,
+      branch: SESSION_FIELDS.branch,
+      created_at: SESSION_FIELDS.created_at,
+      modified_at: SESSION_FIELDS.modified_at,
+      state: SESSION_FIELDS.state,
+      turns: "A list of {prompt, reply, inherited, asked_at, position}",
+      concluded: "Whether its last turn came to an end",
+      conclusion: "Its last reply",
+      unfinished: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
+      files: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
+      read: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
+      commands: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
+      failures: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
+      omitted: "How many of each list the budget leaves out",
+      sessions: "For a period: how many it has",
+      projects: "For a period: how many it has",
+      prompts: "For a period: how many it has",
+      days: "For a period: a list of {day, projects}, each project with its sessions",
+      markdown: "The text",
+    },
     formats: ["md", "json"],
   },
   async (values, run) => (await import("./digest/run.ts")).runDigest(values, run),

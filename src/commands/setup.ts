@@ -17,6 +17,12 @@ const SETUP = {
 } as const;
 const UNINSTALL = { ...COMMON, no_hooks: { type: "flag", help: "Leave out the hooks" } } as const;
 
+const FIELDS = {
+  dry_run: "Whether nothing was changed",
+  changes: "A list of {agent, part, path, result, reason}",
+  notes: "What to bear in mind, as a list",
+} as const;
+
 export type SetupValues = Values<typeof SETUP & typeof UNINSTALL>;
 
 export const setup = declareStandalone(
@@ -33,6 +39,7 @@ export const setup = declareStandalone(
       ["ah setup --hooks --agent claude,codex", "two agents, with hooks"],
     ],
     options: SETUP,
+    fields: FIELDS,
     formats: ["json"],
   },
   async (values, host, caller) => (await import("./setup/run.ts")).runSetup(values, host, caller),
@@ -46,6 +53,7 @@ export const uninstall = declareStandalone(
     details: ["Your own later edits stay, and so does the vault."],
     examples: [["ah uninstall --agent codex", "from one agent"]],
     options: UNINSTALL,
+    fields: FIELDS,
     formats: ["json"],
   },
   async (values, host, caller) => (await import("./setup/run.ts")).runUninstall(values, host, caller),

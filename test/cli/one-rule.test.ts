@@ -124,6 +124,23 @@ test.each([
   expect(Object.keys(data).sort()).toEqual(Object.keys(commandNamed(name).fields).sort());
 });
 
+test("every command that gives JSON declares its fields", async () => {
+  expect(DECLARATIONS.filter(({ formats, fields }) => formats.includes("json") && !fields)).toEqual([]);
+  const run = await runnerOf(homeWithWork());
+  await run("lesson", { verb: "add", rule: "Be brief" });
+  for (const [name, values] of [
+    ["digest"],
+    ["digest", { since: "1w" }],
+    ["context"],
+    ["lesson"],
+    ["vault"],
+    ["doctor"],
+  ]) {
+    const [first] = [(await run(name, values)).data].flat();
+    expect(Object.keys(commandNamed(name).fields)).toEqual(expect.arrayContaining(Object.keys(first)));
+  }
+});
+
 test("a changed file is a file, a path is a transcript, and failed calls are errors", async () => {
   const run = await runnerOf(homeWithWork());
   const data = async (name, values) => (await run(name, values)).data;

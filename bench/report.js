@@ -3,11 +3,11 @@
 export const duration = (ms) => (ms < 1000 ? `${ms.toFixed(ms < 100 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`);
 export const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
 
-export function percentile(values, percent) {
+function percentile(values, percent) {
   return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1];
 }
 
-export const median = (values) => percentile(values, 50);
+const median = (values) => percentile(values, 50);
 
 /** A row's last two fields. Without `most` there is no target. */
 export function judged(value, most, wording) {

@@ -1,17 +1,13 @@
 import { join } from "node:path";
 import { number } from "../model/json.ts";
-import type { Agent, StartOptions } from "./agent.ts";
+import type { Agent } from "./agent.ts";
 import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
 import { listSources } from "./claude/sources.ts";
 import { readTranscript } from "./claude/transcript.ts";
+import { positionalPrompt } from "./shared/first-prompt.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireClaude } from "./wirings.ts";
-
-function promptArguments({ prompt }: StartOptions): string[] {
-  if (!prompt) return [];
-  return prompt.startsWith("-") ? ["--", prompt] : [prompt];
-}
 
 export const claude: Agent = {
   id: "claude",
@@ -31,9 +27,9 @@ export const claude: Agent = {
   tellsChildren: { session: "CLAUDE_CODE_SESSION_ID", marker: "CLAUDECODE" },
   program: "claude",
   installedAt: ({ home }) => [join(home, ".local/bin/claude"), join(home, ".claude/local/claude")],
-  resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
-  fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
-  start: promptArguments,
+  resume: (session, options) => ["--resume", session.id, ...positionalPrompt(options)],
+  fork: (session, options) => ["--resume", session.id, "--fork-session", ...positionalPrompt(options)],
+  start: positionalPrompt,
   // `--tools` covers only the built-in tools. The settings could name a mode that skips permissions, and hooks.
   answerOnly: [
     ...["--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence"],

@@ -1,16 +1,14 @@
 import { join } from "node:path";
-import type { Agent, StartOptions } from "./agent.ts";
+import type { Agent } from "./agent.ts";
 import { copilotInstructions } from "./copilot/instructions.ts";
 import { listSources, liveSessions, STATE_FOLDER, sourcesInFile } from "./copilot/sources.ts";
 import { rawSubagent } from "./copilot/subagents.ts";
 import { readTranscript } from "./copilot/transcript.ts";
+import { interactivePrompt } from "./shared/first-prompt.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireCopilot } from "./wirings.ts";
 
-function promptArguments({ prompt }: StartOptions): string[] {
-  if (!prompt) return [];
-  return prompt.startsWith("-") ? [`--interactive=${prompt}`] : ["-i", prompt];
-}
+const promptArguments = interactivePrompt("--interactive");
 
 export const copilot: Agent = {
   id: "copilot",

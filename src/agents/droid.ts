@@ -7,6 +7,7 @@ import { linesOf } from "./shared/changes.ts";
 import { withCompanions } from "./shared/companions.ts";
 import { Disk } from "./shared/disk.ts";
 import { withoutElement } from "./shared/elements.ts";
+import { latestCopies } from "./shared/latest-copies.ts";
 import { readRecords } from "./shared/lines.ts";
 import { movableHome } from "./shared/profile.ts";
 import {
@@ -147,9 +148,7 @@ const sourcesInFile = (path: string, disk: Disk, key = path) => withCompanions(k
 
 function listSessions(root: string, disk: Disk): Source[] {
   const files = disk.walk(join(root, "sessions"), 6).filter(({ name }) => name.endsWith(".jsonl"));
-  const sources = files.flatMap(({ name, path }) => sourcesInFile(path, disk, name));
-  // Of two copies of a session, the later one stands.
-  return [...new Map(sources.sort((a, b) => a.modifiedAt - b.modifiedAt).map((each) => [each.key, each])).values()];
+  return latestCopies(files.flatMap(({ name, path }) => sourcesInFile(path, disk, name)));
 }
 
 const home = movableHome("FACTORY_DIR", ".factory");

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { number, parseJson, records, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
-import type { Agent, StartOptions } from "./agent.ts";
+import type { Agent } from "./agent.ts";
 import { grokInstructions } from "./grok/instructions.ts";
 import { readSession } from "./grok/read.ts";
 import { sourcesOf } from "./grok/sources.ts";
 import type { Disk } from "./shared/disk.ts";
+import { positionalPrompt } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireGrok } from "./wirings.ts";
@@ -19,11 +20,6 @@ function live(root: string, disk: Disk): Live[] {
     // The entry outlives a process that was killed.
     return id && pid && isRunning(pid) ? [{ id, pid, state: "loaded", since: time(open.opened_at) }] : [];
   });
-}
-
-function promptArguments({ prompt }: StartOptions): string[] {
-  if (!prompt) return [];
-  return prompt.startsWith("-") ? ["--", prompt] : [prompt];
 }
 
 export const grok: Agent = {
@@ -42,7 +38,7 @@ export const grok: Agent = {
   instructions: grokInstructions,
   program: "grok",
   installedAt: (host) => home.roots(host).map((root) => join(root, "bin", "grok")),
-  resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
-  fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
-  start: promptArguments,
+  resume: (session, options) => ["--resume", session.id, ...positionalPrompt(options)],
+  fork: (session, options) => ["--resume", session.id, "--fork-session", ...positionalPrompt(options)],
+  start: positionalPrompt,
 };

@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import { number, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
-import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
+import type { Agent, Instructions, Source } from "./agent.ts";
 import { readTranscript } from "./qwen/transcript.ts";
 import type { Disk, Item } from "./shared/disk.ts";
+import { interactivePrompt } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireQwen } from "./wirings.ts";
@@ -90,10 +91,7 @@ const instructions: Instructions = {
   ],
 };
 
-function promptArguments({ prompt }: StartOptions): string[] {
-  if (!prompt) return [];
-  return prompt.startsWith("-") ? [`--prompt-interactive=${prompt}`] : ["-i", prompt];
-}
+const promptArguments = interactivePrompt("--prompt-interactive");
 
 export const qwen: Agent = {
   id: "qwen",

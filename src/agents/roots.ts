@@ -1,6 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
+import { realPath } from "../config/real-path.ts";
 import { agentSettings, type Settings } from "../config/settings.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
@@ -63,14 +64,6 @@ export function checkedAgentId(typed: string, settings: Settings): string {
   const known = agentIds(settings);
   if (!known.includes(typed.toLowerCase())) throw unknownAgent(typed, known);
   return typed.toLowerCase();
-}
-
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }
 
 /** A folder reached by two names is still one history. */

@@ -5,6 +5,8 @@ import type { Live } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { withCompanions } from "./shared/companions.ts";
 import type { Disk, Item } from "./shared/disk.ts";
+import { positionalPrompt } from "./shared/first-prompt.ts";
+import { latestCopies } from "./shared/latest-copies.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireWorkbuddy } from "./wirings.ts";
@@ -38,9 +40,7 @@ function projectSessions(project: string, disk: Disk): Source[] {
 
 function listSessions(root: string, disk: Disk): Source[] {
   const projects = disk.list(join(root, "projects")).filter(({ isFolder }) => isFolder);
-  const sources = projects.flatMap(({ path }) => projectSessions(path, disk));
-  // Of two copies of a session, the later one stands.
-  return [...new Map(sources.sort((a, b) => a.modifiedAt - b.modifiedAt).map((each) => [each.key, each])).values()];
+  return latestCopies(projects.flatMap(({ path }) => projectSessions(path, disk)));
 }
 
 function liveSessions(root: string, disk: Disk): Live[] {
@@ -80,5 +80,5 @@ export const workbuddy: Agent = {
   installedAt: ({ platform }) =>
     platform === "darwin" ? ["/Applications/WorkBuddy.app/Contents/Resources/app.asar.unpacked/cli/bin/codebuddy"] : [],
   resume: ({ id }) => ["--resume", id],
-  start: ({ prompt }) => (!prompt ? [] : prompt.startsWith("-") ? ["--", prompt] : [prompt]),
+  start: positionalPrompt,
 };

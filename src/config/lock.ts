@@ -1,8 +1,8 @@
 /** A lock on a file or folder of ours. It is SQLite's lock on an empty file beside it, which the system releases if the holder dies. */
+
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errorCode } from "../model/user-error.ts";
-import { isBusy, openPrivately } from "./sqlite.ts";
+import { isBusy, isCorrupt, openPrivately } from "./sqlite.ts";
 
 const RETRY_MS = 25;
 
@@ -15,7 +15,7 @@ export function takeLock(subject: string): (() => void) | null {
     return () => file.close();
   } catch (error) {
     file.close();
-    if (/^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "")) rmSync(path, { force: true });
+    if (isCorrupt(error)) rmSync(path, { force: true });
     else if (!isBusy(error)) throw error;
     return null;
   }

@@ -32,7 +32,7 @@ export type Price = Readonly<{ model: string; provider: string | null }> &
 export type SemanticSettings = Readonly<{ url: string; model: string; minSimilarity: number; timeout: number }>;
 
 /** What an enforced lesson does to a call that it matches. */
-export type HookSettings = Readonly<{ enforce: "ask" | "deny" | "off" }>;
+type HookSettings = Readonly<{ enforce: "ask" | "deny" | "off" }>;
 
 export type Settings = Readonly<{
   vault: VaultSettings;

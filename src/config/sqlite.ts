@@ -48,3 +48,5 @@ export function openPrivately(path: string, timeout: number): Database.Database 
 export function isBusy(error: unknown): boolean {
   return errorCode(error)?.startsWith("SQLITE_BUSY") ?? false;
 }
+
+export const isCorrupt = (error: unknown) => /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "");

@@ -1,10 +1,10 @@
 /** Vectors by model and content, in a file beside the index that outlives it. It holds no text. */
+
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type Database from "better-sqlite3";
-import { openPrivately } from "../config/sqlite.ts";
+import { isCorrupt, openPrivately } from "../config/sqlite.ts";
 import type { Session } from "../model/session.ts";
-import { errorCode } from "../model/user-error.ts";
 import { dot, normOf, type Vector } from "./vector.ts";
 
 // With no write-ahead log and with secure deletion, a removed row leaves no byte behind.
@@ -30,8 +30,6 @@ export type Near = PiecePlace & Readonly<{ key: string; similarity: number }>;
 
 export const vectorsPath = (folder: string) => join(folder, "vectors-1.db");
 
-const isNoise = (error: unknown) => /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "");
-
 function removeFile(path: string): void {
   for (const ending of ["-journal", ""]) rmSync(path + ending, { force: true });
 }
@@ -52,7 +50,7 @@ export class VectorCache {
     try {
       return await work(new VectorCache(db.exec(SCHEMA), model));
     } catch (error) {
-      if (!isNoise(error)) throw error;
+      if (!isCorrupt(error)) throw error;
       db.close();
       removeFile(path);
       throw new Error("the cached vectors were damaged, and are to be computed again");

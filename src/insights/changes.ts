@@ -17,7 +17,7 @@ export type Edit = FileChange &
     rewound: boolean;
   }>;
 
-export type Request = Readonly<{ number: number; at: Time; text: string }>;
+type Request = Readonly<{ number: number; at: Time; text: string }>;
 /** `prompt` is null for edits made before anything was asked. */
 export type Turn = Readonly<{ prompt: Request | null; edits: readonly Edit[] }>;
 

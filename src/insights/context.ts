@@ -10,7 +10,7 @@ import { code, type Excerpt, excerptOf, headline, labelsOf, quoted, sectionsOf }
 
 export const CONTEXT_TITLE = "# Where you left off";
 
-export type Listed = Readonly<{ session: Session; state: SessionState }>;
+type Listed = Readonly<{ session: Session; state: SessionState }>;
 
 export type Primer = Readonly<{
   project: string;

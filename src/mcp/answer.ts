@@ -42,5 +42,3 @@ export function resultOf(
     structuredContent: { ...first, ...(list && { [list[0]]: list[1] }) },
   };
 }
-
-export const failureOf = (message: string): CallToolResult => ({ content: [block(message)], isError: true });

@@ -1,4 +1,5 @@
 /** The tools of `ah mcp`. Nothing here loads the SDK or knows the transport. */
+
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { type Ancestor, ancestors } from "../agents/shared/ancestors.ts";
 import type { Run } from "../commands/command.ts";
@@ -8,13 +9,14 @@ import { clipMiddle } from "../insights/budget.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
-import { failureOf, resultOf } from "./answer.ts";
+import { resultOf } from "./answer.ts";
 import { checkedArguments, overDefaults, type Schema, schemaOf } from "./arguments.ts";
 import { Call } from "./call.ts";
 import { checkFolderKnown, seenFrom } from "./folder.ts";
 import { INSIGHT_TOOLS } from "./insight-tools.ts";
 import { LESSON_TOOLS } from "./lesson-tools.ts";
 import { LISTING_TOOLS } from "./listing-tools.ts";
+import { toolError } from "./messages.ts";
 import { SHOW_TOOL } from "./show-tool.ts";
 import { inheritedBy, optionsOf, type Spec } from "./spec.ts";
 import { inToolWords } from "./wording.ts";
@@ -78,7 +80,7 @@ function toolOf(spec: Spec, defaults: AnyValues): Tool {
         const answer = await spec.answer(new Call(command, values, own, sessionId));
         return resultOf(answer, [...notes]);
       } catch (error) {
-        if (error instanceof UserError) return failureOf(worded(maskSecrets(error.message)));
+        if (error instanceof UserError) return toolError(worded(maskSecrets(error.message)));
         throw error;
       }
     },

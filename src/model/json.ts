@@ -55,3 +55,8 @@ export function time(value: unknown): number | null {
   else if (isIso || (typeof value === "string" && /\d{4}/.test(value) && /\d\D+\d/.test(value))) at = Date.parse(value);
   return at > 0 && at < LATEST ? Math.round(at) : null;
 }
+
+/** The value of JSON that is held in a string. Anything else, such as JSON that was cut short, stays as it is. */
+export function unpacked(value: unknown): unknown {
+  return typeof value === "string" ? (parseJson(value) ?? value) : value;
+}

@@ -2,8 +2,6 @@
 
 import { MONTHS } from "../model/time-spec.ts";
 
-export { compact, dollars, dollarsAtLeast } from "../insights/usage/words.ts";
-
 const english = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat("en-US", options).format;
 
 /** 1,234,567 */

@@ -1,7 +1,7 @@
 /** Reads and writes files that belong to the person. */
 import { isUtf8 } from "node:buffer";
-import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, rmdirSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { accessSync, constants, existsSync, lstatSync, readFileSync, rmdirSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 
 const BOM = "\ufeff";
@@ -9,12 +9,6 @@ const MOST_BYTES = 64 * 1024 * 1024;
 
 /** `text` is without the byte order mark. */
 export type Content = Readonly<{ text: string; bom: string; exists: boolean }>;
-
-/** Where a path leads, even if its last parts do not exist yet. */
-export function resolved(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(resolved(dirname(path)), basename(path));
-}
 
 export function readContent(path: string): Content {
   if (!lstatSync(path, { throwIfNoEntry: false })) return { text: "", bom: "", exists: false };

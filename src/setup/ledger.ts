@@ -1,11 +1,13 @@
 /** The record of what setup added, by which uninstall restores each file exactly. */
+
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { type Host, xdgFolder } from "../config/host.ts";
+import { resolved } from "../config/real-path.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { additionShape, spliceShape } from "./addition.ts";
-import { missingFolders, readContent, removeEmpty, resolved, writeContent } from "./files.ts";
+import { missingFolders, readContent, removeEmpty, writeContent } from "./files.ts";
 
 export const PARTS = ["server", "skills", "instructions", "hooks"] as const;
 export type Part = (typeof PARTS)[number];

@@ -1,9 +1,11 @@
 /** Knows what setup added by its form, for a file of which the record has no receipt. */
+
 import { basename, dirname, join } from "node:path";
+import { resolved } from "../config/real-path.ts";
 import { isRecord } from "../model/json.ts";
 import type { Addition, Entries, Entry } from "./addition.ts";
 import { SYNTAXES } from "./entries.ts";
-import { readContent, resolved } from "./files.ts";
+import { readContent } from "./files.ts";
 import type { Receipt } from "./ledger.ts";
 import { valueAt } from "./syntax/syntax.ts";
 import { MEANS } from "./texts.ts";

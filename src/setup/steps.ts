@@ -1,8 +1,10 @@
 /** One change to one file, worked out from the file as it is now. */
+
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { resolved } from "../config/real-path.ts";
 import { withAddition, withoutAddition } from "./edit.ts";
-import { checkWritable, readContent, removeEmpty, resolved, writeContent } from "./files.ts";
+import { checkWritable, readContent, removeEmpty, writeContent } from "./files.ts";
 import type { Ledger, Receipt } from "./ledger.ts";
 import type { Wish } from "./wishes.ts";
 

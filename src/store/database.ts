@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import type Database from "better-sqlite3";
-import { createPrivately, isBusy, openDatabase, openPrivately } from "../config/sqlite.ts";
+import { createPrivately, isBusy, isCorrupt, openDatabase, openPrivately } from "../config/sqlite.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { SCHEMA } from "./schema.ts";
 import { isSealBroken, removeSeal, sealIfClosed } from "./seal.ts";
@@ -14,7 +14,7 @@ export const MAX_IN_MEMORY_BYTES = 300e6;
 export class DamagedIndex extends Error {}
 
 export function isDamage(error: unknown): boolean {
-  return error instanceof DamagedIndex || /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "");
+  return error instanceof DamagedIndex || isCorrupt(error);
 }
 
 /** Our statements fit our tables, so these complaints mean that the file holds something else. */

@@ -1,10 +1,12 @@
 /** Copies sessions into the vault, those nearest to being deleted by their agent first. */
+
 import { existsSync } from "node:fs";
 import { setImmediate as turn } from "node:timers/promises";
 import type { Source } from "../agents/agent.ts";
-import { agentOf, type Root, realPath } from "../agents/roots.ts";
+import { agentOf, type Root } from "../agents/roots.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import { tryLock, withLock } from "../config/lock.ts";
+import { realPath } from "../config/real-path.ts";
 import type { VaultSettings } from "../config/settings.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Problem, Session } from "../model/session.ts";

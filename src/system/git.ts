@@ -2,28 +2,21 @@
  * Reads a git repository. Git is only asked about what is committed or staged: to look at a working file, it would
  * run the repository's filters.
  */
+
 import type { Host } from "../config/host.ts";
 import { safeLine, shorten } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import { findProgram } from "./find-program.ts";
+import {
+  type ChangedFile,
+  type Commit,
+  filesIn,
+  LOG_FORMAT,
+  type Revision,
+  revisionsIn,
+  unquoted,
+} from "./git-output.ts";
 import { prepare } from "./run.ts";
-
-export type Commit = Readonly<{
-  hash: string;
-  /** The first one. */
-  parent: string | null;
-  author: string;
-  /** An amendment or a rebase keeps this time and renews the other. */
-  authoredAt: number;
-  committedAt: number;
-  subject: string;
-}>;
-
-/** Paths start at the top of the repository. `oldPath` differs for a renamed file. */
-export type ChangedFile = Readonly<{ path: string; oldPath: string }>;
-
-/** A commit that changed a file, with the name that the file had then. */
-export type Revision = Readonly<{ commit: Commit; path: string }>;
 
 const SETTINGS = [
   "core.fsmonitor=false",
@@ -42,7 +35,7 @@ const ENVIRONMENT = {
 /** The caller's other variables could name another repository, a program or a trace file. */
 const FOREIGN_VARIABLE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$|CEILING_DIRECTORIES$|EXEC_PATH$)/i;
 const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short", "-M"];
-const LOG = ["log", "-z", "--encoding=UTF-8", "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s", ...PLAIN_DIFF];
+const LOG = ["log", "-z", "--encoding=UTF-8", LOG_FORMAT, ...PLAIN_DIFF];
 const SPARE_COMMITS = 200;
 const MAX_OUTPUT = 64e6;
 
@@ -58,30 +51,6 @@ async function ask(host: Host, cwd: string, args: readonly string[]) {
 }
 
 const failure = (error: string) => new UserError(`git failed: ${shorten(safeLine(error), 400)}`);
-
-/** Each commit of a log, with the names that follow it. */
-function revisionsIn(log: string): Revision[] {
-  return log
-    .slice(1)
-    .split("\0\0")
-    .filter(Boolean)
-    .map((record) => {
-      const [head = "", name = ""] = record.split("\0");
-      const [hash = "", parents = "", author = "", authored, committed, subject = ""] = head.split("\n");
-      const times = { authoredAt: Number(authored) * 1000, committedAt: Number(committed) * 1000 };
-      return {
-        commit: { hash, parent: parents.split(" ")[0] || null, author, ...times, subject },
-        path: name.slice(1),
-      };
-    });
-}
-
-function filesIn(statuses: string): ChangedFile[] {
-  return Array.from(statuses.matchAll(/(?:R\d+\0([^\0]+)|[A-Z]\d*)\0([^\0]+)\0/g), ([, oldPath, path = ""]) => ({
-    path,
-    oldPath: oldPath ?? path,
-  }));
-}
 
 const sidesOf = ({ hash, parent }: Commit) => (parent ? [parent, hash] : ["--root", hash]);
 
@@ -184,15 +153,4 @@ export class Repository {
     if (!commit) throw failure(`blame named no commit for ${path}`);
     return { commit, path: name.startsWith('"') ? unquoted(name) : name, line: Number(number) };
   }
-}
-
-function unquoted(name: string): string {
-  const bytes = Buffer.from(name.slice(1, -1))
-    .toString("latin1")
-    .replace(/\\([0-7]{3}|.)/g, (_, code: string) => {
-      const control = "abtnvfr".indexOf(code);
-      if (code.length === 3) return String.fromCharCode(Number.parseInt(code, 8));
-      return control < 0 ? code : String.fromCharCode(7 + control);
-    });
-  return Buffer.from(bytes, "latin1").toString();
 }

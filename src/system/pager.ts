@@ -3,8 +3,9 @@ import { isatty } from "node:tty";
 import type { Host } from "../config/host.ts";
 import { UserError } from "../model/user-error.ts";
 import { findProgram } from "./find-program.ts";
-import { type Launch, splitArguments } from "./launch.ts";
+import type { Launch } from "./launch.ts";
 import { showInTerminal } from "./run.ts";
+import { splitArguments } from "./split-arguments.ts";
 
 export type PagerOptions = Readonly<{
   /** For the command line: text that fits is left on the screen, and a redirected stdout gets it unpaged. */

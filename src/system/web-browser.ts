@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Host } from "../config/host.ts";
 import { findProgram } from "./find-program.ts";
-import { splitArguments } from "./launch.ts";
 import { prepare } from "./run.ts";
+import { splitArguments } from "./split-arguments.ts";
 
 /** A browser that was not yet running stays until its window closes, so only an early failure is waited for. */
 const PATIENCE_MS = 1000;

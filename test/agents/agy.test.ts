@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { agy } from "../../src/agents/agy.ts";
+import { ofType } from "../support/entries.ts";
 
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
@@ -8,11 +9,10 @@ function sessions(home = makeHome({ fixture: "agy" })) {
   const all = agy.roots(home.host).flatMap((root) => readRoot(agy, root, home.host));
   return Object.fromEntries(all.map((session) => [session.known.id.slice(0, 4), session]));
 }
-const only = (session, type) => session.entries.filter((entry) => entry.type === type);
 
 test("results go to the oldest unanswered call", () => {
   const { aaaa, bbbb } = sessions();
-  const calls = only(aaaa, "call");
+  const calls = ofType(aaaa, "call");
   expect(calls).toMatchObject([
     { command: "make fire" },
     { action: "plan" },
@@ -20,8 +20,8 @@ test("results go to the oldest unanswered call", () => {
     { subject: "Cones" },
     {},
   ]);
-  expect(only(aaaa, "result").map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
-  expect(only(aaaa, "result")).toMatchObject([
+  expect(ofType(aaaa, "result").map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
+  expect(ofType(aaaa, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     {},
     {},

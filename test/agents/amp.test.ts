@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
 import { amp } from "../../src/agents/amp.ts";
+import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
 const read = (id, home = makeHome({ fixture: "amp" })) =>
   readRoot(amp, `${home.path}/.local/share/amp`, home.host).find(({ known }) => known.id === id);
-const all = ({ entries }, type) => entries.filter((entry) => entry.type === type);
 
 test("a non-zero exit and a refusal are failures, and blank text is no reply", () => {
   const thread = read("T-0001");
   expect(thread.known).toMatchObject({ cwd: "/work/my kiln", branch: "main", model: "m1" });
-  expect(all(thread, "result").map(({ failed }) => failed)).toEqual([true, false, true, false]);
-  expect(all(thread, "reply")).toHaveLength(1);
-  expect(all(thread, "prompt")).toHaveLength(1);
+  expect(ofType(thread, "result").map(({ failed }) => failed)).toEqual([true, false, true, false]);
+  expect(ofType(thread, "reply")).toHaveLength(1);
+  expect(ofType(thread, "prompt")).toHaveLength(1);
   expect(thread.usage).toMatchObject([{ input: 5, output: 7, cacheRead: 11, cacheWrite: 13 }]);
 });

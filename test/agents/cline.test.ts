@@ -2,19 +2,19 @@ import { cpSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cline } from "../../src/agents/cline.ts";
 import { Disk } from "../../src/agents/shared/disk.ts";
+import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
 const read = (id, home = makeHome({ fixture: "cline" })) =>
   readRoot(cline, `${home.path}/.cline/data`, home.host).find(({ known }) => known.id === id);
-const all = ({ entries }, type) => entries.filter((entry) => entry.type === type);
 
 const TASK = "1772700000000";
 
 test("a session's failures are inside its results", () => {
   const session = read("1_a");
-  expect(all(session, "prompt")).toMatchObject([{ text: "Slow the <b>kiln</b> ramp" }]);
-  expect(all(session, "result")).toMatchObject([
+  expect(ofType(session, "prompt")).toMatchObject([{ text: "Slow the <b>kiln</b> ramp" }]);
+  expect(ofType(session, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     { failed: true, text: "no match" },
     { text: "Three cones.", childId: "1_a__agent_1" },
@@ -42,7 +42,7 @@ test("a task's calls, XML or native, take their place in its timeline", () => {
 test("without the exchanges, the timeline gives the calls", () => {
   const home = makeHome({ fixture: "cline" });
   rmSync(`${home.path}/.cline/data/tasks/${TASK}/api_conversation_history.json`);
-  expect(all(read(TASK, home), "call").map(({ action }) => action)).toEqual(["edit", "run"]);
+  expect(ofType(read(TASK, home), "call").map(({ action }) => action)).toEqual(["edit", "run"]);
 });
 
 test("an editor's task cannot be resumed, and gives way to the session that it became", () => {

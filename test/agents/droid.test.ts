@@ -1,17 +1,21 @@
 import { expect, test } from "vitest";
 import { droid } from "../../src/agents/droid.ts";
+import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
 const read = (id, home = makeHome({ fixture: "droid" })) =>
   readRoot(droid, `${home.path}/.factory`, home.host).find(({ known }) => known.id === id);
-const all = ({ entries }, type) => entries.filter((entry) => entry.type === type);
 
 test("reminders and mentioned files are not typed, and an unflagged error fails", () => {
   const session = read("d1");
-  expect(all(session, "prompt")).toMatchObject([{ text: "Slow the kiln ramp" }]);
-  expect(all(session, "result")).toMatchObject([{ failed: true, exitCode: 2 }, { failed: false }, { childId: "d2" }]);
-  expect(all(session, "call")[1].plan.steps).toEqual([
+  expect(ofType(session, "prompt")).toMatchObject([{ text: "Slow the kiln ramp" }]);
+  expect(ofType(session, "result")).toMatchObject([
+    { failed: true, exitCode: 2 },
+    { failed: false },
+    { childId: "d2" },
+  ]);
+  expect(ofType(session, "call")[1].plan.steps).toEqual([
     { text: "Measure", status: "done" },
     { text: "Slow the ramp", status: "active" },
   ]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { gemini } from "../../src/agents/gemini.ts";
+import { ofType } from "../support/entries.ts";
 
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
@@ -8,12 +9,11 @@ function sessions(home = makeHome({ fixture: "gemini" })) {
   const all = gemini.roots(home.host).flatMap((root) => readRoot(gemini, root, home.host));
   return Object.fromEntries(all.map((session) => [session.known.id.slice(0, 4), session]));
 }
-const only = (session, type) => session.entries.filter((entry) => entry.type === type);
 
 test("a session in several files has each turn once and in order, through rewinding and compression", () => {
   const { aaaa } = sessions();
   expect(aaaa.source.path).toMatch(/kiln.chats.session-2026-03-02T09-00-aaaa0001\.jsonl$/);
-  expect(only(aaaa, "prompt").map(({ text, rewound }) => (rewound ? `(${text})` : text))).toEqual([
+  expect(ofType(aaaa, "prompt").map(({ text, rewound }) => (rewound ? `(${text})` : text))).toEqual([
     "Why does the glaze crack?",
     "(Open the lid early)",
     "Slow down @ramp.py",
@@ -26,7 +26,7 @@ test("a session in several files has each turn once and in order, through rewind
 
 test("results carry diffs, exit codes and subagents", () => {
   const { aaaa, bbbb } = sessions();
-  expect(only(aaaa, "result")).toMatchObject([
+  expect(ofType(aaaa, "result")).toMatchObject([
     { failed: false },
     { changes: [{ path: "/work/kiln/ramp.py", diff: "@@ -4,1 +4,1 @@\n-rate = 150\n+rate = 60" }] },
     { failed: true, exitCode: 2 },

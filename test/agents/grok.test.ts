@@ -1,21 +1,12 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { grok } from "../../src/agents/grok.ts";
 import { Disk } from "../../src/agents/shared/disk.ts";
+import { notices, prompts, results } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
+import { readAgent } from "../support/sessions-by-id.ts";
 
-function fixture() {
-  const { path, host } = makeHome({ fixture: "grok" });
-  return Object.fromEntries(readRoot(grok, join(path, ".grok"), host).map((reading) => [reading.known.id, reading]));
-}
-const prompts = ({ entries }) =>
-  entries
-    .filter(({ type }) => type === "prompt")
-    .map(({ text, rewound, inherited }) => [text, rewound ? "rewound" : inherited ? "inherited" : "own"]);
-const notices = ({ entries }) =>
-  entries.filter(({ type }) => type === "notice").map(({ notice, text }) => [notice, text]);
-const results = ({ entries }) => entries.filter(({ type }) => type === "result");
+const fixture = () => readAgent(grok, makeHome({ fixture: "grok" }));
 
 test("shell lines, skills and the program's own turns are not prompts, and chunks are joined", () => {
   const { ramp } = fixture();

@@ -1,22 +1,11 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { kimi } from "../../src/agents/kimi.ts";
+import { notices, prompts, results } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
+import { readAgent } from "../support/sessions-by-id.ts";
 
-function fixture() {
-  const { path, host } = makeHome({ fixture: "kimi" });
-  return Object.fromEntries(
-    readRoot(kimi, join(path, ".kimi-code"), host).map((reading) => [reading.known.id, reading]),
-  );
-}
-const prompts = ({ entries }) =>
-  entries
-    .filter(({ type }) => type === "prompt")
-    .map(({ text, rewound, inherited }) => [text, rewound ? "rewound" : inherited ? "inherited" : "own"]);
-const notices = ({ entries }) =>
-  entries.filter(({ type }) => type === "notice").map(({ notice, text }) => [notice, text]);
-const results = ({ entries }) => entries.filter(({ type }) => type === "result");
+const fixture = () => readAgent(kimi, makeHome({ fixture: "kimi" }));
 
 test("each prompt is read once, and an undone one is marked", () => {
   const { session_ramp: ramp } = fixture();

@@ -1,20 +1,11 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { pi } from "../../src/agents/pi.ts";
+import { notices, prompts, results } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
+import { readAgent } from "../support/sessions-by-id.ts";
 
-function fixture() {
-  const { path, host } = makeHome({ fixture: "pi" });
-  return Object.fromEntries(readRoot(pi, join(path, ".pi/agent"), host).map((reading) => [reading.known.id, reading]));
-}
-const prompts = ({ entries }) =>
-  entries
-    .filter(({ type }) => type === "prompt")
-    .map(({ text, rewound, inherited }) => [text, rewound ? "rewound" : inherited ? "inherited" : "own"]);
-const notices = ({ entries }) =>
-  entries.filter(({ type }) => type === "notice").map(({ notice, text }) => [notice, text]);
-const results = ({ entries }) => entries.filter(({ type }) => type === "result");
+const fixture = () => readAgent(pi, makeHome({ fixture: "pi" }));
 
 test("attached files, shell lines and summaries are not prompts, and a branch that was left is marked", () => {
   const { ramp } = fixture();

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { qwen } from "../../src/agents/qwen.ts";
 import { Disk } from "../../src/agents/shared/disk.ts";
+import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
@@ -8,13 +9,12 @@ function sessions(home = makeHome({ fixture: "qwen" })) {
   const all = qwen.roots(home.host).flatMap((root) => readRoot(qwen, root, home.host));
   return Object.fromEntries(all.map((session) => [session.known.id.slice(0, 4), session]));
 }
-const only = (session, type) => session.entries.filter((entry) => entry.type === type);
 
 test("a rewind can point at a system record, and reasoning counts once", () => {
   const { aaaa } = sessions();
   expect(aaaa.entries.filter(({ rewound }) => rewound)).toMatchObject([{ text: "Open the lid early" }]);
   expect(aaaa.usage).toMatchObject(Array(2).fill({ input: 60, output: 15, cacheRead: 40 }));
-  expect(only(aaaa, "call")[1]).toMatchObject({ name: "edit", files: ["/work/kiln/ramp.py"] });
+  expect(ofType(aaaa, "call")[1]).toMatchObject({ name: "edit", files: ["/work/kiln/ramp.py"] });
 });
 
 test("a fork inherits turns but not the title", () => {
@@ -26,8 +26,8 @@ test("a fork inherits turns but not the title", () => {
 
 test("a subagent has its own id, and its failures are told from their text", () => {
   const { aaaa, gene } = sessions();
-  expect(gene.known).toMatchObject({ id: only(aaaa, "result")[2].childId, parentId: aaaa.known.id, title: "Cones" });
-  expect(only(gene, "result")).toMatchObject([{ failed: true, exitCode: 2 }]);
+  expect(gene.known).toMatchObject({ id: ofType(aaaa, "result")[2].childId, parentId: aaaa.known.id, title: "Cones" });
+  expect(ofType(gene, "result")).toMatchObject([{ failed: true, exitCode: 2 }]);
 });
 
 test("running sessions are found in the home when conversations lie elsewhere", () => {

@@ -1,22 +1,22 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { vibe } from "../../src/agents/vibe.ts";
+import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
 const read = (id, home = makeHome({ fixture: "vibe" })) =>
   readRoot(vibe, `${home.path}/.vibe`, home.host).find(({ known }) => known.id === id);
-const all = ({ entries }, type) => entries.filter((entry) => entry.type === type);
 
 test("errors, edits and subagents are tied to their calls", () => {
   const session = read("aaaaaaaa-1");
-  expect(all(session, "result")).toMatchObject([
+  expect(ofType(session, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     { failed: false },
     { childId: "cccccccc-1" },
     {},
   ]);
-  expect(all(session, "call")[1].changes).toEqual([
+  expect(ofType(session, "call")[1].changes).toEqual([
     { path: "/work/kiln/ramp.c", kind: "update", diff: "@@\n-90\n+60" },
   ]);
   expect(read("cccccccc-1").known.parentId).toBe("aaaaaaaa-1");

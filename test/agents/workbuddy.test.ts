@@ -1,25 +1,25 @@
 import { expect, test } from "vitest";
 import { Disk } from "../../src/agents/shared/disk.ts";
 import { workbuddy } from "../../src/agents/workbuddy.ts";
+import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
 const read = (id, home = makeHome({ fixture: "workbuddy" })) =>
   readRoot(workbuddy, `${home.path}/.codebuddy`, home.host).find(({ known }) => known.id === id);
-const all = ({ entries }, type) => entries.filter((entry) => entry.type === type);
 
 test("a response counts once, a reused call id pairs anew, and a new branch rewinds the old", () => {
   const session = read("w1");
   expect(session.known.title).toBe("Kiln ramp");
   expect(session.usage).toMatchObject([{ input: 5, output: 7, cacheRead: 11 }]);
-  const ids = all(session, "call").map(({ id }) => id);
+  const ids = ofType(session, "call").map(({ id }) => id);
   expect(new Set(ids).size).toBe(3);
-  expect(all(session, "result")).toMatchObject([
+  expect(ofType(session, "result")).toMatchObject([
     { callId: ids[0], failed: true, exitCode: 2 },
     { callId: ids[1], childId: "agent-1" },
     {},
   ]);
-  expect(all(session, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
+  expect(ofType(session, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
     ["Slow the kiln ramp", undefined],
     ["Make it faster", true],
     ["Try a hold instead", undefined],

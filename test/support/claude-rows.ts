@@ -8,7 +8,7 @@
 
 export const CWD = "/work/app";
 export const MODEL = "claude-sonnet-4-5";
-export const USAGE = {
+const USAGE = {
   input_tokens: 10,
   output_tokens: 5,
   cache_read_input_tokens: 100,

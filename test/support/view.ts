@@ -7,7 +7,7 @@ import { NO_SETTINGS } from "../../src/config/settings.ts";
 import { reduce } from "../../src/view/reduce.ts";
 import { currentRow, initialState } from "../../src/view/state.ts";
 
-export const NOW = Date.parse("2026-03-01T12:00:00Z");
+const NOW = Date.parse("2026-03-01T12:00:00Z");
 
 export const rowOf = (key, { session = {}, ...more } = {}) => ({
   session: {

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { execa } from "execa";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { shellCommand, splitArguments } from "../../src/system/launch.ts";
+import { shellCommand } from "../../src/system/launch.ts";
+import { splitArguments } from "../../src/system/split-arguments.ts";
 import { makeHome } from "../support/home.ts";
 
 const SHELLS = ["dash", "bash", "zsh", "fish"].map((name) => `/usr/bin/${name}`).filter(existsSync);

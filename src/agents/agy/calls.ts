@@ -1,5 +1,5 @@
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
-import { type Json, parseJson, record, records, text, time } from "../../model/json.ts";
+import { type Json, record, records, text, time, unpacked } from "../../model/json.ts";
 import { createdFile, replacedIn } from "../shared/changes.ts";
 import { about, type Describe, exitOf, onFile, toolTable } from "../shared/tools.ts";
 
@@ -49,13 +49,10 @@ const describe = toolTable({
   }),
 });
 
-/** A value that was cut short no longer parses, and is kept as it is. */
-const decoded = (value: unknown) => (typeof value === "string" ? (parseJson(value) ?? value) : value);
-
 /** `encoded`: each value is JSON text, as it is everywhere but in the full transcript. */
 export function callOf(call: Json, id: string, at: Time, cwd: string | undefined, encoded: boolean): ToolCall {
   const values = Object.entries(record(call.args)).filter(([name]) => !LABELS.includes(name));
-  const input = Object.fromEntries(values.map(([name, value]) => [name, encoded ? decoded(value) : value]));
+  const input = Object.fromEntries(values.map(([name, value]) => [name, encoded ? unpacked(value) : value]));
   return describe({ at, id, name: call.name, input, cwd });
 }
 

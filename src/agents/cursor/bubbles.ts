@@ -1,12 +1,9 @@
 import { changesFiles, type Entry, type FileChange, type Time, type ToolCall, type Usage } from "../../model/event.ts";
-import { isRecord, type Json, list, number, parseJson, record, records, text, time } from "../../model/json.ts";
+import { isRecord, type Json, list, number, record, records, text, time, unpacked } from "../../model/json.ts";
 import { argumentValues } from "../shared/arguments.ts";
 import { absolutePath } from "../shared/changes.ts";
 import { exitOf } from "../shared/tools.ts";
 import { callOf } from "./tools.ts";
-
-/** Payloads are JSON in a string. */
-const unpacked = (value: unknown) => (typeof value === "string" ? (parseJson(value) ?? value) : value);
 
 /** `rawArgs` is what the model sent and `params` what the editor made of it. Either may be missing. */
 function callIn(tool: Json, id: string, at: Time, cwd: string | undefined): ToolCall {

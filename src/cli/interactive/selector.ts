@@ -1,4 +1,5 @@
 /** Picking with another program. It gets numbered lines, and its shell gets only a number, never a row's text. */
+
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -14,8 +15,9 @@ import { type Line, lineText, MATCH, mark, paint, span } from "../../model/line.
 import { UserError } from "../../model/user-error.ts";
 import { textWidth } from "../../model/width.ts";
 import { findProgram } from "../../system/find-program.ts";
-import { shellCommand, splitArguments } from "../../system/launch.ts";
+import { shellCommand } from "../../system/launch.ts";
 import { askInTerminal } from "../../system/run.ts";
+import { splitArguments } from "../../system/split-arguments.ts";
 import { DIM } from "../../view/widgets/look.ts";
 import { tsvCell } from "../print/cells.ts";
 import { writeOut } from "../streams.ts";

@@ -7,7 +7,7 @@ import { LISTING, SCOPE } from "../shared-options.ts";
 export const PRESETS = ["errors", "edits", "incidents"] as const;
 export type Preset = (typeof PRESETS)[number];
 
-export const OUTCOMES = ["ok", "failed", "refused", "unanswered"] as const;
+const OUTCOMES = ["ok", "failed", "refused", "unanswered"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export const USUAL_LIMIT = 50;

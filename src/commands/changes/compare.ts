@@ -1,5 +1,5 @@
 import { toolUses, workingTime } from "../../insights/effort.ts";
-import { grouped } from "../../model/amounts.ts";
+import { duration, grouped } from "../../model/amounts.ts";
 import { ACTIONS } from "../../model/event.ts";
 import { aligned, bold, dim, type Line, span, truncate } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
@@ -46,11 +46,9 @@ function measure(history: History, session: Session) {
 
 type Side = ReturnType<typeof measure>;
 
-function duration(milliseconds: number): string {
-  const seconds = Math.round(milliseconds / 1000);
-  if (seconds < 60) return `${seconds < 10 ? (milliseconds / 1000).toFixed(1) : seconds}s`;
-  const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${grouped(Math.floor(minutes / 60))}h ${minutes % 60}m`;
+/** With tenths below ten seconds. */
+function fineDuration(milliseconds: number): string {
+  return milliseconds < 9500 ? `${(milliseconds / 1000).toFixed(1)}s` : duration(milliseconds);
 }
 
 function tableOf(sides: readonly Side[], home: string): Line[][] {
@@ -99,8 +97,8 @@ function tableOf(sides: readonly Side[], home: string): Line[][] {
     [[], [bold("A")], [bold("B")], [dim("B - A")]],
     words("Model", ({ facts }) => facts.models.join(", ")),
     words("Ending", ({ facts }) => facts.ending),
-    amount("Elapsed", (facts) => facts.elapsed_ms, duration),
-    amount("Working", (facts) => facts.working_ms, duration),
+    amount("Elapsed", (facts) => facts.elapsed_ms, fineDuration),
+    amount("Working", (facts) => facts.working_ms, fineDuration),
     amount("Prompts", (facts) => facts.prompts),
     amount("Subagents", (facts) => facts.subagents),
     amount("Input tokens", (facts) => facts.input_tokens),

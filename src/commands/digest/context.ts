@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { realPath } from "../../agents/roots.ts";
 import { expandPath } from "../../config/host.ts";
+import { realPath } from "../../config/real-path.ts";
 import { CONTEXT_TITLE, fitContext } from "../../insights/context.ts";
 import { span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";

@@ -1,8 +1,9 @@
 /** From a folder, or from options, to a scope. */
-import { realpathSync } from "node:fs";
+
 import type { Context } from "../../config/context.ts";
 import { linkedGroups } from "../../config/groups.ts";
 import { expandPath } from "../../config/host.ts";
+import { realPath } from "../../config/real-path.ts";
 import type { Place } from "../../insights/lessons/serving.ts";
 import type { LessonScope } from "../../model/lesson.ts";
 import { didYouMean } from "../../model/nearest.ts";
@@ -11,17 +12,9 @@ import { Projects } from "../../search/projects.ts";
 import { exclude } from "../options.ts";
 import type { LessonValues } from "./options.ts";
 
-function real(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
-}
-
 /** Links are followed, since agents name one folder in both ways. */
 export function placeOf({ host, settings }: Context, folder = host.cwd): Place {
-  const { path, repository } = new Projects(real(host.home)).folder(real(expandPath(folder, host)));
+  const { path, repository } = new Projects(realPath(host.home)).folder(realPath(expandPath(folder, host)));
   return { folder: path, repository, groups: linkedGroups(settings.groups) };
 }
 

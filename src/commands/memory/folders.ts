@@ -1,8 +1,9 @@
 /** The folders whose project files are in scope. */
+
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { realPath } from "../../agents/roots.ts";
 import { expandPath } from "../../config/host.ts";
+import { realPath } from "../../config/real-path.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { Projects } from "../../search/projects.ts";
 import type { Run } from "../command.ts";

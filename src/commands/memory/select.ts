@@ -1,9 +1,10 @@
 /** The files that are in scope and match the query, newest first. */
+
 import { isAbsolute } from "node:path";
 import type { FileKind } from "../../agents/agent.ts";
 import { type Found, findInstructionFiles, SHARED } from "../../agents/instruction-files.ts";
-import { realPath } from "../../agents/roots.ts";
 import { Disk } from "../../agents/shared/disk.ts";
+import { realPath } from "../../config/real-path.ts";
 import { oneLine } from "../../model/safe-text.ts";
 import { Matcher } from "../../search/matcher.ts";
 import { Projects } from "../../search/projects.ts";

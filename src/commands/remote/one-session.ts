@@ -1,25 +1,22 @@
 /** Finds the machine that has the one session that a command is about, and has it done there. */
+
 import { text, texts } from "../../model/json.ts";
-import { safeLine, shorten } from "../../model/safe-text.ts";
+import { safeLine } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
 import { shellCommand } from "../../system/launch.ts";
 import type { Command, Run } from "../command.ts";
 import type { AnyValues } from "../options.ts";
 import type { Result, Row } from "../result.ts";
+import { ambiguousName } from "../sessions/ambiguity.ts";
 import { locate } from "./locate.ts";
 import { locateIn, type Part } from "./machines.ts";
 import { farFolder, isFullPath } from "./names.ts";
 import { resumeOn } from "./resuming.ts";
 
-const LISTED_CANDIDATES = 10;
-
 function ambiguity(name: string, rows: readonly Row[]): UserError {
-  const lines = rows
-    .slice(0, LISTED_CANDIDATES)
-    .map(({ path, title }) => `  ${safeLine(`${path}`)}  ${shorten(safeLine(`${title}`), 50)}`);
-  const more = rows.length > lines.length ? [`  and ${rows.length - lines.length} more`] : [];
-  return new UserError(
-    [`'${name}' is ambiguous: it names ${rows.length} sessions. Use one of:`, ...lines, ...more].join("\n"),
+  return ambiguousName(
+    name,
+    rows.map(({ path, title }) => ({ label: safeLine(`${path}`), title: safeLine(`${title}`) })),
   );
 }
 

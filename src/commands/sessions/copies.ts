@@ -1,10 +1,12 @@
 /** A session's copies in the vault, and putting one back. */
+
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { rawBlocks, recordsIn } from "../../agents/raw.ts";
-import { agentOf, realPath } from "../../agents/roots.ts";
+import { agentOf } from "../../agents/roots.ts";
 import { Disk } from "../../agents/shared/disk.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
+import { realPath } from "../../config/real-path.ts";
 import { isWithin } from "../../model/paths.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";

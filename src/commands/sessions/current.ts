@@ -1,8 +1,9 @@
 /** The agent and session that `ah` was called from. */
+
 import type { Agent } from "../../agents/agent.ts";
 import { type Clue, callingAgent } from "../../agents/caller.ts";
-import { realPath } from "../../agents/roots.ts";
 import { type Ancestor, ancestors } from "../../agents/shared/ancestors.ts";
+import { realPath } from "../../config/real-path.ts";
 import { isUnderWay, QUIET_MS } from "../../insights/state.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";

@@ -1,13 +1,12 @@
 /** Finds the one session that a command is about. */
-import { realPath } from "../../agents/roots.ts";
+
 import { expandPath } from "../../config/host.ts";
-import { shorten } from "../../model/safe-text.ts";
+import { realPath } from "../../config/real-path.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
+import { ambiguousName } from "./ambiguity.ts";
 import { nothingSelected, type Selected, type Selection, select } from "./select.ts";
-
-const LISTED_CANDIDATES = 10;
 
 /** An agent may compress a file after its path was printed. */
 const unpacked = (path: string) => path.replace(/\.zst$/, "");
@@ -36,12 +35,9 @@ function byId(name: string, sessions: readonly Session[]): Session[] {
 function ambiguity(name: string, candidates: readonly Session[]): UserError {
   const ids = new Set(candidates.map(({ agent, id }) => `${agent}:${id}`));
   const label = ({ agent, id, path }: Session) => (ids.size < candidates.length ? path : `${agent}:${id}`);
-  const lines = candidates
-    .slice(0, LISTED_CANDIDATES)
-    .map((session) => `  ${label(session)}  ${shorten(session.title, 50)}`);
-  const more = candidates.length > lines.length ? [`  and ${candidates.length - lines.length} more`] : [];
-  return new UserError(
-    [`'${name}' is ambiguous: it names ${candidates.length} sessions. Use one of:`, ...lines, ...more].join("\n"),
+  return ambiguousName(
+    name,
+    candidates.map((session) => ({ label: label(session), title: session.title })),
   );
 }
 

@@ -1,7 +1,9 @@
 /** The sessions that the filters of a command leave, newest first. */
+
 import { AGENTS } from "../../agents/registry.ts";
-import { checkedAgentId, realPath } from "../../agents/roots.ts";
+import { checkedAgentId } from "../../agents/roots.ts";
 import { expandPath, type Host } from "../../config/host.ts";
+import { realPath } from "../../config/real-path.ts";
 import { isWithin, lastName } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import { type Period, parseTimeSpec } from "../../model/time-spec.ts";

@@ -1,9 +1,9 @@
 import { AGENTS } from "../../agents/registry.ts";
 import { unknownAgent } from "../../agents/roots.ts";
 import type { Host } from "../../config/host.ts";
+import { resolved } from "../../config/real-path.ts";
 import { agentSettings, loadSettings } from "../../config/settings.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
-import { resolved } from "../../setup/files.ts";
 import { Ledger, type Part } from "../../setup/ledger.ts";
 import { ANY_SELF, recognise } from "../../setup/recognised.ts";
 import { addingStep, removingStep, type Step } from "../../setup/steps.ts";

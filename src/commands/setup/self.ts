@@ -1,8 +1,9 @@
 /** How an agent starts this `ah`, whatever its own `PATH`, folder and environment are. */
+
 import { isAbsolute } from "node:path";
 import { AGENTS } from "../../agents/registry.ts";
-import { realPath } from "../../agents/roots.ts";
 import { expandPath, type Host } from "../../config/host.ts";
+import { realPath } from "../../config/real-path.ts";
 import type { Self } from "../../setup/wishes.ts";
 import { findProgram } from "../../system/find-program.ts";
 import { quotePosix } from "../../system/launch.ts";

@@ -1,17 +1,21 @@
 /** Works out what was asked about, and answers it. */
+
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { expandPath } from "../../config/host.ts";
+import { resolved } from "../../config/real-path.ts";
 import { MASK } from "../../insights/secrets.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { placeAt } from "../../search/position.ts";
-import { type Commit, Repository } from "../../system/git.ts";
+import { Repository } from "../../system/git.ts";
+import type { Commit } from "../../system/git-output.ts";
+import { isFolder } from "../../system/is-folder.ts";
 import type { Run } from "../command.ts";
 import { find } from "../find.ts";
 import { type Scope, scopeTest } from "../sessions/scope.ts";
-import { Checkouts, nameBelow, resolved } from "./checkouts.ts";
+import { Checkouts, nameBelow } from "./checkouts.ts";
 import { cluesTo } from "./evidence.ts";
 import { findingsOf } from "./findings.ts";
 import { commitOrigin, type Origin, workingFile } from "./origins.ts";
@@ -40,7 +44,7 @@ function fileNamed(typed: string, { context: { host } }: History): { path: strin
 }
 
 function existingFolder(path: string): string {
-  return existsSync(path) && statSync(path).isDirectory() ? path : existingFolder(dirname(path));
+  return isFolder(path) ? path : existingFolder(dirname(path));
 }
 
 /** A secret of several lines is not known from one of them. */

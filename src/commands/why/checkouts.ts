@@ -1,6 +1,7 @@
 /** Turns the paths that sessions recorded into a repository's own. */
+
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { realPath } from "../../agents/roots.ts";
+import { resolved } from "../../config/real-path.ts";
 import { isWithin, lastName } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
@@ -9,12 +10,6 @@ import type { History } from "../../search/history.ts";
 export type Name = Readonly<{ path: string; sure: boolean }>;
 
 export const nameBelow = (top: string, path: string): string => relative(top, path).replaceAll(sep, "/");
-
-/** Resolves the links in as much of a path as still exists. */
-export function resolved(path: string): string {
-  const [real, parent] = [realPath(path), dirname(path)];
-  return real !== path || parent === path ? real : join(resolved(parent), lastName(path));
-}
 
 export class Checkouts {
   readonly #history: History;

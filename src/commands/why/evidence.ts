@@ -1,17 +1,18 @@
 /** Grades what each session had to do with a change. */
+
 import { CLOCK_SLACK, madeCommit, mayCommit, Version } from "../../insights/authorship.ts";
 import type { Session } from "../../model/session.ts";
 import { HOUR } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { gitCommands, lastActivity } from "../../store/traces.ts";
-import type { Commit } from "../../system/git.ts";
+import type { Commit } from "../../system/git-output.ts";
 import type { Checkouts } from "./checkouts.ts";
 import { callAt, changeOf, type Edit, editsOf, firstEntry, timeOf } from "./edits.ts";
 import type { Origin, OriginFile } from "./origins.ts";
 
 /** Strongest first. `mentioned` is for words, and ties a session to no commit. */
 export const GRADES = ["wrote", "committed", "edited", "time", "mentioned"] as const;
-export type Grade = (typeof GRADES)[number];
+type Grade = (typeof GRADES)[number];
 
 /** One step that ties a session to a change. `written` maps lines of the file to rows of `diff`. */
 export type Clue = Readonly<{

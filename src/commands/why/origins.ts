@@ -1,11 +1,13 @@
 /** What git knows of where a line, a file or a commit came from. */
+
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { diffArrays } from "diff";
 import { bare } from "../../insights/authorship.ts";
 import { counted } from "../../model/amounts.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
-import type { ChangedFile, Commit, Repository } from "../../system/git.ts";
+import type { Repository } from "../../system/git.ts";
+import type { ChangedFile, Commit } from "../../system/git-output.ts";
 
 /** A file as one change left it. The rest is asked of git only for files that some session edited. */
 export type OriginFile = ChangedFile &

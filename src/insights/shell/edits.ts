@@ -3,7 +3,7 @@ import { lastName } from "../../model/paths.ts";
 import { gitCommand, type Invocation, invocationsOf, type Setting } from "./invocations.ts";
 import { argumentsOf, hasFlag, pathOf } from "./words.ts";
 
-export type ShellChange = "write" | "append" | "edit" | "delete";
+type ShellChange = "write" | "append" | "edit" | "delete";
 
 export type ShellEdit = Readonly<{
   /** Absolute wherever the folder is known. A glob stays as it was written. */

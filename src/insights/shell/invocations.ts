@@ -5,7 +5,7 @@ import { argumentsOf, assign, expand, pathOf, UNKNOWN, type Variables } from "./
 import { wrappedBy } from "./wrappers.ts";
 
 /** Whether the shell gets to it: whatever happens, for certain if the line succeeds, or under some condition. */
-export type Reach = "always" | "on-success" | "maybe";
+type Reach = "always" | "on-success" | "maybe";
 
 export type Invocation = Readonly<{
   /** Without its folder. Empty for a redirection that stands alone. */

@@ -6,7 +6,7 @@ export const LEAST_PROMPTS = 10;
 
 /** The trait is `high` from the threshold up, and otherwise `low`. */
 type Scale = Readonly<{ id: string; low: string; high: string; threshold: number }>;
-export type Axis = Scale & Readonly<{ value: number; trait: string; evidence: string }>;
+type Axis = Scale & Readonly<{ value: number; trait: string; evidence: string }>;
 export type WorkingStyle = Readonly<{ name: string; description: string; axes: readonly Axis[] }>;
 
 /** By the three traits as binary digits, high being 1. */

@@ -2,8 +2,9 @@
 
 import { dayAfter, daysFrom, daysThrough } from "../../insights/usage/calendar.ts";
 import type { Report, Slot } from "../../insights/usage/report.ts";
+import { compact, dollars } from "../../insights/usage/words.ts";
 import { type Column, columnChart, legend } from "../charts.ts";
-import { compact, dollars, hourName, longDate, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
+import { hourName, longDate, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
 import { type Html, html } from "../html.ts";
 import { SERIES } from "../theme.ts";
 import { card, costText } from "./parts.ts";

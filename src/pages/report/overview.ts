@@ -1,9 +1,11 @@
 /** The report's sections about the period as a whole. */
+
 import type { Streak } from "../../insights/usage/calendar.ts";
 import type { Report } from "../../insights/usage/report.ts";
+import { compact, dollars } from "../../insights/usage/words.ts";
 import { counted } from "../../model/amounts.ts";
 import { legend, meter } from "../charts.ts";
-import { compact, dollars, hourName, longDate, percent, shortDate, whole } from "../formats.ts";
+import { hourName, longDate, percent, shortDate, whole } from "../formats.ts";
 import type { Html } from "../html.ts";
 import { card, costText, figures } from "./parts.ts";
 

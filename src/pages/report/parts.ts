@@ -1,6 +1,7 @@
 /** The pieces that a report's sections are made of. */
+
 import type { Amounts } from "../../insights/usage/figures.ts";
-import { dollars, dollarsAtLeast } from "../formats.ts";
+import { dollars, dollarsAtLeast } from "../../insights/usage/words.ts";
 import { type Content, type Html, html } from "../html.ts";
 
 export function card(id: string, title: string, about: Content, body: Content, wide = false): Html {

@@ -1,9 +1,11 @@
 /** The report's sections that say who spent it. */
+
 import type { Amounts, Named } from "../../insights/usage/figures.ts";
 import type { Report, SessionCost } from "../../insights/usage/report.ts";
+import { compact, dollars } from "../../insights/usage/words.ts";
 import { shorten } from "../../model/safe-text.ts";
 import { columnChart, meter } from "../charts.ts";
-import { compact, dollars, longDate, percent, whole } from "../formats.ts";
+import { longDate, percent, whole } from "../formats.ts";
 import { type Html, html } from "../html.ts";
 import { card, costText, type Field, figures, table } from "./parts.ts";
 

@@ -1,6 +1,7 @@
 /** The picture to share. It holds figures only: no project, title or word from a conversation. */
+import { compact } from "../../insights/usage/words.ts";
 import type { Story } from "../../insights/wrapped/story.ts";
-import { compact, whole } from "../formats.ts";
+import { whole } from "../formats.ts";
 import { type Html, html } from "../html.ts";
 import { calendarOf } from "./heat.ts";
 

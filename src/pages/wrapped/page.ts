@@ -1,21 +1,12 @@
 /** The year as slides to scroll through. A slide with nothing to tell is left out. */
 
 import type { Named } from "../../insights/usage/figures.ts";
+import { compact, dollars, dollarsAtLeast } from "../../insights/usage/words.ts";
 import { type ExtraSlide, isEmpty, type Story } from "../../insights/wrapped/story.ts";
 import { LEAST_PROMPTS } from "../../insights/wrapped/style.ts";
 import { counted } from "../../model/amounts.ts";
 import { meter } from "../charts.ts";
-import {
-  compact,
-  dollars,
-  dollarsAtLeast,
-  hourName,
-  longDate,
-  percent,
-  shortDate,
-  WEEKDAY_NAMES,
-  whole,
-} from "../formats.ts";
+import { hourName, longDate, percent, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
 import { type Content, type Html, html } from "../html.ts";
 import { pageText } from "../shell.ts";
 import { CARD_SCRIPT, card } from "./card.ts";

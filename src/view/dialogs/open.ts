@@ -1,6 +1,7 @@
 /** Opening, editing and closing dialogs. */
+
 import { fold } from "../../model/fold.ts";
-import { splitArguments } from "../../system/launch.ts";
+import { splitArguments } from "../../system/split-arguments.ts";
 import type { Input } from "../input.ts";
 import { attemptAt, launchLine, start } from "../launching.ts";
 import { withQuery } from "../list/listing.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../../model/amounts.ts";
+import { counted, duration } from "../../model/amounts.ts";
 import type { Action, FileChange, PlanStep } from "../../model/event.ts";
 import { type Color, type Line, lineWidth, span, spread, truncate } from "../../model/line.ts";
 import { lastName, shortPath } from "../../model/paths.ts";
@@ -104,13 +104,6 @@ function subjectOf(call: CallStep, folders: Folders, width: number): Line {
   const subject = brief(planText(call) || call.subject || call.input[0] || "");
   if (call.action !== "other" && subject !== "") return [span(subject)];
   return [span(brief(call.name)), span(subject && `  ${subject}`, DIM)];
-}
-
-function duration(milliseconds: number): string {
-  const seconds = Math.round(milliseconds / 1000);
-  if (seconds < 60) return `${seconds}s`;
-  const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
 /** From the fullest wording to the shortest. */

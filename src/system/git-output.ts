@@ -1,0 +1,56 @@
+/** Parses what git prints. */
+
+export type Commit = Readonly<{
+  hash: string;
+  /** The first one. */
+  parent: string | null;
+  author: string;
+  /** An amendment or a rebase keeps this time and renews the other. */
+  authoredAt: number;
+  committedAt: number;
+  subject: string;
+}>;
+
+/** Paths start at the top of the repository. `oldPath` differs for a renamed file. */
+export type ChangedFile = Readonly<{ path: string; oldPath: string }>;
+
+/** A commit that changed a file, with the name that the file had then. */
+export type Revision = Readonly<{ commit: Commit; path: string }>;
+
+/** What `revisionsIn` reads, together with `-z`. */
+export const LOG_FORMAT = "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s";
+
+/** Each commit of a log, with the names that follow it. */
+export function revisionsIn(log: string): Revision[] {
+  return log
+    .slice(1)
+    .split("\0\0")
+    .filter(Boolean)
+    .map((record) => {
+      const [head = "", name = ""] = record.split("\0");
+      const [hash = "", parents = "", author = "", authored, committed, subject = ""] = head.split("\n");
+      const times = { authoredAt: Number(authored) * 1000, committedAt: Number(committed) * 1000 };
+      return {
+        commit: { hash, parent: parents.split(" ")[0] || null, author, ...times, subject },
+        path: name.slice(1),
+      };
+    });
+}
+
+export function filesIn(statuses: string): ChangedFile[] {
+  return Array.from(statuses.matchAll(/(?:R\d+\0([^\0]+)|[A-Z]\d*)\0([^\0]+)\0/g), ([, oldPath, path = ""]) => ({
+    path,
+    oldPath: oldPath ?? path,
+  }));
+}
+
+export function unquoted(name: string): string {
+  const bytes = Buffer.from(name.slice(1, -1))
+    .toString("latin1")
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) => {
+      const control = "abtnvfr".indexOf(code);
+      if (code.length === 3) return String.fromCharCode(Number.parseInt(code, 8));
+      return control < 0 ? code : String.fromCharCode(7 + control);
+    });
+  return Buffer.from(bytes, "latin1").toString();
+}

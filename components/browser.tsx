@@ -1,8 +1,7 @@
 import { type Palette, span } from "../src/model/line.ts";
-import { announcementLines } from "../src/view/announcement.ts";
 import { panelOf } from "../src/view/dialogs/panel.ts";
 import { hintLine } from "../src/view/hint-line.ts";
-import { layout, type State } from "../src/view/state.ts";
+import { extraLines, layout, type State } from "../src/view/state.ts";
 import { statusLine } from "../src/view/status-line.ts";
 import { Dialog } from "./dialog.tsx";
 import { Finder } from "./finder.tsx";
@@ -15,7 +14,6 @@ function Screen({ state }: Readonly<{ state: State }>) {
   const panel = state.dialog && panelOf(state, state.dialog);
   const height = panel ? panel.y - body.y : body.height;
   const bottom = status ? [statusLine(state), hintLine(state)] : [state.message ? statusLine(state) : hintLine(state)];
-  const announcement = state.reader ? [] : announcementLines(state.status, state.size);
   return (
     <>
       {state.reader ? (
@@ -24,7 +22,7 @@ function Screen({ state }: Readonly<{ state: State }>) {
         <Finder state={state} height={height} />
       )}
       {panel && <Dialog panel={panel} width={body.width} />}
-      <Pane lines={[...announcement, ...bottom]} width={body.width} />
+      <Pane lines={[...extraLines(state, state.reader !== null), ...bottom]} width={body.width} />
     </>
   );
 }

@@ -2,6 +2,7 @@ import type { Context } from "../config/context.ts";
 import type { Line } from "../model/line.ts";
 import { announcementLines } from "./announcement.ts";
 import type { Effect, Message, Task } from "./effects.ts";
+import { errorLines } from "./error-lines.ts";
 import type { Input, Size } from "./input.ts";
 import { type Layout, layoutOf } from "./layout.ts";
 import {
@@ -17,6 +18,7 @@ import {
 } from "./news.ts";
 import type { Tab, TabContent, TabRequest } from "./tabs/content.ts";
 import { type Editor, editorOf } from "./widgets/editor.ts";
+import { indent } from "./widgets/look.ts";
 
 export type Selection = Readonly<{
   index: number;
@@ -219,12 +221,17 @@ export function say(state: State, text: string, tone: Message["tone"] = "note"):
   return { ...state, message: { text, tone } };
 }
 
-export function layout(state: State): Layout {
-  return state.reader ? layoutOf(state.size, "reader") : listLayout(state);
+/** What stands between the body and the status line. */
+export function extraLines({ status, message, size }: State, reading: boolean): readonly Line[] {
+  return [...(reading ? [] : announcementLines(status, size)), ...indent(errorLines(message, size).slice(0, -1))];
 }
 
-export function listLayout({ size, preview, status }: State): Layout {
-  return layoutOf(size, preview ? "preview" : "list", announcementLines(status, size).length);
+export function layout(state: State): Layout {
+  return state.reader ? layoutOf(state.size, "reader", extraLines(state, true).length) : listLayout(state);
+}
+
+export function listLayout(state: State): Layout {
+  return layoutOf(state.size, state.preview ? "preview" : "list", extraLines(state, false).length);
 }
 
 /** The session that Enter and the actions apply to. */

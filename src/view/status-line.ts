@@ -7,6 +7,7 @@ import { shorten } from "../model/safe-text.ts";
 import { parseQuery } from "../search/query.ts";
 import { announcementLines } from "./announcement.ts";
 import { ACTIONS, whyBarred } from "./dialogs/actions.ts";
+import { errorLines } from "./error-lines.ts";
 import { isEnterWaiting } from "./keys/press.ts";
 import { attemptAt, launchLine } from "./launching.ts";
 import { completionOf } from "./list/completion.ts";
@@ -69,7 +70,7 @@ function notes({ listing, status, reader, dialog, size }: State): Line[] {
 
 function news(state: State): Line | null {
   const { message, dialog, reader, status } = state;
-  if (message) return [safe(message.text, TONES[message.tone])];
+  if (message) return errorLines(message, state.size).at(-1) ?? [safe(message.text, TONES[message.tone])];
   if (dialog) return aboutDialog(state, dialog);
   if (reader?.tab) return null;
   if (reader) return aboutMatches(state);

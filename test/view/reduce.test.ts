@@ -217,3 +217,23 @@ test("a preview that fails leaves the list alive", () => {
   expect(view.screen()).toContain("The session is gone.");
   expect(view.selected()).toBe("b");
 });
+
+test.each(["", "<tab>", "<ctrl+x>r"])("a long error is shown whole, until the next key: %s", (keys) => {
+  const view = listed({ columns: 40, rows: 24 });
+  view.type(keys);
+  const before = view.screen();
+  const text = "Cannot start /opt/agents/current/bin/claude: no such file. Check that it runs from your shell.";
+  view.happen({ type: "answer", answer: { type: "finished", message: { text, tone: "error" } } });
+  expect(view.screen().replaceAll(/\s+/g, " ")).toContain(text);
+  expect(view.screen().split("\n")).toHaveLength(before.split("\n").length);
+  view.type("t");
+  expect(view.screen()).not.toContain("Cannot start");
+});
+
+test("the export prompt names the folder of a relative path only", () => {
+  const view = listed();
+  view.type("<ctrl+x>e");
+  expect(view.screen()).toContain("secrets masked, in ~/app");
+  view.type("<ctrl+u>~/notes.md");
+  expect(view.screen()).toMatch(/secrets masked *$/m);
+});

@@ -1,4 +1,5 @@
 /** Asking where a session is exported to. */
+import { isAbsolute } from "node:path";
 import { span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
@@ -14,13 +15,17 @@ export function exportName({ agent, id }: Session): string {
 
 export function openExport(state: State, row: Row, typed = exportName(row.session)): State {
   const { cwd, home } = state.context.host;
+  const here = [span(", in ", DIM), safe(shortPath(cwd, home), { color: "blue" })];
   const dialog: DialogOf<"prompt"> = {
     type: "prompt",
     title: `Export ${row.session.title}`,
     placeholder: "a file or a folder",
     editor: editorOf(typed),
     folders: [],
-    explain: () => [span("Markdown, with secrets masked. From ", DIM), safe(shortPath(cwd, home), { color: "blue" })],
+    explain: (_, file) => [
+      span("Markdown, with secrets masked", DIM),
+      ...(isAbsolute(file) || file.startsWith("~") ? [] : here),
+    ],
     submit: (next, file) =>
       file.trim() === "" ? next : begin(next, { type: "export", row, file: file.trim(), replace: false }),
   };

@@ -39,8 +39,12 @@ function type(state: State, input: Input): State {
 /** Null if the input has to wait. */
 function apply(before: State, input: Input, waited: boolean): State | null {
   if (before.busy) return null;
+  if (input.type === "mouse") {
+    // It points at the screen as drawn, where a long message may have moved things up.
+    const next = applyMouse(before, input);
+    return next.message === before.message ? { ...next, message: null } : next;
+  }
   const state = { ...before, message: null };
-  if (input.type === "mouse") return applyMouse(state, input);
   const found = lookUp(tableOf(state), input);
   if (!found) return type(state, input);
   const { binding, direction } = found;

@@ -13,7 +13,7 @@ import { contentOf } from "./showing.ts";
 export type TabView = Viewport & Readonly<{ tab: Tab; parts: readonly Part[]; sheet: Sheet; cursor: Spot; part: Part }>;
 
 const EMPTY: Readonly<Record<Tab, readonly [what: string, why: string]>> = {
-  changes: ["No files changed", "No edit of this session went through. What it did in the shell is under 3."],
+  changes: ["No files changed", "Its edit tools changed nothing. Tab 3 has what it did in the shell."],
   commands: ["No commands", "This session ran nothing in a shell."],
   plan: ["No plan", "This session wrote no plan and kept no checklist."],
   summary: ["Nothing to sum up", "This session is empty."],

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AGENTS } from "../agents/registry.ts";
@@ -29,9 +29,11 @@ function readFixture(fixture: string): File[] {
     }));
 }
 
+/** -Infinity for a text with no time in it. */
+const lastTimeIn = (text: string) => Math.max(...(text.match(TIMESTAMP) ?? []).map(Date.parse));
+
 function layOut(files: readonly File[], home: string, now: number): void {
-  const times = files.flatMap(({ text }) => text.match(TIMESTAMP) ?? []).map(Date.parse);
-  const shift = now - NEWEST_AGE - times.reduce((a, b) => Math.max(a, b));
+  const shift = now - NEWEST_AGE - Math.max(...files.map(({ text }) => lastTimeIn(text)));
   const homeInJson = JSON.stringify(home).slice(1, -1);
   for (const { path, text } of files) {
     const moved = text
@@ -39,6 +41,9 @@ function layOut(files: readonly File[], home: string, now: number): void {
       .replaceAll(RECORDED_HOME, () => homeInJson);
     mkdirSync(dirname(join(home, path)), { recursive: true });
     writeFileSync(join(home, path), moved);
+    // The newest files are indexed first, so the first row is the right one from the first frame on.
+    const seconds = lastTimeIn(moved) / 1000;
+    if (Number.isFinite(seconds)) utimesSync(join(home, path), seconds, seconds);
   }
 }
 

@@ -29,6 +29,12 @@ test("the history ends minutes ago and reaches back about two months", () => {
   expect(Math.round(Math.max(...ages) / (30 * 86_400_000))).toBe(2);
 });
 
+test("a session's file is as old as its last record", () => {
+  const { home } = open().host;
+  const file = join(home, ".claude/projects/-home-demo-code-tidewatch/0ad52e33-8b53-4e78-af45-af327a647853.jsonl");
+  expect(statSync(file).mtime.getTime()).toBe(NOW - 4 * 60_000);
+});
+
 test("it starts in a checkout, and one project's folder is gone", () => {
   const { host } = open();
   const projects = new Projects(host.home);

@@ -9,6 +9,8 @@ import { GLOBAL_KEYS } from "../src/view/keys/global-keys.ts";
 import { LIST_KEYS } from "../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../src/view/keys/reader-keys.ts";
 import { OWN_TAB_KEYS } from "../src/view/keys/tab-keys.ts";
+import { PICKER_KEYS } from "../src/view/picker/keys.ts";
+import { TRIAGE_KEYS } from "../src/view/triage/keys.ts";
 import { keyLabels } from "../src/view/widgets/bindings.ts";
 import { EDITOR_KEYS } from "../src/view/widgets/editor.ts";
 import { makeHome, PROJECT } from "./support/home.ts";
@@ -62,6 +64,8 @@ test("the tables of keys are current", async () => {
     global: keys(GLOBAL_KEYS),
     reader: keys(READER_KEYS),
     tabs: keys(OWN_TAB_KEYS),
+    picker: keys(PICKER_KEYS),
+    triage: keys(TRIAGE_KEYS),
   });
 });
 

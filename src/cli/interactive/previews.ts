@@ -3,7 +3,7 @@ import type { Run } from "../../commands/command.ts";
 import type { AnyValues } from "../../commands/options.ts";
 import type { Row } from "../../commands/result.ts";
 import { type Json, text } from "../../model/json.ts";
-import { type Line, MATCH, type Style, span, truncate } from "../../model/line.ts";
+import { fit, type Line, lineWidth, MATCH, type Style, span, truncate } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Preview } from "../../view/picker/state.ts";
@@ -92,7 +92,10 @@ export const PREVIEWS: Readonly<Record<Picker["previews"], Kind>> = {
       const fields = ["modified_at", "agent", "title"];
       const sessions = await ask("log", { dir: row.cwd, fields, title_limit: 120 }, row, run);
       const { home } = run.context.host;
-      const lineOf = (session: Row) => fields.flatMap((name) => [span("  "), ...cellOf(session, name, home)]).slice(1);
+      const agentCells = Math.max(...sessions.map((session) => lineWidth(cellOf(session, "agent", home))));
+      const cell = (session: Row, name: string) =>
+        name === "agent" ? fit(cellOf(session, name, home), agentCells) : cellOf(session, name, home);
+      const lineOf = (session: Row) => fields.flatMap((name) => [span("  "), ...cell(session, name)]).slice(1);
       return {
         title: shortPath(text(row.cwd) ?? "", home),
         lines: (width) => sessions.map((session) => truncate(lineOf(session), width)),

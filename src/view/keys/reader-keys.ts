@@ -16,17 +16,7 @@ import {
 } from "../reading/reader.ts";
 import { nextTab, showTab, TAB_ORDER } from "../tabs/showing.ts";
 import type { Command } from "./command.ts";
-
-export const SCROLLING = {
-  line: {
-    keys: ["j", "down", "ctrl+n", "ctrl+j"],
-    back: ["k", "up", "ctrl+p", "ctrl+k"],
-    help: "next / previous line",
-  },
-  page: { keys: ["space", "pagedown", "ctrl+f"], back: ["b", "pageup", "ctrl+b"], help: "next / previous page" },
-  half: { keys: ["d", "ctrl+d"], back: ["u", "ctrl+u"], help: "half a page down / up" },
-  edge: { keys: ["G", "end"], back: ["g", "home"], help: "end / start; the end follows a live session" },
-} as const;
+import { SCROLLING } from "./scrolling.ts";
 
 /** The same in the transcript and in the other tabs. */
 export const ANY_TAB_KEYS: readonly Command[] = [

@@ -13,7 +13,8 @@ import {
 } from "../tabs/moves.ts";
 import { tabIsLoaded as ready } from "../tabs/showing.ts";
 import type { Command } from "./command.ts";
-import { ANY_TAB_KEYS, SCROLLING } from "./reader-keys.ts";
+import { ANY_TAB_KEYS } from "./reader-keys.ts";
+import { SCROLLING } from "./scrolling.ts";
 
 /** Those that do something other than in the transcript. */
 export const OWN_TAB_KEYS: readonly Command[] = [

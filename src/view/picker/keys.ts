@@ -1,5 +1,6 @@
 /** The picker's keys are those of the browser's list. Any other goes to the search box. */
 import type { Input } from "../input.ts";
+import { SCROLLING } from "../keys/scrolling.ts";
 import { contains } from "../layout.ts";
 import { type Binding, lookUp } from "../widgets/bindings.ts";
 import { edit } from "../widgets/editor.ts";
@@ -19,8 +20,6 @@ const WHEEL_LINES = 3;
 const wishing = (wish: PickerState["wish"]) => (state: PickerState) => ({ ...state, wish });
 const read = (state: PickerState) => rearranged({ ...state, reading: !state.reading && selectedItem(state) !== null });
 
-const STEP = { keys: ["down", "ctrl+n", "ctrl+j"], back: ["up", "ctrl+p", "ctrl+k"] };
-
 const ALWAYS: readonly Binding<PickerState>[] = [
   { keys: ["enter"], help: "pick", run: (state) => (selectedItem(state) === null ? state : wishing("pick")(state)) },
   { keys: ["tab"], help: "read the preview, or go back", run: read },
@@ -30,9 +29,14 @@ const ALWAYS: readonly Binding<PickerState>[] = [
   { keys: ["ctrl+z"], help: "suspend", run: wishing("suspend") },
 ];
 
-const LISTING: readonly Binding<PickerState>[] = [
+export const PICKER_KEYS: readonly Binding<PickerState>[] = [
   ...ALWAYS,
-  { ...STEP, help: "next / previous row", run: (state, direction) => select(state, state.index + direction) },
+  {
+    keys: ["down", "ctrl+n", "ctrl+j"],
+    back: ["up", "ctrl+p", "ctrl+k"],
+    help: "next / previous row",
+    run: (state, direction) => select(state, state.index + direction),
+  },
   {
     keys: ["pagedown"],
     back: ["pageup"],
@@ -52,19 +56,10 @@ const LISTING: readonly Binding<PickerState>[] = [
 
 const READING: readonly Binding<PickerState>[] = [
   ...ALWAYS,
-  { keys: [...STEP.keys, "j"], back: [...STEP.back, "k"], help: "next / previous line", run: scrollPreview },
-  {
-    keys: ["space", "pagedown"],
-    back: ["b", "pageup"],
-    help: "next / previous page",
-    run: (state, direction) => scrollPreview(state, direction * previewHeight(state)),
-  },
-  {
-    keys: ["G", "end"],
-    back: ["g", "home"],
-    help: "end / start",
-    run: (state, direction) => scrollPreview(state, direction * Number.POSITIVE_INFINITY),
-  },
+  { ...SCROLLING.line, run: scrollPreview },
+  { ...SCROLLING.page, run: (state, direction) => scrollPreview(state, direction * previewHeight(state)) },
+  { ...SCROLLING.half, run: (state, direction) => scrollPreview(state, direction * (previewHeight(state) >> 1)) },
+  { ...SCROLLING.edge, run: (state, direction) => scrollPreview(state, direction * Number.POSITIVE_INFINITY) },
   { keys: ["escape", "q", "ctrl+g"], help: "back", run: read },
 ];
 
@@ -72,7 +67,8 @@ function point(state: PickerState, { action, x, y }: Extract<Input, { type: "mou
   const { list, preview } = pickerLayout(state);
   if (action === "click") {
     const index = state.top + y - list.y;
-    return contains(list, x, y) && index < state.found.length ? select(state, index) : state;
+    if (!contains(list, x, y) || index >= state.found.length) return state;
+    return index === state.index ? read(state) : select(state, index);
   }
   const direction = action === "wheel-down" ? 1 : -1;
   if (state.reading || (preview && contains(preview, x, y))) return scrollPreview(state, direction * WHEEL_LINES);
@@ -81,7 +77,7 @@ function point(state: PickerState, { action, x, y }: Extract<Input, { type: "mou
 
 export function press(state: PickerState, input: Input): PickerState {
   if (input.type === "mouse") return point(state, input);
-  const found = lookUp(state.reading ? READING : LISTING, input);
+  const found = lookUp(state.reading ? READING : PICKER_KEYS, input);
   if (found) return found.binding.run(state, found.direction);
   return state.reading ? state : withEditor(state, edit(state.editor, input));
 }

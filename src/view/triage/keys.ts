@@ -56,6 +56,8 @@ const LISTING: readonly Binding<TriageState>[] = [
   },
 ];
 
+export const TRIAGE_KEYS = [...DECIDING, ...LISTING];
+
 function whileRewording(state: TriageState, editor: Editor, input: Input): TriageState {
   const name = keyName(input) ?? "";
   if (name === "enter") return asking(() => ({ type: "approve", rule: editor.text }))(state);
@@ -75,7 +77,7 @@ export function pressInTriage(before: TriageState, input: Input): TriageState {
   if (state.rewording) return whileRewording(state, state.rewording, input);
   if (state.filtering) return whileFiltering(state, input);
   const { reading, editor } = state.picker;
-  const found = lookUp(reading ? DECIDING : [...DECIDING, ...LISTING], input);
+  const found = lookUp(reading ? DECIDING : TRIAGE_KEYS, input);
   if (found) return found.binding.run(state, found.direction);
   const next = passed(state, input);
   // The search box takes nothing until it is asked for.

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { browse, callsOf, makeHistory, selected } from "../../support/browser.ts";
 import { sessionId } from "../../support/claude-rows.ts";
+import { turn, writeCodex } from "../../support/codex-rows.ts";
 import { expectRestored } from "../../support/modes.ts";
 import { KEYS } from "../../support/pty.ts";
 
@@ -62,9 +63,11 @@ describe("sessions", () => {
 describe("other rows", () => {
   test("a project previews its sessions and gives its folder", async () => {
     const home = makeHistory();
+    writeCodex(home, turn("Tidy the cart", "Done."), { id: sessionId(7), cwd: home.shop });
     const pty = await open(home, "project -i", "2 projects");
     pty.type("shp");
-    await pty.waitFor(/1 of 2 projects.*Login should expire/s);
+    await pty.waitFor(/1 of 2 projects.*claude {2}Login should expire/s);
+    expect(pty.screen()).toContain("codex   Tidy the cart");
     pty.type(`zz${enter}`);
     await pty.waitFor("No project matches shpzz");
     expect(await finish(pty, `${ctrl("u")}web${enter}`)).toContain(`got [${home.web}] status 0`);

@@ -33,6 +33,9 @@ export type Run = Readonly<{
 
 export type Caller = Pick<Run, "note" | "debug" | "onProgress" | "confirm" | "dataOnly">;
 
+/** A caller with nobody to tell. */
+export const UNHEARD: Caller = { note() {}, debug() {}, onProgress() {} };
+
 export type Format = "table" | "tsv" | "ltsv" | "json" | "md" | "pretty";
 
 type Description<O extends Options> = Readonly<{

@@ -6,6 +6,7 @@ import { agentSettings } from "../config/settings.ts";
 import { isRefusal } from "../insights/refusal.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import { oneLine, safeLine } from "../model/safe-text.ts";
+import { sessionKey } from "../model/session.ts";
 import type { Projects } from "../search/projects.ts";
 import { Index } from "../store/database.ts";
 import { usualIndexPath } from "../store/location.ts";
@@ -22,7 +23,7 @@ export type Failure = CommandRun & Readonly<{ output: string }>;
 
 function barredKeys(vault: string): Set<string> {
   const hidden = [...sessionMarks(vault)].flatMap(([key, marks]) => (marks.hidden ? [key] : []));
-  return new Set([...hidden, ...forgottenSessions(vault).map(({ agent, root, key }) => `${agent}\n${root}\n${key}`)]);
+  return new Set([...hidden, ...forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key))]);
 }
 
 function standingFailure(index: Index, context: Context, runs: readonly CommandRun[]): Failure | undefined {

@@ -1,10 +1,14 @@
 /** Fits text into a number of characters. They are counted as UTF-16 units, so no other way of counting gives more. */
 
+/** The start of a text, with no character cut in two. */
+export const startOf = (text: string, length: number) =>
+  text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+
 /** At most `limit` characters, the ellipsis included, ending between words where that costs little. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
   if (limit < 1) return "";
-  const start = text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "");
+  const start = startOf(text, limit - 1);
   const midWord = /\S/.test(text.charAt(start.length)) && limit > 30;
   return `${(midWord ? start.replace(/\s\S{0,15}$/, "") : start).trimEnd()}…`;
 }

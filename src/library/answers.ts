@@ -1,5 +1,7 @@
 /** Answers the library's calls with the commands' own functions. */
+
 import type { Command, Run } from "../commands/command.ts";
+import { UNHEARD } from "../commands/command.ts";
 import { find } from "../commands/find.ts";
 import type { AnyValues } from "../commands/options.ts";
 import type { Row } from "../commands/result.ts";
@@ -24,8 +26,6 @@ type Answerers = {
 
 const FILTERS = Object.keys(SCOPE).filter((name) => name !== "all");
 const STRETCH = 200;
-
-const quiet = () => {};
 
 function sessionOf(history: History, session: Indexed): Session {
   const { agent, id, path, title, cwd, branch, model, createdAt, modifiedAt } = session;
@@ -121,7 +121,7 @@ export class Answers implements Answerers {
   async #rows<T>(command: Command, values: AnyValues, convert: (row: Row) => T | null): Promise<T[]> {
     const { context, index } = this.#history;
     const history = async () => this.#history;
-    const run: Run = { context, index, history, now: Date.now(), note: quiet, debug: quiet, onProgress: quiet };
+    const run: Run = { context, index, history, now: Date.now(), ...UNHEARD };
     const result = await command.run(values, run);
     const items: T[] = [];
     for await (const row of result.type === "rows" ? result.rows : []) {

@@ -1,8 +1,10 @@
 /** The process that answers tool calls, from a history that it keeps open. */
+
 import { EventEmitter, on, once } from "node:events";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { type Root, rootsOf } from "../agents/roots.ts";
 import type { Run } from "../commands/command.ts";
+import { UNHEARD } from "../commands/command.ts";
 import { problemNote } from "../commands/running.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
 import { loadSettings } from "../config/settings.ts";
@@ -88,8 +90,7 @@ export async function answerCalls({ host, defaults, masked }: Setup): Promise<vo
       opened ??= open();
       return opened;
     };
-    const quiet = { silent: true, dataOnly: true, debug() {}, onProgress() {} };
-    const run: Run = { ...quiet, context, now: Date.now(), index, history, note };
+    const run: Run = { ...UNHEARD, silent: true, dataOnly: true, context, now: Date.now(), index, history, note };
     try {
       const tool = tools.find(({ name }) => name === call.name);
       const result = await tool?.call(call.args, run, call.caller);

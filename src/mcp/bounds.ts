@@ -48,7 +48,3 @@ export function shrunk(row: Row, room: number): Row {
     });
   return fitted(room, cut, (shown) => JSON.stringify(shown)).shown;
 }
-
-/** The start of a text, with no character cut in two. */
-export const startOf = (text: string, length: number) =>
-  text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");

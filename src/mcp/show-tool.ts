@@ -1,13 +1,15 @@
 /** One transcript, or the records round a position in it. */
+
 import type { Row } from "../commands/result.ts";
 import { markdownMessage } from "../commands/sessions/markdown.ts";
 import type { Message } from "../commands/sessions/messages.ts";
 import { sessionNamed } from "../commands/sessions/named.ts";
 import { snippetOf } from "../commands/sessions/snippet.ts";
 import { show } from "../commands/show.ts";
+import { startOf } from "../insights/budget.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Answer } from "./answer.ts";
-import { startOf, USUAL_CHARS } from "./bounds.ts";
+import { USUAL_CHARS } from "./bounds.ts";
 import type { Call } from "./call.ts";
 import { choice, count, roomIn, type Spec } from "./spec.ts";
 

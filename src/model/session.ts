@@ -130,6 +130,9 @@ export type Place = Readonly<{
   found: string;
 }>;
 
+/** A session's `key`, from that of its source. The vault holds these, so the form can never change. */
+export const sessionKey = (agent: string, root: string, source: string) => `${agent}\n${root}\n${source}`;
+
 /** The key of a session's source within its root. */
 export function sourceKeyOf({ key, agent, root }: Session): string {
   return key.slice(agent.length + root.length + 2);

@@ -1,4 +1,5 @@
 /** The lessons, in one file, and how often each has fired, in another. */
+
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { cleanEvidence, withEvidence, wordingOf, wordingsOf } from "../insights/lessons/repeats.ts";
@@ -6,6 +7,7 @@ import { screenLesson } from "../insights/lessons/screening.ts";
 import { covers } from "../insights/lessons/serving.ts";
 import type { Groups, Lesson, Proposal } from "../model/lesson.ts";
 import { oneLine } from "../model/safe-text.ts";
+import { sessionKey } from "../model/session.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
 import { forgottenSessions } from "./forgotten.ts";
@@ -80,7 +82,7 @@ export async function propose(
     };
     lessons.forEach(register);
     // A hook reads its transcript itself, so it can come with a session that the index keeps out.
-    const forgotten = new Set(forgottenSessions(vault).map(({ agent, root, key }) => `${agent}\n${root}\n${key}`));
+    const forgotten = new Set(forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key)));
     outcomes = proposals.map((proposal, i): Outcome => {
       const reason = reasons[i];
       if (reason) return { outcome: "refused", reason };

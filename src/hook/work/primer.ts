@@ -1,4 +1,5 @@
 import type { Caller } from "../../commands/command.ts";
+import { UNHEARD } from "../../commands/command.ts";
 import { runContext } from "../../commands/digest/context.ts";
 import { withRun } from "../../commands/running.ts";
 import type { Context } from "../../config/context.ts";
@@ -18,7 +19,7 @@ export async function withPrimer(
   onWait: () => void,
   deliver: (text: string | undefined) => Promise<unknown>,
 ): Promise<void> {
-  const caller: Caller = { note() {}, debug() {}, onProgress: (progress) => progress?.waiting && onWait() };
+  const caller: Caller = { ...UNHEARD, onProgress: (progress) => progress?.waiting && onWait() };
   const isWanted = ({ id, path, hidden }: Session) => !hidden && id !== sessionId && path !== transcriptPath;
   await withRun(context, caller, async (run) => {
     const { sessions, markdown } = record((await runContext({ dir: cwd, budget: BUDGET }, run, isWanted)).data);

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { type Json, number, record, text, time } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { Disk } from "../shared/disk.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { type Base, baseOf, timeOfId } from "./meta.ts";
 import { ACTIVE, ARCHIVED, rolloutsOf, rootOf } from "./sources.ts";
 
@@ -12,9 +12,6 @@ export type Head = Readonly<{ path: string; id?: string; start: number; createdA
 
 /** The rows of a file below an ordinal. */
 export type Stretch = Readonly<{ path: string; end: number }>;
-
-/** For rows that are not this session's: their faults are counted where they belong. */
-export const UNCOUNTED = { skip() {}, unfinished() {} };
 
 export function headOf(path: string, row: Json): Head {
   const meta = record(row.payload);

@@ -1,7 +1,7 @@
 import { type Json, number, record } from "../../model/json.ts";
 import type { Bookmark, Recorder, Source } from "../agent.ts";
-import { isPacked, readRecords } from "../shared/lines.ts";
-import { ancestryOf, headOf, type Stretch, UNCOUNTED } from "./ancestry.ts";
+import { isPacked, readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { ancestryOf, headOf, type Stretch } from "./ancestry.ts";
 import { factsOf } from "./meta.ts";
 import { Transcript } from "./transcript.ts";
 

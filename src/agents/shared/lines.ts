@@ -113,6 +113,13 @@ class LineSplitter {
   }
 }
 
+/** A file that was saved again in one of these ways has no line that can be read. */
+function checkStart(block: Buffer): void {
+  if (["fffe", "feff"].includes(block.toString("hex", 0, 2))) throw new Error("it is UTF-16. Save it as UTF-8");
+  if (!block.includes(LINE_FEED) && block.includes("}\r{"))
+    throw new Error("its lines end in CR alone. Save it with LF or CRLF");
+}
+
 /**
  * Streams a file of JSON lines, plain or `.zst`, from a byte offset. Bad lines are counted and passed over.
  * Returns the offset to go on from, which leaves an unfinished last line for the next time.
@@ -128,6 +135,7 @@ export function readRecords(
   let end = offset;
   let stopped = false;
   const visitBlock = (block: Buffer) => {
+    if (end === 0 && out !== UNCOUNTED) checkStart(block);
     end += block.length;
     stopped = !splitter.push(block, (line) => line === "blank" || (line === "bad" ? out.skip() : visit(line)));
     return !stopped;

@@ -76,7 +76,7 @@ export class Ledger {
   }
 
   #write(receipts: readonly Receipt[], folders: readonly string[]): void {
-    mkdirSync(dirname(this.#path), { recursive: true });
+    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
     writeContent(this.#path, `${JSON.stringify({ receipts, folders: [...new Set(folders)] }, null, 2)}\n`);
   }
 }

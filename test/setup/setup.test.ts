@@ -59,6 +59,7 @@ test("every agent is set up once, and uninstall restores the home", async () => 
   const after = snapshot(home);
   for (const [name, [mode]] of Object.entries(before)) expect(after[name][0]).toBe(mode);
   expect(read(home, ".claude.json")).toMatch(/^\ufeff\{\r\n\t"mcpServers": \{\r\n\t\t"ah": \{\r\n/);
+  expect(after[".local/state/ah"][0] & 0o777).toBe(0o700);
   expect(read(home, "dotfiles/rules.md").match(/ah:begin/g)).toHaveLength(1);
   expect(after).not.toHaveProperty([".config/opencode/AGENTS.md"]);
 

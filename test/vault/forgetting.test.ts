@@ -35,9 +35,10 @@ test("no file of ours holds its text, with a browser open and an older index abo
   searcher.type(KEYS.ctrl("c"));
   await searcher.exited;
   home.write(".cache/ah/index-0123456789.db", SECRET);
+  await home.run(["report", "-a"]);
   const browser = openPty(home, []);
   await browser.waitFor(`about ${SECRET}`, 30_000);
-  for (const kind of ["queries.json", "marks.json", ".pack", ".db"])
+  for (const kind of ["queries.json", "marks.json", ".pack", ".db", "report.html"])
     expect(holding(home, SECRET).join()).toContain(kind);
 
   const bytes = readFileSync(path);

@@ -1,6 +1,6 @@
 /** Removes every trace of a session from our own files. */
-import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { cacheFolder } from "../../config/host.ts";
 import { withLock } from "../../config/lock.ts";
@@ -97,6 +97,8 @@ export async function forgetSession(history: History, session: Session): Promise
     cache,
     family.members.map(({ key }) => key),
   );
+  // A report names sessions by their titles.
+  rmSync(join(cache, "pages"), { recursive: true, force: true });
   // A temporary index has stood in for the one there.
   if (dirname(index.path) !== cache) removeTraces(cache);
   return { files: family.members.filter(({ kept, path }) => !kept || existsSync(path)).map(({ path }) => path), forks };

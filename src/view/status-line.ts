@@ -91,6 +91,8 @@ export function statusLine(state: State): Line {
   const left = (room: number) => said ?? (row ? aboutRow(state, row, room) : []);
   const options = state.message ? [] : notes(state);
   const wanted = said ? lineWidth(said) : Math.min(70, lineWidth(left(width)));
-  const right = options.find((option) => lineWidth(option) + wanted + 2 <= width) ?? options.at(-1) ?? [];
+  // Advice on the query is worth more than the counts.
+  const shortest = aboutQuery(state) ? undefined : options.at(-1);
+  const right = options.find((option) => lineWidth(option) + wanted + 2 <= width) ?? shortest ?? [];
   return [SPACE, ...spread(left(right.length > 0 ? width - lineWidth(right) - 2 : width), right, width)];
 }

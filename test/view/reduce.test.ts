@@ -237,3 +237,22 @@ test("the export prompt names the folder of a relative path only", () => {
   view.type("<ctrl+u>~/notes.md");
   expect(view.screen()).toMatch(/secrets masked *$/m);
 });
+
+test.each([
+  ["is:", "is:"],
+  ["since:", "since:"],
+  ["agent:claude,", "agent:claude,"],
+  ["agent:co", "agent:codex "],
+])("a completion narrows the list only once its value is begun: %s", (typed, asked) => {
+  const view = listed();
+  view.type(typed);
+  expect(view.screen()).toContain("Tab complete");
+  expect(view.state.request.query).toBe(asked);
+});
+
+test("the counts give way to advice on the query", () => {
+  const view = listed({ columns: 50, rows: 24, status: { ...STATUS, warnings: ["A setting is unknown."] } });
+  expect(view.screen()).toContain("1 warning");
+  view.type("since:3");
+  expect(view.screen()).toContain("since: takes 3d, 12h, yesterday or 2026-11-30");
+});

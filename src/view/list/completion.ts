@@ -39,7 +39,7 @@ export function completionOf({ editor: { text, caret }, status }: State): Comple
   // Only a lone value can be quoted.
   if (needsQuotes && start > valuesStart) return null;
   return {
-    needsWhole: token.key !== "project" && token.key !== "model",
+    needsWhole: typed !== "" && token.key !== "project" && token.key !== "model",
     values,
     rest: best.slice(typed.length),
     query: `${text.slice(0, start)}${needsQuotes ? phraseOf(best) : best} `,

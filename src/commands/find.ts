@@ -1,4 +1,5 @@
 import { kindOf } from "../model/event.ts";
+import { finish } from "../model/pausing.ts";
 import { UserError } from "../model/user-error.ts";
 import { Answer, questionOf } from "../search/answer.ts";
 import type { Family } from "../search/catalog.ts";
@@ -7,7 +8,6 @@ import type { Ground } from "../search/loosen.ts";
 import { passageAt } from "../search/passage.ts";
 import { positionOf } from "../search/position.ts";
 import { queryOfWords } from "../search/query.ts";
-import { finish } from "../search/scanner.ts";
 import type { Search } from "../search/search.ts";
 import { Vocabulary } from "../search/vocabulary.ts";
 import type { Run } from "./command.ts";

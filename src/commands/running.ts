@@ -8,16 +8,12 @@ import { History } from "../search/history.ts";
 import type { Index } from "../store/database.ts";
 import { locateIndex } from "../store/location.ts";
 import { unreadSources } from "../store/sources.ts";
-import { keepSessions } from "../sync/keeper.ts";
+import { keepUrgent } from "../sync/keeper.ts";
 import { withIndex } from "../sync/recovery.ts";
-import { refresh } from "../sync/refresh.ts";
+import { type Refreshed, refresh } from "../sync/refresh.ts";
 import { withStandIn } from "../sync/stand-in.ts";
-import type { Survey } from "../sync/survey.ts";
 import { firstRunNotice } from "../vault/folder.ts";
 import type { Caller, Run } from "./command.ts";
-
-/** What a command gives, after its own work, to sessions that their agent is about to delete. */
-const URGENT_MS = 800;
 
 export function problemNote([first, ...others]: readonly Problem[]): string | null {
   if (!first) return null;
@@ -31,16 +27,18 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
   for (const warning of [...context.settings.warnings, ...(notice ? [`${notice}.`] : [])]) caller.note(warning);
   let begun = false;
   const runOn = async (index: Index) => {
-    let surveyed: readonly Survey[] = [];
+    let seen: Pick<Refreshed, "surveys" | "unchanged"> | undefined;
     const open = async () => {
       const roots = rootsOf(context.host, context.settings);
-      const { failures, surveys, read, removed } = await refresh(index, roots, caller).finally(() =>
-        caller.onProgress(null),
-      );
-      surveyed = surveys;
+      const { failures, surveys, unchanged, read, removed } = await refresh(index, roots, {
+        onProgress: caller.onProgress,
+        brief: true,
+      }).finally(() => caller.onProgress(null));
+      seen = { surveys, unchanged };
       begun = true;
       index.freeze();
-      for (const { root, sources } of surveys) caller.debug(`${root.agent}: ${sources.length} sources in ${root.path}`);
+      for (const { root, census } of [...surveys, ...unchanged])
+        caller.debug(`${root.agent}: ${census[0]} sources in ${root.path}`);
       caller.debug(`read ${read} and dropped ${removed}, in ${path}`);
       const note = problemNote([...failures, ...roots.flatMap((root) => unreadSources(index, root))]);
       if (note) caller.note(note);
@@ -55,9 +53,9 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
       return made;
     };
     const result = await work({ ...caller, context, now: Date.now(), index, history });
-    if (surveyed.length > 0 && index.isOpen && !index.replaced) {
+    if (seen && index.isOpen && !index.replaced) {
       index.thaw();
-      const kept = await keepSessions(index, surveyed, { settings: context.settings.vault, urgentForMs: URGENT_MS });
+      const kept = await keepUrgent(index, seen, context.settings.vault);
       if (kept.first) caller.note(`${firstRunNotice(vaultFolder(context))}.`);
       for (const { path, reason } of kept.failures.slice(0, 1)) caller.note(`${path}: ${reason}.`);
     }

@@ -38,7 +38,7 @@ function failure(error: unknown): Reply {
 
 async function refreshed(context: Context, index: Index): Promise<string[]> {
   const roots = rootsOf(context.host, context.settings);
-  const { failures } = await refresh(index, roots);
+  const { failures } = await refresh(index, roots, { brief: true });
   const problems = [...failures, ...roots.flatMap((root) => unreadSources(index, root))];
   return problems.map(({ path, reason }) => `${path} could not be read: ${reason}.`);
 }

@@ -4,8 +4,9 @@ import type { Root } from "../agents/roots.ts";
 import type { Problem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import type { Job } from "../sync/indexer.ts";
+import { isIdle, planFor } from "../sync/plan.ts";
 import type { Progress } from "../sync/refresh.ts";
-import { problemsIn, surveysOf, workFor } from "../sync/survey.ts";
+import { problemsIn, workFor } from "../sync/survey.ts";
 import { update } from "../sync/update.ts";
 
 /** How long a call waits for another process to finish the index. Clients give up on a call that takes long. */
@@ -24,12 +25,6 @@ function isLight(jobs: readonly Job[]): boolean {
   return jobs.length <= LIGHT.files && size(whole) <= LIGHT.bytes && size(jobs) <= LIGHT.appendedBytes;
 }
 
-function planFor(index: Index, roots: readonly Root[]) {
-  const version = index.version;
-  const surveys = surveysOf(index, roots);
-  return { version, surveys, work: workFor(index, surveys) };
-}
-
 /** Does light work itself. The rest is for `inBackground`, which settles when that is over. */
 export async function catchUp(
   index: Index,
@@ -37,18 +32,18 @@ export async function catchUp(
   inBackground: () => Promise<void>,
 ): Promise<Freshness> {
   const deadline = performance.now() + PATIENCE_MS;
-  let plan = planFor(index, roots);
+  let plan = planFor(index, roots, { brief: true });
   const asItStands = (): Freshness => {
     const { jobs, gone } = index.version === plan.version ? plan.work : workFor(index, plan.surveys);
-    const total = plan.surveys.reduce((sum, { sources }) => sum + sources.length, gone.length);
+    const total = [...plan.surveys, ...plan.unchanged].reduce((sum, { census: [count] }) => sum + count, gone.length);
     return { read: 0, left: jobs.length + gone.length, total, failures: plan.surveys.flatMap(problemsIn) };
   };
   if (!index.inMemory && !isLight(plan.work.jobs)) {
     if (await Promise.race([inBackground(), sleep(PATIENCE_MS, "late")])) return asItStands();
-    plan = planFor(index, roots);
+    plan = planFor(index, roots, { brief: true });
   }
   const changes = plan.work.jobs.length + plan.work.gone.length;
-  if (changes === 0 && plan.surveys.every(({ disk }) => disk.notes === undefined)) return asItStands();
+  if (isIdle(plan)) return asItStands();
   const onProgress = ({ waiting }: Progress) => {
     if (waiting && (changes === 0 || performance.now() > deadline)) throw new Impatience();
   };

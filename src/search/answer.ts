@@ -1,10 +1,11 @@
 /** The whole answer to a typed query: its exact matches or, failing those, the best that can be offered. */
+
+import { finish, type Steps } from "../model/pausing.ts";
 import type { Family } from "./catalog.ts";
 import type { History } from "./history.ts";
 import { type Ground, loosen } from "./loosen.ts";
 import { formatQuery, parseQuery, type Query } from "./query.ts";
 import { namedById, type Order, type Ranked, Ranking } from "./ranking.ts";
-import { finish, type Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 import { similarTo } from "./similar.ts";
 import { type Suggestion, suggestionsFor } from "./suggestions.ts";

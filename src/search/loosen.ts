@@ -1,8 +1,9 @@
 /** With no exact match: looser forms of a query, each a step further than the one before. */
+
+import type { Steps } from "../model/pausing.ts";
 import type { Family } from "./catalog.ts";
 import type { History } from "./history.ts";
 import type { Query, Term, TextTerm } from "./query.ts";
-import type { Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 import { partsOf, stemOf } from "./word-forms.ts";

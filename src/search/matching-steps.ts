@@ -1,9 +1,9 @@
+import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import type { Family } from "./catalog.ts";
 import type { Call } from "./filters.ts";
 import type { History } from "./history.ts";
 import type { Probe } from "./probe.ts";
-import type { Steps } from "./scanner.ts";
 import type { Search } from "./search.ts";
 import { Transcript } from "./transcript.ts";
 

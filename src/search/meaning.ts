@@ -7,6 +7,7 @@ import { embed } from "../embedding/server.ts";
 import { MASK, maskSecrets } from "../insights/secrets.ts";
 import { grouped } from "../model/amounts.ts";
 import { fragmentsOf } from "../model/event.ts";
+import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { LANE } from "../store/chunk.ts";
@@ -15,7 +16,6 @@ import type { History } from "./history.ts";
 import { type Ground, looseTermOf } from "./loosen.ts";
 import type { Passage } from "./passage.ts";
 import { parseQuery, type Query } from "./query.ts";
-import type { Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 import { reachOf } from "./tiers.ts";
 

@@ -1,8 +1,9 @@
 /** Runs a search over many families, best tier first, and keeps the matches in the order to show. */
+
+import type { Steps } from "../model/pausing.ts";
 import type { Family } from "./catalog.ts";
 import { isAutomated } from "./filters.ts";
 import type { Query } from "./query.ts";
-import type { Steps } from "./scanner.ts";
 import type { Match, Search } from "./search.ts";
 import { TIERS } from "./tiers.ts";
 

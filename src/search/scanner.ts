@@ -1,6 +1,7 @@
 /** Looks for a query's words in one family of sessions. */
 import { foldToBytes, indexOfFolded, type Range } from "../model/fold.ts";
 import { shortPath } from "../model/paths.ts";
+import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import { touchedFiles } from "../store/calls.ts";
 import type { ChunkRef } from "../store/candidates.ts";
@@ -11,16 +12,6 @@ import type { Call } from "./filters.ts";
 import type { History } from "./history.ts";
 import { foldedTitle, type Probe } from "./probe.ts";
 import { type Reach, TIER, TIERS, tierOf } from "./tiers.ts";
-
-/** Work that pauses often, so that its caller can stop it or do something else first. */
-export type Steps<T> = Generator<void, T>;
-
-export function finish<T>(steps: Steps<T>): T {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
 
 /** A place in a chunk. `range` counts bytes of its folded text; null where a regular expression matched. */
 export type ChunkSpot = Readonly<{ session: Session; ref: ChunkRef; range: Range | null }>;

@@ -1,11 +1,13 @@
 /** A query, and what is known so far of how each family of sessions matches it. */
+
+import type { Steps } from "../model/pausing.ts";
 import type { Family } from "./catalog.ts";
 import { topGrade } from "./closeness.ts";
 import { type Call, Filter } from "./filters.ts";
 import type { History } from "./history.ts";
 import { Probe } from "./probe.ts";
 import type { Query, Term } from "./query.ts";
-import { type ChunkSpot, Scanner, type Spot, type Steps } from "./scanner.ts";
+import { type ChunkSpot, Scanner, type Spot } from "./scanner.ts";
 import { reachOf, TIER, TIERS } from "./tiers.ts";
 
 /** `spot` is null if only the title, or nothing that can be pointed at, made it match. */

@@ -1,11 +1,11 @@
 /** Sessions whose title or project is like the query's words, without holding them. */
 import Fuse from "fuse.js";
 import { fold } from "../model/fold.ts";
+import type { Steps } from "../model/pausing.ts";
 import type { Family } from "./catalog.ts";
 import type { Ground } from "./loosen.ts";
 import { looseTermOf } from "./loosen.ts";
 import type { Query } from "./query.ts";
-import type { Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 
 /** Fuse's time follows the length of the text, so it sees only the likeliest titles. */

@@ -1,8 +1,8 @@
 /** With no match: the same words with one restriction lifted, where that finds something. */
 import { counted } from "../model/amounts.ts";
+import type { Steps } from "../model/pausing.ts";
 import type { Ground } from "./loosen.ts";
 import { formatQuery, type Query, type Term } from "./query.ts";
-import type { Steps } from "./scanner.ts";
 import { Search } from "./search.ts";
 
 export type Suggestion = Readonly<{ label: string; query: string }>;

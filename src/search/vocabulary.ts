@@ -1,11 +1,11 @@
 /** The words of recent conversations, to correct a misspelt word against. */
 import levenshtein from "damerau-levenshtein";
 import { fold } from "../model/fold.ts";
+import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import { LANE } from "../store/chunk.ts";
 import type { History } from "./history.ts";
 import { foldedTitle } from "./probe.ts";
-import type { Steps } from "./scanner.ts";
 
 /** Words come round again, so more of the newest text than this adds few. Errors are what people retype most. */
 const BUDGETS: readonly (readonly [lanes: readonly number[], bytes: number])[] = [

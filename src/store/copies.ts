@@ -29,11 +29,11 @@ export function noteCopied(index: Index, row: number, fingerprint: string | null
   index.run("UPDATE sources SET copied = ? WHERE id = ?", fingerprint, row);
 }
 
-/** How many sessions of a root are not known to be in the vault as they are now, and how many are. */
-export function copyCounts(index: Index, root: RootName): [waiting: number, copied: number] {
+/** The time of the oldest source of a root whose session is not known to be in the vault as it is now, and how many are. */
+export function copyCounts(index: Index, root: RootName): [oldest: number | null, copied: number] {
+  const uncopied = "FROM sources WHERE root = @root AND copied IS NOT fingerprint";
   const sql = `SELECT
-      count(*) FILTER (WHERE copied IS NOT fingerprint AND id IN (SELECT source FROM sessions WHERE NOT kept)),
-      count(*) FILTER (WHERE copied = fingerprint)
-    FROM sources WHERE root = ?`;
-  return index.rows<[number, number]>(sql, findRoot(index, root) ?? 0)[0] ?? [0, 0];
+    (SELECT written_at ${uncopied} AND EXISTS (SELECT 1 FROM sessions WHERE source = sources.id AND NOT kept) ORDER BY 1 LIMIT 1),
+    (SELECT count(stamp) FROM sources WHERE root = @root) - (SELECT count(*) ${uncopied})`;
+  return index.rows<[number | null, number]>(sql, { root: findRoot(index, root) ?? 0 })[0] ?? [null, 0];
 }

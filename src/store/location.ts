@@ -54,6 +54,8 @@ export function locateIndex(host: Host): IndexLocation {
   }
 }
 
+export const inventoryPath = (index: string, root: number) => `${index}.seen-${root.toString(36)}`;
+
 export function removeIndex(path: string): void {
   for (const ending of ["-wal", "-shm", ""]) rmSync(path + ending, { force: true });
   removeSeal(path);
@@ -62,12 +64,13 @@ export function removeIndex(path: string): void {
 /** Removes the indexes of other versions once no program has written to them for a week. */
 export function removeOldIndexes(current: string, now: number): void {
   const folder = dirname(current);
-  for (const name of readdirSync(folder)) {
+  const names = readdirSync(folder);
+  for (const name of names) {
     if (!/^index-\w+\.db$/.test(name) || name === basename(current)) continue;
     const path = join(folder, name);
     const written = ["", "-wal"].map((ending) => statSync(path + ending, { throwIfNoEntry: false })?.mtimeMs ?? 0);
     if (now - Math.max(...written) < UNUSED_FOR_MS) continue;
     removeIndex(path);
-    rmSync(`${path}.lock`, { force: true });
+    for (const other of names) if (other.startsWith(`${name}.`)) rmSync(join(folder, other), { force: true });
   }
 }

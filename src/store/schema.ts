@@ -7,7 +7,7 @@ CREATE TABLE listings (root INTEGER PRIMARY KEY, notes BLOB NOT NULL);
 -- Until then the fingerprint is null, so that what a crash left behind can be found.
 CREATE TABLE sources (
   id INTEGER PRIMARY KEY AUTOINCREMENT, root INTEGER NOT NULL, key TEXT NOT NULL, path TEXT NOT NULL,
-  fingerprint TEXT, needs TEXT, problem TEXT,
+  fingerprint TEXT, needs TEXT, problem TEXT, written_at REAL,
   -- A checksum of key, path and fingerprint.
   stamp INTEGER,
   -- The fingerprint that the vault is known to hold.
@@ -16,6 +16,7 @@ CREATE TABLE sources (
 CREATE INDEX sources_by_key ON sources (root, key);
 -- What every command asks, so that it need not read the table.
 CREATE INDEX source_stamps ON sources (root, stamp);
+CREATE INDEX uncopied_sources ON sources (root, written_at) WHERE copied IS NOT fingerprint;
 CREATE INDEX needy_sources ON sources (root) WHERE needs IS NOT NULL;
 CREATE INDEX faulty_sources ON sources (root) WHERE problem IS NOT NULL;
 -- What it takes to go on reading an appended source.

@@ -23,11 +23,17 @@ type Stamped = Readonly<{ key: string; path: string; fingerprint: string }>;
 
 export const stampOf = ({ key, path, fingerprint }: Stamped): number => crc32(`${key}\n${path}\n${fingerprint}`);
 
-/** Whether the index holds just these sources, as they are. Several times quicker than comparing them one by one. */
-export function holdsExactly(index: Index, root: RootName, sources: readonly Stamped[]): boolean {
+/** Stands for some sources as they are. Comparing two is several times quicker than comparing their sources. */
+export type Census = readonly [count: number, sumOfStamps: number];
+
+export function censusOf(sources: readonly Stamped[]): Census {
+  return [sources.length, sources.reduce((sum, source) => sum + stampOf(source), 0)];
+}
+
+export function holdsExactly(index: Index, root: RootName, census: Census): boolean {
   const sql = "SELECT count(stamp), total(stamp) FROM sources WHERE root = ?";
   const [count, total] = index.rows<[number, number]>(sql, findRoot(index, root) ?? 0)[0] ?? [];
-  return count === sources.length && total === sources.reduce((sum, source) => sum + stampOf(source), 0);
+  return count === census[0] && total === census[1];
 }
 
 export function needsOfSources(index: Index, root: RootName): Needs[] {

@@ -41,6 +41,7 @@ export type SessionRow = Omit<Session, Derived | "key" | "row" | "agent" | "root
 export type Conclusion = Readonly<{
   path: string;
   fingerprint: string;
+  writtenAt: number;
   needs: Needs;
   problem: string | null;
   progress: string | null;
@@ -141,7 +142,7 @@ function putSession(index: Index, source: number, session: SessionRow): void {
 
 /** Makes a source's rows visible, in place of any earlier reading of it. */
 export function concludeSource(index: Index, source: number, conclusion: Conclusion): void {
-  const { path, fingerprint, needs, problem, progress, session, firstNewUsage } = conclusion;
+  const { path, fingerprint, writtenAt, needs, problem, progress, session, firstNewUsage } = conclusion;
   const earlier = index.column<number>(
     "SELECT old.id FROM sources new JOIN sources old USING (root, key) WHERE new.id = ? AND old.id <> new.id",
     source,
@@ -150,8 +151,8 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   const needed = Object.keys(needs).length > 0 ? JSON.stringify(needs) : null;
   const key = index.value<string>("SELECT key FROM sources WHERE id = ?", source) ?? "";
   const sql =
-    "UPDATE sources SET path = ?, fingerprint = ?, stamp = ?, needs = ?, problem = ?, copied = NULL WHERE id = ?";
-  index.run(sql, path, fingerprint, stampOf({ key, path, fingerprint }), needed, problem, source);
+    "UPDATE sources SET path = ?, fingerprint = ?, stamp = ?, needs = ?, problem = ?, written_at = ?, copied = NULL WHERE id = ?";
+  index.run(sql, path, fingerprint, stampOf({ key, path, fingerprint }), needed, problem, writtenAt, source);
   if (progress) index.run("REPLACE INTO progress VALUES (?, ?)", source, withChecksum(progress));
   else index.run("DELETE FROM progress WHERE source = ?", source);
   if (!session) return;

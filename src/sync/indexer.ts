@@ -164,6 +164,7 @@ export class Indexer {
     const conclusion: Conclusion = {
       path: source.path,
       fingerprint: source.fingerprint,
+      writtenAt: source.modifiedAt,
       needs: kept ? {} : tally.needs,
       problem: problemOf(draft),
       progress: progress ? JSON.stringify(progress) : null,
@@ -182,6 +183,7 @@ export class Indexer {
     const conclusion = {
       path,
       fingerprint,
+      writtenAt: source.modifiedAt,
       problem: problem || null,
       needs: {},
       progress: null,

@@ -19,14 +19,18 @@ import { prepareVault } from "../vault/folder.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
 import { keep } from "../vault/keep.ts";
 import { isShelved, sessionsFolder } from "../vault/shelf.ts";
+import type { Unchanged } from "./inventory.ts";
 import { isKept } from "./kept-sources.ts";
 import { withOriginal } from "./originals.ts";
-import type { Survey } from "./survey.ts";
+import type { Refreshed } from "./refresh.ts";
+import { type Survey, surveysOf } from "./survey.ts";
 
 const DAY = 86_400_000;
 /** A session is about to be deleted once it is this near its time. People skip days, and agents clean up as they start. */
 const SOON = 7 * DAY;
 const BATCH_MS = 250;
+/** What a command gives, after its own work, to sessions that their agent is about to delete. */
+const URGENT_MS = 800;
 
 export type KeepOptions = Readonly<{
   settings: VaultSettings;
@@ -55,12 +59,19 @@ function lifetimeOf(root: Root): number {
   return ((!root.patterns && agentOf(root).deletesAfterDays?.(root.path, new Disk())) || Infinity) * DAY;
 }
 
+/** False if the index shows that none of a root's sessions will be deleted by `before` without a current copy. */
+function mayWait(index: Index, { root, shelved, census }: Unchanged, before: number): boolean {
+  if (census[0] === 0) return false;
+  const lifetime = lifetimeOf(root);
+  if (lifetime === Infinity && before < Infinity) return false;
+  const [oldest, copied] = copyCounts(index, root);
+  return copied > shelved || (oldest !== null && oldest + lifetime <= before);
+}
+
 function waitingIn(index: Index, survey: Survey, before: number): Waiting[] {
-  const { root, sources, shelved } = survey;
-  const lifetime = sources.length > 0 ? lifetimeOf(root) : Infinity;
-  if (sources.length === 0 || (lifetime === Infinity && before < Infinity)) return [];
-  const [waiting, copied] = copyCounts(index, root);
-  if (waiting === 0 && copied <= shelved) return [];
+  if (!mayWait(index, survey, before)) return [];
+  const { root, sources } = survey;
+  const lifetime = lifetimeOf(root);
   const states = copyStates(index, root);
   return sources.flatMap((source) => {
     const state = states.get(source.key);
@@ -106,7 +117,7 @@ function batch(
     if (!session || barred.has(source.path)) continue;
     const { root, disk } = survey;
     // A file system's clock lags behind ours, or is another machine's, so its own word comes first.
-    const seenAt = (path: string) => disk.changeTimeOf(path) ?? survey.seenAt;
+    const seenAt = (path: string) => disk.sightings.changeTimeOf(path) ?? survey.seenAt;
     const needs = Object.entries(state[4] ?? {}).flatMap(([path, existed]) => (existed ? path : []));
     try {
       const outcome = withOriginal({ root, source, session, needs, seenAt }, texts, barred, (original) =>
@@ -169,4 +180,17 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
     };
   }
   return { copied, left: queue.length, first: first && existsSync(sessionsFolder(vault)), failures };
+}
+
+/** Copies the sessions that are about to be deleted, for a short while. */
+export function keepUrgent(index: Index, seen: Pick<Refreshed, "surveys" | "unchanged">, settings: VaultSettings) {
+  const due = seen.unchanged.filter((each) => settings.enabled && mayWait(index, each, Date.now() + SOON));
+  const surveys = [
+    ...seen.surveys,
+    ...surveysOf(
+      index,
+      due.map(({ root }) => root),
+    ),
+  ];
+  return keepSessions(index, surveys, { settings, urgentForMs: URGENT_MS });
 }

@@ -1,7 +1,9 @@
 import type { Root } from "../agents/roots.ts";
 import type { Problem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
-import { problemsIn, type Survey, surveysOf, workFor } from "./survey.ts";
+import type { Unchanged } from "./inventory.ts";
+import { isIdle, type PlanOptions, planFor } from "./plan.ts";
+import { problemsIn, type Survey } from "./survey.ts";
 import { update } from "./update.ts";
 
 /** `reachedBack`: everything written since then has been read. */
@@ -13,15 +15,15 @@ export type Progress = Readonly<{
   keeping?: boolean;
 }>;
 
-export type RefreshOptions = Readonly<{
-  /** Read every source again, changed or not. */
-  full?: boolean;
-  /** Called after each commit, and while another process is writing. */
-  onProgress?(progress: Progress): void;
-}>;
+export type RefreshOptions = PlanOptions &
+  Readonly<{
+    /** Called after each commit, and while another process is writing. */
+    onProgress?(progress: Progress): void;
+  }>;
 
 export type Refreshed = Readonly<{
   surveys: readonly Survey[];
+  unchanged: readonly Unchanged[];
   read: number;
   removed: number;
   /** What could not be read this time. Lasting problems are in the index. */
@@ -30,11 +32,8 @@ export type Refreshed = Readonly<{
 
 /** Brings the index up to date with what is under these roots. With nothing to do, it takes no lock and writes nothing. */
 export async function refresh(index: Index, roots: readonly Root[], options: RefreshOptions = {}): Promise<Refreshed> {
-  const version = index.version;
-  const surveys = surveysOf(index, roots);
-  const work = workFor(index, surveys, options);
-  if (work.jobs.length + work.gone.length === 0 && surveys.every(({ disk }) => disk.notes === undefined)) {
-    return { surveys, read: 0, removed: 0, failures: surveys.flatMap(problemsIn) };
-  }
-  return update(index, { version, surveys, work }, options);
+  const plan = planFor(index, roots, options);
+  if (!isIdle(plan)) return update(index, plan, options);
+  const { surveys, unchanged } = plan;
+  return { surveys, unchanged, read: 0, removed: 0, failures: surveys.flatMap(problemsIn) };
 }

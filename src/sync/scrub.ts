@@ -14,7 +14,7 @@ import { removeOldScratch } from "./scratch.ts";
 
 /** The indexes of every version, and a crash's log, may hold the text. */
 const tracesIn = (folder: string) =>
-  namesIn(folder).filter((name) => /^index-\w+\.db(-wal|-shm|\.seal)?$|\.log$/.test(name));
+  namesIn(folder).filter((name) => /^index-\w+\.db(-wal|-shm|\.seal|\.seen-.*)?$|\.log$/.test(name));
 
 export function removeTraces(folder: string): void {
   for (const name of tracesIn(folder)) rmSync(join(folder, name), { force: true });

@@ -9,22 +9,16 @@ import type { Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { type Index, isDamage } from "../store/database.ts";
 import { savedListing } from "../store/listings.ts";
-import { holdsExactly, knownSources, type Needs, needsOfSources } from "../store/sources.ts";
+import { type Census, censusOf, holdsExactly, knownSources, type Needs, needsOfSources } from "../store/sources.ts";
 import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
 import { isShelved } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
 import { isKept, keptSources, shelfCensus } from "./kept-sources.ts";
 
-/** What is on disk under one root, and in the vault for it. */
-export type Survey = Readonly<{
-  root: Root;
-  sources: readonly Source[];
-  disk: Disk;
-  /** How many sessions the vault has a copy of. */
-  shelved: number;
-  /** The time just before the files were looked at. */
-  seenAt: number;
-}>;
+/** What is on disk under one root, and in the vault for it. `shelved`: how many sessions the vault has a copy of. */
+export type Listed = Readonly<{ root: Root; sources: readonly Source[]; disk: Disk; shelved: number }>;
+/** `seenAt` is the time just before the files were looked at. */
+export type Survey = Listed & Readonly<{ census: Census; seenAt: number }>;
 
 function orNothing<T>(path: string, disk: Disk, look: () => Iterable<T>): T[] {
   try {
@@ -44,10 +38,9 @@ function isLetIn(forgotten: readonly Forgotten[]): (source: Source) => boolean {
   return ({ key }) => !keys.has(key) && !ids.has(/^[^/:]+(?=[/:])/.exec(key)?.[0]);
 }
 
-/** `late` are kept out as well as those that the vault lists. */
-export function surveysOf(index: Index, roots: readonly Root[], late: readonly Forgotten[] = []): Survey[] {
-  const vault = roots[0]?.vault;
-  const forgotten = vault === undefined ? [] : [...forgottenSessions(vault), ...late];
+export const forgottenUnder = ([root]: readonly Root[]) => (root ? forgottenSessions(root.vault) : []);
+
+export function surveysOf(index: Index, roots: readonly Root[], forgotten = forgottenUnder(roots)): Survey[] {
   return roots.map((root) => {
     const disk = new Disk(() => savedListing(index, root));
     const seenAt = Date.now();
@@ -56,7 +49,7 @@ export function surveysOf(index: Index, roots: readonly Root[], late: readonly F
     const barred = forgotten.filter((each) => each.agent === root.agent && each.root === root.path);
     const sources = [...live, ...keptSources(index, root, missing, live, disk)].filter(isLetIn(barred));
     disk.unlearn(barred.flatMap(({ id, paths }) => [id, ...paths]));
-    return { root, sources, disk, shelved, seenAt };
+    return { root, sources, census: censusOf(sources), disk, shelved, seenAt };
   });
 }
 
@@ -67,11 +60,13 @@ function needsChanged(needs: Needs | null): boolean {
   return needs !== null && Object.entries(needs).some(([path, existed]) => isReadable(path) !== existed);
 }
 
+export const hasSameNeeds = (index: Index, root: Root) => !needsOfSources(index, root).some(needsChanged);
+
 export function workFor(index: Index, surveys: readonly Survey[], { full = false } = {}): Work {
   const jobs: Job[] = [];
   const gone: number[] = [];
-  for (const { root, sources, disk, shelved } of surveys) {
-    if (!full && holdsExactly(index, root, sources) && !needsOfSources(index, root).some(needsChanged)) continue;
+  for (const { root, sources, census, disk, shelved } of surveys) {
+    if (!full && holdsExactly(index, root, census) && hasSameNeeds(index, root)) continue;
     const known = knownSources(index, root);
     for (const source of sources) {
       const before = known.get(source.key);
@@ -90,11 +85,11 @@ export function workFor(index: Index, surveys: readonly Survey[], { full = false
   return { jobs: jobs.sort((a, b) => b.source.modifiedAt - a.source.modifiedAt), gone };
 }
 
-export function problemsIn({ root, disk }: Survey): Problem[] {
+export function problemsIn({ root, disk }: Listed): Problem[] {
   return disk.failures.map((failure) => ({ agent: root.agent, ...failure }));
 }
 
-export function placesIn({ root, sources, disk }: Survey): Place[] {
+export function placesIn({ root, sources, disk }: Listed): Place[] {
   return placesOf(root).map((path) => {
     const start = root.patterns ? path.replace(/[^/\\]*[*?[{].*/s, "") : path;
     const count = sources.filter((source) => !isKept(source) && isWithin(source.path, start)).length;

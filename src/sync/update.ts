@@ -7,12 +7,10 @@ import { removeSource, removeUnfinished } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
 import { runJobs } from "./crew.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
+import type { Plan } from "./plan.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
 import { removeOldScratch } from "./scratch.ts";
-import { problemsIn, type Survey, surveysOf, type Work, workFor } from "./survey.ts";
-
-/** `version` is the index's from before the surveys were taken. */
-type Plan = Readonly<{ version: number; surveys: readonly Survey[]; work: Work }>;
+import { forgottenUnder, problemsIn, surveysOf, workFor } from "./survey.ts";
 
 /** The writing half of a refresh. */
 export function update(index: Index, plan: Plan, options: RefreshOptions): Promise<Refreshed> {
@@ -21,9 +19,9 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const total = plan.work.jobs.length;
     onProgress?.({ done: 0, total, reachedBack: null, waiting: true });
   };
-  const planAgain = (late?: readonly Forgotten[]) => {
+  const planAgain = (late: readonly Forgotten[] = []) => {
     const roots = plan.surveys.map(({ root }) => root);
-    const surveys = surveysOf(index, roots, late);
+    const surveys = surveysOf(index, roots, [...forgottenUnder(roots), ...late]);
     return { surveys, work: workFor(index, surveys, options) };
   };
   const write = async () => {
@@ -36,11 +34,10 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const { jobs, gone } = work;
     index.write(() => {
       removeUnfinished(index);
-      for (const {
-        root,
-        disk: { notes },
-      } of surveys)
+      for (const { root, disk } of surveys) {
+        const { notes } = disk;
         if (notes) saveListing(index, root, notes);
+      }
       for (const source of gone) removeSource(index, source);
     });
     const report = (done: number) =>
@@ -59,7 +56,13 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       removeOldIndexes(index.path, Date.now());
     }
     const read = jobs.length - failures.length;
-    return { surveys, read, removed: gone.length, failures: [...surveys.flatMap(problemsIn), ...failures] };
+    return {
+      surveys,
+      unchanged: plan.unchanged,
+      read,
+      removed: gone.length,
+      failures: [...surveys.flatMap(problemsIn), ...failures],
+    };
   };
   return index.inMemory ? write() : withLock(index.path, write, onWait);
 }

@@ -7,7 +7,7 @@ import { groupRows, summaryOf } from "../../src/commands/usage/figures.ts";
 import { usageIn } from "../../src/commands/usage/records.ts";
 import { GROUPINGS, groupedBy } from "../../src/insights/usage/groups.ts";
 import { totalOf } from "../../src/insights/usage/totals.ts";
-import { finish } from "../../src/search/scanner.ts";
+import { finish } from "../../src/model/pausing.ts";
 import { bash, edit, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { NOW, openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";

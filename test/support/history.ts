@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
 import { rootsOf } from "../../src/agents/roots.ts";
 import { NO_SETTINGS } from "../../src/config/settings.ts";
+import { finish } from "../../src/model/pausing.ts";
 import { Answer, questionOf } from "../../src/search/answer.ts";
 import { History } from "../../src/search/history.ts";
-import { finish } from "../../src/search/scanner.ts";
 import { Vocabulary } from "../../src/search/vocabulary.ts";
 import { Index } from "../../src/store/database.ts";
 import { refresh } from "../../src/sync/refresh.ts";

@@ -1,8 +1,9 @@
-import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
 import { type Json, parseJson, record } from "../../model/json.ts";
 import { isWithin } from "../../model/paths.ts";
 import { errorCode, reasonOf } from "../../model/user-error.ts";
+import { NO_THROW, Sightings } from "./sightings.ts";
 
 export type FileInfo = Readonly<{ size: number; modifiedAt: number; fingerprint: string }>;
 export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
@@ -25,16 +26,17 @@ type Notes = Record<string, Note>;
 
 /**
  * How agents look at the disk when they list sources. It never throws: what is missing is empty, and what cannot be
- * read is noted, so that the sessions behind it are not taken for deleted. It remembers the folders worth watching.
+ * read is noted, so that the sessions behind it are not taken for deleted. It remembers the folders worth watching,
+ * and all that it saw.
  */
 export class Disk {
   readonly folders: string[] = [];
   readonly failures: { path: string; reason: string }[] = [];
+  readonly sightings = new Sightings();
   readonly #failed = new Set<string>();
   readonly #saved: () => string | undefined;
   #earlier: Notes | undefined;
   readonly #notes: Notes = {};
-  readonly #changeTimes = new Map<string, number>();
   #learnt = false;
 
   /** `saved` gives the `notes` of an earlier listing. */
@@ -63,7 +65,7 @@ export class Disk {
   remember<T>(path: string, look: (file: FileInfo) => T, isDatabase = isDatabaseName(path)): T | undefined {
     const file = this.file(path);
     if (!file) return undefined;
-    const log = isDatabase ? statSync(`${path}-wal`, { throwIfNoEntry: false }) : undefined;
+    const log = isDatabase ? this.#stat(`${path}-wal`) : undefined;
     // Merely opening a database can touch its log's change time.
     const stamp = log?.size ? `${file.fingerprint} ${log.size}:${log.mtimeMs}` : file.fingerprint;
     if (this.folders.at(-1) !== dirname(path)) this.folders.push(dirname(path));
@@ -88,10 +90,25 @@ export class Disk {
     try {
       return look();
     } catch (error) {
-      const code = errorCode(error);
-      if (code !== "ENOENT" && code !== "ENOTDIR") this.fail(path, reasonOf(error));
+      this.#blame(path, error);
       return undefined;
     }
+  }
+
+  #blame(path: string, error: unknown): void {
+    const code = errorCode(error);
+    if (code !== "ENOENT" && code !== "ENOTDIR") this.fail(path, reasonOf(error));
+  }
+
+  #stat(path: string): Stats | undefined {
+    let stats: Stats | undefined;
+    try {
+      stats = statSync(path, NO_THROW);
+    } catch (error) {
+      this.#blame(path, error);
+    }
+    this.sightings.add(path, stats);
+    return stats;
   }
 
   fail(path: string, reason: string): void {
@@ -101,7 +118,8 @@ export class Disk {
   }
 
   list(folder: string): Item[] {
-    const entries = this.#try(folder, () => readdirSync(folder, { withFileTypes: true }));
+    // Sighted first, so that a name which comes during the listing counts as a change.
+    const entries = this.#stat(folder) && this.#try(folder, () => readdirSync(folder, { withFileTypes: true }));
     if (!entries) return [];
     this.folders.push(folder);
     const items: Item[] = [];
@@ -109,7 +127,7 @@ export class Disk {
       const { name } = entry;
       const path = folder + sep + name;
       if (!entry.isSymbolicLink()) items.push({ name, path, isFolder: entry.isDirectory() });
-      else if (!this.#try(path, () => statSync(path).isDirectory())) items.push({ name, path, isFolder: false });
+      else if (!this.#stat(path)?.isDirectory()) items.push({ name, path, isFolder: false });
       else if (!this.#leadsBack(path)) items.push({ name, path, isFolder: true });
     }
     return items;
@@ -131,33 +149,27 @@ export class Disk {
 
   /** Moves whenever a name in the folder comes or goes. */
   folderChangeTime(folder: string): number | undefined {
-    return this.#try(folder, () => statSync(folder, { throwIfNoEntry: false })?.ctimeMs);
+    return this.#stat(folder)?.ctimeMs;
   }
 
   isFile(path: string): boolean {
-    return this.#try(path, () => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
+    return this.#stat(path)?.isFile() ?? false;
   }
 
   /** Only for a regular file: reading a pipe or a device could wait for ever. */
   file(path: string): FileInfo | undefined {
-    const stats = this.#try(path, () => statSync(path, { throwIfNoEntry: false }));
+    const stats = this.#stat(path);
     if (!stats) return undefined;
     if (!stats.isFile()) {
       this.fail(path, NOT_REGULAR);
       return undefined;
     }
-    if (!this.#changeTimes.has(path)) this.#changeTimes.set(path, stats.ctimeMs);
     // The change time moves even when a tool puts the modification time back.
     return {
       size: stats.size,
       modifiedAt: stats.mtimeMs,
       fingerprint: `${stats.size}:${Math.round(stats.ctimeMs * 100)}`,
     };
-  }
-
-  /** The change time that `file` first found. */
-  changeTimeOf(path: string): number | undefined {
-    return this.#changeTimes.get(path);
   }
 
   /** A small file that is one JSON object. Anything else is an empty one. */

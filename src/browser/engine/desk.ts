@@ -1,11 +1,11 @@
 /** Keeps the latest list, page and tab requests answered from one open index. */
 
+import type { Steps } from "../../model/pausing.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import { type Question, questionOf } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { History } from "../../search/history.ts";
 import type { FilterKey } from "../../search/query.ts";
-import type { Steps } from "../../search/scanner.ts";
 import { TIER } from "../../search/tiers.ts";
 import { Vocabulary } from "../../search/vocabulary.ts";
 import { isDamage } from "../../store/database.ts";

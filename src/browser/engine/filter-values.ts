@@ -1,6 +1,6 @@
 import { lastName, shortPath } from "../../model/paths.ts";
+import type { Steps } from "../../model/pausing.ts";
 import type { History } from "../../search/history.ts";
-import type { Steps } from "../../search/scanner.ts";
 import { toolsUsed, touchedFiles } from "../../store/calls.ts";
 import type { Status } from "../../view/news.ts";
 

@@ -1,4 +1,5 @@
 import { locate } from "../../model/fold.ts";
+import type { Steps } from "../../model/pausing.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Question } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
@@ -6,7 +7,6 @@ import type { Call } from "../../search/filters.ts";
 import type { History } from "../../search/history.ts";
 import { matchingSteps } from "../../search/matching-steps.ts";
 import { labelOf, lineOf, type Passage, passageAt, rangesOf } from "../../search/passage.ts";
-import type { Steps } from "../../search/scanner.ts";
 import type { Row, RowHit } from "../../view/news.ts";
 
 /** What a question finds within each family. It is worked out when first asked for, and kept. */

@@ -1,7 +1,8 @@
 /** The top of the list, from the few sessions that can stand there. Reading all of a large history takes many frames' time. */
+
+import { finish } from "../../model/pausing.ts";
 import { questionOf } from "../../search/answer.ts";
 import type { History } from "../../search/history.ts";
-import { finish } from "../../search/scanner.ts";
 import { Vocabulary } from "../../search/vocabulary.ts";
 import { highestRow, newestRows, rowsWithKeys, sessionFolders } from "../../store/sessions.ts";
 import type { Listing, ListRequest } from "../../view/news.ts";

@@ -1,4 +1,6 @@
 /** Answers one list request, and sends the listing again as more of it is known. */
+
+import type { Steps } from "../../model/pausing.ts";
 import { Answer, type Question } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
 import { isAutomated } from "../../search/filters.ts";
@@ -6,7 +8,6 @@ import type { Ground } from "../../search/loosen.ts";
 import { foundByMeaning, type Meant, type Nearness } from "../../search/meaning.ts";
 import { asksFor, type Query } from "../../search/query.ts";
 import { namedById } from "../../search/ranking.ts";
-import type { Steps } from "../../search/scanner.ts";
 import { amongHidden } from "../../search/suggestions.ts";
 import type { Listing, ListRequest, Row } from "../../view/news.ts";
 import type { Findings } from "./findings.ts";

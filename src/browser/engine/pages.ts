@@ -1,8 +1,8 @@
+import type { Steps } from "../../model/pausing.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
-import type { Steps } from "../../search/scanner.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { editedFiles, editingCalls, failedCalls } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";

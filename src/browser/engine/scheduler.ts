@@ -1,4 +1,4 @@
-import type { Steps } from "../../search/scanner.ts";
+import type { Steps } from "../../model/pausing.ts";
 
 const SLICE_MS = 4;
 

@@ -11,7 +11,7 @@ import { locateIndex } from "../../store/location.ts";
 import { knownSources, sourceProblems, unreadSources } from "../../store/sources.ts";
 import { withIndex } from "../../sync/recovery.ts";
 import { refresh } from "../../sync/refresh.ts";
-import { problemsIn, type Survey } from "../../sync/survey.ts";
+import { type Listed, problemsIn } from "../../sync/survey.ts";
 import type { Caller } from "../command.ts";
 import { type Finding, problem, problemFrom, warning } from "./findings.ts";
 import type { CheckedSettings } from "./settings-report.ts";
@@ -25,7 +25,7 @@ export type IndexReport = Readonly<{
 }>;
 
 type Found = Readonly<{
-  surveys: readonly Survey[];
+  surveys: readonly Listed[];
   /** Null if the files were only listed. */
   sessions: readonly Session[] | null;
   /** The files, beyond its source's own, that were read for a session, by its row. */
@@ -40,8 +40,8 @@ type Found = Readonly<{
 export type Examination = Found & Readonly<{ context: Context; index: IndexReport; obstacle: Finding | null }>;
 
 function listOnly({ context, fault }: CheckedSettings, thorough: boolean): Found {
-  const surveyOf = (root: Root): Survey => {
-    const empty = { root, disk: new Disk(), sources: [], shelved: 0, seenAt: Date.now() };
+  const surveyOf = (root: Root): Listed => {
+    const empty = { root, disk: new Disk(), sources: [], shelved: 0 };
     try {
       return { ...empty, sources: sourcesOf(root, empty.disk) };
     } catch (error) {

@@ -3,7 +3,7 @@ import { NOT_REGULAR } from "../../agents/shared/disk.ts";
 import { vaultFolder } from "../../config/context.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { isKept } from "../../sync/kept-sources.ts";
-import type { Survey } from "../../sync/survey.ts";
+import type { Listed } from "../../sync/survey.ts";
 import { forgottenSessions } from "../../vault/forgotten.ts";
 import { realPlace } from "../sessions/copies.ts";
 import type { Examination } from "./examination.ts";
@@ -41,7 +41,7 @@ function verdictOn({ kept, hidden, subagent }: Session): Verdict {
   return subagent ? "subagent" : "listed";
 }
 
-function sourceEntries({ root, sources }: Survey, { sessions, needs }: Examination): Entry[] {
+function sourceEntries({ root, sources }: Listed, { sessions, needs }: Examination): Entry[] {
   const { agent } = root;
   const own = sessions?.filter((session) => session.agent === agent && session.root === root.path);
   const byKey = new Map(own?.map((session) => [sourceKeyOf(session), session]));

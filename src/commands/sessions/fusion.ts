@@ -1,4 +1,6 @@
 /** Joins what `find` found by its words with what is near in meaning. */
+
+import { finish } from "../../model/pausing.ts";
 import type { Answer } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { Ground } from "../../search/loosen.ts";
@@ -6,7 +8,6 @@ import { foundByMeaning, nearnessTo } from "../../search/meaning.ts";
 import type { Passage } from "../../search/passage.ts";
 import { parseQuery } from "../../search/query.ts";
 import { byRank } from "../../search/ranking.ts";
-import { finish } from "../../search/scanner.ts";
 
 /** `meant` is set if only its meaning made it match. */
 export type Found = Readonly<{ family: Family; rank: readonly number[]; meant?: Passage }>;

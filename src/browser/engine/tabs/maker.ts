@@ -1,6 +1,6 @@
+import type { Steps } from "../../../model/pausing.ts";
 import { UserError } from "../../../model/user-error.ts";
 import type { History } from "../../../search/history.ts";
-import type { Steps } from "../../../search/scanner.ts";
 import type { Part, Tab, TabRequest } from "../../../view/tabs/content.ts";
 import { changeParts } from "./changes.ts";
 import { commandParts } from "./commands.ts";

@@ -1,9 +1,9 @@
 /** A session and its subagents, without the bulk that no tab shows. One reading serves all the tabs. */
 import { clipMiddle } from "../../../insights/budget.ts";
+import type { Steps } from "../../../model/pausing.ts";
 import type { Session } from "../../../model/session.ts";
 import type { Step } from "../../../model/step.ts";
 import type { History } from "../../../search/history.ts";
-import type { Steps } from "../../../search/scanner.ts";
 import { Transcript } from "../../../search/transcript.ts";
 
 export type Reading = Readonly<{ session: Session; steps: readonly Step[] }>;

@@ -1,0 +1,35 @@
+import type { Root } from "../agents/roots.ts";
+import type { Index } from "../store/database.ts";
+import { byInventory, saveInventory, type Unchanged } from "./inventory.ts";
+import { forgottenUnder, hasSameNeeds, type Survey, surveysOf, type Work, workFor } from "./survey.ts";
+
+export type PlanOptions = Readonly<{
+  /** Read every source again, changed or not. */
+  full?: boolean;
+  /** Make no survey of a root that is known to be unchanged. */
+  brief?: boolean;
+}>;
+
+/** `version` is the index's from before the disk was looked at. Each root is either surveyed or unchanged. */
+export type Plan = Readonly<{
+  version: number;
+  surveys: readonly Survey[];
+  unchanged: readonly Unchanged[];
+  work: Work;
+}>;
+
+export function planFor(index: Index, roots: readonly Root[], { full, brief }: PlanOptions): Plan {
+  const version = index.version;
+  const forgotten = forgottenUnder(roots);
+  const unchanged = (brief ? roots : [])
+    .flatMap((root) => byInventory(index, root, forgotten) ?? [])
+    .filter(({ root }) => hasSameNeeds(index, root));
+  const others = roots.filter((root) => !unchanged.some((each) => each.root === root));
+  const surveys = surveysOf(index, others, forgotten);
+  if (!index.inMemory) for (const survey of surveys) saveInventory(index, survey, forgotten);
+  return { version, surveys, unchanged, work: workFor(index, surveys, { full }) };
+}
+
+export function isIdle({ work, surveys }: Plan): boolean {
+  return work.jobs.length + work.gone.length === 0 && surveys.every(({ disk }) => disk.notes === undefined);
+}

@@ -59,13 +59,13 @@ export class Occurrences {
 
   /** The rows of the only sessions that can hold any, where the index can tell. */
   get rows(): number[] | undefined {
-    return this.#candidates ? [...this.#candidates.keys()] : undefined;
+    return this.#candidates?.keys();
   }
 
   *in(session: Session, limit = Number.POSITIVE_INFINITY): Generator<Occurrence> {
     const refs = this.#candidates ? this.#candidates.get(session.row) : this.#texts.chunksOf(session.row);
-    if (!refs) return;
     const wanted = refs.filter((ref) => this.#lanes.includes(ref.lane));
+    if (wanted.length === 0) return;
     let left = limit;
     for (const occurrence of this.#texts.merge(wanted, (chunk) => occurrencesIn(chunk, this.#matcher, left))) {
       yield occurrence;

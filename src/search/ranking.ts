@@ -17,6 +17,8 @@ export type Order = Readonly<{
 }>;
 
 const SHORTEST_ID_PREFIX = 8;
+/** Ruling out a family takes less time than pausing. */
+const PAUSE_EVERY = 256;
 const SECTION = { named: -2, onTop: -1, here: 0, elsewhere: 2 };
 
 /** The families of the sessions whose id a query starts to spell. */
@@ -46,6 +48,16 @@ export type Ranked = Readonly<{
 const byMerit = (a: Ranked, b: Ranked) =>
   a.section - b.section || a.tier - b.tier || b.grade - a.grade || a.tiers - b.tiers || a.age - b.age;
 const byAge = (a: Ranked, b: Ranked) => a.section - b.section || a.age - b.age;
+
+/** The places in `sections`, lowest section first and otherwise in order. */
+function bySection(sections: readonly number[]): Uint32Array {
+  const places = new Uint32Array(sections.length);
+  let count = 0;
+  for (let section = SECTION.named; count < places.length; section++) {
+    for (let at = 0; at < sections.length; at++) if (sections[at] === section) places[count++] = at;
+  }
+  return places;
+}
 
 export class Ranking {
   readonly #search: Search;
@@ -94,23 +106,29 @@ export class Ranking {
   }
 
   *run(): Steps<void> {
-    let waiting = this.#families.map((family, age) => ({ family, age, section: this.#sectionOf(family) }));
-    waiting.sort((a, b) => a.section - b.section);
-    this.#bestSection = waiting[0]?.section ?? 0;
-    for (const tier of this.#search.passes) {
-      const undecided: typeof waiting = [];
-      for (const each of waiting) {
-        const { family, age, section } = each;
+    const search = this.#search;
+    const sections = this.#families.map((family) => this.#sectionOf(family));
+    let waiting = bySection(sections);
+    this.#bestSection = sections[waiting[0] ?? 0] ?? 0;
+    for (const tier of search.passes) {
+      let undecided = 0;
+      for (let place = 0; place < waiting.length; place++) {
+        const age = waiting[place] ?? 0;
+        const [family, section = 0] = [this.#families[age], sections[age]];
+        if (place % PAUSE_EVERY === 0) yield;
+        if (!family) continue;
         if (section === SECTION.named) {
           this.#found.push({ family, section, tier: 0, grade: 0, tiers: 0, age });
-          continue;
+        } else if (!search.mayMatch(family, tier)) {
+          waiting[undecided++] = age;
+        } else {
+          const match = search.verdict(family) ?? (yield* search.advance(family, tier));
+          if (match) this.#found.push(this.#ranked(match, section, age));
+          else if (match === undefined) waiting[undecided++] = age;
+          yield;
         }
-        const match = this.#search.verdict(family) ?? (yield* this.#search.advance(family, tier));
-        if (match) this.#found.push(this.#ranked(match, section, age));
-        else if (match === undefined) undecided.push(each);
-        yield;
       }
-      waiting = undecided;
+      waiting = waiting.subarray(0, undecided);
       this.#tier = tier + 1;
     }
   }

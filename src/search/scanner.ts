@@ -1,11 +1,11 @@
 /** Looks for a query's words in one family of sessions. */
-import { foldToBytes, indexOfFolded, type Range } from "../model/fold.ts";
-import { shortPath } from "../model/paths.ts";
+import { indexOfFolded, type Range } from "../model/fold.ts";
 import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import { touchedFiles } from "../store/calls.ts";
 import type { ChunkRef } from "../store/candidates.ts";
 import { LANE } from "../store/chunk.ts";
+import { editedName } from "../store/edited-names.ts";
 import type { Family } from "./catalog.ts";
 import { bestCluster, topGrade } from "./closeness.ts";
 import type { Call } from "./filters.ts";
@@ -22,22 +22,35 @@ type Edit = Call & Readonly<{ folded: Buffer }>;
 const SLASH = 0x2f;
 /** The best of this many chunks is good enough, however many more a session has. */
 const GRADED_CHUNKS = 6;
-const edits = new WeakMap<Family, readonly Edit[]>();
 
 export class Scanner {
   readonly #history: History;
   readonly #reach: Reach;
+  readonly #reachesEdits: boolean;
+  /** By tier, a bit for each lane in reach that is in it or in a better one: in a session, and in a subagent. */
+  readonly #lanesUpTo: readonly Readonly<{ own: number; subagent: number }>[];
 
   constructor(history: History, reach: Reach) {
     this.#history = history;
     this.#reach = reach;
+    this.#reachesEdits = reach.lanes.includes(LANE.input);
+    const bits = (tier: number, inSubagent: boolean) =>
+      reach.lanes.reduce((all, lane) => (tierOf(lane, inSubagent) <= tier ? all | (1 << lane) : all), 0);
+    this.#lanesUpTo = TIERS.map((tier) => ({ own: bits(tier, false), subagent: bits(tier, true) }));
   }
 
-  /** False only if it is certainly nowhere in the family. Unpacks nothing. */
-  mayHold(probe: Probe, family: Family): boolean {
-    const inReach = (ref: ChunkRef) => this.#reach.lanes.includes(ref.lane);
-    if (family.members.some((member) => probe.candidates(member).some(inReach))) return true;
-    return this.#reach.title && probe.inTitle(family.session);
+  /** False only if it is certainly nowhere in the family, in the tiers up to `last`. Unpacks and allocates nothing. */
+  mayHold(probe: Probe, { session, members }: Family, last: number = TIER.output): boolean {
+    if (last >= TIER.title && this.#reach.title && probe.inTitle(session)) return true;
+    const lanes = this.#lanesUpTo[last];
+    // From the tier of calls on, a changed file's name is found in the call's input.
+    const byName = this.#reachesEdits && last < TIER.talk && (last === TIER.prompts || probe.mayNameFile);
+    for (const member of members) {
+      const wanted = (member === session ? lanes?.own : lanes?.subagent) ?? 0;
+      if (wanted !== 0 && (probe.candidates.lanesOf(member.row) & wanted) !== 0) return true;
+      if (byName && this.#mayHaveEdited(probe, member)) return true;
+    }
+    return false;
   }
 
   /** Null if it is not in this tier; true if it is in the title. */
@@ -60,7 +73,7 @@ export class Scanner {
   chunks(probe: Probe, family: Family, tier?: number): ChunkSpot[] {
     const spots: ChunkSpot[] = [];
     for (const session of family.members) {
-      for (const ref of probe.candidates(session)) {
+      for (const ref of probe.candidates.get(session.row)) {
         const inTier = tier === undefined || tierOf(ref.lane, session !== family.session) === tier;
         if (inTier && this.#reach.lanes.includes(ref.lane)) spots.push({ session, ref, range: null });
       }
@@ -104,30 +117,29 @@ export class Scanner {
     }
   }
 
+  /** A path is part of its call's input, so the signatures rule out most sessions before names are asked for. */
+  #mayHaveEdited(probe: Probe, session: Session): boolean {
+    return (probe.candidates.lanesOf(session.row) & (1 << LANE.input)) !== 0 && probe.mayBeEditedIn(session);
+  }
+
   #edit(probe: Probe, family: Family, whole: boolean): Call | null {
     const { needle } = probe;
-    if (!needle || (whole && !probe.mayNameFile) || !this.#reach.lanes.includes(LANE.input)) return null;
-    // A path is part of its call's input, so most families are ruled out without asking for their files.
-    if (!family.members.some((member) => probe.candidates(member).some((ref) => ref.lane === LANE.input))) return null;
+    if (!needle || (whole && !probe.mayNameFile) || !this.#reachesEdits) return null;
+    if (!family.members.some((member) => this.#mayHaveEdited(probe, member))) return null;
     const endsInIt = ({ folded }: Edit) =>
       folded.subarray(-needle.length).equals(needle) && (folded.at(-needle.length - 1) ?? SLASH) === SLASH;
     return this.#editsOf(family).find(whole ? endsInIt : ({ folded }) => indexOfFolded(folded, needle) >= 0) ?? null;
   }
 
   #editsOf(family: Family): readonly Edit[] {
-    let found = edits.get(family);
-    if (!found) {
-      found = family.members.flatMap((session) =>
-        touchedFiles(this.#history.index, session)
-          .filter((file) => file.edited)
-          .map(({ path, entry }) => ({
-            session,
-            number: entry,
-            folded: foldToBytes(shortPath(this.#history.maskName(path), "", session.cwd)),
-          })),
-      );
-      edits.set(family, found);
-    }
-    return found;
+    return family.members.flatMap((session) =>
+      touchedFiles(this.#history.index, session)
+        .filter((file) => file.edited)
+        .map(({ path, entry }) => ({
+          session,
+          number: entry,
+          folded: editedName(this.#history.maskName(path), session.cwd),
+        })),
+    );
   }
 }

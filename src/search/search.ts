@@ -83,9 +83,19 @@ export class Search {
     return progress && progress.tier === TIERS.length ? progress.match : undefined;
   }
 
+  /** False only if the tiers up to `last` cannot make it match. It is cheap enough to ask of every family in every pass. */
+  mayMatch(family: Family, last: number): boolean {
+    return this.#clauses.every(
+      ({ words, conditions }) =>
+        conditions.length > 0 || words.some((probe) => this.scanner.mayHold(probe, family, last)),
+    );
+  }
+
   /** Looks in the tiers up to `last`. It can be dropped at any pause and asked for again. */
   *advance(family: Family, last: number = TIER.output): Steps<Match | null | undefined> {
-    const progress = this.#progress.get(family) ?? (yield* this.#begin(family));
+    const begun = this.#progress.get(family);
+    if (!begun && !this.mayMatch(family, last)) return last === TIER.output ? null : undefined;
+    const progress = begun ?? (yield* this.#begin(family));
     this.#progress.set(family, progress);
     while (progress.tier <= last) {
       const { tier } = progress;
@@ -131,9 +141,6 @@ export class Search {
   }
 
   *#begin(family: Family): Steps<Progress> {
-    const hopeless = ({ words, conditions }: Clause) =>
-      conditions.length === 0 && !words.some((probe) => this.scanner.mayHold(probe, family));
-    if (this.#clauses.some(hopeless)) return NO_MATCH;
     const open: Clause[] = [];
     for (const clause of this.#clauses) {
       if (this.#isLate(clause) || (yield* this.#meets(clause, family))) continue;

@@ -50,6 +50,7 @@ CREATE TABLE calls (
 -- Finds the runs of a command without holding every command twice.
 CREATE INDEX calls_by_command ON calls (length(command), substr(command, -24)) WHERE command IS NOT NULL;
 CREATE TABLE files (source INTEGER, entry INTEGER, path TEXT, PRIMARY KEY (source, entry, path)) WITHOUT ROWID;
+CREATE TABLE edited_names (source INTEGER PRIMARY KEY, names BLOB NOT NULL);
 
 -- entry is how many entries came before it. response is a hash of the response's id. own is 0 for a copy.
 CREATE TABLE usage (
@@ -77,3 +78,8 @@ CREATE TABLE fresh_signatures (chunk INTEGER PRIMARY KEY, source INTEGER NOT NUL
 CREATE TABLE segments (first_chunk INTEGER PRIMARY KEY, last_chunk INTEGER NOT NULL, size INTEGER NOT NULL, dead INTEGER NOT NULL);
 CREATE TABLE slices (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 `;
+
+/** The tables whose rows go with their source, apart from chunks and signatures. */
+export const TABLES_BY_SOURCE = "progress sessions timelines prompts calls files edited_names usage usage_sums".split(
+  " ",
+);

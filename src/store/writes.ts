@@ -7,6 +7,7 @@ import type { Session } from "../model/session.ts";
 import { withChecksum } from "./checked.ts";
 import type { PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
+import { noteEditedNames } from "./edited-names.ts";
 import { settle, sharersOf } from "./owners.ts";
 import { addSignature } from "./segments.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
@@ -158,6 +159,7 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   if (!session) return;
 
   putSession(index, source, session);
+  noteEditedNames(index, source, session.cwd);
   // The last usage before the new ones may have been revised.
   const sharers = sharersOf(index, source, firstNewUsage - 1);
   settle(index, source, { shares: sharers.length > 0 });

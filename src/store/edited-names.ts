@@ -1,0 +1,21 @@
+/** The folded names of the files that each session changed, so that a search asks once which sessions to look at. */
+import { foldToBytes } from "../model/fold.ts";
+import { shortPath } from "../model/paths.ts";
+import { EDITED } from "./calls.ts";
+import type { Index } from "./database.ts";
+
+export const editedName = (path: string, cwd: string | null) => foldToBytes(shortPath(path, "", cwd));
+
+export function noteEditedNames(index: Index, source: number, cwd: string | null): void {
+  const sql = `SELECT DISTINCT path FROM files JOIN calls USING (source, entry) WHERE source = ? AND ${EDITED}`;
+  const paths = index.column<string>(sql, source);
+  if (paths.length === 0) return;
+  const names = paths.map((path) => shortPath(path, "", cwd)).join("\0");
+  index.run("REPLACE INTO edited_names VALUES (?, ?)", source, foldToBytes(names));
+}
+
+/** The rows of the sessions that may have changed a file with this in its name. */
+export function rowsEditing(index: Index, needle: Buffer): Set<number> {
+  const sql = "SELECT json_group_array(source) FROM edited_names WHERE instr(names, ?)";
+  return new Set(JSON.parse(index.value<string>(sql, needle) ?? "[]"));
+}

@@ -15,6 +15,9 @@ const LIBRARIES = {
   prices: ["@pydantic/genai-prices"],
 };
 
+/** Each takes milliseconds to load, so that waits for its first use. Our code may import only names from them. */
+const LATE_BUILTINS = /^node:(child_process|crypto|http|readline|readline\/promises|tty|worker_threads)$/;
+
 const libraryOf = (path) =>
   Object.keys(LIBRARIES).find((name) => LIBRARIES[name].some((each) => `${path}/`.startsWith(`${each}/`)));
 
@@ -24,6 +27,11 @@ export function setLibrariesApart() {
   const plugin = {
     name: "libraries",
     setup(build) {
+      build.onResolve({ filter: LATE_BUILTINS }, ({ path, kind, importer }) =>
+        kind === "import-statement" && !importer.includes("node_modules")
+          ? { path: `late:${path}`, external: true }
+          : undefined,
+      );
       build.onResolve({ filter: /^[@\w]/ }, ({ path }) => {
         const name = libraryOf(path);
         if (!name) return undefined;

@@ -1,14 +1,12 @@
 /** The browser's link to the history. Searching is done by a thread, and indexing by a process, so that keys never wait. */
-import { type ChildProcess, fork } from "node:child_process";
 import { existsSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { locateIndex } from "../store/location.ts";
-import type { WatcherNews, WatcherTask } from "../sync/watcher.ts";
 import type { ListRequest, News, Request } from "../view/news.ts";
+import { IndexingProcess } from "./engine/indexing-process.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./engine/messages.ts";
 
 export type Engine = Readonly<{
@@ -18,52 +16,8 @@ export type Engine = Readonly<{
   close(): void;
 }>;
 
-const RESTART_MS = 2000;
 /** No watch reports a network disk's changes or an agent's death, so the files are looked at this often while keys come. */
 const LOOK_AGAIN_MS = 10_000;
-
-/** Keeps the indexing process alive until it is stopped. */
-class Watcher {
-  readonly #task: WatcherTask;
-  readonly #tell: (news: WatcherNews) => void;
-  #child: ChildProcess | undefined;
-  #stopped = false;
-
-  constructor(task: WatcherTask, tell: (news: WatcherNews) => void) {
-    this.#task = task;
-    this.#tell = tell;
-  }
-
-  /** Starts it, or makes it look again. */
-  readonly poke = (): void => {
-    if (this.#stopped) return;
-    this.#child ??= this.#start();
-    this.#child.send(this.#task, () => {});
-  };
-
-  #start(): ChildProcess {
-    // In a process group of its own, Ctrl-Z does not stop it while it holds the writer's lock.
-    const child = fork(fileURLToPath(new URL("./watcher.js", import.meta.url)), {
-      detached: true,
-      stdio: "ignore",
-      execArgv: ["--max-semi-space-size=8", "--heap-growing-percent=30"],
-    });
-    const lost = (reason: string) => {
-      if (this.#stopped || this.#child !== child) return;
-      this.#child = undefined;
-      this.#tell({ type: "failed", reason: `Indexing stopped (${reason}); starting it again` });
-      setTimeout(this.poke, RESTART_MS).unref();
-    };
-    child.on("message", (news: WatcherNews) => this.#tell(news));
-    child.on("error", (error) => lost(reasonOf(error)));
-    return child.on("exit", (status, signal) => lost(signal ?? `status ${status}`));
-  }
-
-  stop(): void {
-    this.#stopped = true;
-    this.#child?.kill("SIGKILL");
-  }
-}
 
 export function startEngine(context: Context, first: ListRequest, only?: ReadonlySet<string>): Engine {
   const location = locateIndex(context.host);
@@ -79,7 +33,7 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
     vault: context.settings.vault,
     semantic: context.settings.semantic,
   };
-  const watcher = new Watcher(task, (news) => post({ type: "watcher", news }));
+  const watcher = new IndexingProcess(task, (news) => post({ type: "watcher", news }));
   // With an index there is something to show at once, and the processor is left to that first.
   if (cold) watcher.poke();
   let lookedAt = performance.now();
@@ -95,7 +49,10 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
   return {
     send(request) {
       post(request);
-      if (performance.now() - lookedAt > LOOK_AGAIN_MS) look();
+      if (performance.now() - lookedAt < LOOK_AGAIN_MS) return;
+      lookedAt = performance.now();
+      if (watcher.resting) post({ type: "check" });
+      else watcher.poke();
     },
     listen(handler) {
       handle = (news) => void handler(news);

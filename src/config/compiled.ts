@@ -22,6 +22,12 @@ export type Bundle<Exports> = Readonly<{
 /** What scripts/libraries.js sets apart: a loader for each path that the program imports. */
 type Library = Readonly<Record<string, () => unknown>>;
 
+/** What scripts/libraries.js puts before the name of a module that is loaded only when it is used. */
+const LATE = "late:";
+
+const lateModule = (id: string) =>
+  new Proxy({}, { get: (_, name) => Reflect.get(process.getBuiltinModule(id) ?? {}, name) });
+
 function attempt<T>(work: () => T): T | undefined {
   try {
     return work();
@@ -54,6 +60,7 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
   const libraries = new Map<string, Bundle<Library>>();
   const plainRequire = createRequire(path);
   const load = (wanted: string) => {
+    if (wanted.startsWith(LATE)) return lateModule(wanted.slice(LATE.length));
     const [, name, part = ""] = /^library:(\w+):(.+)/.exec(wanted) ?? [];
     if (!name) return plainRequire(wanted);
     const library = libraries.get(name) ?? runBundle<Library>(`./${name}.library.js`, host, [`library-${name}`]);

@@ -1,4 +1,4 @@
-import { digest } from "../model/hash.ts";
+import { hash } from "node:crypto";
 
 /** Small embedding models read about 256 tokens. */
 const LONGEST = 1000;
@@ -17,7 +17,7 @@ export function piecesOf(masked: string): Piece[] {
     const head = rest.slice(0, LONGEST);
     const gap = rest.length > LONGEST ? Math.max(head.lastIndexOf(" "), head.lastIndexOf("\n")) : -1;
     const text = gap > LONGEST / 2 ? head.slice(0, gap) : head.replace(/(?<=.)\p{Surrogate}$/su, "");
-    if (Buffer.byteLength(text) >= FEWEST_BYTES) pieces.push({ text, digest: digest("sha256", text, "base64url") });
+    if (Buffer.byteLength(text) >= FEWEST_BYTES) pieces.push({ text, digest: hash("sha256", text, "base64url") });
     rest = rest.slice(text.length).trimStart();
   }
   return pieces;

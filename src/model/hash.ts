@@ -9,12 +9,3 @@ export function hashOf(text: string): number {
   }
   return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
-
-/** Node's crypto module takes milliseconds to load, and few runs need it. */
-export function digest(
-  algorithm: "sha1" | "sha256",
-  data: string | Buffer,
-  encoding: "hex" | "base64" | "base64url" = "hex",
-): string {
-  return process.getBuiltinModule("node:crypto").hash(algorithm, data, encoding);
-}

@@ -1,5 +1,5 @@
 /** A whole page in one file, which can load nothing and run only its own script. */
-import { digest } from "../model/hash.ts";
+import { hash } from "node:crypto";
 import { type Content, html, trusted } from "./html.ts";
 import { THEME } from "./theme.ts";
 
@@ -9,7 +9,7 @@ export type Page = Readonly<{ title: string; body: Content; style: string; scrip
 /** How every page begins, by which an earlier one is told from a file that must not be replaced. */
 export const PAGE_START = '<!doctype html>\n<html lang="en" data-generator="ah">';
 
-const allowed = (source: string) => `'sha256-${digest("sha256", source, "base64")}'`;
+const allowed = (source: string) => `'sha256-${hash("sha256", source, "base64")}'`;
 
 export function pageText({ title, body, style, script }: Page): string {
   const sheet = THEME + style;

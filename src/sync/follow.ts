@@ -3,7 +3,9 @@ import type { Root } from "../agents/roots.ts";
 import { BUSY } from "../agents/shared/database.ts";
 import { Disk } from "../agents/shared/disk.ts";
 import type { VaultSettings } from "../config/settings.ts";
+import type { Index } from "../store/database.ts";
 import { Changes, foldersToWatch } from "./changes.ts";
+import { type Handover, handoverOf } from "./handover.ts";
 import { type Kept, keepSessions } from "./keeper.ts";
 import { withIndex } from "./recovery.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
@@ -16,38 +18,48 @@ export type FollowOptions = RefreshOptions &
     onRebuild?(): void;
     /** Keep copies in the vault too, whenever the index is current. */
     keep?: Readonly<{ settings: VaultSettings; onFirst?(): void; onKept(kept: Kept): void }>;
+    /** Offer to leave the watching to another, once there has been nothing to do for this long. */
+    rest?: Readonly<{ afterMs: number; onOffer(handover: Handover): void }>;
   }>;
 
 /** Refreshes the index now and after every change, for as long as the caller goes on asking. */
 export async function* follow(
   indexPath: string,
   roots: readonly Root[],
-  { changes = new Changes(), onRebuild, keep, ...options }: FollowOptions,
+  { changes = new Changes(), onRebuild, keep, rest, ...options }: FollowOptions,
 ): AsyncGenerator<Refreshed & { live: LiveSessions }> {
+  const indexed = <T>(work: (index: Index) => Promise<T>) => withIndex(indexPath, work, onRebuild);
+  let busyAt = performance.now();
+  let quiet: NodeJS.Timeout | undefined;
   try {
     for (let full = options.full ?? false; ; full = false) {
       const start = performance.now();
-      const refreshed = await withIndex(indexPath, (index) => refresh(index, roots, { ...options, full }), onRebuild);
+      const refreshed = await indexed((index) => refresh(index, roots, { ...options, full }));
       const disk = new Disk();
       const live = liveSessions(roots, disk);
       const took = performance.now() - start;
       yield { ...refreshed, live };
       changes.watch(foldersToWatch(roots, [disk, ...refreshed.surveys.map((survey) => survey.disk)]));
-      if (keep) {
-        const rested = performance.now() + Math.max(1000, 5 * took);
-        const shouldPause = () => changes.pending && performance.now() > rested;
-        keep.onKept(
-          await withIndex(
-            indexPath,
-            (index) => keepSessions(index, refreshed.surveys, { ...keep, shouldPause }),
-            onRebuild,
-          ),
-        );
-      }
+      const rested = performance.now() + Math.max(1000, 5 * took);
+      const shouldPause = () => changes.pending && performance.now() > rested;
+      const kept = keep && (await indexed((index) => keepSessions(index, refreshed.surveys, { ...keep, shouldPause })));
+      if (kept) keep?.onKept(kept);
       if (refreshed.failures.some(({ reason }) => reason === BUSY)) changes.poke();
+
+      const unkept = kept ? kept.copied + kept.left + kept.failures.length : 0;
+      if (refreshed.read + refreshed.removed + refreshed.failures.length + unkept > 0) busyAt = performance.now();
+      clearTimeout(quiet);
+      if (rest && start < busyAt + rest.afterMs) {
+        if (refreshed.failures.length + (kept?.failures.length ?? 0) === 0)
+          quiet = setTimeout(changes.poke, busyAt + rest.afterMs - performance.now());
+      } else if (rest) {
+        const handover = await indexed(async (index) => handoverOf(index, refreshed.surveys, live, disk));
+        if (handover) rest.onOffer(handover);
+      }
       await changes.next(Math.min(LONGEST_REST_MS, 5 * took));
     }
   } finally {
+    clearTimeout(quiet);
     changes.close();
   }
 }

@@ -11,6 +11,7 @@ import type { Live, Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { Changes } from "./changes.ts";
 import { follow } from "./follow.ts";
+import type { Handover } from "./handover.ts";
 import type { Progress } from "./refresh.ts";
 import { placesIn } from "./survey.ts";
 
@@ -20,6 +21,8 @@ export type WatcherTask = Readonly<{
   roots: readonly Root[];
   vault: VaultSettings;
   semantic: SemanticSettings | null;
+  /** How long it has nothing to do before it offers to rest. */
+  restAfterMs: number;
 }>;
 
 export type WatcherNews =
@@ -28,11 +31,14 @@ export type WatcherNews =
   | Readonly<{ type: "embedded" }>
   | Readonly<{ type: "kept"; first: boolean; failures: readonly Problem[] }>
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
+  /** `looks`: how many of the messages it had been sent are answered. */
+  | Readonly<{ type: "resting"; handover: Handover; looks: number }>
   | Readonly<{ type: "failed"; reason: string }>;
 
 const RETRY_MS = 5000;
 
 const changes = new Changes({ polls: false });
+let looks = 1;
 const tell = (news: WatcherNews) => process.send?.(news, () => {});
 
 async function embedderFor({ indexPath, roots, semantic }: WatcherTask): Promise<() => void> {
@@ -42,7 +48,8 @@ async function embedderFor({ indexPath, roots, semantic }: WatcherTask): Promise
 }
 
 async function watch(task: WatcherTask, embed: () => void): Promise<void> {
-  const { indexPath, roots, vault } = task;
+  const { indexPath, roots, vault, semantic, restAfterMs } = task;
+  const onOffer = (handover: Handover) => changes.pending || tell({ type: "resting", handover, looks });
   const rounds = follow(indexPath, roots, {
     changes,
     keep: {
@@ -50,6 +57,8 @@ async function watch(task: WatcherTask, embed: () => void): Promise<void> {
       onFirst: () => tell({ type: "kept", first: true, failures: [] }),
       onKept: ({ first, failures }) => tell({ type: "kept", first, failures }),
     },
+    // Vectors are computed long after the index is current.
+    rest: semantic ? undefined : { afterMs: restAfterMs, onOffer },
     onProgress: (progress) => tell({ type: "progress", progress }),
     onRebuild: () => tell({ type: "rebuilding" }),
   });
@@ -69,6 +78,9 @@ lowerProcessPriority();
 // Being killed is safe at any moment, and `process.exit` would wait for the threads.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 process.once("message", (task: WatcherTask) => {
-  process.on("message", changes.poke);
+  process.on("message", () => {
+    looks += 1;
+    changes.poke();
+  });
   void embedderFor(task).then((embed) => watch(task, embed));
 });

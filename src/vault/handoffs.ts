@@ -3,13 +3,13 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { withLock } from "../config/lock.ts";
-import { digest } from "../model/hash.ts";
+import { hash } from "node:crypto";
 import type { Session } from "../model/session.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { prepareVault, writeWhole } from "./folder.ts";
 import { forgottenSessions } from "./forgotten.ts";
 
-const nameFor = (text: string, length: number) => digest("sha256", text).slice(0, length);
+const nameFor = (text: string, length: number) => hash("sha256", text).slice(0, length);
 const packagesFolder = (vault: string) => join(vault, "handoffs");
 const folderOf = (vault: string, key: string) => join(packagesFolder(vault), nameFor(key, 16));
 

@@ -12,11 +12,11 @@ import { sessionId, writeSession } from "./claude-rows.ts";
 export const NOW = Date.parse("2026-03-10T12:00:00Z");
 
 /** Brings the index `name` of a home up to date, and opens it. */
-export async function openHistory(home, { name = "index", cwd = home.path, full = false } = {}) {
+export async function openHistory(home, { name = "index", cwd = home.path, full = false, brief = false } = {}) {
   const context = { host: { ...home.host, cwd }, settings: NO_SETTINGS };
   const index = new Index(`${home.folder("indexes")}/${name}.db`);
   onTestFinished(() => index.close());
-  const refreshed = await refresh(index, rootsOf(context.host, context.settings), { full });
+  const refreshed = await refresh(index, rootsOf(context.host, context.settings), { full, brief });
   return Object.assign(new History(context, index), { refreshed });
 }
 
@@ -45,7 +45,7 @@ export function contentsOf(history) {
   return history.catalog.sessions.map(({ row, ...session }) => ({
     session,
     entries: [...history.texts.all(row)],
-    tables: ["prompts", "calls", "files", "usage", "usage_sums", "timelines"].map((table) =>
+    tables: ["prompts", "calls", "files", "edited_names", "usage", "usage_sums", "timelines"].map((table) =>
       history.index.rows(`SELECT * FROM ${table} WHERE source = ?`, row).map((columns) => columns.slice(1)),
     ),
   }));

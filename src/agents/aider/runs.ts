@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { digest } from "../../model/hash.ts";
+import { hash } from "node:crypto";
 import { time } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";
@@ -14,7 +14,7 @@ type Run = Readonly<{ id: string; start: number; size: number; at: number | null
 /** Matched against bytes, so a byte order mark is three characters. */
 const HEADER = /^(?:\xef\xbb\xbf)?# aider chat started at (\d.*)/gm;
 
-const digestOf = (data: string | Buffer) => digest("sha1", data).slice(0, 16);
+const digestOf = (data: string | Buffer) => hash("sha1", data).slice(0, 16);
 
 function findRuns(file: string): Run[] {
   if (statSync(file).size > MAX_DOCUMENT_BYTES) throw new Error(`larger than ${MAX_DOCUMENT_BYTES >> 20} MB`);

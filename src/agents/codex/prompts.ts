@@ -1,5 +1,5 @@
 import type { Prompt, Time } from "../../model/event.ts";
-import { digest } from "../../model/hash.ts";
+import { hash } from "node:crypto";
 import { type Json, list, number, records, text } from "../../model/json.ts";
 import { ReadAgain, type Recorder } from "../agent.ts";
 import { isInjected, partTexts, withoutEditorContext } from "./words.ts";
@@ -19,7 +19,7 @@ function promptOfItem(item: Json, at: Time): Prompt | undefined {
 }
 
 function digestOf(prompt: Prompt): string {
-  return digest("sha256", `${prompt.images} ${prompt.text}`, "base64");
+  return hash("sha256", `${prompt.images} ${prompt.text}`, "base64");
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { dirname } from "node:path";
 import type { Event, Time } from "../../model/event.ts";
-import { digest } from "../../model/hash.ts";
+import { hash } from "node:crypto";
 import { isRecord, type Json, list, number, record, records, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
@@ -22,7 +22,7 @@ function* listed(tables: Tables): Generator<Listed> {
   if (tables.columns("conversations").size > 0)
     for (const { id, value } of tables.rows(OLD_ROWS)) {
       const json = String(value);
-      const fingerprint = digest("sha1", json, "base64");
+      const fingerprint = hash("sha1", json, "base64");
       if (typeof id === "string" && id) yield { key: id, fingerprint, size: json.length, updatedAt: null };
     }
   if (tables.columns("conversations_v2").size === 0) return;

@@ -1,5 +1,5 @@
 /** A database with a table of sessions, and tables of their messages. */
-import { digest } from "../../model/hash.ts";
+import { hash } from "node:crypto";
 import { type Json, number, text, time } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
@@ -28,7 +28,7 @@ export function utcTime(value: unknown): number | null {
   return time(unmarked ? `${value.replace(" ", "T")}Z` : value);
 }
 
-export const digestOf = (value: unknown) => digest("sha1", JSON.stringify(value), "base64url").slice(0, 16);
+export const digestOf = (value: unknown) => hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
 
 /** Of the sources that have one key, the first. */
 export function firstOfEach(sources: readonly Source[]): Source[] {

@@ -11,7 +11,8 @@ export type WorkerTask = Readonly<{
   only?: ReadonlySet<string>;
 }>;
 
-export type ToWorker = Request | Readonly<{ type: "watcher"; news: WatcherNews }>;
+/** `check`: see whether anything has changed while the indexer rests. */
+export type ToWorker = Request | Readonly<{ type: "watcher"; news: WatcherNews }> | Readonly<{ type: "check" }>;
 
 /** `look`: have the indexer compare the agents' files with the index. */
 export type FromWorker = News | Readonly<{ type: "look" }>;

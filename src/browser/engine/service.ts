@@ -1,5 +1,6 @@
 /** What the search thread does: opens the index, passes requests to a desk, and reports the state of indexing. */
 
+import { rootsOf } from "../../agents/roots.ts";
 import { vaultFolder } from "../../config/context.ts";
 import { settingsPath } from "../../config/settings.ts";
 import { shortPath } from "../../model/paths.ts";
@@ -10,6 +11,7 @@ import { Index, isDamage } from "../../store/database.ts";
 import { sourceProblems } from "../../store/sources.ts";
 import { discardIndex, explained, identityOf, lostToAnother } from "../../sync/recovery.ts";
 import type { Progress } from "../../sync/refresh.ts";
+import { Vigil } from "../../sync/vigil.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
 import { firstRunNotice } from "../../vault/folder.ts";
 import { watchVault } from "../../vault/watch.ts";
@@ -41,6 +43,7 @@ export class Service {
   #refreshing: { since: number; timer: NodeJS.Timeout; progress: Status["indexing"] } | null = null;
   #valuesFor = -1;
   #asked = false;
+  #vigil: Vigil | null = null;
   readonly #lapses = new Lapses(() => this.#send({ type: "look" }));
 
   constructor(task: WorkerTask, send: (message: FromWorker) => void) {
@@ -72,6 +75,7 @@ export class Service {
     this.#guarded(() => {
       if (revised) this.#followVault();
       if (message.type === "watcher") this.#hear(message.news);
+      else if (message.type === "check") this.#check();
       else if (message.type === "reload") this.#open();
       else if (message.type === "list") this.#desk?.list(message.request);
       else if (message.type === "tab") this.#desk?.tab(message.request);
@@ -158,8 +162,18 @@ export class Service {
     );
   }
 
+  #check(): void {
+    if (this.#desk?.history.index.replaced === false) this.#vigil?.look();
+    else this.#send({ type: "look" });
+  }
+
   #hear(news: WatcherNews): void {
-    if (news.type === "rebuilding") {
+    this.#vigil?.close();
+    this.#vigil = null;
+    if (news.type === "resting") {
+      const { host, settings } = this.#task.context;
+      this.#vigil = new Vigil(rootsOf(host, settings), news.handover, () => this.#send({ type: "look" }));
+    } else if (news.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
     } else if (news.type === "embedded") {
       this.#desk?.meanings.renew();

@@ -1,0 +1,31 @@
+import { statSync } from "node:fs";
+import type { LiveSessions } from "../agents/live.ts";
+import type { Disk } from "../agents/shared/disk.ts";
+import type { Sighted } from "../agents/shared/sightings.ts";
+import type { Index } from "../store/database.ts";
+import { needsOfSources } from "../store/sources.ts";
+import { foldersToWatch } from "./changes.ts";
+import { hasSameNeeds, type Survey } from "./survey.ts";
+
+/** How an indexer leaves things to a `Vigil`. `live` is the open sessions, as JSON. */
+export type Handover = Readonly<{ folders: readonly string[]; sighted: readonly Sighted[]; live: string }>;
+
+/** Null unless statting would show every later change. `liveDisk` is where the open sessions were found. */
+export function handoverOf(
+  index: Index,
+  surveys: readonly Survey[],
+  live: LiveSessions,
+  liveDisk: Disk,
+): Handover | null {
+  const { dev } = statSync(index.path);
+  for (const { root, disk, seenAt } of surveys) {
+    for (const path of needsOfSources(index, root).flatMap(Object.keys)) disk.isFile(path);
+    if (disk.failures.length > 0 || !disk.sightings.areTelling(seenAt, dev) || !hasSameNeeds(index, root)) return null;
+  }
+  const [roots, disks] = [surveys.map(({ root }) => root), surveys.map(({ disk }) => disk)];
+  return {
+    folders: foldersToWatch(roots, [liveDisk, ...disks]),
+    sighted: disks.map((disk) => disk.sightings.sighted),
+    live: JSON.stringify([...live]),
+  };
+}

@@ -1,0 +1,46 @@
+/** Stands in for the browser's indexer while nothing changes, so that its process can end and give back its memory. */
+import { setImmediate as turn } from "node:timers/promises";
+import { liveSessions } from "../agents/live.ts";
+import type { Root } from "../agents/roots.ts";
+import { areUnchanged } from "../agents/shared/sightings.ts";
+import { Changes } from "./changes.ts";
+import type { Handover } from "./handover.ts";
+
+export class Vigil {
+  readonly #changes = new Changes({ polls: false });
+  #over = false;
+
+  /** `onChange` is called once, for the first change or when in doubt. */
+  constructor(roots: readonly Root[], handover: Handover, onChange: () => void) {
+    const end = () => {
+      if (!this.#over) onChange();
+      this.close();
+    };
+    this.#untilChanged(roots, handover).then(end, end);
+  }
+
+  /** Looks now, for what no watch reports. */
+  look(): void {
+    this.#changes.poke();
+  }
+
+  close(): void {
+    this.#over = true;
+    this.#changes.close();
+    this.look();
+  }
+
+  async #untilChanged(roots: readonly Root[], { folders, sighted, live }: Handover): Promise<void> {
+    this.#changes.watch(folders);
+    while (!this.#over) {
+      const start = performance.now();
+      for (const steps of sighted.map(areUnchanged)) {
+        let step = steps.next();
+        for (; !step.done; step = steps.next()) await turn();
+        if (!step.value) return;
+      }
+      if (JSON.stringify([...liveSessions(roots)]) !== live) return;
+      await this.#changes.next(5 * (performance.now() - start));
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { spawn } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { describe, onTestFinished, test } from "vitest";
+import { browse, makeHistory } from "../support/browser.ts";
+import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+
+/** Waits until the indexing process has come and gone. */
+async function atRest(home) {
+  const pty = await browse(home);
+  const hasChild = () => readFileSync(`/proc/${pty.pid}/task/${pty.pid}/children`, "utf8") !== "";
+  await pty.waitFor(hasChild);
+  await pty.waitFor(() => !hasChild());
+  return pty;
+}
+
+describe.runIf(existsSync("/proc/thread-self/children"))("once the indexer has ended for lack of work", () => {
+  test("a new session is still listed", async () => {
+    const home = makeHistory();
+    const pty = await atRest(home);
+    writeSession(home, [prompt("A zebra arrives"), reply("Done.")], { id: sessionId(50), cwd: home.folder("zoo") });
+    await pty.waitFor("A zebra arrives");
+  });
+
+  test("a session that starts to run is still shown so", async () => {
+    const home = makeHistory();
+    home.folder(".claude/sessions");
+    const pty = await atRest(home);
+    pty.type("is:running ");
+    await pty.waitFor("no matches");
+    const agent = spawn(process.execPath, ["-e", "setTimeout(() => {}, 60_000)"], { env: home.env });
+    onTestFinished(() => void agent.kill());
+    home.write(".claude/sessions/1.json", JSON.stringify({ sessionId: sessionId(2), pid: agent.pid, status: "busy" }));
+    await pty.waitFor("Login should expire");
+  });
+});

@@ -1,9 +1,9 @@
 /** Handoff packages: a folder for each session, and in it a file for each different package. */
 
+import { hash } from "node:crypto";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { withLock } from "../config/lock.ts";
-import { hash } from "node:crypto";
 import type { Session } from "../model/session.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { prepareVault, writeWhole } from "./folder.ts";

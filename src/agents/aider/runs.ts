@@ -1,8 +1,8 @@
 /** A history holds one session for each launch of Aider. */
 
+import { hash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { hash } from "node:crypto";
 import { time } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";

@@ -1,5 +1,5 @@
-import type { Prompt, Time } from "../../model/event.ts";
 import { hash } from "node:crypto";
+import type { Prompt, Time } from "../../model/event.ts";
 import { type Json, list, number, records, text } from "../../model/json.ts";
 import { ReadAgain, type Recorder } from "../agent.ts";
 import { isInjected, partTexts, withoutEditorContext } from "./words.ts";

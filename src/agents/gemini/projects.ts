@@ -1,7 +1,7 @@
 /** No chat names its folder. A project's folder under `tmp` is a slug of the path or, in old versions, its hash. */
 
-import { join, posix, win32 } from "node:path";
 import { hash as digest } from "node:crypto";
+import { join, posix, win32 } from "node:path";
 import { record } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { Disk, Item } from "../shared/disk.ts";

@@ -1,7 +1,7 @@
 /** The extension's own storage, as versions before 1.0 used it. */
 
-import { basename, join } from "node:path";
 import { hash as digest } from "node:crypto";
+import { basename, join } from "node:path";
 import { type Json, record, records, text, texts, time } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";

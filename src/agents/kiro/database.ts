@@ -1,8 +1,8 @@
 /** `data.sqlite3` also holds sign-in data, so only the tables of conversations are ever queried. */
 
+import { hash } from "node:crypto";
 import { dirname } from "node:path";
 import type { Event, Time } from "../../model/event.ts";
-import { hash } from "node:crypto";
 import { isRecord, type Json, list, number, record, records, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";

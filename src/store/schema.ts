@@ -77,6 +77,7 @@ CREATE INDEX chunks_by_source ON chunks (source, lane, first, last, full);
 CREATE TABLE fresh_signatures (chunk INTEGER PRIMARY KEY, source INTEGER NOT NULL, lane INTEGER NOT NULL, bits BLOB NOT NULL);
 CREATE TABLE segments (first_chunk INTEGER PRIMARY KEY, last_chunk INTEGER NOT NULL, size INTEGER NOT NULL, dead INTEGER NOT NULL);
 CREATE TABLE slices (id INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+CREATE TABLE triples (id INTEGER PRIMARY KEY, rests BLOB NOT NULL);
 `;
 
 /** The tables whose rows go with their source, apart from chunks and signatures. */

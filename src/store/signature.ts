@@ -6,6 +6,7 @@
  * slice of many signatures can be stored together, and a search reads only the slices that its own text hashes to.
  */
 import { isAscii } from "node:buffer";
+import { ANY_BYTE, type Triples } from "./triples.ts";
 
 export const SLICES = 128;
 const MAX_SLICE_BYTES = 512;
@@ -56,12 +57,14 @@ function markCharacters(folded: Buffer, marks: Uint8Array, width: number): void 
   }
 }
 
-function markGrams(folded: Uint8Array, marks: Uint8Array, width: number): void {
+function markGrams(folded: Uint8Array, marks: Uint8Array, width: number, triples: Int32Array): void {
   let gram = (SHORT >> 8) | ((folded[0] ?? 0) << 8) | (folded[1] ?? 0);
   for (let i = 2, length = folded.length; i < length; i++) {
     gram = (gram << 8) | (folded[i] ?? 0);
     marks[bitOf(hash(gram), width)] = 1;
     marks[bitOf(hash((gram & 0xffffff) | SHORT), width)] = 1;
+    const word = (gram & 0xffffff) >>> 5;
+    triples[word] = (triples[word] ?? 0) | (1 << gram);
   }
 }
 
@@ -73,46 +76,56 @@ function gather(words: DataView, bits: Uint8Array): void {
   }
 }
 
-export function signatureOf(folded: Buffer): Buffer {
+/** Also adds the text to `triples`. */
+export function signatureOf(folded: Buffer, triples: Triples): Buffer {
   const width = Math.min(MAX_SLICE_BYTES, Math.max(1, Math.ceil(folded.length / (8 * SLICES))));
   const bits = Buffer.alloc(width * SLICES);
-  markGrams(folded, MARKS, width);
+  markGrams(folded, MARKS, width, triples.bits);
   if (!isAscii(folded)) markCharacters(folded, MARKS, width);
   gather(MARK_WORDS, bits);
   MARKS.fill(0, 0, 8 * bits.length);
   return bits;
 }
 
-/** What a chunk must hold: every one of the hashed grams, and at least one need from each choice. */
-export type Need = Readonly<{ grams: readonly number[]; choices: readonly (readonly Need[])[] }>;
+/** What a chunk must hold: every one of the hashed grams and of the runs of three bytes, and at least one need from each choice. */
+export type Need = Readonly<{
+  grams: readonly number[];
+  triples: readonly number[];
+  choices: readonly (readonly Need[])[];
+}>;
 
 /** Rules nothing out. */
-export const ANYTHING: Need = { grams: [], choices: [] };
+export const ANYTHING: Need = { grams: [], triples: [], choices: [] };
 
 export function narrows(need: Need): boolean {
-  return need.grams.length > 0 || need.choices.length > 0;
+  return need.triples.length > 0 || need.choices.length > 0;
+}
+
+/** At most `MAX_GRAMS`, from all over. */
+function spread(all: readonly number[]): number[] {
+  const taken = Math.min(all.length, MAX_GRAMS);
+  return Array.from({ length: taken }, (_, i) => all[Math.floor((i * all.length) / taken)] ?? 0);
 }
 
 export function needText(folded: Buffer): Need {
+  if (folded.length === 2) return { ...ANYTHING, triples: [(folded.readUInt16BE() << 8) | ANY_BYTE] };
   const starts = (bytes: number) => Array.from({ length: Math.max(0, folded.length - bytes + 1) }, (_, at) => at);
-  const all = [
-    ...starts(4).map((at) => folded.readInt32BE(at)),
-    ...starts(3).map((at) => folded.readUIntBE(at, 3) | SHORT),
-  ];
+  const triples = starts(3).map((at) => folded.readUIntBE(at, 3));
+  const grams = [...starts(4).map((at) => folded.readInt32BE(at)), ...triples.map((triple) => triple | SHORT)];
   const alone = folded.length === 3 ? folded.readUIntBE(0, 3) : 0;
-  if (endsInCharacter(alone)) all.push(...CHARACTER_GRAMS.map((lead) => alone | lead));
-  const taken = Math.min(all.length, MAX_GRAMS);
-  return {
-    grams: Array.from({ length: taken }, (_, i) => hash(all[Math.floor((i * all.length) / taken)] ?? 0)),
-    choices: [],
-  };
+  if (endsInCharacter(alone)) grams.push(...CHARACTER_GRAMS.map((lead) => alone | lead));
+  return { grams: spread(grams).map(hash), triples: spread(triples), choices: [] };
 }
 
 export function needAll(needs: readonly Need[]): Need {
-  return { grams: needs.flatMap((need) => need.grams), choices: needs.flatMap((need) => need.choices) };
+  return {
+    grams: needs.flatMap((need) => need.grams),
+    triples: needs.flatMap((need) => need.triples),
+    choices: needs.flatMap((need) => need.choices),
+  };
 }
 
 export function needAny(needs: readonly Need[]): Need {
   if (!needs.every(narrows)) return ANYTHING;
-  return needs.length === 1 ? needAll(needs) : { grams: [], choices: [needs] };
+  return needs.length === 1 ? needAll(needs) : { ...ANYTHING, choices: [needs] };
 }

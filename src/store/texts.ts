@@ -1,7 +1,7 @@
 import type { Candidates, ChunkRef } from "./candidates.ts";
 import { Chunk, LANE, LANES, type Mask, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import { candidateChunks, type Siftings } from "./segments.ts";
+import { Sifter } from "./sifting.ts";
 import { type Need, narrows } from "./signature.ts";
 
 const MB = 1024 * 1024;
@@ -43,7 +43,7 @@ export class Texts {
   readonly #prompts = new Recent(16 * MB);
   readonly #others = new Recent(3 * MB);
   readonly #candidates = new Map<string, Candidates>();
-  readonly #siftings: Siftings = new Map();
+  readonly #sifter: Sifter;
   #everything: Candidates | undefined;
 
   readonly #mask: Mask | undefined;
@@ -53,16 +53,17 @@ export class Texts {
   constructor(index: Index, mask?: Mask) {
     this.index = index;
     this.#mask = mask;
+    this.#sifter = new Sifter(index);
   }
 
   /** The chunks that may hold what is needed. */
   candidates(need: Need): Candidates {
     if (!narrows(need)) {
-      this.#everything ??= candidateChunks(this.index, need);
+      this.#everything ??= this.#sifter.candidates(need);
       return this.#everything;
     }
     const key = JSON.stringify(need);
-    const found = this.#candidates.get(key) ?? candidateChunks(this.index, need, this.#siftings);
+    const found = this.#candidates.get(key) ?? this.#sifter.candidates(need);
     this.#candidates.delete(key);
     this.#candidates.set(key, found);
     for (const oldest of [...this.#candidates.keys()].slice(0, -KEPT_NEEDS)) this.#candidates.delete(oldest);

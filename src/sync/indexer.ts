@@ -7,6 +7,7 @@ import type { Index } from "../store/database.ts";
 import { tidySignatures } from "../store/segments.ts";
 import { removeSource, savedProgress } from "../store/sources.ts";
 import { Texts } from "../store/texts.ts";
+import { FRESH, Triples } from "../store/triples.ts";
 import { addRows, beginSource, type Conclusion, concludeSource } from "../store/writes.ts";
 import { Draft } from "./draft.ts";
 import { isKept, keptFolder, readKept } from "./kept-sources.ts";
@@ -55,7 +56,8 @@ export class Indexer {
   /** Sources that could not be read this time. What the index had of them stays, and they are tried again. */
   readonly failures: Problem[] = [];
   readonly #index: Index;
-  readonly #builders = LANES.map((lane) => new ChunkBuilder(lane));
+  readonly #triples = new Triples();
+  readonly #builders = LANES.map((lane) => new ChunkBuilder(lane, this.#triples));
   #writes: (() => void)[] = [];
 
   constructor(index: Index) {
@@ -89,6 +91,7 @@ export class Indexer {
     if (writes.length === 0) return;
     this.#index.write(() => {
       for (const write of writes) write();
+      this.#triples.flush(this.#index, FRESH);
       tidySignatures(this.#index);
     });
   }

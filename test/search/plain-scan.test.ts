@@ -6,7 +6,8 @@ import { Matcher } from "../../src/search/matcher.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
 import { phraseOf } from "../../src/search/query.ts";
-import { candidateChunks, compactSignatures, tidySignatures } from "../../src/store/segments.ts";
+import { compactSignatures, tidySignatures } from "../../src/store/segments.ts";
+import { Sifter } from "../../src/store/sifting.ts";
 import { needText } from "../../src/store/signature.ts";
 import { bash, prompt, reply, thinking } from "../support/claude-rows.ts";
 import { ask, numberOf, openHistory, writeSessions } from "../support/history.ts";
@@ -145,12 +146,12 @@ test("a word typed key by key has the candidates that it has when asked for afre
   writeSessions(home, sessions);
   const { index } = await openHistory(home);
   index.write(() => tidySignatures(index, 1));
-  const siftings = new Map();
+  const sifter = new Sifter(index);
   const type = (...keys) => {
     for (const need of keys.map((text) => needText(foldToBytes(text))))
-      expect(listed(candidateChunks(index, need, siftings))).toEqual(listed(candidateChunks(index, need)));
+      expect(listed(sifter.candidates(need))).toEqual(listed(new Sifter(index).candidates(need)));
   };
-  type("std", "std:", "std::v", "std::", "vec", "認", "認証", "std");
+  type("s", "st", "std", "std:", "std::v", "std::", "vec", "認", "認証", "std");
   writeSessions(home, sessions.with(1, [prompt("b"), reply("gone")]));
   await openHistory(home);
   index.write(() => compactSignatures(index));

@@ -1,0 +1,123 @@
+/** Finds the chunks whose segment and signature allow a text. */
+import { Candidates } from "./candidates.ts";
+import type { Index } from "./database.ts";
+import { FIELDS, freshSignatures, type Members, readMembers, readSlice } from "./segments.ts";
+import { ANYTHING, hasBit, type Need, SLICES, sliceOf } from "./signature.ts";
+import { FRESH, hasTriple } from "./triples.ts";
+
+type Sieve = Readonly<{
+  has(triple: number): boolean;
+  /** Narrows `members`, in place, to those whose signature has a gram's bit. */
+  narrow(members: Uint32Array, gram: number): Uint32Array;
+}>;
+
+const NONE = new Uint32Array(0);
+
+/** `members` is asked for only if the triples are there. What it gives is overwritten. */
+function passing(members: () => Uint32Array, need: Need, sieve: Sieve): Uint32Array {
+  if (!need.triples.every(sieve.has)) return NONE;
+  let left = members();
+  for (const gram of need.grams) if (left.length > 0) left = sieve.narrow(left, gram);
+  for (const choice of need.choices) {
+    if (left.length === 0) break;
+    const some = new Set(choice.flatMap((option) => [...passing(() => left.slice(), option, sieve)]));
+    left = left.filter((member) => some.has(member));
+  }
+  return left;
+}
+
+function upTo(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let i = 0; i < count; i++) numbers[i] = i;
+  return numbers;
+}
+
+/** A sealed segment. It keeps what the last text left: a word that is being typed only adds to that, so the next goes on from there. */
+class Segment implements Sieve {
+  readonly size: number;
+  readonly #index: Index;
+  readonly #first: number;
+  #members: Members | undefined;
+  #last: Readonly<{ need: Need; left: Uint32Array }> | undefined;
+
+  constructor(index: Index, first: number, size: number) {
+    this.#index = index;
+    this.#first = first;
+    this.size = size;
+  }
+
+  readonly has = (triple: number) => hasTriple(this.#index, this.#first, triple);
+
+  narrow(left: Uint32Array, gram: number): Uint32Array {
+    const [bits, { offsets }] = [readSlice(this.#index, this.#first, sliceOf(gram)), this.#read()];
+    let kept = 0;
+    for (let i = 0; i < left.length; i++) {
+      const member = left[i] ?? 0;
+      const offset = offsets[member] ?? 0;
+      if (hasBit(bits, offset, (offsets[member + 1] ?? 0) - offset, gram)) left[kept++] = member;
+    }
+    return left.subarray(0, kept);
+  }
+
+  addTo(found: Candidates, need: Need): void {
+    const left = passing(() => this.#sift(need).slice(), { ...ANYTHING, choices: need.choices }, this);
+    const { members } = left.length > 0 ? this.#read() : { members: NONE };
+    for (const i of left) found.add(members[i * FIELDS], members[i * FIELDS + 1], members[i * FIELDS + 2]);
+  }
+
+  #read(): Members {
+    this.#members ??= readMembers(this.#index, this.#first);
+    return this.#members;
+  }
+
+  #sift(need: Need): Uint32Array {
+    const within = (part: "grams" | "triples") => this.#last?.need[part].every((each) => need[part].includes(each));
+    const from = within("grams") && within("triples") ? this.#last : undefined;
+    const added = (part: "grams" | "triples") => need[part].filter((each) => !from?.need[part].includes(each));
+    const rest = { grams: added("grams"), triples: added("triples"), choices: [] };
+    const left = from?.left.length === 0 ? NONE : passing(() => from?.left.slice() ?? upTo(this.size), rest, this);
+    this.#last = { need, left };
+    return left;
+  }
+}
+
+function addFresh(found: Candidates, index: Index, need: Need): void {
+  let fresh: ReturnType<typeof freshSignatures> = [];
+  const all = () => {
+    fresh = freshSignatures(index);
+    return upTo(fresh.length);
+  };
+  const narrow: Sieve["narrow"] = (left, gram) =>
+    left.filter((i) => {
+      const bits = fresh[i]?.[3];
+      return bits && hasBit(bits, (sliceOf(gram) * bits.length) / SLICES, bits.length / SLICES, gram);
+    });
+  for (const i of passing(all, need, { has: (triple) => hasTriple(index, FRESH, triple), narrow }))
+    found.add(fresh[i]?.[0], fresh[i]?.[1], fresh[i]?.[2]);
+}
+
+export class Sifter {
+  readonly #index: Index;
+  #segments = new Map<number, Segment>();
+
+  constructor(index: Index) {
+    this.#index = index;
+  }
+
+  /** The chunks that may hold what is needed. Some may be gone by now; none is missed. */
+  candidates(need: Need): Candidates {
+    const [index, earlier, found] = [this.#index, this.#segments, new Candidates()];
+    this.#segments = new Map();
+    index.snapshot(() => {
+      for (const [first, size] of index.rows<[number, number]>("SELECT first_chunk, size FROM segments ORDER BY 1")) {
+        // A segment changes only by being compacted, which makes it smaller.
+        const known = earlier.get(first);
+        const segment = known?.size === size ? known : new Segment(index, first, size);
+        this.#segments.set(first, segment);
+        segment.addTo(found, need);
+      }
+      addFresh(found, index, need);
+    });
+    return found;
+  }
+}

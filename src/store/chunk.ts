@@ -15,7 +15,6 @@ import {
 import { foldBytes } from "../model/fold.ts";
 import { pack, unpack } from "./packing.ts";
 import { signatureOf } from "./signature.ts";
-import type { Triples } from "./triples.ts";
 
 /** Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them. */
 export const LANE = { user: 0, assistant: 1, input: 2, failure: 3, output: 4, thinking: 5, other: 6 } as const;
@@ -84,7 +83,6 @@ function entryOf(rest: Rest, fragments: string[]): Entry {
 /** Collects one lane's entries. It keeps its buffer from chunk to chunk. */
 export class ChunkBuilder {
   readonly #lane: number;
-  readonly #triples: Triples;
   readonly #usual = Buffer.allocUnsafeSlow(BUFFER_BYTES);
   #buffer = this.#usual;
   #length = HEADER_BYTES;
@@ -93,8 +91,7 @@ export class ChunkBuilder {
   #first = 0;
   #last = 0;
 
-  constructor(lane: number, triples: Triples) {
-    this.#triples = triples;
+  constructor(lane: number) {
     this.#lane = lane;
   }
 
@@ -149,7 +146,7 @@ export class ChunkBuilder {
   pack(): PackedChunk {
     const full = this.full;
     const text = this.#buffer.subarray(HEADER_BYTES, this.#length);
-    const signature = text.length > 0 ? signatureOf(foldBytes(text), this.#triples) : null;
+    const signature = text.length > 0 ? signatureOf(foldBytes(text)) : null;
     this.#buffer.writeUInt32LE(text.length, 0);
     this.#write(`[${this.#heads.join(",")}]`);
     const body = pack(this.#buffer.subarray(0, this.#length));

@@ -55,8 +55,10 @@ export class Index {
     this.#inode = statSync(path).ino;
     this.#db = openPrivately(path, asItStands ? 0 : BUSY_TIMEOUT_MS);
     try {
-      blamingFile(() => this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000"));
-      this.#db.exec("PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 4000000");
+      blamingFile(() =>
+        this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY"),
+      );
+      this.#db.exec("PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 4000000");
       if (!asItStands && this.value("PRAGMA user_version") !== 1) this.#create();
     } catch (error) {
       this.#db.close();

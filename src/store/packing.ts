@@ -1,11 +1,11 @@
-/** Brotli's second fastest level packs twice as fast as zlib's fastest, to the same size. It has no checksum, so we add one. */
+/** Brotli's fastest level packs well over twice as fast as zlib's, to nearly the same size. It has no checksum, so we add one. */
 import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
 import { collectGarbage, HUGE_BYTES } from "../config/memory.ts";
 import { DamagedIndex } from "./database.ts";
 
 /** The checksum of all that follows it, and the unpacked length. */
 const HEADER_BYTES = 8;
-const params = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 18 };
+const params = { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_LGWIN]: 18 };
 
 export function pack(bytes: Buffer): Buffer {
   const packed = brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, bytes.length >> 1) });

@@ -6,14 +6,14 @@ import { checked, withChecksum } from "./checked.ts";
 import { Chunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { SLICES, signatureOf } from "./signature.ts";
-import { dropTriples, FRESH, sealTriples, Triples } from "./triples.ts";
+import { dropTriples, FRESH, flushTriples, sealTriples } from "./triples.ts";
 
 export const SEGMENT_SIZE = 1024;
 const MEMBER_LIST = SLICES;
 /** A member is four numbers: its chunk, source and lane, and the bytes in each of its slices. */
 export const FIELDS = 4;
 
-type Signed = [chunk: number, source: number, lane: number, bits: Buffer];
+export type Signed = [chunk: number, source: number, lane: number, bits: Buffer];
 
 const sliceId = (segment: number, slice: number) => segment * 2 * SLICES + slice;
 
@@ -53,16 +53,13 @@ function writeSegment(index: Index, signed: readonly Signed[]): void {
   index.run("INSERT INTO segments VALUES (?, ?, ?, 0)", first, signed.at(-1)?.[0], signed.length);
 }
 
-/** Signs some chunks anew from their text, and makes theirs the triples of a segment. Those that are gone are left out. */
-function signAgain(index: Index, chunks: readonly number[], segment: (signed: readonly Signed[]) => number): Signed[] {
-  const triples = new Triples();
-  const signed = chunks.flatMap((chunk) =>
+/** Signs chunks anew from their text, which marks their triples. Those that are gone are left out. */
+function signAgain(index: Index, chunks: readonly number[]): Signed[] {
+  return chunks.flatMap((chunk) =>
     index
       .rows<[number, number, Buffer]>("SELECT source, lane, body FROM chunks WHERE id = ?", chunk)
-      .map(([source, lane, body]): Signed => [chunk, source, lane, signatureOf(new Chunk(body).folded, triples)]),
+      .map(([source, lane, body]): Signed => [chunk, source, lane, signatureOf(new Chunk(body).folded)]),
   );
-  triples.flush(index, segment(signed));
-  return signed;
 }
 
 /** Writes a segment again, with nothing of the chunks that are gone. */
@@ -71,10 +68,9 @@ function compact(index: Index, first: number): void {
   index.run("DELETE FROM slices WHERE id BETWEEN ? AND ?", sliceId(first, 0), sliceId(first, MEMBER_LIST));
   index.run("DELETE FROM segments WHERE first_chunk = ?", first);
   dropTriples(index, first);
-  writeSegment(
-    index,
-    signAgain(index, chunks, (signed) => signed[0]?.[0] ?? first),
-  );
+  const signed = signAgain(index, chunks);
+  flushTriples(index, signed[0]?.[0] ?? first);
+  writeSegment(index, signed);
 }
 
 export function freshSignatures(index: Index): Signed[] {
@@ -83,13 +79,22 @@ export function freshSignatures(index: Index): Signed[] {
     .map(([chunk, source, lane, bits]) => [chunk, source, lane, checked(bits)]);
 }
 
-/** Seals the fresh signatures if there are at least `least`, and compacts segments that are half dead. */
-export function tidySignatures(index: Index, least = SEGMENT_SIZE): void {
-  if ((index.value<number>("SELECT count(*) FROM fresh_signatures") ?? 0) >= least) {
-    const fresh = freshSignatures(index);
-    writeSegment(index, fresh);
-    sealTriples(index, fresh[0]?.[0] ?? FRESH);
+/**
+ * Takes in the signatures of the chunks that this transaction has written. They are sealed with the fresh ones if that
+ * makes at least `least`. Compacts the segments that are half dead.
+ */
+export function addSignatures(index: Index, written: readonly Signed[], least = SEGMENT_SIZE): void {
+  flushTriples(index, FRESH);
+  // A source that failed part of the way has been removed again.
+  const signed = written.filter(([chunk]) => index.value("SELECT 1 FROM chunks WHERE id = ?", chunk));
+  if (signed.length + (index.value<number>("SELECT count(*) FROM fresh_signatures") ?? 0) >= least) {
+    const all = [...freshSignatures(index), ...signed];
+    writeSegment(index, all);
+    sealTriples(index, all[0]?.[0] ?? FRESH);
     index.run("DELETE FROM fresh_signatures");
+  } else {
+    for (const [chunk, source, lane, bits] of signed)
+      index.run("INSERT INTO fresh_signatures VALUES (?, ?, ?, ?)", chunk, source, lane, withChecksum(bits));
   }
   for (const first of index.column<number>("SELECT first_chunk FROM segments WHERE dead * 2 > size"))
     compact(index, first);
@@ -99,11 +104,8 @@ export function tidySignatures(index: Index, least = SEGMENT_SIZE): void {
 export function compactSignatures(index: Index): void {
   for (const first of index.column<number>("SELECT first_chunk FROM segments WHERE dead > 0")) compact(index, first);
   dropTriples(index, FRESH);
-  signAgain(index, index.column("SELECT chunk FROM fresh_signatures"), () => FRESH);
-}
-
-export function addSignature(index: Index, [chunk, source, lane, bits]: Signed): void {
-  index.run("INSERT INTO fresh_signatures VALUES (?, ?, ?, ?)", chunk, source, lane, withChecksum(bits));
+  signAgain(index, index.column("SELECT chunk FROM fresh_signatures"));
+  flushTriples(index, FRESH);
 }
 
 export function dropSignature(index: Index, chunk: number): void {

@@ -6,7 +6,7 @@
  * slice of many signatures can be stored together, and a search reads only the slices that its own text hashes to.
  */
 import { isAscii } from "node:buffer";
-import { ANY_BYTE, type Triples } from "./triples.ts";
+import { ANY_BYTE, tripleMarks } from "./triples.ts";
 
 export const SLICES = 128;
 const MAX_SLICE_BYTES = 512;
@@ -57,14 +57,14 @@ function markCharacters(folded: Buffer, marks: Uint8Array, width: number): void 
   }
 }
 
-function markGrams(folded: Uint8Array, marks: Uint8Array, width: number, triples: Int32Array): void {
+function markGrams(folded: Uint8Array, marks: Uint8Array, width: number, triples: Uint8Array): void {
   let gram = (SHORT >> 8) | ((folded[0] ?? 0) << 8) | (folded[1] ?? 0);
   for (let i = 2, length = folded.length; i < length; i++) {
     gram = (gram << 8) | (folded[i] ?? 0);
     marks[bitOf(hash(gram), width)] = 1;
-    marks[bitOf(hash((gram & 0xffffff) | SHORT), width)] = 1;
-    const word = (gram & 0xffffff) >>> 5;
-    triples[word] = (triples[word] ?? 0) | (1 << gram);
+    const triple = gram & 0xffffff;
+    marks[bitOf(hash(triple | SHORT), width)] = 1;
+    triples[triple] = 1;
   }
 }
 
@@ -76,11 +76,11 @@ function gather(words: DataView, bits: Uint8Array): void {
   }
 }
 
-/** Also adds the text to `triples`. */
-export function signatureOf(folded: Buffer, triples: Triples): Buffer {
+/** Also marks its runs of three bytes, for `flushTriples`. */
+export function signatureOf(folded: Buffer): Buffer {
   const width = Math.min(MAX_SLICE_BYTES, Math.max(1, Math.ceil(folded.length / (8 * SLICES))));
   const bits = Buffer.alloc(width * SLICES);
-  markGrams(folded, MARKS, width, triples.bits);
+  markGrams(folded, MARKS, width, tripleMarks());
   if (!isAscii(folded)) markCharacters(folded, MARKS, width);
   gather(MARK_WORDS, bits);
   MARKS.fill(0, 0, 8 * bits.length);

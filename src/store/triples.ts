@@ -12,7 +12,7 @@ export const FRESH = 0;
 export const ANY_BYTE = 0xfe;
 
 const LEADS = 256;
-const WORDS_PER_LEAD = 0x10000 / 32;
+const RESTS = 0x10000;
 
 const rowOf = (segment: number, lead: number) => segment * LEADS + lead;
 
@@ -35,36 +35,36 @@ export function sealTriples(index: Index, segment: number): void {
   index.run("UPDATE triples SET id = id + ? WHERE id < ?", rowOf(segment, 0), rowOf(FRESH, LEADS));
 }
 
-/** Gathers the runs of texts on their way into the index. */
-export class Triples {
-  /** One for each run, which `signatureOf` sets. */
-  readonly bits = new Int32Array(LEADS * WORDS_PER_LEAD);
+let marks: Buffer | undefined;
 
-  /** Adds them to a segment's, and starts afresh. */
-  flush(index: Index, segment: number): void {
-    const found = new Uint16Array(0x10000);
-    for (let lead = 0; lead < LEADS; lead++) {
-      const words = this.bits.subarray(lead * WORDS_PER_LEAD, (lead + 1) * WORDS_PER_LEAD);
-      if (isClear(words)) continue;
-      const known = restsOf(index, segment, lead);
-      for (const rest of known) words[rest >>> 5] = (words[rest >>> 5] ?? 0) | (1 << rest);
-      const count = listBits(words, found);
-      words.fill(0);
-      if (count === known.length) continue;
-      const rests = withChecksum(new Uint8Array(found.buffer, 0, 2 * count));
-      index.run("REPLACE INTO triples VALUES (?, ?)", rowOf(segment, lead), rests);
-    }
+/** A byte for each run, which signing a text sets. Storing a byte is faster than setting a bit, and few of its pages are ever touched. */
+export function tripleMarks(): Uint8Array {
+  marks ??= Buffer.alloc(LEADS * RESTS);
+  return marks;
+}
+
+/** Adds the runs that this thread has signed since the last time to a segment's. */
+export function flushTriples(index: Index, segment: number): void {
+  const [clear, found] = [Buffer.alloc(RESTS), new Uint16Array(RESTS)];
+  for (let lead = 0; marks && lead < LEADS; lead++) {
+    const part = marks.subarray(lead * RESTS, (lead + 1) * RESTS);
+    if (part.equals(clear)) continue;
+    const known = restsOf(index, segment, lead);
+    for (const rest of known) part[rest] = 1;
+    const count = takeMarks(part, found);
+    if (count === known.length) continue;
+    const rests = withChecksum(new Uint8Array(found.buffer, 0, 2 * count));
+    index.run("REPLACE INTO triples VALUES (?, ?)", rowOf(segment, lead), rests);
   }
 }
 
-const CLEAR = Buffer.alloc(4 * WORDS_PER_LEAD);
-const isClear = (words: Int32Array) => CLEAR.equals(new Uint8Array(words.buffer, words.byteOffset, words.byteLength));
-
-function listBits(words: Int32Array, found: Uint16Array): number {
+function takeMarks(part: Uint8Array, found: Uint16Array): number {
+  const words = new Int32Array(part.buffer, part.byteOffset, RESTS / 4);
   let count = 0;
-  for (let at = 0; at < words.length; at++) {
-    for (let word = words[at] ?? 0; word !== 0; word &= word - 1)
-      found[count++] = 32 * at + 31 - Math.clz32(word & -word);
+  for (let word = 0; word < words.length; word++) {
+    if (words[word] === 0) continue;
+    for (let rest = 4 * word; rest < 4 * word + 4; rest++) if (part[rest]) found[count++] = rest;
+    words[word] = 0;
   }
   return count;
 }

@@ -9,7 +9,7 @@ import type { PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { noteEditedNames } from "./edited-names.ts";
 import { settle, sharersOf } from "./owners.ts";
-import { addSignature } from "./segments.ts";
+import type { Signed } from "./segments.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
 
 export type Outcome = [result: number, failed: number, exitCode: number | null, childId: string | null];
@@ -58,11 +58,12 @@ export function beginSource(index: Index, root: RootName, key: string): number {
 
 const NO_OUTCOME = [null, null, null, null];
 
-export function addRows(index: Index, source: number, rows: Rows): void {
+/** The signatures are only added to `signed`, for `addSignatures` at the end of the transaction. */
+export function addRows(index: Index, source: number, rows: Rows, signed: Signed[]): void {
   for (const chunk of rows.replacedChunks) removeChunk(index, chunk);
   for (const { lane, first, last, full, body, signature } of rows.chunks) {
     const id = index.run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", source, lane, first, last, +full, body);
-    if (signature) addSignature(index, [id, source, lane, signature]);
+    if (signature) signed.push([id, source, lane, signature]);
   }
   for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
   for (const [entry, { at, name, action, command, folder }] of rows.calls) {

@@ -19,7 +19,7 @@ const MAX_THREADS = 3;
 async function helper(task: HelperTask): Promise<Problem[]> {
   const worker = new Worker(new URL("./index-worker.js", import.meta.url), {
     workerData: task,
-    resourceLimits: { maxYoungGenerationSizeMb: 16 },
+    resourceLimits: { maxYoungGenerationSizeMb: 48 },
   });
   const [message] = await once(worker, "message");
   const answer: HelperAnswer = message;

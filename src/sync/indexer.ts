@@ -4,10 +4,9 @@ import type { Problem } from "../model/session.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { ChunkBuilder, LANES } from "../store/chunk.ts";
 import type { Index } from "../store/database.ts";
-import { tidySignatures } from "../store/segments.ts";
+import { addSignatures, type Signed } from "../store/segments.ts";
 import { removeSource, savedProgress } from "../store/sources.ts";
 import { Texts } from "../store/texts.ts";
-import { FRESH, Triples } from "../store/triples.ts";
 import { addRows, beginSource, type Conclusion, concludeSource } from "../store/writes.ts";
 import { Draft } from "./draft.ts";
 import { isKept, keptFolder, readKept } from "./kept-sources.ts";
@@ -56,9 +55,8 @@ export class Indexer {
   /** Sources that could not be read this time. What the index had of them stays, and they are tried again. */
   readonly failures: Problem[] = [];
   readonly #index: Index;
-  readonly #triples = new Triples();
-  readonly #builders = LANES.map((lane) => new ChunkBuilder(lane, this.#triples));
-  #writes: (() => void)[] = [];
+  readonly #builders = LANES.map((lane) => new ChunkBuilder(lane));
+  #writes: ((signed: Signed[]) => void)[] = [];
 
   constructor(index: Index) {
     this.#index = index;
@@ -90,9 +88,9 @@ export class Indexer {
     this.#writes = [];
     if (writes.length === 0) return;
     this.#index.write(() => {
-      for (const write of writes) write();
-      this.#triples.flush(this.#index, FRESH);
-      tidySignatures(this.#index);
+      const signed: Signed[] = [];
+      for (const write of writes) write(signed);
+      addSignatures(this.#index, signed);
     });
   }
 
@@ -137,7 +135,7 @@ export class Indexer {
       builders: this.#builders,
       spill: (rows) =>
         ours(() => {
-          this.#writes.push(() => addRows(index, row(), rows));
+          this.#writes.push((signed) => addRows(index, row(), rows, signed));
           this.commit();
         }),
     });
@@ -174,8 +172,8 @@ export class Indexer {
       session: sessionOf(tally, source, kept),
       firstNewUsage,
     };
-    this.#writes.push(() => {
-      addRows(this.#index, row(), rows);
+    this.#writes.push((signed) => {
+      addRows(this.#index, row(), rows, signed);
       concludeSource(this.#index, row(), conclusion);
     });
   }

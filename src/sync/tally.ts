@@ -64,6 +64,10 @@ function titleOf(text = ""): string | null {
 }
 
 export function withFacts(known: Facts, facts: Facts): Facts {
+  // A reader may say the same for every record.
+  let isNews = false;
+  for (const name in facts) isNews ||= Reflect.get(facts, name) !== Reflect.get(known, name);
+  if (!isNews) return known;
   return { ...known, ...Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined)) };
 }
 

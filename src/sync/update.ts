@@ -2,7 +2,7 @@ import { withLock } from "../config/lock.ts";
 import { DamagedIndex, type Index } from "../store/database.ts";
 import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
-import { SEGMENT_SIZE, tidySignatures } from "../store/segments.ts";
+import { addSignatures, SEGMENT_SIZE } from "../store/segments.ts";
 import { removeSource, removeUnfinished } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
 import { runJobs } from "./crew.ts";
@@ -50,7 +50,7 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     report(0);
     const failures = await runJobs(index, jobs, report);
     // Every search reads all fresh signatures, so few are left that way.
-    index.write(() => tidySignatures(index, SEGMENT_SIZE / 4));
+    index.write(() => addSignatures(index, [], SEGMENT_SIZE / 4));
     if (!index.inMemory) {
       removeOldScratch(index.path);
       removeOldIndexes(index.path, Date.now());

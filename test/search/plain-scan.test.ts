@@ -6,7 +6,7 @@ import { Matcher } from "../../src/search/matcher.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
 import { phraseOf } from "../../src/search/query.ts";
-import { compactSignatures, tidySignatures } from "../../src/store/segments.ts";
+import { addSignatures, compactSignatures } from "../../src/store/segments.ts";
 import { Sifter } from "../../src/store/sifting.ts";
 import { needText } from "../../src/store/signature.ts";
 import { bash, prompt, reply, thinking } from "../support/claude-rows.ts";
@@ -36,7 +36,7 @@ async function someHistory() {
   });
   writeSessions(home, sessions.slice(0, 20));
   const { index } = await openHistory(home);
-  index.write(() => tidySignatures(index, 1));
+  index.write(() => addSignatures(index, [], 1));
   writeSessions(home, sessions);
   const history = await openHistory(home);
   const fragments = history.catalog.sessions.map((session) => ({
@@ -145,7 +145,7 @@ test("a word typed key by key has the candidates that it has when asked for afre
   ]);
   writeSessions(home, sessions);
   const { index } = await openHistory(home);
-  index.write(() => tidySignatures(index, 1));
+  index.write(() => addSignatures(index, [], 1));
   const sifter = new Sifter(index);
   const type = (...keys) => {
     for (const need of keys.map((text) => needText(foldToBytes(text))))

@@ -2,6 +2,7 @@ import type { Root } from "../agents/roots.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { newestFirst, readSessions, sessionRevisions } from "../store/sessions.ts";
+import { Titles } from "./titles.ts";
 
 /** A session as it is listed: with its subagents, and theirs, in the order they began. `members` starts with itself. */
 export type Family = Readonly<{ session: Session; members: readonly Session[] }>;
@@ -36,7 +37,11 @@ function parentsOf(sessions: readonly Session[]): Map<Session, Session> {
   return parents;
 }
 
-type Relations = Readonly<{ parents: Map<Session, Session>; families: Map<Session, Family> }>;
+type Relations = Readonly<{
+  parents: Map<Session, Session>;
+  families: Map<Session, Family>;
+  listed: readonly Family[];
+}>;
 
 /** The sessions under some roots. A session or family that has not changed stays the same object. */
 export class Catalog {
@@ -48,6 +53,7 @@ export class Catalog {
   #relations: Relations | null = null;
   #earlier: Relations | null = null;
   #forks: Map<string, Session[]> | null = null;
+  #titles: Titles | null = null;
 
   constructor(index: Index, roots: readonly Root[], adjust: (session: Session) => Session) {
     this.#index = index;
@@ -62,8 +68,13 @@ export class Catalog {
   }
 
   /** Newest first. A subagent whose parent is missing heads a family of its own. */
-  get families(): Family[] {
-    return [...this.#related().families.values()];
+  get families(): readonly Family[] {
+    return this.#related().listed;
+  }
+
+  get titles(): Titles {
+    this.#titles ??= new Titles(this.sessions);
+    return this.#titles;
   }
 
   /** Newest first. Quicker than `sessions` for a few. */
@@ -120,6 +131,7 @@ export class Catalog {
       this.#earlier = this.#relations ?? this.#earlier;
       this.#relations = null;
       this.#forks = null;
+      this.#titles = null;
       return true;
     });
   }
@@ -145,7 +157,7 @@ export class Catalog {
       const same = old?.members.length === members.length && old.members.every((member, i) => member === members[i]);
       families.set(session, same ? old : { session, members });
     }
-    this.#relations = { parents, families };
+    this.#relations = { parents, families, listed: [...families.values()] };
     this.#earlier = null;
     return this.#relations;
   }

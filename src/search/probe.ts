@@ -1,29 +1,16 @@
 /** One word, phrase or regular expression of a query, and how to look for it in titles and chunks. */
-import { fold, foldToBytes, indexOfFolded, locate, type Range } from "../model/fold.ts";
+import { foldToBytes, indexOfFolded, locate, type Range } from "../model/fold.ts";
 import type { Session } from "../model/session.ts";
 import type { Candidates } from "../store/candidates.ts";
 import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
 import { rowsEditing } from "../store/edited-names.ts";
 import { type Need, needText } from "../store/signature.ts";
-import type { Texts } from "../store/texts.ts";
+import type { History } from "./history.ts";
 import { Matcher } from "./matcher.ts";
 import type { RegexTerm, TextTerm } from "./query.ts";
 
 /** With an extension or a folder, a dot file, or one of the usual names that have neither. */
 const FILE_NAME = /(?:^|\w)\.\w+$|\w\/\w|\wfile$|^(?:readme|licen[cs]e|changelog|codeowners)$/i;
-const foldedTitles = new WeakMap<Session, string>();
-
-/** A string takes a third of a buffer's room, and is searched sooner. */
-function foldedTitleText(session: Session): string {
-  let folded = foldedTitles.get(session);
-  if (folded === undefined) {
-    folded = fold(session.title);
-    foldedTitles.set(session, folded);
-  }
-  return folded;
-}
-
-export const foldedTitle = (session: Session) => Buffer.from(foldedTitleText(session));
 
 export class Probe {
   readonly text: string;
@@ -31,20 +18,19 @@ export class Probe {
   readonly needle: Buffer | null;
   readonly mayNameFile: boolean;
   readonly #matcher: Matcher | null;
-  readonly #texts: Texts;
+  readonly #history: History;
   readonly #need: Need;
-  readonly #folded: string;
   /** What a regular expression found in titles. */
   readonly #titles = new WeakMap<Session, boolean>();
   #candidates: Candidates | undefined;
+  #titled: Uint8Array | undefined;
   #editors: ReadonlySet<number> | undefined;
 
-  constructor(term: TextTerm | RegexTerm, texts: Texts) {
+  constructor(term: TextTerm | RegexTerm, history: History) {
     this.text = term.text;
-    this.#texts = texts;
+    this.#history = history;
     this.#matcher = term.type === "regex" ? new Matcher(term.text) : null;
     this.needle = this.#matcher ? null : foldToBytes(term.text);
-    this.#folded = fold(term.text);
     this.mayNameFile = !this.#matcher && FILE_NAME.test(term.text);
     this.#need = this.#matcher?.need ?? needText(foldToBytes(term.text));
   }
@@ -52,25 +38,28 @@ export class Probe {
   /** To be called when the index has changed. */
   forget(): void {
     this.#candidates = undefined;
+    this.#titled = undefined;
     this.#editors = undefined;
   }
 
   /** The chunks that may hold it. */
   get candidates(): Candidates {
-    this.#candidates ??= this.#texts.candidates(this.#need);
+    this.#candidates ??= this.#history.texts.candidates(this.#need);
     return this.#candidates;
   }
 
   /** False only if it is in the name of no file that the session changed. */
   mayBeEditedIn(session: Session): boolean {
     if (!this.needle) return false;
-    this.#editors ??= rowsEditing(this.#texts.index, this.needle);
+    this.#editors ??= rowsEditing(this.#history.index, this.needle);
     return this.#editors.has(session.row);
   }
 
   inTitle(session: Session): boolean {
-    if (this.needle)
-      return foldedTitleText(session).includes(this.#folded) && indexOfFolded(foldedTitle(session), this.needle) >= 0;
+    if (this.needle) {
+      this.#titled ??= this.#history.catalog.titles.holding(this.needle);
+      return this.#titled[session.row] === 1;
+    }
     const found = this.#titles.get(session) ?? this.ranges(session.title, 1).length > 0;
     this.#titles.set(session, found);
     return found;

@@ -1,6 +1,7 @@
 /** Runs a search over many families, best tier first, and keeps the matches in the order to show. */
 
 import type { Steps } from "../model/pausing.ts";
+import type { Session } from "../model/session.ts";
 import type { Family } from "./catalog.ts";
 import { isAutomated } from "./filters.ts";
 import type { Query } from "./query.ts";
@@ -18,7 +19,7 @@ export type Order = Readonly<{
 
 const SHORTEST_ID_PREFIX = 8;
 /** Ruling out a family takes less time than pausing. */
-const PAUSE_EVERY = 256;
+const BETWEEN_PAUSES = 256;
 const SECTION = { named: -2, onTop: -1, here: 0, elsewhere: 2 };
 
 /** The families of the sessions whose id a query starts to spell. */
@@ -26,7 +27,8 @@ export function namedById({ clauses }: Pick<Query, "clauses">, families: readonl
   const [term, ...others] = clauses.flat().filter(({ type }) => type !== "filter");
   if (term?.type !== "text" || term.negated || others.length > 0 || term.text.length < SHORTEST_ID_PREFIX) return [];
   const typed = term.text.toLowerCase();
-  return families.filter(({ members }) => members.some(({ id }) => id.toLowerCase().startsWith(typed)));
+  const isNamed = ({ id }: Session) => id.charAt(0).toLowerCase() === typed[0] && id.toLowerCase().startsWith(typed);
+  return families.filter(({ members }) => members.some(isNamed));
 }
 
 /** Orders two ranks: the first number in which they differ decides, and the lower comes first. */
@@ -106,31 +108,36 @@ export class Ranking {
   }
 
   *run(): Steps<void> {
-    const search = this.#search;
-    const sections = this.#families.map((family) => this.#sectionOf(family));
-    let waiting = bySection(sections);
-    this.#bestSection = sections[waiting[0] ?? 0] ?? 0;
+    const [search, families] = [this.#search, this.#families];
+    const sections = families.map((family) => this.#sectionOf(family));
+    const order = bySection(sections);
+    const decided = new Uint8Array(families.length);
+    const isHopeful = (age: number, tier: number) => {
+      const family = families[age];
+      return !decided[age] && family && (sections[age] === SECTION.named || search.mayMatch(family, tier));
+    };
+    this.#bestSection = sections[order[0] ?? 0] ?? 0;
     for (const tier of search.passes) {
-      let undecided = 0;
-      for (let place = 0; place < waiting.length; place++) {
-        const age = waiting[place] ?? 0;
-        const [family, section = 0] = [this.#families[age], sections[age]];
-        if (place % PAUSE_EVERY === 0) yield;
-        if (!family) continue;
-        if (section === SECTION.named) {
-          this.#found.push({ family, section, tier: 0, grade: 0, tiers: 0, age });
-        } else if (!search.mayMatch(family, tier)) {
-          waiting[undecided++] = age;
-        } else {
-          const match = search.verdict(family) ?? (yield* search.advance(family, tier));
-          if (match) this.#found.push(this.#ranked(match, section, age));
-          else if (match === undefined) waiting[undecided++] = age;
+      for (let from = 0; from < order.length; from += BETWEEN_PAUSES) {
+        for (const age of order.subarray(from, from + BETWEEN_PAUSES).filter((age) => isHopeful(age, tier))) {
+          const [family, section = 0] = [families[age], sections[age]];
+          if (family && (yield* this.#decides(family, section, age, tier))) decided[age] = 1;
           yield;
         }
+        yield;
       }
-      waiting = waiting.subarray(0, undecided);
       this.#tier = tier + 1;
     }
+  }
+
+  *#decides(family: Family, section: number, age: number, tier: number): Steps<boolean> {
+    if (section === SECTION.named) {
+      this.#found.push({ family, section, tier: 0, grade: 0, tiers: 0, age });
+      return true;
+    }
+    const match = yield* this.#search.advance(family, tier);
+    if (match) this.#found.push(this.#ranked(match, section, age));
+    return match !== undefined;
   }
 
   /** Grading reads text, so it is left out for a match that the best grade would not bring among the wanted. */
@@ -148,7 +155,7 @@ export class Ranking {
   }
 
   #sectionOf(family: Family): number {
-    if (this.#named.has(family)) return SECTION.named;
+    if (this.#named.size > 0 && this.#named.has(family)) return SECTION.named;
     if (this.#order.isOnTop?.(family)) return SECTION.onTop;
     const last = this.#search.words.length > 0 && isAutomated(family.session);
     return (this.#order.isHere(family) ? SECTION.here : SECTION.elsewhere) + (last ? 1 : 0);

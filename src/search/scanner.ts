@@ -1,5 +1,5 @@
 /** Looks for a query's words in one family of sessions. */
-import { indexOfFolded, type Range } from "../model/fold.ts";
+import { foldToBytes, indexOfFolded, type Range } from "../model/fold.ts";
 import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import { touchedFiles } from "../store/calls.ts";
@@ -10,7 +10,7 @@ import type { Family } from "./catalog.ts";
 import { bestCluster, topGrade } from "./closeness.ts";
 import type { Call } from "./filters.ts";
 import type { History } from "./history.ts";
-import { foldedTitle, type Probe } from "./probe.ts";
+import type { Probe } from "./probe.ts";
 import { type Reach, TIER, TIERS, tierOf } from "./tiers.ts";
 
 /** A place in a chunk. `range` counts bytes of its folded text; null where a regular expression matched. */
@@ -88,7 +88,8 @@ export class Scanner {
     known: readonly ChunkSpot[],
   ): { grade: number; spot: ChunkSpot | null } {
     const needles = probes.flatMap((probe) => probe.needle ?? []);
-    if (known.length === 0) return { grade: bestCluster(foldedTitle(family.session), needles)?.grade ?? 0, spot: null };
+    if (known.length === 0)
+      return { grade: bestCluster(foldToBytes(family.session.title), needles)?.grade ?? 0, spot: null };
     let best = { grade: 0, spot: known[0] ?? null };
     for (const spot of this.#promising(probes, family, known)) {
       const chunk = this.#history.texts.chunk(spot.ref);

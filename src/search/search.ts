@@ -43,17 +43,20 @@ export class Search {
   readonly callFilters: readonly Filter[];
   readonly scanner: Scanner;
   readonly #clauses: readonly Clause[];
+  /** The choices that no condition can stand in for. */
+  readonly #needed: readonly (readonly Probe[])[];
   readonly #progress = new WeakMap<Family, Progress>();
 
   constructor(query: Pick<Query, "clauses" | "within">, history: History, now: number) {
     const subjectOf = (term: Term) =>
-      term.type === "filter" ? new Filter(term.key, term.values, history, now) : new Probe(term, history.texts);
+      term.type === "filter" ? new Filter(term.key, term.values, history, now) : new Probe(term, history);
     this.#clauses = query.clauses.map((terms) => {
       const all = terms.map((term) => ({ negated: term.negated, subject: subjectOf(term) }));
       const words = all.flatMap(({ negated, subject }) => (!negated && subject instanceof Probe ? subject : []));
       return { words, conditions: all.filter(({ negated, subject }) => negated || subject instanceof Filter) };
     });
     this.choices = this.#clauses.map((clause) => clause.words).filter((words) => words.length > 0);
+    this.#needed = this.#clauses.filter((clause) => clause.conditions.length === 0).map((clause) => clause.words);
     this.words = this.choices.flat();
     this.callFilters = this.#clauses
       .flatMap((clause) => clause.conditions)
@@ -85,10 +88,12 @@ export class Search {
 
   /** False only if the tiers up to `last` cannot make it match. It is cheap enough to ask of every family in every pass. */
   mayMatch(family: Family, last: number): boolean {
-    return this.#clauses.every(
-      ({ words, conditions }) =>
-        conditions.length > 0 || words.some((probe) => this.scanner.mayHold(probe, family, last)),
-    );
+    for (const words of this.#needed) {
+      let may = false;
+      for (const probe of words) may ||= this.scanner.mayHold(probe, family, last);
+      if (!may) return false;
+    }
+    return true;
   }
 
   /** Looks in the tiers up to `last`. It can be dropped at any pause and asked for again. */

@@ -1,11 +1,10 @@
 /** The words of recent conversations, to correct a misspelt word against. */
 import levenshtein from "damerau-levenshtein";
-import { fold } from "../model/fold.ts";
+import { fold, foldToBytes } from "../model/fold.ts";
 import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import { LANE } from "../store/chunk.ts";
 import type { History } from "./history.ts";
-import { foldedTitle } from "./probe.ts";
 
 /** Words come round again, so more of the newest text than this adds few. Errors are what people retype most. */
 const BUDGETS: readonly (readonly [lanes: readonly number[], bytes: number])[] = [
@@ -101,7 +100,7 @@ export class Vocabulary {
         // Once it is full, it still takes in what has been said since.
         if (part.room < 0 && session.modifiedAt < (this.#learntUpTo ?? Infinity)) break;
         if (part.read.has(session)) continue;
-        this.#words.add(foldedTitle(session));
+        this.#words.add(foldToBytes(session.title));
         for (const ref of texts.chunksOf(session.row)) {
           const chunk = part.lanes.includes(ref.lane) && !this.#readChunks.has(ref.id) ? texts.chunk(ref) : null;
           if (!chunk) continue;

@@ -142,7 +142,7 @@ export class Desk {
       }
     };
     this.#start("warm-up", searching("e", families, TIER.title), () => {});
-    // Too short to be filtered and seldom found, so it reads all of their prompts and the names of their edited files.
+    // Too short to be filtered and seldom found, so it reads all of their prompts.
     this.#start("prompts", searching("^~", families.slice(0, WARMED_FAMILIES), TIER.prompts), () => {});
   }
 
@@ -229,8 +229,9 @@ export class Desk {
 
   #startList(inParts: boolean): void {
     if (!this.#list) return;
-    const { history, indexed } = this;
-    const families = history.catalog.families.filter(({ session }) => this.only?.has(session.path) ?? true);
+    const { history, indexed, only } = this;
+    const all = history.catalog.families;
+    const families = only ? all.filter(({ session }) => only.has(session.path)) : all;
     const ground = { history, families, vocabulary: this.#vocabulary, now: Date.now() };
     const lister = new Lister(this.#list, this.#findingsOf(this.#list.query).question, ground, {
       indexed,

@@ -61,7 +61,8 @@ export class Lister {
     this.#folds = this.#browses && !request.showAll && !asksFor(question.query, "auto");
     this.#hidden = leftOut(request, question, ground.families);
     this.#typed = question.query;
-    this.#ground = { ...ground, families: ground.families.filter((family) => !this.#hidden.has(family)) };
+    const isShown = (family: Family) => !this.#hidden.has(family);
+    this.#ground = this.#hidden.size > 0 ? { ...ground, families: ground.families.filter(isShown) } : ground;
     this.#answer = new Answer(question, this.#ground, {
       sort: request.sort,
       isHere: (family) => this.#isHere(family),

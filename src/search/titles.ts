@@ -1,0 +1,42 @@
+/** Every title, folded, in one buffer. One search of that is many times quicker than one in each session. */
+import { foldBytes, indexOfFolded } from "../model/fold.ts";
+import type { Session } from "../model/session.ts";
+import { FRAGMENT_END } from "../store/chunk.ts";
+
+export class Titles {
+  readonly #folded: Buffer;
+  /** For each title, its session's row and where it ends. */
+  readonly #rows: Uint32Array;
+  readonly #ends: Uint32Array;
+  readonly #highestRow: number;
+
+  constructor(sessions: readonly Session[]) {
+    const text = Buffer.allocUnsafe(sessions.reduce((sum, { title }) => sum + Buffer.byteLength(title) + 1, 0));
+    let length = 0;
+    for (const { title } of sessions) {
+      length += text.write(title, length);
+      text[length++] = FRAGMENT_END;
+    }
+    const folded = Buffer.from(foldBytes(text));
+    let end = -1;
+    this.#folded = folded;
+    this.#rows = Uint32Array.from(sessions, ({ row }) => row);
+    this.#ends = this.#rows.map(() => {
+      end = folded.indexOf(FRAGMENT_END, end + 1);
+      return end;
+    });
+    this.#highestRow = this.#rows.reduce((highest, row) => Math.max(highest, row), 0);
+  }
+
+  /** By row: 1 where the title holds it. */
+  holding(needle: Buffer): Uint8Array {
+    const held = new Uint8Array(this.#highestRow + 1);
+    let title = 0;
+    for (let at = indexOfFolded(this.#folded, needle); at >= 0; ) {
+      while ((this.#ends[title] ?? at) < at) title += 1;
+      held[this.#rows[title] ?? 0] = 1;
+      at = indexOfFolded(this.#folded, needle, this.#ends[title]);
+    }
+    return held;
+  }
+}

@@ -1,21 +1,30 @@
-import { createRequire } from "node:module";
-import type * as V8 from "node:v8";
 import { runInNewContext } from "node:vm";
+import { isMainThread } from "node:worker_threads";
 
 /** Copies of a text this long are worth a collection, which takes some milliseconds. */
 export const HUGE_BYTES = 16 * 1024 * 1024;
 
 let collector: (() => void) | undefined;
 
+/** V8's module is loaded only now, since that would slow every start. */
+const setFlag = (flag: string) => process.getBuiltinModule("node:v8").setFlagsFromString(flag);
+
+/**
+ * By default a heap may grow to four times what was alive at the last collection. This holds for every thread.
+ * V8 takes compiled code only under the flags that it was made with, so it is undone before that is kept at exit.
+ */
+export function collectSooner(): void {
+  setFlag("--heap-growing-percent=30");
+  if (isMainThread) process.prependOnceListener("exit", () => setFlag("--heap-growing-percent=0"));
+}
+
 /** Frees what is no longer used. Left to itself, V8 lets several dead copies of a huge text pile up. From the first call on, it collects sooner too. */
 export function collectGarbage(): void {
   if (!collector) {
-    // Loading it would slow every start.
-    const { setFlagsFromString }: typeof V8 = createRequire(import.meta.url)("node:v8");
-    setFlagsFromString("--expose-gc");
+    setFlag("--expose-gc");
     collector = runInNewContext("globalThis.gc");
-    // By default the heap may grow to four times what was alive at the last collection.
-    setFlagsFromString("--heap-growing-percent=30");
+    setFlag("--no-expose-gc");
+    collectSooner();
   }
   // The text that a regular expression last matched stays alive until another matches.
   /^/.test("");

@@ -66,13 +66,13 @@ export class Probe {
   }
 
   inChunk(chunk: Chunk): boolean {
-    return this.needle ? indexOfFolded(chunk.folded, this.needle) >= 0 : this.fragmentsIn(chunk).length > 0;
+    return this.needle ? indexOfFolded(chunk.foldedForNow, this.needle) >= 0 : this.fragmentsIn(chunk).length > 0;
   }
 
   /** The places, among the chunk's fragments, of those that hold it. */
   fragmentsIn(chunk: Chunk): number[] {
     if (!this.needle) return this.#matcher?.firsts(chunk.fragments()).flatMap((range, i) => (range ? i : [])) ?? [];
-    const { folded } = chunk;
+    const folded = chunk.foldedForNow;
     const found: number[] = [];
     let [fragment, end] = [-1, -1];
     for (let at = indexOfFolded(folded, this.needle); at >= 0; at = indexOfFolded(folded, this.needle, end)) {

@@ -4,8 +4,9 @@ import type { Steps } from "../model/pausing.ts";
 import type { Session } from "../model/session.ts";
 import type { Family } from "./catalog.ts";
 import { isAutomated } from "./filters.ts";
+import type { Match } from "./match.ts";
 import type { Query } from "./query.ts";
-import type { Match, Search } from "./search.ts";
+import type { Search } from "./search.ts";
 import { TIERS } from "./tiers.ts";
 
 export type Order = Readonly<{

@@ -2,37 +2,28 @@
 
 import type { Steps } from "../model/pausing.ts";
 import type { Family } from "./catalog.ts";
-import { topGrade } from "./closeness.ts";
 import { type Call, Filter } from "./filters.ts";
 import type { History } from "./history.ts";
+import { type Found, Match } from "./match.ts";
 import { Probe } from "./probe.ts";
 import type { Query, Term } from "./query.ts";
-import { type ChunkSpot, Scanner, type Spot } from "./scanner.ts";
+import { Scanner, type Spot } from "./scanner.ts";
 import { reachOf, TIER, TIERS } from "./tiers.ts";
-
-/** `spot` is null if only the title, or nothing that can be pointed at, made it match. */
-type Graded = Readonly<{ grade: number; spot: Spot | null }>;
-
-export type Match = Readonly<{
-  family: Family;
-  /** The tier of the word that is worst placed, and the sum over all words. */
-  tier: number;
-  tiers: number;
-  /** Its grade is no higher than this. */
-  ceiling: number;
-  /** Reads more of the family's text, the first time that it is called. */
-  graded(): Graded;
-}>;
 
 /** Holds if one of the words is found, or if one of the conditions is met. */
 type Clause = Readonly<{ words: readonly Probe[]; conditions: readonly Condition[] }>;
 type Condition = Readonly<{ negated: boolean; subject: Filter | Probe }>;
-type Found = Readonly<{ tier: number; probe: Probe; spot: Spot | true }>;
 
-/** `tier` is the next to look in, `open` the clauses that still wait for a word. */
-type Progress = { tier: number; open: Clause[]; found: Found[]; match: Match | null };
+/** A family that is not decided yet. `tier` is the next to look in, `open` the clauses that still wait for a word. */
+class Progress {
+  tier = 0;
+  open: readonly Clause[];
+  readonly found: Found[] = [];
 
-const NO_MATCH: Progress = { tier: TIERS.length, open: [], found: [], match: null };
+  constructor(open: readonly Clause[]) {
+    this.open = open;
+  }
+}
 
 export class Search {
   /** The words and patterns that are asked for. */
@@ -45,7 +36,8 @@ export class Search {
   readonly #clauses: readonly Clause[];
   /** The choices that no condition can stand in for. */
   readonly #needed: readonly (readonly Probe[])[];
-  readonly #progress = new WeakMap<Family, Progress>();
+  /** Null for one that does not match. */
+  readonly #known = new WeakMap<Family, Progress | Match | null>();
 
   constructor(query: Pick<Query, "clauses" | "within">, history: History, now: number) {
     const subjectOf = (term: Term) =>
@@ -82,8 +74,8 @@ export class Search {
 
   /** The match, null for none, or undefined while that is not known. */
   verdict(family: Family): Match | null | undefined {
-    const progress = this.#progress.get(family);
-    return progress && progress.tier === TIERS.length ? progress.match : undefined;
+    const known = this.#known.get(family);
+    return known instanceof Progress ? undefined : known;
   }
 
   /** False only if the tiers up to `last` cannot make it match. It is cheap enough to ask of every family in every pass. */
@@ -98,28 +90,26 @@ export class Search {
 
   /** Looks in the tiers up to `last`. It can be dropped at any pause and asked for again. */
   *advance(family: Family, last: number = TIER.output): Steps<Match | null | undefined> {
-    const begun = this.#progress.get(family);
-    if (!begun && !this.mayMatch(family, last)) return last === TIER.output ? null : undefined;
-    const progress = begun ?? (yield* this.#begin(family));
-    this.#progress.set(family, progress);
-    while (progress.tier <= last) {
-      const { tier } = progress;
+    let known = this.#known.get(family);
+    if (known === undefined) {
+      if (!this.mayMatch(family, last)) return last === TIER.output ? null : undefined;
+      known = yield* this.#begin(family);
+      this.#known.set(family, known);
+    }
+    if (!(known instanceof Progress)) return known;
+    for (const progress = known; progress.tier <= last; progress.tier += 1) {
       for (const clause of progress.open) {
-        const found = yield* this.#findWord(clause, family, tier);
+        const found = yield* this.#findWord(clause, family, progress.tier);
         if (!found) continue;
         progress.found.push(found);
         progress.open = progress.open.filter((other) => other !== clause);
       }
-      if (progress.open.length > 0) {
-        progress.tier += 1;
-      } else {
-        progress.match = (yield* this.#lacksUnwanted(family)) ? this.#matchOf(family, progress.found) : null;
-        progress.tier = TIERS.length;
-        // One of these stays for every family, for as long as the query is kept.
-        progress.open = NO_MATCH.open;
-        progress.found = NO_MATCH.found;
-      }
+      if (progress.open.length > 0) continue;
+      const match = (yield* this.#lacksUnwanted(family)) ? new Match(family, progress.found, this.scanner) : null;
+      this.#known.set(family, match);
+      return match;
     }
+    if (known.tier > TIER.output) this.#known.set(family, null);
     return this.verdict(family);
   }
 
@@ -145,14 +135,14 @@ export class Search {
     return words.length === 0 && conditions.some(({ subject }) => subject instanceof Probe);
   }
 
-  *#begin(family: Family): Steps<Progress> {
+  *#begin(family: Family): Steps<Progress | null> {
     const open: Clause[] = [];
     for (const clause of this.#clauses) {
       if (this.#isLate(clause) || (yield* this.#meets(clause, family))) continue;
-      if (clause.words.length === 0) return NO_MATCH;
+      if (clause.words.length === 0) return null;
       open.push(clause);
     }
-    return { tier: 0, open, found: [], match: null };
+    return new Progress(open);
   }
 
   *#meets({ conditions }: Clause, family: Family): Steps<boolean> {
@@ -174,22 +164,5 @@ export class Search {
       if (spot) return { tier, probe, spot };
     }
     return null;
-  }
-
-  #matchOf(family: Family, found: readonly Found[]): Match {
-    const tier = found.at(-1)?.tier ?? 0;
-    const tiers = found.reduce((sum, each) => sum + each.tier, 0);
-    const spots = found.flatMap(({ spot }) => (spot === true ? [] : spot));
-    const chunks = spots.filter((spot): spot is ChunkSpot => "ref" in spot);
-    const probes = found.map((each) => each.probe);
-    const needles = probes.filter((probe) => probe.needle).length;
-    if (needles === 0 || (chunks.length === 0 && spots[0]))
-      return { family, tier, tiers, ceiling: 0, graded: () => ({ grade: 0, spot: chunks[0] ?? spots[0] ?? null }) };
-    let known: Graded | undefined;
-    const graded = () => {
-      known ??= this.scanner.grade(probes, family, chunks);
-      return known;
-    };
-    return { family, tier, tiers, ceiling: topGrade(needles), graded };
   }
 }

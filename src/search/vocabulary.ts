@@ -104,9 +104,9 @@ export class Vocabulary {
         for (const ref of texts.chunksOf(session.row)) {
           const chunk = part.lanes.includes(ref.lane) && !this.#readChunks.has(ref.id) ? texts.chunk(ref) : null;
           if (!chunk) continue;
-          this.#words.add(chunk.folded);
+          this.#words.add(chunk.foldedForNow);
           this.#readChunks.add(ref.id);
-          part.room -= chunk.folded.length;
+          part.room -= chunk.text.length;
           yield;
         }
         part.read.add(session);

@@ -1,50 +1,62 @@
 export type ChunkRef = Readonly<{ id: number; lane: number }>;
 
-/** A chunk is three numbers: its id, its lane, and where the one before it in its source ends, or 0. */
-const FIELDS = 3;
+/** Some chunks: for each of `left`, a place in `members`, which has `MEMBER_FIELDS` numbers for each. */
+export type Passed = Readonly<{ members: Uint32Array; left: Uint32Array }>;
 
-function withRoom(numbers: Uint32Array<ArrayBuffer>, length: number): Uint32Array<ArrayBuffer> {
-  if (length <= numbers.length) return numbers;
-  const larger = new Uint32Array(Math.ceil(1.5 * length));
-  larger.set(numbers);
-  return larger;
-}
+/** A member is four numbers: its chunk, source and lane, and the bytes in each of its slices. */
+export const MEMBER_FIELDS = 4;
+const LANE_BITS = 3;
+const LANE_MASK = (1 << LANE_BITS) - 1;
 
 /** Chunks by source. A short word is in most chunks of a history, so they are held as numbers, not as objects. */
 export class Candidates {
-  #chunks = new Uint32Array(0);
-  #used = 0;
-  /** Two numbers for each source: where its last chunk ends, and a bit for each of its chunks' lanes. */
-  #sources = new Uint32Array(0);
+  /** From 1. A link is the chunk's lane and, above that, the place of the one before it in its source, or 0. */
+  readonly #ids: Uint32Array;
+  readonly #links: Uint32Array;
+  /** By source: the place of its last chunk, and a bit for each of its chunks' lanes. */
+  readonly #lasts: Uint32Array;
+  readonly #lanes: Uint8Array;
+  #count = 0;
 
-  add(id = 0, source = 0, lane = 0): void {
-    this.#chunks = withRoom(this.#chunks, this.#used + FIELDS);
-    this.#sources = withRoom(this.#sources, 2 * source + 2);
-    const [chunks, sources] = [this.#chunks, this.#sources];
-    chunks[this.#used++] = id;
-    chunks[this.#used++] = lane;
-    chunks[this.#used++] = sources[2 * source] ?? 0;
-    sources[2 * source] = this.#used;
-    sources[2 * source + 1] = this.lanesOf(source) | (1 << lane);
+  constructor(passed: readonly Passed[], highestSource: number) {
+    const count = passed.reduce((sum, { left }) => sum + left.length, 0);
+    this.#ids = new Uint32Array(count + 1);
+    this.#links = new Uint32Array(count + 1);
+    this.#lasts = new Uint32Array(highestSource + 1);
+    this.#lanes = new Uint8Array(highestSource + 1);
+    for (const each of passed) this.#add(each);
+  }
+
+  #add({ members, left }: Passed): void {
+    for (let i = 0; i < left.length; i++) {
+      const at = (left[i] ?? 0) * MEMBER_FIELDS;
+      const source = members[at + 1] ?? 0;
+      const lane = members[at + 2] ?? 0;
+      const place = ++this.#count;
+      this.#ids[place] = members[at] ?? 0;
+      this.#links[place] = ((this.#lasts[source] ?? 0) << LANE_BITS) | lane;
+      this.#lasts[source] = place;
+      this.#lanes[source] = this.lanesOf(source) | (1 << lane);
+    }
   }
 
   /** The sources that have any. */
   keys(): number[] {
     const sources: number[] = [];
-    for (let at = 0; at < this.#sources.length; at += 2) if (this.#sources[at]) sources.push(at / 2);
+    for (let source = 0; source < this.#lanes.length; source++) if (this.#lanes[source]) sources.push(source);
     return sources;
   }
 
   /** A bit for each lane in which the source has any. */
   lanesOf(source: number): number {
-    return 2 * source + 1 < this.#sources.length ? (this.#sources[2 * source + 1] ?? 0) : 0;
+    return this.#lanes[source] ?? 0;
   }
 
-  /** In the order they were added. */
+  /** In the order they were given. */
   get(source: number): ChunkRef[] {
     const refs: ChunkRef[] = [];
-    for (let end = this.#sources[2 * source] ?? 0; end > 0; end = this.#chunks[end - 1] ?? 0) {
-      refs.push({ id: this.#chunks[end - 3] ?? 0, lane: this.#chunks[end - 2] ?? 0 });
+    for (let place = this.#lasts[source] ?? 0; place > 0; place = (this.#links[place] ?? 0) >>> LANE_BITS) {
+      refs.push({ id: this.#ids[place] ?? 0, lane: (this.#links[place] ?? 0) & LANE_MASK });
     }
     return refs.reverse();
   }

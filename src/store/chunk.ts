@@ -186,6 +186,9 @@ function maskedText(text: Buffer, mask: Mask): Buffer {
   return Buffer.concat(masked.flatMap((fragment) => [Buffer.from(fragment), Buffer.of(FRAGMENT_END)]));
 }
 
+/** A copy with memory of its own. A small buffer lies in a pool, all of which it keeps alive. */
+const apart = (bytes: Buffer) => Buffer.from(new Uint8Array(bytes).buffer);
+
 /** An unpacked chunk. Each view of it is worked out when it is first asked for. */
 export class Chunk {
   readonly #bytes: Buffer;
@@ -198,7 +201,8 @@ export class Chunk {
 
   /** With `mask`, every text in it is seen only as that gives it back. `clean` says that it was so before. */
   constructor(body: Buffer, mask?: Mask, clean = false) {
-    this.#bytes = unpack(body);
+    const bytes = unpack(body);
+    this.#bytes = bytes.length < Buffer.poolSize / 2 ? apart(bytes) : bytes;
     this.#mask = mask;
     const stored = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
     this.text = mask && !clean ? maskedText(stored, mask) : stored;
@@ -220,8 +224,13 @@ export class Chunk {
 
   /** The text, folded. Fragments end as they do in the text. */
   get folded(): Buffer {
-    this.#folded ??= Buffer.from(foldBytes(this.text));
+    this.#folded ??= apart(foldBytes(this.text));
     return this.#folded;
+  }
+
+  /** The same, valid only until anything else is folded. Most chunks are looked at once, and need no copy. */
+  get foldedForNow(): Buffer {
+    return this.#folded ?? foldBytes(this.text);
   }
 
   fragments(): string[] {

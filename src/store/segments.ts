@@ -2,6 +2,7 @@
  * Signatures start out in a row each. Once there are enough they are sealed into a segment: one row for each slice,
  * holding that slice of them all, and one row that lists the members.
  */
+import { MEMBER_FIELDS } from "./candidates.ts";
 import { checked, withChecksum } from "./checked.ts";
 import { Chunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
@@ -10,8 +11,6 @@ import { dropTriples, FRESH, flushTriples, sealTriples } from "./triples.ts";
 
 export const SEGMENT_SIZE = 1024;
 const MEMBER_LIST = SLICES;
-/** A member is four numbers: its chunk, source and lane, and the bytes in each of its slices. */
-export const FIELDS = 4;
 
 export type Signed = [chunk: number, source: number, lane: number, bits: Buffer];
 
@@ -26,8 +25,8 @@ export type Members = Readonly<{ members: Uint32Array; offsets: Uint32Array }>;
 
 export function readMembers(index: Index, segment: number): Members {
   const members = new Uint32Array(new Uint8Array(readSlice(index, segment, MEMBER_LIST)).buffer);
-  const offsets = new Uint32Array(members.length / FIELDS + 1);
-  for (let i = 1; i < offsets.length; i++) offsets[i] = (offsets[i - 1] ?? 0) + (members[i * FIELDS - 1] ?? 0);
+  const offsets = new Uint32Array(members.length / MEMBER_FIELDS + 1);
+  for (let i = 1; i < offsets.length; i++) offsets[i] = (offsets[i - 1] ?? 0) + (members[i * MEMBER_FIELDS - 1] ?? 0);
   return { members, offsets };
 }
 
@@ -64,7 +63,7 @@ function signAgain(index: Index, chunks: readonly number[]): Signed[] {
 
 /** Writes a segment again, with nothing of the chunks that are gone. */
 function compact(index: Index, first: number): void {
-  const chunks = [...readMembers(index, first).members.filter((_, i) => i % FIELDS === 0)];
+  const chunks = [...readMembers(index, first).members.filter((_, i) => i % MEMBER_FIELDS === 0)];
   index.run("DELETE FROM slices WHERE id BETWEEN ? AND ?", sliceId(first, 0), sliceId(first, MEMBER_LIST));
   index.run("DELETE FROM segments WHERE first_chunk = ?", first);
   dropTriples(index, first);

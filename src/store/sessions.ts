@@ -27,7 +27,8 @@ const SELECT = `
 
 const NONE: readonly string[] = [];
 
-function sessionOf(row: Row, root: RootName): Session {
+/** `shared` gives one string for all that are equal. */
+function sessionOf(row: Row, root: RootName, shared: (text: Text) => Text): Session {
   return {
     key: `${root.agent}\n${root.path}\n${row[1]}`,
     row: row[0],
@@ -40,13 +41,13 @@ function sessionOf(row: Row, root: RootName): Session {
     subagent: row[5] === 1,
     subagentType: row[34] ?? undefined,
     forkedFrom: row[6],
-    cwd: row[7],
+    cwd: shared(row[7]),
     otherFolders: row[8] ? JSON.parse(row[8]) : NONE,
-    projectRaw: row[9],
+    projectRaw: shared(row[9]),
     title: row[10],
     named: row[11] === 1,
-    branch: row[12],
-    model: row[13],
+    branch: shared(row[12]),
+    model: shared(row[13]),
     createdAt: row[14],
     modifiedAt: row[15],
     archived: row[16] === 1,
@@ -78,7 +79,9 @@ export function readSessions(index: Index, root: RootName, rows?: readonly numbe
     ? index.value<string>(`${SELECT} AND source IN (SELECT value FROM json_each(?))`, id, JSON.stringify(rows))
     : index.value<string>(SELECT, id);
   const found: Row[] = JSON.parse(json ?? "[]");
-  return found.map((row) => sessionOf(row, root));
+  const texts = new Map<Text, Text>();
+  const shared = (text: Text) => texts.get(text) ?? texts.set(text, text).get(text) ?? null;
+  return found.map((row) => sessionOf(row, root, shared));
 }
 
 /** Every session's row, with a number that changes whenever the session does. */

@@ -1,7 +1,7 @@
 /** Finds the chunks whose segment and signature allow a text. */
-import { Candidates } from "./candidates.ts";
+import { Candidates, type Passed } from "./candidates.ts";
 import type { Index } from "./database.ts";
-import { FIELDS, freshSignatures, type Members, readMembers, readSlice } from "./segments.ts";
+import { freshSignatures, type Members, readMembers, readSlice } from "./segments.ts";
 import { ANYTHING, hasBit, type Need, SLICES, sliceOf } from "./signature.ts";
 import { FRESH, hasTriple } from "./triples.ts";
 
@@ -59,10 +59,11 @@ class Segment implements Sieve {
     return left.subarray(0, kept);
   }
 
-  addTo(found: Candidates, need: Need): void {
-    const left = passing(() => this.#sift(need).slice(), { ...ANYTHING, choices: need.choices }, this);
-    const { members } = left.length > 0 ? this.#read() : { members: NONE };
-    for (const i of left) found.add(members[i * FIELDS], members[i * FIELDS + 1], members[i * FIELDS + 2]);
+  passed(need: Need): Passed {
+    const sifted = this.#sift(need);
+    const left =
+      need.choices.length > 0 ? passing(() => sifted.slice(), { ...ANYTHING, choices: need.choices }, this) : sifted;
+    return { left, members: left.length > 0 ? this.#read().members : NONE };
   }
 
   #read(): Members {
@@ -81,7 +82,7 @@ class Segment implements Sieve {
   }
 }
 
-function addFresh(found: Candidates, index: Index, need: Need): void {
+function freshPassed(index: Index, need: Need): Passed {
   let fresh: ReturnType<typeof freshSignatures> = [];
   const all = () => {
     fresh = freshSignatures(index);
@@ -92,8 +93,8 @@ function addFresh(found: Candidates, index: Index, need: Need): void {
       const bits = fresh[i]?.[3];
       return bits && hasBit(bits, (sliceOf(gram) * bits.length) / SLICES, bits.length / SLICES, gram);
     });
-  for (const i of passing(all, need, { has: (triple) => hasTriple(index, FRESH, triple), narrow }))
-    found.add(fresh[i]?.[0], fresh[i]?.[1], fresh[i]?.[2]);
+  const left = passing(all, need, { has: (triple) => hasTriple(index, FRESH, triple), narrow });
+  return { left, members: Uint32Array.from(fresh.flatMap(([chunk, source, lane]) => [chunk, source, lane, 0])) };
 }
 
 export class Sifter {
@@ -106,18 +107,17 @@ export class Sifter {
 
   /** The chunks that may hold what is needed. Some may be gone by now; none is missed. */
   candidates(need: Need): Candidates {
-    const [index, earlier, found] = [this.#index, this.#segments, new Candidates()];
-    this.#segments = new Map();
-    index.snapshot(() => {
-      for (const [first, size] of index.rows<[number, number]>("SELECT first_chunk, size FROM segments ORDER BY 1")) {
-        // A segment changes only by being compacted, which makes it smaller.
+    const [index, earlier] = [this.#index, this.#segments];
+    return index.snapshot(() => {
+      const sizes = index.rows<[number, number]>("SELECT first_chunk, size FROM segments ORDER BY 1");
+      // A segment changes only by being compacted, which makes it smaller.
+      const segmentOf = (first: number, size: number) => {
         const known = earlier.get(first);
-        const segment = known?.size === size ? known : new Segment(index, first, size);
-        this.#segments.set(first, segment);
-        segment.addTo(found, need);
-      }
-      addFresh(found, index, need);
+        return known?.size === size ? known : new Segment(index, first, size);
+      };
+      this.#segments = new Map(sizes.map(([first, size]) => [first, segmentOf(first, size)]));
+      const passed = [...[...this.#segments.values()].map((segment) => segment.passed(need)), freshPassed(index, need)];
+      return new Candidates(passed, index.value<number | null>("SELECT max(id) FROM sources") ?? 0);
     });
-    return found;
   }
 }

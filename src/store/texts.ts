@@ -4,44 +4,25 @@ import type { Index } from "./database.ts";
 import { Sifter } from "./sifting.ts";
 import { type Need, narrows } from "./signature.ts";
 
-const MB = 1024 * 1024;
 /** More than the words of a query, which are asked for again at each keystroke. */
-const KEPT_NEEDS = 12;
+const KEPT_NEEDS = 6;
+/** Every search starts with the newest prompts, so the first that are unpacked stay. */
+const KEPT_PROMPT_BYTES = 6 * 1024 * 1024;
+/** Enough for a page. With more, a scan's chunks would outlive the young generation and wait long for the collector. */
+const KEPT_OTHERS = 16;
 
-/** Keeps the newest values up to a total size. */
-class Recent {
-  readonly #chunks = new Map<number, Chunk>();
-  #room: number;
-
-  constructor(room: number) {
-    this.#room = room;
-  }
-
-  get(id: number): Chunk | undefined {
-    return this.#chunks.get(id);
-  }
-
-  add(id: number, chunk: Chunk): void {
-    if (this.#room < chunk.size) {
-      // A quarter at a time: a Map finds its first key more slowly with each one deleted before it.
-      let count = Math.ceil(this.#chunks.size / 4);
-      for (const [oldest, old] of this.#chunks) {
-        if (count-- <= 0 && this.#room >= chunk.size) break;
-        this.#chunks.delete(oldest);
-        this.#room += old.size;
-      }
-    }
-    this.#chunks.set(id, chunk);
-    this.#room -= chunk.size;
-  }
+function dropOldest(map: Map<unknown, unknown>, kept: number): void {
+  for (const key of map.keys())
+    if (map.size > kept) map.delete(key);
+    else return;
 }
 
 /** Reads the text in the index. Sessions are named by their row. */
 export class Texts {
   readonly index: Index;
-  /** Every search starts with the prompts, so a scan of tool output must not push them out. */
-  readonly #prompts = new Recent(16 * MB);
-  readonly #others = new Recent(3 * MB);
+  readonly #prompts = new Map<number, Chunk>();
+  #promptBytes = 0;
+  readonly #others = new Map<number, Chunk>();
   readonly #candidates = new Map<string, Candidates>();
   readonly #sifter: Sifter;
   #everything: Candidates | undefined;
@@ -66,7 +47,7 @@ export class Texts {
     const found = this.#candidates.get(key) ?? this.#sifter.candidates(need);
     this.#candidates.delete(key);
     this.#candidates.set(key, found);
-    for (const oldest of [...this.#candidates.keys()].slice(0, -KEPT_NEEDS)) this.#candidates.delete(oldest);
+    dropOldest(this.#candidates, KEPT_NEEDS);
     return found;
   }
 
@@ -78,14 +59,19 @@ export class Texts {
 
   /** Null if the chunk has been replaced since it was listed. */
   chunk({ id, lane }: ChunkRef): Chunk | null {
-    const recent = lane === LANE.user ? this.#prompts : this.#others;
-    const kept = recent.get(id);
+    const kept = this.#prompts.get(id) ?? this.#others.get(id);
     if (kept) return kept;
     const body = this.index.value<Buffer>("SELECT body FROM chunks WHERE id = ?", id);
     if (!body) return null;
     const chunk = new Chunk(body, this.#mask, this.#clean.has(id));
     if (this.#mask && chunk.clean) this.#clean.add(id);
-    recent.add(id, chunk);
+    if (lane === LANE.user && this.#promptBytes + chunk.size <= KEPT_PROMPT_BYTES) {
+      this.#prompts.set(id, chunk);
+      this.#promptBytes += chunk.size + chunk.folded.length;
+    } else {
+      dropOldest(this.#others, KEPT_OTHERS - 1);
+      this.#others.set(id, chunk);
+    }
     return chunk;
   }
 

@@ -65,7 +65,11 @@ export function saveInventory(index: Index, survey: Survey, forgotten: readonly 
     const head: Head = { terms: termsOf(root, forgotten), paths: disk.sightings.count, shelved, census };
     if (JSON.stringify(head) === JSON.stringify(read(path)?.head)) return;
     const { paths, stamps } = disk.sightings.sighted;
-    const parts = [Buffer.from(`${JSON.stringify(head)}\n`), Buffer.from(stamps.buffer), Buffer.from(paths)];
+    const parts = [
+      Buffer.from(`${JSON.stringify(head)}\n`),
+      Buffer.from(Int32Array.from(stamps).buffer),
+      Buffer.from(paths),
+    ];
     writeFileSync(fresh, withChecksum(Buffer.concat(parts)), { mode: 0o600 });
     renameSync(fresh, path);
   } catch {

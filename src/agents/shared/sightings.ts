@@ -8,7 +8,7 @@ const CLOCK_STEP_MS = 2000;
 export const NO_THROW = { throwIfNoEntry: false };
 
 /** The paths, each ended by a null character, and their stamps. What changed last comes first, as the likeliest to change again. */
-export type Sighted = Readonly<{ paths: string; stamps: Int32Array }>;
+export type Sighted = Readonly<{ paths: string; stamps: ArrayLike<number> }>;
 
 const mixed = (hash: number, part: number) => Math.imul(hash ^ (hash >>> 15) ^ part, 0x2c1b3c6d);
 
@@ -65,7 +65,7 @@ export class Sightings {
     const order = times.map((_, i) => i).sort((a, b) => (times[b] ?? 0) - (times[a] ?? 0));
     return {
       paths: order.map((i) => `${this.#paths[i]}\0`).join(""),
-      stamps: Int32Array.from(order, (i) => this.#stamps[i] ?? 0),
+      stamps: order.map((i) => this.#stamps[i] ?? 0),
     };
   }
 }

@@ -41,7 +41,6 @@ export class IndexingProcess {
     const child = fork(fileURLToPath(new URL("./watcher.js", import.meta.url)), {
       detached: true,
       stdio: "ignore",
-      serialization: "advanced",
       execArgv: ["--max-semi-space-size=8", "--heap-growing-percent=30"],
     });
     const lost = (reason: string) => {

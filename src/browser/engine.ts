@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
-import { collectSooner } from "../config/memory.ts";
+import { keepHeapsSmall } from "../config/memory.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { locateIndex } from "../store/location.ts";
 import type { ListRequest, News, Request } from "../view/news.ts";
@@ -19,16 +19,13 @@ export type Engine = Readonly<{
 
 /** No watch reports a network disk's changes or an agent's death, so the files are looked at this often while keys come. */
 const LOOK_AGAIN_MS = 10_000;
-/** By now both threads have loaded their compiled code, and the search thread has kept its own. */
-const STARTED_MS = 2500;
 
 export function startEngine(context: Context, first: ListRequest, only?: ReadonlySet<string>): Engine {
   const location = locateIndex(context.host);
   const cold = !existsSync(location.path);
   const workerData: WorkerTask = { context, location, first, only };
-  const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+  const resourceLimits = { maxYoungGenerationSizeMb: 6 };
   const worker = new Worker(new URL("./search-worker.js", import.meta.url), { workerData, resourceLimits });
-  const started = setTimeout(collectSooner, STARTED_MS).unref();
   const post = (message: ToWorker) => worker.postMessage(message);
   const task = {
     indexPath: location.path,
@@ -47,7 +44,11 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
 
   const early: News[] = [];
   let handle = (news: News) => void early.push(news);
-  worker.on("message", (message: FromWorker) => (message.type === "look" ? look() : handle(message)));
+  worker.on("message", (message: FromWorker) => {
+    if (message.type === "look") look();
+    else if (message.type === "started") keepHeapsSmall();
+    else handle(message);
+  });
   worker.on("error", (error) => handle({ type: "failed", reason: reasonOf(error) }));
   return {
     send(request) {
@@ -63,7 +64,6 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
     },
     close() {
       handle = () => {};
-      clearTimeout(started);
       watcher.stop();
       void worker.terminate();
     },

@@ -1,10 +1,12 @@
 /** The browser's search thread. */
 import { parentPort, workerData } from "node:worker_threads";
 import { lowerThreadPriority } from "../config/priority.ts";
-import type { ToWorker } from "./engine/messages.ts";
+import type { FromWorker, ToWorker } from "./engine/messages.ts";
 import { Service } from "./engine/service.ts";
 
 const service = new Service(workerData, (message) => parentPort?.postMessage(message));
 // The first rows are wanted as much as the first frame. After them, drawing comes first.
 setImmediate(lowerThreadPriority);
 parentPort?.on("message", (message: ToWorker) => service.take(message));
+
+export const onCodeKept = () => parentPort?.postMessage({ type: "started" } satisfies FromWorker);

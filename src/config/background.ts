@@ -6,5 +6,9 @@ import { currentHost } from "./host.ts";
 const UNDER_WAY_MS = 1500;
 
 const name = process.env.AH_BUILD_BUNDLE ?? "";
-const { keep } = runBundle(`./${name}.bundle.js`, currentHost(), [name]);
-setTimeout(() => keep(name), UNDER_WAY_MS).unref();
+const bundle = runBundle<{ onCodeKept?(): void } | undefined>(`./${name}.bundle.js`, currentHost(), [name]);
+const keep = () => {
+  bundle.keep(name);
+  bundle.exports?.onCodeKept?.();
+};
+setTimeout(keep, bundle.precompiled ? 0 : UNDER_WAY_MS).unref();

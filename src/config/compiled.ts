@@ -15,6 +15,8 @@ const CHECKSUM_BYTES = 4;
 
 export type Bundle<Exports> = Readonly<{
   exports: Exports;
+  /** It began from code that was kept. */
+  precompiled: boolean;
   /** Stores what has been compiled so far under a name, unless the run began from that. */
   keep(name: string): void;
 }>;
@@ -79,5 +81,5 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
     });
     attempt(() => rmSync(`${pathOf(name)}.new`, { force: true }));
   };
-  return { exports: module.exports, keep };
+  return { exports: module.exports, precompiled: found !== undefined && !script.cachedDataRejected, keep };
 }

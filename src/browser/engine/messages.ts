@@ -14,5 +14,5 @@ export type WorkerTask = Readonly<{
 /** `check`: see whether anything has changed while the indexer rests. */
 export type ToWorker = Request | Readonly<{ type: "watcher"; news: WatcherNews }> | Readonly<{ type: "check" }>;
 
-/** `look`: have the indexer compare the agents' files with the index. */
-export type FromWorker = News | Readonly<{ type: "look" }>;
+/** `look`: have the indexer compare the agents' files with the index. `started`: the thread's code is loaded and kept. */
+export type FromWorker = News | Readonly<{ type: "look" }> | Readonly<{ type: "started" }>;

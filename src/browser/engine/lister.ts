@@ -13,7 +13,7 @@ import type { Listing, ListRequest, Row } from "../../view/news.ts";
 import type { Findings } from "./findings.ts";
 
 /** The first rows are sent after this long, and later ones at four times the interval each time. */
-const FIRST_SENDING_MS = 5;
+const FIRST_SENDING_MS = 3;
 const LONGEST_INTERVAL_MS = 200;
 /** More than a screen holds. The hits of the rows below are filled in afterwards. */
 const VISIBLE_ROWS = 24;

@@ -1,6 +1,6 @@
 import type { Steps } from "../../model/pausing.ts";
 
-const SLICE_MS = 4;
+const SLICE_MS = 1.5;
 
 export type Job = Readonly<{ steps: Steps<void>; onError(error: unknown): void }>;
 

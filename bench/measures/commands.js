@@ -1,3 +1,5 @@
+import { chmodSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { ratioRow } from "../report.js";
 import { interleave, timeProgram } from "../timing.js";
 
@@ -19,10 +21,26 @@ export async function rareSearch({ ah, runs, sources, targets, truth }) {
     if (stdout === "") throw new Error(`A search for ${word} found nothing.`);
     return ms;
   };
+  const besideRipgrep = async (what, before, most) => {
+    const { ours, ripgrep } = await interleave(runs, {
+      ours: searchWith((word) => {
+        before();
+        return ah(["search", word, "-a"]);
+      }),
+      ripgrep: searchWith((word) => timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", word, ...sources])),
+    });
+    return ratioRow(what, ours, { name: "rg -i -l", times: ripgrep }, most);
+  };
+  // Setting the mode that it has moves a file's change time and leaves its bytes.
+  const [folder] = sources;
+  const file = join(
+    folder,
+    readdirSync(folder, { recursive: true }).find((name) => name.endsWith(".jsonl")),
+  );
+  const touch = () => chmodSync(file, statSync(file).mode);
   ah(["sync"]);
-  const { ours, ripgrep } = await interleave(runs, {
-    ours: searchWith((word) => ah(["search", word, "-a"])),
-    ripgrep: searchWith((word) => timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", word, ...sources])),
-  });
-  return [ratioRow("ah search RARE -a", ours, { name: "rg -i -l", times: ripgrep }, targets.search)];
+  return [
+    await besideRipgrep("ah search RARE -a", () => {}, targets.search),
+    await besideRipgrep("The same, just after a file has changed", touch),
+  ];
 }

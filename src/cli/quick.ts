@@ -1,19 +1,25 @@
 /** The commands that scripts run most, in a bundle of half the size. Loading code is a quarter of their time. */
-import { find } from "../commands/find.ts";
-import { log } from "../commands/log.ts";
+import type { Command } from "../commands/command.ts";
 import { withRemotes } from "../commands/remote/with-remotes.ts";
-import { search } from "../commands/search.ts";
 import { loadSettings } from "../config/settings.ts";
 import { type Start, withExitStatus } from "./entry.ts";
 import { runCommand } from "./run-command.ts";
 import { parseValues } from "./values.ts";
 
-function plainRun([name, ...rest]: readonly string[]) {
-  const [command] = [find, log, search].filter((each) => each.name === name).map(withRemotes);
+const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
+  find: async () => (await import("../commands/find.ts")).find,
+  log: async () => (await import("../commands/log.ts")).log,
+  search: async () => (await import("../commands/search.ts")).search,
+};
+
+async function plainRun([name = "", ...rest]: readonly string[]) {
+  const declared = await COMMANDS[name]?.();
+  if (!declared) return undefined;
+  const command = withRemotes(declared);
   try {
-    const { values, idle } = parseValues(command ?? null, rest);
+    const { values, idle } = parseValues(command, rest);
     const isPlain = idle.length === 0 && !values.help && !values.version && !values.interactive;
-    return command && isPlain ? { command, values } : undefined;
+    return isPlain ? { command, values } : undefined;
   } catch {
     return undefined;
   }
@@ -21,7 +27,7 @@ function plainRun([name, ...rest]: readonly string[]) {
 
 /** False, with nothing done, for a line that is dispatch.ts's to answer. */
 export async function main(args: readonly string[], { host, onRun }: Start): Promise<boolean> {
-  const run = plainRun(args);
+  const run = await plainRun(args);
   if (!run) return false;
   onRun(`quick-${run.command.name}`);
   await withExitStatus(args, async () =>

@@ -59,7 +59,7 @@ export class Occurrences {
 
   /** The rows of the only sessions that can hold any, where the index can tell. */
   get rows(): number[] | undefined {
-    return this.#candidates?.keys();
+    return this.#candidates?.sources;
   }
 
   *in(session: Session, limit = Number.POSITIVE_INFINITY): Generator<Occurrence> {

@@ -51,7 +51,8 @@ function needOfChoice(alternatives: readonly AST.Alternative[]): Need {
 }
 
 export function needOfPattern(pattern: RegExp): Need {
-  // Most runs search for no pattern.
+  if (/^[\w -]+$/.test(pattern.source)) return needText(foldToBytes(pattern.source));
+  // Most runs search for no pattern, or for a plain word.
   const { parseRegExpLiteral }: typeof import("@eslint-community/regexpp") = require("@eslint-community/regexpp");
   return needOfChoice(parseRegExpLiteral(pattern).pattern.alternatives);
 }

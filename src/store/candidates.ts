@@ -10,6 +10,8 @@ const LANE_MASK = (1 << LANE_BITS) - 1;
 
 /** Chunks by source. A short word is in most chunks of a history, so they are held as numbers, not as objects. */
 export class Candidates {
+  /** Those that have any. */
+  readonly sources: number[] = [];
   /** From 1. A link is the chunk's lane and, above that, the place of the one before it in its source, or 0. */
   readonly #ids: Uint32Array;
   readonly #links: Uint32Array;
@@ -33,18 +35,12 @@ export class Candidates {
       const source = members[at + 1] ?? 0;
       const lane = members[at + 2] ?? 0;
       const place = ++this.#count;
+      if (this.#lasts[source] === 0) this.sources.push(source);
       this.#ids[place] = members[at] ?? 0;
       this.#links[place] = ((this.#lasts[source] ?? 0) << LANE_BITS) | lane;
       this.#lasts[source] = place;
       this.#lanes[source] = this.lanesOf(source) | (1 << lane);
     }
-  }
-
-  /** The sources that have any. */
-  keys(): number[] {
-    const sources: number[] = [];
-    for (let source = 0; source < this.#lanes.length; source++) if (this.#lanes[source]) sources.push(source);
-    return sources;
   }
 
   /** A bit for each lane in which the source has any. */

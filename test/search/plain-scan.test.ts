@@ -135,7 +135,7 @@ test("a typed query finds just the sessions that a plain scan finds", async () =
   expect(found).toBeGreaterThan(300);
 });
 
-const listed = (candidates) => [...candidates.keys()].map((source) => [source, candidates.get(source)]);
+const listed = (candidates) => candidates.sources.map((source) => [source, candidates.get(source)]);
 
 test("a word typed key by key has the candidates that it has when asked for afresh, also across a compaction", async () => {
   const home = makeHome();

@@ -5,6 +5,8 @@ import { errorCode } from "../../model/user-error.ts";
 
 /** A change that follows another this closely may leave the same time: some file systems count whole seconds, or two. */
 const CLOCK_STEP_MS = 2000;
+/** How many paths count as having changed last. */
+const LATEST = 100;
 export const NO_THROW = { throwIfNoEntry: false };
 
 /** The paths, each ended by a null character, and their stamps. What changed last comes first, as the likeliest to change again. */
@@ -62,7 +64,10 @@ export class Sightings {
 
   get sighted(): Sighted {
     const times = this.#changeTimes;
-    const order = times.map((_, i) => i).sort((a, b) => (times[b] ?? 0) - (times[a] ?? 0));
+    const lately = Float64Array.from(times).sort().at(-LATEST) ?? 0;
+    const places = [...times.keys()];
+    // The others stay folder by folder, which the system looks up faster.
+    const order = [true, false].flatMap((isLate) => places.filter((i) => (times[i] ?? 0) >= lately === isLate));
     return {
       paths: order.map((i) => `${this.#paths[i]}\0`).join(""),
       stamps: order.map((i) => this.#stamps[i] ?? 0),

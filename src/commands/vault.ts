@@ -3,7 +3,7 @@ import { expandPath } from "../config/host.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { isLeftOut } from "../sync/keeper.ts";
-import { fullest, sizeOf } from "../vault/manifest.ts";
+import { bestCopy, fullest, sizeOf } from "../vault/manifest.ts";
 import { declare, type Run } from "./command.ts";
 import type { Values } from "./options.ts";
 import type { Result } from "./result.ts";
@@ -76,6 +76,9 @@ async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Resul
   const session = sessionNamed(name, history, values.agent);
   if (action === "inspect") return inspect(run, session);
   const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
+  const shelved = copy === undefined ? shelvedOf(run.context, session) : undefined;
+  if (shelved && bestCopy(shelved.path, shelved.copies) !== fullest(shelved.copies))
+    run.note(`The fullest copy is damaged, so a smaller one is used. ah vault inspect ${session.id} lists them.`);
   const rows = restoreFamily(history, branchOf(history, session).members, { copy, to }).map((restored) => ({
     restored,
   }));

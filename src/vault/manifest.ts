@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import { isRecord, parseJson } from "../model/json.ts";
 import type { Facts } from "../model/session.ts";
-import type { Extent } from "./packs.ts";
+import { type Extent, isSound } from "./packs.ts";
+import { packPath } from "./shelf.ts";
 
 export type KeptFile = Extent &
   Readonly<{
@@ -79,11 +80,20 @@ export function outweighs(a: Copy, b: Copy): boolean {
   return a.exported === b.exported && extname(a.path) === extname(b.path) && sizeOf(a) > sizeOf(b) + SLACK_BYTES;
 }
 
-/** The copy to show and to restore. Of two that are as full, the newer. */
+/** Of two that are as full, the newer. */
 export function fullest(copies: readonly [Copy, ...Copy[]]): Copy {
   const fuller = (a: Copy, b: Copy) => {
     if (!a.fullness || !b.fullness) return sizeOf(a) > sizeOf(b);
     return a.fullness.entries === b.fullness.entries ? outweighs(a, b) : a.fullness.entries > b.fullness.entries;
   };
   return copies.reduce((best, copy) => (fuller(best, copy) ? best : copy));
+}
+
+/** The copy to show and to restore: the fullest that still unpacks. If none does, using the fullest tells why. */
+export function bestCopy(manifest: string, copies: Manifest["copies"]): Copy {
+  if (copies.length === 1) return copies[0];
+  const [first, ...others] = copies.filter(({ files }) =>
+    files.every((file) => isSound(packPath(manifest, file.pack), file)),
+  );
+  return fullest(first ? [first, ...others] : copies);
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { prompt, reply, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 import { dropIndex, filesUnder, VAULT } from "../support/vault.ts";
 
@@ -48,4 +49,24 @@ test("a restored session keeps its folder where only a lost index file named it"
   rmSync(join(home.path, ".kimi-code"), { recursive: true });
   await home.run(["vault", "restore", "session_ramp"]);
   expect(await home.json(["show", "session_ramp", "-o", "cwd,kept"])).toEqual([{ cwd: "/work/kiln", kept: false }]);
+});
+
+test.each([
+  ["changed", (pack) => writeFileSync(pack, readFileSync(pack).fill(7, 20, 24))],
+  ["missing", (pack) => rmSync(pack)],
+])("a smaller copy is shown and restored when the fullest one's pack is %s", async (_, damage) => {
+  const home = makeHome();
+  const path = writeSession(home, [prompt("first wording"), reply("ok"), prompt("go on"), reply("done")]);
+  await home.run(["sync"]);
+  const [fullest] = packsIn(home);
+  writeSession(home, [prompt("second wording")]);
+  await home.run(["sync"]);
+  const smaller = readFileSync(path, "utf8");
+  rmSync(path);
+  dropIndex(home);
+  damage(fullest);
+  expect(await listed(home)).toMatchObject([{ title: "second wording" }]);
+  expect((await home.run(["show", path, "--raw"])).stdout.trim()).toBe(smaller.trim());
+  expect((await home.run(["vault", "restore", path])).stderr).toContain("The fullest copy is damaged");
+  expect(readFileSync(path, "utf8")).toBe(smaller);
 });

@@ -72,7 +72,7 @@ export async function forgetLateSubagents(jobs: readonly Job[]): Promise<Forgott
     if (!(error instanceof UserError)) throw error;
     return late;
   }
-  // One that began while `ah forget` was waiting for an answer may have been copied.
+  // A process with another index may have copied one before its session was forgotten.
   await withLock(sessionsFolder(vault), () => {
     for (const { agent, root, key } of late) unshelve({ agent, path: root, vault }, key);
   });

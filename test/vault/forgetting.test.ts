@@ -26,6 +26,12 @@ async function withSecret() {
   return { home, path };
 }
 
+const startDroid = (home, id, callingSessionId) =>
+  home.write(`.factory/sessions/-work-kiln/${id}.jsonl`, [
+    { type: "session_start", id, callingSessionId, cwd: "/work/kiln" },
+    { type: "message", message: { role: "user", content: [{ type: "text", text: `try ${SECRET}` }] } },
+  ]);
+
 const titles = async (home) => (await home.json(["log", "-a", "--subagents"])).map(({ title }) => title);
 
 test("no file of ours holds its text, with a browser open and an older index about", async () => {
@@ -115,21 +121,33 @@ test.each(AGENTS.filter(({ records }) => records.includes("subagents")).map(({ i
 
 test("later subagents, and theirs, reach no file of ours until the forgetting is undone", async () => {
   const home = makeHome({ fixture: "droid" });
-  const start = (id, callingSessionId) =>
-    home.write(`.factory/sessions/-work-kiln/${id}.jsonl`, [
-      { type: "session_start", id, callingSessionId, cwd: "/work/kiln" },
-      { type: "message", message: { role: "user", content: [{ type: "text", text: `try ${SECRET}` }] } },
-    ]);
   await home.run(["forget", "d1", "--yes"]);
   home.write(".factory/sessions/-work-kiln/d3.jsonl", "");
   await home.run(["sync"]);
-  start("d3", "d1");
-  start("d4", "d3");
+  startDroid(home, "d3", "d1");
+  startDroid(home, "d4", "d3");
   await home.run(["sync"]);
-  start("d5", "d4");
+  startDroid(home, "d5", "d4");
   await home.run(["sync"]);
   expect([holding(home, SECRET), (await home.run(["log", "-a", "--subagents"])).stdout]).toEqual([[], ""]);
   expect(await home.json(["forget", "--list"])).toMatchObject([{ id: "d1" }]);
   await home.run(["forget", "--undo", "d1"]);
   expect(await titles(home)).toHaveLength(5);
+});
+
+test.each([
+  ["claude", ID, (home) => writeSession(home, [prompt(`try ${SECRET}`), reply("ok")], { agentId: "late" })],
+  ["droid", "d1", (home) => startDroid(home, "d3", "d1")],
+])("%s: a subagent that is indexed while the question waits is forgotten too", async (agent, id, start) => {
+  const home = makeHome(agent === "droid" ? { fixture: agent } : {});
+  writeSession(home, [prompt("a matter"), reply("ok")]);
+  const pty = openPty(home, ["forget", id], { columns: 200 });
+  await pty.waitFor("[y/N]", 30_000);
+  start(home);
+  await home.run(["sync"]);
+  expect(holding(home, SECRET)).not.toEqual([]);
+  pty.type("y\r");
+  expect((await pty.exited).exitCode).toBe(0);
+  expect(holding(home, SECRET)).toEqual([]);
+  expect((await home.run(["log", "-a", "--subagents"])).stdout).not.toContain(SECRET);
 });

@@ -9,9 +9,10 @@ import { finish } from "../../model/pausing.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Family } from "../../search/catalog.ts";
-import type { History } from "../../search/history.ts";
+import { History } from "../../search/history.ts";
 import { parseQuery } from "../../search/query.ts";
 import { Search } from "../../search/search.ts";
+import { Index } from "../../store/database.ts";
 import { checkScrubbable, removeTraces, scrubIndex } from "../../sync/scrub.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "../../vault/forgotten.ts";
 import { dropPackages } from "../../vault/handoffs.ts";
@@ -48,32 +49,50 @@ function pathsOf(context: Context, session: Session): string[] {
   }
 }
 
+/** Lists the session and its subagents as forgotten, so that no process takes them in again. Gives what is to be removed. */
+async function bar(history: History, key: string) {
+  const { context, catalog } = history;
+  const session = catalog.withKey(key);
+  const root = history.roots.find((each) => each.agent === session?.agent && each.path === session.root);
+  if (!session || !root) throw new UserError("This session is no longer there.");
+  const { session: top } = catalog.familyOf(session);
+  if (top !== session && dirname(session.path) === top.path)
+    throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
+  const family = branchOf(history, session);
+  const forks = catalog.forksOf(session);
+  const queries = queriesFinding(history, family);
+  const entries = family.members.map((member) => {
+    const paths = [...new Set(pathsOf(context, member))];
+    return { agent: root.agent, root: root.path, key: sourceKeyOf(member), id: member.id, paths, top: session.path };
+  });
+  const packaged = [...family.members, ...above(history, session)].map(({ key }) => key);
+  await changeForgotten(vaultFolder(context), (forgotten) => [...forgotten, ...entries]);
+  return { root, family, forks, queries, entries, packaged };
+}
+
+/** More subagents may have been indexed since the history was opened. Under the writer's lock none can be. */
+function barCurrent({ context, index: { path } }: History, key: string) {
+  return withLock(path, async () => {
+    const index = new Index(path);
+    try {
+      return await bar(new History(context, index), key);
+    } finally {
+      index.close();
+    }
+  });
+}
+
 /** Closes the history's index, since that is replaced. */
 export async function forgetSession(history: History, session: Session): Promise<Remains> {
   const { context, index } = history;
-  const { agent } = session;
   const vault = vaultFolder(context);
-  const family = branchOf(history, session);
-  const root = history.roots.find((each) => each.agent === agent && each.path === session.root);
-  if (!root) throw new UserError("This session is no longer there.");
-  const { session: top } = history.catalog.familyOf(session);
-  if (top !== session && dirname(session.path) === top.path)
-    throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
   const cache = cacheFolder(context.host);
   checkScrubbable(cache);
   // A damaged file may hold its text, and is better met before anything has changed.
   readLessons(vault);
-  const forks = history.catalog.forksOf(session);
-  const queries = queriesFinding(history, family);
-  const entries = family.members.map((member) => {
-    const paths = [...new Set(pathsOf(context, member))];
-    return { agent, root: root.path, key: sourceKeyOf(member), id: member.id, paths, top: session.path };
-  });
-  const packaged = [...family.members, ...above(history, session)].map(({ key }) => key);
+  const barring = index.inMemory ? bar(history, session.key) : barCurrent(history, session.key);
+  const { root, family, forks, queries, entries, packaged } = await barring;
   index.close();
-
-  // Listed first, so that from here on no process takes it in again.
-  await changeForgotten(vault, (forgotten) => [...forgotten, ...entries]);
   await withLock(sessionsFolder(vault), () => {
     for (const { key } of entries) unshelve(root, key);
     dropFiles(

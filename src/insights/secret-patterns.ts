@@ -70,7 +70,7 @@ const isSetting = (secret: string, before: string) =>
   !(before.includes("=") && /^[a-z]*(?:_[a-z]+|[A-Z][a-z]+)+$|^[A-Z_]+$/.test(secret));
 
 /** The start of a line, also inside a string, and then what a list, a comment, a diff, `cat -n` or `grep` puts there. */
-const LINE_START = String.raw`(?:^|\\n|["'${"`"}]|\d[:→]|\.ya?ml:)[ \t#>|+\d-]{0,80}`;
+const LINE_START = String.raw`(?:^\ufeff?|\\n|["'${"`"}]|\d[:→]|\.ya?ml:)[ \t#>|+\d-]{0,80}`;
 
 const NAME = `(?:secret|passw(?:or)?d|passphrase|[_-]pass|[_;-]pwd|token|credentials?|(?:api|access|secret|private|signing|encryption|account|auth|license)[_-]?key)`;
 const KEY_EDGE = "-----(?:BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
@@ -192,12 +192,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
       isValue(secret) && (/^pass/i.test(before) ? /[a-z]\d|\d[a-z]{3}/i.test(secret) : isRandom(secret)),
     example: "the password is «hunter22».",
   },
-  {
-    name: "assignment",
-    pattern: new RegExp(String.raw`(${NAME}[ \t]{0,20}[:=][ \t]{0,20})([^\s"'\`\\,;&=:>][^\s"'\`\\,;&]{3,})`, "gi"),
-    holds: isAssigned,
-    example: "DB_PASSWORD=«swordfish»\nPORT=80",
-  },
+  // Before the next, which would end the secret at a `&`, `,` or `;` in it.
   {
     name: "setting on a line of its own",
     pattern: new RegExp(
@@ -205,6 +200,12 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
       "gim",
     ),
     holds: isSetting,
-    example: "db:\n  password: «correcthorse»\n  port: 5432",
+    example: "db:\n  password: «c0rrect&horse»\n  port: 5432",
+  },
+  {
+    name: "assignment",
+    pattern: new RegExp(String.raw`(${NAME}[ \t]{0,20}[:=][ \t]{0,20})([^\s"'\`\\,;&=:>][^\s"'\`\\,;&]{3,})`, "gi"),
+    holds: isAssigned,
+    example: "DB_PASSWORD=«swordfish»\nPORT=80",
   },
 ];

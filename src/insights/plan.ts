@@ -39,6 +39,12 @@ function fileDraftOf(step: Step, replay: Replay): Draft | undefined {
   return text ? { number: step.number, at: step.at, text, outcome: "proposed" } : undefined;
 }
 
+/** Whether `plansIn` or `checklistOf` has any use for a step. */
+export function concernsPlan(step: Step): boolean {
+  if (step.type !== "call") return draftOf(step) !== undefined;
+  return step.plan !== undefined || changesOfCall(step).some(({ path }) => isPlanFile(path));
+}
+
 export function plansIn(steps: Iterable<Step>): Plans {
   const drafts: Draft[] = [];
   const replay = new Replay();

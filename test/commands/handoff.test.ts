@@ -26,6 +26,27 @@ async function opened(rows) {
 const sectionOf = (text, title) => text.split(/^## /m).find((part) => part.startsWith(title)) ?? "";
 
 describe("the package", () => {
+  test("has a plan that was only written to a file", async () => {
+    const written = tool("Write", { file_path: "/h/.claude/plans/fees.md", content: "Charge two.\n" });
+    const { history, session } = await opened([prompt("plan the fees"), written, reply("Written.")]);
+    expect(sectionOf(packageText(history, session, ""), "Plan")).toContain("> Charge two.");
+  });
+
+  test("has a plan that was proposed in a reply", async () => {
+    const home = makeHome();
+    const said = (role, type, text) => ({
+      type: "response_item",
+      payload: { type: "message", role, content: [{ type, text }] },
+    });
+    home.write(".codex/sessions/2026/03/01/rollout-2026-03-01T10-00-00-019cbd39-ae80-7000-8000-000000000001.jsonl", [
+      { type: "session_meta", payload: { id: "019cbd39-ae80-7000-8000-000000000001", cwd: "/work" } },
+      said("user", "input_text", "plan the fees"),
+      said("assistant", "output_text", "<proposed_plan>\nCharge two.\n</proposed_plan>"),
+    ]);
+    const history = await openHistory(home);
+    expect(sectionOf(packageText(history, history.catalog.sessions[0], ""), "Plan")).toContain("> Charge two.");
+  });
+
   test("has the plan, the checklist, the files and the end of the conversation", async () => {
     const todos = [
       { content: "Add the check", status: "completed" },

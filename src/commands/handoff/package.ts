@@ -4,7 +4,7 @@ import { clip, clipMiddle, within } from "../../insights/budget.ts";
 import type { ChangedFile } from "../../insights/changes.ts";
 import { type ChecklistItem, checklistOf } from "../../insights/checklist.ts";
 import { digestMarkdown, fileLine, quoted, type Subject } from "../../insights/digest-markdown.ts";
-import { plansIn } from "../../insights/plan.ts";
+import { concernsPlan, plansIn } from "../../insights/plan.ts";
 import { recentConversation } from "../../insights/recent.ts";
 import { grouped } from "../../model/amounts.ts";
 import { safeLine } from "../../model/safe-text.ts";
@@ -49,7 +49,7 @@ function workOf(history: History, transcript: Transcript): { files: readonly Cha
   const planning: Step[] = [];
   function* watched(): Generator<Step> {
     for (const step of transcript.all()) {
-      if (step.type === "call" && step.plan) planning.push(step);
+      if (concernsPlan(step)) planning.push(step);
       yield step;
     }
   }

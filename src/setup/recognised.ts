@@ -18,10 +18,16 @@ export const ANY_SELF: Self = {
 };
 
 const QUOTED = String.raw`'[^']*'(?:\\['\\]'[^']*')*`;
+const NODE = String.raw`[/\\]node(?:js)?[\d.-]*(?:\.exe)?`;
 const FORMS = new Map<unknown, RegExp>([
-  ["<node>", /^(?:[a-z]:)?[/\\]/i],
+  ["<node>", RegExp(String.raw`^(?:[a-z]:)?(?:[/\\].*)?${NODE}$`, "i")],
   ["<script>", /^(?:[a-z]:)?[/\\](?:.*[/\\])?ah\.js$/i],
-  ["<hook>", RegExp(String.raw`^(?:(?:\w+=${QUOTED} )*${QUOTED} ${QUOTED}|"[^"]*" "[^"]*")(?<=[/\\]ah\.js.) hook$`)],
+  [
+    "<hook>",
+    RegExp(
+      String.raw`^(?:(?:\w+=${QUOTED} )*${QUOTED}(?<=${NODE}') ${QUOTED}|"[^"]*${NODE}" "[^"]*")(?<=[/\\]ah\.js.) hook$`,
+    ),
+  ],
 ]);
 
 /** Keys that others added do not matter. */

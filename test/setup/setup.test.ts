@@ -170,6 +170,7 @@ test("-i makes the changes that are agreed to, and needs a terminal", async () =
   const home = makeHome();
   home.folder(".cursor");
   expect((await home.run(["setup", "-i"])).stderr).toContain("needs a terminal");
+  expect((await home.run(["setup", "-i", "--dry-run"])).stderr).toContain("cannot be combined with --dry-run");
   const pty = openPty(home, ["setup", "-i"]);
   await pty.waitFor("add the MCP server in ~/.cursor/mcp.json?");
   home.write(".cursor/mcp.json", '{"meanwhile":1}');
@@ -199,4 +200,17 @@ test("without its record, uninstall knows the entries of any installation by the
     home.write(name, read(home, name).replaceAll(AH, "/old/dist/ah.js").replaceAll(process.execPath, "/old/node"));
   expect((await changes(home, ["uninstall"])).results).toEqual(["removed"]);
   expect(Object.fromEntries(files())).toEqual(before);
+});
+
+test("uninstall leaves an entry that starts ah.js through a program of the person's choice", async () => {
+  const home = makeHome();
+  const command = `'/opt/sandbox' '/lib/ah.js' hook`;
+  home.write(
+    ".claude/settings.json",
+    JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command, timeout: 10 }] }] } }),
+  );
+  home.write(".cursor/mcp.json", '{"mcpServers":{"ah":{"command":"/opt/node/bin/bun","args":["/lib/ah.js","mcp"]}}}');
+  const before = snapshot(home);
+  expect((await home.run(["uninstall"])).stdout).toBe("Nothing to remove.");
+  expect(snapshot(home)).toEqual(before);
 });

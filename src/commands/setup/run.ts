@@ -29,7 +29,7 @@ function agentsIn(typed: readonly string[] = []): string[] {
 }
 
 function chooser(values: SetupValues, hooks: boolean): (subject: Subject) => boolean {
-  exclude(values, "ask", ["dry_run"]);
+  exclude(values, "interactive", ["dry_run"]);
   const [only, skipped] = [agentsIn(values.agent), agentsIn(values.skip)];
   const parts: Record<Part, boolean> = {
     server: !values.no_server,

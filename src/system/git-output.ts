@@ -9,6 +9,8 @@ export type Commit = Readonly<{
   authoredAt: number;
   committedAt: number;
   subject: string;
+  /** Such as `Co-authored-by: NAME`, each on one line. */
+  trailers: readonly string[];
 }>;
 
 /** Paths start at the top of the repository. `oldPath` differs for a renamed file. */
@@ -18,7 +20,7 @@ export type ChangedFile = Readonly<{ path: string; oldPath: string }>;
 export type Revision = Readonly<{ commit: Commit; path: string }>;
 
 /** What `revisionsIn` reads, together with `-z`. */
-export const LOG_FORMAT = "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s";
+export const LOG_FORMAT = "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s%n%(trailers:only,unfold)";
 
 /** Each commit of a log, with the names that follow it. */
 export function revisionsIn(log: string): Revision[] {
@@ -28,10 +30,17 @@ export function revisionsIn(log: string): Revision[] {
     .filter(Boolean)
     .map((record) => {
       const [head = "", name = ""] = record.split("\0");
-      const [hash = "", parents = "", author = "", authored, committed, subject = ""] = head.split("\n");
+      const [hash = "", parents = "", author = "", authored, committed, subject = "", ...rest] = head.split("\n");
       const times = { authoredAt: Number(authored) * 1000, committedAt: Number(committed) * 1000 };
       return {
-        commit: { hash, parent: parents.split(" ")[0] || null, author, ...times, subject },
+        commit: {
+          hash,
+          parent: parents.split(" ")[0] || null,
+          author,
+          ...times,
+          subject,
+          trailers: rest.filter(Boolean),
+        },
         path: name.slice(1),
       };
     });

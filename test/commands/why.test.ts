@@ -312,6 +312,18 @@ test("a masked history hides secrets from git too, and still finds the writer", 
   expect(JSON.stringify(answers)).not.toMatch(new RegExp(`${key}|${body}`));
 });
 
+test("a commit comes with its trailers, masked like its subject", async () => {
+  const { commit, ask } = makeRepository();
+  const key = `ghp_${"a1B2c3".repeat(6)}`;
+  const trailers = ["Co-authored-by: Glazer <glazer@example.com>", `Refs: one ${key}`];
+  const body = `Note: this is prose.\n\n${trailers[0]}\nRefs: one\n  ${key}`;
+  commit("Raise", time("10:00"), ramp(["const cone = 10;"]), "-m", body);
+  const { changes, report } = await ask("ramp.js");
+  expect(changes.map(({ commit }) => commit.trailers)).toEqual([trailers, []]);
+  expect(report).toContain(`10:00\n  ${trailers[0]}\n`);
+  expect(JSON.stringify(await ask("HEAD", { masked: true }))).not.toContain(key);
+});
+
 test("git writes nothing, runs none of the repository's programs, and takes no word as an option", async () => {
   const { home, cwd, file, git, commit, ask, grades, claude } = makeRepository();
   claude(1, time("09:00"), [prompt("Raise"), edit(file, START[0], "const cone = 10;")]);

@@ -123,9 +123,15 @@ async function mentionsOf({ words, scope, maxSessions }: Asked, history: History
   return mentions;
 }
 
-function commitData(history: History, { hash, subject, author, authoredAt, committedAt }: Commit) {
+function commitData(history: History, { hash, subject, trailers, author, authoredAt, committedAt }: Commit) {
   const times = { authored_at: new Date(authoredAt), committed_at: new Date(committedAt) };
-  return { hash, subject: history.mask(subject), author, ...times };
+  return {
+    hash,
+    subject: history.mask(subject),
+    author,
+    ...times,
+    trailers: trailers.map((line) => history.mask(line)),
+  };
 }
 
 export async function answer(asked: Asked, run: Run) {

@@ -73,6 +73,7 @@ function changeLines({ commit, files, sessions, more_sessions }: Answer["changes
     : [span("Not committed yet", { color: "yellow" })];
   return [
     heading,
+    ...(commit?.trailers ?? []).map((trailer) => [span(`  ${shorten(oneLine(trailer), 200)}`, DIM)]),
     ...sessions.flatMap((finding) => findingLines(finding, answer.kind)),
     ...(sessions.length === 0 ? [[span("  No session was found behind it.")]] : []),
     ...(more_sessions > 0 ? [[], [span(`  And ${more_sessions} more. --max-results 0 gives all.`, DIM)]] : []),

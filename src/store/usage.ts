@@ -78,6 +78,7 @@ const ownCalls = (tables: string) => `FROM sessions CROSS JOIN ${tables}
     AND coalesce(at, modified_at) >= ? AND coalesce(at, modified_at) < ?`;
 
 type Ranked = [name: string, calls: number, part: number];
+type FileCount = [path: string, calls: number, reads: number, edits: number];
 
 /** Each tool with its calls and failures, the most used first. */
 export function toolCounts(index: Index, sources: readonly number[], { start, end }: Period): Ranked[] {
@@ -85,9 +86,9 @@ export function toolCounts(index: Index, sources: readonly number[], { start, en
   return index.rows(sql, JSON.stringify(sources), start, end);
 }
 
-/** The files that the most calls named, with those calls and the changes among them. */
-export function topFiles(index: Index, sources: readonly number[], { start, end }: Period, most: number): Ranked[] {
-  const sql = `SELECT path, count(*), total(${EDITED})
+/** The files that the most calls named, with those calls and the reads and changes among them. */
+export function topFiles(index: Index, sources: readonly number[], { start, end }: Period, most: number): FileCount[] {
+  const sql = `SELECT path, count(*), total(action = 'read' AND failed IS NOT 1), total(${EDITED})
     ${ownCalls("files USING (source) CROSS JOIN calls USING (source, entry)")} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`;
   return index.rows(sql, JSON.stringify(sources), start, end, most);
 }

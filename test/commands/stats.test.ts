@@ -8,7 +8,7 @@ import { usageIn } from "../../src/commands/usage/records.ts";
 import { GROUPINGS, groupedBy } from "../../src/insights/usage/groups.ts";
 import { totalOf } from "../../src/insights/usage/totals.ts";
 import { finish } from "../../src/model/pausing.ts";
-import { bash, edit, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
+import { bash, edit, prompt, reply, sessionFile, sessionId, tool, writeSession } from "../support/claude-rows.ts";
 import { NOW, openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -141,6 +141,19 @@ test("a fork adds only its own responses and calls", async () => {
   });
   expect(summary({ since: "2026-03-02T00:00Z" })).toMatchObject({ sessions: 1, input_tokens: 500, tool_calls: 0 });
   expect(summary({ model: "Sonnet" })).toMatchObject({ input_tokens: 20 });
+});
+
+test("one session's summary counts the reads and edits of every file", async () => {
+  const home = makeHome();
+  const reads = Array.from({ length: 10 }, (_, n) => tool("Read", { file_path: `/work/app/${n}.ts` }));
+  writeSession(home, [prompt("Go"), ...reads, edit("/work/app/9.ts", "a", "b"), edit("/work/app/9.ts", "b", "c")]);
+  const [{ top_files: all }] = await home.json(["stats", "--session", sessionId(1)]);
+  expect([all.length, all[0], all[9]]).toEqual([
+    10,
+    { file: "/work/app/9.ts", calls: 3, reads: 1, edits: 2 },
+    { file: "/work/app/8.ts", calls: 1, reads: 1, edits: 0 },
+  ]);
+  expect(await home.json(["stats", "-a"])).toMatchObject([{ top_files: all.slice(0, 8) }]);
 });
 
 test("a model with no price is named and makes a lower bound, until the settings price it", async () => {

@@ -45,7 +45,9 @@ export function activityOf({ period, families, records }: UsageInScope, { index 
   return { sources, active, counted, silent };
 }
 
-export function summaryOf(usage: UsageInScope, history: History) {
+/** With `whole`, every tool and file is listed. */
+export function summaryOf(usage: UsageInScope, history: History, whole = false) {
+  const most = whole ? Number.MAX_SAFE_INTEGER : TOP;
   const { period, records } = usage;
   const { index } = history;
   const { sources, active, counted, silent } = activityOf(usage, history);
@@ -66,10 +68,11 @@ export function summaryOf(usage: UsageInScope, history: History) {
     tool_errors: errors,
     error_rate: calls > 0 ? errors / calls : null,
     models: groupedBy(records, "model").map((group) => ({ model: group.key, ...amountsOf(group.totals) })),
-    top_tools: tools.slice(0, TOP),
-    top_files: topFiles(index, sources, period, TOP).map(([path, named, edits]) => ({
+    top_tools: tools.slice(0, most),
+    top_files: topFiles(index, sources, period, most).map(([path, named, reads, edits]) => ({
       file: history.mask(path),
       calls: named,
+      reads,
       edits,
     })),
   };

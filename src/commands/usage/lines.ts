@@ -61,9 +61,9 @@ export function summaryLines(summary: Summary, where: string, home: string): Lin
     cells: [calls, errors].map(grouped),
     size: calls,
   }));
-  const files = summary.top_files.map(({ file, calls, edits }) => ({
+  const files = summary.top_files.map(({ file, calls, reads, edits }) => ({
     label: pathEnd(shortPath(file, home)),
-    cells: [calls, edits].map(grouped),
+    cells: [calls, reads, edits].map(grouped),
     size: calls,
   }));
   const remarks = [
@@ -73,7 +73,7 @@ export function summaryLines(summary: Summary, where: string, home: string): Lin
   const sections = [
     models.length > 0 ? usageChart("model", models, WIDTH) : [],
     tools.length > 0 ? chart(["tool", "calls", "failed"], tools, WIDTH) : [],
-    files.length > 0 ? chart(["file", "calls", "edits"], files, WIDTH) : [],
+    files.length > 0 ? chart(["file", "calls", "reads", "edits"], files, WIDTH) : [],
     remarks.map((text) => [span(text, { color: "yellow" })]),
   ];
   return [

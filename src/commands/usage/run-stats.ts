@@ -24,7 +24,7 @@ export async function runStats(values: Values<typeof STATS_OPTIONS>, run: Run): 
   const advice = named ? "" : wideningAdvice(values, host);
   const by = GROUPINGS.find((name) => name === values.by);
   if (!by) {
-    const data = summaryOf(usage, history);
+    const data = summaryOf(usage, history, named !== undefined);
     if (data.sessions === 0) run.note(`No sessions found.${advice}`);
     const place = folder === null ? (values.here ? "this repository" : "every folder") : shortPath(folder, host.home);
     const where = named ? `session ${named.agent}:${named.id}` : place;

@@ -6,7 +6,7 @@ import { Pane } from "./pane.tsx";
 import { TextField } from "./text-field.tsx";
 
 export function Dialog({ panel, width }: Readonly<{ panel: Panel; width: number }>) {
-  const { heading, framed, box, lines } = panel;
+  const { heading, framed, closed, box, lines } = panel;
   if (!framed) return <Pane lines={[heading, ...lines]} width={width} />;
   const inner = width - 2 * FRAME_CELLS;
   const side = (text: string) => Array.from({ length: lines.length + (box ? 1 : 0) }, () => [span(text, ACCENT)]);
@@ -21,7 +21,7 @@ export function Dialog({ panel, width }: Readonly<{ panel: Panel; width: number 
         </Box>
         <Pane lines={side(" │")} width={FRAME_CELLS} />
       </Box>
-      <Pane lines={[[span(`╰${"─".repeat(width - 2)}╯`, ACCENT)]]} width={width} />
+      {closed && <Pane lines={[[span(`╰${"─".repeat(width - 2)}╯`, ACCENT)]]} width={width} />}
     </Box>
   );
 }

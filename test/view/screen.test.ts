@@ -84,3 +84,13 @@ test("under 24x5 one line asks for room, and keys still work", () => {
   expect(view.screen()).toBe("ah needs 24x5");
   expect(view.launched()).toEqual(["k1"]);
 });
+
+test.each([5, 6, 7, 8])("in %i rows a list to pick from shows the choice that is selected", (rows) => {
+  const view = openView({ columns: 24, rows });
+  view.list(ROWS);
+  view.happen({ type: "answer", answer: { type: "queries", queries: ["first query", "second query"] } });
+  expect(view.screen()).toContain("first query");
+  view.type("<down>");
+  expect(view.screen()).toContain("second query");
+  expect(view.screen().split("\n")).toHaveLength(rows);
+});

@@ -16,8 +16,10 @@ export type Panel = Readonly<{
   /** The screen row of its heading. */
   y: number;
   heading: Line;
-  /** Where there is a frame, its sides take `FRAME_CELLS` each, and a line closes it. */
+  /** Where there is a frame, its sides take `FRAME_CELLS` each. */
   framed: boolean;
+  /** A line closes the frame, unless that would leave no room for the content. */
+  closed: boolean;
   box: TextBox | null;
   lines: readonly Line[];
   itemAt(x: number, y: number): number | undefined;
@@ -38,7 +40,7 @@ const PICKER_LINES = 14;
 const innerWidth = (state: State) => state.size.columns - 2 * FRAME_CELLS;
 
 export function pickerHeight(state: State, { choices }: DialogOf<"picker">): number {
-  return clamp(choices.length, 1, Math.min(PICKER_LINES, layout(state).body.height - 3));
+  return clamp(choices.length, 1, clamp(layout(state).body.height - 3, 1, PICKER_LINES));
 }
 
 /** A sheet's heading lies right under the top line, in place of any rule. */
@@ -106,17 +108,20 @@ function promptContent(state: State, { title, placeholder, editor, folders = [] 
 
 function framed(state: State, { title, box, lines, focus = 0, itemAt }: Content): Panel {
   const { body } = layout(state);
-  const fixed = box ? 3 : 2;
+  const above = box ? 2 : 1;
+  const closed = body.height > above + Math.min(1, lines.length);
+  const fixed = closed ? above + 1 : above;
   const height = clamp(lines.length, 0, body.height - fixed);
   const top = Math.max(0, focus - height + 1);
   const y = body.y + body.height - height - fixed;
-  const first = y + fixed - 1;
+  const first = y + above;
   const below = lines.slice(top + height).filter((line) => line.length > 0).length;
   const more = below > 0 ? [span(`↓ ${below} more`, DIM)] : [];
   return {
     y,
     heading: [span("╭", ACCENT), ...rule(body.width - 2, [safe(title, BOLD)], more, ACCENT), span("╮", ACCENT)],
     framed: true,
+    closed,
     box: box ?? null,
     lines: lines.slice(top, top + height),
     itemAt: (x, at) => (at >= first && at < first + height ? itemAt?.(x - FRAME_CELLS, top + at - first) : undefined),
@@ -133,6 +138,7 @@ function sheetPanel(state: State, dialog: DialogOf<"sheet">): Panel {
     y: 1,
     heading: rule(body.width, [safe(dialog.title, BOLD)], place, ACCENT),
     framed: false,
+    closed: false,
     box: null,
     lines: block(all.slice(top), body.width, height),
     itemAt: () => undefined,

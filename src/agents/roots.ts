@@ -36,17 +36,15 @@ export function agentOf({ agent: id, plugin }: Named): Agent {
 }
 
 function customAgents({ agents }: Settings): Named[] {
-  return Object.entries(agents).flatMap(([agent, { plugin, disabled }]): Named[] => {
+  return Object.entries(agents).flatMap(([agent, { plugin, disabled, place }]): Named[] => {
     if (builtIn(agent) || (disabled && plugin === null)) return [];
     if (plugin !== null && builtIn(plugin)) return [{ agent, plugin }];
     const guess = didYouMean(
       plugin ?? agent,
       AGENTS.map(({ id }) => id),
     );
-    const problem = plugin === null ? "is not a known agent, and has no plugin" : `has the unknown plugin '${plugin}'`;
-    throw new UserError(
-      `~/.ahrc: [agents.${agent}] ${problem}.${guess || " Name the agent whose format it has as its plugin."}`,
-    );
+    const problem = plugin === null ? "is not a known agent, and has no plugin" : `names the unknown agent '${plugin}'`;
+    throw new UserError(`${place} ${problem}.${guess || " Name the agent whose format it has as its plugin."}`);
   });
 }
 

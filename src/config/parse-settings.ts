@@ -41,6 +41,7 @@ function agentOf(table: Table, host: Host): AgentSettings {
     homes,
     plugin,
     patterns,
+    place: table.place(plugin === null ? null : "plugin"),
   };
 }
 

@@ -16,6 +16,8 @@ export type AgentSettings = Readonly<{
   plugin: string | null;
   /** Globs of further session files. Each is absolute or starts with `~/`. */
   patterns: readonly string[];
+  /** For a message: the file, line and name of its `plugin`, or else of its table. */
+  place?: string;
 }>;
 
 /** Another machine that has `ah`. */

@@ -20,7 +20,7 @@ export class Table {
   }
 
   /** The parser keeps no places, so the line is found by looking for each name after the one before. */
-  #place(key: string | null): string {
+  place(key: string | null): string {
     const names = key === null ? this.#names : [...this.#names, key];
     const text = this.#file.text.toLowerCase().replace(/^\s*#.*/gm, (comment) => comment.replace(/[^\n]/g, " "));
     const at = names.reduce((from, name) => Math.max(from, text.indexOf(name.toLowerCase(), from)), 0);
@@ -28,7 +28,7 @@ export class Table {
   }
 
   fault(key: string | null, problem: string): UserError {
-    return new UserError(`${this.#place(key)} ${problem}.`);
+    return new UserError(`${this.place(key)} ${problem}.`);
   }
 
   #value(key: string): unknown {
@@ -83,7 +83,7 @@ export class Table {
   /** The keys, here and below, that nothing asked for. */
   warnings(): string[] {
     const unknown = [...this.#values.keys()].filter((key) => !this.#asked.has(key.toLowerCase()));
-    const own = unknown.map((key) => `${this.#place(key)} is not a setting.${didYouMean(key, [...this.#asked])}`);
+    const own = unknown.map((key) => `${this.place(key)} is not a setting.${didYouMean(key, [...this.#asked])}`);
     return [...own, ...this.#inner.flatMap((table) => table.warnings())];
   }
 }

@@ -55,8 +55,14 @@ describe("~/.ahrc", () => {
     ['[agents.claude]\nextra_patterns = ["x/*.jsonl"]', /line 2: .* must start with ~\/ or \//],
     ['[agents.claude]\nbin = "C:\\Users\\x"', /line 2: .*single quotes/],
     ['[agents.bot]\nplugin = "claude"', /needs file_patterns/],
-    ['[agents.bot]\nplugin = "clade"\nfile_patterns = ["~/*"]', /unknown plugin 'clade'\. Did you mean claude\?/],
-    ['[agents.cluade]\nargs = ["-x"]', /not a known agent.* Did you mean claude\?/],
+    [
+      '[agents.bot]\nplugin = "clade"\nfile_patterns = ["~/*"]',
+      /line 2: agents\.bot\.plugin names the unknown agent 'clade'\. Did you mean claude\?/,
+    ],
+    [
+      '# cluade\n\n[agents.cluade]\nargs = ["-x"]',
+      /line 3: agents\.cluade is not a known agent.* Did you mean claude\?/,
+    ],
     ["[remotes.dev]", /line 1: remotes\.dev needs a host/],
     [Buffer.from('[vault]\nexclude = ["~/José"]', "latin1"), /Save it as UTF-8/],
   ])("%j is refused", async (text, message) => {

@@ -43,7 +43,7 @@ test("a global option without a command asks for one", async () => {
 test("the first help has every command on one screen, and leads to the filters", async () => {
   const home = makeWebapp();
   const lines = (await home.run("-h")).stdout.split("\n");
-  expect(lines.length).toBeLessThanOrEqual(40);
+  expect(lines.length).toBeLessThan(24);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
   expect(Object.keys(GLOSSES).sort()).toEqual(DECLARATIONS.map(({ name }) => name).sort());
   for (const { name } of DECLARATIONS) expect(lines.join("\n")).toContain(`  ${name.padEnd(11)} ${GLOSSES[name]}`);

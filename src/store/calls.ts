@@ -52,6 +52,21 @@ export function modelsUsed(index: Index, session: Session): string[] {
   return index.column("SELECT DISTINCT model FROM usage WHERE source = ? AND own AND model IS NOT NULL", session.row);
 }
 
+/** The model behind each call: that of the next response in its turn, since usage follows a response's events. */
+export function callModels(index: Index, session: Session): Map<number, string | null> {
+  const sql = `SELECT entry, 0, NULL, 1, 0 FROM prompts WHERE source = @row
+    UNION ALL SELECT entry, 1, NULL, 1, 0 FROM calls WHERE source = @row
+    UNION ALL SELECT entry, 0, model, 0, number FROM usage WHERE source = @row AND NOT summed
+    ORDER BY 1 DESC, 4 DESC, 5 DESC`;
+  const models = new Map<number, string | null>();
+  let next: string | null = null;
+  for (const [entry, isCall, model] of index.rows<[number, number, string | null]>(sql, { row: session.row })) {
+    if (isCall) models.set(entry, next);
+    else next = model;
+  }
+  return models;
+}
+
 export function failedCalls(index: Index, session: Session): number[] {
   return index.column("SELECT entry FROM calls WHERE source = ? AND failed", session.row);
 }

@@ -118,6 +118,23 @@ test.each([
   ]);
 });
 
+test("a call has the model of its own response, and never that of a later turn", async () => {
+  const by = (model, id, more = {}) => call(id, "Grep", { pattern: id }, { model, ...more });
+  const home = homeWith([by("first", "a", { id: "m" }), by("first", "b", { id: "m" }), by("second", "c")]);
+  const at = "2026-03-03T09:00:00Z";
+  home.write(".gemini/tmp/app/.project_root", "/work/app");
+  home.write(".gemini/tmp/app/chats/session-2026-03-03T09-00-aaaa0001.jsonl", [
+    { sessionId: "aaaa0001-0000-4000-8000-000000000000", startTime: at, kind: "main" },
+    { id: "u", timestamp: at, type: "user", content: ASKED },
+    { id: "g", timestamp: at, type: "gemini", content: "", toolCalls: [{ id: "c", name: "glob", args: {} }] },
+    { id: "v", timestamp: at, type: "user", content: "Go on" },
+    { id: "h", timestamp: at, type: "gemini", content: "Done", model: "third", tokens: { input: 9, output: 1 } },
+  ]);
+  const { ask } = await auditOf(home);
+  const rows = await ask(undefined, { fields: ["model"] });
+  expect(rows.map(({ model }) => model)).toEqual([null, "second", "first", "first"]);
+});
+
 test("each filter is about the call, not its session", async () => {
   const read = tool("Read", { file_path: "/work/app/a.ts" }, "const needle");
   const { ask } = await auditOf(homeWith([read, bash("echo 1 > a.ts"), call("open", "Grep", { pattern: "x" })]));

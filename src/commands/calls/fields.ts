@@ -2,6 +2,7 @@
 import { shortPath } from "../../model/paths.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import { dateOf } from "../../model/time-spec.ts";
+import { callModels } from "../../store/calls.ts";
 import type { Value } from "../result.ts";
 import { titleOf } from "../sessions/fields.ts";
 import { projectName } from "../sessions/scope.ts";
@@ -33,6 +34,7 @@ function subjectOf(call: Call): string {
 
 /** `length` is that of prompts and output. */
 export function callGetters(length: number): Getters<typeof CALL_FIELDS, Found> {
+  const models = new Map<number, ReturnType<typeof callModels>>();
   return {
     called_at: ({ call: { record } }) => dateOf(record.at),
     agent: ({ call }) => call.session.agent,
@@ -40,6 +42,11 @@ export function callGetters(length: number): Getters<typeof CALL_FIELDS, Found> 
     id: ({ call }) => call.top.id,
     title: ({ call }) => titleOf(call.history, call.top),
     subagent_id: ({ call }) => (call.top.row === call.session.row ? null : call.session.id),
+    model: ({ call: { history, session, record } }) => {
+      const own = models.get(session.row) ?? callModels(history.index, session);
+      models.set(session.row, own);
+      return own.get(record.entry) ?? null;
+    },
     tool: ({ call }) => call.record.name,
     action: ({ call }) => call.record.action,
     subject: ({ call }) => shortLine(subjectOf(call)),

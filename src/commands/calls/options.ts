@@ -54,6 +54,7 @@ export const CALL_FIELDS = {
   id: "The session's id; for a subagent's call, that of its top session",
   title: "That session's title",
   subagent_id: "The subagent that made the call, if one did",
+  model: "The model that made the call, where each response's usage is recorded",
   tool: "The agent's name for the tool",
   action: ACTIONS.join(", "),
   subject: "The command, files or pattern, on one short line",

@@ -11,6 +11,7 @@ import type { Disk } from "./shared/disk.ts";
 import { readDocument, readText } from "./shared/documents.ts";
 import { editorHome, pathOfUri } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
+import { latestCopies } from "./shared/latest-copies.ts";
 import { wireCopilotVscode } from "./wirings.ts";
 
 const roots = (host: Host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product));
@@ -32,7 +33,7 @@ function sources(root: string, disk: Disk): Source[] {
     return current.flatMap((path) => sourcesInFile(path, disk));
   });
   // Saving a window as a workspace copies its sessions, and only the copy goes on.
-  return [...new Map(found.sort((a, b) => a.modifiedAt - b.modifiedAt).map((each) => [each.key, each])).values()];
+  return latestCopies(found);
 }
 
 /** A window of several folders names only its `.code-workspace` file. */

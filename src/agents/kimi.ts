@@ -5,6 +5,7 @@ import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
 import { readWire } from "./kimi/wire.ts";
 import { Disk } from "./shared/disk.ts";
 import { isInUse } from "./shared/in-use.ts";
+import { latestCopies } from "./shared/latest-copies.ts";
 import { readRecords, UNCOUNTED } from "./shared/lines.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireKimi } from "./wirings.ts";
@@ -29,7 +30,7 @@ function sources(root: string, disk: Disk): Source[] {
       return [{ ...file, key: `${session.name}:${agent.name}`, path, others: state ? [statePath] : [], fingerprint }];
     });
   });
-  return [...new Map(found.sort((a, b) => a.modifiedAt - b.modifiedAt).map((each) => [each.key, each])).values()];
+  return latestCopies(found);
 }
 
 /** A subagent's name is unique only within its session. */

@@ -1,5 +1,6 @@
 import { agentOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
+import { counted } from "../model/amounts.ts";
 import type { Live, Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Launch } from "../system/launch.ts";
@@ -62,7 +63,7 @@ async function putBack(run: Run, session: Session, asked = false): Promise<void>
     throw new UserError(`${gone} Add --restore to put it back and resume.`);
   const history = await run.history();
   const written = restoreFamily(history, history.catalog.familyOf(session).members);
-  run.note(`Put back ${written.length} ${written.length === 1 ? "file" : "files"}.`);
+  run.note(`Put back ${counted(written.length, "file")}.`);
 }
 
 async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {

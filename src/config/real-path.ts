@@ -12,6 +12,9 @@ export function realPath(path: string): string {
 
 /** Follows the links in as much of a path as exists. */
 export function resolved(path: string): string {
-  const [real, parent] = [realPath(path), dirname(path)];
-  return real !== path || parent === path ? real : join(resolved(parent), basename(path));
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(resolved(dirname(path)), basename(path));
+  }
 }

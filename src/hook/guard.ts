@@ -1,4 +1,6 @@
 /** Before a tool call. It runs at every one, so it waits for nothing and starts nothing. */
+
+import { canAsk } from "../agents/hook-callers.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
 import { loadSettings } from "../config/settings.ts";
 import { commandOf, firesOn } from "../insights/lessons/firing.ts";
@@ -13,17 +15,14 @@ import { isFirstTime } from "./once.ts";
 
 const MOST_LESSONS = 5;
 
-/** Codex takes "ask" for a fault of the hook, and runs the call. */
-const isCodex = ({ fields, transcriptPath = "" }: HookEvent) =>
-  "turn_id" in fields || /[/\\]rollout-[^/\\]*$/.test(transcriptPath);
-
 const isNews = ({ host }: Context, { sessionId, fields }: HookEvent, ...about: unknown[]) =>
   sessionId === undefined || isFirstTime(host, [sessionId, fields.agent_id, ...about]);
 
 function lessonAnswer(context: Context, event: HookEvent, place: Place, fires: (lesson: Lesson) => boolean): Answer {
   const vault = vaultFolder(context);
   const { enforce } = context.settings.hooks;
-  const decision = enforce === "off" || (enforce === "ask" && isCodex(event)) ? undefined : enforce;
+  const decision =
+    enforce === "off" || (enforce === "ask" && !canAsk(event.fields, event.transcriptPath)) ? undefined : enforce;
   const matching = lessonsFor(readLessons(vault).filter(fires), place);
   const fired: Lesson[] = [];
   for (const lesson of matching.sort((a, b) => Number(b.enforce ?? false) - Number(a.enforce ?? false))) {

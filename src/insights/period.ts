@@ -1,5 +1,6 @@
 /** A period's work by day and project, and its Markdown within a budget. */
 import { counted, grouped } from "../model/amounts.ts";
+import { groupBy } from "../model/group-by.ts";
 import { shortPath } from "../model/paths.ts";
 import { oneLine, safeLine } from "../model/safe-text.ts";
 import type { Session, SessionState } from "../model/session.ts";
@@ -102,12 +103,7 @@ export function fitPeriod(works: readonly Work[], home: string, budget = PERIOD_
       Number(a.project > b.project) - Number(a.project < b.project) ||
       a.session.createdAt - b.session.createdAt,
   );
-  const byKey = new Map<string, Work[]>();
-  for (const work of ordered) {
-    const key = `${work.day} ${work.project}`;
-    if (!byKey.get(key)?.push(work)) byKey.set(key, [work]);
-  }
-  const groups = [...byKey.values()];
+  const groups = [...groupBy(ordered, ({ day, project }) => `${day} ${project}`).values()];
   const busiest = ordered.toSorted((a, b) => b.prompts - a.prompts || b.day - a.day);
   const [from, to] = [ordered[0], ordered.at(-1)].map((work) => dayKey(work?.day ?? 0));
   const { sessions, projects, prompts } = totalsOf(works);

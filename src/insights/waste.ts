@@ -1,5 +1,6 @@
 /** Finds the calls of one transcript that told the agent nothing new. */
 import type { Action } from "../model/event.ts";
+import { groupBy } from "../model/group-by.ts";
 import { lastName } from "../model/paths.ts";
 
 export type WasteKind = "retry_loop" | "repeated_failure" | "reread";
@@ -48,14 +49,7 @@ export function complaintOf(output: string): string {
     .trim();
 }
 
-function groupsOf<A>(items: readonly A[], key: (item: A) => string): A[][] {
-  const groups = new Map<string, A[]>();
-  for (const item of items) {
-    const name = key(item);
-    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
-  }
-  return [...groups.values()];
-}
+const groupsOf = <A>(items: readonly A[], key: (item: A) => string) => [...groupBy(items, key).values()];
 
 /** What it tried to do: attempts at one aim may differ in their other arguments. */
 function aimOf({ tool, command, folder, files }: Attempt): string {

@@ -42,7 +42,7 @@ export type FilterKey = keyof typeof FILTERS;
 export type TextTerm = Readonly<{ type: "text"; text: string; exact: boolean; negated: boolean }>;
 export type RegexTerm = Readonly<{ type: "regex"; text: string; negated: boolean }>;
 /** Holds if any of its values does. */
-export type FilterTerm = Readonly<{ type: "filter"; key: FilterKey; values: readonly string[]; negated: boolean }>;
+type FilterTerm = Readonly<{ type: "filter"; key: FilterKey; values: readonly string[]; negated: boolean }>;
 export type Term = TextTerm | RegexTerm | FilterTerm;
 
 /** A stretch of the typed text. An `invalid` one is ignored, and its hint says why. */

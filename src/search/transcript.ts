@@ -6,6 +6,9 @@ import { answeredCalls, rewoundRanges } from "../store/calls.ts";
 import type { StoredEntry } from "../store/chunk.ts";
 import type { History } from "./history.ts";
 
+/** How many entries are unpacked at a time. */
+const STRETCH = 200;
+
 const known = new WeakMap<Session, Transcript>();
 
 export class Transcript {
@@ -55,8 +58,12 @@ export class Transcript {
     return entries.filter(({ number }) => !this.#calls.has(number)).map((stored) => this.#step(stored, byNumber));
   }
 
+  *newestFirst(): Generator<Step> {
+    for (let to = this.session.entryCount; to > 0; to -= STRETCH)
+      yield* this.steps(Math.max(0, to - STRETCH), to).reverse();
+  }
+
   *all(): Generator<Step> {
-    const STRETCH = 200;
     for (let from = 0; from < this.session.entryCount; from += STRETCH) yield* this.steps(from, from + STRETCH);
   }
 

@@ -9,7 +9,7 @@ import { reasonOf, UserError } from "../model/user-error.ts";
 import { additionShape, spliceShape } from "./addition.ts";
 import { missingFolders, readContent, removeEmpty, writeContent } from "./files.ts";
 
-export const PARTS = ["server", "skills", "instructions", "hooks"] as const;
+const PARTS = ["server", "skills", "instructions", "hooks"] as const;
 export type Part = (typeof PARTS)[number];
 
 const receiptShape = v.object({

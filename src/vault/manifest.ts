@@ -20,7 +20,7 @@ export type KeptFile = Extent &
 export type Settled = readonly [entry: number, digest: number];
 
 /** How much of the conversation a copy holds. `digest` is a checksum of its text up to the last prompt. */
-export type Fullness = Readonly<{ entries: number; prompts: number; digest: number; settled?: Settled }>;
+type Fullness = Readonly<{ entries: number; prompts: number; digest: number; settled?: Settled }>;
 
 export type Copy = Readonly<{
   keptAt: number;

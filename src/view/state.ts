@@ -20,7 +20,7 @@ import type { Tab, TabContent, TabRequest } from "./tabs/content.ts";
 import { type Editor, editorOf } from "./widgets/editor.ts";
 import { indent } from "./widgets/look.ts";
 
-export type Selection = Readonly<{
+type Selection = Readonly<{
   index: number;
   /** The first row on screen. */
   top: number;

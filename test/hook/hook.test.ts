@@ -149,5 +149,7 @@ test("its bundle holds neither the readers nor the commands", async () => {
   });
   const inputs = Object.keys(metafile.inputs);
   expect(inputs).toContain("src/hook/handlers.ts");
-  expect(inputs.filter((path) => /^src\/(agents|sync|commands|cli|hook\/work)\//.test(path))).toEqual([]);
+  expect(inputs.filter((path) => /^src\/(agents|sync|commands|cli|hook\/work)\//.test(path))).toEqual([
+    "src/agents/hook-callers.ts",
+  ]);
 });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Json, number, parseJson, record, text, time } from "../../model/json.ts";
+import { type Json, number, text, time } from "../../model/json.ts";
 import type { Live } from "../../model/session.ts";
 import type { Disk } from "../shared/disk.ts";
 import { isRunning } from "../shared/processes.ts";
@@ -30,5 +30,5 @@ export function liveSessions(root: string, disk: Disk): Live[] {
   return disk
     .list(join(root, "sessions"))
     .filter((item) => /^\d+\.json$/.test(item.name))
-    .flatMap((item) => liveOf(record(parseJson(disk.text(item.path) ?? ""))) ?? []);
+    .flatMap((item) => liveOf(disk.json(item.path)) ?? []);
 }

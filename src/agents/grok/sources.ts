@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Source } from "../agent.ts";
 import type { Disk, Item } from "../shared/disk.ts";
+import { latestCopies } from "../shared/latest-copies.ts";
 
 export const LOG = "updates.jsonl";
 export const CONTEXT = "chat_history.jsonl";
@@ -34,8 +35,7 @@ export function sourcesOf(root: string, disk: Disk): Source[] {
     .filter(isFolder)
     .flatMap((project) => disk.list(project.path).filter(isFolder))
     .flatMap((folder) => sourceIn(folder, disk, parents));
-  const newest = new Map(found.sort((a, b) => a.modifiedAt - b.modifiedAt).map((source) => [source.key, source]));
-  return Array.from(newest.values(), (source) => {
+  return latestCopies(found).map((source) => {
     const parentId = parents.get(source.key);
     if (!parentId) return source;
     return { ...source, fingerprint: `${source.fingerprint},${parentId}`, facts: { parentId, subagent: true } };

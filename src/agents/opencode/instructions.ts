@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
-import { xdgFolder } from "../../config/host.ts";
 import { texts } from "../../model/json.ts";
 import type { Globs, Instructions, Place } from "../agent.ts";
+import { configHome } from "../shared/folders.ts";
 import { isInUse } from "../shared/in-use.ts";
 import { readJsonc } from "../shared/jsonc.ts";
 
@@ -29,7 +29,7 @@ async function more(place: Place): Promise<Globs> {
 }
 
 export const opencodeInstructions: Instructions = {
-  homes: (host) => [join(xdgFolder(host, "XDG_CONFIG_HOME", ".config"), "opencode")],
+  homes: (host) => [join(configHome(host), "opencode")],
   global: { instruction: ["AGENTS.md"] },
   more,
 };

@@ -2,13 +2,12 @@
 import { isRefusal } from "../../insights/refusal.ts";
 import { type ShellEdit, shellEdits } from "../../insights/shell/edits.ts";
 import type { Setting } from "../../insights/shell/invocations.ts";
-import { fragmentsOf, type ToolCall, type ToolResult } from "../../model/event.ts";
+import type { ToolCall, ToolResult } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { positionOf } from "../../search/position.ts";
 import { type CallRecord, filesOfCall } from "../../store/call-records.ts";
-import { rewoundRanges } from "../../store/calls.ts";
 import { LANE, type StoredEntry } from "../../store/chunk.ts";
+import { rewoundTest, startPosition } from "../sessions/entries.ts";
 import type { Outcome } from "./options.ts";
 import { promptOf } from "./prompt.ts";
 
@@ -62,15 +61,12 @@ export class Call {
   }
 
   get rewound(): boolean {
-    const { entry } = this.record;
-    return rewoundRanges(this.history.index, this.session).some(([from, to]) => entry >= from && entry < to);
+    return rewoundTest(this.history, this.session)(this.record.entry);
   }
 
   /** A call without arguments has no text to point at, so its result stands in. */
   get position(): string | null {
-    const hasText = (stored?: StoredEntry) => (stored && fragmentsOf(stored.entry).length > 0 ? stored : undefined);
-    const stored = hasText(this.#storedCall) ?? hasText(this.#storedResult);
-    return stored ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null;
+    return startPosition(this.#storedCall) ?? startPosition(this.#storedResult);
   }
 
   get setting(): Setting {

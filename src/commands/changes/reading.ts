@@ -4,7 +4,6 @@ import { EDIT_HINTS } from "../../insights/shell/edits.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { positionOf } from "../../search/position.ts";
 import { subagentsOf } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { callRecords } from "../../store/call-records.ts";
@@ -12,6 +11,7 @@ import { Call } from "../calls/call.ts";
 import { shellTouches, type Touch } from "../calls/touches.ts";
 import type { Row } from "../result.ts";
 import { branchOf } from "../sessions/branch.ts";
+import { startPosition } from "../sessions/entries.ts";
 
 /** With the edits of its subagents. */
 export function changesOfSession(history: History, session: Session, options: ChangeOptions = {}): Changes {
@@ -47,13 +47,7 @@ export function changesWithShell(history: History, session: Session, options: Ch
 }
 
 export function placeOf(history: History, session: Session, number: number): Row {
-  const stored = history.texts.entry(session.row, number);
-  const entry = stored?.entry;
-  const hasText = entry?.type === "call" ? entry.input.some(Boolean) : entry?.type !== "notice" && entry?.text;
-  return {
-    path: session.path,
-    position: stored && hasText ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null,
-  };
+  return { path: session.path, position: startPosition(history.texts.entry(session.row, number)) };
 }
 
 export const sessionRow = ({ id, agent, title, path, cwd }: Session): Row => ({ id, agent, title, path, cwd });

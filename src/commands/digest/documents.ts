@@ -1,13 +1,12 @@
 /** What `digest` and `context` have in common: the budget, and their two forms of output. */
 import type { Excerpt } from "../../insights/digest-markdown.ts";
-import { fragmentsOf } from "../../model/event.ts";
 import { type Line, span } from "../../model/line.ts";
 import type { Session, SessionState } from "../../model/session.ts";
 import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { positionOf } from "../../search/position.ts";
 import { noRoomIn } from "../options.ts";
 import type { Document, Row } from "../result.ts";
+import { startPosition } from "../sessions/entries.ts";
 
 /** 0 is no limit. */
 export function budgetOf(given: number | undefined, usual: number): number {
@@ -28,11 +27,10 @@ export function sessionData(session: Session, state: SessionState | undefined): 
 }
 
 export function excerptData(history: History, session: Session, excerpt: Excerpt): Row {
-  const placed = <T extends { number: number }>({ number, ...rest }: T) => {
-    const stored = history.texts.entry(session.row, number);
-    const hasText = stored && fragmentsOf(stored.entry).length > 0;
-    return { ...rest, position: hasText ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null };
-  };
+  const placed = <T extends { number: number }>({ number, ...rest }: T) => ({
+    ...rest,
+    position: startPosition(history.texts.entry(session.row, number)),
+  });
   return {
     ...excerpt,
     turns: excerpt.turns.map(({ at, asked, answer, ...turn }) => ({

@@ -5,8 +5,9 @@ import type { Time } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import { dayOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { editTimes, rewoundRanges } from "../../store/calls.ts";
+import { editTimes } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
+import { rewoundTest } from "../sessions/entries.ts";
 
 type Day = { prompts: number; asked: string[]; outcome: string | null; files: Set<string> };
 
@@ -24,13 +25,13 @@ export function workOf(history: History, session: Session, inPeriod: (at: number
     if (!days.has(start)) days.set(start, { prompts: 0, asked: [], outcome: null, files: new Set() });
     return days.get(start);
   };
-  const rewound = rewoundRanges(history.index, session);
+  const isRewound = rewoundTest(history, session);
   let time: Time = null;
   for (const { number, entry } of history.texts.all(session.row, [LANE.user, LANE.assistant], session.ownFrom)) {
     time = entry.at ?? time;
     const day = dayFor(time);
     if (day && entry.type === "prompt") day.prompts += 1;
-    if (!day || rewound.some(([from, to]) => number >= from && number < to)) continue;
+    if (!day || isRewound(number)) continue;
     if (entry.type === "prompt" && entry.text.trim()) day.asked.push(kept(entry.text));
     if (entry.type === "reply" && entry.text.trim()) day.outcome = kept(entry.text);
   }

@@ -1,8 +1,8 @@
 /** Says why a file or folder is, or is not, listed. */
 import { agentOf, namedAgents } from "../../agents/roots.ts";
+import { resolved } from "../../config/real-path.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
-import { realPlace } from "../sessions/copies.ts";
 import { type Addition, additionFor } from "./adding.ts";
 import type { Examination } from "./examination.ts";
 import { type Entry, ledgerOf, type Verdict } from "./ledger.ts";
@@ -80,7 +80,7 @@ function countRanIn(path: string, real: string, { sessions }: Examination): numb
 }
 
 export function explain(path: string, exam: Examination, named: readonly string[] | undefined): Explanation {
-  const [ledger, real] = [ledgerOf(exam), realPlace(path)];
+  const [ledger, real] = [ledgerOf(exam), resolved(path)];
   const known = ledger.get(real);
   if (known) {
     const hindrance = known.verdict === "kept" || known.verdict === "forgotten" ? undefined : hindranceAt(path);

@@ -1,11 +1,11 @@
 /** Every path that `ah` knows something about, and what. */
 import { NOT_REGULAR } from "../../agents/shared/disk.ts";
 import { vaultFolder } from "../../config/context.ts";
+import { resolved } from "../../config/real-path.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { isKept } from "../../sync/kept-sources.ts";
 import type { Listed } from "../../sync/survey.ts";
 import { forgottenSessions } from "../../vault/forgotten.ts";
-import { realPlace } from "../sessions/copies.ts";
 import type { Examination } from "./examination.ts";
 
 export type Verdict =
@@ -79,5 +79,5 @@ export function ledgerOf(exam: Examination): Map<string, Entry> {
       return { path, agent, verdict: verdictOn(session), session, reason: reasons.get(path) };
     }),
   ];
-  return new Map(entries.map((entry) => [realPlace(entry.path), entry]));
+  return new Map(entries.map((entry) => [resolved(entry.path), entry]));
 }

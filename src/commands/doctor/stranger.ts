@@ -5,18 +5,19 @@ import { placesOf } from "../../agents/root-sources.ts";
 import { namedAgents, rootsOfAgent } from "../../agents/roots.ts";
 import { isDatabaseName } from "../../agents/shared/disk.ts";
 import type { Context } from "../../config/context.ts";
+import { resolved } from "../../config/real-path.ts";
 import { agentSettings } from "../../config/settings.ts";
 import { isWithin, lastName } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import { errorCode, reasonOf } from "../../model/user-error.ts";
-import { realPlace, shelvedOf } from "../sessions/copies.ts";
+import { shelvedOf } from "../sessions/copies.ts";
 import type { Examination } from "./examination.ts";
 import type { Entry } from "./ledger.ts";
 
 /** The agent in whose folders a path lies, turned off or not. */
 function ownerOf(path: string, { host, settings }: Context): string | undefined {
-  const real = realPlace(path);
-  const holds = (place: string) => isWithin(path, place) || isWithin(real, realPlace(place));
+  const real = resolved(path);
+  const holds = (place: string) => isWithin(path, place) || isWithin(real, resolved(place));
   return namedAgents(settings).find((named) =>
     rootsOfAgent(named, host, settings).some((root) => !root.patterns && [root.path, ...placesOf(root)].some(holds)),
   )?.agent;

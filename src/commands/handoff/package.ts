@@ -16,7 +16,6 @@ import { Transcript } from "../../search/transcript.ts";
 
 /** In characters. */
 const BUDGET = { digest: 8000, plan: 8000, checklist: 4000, files: 4000, conversation: 20_000 };
-const STRETCH = 200;
 
 function list(items: readonly string[], budget: number): string {
   const shown = within(items, budget, (item) => item.length + 3);
@@ -37,11 +36,6 @@ function planText(planning: readonly Step[]): string {
     list(checklistOf(planning).map(itemLine), BUDGET.checklist),
   ];
   return parts.filter(Boolean).join("\n\n");
-}
-
-function* newestFirst(transcript: Transcript): Generator<Step> {
-  for (let to = transcript.session.entryCount; to > 0; to -= STRETCH)
-    yield* transcript.steps(Math.max(0, to - STRETCH), to).reverse();
 }
 
 /** A fork's inherited turns count, since the work that it goes on with includes them. */
@@ -84,7 +78,7 @@ export function packageText(history: History, session: Session, note: string): s
       "Changed files",
       changed && `By edit tools, and by shell lines that name them. Scripts may have changed others.\n\n${changed}`,
     ),
-    section("Recent conversation", recentConversation(newestFirst(transcript), told, BUDGET.conversation)),
+    section("Recent conversation", recentConversation(transcript.newestFirst(), told, BUDGET.conversation)),
     "---\n\nEnd of the record.",
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;

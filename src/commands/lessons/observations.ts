@@ -10,8 +10,8 @@ import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { positionOf } from "../../search/position.ts";
 import { callRecords } from "../../store/call-records.ts";
-import { rewoundRanges } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
+import { rewoundTest } from "../sessions/entries.ts";
 
 const PLACED = 20;
 
@@ -26,9 +26,9 @@ export function* sayingsIn(history: History, sessions: readonly Session[]): Gene
   const prompts = new Map<string, number>();
   for (const session of sessions) {
     if (session.subagent || session.automated) continue;
-    const rewound = rewoundRanges(history.index, session);
+    const isRewound = rewoundTest(history, session);
     for (const { entry, number } of history.texts.all(session.row, [LANE.user], session.ownFrom)) {
-      if (entry.type !== "prompt" || rewound.some(([from, to]) => number >= from && number < to)) continue;
+      if (entry.type !== "prompt" || isRewound(number)) continue;
       const at = entry.at ?? session.modifiedAt;
       for (const directive of directivesIn(entry.text)) {
         const prompt = prompts.get(entry.text) ?? prompts.size;

@@ -32,13 +32,11 @@ function scopeWords(values: ReportValues, host: Host): string {
 
 /** A masked history has masked the titles. These names come from its tables. */
 export function withNamesMasked(records: readonly UsageRecord[], history: History): UsageRecord[] {
-  const known = new Map<string, string>();
-  const mask = (name: string) => known.get(name) ?? known.set(name, history.mask(name)).get(name) ?? "";
   return records.map((record) => ({
     ...record,
-    project: mask(record.project),
-    model: record.model && mask(record.model),
-    subagentType: record.subagentType && mask(record.subagentType),
+    project: history.maskName(record.project),
+    model: record.model && history.maskName(record.model),
+    subagentType: record.subagentType && history.maskName(record.subagentType),
   }));
 }
 

@@ -1,12 +1,12 @@
 /** A session's copies in the vault, and putting one back. */
 
 import { existsSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import { rawBlocks, recordsIn } from "../../agents/raw.ts";
 import { agentOf } from "../../agents/roots.ts";
 import { Disk } from "../../agents/shared/disk.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
-import { realPath } from "../../config/real-path.ts";
+import { resolved } from "../../config/real-path.ts";
 import { isWithin } from "../../model/paths.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
@@ -36,16 +36,10 @@ export function rawOf(context: Context, session: Session, start = 0): AsyncItera
   return shelved && main ? recordsIn(main.path, keptBytes(shelved.path, main), start) : rawBlocks(session, start);
 }
 
-/** Where a file that does not exist yet would really be, through any links on the way. */
-export function realPlace(path: string): string {
-  const parent = dirname(path);
-  return existsSync(path) || parent === path ? realPath(path) : resolve(realPlace(parent), relative(parent, path));
-}
-
 function isAgentsOwn(path: string, session: Session, { host }: Context): boolean {
   const folders = [session.root, ...agentOf(session).places(session.root, host)];
   return folders.some(
-    (folder) => isWithin(resolve(path), folder) && isWithin(realPlace(resolve(path)), realPlace(folder)),
+    (folder) => isWithin(resolve(path), folder) && isWithin(resolved(resolve(path)), resolved(folder)),
   );
 }
 

@@ -3,8 +3,8 @@ import { type Entry, fragmentsOf, kindOf, type ToolCall } from "../../model/even
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { rewoundRanges } from "../../store/calls.ts";
 import { LANE, LANES } from "../../store/chunk.ts";
+import { rewoundTest } from "./entries.ts";
 
 /** `tool` is the name of the tool, for its input, and names the call of an output that does not follow it. The flags are set only where they hold. */
 export type Message = Readonly<{ role: string; text: string; tool?: string; failed?: true; rewound?: true }>;
@@ -43,7 +43,7 @@ export function* messagesOf(
 ): Generator<Message> {
   const talk: readonly number[] = [LANE.user, LANE.assistant, LANE.other];
   const lanes = LANES.filter((lane) => talk.includes(lane) || (lane === LANE.thinking ? thinking : tools));
-  const rewound = rewoundRanges(history.index, session);
+  const isRewound = rewoundTest(history, session);
   const open = new Map<string, string>();
   let lastCall: string | undefined;
   for (const { number, entry } of history.texts.all(session.row, lanes, from)) {
@@ -55,8 +55,7 @@ export function* messagesOf(
       message = { ...message, tool: open.get(entry.callId) };
     if (entry.type === "result") open.delete(entry.callId);
     lastCall = entry.type === "call" ? entry.id : undefined;
-    const abandoned = rewound.some(([start, end]) => number >= start && number < end);
-    if (message) yield abandoned ? { ...message, rewound: true } : message;
+    if (message) yield isRewound(number) ? { ...message, rewound: true } : message;
   }
 }
 

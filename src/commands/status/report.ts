@@ -12,7 +12,6 @@ import { Transcript } from "../../search/transcript.ts";
 
 const QUOTED = 200;
 const LISTED = 10;
-const STRETCH = 100;
 
 const STYLES: Readonly<Record<StateName, Style>> = {
   working: { color: "green", bold: true },
@@ -37,12 +36,10 @@ const asks = (step: Step) => step.type === "prompt" || (step.type === "notice" &
 
 function lastTurn(transcript: Transcript): Step[] {
   const backwards: Step[] = [];
-  for (let to = transcript.session.entryCount; to > 0; to -= STRETCH) {
-    for (const step of transcript.steps(Math.max(0, to - STRETCH), to).reverse()) {
-      if (step.rewound) continue;
-      backwards.push(step);
-      if (asks(step)) return backwards.reverse();
-    }
+  for (const step of transcript.newestFirst()) {
+    if (step.rewound) continue;
+    backwards.push(step);
+    if (asks(step)) break;
   }
   return backwards.reverse();
 }

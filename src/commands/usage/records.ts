@@ -6,6 +6,7 @@ import type { Period } from "../../model/time-spec.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { History } from "../../search/history.ts";
 import { modelsIn, usageSums } from "../../store/usage.ts";
+import { branchOf } from "../sessions/branch.ts";
 import { sessionNamed } from "../sessions/named.ts";
 import { scopeTest } from "../sessions/scope.ts";
 import { ALL_TIME, type UsageScope, usagePeriod } from "./period.ts";
@@ -58,16 +59,6 @@ export function recordsOf(history: History, families: readonly Family[], period 
   });
 }
 
-/** The named session, and the subagents below it. */
-function familyNamed(name: string, history: History, agents?: readonly string[]): Family {
-  const { catalog } = history;
-  const session = sessionNamed(name, history, agents);
-  const isBelow = (member?: Session | null): boolean =>
-    !!member && (member.row === session.row || isBelow(catalog.parentOf(member)));
-  const others = catalog.familyOf(session).members.filter((member) => member.row !== session.row && isBelow(member));
-  return { session, members: [session, ...others] };
-}
-
 /** A subagent whose parent is gone heads a family of its own, so that what it used still counts. */
 function familiesIn(scope: UsageScope, history: History, now: number, period: Period): Family[] {
   const timeless = { ...scope, since: undefined, until: undefined };
@@ -89,7 +80,7 @@ export function usageIn(
   const families =
     scope.session === undefined
       ? familiesIn(scope, history, now, period)
-      : [familyNamed(scope.session, history, scope.agent)];
+      : [branchOf(history, sessionNamed(scope.session, history, scope.agent))];
   const records = recordsOf(history, families, period);
   const wanted = scope.model?.toLowerCase();
   return {

@@ -1,4 +1,6 @@
 /** Gathers clues by session, with the prompt, the edit and the way back in. */
+
+import { groupBy } from "../../model/group-by.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
@@ -55,11 +57,10 @@ export type Finding = ReturnType<typeof findingOf>;
 
 /** One for each session, its subagents included: the strongest first, and among equals the latest. */
 export function findingsOf(history: History, clues: readonly Clue[]): Finding[] {
-  const families = new Map<Session, Clue[]>();
-  for (const clue of clues.toReversed().sort(byStrength)) {
-    const top = history.catalog.familyOf(clue.session).session;
-    if (!families.get(top)?.push(clue)) families.set(top, [clue]);
-  }
+  const families = groupBy(
+    clues.toReversed().sort(byStrength),
+    ({ session }) => history.catalog.familyOf(session).session,
+  );
   return [...families]
     .flatMap(([top, own]) => (own[0] ? findingOf(history, top, own[0], own) : []))
     .sort(

@@ -1,6 +1,6 @@
 /** The answer as a person reads it. */
 import { counted } from "../../model/amounts.ts";
-import { bold, type Line, type Style, span } from "../../model/line.ts";
+import { bold, dim, type Line, type Style, span } from "../../model/line.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import { localTime } from "../../model/time-spec.ts";
 import { quotePosix } from "../../system/launch.ts";
@@ -9,7 +9,6 @@ import type { Finding } from "./findings.ts";
 
 type Shown = Finding | Answer["mentions"][number];
 
-const DIM: Style = { dim: true };
 const SIGNS: Readonly<Record<string, Style>> = { "+": { color: "green" }, "-": { color: "red" } };
 const NAMED_FILES = 3;
 
@@ -36,7 +35,7 @@ function labelled(
   return rows
     .filter((row) => row !== null)
     .map((row, i) => [
-      span(`    ${(i === 0 ? label : "").padEnd(9)}`, DIM),
+      dim(`    ${(i === 0 ? label : "").padEnd(9)}`),
       span(row.replaceAll("\t", "  "), styleOf?.(row)),
     ]);
 }
@@ -49,10 +48,7 @@ function findingLines(finding: Shown, kind: Answer["kind"]): Line[] {
   const through = subagent_id === null ? "" : ", through a subagent";
   return [
     [],
-    [
-      span(`  ${claimOf(finding, kind)}`, { bold: true, color }),
-      span(`  ${localTime(finding.acted_at)}${through}`, DIM),
-    ],
+    [span(`  ${claimOf(finding, kind)}`, { bold: true, color }), dim(`  ${localTime(finding.acted_at)}${through}`)],
     ...labelled("Session", [`${agent}  ${title}`]),
     ...labelled("Prompt", brief(prompt)),
     ...labelled("Found", brief("snippet" in finding && finding.snippet !== prompt ? finding.snippet : null)),
@@ -68,15 +64,15 @@ function changeLines({ commit, files, sessions, more_sessions }: Answer["changes
     ? [
         span(commit.hash.slice(0, 8), { color: "yellow" }),
         bold(`  ${commit.subject}`),
-        span(`  ${commit.author}, ${localTime(commit.authored_at)}${formerly}`, DIM),
+        dim(`  ${commit.author}, ${localTime(commit.authored_at)}${formerly}`),
       ]
     : [span("Not committed yet", { color: "yellow" })];
   return [
     heading,
-    ...(commit?.trailers ?? []).map((trailer) => [span(`  ${shorten(oneLine(trailer), 200)}`, DIM)]),
+    ...(commit?.trailers ?? []).map((trailer) => [dim(`  ${shorten(oneLine(trailer), 200)}`)]),
     ...sessions.flatMap((finding) => findingLines(finding, answer.kind)),
     ...(sessions.length === 0 ? [[span("  No session was found behind it.")]] : []),
-    ...(more_sessions > 0 ? [[], [span(`  And ${more_sessions} more. --max-results 0 gives all.`, DIM)]] : []),
+    ...(more_sessions > 0 ? [[], [dim(`  And ${more_sessions} more. --max-results 0 gives all.`)]] : []),
   ];
 }
 

@@ -1,4 +1,6 @@
 /** What comes up again and again across sessions. */
+
+import { groupBy } from "../../model/group-by.ts";
 import type { Directive } from "./directives.ts";
 import { type Attempt, ruleOfFix, stumblesOf, triggerOfFix } from "./failures.ts";
 import { Alike, keyOf, termsOf } from "./likeness.ts";
@@ -37,8 +39,7 @@ function recurs(sayings: readonly Saying[]): boolean {
 
 /** Each group is compared by its commonest wording, else its fullest, so that it cannot drift. That wording is its rule. */
 export function recurringSayings(sayings: Iterable<Saying>): Recurrence[] {
-  const wordings = new Map<string, Saying[]>();
-  for (const saying of sayings) add(wordings, keyOf(termsOf(saying.rule)), saying);
+  const wordings = groupBy(sayings, ({ rule }) => keyOf(termsOf(rule)));
   const ranked = [...wordings.values()]
     .map((same) => {
       const rule = same[0]?.rule ?? "";

@@ -20,3 +20,16 @@ test.each([
   expect(stderr).toContain(`${path} could not be read: ${reason}`);
   expect(stdout).not.toBe("");
 });
+
+test.each([
+  ["workbuddy", ".codebuddy/projects/work-kiln/w1/subagents/agent-1.jsonl"],
+  [
+    "vibe",
+    ".vibe/logs/session/session_20260305_084000_aaaaaaaa/agents/explore_20260305_084100_cccccccc/messages.jsonl",
+  ],
+])("%s: a subagent's file in UTF-16 does not cost its parent", async (fixture, file) => {
+  const [clean, home] = [makeHome({ fixture }), makeHome({ fixture })];
+  home.write(file, utf16(readFileSync(join(home.path, file), "utf8")));
+  const listed = (each) => each.json(["log", "-a", "-o", "id,turns"]);
+  expect(await listed(home)).toEqual(await listed(clean));
+});

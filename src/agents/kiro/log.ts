@@ -4,7 +4,7 @@ import type { Time } from "../../model/event.ts";
 import { type Json, record, records, text, texts, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { Disk } from "../shared/disk.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { givenTitle } from "../shared/title.ts";
 import { readSidecar } from "./folders.ts";
 import { callOf, resultOf } from "./tools.ts";
@@ -15,8 +15,7 @@ const INTERRUPTED = /^\s*\[?Response was interrupted[^\n]*\s*$/;
 function messageIds(path: string, out: Recorder): Set<unknown> {
   const ids = new Set<unknown>();
   out.needs(path);
-  if (new Disk().isFile(path))
-    readRecords(path, { skip() {}, unfinished() {} }, (row) => ids.add(record(row.data).message_id));
+  if (new Disk().isFile(path)) readRecords(path, UNCOUNTED, (row) => ids.add(record(row.data).message_id));
   return ids;
 }
 

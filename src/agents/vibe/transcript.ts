@@ -5,7 +5,7 @@ import type { Recorder, Source } from "../agent.ts";
 import { contentText } from "../shared/blocks.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
 import { Disk } from "../shared/disk.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { searchReplaced } from "../shared/search-replace.ts";
 import { about, checklist, edit, exitIn, onFile, read, run, toolTable, write, writtenPlan } from "../shared/tools.ts";
 
@@ -34,7 +34,7 @@ const idOf = (folder: string, meta = metaOf(folder)) => text(meta.session_id) ||
 /** Visits another session's messages. Its faults are counted when it is read itself. */
 function peek(folder: string, visit: (message: Json) => unknown): void {
   const path = join(folder, MESSAGES);
-  if (new Disk().isFile(path)) readRecords(path, { skip() {}, unfinished() {} }, visit);
+  if (new Disk().isFile(path)) readRecords(path, UNCOUNTED, visit);
 }
 
 function childrenOf(folder: string): Child[] {

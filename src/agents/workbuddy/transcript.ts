@@ -4,7 +4,7 @@ import { type Json, record, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
 import { Disk } from "../shared/disk.ts";
-import { readRecords } from "../shared/lines.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { callOf, isSummary, outcomeOf, partTexts, typedText, usageOf, userEntry } from "./lines.ts";
 
 const stemOf = (path: string) => path.replace(/\.jsonl$/, "");
@@ -16,7 +16,7 @@ function childrenOf(path: string): Child[] {
   return files.flatMap((file) => {
     if (!file.name.endsWith(".jsonl") || !disk.isFile(file.path)) return [];
     let task = "";
-    readRecords(file.path, { skip() {}, unfinished() {} }, ({ role, content }) => {
+    readRecords(file.path, UNCOUNTED, ({ role, content }) => {
       if (role === "user") task = typedText(content);
       return !task;
     });

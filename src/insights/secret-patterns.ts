@@ -69,8 +69,8 @@ const isSetting = (secret: string, before: string) =>
   !NOT_A_PASSWORD.some((form) => form.test(secret)) &&
   !(before.includes("=") && /^[a-z]*(?:_[a-z]+|[A-Z][a-z]+)+$|^[A-Z_]+$/.test(secret));
 
-/** The start of a line, also inside a string, and then what a list, a comment, a diff, `cat -n` or `grep` puts there. */
-const LINE_START = String.raw`(?:^\ufeff?|\\n|["'${"`"}]|\d[:→]|\.ya?ml:)[ \t#>|+\d-]{0,80}`;
+/** The start of a line, also inside a string, and then what a list, a comment, a diff, `cat -n`, `grep` or a shell puts there. */
+const LINE_START = String.raw`(?:^\ufeff?|\\n|["'${"`"}]|\d[:→]|\.ya?ml:)[ \t#>|+\d-]{0,80}(?:\\t){0,8}(?:export )?`;
 
 const NAME = `(?:secret|passw(?:or)?d|passphrase|[_-]pass|[_;-]pwd|token|credentials?|(?:api|access|secret|private|signing|encryption|account|auth|license)[_-]?key)`;
 const KEY_EDGE = "-----(?:BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
@@ -196,7 +196,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     name: "setting on a line of its own",
     pattern: new RegExp(
-      String.raw`(pass(?:word|wd|phrase)(?::| {1,20}=)(?<=${LINE_START}[\w.-]{1,60} {0,20}[:=])[ \t]{1,20})([^\s"'\`\\]{3,200})(?=[ \t]{0,40}(?:$|\\[rn])|[ \t]{1,40}#|["'\`](?!\w))`,
+      String.raw`(pass(?:word|wd|phrase)(?::| {1,20}[:=])(?<=${LINE_START}[\w.-]{1,60} {0,20}[:=])[ \t]{1,20})([^\s"'\`\\]{3,200})(?=[ \t]{0,40}(?:$|\\[rn])|[ \t]{1,40}#|["'\`](?!\w))`,
       "gim",
     ),
     holds: isSetting,

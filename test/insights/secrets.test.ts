@@ -68,6 +68,8 @@ test.each([
   "spring.datasource.password: «sécurité»\n# password: «letmein»\nPassword: «swordfish»",
   '{"content":"db:\\n  password: «correcthorse»\\n"} and echo "password: «letmein»" >> db.yml',
   "[client]\npassword = «swordfish»\n",
+  "password : «correcthorse»\nexport DB_PASSWORD = «correcthorse»",
+  '{"content":"db:\\n\\t\\tpassword: «correcthorse»\\n"}',
 ])("masks %j", (example) => {
   expect(maskSecrets(plain(example))).toBe(masked(example));
 });

@@ -48,8 +48,9 @@ export const hook: Declaration = {
   name: "hook",
   summary: "Answer an agent's hook event, given as JSON on standard input",
   details: [
-    "At SessionStart it gives the agent a short, masked record of this repository's other sessions. At Stop and SessionEnd it brings the index and the vault up to date in the background.",
-    "On any trouble it prints nothing and exits 0, within three seconds. --debug says why. To search for the word, run: ah -- hook",
+    "At SessionStart it gives the agent the top lessons and a short, masked record of this repository's other sessions; at SubagentStart, the lessons alone. At PreToolUse it warns of a matching lesson, or of a command that failed before. At Stop and SessionEnd it updates the index and the vault, and proposes lessons, in the background.",
+    "On any trouble it prints nothing and exits 0, within three seconds. --debug says why.",
+    "To search for the word, run: ah -- hook",
   ],
   examples: [[`echo '{"hook_event_name":"SessionStart"}' | ah hook`, "what an agent that starts here is told"]],
   options: {},

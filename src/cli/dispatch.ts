@@ -62,7 +62,7 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   if (isHook && !asked && !isatty(0)) return 0;
   const { command, values, idle } = parseLine(isHook ? [hook.name, asked ?? "--help"] : args);
   const runs = !values.help && !values.version;
-  const [refused] = [...idle, ...(command === mcp && values.color ? ["--color"] : [])];
+  const [refused] = idle;
   if (runs && refused && command && (command === mcp || command.changes))
     throw new UsageError(`ah ${command.name} does not take ${refused}. See ah ${command.name} --help.`);
   if (runs && command === mcp) {

@@ -51,7 +51,13 @@ export function displayOptions({ name, formats }: Declaration): Options {
   return { ...Object.fromEntries(formats.map((format) => [format, FORMATS[format]])), ...OF_ONE_COMMAND[name] };
 }
 
+/** The server's output is the protocol, which takes no colour. */
+export function commonOptions({ name }: Declaration): Options {
+  const { color: _, ...plain } = COMMON;
+  return name === "mcp" ? plain : COMMON;
+}
+
 export function optionsOf(command: Declaration | null): Options {
   if (!command) return { ...BROWSER, ...COMMON };
-  return { ...command.options, ...displayOptions(command), ...pickingOptions(command), ...COMMON };
+  return { ...command.options, ...displayOptions(command), ...pickingOptions(command), ...commonOptions(command) };
 }

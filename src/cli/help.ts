@@ -2,7 +2,7 @@ import type { Declaration } from "../commands/command.ts";
 import { flagOf, type Option, type Options } from "../commands/options.ts";
 import { REMOTE } from "../commands/remote/names.ts";
 import { MATCHING, SCOPE } from "../commands/shared-options.ts";
-import { COMMON, displayOptions } from "./flags.ts";
+import { commonOptions, displayOptions } from "./flags.ts";
 import { pickingOptions } from "./interactive/table.ts";
 
 export type Pair = readonly [term: string, meaning: string];
@@ -36,7 +36,7 @@ export function sectionsOf(command: Declaration): Section[] {
     ["Options", options.filter((entry) => !entry[1].place && !inScope(entry)).map(pairOf)],
     ["Which sessions", options.filter(inScope).map(pairOf)],
     ["Picking one", pairsOf(pickingOptions(command))],
-    ["Output", pairsOf({ ...displayOptions(command), ...COMMON })],
+    ["Output", pairsOf({ ...displayOptions(command), ...commonOptions(command) })],
     ["Examples", command.examples ?? []],
   ];
   return sections.filter(([, pairs]) => pairs.length > 0);

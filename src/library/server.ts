@@ -1,6 +1,7 @@
 /** The process behind `openHistory`. It answers one request at a time, and ends when its parent lets go. */
 import { on } from "node:events";
 import { rootsOf } from "../agents/roots.ts";
+import { reword } from "../commands/reword.ts";
 import type { Context } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
@@ -14,6 +15,7 @@ import { refresh } from "../sync/refresh.ts";
 import { withStandIn } from "../sync/stand-in.ts";
 import { Answers, type Question } from "./answers.ts";
 import type { Reply, Request, Setup } from "./protocol.ts";
+import { camelCase } from "./values.ts";
 
 const { cwd, masked }: Setup = JSON.parse(process.argv[2] ?? "");
 const host = { ...currentHost(), cwd };
@@ -65,7 +67,7 @@ async function serve(context: Context, index: Index, notes: readonly string[]): 
       reply({ value: await known.answers.to(asked as Request<Question>) });
     } catch (error) {
       if (isDamage(error)) throw error;
-      reply(failure(error));
+      reply(failure(error instanceof UserError ? new UserError(reword(error.message, camelCase)) : error));
     } finally {
       index.thaw();
     }

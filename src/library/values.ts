@@ -4,7 +4,7 @@ import { isRecord } from "../model/json.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 
-const camelCase = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+export const camelCase = (name: string) => name.replace(/[_-](.)/g, (_, letter: string) => letter.toUpperCase());
 
 export function textOf(value: unknown, what: string): string {
   if (typeof value === "string" && value.trim() !== "") return value;

@@ -77,3 +77,7 @@ test.each(["", " -o id", " -o path,title"])("the first row of log --table%s name
   const { stdout } = await home.run(`log --table${fields}`);
   expect(await home.lines("show -o id", { input: stdout })).toEqual([OAUTH]);
 });
+
+test("ah mcp does not offer the --color that it refuses", async () => {
+  expect((await makeWebapp().run("mcp --help")).stdout).not.toContain("--color");
+});

@@ -48,7 +48,7 @@ test("text is never taken for a request", async ({ skip }) => {
 
 test("both commands are in the help, and an unknown command is refused", async () => {
   const home = makeHome();
-  expect((await home.run(["--help"])).stdout).toMatch(/\nSet up\n( {2}.*\n)* {2}completion .* {2}man /);
+  expect((await home.run(["--help"])).stdout).toMatch(/\nSet up .*\n( {2}.*\n)* +completion .* {2}man /);
   expect((await home.run(["man", "--help"])).stdout).toContain("Usage: ah man [OPTIONS] [COMMAND]");
   const { exitCode, stderr } = await home.run(["man", "resum"]);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining("resume")]);

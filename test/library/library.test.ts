@@ -126,6 +126,8 @@ test("bad input is refused by name, and closing rejects what is under way", asyn
   const history = await open(home);
   await expect(history.sessions({ agnet: "claude" })).rejects.toThrow(/'agnet'.*agent/);
   await expect(history.find("x", { maxResults: -1 })).rejects.toThrow("for maxResults");
+  await expect(history.sessions({ since: "1d", until: "3d" })).rejects.toThrow(/^since 1d is not before until 3d/);
+  await expect(history.sessions({ since: "--soon" })).rejects.toThrow("'--soon'");
   await expect(history.search("(")).rejects.toThrow(HistoryError);
   await expect(history.search(/x/)).rejects.toThrow("must be a string");
   await expect(all(history.events("ffff"))).rejects.toThrow("No session");

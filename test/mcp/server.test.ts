@@ -121,7 +121,8 @@ test("standard output holds only protocol, and the end of the input ends the ser
 });
 
 test.each([
-  ...["-q x", "-p", "--raw-search", "-i", "--color", "--remote dev", "-A"].map((line) => [line, "does not take"]),
+  ...["-q x", "-p", "--raw-search", "-i", "--remote dev", "-A"].map((line) => [line, "does not take"]),
+  ["--color", "Unknown option --color"],
   ["--since never", "Invalid time spec"],
   ["--agent nobody", "nobody"],
   ["--port 1", "needs --http"],

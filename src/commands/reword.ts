@@ -1,0 +1,12 @@
+/**
+ * A message of the command line, for a caller that has no flags. `nameOf` gets each flag without its leading dashes.
+ * What stands in single quotes is the caller's own text, and stays.
+ */
+export function reword(text: string, nameOf: (flag: string) => string, rephrase = (part: string) => part): string {
+  const reworded = (part: string) =>
+    rephrase(part).replace(/(?<=^|[ (])--([a-z][a-z-]*)/g, (_, flag: string) => nameOf(flag));
+  return text
+    .split(/((?<!\w)'[^']*')/)
+    .map((part, i) => (i % 2 === 0 ? reworded(part) : part))
+    .join("");
+}

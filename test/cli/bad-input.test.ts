@@ -71,6 +71,12 @@ describe("~/.ahrc", () => {
     expectOneLine(await home.run("log"), message);
   });
 
+  test("a command that stays on this machine says so of a session on another", async () => {
+    const home = makeWebapp();
+    home.write(".ahrc", '[remotes.dev]\nhost = "dev-host"');
+    expectOneLine(await home.run("digest dev:3f2a"), /run it on dev/);
+  });
+
   test("saved on Windows it reads the same, and a key that means nothing is named", async () => {
     const home = makeWebapp();
     home.write(".ahrc", "\ufeff[Agents.Claude]\r\nDisabled = true\r\n\r\n[agents.codex]\r\ndisable = true\r\n");

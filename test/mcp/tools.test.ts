@@ -111,6 +111,7 @@ test("bad input is a tool error in the tool's own words", async () => {
     ["show", { session: "box:3f2a" }, /No session is named/],
     ["show", { session: TOKEN }, /named '\[redacted\]'/],
     ["show", { session: KILN, context: 1 }, /^context needs at/],
+    ["log", { agent: "codx" }, /codex\? list_agents lists them/],
     ["calls", { risk: ["force-push"] }, /needs preset/],
   ];
   for (const [name, args, message] of cases)

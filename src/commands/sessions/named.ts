@@ -5,6 +5,7 @@ import { realPath } from "../../config/real-path.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
+import { remoteSession } from "../remote/names.ts";
 import { ambiguousName } from "./ambiguity.ts";
 import { nothingSelected, type Selected, type Selection, select } from "./select.ts";
 
@@ -56,7 +57,11 @@ export function sessionsNamed(typed: string, history: History, agents?: readonly
 export function sessionNamed(typed: string, history: History, agents?: readonly string[]): Session {
   const name = typed.trim();
   const [session, ...others] = sessionsNamed(name, history, agents);
-  if (!session) throw new UserError(`No session is named '${name}'. ah log -a lists them with their ids.`);
+  if (!session) {
+    const far = remoteSession(name, history.context.settings)?.remote.name;
+    const remedy = far ? `This does not reach other machines: run it on ${far}` : "ah log -a lists them with their ids";
+    throw new UserError(`No session is named '${name}'${far ? " here" : ""}. ${remedy}.`);
+  }
   if (others.length > 0) throw ambiguity(name, [session, ...others]);
   return session;
 }

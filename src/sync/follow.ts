@@ -7,6 +7,7 @@ import type { Index } from "../store/database.ts";
 import { Changes, foldersToWatch } from "./changes.ts";
 import { type Handover, handoverOf } from "./handover.ts";
 import { type Kept, keepSessions } from "./keeper.ts";
+import { Lull } from "./lull.ts";
 import { withIndex } from "./recovery.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
 
@@ -29,8 +30,7 @@ export async function* follow(
   { changes = new Changes(), onRebuild, keep, rest, ...options }: FollowOptions,
 ): AsyncGenerator<Refreshed & { live: LiveSessions }> {
   const indexed = <T>(work: (index: Index) => Promise<T>) => withIndex(indexPath, work, onRebuild);
-  let busyAt = performance.now();
-  let quiet: NodeJS.Timeout | undefined;
+  const lull = rest && new Lull(rest.afterMs, changes.poke);
   try {
     for (let full = options.full ?? false; ; full = false) {
       const start = performance.now();
@@ -45,21 +45,14 @@ export async function* follow(
       const kept = keep && (await indexed((index) => keepSessions(index, refreshed.surveys, { ...keep, shouldPause })));
       if (kept) keep?.onKept(kept);
       if (refreshed.failures.some(({ reason }) => reason === BUSY)) changes.poke();
-
-      const unkept = kept ? kept.copied + kept.left + kept.failures.length : 0;
-      if (refreshed.read + refreshed.removed + refreshed.failures.length + unkept > 0) busyAt = performance.now();
-      clearTimeout(quiet);
-      if (rest && start < busyAt + rest.afterMs) {
-        if (refreshed.failures.length + (kept?.failures.length ?? 0) === 0)
-          quiet = setTimeout(changes.poke, busyAt + rest.afterMs - performance.now());
-      } else if (rest) {
+      if (lull?.isOverAfter(start, refreshed, kept)) {
         const handover = await indexed(async (index) => handoverOf(index, refreshed.surveys, live, disk));
-        if (handover) rest.onOffer(handover);
+        if (handover) rest?.onOffer(handover);
       }
       await changes.next(Math.min(LONGEST_REST_MS, 5 * took));
     }
   } finally {
-    clearTimeout(quiet);
+    lull?.close();
     changes.close();
   }
 }

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import type { LiveSessions } from "../agents/live.ts";
+import type { Root } from "../agents/roots.ts";
 import type { Disk } from "../agents/shared/disk.ts";
 import type { Sighted } from "../agents/shared/sightings.ts";
 import type { Index } from "../store/database.ts";
@@ -8,7 +9,12 @@ import { foldersToWatch } from "./changes.ts";
 import { hasSameNeeds, type Survey } from "./survey.ts";
 
 /** How an indexer leaves things to a `Vigil`. `live` is the open sessions, as JSON. */
-export type Handover = Readonly<{ folders: readonly string[]; sighted: readonly Sighted[]; live: string }>;
+export type Handover = Readonly<{
+  roots: readonly Root[];
+  folders: readonly string[];
+  sighted: readonly Sighted[];
+  live: string;
+}>;
 
 /** Null unless statting would show every later change. `liveDisk` is where the open sessions were found. */
 export function handoverOf(
@@ -24,6 +30,7 @@ export function handoverOf(
   }
   const [roots, disks] = [surveys.map(({ root }) => root), surveys.map(({ disk }) => disk)];
   return {
+    roots,
     folders: foldersToWatch(roots, [liveDisk, ...disks]),
     sighted: disks.map((disk) => disk.sightings.sighted),
     live: JSON.stringify([...live]),

@@ -1,7 +1,7 @@
 /** Stands in for the browser's indexer while nothing changes, so that its process can end and give back its memory. */
 import { setImmediate as turn } from "node:timers/promises";
 import { liveSessions } from "../agents/live.ts";
-import type { Root } from "../agents/roots.ts";
+import { Disk } from "../agents/shared/disk.ts";
 import { areUnchanged } from "../agents/shared/sightings.ts";
 import { Changes } from "./changes.ts";
 import type { Handover } from "./handover.ts";
@@ -11,12 +11,12 @@ export class Vigil {
   #over = false;
 
   /** `onChange` is called once, for the first change or when in doubt. */
-  constructor(roots: readonly Root[], handover: Handover, onChange: () => void) {
+  constructor(handover: Handover, onChange: () => void) {
     const end = () => {
       if (!this.#over) onChange();
       this.close();
     };
-    this.#untilChanged(roots, handover).then(end, end);
+    this.#untilChanged(handover).then(end, end);
   }
 
   /** Looks now, for what no watch reports. */
@@ -30,7 +30,7 @@ export class Vigil {
     this.look();
   }
 
-  async #untilChanged(roots: readonly Root[], { folders, sighted, live }: Handover): Promise<void> {
+  async #untilChanged({ roots, folders, sighted, live }: Handover): Promise<void> {
     this.#changes.watch(folders);
     while (!this.#over) {
       const start = performance.now();
@@ -39,7 +39,10 @@ export class Vigil {
         for (; !step.done; step = steps.next()) await turn();
         if (!step.value) return;
       }
-      if (JSON.stringify([...liveSessions(roots)]) !== live) return;
+      const disk = new Disk();
+      if (this.#over || JSON.stringify([...liveSessions(roots, disk)]) !== live) return;
+      // An agent makes the folder that tells of its open sessions before it writes there.
+      this.#changes.watch([...new Set([...folders, ...disk.folders])]);
       await this.#changes.next(5 * (performance.now() - start));
     }
   }

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, onTestFinished, test } from "vitest";
 import { browse, makeHistory } from "../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { KEYS } from "../support/pty.ts";
 
 /** Waits until the indexing process has come and gone. */
 async function atRest(home) {
@@ -21,15 +23,36 @@ describe.runIf(existsSync("/proc/thread-self/children"))("once the indexer has e
     await pty.waitFor("A zebra arrives");
   });
 
-  test("a session that starts to run is still shown so", async () => {
+  test("a session that starts to run is still shown so, also if the folder that tells of it is new", async () => {
     const home = makeHistory();
-    home.folder(".claude/sessions");
     const pty = await atRest(home);
     pty.type("is:running ");
     await pty.waitFor("no matches");
+    home.folder(".claude/sessions");
+    await sleep(500);
     const agent = spawn(process.execPath, ["-e", "setTimeout(() => {}, 60_000)"], { env: home.env });
     onTestFinished(() => void agent.kill());
     home.write(".claude/sessions/1.json", JSON.stringify({ sessionId: sessionId(2), pid: agent.pid, status: "busy" }));
     await pty.waitFor("Login should expire");
+  });
+
+  test("text is still found after another process has read everything again", async () => {
+    const home = makeHistory();
+    const pty = await atRest(home);
+    await home.run(["sync", "--full"]);
+    pty.type("middleware");
+    await pty.waitFor("match 1 of 1");
+  });
+
+  test("a project's folder that goes is still noticed", async () => {
+    const home = makeHistory();
+    const pty = await atRest(home);
+    pty.type("is:gone ");
+    await pty.waitFor("no matches");
+    rmSync(home.web, { recursive: true });
+    let pressed = 0;
+    const keys = setInterval(() => pty.type(pressed++ % 2 === 0 ? " " : KEYS.backspace), 500);
+    onTestFinished(() => clearInterval(keys));
+    await pty.waitFor("Add dark mode");
   });
 });

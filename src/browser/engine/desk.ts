@@ -116,11 +116,7 @@ export class Desk {
       this.history.texts.forget();
       for (const { question } of this.#findings.values()) question.search.forget();
     }
-    for (const [text, { question }] of this.#findings) {
-      // These depend on running processes, folders and the clock, which change without the index.
-      const fleeting = question.query.tokens.some(({ key }) => key && FLEETING.includes(key));
-      if (fleeting) this.#findings.delete(text);
-    }
+    this.#dropFleeting();
     this.#withdraw();
     this.#listAgain();
     const session = this.#page && catalog.withKey(this.#page.request.key);
@@ -207,6 +203,13 @@ export class Desk {
     return findings;
   }
 
+  /** These depend on running processes, folders and the clock, which change without the index. */
+  #dropFleeting(): void {
+    for (const [text, { question }] of this.#findings) {
+      if (question.query.tokens.some(({ key }) => key && FLEETING.includes(key))) this.#findings.delete(text);
+    }
+  }
+
   #sendListing(listing: Listing): void {
     const last = this.#lastListing;
     const alike = last?.request === listing.request && last.done && listing.done;
@@ -229,6 +232,8 @@ export class Desk {
 
   #startList(inParts: boolean): void {
     if (!this.#list) return;
+    // A search that was under way during a refresh has put its question back.
+    if (this.#listStale) this.#dropFleeting();
     const { history, indexed, only } = this;
     const all = history.catalog.families;
     const families = only ? all.filter(({ session }) => only.has(session.path)) : all;

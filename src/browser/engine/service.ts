@@ -1,6 +1,5 @@
 /** What the search thread does: opens the index, passes requests to a desk, and reports the state of indexing. */
 
-import { rootsOf } from "../../agents/roots.ts";
 import { vaultFolder } from "../../config/context.ts";
 import { settingsPath } from "../../config/settings.ts";
 import { shortPath } from "../../model/paths.ts";
@@ -74,6 +73,8 @@ export class Service {
     if (message.type === "tab") this.#tab = message.request;
     this.#guarded(() => {
       if (revised) this.#followVault();
+      // Another process can write to the index though no session has changed, and a resting indexer tells of nothing.
+      if (this.#vigil && this.#desk?.changed) this.#desk.refresh();
       if (message.type === "watcher") this.#hear(message.news);
       else if (message.type === "check") this.#check();
       else if (message.type === "reload") this.#open();
@@ -162,17 +163,29 @@ export class Service {
     );
   }
 
+  /** Does what a look by the indexer would lead to, while that rests. */
   #check(): void {
-    if (this.#desk?.history.index.replaced === false) this.#vigil?.look();
-    else this.#send({ type: "look" });
+    if (!this.#desk || this.#desk.history.index.replaced) {
+      this.#send({ type: "look" });
+      return;
+    }
+    this.#vigil?.look();
+    this.#answerAfresh(this.#desk);
+    this.#report({});
+  }
+
+  /** Folders, marks and the clock change without the index. */
+  #answerAfresh(desk: Desk): void {
+    desk.history.lookAgain(new Map(this.#live));
+    this.#readMarks();
+    desk.refresh();
   }
 
   #hear(news: WatcherNews): void {
     this.#vigil?.close();
     this.#vigil = null;
     if (news.type === "resting") {
-      const { host, settings } = this.#task.context;
-      this.#vigil = new Vigil(rootsOf(host, settings), news.handover, () => this.#send({ type: "look" }));
+      this.#vigil = new Vigil(news.handover, () => this.#send({ type: "look" }));
     } else if (news.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
     } else if (news.type === "embedded") {
@@ -216,10 +229,8 @@ export class Service {
     this.#endRefresh();
     this.#live = live;
     this.#failures = failures;
-    desk.history.lookAgain(new Map(live));
     desk.indexed = true;
-    this.#readMarks();
-    desk.refresh();
+    this.#answerAfresh(desk);
     this.#lapses.watch(live, desk.history.catalog.sessions);
     this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
     if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();

@@ -32,14 +32,14 @@ function isAbsent(path: string): boolean {
   }
 }
 
-/** How many sessions the vault has of a root, and the names of those that are not among the `live`. */
+/** How many of a root's `live` sessions the vault has, and the names of its others. */
 export function shelfCensus(root: Root, live: readonly Source[], disk: Disk): { shelved: number; missing: string[] } {
   const shelf = shelfOf(root);
   const changed = disk.folderChangeTime(shelf);
   const count = () => {
     const names = shelvedNames(shelf);
-    const shelved = names.size;
-    for (const { key } of live) names.delete(nameOf(key));
+    let shelved = 0;
+    for (const { key } of live) if (names.delete(nameOf(key))) shelved += 1;
     return { shelved, missing: [...names] };
   };
   // Listing the shelf and naming every key would take a tenth of a short command's time.

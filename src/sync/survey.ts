@@ -15,7 +15,7 @@ import { isShelved } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
 import { isKept, keptSources, shelfCensus } from "./kept-sources.ts";
 
-/** What is on disk under one root, and in the vault for it. `shelved`: how many sessions the vault has a copy of. */
+/** What is on disk under one root, and in the vault for it. `shelved`: how many of those on disk the vault has a copy of. */
 export type Listed = Readonly<{ root: Root; sources: readonly Source[]; disk: Disk; shelved: number }>;
 /** `seenAt` is the time just before the files were looked at. */
 export type Survey = Listed & Readonly<{ census: Census; seenAt: number }>;
@@ -68,13 +68,14 @@ export function workFor(index: Index, surveys: readonly Survey[], { full = false
   for (const { root, sources, census, disk, shelved } of surveys) {
     if (!full && holdsExactly(index, root, census) && hasSameNeeds(index, root)) continue;
     const known = knownSources(index, root);
+    const hasCopy = (source: Source) => isKept(source) || (shelved > 0 && isShelved(root, source.key));
     for (const source of sources) {
       const before = known.get(source.key);
       known.delete(source.key);
       if (full || !before || before.path !== source.path || needsChanged(before.needs)) {
-        jobs.push({ root, source, appendTo: null, shelved: shelved > 0 && isShelved(root, source.key) });
+        jobs.push({ root, source, appendTo: null, shelved: hasCopy(source) });
       } else if (before.fingerprint !== source.fingerprint) {
-        jobs.push({ root, source, appendTo: before.id, shelved: shelved > 0 && isShelved(root, source.key) });
+        jobs.push({ root, source, appendTo: before.id, shelved: hasCopy(source) });
       }
     }
     for (const { id, path } of known.values()) {

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { prompt, reply, writeSession } from "../support/claude-rows.ts";
+import { writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
-import { dropIndex, filesUnder, VAULT } from "../support/vault.ts";
+import { dropIndex, filesUnder, unpacked, VAULT } from "../support/vault.ts";
 
 const packsIn = (home) => filesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
 const listed = (home) => home.json(["log", "-a", "--subagents", "-o", "id,title,messages,cwd"]);
@@ -69,4 +70,21 @@ test.each([
   expect((await home.run(["show", path, "--raw"])).stdout.trim()).toBe(smaller.trim());
   expect((await home.run(["vault", "restore", path])).stderr).toContain("The fullest copy is damaged");
   expect(readFileSync(path, "utf8")).toBe(smaller);
+});
+
+test("a lost copy is made again, also beside copies of sessions that their agent has deleted", async () => {
+  const home = makeHome();
+  const paths = writeSessions(
+    home,
+    ["deleted", "mislaid"].map((text) => [prompt(text), reply("Done.")]),
+  );
+  await home.run(["sync"]);
+  rmSync(paths[0]);
+  await home.run(["sync"]);
+  const pack = packsIn(home).find((path) => unpacked(path).includes("mislaid")) ?? "";
+  const manifests = filesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".json"));
+  for (const path of [pack, ...manifests.filter((path) => readFileSync(path).includes(paths[1]))]) rmSync(path);
+  await home.run(["sync"]);
+  rmSync(paths[1]);
+  expect((await listed(home)).map(({ title }) => title)).toEqual(["deleted", "mislaid"]);
 });

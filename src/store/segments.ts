@@ -30,7 +30,7 @@ export function readMembers(index: Index, segment: number): Members {
   return { members, offsets };
 }
 
-function writeSegment(index: Index, signed: readonly Signed[]): void {
+function writeSegment(index: Index, signed: readonly Signed[], dead = 0): void {
   const first = signed[0]?.[0];
   if (first === undefined) return;
   const sliceBytes = signed.reduce((sum, row) => sum + row[3].length / SLICES, 0);
@@ -49,7 +49,7 @@ function writeSegment(index: Index, signed: readonly Signed[]): void {
     insert(slice, all.subarray(slice * sliceBytes, (slice + 1) * sliceBytes));
   const members = signed.flatMap(([chunk, source, lane, bits]) => [chunk, source, lane, bits.length / SLICES]);
   insert(MEMBER_LIST, new Uint8Array(Uint32Array.from(members).buffer));
-  index.run("INSERT INTO segments VALUES (?, ?, ?, 0)", first, signed.at(-1)?.[0], signed.length);
+  index.run("INSERT INTO segments VALUES (?, ?, ?, ?)", first, signed.at(-1)?.[0], signed.length, dead);
 }
 
 /** Signs chunks anew from their text, which marks their triples. Those that are gone are left out. */
@@ -78,6 +78,13 @@ export function freshSignatures(index: Index): Signed[] {
     .map(([chunk, source, lane, bits]) => [chunk, source, lane, checked(bits)]);
 }
 
+/** Whether a chunk has come and gone since the last sealing. Its triples stay among the fresh ones. */
+function hasLostFresh(index: Index): boolean {
+  const sql = `SELECT seq - sealed > (SELECT count(*) FROM chunks WHERE id > sealed)
+    FROM sqlite_sequence, (SELECT ifnull(max(last_chunk), 0) AS sealed FROM segments) WHERE name = 'chunks'`;
+  return index.value(sql) === 1;
+}
+
 /**
  * Takes in the signatures of the chunks that this transaction has written. They are sealed with the fresh ones if that
  * makes at least `least`. Compacts the segments that are half dead.
@@ -88,7 +95,7 @@ export function addSignatures(index: Index, written: readonly Signed[], least = 
   const signed = written.filter(([chunk]) => index.value("SELECT 1 FROM chunks WHERE id = ?", chunk));
   if (signed.length + (index.value<number>("SELECT count(*) FROM fresh_signatures") ?? 0) >= least) {
     const all = [...freshSignatures(index), ...signed];
-    writeSegment(index, all);
+    writeSegment(index, all, hasLostFresh(index) ? 1 : 0);
     sealTriples(index, all[0]?.[0] ?? FRESH);
     index.run("DELETE FROM fresh_signatures");
   } else {

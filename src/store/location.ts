@@ -61,15 +61,18 @@ export function removeIndex(path: string): void {
   removeSeal(path);
 }
 
-/** Removes the indexes of other versions once no program has written to them for a week. */
+/**
+ * Removes the indexes of other versions once no program has written to them for a week. Inventories go then too, since
+ * their root may be gone; one that is still wanted is written again.
+ */
 export function removeOldIndexes(current: string, now: number): void {
   const folder = dirname(current);
   const names = readdirSync(folder);
+  const isOld = (path: string) => now - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= UNUSED_FOR_MS;
   for (const name of names) {
-    if (!/^index-\w+\.db$/.test(name) || name === basename(current)) continue;
     const path = join(folder, name);
-    const written = ["", "-wal"].map((ending) => statSync(path + ending, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    if (now - Math.max(...written) < UNUSED_FOR_MS) continue;
+    if (name.includes(".db.seen-") && isOld(path)) rmSync(path, { force: true });
+    if (!/^index-\w+\.db$/.test(name) || name === basename(current) || !isOld(path) || !isOld(`${path}-wal`)) continue;
     removeIndex(path);
     for (const other of names) if (other.startsWith(`${name}.`)) rmSync(join(folder, other), { force: true });
   }

@@ -97,3 +97,13 @@ test("commands that go by an inventory still keep what is about to be deleted, a
   await home.run(["forget", "--undo", sessionId(7)]);
   expect(await count()).toBe(200);
 });
+
+test("inventories that nobody has written for a week are removed, with what a killed writer left", async () => {
+  const home = largeHome();
+  await settled(home);
+  const current = inventories(home.folder("indexes"));
+  for (const name of ["index.db.seen-gone", "index.db.seen-gone.123", "index-other.db.seen-1"])
+    utimesSync(home.write(`indexes/${name}`, "paths"), 1e9, 1e9);
+  await openHistory(home, { full: true });
+  expect(inventories(home.folder("indexes"))).toEqual(current);
+});

@@ -1,0 +1,36 @@
+import { appendFileSync, rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { AGENTS } from "../../src/agents/registry.ts";
+import { sourcesOf } from "../../src/agents/root-sources.ts";
+import { rootsOfAgent } from "../../src/agents/roots.ts";
+import { Disk } from "../../src/agents/shared/disk.ts";
+import { areUnchanged } from "../../src/agents/shared/sightings.ts";
+import { loadSettings } from "../../src/config/settings.ts";
+import { finish } from "../../src/model/pausing.ts";
+import { makeHome } from "../support/home.ts";
+import { filesUnder } from "../support/vault.ts";
+
+/** Longer than a step of the file system's clock. */
+const TICK_MS = 12;
+
+test.each(AGENTS.map(({ id }) => id))("%s: no file changes a listing without changing its sightings", async (agent) => {
+  const home = makeHome({ fixture: agent });
+  const roots = rootsOfAgent({ agent }, home.host, await loadSettings(home.host));
+  const list = (disk = new Disk()) => JSON.stringify(roots.map((root) => sourcesOf(root, disk)));
+  const files = filesUnder(home.path);
+  let noticed = 0;
+  for (const change of [(path) => appendFileSync(path, "\n"), (path) => rmSync(path)]) {
+    for (const path of files) {
+      // Opening a database makes files beside it, which the next listing must not take for the change.
+      list();
+      const disk = new Disk();
+      const before = list(disk);
+      await sleep(TICK_MS);
+      change(path);
+      if (finish(areUnchanged(disk.sightings.sighted))) expect(list(), path).toBe(before);
+      else noticed += 1;
+    }
+  }
+  expect(noticed).toBeGreaterThan(0);
+});

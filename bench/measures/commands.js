@@ -33,10 +33,10 @@ export async function rareSearch({ ah, runs, sources, targets, truth }) {
   };
   // Setting the mode that it has moves a file's change time and leaves its bytes.
   const [folder] = sources;
-  const file = join(
-    folder,
-    readdirSync(folder, { recursive: true }).find((name) => name.endsWith(".jsonl")),
-  );
+  const [{ file }] = readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(".jsonl"))
+    .map((name) => ({ file: join(folder, name), at: statSync(join(folder, name)).mtimeMs }))
+    .sort((a, b) => b.at - a.at);
   const touch = () => chmodSync(file, statSync(file).mode);
   ah(["sync"]);
   return [

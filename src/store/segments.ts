@@ -30,6 +30,15 @@ export function readMembers(index: Index, segment: number): Members {
   return { members, offsets };
 }
 
+/** Copies each slice of a signature to `offset` in that slice of `all`. */
+function deal(bits: Uint8Array, all: Uint8Array, offset: number): void {
+  const width = (bits.length / SLICES) | 0;
+  const step = (all.length / SLICES) | 0;
+  for (let from = 0, start = offset; from < bits.length; start += step) {
+    for (let to = start; to < start + width; ) all[to++] = bits[from++] ?? 0;
+  }
+}
+
 function writeSegment(index: Index, signed: readonly Signed[], dead = 0): void {
   const first = signed[0]?.[0];
   if (first === undefined) return;
@@ -37,11 +46,8 @@ function writeSegment(index: Index, signed: readonly Signed[], dead = 0): void {
   const all = Buffer.allocUnsafeSlow(sliceBytes * SLICES);
   let offset = 0;
   for (const [, , , bits] of signed) {
-    const width = bits.length / SLICES;
-    for (let slice = 0, from = 0; slice < SLICES; slice++) {
-      for (let to = slice * sliceBytes + offset, end = to + width; to < end; ) all[to++] = bits[from++] ?? 0;
-    }
-    offset += width;
+    deal(bits, all, offset);
+    offset += bits.length / SLICES;
   }
   const insert = (slice: number, bits: Uint8Array) =>
     index.run("INSERT INTO slices VALUES (?, ?)", sliceId(first, slice), withChecksum(bits));

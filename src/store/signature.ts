@@ -8,8 +8,8 @@
 import { isAscii } from "node:buffer";
 import { ANY_BYTE, tripleMarks } from "./triples.ts";
 
-export const SLICES = 128;
-const MAX_SLICE_BYTES = 512;
+export const SLICES = 256;
+const MAX_SLICE_BYTES = 256;
 /** More grams than this hardly narrow a search any further, and each costs a read. */
 const MAX_GRAMS = 20;
 
@@ -18,12 +18,12 @@ function hash(gram: number): number {
 }
 
 export function sliceOf(hashed: number): number {
-  return hashed >>> 25;
+  return hashed >>> 24;
 }
 
 /** The bit within a whole signature whose slices have `width` bytes. It lies in the hash's slice. */
 function bitOf(hashed: number, width: number): number {
-  return Math.imul(hashed >>> 13, width) >> 9;
+  return Math.imul(hashed >>> 13, width) >> 8;
 }
 
 /** Whether a hash's bit is set in its slice, which starts at `offset` and has `width` bytes. */

@@ -28,6 +28,9 @@ type Progress = Readonly<{ witness: Witness; bookmark: Bookmark; tally: Tally }>
 /** An append is written in one transaction, so a larger one is read as a whole source, which can be written in parts. */
 const MAX_APPEND_BYTES = 128 * 1024 * 1024;
 
+/** Such a source will hardly grow, and is soon read again if it does. So nothing is saved to go on from. */
+const isSettled = ({ size, modifiedAt }: Source) => size < 4 * 1024 * 1024 && modifiedAt < Date.now() - 86_400_000;
+
 /** A failure of the index while a reader was running, which must not be blamed on the source. */
 class StoreFailure extends Error {}
 
@@ -129,7 +132,7 @@ export class Indexer {
       begun ??= beginSource(index, root, source.key);
       return begun;
     };
-    const witness = kept ? null : witnessOf(source);
+    const witness = kept || isSettled(source) ? null : witnessOf(source);
     const draft = new Draft({
       tally: emptyTally(),
       builders: this.#builders,

@@ -166,3 +166,17 @@ test("an open catalog takes in changes, and keeps the sessions that did not chan
   expect(catalog.families.map(({ session }) => session.title)).toEqual(["three", "two"]);
   expect(catalog.families[1]).toBe(kept);
 });
+
+test("an old session that is taken up again is indexed whole, and from then on by its appends", async () => {
+  const home = makeHome();
+  const rows = linkRows(turns((n) => [prompt(`question ${n}`), reply(`answer ${n}`)]));
+  utimesSync(home.write(sessionFile(), rows.slice(0, 2)), 1e9, 1e9);
+  const rowAfter = async (more) => {
+    home.append(sessionFile(), more);
+    return (await openHistory(home)).catalog.sessions[0].row;
+  };
+  const first = (await openHistory(home)).catalog.sessions[0].row;
+  const [second, third] = [await rowAfter(rows.slice(2, 4)), await rowAfter(rows.slice(4))];
+  expect([second === first, third === second]).toEqual([false, true]);
+  expect(contentsOf(await openHistory(home))).toEqual(contentsOf(await openHistory(home, { name: "whole" })));
+});

@@ -39,7 +39,7 @@ export class Scanner {
     this.#lanesUpTo = TIERS.map((tier) => ({ own: bits(tier, false), subagent: bits(tier, true) }));
   }
 
-  /** False only if it is certainly nowhere in the family, in the tiers up to `last`. Unpacks and allocates nothing. */
+  /** False only if it is certainly nowhere in the family, in the tiers up to `last`. Unpacks nothing. */
   mayHold(probe: Probe, { session, members }: Family, last: number = TIER.output): boolean {
     if (last >= TIER.title && this.#reach.title && probe.inTitle(session)) return true;
     const lanes = this.#lanesUpTo[last];

@@ -1,4 +1,4 @@
-/** Brotli's fastest level packs well over twice as fast as zlib's, to nearly the same size. It has no checksum, so we add one. */
+/** Brotli's fastest level packs faster than zlib's, to about the same size. It has no checksum, so we add one. */
 import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
 import { collectGarbage, HUGE_BYTES } from "../config/memory.ts";
 import { DamagedIndex } from "./database.ts";

@@ -1,3 +1,4 @@
+import { keepRecent } from "../model/recent.ts";
 import type { Candidates, ChunkRef } from "./candidates.ts";
 import { Chunk, LANE, LANES, type Mask, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
@@ -10,12 +11,6 @@ const KEPT_NEEDS = 6;
 const KEPT_PROMPT_BYTES = 6 * 1024 * 1024;
 /** Enough for a page. With more, a scan's chunks would outlive the young generation and wait long for the collector. */
 const KEPT_OTHERS = 16;
-
-function dropOldest(map: Map<unknown, unknown>, kept: number): void {
-  for (const key of map.keys())
-    if (map.size > kept) map.delete(key);
-    else return;
-}
 
 /** Reads the text in the index. Sessions are named by their row. */
 export class Texts {
@@ -45,9 +40,7 @@ export class Texts {
     }
     const key = JSON.stringify(need);
     const found = this.#candidates.get(key) ?? this.#sifter.candidates(need);
-    this.#candidates.delete(key);
-    this.#candidates.set(key, found);
-    dropOldest(this.#candidates, KEPT_NEEDS);
+    keepRecent(this.#candidates, key, found, KEPT_NEEDS);
     return found;
   }
 
@@ -69,8 +62,7 @@ export class Texts {
       this.#prompts.set(id, chunk);
       this.#promptBytes += chunk.size + chunk.folded.length;
     } else {
-      dropOldest(this.#others, KEPT_OTHERS - 1);
-      this.#others.set(id, chunk);
+      keepRecent(this.#others, id, chunk, KEPT_OTHERS);
     }
     return chunk;
   }

@@ -1,6 +1,7 @@
 /** Keeps the latest list, page and tab requests answered from one open index. */
 
 import type { Steps } from "../../model/pausing.ts";
+import { keepRecent } from "../../model/recent.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import { type Question, questionOf } from "../../search/answer.ts";
 import type { Family } from "../../search/catalog.ts";
@@ -21,14 +22,12 @@ import { Scheduler } from "./scheduler.ts";
 import { TabMaker } from "./tabs/maker.ts";
 
 /** The most urgent first. */
-const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "prompts", "vocabulary"] as const;
+const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "vocabulary"] as const;
 const FLEETING: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, its looser form, the reader's find, and a few Backspaces. */
 const KEPT_QUESTIONS = 8;
 /** A question remembers something of every session, so a large history goes without the Backspaces. */
 const LARGE_HISTORY = { sessions: 5000, keptQuestions: 4 };
-/** Few enough for their prompts to stay unpacked. */
-const WARMED_FAMILIES = 2000;
 
 export type Outlets = Readonly<{
   send(news: News): void;
@@ -129,17 +128,14 @@ export class Desk {
   /** Does ahead what the first keystroke would have to wait for. */
   warmUp(): void {
     const { history } = this;
-    const { families } = history.catalog;
-    const searching = function* (text: string, among: readonly Family[], last: number) {
-      const { search } = questionOf(text, history, 0);
-      for (const family of among) {
-        yield* search.advance(family, last);
+    const searching = function* () {
+      const { search } = questionOf("e", history, 0);
+      for (const family of history.catalog.families) {
+        yield* search.advance(family, TIER.title);
         yield;
       }
     };
-    this.#start("warm-up", searching("e", families, TIER.title), () => {});
-    // Too short to be filtered and seldom found, so it reads all of their prompts.
-    this.#start("prompts", searching("^~", families.slice(0, WARMED_FAMILIES), TIER.prompts), () => {});
+    this.#start("warm-up", searching(), () => {});
   }
 
   gatherValues(): void {
@@ -195,11 +191,9 @@ export class Desk {
     const text = typed.trim();
     const findings =
       this.#findings.get(text) ?? new Findings(question ?? questionOf(text, this.history, Date.now()), this.history);
-    this.#findings.delete(text);
-    this.#findings.set(text, findings);
     const large = this.history.catalog.sessions.length > LARGE_HISTORY.sessions;
     const kept = large ? LARGE_HISTORY.keptQuestions : KEPT_QUESTIONS;
-    for (const oldest of [...this.#findings.keys()].slice(0, -kept)) this.#findings.delete(oldest);
+    keepRecent(this.#findings, text, findings, kept);
     return findings;
   }
 

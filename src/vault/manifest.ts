@@ -5,11 +5,15 @@ import { isRecord, parseJson } from "../model/json.ts";
 import type { Facts } from "../model/session.ts";
 import type { Extent } from "./packs.ts";
 
-export type KeptFile = Extent &
+/** A pack, with the length in use and the size of the content that it gives. */
+export type Layer = Extent & Readonly<{ pack: number }>;
+
+export type KeptFile = Layer &
   Readonly<{
     /** Where it was. */
     path: string;
-    pack: number;
+    /** If present, `pack` is a delta against the first of these, and so on. The last one is a plain pack. */
+    bases?: readonly Layer[];
     /** Of the bytes that are kept, and of the file's size and time then. */
     digest: string;
     stamp: string;
@@ -78,6 +82,20 @@ export function readManifest(path: string): Manifest {
   const value = parseJson(new TextDecoder().decode(readFileSync(path)));
   if (!isManifest(value)) throw new DamagedManifest("the record of a kept copy is damaged");
   return value;
+}
+
+export const listLayers = (file: KeptFile): Layer[] => [file, ...(file.bases ?? [])];
+
+/** The numbers of all packs that these copies need, each once. */
+export function listPacks(copies: readonly Copy[]): number[] {
+  return [...new Set(copies.flatMap(({ files }) => files.flatMap(listLayers).map(({ pack }) => pack)))];
+}
+
+/** Renumbers every reference to a pack. A pack's bytes name no other pack, so its file only has to be renamed. */
+export function mapPacks(copy: Copy, renumber: (pack: number) => number): Copy {
+  const mapLayer = <T extends Layer>(layer: T): T => ({ ...layer, pack: renumber(layer.pack) });
+  const mapFile = (file: KeptFile) => ({ ...mapLayer(file), ...(file.bases && { bases: file.bases.map(mapLayer) }) });
+  return { ...copy, files: copy.files.map(mapFile) };
 }
 
 export const sizeOf = (copy: Copy) => copy.files.reduce((sum, file) => sum + file.size, 0);

@@ -124,6 +124,21 @@ export type RestorePlan = Readonly<{
   revise?(path: string, bytes: Buffer, now: number): Buffer;
 }>;
 
+/** One row of an agent's database. Vaults hold these, so a table's name and columns can never change their meaning. */
+export type TableRow = Readonly<{ table: string; row: Json }>;
+
+/** How a session that lives in a database is kept whole, and put back by the agent's own import command. */
+export type Importer = Readonly<{
+  /** Gives the rows of this session alone, and no credentials. */
+  dumpRows(source: Source, write: (row: TableRow) => void): void;
+  /** The text of the file that the command takes. */
+  toDocument(rows: readonly TableRow[]): string;
+  /** It runs in the session's folder. */
+  command(file: string): Readonly<{ args: string[]; env: Record<string, string> }>;
+  /** The variables that make the command write to a new database in this folder. */
+  redirect(folder: string): Record<string, string>;
+}>;
+
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */
 export interface Agent {
   /** Lower case; what users type after `--agent`. */
@@ -158,6 +173,7 @@ export interface Agent {
   raw?(session: Session): Iterable<string> | undefined;
   /** For an agent that needs more than its files put back as they were. */
   planRestore?(session: Session, disk: Disk): RestorePlan;
+  readonly importer?: Importer;
   /** How long after its last change the agent deletes a session by itself, if it does. */
   deletesAfterDays?(root: string, disk: Disk): number | undefined;
   /** The sessions under a root that are open now. If processes are `hidden`, all that its records call open. */

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Agent, Source } from "./agent.ts";
 import { database } from "./opencode/database.ts";
+import { importer } from "./opencode/import.ts";
 import { opencodeInstructions } from "./opencode/instructions.ts";
 import { readStored, storedRecords, storedSource, storedSources } from "./opencode/storage.ts";
 import type { Disk } from "./shared/disk.ts";
@@ -63,6 +64,7 @@ export const opencode: Agent = {
   sourcesInFile: (path, disk) => (isStored(path) ? storedSource(path, disk) : database.sourcesInFile(path, disk)),
   read: (source, out) => (isStored(source.path) ? readStored(source.path, out) : database.read(source, out)),
   raw: (session) => (isStored(session.path) ? storedRecords(session.path) : database.raw(session)),
+  importer,
   wire: wireOpencode,
   instructions: opencodeInstructions,
   tellsChildren: { marker: "OPENCODE" },

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { agentOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { counted } from "../model/amounts.ts";
@@ -58,13 +59,14 @@ function question(
   };
 }
 
-async function putBack(run: Run, session: Session, asked = false): Promise<void> {
+async function putBack(run: Run, session: Session, folder: string | null, asked = false): Promise<void> {
   const gone = `${agentOf(session).name} no longer has this session, but the vault does.`;
   if (!asked && !(await run.confirm?.(`${gone} Put it back?`)))
     throw new UserError(`${gone} Add --restore to put it back and resume.`);
   const history = await run.history();
-  const written = restoreFamily(history, history.catalog.familyOf(session).members, { note: run.note });
-  run.note(`Put back ${counted(written.length, "file")}.`);
+  const written = await restoreFamily(history, history.catalog.familyOf(session).members, { folder, note: run.note });
+  const unit = written.every(existsSync) ? "file" : "session";
+  run.note(`Put back ${counted(written.length, unit)}.`);
 }
 
 async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
@@ -74,17 +76,17 @@ async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
   const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
   const launch = launchOf(context, session, request);
   if ("refused" in launch) throw new UserError(launch.refused);
-  const refusal = session.kept && whyNotRestorable(context, session);
+  const refusal = session.kept && whyNotRestorable(context, session, launch.cwd);
   if (refusal) throw new UserError(refusal);
   if (values.print) {
-    if (session.kept && values.restore) await putBack(run, session, true);
+    if (session.kept && values.restore) await putBack(run, session, launch.cwd, true);
     else if (session.kept) run.note(`Only the vault has this session. First run: ah vault restore ${session.id}`);
     return { type: "text", lines: [commandLine(context, session, launch)] };
   }
 
   const obstacles = obstaclesTo(context, session, request);
   for (const obstacle of obstacles) refuse(obstacle, session);
-  if (session.kept) await putBack(run, session, values.restore);
+  if (session.kept) await putBack(run, session, launch.cwd, values.restore);
   const launches = [
     ...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])),
     launch,

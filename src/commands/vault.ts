@@ -24,7 +24,7 @@ const OPTIONS = {
     place: "argument",
     value: "ACTION",
     choices: ["status", "inspect", "restore", "prune"],
-    help: "status (the default): what it holds. inspect: a session's copies. restore: put a session's files back. prune: drop its earlier versions",
+    help: "status (the default): what it holds. inspect: a session's copies. restore: put a session back. prune: drop its earlier versions",
   },
   ...NAMED_SESSION,
   copy: { type: "count", value: "N", min: 1, help: "With restore, this copy in place of the current one" },
@@ -106,11 +106,8 @@ async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Resul
     return { type: "document", data: { id: session.id, pruned }, lines: [[span(line)]] };
   }
   const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
-  const rows = restoreFamily(history, branchOf(history, session).members, { copy, to, note: run.note }).map(
-    (restored) => ({
-      restored,
-    }),
-  );
+  const paths = await restoreFamily(history, branchOf(history, session).members, { copy, to, note: run.note });
+  const rows = paths.map((restored) => ({ restored }));
   return {
     type: "rows",
     look: "table",
@@ -153,7 +150,7 @@ export const vault = declare(
       id: "With inspect: one copy",
       manifest: "With inspect: one copy",
       pruned: "With prune: how many earlier versions were dropped",
-      restored: "With restore: a file that was written",
+      restored: "With restore: a file that was written, or a session that was imported",
     },
     formats: TABLE_FORMATS,
   },

@@ -9,7 +9,7 @@ import type { Facts, Session } from "../model/session.ts";
 import { LANE } from "../store/chunk.ts";
 import type { Texts } from "../store/texts.ts";
 import type { Original } from "../vault/keep.ts";
-import type { LastReply, Settled } from "../vault/manifest.ts";
+import type { Copy, LastReply, Settled } from "../vault/manifest.ts";
 import { withScratch } from "./scratch.ts";
 import { Tape } from "./tape.ts";
 
@@ -71,16 +71,37 @@ function isRegular(path: string, look = statSync): boolean {
   }
 }
 
-/** Gives the number of entries. */
-function exportTo(path: string, { root, source }: Keepable): number {
+function writeLines<T>(path: string, work: (write: (line: string) => void) => T): T {
   const file = openSync(path, "w", 0o600);
   try {
-    const tape = new Tape((line) => writeFileSync(file, line));
-    agentOf(root).read(source, tape);
-    return tape.next;
+    return work((line) => writeFileSync(file, line));
   } finally {
     closeSync(file);
   }
+}
+
+/** Gives the number of entries. */
+function exportTo(path: string, { root, source }: Keepable): number {
+  return writeLines(path, (write) => {
+    const tape = new Tape(write);
+    agentOf(root).read(source, tape);
+    return tape.next;
+  });
+}
+
+/** Beside the export of its events, a session's own rows are kept under its path with this ending. */
+const ROWS = ".rows";
+
+export const findKeptRows = ({ path, files }: Copy) => files.find((file) => file.path === path + ROWS);
+
+/** Gives the file to keep, if the agent can import rows. */
+function dumpRowsTo(path: string, { root, source }: Keepable): Original["files"] {
+  const { importer } = agentOf(root);
+  if (!importer) return [];
+  writeLines(path, (write) => importer.dumpRows(source, (row) => write(`${JSON.stringify(row)}\n`)));
+  // A session that was deleted just now must not replace its copy with an empty one.
+  if (statSync(path).size === 0) throw Object.assign(new Error("the session is gone"), { code: "ENOENT" });
+  return [[source.path + ROWS, path]];
 }
 
 /** `barred` are files that must not be kept, even as part of another session. */
@@ -110,7 +131,7 @@ export function withOriginal<T>(
         ...common,
         others: [],
         exported: true,
-        files: [[path, from]],
+        files: [[path, from], ...dumpRowsTo(join(folder, "rows"), keepable)],
         seenAt: () => (unchanged ? Infinity : 0),
       });
     });

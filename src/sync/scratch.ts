@@ -3,10 +3,14 @@ import { dirname, join } from "node:path";
 import { isRunning } from "../agents/shared/processes.ts";
 import { namesIn } from "../vault/shelf.ts";
 
-/** Lends a private folder beside the index, for transcripts on their way in or out of the vault. */
-export function withScratch<T>(indexPath: string, work: (folder: string) => T): T {
+/** Makes a private folder beside the index, for transcripts on their way in or out of the vault. */
+export function createScratch(indexPath: string): string {
   mkdirSync(dirname(indexPath), { recursive: true, mode: 0o700 });
-  const folder = mkdtempSync(join(dirname(indexPath), `scratch-${process.pid}-`));
+  return mkdtempSync(join(dirname(indexPath), `scratch-${process.pid}-`));
+}
+
+export function withScratch<T>(indexPath: string, work: (folder: string) => T): T {
+  const folder = createScratch(indexPath);
   try {
     return work(folder);
   } finally {

@@ -12,11 +12,13 @@ import { isWithin } from "../../model/paths.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
+import { isFolder } from "../../system/is-folder.ts";
 import { isComplete, isFinished } from "../../vault/completeness.ts";
 import { type Copy, type Manifest, readManifest } from "../../vault/manifest.ts";
 import { manifestPath } from "../../vault/shelf.ts";
 import { keptBytes, mirrored, unpackFile } from "../../vault/unpack.ts";
 import { findCurrentCopy } from "../../vault/versions.ts";
+import { restoreByImport, whyNotImportable } from "./importing.ts";
 
 export type Shelved = Manifest & Readonly<{ path: string }>;
 
@@ -48,11 +50,13 @@ function isAgentsOwn(path: string, session: Session, { host }: Context): boolean
 
 const planRestore = (session: Session): RestorePlan => agentOf(session).planRestore?.(session, new Disk()) ?? {};
 
-function refusalOf(context: Context, session: Session, copy: Copy | undefined): string | null {
+function refusalOf(context: Context, session: Session, copy: Copy | undefined, folder = session.cwd): string | null {
   const instead = `Read it with ah show, or write it out with: ah vault restore ${session.id} --to FOLDER`;
   if (!copy) return "The vault has no copy of this session.";
-  if (copy.exported)
-    return `${agentOf(session).name} does not keep a session in files of its own, so ah cannot put it back. ${instead}`;
+  if (copy.exported) {
+    const reason = whyNotImportable({ session, copy, folder });
+    return reason && `${reason} ${instead}`;
+  }
   const path = planRestore(session).relocate?.(copy.path) ?? copy.path;
   if (!isAbsolute(session.root) || !isAgentsOwn(path, session, context)) {
     return `${path} is outside the agent's own folder, where ah never writes. ${instead}`;
@@ -68,11 +72,11 @@ function explainIncomplete({ path, copies }: Shelved, session: Session, copy: Co
   return `The vault's copy of this session is incomplete: ${remedy}`;
 }
 
-export function whyNotRestorable(context: Context, session: Session): string | null {
+export function whyNotRestorable(context: Context, session: Session, folder = session.cwd): string | null {
   const shelved = shelvedOf(context, session);
   if (!shelved) return refusalOf(context, session, undefined);
   const copy = findCurrentCopy(shelved.path, shelved.copies);
-  return refusalOf(context, session, copy) ?? explainIncomplete(shelved, session, copy);
+  return refusalOf(context, session, copy, folder) ?? explainIncomplete(shelved, session, copy);
 }
 
 function unpackAll(
@@ -116,21 +120,33 @@ function putBack(context: Context, session: Session, shelved: Shelved, copy: Cop
   return [...unpackAll(shelved, copy, choosePlace, plan), ...signposts];
 }
 
+function writeBelow(folder: string, { root }: Session, shelved: Shelved, copy: Copy): string[] {
+  const suffix = copy.exported ? ".jsonl" : "";
+  const choosePlace = (path: string) => mirrored(folder, isWithin(path, root) ? relative(root, path) : path) + suffix;
+  return unpackAll(shelved, copy, choosePlace);
+}
+
 export type Restoring = Readonly<{
   /** Of the first session, from 1. The current one if left out. */
   copy?: number;
   /** Write the files below this folder, and not where they were. */
   to?: string;
+  /** The project to import the first session into, in place of its own. */
+  folder?: string | null;
   /** Tells the person of each incomplete copy that is restored. */
   note(text: string): void;
 }>;
 
-/** Writes back a session and those of its subagents that are gone, and gives the files written. */
-export function restoreFamily(
-  { context, catalog }: History,
+/** Writes back a session and those of its subagents that are gone, and gives the paths written. */
+export async function restoreFamily(
+  { context, catalog, index }: History,
   members: readonly Session[],
-  { copy: number, to, note }: Restoring,
-): string[] {
+  { copy: number, to, folder, note }: Restoring,
+): Promise<string[]> {
+  const mainFolder = members[0]?.cwd ?? null;
+  // A subagent goes with its session, unless it has a folder of its own that still exists.
+  const chooseFolder = ({ cwd }: Session) =>
+    cwd && cwd !== mainFolder && isFolder(cwd) ? cwd : (folder ?? mainFolder);
   const plans = members.flatMap((session, i) => {
     const shelved = shelvedOf(context, session);
     const copy =
@@ -139,8 +155,9 @@ export function restoreFamily(
         : shelved && findCurrentCopy(shelved.path, shelved.copies);
     if (i === 0 && shelved && !copy)
       throw new UserError(`There is no copy ${number}. ah vault inspect ${session.id} lists them.`);
-    const refusal = to !== undefined && copy ? null : refusalOf(context, session, copy);
+    const refusal = to !== undefined && copy ? null : refusalOf(context, session, copy, chooseFolder(session));
     if (i === 0 && refusal) throw new UserError(refusal);
+    if (refusal && session.kept && copy?.exported) note(`The subagent ${session.id} is not restored. ${refusal}`);
     const gap = i === 0 && number === undefined && shelved && copy && explainIncomplete(shelved, session, copy);
     if (gap) throw new UserError(gap);
     return shelved && copy && !refusal ? { session, shelved, copy } : [];
@@ -156,13 +173,12 @@ export function restoreFamily(
   const oldestFirst = parents.sort((a, b) => a.session.createdAt - b.session.createdAt);
   for (const { session, shelved, copy } of [...plans, ...parents])
     if (!isComplete(shelved.path, copy)) note(`The copy of ${session.id} is incomplete, so part of it is missing.`);
-  return [...oldestFirst, ...plans.toReversed()].flatMap(({ session, shelved, copy }) => {
-    if (to === undefined) return putBack(context, session, shelved, copy);
-    const suffix = copy.exported ? ".jsonl" : "";
-    return unpackAll(
-      shelved,
-      copy,
-      (path) => mirrored(to, isWithin(path, session.root) ? relative(session.root, path) : path) + suffix,
-    );
-  });
+  const written: string[][] = [];
+  for (const { session, shelved, copy } of [...oldestFirst, ...plans.toReversed()]) {
+    const job = { session, manifest: shelved.path, copy, folder: chooseFolder(session) };
+    if (to !== undefined) written.push(writeBelow(to, session, shelved, copy));
+    else if (copy.exported) written.push(await restoreByImport(context, index.path, job));
+    else written.push(putBack(context, session, shelved, copy));
+  }
+  return written.flat();
 }

@@ -152,12 +152,12 @@ function kept(state: State, attempt: Attempt, obstacle: ObstacleOf<"kept">): Men
     };
   const restore: Choice = {
     label: `Put it back and ${attempt.request.mode}`,
-    note: "no file is overwritten",
+    note: "nothing is overwritten",
     run: (next) => say(start(next, accepting(attempt, obstacle)), "Putting it back…"),
   };
   return {
     title: "Only ah's copy of this session is left",
-    intro: `${agentOf(attempt.row.session).name} no longer has it, and needs its files to go on.`,
+    intro: `${agentOf(attempt.row.session).name} no longer has it, and needs it back to go on.`,
     choices: [restore, read(attempt)],
   };
 }

@@ -120,6 +120,8 @@ export type RestorePlan = Readonly<{
   signpost?: Readonly<{ path: string; text: string }>;
   /** Where the file that was kept from this path belongs now. */
   relocate?(path: string): string;
+  /** Whether a file would make the agent delete the session again. It is left out, unless all of them would be. */
+  omits?(path: string, bytes: Buffer): boolean;
   /** The bytes to write in place of those that were kept. */
   revise?(path: string, bytes: Buffer, now: number): Buffer;
 }>;
@@ -131,12 +133,22 @@ export type TableRow = Readonly<{ table: string; row: Json }>;
 export type Importer = Readonly<{
   /** Gives the rows of this session alone, and no credentials. */
   dumpRows(source: Source, write: (row: TableRow) => void): void;
+  /** The versions of the agent that take the document, for the message when an import fails. */
+  versions: string;
   /** The text of the file that the command takes. */
   toDocument(rows: readonly TableRow[]): string;
   /** It runs in the session's folder. */
   command(file: string): Readonly<{ args: string[]; env: Record<string, string> }>;
   /** The variables that make the command write to a new database in this folder. */
   redirect(folder: string): Record<string, string>;
+}>;
+
+/** The copies that an agent makes of the files that it edits. They are kept with their session, and never read. */
+export type FileBackups = Readonly<{
+  /** The folder that holds those of the source with this key, and nothing else. */
+  locate(root: string, key: string): string | undefined;
+  /** For each copy's name, the paths that say where its file was. They may be relative to the session's folder. */
+  findOrigins(source: Source): ReadonlyMap<string, readonly string[]>;
 }>;
 
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */
@@ -174,6 +186,7 @@ export interface Agent {
   /** For an agent that needs more than its files put back as they were. */
   planRestore?(session: Session, disk: Disk): RestorePlan;
   readonly importer?: Importer;
+  readonly fileBackups?: FileBackups;
   /** How long after its last change the agent deletes a session by itself, if it does. */
   deletesAfterDays?(root: string, disk: Disk): number | undefined;
   /** The sessions under a root that are open now. If processes are `hidden`, all that its records call open. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { number } from "../model/json.ts";
 import type { Agent } from "./agent.ts";
+import { fileBackups } from "./claude/file-history.ts";
 import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
 import { listSources } from "./claude/sources.ts";
@@ -20,6 +21,7 @@ export const claude: Agent = {
   places: (root) => [join(root, "projects")],
   sources: listSources,
   read: readTranscript,
+  fileBackups,
   deletesAfterDays: (root, disk) => Math.max(1, number(disk.json(join(root, "settings.json")).cleanupPeriodDays) ?? 30),
   live: liveSessions,
   wire: wireClaude,

@@ -4,6 +4,7 @@ import type { Agent } from "./agent.ts";
 import { geminiInstructions } from "./gemini/instructions.ts";
 import { readChat } from "./gemini/read.ts";
 import { planRestore } from "./gemini/restore.ts";
+import { readRetentionDays } from "./gemini/retention.ts";
 import { listSources } from "./gemini/sources.ts";
 import { wireGemini } from "./wirings.ts";
 
@@ -31,7 +32,7 @@ export const gemini: Agent = {
   sources: listSources,
   read: readChat,
   planRestore,
-  deletesAfterDays: () => 30,
+  deletesAfterDays: readRetentionDays,
   wire: wireGemini,
   instructions: geminiInstructions,
   tellsChildren: { marker: "GEMINI_CLI" },

@@ -18,6 +18,7 @@ import { prepareVault } from "../vault/folder.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
 import { keep } from "../vault/keep.ts";
 import { isShelved, manifestPath, sessionsFolder } from "../vault/shelf.ts";
+import { hasNewFileBackups } from "./file-backups.ts";
 import type { Unchanged } from "./inventory.ts";
 import { isKept } from "./kept-sources.ts";
 import { withOriginal } from "./originals.ts";
@@ -74,7 +75,10 @@ function waitingIn(index: Index, survey: Survey, before: number, check = false):
     const state = states.get(source.key);
     const deletedAt = source.modifiedAt + lifetime;
     if (state?.[2] !== source.fingerprint || isKept(source) || deletedAt > before) return [];
-    const isIntact = () => (check ? !needsRepair(manifestPath(root, source.key)) : isShelved(root, source.key));
+    const isIntact = () =>
+      check
+        ? !needsRepair(manifestPath(root, source.key)) && !hasNewFileBackups(root, source)
+        : isShelved(root, source.key);
     return state[3] === source.fingerprint && isIntact() ? [] : { survey, source, state, deletedAt };
   });
 }
@@ -115,8 +119,9 @@ function batch(
     // A file system's clock lags behind ours, or is another machine's, so its own word comes first.
     const seenAt = (path: string) => disk.sightings.changeTimeOf(path) ?? survey.seenAt;
     const needs = Object.entries(state[4] ?? {}).flatMap(([path, existed]) => (existed ? path : []));
+    const keepable = { root, source, session, needs, exclude: options.settings.exclude, seenAt };
     try {
-      const outcome = withOriginal({ root, source, session, needs, seenAt }, texts, barred, (original) =>
+      const outcome = withOriginal(keepable, texts, barred, (original) =>
         // Another process may have read it anew, and then what was counted from its rows is not to be trusted.
         holdsSource(index, session.row, source.fingerprint)
           ? keep(original, Date.now(), deadline, next.session ? {} : options)

@@ -10,6 +10,7 @@ import { LANE } from "../store/chunk.ts";
 import type { Texts } from "../store/texts.ts";
 import type { Original } from "../vault/keep.ts";
 import type { Copy, LastReply, Settled } from "../vault/manifest.ts";
+import { listFileBackups } from "./file-backups.ts";
 import { withScratch } from "./scratch.ts";
 import { Tape } from "./tape.ts";
 
@@ -18,6 +19,8 @@ export type Keepable = Readonly<{
   source: Source;
   session: Session;
   needs: readonly string[];
+  /** The folders whose files are not to be kept. */
+  exclude: readonly string[];
   seenAt: Original["seenAt"];
 }>;
 
@@ -111,7 +114,7 @@ export function withOriginal<T>(
   barred: ReadonlySet<string>,
   use: (original: Original) => T,
 ): T {
-  const { root, source, session, needs, seenAt } = keepable;
+  const { root, source, session, needs, exclude, seenAt } = keepable;
   const { key, path, others = [], fingerprint, modifiedAt, facts = {} } = source;
   const counts = {
     entries: session.entryCount,
@@ -138,6 +141,14 @@ export function withOriginal<T>(
   }
   // A transcript can name what it needs, so a link among those is not followed.
   const sides = [...others, ...needs.filter((need) => isRegular(need, lstatSync))].filter((side) => !barred.has(side));
-  const files = [...new Set([path, ...sides])].map((file) => [file, file] as const);
-  return use({ ...common, others, exported: false, files, seenAt });
+  const backups = new Set(listFileBackups(root, source, session, exclude));
+  const files = [...new Set([path, ...sides, ...backups])].map((file) => [file, file] as const);
+  // The backups hold none of the session's entries, so it does not matter when they changed.
+  return use({
+    ...common,
+    others,
+    exported: false,
+    files,
+    seenAt: (file) => (backups.has(file) ? Infinity : seenAt(file)),
+  });
 }

@@ -115,10 +115,11 @@ test("resume --print says that a session must be put back, and does so with --re
 });
 
 test("resume says that an export cannot be put back before it asks for a program or a folder", async () => {
-  const home = makeHome({ fixture: "opencode" });
+  const home = makeHome({ fixture: "goose" });
   await home.run(["sync"]);
-  rmSync(join(home.path, ".local/share/opencode"), { recursive: true });
-  expect((await home.run(["resume", "ses_main", "--restore"])).stderr).toContain("cannot put it back");
+  const { path } = (await listing(home, "path,parent_id")).find((row) => !row.parent_id);
+  rmSync(join(home.path, ".local/share/goose"), { recursive: true });
+  expect((await home.run(["resume", path, "--restore"])).stderr).toContain("cannot put it back");
 });
 
 test("a subagent inside its session's file is not said to be forgotten while that file is kept", async () => {

@@ -1,6 +1,9 @@
+import { hash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readRetentionDays } from "../../src/agents/gemini/retention.ts";
+import { Disk } from "../../src/agents/shared/disk.ts";
 import { prompt, reply, writeSession } from "../support/claude-rows.ts";
 import { writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
@@ -70,6 +73,42 @@ test.each([
   const [, date] = [...restored.matchAll(/"lastUpdated": ?"([^"]+)/g)].at(-1);
   expect(Date.parse(date)).toBeGreaterThanOrEqual(start);
   expect(restored).toBe(write(date));
+});
+
+test("a Gemini file without conversation is not restored, since the clean-up would delete the session with it", async () => {
+  const home = makeHome();
+  const chats = ".gemini/tmp/kiln/chats";
+  const path = home.write(`${chats}/session-2020-01-02T03-04-bbbb0001.jsonl`, [HEADER, MESSAGE]);
+  const context = { id: "c", type: "user", content: [{ text: "<session_context>" }] };
+  home.write(`${chats}/session-2020-01-03T03-04-bbbb0001.jsonl`, [HEADER, { $set: { messages: [context] } }]);
+  await home.run(["sync"]);
+  rmSync(join(home.path, chats), { recursive: true });
+  expect(await home.json(["vault", "restore", "bbbb0001"])).toEqual([{ restored: path }]);
+});
+
+test("a Gemini session from a hashed folder is restored into the folder that its project has now", async () => {
+  const home = makeHome();
+  const name = "chats/session-2020-01-02T03-04-bbbb0001.json";
+  home.write(".gemini/projects.json", '{"projects":{"/work/kiln":"kiln"}}');
+  const chat = JSON.stringify({ ...HEADER, messages: [MESSAGE] });
+  const path = home.write(`.gemini/tmp/${hash("sha256", "/work/kiln")}/${name}`, chat);
+  await home.run(["sync"]);
+  rmSync(path);
+  const restored = join(home.path, ".gemini/tmp/kiln", name);
+  expect(await home.json(["vault", "restore", "bbbb0001"])).toContainEqual({ restored });
+});
+
+test.each([
+  [{}, 30],
+  [{ maxAge: "1w" }, 7],
+  [{ maxAge: "48h" }, 2],
+  [{ maxAge: "2h" }, undefined],
+  [{ maxAge: "soon" }, undefined],
+  [{ enabled: false }, undefined],
+])("Gemini's retention of %j is %s days", (sessionRetention, days) => {
+  const home = makeHome();
+  home.write("settings.json", JSON.stringify({ general: { sessionRetention } }));
+  expect(readRetentionDays(home.path, new Disk())).toBe(days);
 });
 
 test("a restored session keeps its folder where only a lost index file named it", async () => {

@@ -1,6 +1,7 @@
 import { basename, join, sep } from "node:path";
 import type { Source } from "../agent.ts";
 import type { Disk, Item } from "../shared/disk.ts";
+import { noteLateCopies } from "./file-history.ts";
 
 const ENDING = ".jsonl";
 const SUBAGENT_PREFIX = "agent-";
@@ -89,5 +90,6 @@ export function listSources(root: string, disk: Disk): Source[] {
       if (source.size > (sources.get(source.key)?.size ?? -1)) sources.set(source.key, source);
     }
   }
+  noteLateCopies(root, sources, disk);
   return [...sources.values()];
 }

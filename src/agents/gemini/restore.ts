@@ -1,19 +1,20 @@
 /** Puts a restored chat where Gemini finds it, and keeps Gemini's clean-up from deleting it again. */
 import { join, relative, sep } from "node:path";
-import { parseJson, record, text } from "../../model/json.ts";
+import { type Json, parseJson, record, records, text } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { RestorePlan } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";
+import { partsOf, partsText } from "../shared/parts.ts";
 import { isHash, workingFolders } from "./projects.ts";
 
 /** The project's folder under `tmp`. If its slug has gone to another project, it is numbered as Gemini would. */
 function chooseSlug(root: string, cwd: string, slug: string, disk: Disk): string {
   const projects = disk.list(join(root, "tmp"));
   const owners = workingFolders(root, [...projects, { name: slug }], disk);
-  if (isHash(slug) || owners.get(slug) === cwd) return slug;
+  // The slug that the registry names comes first. Gemini takes nothing more from a hashed folder once that is in use.
   const own = [...owners].find(([name, owner]) => owner === cwd && !isHash(name));
   if (own) return own[0];
-  if (!owners.has(slug)) return slug;
+  if (isHash(slug) || !owners.has(slug)) return slug;
   for (let number = 1; ; number++) {
     const numbered = `${slug}-${number}`;
     if (!owners.has(numbered) && !projects.some(({ name }) => name === numbered)) return numbered;
@@ -40,16 +41,33 @@ function renewLastUpdated(path: string, bytes: Buffer, now: number): Buffer {
   return Buffer.from(rows.map((row, i) => (i === last ? renew(row) : row)).join("\n"), "latin1");
 }
 
+const NOT_A_PROMPT = /^\s*($|[/?]|<(session|hook)_context>)/;
+
+function isConversation({ type, content }: Json): boolean {
+  return type === "gemini" || (type === "user" && !NOT_A_PROMPT.test(partsText(partsOf(content))));
+}
+
+/** The clean-up takes a file without conversation for corrupt, and deletes every file of its session with it. */
+function lacksConversation(path: string, bytes: Buffer): boolean {
+  const content = new TextDecoder().decode(bytes);
+  return !(path.endsWith(".json") ? [content] : content.split("\n")).some((line) => {
+    const row = record(parseJson(line));
+    return [row, ...records(record(row.$set ?? row).messages)].some(isConversation);
+  });
+}
+
 export function planRestore({ root, cwd, projectRaw }: Session, disk: Disk): RestorePlan {
-  if (!cwd || !projectRaw) return { revise: renewLastUpdated };
+  const contents = { omits: lacksConversation, revise: renewLastUpdated };
+  if (!cwd || !projectRaw) return contents;
   const tmp = join(root, "tmp");
   const slug = chooseSlug(root, cwd, projectRaw, disk);
   return {
     signpost: isHash(slug) ? undefined : { path: join(tmp, slug, ".project_root"), text: cwd },
     relocate(path) {
       const [project = "..", ...rest] = relative(tmp, path).split(sep);
-      return project === ".." || isHash(project) || isHash(slug) ? path : join(tmp, slug, ...rest);
+      const isOldDuplicate = isHash(project) && project !== projectRaw;
+      return project === ".." || isOldDuplicate || isHash(slug) ? path : join(tmp, slug, ...rest);
     },
-    revise: renewLastUpdated,
+    ...contents,
   };
 }

@@ -93,6 +93,7 @@ const OFFLINE = {
 
 export const importer: Importer = {
   dumpRows,
+  versions: "opencode 1",
   toDocument: (rows) => JSON.stringify(toDocument(rows)),
   command: (file) => ({ args: ["import", file], env: OFFLINE }),
   redirect: (folder) => ({ OPENCODE_DB: join(folder, "opencode.db") }),

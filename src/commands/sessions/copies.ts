@@ -83,11 +83,12 @@ function unpackAll(
   { path }: Shelved,
   copy: Copy,
   placeOf: (path: string) => string | undefined,
-  { revise }: RestorePlan = {},
+  { omits, revise }: RestorePlan = {},
 ): string[] {
   try {
+    const wanted = copy.files.filter((file) => !omits?.(file.path, Buffer.concat([...keptBytes(path, file)])));
     // The main file comes last, so that the agent never sees half a session.
-    return copy.files.toReversed().flatMap((file) => {
+    return (wanted.length > 0 ? wanted : copy.files).toReversed().flatMap((file) => {
       const target = placeOf(file.path);
       const options = { revise: revise && ((bytes: Buffer) => revise(file.path, bytes, Date.now())) };
       return target !== undefined && unpackFile(path, file, target, options) ? target : [];

@@ -68,7 +68,11 @@ function findImported({ host }: Context, session: Session): string {
 async function importSession(context: Context, job: Import, importer: Importer, scratch: string): Promise<string> {
   const launch = prepareImport(context, job, importer, join(scratch, "session"));
   // An import stops at the first row that it refuses and leaves the others, so it is tried on an empty database first.
-  await runQuietly({ ...launch, env: { ...launch.env, ...importer.redirect(scratch) } }, context.host);
+  await runQuietly({ ...launch, env: { ...launch.env, ...importer.redirect(scratch) } }, context.host).catch(
+    (error) => {
+      throw new Error(`it needs the import of ${importer.versions}, and a trial of that failed. ${reasonOf(error)}`);
+    },
+  );
   await runQuietly(launch, context.host);
   return findImported(context, job.session);
 }

@@ -1,12 +1,16 @@
 /** Drops the earlier versions of sessions from the vault. */
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { rootsOf } from "../../agents/roots.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { withLock } from "../../config/lock.ts";
-import type { Session } from "../../model/session.ts";
+import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
+import { locateFileBackups } from "../../sync/file-backups.ts";
 import { keepSessions } from "../../sync/keeper.ts";
 import { refreshAndVerify } from "../../sync/verify.ts";
 import { isFinished } from "../../vault/completeness.ts";
+import { dropFiles } from "../../vault/keep.ts";
 import { sessionsFolder } from "../../vault/shelf.ts";
 import { findCurrentCopy, isSoundCopy, pruneCopies } from "../../vault/versions.ts";
 import type { Run } from "../command.ts";
@@ -29,14 +33,27 @@ function pruneSession(context: Context, session: Session): number {
   });
 }
 
+/** A copy of an edited file stays in the vault after it is deleted, which may have been done to remove a secret. */
+function dropDeletedFileBackups(context: Context, session: Session): void {
+  const root = rootsOf(context.host, context.settings).find(
+    ({ agent, path }) => agent === session.agent && path === session.root,
+  );
+  const folder = root && !session.kept ? locateFileBackups(root, sourceKeyOf(session)) : undefined;
+  const kept = shelvedOf(context, session)?.copies.flatMap(({ files }) => files.map(({ path }) => path)) ?? [];
+  const deleted = kept.filter((path) => dirname(path) === folder && !existsSync(path));
+  if (root && deleted.length > 0) dropFiles(root, deleted);
+}
+
 /** Gives the number of copies that were dropped. */
 export async function pruneSessions(context: Context, sessions: readonly Session[]): Promise<number> {
   const vault = vaultFolder(context);
   if (!sessions.some((session) => shelvedOf(context, session))) return 0;
   try {
-    return await withLock(sessionsFolder(vault), () =>
-      sessions.reduce((sum, session) => sum + pruneSession(context, session), 0),
-    );
+    return await withLock(sessionsFolder(vault), () => {
+      const pruned = sessions.reduce((sum, session) => sum + pruneSession(context, session), 0);
+      for (const session of sessions) dropDeletedFileBackups(context, session);
+      return pruned;
+    });
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);
   }

@@ -1,0 +1,55 @@
+/** The copies that Claude makes of files before it edits them, in `file-history/SESSION/`. Rewinding needs them. */
+import { join } from "node:path";
+import { type Json, record, text } from "../../model/json.ts";
+import type { FileBackups, Source } from "../agent.ts";
+import type { Disk } from "../shared/disk.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+
+/** How many of the newest sessions a listing checks for late copies. The backup that newer ones start checks the rest. */
+const RECENT = 16;
+
+const locateFolder = (root: string, key: string) => join(root, "file-history", key);
+
+/** A subagent's key has a slash. Its copies are among those of its session. */
+const isSession = (key: string) => !key.includes("/");
+
+function listTracked(row: Json): [path: unknown, backup: unknown][] {
+  if (row.type === "file-history-delta") return [[row.trackingPath, row.backup]];
+  return row.type === "file-history-snapshot" ? Object.entries(record(record(row.snapshot).trackedFileBackups)) : [];
+}
+
+function findOrigins(source: Source): Map<string, string[]> {
+  const origins = new Map<string, string[]>();
+  readRecords(source.path, UNCOUNTED, (row) => {
+    for (const [path, backup] of listTracked(row)) {
+      const { backupFileName, realParentDir } = record(backup);
+      const [name, places] = [text(backupFileName), [path, realParentDir].flatMap((place) => text(place) ?? [])];
+      if (name && places.length > 0) origins.set(name, places);
+    }
+  });
+  return origins;
+}
+
+export const fileBackups: FileBackups = {
+  locate: (root, key) => (isSession(key) ? locateFolder(root, key) : undefined),
+  findOrigins,
+};
+
+function findNewest(sources: Iterable<Source>): Source[] {
+  const newest: Source[] = [];
+  for (const source of sources) {
+    if (source.modifiedAt <= (newest[RECENT - 1]?.modifiedAt ?? -Infinity) || !isSession(source.key)) continue;
+    newest.splice(newest.findLastIndex(({ modifiedAt }) => modifiedAt >= source.modifiedAt) + 1, 0, source);
+    if (newest.length > RECENT) newest.pop();
+  }
+  return newest;
+}
+
+/** Changes the fingerprint of each recent session that got a copy after its transcript last changed. */
+export function noteLateCopies(root: string, sources: Map<string, Source>, disk: Disk): void {
+  for (const source of findNewest(sources.values())) {
+    const changedAt = disk.folderChangeTime(locateFolder(root, source.key)) ?? 0;
+    if (changedAt >= source.modifiedAt)
+      sources.set(source.key, { ...source, fingerprint: `${source.fingerprint}@${changedAt}` });
+  }
+}

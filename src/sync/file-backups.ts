@@ -1,0 +1,48 @@
+/** Chooses which of an agent's copies of edited files are kept with their session. */
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { Source } from "../agents/agent.ts";
+import { agentOf, type Root } from "../agents/roots.ts";
+import { isInFolder } from "../config/same-folder.ts";
+import type { Session } from "../model/session.ts";
+import { readManifest } from "../vault/manifest.ts";
+import { manifestPath } from "../vault/shelf.ts";
+
+export const locateFileBackups = (root: Root, key: string) =>
+  root.patterns ? undefined : agentOf(root).fileBackups?.locate(root.path, key);
+
+/** A link could lead anywhere, so only regular files count. */
+function listAll(root: Root, { key }: Source): string[] {
+  const folder = locateFileBackups(root, key);
+  if (folder === undefined || !existsSync(folder)) return [];
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((each) =>
+      each.isFile() ? join(folder, each.name) : [],
+    );
+  } catch {
+    // The transcript is still worth keeping.
+    return [];
+  }
+}
+
+/** A large transcript is copied in many short turns, and each would otherwise read all of it again. */
+const knownOrigins = new WeakMap<Source, ReadonlyMap<string, readonly string[]>>();
+
+/** A session can edit files in an excluded folder from outside it. A copy of unknown origin could be one of those. */
+export function listFileBackups(root: Root, source: Source, { cwd }: Session, exclude: readonly string[]): string[] {
+  const all = listAll(root, source);
+  const { fileBackups } = agentOf(root);
+  if (!fileBackups || all.length === 0 || exclude.length === 0) return all;
+  const origins = knownOrigins.get(source) ?? fileBackups.findOrigins(source);
+  knownOrigins.set(source, origins);
+  const isAllowed = (place: string) => !exclude.some((folder) => isInFolder(resolve(cwd ?? "", place), folder));
+  return all.filter((path) => origins.get(basename(path))?.every(isAllowed));
+}
+
+/** Whether one appeared since the session was last copied. Its record must be readable. */
+export function hasNewFileBackups(root: Root, source: Source): boolean {
+  const all = listAll(root, source);
+  const kept = all.length > 0 ? readManifest(manifestPath(root, source.key)).copies.at(-1)?.files : undefined;
+  const paths = new Set(kept?.map(({ path }) => path));
+  return all.some((path) => !paths.has(path));
+}

@@ -13,10 +13,9 @@ import { type CopyState, copyCounts, copyStates, holdsSource, noteCopied } from 
 import { type Index, isDamage } from "../store/database.ts";
 import { readSessions } from "../store/sessions.ts";
 import { Texts } from "../store/texts.ts";
-import { needsRepair } from "../vault/completeness.ts";
 import { prepareVault } from "../vault/folder.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
-import { keep } from "../vault/keep.ts";
+import { keep, needsKeeping } from "../vault/keep.ts";
 import { isShelved, manifestPath, sessionsFolder } from "../vault/shelf.ts";
 import { hasNewFileBackups } from "./file-backups.ts";
 import type { Unchanged } from "./inventory.ts";
@@ -77,7 +76,7 @@ function waitingIn(index: Index, survey: Survey, before: number, check = false):
     if (state?.[2] !== source.fingerprint || isKept(source) || deletedAt > before) return [];
     const isIntact = () =>
       check
-        ? !needsRepair(manifestPath(root, source.key)) && !hasNewFileBackups(root, source)
+        ? !needsKeeping(manifestPath(root, source.key)) && !hasNewFileBackups(root, source)
         : isShelved(root, source.key);
     return state[3] === source.fingerprint && isIntact() ? [] : { survey, source, state, deletedAt };
   });
@@ -109,6 +108,8 @@ function batch(
   options: KeepOptions,
 ): number {
   const barred = new Set(forgottenSessions(vault).flatMap(({ paths }) => paths));
+  // A command does not wait for deltas. The next sync or backup makes them.
+  const share = options.urgentForMs === undefined;
   const texts = new Texts(index);
   const done: [row: number, fingerprint: string][] = [];
   for (let next = queue.pop(); next; next = performance.now() < deadline ? queue.pop() : undefined) {
@@ -124,7 +125,7 @@ function batch(
       const outcome = withOriginal(keepable, texts, barred, (original) =>
         // Another process may have read it anew, and then what was counted from its rows is not to be trusted.
         holdsSource(index, session.row, source.fingerprint)
-          ? keep(original, Date.now(), deadline, next.session ? {} : options)
+          ? keep(original, Date.now(), deadline, { ...(next.session ? {} : options), share })
           : "changed",
       );
       if (outcome === "kept") done.push([session.row, source.fingerprint]);

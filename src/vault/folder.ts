@@ -4,7 +4,9 @@ import { withLock } from "../config/lock.ts";
 import { parseJson, record } from "../model/json.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 
-const VAULT_FORMAT = 1;
+/** A vault has the first format, which every release opens, until it holds a delta. */
+const FIRST_FORMAT = 1;
+const VAULT_FORMAT = 2;
 
 function readJson(path: string): unknown {
   let bytes: Buffer;
@@ -51,8 +53,15 @@ export function prepareVault(vault: string): void {
   mkdirSync(vault, { recursive: true, mode: 0o700 });
   // Several processes may be here at once, and no lock exists yet.
   const own = join(vault, `vault.json.${process.pid}`);
-  writeWhole(own, `${JSON.stringify({ format: VAULT_FORMAT })}\n`);
+  writeWhole(own, `${JSON.stringify({ format: FIRST_FORMAT })}\n`);
   renameSync(own, join(vault, "vault.json"));
+}
+
+/** Raises the format, so that a release that would take a delta for a file's bytes refuses the vault. */
+export function allowDeltas(vault: string): void {
+  const header = record(readVaultFile(vault, "vault.json"));
+  if (header.format !== VAULT_FORMAT)
+    writeWhole(join(vault, "vault.json"), `${JSON.stringify({ ...header, format: VAULT_FORMAT })}\n`);
 }
 
 /** Changes one of the small files. Two processes that do so at once both have their way. */

@@ -1,7 +1,8 @@
 /** Brings the kept copy of one session up to date. The caller holds the vault's lock. */
-import { existsSync, mkdirSync, rmSync, type Stats, statSync } from "node:fs";
+import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hasPack, isVerified } from "./completeness.ts";
+import { hasPack, isVerified, needsRepair } from "./completeness.ts";
+import { isSound } from "./content.ts";
 import { type Digest, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "./digest.ts";
 import { writeWhole } from "./folder.ts";
 import {
@@ -9,12 +10,15 @@ import {
   DamagedManifest,
   type KeptFile,
   type LastReply,
+  listPacks,
   type Manifest,
   outweighs,
   readManifest,
   type Settled,
 } from "./manifest.ts";
-import { extendPack, isSound, matchesFile } from "./packs.ts";
+import { extendPack, matchesFile } from "./packs.ts";
+import { removePacks, replaceCopies } from "./record.ts";
+import { findUnshared, shareVersions } from "./sharing.ts";
 import { manifestPath, packPath, type RootName, shelfOf, shelvedNames } from "./shelf.ts";
 import { isPrefix } from "./versions.ts";
 
@@ -101,10 +105,6 @@ function isRewrittenSince({ from, stamp }: Present, kept: KeptFile): boolean {
   return now !== undefined && stampOf(now) !== stamp && digestOf(from, kept.size).digest !== kept.digest;
 }
 
-function removePacks(manifest: string, packs: Iterable<number>): void {
-  for (const pack of packs) if (Number.isInteger(pack)) rmSync(packPath(manifest, pack), { force: true });
-}
-
 /** Whether a new copy has all the text of an earlier one. */
 function hasTextOf(old: Copy, copy: Copy, { promptDigests, startsWith, hasReply }: Original): boolean {
   if (!old.fullness || !copy.fullness) return false;
@@ -113,33 +113,50 @@ function hasTextOf(old: Copy, copy: Copy, { promptDigests, startsWith, hasReply 
   return (promptDigests[prompts - 1] ?? 0) === digest && entries <= copy.fullness.entries && !outweighs(old, copy);
 }
 
-const packsOf = (copies: readonly Copy[]) => new Set(copies.flatMap(({ files }) => files.map(({ pack }) => pack)));
-
-/** An earlier copy can share a pack with the newest, and then shares the one that replaces it. */
+/** An earlier copy can share a pack with the newest, or have it as a base, and then uses the one that replaces it. */
 function mended(copy: Copy, broken: readonly KeptFile[], copied: readonly KeptFile[]): Copy {
-  const mend = (file: KeptFile) =>
-    (broken.some(({ pack }) => pack === file.pack) &&
-      copied.find(({ path, size, digest }) => path === file.path && size === file.size && digest === file.digest)) ||
-    file;
+  const mend = (file: KeptFile): KeptFile => {
+    const plain = file.bases?.at(-1) ?? file;
+    const lost = broken.find(({ pack }) => pack === plain.pack);
+    // A large base is made again in several turns, and each of them makes it longer.
+    const fresh = copied.find(({ path, pack }) => (lost ? path === lost.path : file.bases && pack === plain.pack));
+    if (!fresh) return file;
+    if (!file.bases) return fresh.size === file.size && fresh.digest === file.digest ? fresh : file;
+    return {
+      ...file,
+      bases: [...file.bases.slice(0, -1), { pack: fresh.pack, packed: fresh.packed, size: fresh.size }],
+    };
+  };
   return { ...copy, files: copy.files.map(mend) };
+}
+
+/** Whether a copy that the index takes for current still has work left: a repair, or versions to share. */
+export function needsKeeping(manifest: string): boolean {
+  try {
+    const { copies } = readManifest(manifest);
+    return needsRepair(manifest, copies.at(-1) ?? copies[0]) || findUnshared(copies) !== undefined;
+  } catch {
+    // Copying replaces a damaged record, and reports one that cannot be read.
+    return true;
+  }
 }
 
 /**
  * `begun`: time ran out, and the next call goes on from there. `changed`: the source has moved on since it was seen.
  * `verify`: the newest copy is unpacked, and what is damaged in it is copied anew. `check`: even a huge file is
- * compared in full with its copy.
+ * compared in full with its copy. `share`: earlier versions become deltas, however long that takes.
  */
 export function keep(
   original: Original,
   now: number,
   deadline: number,
-  { verify = false, check = false } = {},
+  { verify = false, check = false, share = true } = {},
 ): "kept" | "begun" | "changed" {
   const { root, key, path, others, exported, modifiedAt, known, facts, entries, promptDigests } = original;
   const manifest = manifestPath(root, key);
   const earlier = earlierManifest(manifest);
   const last = earlier?.copies.at(-1);
-  const earlierPacks = packsOf(earlier?.copies ?? []);
+  const earlierPacks = new Set(listPacks(earlier?.copies ?? []));
   if (Array.isArray(earlier?.dropped))
     removePacks(
       manifest,
@@ -147,16 +164,18 @@ export function keep(
     );
   const files = present(original);
   if (files[0]?.path !== original.files[0]?.[0]) return "changed";
-  const isBroken = (kept: KeptFile) =>
-    !hasPack(manifest, kept) || (verify && !isSound(packPath(manifest, kept.pack), kept));
+  const isBroken = (kept: KeptFile) => !hasPack(manifest, kept) || (verify && !isSound(manifest, kept));
   const broken = last?.files.filter(isBroken) ?? [];
   const continued = files.map((file) => {
     const kept = last?.files.find((each) => each.path === file.path);
-    return kept && !broken.includes(kept) ? findContinued(manifest, kept, file, check) : undefined;
+    return kept && !kept.bases && !broken.includes(kept) ? findContinued(manifest, kept, file, check) : undefined;
   });
   const isUnchanged = (kept: KeptFile | undefined, i: number) =>
     kept !== undefined && kept.stamp === files[i]?.stamp && last?.files.includes(kept);
-  if (earlier?.fingerprint === original.fingerprint && continued.every(isUnchanged)) return "kept";
+  if (earlier?.fingerprint === original.fingerprint && continued.every(isUnchanged)) {
+    if (share) shareVersions(root.vault, manifest, earlier);
+    return "kept";
+  }
   mkdirSync(dirname(manifest), { recursive: true, mode: 0o700 });
 
   const damaged = !earlier && existsSync(manifest);
@@ -221,9 +240,13 @@ export function keep(
   // The text of a copy that was made while its source changed is not known, so only its bytes can be compared.
   const isRedundant = (old: Copy) =>
     old.fullness ? hasTextOf(old, copy, original) : old === last && isPrefix(manifest, old, copy);
-  const older = previous.filter((old) => !isRedundant(old)).map((old) => mended(old, broken, copied));
+  // A lost pack can be made again only from a file that still begins with its bytes.
+  const remade = broken.filter((lost) =>
+    files.some(({ path, from }) => path === lost.path && digestOf(from, lost.size).digest === lost.digest),
+  );
+  const older = previous.filter((old) => !isRedundant(old)).map((old) => mended(old, remade, copied));
   const fingerprint = steady ? original.fingerprint : null;
-  const used = packsOf([...older, copy]);
+  const used = new Set(listPacks([...older, copy]));
   const dropped = [...earlierPacks].filter((old) => !used.has(old));
   writeWhole(
     manifest,
@@ -233,6 +256,7 @@ export function keep(
     },
   );
   removePacks(manifest, dropped);
+  if (share && findUnshared([...older, copy])) shareVersions(root.vault, manifest, readManifest(manifest));
   return steady ? "kept" : whole || performance.now() < deadline ? "changed" : "begun";
 }
 
@@ -247,7 +271,6 @@ export function dropFiles(root: RootName, paths: readonly string[]): void {
       ...copy,
       files: copy.files.filter((file) => !unwanted.includes(file)),
     }));
-    writeWhole(path, JSON.stringify({ ...manifest, copies }));
-    for (const { pack } of unwanted) rmSync(packPath(path, pack), { force: true });
+    replaceCopies(path, manifest, copies);
   }
 }

@@ -14,6 +14,10 @@ export type KeptFile = Layer &
     path: string;
     /** If present, `pack` is a delta against the first of these, and so on. The last one is a plain pack. */
     bases?: readonly Layer[];
+    /** The CRC-32 of the whole file, if it has bases. */
+    checksum?: number;
+    /** A delta against a later version was tried, and is not to be tried again. */
+    unshared?: boolean;
     /** Of the bytes that are kept, and of the file's size and time then. */
     digest: string;
     stamp: string;
@@ -65,7 +69,10 @@ export type Manifest = Readonly<{
 }>;
 
 function isManifest(value: unknown): value is Manifest {
-  const isFile = (file: unknown) => isRecord(file) && typeof file.path === "string" && Number.isInteger(file.pack);
+  const isLayer = (layer: unknown) => isRecord(layer) && Number.isInteger(layer.pack);
+  const areBases = (bases: unknown) => bases === undefined || (Array.isArray(bases) && bases.every(isLayer));
+  const isFile = (file: unknown) =>
+    isRecord(file) && typeof file.path === "string" && isLayer(file) && areBases(file.bases);
   const isCopy = (copy: unknown) =>
     isRecord(copy) &&
     typeof copy.path === "string" &&

@@ -4,10 +4,12 @@
  */
 import { closeSync, fdatasyncSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
+import { type ByteSource, findSpan } from "./byte-source.ts";
 import { checksumFile } from "./digest.ts";
 
 const HEADER_BYTES = 12;
-const FRAME_BYTES = 4 * 1024 * 1024;
+export const FRAME_BYTES = 4 * 1024 * 1024;
+const CACHE_BYTES = 4 * FRAME_BYTES;
 const params = { [constants.BROTLI_PARAM_QUALITY]: 2 };
 
 /** How many bytes of a pack are in use, and how many they unpack to. What lies beyond was left by a crash. */
@@ -51,39 +53,36 @@ export function extendPack(pack: string, have: Extent, file: string, size: numbe
   }
 }
 
-function plainOf(header: Buffer, body: Buffer): Buffer | undefined {
+/** Writes a new pack, and stops once it is longer than `limit`. It is on the disk when this returns. */
+export function writePack(pack: string, parts: Iterable<Buffer>, limit = Infinity): Extent {
+  const output = openSync(pack, "w", 0o600);
+  let [packed, size] = [0, 0];
   try {
-    const plain = brotliDecompressSync(body, { maxOutputLength: FRAME_BYTES, chunkSize: 256 * 1024 });
+    for (const part of parts) {
+      for (let at = 0; at < part.length; at += FRAME_BYTES) {
+        const frame = frameOf(part.subarray(at, at + FRAME_BYTES));
+        writeFileSync(output, frame);
+        packed += frame.length;
+      }
+      size += part.length;
+      if (packed > limit) break;
+    }
+    fdatasyncSync(output);
+    return { packed, size };
+  } finally {
+    closeSync(output);
+  }
+}
+
+function plainOf(header: Buffer, body: Buffer): Buffer | undefined {
+  // The result keeps its whole chunk in memory, and the frame of an append is small.
+  const chunkSize = Math.min(FRAME_BYTES, header.readUInt32LE(4)) + 64;
+  try {
+    const plain = brotliDecompressSync(body, { maxOutputLength: FRAME_BYTES, chunkSize });
     return crc32(plain) === header.readUInt32LE(8) ? plain : undefined;
   } catch {
     return undefined;
   }
-}
-
-/** Whether a pack still unpacks to all that it was given. */
-export function isSound(pack: string, extent: Extent): boolean {
-  let size = 0;
-  try {
-    for (const bytes of readPack(pack, extent)) size += bytes.length;
-  } catch {
-    return false;
-  }
-  return size === extent.size;
-}
-
-/** The CRC-32 of the first `length` bytes that a pack unpacks to, or `undefined` if it does not give that many. */
-export function checksumPack(pack: string, extent: Extent, length: number): number | undefined {
-  let [checksum, left] = [0, length];
-  try {
-    for (const bytes of readPack(pack, extent)) {
-      if (left > 0) checksum = crc32(bytes.subarray(0, left), checksum);
-      left -= bytes.length;
-      if (left <= 0) break;
-    }
-  } catch {
-    return undefined;
-  }
-  return left <= 0 ? checksum : undefined;
 }
 
 /** Whether a file still begins with all that a pack holds. The frames' checksums tell, so nothing is unpacked. */
@@ -104,23 +103,80 @@ export function matchesFile(pack: string, { packed, size }: Extent, file: string
   }
 }
 
+/** `at` is where it lies in the pack, and `start` and `end` are offsets in the plain bytes. */
+type Frame = Readonly<{ at: number; start: number; end: number }>;
+
+function withPack<T>(pack: string, use: (input: number) => T): T {
+  const input = openSync(pack, "r");
+  try {
+    return use(input);
+  } finally {
+    closeSync(input);
+  }
+}
+
+function readBytes(input: number, at: number, count: number): Buffer {
+  const bytes = Buffer.alloc(Math.min(count, 2 * FRAME_BYTES));
+  readSync(input, bytes, 0, bytes.length, at);
+  return bytes;
+}
+
+/** Gives the plain bytes of the frame at an offset, and the offset of the next frame. */
+function readFrame(pack: string, input: number, at: number): [plain: Buffer, next: number] {
+  const header = readBytes(input, at, HEADER_BYTES);
+  const body = readBytes(input, at + HEADER_BYTES, header.readUInt32LE(0));
+  const plain = plainOf(header, body);
+  if (plain?.length !== header.readUInt32LE(4)) throw new Error(`${pack} is damaged at byte ${at}`);
+  return [plain, at + HEADER_BYTES + body.length];
+}
+
 export function* readPack(pack: string, { packed }: Extent): Generator<Buffer> {
   const input = openSync(pack, "r");
-  const bytesAt = (at: number, count: number) => {
-    const bytes = Buffer.alloc(Math.min(count, 2 * FRAME_BYTES));
-    readSync(input, bytes, 0, bytes.length, at);
-    return bytes;
-  };
   try {
     for (let at = 0; at < packed; ) {
-      const header = bytesAt(at, HEADER_BYTES);
-      const body = bytesAt(at + HEADER_BYTES, header.readUInt32LE(0));
-      const plain = plainOf(header, body);
-      if (!plain) throw new Error(`${pack} is damaged at byte ${at}`);
+      const [plain, next] = readFrame(pack, input, at);
       yield plain;
-      at += HEADER_BYTES + body.length;
+      at = next;
     }
   } finally {
     closeSync(input);
   }
+}
+
+function listFrames(pack: string, input: number, packed: number): Frame[] {
+  const frames: Frame[] = [];
+  for (let at = 0, start = 0; at < packed; ) {
+    const header = readBytes(input, at, HEADER_BYTES);
+    const end = start + header.readUInt32LE(4);
+    if (end === start) throw new Error(`${pack} is damaged at byte ${at}`);
+    frames.push({ at, start, end });
+    [at, start] = [at + HEADER_BYTES + header.readUInt32LE(0), end];
+  }
+  return frames;
+}
+
+/** Reads a pack's plain bytes at any offset. The frames that were unpacked last stay in memory. */
+export function openPack(pack: string, packed: number): ByteSource {
+  const frames = withPack(pack, (input) => listFrames(pack, input, packed));
+  const cache = new Map<Frame, Buffer>();
+  let cached = 0;
+  const load = (frame: Frame) => {
+    const [plain] = withPack(pack, (input) => readFrame(pack, input, frame.at));
+    cache.set(frame, plain);
+    cached += plain.length;
+    for (const [oldest, bytes] of cache) {
+      if (cached <= CACHE_BYTES) break;
+      cache.delete(oldest);
+      cached -= bytes.length;
+    }
+    return plain;
+  };
+  return {
+    size: frames.at(-1)?.end ?? 0,
+    readSome(offset, length) {
+      const frame = findSpan(frames, offset);
+      if (!frame) throw new Error(`${pack} is cut short`);
+      return (cache.get(frame) ?? load(frame)).subarray(offset - frame.start, offset - frame.start + length);
+    },
+  };
 }

@@ -12,11 +12,8 @@ import {
 } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import { errorCode } from "../model/user-error.ts";
+import { keptBytes } from "./content.ts";
 import type { KeptFile } from "./manifest.ts";
-import { readPack } from "./packs.ts";
-import { packPath } from "./shelf.ts";
-
-export const keptBytes = (manifest: string, file: KeptFile) => readPack(packPath(manifest, file.pack), file);
 
 /** The place of a path in a folder that stands for the whole disk. No path can lead out of it. */
 export function mirrored(folder: string, path: string): string {

@@ -1,16 +1,17 @@
 /** Decides which of a session's copies is the session, and drops the others on request. */
-import { rmSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { isFinished } from "./completeness.ts";
-import { writeWhole } from "./folder.ts";
-import { type Copy, type KeptFile, type Manifest, readManifest, sizeOf } from "./manifest.ts";
-import { checksumPack, isSound } from "./packs.ts";
-import { packPath } from "./shelf.ts";
+import { checksumKept, isSound, keptBytes } from "./content.ts";
+import { type Copy, type KeptFile, listPacks, type Manifest, readManifest, sizeOf } from "./manifest.ts";
+import { writePack } from "./packs.ts";
+import { removePacks, replaceCopies } from "./record.ts";
+import { namesIn, packPath } from "./shelf.ts";
 
 function isFilePrefix(manifest: string, part: KeptFile, whole: KeptFile): boolean {
   if (part.path !== whole.path || part.size > whole.size) return false;
   if (part.pack === whole.pack) return true;
-  const checksum = checksumPack(packPath(manifest, part.pack), part, part.size);
-  return checksum !== undefined && checksum === checksumPack(packPath(manifest, whole.pack), whole, part.size);
+  const checksum = checksumKept(manifest, part);
+  return checksum !== undefined && checksum === checksumKept(manifest, whole, part.size);
 }
 
 /** Whether each file of `part` is the start of the same file in `whole`. */
@@ -18,8 +19,7 @@ export function isPrefix(manifest: string, part: Copy, whole: Copy): boolean {
   return part.files.every((file) => whole.files.some((other) => isFilePrefix(manifest, file, other)));
 }
 
-export const isSoundCopy = (manifest: string, { files }: Copy) =>
-  files.every((file) => isSound(packPath(manifest, file.pack), file));
+export const isSoundCopy = (manifest: string, { files }: Copy) => files.every((file) => isSound(manifest, file));
 
 function isTruncation(manifest: string, newer: Copy, older: Copy): boolean {
   // Where each message is a file, a session is cut short by deleting files.
@@ -41,17 +41,37 @@ export function findCurrentCopy(manifest: string, copies: Manifest["copies"]): C
   return current;
 }
 
+/** The numbers of a session's packs on the disk, with those that a crash left and no record names. */
+function listStoredPacks(path: string): number[] {
+  const start = basename(path).replace(/json$/, "");
+  const names = namesIn(dirname(path)).filter((name) => name.startsWith(start) && name.endsWith(".pack"));
+  return names.map((name) => Number(name.slice(start.length, -".pack".length)));
+}
+
+/** Gives each delta of a copy a plain pack, since its bases hold the text of other versions. */
+function detachCopy(path: string, copy: Copy, lastPack: number): Copy {
+  const files = copy.files.map((file, i) => {
+    if (!file.bases) return file;
+    const pack = lastPack + 1 + i;
+    const extent = writePack(packPath(path, pack), keptBytes(path, file));
+    return { ...file, ...extent, pack, bases: undefined, checksum: undefined };
+  });
+  return { ...copy, files };
+}
+
 /** Drops every copy but the one that `choose` gives, and counts them. The caller holds the vault's lock. */
 export function pruneCopies(path: string, choose: (copies: Manifest["copies"]) => Copy): number {
   const manifest = readManifest(path);
   const { copies } = manifest;
   const chosen = copies.length === 1 ? copies[0] : choose(copies);
-  const packs = [...(manifest.dropped ?? []), ...copies.flatMap(({ files }) => files.map(({ pack }) => pack))];
-  const dropped = [...new Set(packs)].filter(
-    (pack) => Number.isInteger(pack) && !chosen.files.some((file) => file.pack === pack),
-  );
+  const left = detachCopy(path, chosen, Math.max(...listPacks(copies)));
   const fingerprint = chosen === copies.at(-1) ? manifest.fingerprint : null;
-  if (copies.length > 1) writeWhole(path, JSON.stringify({ ...manifest, fingerprint, copies: [chosen], dropped }));
-  for (const pack of dropped) rmSync(packPath(path, pack), { force: true });
+  if (copies.length > 1 || chosen.files.some((file) => file.bases))
+    replaceCopies(path, { ...manifest, fingerprint }, [left]);
+  const used = new Set(listPacks([left]));
+  removePacks(
+    path,
+    listStoredPacks(path).filter((pack) => !used.has(pack)),
+  );
   return copies.length - 1;
 }

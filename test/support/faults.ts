@@ -3,9 +3,9 @@ import { closeSync, openSync, readdirSync, readFileSync, writeSync } from "node:
 import { join } from "node:path";
 import { expect } from "vitest";
 import { base64 } from "../../bench/history/random.js";
-import { readManifest } from "../../src/vault/manifest.ts";
+import { keptBytes } from "../../src/vault/content.ts";
+import { listPacks, readManifest } from "../../src/vault/manifest.ts";
 import { packPath } from "../../src/vault/shelf.ts";
-import { keptBytes } from "../../src/vault/unpack.ts";
 import { findCurrentCopy } from "../../src/vault/versions.ts";
 import { bash, prompt, reply } from "./claude-rows.ts";
 import { writeSessions } from "./history.ts";
@@ -60,7 +60,7 @@ export function keptIn(home) {
     const bytesOf = (copy) => Buffer.concat([...keptBytes(manifest, copy.files[0])]);
     kept.set(copies[0].path, { copies: copies.map(bytesOf), restored: bytesOf(findCurrentCopy(manifest, copies)) });
     strays.delete(manifest);
-    for (const { pack } of copies.flatMap((copy) => copy.files)) strays.delete(packPath(manifest, pack));
+    for (const pack of listPacks(copies)) strays.delete(packPath(manifest, pack));
   }
   return { kept, strays: [...strays] };
 }

@@ -14,8 +14,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { keepSessions } from "../../src/sync/keeper.ts";
+import { keptBytes } from "../../src/vault/content.ts";
 import { readManifest } from "../../src/vault/manifest.ts";
-import { keptBytes } from "../../src/vault/unpack.ts";
 import { bash, linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { openHistory } from "../support/history.ts";
 import { jsonLines, makeHome } from "../support/home.ts";
@@ -338,7 +338,7 @@ test("marks outlast a rebuild, a move of the file and its deletion", async () =>
 test("a vault of a newer format is refused untouched", async () => {
   const home = makeHome();
   writeSession(home, turns(0, 1));
-  const file = home.write(`${VAULT}/vault.json`, '{"format": 2}');
+  const file = home.write(`${VAULT}/vault.json`, '{"format": 3}');
   for (const line of ["sync", `mark ${ID} --pin`, `forget ${ID} --yes`]) {
     expect(await home.run(line.split(" "))).toMatchObject({
       exitCode: 1,

@@ -9,7 +9,7 @@ import type { History } from "../../search/history.ts";
 import { checkFormat } from "../../vault/folder.ts";
 import { forgottenSessions } from "../../vault/forgotten.ts";
 import { readHits, readLessons } from "../../vault/lessons.ts";
-import { type KeptFile, readManifest } from "../../vault/manifest.ts";
+import { type Layer, listLayers, readManifest } from "../../vault/manifest.ts";
 import { sessionMarks } from "../../vault/marks.ts";
 import { folderMoves } from "../../vault/moves.ts";
 import { readPack } from "../../vault/packs.ts";
@@ -59,7 +59,7 @@ function unwritable(folder: string): Finding[] {
 }
 
 /** Unpacks it, which tests each frame's checksum. */
-function damageTo(pack: string, file: KeptFile): string | undefined {
+function damageTo(pack: string, file: Layer): string | undefined {
   const size = statSync(pack, { throwIfNoEntry: false })?.size;
   if (size === undefined) return "is missing";
   if (size < file.packed) return "is cut short";
@@ -74,7 +74,10 @@ function damageTo(pack: string, file: KeptFile): string | undefined {
 function lostPacks(manifest: string): Finding[] {
   const { copies } = readManifest(manifest);
   const newest = new Set(copies.at(-1)?.files.map(({ pack }) => pack));
-  const files = new Map(copies.flatMap((copy) => copy.files).map((file) => [file.pack, file]));
+  const layers = copies
+    .flatMap((copy) => copy.files)
+    .flatMap((file) => listLayers(file).map((layer) => ({ ...layer, path: file.path })));
+  const files = new Map(layers.map((layer) => [layer.pack, layer]));
   return [...files.values()].flatMap((file) => {
     const pack = packPath(manifest, file.pack);
     const damage = damageTo(pack, file);

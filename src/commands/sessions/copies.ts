@@ -14,9 +14,10 @@ import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { isFolder } from "../../system/is-folder.ts";
 import { isComplete, isFinished } from "../../vault/completeness.ts";
+import { keptBytes } from "../../vault/content.ts";
 import { type Copy, type Manifest, readManifest } from "../../vault/manifest.ts";
 import { manifestPath } from "../../vault/shelf.ts";
-import { keptBytes, mirrored, unpackFile } from "../../vault/unpack.ts";
+import { mirrored, unpackFile } from "../../vault/unpack.ts";
 import { findCurrentCopy } from "../../vault/versions.ts";
 import { restoreByImport, whyNotImportable } from "./importing.ts";
 

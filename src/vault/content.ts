@@ -1,0 +1,44 @@
+/** Reads the bytes of a kept file, whether its pack holds them plainly or as a delta. */
+import { crc32 } from "node:zlib";
+import { type ByteSource, readRange } from "./byte-source.ts";
+import { applyDelta } from "./delta.ts";
+import { type KeptFile, type Layer, listLayers } from "./manifest.ts";
+import { FRAME_BYTES, openPack, readPack } from "./packs.ts";
+import { packPath } from "./shelf.ts";
+
+export function openLayers(manifest: string, layers: readonly Layer[]): ByteSource {
+  const [top, ...bases] = layers;
+  if (!top) throw new Error(`${manifest} names no pack for a file`);
+  const pack = openPack(packPath(manifest, top.pack), top.packed);
+  return bases.length > 0 ? applyDelta(pack, openLayers(manifest, bases), top.size) : { ...pack, size: top.size };
+}
+
+export function* keptBytes(manifest: string, file: KeptFile): Generator<Buffer> {
+  if (!file.bases) return yield* readPack(packPath(manifest, file.pack), file);
+  const source = openLayers(manifest, listLayers(file));
+  let checksum = 0;
+  for (let at = 0; at < file.size; at += FRAME_BYTES) {
+    const bytes = readRange(source, at, Math.min(FRAME_BYTES, file.size - at));
+    checksum = crc32(bytes, checksum);
+    yield bytes;
+  }
+  if (checksum !== file.checksum) throw new Error(`${packPath(manifest, file.pack)} does not match its base`);
+}
+
+/** The CRC-32 of a kept file's first `length` bytes, or `undefined` if it does not give that many. */
+export function checksumKept(manifest: string, file: KeptFile, length = file.size): number | undefined {
+  let [checksum, left] = [0, length];
+  try {
+    for (const bytes of keptBytes(manifest, file)) {
+      if (left > 0) checksum = crc32(bytes.subarray(0, left), checksum);
+      left -= bytes.length;
+      if (left <= 0 && length < file.size) break;
+    }
+  } catch {
+    return undefined;
+  }
+  return left <= 0 ? checksum : undefined;
+}
+
+/** Whether a kept file still unpacks to all that it was given. */
+export const isSound = (manifest: string, file: KeptFile) => checksumKept(manifest, file) !== undefined;

@@ -1,0 +1,93 @@
+/**
+ * Stores earlier versions as deltas against later ones. The newest version stays a plain pack, so appending to it is
+ * cheap, and text that was removed lies only in the packs of the versions that had it.
+ */
+import { rmSync } from "node:fs";
+import { isFinished } from "./completeness.ts";
+import { checksumKept, isSound, openLayers } from "./content.ts";
+import { encodeDelta } from "./delta.ts";
+import { allowDeltas } from "./folder.ts";
+import { type Copy, type KeptFile, type Layer, listLayers, listPacks, type Manifest } from "./manifest.ts";
+import { writePack } from "./packs.ts";
+import { replaceCopies } from "./record.ts";
+import { packPath } from "./shelf.ts";
+
+/** A smaller pack takes one block of the disk, as its delta would. */
+const MIN_PACKED_BYTES = 4096;
+/** Reading a version reads every delta between it and a plain pack. */
+const MAX_LAYERS = 50;
+/** A delta makes a version depend on another pack, which is not worth a smaller saving. */
+const MAX_DELTA_SHARE = 0.9;
+
+type Pair = readonly [earlier: KeptFile, base: KeptFile];
+
+const findPlainLayer = (file: KeptFile): Layer => file.bases?.at(-1) ?? file;
+
+/** Finds the latest earlier file that does not yet share bytes with the newest version of that file. */
+export function findUnshared(copies: readonly Copy[]): Pair | undefined {
+  const newest = copies.at(-1);
+  if (!newest || copies.length === 1 || !isFinished(newest)) return undefined;
+  const current = new Set(listPacks([newest]));
+  const bases = new Map(newest.files.map((file) => [file.path, file]));
+  for (const copy of copies.slice(0, -1).reverse()) {
+    for (const file of copy.files) {
+      const { pack, packed } = findPlainLayer(file);
+      const base = bases.get(file.path === copy.path ? newest.path : file.path);
+      if (base && !base.bases && !file.unshared && !current.has(pack) && packed >= MIN_PACKED_BYTES)
+        return [file, base];
+    }
+  }
+  return undefined;
+}
+
+const mapFiles = (copies: readonly Copy[], change: (file: KeptFile) => KeptFile) =>
+  copies.map((copy) => ({ ...copy, files: copy.files.map(change) }));
+
+/** Writes a file's delta to `pack` and gives the copies that use it, or `undefined` if that saves too little. */
+function writeDelta(path: string, copies: readonly Copy[], [file, base]: Pair, pack: number): Copy[] | undefined {
+  const findDepth = (each: KeptFile) => listLayers(each).findIndex((layer) => layer.pack === file.pack);
+  const users = copies.flatMap(({ files }) => files).filter((each) => findDepth(each) >= 0);
+  if (users.some((each) => findDepth(each) + 2 > MAX_LAYERS)) return undefined;
+  // Copies can use different lengths of one pack, and the delta must serve them all.
+  const layers = users
+    .map((each) => listLayers(each).slice(findDepth(each)))
+    .reduce((a, b) => ((b[0]?.size ?? 0) > (a[0]?.size ?? 0) ? b : a));
+  const limit = MAX_DELTA_SHARE * layers.reduce((sum, { packed }) => sum + packed, 0);
+  const delta = encodeDelta(openLayers(path, layers), openLayers(path, [base]));
+  const { packed } = writePack(packPath(path, pack), delta, limit);
+  if (packed > limit) return undefined;
+  const plain = { pack: base.pack, packed: base.packed, size: base.size };
+  return mapFiles(copies, (each) => {
+    const depth = findDepth(each);
+    if (depth < 0) return each;
+    if (depth > 0) {
+      const above = (each.bases ?? []).slice(0, depth);
+      return { ...each, bases: [...above.map((it) => (it.pack === file.pack ? { ...it, pack, packed } : it)), plain] };
+    }
+    const shared = { ...each, pack, packed, bases: [plain], checksum: each.checksum ?? checksumKept(path, each) };
+    if (!isSound(path, shared)) throw new Error("the delta does not give the file back");
+    return shared;
+  });
+}
+
+/** Each step replaces the record before it removes a pack, so it can be killed. The caller holds the vault's lock. */
+export function shareVersions(vault: string, path: string, start: Manifest): void {
+  let manifest = start;
+  for (let pair = findUnshared(manifest.copies); pair; pair = findUnshared(manifest.copies)) {
+    const pack = Math.max(...listPacks(manifest.copies)) + 1;
+    let copies: Copy[] | undefined;
+    try {
+      copies = writeDelta(path, manifest.copies, pair, pack);
+    } catch (error) {
+      rmSync(packPath(path, pack), { force: true });
+      // A damaged pack stays as it is, for ah doctor to report. After any other failure, the next sync tries again.
+      if (pair.every((file) => isSound(path, file))) throw error;
+    }
+    if (copies) allowDeltas(vault);
+    else rmSync(packPath(path, pack), { force: true });
+    const [{ pack: tried }] = pair;
+    const markTried = (file: KeptFile) =>
+      listLayers(file).some((layer) => layer.pack === tried) ? { ...file, unshared: true } : file;
+    manifest = replaceCopies(path, manifest, copies ?? mapFiles(manifest.copies, markTried));
+  }
+}

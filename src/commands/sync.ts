@@ -1,7 +1,7 @@
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import { counted, grouped } from "../model/amounts.ts";
-import { sourceProblems } from "../store/sources.ts";
+import { sourceProblems, unreadSources } from "../store/sources.ts";
 import type { Embedded } from "../sync/embedder.ts";
 import { follow } from "../sync/follow.ts";
 import { type Kept, keepSessions } from "../sync/keeper.ts";
@@ -59,6 +59,9 @@ async function runSync(
   }).finally(() => onProgress(null));
   announce(kept);
   const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root)), ...kept.failures];
+  // A source that cannot be read is not copied either.
+  const unread = [...first.failures, ...roots.flatMap((root) => unreadSources(index, root))];
+  const failed = kept.failures.length > 0 || (settings.enabled && unread.length > 0);
   async function* lines(): AsyncGenerator<string> {
     yield summary(first) + (kept.copied > 0 ? ` Kept ${grouped(kept.copied)} in the vault.` : "");
     for (const { path, reason } of problems) yield `${path}: ${reason}`;
@@ -77,7 +80,7 @@ async function runSync(
       if (round.read + round.removed > 0) yield summary(round);
     }
   }
-  return { type: "text", lines: lines(), status: kept.failures.length > 0 ? 1 : 0 };
+  return { type: "text", lines: lines(), status: failed ? 1 : 0 };
 }
 
 export const sync = declare(
@@ -85,7 +88,7 @@ export const sync = declare(
     name: "sync",
     summary: "Bring the index and the vault up to date now",
     details: [
-      "It lists what could not be read, and exits with 1 if a copy could not be made. Every command updates the index by itself, and the browser fills the vault too.",
+      "It lists what could not be read, and exits with 1 if that or a failed write kept something out of the vault. Every command updates the index by itself, and the browser fills the vault too.",
     ],
     options: OPTIONS,
     formats: [],

@@ -160,6 +160,13 @@ describe("what is stored", () => {
     expect(await home.run(["sync"])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("can be kept") });
   });
 
+  test("sync fails when it cannot read a source, and still keeps the others", async () => {
+    const home = makeHome();
+    writeSession(home, turns(0, 1));
+    home.write(".local/share/opencode/opencode.db", "not a database ".repeat(100));
+    expect(await home.run(["sync"])).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/Kept 1.*opencode/s) });
+  });
+
   test("a vault that was deleted is filled again, and its files are private", async () => {
     const home = makeHome();
     writeSession(home, turns(0, 1));

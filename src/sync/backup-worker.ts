@@ -1,10 +1,13 @@
 /** The detached process that brings the vault up to date, and then ends. */
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { rootsOf } from "../agents/roots.ts";
+import { vaultFolder } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
 import { lowerProcessPriority } from "../config/priority.ts";
 import { loadSettings } from "../config/settings.ts";
+import type { Index } from "../store/database.ts";
 import { countSources, takeBackupLock } from "./backup.ts";
 import { keepSessions } from "./keeper.ts";
 import { withIndex } from "./recovery.ts";
@@ -14,25 +17,43 @@ import { refreshAndVerify } from "./verify.ts";
 const LONGEST_MS = 60 * 60_000;
 const MAX_PASSES = 3;
 
+/**
+ * Kills the process when its time is up, or when the index or the vault has been removed, so that it writes nothing
+ * more there. On a thread, the timers fire even while the main one is busy or stuck in a read.
+ */
+const WATCHDOG = `
+  const { existsSync } = process.getBuiltinModule("node:fs");
+  const { needed, watched } = process.getBuiltinModule("node:worker_threads").workerData;
+  const kill = () => process.kill(process.pid, "SIGKILL");
+  const seen = new Set(needed);
+  setTimeout(kill, ${LONGEST_MS});
+  setInterval(() => watched.forEach((path) => (existsSync(path) ? seen.add(path) : seen.has(path) && kill())), 10);
+`;
+
 async function backUp(indexPath: string): Promise<void> {
   const release = existsSync(indexPath) && takeBackupLock(indexPath);
   if (!release) return;
   const host = currentHost();
   const settings = await loadSettings(host);
-  const isStopped = () => !existsSync(indexPath);
-  await withIndex(indexPath, async (index) => {
+  const watched = [indexPath, host.home, join(vaultFolder({ host, settings }), "vault.json")];
+  const needed = watched.filter((path) => path === indexPath || existsSync(path));
+  new Worker(WATCHDOG, { eval: true, workerData: { needed, watched } }).unref();
+  // Each step would make its folders again, and the watchdog can be a moment late.
+  const isStopped = () => !needed.every((path) => existsSync(path));
+  const copyAll = async (index: Index) => {
     // No second process starts while this one runs, so it also copies the sessions that began meanwhile.
     for (let pass = 0, sources = -1; pass < MAX_PASSES && !isStopped(); pass++) {
       const { surveys } = await refreshAndVerify(index, rootsOf(host, settings));
-      if (countSources(surveys) === sources) break;
+      if (countSources(surveys) === sources || isStopped()) break;
       sources = countSources(surveys);
       await keepSessions(index, surveys, { settings: settings.vault, check: pass === 0, shouldPause: isStopped });
     }
-  }).finally(release);
+  };
+  // After a failure, the index would be made anew.
+  const rethrowUnlessStopped = (error: unknown) => (isStopped() ? undefined : Promise.reject(error));
+  if (!isStopped()) await withIndex(indexPath, (index) => copyAll(index).catch(rethrowUnlessStopped)).finally(release);
 }
 
-// On a thread, the timer fires even while this one is stuck in a read.
-new Worker(`setTimeout(() => process.kill(process.pid, "SIGKILL"), ${LONGEST_MS})`, { eval: true }).unref();
 lowerProcessPriority();
 // There is nobody to tell of a failure. ah vault status counts what is uncopied, and ah sync gives the reason.
 void backUp(process.argv[2] ?? "").finally(() => process.exit());

@@ -14,6 +14,7 @@ export class Upkeep {
   #stopped = false;
   #indexing: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #verifyTimer: NodeJS.Timeout | undefined;
 
   constructor(setup: Setup) {
     this.#setup = setup;
@@ -27,7 +28,11 @@ export class Upkeep {
       const child = startChild({ type: "upkeep", setup: this.#setup });
       this.#child = child;
       child.once("message", () => resolve());
-      child.on("message", (message) => message === "embed" && this.#embed());
+      child.on("message", (message) => {
+        if (message === "embed") this.#embed();
+        if (typeof message === "number" && this.#child === child && !this.#stopped)
+          this.#verifyTimer = setTimeout(() => this.soon(), Math.max(0, message - SOON_MS));
+      });
       onEnd(child, () => {
         if (this.#child === child) this.#child = undefined;
         resolve();
@@ -67,6 +72,7 @@ export class Upkeep {
 
   #stopIndexer(): void {
     clearTimeout(this.#timer);
+    clearTimeout(this.#verifyTimer);
     this.#timer = undefined;
     this.#child?.kill("SIGKILL");
   }

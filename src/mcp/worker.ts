@@ -10,6 +10,7 @@ import { locateIndex } from "../store/location.ts";
 import { keepSessions } from "../sync/keeper.ts";
 import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
+import { findVerifyDelay, verifyAndKeep } from "../sync/verify.ts";
 import { firstRunNotice } from "../vault/folder.ts";
 import { answerCalls } from "./answering.ts";
 import type { Role } from "./messages.ts";
@@ -20,7 +21,8 @@ const log = (text: string) => process.stderr.write(`${safeText(text)}\n`);
 async function upkeep(host: Host): Promise<void> {
   const settings = await loadSettings(host);
   await withIndex(locateIndex(host).path, async (index) => {
-    const { surveys } = await refresh(index, rootsOf(host, settings));
+    const roots = rootsOf(host, settings);
+    const { surveys } = await refresh(index, roots);
     process.send?.("indexed", () => {});
     // Calls wait for the index, but nothing waits for the vault.
     lowerProcessPriority();
@@ -32,6 +34,10 @@ async function upkeep(host: Host): Promise<void> {
     };
     const { failures } = await keepSessions(index, surveys, { settings: settings.vault, onFirst });
     for (const { path, reason } of failures.slice(0, 1)) log(`${path}: ${reason}.`);
+    const delay = findVerifyDelay(index, roots);
+    if (delay === 0) await verifyAndKeep(index, roots, { settings: settings.vault });
+    // A number asks the server to run this again after so many milliseconds.
+    else if (delay !== undefined) await new Promise((sent) => process.send?.(delay, sent));
   });
 }
 

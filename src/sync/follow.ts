@@ -10,9 +10,13 @@ import { type Kept, keepSessions } from "./keeper.ts";
 import { Lull } from "./lull.ts";
 import { withIndex } from "./recovery.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
+import { findVerifyDelay, verifyAndKeep } from "./verify.ts";
 import { createWatchList } from "./watch-list.ts";
 
 const LONGEST_REST_MS = 2000;
+/** Checking a huge file in full holds up the updates, so it waits for a pause in the writing, but not for ever. */
+const QUIET_MS = 2000;
+const LONGEST_POSTPONEMENT_MS = 5 * 60_000;
 
 export type FollowOptions = RefreshOptions &
   Readonly<{
@@ -32,6 +36,8 @@ export async function* follow(
 ): AsyncGenerator<Refreshed & { live: LiveSessions }> {
   const indexed = <T>(work: (index: Index) => Promise<T>) => withIndex(indexPath, work, onRebuild);
   const lull = rest && new Lull(rest.afterMs, changes.poke);
+  let [readAt, verifiedAt] = [0, performance.now()];
+  let verifyTimer: NodeJS.Timeout | undefined;
   try {
     for (let full = options.full ?? false; ; full = false) {
       const start = performance.now();
@@ -46,13 +52,25 @@ export async function* follow(
       const kept = keep && (await indexed((index) => keepSessions(index, refreshed.surveys, { ...keep, shouldPause })));
       if (kept) keep?.onKept(kept);
       if (refreshed.failures.some(({ reason }) => reason === BUSY)) changes.poke();
-      if (lull?.isOverAfter(start, refreshed, kept)) {
+      if (refreshed.read > 0) readAt = performance.now();
+      const delay = keep && (await indexed(async (index) => findVerifyDelay(index, roots)));
+      clearTimeout(verifyTimer);
+      if (keep && delay !== undefined) {
+        const quietAt = Math.min(readAt + QUIET_MS, verifiedAt + LONGEST_POSTPONEMENT_MS);
+        const wait = Math.max(delay, quietAt - performance.now());
+        if (wait === 0) await indexed((index) => verifyAndKeep(index, roots, { settings: keep.settings }));
+        if (wait === 0) verifiedAt = performance.now();
+        // After a check, the next round lets the caller show what it changed.
+        verifyTimer = setTimeout(changes.poke, wait);
+      } else verifiedAt = performance.now();
+      if (lull?.isOverAfter(start, refreshed, kept) && delay === undefined) {
         const handover = await indexed(async (index) => handoverOf(index, refreshed.surveys, live, disk));
         if (handover) rest?.onOffer(handover);
       }
       await changes.next(Math.min(LONGEST_REST_MS, 5 * took));
     }
   } finally {
+    clearTimeout(verifyTimer);
     lull?.close();
     changes.close();
   }

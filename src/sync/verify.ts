@@ -1,10 +1,17 @@
 /** Finishes the check that an append to a huge file leaves out: that nothing in its middle was edited. */
+import { statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Root } from "../agents/roots.ts";
 import { withLock } from "../config/lock.ts";
 import type { Index } from "../store/database.ts";
 import { invalidateSource, listUnverified, noteVerified, savedProgress } from "../store/sources.ts";
+import { type KeepOptions, keepSessions } from "./keeper.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
 import { matchesChecksum, type Witness } from "./witness.ts";
+
+/** The pause between two checks grows with the bytes to read, so that they take about 1% of the time. */
+const BYTES_PER_PAUSE_MS = 5000;
+const LONGEST_PAUSE_MS = 5 * 60_000;
 
 function isEdited(path: string, witness: Witness): boolean {
   try {
@@ -43,4 +50,35 @@ export async function refreshAndVerify(
   if (!edited) return first;
   const second = await refresh(index, roots, { ...options, full: false });
   return { ...second, read: Math.max(first.read, second.read), removed: first.removed + second.removed };
+}
+
+/** The file's time is that of the last check. It is empty once that has reached the vault too. */
+const locateRecord = (index: Index) => join(dirname(index.path), "verified");
+
+function measureFile(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    // The check itself finds out that the file is gone or cannot be read.
+    return 0;
+  }
+}
+
+/** How many milliseconds remain until the next check in the background, or `undefined` if none is needed. */
+export function findVerifyDelay(index: Index, roots: readonly Root[]): number | undefined {
+  if (index.inMemory) return undefined;
+  const paths = roots.flatMap((root) => listUnverified(index, root)).map(([, path]) => path);
+  const last = statSync(locateRecord(index), { throwIfNoEntry: false });
+  if (paths.length === 0 && !last?.size) return undefined;
+  const bytes = paths.reduce((sum, path) => sum + measureFile(path), 0);
+  const pause = Math.min(LONGEST_PAUSE_MS, bytes / BYTES_PER_PAUSE_MS);
+  return last ? Math.max(0, pause - Math.abs(Date.now() - last.mtimeMs)) : 0;
+}
+
+/** Checks the index and then the vault. If the process is killed between the two, the next check is still due. */
+export async function verifyAndKeep(index: Index, roots: readonly Root[], options: KeepOptions): Promise<void> {
+  writeFileSync(locateRecord(index), "unfinished", { mode: 0o600 });
+  const { surveys } = await refreshAndVerify(index, roots);
+  await keepSessions(index, surveys, { ...options, check: true });
+  writeFileSync(locateRecord(index), "");
 }

@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 /** Of a file longer than twice this, a digest covers only the two ends, so that it costs little at any size. */
 export const END_BYTES = 2 * 1024 * 1024;
 
-/** Up to this length, all of a file is checked at each append. The check of a longer one waits for a sync or a backup. */
+/** Up to this length, all of a file is checked at each append. The check of a longer one is finished in the background. */
 export const FULL_CHECK_BYTES = 32 * 1024 * 1024;
 
 const block = Buffer.allocUnsafeSlow(256 * 1024);

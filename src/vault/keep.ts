@@ -1,6 +1,6 @@
 /** Brings the kept copy of one session up to date. The caller holds the vault's lock. */
 import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { hasPack, isVerified, needsRepair } from "./completeness.ts";
 import { isSound } from "./content.ts";
 import { type Digest, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "./digest.ts";
@@ -8,6 +8,7 @@ import { writeWhole } from "./folder.ts";
 import {
   type Copy,
   DamagedManifest,
+  type Fullness,
   type KeptFile,
   type LastReply,
   listPacks,
@@ -19,7 +20,7 @@ import {
 import { extendPack, matchesFile } from "./packs.ts";
 import { removePacks, replaceCopies } from "./record.ts";
 import { findUnshared, shareVersions } from "./sharing.ts";
-import { manifestPath, packPath, type RootName, shelfOf, shelvedNames } from "./shelf.ts";
+import { manifestPath, packPath, type RootName, sessionsFolder, shelfOf, shelvedNames } from "./shelf.ts";
 import { isPrefix } from "./versions.ts";
 
 export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" | "known" | "facts"> &
@@ -105,12 +106,19 @@ function isRewrittenSince({ from, stamp }: Present, kept: KeptFile): boolean {
   return now !== undefined && stampOf(now) !== stamp && digestOf(from, kept.size).digest !== kept.digest;
 }
 
-/** Whether a new copy has all the text of an earlier one. */
-function hasTextOf(old: Copy, copy: Copy, { promptDigests, startsWith, hasReply }: Original): boolean {
-  if (!old.fullness || !copy.fullness) return false;
-  const { entries, prompts, digest, settled, lastReply } = old.fullness;
+/** Whether a session's text still begins with the text that a copy had. */
+function continuesText(fullness: Fullness, { promptDigests, startsWith, hasReply }: Original): boolean {
+  const { prompts, digest, settled, lastReply } = fullness;
   if ((settled && !startsWith(settled)) || (lastReply && !hasReply(lastReply))) return false;
-  return (promptDigests[prompts - 1] ?? 0) === digest && entries <= copy.fullness.entries && !outweighs(old, copy);
+  return (promptDigests[prompts - 1] ?? 0) === digest;
+}
+
+/** Whether a new copy has all the text of an earlier one. */
+function hasTextOf(old: Copy, copy: Copy, original: Original): boolean {
+  if (!old.fullness || !copy.fullness) return false;
+  return (
+    continuesText(old.fullness, original) && old.fullness.entries <= copy.fullness.entries && !outweighs(old, copy)
+  );
 }
 
 /** An earlier copy can share a pack with the newest, or have it as a base, and then uses the one that replaces it. */
@@ -166,9 +174,14 @@ export function keep(
   if (files[0]?.path !== original.files[0]?.[0]) return "changed";
   const isBroken = (kept: KeptFile) => !hasPack(manifest, kept) || (verify && !isSound(manifest, kept));
   const broken = last?.files.filter(isBroken) ?? [];
+  // The index may have found an edit in the middle of a huge file, which a comparison of its ends would miss.
+  const isEdited = (kept: KeptFile) =>
+    kept.size > FULL_CHECK_BYTES && !!last?.fullness && !continuesText(last.fullness, original);
   const continued = files.map((file) => {
     const kept = last?.files.find((each) => each.path === file.path);
-    return kept && !kept.bases && !broken.includes(kept) ? findContinued(manifest, kept, file, check) : undefined;
+    return kept && !kept.bases && !broken.includes(kept)
+      ? findContinued(manifest, kept, file, check || isEdited(kept))
+      : undefined;
   });
   const isUnchanged = (kept: KeptFile | undefined, i: number) =>
     kept !== undefined && kept.stamp === files[i]?.stamp && last?.files.includes(kept);
@@ -176,7 +189,9 @@ export function keep(
     if (share) shareVersions(root.vault, manifest, earlier);
     return "kept";
   }
-  mkdirSync(dirname(manifest), { recursive: true, mode: 0o700 });
+  // A vault that was removed meanwhile is not made again here, where it would lack its vault.json.
+  for (const folder of [sessionsFolder(root.vault), shelfOf(root)])
+    if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
 
   const damaged = !earlier && existsSync(manifest);
   let pack = Math.max(0, ...earlierPacks);

@@ -32,7 +32,7 @@ export type Settled = readonly [entry: number, digest: number];
 export type LastReply = readonly [entry: number, length: number, checksum: number];
 
 /** How much of the conversation a copy holds. `digest` is a checksum of its text up to the last prompt. */
-type Fullness = Readonly<{
+export type Fullness = Readonly<{
   entries: number;
   prompts: number;
   digest: number;

@@ -7,6 +7,7 @@ import { recordDeletions } from "../../sync/deletions.ts";
 import { keepSessions } from "../../sync/keeper.ts";
 import { withIndex } from "../../sync/recovery.ts";
 import { refresh } from "../../sync/refresh.ts";
+import { findVerifyDelay, verifyAndKeep } from "../../sync/verify.ts";
 import { dropOldNotes } from "../once.ts";
 import { noteStopped, proposeFromStopped, takeStopped } from "./stumbles.ts";
 
@@ -28,10 +29,12 @@ export async function archive(context: Context, indexPath: string, sessionId?: s
     const stopped = takeStopped(host);
     await sleep(SETTLE_MS);
     await withIndex(indexPath, async (index) => {
-      const { surveys } = await refresh(index, rootsOf(host, settings));
+      const roots = rootsOf(host, settings);
+      const { surveys } = await refresh(index, roots);
       await recordDeletions(context, index);
       await keepSessions(index, surveys, { settings: settings.vault });
       await proposeFromStopped(context, index, stopped);
+      if (findVerifyDelay(index, roots) === 0) await verifyAndKeep(index, roots, { settings: settings.vault });
     });
     dropOldNotes(host, Date.now());
   });

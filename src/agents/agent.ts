@@ -176,6 +176,8 @@ export interface Agent {
   sources(root: string, disk: Disk, host: Host): Source[];
   /** The sources in a file that a pattern of the user's matched. Without this, the file is one source. */
   sourcesInFile?(path: string, disk: Disk): Source[];
+  /** For an agent whose keys are made from paths: the key that a source had when its path was `path`. */
+  deriveKey?(source: Source, path: string): string | undefined;
   /**
    * Reads a source whole or, given the bookmark of an earlier reading, only what was appended since.
    * A reader that returns no bookmark is never given one. Throwing costs this source only.

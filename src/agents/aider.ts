@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Agent } from "./agent.ts";
 import { aiderInstructions } from "./aider/instructions.ts";
 import { HISTORY, historiesUnder, reaches, rootsOf } from "./aider/places.ts";
-import { rawRun, runsIn, textOfRun } from "./aider/runs.ts";
+import { deriveKey, rawRun, runsIn, textOfRun } from "./aider/runs.ts";
 import { readRun } from "./aider/transcript.ts";
 import { partsOfPath } from "./shared/folders.ts";
 
@@ -19,6 +19,7 @@ export const aider: Agent = {
   places: (root) => [root],
   sources: (root, disk) => historiesUnder(root, disk).flatMap((file) => runsIn(file, disk)),
   sourcesInFile: runsIn,
+  deriveKey,
   read: (source, out) => void readRun(textOfRun(source), source, out),
   raw: ({ path }) => rawRun(path),
   instructions: aiderInstructions,

@@ -10,12 +10,14 @@ const belowHome = (glob: string) => glob.replace(/^~[/\\]/, "");
 /** Where a root's sessions are: folders, or patterns. */
 export function placesOf(root: Root): string[] {
   const { patterns } = root;
+  if (root.successor !== undefined) return [];
   if (!patterns) return agentOf(root).places(root.path, root.host);
   return patterns.globs.map((glob) => (glob.startsWith("~") ? join(root.host.home, belowHome(glob)) : glob));
 }
 
 export function sourcesOf(root: Root, disk: Disk): Source[] {
   const agent = agentOf(root);
+  if (root.successor !== undefined) return [];
   if (!root.patterns) return agent.sources(root.path, disk, root.host);
   const { globs, covered } = root.patterns;
   const files = globs.flatMap((glob) => globFiles(root.host.home, belowHome(glob), disk));

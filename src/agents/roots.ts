@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
-import { vaultFolder } from "../config/context.ts";
+import { type Context, vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { realPath } from "../config/real-path.ts";
 import { agentSettings, type Settings } from "../config/settings.ts";
 import { didYouMean } from "../model/nearest.ts";
+import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Agent } from "./agent.ts";
+import { findFormerRoots } from "./former-roots.ts";
 import { AGENTS } from "./registry.ts";
 
 /** An agent's name and, if it is one of the user's own, that of the built-in agent whose format it has. */
@@ -21,6 +23,8 @@ export type Root = Named &
     vault: string;
     /** `covered` are the agent's folders, whose sessions a pattern must not list a second time. */
     patterns?: Readonly<{ globs: readonly string[]; covered: readonly string[] }>;
+    /** Set on a folder that is gone, of which only the vault's copies are left: the agent's folder today, if it has one. */
+    successor?: string | null;
   }>;
 
 const builtIn = (id: string) => AGENTS.find((candidate) => candidate.id === id);
@@ -92,5 +96,13 @@ export function rootsOfAgent(named: Named, host: Host, settings: Settings): Root
 
 export function rootsOf(host: Host, settings: Settings): Root[] {
   const enabled = namedAgents(settings).filter(({ agent }) => !agentSettings(settings, agent).disabled);
-  return enabled.flatMap((named) => rootsOfAgent(named, host, settings));
+  const roots = enabled.flatMap((named) => rootsOfAgent(named, host, settings));
+  const vault = vaultFolder({ host, settings });
+  const blanks = enabled.map((named) => [agentOf(named), { ...named, path: "", host, vault }] as const);
+  return [...roots, ...findFormerRoots(roots, blanks)];
+}
+
+/** The folder in which a session of this root belongs today. */
+export function findCurrentRoot({ host, settings }: Context, { agent, root }: Pick<Session, "agent" | "root">): string {
+  return rootsOf(host, settings).find((each) => each.agent === agent && each.path === root)?.successor ?? root;
 }

@@ -4,7 +4,7 @@ import { expandPath } from "../config/host.ts";
 import { span } from "../model/line.ts";
 import { shorten } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
-import { forgottenSessions } from "../vault/forgotten.ts";
+import { listForgottenTops } from "../vault/forgotten.ts";
 import { declare, type Run } from "./command.ts";
 import { exclude, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
@@ -20,7 +20,7 @@ const OPTIONS = {
 } as const;
 
 function listed({ context, note }: Run): Result {
-  const tops = forgottenSessions(vaultFolder(context)).filter(({ paths, top }) => paths.includes(top));
+  const tops = listForgottenTops(vaultFolder(context));
   if (tops.length === 0) note("No forgotten sessions found.");
   return {
     type: "rows",

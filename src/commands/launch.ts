@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import type { Agent } from "../agents/agent.ts";
-import { agentOf, type Named } from "../agents/roots.ts";
+import { agentOf, findCurrentRoot, type Named } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { expandRecordedPath, type Host } from "../config/host.ts";
 import { agentSettings, type Remote } from "../config/settings.ts";
@@ -90,9 +90,9 @@ export function agentFor(session: Session, request: LaunchRequest): Agent {
 }
 
 /** Another agent runs in the profile that it would use anyway, and one of the user's own in its first home. */
-function rootFor({ settings }: Context, session: Session, { agent: named }: LaunchRequest): string {
-  if (!named || named.agent === session.agent) return session.root;
-  return (named.plugin && agentSettings(settings, named.agent).homes[0]) || "";
+function rootFor(context: Context, session: Session, { agent: named }: LaunchRequest): string {
+  if (!named || named.agent === session.agent) return session.kept ? findCurrentRoot(context, session) : session.root;
+  return (named.plugin && agentSettings(context.settings, named.agent).homes[0]) || "";
 }
 
 export function programOf(context: Context, session: Session, request: LaunchRequest): Pick<Launch, "program" | "env"> {

@@ -66,7 +66,7 @@ function inspect({ context }: Run, session: Session): Result {
     const { vault } = context.settings;
     const why = !vault.enabled
       ? "~/.ahrc turns the vault off."
-      : isLeftOut(vault, session)
+      : isLeftOut(vault.exclude, session)
         ? "~/.ahrc leaves its folder out."
         : "ah sync makes one.";
     throw new UserError(`The vault has no copy of this session. ${why}`);

@@ -58,6 +58,12 @@ export function findPathBelow(path: string, folder: string): string | undefined 
   return (walkUpTo(folder, path) ?? walkUpTo(folder, identifyFolder(path).real ?? path))?.join("/");
 }
 
-export function createScopeRules(groups: Groups): ScopeRules {
-  return { groups, isSameFolder, isInFolder, isInFolderPattern };
+/** `follow` gives where a folder is today, since a lesson names its repository as that was then. */
+export function createScopeRules(groups: Groups, follow = (path: string) => path): ScopeRules {
+  return {
+    groups,
+    isSameFolder: (a, b) => isSameFolder(follow(a), follow(b)),
+    isInFolder: (path, folder) => isInFolder(follow(path), follow(folder)),
+    isInFolderPattern,
+  };
 }

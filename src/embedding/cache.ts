@@ -152,5 +152,10 @@ export class VectorCache {
 /** Whether or not search by meaning is still set. A file that cannot be changed goes whole. */
 export async function forgetVectors(folder: string, keys: readonly string[]): Promise<void> {
   const path = vectorsPath(folder);
-  if (existsSync(path)) await VectorCache.use(folder, "", (cache) => cache.prune(keys)).catch(() => removeFile(path));
+  // A session whose folder has moved also has vectors under its old key.
+  const withoutRoot = (key: string) => key.replace(/\n.*\n/, "\n");
+  const names = new Set(keys.map(withoutRoot));
+  const prune = (cache: VectorCache) =>
+    cache.prune([...keys, ...[...cache.stamps().keys()].filter((key) => names.has(withoutRoot(key)))]);
+  if (existsSync(path)) await VectorCache.use(folder, "", prune).catch(() => removeFile(path));
 }

@@ -7,10 +7,11 @@ import { commandOf, firesOn } from "../insights/lessons/firing.ts";
 import { lessonsFor, type Place } from "../insights/lessons/serving.ts";
 import { text } from "../model/json.ts";
 import type { Lesson } from "../model/lesson.ts";
+import { loadProjects } from "../search/projects.ts";
 import { countHits, readLessons } from "../vault/lessons.ts";
 import type { Answer, Handler, HookEvent } from "./event.ts";
 import { failedBefore, failureWarning } from "./failed-before.ts";
-import { listed, placeOf, projectsOf } from "./lessons.ts";
+import { listed, placeOf } from "./lessons.ts";
 import { isFirstTime } from "./once.ts";
 
 const MOST_LESSONS = 5;
@@ -48,7 +49,7 @@ export const guard: Handler = async (event, host, settle) => {
   const tool = text(fields.tool_name);
   if (!tool) return;
   const context = { host, settings: await loadSettings(host) };
-  const projects = projectsOf(context);
+  const projects = loadProjects(context);
   let answer: Answer = {};
   // Each part is given even if the other fails.
   try {

@@ -1,15 +1,13 @@
 /** What the handlers that serve lessons share. */
-import { type Context, vaultFolder } from "../config/context.ts";
+import type { Context } from "../config/context.ts";
 import { createScopeRules } from "../config/same-folder.ts";
 import type { Place } from "../insights/lessons/serving.ts";
 import type { Lesson } from "../model/lesson.ts";
-import { Projects } from "../search/projects.ts";
-import { folderMoves } from "../vault/moves.ts";
-
-export const projectsOf = (context: Context) => new Projects(context.host.home, folderMoves(vaultFolder(context)));
+import type { Projects } from "../search/projects.ts";
 
 export function placeOf({ settings }: Context, projects: Projects, folder: string): Place {
-  return { folder, repository: projects.folder(folder).repository, rules: createScopeRules(settings.groups) };
+  const rules = createScopeRules(settings.groups, (path) => projects.followMoves(path));
+  return { folder, repository: projects.folder(folder).repository, rules };
 }
 
 export const listed = (heading: string, lessons: readonly Lesson[]) =>

@@ -1,11 +1,13 @@
 /** When a session or a subagent starts. */
+
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
 import { lessonsFor } from "../insights/lessons/serving.ts";
+import { loadProjects } from "../search/projects.ts";
 import { readLessons } from "../vault/lessons.ts";
 import type { Handler } from "./event.ts";
-import { listed, placeOf, projectsOf } from "./lessons.ts";
+import { listed, placeOf } from "./lessons.ts";
 
 /** Beside the always-on ones. */
 const TOP = 5;
@@ -13,7 +15,7 @@ const TOP = 5;
 async function topLessons(host: Host, cwd: string): Promise<string | undefined> {
   const context = { host, settings: await loadSettings(host) };
   const lessons = readLessons(vaultFolder(context));
-  const place = placeOf(context, projectsOf(context), cwd);
+  const place = placeOf(context, loadProjects(context), cwd);
   const limit = lessonsFor(lessons, place, { limit: 0 }).length + TOP;
   const top = lessonsFor(lessons, place, { limit });
   return top.length > 0 ? listed("Lessons that the user approved for work here (from `ah lesson`):", top) : undefined;

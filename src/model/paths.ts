@@ -63,6 +63,14 @@ export function isWithin(path: string, folder: string): boolean {
   return path !== "" && below(path, folder) !== undefined;
 }
 
+/** The path that `path` has once the folder `from` has become `to`. One that lies elsewhere stays as it is. */
+export function replaceFolder(path: string, from: string, to: string): string {
+  const rest = below(path, from);
+  if (rest === undefined) return path;
+  const names = rest.split(isWindowsPath(from) ? /[/\\]/ : "/");
+  return (isWindowsPath(to) ? win32 : posix).join(to, ...names);
+}
+
 export function lastName(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
   return name || (path.split(/[/\\]/).findLast(Boolean) ?? path);

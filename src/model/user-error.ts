@@ -33,3 +33,7 @@ export function reasonOf(error: unknown): string {
 export function isSandboxRefusal(error: unknown): boolean {
   return ["EROFS", "EPERM"].includes(errorCode(error) ?? "");
 }
+
+/** Whether a file could not be read or written, as opposed to a fault in `ah`. */
+export const isStorageError = (error: unknown) =>
+  error instanceof UserError || /^(E[A-Z]+$|SQLITE_(CANTOPEN|READONLY|FULL))/.test(errorCode(error) ?? "");

@@ -1,7 +1,9 @@
 /** The one rule for what an answer may hold. `History` applies it to every session and text that it gives out. */
-import type { Context } from "../config/context.ts";
+
+import { type Context, vaultFolder } from "../config/context.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import type { Session } from "../model/session.ts";
+import { expandExcluded } from "../vault/moves.ts";
 
 type Judged = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders">;
 
@@ -11,10 +13,12 @@ export function shouldMask({ audience }: Context, isUsual = false): boolean {
 }
 
 /** Tests whether a session is kept from the audience. It is undefined for a person, from whom nothing is kept. */
-export function createWithholdTest({ audience, settings }: Context): ((session: Judged) => boolean) | undefined {
+export function createWithholdTest(context: Context): ((session: Judged) => boolean) | undefined {
+  const { audience, settings, host } = context;
   if (!audience?.model) return undefined;
   const { folder } = audience.model;
-  const closed = settings.vault.exclude.filter((excluded) => folder === null || !isInFolder(folder, excluded));
+  const elsewhere = settings.vault.exclude.filter((excluded) => folder === null || !isInFolder(folder, excluded));
+  const closed = expandExcluded(elsewhere, vaultFolder(context), host.home);
   const isClosed = (path: string | null) => path !== null && closed.some((excluded) => isInFolder(path, excluded));
   return ({ hidden, deleted, cwd, otherFolders }) =>
     hidden === true || deleted === true || isClosed(cwd) || otherFolders.some(isClosed);

@@ -6,10 +6,11 @@ import { vaultFolder } from "../config/context.ts";
 import { clearFolderCache, isSameFolder } from "../config/same-folder.ts";
 import { maskCut, maskSecrets } from "../insights/secrets.ts";
 import { isUnderWay, stateFrom } from "../insights/state.ts";
-import type { Live, Session, SessionState } from "../model/session.ts";
+import { type Live, type Session, type SessionState, sourceKeyOf } from "../model/session.ts";
 import { lastPromptAt } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
 import { Texts } from "../store/texts.ts";
+import { wasKeptElsewhere } from "../vault/arrival.ts";
 import { type Marks, sessionMarks } from "../vault/marks.ts";
 import { folderMoves } from "../vault/moves.ts";
 import { createWithholdTest, shouldMask } from "./audience.ts";
@@ -46,7 +47,7 @@ export class History {
     this.roots = rootsOf(context.host, context.settings);
     this.index = index;
     this.texts = new Texts(index, this.masked ? maskSecrets : undefined);
-    this.#moves = folderMoves(vaultFolder(context));
+    this.#moves = folderMoves(vaultFolder(context), context.host.home);
     this.#projects = new Projects(context.host.home, this.#moves);
     this.#marks = sessionMarks(vaultFolder(context));
     const adjust = (session: Session) =>
@@ -77,7 +78,8 @@ export class History {
     if (!root) return session;
     const age = this.#deletionAges.get(root) ?? findEarlyDeletionAge(root);
     this.#deletionAges.set(root, age);
-    const deleted = this.#marks.get(session.key)?.deleted || Date.now() - session.modifiedAt < age;
+    const wentEarly = () => Date.now() - session.modifiedAt < age && !wasKeptElsewhere(root, sourceKeyOf(session));
+    const deleted = this.#marks.get(session.key)?.deleted || wentEarly();
     return deleted ? { ...session, deleted } : session;
   }
 

@@ -1,7 +1,9 @@
 import { readFileSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { type Context, vaultFolder } from "../config/context.ts";
 import { findPathBelow, identifyFolder, isInFolder, isSameFolder } from "../config/same-folder.ts";
 import { absolutePath, isForeignPath, lastName } from "../model/paths.ts";
+import { folderMoves } from "../vault/moves.ts";
 
 /** What is at a session's folder now. */
 export type Folder = Readonly<{
@@ -71,7 +73,7 @@ export class Projects {
   folder(recorded: string): Folder {
     let folder = this.#folders.get(recorded);
     if (!folder) {
-      const path = this.#followMoves(recorded);
+      const path = this.followMoves(recorded);
       const { real } = identifyFolder(path);
       const exists = statLocal(path)?.isDirectory() ?? false;
       // A link inside a repository can lead out of it.
@@ -103,7 +105,7 @@ export class Projects {
   }
 
   /** A move applies only while the old place is gone. */
-  #followMoves(recorded: string): string {
+  followMoves(recorded: string): string {
     let path = recorded;
     for (let hops = 0; hops < this.#moves.size && !statLocal(path); hops++) {
       const [nearest] = [...this.#moves]
@@ -129,4 +131,10 @@ export class Projects {
     }
     return checkout;
   }
+}
+
+/** With the moves that the vault knows of. */
+export function loadProjects(context: Context): Projects {
+  const { home } = context.host;
+  return new Projects(home, folderMoves(vaultFolder(context), home));
 }

@@ -2,10 +2,13 @@
 import { findEarlyDeletionAge } from "../agents/retention.ts";
 import { rootsOf } from "../agents/roots.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
-import { errorCode, UserError } from "../model/user-error.ts";
+import { sourceKeyOf } from "../model/session.ts";
+import { isStorageError } from "../model/user-error.ts";
 import type { Index } from "../store/database.ts";
 import { keptRows, readSessions, rowsWithKeys } from "../store/sessions.ts";
+import { wasKeptElsewhere } from "../vault/arrival.ts";
 import { sessionMarks, setMarks } from "../vault/marks.ts";
+import { recordHome } from "../vault/moves.ts";
 
 async function updateMarks(context: Context, index: Index, now: number): Promise<void> {
   const vault = vaultFolder(context);
@@ -15,16 +18,18 @@ async function updateMarks(context: Context, index: Index, now: number): Promise
     if (age === Infinity) continue;
     const rows = [...keptRows(index, root, now - age), ...rowsWithKeys(index, [...marked])];
     // A session that was restored loses its mark.
-    for (const { key, kept } of rows.length > 0 ? readSessions(index, root, rows) : [])
-      if (kept !== marked.has(key)) await setMarks(vault, key, { deleted: kept });
+    for (const session of rows.length > 0 ? readSessions(index, root, rows) : [])
+      if (session.kept !== marked.has(session.key) && !(session.kept && wasKeptElsewhere(root, sourceKeyOf(session))))
+        await setMarks(vault, session.key, { deleted: session.kept });
   }
 }
 
 /** A vault that cannot be written fails no command: the session's age still tells, and the next run tries again. */
 export async function recordDeletions(context: Context, index: Index, now = Date.now()): Promise<void> {
   try {
+    await recordHome(vaultFolder(context), context.host.home);
     await updateMarks(context, index, now);
   } catch (error) {
-    if (!(error instanceof UserError) && !/^E[A-Z]+$/.test(errorCode(error) ?? "")) throw error;
+    if (!isStorageError(error)) throw error;
   }
 }

@@ -16,6 +16,7 @@ import { Texts } from "../store/texts.ts";
 import { prepareVault } from "../vault/folder.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
 import { keep, needsKeeping } from "../vault/keep.ts";
+import { expandExcluded } from "../vault/moves.ts";
 import { isShelved, manifestPath, sessionsFolder } from "../vault/shelf.ts";
 import { hasNewFileBackups } from "./file-backups.ts";
 import type { Unchanged } from "./inventory.ts";
@@ -82,16 +83,18 @@ function waitingIn(index: Index, survey: Survey, before: number, check = false):
   });
 }
 
-export function isLeftOut({ exclude }: VaultSettings, { cwd, otherFolders }: Session): boolean {
+export function isLeftOut(exclude: readonly string[], { cwd, otherFolders }: Session): boolean {
   return exclude.some((excluded) => [cwd, ...otherFolders].some((folder) => folder && isInFolder(folder, excluded)));
 }
 
 function queueOf(index: Index, surveys: readonly Survey[], { settings, urgentForMs, check }: KeepOptions): Waiting[] {
   clearFolderCache();
   const before = urgentForMs === undefined ? Infinity : Date.now() + SOON;
+  const { vault, host } = surveys[0]?.root ?? {};
+  const excluded = vault && host ? expandExcluded(settings.exclude, vault, host.home) : [];
   const isWanted = (each: Waiting) => {
     const session = sessionOf(index, each);
-    return session !== undefined && !isLeftOut(settings, session);
+    return session !== undefined && !isLeftOut(excluded, session);
   };
   const all = surveys.flatMap((survey) => waitingIn(index, survey, before, check));
   const queue = settings.exclude.length === 0 ? all : all.filter(isWanted);

@@ -10,6 +10,7 @@ import { removeIndex } from "../store/location.ts";
 import { compactSignatures } from "../store/segments.ts";
 import { knownSources, removeSource, removeUnfinished } from "../store/sources.ts";
 import { compactWords } from "../store/word-documents.ts";
+import type { Forgotten } from "../vault/forgotten.ts";
 import { namesIn } from "../vault/shelf.ts";
 import { removeOldScratch } from "./scratch.ts";
 
@@ -42,10 +43,18 @@ export function checkScrubbable(folder: string): void {
   }
 }
 
-function removeSessions(index: Index, root: Root, keys: readonly string[]): void {
+/** The agent's folders that are not among the `current` ones may be old places of these sessions, and go whole. */
+type Removal = Readonly<{ forgotten: readonly Forgotten[]; current: readonly Root[] }>;
+
+function removeSessions(index: Index, { agent }: Root, { forgotten, current }: Removal): void {
   index.write(() => {
     removeUnfinished(index);
-    for (const [key, { id }] of knownSources(index, root)) if (keys.includes(key)) removeSource(index, id);
+    for (const path of index.column<string>("SELECT path FROM roots WHERE agent = ?", agent)) {
+      const isCurrent = current.some((root) => root.agent === agent && root.path === path);
+      const keys = new Set(forgotten.flatMap(({ root, key }) => (root === path ? key : [])));
+      for (const [key, { id }] of knownSources(index, { agent, path }))
+        if (!isCurrent || keys.has(key)) removeSource(index, id);
+    }
     index.run("DELETE FROM listings");
     compactSignatures(index);
     compactWords(index);
@@ -99,8 +108,8 @@ function purgeInPlace(path: string, remove: (index: Index) => void): boolean {
  * Deleted rows linger in free pages and in the log, so the index is written anew. Windows cannot replace a file that
  * another process has open. Gives false if text remains until such a process ends.
  */
-export function scrubIndex(path: string, root: Root, keys: readonly string[]): Promise<boolean> {
-  const remove = (index: Index) => removeSessions(index, root, keys);
+export function scrubIndex(path: string, root: Root, removal: Removal): Promise<boolean> {
+  const remove = (index: Index) => removeSessions(index, root, removal);
   return withLock(path, () => {
     removeOldScratch(path);
     if (root.host.platform === "win32") return purgeInPlace(path, remove);

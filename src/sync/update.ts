@@ -7,6 +7,7 @@ import { removeSource, removeUnfinished } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
 import { runJobs } from "./crew.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
+import { adoptMovedSessions } from "./moved-sessions.ts";
 import type { Plan } from "./plan.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
 import { removeOldScratch } from "./scratch.ts";
@@ -20,7 +21,9 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     onProgress?.({ done: 0, total, reachedBack: null, waiting: true });
   };
   const planAgain = (late: readonly Forgotten[] = []) => {
-    const roots = plan.surveys.map(({ root }) => root);
+    // A folder that is gone may have just lost sessions to another.
+    const former = plan.unchanged.filter(({ root }) => root.successor !== undefined);
+    const roots = [...plan.surveys, ...former].map(({ root }) => root);
     const surveys = surveysOf(index, roots, [...forgottenUnder(roots), ...late]);
     return { surveys, work: workFor(index, surveys, options) };
   };
@@ -28,9 +31,12 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     // Another writer may have seen newer files than our surveys did, and they must not be taken for deleted.
     const stale = index.version !== plan.version;
     if (index.replaced) throw new DamagedIndex("the index was replaced");
-    const planned = stale ? planAgain() : plan;
+    const first = stale ? planAgain() : plan;
+    const allRoots = [...plan.surveys, ...plan.unchanged].map(({ root }) => root);
+    const moved = await adoptMovedSessions(first.work.jobs, allRoots);
+    const planned = moved ? planAgain(moved) : first;
     const late = await forgetLateSubagents(planned.work.jobs);
-    const { surveys, work } = late.length > 0 ? planAgain(late) : planned;
+    const { surveys, work } = late.length > 0 ? planAgain([...(moved ?? []), ...late]) : planned;
     const { jobs, gone } = work;
     index.write(() => {
       removeUnfinished(index);
@@ -58,7 +64,7 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const read = jobs.length - failures.length;
     return {
       surveys,
-      unchanged: plan.unchanged,
+      unchanged: plan.unchanged.filter(({ root }) => !surveys.some((survey) => survey.root === root)),
       read,
       removed: gone.length,
       failures: [...surveys.flatMap(problemsIn), ...failures],

@@ -27,6 +27,12 @@ function parsed(value: unknown): Forgotten[] {
 
 export const forgottenSessions = (vault: string) => parsed(readVaultFile(vault, FILE));
 
+/** One entry for each session that the user named, however many places it was forgotten in. */
+export function listForgottenTops(vault: string): Forgotten[] {
+  const tops = forgottenSessions(vault).filter(({ paths, top }) => paths.includes(top));
+  return [...new Map(tops.map((each) => [each.top, each])).values()];
+}
+
 export function changeForgotten(vault: string, change: (forgotten: Forgotten[]) => Forgotten[]): Promise<void> {
   return changeVaultFile(vault, FILE, (value) => change(parsed(value)));
 }

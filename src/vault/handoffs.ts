@@ -1,7 +1,7 @@
 /** Handoff packages: a folder for each session, and in it a file for each different package. */
 
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { withLock } from "../config/lock.ts";
 import type { Session } from "../model/session.ts";
@@ -35,5 +35,17 @@ export async function dropPackages(vault: string, keys: readonly string[]): Prom
   if (!existsSync(vault)) return;
   await withLock(packagesFolder(vault), () => {
     for (const key of keys) rmSync(folderOf(vault, key), { recursive: true, force: true });
+  });
+}
+
+/** `keys` leads from each session's old key to its new one. */
+export async function movePackages(vault: string, keys: ReadonlyMap<string, string>): Promise<void> {
+  if (!existsSync(packagesFolder(vault))) return;
+  await withLock(packagesFolder(vault), () => {
+    for (const [from, to] of keys) {
+      if (!existsSync(folderOf(vault, from))) continue;
+      cpSync(folderOf(vault, from), folderOf(vault, to), { recursive: true });
+      rmSync(folderOf(vault, from), { recursive: true });
+    }
   });
 }

@@ -112,8 +112,7 @@ export async function propose(
 /** Removes these sessions' evidence, and each unapproved lesson whose words may be theirs. */
 export async function dropLessonTraces(vault: string, sessions: readonly string[]): Promise<void> {
   const isGone = (session: string | undefined) => session !== undefined && sessions.includes(session);
-  const isDrawn = ({ evidence, olderSessions = [] }: Lesson) =>
-    olderSessions.some(isGone) || evidence.some(({ session }) => isGone(session));
+  const isDrawn = (lesson: Lesson) => listSessions(lesson).some(isGone);
   const without = (lesson: Lesson): Lesson => ({
     ...lesson,
     evidence: lesson.evidence.filter(({ session }) => !isGone(session)),
@@ -123,6 +122,34 @@ export async function dropLessonTraces(vault: string, sessions: readonly string[
   if (!readLessons(vault).some(isDrawn)) return;
   await changeLessons(vault, (lessons) =>
     lessons.flatMap((lesson) => (!isDrawn(lesson) ? lesson : stays(lesson) ? without(lesson) : [])),
+  );
+}
+
+const listSessions = ({ evidence, olderSessions = [] }: Lesson) => [
+  ...olderSessions,
+  ...evidence.flatMap(({ session }) => session ?? []),
+];
+
+/** The keys of the sessions that lessons come from. A damaged file stops only the commands that are about lessons. */
+export function readLessonSessions(vault: string): string[] {
+  try {
+    return readLessons(vault).flatMap(listSessions);
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}
+
+/** `keys` leads from each session's old key to its new one. */
+export async function renameLessonSessions(vault: string, keys: ReadonlyMap<string, string>): Promise<void> {
+  if (!readLessonSessions(vault).some((key) => keys.has(key))) return;
+  const rename = (key: string) => keys.get(key) ?? key;
+  await changeLessons(vault, (lessons) =>
+    lessons.map((lesson) => ({
+      ...lesson,
+      evidence: lesson.evidence.map((each) => ({ ...each, session: each.session && rename(each.session) })),
+      olderSessions: lesson.olderSessions?.map(rename),
+    })),
   );
 }
 

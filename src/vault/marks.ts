@@ -30,3 +30,22 @@ export function setMarks(vault: string, key: string, change: Marks): Promise<voi
     return Object.values(marks).some(Boolean) ? { ...others, [key]: marks } : others;
   });
 }
+
+/** Gives each old key's marks to its new key, beside those that this has. The keys in `moved` then lose theirs. */
+export async function copyMarks(
+  vault: string,
+  keys: ReadonlyMap<string, string>,
+  moved: ReadonlySet<string>,
+): Promise<void> {
+  if (![...sessionMarks(vault).keys()].some((key) => keys.has(key))) return;
+  await changeVaultFile(vault, FILE, (value) => {
+    const all = new Map(Object.entries(record(value)));
+    for (const [from, to] of keys) {
+      if (!all.has(from)) continue;
+      // The session is on the disk at its new place, so it is not deleted there.
+      all.set(to, marksOf({ ...record(all.get(from)), deleted: false, ...record(all.get(to)) }));
+      if (moved.has(from)) all.delete(from);
+    }
+    return Object.fromEntries(all);
+  });
+}

@@ -1,13 +1,22 @@
+/** Where folders went: those that the user named, and the home folder. */
 import { isSameFolder } from "../config/same-folder.ts";
 import { record, text } from "../model/json.ts";
-import { changeVaultFile, readVaultFile } from "./folder.ts";
+import { isWithin, replaceFolder } from "../model/paths.ts";
+import { changeVaultFile, checkFormat, readVaultFile } from "./folder.ts";
 
 const FILE = "moves.json";
+const HOME_FILE = "home.json";
 
-/** Where the user said that folders went: old place to new place. */
-export function folderMoves(vault: string): Map<string, string> {
+const readLastHome = (vault: string) => text(record(readVaultFile(vault, HOME_FILE)).home);
+
+/** From old place to new place. With `home`, a move of the home folder counts even before it is recorded. */
+export function folderMoves(vault: string, home?: string): Map<string, string> {
   const entries = Object.entries(record(readVaultFile(vault, FILE)));
-  return new Map(entries.map(([from, to]) => [from, text(to) ?? from]));
+  const moves = new Map(entries.map(([from, to]) => [from, text(to) ?? from]));
+  const last = readLastHome(vault);
+  if (home === undefined || last === undefined || last === home) return moves;
+  moves.delete(home);
+  return moves.set(last, home);
 }
 
 export function rememberMove(vault: string, from: string, to: string): Promise<void> {
@@ -15,4 +24,36 @@ export function rememberMove(vault: string, from: string, to: string): Promise<v
     const others = Object.entries(record(value)).filter(([old]) => !isSameFolder(old, to) && !isSameFolder(old, from));
     return { ...Object.fromEntries(others), [from]: to };
   });
+}
+
+/** Notes which home folder an existing vault is used from, and that it has moved if it was another before. */
+export async function recordHome(vault: string, home: string): Promise<void> {
+  const last = readLastHome(vault);
+  if (last === home || !checkFormat(vault)) return;
+  if (last !== undefined) await rememberMove(vault, last, home);
+  await changeVaultFile(vault, HOME_FILE, () => ({ home }));
+}
+
+/** These paths, and each that they had before one or more of the moves. */
+export function withFormerPaths(paths: readonly string[], moves: ReadonlyMap<string, string>): string[] {
+  const all = new Set(paths);
+  const unused = new Map(moves);
+  for (let size = 0; size < all.size; ) {
+    size = all.size;
+    // Each move is undone once, since a folder that was moved into itself would otherwise never end.
+    for (const [from, to] of unused) {
+      const moved = [...all].filter((path) => isWithin(path, to));
+      for (const path of moved) all.add(replaceFolder(path, to, from));
+      if (moved.length > 0) unused.delete(from);
+    }
+  }
+  return [...all];
+}
+
+/** The excluded folders under every name that a transcript may know them by. */
+export function expandExcluded(excluded: readonly string[], vault: string, home: string): string[] {
+  if (excluded.length === 0) return [];
+  const moves = folderMoves(vault, home);
+  const movedIn = [...moves.values()].filter((to) => excluded.some((folder) => isWithin(to, folder)));
+  return withFormerPaths([...excluded, ...movedIn], moves);
 }

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hashOf } from "../model/hash.ts";
 import { errorCode } from "../model/user-error.ts";
+import { type Manifest, readManifest } from "./manifest.ts";
 
 export type RootName = Readonly<{ agent: string; path: string; vault: string }>;
 
@@ -37,9 +38,32 @@ export function shelvedNames(shelf: string): Set<string> {
   return names;
 }
 
-/** Removes all that is kept of a session, and whatever a crash left of it. */
-export function unshelve(root: RootName, key: string): void {
-  const [shelf, start] = [shelfOf(root), `${nameOf(key)}.`];
-  rmSync(manifestPath(root, key), { force: true });
-  for (const file of namesIn(shelf)) if (file.startsWith(start)) rmSync(join(shelf, file), { force: true });
+function readRootName(shelf: string): Pick<Manifest, "agent" | "root"> | undefined {
+  for (const name of shelvedNames(shelf)) {
+    try {
+      return readManifest(join(shelf, `${name}.json`));
+    } catch {
+      // Any other record names the root as well.
+    }
+  }
+  return undefined;
+}
+
+/** The roots that have copies in the vault, other than these. */
+export function listOtherRoots(vault: string, known: readonly RootName[]): RootName[] {
+  const skipped = new Set(known.map(shelfOf));
+  const folder = sessionsFolder(vault);
+  return namesIn(folder).flatMap((name) => {
+    const named = skipped.has(join(folder, name)) ? undefined : readRootName(join(folder, name));
+    return named ? { agent: named.agent, path: named.root, vault } : [];
+  });
+}
+
+/** Removes all that is kept of a session. Without `packs` it lists the folder, to find whatever a crash left. */
+export function unshelve(root: RootName, key: string, packs?: readonly number[]): void {
+  const [shelf, start, manifest] = [shelfOf(root), `${nameOf(key)}.`, manifestPath(root, key)];
+  const files =
+    packs?.map((pack) => packPath(manifest, pack)) ??
+    namesIn(shelf).flatMap((file) => (file.startsWith(start) ? join(shelf, file) : []));
+  for (const file of [manifest, ...files]) rmSync(file, { force: true });
 }

@@ -38,10 +38,13 @@ test("a vault of format 1 opens whole", async () => {
   expect([...folderMoves(`${home.path}/vault`)]).toEqual([["/work/old", "/work/new"]]);
 });
 
-test("copies from a home folder that is no longer in use are pointed out", async () => {
+test("its sessions are listed though the folders that they came from are gone", async () => {
   const home = makeHome({ fixture: "vault-1" });
   home.write(".ahrc", '[vault]\npath = "~/vault"');
-  expect((await home.run(["vault"])).stderr).toContain("It also holds 1 from /nonexistent/.claude. To list them");
+  expect(await home.json(["log", "-a", "-o", "title,pinned"])).toEqual([
+    { title: "Firing notes", pinned: false },
+    { title: "Crazing", pinned: true },
+  ]);
 });
 
 test("its lesson opens with its hits, and knows its earlier wording", async () => {

@@ -9,7 +9,8 @@ import type { Disk } from "../shared/disk.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
 import { partsOfPath, pathInside } from "../shared/folders.ts";
 
-type Run = Readonly<{ id: string; start: number; size: number; at: number | null; digest: string }>;
+/** `launch` tells it from the other runs of its file. */
+type Run = Readonly<{ id: string; launch: string; start: number; size: number; at: number | null; digest: string }>;
 
 /** Matched against bytes, so a byte order mark is three characters. */
 const HEADER = /^(?:\xef\xbb\xbf)?# aider chat started at (\d.*)/gm;
@@ -32,8 +33,15 @@ function findRuns(file: string): Run[] {
     const ordinal = launches.get(date) ?? 0;
     launches.set(date, ordinal + 1);
     const run = bytes.subarray(start, headers[index + 1]?.start);
-    const id = digestOf(`${file}\n${date}\n${ordinal}`);
-    return { id, start, size: run.length, at: time(date), digest: digestOf(run) };
+    const launch = `${date}\n${ordinal}`;
+    return {
+      id: digestOf(`${file}\n${launch}`),
+      launch,
+      start,
+      size: run.length,
+      at: time(date),
+      digest: digestOf(run),
+    };
   });
 }
 
@@ -51,6 +59,17 @@ export function runsIn(file: string, disk: Disk): Source[] {
       facts: { cwd: dirname(file), createdAt: at ?? undefined, modifiedAt: endedAt },
     };
   });
+}
+
+/** The runs of one file are asked for in turn. */
+let lastRead: Readonly<{ file: string; runs: ReadonlyMap<string, Run> }> | undefined;
+
+export function deriveKey({ key, path }: Source, formerPath: string): string | undefined {
+  const { file } = partsOfPath(path);
+  if (lastRead?.file !== file || !lastRead.runs.has(key))
+    lastRead = { file, runs: new Map(findRuns(file).map((run) => [run.id, run])) };
+  const run = lastRead.runs.get(key);
+  return run && digestOf(`${partsOfPath(formerPath).file}\n${run.launch}`);
 }
 
 function textAt(file: string, start: number, size: number): string {

@@ -7,13 +7,15 @@ import type { Place } from "../../insights/lessons/serving.ts";
 import type { LessonScope } from "../../model/lesson.ts";
 import { didYouMean } from "../../model/nearest.ts";
 import { UserError } from "../../model/user-error.ts";
-import { Projects } from "../../search/projects.ts";
+import { loadProjects, Projects } from "../../search/projects.ts";
 import { exclude } from "../options.ts";
 import type { LessonValues } from "./options.ts";
 
-export function placeOf({ host, settings }: Context, folder = host.cwd): Place {
-  const { path, repository } = new Projects(host.home).folder(expandRecordedPath(folder, host));
-  return { folder: path, repository, rules: createScopeRules(settings.groups) };
+export function placeOf(context: Context, folder = context.host.cwd): Place {
+  const projects = loadProjects(context);
+  const { path, repository } = projects.folder(expandRecordedPath(folder, context.host));
+  const rules = createScopeRules(context.settings.groups, (old) => projects.followMoves(old));
+  return { folder: path, repository, rules };
 }
 
 export function scopeOfFolder(context: Context, folder?: string): LessonScope {

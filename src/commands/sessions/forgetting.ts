@@ -1,26 +1,30 @@
 /** Removes every trace of a session from our own files. */
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Root } from "../../agents/roots.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { cacheFolder } from "../../config/host.ts";
 import { withLock } from "../../config/lock.ts";
 import { forgetVectors } from "../../embedding/cache.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { replaceFolder } from "../../model/paths.ts";
 import { finish } from "../../model/pausing.ts";
-import { type Session, sourceKeyOf } from "../../model/session.ts";
+import { type Session, sessionKey, sourceKeyOf } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Family } from "../../search/catalog.ts";
 import { CompiledQuery } from "../../search/compiled-query.ts";
 import { History } from "../../search/history.ts";
 import { Ranking } from "../../search/ranking.ts";
 import { Index } from "../../store/database.ts";
+import { isUniqueKey } from "../../sync/moved-sessions.ts";
 import { checkScrubbable, removeTraces, scrubIndex } from "../../sync/scrub.ts";
-import { changeForgotten, type Forgotten, forgottenSessions } from "../../vault/forgotten.ts";
+import { changeForgotten, type Forgotten, listForgottenTops } from "../../vault/forgotten.ts";
 import { dropPackages } from "../../vault/handoffs.ts";
 import { dropFiles } from "../../vault/keep.ts";
 import { dropLessonTraces, readLessons } from "../../vault/lessons.ts";
 import { setMarks } from "../../vault/marks.ts";
 import { dropQueries, earlierQueries } from "../../vault/queries.ts";
-import { sessionsFolder, unshelve } from "../../vault/shelf.ts";
+import { isShelved, listOtherRoots, sessionsFolder, unshelve } from "../../vault/shelf.ts";
 import { branchOf } from "./branch.ts";
 import { shelvedOf } from "./copies.ts";
 
@@ -53,6 +57,23 @@ function pathsOf(context: Context, session: Session): string[] {
   }
 }
 
+/** The same sessions in the agent's other folders, such as a profile that was copied. */
+function listCopiesElsewhere({ roots, catalog }: History, own: Root, entries: readonly Forgotten[]): Forgotten[] {
+  const others = [...roots, ...listOtherRoots(own.vault, roots)].filter(
+    ({ agent, path }) => agent === own.agent && path !== own.path,
+  );
+  return others.flatMap((root) =>
+    entries
+      .filter(({ key }) => isUniqueKey(key))
+      .filter(({ key }) => isShelved(root, key) || catalog.withKey(sessionKey(root.agent, root.path, key)))
+      .map((entry) => ({
+        ...entry,
+        root: root.path,
+        paths: entry.paths.map((path) => replaceFolder(path, own.path, root.path)),
+      })),
+  );
+}
+
 /** Lists the session and its subagents as forgotten, so that no process takes them in again. Gives what is to be removed. */
 async function bar(history: History, key: string) {
   const { context, catalog } = history;
@@ -70,8 +91,9 @@ async function bar(history: History, key: string) {
     return { agent: root.agent, root: root.path, key: sourceKeyOf(member), id: member.id, paths, top: session.path };
   });
   const packaged = [...family.members, ...above(history, session)].map(({ key }) => key);
-  await changeForgotten(vaultFolder(context), (forgotten) => [...forgotten, ...entries]);
-  return { root, family, forks, queries, entries, packaged };
+  const copies = listCopiesElsewhere(history, root, entries);
+  await changeForgotten(vaultFolder(context), (forgotten) => [...forgotten, ...entries, ...copies]);
+  return { root, family, forks, queries, entries: [...entries, ...copies], packaged };
 }
 
 /** More subagents may have been indexed since the history was opened. Under the writer's lock none can be. */
@@ -98,29 +120,21 @@ export async function forgetSession(history: History, session: Session): Promise
   const { root, family, forks, queries, entries, packaged } = await barring;
   index.close();
   await withLock(sessionsFolder(vault), () => {
-    for (const { key } of entries) unshelve(root, key);
-    dropFiles(
-      root,
-      entries.flatMap(({ paths }) => paths),
-    );
+    for (const [path, own] of groupBy(entries, (entry) => entry.root)) {
+      for (const { key } of own) unshelve({ ...root, path }, key);
+      dropFiles(
+        { ...root, path },
+        own.flatMap(({ paths }) => paths),
+      );
+    }
   });
-  for (const { key } of family.members)
-    await setMarks(vault, key, { pinned: false, hidden: false, deleted: false, name: "" });
+  const keys = entries.map((entry) => sessionKey(entry.agent, entry.root, entry.key));
+  for (const key of keys) await setMarks(vault, key, { pinned: false, hidden: false, deleted: false, name: "" });
   await dropQueries(vault, queries);
-  await dropPackages(vault, packaged);
-  await dropLessonTraces(
-    vault,
-    family.members.map(({ key }) => key),
-  );
-  const isScrubbed = await scrubIndex(
-    index.path,
-    root,
-    entries.map(({ key }) => key),
-  );
-  await forgetVectors(
-    cache,
-    family.members.map(({ key }) => key),
-  );
+  await dropPackages(vault, [...packaged, ...keys]);
+  await dropLessonTraces(vault, keys);
+  const isScrubbed = await scrubIndex(index.path, root, { forgotten: entries, current: history.roots });
+  await forgetVectors(cache, keys);
   // A report names sessions by their titles.
   rmSync(join(cache, "pages"), { recursive: true, force: true });
   // A temporary index has stood in for the one there.
@@ -138,7 +152,7 @@ export async function unforget(context: Context, name: string, path: string): Pr
   const vault = vaultFolder(context);
   const spells = ({ agent, id }: Forgotten) =>
     [id, `${agent}:${id}`].some((text) => text.toLowerCase().startsWith(name.toLowerCase()));
-  const tops = forgottenSessions(vault).filter((each) => each.paths.includes(each.top));
+  const tops = listForgottenTops(vault);
   const exact = tops.filter((each) => each.id === name || each.paths.includes(path));
   const [found, ...others] = exact.length > 0 ? exact : tops.filter(spells);
   if (!found) throw new UserError(`No forgotten session is named '${name}'. ah forget --list lists them.`);

@@ -5,7 +5,7 @@ import { sourceKeyOf } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { isComplete } from "../../vault/completeness.ts";
 import { type Manifest, readManifest } from "../../vault/manifest.ts";
-import { manifestPath, nameOf, namesIn, sessionsFolder, shelfOf, shelvedNames } from "../../vault/shelf.ts";
+import { listOtherRoots, manifestPath, nameOf, namesIn, shelfOf, shelvedNames } from "../../vault/shelf.ts";
 import { findCurrentCopy } from "../../vault/versions.ts";
 
 export type VaultUsage = { agent: string; sessions: number; copied: number; kept_only: number; bytes: number };
@@ -52,18 +52,11 @@ export function reviewCopies({ context, catalog }: History, agent: string): Copy
   return review;
 }
 
-/** Copies from home folders that are not among today's, such as an old profile or another computer's. */
+/** Copies from profiles that are still on the disk but are not read, and from agents that are turned off. */
 export function otherShelves({ roots, context }: History): { agent: string; root: string; sessions: number }[] {
-  const folder = sessionsFolder(vaultFolder(context));
-  const known = new Set(roots.map(shelfOf));
-  return namesIn(folder).flatMap((name) => {
-    const shelf = join(folder, name);
-    const names = known.has(shelf) ? [] : [...shelvedNames(shelf)];
-    try {
-      const { agent, root } = readManifest(join(shelf, `${names[0]}.json`));
-      return { agent, root, sessions: names.length };
-    } catch {
-      return [];
-    }
-  });
+  return listOtherRoots(vaultFolder(context), roots).map((root) => ({
+    agent: root.agent,
+    root: root.path,
+    sessions: shelvedNames(shelfOf(root)).size,
+  }));
 }

@@ -1,0 +1,112 @@
+/** Recognises the sessions that the vault knows from another folder, when they first appear in the index. */
+import { existsSync } from "node:fs";
+import { countSharedNames, isVacated } from "../agents/former-roots.ts";
+import { agentOf, type Root } from "../agents/roots.ts";
+import { groupBy } from "../model/group-by.ts";
+import { isWithin, replaceFolder } from "../model/paths.ts";
+import { sessionKey } from "../model/session.ts";
+import { isStorageError } from "../model/user-error.ts";
+import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
+import { readLessonSessions } from "../vault/lessons.ts";
+import { sessionMarks } from "../vault/marks.ts";
+import { folderMoves, recordHome, rememberMove, withFormerPaths } from "../vault/moves.ts";
+import { type Relocation, relocateForgotten, relocateSessions } from "../vault/relocate.ts";
+import { isShelved, listOtherRoots } from "../vault/shelf.ts";
+import type { Job } from "./indexer.ts";
+import { isKept } from "./kept-sources.ts";
+
+/** A shorter key, such as a date and a counter, can name different sessions in two profiles. */
+export const isUniqueKey = (key: string) => key.length >= 16;
+
+/** A vault that has not recorded its home shows it in a folder that lay at the same place below that. */
+function inferHomeMoves(roots: readonly Root[]): Map<string, string> {
+  return new Map(
+    roots.flatMap(({ path, successor, host }) => {
+      const below = successor && isWithin(successor, host.home) && successor.slice(host.home.length);
+      const depth = below ? countSharedNames(below, below) : 0;
+      if (!below || countSharedNames(below, path) < depth) return [];
+      const oldHome = path.replace(new RegExp(`([/\\\\][^/\\\\]+){${depth}}$`), "");
+      return oldHome === "" ? [] : [[oldHome, host.home] as const];
+    }),
+  );
+}
+
+/** The ways in which the vault may name a source: by the same key in another root, or by its path before a move. */
+function listCandidates(
+  { root, source }: Job,
+  others: readonly (readonly [path: string, isCopy: boolean])[],
+  moves: ReadonlyMap<string, string>,
+): Relocation[] {
+  const to = { root, key: source.key };
+  const sameKey = others
+    .filter(([, isCopy]) => !isCopy || isUniqueKey(source.key))
+    .map(([path, isCopy]) => ({
+      from: { root: { ...root, path }, key: source.key },
+      to,
+      isCopy,
+      mapPath: (old: string) => replaceFolder(old, path, root.path),
+    }));
+  const { deriveKey } = agentOf(root);
+  if (!deriveKey && source.key !== source.path) return sameKey;
+  const homes = withFormerPaths([root.host.home], moves).slice(1);
+  const byPath = homes.flatMap((home) => {
+    const mapBack = (path: string) => replaceFolder(path, root.host.home, home);
+    const key = deriveKey ? deriveKey(source, mapBack(source.path)) : mapBack(source.path);
+    if (key === undefined || key === source.key) return [];
+    const from = { root: { ...root, path: mapBack(root.path) }, key };
+    const mapPath = (old: string) => replaceFolder(old, home, root.host.home).replace(key, () => source.key);
+    return { from, to, isCopy: existsSync(mapBack(source.path)), mapPath };
+  });
+  return [...sameKey, ...byPath];
+}
+
+function findRelocations(
+  jobs: readonly Job[],
+  roots: readonly Root[],
+  moves: ReadonlyMap<string, string>,
+  vault: string,
+) {
+  const forgotten = forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key));
+  const named = new Set([...forgotten, ...sessionMarks(vault).keys(), ...readLessonSessions(vault)]);
+  const known = [
+    ...listOtherRoots(vault, []).map(({ agent, path }) => [agent, path]),
+    ...Array.from(named, (key) => key.split("\n")),
+  ];
+  return [...groupBy(jobs, ({ root }) => root)].flatMap(([root, own]) => {
+    const isRead = (path: string) => roots.some((each) => each.agent === root.agent && each.path === path);
+    const paths = new Set(
+      known.flatMap(([agent, path]) => (agent === root.agent && path && path !== root.path ? path : [])),
+    );
+    const others = Array.from(paths, (path) => [path, !isVacated(agentOf(root), { ...root, path })] as const).filter(
+      ([path, isInUse]) => !(isInUse && isRead(path)),
+    );
+    return own
+      .flatMap((job) => listCandidates(job, others, moves))
+      .filter(
+        ({ from, isCopy }) =>
+          named.has(sessionKey(root.agent, from.root.path, from.key)) || (!isCopy && isShelved(from.root, from.key)),
+      );
+  });
+}
+
+/**
+ * Moves the copies, marks and other records of the sources that are new here. Gives null if there were none, and else
+ * the forgotten ones, which must stay out even if the vault cannot be written.
+ */
+export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly Root[]): Promise<Forgotten[] | null> {
+  if (!roots[0]) return null;
+  const { vault, host } = roots[0];
+  const fresh = jobs.filter(({ appendTo, source }) => appendTo === null && !isKept(source));
+  const recorded = folderMoves(vault, host.home);
+  const inferred = [...inferHomeMoves(roots)].filter(([from]) => !recorded.has(from));
+  const relocations = fresh.length > 0 ? findRelocations(fresh, roots, new Map([...recorded, ...inferred]), vault) : [];
+  const forgotten = relocateForgotten(forgottenSessions(vault), relocations);
+  try {
+    await recordHome(vault, host.home);
+    for (const [from, to] of inferred) await rememberMove(vault, from, to);
+    if (relocations.length > 0) await relocateSessions(vault, relocations);
+  } catch (error) {
+    if (!isStorageError(error)) throw error;
+  }
+  return relocations.length > 0 ? forgotten : null;
+}

@@ -1,0 +1,18 @@
+/** Tells the copies that came with the vault from another machine from those that were made on this one. */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { readManifest } from "./manifest.ts";
+import { manifestPath, type RootName, sessionsFolder } from "./shelf.ts";
+
+/** Whether the vault's own files are younger than a session's newest copy, which only copying the vault makes them. */
+export function wasKeptElsewhere(root: RootName, key: string): boolean {
+  try {
+    const created = [join(root.vault, "vault.json"), sessionsFolder(root.vault)].map(
+      (path) => statSync(path).birthtimeMs,
+    );
+    const arrivedAt = Math.floor(Math.min(...created));
+    return readManifest(manifestPath(root, key)).copies.every(({ keptAt }) => keptAt < arrivedAt);
+  } catch {
+    return false;
+  }
+}

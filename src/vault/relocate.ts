@@ -1,0 +1,96 @@
+/** Gives what the vault holds of a session to the same session at its new place. */
+import { copyFileSync, existsSync, linkSync, mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { withLock } from "../config/lock.ts";
+import { sessionKey } from "../model/session.ts";
+import { writeWhole } from "./folder.ts";
+import { changeForgotten, type Forgotten, forgottenSessions } from "./forgotten.ts";
+import { movePackages } from "./handoffs.ts";
+import { renameLessonSessions } from "./lessons.ts";
+import { type Copy, DamagedManifest, listPacks, mapPacks, readManifest } from "./manifest.ts";
+import { copyMarks } from "./marks.ts";
+import { manifestPath, packPath, type RootName, sessionsFolder, unshelve } from "./shelf.ts";
+
+type Address = Readonly<{ root: RootName; key: string }>;
+
+/** `isCopy`: the old folder is still in use, so it keeps what it has. `mapPath` gives the new path of an old file. */
+export type Relocation = Readonly<{ from: Address; to: Address; isCopy: boolean; mapPath(path: string): string }>;
+
+const toSessionKey = ({ root, key }: Address) => sessionKey(root.agent, root.path, key);
+
+function linkPack(from: string, to: string): void {
+  // A lost pack stays lost, and the copy is then called incomplete.
+  if (!existsSync(from)) return;
+  rmSync(to, { force: true });
+  try {
+    linkSync(from, to);
+  } catch {
+    // This file system has no links.
+    copyFileSync(from, to);
+  }
+}
+
+/** The old copies go last, so that a crash loses nothing and the move can be made again. */
+function moveCopies({ from, to, mapPath }: Relocation): void {
+  const [source, target] = [manifestPath(from.root, from.key), manifestPath(to.root, to.key)];
+  if (!existsSync(source)) return;
+  const old = readManifest(source);
+  const own = existsSync(target) ? readManifest(target) : undefined;
+  const offset = Math.max(0, ...listPacks(own?.copies ?? []), ...(own?.dropped ?? []));
+  const added = old.copies.filter(({ keptAt }) => !own?.copies.some((copy) => copy.keptAt === keptAt));
+  const relocate = (copy: Copy): Copy => ({
+    ...copy,
+    path: mapPath(copy.path),
+    others: copy.others.map(mapPath),
+    files: copy.files.map((file) => ({ ...file, path: mapPath(file.path) })),
+  });
+  const moved = added.map((copy) => relocate(mapPacks(copy, (pack) => pack + offset)));
+  const copies = [...moved, ...(own?.copies ?? [])];
+  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+  for (const pack of listPacks(added)) linkPack(packPath(source, pack), packPath(target, pack + offset));
+  const names = { agent: to.root.agent, root: to.root.path, key: to.key };
+  writeWhole(target, JSON.stringify({ ...names, fingerprint: null, copies, dropped: own?.dropped }));
+  unshelve(from.root, from.key, listPacks(old.copies).concat(old.dropped ?? []));
+}
+
+/** The entries that keep these sessions out at their new places. */
+export function relocateForgotten(forgotten: readonly Forgotten[], relocations: readonly Relocation[]): Forgotten[] {
+  const byOldKey = new Map(relocations.map((each) => [toSessionKey(each.from), each]));
+  return forgotten.flatMap(({ agent, root, key, id, paths, top }) => {
+    const relocation = byOldKey.get(sessionKey(agent, root, key));
+    if (!relocation) return [];
+    const { to, mapPath } = relocation;
+    // The old `top` stays, so that one undo covers the session at both places.
+    const all = [...new Set([...paths, ...paths.map(mapPath)])];
+    return { agent, root: to.root.path, key: to.key, id: id === key ? to.key : id, paths: all, top };
+  });
+}
+
+export async function relocateSessions(vault: string, relocations: readonly Relocation[]): Promise<void> {
+  const pairKeys = (all: readonly Relocation[]) =>
+    new Map(all.map((each) => [toSessionKey(each.from), toSessionKey(each.to)]));
+  const moves = relocations.filter(({ isCopy }) => !isCopy);
+  const moved = pairKeys(moves);
+  if (relocateForgotten(forgottenSessions(vault), relocations).length > 0) {
+    await changeForgotten(vault, (forgotten) => [
+      ...forgotten.filter(({ agent, root, key }) => !moved.has(sessionKey(agent, root, key))),
+      ...relocateForgotten(forgotten, relocations),
+    ]);
+  }
+  await copyMarks(vault, pairKeys(relocations), new Set(moved.keys()));
+  await renameLessonSessions(vault, moved);
+  await movePackages(vault, moved);
+  const barred = new Set(forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key)));
+  await withLock(sessionsFolder(vault), () => {
+    for (const relocation of relocations) {
+      const { to, isCopy } = relocation;
+      try {
+        if (!isCopy) moveCopies(relocation);
+      } catch (error) {
+        // A damaged record stays where it is, and the session is copied anew.
+        if (!(error instanceof DamagedManifest)) throw error;
+      }
+      if (barred.has(toSessionKey(to))) unshelve(to.root, to.key);
+    }
+  });
+}

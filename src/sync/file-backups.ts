@@ -1,4 +1,5 @@
 /** Chooses which of an agent's copies of edited files are kept with their session. */
+
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Source } from "../agents/agent.ts";
@@ -6,6 +7,7 @@ import { agentOf, type Root } from "../agents/roots.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import type { Session } from "../model/session.ts";
 import { readManifest } from "../vault/manifest.ts";
+import { expandExcluded } from "../vault/moves.ts";
 import { manifestPath } from "../vault/shelf.ts";
 
 export const locateFileBackups = (root: Root, key: string) =>
@@ -35,7 +37,8 @@ export function listFileBackups(root: Root, source: Source, { cwd }: Session, ex
   if (!fileBackups || all.length === 0 || exclude.length === 0) return all;
   const origins = knownOrigins.get(source) ?? fileBackups.findOrigins(source);
   knownOrigins.set(source, origins);
-  const isAllowed = (place: string) => !exclude.some((folder) => isInFolder(resolve(cwd ?? "", place), folder));
+  const excluded = expandExcluded(exclude, root.vault, root.host.home);
+  const isAllowed = (place: string) => !excluded.some((folder) => isInFolder(resolve(cwd ?? "", place), folder));
   return all.filter((path) => origins.get(basename(path))?.every(isAllowed));
 }
 

@@ -83,6 +83,11 @@ function isManifest(value: unknown): value is Manifest {
   return Array.isArray(copies) && copies.length > 0 && copies.every(isCopy);
 }
 
+export function mapPaths(copy: Copy, map: (path: string) => string): Copy {
+  const files = copy.files.map((file) => ({ ...file, path: map(file.path) }));
+  return { ...copy, path: map(copy.path), others: copy.others.map(map), files };
+}
+
 export class DamagedManifest extends Error {}
 
 export function readManifest(path: string): Manifest {

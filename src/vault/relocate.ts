@@ -7,7 +7,7 @@ import { writeWhole } from "./folder.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "./forgotten.ts";
 import { movePackages } from "./handoffs.ts";
 import { renameLessonSessions } from "./lessons.ts";
-import { type Copy, DamagedManifest, listPacks, mapPacks, readManifest } from "./manifest.ts";
+import { DamagedManifest, listPacks, mapPacks, mapPaths, readManifest } from "./manifest.ts";
 import { copyMarks } from "./marks.ts";
 import { manifestPath, packPath, type RootName, sessionsFolder, unshelve } from "./shelf.ts";
 
@@ -38,13 +38,7 @@ function moveCopies({ from, to, mapPath }: Relocation): void {
   const own = existsSync(target) ? readManifest(target) : undefined;
   const offset = Math.max(0, ...listPacks(own?.copies ?? []), ...(own?.dropped ?? []));
   const added = old.copies.filter(({ keptAt }) => !own?.copies.some((copy) => copy.keptAt === keptAt));
-  const relocate = (copy: Copy): Copy => ({
-    ...copy,
-    path: mapPath(copy.path),
-    others: copy.others.map(mapPath),
-    files: copy.files.map((file) => ({ ...file, path: mapPath(file.path) })),
-  });
-  const moved = added.map((copy) => relocate(mapPacks(copy, (pack) => pack + offset)));
+  const moved = added.map((copy) => mapPacks(mapPaths(copy, mapPath), (pack) => pack + offset));
   const copies = [...moved, ...(own?.copies ?? [])];
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   for (const pack of listPacks(added)) linkPack(packPath(source, pack), packPath(target, pack + offset));

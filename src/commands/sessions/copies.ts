@@ -4,18 +4,18 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import type { RestorePlan } from "../../agents/agent.ts";
 import { rawBlocks, recordsIn } from "../../agents/raw.ts";
-import { agentOf } from "../../agents/roots.ts";
+import { agentOf, findCurrentRoot } from "../../agents/roots.ts";
 import { Disk } from "../../agents/shared/disk.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
 import { resolved } from "../../config/real-path.ts";
-import { isWithin } from "../../model/paths.ts";
-import { type Session, sourceKeyOf } from "../../model/session.ts";
+import { isWithin, replaceFolder } from "../../model/paths.ts";
+import { type Session, sessionKey, sourceKeyOf } from "../../model/session.ts";
 import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { isFolder } from "../../system/is-folder.ts";
 import { isComplete, isFinished } from "../../vault/completeness.ts";
 import { keptBytes } from "../../vault/content.ts";
-import { type Copy, type Manifest, readManifest } from "../../vault/manifest.ts";
+import { type Copy, type Manifest, mapPaths, readManifest } from "../../vault/manifest.ts";
 import { manifestPath } from "../../vault/shelf.ts";
 import { mirrored, unpackFile } from "../../vault/unpack.ts";
 import { findCurrentCopy } from "../../vault/versions.ts";
@@ -40,6 +40,22 @@ export function rawOf(context: Context, session: Session, start = 0): AsyncItera
   const shelved = session.kept ? shelvedOf(context, session) : undefined;
   const [main] = shelved ? findCurrentCopy(shelved.path, shelved.copies).files : [];
   return shelved && main ? recordsIn(main.path, keptBytes(shelved.path, main), start) : rawBlocks(session, start);
+}
+
+type Restorable = Readonly<{ session: Session; shelved: Shelved | undefined }>;
+
+/** A session and its copies, with the paths that they would have today if the agent's folder has moved. */
+function findRestorable(context: Context, session: Session): Restorable {
+  const shelved = shelvedOf(context, session);
+  const root = shelved && session.kept ? findCurrentRoot(context, session) : session.root;
+  if (!shelved || root === session.root) return { session, shelved };
+  const mapPath = (path: string) => replaceFolder(path, session.root, root);
+  const key = sessionKey(session.agent, root, sourceKeyOf(session));
+  const [first, ...later] = shelved.copies;
+  return {
+    session: { ...session, key, root, path: mapPath(session.path) },
+    shelved: { ...shelved, copies: [mapPaths(first, mapPath), ...later.map((copy) => mapPaths(copy, mapPath))] },
+  };
 }
 
 function isAgentsOwn(path: string, session: Session, { host }: Context): boolean {
@@ -73,8 +89,8 @@ function explainIncomplete({ path, copies }: Shelved, session: Session, copy: Co
   return `The vault's copy of this session is incomplete: ${remedy}`;
 }
 
-export function whyNotRestorable(context: Context, session: Session, folder = session.cwd): string | null {
-  const shelved = shelvedOf(context, session);
+export function whyNotRestorable(context: Context, listed: Session, folder = listed.cwd): string | null {
+  const { session, shelved } = findRestorable(context, listed);
   if (!shelved) return refusalOf(context, session, undefined);
   const copy = findCurrentCopy(shelved.path, shelved.copies);
   return refusalOf(context, session, copy, folder) ?? explainIncomplete(shelved, session, copy);
@@ -149,8 +165,8 @@ export async function restoreFamily(
   // A subagent goes with its session, unless it has a folder of its own that still exists.
   const chooseFolder = ({ cwd }: Session) =>
     cwd && cwd !== mainFolder && isFolder(cwd) ? cwd : (folder ?? mainFolder);
-  const plans = members.flatMap((session, i) => {
-    const shelved = shelvedOf(context, session);
+  const plans = members.flatMap((member, i) => {
+    const { session, shelved } = findRestorable(context, member);
     const copy =
       i === 0 && number !== undefined
         ? shelved?.copies[number - 1]
@@ -165,10 +181,13 @@ export async function restoreFamily(
     return shelved && copy && !refusal ? { session, shelved, copy } : [];
   });
   // A fork is kept with its parent's file as that was then. The parent's own copy may have grown since.
-  const needed = new Set(plans.flatMap(({ copy }) => copy.files.map(({ path }) => path)));
-  const parents = catalog.sessions.flatMap((session) => {
-    const isNeeded = session.kept && needed.has(session.path) && !members.includes(session);
-    const shelved = isNeeded && to === undefined ? shelvedOf(context, session) : undefined;
+  const toListedPath = (path: string, { root }: Session) => replaceFolder(path, root, members[0]?.root ?? root);
+  const needed = new Set(
+    plans.flatMap(({ session, copy }) => copy.files.map(({ path }) => toListedPath(path, session))),
+  );
+  const parents = catalog.sessions.flatMap((listed) => {
+    if (to !== undefined || !listed.kept || !needed.has(listed.path) || members.includes(listed)) return [];
+    const { session, shelved } = findRestorable(context, listed);
     const copy = shelved && findCurrentCopy(shelved.path, shelved.copies);
     return shelved && copy && !refusalOf(context, session, copy) ? { session, shelved, copy } : [];
   });

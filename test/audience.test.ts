@@ -53,9 +53,10 @@ test.each([
   "compare 00000001 00000002",
   "why zebra",
   "stats --by session",
+  "mark 00000001 --name KEY",
 ])("ah %s masks for an agent, and as its flags say", async (line) => {
   const { ask } = withSessions();
-  const args = [...line.split(" "), ...(line.includes("--raw") ? [] : ["--json"])];
+  const args = [...line.replace("KEY", SECRET).split(" "), ...(line.includes("--raw") ? [] : ["--json"])];
   expect(await ask(args, { env: {} })).toContain("a1B2c3");
   expect(await ask([...args, "--no-redact"])).toContain("a1B2c3");
   for (const text of [await ask(args), await ask([...args, "--redact"], { env: {} })]) {
@@ -64,8 +65,34 @@ test.each([
   }
 });
 
-test("the two flags come together, and exclude each other", async () => {
-  for (const { options } of COMMANDS) expect("redact" in options).toBe("no_redact" in options);
+test("every command takes both flags, or prints no transcript text", async () => {
+  const { home, cwd } = withSessions();
+  for (const { name, options } of COMMANDS) {
+    expect("redact" in options, name).toBe("no_redact" in options);
+    if ("redact" in options) continue;
+    // The error for an ambiguous session quotes titles.
+    expect(options, name).not.toHaveProperty("session");
+    const args = options.dry_run ? ["--dry-run"] : [];
+    const { stdout, stderr } = await home.run([name, ...args], { cwd });
+    expect(stdout + stderr, name).not.toMatch(/zebra|okapi|a1B2c3/);
+  }
+});
+
+test("no command prints a secret or a hidden session to an agent", async () => {
+  const { home, ask } = withSessions();
+  await home.run(["mark", CLOSED, "--hide"]);
+  await home.run(["mark", OPEN, "--name", `Key ${SECRET}`]);
+  const extra = { find: ["deploy"], search: ["."], why: ["deploy"], resume: ["--print"], handoff: ["--to", "codex"] };
+  for (const { name, options, formats } of COMMANDS.filter((command) => "redact" in command.options)) {
+    const args = [name, ...(extra[name] ?? []), ...(formats.includes("json") ? ["--json"] : []), "--redact"];
+    for (const named of options.session?.place ? [[OPEN], ["0000000"]] : [[]])
+      expect(await ask([...args, ...named]), name).not.toMatch(/okapi|pangolin|a1B2c3|does not take|Unknown option/i);
+  }
+  expect(await ask(["--complete", "fish", "show", ""])).not.toMatch(/okapi|a1B2c3/);
+  expect(await ask(["--complete", "fish", "show", ""], { env: {} })).toMatch(PRIVATE);
+}, 90_000);
+
+test("the two flags exclude each other", async () => {
   expect(await withSessions().ask(["log", "--redact", "--no-redact"])).toMatch(/--redact.*--no-redact/);
 });
 
@@ -78,16 +105,21 @@ test.each([
     close: ({ home }) => home.write(".ahrc", '[vault]\nexclude = ["~/app/acme"]'),
   },
 ])(
-  "a session that is $name reaches no model, nor do its subagents",
+  "a session that is $name reaches no model, nor do its subagents and forks",
   async ({ folder, close }) => {
     const made = withSessions({ folder });
     const { home, cwd, closed, ask } = made;
+    const fork = (from, id, rows) =>
+      writeSession(home, [prompt("The okapi merger", { forkedFrom: { sessionId: from } }), ...rows], { id, cwd });
+    fork(CLOSED, sessionId(3), [prompt("Go on with the pangolin"), ...bash("make fork", "pangolin", { exitCode: 2 })]);
+    fork(sessionId(3), sessionId(4), [prompt("Go on again")]);
     const event = { hook_event_name: "PreToolUse", session_id: sessionId(9), cwd, tool_name: "Bash" };
     home.write("app/.git/HEAD", "ref: refs/heads/main\n");
-    const warn = (id) =>
-      ask(["hook"], { input: JSON.stringify({ ...event, session_id: id, tool_input: { command: "make release" } }) });
+    const warn = (id, command = "make release") =>
+      ask(["hook"], { input: JSON.stringify({ ...event, session_id: id, tool_input: { command } }) });
     await home.run(["sync"]);
     expect(await warn(sessionId(8))).toContain("pangolin");
+    expect(await warn(sessionId(8), "make fork")).toContain("pangolin");
     const { call } = await connectMcp(home, [], { cwd });
     expect(JSON.stringify(await call("log", { all: true }))).toMatch(PRIVATE);
 
@@ -105,6 +137,8 @@ test.each([
     }
     expect(await ask(["show", CLOSED, "--no-redact"])).toContain("not served to agents");
     expect(await ask(["doctor", join(home.path, sessionFile(closed)), "--json"])).not.toMatch(PRIVATE);
+    expect(await ask(["show", sessionId(4)])).toContain("not served to agents");
+    expect(await warn(sessionId(9), "make fork")).not.toMatch(PRIVATE);
     expect(await warn(sessionId(9))).not.toMatch(PRIVATE);
     for (const [tool, args] of [
       ["log", { all: true, subagents: true }],
@@ -120,6 +154,16 @@ test.each([
   },
   90_000,
 );
+
+test("the person hands a hidden session over only by naming it", async () => {
+  const { home, ask } = withSessions();
+  await home.run(["mark", CLOSED, "--hide"]);
+  const args = ["handoff", "--to", "codex", "--json"];
+  expect(await ask([...args, "-q", "merger"], { env: {}, input: undefined, stdin: "ignore" })).toContain(
+    "kept from agents",
+  );
+  expect(await ask([...args, CLOSED], { env: {} })).toMatch(PRIVATE);
+});
 
 test("a running server serves a session again once it is unhidden", async () => {
   const { home, cwd } = withSessions();
@@ -164,6 +208,11 @@ test("an agent proposes, and only the person decides", async () => {
   for (const args of [
     ["lesson", "approve", added.id],
     ["lesson", "merge", added.id, added.id, "--as", "Use yarn"],
+    ["lesson", "merge", added.id, added.id],
+    ["lesson", "reject", added.id],
+    ["lesson", "snooze", added.id],
+    ["lesson", "rm", added.id],
+    ["lesson", "-i"],
     ["mark", OPEN, "--unhide"],
     ["forget", OPEN, "--yes"],
     ["forget", OPEN, "--undo"],

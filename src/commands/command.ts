@@ -66,6 +66,13 @@ export type Command = Declaration &
     runAlone?(values: AnyValues, host: Host, caller: Caller): Promise<Document>;
   }>;
 
+export function requirePerson({ audience }: Context, act: string): void {
+  if (audience?.model)
+    throw new UserError(
+      `${act} is the user's decision, and an agent ran this command. Ask the user to run it in their own terminal.`,
+    );
+}
+
 /** `needsPerson` names what the values ask for, such as "Approving a lesson", if no agent may do that. */
 export function declare<O extends Options>(
   {
@@ -78,11 +85,8 @@ export function declare<O extends Options>(
     ...description,
     async run(values, run) {
       checkValues(description.options, values);
-      const act = run.context.audience?.model && needsPerson?.(values);
-      if (act)
-        throw new UserError(
-          `${act} is the user's decision, and an agent ran this command. Ask the user to run it in their own terminal.`,
-        );
+      const act = needsPerson?.(values);
+      if (act) requirePerson(run.context, act);
       return work(values, run);
     },
   };

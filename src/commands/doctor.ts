@@ -1,9 +1,10 @@
 import { declareStandalone } from "./command.ts";
-import { SCOPE } from "./shared-options.ts";
+import { REDACTION, SCOPE } from "./shared-options.ts";
 
 const OPTIONS = {
   path: { type: "text", place: "argument", value: "PATH", help: "A file or folder: say why it is or is not listed" },
   agent: { ...SCOPE.agent, help: "Show only this agent, in full; with PATH, the agent that wrote it" },
+  ...REDACTION,
 } as const;
 
 export const doctor = declareStandalone(

@@ -10,13 +10,14 @@ import { exclude, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
 import { forgetSession, unforget } from "./sessions/forgetting.ts";
 import { requiredName, sessionNamed } from "./sessions/named.ts";
-import { NAMED_SESSION, TABLE_FORMATS } from "./shared-options.ts";
+import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "./shared-options.ts";
 
 const OPTIONS = {
   ...NAMED_SESSION,
   yes: { type: "flag", short: "y", help: "Do not ask" },
   undo: { type: "flag", help: "List and keep a forgotten session again, if its agent still has it" },
   list: { type: "flag", help: "List the forgotten sessions" },
+  ...REDACTION,
 } as const;
 
 function listed({ context, note }: Run): Result {

@@ -1,6 +1,8 @@
 import { agentOf } from "../agents/roots.ts";
 import { span } from "../model/line.ts";
+import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
+import { History } from "../search/history.ts";
 import { shellCommand } from "../system/launch.ts";
 import { declare, type Run } from "./command.ts";
 import { targetNamed } from "./handoff/targets.ts";
@@ -34,12 +36,20 @@ const FIELDS = {
   command: "The line for a shell",
 };
 
+/** A package goes to a model, so a session that is kept from models is handed over only if the person names it. */
+function refuseWithheld({ context, index }: History, session: Session): void {
+  const { catalog } = new History({ ...context, audience: { model: { folder: session.cwd } } }, index);
+  if (catalog.inRows([session.row]).length === 0)
+    throw new UserError(`The newest session is kept from agents. To hand it over, name it: ah handoff ${session.id}`);
+}
+
 async function runHandoff(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
   const { context } = run;
   const to = targetNamed(values.to, context);
   const { name } = agentOf(to);
   const history = await run.history({ masked: true });
   const { session } = await namedOrNewest(values, history, run.now);
+  if (values.session === undefined) refuseWithheld(history, session);
   for (const obstacle of obstaclesTo(context, session, { mode: "new", agent: to, folder: values.cwd })) {
     const problem =
       obstacle.type === "not-installed"

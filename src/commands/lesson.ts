@@ -3,7 +3,7 @@ import { declare } from "./command.ts";
 import { OPTIONS } from "./lessons/options.ts";
 import { VERBS } from "./lessons/verbs.ts";
 import { flagOf, isGiven } from "./options.ts";
-import { TABLE_FORMATS } from "./shared-options.ts";
+import { REDACTION, TABLE_FORMATS } from "./shared-options.ts";
 
 const verbOption = {
   type: "text",
@@ -17,9 +17,7 @@ export const lesson = declare(
   {
     name: "lesson",
     changes: true,
-    // Merging with --as rewords a lesson that stays approved.
-    needsPerson: ({ verb, as }) =>
-      (verb === "approve" || (verb === "merge" && as !== undefined)) && "Approving a lesson",
+    needsPerson: ({ verb = "list" }) => VERBS[verb]?.decision,
     summary: "Keep short rules for your agents, and decide on proposed ones",
     details: [
       "Only a lesson that you added or approved reaches an agent.",
@@ -31,7 +29,7 @@ export const lesson = declare(
       ["ah lesson -i", "decide on each with a key"],
       ['ah lesson approve 3f2a --as "Run the linter first"', "approve one in your own words"],
     ],
-    options: { verb: verbOption, ...OPTIONS },
+    options: { verb: verbOption, ...OPTIONS, ...REDACTION },
     fields: {
       id: "The lesson",
       state: "The lesson",
@@ -57,7 +55,7 @@ export const lesson = declare(
   async ({ verb: name = "list", ...values }, run) => {
     const verb = VERBS[name];
     if (!verb) throw new UserError(`ah lesson has no verb '${name}'.`);
-    const takes: readonly string[] = verb.words ? ["words", ...verb.takes] : verb.takes;
+    const takes: readonly string[] = [...(verb.words ? ["words"] : []), ...verb.takes, ...Object.keys(REDACTION)];
     const [stray] = Object.entries(values).find(([option, value]) => isGiven(value) && !takes.includes(option)) ?? [];
     if (stray)
       throw new UserError(

@@ -5,7 +5,7 @@ import { declare, type Run } from "./command.ts";
 import { exclude, isGiven, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
 import { namedOrNewest } from "./sessions/named.ts";
-import { MATCHING, SCOPE, SESSION, TABLE_FORMATS } from "./shared-options.ts";
+import { MATCHING, REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "./shared-options.ts";
 
 const OPTIONS = {
   ...SESSION,
@@ -16,6 +16,7 @@ const OPTIONS = {
   unhide: { type: "flag", help: "Show it again" },
   ...MATCHING,
   ...SCOPE,
+  ...REDACTION,
 } as const;
 
 const FIELDS = {
@@ -29,7 +30,8 @@ async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result
   exclude(values, "pin", ["unpin"]);
   exclude(values, "hide", ["unhide"]);
   const vault = vaultFolder(run.context);
-  const { session } = await namedOrNewest(values, await run.history(), run.now);
+  const history = await run.history();
+  const { session } = await namedOrNewest(values, history, run.now);
   const state = (on = false, off = false) => (on || off ? on : undefined);
   const change = {
     pinned: state(values.pin, values.unpin),
@@ -42,7 +44,7 @@ async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result
     type: "rows",
     look: "table",
     columns: Object.keys(FIELDS),
-    rows: [{ id: session.id, pinned, hidden, name }],
+    rows: [{ id: session.id, pinned, hidden, name: name && history.mask(name) }],
   };
 }
 

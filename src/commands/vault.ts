@@ -16,7 +16,7 @@ import { restoreFamily, shelvedOf } from "./sessions/copies.ts";
 import { requiredName, sessionNamed } from "./sessions/named.ts";
 import { pruneSessions, updateCopies } from "./sessions/pruning.ts";
 import { otherShelves, reviewCopies, vaultUsage } from "./sessions/vault-usage.ts";
-import { NAMED_SESSION, TABLE_FORMATS } from "./shared-options.ts";
+import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "./shared-options.ts";
 
 const OPTIONS = {
   action: {
@@ -29,6 +29,7 @@ const OPTIONS = {
   ...NAMED_SESSION,
   copy: { type: "count", value: "N", min: 1, help: "With restore, this copy in place of the current one" },
   to: { type: "text", value: "FOLDER", help: "With restore, write the files below this folder instead" },
+  ...REDACTION,
 } as const;
 
 const MAX_NAMED = 10;

@@ -1,6 +1,6 @@
 import { declare } from "./command.ts";
 import type { Values } from "./options.ts";
-import { PAGE } from "./shared-options.ts";
+import { PAGE, REDACTION } from "./shared-options.ts";
 
 const OPTIONS = {
   year: { type: "count", value: "YEAR", min: 1970, max: 9998, help: "This calendar year, in place of the current one" },
@@ -9,6 +9,7 @@ const OPTIONS = {
   roast: { type: "flag", help: "Send the figures to an installed agent, and add the slides that it improvises" },
   roast_with: { type: "text", value: "AGENT", help: "Have this agent do the roast: claude or pi" },
   roast_timeout: { type: "count", value: "SECONDS", min: 1, max: 3600, help: "Wait this long for a roast, not 90" },
+  ...REDACTION,
 } as const;
 export type WrappedValues = Values<typeof OPTIONS>;
 

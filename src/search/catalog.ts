@@ -1,4 +1,5 @@
 import type { Root } from "../agents/roots.ts";
+import { groupBy } from "../model/group-by.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { newestFirst, readSessions, sessionRevisions } from "../store/sessions.ts";
@@ -43,14 +44,24 @@ type Relations = Readonly<{
   listed: readonly Family[];
 }>;
 
-/** The sessions that pass a test, and all the subagents below them. */
-function collectWithSubagents(sessions: readonly Session[], test: (session: Session) => boolean): Set<Session> {
+/** The sessions that pass a test, and every subagent and fork that descends from one, since those hold its text. */
+function collectWithDescendants(sessions: readonly Session[], test: (session: Session) => boolean): Set<Session> {
   const found = new Set(sessions.filter(test));
   if (found.size === 0) return found;
   const parents = parentsOf(sessions);
-  for (const child of parents.keys())
-    for (let above = parents.get(child); above; above = parents.get(above)) if (found.has(above)) found.add(child);
+  const subagents = groupBy([...parents.keys()], (child) => parents.get(child));
+  const forks = groupForks(sessions);
+  // The loop also visits what it adds to the set.
+  for (const session of found)
+    for (const below of [subagents.get(session), forks.get(`${session.agent}\n${session.id}`)])
+      for (const descendant of below ?? []) found.add(descendant);
   return found;
+}
+
+/** Groups the forks by the agent and id of their original. */
+function groupForks(sessions: readonly Session[]): Map<string, Session[]> {
+  const forks = sessions.filter(({ forkedFrom }) => forkedFrom !== null);
+  return groupBy(forks, ({ agent, forkedFrom }) => `${agent}\n${forkedFrom}`);
 }
 
 /**
@@ -107,8 +118,8 @@ export class Catalog {
   inRows(rows: readonly number[]): Session[] {
     const wanted = new Set(rows);
     const few = this.#sessions ? undefined : this.#read(rows);
-    // Whether a subagent is withheld depends on the sessions above it.
-    if (!few || (this.#isWithheld && few.some(({ parentId }) => parentId !== null)))
+    // Whether a subagent or a fork is withheld depends on the session that it came from.
+    if (!few || (this.#isWithheld && few.some(({ parentId, forkedFrom }) => (parentId ?? forkedFrom) !== null)))
       return this.sessions.filter(({ row }) => wanted.has(row));
     return few.filter((session) => !this.#isWithheld?.(session)).sort(newestFirst);
   }
@@ -127,13 +138,7 @@ export class Catalog {
   }
 
   forksOf({ agent, id }: Session): readonly Session[] {
-    if (!this.#forks) {
-      this.#forks = new Map();
-      for (const session of this.sessions.filter(({ forkedFrom }) => forkedFrom !== null)) {
-        const name = `${session.agent}\n${session.forkedFrom}`;
-        if (!this.#forks.get(name)?.push(session)) this.#forks.set(name, [session]);
-      }
-    }
+    this.#forks ??= groupForks(this.sessions);
     return this.#forks.get(`${agent}\n${id}`) ?? [];
   }
 
@@ -169,7 +174,7 @@ export class Catalog {
   }
 
   #hold(all: Session[]): readonly Session[] {
-    const withheld = this.#isWithheld && collectWithSubagents(all, this.#isWithheld);
+    const withheld = this.#isWithheld && collectWithDescendants(all, this.#isWithheld);
     this.#withheld = [...(withheld ?? [])];
     this.#sessions = (withheld?.size ? all.filter((session) => !withheld.has(session)) : all).sort(newestFirst);
     return this.#sessions;

@@ -47,11 +47,12 @@ export function runsIn(index: Index, command: string, folders: readonly string[]
 
 export type Ancestor = Pick<Session, "key" | "kept" | "cwd" | "otherFolders">;
 
-/** A session, and the sessions above it. */
+/** A session, and those that it descends from as a subagent or a fork. */
 export function readAncestry(index: Index, source: number): Ancestor[] {
-  const sql = `WITH RECURSIVE line (source, parent_id) AS (
-      SELECT source, parent_id FROM sessions WHERE source = ?
-      UNION SELECT sessions.source, sessions.parent_id FROM line JOIN sessions ON sessions.id = line.parent_id)
+  const sql = `WITH RECURSIVE line (source, parent, original) AS (
+      SELECT source, parent_id, coalesce(forked_from, copied_from) FROM sessions WHERE source = ?
+      UNION SELECT sessions.source, parent_id, coalesce(forked_from, copied_from)
+      FROM line JOIN sessions ON sessions.id IN (parent, original))
     SELECT agent || char(10) || roots.path || char(10) || key, kept, cwd, other_folders
     FROM line JOIN sessions USING (source) JOIN sources ON sources.id = source JOIN roots ON roots.id = root`;
   return index

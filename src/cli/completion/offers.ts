@@ -5,6 +5,7 @@ import type { Context } from "../../config/context.ts";
 import type { Host } from "../../config/host.ts";
 import { loadSettings } from "../../config/settings.ts";
 import { safeText } from "../../model/safe-text.ts";
+import { detectAudience } from "../audience.ts";
 import { DECLARATIONS } from "../declarations.ts";
 import { branches, models, type Offer, projects, sessionIds, tools } from "./indexed.ts";
 import type { Place, ValuePlace } from "./place.ts";
@@ -69,7 +70,10 @@ async function valueOffers(place: ValuePlace, word: string, host: Host): Promise
   const kept = word.slice(0, word.length - typed.length);
   const source = declaredValues(place) ?? sourceOf(place) ?? [];
   if (typeof source === "string") return { kind: source, kept, offers: [] };
-  const all = typeof source === "function" ? source({ host, settings: await loadSettings(host) }, typed) : source;
+  const all =
+    typeof source === "function"
+      ? source({ host, settings: await loadSettings(host), audience: detectAudience({}, host) }, typed)
+      : source;
   // Several fields are the rule and several of anything else the exception, so only a field gets no space after it.
   const kind = isList && place.option.value === "FIELDS" ? "list" : "words";
   return { kind, kept, offers: fitting(all, typed, taken) };

@@ -70,7 +70,7 @@ async function pick(command: Command, picker: Picker, values: AnyValues, context
   if (picked) return { offer, row };
   return {
     offer,
-    row: await (selector ? pickOutside(selector, offer, values, context.host) : pickInBrowser(offer, values, context)),
+    row: await (selector ? pickOutside(selector, offer, values, context) : pickInBrowser(offer, values, context)),
   };
 }
 

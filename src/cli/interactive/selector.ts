@@ -7,13 +7,13 @@ import type { AnyValues } from "../../commands/options.ts";
 import type { Row } from "../../commands/result.ts";
 import { withRun } from "../../commands/running.ts";
 import type { Context } from "../../config/context.ts";
-import type { Host } from "../../config/host.ts";
 import { counted } from "../../model/amounts.ts";
 import { locate } from "../../model/fold.ts";
 import { list, parseJson, record } from "../../model/json.ts";
 import { type Line, lineText, MATCH, mark, paint, span } from "../../model/line.ts";
 import { UserError } from "../../model/user-error.ts";
 import { textWidth } from "../../model/width.ts";
+import { shouldMask } from "../../search/audience.ts";
 import { findProgram } from "../../system/find-program.ts";
 import { shellCommand } from "../../system/launch.ts";
 import { askInTerminal } from "../../system/run.ts";
@@ -40,10 +40,11 @@ function linesOf({ rows, shown, labelled }: Offer, padded: boolean): string {
 }
 
 /** Leaves what the previews need in a file, and gives the shell command that prints one. */
-function previewCommand({ picker, rows }: Offer, color: boolean, folder: string, { platform }: Host): string {
+function previewCommand({ picker, rows }: Offer, color: boolean, folder: string, context: Context): string {
+  const { platform } = context.host;
   const path = join(folder, "rows.json");
   const kept = JSON.stringify(rows, ["remote", ...PREVIEWS[picker.previews].needs]);
-  writeFileSync(path, `{"kind":"${picker.previews}","color":${color},"rows":${kept}}`);
+  writeFileSync(path, `{"kind":"${picker.previews}","color":${color},"redact":${shouldMask(context)},"rows":${kept}}`);
   const args = [process.argv[1] ?? "", PREVIEW_FLAG, path];
   // On Windows the selector's shell is cmd.
   const command =
@@ -66,8 +67,9 @@ export async function pickOutside(
   selector: string,
   offer: Offer,
   values: AnyValues,
-  host: Host,
+  context: Context,
 ): Promise<Row | undefined> {
+  const { host } = context;
   const [program = "", ...own] = splitArguments(selector);
   if (findProgram(program, host) === undefined) {
     throw new UserError(
@@ -81,7 +83,7 @@ export async function pickOutside(
     const color = !host.env.NO_COLOR && !values.no_color;
     const ours = [
       ...(known ? ["--delimiter", "\t", "--with-nth", "2..", "--tabstop", "1", "--tiebreak", "index"] : []),
-      ...(folder ? ["--preview", previewCommand(offer, color, folder, host)] : []),
+      ...(folder ? ["--preview", previewCommand(offer, color, folder, context)] : []),
       ...(folder && name === "fzf" ? ["--bind", "ctrl-s:toggle-search"] : []),
     ];
     // The user's own arguments come last, so that they win.
@@ -110,7 +112,8 @@ export async function printPreview(
   const [, kind] = Object.entries(PREVIEWS).find(([name]) => name === saved.kind) ?? [];
   const row = list(saved.rows)[Number.parseInt(number, 10) - 1];
   if (!kind || !row) return 0;
-  const preview = await withRun(context, { note() {}, debug() {}, onProgress() {} }, (run) =>
+  const audience = { redact: saved.redact === true };
+  const preview = await withRun({ ...context, audience }, { note() {}, debug() {}, onProgress() {} }, (run) =>
     kind.of(record(row), run),
   );
   const { FZF_PREVIEW_COLUMNS, COLUMNS } = context.host.env;

@@ -1,6 +1,6 @@
 /** `ah lesson -i`. */
 import { runTriage } from "../../browser/triage.ts";
-import type { Command } from "../../commands/command.ts";
+import { type Command, requirePerson } from "../../commands/command.ts";
 import type { LessonValues } from "../../commands/lessons/options.ts";
 import { candidatesOf, decide, scopesOffered } from "../../commands/lessons/triage.ts";
 import { type AnyValues, checkValues, exclude } from "../../commands/options.ts";
@@ -12,6 +12,7 @@ import { warn } from "../streams.ts";
 const TAKEN = ["verb", "words", "all", "dir", "group", "everywhere", "days"];
 
 export async function triage({ options, formats }: Command, given: AnyValues, context: Context): Promise<number> {
+  requirePerson(context, "Approving or rejecting a lesson");
   if ((given.verb ?? "list") !== "list") throw new UserError("-i takes no verb. Run: ah lesson -i");
   exclude(given, "interactive", [...Object.keys(options).filter((name) => !TAKEN.includes(name)), ...formats]);
   const own = Object.fromEntries(Object.entries(given).filter(([name]) => TAKEN.includes(name)));

@@ -64,7 +64,7 @@ async function read(index: Index, context: Context, caller: Caller, thorough: bo
   const { surveys, failures } = await refresh(index, roots, caller).finally(() => caller.onProgress(null));
   index.freeze();
   // What the doctor prints gets pasted into bug reports.
-  const history = new History(context, index, { masked: true });
+  const history = new History({ ...context, audience: { redact: caller.audience?.redact } }, index, { masked: true });
   const unread = [...failures, ...roots.flatMap((root) => unreadSources(index, root))];
   const paths = new Set(unread.map(({ path }) => path));
   const flawed = roots.flatMap((root) => sourceProblems(index, root)).filter(({ path }) => !paths.has(path));

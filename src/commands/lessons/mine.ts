@@ -15,6 +15,7 @@ import { evidenceOf, runsIn, sayingsIn } from "./observations.ts";
 import type { LessonValues } from "./options.ts";
 import { outcomeRows } from "./outcomes.ts";
 import { placeOf } from "./scope.ts";
+import { dropWithheldLessons } from "./served.ts";
 
 const sightingsOf = ({ sightings, fix }: Recurrence) => (fix ? [...sightings, fix] : sightings);
 
@@ -28,7 +29,7 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const found = [...recurringSayings(sayingsIn(history, sessions)), ...recurringFailures(runsIn(history, sessions))]
     .filter((each) => sightingsOf(each).some(({ session, number }) => number >= from(session)))
     .sort((a, b) => b.sightings.length - a.sightings.length);
-  const alike = lessonFinder(readLessons(vault));
+  const alike = lessonFinder(await dropWithheldLessons(readLessons(vault), run));
   const proposals = found.map((recurrence): Proposal => {
     const { kind, rule, trigger, sightings } = recurrence;
     const projects = [...new Set(sightings.map(({ project }) => project))];

@@ -4,6 +4,7 @@ import { maskSecrets } from "../../insights/secrets.ts";
 import { type Evidence, type Lesson, stateAt } from "../../model/lesson.ts";
 import { shortPath } from "../../model/paths.ts";
 import { dateOf } from "../../model/time-spec.ts";
+import { shouldMask } from "../../search/audience.ts";
 import { readHits } from "../../vault/lessons.ts";
 import type { Run } from "../command.ts";
 import type { Row, Rows } from "../result.ts";
@@ -19,15 +20,16 @@ export function lessonRows(
   const hitsOf = readHits(vaultFolder(context));
   // The session may have been hidden since. A model gets the position, and `show` then applies the rule.
   const isUnquoted = ({ session }: Evidence) => session !== undefined && context.audience?.model !== undefined;
+  const mask = (text: string) => (shouldMask(context, true) ? maskSecrets(text) : text);
   const rows = lessons.map((lesson) => ({
     id: lesson.id,
     state: stateAt(lesson, now),
     scope: shortPath(describeScope(lesson.scope), context.host.home),
     flags: [...(lesson.alwaysOn ? ["always-on"] : []), ...(lesson.enforce ? ["enforce"] : [])],
     hits: hitsOf(lesson).count,
-    rule: maskSecrets(lesson.rule),
-    tool: lesson.tool === undefined ? null : maskSecrets(lesson.tool),
-    trigger: lesson.trigger === undefined ? null : maskSecrets(lesson.trigger),
+    rule: mask(lesson.rule),
+    tool: lesson.tool === undefined ? null : mask(lesson.tool),
+    trigger: lesson.trigger === undefined ? null : mask(lesson.trigger),
     origin: lesson.origin,
     created_at: dateOf(lesson.createdAt),
     approved_at: dateOf(lesson.approvedAt),

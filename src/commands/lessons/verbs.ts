@@ -7,6 +7,8 @@ type Verb = Readonly<{
   /** What stands for its arguments in help, if it takes any. */
   words?: string;
   takes: readonly (keyof LessonValues)[];
+  /** Names the decision that the verb makes, which no agent may make. */
+  decision?: string;
   load(): Promise<{ runVerb(values: LessonValues, run: Run): Promise<Result> }>;
 }>;
 
@@ -29,12 +31,37 @@ export const VERBS: Readonly<Record<string, Verb>> = {
     help: "let lessons reach agents, or change approved ones",
     words: "ID...",
     takes: ["as", ...SCOPE, ...TRAITS, "no_always_on", "no_enforce"],
+    decision: "Approving a lesson",
     load: () => import("./approve.ts"),
   },
-  reject: { help: "turn lessons down for good", words: "ID...", takes: [], load: () => import("./reject.ts") },
-  snooze: { help: "put off the decision", words: "ID...", takes: ["days"], load: () => import("./snooze.ts") },
-  merge: { help: "fold the others into the first", words: "ID ID...", takes: ["as"], load: () => import("./merge.ts") },
-  rm: { help: "remove lessons", words: "ID...", takes: [], load: () => import("./rm.ts") },
+  reject: {
+    help: "turn lessons down for good",
+    words: "ID...",
+    takes: [],
+    decision: "Rejecting a lesson",
+    load: () => import("./reject.ts"),
+  },
+  snooze: {
+    help: "put off the decision",
+    words: "ID...",
+    takes: ["days"],
+    decision: "Snoozing a lesson",
+    load: () => import("./snooze.ts"),
+  },
+  merge: {
+    help: "fold the others into the first",
+    words: "ID ID...",
+    takes: ["as"],
+    decision: "Merging lessons",
+    load: () => import("./merge.ts"),
+  },
+  rm: {
+    help: "remove lessons",
+    words: "ID...",
+    takes: [],
+    decision: "Removing a lesson",
+    load: () => import("./rm.ts"),
+  },
   export: {
     help: "print approved lessons as a bundle",
     words: "[ID...]",

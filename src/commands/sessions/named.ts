@@ -61,7 +61,7 @@ export function sessionNamed(typed: string, history: History, agents?: readonly 
     const { withheld } = history.catalog;
     if (byId(name, withheld).length + byPath(name, withheld, history).length > 0)
       throw new UserError(
-        `The session '${name}' is not served to agents: the user hid or deleted it, or excluded its folder.`,
+        `The session '${name}' is not served to agents: the user hid, deleted or excluded it, or a session that it came from.`,
       );
     const far = remoteSession(name, history.context.settings)?.remote.name;
     const remedy = far ? `This does not reach other machines: run it on ${far}` : "ah log -a lists them with their ids";

@@ -92,6 +92,12 @@ test("no command prints a secret or a hidden session to an agent", async () => {
   expect(await ask(["--complete", "fish", "show", ""], { env: {} })).toMatch(PRIVATE);
 }, 90_000);
 
+test.each(["AI_AGENT", "GOOSE_TERMINAL", "CODEX_THREAD_ID"])("%s marks a command as an agent's", async (name) => {
+  const printed = await withSessions().ask(["diff", OPEN, "--raw"], { env: { [name]: "1" } });
+  expect(printed).toContain('zebra("[redacted]")');
+  expect(printed).toContain("applying this patch would write");
+});
+
 test("the two flags exclude each other", async () => {
   expect(await withSessions().ask(["log", "--redact", "--no-redact"])).toMatch(/--redact.*--no-redact/);
 });
@@ -159,9 +165,7 @@ test("the person hands a hidden session over only by naming it", async () => {
   const { home, ask } = withSessions();
   await home.run(["mark", CLOSED, "--hide"]);
   const args = ["handoff", "--to", "codex", "--json"];
-  expect(await ask([...args, "-q", "merger"], { env: {}, input: undefined, stdin: "ignore" })).toContain(
-    "kept from agents",
-  );
+  expect(await ask([...args, "-q", "merger"], { env: {} })).toContain("kept from agents");
   expect(await ask([...args, CLOSED], { env: {} })).toMatch(PRIVATE);
 });
 

@@ -5,11 +5,23 @@ import { type AnyValues, exclude } from "../commands/options.ts";
 import type { Audience } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 
+/** These show that an agent is calling, but are not relied on to say which session it is in. Several agents set the first. */
+const OTHER_MARKERS = [
+  "AI_AGENT",
+  "ANTIGRAVITY_AGENT",
+  "CLINE_ACTIVE",
+  "COPILOT_AGENT",
+  "GOOSE_TERMINAL",
+  "GROK_AGENT",
+  "PI_CODING_AGENT",
+];
+
 /** A terminal that an agent or its editor opened for a person has the variables too, so they alone do not decide. */
 export function detectAudience(values: AnyValues, host: Host): Audience {
   exclude(values, "redact", ["no_redact"]);
+  const hasMarker = hasAgentVariables(host.env) || OTHER_MARKERS.some((name) => host.env[name]?.trim());
   return {
-    ...(hasAgentVariables(host.env) && !isatty(1) && { model: { folder: host.cwd } }),
+    ...(hasMarker && !isatty(1) && { model: { folder: host.cwd } }),
     ...(values.redact || values.no_redact ? { redact: values.redact === true } : {}),
   };
 }

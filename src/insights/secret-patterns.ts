@@ -45,6 +45,8 @@ const PASSWORD_OPTIONS = [
 /** A shell word ends at its closing quote, or else at a space. */
 const SHELL_WORD = String.raw`(?<=")[^"\n]{4,400}(?=")|(?<=')[^'\n]{4,400}(?=')|[^\s"'\\-](?:[^\s"'\\]|\\[^\s"'nr]){3,}`;
 
+const ENTRA_SECRET = /[\w~.-]{3}\dQ~[\w~.-]{31,34}(?![\w~-])/g;
+
 const KEY_EDGE = "-----(?:BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
 const KEY_LINE = String.raw`(?:\\[rn]|[\s"'>|+-]|\d{1,6}[→\t:]){1,16}[A-Za-z0-9+/=]{20,}`;
 const makeEdge = (word: string) => `-----${word} RSA PRIVATE KEY-----`;
@@ -91,7 +93,8 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   }),
   definePattern({
     name: "webhook",
-    pattern: /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{20,})/g,
+    pattern:
+      /(hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|\.office\.com\/webhookb2\/)([\w/@-]{20,})/g,
     example: `https://hooks.slack.com/services/«T000/B000/${makeExample(24)}»`,
   }),
   definePattern({
@@ -156,6 +159,12 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     example: "the password is «hunter22».",
   }),
   { name: "token with a known prefix", mask: maskTokens, example: `use «ghp_${makeExample(36)}» here` },
+  {
+    name: "Microsoft Entra client secret",
+    // The secret has no fixed start, so looking for its fixed middle first saves trying every word.
+    mask: (text) => (text.includes("Q~") ? text.replace(ENTRA_SECRET, MASK) : text),
+    example: `use «abc8Q~${makeExample(34)}» here`,
+  },
   definePattern({
     name: "JWT",
     pattern: /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,

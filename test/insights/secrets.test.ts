@@ -63,6 +63,8 @@ test.each([
     text.replace("HEX", "3f2a9c1e5e".repeat(4)),
   ),
   "POSTMARK_KEY=«3f2a9c1e-5e6f-4a8b-9c0d-e1f2a3b4c5d6»",
+  "STRIPE_KEY=«syxuyum886kfykn94ulkroyi»\nMAPS_KEY=«j-p@uejm6akdmkadr_(gonb(st»",
+  "https://acme.webhook.office.com/webhookb2/«3f2a9c1e-5e6f@4a8b9c0d/IncomingWebhook/a1b2c3»",
   "DB_PASSWORD=«123456»",
   "FB_PAGE_TOKEN=«a1B2c3D4e5f6»",
   "DB_PASSWORD=«mysecretpass1» npm start",
@@ -108,6 +110,7 @@ test.each([
   '"resetPassword": "Reset your password"',
   "privateKey: Uint8Array, signingKey: ed25519Seed, private_key: Option<Vec<u8>>, let api_key = vec![0u8; 32];",
   "accessToken = step2Token",
+  `R0lG/EAAA${"Qm9v".repeat(15)}+AAAA\nEAAA${"Qm9v".repeat(18)}`,
   "mysql -u root -P3306 -h db && git switch -c sk-4321-repair-the-signup-form",
   "user_pass = '%s:%s' % (user, word)",
   ...["string", "str", "String!", "SecretStr", "Option<String>", "Optional[str]", "string | null", "string;", "bytes"]

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { findPathBelow, isInFolder } from "../../config/same-folder.ts";
 import type { Changes, Edit, Turn } from "../../insights/changes.ts";
+import { MASK } from "../../insights/secrets.ts";
 import { headerOf, hunksOf, isApplicable, passingChanges } from "../../insights/unified.ts";
 import { counted } from "../../model/amounts.ts";
 import type { FileChange } from "../../model/event.ts";
@@ -148,6 +149,8 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
       dim(`Not a whole patch: the record lacks the lines, or their numbers, of ${counted(partial, "edit")}`),
     ]);
   const lines = [...summary.map(comment), ...changes.turns.flatMap((turn) => turnLines(turn, view))];
+  if (history.masked && lines.some((line) => lineText(line).includes(MASK)))
+    run.note(`Secrets are masked, so applying this patch would write ${MASK} in their place.`);
   if (values.raw) return { type: "bytes", blocks: bytesOf(lines) };
   const turns = changes.turns.map(({ prompt, edits }) => ({
     prompt: prompt?.text ?? null,

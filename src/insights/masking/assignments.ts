@@ -1,6 +1,7 @@
 /** Masks the value that is given to a secret's name, in code, settings, options and the output of tools. */
 import {
   isExpression,
+  isGenerated,
   isMixed,
   isPlaceholder,
   isProse,
@@ -88,7 +89,9 @@ function isBareSecret(value: string, assignment: Assignment, after: string): boo
 }
 
 /** Many keys have the form of a commit hash, but after a branch called `auth` it is one. */
-function isHintedSecret(value: string, { name, separator }: Assignment): boolean {
+function isHintedSecret(value: string, assignment: Assignment): boolean {
+  const { name, separator } = assignment;
+  if (isEnvironment(assignment) && isGenerated(value)) return true;
   if (separator.trim() === "" && !name.includes("_")) return false;
   return value.length >= 16 && !/\s|:\/\//.test(value) && isRandom(value, 10) && !isExpression(value);
 }

@@ -39,6 +39,12 @@ export function isRandom(value: string, least = 8): boolean {
   return hasManyNumbers ? total >= least : noise >= least && noise * 4 > total;
 }
 
+/** A long value that reads as words by chance still lacks their separators, or has signs that no name or path has. */
+export function isGenerated(value: string): boolean {
+  if (value.length < 24 || /\s|:\/\//.test(value)) return false;
+  return /^[a-z\d]+$/i.test(value) ? isMixed(value) : /[@#%^&!]/.test(value) && /[$(*+=[{]/.test(value);
+}
+
 export function isMixed(value: string): boolean {
   return /\d/.test(value) && /[a-z]/i.test(value);
 }

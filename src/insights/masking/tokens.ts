@@ -12,13 +12,18 @@ function defineToken(name: string, prefixes: string, alphabet: string, shortest:
   return { name, source: `(?:${prefixes})${alphabet}{${shortest},}`, example };
 }
 
+/** For a prefix that base64 or a name can have by chance. The token must then be a whole word of the right length. */
+function defineExactToken(name: string, pattern: string, example: string): Token {
+  return { name, source: `(?<![+/_-])${pattern}(?![\\w+/=-])`, example };
+}
+
 export const TOKENS: readonly Token[] = [
   defineToken("OpenAI, Anthropic and the like", "sk-", "[\\w-]", 20, "sk-ant-api03-"),
   defineToken("Stripe", "[sr]k_(?:live|test|prod)_|whsec_", "[A-Za-z0-9+/=]", 16, "sk_live_"),
   defineToken("GitHub", "gh[pousr]_|github_pat_", "[\\w]", 20, "ghp_"),
   defineToken("GitLab", "gl(?:pat|dt|rt|ptt|ft|imt|cbt|oas|soat|agent|ffct)-|GR1348941", "[\\w.-]", 20, "glptt-"),
   defineToken("Grafana", "glsa_|glc_|eyJrIjoi", "[\\w+/=]", 30, "glsa_"),
-  defineToken("Slack", "xox[abcdeoprs]-|xapp-", "[\\w-]", 10, "xoxb-"),
+  defineToken("Slack", "(?:xoxe\\.)?xox[abcdeoprs]-|xapp-", "[\\w-]", 10, "xoxb-"),
   defineToken("Google", "AIza|GOCSPX-|1//0", "[\\w-]", 20, "AIza"),
   defineToken("Google OAuth", "ya29\\.", "[\\w.-]", 20, "ya29."),
   defineToken("Alibaba Cloud", "LTAI", "[A-Za-z0-9]", 16, "LTAI"),
@@ -55,9 +60,46 @@ export const TOKENS: readonly Token[] = [
   defineToken("Prefect, PostHog", "pn[ub]_|phx_", "[A-Za-z0-9]", 36, "pnu_"),
   defineToken("OpenShift", "sha256~", "[\\w-]", 43, "sha256~"),
   defineToken("Shippo, Duffel", "(?:shippo|duffel)_(?:live|test)_", "[\\w-]", 40, "shippo_live_"),
+  defineToken("Vercel", "vc[piark]_", "[A-Za-z0-9]", 20, "vcp_"),
+  defineToken("Adobe, Infracost", "p8e-|ico-", "[A-Za-z0-9]", 32, "p8e-"),
+  defineToken("EasyPost, ReadMe", "EZ[AT]K|rdme_", "[A-Za-z0-9]", 54, "EZAK"),
+  defineToken("Frame.io, Scalingo, Defined Networking", "fio-u-|tk-us-|dnkey-", "[\\w=-]", 48, "fio-u-"),
+  defineToken("Typeform", "tfp_", "[\\w.=-]", 50, "tfp_"),
+  defineToken("Flutterwave", "FLWSECK(?:_TEST)?-", "[A-Za-z0-9-]", 12, "FLWSECK_TEST-"),
+  defineToken("SettleMint", "sm_[aps]at_", "[A-Za-z0-9]", 16, "sm_pat_"),
+  defineToken("Intra42", "s-s4t2(?:ud|af)-", "[a-f0-9]", 64, "s-s4t2ud-"),
+  defineToken("Cloudflare Origin CA", "v1\\.0-", "[a-f0-9-]", 160, "v1.0-"),
+  defineToken("Dropbox", "sl\\.(?:u\\.)?", "[\\w=-]", 130, "sl."),
+  defineToken("Plaid", "access-(?:sandbox|development|production)-", "[a-f0-9-]", 36, "access-sandbox-"),
+  defineToken("JWT in base64", "ZXlK(?:aGJHY2lP|MGVYQWlP|cmFXUWlP)", "[A-Za-z0-9+/=]", 40, "ZXlKaGJHY2lP"),
+  defineExactToken("Facebook", "EAA[MC][A-Za-z0-9]{100,}", `EAAM${makeExample(100)}`),
+  defineExactToken("Square access token", String.raw`EAAA[\w-]{60}`, `EAAA${makeExample(60)}`),
+  defineExactToken("Yandex", String.raw`AQVN[\w-]{35,38}`, `AQVN${makeExample(36)}`),
+  defineExactToken("Twilio", "SK[a-f0-9]{32}", `SK${makeExample(32).toLowerCase()}`),
+  defineExactToken("Octopus Deploy", "API-[A-Z0-9]{26,32}", `API-${makeExample(26).toUpperCase()}`),
+  defineExactToken(
+    "Airtable",
+    String.raw`pat[A-Za-z0-9]{14}\.[a-f0-9]{64}`,
+    `pat${makeExample(14)}.${"a1".repeat(32)}`,
+  ),
+  defineExactToken(
+    "Harness",
+    String.raw`[ps]at\.[\w-]{22}\.\w{24}\.\w{20}`,
+    `pat.${[22, 24, 20].map(makeExample).join(".")}`,
+  ),
+  defineExactToken(
+    "1Password Secret Key",
+    "A3-[A-Z0-9]{6}-[A-Z0-9-]{29,30}",
+    `A3-${[6, 11, 5, 5, 5].map(makeExample).join("-").toUpperCase()}`,
+  ),
+  {
+    name: "Authress",
+    source: String.raw`(?:sc|ext|scauth|authress)_[A-Za-z0-9]{5,30}\.\w{4,6}\.acc[_-][\w-]{10,32}\.[\w+/=-]{30,}`,
+    example: `sc_${makeExample(8)}.a1b2.acc_${makeExample(10)}.${makeExample(40)}`,
+  },
   {
     name: "AWS",
-    source: String.raw`(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b`,
+    source: String.raw`(?:AKIA|ASIA|ABIA|ACCA|A3T[A-Z0-9])[A-Z0-9]{16}\b`,
     example: `AKIA${makeExample(16).toUpperCase()}`,
   },
   {

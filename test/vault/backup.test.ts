@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { takeLock } from "../../src/config/lock.ts";
 import { takeBackupLock } from "../../src/sync/backup.ts";
 import { linkRows, prompt, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { indexOf } from "../support/faults.ts";
@@ -58,4 +59,17 @@ test("no backup starts with the vault off", async () => {
   writeSession(home, [prompt("first")]);
   await home.run(["log", "-a"]);
   expect([findLastStart(home), existsSync(join(home.path, VAULT))]).toEqual([undefined, false]);
+});
+
+test("a backup ends when its cache is removed, even while it waits for the vault", async () => {
+  const home = makeBackedUpHome();
+  writeSession(home, [prompt("first")]);
+  const releaseVault = takeLock(join(home.path, VAULT, "sessions"));
+  await home.run(["log", "-a"]);
+  await vi.waitFor(() => expect(existsSync(join(home.path, VAULT, "vault.json"))).toBe(true), 30_000);
+  rmSync(indexOf(home));
+  const release = await vi.waitUntil(() => takeBackupLock(indexOf(home)), 30_000);
+  release();
+  releaseVault();
+  expect([existsSync(indexOf(home)), existsSync(join(home.path, VAULT, "sessions"))]).toEqual([false, false]);
 });

@@ -14,6 +14,8 @@ const MULTIPLIER = 0x01000193;
 const WINDOW_POWER = Array.from({ length: WINDOW }).reduce((power: number) => Math.imul(power, MULTIPLIER), 1);
 /** Reading far from the last match unpacks another frame of the base, so it is tried once in this many bytes. */
 const JUMP_INTERVAL = 128 * 1024;
+/** A short match at a distance is mostly chance, and makes reading slow. It counts only after this much without one. */
+const NEAR_BYTES = 16 * 1024;
 const AMBIGUOUS = -1;
 
 function hashWindow(bytes: Buffer, at: number): number {
@@ -90,7 +92,8 @@ export function* encodeDelta(file: ByteSource, base: ByteSource): Generator<Buff
         else nextJump = at + JUMP_INTERVAL;
       }
       const after = offset === undefined ? 0 : countMatchingAfter(block, at, base, offset);
-      if (offset === undefined || after < WINDOW) {
+      const isChance = Math.abs((offset ?? 0) - expected) > NEAR_BYTES && Math.max(after, at - done) < NEAR_BYTES;
+      if (offset === undefined || after < WINDOW || isChance) {
         const leaving = Math.imul(block[at] ?? 0, WINDOW_POWER);
         hash = (Math.imul(hash, MULTIPLIER) - leaving + (block[at + WINDOW] ?? 0)) | 0;
         at += 1;

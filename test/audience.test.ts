@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { COMMANDS } from "../src/commands/registry.ts";
 import { bash, edit, prompt, reply, sessionFile, sessionId, writeSession } from "./support/claude-rows.ts";
@@ -186,6 +186,26 @@ test("an excluded folder is served to an agent that works there, and not by a sh
   expect(JSON.stringify(await own.call("log"))).toMatch(PRIVATE);
   const shared = await (await startHttp(home)).connect();
   expect(JSON.stringify(await shared.call("log", { dir: closed.cwd }))).not.toMatch(PRIVATE);
+});
+
+test("an excluded folder's memories are served only there", async () => {
+  const { home, cwd, closed, ask } = withSessions({ folder: "clients/acme" });
+  home.write(".ahrc", '[vault]\nexclude = ["~/clients"]');
+  home.write(join(dirname(sessionFile(closed)), "memory/MEMORY.md"), "The okapi merger");
+  for (const scope of [["-a"], ["-d", closed.cwd]]) {
+    const args = ["memory", ...scope, "-o", "body"];
+    expect(await ask(args)).not.toMatch(PRIVATE);
+    expect(await ask(args, { cwd: closed.cwd })).toMatch(PRIVATE);
+    expect(await ask(args, { env: {} })).toMatch(PRIVATE);
+  }
+  const { call } = await connectMcp(home, [], { cwd });
+  expect(JSON.stringify(await call("memory", { dir: closed.cwd, fields: "body" }))).not.toMatch(PRIVATE);
+});
+
+test("ah without a command takes the flags too", async () => {
+  const { ask } = withSessions();
+  expect(await ask(["zebra", "--redact"], { env: {} })).toContain("[redacted]");
+  expect(await ask(["--no-redact"])).toContain("a1B2c3");
 });
 
 test("a session that its agent cleaned up is still served", async () => {

@@ -15,6 +15,7 @@ import { nearest } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { queryOfWords } from "../search/query.ts";
 import { ESCAPED, unescapeWords } from "../system/ssh.ts";
+import { detectAudience } from "./audience.ts";
 import { completionScript } from "./completion/scripts.ts";
 import { hook, isCommand, man } from "./declarations.ts";
 import { type Start, withExitStatus } from "./entry.ts";
@@ -35,7 +36,7 @@ async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const query = queryOfWords(texts(values.words));
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   if (values.demo) return browseDemo({ host: shown }, query);
-  const context = await contextOf(shown);
+  const context = { ...(await contextOf(shown)), audience: detectAudience(values, host) };
   return browse(context, query, remotesAsked(values, context.settings));
 }
 

@@ -4,7 +4,7 @@ import { PRESETS } from "../commands/calls/options.ts";
 import type { Declaration, Format } from "../commands/command.ts";
 import type { Option, Options } from "../commands/options.ts";
 import { REMOTE } from "../commands/remote/names.ts";
-import { MATCHING, SCOPE } from "../commands/shared-options.ts";
+import { MATCHING, REDACTION, SCOPE } from "../commands/shared-options.ts";
 import { pickingOptions } from "./interactive/table.ts";
 
 const FORMATS: Readonly<Record<Format, Option>> = {
@@ -41,6 +41,7 @@ const OF_ONE_COMMAND: Readonly<Record<string, Options>> = {
 export const BROWSER = {
   words: { type: "words", place: "argument", value: "WORDS", help: "What to look for" },
   demo: { type: "flag", help: "Browse a made-up history" },
+  ...REDACTION,
   ...REMOTE,
 } as const satisfies Options;
 

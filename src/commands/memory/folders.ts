@@ -21,9 +21,13 @@ function upToRoot(start: string, projects: Projects): string[] {
   return folders;
 }
 
-/** The folders of one agent's sessions, or of all. */
+/** The folders of all served sessions, or of all of one agent's, since a withheld one can make a project's name ambiguous too. */
 export async function listSessionFolders({ history, context }: Run, agent?: string): Promise<string[]> {
-  const sessions = (await history()).catalog.sessions.filter((each) => agent === undefined || each.agent === agent);
+  const { catalog } = await history();
+  const sessions =
+    agent === undefined
+      ? catalog.sessions
+      : [...catalog.sessions, ...catalog.withheld].filter((each) => each.agent === agent);
   const recorded = new Set(sessions.flatMap(({ cwd, otherFolders }) => [cwd ?? [], otherFolders].flat()));
   return [...recorded].filter((folder) => isAbsolute(folder) && !isForeignPath(folder, context.host.platform));
 }

@@ -6,6 +6,7 @@ import { type Found, findInstructionFiles, SHARED } from "../../agents/instructi
 import { Disk } from "../../agents/shared/disk.ts";
 import { realPath } from "../../config/real-path.ts";
 import { oneLine } from "../../model/safe-text.ts";
+import { createWithholdTest } from "../../search/audience.ts";
 import { Matcher } from "../../search/matcher.ts";
 import { Projects } from "../../search/projects.ts";
 import type { Run } from "../command.ts";
@@ -42,11 +43,15 @@ function isOfProject({ project }: Found, name: string, projects: Projects): bool
 
 async function located(values: MemoryValues, run: Run, disk: Disk): Promise<Found[]> {
   const projects = new Projects(run.context.host.home);
+  const isWithheld = createWithholdTest(run.context);
+  // Agents write memories from their sessions, and one whose folder is unknown may be from an excluded folder.
+  const needsFolder = isWithheld !== undefined && run.context.settings.vault.exclude.length > 0;
+  const folders = await foldersIn(values, projects, run);
   const wanted = {
     agents: lowered(values.agent),
     kinds: lowered(values.type)?.includes("skill") ? [...USUAL_KINDS, "skill" as const] : USUAL_KINDS,
-    folders: await foldersIn(values, projects, run),
-    everyProject: Boolean(values.all) && values.dir === undefined,
+    folders: folders.filter((cwd) => !isWithheld?.({ cwd, otherFolders: [] })),
+    everyProject: Boolean(values.all) && values.dir === undefined && !needsFolder,
     listFoldersOf: (agent: string) => listSessionFolders(run, agent),
     onAmbiguous: (path: string) =>
       run.note(`${path} is left out, since it may belong to another project of this name. -a lists it.`),

@@ -169,6 +169,17 @@ test("the person hands a hidden session over only by naming it", async () => {
   expect(await ask([...args, CLOSED], { env: {} })).toMatch(PRIVATE);
 });
 
+test("forgetting a session keeps its fork from models", async () => {
+  const { home, cwd, ask } = withSessions();
+  writeSession(home, [prompt("The okapi merger", { forkedFrom: { sessionId: CLOSED } }), prompt("Go on")], {
+    id: sessionId(3),
+    cwd,
+  });
+  await home.run(["forget", CLOSED, "--yes"]);
+  expect(await ask(["log"], { env: {} })).toMatch(PRIVATE);
+  expect(await ask(["log"])).not.toMatch(PRIVATE);
+});
+
 test("a running server serves a session again once it is unhidden", async () => {
   const { home, cwd } = withSessions();
   await home.run(["mark", CLOSED, "--hide"]);

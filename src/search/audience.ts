@@ -3,9 +3,11 @@
 import { type Context, vaultFolder } from "../config/context.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import type { Session } from "../model/session.ts";
+import { forgottenSessions } from "../vault/forgotten.ts";
 import { expandExcluded } from "../vault/moves.ts";
 
-type Judged = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders">;
+type Judged = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders"> &
+  Partial<Pick<Session, "agent" | "forkedFrom">>;
 
 /** `isUsual`: the command masks for a person too, because its result is made for sharing. */
 export function shouldMask({ audience }: Context, isUsual = false): boolean {
@@ -20,6 +22,16 @@ export function createWithholdTest(context: Context): ((session: Judged) => bool
   const elsewhere = settings.vault.exclude.filter((excluded) => folder === null || !isInFolder(folder, excluded));
   const closed = expandExcluded(elsewhere, vaultFolder(context), host.home);
   const isClosed = (path: string | null) => path !== null && closed.some((excluded) => isInFolder(path, excluded));
-  return ({ hidden, deleted, cwd, otherFolders }) =>
-    hidden === true || deleted === true || isClosed(cwd) || otherFolders.some(isClosed);
+  // A forgotten session is not in the catalog, which withholds the forks of all the others.
+  let forgotten: ReadonlySet<string> | undefined;
+  const isForgotten = (name: string) => {
+    forgotten ??= new Set(forgottenSessions(vaultFolder(context)).map(({ agent, id }) => `${agent}:${id}`));
+    return forgotten.has(name);
+  };
+  return ({ hidden, deleted, cwd, otherFolders, agent, forkedFrom }) =>
+    hidden === true ||
+    deleted === true ||
+    (Boolean(forkedFrom) && isForgotten(`${agent}:${forkedFrom}`)) ||
+    isClosed(cwd) ||
+    otherFolders.some(isClosed);
 }

@@ -252,6 +252,7 @@ test("an agent proposes, and only the person decides", async () => {
     ["forget", OPEN, "--yes"],
     ["forget", OPEN, "--undo"],
     ["vault", "prune", OPEN],
+    ["vault", "restore", OPEN, "--copy", "1", "--to", "out"],
   ])
     expect(await home.run(args, asAgent)).toMatchObject({
       exitCode: 1,

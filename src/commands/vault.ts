@@ -123,7 +123,8 @@ export const vault = declare(
     name: "vault",
     changes: true,
     actsOnSession: ({ action = "status" }) => action !== "status" && action !== "inspect",
-    needsPerson: ({ action }) => action === "prune" && "Pruning a session's copies",
+    needsPerson: ({ action, copy }) =>
+      action === "prune" ? "Pruning a session's copies" : copy !== undefined && "Restoring an earlier version",
     summary: "See or restore the copies that ah keeps of sessions",
     details: ["Restoring never overwrites a file, and without --to writes only in the agent's own folder."],
     examples: [

@@ -1,11 +1,12 @@
 /** Makes the user's changes to the vault. */
 import { fileURLToPath } from "node:url";
 import { isOnDisk } from "../agents/raw.ts";
+import { rootsOf } from "../agents/roots.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { prepare } from "../system/run.ts";
-import { setMarks } from "../vault/marks.ts";
+import { changeMarksInForce } from "../vault/marks.ts";
 import type { Change, Hindrance } from "../view/effects.ts";
 
 export class Changer {
@@ -33,7 +34,10 @@ export class Changer {
 
   async make(change: Change): Promise<void> {
     const { session } = change.row;
-    if (change.type === "mark") return setMarks(vaultFolder(this.#context), session.key, change.marks);
+    if (change.type === "mark") {
+      const roots = rootsOf(this.#context.host, this.#context.settings);
+      return changeMarksInForce(vaultFolder(this.#context), roots, session.key, change.marks);
+    }
     if (change.type === "forget") {
       this.hasForgotten = true;
       return this.#run(["forget", "--yes"], session);

@@ -1,6 +1,6 @@
 import { vaultFolder } from "../config/context.ts";
 import { oneLine } from "../model/safe-text.ts";
-import { sessionMarks, setMarks } from "../vault/marks.ts";
+import { changeMarksInForce, readMarksInForce } from "../vault/marks.ts";
 import { declare, type Run } from "./command.ts";
 import { exclude, isGiven, type Values } from "./options.ts";
 import type { Result } from "./result.ts";
@@ -38,8 +38,9 @@ async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result
     hidden: state(values.hide, values.unhide),
     name: values.name && oneLine(values.name),
   };
-  if (Object.values(change).some((value) => value !== undefined)) await setMarks(vault, session.key, change);
-  const { pinned = false, hidden = false, name = null } = sessionMarks(vault).get(session.key) ?? {};
+  if (Object.values(change).some((value) => value !== undefined))
+    await changeMarksInForce(vault, history.roots, session.key, change);
+  const { pinned = false, hidden = false, name = null } = readMarksInForce(vault, history.roots).get(session.key) ?? {};
   return {
     type: "rows",
     look: "table",

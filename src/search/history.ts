@@ -11,7 +11,7 @@ import { lastPromptAt } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
 import { Texts } from "../store/texts.ts";
 import { wasKeptElsewhere } from "../vault/arrival.ts";
-import { type Marks, sessionMarks } from "../vault/marks.ts";
+import { type Marks, readMarksInForce } from "../vault/marks.ts";
 import { folderMoves } from "../vault/moves.ts";
 import { createWithholdTest, shouldMask } from "./audience.ts";
 import { Catalog } from "./catalog.ts";
@@ -49,7 +49,7 @@ export class History {
     this.texts = new Texts(index, this.masked ? maskSecrets : undefined);
     this.#moves = folderMoves(vaultFolder(context), context.host.home);
     this.#projects = new Projects(context.host.home, this.#moves);
-    this.#marks = sessionMarks(vaultFolder(context));
+    this.#marks = readMarksInForce(vaultFolder(context), this.roots);
     const adjust = (session: Session) =>
       this.#titled(marked(this.#moved(this.#flagDeleted(session)), this.#marks.get(session.key)));
     this.catalog = new Catalog(index, this.roots, adjust, createWithholdTest(context));
@@ -170,7 +170,7 @@ export class History {
 
   /** For a history that stays open: the catalog's next update takes in changed marks. Says whether there are any. */
   readMarksAgain(): boolean {
-    const [old, now] = [this.#marks, sessionMarks(vaultFolder(this.context))];
+    const [old, now] = [this.#marks, readMarksInForce(vaultFolder(this.context), this.roots)];
     const differs = (key: string) => JSON.stringify(old.get(key)) !== JSON.stringify(now.get(key));
     const changed = new Set([...old.keys(), ...now.keys()].filter(differs));
     this.#marks = now;

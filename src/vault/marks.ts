@@ -1,5 +1,7 @@
 /** Pins, names and hiding, by a session's key. */
 import { record, text } from "../model/json.ts";
+import { replaceFolder } from "../model/paths.ts";
+import { sessionKey } from "../model/session.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
 
 const FILE = "marks.json";
@@ -19,6 +21,38 @@ function marksOf(value: unknown): Marks {
 
 export function sessionMarks(vault: string): Map<string, Marks> {
   return new Map(Object.entries(record(readVaultFile(vault, FILE))).map(([key, value]) => [key, marksOf(value)]));
+}
+
+type MovedRoot = Readonly<{ agent: string; path: string; successor?: string | null }>;
+
+/** The key that a session of a folder that is gone has in the folder that took its place. */
+function findSuccessorKey(key: string, roots: readonly MovedRoot[]): string | undefined {
+  const root = roots.find(({ agent, path, successor }) => successor && key.startsWith(sessionKey(agent, path, "")));
+  if (!root?.successor) return undefined;
+  const own = key.slice(sessionKey(root.agent, root.path, "").length);
+  return sessionKey(root.agent, root.successor, replaceFolder(own, root.path, root.successor));
+}
+
+/** Marks also count at a session's new place, since a vault that could not be written has not moved them there. */
+export function readMarksInForce(vault: string, roots: readonly MovedRoot[]): Map<string, Marks> {
+  const all = sessionMarks(vault);
+  for (const [key, marks] of [...all]) {
+    const next = findSuccessorKey(key, roots);
+    if (next !== undefined && !all.has(next)) all.set(next, { ...marks, deleted: undefined });
+  }
+  return all;
+}
+
+/** Also changes the marks that were left at the session's old place, which would otherwise come into force again. */
+export async function changeMarksInForce(
+  vault: string,
+  roots: readonly MovedRoot[],
+  key: string,
+  change: Marks,
+): Promise<void> {
+  const former = [...sessionMarks(vault).keys()].filter((each) => findSuccessorKey(each, roots) === key);
+  await copyMarks(vault, new Map(former.map((each) => [each, key])), new Set());
+  for (const each of [...former, key]) await setMarks(vault, each, change);
 }
 
 /** Marks that `change` leaves out stay as they are. */

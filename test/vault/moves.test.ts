@@ -76,6 +76,20 @@ test.each([
   expect(await home.json(["log", "-a", "-o", "kept"], options)).toEqual(Array(3).fill({ kept: false }));
 });
 
+test("a hidden session stays hidden when the vault cannot be written at the move, until it is unhidden", async () => {
+  const { home: old, cwd } = await fillHome();
+  const home = renameHome(old);
+  const file = join(home.path, sessionFile({ id: HIDDEN, cwd }));
+  // A folder in the place of the temporary file stops the write for root too.
+  const obstacle = home.folder(join(VAULT, "moves.json.new"));
+  expect(await home.json(["log", "-a", "-o", "id"], AGENT)).toEqual([{ id: PLAIN }]);
+  rmSync(obstacle, { recursive: true });
+  expect(await home.json(["log", "-a", "-o", "id"], AGENT)).toEqual([{ id: PLAIN }]);
+  expect(await home.json(["mark", file, "--unhide"])).toMatchObject([{ hidden: false, name: "Mine" }]);
+  await home.json(["mark", file, "--name", ""]);
+  expect(await listIds(home, AGENT)).toContain(HIDDEN);
+});
+
 test("a hook serves a repository's lesson in a renamed home before any command has run", async () => {
   const { home: old, cwd } = await fillHome();
   await old.json(["lesson", "add", "--rule", "Never push to main", "--always-on"], { cwd });

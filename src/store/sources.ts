@@ -43,6 +43,12 @@ export function needsOfSources(index: Index, root: RootName): Needs[] {
   return index.column<string>(sql, findRoot(index, root) ?? 0).map((json) => JSON.parse(json));
 }
 
+/** Has a source read again when one of these files appears or goes. */
+export function addNeeds(index: Index, root: RootName, key: string, needs: Needs): void {
+  const sql = "UPDATE sources SET needs = json_patch(coalesce(needs, '{}'), ?) WHERE root = ? AND key = ?";
+  index.run(sql, JSON.stringify(needs), findRoot(index, root) ?? 0, key);
+}
+
 /** By key. */
 export function knownSources(index: Index, root: RootName): Map<string, KnownSource> {
   const json = index.value<string>(

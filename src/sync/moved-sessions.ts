@@ -6,12 +6,14 @@ import { groupBy } from "../model/group-by.ts";
 import { isWithin, replaceFolder } from "../model/paths.ts";
 import { sessionKey } from "../model/session.ts";
 import { isStorageError } from "../model/user-error.ts";
+import type { Index } from "../store/database.ts";
+import { addNeeds } from "../store/sources.ts";
 import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
 import { readLessonSessions } from "../vault/lessons.ts";
 import { sessionMarks } from "../vault/marks.ts";
 import { folderMoves, recordHome, rememberMove, withFormerPaths } from "../vault/moves.ts";
 import { type Relocation, relocateForgotten, relocateSessions } from "../vault/relocate.ts";
-import { isShelved, listOtherRoots } from "../vault/shelf.ts";
+import { isShelved, listOtherRoots, manifestPath } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
 import { isKept } from "./kept-sources.ts";
 
@@ -89,11 +91,11 @@ function findRelocations(
   });
 }
 
-/**
- * Moves the copies, marks and other records of the sources that are new here. Gives null if there were none, and else
- * the forgotten ones, which must stay out even if the vault cannot be written.
- */
-export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly Root[]): Promise<Forgotten[] | null> {
+/** `forgotten` must stay out even if the vault cannot be written. `unfinished` is what it could not record then. */
+export type Adoption = Readonly<{ forgotten: readonly Forgotten[]; unfinished: readonly Relocation[] }>;
+
+/** Moves the copies, marks and other records of the sources that are new here. Gives null if there were none. */
+export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly Root[]): Promise<Adoption | null> {
   if (!roots[0]) return null;
   const { vault, host } = roots[0];
   const fresh = jobs.filter(({ appendTo, source }) => appendTo === null && !isKept(source));
@@ -101,12 +103,21 @@ export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly R
   const inferred = [...inferHomeMoves(roots)].filter(([from]) => !recorded.has(from));
   const relocations = fresh.length > 0 ? findRelocations(fresh, roots, new Map([...recorded, ...inferred]), vault) : [];
   const forgotten = relocateForgotten(forgottenSessions(vault), relocations);
+  let unfinished: readonly Relocation[] = [];
   try {
     await recordHome(vault, host.home);
     for (const [from, to] of inferred) await rememberMove(vault, from, to);
     if (relocations.length > 0) await relocateSessions(vault, relocations);
   } catch (error) {
     if (!isStorageError(error)) throw error;
+    unfinished = relocations;
   }
-  return relocations.length > 0 ? forgotten : null;
+  return relocations.length > 0 ? { forgotten, unfinished } : null;
+}
+
+/** A first copy at the new place shows that the vault can be written again. The source is then read and adopted anew. */
+export function scheduleRetries(index: Index, unfinished: readonly Relocation[]): void {
+  // A needed file that exists would be copied with the session, so only a missing record is waited for.
+  for (const { to } of unfinished)
+    if (!isShelved(to.root, to.key)) addNeeds(index, to.root, to.key, { [manifestPath(to.root, to.key)]: false });
 }

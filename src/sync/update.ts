@@ -7,7 +7,7 @@ import { removeSource, removeUnfinished } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
 import { runJobs } from "./crew.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
-import { adoptMovedSessions } from "./moved-sessions.ts";
+import { adoptMovedSessions, scheduleRetries } from "./moved-sessions.ts";
 import type { Plan } from "./plan.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
 import { removeOldScratch } from "./scratch.ts";
@@ -34,9 +34,9 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const first = stale ? planAgain() : plan;
     const allRoots = [...plan.surveys, ...plan.unchanged].map(({ root }) => root);
     const moved = await adoptMovedSessions(first.work.jobs, allRoots);
-    const planned = moved ? planAgain(moved) : first;
+    const planned = moved ? planAgain(moved.forgotten) : first;
     const late = await forgetLateSubagents(planned.work.jobs);
-    const { surveys, work } = late.length > 0 ? planAgain([...(moved ?? []), ...late]) : planned;
+    const { surveys, work } = late.length > 0 ? planAgain([...(moved?.forgotten ?? []), ...late]) : planned;
     const { jobs, gone } = work;
     index.write(() => {
       removeUnfinished(index);
@@ -55,6 +55,7 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       });
     report(0);
     const failures = await runJobs(index, jobs, report);
+    if (moved) index.write(() => scheduleRetries(index, moved.unfinished));
     // Every search reads all fresh signatures, so few are left that way.
     index.write(() => addSignatures(index, [], SEGMENT_SIZE / 4));
     if (!index.inMemory) {

@@ -88,6 +88,10 @@ test("a hidden session stays hidden when the vault cannot be written at the move
   expect(await home.json(["mark", file, "--unhide"])).toMatchObject([{ hidden: false, name: "Mine" }]);
   await home.json(["mark", file, "--name", ""]);
   expect(await listIds(home, AGENT)).toContain(HIDDEN);
+
+  await home.run(["sync"]);
+  expect(await home.json(["mark", HIDDEN])).toMatchObject([{ hidden: false, name: null }]);
+  expect(listManifests(home)).toHaveLength(3);
 });
 
 test("a hook serves a repository's lesson in a renamed home before any command has run", async () => {

@@ -1,16 +1,15 @@
-import type { Event, Notice, Time, Usage } from "../../model/event.ts";
-import { isRecord, type Json, record, text, time } from "../../model/json.ts";
-import { blocksOf, contentText, speechOf, usageOf } from "../shared/blocks.ts";
+import type { Event, Notice, Time } from "../../model/event.ts";
+import { type Json, record, text, time } from "../../model/json.ts";
+import { blocksOf, contentText, speechOf } from "../shared/blocks.ts";
 import { callOf } from "./calls.ts";
 import { createdTask, type ResultContext, resultOf } from "./results.ts";
 import { remember, restoreMap } from "./saved.ts";
 import { isFromPerson, type ShellOutput, typedIn } from "./typed.ts";
+import { UsageReader } from "./usage.ts";
 
 export type Piece = Event | ShellOutput;
 
 const MAX_TASKS = 200;
-const MAX_OPEN_RESPONSES = 4;
-const TOKEN_FIELDS = ["input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
 
 const notice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
   type: "notice",
@@ -24,19 +23,17 @@ export class Conversation {
   readonly #isSubagent: boolean;
   readonly #readPersisted: ResultContext["readPersisted"];
   readonly #tasks: Map<string, string>;
-  /** The fullest usage of each of the latest responses. */
-  readonly #usages: Map<string, Json>;
+  readonly #usages: UsageReader;
 
   constructor(saved: Json, isSubagent: boolean, readPersisted: ResultContext["readPersisted"]) {
     this.#isSubagent = isSubagent;
     this.#readPersisted = readPersisted;
     this.#tasks = restoreMap(saved.tasks, text);
-    this.#usages = restoreMap(saved.usages, record);
+    this.#usages = new UsageReader(saved.usages);
   }
 
   save(): Json {
-    const counts = (usage: Json) => Object.fromEntries(TOKEN_FIELDS.map((field) => [field, usage[field]]));
-    return { tasks: [...this.#tasks], usages: [...this.#usages].map(([id, usage]) => [id, counts(usage)]) };
+    return { tasks: [...this.#tasks], usages: this.#usages.save() };
   }
 
   piecesOf(row: Json, cwd: string | undefined): Piece[] {
@@ -94,19 +91,8 @@ export class Conversation {
       const piece = block.type === "tool_use" ? callOf(block, { at, cwd, tasks: this.#tasks }) : speechOf(block, at);
       if (piece) pieces.push(piece);
     }
-    pieces.push(this.#usage(message, at));
+    pieces.push(...this.#usages.read(row, at));
     return pieces;
-  }
-
-  /** Each block of a response is a row that repeats the usage, with the output counted so far. */
-  #usage(message: Json, at: Time): Usage {
-    const usage = usageOf(message, at);
-    if (!usage.responseId) return usage;
-    const seen = this.#usages.get(usage.responseId);
-    const earlier = seen && usageOf({ id: message.id, model: message.model, usage: seen }, at);
-    if (earlier && (earlier.output ?? -1) > (usage.output ?? -1)) return earlier;
-    if (isRecord(message.usage)) remember(this.#usages, usage.responseId, message.usage, MAX_OPEN_RESPONSES);
-    return usage;
   }
 }
 

@@ -1,10 +1,8 @@
-import { structuredPatch } from "diff";
-import type { FileChange, Time, ToolResult } from "../../model/event.ts";
-import { type Json, list, number, text } from "../../model/json.ts";
-import { absolutePath } from "../../model/paths.ts";
+import type { Time, ToolResult } from "../../model/event.ts";
+import { type Json, number, text } from "../../model/json.ts";
 import { contentText } from "../shared/blocks.ts";
-import { MAX_ALIGNED_EDITS, patchedFile } from "../shared/changes.ts";
 import { inTag, withoutTrailingContext } from "./injected.ts";
+import { readChanges } from "./patches.ts";
 
 export type ResultContext = Readonly<{
   at: Time;
@@ -34,25 +32,6 @@ function outputOf(block: Json, context: ResultContext): string {
   return (output.startsWith("<tool_use_error>") && inTag(output, "tool_use_error")) || output;
 }
 
-/** The recorded hunks may show leading tabs as spaces, so those of a file with tabs are made again from its text. */
-function withTabs(details: Json): unknown[] | undefined {
-  const [original, from, to] = [details.originalFile, details.oldString, details.newString].map(text);
-  if (original === undefined || details.userModified === true) return undefined;
-  const method = details.replaceAll === true ? "replaceAll" : "replace";
-  const edited = from && to && original.includes(from) ? original[method](from, () => to) : text(details.content);
-  if (edited === undefined || !/^\t/m.test(`${original}\n${edited}`)) return undefined;
-  return structuredPatch("", "", original, edited, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS })?.hunks;
-}
-
-function changesOf({ details, cwd }: ResultContext): FileChange[] | undefined {
-  const path = text(details.filePath);
-  // A file that was written again unchanged has no hunks, and still is not new.
-  const isExact = list(details.structuredPatch).length > 0 ? details.type !== "create" : details.type === "update";
-  return path && isExact
-    ? [patchedFile(absolutePath(path, cwd), withTabs(details) ?? details.structuredPatch)]
-    : undefined;
-}
-
 export function resultOf(block: Json, context: ResultContext): ToolResult {
   const output = outputOf(block, context);
   const failed = block.is_error === true;
@@ -65,7 +44,7 @@ export function resultOf(block: Json, context: ResultContext): ToolResult {
     failed,
     exitCode: exitCode === undefined ? undefined : Number(exitCode),
     durationMs: number(context.details.totalDurationMs) ?? number(context.details.durationMs),
-    changes: failed ? undefined : changesOf(context),
+    changes: failed ? undefined : readChanges(context.details, context.cwd),
     childId: text(context.details.agentId),
   };
 }

@@ -64,8 +64,14 @@ export type ToolResult = Readonly<{
   at: Time;
   callId: string;
   text: string;
-  /** The agent marked it as an error, or its command exited non-zero. */
+  /** It did not do its work: the agent marked it so, or its command exited non-zero. `getOutcome` tells why. */
   failed: boolean;
+  /**
+   * Goes with `failed` where the call itself was not at fault. `refused`: a person, a rule or a hook kept it from starting.
+   * `cancelled`: it was interrupted, or dropped with its batch. A reader sets it where the format has a flag or a status
+   * for it. Otherwise the indexer tells it from the text.
+   */
+  cause?: "refused" | "cancelled";
   exitCode?: number;
   durationMs?: number;
   /** Replaces the call's changes, where the result records them more exactly. */
@@ -136,4 +142,13 @@ export function fragmentsOf(entry: Entry): string[] {
 
 export function changesFiles(call: Pick<ToolCall, "action">): boolean {
   return call.action === "edit" || call.action === "write";
+}
+
+export const OUTCOMES = ["ok", "failed", "refused", "cancelled", "unanswered"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** Only the outcome `failed` counts as an error. */
+export function getOutcome(result: Pick<ToolResult, "failed" | "cause"> | null | undefined): Outcome {
+  if (!result) return "unanswered";
+  return result.failed ? (result.cause ?? "failed") : "ok";
 }

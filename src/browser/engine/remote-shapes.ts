@@ -128,6 +128,7 @@ const result = v.object({
   callId: text,
   text,
   failed: flag,
+  cause: v.optional(v.picklist(["refused", "cancelled"])),
   changes,
   ...v.partial(v.object({ exitCode: number, durationMs: number, childId: text })).entries,
 });

@@ -1,5 +1,5 @@
 /** What a session's edit tools changed, and on which request. */
-import type { FileChange, Time } from "../model/event.ts";
+import { type FileChange, isTurnPrompt, type Time } from "../model/event.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { Replay } from "./replay.ts";
 
@@ -112,7 +112,7 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
   let recordsResults = false;
   for (const step of steps) {
     const { number, at, rewound } = step;
-    if (step.type === "prompt" || (step.type === "notice" && step.notice === "task")) {
+    if (isTurnPrompt(step) || (step.type === "notice" && step.notice === "task")) {
       prompt = { number, at, text: step.text ?? "" };
       prompts.push(prompt);
     }

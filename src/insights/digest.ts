@@ -1,5 +1,5 @@
 /** What a session was asked, did and left, by rule and in one pass. `digest-markdown.ts` fits it to a budget. */
-import type { Time } from "../model/event.ts";
+import { isTurnPrompt, type Time } from "../model/event.ts";
 import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
 import type { Ending } from "../model/session.ts";
 import type { CallStep, Step } from "../model/step.ts";
@@ -132,7 +132,7 @@ export function digestOf(
   function add(step: Step): void {
     const { type, number, at, inherited } = step;
     const notice = type === "notice" ? step.notice : null;
-    if (type === "prompt" || (type === "notice" && notice === "task")) {
+    if (isTurnPrompt(step) || (type === "notice" && notice === "task")) {
       const asked = kept(step.text ?? "", LONGEST_MESSAGE) || "(an image)";
       turns.push({ number, at, asked, answer: null, inherited });
       calls.unanswered = [];

@@ -32,7 +32,17 @@ export type Plan = Readonly<{
 }>;
 
 /** What the person typed. */
-export type Prompt = Readonly<{ type: "prompt"; at: Time; text: string; images?: number }>;
+export type Prompt = Readonly<{
+  type: "prompt";
+  at: Time;
+  text: string;
+  images?: number;
+  /**
+   * A `remark` is a reason for refusing a call, or an answer to the agent's question. It starts no turn and is not counted.
+   * A `carried` task is one that a program brought from another session. It starts a turn, but nobody typed it.
+   */
+  role?: "remark" | "carried";
+}>;
 
 /** `unknown` is text whose author the format does not tell. `proposal` marks text that is a plan. */
 export type Speech = Readonly<{ type: "reply" | "thinking" | "unknown"; at: Time; text: string; proposal?: boolean }>;
@@ -138,6 +148,11 @@ export function kindOf(entry: Pick<Entry, "type">): Kind | null {
 export function fragmentsOf(entry: Entry): string[] {
   if (entry.type === "notice") return [];
   return (entry.type === "call" ? entry.input : [entry.text]).filter((text) => text !== "");
+}
+
+/** Whether the entry is a prompt that starts a turn, and so counts as one. */
+export function isTurnPrompt<T extends Entry>(entry: T): entry is T & Prompt & { role?: "carried" } {
+  return entry.type === "prompt" && entry.role !== "remark";
 }
 
 export function changesFiles(call: Pick<ToolCall, "action">): boolean {

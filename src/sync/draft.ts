@@ -1,6 +1,6 @@
 import type { Recorder } from "../agents/agent.ts";
 import { isReadable } from "../agents/shared/disk.ts";
-import type { Entry, Event, Usage } from "../model/event.ts";
+import { type Entry, type Event, isTurnPrompt, type Usage } from "../model/event.ts";
 import type { Facts } from "../model/session.ts";
 import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
 import { Rows } from "../store/writes.ts";
@@ -62,7 +62,7 @@ export class Draft implements Recorder {
 
   #addRow(entry: Entry): void {
     const rows = this.#rows;
-    if (entry.type === "prompt") rows.prompts.set(this.next, entry.at);
+    if (isTurnPrompt(entry)) rows.prompts.set(this.next, entry.at);
     if (entry.type !== "call" && entry.type !== "result") return;
     const call = entry.type === "call" ? this.next : this.#open.get(entry.callId);
     if (call === undefined) return;

@@ -1,7 +1,7 @@
 /** What a transcript has left open so far. It is kept up entry by entry, so that no state needs a transcript. */
 import { awaitedAfter } from "../insights/awaited.ts";
 import { type ChecklistState, foldChecklist, itemsOf, NO_CHECKLIST, openItems } from "../insights/checklist.ts";
-import type { Entry } from "../model/event.ts";
+import { type Entry, isTurnPrompt } from "../model/event.ts";
 import type { Awaited, Ending } from "../model/session.ts";
 
 export type LooseEnds = {
@@ -25,7 +25,7 @@ export function noLooseEnds(): LooseEnds {
 }
 
 function followChecklist(ends: LooseEnds, entry: Entry, number: number): void {
-  if (entry.type === "prompt") ends.turn = number;
+  if (isTurnPrompt(entry)) ends.turn = number;
   const checklist = foldChecklist(ends.checklist, entry);
   if (checklist === ends.checklist) return;
   if ((ends.earlier.at(-1)?.[0] ?? -1) < ends.turn)
@@ -40,7 +40,7 @@ export function followEntry(ends: LooseEnds, entry: Entry, number: number): void
   ends.asks = entry.type === "reply" && awaited !== null;
   if (entry.type === "call") ends.calls = [...ends.calls.slice(1 - MAX_CALLS), [entry.id, awaited ?? "result"]];
   else if (entry.type === "result") ends.calls = ends.calls.filter(([id]) => id !== entry.callId);
-  else if (entry.type !== "thinking") ends.calls = [];
+  else if (entry.type === "prompt" ? isTurnPrompt(entry) : entry.type !== "thinking") ends.calls = [];
 }
 
 export function rewindTo(ends: LooseEnds, from: number): void {

@@ -1,5 +1,5 @@
 import type { Source } from "../agents/agent.ts";
-import type { Entry } from "../model/event.ts";
+import { type Entry, isTurnPrompt } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/fold.ts";
 import { oneLine, shorten } from "../model/safe-text.ts";
 import { type Ending, type Facts, TITLE_LENGTH } from "../model/session.ts";
@@ -83,7 +83,7 @@ export function countEntry(tally: Tally, entry: Entry): void {
   }
   tally.used = true;
   tally.ending = entry.type === "reply" || entry.type === "unknown" ? "finished" : "open";
-  if (entry.type === "prompt") tally.asked ??= titleOf(entry.text);
+  if (isTurnPrompt(entry)) tally.asked ??= titleOf(entry.text);
   else if (entry.type === "reply" || entry.type === "unknown") tally.said ??= titleOf(entry.text);
   if (entry.at === null) return;
   tally.firstAt ??= entry.at;

@@ -1,3 +1,4 @@
+import { isTurnPrompt } from "../../model/event.ts";
 import type { Steps } from "../../model/pausing.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
@@ -19,10 +20,11 @@ const overviews = new WeakMap<Session, Overview>();
 
 function overviewOf({ index, texts }: History, session: Session): Overview {
   const overview = overviews.get(session) ?? {
-    prompts: Array.from(texts.all(session.row, [LANE.user]), ({ number, entry }) => ({
-      number,
-      text: shorten(oneLine(entry.type === "prompt" ? entry.text.slice(0, 4 * OUTLINE_LENGTH) : ""), OUTLINE_LENGTH),
-    })),
+    prompts: Array.from(texts.all(session.row, [LANE.user]), ({ number, entry }) =>
+      isTurnPrompt(entry)
+        ? { number, text: shorten(oneLine(entry.text.slice(0, 4 * OUTLINE_LENGTH)), OUTLINE_LENGTH) }
+        : [],
+    ).flat(),
     failures: failedCalls(index, session),
     edits: editingCalls(index, session),
     editedFiles: editedFiles(index, session),

@@ -135,7 +135,13 @@ const result = v.object({
 const placed = { at, number: count, inherited: flag, rewound: flag };
 
 const step: Shape<Step> = v.variant("type", [
-  v.object({ ...placed, type: v.literal("prompt"), text, images: v.optional(count) }),
+  v.object({
+    ...placed,
+    type: v.literal("prompt"),
+    text,
+    images: v.optional(count),
+    role: v.optional(v.picklist(["remark", "carried"])),
+  }),
   v.object({ ...placed, type: v.picklist(["reply", "thinking", "unknown"]), text, proposal: v.optional(flag) }),
   v.object({
     ...placed,

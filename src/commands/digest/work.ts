@@ -1,7 +1,7 @@
 /** Reads what a session did on each day of a period, without unpacking its tools' output. */
 import { clip } from "../../insights/budget.ts";
 import type { Work } from "../../insights/period.ts";
-import type { Time } from "../../model/event.ts";
+import { isTurnPrompt, type Time } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import { dayOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
@@ -30,9 +30,9 @@ export function workOf(history: History, session: Session, inPeriod: (at: number
   for (const { number, entry } of history.texts.all(session.row, [LANE.user, LANE.assistant], session.ownFrom)) {
     time = entry.at ?? time;
     const day = dayFor(time);
-    if (day && entry.type === "prompt") day.prompts += 1;
+    if (day && isTurnPrompt(entry)) day.prompts += 1;
     if (!day || isRewound(number)) continue;
-    if (entry.type === "prompt" && entry.text.trim()) day.asked.push(kept(entry.text));
+    if (isTurnPrompt(entry) && entry.text.trim()) day.asked.push(kept(entry.text));
     if (entry.type === "reply" && entry.text.trim()) day.outcome = kept(entry.text);
   }
   for (const member of session.subagent ? [session] : history.catalog.familyOf(session).members)

@@ -34,7 +34,7 @@ export function* sayingsIn(history: History, sessions: readonly Session[]): Gene
     if (session.subagent || session.automated) continue;
     const isRewound = rewoundTest(history, session);
     for (const { entry, number } of history.texts.all(session.row, [LANE.user], session.ownFrom)) {
-      if (entry.type !== "prompt" || isRewound(number)) continue;
+      if (entry.type !== "prompt" || entry.role === "carried" || isRewound(number)) continue;
       const at = entry.at ?? session.modifiedAt;
       for (const directive of directivesIn(entry.text)) {
         const prompt = prompts.get(entry.text) ?? prompts.size;

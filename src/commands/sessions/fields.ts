@@ -1,4 +1,5 @@
 /** How each field of a session is worked out. */
+import { isTurnPrompt } from "../../model/event.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import { type Session, TITLE_LENGTH } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
@@ -18,7 +19,8 @@ type Getters = Readonly<Record<SessionField, (selected: Selected) => Value>>;
 const cut = (text: string, limit: number) => (limit === 0 ? text : shorten(text, limit));
 
 function* textsOf({ texts }: History, session: Session, lane: number): Generator<string, undefined> {
-  for (const { entry } of texts.all(session.row, [lane])) if ("text" in entry && entry.text) yield entry.text;
+  for (const { entry } of texts.all(session.row, [lane]))
+    if ((isTurnPrompt(entry) || entry.type === "reply") && entry.text) yield entry.text;
 }
 
 export function titleOf(history: History, session: Session, limit = 50): string {

@@ -1,7 +1,9 @@
 /** One session's state, with the words of its transcript that bear it out. */
+
 import { checklistOf, openItems } from "../../insights/checklist.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
 import { counted } from "../../model/amounts.ts";
+import { isTurnPrompt } from "../../model/event.ts";
 import { type Line, type Style, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
@@ -33,7 +35,7 @@ function endOf(text: string): string {
   return `…${end.replace(/^\S{0,20} /, "")}`;
 }
 
-const asks = (step: Step) => step.type === "prompt" || (step.type === "notice" && step.notice === "task");
+const asks = (step: Step) => isTurnPrompt(step) || (step.type === "notice" && step.notice === "task");
 
 function lastTurn(transcript: Transcript): Step[] {
   const backwards: Step[] = [];

@@ -1,4 +1,5 @@
 import { counted, grouped } from "../../../model/amounts.ts";
+import { isTurnPrompt } from "../../../model/event.ts";
 import { safeText, shorten } from "../../../model/safe-text.ts";
 import type { Step } from "../../../model/step.ts";
 import type { Part } from "../../../view/tabs/content.ts";
@@ -20,7 +21,7 @@ function runsOf(record: FamilyRecord): Run[] {
     waiting.delete(key);
     let last = isSubagent ? cause(key, "agent", { text: title, at: createdAt }, { key, number: 0 }) : undefined;
     for (const step of steps) {
-      if (step.type === "prompt" && !isSubagent) last = cause(key, "you", step, { key, number: step.number });
+      if (isTurnPrompt(step) && !isSubagent) last = cause(key, "you", step, { key, number: step.number });
       if (step.type !== "call" || step.inherited) continue;
       if (step.command?.trim()) runs.push({ key, step, cause: last });
       const child = step.child && waiting.get(step.child.key);

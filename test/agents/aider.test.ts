@@ -105,3 +105,15 @@ test.each([
   const [run] = runs(home);
   expect([said(run, "prompt"), said(run, "reply")]).toEqual([prompts, ["Done."]]);
 });
+
+test.each([
+  ["a whole file", "**a.md**\n````\n# One\n```\ntwo\n```\n````", "add", "+# One\n+```\n+two\n+```"],
+  ["the named one of two files", "b.md\n```\nno\n```\n\na.md:\n\n```md\nyes\n```", "add", "+yes"],
+  ["a unified diff", "```diff\n--- a.md\n+++ a.md\n@@ ... @@\n-old\n+new\n```", "update", "@@\n-old\n+new"],
+  ["a patch", "*** Begin Patch\n*** Update File: a.md\n@@\n-old\n+new\n*** End Patch", "update", "@@\n-old\n+new"],
+  ["nothing, where the reply only shows an example", "Like this.\n```\nx\n```", "update", ""],
+])("an applied edit has the lines of %s", (_, reply, kind, diff) => {
+  const home = makeHome();
+  home.write(FILE, `# aider chat started at 2026-03-02 08:00:00\n#### go  \n\n${reply}\n\n> Applied edit to a.md  \n`);
+  expect(runs(home)[0].entries.find(({ changes }) => changes).changes).toMatchObject([{ kind, diff }]);
+});

@@ -1,19 +1,61 @@
+import type { FileChange } from "../../model/event.ts";
+import { createdFile } from "../shared/changes.ts";
+import { hunksIn, patchChanges } from "../shared/patch.ts";
+import { searchReplaced } from "../shared/search-replace.ts";
+
 /** A line that is only a file's name, perhaps dressed in Markdown. */
 function nameIn(line: string): string | undefined {
   if (line.length > 300 || line.startsWith("```") || /[.:!?]$/.test(line)) return undefined;
   return line.replace(/^[#*` ]+|[*` ]+$/g, "") || undefined;
 }
 
-/** The SEARCH/REPLACE blocks of a reply, by the file that each names. One that names none is for the file before it. */
-export function editBlocks(reply: string): Map<string, string> {
+/** A SEARCH/REPLACE block that names no file is for the file before it. */
+function readReplacements(lines: readonly string[]): FileChange[] {
   const blocks = new Map<string, string>();
   let name = "";
   let inBlock = false;
-  for (const line of reply.split("\n")) {
+  for (const line of lines) {
     inBlock ||= /^<{5,9} SEARCH/.test(line);
     if (inBlock) blocks.set(name, `${blocks.get(name) ?? ""}${line}\n`);
     else name = nameIn(line) ?? name;
     inBlock &&= !/^>{5,9} REPLACE/.test(line);
   }
-  return blocks;
+  return Array.from(blocks, ([path, text]) => searchReplaced(path, text));
+}
+
+function readDiffs(block: string): FileChange[] {
+  return block.split(/^--- .*\n\+\+\+ /m).flatMap((part, i) => {
+    const path = part.slice(0, part.indexOf("\n")).trim();
+    return i === 0 ? [] : { path, kind: "update", ...hunksIn(part.replace(/^@@.*/gm, "@@")) };
+  });
+}
+
+/** A fenced block is a unified diff, or else the whole of the file that the line before it names. */
+function readFenced(lines: readonly string[]): FileChange[] {
+  const changes: FileChange[][] = [];
+  let open: { fence: string; name: string; block: string } | undefined;
+  let name = "";
+  for (const line of lines) {
+    const fence = /^`{3,}/.exec(line)?.[0];
+    if (!open) {
+      if (fence) open = { fence, name, block: "" };
+      else if (line.trim()) name = nameIn(line.trimEnd().replace(/:(\**)$/, "$1")) ?? "";
+    } else if (line.trim() === open.fence) {
+      changes.push(/^--- .*\n\+\+\+ /.test(open.block) ? readDiffs(open.block) : [createdFile(open.name, open.block)]);
+      [open, name] = [undefined, ""];
+    } else open.block += `${line}\n`;
+  }
+  return changes.flat();
+}
+
+/** The edits that a reply proposes, in any of Aider's edit formats, by the name that it gives each file. */
+export function readEdits(reply: string): Map<string, FileChange> {
+  const lines = reply.split("\n");
+  const formats = [readReplacements(lines), patchChanges(reply), readFenced(lines)];
+  const edits = new Map<string, FileChange>();
+  for (const change of formats.find((changes) => changes.length > 0) ?? []) {
+    const earlier = change.kind === "update" ? edits.get(change.path) : undefined;
+    edits.set(change.path, earlier ? { ...change, diff: `${earlier.diff}\n${change.diff}` } : change);
+  }
+  return edits;
 }

@@ -1,10 +1,9 @@
-import type { Time, Usage } from "../../model/event.ts";
+import type { FileChange, Time, Usage } from "../../model/event.ts";
 import { absolutePath } from "../../model/paths.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { partsOfPath } from "../shared/folders.ts";
-import { searchReplaced } from "../shared/search-replace.ts";
 import type { Details } from "../shared/tools.ts";
-import { editBlocks } from "./edits.ts";
+import { readEdits } from "./edits.ts";
 import { passagesOf } from "./passages.ts";
 
 const THINKING = /<(\/?)thinking-content-[0-9a-f]+>/;
@@ -32,7 +31,7 @@ class RunReader {
   readonly #cwd: string | undefined;
   #model: string | null = null;
   #asked: string | undefined;
-  #edits = new Map<string, string>();
+  #edits = new Map<string, FileChange>();
 
   constructor({ facts }: Source, out: Recorder) {
     this.#out = out;
@@ -61,7 +60,7 @@ class RunReader {
       const type = parts[i - 1] === "" || parts[i + 1] === "/" ? "thinking" : "reply";
       this.#out.add({ type, at: this.#at, text });
       this.#out.facts({ midTurn: false });
-      if (type === "reply") this.#edits = editBlocks(text);
+      if (type === "reply") this.#edits = readEdits(text);
     }
   }
 
@@ -86,11 +85,8 @@ class RunReader {
 
   #edit(name: string): void {
     const path = absolutePath(name, this.#cwd);
-    this.#call("edit", [name], {
-      action: "edit",
-      files: [path],
-      changes: [searchReplaced(path, this.#edits.get(name) ?? "")],
-    });
+    const { kind = "update", diff = "" } = this.#edits.get(name) ?? this.#edits.get(`b/${name}`) ?? {};
+    this.#call("edit", [name], { action: "edit", files: [path], changes: [{ path, kind, diff }] });
   }
 
   /** Aider has no tools, but it reports what it did. */

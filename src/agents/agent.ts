@@ -193,6 +193,8 @@ export interface Agent {
   deletesAfterDays?(root: string, disk: Disk): number | undefined;
   /** The sessions under a root that are open now. If processes are `hidden`, all that its records call open. */
   live?(root: string, disk: Disk, host: Host, hidden?: boolean): Live[];
+  /** Whether `live` could miss this session while it is open. */
+  isUntracked?(session: Session): boolean;
   /** Whether only a background server has this open session, so that resuming it competes with no terminal. */
   isDetached?(session: Session, live: Live, host: Host): boolean;
   /**

@@ -1,14 +1,18 @@
 import { join } from "node:path";
 import { number } from "../model/json.ts";
 import type { Agent } from "./agent.ts";
+import { isCoworkRoot, listCoworkRoots, listCoworkSources } from "./claude/cowork.ts";
 import { fileBackups } from "./claude/file-history.ts";
 import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
 import { listSources } from "./claude/sources.ts";
 import { readTranscript } from "./claude/transcript.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
+import { listXcodeHomes } from "./shared/folders.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireClaude } from "./wirings.ts";
+
+const home = movableHome("CLAUDE_CONFIG_DIR", ".claude");
 
 export const claude: Agent = {
   id: "claude",
@@ -17,13 +21,19 @@ export const claude: Agent = {
   color: "yellow",
   checked: "files",
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
-  ...movableHome("CLAUDE_CONFIG_DIR", ".claude"),
-  places: (root) => [join(root, "projects")],
-  sources: listSources,
+  ...home,
+  roots: (host) => [...home.roots(host), ...listXcodeHomes(host, "ClaudeAgentConfig"), ...listCoworkRoots(host)],
+  profile: (root, host) => (!isCoworkRoot(root) && home.profile?.(root, host)) || {},
+  places: (root) => [isCoworkRoot(root) ? root : join(root, "projects")],
+  sources: (root, disk) => (isCoworkRoot(root) ? listCoworkSources : listSources)(root, disk),
   read: readTranscript,
   fileBackups,
-  deletesAfterDays: (root, disk) => Math.max(1, number(disk.json(join(root, "settings.json")).cleanupPeriodDays) ?? 30),
+  deletesAfterDays: (root, disk) =>
+    isCoworkRoot(root)
+      ? undefined
+      : Math.max(1, number(disk.json(join(root, "settings.json")).cleanupPeriodDays) ?? 30),
   live: liveSessions,
+  isUntracked: ({ root }) => isCoworkRoot(root),
   wire: wireClaude,
   instructions: claudeInstructions,
   tellsChildren: { session: "CLAUDE_CODE_SESSION_ID", marker: "CLAUDECODE" },

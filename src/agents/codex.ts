@@ -7,6 +7,7 @@ import { codexInstructions } from "./codex/instructions.ts";
 import { readSession } from "./codex/read.ts";
 import { placesOf, sourcesOf } from "./codex/sources.ts";
 import type { Disk } from "./shared/disk.ts";
+import { listXcodeHomes } from "./shared/folders.ts";
 import { heldFiles } from "./shared/locks.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireCodex } from "./wirings.ts";
@@ -27,6 +28,8 @@ function live(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
 /** After `--`, a prompt cannot be taken for an option or a subcommand. */
 const promptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] : []);
 
+const home = movableHome("CODEX_HOME", ".codex");
+
 export const codex: Agent = {
   id: "codex",
   name: "Codex",
@@ -34,7 +37,8 @@ export const codex: Agent = {
   color: "cyan",
   checked: "files",
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
-  ...movableHome("CODEX_HOME", ".codex"),
+  ...home,
+  roots: (host) => [...home.roots(host), ...listXcodeHomes(host, "codex")],
   places: placesOf,
   sources: sourcesOf,
   read: readSession,

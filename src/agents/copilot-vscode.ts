@@ -16,7 +16,9 @@ import { wireCopilotVscode } from "./wirings.ts";
 
 const roots = (host: Host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product));
 const workspaces = (root: string) => join(root, "workspaceStorage");
-const emptyWindows = (root: string) => join(root, "globalStorage", "emptyWindowChatSessions");
+/** These hold the chats of windows without a folder, and those that are on their way to another window. */
+const listGlobalFolders = (root: string) =>
+  ["emptyWindowChatSessions", "transferredChatSessions"].map((name) => join(root, "globalStorage", name));
 const stemOf = (path: string) => basename(path, extname(path));
 
 function sourcesInFile(path: string, disk: Disk): Source[] {
@@ -27,7 +29,7 @@ function sources(root: string, disk: Disk): Source[] {
   const folders = disk
     .list(workspaces(root))
     .flatMap(({ path, isFolder }) => (isFolder ? join(path, "chatSessions") : []));
-  const found = [...folders, emptyWindows(root)].flatMap((folder) => {
+  const found = [...folders, ...listGlobalFolders(root)].flatMap((folder) => {
     const paths = new Set(disk.list(folder).map(({ path }) => path));
     const current = [...paths].filter((path) => /\.jsonl?$/.test(path) && !paths.has(`${path}l`));
     return current.flatMap((path) => sourcesInFile(path, disk));
@@ -68,7 +70,7 @@ export const copilotVscode: Agent = {
   records: ["tools", "thinking", "tokens", "plans"],
   variables: [],
   roots,
-  places: (root) => [workspaces(root), emptyWindows(root)],
+  places: (root) => [workspaces(root), ...listGlobalFolders(root)],
   sources,
   sourcesInFile,
   read,

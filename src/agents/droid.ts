@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { expandPath, type Host } from "../config/host.ts";
 import type { Time, ToolResult } from "../model/event.ts";
 import { isRecord, type Json, number, record, text, time } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
@@ -10,7 +11,7 @@ import { withoutElement } from "./shared/elements.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { latestCopies } from "./shared/latest-copies.ts";
 import { readRecords } from "./shared/lines.ts";
-import { movableHome } from "./shared/profile.ts";
+import { defineHomeOverride } from "./shared/profile.ts";
 import {
   about,
   checklist,
@@ -152,7 +153,13 @@ function listSessions(root: string, disk: Disk): Source[] {
   return latestCopies(files.flatMap(({ name, path }) => sourcesInFile(path, disk, name)));
 }
 
-const home = movableHome("FACTORY_DIR", ".factory");
+const home = defineHomeOverride("FACTORY_HOME_OVERRIDE", ".factory");
+
+/** Droid itself ignores `FACTORY_DIR`, so that only adds a folder to read. */
+function listRoots(host: Host): string[] {
+  const added = host.env.FACTORY_DIR;
+  return [...new Set([...home.roots(host), ...(added ? [expandPath(added, host)] : [])])];
+}
 
 export const droid: Agent = {
   id: "droid",
@@ -161,13 +168,15 @@ export const droid: Agent = {
   color: "yellow",
   checked: "files",
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
-  ...home,
+  variables: [...home.variables, "FACTORY_DIR"],
+  roots: listRoots,
+  profile: home.profile,
   places: (root) => [join(root, "sessions")],
   sources: listSessions,
   sourcesInFile,
   read: readSession,
-  wire: wireDroid,
-  instructions: { homes: home.roots, global: { instruction: ["AGENTS.md"] } },
+  wire: (_, host) => wireDroid(home.roots(host), host),
+  instructions: { homes: listRoots, global: { instruction: ["AGENTS.md"] } },
   program: "droid",
   installedAt: (host) => [join(host.home, ".local/bin/droid")],
   resume: ({ id }, options) => ["--resume", id, ...positionalPrompt(options)],

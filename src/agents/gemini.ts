@@ -1,22 +1,17 @@
-import { basename, dirname, join } from "node:path";
-import { expandPath, type Host } from "../config/host.ts";
+import { dirname, join } from "node:path";
+import type { Host } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { geminiInstructions } from "./gemini/instructions.ts";
 import { readChat } from "./gemini/read.ts";
 import { planRestore } from "./gemini/restore.ts";
 import { readRetentionDays } from "./gemini/retention.ts";
 import { listSources } from "./gemini/sources.ts";
+import { defineHomeOverride } from "./shared/profile.ts";
 import { wireGemini } from "./wirings.ts";
 
-/** The variable stands for the user's home, not for the agent's folder. */
-const homeOf = (host: Host) => expandPath(host.env.GEMINI_CLI_HOME || host.home, host);
-const sandboxOf = (host: Host) => (host.platform === "darwin" ? [join(homeOf(host), ".cache", ".gemini")] : []);
-
-function profile(root: string, host: Host): Record<string, string | null> {
-  if (basename(root) !== ".gemini" || sandboxOf(host).includes(root)) return {};
-  if (dirname(root) !== host.home) return { GEMINI_CLI_HOME: dirname(root) };
-  return homeOf(host) === host.home ? {} : { GEMINI_CLI_HOME: null };
-}
+const home = defineHomeOverride("GEMINI_CLI_HOME", ".gemini");
+const listSandboxes = (host: Host) =>
+  host.platform === "darwin" ? home.roots(host).map((root) => join(dirname(root), ".cache", ".gemini")) : [];
 
 export const gemini: Agent = {
   id: "gemini",
@@ -25,9 +20,9 @@ export const gemini: Agent = {
   color: "blue",
   checked: "files",
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
-  variables: ["GEMINI_CLI_HOME"],
-  roots: (host) => [join(homeOf(host), ".gemini"), ...sandboxOf(host)],
-  profile,
+  variables: home.variables,
+  roots: (host) => [...home.roots(host), ...listSandboxes(host)],
+  profile: (root, host) => (listSandboxes(host).includes(root) ? {} : home.profile(root, host)),
   places: (root) => [join(root, "tmp")],
   sources: listSources,
   read: readChat,

@@ -35,7 +35,8 @@ export function liveState(sessions: LiveSessions, session: Session): Live | null
 /** Whether `liveSessions` would have this session if it were open. */
 export function isTracked(roots: readonly Root[], session: Session): boolean {
   const root = roots.find(({ agent, path }) => agent === session.agent && path === session.root);
-  return root !== undefined && !root.patterns && agentOf(root).live !== undefined;
+  const agent = root && !root.patterns ? agentOf(root) : undefined;
+  return agent?.live !== undefined && !agent.isUntracked?.(session);
 }
 
 export function liveUnder(sessions: LiveSessions, root: Root): Live[] {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import { number, text, time } from "../model/json.ts";
@@ -112,6 +113,8 @@ export const qwen: Agent = {
   sources: listSources,
   read: readTranscript,
   live: liveSessions,
+  // A headless run writes neither a file for its process nor this one.
+  isUntracked: ({ path }) => !existsSync(path.replace(/\.jsonl$/, ".runtime.json")),
   wire: wireQwen,
   instructions,
   tellsChildren: { session: "QWEN_CODE_SESSION_ID", marker: "QWEN_CODE" },

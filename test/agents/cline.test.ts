@@ -62,3 +62,11 @@ test.each([
   home.write(".cline/data/sessions/s/s.json", [{ status, pid: process.pid }]);
   expect(cline.live(`${home.path}/.cline/data`, new Disk(), home.host)).toHaveLength(count);
 });
+
+test("tasks in the server of a remote editor are found", () => {
+  const home = makeHome({ fixture: "cline" });
+  const storage = home.folder(".vscode-server/data/User/globalStorage/saoudrizwan.claude-dev");
+  cpSync(`${home.path}/.cline/data/tasks`, `${storage}/tasks`, { recursive: true });
+  expect(cline.roots(home.host)).toContain(storage);
+  expect(readRoot(cline, storage, home.host)).toMatchObject([{ known: { id: TASK, resumable: false } }]);
+});

@@ -41,3 +41,11 @@ test.each([
   expect(readAgent(copilotVscode, home).s).toMatchObject({ skipped: 1, entries: [{ text: "hello" }] });
   expect("polluted" in {}).toBe(false);
 });
+
+test("a chat on its way to another window is found", () => {
+  const home = makeHome();
+  const requests = [{ message: { text: "Move the kiln" }, response: [] }];
+  const [root] = copilotVscode.roots(home.host);
+  home.write(`${root.slice(home.path.length)}/globalStorage/transferredChatSessions/t1.json`, [{ requests }]);
+  expect(readAgent(copilotVscode, home).t1.entries).toMatchObject([{ type: "prompt", text: "Move the kiln" }]);
+});

@@ -29,3 +29,12 @@ test("a change to the settings file alone is noticed", () => {
   home.write(".factory/sessions/-work-kiln/d1.settings.json", "{}");
   expect(read("d1", home).source.fingerprint).not.toBe(before);
 });
+
+test("FACTORY_HOME_OVERRIDE moves its home, and FACTORY_DIR only adds a folder to read", async () => {
+  const { host, path } = makeHome({ env: { FACTORY_HOME_OVERRIDE: "~/work", FACTORY_DIR: "~/old" } });
+  expect(droid.roots(host)).toEqual([`${path}/work/.factory`, `${path}/old`]);
+  expect(droid.profile(`${path}/work/.factory`, host)).toEqual({ FACTORY_HOME_OVERRIDE: `${path}/work` });
+  expect(droid.profile(`${path}/.factory`, host)).toEqual({ FACTORY_HOME_OVERRIDE: null });
+  const wirings = await droid.wire(droid.instructions.homes(host), host);
+  expect(wirings.map(({ servers }) => servers.file)).toEqual([`${path}/work/.factory/mcp.json`]);
+});

@@ -17,10 +17,10 @@ test("a rewind can point at a system record, and reasoning counts once", () => {
   expect(ofType(aaaa, "call")[1]).toMatchObject({ name: "edit", files: ["/work/kiln/ramp.py"] });
 });
 
-test("a fork inherits turns but not the title", () => {
+test("a fork inherits turns and the title", () => {
   const { aaaa, cccc } = sessions();
   expect(cccc.known).toMatchObject({ forkedFrom: aaaa.known.id, archived: true });
-  expect([aaaa.known.title, cccc.known.title]).toEqual(["Cracking glaze", undefined]);
+  expect([aaaa.known.title, cccc.known.title]).toEqual(["Cracking glaze", "Cracking glaze"]);
   expect(cccc.usage.map(({ inherited }) => inherited)).toEqual([true, undefined]);
 });
 
@@ -37,4 +37,13 @@ test("running sessions are found in the home when conversations lie elsewhere", 
   const [root] = qwen.roots(home.host);
   expect(root).toBe(`${home.path}/runtime`);
   expect(qwen.live(root, new Disk(), home.host)).toMatchObject([{ id: "open" }]);
+});
+
+test("a headless run, which has no file for its process, is not taken for closed", async () => {
+  const home = makeHome();
+  const row = { uuid: "u", sessionId: "s", type: "user", timestamp: new Date().toISOString(), cwd: home.path };
+  home.write(".qwen/projects/p/chats/s.jsonl", [{ ...row, message: { parts: [{ text: "Fire the kiln" }] } }]);
+  expect(await home.json(["log", "-o", "state"])).toEqual([{ state: "working" }]);
+  home.write(".qwen/projects/p/chats/s.runtime.json", "{}");
+  expect(await home.json(["log", "-o", "state"])).toEqual([{ state: "stopped" }]);
 });

@@ -81,7 +81,8 @@ function* projectSources(project: Item, disk: Disk): Generator<Source> {
   }
 }
 
-export function listSources(root: string, disk: Disk): Source[] {
+/** The sources in the `projects` folder of a home, by their keys. */
+export function listProjects(root: string, disk: Disk): Map<string, Source> {
   const sources = new Map<string, Source>();
   for (const project of disk.list(join(root, "projects"))) {
     if (!project.isFolder) continue;
@@ -90,6 +91,11 @@ export function listSources(root: string, disk: Disk): Source[] {
       if (source.size > (sources.get(source.key)?.size ?? -1)) sources.set(source.key, source);
     }
   }
+  return sources;
+}
+
+export function listSources(root: string, disk: Disk): Source[] {
+  const sources = listProjects(root, disk);
   noteLateCopies(root, sources, disk);
   return [...sources.values()];
 }

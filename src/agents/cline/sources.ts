@@ -7,7 +7,7 @@ import type { Source } from "../agent.ts";
 import { withCompanions } from "../shared/companions.ts";
 import type { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
-import { editorHome } from "../shared/folders.ts";
+import { editorHome, listEditorServerHomes } from "../shared/folders.ts";
 import { isRunning } from "../shared/processes.ts";
 import { MESSAGES, manifestOf } from "./session.ts";
 import { EXCHANGES, TIMELINE } from "./task.ts";
@@ -19,7 +19,8 @@ export const clineHome = (host: Host) => expandPath(host.env.CLINE_DIR || "~/.cl
 export const dataFolder = (host: Host) => expandPath(host.env.CLINE_DATA_DIR || join(clineHome(host), "data"), host);
 
 export function roots(host: Host): string[] {
-  return [dataFolder(host), ...EDITORS.map((editor) => join(editorHome(host, editor), "globalStorage", EXTENSION))];
+  const editors = [...EDITORS.map((editor) => editorHome(host, editor)), ...listEditorServerHomes(host)];
+  return [dataFolder(host), ...editors.map((user) => join(user, "globalStorage", EXTENSION))];
 }
 
 export function sessionsFolder(root: string, host: Host): string {

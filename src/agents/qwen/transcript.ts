@@ -62,7 +62,6 @@ class Transcript {
   /** The number of the entry that follows each record. A rewind may point at a record of any type. */
   readonly #after = new Map<unknown, number>([[null, 0]]);
   #cwd: string | undefined;
-  #copiedTitle: string | undefined;
 
   constructor(out: Recorder) {
     this.#out = out;
@@ -78,17 +77,11 @@ class Transcript {
     // A subagent's records carry its parent's session id.
     if (row.isSidechain === true) out.facts({ id: text(row.agentId), parentId: text(row.sessionId) });
     else out.facts({ id: text(row.sessionId) });
-    if (row.subtype === "custom_title") this.#name(text(record(row.systemPayload).customTitle), Boolean(forkedFrom));
+    if (row.subtype === "custom_title") out.facts({ title: text(record(row.systemPayload).customTitle) });
     if (row.subtype === "rewind") out.rewind(this.#after.get(row.parentUuid) ?? out.next);
     for (const event of eventsOf(row, cwd)) out.add(event);
     if (forkedFrom) out.inherit();
     if (text(row.uuid)) this.#after.set(row.uuid, out.next);
-  }
-
-  /** The title is written again from time to time, also one that a fork only copied. */
-  #name(title: string | undefined, copied: boolean): void {
-    if (copied) this.#copiedTitle = title;
-    else if (title !== this.#copiedTitle) this.#out.facts({ title });
   }
 }
 

@@ -1,4 +1,5 @@
 /** Where programs keep their files on each system, and how records name folders. */
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Host, xdgFolder } from "../../config/host.ts";
 
@@ -16,6 +17,25 @@ export function applicationHome(host: Host): string {
 
 /** The `User` folder of VS Code, or of an editor made from it. */
 export const editorHome = (host: Host, product: string) => join(applicationHome(host), product, "User");
+
+const EDITOR_SERVERS = [
+  "vscode-server",
+  "vscode-server-insiders",
+  "vscodium-server",
+  "cursor-server",
+  "windsurf-server",
+];
+
+/** The `User` folders of the servers that such editors have installed here, for WSL, SSH and containers. */
+export function listEditorServerHomes(host: Host): string[] {
+  return EDITOR_SERVERS.map((name) => join(host.home, `.${name}`, "data", "User")).filter(existsSync);
+}
+
+/** The home that Xcode gives to an agent that it runs, if it has run that one. */
+export function listXcodeHomes(host: Host, name: string): string[] {
+  const home = join(host.home, "Library", "Developer", "Xcode", "CodingAssistant", name);
+  return host.platform === "darwin" && existsSync(home) ? [home] : [];
+}
 
 /** The path in a `file:` or an editor's remote URI, by its look, since it may come from another system. */
 export function pathOfUri(uri: unknown): string | undefined {

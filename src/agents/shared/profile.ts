@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../../config/host.ts";
 import type { Agent } from "../agent.ts";
 
@@ -16,6 +16,23 @@ export function movableHome(variable: string, folder: string): Pick<Agent, "vari
       const moved = host.env[variable];
       // Setting the variable to the standard folder is not the same as leaving it unset: other files move with it.
       return moved && expandPath(moved, host) !== root ? { [variable]: null } : {};
+    },
+  };
+}
+
+/** For an agent whose variable stands for the user's home, in which its folder always has the same name. */
+export function defineHomeOverride(
+  variable: string,
+  name: string,
+): Required<Pick<Agent, "variables" | "roots" | "profile">> {
+  const findHome = (host: Host) => expandPath(host.env[variable] || host.home, host);
+  return {
+    variables: [variable],
+    roots: (host) => [join(findHome(host), name)],
+    profile: (root, host) => {
+      if (basename(root) !== name) return {};
+      if (dirname(root) !== host.home) return { [variable]: dirname(root) };
+      return findHome(host) === host.home ? {} : { [variable]: null };
     },
   };
 }

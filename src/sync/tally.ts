@@ -82,7 +82,8 @@ export function countEntry(tally: Tally, entry: Entry): void {
     return;
   }
   tally.used = true;
-  tally.ending = entry.type === "reply" || entry.type === "unknown" ? "finished" : "open";
+  if (entry.type === "reply" || entry.type === "unknown") tally.ending = "finished";
+  else if (entry.type !== "prompt" || isTurnPrompt(entry)) tally.ending = "open";
   if (isTurnPrompt(entry)) tally.asked ??= titleOf(entry.text);
   else if (entry.type === "reply" || entry.type === "unknown") tally.said ??= titleOf(entry.text);
   if (entry.at === null) return;

@@ -4,7 +4,7 @@ import { blocksOf, contentText, speechOf } from "../shared/blocks.ts";
 import { callOf } from "./calls.ts";
 import { createdTask, type ResultContext, resultOf } from "./results.ts";
 import { remember, restoreMap } from "./saved.ts";
-import { isFromPerson, type ShellOutput, typedIn } from "./typed.ts";
+import { classifyMessage, isFromPerson, type ShellOutput } from "./typed.ts";
 import { UsageReader } from "./usage.ts";
 
 export type Piece = Event | ShellOutput;
@@ -64,7 +64,11 @@ export class Conversation {
       const task = createdTask(result);
       if (task) remember(this.#tasks, task, result.callId, MAX_TASKS);
     }
-    return [...results, ...typed.filter((piece) => piece.type === "notice" && piece.notice === "interrupted")];
+    // Text beside a result was typed when the call was approved.
+    const beside = typed.filter((piece) =>
+      piece.type === "notice" ? piece.notice === "interrupted" : piece.type === "prompt",
+    );
+    return [...results, ...beside];
   }
 
   /** A prompt that was typed while a tool ran has no row but this. */
@@ -75,10 +79,11 @@ export class Conversation {
   }
 
   #typed(content: unknown, marks: Json, at: Time): Piece[] {
-    const typed = typedIn(content, marks, at);
-    if (typed?.type !== "prompt") return typed ? [typed] : [];
-    if (this.#isSubagent) return [notice("task", at, typed.text)];
-    return isFromPerson(marks) ? [typed] : [];
+    return classifyMessage(content, marks, at).flatMap((typed): Piece | Piece[] => {
+      if (typed.type !== "prompt") return typed;
+      if (this.#isSubagent) return notice("task", at, typed.text);
+      return isFromPerson(marks) ? typed : [];
+    });
   }
 
   #assistant(row: Json, at: Time, cwd: string | undefined): Piece[] {
@@ -98,6 +103,6 @@ export class Conversation {
 
 function systemNotices(row: Json): Notice[] {
   if (row.subtype === "compact_boundary") return [notice("compacted", time(row.timestamp))];
-  const typed = row.subtype === "local_command" ? typedIn(row.content, row, time(row.timestamp)) : undefined;
-  return typed?.type === "notice" && typed.notice === "command" ? [typed] : [];
+  const typed = row.subtype === "local_command" ? classifyMessage(row.content, row, time(row.timestamp)) : [];
+  return typed.flatMap((piece) => (piece.type === "notice" && piece.notice === "command" ? piece : []));
 }

@@ -1,6 +1,10 @@
 /** Claude Code wraps what it adds to a message in tags. People type tags too, so only known ones count. */
 
-const CONTEXT_TAGS = ["system-reminder", "ide_opened_file", "ide_selection"].map((name) => ({
+const CONTEXT_TAGS = [
+  ...["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"],
+  // Conductor, an app that runs Claude Code, writes these two.
+  ...["system_instruction", "system-instruction"],
+].map((name) => ({
   open: `<${name}>`,
   close: `</${name}>`,
 }));
@@ -14,7 +18,7 @@ export function inTag(text: string, name: string): string | undefined {
 
 /** The name of the tag that a text opens with. One that is never closed is only being talked about. */
 export function leadingTag(text: string): string | undefined {
-  const name = /^<([a-z-]{1,40})>/.exec(text)?.[1];
+  const name = /^<([a-z-]{1,40})(?:>| [\w-]+=")/.exec(text)?.[1];
   return name && text.includes(`</${name}>`) ? name : undefined;
 }
 

@@ -70,6 +70,11 @@ export class Lineage {
     this.add(row);
   }
 
+  /** Takes a row that was written again. What follows it goes on from the copy, and abandons nothing. */
+  repeat(row: Json): void {
+    this.#turns.delete(text(row.uuid) ?? "");
+  }
+
   add(row: Json): void {
     if (typeof row.uuid === "string") this.#see(row.uuid);
     if (text(row.parentUuid)) this.#isLinked = true;

@@ -1,20 +1,24 @@
 import type { Event } from "../../model/event.ts";
-import { type Json, number, record, text } from "../../model/json.ts";
+import { type Json, number, record, text, time } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Bookmark, Recorder, Source } from "../agent.ts";
 import { readRecords } from "../shared/lines.ts";
+import { RepeatedRows } from "../shared/repeated-rows.ts";
 import { Conversation, type Piece } from "./conversation.ts";
 import { Halves } from "./halves.ts";
 import { Lineage } from "./lineage.ts";
+import { Queue } from "./queue.ts";
 import { Setting } from "./setting.ts";
 import { persistedOutput, sideFacts } from "./side-files.ts";
+import { SlashCommands } from "./slash-commands.ts";
 import { type Location, locate } from "./sources.ts";
 import { Titles } from "./titles.ts";
 
 function startsTurn(row: Json, piece: Piece): boolean {
   if (row.type === "attachment") return false;
   return (
-    piece.type === "prompt" || (piece.type === "notice" && (piece.notice === "command" || piece.notice === "shell"))
+    (piece.type === "prompt" && piece.role !== "remark") ||
+    (piece.type === "notice" && (piece.notice === "command" || piece.notice === "shell"))
   );
 }
 
@@ -37,6 +41,9 @@ class Reading {
   readonly #conversation: Conversation;
   readonly #halves: Halves;
   readonly #lineage: Lineage;
+  readonly #commands: SlashCommands;
+  readonly #queue: Queue;
+  readonly #repeats: RepeatedRows;
   readonly #setting: Setting;
   readonly #titles: Titles;
   /** The rows that said something. */
@@ -55,6 +62,9 @@ class Reading {
     this.#conversation = new Conversation(record(saved.conversation), location.kind !== "session", readPersisted);
     this.#halves = new Halves(record(saved.halves));
     this.#lineage = new Lineage(record(saved.lineage));
+    this.#commands = new SlashCommands(record(saved.commands));
+    this.#queue = new Queue(record(saved.queue));
+    this.#repeats = new RepeatedRows(record(saved.repeats));
     this.#setting = new Setting(record(saved.setting));
     this.#titles = new Titles(record(saved.titles));
     this.#spoken = number(saved.spoken) ?? 0;
@@ -64,28 +74,52 @@ class Reading {
   add(row: Json): void {
     // Version 1 wrote subagents into their parent's file, with no id to list them by.
     if (row.isSidechain === true && this.#location.kind === "session") return;
+    if (row.type !== "progress" && this.#repeats.isRepeat(row.uuid, time(row.timestamp))) {
+      this.#lineage.repeat(row);
+      return;
+    }
     this.#titles.add(row, this.#lineage);
     this.#setting.add(row, this.#out);
     this.#sessionId = text(row.sessionId) || this.#sessionId;
     if (this.#location.kind === "sibling") this.#out.facts({ parentId: this.#sessionId });
 
-    const pieces = this.#conversation.piecesOf(row, this.#setting.folder);
+    const pieces = this.#conversation.piecesOf(row, this.#setting.folder).filter((piece) => this.#isShown(piece));
     const [first] = pieces;
+    const isStart = pieces.some((piece) => startsTurn(row, piece)) && first?.type !== "result";
+    this.#release(this.#commands.settle(row, pieces), this.#queue.add(row, pieces, isStart));
     if (!first) {
       this.#lineage.silent(row);
       return;
     }
     this.#spoken += 1;
     this.#followCopy(row, first);
-    if (startsTurn(row, first)) this.#startTurn(row, first);
+    if (isStart) this.#startTurn(row, first);
     else this.#lineage.add(row);
-    for (const piece of pieces) this.#record(this.#halves.add(piece));
-    if (pieces.some(({ type }) => type !== "notice" && type !== "usage"))
-      this.#out.facts({ midTurn: !endsTurn(row, pieces) });
+    const ready = this.#location.kind === "session" ? this.#commands.hold(row, pieces) : pieces;
+    for (const piece of ready) this.#record(this.#halves.add(piece));
+    if (pieces.some(movesTurn)) this.#out.facts({ midTurn: !endsTurn(row, pieces) });
   }
 
-  /** Gives the facts to the recorder, and the state for a bookmark to the caller. */
-  finish(source: Source): Json {
+  /** A teammate's message is the task of a session that opens with it. Later ones are reports, as notifications are. */
+  #isShown(piece: Piece): boolean {
+    return (
+      piece.type !== "notice" || piece.notice !== "task" || this.#location.kind !== "session" || this.#spoken === 0
+    );
+  }
+
+  /** Records what waited for a later row. A command may be part of a copy, and the queue never is. */
+  #release(commands: readonly Piece[], queued: readonly Piece[]): void {
+    for (const piece of [...commands, ...queued]) {
+      if (queued.includes(piece)) this.#settleCopy();
+      this.#record(this.#halves.add(piece));
+      if (piece.type === "prompt") this.#out.facts({ midTurn: true });
+    }
+  }
+
+  /** Gives the facts to the recorder, and the state for a bookmark to the caller. There is none if a later row could revise an entry. */
+  finish(source: Source): Json | undefined {
+    const [commands, queued] = [this.#commands.flush(), this.#queue.flush()];
+    this.#release(commands, queued);
     this.#settleCopy();
     const side = sideFacts(source);
     this.#out.facts({
@@ -97,7 +131,11 @@ class Reading {
       forkedFrom: this.#forkedFrom,
       model: this.#model,
     });
+    if (commands.length + queued.length > 0) return undefined;
     return {
+      commands: this.#commands.save(),
+      queue: this.#queue.save(),
+      repeats: this.#repeats.save(),
       conversation: this.#conversation.save(),
       halves: this.#halves.save(),
       lineage: this.#lineage.save(),
@@ -146,14 +184,19 @@ class Reading {
   }
 }
 
+function movesTurn(piece: Piece): boolean {
+  return piece.type === "prompt" ? piece.role !== "remark" : piece.type !== "notice" && piece.type !== "usage";
+}
+
 /** Each block of a response is a row, so a remark can be in the file well before the call that it leads to. */
 function endsTurn(row: Json, pieces: readonly Piece[]): boolean {
   const last = pieces.findLast(({ type }) => type !== "usage");
   return last?.type === "reply" && record(row.message).stop_reason !== "tool_use";
 }
 
-export function readTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark {
+export function readTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
   const reading = new Reading(locate(source.path), out, record(from?.state));
   const offset = readRecords(source.path, out, (row) => reading.add(row), from?.offset);
-  return { offset, state: reading.finish(source) };
+  const state = reading.finish(source);
+  return state && { offset, state };
 }

@@ -97,14 +97,6 @@ test.each([
     want: ["command: /model opus"],
   },
   {
-    name: "a custom command",
-    rows: [
-      prompt("<command-message>x</command-message><command-name>notes</command-name>", { origin: { kind: "human" } }),
-      prompt("Its body", { isMeta: true }),
-    ],
-    want: ["command: /notes"],
-  },
-  {
     name: "a command in a system row",
     rows: [system("local_command", { content: "<command-name>/branch</command-name>" })],
     want: ["command: /branch"],

@@ -31,6 +31,13 @@ const MAKERS = [
   () => prompt("<bash-input>ls</bash-input>"),
   () => prompt("<bash-stdout>a.ts</bash-stdout>"),
   () => prompt("<command-name>/plan</command-name>"),
+  () => prompt("<command-name>/goal</command-name><command-args>Ship</command-args>"),
+  () => prompt("<local-command-stdout>Set</local-command-stdout>"),
+  () => prompt("Its body", { isMeta: true }),
+  () => prompt('<teammate-message teammate_id="a">Done</teammate-message>'),
+  (n) => result(`t${n % 3}`, "Launching skill: pdf"),
+  (n) => ({ type: "queue-operation", operation: "enqueue", content: n % 2 ? "Also" : "More" }),
+  (n) => ({ type: "queue-operation", operation: ["remove", "remove", "dequeue", "popAll"][n % 4] }),
   () => prompt("[Request interrupted by user]"),
   () => prompt("So far", { isCompactSummary: true }),
   () => prompt("Warmup", { isSidechain: true }),
@@ -56,7 +63,7 @@ const rows = fc.array(step, { maxLength: 200, size: "max" }).map((steps) =>
         back === undefined ? {} : { parentUuid: back % (index + 1) === index ? null : `r${back % (index + 1)}` };
       return { ...make(n), uuid: `r${index}`, ...parent };
     }),
-  ),
+  ).map((row, index, all) => (index % 23 === 22 && steps[index].n < 20 ? all[steps[index].n] : row)),
 );
 
 test("the fixture, appended in pieces, reads as it does whole", () => {

@@ -1,0 +1,80 @@
+import type { Prompt, Time } from "../../model/event.ts";
+import { isRecord, type Json, number, parseJson, records, text, time } from "../../model/json.ts";
+import { contentText } from "../shared/blocks.ts";
+import type { Piece } from "./conversation.ts";
+import { leadingTag } from "./injected.ts";
+import { classifyMessage } from "./typed.ts";
+
+const MAX_QUEUED = 100;
+const COMMAND = /^\/[\w:-]+(\s|$)/;
+
+/** `words` is empty for a message that nobody typed, or that has had a row of its own. */
+type Queued = Readonly<{ at: Time; words: string }>;
+
+/** A queue row does not say who sent it, so whatever has the form of a notification is taken for one. */
+function findTypedWords(content: unknown): string {
+  const prompt = classifyMessage(content, {}, null).find((piece) => piece.type === "prompt");
+  const words = prompt?.text ?? "";
+  return leadingTag(words) || COMMAND.test(words) || isRecord(parseJson(words)) ? "" : words;
+}
+
+/**
+ * Finds the messages that were typed during a turn and have no row but those of the queue, as in versions 2.0.76 to 2.1.49.
+ * The queue is first in, first out. After `dequeue` an ordinary row follows. `remove` hands a message to the model at once.
+ */
+export class Queue {
+  #queued: Queued[];
+  /** These wait for the model's next row, since later versions repeat them in an attachment before that. */
+  #removed: Queued[] = [];
+  #hasDequeued: boolean;
+
+  constructor(saved: Json) {
+    this.#queued = records(saved.queued).map(({ at, words }) => ({ at: number(at) ?? null, words: text(words) ?? "" }));
+    this.#hasDequeued = saved.hasDequeued === true;
+  }
+
+  save(): Json {
+    return { queued: this.#queued, hasDequeued: this.#hasDequeued };
+  }
+
+  /** Gives the messages that belong before this row. */
+  add(row: Json, pieces: readonly Piece[], startsTurn: boolean): Prompt[] {
+    if (row.type === "queue-operation") this.#operate(row);
+    for (const piece of pieces) if (piece.type === "prompt") this.#forget(piece.text, startsTurn);
+    if (isRecord(row.attachment) && row.attachment.type === "queued_command" && pieces.length === 0)
+      this.#forget(findTypedWords(row.attachment.prompt), false);
+    if (startsTurn) {
+      // The queue was empty, so what is left here was lost when Claude Code quit.
+      if (!this.#hasDequeued) this.#queued = [];
+      this.#hasDequeued = false;
+    }
+    return row.type === "attachment" || pieces.every(({ type }) => type === "result") ? [] : this.flush();
+  }
+
+  flush(): Prompt[] {
+    return this.#removed.splice(0).map(({ at, words }) => ({ type: "prompt", at, text: words }));
+  }
+
+  #operate({ operation, content, timestamp, reason }: Json): void {
+    if (operation === "enqueue") {
+      this.#queued = [...this.#queued.slice(1 - MAX_QUEUED), { at: time(timestamp), words: findTypedWords(content) }];
+    } else if (operation === "popAll") this.#queued = [];
+    else if (operation === "dequeue") {
+      this.#queued.shift();
+      this.#hasDequeued = true;
+    } else if (operation === "remove") {
+      const named = contentText(content) ? findTypedWords(content) : undefined;
+      const index = named === undefined ? 0 : this.#queued.findIndex(({ words }) => words === named);
+      const [message] = index < 0 ? [] : this.#queued.splice(index, 1);
+      if (message?.words && (reason ?? "absorbed_mid_turn") === "absorbed_mid_turn") this.#removed.push(message);
+    }
+  }
+
+  /** The message has a row of its own, which says more than the queue does. */
+  #forget(words: string, startsTurn: boolean): void {
+    const removed = this.#removed.findIndex((message) => message.words === words);
+    const queued = this.#queued.findIndex((message) => message.words === words);
+    if (removed >= 0) this.#removed.splice(removed, 1);
+    else if (queued >= 0 && !startsTurn) this.#queued[queued] = { at: null, words: "" };
+  }
+}

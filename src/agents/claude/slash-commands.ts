@@ -1,0 +1,64 @@
+import type { Notice, Prompt } from "../../model/event.ts";
+import { type Json, record } from "../../model/json.ts";
+import { contentText } from "../shared/blocks.ts";
+import type { Piece } from "./conversation.ts";
+import { leadingTag } from "./injected.ts";
+
+/** These print a line as local commands do, and can then pass their arguments to the model. */
+const PASSES_ON = /^\/(goal|plan) /;
+const LAUNCHED = /^Launching (skill|command): /;
+
+/**
+ * A skill or custom command is a prompt, and a local command such as `/clear` is not. Their rows are alike, so a command
+ * waits here until a later row tells which it is.
+ */
+export class SlashCommands {
+  #held: Notice | undefined;
+  #hasPrinted = false;
+  /** The model has just called a skill. Version 2.0 then writes the same row as when the person does. */
+  #isLaunching: boolean;
+
+  constructor(saved: Json) {
+    this.#isLaunching = saved.isLaunching === true;
+  }
+
+  save(): Json {
+    return { isLaunching: this.#isLaunching };
+  }
+
+  /** Gives the waiting command, if this row decides what it is. */
+  settle(row: Json, pieces: readonly Piece[]): (Prompt | Notice)[] {
+    if (!this.#held) return [];
+    if (row.type === "assistant" && pieces.length > 0) return this.#promote();
+    if (pieces.length > 0) return this.flush();
+    if (row.type !== "user" && row.subtype !== "local_command") return [];
+    const tag = leadingTag(contentText(row.content ?? record(row.message).content));
+    if (tag === "local-command-stdout" && PASSES_ON.test(this.#held.text ?? "")) this.#hasPrinted = true;
+    else if (row.isMeta !== true || tag?.startsWith("local-command-")) return this.flush();
+    // The command's expanded text went to the model, even if the person interrupts before it answers.
+    else if (!this.#hasPrinted && tag !== "system-reminder") return this.#promote();
+    return [];
+  }
+
+  /** Takes a command out of a row's pieces, and gives the rest. */
+  hold(row: Json, pieces: readonly Piece[]): readonly Piece[] {
+    const last = pieces.at(-1);
+    const isModels = this.#isLaunching || row.sourceToolUseID !== undefined;
+    this.#isLaunching = last?.type === "result" && LAUNCHED.test(last.text);
+    if (last?.type !== "notice" || last.notice !== "command" || row.type === "system" || isModels) return pieces;
+    this.#held = last;
+    return pieces.slice(0, -1);
+  }
+
+  /** Gives up waiting, and takes the command for a local one. */
+  flush(): Notice[] {
+    const held = this.#held;
+    this.#held = undefined;
+    this.#hasPrinted = false;
+    return held ? [held] : [];
+  }
+
+  #promote(): Prompt[] {
+    return this.flush().map(({ at, text = "" }) => ({ type: "prompt", at, text }));
+  }
+}

@@ -1,0 +1,41 @@
+import { type Json, list, number, text } from "../../model/json.ts";
+import { ReadAgain } from "../agent.ts";
+import { SeenIds } from "./seen-ids.ts";
+
+const SAVED_ROWS = 32;
+
+/**
+ * Finds rows that were written again, with the id and the time that they had before. A bookmark holds only the latest
+ * rows and the time of the newest one that it left out, since a row that is newer still cannot be a repeat.
+ */
+export class RepeatedRows {
+  readonly #seen = new SeenIds();
+  readonly #latest: [id: string, at: number][] = [];
+  readonly #unknownUntil: number | undefined;
+  #droppedUntil: number | undefined;
+
+  constructor(saved: Json) {
+    this.#unknownUntil = number(saved.droppedUntil);
+    this.#droppedUntil = this.#unknownUntil;
+    for (const [id, at] of list(saved.latest).map(list)) this.#add(text(id) ?? "", number(at) ?? 0);
+  }
+
+  save(): Json {
+    return { latest: [...this.#latest], droppedUntil: this.#droppedUntil };
+  }
+
+  /** Takes each row in turn. */
+  isRepeat(id: unknown, at: number | null): boolean {
+    if (typeof id !== "string" || at === null) return false;
+    if (!this.#add(id, at)) return true;
+    if (this.#unknownUntil !== undefined && at <= this.#unknownUntil) throw new ReadAgain();
+    return false;
+  }
+
+  #add(id: string, at: number): boolean {
+    if (!this.#seen.add(`${at} ${id}`)) return false;
+    const dropped = this.#latest.push([id, at]) > SAVED_ROWS ? this.#latest.shift()?.[1] : undefined;
+    if (dropped !== undefined) this.#droppedUntil = Math.max(dropped, this.#droppedUntil ?? dropped);
+    return true;
+  }
+}

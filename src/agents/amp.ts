@@ -29,8 +29,10 @@ const callOf = toolTable({
   todo_write: checklist,
 });
 
-/** A call that was cancelled or refused did not run, so it must not count as a change. */
-const UNDONE = new Set(["error", "cancelled", "rejected-by-user"]);
+const CAUSES = new Map<unknown, ToolResult["cause"]>([
+  ["cancelled", "cancelled"],
+  ["rejected-by-user", "refused"],
+]);
 
 function resultOf(block: Json, at: Time): ToolResult {
   const { status, result, error, reason } = record(block.run);
@@ -41,7 +43,8 @@ function resultOf(block: Json, at: Time): ToolResult {
     at,
     callId: text(block.toolUseID) ?? "",
     text: said ?? argumentValues(result ?? record(error).message ?? error ?? reason).join("\n"),
-    failed: failed || UNDONE.has(text(status) ?? ""),
+    failed: failed || status === "error" || CAUSES.has(status),
+    cause: CAUSES.get(status),
     exitCode,
   };
 }

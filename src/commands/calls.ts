@@ -37,10 +37,13 @@ export const errors = declare(
   {
     name: "errors",
     summary: "Show recent failed tool calls with their output",
-    details: ["A subagent's failures count for its top session.", POSITIONS],
+    details: [
+      "A subagent's failures count for its top session. --outcome refused,cancelled lists those calls instead.",
+      POSITIONS,
+    ],
     examples: [
       ["ah errors -a --since 1w", "this week's, in every folder"],
-      ["ah errors -q ECONNREFUSED --outcome failed", "one kind of failure"],
+      ["ah errors -q ECONNREFUSED", "one kind of failure"],
     ],
     options: CALL_OPTIONS,
     fields: CALL_FIELDS,

@@ -98,7 +98,7 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
     type: "rows",
     look: "messages",
     columns: ["role", "text"],
-    named: ["tool", "failed", "rewound"],
+    named: ["tool", "failed", "cause", "rewound"],
     rows: values.follow
       ? followMessages(history, session, parts)
       : stretchOf(() => messagesOf(history, session, parts), values),

@@ -3,7 +3,6 @@
 import { existsSync } from "node:fs";
 import { type Context, vaultFolder } from "../config/context.ts";
 import { agentSettings } from "../config/settings.ts";
-import { isRefusal } from "../insights/refusal.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import { oneLine, safeLine } from "../model/safe-text.ts";
 import { sessionKey } from "../model/session.ts";
@@ -18,7 +17,6 @@ import { sessionMarks } from "../vault/marks.ts";
 
 const MOST_RUNS = 50;
 const QUOTE_LENGTH = 240;
-const INTERRUPTED = /\[Request interrupted by user|^aborted by user/;
 
 export type Failure = CommandRun & Readonly<{ output: string }>;
 
@@ -41,9 +39,7 @@ function standingFailure(index: Index, context: Context, runs: readonly CommandR
     if (agentSettings(context.settings, run.agent).disabled) continue;
     if (readAncestry(index, run.source).some(isBarred)) continue;
     const result = new Texts(index).entry(run.source, run.entry)?.entry;
-    const output = result?.type === "result" ? result.text : "";
-    // A call that was kept from starting, or was stopped, says nothing about the command.
-    if (!isRefusal(output) && !INTERRUPTED.test(output)) return { ...run, output };
+    return { ...run, output: result?.type === "result" ? result.text : "" };
   }
   return undefined;
 }

@@ -6,6 +6,7 @@ const OFFERS_PLAN = /^(exit_?plan_?mode|exit_?spec_?mode|plan_exit)$/i;
 
 /** What would have to come after this entry. */
 export function awaitedAfter(entry: Entry): Awaited | null {
+  if (entry.type === "reply" && entry.proposal) return "approval";
   if (entry.type === "reply") return /[?？؟][\s*_]*$/.test(entry.text.slice(-20)) ? "answer" : null;
   if (entry.type !== "call") return null;
   if (ASKS.test(entry.name)) return "answer";

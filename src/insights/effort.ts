@@ -1,5 +1,5 @@
 /** How much work a run took, in terms that compare across agents. */
-import { ACTIONS, type Action } from "../model/event.ts";
+import { ACTIONS, type Action, getOutcome } from "../model/event.ts";
 import type { Step } from "../model/step.ts";
 
 export type ToolUse = Readonly<{ tool: string; action: Action; calls: number; errors: number }>;
@@ -31,7 +31,7 @@ export function toolUses(transcripts: Iterable<Iterable<Step>>): ToolUse[] {
         tool: step.name,
         action: step.action,
         calls: calls + 1,
-        errors: errors + (step.result?.failed ? 1 : 0),
+        errors: errors + (getOutcome(step.result) === "failed" ? 1 : 0),
       });
     }
   }

@@ -6,18 +6,23 @@ import { clip } from "./budget.ts";
 const EDGE = 20_000;
 /** What agents wrap around a command's output. */
 const FRAME =
-  /^(?:(?:process |(?:the )?command (?:failed with )?)?exit(?:ed with)?(?: code| status)?:? -?\d+\.?|(?:wall time|chunk id|original token count|process group pgid|directory|command):.*|(?:output|stdout|stderr|error|signal|background pids):?(?: \((?:none|empty)\))?|<\/?[\w-]+>|[^\p{L}\p{N}]*)$/iu;
+  /^(?:(?:process |(?:the )?command (?:failed with )?)?(?:exit(?:ed with)?(?: code| status)?|return ?code):? -?\d+\.?|(?:error: )?command failed \(exit code: \d+\)|<(?:exited|shellId).*exit code \d+>|\(no output\)|(?:wall time|chunk id|original token count|process group pgid|directory|command):.*|(?:output|stdout|stderr|error|signal|background pids):?(?: \((?:none|empty)\))?|<\/?[\w-]+>|[^\p{L}\p{N}]*)$/iu;
 const FAULT = /error|fail|fatal|panic|exception|denied|reject|refus|not found|no such|cannot|can't|timed out|✗|✖/i;
 
-/** The first and last lines that name a fault, else the last lines. */
-export function gistOfFailure({ text, exitCode }: Pick<ToolResult, "text" | "exitCode">): string {
+/** What a call itself printed, without the agent's frame. Of a long output, only the start and the end. */
+export function listOutputLines(text: string): string[] {
   const edges = text.length > 2 * EDGE ? `${text.slice(0, EDGE)}\n${text.slice(-EDGE)}` : text;
-  const lines = safeText(edges)
+  return safeText(edges)
     .replace(/<\/?(?:tool_use_error|error|untrusted_context)>/g, "")
     .split("\n")
     .map(oneLine)
     .filter((line) => !FRAME.test(line))
     .map((line) => line.replace(/^(?:output|stdout|stderr): /i, ""));
+}
+
+/** The first and last lines that name a fault, else the last lines. */
+export function gistOfFailure({ text, exitCode }: Pick<ToolResult, "text" | "exitCode">): string {
+  const lines = listOutputLines(text);
   // A line that ends in a colon introduces the next, and one in brackets is advice.
   const faults = lines.flatMap((line, i) => {
     if (!FAULT.test(line) || /^\(.*\)$/.test(line)) return [];

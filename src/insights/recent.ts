@@ -29,6 +29,7 @@ function callLine({ name, command, files, subject, result }: CallStep, { session
   const target = command ?? (files?.map((file) => shortPath(file, home, session.cwd)).join(" ") || subject);
   const line = `- ${clip(safeLine(name), 80)}${target?.trim() ? ` ${code(clip(target, LONGEST_CALL))}` : ""}`;
   if (!result) return hasResults ? `${line} (no result)` : line;
+  if (result.cause) return `${line} (${result.cause})`;
   return result.failed ? `${line} failed: ${code(clip(gistOfFailure(result), LONGEST_CALL))}` : line;
 }
 

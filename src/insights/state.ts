@@ -63,6 +63,7 @@ function whileOpen({ session, quietMs }: Signs, live: Live): Verdict {
     const stale = awaits === null && quietMs >= STALE_MS;
     return stale ? ["stopped", midTurn(session), "it has written nothing for over an hour"] : underWay(session);
   }
+  if (awaits === "approval") return ["approval", AWAITED.approval];
   return awaits === "answer" ? ["input", "its last reply asks a question"] : ["idle", "its last turn ended"];
 }
 

@@ -5,7 +5,7 @@ import { lastName } from "../model/paths.ts";
 
 export type WasteKind = "retry_loop" | "repeated_failure" | "reread";
 
-/** A call that was answered and not refused. What is a function is costly, and asked for only where it decides. */
+/** A call that was answered, and neither refused nor cancelled. What is a function is costly, and asked for only where it decides. */
 export type Attempt = Readonly<{
   tool: string;
   action: Action;

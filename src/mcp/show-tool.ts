@@ -15,12 +15,13 @@ import { choice, MAX_CHARS, roomIn, type Spec } from "./spec.ts";
 
 const textOf = (row: Row) => String(row.text);
 
-function messageOf({ role, text, tool, failed, rewound }: Row): Message {
+function messageOf({ role, text, tool, failed, cause, rewound }: Row): Message {
   return {
     role: String(role),
     text: String(text),
     ...(typeof tool === "string" && { tool }),
     ...(failed === true && { failed }),
+    ...(typeof cause === "string" && { cause }),
     ...(rewound === true && { rewound }),
   };
 }

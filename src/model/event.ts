@@ -79,9 +79,11 @@ export type ToolResult = Readonly<{
   /**
    * Goes with `failed` where the call itself was not at fault. `refused`: a person, a rule or a hook kept it from starting.
    * `cancelled`: it was interrupted, or dropped with its batch. A reader sets it where the format has a flag or a status
-   * for it. Otherwise the indexer tells it from the text.
+   * for it. The indexer also tells it from the text.
    */
   cause?: "refused" | "cancelled";
+  /** Its command goes on in the background. A later result with the same `callId` takes this one's place. */
+  running?: boolean;
   exitCode?: number;
   durationMs?: number;
   /** Replaces the call's changes, where the result records them more exactly. */

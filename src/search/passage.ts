@@ -1,5 +1,5 @@
 /** Turns the spot where a session matches into text that a person can read. */
-import { type Entry, fragmentsOf } from "../model/event.ts";
+import { type Entry, fragmentsOf, getOutcome } from "../model/event.ts";
 import { type Range, unfold } from "../model/fold.ts";
 import { shortPath } from "../model/paths.ts";
 import { stripMarkdown } from "../model/plain-text.ts";
@@ -58,7 +58,7 @@ export function readPassage({ texts }: History, spot: Spot, highlights: Highligh
 
 export function labelOf(entry: Entry): string {
   if (entry.type === "call") return entry.action === "other" ? entry.name : entry.action;
-  if (entry.type === "result") return entry.failed ? "failed" : "output";
+  if (entry.type === "result") return entry.failed ? getOutcome(entry) : "output";
   return entry.type === "prompt" ? "you" : entry.type === "unknown" ? "text" : entry.type;
 }
 

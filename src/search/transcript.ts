@@ -28,9 +28,10 @@ export class Transcript {
     this.session = session;
     this.#history = history;
     this.#rewound = rewoundRanges(history.index, session);
-    for (const [call, result, childId] of answeredCalls(history.index, session)) {
+    for (const [call, result, childId, interim] of answeredCalls(history.index, session)) {
       this.#results.set(call, [result, childId]);
       this.#calls.set(result, call);
+      if (interim !== null) this.#calls.set(interim, call);
     }
   }
 

@@ -1,5 +1,5 @@
 /** Tool calls across sessions, from the tables alone. */
-import type { Action, Time } from "../model/event.ts";
+import type { Action, Time, ToolResult } from "../model/event.ts";
 import type { Index } from "./database.ts";
 
 export type CallRecord = Readonly<{
@@ -13,6 +13,7 @@ export type CallRecord = Readonly<{
   /** The entry that answered it. */
   result: number | null;
   failed: boolean;
+  cause: ToolResult["cause"];
   exitCode: number | null;
 }>;
 
@@ -33,14 +34,27 @@ type Columns = [
   number | null,
   number | null,
   number | null,
+  NonNullable<ToolResult["cause"]> | null,
 ];
 
-const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code";
+const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause";
 const AMONG = "source IN (SELECT value FROM json_each(?))";
 
 function recordOf(row: readonly [...Columns, ...unknown[]]): CallRecord {
-  const [source, entry, at, name, action, command, folder, result, failed, exitCode] = row;
-  return { source, entry, at, name, action, command, folder, result, failed: failed === 1, exitCode };
+  const [source, entry, at, name, action, command, folder, result, failed, exitCode, cause] = row;
+  return {
+    source,
+    entry,
+    at,
+    name,
+    action,
+    command,
+    folder,
+    result,
+    failed: failed === 1,
+    exitCode,
+    cause: cause ?? undefined,
+  };
 }
 
 /** The calls of the sessions in `rows`, those of each session in order. */
@@ -66,7 +80,7 @@ export function fileCalls(
     WHERE ${AMONG} AND path LIKE ? ${edited ? "AND action IN ('edit', 'write') AND failed = 0" : ""}`;
   return index
     .rows<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
-    .map((row) => [row[10], recordOf(row)]);
+    .map((row) => [row[11], recordOf(row)]);
 }
 
 export function filesOfCall(index: Index, { source, entry }: CallRecord): string[] {

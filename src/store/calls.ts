@@ -5,6 +5,8 @@ import type { Index } from "./database.ts";
 
 export const QUARTER_HOUR = 900_000;
 export const EDITED = "action IN ('edit', 'write') AND failed = 0";
+/** A call that was refused or cancelled is no error. */
+export const ERRORED = "failed AND cause IS NULL";
 
 export type TouchedFile = Readonly<{ path: string; entry: number; edited: boolean }>;
 
@@ -75,19 +77,19 @@ export function callModels(index: Index, session: Session): Map<number, string |
 }
 
 export function failedCalls(index: Index, session: Session): number[] {
-  return index.column("SELECT entry FROM calls WHERE source = ? AND failed", session.row);
+  return index.column(`SELECT entry FROM calls WHERE source = ? AND ${ERRORED}`, session.row);
 }
 
 export function editingCalls(index: Index, session: Session): number[] {
   return index.column(`SELECT entry FROM calls WHERE source = ? AND ${EDITED}`, session.row);
 }
 
-export type Answer = readonly [call: number, result: number, childId: string | null];
+export type Answer = readonly [call: number, result: number, childId: string | null, interim: number | null];
 
 /** The calls that have a result. */
 export function answeredCalls(index: Index, session: Session): Answer[] {
-  const sql = "SELECT entry, result, child_id FROM calls WHERE source = ? AND result IS NOT NULL";
-  return index.rows<[number, number, string | null]>(sql, session.row);
+  const sql = "SELECT entry, result, child_id, interim FROM calls WHERE source = ? AND result IS NOT NULL";
+  return index.rows<[...Answer]>(sql, session.row);
 }
 
 export function rewoundRanges(index: Index, session: Session): Range[] {

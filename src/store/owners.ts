@@ -2,6 +2,7 @@
  * A response counts once. Where sessions of one root hold the same response and no reader marked the copy, the one that
  * began first owns it. The answer depends on what is in the index, never on the order in which it came in.
  */
+import { ERRORED } from "./calls.ts";
 import type { Index } from "./database.ts";
 import { sumUsage } from "./usage.ts";
 
@@ -52,7 +53,7 @@ export function settle(index: Index, source: number, { shares }: { shares: boole
        revision = revision + 1,
        prompt_count = (SELECT count(*) FROM prompts WHERE source = @source AND entry >= own_from),
        (tool_calls, tool_errors) =
-         (SELECT count(*), total(failed) FROM calls WHERE source = @source AND entry >= own_from),
+         (SELECT count(*), total(${ERRORED}) FROM calls WHERE source = @source AND entry >= own_from),
        (input_tokens, output_tokens, cache_read_tokens, cache_write_tokens) =
          (SELECT sum(input * own), sum(output * own), sum(cache_read * own), sum(cache_write * own)
           FROM usage WHERE source = @source)

@@ -1,4 +1,4 @@
-/** The finished runs of one command, over all sessions. */
+/** The finished runs of one command, over all sessions. A call that was refused or cancelled says nothing about it. */
 import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
 
@@ -15,7 +15,7 @@ export type CommandRun = Readonly<{
 const FOLDER = "coalesce(folder, cwd)";
 const RUNS = `FROM calls INDEXED BY calls_by_command CROSS JOIN sessions USING (source)
   WHERE length(command) = length(@command) AND substr(command, -24) = substr(@command, -24) AND command = @command
-  AND failed IS NOT NULL AND entry >= own_from`;
+  AND failed IS NOT NULL AND cause IS NULL AND entry >= own_from`;
 
 /** Where it has run, if it ever failed. */
 export function foldersOfFailing(index: Index, command: string): string[] {

@@ -1,6 +1,6 @@
 /** Sums of the responses that sessions own. */
 import type { Period } from "../model/time-spec.ts";
-import { EDITED, QUARTER_HOUR } from "./calls.ts";
+import { EDITED, ERRORED, QUARTER_HOUR } from "./calls.ts";
 import type { Index } from "./database.ts";
 
 export type UsageSum = [
@@ -82,7 +82,7 @@ type FileCount = [path: string, calls: number, reads: number, edits: number];
 
 /** Each tool with its calls and failures, the most used first. */
 export function toolCounts(index: Index, sources: readonly number[], { start, end }: Period): Ranked[] {
-  const sql = `SELECT name, count(*), total(failed) ${ownCalls("calls USING (source)")} GROUP BY 1 ORDER BY 2 DESC, 1`;
+  const sql = `SELECT name, count(*), total(${ERRORED}) ${ownCalls("calls USING (source)")} GROUP BY 1 ORDER BY 2 DESC, 1`;
   return index.rows(sql, JSON.stringify(sources), start, end);
 }
 

@@ -14,7 +14,14 @@ import { addSignatures, type Signed } from "./segments.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
 import { addWordDocuments, FIELD, removeChunkWords, replaceLabel, type WordDocument } from "./word-documents.ts";
 
-export type Outcome = [result: number, failed: number, exitCode: number | null, childId: string | null];
+export type Outcome = [
+  result: number,
+  interim: number | null,
+  failed: number,
+  cause: string | null,
+  exitCode: number | null,
+  childId: string | null,
+];
 export type CallRow = Readonly<{
   at: Time;
   name: string;
@@ -60,7 +67,7 @@ export function beginSource(index: Index, root: RootName, key: string): number {
   return index.run("INSERT INTO sources (root, key, path) VALUES (?, ?, '')", ensureRoot(index, root), key);
 }
 
-const NO_OUTCOME = [null, null, null, null];
+const NO_OUTCOME = [null, null, null, null, null, null];
 
 /** What a transaction collects, because it is quicker to write in one piece at the end. */
 export type Deferred = Readonly<{ signed: Signed[]; documents: WordDocument[] }>;
@@ -84,7 +91,7 @@ export function addRows(index: Index, source: number, rows: Rows, { signed, docu
   for (const [entry, { at, name, action, command, folder }] of rows.calls) {
     const outcome = rows.outcomes.get(entry) ?? NO_OUTCOME;
     index.run(
-      "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       source,
       entry,
       at,
@@ -97,7 +104,8 @@ export function addRows(index: Index, source: number, rows: Rows, { signed, docu
   }
   for (const [entry, outcome] of rows.outcomes) {
     if (rows.calls.has(entry)) continue;
-    const sql = "UPDATE calls SET result = ?, failed = ?, exit_code = ?, child_id = ? WHERE source = ? AND entry = ?";
+    const sql = `UPDATE calls SET (result, interim, failed, cause, exit_code, child_id) = (?, ?, ?, ?, ?, ?)
+      WHERE source = ? AND entry = ?`;
     index.run(sql, ...outcome, source, entry);
   }
   for (const [entry, path] of rows.files)

@@ -1,10 +1,11 @@
 import type { Recorder } from "../agents/agent.ts";
 import { isReadable } from "../agents/shared/disk.ts";
+import { classifyResult, detectProbe } from "../insights/outcome.ts";
 import { type Entry, type Event, isTurnPrompt, type Usage } from "../model/event.ts";
 import type { Facts } from "../model/session.ts";
 import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
 import { Rows } from "../store/writes.ts";
-import { countEntry, markInherited, markRewound, type Tally, withFacts } from "./tally.ts";
+import { countEntry, markInherited, markRewound, type OpenCall, type Tally, withFacts } from "./tally.ts";
 
 const MAX_FOLDERS = 100;
 /** Rows of a large source are handed on in parts of this size, so that memory does not grow with the file. */
@@ -24,7 +25,7 @@ export class Draft implements Recorder {
   readonly tally: Tally;
   endsUnfinished = false;
   readonly #options: DraftOptions;
-  readonly #open: Map<string, number>;
+  readonly #open: Map<string, OpenCall>;
   readonly #touchedLanes = new Set<number>();
   #rows = new Rows();
 
@@ -44,9 +45,13 @@ export class Draft implements Recorder {
       this.#addUsage(event);
       return;
     }
-    this.#addRow(event);
-    this.#addText(event);
-    countEntry(this.tally, event);
+    const answered = event.type === "result" ? this.#open.get(event.callId) : undefined;
+    const entry = event.type === "result" ? classifyResult(event, answered?.probe) : event;
+    this.#addRow(entry, answered);
+    this.#addText(entry);
+    // A background command ends at any time, which says nothing about the turn.
+    if (answered?.interim === undefined) countEntry(this.tally, entry);
+    else this.tally.entries += 1;
     if (this.#rows.bytes > SPILL_BYTES && this.#options.spill) {
       this.#options.spill(this.#rows);
       this.#rows = new Rows();
@@ -60,21 +65,24 @@ export class Draft implements Recorder {
     else this.#rows.usage.push([this.tally.usages++, this.next, usage]);
   }
 
-  #addRow(entry: Entry): void {
+  #addRow(entry: Entry, answered: OpenCall | undefined): void {
     const rows = this.#rows;
     if (isTurnPrompt(entry)) rows.prompts.set(this.next, entry.at);
     if (entry.type !== "call" && entry.type !== "result") return;
-    const call = entry.type === "call" ? this.next : this.#open.get(entry.callId);
+    const call = entry.type === "call" ? this.next : answered?.entry;
     if (call === undefined) return;
     if (entry.type === "call") {
-      this.#open.set(entry.id, call);
+      this.#open.set(entry.id, { entry: call, probe: detectProbe(entry.command) });
       const { at, name, action, command = null, folder = null } = entry;
       rows.calls.set(call, { at, name, action, command, folder });
       rows.bytes += 200 + (entry.command?.length ?? 0);
       for (const path of entry.files ?? []) rows.files.push([call, path]);
     } else {
-      this.#open.delete(entry.callId);
-      rows.outcomes.set(call, [this.next, +entry.failed, entry.exitCode ?? null, entry.childId ?? null]);
+      const { callId, failed, cause = null, exitCode = null, childId = null } = entry;
+      const interim = answered?.interim ?? null;
+      if (entry.running && interim === null) this.#open.set(callId, { ...answered, entry: call, interim: this.next });
+      else this.#open.delete(callId);
+      rows.outcomes.set(call, [this.next, interim, +failed, cause, exitCode, childId]);
     }
     for (const change of entry.changes ?? []) {
       rows.files.push([call, change.path]);

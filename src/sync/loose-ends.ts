@@ -7,8 +7,8 @@ import type { Awaited, Ending } from "../model/session.ts";
 export type LooseEnds = {
   /** The calls without a result since anyone last spoke. */
   calls: [id: string, Awaited][];
-  /** The last entry is a reply that ends in a question. */
-  asks: boolean;
+  /** What the last replies ask of the person: an answer to a question, or approval of a plan. */
+  asks: Awaited | null;
   checklist: ChecklistState;
   /** The entry that began the current turn. */
   turn: number;
@@ -21,7 +21,7 @@ const MAX_CALLS = 100;
 const MAX_EARLIER = 50;
 
 export function noLooseEnds(): LooseEnds {
-  return { calls: [], asks: false, checklist: NO_CHECKLIST, turn: 0, earlier: [] };
+  return { calls: [], asks: null, checklist: NO_CHECKLIST, turn: 0, earlier: [] };
 }
 
 function followChecklist(ends: LooseEnds, entry: Entry, number: number): void {
@@ -37,7 +37,8 @@ export function followEntry(ends: LooseEnds, entry: Entry, number: number): void
   if (entry.type === "notice") return;
   followChecklist(ends, entry, number);
   const awaited = awaitedAfter(entry);
-  ends.asks = entry.type === "reply" && awaited !== null;
+  // A plan still awaits approval after the remarks that follow it.
+  ends.asks = entry.type !== "reply" ? null : ends.asks === "approval" ? ends.asks : awaited;
   if (entry.type === "call") ends.calls = [...ends.calls.slice(1 - MAX_CALLS), [entry.id, awaited ?? "result"]];
   else if (entry.type === "result") ends.calls = ends.calls.filter(([id]) => id !== entry.callId);
   else if (entry.type === "prompt" ? isTurnPrompt(entry) : entry.type !== "thinking") ends.calls = [];
@@ -47,7 +48,7 @@ export function rewindTo(ends: LooseEnds, from: number): void {
   ends.checklist = ends.earlier.find(([entry]) => entry >= from)?.[1] ?? ends.checklist;
   ends.earlier = ends.earlier.filter(([entry]) => entry < from);
   ends.calls = [];
-  ends.asks = false;
+  ends.asks = null;
 }
 
 export function stepsLeft({ checklist }: LooseEnds): number {
@@ -55,6 +56,6 @@ export function stepsLeft({ checklist }: LooseEnds): number {
 }
 
 export function awaitedAt({ calls, asks }: LooseEnds, ending: Ending): Awaited | null {
-  if (ending !== "open") return ending === "finished" && asks ? "answer" : null;
+  if (ending !== "open") return ending === "finished" ? asks : null;
   return (calls.find(([, awaited]) => awaited !== "result") ?? calls[0])?.[1] ?? null;
 }

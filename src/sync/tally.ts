@@ -1,4 +1,5 @@
 import type { Source } from "../agents/agent.ts";
+import type { Probe } from "../insights/outcome.ts";
 import { type Entry, isTurnPrompt } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/fold.ts";
 import { oneLine, shorten } from "../model/safe-text.ts";
@@ -6,6 +7,9 @@ import { type Ending, type Facts, TITLE_LENGTH } from "../model/session.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
 import { awaitedAt, followEntry, type LooseEnds, noLooseEnds, rewindTo, stepsLeft } from "./loose-ends.ts";
+
+/** `interim` is the entry of a result which said that the command goes on in the background. */
+export type OpenCall = Readonly<{ entry: number; probe?: Probe; interim?: number }>;
 
 /** All that is known of a session apart from its rows. It is stored as JSON, to go on from after an append. */
 export type Tally = {
@@ -19,8 +23,8 @@ export type Tally = {
   markedEntries: number;
   markedUsage: number;
   rewound: Range[];
-  /** The calls that await a result: id, and entry number. */
-  open: [string, number][];
+  /** The calls that await a result, by id. */
+  open: [string, OpenCall][];
   /** The first thing asked, and the first thing said, as titles. */
   asked: string | null;
   said: string | null;

@@ -1,6 +1,7 @@
 import type { Event, Notice, Time } from "../../model/event.ts";
 import { type Json, record, text, time } from "../../model/json.ts";
 import { blocksOf, contentText, speechOf } from "../shared/blocks.ts";
+import { BackgroundCommands } from "./background.ts";
 import { callOf } from "./calls.ts";
 import { createdTask, type ResultContext, resultOf } from "./results.ts";
 import { remember, restoreMap } from "./saved.ts";
@@ -20,12 +21,14 @@ const notice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
 
 /** Turns rows into what they say. */
 export class Conversation {
+  readonly #background: BackgroundCommands;
   readonly #isSubagent: boolean;
   readonly #readPersisted: ResultContext["readPersisted"];
   readonly #tasks: Map<string, string>;
   readonly #usages: UsageReader;
 
   constructor(saved: Json, isSubagent: boolean, readPersisted: ResultContext["readPersisted"]) {
+    this.#background = new BackgroundCommands(saved.background);
     this.#isSubagent = isSubagent;
     this.#readPersisted = readPersisted;
     this.#tasks = restoreMap(saved.tasks, text);
@@ -33,10 +36,16 @@ export class Conversation {
   }
 
   save(): Json {
-    return { tasks: [...this.#tasks], usages: this.#usages.save() };
+    return { background: this.#background.save(), tasks: [...this.#tasks], usages: this.#usages.save() };
   }
 
   piecesOf(row: Json, cwd: string | undefined): Piece[] {
+    const endings = this.#background.readEndings(row, time(row.timestamp));
+    if (endings.length > 0) return [...endings, ...this.#readRow(row, cwd)];
+    return this.#readRow(row, cwd);
+  }
+
+  #readRow(row: Json, cwd: string | undefined): Piece[] {
     switch (row.type) {
       case "user":
         return this.#user(row, time(row.timestamp), cwd);
@@ -59,7 +68,8 @@ export class Conversation {
     if (blocks.length === 0) return typed;
 
     const details = record(blocks.length === 1 ? row.toolUseResult : undefined);
-    const results = blocks.map((block) => resultOf(block, { at, cwd, details, readPersisted: this.#readPersisted }));
+    const context = { at, cwd, details, denial: row.toolDenialKind, readPersisted: this.#readPersisted };
+    const results = blocks.map((block) => this.#background.track(resultOf(block, context), details));
     for (const result of results) {
       const task = createdTask(result);
       if (task) remember(this.#tasks, task, result.callId, MAX_TASKS);

@@ -9,6 +9,8 @@ export type ResultContext = Readonly<{
   cwd: string | undefined;
   /** The row's `toolUseResult`: a structured second copy of the result. */
   details: Json;
+  /** The row's `toolDenialKind`, which newer versions give to a call that was not allowed to start. */
+  denial?: unknown;
   readPersisted: (recordedPath: string) => string | undefined;
 }>;
 
@@ -32,6 +34,11 @@ function outputOf(block: Json, context: ResultContext): string {
   return (output.startsWith("<tool_use_error>") && inTag(output, "tool_use_error")) || output;
 }
 
+function findCause({ denial, details }: ResultContext): ToolResult["cause"] {
+  if (text(denial)) return "refused";
+  return details.interrupted === true ? "cancelled" : undefined;
+}
+
 export function resultOf(block: Json, context: ResultContext): ToolResult {
   const output = outputOf(block, context);
   const failed = block.is_error === true;
@@ -42,6 +49,7 @@ export function resultOf(block: Json, context: ResultContext): ToolResult {
     callId: text(block.tool_use_id) ?? "",
     text: output,
     failed,
+    cause: failed ? findCause(context) : undefined,
     exitCode: exitCode === undefined ? undefined : Number(exitCode),
     durationMs: number(context.details.totalDurationMs) ?? number(context.details.durationMs),
     changes: failed ? undefined : readChanges(context.details, context.cwd),

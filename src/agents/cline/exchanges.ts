@@ -15,7 +15,7 @@ const SPOKEN = /^(attempt_completion|ask_followup_question|(plan|act)_mode_respo
 const HEADER = /^\[(\w+)(?: [\s\S]*?)?\] Result:\s?/;
 const INJECTED = /^\s*(<environment_details>|# task_progress|# TODO LIST|\[TASK RESUMPTION\])/;
 const FAILURE =
-  /^\s*(The tool execution failed|Command failed with exit code|The user denied this operation|Error executing)/;
+  /^\s*(The tool execution failed|Command failed with exit code|The user denied this operation|Error executing|Skipping tool .* due to user rejecting|Task was interrupted before)/;
 
 /** The elements at the top level, in order. One that is not closed was cut off, and ends the list. */
 function elements(source: string, names: string): [name: string, body: string][] {

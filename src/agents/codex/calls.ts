@@ -1,11 +1,16 @@
+import { hashOf } from "../../model/hash.ts";
+import { findCommands, findProcesses } from "./scripts.ts";
 import type { Time } from "../../model/event.ts";
-import { type Json, number, records, text } from "../../model/json.ts";
+import { type Json, list, number, parseJson, record, records, text } from "../../model/json.ts";
 import { ReadAgain, type Recorder } from "../agent.ts";
 import { type Operation, type Outcome, operationOf, outcomeOf } from "./outcomes.ts";
 import { type Deed, deedOf, deedOfItem } from "./tools.ts";
 
-/** A direct call. It is `running` if its output came while its process went on: its item can come turns later. */
-type Direct = { id: string; stage: "open" | "running" | "done"; childId?: string };
+/**
+ * A call that has been recorded. It is `running` if its output came while its process went on: its item can come turns
+ * later. A script's command has another id in that item, and is known by `command`, a hash of its line, and `processes`.
+ */
+type Direct = { id: string; stage: "open" | "running" | "done"; childId?: string; command?: number; processes?: string[] };
 /** A call in code mode. Its `source` is missing if it was too long for a bookmark. */
 type Script = { id: string; at: Time; source?: string; ran: "nothing" | "well" | "badly" };
 
@@ -14,11 +19,13 @@ const KEPT_CALLS = 128;
 const KEPT_SCRIPTS = 16;
 const SAVED_SOURCE_LENGTH = 32 * 1024;
 
-function directOf({ id, stage, childId }: Json): Direct {
+function directOf({ id, stage, childId, command, processes }: Json): Direct {
   return {
     id: text(id) ?? "",
     stage: stage === "open" || stage === "running" ? stage : "done",
     childId: text(childId),
+    command: number(command),
+    processes: list(processes).flatMap((process) => text(process) ?? []),
   };
 }
 
@@ -29,6 +36,12 @@ function scriptOf({ id, at, source, ran }: Json): Script {
     source: text(source),
     ran: ran === "well" || ran === "badly" ? ran : "nothing",
   };
+}
+
+/** The process that a `write_stdin` call asks about. */
+function findPolled({ name, arguments: given }: Json): string[] {
+  const process = name === "write_stdin" ? number(record(parseJson(text(given) ?? "")).session_id) : undefined;
+  return process === undefined ? [] : [String(process)];
 }
 
 /**
@@ -69,7 +82,7 @@ export class Calls {
   item(item: Json, at: Time, cwd: string | undefined): void {
     const id = text(item.call_id) ?? text(item.id) ?? `call-${this.out.next}`;
     if (item.type === "function_call_output" || item.type === "custom_tool_call_output") {
-      this.#output(id, item.output, at);
+      this.#output(id, item.output, at, cwd);
     } else if (item.type === "custom_tool_call" && item.name === "exec") {
       if (this.#scripts.length >= KEPT_SCRIPTS) this.endTurn();
       this.#scripts.push({ id, at, source: text(item.input) ?? "", ran: "nothing" });
@@ -79,7 +92,7 @@ export class Calls {
       this.#call(id, deed, at);
       // The service runs a web search itself, and no output follows.
       if (item.type === "web_search_call") this.#result(id, { text: "", failed: item.status === "failed" }, at);
-      else this.#remember(id);
+      else this.#remember({ id, stage: "open", processes: findPolled(item) });
     }
   }
 
@@ -103,9 +116,9 @@ export class Calls {
 
   #operation(id: string | undefined, operation: Operation | undefined, at: Time): void {
     if (!operation) return;
-    const call = this.#find(id);
+    const call = this.#find(id) ?? this.#findRunning(operation);
     if (call) {
-      if (call.stage === "open") this.#result(call.id, operation.outcome, at);
+      if (call.stage !== "done") this.#result(call.id, operation.outcome, at);
       call.stage = "done";
       return;
     }
@@ -118,17 +131,50 @@ export class Calls {
       if (script.ran !== "badly") script.ran = operation.outcome.failed ? "badly" : "well";
   }
 
-  #output(id: string, output: unknown, at: Time): void {
+  #output(id: string, output: unknown, at: Time, cwd: string | undefined): void {
     const call = this.#find(id);
     const script = this.#scripts.find((open) => open.id === id);
     if (!script && call && call.stage !== "open") return;
-    const { running, ...outcome } = outcomeOf(output);
+    const { process, ...outcome } = outcomeOf(output);
     if (script) {
       this.#scripts = this.#scripts.filter((open) => open !== script);
       if (script.ran === "badly" || (script.ran === "well" && !outcome.failed)) return;
+      if (script.ran === "nothing" && this.#showRunning(script, outcome, at, cwd)) return;
       this.#show(script);
-    } else if (call) call.stage = running ? "running" : "done";
+    } else if (call?.processes?.length) {
+      // A poll repeats the exit status of its process. Where an item has told that already, it is one failure.
+      const [polled = ""] = call.processes;
+      const isTold = this.#direct.some(({ stage, processes }) => stage === "done" && processes?.includes(polled));
+      if (isTold && outcome.exitCode) outcome.failed = false;
+      outcome.running = undefined;
+      Object.assign(call, { stage: "done", processes: [] });
+    } else if (call) Object.assign(call, { stage: outcome.running ? "running" : "done", processes: process ? [process] : [] });
     this.#result(id, call?.childId ? { ...outcome, childId: call.childId } : outcome, at);
+  }
+
+  /** Records the commands that outlast their script in its place, so that their items can end them. */
+  #showRunning({ id, at: startedAt, source }: Script, outcome: Outcome, at: Time, cwd: string | undefined): boolean {
+    if (source === undefined) throw new ReadAgain();
+    const [commands, processes] = [findCommands(source), findProcesses(outcome.text)];
+    const hasStarted = commands.length === 1 || (commands.length > 1 && commands.length === processes.length);
+    if (!hasStarted || (outcome.failed && !outcome.text.startsWith("aborted"))) return false;
+    for (const [i, cmd] of commands.entries()) {
+      const callId = i === 0 ? id : `${id}-${i}`;
+      this.#call(callId, deedOf("exec_command", { cmd }, source.includes("workdir") ? undefined : cwd), startedAt);
+      this.#result(callId, { ...outcome, running: true }, at);
+      this.#remember({ id: callId, stage: "running", command: hashOf(cmd), processes });
+    }
+    return true;
+  }
+
+  /** Where the process is not known, an item that comes during a script is taken to be that script's. */
+  #findRunning({ deed, process = "" }: Operation): Direct | undefined {
+    return this.#direct.findLast(
+      ({ stage, command, processes = [] }) =>
+        stage === "running" &&
+        command === hashOf(deed.command ?? "") &&
+        (processes.length > 0 ? processes.includes(process) : this.#scripts.length === 0),
+    );
   }
 
   #show({ id, at, source }: Script): void {
@@ -140,8 +186,8 @@ export class Calls {
     return this.#direct.findLast((call) => call.id === id);
   }
 
-  #remember(id: string): void {
-    this.#direct.push({ id, stage: "open" });
+  #remember(call: Direct): void {
+    this.#direct.push(call);
     const done = this.#direct.findIndex(({ stage }) => stage === "done");
     if (done >= 0 && done < this.#direct.length - KEPT_DONE) this.#direct.splice(done, 1);
     else if (this.#direct.length > KEPT_CALLS) this.#direct.shift();

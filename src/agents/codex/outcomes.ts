@@ -1,3 +1,4 @@
+import { findProcesses } from "./scripts.ts";
 import type { FileChange, ToolResult } from "../../model/event.ts";
 import { isRecord, type Json, number, parseJson, record, text } from "../../model/json.ts";
 import { absolutePath } from "../../model/paths.ts";
@@ -11,11 +12,11 @@ import { partTexts } from "./words.ts";
 /** A result, apart from its call and time. */
 export type Outcome = Omit<ToolResult, "type" | "at" | "callId">;
 /** A call that the screen showed when it was over. */
-export type Operation = Readonly<{ deed: Deed; outcome: Outcome }>;
+export type Operation = Readonly<{ deed: Deed; outcome: Outcome; process?: string }>;
 
 const HEADER =
   /^(?:(?:Chunk ID:|Wall time|Exit code:|Process (?:exited|running)|Original token count:|Total output lines:|Script (?:completed|failed|running|terminated)).{0,80}\n){1,8}Output:\n?/;
-/** Outputs have no error flag, so a call that Codex refused is known only by these words. */
+/** Outputs have no error flag, so a call that Codex did not carry out is known only by these words. */
 const REFUSAL =
   /^(apply_patch verification failed|unsupported (custom tool )?call|failed to parse function arguments|(exec command|patch) rejected|(exec_command|write_stdin) failed|execution error|failed in sandbox|aborted( by user|$)|Script failed)/;
 
@@ -29,7 +30,7 @@ function figure(pattern: RegExp, header: string): number | undefined {
 }
 
 /** From what the model was told: plain text, text under a header, or JSON in a string. */
-export function outcomeOf(output: unknown): Outcome & { running?: true } {
+export function outcomeOf(output: unknown): Outcome & { process?: string } {
   const parts = partTexts(isRecord(output) ? output.content : output);
   const words = parts.join("\n");
   if (/^\{\s*"(output|metadata|agent_id)"/.test(words)) {
@@ -45,7 +46,7 @@ export function outcomeOf(output: unknown): Outcome & { running?: true } {
   const body = words.slice(header.length + (header === parts[0] ? 1 : 0));
   const exitCode = figure(/^(?:Exit code:|Process exited with code) (-?\d+)/m, header);
   const outcome = exited(body, exitCode, figure(/^Wall time:? ([\d.]+)/m, header), refused);
-  return header.includes("Process running") ? { ...outcome, running: true } : outcome;
+  return header.includes("Process running") ? { ...outcome, running: true, process: findProcesses(header)[0] } : outcome;
 }
 
 function secondsOf({ duration }: Json): number | undefined {
@@ -54,6 +55,7 @@ function secondsOf({ duration }: Json): number | undefined {
 }
 
 const wentWrong = ({ status, success }: Json) => status === "failed" || status === "declined" || success === false;
+const markRefused = ({ status }: Json): Pick<Outcome, "cause"> => (status === "declined" ? { cause: "refused" } : {});
 const streamsOf = (item: Json) => partTexts([item.stdout, item.stderr]).filter(Boolean).join("\n");
 
 /** A path, or in newer files a `file:` URL. */
@@ -67,7 +69,8 @@ function command(item: Json, cwd: string | undefined): Operation {
   const words = text(item.aggregated_output) ?? streamsOf(item);
   return {
     deed: { name: "exec_command", action: "run", input: [line], command: line, folder: folderOf(item) ?? cwd },
-    outcome: exited(words, number(item.exit_code), secondsOf(item), wentWrong(item)),
+    outcome: { ...exited(words, number(item.exit_code), secondsOf(item), wentWrong(item)), ...markRefused(item) },
+    process: text(item.process_id),
   };
 }
 
@@ -91,7 +94,7 @@ function patch(item: Json, cwd: string | undefined): Operation {
       input: [...changedFiles(changes), ...changes.map(({ diff }) => diff)],
       ...editing(changes),
     },
-    outcome: { text: streamsOf(item), failed: wentWrong(item), changes: changes.length > 0 ? changes : undefined },
+    outcome: { text: streamsOf(item), failed: wentWrong(item), ...markRefused(item), changes: changes.length > 0 ? changes : undefined },
   };
 }
 

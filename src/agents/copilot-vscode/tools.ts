@@ -75,7 +75,12 @@ export function isInvocation(item: Json): boolean {
   return item.kind === "toolInvocationSerialized" && item.toolId !== "vscode_editFile_internal";
 }
 
-function outcomeOf(shown: Json): Pick<ToolResult, "failed" | "exitCode"> {
+/** The kinds of confirmation that mean "denied" and "skipped". */
+const NOT_CONFIRMED = new Set<unknown>([0, 5]);
+
+function outcomeOf(shown: Json): Pick<ToolResult, "failed" | "cause" | "exitCode"> {
+  if (shown.isConfirmed === false || NOT_CONFIRMED.has(record(shown.isConfirmed).type))
+    return { failed: true, cause: "refused" };
   const exit = exitOf(record(record(shown.toolSpecificData).terminalCommandState).exitCode);
   return { ...exit, failed: exit.failed || record(shown.resultDetails).isError === true };
 }

@@ -72,5 +72,7 @@ export function resultOf(data: Json, call: ToolCall | undefined, cwd: string | u
   const exit = exitCode === undefined && call?.action !== "read" ? exitIn(output, EXIT) : exitOf(exitCode);
   const failed = data.success === false || exit.failed;
   const changes = failed ? undefined : changesOf(data, call, cwd);
-  return { type: "result", at, callId: text(data.toolCallId) ?? "", text: output, ...exit, failed, changes };
+  const { code } = record(data.error);
+  const cause = failed && (code === "rejected" || code === "denied") ? "refused" : undefined;
+  return { type: "result", at, callId: text(data.toolCallId) ?? "", text: output, ...exit, failed, cause, changes };
 }

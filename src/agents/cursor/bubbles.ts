@@ -27,12 +27,14 @@ function toolEntries(tool: Json, id: string, at: Time, cwd: string | undefined):
   const [given, error] = [unpacked(tool.result), unpacked(tool.error)];
   const result = record(given);
   const { exitCode, failed } = exitOf(result.exitCode);
-  const stopped = tool.status === "error" || tool.status === "cancelled" || result.rejected === true;
+  // Cursor gives the status `cancelled` to a call that the person turned down.
+  const cause = tool.status === "cancelled" || result.rejected === true ? "refused" : undefined;
+  const stopped = tool.status === "error" || cause !== undefined;
   if (!given && !error && !stopped && tool.status !== "completed") return [call];
   const output = text(result.output ?? result.contents ?? record(error).clientVisibleErrorMessage);
   const said = output ?? (isRecord(result.diff) ? "" : argumentValues([given, error]).join("\n"));
   const changes = changesIn(result, call);
-  return [call, { type: "result", at, callId: id, text: said, exitCode, failed: failed || stopped, changes }];
+  return [call, { type: "result", at, callId: id, text: said, exitCode, failed: failed || stopped, cause, changes }];
 }
 
 export function bubbleEntries(bubble: Json, index: number, cwd: string | undefined): Entry[] {

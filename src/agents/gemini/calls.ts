@@ -33,7 +33,7 @@ export function callEntries(row: Json, at: Time, cwd: string | undefined): Entry
   const said = responses.map(responseText).join("\n") || (text(row.resultDisplay) ?? "");
   const output = said.replace(/^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s, "$1");
   const exit = call.action === "run" ? exitIn(output, EXIT) : undefined;
-  const refused = row.status === "error" || row.status === "cancelled";
+  const cause = row.status === "cancelled" ? "cancelled" : undefined;
   return [
     call,
     {
@@ -42,7 +42,12 @@ export function callEntries(row: Json, at: Time, cwd: string | undefined): Entry
       callId: call.id,
       text: output,
       exitCode: exit?.exitCode,
-      failed: refused || exit?.failed === true || responses.some((each) => record(record(each).response).error),
+      cause,
+      failed:
+        row.status === "error" ||
+        cause !== undefined ||
+        exit?.failed === true ||
+        responses.some((each) => record(record(each).response).error),
       changes: displayedChanges(row.resultDisplay, cwd),
       childId: text(row.agentId),
     },

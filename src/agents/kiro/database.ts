@@ -68,7 +68,8 @@ function* eventsOf({ user, assistant, request_metadata }: Json, cwd: string | un
   const sent = record(Prompt ?? ToolUseResults ?? CancelledToolUses);
   for (const { tool_use_id, content, status } of records(sent.tool_use_results)) {
     const values = records(content).map((item) => item.Text ?? item.Json);
-    yield resultOf(tool_use_id, values, status, asked);
+    const result = resultOf(tool_use_id, values, status, asked);
+    yield CancelledToolUses ? { ...result, failed: true, cause: "cancelled" } : result;
   }
   const prompt = text(sent.prompt);
   if (prompt?.trim())

@@ -41,7 +41,7 @@ export function resultOf(response: Json, outcome: Json, at: Time, cwd: string | 
   const callId = text(response.id) ?? text(outcome.callId) ?? "";
   const toldInText = response.name === "run_shell_command" && display.exitCode === undefined;
   const exit = toldInText ? exitIn(output, /^Exit Code: (-?\d+)$/m) : exitOf(display.exitCode);
-  const refused = outcome.status === "error" || outcome.status === "cancelled";
+  const cause = outcome.status === "cancelled" ? "cancelled" : undefined;
   const child = display.type === "task_execution" && text(display.subagentName);
   return {
     type: "result",
@@ -49,7 +49,9 @@ export function resultOf(response: Json, outcome: Json, at: Time, cwd: string | 
     callId,
     text: output,
     exitCode: exit.exitCode,
-    failed: refused || exit.failed || Boolean(record(response.response).error),
+    cause,
+    failed:
+      outcome.status === "error" || cause !== undefined || exit.failed || Boolean(record(response.response).error),
     durationMs: number(outcome.durationMs),
     changes: displayedChanges(display, cwd),
     childId: child ? `${child}-${callId}` : undefined,

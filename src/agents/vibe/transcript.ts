@@ -92,7 +92,17 @@ function resultOf({ name, content, tool_call_id }: Json, delegations: Delegation
   );
   const callId = text(tool_call_id) ?? "";
   const childId = delegations.childOf(callId);
-  return { type: "result", at: null, callId, text: said, failed: failed || tag !== undefined, exitCode, childId };
+  const cause = tag === "user_cancellation" ? "refused" : undefined;
+  return {
+    type: "result",
+    at: null,
+    callId,
+    text: said,
+    failed: failed || tag !== undefined,
+    cause,
+    exitCode,
+    childId,
+  };
 }
 
 type Setting = Readonly<{ cwd: string | undefined; subagent: boolean; delegations: Delegations }>;

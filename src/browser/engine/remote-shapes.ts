@@ -130,7 +130,7 @@ const result = v.object({
   failed: flag,
   cause: v.optional(v.picklist(["refused", "cancelled"])),
   changes,
-  ...v.partial(v.object({ exitCode: number, durationMs: number, childId: text })).entries,
+  ...v.partial(v.object({ running: flag, exitCode: number, durationMs: number, childId: text })).entries,
 });
 const placed = { at, number: count, inherited: flag, rewound: flag };
 

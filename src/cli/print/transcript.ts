@@ -17,7 +17,14 @@ const STYLES: Readonly<Record<string, Style>> = {
 function messageOf(row: Row): Message {
   const flag = (name: string) => (row[name] ? true : undefined);
   const role = cellText(row.role ?? row.kind);
-  return { role, text: cellText(row.text), tool: cellText(row.tool), failed: flag("failed"), rewound: flag("rewound") };
+  return {
+    role,
+    text: cellText(row.text),
+    tool: cellText(row.tool),
+    failed: flag("failed"),
+    cause: cellText(row.cause),
+    rewound: flag("rewound"),
+  };
 }
 
 /** A blank line goes between two, and none after the last. */

@@ -1,14 +1,12 @@
 /** One tool call. What the tables do not hold is unpacked only when it is asked for. */
-import { isRefusal } from "../../insights/refusal.ts";
 import { type ShellEdit, shellEdits } from "../../insights/shell/edits.ts";
 import type { Setting } from "../../insights/shell/invocations.ts";
-import type { ToolCall, ToolResult } from "../../model/event.ts";
+import { getOutcome, type Outcome, type ToolCall, type ToolResult } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { type CallRecord, filesOfCall } from "../../store/call-records.ts";
 import { LANE, type StoredEntry } from "../../store/chunk.ts";
 import { rewoundTest, startPosition } from "../sessions/entries.ts";
-import type { Outcome } from "./options.ts";
 import { promptOf } from "./prompt.ts";
 
 function storedAt(history: History, session: Session, entry: number | null, lane: number): StoredEntry | undefined {
@@ -51,9 +49,7 @@ export class Call {
   }
 
   get outcome(): Outcome {
-    const { result, failed, exitCode } = this.record;
-    if (!failed) return result === null ? "unanswered" : "ok";
-    return (exitCode ?? 0) <= 0 && isRefusal(this.result?.text ?? "") ? "refused" : "failed";
+    return getOutcome(this.record.result === null ? null : this.record);
   }
 
   get prompt(): string | null {

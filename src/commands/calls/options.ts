@@ -1,14 +1,11 @@
 /** What `calls` and its presets take and give. */
 import { RISK_KINDS } from "../../insights/shell/risk-kinds.ts";
-import { ACTIONS } from "../../model/event.ts";
+import { ACTIONS, OUTCOMES } from "../../model/event.ts";
 import type { Values } from "../options.ts";
 import { LISTING, REDACTION, SCOPE } from "../shared-options.ts";
 
 export const PRESETS = ["errors", "edits", "incidents"] as const;
 export type Preset = (typeof PRESETS)[number];
-
-const OUTCOMES = ["ok", "failed", "refused", "unanswered"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
 
 export const USUAL_LIMIT = 50;
 export const USUAL_LENGTH = 600;

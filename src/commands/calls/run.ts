@@ -46,9 +46,11 @@ function filtered<Item extends Found>(ground: Ground, items: Item[]): Generator<
 function plainCalls(ground: Ground, failed: boolean): Generator<Found> {
   const onFile = () => new Map(touches(ground, { edited: false }).map(({ call }) => [nameOf(call), call])).values();
   const calls = ground.values.file === undefined ? ground.calls({ failed }) : [...onFile()];
+  // Refused and cancelled calls are listed as errors only when --outcome asks for them.
+  const isError = ({ record }: Call) => record.failed && (!record.cause || ground.values.outcome !== undefined);
   return newestFirst(
     ground,
-    calls.filter(({ record }) => record.failed || !failed).map((call) => ({ call })),
+    calls.filter((call) => !failed || isError(call)).map((call) => ({ call })),
   );
 }
 

@@ -4,7 +4,6 @@ import { isSameFolder } from "../../config/same-folder.ts";
 import { directivesIn } from "../../insights/lessons/directives.ts";
 import { type Attempt, plainCommand } from "../../insights/lessons/failures.ts";
 import type { Origin, Runs, Saying, Sighting } from "../../insights/lessons/recurrences.ts";
-import { isRefusal } from "../../insights/refusal.ts";
 import { maskSecrets } from "../../insights/secrets.ts";
 import { changesFiles } from "../../model/event.ts";
 import type { Evidence } from "../../model/lesson.ts";
@@ -46,18 +45,16 @@ export function* sayingsIn(history: History, sessions: readonly Session[]): Gene
   }
 }
 
-/** A failure without an exit code may be a call that was refused and never ran. Only then is its output read. */
+/** A call that was refused or cancelled says nothing about its command. */
 export function* runsIn(history: History, sessions: readonly Session[]): Generator<Runs> {
   for (const session of sessions) {
     const attempts: Attempt[] = [];
     let edits = 0;
     for (const call of callRecords(history.index, [session.row])) {
-      const { entry: number, command, result, failed, exitCode } = call;
+      const { entry: number, command, result, failed, cause } = call;
       if (number < session.ownFrom || result === null) continue;
       if (changesFiles(call) && !failed) edits += 1;
-      if (command === null) continue;
-      const answer = failed && exitCode === null ? history.texts.entry(session.row, result)?.entry : undefined;
-      if (answer?.type === "result" && isRefusal(answer.text)) continue;
+      if (command === null || cause) continue;
       attempts.push({ number, at: call.at ?? session.modifiedAt, command: plainCommand(command), failed, edits });
     }
     yield { ...originOf(history, session), attempts };

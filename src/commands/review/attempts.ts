@@ -26,7 +26,7 @@ export function attemptsOf(history: History, session: Session): CallAttempt[] {
   return callRecords(index, [session.row]).flatMap((record) => {
     const call = new Call(history, session, record);
     const { entry, name, action, command, folder, failed, result } = record;
-    if (entry < session.ownFrom || result === null || call.outcome === "refused") return [];
+    if (entry < session.ownFrom || result === null || record.cause) return [];
     while ((prompts[turn] ?? entry) < entry) turn += 1;
     const files = filesOf.get(entry) ?? [];
     return {

@@ -27,8 +27,11 @@ function fenceFor(text: string): string {
   return `${"`".repeat(longest + 1)}\n`;
 }
 
-export function* markdownMessage({ role, text, tool, failed, rewound }: Message, match = false): Generator<string> {
-  const notes = [tool, failed && "failed", rewound && "rewound", match && "match"].filter(Boolean).join(", ");
+export function* markdownMessage(
+  { role, text, tool, failed, cause, rewound }: Message,
+  match = false,
+): Generator<string> {
+  const notes = [tool, failed && "failed", cause, rewound && "rewound", match && "match"].filter(Boolean).join(", ");
   const fence = role.startsWith("tool") ? fenceFor(text) : "";
   yield `${safeLine(`## ${TITLES[role] ?? "Text"}${notes && ` (${notes})`}`)}\n\n${fence}`;
   for (const stretch of stretchesOf(text.trimEnd())) yield* [safeText(stretch), "\n"];

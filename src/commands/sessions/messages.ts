@@ -7,7 +7,14 @@ import { LANE, LANES } from "../../store/chunk.ts";
 import { rewoundTest } from "./entries.ts";
 
 /** `tool` is the name of the tool, for its input, and names the call of an output that does not follow it. The flags are set only where they hold. */
-export type Message = Readonly<{ role: string; text: string; tool?: string; failed?: true; rewound?: true }>;
+export type Message = Readonly<{
+  role: string;
+  text: string;
+  tool?: string;
+  failed?: true;
+  cause?: string;
+  rewound?: true;
+}>;
 
 export type Parts = Readonly<{ tools?: boolean; thinking?: boolean }>;
 
@@ -31,7 +38,8 @@ function messageOf(entry: Entry): Message | null {
   if (entry.type === "notice") return entry.notice === "task" && entry.text ? { role: "user", text: entry.text } : null;
   const message = { role: kindOf(entry) ?? "unknown", text: fragmentsOf(entry).join("\n") };
   if (entry.type === "call") return { ...message, text: callText(entry), tool: entry.name };
-  if (entry.type === "result" && entry.failed) return { ...message, failed: true };
+  if (entry.type === "result" && entry.failed)
+    return { ...message, ...(entry.cause ? { cause: entry.cause } : { failed: true }) };
   return message.text === "" ? null : message;
 }
 
@@ -65,11 +73,12 @@ export function plainBody(role: string, text: string): string {
 }
 
 /** How a message reads as plain text. */
-export function plainMessage({ role, text, tool, failed, rewound }: Message): string {
+export function plainMessage({ role, text, tool, failed, cause, rewound }: Message): string {
+  const outcome = failed ? "failed" : cause;
   const mark = rewound ? "(rewound) " : "";
   if (role === "user") return `>>> ${mark}${text}`;
   if (role === "tool-input") return `${mark}[${tool}] ${text}`;
   if (role === "tool-output")
-    return `${mark}${tool ? `[result of ${tool}]\n` : ""}${failed ? "[failed]\n" : ""}${plainBody(role, text)}`;
+    return `${mark}${tool ? `[result of ${tool}]\n` : ""}${outcome ? `[${outcome}]\n` : ""}${plainBody(role, text)}`;
   return role === "thinking" ? `${mark}[thinking] ${text}` : mark + text;
 }

@@ -4,10 +4,10 @@ import { type Message, plainMessage } from "./messages.ts";
 
 /** The most that a message takes, as plain text or as Markdown, with the blank line after it. */
 function sizeOf(message: Message): number {
-  const { role, text, tool = "", failed, rewound } = message;
+  const { role, text, tool = "", failed, cause, rewound } = message;
   const fence = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3);
   const around = role.startsWith("tool") ? "## Tool result ()".length + 2 * (fence + 1) : "## Assistant".length;
-  const notes = (tool ? tool.length + 3 : 0) + (failed ? 9 : 0) + (rewound ? 10 : 0);
+  const notes = (tool ? tool.length + 3 : 0) + (failed ? 9 : 0) + (cause ? cause.length + 3 : 0) + (rewound ? 10 : 0);
   return Math.max(plainMessage(message).length, around + notes + 2 + text.length) + 2;
 }
 

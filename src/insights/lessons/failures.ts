@@ -2,7 +2,6 @@
 import { changesFiles } from "../../model/event.ts";
 import type { Evidence, LessonScope, Proposal } from "../../model/lesson.ts";
 import type { Step } from "../../model/step.ts";
-import { isRefusal } from "../refusal.ts";
 import { maskSecrets } from "../secrets.ts";
 
 /** A command that ran to its end. `edits` counts the session's changes of files before it. */
@@ -111,9 +110,9 @@ function* attemptsOf(steps: Iterable<Step>, now: number): Generator<Attempt> {
   let edits = 0;
   for (const step of steps) {
     if (step.type !== "call" || step.inherited || !step.result) continue;
-    const { failed, text } = step.result;
+    const { failed, cause } = step.result;
     if (changesFiles(step) && !failed) edits += 1;
-    if (step.command === undefined || (failed && isRefusal(text))) continue;
+    if (step.command === undefined || cause) continue;
     yield { number: step.number, at: step.at ?? now, command: plainCommand(step.command), failed, edits };
   }
 }

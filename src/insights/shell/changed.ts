@@ -2,14 +2,13 @@
 import type { FileChange } from "../../model/event.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { changesOfCall } from "../changes.ts";
-import { isRefusal } from "../refusal.ts";
 import { shellEdits } from "./edits.ts";
 import type { Setting } from "./invocations.ts";
 
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)\//;
 
 function changesByLine({ command, folder, result }: CallStep, setting: Setting): FileChange[] {
-  if (!command || (result?.failed && (result.exitCode ?? 0) <= 0 && isRefusal(result.text))) return [];
+  if (!command || result?.cause === "refused") return [];
   const isScratch = (path: string) => TEMPORARY.test(path) && !path.startsWith(`${setting.folder}/`);
   return shellEdits(command, { ...setting, folder: folder ?? setting.folder })
     .filter(({ path, despiteFailure }) => !isScratch(path) && (despiteFailure || !result?.failed))

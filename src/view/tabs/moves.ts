@@ -1,4 +1,5 @@
 /** What the keys do in a tab. */
+import { getOutcome } from "../../model/event.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { closeDialog } from "../dialogs/open.ts";
 import { rowAfterMove } from "../reading/moves.ts";
@@ -78,7 +79,7 @@ export const jumpInTab = inView((state, view, kind: "section" | "failure", direc
   const index = seek(view, direction, (part, at) =>
     kind === "section"
       ? opensSection(part, view.parts[at - 1])
-      : part.type === "call" && part.step.type === "call" && part.step.result?.failed === true,
+      : part.type === "call" && part.step.type === "call" && getOutcome(part.step.result) === "failed",
   );
   return index < 0 ? say(state, `No ${direction > 0 ? "later" : "earlier"} ${kind}`) : goToPart(state, view, index);
 });

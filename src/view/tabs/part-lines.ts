@@ -1,5 +1,7 @@
 /** Draws the parts of a tab. */
+
 import { grouped } from "../../model/amounts.ts";
+import { getOutcome } from "../../model/event.ts";
 import { fit, type Line, lineWidth, type Style, span, spread } from "../../model/line.ts";
 import { safeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
@@ -67,10 +69,11 @@ function fileLine({ file, as }: PartOf<"file">, options: PartOptions): Line {
 function callLines(step: Step, options: PartOptions): Line[] {
   if (step.type !== "call") return [];
   const { result } = step;
-  const sign = result?.failed ? span("✗ ", ERROR) : result ? span("✓ ", GOOD) : span("· ", DIM);
+  const outcome = getOutcome(result);
+  const sign = outcome === "failed" ? span("✗ ", ERROR) : outcome === "ok" ? span("✓ ", GOOD) : span("· ", DIM);
   const lines = hanging(options, [sign], (area) => [
     callSummary(step, options, area),
-    ...(result?.failed
+    ...(result && outcome === "failed"
       ? barred(area, (inner) => textRows(result.text, END_OF_FAILURE, inner, styled(DIM)), ERROR)
       : []),
   ]);

@@ -1,4 +1,4 @@
-import type { Plan, PlanStep } from "../../model/event.ts";
+import { getOutcome, type Plan, type PlanStep } from "../../model/event.ts";
 import { type Line, lineText, type Span, type Style, span } from "../../model/line.ts";
 import type { CallStep } from "../../model/step.ts";
 import { changesOf, changeText, type Folders, fileNames, planStepText } from "./call-head.ts";
@@ -82,7 +82,7 @@ function outputLines({ call: { result }, open }: CallView, area: Area): Line[] {
   return barred(
     area,
     (inner) => textRows(result.text, open ? null : fold, inner),
-    result.failed ? { color: "red" } : DIM,
+    getOutcome(result) === "failed" ? { color: "red" } : DIM,
   );
 }
 

@@ -1,5 +1,5 @@
 import { counted, duration } from "../../model/amounts.ts";
-import type { Action, FileChange, PlanStep } from "../../model/event.ts";
+import { type Action, type FileChange, getOutcome, type PlanStep } from "../../model/event.ts";
 import { type Color, type Line, lineWidth, span, spread, truncate } from "../../model/line.ts";
 import { isSamePath, lastName, shortPath } from "../../model/paths.ts";
 import { safeLine, shorten } from "../../model/safe-text.ts";
@@ -28,7 +28,7 @@ const LEAST_SUBJECT = 12;
 
 export function verbOf(call: CallStep, cells: number): Line {
   const [verb, color] = VERBS[call.action];
-  return [span(verb.padEnd(cells), { color: call.result?.failed ? "red" : color })];
+  return [span(verb.padEnd(cells), { color: getOutcome(call.result) === "failed" ? "red" : color })];
 }
 
 export function changesOf(call: CallStep): readonly FileChange[] {
@@ -108,6 +108,7 @@ function subjectOf(call: CallStep, folders: Folders, width: number): Line {
 
 /** From the fullest wording to the shortest. */
 function outcomesOf({ result, child, action }: CallStep): Line[] {
+  if (result?.cause) return [[span(result.cause, { color: "yellow" })]];
   if (result?.failed) {
     const failed = span("FAILED", { color: "red", bold: true });
     return [[failed, span(result.exitCode ? `, exit ${result.exitCode}` : "", { color: "red" })], [failed]];
@@ -115,6 +116,7 @@ function outcomesOf({ result, child, action }: CallStep): Line[] {
   if (child) return [[span(counted(child.steps, "step"), DIM)]];
   if (!result) return [[span("no result", DIM)]];
   if (action !== "run") return [];
+  if (result.running) return [[span("in the background", DIM)], []];
   const took = result.durationMs ?? 0;
   return [[span(took >= 1000 ? `ok, ${duration(took)}` : "ok", DIM)], [span("ok", DIM)]];
 }

@@ -1,5 +1,5 @@
 import { counted, grouped } from "../../../model/amounts.ts";
-import { isTurnPrompt } from "../../../model/event.ts";
+import { getOutcome, isTurnPrompt } from "../../../model/event.ts";
 import { safeText, shorten } from "../../../model/safe-text.ts";
 import type { Step } from "../../../model/step.ts";
 import type { Part } from "../../../view/tabs/content.ts";
@@ -49,7 +49,7 @@ function partOf({ key, step }: Run): Part {
 export function commandParts(record: FamilyRecord): Part[] {
   const runs = runsOf(record);
   if (runs.length === 0) return [];
-  const failed = runs.filter(({ step }) => step.result?.failed).length;
+  const failed = runs.filter(({ step }) => getOutcome(step.result) === "failed").length;
   const rewound = runs.filter(({ step }) => step.rewound).length;
   const remarks = listed(
     failed > 0 && `${grouped(failed)} failed`,

@@ -1,0 +1,54 @@
+import type { Time, ToolResult } from "../../model/event.ts";
+import { type Json, record, text } from "../../model/json.ts";
+import { contentText } from "../shared/blocks.ts";
+import { inTag } from "./injected.ts";
+import { remember, restoreMap } from "./saved.ts";
+
+const MAX_COMMANDS = 200;
+const STARTED =
+  /^Command (?:running in|was manually|did not complete|timed out)[^\n]{0,120}?background[^\n]{0,20}? ID: (\w+)/;
+const NOTIFICATION = /<task-notification>.*?<\/task-notification>/gs;
+/** The statuses of a process that was ended by SIGKILL or SIGTERM, which is how an agent stops its own server. */
+const KILLED = [137, 143];
+
+/** A command in the background has a result at once. How it ended is told later, in a task notification. */
+export class BackgroundCommands {
+  /** The ids of their calls, by task id. Older notifications do not name the call. */
+  readonly #calls: Map<string, string>;
+
+  constructor(saved: unknown) {
+    this.#calls = restoreMap(saved, text);
+  }
+
+  save(): unknown {
+    return [...this.#calls];
+  }
+
+  /** Marks a result that only says that its command has started. `details` is the row's `toolUseResult`. */
+  track(result: ToolResult, details: Json): ToolResult {
+    const task = result.failed ? undefined : (text(details.backgroundTaskId) ?? STARTED.exec(result.text)?.[1]);
+    if (!task) return result;
+    remember(this.#calls, task, result.callId, MAX_COMMANDS);
+    return { ...result, running: true };
+  }
+
+  /** A notification is a user row, or an attachment if it came during a turn. */
+  readEndings(row: Json, at: Time): ToolResult[] {
+    if (this.#calls.size === 0 || (row.type !== "user" && row.type !== "attachment")) return [];
+    const said = contentText(record(row.message).content ?? record(row.attachment).prompt);
+    return (said.match(NOTIFICATION) ?? []).flatMap((notification) => this.#end(notification, at) ?? []);
+  }
+
+  #end(notification: string, at: Time): ToolResult | undefined {
+    const [task = "", status, summary = ""] = ["task-id", "status", "summary"].map((tag) => inTag(notification, tag));
+    const named = inTag(notification, "tool-use-id");
+    const [id, callId] = [...this.#calls].find(([each, call]) => each === task || call === named) ?? [];
+    if (!id || !callId || !status || status === "running") return undefined;
+    this.#calls.delete(id);
+    const code = /exit code (\d{1,10})\)?$/.exec(summary)?.[1];
+    const exitCode = code === undefined ? undefined : Number(code);
+    const failed = status !== "completed";
+    const wasStopped = failed && (status !== "failed" || KILLED.includes(exitCode ?? 0));
+    return { type: "result", at, callId, text: summary, failed, cause: wasStopped ? "cancelled" : undefined, exitCode };
+  }
+}

@@ -1,0 +1,75 @@
+/** Decides what an unsuccessful call means. The indexer asks once and stores the answer, so every command agrees. */
+import type { ToolResult } from "../model/event.ts";
+import { listOutputLines } from "./gist.ts";
+
+const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
+
+const REFUSED = anyOf(
+  "\\buser (has )?(rejected|denied|declined|dismissed|did not allow|doesn't want to|specified a rule|chose to skip)",
+  "\\b(rejected|denied|declined|skipped|blocked) by (the |a )?(user|policy|(\\w+ )?hook)",
+  "^(exec command|patch) rejected",
+  "^Permission (to use|for this|denied and could not request) ",
+  "^\\w+ requested permissions to ",
+  "^This (bash )?command (requires|contains multiple operations.*requires?) approval",
+  "^(Hook )?PreToolUse:\\S+ (hook|denied)",
+  "^(Blocked: |Tool execution (was )?(blocked|denied|not permitted))",
+  "^\\S+ is temporarily unavailable, so auto mode",
+);
+const CANCELLED = anyOf(
+  "^Sibling tool call errored",
+  "^(Cancell?ed: parallel tool call|\\[Operation cancell?ed\\]|Skipp(ed|ing tool.*) due to )",
+  "^((the )?(tool( call| use| execution)?|command|operation|request|task) )?(was )?(aborted|cancell?ed|interrupted)( by (the )?user\\b| before |\\.?$)",
+  "^(The )?user (has )?(aborted|cancell?ed|interrupted) ",
+);
+/** These follow whatever a command had printed by then. */
+const INTERRUPTED = /^(\[Request interrupted by user.*|Command aborted|aborted by user.*|User aborted the command)$/m;
+/** A shell reports 128 plus the number of the signal. This is SIGINT, which Ctrl-C sends. */
+const INTERRUPT_STATUS = 130;
+const EDGE = 300;
+
+function findCause({ text, exitCode = 0 }: ToolResult): ToolResult["cause"] {
+  const opening = text.slice(0, EDGE).replace(/^\s*(<tool_use_error>|Error: )?|<\/tool_use_error>\s*$/g, "");
+  // A command that ran to its end may print any of these words itself.
+  if (exitCode <= 0 && REFUSED.test(opening)) return "refused";
+  if (exitCode <= 0 && CANCELLED.test(opening)) return "cancelled";
+  const wasStopped = exitCode === INTERRUPT_STATUS || INTERRUPTED.test(`${opening}\n${text.slice(-EDGE)}`);
+  return wasStopped ? "cancelled" : undefined;
+}
+
+/** These programs exit with 1 to say "no". */
+const PROBE =
+  /^(?:\S*\/)?(?:[efz]?grep|rg|ag|ack|findstr|diff|cmp|test|\[\[?|which|command -v|pgrep|lsof|git (?:-C \S+ )?(?:grep|check-ignore|merge-base --is-ancestor|diff(?= .*--(?:quiet|exit-code|no-index))|config(?=(?: --\S+)* [\w.-]+(?: 2>\S+)?$)))(?: |$)/;
+const HARMLESS = /^(?:cd|echo|printf|pwd)\b/;
+const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+const COMPLAINT = /^(?:\S+: .*(?:No such file|Permission denied|command not found|no matches found|error)|fatal:)/i;
+const LONGEST_PROBE = 4000;
+
+/** The status of a line is that of a probe: `surely`, or `maybe` where an earlier command of a `&&` list can have failed. */
+export type Probe = "surely" | "maybe";
+
+/** It runs for every command that is indexed, which is too often for the shell parser. */
+export function detectProbe(command: string | undefined): Probe | undefined {
+  if (command === undefined || command.length > LONGEST_PROBE) return undefined;
+  const bare = command.replace(QUOTED, "_").replace(/[\s;]+(?:done[\s;]*)?$/, "");
+  const list = (bare.split(/[;\n]/).at(-1) ?? "").replace(/^\s*do /, "").split("&&");
+  const deciding = list.map((pipeline) => (pipeline.split("|").at(-1) ?? "").trim());
+  if (!deciding.some((each) => PROBE.test(each))) return undefined;
+  if (deciding.every((each) => PROBE.test(each) || HARMLESS.test(each))) return "surely";
+  return PROBE.test(deciding.at(-1) ?? "") ? "maybe" : undefined;
+}
+
+function isAnswer(result: ToolResult, probe: Probe | undefined): boolean {
+  if (result.exitCode === undefined) return /^No (matches|files|results) found\b.{0,200}$/i.test(result.text);
+  if (result.exitCode !== 1 || !probe) return false;
+  const lines = listOutputLines(result.text);
+  return probe === "surely" ? !lines.some((line) => COMPLAINT.test(line)) : lines.length === 0;
+}
+
+/** Adds why a call did not do its work, or takes `failed` back where a search only found nothing. */
+export function classifyResult(result: ToolResult, probe?: Probe): ToolResult {
+  if (!result.failed) return result;
+  // Some formats have one status for both causes, so the text comes first.
+  const cause = findCause(result) ?? result.cause;
+  if (cause) return { ...result, cause };
+  return isAnswer(result, probe) ? { ...result, failed: false } : result;
+}

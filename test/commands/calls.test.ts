@@ -105,8 +105,8 @@ test.each([
   expect(calls).toMatchObject(WORK.toReversed().map(({ command }) => ({ agent, command, prompt: ASKED })));
   for (const { position, command } of calls)
     expect(placeAt(history.texts, history.catalog.sessions[0], `${position}`).stored.entry).toMatchObject({ command });
+  expect(await ask("errors", { outcome: ["refused"] })).toMatchObject([{ subject: "git push --force" }]);
   expect(await ask("errors")).toMatchObject([
-    { subject: "git push --force", outcome: "refused" },
     { subject: "npm test", outcome: "failed", exit_code: 1, output: expect.stringContaining("2 failing") },
   ]);
   expect(await ask("edits", { file: "util.ts" })).toMatchObject([

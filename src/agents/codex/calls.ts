@@ -1,16 +1,22 @@
-import { hashOf } from "../../model/hash.ts";
-import { findCommands, findProcesses } from "./scripts.ts";
 import type { Time } from "../../model/event.ts";
+import { hashOf } from "../../model/hash.ts";
 import { type Json, list, number, parseJson, record, records, text } from "../../model/json.ts";
 import { ReadAgain, type Recorder } from "../agent.ts";
 import { type Operation, type Outcome, operationOf, outcomeOf } from "./outcomes.ts";
+import { findCommands, findProcesses } from "./scripts.ts";
 import { type Deed, deedOf, deedOfItem } from "./tools.ts";
 
 /**
  * A call that has been recorded. It is `running` if its output came while its process went on: its item can come turns
  * later. A script's command has another id in that item, and is known by `command`, a hash of its line, and `processes`.
  */
-type Direct = { id: string; stage: "open" | "running" | "done"; childId?: string; command?: number; processes?: string[] };
+type Direct = {
+  id: string;
+  stage: "open" | "running" | "done";
+  childId?: string;
+  command?: number;
+  processes?: string[];
+};
 /** A call in code mode. Its `source` is missing if it was too long for a bookmark. */
 type Script = { id: string; at: Time; source?: string; ran: "nothing" | "well" | "badly" };
 
@@ -148,7 +154,8 @@ export class Calls {
       if (isTold && outcome.exitCode) outcome.failed = false;
       outcome.running = undefined;
       Object.assign(call, { stage: "done", processes: [] });
-    } else if (call) Object.assign(call, { stage: outcome.running ? "running" : "done", processes: process ? [process] : [] });
+    } else if (call)
+      Object.assign(call, { stage: outcome.running ? "running" : "done", processes: process ? [process] : [] });
     this.#result(id, call?.childId ? { ...outcome, childId: call.childId } : outcome, at);
   }
 

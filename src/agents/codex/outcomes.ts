@@ -1,4 +1,3 @@
-import { findProcesses } from "./scripts.ts";
 import type { FileChange, ToolResult } from "../../model/event.ts";
 import { isRecord, type Json, number, parseJson, record, text } from "../../model/json.ts";
 import { absolutePath } from "../../model/paths.ts";
@@ -6,6 +5,7 @@ import { argumentValues } from "../shared/arguments.ts";
 import { createdFile, deletedFile } from "../shared/changes.ts";
 import { pathOfUri } from "../shared/folders.ts";
 import { changedFiles, hunksIn } from "../shared/patch.ts";
+import { findProcesses } from "./scripts.ts";
 import { commandLine, type Deed, deedOf, editing } from "./tools.ts";
 import { partTexts } from "./words.ts";
 
@@ -46,7 +46,9 @@ export function outcomeOf(output: unknown): Outcome & { process?: string } {
   const body = words.slice(header.length + (header === parts[0] ? 1 : 0));
   const exitCode = figure(/^(?:Exit code:|Process exited with code) (-?\d+)/m, header);
   const outcome = exited(body, exitCode, figure(/^Wall time:? ([\d.]+)/m, header), refused);
-  return header.includes("Process running") ? { ...outcome, running: true, process: findProcesses(header)[0] } : outcome;
+  return header.includes("Process running")
+    ? { ...outcome, running: true, process: findProcesses(header)[0] }
+    : outcome;
 }
 
 function secondsOf({ duration }: Json): number | undefined {
@@ -94,7 +96,12 @@ function patch(item: Json, cwd: string | undefined): Operation {
       input: [...changedFiles(changes), ...changes.map(({ diff }) => diff)],
       ...editing(changes),
     },
-    outcome: { text: streamsOf(item), failed: wentWrong(item), ...markRefused(item), changes: changes.length > 0 ? changes : undefined },
+    outcome: {
+      text: streamsOf(item),
+      failed: wentWrong(item),
+      ...markRefused(item),
+      changes: changes.length > 0 ? changes : undefined,
+    },
   };
 }
 

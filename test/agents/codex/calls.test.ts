@@ -162,7 +162,7 @@ test.each([
   {
     name: "an item that comes turns later",
     rows: [callA, output("a", "Process running with session ID 4\nOutput:\nup"), finished(), started(), itemA],
-    lines: ["run make", "result up"],
+    lines: ["run make", "result up", "result A"],
   },
   {
     name: "a script that ran commands",

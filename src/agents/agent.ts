@@ -37,6 +37,8 @@ export interface Recorder {
   rewind(from: number): void;
   /** A file beyond the source's own that this reading used or missed. If it comes or goes, the source is read again. */
   needs(path: string): void;
+  /** Takes every record, to count those of a type that the agent's `known` does not list. `readRecords` calls it. */
+  count?(record: Json): void;
   /** A line or record that could not be read. */
   skip(): void;
   /** The file ends in the middle of a line. */
@@ -151,6 +153,16 @@ export type FileBackups = Readonly<{
   findOrigins(source: Source): ReadonlyMap<string, readonly string[]>;
 }>;
 
+/** What a store is known to hold. Anything else in it that looks like history is reported as an unknown format. */
+export type KnownFormat = Readonly<{
+  /** Match the absolute paths, written with `/`, of files and folders that the listing passes over on purpose. */
+  paths?: readonly RegExp[];
+  /** Matches the tables of the databases that the listing opens. Without it, those are not checked. */
+  tables?: RegExp;
+  /** The types of a transcript's records, those that the reader passes over included. */
+  records?: Readonly<{ getType(record: Json): unknown; types: RegExp }>;
+}>;
+
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */
 export interface Agent {
   /** Lower case; what users type after `--agent`. */
@@ -172,6 +184,8 @@ export interface Agent {
   reaches?(root: string, other: string): boolean;
   /** Where under a root its sessions are, to tell the user where `ah` looked. */
   places(root: string, host: Host): string[];
+  /** Without this, its store is not checked for unknown formats. */
+  readonly known?: KnownFormat;
   /** Runs before every command, so it lists and stats. Whatever it must open a file to learn goes through `disk.remember`. */
   sources(root: string, disk: Disk, host: Host): Source[];
   /** The sources in a file that a pattern of the user's matched. Without this, the file is one source. */

@@ -6,6 +6,7 @@ import { agyInstructions } from "./agy/instructions.ts";
 import { readConversation } from "./agy/read.ts";
 import { IDE_FOLDERS, listSources } from "./agy/sources.ts";
 import { readStore } from "./agy/store.ts";
+import { agyFormat } from "./known-formats.ts";
 import type { Disk } from "./shared/disk.ts";
 import { heldFiles } from "./shared/locks.ts";
 import { wireAgy } from "./wirings.ts";
@@ -24,6 +25,7 @@ export const agy: Agent = {
   short: "ag",
   color: "cyan",
   checked: "files",
+  known: agyFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: [],
   roots: ({ home }) => ["antigravity-cli", ...IDE_FOLDERS].map((name) => join(home, ".gemini", name)),

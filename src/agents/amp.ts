@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import type { Time, ToolResult, Usage } from "../model/event.ts";
 import { isRecord, type Json, list, number, record, records, text, time } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
+import { ampFormat } from "./known-formats.ts";
 import { argumentValues } from "./shared/arguments.ts";
 import { blocksOf, contentText, imageCount, speechOf } from "./shared/blocks.ts";
 import { withCompanions } from "./shared/companions.ts";
@@ -97,6 +98,7 @@ function readThread({ path }: Source, out: Recorder): undefined {
     automated: text(record(platform).client)?.includes("Execute Mode"),
   });
   for (const message of list(thread.messages)) {
+    out.count?.(record(message));
     if (!isRecord(message)) out.skip();
     else if (message.role === "user") readUser(message, out);
     else if (message.role === "assistant") readAssistant(message, cwd, out);
@@ -109,6 +111,7 @@ export const amp: Agent = {
   short: "am",
   color: "red",
   checked: "files",
+  known: ampFormat,
   records: ["tools", "thinking", "tokens", "plans"],
   variables: [],
   roots: (host) =>

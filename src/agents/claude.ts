@@ -7,6 +7,7 @@ import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
 import { listSources } from "./claude/sources.ts";
 import { readTranscript } from "./claude/transcript.ts";
+import { claudeFormat } from "./known-formats.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
 import { movableHome } from "./shared/profile.ts";
@@ -20,6 +21,7 @@ export const claude: Agent = {
   short: "cl",
   color: "yellow",
   checked: "files",
+  known: claudeFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   roots: (host) => [...home.roots(host), ...listXcodeHomes(host, "ClaudeAgentConfig"), ...listCoworkRoots(host)],

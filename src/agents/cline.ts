@@ -11,6 +11,7 @@ import {
   sourcesInFile,
 } from "./cline/sources.ts";
 import { readTask, TIMELINE } from "./cline/task.ts";
+import { clineFormat } from "./known-formats.ts";
 import { wireCline } from "./wirings.ts";
 
 const isTask = (path: string) => basename(path) === TIMELINE;
@@ -21,6 +22,7 @@ export const cline: Agent = {
   short: "cn",
   color: "magenta",
   checked: "files",
+  known: clineFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: ["CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"],
   roots,

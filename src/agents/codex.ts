@@ -6,6 +6,7 @@ import { isDetached } from "./codex/daemon.ts";
 import { codexInstructions } from "./codex/instructions.ts";
 import { readSession } from "./codex/read.ts";
 import { placesOf, sourcesOf } from "./codex/sources.ts";
+import { codexFormat } from "./known-formats.ts";
 import type { Disk } from "./shared/disk.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
 import { heldFiles } from "./shared/locks.ts";
@@ -36,6 +37,7 @@ export const codex: Agent = {
   short: "cx",
   color: "cyan",
   checked: "files",
+  known: codexFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   roots: (host) => [...home.roots(host), ...listXcodeHomes(host, "codex")],

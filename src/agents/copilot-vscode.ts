@@ -6,6 +6,7 @@ import type { Agent, Recorder, Source } from "./agent.ts";
 import { copilotInstructions } from "./copilot/instructions.ts";
 import { replay } from "./copilot-vscode/change-log.ts";
 import { eventsOf, modelOf } from "./copilot-vscode/request.ts";
+import { copilotVscodeFormat } from "./known-formats.ts";
 import { withCompanions } from "./shared/companions.ts";
 import type { Disk } from "./shared/disk.ts";
 import { readDocument, readText } from "./shared/documents.ts";
@@ -67,6 +68,7 @@ export const copilotVscode: Agent = {
   short: "vs",
   color: "blue",
   checked: "files",
+  known: copilotVscodeFormat,
   records: ["tools", "thinking", "tokens", "plans"],
   variables: [],
   roots,

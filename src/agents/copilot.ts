@@ -4,6 +4,7 @@ import { copilotInstructions } from "./copilot/instructions.ts";
 import { listSources, liveSessions, STATE_FOLDER, sourcesInFile } from "./copilot/sources.ts";
 import { rawSubagent } from "./copilot/subagents.ts";
 import { readTranscript } from "./copilot/transcript.ts";
+import { copilotFormat } from "./known-formats.ts";
 import { interactivePrompt } from "./shared/first-prompt.ts";
 import { movableHome } from "./shared/profile.ts";
 import { wireCopilot } from "./wirings.ts";
@@ -16,6 +17,7 @@ export const copilot: Agent = {
   short: "cp",
   color: "magenta",
   checked: "files",
+  known: copilotFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   ...movableHome("COPILOT_HOME", ".copilot"),
   places: (root) => [join(root, STATE_FOLDER)],

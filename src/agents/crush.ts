@@ -3,6 +3,7 @@ import { expandPath, type Host } from "../config/host.ts";
 import type { Event, Time } from "../model/event.ts";
 import { type Json, number, record, records, text, time } from "../model/json.ts";
 import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
+import { crushFormat } from "./known-formats.ts";
 import { jsonColumn } from "./shared/database.ts";
 import type { Disk } from "./shared/disk.ts";
 import { readDocument } from "./shared/documents.ts";
@@ -168,6 +169,7 @@ export const crush: Agent = {
   short: "cr",
   color: "magenta",
   checked: "description",
+  known: crushFormat,
   records: ["tools", "thinking", "subagents", "plans"],
   variables: ["CRUSH_GLOBAL_DATA"],
   roots: (host) => [standardRoot(host)],

@@ -6,6 +6,7 @@ import { chatFolders } from "./cursor/chat.ts";
 import { cursorInstructions } from "./cursor/instructions.ts";
 import { rawRecords, readSession } from "./cursor/read.ts";
 import { home, sourcesInFile, sourcesOf, storesOf } from "./cursor/sources.ts";
+import { cursorFormat } from "./known-formats.ts";
 import type { Disk } from "./shared/disk.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { heldFiles } from "./shared/locks.ts";
@@ -29,6 +30,7 @@ export const cursor: Agent = {
   short: "cu",
   color: "blue",
   checked: "files",
+  known: cursorFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: ["CURSOR_DATA_DIR", "CURSOR_CONFIG_DIR"],
   roots: home.roots,

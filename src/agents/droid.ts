@@ -3,6 +3,7 @@ import { expandPath, type Host } from "../config/host.ts";
 import type { Time, ToolResult } from "../model/event.ts";
 import { isRecord, type Json, number, record, text, time } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
+import { droidFormat } from "./known-formats.ts";
 import { blocksOf, blockTexts, contentText, imageCount, speechOf } from "./shared/blocks.ts";
 import { linesOf } from "./shared/changes.ts";
 import { withCompanions } from "./shared/companions.ts";
@@ -167,6 +168,7 @@ export const droid: Agent = {
   short: "dr",
   color: "yellow",
   checked: "files",
+  known: droidFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: [...home.variables, "FACTORY_DIR"],
   roots: listRoots,

@@ -6,6 +6,7 @@ import { readChat } from "./gemini/read.ts";
 import { planRestore } from "./gemini/restore.ts";
 import { readRetentionDays } from "./gemini/retention.ts";
 import { listSources } from "./gemini/sources.ts";
+import { geminiFormat } from "./known-formats.ts";
 import { defineHomeOverride } from "./shared/profile.ts";
 import { wireGemini } from "./wirings.ts";
 
@@ -19,6 +20,7 @@ export const gemini: Agent = {
   short: "ge",
   color: "blue",
   checked: "files",
+  known: geminiFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: home.variables,
   roots: (host) => [...home.roots(host), ...listSandboxes(host)],

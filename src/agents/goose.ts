@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Agent, Source } from "./agent.ts";
 import { database, readLines } from "./goose/stores.ts";
+import { gooseFormat } from "./known-formats.ts";
 import type { Disk } from "./shared/disk.ts";
 import { configHome, dataHome, roamingAppData } from "./shared/folders.ts";
 import { firstOfEach } from "./shared/session-tables.ts";
@@ -50,6 +51,7 @@ export const goose: Agent = {
   short: "gs",
   color: "white",
   checked: "description",
+  known: gooseFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: ["GOOSE_PATH_ROOT"],
   roots: (host) => [standardRoot(host)],

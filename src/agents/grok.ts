@@ -6,6 +6,7 @@ import type { Agent } from "./agent.ts";
 import { grokInstructions } from "./grok/instructions.ts";
 import { readSession } from "./grok/read.ts";
 import { sourcesOf } from "./grok/sources.ts";
+import { grokFormat } from "./known-formats.ts";
 import type { Disk } from "./shared/disk.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
@@ -29,6 +30,7 @@ export const grok: Agent = {
   short: "gk",
   color: "white",
   checked: "files",
+  known: grokFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   places: (root) => [join(root, "sessions")],

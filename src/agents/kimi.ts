@@ -3,6 +3,7 @@ import { type Json, record, text, time } from "../model/json.ts";
 import type { Facts } from "../model/session.ts";
 import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
 import { readWire } from "./kimi/wire.ts";
+import { kimiFormat } from "./known-formats.ts";
 import { Disk } from "./shared/disk.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { latestCopies } from "./shared/latest-copies.ts";
@@ -86,6 +87,7 @@ export const kimi: Agent = {
   short: "km",
   color: "blue",
   checked: "files",
+  known: kimiFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   places: (root) => [join(root, "sessions")],

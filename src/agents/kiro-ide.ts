@@ -5,6 +5,7 @@ import { folderSources, isSessionFolderFile, readSessionFolder, sessionFolders, 
 import { installedAt, kiroHome, resumeArguments } from "./kiro/home.ts";
 import { readChat, readWorkspaceSession } from "./kiro-ide/read.ts";
 import { storageSources } from "./kiro-ide/sources.ts";
+import { kiroIdeFormat } from "./known-formats.ts";
 import type { Disk } from "./shared/disk.ts";
 import { editorHome } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
@@ -41,6 +42,7 @@ export const kiroIde: Agent = {
   short: "ke",
   color: "magenta",
   checked: "description",
+  known: kiroIdeFormat,
   records: ["tools", "thinking"],
   variables: kiroHome.variables,
   roots,

@@ -7,6 +7,7 @@ import { databaseSources, isInDatabase, rawConversation, readConversation } from
 import { folderSources, isSessionFolderFile, readSessionFolder, withSidecar } from "./kiro/folders.ts";
 import { installedAt, kiroHome, resumeArguments } from "./kiro/home.ts";
 import { readLog } from "./kiro/log.ts";
+import { kiroFormat } from "./known-formats.ts";
 import type { Disk } from "./shared/disk.ts";
 import { applicationHome, dataHome, localAppData } from "./shared/folders.ts";
 import { isRunning } from "./shared/processes.ts";
@@ -51,6 +52,7 @@ export const kiro: Agent = {
   short: "kr",
   color: "magenta",
   checked: "files",
+  known: kiroFormat,
   records: ["tools", "thinking", "subagents", "forks", "plans"],
   variables: kiroHome.variables,
   roots: (host) => [...kiroHome.roots(host), dataFolder(host)],

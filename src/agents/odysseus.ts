@@ -3,6 +3,7 @@ import { expandPath, type Host } from "../config/host.ts";
 import type { Event, Time, Usage } from "../model/event.ts";
 import { type Json, number, parseJson, record, records, text } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
+import { odysseusFormat } from "./known-formats.ts";
 import { contentText } from "./shared/blocks.ts";
 import { jsonColumn } from "./shared/database.ts";
 import type { Disk } from "./shared/disk.ts";
@@ -137,6 +138,7 @@ export const odysseus: Agent = {
   short: "od",
   color: "blue",
   checked: "description",
+  known: odysseusFormat,
   records: ["tools", "thinking", "tokens"],
   variables: ["AH_ODYSSEUS_DB", "ODYSSEUS_DATA_DIR"],
   roots,

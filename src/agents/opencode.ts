@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Agent, Source } from "./agent.ts";
+import { opencodeFormat } from "./known-formats.ts";
 import { database } from "./opencode/database.ts";
 import { importer } from "./opencode/import.ts";
 import { opencodeInstructions } from "./opencode/instructions.ts";
@@ -56,6 +57,7 @@ export const opencode: Agent = {
   short: "oc",
   color: "green",
   checked: "files",
+  known: opencodeFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   variables: ["OPENCODE_DB"],
   roots: (host) => [standardRoot(host), ...sandboxedRoots(host)],

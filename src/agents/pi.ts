@@ -2,6 +2,7 @@ import { basename, isAbsolute, join, sep } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import { text } from "../model/json.ts";
 import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
+import { piFormat } from "./known-formats.ts";
 import { idInName, readSession } from "./pi/read.ts";
 import { Disk } from "./shared/disk.ts";
 import { padSingleWord } from "./shared/first-prompt.ts";
@@ -74,6 +75,7 @@ export const pi: Agent = {
   short: "pi",
   color: "magenta",
   checked: "files",
+  known: piFormat,
   records: ["tools", "thinking", "tokens", "forks"],
   variables: [...home.variables, SESSION_DIR],
   roots: (host) => [...home.roots(host), movedSessions(host) ?? []].flat(),

@@ -4,6 +4,7 @@ import { expandPath, type Host } from "../config/host.ts";
 import { number, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent, Instructions, Source } from "./agent.ts";
+import { qwenFormat } from "./known-formats.ts";
 import { readTranscript } from "./qwen/transcript.ts";
 import type { Disk, Item } from "./shared/disk.ts";
 import { interactivePrompt } from "./shared/first-prompt.ts";
@@ -102,6 +103,7 @@ export const qwen: Agent = {
   short: "qw",
   color: "magenta",
   checked: "files",
+  known: qwenFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   variables: ["QWEN_HOME", "QWEN_RUNTIME_DIR"],
   roots: (host) => {

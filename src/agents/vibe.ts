@@ -3,6 +3,7 @@ import { parse } from "smol-toml";
 import { expandPath, type Host } from "../config/host.ts";
 import { record, text } from "../model/json.ts";
 import type { Agent, Source } from "./agent.ts";
+import { vibeFormat } from "./known-formats.ts";
 import { withCompanions } from "./shared/companions.ts";
 import { Disk } from "./shared/disk.ts";
 import { readText } from "./shared/documents.ts";
@@ -50,6 +51,7 @@ export const vibe: Agent = {
   short: "vb",
   color: "yellow",
   checked: "files",
+  known: vibeFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   places: (root, host) => logFolders(root, new Disk(), host),

@@ -3,6 +3,7 @@ import { expandPath, type Host } from "../config/host.ts";
 import { number, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
+import { workbuddyFormat } from "./known-formats.ts";
 import { withCompanions } from "./shared/companions.ts";
 import type { Disk, Item } from "./shared/disk.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
@@ -59,6 +60,7 @@ export const workbuddy: Agent = {
   short: "wb",
   color: "green",
   checked: "files",
+  known: workbuddyFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: [...cli.variables, "WORKBUDDY_CONFIG_DIR"],
   roots,

@@ -23,6 +23,7 @@ import { sessionGetters } from "./sessions/fields.ts";
 import { sessionsIn } from "./sessions/scope.ts";
 import { noSessionsBut } from "./sessions/select.ts";
 import { snippetOf } from "./sessions/snippet.ts";
+import { mentionUnknownFormats } from "./sessions/unknown-formats.ts";
 import { LISTING, REDACTION, SCOPE, TABLE_FORMATS } from "./shared-options.ts";
 
 const FIND_FIELDS = {
@@ -188,7 +189,8 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   const extra = ["path", "hit_path", "missing", "exact"];
   const named = values.fields ? [] : extra.filter((name) => !columns.some((column) => column === name));
   const look = values.fields || values.extra_fields ? "table" : "ranked";
-  return { type: "rows", look, columns, named, rows, total, whenEmpty: () => explainNoMatch(search, values) };
+  const whenEmpty = async () => explainNoMatch(search, values) + (await mentionUnknownFormats(history));
+  return { type: "rows", look, columns, named, rows, total, whenEmpty };
 }
 
 export const find = declare(

@@ -125,6 +125,10 @@ export type Live = Readonly<{
 /** Something that could not be read. */
 export type Problem = Readonly<{ agent: string; path: string; reason: string }>;
 
+/** Opens the reason of a problem where nothing is damaged: the agent writes something that its reader does not know. */
+export const UNKNOWN_FORMAT = "unknown format: ";
+export const isUnknownFormat = ({ reason }: Problem) => reason.startsWith(UNKNOWN_FORMAT);
+
 /** A place where an agent keeps sessions, and what was there. */
 export type Place = Readonly<{
   agent: string;

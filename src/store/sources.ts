@@ -38,6 +38,10 @@ export function holdsExactly(index: Index, root: RootName, census: Census): bool
   return count === census[0] && total === census[1];
 }
 
+export function countSources(index: Index, root: RootName): number {
+  return index.value<number>("SELECT count(*) FROM sources WHERE root = ?", findRoot(index, root) ?? 0) ?? 0;
+}
+
 export function needsOfSources(index: Index, root: RootName): Needs[] {
   const sql = "SELECT needs FROM sources WHERE root = ? AND needs IS NOT NULL";
   return index.column<string>(sql, findRoot(index, root) ?? 0).map((json) => JSON.parse(json));

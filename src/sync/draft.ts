@@ -1,7 +1,9 @@
-import type { Recorder } from "../agents/agent.ts";
+import type { KnownFormat, Recorder } from "../agents/agent.ts";
 import { isReadable } from "../agents/shared/disk.ts";
+import { countRecord } from "../agents/shared/unknown-records.ts";
 import { classifyResult, detectProbe } from "../insights/outcome.ts";
 import { type Entry, type Event, isTurnPrompt, type Usage } from "../model/event.ts";
+import type { Json } from "../model/json.ts";
 import type { Facts } from "../model/session.ts";
 import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
 import { Rows } from "../store/writes.ts";
@@ -13,6 +15,7 @@ const SPILL_BYTES = 4 * 1024 * 1024;
 
 export type DraftOptions = Readonly<{
   tally: Tally;
+  knownRecords?: KnownFormat["records"];
   /** One for each lane, empty. */
   builders: readonly ChunkBuilder[];
   /** Called before a lane's first new entry. May load the builder with the lane's last chunk, and give that chunk's id. */
@@ -133,6 +136,11 @@ export class Draft implements Recorder {
 
   needs(path: string): void {
     this.tally.needs[path] = isReadable(path);
+  }
+
+  count(record: Json): void {
+    const { knownRecords } = this.#options;
+    if (knownRecords) countRecord(this.tally.records, record, knownRecords);
   }
 
   skip(): void {

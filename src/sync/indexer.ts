@@ -1,5 +1,6 @@
 import { type Bookmark, ReadAgain, type Source } from "../agents/agent.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
+import { describeUnknownRecords } from "../agents/shared/unknown-records.ts";
 import type { Problem } from "../model/session.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { ChunkBuilder, LANES } from "../store/chunk.ts";
@@ -54,7 +55,9 @@ function mayPass(error: unknown): boolean {
 }
 
 function problemOf(draft: Draft): string | null {
-  const { skipped } = draft.tally;
+  const { skipped, records, used } = draft.tally;
+  const unknown = describeUnknownRecords(records, !used);
+  if (unknown) return unknown;
   if (skipped > 0) return skipped === 1 ? "1 line could not be read" : `${skipped} lines could not be read`;
   return draft.endsUnfinished ? "ends in the middle of a line" : null;
 }
@@ -120,7 +123,12 @@ export class Indexer {
         return ref?.id;
       });
     const firstNewUsage = before.tally.usages;
-    const draft = new Draft({ tally: before.tally, builders: this.#builders, reopen });
+    const draft = new Draft({
+      tally: before.tally,
+      knownRecords: agentOf(root).known?.records,
+      builders: this.#builders,
+      reopen,
+    });
     try {
       const bookmark = agentOf(root).read(source, draft, before.bookmark);
       this.#queue(draft, () => row, { source, witness, bookmark, firstNewUsage, kept: false });
@@ -142,6 +150,8 @@ export class Indexer {
     const witness = kept || isSettled(source) ? null : witnessOf(source);
     const draft = new Draft({
       tally: emptyTally(),
+      // A copy in the vault may be an export, whose lines are our own.
+      knownRecords: kept ? undefined : agentOf(root).known?.records,
       builders: this.#builders,
       spill: (rows) =>
         ours(() => {

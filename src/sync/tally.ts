@@ -1,4 +1,5 @@
 import type { Source } from "../agents/agent.ts";
+import { createRecordCounts, type RecordCounts } from "../agents/shared/unknown-records.ts";
 import type { Probe } from "../insights/outcome.ts";
 import { type Entry, isTurnPrompt } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/fold.ts";
@@ -36,6 +37,7 @@ export type Tally = {
   ending: Ending;
   looseEnds: LooseEnds;
   skipped: number;
+  records: RecordCounts;
 };
 
 export function emptyTally(): Tally {
@@ -60,6 +62,7 @@ export function emptyTally(): Tally {
     ending: "finished",
     looseEnds: noLooseEnds(),
     skipped: 0,
+    records: createRecordCounts(),
   };
 }
 

@@ -13,7 +13,8 @@ import { Changes } from "./changes.ts";
 import { follow } from "./follow.ts";
 import type { Handover } from "./handover.ts";
 import type { Progress } from "./refresh.ts";
-import { placesIn } from "./survey.ts";
+import { placesIn, type Survey } from "./survey.ts";
+import { findUnknownStores } from "./unknown-stores.ts";
 
 /** The first message starts it; each later one makes it look again. */
 export type WatcherTask = Readonly<{
@@ -31,11 +32,14 @@ export type WatcherNews =
   | Readonly<{ type: "embedded" }>
   | Readonly<{ type: "kept"; first: boolean; failures: readonly Problem[] }>
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
+  | Readonly<{ type: "unknown"; stores: readonly Problem[] }>
   /** `looks`: how many of the messages it had been sent are answered. */
   | Readonly<{ type: "resting"; handover: Handover; looks: number }>
   | Readonly<{ type: "failed"; reason: string }>;
 
 const RETRY_MS = 5000;
+/** The check for unknown formats waits this many times as long as it last took, so that it costs little on a busy history. */
+const CHECK_PAUSE = 100;
 
 const changes = new Changes({ polls: false });
 let looks = 1;
@@ -45,6 +49,15 @@ async function embedderFor({ indexPath, roots, semantic }: WatcherTask): Promise
   if (!semantic) return () => {};
   const { embedInBackground } = await import("./embedder.ts");
   return embedInBackground({ indexPath, roots, semantic }, ({ fault }) => fault ?? tell({ type: "embedded" }));
+}
+
+let nextCheckAt = 0;
+
+function checkFormats(surveys: readonly Survey[]): void {
+  const start = performance.now();
+  if (start < nextCheckAt) return;
+  tell({ type: "unknown", stores: surveys.flatMap(findUnknownStores) });
+  nextCheckAt = start + CHECK_PAUSE * (performance.now() - start);
 }
 
 async function watch(task: WatcherTask, embed: () => void): Promise<void> {
@@ -65,6 +78,7 @@ async function watch(task: WatcherTask, embed: () => void): Promise<void> {
   try {
     for await (const { surveys, failures, live } of rounds) {
       tell({ type: "current", places: surveys.flatMap(placesIn), failures, live: [...live] });
+      checkFormats(surveys);
       embed();
     }
   } catch (error) {

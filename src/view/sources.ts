@@ -3,7 +3,7 @@
 import { grouped } from "../model/amounts.ts";
 import { fit, type Line, span } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
-import type { Place } from "../model/session.ts";
+import { isUnknownFormat, type Place } from "../model/session.ts";
 import { textWidth } from "../model/width.ts";
 import type { Status } from "./news.ts";
 import { wrap } from "./transcript/wrap.ts";
@@ -31,6 +31,12 @@ export function placeLines(places: readonly Place[], home: string, width: number
     span("  "),
     safe(found, PLACE_STYLES[state]),
   ]);
+}
+
+/** The agents that have history in an unknown format, in a few words. Empty if there is none. */
+export function nameUnknownFormats(status: Status | null): string {
+  const agents = [...new Set(status?.problems.filter(isUnknownFormat).map(({ agent }) => agent))];
+  return agents.length > 2 ? `${agents.length} agents` : agents.join(" and ");
 }
 
 /** Nothing, if there are no items. */

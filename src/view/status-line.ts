@@ -4,6 +4,7 @@ import { counted, grouped } from "../model/amounts.ts";
 import { type Line, lineWidth, span, spread } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
 import { shorten } from "../model/safe-text.ts";
+import { isUnknownFormat } from "../model/session.ts";
 import { parseQuery } from "../search/query.ts";
 import { announcementLines } from "./announcement.ts";
 import { ACTIONS, whyBarred } from "./dialogs/actions.ts";
@@ -15,6 +16,7 @@ import { isAnswered } from "./list/listing.ts";
 import type { Row } from "./news.ts";
 import { matchLabel } from "./reading/matches.ts";
 import { readingOf } from "./reading/sheet.ts";
+import { nameUnknownFormats } from "./sources.ts";
 import { currentRow, type Dialog, type State } from "./state.ts";
 import { ACCENT, DIM, dotted, ERROR, SPACE, safe, WARNING } from "./widgets/look.ts";
 import { date } from "./words.ts";
@@ -52,9 +54,15 @@ function aboutMatches(state: State): Line | null {
 function notes({ listing, status, reader, dialog, size }: State): Line[] {
   if (reader || dialog) return [];
   const { folded = 0, hidden = 0 } = listing?.counts ?? {};
-  const [problems, warnings] = [status?.problems.length ?? 0, status?.warnings.length ?? 0];
+  const problems = status?.problems.filter((problem) => !isUnknownFormat(problem)).length ?? 0;
+  const warnings = status?.warnings.length ?? 0;
+  const outdated = nameUnknownFormats(status);
   const line = (foldedText: string, problemText: string, key: string, room: number) => {
-    const troubles = [problems > 0 && problemText, warnings > 0 && counted(warnings, "warning")].filter(Boolean);
+    const troubles = [
+      outdated && `${outdated}: unknown format`,
+      problems > 0 && problemText,
+      warnings > 0 && counted(warnings, "warning"),
+    ].filter(Boolean);
     return dotted([
       listing?.meaning ? safe(shorten(listing.meaning, room), WARNING) : null,
       troubles.length > 0 ? span(troubles.join(", ") + key, WARNING) : null,

@@ -126,6 +126,12 @@ describe.each(AGENTS.map((agent) => [agent.id, agent]))("%s", (id, agent) => {
     );
   });
 
+  test("its fixture holds no unknown format", async () => {
+    const { stdout } = await makeHome({ fixture: id }).run(["doctor", "--agent", id]);
+    expect(stdout).toContain(agent.name);
+    expect(stdout).not.toContain("unknown format");
+  });
+
   test("where it is not installed it has no sources and no complaints", () => {
     const { host } = makeHome();
     const disk = new Disk();

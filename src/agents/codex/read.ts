@@ -37,6 +37,7 @@ class Joiner {
       };
       const unfinished = () => path === this.source.path && this.out.unfinished();
       offset = readRecords(path, { skip, unfinished }, (row) => {
+        this.out.count?.(row);
         if (first) this.#begin(path, row, index === 0);
         if (first && damaged) this.#replaceMeta(row);
         first = false;

@@ -127,10 +127,14 @@ function checkStart(block: Buffer): void {
  */
 export function readRecords(
   path: string,
-  out: Pick<Recorder, "skip" | "unfinished">,
-  visit: Visitor<Json>,
+  out: Pick<Recorder, "count" | "skip" | "unfinished">,
+  take: Visitor<Json>,
   offset = 0,
 ): number {
+  const visit = (row: Json) => {
+    out.count?.(row);
+    return take(row);
+  };
   const splitter = new LineSplitter();
   let end = offset;
   let stopped = false;

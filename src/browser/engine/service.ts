@@ -37,6 +37,7 @@ export class Service {
   #sentStatus = "";
   #failures: readonly Problem[] = [];
   #unkept: readonly Problem[] = [];
+  #unknownStores: readonly Problem[] = [];
   #marksFault: string | null = null;
   #live: Extract<WatcherNews, { type: "current" }>["live"] | null = null;
   #refreshing: { since: number; timer: NodeJS.Timeout; progress: Status["indexing"] } | null = null;
@@ -190,6 +191,9 @@ export class Service {
       this.#report({ notice: REBUILDING, scanned: false });
     } else if (news.type === "embedded") {
       this.#desk?.meanings.renew();
+    } else if (news.type === "unknown") {
+      this.#unknownStores = news.stores;
+      this.#report({});
     } else if (news.type === "kept") {
       const { context } = this.#task;
       this.#unkept = news.failures;
@@ -251,7 +255,11 @@ export class Service {
     const known = history && {
       project: this.#task.only ? null : (history.currentProject?.projectName ?? null),
       sessions: history.catalog.families.length,
-      problems: [...this.#failures, ...history.roots.flatMap((root) => sourceProblems(history.index, root))],
+      problems: [
+        ...this.#unknownStores,
+        ...this.#failures,
+        ...history.roots.flatMap((root) => sourceProblems(history.index, root)),
+      ],
     };
     this.#status = { ...this.#status, ...known, warnings: this.#warnings(), ...change };
     if (this.#desk) this.#desk.indexed = this.#status.scanned && this.#status.indexing === null;

@@ -4,6 +4,7 @@ import { isWithin } from "../../model/paths.ts";
 import type { Problem, Session } from "../../model/session.ts";
 import { isKept } from "../../sync/kept-sources.ts";
 import { placesIn } from "../../sync/survey.ts";
+import { findUnknownStores } from "../../sync/unknown-stores.ts";
 import { findProgram } from "../../system/find-program.ts";
 import { sessionsFolder } from "../../vault/shelf.ts";
 import { programFor } from "../launch.ts";
@@ -58,6 +59,7 @@ function reportOn(named: Named, { context, vault, ...exam }: Examination): Agent
     ...countsOf(exam.sessions?.filter((session) => session.agent === agent.id)),
     findings: distinctFindings([
       ...exam.unread.filter(isOwn).map(({ reason, path }) => problem(reason, path)),
+      ...surveys.flatMap(findUnknownStores).map(({ reason, path }) => problem(reason, path)),
       ...exam.flawed.filter(isOwn).map(({ reason, path }) => warning(reason, path)),
     ]),
   };

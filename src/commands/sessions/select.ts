@@ -12,6 +12,7 @@ import type { MATCHING } from "../shared-options.ts";
 import { firstRawMatch } from "./raw-match.ts";
 import { folderOfScope, howToWiden, type Scope, sessionsIn } from "./scope.ts";
 import { snippetOf } from "./snippet.ts";
+import { mentionUnknownFormats } from "./unknown-formats.ts";
 
 export type Selection = Scope & Values<typeof MATCHING>;
 export type Selected = Readonly<{ session: Session; matched: string | null }>;
@@ -55,8 +56,7 @@ export function noSessionsBut(count: number, where: string): string {
   return `No sessions found. ${counted(count, "is", "are")} ${where}.`;
 }
 
-/** Says that nothing was selected, and what a wider scope would give. */
-export async function nothingSelected(values: Selection, history: History, now: number): Promise<string> {
+async function suggestWiderScope(values: Selection, history: History, now: number): Promise<string> {
   const narrow = values.here || folderOfScope(values, history.context.host) !== null;
   const everywhere = { ...values, all: true, here: false, dir: undefined };
   const wider: [Selection | false, string][] = [
@@ -72,4 +72,9 @@ export async function nothingSelected(values: Selection, history: History, now: 
     if (count > 0) return noSessionsBut(count, how);
   }
   return "No sessions found.";
+}
+
+/** Says that nothing was selected, what a wider scope would give, and whether there is history that `ah` cannot read. */
+export async function nothingSelected(values: Selection, history: History, now: number): Promise<string> {
+  return (await suggestWiderScope(values, history, now)) + (await mentionUnknownFormats(history));
 }

@@ -3,10 +3,10 @@ import { AGENTS } from "../../agents/registry.ts";
 import { counted } from "../../model/amounts.ts";
 import { type Line, span } from "../../model/line.ts";
 import type { Listing } from "../news.ts";
-import { placeLines, sortedPlaces } from "../sources.ts";
+import { nameUnknownFormats, placeLines, sortedPlaces } from "../sources.ts";
 import type { State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, ERROR, indent, item, SPACE, safe } from "../widgets/look.ts";
+import { BOLD, DIM, ERROR, indent, item, SPACE, safe, WARNING } from "../widgets/look.ts";
 import { isIndexed } from "./listing.ts";
 
 const PLACES_SHOWN = 8;
@@ -29,7 +29,10 @@ function noSessions(state: State, width: number): Line[] {
     .flatMap((agent) => agent.variables.slice(0, 1))
     .join(" or ");
   const more = places.length - PLACES_SHOWN;
+  const outdated = nameUnknownFormats(state.status);
+  const warning = `There is history of ${outdated} in a format that this version of ah does not read (^X !).`;
   return [
+    ...(outdated ? [...wrap([safe(warning, WARNING)], width), []] : []),
     [span("No sessions found.", BOLD), span(" ah looked in:")],
     [],
     ...placeLines(places.slice(0, PLACES_SHOWN), state.context.host.home, width),

@@ -1,0 +1,149 @@
+/** What each agent's store is known to hold, whether its reader uses that or passes over it. */
+import { type Json, record } from "../model/json.ts";
+import type { KnownFormat } from "./agent.ts";
+
+const byType = (types: RegExp): KnownFormat["records"] => ({ getType: ({ type }) => type, types });
+const byRole = (types: RegExp): KnownFormat["records"] => ({ getType: ({ role }) => role, types });
+
+/** Each extension of an editor has a folder here. */
+const EXTENSION_STORAGE = /\/globalStorage\/[\w-]+\.[\w.-]+$/;
+
+export const claudeFormat: KnownFormat = {
+  paths: [
+    /\/projects\/[^/]+\/(memory|sessions-index\.json|[^/]+\/(tool-results|subagents|workflows))$/,
+    /\/(history\.jsonl|file-history|session-env|telemetry|usage-data|sessions\/\d+\.json)$/,
+  ],
+  records: byType(
+    /^(user|assistant|system|attachment|summary|progress|queue-operation|last-prompt|(custom|ai)-title|tag|pr-link|agent-.+|api-request.*|file-history-.+|(permission-)?mode|atis-latch|tools-used|(cost|worktree)-state|call-started|declined-call|.+-snapshot)$/,
+  ),
+};
+
+function getRolloutType({ type, payload, record_type, id }: Json): unknown {
+  if (type === "response_item") return record(payload).type;
+  // The oldest files have a header and state lines, which have no type.
+  return type ?? ((record_type ?? id) && "session_meta");
+}
+
+export const codexFormat: KnownFormat = {
+  paths: [
+    /\/(history|session_index)\.jsonl$/,
+    /\/(state|thread_history|logs|goals|memories|queue|turn_metadata)_\d+\.sqlite$/,
+  ],
+  records: {
+    getType: getRolloutType,
+    types:
+      /^(session_meta|turn_context|event_msg|compact(ed|ion.*)|token_usage_record|world_state|inter_agent_.+|(agent_)?message|reasoning|.+_call|.+_output|additional_tools|ghost_snapshot)$/,
+  },
+};
+
+export const geminiFormat: KnownFormat = {
+  paths: [
+    /\/tmp\/(bin|[^/]+\/(logs|logs\.json|checkpoints|checkpoint-.*\.json|tool-outputs|memory))$/,
+    /\/\.gemini\/(history|antigravity.*)$/,
+  ],
+  records: {
+    getType: (row) => row.type ?? (row.sessionId ? "header" : Object.keys(row)[0]),
+    types: /^(header|user|gemini|info|warning|error|\$(set|patch|rewindTo))$/,
+  },
+};
+
+export const opencodeFormat: KnownFormat = {
+  tables: /^(session(_v2|_message|_input|_context_epoch|_share)?|message|part)$/,
+};
+
+export const copilotFormat: KnownFormat = {
+  paths: [/\/session-store\.db$/, /\/session-state\/[^/]+\/(session\.db|checkpoints|files|rewind-file-snapshots)$/],
+  records: byType(/^(abort|(session|user|assistant|system|tool|model|subagent|hook|skill|permission)\..+)$/),
+};
+
+export const cursorFormat: KnownFormat = {
+  paths: [/\/projects\/[^/]+\/(?!agent-transcripts$)[^/]+$/, EXTENSION_STORAGE, /\/prompt_history\.json$/],
+  tables: /^(blobs|meta|ItemTable|cursorDiskKV|composerHeaders)$/,
+  records: { getType: ({ role, type }) => role ?? type, types: /^(user|assistant|system|tool|turn_ended)$/ },
+};
+
+export const piFormat: KnownFormat = {
+  records: byType(/^(session(_info)?|message|custom(_message)?|.+_change|branch_summary|compaction|label|usage)$/),
+};
+
+export const grokFormat: KnownFormat = {
+  paths: [
+    /\/sessions\/(session_search\.sqlite|[^/]+\/prompt_history\.jsonl|[^/]+\/[^/]+\/(events|rewind_points)\.jsonl)$/,
+  ],
+  records: {
+    getType: ({ params, type }) => record(record(params).update).sessionUpdate ?? type,
+    types:
+      /^(user|assistant|system|reasoning|plan|.+_(chunk|update)|(tool|turn|subagent|compaction|auto_compact|background|rewind|hook|task|retry)_.+)$/,
+  },
+};
+
+export const agyFormat: KnownFormat = {
+  // The older conversations are encrypted, and their steps are also under `brain`.
+  paths: [/\/history\.jsonl$/, /\/conversations\/[^/]+\.pb$/, /\/brain\/[^/]+\/(?!\.system_generated$)[^/]+$/],
+  tables: /^(conversation_summaries|steps)$/,
+  // Each tool has a type of its own.
+  records: byType(/^[A-Z_]+$/),
+};
+
+export const kimiFormat: KnownFormat = {
+  paths: [/\/session_index\.jsonl$/, /\/user-history$/],
+  records: byType(
+    /^(metadata|(context|agent|usage|llm|turn|prompt|profile|permission|runtime|plugin|config|subagent|tools|plan_mode|token_counting|file_history|full_compaction|interaction|task)\..+)$/,
+  ),
+};
+
+/** The command line and the IDE share `sessions`, and the listing of each looks at the other's session folders. */
+export const kiroFormat: KnownFormat = {
+  paths: [/\/sessions\/[^/]+\/sess_[^/]+$/],
+  tables: /^(conversations(_v2)?|history)$/,
+  records: {
+    getType: ({ kind, payload, type, role }) => kind ?? record(payload).type ?? type ?? role,
+    types:
+      /^(Prompt|AssistantMessage|ToolResults|Clear|Compaction|user|assistant|(tool|turn|session|usage|sub_agent|interaction|pending)_.+)$/,
+  },
+};
+
+export const kiroIdeFormat: KnownFormat = { ...kiroFormat, paths: [/\/sessions\/(cli|[^/]+\/sess_[^/]+)$/] };
+
+export const workbuddyFormat: KnownFormat = {
+  paths: [/\/(history\.jsonl|file-history|workbuddy\.db|tool-results|memory|sessions\/\d+\.json)$/],
+  records: byType(
+    /^(message|reasoning|function_call(_result)?|(custom|ai)-title|topic|summary|file-history-snapshot|turn-metrics|session-meta)$/,
+  ),
+};
+
+export const clineFormat: KnownFormat = { paths: [/\/(checkpoints|task_metadata\.json)$/] };
+
+/** Its database also serves mail and other parts of the application. */
+export const odysseusFormat: KnownFormat = { tables: /^(sessions|chat_messages|(?!sessions?_|chat_|conversation).*)$/ };
+
+export const qwenFormat: KnownFormat = {
+  paths: [/\/(file-history|sessions\/\d+\.json|projects\/[^/]+\/memory)$/],
+  records: byType(/^(user|assistant|tool_result|system)$/),
+};
+
+export const copilotVscodeFormat: KnownFormat = {
+  // The other folders of a workspace, and the rest of `User`, belong to the editor and its extensions.
+  paths: [/\/workspaceStorage\/[^/]+\/(?!chat(?!EditingSessions))[^/]+$/, /\/History$/, EXTENSION_STORAGE],
+  records: { getType: ({ kind }) => kind, types: /^[0-3]$/ },
+};
+
+export const crushFormat: KnownFormat = { tables: /^(sessions|messages)$/ };
+
+export const droidFormat: KnownFormat = {
+  paths: [/\/(history|sessions-index)\.json$/],
+  records: byType(/^(message|session_(start|end)|.+_state)$/),
+};
+
+export const vibeFormat: KnownFormat = { records: byRole(/^(system|user|assistant|tool)$/) };
+
+export const gooseFormat: KnownFormat = {
+  paths: [/\/logs$/],
+  tables: /^(sessions|messages|threads|thread_messages)$/,
+  records: { getType: (row) => row.role ?? ("description" in row && "header"), types: /^(header|user|assistant)$/ },
+};
+
+export const ampFormat: KnownFormat = {
+  paths: [/\/(history\.jsonl|session\.json)$/],
+  records: byRole(/^(user|assistant|info)$/),
+};

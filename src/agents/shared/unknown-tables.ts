@@ -1,0 +1,27 @@
+/** Finds the tables of an agent's database that hold history which no reader knows. No row's content is read. */
+import { text } from "../../model/json.ts";
+import { readDatabase, type Tables } from "./database.ts";
+
+const NOUN = "(session|message|conversation|thread|chat|turn|transcript|history)s?";
+/** Such as `session_v3` and `chatMessages`, but not `session_share`. */
+const NAMES_HISTORY = new RegExp(`${NOUN}(_?v?\\d+|_new|_next)?$`, "i");
+const MENTIONS_HISTORY = new RegExp(NOUN, "i");
+const CONTENT_COLUMN = /^(data|content|text|body|payload|parts|message|json)(_json)?$/i;
+
+function looksLikeHistory(name: string, tables: Tables): boolean {
+  if (NAMES_HISTORY.test(name)) return true;
+  const columns = tables.columns(name);
+  const hasContent = [...columns].some((column) => CONTENT_COLUMN.test(column));
+  return hasContent && (MENTIONS_HISTORY.test(name) || columns.has("role"));
+}
+
+/** Virtual tables and their shadows are left out: they index what other tables hold. */
+export function findUnknownTables(path: string, known: RegExp | undefined): string[] {
+  return readDatabase(path, (tables) => {
+    const names = Array.from(tables.rows("SELECT name FROM pragma_table_list WHERE type = 'table'"), ({ name }) =>
+      String(text(name)),
+    );
+    const hasRows = (name: string) => tables.row(`SELECT 1 FROM "${name.replaceAll('"', '""')}" LIMIT 1`) !== undefined;
+    return names.filter((name) => !known?.test(name) && looksLikeHistory(name, tables) && hasRows(name)).sort();
+  });
+}

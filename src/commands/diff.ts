@@ -40,6 +40,7 @@ export const diff = declare(
       files: "A list of {file, kind, moved_from, added, removed, edits}",
       turns:
         "A list of {prompt, asked_at, edits}. An edit has file, kind, moved_to, added, removed, diff, applicable, tool, edited_at, subagent_id, rewound, path and position",
+      warnings: "Why the patch may not apply, or may not give the files that the session left",
       left_out: "The edits that are not shown, counted as {failed, unanswered, rewound, inherited, shell}",
     },
     formats: ["json"],

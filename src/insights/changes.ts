@@ -94,7 +94,15 @@ type Attempt = Readonly<{
   prompt: Request | null;
   edits: Omit<Edit, keyof LineCounts>[];
   leftOut: keyof Changes["leftOut"] | undefined;
+  /** The files that it wrote whole, and that were there before. */
+  overwritten: readonly string[];
 }>;
+
+/** Few formats record whether a written file is new. The tool's answer may tell, or else an earlier read of it. */
+function isOverwritten(path: string, answer: string, read: ReadonlySet<string>): boolean {
+  const opening = answer.slice(0, 1000).split("\n", 1)[0]?.replace(path, "") ?? "";
+  return /has been updated|overwrote|overwritten/i.test(opening) || (read.has(path) && !/\bcreated\b/i.test(opening));
+}
 
 const timeOf = ({ edits }: Attempt) => edits[0]?.at ?? null;
 
@@ -109,6 +117,7 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
   const attempts: Attempt[] = [];
   let prompt: Request | null = null;
   const prompts: Request[] = [];
+  const read = new Set<string>();
   let recordsResults = false;
   for (const step of steps) {
     const { number, at, rewound } = step;
@@ -126,7 +135,12 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
         return { ...change, number, at, tool: step.name, subagent, rewound };
       });
     const outcome = step.result ? (step.result.failed ? "failed" : undefined) : "unanswered";
-    if (edits.length > 0) attempts.push({ prompt, edits, leftOut: aside ?? outcome });
+    if (step.action === "read" && !outcome) for (const path of step.files ?? []) read.add(path);
+    const overwritten = (step.result?.changes ? [] : edits).flatMap(({ kind, path }) =>
+      kind === "add" && isOverwritten(path, step.result?.text ?? "", read) ? path : [],
+    );
+    if (!outcome) for (const { path } of edits) read.delete(path);
+    if (edits.length > 0) attempts.push({ prompt, edits, overwritten, leftOut: aside ?? outcome });
     for (const each of step.child ? attemptsOf(step.child.key) : [])
       attempts.push({ ...each, prompt, leftOut: aside ?? each.leftOut });
   }
@@ -148,11 +162,12 @@ export function changesIn(steps: Iterable<Step>, options: ChangeOptions = {}): C
   const replay = new Replay();
   const turns: { prompt: Request | null; edits: Edit[] }[] = [];
   const leftOut = { failed: 0, unanswered: 0, rewound: 0, inherited: 0 };
-  for (const { prompt, edits: recorded, leftOut: reason } of attemptsIn(steps, options, new Set())) {
+  for (const { prompt, edits: recorded, overwritten, leftOut: reason } of attemptsIn(steps, options, new Set())) {
     if (reason) {
       leftOut[reason] += 1;
       continue;
     }
+    for (const path of overwritten) replay.noteExisting(path);
     const edits = recorded.map((edit) => replay.exact(edit)).map((edit) => ({ ...edit, ...lineCounts(edit.diff) }));
     const last = turns.at(-1);
     if (last?.prompt === prompt) last.edits.push(...edits);

@@ -11,7 +11,8 @@ function side(lines: readonly string[], without: string): string {
   return lines.flatMap((line) => (line.startsWith(without) || line.startsWith("@@") ? [] : line.slice(1))).join("\n");
 }
 
-function written({ diff, unterminated }: FileChange): string {
+/** The text of a file that a change adds. */
+export function readAddedText({ diff, unterminated }: FileChange): string {
   return diff === "" ? "" : side(diff.split("\n"), "-") + (unterminated ? "" : "\n");
 }
 
@@ -60,6 +61,11 @@ export class Replay {
     return this.#contents.get(path);
   }
 
+  /** Tells of a file that is there, though no change has shown it. */
+  noteExisting(path: string): void {
+    this.#existing.add(path);
+  }
+
   /** Takes the changes in order, and gives each with line numbers and with what it overwrote, where those are known. */
   exact<Change extends FileChange>(change: Change): Change {
     const { path, kind, diff, movedTo = path } = change;
@@ -69,7 +75,7 @@ export class Replay {
     if (kind === "delete") return diff === "" && before ? { ...change, ...between(before, "") } : change;
 
     this.#existing.add(movedTo);
-    const after = kind === "add" ? written(change) : before === undefined ? undefined : updated(before, change);
+    const after = kind === "add" ? readAddedText(change) : before === undefined ? undefined : updated(before, change);
     if (after !== undefined && after.length <= MAX_CHARACTERS) this.#contents.set(movedTo, after);
     if (kind === "update" && isNumbered(diff)) return change;
     const hunks = before !== undefined && after !== undefined ? between(before, after) : undefined;

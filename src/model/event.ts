@@ -14,6 +14,10 @@ export type FileChange = Readonly<{
   movedTo?: string;
   /** The diff reaches the end of the file, where this version of it has no line feed. */
   unterminated?: "before" | "after" | "both";
+  /** The diff's indentation or line ends may not be the file's. */
+  inexact?: boolean;
+  /** The CRC-32 of the whole file, where the record has its text. It shows what else changed it between two edits. */
+  checksums?: Readonly<{ before: number; after: number }>;
 }>;
 
 export type PlanStep = Readonly<{

@@ -1,25 +1,90 @@
+/** The hunks that Claude Code records for an edit. They show each leading tab as two spaces, which is undone here. */
 import { structuredPatch } from "diff";
 import type { FileChange } from "../../model/event.ts";
-import { type Json, list, text } from "../../model/json.ts";
+import { type Json, number, records, text, texts } from "../../model/json.ts";
 import { absolutePath } from "../../model/paths.ts";
-import { MAX_ALIGNED_EDITS, patchedFile } from "../shared/changes.ts";
+import { computeChecksums, createdFile, MAX_ALIGNED_EDITS, patchedFile, replacedIn } from "../shared/changes.ts";
 
-/** The recorded hunks may show leading tabs as spaces, so those of a file with tabs are made again from its text. */
-function withTabs(details: Json): unknown[] | undefined {
-  const [original, from, to] = [details.originalFile, details.oldString, details.newString].map(text);
-  if (original === undefined || details.userModified === true) return undefined;
-  const method = details.replaceAll === true ? "replaceAll" : "replace";
-  const edited = from && to && original.includes(from) ? original[method](from, () => to) : text(details.content);
-  if (edited === undefined || !/^\t/m.test(`${original}\n${edited}`)) return undefined;
-  return structuredPatch("", "", original, edited, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS })?.hunks;
+type Hunk = Readonly<{ oldStart: number; newStart: number; lines: readonly string[] }>;
+
+const showTabs = (line: string) => line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length));
+
+/** The file's text after the edit. */
+function applyEdit(original: string, details: Json): string | undefined {
+  const { oldString: from, newString: to, content } = details;
+  if (typeof content === "string") return content;
+  if (typeof from !== "string" || typeof to !== "string" || !original.includes(from)) return undefined;
+  if (from === "") return to;
+  // Text that is removed takes its line feed with it.
+  const removed = to === "" && !from.endsWith("\n") && original.includes(`${from}\n`) ? `${from}\n` : from;
+  return details.replaceAll === true ? original.replaceAll(removed, () => to) : original.replace(removed, () => to);
+}
+
+/** Puts the file's true lines into the hunks. Undefined if the hunks do not lead from the one text to the other. */
+function restoreLines(hunks: readonly Hunk[], original: string, edited: string): Hunk[] | undefined {
+  const [before, after] = [original.split("\n"), edited.split("\n")];
+  let [old, fresh] = [0, 0];
+  const skipTo = (end: number) => {
+    while (old < end && old < before.length && before[old] === after[fresh]) [old, fresh] = [old + 1, fresh + 1];
+    return old === end;
+  };
+  const restored: Hunk[] = [];
+  for (const hunk of hunks) {
+    if (!skipTo(Math.max(0, hunk.oldStart - 1))) return undefined;
+    const lines: string[] = [];
+    for (const line of hunk.lines) {
+      const sign = line.charAt(0);
+      const sides = [...(/[- ]/.test(sign) ? [before[old++]] : []), ...(/[+ ]/.test(sign) ? [after[fresh++]] : [])];
+      const [real = line.slice(1)] = sides;
+      if (sides.some((side) => side !== real) || showTabs(real) !== showTabs(line.slice(1))) return undefined;
+      lines.push(sign + real);
+    }
+    restored.push({ ...hunk, lines });
+  }
+  const hasSameEnd = before.slice(old).join("\n") === after.slice(fresh).join("\n");
+  return hasSameEnd ? restored : undefined;
+}
+
+function rebuildFromTexts(path: string, hunks: readonly Hunk[], original: string, edited: string): FileChange {
+  // The recorded hunks miss a line whose only change is from tabs to spaces, or back.
+  const exact =
+    restoreLines(hunks, original, edited) ??
+    structuredPatch("", "", original, edited, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS })?.hunks;
+  const change = exact ? patchedFile(path, exact) : replacedIn(path, [{ before: original, after: edited }]);
+  return { ...change, checksums: computeChecksums(original, edited) };
+}
+
+/** Without the file's text, only the edit's own lines tell how it is indented. */
+function guessTabs(path: string, hunks: readonly Hunk[], details: Json): FileChange {
+  const change = patchedFile(path, hunks);
+  if (!/^[-+ ] {2}/m.test(change.diff)) return change;
+  const given = [details.oldString, details.newString, details.content].map((each) => text(each) ?? "").join("\n\0");
+  if (!/^\0?\t/m.test(given)) return /^ {2}/m.test(given) ? change : { ...change, inexact: true };
+  const known = new Map(given.split(/\n\0?/).map((line) => [showTabs(line), line]));
+  const guess = (line: string) => known.get(line) ?? line.replace(/^(?: {2})+/, (run) => "\t".repeat(run.length / 2));
+  const diff = change.diff.replace(/(?<=^[-+ ]) {2}.*/gm, guess);
+  return { ...change, diff, inexact: true };
 }
 
 /** The changes that a row's `toolUseResult` records. */
 export function readChanges(details: Json, cwd: string | undefined): FileChange[] | undefined {
-  const path = text(details.filePath);
+  const named = text(details.filePath);
+  if (!named) return undefined;
+  const path = absolutePath(named, cwd);
+  const original = text(details.originalFile);
+  // An edit that replaces nothing makes the file.
+  if (details.oldString === "" && !original) return [createdFile(path, text(details.newString) ?? "")];
+  const hunks = records(details.structuredPatch).map((hunk) => ({
+    ...hunk,
+    oldStart: number(hunk.oldStart) ?? 0,
+    newStart: number(hunk.newStart) ?? 0,
+    lines: texts(hunk.lines),
+  }));
   // A file that was written again unchanged has no hunks, and still is not new.
-  const isExact = list(details.structuredPatch).length > 0 ? details.type !== "create" : details.type === "update";
-  return path && isExact
-    ? [patchedFile(absolutePath(path, cwd), withTabs(details) ?? details.structuredPatch)]
-    : undefined;
+  if (details.type === "create" || (hunks.length === 0 && details.type !== "update")) return undefined;
+  const edited = original ? applyEdit(original, details) : undefined;
+  if (!original || edited === undefined) return [guessTabs(path, hunks, details)];
+  // The person's own changes to a proposed edit may be in the hunks alone.
+  const isOtherEdit = details.userModified === true && !restoreLines(hunks, original, edited);
+  return [isOtherEdit ? guessTabs(path, hunks, details) : rebuildFromTexts(path, hunks, original, edited)];
 }

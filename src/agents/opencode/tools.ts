@@ -23,7 +23,7 @@ const callOf = toolTable({
 });
 
 /** The recorded diff may have lost the indentation that all its lines share. A line of the arguments tells how much. */
-function reindented(recorded: string, asked: string): string {
+function reindented(recorded: string, asked: string): Pick<FileChange, "diff" | "inexact"> {
   const bare = (line: string) => line.charAt(0) + line.slice(1).trimStart();
   const changed = (diff: string) => diff.split("\n").filter((line) => /^[-+]\s*\S/.test(line));
   const [given, shown] = [changed(asked), changed(recorded)];
@@ -33,14 +33,17 @@ function reindented(recorded: string, asked: string): string {
       ? line.slice(1, 1 + line.length - other.length)
       : [];
   });
-  return lost.length > 0 ? recorded.replace(/^[-+ ](?=.*\S)/gm, `$&${lost.at(-1)}`) : recorded;
+  if (lost.length > 0) return { diff: recorded.replace(/^[-+ ](?=.*\S)/gm, `$&${lost.at(-1)}`) };
+  // The arguments' first line may start after its indentation, and a file's first line has none.
+  const isKnown = /^@@ -[01]\b/.test(recorded) || /^[- ].*\n(?:\+.*\n)*[- ]\s*\S|^[-+ ][\t ]+\S/m.test(asked);
+  return isKnown ? { diff: recorded } : { diff: recorded, inexact: true };
 }
 
 /** The recorded diff has line numbers, which the arguments lack. */
 function exactChanges({ action, changes = [] }: ToolCall, metadata: Json): FileChange[] | undefined {
   const hunks = hunksIn(text(metadata.diff) ?? "");
   return action === "edit" && changes.length === 1 && hunks.diff
-    ? changes.map((change) => ({ ...change, ...hunks, diff: reindented(hunks.diff, change.diff) }))
+    ? changes.map((change) => ({ ...change, ...hunks, ...reindented(hunks.diff, change.diff) }))
     : undefined;
 }
 

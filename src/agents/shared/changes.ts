@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import { diffArrays } from "diff";
 import type { FileChange } from "../../model/event.ts";
 import { number, records, texts } from "../../model/json.ts";
@@ -54,6 +55,15 @@ export function replacedIn(path: string, replacements: readonly Replacement[]): 
   return { path, kind: "update", diff: replacements.flatMap(hunkOf).join("\n") };
 }
 
+export function computeChecksums(before: string, after: string): FileChange["checksums"] {
+  return { before: crc32(before), after: crc32(after) };
+}
+
+/** `linesOf` drops carriage returns, so a diff made from such a text is not exact. */
+export function noteLineEnds(content: string): Pick<FileChange, "inexact"> {
+  return content.includes("\r\n") ? { inexact: true } : {};
+}
+
 const isCutShort = (content: string) => content !== "" && !content.endsWith("\n");
 
 /** From the lines of hunks, among which "\ No newline at end of file" is no line of the file. */
@@ -72,6 +82,7 @@ export function createdFile(path: string, content: string): FileChange {
     kind: "add",
     diff: marked("+", linesOf(content)).join(""),
     unterminated: isCutShort(content) ? "after" : undefined,
+    ...noteLineEnds(content),
   };
 }
 
@@ -81,6 +92,7 @@ export function deletedFile(path: string, content: string): FileChange {
     kind: "delete",
     diff: marked("-", linesOf(content)).join(""),
     unterminated: isCutShort(content) ? "before" : undefined,
+    ...noteLineEnds(content),
   };
 }
 

@@ -1,9 +1,12 @@
 /** Messages in the Gemini API's format: a list of parts, or just a text. */
+
+import { applyPatch } from "diff";
 import type { FileChange, Prompt, Speech, Time } from "../../model/event.ts";
 import { type Json, record, records, text } from "../../model/json.ts";
 import { absolutePath } from "../../model/paths.ts";
 import { argumentValues } from "./arguments.ts";
-import { hunkLines, linesOf } from "./changes.ts";
+import { computeChecksums } from "./changes.ts";
+import { hunksIn } from "./patch.ts";
 
 const REFERENCED_FILES = /^\s*--- Content from referenced files ---/m;
 
@@ -38,13 +41,23 @@ export function responseText(functionResponse: unknown): string {
   return argumentValues(output === undefined && error === undefined ? response : [output, error]).join("\n");
 }
 
+/** Some versions leave changes of white space out of the diff, so it is held against the file's two texts. */
+function verifyDiff(diff: string, before: unknown, after: unknown): Pick<FileChange, "inexact" | "checksums"> {
+  if (typeof before !== "string" || typeof after !== "string") return {};
+  try {
+    return applyPatch(before, diff) === after ? { checksums: computeChecksums(before, after) } : { inexact: true };
+  } catch {
+    return { inexact: true };
+  }
+}
+
 /** The exact change of an edit, from the `resultDisplay` that the terminal showed. */
 export function displayedChanges(display: unknown, cwd: string | undefined): FileChange[] | undefined {
-  const { filePath, fileDiff, originalContent } = record(display);
+  const { filePath, fileDiff, originalContent, newContent } = record(display);
   const path = text(filePath);
-  const lines = linesOf(text(fileDiff) ?? "");
-  const start = lines.findIndex((line) => line.startsWith("@@"));
-  if (!path || start < 0) return undefined;
-  const kind = !originalContent && lines[start]?.startsWith("@@ -0,0 ") ? "add" : "update";
-  return [{ path: absolutePath(path, cwd), kind, ...hunkLines(lines.slice(start)) }];
+  const recorded = text(fileDiff) ?? "";
+  const hunks = hunksIn(recorded);
+  if (!path || !hunks.diff) return undefined;
+  const kind = !originalContent && hunks.diff.startsWith("@@ -0,0 ") ? "add" : "update";
+  return [{ path: absolutePath(path, cwd), kind, ...hunks, ...verifyDiff(recorded, originalContent, newContent) }];
 }

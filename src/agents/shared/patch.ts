@@ -1,6 +1,6 @@
 import type { FileChange } from "../../model/event.ts";
 import { absolutePath } from "../../model/paths.ts";
-import { hunkLines, linesOf } from "./changes.ts";
+import { hunkLines, linesOf, noteLineEnds } from "./changes.ts";
 
 /** Every path that the changes touch, once. */
 export function changedFiles(changes: readonly FileChange[]): string[] {
@@ -39,7 +39,8 @@ export function patchChanges(patch: string, folder?: string): FileChange[] {
 }
 
 /** The hunks of one file's unified diff, without the headers before them. */
-export function hunksIn(diff: string): Pick<FileChange, "diff" | "unterminated"> {
+export function hunksIn(diff: string): Pick<FileChange, "diff" | "unterminated" | "inexact"> {
   const start = diff.search(/^@@/m);
-  return hunkLines(linesOf(start < 0 ? "" : diff.slice(start)));
+  const hunks = start < 0 ? "" : diff.slice(start);
+  return { ...hunkLines(linesOf(hunks)), ...noteLineEnds(hunks) };
 }

@@ -118,6 +118,8 @@ const changes = v.optional(
       diff: text,
       movedTo: v.optional(text),
       unterminated: v.optional(v.picklist(["before", "after", "both"])),
+      inexact: v.optional(v.boolean()),
+      checksums: v.optional(v.object({ before: v.number(), after: v.number() })),
     }),
   ),
 );

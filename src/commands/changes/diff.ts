@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { findPathBelow, isInFolder } from "../../config/same-folder.ts";
 import type { Changes, Edit, Turn } from "../../insights/changes.ts";
+import { describeGaps, findGaps } from "../../insights/patch-gaps.ts";
 import { MASK } from "../../insights/secrets.ts";
 import { headerOf, hunksOf, isApplicable, passingChanges } from "../../insights/unified.ts";
 import { counted } from "../../model/amounts.ts";
@@ -127,7 +128,8 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
   const changes = changesOfSession(history, session, wanted);
   const all = changes.turns.flatMap(({ edits }) => edits);
   const view = { history, session, folder: folderOf(session, changes), passing: passingChanges(all) };
-  const shell = shellChanges(history, session, wanted).length;
+  const byShell = shellChanges(history, session, wanted);
+  const shell = byShell.length;
   const summary = summaryLines(changes, view, run.context.host.home, shell);
   const { added, removed, leftOut } = changes;
   const totals = {
@@ -143,11 +145,14 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
     return { type: "document", data: totals, lines: [...summary, ...files] };
   }
 
-  const partial = all.filter((edit) => !isApplicable(edit) && !view.passing.has(edit)).length;
-  if (partial > 0)
-    summary.push([
-      dim(`Not a whole patch: the record lacks the lines, or their numbers, of ${counted(partial, "edit")}`),
-    ]);
+  const patched = all.filter((edit) => isInside(view.folder, edit) && !view.passing.has(edit));
+  const warnings = describeGaps(
+    findGaps(patched, new Set(byShell.map(({ file }) => file))),
+    (path) => nameIn(view.folder, path) ?? path,
+  );
+  summary.push(...warnings.map((warning) => [span(safeLine(warning), { color: "yellow" })]));
+  // The heading is lost on whoever pipes the patch into a program.
+  if (values.raw) for (const warning of warnings) run.note(`${safeLine(warning)}.`);
   const lines = [...summary.map(comment), ...changes.turns.flatMap((turn) => turnLines(turn, view))];
   if (history.masked && lines.some((line) => lineText(line).includes(MASK)))
     run.note(`Secrets are masked, so applying this patch would write ${MASK} in their place.`);
@@ -157,5 +162,5 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
     asked_at: dateOf(prompt?.at ?? null),
     edits: edits.map((edit) => editRow(edit, view)),
   }));
-  return { type: "document", data: { ...totals, turns }, lines };
+  return { type: "document", data: { ...totals, warnings, turns }, lines };
 }

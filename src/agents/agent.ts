@@ -1,5 +1,5 @@
 import type { Host } from "../config/host.ts";
-import type { Event } from "../model/event.ts";
+import type { Event, Time } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
 import type { Color } from "../model/line.ts";
 import type { Facts, Live, Session } from "../model/session.ts";
@@ -163,6 +163,22 @@ export type KnownFormat = Readonly<{
   records?: Readonly<{ getType(record: Json): unknown; types: RegExp }>;
 }>;
 
+/** One line that the person typed, with `!` before a shell command. `id` is its session's. */
+export type LoggedLine = Readonly<{ id?: string; line?: string; at: Time; cwd?: string }>;
+
+/** The files in which an agent logs what is typed, and which outlive its transcripts. */
+export type PromptLog = Readonly<{
+  /** Runs before every command. The files need not exist. */
+  list(root: string, disk: Disk): string[];
+  /** Each file is one JSON array of rows, and not JSON lines. */
+  isArray?: boolean;
+  parse(row: Json): LoggedLine;
+  /** Puts pasted text in the place of its placeholder. */
+  expand?(line: string, row: Json, log: string): string;
+  /** The folder of a log's sessions, where the rows name none. */
+  findFolder?(log: string): string | undefined;
+}>;
+
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */
 export interface Agent {
   /** Lower case; what users type after `--agent`. */
@@ -203,6 +219,7 @@ export interface Agent {
   planRestore?(session: Session, disk: Disk): RestorePlan;
   readonly importer?: Importer;
   readonly fileBackups?: FileBackups;
+  readonly promptLog?: PromptLog;
   /** How long after its last change the agent deletes a session by itself, if it does. */
   deletesAfterDays?(root: string, disk: Disk): number | undefined;
   /** The sessions under a root that are open now. If processes are `hidden`, all that its records call open. */

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
+import { text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent } from "./agent.ts";
 import { agyInstructions } from "./agy/instructions.ts";
@@ -34,6 +35,15 @@ export const agy: Agent = {
   read: readConversation,
   raw: ({ path }) =>
     path.endsWith(".db") ? readStore(path, true).steps.map((step) => `${JSON.stringify(step)}\n`) : undefined,
+  promptLog: {
+    list: (root) => [join(root, "history.jsonl")],
+    parse: (row) => ({
+      id: text(row.conversationId),
+      line: text(row.display),
+      at: time(row.timestamp),
+      cwd: text(row.workspace),
+    }),
+  },
   live: liveSessions,
   wire: wireAgy,
   instructions: agyInstructions,

@@ -5,6 +5,7 @@ import { isCoworkRoot, listCoworkRoots, listCoworkSources } from "./claude/cowor
 import { fileBackups } from "./claude/file-history.ts";
 import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
+import { promptLog } from "./claude/prompt-log.ts";
 import { listSources } from "./claude/sources.ts";
 import { readTranscript } from "./claude/transcript.ts";
 import { claudeFormat } from "./known-formats.ts";
@@ -30,6 +31,7 @@ export const claude: Agent = {
   sources: (root, disk) => (isCoworkRoot(root) ? listCoworkSources : listSources)(root, disk),
   read: readTranscript,
   fileBackups,
+  promptLog,
   deletesAfterDays: (root, disk) =>
     isCoworkRoot(root)
       ? undefined

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
+import { text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent, StartOptions } from "./agent.ts";
 import { isDetached } from "./codex/daemon.ts";
@@ -44,6 +45,10 @@ export const codex: Agent = {
   places: placesOf,
   sources: sourcesOf,
   read: readSession,
+  promptLog: {
+    list: (root) => [join(root, "history.jsonl")],
+    parse: (row) => ({ id: text(row.session_id), line: text(row.text), at: time(row.ts) }),
+  },
   live,
   isDetached,
   wire: wireCodex,

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { geminiInstructions } from "./gemini/instructions.ts";
+import { promptLog } from "./gemini/prompt-log.ts";
 import { readChat } from "./gemini/read.ts";
 import { planRestore } from "./gemini/restore.ts";
 import { readRetentionDays } from "./gemini/retention.ts";
@@ -28,6 +29,7 @@ export const gemini: Agent = {
   places: (root) => [join(root, "tmp")],
   sources: listSources,
   read: readChat,
+  promptLog,
   planRestore,
   deletesAfterDays: readRetentionDays,
   wire: wireGemini,

@@ -4,6 +4,7 @@ import { number, parseJson, records, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent } from "./agent.ts";
 import { grokInstructions } from "./grok/instructions.ts";
+import { promptLog } from "./grok/prompt-log.ts";
 import { readSession } from "./grok/read.ts";
 import { sourcesOf } from "./grok/sources.ts";
 import { grokFormat } from "./known-formats.ts";
@@ -36,6 +37,7 @@ export const grok: Agent = {
   places: (root) => [join(root, "sessions")],
   sources: sourcesOf,
   read: readSession,
+  promptLog,
   live,
   wire: wireGrok,
   instructions: grokInstructions,

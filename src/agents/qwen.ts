@@ -4,6 +4,7 @@ import { expandPath, type Host } from "../config/host.ts";
 import { number, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent, Instructions, Source } from "./agent.ts";
+import { promptLog } from "./gemini/prompt-log.ts";
 import { qwenFormat } from "./known-formats.ts";
 import { readTranscript } from "./qwen/transcript.ts";
 import type { Disk, Item } from "./shared/disk.ts";
@@ -114,6 +115,7 @@ export const qwen: Agent = {
   places: (root) => [join(root, "projects")],
   sources: listSources,
   read: readTranscript,
+  promptLog,
   live: liveSessions,
   // A headless run writes neither a file for its process nor this one.
   isUntracked: ({ path }) => !existsSync(path.replace(/\.jsonl$/, ".runtime.json")),

@@ -11,6 +11,7 @@ import { queryOfWords } from "../search/query.ts";
 import { type Order, type Ranked, Ranking } from "../search/ranking.ts";
 import { adviseOnNoMatch } from "../search/suggestions.ts";
 import { listInterpretations } from "../search/understood.ts";
+import { newestFirst } from "../store/sessions.ts";
 import type { Run } from "./command.ts";
 import { declare } from "./command.ts";
 import { columnsOf, fieldList } from "./listing.ts";
@@ -20,7 +21,7 @@ import { currentSession } from "./sessions/current.ts";
 import type { SessionField } from "./sessions/field-names.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "./sessions/field-names.ts";
 import { sessionGetters } from "./sessions/fields.ts";
-import { sessionsIn } from "./sessions/scope.ts";
+import { scopeTest, sessionsIn } from "./sessions/scope.ts";
 import { noSessionsBut } from "./sessions/select.ts";
 import { snippetOf } from "./sessions/snippet.ts";
 import { mentionUnknownFormats } from "./sessions/unknown-formats.ts";
@@ -35,6 +36,7 @@ const FIND_FIELDS = {
   missing: "The words that it lacks",
   exact: "True if it has every word as typed",
   match: "What found it: words or meaning",
+  prompts_only: "True if its transcript is gone, and only what you typed is left",
 } as const;
 
 const OPTIONS = {
@@ -87,7 +89,9 @@ function prepareSearch(text: string, values: FindValues, history: History, now: 
     throw new UserError(
       `Invalid filter '${text.slice(invalid.start, invalid.end)}': ${invalid.hint}. Quotes make it text.`,
     );
-  const inScope = sessionsIn({ ...values, all: !values.here, subagents: true, limit: 0 }, history, now);
+  const scope = { ...values, all: !values.here, subagents: true, limit: 0 };
+  const promptsOnly = compiled.hasText ? catalog.promptsOnly.filter(scopeTest(scope, history, now)) : [];
+  const inScope = sessionsIn(scope, history, now).concat(promptsOnly).sort(newestFirst);
   const tops = values.subagents ? inScope : inScope.filter((session) => !catalog.parentOf(session));
   const families = tops
     .slice(0, values.limit || undefined)
@@ -183,10 +187,11 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
       missing,
       exact: missing.length === 0 && (match.isNamed || finish(findings.isExact(family))),
       match: meaning ? "meaning" : "words",
+      prompts_only: family.session.promptsOnly === true,
       ...forMerging,
     };
   });
-  const extra = ["path", "hit_path", "missing", "exact"];
+  const extra = ["path", "hit_path", "missing", "exact", "prompts_only"];
   const named = values.fields ? [] : extra.filter((name) => !columns.some((column) => column === name));
   const look = values.fields || values.extra_fields ? "table" : "ranked";
   const whenEmpty = async () => explainNoMatch(search, values) + (await mentionUnknownFormats(history));

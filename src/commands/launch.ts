@@ -5,7 +5,7 @@ import type { Context } from "../config/context.ts";
 import { expandRecordedPath, type Host } from "../config/host.ts";
 import { agentSettings, type Remote } from "../config/settings.ts";
 import { normalizeWindowsPath } from "../model/paths.ts";
-import type { Session } from "../model/session.ts";
+import { ONLY_PROMPTS_LEFT, type Session } from "../model/session.ts";
 import { findProgram } from "../system/find-program.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import { remoteNamed } from "./remote/names.ts";
@@ -45,6 +45,7 @@ function startArguments(agent: Agent, { prompt, reading }: LaunchRequest): strin
 function argumentsFor(agent: Agent, session: Session, request: LaunchRequest, elsewhere: boolean): string[] | Refusal {
   const { mode, prompt } = request;
   if (mode === "new") return startArguments(agent, request);
+  if (session.promptsOnly) return { refused: `It cannot be resumed or forked. ${ONLY_PROMPTS_LEFT}` };
   if (session.subagent && !agent.resumesSubagents) {
     return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
   }

@@ -31,7 +31,7 @@ async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result
   exclude(values, "hide", ["unhide"]);
   const vault = vaultFolder(run.context);
   const history = await run.history();
-  const { session } = await namedOrNewest(values, history, run.now);
+  const { session } = await namedOrNewest(values, history, run.now, { promptsOnly: true });
   const state = (on = false, off = false) => (on || off ? on : undefined);
   const change = {
     pinned: state(values.pin, values.unpin),

@@ -71,7 +71,10 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
   check(values);
   const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
   const history = await run.history({ masked: values.budget !== undefined });
-  const { session, matched } = await namedOrNewest(values, history, run.now);
+  const { session, matched } = await namedOrNewest(values, history, run.now, {
+    promptsOnly: !values.raw && !values.follow,
+  });
+  if (session.promptsOnly && !columns) run.note("Prompts only: the transcript of this session is gone.");
   const parts = {
     tools: values.with?.includes("tools") ?? false,
     thinking: values.with?.includes("thinking") ?? false,

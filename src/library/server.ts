@@ -63,7 +63,7 @@ async function serve(context: Context, index: Index, notes: readonly string[]): 
     try {
       const { version } = index;
       if (!known || known.version !== version)
-        known = { answers: new Answers(new History(context, index, { masked })), version };
+        known = { answers: new Answers(new History(context, index, { masked, promptsOnly: false })), version };
       reply({ value: await known.answers.to(asked as Request<Question>) });
     } catch (error) {
       if (isDamage(error)) throw error;

@@ -88,6 +88,8 @@ export type Session = Readonly<{
   kept: boolean;
   /** It is kept, and went well before its agent's own clean-up, so the person deleted it. */
   deleted?: boolean;
+  /** It has no transcript and no copy. All that is known of it comes from its agent's prompt log. */
+  promptsOnly?: boolean;
   /** The user's marks. A name that the user gave is its title. */
   pinned?: boolean;
   hidden?: boolean;
@@ -106,6 +108,9 @@ export type Session = Readonly<{
   cacheWriteTokens: number | null;
   skippedLines: number;
 }>;
+
+/** Why a prompts-only session cannot be resumed, forked, handed over or examined. */
+export const ONLY_PROMPTS_LEFT = "Its transcript is gone, and only its prompts are left.";
 
 /** A session that an agent has open now. */
 export type Live = Readonly<{

@@ -17,7 +17,7 @@ export type Forms = ReadonlyMap<string, number>;
 export type TermStatistics = Readonly<{
   /** By the place of a family: its weighted number of occurrences. */
   frequencies: Float32Array;
-  /** How many families hold it. */
+  /** How many families hold it. Prompts-only sessions count as one, and only if no other does. */
   holders: number;
 }>;
 
@@ -47,6 +47,8 @@ export class Corpus {
   readonly families: readonly Family[];
   readonly allPlaces: readonly number[];
   readonly #history: History;
+  /** Prompts-only sessions are short and can be many, so they change neither the usual length nor how rare a word is. */
+  readonly #wholeCount: number;
   /** By a session's row: the place of its family, or -1. */
   readonly #places: Int32Array;
   /** By a slot of the word index: what one occurrence counts, given its field's weight and length. */
@@ -69,6 +71,7 @@ export class Corpus {
     this.families = families;
     this.allPlaces = families.map((_, place) => place);
     this.#history = history;
+    this.#wholeCount = families.filter(({ session }) => !session.promptsOnly).length;
     const { lengths } = history.texts.words;
     let rows = lengths.length / FIELD_COUNT;
     for (const { members } of families) for (const { row } of members) rows = Math.max(rows, row + 1);
@@ -88,7 +91,8 @@ export class Corpus {
 
   #weighField(field: number, lengths: Uint32Array): void {
     const lengthAt = ({ row }: Session) => lengths[row * FIELD_COUNT + field] ?? 0;
-    const average = this.families.reduce((sum, { session }) => sum + lengthAt(session), 0) / this.families.length || 1;
+    const total = this.families.reduce((sum, { session }) => sum + (session.promptsOnly ? 0 : lengthAt(session)), 0);
+    const average = total / this.#wholeCount || 1;
     for (const { session, members } of this.families) {
       const inSubagents = members.reduce((sum, member) => sum + lengthAt(member), -lengthAt(session));
       for (const member of members) {
@@ -124,7 +128,7 @@ export class Corpus {
 
   /** The inverse document frequency of what so many families hold. */
   computeIdf(holders: number): number {
-    const all = Math.max(holders, this.families.length) + UNSEEN_FAMILIES;
+    const all = Math.max(holders, this.#wholeCount) + UNSEEN_FAMILIES;
     return Math.log(1 + (all - holders + 0.5) / (holders + 1));
   }
 
@@ -144,9 +148,12 @@ export class Corpus {
     const { words } = this.#history.texts;
     const [slots, places, weights] = [words.slots, this.#places, this.#weights];
     const frequencies = new Float32Array(this.families.length);
-    let holders = 0;
+    let [holders, inPromptsOnly] = [0, 0];
     const add = (place: number, amount: number) => {
-      if (frequencies[place] === 0 && amount > 0) holders += 1;
+      if (frequencies[place] === 0 && amount > 0) {
+        if (this.families[place]?.session.promptsOnly) inPromptsOnly += 1;
+        else holders += 1;
+      }
       frequencies[place] = (frequencies[place] ?? 0) + amount;
     };
     for (const [word, weight] of forms) {
@@ -160,6 +167,6 @@ export class Corpus {
       }
       for (const [place, name] of this.#names) if (name.includes(word)) add(place, weight * TITLE_WEIGHT);
     }
-    return { frequencies, holders };
+    return { frequencies, holders: holders || Math.min(1, inPromptsOnly) };
   }
 }

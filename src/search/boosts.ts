@@ -13,10 +13,14 @@ import { findOwnCalls } from "./own-calls.ts";
 const THIS_PROJECT = 1.15;
 const RECENCY = { most: 0.05, halfAfter: 14 * DAY };
 const AUTOMATED = 0.6;
+/** A session that can be read and resumed is the better answer, unless it matches far less well. */
+const PROMPTS_ONLY = 0.5;
 
 export function computeBoost({ session }: Family, isHere: boolean, now: number): number {
   const recency = 1 + RECENCY.most / (1 + Math.max(0, now - session.modifiedAt) / RECENCY.halfAfter);
-  return recency * (isHere ? THIS_PROJECT : 1) * (isAutomated(session) ? AUTOMATED : 1);
+  return (
+    recency * (isHere ? THIS_PROJECT : 1) * (session.promptsOnly ? PROMPTS_ONLY : isAutomated(session) ? AUTOMATED : 1)
+  );
 }
 
 /**

@@ -3,6 +3,7 @@ import { groupBy } from "../model/group-by.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { newestFirst, readSessions, sessionRevisions } from "../store/sessions.ts";
+import { PromptsOnly } from "./prompts-only.ts";
 import { Titles } from "./titles.ts";
 
 /** A session as it is listed: with its subagents, and theirs, in the order they began. `members` starts with itself. */
@@ -73,6 +74,8 @@ export class Catalog {
   readonly #roots: readonly Root[];
   readonly #adjust: (session: Session) => Session;
   readonly #isWithheld: ((session: Session) => boolean) | undefined;
+  readonly #promptsOnly: PromptsOnly;
+  #searchable: readonly Family[] | null = null;
   #withheld: readonly Session[] = [];
   #revisions: Map<number, number> | null = null;
   #sessions: readonly Session[] | null = null;
@@ -86,7 +89,9 @@ export class Catalog {
     roots: readonly Root[],
     adjust: (session: Session) => Session,
     isWithheld?: (session: Session) => boolean,
+    promptRoots: readonly Root[] = [],
   ) {
+    this.#promptsOnly = new PromptsOnly(index, promptRoots, adjust);
     this.#isWithheld = isWithheld;
     this.#index = index;
     this.#roots = roots;
@@ -109,8 +114,27 @@ export class Catalog {
     return this.#related().listed;
   }
 
+  /** The sessions that only a prompt log has. They are in none of the lists above. */
+  get promptsOnly(): Session[] {
+    // For a moment, the index holds both a transcript that came back and the prompts that stood in for it.
+    const { families } = this.#promptsOnly;
+    const superseded = new Set(
+      families.size > 0 ? this.sessions.filter(({ key }) => families.has(key)).map(({ key }) => key) : [],
+    );
+    return Array.from(families.values(), ({ session }) => session).filter(({ key }) => !superseded.has(key));
+  }
+
+  /** What words are looked for in: the families, and the prompts-only sessions. Newest first. */
+  get searchable(): readonly Family[] {
+    if (this.#searchable) return this.#searchable;
+    const more = this.promptsOnly.map((session) => this.familyOf(session));
+    this.#searchable =
+      more.length > 0 ? this.families.concat(more).sort((a, b) => newestFirst(a.session, b.session)) : this.families;
+    return this.#searchable;
+  }
+
   get titles(): Titles {
-    this.#titles ??= new Titles(this.sessions);
+    this.#titles ??= new Titles(this.sessions.concat(this.promptsOnly));
     return this.#titles;
   }
 
@@ -125,7 +149,7 @@ export class Catalog {
   }
 
   withKey(key: string): Session | undefined {
-    return this.sessions.find((session) => session.key === key);
+    return this.sessions.find((session) => session.key === key) ?? this.#promptsOnly.families.get(key)?.session;
   }
 
   parentOf(session: Session): Session | undefined {
@@ -133,6 +157,7 @@ export class Catalog {
   }
 
   familyOf(session: Session): Family {
+    if (session.promptsOnly) return this.#promptsOnly.families.get(session.key) ?? { session, members: [session] };
     const parent = this.parentOf(session);
     return parent ? this.familyOf(parent) : (this.#related().families.get(session) ?? { session, members: [session] });
   }
@@ -151,6 +176,7 @@ export class Catalog {
   outdate(keys: ReadonlySet<string>): void {
     for (const { key, row } of [...this.sessions, ...this.#withheld])
       if (keys.has(key)) this.#revisions?.set(row, Number.NaN);
+    for (const row of this.#promptsOnly.listRows(keys)) this.#revisions?.set(row, Number.NaN);
   }
 
   /** Takes in what has been written to the index since the last time. Says whether that was anything. */
@@ -163,12 +189,14 @@ export class Catalog {
       const held = before ? this.sessions.concat(this.#withheld) : [];
       const kept = held.filter(({ row }) => before?.get(row) === now.get(row));
       const fresh = changed?.length === 0 ? [] : this.#read(changed);
-      if (before && fresh.length === 0 && kept.length === held.length) return false;
+      const hasOtherPrompts = this.#promptsOnly.update(now, changed);
+      if (before && !hasOtherPrompts && fresh.length === 0 && kept.length === held.length) return false;
       this.#hold([...kept, ...fresh]);
       this.#earlier = this.#relations ?? this.#earlier;
       this.#relations = null;
       this.#forks = null;
       this.#titles = null;
+      this.#searchable = null;
       return true;
     });
   }

@@ -39,8 +39,8 @@ export class History {
   #projects: Projects;
   #live: LiveSessions | undefined;
 
-  /** `masked` asks for masking where the audience does not decide it. */
-  constructor(context: Context, index: Index, { masked = false } = {}) {
+  /** `masked` asks for masking where the audience does not decide it. A model never gets prompts-only sessions. */
+  constructor(context: Context, index: Index, { masked = false, promptsOnly = true } = {}) {
     clearFolderCache();
     this.masked = shouldMask(context, masked);
     this.context = context;
@@ -52,7 +52,8 @@ export class History {
     this.#marks = readMarksInForce(vaultFolder(context), this.roots);
     const adjust = (session: Session) =>
       this.#titled(marked(this.#moved(this.#flagDeleted(session)), this.#marks.get(session.key)));
-    this.catalog = new Catalog(index, this.roots, adjust, createWithholdTest(context));
+    const promptRoots = promptsOnly && !context.audience?.model ? this.roots : [];
+    this.catalog = new Catalog(index, this.roots, adjust, createWithholdTest(context), promptRoots);
   }
 
   /** For text that does not come through `texts`, such as a command in the table of calls. */

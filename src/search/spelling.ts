@@ -68,9 +68,9 @@ export function* suggestFromAllText({ texts, catalog }: History, typed: string):
   const letters = `[a-z\u0380-\u04ff]`;
   const pattern = new RegExp(`(?<!${letters})(?:${start}${letters}*|${letters}{1,40}${end}(?!${letters}))`, "g");
   const counts = new Map<string, number>();
-  const withheld = new Set(catalog.withheld.map(({ row }) => row));
+  const served = new Set(catalog.sessions.map(({ row }) => row));
   for (const part of [start, end]) {
-    for (const ref of texts.candidates(needText(foldToBytes(part))).sample(CHUNKS_READ, withheld)) {
+    for (const ref of texts.candidates(needText(foldToBytes(part))).sample(CHUNKS_READ, served)) {
       const folded = texts.chunk(ref)?.foldedForNow.toString() ?? "";
       for (const [word] of folded.matchAll(pattern)) counts.set(word, (counts.get(word) ?? 0) + 1);
       yield;

@@ -38,7 +38,8 @@ export function* adviseOnNoMatch(compiled: CompiledQuery, context: SearchContext
   const { history, families, now } = context;
   let searched = 0;
   for (const family of families)
-    if (!order.isExcluded?.(family) && (yield* compiled.search.passesFilters(family))) searched += 1;
+    if (!family.session.promptsOnly && !order.isExcluded?.(family) && (yield* compiled.search.passesFilters(family)))
+      searched += 1;
   const suggestions: Suggestion[] = [];
   for (const variant of variantsOf(compiled.query)) {
     const query = formatQuery(variant);

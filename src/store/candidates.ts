@@ -48,9 +48,9 @@ export class Candidates {
     return this.#lanes[source] ?? 0;
   }
 
-  /** At most `count` chunks, evenly spread, and none from the `skipped` sources. */
-  sample(count: number, skipped: ReadonlySet<number>): ChunkRef[] {
-    const isSkipped = (source: number) => skipped.has(source);
+  /** At most `count` chunks, evenly spread, all from the `wanted` sources. */
+  sample(count: number, wanted: ReadonlySet<number>): ChunkRef[] {
+    const isSkipped = (source: number) => !wanted.has(source);
     const allowed = this.sources.some(isSkipped)
       ? this.sources.flatMap((source) => (isSkipped(source) ? [] : this.get(source)))
       : undefined;

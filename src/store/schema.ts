@@ -23,6 +23,12 @@ CREATE INDEX faulty_sources ON sources (root) WHERE problem IS NOT NULL;
 CREATE TABLE progress (source INTEGER PRIMARY KEY, unverified INTEGER NOT NULL, state BLOB NOT NULL);
 CREATE INDEX unverified_progress ON progress (source) WHERE unverified;
 
+-- Where each session's rows lie in a prompt log: see prompt-logs.ts.
+CREATE TABLE logged_sessions (
+  root INTEGER, id TEXT, log TEXT, size INTEGER NOT NULL, checksum INTEGER NOT NULL, prompts INTEGER NOT NULL,
+  last_at INTEGER NOT NULL, spans TEXT NOT NULL, PRIMARY KEY (root, id, log)
+) WITHOUT ROWID;
+
 CREATE TABLE sessions (
   source INTEGER PRIMARY KEY, revision INTEGER NOT NULL DEFAULT 0,
   id TEXT NOT NULL, parent_id TEXT, subagent INTEGER NOT NULL, subagent_type TEXT, forked_from TEXT,

@@ -5,6 +5,7 @@ import type { Problem } from "../model/session.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { ChunkBuilder, LANES } from "../store/chunk.ts";
 import type { Index } from "../store/database.ts";
+import type { LoggedSession } from "../store/prompt-logs.ts";
 import { removeSource, savedProgress } from "../store/sources.ts";
 import { Texts } from "../store/texts.ts";
 import {
@@ -17,11 +18,19 @@ import {
 } from "../store/writes.ts";
 import { Draft } from "./draft.ts";
 import { isKept, keptFolder, readKept } from "./kept-sources.ts";
+import { readLoggedSession } from "./prompt-log-rows.ts";
 import { emptyTally, sessionOf, type Tally } from "./tally.ts";
 import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./witness.ts";
 
 /** A source to read. `appendTo` is its row in the index, if what is there can be built on. `shelved`: the vault has a copy. */
-export type Job = Readonly<{ root: Root; source: Source; appendTo: number | null; shelved: boolean }>;
+export type Job = Readonly<{
+  root: Root;
+  source: Source;
+  appendTo: number | null;
+  shelved: boolean;
+  /** Set for a session that only a prompt log has. */
+  logged?: LoggedSession;
+}>;
 
 type Reading = Readonly<{
   source: Source;
@@ -52,6 +61,11 @@ function ours<T>(work: () => T): T {
 /** The system, or another program's database, refused for now. The source may be fine the next time. */
 function mayPass(error: unknown): boolean {
   return /^E[A-Z]+$/.test(errorCode(error) ?? "");
+}
+
+function readSource({ root, source, logged }: Job, draft: Draft): Bookmark | undefined {
+  const agent = agentOf(root);
+  return logged && agent.promptLog ? readLoggedSession(agent.promptLog, logged, draft) : agent.read(source, draft);
 }
 
 function problemOf(draft: Draft): string | null {
@@ -140,7 +154,8 @@ export class Indexer {
   }
 
   /** False, with nothing written, if it finds no session although the vault has one. */
-  #readWhole({ root, source, shelved }: Job, kept: boolean): boolean {
+  #readWhole(job: Job, kept: boolean): boolean {
+    const { root, source, shelved } = job;
     const index = this.#index;
     let begun: number | undefined;
     const row = () => {
@@ -165,7 +180,7 @@ export class Indexer {
         fingerprint: source.fingerprint,
         path: source.path,
       };
-      const bookmark = kept ? undefined : agentOf(root).read(source, draft);
+      const bookmark = kept ? undefined : readSource(job, draft);
       if (shelved && !draft.tally.facts.cwd && !source.facts?.cwd) draft.facts({ cwd: keptFolder(root, source.key) });
       if (!kept && shelved && !sessionOf(draft.tally, source, false)) return false;
       this.#queue(draft, row, { source: then || source, witness, bookmark, firstNewUsage: 0, kept });

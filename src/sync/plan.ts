@@ -1,6 +1,7 @@
 import type { Root } from "../agents/roots.ts";
 import type { Index } from "../store/database.ts";
 import { byInventory, saveInventory, type Unchanged } from "./inventory.ts";
+import { isOutdated, listLogs } from "./prompt-logs.ts";
 import { forgottenUnder, hasSameNeeds, type Survey, surveysOf, type Work, workFor } from "./survey.ts";
 
 export type PlanOptions = Readonly<{
@@ -16,6 +17,7 @@ export type Plan = Readonly<{
   surveys: readonly Survey[];
   unchanged: readonly Unchanged[];
   work: Work;
+  hasOutdatedLogs: boolean;
 }>;
 
 export function planFor(index: Index, roots: readonly Root[], { full, brief }: PlanOptions): Plan {
@@ -27,9 +29,11 @@ export function planFor(index: Index, roots: readonly Root[], { full, brief }: P
   const others = roots.filter((root) => !unchanged.some((each) => each.root === root));
   const surveys = surveysOf(index, others, forgotten);
   if (!index.inMemory) for (const survey of surveys) saveInventory(index, survey, forgotten);
-  return { version, surveys, unchanged, work: workFor(index, surveys, { full }) };
+  const hasOutdatedLogs = listLogs(roots, surveys).some((logs) => isOutdated(index, logs, forgotten, full));
+  return { version, surveys, unchanged, work: workFor(index, surveys, { full }), hasOutdatedLogs };
 }
 
-export function isIdle({ work, surveys }: Plan): boolean {
+export function isIdle({ work, surveys, hasOutdatedLogs }: Plan): boolean {
+  if (hasOutdatedLogs) return false;
   return work.jobs.length + work.gone.length === 0 && surveys.every(({ disk }) => disk.notes === undefined);
 }

@@ -1,4 +1,5 @@
 /** Takes sessions out of the index so that no byte of them stays in any file of it. */
+
 import { accessSync, constants, renameSync, rmSync, truncateSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Root } from "../agents/roots.ts";
@@ -7,6 +8,7 @@ import { createPrivately, openDatabase } from "../config/sqlite.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { Index } from "../store/database.ts";
 import { removeIndex } from "../store/location.ts";
+import { toAgentRootPath } from "../store/prompt-logs.ts";
 import { compactSignatures } from "../store/segments.ts";
 import { knownSources, removeSource, removeUnfinished } from "../store/sources.ts";
 import { compactWords } from "../store/word-documents.ts";
@@ -50,8 +52,10 @@ function removeSessions(index: Index, { agent }: Root, { forgotten, current }: R
   index.write(() => {
     removeUnfinished(index);
     for (const path of index.column<string>("SELECT path FROM roots WHERE agent = ?", agent)) {
-      const isCurrent = current.some((root) => root.agent === agent && root.path === path);
-      const keys = new Set(forgotten.flatMap(({ root, key }) => (root === path ? key : [])));
+      const own = toAgentRootPath(path);
+      const isCurrent = current.some((root) => root.agent === agent && root.path === own);
+      // A prompt log's sources have their session's id as key, and a copy of the log can lie in any root.
+      const keys = new Set(forgotten.flatMap(({ root, key, id }) => (own !== path ? id : root === path ? key : [])));
       for (const [key, { id }] of knownSources(index, { agent, path }))
         if (!isCurrent || keys.has(key)) removeSource(index, id);
     }

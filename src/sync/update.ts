@@ -6,9 +6,11 @@ import { addSignatures, SEGMENT_SIZE } from "../store/segments.ts";
 import { removeSource, removeUnfinished } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
 import { runJobs } from "./crew.ts";
+import type { Job } from "./indexer.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
 import { adoptMovedSessions, scheduleRetries } from "./moved-sessions.ts";
 import type { Plan } from "./plan.ts";
+import { isOutdated, listLogs, updatePromptsOnly } from "./prompt-logs.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
 import { removeOldScratch } from "./scratch.ts";
 import { forgottenUnder, problemsIn, surveysOf, workFor } from "./survey.ts";
@@ -46,15 +48,23 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       }
       for (const source of gone) removeSource(index, source);
     });
-    const report = (done: number) =>
-      onProgress?.({
-        done,
-        total: jobs.length,
-        reachedBack: jobs[done - 1]?.source.modifiedAt ?? null,
-        waiting: false,
-      });
-    report(0);
-    const failures = await runJobs(index, jobs, report);
+    const run = (queue: readonly Job[]) => {
+      const report = (done: number) =>
+        onProgress?.({
+          done,
+          total: queue.length,
+          reachedBack: queue[done - 1]?.source.modifiedAt ?? null,
+          waiting: false,
+        });
+      report(0);
+      return runJobs(index, queue, report);
+    };
+    const failures = await run(jobs);
+    const read = jobs.length - failures.length;
+    const forgotten = [...forgottenUnder(allRoots), ...(moved?.forgotten ?? [])];
+    for (const logs of listLogs(allRoots, surveys))
+      if (isOutdated(index, logs, forgotten, options.full))
+        failures.push(...(await updatePromptsOnly(index, logs, { forgotten, run, full: options.full })));
     if (moved) index.write(() => scheduleRetries(index, moved.unfinished));
     // Every search reads all fresh signatures, so few are left that way.
     index.write(() => addSignatures(index, [], SEGMENT_SIZE / 4));
@@ -62,7 +72,6 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       removeOldScratch(index.path);
       removeOldIndexes(index.path, Date.now());
     }
-    const read = jobs.length - failures.length;
     return {
       surveys,
       unchanged: plan.unchanged.filter(({ root }) => !surveys.some((survey) => survey.root === root)),

@@ -121,7 +121,7 @@ export class Desk {
   /** Does ahead what the first keystroke would have to wait for. */
   warmUp(): void {
     const { history } = this;
-    const context = { history, families: this.#listFamilies(), now: Date.now() };
+    const context = { history, families: this.#listFamilies({ hasText: true }), now: Date.now() };
     const compiled = new CompiledQuery("fix the failing test", history, context.now);
     const ranking = new Ranking(compiled, context, { sort: "best", isHere: () => false });
     const warmUp = function* () {
@@ -183,9 +183,10 @@ export class Desk {
   }
 
   /** The same list until a family changes, since the search keeps its statistics by list. */
-  #listFamilies(): readonly Family[] {
-    const [from, only] = [this.history.catalog.families, this.only];
-    if (!only) return from;
+  #listFamilies({ hasText }: Pick<CompiledQuery, "hasText">): readonly Family[] {
+    const { catalog } = this.history;
+    const [from, only] = [catalog.families, this.only];
+    if (!only) return hasText ? catalog.searchable : from;
     if (this.#chosen?.from !== from)
       this.#chosen = { from, families: from.filter(({ session }) => only.has(session.path)) };
     return this.#chosen.families;
@@ -195,7 +196,9 @@ export class Desk {
     const key = `${exact} ${query.trim()}`;
     const findings =
       this.#findings.get(key) ??
-      new Findings(new CompiledQuery(query.trim(), this.history, Date.now(), { exact }), () => this.#listFamilies());
+      new Findings(new CompiledQuery(query.trim(), this.history, Date.now(), { exact }), () =>
+        this.#listFamilies({ hasText: true }),
+      );
     const large = this.history.catalog.sessions.length > LARGE_HISTORY.sessions;
     keepRecent(this.#findings, key, findings, large ? LARGE_HISTORY.keptQueries : KEPT_QUERIES);
     return findings;
@@ -234,8 +237,9 @@ export class Desk {
     // A search that was under way during a refresh has put its query back.
     if (this.#listStale) this.#dropFleeting();
     const { history, indexed } = this;
-    const context = { history, families: this.#listFamilies(), now: Date.now() };
-    const lister = new Lister(this.#list, this.#getFindings(this.#list), context, {
+    const findings = this.#getFindings(this.#list);
+    const context = { history, families: this.#listFamilies(findings.compiled), now: Date.now() };
+    const lister = new Lister(this.#list, findings, context, {
       indexed,
       nearness: this.#list.exact ? null : this.meanings.of(this.#list.query),
       send: (listing) => this.#sendListing({ ...listing, done: listing.done && !this.#listStale }),

@@ -60,7 +60,8 @@ export class Lister {
     this.#inProject = ({ session }) => project !== undefined && history.folderOf(session)?.projectKey === project;
     this.#folds = !findings.points && !request.showAll && !asksFor(compiled.query, "auto");
     this.#hidden = findHidden(request, compiled.query, families);
-    this.#advice = { searched: families.length - this.#hidden.size, suggestions: [] };
+    const searched = families.filter((family) => !family.session.promptsOnly && !this.#hidden.has(family)).length;
+    this.#advice = { searched, suggestions: [] };
     this.#order = {
       sort: request.sort,
       isHere: (family) => this.#isHere(family),

@@ -64,6 +64,7 @@ const session: Shape<Session> = v.object({
   pinned: v.optional(flag),
   hidden: v.optional(flag),
   deleted: v.optional(flag),
+  promptsOnly: v.optional(flag),
   otherFolders: texts,
   ending: v.picklist(["finished", "interrupted", "error", "open"]),
   awaits: v.nullable(v.picklist(["result", "answer", "approval"])),

@@ -22,7 +22,11 @@ export function hits(_: Rows, display: Display): Layout {
     const name = [row.remote && `remote:${cell("remote")}`, cell("agent"), cell("project"), cell("id")].filter(Boolean);
     const heading: Line[] = [
       ...(current === null ? [] : [[]]),
-      [span(name.join("  "), HEADING), ...(row.match === "meaning" ? [span("  by meaning", DIM)] : [])],
+      [
+        span(name.join("  "), HEADING),
+        ...(row.match === "meaning" ? [span("  by meaning", DIM)] : []),
+        ...(row.prompts_only === true ? [span("  prompts only", { color: "yellow" })] : []),
+      ],
       [span(cell("title"), { bold: true }), span(`  ${cell("modified_at")}`, DIM)],
       ...(display.verbose ? [[span(cell("path"), DIM)]] : []),
     ];

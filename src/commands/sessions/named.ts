@@ -2,7 +2,7 @@
 
 import { expandPath } from "../../config/host.ts";
 import { realPath } from "../../config/real-path.ts";
-import type { Session } from "../../model/session.ts";
+import { ONLY_PROMPTS_LEFT, type Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { remoteSession } from "../remote/names.ts";
@@ -47,14 +47,24 @@ export function sessionsNamed(typed: string, history: History, agents?: readonly
   const name = typed.trim();
   if (name === "")
     throw new UserError("The session's name is empty. Give an id or a path, or leave it out for the newest.");
-  const sessions = history.catalog.sessions.filter(
-    ({ agent }) => agents?.some((id) => id.toLowerCase() === agent) ?? true,
-  );
-  const withId = byId(name, sessions);
-  return withId.length > 0 ? withId : byPath(name, sessions, history);
+  const findAmong = (all: readonly Session[]) => {
+    const sessions = all.filter(({ agent }) => agents?.some((id) => id.toLowerCase() === agent) ?? true);
+    const withId = byId(name, sessions);
+    return withId.length > 0 ? withId : byPath(name, sessions, history);
+  };
+  const found = findAmong(history.catalog.sessions);
+  return found.length > 0 ? found : findAmong(history.catalog.promptsOnly);
 }
 
-export function sessionNamed(typed: string, history: History, agents?: readonly string[]): Session {
+/** `promptsOnly`: the command can do without a transcript. */
+type Naming = Readonly<{ promptsOnly?: boolean }>;
+
+export function sessionNamed(
+  typed: string,
+  history: History,
+  agents?: readonly string[],
+  naming: Naming = {},
+): Session {
   const name = typed.trim();
   const [session, ...others] = sessionsNamed(name, history, agents);
   if (!session) {
@@ -68,6 +78,10 @@ export function sessionNamed(typed: string, history: History, agents?: readonly 
     throw new UserError(`No session is named '${name}'${far ? " here" : ""}. ${remedy}.`);
   }
   if (others.length > 0) throw ambiguity(name, [session, ...others]);
+  if (session.promptsOnly && !naming.promptsOnly)
+    throw new UserError(
+      `This needs the whole session ${session.id}. ${ONLY_PROMPTS_LEFT} To read them: ah show ${session.id}`,
+    );
   return session;
 }
 
@@ -75,9 +89,10 @@ export async function namedOrNewest(
   values: Selection & { session?: string },
   history: History,
   now: number,
+  naming?: Naming,
 ): Promise<Selected> {
   if (values.session !== undefined)
-    return { session: sessionNamed(values.session, history, values.agent), matched: null };
+    return { session: sessionNamed(values.session, history, values.agent, naming), matched: null };
   const [newest] = await select(values, history, now, 1);
   if (!newest) throw new UserError(await nothingSelected(values, history, now));
   return newest;

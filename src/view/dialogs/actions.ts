@@ -1,6 +1,7 @@
 /** The panel under Ctrl-X. */
 
 import type { LaunchRequest } from "../../commands/launch.ts";
+import { ONLY_PROMPTS_LEFT } from "../../model/session.ts";
 import { openForget, openRename, restore, toggleHidden, togglePin, undoHiding, whyUnchangeable } from "../changing.ts";
 import { attemptAt, copyCommand, NOT_WHILE_PICKING, refusalOf, start } from "../launching.ts";
 import { withRequest } from "../list/listing.ts";
@@ -97,7 +98,8 @@ export const ACTIONS: readonly Action[] = [
     label: "restore from ah's copy",
     on: "session",
     barred: (state, row) =>
-      whyUnchangeable(state, row) ?? (row.session.kept ? null : "Its agent still has this session."),
+      whyUnchangeable(state, row) ??
+      (row.session.kept ? null : row.session.promptsOnly ? ONLY_PROMPTS_LEFT : "Its agent still has this session."),
     run: restore,
   },
   {

@@ -48,6 +48,7 @@ function titleLine(row: Row, selected: boolean, options: RowOptions): Line {
     ...machine,
     ...(row.session.hidden ? [span("(hidden) ", DIM)] : []),
     ...(row.session.deleted ? [span("(deleted) ", DIM)] : []),
+    ...(row.session.promptsOnly ? [span("(prompts only) ", DIM)] : []),
     ...project,
     ...title,
     ...(row.session.forkedFrom && !row.session.named ? [span(" (fork)", DIM)] : []),

@@ -18,6 +18,7 @@ export function remarks(row: Row): Line {
     ...marksOf(row).map(({ sign, meaning, style }) => span(`${sign} ${meaning}`, style)),
     hidden ? span("hidden", WARNING) : null,
     deleted ? span("deleted", WARNING) : null,
+    row.session.promptsOnly ? span("prompts only", WARNING) : null,
     archived ? span("archived", WARNING) : null,
     automated ? span("automated", DIM) : null,
     forkedFrom ? span("a fork", DIM) : null,

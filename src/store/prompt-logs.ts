@@ -1,0 +1,92 @@
+/** Where each session's rows lie in the agents' prompt logs. None of their text is stored here. */
+import type { Index } from "./database.ts";
+import { ensureRoot, findRoot, type RootName } from "./sources.ts";
+
+const SUFFIX = "\nprompts";
+
+/**
+ * The root under which the index holds the prompts-only sessions of another. Since it is no agent's root, nothing that
+ * lists, counts, copies or embeds a root's sessions meets them.
+ */
+export const toPromptRoot = <T extends RootName>(root: T): T => ({ ...root, path: root.path + SUFFIX });
+
+/** The path of the agent's own root, given that of any root in the index. */
+export const toAgentRootPath = (path: string) => (path.endsWith(SUFFIX) ? path.slice(0, -SUFFIX.length) : path);
+
+/** Some rows of one session. `spans` has the first byte and the length of each, and `checksum` is the sum of theirs. */
+export type LoggedRows = { spans: number[]; size: number; checksum: number; prompts: number; lastAt: number };
+
+export function addLoggedRows(index: Index, root: RootName, log: string, found: ReadonlyMap<string, LoggedRows>): void {
+  const rootId = ensureRoot(index, root);
+  const sql = `INSERT INTO logged_sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    size = size + excluded.size, checksum = checksum + excluded.checksum, prompts = prompts + excluded.prompts,
+    last_at = max(last_at, excluded.last_at), spans = spans || ',' || excluded.spans`;
+  for (const [id, { size, checksum, prompts, lastAt, spans }] of found)
+    index.run(sql, rootId, id, log, size, checksum, prompts, lastAt, spans.join());
+}
+
+/** Removes the rows of every log but these. */
+export function retainLogs(index: Index, root: RootName, logs: readonly string[]): void {
+  const sql = "DELETE FROM logged_sessions WHERE root = ? AND log NOT IN (SELECT value FROM json_each(?))";
+  index.run(sql, findRoot(index, root) ?? 0, JSON.stringify(logs));
+}
+
+const listRootIds = (index: Index, roots: readonly RootName[]) =>
+  JSON.stringify(roots.flatMap((root) => findRoot(index, root) ?? []));
+
+/** Differs whenever a source of these roots has come or gone, since no row's number is used twice. */
+export function stampSources(index: Index, roots: readonly RootName[]): string {
+  const sql = "SELECT count(*) || ' ' || total(id) FROM sources WHERE root IN (SELECT value FROM json_each(?))";
+  return index.value<string>(sql, listRootIds(index, roots)) ?? "";
+}
+
+export type LoggedSession = Readonly<{
+  id: string;
+  log: string;
+  size: number;
+  checksum: number;
+  lastAt: number;
+  spans: readonly number[];
+}>;
+
+/**
+ * Compares a prompt root's sources with its logs. A logged session is wanted if it has a prompt, is not `barred`, and has
+ * no source under the `rivals`. Gives the wanted ones that are not indexed as they are now, and the unwanted sources.
+ */
+export function compareWithLogs(
+  index: Index,
+  root: RootName,
+  rivals: readonly RootName[],
+  barred: readonly string[],
+): { changed: LoggedSession[]; gone: number[] } {
+  const values = {
+    root: findRoot(index, root) ?? 0,
+    rivals: listRootIds(index, rivals),
+    barred: JSON.stringify(barred),
+  };
+  const taken = `WITH rivals AS (SELECT id, key FROM sources WHERE root IN (SELECT value FROM json_each(@rivals))),
+    taken AS (SELECT key FROM rivals UNION ALL SELECT sessions.id FROM rivals JOIN sessions ON source = rivals.id
+      UNION ALL SELECT value FROM json_each(@barred))`;
+  // Where a copied folder has a session in two logs, the longer record counts.
+  const changed = index.rows<[string, string, number, number, number, string]>(
+    `${taken} SELECT id, log, size, checksum, last_at, spans FROM logged_sessions AS logged
+     WHERE root = @root AND prompts > 0 AND id NOT IN taken
+       AND NOT EXISTS (SELECT 1 FROM sources
+         WHERE root = @root AND key = logged.id AND fingerprint = logged.size || ' ' || logged.checksum)
+       AND NOT EXISTS (SELECT 1 FROM logged_sessions
+         WHERE root = @root AND id = logged.id AND (size, log) > (logged.size, logged.log))`,
+    values,
+  );
+  const gone = index.column<number>(
+    `${taken} SELECT id FROM sources WHERE root = @root AND (key IN taken
+       OR NOT EXISTS (SELECT 1 FROM logged_sessions WHERE root = @root AND id = key AND prompts > 0))`,
+    values,
+  );
+  return {
+    changed: changed.map(([id, log, size, checksum, lastAt, spans]) => ({
+      ...{ id, log, size, checksum, lastAt },
+      spans: spans.split(",").map(Number),
+    })),
+    gone,
+  };
+}

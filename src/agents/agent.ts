@@ -2,6 +2,7 @@ import type { Host } from "../config/host.ts";
 import type { Event, Time } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
 import type { Color } from "../model/line.ts";
+import type { Link } from "../model/link.ts";
 import type { Facts, Live, Session } from "../model/session.ts";
 import type { Disk } from "./shared/disk.ts";
 
@@ -31,6 +32,8 @@ export interface Recorder {
   facts(facts: Facts): void;
   /** A folder that the session worked in, other than the one to resume in. */
   folder(path: string): void;
+  /** A link that the entries do not show. It belongs to the next entry. */
+  link(link: Link): void;
   /** Everything added so far was copied from the session that this one forked. */
   inherit(): void;
   /** The entries from this number up to now were abandoned. */

@@ -1,5 +1,7 @@
 /** Whether a call wrote certain lines of a file, or made a certain commit. */
+
 import type { CallStep } from "../model/step.ts";
+import { findAnnouncedCommits } from "./links.ts";
 import { gitCommand, invocationsOf } from "./shell/invocations.ts";
 
 /** A line says something by itself from this many letters and digits on. `}` and `else` do not. */
@@ -100,10 +102,7 @@ type CommitFacts = Readonly<{ hash: string; subject: string; authoredAt: number;
  */
 export function madeCommit({ command = "", at, result }: CallStep, commit: CommitFacts): boolean {
   if (!result || !mayCommit(command)) return false;
-  const announced = Array.from(
-    result.text.matchAll(/^\[[^\]\n]{1,300} ([0-9a-f]{4,64})\] /gm),
-    ([, hash = ""]) => hash,
-  );
+  const announced = findAnnouncedCommits(result.text);
   if (announced.some((hash) => commit.hash.startsWith(hash))) return true;
   if (at === null || commit.subject === "" || (result.failed && announced.length === 0)) return false;
   const during = (time: number) => time >= at - CLOCK_SLACK && time <= (result.at ?? at) + CLOCK_SLACK;

@@ -45,14 +45,15 @@ export function concernsPlan(step: Step): boolean {
   return step.plan !== undefined || changesOfCall(step).some(({ path }) => isPlanFile(path));
 }
 
-export function plansIn(steps: Iterable<Step>): Plans {
+/** `carried` has the entries whose plans another session took up. The agent records those as refused. */
+export function plansIn(steps: Iterable<Step>, carried: Pick<ReadonlySet<number>, "has"> = new Set()): Plans {
   const drafts: Draft[] = [];
   const replay = new Replay();
   /** Counts only until it is submitted. */
   let inFile: Draft | undefined;
   for (const step of steps) {
     const draft = draftOf(step);
-    if (draft) drafts.push(draft);
+    if (draft) drafts.push(carried.has(draft.number) ? { ...draft, outcome: "accepted" } : draft);
     inFile = draft ? undefined : (fileDraftOf(step, replay) ?? inFile);
   }
   if (inFile) drafts.push(inFile);

@@ -13,8 +13,12 @@ export type Facts = Readonly<{
   cwd?: string;
   /** The agent's own name for the project. */
   projectRaw?: string;
-  /** A name that the agent or the person gave. Without one, the first prompt is the title. */
+  /** A name that the agent or the person gave. Without one, a title is made from the entries. */
   title?: string;
+  /** A weaker name, which counts only without a `title`. */
+  summary?: string;
+  /** The `leaf` link of the last record. */
+  leaf?: string;
   branch?: string;
   model?: string;
   /** Only where the entries' own times do not tell. */
@@ -70,7 +74,7 @@ export type Session = Readonly<{
   projectRaw: string | null;
   /** One line. */
   title: string;
-  /** The title is a name that was given, not the first prompt. */
+  /** The title is a name that was given, not made from its entries. */
   named: boolean;
   branch: string | null;
   model: string | null;
@@ -145,6 +149,9 @@ export type Place = Readonly<{
 
 /** A session's `key`, from that of its source. The vault holds these, so the form can never change. */
 export const sessionKey = (agent: string, root: string, source: string) => `${agent}\n${root}\n${source}`;
+
+/** Names a session among all agents. A long id does that alone, also where another agent imported the session. */
+export const qualifyId = (agent: string, id: string) => (id.length >= 32 ? id : `${agent}:${id}`);
 
 /** The key of a session's source within its root. */
 export function sourceKeyOf({ key, agent, root }: Session): string {

@@ -2,7 +2,7 @@
 
 import { type Context, vaultFolder } from "../config/context.ts";
 import { isInFolder } from "../config/same-folder.ts";
-import type { Session } from "../model/session.ts";
+import { qualifyId, type Session } from "../model/session.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
 import { expandExcluded } from "../vault/moves.ts";
 
@@ -25,13 +25,13 @@ export function createWithholdTest(context: Context): ((session: Judged) => bool
   // A forgotten session is not in the catalog, which withholds the forks of all the others.
   let forgotten: ReadonlySet<string> | undefined;
   const isForgotten = (name: string) => {
-    forgotten ??= new Set(forgottenSessions(vaultFolder(context)).map(({ agent, id }) => `${agent}:${id}`));
+    forgotten ??= new Set(forgottenSessions(vaultFolder(context)).map(({ agent, id }) => qualifyId(agent, id)));
     return forgotten.has(name);
   };
   return ({ hidden, deleted, cwd, otherFolders, agent, forkedFrom }) =>
     hidden === true ||
     deleted === true ||
-    (Boolean(forkedFrom) && isForgotten(`${agent}:${forkedFrom}`)) ||
+    (Boolean(forkedFrom) && isForgotten(qualifyId(agent ?? "", forkedFrom ?? ""))) ||
     isClosed(cwd) ||
     otherFolders.some(isClosed);
 }

@@ -1,9 +1,10 @@
 import type { Root } from "../agents/roots.ts";
 import { groupBy } from "../model/group-by.ts";
-import type { Session } from "../model/session.ts";
+import { qualifyId, type Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { newestFirst, readSessions, sessionRevisions } from "../store/sessions.ts";
 import { PromptsOnly } from "./prompts-only.ts";
+import { Threads } from "./threads.ts";
 import { Titles } from "./titles.ts";
 
 /** A session as it is listed: with its subagents, and theirs, in the order they began. `members` starts with itself. */
@@ -54,7 +55,7 @@ function collectWithDescendants(sessions: readonly Session[], test: (session: Se
   const forks = groupForks(sessions);
   // The loop also visits what it adds to the set.
   for (const session of found)
-    for (const below of [subagents.get(session), forks.get(`${session.agent}\n${session.id}`)])
+    for (const below of [subagents.get(session), forks.get(qualifyId(session.agent, session.id))])
       for (const descendant of below ?? []) found.add(descendant);
   return found;
 }
@@ -62,7 +63,7 @@ function collectWithDescendants(sessions: readonly Session[], test: (session: Se
 /** Groups the forks by the agent and id of their original. */
 function groupForks(sessions: readonly Session[]): Map<string, Session[]> {
   const forks = sessions.filter(({ forkedFrom }) => forkedFrom !== null);
-  return groupBy(forks, ({ agent, forkedFrom }) => `${agent}\n${forkedFrom}`);
+  return groupBy(forks, ({ agent, forkedFrom }) => qualifyId(agent, forkedFrom ?? ""));
 }
 
 /**
@@ -83,6 +84,7 @@ export class Catalog {
   #earlier: Relations | null = null;
   #forks: Map<string, Session[]> | null = null;
   #titles: Titles | null = null;
+  #threads: Threads | null = null;
 
   constructor(
     index: Index,
@@ -133,6 +135,11 @@ export class Catalog {
     return this.#searchable;
   }
 
+  get threads(): Threads {
+    this.#threads ??= new Threads(this.#index, this.sessions);
+    return this.#threads;
+  }
+
   get titles(): Titles {
     this.#titles ??= new Titles(this.sessions.concat(this.promptsOnly));
     return this.#titles;
@@ -164,7 +171,7 @@ export class Catalog {
 
   forksOf({ agent, id }: Session): readonly Session[] {
     this.#forks ??= groupForks(this.sessions);
-    return this.#forks.get(`${agent}\n${id}`) ?? [];
+    return this.#forks.get(qualifyId(agent, id)) ?? [];
   }
 
   /** Holds only the sessions in these rows until the first update. */
@@ -197,6 +204,7 @@ export class Catalog {
       this.#forks = null;
       this.#titles = null;
       this.#searchable = null;
+      this.#threads = null;
       return true;
     });
   }

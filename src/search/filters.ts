@@ -2,12 +2,15 @@
 import { expandRecordedPath } from "../config/host.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import { containsFolded } from "../model/fold.ts";
+import type { LinkKind } from "../model/link.ts";
 import { SESSION_STATES, type Session, type StateName } from "../model/session.ts";
 import { dayOf, parseTimeSpec } from "../model/time-spec.ts";
 import { activeTimes, commandsRun, modelsUsed, QUARTER_HOUR, toolsUsed, touchedFiles } from "../store/calls.ts";
+import { listLinks } from "../store/links.ts";
 import type { Family } from "./catalog.ts";
 import { fileNamed } from "./file-name.ts";
 import type { History } from "./history.ts";
+import { isSameCommit, isSameRequest } from "./published.ts";
 import type { FilterKey } from "./query.ts";
 
 /** A test that looks at tool calls gives the calls that pass it. */
@@ -49,6 +52,12 @@ function touching(mustEdit: boolean): Maker {
   };
 }
 
+function published(kind: LinkKind, isSame: (recorded: string, typed: string) => boolean): Maker {
+  return (value, { index }) =>
+    (session) =>
+      listLinks(index, session, kind).some(([, , recorded]) => isSame(recorded, value));
+}
+
 const activeOn: Maker = (value, { index }, now) => {
   const named = parseTimeSpec(value, now) ?? dayOf(now);
   const { start, end } = named.start === named.end ? dayOf(named.start) : named;
@@ -77,6 +86,16 @@ const MAKERS: Readonly<Record<Exclude<FilterKey, "in">, Maker>> = {
       [session.cwd, ...session.otherFolders].some((path) => path !== null && isInFolder(path, folder));
   },
   branch: (value) => (session) => sameName(session.branch, value),
+  commit: published("commit", isSameCommit),
+  pr: published("pull-request", isSameRequest),
+  thread: (value, { catalog }) => {
+    const typed = value.toLowerCase();
+    const isNamed = (agent: string, id: string) =>
+      [id, `${agent}:${id}`].some((name) => name.toLowerCase().startsWith(typed));
+    const getThreadId = (session: Session) => catalog.threads.getThreadId(session);
+    const ids = new Set(catalog.sessions.filter(({ agent, id }) => isNamed(agent, id)).map(getThreadId));
+    return (session) => ids.has(getThreadId(session)) || isNamed(session.agent, getThreadId(session));
+  },
   model: (value, history) => (session) =>
     containsFolded(session.model ?? "", value) ||
     modelsUsed(history.index, session).some((model) => containsFolded(model, value)),
@@ -93,7 +112,7 @@ const MAKERS: Readonly<Record<Exclude<FilterKey, "in">, Maker>> = {
 };
 
 /** What a subagent did counts for its parent. */
-const OF_CALLS: readonly FilterKey[] = ["edited", "file", "cmd", "tool"];
+const OF_CALLS: readonly FilterKey[] = ["edited", "file", "cmd", "tool", "commit", "pr"];
 
 export type Call = Readonly<{ session: Session; number: number }>;
 

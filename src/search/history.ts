@@ -152,6 +152,12 @@ export class History {
 
   /** From the table of sessions and the agents' records of what is open. No transcript is read. */
   stateOf(session: Session, now = Date.now()): SessionState {
+    const own = this.#findOwnState(session, now);
+    const wentOn = own.state === "stopped" && this.catalog.threads.findContinuation(session);
+    return wentOn ? { state: "done", evidence: ["its work went on in another session"] } : own;
+  }
+
+  #findOwnState(session: Session, now: number): SessionState {
     const live = this.#findLiveRecord(session);
     if (session.ending !== "open") return stateFrom({ session, live, tracked: true, quietMs: 0 });
     const parent = this.catalog.parentOf(session);

@@ -29,6 +29,9 @@ export const FILTERS = {
   project: "part of a project's name",
   dir: "a folder",
   branch: "a branch",
+  commit: "the hash of a commit that it made",
+  pr: "the number of a pull request that it opened",
+  thread: "the id of any session of a thread",
   model: "part of a model's name",
   tool: "a tool's name",
   since: "3d, 12h, yesterday or 2026-11-30",
@@ -83,11 +86,16 @@ function isWhere(value: string): value is Where {
 function isValid(key: FilterKey, value: string): boolean {
   if (key === "in") return isWhere(value);
   if (key === "is") return STATES.some((state) => state === value);
+  if (key === "commit") return /^[\da-f]{4,64}$/i.test(value);
+  if (key === "pr") return /^(#?\d+|https:\S+)$/.test(value);
+  // A thread's id has a digit, which `thread:main` in a log does not.
+  if (key === "thread") return /\d|^[\da-f]+$|_/i.test(value);
   return key === "since" || key === "until" || key === "on" ? parseTimeSpec(value, 0) !== null : true;
 }
 
 /** `on:click` is code, where `on:yes` is on its way to a filter. */
 function couldBecomeValid(key: FilterKey, value: string): boolean {
+  if (key === "commit" || key === "pr" || key === "thread") return /^(#|[\da-f]*)$/i.test(value);
   const names: readonly string[] = key === "in" ? WHERES : key === "is" ? STATES : ["today", "yesterday"];
   return isValid(key, value) || /^\d/.test(value) || names.some((name) => name.startsWith(value.toLowerCase()));
 }

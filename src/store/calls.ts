@@ -107,6 +107,13 @@ export function lastPromptAt(index: Index, session: Session): number {
   return index.value<number | null>("SELECT max(at) FROM prompts WHERE source = ?", session.row) ?? 0;
 }
 
+/** The time of the first prompt that it did not inherit. */
+export function firstPromptAt(index: Index, { row, ownFrom }: Session): number | null {
+  return (
+    index.value<number | null>("SELECT min(at) FROM prompts WHERE source = ? AND entry >= ?", row, ownFrom) ?? null
+  );
+}
+
 export function promptEntries(index: Index, session: Session): number[] {
   return index.column("SELECT entry FROM prompts WHERE source = ? ORDER BY entry", session.row);
 }

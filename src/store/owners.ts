@@ -1,6 +1,6 @@
 /**
  * A response counts once. Where sessions of one root hold the same response and no reader marked the copy, the one that
- * began first owns it. The answer depends on what is in the index, never on the order in which it came in.
+ * began first owns it, or else the one that ended first. The answer depends on what is in the index, never on the order in which it came in.
  */
 import { ERRORED } from "./calls.ts";
 import type { Index } from "./database.ts";
@@ -23,14 +23,19 @@ export function sharersOf(index: Index, source: number, from: number): number[] 
   );
 }
 
+export function hasCopies(index: Index, source: number): boolean {
+  const sql = "SELECT 1 FROM sessions WHERE copied_from = (SELECT id FROM sessions WHERE source = ?)";
+  return index.value(sql, source) !== undefined;
+}
+
 function copiesIn(index: Index, source: number) {
   return index.rows<[number: number, entry: number, owner: string]>(
     `SELECT mine.number, mine.entry, them.id ${SAME_RESPONSE}
      JOIN sessions me ON me.source = mine.source
      JOIN sessions them ON them.source = theirs.source
      WHERE mine.source = ? AND mine.number >= me.marked_usage AND theirs.number >= them.marked_usage
-       AND (them.created_at, their_source.key) < (me.created_at, my_source.key)
-     ORDER BY mine.number, them.created_at DESC, their_source.key DESC`,
+       AND (them.created_at, them.modified_at, their_source.key) < (me.created_at, me.modified_at, my_source.key)
+     ORDER BY mine.number, them.created_at DESC, them.modified_at DESC, their_source.key DESC`,
     source,
   );
 }

@@ -43,6 +43,7 @@ CREATE TABLE sessions (
   prompt_count INTEGER NOT NULL DEFAULT 0, tool_calls INTEGER NOT NULL DEFAULT 0, tool_errors INTEGER NOT NULL DEFAULT 0,
   input_tokens INTEGER, output_tokens INTEGER, cache_read_tokens INTEGER, cache_write_tokens INTEGER
 );
+CREATE INDEX copied_sessions ON sessions (copied_from) WHERE copied_from IS NOT NULL;
 -- Lists of numbers, as JSON, that few questions need: rewound ranges of entries, and quarter hours with activity.
 CREATE TABLE timelines (source INTEGER PRIMARY KEY, rewound TEXT NOT NULL, activity TEXT NOT NULL);
 
@@ -58,6 +59,11 @@ CREATE TABLE calls (
 -- Finds the runs of a command without holding every command twice.
 CREATE INDEX calls_by_command ON calls (length(command), substr(command, -24)) WHERE command IS NOT NULL;
 CREATE TABLE files (source INTEGER, entry INTEGER, path TEXT, PRIMARY KEY (source, entry, path)) WITHOUT ROWID;
+-- See model/link.ts.
+CREATE TABLE links (
+  source INTEGER, kind TEXT, value TEXT, entry INTEGER NOT NULL, label TEXT, PRIMARY KEY (source, kind, value)
+) WITHOUT ROWID;
+CREATE INDEX links_by_value ON links (kind, value);
 CREATE TABLE edited_names (source INTEGER PRIMARY KEY, names BLOB NOT NULL);
 
 -- entry is how many entries came before it. response is a hash of the response's id. own is 0 for a copy.
@@ -102,6 +108,5 @@ CREATE VIRTUAL TABLE word_instances USING fts5vocab(words, instance);
 `;
 
 /** The tables whose rows go with their source, apart from chunks and signatures. */
-export const TABLES_BY_SOURCE = "progress sessions timelines prompts calls files edited_names usage usage_sums".split(
-  " ",
-);
+export const TABLES_BY_SOURCE =
+  "progress sessions timelines prompts calls files links edited_names usage usage_sums".split(" ");

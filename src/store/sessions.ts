@@ -45,7 +45,7 @@ function sessionOf(row: Row, root: RootName, shared: (text: Text) => Text): Sess
     otherFolders: row[8] ? JSON.parse(row[8]) : NONE,
     projectRaw: shared(row[9]),
     title: row[10],
-    named: row[11] === 1,
+    named: row[11] > 0,
     branch: shared(row[12]),
     model: shared(row[13]),
     createdAt: row[14],

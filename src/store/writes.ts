@@ -4,12 +4,14 @@ import { win32 } from "node:path";
 import type { Action, Time, Usage } from "../model/event.ts";
 import type { Range } from "../model/fold.ts";
 import { hashOf } from "../model/hash.ts";
+import type { Link } from "../model/link.ts";
 import type { Session } from "../model/session.ts";
 import { withChecksum } from "./checked.ts";
 import { LANE, type PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { noteEditedNames } from "./edited-names.ts";
-import { settle, sharersOf } from "./owners.ts";
+import { addLink, applySummaries } from "./links.ts";
+import { hasCopies, settle, sharersOf } from "./owners.ts";
 import { addSignatures, type Signed } from "./segments.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
 import { addWordDocuments, FIELD, removeChunkWords, replaceLabel, type WordDocument } from "./word-documents.ts";
@@ -40,6 +42,7 @@ export class Rows {
   /** By the number of the call, which may be in the index already. */
   readonly outcomes = new Map<number, Outcome>();
   readonly files: [call: number, path: string][] = [];
+  readonly links: [entry: number, link: Link][] = [];
   readonly usage: [number: number, entry: number, usage: Usage][] = [];
   bytes = 0;
 }
@@ -110,6 +113,7 @@ export function addRows(index: Index, source: number, rows: Rows, { signed, docu
   }
   for (const [entry, path] of rows.files)
     index.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", source, entry, path);
+  for (const [entry, link] of rows.links) addLink(index, source, entry, link);
   for (const [number, entry, usage] of rows.usage) {
     const { responseId, at, model, input, output, cacheRead, cacheWrite, costUsd = null } = usage;
     index.run(
@@ -185,11 +189,11 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   putSession(index, source, session);
   const editedNames = noteEditedNames(index, source, session.cwd);
   documents.push(
-    ...replaceLabel(index, source, FIELD.title, session.title),
+    ...applySummaries(index, source),
     ...replaceLabel(index, source, FIELD.files, editedNames.map((name) => win32.basename(name)).join(" ")),
   );
-  // The last usage before the new ones may have been revised.
-  const sharers = sharersOf(index, source, firstNewUsage - 1);
+  // The last usage before the new ones may have been revised. Among copies, going on can change which is the original.
+  const sharers = sharersOf(index, source, firstNewUsage > 0 && hasCopies(index, source) ? 0 : firstNewUsage - 1);
   settle(index, source, { shares: sharers.length > 0 });
   for (const sharer of sharers) settle(index, sharer, { shares: true });
 }

@@ -1,9 +1,11 @@
 import type { KnownFormat, Recorder } from "../agents/agent.ts";
 import { isReadable } from "../agents/shared/disk.ts";
 import { countRecord } from "../agents/shared/unknown-records.ts";
+import { detectPublishing, findLinks, findPublished } from "../insights/links.ts";
 import { classifyResult, detectProbe } from "../insights/outcome.ts";
 import { type Entry, type Event, isTurnPrompt, type Usage } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
+import type { Link } from "../model/link.ts";
 import type { Facts } from "../model/session.ts";
 import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
 import { Rows } from "../store/writes.ts";
@@ -45,12 +47,13 @@ export class Draft implements Recorder {
 
   add(event: Event): void {
     if (event.type === "usage") {
-      this.#addUsage(event);
+      this.#addUsage(event.responseId ? event : { ...event, responseId: this.#identifyResponse(event) });
       return;
     }
     const answered = event.type === "result" ? this.#open.get(event.callId) : undefined;
     const entry = event.type === "result" ? classifyResult(event, answered?.probe) : event;
     this.#addRow(entry, answered);
+    this.#addLinks(entry, answered);
     this.#addText(entry);
     // A background command ends at any time, which says nothing about the turn.
     if (answered?.interim === undefined) countEntry(this.tally, entry);
@@ -61,11 +64,26 @@ export class Draft implements Recorder {
     }
   }
 
+  /** Without an id, a copied response is known by its time to the millisecond, and by all that was said before it. */
+  #identifyResponse({ at }: Usage): string | undefined {
+    return at !== null && at % 1000 !== 0 ? `${at} ${this.tally.digest} ${this.tally.usages}` : undefined;
+  }
+
   #addUsage(usage: Usage): void {
     const last = this.#rows.usage.at(-1);
     // The index would replace the earlier row too; this only spares it the work.
     if (last && usage.responseId && last[2].responseId === usage.responseId) last.splice(1, 2, this.next, usage);
     else this.#rows.usage.push([this.tally.usages++, this.next, usage]);
+  }
+
+  #addLinks(entry: Entry, answered: OpenCall | undefined): void {
+    const publishes = answered?.publishes;
+    const links = entry.type === "result" && publishes ? findPublished(entry.text, publishes) : findLinks(entry);
+    for (const link of links) this.link(link);
+  }
+
+  link(link: Link): void {
+    this.#rows.links.push([this.next, link]);
   }
 
   #addRow(entry: Entry, answered: OpenCall | undefined): void {
@@ -75,7 +93,7 @@ export class Draft implements Recorder {
     const call = entry.type === "call" ? this.next : answered?.entry;
     if (call === undefined) return;
     if (entry.type === "call") {
-      this.#open.set(entry.id, { entry: call, probe: detectProbe(entry.command) });
+      this.#open.set(entry.id, { entry: call, probe: detectProbe(entry.command), publishes: detectPublishing(entry) });
       const { at, name, action, command = null, folder = null } = entry;
       rows.calls.set(call, { at, name, action, command, folder });
       rows.bytes += 200 + (entry.command?.length ?? 0);
@@ -155,6 +173,7 @@ export class Draft implements Recorder {
   finish(): Rows {
     for (const builder of this.#options.builders) if (!builder.empty) this.#pack(builder);
     this.tally.open = [...this.#open];
+    if (this.tally.facts.leaf) this.link({ kind: "leaf", value: this.tally.facts.leaf });
     return this.#rows;
   }
 }

@@ -27,6 +27,7 @@ function openingFacts({ root, source }: Job): Facts {
       facts = withFacts(facts, more);
     },
     folder: nothing,
+    link: nothing,
     inherit: nothing,
     rewind: nothing,
     needs: nothing,

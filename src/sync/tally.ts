@@ -1,16 +1,17 @@
 import type { Source } from "../agents/agent.ts";
 import { createRecordCounts, type RecordCounts } from "../agents/shared/unknown-records.ts";
+import type { Publishing } from "../insights/links.ts";
 import type { Probe } from "../insights/outcome.ts";
+import { addTitleCandidates, chooseTitle, cleanGivenTitle, type TitleCandidates } from "../insights/title.ts";
 import { type Entry, isTurnPrompt } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/fold.ts";
-import { oneLine, shorten } from "../model/safe-text.ts";
-import { type Ending, type Facts, TITLE_LENGTH } from "../model/session.ts";
+import type { Ending, Facts } from "../model/session.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
 import { awaitedAt, followEntry, type LooseEnds, noLooseEnds, rewindTo, stepsLeft } from "./loose-ends.ts";
 
 /** `interim` is the entry of a result which said that the command goes on in the background. */
-export type OpenCall = Readonly<{ entry: number; probe?: Probe; interim?: number }>;
+export type OpenCall = Readonly<{ entry: number; probe?: Probe; publishes?: Publishing; interim?: number }>;
 
 /** All that is known of a session apart from its rows. It is stored as JSON, to go on from after an append. */
 export type Tally = {
@@ -26,9 +27,7 @@ export type Tally = {
   rewound: Range[];
   /** The calls that await a result, by id. */
   open: [string, OpenCall][];
-  /** The first thing asked, and the first thing said, as titles. */
-  asked: string | null;
-  said: string | null;
+  titles: TitleCandidates;
   /** There is more in it than slash commands. */
   used: boolean;
   firstAt: number | null;
@@ -53,8 +52,7 @@ export function emptyTally(): Tally {
     markedUsage: 0,
     rewound: [],
     open: [],
-    asked: null,
-    said: null,
+    titles: {},
     used: false,
     firstAt: null,
     lastAt: null,
@@ -64,10 +62,6 @@ export function emptyTally(): Tally {
     skipped: 0,
     records: createRecordCounts(),
   };
-}
-
-function titleOf(text = ""): string | null {
-  return shorten(oneLine(text.trimStart().slice(0, 20 * TITLE_LENGTH)), TITLE_LENGTH) || null;
 }
 
 export function withFacts(known: Facts, facts: Facts): Facts {
@@ -80,10 +74,10 @@ export function withFacts(known: Facts, facts: Facts): Facts {
 
 export function countEntry(tally: Tally, entry: Entry): void {
   followEntry(tally.looseEnds, entry, tally.entries);
+  addTitleCandidates(tally.titles, entry);
   tally.entries += 1;
   if (entry.type === "notice") {
     if (entry.notice === "interrupted" || entry.notice === "error") tally.ending = entry.notice;
-    if (entry.notice === "task") tally.asked ??= titleOf(entry.text);
     tally.used ||= entry.notice !== "command";
     tally.firstAt ??= entry.at;
     return;
@@ -91,8 +85,6 @@ export function countEntry(tally: Tally, entry: Entry): void {
   tally.used = true;
   if (entry.type === "reply" || entry.type === "unknown") tally.ending = "finished";
   else if (entry.type !== "prompt" || isTurnPrompt(entry)) tally.ending = "open";
-  if (isTurnPrompt(entry)) tally.asked ??= titleOf(entry.text);
-  else if (entry.type === "reply" || entry.type === "unknown") tally.said ??= titleOf(entry.text);
   if (entry.at === null) return;
   tally.firstAt ??= entry.at;
   tally.lastAt = Math.max(tally.lastAt ?? 0, entry.at);
@@ -141,7 +133,7 @@ function estimateLastActivity({ activity, firstAt }: Tally, source: Source, now:
 export function sessionOf(tally: Tally, source: Source, kept: boolean, now = Date.now()): SessionRow | null {
   const facts = withFacts(tally.facts, source.facts ?? {});
   if (!facts.id || !tally.used) return null;
-  const name = titleOf(facts.title);
+  const name = cleanGivenTitle(facts.title) ?? cleanGivenTitle(facts.summary);
   const begun = facts.createdAt ?? tally.firstAt;
   const last = facts.modifiedAt ?? tally.lastAt ?? tally.firstAt ?? source.modifiedAt;
   const recorded = Math.max(last, facts.createdAt ?? 0);
@@ -156,8 +148,8 @@ export function sessionOf(tally: Tally, source: Source, kept: boolean, now = Dat
     cwd: facts.cwd ?? null,
     otherFolders: tally.folders.filter((folder) => folder !== facts.cwd),
     projectRaw: facts.projectRaw ?? null,
-    title: name ?? tally.asked ?? tally.said ?? "(untitled)",
-    named: name !== null,
+    title: name ?? chooseTitle(tally.titles),
+    named: name !== undefined,
     branch: facts.branch ?? null,
     model: facts.model ?? null,
     createdAt: Math.round(Math.min(begun ?? modifiedAt, modifiedAt)),

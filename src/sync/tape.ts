@@ -5,9 +5,10 @@
 import type { Recorder } from "../agents/agent.ts";
 import { readRecords } from "../agents/shared/lines.ts";
 import type { Event } from "../model/event.ts";
+import type { Link } from "../model/link.ts";
 import type { Facts } from "../model/session.ts";
 
-type Line = { event?: Event; facts?: Facts; folder?: string; inherit?: true; rewind?: number };
+type Line = { event?: Event; facts?: Facts; folder?: string; link?: Link; inherit?: true; rewind?: number };
 
 export class Tape implements Recorder {
   next = 0;
@@ -28,6 +29,7 @@ export class Tape implements Recorder {
 
   facts = (facts: Facts) => this.#note({ facts });
   folder = (folder: string) => this.#note({ folder });
+  link = (link: Link) => this.#note({ link });
   inherit = () => this.#note({ inherit: true });
   rewind = (rewind: number) => this.#note({ rewind });
   needs = () => {};
@@ -36,10 +38,11 @@ export class Tape implements Recorder {
 }
 
 export function playTape(path: string, out: Recorder): void {
-  readRecords(path, out, ({ event, facts, folder, inherit, rewind }: Line) => {
+  readRecords(path, out, ({ event, facts, folder, link, inherit, rewind }: Line) => {
     if (event) out.add(event);
     if (facts) out.facts(facts);
     if (folder) out.folder(folder);
+    if (link) out.link(link);
     if (inherit) out.inherit();
     if (rewind !== undefined) out.rewind(rewind);
   });

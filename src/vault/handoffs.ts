@@ -11,7 +11,8 @@ import { forgottenSessions } from "./forgotten.ts";
 
 const nameFor = (text: string, length: number) => hash("sha256", text).slice(0, length);
 const packagesFolder = (vault: string) => join(vault, "handoffs");
-const folderOf = (vault: string, key: string) => join(packagesFolder(vault), nameFor(key, 16));
+export const namePackageFolder = (key: string) => nameFor(key, 16);
+const folderOf = (vault: string, key: string) => join(packagesFolder(vault), namePackageFolder(key));
 
 /** Gives the file's path. An earlier package stays as it is, since a printed command may name it. */
 export async function savePackage(vault: string, session: Session, text: string): Promise<string> {

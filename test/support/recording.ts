@@ -8,6 +8,7 @@ export class Recording {
   known = {};
   folders = new Set();
   needed = new Set();
+  links = [];
   skipped = 0;
   endsUnfinished = false;
   bookmark = undefined;
@@ -26,6 +27,9 @@ export class Recording {
   }
   folder(path) {
     this.folders.add(path);
+  }
+  link(link) {
+    this.links.push(link);
   }
   inherit() {
     for (const event of [...this.entries, ...this.usage]) event.inherited = true;

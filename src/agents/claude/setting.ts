@@ -4,14 +4,14 @@ import type { Recorder } from "../agent.ts";
 
 /** Where a session ran and who drove it, which every row of the conversation repeats. */
 export class Setting {
-  #firstFolder: string | undefined;
+  #home: string | undefined;
   #folder: string | undefined;
   #branch: string | undefined;
   #automated: boolean | undefined;
 
   constructor(saved: Json) {
-    this.#firstFolder = text(saved.cwd);
-    this.#folder = this.#firstFolder;
+    this.#home = text(saved.cwd);
+    this.#folder = this.#home;
     this.#automated = typeof saved.automated === "boolean" ? saved.automated : undefined;
   }
 
@@ -21,18 +21,23 @@ export class Setting {
   }
 
   save(): Json {
-    return { cwd: this.#firstFolder, automated: this.#automated };
+    return { cwd: this.#home, automated: this.#automated };
   }
 
   facts(): Facts {
-    return { cwd: this.#firstFolder, branch: this.#branch, automated: this.#automated };
+    return { cwd: this.#home, branch: this.#branch, automated: this.#automated };
   }
 
   add(row: Json, out: Recorder): void {
-    // Later rows follow the shell's `cd`, but a session is resumed where it began.
-    const folder = text(row.cwd) || this.#firstFolder;
-    this.#firstFolder ??= folder;
-    if (folder && folder !== this.#folder && folder !== this.#firstFolder) out.folder(folder);
+    const destination = row.type === "relocated" && text(row.relocatedCwd);
+    if (destination) {
+      if (this.#home) out.folder(this.#home);
+      this.#home = destination;
+    }
+    // Later rows follow the shell's `cd`, but a session is resumed where its transcript lies.
+    const folder = text(row.cwd) || this.#home;
+    this.#home ??= folder;
+    if (folder && folder !== this.#folder && folder !== this.#home) out.folder(folder);
     this.#folder = folder;
 
     // "HEAD" stands for no branch at all.

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
+import { parseJson, record, records } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import type { Disk, Item } from "../shared/disk.ts";
 import { noteLateCopies } from "./file-history.ts";
@@ -61,6 +63,14 @@ function sessionSource(key: string, path: string, titleFile: Item | undefined, d
   return { key, path, ...file, others: [titleFile.path], fingerprint: `${file.fingerprint}+${title.fingerprint}` };
 }
 
+/** Some versions list a project's sessions, with summaries, in a file beside them. */
+function readSummaries(path: string): [id: string, summary: string][] {
+  return records(record(parseJson(new TextDecoder().decode(readFileSync(path)))).entries).flatMap(
+    ({ sessionId, summary }) =>
+      typeof sessionId === "string" && typeof summary === "string" ? [[sessionId, summary]] : [],
+  );
+}
+
 function* projectSources(project: Item, disk: Disk): Generator<Source> {
   const items = disk.list(project.path);
   const titleFiles = new Map<string, Item>();
@@ -71,13 +81,17 @@ function* projectSources(project: Item, disk: Disk): Generator<Source> {
       else if (item.name === SUBAGENTS_FOLDER) yield* subagentSources(folder.name, item, disk);
     }
   }
+  const listing = items.find(({ name }) => name === "sessions-index.json")?.path;
+  const summaries = new Map(listing ? disk.remember(listing, () => readSummaries(listing)) : []);
   for (const { name, path, isFolder } of items) {
     if (isFolder || !name.endsWith(ENDING)) continue;
     const stem = stemOf(name);
     // The ids of these subagents are too short to be unique across projects.
     const key = isSubagent(name) ? `${project.name}/${stem}` : stem;
     const source = sessionSource(key, path, titleFiles.get(stem), disk);
-    if (source) yield source;
+    const summary = summaries.get(stem);
+    if (source)
+      yield summary ? { ...source, fingerprint: `${source.fingerprint} ${summary}`, facts: { summary } } : source;
   }
 }
 

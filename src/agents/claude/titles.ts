@@ -1,13 +1,13 @@
+import { cleanGivenTitle } from "../../insights/title.ts";
 import { type Json, text } from "../../model/json.ts";
 import { shorten } from "../../model/safe-text.ts";
+import type { Recorder } from "../agent.ts";
 import type { Lineage } from "./lineage.ts";
+import { toLeaf } from "./links.ts";
 import { remember, restoreMap } from "./saved.ts";
 
 const MAX_LENGTH = 300;
 const MAX_WAITING = 16;
-/** When the request for a summary failed, version 1 saved the error in its place. */
-const ERROR =
-  /^(API Error|Invalid API key|Credit balance is too low|Prompt is too long|Claude AI usage limit)|run \/login/;
 
 function titleOf(value: unknown): string | undefined {
   return shorten(text(value)?.trim() ?? "", MAX_LENGTH) || undefined;
@@ -19,6 +19,8 @@ export class Titles {
   #generated: string | undefined;
   #summary: string | undefined;
   #task: string | undefined;
+  /** The id of the last row that said something. */
+  #lastRow: string | undefined;
   /** Summaries by the row that they end at, which may come later or lie in another file. */
   readonly #waiting: Map<string, string>;
 
@@ -27,12 +29,20 @@ export class Titles {
     this.#generated = text(saved.generated);
     this.#summary = text(saved.summary);
     this.#task = text(saved.task);
+    this.#lastRow = text(saved.lastRow);
     this.#waiting = restoreMap(saved.waiting, text);
   }
 
   save(): Json {
     const waiting = [...this.#waiting];
-    return { custom: this.#custom, generated: this.#generated, summary: this.#summary, task: this.#task, waiting };
+    return {
+      custom: this.#custom,
+      generated: this.#generated,
+      summary: this.#summary,
+      task: this.#task,
+      lastRow: this.#lastRow,
+      waiting,
+    };
   }
 
   best(sideTitle: string | undefined): string | undefined {
@@ -44,20 +54,36 @@ export class Titles {
     return this.#task;
   }
 
+  /** Where a summary in another file would say that this conversation ends. */
+  get leaf(): string | undefined {
+    return this.#lastRow && toLeaf(this.#lastRow);
+  }
+
+  follow(row: Json): void {
+    this.#lastRow = text(row.uuid);
+  }
+
+  /** The session may have been closed, and summed up, between two turns. */
+  pause(out: Recorder): void {
+    if (this.leaf) out.link({ kind: "leaf", value: this.leaf });
+  }
+
   addTask(task: string): void {
     this.#task ??= titleOf(task);
   }
 
-  add(row: Json, lineage: Lineage): void {
+  add(row: Json, lineage: Lineage, out: Recorder): void {
     if (row.type === "custom-title") this.#custom = titleOf(row.customTitle) ?? this.#custom;
-    else if (row.type === "ai-title") this.#generated = titleOf(row.aiTitle) ?? this.#generated;
-    else if (row.type === "summary") this.#addSummary(row, lineage);
+    else if (row.type === "ai-title") this.#generated = cleanGivenTitle(text(row.aiTitle)) ?? this.#generated;
+    else if (row.type === "summary") this.#addSummary(row, lineage, out);
     else if (this.#waiting.size > 0) this.#summary = this.#waiting.get(text(row.uuid) ?? "") ?? this.#summary;
   }
 
-  #addSummary(row: Json, lineage: Lineage): void {
-    const [summary, leaf] = [titleOf(row.summary), text(row.leafUuid)];
-    if (!summary || !leaf || ERROR.test(summary) || this.#custom || this.#generated) return;
+  #addSummary(row: Json, lineage: Lineage, out: Recorder): void {
+    const [summary, leaf] = [cleanGivenTitle(text(row.summary)), text(row.leafUuid)];
+    if (!summary || !leaf) return;
+    out.link({ kind: "summary", value: toLeaf(leaf), label: summary });
+    if (this.#custom || this.#generated) return;
     if (lineage.has(leaf)) this.#summary = summary;
     else remember(this.#waiting, leaf, summary, MAX_WAITING);
   }

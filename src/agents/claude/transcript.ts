@@ -7,6 +7,7 @@ import { RepeatedRows } from "../shared/repeated-rows.ts";
 import { Conversation, type Piece } from "./conversation.ts";
 import { Halves } from "./halves.ts";
 import { Lineage } from "./lineage.ts";
+import { addRowLinks } from "./links.ts";
 import { Queue } from "./queue.ts";
 import { Setting } from "./setting.ts";
 import { persistedOutput, sideFacts } from "./side-files.ts";
@@ -78,7 +79,8 @@ class Reading {
       this.#lineage.repeat(row);
       return;
     }
-    this.#titles.add(row, this.#lineage);
+    this.#titles.add(row, this.#lineage, this.#out);
+    addRowLinks(row, this.#out);
     this.#setting.add(row, this.#out);
     this.#sessionId = text(row.sessionId) || this.#sessionId;
     if (this.#location.kind === "sibling") this.#out.facts({ parentId: this.#sessionId });
@@ -95,6 +97,7 @@ class Reading {
     this.#followCopy(row, first);
     if (isStart) this.#startTurn(row, first);
     else this.#lineage.add(row);
+    this.#titles.follow(row);
     const ready = this.#location.kind === "session" ? this.#commands.hold(row, pieces) : pieces;
     for (const piece of ready) this.#record(this.#halves.add(piece));
     if (pieces.some(movesTurn)) this.#out.facts({ midTurn: !endsTurn(row, pieces) });
@@ -127,6 +130,7 @@ class Reading {
       ...this.#setting.facts(),
       projectRaw: this.#location.project,
       title: this.#titles.best(side.title),
+      leaf: this.#location.kind === "session" ? this.#titles.leaf : undefined,
       subagentType: side.subagentType,
       forkedFrom: this.#forkedFrom,
       model: this.#model,
@@ -169,6 +173,7 @@ class Reading {
   }
 
   #startTurn(row: Json, first: Piece): void {
+    this.#titles.pause(this.#out);
     this.#record(this.#halves.flush());
     const abandoned = this.#lineage.turn(row, this.#out.next, first.type === "prompt");
     if (abandoned !== undefined) this.#out.rewind(abandoned);

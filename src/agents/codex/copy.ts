@@ -1,6 +1,7 @@
 import type { Time } from "../../model/event.ts";
 import { type Json, number, record, text } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
+import { isImportedTurn } from "./imports.ts";
 import { baseOf, timeOfId } from "./meta.ts";
 
 /** A copy is written in one go, so where turns have no ids, a longer pause marks its end. */
@@ -12,6 +13,8 @@ export class Copy {
   /** The session's id, for as long as a copy with no marked end may come or go on. */
   #id: string | undefined;
   #forked: boolean;
+  /** The turns so far were imported from another agent. */
+  #imported: boolean;
   /** Where a subagent's own rows start. */
   #endOrdinal: number | undefined;
   /** The time of the row before, unless the turn has an id to judge by. */
@@ -24,6 +27,7 @@ export class Copy {
     this.active = saved.active === true;
     this.#id = text(saved.id);
     this.#forked = saved.forked === true;
+    this.#imported = saved.imported === true;
     this.#endOrdinal = number(saved.endOrdinal);
     this.#previousAt = number(saved.previousAt);
   }
@@ -33,6 +37,7 @@ export class Copy {
       active: this.active,
       id: this.#id,
       forked: this.#forked,
+      imported: this.#imported,
       endOrdinal: this.#endOrdinal,
       previousAt: this.#previousAt,
     };
@@ -70,6 +75,8 @@ export class Copy {
     const payload = record(row.payload);
     if (payload.type === "task_started") {
       const turn = text(payload.turn_id) ?? "";
+      const isOwn = !isImportedTurn(turn);
+      if (!isOwn || this.#imported) return this.#endsImport(isOwn);
       if (timeOfId(turn) !== undefined && timeOfId(this.#id) !== undefined) return this.#endsAtTurn(turn > this.#id);
       this.#previousAt ??= at ?? undefined;
     }
@@ -77,6 +84,13 @@ export class Copy {
     const paused = at - this.#previousAt > PAUSE_MS;
     this.#previousAt = at;
     return this.active && paused && row.type !== "session_meta";
+  }
+
+  #endsImport(isOwn: boolean): boolean {
+    this.#previousAt = undefined;
+    this.#imported = !isOwn;
+    this.active = true;
+    return isOwn;
   }
 
   /** Ids sort by time, so the turns of a copy are older than the session itself. */

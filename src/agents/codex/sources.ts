@@ -1,8 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { parseJson, record, text } from "../../model/json.ts";
+import type { Facts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
 import type { Disk } from "../shared/disk.ts";
 import { isPacked } from "../shared/lines.ts";
+import { readImports } from "./imports.ts";
 
 export const ACTIVE = "sessions";
 export const ARCHIVED = "archived_sessions";
@@ -61,7 +63,9 @@ function titlesOf(root: string, disk: Disk): Map<unknown, string | undefined> {
   return titles;
 }
 
-function sourceOf(key: string, files: readonly Rollout[], title: string | undefined, disk: Disk): Source | undefined {
+/** `named` is what the files beside the sessions say about this one. */
+function sourceOf(key: string, files: readonly Rollout[], named: Facts, disk: Disk): Source | undefined {
+  const { title = "", forkedFrom = "" } = named;
   let source: Source | undefined;
   for (const { path, archived } of files) {
     const info = disk.file(path);
@@ -70,10 +74,10 @@ function sourceOf(key: string, files: readonly Rollout[], title: string | undefi
       key,
       path,
       others: source && [...(source.others ?? []), source.path],
-      fingerprint: `${info.fingerprint}${archived ? "a" : ""} ${source?.fingerprint ?? title ?? ""}`,
+      fingerprint: `${info.fingerprint}${archived ? "a" : ""} ${source?.fingerprint ?? title + forkedFrom}`,
       size: info.size + (source?.size ?? 0),
       modifiedAt: info.modifiedAt,
-      facts: title ? { archived, title } : { archived },
+      facts: title || forkedFrom ? { archived, ...named } : { archived },
     };
   }
   return source;
@@ -83,9 +87,10 @@ export function sourcesOf(root: string, disk: Disk): Source[] {
   const sessions = rolloutsOf(root, disk);
   if (sessions.size === 0) return [];
   const titles = titlesOf(root, disk);
+  const imports = readImports(root, disk);
   const sources: Source[] = [];
   for (const [id, files] of sessions) {
-    const source = sourceOf(id, files, titles.get(id), disk);
+    const source = sourceOf(id, files, { title: titles.get(id), forkedFrom: imports.get(id) || undefined }, disk);
     if (source) sources.push(source);
   }
   return sources;

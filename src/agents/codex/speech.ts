@@ -1,6 +1,7 @@
 import type { Entry, Time } from "../../model/event.ts";
 import { type Json, number, parseJson, record, records, text } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
+import { IMPORT_MARK } from "./imports.ts";
 import { commandLine } from "./tools.ts";
 import { inside, partTexts } from "./words.ts";
 
@@ -46,7 +47,7 @@ export class Speech {
     const plan = /^<proposed_plan>$/m.test(words) ? inside("proposed_plan", words) : undefined;
     const rest =
       plan === undefined ? words : words.replace(`<proposed_plan>${plan}`, "").replace("</proposed_plan>", "");
-    if (rest.trim()) this.#once("reply", side, { type: "reply", at, text: rest });
+    if (rest.trim() && rest !== IMPORT_MARK) this.#once("reply", side, { type: "reply", at, text: rest });
     if (plan) this.plan(plan, at, side);
   }
 

@@ -62,14 +62,17 @@ export async function runPlan(values: PlanValues, run: Run): Promise<Result> {
   const history = await run.history();
   const { session } = await namedOrNewest(values, history, run.now);
   const transcript = Transcript.of(history, session);
-  const { final, dropped } = plansIn(transcript.all());
+  const carried = history.catalog.threads.findCarriedPlans(session);
+  const { final, dropped } = plansIn(transcript.all(), carried);
   const checklist = checklistOf(transcript.all());
   const intended = [
     final?.text ?? "",
     ...checklist.flatMap(({ text, status }) => (status === "dropped" ? [] : text)),
   ].join("\n");
   // A fork carries on its parent's plan, so what the parent did for it counts.
-  const changed = intended === "" ? [] : changesWithShell(history, session, { inherited: true }).files;
+  const workers = [session, (final && carried.get(final.number)) ?? []].flat();
+  const changed =
+    intended === "" ? [] : workers.flatMap((each) => changesWithShell(history, each, { inherited: true }).files);
   const files = plannedFiles(
     intended,
     changed.map(({ path }) => path),

@@ -30,6 +30,7 @@ class Trial implements Recorder {
   }
 
   folder() {}
+  link() {}
   inherit() {}
   rewind() {}
   needs() {}

@@ -28,8 +28,8 @@ function itemLine({ text, status }: ChecklistItem): string {
   return `[${status === "done" ? "x" : " "}] ${clip(safeLine(text), 300)}${note}`;
 }
 
-function planText(planning: readonly Step[]): string {
-  const { final } = plansIn(planning);
+function planText(planning: readonly Step[], carried: ReadonlyMap<number, Session>): string {
+  const { final } = plansIn(planning, carried);
   const parts = [
     final?.outcome === "proposed" && "The record holds no answer to this plan.",
     final && clipMiddle(quoted(final.text), BUDGET.plan),
@@ -73,7 +73,7 @@ export function packageText(history: History, session: Session, note: string): s
     section("About this record", warning.filter(Boolean).join("\n")),
     // Only the digest's own headings start a line with this sign.
     digest.replace(/^#/gm, "##").replace(/^## /, "## Digest: "),
-    section("Plan", planText(planning)),
+    section("Plan", planText(planning, history.catalog.threads.findCarriedPlans(session))),
     section(
       "Changed files",
       changed && `By edit tools, and by shell lines that name them. Scripts may have changed others.\n\n${changed}`,

@@ -1,14 +1,18 @@
 /** How each field of a session is worked out. */
+
+import { describePrompt } from "../../insights/title.ts";
 import { isTurnPrompt } from "../../model/event.ts";
-import { oneLine, shorten } from "../../model/safe-text.ts";
+import { shorten } from "../../model/safe-text.ts";
 import { type Session, TITLE_LENGTH } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
+import { listCommits, listPullRequests } from "../../search/published.ts";
 import { editedFiles } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
 import type { Run } from "../command.ts";
 import { commandLine, launchOf } from "../launch.ts";
 import type { Values } from "../options.ts";
 import type { Value } from "../result.ts";
+import { branchOf } from "./branch.ts";
 import type { FIELD_LIMITS, SessionField } from "./field-names.ts";
 import { messagesOf, plainMessage } from "./messages.ts";
 import { projectName, type Scope } from "./scope.ts";
@@ -23,11 +27,19 @@ function* textsOf({ texts }: History, session: Session, lane: number): Generator
     if ((isTurnPrompt(entry) || entry.type === "reply") && entry.text) yield entry.text;
 }
 
+/** The index holds only the start of a long title. */
+function completeTitle({ texts }: History, { row, title }: Session): string {
+  for (const { entry } of texts.all(row, [LANE.user])) {
+    const whole = entry.type === "prompt" ? describePrompt(entry) : undefined;
+    if (whole?.startsWith(title.slice(0, -1))) return whole;
+  }
+  return title;
+}
+
 export function titleOf(history: History, session: Session, limit = 50): string {
   if (session.named) return session.title;
   const wantsMore = (limit === 0 || limit > TITLE_LENGTH) && session.title.endsWith("…");
-  const first = wantsMore ? textsOf(history, session, LANE.user).next().value : undefined;
-  return cut(first === undefined ? session.title : oneLine(first), limit);
+  return cut(wantsMore ? completeTitle(history, session) : session.title, limit);
 }
 
 function transcriptOf(history: History, session: Session, limit: number): string {
@@ -56,6 +68,8 @@ export async function sessionGetters(
     ? (await import("../usage/session-costs.ts")).sessionCosts(history, !limits.subagents, note)
     : null;
   const prompts = ({ session }: Selected) => [...textsOf(history, session, LANE.user)];
+  const { catalog } = history;
+  const withSubagents = (session: Session) => (limits.subagents ? [session] : branchOf(history, session).members);
   return {
     agent: ({ session }) => session.agent,
     project: ({ session }) => projectName(session),
@@ -84,6 +98,10 @@ export async function sessionGetters(
     pinned: ({ session }) => session.pinned ?? false,
     hidden: ({ session }) => session.hidden ?? false,
     parent_id: ({ session }) => session.parentId,
+    thread_id: ({ session }) => catalog.threads.getThreadId(catalog.familyOf(session).session),
+    continues: ({ session }) => catalog.threads.getOrigin(session)?.id ?? session.forkedFrom,
+    commits: ({ session }) => listCommits(history.index, withSubagents(session)),
+    pull_requests: ({ session }) => listPullRequests(history.index, withSubagents(session)),
     branch: ({ session }) => session.branch,
     model: ({ session }) => session.model,
     tool_calls: ({ session }) => session.toolCalls,

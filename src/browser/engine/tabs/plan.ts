@@ -38,7 +38,7 @@ function fileParts(record: FamilyRecord, text: string, home: string): Part[] {
 
 export function planParts(record: FamilyRecord, history: History): Part[] {
   const { key } = record.session;
-  const { final, dropped } = plansIn(record.steps);
+  const { final, dropped } = plansIn(record.steps, history.catalog.threads.findCarriedPlans(record.session));
   const origin = final ? { key, number: final.number } : undefined;
   const drafts = dropped.map(({ number, outcome, text }) =>
     fact(outcome, brief(text.split("\n", 1)[0]?.replace(/^#+ /, "") ?? ""), {

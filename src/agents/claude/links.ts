@@ -1,0 +1,26 @@
+/** The links that only Claude Code's own rows show. */
+import { hashOf } from "../../model/hash.ts";
+import { type Json, record, text } from "../../model/json.ts";
+import type { Link } from "../../model/link.ts";
+import type { Recorder } from "../agent.ts";
+import { contentText } from "../shared/blocks.ts";
+
+const EARLIER_TRANSCRIPT = /read the full transcript at: [^\n]*?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl/;
+
+export const toLeaf = (uuid: string) => hashOf(uuid).toString(36);
+
+function addLink(out: Recorder, kind: Link["kind"], value: string | undefined): void {
+  if (value) out.link({ kind, value });
+}
+
+/** Called before the row's entries are added. */
+export function addRowLinks(row: Json, out: Recorder): void {
+  if (row.type === "pr-link") addLink(out, "pull-request", text(row.prUrl));
+  if (row.type !== "user") return;
+  const { commit, pr } = record(record(row.toolUseResult).gitOperation);
+  addLink(out, "commit", text(record(commit).sha));
+  addLink(out, "pull-request", text(record(pr).url));
+  // A plan or a summary that opens a file names the transcript that it came from.
+  if (out.next <= 1 && (row.isCompactSummary === true || row.planContent !== undefined))
+    addLink(out, "origin", EARLIER_TRANSCRIPT.exec(contentText(record(row.message).content))?.[1]);
+}

@@ -1,0 +1,21 @@
+/** Sessions that Codex imported from another agent. */
+import { join } from "node:path";
+import { parseJson, record, records, text } from "../../model/json.ts";
+import { lastName } from "../../model/paths.ts";
+import type { Disk } from "../shared/disk.ts";
+
+export const isImportedTurn = (turn: string) => turn.startsWith("external-import-turn-");
+
+/** Codex shows this as the last reply of the copy. */
+export const IMPORT_MARK = "<EXTERNAL SESSION IMPORTED>";
+
+/** For each imported session, the id of its original, which is the name of that one's file. */
+export function readImports(root: string, disk: Disk): Map<unknown, string> {
+  const file = record(parseJson(disk.text(join(root, "external_agent_session_imports.json")) ?? "{}"));
+  return new Map(
+    records(file.records).map(({ imported_thread_id, source_path }) => [
+      imported_thread_id,
+      lastName(text(source_path) ?? "").replace(/\.jsonl$/, ""),
+    ]),
+  );
+}

@@ -1,0 +1,103 @@
+/** Links the sessions that are one piece of work. */
+import { groupBy } from "../model/group-by.ts";
+import { qualifyId, type Session } from "../model/session.ts";
+import { firstPromptAt } from "../store/calls.ts";
+import type { Index } from "../store/database.ts";
+import { listAllLinks } from "../store/links.ts";
+import { namePackageFolder } from "../vault/handoffs.ts";
+
+/** The session that another came from. `plan` is the entry there that proposed the plan which was carried over. */
+type Origin = Readonly<{ session: Session; plan?: number }>;
+
+/** The last rows of one session and the first of the next are written at about the same time, in either order. */
+const OVERLAP_MS = 5000;
+
+function findPlanOrigins(index: Index, byRow: ReadonlyMap<number, Session>): [Session, Origin][] {
+  const carried = listAllLinks(index, "plan-carried");
+  const proposed = groupBy(carried.length > 0 ? listAllLinks(index, "plan-proposed") : [], ([, , value]) => value);
+  return carried.flatMap(([row, entry, value]): [Session, Origin][] => {
+    const session = byRow.get(row);
+    if (!session || entry < session.ownFrom) return [];
+    const isBefore = (other: Session) =>
+      other !== session && other.root === session.root && other.createdAt <= session.createdAt;
+    const candidates = (proposed.get(value) ?? []).flatMap(([source, plan]) => {
+      const other = byRow.get(source);
+      return other && plan >= other.ownFrom && isBefore(other) ? { session: other, plan } : [];
+    });
+    // Unrelated plans can open alike, so the session must have ended just then, or at least have run in the same folder.
+    const measureGap = ({ session: other }: Origin) => Math.abs(session.createdAt - other.modifiedAt);
+    const [nearest] = candidates
+      .filter((origin) => origin.session.cwd === session.cwd || measureGap(origin) < OVERLAP_MS)
+      .sort((a, b) => measureGap(a) - measureGap(b));
+    return nearest ? [[session, nearest]] : [];
+  });
+}
+
+function findOrigins(index: Index, sessions: readonly Session[]): Map<Session, Origin> {
+  const byRow = new Map(sessions.map((session) => [session.row, session]));
+  const origins = new Map<Session, Origin>(findPlanOrigins(index, byRow));
+  const link = (session: Session | undefined, origin: Session | undefined) => {
+    if (session && origin && origin !== session && origins.get(session)?.session !== origin)
+      origins.set(session, { session: origin });
+  };
+  const byId = new Map(sessions.map((session) => [qualifyId(session.agent, session.id), session]));
+  for (const [row, , id] of listAllLinks(index, "origin")) link(byRow.get(row), byId.get(id));
+  const handoffs = listAllLinks(index, "handoff");
+  const byFolder = new Map(handoffs.length > 0 ? sessions.map((each) => [namePackageFolder(each.key), each]) : []);
+  for (const [row, , folder] of handoffs) link(byRow.get(row), byFolder.get(folder));
+  // A fork inherits its original's other links, so this one wins.
+  for (const session of sessions)
+    if (session.forkedFrom !== null) link(session, byId.get(qualifyId(session.agent, session.forkedFrom)));
+  return origins;
+}
+
+export class Threads {
+  readonly #index: Index;
+  readonly #origins: Map<Session, Origin>;
+  readonly #successors: Map<Session | undefined, Session[]>;
+
+  constructor(index: Index, sessions: readonly Session[]) {
+    this.#index = index;
+    this.#origins = findOrigins(index, sessions);
+    // Damaged files can name each other. The sessions are newest first, so a circle is cut at its oldest.
+    const visited = new Set<Session>();
+    for (const start of sessions.toReversed()) {
+      const path = new Set<Session>();
+      let at: Session | undefined = start;
+      for (; at && !visited.has(at); at = this.getOrigin(at)) {
+        visited.add(at);
+        path.add(at);
+      }
+      if (at && path.has(at)) this.#origins.delete(at);
+    }
+    this.#successors = groupBy([...this.#origins.keys()], (session) => this.getOrigin(session));
+  }
+
+  getOrigin(session: Session): Session | undefined {
+    return this.#origins.get(session)?.session;
+  }
+
+  /** The id of the first session. If that is gone, its forks still name it. */
+  getThreadId(session: Session): string {
+    let first = session;
+    for (let origin = this.getOrigin(first); origin; origin = this.getOrigin(first)) first = origin;
+    return first.forkedFrom ?? first.id;
+  }
+
+  /** The session that took the work up where this one ended, as opposed to one that branched off earlier. */
+  findContinuation(session: Session): Session | undefined {
+    return this.#successors
+      .get(session)
+      ?.find((next) => (firstPromptAt(this.#index, next) ?? next.createdAt) >= session.modifiedAt - OVERLAP_MS);
+  }
+
+  /** For each entry whose plan was carried over, the session that got it. */
+  findCarriedPlans(session: Session): Map<number, Session> {
+    return new Map(
+      (this.#successors.get(session) ?? []).flatMap((next) => {
+        const plan = this.#origins.get(next)?.plan;
+        return plan === undefined ? [] : [[plan, next] as const];
+      }),
+    );
+  }
+}

@@ -95,7 +95,8 @@ export type Server = Readonly<{
 export type ServerList = Readonly<{
   file: string;
   syntax: "json" | "toml" | "yaml";
-  key: string;
+  /** Several keys are a path through nested tables. */
+  key: string | readonly string[];
   /** The servers are a list of entries with a `name`, and not a table by name. */
   listed?: boolean;
   entry(server: Server): Json;

@@ -17,6 +17,7 @@ import { kimi } from "./kimi.ts";
 import { kiro } from "./kiro.ts";
 import { kiroIde } from "./kiro-ide.ts";
 import { odysseus } from "./odysseus.ts";
+import { openclaw } from "./openclaw.ts";
 import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import { qwen } from "./qwen.ts";
@@ -47,4 +48,5 @@ export const AGENTS: readonly Agent[] = [
   vibe,
   goose,
   amp,
+  openclaw,
 ];

@@ -207,3 +207,11 @@ export const wireAmp = eachHome((home, host) => ({
   servers: json(inUse(home, ["settings.jsonc", "settings.json"], "settings.json"), usual, "amp.mcpServers"),
   instructions: join(home, "AGENTS.md"),
 }));
+
+/** It writes the instructions of a new workspace itself, and would take a file of ours for those. */
+export const wireOpenclaw = eachHome((home, host) => ({
+  servers: { ...json(join(home, "openclaw.json")), key: ["mcp", "servers"] },
+  skills:
+    home === join(host.home, ".openclaw") ? [getSharedSkills(host), join(home, "skills")] : [join(home, "skills")],
+  instructions: [join(home, "workspace", "AGENTS.md")].find(existsSync),
+}));

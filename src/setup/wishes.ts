@@ -37,7 +37,8 @@ export type Wish = Readonly<{
 
 function serverEntry({ key, listed, entry }: Wiring["servers"], server: Server): Entry {
   const value = entry(server);
-  return listed ? { path: [key], value, alike: `"name":"${server.name}"` } : { path: [key, server.name], value };
+  const path = [key].flat();
+  return listed ? { path, value, alike: `"name":"${server.name}"` } : { path: [...path, server.name], value };
 }
 
 function hookEntries({ hook, directHook }: Self, takesArgs = false): Entry[] {

@@ -1,4 +1,4 @@
-import type { Event, Time, ToolResult } from "../../model/event.ts";
+import type { Event, Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, number, record, text, time } from "../../model/json.ts";
 import { lastName } from "../../model/paths.ts";
 import type { Recorder, Source } from "../agent.ts";
@@ -6,20 +6,37 @@ import { blocksOf, contentText, imageCount, speechOf } from "../shared/blocks.ts
 import { Inheritance } from "../shared/forks.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { hunksIn } from "../shared/patch.ts";
-import { about, edit, exitIn, read, run, toolTable, write } from "../shared/tools.ts";
+import { about, type Call, edit, exitIn, read, run, toolTable, write } from "../shared/tools.ts";
 
 const search = about("search");
-const callOf = toolTable({ bash: run, read, edit, write, grep: search, find: search, ls: search });
+
+/** What differs between the agents that write pi's records. */
+export type Dialect = Readonly<{
+  describeCall(call: Call): ToolCall;
+  readUserMessage(message: Json, at: Time): Event[];
+  /** What a result tells in another way than pi's. */
+  readOutcome?(message: Json): Partial<ToolResult>;
+  /** It starts with records copied from another session, even if its header names none. */
+  isCopy?: boolean;
+}>;
+
+/** Goes through a session's records in order, from the start each time. */
+export type VisitRecords = (counter: Parameters<typeof readRecords>[1], visit: (row: Json) => void) => void;
+
+const PI: Dialect = {
+  describeCall: toolTable({ bash: run, read, edit, write, grep: search, find: search, ls: search }),
+  readUserMessage: ({ content }, at) => typed(content, at),
+};
 
 export function idInName(path: string): string | undefined {
   return /^\d{4}-[\dT-]+Z_(.+)\.jsonl$/.exec(lastName(path))?.[1];
 }
 
 /** The records, by their number in the file, that are not on the way from the last one up to the root. */
-function abandonedRecords(path: string): Set<number> {
+function abandonedRecords(visitRecords: VisitRecords): Set<number> {
   const numbers = new Map<unknown, number>();
   const parents: number[] = [];
-  readRecords(path, UNCOUNTED, ({ id, parentId }) => {
+  visitRecords(UNCOUNTED, ({ id, parentId }) => {
     // Version 1 has no links, and a damaged line breaks one. The line before then stands in for the parent.
     parents.push(parentId === null ? -1 : (numbers.get(parentId) ?? parents.length - 1));
     if (typeof id === "string") numbers.set(id, parents.length - 1);
@@ -50,6 +67,11 @@ class Transcript {
   #cwd: string | undefined;
   #model: string | undefined;
   readonly #editedFiles = new Map<string, string>();
+  readonly #dialect: Dialect;
+
+  constructor(dialect: Dialect) {
+    this.#dialect = dialect;
+  }
 
   eventsOf(row: Json, at: Time, out: Recorder): Event[] {
     switch (row.type) {
@@ -82,13 +104,13 @@ class Transcript {
   #message(message: Json, at: Time, out: Recorder): Event[] {
     switch (message.role) {
       case "user":
-        return typed(message.content, at);
+        return this.#dialect.readUserMessage(message, at);
       case "assistant":
         this.#model = text(message.model) ?? this.#model;
         out.facts({ model: this.#model });
         return [...this.#response(message, at), ...this.#usage(message, at)];
       case "toolResult":
-        return [this.#result(message, at)];
+        return [{ ...this.#result(message, at), ...this.#dialect.readOutcome?.(message) }];
       case "bashExecution": {
         const shown = [message.command, message.output].map(text).join("\n").trim();
         return [{ type: "notice", at, notice: "shell", text: shown }];
@@ -104,7 +126,13 @@ class Transcript {
       const speech = speechOf(block, at);
       if (speech) yield speech;
       if (block.type !== "toolCall") continue;
-      const call = callOf({ at, id: block.id, name: block.name, input: block.arguments, cwd: this.#cwd });
+      const call = this.#dialect.describeCall({
+        at,
+        id: block.id,
+        name: block.name,
+        input: block.arguments,
+        cwd: this.#cwd,
+      });
       if (call.action === "edit" && call.files?.[0]) this.#editedFiles.set(call.id, call.files[0]);
       yield call;
     }
@@ -146,19 +174,24 @@ class Transcript {
   }
 }
 
-export function readSession({ path }: Source, out: Recorder): undefined {
-  const abandoned = abandonedRecords(path);
-  const transcript = new Transcript();
+export function readTree(visitRecords: VisitRecords, out: Recorder, dialect: Dialect): void {
+  const abandoned = abandonedRecords(visitRecords);
+  const transcript = new Transcript(dialect);
   let inheritance: Inheritance | undefined;
   let count = 0;
-  out.facts({ id: idInName(path) });
-  readRecords(path, out, (row) => {
+  visitRecords(out, (row) => {
     const at = time(row.timestamp) ?? time(record(row.message).timestamp);
-    if (row.type === "session") inheritance ??= new Inheritance(out, text(row.parentSession) ? at : null);
+    if (row.type === "session")
+      inheritance ??= new Inheritance(out, dialect.isCopy || text(row.parentSession) ? at : null);
     else inheritance?.reach(at);
     const first = out.next;
     for (const event of transcript.eventsOf(row, at, out)) out.add(event);
     if (abandoned.has(count++)) out.rewind(first);
   });
   inheritance?.end();
+}
+
+export function readSession({ path }: Source, out: Recorder): undefined {
+  out.facts({ id: idInName(path) });
+  readTree((counter, visit) => readRecords(path, counter, visit), out, PI);
 }

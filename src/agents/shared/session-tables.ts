@@ -9,6 +9,8 @@ import { partsOfPath, pathInside } from "./folders.ts";
 
 export type Schema = Readonly<{
   table: string;
+  /** The column of a session's id, unless that is `id`. */
+  id?: string;
   /** The only columns of that table that are ever selected, since others can hold credentials. */
   columns: readonly string[];
   /** The one of them that tells when a session last changed. */
@@ -44,8 +46,8 @@ export class SessionTables {
   }
 
   #select(tables: Tables): string {
-    const { table, columns } = this.#schema;
-    return `SELECT id, ${tables.pick(table, columns)} FROM ${table}`;
+    const { table, id = "id", columns } = this.#schema;
+    return `SELECT ${id} AS id, ${tables.pick(table, columns)} FROM ${table}`;
   }
 
   #list(tables: Tables, modifiedAt: number): Listed[] {

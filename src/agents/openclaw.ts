@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { expandPath, type Host } from "../config/host.ts";
+import { number } from "../model/json.ts";
+import type { Session } from "../model/session.ts";
+import type { Agent, Source, StartOptions } from "./agent.ts";
+import { database } from "./openclaw/database.ts";
+import { listFileSources, readFile } from "./openclaw/files.ts";
+import { Disk, isDatabaseName } from "./shared/disk.ts";
+import { isRunning } from "./shared/processes.ts";
+import { firstOfEach } from "./shared/session-tables.ts";
+import { wireOpenclaw } from "./wirings.ts";
+
+const FORMER_NAMES = [".clawdbot", ".moltbot"];
+const isInDatabase = (path: string) => isDatabaseName(dirname(path)) && !/\.jsonl\b/.test(basename(path));
+
+function findStateFolder(host: Host): string {
+  const { OPENCLAW_STATE_DIR: moved, OPENCLAW_HOME: home, OPENCLAW_PROFILE: profile } = host.env;
+  const name = profile && profile !== "default" ? `.openclaw-${profile}` : ".openclaw";
+  return moved ? expandPath(moved, host) : join(expandPath(home || host.home, host), name);
+}
+
+function listSources(root: string, disk: Disk): Source[] {
+  const sources = disk.list(join(root, "agents")).flatMap(({ path, isFolder }) => {
+    if (!isFolder) return [];
+    const file = join(path, "agent", "openclaw-agent.sqlite");
+    return [...database.sources(file, disk), ...listFileSources(join(path, "sessions"), disk.isFile(file), disk)];
+  });
+  return firstOfEach(sources);
+}
+
+function listSourcesInFile(path: string, disk: Disk): Source[] {
+  if (isDatabaseName(path)) return database.sourcesInFile(path, disk);
+  const file = disk.file(path);
+  return file ? [{ key: path, path, ...file }] : [];
+}
+
+function isGatewayRunning(root: string): boolean {
+  const folder = process.getuid ? `openclaw-${process.getuid()}` : "openclaw";
+  const { pid, role = "gateway" } = new Disk().json(join(root, "tmp", folder, "gateway.state.lock"));
+  return role === "gateway" && isRunning(number(pid) ?? 0);
+}
+
+/** It refuses to run on its own while a gateway owns the folder, and otherwise has nothing to attach to. */
+function resume({ root, projectRaw: key }: Session, { prompt }: StartOptions): string[] {
+  const message = prompt ? [`--message=${prompt}`] : [];
+  return ["tui", ...(isGatewayRunning(root) ? [] : ["--local"]), "--session", key ?? "", ...message];
+}
+
+export const openclaw: Agent = {
+  id: "openclaw",
+  name: "OpenClaw",
+  short: "ow",
+  color: "red",
+  checked: "files",
+  records: ["tools", "thinking", "tokens", "subagents", "forks"],
+  variables: ["OPENCLAW_STATE_DIR", "OPENCLAW_HOME", "OPENCLAW_PROFILE"],
+  roots: (host) => [findStateFolder(host), ...FORMER_NAMES.map((name) => join(host.home, name)).filter(existsSync)],
+  profile: (root, host): Record<string, string> => {
+    const isStandard = root === findStateFolder(host) && root === join(host.home, ".openclaw");
+    return isStandard ? {} : { OPENCLAW_STATE_DIR: root };
+  },
+  places: (root) => [join(root, "agents")],
+  sources: listSources,
+  sourcesInFile: listSourcesInFile,
+  read: (source, out) => (isInDatabase(source.path) ? database.read(source, out) : readFile(source, out)),
+  raw: (session) => (isInDatabase(session.path) ? database.raw(session) : undefined),
+  wire: wireOpenclaw,
+  instructions: {
+    homes: (host) => [findStateFolder(host)],
+    global: {
+      instruction: ["AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md"].map((name) => `workspace/${name}`),
+      memory: ["workspace/MEMORY.md", "workspace/memory/*.md"],
+    },
+  },
+  program: "openclaw",
+  resume,
+};

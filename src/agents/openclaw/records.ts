@@ -1,0 +1,89 @@
+/** OpenClaw's records are pi's, with other tools and with messages that its gateway writes in the person's role. */
+import type { Event, Time, ToolResult } from "../../model/event.ts";
+import { type Json, number, record, text } from "../../model/json.ts";
+import type { Facts } from "../../model/session.ts";
+import type { Recorder } from "../agent.ts";
+import { readTree, type VisitRecords } from "../pi/read.ts";
+import { contentText, imageCount } from "../shared/blocks.ts";
+import { about, checklist, edit, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
+
+const describeCall = toolTable({
+  exec: run,
+  bash: run,
+  read,
+  edit,
+  write,
+  apply_patch: patch,
+  grep: about("search"),
+  find: about("search"),
+  ls: about("search"),
+  memory_search: about("search"),
+  web_search: about("fetch"),
+  web_fetch: about("fetch"),
+  sessions_spawn: about("delegate", "label", "task"),
+  update_plan: checklist,
+});
+
+const HEADING = String.raw`^.{0,200}(?:⟦openclaw:ctx⟧|\(untrusted[^)\n]{0,60}\):)\n`;
+/** What the gateway puts around a message. A block under a heading is JSON in a fence, or else ends at an empty line. */
+const CONTEXT = [
+  new RegExp(String.raw`${HEADING}(?:\x60{3}json\n[\s\S]*?(?:\n\x60{3}|(?![\s\S]))|(?:.+\n?)*)`, "gm"),
+  /<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>[\s\S]*?(?:<<<END_OPENCLAW_INTERNAL_CONTEXT>>>|$)/g,
+  /^Context:\n<active_memory_plugin>[\s\S]*?(?:<\/active_memory_plugin>|(?![\s\S]))/gm,
+  /^Use the following explicitly referenced skills[\s\S]*?\nUser request:\n/g,
+  /^(?:System(?: \(untrusted\))?: \[.*\n*)+/g,
+  /^\[[A-Z][\w-]+ (?:.{0,120}? )?\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]{0,40}\] */g,
+  /\n\[message_id: [^\]\n]+\]$/g,
+];
+const GENERATED =
+  /^(?:\[OpenClaw [a-z ]+\]|\[Inter-session message\]|\[System Message\]|Read HEARTBEAT\.md |A new session was started via |Pre-compaction memory flush\.)/;
+const SCHEDULED = /^\[cron:[^\]\n]*\] */;
+/** These name the copies of delivered messages, and the gateway's own notes, which no model wrote. */
+const STAND_IN_MODELS = new Set<unknown>(["delivery-mirror", "gateway-injected"]);
+
+function readUserMessage({ content, provenance }: Json, at: Time, { subagent, automated }: Facts): Event[] {
+  const said = CONTEXT.reduce((rest, pattern) => rest.replace(pattern, "").trim(), contentText(content));
+  const images = imageCount(content) || undefined;
+  if ((!said && !images) || GENERATED.test(said)) return [];
+  if (subagent) return [{ type: "notice", at, notice: "task", text: said }];
+  if (automated || SCHEDULED.test(said))
+    return [{ type: "prompt", at, text: said.replace(SCHEDULED, ""), role: "carried" }];
+  return (record(provenance).kind ?? "external_user") === "external_user"
+    ? [{ type: "prompt", at, text: said, images }]
+    : [];
+}
+
+/** A command that exits non-zero is not marked as an error. */
+function readOutcome({ details, isError }: Json): Partial<ToolResult> {
+  const { exitCode, status, durationMs } = record(details);
+  if (status === "approval-unavailable" || status === "forbidden") return { failed: true, cause: "refused" };
+  const exit = exitOf(exitCode);
+  const failed = isError === true || exit.failed || status === "failed" || status === "error";
+  return { ...exit, failed, durationMs: number(durationMs) };
+}
+
+/** Gives a record the links and the type that it would have in pi. One without `parentId` follows the record before it. */
+function toPiRecord(row: Json): Json {
+  if (row.type === "leaf") return { ...row, parentId: row.targetId };
+  const type = STAND_IN_MODELS.has(record(row.message).model) ? "custom" : row.type;
+  const isBeside = row.type === "reset" || row.appendMode === "side";
+  return type === row.type && !isBeside ? row : { ...row, type, parentId: isBeside ? undefined : row.parentId };
+}
+
+/** What the key of a conversation tells, such as `agent:main:cron:ID`. It is stored as the agent's name for the project. */
+export function describeKey(key: unknown, agent: string): Facts {
+  const given = text(key);
+  if (!given) return {};
+  const full = given.startsWith("agent:") ? given : `agent:${agent}:${given}`;
+  const kind = full.split(":")[2];
+  return { projectRaw: full, subagent: kind === "subagent", automated: kind === "cron" || kind === "hook" };
+}
+
+export function readTranscript(visitRecords: VisitRecords, facts: Facts, out: Recorder): void {
+  readTree((counter, visit) => visitRecords(counter, (row) => visit(toPiRecord(row))), out, {
+    describeCall,
+    readUserMessage: (message, at) => readUserMessage(message, at, facts),
+    readOutcome,
+    isCopy: facts.forkedFrom !== undefined,
+  });
+}

@@ -147,3 +147,15 @@ export const ampFormat: KnownFormat = {
   paths: [/\/(history\.jsonl|session\.json)$/],
   records: byRole(/^(user|assistant|info)$/),
 };
+
+export const openclawFormat: KnownFormat = {
+  paths: [
+    /\/agents\/[^/]+\/(agent|qmd|session-sqlite-.+|sessions\/(cold|.+\.(trajectory|checkpoint|deleted|acp-stream)\b.*))$/,
+    /\/(workspace[^/]*|state|logs|media|memory|cron|tasks|browser|extensions|sandboxes|session-sqlite-[^/]+|[^/]*delivery-queue)$/,
+  ],
+  tables:
+    /^(transcript_events|conversations|conversation_deliveries|context_engine_turn_outbox|session_(conversations|members|suggestions|pending_inputs|progress_cards|transcript_.+))$/,
+  records: byType(
+    /^(session(_info)?|message|custom(_message)?|.+_change|branch_summary|compaction|label|leaf|reset|usage)$/,
+  ),
+};

@@ -4,6 +4,7 @@ import { expandPath, type Host } from "../config/host.ts";
 import { number } from "../model/json.ts";
 import type { Session } from "../model/session.ts";
 import type { Agent, Source, StartOptions } from "./agent.ts";
+import { openclawFormat } from "./known-formats.ts";
 import { database } from "./openclaw/database.ts";
 import { listFileSources, readFile } from "./openclaw/files.ts";
 import { Disk, isDatabaseName } from "./shared/disk.ts";
@@ -65,6 +66,7 @@ export const openclaw: Agent = {
   sourcesInFile: listSourcesInFile,
   read: (source, out) => (isInDatabase(source.path) ? database.read(source, out) : readFile(source, out)),
   raw: (session) => (isInDatabase(session.path) ? database.raw(session) : undefined),
+  known: openclawFormat,
   wire: wireOpenclaw,
   instructions: {
     homes: (host) => [findStateFolder(host)],

@@ -78,8 +78,11 @@ function read(session: Json, _rows: Iterable<Json>, out: Recorder, tables: Table
   const facts = readFacts(session, tables);
   const visitRecords: VisitRecords = (counter, visit) => {
     for (const row of listRecords(tables, String(session.id))) {
-      if (row) visit(row);
-      else counter.skip();
+      if (!row) counter.skip();
+      else {
+        counter.count?.(row);
+        visit(row);
+      }
     }
   };
   readTranscript(visitRecords, facts, out);

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { MAX_LINE_BYTES, readRecords } from "../../../src/agents/shared/lines.ts";
 import { jsonLines, makeHome } from "../../support/home.ts";
 import { Recording } from "../../support/recording.ts";
+import { frameText } from "../../support/zstd.ts";
 
 function readFile(path, from = 0) {
   const out = new Recording();
@@ -74,17 +75,9 @@ test("a visitor can read another file", () => {
   expect(rows).toEqual([ROWS[0], 1, ROWS[1], 1]);
 });
 
-/** A Zstandard frame that stores its content, of at most 128 KB, uncompressed. */
-function frame(content) {
-  const bytes = Buffer.from(content);
-  const head = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x38, 0, 0, 0]);
-  head.writeUIntLE((bytes.length << 3) | 1, 6, 3);
-  return Buffer.concat([head, bytes]);
-}
-
 test.each([
   { name: "a.jsonl", content: `${A}\n${B}\n{` },
-  { name: "a.jsonl.zst", content: Buffer.concat([frame(`${A}\n${B}\n`), frame(`${B}\n{`)]) },
+  { name: "a.jsonl.zst", content: Buffer.concat([frameText(`${A}\n${B}\n`), frameText(`${B}\n{`)]) },
 ])("a visitor can stop the reading of $name", ({ name, content }) => {
   const [out, rows] = [new Recording(), []];
   readRecords(makeHome().write(name, content), out, (row) => rows.push(row) < 1);
@@ -102,13 +95,17 @@ describe("a .zst file", () => {
     { name: "one frame", frames: [PACKED], rows: PACKED_ROWS },
     {
       name: "several frames",
-      frames: [PACKED, frame(`${A}\n`), PACKED],
+      frames: [PACKED, frameText(`${A}\n`), PACKED],
       rows: [...PACKED_ROWS, ROWS[0], ...PACKED_ROWS],
     },
-    { name: "a line across frames", frames: [frame(A.slice(0, 3)), frame(`${A.slice(3)}\n${B}\n`)], rows: ROWS },
+    {
+      name: "a line across frames",
+      frames: [frameText(A.slice(0, 3)), frameText(`${A.slice(3)}\n${B}\n`)],
+      rows: ROWS,
+    },
     { name: "skippable frames", frames: [SKIPPABLE, PACKED, SKIPPABLE], rows: PACKED_ROWS },
-    { name: "an empty frame", frames: [frame(`${A}\n`), frame(""), frame(`${B}\n`)], rows: ROWS },
-    { name: "one short frame", frames: [frame("{}\n")], rows: [{}] },
+    { name: "an empty frame", frames: [frameText(`${A}\n`), frameText(""), frameText(`${B}\n`)], rows: ROWS },
+    { name: "one short frame", frames: [frameText("{}\n")], rows: [{}] },
     { name: "no bytes", frames: [], rows: [] },
   ])("with $name is read whole", ({ frames, rows }) => {
     expect(readPacked(...frames)).toMatchObject({ rows, skipped: 0, unfinished: false });
@@ -117,7 +114,7 @@ describe("a .zst file", () => {
   test("is read whole wherever its frames meet the blocks that it is read in", () => {
     for (let length = 16_280; length < 16_390; length++) {
       const first = { text: "x".repeat(length) };
-      const { rows } = readPacked(frame(jsonLines([first])), PACKED, frame(`${A}\n`));
+      const { rows } = readPacked(frameText(jsonLines([first])), PACKED, frameText(`${A}\n`));
       expect(rows, `after ${length} bytes`).toEqual([first, ...PACKED_ROWS, ROWS[0]]);
     }
   });

@@ -14,6 +14,8 @@ export type Source = Readonly<{
   path: string;
   /** Further files that hold parts of the session. A change to this list makes it be read whole. */
   others?: readonly string[];
+  /** The agent replaces those files as the session grows, so the vault drops one that is no longer among them. */
+  listsAllFiles?: boolean;
   /** Differs whenever reading would give another result. */
   fingerprint: string;
   size: number;

@@ -135,7 +135,13 @@ export const droidFormat: KnownFormat = {
   records: byType(/^(message|session_(start|end)|.+_state)$/),
 };
 
-export const vibeFormat: KnownFormat = { records: byRole(/^(system|user|assistant|tool)$/) };
+export const vibeFormat: KnownFormat = {
+  paths: [/\/unified\/[^/]+\/(generations|chunks|journal)$/],
+  records: {
+    getType: ({ role, type }) => role ?? type,
+    types: /^(system|user|assistant|tool|reasoning|effect|callback|checkpoint|notice)$/,
+  },
+};
 
 export const gooseFormat: KnownFormat = {
   paths: [/\/logs$/],
@@ -158,4 +164,22 @@ export const openclawFormat: KnownFormat = {
   records: byType(
     /^(session(_info)?|message|custom(_message)?|.+_change|branch_summary|compaction|label|leaf|reset|usage)$/,
   ),
+};
+
+export const hermesFormat: KnownFormat = {
+  // `sessions` holds logs of requests, and the copies that older versions wrote beside the database.
+  paths: [
+    /\/(sessions|profiles|hermes-agent|checkpoints|state-snapshots|sandboxes|skills|cron|logs|kanban(\.db)?|\w+_store\.db|projects\.db)$/,
+  ],
+  tables: /^(sessions|messages|session_admissions)$/,
+};
+
+export const zedFormat: KnownFormat = {
+  // `db` is the editor's own state, and `conversations` holds the text threads of an earlier panel.
+  paths: [/\/(db|conversations|external_agents|extensions|languages|node)$/],
+  tables: /^threads$/,
+  records: {
+    getType: (message) => message.role ?? Object.keys(message)[0],
+    types: /^(User|Agent|Compaction|user|assistant|system)$/,
+  },
 };

@@ -13,6 +13,7 @@ import { droid } from "./droid.ts";
 import { gemini } from "./gemini.ts";
 import { goose } from "./goose.ts";
 import { grok } from "./grok.ts";
+import { hermes } from "./hermes.ts";
 import { kimi } from "./kimi.ts";
 import { kiro } from "./kiro.ts";
 import { kiroIde } from "./kiro-ide.ts";
@@ -23,6 +24,7 @@ import { pi } from "./pi.ts";
 import { qwen } from "./qwen.ts";
 import { vibe } from "./vibe.ts";
 import { workbuddy } from "./workbuddy.ts";
+import { zed } from "./zed.ts";
 
 export const AGENTS: readonly Agent[] = [
   claude,
@@ -49,4 +51,6 @@ export const AGENTS: readonly Agent[] = [
   goose,
   amp,
   openclaw,
+  hermes,
+  zed,
 ];

@@ -1,15 +1,19 @@
 import { basename, dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { expandPath, type Host } from "../config/host.ts";
-import { record, text } from "../model/json.ts";
+import { number, record, text, time } from "../model/json.ts";
+import type { Live } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { vibeFormat } from "./known-formats.ts";
 import { withCompanions } from "./shared/companions.ts";
 import { Disk } from "./shared/disk.ts";
 import { readText } from "./shared/documents.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
+import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
+import { CURRENT, isStore, listStoreSources } from "./vibe/store.ts";
 import { MESSAGES, META, readSession } from "./vibe/transcript.ts";
+import { listRawEntries, readUnifiedSession } from "./vibe/unified.ts";
 import { wireVibe } from "./wirings.ts";
 
 function saveFolder(settings: string): string | undefined {
@@ -32,6 +36,8 @@ function logFolders(root: string, disk: Disk, host: Host): string[] {
 function sessionsIn(folder: string, disk: Disk, depth: number): Source[] {
   return disk.list(folder).flatMap(({ name, path, isFolder }) => {
     if (!isFolder) return [];
+    if (name === "unified")
+      return disk.list(path).flatMap((store) => (store.isFolder ? listStoreSources(store.name, store.path, disk) : []));
     const names = new Set(disk.list(path).map((item) => item.name));
     const children = depth > 0 && names.has("agents") ? sessionsIn(join(path, "agents"), disk, depth - 1) : [];
     return [...withCompanions(name, join(path, MESSAGES), [join(path, META)], disk), ...children];
@@ -41,6 +47,26 @@ function sessionsIn(folder: string, disk: Disk, depth: number): Source[] {
 function listSessions(root: string, disk: Disk, host: Host): Source[] {
   const sources = logFolders(root, disk, host).flatMap((folder) => sessionsIn(folder, disk, 3));
   return [...new Map(sources.map((source) => [source.key, source])).values()];
+}
+
+function listSourcesInFile(path: string, disk: Disk): Source[] {
+  const folder = dirname(path);
+  if (isStore(path)) return listStoreSources(path, folder, disk);
+  const isSideFile =
+    basename(path) === META || [folder, dirname(folder)].some((each) => disk.isFile(join(each, CURRENT)));
+  return isSideFile ? [] : withCompanions(path, path, [join(folder, META)], disk);
+}
+
+/** A process that crashed leaves its lease behind. */
+function listOpenSessions(root: string, disk: Disk, host: Host, hidden = false): Live[] {
+  const leases = logFolders(root, disk, host).flatMap((folder) => disk.list(join(folder, "active")));
+  return leases.flatMap(({ name, path }): Live[] => {
+    const lease = name.endsWith(".lock.json") ? disk.json(path) : {};
+    const [id, pid] = [text(lease.session_id), number(lease.process_id)];
+    return id && pid && (hidden || isRunning(pid))
+      ? [{ id, pid, state: "loaded", since: time(lease.acquired_at) }]
+      : [];
+  });
 }
 
 const home = movableHome("VIBE_HOME", ".vibe");
@@ -56,9 +82,11 @@ export const vibe: Agent = {
   ...home,
   places: (root, host) => logFolders(root, new Disk(), host),
   sources: listSessions,
-  sourcesInFile: (path, disk) =>
-    basename(path) === META ? [] : withCompanions(path, path, [join(dirname(path), META)], disk),
-  read: readSession,
+  sourcesInFile: listSourcesInFile,
+  read: (source, out) => (isStore(source.path) ? readUnifiedSession : readSession)(source, out),
+  raw: (session) => (isStore(session.path) ? listRawEntries(session) : undefined),
+  live: listOpenSessions,
+  isUntracked: ({ path }) => !isStore(path),
   wire: wireVibe,
   instructions: { homes: home.roots, global: { instruction: ["AGENTS.md"] } },
   program: "vibe",

@@ -215,3 +215,18 @@ export const wireOpenclaw = eachHome((home, host) => ({
     home === join(host.home, ".openclaw") ? [getSharedSkills(host), join(home, "skills")] : [join(home, "skills")],
   instructions: [join(home, "workspace", "AGENTS.md")].find(existsSync),
 }));
+
+/** Its only global instructions are its persona, which is the person's to write. A JavaScript engine shares its program's name. */
+export const wireHermes = eachHome((home) => ({
+  bySignsOnly: true,
+  servers: { file: join(home, "config.yaml"), syntax: "yaml", key: "mcp_servers", entry: usual },
+  skills: [join(home, "skills")],
+}));
+
+/** Other programs are also called `zed`. */
+export const wireZed = eachHome((home, host) => ({
+  bySignsOnly: true,
+  servers: json(join(home, "settings.json"), usual, "context_servers"),
+  skills: [getSharedSkills(host)],
+  instructions: join(home, "AGENTS.md"),
+}));

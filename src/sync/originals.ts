@@ -148,6 +148,7 @@ export function withOriginal<T>(
     ...common,
     others,
     exported: false,
+    listsAllFiles: source.listsAllFiles,
     files,
     seenAt: (file) => (backups.has(file) ? Infinity : seenAt(file)),
   });

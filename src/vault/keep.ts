@@ -30,6 +30,8 @@ export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" 
     fingerprint: string;
     /** Each file by the path to keep it under, with the one to read. The main file comes first. */
     files: readonly (readonly [path: string, from: string])[];
+    /** A file of the last copy that is not among these was replaced, and is dropped. */
+    listsAllFiles?: boolean;
     entries: number;
     /** For each prompt, a checksum of the session's text up to there. */
     promptDigests: readonly number[];
@@ -248,7 +250,7 @@ export function keep(
     known,
     facts,
     fullness,
-    files: [...copied, ...(exported ? [] : cleared)],
+    files: [...copied, ...(exported || original.listsAllFiles ? [] : cleared)],
   };
 
   const previous = earlier?.copies.slice(0, appended ? -1 : undefined) ?? [];

@@ -156,6 +156,7 @@ describe("the command", () => {
     opencode: [`--prompt=${PROMPT}`],
     aider: ["--read", "PACKAGE"],
     cline: ["-i"],
+    hermes: [],
     goose: ["session"],
     kiro: ["chat"],
     ...Object.fromEntries(["agy", "amp", "crush", "kimi"].map((id) => [id, []])),

@@ -85,8 +85,10 @@ function read(session: Json, _rows: Iterable<Json>, out: Recorder, tables: Table
       }
     }
   };
-  readTranscript(visitRecords, facts, out);
   out.facts(facts);
+  readTranscript(visitRecords, facts, out);
+  // The header of a copied transcript may still name the session that it came from.
+  out.facts({ id: facts.id });
 }
 
 export const database = new SessionTables({

@@ -6,26 +6,11 @@ import { contentText } from "../shared/blocks.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
 import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { searchReplaced } from "../shared/search-replace.ts";
-import { about, checklist, edit, exitIn, onFile, read, run, toolTable, write, writtenPlan } from "../shared/tools.ts";
+import { exitIn } from "../shared/tools.ts";
+import { describeCall } from "./tools.ts";
 
 export const MESSAGES = "messages.jsonl";
 export const META = "meta.json";
-
-const callOf = toolTable({
-  bash: run,
-  read,
-  read_file: read,
-  write_file: write,
-  edit,
-  search_replace: onFile("edit", (path, { content }) => searchReplaced(path, text(content) ?? "")),
-  grep: about("search"),
-  web_search: about("fetch"),
-  web_fetch: about("fetch"),
-  task: about("delegate", "task"),
-  todo: checklist,
-  exit_plan_mode: writtenPlan,
-});
 
 const TOTALS = ["session_prompt_tokens", "session_completion_tokens", "session_cost"];
 const metaOf = (folder: string) => new Disk().json(join(folder, META));
@@ -122,7 +107,7 @@ function readMessage(message: Json, { cwd, subagent, delegations }: Setting, out
     if (said.trim()) out.add({ type: "reply", at, text: said });
     for (const call of records(message.tool_calls)) {
       const { name, arguments: input } = record(call.function);
-      out.add(delegations.note(callOf({ at, id: call.id, name, input, cwd })));
+      out.add(delegations.note(describeCall({ at, id: call.id, name, input, cwd })));
     }
   }
 }

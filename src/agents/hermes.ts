@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expandPath, type Host } from "../config/host.ts";
+import type { Agent } from "./agent.ts";
+import { database } from "./hermes/database.ts";
+import { hermesFormat } from "./known-formats.ts";
+import { Disk } from "./shared/disk.ts";
+import { localAppData } from "./shared/folders.ts";
+import { wireHermes } from "./wirings.ts";
+
+const findStandardHome = (host: Host) =>
+  host.platform === "win32" ? join(localAppData(host), "hermes") : join(host.home, ".hermes");
+
+function findHome(host: Host): string {
+  const moved = host.env.HERMES_HOME;
+  return moved ? expandPath(moved, host) : findStandardHome(host);
+}
+
+/** Each named profile is a whole home of its own. */
+function listHomes(host: Host): string[] {
+  const home = findHome(host);
+  return [home, ...new Disk().list(join(home, "profiles")).flatMap(({ path, isFolder }) => (isFolder ? path : []))];
+}
+
+/** A home can name one of its profiles to be used in its place. */
+const selectOwnProfile = (root: string) => (existsSync(join(root, "active_profile")) ? ["--profile", "default"] : []);
+
+export const hermes: Agent = {
+  id: "hermes",
+  name: "Hermes Agent",
+  short: "he",
+  color: "yellow",
+  checked: "description",
+  records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
+  variables: ["HERMES_HOME"],
+  roots: listHomes,
+  profile: (root, host): Record<string, string> =>
+    root === findHome(host) && root === findStandardHome(host) ? {} : { HERMES_HOME: root },
+  places: (root) => [join(root, "state.db")],
+  sources: (root, disk) => database.sources(join(root, "state.db"), disk),
+  sourcesInFile: (path, disk) => database.sourcesInFile(path, disk),
+  read: (source, out) => database.read(source, out),
+  raw: (session) => database.raw(session),
+  known: hermesFormat,
+  wire: wireHermes,
+  instructions: {
+    homes: listHomes,
+    global: { instruction: ["SOUL.md"], memory: ["memories/*.md"] },
+    project: { instruction: [".hermes.md", "HERMES.md"] },
+  },
+  program: "hermes",
+  installedAt: (host) => [join(host.home, ".local", "bin", "hermes")],
+  resume: ({ id, root }) => [...selectOwnProfile(root), "--resume", id],
+  // Given a prompt, some versions answer it and exit.
+  start: () => [],
+};

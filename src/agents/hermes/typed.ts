@@ -1,0 +1,48 @@
+/** Finds what the person typed in the text of a Hermes message. */
+import { withoutElement } from "../shared/elements.ts";
+
+const SUMMARY = /^\[(?:CONTEXT COMPACTION|CONTEXT SUMMARY\])/;
+const SUMMARY_END = /^--- END OF CONTEXT SUMMARY .*---$/m;
+/** A message that a summary was merged into keeps its own text between these lines. */
+const BEFORE_SUMMARY = /^\[PRIOR CONTEXT [^\]]*\]([\s\S]*?)\[END OF PRIOR CONTEXT [^\]]*\]/;
+const STEERING = /\[OUT-OF-BAND USER MESSAGE [^\]]{0,300}\]([\s\S]*)\[\/OUT-OF-BAND USER MESSAGE\]\s*$/;
+const SKILL = /^\[(?:IMPORTANT|SYSTEM): The user has invoked the "\/?([^"]+)" skill( bundle)?/;
+const AUTOMATIC_SKILL = /^\[(?:IMPORTANT|SYSTEM): The "[^"]+" skill is auto-loaded[\s\S]*using the absolute path\./;
+/** A note in front of the person's words, or the instructions in front of a scheduled job's task. */
+const NOTES =
+  /^(?:\[(?:System note: |Note: model was just switched|(?:IMPORTANT|SYSTEM): You are running as a scheduled)[\s\S]*?\]\s*\n\s*)+/;
+const TASK_LIST = "[Your active task list was preserved";
+const GENERATED =
+  /^(?:\[(?:System(?: note)?:|SYSTEM:|IMPORTANT:|ASYNC DELEGATION|Background process |Planning state preserved|Continuing toward your standing goal)|Cronjob Response:|You just executed tool calls but returned an empty|You've reached the maximum number of tool-calling)/;
+
+/** A message's own text, apart from a summary of the conversation that compaction put into it. */
+export function splitSummary(said: string, isFlagged: boolean): { own: string; hasSummary: boolean } {
+  const before = BEFORE_SUMMARY.exec(said)?.[1];
+  if (before !== undefined) return { own: before.trim(), hasSummary: true };
+  if (!isFlagged && !SUMMARY.test(said)) return { own: said, hasSummary: false };
+  return { own: said.split(SUMMARY_END)[1]?.trim() ?? "", hasSummary: true };
+}
+
+/** A message typed during a turn is added to the end of a tool's result, or gets a row of its own. */
+export function splitSteering(said: string): { rest: string; steering?: string } {
+  const found = said.includes("[/OUT-OF-BAND USER MESSAGE]") ? STEERING.exec(said) : null;
+  return found ? { rest: said.slice(0, found.index).trimEnd(), steering: found[1]?.trim() } : { rest: said };
+}
+
+/** The words follow the text of one skill, and come before those of a bundle. */
+function findSkillWords(said: string, isBundle: boolean): string {
+  const words = isBundle
+    ? said.split("\n\n[Loaded as part of the ")[0]?.split("\nUser instruction: ")[1]
+    : said.split(" alongside the skill invocation: ").slice(1).at(-1)?.split("\n\n[Runtime note:")[0];
+  return words?.trim() ?? "";
+}
+
+/** Empty if Hermes wrote all of it. */
+export function findTypedText(said: string): string {
+  const { rest, steering } = splitSteering(said);
+  if (steering && !rest) return steering;
+  const own = withoutElement(said, "memory-context").trim().replace(NOTES, "").replace(AUTOMATIC_SKILL, "").trim();
+  const [, skill, bundle] = SKILL.exec(own) ?? [];
+  if (skill) return `/${skill} ${findSkillWords(own, bundle !== undefined)}`.trim();
+  return GENERATED.test(own) ? "" : (own.split(TASK_LIST)[0]?.trim() ?? "");
+}

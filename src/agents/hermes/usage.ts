@@ -1,0 +1,34 @@
+import type { Time, Usage } from "../../model/event.ts";
+import { type Json, number, text, time } from "../../model/json.ts";
+import type { Tables } from "../shared/database.ts";
+
+const TOKENS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"];
+export const AMOUNTS = [...TOKENS, "estimated_cost_usd", "actual_cost_usd"];
+export const BY_MODEL = "session_model_usage";
+
+export const hasUsageByModel = (tables: Tables) => tables.columns(BY_MODEL).size > 0;
+
+/** Hermes stores input without cached tokens, and output with reasoning. */
+function toUsage(row: Json, at: Time): Usage[] {
+  const counts = TOKENS.map((name) => number(row[name]) ?? null);
+  if (!counts.some(Boolean)) return [];
+  const [input = null, output = null, cacheRead = null, cacheWrite = null] = counts;
+  const costUsd = number(row.actual_cost_usd) || number(row.estimated_cost_usd) || undefined;
+  return [
+    { type: "usage", summed: true, at, model: text(row.model) ?? null, input, output, cacheRead, cacheWrite, costUsd },
+  ];
+}
+
+/**
+ * The rows by model that name a task, such as a title or a summary, come on top of the session's totals. The others are
+ * part of them, and leave out what a session spent before that table existed.
+ */
+export function readUsage(session: Json, tables: Tables, lastAt: Time): Usage[] {
+  const columns = tables.pick(BY_MODEL, ["model", "task", "last_seen", ...AMOUNTS]);
+  const select = `SELECT ${columns} FROM ${BY_MODEL} WHERE session_id = ?`;
+  const rows = hasUsageByModel(tables) ? [...tables.rows(select, session.id)] : [];
+  const findRemainder = (name: string) =>
+    rows.reduce((left, row) => Math.max(0, left - ((!row.task && number(row[name])) || 0)), number(session[name]) ?? 0);
+  const remainder = { model: session.model, ...Object.fromEntries(AMOUNTS.map((name) => [name, findRemainder(name)])) };
+  return [...toUsage(remainder, lastAt), ...rows.flatMap((row) => toUsage(row, time(row.last_seen) ?? lastAt))];
+}

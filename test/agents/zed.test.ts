@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { zed } from "../../src/agents/zed.ts";
+import { openDatabase } from "../../src/config/sqlite.ts";
+import { ofType } from "../support/entries.ts";
+import { makeHome } from "../support/home.ts";
+import { readAgent } from "../support/sessions-by-id.ts";
+import { frameText } from "../support/zstd.ts";
+
+const open = (home) => openDatabase(`${home.path}/.local/share/zed/threads/threads.db`, {});
+
+test("paths start with the name of a folder, and results tell how a call ended", () => {
+  const { z1, z2 } = readAgent(zed, makeHome({ fixture: "zed" }));
+  expect(z1).toMatchObject({ known: { cwd: "/work/kiln" }, usage: [{ input: 100, cacheRead: 50, cacheWrite: 0 }] });
+  expect(ofType(z1, "prompt")).toMatchObject([{ text: "Slow the ramp in @ramp.py" }]);
+  expect(ofType(z1, "call").slice(0, 2)).toMatchObject([{ folder: "/work/glaze" }, { files: ["/work/kiln/ramp.py"] }]);
+  expect(ofType(z1, "result")).toMatchObject([
+    { failed: true, exitCode: 2 },
+    { changes: [{ diff: "@@\n-rate = 9\n+rate = 4" }] },
+    { childId: "z2" },
+    { cause: "refused" },
+  ]);
+  expect(z2).toMatchObject({ known: { parentId: "z1" }, entries: [{ notice: "task" }, {}] });
+});
+
+test("a thread in the old form takes its folder from its snapshot", () => {
+  const { z3 } = readAgent(zed, makeHome({ fixture: "zed" }));
+  expect(z3).toMatchObject({
+    known: { cwd: "/work/clay", branch: "main" },
+    entries: [{ type: "prompt" }, { files: ["/work/clay/stock.txt"] }, { text: "stoneware 3" }, { type: "reply" }],
+    usage: [{ input: 11, output: 3 }],
+  });
+  expect(z3.known.title).toBeUndefined();
+});
+
+test("compressed threads are read, and a damaged one costs only itself", async () => {
+  const home = makeHome({ fixture: "zed" });
+  const db = open(home).function("frame", frameText);
+  db.exec("UPDATE threads SET data_type = 'zstd', data = iif(id = 'z3', x'28b52ffd00', frame(data))").close();
+  expect(await home.json(["log", "-a", "-o", "id,tool_calls"])).toEqual([{ id: "z1", tool_calls: 5 }]);
+  expect((await home.run(["doctor"])).stdout).toContain("the thread's data is damaged");
+});

@@ -22,6 +22,10 @@ const SMALL_TALK = new Set(
 const ERROR_MESSAGE =
   /^(API Error(:| \(|$)|Invalid API key\b.*(login|key$)|Credit balance is too low$|Prompt is too long$|Claude AI usage limit|Request timed out\.?$|You've hit your \w* ?limit|Error: \d{3}\b)|run \/login/;
 
+/** Some agents name a session by the start of its first prompt, even one that nobody typed. */
+const PREAMBLE =
+  /^(You are taking over from a session|Implement the following plan\b|This session is being continued from)/;
+
 const GREETING_REPLY = /\b(how (can|may) I (help|assist)|what (would you like|can I (do|help))|ready to help)\b/i;
 const PLAN_LABEL = /^(?:(?:implementation |proposed )?plan\b(?: for\b)?\s*(?:[:–—-]\s*|$))/i;
 const SECTION_NAME = /^(context|summary|overview|goals?|problem|background|objective|steps)\W*$/i;
@@ -95,11 +99,12 @@ export function addTitleCandidates(found: TitleCandidates, entry: Entry): void {
 /** A command without arguments opens many sessions, so what was asked next follows it. */
 export function chooseTitle({ command, prompt, plan, reply, call }: TitleCandidates): string {
   const subject = prompt ?? plan;
-  return cut([command, subject].filter(Boolean).join(" · ")) ?? reply ?? call ?? "(untitled)";
+  const opening = command && subject?.startsWith(command) ? undefined : command;
+  return cut([opening, subject].filter(Boolean).join(" · ")) ?? reply ?? call ?? "(untitled)";
 }
 
 /** A name that an agent or a person gave, as a title. */
 export function cleanGivenTitle(name: string | undefined): string | undefined {
   const line = cut(oneLine(startOf(name)));
-  return line === undefined || ERROR_MESSAGE.test(line) ? undefined : line;
+  return line === undefined || ERROR_MESSAGE.test(line) || PREAMBLE.test(line) ? undefined : line;
 }

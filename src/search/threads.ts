@@ -88,7 +88,8 @@ export class Threads {
   findContinuation(session: Session): Session | undefined {
     return this.#successors
       .get(session)
-      ?.find((next) => (firstPromptAt(this.#index, next) ?? next.createdAt) >= session.modifiedAt - OVERLAP_MS);
+      ?.filter(({ subagent }) => !subagent)
+      .find((next) => (firstPromptAt(this.#index, next) ?? next.createdAt) >= session.modifiedAt - OVERLAP_MS);
   }
 
   /** For each entry whose plan was carried over, the session that got it. */

@@ -32,6 +32,7 @@ test.each([
   ["/triage wombat outage", [said("/triage wombat outage"), said("go on with it")]],
   ["/review", [said("/review"), replied("It is fine.")]],
   ["/review · check the locks", [said("/review"), said("2"), said("check the locks")]],
+  ["/debug the hook", [said("/debug"), said("/debug the hook")]],
   ["issue #4821", [said("https://github.com/harbour/tides/issues/4821")]],
   [
     "see PR #7, then ENT-9",
@@ -48,6 +49,7 @@ test.each([
 test.each([
   ["API Error: 401 {}", undefined],
   ["Invalid API key · Please run /login", undefined],
+  ["You are taking over from a session in Co...", undefined],
   ["API Error handling for uploads", "API Error handling for uploads"],
 ])("the given title %j is %j", (given, title) => {
   expect(cleanGivenTitle(given)).toBe(title);

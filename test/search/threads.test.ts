@@ -172,3 +172,14 @@ test("a session that moved folder resumes where it now is, and is found in both"
   expect(await readFields(home, "cwd")).toEqual({ [FIRST]: { cwd: "/work/main" } });
   expect(await findIds(home, "dir:/work/app")).toEqual([FIRST]);
 });
+
+test("a side chat stands below its session, in its thread, and what was typed in it is found", async () => {
+  const home = makeHome();
+  const side = codex.CODEX_ID.replace(/1$/, "2");
+  codex.writeCodex(home, codex.turn("tune the cache", "Tuned."));
+  const meta = { id: side, forked_from_id: codex.CODEX_ID, thread_source: "tui_side_chat" };
+  codex.writeCodex(home, codex.turn("what is a quokka", "An animal."), meta);
+  expect(await findIds(home, "in:user quokka")).toEqual([codex.CODEX_ID]);
+  const rows = await home.json(["log", "-a", "--subagents", "-o", "id,thread_id,continues,turns"]);
+  expect(rows).toContainEqual({ id: side, thread_id: codex.CODEX_ID, continues: codex.CODEX_ID, turns: 1 });
+});

@@ -29,6 +29,13 @@ function subagentFacts(meta: Json): Facts | undefined {
   return { subagent: true, subagentType, parentId, title: path ? lastName(path) : undefined };
 }
 
+/** A `/side` chat is a fork that Codex does not list, so it stands below its session. The person still types in it. */
+function forkFacts(meta: Json): Facts {
+  const forkedFrom = text(meta.forked_from_id);
+  const isSideChat = meta.thread_source === "tui_side_chat" && forkedFrom !== undefined;
+  return isSideChat ? { forkedFrom, parentId: forkedFrom, subagentType: "side chat" } : { forkedFrom };
+}
+
 /** From the payload of `session_meta`. `session_id` is of no use: in a subagent it is the parent's. */
 export function factsOf(meta: Json): Facts {
   const { source, originator } = meta;
@@ -36,7 +43,7 @@ export function factsOf(meta: Json): Facts {
     id: text(meta.id) || undefined,
     branch: text(record(meta.git).branch),
     automated: source === "exec" || source === "mcp" || (source === undefined && originator === "codex_exec"),
-    ...(subagentFacts(meta) ?? { forkedFrom: text(meta.forked_from_id) }),
+    ...(subagentFacts(meta) ?? forkFacts(meta)),
   };
 }
 

@@ -12,8 +12,11 @@ export type Run = Readonly<{
   context: Context;
   now: number;
   index: Index;
-  /** Brings the index up to date, once, and gives the history as of then. The context's audience wins over `masked`. */
-  history(options?: Readonly<{ masked?: boolean }>): Promise<History>;
+  /**
+   * Brings the index up to date, once, and gives the history as of then. The context's audience wins over `masked`.
+   * `promptsOnly`: the command may meet such a session, so the prompt logs are read too.
+   */
+  history(options?: Readonly<{ masked?: boolean; promptsOnly?: boolean }>): Promise<History>;
   /** Set when the audience gets masked text, for text that does not come through the history. */
   mask?(text: string): string;
   /** The result is to be merged with those of other machines, so it says nothing of its own limits or scope. */

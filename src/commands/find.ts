@@ -1,5 +1,6 @@
 import { kindOf } from "../model/event.ts";
 import { finish } from "../model/pausing.ts";
+import { safeLine } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Family } from "../search/catalog.ts";
 import { CompiledQuery, type SearchContext } from "../search/compiled-query.ts";
@@ -164,7 +165,7 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   if (text.trim() === "") throw new UserError("find needs words to look for, as in: ah find login expires");
   if (values.exact && values.loose) throw new UserError("--exact and --loose exclude each other.");
   const columns = columnsOf(FIND_FIELDS, run.context.settings.semantic ? [...USUAL, "match"] : USUAL, values);
-  const history = await run.history();
+  const history = await run.history({ promptsOnly: true });
   const search = await addMeanings(prepareSearch(text, values, history, run.now), run.note);
   const wanted = values.max_results ?? USUAL_MAX_RESULTS;
   const ranking = rankFirst(search, wanted);
@@ -173,6 +174,9 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   const [total, isCounted] = [ranking.count, ranking.done];
   if (!run.partial)
     for (const line of describeResults({ understood, shown: shown.length, total, isCounted })) run.note(line);
+  const lost = shown.flatMap(({ family: { session } }) => (session.promptsOnly ? session.id.slice(0, 8) : []));
+  if (lost.length > 0 && !run.dataOnly)
+    run.note(`Prompts only, since the transcript is gone: ${safeLine(lost.join(", "))}.`);
   const getters = await sessionGetters(history, values, columns, run.note);
   const findings = new Findings(search.compiled, () => search.context.families);
   const rows = shown.map((match) => {

@@ -41,7 +41,7 @@ async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
     return { type: "document", data: { id, forgotten: false }, lines: [[span(line)]] };
   }
 
-  const history = await run.history();
+  const history = await run.history({ promptsOnly: true });
   const session = sessionNamed(name, history, values.agent, { promptsOnly: true });
   const loss = session.kept ? " The vault has the only copy, so this cannot be undone." : "";
   const agreed = values.yes || (await run.confirm?.(`Forget "${shorten(session.title, 60)}" (${session.id})?${loss}`));

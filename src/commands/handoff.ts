@@ -47,7 +47,7 @@ async function runHandoff(values: Values<typeof OPTIONS>, run: Run): Promise<Res
   const { context } = run;
   const to = targetNamed(values.to, context);
   const { name } = agentOf(to);
-  const history = await run.history({ masked: true });
+  const history = await run.history({ masked: true, promptsOnly: values.session !== undefined });
   const { session } = await namedOrNewest(values, history, run.now);
   if (values.session === undefined) refuseWithheld(history, session);
   for (const obstacle of obstaclesTo(context, session, { mode: "new", agent: to, folder: values.cwd })) {

@@ -30,7 +30,7 @@ async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result
   exclude(values, "pin", ["unpin"]);
   exclude(values, "hide", ["unhide"]);
   const vault = vaultFolder(run.context);
-  const history = await run.history();
+  const history = await run.history({ promptsOnly: values.session !== undefined });
   const { session } = await namedOrNewest(values, history, run.now, { promptsOnly: true });
   const state = (on = false, off = false) => (on || off ? on : undefined);
   const change = {

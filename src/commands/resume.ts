@@ -71,7 +71,11 @@ async function putBack(run: Run, session: Session, folder: string | null, asked 
 
 async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
   const { context } = run;
-  const { session } = await namedOrNewest(values, await run.history(), run.now);
+  const { session } = await namedOrNewest(
+    values,
+    await run.history({ promptsOnly: values.session !== undefined }),
+    run.now,
+  );
   const mode = values.fork ? "fork" : "resume";
   const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
   const launch = launchOf(context, session, request);

@@ -33,11 +33,12 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
   let startBackup: (() => void) | undefined;
   const runOn = async (index: Index) => {
     let seen: Pick<Refreshed, "surveys" | "unchanged"> | undefined;
-    const open = async () => {
+    const open = async (promptLogs: boolean) => {
       const roots = rootsOf(context.host, context.settings);
       const { failures, surveys, unchanged, read, removed } = await refresh(index, roots, {
         onProgress: caller.onProgress,
         brief: true,
+        promptLogs,
       }).finally(() => caller.onProgress(null));
       seen = { surveys, unchanged };
       begun = true;
@@ -52,8 +53,8 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
     };
     let opened: Promise<void> | undefined;
     const histories = new Map<boolean, History>();
-    const history = async ({ masked = false } = {}) => {
-      opened ??= open();
+    const history = async ({ masked = false, promptsOnly = false } = {}) => {
+      opened ??= open(promptsOnly && !context.audience?.model);
       await opened;
       const made = histories.get(masked) ?? new History(context, index, { masked });
       histories.set(masked, made);

@@ -70,7 +70,7 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
   if (values.list_fields) return fieldList(SESSION_FIELDS, ["title"]);
   check(values);
   const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
-  const history = await run.history({ masked: values.budget !== undefined });
+  const history = await run.history({ masked: values.budget !== undefined, promptsOnly: values.session !== undefined });
   const { session, matched } = await namedOrNewest(values, history, run.now, {
     promptsOnly: !values.raw && !values.follow,
   });

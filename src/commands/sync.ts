@@ -46,7 +46,9 @@ async function runSync(
   { context, index, note, onProgress }: Run,
 ): Promise<Result> {
   const roots = rootsOf(context.host, context.settings);
-  const first = await refreshAndVerify(index, roots, { full, onProgress }).finally(() => onProgress(null));
+  const first = await refreshAndVerify(index, roots, { full, onProgress, promptLogs: true }).finally(() =>
+    onProgress(null),
+  );
   const settings = context.settings.vault;
   const keeping = (done: number, total: number) =>
     onProgress({ done, total, reachedBack: null, waiting: false, keeping: true });
@@ -75,7 +77,7 @@ async function runSync(
       else yield vectorsSummary(await embedSessions(task, { full, onSession: reportingTo(note) }));
     }
     if (!watch) return;
-    for await (const round of follow(index.path, roots, { keep: { settings, onKept: announce } })) {
+    for await (const round of follow(index.path, roots, { promptLogs: true, keep: { settings, onKept: announce } })) {
       embedAgain?.();
       if (round.read + round.removed > 0) yield summary(round);
     }

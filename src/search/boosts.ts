@@ -14,7 +14,7 @@ const THIS_PROJECT = 1.15;
 const RECENCY = { most: 0.05, halfAfter: 14 * DAY };
 const AUTOMATED = 0.6;
 /** A session that can be read and resumed is the better answer, unless it matches far less well. */
-const PROMPTS_ONLY = 0.5;
+const PROMPTS_ONLY = 0.7;
 
 export function computeBoost({ session }: Family, isHere: boolean, now: number): number {
   const recency = 1 + RECENCY.most / (1 + Math.max(0, now - session.modifiedAt) / RECENCY.halfAfter);

@@ -9,6 +9,8 @@ export type PlanOptions = Readonly<{
   full?: boolean;
   /** Make no survey of a root that is known to be unchanged. */
   brief?: boolean;
+  /** Read the agents' prompt logs too. Only a caller that may show prompts-only sessions waits for that. */
+  promptLogs?: boolean;
 }>;
 
 /** `version` is the index's from before the disk was looked at. Each root is either surveyed or unchanged. */
@@ -20,7 +22,7 @@ export type Plan = Readonly<{
   hasOutdatedLogs: boolean;
 }>;
 
-export function planFor(index: Index, roots: readonly Root[], { full, brief }: PlanOptions): Plan {
+export function planFor(index: Index, roots: readonly Root[], { full, brief, promptLogs }: PlanOptions): Plan {
   const version = index.version;
   const forgotten = forgottenUnder(roots);
   const unchanged = (brief ? roots : [])
@@ -29,7 +31,9 @@ export function planFor(index: Index, roots: readonly Root[], { full, brief }: P
   const others = roots.filter((root) => !unchanged.some((each) => each.root === root));
   const surveys = surveysOf(index, others, forgotten);
   if (!index.inMemory) for (const survey of surveys) saveInventory(index, survey, forgotten);
-  const hasOutdatedLogs = listLogs(roots, surveys).some((logs) => isOutdated(index, logs, forgotten, full));
+  const hasOutdatedLogs = listLogs(promptLogs ? roots : [], surveys).some((logs) =>
+    isOutdated(index, logs, forgotten, full),
+  );
   return { version, surveys, unchanged, work: workFor(index, surveys, { full }), hasOutdatedLogs };
 }
 

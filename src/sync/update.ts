@@ -62,7 +62,7 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const failures = await run(jobs);
     const read = jobs.length - failures.length;
     const forgotten = [...forgottenUnder(allRoots), ...(moved?.forgotten ?? [])];
-    for (const logs of listLogs(allRoots, surveys))
+    for (const logs of listLogs(options.promptLogs ? allRoots : [], surveys))
       if (isOutdated(index, logs, forgotten, options.full))
         failures.push(...(await updatePromptsOnly(index, logs, { forgotten, run, full: options.full })));
     if (moved) index.write(() => scheduleRetries(index, moved.unfinished));

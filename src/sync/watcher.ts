@@ -64,6 +64,7 @@ async function watch(task: WatcherTask, embed: () => void): Promise<void> {
   const { indexPath, roots, vault, semantic, restAfterMs } = task;
   const onOffer = (handover: Handover) => changes.pending || tell({ type: "resting", handover, looks });
   const rounds = follow(indexPath, roots, {
+    promptLogs: true,
     changes,
     keep: {
       settings: vault,

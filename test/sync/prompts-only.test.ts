@@ -8,6 +8,7 @@ import { scanLog } from "../../src/sync/prompt-log-rows.ts";
 import { browse, callsOf, makeHistory, selected } from "../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { jsonLines, makeHome } from "../support/home.ts";
+import { connectMcp } from "../support/mcp.ts";
 import { KEYS } from "../support/pty.ts";
 import { holding, VAULT } from "../support/vault.ts";
 
@@ -149,6 +150,11 @@ test("reaches no agent, by word, spelling or name", async () => {
     const { stdout, stderr } = await home.run([...command, "--no-redact"], { env: { CLAUDECODE: "1" } });
     expect(stdout + stderr).not.toMatch(/Feed|moustache|prompts only/);
   }
+  const { client, call } = await connectMcp(home);
+  const names = (await client.listTools()).tools.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(["find", "show"]));
+  const answers = [await call("find", { words: ["walrus"] }), await call("show", { session: LOST })];
+  expect(JSON.stringify(answers)).toMatch(/No sessions found.*No session is named/s);
   expect(await find(home, "moustahce")).toEqual([[LOST, true]]);
 });
 

@@ -26,7 +26,8 @@ export function cellOf(row: Row, name: string, home: string): Line {
   const whole = cellText(row[name]).slice(0, LONGEST);
   const text = (name === "cwd" || name === "path") && !row.remote ? shortPath(whole, home) : whole;
   const line = markedLine(text, name === "snippet" ? markedIn(row) : []);
-  return line.map((part) => span(part.text, part.style === FOUND ? MATCH : styleOf(row, name)));
+  const mark = name === "title" && row.prompts_only === true ? [span("(prompts only) ", DIM)] : [];
+  return mark.concat(line.map((part) => span(part.text, part.style === FOUND ? MATCH : styleOf(row, name))));
 }
 
 export function cellsOf(row: Row, names: readonly string[], labelled: boolean, home: string): Line[] {

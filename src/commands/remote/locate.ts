@@ -12,7 +12,7 @@ export const locate = declare(
     formats: [],
   },
   async (values, run) => {
-    const history = await run.history();
+    const history = await run.history({ promptsOnly: values.session !== undefined });
     const sessions =
       values.session === undefined
         ? (await select(values, history, run.now, values.most)).map(({ session }) => session)

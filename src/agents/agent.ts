@@ -51,7 +51,12 @@ export interface Recorder {
 }
 
 /** Where reading `source.path` stopped, and the little that the reader needs to go on. The state is stored as JSON. */
-export type Bookmark = Readonly<{ offset: number; state: unknown }>;
+export type Bookmark = Readonly<{
+  offset: number;
+  state: unknown;
+  /** Kept by `readSource`, and of no concern to a reader. */
+  questions?: readonly string[];
+}>;
 
 /** Thrown by a reader that went on from a bookmark and met a record that revises what came before it. */
 export class ReadAgain extends Error {}

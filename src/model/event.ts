@@ -97,7 +97,7 @@ export type ToolResult = Readonly<{
 }>;
 
 /**
- * Something that happened and that nobody said. Its text is shown and never searched.
+ * Something that happened and that nobody said. Its text is shown. That of `shell` and `error` is also searched, as tool output.
  * `command` is a slash command, `shell` a `!` line with its output, `task` what a parent asked of this subagent.
  */
 export type Notice = Readonly<{
@@ -146,13 +146,17 @@ const KIND_OF_TYPE = {
   notice: null,
 } as const;
 
-export function kindOf(entry: Pick<Entry, "type">): Kind | null {
-  return KIND_OF_TYPE[entry.type];
+export function isSearched({ notice }: Pick<Notice, "notice">): boolean {
+  return notice === "shell" || notice === "error";
+}
+
+export function kindOf(entry: Entry): Kind | null {
+  return entry.type === "notice" && isSearched(entry) ? "tool-output" : KIND_OF_TYPE[entry.type];
 }
 
 /** The searchable pieces of an entry. A match never spans two of them. */
 export function fragmentsOf(entry: Entry): string[] {
-  if (entry.type === "notice") return [];
+  if (entry.type === "notice") return isSearched(entry) && entry.text ? [entry.text] : [];
   return (entry.type === "call" ? entry.input : [entry.text]).filter((text) => text !== "");
 }
 

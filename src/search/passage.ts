@@ -59,6 +59,7 @@ export function readPassage({ texts }: History, spot: Spot, highlights: Highligh
 export function labelOf(entry: Entry): string {
   if (entry.type === "call") return entry.action === "other" ? entry.name : entry.action;
   if (entry.type === "result") return entry.failed ? getOutcome(entry) : "output";
+  if (entry.type === "notice") return entry.notice;
   return entry.type === "prompt" ? "you" : entry.type === "unknown" ? "text" : entry.type;
 }
 
@@ -79,7 +80,7 @@ export type MarkedText = Readonly<{ text: string; ranges: readonly Range[] }>;
 export function markExcerpt(excerpt: string, entry: Entry, highlights: Highlights): MarkedText {
   const mark = (text: string) => ({ text, ranges: highlights.findRanges(text) });
   const raw = mark(safeLine(excerpt));
-  if (entry.type === "call" || entry.type === "result") return raw;
+  if (entry.type === "call" || entry.type === "result" || entry.type === "notice") return raw;
   const clean = mark(safeLine(stripMarkdown(excerpt)));
   const signs = raw.ranges.map((range) => raw.text.slice(...range)).filter((marked) => /[^\p{L}\p{N} ]/u.test(marked));
   const keepsMatches = clean.ranges.length > 0 || raw.ranges.length === 0;

@@ -6,6 +6,7 @@ import { crc32 } from "node:zlib";
 import {
   type Entry,
   fragmentsOf,
+  isSearched,
   type Notice,
   type Prompt,
   type Speech,
@@ -36,6 +37,8 @@ export function laneOf(entry: Entry): number {
       return entry.failed ? LANE.failure : LANE.output;
     case "thinking":
       return LANE.thinking;
+    case "notice":
+      return entry.notice === "error" ? LANE.failure : entry.notice === "shell" ? LANE.output : LANE.other;
     default:
       return LANE.other;
   }
@@ -72,7 +75,7 @@ export type PackedChunk = Readonly<{
 }>;
 
 function restOf(entry: Entry): Rest {
-  if (entry.type === "notice") return entry;
+  if (entry.type === "notice" && !isSearched(entry)) return entry;
   if (entry.type === "call") {
     const { input: _, ...rest } = entry;
     return rest;
@@ -82,7 +85,7 @@ function restOf(entry: Entry): Rest {
 }
 
 function entryOf(rest: Rest, fragments: string[]): Entry {
-  if (rest.type === "notice") return rest;
+  if (rest.type === "notice") return fragments.length > 0 ? { ...rest, text: fragments[0] } : rest;
   return rest.type === "call" ? { ...rest, input: fragments } : { ...rest, text: fragments[0] ?? "" };
 }
 

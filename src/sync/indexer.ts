@@ -1,4 +1,5 @@
 import { type Bookmark, ReadAgain, type Source } from "../agents/agent.ts";
+import { readSource } from "../agents/read-source.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
 import { describeUnknownRecords } from "../agents/shared/unknown-records.ts";
 import type { Problem } from "../model/session.ts";
@@ -63,9 +64,9 @@ function mayPass(error: unknown): boolean {
   return /^E[A-Z]+$/.test(errorCode(error) ?? "");
 }
 
-function readSource({ root, source, logged }: Job, draft: Draft): Bookmark | undefined {
+function readJob({ root, source, logged }: Job, draft: Draft): Bookmark | undefined {
   const agent = agentOf(root);
-  return logged && agent.promptLog ? readLoggedSession(agent.promptLog, logged, draft) : agent.read(source, draft);
+  return logged && agent.promptLog ? readLoggedSession(agent.promptLog, logged, draft) : readSource(agent, source, draft);
 }
 
 function problemOf(draft: Draft): string | null {
@@ -144,7 +145,7 @@ export class Indexer {
       reopen,
     });
     try {
-      const bookmark = agentOf(root).read(source, draft, before.bookmark);
+      const bookmark = readSource(agentOf(root), source, draft, before.bookmark);
       this.#queue(draft, () => row, { source, witness, bookmark, firstNewUsage, kept: false });
       return true;
     } catch (error) {
@@ -180,7 +181,7 @@ export class Indexer {
         fingerprint: source.fingerprint,
         path: source.path,
       };
-      const bookmark = kept ? undefined : readSource(job, draft);
+      const bookmark = kept ? undefined : readJob(job, draft);
       if (shelved && !draft.tally.facts.cwd && !source.facts?.cwd) draft.facts({ cwd: keptFolder(root, source.key) });
       if (!kept && shelved && !sessionOf(draft.tally, source, false)) return false;
       this.#queue(draft, row, { source: then || source, witness, bookmark, firstNewUsage: 0, kept });

@@ -1,8 +1,10 @@
 /** Sessions of which only the vault's copy is left, as sources. */
+
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Recorder, Source } from "../agents/agent.ts";
+import { readSource } from "../agents/read-source.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
 import type { Disk } from "../agents/shared/disk.ts";
 import { isWithin } from "../model/paths.ts";
@@ -98,7 +100,7 @@ export function readKept(root: Root, key: string, out: Recorder, indexPath: stri
     for (const file of copy.files) unpackFile(manifest, file, placed(file.path), { durable: false });
     out.facts(known);
     if (copy.exported) playTape(placed(path), out);
-    else agentOf(root).read({ ...source, facts, path: placed(path), others: copy.others.map(placed) }, out);
+    else readSource(agentOf(root), { ...source, facts, path: placed(path), others: copy.others.map(placed) }, out);
   });
   return source;
 }

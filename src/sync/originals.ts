@@ -1,8 +1,10 @@
 /** Describes a session to the vault: its files, or an export of it, and how much they hold. */
+
 import { closeSync, lstatSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Source } from "../agents/agent.ts";
+import { readSource } from "../agents/read-source.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
 import { isDatabaseName } from "../agents/shared/disk.ts";
 import type { Facts, Session } from "../model/session.ts";
@@ -87,7 +89,7 @@ function writeLines<T>(path: string, work: (write: (line: string) => void) => T)
 function exportTo(path: string, { root, source }: Keepable): number {
   return writeLines(path, (write) => {
     const tape = new Tape(write);
-    agentOf(root).read(source, tape);
+    readSource(agentOf(root), source, tape);
     return tape.next;
   });
 }

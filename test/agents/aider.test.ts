@@ -117,3 +117,32 @@ test.each([
   home.write(FILE, `# aider chat started at 2026-03-02 08:00:00\n#### go  \n\n${reply}\n\n> Applied edit to a.md  \n`);
   expect(runs(home)[0].entries.find(({ changes }) => changes).changes).toMatchObject([{ kind, diff }]);
 });
+
+const readRun = (text) => {
+  const home = makeHome();
+  home.write(FILE, `# aider chat started at 2026-03-02 08:00:00\n\n${text}\n`);
+  return runs(home)[0];
+};
+const TOKENS = "> Tokens: 1k sent, 10 received.";
+
+test("a history that a formatter tidied, and that was then added to, keeps its prompts and edits", () => {
+  const tidied = [
+    ...["> Aider v0.50.0  \n> Model: large with diff edit format", "#### /add my\\_a.py", "#### /ask one", "#### one"],
+    ...["Yes.", TOKENS, "#### move it", "#### to the left", "Moved.", "#### Details", "None."],
+    `${TOKENS}  \n> Applied edit to my\\_a.py`,
+  ];
+  const run = readRun([...tidied, "#### thanks  ", "> Quoted", `${TOKENS}  `].join("\n\n"));
+  expect(said(run, "prompt")).toEqual(["one", "move it\nto the left", "thanks"]);
+  expect(said(run, "reply")).toEqual(["Yes.", "Moved.\n\n#### Details\n\nNone.", "> Quoted"]);
+  expect(run.entries.find(({ action }) => action === "edit").input).toEqual(["my_a.py"]);
+});
+
+test.each([
+  { format: "architect", want: ["save it"] },
+  { format: "diff", want: ["save it", "Create a.md.\n\nOne line."] },
+])("input that repeats a reply, with the $format format", ({ format, want }) => {
+  const asked = `> Main model: large with ${format} edit format  \n\n#### save it  \n\nCreate a.md.\n\nOne line.`;
+  expect(said(readRun(`${asked}\n\n${TOKENS}  \n\n#### Create a.md.  \n####   \n#### One line.  `), "prompt")).toEqual(
+    want,
+  );
+});

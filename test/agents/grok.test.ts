@@ -8,13 +8,14 @@ import { readAgent } from "../support/sessions-by-id.ts";
 
 const fixture = () => readAgent(grok, makeHome({ fixture: "grok" }));
 
-test("shell lines, skills and the program's own turns are not prompts, and chunks are joined", () => {
+test("shell lines and the program's own turns are not prompts, and chunks are joined", () => {
   const { ramp } = fixture();
   expect(ramp.known.title).toBe("Cooling ramp");
   expect(prompts(ramp)).toEqual([
     ["Slow the cooling ramp", "own"],
     ["Try 30", "rewound"],
     ["Have the cones counted", "own"],
+    ["/fire low", "own"],
   ]);
   expect(notices(ramp)).toEqual([
     ["shell", "ls\nINJECTED"],

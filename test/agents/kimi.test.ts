@@ -12,6 +12,7 @@ test("each prompt is read once, and an undone one is marked", () => {
   expect(prompts(ramp)).toEqual([
     ["Slow the cooling ramp", "own"],
     ["Try 30", "rewound"],
+    ["/fire low", "own"],
     ["Have the cones counted", "own"],
   ]);
   expect(notices(ramp)).toEqual([

@@ -47,3 +47,17 @@ test("a headless run, which has no file for its process, is not taken for closed
   home.write(".qwen/projects/p/chats/s.runtime.json", "{}");
   expect(await home.json(["log", "-o", "state"])).toEqual([{ state: "stopped" }]);
 });
+
+test("a custom command and a message during a turn are prompts, as they were typed", () => {
+  const home = makeHome();
+  const user = (text, subtype = undefined) => ({ type: "user", subtype, message: { parts: [{ text }] } });
+  const systemPayload = { phase: "invocation", rawCommand: "/fire low", sentToModel: true };
+  home.write(".qwen/projects/-work/chats/dddd0001-0000-4000-8000-000000000000.jsonl", [
+    { type: "system", subtype: "slash_command", systemPayload },
+    user("The command's text"),
+    user("\n[User message received during tool execution]: Slower", "mid_turn_user_message"),
+    user("A task ended", "notification"),
+    user("Thanks"),
+  ]);
+  expect(ofType(sessions(home).dddd, "prompt").map(({ text }) => text)).toEqual(["/fire low", "Slower", "Thanks"]);
+});

@@ -33,3 +33,17 @@ test("a session is open while its process lives and its heartbeat is fresh", () 
   home.write(".codebuddy/sessions/2.json", mark("stale", Date.now() - 600_000));
   expect(workbuddy.live(`${home.path}/.codebuddy`, new Disk(), home.host)).toMatchObject([{ id: "fresh" }]);
 });
+
+test("a command is a prompt if the model answers it", () => {
+  const home = makeHome();
+  const message = (role, text) => ({ type: "message", role, content: [{ type: "input_text", text }] });
+  home.write(".codebuddy/projects/work/w9.jsonl", [
+    message("user", "<command-name>/clear</command-name>"),
+    message("user", "<command-name>/fire</command-name><command-args>low</command-args>"),
+    message("assistant", "Firing."),
+  ]);
+  expect(read("w9", home).entries.slice(0, 2)).toMatchObject([
+    { notice: "command" },
+    { type: "prompt", text: "/fire low" },
+  ]);
+});

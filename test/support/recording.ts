@@ -1,4 +1,5 @@
 import { ReadAgain } from "../../src/agents/agent.ts";
+import { readSource as readWithRemarks } from "../../src/agents/read-source.ts";
 import { Disk } from "../../src/agents/shared/disk.ts";
 
 /** Keeps all that a reader tells it. Entries gain `inherited` and `rewound` where they were marked so. */
@@ -53,7 +54,7 @@ export function readSource(agent, source, earlier?) {
   const recording = earlier?.bookmark ? earlier : new Recording();
   try {
     recording.endsUnfinished = false;
-    const bookmark = agent.read(source, recording, recording.bookmark);
+    const bookmark = readWithRemarks(agent, source, recording, recording.bookmark);
     recording.bookmark = bookmark && JSON.parse(JSON.stringify(bookmark));
   } catch (error) {
     if (error instanceof ReadAgain && recording === earlier) return readSource(agent, source);

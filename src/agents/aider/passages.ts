@@ -4,6 +4,8 @@ import { linesOf } from "../shared/changes.ts";
 export type Passage = Readonly<{ by: "person" | "aider" | "model"; lines: string[] }>;
 
 const PREFIX = /^(####|>)(?: |$)/;
+/** These are logged twice: as the command, and then as its plain text. */
+export const ASKING = /^\/(?:ask|code|architect|context)\s+(\S.*)/s;
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 /** The price can be on a line of its own, with or without the prefix. */
 const PARTED_COST = /^(> Tokens: .* received\.) *\r?\n(?:> )?(?=Cost: )/gm;
@@ -17,22 +19,44 @@ function fenceAfter(line: string, open: string | undefined): string | undefined 
   return fence?.startsWith(open) && line.trim() === fence ? undefined : open;
 }
 
+/**
+ * The line from which marks can be relied on. An editor strips them all, and a Markdown formatter those at the end of a
+ * heading or a paragraph. No reply comes before the first input, so that shows whether either has been at work.
+ */
+function findMarkedPart(lines: readonly string[]): number {
+  const isInput = (line: string) => PREFIX.exec(line)?.[1] === "####";
+  const marked = lines.findIndex((line) => isInput(line) && isMarked(line));
+  if (marked === lines.findIndex(isInput)) return 0;
+  return marked < 0 ? lines.length : marked;
+}
+
+/** A formatter puts blank lines between the lines of one input. A command is one line, unless its text is logged again. */
+function continuesInput([first = ""]: readonly string[], line: string): boolean {
+  const asked = ASKING.exec(first)?.[1];
+  return asked === undefined ? !/^([/!]|<blank>$)/.test(first) && !/^[/!]/.test(line) : asked !== line;
+}
+
 /** Each line of Aider's output is a passage of its own. */
 export function passagesOf(run: string): Passage[] {
   const lines = linesOf(run.replace(/^# aider chat started at .*/, "").replace(PARTED_COST, "$1 "));
-  // Where an editor has stripped the marks, the prefix alone must do, outside code.
-  const hasMarks = lines.some((line) => PREFIX.test(line) && isMarked(line));
+  const marksFrom = findMarkedPart(lines);
+  const countsTokens = lines.some((line) => line.startsWith("> Tokens: "));
   // A last line that was cut off, or trimmed, has lost its mark too.
   const cutLine = run.endsWith("\n") ? -1 : lines.length - 1;
   const passages: Passage[] = [];
   let fence: string | undefined;
   let inOutput = false;
   for (const [index, line] of lines.entries()) {
+    const hasMarks = index >= marksFrom;
+    // Without marks, a blank line starts no reply, since more of the input may follow it.
+    if (!hasMarks && line === "" && passages.at(-1)?.by !== "model") continue;
     const last = passages.at(-1);
     const [prefix = "", sign] = PREFIX.exec(line) ?? [];
     // Output of several lines has the prefix on its first and the mark on its last. A reply comes after a blank line.
     const opensOutput: boolean = hasMarks && sign === ">" && last !== undefined && last.by !== "model";
-    const isOwn = sign && (hasMarks && index !== cutLine ? isMarked(line) || opensOutput : !fence || isMarked(line));
+    // Where each reply is followed by its tokens, a heading before those is part of the reply.
+    const isHeading = !hasMarks && countsTokens && sign === "####" && last?.by === "model";
+    const isOwn = sign && (isMarked(line) || (hasMarks && index !== cutLine ? opensOutput : !fence && !isHeading));
     const by = !isOwn ? "model" : sign === ">" ? "aider" : "person";
     if (inOutput && !isOwn && line !== "") {
       inOutput = !isMarked(line);
@@ -40,8 +64,10 @@ export function passagesOf(run: string): Passage[] {
     }
     inOutput = opensOutput && !isMarked(line);
     if (!isOwn) fence = fenceAfter(line, fence);
-    const text = isOwn ? line.slice(prefix.length).replace(/ {1,2}$/, "") : line;
-    if (by === last?.by && by !== "aider") last.lines.push(text);
+    const bare = line.slice(prefix.length).replace(/ {1,2}$/, "");
+    const text = !isOwn ? line : hasMarks ? bare : bare.replace(/\\([_*])/g, "$1");
+    const isParted = by === "person" && lines[index - 1] === "" && !continuesInput(last?.lines ?? [], text);
+    if (by === last?.by && by !== "aider" && !isParted) last.lines.push(text);
     else passages.push({ by, lines: [text] });
   }
   return passages;

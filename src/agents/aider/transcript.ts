@@ -4,11 +4,14 @@ import type { Recorder, Source } from "../agent.ts";
 import { partsOfPath } from "../shared/folders.ts";
 import type { Details } from "../shared/tools.ts";
 import { readEdits } from "./edits.ts";
-import { passagesOf } from "./passages.ts";
+import { ASKING, passagesOf } from "./passages.ts";
 
 const THINKING = /<(\/?)thinking-content-[0-9a-f]+>/;
-/** These are logged twice: as the command, and then as its plain text. */
-const ASKING = /^\/(?:ask|code|architect|context)\s+(\S.*)/s;
+/** What `/lint` asks of the model is logged as input. */
+const LINT_REQUEST = "# Fix any errors below, if possible.";
+
+/** A formatter changes the signs and spaces of a reply. */
+const keepLetters = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
 
 function usageIn(line: string, at: Time, model: string | null): Usage {
   const count = (label: string) => {
@@ -31,6 +34,8 @@ class RunReader {
   readonly #cwd: string | undefined;
   #model: string | null = null;
   #asked: string | undefined;
+  #hasArchitect = false;
+  #lastReply = "";
   #edits = new Map<string, FileChange>();
 
   constructor({ facts }: Source, out: Recorder) {
@@ -42,13 +47,20 @@ class RunReader {
   person(lines: readonly string[]): void {
     const [at, text] = [this.#at, lines.join("\n").trim()];
     const isRepeat = text === this.#asked;
+    this.#hasArchitect ||= /^\/(chat-mode )?architect\b/.test(text);
     this.#asked = ASKING.exec(text)?.[1];
     if (this.#asked || !text || text === "<blank>" || (lines.length === 1 && text.includes("(Y)es/(N)o"))) return;
+    // The architect's reply is logged again as the input of the model that edits.
+    if (this.#hasArchitect && this.#lastReply && keepLetters(text) === keepLetters(this.#lastReply)) return;
+    if (text.startsWith(LINT_REQUEST)) return;
     if (isRepeat || !/^[/!]/.test(text)) {
       this.prompted = true;
       this.#out.add({ type: "prompt", at, text });
       this.#out.facts({ midTurn: true });
-    } else this.#out.add({ type: "notice", at, notice: text.startsWith("!") ? "shell" : "command", text });
+    } else {
+      const line = text.replace(/^\/run\s+/, "!");
+      this.#out.add({ type: "notice", at, notice: line.startsWith("!") ? "shell" : "command", text: line });
+    }
   }
 
   model(lines: readonly string[]): void {
@@ -60,6 +72,7 @@ class RunReader {
       const type = parts[i - 1] === "" || parts[i + 1] === "/" ? "thinking" : "reply";
       this.#out.add({ type, at: this.#at, text });
       this.#out.facts({ midTurn: false });
+      if (type === "reply") this.#lastReply = text;
       if (type === "reply") this.#edits = readEdits(text);
     }
   }
@@ -68,6 +81,7 @@ class RunReader {
     const [at, out] = [this.#at, this.#out];
     const part = (pattern: RegExp) => pattern.exec(line)?.[1];
     this.#model = part(/^(?:Main model|Model): (\S+) with /) ?? this.#model;
+    this.#hasArchitect ||= line.includes(" with architect edit format");
     out.facts({ model: this.#model ?? undefined });
     const edited = part(/^Applied edit to (.+)/);
     const added = part(/^Added (?!\d+ lines? of output )(.+) to (?:the chat|read-only files)\.?$/);

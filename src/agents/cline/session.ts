@@ -46,15 +46,8 @@ function userEntry({ content, metadata }: Json, at: Time, subagent: boolean): Pr
   const images = imageCount(content) || undefined;
   if (!typed && !images) return undefined;
   const slash = /^<user_command slash="([^"]*)"/.exec(typed)?.[1];
-  if (slash !== undefined) {
-    return {
-      type: "notice",
-      at,
-      notice: "command",
-      text: `/${slash} ${insideElement(typed, "user_command") ?? ""}`.trim(),
-    };
-  }
-  return subagent ? { type: "notice", at, notice: "task", text: typed } : { type: "prompt", at, text: typed, images };
+  const said = slash === undefined ? typed : `/${slash} ${insideElement(typed, "user_command") ?? ""}`.trim();
+  return subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said, images };
 }
 
 /** The content is a list of outcomes, one outcome as JSON text, or other text. */

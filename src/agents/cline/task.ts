@@ -114,7 +114,8 @@ export function readTask({ path, facts }: Source, out: Recorder): undefined {
       requests += 1;
     }
     const entry = entryOf(item, at, i === 0);
-    if (entry) out.add(entry);
+    const isAnswer = entry?.type === "prompt" && record(timeline[i - 1]).ask === "followup";
+    if (entry) out.add(isAnswer ? { ...entry, role: "remark" } : entry);
     if (messages.length === 0)
       for (const each of toolEntries(item, record(timeline[i + 1]), `${i}`, cwd)) out.add(each);
   }

@@ -2,12 +2,14 @@ import { hash } from "node:crypto";
 import type { Prompt, Time } from "../../model/event.ts";
 import { type Json, list, number, records, text } from "../../model/json.ts";
 import { ReadAgain, type Recorder } from "../agent.ts";
-import { isInjected, partTexts, withoutEditorContext } from "./words.ts";
+import { findLateAnswers, isInjected, isInjectedEvent, partTexts, withoutEditorContext } from "./words.ts";
 
 const SAVED_TURNS = 64;
 
 function promptOf(words: string, images: number, at: Time): Prompt | undefined {
-  const typed = withoutEditorContext(words);
+  const answers = findLateAnswers(words);
+  if (answers) return { type: "prompt", at, text: answers, role: "remark" };
+  const typed = isInjectedEvent(words) ? "" : withoutEditorContext(words);
   if (images > 0) return { type: "prompt", at, text: typed, images };
   return typed.trim() ? { type: "prompt", at, text: typed } : undefined;
 }
@@ -36,6 +38,12 @@ export class Prompts {
   /** The entry numbers of the prompts that have not been rolled back. */
   readonly #turns: number[];
   readonly #forgotTurns: boolean;
+  /** The digest of the thread's goal, which is recorded again at each change of its status. */
+  #goal: string | undefined;
+  /** The model has called a tool that sets the goal. */
+  #expectsOwnGoal: boolean;
+  /** The digest of the latest prompt, until the model answers. An app can send a goal as a message too, in either order. */
+  #unanswered: string | undefined;
 
   constructor(
     private readonly out: Recorder,
@@ -46,11 +54,17 @@ export class Prompts {
     this.#hasEvents = saved.hasEvents === true;
     this.#turns = list(saved.turns).flatMap((turn) => number(turn) ?? []);
     this.#forgotTurns = saved.forgotTurns === true;
+    this.#goal = text(saved.goal);
+    this.#unanswered = text(saved.unanswered);
+    this.#expectsOwnGoal = saved.expectsOwnGoal === true;
   }
 
   save(): Json {
     return {
       shown: this.#shown,
+      goal: this.#goal,
+      unanswered: this.#unanswered,
+      expectsOwnGoal: this.#expectsOwnGoal,
       prompted: this.#prompted,
       hasEvents: this.#hasEvents,
       turns: this.#turns.slice(-SAVED_TURNS),
@@ -81,12 +95,34 @@ export class Prompts {
     this.#hasEvents = true;
   }
 
+  /** `/goal TEXT` has no message of its own. */
+  setGoal(objective: string, at: Time): void {
+    const prompt: Prompt = { type: "prompt", at, text: `/goal ${objective.trim()}` };
+    if (!objective.trim() || digestOf(prompt) === this.#goal) return;
+    this.#goal = digestOf(prompt);
+    if (this.#expectsOwnGoal) return;
+    this.moveOn();
+    this.#hasEvents = true;
+    this.#add(prompt);
+  }
+
+  /** Takes each of the model's calls. In code mode a tool is called from a script. */
+  noteCall({ name, input }: Json): void {
+    this.#expectsOwnGoal ||= name === "create_goal" || (text(input)?.includes("tools.create_goal(") ?? false);
+  }
+
+  endTurn(): void {
+    this.moveOn();
+    this.#expectsOwnGoal = false;
+  }
+
   /** Until an event has been seen, the item that the model answers is taken as typed. */
   answered(): void {
     if (!this.#hasEvents) {
       this.#add(this.#waiting);
       this.#shown = undefined;
     }
+    this.#unanswered = undefined;
     this.moveOn();
   }
 
@@ -112,6 +148,9 @@ export class Prompts {
 
   #add(prompt: Prompt | undefined): void {
     if (!prompt) return;
+    const asGoal = digestOf({ type: "prompt", at: null, text: `/goal ${prompt.text.replace(/^\/goal /, "").trim()}` });
+    if (asGoal === this.#unanswered && asGoal === this.#goal) return;
+    this.#unanswered = asGoal;
     this.#turns.push(this.out.next);
     this.out.add(prompt);
   }

@@ -3,7 +3,7 @@ import { type Json, number, parseJson, record, records, text } from "../../model
 import type { Recorder } from "../agent.ts";
 import { IMPORT_MARK } from "./imports.ts";
 import { commandLine } from "./tools.ts";
-import { inside, partTexts } from "./words.ts";
+import { inside, partTexts, withoutCitation } from "./words.ts";
 
 /** Which of the two copies a row is: what the model saw, or what the screen showed. */
 type Side = "item" | "event";
@@ -43,7 +43,8 @@ export class Speech {
   }
 
   /** In plan mode the item holds the plan within the reply, while the events give the two apart. */
-  reply(words: string, at: Time, side: Side): void {
+  reply(whole: string, at: Time, side: Side): void {
+    const words = withoutCitation(whole);
     const plan = /^<proposed_plan>$/m.test(words) ? inside("proposed_plan", words) : undefined;
     const rest =
       plan === undefined ? words : words.replace(`<proposed_plan>${plan}`, "").replace("</proposed_plan>", "");

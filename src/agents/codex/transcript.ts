@@ -84,7 +84,7 @@ export class Transcript {
 
   endTurn(): void {
     this.#calls.endTurn();
-    this.#prompts.moveOn();
+    this.#prompts.endTurn();
     this.#speech.endTurn();
     this.#tokens.release();
   }
@@ -159,6 +159,7 @@ export class Transcript {
 
   /** What the model saw or said. */
   #item(item: Json, at: Time, bare: boolean): void {
+    this.#prompts.noteCall(item);
     if (item.type === "reasoning")
       this.#speech.thinking([...partTexts(item.summary), ...partTexts(item.content)], at, "item");
     else if (item.type === "agent_message") this.#speech.betweenAgents(item, at);
@@ -188,6 +189,9 @@ export class Transcript {
       case "user_message":
         if (event.kind === "environment_context" || event.kind === "user_instructions") break;
         this.#prompt(text(event.message) ?? "", list(event.images).length + list(event.local_images).length, at);
+        break;
+      case "thread_goal_updated":
+        if (!this.#subagent) this.#prompts.setGoal(text(record(event.goal).objective) ?? "", at);
         break;
       case "agent_message":
         this.#speech.reply(text(event.message) ?? "", at, "event");

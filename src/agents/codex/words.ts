@@ -1,4 +1,5 @@
-import { list, record, text } from "../../model/json.ts";
+import { list, parseJson, record, records, text } from "../../model/json.ts";
+import { withoutElement } from "../shared/elements.ts";
 
 /** The texts of a message or an output, which is a string or a list of strings or parts. */
 export function partTexts(content: unknown): string[] {
@@ -23,17 +24,45 @@ export function folderIn(parts: readonly string[]): string | undefined {
   return inside("cwd", parts.find((part) => part.startsWith("<environment_context>")) ?? "");
 }
 
-const INJECTED =
-  /^\s*(# AGENTS\.md instructions|<\/?(user_instructions|environment_context|user_shell_command|user_action|hook_prompt|turn_aborted|subagent_notification|skill|image)[\s>])/;
+const INJECTED_TAGS = [
+  ...["user_instructions", "environment_context", "user_shell_command", "user_action", "hook_prompt", "turn_aborted"],
+  ...["subagent_notification", "skill", "image", "recommended_plugins", "codex_internal_context", "goal_context"],
+  ...["app-context", "external_codex_apps_\\w+"],
+];
+const INJECTED = new RegExp(`^\\s*(# AGENTS\\.md instructions|</?(${INJECTED_TAGS.join("|")})[\\s>])`);
 
 export function isInjected(part: string): boolean {
   return INJECTED.test(part);
 }
 
-const REQUEST = "## My request for Codex:";
+/** An event holds what was typed, which may open with any tag. So only a text that is all one such element is injected. */
+export function isInjectedEvent(words: string): boolean {
+  const tag = INJECTED.exec(words)?.[2];
+  return tag !== undefined && words.trimEnd().endsWith(`</${tag}>`);
+}
 
-/** An editor puts its open files and its selection, under headings, before what the person typed. */
+const REQUEST = /^## My request(?: for Codex)?:/m;
+const BROWSER_CONTEXT = "in-app-browser-context";
+
+/** An editor or the desktop app puts open files, a selection or its browser's state before what the person typed. */
 export function withoutEditorContext(words: string): string {
-  const start = /^\s*#/.test(words) ? words.indexOf(REQUEST) : -1;
-  return start < 0 ? words : words.slice(start + REQUEST.length).trim();
+  const hasBrowser = words.trimStart().startsWith(`<${BROWSER_CONTEXT}`);
+  const rest = hasBrowser ? withoutElement(words, BROWSER_CONTEXT).trim() : words;
+  const heading = /^\s*#/.test(rest) ? REQUEST.exec(rest) : null;
+  return heading ? rest.slice(heading.index + heading[0].length).trim() : rest;
+}
+
+/** The answers to questions that the model asked without waiting. They come back as a message of the person's. */
+export function findLateAnswers(words: string): string | undefined {
+  const tag = "send_user_message_question_reply";
+  if (!words.trimStart().startsWith(`<${tag}>`)) return undefined;
+  const answers = records(parseJson(inside(tag, words) ?? "")).flatMap(({ answer }) => partTexts(answer));
+  return answers.join("\n") || undefined;
+}
+
+/** A reply can end in a list of the memories that it used, which the screen does not show. */
+export function withoutCitation(words: string): string {
+  const start = words.lastIndexOf("<oai-mem-citation>");
+  const isAtEnd = start >= 0 && words.trimEnd().endsWith("</oai-mem-citation>");
+  return isAtEnd ? words.slice(0, start).trimEnd() : words;
 }

@@ -57,7 +57,6 @@ class Log {
     const said = (this.#shortForm ?? whole).trim();
     if (!said && !images) return [];
     if (this.#facts.subagent) return [{ type: "notice", at, notice: "task", text: said }];
-    if (this.#shortForm?.startsWith("/")) return [{ type: "notice", at, notice: "command", text: said }];
     return [{ type: "prompt", at, text: said, images: images || undefined }];
   }
 

@@ -90,7 +90,7 @@ class Wire {
     const images = records(row.input).filter(({ type }) => type === "image_url").length || undefined;
     if (origin.trigger === "user-slash") {
       this.#turns.push(this.#out.next);
-      this.#notice("command", at, slashCommand(origin));
+      this.#out.add({ type: "prompt", at, text: slashCommand(origin), images });
     } else if (origin.kind === "system_trigger" && this.#known.parentId) this.#notice("task", at, said);
     else if ((origin.kind ?? "user") === "user" && (said || images)) {
       this.#turns.push(this.#out.next);

@@ -58,7 +58,7 @@ function typed(content: unknown, at: Time): Event[] {
   const said = withoutFiles(contentText(content)).trim();
   // `/skill:NAME WORDS` is stored with the skill's whole text in front of the words.
   const [, skill, words] = /^<skill name="([^"]+)" location="[^"]*">\n[\s\S]*?\n<\/skill>([\s\S]*)$/.exec(said) ?? [];
-  if (skill) return [{ type: "notice", at, notice: "command", text: `/skill:${skill} ${words?.trim()}`.trim() }];
+  if (skill) return [{ type: "prompt", at, text: `/skill:${skill} ${words?.trim()}`.trim() }];
   const images = imageCount(content) || undefined;
   return said || images ? [{ type: "prompt", at, text: said, images }] : [];
 }

@@ -24,6 +24,8 @@ function usageOf(row: Json, at: Time): Usage {
   };
 }
 
+const MID_TURN_PREFIX = /^\[User message received [^\]\n]*\]:\s*/;
+
 function userEvents(row: Json, parts: readonly Json[], at: Time): Event[] {
   const prompt = promptOf(
     parts.filter((part) => !text(part.text)?.startsWith("<system-reminder>")),
@@ -31,13 +33,17 @@ function userEvents(row: Json, parts: readonly Json[], at: Time): Event[] {
   );
   if (!prompt) return [];
   if (row.isSidechain === true) return [{ type: "notice", at, notice: "task", text: prompt.text }];
-  return (row.provenance ?? "real_user") === "real_user" ? [prompt] : [];
+  // Notifications and scheduled prompts have subtypes of their own.
+  const isMidTurn = row.subtype === "mid_turn_user_message";
+  if ((row.provenance ?? "real_user") !== "real_user" || (row.subtype && !isMidTurn)) return [];
+  return [isMidTurn ? { ...prompt, text: prompt.text.replace(MID_TURN_PREFIX, "") } : prompt];
 }
 
 function systemEvents({ subtype, systemPayload }: Json, at: Time): Event[] {
-  const { phase, rawCommand, hiddenInvocation } = record(systemPayload);
+  const { phase, rawCommand, hiddenInvocation, sentToModel } = record(systemPayload);
   if (subtype === "chat_compression") return [{ type: "notice", at, notice: "compacted" }];
   const typed = subtype === "slash_command" && phase === "invocation" && !hiddenInvocation;
+  if (typed && sentToModel === true) return [{ type: "prompt", at, text: text(rawCommand) ?? "" }];
   return typed ? [{ type: "notice", at, notice: "command", text: text(rawCommand) }] : [];
 }
 
@@ -62,6 +68,8 @@ class Transcript {
   /** The number of the entry that follows each record. A rewind may point at a record of any type. */
   readonly #after = new Map<unknown, number>([[null, 0]]);
   #cwd: string | undefined;
+  /** A custom command is followed by its expanded text, in the record of an ordinary prompt. */
+  #awaitsExpansion = false;
 
   constructor(out: Recorder) {
     this.#out = out;
@@ -79,7 +87,10 @@ class Transcript {
     else out.facts({ id: text(row.sessionId) });
     if (row.subtype === "custom_title") out.facts({ title: text(record(row.systemPayload).customTitle) });
     if (row.subtype === "rewind") out.rewind(this.#after.get(row.parentUuid) ?? out.next);
-    for (const event of eventsOf(row, cwd)) out.add(event);
+    const events = this.#awaitsExpansion && row.type === "user" && !row.subtype ? [] : eventsOf(row, cwd);
+    for (const event of events) out.add(event);
+    if (row.type !== "system" || events.length > 0)
+      this.#awaitsExpansion = row.type === "system" && events[0]?.type === "prompt";
     if (forkedFrom) out.inherit();
     if (text(row.uuid)) this.#after.set(row.uuid, out.next);
   }

@@ -3,6 +3,7 @@ import { Decompress } from "fzstd";
 import { collectGarbage, HUGE_BYTES } from "../../config/memory.ts";
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
+import { salvageRecords } from "./salvage.ts";
 
 /** A longer line is skipped, and no more than this of it is held in memory. */
 export const MAX_LINE_BYTES = 128 * 1024 * 1024;
@@ -61,15 +62,18 @@ export function isPacked(path: string): boolean {
  */
 const held = new ArrayBuffer(0, { maxByteLength: MAX_LINE_BYTES });
 
-/** `blank` and `bad` stand for lines that hold no record. */
-type Line = Json | "blank" | "bad";
+/** A line that is not one record is given as its text, which is empty if the line is blank. */
+type Line = Json | string;
+
+/** Stands for a line that was too long to hold. */
+const UNREAD = "?";
 
 function lineOf(text: string): Line {
   // Trimming also removes a byte order mark.
   const trimmed = text.trim();
-  if (trimmed === "") return "blank";
+  if (trimmed === "") return "";
   const value = parseJson(trimmed, MAX_LINE_VALUES);
-  return isRecord(value) ? value : "bad";
+  return isRecord(value) ? value : text;
 }
 
 /** Cuts blocks into lines. */
@@ -99,7 +103,7 @@ class LineSplitter {
   #parse(length: number): Line {
     const text = length > MAX_LINE_BYTES ? undefined : Buffer.from(held, 0, length).toString();
     if (held.byteLength > KEPT_BYTES) held.resize(KEPT_BYTES);
-    return text === undefined ? "bad" : lineOf(text);
+    return text === undefined ? UNREAD : lineOf(text);
   }
 
   take(end: Buffer = Buffer.alloc(0)): Line {
@@ -121,7 +125,7 @@ function checkStart(block: Buffer): void {
 }
 
 /**
- * Streams a file of JSON lines, plain or `.zst`, from a byte offset. Bad lines are counted and passed over.
+ * Streams a file of JSON lines, plain or `.zst`, from a byte offset. Bad lines are counted, and their whole records read.
  * Returns the offset to go on from, which leaves an unfinished last line for the next time.
  * It means nothing for a packed file, or after `visit` stopped the reading.
  */
@@ -138,10 +142,17 @@ export function readRecords(
   const splitter = new LineSplitter();
   let end = offset;
   let stopped = false;
+  const visitLine = (line: Line) => {
+    if (typeof line !== "string") return visit(line);
+    if (line === "") return true;
+    const { records, hasRubbish } = salvageRecords(line, true, MAX_LINE_VALUES);
+    if (hasRubbish) out.skip();
+    return records.every((record) => visit(record) !== false);
+  };
   const visitBlock = (block: Buffer) => {
     if (end === 0 && out !== UNCOUNTED) checkStart(block);
     end += block.length;
-    stopped = !splitter.push(block, (line) => line === "blank" || (line === "bad" ? out.skip() : visit(line)));
+    stopped = !splitter.push(block, visitLine);
     return !stopped;
   };
   if (isPacked(path)) readPackedBlocks(path, visitBlock);
@@ -155,6 +166,12 @@ export function readRecords(
     visit(last);
     return end;
   }
-  if (last === "bad") out.unfinished();
-  return lastStart;
+  if (last === "") return lastStart;
+  const salvage = salvageRecords(last, false, MAX_LINE_VALUES);
+  const read = last.slice(0, salvage.end);
+  // Bytes that were not UTF-8 cannot be counted from the text, so such records wait for the end of their line.
+  const isCountable = !read.includes("\ufffd");
+  if (isCountable) salvage.records.every((record) => visit(record) !== false);
+  if (salvage.hasRubbish || !isCountable) out.unfinished();
+  return lastStart + (isCountable ? Buffer.byteLength(read) : 0);
 }

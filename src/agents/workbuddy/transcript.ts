@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import type { Time } from "../../model/event.ts";
+import type { Notice, Time } from "../../model/event.ts";
 import { type Json, record, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
@@ -38,6 +38,8 @@ class Transcript {
   readonly #metaFolder: string | undefined;
   #firstFolder: string | undefined;
   #folder: string | undefined;
+  /** A command waits here for the next line, since it is a prompt if the model answers it. */
+  #command: Notice | undefined;
 
   constructor(path: string, out: Recorder) {
     this.#out = out;
@@ -53,6 +55,9 @@ class Transcript {
     const at = time(line.timestamp);
     const provider = record(line.providerData);
     this.#moveTo(text(line.cwd));
+    if (line.role === "user" && !provider.isMeta) this.#settleCommand(false);
+    else if (line.role === "assistant" || line.type === "function_call" || line.type === "reasoning")
+      this.#settleCommand(!provider.skipRun);
     if (line.type === "custom-title") this.#titles.custom = text(line.customTitle);
     else if (line.type === "ai-title") this.#titles.ai = text(line.aiTitle);
     else if (line.type === "topic") this.#titles.topic = text(line.topic);
@@ -66,6 +71,7 @@ class Transcript {
   }
 
   finish(): void {
+    this.#settleCommand(false);
     const { custom, ai, topic } = this.#titles;
     const cwd = this.#firstFolder ?? this.#metaFolder;
     this.#out.facts({ cwd, title: custom || ai || topic });
@@ -91,7 +97,17 @@ class Transcript {
     if (!entry) return;
     if (entry.type === "prompt") this.#branchFrom(line.parentId);
     const isTask = this.#parentId && entry.type === "prompt";
-    this.#out.add(isTask ? { type: "notice", at, notice: "task", text: entry.text } : entry);
+    if (entry.type === "notice" && entry.notice === "command") this.#command = entry;
+    else this.#out.add(isTask ? { type: "notice", at, notice: "task", text: entry.text } : entry);
+  }
+
+  #settleCommand(isAnswered: boolean): void {
+    const command = this.#command;
+    this.#command = undefined;
+    if (!command) return;
+    const isPrompt = isAnswered && !this.#parentId;
+    if (isPrompt) this.#prompts.push(this.#out.next);
+    this.#out.add(isPrompt ? { type: "prompt", at: command.at, text: command.text ?? "" } : command);
   }
 
   /** A prompt whose parent lies before earlier prompts takes their place. */

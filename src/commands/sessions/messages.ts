@@ -1,5 +1,5 @@
 /** A transcript as a flat run of messages. */
-import { type Entry, fragmentsOf, kindOf, type ToolCall } from "../../model/event.ts";
+import { type Entry, fragmentsOf, kindOf, type Notice, type ToolCall } from "../../model/event.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
@@ -33,9 +33,16 @@ function callText({ command, changes = [], files = [], plan, subject, action, in
   );
 }
 
-function messageOf(entry: Entry): Message | null {
+function describeNotice({ notice, text }: Notice): Message | null {
+  if (!text) return null;
+  if (notice === "error") return { role: "tool-output", text, failed: true };
+  if (notice === "shell") return { role: "tool-output", text: `! ${text.replace(/^!\s*/, "")}` };
   // What a parent asked of a subagent stands where a prompt would.
-  if (entry.type === "notice") return entry.notice === "task" && entry.text ? { role: "user", text: entry.text } : null;
+  return notice === "task" ? { role: "user", text } : null;
+}
+
+function messageOf(entry: Entry): Message | null {
+  if (entry.type === "notice") return describeNotice(entry);
   const message = { role: kindOf(entry) ?? "unknown", text: fragmentsOf(entry).join("\n") };
   if (entry.type === "call") return { ...message, text: callText(entry), tool: entry.name };
   if (entry.type === "result" && entry.failed)

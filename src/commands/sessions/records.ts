@@ -1,10 +1,13 @@
 /** The records round a position, one row for each of their texts. */
+
 import { fragmentsOf, kindOf } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { type Place, placeAt } from "../../search/position.ts";
 import type { StoredEntry } from "../../store/chunk.ts";
 import type { Row, Rows } from "../result.ts";
+import { findEvidencePlace } from "./evidence-place.ts";
 
 const COLUMNS = ["record", "fragment", "kind", "text", "selected", "match_start", "match_end"];
 
@@ -46,8 +49,18 @@ function rowsOf({ number, entry }: StoredEntry, place: Place): Row[] {
   });
 }
 
+function findPlace(history: History, session: Session, position: string): Place {
+  try {
+    return placeAt(history.texts, session, position);
+  } catch (error) {
+    const place = error instanceof UserError && findEvidencePlace(history, session, position);
+    if (!place) throw error;
+    return place;
+  }
+}
+
 export function recordsAt(history: History, session: Session, position: string, around: Around): Rows {
-  const place = placeAt(history.texts, session, position);
+  const place = findPlace(history, session, position);
   const rows = neighbours(history, session, place.stored, around).flatMap((stored) => rowsOf(stored, place));
   return { type: "rows", look: "records", columns: COLUMNS, rows };
 }

@@ -1,5 +1,5 @@
 /** Counts of what was said and done in conversations. Each phrase counts once in a message. */
-import { type Entry, isTurnPrompt } from "../../model/event.ts";
+import type { Entry } from "../../model/event.ts";
 import { oneLine } from "../../model/safe-text.ts";
 import { proseOf, tellingWord, wordsOf } from "./words.ts";
 
@@ -62,7 +62,7 @@ export class Tally {
   add({ title, project, entries, calls, edited }: Conversation): void {
     const before = this.prompts;
     for (const entry of entries) {
-      if (isTurnPrompt(entry)) {
+      if (entry.type === "prompt" && !entry.role) {
         this.#prompt(entry.text, entry.at);
         this.projects.add(project);
       } else if (entry.type === "reply") this.#reply(entry.text);

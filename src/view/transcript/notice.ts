@@ -19,9 +19,7 @@ function typedLines(text: string, sign: string, fold: Fold | null, area: Area): 
   ];
 }
 
-export function noticeLines({ notice, text = "" }: Notice, open: boolean, plain: Area): Line[] {
-  // A notice is never searched, so a highlight in one would be a match that nothing counted.
-  const area = { ...plain, needles: [] };
+export function noticeLines({ notice, text = "" }: Notice, open: boolean, area: Area): Line[] {
   const fold = open ? null : START;
   const detail = (shown: Fold | null, dress = styled(DIM)) =>
     indented(area, 2, (inner) => textRows(text, shown, inner, dress));

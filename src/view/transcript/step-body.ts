@@ -53,10 +53,15 @@ function strayMatch(step: Step, needle: Needle, area: Area): Line[] {
   return hanging(area, [span("› ", DIM)], (inner) => textRows(literal, ONLY_MATCHES, { ...inner, needles: [needle] }));
 }
 
-/** A step without its heading and margin. Every needle that the step holds is highlighted somewhere in it. */
-export function bodyLines(step: Exclude<Step, { type: "notice" }>, showing: Showing, area: Area): Line[] {
+/** Draws a step so that every needle that it holds is highlighted somewhere in it. */
+export function drawWithMatches(step: Step, area: Area, draw: (area: Area) => Line[]): Line[] {
   // Most steps hold no needle, and are then drawn without being searched again.
   const needles = needlesIn(searchedTexts(step), area.needles);
-  const lines = contentLines(step, showing, { ...area, needles });
+  const lines = draw({ ...area, needles });
   return [...lines, ...unseenNeedles(lines, needles).flatMap((needle) => strayMatch(step, needle, area))];
+}
+
+/** A step without its heading and margin. */
+export function bodyLines(step: Exclude<Step, { type: "notice" }>, showing: Showing, area: Area): Line[] {
+  return drawWithMatches(step, area, (inner) => contentLines(step, showing, inner));
 }

@@ -8,7 +8,7 @@ import { highlighterLoaded } from "./highlight.ts";
 import { DIM, faded, hanging, indented, rule } from "./layout.ts";
 import { hasMatch, isMatch } from "./matches.ts";
 import { noticeLines } from "./notice.ts";
-import { bodyLines, searchedTexts } from "./step-body.ts";
+import { bodyLines, drawWithMatches, searchedTexts } from "./step-body.ts";
 
 export type StepOptions = Readonly<{
   width: number;
@@ -66,7 +66,7 @@ function leadIn(step: Step, previous: Step | undefined, options: StepOptions): L
 }
 
 function framedBody(step: Step, open: boolean, options: StepOptions): Line[] {
-  if (step.type === "notice") return noticeLines(step, open, options);
+  if (step.type === "notice") return drawWithMatches(step, options, (area) => noticeLines(step, open, area));
   const draw = bodyLines.bind(null, step, { ...options, open });
   if (!options.compact) {
     return indented(options, MARGIN, (area) =>

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { outline, readRows, sessionIn } from "../../support/codex-reading.ts";
 import {
   CODEX_ID,
+  call,
   completed,
   event,
   item,
@@ -55,9 +56,49 @@ test.each([
   "<environment_context>\n<shell>zsh</shell>\n</environment_context>",
   '<hook_prompt hook_run_id="1">Run the tests.</hook_prompt>',
   "<turn_aborted>\nStopped.\n</turn_aborted>",
-])("%j is not a prompt, unless it was typed", (text) => {
+])("%j is not a prompt, unless a typed question quotes it", (text) => {
   expect(outline(readRows([userItem(text), reply("Done")]))).toEqual(["reply Done"]);
-  expect(outline(readRows(prompt(text)))).toEqual([`prompt ${text}`]);
+  expect(outline(readRows(prompt(`${text} Why?`)))).toEqual([`prompt ${text} Why?`]);
+});
+
+const goal = (objective, status = "active") => event("thread_goal_updated", { goal: { objective, status } });
+const BROWSER = '<in-app-browser-context source="ambient-ui-state">\nurl: /\n</in-app-browser-context>';
+
+test.each([
+  { name: "a hook's event", rows: prompt('<hook_prompt hook_run_id="1">Go on.</hook_prompt>'), want: [] },
+  {
+    name: "mentioned files",
+    rows: prompt("# Files mentioned by the user:\n\n## My request:\nFix it"),
+    want: ["Fix it"],
+  },
+  { name: "the app's browser", rows: prompt(`${BROWSER}\n\n## My request:\nFix it`), want: ["Fix it"] },
+  { name: "the app's browser alone", rows: prompt(BROWSER), want: [] },
+  {
+    name: "a goal",
+    rows: [goal("Ship"), userItem("<news>Go on</news>"), reply("A"), goal("Ship", "complete")],
+    want: ["/goal Ship"],
+  },
+  {
+    name: "a goal that is changed",
+    rows: [goal("Ship"), reply("A"), goal("Test")],
+    want: ["/goal Ship", "/goal Test"],
+  },
+  { name: "a goal that is also a message", rows: [prompt("Ship"), goal("Ship")], want: ["Ship"] },
+  { name: "the model's own goal", rows: [prompt("Go"), call("c", "create_goal", {}), goal("Ship")], want: ["Go"] },
+])("the typed words of $name", ({ rows, want }) => {
+  const { entries } = readRows([rows].flat(2));
+  expect(entries.flatMap((entry) => (entry.type === "prompt" ? entry.text : []))).toEqual(want);
+});
+
+test("the answer to a question that did not wait is a remark", () => {
+  const answer = '<send_user_message_question_reply>\n[{"answer":"Yes"}]\n</send_user_message_question_reply>';
+  expect(readRows(prompt(answer)).entries).toMatchObject([{ text: "Yes", role: "remark" }]);
+});
+
+test("a citation of memories is no part of a reply", () => {
+  expect(outline(readRows(reply("Push it?\n\n<oai-mem-citation>\nMEMORY.md:1\n</oai-mem-citation>")))).toEqual([
+    "reply Push it?",
+  ]);
 });
 
 test("once a file has events, an item without one was injected", () => {

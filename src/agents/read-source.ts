@@ -1,0 +1,54 @@
+/** Reads a source with its agent's reader, and adds what is the same for every agent about whose words they are. */
+import { type Json } from "../model/json.ts";
+import { type Link } from "../model/link.ts";
+import { awaitedAfter } from "../insights/awaited.ts";
+import type { Event } from "../model/event.ts";
+import type { Facts } from "../model/session.ts";
+import type { Agent, Bookmark, Recorder, Source } from "./agent.ts";
+import { findRemark } from "./shared/remarks.ts";
+
+const MAX_QUESTIONS = 16;
+/** The prompt with which `ah handoff` starts an agent. */
+const HANDOFF = /^You are taking over from a session in [^\n]{1,80}?\. Read "/;
+
+class WordsRecorder implements Recorder {
+  readonly #out: Recorder;
+  /** The ids of the calls that await the person's answer. */
+  questions: readonly string[];
+
+  constructor(out: Recorder, questions: readonly string[] = []) {
+    this.#out = out;
+    this.questions = questions;
+  }
+
+  get next(): number {
+    return this.#out.next;
+  }
+
+  add(event: Event): void {
+    this.#out.add(event.type === "prompt" && HANDOFF.test(event.text) ? { ...event, role: "carried" } : event);
+    if (event.type === "call" && awaitedAfter(event) !== "result")
+      this.questions = [...this.questions.slice(1 - MAX_QUESTIONS), event.id];
+    if (event.type !== "result") return;
+    const isAnswer = this.questions.includes(event.callId);
+    if (isAnswer) this.questions = this.questions.filter((id) => id !== event.callId);
+    const text = findRemark(event, isAnswer);
+    if (text) this.#out.add({ type: "prompt", at: event.at, text, role: "remark" });
+  }
+
+  facts = (facts: Facts) => this.#out.facts(facts);
+  folder = (path: string) => this.#out.folder(path);
+  link = (link: Link) => this.#out.link(link);
+  count = (record: Json) => this.#out.count?.(record);
+  inherit = () => this.#out.inherit();
+  rewind = (from: number) => this.#out.rewind(from);
+  needs = (path: string) => this.#out.needs(path);
+  skip = () => this.#out.skip();
+  unfinished = () => this.#out.unfinished();
+}
+
+export function readSource(agent: Agent, source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
+  const recorder = new WordsRecorder(out, from?.questions);
+  const bookmark = agent.read(source, recorder, from);
+  return bookmark && { ...bookmark, questions: recorder.questions };
+}

@@ -1,0 +1,74 @@
+/**
+ * The person's words inside a tool's result: a reason for refusing the call, or the answers to a question. Agents that
+ * descend from one another word these alike, so the wordings are listed once for all.
+ */
+import type { ToolResult } from "../../model/event.ts";
+import { isRecord, list, parseJson, record, text } from "../../model/json.ts";
+
+const REASONS = [
+  // Claude Code.
+  /^The user doesn't want to [^\n]{0,400}?(?:the user said|reason for the rejection):(.*?)(?:\n\nNote: The user's next message.*)?$/s,
+  // opencode and Kilo Code.
+  /^(?:Error: )?The user rejected permission to use this specific tool call with the following feedback:(.*)/s,
+  // Copilot CLI.
+  /^The user rejected this tool call\. User feedback:(.*)/s,
+  // Kimi Code.
+  /^Tool "[^"\n]*" was not run because the user rejected the approval request\. Reason:(.*?)(?: Try a different approach — .*)?$/s,
+];
+/** Gemini CLI does not count a rejected plan as a failure. */
+const PLAN_FEEDBACK = /^Plan rejected\. User feedback:(.*?)(?:\n\nThe plan is stored at: .*)?$/s;
+/** Claude Code writes this in place of a reason, with the answers that had been given by then. */
+const CLARIFYING = "The user wants to clarify these questions.";
+
+const PAIRS = /^(?:User has answered your questions?|Your questions? ha(?:ve|s) been answered|The user answered): "/;
+const PAIRS_END = /\. (?:You can now continue with|Read the answers carefully)[^\n]*\s*$/;
+const ANSWER_END = /"(?: selected preview:| user notes: |$)/;
+
+/** Reads `"question"="answer"` pairs, each of which can be followed by a preview and by notes. Nothing is escaped. */
+function parsePairs(output: string): string[] {
+  const parts = output.replace(PAIRS_END, "").split('"="').slice(1);
+  return parts.flatMap((part, index) => {
+    const next = index < parts.length - 1 ? part.lastIndexOf(', "') : -1;
+    const own = next < 0 ? part : part.slice(0, next);
+    const [answer = ""] = own.split(ANSWER_END, 1);
+    return [answer, own.split(" user notes: ")[1] ?? ""];
+  });
+}
+
+/** Codex gives a list for each question, and Gemini CLI and Kimi Code a text. */
+function parseAnswerTable(output: string): string[] {
+  const { answers } = record(parseJson(output));
+  return Object.values(isRecord(answers) ? answers : {})
+    .flatMap((answer) => (isRecord(answer) ? list(answer.answers) : [answer]))
+    .flatMap((answer) => text(answer)?.replace(/^user_note: /, "") ?? []);
+}
+
+function findAnswers(output: string): string[] {
+  if (PAIRS.test(output)) return parsePairs(output);
+  if (output.startsWith("{")) return parseAnswerTable(output);
+  // Qwen Code.
+  if (output.startsWith("User has provided the following answers:"))
+    return output.split(/^\*\*[^\n]*?\*\*: /m).slice(1);
+  // The second wording is Copilot CLI's.
+  return (PLAN_FEEDBACK.exec(output) ?? /^User (?:responded|selected): (.*)/s.exec(output))?.slice(1) ?? [];
+}
+
+function findReasons(output: string): string[] {
+  const reason = REASONS.map((pattern) => pattern.exec(output)?.[1])
+    .find(Boolean)
+    ?.trim();
+  if (reason?.startsWith(CLARIFYING))
+    return Array.from(reason.matchAll(/^ {2}Answer: (.*)/gm), (match) => match[1] ?? "");
+  return reason ? [reason] : [];
+}
+
+/**
+ * `isAnswer`: the call asked the person something. Any file or command could print these wordings, so they count only
+ * in such a call's result, or in that of a call that never ran.
+ */
+export function findRemark({ text: output, failed, exitCode }: ToolResult, isAnswer: boolean): string | undefined {
+  const reasons = (failed || isAnswer) && exitCode === undefined ? findReasons(output) : [];
+  const words = reasons.length === 0 && isAnswer ? findAnswers(output) : reasons;
+  const given = words.map((each) => each.trim()).filter((each) => each && each !== "Unanswered");
+  return [...new Set(given)].join("\n") || undefined;
+}

@@ -1,15 +1,15 @@
 /** Reads a source with its agent's reader, and adds what is the same for every agent about whose words they are. */
-import { type Json } from "../model/json.ts";
-import { type Link } from "../model/link.ts";
+
 import { awaitedAfter } from "../insights/awaited.ts";
+import { parseHandoffPrompt } from "../insights/handoff-prompt.ts";
 import type { Event } from "../model/event.ts";
+import type { Json } from "../model/json.ts";
+import type { Link } from "../model/link.ts";
 import type { Facts } from "../model/session.ts";
 import type { Agent, Bookmark, Recorder, Source } from "./agent.ts";
 import { findRemark } from "./shared/remarks.ts";
 
 const MAX_QUESTIONS = 16;
-/** The prompt with which `ah handoff` starts an agent. */
-const HANDOFF = /^You are taking over from a session in [^\n]{1,80}?\. Read "/;
 
 class WordsRecorder implements Recorder {
   readonly #out: Recorder;
@@ -26,7 +26,7 @@ class WordsRecorder implements Recorder {
   }
 
   add(event: Event): void {
-    this.#out.add(event.type === "prompt" && HANDOFF.test(event.text) ? { ...event, role: "carried" } : event);
+    this.#out.add(event.type === "prompt" && parseHandoffPrompt(event.text) ? { ...event, role: "carried" } : event);
     if (event.type === "call" && awaitedAfter(event) !== "result")
       this.questions = [...this.questions.slice(1 - MAX_QUESTIONS), event.id];
     if (event.type !== "result") return;

@@ -66,7 +66,9 @@ function mayPass(error: unknown): boolean {
 
 function readJob({ root, source, logged }: Job, draft: Draft): Bookmark | undefined {
   const agent = agentOf(root);
-  return logged && agent.promptLog ? readLoggedSession(agent.promptLog, logged, draft) : readSource(agent, source, draft);
+  return logged && agent.promptLog
+    ? readLoggedSession(agent.promptLog, logged, draft)
+    : readSource(agent, source, draft);
 }
 
 function problemOf(draft: Draft): string | null {

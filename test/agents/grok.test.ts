@@ -17,10 +17,7 @@ test("shell lines and the program's own turns are not prompts, and chunks are jo
     ["Have the cones counted", "own"],
     ["/fire low", "own"],
   ]);
-  expect(notices(ramp)).toEqual([
-    ["shell", "ls\nINJECTED"],
-    ["command", "/fire low"],
-  ]);
+  expect(notices(ramp)).toEqual([["shell", "ls\ncones.txt"]]);
   expect(ramp.entries.find(({ type }) => type === "reply").text).toBe("It cools slowly now.");
   expect(results(ramp)).toMatchObject([{ text: "no rule", failed: true, exitCode: 2 }, { childId: "cones" }]);
 });

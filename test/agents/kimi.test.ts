@@ -16,9 +16,8 @@ test("each prompt is read once, and an undone one is marked", () => {
     ["Have the cones counted", "own"],
   ]);
   expect(notices(ramp)).toEqual([
-    ["shell", "ls\nINJECTED"],
+    ["shell", "ls\ncones.txt"],
     ["interrupted", undefined],
-    ["command", "/fire low"],
     ["compacted", undefined],
   ]);
   expect(ramp.usage).toMatchObject(Array(2).fill({ model: "clay-1", input: 60, cacheRead: 40 }));

@@ -28,7 +28,7 @@ test("prompts are told from shell lines, summaries and undone turns", () => {
   const { entries, usage } = setUp().read("ses_main");
   expect(entries.filter(({ type }) => type === "prompt" || type === "notice")).toMatchObject([
     { type: "prompt", text: 'Raise the "cone" limit' },
-    { notice: "shell", text: "ls\nINJECTED listing" },
+    { notice: "shell", text: "ls\ncones.txt listing" },
     { notice: "compacted" },
     { text: "Check it" },
     { text: "Never mind", rewound: true },

@@ -15,7 +15,7 @@ test("attached files, shell lines and summaries are not prompts, and a branch th
     ["Try 45", "own"],
   ]);
   expect(notices(ramp)).toEqual([
-    ["shell", "ls\nINJECTED"],
+    ["shell", "ls\ncones.txt"],
     ["compacted", undefined],
     ["error", "overloaded"],
   ]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { findRemark } from "../../../src/agents/shared/remarks.ts";
+import { writeHandoffPrompt } from "../../../src/insights/handoff-prompt.ts";
 import { call, prompt, reply, result, tool } from "../../support/claude-rows.ts";
 import { outline, read } from "../claude/reading.ts";
 
@@ -51,6 +52,6 @@ test("a remark follows the result of a question, and not that of a file with the
 });
 
 test("the prompt of a handoff is carried", () => {
-  const { entries } = read([prompt('You are taking over from a session in Codex. Read "/a.md" now.'), reply("Done")]);
+  const { entries } = read([prompt(writeHandoffPrompt("Codex", "/vault/0123456789abcdef/1.md", "")), reply("Done")]);
   expect(entries[0].role).toBe("carried");
 });

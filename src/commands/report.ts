@@ -29,7 +29,7 @@ export const report = declare(
       scope: "The filters, in words",
       period: "{first_day, last_day, days}",
       summary:
-        "Totals, with active_days, longest_streak, current_streak and peak_hour. Totals are sessions with usage, responses, the four kinds of tokens, their sum total_tokens, cost_usd and unpriced_models",
+        "Totals, with active_days, longest_streak, current_streak and peak_hour. Totals are sessions with usage, responses, the four kinds of tokens, their sum total_tokens, cost_usd and its caveats as in stats",
       sessions_without_usage: "How many sessions record no usage",
       pace: "This period against the one before, or null",
       cache: "{hit_rate, saved_usd}",

@@ -17,7 +17,7 @@ export const stats = declare(
     details: [
       "With --by, a row has the name of its group, sessions, tokens and cost. Without it, one object has every field.",
       "Each response counts once, on the local day that it was given. A session includes its subagents.",
-      "A cost that the agent recorded is used as it is. Others come from list prices, which [prices] in ~/.ahrc overrides. A model with no price is named, and makes the cost a lower bound.",
+      "A cost that the agent recorded is used as it is. Others come from list prices, which [prices] in ~/.ahrc overrides. A model with no price is estimated from its family (~), or else makes the cost a lower bound (≥).",
     ],
     examples: [
       ["ah stats -a", "everything, with the top models, tools and files"],
@@ -34,6 +34,10 @@ export const stats = declare(
       cache_write_tokens: "Tokens written to the cache",
       cost_usd: "The estimated cost of what has a price; null if nothing has",
       unpriced_models: "The models that cost_usd leaves out, as a list",
+      unpriced_fees: "The charges that cost_usd leaves out, such as web searches, as a list",
+      estimated_models: "The models that cost_usd prices as another of their family, as a list",
+      cost_is_lower_bound: "Whether cost_usd leaves out a model, a fee or unrecorded tokens",
+      tokens_are_lower_bound: "Whether an agent recorded fewer tokens than it used",
       start_at: "The ends of the period; null if open",
       end_at: "The ends of the period; null if open",
       subagents: "The number of subagents",

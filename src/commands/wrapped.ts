@@ -35,7 +35,7 @@ export const wrapped = declare(
       summary: "As in ah report",
       sessions_without_usage: "How many sessions record no usage",
       conversations: "{prompts, replies, tool_calls}",
-      daily: "A list of {day, total_tokens, cost_usd}",
+      daily: "A list of {day, total_tokens, cost_usd}, with estimated_models and the two marks of a lower bound",
       rhythm: "The heat map, by weekday and hour",
       top_projects: "Totals for each name, as a list",
       top_models: "Totals for each name, as a list",

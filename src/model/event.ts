@@ -126,6 +126,22 @@ export type Usage = Readonly<{
   summed?: boolean;
   /** Where the agent records the price of these tokens. Never one that takes in another session's. */
   costUsd?: number;
+  /** A way of serving the request that has rates of its own, such as `fast`, `priority` or `flex`. */
+  tier?: string;
+  /** The searches that the provider ran, and charges for by the piece. */
+  webSearches?: number;
+  /** More tokens were used than the agent recorded. */
+  partial?: boolean;
+  /**
+   * Set where this is not the conversation's own model answering. A `helper` worked inside a response, as an advisor does.
+   * A `background` request, such as one for a title, counts in totals and costs but not in its session's own tokens.
+   */
+  purpose?: "helper" | "background";
+  /**
+   * Makes this the agent's running total for a model, and names the run that it is kept over. It repeats the responses of
+   * the session and its subagents, so it is never added to them. A later one for the same run and model replaces it.
+   */
+  run?: string;
 }>;
 
 /** The events that have a place, and a number, in the transcript. */

@@ -58,14 +58,17 @@ export function toolsUsed(index: Index, session: Session): [entry: number, name:
 }
 
 export function modelsUsed(index: Index, session: Session): string[] {
-  return index.column("SELECT DISTINCT model FROM usage WHERE source = ? AND own AND model IS NOT NULL", session.row);
+  return index.column(
+    "SELECT DISTINCT model FROM usage WHERE source = ? AND own AND NOT background AND model IS NOT NULL",
+    session.row,
+  );
 }
 
 /** The model behind each call: that of the next response in its turn, since usage follows a response's events. */
 export function callModels(index: Index, session: Session): Map<number, string | null> {
   const sql = `SELECT entry, 0, NULL, 1, 0 FROM prompts WHERE source = @row
     UNION ALL SELECT entry, 1, NULL, 1, 0 FROM calls WHERE source = @row
-    UNION ALL SELECT entry, 0, model, 0, number FROM usage WHERE source = @row AND NOT summed
+    UNION ALL SELECT entry, 0, model, 0, number FROM usage WHERE source = @row AND NOT summed AND NOT background
     ORDER BY 1 DESC, 4 DESC, 5 DESC`;
   const models = new Map<number, string | null>();
   let next: string | null = null;

@@ -61,7 +61,7 @@ export function settle(index: Index, source: number, { shares }: { shares: boole
          (SELECT count(*), total(${ERRORED}) FROM calls WHERE source = @source AND entry >= own_from),
        (input_tokens, output_tokens, cache_read_tokens, cache_write_tokens) =
          (SELECT sum(input * own), sum(output * own), sum(cache_read * own), sum(cache_write * own)
-          FROM usage WHERE source = @source)
+          FROM usage WHERE source = @source AND NOT background)
      WHERE source = @source`,
     { source },
   );

@@ -71,15 +71,27 @@ CREATE TABLE usage (
   source INTEGER, number INTEGER, entry INTEGER NOT NULL, response INTEGER, own INTEGER NOT NULL DEFAULT 1,
   at INTEGER, model TEXT, input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost_usd REAL,
   cache_write_hour INTEGER NOT NULL, summed INTEGER NOT NULL,
+  tier TEXT, web_searches INTEGER NOT NULL, partial INTEGER NOT NULL, background INTEGER NOT NULL,
   PRIMARY KEY (source, number)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX usage_by_response ON usage (response, source) WHERE response IS NOT NULL;
 -- Derived: a source's own usage by model and quarter hour, with the range of its times and of its requests' sizes.
 CREATE TABLE usage_sums (
   source INTEGER NOT NULL, model TEXT, first_at INTEGER, largest INTEGER, responses INTEGER, input INTEGER, output INTEGER,
-  cache_read INTEGER, cache_write INTEGER, cache_write_hour INTEGER, cost_usd REAL, last_at INTEGER, smallest INTEGER
+  cache_read INTEGER, cache_write INTEGER, cache_write_hour INTEGER, cost_usd REAL,
+  tier TEXT, web_searches INTEGER, partial INTEGER, last_at INTEGER, smallest INTEGER
 );
 CREATE INDEX usage_sums_by_source ON usage_sums (source);
+-- The agent's own latest totals for each model. They repeat rows of usage, also those of other sources.
+CREATE TABLE running_totals (
+  source INTEGER, run TEXT, model TEXT, input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER,
+  web_searches INTEGER NOT NULL, cost_usd REAL,
+  PRIMARY KEY (source, run, model)
+) WITHOUT ROWID;
+CREATE INDEX running_totals_by_run ON running_totals (run);
+-- Sources that hold no session but used tokens for one, as a subagent does that was only warmed up.
+CREATE TABLE unlisted_usage (source INTEGER PRIMARY KEY, parent_id TEXT NOT NULL);
+CREATE INDEX unlisted_usage_by_parent ON unlisted_usage (parent_id);
 
 -- An id is never used twice, so a signature or a cached copy can never stand for other text.
 CREATE TABLE chunks (
@@ -109,4 +121,4 @@ CREATE VIRTUAL TABLE word_instances USING fts5vocab(words, instance);
 
 /** The tables whose rows go with their source, apart from chunks and signatures. */
 export const TABLES_BY_SOURCE =
-  "progress sessions timelines prompts calls files links edited_names usage usage_sums".split(" ");
+  "progress sessions timelines prompts calls files links edited_names usage usage_sums running_totals unlisted_usage".split(" ");

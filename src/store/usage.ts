@@ -1,4 +1,6 @@
 /** Sums of the responses that sessions own. */
+import type { Usage } from "../model/event.ts";
+import { hashOf } from "../model/hash.ts";
 import type { Period } from "../model/time-spec.ts";
 import { EDITED, ERRORED, QUARTER_HOUR } from "./calls.ts";
 import type { Index } from "./database.ts";
@@ -15,20 +17,90 @@ export type UsageSum = [
   cacheWrite: number,
   cacheWriteHour: number,
   recordedUsd: number | null,
+  tier: string | null,
+  webSearches: number,
+  partial: number,
 ];
+
+/** `isInherited`: a session that began earlier has a total of the same run, which this one may include. */
+export type StoredTotal = Readonly<
+  Record<"input" | "output" | "cacheRead" | "cacheWrite" | "costUsd", number | null> & {
+    source: number;
+    model: string;
+    webSearches: number;
+    isInherited: number;
+  }
+>;
 
 const IN_SOURCES = "source IN (SELECT value FROM json_each(?))";
 
 const SUMS = `source, model, min(time), max(size), count(*),
-  total(input), total(output), total(cache_read), total(cache_write), total(cache_write_hour), sum(recorded)`;
-const ALIKE = `source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, recorded IS NULL`;
+  total(input), total(output), total(cache_read), total(cache_write), total(cache_write_hour), sum(recorded),
+  tier, total(web_searches), max(partial)`;
+const ALIKE = `source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, tier, recorded IS NULL`;
 
 /** Where a format gives no time, it is the session's. A recorded cost of 0 is how agents say that they know no price. */
 const responsesOf = (sources: string) => `(
   SELECT *, coalesce(at, (SELECT modified_at FROM sessions WHERE source = usage.source)) AS time,
     iif(cost_usd > 0, cost_usd, NULL) AS recorded,
     iif(summed, 0, ifnull(input, 0) + ifnull(cache_read, 0) + ifnull(cache_write, 0)) AS size
-  FROM usage WHERE ${sources} AND own AND (input OR output OR cache_read OR cache_write OR cost_usd > 0))`;
+  FROM usage WHERE ${sources} AND own AND (input OR output OR cache_read OR cache_write OR web_searches OR cost_usd > 0))`;
+
+const REVISED = `entry, at, model, input, output, cache_read, cache_write, cost_usd, cache_write_hour, tier, web_searches, partial`;
+const ADD_USAGE = `INSERT INTO usage (source, number, response, summed, background, ${REVISED})
+  VALUES (?, ?, ?, ?, ?, ${REVISED.replace(/\w+/g, "?")})
+  ON CONFLICT (response, source) WHERE response IS NOT NULL
+  DO UPDATE SET (${REVISED}) = (${REVISED.replace(/\w+/g, "excluded.$&")})`;
+
+export function addUsage(index: Index, source: number, number: number, entry: number, usage: Usage): void {
+  const { responseId, at, model, input, output, cacheRead, cacheWrite, costUsd = null, tier = null } = usage;
+  index.run(
+    ADD_USAGE,
+    [source, number, responseId ? hashOf(responseId) : null, usage.summed ? 1 : 0, +(usage.purpose === "background")],
+    [entry, at, model, input, output, cacheRead, cacheWrite, costUsd],
+    [Math.min(usage.cacheWriteHour ?? 0, cacheWrite ?? 0), tier, usage.webSearches ?? 0, usage.partial ? 1 : 0],
+  );
+}
+
+export function putRunningTotal(index: Index, source: number, total: Usage): void {
+  const { run = "", model, input, output, cacheRead, cacheWrite, webSearches = 0, costUsd = null } = total;
+  const values = [source, run, model ?? "", input, output, cacheRead, cacheWrite, webSearches, costUsd];
+  index.run("REPLACE INTO running_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values);
+}
+
+export function listRunningTotals(index: Index, sources: readonly number[]): StoredTotal[] {
+  const sql = `SELECT json_group_array(json_object(
+      'source', source, 'model', mine.model, 'input', input, 'output', output, 'cacheRead', cache_read,
+      'cacheWrite', cache_write, 'webSearches', web_searches, 'costUsd', cost_usd,
+      'isInherited', EXISTS (SELECT 1 FROM running_totals theirs JOIN sessions them USING (source)
+        WHERE theirs.run = mine.run AND (them.created_at, them.id) < (me.created_at, me.id))))
+    FROM running_totals mine JOIN sessions me USING (source) WHERE ${IN_SOURCES}`;
+  return JSON.parse(index.value<string>(sql, JSON.stringify(sources)) ?? "[]");
+}
+
+/** Has a source that holds no session count for its parent, or with no `parentId` no longer. */
+export function putUnlistedUsage(index: Index, source: number, parentId: string | undefined): void {
+  if (parentId === undefined) index.run("DELETE FROM unlisted_usage WHERE source = ?", source);
+  else {
+    index.run("REPLACE INTO unlisted_usage VALUES (?, ?)", source, parentId);
+    sumUsage(index, source);
+  }
+}
+
+/** The sources that hold no session and count for one of these. */
+export function listUnlistedUsage(index: Index, sources: readonly number[]): [source: number, parent: number][] {
+  const sql = `SELECT unlisted.source, min(sessions.source)
+    FROM sessions CROSS JOIN unlisted_usage unlisted ON unlisted.parent_id = sessions.id
+    JOIN sources own ON own.id = unlisted.source JOIN sources parent ON parent.id = sessions.source AND parent.root = own.root
+    WHERE sessions.${IN_SOURCES} GROUP BY 1`;
+  return index.rows(sql, JSON.stringify(sources));
+}
+
+/** Whether the agent recorded fewer tokens than one of these sources used. */
+export function hasPartialUsage(index: Index, sources: readonly number[]): boolean {
+  const sql = `SELECT EXISTS (SELECT 1 FROM usage WHERE ${IN_SOURCES} AND own AND partial AND NOT background)`;
+  return index.value<number>(sql, JSON.stringify(sources)) === 1;
+}
 
 export function sumUsage(index: Index, source: number): void {
   index.run("DELETE FROM usage_sums WHERE source = ?", source);
@@ -59,8 +131,8 @@ export function usageSums(
     index.column<number>(`SELECT source ${stored} AND (${isCut})`, JSON.stringify(sources), { start, end }),
   );
   const whole = index.rows<UsageSum>(
-    `SELECT source, model, first_at, largest, responses, input, output, cache_read, cache_write, cache_write_hour, cost_usd
-     ${stored}`,
+    `SELECT source, model, first_at, largest, responses, input, output, cache_read, cache_write, cache_write_hour, cost_usd,
+       tier, web_searches, partial ${stored}`,
     JSON.stringify(sources.filter((source) => !cut.has(source))),
     { start, end },
   );

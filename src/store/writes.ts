@@ -3,7 +3,6 @@
 import { win32 } from "node:path";
 import type { Action, Time, Usage } from "../model/event.ts";
 import type { Range } from "../model/fold.ts";
-import { hashOf } from "../model/hash.ts";
 import type { Link } from "../model/link.ts";
 import type { Session } from "../model/session.ts";
 import { withChecksum } from "./checked.ts";
@@ -14,6 +13,7 @@ import { addLink, applySummaries } from "./links.ts";
 import { hasCopies, settle, sharersOf } from "./owners.ts";
 import { addSignatures, type Signed } from "./segments.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
+import { addUsage, putRunningTotal, putUnlistedUsage } from "./usage.ts";
 import { addWordDocuments, FIELD, removeChunkWords, replaceLabel, type WordDocument } from "./word-documents.ts";
 
 export type Outcome = [
@@ -44,6 +44,7 @@ export class Rows {
   readonly files: [call: number, path: string][] = [];
   readonly links: [entry: number, link: Link][] = [];
   readonly usage: [number: number, entry: number, usage: Usage][] = [];
+  readonly runningTotals: Usage[] = [];
   bytes = 0;
 }
 
@@ -62,6 +63,8 @@ export type Conclusion = Readonly<{
   unverified?: boolean;
   /** Null if the source holds no session. */
   session: SessionRow | null;
+  /** The session that a source without one of its own worked for. */
+  parentId?: string;
   /** The number of the first usage that this reading added. */
   firstNewUsage: number;
 }>;
@@ -114,19 +117,8 @@ export function addRows(index: Index, source: number, rows: Rows, { signed, docu
   for (const [entry, path] of rows.files)
     index.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", source, entry, path);
   for (const [entry, link] of rows.links) addLink(index, source, entry, link);
-  for (const [number, entry, usage] of rows.usage) {
-    const { responseId, at, model, input, output, cacheRead, cacheWrite, costUsd = null } = usage;
-    index.run(
-      `INSERT INTO usage VALUES (?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT (response, source) WHERE response IS NOT NULL DO UPDATE SET
-         (entry, at, model, input, output, cache_read, cache_write, cost_usd, cache_write_hour) = (
-           excluded.entry, excluded.at, excluded.model, excluded.input, excluded.output,
-           excluded.cache_read, excluded.cache_write, excluded.cost_usd, excluded.cache_write_hour)`,
-      [source, number, entry, responseId ? hashOf(responseId) : null],
-      [at, model, input, output, cacheRead, cacheWrite, costUsd],
-      [Math.min(usage.cacheWriteHour ?? 0, cacheWrite ?? 0), usage.summed ? 1 : 0],
-    );
-  }
+  for (const [number, entry, usage] of rows.usage) addUsage(index, source, number, entry, usage);
+  for (const total of rows.runningTotals) putRunningTotal(index, source, total);
 }
 
 function putSession(index: Index, source: number, session: SessionRow): void {
@@ -184,6 +176,7 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   index.run(sql, path, fingerprint, stampOf({ key, path, fingerprint }), needed, problem, writtenAt, source);
   if (progress) index.run("REPLACE INTO progress VALUES (?, ?, ?)", source, unverified ? 1 : 0, withChecksum(progress));
   else index.run("DELETE FROM progress WHERE source = ?", source);
+  putUnlistedUsage(index, source, session ? undefined : conclusion.parentId);
   if (!session) return;
 
   putSession(index, source, session);

@@ -70,6 +70,10 @@ export class Draft implements Recorder {
   }
 
   #addUsage(usage: Usage): void {
+    if (usage.run !== undefined) {
+      this.#rows.runningTotals.push(usage);
+      return;
+    }
     const last = this.#rows.usage.at(-1);
     // The index would replace the earlier row too; this only spares it the work.
     if (last && usage.responseId && last[2].responseId === usage.responseId) last.splice(1, 2, this.next, usage);

@@ -209,6 +209,7 @@ export class Indexer {
       progress: progress ? JSON.stringify(progress) : null,
       unverified: progress?.witness.verified === false,
       session: sessionOf(tally, source, kept),
+      parentId: tally.facts.parentId,
       firstNewUsage,
     };
     this.#writes.push((deferred) => {

@@ -25,18 +25,18 @@ export class Conversation {
   readonly #isSubagent: boolean;
   readonly #readPersisted: ResultContext["readPersisted"];
   readonly #tasks: Map<string, string>;
-  readonly #usages: UsageReader;
+  readonly usages: UsageReader;
 
   constructor(saved: Json, isSubagent: boolean, readPersisted: ResultContext["readPersisted"]) {
     this.#background = new BackgroundCommands(saved.background);
     this.#isSubagent = isSubagent;
     this.#readPersisted = readPersisted;
     this.#tasks = restoreMap(saved.tasks, text);
-    this.#usages = new UsageReader(saved.usages);
+    this.usages = new UsageReader(saved.usages);
   }
 
   save(): Json {
-    return { background: this.#background.save(), tasks: [...this.#tasks], usages: this.#usages.save() };
+    return { background: this.#background.save(), tasks: [...this.#tasks], usages: this.usages.save() };
   }
 
   piecesOf(row: Json, cwd: string | undefined): Piece[] {
@@ -106,7 +106,7 @@ export class Conversation {
       const piece = block.type === "tool_use" ? callOf(block, { at, cwd, tasks: this.#tasks }) : speechOf(block, at);
       if (piece) pieces.push(piece);
     }
-    pieces.push(...this.#usages.read(row, at));
+    pieces.push(...this.usages.read(row, at));
     return pieces;
   }
 }

@@ -85,6 +85,7 @@ class Reading {
     this.#sessionId = text(row.sessionId) || this.#sessionId;
     if (this.#location.kind === "sibling") this.#out.facts({ parentId: this.#sessionId });
 
+    for (const usage of this.#conversation.usages.observe(row)) this.#out.add(usage);
     const pieces = this.#conversation.piecesOf(row, this.#setting.folder).filter((piece) => this.#isShown(piece));
     const [first] = pieces;
     const isStart = pieces.some((piece) => startsTurn(row, piece)) && first?.type !== "result";
@@ -181,7 +182,7 @@ class Reading {
 
   #record(events: readonly Event[]): void {
     for (const event of events) {
-      if (event.type === "usage") this.#model = event.model ?? this.#model;
+      if (event.type === "usage" && !event.purpose) this.#model = event.model ?? this.#model;
       if (event.type === "notice" && event.notice === "task" && this.#spoken === 1)
         this.#titles.addTask(event.text ?? "");
       this.#out.add(event);

@@ -1,34 +1,188 @@
 import type { Time, Usage } from "../../model/event.ts";
-import { isRecord, type Json, record } from "../../model/json.ts";
-import { usageOf } from "../shared/blocks.ts";
+import { type Json, number, record, records, text, time } from "../../model/json.ts";
+import { blocksOf } from "../shared/blocks.ts";
 import { remember, restoreMap } from "./saved.ts";
 
 const MAX_OPEN_RESPONSES = 4;
-const TOKEN_FIELDS = ["input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+/** A relay may give every reply one id, or number them from 1. Anything shorter than this is not taken to be random. */
+const MIN_UNIQUE_ID_LENGTH = 16;
+/** The parts of a response that its top-level counts leave out. */
+const EXTRA_ITERATIONS = new Set<unknown>(["advisor_message", "compaction"]);
+/** Versions before 2.1.100 often kept the output count from the start of the stream. */
+const UNDERCOUNTING_VERSION = /^(?:[01]\.|2\.0\.|2\.1\.\d\d?(?!\d))/;
+
+/** What is known of a response whose rows may not all have been read. */
+type OpenResponse = Readonly<{
+  /** The id that its usage is recorded under. */
+  key: string;
+  requestId?: string;
+  /** The usage with the highest output count so far, as the API spells it. */
+  counts: Json;
+  /** The number of characters in its blocks. */
+  length: number;
+  /** What has come since its last row. */
+  followedBy?: "result" | "prompt";
+}>;
+
+function restoreResponse(saved: unknown): OpenResponse | undefined {
+  const { key, requestId, counts, length, followedBy } = record(saved);
+  if (typeof key !== "string") return undefined;
+  return {
+    key,
+    requestId: text(requestId),
+    counts: record(counts),
+    length: number(length) ?? 0,
+    followedBy: followedBy === "result" || followedBy === "prompt" ? followedBy : undefined,
+  };
+}
+
+function parseCounts(counts: Json, model: unknown, at: Time): Usage {
+  return {
+    type: "usage",
+    at,
+    model: text(model) ?? null,
+    input: number(counts.input_tokens) ?? null,
+    output: number(counts.output_tokens) ?? null,
+    cacheRead: number(counts.cache_read_input_tokens) ?? null,
+    cacheWrite: number(counts.cache_creation_input_tokens) ?? null,
+    cacheWriteHour: number(record(counts.cache_creation).ephemeral_1h_input_tokens) || undefined,
+    webSearches: number(record(counts.server_tool_use).web_search_requests) || undefined,
+  };
+}
+
+function findTier({ speed, service_tier, inference_geo }: Json, { id, model }: Json): string | undefined {
+  if (speed === "fast") return "fast";
+  if (service_tier === "priority" || service_tier === "batch") return service_tier;
+  if (inference_geo === "us") return "US-only";
+  // Bedrock's regional endpoints cost more, and only its own names for a model tell which endpoint was used.
+  return text(id)?.startsWith("msg_bdrk_") && !text(model)?.includes("anthropic.") ? "Bedrock" : undefined;
+}
+
+function measureBlocks(content: unknown): number {
+  const texts = blocksOf(content).flatMap((block) => [
+    block.text,
+    block.thinking,
+    ...Object.values(record(block.input)),
+  ]);
+  return texts.reduce<number>((sum, value) => sum + (text(value)?.length ?? 0), 0);
+}
+
+function countSent(counts: Json): number {
+  const kinds = [counts.input_tokens, counts.cache_read_input_tokens, counts.cache_creation_input_tokens];
+  return kinds.reduce<number>((sum, count) => sum + (number(count) ?? 0), 0);
+}
+
+/** Whether a row is another response than the one that last had its id. Results of parallel calls lie between a response's rows. */
+function reusesId(id: string, earlier: OpenResponse, requestId: string | undefined, counts: Json): boolean {
+  if (requestId && earlier.requestId && requestId !== earlier.requestId) return true;
+  if (!earlier.followedBy) return false;
+  const [before, now] = [countSent(earlier.counts), countSent(counts)];
+  if (earlier.followedBy === "prompt") return before !== now || id.length < MIN_UNIQUE_ID_LENGTH;
+  // A server's tool adds to the input in the middle of a response, which the shared request id shows.
+  return before > 0 && now > 0 && before !== now && !(requestId && earlier.key === id);
+}
+
+function isUndercounted(row: Json, output: number | null, length: number): boolean {
+  if (output === null) return false;
+  // No tokenizer gets near 12 characters for each token.
+  if (length > 12 * output + 100) return true;
+  return record(row.message).stop_reason === null && UNDERCOUNTING_VERSION.test(text(row.version) ?? "");
+}
+
+/** Claude Code's own account of a run, which goes on when the session is resumed or forked. */
+function parseRunningTotals(row: Json): Usage[] {
+  return Object.entries(record(row.modelUsage)).map(([model, value]) => {
+    const counts = record(value);
+    return {
+      type: "usage",
+      at: null,
+      run: String(number(row.startTime) ?? text(row.sessionId)),
+      model,
+      input: number(counts.inputTokens) ?? null,
+      output: number(counts.outputTokens) ?? null,
+      cacheRead: number(counts.cacheReadInputTokens) ?? null,
+      cacheWrite: number(counts.cacheCreationInputTokens) ?? null,
+      webSearches: number(counts.webSearchRequests) || undefined,
+      // It charges a model that it does not know at the rates of its default one.
+      costUsd: row.hasUnknownModelCost === true ? undefined : number(counts.costUSD) || undefined,
+    };
+  });
+}
 
 /** Turns rows into the tokens that they used. */
 export class UsageReader {
-  /** The fullest usage of each of the latest responses. */
-  readonly #usages: Map<string, Json>;
+  /** The latest responses, by the id in their rows. */
+  readonly #responses: Map<string, OpenResponse>;
+  #model: string | undefined;
 
   constructor(saved: unknown) {
-    this.#usages = restoreMap(saved, record);
+    this.#responses = restoreMap(record(saved).responses, restoreResponse);
+    this.#model = text(record(saved).model);
   }
 
-  save(): unknown {
-    const counts = (usage: Json) => Object.fromEntries(TOKEN_FIELDS.map((field) => [field, usage[field]]));
-    return [...this.#usages].map(([id, usage]) => [id, counts(usage)]);
+  save(): Json {
+    return { responses: [...this.#responses], model: this.#model };
   }
 
   /** Each block of a response is a row that repeats the usage, with the output counted so far. */
   read(row: Json, at: Time): Usage[] {
     const message = record(row.message);
-    const usage = usageOf(message, at);
-    if (!usage.responseId) return [usage];
-    const seen = this.#usages.get(usage.responseId);
-    const earlier = seen && usageOf({ id: message.id, model: message.model, usage: seen }, at);
-    if (earlier && (earlier.output ?? -1) > (usage.output ?? -1)) return [earlier];
-    if (isRecord(message.usage)) remember(this.#usages, usage.responseId, message.usage, MAX_OPEN_RESPONSES);
-    return [usage];
+    const { key, counts, length } = this.#join(row, message);
+    const usage = parseCounts(counts, message.model, at);
+    const partial = isUndercounted(row, usage.output, length) || undefined;
+    this.#model = usage.model ?? this.#model;
+    const extras = records(counts.iterations).filter(({ type }) => EXTRA_ITERATIONS.has(type));
+    return [
+      { ...usage, responseId: key || undefined, tier: findTier(counts, message), partial },
+      ...extras.map((extra, i): Usage => {
+        const responseId = key ? `${key}/${i}` : undefined;
+        return { ...parseCounts(extra, extra.model ?? message.model, at), responseId, purpose: "helper" };
+      }),
+    ];
+  }
+
+  /** Takes every row, and gives the usage that is recorded outside the responses. */
+  observe(row: Json): Usage[] {
+    if (row.type === "cost-state") return parseRunningTotals(row);
+    if (row.type !== "user" || row.isMeta === true) return [];
+    const isResult = blocksOf(record(row.message).content).some(({ type }) => type === "tool_result");
+    for (const [id, response] of this.#responses) {
+      const followedBy = isResult ? (response.followedBy ?? "result") : "prompt";
+      if (followedBy !== response.followedBy) this.#responses.set(id, { ...response, followedBy });
+    }
+    return this.#parseSearches(row);
+  }
+
+  /** The WebSearch tool makes a request of its own. Its result lists the searches, but not the tokens. */
+  #parseSearches(row: Json): Usage[] {
+    const { query, results } = record(row.toolUseResult);
+    const ids = text(query) ? records(results).flatMap((search) => text(search.tool_use_id) ?? []) : [];
+    if (ids.length === 0) return [];
+    const usage = parseCounts({}, this.#model, time(row.timestamp));
+    const responseId = ids.find((id) => id.length >= MIN_UNIQUE_ID_LENGTH);
+    return [{ ...usage, responseId, purpose: "background", webSearches: ids.length, partial: true }];
+  }
+
+  /** Adds a row to its response. An id that may repeat is joined to the row's `uuid`, which a copy of the session keeps. */
+  #join(row: Json, message: Json): OpenResponse {
+    const id = text(message.id);
+    const [requestId, counts, length] = [text(row.requestId), record(message.usage), measureBlocks(message.content)];
+    if (!id) return { key: "", counts, length };
+    const earlier = this.#responses.get(id);
+    let response: OpenResponse;
+    if (earlier && !reusesId(id, earlier, requestId, counts)) {
+      const isBehind = (number(earlier.counts.output_tokens) ?? -1) > (number(counts.output_tokens) ?? -1);
+      response = {
+        key: earlier.key,
+        requestId,
+        counts: isBehind ? earlier.counts : counts,
+        length: earlier.length + length,
+      };
+    } else {
+      const isUnique = !earlier && id.length >= MIN_UNIQUE_ID_LENGTH;
+      response = { key: isUnique ? id : `${id}:${text(row.uuid) ?? text(row.timestamp)}`, requestId, counts, length };
+    }
+    remember(this.#responses, id, response, MAX_OPEN_RESPONSES);
+    return response;
   }
 }

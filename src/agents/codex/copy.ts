@@ -19,6 +19,11 @@ export class Copy {
   #endOrdinal: number | undefined;
   /** The time of the row before, unless the turn has an id to judge by. */
   #previousAt: number | undefined;
+  /**
+   * How a fork has begun, until its first pause. No model answers that fast, so tokens that were `counted` by then show a
+   * copy even if it lacks the parent's meta.
+   */
+  #opening: "uncounted" | "counted" | undefined;
 
   constructor(
     private readonly out: Recorder,
@@ -30,6 +35,7 @@ export class Copy {
     this.#imported = saved.imported === true;
     this.#endOrdinal = number(saved.endOrdinal);
     this.#previousAt = number(saved.previousAt);
+    this.#opening = saved.opening === "uncounted" || saved.opening === "counted" ? saved.opening : undefined;
   }
 
   save(): Json {
@@ -40,6 +46,7 @@ export class Copy {
       imported: this.#imported,
       endOrdinal: this.#endOrdinal,
       previousAt: this.#previousAt,
+      opening: this.#opening,
     };
   }
 
@@ -59,6 +66,14 @@ export class Copy {
     this.#id = this.active || baseOf(meta) ? undefined : text(meta.id);
     this.#forked = text(meta.forked_from_id) !== undefined;
     this.#previousAt = at ?? undefined;
+    this.#opening = this.#forked && this.#id ? "uncounted" : undefined;
+  }
+
+  /** Takes note of a count of tokens, and tells whether it is known by now to be an ancestor's. */
+  holdsCount(): boolean {
+    if (!this.#opening) return this.active;
+    this.#opening = "counted";
+    return this.active || this.out.next === 0;
   }
 
   /** A copy starts with the parent's meta. */
@@ -83,6 +98,7 @@ export class Copy {
     if (this.#previousAt === undefined || at === null) return false;
     const paused = at - this.#previousAt > PAUSE_MS;
     this.#previousAt = at;
+    if (paused) this.#endOpening();
     return this.active && paused && row.type !== "session_meta";
   }
 
@@ -96,9 +112,16 @@ export class Copy {
   /** Ids sort by time, so the turns of a copy are older than the session itself. */
   #endsAtTurn(own: boolean): boolean {
     this.#previousAt = undefined;
-    if (own) this.#id = undefined;
-    else this.active ||= this.#forked && this.out.next === 0;
+    if (own) {
+      this.#id = undefined;
+      this.#endOpening();
+    } else this.active ||= this.#forked && this.out.next === 0;
     return own && this.active;
+  }
+
+  #endOpening(): void {
+    this.active ||= this.#opening === "counted";
+    this.#opening = undefined;
   }
 
   end(): void {
@@ -106,6 +129,7 @@ export class Copy {
     this.active = false;
     this.#id = undefined;
     this.#endOrdinal = undefined;
+    this.#opening = undefined;
   }
 
   pause(): void {

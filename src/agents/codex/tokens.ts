@@ -6,14 +6,14 @@ import type { Recorder } from "../agent.ts";
 const UNIQUE_ID = /^resp_[\da-f]{24,}$/;
 const UNKNOWN = "unknown";
 
-type Spent = Readonly<{ counts: Json; at: Time; model?: string; id?: string }>;
+type Spent = Readonly<{ counts: Json; at: Time; model?: string; id?: string; tier?: string; searches?: number }>;
 
 function signatureOf(counts: Json): string {
   return `${number(counts.input_tokens)} ${number(counts.cached_input_tokens)} ${number(counts.output_tokens)}`;
 }
 
 /** Codex counts cached tokens within the input. */
-function usageOf({ counts, at, model, id }: Spent): Usage {
+function usageOf({ counts, at, model, id, tier, searches }: Spent): Usage {
   const input = number(counts.input_tokens);
   const cacheRead = number(counts.cached_input_tokens) ?? null;
   const cacheWrite = number(counts.cache_write_input_tokens) ?? null;
@@ -26,6 +26,8 @@ function usageOf({ counts, at, model, id }: Spent): Usage {
     output: number(counts.output_tokens) ?? null,
     cacheRead,
     cacheWrite,
+    tier,
+    webSearches: searches || undefined,
   };
 }
 
@@ -41,6 +43,9 @@ export class Tokens {
   #responded: boolean;
   /** Stored before the events of its response, and waiting for them. */
   #early: Spent | undefined;
+  #tier: string | undefined;
+  /** The web searches that are not yet counted. */
+  #searches: number;
 
   constructor(
     private readonly out: Recorder,
@@ -49,16 +54,33 @@ export class Tokens {
     this.#total = text(saved.total);
     this.#recorded = text(saved.recorded);
     this.#responded = saved.responded === true;
-    const { counts, at, model, id } = record(saved.early);
-    if (isRecord(counts)) this.#early = { counts, at: number(at) ?? null, model: text(model), id: text(id) };
+    this.#tier = text(saved.tier);
+    this.#searches = number(saved.searches) ?? 0;
+    const { counts, at, model, id, tier } = record(saved.early);
+    if (isRecord(counts))
+      this.#early = { counts, at: number(at) ?? null, model: text(model), id: text(id), tier: text(tier) };
   }
 
   save(): Json {
-    return { total: this.#total, recorded: this.#recorded, responded: this.#responded, early: this.#early };
+    return {
+      total: this.#total,
+      recorded: this.#recorded,
+      responded: this.#responded,
+      early: this.#early,
+      tier: this.#tier,
+      searches: this.#searches,
+    };
   }
 
-  responded(): void {
+  responded(item: Json, inherited: boolean): void {
     this.#responded = true;
+    // Opening a page and finding text in it are calls of the same tool, and free.
+    if (item.type === "web_search_call" && (record(item.action).type ?? "search") === "search" && !inherited)
+      this.#searches += 1;
+  }
+
+  useTier(tier: unknown): void {
+    this.#tier = tier === "default" || tier === "auto" ? undefined : text(tier) || undefined;
   }
 
   /** After a fork or a rewind the total goes on from an earlier point. */
@@ -86,7 +108,8 @@ export class Tokens {
 
   release(): void {
     if (!this.#early) return;
-    this.out.add(usageOf(this.#early));
+    this.out.add(usageOf({ ...this.#early, searches: this.#searches }));
+    this.#searches = 0;
     this.#early = undefined;
     this.#responded = false;
   }
@@ -95,7 +118,7 @@ export class Tokens {
     // After a compaction comes a count with a total alone: the size of the new context.
     if (!number(spent.counts.input_tokens) && !number(spent.counts.output_tokens)) return;
     this.release();
-    this.#early = spent;
+    this.#early = { ...spent, tier: this.#tier };
     if (!early) this.release();
   }
 }

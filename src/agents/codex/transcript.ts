@@ -109,7 +109,7 @@ export class Transcript {
       this.#copy.end();
     }
     const fromModel = type === "response_item" && (MODEL_OUTPUT.has(payload.type) || payload.role === "assistant");
-    if (fromModel) this.#tokens.responded();
+    if (fromModel) this.#tokens.responded(payload, this.#copy.active);
     else if (!this.hidesScript) this.#tokens.release();
     if (fromModel || (type === "event_msg" && SPEECH_EVENTS.has(record(payload.item).type ?? payload.type))) {
       this.#prompts.answered();
@@ -151,6 +151,7 @@ export class Transcript {
   #settings(settings: Json): void {
     this.#cwd = text(settings.cwd) || this.#cwd;
     this.#model = text(settings.model) || this.#model;
+    if ("service_tier" in settings) this.#tokens.useTier(settings.service_tier);
     if (this.#copy.active) return;
     if (this.#home && this.#home !== this.#cwd) this.out.folder(this.#home);
     this.#home = this.#cwd;
@@ -184,7 +185,7 @@ export class Transcript {
         this.#completed(record(event.item), at);
         break;
       case "token_count":
-        this.#tokens.count(record(event.info), at, this.#model, this.#copy.active);
+        this.#tokens.count(record(event.info), at, this.#model, this.#copy.holdsCount());
         break;
       case "user_message":
         if (event.kind === "environment_context" || event.kind === "user_instructions") break;
@@ -207,7 +208,8 @@ export class Transcript {
         this.#speech.error(text(event.message), at, "event");
         break;
       case "thread_settings_applied":
-        this.#settings(record(event.thread_settings));
+        // These are all of the settings, so a tier that is left out was switched off.
+        this.#settings({ service_tier: null, ...record(event.thread_settings) });
         break;
       case "thread_rolled_back":
         this.endTurn();

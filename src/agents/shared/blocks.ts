@@ -1,5 +1,5 @@
-import type { Speech, Time, Usage } from "../../model/event.ts";
-import { type Json, number, record, records, text } from "../../model/json.ts";
+import type { Speech, Time } from "../../model/event.ts";
+import { type Json, records, text } from "../../model/json.ts";
 
 /** The content of a message in Anthropic's format, which is a list of blocks or just a text. */
 export function blocksOf(content: unknown): Json[] {
@@ -25,20 +25,4 @@ export function speechOf(block: Json, at: Time): Speech | undefined {
   const isThinking = block.type === "thinking";
   const said = isThinking ? text(block.thinking) : block.type === "text" ? text(block.text) : undefined;
   return said?.trim() ? { type: isThinking ? "thinking" : "reply", at, text: said } : undefined;
-}
-
-/** The tokens of a response. In this format `input_tokens` already excludes the cache. */
-export function usageOf(message: Json, at: Time): Usage {
-  const usage = record(message.usage);
-  return {
-    type: "usage",
-    at,
-    responseId: text(message.id) || undefined,
-    model: text(message.model) ?? null,
-    input: number(usage.input_tokens) ?? null,
-    output: number(usage.output_tokens) ?? null,
-    cacheRead: number(usage.cache_read_input_tokens) ?? null,
-    cacheWrite: number(usage.cache_creation_input_tokens) ?? null,
-    cacheWriteHour: number(record(usage.cache_creation).ephemeral_1h_input_tokens) || undefined,
-  };
 }

@@ -16,6 +16,10 @@ export function usage({ columns: [by = ""] }: Rows, { columns, palette }: Displa
     cache_write_tokens: number(row.cache_write_tokens) ?? 0,
     cost_usd: number(row.cost_usd) ?? null,
     unpriced_models: list(row.unpriced_models).map(String),
+    unpriced_fees: list(row.unpriced_fees).map(String),
+    estimated_models: list(row.estimated_models).map(String),
+    cost_is_lower_bound: row.cost_is_lower_bound === true,
+    tokens_are_lower_bound: row.tokens_are_lower_bound === true,
   });
   return {
     row(row) {

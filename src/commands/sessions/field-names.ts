@@ -44,6 +44,9 @@ export const SESSION_FIELDS = {
   cache_write_tokens: "Tokens written to the cache",
   cost_usd: "Estimated cost, with that of its subagents unless they are listed too",
   unpriced_models: "The models that cost_usd leaves out for want of a price, as a list",
+  estimated_models: "The models that cost_usd prices as another of their family, as a list",
+  cost_is_lower_bound: "Whether cost_usd leaves out a model, a fee or unrecorded tokens",
+  tokens_are_lower_bound: "Whether the agent recorded fewer tokens than it used",
   remote: "The machine that has it, unless that is this one",
 } as const;
 export type SessionField = keyof typeof SESSION_FIELDS;

@@ -1,6 +1,7 @@
 /** How each field of a session is worked out. */
 
 import { describePrompt } from "../../insights/title.ts";
+import { PARTIAL_TOKENS_NOTE } from "../../insights/usage/words.ts";
 import { isTurnPrompt } from "../../model/event.ts";
 import { shorten } from "../../model/safe-text.ts";
 import { type Session, TITLE_LENGTH } from "../../model/session.ts";
@@ -8,6 +9,7 @@ import type { History } from "../../search/history.ts";
 import { listCommits, listPullRequests } from "../../search/published.ts";
 import { editedFiles } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
+import { hasPartialUsage } from "../../store/usage.ts";
 import type { Run } from "../command.ts";
 import { commandLine, launchOf } from "../launch.ts";
 import type { Values } from "../options.ts";
@@ -56,6 +58,8 @@ export function resumeCommand({ context }: History, session: Session): string | 
   return "refused" in launch ? null : commandLine(context, session, launch);
 }
 
+const COST_FIELDS = new Set(["cost_usd", "unpriced_models", "estimated_models", "cost_is_lower_bound"]);
+
 /** Prices are loaded only if a field that is `wanted` needs them. */
 export async function sessionGetters(
   history: History,
@@ -63,9 +67,19 @@ export async function sessionGetters(
   wanted: readonly string[],
   note: Run["note"],
 ): Promise<Getters> {
-  const priced = wanted.includes("cost_usd") || wanted.includes("unpriced_models");
+  const priced = wanted.some((name) => COST_FIELDS.has(name));
+  const told = new Set<string>();
+  const noteOnce = (text: string) => {
+    if (!told.has(text)) note(text);
+    told.add(text);
+  };
+  const isPartial = ({ session }: Selected) => hasPartialUsage(history.index, [session.row]);
+  const readTokens = (name: "inputTokens" | "outputTokens") => (selected: Selected) => {
+    if (!told.has(PARTIAL_TOKENS_NOTE) && isPartial(selected)) noteOnce(PARTIAL_TOKENS_NOTE);
+    return selected.session[name];
+  };
   const costs = priced
-    ? (await import("../usage/session-costs.ts")).sessionCosts(history, !limits.subagents, note)
+    ? (await import("../usage/session-costs.ts")).sessionCosts(history, !limits.subagents, noteOnce)
     : null;
   const prompts = ({ session }: Selected) => [...textsOf(history, session, LANE.user)];
   const { catalog } = history;
@@ -107,12 +121,15 @@ export async function sessionGetters(
     tool_calls: ({ session }) => session.toolCalls,
     tool_errors: ({ session }) => session.toolErrors,
     files_edited: ({ session }) => editedFiles(history.index, session),
-    input_tokens: ({ session }) => session.inputTokens,
-    output_tokens: ({ session }) => session.outputTokens,
+    input_tokens: readTokens("inputTokens"),
+    output_tokens: readTokens("outputTokens"),
     cache_read_tokens: ({ session }) => session.cacheReadTokens,
     cache_write_tokens: ({ session }) => session.cacheWriteTokens,
     cost_usd: ({ session }) => costs?.(session).usd ?? null,
-    unpriced_models: ({ session }) => costs?.(session).unpriced ?? null,
+    unpriced_models: ({ session }) => costs?.(session).unpriced_models ?? null,
+    estimated_models: ({ session }) => costs?.(session).estimated_models ?? null,
+    cost_is_lower_bound: ({ session }) => costs?.(session).cost_is_lower_bound ?? null,
+    tokens_are_lower_bound: isPartial,
     remote: () => null,
   };
 }

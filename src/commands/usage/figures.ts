@@ -15,7 +15,7 @@ function amountsOf(totals: Totals) {
     cache_read_tokens: totals.cacheRead,
     cache_write_tokens: totals.cacheWrite,
     cost_usd: knownCost(totals),
-    unpriced_models: totals.unpriced,
+    ...totals.caveats,
   };
 }
 

@@ -1,5 +1,6 @@
 /** What `ah stats` answers, for a person. */
-import { compact, costText, dollars, lowerBoundNote } from "../../insights/usage/words.ts";
+import { mergeCaveats } from "../../insights/usage/totals.ts";
+import { compact, costText, dollars, explainCaveats, markTokens } from "../../insights/usage/words.ts";
 import { counted, grouped } from "../../model/amounts.ts";
 import { bold, dim, type Line, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
@@ -11,12 +12,15 @@ const WIDTH = 80;
 const LONGEST_PATH = 52;
 const COUNTS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"] as const;
 
-function costOf({ cost_usd, unpriced_models }: Amounts): string {
-  return costText({ costUsd: cost_usd ?? 0, priced: cost_usd !== null, unpriced: unpriced_models });
+const costOf = (amounts: Amounts) => costText(amounts.cost_usd, amounts);
+
+/** Agents that record too little differ in which count is low, so input and output are both marked. */
+function formatCount(amounts: Amounts, name: (typeof COUNTS)[number], format: (count: number) => string): string {
+  return name.startsWith("cache") ? format(amounts[name]) : markTokens(format(amounts[name]), amounts);
 }
 
 export function usageChart(title: string, rows: readonly (Amounts & { label: string })[], width: number): Line[] {
-  const cellsOf = (row: Amounts) => [...COUNTS.map((name) => compact(row[name])), costOf(row)];
+  const cellsOf = (row: Amounts) => [...COUNTS.map((name) => formatCount(row, name, compact)), costOf(row)];
   const sum = (name: (typeof COUNTS)[number] | "cost_usd") => rows.reduce((all, row) => all + (row[name] ?? 0), 0);
   const priced = rows.some((row) => row.cost_usd !== null);
   const sizeOf = (row: Amounts) => (priced ? (row.cost_usd ?? 0) : COUNTS.reduce((all, name) => all + row[name], 0));
@@ -26,7 +30,7 @@ export function usageChart(title: string, rows: readonly (Amounts & { label: str
     cache_read_tokens: sum("cache_read_tokens"),
     cache_write_tokens: sum("cache_write_tokens"),
     cost_usd: priced ? sum("cost_usd") : null,
-    unpriced_models: rows.flatMap((row) => row.unpriced_models),
+    ...mergeCaveats(rows),
   });
   const body = rows.map((row) => ({ label: row.label, cells: cellsOf(row), size: sizeOf(row) }));
   const last = rows.length > 1 ? [{ label: "total", cells: total, bold: true }] : [];
@@ -53,7 +57,7 @@ function fact(label: string, text: string, remark: string | false = false): Line
 export function summaryLines(summary: Summary, where: string, home: string): Line[] {
   const { subagents, cache_saved_usd: saved, error_rate: rate, sessions_without_usage: silent } = summary;
   const tokens = ["Input", "Output", "Cache read", "Cache write"].map((label, i) =>
-    fact(label, grouped(summary[COUNTS[i] ?? "input_tokens"]), "tokens"),
+    fact(label, formatCount(summary, COUNTS[i] ?? "input_tokens", grouped), "tokens"),
   );
   const models = summary.models.map((row) => ({ ...row, label: row.model }));
   const tools = summary.top_tools.map(({ tool, calls, errors }) => ({
@@ -67,7 +71,7 @@ export function summaryLines(summary: Summary, where: string, home: string): Lin
     size: calls,
   }));
   const remarks = [
-    ...(summary.unpriced_models.length > 0 ? [lowerBoundNote(summary.unpriced_models)] : []),
+    ...explainCaveats(summary),
     ...(silent > 0 ? [`The tokens and the cost leave out ${counted(silent, "session")} with no recorded usage.`] : []),
   ];
   const sections = [

@@ -1,23 +1,30 @@
 /** Prices from the user's settings, else from the list that is bundled. Nothing is fetched. */
-import { type ConditionalPrice, calcPrice, type ModelPrice, type PriceCalculation } from "@pydantic/genai-prices";
+import {
+  type ConditionalPrice,
+  calcPrice,
+  findProvider,
+  type ModelPrice,
+  type PriceCalculation,
+} from "@pydantic/genai-prices";
 import type { Price } from "../../config/settings.ts";
-import type { Rates, Tariff } from "../../insights/usage/rates.ts";
+import type { Rates, Request, Tariff } from "../../insights/usage/rates.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { DAY } from "../../model/time-spec.ts";
+import { findRelative, identifyModel, stripModelName } from "./model-names.ts";
 
 /** Sellers of their own models that the list does not know by a model's name. */
 const FURTHER_PROVIDERS = ["zai", "minimax", "mistral"];
+/** The makers in whose lists a new model's family is looked for. */
+const MAKERS = ["anthropic", "openai", "google", "x-ai", "deepseek", "moonshotai", ...FURTHER_PROVIDERS];
+/** Bedrock's names begin with the maker, or with a region and the maker. */
+const BEDROCK_NAME = /(?:^|\/)((?:[a-z-]+\.)?(?:anthropic|amazon|meta|mistral|openai|deepseek|qwen)\.[^/[]+)/;
 
-/** A gateway puts its own name, or the maker's, before the model's. Claude Code adds the context's size after it. */
-function namesOf(model: string): string[] {
-  const bare = model
-    .slice(model.lastIndexOf("/") + 1)
-    .replace(/^(?:[a-z]+\.)?anthropic\./, "")
-    .replace(/\[\w+\]$|-v\d:\d$/, "")
-    .replace("@", "-");
-  return [...new Set([model, bare])];
-}
+const namesOf = (model: string) => [...new Set([model, stripModelName(model)])];
 
 function listed(model: string): PriceCalculation | null {
+  const bedrockName = BEDROCK_NAME.exec(model)?.[1];
+  const onBedrock = bedrockName && calcPrice({}, bedrockName, { providerId: "aws" });
+  if (onBedrock) return onBedrock;
   for (const providerId of [undefined, ...FURTHER_PROVIDERS]) {
     for (const name of namesOf(model)) {
       const found = calcPrice({}, name, { providerId });
@@ -25,6 +32,14 @@ function listed(model: string): PriceCalculation | null {
     }
   }
   return model.includes("/") ? calcPrice({}, model, { providerId: "openrouter" }) : null;
+}
+
+/** The entry of the nearest model of the same family, from the same seller where it has one. */
+function estimateFromFamily(model: string): Tariff | null {
+  const known = MAKERS.flatMap((providerId) => findProvider({ providerId })?.models.map(({ id }) => id) ?? []);
+  const relative = findRelative(model, known);
+  const found = relative && (listed(model.replace(stripModelName(model), relative)) ?? listed(relative));
+  return found ? { ...listedTariff(found), estimatedFrom: relative } : null;
 }
 
 function ratesOf(prices: ModelPrice, requestSize: number): Rates {
@@ -55,17 +70,49 @@ function whenOf({ constraint }: ConditionalPrice): (at: number) => boolean {
   return (at) => (to < from ? at % DAY >= from || at % DAY < to : at % DAY >= from && at % DAY < to);
 }
 
+/** Picks the prices in force at a time. The earliest also stand for the time before the list began to record them. */
+function pickByTime(terms: readonly ConditionalPrice[]): (at: number) => ModelPrice | undefined {
+  const tests = terms.map((term) => ({ prices: term.prices, holds: whenOf(term) }));
+  return (at) => (tests.findLast(({ holds }) => holds(at)) ?? tests[0])?.prices;
+}
+
+const listTerms = ({ prices }: PriceCalculation["model"]) => (Array.isArray(prices) ? prices : [{ prices }]);
+
+/** The list has Claude's fast mode only as models of OpenRouter, which charges Anthropic's price for it. */
+function findFastTerms({ model, provider }: PriceCalculation): ConditionalPrice[] {
+  const name = `anthropic/${identifyModel(model.id).replace(/(\d)-(\d)/, "$1.$2")}-fast`;
+  const found = provider.id === "anthropic" ? calcPrice({}, name, { providerId: "openrouter" }) : null;
+  return found?.model.id === name ? listTerms(found.model) : [];
+}
+
 /** The library prices one response at a time, which is too slow for a history; its tables are read here. */
-function listedTariff({ model, provider }: PriceCalculation): Tariff {
-  const terms = (Array.isArray(model.prices) ? model.prices : [{ prices: model.prices }]).map((term) => ({
-    prices: term.prices,
-    holds: whenOf(term),
-  }));
-  const prices = terms.flatMap((term) => Object.values(term.prices));
+function listedTariff(found: PriceCalculation): Tariff {
+  const { model, provider } = found;
+  const terms = listTerms(model);
+  const variants = [
+    ...(model.price_variants ?? []),
+    ...findFastTerms(found).map((term) => ({ ...term, when: { service_tier: "fast" } })),
+  ];
+  const tiers = groupBy(variants, ({ when }) => Object.values(when).join());
+  const standardAt = pickByTime(terms);
+  const ratesFor = ({ at, size }: Request) => ratesOf(standardAt(at) ?? {}, size);
+  const prices = [...terms, ...variants].flatMap((term) => Object.values(term.prices));
+  const searches = terms.at(-1)?.prices.web_searches_kcount;
   return {
     provider: provider.id,
+    isOwn: false,
+    estimatedFrom: null,
     steps: prices.flatMap((price) => (typeof price === "object" ? price.tiers.map(({ start }) => start) : [])),
-    ratesFor: (at, size) => ratesOf((terms.findLast(({ holds }) => holds(at)) ?? terms[0])?.prices ?? {}, size),
+    webSearchUsd: typeof searches === "number" ? searches / 1000 : null,
+    ratesFor,
+    findTierRates(request) {
+      const tierPrices = pickByTime(tiers.get(request.tier ?? "") ?? [])(request.at);
+      if (!tierPrices) return null;
+      const [rates, standard] = [ratesOf(tierPrices, request.size), ratesFor(request)];
+      // An entry may leave out the rate for an hour's caching, which keeps its ratio to the rate for five minutes.
+      const hourRatio = standard.cacheWrite > 0 ? standard.cacheWriteHour / standard.cacheWrite : 1;
+      return tierPrices.cache_write_1h_mtok ? rates : { ...rates, cacheWriteHour: rates.cacheWrite * hourRatio };
+    },
   };
 }
 
@@ -82,6 +129,15 @@ function overrideOf(model: string, overrides: readonly Price[]): Price | undefin
 export function tariffOf(model: string, overrides: readonly Price[]): Tariff | null {
   const name = model.trim().toLowerCase();
   const [found, own] = [listed(name), overrideOf(name, overrides)];
-  if (!own) return found && listedTariff(found);
-  return { provider: own.provider ?? found?.provider.id ?? null, steps: [], ratesFor: () => own };
+  const tariff = found && listedTariff(found);
+  if (!own) return tariff ?? estimateFromFamily(name);
+  return {
+    provider: own.provider ?? tariff?.provider ?? null,
+    isOwn: true,
+    estimatedFrom: null,
+    steps: [],
+    webSearchUsd: tariff?.webSearchUsd ?? null,
+    ratesFor: () => own,
+    findTierRates: () => null,
+  };
 }

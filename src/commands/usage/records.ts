@@ -1,16 +1,18 @@
 /** Priced usage. Importing this file loads the price list, so import it lazily. */
-import { costOf, savingOf } from "../../insights/usage/rates.ts";
+import { priceUsage, type Tariff } from "../../insights/usage/rates.ts";
 import type { UsageRecord } from "../../insights/usage/record.ts";
+import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
 import type { Period } from "../../model/time-spec.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { History } from "../../search/history.ts";
-import { modelsIn, usageSums } from "../../store/usage.ts";
+import { listRunningTotals, listUnlistedUsage, modelsIn, type UsageSum, usageSums } from "../../store/usage.ts";
 import { branchOf } from "../sessions/branch.ts";
 import { sessionNamed } from "../sessions/named.ts";
 import { scopeTest } from "../sessions/scope.ts";
 import { ALL_TIME, type UsageScope, usagePeriod } from "./period.ts";
 import { tariffOf } from "./price-list.ts";
+import { type Adjustment, adjust, findAdjustments } from "./running-totals.ts";
 
 export type UsageInScope = Readonly<{
   period: Period;
@@ -19,44 +21,114 @@ export type UsageInScope = Readonly<{
   records: readonly UsageRecord[];
 }>;
 
-/** What the members of these families used, each response once. */
-export function recordsOf(history: History, families: readonly Family[], period = ALL_TIME): UsageRecord[] {
-  const users = new Map<number, { session: Session; member: Session; project: string }>();
+type User = Readonly<{ session: Session; member: Session; project: string }>;
+type FindTariff = (model: string | null) => Tariff | null;
+
+function createRecord({ session, member, project }: User, sum: UsageSum, findTariff: FindTariff): UsageRecord {
+  const [, model, at, size, responses, input, output, cacheRead, cacheWrite, cacheWriteHour, ...rest] = sum;
+  const [recordedUsd, tier, webSearches, partial] = rest;
+  const tariff = findTariff(model);
+  const billed = { input, output, cacheRead, cacheWrite, cacheWriteHour, webSearches };
+  const listed = priceUsage(billed, tariff, { at, size, tier });
+  const recorded = recordedUsd !== null;
+  return {
+    session,
+    subagent: member.subagent ? member : null,
+    subagentType: member.subagentType ?? null,
+    agent: member.agent,
+    project,
+    model,
+    provider: tariff?.provider ?? null,
+    at,
+    responses,
+    input,
+    output,
+    cacheRead,
+    cacheWrite,
+    webSearches,
+    partial: partial === 1,
+    costUsd: recordedUsd ?? listed.costUsd,
+    recorded,
+    estimatedFrom: recorded ? null : listed.estimatedFrom,
+    unpricedFees: recorded ? [] : listed.unpricedFees,
+    savedUsd: listed.savedUsd,
+  };
+}
+
+function priceResponses(history: History, families: readonly Family[], period: Period, findTariff: FindTariff) {
+  const { index } = history;
+  const users = new Map<number, User>();
   for (const { session, members } of families) {
     const project = history.projectOf(session);
     for (const member of members) users.set(member.row, { session, member, project });
   }
+  for (const [source, parent] of listUnlistedUsage(index, [...users.keys()])) {
+    const user = users.get(parent);
+    if (user) users.set(source, user);
+  }
   const sources = [...users.keys()];
-  const { prices } = history.context.settings;
-  const tariffs = new Map(modelsIn(history.index, sources).map((model) => [model, tariffOf(model, prices)]));
-  const steps = [...new Set([...tariffs.values()].flatMap((tariff) => tariff?.steps ?? []))];
-  return usageSums(history.index, sources, period, steps).flatMap((sum) => {
-    const [source, model, at, size, responses, input, output, cacheRead, cacheWrite, cacheWriteHour, recorded] = sum;
-    const user = users.get(source);
-    if (!user) return [];
-    const { session, member, project } = user;
-    const tariff = model === null ? null : tariffs.get(model);
-    const rates = tariff?.ratesFor(at, size);
-    const billed = { input, output, cacheRead, cacheWrite, cacheWriteHour };
-    return {
-      session,
-      subagent: member.subagent ? member : null,
-      subagentType: member.subagentType ?? null,
-      agent: member.agent,
-      project,
-      model,
-      provider: tariff?.provider ?? null,
-      at,
-      responses,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      costUsd: recorded ?? (rates ? costOf(billed, rates) : null),
-      recorded: recorded !== null,
-      savedUsd: rates ? savingOf(billed, rates) : 0,
-    };
+  const steps = [...new Set(modelsIn(index, sources).flatMap((model) => findTariff(model)?.steps ?? []))];
+  return usageSums(index, sources, period, steps).flatMap((sum) => {
+    const user = users.get(sum[0]);
+    return user ? createRecord(user, sum, findTariff) : [];
   });
+}
+
+/** By the row of the session at the head of each whole family. A running total knows nothing of periods and branches. */
+function readAdjustments(history: History, families: readonly Family[], findTariff: FindTariff) {
+  const whole = [...new Set(families.map(({ session }) => history.catalog.familyOf(session)))];
+  const heads = whole.map(({ session }) => session.row);
+  const totals = groupBy(listRunningTotals(history.index, heads), ({ source }) => source);
+  const stating = whole.filter(({ session }) => totals.has(session.row));
+  const records = groupBy(priceResponses(history, stating, ALL_TIME, findTariff), ({ session }) => session.row);
+  const find = (session: Session) =>
+    findAdjustments(session, totals.get(session.row) ?? [], records.get(session.row) ?? [], findTariff);
+  return new Map(stating.map(({ session }) => [session.row, find(session)]));
+}
+
+/** What a running total has beyond the responses, such as titles and summaries. It is dated at the session's end. */
+function priceRemainder(user: User, { model, remainder }: Adjustment, findTariff: FindTariff): UsageRecord {
+  const { input, output, cacheRead, cacheWrite, webSearches } = remainder;
+  const { row, modifiedAt } = user.session;
+  const sum: UsageSum = [
+    row,
+    model,
+    modifiedAt,
+    0,
+    0,
+    input,
+    output,
+    cacheRead,
+    cacheWrite,
+    0,
+    null,
+    null,
+    webSearches,
+    0,
+  ];
+  return createRecord(user, sum, findTariff);
+}
+
+/** What the members of these families used, each response once. */
+export function recordsOf(history: History, families: readonly Family[], period = ALL_TIME): UsageRecord[] {
+  const tariffs = new Map<string | null, Tariff | null>([[null, null]]);
+  const findTariff: FindTariff = (model) => {
+    if (model !== null && !tariffs.has(model)) tariffs.set(model, tariffOf(model, history.context.settings.prices));
+    return tariffs.get(model) ?? null;
+  };
+  const records = priceResponses(history, families, period, findTariff);
+  const adjustments = readAdjustments(history, families, findTariff);
+  if (adjustments.size === 0) return records;
+  for (const { session } of families) {
+    if (session.modifiedAt < period.start || session.modifiedAt >= period.end) continue;
+    for (const adjustment of adjustments.get(session.row)?.values() ?? []) {
+      if (!adjustment.ownsRemainder) continue;
+      records.push(
+        priceRemainder({ session, member: session, project: history.projectOf(session) }, adjustment, findTariff),
+      );
+    }
+  }
+  return records.map((record) => adjust(record, adjustments.get(history.catalog.familyOf(record.session).session.row)));
 }
 
 /** A subagent whose parent is gone heads a family of its own, so that what it used still counts. */

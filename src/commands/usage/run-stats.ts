@@ -1,6 +1,6 @@
 import { GROUPINGS } from "../../insights/usage/groups.ts";
 import { totalOf } from "../../insights/usage/totals.ts";
-import { lowerBoundNote } from "../../insights/usage/words.ts";
+import { explainCaveats } from "../../insights/usage/words.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Run } from "../command.ts";
 import type { Values } from "../options.ts";
@@ -30,14 +30,14 @@ export async function runStats(values: Values<typeof STATS_OPTIONS>, run: Run): 
     const where = named ? `session ${named.agent}:${named.id}` : place;
     return { type: "document", data, lines: data.sessions > 0 ? summaryLines(data, `in ${where}`, host.home) : [] };
   }
-  const { unpriced } = totalOf(usage.records);
-  if (unpriced.length > 0) run.note(lowerBoundNote(unpriced));
+  const { caveats } = totalOf(usage.records);
+  for (const note of explainCaveats(caveats)) run.note(note);
   if (usage.records.length === 0) run.note(`No usage found.${advice}`);
   return {
     type: "rows",
     look: "usage",
     columns: by === "session" ? [by, "agent", "project", "title", ...AMOUNTS] : [by, "sessions", ...AMOUNTS],
-    named: ["unpriced_models", ...(by === "session" ? ["subagents", "id", "path"] : [])],
+    named: [...Object.keys(caveats), ...(by === "session" ? ["subagents", "id", "path"] : [])],
     rows: groupRows(usage, by),
   };
 }

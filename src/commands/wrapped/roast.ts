@@ -31,12 +31,14 @@ export function roaster(named: string | undefined, context: Context): Agent {
 
 /** Numbers, and words of our own. Even a model's name stays here, since it can be a path. */
 function figuresOf({ year, summary, conversations, rhythm, top_projects, top_models, facts, style }: Story) {
-  const amounts = ({ sessions, total_tokens, output_tokens, cost_usd, unpriced_models }: Amounts) => ({
+  const amounts = ({ sessions, total_tokens, output_tokens, cost_usd, ...caveats }: Amounts) => ({
     sessions,
     total_tokens,
     output_tokens,
     cost_usd,
-    cost_is_lower_bound: unpriced_models.length > 0,
+    cost_is_lower_bound: caveats.cost_is_lower_bound,
+    cost_is_estimated_from_similar_models: caveats.estimated_models.length > 0,
+    tokens_are_lower_bound: caveats.tokens_are_lower_bound,
   });
   return {
     year,

@@ -6,7 +6,7 @@ import { type Grouping, groupedBy } from "./groups.ts";
 import type { UsageRecord } from "./record.ts";
 import { allTokens, knownCost, totalOf } from "./totals.ts";
 
-/** `cost_usd` is a lower bound if `unpriced_models` names any, and null if nothing had a price. */
+/** `cost_usd` is null if nothing had a price. */
 export function amountsOf(records: readonly UsageRecord[], totals = totalOf(records)) {
   return {
     sessions: new Set(records.map(({ session }) => session.key)).size,
@@ -17,7 +17,7 @@ export function amountsOf(records: readonly UsageRecord[], totals = totalOf(reco
     cache_write_tokens: totals.cacheWrite,
     total_tokens: allTokens(totals),
     cost_usd: knownCost(totals),
-    unpriced_models: totals.unpriced,
+    ...totals.caveats,
   };
 }
 

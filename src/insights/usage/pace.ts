@@ -32,7 +32,7 @@ export function paceOf(period: Period, now: number, recordsIn: (period: Period) 
   };
   const [current, previous] = [stretch(start, end), stretch(startBefore(start, end), start)];
   if (current.responses + previous.responses === 0) return null;
-  const comparable = current.unpriced_models.length + previous.unpriced_models.length === 0;
+  const comparable = !current.cost_is_lower_bound && !previous.cost_is_lower_bound;
   const cost = current.cost_usd;
   const unfinished = bounded && Number.isFinite(period.end) && period.end > end && length >= SHORTEST_MS;
   return {

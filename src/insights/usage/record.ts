@@ -19,10 +19,17 @@ export type UsageRecord = Tokens &
     /** The time of the first response. Every time zone's hours start on a quarter hour. */
     at: number;
     responses: number;
+    webSearches: number;
+    /** More tokens were used than the agent recorded. */
+    partial: boolean;
     /** Null if the model has no price. */
     costUsd: number | null;
     /** The cost is the agent's own figure. */
     recorded: boolean;
+    /** The model of the same family whose price stands in for this one's. */
+    estimatedFrom: string | null;
+    /** The charges that the cost leaves out for want of a price, in words. */
+    unpricedFees: readonly string[];
     /** What cached tokens would have cost as plain input, less what reading and writing them cost. Can be negative. */
     savedUsd: number;
   }>;

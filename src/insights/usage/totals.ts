@@ -2,16 +2,52 @@ import type { Tokens, UsageRecord } from "./record.ts";
 
 export const UNKNOWN = "(unknown)";
 
+/** How far a total can be trusted, as the JSON of every command has it. */
+export type Caveats = Readonly<{
+  /** The models that the cost leaves out. */
+  unpriced_models: readonly string[];
+  /** The charges that the cost leaves out, such as `web searches`. */
+  unpriced_fees: readonly string[];
+  /** The models that were priced as another of their family. */
+  estimated_models: readonly string[];
+  cost_is_lower_bound: boolean;
+  tokens_are_lower_bound: boolean;
+}>;
+
 export type Totals = Tokens &
   Readonly<{
     responses: number;
-    /** Of what has a price: a lower bound if `unpriced` names a model. */
+    /** Of what has a price. */
     costUsd: number;
     savedUsd: number;
-    unpriced: readonly string[];
+    caveats: Caveats;
     /** Whether anything had a price. */
     priced: boolean;
   }>;
+
+/** The caveats of a sum of totals. */
+export function mergeCaveats(all: readonly Caveats[]): Caveats {
+  const merge = (names: (caveats: Caveats) => readonly string[]) => [...new Set(all.flatMap(names))].sort();
+  return {
+    unpriced_models: merge((each) => each.unpriced_models),
+    unpriced_fees: merge((each) => each.unpriced_fees),
+    estimated_models: merge((each) => each.estimated_models),
+    cost_is_lower_bound: all.some((each) => each.cost_is_lower_bound),
+    tokens_are_lower_bound: all.some((each) => each.tokens_are_lower_bound),
+  };
+}
+
+function findCaveats({ model, costUsd, recorded, estimatedFrom, unpricedFees, partial }: UsageRecord): Caveats | null {
+  const isLow = costUsd === null || unpricedFees.length > 0 || (partial && !recorded);
+  if (!isLow && !partial && estimatedFrom === null) return null;
+  return {
+    unpriced_models: costUsd === null ? [model ?? UNKNOWN] : [],
+    unpriced_fees: unpricedFees,
+    estimated_models: estimatedFrom === null ? [] : [model ?? UNKNOWN],
+    cost_is_lower_bound: isLow,
+    tokens_are_lower_bound: partial,
+  };
+}
 
 export function allTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
   return input + output + cacheRead + cacheWrite;
@@ -19,7 +55,7 @@ export function allTokens({ input, output, cacheRead, cacheWrite }: Tokens): num
 
 export function totalOf(records: Iterable<UsageRecord>): Totals {
   const sum = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, responses: 0, costUsd: 0, savedUsd: 0 };
-  const unpriced = new Set<string>();
+  const caveats: Caveats[] = [];
   let priced = false;
   for (const record of records) {
     sum.input += record.input;
@@ -29,10 +65,11 @@ export function totalOf(records: Iterable<UsageRecord>): Totals {
     sum.responses += record.responses;
     sum.costUsd += record.costUsd ?? 0;
     sum.savedUsd += record.savedUsd;
-    if (record.costUsd === null) unpriced.add(record.model ?? UNKNOWN);
-    else priced = true;
+    priced ||= record.costUsd !== null;
+    const found = findCaveats(record);
+    if (found) caveats.push(found);
   }
-  return { ...sum, unpriced: [...unpriced].sort(), priced };
+  return { ...sum, caveats: mergeCaveats(caveats), priced };
 }
 
 /** Dollars without the noise of binary fractions. */

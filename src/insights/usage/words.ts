@@ -1,5 +1,5 @@
 import { grouped } from "../../model/amounts.ts";
-import type { Totals } from "./totals.ts";
+import type { Caveats } from "./totals.ts";
 
 export function dollars(usd: number): string {
   if (usd > 0 && usd < 0.005) return "<$0.01";
@@ -8,18 +8,39 @@ export function dollars(usd: number): string {
 }
 
 /** Rounded down, so that it stays a lower bound. */
-export function dollarsAtLeast(usd: number): string {
+function dollarsAtLeast(usd: number): string {
   return dollars(Math.floor(usd * 100 + 1e-6) / 100);
 }
 
-/** Never $0 for what has no price. */
-export function costText({ costUsd, priced, unpriced }: Pick<Totals, "costUsd" | "priced" | "unpriced">): string {
-  if (unpriced.length === 0) return priced ? dollars(costUsd) : "not recorded";
-  return priced ? `≥ ${dollarsAtLeast(costUsd)}` : "no price";
+/** Marks an amount that was worked out from a total: `≥` for a lower bound, `~` for a price from the model's family. */
+export function markDollars(usd: number, { cost_is_lower_bound: isLow, estimated_models }: Caveats): string {
+  return `${isLow ? "≥ " : ""}${estimated_models.length > 0 ? "~" : ""}${(isLow ? dollarsAtLeast : dollars)(usd)}`;
 }
 
-export function lowerBoundNote(unpriced: readonly string[]): string {
-  return `No price for ${unpriced.join(", ")}, so the cost is a lower bound. Set one under [prices] in ~/.ahrc.`;
+export function markTokens(count: string, caveats: Pick<Caveats, "tokens_are_lower_bound">): string {
+  return caveats.tokens_are_lower_bound ? `≥ ${count}` : count;
+}
+
+/** Never $0 for what has no price. */
+export function costText(usd: number | null, caveats: Caveats): string {
+  if (usd !== null) return markDollars(usd, caveats);
+  return caveats.unpriced_models.length > 0 ? "no price" : "not recorded";
+}
+
+export const PARTIAL_TOKENS_NOTE = "An agent recorded fewer tokens than it used, so the totals are a lower bound.";
+
+/** A sentence or two for each caveat. */
+export function explainCaveats(caveats: Caveats): string[] {
+  const [models, fees, estimated] = [caveats.unpriced_models, caveats.unpriced_fees, caveats.estimated_models].map(
+    (names) => names.join(", "),
+  );
+  const advice = "Set one under [prices] in ~/.ahrc.";
+  return [
+    models && `No price for ${models}, so the cost is a lower bound. ${advice}`,
+    fees && `No price for ${fees}, so the cost is a lower bound.`,
+    estimated && `No price for ${estimated}, so the cost is estimated from the same family of models. ${advice}`,
+    caveats.tokens_are_lower_bound && PARTIAL_TOKENS_NOTE,
+  ].flatMap((note) => note || []);
 }
 
 /** Three figures at most, as in `4.45B`. */

@@ -35,10 +35,13 @@ export function storyOf({ year, records, tally, sessionsWithoutUsage, startsAt, 
     summary: summaryOf(records, now),
     sessions_without_usage: sessionsWithoutUsage,
     conversations: { prompts: tally.prompts, replies: tally.replies, tool_calls: tally.calls },
-    daily: breakdownOf(records, "day").map(({ name, total_tokens, cost_usd }) => ({
+    daily: breakdownOf(records, "day").map(({ name, total_tokens, cost_usd, ...caveats }) => ({
       day: name,
       total_tokens,
       cost_usd,
+      estimated_models: caveats.estimated_models,
+      cost_is_lower_bound: caveats.cost_is_lower_bound,
+      tokens_are_lower_bound: caveats.tokens_are_lower_bound,
     })),
     /** Responses in each hour of each weekday, from Monday. */
     rhythm: Array.from({ length: 7 }, (_, weekday) => hoursOn(weekday)),

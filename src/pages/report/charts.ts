@@ -7,7 +7,7 @@ import { type Column, columnChart, legend } from "../charts.ts";
 import { hourName, longDate, shortDate, WEEKDAY_NAMES, whole } from "../formats.ts";
 import { type Html, html } from "../html.ts";
 import { SERIES } from "../theme.ts";
-import { card, costText } from "./parts.ts";
+import { card, costText, formatTokens } from "./parts.ts";
 
 const MOST_DAYS = 90;
 const MOST_WEEKS = 260;
@@ -32,7 +32,7 @@ export function timeCards({ period, summary, by_model, daily, weekly }: Report):
       values[place] = (values[place] ?? 0) + (model[measure] ?? 0);
     }
     const mix = values.flatMap((value, i) => (value > 0 ? `${series[i]}: ${(priced ? dollars : compact)(value)}` : []));
-    const tip = [`${prefix}${longDate(slot.day)}`, `${costText(slot)}, ${compact(slot.total_tokens)} tokens`, ...mix];
+    const tip = [`${prefix}${longDate(slot.day)}`, `${costText(slot)}, ${formatTokens(slot)} tokens`, ...mix];
     return { label: shortDate(slot.day), tip: tip.join("\n"), values };
   };
   const chart = (id: string, unit: string, about: string, slots: readonly Slot[], most: number, step: number) => {

@@ -7,7 +7,7 @@ import { counted } from "../../model/amounts.ts";
 import { legend, meter } from "../charts.ts";
 import { hourName, longDate, percent, shortDate, whole } from "../formats.ts";
 import type { Html } from "../html.ts";
-import { card, costText, figures } from "./parts.ts";
+import { card, costText, figures, formatDollars, formatTokens } from "./parts.ts";
 
 const lengthOf = (streak: Streak) => counted(streak.days, "day");
 
@@ -16,7 +16,7 @@ export function summaryCard({ summary, period, daily }: Report): Html {
   const lastDay = daily.at(-1)?.day ?? "";
   const list = figures([
     ["Cost", costText(summary), "As the agent recorded it, or else tokens at API prices"],
-    ["Tokens", compact(summary.total_tokens), `${whole(summary.total_tokens)} of input, output and cache`],
+    ["Tokens", formatTokens(summary), `${whole(summary.total_tokens)} of input, output and cache`],
     ["Sessions", whole(summary.sessions), "With usage in the period; a subagent is part of its session"],
     ["Responses", whole(summary.responses), "Records of usage, usually one for each answer of a model"],
     ["Active days", whole(summary.active_days), `Days with a response, of ${whole(period.days)}`],
@@ -50,10 +50,10 @@ export function paceCard({ pace }: Report): Html | null {
     ],
     pace.cost_per_active_day_usd !== null && [
       "Per active day",
-      dollars(pace.cost_per_active_day_usd),
+      formatDollars(pace.cost_per_active_day_usd, current),
       `The latest cost over ${counted(current.active_days, "active day")}`,
     ],
-    projected !== null && ["Projected", dollars(projected), "At the period's end, if this rate holds"],
+    projected !== null && ["Projected", formatDollars(projected, current), "At the period's end, if this rate holds"],
   ]);
   const larger = Math.max(current.cost_usd ?? 0, previous.cost_usd ?? 0);
   const bars = larger > 0 && [

@@ -1,4 +1,5 @@
 import type { Report } from "../../insights/usage/report.ts";
+import { explainCaveats } from "../../insights/usage/words.ts";
 import { counted } from "../../model/amounts.ts";
 import { localTime } from "../../model/time-spec.ts";
 import { longDate } from "../formats.ts";
@@ -17,9 +18,8 @@ function headingOf({ first_day, last_day }: Report["period"]): string {
 
 /** What the totals leave out. */
 function caveatsOf({ summary, sessions_without_usage: silent }: Report): string[] {
-  const models = summary.unpriced_models.join(", ");
   return [
-    models && `The cost is a lower bound: there is no price for ${models}. Prices can be set in ~/.ahrc.`,
+    ...explainCaveats(summary),
     silent > 0 && `Left out: ${counted(silent, "session")} with no record of usage.`,
   ].filter((text): text is string => Boolean(text));
 }

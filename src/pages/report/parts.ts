@@ -1,7 +1,7 @@
 /** The pieces that a report's sections are made of. */
 
 import type { Amounts } from "../../insights/usage/figures.ts";
-import { dollars, dollarsAtLeast } from "../../insights/usage/words.ts";
+import { compact, markDollars, markTokens } from "../../insights/usage/words.ts";
 import { type Content, type Html, html } from "../html.ts";
 
 export function card(id: string, title: string, about: Content, body: Content, wide = false): Html {
@@ -28,8 +28,18 @@ export function table<T>(fields: readonly Field<T>[], rows: readonly T[]): Html 
   return html`<table><thead><tr>${heads}</tr></thead><tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>`)}</tbody></table>`;
 }
 
-/** A cost that leaves out responses without a price says so. */
-export function costText({ cost_usd, unpriced_models, responses }: Amounts): string {
-  if (cost_usd === null) return responses === 0 ? "no usage" : "no price";
-  return unpriced_models.length > 0 ? `≥\u00a0${dollarsAtLeast(cost_usd)}` : dollars(cost_usd);
+const keepTogether = (text: string) => text.replace(" ", "\u00a0");
+
+/** An amount that was worked out from these totals, with their marks. */
+export function formatDollars(usd: number, amounts: Amounts): string {
+  return keepTogether(markDollars(usd, amounts));
+}
+
+export function formatTokens(amounts: Amounts): string {
+  return keepTogether(markTokens(compact(amounts.total_tokens), amounts));
+}
+
+export function costText(amounts: Amounts): string {
+  if (amounts.cost_usd === null) return amounts.responses === 0 ? "no usage" : "no price";
+  return formatDollars(amounts.cost_usd, amounts);
 }

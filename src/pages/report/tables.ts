@@ -7,12 +7,12 @@ import { shorten } from "../../model/safe-text.ts";
 import { columnChart, meter } from "../charts.ts";
 import { longDate, percent, whole } from "../formats.ts";
 import { type Html, html } from "../html.ts";
-import { card, costText, type Field, figures, table } from "./parts.ts";
+import { card, costText, type Field, figures, formatDollars, formatTokens, table } from "./parts.ts";
 
 const MOST_ROWS = 8;
 
 const AMOUNTS: readonly Field<Amounts>[] = [
-  { name: "Tokens", counts: "Input, output and cache together", cell: (row) => compact(row.total_tokens) },
+  { name: "Tokens", counts: "Input, output and cache together", cell: formatTokens },
   { name: "Cost", counts: "Recorded, or estimated at API prices", cell: costText },
 ];
 
@@ -55,7 +55,7 @@ function sessionTable(name: string, rows: readonly SessionCost[]): Html {
   return table<SessionCost>([{ name, cell }, ...AMOUNTS], rows);
 }
 
-export function sessionCards({ sessions, subagents }: Report): Html[] {
+export function sessionCards({ summary, sessions, subagents }: Report): Html[] {
   const { spread } = sessions;
   const columns = spread?.bands.map(({ from_usd, to_usd, sessions: count }) => ({
     label: to_usd === null ? `$${from_usd}+` : `<${to_usd < 1 ? `${to_usd * 100}¢` : `$${to_usd}`}`,
@@ -64,9 +64,9 @@ export function sessionCards({ sessions, subagents }: Report): Html[] {
   }));
   const spreadBody = spread && [
     figures([
-      ["Median", dollars(spread.median_usd), "Half cost this or less"],
-      ["90th percentile", dollars(spread.p90_usd), "Nine in ten cost this or less"],
-      ["Highest", dollars(spread.max_usd), "The dearest session"],
+      ["Median", formatDollars(spread.median_usd, summary), "Half cost this or less"],
+      ["90th percentile", formatDollars(spread.p90_usd, summary), "Nine in ten cost this or less"],
+      ["Highest", formatDollars(spread.max_usd, sessions.dearest[0] ?? summary), "The dearest session"],
     ]),
     columnChart({ name: "Sessions by cost", columns: columns ?? [], tick: compact, height: 190 }),
   ];
@@ -78,7 +78,11 @@ export function sessionCards({ sessions, subagents }: Report): Html[] {
         subagents.cost_share === null ? "Of all subagents" : `${percent(subagents.cost_share)} of the whole cost`,
       ],
       ["Runs", whole(subagents.runs), "Subagents with usage"],
-      subagents.cost_usd !== null && ["Per run", dollars(subagents.cost_usd / subagents.runs), "Their mean cost"],
+      subagents.cost_usd !== null && [
+        "Per run",
+        formatDollars(subagents.cost_usd / subagents.runs, subagents),
+        "Their mean cost",
+      ],
     ]),
     table<Report["subagents"]["by_type"][number]>(
       [

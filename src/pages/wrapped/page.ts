@@ -1,7 +1,7 @@
 /** The year as slides to scroll through. A slide with nothing to tell is left out. */
 
 import type { Named } from "../../insights/usage/figures.ts";
-import { compact, dollars, dollarsAtLeast } from "../../insights/usage/words.ts";
+import { compact, markDollars, PARTIAL_TOKENS_NOTE } from "../../insights/usage/words.ts";
 import { type ExtraSlide, isEmpty, type Story } from "../../insights/wrapped/story.ts";
 import { LEAST_PROMPTS } from "../../insights/wrapped/style.ts";
 import { counted } from "../../model/amounts.ts";
@@ -88,29 +88,34 @@ function tokens({ summary, sessions_without_usage }: Story): Content {
   ] as const;
   return slide(
     "tokens",
-    "Tokens",
+    summary.tokens_are_lower_bound ? "Tokens, at least" : "Tokens",
     huge(compact(total_tokens), figure("total_tokens", total_tokens, compact)),
     novels > 0 &&
       lead(`The output alone would fill ${counted(novels, "novel")}, at ${whole(TOKENS_IN_NOVEL)} tokens each.`),
     tiles(kinds, compact),
     note("What the agents recorded for each response, subagents included, counted once."),
+    summary.tokens_are_lower_bound && note(PARTIAL_TOKENS_NOTE),
     sessions_without_usage > 0 &&
       note(`Not included: ${counted(sessions_without_usage, "session")} without recorded usage.`),
   );
 }
 
-function cost({ summary: { cost_usd, unpriced_models, active_days, total_tokens } }: Story): Content {
+function cost({ summary }: Story): Content {
+  const { cost_usd, unpriced_models, unpriced_fees, estimated_models, active_days, total_tokens } = summary;
   if (total_tokens === 0) return null;
-  const partial = unpriced_models.length > 0;
-  const unpriced = partial && note(`No price is known for ${unpriced_models.join(", ")}.`);
+  const partial = summary.cost_is_lower_bound;
+  const missing = [...unpriced_models, ...unpriced_fees].join(", ");
+  const unpriced = missing !== "" && note(`No price is known for ${missing}.`);
   if (cost_usd === null || (partial && cost_usd === 0)) return slide("cost", "The bill", headline("Unknown"), unpriced);
-  const costText = partial ? dollarsAtLeast : dollars;
+  // The slide's title says "at least".
+  const bill = markDollars(cost_usd, summary).replace("≥ ", "");
   return slide(
     "cost",
     partial ? "The bill, at least" : "The bill",
-    huge(costText(cost_usd), html`<span data-figure="cost_usd">${costText(cost_usd)}</span>`),
-    active_days > 1 && lead(`That is ${dollars(cost_usd / active_days)} for each active day.`),
+    huge(bill, html`<span data-figure="cost_usd">${bill}</span>`),
+    active_days > 1 && lead(`That is ${markDollars(cost_usd / active_days, summary)} for each active day.`),
     note("An estimate from API prices and the costs that agents recorded. On a subscription, you paid something else."),
+    estimated_models.length > 0 && note(`Estimated from the same family of models: ${estimated_models.join(", ")}.`),
     unpriced,
   );
 }

@@ -2,14 +2,15 @@ import { type Digest, digestOf } from "../../../insights/digest.ts";
 import { STATE_LABELS } from "../../../insights/state.ts";
 import { groupsOf } from "../../../insights/usage/groups.ts";
 import type { UsageRecord } from "../../../insights/usage/record.ts";
-import { type Totals, totalOf } from "../../../insights/usage/totals.ts";
-import { costText } from "../../../insights/usage/words.ts";
+import { knownCost, type Totals, totalOf } from "../../../insights/usage/totals.ts";
+import { costText, markTokens } from "../../../insights/usage/words.ts";
 import { counted, grouped } from "../../../model/amounts.ts";
 import { shortPath } from "../../../model/paths.ts";
 import type { Session, StateName } from "../../../model/session.ts";
 import { localTime } from "../../../model/time-spec.ts";
 import type { History } from "../../../search/history.ts";
 import { modelsUsed } from "../../../store/calls.ts";
+import { hasPartialUsage } from "../../../store/usage.ts";
 import type { Part, Tone } from "../../../view/tabs/content.ts";
 import { changesOf, sizeOf } from "./changes.ts";
 import { brief, fact, listed, note, section } from "./parts.ts";
@@ -48,7 +49,7 @@ function tokenText({ input, output, cacheRead, cacheWrite }: Counts): string {
   );
 }
 
-function tokensOf(session: Session): Part {
+function tokensOf(session: Session, { index }: History): Part {
   const {
     inputTokens: input,
     outputTokens: output,
@@ -56,19 +57,33 @@ function tokensOf(session: Session): Part {
     cacheWriteTokens: cacheWrite,
   } = session;
   const text = tokenText({ input, output, cacheRead, cacheWrite });
-  return text ? fact("tokens", text) : fact("tokens", "not recorded", { tone: "faint" });
+  const caveats = { tokens_are_lower_bound: hasPartialUsage(index, [session.row]) };
+  return text ? fact("tokens", markTokens(text, caveats)) : fact("tokens", "not recorded", { tone: "faint" });
+}
+
+const formatCost = (totals: Totals) => costText(knownCost(totals), totals.caveats);
+
+function describeCaveats({ caveats }: Totals): string {
+  const unpriced = [...caveats.unpriced_models, ...caveats.unpriced_fees];
+  return listed(
+    unpriced.length > 0 && `no price for ${unpriced.join(", ")}`,
+    caveats.estimated_models.length > 0 && `${caveats.estimated_models.join(", ")} estimated from its family`,
+    caveats.tokens_are_lower_bound && "some tokens not recorded",
+  );
 }
 
 function costParts({ key }: Session, usage: readonly UsageRecord[]): Part[] {
   const isOwn = ({ session, subagent }: UsageRecord) => (subagent ?? session).key === key;
   const [own, below] = [usage.filter(isOwn), usage.filter((record) => !isOwn(record))];
-  const missing = ({ unpriced }: Totals) => unpriced.length > 0 && `no price for ${unpriced.join(", ")}`;
   const withTokens = (label: string, totals: Totals) =>
-    fact(label, costText(totals), { id: `cost of ${label}`, note: listed(tokenText(totals), missing(totals)) });
+    fact(label, formatCost(totals), {
+      id: `cost of ${label}`,
+      note: listed(tokenText(totals), describeCaveats(totals)),
+    });
   const totals = totalOf(own);
   const source = own.every(({ recorded }) => recorded) ? "as the agent recorded it" : "estimated";
   return [
-    ...(own.length > 0 ? [fact("cost", costText(totals), { note: missing(totals) || source })] : []),
+    ...(own.length > 0 ? [fact("cost", formatCost(totals), { note: describeCaveats(totals) || source })] : []),
     ...(below.length > 0 ? [withTokens("subagents", totalOf(below)), withTokens("total", totalOf(usage))] : []),
   ];
 }
@@ -93,7 +108,7 @@ function factParts(record: FamilyRecord, history: History, usage: readonly Usage
       ? [fact("changed", counted(changes.files.length, "file"), { note: sizeOf(changes) })]
       : []),
     ...(models ? [fact("model", models)] : []),
-    tokensOf(session),
+    tokensOf(session, history),
     ...costParts(session, usage),
     fact("id", session.id),
   ];
@@ -132,7 +147,7 @@ function failureParts({ failures }: Digest, { key, cwd }: Session): Part[] {
 
 function subagentParts({ subagents }: FamilyRecord, history: History, usage: readonly UsageRecord[]): Part[] {
   const costs = new Map(
-    groupsOf(usage, ({ subagent }) => subagent?.key).map(({ key, totals }) => [key, costText(totals)]),
+    groupsOf(usage, ({ subagent }) => subagent?.key).map(({ key, totals }) => [key, formatCost(totals)]),
   );
   const parts = subagents.map(({ session }) => {
     const { key, title, inputTokens, outputTokens } = session;

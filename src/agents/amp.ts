@@ -62,6 +62,29 @@ function usageOf(usage: Json, at: Time): Usage {
   };
 }
 
+/**
+ * Older threads have a ledger of all requests, which also has those for titles and for tools that ask a model. An entry
+ * counts unless a message, or a subagent's own thread, has its tokens.
+ */
+function parseLedger({ usageLedger, messages }: Json): Usage[] {
+  const answers = records(messages).filter(({ role }) => role === "assistant");
+  const identify = (model: unknown, input: unknown, output: unknown) =>
+    `${text(model)} ${number(input)} ${number(output)}`;
+  const counted = new Set<unknown>(
+    answers.flatMap(({ messageId, usage }) =>
+      isRecord(usage) ? [messageId ?? null, identify(usage.model, usage.inputTokens, usage.outputTokens)] : [],
+    ),
+  );
+  return records(record(usageLedger).events).flatMap((entry): Usage | [] => {
+    const { input, output } = record(entry.tokens);
+    const isAnswer = (entry.operationType ?? "inference") === "inference";
+    const isCounted = (isAnswer && counted.has(entry.toMessageId)) || counted.has(identify(entry.model, input, output));
+    if (isCounted || entry.subagentThreadID) return [];
+    const usage = usageOf({ model: entry.model, inputTokens: input, outputTokens: output }, time(entry.timestamp));
+    return { ...usage, purpose: isAnswer ? undefined : "background" };
+  });
+}
+
 function readUser({ content, meta }: Json, out: Recorder): void {
   const at = time(record(meta).sentAt);
   for (const block of records(content)) if (block.type === "tool_result") out.add(resultOf(block, at));
@@ -103,6 +126,7 @@ function readThread({ path }: Source, out: Recorder): undefined {
     else if (message.role === "user") readUser(message, out);
     else if (message.role === "assistant") readAssistant(message, cwd, out);
   }
+  for (const usage of parseLedger(thread)) out.add(usage);
 }
 
 export const amp: Agent = {

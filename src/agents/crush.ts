@@ -119,7 +119,7 @@ function readSession(session: Json, rows: Iterable<Json>, out: Recorder, setting
   const costUsd = number(session.cost);
   if (!costUsd || setting.isSubagent) return;
   const unknown = { input: null, output: null, cacheRead: null, cacheWrite: null };
-  out.add({ type: "usage", at: time(session.updated_at), model: model ?? null, ...unknown, costUsd });
+  out.add({ type: "usage", at: time(session.updated_at), model: model ?? null, ...unknown, costUsd, partial: true });
 }
 
 function sourcesIn(file: string, cwd: string | undefined, disk: Disk): Source[] {

@@ -180,7 +180,7 @@ test("an hour's cache entry costs twice the input, and the saving is net of writ
   expect(totalOf((await usageOf(home)).records)).toMatchObject({ costUsd: 1 + 1.25 + 2, savedUsd: 12 - 4.25 });
 });
 
-test.each(["anthropic/claude-haiku-4.5", "us.anthropic.claude-haiku-4-5-20251001-v1:0", "claude-haiku-4-5@20251001"])(
+test.each(["anthropic/claude-haiku-4.5", "claude-haiku-4-5[1m]", "claude-haiku-4-5@20251001"])(
   "%s has its maker's price",
   async (model) => {
     const home = makeHome();

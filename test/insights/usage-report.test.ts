@@ -12,7 +12,15 @@ test("a streak crosses a leap day, and is current until a whole day is missed", 
 });
 
 const june = (day) => new Date(2025, 5, day).getTime();
-const spent = (day, costUsd) => ({ at: june(day), costUsd, responses: 1, session: { key: "a" }, model: "m" });
+const spent = (day, costUsd) => ({
+  at: june(day),
+  costUsd,
+  responses: 1,
+  session: { key: "a" },
+  model: "m",
+  unpricedFees: [],
+  estimatedFrom: null,
+});
 const paceIn = (records, now) =>
   paceOf({ start: june(1), end: june(31) }, now, ({ start, end }) =>
     records.filter(({ at }) => at >= start && at < end),

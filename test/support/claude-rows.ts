@@ -24,7 +24,7 @@ export const sessionId = (n) => `${String(n).padStart(8, "0")}-0000-4000-8000-00
 export const prompt = (content, extra = {}) => ({ type: "user", message: { role: "user", content }, ...extra });
 
 /** One block of a response. `id`, `model` and `usage` go into its message. */
-export const response = (block, { id = nextId("msg"), model = MODEL, usage = {}, ...extra } = {}) => ({
+export const response = (block, { id = nextId("msg_01AbCdEfGhJkMn"), model = MODEL, usage = {}, ...extra } = {}) => ({
   type: "assistant",
   message: { id, role: "assistant", model, content: [block], usage: { ...USAGE, ...usage } },
   ...extra,

@@ -126,7 +126,8 @@ const EVENTS = {
     ...all(["input", "output", "cacheRead", "cacheWrite"], nullable(isNumber)),
     responseId: optional(isText),
     model: nullable(isText),
-    costUsd: optional(isNumber),
+    ...all(["costUsd", "webSearches"], optional(isNumber)),
+    ...all(["tier", "run"], optional(isText)),
   },
 };
 const FACTS = {

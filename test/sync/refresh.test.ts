@@ -116,7 +116,7 @@ test.each([
   [1, 0],
 ])("a response that two sessions hold counts once, for the earlier, in the order %i, %i", async (...order) => {
   const home = makeHome();
-  const shared = [prompt("begin"), reply("shared", { id: "msg_shared" })];
+  const shared = [prompt("begin"), reply("shared", { id: "msg_01SharedSharedShared" })];
   const writers = [
     () => writeSession(home, shared, { id: sessionId(1), at: "2026-03-01T10:00:00Z" }),
     () =>

@@ -61,6 +61,9 @@ function toolEntries(item: Json, after: Json, id: string, cwd: string | undefine
   return [callOf({ at, id, name, input, cwd }), result("", kindOf(after) === "diff_error")];
 }
 
+/** Sums of requests that have no item of their own: those that restoring a checkpoint removed, and those of subagents. */
+const TOTALS = new Set<unknown>(["deleted_api_reqs", "subagent_usage"]);
+
 function requestUsage(item: Json, model: string | undefined): Usage | undefined {
   const { tokensIn: input, tokensOut: output, cacheReads: cacheRead, cacheWrites: cacheWrite, cost } = detailsOf(item);
   return input === undefined
@@ -113,6 +116,8 @@ export function readTask({ path, facts }: Source, out: Recorder): undefined {
       usage = requestUsage(item, text(record(item.modelInfo).modelId) ?? model);
       requests += 1;
     }
+    const total = TOTALS.has(kind) && requestUsage(item, model);
+    if (total) out.add({ ...total, summed: true });
     const entry = entryOf(item, at, i === 0);
     const isAnswer = entry?.type === "prompt" && record(timeline[i - 1]).ask === "followup";
     if (entry) out.add(isAnswer ? { ...entry, role: "remark" } : entry);

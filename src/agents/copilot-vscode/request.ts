@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import { changesFiles, type Event, type Time } from "../../model/event.ts";
+import { changesFiles, type Event, type Time, type Usage } from "../../model/event.ts";
 import { type Json, number, record, records, text, texts, time } from "../../model/json.ts";
 import { isInvocation, pathOf, type Use, usesOf } from "./tools.ts";
 
@@ -66,6 +66,35 @@ function stepsOf(request: Json, at: Time, cwd: string | undefined): (Said | Use)
   return [...steps, ...uses.slice(placed), ...closing];
 }
 
+/** Only `modelTotals` has all of a turn's requests. Otherwise the input is the last one's, and in older versions the output too. */
+function parseUsage(request: Json, at: Time): Usage[] {
+  const totals = records(request.modelTotals).map((total): Usage => {
+    const [input, cacheRead] = [number(total.inputTokens), number(total.cachedTokens) ?? null];
+    return {
+      type: "usage",
+      at,
+      model: text(total.model) ?? null,
+      input: input === undefined ? null : Math.max(0, input - (cacheRead ?? 0)),
+      output: number(total.outputTokens) ?? null,
+      cacheRead,
+      cacheWrite: null,
+      summed: true,
+    };
+  });
+  if (totals.length > 0) return totals;
+  const result = record(request.result);
+  const [usage, metadata] = [record(result.usage), record(result.metadata)];
+  const input = number(request.promptTokens) ?? number(usage.promptTokens) ?? number(metadata.promptTokens) ?? null;
+  const output =
+    number(request.completionTokens) ?? number(usage.completionTokens) ?? number(metadata.outputTokens) ?? null;
+  if (input === null && output === null) return [];
+  const partial =
+    records(metadata.toolCallRounds).length > 1 || records(request.response).some(isInvocation) || undefined;
+  return [
+    { type: "usage", at, model: modelOf(request) ?? null, input, output, cacheRead: null, cacheWrite: null, partial },
+  ];
+}
+
 /** One prompt and all that answered it. */
 export function* eventsOf(request: Json, cwd: string | undefined): Generator<Event> {
   const asked = time(request.timestamp);
@@ -79,11 +108,7 @@ export function* eventsOf(request: Json, cwd: string | undefined): Generator<Eve
     else yield* step.result ? [step.call, step.result] : [step.call];
   }
 
-  const [usage, metadata] = [record(result.usage), record(result.metadata)];
-  const input = number(usage.promptTokens) ?? number(metadata.promptTokens) ?? null;
-  const output = number(usage.completionTokens) ?? number(metadata.outputTokens) ?? null;
-  if (input !== null || output !== null)
-    yield { type: "usage", at, model: modelOf(request) ?? null, input, output, cacheRead: null, cacheWrite: null };
+  yield* parseUsage(request, at);
 
   const error = text(record(result.errorDetails).message);
   if (request.isCanceled || state.value === CANCELLED) yield { type: "notice", at, notice: "interrupted" };

@@ -34,6 +34,14 @@ export class Tokens {
     this.#outputs = [];
   }
 
+  /** No other record includes the request for a summary. */
+  compaction(counts: Json, model: string | undefined, at: Time): void {
+    // Older versions give these counts shorter names.
+    const { input: inputTokens, output: outputTokens, cachedInput: cacheReadTokens } = counts;
+    const usage = usageOf({ inputTokens, outputTokens, cacheReadTokens, ...counts }, text(counts.model) ?? model, at);
+    if (usage.input || usage.output) this.#out.add({ ...usage, purpose: "background" });
+  }
+
   release(): void {
     if (this.#held) this.#out.add(this.#held);
     this.#held = undefined;
@@ -42,7 +50,7 @@ export class Tokens {
   output(count: number | undefined, model: string | undefined, at: Time): void {
     if (!count || this.#perRequest) return;
     const unknown = { input: null, cacheRead: null, cacheWrite: null };
-    this.#outputs.push({ type: "usage", at, model: model ?? null, output: count, ...unknown });
+    this.#outputs.push({ type: "usage", at, model: model ?? null, output: count, ...unknown, partial: true });
   }
 
   shutdown(data: Json, at: Time): void {

@@ -89,6 +89,7 @@ class Transcript {
         break;
       case "session.compaction_complete":
         if (data.success !== false) this.#notice("compacted", at, text(data.summaryContent));
+        this.tokens.compaction(record(data.compactionTokensUsed), this.#model, at);
         break;
       case "session.error":
         this.#notice("error", at, text(data.message));

@@ -29,13 +29,14 @@ function userEvents(row: Json, at: Time, { subagent }: Setting): Event[] {
   return [subagent ? { type: "notice", at, notice: "task", text: typed } : { ...prompt, text: typed }];
 }
 
+/** `tool` counts what the server's own tools added to the prompt, which is charged as input. */
 function usageOf(tokens: Json, model: unknown, at: Time): Usage {
   const [input, output, cached] = [tokens.input, tokens.output, tokens.cached].map(number);
   return {
     type: "usage",
     at,
     model: text(model) ?? null,
-    input: input === undefined ? null : Math.max(0, input - (cached ?? 0)),
+    input: input === undefined ? null : Math.max(0, input - (cached ?? 0)) + (number(tokens.tool) ?? 0),
     output: output === undefined ? null : output + (number(tokens.thoughts) ?? 0),
     cacheRead: cached ?? null,
     cacheWrite: null,

@@ -39,7 +39,8 @@ function usageOf(row: Json, prefix: string, at: Time, { model }: Facts): Usage[]
       type: "usage",
       at,
       model: text(row.model) ?? model ?? null,
-      input,
+      // Goose counts cached tokens within the input.
+      input: input && Math.max(0, input - (cacheRead ?? 0) - (cacheWrite ?? 0)),
       output,
       cacheRead,
       cacheWrite,

@@ -6,6 +6,8 @@ import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { LOG, TOTALS } from "./sources.ts";
 
+const TICKS_PER_USD = 1e10;
+
 const less = (count: number | null, part: number | null) => (count === null ? null : Math.max(0, count - (part ?? 0)));
 
 /** One for each model of a turn, or of a whole session. */
@@ -16,15 +18,18 @@ export function usagesOf(totals: unknown, at: Time): Usage[] {
   return parts.map(([model, part]) => {
     const counts = record(part);
     const cacheRead = number(counts.cachedReadTokens) ?? null;
+    const cacheWrite = number(counts.cacheCreationTokens) ?? null;
+    const ticks = number(counts.costUsdTicks);
     return {
       type: "usage",
       summed: true,
       at,
       model,
-      input: less(number(counts.inputTokens) ?? null, cacheRead),
+      input: less(number(counts.inputTokens) ?? null, (cacheRead ?? 0) + (cacheWrite ?? 0)),
       output: number(counts.outputTokens) ?? null,
       cacheRead,
-      cacheWrite: number(counts.cacheCreationTokens) ?? null,
+      cacheWrite,
+      costUsd: ticks ? ticks / TICKS_PER_USD : undefined,
     };
   });
 }
@@ -32,9 +37,11 @@ export function usagesOf(totals: unknown, at: Time): Usage[] {
 /** A turn's totals include those of the subagents that finished in it. */
 export function without(usage: Usage, children: readonly Usage[]): Usage {
   const own = { ...usage };
-  for (const child of children.filter(({ model }) => model === usage.model))
+  for (const child of children.filter(({ model }) => model === usage.model)) {
     for (const name of ["input", "output", "cacheRead", "cacheWrite"] as const)
       own[name] = less(own[name], child[name]);
+    own.costUsd = own.costUsd && child.costUsd ? Math.max(0, own.costUsd - child.costUsd) : undefined;
+  }
   return own;
 }
 

@@ -1,4 +1,4 @@
-import type { Event, Time, ToolCall, ToolResult } from "../../model/event.ts";
+import type { Event, Time, ToolCall, ToolResult, Usage } from "../../model/event.ts";
 import { type Json, number, record, text, time } from "../../model/json.ts";
 import { lastName } from "../../model/paths.ts";
 import type { Recorder, Source } from "../agent.ts";
@@ -110,7 +110,11 @@ class Transcript {
         out.facts({ model: this.#model });
         return [...this.#response(message, at), ...this.#usage(message, at)];
       case "toolResult":
-        return [{ ...this.#result(message, at), ...this.#dialect.readOutcome?.(message) }];
+        // A tool that asked a model itself reports what that used, but not which model it was.
+        return [
+          { ...this.#result(message, at), ...this.#dialect.readOutcome?.(message) },
+          ...this.#usage(message, at).map((usage): Usage => ({ ...usage, model: null, purpose: "helper" })),
+        ];
       case "bashExecution": {
         const shown = [message.command, message.output].map(text).join("\n").trim();
         return [{ type: "notice", at, notice: "shell", text: shown }];
@@ -159,7 +163,7 @@ class Transcript {
     };
   }
 
-  #usage(holder: Json, at: Time): Event[] {
+  #usage(holder: Json, at: Time): Usage[] {
     const usage = record(holder.usage);
     const counts = {
       input: number(usage.input) ?? null,
@@ -170,7 +174,15 @@ class Transcript {
     if (!Object.values(counts).some(Boolean)) return [];
     // A model whose price pi does not know costs 0.
     const costUsd = number(record(usage.cost).total) || undefined;
-    return [{ type: "usage", at, model: text(holder.model) ?? this.#model ?? null, ...counts, costUsd }];
+    return [
+      {
+        type: "usage",
+        at,
+        model: text(holder.responseModel) ?? text(holder.model) ?? this.#model ?? null,
+        ...counts,
+        costUsd,
+      },
+    ];
   }
 }
 

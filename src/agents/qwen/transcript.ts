@@ -1,28 +1,11 @@
 import { basename } from "node:path";
-import type { Event, Time, Usage } from "../../model/event.ts";
-import { isRecord, type Json, number, record, text, time } from "../../model/json.ts";
+import type { Event, Time } from "../../model/event.ts";
+import { isRecord, type Json, record, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readRecords } from "../shared/lines.ts";
 import { partsOf, promptOf, speechIn } from "../shared/parts.ts";
 import { callOf, resultOf } from "./calls.ts";
-
-/** Providers differ on whether the candidates' count includes thoughts, so the total decides. */
-function usageOf(row: Json, at: Time): Usage {
-  const usage = record(row.usageMetadata);
-  const [prompt, cached, total] = [usage.promptTokenCount, usage.cachedContentTokenCount, usage.totalTokenCount].map(
-    number,
-  );
-  return {
-    type: "usage",
-    at,
-    responseId: text(row.uuid) || undefined,
-    model: text(row.model) ?? null,
-    input: prompt === undefined ? null : Math.max(0, prompt - (cached ?? 0)),
-    output: total && prompt !== undefined ? Math.max(0, total - prompt) : (number(usage.candidatesTokenCount) ?? null),
-    cacheRead: cached ?? null,
-    cacheWrite: null,
-  };
-}
+import { BackgroundRequests, parseUsage } from "./tokens.ts";
 
 const MID_TURN_PREFIX = /^\[User message received [^\]\n]*\]:\s*/;
 
@@ -59,7 +42,7 @@ function eventsOf(row: Json, cwd: string | undefined): Event[] {
   return [
     ...speechIn(parts, at),
     ...each("functionCall").map((call) => callOf(call, at, cwd)),
-    ...(isRecord(row.usageMetadata) ? [usageOf(row, at)] : []),
+    ...(isRecord(row.usageMetadata) ? [parseUsage(row, at)] : []),
   ];
 }
 
@@ -99,5 +82,10 @@ class Transcript {
 export function readTranscript({ path }: Source, out: Recorder): undefined {
   const transcript = new Transcript(out);
   out.facts({ id: basename(path, ".jsonl").replace(/^agent-/, "") });
-  readRecords(path, out, (row) => transcript.take(row));
+  const background = new BackgroundRequests();
+  readRecords(path, out, (row) => {
+    transcript.take(row);
+    background.take(row);
+  });
+  for (const usage of background.list()) out.add(usage);
 }

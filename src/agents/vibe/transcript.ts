@@ -12,7 +12,7 @@ import { describeCall } from "./tools.ts";
 export const MESSAGES = "messages.jsonl";
 export const META = "meta.json";
 
-const TOTALS = ["session_prompt_tokens", "session_completion_tokens", "session_cost"];
+const TOTALS = ["session_prompt_tokens", "session_completion_tokens", "session_cached_tokens", "session_cost"];
 const metaOf = (folder: string) => new Disk().json(join(folder, META));
 const idOf = (folder: string, meta = metaOf(folder)) => text(meta.session_id) || basename(folder);
 
@@ -151,14 +151,15 @@ export function readSession({ path }: Source, out: Recorder): undefined {
 
   if (!isRecord(meta.stats)) return;
   const stats = origin && !isFork ? sinceCompaction(meta.stats, origin, out) : meta.stats;
+  const [input, cached] = [number(stats.session_prompt_tokens), number(stats.session_cached_tokens)];
   out.add({
     type: "usage",
     summed: true,
     at: time(meta.end_time) ?? time(meta.start_time),
     model: model ?? null,
-    input: number(stats.session_prompt_tokens) ?? null,
+    input: input === undefined ? null : Math.max(0, input - (cached ?? 0)),
     output: number(stats.session_completion_tokens) ?? null,
-    cacheRead: null,
+    cacheRead: cached ?? null,
     cacheWrite: null,
     costUsd: number(stats.session_cost),
   });

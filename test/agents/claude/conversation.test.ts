@@ -78,7 +78,6 @@ test.each([
   { name: "the last prompt's copy", row: { type: "last-prompt", lastPrompt: "Hi" } },
   { name: "a request's copy", row: { ...prompt("Hi"), type: "api-request-blob" } },
   { name: "a call's copy", row: { ...call("t", "Bash", { command: "ls" }), type: "call-started" } },
-  { name: "running totals", row: { type: "cost-state", totalCostUSD: 3, modelUsage: { [MODEL]: { inputTokens: 9 } } } },
   { name: "a turn's duration", row: system("turn_duration") },
   { name: "a row of a later version", row: { type: "hologram", message: { content: "Hi" } } },
   { name: "filler that no model wrote", row: reply("No response requested.", { model: "<synthetic>" }) },
@@ -160,9 +159,7 @@ test.each([
     reply("Running", { id: "m", usage: { output_tokens: first } }),
     call("t", "Bash", {}, { id: "m", usage: { output_tokens: second } }),
   ];
-  expect(read(rows).usage).toMatchObject([
-    { responseId: "m", model: MODEL, input: 10, output: 30, cacheRead: 100, cacheWrite: 20 },
-  ]);
+  expect(read(rows).usage).toMatchObject([{ model: MODEL, input: 10, output: 30, cacheRead: 100, cacheWrite: 20 }]);
 });
 
 test("tokens that are not recorded are unknown, and not zero", () => {

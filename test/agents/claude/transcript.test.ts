@@ -192,11 +192,11 @@ describe("a fork", () => {
       copied: [prompt("Old"), reply("A", requested("first")), prompt("Less old"), reply("B", requested("parent"))],
     },
   ])("$name inherits the copied turns and their tokens", ({ copied }) => {
-    const { entries, usage, known } = read([copied, prompt("Own"), reply("Mine", { id: "own" })]);
+    const { entries, usage, known } = read([copied, prompt("Own"), reply("Mine", { usage: { input_tokens: 77 } })]);
     expect(known.forkedFrom).toBe("parent");
     expect(entries).toHaveLength(copied.length + 2);
     expect(outline(entries.filter((entry) => !entry.inherited))).toEqual(["prompt: Own", "reply: Mine"]);
-    expect(usage.filter((one) => !one.inherited)).toMatchObject([{ responseId: "own" }]);
+    expect(usage.filter((one) => !one.inherited)).toMatchObject([{ input: 77 }]);
   });
 
   test("is not a session that names itself", () => {

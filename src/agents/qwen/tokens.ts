@@ -1,0 +1,56 @@
+import type { Time, Usage } from "../../model/event.ts";
+import { isRecord, type Json, number, record, text, time } from "../../model/json.ts";
+
+/** Providers differ on whether the candidates' count includes thoughts, so the total decides. */
+function createUsage(counts: readonly unknown[], model: unknown, at: Time): Usage {
+  const [prompt, cached, candidates, total] = counts.map(number);
+  return {
+    type: "usage",
+    at,
+    model: text(model) ?? null,
+    input: prompt === undefined ? null : Math.max(0, prompt - (cached ?? 0)),
+    output: total && prompt !== undefined ? Math.max(0, total - prompt) : (candidates ?? null),
+    cacheRead: cached ?? null,
+    cacheWrite: null,
+  };
+}
+
+export function parseUsage(row: Json, at: Time): Usage {
+  const usage = record(row.usageMetadata);
+  const counts = [
+    usage.promptTokenCount,
+    usage.cachedContentTokenCount,
+    usage.candidatesTokenCount,
+    usage.totalTokenCount,
+  ];
+  return { ...createUsage(counts, row.model, at), responseId: text(row.uuid) || undefined };
+}
+
+/** Finds the requests that only the telemetry records: summaries, titles, retries and the upkeep of memory. */
+export class BackgroundRequests {
+  /** By the size of their prompts, which the record of a reply repeats. */
+  readonly #unanswered = new Map<unknown, Usage[]>();
+
+  take(row: Json): void {
+    if (row.forkedFrom) return;
+    if (row.type === "assistant" && isRecord(row.usageMetadata))
+      this.#unanswered.get(row.usageMetadata.promptTokenCount)?.pop();
+    const event = record(record(row.systemPayload).uiEvent);
+    if (!text(event["event.name"])?.endsWith(".api_response")) return;
+    // Any other subagent has a transcript of its own.
+    if (text(event.subagent_name)?.startsWith("managed-") === false) return;
+    const counts = [
+      event.input_token_count,
+      event.cached_content_token_count,
+      event.output_token_count,
+      event.total_token_count,
+    ];
+    const usage: Usage = { ...createUsage(counts, event.model, time(row.timestamp)), purpose: "background" };
+    if (!this.#unanswered.get(event.input_token_count)?.push(usage))
+      this.#unanswered.set(event.input_token_count, [usage]);
+  }
+
+  list(): Usage[] {
+    return [...this.#unanswered.values()].flat();
+  }
+}

@@ -21,7 +21,7 @@ export const compare = declare(
     examples: [["ah compare claude:3f2a codex:019c", "two agents on one task"]],
     options: OPTIONS,
     fields: {
-      a: "The first session: agent, id, title, path, cwd, created_at, models, ending, elapsed_ms, working_ms, prompts, subagents, the four kinds of tokens, tool_calls, tool_errors, tools, added, removed and files",
+      a: "The first session: agent, id, title, path, cwd, created_at, models, ending, elapsed_ms, working_ms, prompts, subagents, the four kinds of tokens, tokens_are_lower_bound, tool_calls, tool_errors, tools, added, removed and files",
       b: "The same for the second",
     },
     formats: ["json"],

@@ -121,4 +121,6 @@ CREATE VIRTUAL TABLE word_instances USING fts5vocab(words, instance);
 
 /** The tables whose rows go with their source, apart from chunks and signatures. */
 export const TABLES_BY_SOURCE =
-  "progress sessions timelines prompts calls files links edited_names usage usage_sums running_totals unlisted_usage".split(" ");
+  "progress sessions timelines prompts calls files links edited_names usage usage_sums running_totals unlisted_usage".split(
+    " ",
+  );

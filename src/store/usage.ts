@@ -73,7 +73,8 @@ export function listRunningTotals(index: Index, sources: readonly number[]): Sto
       'source', source, 'model', mine.model, 'input', input, 'output', output, 'cacheRead', cache_read,
       'cacheWrite', cache_write, 'webSearches', web_searches, 'costUsd', cost_usd,
       'isInherited', EXISTS (SELECT 1 FROM running_totals theirs JOIN sessions them USING (source)
-        WHERE theirs.run = mine.run AND (them.created_at, them.id) < (me.created_at, me.id))))
+        WHERE theirs.run = mine.run AND coalesce(them.forked_from, them.copied_from) IS NULL
+          AND (them.created_at, them.id) < (me.created_at, me.id))))
     FROM running_totals mine JOIN sessions me USING (source) WHERE ${IN_SOURCES}`;
   return JSON.parse(index.value<string>(sql, JSON.stringify(sources)) ?? "[]");
 }

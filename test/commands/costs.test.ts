@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { findRelative } from "../../src/commands/usage/model-names.ts";
 import { usageIn } from "../../src/commands/usage/records.ts";
@@ -200,7 +200,7 @@ test.each([
     name: "replaces an estimate, and its earlier self",
     rows: [
       spend(NEW_OPUS, 1e6),
-      stated([[NEW_OPUS, 1e6, 7]]),
+      stated([[`${NEW_OPUS}[1m]`, 1e6, 7]]),
       spend(NEW_OPUS, 1e6),
       stated([[`${NEW_OPUS}[1m]`, 2e6, 14]]),
     ],
@@ -262,7 +262,7 @@ test("a running total is shared out among days, subagents and forks", async () =
   expect(await costOf({ session: "a1" })).toBe(28);
   expect(await costOf({ since: "2026-03-02T00:00Z", until: "2026-03-03T00:00Z" })).toBe(14);
   home.write(".ahrc", '[prices."claude-*"]\ninput = 1\noutput = 1\n');
-  expect(await costOf({})).toBe(15);
+  expect(await home.json(["stats", "-a"])).toMatchObject([{ cost_usd: 15 }]);
 });
 
 test("an estimate and a lower bound are marked in tables, fields and pages", async () => {
@@ -273,8 +273,13 @@ test("an estimate and a lower bound are marked in tables, fields and pages", asy
   expect(await home.json(["log", "-a", "-o", Object.keys(marks).join()])).toMatchObject([marks]);
   expect((await home.run(["log", "-a", "-o", "cost_usd"])).stderr).toMatch(/same family.*lower bound/s);
   expect((await home.run(["log", "-a", "-o", "output_tokens"])).stderr).toContain("lower bound");
-  expect((await home.run(["report", "-a", "--stdout"])).stdout).toContain("≥\u00a0~$5.00");
-  expect((await home.run(["wrapped", "--year", "2026", "--stdout"])).stdout).toMatch(
-    /Tokens, at least.*The bill, at least.*~\$5\.00/s,
-  );
+  const readPage = async (...words) => {
+    await home.run([...words, "--out", `${home.path}/page.html`]);
+    return readFileSync(`${home.path}/page.html`, "utf8");
+  };
+  writeSession(home, [prompt("Go")], { id: sessionId(2) });
+  const compared = await home.json(["compare", sessionId(1), sessionId(2)]);
+  expect(compared).toMatchObject([{ a: { tokens_are_lower_bound: true }, b: { tokens_are_lower_bound: false } }]);
+  expect(await readPage("report", "-a")).toContain("≥\u00a0~$5.00");
+  expect(await readPage("wrapped", "--year", "2026")).toMatch(/Tokens, at least.*The bill, at least.*~\$5\.00/s);
 });

@@ -8,6 +8,7 @@ import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
+import { hasPartialUsage } from "../../store/usage.ts";
 import type { Run } from "../command.ts";
 import type { CompareValues } from "../compare.ts";
 import type { Result } from "../result.ts";
@@ -37,6 +38,10 @@ function measure(history: History, session: Session) {
     output_tokens: total((member) => member.outputTokens),
     cache_read_tokens: total((member) => member.cacheReadTokens),
     cache_write_tokens: total((member) => member.cacheWriteTokens),
+    tokens_are_lower_bound: hasPartialUsage(
+      history.index,
+      members.map(({ row }) => row),
+    ),
     tool_calls: total((member) => member.toolCalls),
     tool_errors: total((member) => member.toolErrors),
     tools: toolUses(members.map(stepsOf)),
@@ -105,6 +110,9 @@ function tableOf(sides: readonly Side[], home: string): Line[][] {
     amount("Output tokens", (facts) => facts.output_tokens),
     amount("Cache read", (facts) => facts.cache_read_tokens),
     amount("Cache write", (facts) => facts.cache_write_tokens),
+    ...(sides.some(({ facts }) => facts.tokens_are_lower_bound)
+      ? [words("Tokens", ({ facts }) => (facts.tokens_are_lower_bound ? "a lower bound" : "as recorded"))]
+      : []),
     amount("Tool calls", (facts) => facts.tool_calls),
     ...calls,
     amount("Failed calls", (facts) => facts.tool_errors),

@@ -1,11 +1,12 @@
 import { type Effort, ENOUGH, type Impact, impactOf } from "../../insights/impact.ts";
-import { compact } from "../../insights/usage/words.ts";
+import { compact, PARTIAL_TOKENS_NOTE } from "../../insights/usage/words.ts";
 import { counted, grouped } from "../../model/amounts.ts";
 import { aligned, bold, dim, type Line, span } from "../../model/line.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { localTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
+import { hasPartialUsage } from "../../store/usage.ts";
 import type { Run } from "../command.ts";
 import type { Result } from "../result.ts";
 import type { ImpactValues } from "../review.ts";
@@ -96,7 +97,12 @@ export async function runImpact(values: ImpactValues, run: Run): Promise<Result>
     sessions.map((session) => effortOf(history, session)),
     cutover.at,
   );
-  const notes = [...remarksOn(impact), CAVEAT];
+  const sources = sessions.flatMap((session) => branchOf(history, session).members.map(({ row }) => row));
+  const notes = [
+    ...remarksOn(impact),
+    ...(hasPartialUsage(history.index, sources) ? [PARTIAL_TOKENS_NOTE] : []),
+    CAVEAT,
+  ];
   const data = { cutover_at: new Date(cutover.at), cutover_source: cutover.source, ...impact, notes };
   const lines = [
     [bold(`Cutover: ${localTime(data.cutover_at)}`), dim(`, ${REASONS[cutover.source]}`)],

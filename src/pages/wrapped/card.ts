@@ -9,7 +9,7 @@ export function card(story: Story, period: string): Html {
   const { year, summary, conversations, style } = story;
   const calendar = calendarOf(story);
   const amounts = [
-    [summary.total_tokens, "token", "tokens"],
+    [summary.total_tokens, "token", summary.tokens_are_lower_bound ? "tokens or more" : "tokens"],
     [summary.sessions || story.sessions_without_usage, "session", "sessions"],
     [summary.active_days, "active day", "active days"],
     [summary.longest_streak?.days ?? 0, "day streak", "day streak"],

@@ -1,4 +1,3 @@
-import { isUnderWay } from "../insights/state.ts";
 import { span } from "../model/line.ts";
 import { SESSION_STATES, type Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
@@ -43,8 +42,7 @@ const FIELDS = {
 const URGENCY = ["approval", "input", "working", "stopped", "idle", "unknown", "done"];
 
 function listing(values: Values<typeof OPTIONS>, history: History, { now, note }: Run): Result {
-  const isLive = (session: Session) =>
-    history.isOpen(session) !== false || isUnderWay(history.stateOf(session, now).state);
+  const isLive = (session: Session) => history.isOpen(session) !== false || history.isActive(session, now);
   const rows = sessionsIn({ ...values, all: values.all ?? !values.here, limit: 0 }, history, now)
     .filter((session) => values.state || isLive(session))
     .slice(0, values.limit || undefined)

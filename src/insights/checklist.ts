@@ -42,6 +42,14 @@ export function openItems(items: Checklist): Checklist {
   return items.filter(({ status }) => status === "pending" || status === "active");
 }
 
+/**
+ * Agents often forget to tick the last step that they work on. So once a turn has ended, a step in progress is no sign of
+ * work left if none is pending, and the agent has since made other calls or finished the end of the list.
+ */
+export function isOnlyUnticked(items: Checklist, hasWorkedSince: boolean): boolean {
+  return items.every(({ status }) => status !== "pending") && (hasWorkedSince || items.at(-1)?.status === "done");
+}
+
 /** Inherited turns count, since a fork goes on with its parent's list. Rewound turns and failed calls do not. */
 export function checklistOf(steps: Iterable<Step>): Checklist {
   let items: Checklist = [];

@@ -6,7 +6,8 @@ import type { Session, SessionState } from "../model/session.ts";
 import { localTime } from "../model/time-spec.ts";
 import { clip, clipMiddle, type Fitted, fitted, within } from "./budget.ts";
 import type { ChangedFile } from "./changes.ts";
-import type { Digest, Failure, Ran, Turn } from "./digest.ts";
+import type { Digest, Ran, Turn } from "./digest.ts";
+import type { Failure } from "./failures.ts";
 import { STATE_LABELS } from "./state.ts";
 
 export const DIGEST_BUDGET = 6000;

@@ -1,11 +1,13 @@
 /** What a session was asked, did and left, by rule and in one pass. `digest-markdown.ts` fits it to a budget. */
-import { isTurnPrompt, type Time } from "../model/event.ts";
+
+import { getOutcome, isTurnPrompt, type Time } from "../model/event.ts";
 import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
 import type { Ending } from "../model/session.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { clip, clipMiddle } from "./budget.ts";
 import { type ChangedFile, changesIn } from "./changes.ts";
-import { checklistOf, openItems } from "./checklist.ts";
+import { checklistOf, isOnlyUnticked, openItems } from "./checklist.ts";
+import { type Failure, Failures } from "./failures.ts";
 import { gistOfFailure, looseEnds } from "./gist.ts";
 
 /** A prompt with the last reply to it. `number` is the entry's. */
@@ -16,17 +18,7 @@ export type Ran = Readonly<{
   number: number;
   command: string;
   runs: number;
-  outcome: "ok" | "failed" | "no result" | "unknown";
-}>;
-
-/** `ran`: the call is a shell command. `resolved`: the same call, or an edit of the same file, succeeded later. */
-export type Failure = Readonly<{
-  number: number;
-  call: string;
-  ran: boolean;
-  output: string;
-  times: number;
-  resolved: boolean;
+  outcome: "ok" | "failed" | "refused" | "cancelled" | "no result" | "unknown";
 }>;
 
 export type Digest = Readonly<{
@@ -54,53 +46,43 @@ function labelOf({ command, name, files, subject }: CallStep): string {
   return kept(command ?? `${name} ${files?.join(" ") || subject || ""}`, LONGEST_CALL);
 }
 
-/** Moves the key to the end. */
-function renew<T>(map: Map<string, T>, key: string, value: T): void {
-  map.delete(key);
-  map.set(key, value);
-}
-
-/** These exit with 1 to say "no". */
-const ASKS = /^(?:(?:git )?grep|rg|ag|egrep|diff|cmp|test|\[|which|command -v|pgrep) [^;&|]*$/;
-
-/** A failed test, build or push leaves work; a failed look around does not. */
-const CHECK = /test|spec\b|lint|check|build|compile|deploy|migrat|\b(?:make|tsc|mypy|jest|clippy|push|commit)\b/i;
-const LOOK = /^(?:cd [^;&|]*&& )?(?:ls|cat|head|tail|sed|find|grep|rg|stat|wc|test|which|echo) (?![^;&]*[;&])/;
-
 class Calls {
   readonly commands = new Map<string, Ran>();
-  readonly failures = new Map<string, Failure>();
+  readonly failures = new Failures();
   readonly read = new Set<string>();
   count = 0;
+  workedSincePlan = false;
   /** Of the last turn. */
   unanswered: string[] = [];
 
   add(step: CallStep & Step): void {
     const { number, result, action, files = [] } = step;
     this.count += 1;
+    this.workedSincePlan = !step.plan;
     const call = labelOf(step);
-    const saidNo = result?.exitCode === 1 && ASKS.test(call);
-    const outcome = !result ? "no result" : result.failed && !saidNo ? "failed" : "ok";
+    const outcome = getOutcome(result);
     if (step.command?.trim()) {
-      const runs = (this.commands.get(call)?.runs ?? 0) + 1;
-      renew(this.commands, call, { number, command: call, runs, outcome });
+      const earlier = this.commands.get(call);
+      this.commands.delete(call);
+      const runs = (earlier?.runs ?? 0) + 1;
+      this.commands.set(call, {
+        number,
+        command: call,
+        runs,
+        outcome: outcome === "unanswered" ? "no result" : outcome,
+      });
     }
     if (!result && action !== "plan") this.unanswered.push(call);
     const key = (action === "edit" || action === "write") && files.length > 0 ? `\n${files.join("\n")}` : call;
-    const earlier = this.failures.get(key);
-    if (result && outcome === "failed") {
-      const output = kept(gistOfFailure(result), LONGEST_CALL);
-      renew(this.failures, key, {
-        number,
-        call,
-        ran: !!step.command,
-        output,
-        times: (earlier?.times ?? 0) + 1,
-        resolved: false,
-      });
-    }
-    if (earlier && outcome === "ok") this.failures.set(key, { ...earlier, resolved: true });
-    if (action === "read" && outcome !== "failed") for (const file of files) this.read.add(file);
+    if (result && outcome === "failed")
+      this.failures.addFailure(
+        key,
+        { number, call, output: kept(gistOfFailure(result), LONGEST_CALL) },
+        step.command,
+        result,
+      );
+    if (result && outcome === "ok") this.failures.addSuccess(key, number, step.command, result);
+    if (action === "read" && !result?.failed) for (const file of files) this.read.add(file);
   }
 }
 
@@ -138,6 +120,7 @@ export function digestOf(
       calls.unanswered = [];
     } else if (type === "reply" && step.text.trim() !== "") {
       conclusion = kept(step.text, LONGEST_MESSAGE);
+      calls.failures.addReply(conclusion);
       const turn = turns.pop();
       if (turn) turns.push({ ...turn, answer: conclusion });
     } else if (type === "call") {
@@ -157,22 +140,19 @@ export function digestOf(
 
   const files = filesIn(watched());
   const changed = new Set(files.map(({ path }) => path));
-  const failures = [...calls.failures.values()];
+  const failures = calls.failures.all;
   // One call may still be running. Several without any result mean a format that records none.
   const silent = !hasResults && (calls.count > 1 || last?.type !== "call" || ending === "finished");
   const commands = [...calls.commands.values()].map((ran): Ran => (silent ? { ...ran, outcome: "unknown" } : ran));
-  // An older failure says little once other checks have run.
-  const failing = commands
-    .filter(({ command }) => CHECK.test(command) && !LOOK.test(command))
-    .filter(({ number }, i, checks) => i === checks.length - 1 || number > (turns.at(-1)?.number ?? -1))
-    .filter(({ outcome }) => outcome === "failed");
-  const open = openItems(checklistOf(plans));
+  const failing = calls.failures.listFailingChecks(turns.at(-1)?.number ?? -1);
   const concluded = last?.type === "reply" || (last?.type === "call" && ending === "finished");
+  const checklist = checklistOf(plans);
+  const open = concluded && isOnlyUnticked(checklist, calls.workedSincePlan) ? [] : openItems(checklist);
   const unfinished = [
     ...(concluded ? [] : cutShort(last)),
     ...open.map(({ text, status }) => `${status === "active" ? "In progress" : "To do"}: ${safeLine(text)}`),
     ...(concluded || silent ? [] : calls.unanswered.slice(-3)).map((call) => `No result: ${oneLine(call)}`),
-    ...failing.slice(-3).map(({ command }) => `Failed when last run: ${oneLine(command)}`),
+    ...failing.slice(-3).map(({ call }) => `Failed when last run: ${oneLine(call)}`),
     ...looseEnds(concluded ? (conclusion ?? "") : "").map((line) => `It said: ${line}`),
   ];
   const read = [...calls.read].filter((path) => !changed.has(path));

@@ -70,6 +70,8 @@ function whileOpen({ session, quietMs }: Signs, live: Live): Verdict {
 function otherwise({ session, tracked, quietMs, parentBusy }: Signs): Verdict {
   const { ending, awaits, stepsLeft } = session;
   if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];
+  // The plan can still be approved when the session is resumed.
+  if (awaits === "approval") return ["approval", AWAITED.approval];
   if (ending === "finished") {
     const last = awaits === "answer" ? "its last turn ended with a question" : "its last turn ended";
     return [stepsLeft > 0 ? "stopped" : "done", last];

@@ -5,7 +5,7 @@ import type { Context } from "../config/context.ts";
 import { vaultFolder } from "../config/context.ts";
 import { clearFolderCache, isSameFolder } from "../config/same-folder.ts";
 import { maskCut, maskSecrets } from "../insights/secrets.ts";
-import { isUnderWay, stateFrom } from "../insights/state.ts";
+import { isUnderWay, QUIET_MS, stateFrom } from "../insights/state.ts";
 import { type Live, type Session, type SessionState, sourceKeyOf } from "../model/session.ts";
 import { lastPromptAt } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
@@ -170,9 +170,15 @@ export class History {
         isTracked(this.roots, session) && !(parent && this.#findLiveRecord(this.catalog.familyOf(session).session)),
       quietMs: now - members.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0),
       // One that fell silent before its parent's last prompt belongs to an earlier turn.
-      parentBusy:
-        parent && isUnderWay(this.stateOf(parent, now).state) && session.modifiedAt >= lastPromptAt(this.index, parent),
+      parentBusy: parent && this.isActive(parent, now) && session.modifiedAt >= lastPromptAt(this.index, parent),
     });
+  }
+
+  /** Whether it is under way. A plan awaits approval for good, also long after its agent was closed. */
+  isActive(session: Session, now: number): boolean {
+    const { state } = this.stateOf(session, now);
+    if (state !== "approval" || this.#findLiveRecord(session)) return isUnderWay(state);
+    return !isTracked(this.roots, session) && now - session.modifiedAt < QUIET_MS;
   }
 
   /** For a history that stays open: the catalog's next update takes in changed marks. Says whether there are any. */

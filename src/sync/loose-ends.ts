@@ -1,6 +1,13 @@
 /** What a transcript has left open so far. It is kept up entry by entry, so that no state needs a transcript. */
 import { awaitedAfter } from "../insights/awaited.ts";
-import { type ChecklistState, foldChecklist, itemsOf, NO_CHECKLIST, openItems } from "../insights/checklist.ts";
+import {
+  type ChecklistState,
+  foldChecklist,
+  isOnlyUnticked,
+  itemsOf,
+  NO_CHECKLIST,
+  openItems,
+} from "../insights/checklist.ts";
 import { type Entry, isTurnPrompt } from "../model/event.ts";
 import type { Awaited, Ending } from "../model/session.ts";
 
@@ -10,6 +17,8 @@ export type LooseEnds = {
   /** What the last replies ask of the person: an answer to a question, or approval of a plan. */
   asks: Awaited | null;
   checklist: ChecklistState;
+  /** The latest call was not about the checklist. */
+  workedSincePlan: boolean;
   /** The entry that began the current turn. */
   turn: number;
   /** For rewinding: the checklist as it stood before the entry that first changed it in a turn. */
@@ -21,11 +30,12 @@ const MAX_CALLS = 100;
 const MAX_EARLIER = 50;
 
 export function noLooseEnds(): LooseEnds {
-  return { calls: [], asks: null, checklist: NO_CHECKLIST, turn: 0, earlier: [] };
+  return { calls: [], asks: null, checklist: NO_CHECKLIST, workedSincePlan: false, turn: 0, earlier: [] };
 }
 
 function followChecklist(ends: LooseEnds, entry: Entry, number: number): void {
   if (isTurnPrompt(entry)) ends.turn = number;
+  if (entry.type === "call") ends.workedSincePlan = !entry.plan;
   const checklist = foldChecklist(ends.checklist, entry);
   if (checklist === ends.checklist) return;
   if ((ends.earlier.at(-1)?.[0] ?? -1) < ends.turn)
@@ -51,8 +61,9 @@ export function rewindTo(ends: LooseEnds, from: number): void {
   ends.asks = null;
 }
 
-export function stepsLeft({ checklist }: LooseEnds): number {
-  return openItems(itemsOf(checklist)).length;
+export function stepsLeft({ checklist, workedSincePlan }: LooseEnds, ending: Ending): number {
+  const items = itemsOf(checklist);
+  return ending === "finished" && isOnlyUnticked(items, workedSincePlan) ? 0 : openItems(items).length;
 }
 
 export function awaitedAt({ calls, asks }: LooseEnds, ending: Ending): Awaited | null {

@@ -159,7 +159,7 @@ export function sessionOf(tally: Tally, source: Source, kept: boolean, now = Dat
     resumable: facts.resumable ?? true,
     ending,
     awaits: awaitedAt(tally.looseEnds, ending),
-    stepsLeft: stepsLeft(tally.looseEnds),
+    stepsLeft: stepsLeft(tally.looseEnds, ending),
     size: source.size,
     kept,
     entryCount: tally.entries,

@@ -4,7 +4,7 @@ import type { Agent } from "../../agents/agent.ts";
 import { type Clue, callingAgent } from "../../agents/caller.ts";
 import { type Ancestor, ancestors } from "../../agents/shared/ancestors.ts";
 import { isInFolder } from "../../config/same-folder.ts";
-import { isUnderWay, QUIET_MS } from "../../insights/state.ts";
+import { QUIET_MS } from "../../insights/state.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 
@@ -44,7 +44,7 @@ function sessionFor({ agent, variable, id, pid }: Clue, history: History, now: n
 
   const candidates =
     held.length > 0 ? sessions.filter((session) => held.includes(session.id)) : recentlyHere(history, sessions, now);
-  const busy = candidates.filter((session) => isUnderWay(history.stateOf(session, now).state));
+  const busy = candidates.filter((session) => history.isActive(session, now));
   const likely = only(busy) ?? (held.length === 0 ? only(candidates) : undefined);
   const sign = variable ? `${variable} is set` : `parent process ${pid} is ${agent.name}`;
   if (likely) {

@@ -56,12 +56,19 @@ function kinOf(program: string): string {
 /** An option's number belongs to one run. */
 const withoutCounts = (command: string) => command.replace(/( -[a-z=-]*)\d+/gi, "$1");
 
-/** Whether `fix` does the job of `failed`: by a kindred program, under a wrapper or with other options. */
+/** A wrapper is a program with one argument at most, such as `timeout 60` or `uv run`. */
+function dropsWrapper(before: readonly string[], after: readonly string[]): boolean {
+  const wrapper = before.slice(0, -after.length);
+  return /^[\w./-]+( [\w.]+)?$/.test(wrapper.join(" ")) && before.slice(wrapper.length).join(" ") === after.join(" ");
+}
+
+/** Whether `fix` does the job of `failed`: by a kindred program, with or without a wrapper, or with other options. */
 function isVariant(failed: string, fix: string): boolean {
   if (!isTeachable(fix) || HIDES_STATUS.test(fix)) return false;
   if (withoutCounts(failed) === withoutCounts(fix)) return false;
   const [before, after] = [failed.split(" "), fix.split(" ")];
   if (after.some((word) => NO_FIX.test(word))) return false;
+  if (dropsWrapper(before, after)) return true;
   const operands = (words: string[]) =>
     words
       .join(" ")

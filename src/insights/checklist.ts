@@ -42,12 +42,16 @@ export function openItems(items: Checklist): Checklist {
   return items.filter(({ status }) => status === "pending" || status === "active");
 }
 
+/** After this many other calls, an agent has stopped keeping its list. */
+const MANY_CALLS = 10;
+
 /**
  * Agents often forget to tick the last step that they work on. So once a turn has ended, a step in progress is no sign of
- * work left if none is pending, and the agent has since made other calls or finished the end of the list.
+ * work left if none is pending, and the agent has since made many calls or finished the end of the list.
  */
-export function isOnlyUnticked(items: Checklist, hasWorkedSince: boolean): boolean {
-  return items.every(({ status }) => status !== "pending") && (hasWorkedSince || items.at(-1)?.status === "done");
+export function isOnlyUnticked(items: Checklist, callsSince: number): boolean {
+  const hasMovedOn = callsSince >= MANY_CALLS || items.at(-1)?.status === "done";
+  return hasMovedOn && items.every(({ status }) => status !== "pending");
 }
 
 /** Inherited turns count, since a fork goes on with its parent's list. Rewound turns and failed calls do not. */

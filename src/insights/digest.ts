@@ -51,14 +51,14 @@ class Calls {
   readonly failures = new Failures();
   readonly read = new Set<string>();
   count = 0;
-  workedSincePlan = false;
+  sincePlan = 0;
   /** Of the last turn. */
   unanswered: string[] = [];
 
   add(step: CallStep & Step): void {
     const { number, result, action, files = [] } = step;
     this.count += 1;
-    this.workedSincePlan = !step.plan;
+    this.sincePlan = step.plan ? 0 : this.sincePlan + 1;
     const call = labelOf(step);
     const outcome = getOutcome(result);
     if (step.command?.trim()) {
@@ -147,7 +147,7 @@ export function digestOf(
   const failing = calls.failures.listFailingChecks(turns.at(-1)?.number ?? -1);
   const concluded = last?.type === "reply" || (last?.type === "call" && ending === "finished");
   const checklist = checklistOf(plans);
-  const open = concluded && isOnlyUnticked(checklist, calls.workedSincePlan) ? [] : openItems(checklist);
+  const open = concluded && isOnlyUnticked(checklist, calls.sincePlan) ? [] : openItems(checklist);
   const unfinished = [
     ...(concluded ? [] : cutShort(last)),
     ...open.map(({ text, status }) => `${status === "active" ? "In progress" : "To do"}: ${safeLine(text)}`),

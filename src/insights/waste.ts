@@ -1,5 +1,5 @@
 /** Finds the calls of one transcript that told the agent nothing new. */
-import type { Action } from "../model/event.ts";
+import { type Action, changesFiles } from "../model/event.ts";
 import { groupBy } from "../model/group-by.ts";
 import { lastName } from "../model/paths.ts";
 
@@ -52,8 +52,9 @@ export function complaintOf(output: string): string {
 const groupsOf = <A>(items: readonly A[], key: (item: A) => string) => [...groupBy(items, key).values()];
 
 /** What it tried to do: attempts at one aim may differ in their other arguments. */
-function aimOf({ tool, command, folder, files }: Attempt): string {
-  return keyOf(tool, folder, command?.trim() ?? files);
+function aimOf({ tool, action, command, folder, files }: Attempt): string {
+  // Writing the whole file is another way to make an edit.
+  return keyOf(changesFiles({ action }) && files.length > 0 ? "edit" : tool, folder, command?.trim() ?? files);
 }
 
 /** Equal for failures that teach the same. */

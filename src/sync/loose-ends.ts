@@ -17,8 +17,7 @@ export type LooseEnds = {
   /** What the last replies ask of the person: an answer to a question, or approval of a plan. */
   asks: Awaited | null;
   checklist: ChecklistState;
-  /** The latest call was not about the checklist. */
-  workedSincePlan: boolean;
+  callsSincePlan: number;
   /** The entry that began the current turn. */
   turn: number;
   /** For rewinding: the checklist as it stood before the entry that first changed it in a turn. */
@@ -30,12 +29,12 @@ const MAX_CALLS = 100;
 const MAX_EARLIER = 50;
 
 export function noLooseEnds(): LooseEnds {
-  return { calls: [], asks: null, checklist: NO_CHECKLIST, workedSincePlan: false, turn: 0, earlier: [] };
+  return { calls: [], asks: null, checklist: NO_CHECKLIST, callsSincePlan: 0, turn: 0, earlier: [] };
 }
 
 function followChecklist(ends: LooseEnds, entry: Entry, number: number): void {
   if (isTurnPrompt(entry)) ends.turn = number;
-  if (entry.type === "call") ends.workedSincePlan = !entry.plan;
+  if (entry.type === "call") ends.callsSincePlan = entry.plan ? 0 : ends.callsSincePlan + 1;
   const checklist = foldChecklist(ends.checklist, entry);
   if (checklist === ends.checklist) return;
   if ((ends.earlier.at(-1)?.[0] ?? -1) < ends.turn)
@@ -61,9 +60,9 @@ export function rewindTo(ends: LooseEnds, from: number): void {
   ends.asks = null;
 }
 
-export function stepsLeft({ checklist, workedSincePlan }: LooseEnds, ending: Ending): number {
+export function stepsLeft({ checklist, callsSincePlan }: LooseEnds, ending: Ending): number {
   const items = itemsOf(checklist);
-  return ending === "finished" && isOnlyUnticked(items, workedSincePlan) ? 0 : openItems(items).length;
+  return ending === "finished" && isOnlyUnticked(items, callsSincePlan) ? 0 : openItems(items).length;
 }
 
 export function awaitedAt({ calls, asks }: LooseEnds, ending: Ending): Awaited | null {

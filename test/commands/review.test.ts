@@ -5,7 +5,18 @@ import { NO_SETTINGS } from "../../src/config/settings.ts";
 import { impactOf, isOwnTool } from "../../src/insights/impact.ts";
 import { wasteIn } from "../../src/insights/waste.ts";
 import { changeLessons } from "../../src/vault/lessons.ts";
-import { bash, edit, prompt, reply, sessionId, system, tool, writeSession } from "../support/claude-rows.ts";
+import {
+  bash,
+  call,
+  edit,
+  prompt,
+  reply,
+  result,
+  sessionId,
+  system,
+  tool,
+  writeSession,
+} from "../support/claude-rows.ts";
 import * as codex from "../support/codex-rows.ts";
 import { openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
@@ -44,6 +55,24 @@ describe("what is waste", () => {
       "reads that the agent cut short",
       [...read(), ...times(2, () => read("File unchanged since last read."))],
       "reread 3",
+    ],
+    [
+      "misses with a rewrite between",
+      [...times(2, missed), ...tool("Write", { file_path: FILE, content: "y" }), ...missed(2)],
+      "",
+    ],
+    [
+      "edits that one response sent together",
+      times(3, (i) => [
+        call(`e${i}`, "Edit", { file_path: FILE, old_string: `x${i}`, new_string: "y" }, { id: "batch" }),
+        result(`e${i}`, "File has not been read yet.", { failed: true }),
+      ]),
+      "",
+    ],
+    [
+      "calls cancelled with their batch",
+      times(3, () => tool("Bash", { command: "make" }, "Sibling tool call errored", { failed: true })),
+      "",
     ],
     ["one retry", times(2, () => fail("make")), ""],
     ["a cycle that makes progress", times(4, (i) => [...fail("make", `${4 - i} failed`), ...change(i)]), ""],

@@ -49,7 +49,7 @@ test("a digest reads as Markdown, in which a session's text makes no heading", (
     failed("npm test", "Exit code 1\nran 3\nError: off by one"),
     edit("-a\n+b\n+c"),
     call({ command: "npm test" }),
-    failed("grep -r `x` src", "", 1),
+    call({ command: "grep -r `x` src" }, { exitCode: 1 }),
     step("prompt", "Abandoned", { rewound: true }),
     step("reply", "## Fixed\n\nThe docs still need an update."),
   ]);
@@ -188,4 +188,33 @@ test("no stretch of a transcript exceeds its budget, as text or as Markdown", ()
     },
   );
   fc.assert(property, { seed: 6, numRuns: 300 });
+});
+
+const passed = (command, text = "") => call({ command }, { text });
+
+test.each([
+  ["other options", "pytest -m ui --tb=short", [passed("pytest -m ui -v")], false],
+  ["a longer line", "git commit -m one", [passed("git add . && git commit -m two")], false],
+  ["no wrapper", "shim bun run test", [passed("bun run test")], false],
+  ["all tests, by another runner", "go test -run TestA ./a/...", [passed("mise run test")], false],
+  ["one part alone", "make test && make lint", [passed("make lint")], false],
+  ["a trial after a build", "make && ./try", [], false],
+  ["a clean run behind a pipe", "npm test", [passed("npm test | tail", "12 passed")], false],
+  ["a commit made meanwhile", "git commit -m one", [passed("git status", "nothing to commit")], false],
+  ["a fault that was there before", "npm run lint", [step("reply", "These are pre-existing.")], false],
+  ["a word in an argument", 'gh pr comment 7 --body "see the commit"', [], false],
+  ["a folder with a task's name", "git add test", [], false],
+  ["a refused run", "npm test", [call({ command: "npm test" }, { failed: true, cause: "refused" })], true],
+  ["a run that goes on", "npm test", [call({ command: "npm test" }, { running: true })], true],
+  ["tests that need no bundle", "npm run build", [passed("npm test")], true],
+  ["tests that compile the code", "go build ./...", [passed("go test ./...")], false],
+  ["other tests", "pytest a.py", [passed("pytest b.py")], true],
+  ["fewer tests", "npm test", [passed("npm test -- one.js")], true],
+  ["a push that was never reached", "make test && git push", [passed("make test")], true],
+  ["tests of another name", "go test ./a -run TestA", [passed("go test ./a -run TestB")], true],
+  ["a failing run behind a pipe", "npm test", [passed("npm test | tail", "2 failed")], true],
+  ["a commit that a known fault blocks", "git commit -m one", [step("reply", "It is pre-existing.")], true],
+])("with %s, whether `%s` is unfinished", (_, command, later, isUnfinished) => {
+  const steps = numbered([step("prompt", "Go"), failed(command), ...later, step("reply", "Done.")]);
+  expect(digestOf(steps).unfinished).toEqual(isUnfinished ? [`Failed when last run: ${command}`] : []);
 });

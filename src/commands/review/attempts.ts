@@ -3,8 +3,8 @@ import type { Attempt } from "../../insights/waste.ts";
 import { changesFiles } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { callRecords } from "../../store/call-records.ts";
-import { filesByCall, promptEntries } from "../../store/calls.ts";
+import { type CallRecord, callRecords } from "../../store/call-records.ts";
+import { filesByCall, promptEntries, shareResponse } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
 import { Call } from "../calls/call.ts";
 import { shellTouches } from "../calls/touches.ts";
@@ -23,10 +23,14 @@ export function attemptsOf(history: History, session: Session): CallAttempt[] {
   const filesOf = filesByCall(index, session);
   let compactions: number[] | undefined;
   let turn = 0;
-  return callRecords(index, [session.row]).flatMap((record) => {
+  const isFailedEdit = (record: CallRecord) => record.failed && changesFiles(record);
+  return callRecords(index, [session.row]).flatMap((record, i, records) => {
     const call = new Call(history, session, record);
     const { entry, name, action, command, folder, failed, result } = record;
     if (entry < session.ownFrom || result === null || record.cause) return [];
+    // Edits that are sent together and fail together are one mistake.
+    const before = records[i - 1];
+    if (before && [before, record].every(isFailedEdit) && shareResponse(index, session, before.entry, entry)) return [];
     while ((prompts[turn] ?? entry) < entry) turn += 1;
     const files = filesOf.get(entry) ?? [];
     return {

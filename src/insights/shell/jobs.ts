@@ -2,8 +2,8 @@
 import { type Invocation, invocationsOf } from "./invocations.ts";
 import { argumentsOf } from "./words.ts";
 
-/** `targets` narrow a check: files, packages, names of tests. `checked`: the line's exit status depends on it. */
-export type Job = Readonly<{ name: string; isCheck: boolean; targets: readonly string[]; checked: boolean }>;
+/** `targets` narrow a check: files and packages. So does `filter`, by the names of tests. `checked`: the line's exit status depends on it. */
+export type Job = Readonly<{ name: string; isCheck: boolean; targets: readonly string[]; filter?: string; checked: boolean }>;
 
 /** Words that lead up to the name of a task or a tool. */
 const RUNNER =
@@ -17,12 +17,13 @@ const TOOLS: readonly [string, RegExp][] = [
 /** The second group is what a name such as `test:e2e` adds. */
 const TASK =
   /^(?:run[-_])?(test|lint|vet|type-?check|check|build|compile|deploy|migrate|commit|push)(?:(?<=test)s)?(?:[:_-](?!ignore|tree)([\w:-]+))?(?:\.\w+)?$/;
-const SYNONYMS: Readonly<Record<string, string>> = { "type-check": "typecheck", compile: "build" };
 /** These only prepare or look, whatever their arguments are called. */
 const INCIDENTAL =
   /^(?:|cd|pushd|popd|export|source|echo|printf|sleep|true|test|which|type|command|man|ls|cat|head|tail|wc|sed|awk|tee|sort|find|e?grep|rg|pgrep|pkill|mkdir|touch|rm|cp|mv)$/;
 const NOT_A_TARGET = /^(?:\d.*|\.?|all|ci|fix|full|run|check|test)$/;
 const NO_WORK = /^--(?:help|version|dry-run|list|collect-only)$/;
+const COMPILER = /^(?:go|cargo|dotnet|swift|zig)$/;
+const FILTERS = /^(?:-run|-k|-m|-t|--grep|--testNamePattern)$/;
 const VALUED = "C filter prefix cwd workspace project";
 
 const findTool = (word = "") => TOOLS.find(([, pattern]) => pattern.test(word))?.[0];
@@ -33,19 +34,26 @@ function findCheck(words: readonly string[]): Pick<Job, "name" | "targets"> | un
   const [first = "", ...rest] = words.slice(start < 0 ? words.length : start);
   const [, task, suffix = ""] = TASK.exec(first.replace(/^(?:\.\/|scripts\/|bin\/)+/, "")) ?? [];
   const isMake = start < 0 && /make$/.test(words[0] ?? "");
-  const name = findTool(first) ?? (task && (SYNONYMS[task] ?? task)) ?? (isMake ? "build" : undefined);
+  const name = findTool(first) ?? task?.replace("-", "") ?? (isMake ? "build" : undefined);
   if (!name) return undefined;
   const targets = name === "commit" || name === "push" ? [] : [suffix, ...rest].map(trimTarget);
   return { name, targets: targets.filter((target) => !NOT_A_TARGET.test(target)) };
 }
 
 function describeJob({ program, args, checked }: Invocation): Job | undefined {
+  const at = args.findLastIndex((arg, i) => FILTERS.test(arg) && !findTool(args[i + 1]));
   const { operands } = argumentsOf(args, VALUED);
   if (INCIDENTAL.test(program) || args.some((arg) => NO_WORK.test(arg))) return undefined;
   // An unknown program before a known one is a wrapper.
   const isWrapper = !RUNNER.test(program) && !findTool(program) && (RUNNER.test(args[0] ?? "") || findTool(args[0]));
   const words = isWrapper ? operands : [program, ...operands];
   const check = findCheck(words);
+  const compiles = check?.name === "build" || (check?.name === "test" && args.some((arg) => /^(?:-c|--no-run)$/.test(arg)));
+  if (compiles && COMPILER.test(words[0] ?? "")) return { name: "compile", targets: [], isCheck: true, checked };
+  if (check?.name === "test" && at >= 0) {
+    const filter = args[at + 1];
+    return { ...check, targets: check.targets.filter((target) => target !== filter), filter, isCheck: true, checked };
+  }
   return { name: words.join(" "), targets: [], ...check, isCheck: check !== undefined, checked };
 }
 
@@ -55,12 +63,9 @@ export function listJobs(line: string): Job[] {
 
 /** Whether `later` does all that `earlier` did. A run of other tests does not, and a run of all tests does. */
 export function coversJob(later: Job, earlier: Job): boolean {
-  // Code that passes its tests has been built.
-  if (later.name !== earlier.name && !(later.name === "test" && earlier.name === "build" && later.targets.length > 0))
-    return false;
-  const holds = (outer: string, inner: string) => inner === outer || inner.startsWith(`${outer}/`);
-  return (
-    later.targets.every((outer) => earlier.targets.some((inner) => holds(outer, inner))) ||
-    (earlier.targets.length > 0 && earlier.targets.every((inner) => later.targets.some((outer) => holds(outer, inner))))
-  );
+  // Code that passes its tests has been compiled, and a compiler's arguments are mostly about its output.
+  if (earlier.name === "compile") return ["compile", "build", "test"].includes(later.name);
+  if (later.name !== earlier.name || (later.filter && !later.filter.includes(earlier.filter ?? "\0"))) return false;
+  const isCovered = (inner: string) => later.targets.some((outer) => inner === outer || inner.startsWith(`${outer}/`));
+  return later.targets.length === 0 || earlier.targets.some(isCovered);
 }

@@ -42,6 +42,14 @@ describe("Claude Code", () => {
     ["a call cut off", [go, running], null, { state: "stopped", pending_calls: ["Bash: npm test"] }],
     ["a remark on the way", [go, remark], null, { state: "stopped" }],
     ["an open checklist", [go, todo("pending"), done], null, { state: "stopped", open_steps: ["Ship"] }],
+    ["a step begun and left", [go, todo("in_progress"), done], null, { state: "stopped" }],
+    ["a last step worked on and not ticked", [go, todo("in_progress"), ...Array.from({ length: 10 }, () => cl.bash("make")), done], null, { state: "done" }],
+    [
+      "a plan left without an answer",
+      [go, cl.call("c3", "ExitPlanMode", { plan: "Do it" })],
+      null,
+      { state: "approval" },
+    ],
     ["a checklist ticked off", [go, todo("pending"), todo("completed"), done], null, { state: "done" }],
     [
       "a tick that failed",
@@ -60,6 +68,13 @@ describe("Claude Code", () => {
     cl.writeSession(home, rows);
     if (live) open(home, live);
     expect(await statusIn(home)).toMatchObject(expected);
+  });
+
+  test("a closed session whose plan awaits approval is not listed as live", async () => {
+    const home = makeHome();
+    cl.writeSession(home, [go, cl.call("c3", "ExitPlanMode", { plan: "Do it" })]);
+    const history = await openHistory(home);
+    expect(history.isActive(history.catalog.sessions[0], after(60))).toBe(false);
   });
 
   test("a checklist and a pending call are carried over appends", async () => {
@@ -106,6 +121,12 @@ describe("Codex", () => {
 
   test.runIf(existsSync("/proc/locks")).each([
     ["a finished turn", cx.turn("Go", "Done."), 1, "idle"],
+    [
+      "a proposed plan",
+      [begun, cx.completed("Plan", { text: "# Plan" }), cx.reply("Here."), cx.finished()],
+      1,
+      "approval",
+    ],
     ["a turn under way", [begun, cx.reply("Is it this?")], 30, "working"],
     ["a turn silent for hours", [begun, cx.reply("Looking")], 120, "stopped"],
     ["a long command", [begun, cx.call("c", "exec_command", { cmd: "make" })], 120, "working"],

@@ -22,7 +22,8 @@ const REPORTS_FAILURE =
   /\b(?:FAIL(?:ED)?|ERROR)\b|^(?:error|fatal)\b|\berror TS\d|\b[1-9]\d* (?:fail|errors?\b|issues?\b)/m;
 const REPORTS_SUCCESS = /^\s*0 fail/m;
 const NOTHING_TO_COMMIT = /^(?:nothing|no changes) (?:added )?to commit/m;
-const NOT_FOUND = /command not found|un(?:known|recognized) (?:sub)?command|missing script|no task \S+ found|no rule to make/i;
+const NOT_FOUND =
+  /command not found|un(?:known|recognized) (?:sub)?command|missing script|no task \S+ found|no rule to make/i;
 const DISMISSES = /\bpre-?existing\b|\b(?:unrelated|not related) to (?:my|our|this|these|the) (?:change|work|task)/i;
 
 const isDelivery = ({ name }: Job) => name === "commit" || name === "push";
@@ -60,7 +61,8 @@ export class Failures {
     // In `make && ./try`, it is probably not the build that failed.
     const leavesWork = deciding.at(-1)?.isCheck === true && !NOTHING_TO_COMMIT.test(result.text.slice(-200));
     this.#unsettled.delete(key);
-    if (jobs.length > 0) this.#unsettled.set(key, { jobs, leavesWork, isMistyped: NOT_FOUND.test(result.text.slice(0, 200)) });
+    if (jobs.length > 0)
+      this.#unsettled.set(key, { jobs, leavesWork, isMistyped: NOT_FOUND.test(result.text.slice(0, 200)) });
     const [oldest] = this.#unsettled.keys();
     if (oldest !== undefined && this.#unsettled.size > MAX_UNSETTLED) this.#unsettled.delete(oldest);
   }
@@ -89,8 +91,7 @@ export class Failures {
   addReply(text: string): void {
     if (this.#unsettled.size === 0 || !DISMISSES.test(text)) return;
     for (const [key, open] of this.#unsettled)
-      if (this.#failures.get(key)?.number === this.#lastFailedCheck)
-        open.leavesWork &&= open.jobs.some(isDelivery);
+      if (this.#failures.get(key)?.number === this.#lastFailedCheck) open.leavesWork &&= open.jobs.some(isDelivery);
   }
 
   /** A failed test, build or push leaves work. One from before `turn` counts only as the last check, and not for lint. */

@@ -3,7 +3,13 @@ import { type Invocation, invocationsOf } from "./invocations.ts";
 import { argumentsOf } from "./words.ts";
 
 /** `targets` narrow a check: files and packages. So does `filter`, by the names of tests. `checked`: the line's exit status depends on it. */
-export type Job = Readonly<{ name: string; isCheck: boolean; targets: readonly string[]; filter?: string; checked: boolean }>;
+export type Job = Readonly<{
+  name: string;
+  isCheck: boolean;
+  targets: readonly string[];
+  filter?: string;
+  checked: boolean;
+}>;
 
 /** Words that lead up to the name of a task or a tool. */
 const RUNNER =
@@ -33,9 +39,10 @@ function findCheck(words: readonly string[]): Pick<Job, "name" | "targets"> | un
   const start = words.findIndex((word) => !RUNNER.test(word));
   const [first = "", ...rest] = words.slice(start < 0 ? words.length : start);
   const [, task, suffix = ""] = TASK.exec(first.replace(/^(?:\.\/|scripts\/|bin\/)+/, "")) ?? [];
-  const isMake = start < 0 && /make$/.test(words[0] ?? "");
+  const isMake = /make$/.test(words[0] ?? "");
   const name = findTool(first) ?? task?.replace("-", "") ?? (isMake ? "build" : undefined);
   if (!name) return undefined;
+  if (isMake && !task && name === "build") return { name, targets: words.slice(1) };
   const targets = name === "commit" || name === "push" ? [] : [suffix, ...rest].map(trimTarget);
   return { name, targets: targets.filter((target) => !NOT_A_TARGET.test(target)) };
 }
@@ -48,7 +55,8 @@ function describeJob({ program, args, checked }: Invocation): Job | undefined {
   const isWrapper = !RUNNER.test(program) && !findTool(program) && (RUNNER.test(args[0] ?? "") || findTool(args[0]));
   const words = isWrapper ? operands : [program, ...operands];
   const check = findCheck(words);
-  const compiles = check?.name === "build" || (check?.name === "test" && args.some((arg) => /^(?:-c|--no-run)$/.test(arg)));
+  const compiles =
+    check?.name === "build" || (check?.name === "test" && args.some((arg) => /^(?:-c|--no-run)$/.test(arg)));
   if (compiles && COMPILER.test(words[0] ?? "")) return { name: "compile", targets: [], isCheck: true, checked };
   if (check?.name === "test" && at >= 0) {
     const filter = args[at + 1];

@@ -43,7 +43,12 @@ describe("Claude Code", () => {
     ["a remark on the way", [go, remark], null, { state: "stopped" }],
     ["an open checklist", [go, todo("pending"), done], null, { state: "stopped", open_steps: ["Ship"] }],
     ["a step begun and left", [go, todo("in_progress"), done], null, { state: "stopped" }],
-    ["a last step worked on and not ticked", [go, todo("in_progress"), ...Array.from({ length: 10 }, () => cl.bash("make")), done], null, { state: "done" }],
+    [
+      "a last step worked on and not ticked",
+      [go, todo("in_progress"), ...Array.from({ length: 10 }, () => cl.bash("make")), done],
+      null,
+      { state: "done" },
+    ],
     [
       "a plan left without an answer",
       [go, cl.call("c3", "ExitPlanMode", { plan: "Do it" })],

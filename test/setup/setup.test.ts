@@ -47,6 +47,8 @@ test("every agent is set up once, and uninstall restores the home", async () => 
   home.write(".vibe/config.toml", "mcp_servers = []\n");
   home.write(".config/opencode/opencode.jsonc", '{\n  // theme\n  "theme": "x",\n}\n');
   home.write(".config/goose/config.yaml", "extensions:\n  developer:\n    enabled: true # on\n");
+  home.write(".hermes/config.yaml", "model: x # fast\n");
+  home.write(".config/zed/settings.json", '// Zed settings\n{ "vim_mode": true, }\n');
   home.folder(".config/Code/User/globalStorage/github.copilot-chat");
   home.write(".local/share/ah/marks.json", "{}");
   const before = snapshot(home);

@@ -152,6 +152,7 @@ export class History {
 
   /** From the table of sessions and the agents' records of what is open. No transcript is read. */
   stateOf(session: Session, now = Date.now()): SessionState {
+    if (session.promptsOnly) return { state: "unknown", evidence: ["only its prompts are left"] };
     const own = this.#findOwnState(session, now);
     const wentOn = own.state === "stopped" && this.catalog.threads.findContinuation(session);
     return wentOn ? { state: "done", evidence: ["its work went on in another session"] } : own;

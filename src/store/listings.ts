@@ -1,10 +1,17 @@
 /** What listing a root had to open files to learn, kept so that the next listing need not. */
+
 import { checkedText, withChecksum } from "./checked.ts";
 import type { Index } from "./database.ts";
+import { PROMPT_ROOT_SUFFIX } from "./prompt-logs.ts";
 import { ensureRoot, findRoot, type RootName } from "./sources.ts";
 
 export function savedListing(index: Index, root: RootName): string | undefined {
   return checkedText(index.value("SELECT notes FROM listings WHERE root = ?", findRoot(index, root) ?? 0));
+}
+
+/** The notes of a prompt root stay, since they hold no text and spare a scan of the whole log. */
+export function removeListings(index: Index): void {
+  index.run("DELETE FROM listings WHERE root NOT IN (SELECT id FROM roots WHERE instr(path, ?))", PROMPT_ROOT_SUFFIX);
 }
 
 export function saveListing(index: Index, root: RootName, notes: string): void {

@@ -2,16 +2,17 @@
 import type { Index } from "./database.ts";
 import { ensureRoot, findRoot, type RootName } from "./sources.ts";
 
-const SUFFIX = "\nprompts";
+export const PROMPT_ROOT_SUFFIX = "\nprompts";
 
 /**
  * The root under which the index holds the prompts-only sessions of another. Since it is no agent's root, nothing that
  * lists, counts, copies or embeds a root's sessions meets them.
  */
-export const toPromptRoot = <T extends RootName>(root: T): T => ({ ...root, path: root.path + SUFFIX });
+export const toPromptRoot = <T extends RootName>(root: T): T => ({ ...root, path: root.path + PROMPT_ROOT_SUFFIX });
 
 /** The path of the agent's own root, given that of any root in the index. */
-export const toAgentRootPath = (path: string) => (path.endsWith(SUFFIX) ? path.slice(0, -SUFFIX.length) : path);
+export const toAgentRootPath = (path: string) =>
+  path.endsWith(PROMPT_ROOT_SUFFIX) ? path.slice(0, -PROMPT_ROOT_SUFFIX.length) : path;
 
 /** Some rows of one session. `spans` has the first byte and the length of each, and `checksum` is the sum of theirs. */
 export type LoggedRows = { spans: number[]; size: number; checksum: number; prompts: number; lastAt: number };

@@ -7,6 +7,7 @@ import { withLock } from "../config/lock.ts";
 import { createPrivately, openDatabase } from "../config/sqlite.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { Index } from "../store/database.ts";
+import { removeListings } from "../store/listings.ts";
 import { removeIndex } from "../store/location.ts";
 import { toAgentRootPath } from "../store/prompt-logs.ts";
 import { compactSignatures } from "../store/segments.ts";
@@ -59,7 +60,7 @@ function removeSessions(index: Index, { agent }: Root, { forgotten, current }: R
       for (const [key, { id }] of knownSources(index, { agent, path }))
         if (!isCurrent || keys.has(key)) removeSource(index, id);
     }
-    index.run("DELETE FROM listings");
+    removeListings(index);
     compactSignatures(index);
     compactWords(index);
   });

@@ -182,7 +182,7 @@ test("the browser finds, shows and forgets it, and does not list or resume it", 
   expect(pty.screen()).not.toContain("walrus");
   pty.type("walrus");
   await pty.waitFor(selected("\\(prompts only\\) .*Feed the walrus"));
-  await pty.waitFor("polish its moustache");
+  await pty.waitFor(/polish its moustache.*end: its last prompt/s);
   pty.type(KEYS.enter);
   await pty.waitFor("only its prompts are left");
   expect(callsOf(home)).toEqual([]);

@@ -36,7 +36,11 @@ function above(state: State, reading: Reading | null): Line {
 function below({ page, spots, sheet, cursor }: Reading, row: Row): string {
   const last = spots.at(-1) ?? cursor;
   if (page.later === 0 && walk(sheet, last, 1, 1).length === 0) {
-    return row.state === "working" ? "following as it works" : ENDINGS[page.session.ending];
+    return row.state === "working"
+      ? "following as it works"
+      : page.session.promptsOnly
+        ? "end: its last prompt"
+        : ENDINGS[page.session.ending];
   }
   const later = page.later + page.steps.length - 1 - last.index;
   return later > 0 ? counted(later, "later step") : "more below";

@@ -172,7 +172,7 @@ export function summaryParts(record: FamilyRecord, history: History, price?: Pri
   );
   return [
     ...section("Session", factParts(record, history, usage)),
-    ...section("Looks unfinished", unfinished),
+    ...section("Looks unfinished", record.session.promptsOnly ? [] : unfinished),
     ...section("Asked", askedParts(digest, key)),
     ...section(digest.concluded ? "Concluded" : "Last reply", conclusion),
     ...section("Failures", failureParts(digest, record.session)),

@@ -78,14 +78,16 @@ export const edits = declare(
 export const incidents = declare(
   {
     name: "incidents",
-    summary: "List risky commands, whether they ran and whether they were undone",
+    summary: "List risky commands, the most serious first, and whether they ran",
     details: [
-      "These are rm -rf, a download run by a shell, a force push, a hard reset, and dropping or truncating tables. Lines are parsed, so text that only mentions one is no incident.",
+      "These are rm -r, a download run by a shell, dropping or truncating tables, and the git commands that throw away changes, commits, branches or stashes. Lines are parsed, so text that only mentions one is no incident.",
+      "Those with little at stake, such as a scratch folder or --force-with-lease, have the severity low.",
       "A rollback is confirmed only by a later command of the session that undoes it and succeeds.",
       POSITIONS,
     ],
     examples: [
       ["ah incidents -a", "in every folder"],
+      ["ah incidents -a --severity high", "only the most serious"],
       ["ah incidents --risk force-push,hard-reset --here", "what rewrote this repository's history"],
     ],
     options: { ...RISK, ...CALL_OPTIONS },

@@ -86,11 +86,13 @@ export const INSIGHT_TOOLS: readonly Spec[] = [
     own: {
       preset: choice(PRESETS, "Failures; changes to file, or the most-edited files; risky commands"),
       risk: { ...incidents.options.risk, type: "list", help: "With preset incidents" },
+      severity: { ...incidents.options.severity, type: "list", help: "With preset incidents" },
       max_results: count(ROWS[1]),
     },
     async answer(call) {
-      const { preset, risk, session, file } = call.values;
-      if (risk !== undefined && preset !== "incidents") throw new UserError("risk needs preset: incidents.");
+      const { preset, risk, severity, session, file } = call.values;
+      if ((risk ?? severity) !== undefined && preset !== "incidents")
+        throw new UserError(`${risk === undefined ? "severity" : "risk"} needs preset: incidents.`);
       const command = [errors, edits, incidents].find(({ name }) => name === preset) ?? calls;
       const rows = await call.rows({ max_results: oneMore(call, ROWS) }, command);
       const name = preset === "edits" && file === undefined ? "files" : "calls";

@@ -4,6 +4,7 @@ import { withShellChanges } from "../insights/shell/changed.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { History } from "./history.ts";
+import { createShellSetting } from "./shell-setting.ts";
 import { subagentsOf } from "./subagents.ts";
 import { Transcript } from "./transcript.ts";
 
@@ -14,7 +15,7 @@ export function filesChanged(
   steps: Iterable<Step>,
   inherited = false,
 ): readonly ChangedFile[] {
-  const settingOf = ({ cwd }: Session) => ({ folder: cwd ?? session.cwd, home: history.context.host.home });
+  const settingOf = (member: Session) => createShellSetting(history, member, member.cwd ?? session.cwd);
   const stepsOf = (key: string) => {
     const subagent = history.catalog.withKey(key);
     return subagent ? withShellChanges(Transcript.of(history, subagent).all(), settingOf(subagent)) : [];

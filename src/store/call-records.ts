@@ -83,6 +83,14 @@ export function fileCalls(
     .map((row) => [row[11], recordOf(row)]);
 }
 
+/** Whether a session's tools named this path as a file, or named a file below it. */
+export function findRecordedKind(index: Index, row: number, path: string): "file" | "folder" | undefined {
+  const sql =
+    "SELECT path FROM files WHERE source = ? AND (path = ? OR substr(path, 1, length(?) + 1) IN (?, ?)) LIMIT 1";
+  const [found] = index.column<string>(sql, row, path, path, `${path}/`, `${path}\\`);
+  return found === undefined ? undefined : found === path ? "file" : "folder";
+}
+
 export function filesOfCall(index: Index, { source, entry }: CallRecord): string[] {
   return index.column("SELECT path FROM files WHERE source = ? AND entry = ?", source, entry);
 }

@@ -204,6 +204,7 @@ test("an incident claims no more than the record shows", async () => {
     "force-push yes unconfirmed",
     "hard-reset maybe unconfirmed",
     "forced-removal yes unconfirmed",
+    "discard-changes yes unconfirmed",
   ]);
 });
 

@@ -25,7 +25,7 @@ async function sample(more = (_cwd) => Array.of(), { masked = true } = {}) {
     prompt("the kiln runs too hot"),
     tool("ExitPlanMode", { plan: "# Cool it\n\nChange ramp.js" }),
     bash("npm test", "ramp failed", { exitCode: 1 }),
-    bash("rm -rf build"),
+    bash("rm -rf assets"),
     edit(`${cwd}/ramp.js`, "rate = 150", "rate = 100"),
     reply("Lowered the rate."),
   ];
@@ -173,7 +173,7 @@ test("the tools that sum up", async () => {
   expect((await data("status", { session })).state).toBe("done");
   expect((await data("status", { state: "done", max_results: 1 })).truncated).toBe(true);
   expect((await data("calls", { preset: "errors" })).calls).toMatchObject([{ subject: "npm test" }]);
-  expect((await data("calls", { preset: "incidents" })).calls).toMatchObject([{ risky_command: "rm -rf build" }]);
+  expect((await data("calls", { preset: "incidents" })).calls).toMatchObject([{ risky_command: "rm -rf assets" }]);
   expect((await data("calls", { preset: "edits", file: "ramp.js" })).calls).toMatchObject([{ file: `${cwd}/ramp.js` }]);
   expect((await data("diff", { session })).turns[0].edits[0].diff).toContain("+rate = 100");
   expect((await data("plan", { session })).plan.text).toContain("Cool it");

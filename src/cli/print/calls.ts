@@ -7,6 +7,7 @@ import { DIM, type Display, HEADING, type Layout, markedLine, markedLines, paint
 
 const BAD: Style = { color: "red" };
 const BOLD: Style = { bold: true };
+const SEVERITY_STYLES: Readonly<Record<string, Style>> = { high: BAD, medium: { color: "yellow" } };
 const FIRST_LINES = 2;
 const LAST_LINES = 4;
 const RAN: Readonly<Record<string, string>> = { yes: "ran", no: "did not run", maybe: "may have run" };
@@ -24,7 +25,7 @@ function headOf(row: Row): Line {
   const rollback =
     row.rollback === "confirmed" ? span(", rollback confirmed", { color: "green" }) : span(", rollback not confirmed");
   return [
-    span(cell("risk"), { ...BAD, ...BOLD }),
+    span(`${cell("severity")} ${cell("risk")}`, { ...SEVERITY_STYLES[cell("severity")], ...BOLD }),
     span(`  ${RAN[cell("ran")]}`),
     ...(row.rollback ? [rollback] : []),
     ...ending,
@@ -52,6 +53,7 @@ function callLines(row: Row, display: Display): Line[] {
     ...(row.risk || (row.file && row.command)
       ? [[span("$ ", DIM), ...marked(row.risk ? "risky_command" : "subject")]]
       : []),
+    ...(row.stake ? [[span(`at stake: ${cellOf(row, "stake")}`, DIM)]] : []),
     ...(row.rollback_command ? [[span("undone by ", DIM), ...marked("rollback_command")]] : []),
     ...(showsOutput ? outputOf(row, display) : []),
   ];

@@ -4,6 +4,7 @@ import type { Setting } from "../../insights/shell/invocations.ts";
 import { getOutcome, type Outcome, type ToolCall, type ToolResult } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
+import { createShellSetting } from "../../search/shell-setting.ts";
 import { type CallRecord, filesOfCall } from "../../store/call-records.ts";
 import { LANE, type StoredEntry } from "../../store/chunk.ts";
 import { rewoundTest, startPosition } from "../sessions/entries.ts";
@@ -66,7 +67,7 @@ export class Call {
   }
 
   get setting(): Setting {
-    return { folder: this.record.folder ?? this.session.cwd, home: this.history.context.host.home };
+    return createShellSetting(this.history, this.session, this.record.folder);
   }
 
   /** What its shell line names for changing, whatever came of it. */

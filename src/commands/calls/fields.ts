@@ -83,6 +83,8 @@ function rollbackCommand(incident: Incident): string | null {
 
 export const INCIDENT_GETTERS: Getters<typeof INCIDENT_FIELDS, Incident> = {
   risk: ({ risk }) => risk.kind,
+  severity: ({ rank }) => rank.severity,
+  stake: ({ call, rank }) => shortLine(call.history.mask(rank.stake)),
   risky_command: ({ call, risk }) => shortLine(call.history.mask(risk.text)),
   ran: whetherRan,
   rollback: (incident) => (whetherRan(incident) === "no" ? null : undoingOf(incident) ? "confirmed" : "unconfirmed"),

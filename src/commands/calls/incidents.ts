@@ -1,29 +1,64 @@
-/** Risky commands, with whether they ran and whether they were undone. */
+/** Risky commands, with what was at stake, whether they ran and whether they were undone. */
 import { type Invocation, invocationsOf } from "../../insights/shell/invocations.ts";
+import type { RiskKind } from "../../insights/shell/risk-kinds.ts";
 import { RISK_HINTS, type Risk, shellRisks } from "../../insights/shell/risks.ts";
 import { ROLLBACK_HINTS, rollbackOf } from "../../insights/shell/rollbacks.ts";
+import type { Rank } from "../../insights/shell/severity.ts";
+import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { callRecords } from "../../store/call-records.ts";
+import { keepFirstHolder } from "../sessions/first-holder.ts";
 import { Call } from "./call.ts";
 import type { Ground } from "./ground.ts";
+import { rankFamily } from "./ranks.ts";
 
-export type Incident = Readonly<{ call: Call; risk: Risk }>;
+export type Incident = Readonly<{ call: Call; risk: Risk; rank: Rank }>;
 
+/** Running one of these again loses no more than the first time did. */
+const REPEATABLE: readonly RiskKind[] = ["forced-removal", "discard-changes", "piped-download"];
+
+function foldRepeats(incidents: readonly Incident[]): Incident[] {
+  const seen = new Set<string>();
+  return incidents.map((incident) => {
+    const { call, risk, rank } = incident;
+    if (rank.severity !== "medium" || !REPEATABLE.includes(risk.kind)) return incident;
+    const key = JSON.stringify([call.top.row, call.outcome === "refused", call.setting.folder, risk.text]);
+    if (seen.size < seen.add(key).size) return incident;
+    return { ...incident, rank: { severity: "low", stake: "the same as earlier in the session" } };
+  });
+}
+
+/** Of every severity, those of each session in order. */
 export function incidentsIn(ground: Ground): Incident[] {
   const wanted = ground.values.risk;
-  return ground.calls({ commandHolds: RISK_HINTS }).flatMap((call) =>
+  const risky = ground.calls({ commandHolds: RISK_HINTS }).flatMap((call) =>
     shellRisks(call.record.command ?? "", call.setting)
       .filter(({ kind }) => !wanted || wanted.includes(kind))
       .map((risk) => ({ call, risk })),
   );
+  const own = keepFirstHolder(risky, ({ call: { session, record } }) => ({
+    session,
+    at: record.at,
+    text: record.command,
+  }));
+  return [...groupBy(own, ({ call }) => call.top).values()].flatMap((family) => foldRepeats(rankFamily(family)));
 }
+
+/** What git prints when it has done such a thing. */
+const ANNOUNCEMENTS: Partial<Record<RiskKind, RegExp>> = {
+  "hard-reset": /^HEAD is now at /m,
+  "force-push": /\(forced update\)$/m,
+  "delete-branch": /^Deleted branch |^ - \[deleted\] /m,
+  "drop-stash": /^Dropped (?:refs\/)?stash@/m,
+};
 
 export function whetherRan({ call, risk }: Incident): "yes" | "no" | "maybe" {
   const { outcome } = call;
   const { reach } = risk.invocation;
   if (outcome === "refused") return "no";
-  if (outcome === "ok") return reach === "maybe" ? "maybe" : "yes";
+  if ((outcome === "ok" && reach !== "maybe") || ANNOUNCEMENTS[risk.kind]?.test(call.result?.text ?? "")) return "yes";
+  if (outcome === "ok") return "maybe";
   // Without an exit status, the failure may be the agent's own, before any shell was started.
   return reach === "always" && (call.record.exitCode ?? 0) > 0 ? "yes" : "maybe";
 }

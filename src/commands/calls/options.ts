@@ -1,5 +1,5 @@
 /** What `calls` and its presets take and give. */
-import { RISK_KINDS } from "../../insights/shell/risk-kinds.ts";
+import { RISK_KINDS, SEVERITIES } from "../../insights/shell/risk-kinds.ts";
 import { ACTIONS, OUTCOMES } from "../../model/event.ts";
 import type { Values } from "../options.ts";
 import { LISTING, REDACTION, SCOPE } from "../shared-options.ts";
@@ -41,6 +41,12 @@ export const CALL_OPTIONS = {
 
 export const RISK = {
   risk: { type: "list", value: "RISKS", choices: RISK_KINDS, help: "Only these kinds of risk" },
+  severity: {
+    type: "list",
+    value: "LEVELS",
+    choices: SEVERITIES,
+    help: "Only these severities; low is left out unless this or --risk is given",
+  },
 } as const;
 
 export type CallValues = Values<typeof CALL_OPTIONS> & Values<typeof RISK>;
@@ -75,6 +81,8 @@ export const EDIT_FIELDS = {
 
 export const INCIDENT_FIELDS = {
   risk: RISK_KINDS.join(", "),
+  severity: SEVERITIES.join(", "),
+  stake: "What was at stake, in a few words",
   risky_command: "The part of the line that is risky",
   ran: "yes, no, or maybe where the record does not tell",
   rollback: "confirmed or unconfirmed; empty if it did not run",

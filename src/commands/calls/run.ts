@@ -1,9 +1,11 @@
+import { compareRanks } from "../../insights/shell/severity.ts";
+import { counted } from "../../model/amounts.ts";
 import type { Run } from "../command.ts";
 import type { Rows } from "../result.ts";
 import type { Call } from "./call.ts";
 import { callGetters, EDIT_GETTERS, type Found, INCIDENT_GETTERS } from "./fields.ts";
 import type { Ground } from "./ground.ts";
-import { incidentsIn } from "./incidents.ts";
+import { type Incident, incidentsIn } from "./incidents.ts";
 import {
   CALL_FIELDS,
   type CallValues,
@@ -41,6 +43,25 @@ function filtered<Item extends Found>(ground: Ground, items: Item[]): Generator<
     ground,
     items.filter(({ call }) => touching.has(nameOf(call))),
   );
+}
+
+/** The most serious first, and among equals the newest. */
+function rankIncidents(ground: Ground, values: CallValues, run: Run): Incident[] {
+  const { severity, risk } = ground.values;
+  const foldsLow = !severity && !risk;
+  const isWanted = ({ rank }: Incident) =>
+    foldsLow ? rank.severity !== "low" : (severity?.includes(rank.severity) ?? true);
+  const all = incidentsIn(ground);
+  const pick = (wanted: boolean) => [
+    ...filtered(
+      ground,
+      all.filter((each) => isWanted(each) === wanted),
+    ),
+  ];
+  // To tell whether other folders have any, the same search is run on them too.
+  const folded = foldsLow && ground.values === values ? pick(false).length : 0;
+  if (folded > 0) run.note(`Left out: ${counted(folded, "incident")} with little at stake. --severity low lists them.`);
+  return pick(true).sort((a, b) => compareRanks(a.rank, b.rank));
 }
 
 function plainCalls(ground: Ground, failed: boolean): Generator<Found> {
@@ -86,9 +107,9 @@ export function runCalls(preset: Preset | undefined, values: CallValues, run: Ru
         things: "incidents",
         look: "calls",
         fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
-        usual: [...WHEN_AND_WHO, "risk", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
+        usual: [...WHEN_AND_WHO, "risk", "severity", "stake", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
         getters: { ...getters, ...INCIDENT_GETTERS },
-        find: (ground: Ground) => filtered(ground, incidentsIn(ground)),
+        find: (ground: Ground) => rankIncidents(ground, values, run),
       },
       values,
       run,

@@ -6,6 +6,7 @@ import { lastName } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { CallStep } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
+import { createShellSetting } from "../../search/shell-setting.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { commandsNaming, editsNaming } from "../../store/traces.ts";
 import type { Checkouts } from "./checkouts.ts";
@@ -25,11 +26,6 @@ export function callAt(history: History, session: Session, entry: number): CallS
   const [step] = Transcript.of(history, session).steps(entry, entry + 1);
   return step?.type === "call" ? step : undefined;
 }
-
-const settingOf = (history: History, session: Session, call: CallStep | undefined) => ({
-  folder: call?.folder ?? session.cwd,
-  home: history.context.host.home,
-});
 
 const wordsIn = (text: string): string[] => text.match(/[\w.-]+/g) ?? [];
 
@@ -53,7 +49,7 @@ export function editsOf(history: History, checkouts: Checkouts, names: readonly 
     if (!mayName(command)) continue;
     add(row, entry, at, (session) => {
       const pathsFrom = (call?: CallStep) =>
-        shellEdits(command, settingOf(history, session, call)).flatMap((edit) =>
+        shellEdits(command, createShellSetting(history, session, call?.folder)).flatMap((edit) =>
           !failed || edit.despiteFailure ? edit.path : [],
         );
       // Only the call itself knows its folder, and unpacking it is slow.
@@ -68,7 +64,7 @@ export function changeOf(history: History, { session, entry, recorded }: Edit): 
   const call = callAt(history, session, entry);
   const changes = (call ? changesOfCall(call) : []).filter(({ path, movedTo }) => [path, movedTo].includes(recorded));
   if (changes.length === 0 && call?.command) {
-    const setting = settingOf(history, session, call);
+    const setting = createShellSetting(history, session, call.folder);
     const whole = shellEdits(call.command, setting).some(({ path, change }) => path === recorded && change === "write");
     return { diff: shellDiff(call.command, recorded, setting), whole };
   }

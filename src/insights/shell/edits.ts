@@ -16,7 +16,10 @@ export type ShellEdit = Readonly<{
 }>;
 
 type Named = readonly [word: string, change: ShellChange];
-type Editor = (args: readonly string[]) => Named[];
+/** `earlier-folder` is a folder that the line itself shows to be there before the command runs. */
+type FindKind = (path: string) => "file" | "folder" | "earlier-folder" | undefined;
+/** `findKind` takes a word of the command. */
+type Editor = (args: readonly string[], findKind: FindKind) => Named[];
 
 const all = (words: readonly string[], change: ShellChange) => words.map((word): Named => [word, change]);
 
@@ -38,13 +41,37 @@ function inPlace(scripts: string, valued: string): Editor {
   };
 }
 
+const hasExtension = (word: string) => /[^./]\.\w+$/.test(word);
+
+/** Whether the one source of `cp` or `mv` goes into the target, as opposed to becoming it. */
+function goesInto(source: string, target: string, mayBeFolder: boolean, findKind: FindKind): boolean {
+  if (/(^|\/)\.{0,2}$/.test(target) || /[*?]/.test(source)) return true;
+  const kind = findKind(target);
+  // Where a folder was copied or moved, the target is a folder afterwards either way.
+  if (mayBeFolder && !hasExtension(source))
+    return kind === "earlier-folder" || findKind(`${target}/${lastName(source)}`) !== undefined;
+  if (kind) return kind !== "file";
+  // A file keeps its extension, unless it is a template or a backup of the target, or becomes a program.
+  const name = lastName(target);
+  return (
+    hasExtension(source) &&
+    !/\.|file$/i.test(name) &&
+    !lastName(source).startsWith(`${name}.`) &&
+    !/(^|\/)bin\//.test(target)
+  );
+}
+
 function transfer(moves: boolean): Editor {
-  return (args) => {
+  return (args, findKind) => {
     const parsed = argumentsOf(args, "t S target-directory suffix");
     const folder = parsed.flags.get("t") ?? parsed.flags.get("target-directory");
     const sources = folder === undefined ? parsed.operands.slice(0, -1) : parsed.operands;
     const target = folder ?? parsed.operands.at(-1) ?? "";
-    const intoFolder = folder !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(target);
+    const mayBeFolder = moves || hasFlag(parsed, "r", "R", "a", "recursive", "archive");
+    const intoFolder =
+      folder !== undefined ||
+      sources.length > 1 ||
+      (!hasFlag(parsed, "T", "no-target-directory") && goesInto(sources[0] ?? "", target, mayBeFolder, findKind));
     const made = sources.map((source) => (intoFolder ? `${target}/${lastName(source)}` : target));
     return [...all(moves ? sources : [], "delete"), ...all(made, "write")];
   };
@@ -52,7 +79,7 @@ function transfer(moves: boolean): Editor {
 
 const EDITORS = new Map<string, Editor>(
   Object.entries({
-    tee: (args) => operands(hasFlag(argumentsOf(args), "a", "append") ? "append" : "write")(args),
+    tee: (args) => all(argumentsOf(args).operands, hasFlag(argumentsOf(args), "a", "append") ? "append" : "write"),
     sed: inPlace("e f expression file", "l"),
     gsed: inPlace("e f expression file", "l"),
     perl: inPlace("e E", "I M m"),
@@ -76,7 +103,7 @@ function mayEdit(line: string): boolean {
   return TO_FILE.test(line) || NAMES_EDITOR.test(line) || (/sed\b/.test(line) && /-[a-zA-Z]{0,8}i/.test(line));
 }
 
-function editsBy(invocation: Invocation, isLast: boolean): ShellEdit[] {
+function editsBy(invocation: Invocation, isLast: boolean, findKind: FindKind): ShellEdit[] {
   if (invocation.elsewhere) return [];
   const edit = (path: string | null, change: ShellChange, via: string, despiteFailure: boolean) =>
     path === null || /^\/(dev|proc)\/|\\nul$/i.test(path) ? [] : [{ path, change, via, despiteFailure }];
@@ -87,14 +114,28 @@ function editsBy(invocation: Invocation, isLast: boolean): ShellEdit[] {
   const git = gitCommand(invocation);
   const { program, args, folder } = git ?? invocation;
   const idle = git && hasFlag(argumentsOf(args), "cached", "n", "dry-run");
-  const named = idle ? [] : (EDITORS.get(program)?.(args) ?? []);
+  const findWordKind = (word: string) => {
+    const path = pathOf(word, folder);
+    return path === null ? undefined : findKind(path);
+  };
+  const named = idle ? [] : (EDITORS.get(program)?.(args, findWordKind) ?? []);
   const via = git ? `git ${program}` : program;
   return [...redirected, ...named.flatMap(([word, change]) => edit(pathOf(word, folder), change, via, !isLast))];
+}
+
+/** The folders that a command runs in or makes. */
+function listFolders({ program, args, folder }: Invocation): (string | null)[] {
+  return [folder, ...(program === "mkdir" ? argumentsOf(args, "m").operands.map((word) => pathOf(word, folder)) : [])];
 }
 
 /** In the order of the line. A path that depends on a variable or a substitution is left out, never guessed. */
 export function shellEdits(line: string, setting: Setting = {}): ShellEdit[] {
   if (!mayEdit(line)) return [];
   const invocations = invocationsOf(line, setting);
-  return invocations.flatMap((invocation, i) => editsBy(invocation, i === invocations.length - 1));
+  const folders = new Set([setting.home, "/tmp", setting.folder]);
+  const findKind: FindKind = (path) => (folders.has(path) ? "earlier-folder" : setting.findKind?.(path));
+  return invocations.flatMap((invocation, i) => {
+    for (const folder of listFolders(invocation)) folders.add(folder);
+    return editsBy(invocation, i === invocations.length - 1, findKind);
+  });
 }

@@ -29,7 +29,12 @@ export type Invocation = Readonly<{
 }>;
 
 /** Where a line was run. */
-export type Setting = Readonly<{ folder?: string | null; home?: string }>;
+export type Setting = Readonly<{
+  folder?: string | null;
+  home?: string;
+  /** What a path is known to be, from outside the line. */
+  findKind?(path: string): "file" | "folder" | undefined;
+}>;
 
 /** What `cd` and assignments change. A subshell has a copy. */
 type Shell = { folder: string | null; stack: (string | null)[]; variables: Variables; mayExit: boolean };

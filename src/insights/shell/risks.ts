@@ -1,24 +1,28 @@
 /** The commands of a shell line that destroy something or run what nobody has read. */
+import { type Danger, findGitDanger, GIT_HINTS } from "./git-risks.ts";
 import { gitCommand, type Invocation, invocationsOf, type Setting } from "./invocations.ts";
-import type { RiskKind } from "./risk-kinds.ts";
 import { statementsOf } from "./sql.ts";
 import { argumentsOf, hasFlag, UNKNOWN } from "./words.ts";
 import { SHELL, scriptSource } from "./wrappers.ts";
 
-export type Risk = Readonly<{
-  kind: RiskKind;
-  /** The part of the line that is risky. */
-  text: string;
-  invocation: Invocation;
-  /** What the line runs after it. */
-  later: readonly Invocation[];
-}>;
+export type Risk = Danger &
+  Readonly<{
+    /** The part of the line that is risky. */
+    text: string;
+    invocation: Invocation;
+    /** Its place among the line's invocations. */
+    index: number;
+    /** What the line runs shortly before it, and after it. */
+    earlier: readonly Invocation[];
+    later: readonly Invocation[];
+  }>;
 
 /** A line with none of these in it, in either case, holds no risk, and need not be parsed. */
-export const RISK_HINTS: readonly string[] = ["rm", "curl", "wget", "push", "reset", "drop", "truncate"];
+export const RISK_HINTS: readonly string[] = ["rm", "curl", "wget", "drop", "truncate", "git"];
 
-/** A closer look, since `rm` is in many words. */
-const MAY_BE_RISKY = new RegExp(RISK_HINTS.map((hint) => (hint === "rm" ? "\\brm\\b" : hint)).join("|"), "i");
+/** A closer look, since `rm` is in many words and most git commands are harmless. */
+const MAY_BE_RISKY = new RegExp(`\\b(?:rm|curl|wget|${GIT_HINTS.join("|")})\\b|drop|truncate`, "i");
+const MAX_EARLIER = 200;
 const DOWNLOADERS = ["curl", "wget"];
 const INTERPRETER = /^(python[\d.]*|node|perl|ruby|php)$/;
 export const DESTRUCTIVE_SQL = /^(drop\s+(table|database|schema)|truncate)\s/i;
@@ -31,57 +35,59 @@ function downloadInto({ piped }: Invocation): Invocation | undefined {
 }
 
 /** The download that a program takes as its code, and not as its data. */
-function downloadRunBy(invocation: Invocation): string | undefined {
-  const { program, args, text, substituted } = invocation;
+function downloadRunBy(invocation: Invocation): (Danger & { text: string }) | undefined {
+  const { program, args, text, input, substituted } = invocation;
   const isShell = SHELL.test(program);
   if (!isShell && !INTERPRETER.test(program) && !["eval", "source", "."].includes(program)) return undefined;
   const { line, file } = isShell ? scriptSource(args) : { line: undefined, file: args[0] };
   const code = line ?? (file === "-c" || file === "-e" ? args[1] : file);
   if (code === undefined || code === "-" || code === "/dev/stdin") {
-    const download = downloadInto(invocation);
-    if (download) return `${download.text} | ${text}`;
+    // A here-document takes the place of the pipe.
+    const download = input === undefined ? downloadInto(invocation) : undefined;
+    if (download) return { kind: "piped-download", targets: download.args, text: `${download.text} | ${text}` };
   }
   const isComputed = code === undefined ? isShell : code.trim() === UNKNOWN;
-  return isComputed && substituted.some((each) => DOWNLOADERS.includes(each.program)) ? text : undefined;
+  const download = isComputed ? substituted.find((each) => DOWNLOADERS.includes(each.program)) : undefined;
+  return download && { kind: "piped-download", targets: download.args, text };
 }
 
-export function isForcePush({ program, args }: Invocation): boolean {
-  const parsed = argumentsOf(args, "o push-option");
-  if (program !== "push" || hasFlag(parsed, "n", "dry-run")) return false;
-  return hasFlag(parsed, "f", "force", "force-with-lease", "mirror") || parsed.operands.some((ref) => ref[0] === "+");
-}
-
-function kindOf(invocation: Invocation): RiskKind | undefined {
+function findDanger(invocation: Invocation): Danger | undefined {
   const { program, args } = invocation;
   const git = gitCommand(invocation);
-  if (git && isForcePush(git)) return "force-push";
-  if (git?.program === "reset" && hasFlag(argumentsOf(git.args), "hard")) return "hard-reset";
+  if (git) return findGitDanger(git);
   if (program === "rm") {
+    // Without a terminal to ask on, `rm -r` removes as much as `rm -rf`.
     const parsed = argumentsOf(args);
-    const removes = hasFlag(parsed, "r", "R", "recursive") && hasFlag(parsed, "f", "force");
-    return removes && parsed.operands.length > 0 ? "forced-removal" : undefined;
+    const removes = hasFlag(parsed, "r", "R", "recursive") && parsed.operands.length > 0;
+    return removes ? { kind: "forced-removal", targets: parsed.operands } : undefined;
   }
-  const drops = program === "dropdb" || (program === "mysqladmin" && args.includes("drop"));
-  if (drops) return hasFlag(argumentsOf(args), "help", "version") ? undefined : "drop-table";
-  return statementsOf(invocation).some((statement) => DESTRUCTIVE_SQL.test(statement)) ? "drop-table" : undefined;
+  const statements = statementsOf(invocation).filter((statement) => DESTRUCTIVE_SQL.test(statement));
+  const isTool = program === "dropdb" || (program === "mysqladmin" && args.includes("drop"));
+  if (isTool ? hasFlag(argumentsOf(args), "help", "version") : statements.length === 0) return undefined;
+  const databases = statements.flatMap((statement) => /^drop\s+database\s.*?(\w+)\W*$/is.exec(statement)?.[1] ?? []);
+  return { kind: "drop-table", targets: [...args.filter((arg) => !/\s/.test(arg)), ...databases] };
 }
 
 export function shellRisks(line: string, setting: Setting = {}): Risk[] {
   if (!MAY_BE_RISKY.test(line)) return [];
   const invocations = invocationsOf(line, setting);
-  return invocations.flatMap((invocation, i) => {
+  return invocations.flatMap((invocation, index) => {
     const download = downloadRunBy(invocation);
-    const kind = download ? "piped-download" : kindOf(invocation);
-    if (!kind) return [];
+    const danger: Danger | undefined = download ?? findDanger(invocation);
+    if (!danger) return [];
     // SQL on standard input is not among the command's words.
     const sql = statementsOf(invocation).find((statement) => DESTRUCTIVE_SQL.test(statement));
-    const text = download ?? (sql && !invocation.text.includes(sql) ? `${invocation.text}: ${sql}` : invocation.text);
+    const own = sql && !invocation.text.includes(sql) ? `${invocation.text}: ${sql}` : invocation.text;
     return {
-      kind,
-      text,
+      ...danger,
+      text: download?.text ?? own,
       invocation,
+      index,
+      get earlier() {
+        return invocations.slice(Math.max(0, index - MAX_EARLIER), index);
+      },
       get later() {
-        return invocations.slice(i + 1);
+        return invocations.slice(index + 1);
       },
     };
   });

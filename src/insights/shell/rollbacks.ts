@@ -1,30 +1,36 @@
 /** Whether a later command undoes a risky one. Only commands count: what an agent says that it did is no evidence. */
 import { lastName } from "../../model/paths.ts";
+import { findRestored, isForcePush, parseGit } from "./git-risks.ts";
 import { gitCommand, type Invocation } from "./invocations.ts";
 import type { RiskKind } from "./risk-kinds.ts";
-import { DESTRUCTIVE_SQL, isForcePush, type Risk } from "./risks.ts";
+import { DESTRUCTIVE_SQL, type Risk } from "./risks.ts";
 import { statementsOf } from "./sql.ts";
-import { argumentsOf, hasFlag, pathOf } from "./words.ts";
+import { argumentsOf, pathOf } from "./words.ts";
 
 /** A line with none of these in it, in either case, undoes nothing. */
-export const ROLLBACK_HINTS: readonly string[] = ["restore", "checkout", "ORIG_HEAD", "@{", "bak", "backup"];
+export const ROLLBACK_HINTS: readonly string[] = [
+  "restore",
+  "checkout",
+  "ORIG_HEAD",
+  "@{",
+  "bak",
+  "backup",
+  "branch",
+  "switch",
+  "stash",
+];
 
 const EARLIER_STATE = /ORIG_HEAD|@\{[1-9]\d*\}/;
 const BACKUP = /\bbak\b|backup/i;
 
 function pathsNamed({ args, folder }: Invocation): (string | null)[] {
-  return argumentsOf(args, "s source b B").operands.map((word) => pathOf(word, folder));
+  return argumentsOf(args).operands.map((word) => pathOf(word, folder));
 }
 
 /** Git refuses a path that it does not track, so naming one with success shows that it is back. */
 function pathsRestored(invocation: Invocation): (string | null)[] {
   const git = gitCommand(invocation);
-  if (git) {
-    const parsed = argumentsOf(git.args);
-    const indexOnly = hasFlag(parsed, "S", "staged") && !hasFlag(parsed, "W", "worktree");
-    const restores = git.program === "checkout" ? git.args.includes("--") : git.program === "restore" && !indexOnly;
-    return restores ? pathsNamed(git) : [];
-  }
+  if (git) return findRestored(git).paths.map((word) => pathOf(word, git.folder));
   if (!["cp", "mv", "rsync"].includes(invocation.program)) return [];
   const [source, target] = pathsNamed(invocation);
   return source && target && BACKUP.test(source) && !BACKUP.test(lastName(target)) ? [target] : [];
@@ -37,20 +43,37 @@ function goesBack(risky: Invocation, later: Invocation): Invocation | undefined 
   return same && EARLIER_STATE.test(after.text) ? after : undefined;
 }
 
-const UNDOES: Readonly<Record<RiskKind, (risky: Invocation, later: Invocation) => boolean>> = {
-  "forced-removal": (risky, later) => {
-    const restored = pathsRestored(later);
-    return pathsNamed(risky).every((path) => path !== null && restored.includes(path));
+function areAllRestored({ invocation, targets }: Risk, restored: readonly (string | null)[]): boolean {
+  const { folder } = gitCommand(invocation) ?? invocation;
+  return targets.map((word) => pathOf(word, folder)).every((path) => path !== null && restored.includes(path));
+}
+
+/** The words of a git command in the same folder that names a commit by its hash, which git prints when it drops one. */
+function findWordsWithHash({ invocation }: Risk, later: Invocation, programs: readonly string[]): readonly string[] {
+  const git = gitCommand(later);
+  const fits = git && programs.includes(git.program) && git.folder === gitCommand(invocation)?.folder;
+  return fits && parseGit(git).operands.some((word) => /^[0-9a-f]{7,64}$/.test(word)) ? git.args : [];
+}
+
+const UNDOES: Readonly<Record<RiskKind, (risk: Risk, later: Invocation) => boolean>> = {
+  "forced-removal": (risk, later) => areAllRestored(risk, pathsRestored(later)),
+  "discard-changes": (risk, later) => later.program !== "git" && areAllRestored(risk, pathsRestored(later)),
+  "delete-branch": (risk, later) => {
+    const words = findWordsWithHash(risk, later, ["branch", "checkout", "switch"]);
+    return gitCommand(risk.invocation)?.program !== "push" && risk.targets.every((name) => words.includes(name));
   },
-  "hard-reset": (risky, later) => goesBack(risky, later) !== undefined,
-  "force-push": (risky, later) => {
-    const push = goesBack(risky, later);
+  "drop-stash": (risk, later) =>
+    risk.invocation.args.includes("drop") && /^(apply|store)$/.test(findWordsWithHash(risk, later, ["stash"])[0] ?? ""),
+  "prune-history": () => false,
+  "hard-reset": ({ invocation }, later) => goesBack(invocation, later) !== undefined,
+  "force-push": ({ invocation }, later) => {
+    const push = goesBack(invocation, later);
     return push !== undefined && isForcePush(push);
   },
-  "drop-table": (risky, { program, args }) => {
+  "drop-table": ({ invocation }, { program, args }) => {
     const { flags } = argumentsOf(args, "d dbname");
     const database = flags.get("d") ?? flags.get("dbname");
-    return program === "pg_restore" && database !== undefined && risky.args.includes(database);
+    return program === "pg_restore" && database !== undefined && invocation.args.includes(database);
   },
   "piped-download": () => false,
 };
@@ -68,8 +91,9 @@ function inAbandonedTransaction(invocation: Invocation): boolean {
 }
 
 /** The first of `succeeded` that undoes the risk. They are commands known to have run well after it, in order. */
-export function rollbackOf({ kind, invocation }: Risk, succeeded: readonly Invocation[]): Invocation | undefined {
+export function rollbackOf(risk: Risk, succeeded: readonly Invocation[]): Invocation | undefined {
+  const { kind, invocation } = risk;
   if (kind === "drop-table" && inAbandonedTransaction(invocation)) return invocation;
   if (invocation.elsewhere) return undefined;
-  return succeeded.find((later) => !later.elsewhere && UNDOES[kind](invocation, later));
+  return succeeded.find((later) => !later.elsewhere && UNDOES[kind](risk, later));
 }

@@ -1,0 +1,25 @@
+import { statSync } from "node:fs";
+import { identifyFolder } from "../config/same-folder.ts";
+import type { Setting } from "../insights/shell/invocations.ts";
+import type { Session } from "../model/session.ts";
+import { findRecordedKind } from "../store/call-records.ts";
+import type { History } from "./history.ts";
+
+function findKindOnDisk(path: string): "file" | "folder" | undefined {
+  const { real } = identifyFolder(path);
+  try {
+    const stats = real === null ? undefined : statSync(real, { throwIfNoEntry: false });
+    return stats && (stats.isDirectory() ? "folder" : "file");
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a session ran a shell line. What it recorded of a path counts for more than what the disk holds today. */
+export function createShellSetting(history: History, session: Session, folder?: string | null): Setting {
+  return {
+    folder: folder ?? session.cwd,
+    home: history.context.host.home,
+    findKind: (path) => findRecordedKind(history.index, session.row, path) ?? findKindOnDisk(path),
+  };
+}

@@ -10,6 +10,8 @@ const EXTENSION_STORAGE = /\/globalStorage\/[\w-]+\.[\w.-]+$/;
 
 export const claudeFormat: KnownFormat = {
   paths: [
+    // Cowork keeps a second log of each session, its uploads and products, and its plugins.
+    /\/local-agent-mode-sessions\/(skills-plugin|[^/]+\/[^/]+\/(cowork_plugins|rpm|local_[^/]+\/(audit\.jsonl|outputs|uploads)))$/,
     /\/projects\/[^/]+\/(memory|sessions-index\.json|[^/]+\/(tool-results|subagents|workflows))$/,
     /\/(history\.jsonl|file-history|session-env|telemetry|usage-data|sessions\/\d+\.json)$/,
   ],

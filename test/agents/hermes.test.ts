@@ -54,6 +54,8 @@ test.each([
   ],
   ["[CONTEXT SUMMARY]: old\n--- END OF CONTEXT SUMMARY — see below ---\n\nFire it", "Fire it"],
   ["[PRIOR CONTEXT — kept]\nFire it\n[END OF PRIOR CONTEXT — SUMMARY]\nold", "Fire it"],
+  ["[OUT-OF-BAND USER MESSAGE — now]\nFire it\n[/OUT-OF-BAND USER MESSAGE]", "Fire it"],
+  ["[System note: Go on.]\nFire [a]\nand [b]\nnow", "Fire [a]\nand [b]\nnow"],
   ["[System: Your previous response was truncated]", ""],
 ])("of %j, the person typed %j", (said, typed) => {
   expect(findTypedText(splitSummary(said, false).own)).toBe(typed);

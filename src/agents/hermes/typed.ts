@@ -5,12 +5,13 @@ const SUMMARY = /^\[(?:CONTEXT COMPACTION|CONTEXT SUMMARY\])/;
 const SUMMARY_END = /^--- END OF CONTEXT SUMMARY .*---$/m;
 /** A message that a summary was merged into keeps its own text between these lines. */
 const BEFORE_SUMMARY = /^\[PRIOR CONTEXT [^\]]*\]([\s\S]*?)\[END OF PRIOR CONTEXT [^\]]*\]/;
-const STEERING = /\[OUT-OF-BAND USER MESSAGE [^\]]{0,300}\]([\s\S]*)\[\/OUT-OF-BAND USER MESSAGE\]\s*$/;
+const STEERING_START = "[OUT-OF-BAND USER MESSAGE ";
+const STEERING_END = "[/OUT-OF-BAND USER MESSAGE]";
 const SKILL = /^\[(?:IMPORTANT|SYSTEM): The user has invoked the "\/?([^"]+)" skill( bundle)?/;
 const AUTOMATIC_SKILL = /^\[(?:IMPORTANT|SYSTEM): The "[^"]+" skill is auto-loaded[\s\S]*using the absolute path\./;
 /** A note in front of the person's words, or the instructions in front of a scheduled job's task. */
 const NOTES =
-  /^(?:\[(?:System note: |Note: model was just switched|(?:IMPORTANT|SYSTEM): You are running as a scheduled)[\s\S]*?\]\s*\n\s*)+/;
+  /^(?:\[(?:System note: |Note: model was just switched|(?:IMPORTANT|SYSTEM): You are running as a scheduled).*\]\n\s*)+/;
 const TASK_LIST = "[Your active task list was preserved";
 const GENERATED =
   /^(?:\[(?:System(?: note)?:|SYSTEM:|IMPORTANT:|ASYNC DELEGATION|Background process |Planning state preserved|Continuing toward your standing goal)|Cronjob Response:|You just executed tool calls but returned an empty|You've reached the maximum number of tool-calling)/;
@@ -25,8 +26,11 @@ export function splitSummary(said: string, isFlagged: boolean): { own: string; h
 
 /** A message typed during a turn is added to the end of a tool's result, or gets a row of its own. */
 export function splitSteering(said: string): { rest: string; steering?: string } {
-  const found = said.includes("[/OUT-OF-BAND USER MESSAGE]") ? STEERING.exec(said) : null;
-  return found ? { rest: said.slice(0, found.index).trimEnd(), steering: found[1]?.trim() } : { rest: said };
+  // The last marker counts, so that output which quotes one does not pass for the person's words.
+  const start = said.trimEnd().endsWith(STEERING_END) ? said.lastIndexOf(STEERING_START) : -1;
+  if (start < 0) return { rest: said };
+  const steering = said.slice(said.indexOf("]", start) + 1, said.lastIndexOf(STEERING_END)).trim();
+  return { rest: said.slice(0, start).trimEnd(), steering };
 }
 
 /** The words follow the text of one skill, and come before those of a bundle. */

@@ -44,6 +44,12 @@ test("a Cowork session takes its title and folder from the app, and follows a ne
   expect(await home.json(FIELDS)).toEqual([{ ...LISTED, title: "Orders for March" }]);
 });
 
+test("Cowork's second log is no unknown format", async () => {
+  const { stdout } = await makeCoworkHome().home.run(["doctor", "--agent", "claude"]);
+  expect(stdout).toContain("local-agent-mode-sessions");
+  expect(stdout).not.toContain("unknown format");
+});
+
 test("a Cowork session is read back from the vault", async () => {
   const { home, root } = makeCoworkHome();
   await home.run(["sync"]);

@@ -9,6 +9,7 @@ import { copilotVscode } from "../../src/agents/copilot-vscode.ts";
 import { gemini } from "../../src/agents/gemini.ts";
 import { goose } from "../../src/agents/goose.ts";
 import { usagesOf, without } from "../../src/agents/grok/tokens.ts";
+import { opencode } from "../../src/agents/opencode.ts";
 import { pi } from "../../src/agents/pi.ts";
 import { qwen } from "../../src/agents/qwen.ts";
 import { vibe } from "../../src/agents/vibe.ts";
@@ -110,6 +111,18 @@ test("Amp's ledger adds what no message has", () => {
     JSON.stringify({ messages, usageLedger: { events } }),
   );
   expect(usage).toMatchObject([{ input: 10 }, { model: "small", input: 20, purpose: "background" }]);
+});
+
+test("each step of an opencode message counts, with its own cost", () => {
+  const home = makeHome();
+  const put = (path, value) => home.write(`.local/share/opencode/storage/${path}.json`, JSON.stringify(value));
+  put("session/p/ses_a", { id: "ses_a" });
+  put("message/ses_a/msg_a", { id: "msg_a", role: "assistant", tokens: { input: 2 }, cost: 9 });
+  for (const n of [1, 2]) put(`part/msg_a/prt_${n}`, { type: "step-finish", tokens: { input: n }, cost: n });
+  expect(readAgent(opencode, home).ses_a.usage).toMatchObject([
+    { input: 1, costUsd: 1 },
+    { input: 2, costUsd: 2 },
+  ]);
 });
 
 test("Cline's removed requests and subagents count", () => {

@@ -79,6 +79,13 @@ function usageOf(info: Json, at: Time): Usage[] {
   return [{ type: "usage", at, model: text(info.modelID) ?? null, input, output, cacheRead, cacheWrite, costUsd }];
 }
 
+/** A message keeps only its last step's tokens, and Kilo Code adds its subagents' cost to it. Its steps have their own. */
+function parseSteps(info: Json, parts: readonly Json[], at: Time): Usage[] {
+  const steps = parts.filter(({ type, cost }) => type === "step-finish" && cost !== undefined);
+  const usages = steps.flatMap(({ tokens, cost }) => usageOf({ modelID: info.modelID, tokens, cost }, at));
+  return usages.length > 0 ? usages : usageOf(info, at);
+}
+
 class Turns {
   readonly #out: Recorder;
   readonly #isSubagent: boolean;
@@ -103,7 +110,7 @@ class Turns {
     if (cwd) this.#out.folder(cwd);
     const midTurn = !record(info.time).completed || info.finish === "tool-calls";
     this.#out.facts({ model: text(info.modelID), midTurn });
-    return [...this.#said(info, parts, at, cwd), ...failureOf(info.error, at), ...usageOf(info, at)];
+    return [...this.#said(info, parts, at, cwd), ...failureOf(info.error, at), ...parseSteps(info, parts, at)];
   }
 
   #said(info: Json, parts: readonly Json[], at: Time, cwd: string | undefined): Event[] {

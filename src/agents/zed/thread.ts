@@ -83,15 +83,15 @@ function* readAgentMessage(message: Json, folders: readonly string[], calls: Map
 function readUsage(thread: Json, updatedAt: number | null): Usage[] {
   const total = record(thread.cumulative_token_usage);
   const { request_token_usage: byPrompt } = thread;
-  const counts = Object.values(total).some(Boolean)
-    ? [total]
-    : records(isRecord(byPrompt) ? Object.values(byPrompt) : byPrompt);
+  const hasTotal = Object.values(total).some(Boolean);
+  const counts = hasTotal ? [total] : records(isRecord(byPrompt) ? Object.values(byPrompt) : byPrompt);
   if (counts.length === 0) return [];
   const sum = (name: string) => counts.reduce((all, each) => all + (number(each[name]) ?? 0), 0);
   return [
     {
       type: "usage",
       summed: true,
+      partial: !hasTotal || undefined,
       at: updatedAt,
       model: text(record(thread.model).model) ?? null,
       input: sum("input_tokens"),

@@ -39,3 +39,13 @@ test("compressed threads are read, and a damaged one costs only itself", async (
   expect(await home.json(["log", "-a", "-o", "id,tool_calls"])).toEqual([{ id: "z1", tool_calls: 5 }]);
   expect((await home.run(["doctor"])).stdout).toContain("the thread's data is damaged");
 });
+
+test("the answer to a question is a remark", () => {
+  const home = makeHome({ fixture: "zed" });
+  const content = [{ ToolUse: { id: "q", name: "ask_user", input: { question: "Which cone?" } } }];
+  const messages = [{ Agent: { content, tool_results: { q: { tool_use_id: "q", output: { selected: "Six" } } } } }];
+  const db = open(home);
+  db.prepare("UPDATE threads SET data = ? WHERE id = 'z3'").run(JSON.stringify({ messages }));
+  db.close();
+  expect(ofType(readAgent(zed, home).z3, "prompt")).toMatchObject([{ text: "Six", role: "remark" }]);
+});

@@ -75,8 +75,12 @@ function* readAgentMessage(message: Json, folders: readonly string[], calls: Map
     yield call;
   }
   const { tool_results: results } = message;
-  for (const result of records(isRecord(results) ? Object.values(results) : results))
-    yield readResult(result, calls.get(result.tool_use_id));
+  for (const result of records(isRecord(results) ? Object.values(results) : results)) {
+    const call = calls.get(result.tool_use_id);
+    yield readResult(result, call);
+    const answer = call?.name === "ask_user" && text(record(result.output).selected);
+    if (answer) yield { type: "prompt", at: null, text: answer, role: "remark" };
+  }
 }
 
 /** Some versions leave the total empty. The counts by prompt are then a lower bound: each is that of its last request. */

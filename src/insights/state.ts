@@ -36,6 +36,7 @@ const AWAITED = {
   result: "a tool call has no result",
   answer: "its question has no answer",
   approval: "its plan has not been approved",
+  summary: "its checklist is done, and only the closing reply is missing",
 };
 
 function midTurn({ awaits }: Signs["session"]): string {
@@ -53,14 +54,14 @@ function whileOpen({ session, quietMs }: Signs, live: Live): Verdict {
   if (live.state === "waiting") {
     const said = `its agent says that it is waiting${live.waitingFor ? ` (${live.waitingFor})` : ""}`;
     // An agent may show a question in the same kind of prompt as a permission.
-    const approves = live.waitingFor ? /permission|approv/i.test(live.waitingFor) : awaits !== null;
+    const approves = live.waitingFor ? /permission|approv/i.test(live.waitingFor) : awaits !== null && awaits !== "summary";
     return [approves && awaits !== "answer" ? "approval" : "input", said, ...(awaits ? [AWAITED[awaits]] : [])];
   }
   if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];
   if (ending === "open") {
     if (live.state === "idle") return ["stopped", "its agent is idle in the middle of a turn", midTurn(session)];
     if (awaits === "result") return underWay(session, "its agent does not say whether the call runs or needs approval");
-    const stale = awaits === null && quietMs >= STALE_MS;
+    const stale = (awaits === null || awaits === "summary") && quietMs >= STALE_MS;
     return stale ? ["stopped", midTurn(session), "it has written nothing for over an hour"] : underWay(session);
   }
   if (awaits === "approval") return ["approval", AWAITED.approval];
@@ -77,6 +78,7 @@ function otherwise({ session, tracked, quietMs, parentBusy }: Signs): Verdict {
     return [stepsLeft > 0 ? "stopped" : "done", last];
   }
   if (parentBusy) return underWay(session, "the session that started it is under way");
+  if (awaits === "summary" && (tracked || quietMs >= QUIET_MS)) return ["done", AWAITED.summary];
   if (tracked) return ["stopped", "it was closed in the middle of a turn", ...(awaits ? [AWAITED[awaits]] : [])];
   const minutes = counted(QUIET_MS / 60_000, "minute");
   return Math.abs(quietMs) < QUIET_MS

@@ -37,7 +37,7 @@ export type Facts = Readonly<{
 export type Ending = "finished" | "interrupted" | "error" | "open";
 
 /** What the end of a transcript calls for: a tool's result, the person's answer, or their approval of a plan. */
-export type Awaited = "result" | "answer" | "approval";
+export type Awaited = "result" | "answer" | "approval" | "summary";
 
 export const SESSION_STATES = ["working", "input", "approval", "idle", "done", "stopped", "unknown"] as const;
 export type StateName = (typeof SESSION_STATES)[number];

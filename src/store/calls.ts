@@ -79,11 +79,12 @@ export function callModels(index: Index, session: Session): Map<number, string |
   return models;
 }
 
-/** Whether one response made both calls, so that the second knew nothing of the first one's result. */
-export function shareResponse(index: Index, session: Session, first: number, second: number): boolean {
+/** Whether one response made both calls. Undefined without usage. */
+export function shareResponse(index: Index, session: Session, first: number, second: number): boolean | undefined {
   const sql = `SELECT entry > @second AND response IS NOT NULL AND NOT summed FROM usage
     WHERE source = @row AND entry > @first ORDER BY number LIMIT 1`;
-  return index.rows<[number]>(sql, { row: session.row, first, second })[0]?.[0] === 1;
+  const [row] = index.rows<[number]>(sql, { row: session.row, first, second });
+  return row && row[0] === 1;
 }
 
 export function failedCalls(index: Index, session: Session): number[] {

@@ -17,7 +17,8 @@ export type LooseEnds = {
   /** What the last replies ask of the person: an answer to a question, or approval of a plan. */
   asks: Awaited | null;
   checklist: ChecklistState;
-  callsSincePlan: number;
+  /** The calls and prompts since the checklist was last revised. */
+  sincePlan: number;
   /** The entry that began the current turn. */
   turn: number;
   /** For rewinding: the checklist as it stood before the entry that first changed it in a turn. */
@@ -29,12 +30,12 @@ const MAX_CALLS = 100;
 const MAX_EARLIER = 50;
 
 export function noLooseEnds(): LooseEnds {
-  return { calls: [], asks: null, checklist: NO_CHECKLIST, callsSincePlan: 0, turn: 0, earlier: [] };
+  return { calls: [], asks: null, checklist: NO_CHECKLIST, sincePlan: 0, turn: 0, earlier: [] };
 }
 
 function followChecklist(ends: LooseEnds, entry: Entry, number: number): void {
   if (isTurnPrompt(entry)) ends.turn = number;
-  if (entry.type === "call") ends.callsSincePlan = entry.plan ? 0 : ends.callsSincePlan + 1;
+  if (entry.type === "call" || isTurnPrompt(entry)) ends.sincePlan = entry.type === "call" && entry.plan ? 0 : ends.sincePlan + 1;
   const checklist = foldChecklist(ends.checklist, entry);
   if (checklist === ends.checklist) return;
   if ((ends.earlier.at(-1)?.[0] ?? -1) < ends.turn)
@@ -60,12 +61,14 @@ export function rewindTo(ends: LooseEnds, from: number): void {
   ends.asks = null;
 }
 
-export function stepsLeft({ checklist, callsSincePlan }: LooseEnds, ending: Ending): number {
+export function stepsLeft({ checklist, sincePlan }: LooseEnds, ending: Ending): number {
   const items = itemsOf(checklist);
-  return ending === "finished" && isOnlyUnticked(items, callsSincePlan) ? 0 : openItems(items).length;
+  return ending === "finished" && isOnlyUnticked(items, sincePlan) ? 0 : openItems(items).length;
 }
 
-export function awaitedAt({ calls, asks }: LooseEnds, ending: Ending): Awaited | null {
+export function awaitedAt({ calls, asks, checklist, sincePlan }: LooseEnds, ending: Ending): Awaited | null {
   if (ending !== "open") return ending === "finished" ? asks : null;
+  const items = calls.length === 0 && sincePlan === 0 ? itemsOf(checklist) : [];
+  if (items.length > 0 && openItems(items).length === 0) return "summary";
   return (calls.find(([, awaited]) => awaited !== "result") ?? calls[0])?.[1] ?? null;
 }

@@ -67,7 +67,7 @@ const session: Shape<Session> = v.object({
   promptsOnly: v.optional(flag),
   otherFolders: texts,
   ending: v.picklist(["finished", "interrupted", "error", "open"]),
-  awaits: v.nullable(v.picklist(["result", "answer", "approval"])),
+  awaits: v.nullable(v.picklist(["result", "answer", "approval", "summary"])),
   stepsLeft: count,
 });
 

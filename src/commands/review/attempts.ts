@@ -17,20 +17,30 @@ function compactionsOf({ texts }: History, session: Session): number[] {
     .map(({ number }) => number);
 }
 
+/** No model reads a result and writes a new edit in less time. */
+const ROUND_TRIP_MS = 3000;
+
+/** Edits that are sent together and fail together are one mistake, since the second knew nothing of the first's result. */
+function isSameMistake(history: History, session: Session, first: CallRecord, second: CallRecord): boolean {
+  if (![first, second].every((record) => record.failed && changesFiles(record))) return false;
+  const shared = shareResponse(history.index, session, first.entry, second.entry);
+  if (shared !== undefined || first.at === null || second.at === null) return shared === true;
+  const [before, after] = [first, second].map((record) => new Call(history, session, record).details?.input.join("\0"));
+  return second.at - first.at < ROUND_TRIP_MS && before !== after;
+}
+
 export function attemptsOf(history: History, session: Session): CallAttempt[] {
   const { index } = history;
   const prompts = promptEntries(index, session);
   const filesOf = filesByCall(index, session);
   let compactions: number[] | undefined;
   let turn = 0;
-  const isFailedEdit = (record: CallRecord) => record.failed && changesFiles(record);
   return callRecords(index, [session.row]).flatMap((record, i, records) => {
     const call = new Call(history, session, record);
     const { entry, name, action, command, folder, failed, result } = record;
     if (entry < session.ownFrom || result === null || record.cause) return [];
-    // Edits that are sent together and fail together are one mistake.
     const before = records[i - 1];
-    if (before && [before, record].every(isFailedEdit) && shareResponse(index, session, before.entry, entry)) return [];
+    if (before && isSameMistake(history, session, before, record)) return [];
     while ((prompts[turn] ?? entry) < entry) turn += 1;
     const files = filesOf.get(entry) ?? [];
     return {

@@ -42,6 +42,8 @@ describe("Claude Code", () => {
     ["a call cut off", [go, running], null, { state: "stopped", pending_calls: ["Bash: npm test"] }],
     ["a remark on the way", [go, remark], null, { state: "stopped" }],
     ["an open checklist", [go, todo("pending"), done], null, { state: "stopped", open_steps: ["Ship"] }],
+    ["a turn cut off after its last tick", [go, todo("completed")], null, { state: "done" }],
+    ["a prompt after the last tick", [go, todo("completed"), done, go], null, { state: "stopped" }],
     ["a step begun and left", [go, todo("in_progress"), done], null, { state: "stopped" }],
     [
       "a last step worked on and not ticked",

@@ -54,7 +54,9 @@ function whileOpen({ session, quietMs }: Signs, live: Live): Verdict {
   if (live.state === "waiting") {
     const said = `its agent says that it is waiting${live.waitingFor ? ` (${live.waitingFor})` : ""}`;
     // An agent may show a question in the same kind of prompt as a permission.
-    const approves = live.waitingFor ? /permission|approv/i.test(live.waitingFor) : awaits !== null && awaits !== "summary";
+    const approves = live.waitingFor
+      ? /permission|approv/i.test(live.waitingFor)
+      : awaits !== null && awaits !== "summary";
     return [approves && awaits !== "answer" ? "approval" : "input", said, ...(awaits ? [AWAITED[awaits]] : [])];
   }
   if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];

@@ -36,7 +36,7 @@ export type Facts = Readonly<{
 /** How the transcript ends: with a reply, cut short, or in the middle of a turn. */
 export type Ending = "finished" | "interrupted" | "error" | "open";
 
-/** What the end of a transcript calls for: a tool's result, the person's answer, or their approval of a plan. */
+/** What the end of a transcript calls for: a tool's result, the person's answer or approval, or the reply that sums up a finished checklist. */
 export type Awaited = "result" | "answer" | "approval" | "summary";
 
 export const SESSION_STATES = ["working", "input", "approval", "idle", "done", "stopped", "unknown"] as const;

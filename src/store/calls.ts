@@ -82,7 +82,7 @@ export function callModels(index: Index, session: Session): Map<number, string |
 /** Whether one response made both calls. Undefined without usage. */
 export function shareResponse(index: Index, session: Session, first: number, second: number): boolean | undefined {
   const sql = `SELECT entry > @second AND response IS NOT NULL AND NOT summed FROM usage
-    WHERE source = @row AND entry > @first ORDER BY number LIMIT 1`;
+    WHERE source = @row AND entry > @first AND output IS NOT NULL ORDER BY number LIMIT 1`;
   const [row] = index.rows<[number]>(sql, { row: session.row, first, second });
   return row && row[0] === 1;
 }

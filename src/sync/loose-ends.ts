@@ -35,7 +35,8 @@ export function noLooseEnds(): LooseEnds {
 
 function followChecklist(ends: LooseEnds, entry: Entry, number: number): void {
   if (isTurnPrompt(entry)) ends.turn = number;
-  if (entry.type === "call" || isTurnPrompt(entry)) ends.sincePlan = entry.type === "call" && entry.plan ? 0 : ends.sincePlan + 1;
+  if (entry.type === "call" || isTurnPrompt(entry))
+    ends.sincePlan = entry.type === "call" && entry.plan ? 0 : ends.sincePlan + 1;
   const checklist = foldChecklist(ends.checklist, entry);
   if (checklist === ends.checklist) return;
   if ((ends.earlier.at(-1)?.[0] ?? -1) < ends.turn)

@@ -74,6 +74,11 @@ describe("what is waste", () => {
       times(3, () => tool("Bash", { command: "make" }, "Sibling tool call errored", { failed: true })),
       "",
     ],
+    [
+      "the same where no tokens are recorded",
+      times(3, missed).map((row) => ({ ...row, message: { ...row.message, usage: undefined } })),
+      "",
+    ],
     ["one retry", times(2, () => fail("make")), ""],
     ["a cycle that makes progress", times(4, (i) => [...fail("make", `${4 - i} failed`), ...change(i)]), ""],
     ["a cycle with a silent test", times(4, (i) => [...fail("make", ""), ...change(i)]), ""],

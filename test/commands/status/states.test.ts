@@ -94,7 +94,7 @@ describe("Claude Code", () => {
       const [{ stepsLeft, awaits }] = (await openHistory(home)).catalog.sessions;
       seen.push(`${stepsLeft}${awaits ? "+" : ""}`);
     }
-    expect(seen).toEqual(["0", "1+", "1", "1", "1", "0+", "0", "0"]);
+    expect(seen).toEqual(["0", "1+", "1", "1", "1", "0+", "0+", "0"]);
   });
 
   test.each([

@@ -1,6 +1,5 @@
 /** Usage that agents record in other places than a reply, or count in another way than `ah` does. */
 import { readFileSync, writeFileSync } from "node:fs";
-import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { amp } from "../../src/agents/amp.ts";
 import { cline } from "../../src/agents/cline.ts";
@@ -13,6 +12,7 @@ import { opencode } from "../../src/agents/opencode.ts";
 import { pi } from "../../src/agents/pi.ts";
 import { qwen } from "../../src/agents/qwen.ts";
 import { vibe } from "../../src/agents/vibe.ts";
+import { openDatabase } from "../../src/config/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 
@@ -24,7 +24,7 @@ function readUsage(agent, path, content) {
 
 test("Goose's input leaves out cached tokens", () => {
   const home = makeHome({ fixture: "goose" });
-  const db = new Database(`${home.path}/.local/share/goose/sessions/sessions.db`);
+  const db = openDatabase(`${home.path}/.local/share/goose/sessions/sessions.db`, {});
   db.exec(
     "ALTER TABLE usage_ledger ADD cache_read_tokens DEFAULT 60; ALTER TABLE usage_ledger ADD cache_write_tokens DEFAULT 30",
   );

@@ -39,7 +39,7 @@ export const why = declare(
       text: "What the line holds",
       repository: "The checkout that was read",
       changes:
-        "A list of {commit, files, sessions}. A commit has hash, subject, author, authored_at, committed_at and trailers. A session has its evidence and resume_cmd, and the prompt, edit, command, path and position of its strongest step",
+        "A list of {commit, commit_unknown, files, sessions}. A commit has hash, subject, author, authored_at, committed_at and trailers. A session has its evidence and resume_cmd, and the prompt, edit, command, path and position of its strongest step",
       mentions: "The sessions that have the words, in the same form",
     },
     formats: ["json"],

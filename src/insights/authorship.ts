@@ -10,6 +10,20 @@ const TELLING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){5}/u;
 /** Formatters and checkouts change white space, line ends and byte order marks. */
 export const bare = (line: string): string => line.replace(/\s+/g, "");
 
+/** From this many letters and digits on, two authors do not write the same lines by chance. Imports never show an author. */
+const DISTINCTIVE_LETTERS = 40;
+const IMPORT = /^(?:import|from.*import|use|using|#include|require)|^\w*"[\w./@-]+"$/;
+
+/** How well the lines that an edit shares with a version show that it wrote them. */
+export type Match = Readonly<{
+  /** They are too many, or too particular, to be chance. */
+  isDistinctive: boolean;
+  /** They are at least half of what the edit added. */
+  isMostOfEdit: boolean;
+  /** They are at least half of what the change brought in. */
+  isMostOfChange: boolean;
+}>;
+
 type DiffLine = Readonly<{ text: string; added: boolean; row: number }>;
 
 /** What each hunk of a diff leaves in the file, and all that the diff takes out. */
@@ -31,6 +45,7 @@ export class Version {
   readonly #removed: ReadonlySet<string>;
   /** The index of each telling line, or null if the file has it twice. */
   readonly #anchors = new Map<string, number | null>();
+  #newCount: number | undefined;
 
   /** `wholeDiff` has all of the file's lines, in one hunk. */
   constructor(wholeDiff: string) {
@@ -74,6 +89,32 @@ export class Version {
     return written.size === 0 && only?.added && only.text && old && others.length + more.length === 0
       ? this.#replacedWithin(old, only)
       : written;
+  }
+
+  /** `written` holds the numbers of the lines that the edit with this diff wrote. */
+  weighMatch(diff: string, written: readonly number[]): Match {
+    const texts = written.map((line) => this.#lines[line - 1]?.text ?? "").filter(Boolean);
+    const { hunks, removed } = sidesOf(diff);
+    const isMostOfEdit = 2 * texts.length >= hunks.flat().filter(({ added, text }) => added && text !== "").length;
+    const own = texts.filter((text) => !IMPORT.test(text));
+    // A short line is particular too if it took the place of the same line, or stands between the same neighbours.
+    const numbers = new Set(written);
+    const isNeighbour = ({ added, text }: DiffLine) => {
+      const index = this.#anchors.get(text);
+      return !added && typeof index === "number" && (numbers.has(index) || numbers.has(index + 2));
+    };
+    const isInPlace = isMostOfEdit && own.length > 0;
+    const neighbours = isInPlace ? hunks.flat().filter(isNeighbour) : [];
+    const replacesSame = isInPlace && removed.some((text) => TELLING.test(text) && this.#removed.has(text));
+    const letters = [...new Set([...own, ...neighbours.map(({ text }) => text)])]
+      .join("")
+      .replace(/[^\p{L}\p{N}]/gu, "");
+    this.#newCount ??= this.#lines.filter((_, index) => this.isNew(index + 1)).length;
+    return {
+      isDistinctive: replacesSame || letters.length >= DISTINCTIVE_LETTERS,
+      isMostOfEdit,
+      isMostOfChange: 2 * written.filter((line) => this.isNew(line)).length >= this.#newCount,
+    };
   }
 
   /** Some formats record only the part of a line that was replaced. Undoing that must give a line that went. */

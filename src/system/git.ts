@@ -36,6 +36,9 @@ const ENVIRONMENT = {
 const FOREIGN_VARIABLE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$|CEILING_DIRECTORIES$|EXEC_PATH$)/i;
 const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short", "-M"];
 const LOG = ["log", "-z", "--encoding=UTF-8", LOG_FORMAT, ...PLAIN_DIFF];
+/** Finding a file that was renamed and changed takes its contents, which a partial clone may lack. */
+const EXACT_RENAMES = "-M100%";
+const NOT_FETCHED = /promisor remote|lazy fetching disabled|transport '\w+' not allowed/;
 const SPARE_COMMITS = 200;
 const MAX_OUTPUT = 64e6;
 
@@ -57,6 +60,8 @@ const sidesOf = ({ hash, parent }: Commit) => (parent ? [parent, hash] : ["--roo
 export class Repository {
   /** The top of the checkout. */
   readonly top: string;
+  /** It is a partial clone, and lacked something that was asked for. */
+  lacksObjects = false;
   readonly #host: Host;
 
   /** The repository that holds a folder, or a sentence on why there is none. */
@@ -77,6 +82,17 @@ export class Repository {
     const { ok, output, error } = await ask(this.#host, this.top, args);
     if (!ok) throw failure(error);
     return output;
+  }
+
+  /** Undefined if a partial clone lacks what the answer takes. */
+  async #readFetched(...args: string[]): Promise<string | undefined> {
+    const { ok, output, error } = await ask(this.#host, this.top, args);
+    if (ok) return output;
+    if (!NOT_FETCHED.test(error)) throw failure(error);
+    const renames = args.indexOf("-M");
+    if (renames >= 0) return this.#readFetched(...args.with(renames, EXACT_RENAMES));
+    this.lacksObjects = true;
+    return undefined;
   }
 
   /** The tops of all its checkouts. */
@@ -111,41 +127,45 @@ export class Repository {
 
   /** The newest commits up to `from` that changed a file, under any of its names. */
   async revisions(from: string, path: string, most: number): Promise<Revision[]> {
-    return revisionsIn(await this.#read(...LOG, `-${most}`, "--follow", "--name-only", from, "--", path));
+    return revisionsIn(
+      (await this.#readFetched(...LOG, `-${most}`, "--follow", "--name-only", from, "--", path)) ?? "",
+    );
   }
 
   /** The newest merges that left a file unlike each of their parents. Following renames passes over them. */
   async merges(from: string, path: string, most: number): Promise<Revision[]> {
-    const log = await this.#read(...LOG, `-${most}`, "--merges", from, "--", path);
-    return revisionsIn(log).map(({ commit }) => ({ commit, path }));
+    const log = await this.#readFetched(...LOG, `-${most}`, "--merges", from, "--", path);
+    return revisionsIn(log ?? "").map(({ commit }) => ({ commit, path }));
   }
 
   async filesOf(commit: Commit): Promise<ChangedFile[]> {
     const options = [...PLAIN_DIFF, "-r", "-z", "--no-commit-id", "--name-status"];
-    return filesIn(await this.#read("diff-tree", ...options, ...sidesOf(commit), "--"));
+    return filesIn((await this.#readFetched("diff-tree", ...options, ...sidesOf(commit), "--")) ?? "");
   }
 
   async stagedFiles(head: Commit): Promise<ChangedFile[]> {
-    return filesIn(await this.#read("diff-index", ...PLAIN_DIFF, "--cached", "-z", "--name-status", head.hash, "--"));
+    const options = [...PLAIN_DIFF, "--cached", "-z", "--name-status"];
+    return filesIn((await this.#readFetched("diff-index", ...options, head.hash, "--")) ?? "");
   }
 
-  /** The whole file as the body of a diff. Empty if it is binary, or was only renamed. */
-  async wholeDiff(commit: Commit, { path, oldPath }: ChangedFile): Promise<string> {
+  /** The whole file as the body of a diff. Empty if it is binary, or was only renamed; undefined if a version is not fetched. */
+  async wholeDiff(commit: Commit, { path, oldPath }: ChangedFile): Promise<string | undefined> {
     const options = [...PLAIN_DIFF, "-r", "-w", `-U${MAX_OUTPUT}`];
-    const patch = await this.#read("diff-tree", ...options, ...sidesOf(commit), "--", oldPath, path);
-    return /\n@@ [^\n]*\n(.*)/s.exec(patch)?.[1] ?? "";
+    const patch = await this.#readFetched("diff-tree", ...options, ...sidesOf(commit), "--", oldPath, path);
+    return patch && (/\n@@ [^\n]*\n(.*)/s.exec(patch)?.[1] ?? "");
   }
 
-  /** Null if the commit has no such file. */
+  /** Null if the commit has no such file, or it is not fetched. */
   async text(commit: Commit, path: string): Promise<string | null> {
-    const blob = /^\d+ blob (\w+)/.exec(await this.#read("ls-tree", commit.hash, "--", path))?.[1];
-    return blob ? this.#read("cat-file", "blob", blob) : null;
+    const blob = /^\d+ blob (\w+)/.exec((await this.#readFetched("ls-tree", commit.hash, "--", path)) ?? "")?.[1];
+    return (blob && (await this.#readFetched("cat-file", "blob", blob))) ?? null;
   }
 
-  /** Where a line came in, white space aside, with its number there. */
-  async blame(from: Commit, path: string, line: number): Promise<Revision & Readonly<{ line: number }>> {
+  /** Where a line came in, white space aside, with its number there. Undefined if the file's past is not fetched. */
+  async blame(from: Commit, path: string, line: number): Promise<(Revision & Readonly<{ line: number }>) | undefined> {
     const options = ["--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", `-L${line},${line}`];
-    const answer = await this.#read("blame", ...options, from.hash, "--", path);
+    const answer = await this.#readFetched("blame", ...options, from.hash, "--", path);
+    if (answer === undefined) return undefined;
     const [hash = "", number] = answer.split(" ", 2);
     // Blame quotes unusual names in the manner of C.
     const name = /^filename (.+)/m.exec(answer)?.[1] ?? path;

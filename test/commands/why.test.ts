@@ -124,7 +124,7 @@ test("each line leads to the agent that wrote it, with its prompt, edit and way 
     `${hash.slice(0, 8)}  Tune the ramp  Potter, 2026-03-02 10:00`,
     "",
     "  Wrote this line  2026-03-02 09:00",
-    "    Session  claude  Hello",
+    "    Session  claude  Raise the cone",
     "    Prompt   Raise the cone",
     "    Edit     -const cone = 6;",
     "             +const cone = 10;",
@@ -412,4 +412,43 @@ test("the session filters apply, and -a looks for words in other folders", async
   expect((await ask("celadon")).mentions).toEqual([]);
   for (const filter of [{ all: true }, { dir: "/work/glaze" }])
     expect((await ask("celadon", filter)).mentions).toMatchObject([{ prompt: "Celadon" }]);
+});
+
+test("one common line is authorship only where the time and the rest of the change agree", async () => {
+  const { file, commit, grades, claude } = makeRepository();
+  const imported = ['import { glaze } from "./glaze.js";', ...START];
+  claude(1, time("09:00"), [prompt("Import it"), edit(file, START[0], `${imported[0]}\n${START[0]}`)]);
+  const first = commit("Import", time("10:00"), { "ramp.js": text(...imported) });
+  commit("Revert", time("11:00"), ramp({}));
+  const later = commit("Glaze", time("10:00", 9), { "ramp.js": text(...imported, "dip(bowl);", "dry(bowl);") });
+  expect([await grades(first), await grades(later), await grades("ramp.js:1")]).toEqual([["wrote: Import it"], [], []]);
+});
+
+test("an edit that a copy of the session holds too counts for the original", async () => {
+  const { file, commit, ask, claude } = makeRepository();
+  const rows = [prompt("Raise the cone"), edit(file, START[0], "const cone = 10;")];
+  claude(1, time("09:00"), [...rows, prompt("Go on")]);
+  claude(2, time("09:00"), rows);
+  const { changes } = await ask(commit("Raise", time("10:00"), ramp({ 0: "const cone = 10;" })));
+  expect(changes[0].sessions).toMatchObject([{ id: sessionId(2), evidence: "wrote" }]);
+});
+
+test.each(["blob:none", "tree:0"])("a clone with the filter %s is traced as far as it is fetched", async (filter) => {
+  const { home, git, commit } = makeRepository();
+  const line = "const cone = chooseCone(glaze.meltingPoint, kiln.highestTemperature);";
+  commit("Notes", time("08:00"), { "old.txt": "one\n" });
+  git(["rm", "-q", "old.txt"]);
+  commit("Choose", time("10:00"), { ...ramp({ 0: line }), "new.txt": "two\n" });
+  git(["config", "uploadpack.allowFilter", "true"]);
+  const cwd = join(home.path, "clone");
+  git(["clone", "-q", `--filter=${filter}`, `file://${home.path}/kiln`, cwd], { PATH: process.env.PATH });
+  writeSession(home, [prompt("Choose"), edit(`${cwd}/ramp.js`, START[0], line)], { cwd, at: time("09:00") });
+  const ask = async (target) => {
+    const { stdout, stderr } = await home.run(["why", target, "--json"], { cwd });
+    expect(stderr).toContain("partial clone");
+    return JSON.parse(stdout).changes[0];
+  };
+  expect(await ask("ramp.js:1")).toMatchObject({ commit_unknown: true, sessions: [{ evidence: "wrote" }] });
+  const evidence = filter === "blob:none" ? [{ evidence: "wrote", lines_written: 1 }] : [];
+  expect(await ask("HEAD")).toMatchObject({ commit: { subject: "Choose" }, sessions: evidence });
 });

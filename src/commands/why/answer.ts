@@ -164,11 +164,16 @@ export async function answer(asked: Asked, run: Run) {
     const commit = origin.commit && commitData(history, origin.commit);
     changes.push({
       commit,
+      commit_unknown: origin.isCommitUnknown === true,
       files: origin.files.map(({ path }) => path),
       sessions,
       more_sessions: found.length - sessions.length,
     });
   }
+  if (repository?.lacksObjects)
+    run.note(
+      "This partial clone lacks some old versions, so the answer may be incomplete. ah fetches nothing; git log -p FILE does.",
+    );
   if (filtered) run.note("The filters leave out sessions that were found.");
   const mentions = kind === "words" ? await mentionsOf(asked, history, run) : [];
   return { kind, file, line, text, repository: repository?.top ?? null, changes, mentions };

@@ -1,11 +1,12 @@
 /** Grades what each session had to do with a change. */
 
-import { CLOCK_SLACK, madeCommit, mayCommit, Version } from "../../insights/authorship.ts";
+import { CLOCK_SLACK, type Match, madeCommit, mayCommit, Version } from "../../insights/authorship.ts";
 import type { Session } from "../../model/session.ts";
 import { HOUR } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { gitCommands, lastActivity } from "../../store/traces.ts";
 import type { Commit } from "../../system/git-output.ts";
+import { keepFirstHolder } from "../sessions/first-holder.ts";
 import type { Checkouts } from "./checkouts.ts";
 import { callAt, changeOf, type Edit, editsOf, firstEntry, timeOf } from "./edits.ts";
 import type { Origin, OriginFile } from "./origins.ts";
@@ -25,6 +26,7 @@ export type Clue = Readonly<{
 }>;
 
 const RECENTLY = HOUR / 2;
+const SHORTLY_BEFORE = 48 * HOUR;
 
 /** Between the file's commit before and this one's writing, or shortly before it was amended. */
 function isTimely(edit: Edit, since: number, commit: Commit | null): boolean {
@@ -32,30 +34,55 @@ function isTimely(edit: Edit, since: number, commit: Commit | null): boolean {
   return last > since && (!commit || first <= commit.authoredAt + CLOCK_SLACK || last >= commit.committedAt - HOUR);
 }
 
+/** Many people write a short line or an import alike, so such a match needs the time and the rest of the change to agree. */
+function showsAuthor(
+  { isDistinctive, isMostOfEdit, isMostOfChange }: Match,
+  timely: boolean,
+  isRecent: boolean,
+): boolean {
+  return isDistinctive || (isMostOfEdit && [timely, isRecent, isMostOfChange].filter(Boolean).length >= 2);
+}
+
 async function fileClues(history: History, origin: Origin, file: OriginFile, edits: Edit[], since: number) {
   const { commit, line } = origin;
+  const { diff: wholeDiff, lacksPast } = await file.wholeDiff();
   const version = new Version(
-    (await file.wholeDiff())
+    wholeDiff
       .split("\n")
       .map((text) => history.mask(text))
       .join("\n"),
   );
   const wanted = (number: number) => (line === undefined ? version.isNew(number) : number === line);
   const claimed = new Set<string>();
-  const graded = (edit: Edit, timely: boolean): Clue[] => {
-    const { diff, whole } = changeOf(history, edit);
-    const keyOf = (number: number) => `${number}:${edit.recorded}`;
-    // Writing a whole file anew repeats the lines that it had, and an edit from another time yields to a timely one.
-    const counts = (number: number) => wanted(number) && !((whole || !timely) && claimed.has(keyOf(number)));
-    const written = new Map([...version.writtenBy(diff)].filter(([number]) => counts(number)));
-    for (const number of written.keys()) claimed.add(keyOf(number));
-    const clue = { session: edit.session, entry: edit.entry, file: file.path, diff };
-    if (written.size > 0) return [{ ...clue, grade: "wrote", written }];
-    return edit.sure && timely ? [{ ...clue, grade: "edited" }] : [];
-  };
-  return [true, false].flatMap((timely) =>
-    edits.filter((edit) => isTimely(edit, since, commit) === timely).flatMap((edit) => graded(edit, timely)),
-  );
+  const authors = new Set<Session>();
+  const matches = keepFirstHolder(
+    edits.map((edit) => ({ edit, timely: isTimely(edit, since, commit), ...changeOf(history, edit) })),
+    ({ edit, diff }) => ({ ...edit, text: diff }),
+  ).map((each) => {
+    const lines = version.writtenBy(each.diff);
+    // A whole file's old lines say nothing of who made this change.
+    const own = [...lines.keys()].filter((number) => version.isNew(number) || number === line);
+    const match = version.weighMatch(each.diff, each.whole ? [...lines.keys()] : own);
+    const isRecent = commit ? timeOf(each.edit) >= commit.authoredAt - SHORTLY_BEFORE : each.timely;
+    // Without the version before, every line looks new, so only the time tells which are.
+    const isAuthor = own.length > 0 && (each.timely || !lacksPast) && showsAuthor(match, each.timely, isRecent);
+    if (isAuthor) authors.add(each.edit.session);
+    return { ...each, lines, isAuthor };
+  });
+  // An edit from another time yields to a timely one.
+  return matches
+    .sort((a, b) => +b.timely - +a.timely)
+    .flatMap(({ edit, timely, diff, whole, lines, isAuthor }): Clue[] => {
+      const keyOf = (number: number) => `${number}:${edit.recorded}`;
+      // Writing a whole file anew repeats the lines that it had.
+      const counts = (number: number) => wanted(number) && !((whole || !timely) && claimed.has(keyOf(number)));
+      const isCredited = isAuthor || (timely && authors.has(edit.session));
+      const written = new Map(isCredited ? [...lines].filter(([number]) => counts(number)) : []);
+      for (const number of written.keys()) claimed.add(keyOf(number));
+      const clue = { session: edit.session, entry: edit.entry, file: file.path, diff };
+      if (written.size > 0) return [{ ...clue, grade: "wrote", written }];
+      return edit.sure && timely ? [{ ...clue, grade: "edited" }] : [];
+    });
 }
 
 async function editClues(history: History, checkouts: Checkouts, origin: Origin): Promise<Clue[]> {
@@ -80,13 +107,14 @@ function openAt(history: History, time: number): Session[] {
 
 function commitClues(history: History, commit: Commit): Clue[] {
   const facts = { ...commit, subject: history.mask(commit.subject) };
-  return [...new Set([...openAt(history, commit.authoredAt), ...openAt(history, commit.committedAt)])].flatMap(
+  const found = [...new Set([...openAt(history, commit.authoredAt), ...openAt(history, commit.committedAt)])].flatMap(
     (session) =>
-      gitCommands(history.index, session.row).flatMap(([entry, command]): Clue[] => {
+      gitCommands(history.index, session.row).flatMap(([entry, command]) => {
         const call = mayCommit(command) && entry >= firstEntry(history, session) && callAt(history, session, entry);
-        return call && madeCommit(call, facts) ? [{ grade: "committed", session, entry }] : [];
+        return call && madeCommit(call, facts) ? [{ session, entry, at: call.at, text: command }] : [];
       }),
   );
+  return keepFirstHolder(found, (each) => each).map(({ session, entry }) => ({ grade: "committed", session, entry }));
 }
 
 function timeClues(history: History, checkouts: Checkouts, { authoredAt }: Commit): Clue[] {

@@ -12,18 +12,27 @@ import type { ChangedFile, Commit } from "../../system/git-output.ts";
 /** A file as one change left it. The rest is asked of git only for files that some session edited. */
 export type OriginFile = ChangedFile &
   Readonly<{
-    wholeDiff(): Promise<string>;
+    /** With `lacksPast`, a partial clone has no version before, and every line is given as added. */
+    wholeDiff(): Promise<Readonly<{ diff: string; lacksPast?: boolean }>>;
     /** When it was last committed before, and the names that it has had. */
     past(): Promise<Readonly<{ since: number; names: readonly string[] }>>;
   }>;
 
 /** A commit, or with null what is not committed yet. `line` narrows it to one line of its one file. */
-export type Origin = Readonly<{ commit: Commit | null; files: readonly OriginFile[]; line?: number }>;
+export type Origin = Readonly<{
+  commit: Commit | null;
+  files: readonly OriginFile[];
+  line?: number;
+  /** The line is committed, but a partial clone cannot tell in which commit. */
+  isCommitUnknown?: boolean;
+}>;
 
 const MAX_FILE_BYTES = 16e6;
 const EARLIER_REVISIONS = 20;
 
 const linesOf = (text: string) => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
+
+const markAdded = (lines: readonly string[]) => lines.map((line) => `+${line}`).join("\n");
 
 function originFile(repository: Repository, commit: Commit | null, file: ChangedFile, before: string | null) {
   const past = async () => {
@@ -41,7 +50,11 @@ export async function commitOrigin(repository: Repository, commit: Commit, path?
   const changed = (await repository.filesOf(commit)).filter((file) => path === undefined || file.path === path);
   const files = changed.map((file) => ({
     ...originFile(repository, commit, file, commit.parent),
-    wholeDiff: () => repository.wholeDiff(commit, file),
+    async wholeDiff() {
+      const diff = await repository.wholeDiff(commit, file);
+      if (diff !== undefined) return { diff };
+      return { diff: markAdded(linesOf((await repository.text(commit, file.path)) ?? "")), lacksPast: true };
+    },
   }));
   return { commit, files };
 }
@@ -100,10 +113,8 @@ export async function workingFile(repository: Repository, path: string) {
   const places = alignment(before, lines);
   const kept = new Set(places);
   const gone = before.filter((_, index) => !kept.has(index));
-  const wholeDiff = async () =>
-    [...gone.map((line) => `-${line}`), ...lines.map((line, i) => (places[i] === undefined ? "+" : " ") + line)].join(
-      "\n",
-    );
+  const marked = lines.map((line, i) => (places[i] === undefined ? "+" : " ") + line);
+  const wholeDiff = async () => ({ diff: [...gone.map((line) => `-${line}`), ...marked].join("\n") });
   const files = [{ ...originFile(repository, null, { path, oldPath }, head?.hash ?? null), wholeDiff }];
   const changed = gone.length > 0 || kept.has(undefined) || (text === null) !== (committed === null);
 
@@ -125,7 +136,11 @@ export async function workingFile(repository: Repository, path: string) {
       const place = places[line - 1];
       if (!head || place === undefined) return { commit: null, files, line };
       const blamed = await repository.blame(head, oldPath, place + 1);
-      return { ...(await commitOrigin(repository, blamed.commit, blamed.path)), line: blamed.line };
+      if (blamed) return { ...(await commitOrigin(repository, blamed.commit, blamed.path)), line: blamed.line };
+      // The line's text can still be looked for in the edits of any time.
+      const file = { path, oldPath, wholeDiff: async () => ({ diff: markAdded(lines) }) };
+      const past = async () => ({ since: Number.POSITIVE_INFINITY, names: [path, oldPath] });
+      return { commit: null, files: [{ ...file, past }], line, isCommitUnknown: true };
     },
   };
 }

@@ -21,7 +21,7 @@ function claimOf({ evidence, made_commit, lines_written, files }: Shown, kind: A
   return {
     wrote: kind === "line" ? `Wrote this line${also}` : `Wrote ${counted(lines_written, "line")} of ${named}${also}`,
     committed: files.length > 0 ? `Made the commit and edited ${named}` : "Made the commit",
-    edited: `Edited ${named} in that period, but ${kind === "line" ? "this line does not match" : "no line matches"}`,
+    edited: `Edited ${named} in that period, but ${kind === "line" ? "is not shown to have written this line" : "too little of it matches"}`,
     time: "Time only: was at work in this repository just before",
     mentioned: "Has these words",
   }[evidence];
@@ -58,7 +58,10 @@ function findingLines(finding: Shown, kind: Answer["kind"]): Line[] {
   ];
 }
 
-function changeLines({ commit, files, sessions, more_sessions }: Answer["changes"][number], answer: Answer): Line[] {
+function changeLines(
+  { commit, commit_unknown, files, sessions, more_sessions }: Answer["changes"][number],
+  answer: Answer,
+): Line[] {
   const formerly = answer.file !== null && files[0] && files[0] !== answer.file ? `, as ${files[0]}` : "";
   const heading: Line = commit
     ? [
@@ -66,7 +69,11 @@ function changeLines({ commit, files, sessions, more_sessions }: Answer["changes
         bold(`  ${commit.subject}`),
         dim(`  ${commit.author}, ${localTime(commit.authored_at)}${formerly}`),
       ]
-    : [span("Not committed yet", { color: "yellow" })];
+    : [
+        span(commit_unknown ? "In a commit that this partial clone cannot name" : "Not committed yet", {
+          color: "yellow",
+        }),
+      ];
   return [
     heading,
     ...(commit?.trailers ?? []).map((trailer) => [dim(`  ${shorten(oneLine(trailer), 200)}`)]),

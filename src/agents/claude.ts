@@ -7,7 +7,7 @@ import { claudeInstructions } from "./claude/instructions.ts";
 import { liveSessions } from "./claude/live.ts";
 import { promptLog } from "./claude/prompt-log.ts";
 import { listSources } from "./claude/sources.ts";
-import { readTranscript } from "./claude/transcript.ts";
+import { readRawRows, readTranscript } from "./claude/transcript.ts";
 import { claudeFormat } from "./known-formats.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
@@ -30,6 +30,7 @@ export const claude: Agent = {
   places: (root) => [isCoworkRoot(root) ? root : join(root, "projects")],
   sources: (root, disk) => (isCoworkRoot(root) ? listCoworkSources : listSources)(root, disk),
   read: readTranscript,
+  raw: readRawRows,
   fileBackups,
   promptLog,
   deletesAfterDays: (root, disk) =>

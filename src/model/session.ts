@@ -19,6 +19,8 @@ export type Facts = Readonly<{
   summary?: string;
   /** The `leaf` link of the last record. */
   leaf?: string;
+  /** The ids of subagents whose records lie in this file. Each is then read as the source `FILE/ID`. */
+  parts?: readonly string[];
   branch?: string;
   model?: string;
   /** Only where the entries' own times do not tell. */

@@ -8,6 +8,8 @@ CREATE TABLE listings (root INTEGER PRIMARY KEY, notes BLOB NOT NULL);
 CREATE TABLE sources (
   id INTEGER PRIMARY KEY AUTOINCREMENT, root INTEGER NOT NULL, key TEXT NOT NULL, path TEXT NOT NULL,
   fingerprint TEXT, needs TEXT, problem TEXT, written_at REAL,
+  -- The ids of the subagents inside its file, as JSON.
+  parts TEXT,
   -- A checksum of key, path and fingerprint.
   stamp INTEGER,
   -- The fingerprint that the vault is known to hold.
@@ -18,6 +20,7 @@ CREATE INDEX sources_by_key ON sources (root, key);
 CREATE INDEX source_stamps ON sources (root, stamp);
 CREATE INDEX uncopied_sources ON sources (root, written_at) WHERE copied IS NOT fingerprint;
 CREATE INDEX needy_sources ON sources (root) WHERE needs IS NOT NULL;
+CREATE INDEX sources_with_parts ON sources (root, key) WHERE parts IS NOT NULL;
 CREATE INDEX faulty_sources ON sources (root) WHERE problem IS NOT NULL;
 -- What it takes to go on reading an appended source.
 CREATE TABLE progress (source INTEGER PRIMARY KEY, unverified INTEGER NOT NULL, state BLOB NOT NULL);

@@ -47,6 +47,12 @@ export function needsOfSources(index: Index, root: RootName): Needs[] {
   return index.column<string>(sql, findRoot(index, root) ?? 0).map((json) => JSON.parse(json));
 }
 
+export function listParts(index: Index, root: RootName): [key: string, ids: string[]][] {
+  const sql =
+    "SELECT key, parts FROM sources INDEXED BY sources_with_parts WHERE root = ? AND parts IS NOT NULL ORDER BY key";
+  return index.rows<[string, string]>(sql, findRoot(index, root) ?? 0).map(([key, json]) => [key, JSON.parse(json)]);
+}
+
 /** Has a source read again when one of these files appears or goes. */
 export function addNeeds(index: Index, root: RootName, key: string, needs: Needs): void {
   const sql = "UPDATE sources SET needs = json_patch(coalesce(needs, '{}'), ?) WHERE root = ? AND key = ?";

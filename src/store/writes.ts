@@ -57,6 +57,7 @@ export type Conclusion = Readonly<{
   fingerprint: string;
   writtenAt: number;
   needs: Needs;
+  parts?: readonly string[];
   problem: string | null;
   progress: string | null;
   /** An edit in the middle of the file may have been missed. */
@@ -174,6 +175,8 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   const sql =
     "UPDATE sources SET path = ?, fingerprint = ?, stamp = ?, needs = ?, problem = ?, written_at = ?, copied = NULL WHERE id = ?";
   index.run(sql, path, fingerprint, stampOf({ key, path, fingerprint }), needed, problem, writtenAt, source);
+  if (conclusion.parts)
+    index.run("UPDATE sources SET parts = ? WHERE id = ?", JSON.stringify(conclusion.parts), source);
   if (progress) index.run("REPLACE INTO progress VALUES (?, ?, ?)", source, unverified ? 1 : 0, withChecksum(progress));
   else index.run("DELETE FROM progress WHERE source = ?", source);
   putUnlistedUsage(index, source, session ? undefined : conclusion.parentId);

@@ -205,6 +205,7 @@ export class Indexer {
       fingerprint: source.fingerprint,
       writtenAt: source.modifiedAt,
       needs: kept ? {} : tally.needs,
+      parts: kept ? undefined : tally.facts.parts,
       problem: problemOf(draft),
       progress: progress ? JSON.stringify(progress) : null,
       unverified: progress?.witness.verified === false,

@@ -10,7 +10,7 @@ import { finish } from "../model/pausing.ts";
 import { checked, withChecksum } from "../store/checked.ts";
 import type { Index } from "../store/database.ts";
 import { inventoryPath } from "../store/location.ts";
-import { type Census, holdsExactly } from "../store/sources.ts";
+import { type Census, holdsExactly, listParts } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
 import type { Survey } from "./survey.ts";
 
@@ -24,9 +24,9 @@ type Head = Readonly<{ terms: number; paths: number; shelved: number; census: Ce
 const pathOf = (index: Index, { agent, path }: Root) => inventoryPath(index.path, hashOf(`${agent}\n${path}`));
 
 /** All that a survey depends on besides the disk. The host differs from shell to shell, and few agents ask for it. */
-function termsOf({ host, ...root }: Root, forgotten: readonly Forgotten[]): number {
+function termsOf(index: Index, { host, ...root }: Root, forgotten: readonly Forgotten[]): number {
   const asksForHost = root.patterns !== undefined || agentOf(root).sources.length > 2;
-  return hashOf(JSON.stringify([root, asksForHost && host, forgotten]));
+  return hashOf(JSON.stringify([root, asksForHost && host, forgotten, listParts(index, root)]));
 }
 
 /** A line of JSON, the stamps, and the paths. Null for a file that is missing or damaged. */
@@ -49,7 +49,7 @@ export function byInventory(index: Index, root: Root, forgotten: readonly Forgot
   const saved = existsSync(path) && read(path);
   if (!saved) return null;
   const { terms, census, shelved } = saved.head;
-  if (terms !== termsOf(root, forgotten) || !holdsExactly(index, root, census)) return null;
+  if (terms !== termsOf(index, root, forgotten) || !holdsExactly(index, root, census)) return null;
   if (finish(areUnchanged(saved.sighted))) return { root, shelved, census };
   if (!index.inMemory) rmSync(path, { force: true });
   return null;
@@ -62,7 +62,7 @@ export function saveInventory(index: Index, survey: Survey, forgotten: readonly 
   const fresh = `${path}.${process.pid}`;
   try {
     if (!disk.sightings.areTelling(seenAt, statSync(index.path).dev)) return;
-    const head: Head = { terms: termsOf(root, forgotten), paths: disk.sightings.count, shelved, census };
+    const head: Head = { terms: termsOf(index, root, forgotten), paths: disk.sightings.count, shelved, census };
     if (JSON.stringify(head) === JSON.stringify(read(path)?.head)) return;
     const { paths, stamps } = disk.sightings.sighted;
     const parts = [

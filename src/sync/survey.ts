@@ -14,6 +14,7 @@ import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
 import { isShelved } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
 import { isKept, keptSources, shelfCensus } from "./kept-sources.ts";
+import { addParts } from "./parts.ts";
 
 /** What is on disk under one root, and in the vault for it. `shelved`: how many of those on disk the vault has a copy of. */
 export type Listed = Readonly<{ root: Root; sources: readonly Source[]; disk: Disk; shelved: number }>;
@@ -44,7 +45,7 @@ export function surveysOf(index: Index, roots: readonly Root[], forgotten = forg
   return roots.map((root) => {
     const disk = new Disk(() => savedListing(index, root));
     const seenAt = Date.now();
-    const live = orNothing(root.path, disk, () => sourcesOf(root, disk));
+    const live = orNothing(root.path, disk, () => addParts(index, root, sourcesOf(root, disk)));
     const { shelved, missing } = shelfCensus(root, live, disk);
     const barred = forgotten.filter((each) => each.agent === root.agent && each.root === root.path);
     const sources = [...live, ...keptSources(index, root, missing, live, disk)].filter(isLetIn(barred));

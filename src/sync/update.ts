@@ -9,6 +9,7 @@ import { runJobs } from "./crew.ts";
 import type { Job } from "./indexer.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
 import { adoptMovedSessions, scheduleRetries } from "./moved-sessions.ts";
+import { describeParts } from "./parts.ts";
 import type { Plan } from "./plan.ts";
 import { isOutdated, listLogs, updatePromptsOnly } from "./prompt-logs.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
@@ -22,12 +23,12 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const total = plan.work.jobs.length;
     onProgress?.({ done: 0, total, reachedBack: null, waiting: true });
   };
-  const planAgain = (late: readonly Forgotten[] = []) => {
+  const planAgain = (late: readonly Forgotten[] = [], full = options.full) => {
     // A folder that is gone may have just lost sessions to another.
     const former = plan.unchanged.filter(({ root }) => root.successor !== undefined);
     const roots = [...plan.surveys, ...former].map(({ root }) => root);
     const surveys = surveysOf(index, roots, [...forgottenUnder(roots), ...late]);
-    return { surveys, work: workFor(index, surveys, options) };
+    return { surveys, work: workFor(index, surveys, { full }) };
   };
   const write = async () => {
     // Another writer may have seen newer files than our surveys did, and they must not be taken for deleted.
@@ -38,16 +39,17 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     const moved = await adoptMovedSessions(first.work.jobs, allRoots);
     const planned = moved ? planAgain(moved.forgotten) : first;
     const late = await forgetLateSubagents(planned.work.jobs);
-    const { surveys, work } = late.length > 0 ? planAgain([...(moved?.forgotten ?? []), ...late]) : planned;
-    const { jobs, gone } = work;
-    index.write(() => {
-      removeUnfinished(index);
-      for (const { root, disk } of surveys) {
-        const { notes } = disk;
-        if (notes) saveListing(index, root, notes);
-      }
-      for (const source of gone) removeSource(index, source);
-    });
+    const barred = [...(moved?.forgotten ?? []), ...late];
+    let { surveys, work } = late.length > 0 ? planAgain(barred) : planned;
+    const prepare = () =>
+      index.write(() => {
+        removeUnfinished(index);
+        for (const { root, disk } of surveys) {
+          const { notes } = disk;
+          if (notes) saveListing(index, root, notes);
+        }
+        for (const source of work.gone) removeSource(index, source);
+      });
     const run = (queue: readonly Job[]) => {
       const report = (done: number) =>
         onProgress?.({
@@ -59,8 +61,20 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       report(0);
       return runJobs(index, queue, report);
     };
-    const failures = await run(jobs);
-    const read = jobs.length - failures.length;
+    const parts = describeParts(index, allRoots);
+    prepare();
+    const failures = await run(work.jobs);
+    let [read, removed] = [work.jobs.length, work.gone.length];
+    // Reading found subagents inside their parents' files, which are sources from now on.
+    if (describeParts(index, allRoots) !== parts) {
+      const failed = new Set(failures.map(({ path }) => path));
+      ({ surveys, work } = planAgain(barred, false));
+      const jobs = work.jobs.filter(({ source }) => !failed.has(source.path));
+      prepare();
+      failures.push(...(await run(jobs)));
+      [read, removed] = [read + jobs.length, removed + work.gone.length];
+    }
+    read -= failures.length;
     const forgotten = [...forgottenUnder(allRoots), ...(moved?.forgotten ?? [])];
     for (const logs of listLogs(options.promptLogs ? allRoots : [], surveys))
       if (isOutdated(index, logs, forgotten, options.full))
@@ -76,7 +90,7 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       surveys,
       unchanged: plan.unchanged.filter(({ root }) => !surveys.some((survey) => survey.root === root)),
       read,
-      removed: gone.length,
+      removed,
       failures: [...surveys.flatMap(problemsIn), ...failures],
     };
   };

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bash, edit, prompt, reply, sessionId, tool, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
@@ -90,6 +91,26 @@ test("mining finds the planted corrections and failures, and no ordinary request
   expect(found[0]).toMatchObject({ times: 3, sessions: 3 });
   const shown = await home.run(["show", sessionId(5), "--at", found[0].evidence[0].position]);
   expect(shown.stdout).toContain("No, use pnpm, not npm");
+});
+
+test("a reason for a refusal is mined, and a carried plan is not", async () => {
+  const { home, session } = history();
+  const refusal = "The user doesn't want to proceed. To tell you how, the user said:\nNo, use pnpm, not npm";
+  const refused = () => tool("Bash", { command: "npm i" }, refusal, { failed: true });
+  for (const _ of [1, 2]) session("api", ["Implement the following plan:\n\nNever push to main.", refused()]);
+  expect(brief(await home.json(["lesson", "mine"]))).toEqual(["~/api: Use pnpm, not npm."]);
+  expect(await home.json(["log", "-a", "-o", "turns"])).toEqual([{ turns: 1 }, { turns: 1 }]);
+});
+
+test("the position of evidence is found again after entries before it have moved", async () => {
+  const { home, session } = history();
+  session("api", ["Start", "Never push to main"]);
+  session("api", ["Never push to main"]);
+  const [{ evidence }] = await home.json(["lesson", "mine"]);
+  const [{ path }] = await home.json(["show", sessionId(1), "-o", "path"]);
+  writeFileSync(path, `${JSON.stringify(prompt("An earlier prompt"))}\n${readFileSync(path)}`);
+  const rows = await home.json(["show", path, "--at", evidence[0].position]);
+  expect(rows.find(({ selected }) => selected).text).toBe("Never push to main");
 });
 
 test("--since-last joins new mentions to old ones, and a rejected lesson stays so", async () => {

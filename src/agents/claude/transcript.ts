@@ -1,11 +1,13 @@
 import type { Event } from "../../model/event.ts";
 import { type Json, number, record, text, time } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import type { Facts, Session } from "../../model/session.ts";
 import type { Bookmark, Recorder, Source } from "../agent.ts";
+import { partsOfPath } from "../shared/folders.ts";
 import { readRecords } from "../shared/lines.ts";
 import { RepeatedRows } from "../shared/repeated-rows.ts";
 import { Conversation, type Piece } from "./conversation.ts";
 import { Halves } from "./halves.ts";
+import { InlineSubagents, readInlineRows } from "./inline-subagents.ts";
 import { Lineage } from "./lineage.ts";
 import { addRowLinks } from "./links.ts";
 import { Queue } from "./queue.ts";
@@ -43,6 +45,7 @@ class Reading {
   readonly #halves: Halves;
   readonly #lineage: Lineage;
   readonly #commands: SlashCommands;
+  readonly #inline: InlineSubagents;
   readonly #queue: Queue;
   readonly #repeats: RepeatedRows;
   readonly #setting: Setting;
@@ -64,6 +67,7 @@ class Reading {
     this.#halves = new Halves(record(saved.halves));
     this.#lineage = new Lineage(record(saved.lineage));
     this.#commands = new SlashCommands(record(saved.commands));
+    this.#inline = new InlineSubagents(location.id, record(saved.inline));
     this.#queue = new Queue(record(saved.queue));
     this.#repeats = new RepeatedRows(record(saved.repeats));
     this.#setting = new Setting(record(saved.setting));
@@ -73,10 +77,12 @@ class Reading {
   }
 
   add(row: Json): void {
-    // Version 1 wrote subagents into their parent's file, with no id to list them by.
-    if (row.isSidechain === true && this.#location.kind === "session") return;
     if (row.type !== "progress" && this.#repeats.isRepeat(row.uuid, time(row.timestamp))) {
       this.#lineage.repeat(row);
+      return;
+    }
+    if (row.isSidechain === true && this.#location.kind === "session") {
+      this.#inline.add(row);
       return;
     }
     this.#titles.add(row, this.#lineage, this.#out);
@@ -132,6 +138,7 @@ class Reading {
       projectRaw: this.#location.project,
       title: this.#titles.best(side.title),
       leaf: this.#location.kind === "session" ? this.#titles.leaf : undefined,
+      parts: this.#inline.ids,
       subagentType: side.subagentType,
       forkedFrom: this.#forkedFrom,
       model: this.#model,
@@ -139,6 +146,7 @@ class Reading {
     if (commands.length + queued.length > 0) return undefined;
     return {
       commands: this.#commands.save(),
+      inline: this.#inline.save(),
       queue: this.#queue.save(),
       repeats: this.#repeats.save(),
       conversation: this.#conversation.save(),
@@ -185,7 +193,7 @@ class Reading {
       if (event.type === "usage" && !event.purpose) this.#model = event.model ?? this.#model;
       if (event.type === "notice" && event.notice === "task" && this.#spoken === 1)
         this.#titles.addTask(event.text ?? "");
-      this.#out.add(event);
+      this.#out.add(this.#inline.link(event));
     }
   }
 }
@@ -200,7 +208,28 @@ function endsTurn(row: Json, pieces: readonly Piece[]): boolean {
   return last?.type === "reply" && record(row.message).stop_reason !== "tool_use";
 }
 
+/** The place and the rows of a subagent whose path is `FILE/ID`. */
+function findInline(
+  path: string,
+  fingerprint?: string,
+): Readonly<{ location: Location; rows: readonly Json[] }> | undefined {
+  if (!/\.jsonl[/\\][\da-f]{16}$/.test(path)) return undefined;
+  const { file, id } = partsOfPath(path);
+  const parent = locate(file);
+  const location: Location = { ...parent, id, kind: "subagent", parentId: parent.id };
+  return { location, rows: readInlineRows(file, parent.id, id, fingerprint) };
+}
+
+export const readRawRows = ({ path }: Session) => findInline(path)?.rows.map((row) => `${JSON.stringify(row)}\n`);
+
 export function readTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
+  const inline = findInline(source.path, source.fingerprint);
+  if (inline) {
+    const reading = new Reading(inline.location, out, {});
+    for (const row of inline.rows) reading.add(row);
+    reading.finish(source);
+    return undefined;
+  }
   const reading = new Reading(locate(source.path), out, record(from?.state));
   const offset = readRecords(source.path, out, (row) => reading.add(row), from?.offset);
   const state = reading.finish(source);

@@ -175,7 +175,10 @@ export async function restoreFamily(
       throw new UserError(`There is no copy ${number}. ah vault inspect ${session.id} lists them.`);
     const refusal = to !== undefined && copy ? null : refusalOf(context, session, copy, chooseFolder(session));
     if (i === 0 && refusal) throw new UserError(refusal);
-    if (refusal && session.kept && copy?.exported) note(`The subagent ${session.id} is not restored. ${refusal}`);
+    // A subagent inside its parent's file comes back with that.
+    const isPart = dirname(member.path) === members[0]?.path;
+    if (refusal && session.kept && copy?.exported && !isPart)
+      note(`The subagent ${session.id} is not restored. ${refusal}`);
     const gap = i === 0 && number === undefined && shelved && copy && explainIncomplete(shelved, session, copy);
     if (gap) throw new UserError(gap);
     return shelved && copy && !refusal ? { session, shelved, copy } : [];

@@ -1,5 +1,17 @@
 import { expect, test } from "vitest";
-import { attachment, bash, call, linkRows, prompt, reply, result, system, tool } from "../../support/claude-rows.ts";
+import {
+  attachment,
+  bash,
+  call,
+  linkRows,
+  prompt,
+  reply,
+  result,
+  system,
+  tool,
+  writeSession,
+} from "../../support/claude-rows.ts";
+import { makeHome } from "../../support/home.ts";
 import { outline, read } from "./reading.ts";
 
 const text = (words) => ({ type: "text", text: words });
@@ -129,4 +141,15 @@ test("rows that are written again count once and rewind nothing", () => {
     "prompt: Three",
   ]);
   expect(recording.entries.filter((entry) => entry.rewound)).toEqual([]);
+});
+
+test("shell lines and API errors are found and shown", async () => {
+  const home = makeHome();
+  const shell = [prompt("<bash-input>make pots</bash-input>"), prompt("<bash-stdout>no kiln</bash-stdout>")];
+  const path = writeSession(home, [prompt("Go"), shell, reply("API Error: kiln busy", { isApiErrorMessage: true })]);
+  expect(await home.json(["search", "-a", "kiln"])).toMatchObject([{ kind: "tool-output" }, { kind: "tool-output" }]);
+  expect(await home.json(["find", "-a", "in:error", "busy"])).toHaveLength(1);
+  expect((await home.run(["show", path, "--with", "tools"])).stdout).toMatch(
+    /! make pots\n.*no kiln\n[\s\S]*kiln busy/,
+  );
 });

@@ -1,0 +1,98 @@
+/** Version 1 wrote subagents into their parent's file, with no id. Each is a part of that file, numbered as it starts. */
+import { hash } from "node:crypto";
+import type { Event } from "../../model/event.ts";
+import { hashOf } from "../../model/hash.ts";
+import { type Json, list, number, record, text, time } from "../../model/json.ts";
+import { contentText } from "../shared/blocks.ts";
+import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { RepeatedRows } from "../shared/repeated-rows.ts";
+import { remember, restoreMap } from "./saved.ts";
+
+const MAX_OPEN_CALLS = 50;
+
+const makeId = (parentId: string, index: number) => hash("sha1", `${parentId} ${index}`).slice(0, 16);
+const startsSubagent = (row: Json, earlier: number) => earlier === 0 || (row.type === "user" && !row.parentUuid);
+
+/** Counts the subagents while their parent is read, and ties each to the call that has the words of its task. */
+export class InlineSubagents {
+  readonly #parentId: string;
+  #count: number;
+  /** For each open call that has no subagent yet, the hashes of its arguments. */
+  readonly #calls: Map<string, unknown[]>;
+  readonly #children: Map<string, string>;
+
+  constructor(parentId: string, saved: Json) {
+    this.#parentId = parentId;
+    this.#count = number(saved.count) ?? 0;
+    this.#calls = restoreMap(saved.calls, (hashes) => [...list(hashes)]);
+    this.#children = restoreMap(saved.children, text);
+  }
+
+  save(): Json {
+    return { count: this.#count, calls: [...this.#calls], children: [...this.#children] };
+  }
+
+  get ids(): string[] | undefined {
+    return this.#count > 0
+      ? Array.from({ length: this.#count }, (_, index) => makeId(this.#parentId, index))
+      : undefined;
+  }
+
+  /** Takes a subagent's row. */
+  add(row: Json): void {
+    if (!startsSubagent(row, this.#count)) return;
+    const id = makeId(this.#parentId, this.#count++);
+    const task = hashOf(contentText(record(row.message).content).trim());
+    const [callId] = [...this.#calls].find(([, hashes]) => hashes.includes(task)) ?? [];
+    if (callId === undefined) return;
+    this.#calls.delete(callId);
+    remember(this.#children, callId, id, MAX_OPEN_CALLS);
+  }
+
+  /** Takes an event of the parent, and gives a result back with its subagent. */
+  link(event: Event): Event {
+    if (event.type === "call" && event.action === "delegate")
+      remember(
+        this.#calls,
+        event.id,
+        event.input.map((value) => hashOf(value.trim())),
+        MAX_OPEN_CALLS,
+      );
+    if (event.type !== "result") return event;
+    const childId = this.#children.get(event.callId);
+    this.#calls.delete(event.callId);
+    this.#children.delete(event.callId);
+    return childId ? { ...event, childId } : event;
+  }
+}
+
+/** Subagents that ran side by side have their rows mixed, so each row goes with the one that it follows. */
+function groupRows(file: string, parentId: string): Map<string, Json[]> {
+  const groups = new Map<string, Json[]>();
+  const byRow = new Map<unknown, Json[]>();
+  const repeats = new RepeatedRows({});
+  let latest: Json[] = [];
+  readRecords(file, UNCOUNTED, (row) => {
+    if (row.type !== "progress" && repeats.isRepeat(row.uuid, time(row.timestamp))) return;
+    if (row.isSidechain !== true) return;
+    if (startsSubagent(row, groups.size)) {
+      latest = [];
+      groups.set(makeId(parentId, groups.size), latest);
+    } else latest = byRow.get(row.parentUuid) ?? latest;
+    latest.push(row);
+    if (row.uuid) byRow.set(row.uuid, latest);
+  });
+  return groups;
+}
+
+/** The subagents of one file are asked for in turn. */
+let lastRead: WeakRef<Readonly<{ stamp: string; groups: Map<string, Json[]> }>> | undefined;
+
+/** Rows are shared between calls only if a `fingerprint` says that the file is the same. */
+export function readInlineRows(file: string, parentId: string, id: string, fingerprint = ""): readonly Json[] {
+  const stamp = `${file}\n${fingerprint}`;
+  const earlier = fingerprint ? lastRead?.deref() : undefined;
+  const read = earlier?.stamp === stamp ? earlier : { stamp, groups: groupRows(file, parentId) };
+  lastRead = new WeakRef(read);
+  return read.groups.get(id) ?? [];
+}

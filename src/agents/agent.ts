@@ -142,18 +142,24 @@ export type RestorePlan = Readonly<{
 /** One row of an agent's database. Vaults hold these, so a table's name and columns can never change their meaning. */
 export type TableRow = Readonly<{ table: string; row: Json }>;
 
+/** The import command of some versions of an agent. */
+export type ImportMethod = Readonly<{
+  /** Those versions, for the message when an import fails. */
+  versions: string;
+  /** The text of the file that the command takes. Throws if these versions cannot take the rows. */
+  toDocument(rows: readonly TableRow[]): string;
+  /** It runs in the session's folder. */
+  command(file: string): Readonly<{ args: string[]; env: Record<string, string> }>;
+  /** For a command that can fail halfway: the variables that make it write to a new database in this folder, for a trial. */
+  redirect?(folder: string): Record<string, string>;
+}>;
+
 /** How a session that lives in a database is kept whole, and put back by the agent's own import command. */
 export type Importer = Readonly<{
   /** Gives the rows of this session alone, and no credentials. */
   dumpRows(source: Source, write: (row: TableRow) => void): void;
-  /** The versions of the agent that take the document, for the message when an import fails. */
-  versions: string;
-  /** The text of the file that the command takes. */
-  toDocument(rows: readonly TableRow[]): string;
-  /** It runs in the session's folder. */
-  command(file: string): Readonly<{ args: string[]; env: Record<string, string> }>;
-  /** The variables that make the command write to a new database in this folder. */
-  redirect(folder: string): Record<string, string>;
+  /** `version` is what the installed program prints for `--version`. */
+  chooseMethod(version: string): ImportMethod;
 }>;
 
 /** The copies that an agent makes of the files that it edits. They are kept with their session, and never read. */

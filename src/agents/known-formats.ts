@@ -50,7 +50,8 @@ export const geminiFormat: KnownFormat = {
 };
 
 export const opencodeFormat: KnownFormat = {
-  tables: /^(session(_v2|_message|_input|_context_epoch|_share)?|message|part)$/,
+  tables: /^(session(_v2|_message|_input|_inbox|_part|_context_epoch|_share)?|message|part)$/,
+  records: byType(/^(user|assistant|synthetic|system|skill|shell|compaction|idle|.+-switched)$/),
 };
 
 export const copilotFormat: KnownFormat = {
@@ -115,6 +116,14 @@ export const workbuddyFormat: KnownFormat = {
 };
 
 export const clineFormat: KnownFormat = { paths: [/\/(checkpoints|task_metadata\.json)$/] };
+
+export const rooFormat: KnownFormat = { paths: [/\/checkpoints$/] };
+
+export const kiloFormat: KnownFormat = {
+  ...opencodeFormat,
+  paths: [/\/(checkpoints|session-export\.db)$/],
+  tables: new RegExp(`${opencodeFormat.tables?.source}|^kilo_board`),
+};
 
 /** Its database also serves mail and other parts of the application. */
 export const odysseusFormat: KnownFormat = { tables: /^(sessions|chat_messages|(?!sessions?_|chat_|conversation).*)$/ };

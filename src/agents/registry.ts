@@ -14,6 +14,7 @@ import { gemini } from "./gemini.ts";
 import { goose } from "./goose.ts";
 import { grok } from "./grok.ts";
 import { hermes } from "./hermes.ts";
+import { kilo } from "./kilo.ts";
 import { kimi } from "./kimi.ts";
 import { kiro } from "./kiro.ts";
 import { kiroIde } from "./kiro-ide.ts";
@@ -22,6 +23,7 @@ import { openclaw } from "./openclaw.ts";
 import { opencode } from "./opencode.ts";
 import { pi } from "./pi.ts";
 import { qwen } from "./qwen.ts";
+import { roo } from "./roo.ts";
 import { vibe } from "./vibe.ts";
 import { workbuddy } from "./workbuddy.ts";
 import { zed } from "./zed.ts";
@@ -53,4 +55,6 @@ export const AGENTS: readonly Agent[] = [
   openclaw,
   hermes,
   zed,
+  kilo,
+  roo,
 ];

@@ -6,6 +6,7 @@ import type { Json } from "../model/json.ts";
 import type { Server, ServerList, Wire, Wiring } from "./agent.ts";
 import { roots as clineRoots, dataFolder } from "./cline/sources.ts";
 import { namesSetIn } from "./gemini/instructions.ts";
+import { listRooRoots } from "./roo/tasks.ts";
 import { Disk } from "./shared/disk.ts";
 
 const variables = (key: string, { env }: Server) => (Object.keys(env).length > 0 ? { [key]: env } : {});
@@ -77,15 +78,17 @@ const opencodeEntry = (server: Server) => ({
   ...variables("environment", server),
 });
 
-export const wireOpencode: Wire = (homes, host) =>
-  homes.map((home) => ({
-    signs: [home],
-    servers: json(inUse(home, ["opencode.json", "opencode.jsonc"], "opencode.json"), opencodeEntry, "mcp"),
+const wireLikeOpencode = (name: string) =>
+  eachHome((home, host) => ({
+    servers: json(inUse(home, [`${name}.json`, `${name}.jsonc`], `${name}.json`), opencodeEntry, "mcp"),
     skills: [getSharedSkills(host), getClaudeSkills(host)],
     // It reads Claude Code's file only while it has none of its own.
     instructions:
       [join(home, "AGENTS.md"), join(host.home, ".claude", "CLAUDE.md")].find(existsSync) ?? join(home, "AGENTS.md"),
   }));
+
+export const wireOpencode = wireLikeOpencode("opencode");
+export const wireKilo = wireLikeOpencode("kilo");
 
 export const wireCopilot = eachHome((home, host) => ({
   skills: [getSharedSkills(host)],
@@ -162,6 +165,18 @@ export const wireCline: Wire = (homes, host) =>
       instructions: join(homes[0] ?? root, "rules", "ah.md"),
     };
   });
+
+/** Each editor, and the command line, has its own list of servers. They share the rules and the skills. */
+export const wireRoo: Wire = (homes, host) =>
+  homes.slice(0, 1).flatMap((home) =>
+    listRooRoots(host).map((root) => ({
+      signs: [root],
+      bySignsOnly: true,
+      servers: json(join(root, "settings", "mcp_settings.json")),
+      skills: [join(home, "skills")],
+      instructions: join(home, "rules", "ah.md"),
+    })),
+  );
 
 export const wireQwen = eachHome((home, host) => ({
   skills: [getSharedSkills(host)],

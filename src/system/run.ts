@@ -100,12 +100,12 @@ export async function askInTerminal(launch: Launch, input: string, host: Host) {
   return { status: await runInForeground(launch, host, { input, stdout }), lines };
 }
 
-/** Runs a program away from the terminal. If it fails, the error holds its output. */
-export async function runQuietly(launch: Launch, host: Host): Promise<void> {
+/** Runs a program away from the terminal, and gives its output. If it fails, the error holds that. */
+export async function runQuietly(launch: Launch, host: Host): Promise<string> {
   const start = await prepare(launch, host);
   const result = await start({ stdin: "ignore", all: true, timeout: 60_000 });
   const status = statusOf(launch, result);
-  if (status === 0) return;
+  if (status === 0) return String(result.all ?? "");
   const output = result.timedOut ? "no answer for a minute" : shorten(safeLine(String(result.all ?? "")), 400);
   throw new UserError(`${safeLine(launch.program)} failed with status ${status}${output ? `: ${output}` : "."}`);
 }

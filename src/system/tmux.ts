@@ -10,9 +10,9 @@ export function insideTmux(host: Host): boolean {
 }
 
 /** tmux ends a command at any argument that ends with a semicolon. */
-function tmux(args: readonly string[], host: Host): Promise<void> {
+async function tmux(args: readonly string[], host: Host): Promise<void> {
   const escaped = args.map((word) => word.replace(/;$/, "\\;"));
-  return runQuietly({ program: "tmux", args: escaped, cwd: null, env: {} }, host);
+  await runQuietly({ program: "tmux", args: escaped, cwd: null, env: {} }, host);
 }
 
 /** The folder is a parameter of a fixed script, since tmux would expand formats in `-c` and ignore a failure. */

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { opencode } from "../../src/agents/opencode.ts";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { rootsOfAgent } from "../../src/agents/roots.ts";
 import { Disk } from "../../src/agents/shared/disk.ts";
@@ -83,9 +84,13 @@ test("agents have names of their own", () => {
     expect(new Set(AGENTS.map((agent) => agent[name])).size).toBe(AGENTS.length);
 });
 
-describe.each(AGENTS.map((agent) => [agent.id, agent]))("%s", (id, agent) => {
+const FIXTURES = [...AGENTS.map((agent) => [agent.id, agent]), ["opencode-2", opencode]];
+
+describe.each(FIXTURES)("%s", (fixture, agent) => {
+  const { id } = agent;
+
   test("its fixture is listed, searched, shown and left as it was", async () => {
-    const home = makeHome({ fixture: id });
+    const home = makeHome({ fixture });
     const before = digests(home);
     const scope = ["-a", "--subagents", "--agent", id];
     const rows = await home.json([
@@ -109,7 +114,7 @@ describe.each(AGENTS.map((agent) => [agent.id, agent]))("%s", (id, agent) => {
   });
 
   test("its fixture shows just what it claims to record", async () => {
-    const { host } = makeHome({ fixture: id });
+    const { host } = makeHome({ fixture });
     const readings = readAll(agent, host, await loadSettings(host));
     expect(readings.filter((reading) => reading instanceof Error)).toEqual([]);
     const entries = readings.flatMap((reading) => reading.entries);
@@ -127,7 +132,7 @@ describe.each(AGENTS.map((agent) => [agent.id, agent]))("%s", (id, agent) => {
   });
 
   test("its fixture holds no unknown format", async () => {
-    const { stdout } = await makeHome({ fixture: id }).run(["doctor", "--agent", id]);
+    const { stdout } = await makeHome({ fixture }).run(["doctor", "--agent", id]);
     expect(stdout).toContain(agent.name);
     expect(stdout).not.toContain("unknown format");
   });
@@ -140,7 +145,7 @@ describe.each(AGENTS.map((agent) => [agent.id, agent]))("%s", (id, agent) => {
   });
 
   test("with any file damaged, every source is read soundly or refused with a reason", async () => {
-    const home = makeHome({ fixture: id });
+    const home = makeHome({ fixture });
     const settings = await loadSettings(home.host);
     const faults = filesIn(home)
       .filter((path) => !/\.(zst|ahrc)$/.test(path))

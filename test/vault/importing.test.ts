@@ -74,7 +74,7 @@ test("an opencode session comes back row for row, with its subagent, and only on
   const before = readRows(home);
   deleteSession(home);
   expect(await home.json(["vault", "restore", "ses_main"])).toEqual(
-    ["ses_child", "ses_main"].map((id) => ({ restored: join(home.path, DATABASE, id) })),
+    ["ses_main", "ses_child"].map((id) => ({ restored: join(home.path, DATABASE, id) })),
   );
   expect(readRows(home)).toEqual(before);
   expect((await home.run(["vault", "restore", "ses_main"])).stderr).toContain("never overwrites");
@@ -124,4 +124,46 @@ test("the rows that are kept hold no share link and no login", async () => {
   );
   await home.run(["sync"]);
   expect([holding(home, "zebra").length, holding(home, "INJECTED file body").length]).toEqual([0, 2]);
+});
+
+/** It notes each document that it is given, and lists the session as opencode 2 does. */
+const OPENCODE_2 = `
+const args = process.argv.slice(2);
+if (args[0] === "--version") console.log("opencode v2.2.5");
+else if (args.slice(0, 3).join(" ") !== "session import --standalone") process.exit(1);
+else import(${JSON.stringify(join(PROJECT, "node_modules", DRIVER, "lib/index.js"))}).then(({ default: Database }) => {
+  const document = require("node:fs").readFileSync(args[3], "utf8");
+  require("node:fs").appendFileSync(process.env.HOME + "/imported", document + "\\n");
+  const db = new Database(process.env.HOME + "/${DATABASE}");
+  db.prepare("INSERT INTO session_v2 (id) VALUES (?)").run(JSON.parse(document).info.id);
+});`;
+
+async function makeUpgraded() {
+  const home = makeHome({ fixture: "opencode-2" });
+  for (const table of ["session", "session_v2"])
+    withDatabase(home, (db) => db.prepare(`UPDATE ${table} SET directory = ?`).run(home.folder("kiln")));
+  await home.run(["sync"]);
+  withDatabase(home, (db) => db.exec("DELETE FROM session; DELETE FROM session_v2 WHERE id != 'ses_green'"));
+  return home;
+}
+
+test("opencode 2 is given sessions of both versions in its own form, a session before its subagent", async () => {
+  const home = await makeUpgraded();
+  home.program("opencode", OPENCODE_2);
+  for (const id of ["ses_glaze", "ses_early"]) await home.json(["vault", "restore", id]);
+  const lines = readFileSync(join(home.path, "imported"), "utf8").trim().split("\n");
+  const [current, subagent, old] = lines.map((line) => JSON.parse(line));
+  expect(current.info).toMatchObject({ id: "ses_glaze", location: { directory: join(home.path, "kiln") } });
+  expect(current.messages[3]).toMatchObject({ type: "user", files: [{ mime: "image/png", data: "AQID" }] });
+  expect(subagent.info.parentID).toBe("ses_glaze");
+  expect(old.messages).toMatchObject([
+    { type: "user", text: "Count the shelves" },
+    { type: "assistant", model: { id: "wren-2" }, content: [{ type: "text", text: "There are four." }] },
+  ]);
+});
+
+test("opencode 1 is not given a session of version 2", async () => {
+  const home = await makeUpgraded();
+  home.program("opencode", OPENCODE);
+  expect((await home.run(["vault", "restore", "ses_glaze"])).stderr).toContain("opencode 1 cannot import");
 });

@@ -1,21 +1,24 @@
 /** The tool calls and results in what a task's model saw. Its timeline has only some of them, and cut short. */
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
-import { type Json, record, text, time } from "../../model/json.ts";
+import { type Json, parseJson, record, text, time } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { blocksOf, contentText } from "../shared/blocks.ts";
+import type { Delegations } from "../shared/delegations.ts";
 import { withoutElement } from "../shared/elements.ts";
 import { exitIn } from "../shared/tools.ts";
 import { callOf } from "./tools.ts";
 
 const XML_TOOLS =
   "execute_command|read_file|write_to_file|replace_in_file|apply_patch|new_rule|search_files|list_files|" +
-  "list_code_definition_names|web_fetch|web_search|browser_action|use_mcp_tool|access_mcp_resource|use_skill";
+  "list_code_definition_names|web_fetch|web_search|browser_action|use_mcp_tool|access_mcp_resource|use_skill|" +
+  "apply_diff|insert_content|search_and_replace|edit_file|delete_file|codebase_search|new_task|switch_mode|" +
+  "update_todo_list|fetch_instructions|run_slash_command";
 /** The timeline has these as replies. */
 const SPOKEN = /^(attempt_completion|ask_followup_question|(plan|act)_mode_respon(d|se))$/;
 const HEADER = /^\[(\w+)(?: [\s\S]*?)?\] Result:\s?/;
 const INJECTED = /^\s*(<environment_details>|# task_progress|# TODO LIST|\[TASK RESUMPTION\])/;
 const FAILURE =
-  /^\s*(The tool execution failed|Command failed with exit code|The user denied this operation|Error executing|Skipping tool .* due to user rejecting|Task was interrupted before)/;
+  /^\s*(The tool execution failed|Command failed with exit code|The user denied this operation|Error executing|Unable to apply diff|File does not exist at path|Missing value for required parameter|<error_details>|Skipping tool .* due to user rejecting|Task was interrupted before)/;
 
 /** The elements at the top level, in order. One that is not closed was cut off, and ends the list. */
 function elements(source: string, names: string): [name: string, body: string][] {
@@ -39,29 +42,57 @@ function xmlArguments(body: string): Json {
   );
 }
 
+/** Roo Code words every status, also that of a command that worked. */
+const EXIT = /^(?:Command failed with exit code |Command executed in .*\n?Exit code: )(-?\d+)/;
+
 function resultOf(callId: string, whole: string, at: Time): ToolResult {
   const said = ["environment_details", "feedback"].reduce(withoutElement, whole.replace(HEADER, "")).trim();
-  const { exitCode } = exitIn(said, /^Command failed with exit code (-?\d+)/);
-  return { type: "result", at, callId, text: said, failed: FAILURE.test(said), exitCode };
+  // Roo Code writes a refusal or an error as JSON. The person's feedback in it is also in the timeline.
+  const { status, message, error } = record(said.startsWith('{"status"') ? parseJson(said) : undefined);
+  if (status === "denied")
+    return { type: "result", at, callId, text: text(message) ?? "", failed: true, cause: "refused" };
+  if (status === "error") return { type: "result", at, callId, text: text(error) ?? said, failed: true };
+  const { exitCode, failed } = exitIn(said, EXIT);
+  return { type: "result", at, callId, text: said, failed: failed || FAILURE.test(said), exitCode };
 }
 
 export class Exchanges {
   readonly #messages: readonly unknown[];
   readonly #cwd: string | undefined;
   readonly #out: Recorder;
+  readonly #delegations: Delegations;
   #next = 0;
   #open: ToolCall[] = [];
 
-  constructor(messages: readonly unknown[], cwd: string | undefined, out: Recorder) {
+  constructor(messages: readonly unknown[], cwd: string | undefined, delegations: Delegations, out: Recorder) {
+    this.#delegations = delegations;
     this.#messages = messages;
     this.#cwd = cwd;
     this.#out = out;
   }
 
+  /** The index of the message that holds the results of what was asked by this time. Undefined if messages have no times. */
+  findLastBy(at: Time): number | undefined {
+    const getTime = (index: number) => time(record(this.#messages[index]).ts);
+    if (at === null || getTime(0) === null) return undefined;
+    let next = this.#next;
+    while (next < this.#messages.length && (getTime(next) ?? 0) <= at) next += 1;
+    const getRole = (index: number) => record(this.#messages[index]).role;
+    return getRole(next) === "user" && getRole(next - 1) !== "user" ? next : next - 1;
+  }
+
+  /** The model that a message names in its injected details, as Roo Code's do. */
+  findModel(index: number): string | undefined {
+    const details = contentText(record(this.#messages[index]).content).split("<environment_details>").slice(1).at(-1);
+    return /^<model>(.+)<\/model>$/m.exec(details ?? "")?.[1];
+  }
+
   /** Records the messages up to this index that have not been. Old ones have no time, and get `near`. */
   readThrough(last: number, near: Time): void {
     for (; this.#next <= last && this.#next < this.#messages.length; this.#next++) {
-      const { role, content, ts } = record(this.#messages[this.#next]);
+      const { role, content, ts, isSummary } = record(this.#messages[this.#next]);
+      // A summary may repeat the calls that were open when it was made.
+      if (isSummary) continue;
       if (role === "assistant") this.#calls(blocksOf(content), time(ts) ?? near);
       else this.#results(blocksOf(content), time(ts) ?? near);
     }
@@ -75,7 +106,7 @@ export class Exchanges {
     this.#open = uses.map(({ id, name, input }, i) =>
       callOf({ at, id: id ?? `${this.#next}.${i}`, name, input, cwd: this.#cwd }),
     );
-    for (const call of this.#open) this.#out.add(call);
+    for (const call of this.#open) this.#out.add(this.#delegations.note(call));
   }
 
   /** A call can get two results, of which the first tells what happened. */
@@ -91,7 +122,11 @@ export class Exchanges {
       const following = text(blocks[i + 1]?.text) ?? "";
       const apart = header === said && !INJECTED.test(following) && !HEADER.test(following);
       const result = resultOf(call.id, apart ? following : said, at);
-      this.#out.add({ ...result, failed: result.failed || block.is_error === true });
+      this.#out.add({
+        ...result,
+        failed: result.failed || block.is_error === true,
+        childId: this.#delegations.childOf(call.id),
+      });
     }
   }
 }

@@ -18,10 +18,13 @@ const EDITORS = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
 export const clineHome = (host: Host) => expandPath(host.env.CLINE_DIR || "~/.cline", host);
 export const dataFolder = (host: Host) => expandPath(host.env.CLINE_DATA_DIR || join(clineHome(host), "data"), host);
 
-export function roots(host: Host): string[] {
+/** The folder that an extension has in each editor. */
+export function listExtensionStorages(host: Host, extension: string): string[] {
   const editors = [...EDITORS.map((editor) => editorHome(host, editor)), ...listEditorServerHomes(host)];
-  return [dataFolder(host), ...editors.map((user) => join(user, "globalStorage", EXTENSION))];
+  return editors.map((user) => join(user, "globalStorage", extension));
 }
+
+export const roots = (host: Host) => [dataFolder(host), ...listExtensionStorages(host, EXTENSION)];
 
 export function sessionsFolder(root: string, host: Host): string {
   const moved = host.env.CLINE_SESSION_DATA_DIR;

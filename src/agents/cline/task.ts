@@ -4,16 +4,18 @@ import type { Entry, Time, Usage } from "../../model/event.ts";
 import { isRecord, type Json, list, number, parseJson, record, records, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { contentText } from "../shared/blocks.ts";
+import { type Child, Delegations } from "../shared/delegations.ts";
 import { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
 import { argument } from "../shared/tools.ts";
 import { Exchanges } from "./exchanges.ts";
-import { callOf, usageOf } from "./tools.ts";
+import { findUsage } from "./task-usage.ts";
+import { callOf } from "./tools.ts";
 
 export const TIMELINE = "ui_messages.json";
 export const EXCHANGES = "api_conversation_history.json";
 
-const WORKING_FOLDER = /^# Current Working Directory \((.+)\) Files/m;
+const WORKING_FOLDER = /^# Current Work(?:ing|space) Directory \((.+)\) Files/m;
 const TOOL_NAMES = new Map([
   ["readFile", "read_file"],
   ["editedExistingFile", "replace_in_file"],
@@ -30,6 +32,8 @@ function entryOf(item: Json, at: Time, isFirst: boolean): Entry | undefined {
     const images = list(item.images).length || undefined;
     return said.trim() || images ? { type: "prompt", at, text: said, images } : undefined;
   }
+  if (kind === "condense_context" && isRecord(item.contextCondense))
+    return { type: "notice", at, notice: "compacted", text: text(item.contextCondense.summary) };
   if (!said.trim()) return undefined;
   if (kind === "reasoning") return { type: "thinking", at, text: said };
   if (kind === "text" || item.say === "completion_result")
@@ -61,16 +65,6 @@ function toolEntries(item: Json, after: Json, id: string, cwd: string | undefine
   return [callOf({ at, id, name, input, cwd }), result("", kindOf(after) === "diff_error")];
 }
 
-/** Sums of requests that have no item of their own: those that restoring a checkpoint removed, and those of subagents. */
-const TOTALS = new Set<unknown>(["deleted_api_reqs", "subagent_usage"]);
-
-function requestUsage(item: Json, model: string | undefined): Usage | undefined {
-  const { tokensIn: input, tokensOut: output, cacheReads: cacheRead, cacheWrites: cacheWrite, cost } = detailsOf(item);
-  return input === undefined
-    ? undefined
-    : usageOf({ input, output, cacheRead, cacheWrite, cost }, model, time(item.ts));
-}
-
 function readExchanges(folder: string, out: Recorder): readonly unknown[] {
   const path = join(folder, EXCHANGES);
   if (!new Disk().isFile(path)) return [];
@@ -82,19 +76,33 @@ function readExchanges(folder: string, out: Recorder): readonly unknown[] {
   }
 }
 
-export function readTask({ path, facts }: Source, out: Recorder): undefined {
+/** How the tasks of a program that was made from Cline differ. */
+type Dialect = Readonly<{ inputIncludesWrites?: boolean; findChildren?(): readonly Child[] }>;
+
+/** What the person types in answer to these is about a question or a call, and starts no turn. */
+const ASKS_FOR_REMARK = new Set<unknown>(["followup", "tool", "command", "use_mcp_server", "browser_action_launch"]);
+
+/** A subtask opens with what its parent asked. `asked` is the kind of the question that is open. */
+function assignAuthor(entry: Entry, isTask: boolean, asked: unknown): Entry {
+  if (entry.type !== "prompt") return entry;
+  if (isTask) return { type: "notice", at: entry.at, notice: "task", text: entry.text };
+  return ASKS_FOR_REMARK.has(asked) ? { ...entry, role: "remark" } : entry;
+}
+
+export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialect = {}): undefined {
   const timeline = readDocument(path);
   if (!Array.isArray(timeline)) throw new Error("not a timeline: it is no list");
   const folder = dirname(path);
   const messages = readExchanges(folder, out);
   const cwd = facts?.cwd ?? WORKING_FOLDER.exec(contentText(record(messages[0]).content))?.[1];
   const used = records(new Disk().json(join(folder, "task_metadata.json")).model_usage);
-  const model = facts?.model ?? text(used.at(-1)?.model_id);
-  out.facts({ id: basename(folder), cwd, model });
+  let model = facts?.model ?? text(used.at(-1)?.model_id);
+  out.facts({ id: basename(folder), cwd, model, parentId: facts?.parentId });
 
-  const exchanges = new Exchanges(messages, cwd, out);
+  const exchanges = new Exchanges(messages, cwd, new Delegations(dialect.findChildren ?? (() => [])), out);
   let usage: Usage | undefined;
   let requests = 0;
+  let asked: unknown;
   let at: Time = null;
   const endResponse = (lastMessage: number) => {
     exchanges.readThrough(lastMessage, at);
@@ -109,20 +117,23 @@ export function readTask({ path, facts }: Source, out: Recorder): undefined {
     const kind = kindOf(item);
     // The index is that of the last message at the time; the one after it holds the results. Each request adds two.
     const index = number(item.conversationHistoryIndex);
-    if (kind === "api_req_started" || kind === "user_feedback")
-      endResponse(index === undefined ? 2 * requests : index + 1);
-    at = time(item.ts);
-    if (kind === "api_req_started") {
-      usage = requestUsage(item, text(record(item.modelInfo).modelId) ?? model);
-      requests += 1;
+    if (kind === "api_req_started" || kind === "user_feedback") {
+      const last = index === undefined ? (exchanges.findLastBy(time(item.ts)) ?? 2 * requests) : index + 1;
+      endResponse(last);
+      model = exchanges.findModel(last) ?? model;
     }
-    const total = TOTALS.has(kind) && requestUsage(item, model);
-    if (total) out.add({ ...total, summed: true });
+    at = time(item.ts);
+    const spent = findUsage(item, model, dialect.inputIncludesWrites);
+    if (kind === "api_req_started") {
+      usage = spent;
+      requests += 1;
+    } else if (spent) out.add(spent);
     const entry = entryOf(item, at, i === 0);
-    const isAnswer = entry?.type === "prompt" && record(timeline[i - 1]).ask === "followup";
-    if (entry) out.add(isAnswer ? { ...entry, role: "remark" } : entry);
+    if (entry) out.add(assignAuthor(entry, i === 0 && facts?.parentId !== undefined, asked));
+    if (kind !== "checkpoint_saved") asked = item.ask;
     if (messages.length === 0)
       for (const each of toolEntries(item, record(timeline[i + 1]), `${i}`, cwd)) out.add(each);
   }
   endResponse(messages.length);
+  out.facts({ model });
 }

@@ -1,8 +1,9 @@
 import { isRecord, type Json, record, records, text, time } from "../../model/json.ts";
-import type { Recorder } from "../agent.ts";
 import { jsonColumn, type Tables } from "../shared/database.ts";
-import { SessionTables } from "../shared/session-tables.ts";
+import { type Schema, SessionTables } from "../shared/session-tables.ts";
+import { filterOldSessions, hasVersion2, STRANDED } from "./generations.ts";
 import { type Message, readTranscript } from "./transcript.ts";
+import { findUnlistedUsage, selectRows, TOTAL_COLUMNS, toMessages } from "./version2.ts";
 
 /** Parts are updated in place, without their session's row. */
 const stampOf = (table: string) =>
@@ -28,33 +29,71 @@ function* messagesOf(found: Iterable<Json>): Generator<Message> {
   }
 }
 
-/** A fork has no link to its source, but its copies keep their times. The last copy was first written in the source. */
-function sourceOfFork({ id, directory, time_created }: Json, tables: Tables): string | undefined {
-  const lastCopy = "SELECT max(time_created) AS at FROM message WHERE session_id = ? AND time_created < ?";
+type Names = Readonly<{ sessions: string; messages: string }>;
+
+/** A fork of version 1 has no link to its source, but its copies keep their times. The last copy was first written in the source. */
+function findForkSource({ id, directory, time_created }: Json, tables: Tables, { sessions, messages }: Names) {
+  const lastCopy = `SELECT max(time_created) AS at FROM ${messages} WHERE session_id = ? AND time_created < ?`;
   const at = time(tables.row(lastCopy, id, time_created)?.at);
   if (at === null) return undefined;
-  const holder = `SELECT id FROM session WHERE directory = ? AND time_created <= ?
-    AND EXISTS (SELECT 1 FROM message WHERE session_id = session.id AND message.time_created = ?)`;
+  const holder = `SELECT id FROM ${sessions} AS holder WHERE directory = ? AND time_created <= ?
+    AND EXISTS (SELECT 1 FROM ${messages} WHERE session_id = holder.id AND time_created = ?)`;
   return text(tables.row(holder, directory, at, at)?.id);
 }
 
-function read(row: Json, found: Iterable<Json>, out: Recorder, tables: Tables): void {
-  out.facts({ forkedFrom: sourceOfFork(row, tables) });
-  const session = {
-    ...row,
-    parentID: row.parent_id,
-    time: { created: row.time_created, archived: row.time_archived },
-    revert: record(jsonColumn(row.revert)),
-    permission: jsonColumn(row.permission),
-  };
-  readTranscript(session, messagesOf(found), out);
+const toSession = (row: Json): Json => ({
+  ...row,
+  parentID: row.parent_id,
+  time: { created: row.time_created, archived: row.time_archived },
+  revert: record(jsonColumn(row.revert)),
+  permission: jsonColumn(row.permission),
+});
+
+const COLUMNS = [
+  "parent_id",
+  "directory",
+  "title",
+  "revert",
+  "permission",
+  "time_created",
+  "time_updated",
+  "time_archived",
+];
+
+const version1: Schema = {
+  table: "session",
+  columns: COLUMNS,
+  updated: "time_updated",
+  filter: filterOldSessions,
+  stamps: (tables) => [...["message", "part"].map(stampOf), ...(hasVersion2(tables) ? [STRANDED] : [])],
+  rows,
+  read(row, found, out, tables) {
+    const isStranded = hasVersion2(tables) && tables.row(`${STRANDED} AND id = ?`, row.id) !== undefined;
+    const forkedFrom = findForkSource(row, tables, { sessions: "session", messages: "message" });
+    out.facts({ forkedFrom, resumable: isStranded ? false : undefined });
+    readTranscript(toSession(row), messagesOf(found), out);
+  },
+};
+
+/** The upgrade leaves out a session's permissions, which tell that `opencode run` started it. */
+function findOldPermission({ id }: Json, tables: Tables): unknown {
+  if (!tables.columns("session").has("permission")) return undefined;
+  return tables.row("SELECT permission FROM session WHERE id = ?", id)?.permission;
 }
 
-export const database = new SessionTables({
-  table: "session",
-  columns: ["parent_id", "directory", "title", "revert", "permission", "time_created", "time_updated", "time_archived"],
+export const version2: Schema = {
+  table: "session_v2",
+  columns: [...COLUMNS, "fork_session_id", ...TOTAL_COLUMNS],
   updated: "time_updated",
-  stamps: () => ["message", "part"].map(stampOf),
-  rows,
-  read,
-});
+  stamps: (tables) => ["session_message", "session_part"].filter((name) => tables.columns(name).size > 0).map(stampOf),
+  rows: selectRows,
+  read(row, found, out, tables) {
+    const names = { sessions: "session_v2", messages: "session_message" };
+    out.facts({ forkedFrom: text(row.fork_session_id) || findForkSource(row, tables, names) });
+    const session = toSession({ ...row, permission: row.permission ?? findOldPermission(row, tables) });
+    readTranscript(session, toMessages(row, found, tables, out), out);
+    for (const usage of findUnlistedUsage(row, tables)) out.add(usage);
+  },
+};
+
+export const database = new SessionTables(version1, version2);

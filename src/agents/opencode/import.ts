@@ -1,10 +1,12 @@
-/** Keeps a session's rows, and turns them into the document that `opencode import` takes. */
+/** Keeps a session's rows, and hands them to the import command of the version that is installed. */
 import { join } from "node:path";
-import { groupBy } from "../../model/group-by.ts";
-import { isRecord, type Json } from "../../model/json.ts";
-import type { Importer, TableRow } from "../agent.ts";
-import { jsonColumn, readDatabase } from "../shared/database.ts";
-import { partsOfPath } from "../shared/folders.ts";
+import { records } from "../../model/json.ts";
+import type { Importer, ImportMethod, TableRow } from "../agent.ts";
+import type { Tables } from "../shared/database.ts";
+import { database, version2 } from "./database.ts";
+import { selectTable, toVersion1Document } from "./version1-document.ts";
+import { selectRows } from "./version2.ts";
+import { toVersion2Document } from "./version2-document.ts";
 
 /** The columns are named, since others can hold credentials. `share_url` is one: it opens the session to anyone. */
 const SESSION_COLUMNS = [
@@ -18,83 +20,70 @@ const MESSAGES = `SELECT id, time_created, CAST(data AS TEXT) AS data FROM messa
   ORDER BY time_created, id`;
 const PARTS = "SELECT id, message_id, CAST(data AS TEXT) AS data FROM part WHERE message_id = ? ORDER BY id";
 
-const dumpRows: Importer["dumpRows"] = ({ path }, write) => {
-  const { file, id } = partsOfPath(path);
-  readDatabase(file, (tables) => {
-    const session = tables.row(`SELECT ${tables.pick("session", SESSION_COLUMNS)} FROM session WHERE id = ?`, id);
-    if (!session) return;
-    write({ table: "session", row: session });
-    for (const message of tables.rows(MESSAGES, id)) {
-      write({ table: "message", row: message });
-      for (const row of tables.rows(PARTS, message.id)) write({ table: "part", row });
-    }
+const VERSION_2_COLUMNS = [...SESSION_COLUMNS, "time_busy", "time_idle", "idle_outcome"];
+const BLOBS = `SELECT hash, mime, data FROM blob WHERE hash IN (SELECT hash FROM blob_ref WHERE session_id = ?)
+  ORDER BY hash`;
+
+function* selectVersion1(tables: Tables, id: string): Generator<TableRow> {
+  for (const row of tables.rows(`SELECT ${tables.pick("session", SESSION_COLUMNS)} FROM session WHERE id = ?`, id))
+    yield { table: "session", row };
+  for (const message of tables.rows(MESSAGES, id)) {
+    yield { table: "message", row: message };
+    for (const row of tables.rows(PARTS, message.id)) yield { table: "part", row };
+  }
+}
+
+function* selectVersion2(tables: Tables, id: string): Generator<TableRow> {
+  const session = `SELECT ${tables.pick("session_v2", VERSION_2_COLUMNS)} FROM session_v2 WHERE id = ?`;
+  for (const row of tables.rows(session, id)) yield { table: "session_v2", row };
+  for (const { parts, ...message } of selectRows(tables, id)) {
+    yield { table: "session_message", row: message };
+    for (const row of records(parts)) yield { table: "session_part", row: { ...row, message_id: message.id } };
+  }
+  for (const { data, ...blob } of tables.columns("blob_ref").size > 0 ? tables.rows(BLOBS, id) : [])
+    if (data instanceof Uint8Array)
+      yield { table: "blob", row: { ...blob, base64: Buffer.from(data).toString("base64") } };
+}
+
+export const dumpRows: Importer["dumpRows"] = ({ path }, write) =>
+  database.withSession(path, (schema, _, tables, id) => {
+    for (const row of (schema === version2 ? selectVersion2 : selectVersion1)(tables, id)) write(row);
   });
-};
-
-/** The import refuses a null where it allows a field to be missing. */
-const dropNulls = (fields: Json): Json =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
-
-/** The import takes the project and the folder from where it runs. */
-function toSessionInfo(stored: Json): Json {
-  const row = dropNulls(stored);
-  const count = (column: string) => row[column] ?? 0;
-  const parse = (column: string) => {
-    const value = jsonColumn(row[column]) ?? undefined;
-    return isRecord(value) && column !== "metadata" ? dropNulls(value) : value;
-  };
-  const { id, slug, directory, title, version, agent, cost } = row;
-  const hasSummary = ["summary_additions", "summary_deletions", "summary_files"].some((column) => column in row);
-  const summary = {
-    additions: count("summary_additions"),
-    deletions: count("summary_deletions"),
-    files: count("summary_files"),
-    diffs: parse("summary_diffs"),
-  };
-  return {
-    ...{ id, parentID: row.parent_id, slug, directory, title, version, agent, cost },
-    ...Object.fromEntries(["model", "metadata", "revert", "permission"].map((column) => [column, parse(column)])),
-    summary: hasSummary ? summary : undefined,
-    tokens: {
-      input: count("tokens_input"),
-      output: count("tokens_output"),
-      reasoning: count("tokens_reasoning"),
-      cache: { read: count("tokens_cache_read"), write: count("tokens_cache_write") },
-    },
-    time: { created: row.time_created, updated: row.time_updated, archived: row.time_archived },
-  };
-}
-
-/** A row that was damaged in the database is left out, as it is when the session is read. */
-function expandData({ id, data }: Json, links: Json): Json[] {
-  const fields = jsonColumn(data);
-  return isRecord(fields) ? [{ ...fields, id, ...links }] : [];
-}
-
-function toDocument(rows: readonly TableRow[]): Json {
-  const select = (name: string) => rows.flatMap(({ table, row }) => (table === name ? [row] : []));
-  const [session = {}] = select("session");
-  const sessionID = session.id;
-  const parts = groupBy(select("part"), (part) => part.message_id);
-  const expandParts = (messageID: unknown) =>
-    (parts.get(messageID) ?? []).flatMap((part) => expandData(part, { sessionID, messageID }));
-  const messages = select("message").flatMap((message) => expandData(message, { sessionID }));
-  return { info: toSessionInfo(session), messages: messages.map((info) => ({ info, parts: expandParts(info.id) })) };
-}
 
 /** An import needs neither the project's plugins nor the network. */
-const OFFLINE = {
-  OPENCODE_PURE: "1",
-  OPENCODE_DISABLE_PROJECT_CONFIG: "1",
-  OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
-  OPENCODE_DISABLE_MODELS_FETCH: "1",
-  OPENCODE_DISABLE_AUTOUPDATE: "1",
+const OFFLINE = [
+  "PURE",
+  "DISABLE_PROJECT_CONFIG",
+  "DISABLE_DEFAULT_PLUGINS",
+  "DISABLE_MODELS_FETCH",
+  "DISABLE_AUTOUPDATE",
+];
+const goOffline = (prefix: string) => Object.fromEntries(OFFLINE.map((name) => [`${prefix}_${name}`, "1"]));
+
+/** The import of version 1, and of the programs that were made from it. `prefix` opens the names of their variables. */
+export function defineVersion1Import(versions: string, prefix: string): ImportMethod {
+  return {
+    versions,
+    toDocument(rows) {
+      if (selectTable(rows, "session_v2").length > 0)
+        throw new Error(`a later version wrote it, which ${versions} cannot import`);
+      return JSON.stringify(toVersion1Document(rows));
+    },
+    command: (file) => ({ args: ["import", file], env: goOffline(prefix) }),
+    redirect: (folder) => ({ [`${prefix}_DB`]: join(folder, "trial.db") }),
+  };
+}
+
+/** It writes a session in one transaction. `--standalone` keeps it from leaving a background service running. */
+const version2Import: ImportMethod = {
+  versions: "opencode 2",
+  toDocument: (rows) => JSON.stringify(toVersion2Document(rows)),
+  command: (file) => ({ args: ["session", "import", "--standalone", file], env: goOffline("OPENCODE") }),
 };
 
 export const importer: Importer = {
   dumpRows,
-  versions: "opencode 1",
-  toDocument: (rows) => JSON.stringify(toDocument(rows)),
-  command: (file) => ({ args: ["import", file], env: OFFLINE }),
-  redirect: (folder) => ({ OPENCODE_DB: join(folder, "opencode.db") }),
+  // Version 1 prints a bare number.
+  chooseMethod: (version) =>
+    /^opencode v?\d/m.test(version) ? version2Import : defineVersion1Import("opencode 1", "OPENCODE"),
 };

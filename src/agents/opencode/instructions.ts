@@ -6,8 +6,8 @@ import { isInUse } from "../shared/in-use.ts";
 import { readJsonc } from "../shared/jsonc.ts";
 
 /** The globs of `instructions`, without its URLs. */
-async function configuredIn(folder: string, { host, disk }: Place): Promise<string[]> {
-  const files = ["opencode.json", "opencode.jsonc"].map((name) => readJsonc(join(folder, name), disk));
+async function configuredIn(name: string, folder: string, { host, disk }: Place): Promise<string[]> {
+  const files = ["json", "jsonc"].map((ending) => readJsonc(join(folder, `${name}.${ending}`), disk));
   return (await Promise.all(files))
     .flatMap(({ instructions }) => texts(instructions))
     .filter((entry) => !/^\w+:\/\//.test(entry))
@@ -21,15 +21,16 @@ function fallback(place: Place): string[] {
   return [global ? join(host.home, ".claude", "CLAUDE.md") : "CLAUDE.md"];
 }
 
-async function more(place: Place): Promise<Globs> {
+async function more(name: string, place: Place): Promise<Globs> {
   // A relative glob of the global settings applies in every project.
-  const inherited = await Promise.all((place.global ? [] : place.homes).map((home) => configuredIn(home, place)));
+  const inherited = await Promise.all((place.global ? [] : place.homes).map((home) => configuredIn(name, home, place)));
   const relative = inherited.flat().filter((glob) => !isAbsolute(glob));
-  return { instruction: [...(await configuredIn(place.folder, place)), ...relative, ...fallback(place)] };
+  return { instruction: [...(await configuredIn(name, place.folder, place)), ...relative, ...fallback(place)] };
 }
 
-export const opencodeInstructions: Instructions = {
-  homes: (host) => [join(configHome(host), "opencode")],
+/** `name` is that of the program's folder and of its settings. */
+export const defineInstructions = (name: string): Instructions => ({
+  homes: (host) => [join(configHome(host), name)],
   global: { instruction: ["AGENTS.md"] },
-  more,
-};
+  more: (place) => more(name, place),
+});

@@ -1,10 +1,11 @@
-import type { FileChange, Time, ToolCall, ToolResult } from "../../model/event.ts";
-import { type Json, record, text, time } from "../../model/json.ts";
+import type { FileChange, Prompt, Time, ToolCall, ToolResult } from "../../model/event.ts";
+import { type Json, list, record, records, text, texts, time } from "../../model/json.ts";
 import { hunksIn } from "../shared/patch.ts";
 import { about, checklist, edit, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
 
 const callOf = toolTable({
   bash: run,
+  shell: run,
   read,
   edit,
   multiedit: edit,
@@ -18,6 +19,7 @@ const callOf = toolTable({
   webfetch: about("fetch"),
   websearch: about("fetch"),
   task: about("delegate"),
+  subagent: about("delegate"),
   skill: about("other"),
   todowrite: checklist,
 });
@@ -41,14 +43,24 @@ function reindented(recorded: string, asked: string): Pick<FileChange, "diff" | 
 
 /** The recorded diff has line numbers, which the arguments lack. */
 function exactChanges({ action, changes = [] }: ToolCall, metadata: Json): FileChange[] | undefined {
-  const hunks = hunksIn(text(metadata.diff) ?? "");
+  const hunks = hunksIn(text(metadata.diff) ?? text(records(metadata.files)[0]?.patch) ?? "");
   return action === "edit" && changes.length === 1 && hunks.diff
     ? changes.map((change) => ({ ...change, ...hunks, ...reindented(hunks.diff, change.diff) }))
     : undefined;
 }
 
+/** What the person answered to the `question` tool, or gave as the reason for refusing a call. */
+function findRemark({ tool }: Json, state: Json, at: Time): Prompt[] {
+  const answers = tool === "question" ? list(record(state.metadata).answers).flatMap(texts) : [];
+  const reason = /^The user rejected permission .*? with the following feedback: (.+)/s.exec(
+    text(state.error) ?? "",
+  )?.[1];
+  const said = (text(state.feedback) ?? reason ?? answers.join("\n")).trim();
+  return said ? [{ type: "prompt", at, text: said, role: "remark" }] : [];
+}
+
 /** One part holds a call and, once it has ended, its result. */
-export function toolEvents(part: Json, at: Time, cwd: string | undefined): (ToolCall | ToolResult)[] {
+export function toolEvents(part: Json, at: Time, cwd: string | undefined): (ToolCall | ToolResult | Prompt)[] {
   const state = record(part.state);
   const metadata = record(state.metadata);
   const start = time(record(state.time).start);
@@ -62,10 +74,11 @@ export function toolEvents(part: Json, at: Time, cwd: string | undefined): (Tool
     callId: call.id,
     text: text(state.error) ?? text(state.output) ?? "",
     failed: failed || state.status === "error",
+    cause: state.cause === "refused" || state.cause === "cancelled" ? state.cause : undefined,
     exitCode,
     durationMs: start && end ? end - start : undefined,
     changes: exactChanges(call, metadata),
-    childId: call.action === "delegate" ? text(metadata.sessionId) : undefined,
+    childId: call.action === "delegate" ? text(metadata.sessionId ?? metadata.sessionID) : undefined,
   };
-  return [call, result];
+  return [call, result, ...findRemark(part, state, result.at)];
 }

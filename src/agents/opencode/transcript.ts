@@ -90,6 +90,7 @@ class Turns {
   readonly #out: Recorder;
   readonly #isSubagent: boolean;
   #afterShellLine = false;
+  #hasFailed = false;
   readonly #cwd: string | undefined;
 
   constructor({ cwd, parentId }: Facts, out: Recorder) {
@@ -100,6 +101,7 @@ class Turns {
 
   user(parts: readonly Json[], at: Time): Event[] {
     this.#afterShellLine = parts.length > 0 && parts.every((part) => part.synthetic);
+    this.#hasFailed = false;
     const events = userEvents(parts, at, this.#isSubagent);
     if (events.length > 0) this.#out.facts({ midTurn: true });
     return events;
@@ -110,7 +112,14 @@ class Turns {
     if (cwd) this.#out.folder(cwd);
     const midTurn = !record(info.time).completed || info.finish === "tool-calls";
     this.#out.facts({ model: text(info.modelID), midTurn });
+    this.#hasFailed = isRecord(info.error);
     return [...this.#said(info, parts, at, cwd), ...failureOf(info.error, at), ...parseSteps(info, parts, at)];
+  }
+
+  /** Version 2 marks the end of a turn, and there repeats the error of its last response. */
+  idle(info: Json, at: Time): Event[] {
+    this.#out.facts({ midTurn: false });
+    return this.#hasFailed ? [] : failureOf(info.error, at);
   }
 
   #said(info: Json, parts: readonly Json[], at: Time, cwd: string | undefined): Event[] {
@@ -139,6 +148,7 @@ export function readTranscript(session: Json, messages: Iterable<Message>, out: 
     const at = time(record(info.time).created);
     const parts = records(stored);
     if (undone && info.id === undone) undoneFrom = out.next;
+    if (info.role === "idle") for (const event of turns.idle(info, at)) out.add(event);
     if (info.role === "user") for (const event of turns.user(parts, at)) out.add(event);
     if (info.role === "assistant") for (const event of turns.assistant(info, parts, at)) out.add(event);
     // The messages that a fork copied are older than the fork itself.

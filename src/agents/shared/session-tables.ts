@@ -15,6 +15,8 @@ export type Schema = Readonly<{
   columns: readonly string[];
   /** The one of them that tells when a session last changed. */
   updated: string;
+  /** An SQL condition for the rows of that table that are sessions. Without it, all are. */
+  filter?(tables: Tables): string;
   /** Queries whose rows change whenever a session's messages do. Each gives the session's `id`, and may give a `size`. */
   stamps(tables: Tables): string[];
   /** The rows that belong to a session, in order. */
@@ -38,40 +40,56 @@ export function firstOfEach(sources: readonly Source[]): Source[] {
   return sources.filter(({ key }) => !seen.has(key) && seen.add(key));
 }
 
-export class SessionTables {
-  readonly #schema: Schema;
+function selectSessions({ table, id = "id", columns, filter }: Schema, tables: Tables): string {
+  return `SELECT ${id} AS id, ${tables.pick(table, columns)} FROM ${table} WHERE (${filter?.(tables) ?? 1})`;
+}
 
-  constructor(schema: Schema) {
-    this.#schema = schema;
+function listSessions(schema: Schema, tables: Tables, modifiedAt: number): Listed[] {
+  const listed = new Map<unknown, Listed>();
+  for (const row of tables.rows(selectSessions(schema, tables))) {
+    const id = text(row.id);
+    if (id) listed.set(id, [id, digestOf(row), 0, utcTime(row[schema.updated]) ?? modifiedAt]);
+  }
+  for (const query of listed.size > 0 ? schema.stamps(tables) : []) {
+    for (const row of tables.rows(query)) {
+      const session = listed.get(row.id);
+      if (!session) continue;
+      session[1] = digestOf([session[1], row]);
+      session[2] += number(row.size) ?? 0;
+    }
+  }
+  return [...listed.values()];
+}
+
+export class SessionTables {
+  readonly #schemas: readonly Schema[];
+
+  /** A database may hold several generations of tables. Of those that have a session, the first stands. */
+  constructor(...schemas: Schema[]) {
+    this.#schemas = schemas;
   }
 
-  #select(tables: Tables): string {
-    const { table, id = "id", columns } = this.#schema;
-    return `SELECT ${id} AS id, ${tables.pick(table, columns)} FROM ${table}`;
+  /** Where there is none, asking for the first gives the error that names the missing table. */
+  #findSchemas(tables: Tables): readonly Schema[] {
+    const present = this.#schemas.filter(({ table }) => tables.columns(table).size > 0);
+    return present.length > 0 ? present : this.#schemas;
   }
 
   #list(tables: Tables, modifiedAt: number): Listed[] {
-    const listed = new Map<unknown, Listed>();
-    for (const row of tables.rows(this.#select(tables))) {
-      const id = text(row.id);
-      if (id) listed.set(id, [id, digestOf(row), 0, utcTime(row[this.#schema.updated]) ?? modifiedAt]);
-    }
-    for (const query of this.#schema.stamps(tables)) {
-      for (const row of tables.rows(query)) {
-        const session = listed.get(row.id);
-        if (!session) continue;
-        session[1] = digestOf([session[1], row]);
-        session[2] += number(row.size) ?? 0;
-      }
-    }
-    return [...listed.values()];
+    const listed = this.#findSchemas(tables).flatMap((schema) => listSessions(schema, tables, modifiedAt));
+    const seen = new Set<string>();
+    return listed.filter(([id]) => !seen.has(id) && seen.add(id));
   }
 
-  #withSession<T>(path: string, work: (session: Json, rows: Iterable<Json>, tables: Tables) => T): T | undefined {
+  /** Gives undefined if the session at this path is gone. */
+  withSession<T>(path: string, work: (schema: Schema, session: Json, tables: Tables, id: string) => T): T | undefined {
     const { file, id } = partsOfPath(path);
     return readDatabase(file, (tables) => {
-      const session = tables.row(`${this.#select(tables)} WHERE id = ?`, id);
-      return session && work(session, this.#schema.rows(tables, id), tables);
+      for (const schema of this.#findSchemas(tables)) {
+        const session = tables.row(`${selectSessions(schema, tables)} AND ${schema.id ?? "id"} = ?`, id);
+        if (session) return work(schema, session, tables, id);
+      }
+      return undefined;
     });
   }
 
@@ -90,12 +108,11 @@ export class SessionTables {
   }
 
   read({ path }: Source, out: Recorder): undefined {
-    this.#withSession(path, (session, rows, tables) => this.#schema.read(session, rows, out, tables));
+    this.withSession(path, (schema, session, tables, id) => schema.read(session, schema.rows(tables, id), out, tables));
   }
 
   raw({ path }: Session): string[] {
-    return (
-      this.#withSession(path, (session, rows) => [session, ...rows].map((row) => `${JSON.stringify(row)}\n`)) ?? []
-    );
+    const rows = this.withSession(path, (schema, session, tables, id) => [session, ...schema.rows(tables, id)]);
+    return rows?.map((row) => `${JSON.stringify(row)}\n`) ?? [];
   }
 }

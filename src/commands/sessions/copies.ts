@@ -198,7 +198,9 @@ export async function restoreFamily(
   for (const { session, shelved, copy } of [...plans, ...parents])
     if (!isComplete(shelved.path, copy)) note(`The copy of ${session.id} is incomplete, so part of it is missing.`);
   const written: string[][] = [];
-  for (const { session, shelved, copy } of [...oldestFirst, ...plans.toReversed()]) {
+  // An import can refuse a subagent whose session is not there yet.
+  const ordered = to === undefined && plans[0]?.copy.exported ? plans : plans.toReversed();
+  for (const { session, shelved, copy } of [...oldestFirst, ...ordered]) {
     const job = { session, manifest: shelved.path, copy, folder: chooseFolder(session) };
     if (to !== undefined) written.push(writeBelow(to, session, shelved, copy));
     else if (copy.exported) written.push(await restoreByImport(context, index.path, job));

@@ -48,14 +48,6 @@ function readKeptRows({ manifest, copy }: Import, file: string): TableRow[] {
   return rows;
 }
 
-function prepareImport(context: Context, job: Import, importer: Importer, stem: string): Launch {
-  const file = `${stem}.json`;
-  writeFileSync(file, importer.toDocument(readKeptRows(job, `${stem}.rows`)), { mode: 0o600 });
-  const { program, env } = programOf(context, job.session, { mode: "resume" });
-  const command = importer.command(file);
-  return { program, args: command.args, cwd: job.folder, env: { ...env, ...command.env } };
-}
-
 /** An import can exit with 0 and do nothing. */
 function findImported({ host }: Context, session: Session): string {
   const agent = agentOf(session);
@@ -66,13 +58,19 @@ function findImported({ host }: Context, session: Session): string {
 }
 
 async function importSession(context: Context, job: Import, importer: Importer, scratch: string): Promise<string> {
-  const launch = prepareImport(context, job, importer, join(scratch, "session"));
-  // An import stops at the first row that it refuses and leaves the others, so it is tried on an empty database first.
-  await runQuietly({ ...launch, env: { ...launch.env, ...importer.redirect(scratch) } }, context.host).catch(
-    (error) => {
-      throw new Error(`it needs the import of ${importer.versions}, and a trial of that failed. ${reasonOf(error)}`);
-    },
-  );
+  const { program, env } = programOf(context, job.session, { mode: "resume" });
+  const version = await runQuietly({ program, args: ["--version"], cwd: job.folder, env }, context.host);
+  const { versions, toDocument, command, redirect } = importer.chooseMethod(version);
+  const file = join(scratch, "session.json");
+  writeFileSync(file, toDocument(readKeptRows(job, join(scratch, "session.rows"))), { mode: 0o600 });
+  const own = command(file);
+  const launch: Launch = { program, args: own.args, cwd: job.folder, env: { ...env, ...own.env } };
+  // An import that stops at the first row that it refuses would leave the others, so it is tried on an empty database first.
+  if (redirect) {
+    await runQuietly({ ...launch, env: { ...launch.env, ...redirect(scratch) } }, context.host).catch((error) => {
+      throw new Error(`it needs the import of ${versions}, and a trial of that failed. ${reasonOf(error)}`);
+    });
+  }
   await runQuietly(launch, context.host);
   return findImported(context, job.session);
 }

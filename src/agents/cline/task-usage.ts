@@ -1,0 +1,33 @@
+/** The tokens and costs in a task's timeline. */
+import type { Usage } from "../../model/event.ts";
+import { type Json, number, parseJson, record, text, time } from "../../model/json.ts";
+import { usageOf } from "./tools.ts";
+
+/** Sums of requests that have no item of their own: those that restoring a checkpoint removed, and those of subagents. */
+const TOTALS = new Set<unknown>(["deleted_api_reqs", "api_req_deleted", "subagent_usage"]);
+
+/** Earlier versions left cache writes out of the input, which shows in an input that is too small to hold them. */
+function subtractWrites(usage: Usage): Usage {
+  const { input, cacheWrite } = usage;
+  return input !== null && cacheWrite !== null && cacheWrite <= input ? { ...usage, input: input - cacheWrite } : usage;
+}
+
+export function findUsage(item: Json, model: string | undefined, inputIncludesWrites = false): Usage | undefined {
+  const at = time(item.ts);
+  // A summary of the context records its price, but no tokens.
+  const price = number(record(item.contextCondense).cost);
+  if (price) return usageOf({ input: null, output: null, cacheRead: null, cacheWrite: null, cost: price }, model, at);
+  const isTotal = TOTALS.has(item.say);
+  if (!isTotal && item.say !== "api_req_started") return undefined;
+  const {
+    tokensIn: input,
+    tokensOut: output,
+    cacheReads,
+    cacheWrites,
+    cost,
+  } = record(parseJson(text(item.text) ?? ""));
+  if (input === undefined) return undefined;
+  const counts = { input, output, cacheRead: cacheReads, cacheWrite: cacheWrites, cost };
+  const usage = usageOf(counts, text(record(item.modelInfo).modelId) ?? model, at);
+  return { ...(inputIncludesWrites ? subtractWrites(usage) : usage), ...(isTotal && { summed: true }) };
+}

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import type { Agent } from "./agent.ts";
+import { rooFormat } from "./known-formats.ts";
+import { findTasksInFile, getTerminalStorage, listRooRoots, listTasks, readRooTask } from "./roo/tasks.ts";
+import { wireRoo } from "./wirings.ts";
+
+export const roo: Agent = {
+  id: "roo",
+  name: "Roo Code",
+  short: "ro",
+  color: "magenta",
+  checked: "description",
+  known: rooFormat,
+  records: ["tools", "thinking", "tokens", "subagents", "plans"],
+  variables: [],
+  roots: listRooRoots,
+  places: (root) => [join(root, "tasks")],
+  // The command line sees only its own tasks, and an editor's are opened in the editor.
+  sources: (root, disk, host) => listTasks(root, disk, () => root === getTerminalStorage(host)),
+  sourcesInFile: findTasksInFile,
+  read: readRooTask,
+  wire: wireRoo,
+  instructions: {
+    homes: (host) => [join(host.home, ".roo")],
+    global: { rule: ["rules/**", "rules-*/**"], skill: ["skills/*/SKILL.md"] },
+    project: {
+      instruction: [".roorules"],
+      rule: [".roo/rules/**", ".roo/rules-*/**"],
+      skill: [".roo/skills/*/SKILL.md"],
+    },
+  },
+  program: "roo",
+  resume: ({ id }) => ["--session-id", id],
+};

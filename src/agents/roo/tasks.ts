@@ -1,0 +1,49 @@
+/** The tasks of Roo Code, and of Kilo Code's earlier extension. They are Cline's, with a record of their own beside each. */
+import { basename, dirname, join } from "node:path";
+import type { Host } from "../../config/host.ts";
+import { text, texts } from "../../model/json.ts";
+import type { Recorder, Source } from "../agent.ts";
+import { listExtensionStorages } from "../cline/sources.ts";
+import { EXCHANGES, readTask, TIMELINE } from "../cline/task.ts";
+import { withCompanions } from "../shared/companions.ts";
+import { Disk } from "../shared/disk.ts";
+
+const ITEM = "history_item.json";
+
+/** The command line runs the extension against a stand-in for the editor. */
+export const getTerminalStorage = ({ home }: Host) => join(home, ".vscode-mock", "global-storage");
+
+export const listRooRoots = (host: Host) => [
+  ...listExtensionStorages(host, "rooveterinaryinc.roo-cline"),
+  getTerminalStorage(host),
+];
+
+function findTask(folder: string, resumable: boolean, disk: Disk): Source[] {
+  const companions = [EXCHANGES, ITEM].map((name) => join(folder, name));
+  return withCompanions(basename(folder), join(folder, TIMELINE), companions, disk).map((source) => ({
+    ...source,
+    fingerprint: `${source.fingerprint} ${resumable}`,
+    facts: { resumable },
+  }));
+}
+
+export function listTasks(root: string, disk: Disk, isResumable: (id: string) => boolean): Source[] {
+  // Listing a task's folder has it watched.
+  const folders = disk.list(join(root, "tasks")).filter(({ path, isFolder }) => isFolder && disk.list(path).length > 0);
+  return folders.flatMap(({ name, path }) => findTask(path, isResumable(name), disk));
+}
+
+export function findTasksInFile(path: string, disk: Disk): Source[] {
+  const tasks = basename(path) === TIMELINE ? findTask(dirname(path), false, disk) : [];
+  return tasks.map((source) => ({ ...source, key: path }));
+}
+
+export function readRooTask(source: Source, out: Recorder): undefined {
+  const folder = dirname(source.path);
+  const readItem = (task: string) => new Disk().json(join(task, ITEM));
+  const { workspace, parentTaskId, childIds } = readItem(folder);
+  const findChildren = () =>
+    texts(childIds).map((id) => ({ id, task: text(readItem(join(dirname(folder), basename(id))).task) ?? "" }));
+  const facts = { cwd: text(workspace) || undefined, parentId: text(parentTaskId) || undefined };
+  readTask({ ...source, facts }, out, { inputIncludesWrites: true, findChildren });
+}

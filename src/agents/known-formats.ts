@@ -115,12 +115,15 @@ export const workbuddyFormat: KnownFormat = {
   ),
 };
 
-export const clineFormat: KnownFormat = { paths: [/\/(checkpoints|task_metadata\.json)$/] };
-
-export const rooFormat: KnownFormat = { paths: [/\/checkpoints$/] };
+/** Roo Code's timelines are Cline's. */
+export const clineFormat: KnownFormat = {
+  paths: [/\/(checkpoints|task_metadata\.json)$/],
+  records: { getType: ({ role, type }) => role ?? type, types: /^(user|assistant|say|ask)$/ },
+};
 
 export const kiloFormat: KnownFormat = {
-  ...opencodeFormat,
+  // Its earlier extension has the timelines of Cline, and its engine may follow opencode to version 2.
+  records: byType(new RegExp(`${opencodeFormat.records?.types.source}|^(say|ask)$`)),
   paths: [/\/(checkpoints|session-export\.db)$/],
   tables: new RegExp(`${opencodeFormat.tables?.source}|^kilo_board`),
 };

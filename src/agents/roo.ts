@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Agent } from "./agent.ts";
-import { rooFormat } from "./known-formats.ts";
+import { clineFormat } from "./known-formats.ts";
 import { findTasksInFile, getTerminalStorage, listRooRoots, listTasks, readRooTask } from "./roo/tasks.ts";
 import { wireRoo } from "./wirings.ts";
 
@@ -10,7 +10,7 @@ export const roo: Agent = {
   short: "ro",
   color: "magenta",
   checked: "description",
-  known: rooFormat,
+  known: clineFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: [],
   roots: listRooRoots,

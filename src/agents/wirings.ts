@@ -6,7 +6,7 @@ import type { Json } from "../model/json.ts";
 import type { Server, ServerList, Wire, Wiring } from "./agent.ts";
 import { roots as clineRoots, dataFolder } from "./cline/sources.ts";
 import { namesSetIn } from "./gemini/instructions.ts";
-import { listRooRoots } from "./roo/tasks.ts";
+import { getTerminalStorage, listRooRoots } from "./roo/tasks.ts";
 import { Disk } from "./shared/disk.ts";
 
 const variables = (key: string, { env }: Server) => (Object.keys(env).length > 0 ? { [key]: env } : {});
@@ -171,7 +171,7 @@ export const wireRoo: Wire = (homes, host) =>
   homes.slice(0, 1).flatMap((home) =>
     listRooRoots(host).map((root) => ({
       signs: [root],
-      bySignsOnly: true,
+      bySignsOnly: root !== getTerminalStorage(host),
       servers: json(join(root, "settings", "mcp_settings.json")),
       skills: [join(home, "skills")],
       instructions: join(home, "rules", "ah.md"),

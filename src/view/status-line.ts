@@ -72,7 +72,7 @@ function notes({ listing, status, reader, dialog, size }: State): Line[] {
   };
   return [
     line("automated folded", `${counted(problems, "file")} could not be read`, " (^X !)", 100),
-    line("automated", `${grouped(problems)} unreadable`, "", size.columns >> 1),
+    line("automated", `${grouped(problems)} unreadable`, outdated && " (^X !)", size.columns >> 1),
   ];
 }
 

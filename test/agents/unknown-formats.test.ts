@@ -92,6 +92,12 @@ describe("records", () => {
     expect((await home.run(["log", "-a"])).stderr).toContain(reason);
   });
 
+  test("a document whose items have unknown types is reported too", async () => {
+    const home = makeHome();
+    home.write(".cline/data/tasks/1/ui_messages.json", JSON.stringify([turn, turn]));
+    expect(await findFormats(home)).toEqual([expect.stringContaining("2 of 2 records")]);
+  });
+
   test("a session that goes on in unknown types is a warning once they are half of it", async () => {
     const home = makeHome();
     writeSession(home, [prompt("Hello there"), reply("Hi")]);

@@ -122,6 +122,7 @@ export function readSession({ path }: Source, out: Recorder): undefined {
   }
   const setting = { cwd, subagent, delegations: new Delegations(() => childrenOf(folder)) };
   for (const message of messages) {
+    out.count?.(record(message));
     if (isRecord(message)) readMessage(message, setting, out);
     else out.skip();
   }

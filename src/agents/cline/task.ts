@@ -114,6 +114,7 @@ export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialec
       out.skip();
       continue;
     }
+    out.count?.(item);
     const kind = kindOf(item);
     // The index is that of the last message at the time; the one after it holds the results. Each request adds two.
     const index = number(item.conversationHistoryIndex);

@@ -1,5 +1,5 @@
 /** Finds the setting that would make `ah` list a file or folder that lies outside every place where it looks. */
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Agent, Recorder, Source } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/registry.ts";
 import { Disk } from "../../agents/shared/disk.ts";
@@ -79,7 +79,11 @@ function asHome(path: string, agents: readonly Agent[], host: Host): Addition | 
       };
     }),
   );
-  const found = best(tries);
+  // Where agents share a format, the name of the folder decides between them.
+  const isNamedAlike = ({ agent, root }: (typeof tries)[number]) =>
+    agent.roots(host).some((usual) => basename(usual) === basename(root));
+  const readable = tries.filter(({ entries }) => entries > 0);
+  const found = best([...readable.filter(isNamedAlike), ...readable]);
   return found && { agent: found.agent.id, key: "homes", value: found.root };
 }
 

@@ -88,7 +88,7 @@ export class Threads {
   findContinuation(session: Session): Session | undefined {
     return this.#successors
       .get(session)
-      ?.filter(({ subagent }) => !subagent)
+      ?.filter(({ subagent, entryCount, ownFrom }) => !subagent && entryCount > ownFrom)
       .find((next) => (firstPromptAt(this.#index, next) ?? next.createdAt) >= session.modifiedAt - OVERLAP_MS);
   }
 

@@ -125,6 +125,11 @@ export function firstPromptAt(index: Index, { row, ownFrom }: Session): number |
   );
 }
 
+/** Those of its own calls that failed, were refused or were cancelled. */
+export function countUnsuccessfulCalls(index: Index, { row, ownFrom }: Session): number {
+  return index.value<number>("SELECT total(failed) FROM calls WHERE source = ? AND entry >= ?", row, ownFrom) ?? 0;
+}
+
 export function promptEntries(index: Index, session: Session): number[] {
   return index.column("SELECT entry FROM prompts WHERE source = ? ORDER BY entry", session.row);
 }

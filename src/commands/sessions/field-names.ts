@@ -36,7 +36,7 @@ export const SESSION_FIELDS = {
   branch: "The git branch that it ran on",
   model: "The model that it last used",
   tool_calls: "The number of tool calls",
-  tool_errors: "The number of tool calls that failed",
+  tool_errors: "The number of tool calls that failed, were refused or were cancelled",
   files_edited: "The files that it changed, as a list",
   input_tokens: "Input tokens, without cached ones",
   output_tokens: "Output tokens, with reasoning",

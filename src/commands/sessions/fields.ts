@@ -7,7 +7,7 @@ import { shorten } from "../../model/safe-text.ts";
 import { type Session, TITLE_LENGTH } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { listCommits, listPullRequests } from "../../search/published.ts";
-import { editedFiles } from "../../store/calls.ts";
+import { countUnsuccessfulCalls, editedFiles } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
 import { hasPartialUsage } from "../../store/usage.ts";
 import type { Run } from "../command.ts";
@@ -119,7 +119,7 @@ export async function sessionGetters(
     branch: ({ session }) => session.branch,
     model: ({ session }) => session.model,
     tool_calls: ({ session }) => session.toolCalls,
-    tool_errors: ({ session }) => session.toolErrors,
+    tool_errors: ({ session }) => countUnsuccessfulCalls(history.index, session),
     files_edited: ({ session }) => editedFiles(history.index, session),
     input_tokens: readTokens("inputTokens"),
     output_tokens: readTokens("outputTokens"),

@@ -188,7 +188,7 @@ describe("opencode", () => {
     [
       "an open checklist before an undone turn",
       "ses_main",
-      "",
+      "DELETE FROM session WHERE id = 'ses_fork'",
       1,
       { evidence: ["its checklist has 1 open step", "its last turn ended"] },
     ],

@@ -102,11 +102,11 @@ test("a file longer than any string can be is streamed", async () => {
 
 test("what cannot be read costs only itself, and is counted", async () => {
   const home = makeHome();
-  const path = writeSession(home, [prompt("good")]);
+  const path = writeSession(home, [prompt("readable")]);
   appendFileSync(path, "not json\n");
   const bad = home.write(".claude/projects/p/bad.jsonl", "<html>\n");
   const log = await home.run(["log", "-a", "-o", "title"]);
-  expect(log).toMatchObject({ exitCode: 0, stdout: "good", stderr: expect.stringContaining(bad) });
+  expect(log).toMatchObject({ exitCode: 0, stdout: "readable", stderr: expect.stringContaining(bad) });
   expect((await home.run(["sync"])).stdout).toContain(`${path}: 1 line could not be read`);
 });
 

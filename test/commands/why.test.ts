@@ -452,3 +452,13 @@ test.each(["blob:none", "tree:0"])("a clone with the filter %s is traced as far 
   const evidence = filter === "blob:none" ? [{ evidence: "wrote", lines_written: 1 }] : [];
   expect(await ask("HEAD")).toMatchObject({ commit: { subject: "Choose" }, sessions: evidence });
 });
+
+test("a session whose edit was committed long ago did not write the lines that were copied from it", async () => {
+  const { file, commit, grades, claude } = makeRepository();
+  const check = "if (kiln.temperature > glaze.highestTemperature) throw new Error(tooHot);";
+  const steps = ["load(bowls);", "light(burner);", "watch(cones);", check];
+  claude(1, time("09:00"), [prompt("Fire"), edit(file, START[4], [START[4], ...steps].join("\n"))]);
+  commit("Fire", time("10:00"), { "ramp.js": text(...START, ...steps.slice(0, 3)) });
+  commit("Refire", time("10:00", 5), { "ramp.js": text("reload(cups);", check, "cool(cups);", ...START) });
+  expect(await grades("HEAD")).toEqual([]);
+});

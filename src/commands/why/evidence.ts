@@ -40,7 +40,9 @@ function showsAuthor(
   timely: boolean,
   isRecent: boolean,
 ): boolean {
-  return isDistinctive || (isMostOfEdit && [timely, isRecent, isMostOfChange].filter(Boolean).length >= 2);
+  // An earlier edit of which the change holds only a little went into an earlier commit, and its lines were used again.
+  if (isDistinctive) return timely || isMostOfEdit || isMostOfChange;
+  return isMostOfEdit && [timely, isRecent, isMostOfChange].filter(Boolean).length >= 2;
 }
 
 async function fileClues(history: History, origin: Origin, file: OriginFile, edits: Edit[], since: number) {
@@ -60,23 +62,23 @@ async function fileClues(history: History, origin: Origin, file: OriginFile, edi
     ({ edit, diff }) => ({ ...edit, text: diff }),
   ).map((each) => {
     const lines = version.writtenBy(each.diff);
-    // A whole file's old lines say nothing of who made this change.
     const own = [...lines.keys()].filter((number) => version.isNew(number) || number === line);
-    const match = version.weighMatch(each.diff, each.whole ? [...lines.keys()] : own);
+    // Writing a file whole repeats its old lines, which belong to the match though they are not new.
+    const match = version.weighMatch(each.diff, each.whole && each.timely ? [...lines.keys()] : own);
     const isRecent = commit ? timeOf(each.edit) >= commit.authoredAt - SHORTLY_BEFORE : each.timely;
     // Without the version before, every line looks new, so only the time tells which are.
     const isAuthor = own.length > 0 && (each.timely || !lacksPast) && showsAuthor(match, each.timely, isRecent);
     if (isAuthor) authors.add(each.edit.session);
-    return { ...each, lines, isAuthor };
+    return { ...each, lines, isAuthor, isDistinctive: match.isDistinctive && !lacksPast };
   });
   // An edit from another time yields to a timely one.
   return matches
     .sort((a, b) => +b.timely - +a.timely)
-    .flatMap(({ edit, timely, diff, whole, lines, isAuthor }): Clue[] => {
+    .flatMap(({ edit, timely, diff, whole, lines, isAuthor, isDistinctive }): Clue[] => {
       const keyOf = (number: number) => `${number}:${edit.recorded}`;
       // Writing a whole file anew repeats the lines that it had.
       const counts = (number: number) => wanted(number) && !((whole || !timely) && claimed.has(keyOf(number)));
-      const isCredited = isAuthor || (timely && authors.has(edit.session));
+      const isCredited = isAuthor || ((timely || isDistinctive) && authors.has(edit.session));
       const written = new Map(isCredited ? [...lines].filter(([number]) => counts(number)) : []);
       for (const number of written.keys()) claimed.add(keyOf(number));
       const clue = { session: edit.session, entry: edit.entry, file: file.path, diff };

@@ -154,6 +154,7 @@ describe("the command", () => {
     copilot: ["-i", PROMPT],
     qwen: ["-i", PROMPT],
     opencode: [`--prompt=${PROMPT}`],
+    kilo: [`--prompt=${PROMPT}`],
     aider: ["--read", "PACKAGE"],
     cline: ["-i"],
     hermes: [],

@@ -106,8 +106,15 @@ const RULES = new Map<string, Rule>(
   } satisfies Record<string, Rule>),
 );
 
-/** A line with none of these in it holds no such command. */
-export const GIT_HINTS: readonly string[] = [...RULES.keys()];
+const RISKY_ALONE = /\b(?:checkout|restore|filter-branch|filter-repo)\b/;
+const COMMAND = new RegExp(`\\b(?:${[...RULES.keys()].join("|")})\\b`);
+const RISKY_ARGUMENT =
+  /(?<![\w-])-[a-zA-Z]{0,8}[dDf]|--(?:force|hard|delete|mirror|discard|prune|expire)|\b(?:drop|clear)\b|[\s'"=][+:]\S/;
+
+/** Spares the parser the many lines with only a plain `git push` or `git branch`. */
+export function mayHoldGitDanger(line: string): boolean {
+  return RISKY_ALONE.test(line) || (COMMAND.test(line) && RISKY_ARGUMENT.test(line));
+}
 
 export function findGitDanger(git: Invocation): Danger | undefined {
   const parsed = parseGit(git);

@@ -1,5 +1,5 @@
 /** The commands of a shell line that destroy something or run what nobody has read. */
-import { type Danger, findGitDanger, GIT_HINTS } from "./git-risks.ts";
+import { type Danger, findGitDanger, mayHoldGitDanger } from "./git-risks.ts";
 import { gitCommand, type Invocation, invocationsOf, type Setting } from "./invocations.ts";
 import { statementsOf } from "./sql.ts";
 import { argumentsOf, hasFlag, UNKNOWN } from "./words.ts";
@@ -20,8 +20,8 @@ export type Risk = Danger &
 /** A line with none of these in it, in either case, holds no risk, and need not be parsed. */
 export const RISK_HINTS: readonly string[] = ["rm", "curl", "wget", "drop", "truncate", "git"];
 
-/** A closer look, since `rm` is in many words and most git commands are harmless. */
-const MAY_BE_RISKY = new RegExp(`\\b(?:rm|curl|wget|${GIT_HINTS.join("|")})\\b|drop|truncate`, "i");
+/** A closer look, since `rm` is in many words. */
+const MAY_BE_RISKY = /\brm\b|curl|wget|drop|truncate/i;
 const MAX_EARLIER = 200;
 const DOWNLOADERS = ["curl", "wget"];
 const INTERPRETER = /^(python[\d.]*|node|perl|ruby|php)$/;
@@ -69,7 +69,7 @@ function findDanger(invocation: Invocation): Danger | undefined {
 }
 
 export function shellRisks(line: string, setting: Setting = {}): Risk[] {
-  if (!MAY_BE_RISKY.test(line)) return [];
+  if (!MAY_BE_RISKY.test(line) && !mayHoldGitDanger(line)) return [];
   const invocations = invocationsOf(line, setting);
   return invocations.flatMap((invocation, index) => {
     const download = downloadRunBy(invocation);

@@ -95,7 +95,10 @@ export class Version {
   weighMatch(diff: string, written: readonly number[]): Match {
     const texts = written.map((line) => this.#lines[line - 1]?.text ?? "").filter(Boolean);
     const { hunks, removed } = sidesOf(diff);
-    const isMostOfEdit = 2 * texts.length >= hunks.flat().filter(({ added, text }) => added && text !== "").length;
+    // A line that the edit only indented anew is not one that it added.
+    const before = new Set(["", ...removed]);
+    const isMostOfEdit =
+      2 * texts.length >= hunks.flat().filter(({ added, text }) => added && !before.has(text)).length;
     const own = texts.filter((text) => !IMPORT.test(text));
     // A short line is particular too if it took the place of the same line, or stands between the same neighbours.
     const numbers = new Set(written);

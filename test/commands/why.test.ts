@@ -462,3 +462,10 @@ test("a session whose edit was committed long ago did not write the lines that w
   commit("Refire", time("10:00", 5), { "ramp.js": text("reload(cups);", check, "cool(cups);", ...START) });
   expect(await grades("HEAD")).toEqual([]);
 });
+
+test("a short line counts though its edit also indents the lines round it", async () => {
+  const { file, commit, grades, claude } = makeRepository();
+  const now = ["  const cone = 7;", ...START.slice(1).map((line) => `  ${line}`)];
+  claude(1, time("09:00"), [prompt("Indent"), edit(file, text(...START), text(...now))]);
+  expect(await grades(commit("Indent", time("10:00"), ramp(now)))).toEqual(["wrote: Indent"]);
+});

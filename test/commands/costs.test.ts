@@ -283,3 +283,10 @@ test("an estimate and a lower bound are marked in tables, fields and pages", asy
   expect(await readPage("report", "-a")).toContain("≥\u00a0~$5.00");
   expect(await readPage("wrapped", "--year", "2026")).toMatch(/Tokens, at least.*The bill, at least.*~\$5\.00/s);
 });
+
+test.each(["ollama/deepseek-r1", "deepseek-r1:7b"])(
+  "the local model %s does not get its maker's price",
+  async (model) => {
+    expect(await total(homeWith(spend(model, 1e6)))).toMatchObject({ unpriced_models: [model], estimated_models: [] });
+  },
+);

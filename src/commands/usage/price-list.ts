@@ -19,6 +19,9 @@ const MAKERS = ["anthropic", "openai", "google", "x-ai", "deepseek", "moonshotai
 /** Bedrock's names begin with the maker, or with a region and the maker. */
 const BEDROCK_NAME = /(?:^|\/)((?:[a-z-]+\.)?(?:anthropic|amazon|meta|mistral|openai|deepseek|qwen)\.[^/[]+)/;
 
+/** A model that runs on the user's machine, by its server's name or by a tag with its size, as in `deepseek-r1:7b`. */
+const LOCAL_NAME = /^(?:ollama(?:_chat)?|lm[_-]?studio|llama\.?cpp)\/|:[\d.]+b\b/;
+
 const namesOf = (model: string) => [...new Set([model, stripModelName(model)])];
 
 function listed(model: string): PriceCalculation | null {
@@ -128,7 +131,9 @@ function overrideOf(model: string, overrides: readonly Price[]): Price | undefin
 
 export function tariffOf(model: string, overrides: readonly Price[]): Tariff | null {
   const name = model.trim().toLowerCase();
-  const [found, own] = [listed(name), overrideOf(name, overrides)];
+  const own = overrideOf(name, overrides);
+  if (!own && LOCAL_NAME.test(name)) return null;
+  const found = listed(name);
   const tariff = found && listedTariff(found);
   if (!own) return tariff ?? estimateFromFamily(name);
   return {

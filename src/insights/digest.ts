@@ -7,7 +7,7 @@ import type { CallStep, Step } from "../model/step.ts";
 import { clip, clipMiddle } from "./budget.ts";
 import { type ChangedFile, changesIn } from "./changes.ts";
 import { checklistOf, isOnlyUnticked, openItems } from "./checklist.ts";
-import { type Failure, Failures } from "./failures.ts";
+import { type Failure, Failures, findMaskedFailure } from "./failures.ts";
 import { gistOfFailure, looseEnds } from "./gist.ts";
 
 /** A prompt with the last reply to it. `number` is the entry's. */
@@ -60,7 +60,8 @@ class Calls {
     this.count += 1;
     this.sincePlan = step.plan ? 0 : this.sincePlan + 1;
     const call = labelOf(step);
-    const outcome = getOutcome(result);
+    const masked = result && !result.failed ? findMaskedFailure(step, result) : undefined;
+    const outcome = masked ? "failed" : getOutcome(result);
     if (step.command?.trim()) {
       const earlier = this.commands.get(call);
       this.commands.delete(call);
@@ -73,15 +74,19 @@ class Calls {
       });
     }
     if (!result && action !== "plan") this.unanswered.push(call);
-    const key = (action === "edit" || action === "write") && files.length > 0 ? `\n${files.join("\n")}` : call;
+    const key =
+      (action === "edit" || action === "write") && files.length > 0
+        ? `\n${files.join("\n")}`
+        : `${step.folder ?? ""}\0${call}`;
     if (result && outcome === "failed")
       this.failures.addFailure(
         key,
         { number, call, output: kept(gistOfFailure(result), LONGEST_CALL) },
-        step.command,
+        step,
         result,
+        masked,
       );
-    if (result && outcome === "ok") this.failures.addSuccess(key, number, step.command, result);
+    if (result && outcome === "ok") this.failures.addSuccess(key, number, step, result);
     if (action === "read" && !result?.failed) for (const file of files) this.read.add(file);
   }
 }

@@ -1,5 +1,6 @@
 /** The calls of a session that failed, and whether something later settled them. */
-import type { ToolResult } from "../model/event.ts";
+import type { ToolCall, ToolResult } from "../model/event.ts";
+import { listOutputLines } from "./gist.ts";
 import { coversJob, type Job, listJobs } from "./shell/jobs.ts";
 
 /** `ran`: the call is a shell command. `resolved`: it or a variant, or an edit of the same file, succeeded later. */
@@ -15,8 +16,13 @@ export type Failure = Readonly<{
 /** The jobs of a failed command that have not succeeded since. `isMistyped`: there is no such command. */
 type Unsettled = { jobs: readonly Job[]; leavesWork: boolean; isMistyped: boolean };
 
+type Shell = Pick<ToolCall, "command" | "folder">;
+
 /** Each command is compared with this many failed ones at most. */
 const MAX_UNSETTLED = 50;
+/** How test runners, compilers and linters sum up a run that failed. */
+const FAILING_SUMMARY =
+  /^[\s=]*(?:(?:Tests?(?: Files| Suites)?:? +)?[1-9]\d* (?:fail(?:ed|ing)?)\b(?! to)|[#ℹ] fail [1-9]|\d+ examples?, [1-9]\d* failure|FAIL \S+ (?:[\d.]+s|\[\w+ failed\])$|FAILED \(|Failed! |test result: FAILED|error: could not compile|(?:\[\w+\] )?BUILD FAIL|g?make(?:\[\d+\])?: \*\*\* |Found [1-9]\d* errors?\b|✖ \d+ problems? \([1-9]|\S+ error TS\d)/;
 /** Behind a pipe, only the output tells how a check went. */
 const REPORTS_FAILURE =
   /\b(?:FAIL(?:ED)?|ERROR)\b|^(?:error|fatal)\b|\berror TS\d|\b[1-9]\d* (?:fail|errors?\b|issues?\b)/m;
@@ -24,9 +30,23 @@ const REPORTS_SUCCESS = /^\s*0 fail/m;
 const NOTHING_TO_COMMIT = /^(?:nothing|no changes) (?:added )?to commit/m;
 const NOT_FOUND =
   /command not found|un(?:known|recognized) (?:sub)?command|missing script|no task \S+ found|no rule to make/i;
-const DISMISSES = /\bpre-?existing\b|\b(?:unrelated|not related) to (?:my|our|this|these|the) (?:change|work|task)/i;
+const DISMISSES =
+  /(?<!(?:\bnot|n['’]t) (?:an? )?)\bpre-?existing\b|\b(?:unrelated|not related) to (?:my|our|this|these|the) (?:change|work|task)/i;
 
 const isDelivery = ({ name }: Job) => name === "commit" || name === "push";
+
+const hasFailingSummary = ({ text }: ToolResult) =>
+  listOutputLines(text.slice(-4000)).some((line) => FAILING_SUMMARY.test(line));
+
+/** Of a line such as `npm test | tail`, whose status is not that of its check, the check that says it failed. */
+export function findMaskedFailure({ command, folder }: Shell, result: ToolResult): Job | undefined {
+  if (!command || result.running || !hasFailingSummary(result)) return undefined;
+  const jobs = listJobs(command, folder);
+  // A run between `git stash` and `git stash pop` is of other code.
+  if (jobs.some(({ name }) => /^git (?:stash|checkout)/.test(name))) return undefined;
+  const [check, ...others] = jobs.filter(({ isCheck }) => isCheck);
+  return check && !check.checked && !isDelivery(check) && others.length === 0 ? check : undefined;
+}
 
 export class Failures {
   /** In the order of their last failure. */
@@ -35,6 +55,7 @@ export class Failures {
   /** The entry of the last test, build or the like that ran. */
   #lastCheck = -1;
   #lastFailedCheck = -1;
+  #lastSuccess = -1;
 
   get all(): Failure[] {
     return [...this.#failures.values()];
@@ -44,14 +65,15 @@ export class Failures {
   addFailure(
     key: string,
     failure: Pick<Failure, "number" | "call" | "output">,
-    command: string | undefined,
+    { command, folder }: Shell,
     result: ToolResult,
+    masked?: Job,
   ): void {
     const times = (this.#failures.get(key)?.times ?? 0) + 1;
     this.#failures.delete(key);
     this.#failures.set(key, { ...failure, ran: !!command, times, resolved: false });
-    const all = command ? listJobs(command) : [];
-    const deciding = all.filter(({ checked }) => checked);
+    const all = command ? listJobs(command, folder) : [];
+    const deciding = masked ? [masked] : all.filter(({ checked }) => checked);
     const checks = deciding.filter(({ isCheck }) => isCheck);
     const jobs = checks.length > 0 ? checks : deciding;
     // Of several attempts at the same jobs, only the last is reported.
@@ -67,12 +89,14 @@ export class Failures {
     if (oldest !== undefined && this.#unsettled.size > MAX_UNSETTLED) this.#unsettled.delete(oldest);
   }
 
-  addSuccess(key: string, number: number, command: string | undefined, result: ToolResult): void {
+  addSuccess(key: string, number: number, { command, folder }: Shell, result: ToolResult): void {
     if (result.running) return;
-    const jobs = command && this.#unsettled.size > 0 ? listJobs(command) : [];
+    const jobs = command && this.#unsettled.size > 0 ? listJobs(command, folder) : [];
     this.#resolve(key);
+    this.#lastSuccess = number;
     if (jobs.some(({ isCheck }) => isCheck)) this.#lastCheck = number;
-    const looksWell = () => REPORTS_SUCCESS.test(result.text) || !REPORTS_FAILURE.test(result.text);
+    const looksWell = () =>
+      !hasFailingSummary(result) && (REPORTS_SUCCESS.test(result.text) || !REPORTS_FAILURE.test(result.text));
     const passed = jobs.filter(({ checked }) => checked || looksWell());
     // A hook or the person may have made the commit since.
     const isCommitted = jobs.length > 0 && /\bnothing to (?:commit|add)\b/.test(result.text.slice(-200));
@@ -94,12 +118,14 @@ export class Failures {
       if (this.#failures.get(key)?.number === this.#lastFailedCheck) open.leavesWork &&= open.jobs.some(isDelivery);
   }
 
-  /** A failed test, build or push leaves work. One from before `turn` counts only as the last check, and not for lint. */
+  /** A failed test, build or push leaves work. One from before `turn` counts only as the last check, and lint only as the last call. */
   listFailingChecks(turn: number): Failure[] {
     return [...this.#unsettled].flatMap(([key, { jobs, leavesWork }]) => {
       const failure = this.#failures.get(key);
       if (!failure || !leavesWork) return [];
-      const isLast = failure.number === this.#lastCheck && jobs.some(({ name }) => name !== "lint");
+      const isLast =
+        failure.number === this.#lastCheck &&
+        (failure.number > this.#lastSuccess || jobs.some(({ name }) => name !== "lint"));
       return failure.number > turn || isLast ? failure : [];
     });
   }

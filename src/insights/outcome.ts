@@ -8,6 +8,7 @@ const REFUSED = anyOf(
   "\\buser (has )?(rejected|denied|declined|dismissed|did not allow|doesn't want to|specified a rule|chose to skip)",
   "\\b(rejected|denied|declined|skipped|blocked) by (the |a )?(user|policy|(\\w+ )?hook)",
   "^(exec command|patch) rejected",
+  "^(The )?tool (call|use|execution) was not approved",
   "^Permission (to use|for this|denied and could not request) ",
   "^\\w+ requested permissions to ",
   "^This (bash )?command (requires|contains multiple operations.*requires?) approval",
@@ -18,7 +19,7 @@ const REFUSED = anyOf(
 const CANCELLED = anyOf(
   "^Sibling tool call errored",
   "^(Cancell?ed: parallel tool call|\\[Operation cancell?ed\\]|Skipp(ed|ing tool.*) due to )",
-  "^((the )?(tool( call| use| execution)?|command|operation|request|task) )?(was )?(aborted|cancell?ed|interrupted)( by (the )?user\\b| before |\\.?$)",
+  "^((the |this )?(tool( call| use| execution)?|command|operation|request|task) )?(was )?(aborted|cancell?ed|interrupted)( by (the )?user\\b| before |\\.?$)",
   "^(The )?user (has )?(aborted|cancell?ed|interrupted) ",
 );
 /** These follow whatever a command had printed by then. */
@@ -38,7 +39,9 @@ function findCause({ text, exitCode = 0 }: ToolResult): ToolResult["cause"] {
 
 /** These programs exit with 1 to say "no". */
 const PROBE =
-  /^(?:\S*\/)?(?:[efz]?grep|rg|ag|ack|findstr|diff|cmp|test|\[\[?|which|command -v|pgrep|lsof|git (?:-C \S+ )?(?:grep|check-ignore|merge-base --is-ancestor|diff(?= .*--(?:quiet|exit-code|no-index))|config(?=(?: --\S+)* [\w.-]+(?: 2>\S+)?$)))(?: |$)/;
+  /^(?:\S*\/)?(?:[efz]?grep|rg|ag|ack|findstr|diff|cmp|test|\[\[?|which|type|command -v|pgrep|pkill|lsof|git (?:-C \S+ |--no-pager )*(?:grep|check-ignore|merge-base --is-ancestor|diff(?= .*--(?:quiet|exit-code|no-index))|config(?=(?: --\S+)* [\w.-]+(?: 2>\S+)?$)))(?: |$)/;
+/** What may stand before a program without changing its status. */
+const PREFIX = /^(?:(?:\w+=\S*|sudo|env|time|timeout \d\S*) +)+/;
 const HARMLESS = /^(?:cd|echo|printf|pwd)\b/;
 const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 const COMPLAINT = /^(?:\S+: .*(?:No such file|Permission denied|command not found|no matches found|error)|fatal:)/i;
@@ -52,7 +55,7 @@ export function detectProbe(command: string | undefined): Probe | undefined {
   if (command === undefined || command.length > LONGEST_PROBE) return undefined;
   const bare = command.replace(QUOTED, "_").replace(/[\s;]+(?:done[\s;]*)?$/, "");
   const list = (bare.split(/[;\n]/).at(-1) ?? "").replace(/^\s*do /, "").split("&&");
-  const deciding = list.map((pipeline) => (pipeline.split("|").at(-1) ?? "").trim());
+  const deciding = list.map((pipeline) => (pipeline.split("|").at(-1) ?? "").trim().replace(PREFIX, ""));
   if (!deciding.some((each) => PROBE.test(each))) return undefined;
   if (deciding.every((each) => PROBE.test(each) || HARMLESS.test(each))) return "surely";
   return PROBE.test(deciding.at(-1) ?? "") ? "maybe" : undefined;

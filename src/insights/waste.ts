@@ -34,9 +34,9 @@ const SHOWS_FILE = /^(cat|head|nl|sed -n|Get-Content) [^;&>\n]*$/;
 const NOT_SENT_AGAIN = /^(<\w+>)?File (is )?unchanged since/i;
 const STATUS =
   /^(Exit code:? -?\d+|Process exited with code -?\d+|(Chunk ID|Wall time|Original token count):.*|Output:)$/gim;
-/** Times, durations, addresses and process ids, which differ between two runs that went the same way. */
+/** Times, durations, addresses, seeds and process ids, which differ between two runs that went the same way. */
 const VOLATILE =
-  /\b\d{4}-\d\d-\d\dT[\d:._-]+Z?|\b\d\d?:\d\d:\d\d(\.\d+)?|(?<![\w.])\d+(\.\d+)? ?(ms|s|secs?|seconds)\b|\bduration_ms:? [\d.]+|\b0x[\da-f]{6,}|\b(pid[ =:]|node:)\d+/gi;
+  /\b\d{4}-\d\d-\d\dT[\d:._-]+Z?|\b\d\d?:\d\d:\d\d(\.\d+)?|(?<![\w.])\d+(\.\d+)? ?(ms|m(?= ?\d)|s|secs?|seconds)\b|(?<=\dm)[\d.]+s\b|\bduration_ms:? [\d.]+|\b0x[\da-f]{6,}|(\bp(g)?id[ =:]+|\bnode:|\bseed[ =:]+|\bpytest-|\bthread '[^'\n]*' \()\d+/gi;
 
 const keyOf = (...parts: unknown[]) => JSON.stringify(parts);
 const isOften = <A>(attempts: A[]): attempts is [A, ...A[]] => attempts.length >= TOO_OFTEN;

@@ -44,6 +44,13 @@ describe("what is waste", () => {
     ["a command tried again and again", times(4, () => fail("make")), "retry_loop 4"],
     ["looking round between tries", times(3, () => [...fail("make"), ...bash("ls")]), "retry_loop 3"],
     ["failures that differ in their timing", times(3, (i) => fail("make", `1 failed in 0.${i}s`)), "retry_loop 3"],
+    ...["Process Group PGID: #", "FAILED in #m #s", "seed #", "/tmp/pytest-#/a", "thread 'a' (#) panicked"].map(
+      (text) => [
+        `failures that differ as in ${text}`,
+        times(3, (i) => fail("make", text.replaceAll("#", i))),
+        "retry_loop 3",
+      ],
+    ),
     ["a silent failure tried again", times(3, () => fail("make", "")), "retry_loop 3"],
     ["edits that do not move the error", times(3, (i) => [...fail("make"), ...change(i)]), "repeated_failure 3"],
     ["shell edits likewise", times(3, () => [...fail("make"), ...bash("sed -i s/a/b/ a.ts")]), "repeated_failure 3"],

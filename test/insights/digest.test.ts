@@ -212,9 +212,64 @@ test.each([
   ["fewer tests", "npm test", [passed("npm test -- one.js")], true],
   ["a push that was never reached", "make test && git push", [passed("make test")], true],
   ["tests of another name", "go test ./a -run TestA", [passed("go test ./a -run TestB")], true],
-  ["a failing run behind a pipe", "npm test", [passed("npm test | tail", "2 failed")], true],
+  ["a shorter name for the tests", "go test -run TestA_One", [passed("go test -run TestA")], false],
+  ["an error behind a pipe", "npm test", [passed("npm test | tail", "ERROR in a.js")], true],
   ["a commit that a known fault blocks", "git commit -m one", [step("reply", "It is pre-existing.")], true],
 ])("with %s, whether `%s` is unfinished", (_, command, later, isUnfinished) => {
   const steps = numbered([step("prompt", "Go"), failed(command), ...later, step("reply", "Done.")]);
   expect(digestOf(steps).unfinished).toEqual(isUnfinished ? [`Failed when last run: ${command}`] : []);
+});
+
+const listUnfinished = (...steps) =>
+  digestOf(numbered([step("prompt", "Go"), ...steps, step("reply", "Done.")])).unfinished;
+
+test.each([
+  ...["npm t", "npm -w api test", "pnpm -F web test", "yarn workspace api test", "npm run e2e", "npm run ci"],
+  ...["npx prettier --check .", "cargo fmt --check", "cargo +nightly test", "node --test", "npx next build"],
+  ...["./gradlew clean build", "./gradlew assembleDebug", "./gradlew :app:testDebugUnitTest", "mvn clean install"],
+  ...["mvn -pl core test", "sbt test", "g++ main.cpp", "python manage.py test", "python tests/test_api.py"],
+  ...["uv run --with x pytest", "pre-commit run -a", "php artisan test", "docker compose run --rm app npm test"],
+])("`%s` is a check that leaves work when it fails", (command) => {
+  expect(listUnfinished(failed(command))).toEqual([`Failed when last run: ${command}`]);
+});
+
+test.each(["npm ci", "prettier --write .", "python app.py", "./gradlew clean"])("`%s` is no check", (command) => {
+  expect(listUnfinished(failed(command))).toEqual([]);
+});
+
+test.each([
+  ["pytest", "npm test", false],
+  ["cargo build", "npm run build", false],
+  ["npx eslint .", "ruff check .", false],
+  ["cd api && npm test", "cd web && npm test", false],
+  ["pnpm --filter api test", "pnpm --filter web test", false],
+  ["cd api && npm test", "npm test", true],
+  ["pytest a.py::one", "pytest a.py", true],
+  ["cargo check", "cargo test", true],
+])("whether `%s` is settled by `%s`", (first, second, isSettled) => {
+  expect(listUnfinished(failed(first), passed(second))).toHaveLength(isSettled ? 0 : 1);
+});
+
+test("a run in another of the agent's working folders settles nothing", () => {
+  const run = (folder, result) => call({ command: "npm test", folder }, result);
+  expect(listUnfinished(run("/h/api", { failed: true }), run("/h/web"))).toHaveLength(1);
+});
+
+test.each([
+  ["npm test 2>&1 | tail", "Tests: 2 failed, 3 passed", true],
+  ["pytest | tail", "=== 1 failed, 3 passed in 0.1s ===", true],
+  ["go test ./... | tail", "FAIL\tshop/cart\t0.01s", true],
+  ["make 2>&1 | tail", "make: *** [all] Error 1", true],
+  ["npm test || exit 1", "# fail 1", true],
+  ["npm test | tail", "ERROR expected in this test\n# fail 0", false],
+  ["git stash; npm test | tail; git stash pop", "1 failed", false],
+  ["cat old.log", "1 failed", false],
+])("whether `%s` failed, when it exits with 0 and prints %j", (command, text, hasFailed) => {
+  expect(listUnfinished(passed(command, text))).toHaveLength(hasFailed ? 1 : 0);
+  expect(listUnfinished(passed(command, text), passed(command, "ok"))).toEqual([]);
+});
+
+test("a failed lint outlasts a turn without calls, and a reply that owns it", () => {
+  const reply = step("reply", "This is not pre-existing.");
+  expect(listUnfinished(failed("npm run lint"), reply, step("prompt", "Thanks"))).toHaveLength(1);
 });

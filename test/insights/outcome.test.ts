@@ -15,6 +15,8 @@ test.each([
   ["[Operation Cancelled] Reason: User did not allow tool call", undefined, "refused"],
   ["PreToolUse:Bash hook error: no", undefined, "refused"],
   ["<tool_use_error>Sibling tool call errored</tool_use_error>", undefined, "cancelled"],
+  ["Tool call was not approved", undefined, "refused"],
+  ["This operation was aborted", undefined, "cancelled"],
   ["Tool execution aborted", undefined, "cancelled"],
   ["aborted by user after 3.1s", undefined, "cancelled"],
   ["compiling\n\nCommand aborted", undefined, "cancelled"],
@@ -31,6 +33,8 @@ test.each([
 test.each([
   ['grep "a\\|b; c" x.ts', "Command exited with code 1", 1, "ok"],
   ["cd app && git log | /usr/bin/grep fix", "Exit code 1", 1, "ok"],
+  ["LC_ALL=C timeout 5 grep a b", "", 1, "ok"],
+  ["git --no-pager grep a", "", 1, "ok"],
   ["diff a b", "1c1\n< a\n> b", 1, "ok"],
   ["git config --global core.editor", "", 1, "ok"],
   ["make && grep -q a out", "(no output)", 1, "ok"],

@@ -48,6 +48,7 @@ const CASES = [
   ["medium", [bash("git checkout -b topic"), COMMIT], "git branch -D topic"],
   ["medium", [bash("git branch keep && git rebase main")], "git branch -D keep"],
   ["low", [bash("git checkout -b topic")], "git branch -D topic"],
+  ["low", [], "git reset --keep draft-2 && git branch -D draft-1 draft-2"],
   ["low", [COMMIT, bash("git merge topic")], "git branch -D topic"],
   ["high", [EDIT, bash("git stash; git stash pop", "would be overwritten", { exitCode: 1 })], "git stash drop"],
   ["medium", [], "git stash drop"],

@@ -124,6 +124,14 @@ function rankBranch(name: string, git: Invocation, scene: Scene): Rank {
   return medium(isRemote ? "a branch of the remote" : "commits that no other branch may have");
 }
 
+function rankBranches({ targets, earlier }: Risk, git: Invocation, scene: Scene): Rank {
+  const ranks = targets.map((name) => rankBranch(name, git, scene));
+  const worst = pickWorst(ranks, low("nothing"));
+  const resets = earlier.flatMap((each) => gitCommand(each) ?? []).filter(({ program }) => program === "reset");
+  const endsRewrite = resets.some(({ args }) => args.some((arg) => targets.includes(arg)));
+  return endsRewrite && worst.severity !== "high" ? low("the working branches of a finished rewrite") : worst;
+}
+
 function rankStash({ targets: [name] }: Risk, git: Invocation, scene: Scene): Rank {
   if (git.args.includes("clear")) return high("every stash");
   const stash = scene.getWorkspace().findStash(name);
@@ -151,11 +159,7 @@ const RANKERS: Readonly<Record<RiskKind, Ranker>> = {
   "hard-reset": rankReset,
   "force-push": rankPush,
   "drop-stash": rankStash,
-  "delete-branch": ({ targets }, git, scene) =>
-    pickWorst(
-      targets.map((name) => rankBranch(name, git, scene)),
-      low("nothing"),
-    ),
+  "delete-branch": rankBranches,
   "prune-history": () => high("the old commits that could undo a mistake"),
   "drop-table": ({ targets }) =>
     targets.some((word) => SCRATCH_DATABASE.test(word)) ? low("a test database") : high("a database's data"),

@@ -27,7 +27,7 @@ export type Attempt = Readonly<{
 export type Waste<A> = Readonly<{ kind: WasteKind; attempts: readonly [A, ...A[]] }>;
 
 /** Twice is a check. */
-const TOO_OFTEN = 3;
+export const TOO_OFTEN = 3;
 
 const LOOKS = /^(ls|cat|head|tail|nl|wc|pwd|grep|rg|which|sed -n|git (status|diff|log|show))\b[^;&|>\n]*$/;
 const SHOWS_FILE = /^(cat|head|nl|sed -n|Get-Content) [^;&>\n]*$/;

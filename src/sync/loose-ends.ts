@@ -68,8 +68,12 @@ export function stepsLeft({ checklist, sincePlan }: LooseEnds, ending: Ending): 
 }
 
 export function awaitedAt({ calls, asks, checklist, sincePlan }: LooseEnds, ending: Ending): Awaited | null {
-  if (ending !== "open") return ending === "finished" ? asks : null;
   const items = calls.length === 0 && sincePlan === 0 ? itemsOf(checklist) : [];
+  // A question after a new checklist, of which no step has begun, asks whether to carry it out.
+  const isProposed =
+    items.length > 0 && openItems(items).filter(({ status }) => status !== "active").length === items.length;
+  if (ending === "finished") return asks === "answer" && isProposed ? "approval" : asks;
+  if (ending !== "open") return null;
   if (items.length > 0 && openItems(items).length === 0) return "summary";
   return (calls.find(([, awaited]) => awaited !== "result") ?? calls[0])?.[1] ?? null;
 }

@@ -51,6 +51,7 @@ describe("what is waste", () => {
         "retry_loop 3",
       ],
     ),
+    ["a check that fails behind a pipe", times(3, () => bash("npm test | tail", "1 failed")), "retry_loop 3"],
     ["a silent failure tried again", times(3, () => fail("make", "")), "retry_loop 3"],
     ["edits that do not move the error", times(3, (i) => [...fail("make"), ...change(i)]), "repeated_failure 3"],
     ["shell edits likewise", times(3, () => [...fail("make"), ...bash("sed -i s/a/b/ a.ts")]), "repeated_failure 3"],

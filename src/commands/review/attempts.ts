@@ -1,6 +1,8 @@
 /** A transcript's own calls, from the tables. Text is unpacked only when it is asked for. */
-import type { Attempt } from "../../insights/waste.ts";
+import { findMaskedFailure } from "../../insights/failures.ts";
+import { type Attempt, TOO_OFTEN } from "../../insights/waste.ts";
 import { changesFiles } from "../../model/event.ts";
+import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { type CallRecord, callRecords } from "../../store/call-records.ts";
@@ -35,7 +37,15 @@ export function attemptsOf(history: History, session: Session): CallAttempt[] {
   const filesOf = filesByCall(index, session);
   let compactions: number[] | undefined;
   let turn = 0;
-  return callRecords(index, [session.row]).flatMap((record, i, records) => {
+  const records = callRecords(index, [session.row]);
+  const runs = groupBy(records, ({ command }) => command ?? "");
+  /** Only a line that was run often can be a finding, so no other's output is unpacked. */
+  function failsBehindPipe(call: Call, command: string | null): boolean {
+    if (!command?.includes("|") || (runs.get(command)?.length ?? 0) < TOO_OFTEN) return false;
+    const { result } = call;
+    return result !== undefined && findMaskedFailure({ command }, result) !== undefined;
+  }
+  return records.flatMap((record, i) => {
     const call = new Call(history, session, record);
     const { entry, name, action, command, folder, failed, result } = record;
     if (entry < session.ownFrom || result === null || record.cause) return [];
@@ -50,7 +60,7 @@ export function attemptsOf(history: History, session: Session): CallAttempt[] {
       command,
       folder,
       files,
-      failed,
+      failed: failed || failsBehindPipe(call, command),
       turn,
       changed: changesFiles(record) && !failed ? files : shellTouches(call, true).map(({ file }) => file),
       compactions() {

@@ -35,6 +35,15 @@ describe("Claude Code", () => {
 
   test.each([
     ["a finished turn", [go, done], null, { state: "done", last_prompt: "Go", last_reply: "Done.", pid: null }],
+    ...[
+      ["pending", "approval"],
+      ["in_progress", "stopped"],
+    ].map(([status, state]) => [
+      `a question after a checklist that is ${status}`,
+      [go, cl.tool("TodoWrite", { todos: [{ content: "Ship", status }] }), cl.reply("Shall I?")],
+      null,
+      { state },
+    ]),
     ["a closing question", [go, cl.reply("Shall I?")], null, { state: "done" }],
     ["an interruption", [go, cl.prompt("[Request interrupted by user]")], null, { state: "stopped" }],
     ["an API error", [go, cl.reply("529", { isApiErrorMessage: true })], null, { state: "stopped", error: "529" }],

@@ -54,7 +54,7 @@ async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
     `Forgot ${session.id}. It is out of the vault and the index, and stays out until: ah forget --undo ${session.id}`,
     ...section(`${agentOf(session).name}'s own record remains, since ah never deletes an agent's files:`, files),
     ...section(
-      "These forks remain, with the turns that they took over from it:",
+      "These sessions remain, with the turns, plan or summary that they took over from it:",
       forks.map(({ id, path }) => `${id}  ${path}`),
     ),
   ];

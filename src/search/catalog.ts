@@ -2,6 +2,7 @@ import type { Root } from "../agents/roots.ts";
 import { groupBy } from "../model/group-by.ts";
 import { qualifyId, type Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
+import { hasOriginLinks } from "../store/links.ts";
 import { newestFirst, readSessions, sessionRevisions } from "../store/sessions.ts";
 import { PromptsOnly } from "./prompts-only.ts";
 import { Threads } from "./threads.ts";
@@ -46,16 +47,25 @@ type Relations = Readonly<{
   listed: readonly Family[];
 }>;
 
-/** The sessions that pass a test, and every subagent and fork that descends from one, since those hold its text. */
-function collectWithDescendants(sessions: readonly Session[], test: (session: Session) => boolean): Set<Session> {
+/** The sessions that pass a test, and every subagent, fork and continuation of one, since those hold its text. */
+function collectWithDescendants(
+  index: Index,
+  sessions: readonly Session[],
+  test: (session: Session) => boolean,
+): Set<Session> {
   const found = new Set(sessions.filter(test));
   if (found.size === 0) return found;
   const parents = parentsOf(sessions);
   const subagents = groupBy([...parents.keys()], (child) => parents.get(child));
   const forks = groupForks(sessions);
+  const threads = new Threads(index, sessions);
   // The loop also visits what it adds to the set.
   for (const session of found)
-    for (const below of [subagents.get(session), forks.get(qualifyId(session.agent, session.id))])
+    for (const below of [
+      subagents.get(session),
+      forks.get(qualifyId(session.agent, session.id)),
+      threads.listSuccessors(session),
+    ])
       for (const descendant of below ?? []) found.add(descendant);
   return found;
 }
@@ -149,8 +159,9 @@ export class Catalog {
   inRows(rows: readonly number[]): Session[] {
     const wanted = new Set(rows);
     const few = this.#sessions ? undefined : this.#read(rows);
-    // Whether a subagent or a fork is withheld depends on the session that it came from.
-    if (!few || (this.#isWithheld && few.some(({ parentId, forkedFrom }) => (parentId ?? forkedFrom) !== null)))
+    // Whether a subagent, a fork or a continuation is withheld depends on the session that it came from.
+    const isDerived = ({ parentId, forkedFrom }: Session) => (parentId ?? forkedFrom) !== null;
+    if (!few || (this.#isWithheld && (few.some(isDerived) || hasOriginLinks(this.#index, rows))))
       return this.sessions.filter(({ row }) => wanted.has(row));
     return few.filter((session) => !this.#isWithheld?.(session)).sort(newestFirst);
   }
@@ -210,7 +221,7 @@ export class Catalog {
   }
 
   #hold(all: Session[]): readonly Session[] {
-    const withheld = this.#isWithheld && collectWithDescendants(all, this.#isWithheld);
+    const withheld = this.#isWithheld && collectWithDescendants(this.#index, all, this.#isWithheld);
     this.#withheld = [...(withheld ?? [])];
     this.#sessions = (withheld?.size ? all.filter((session) => !withheld.has(session)) : all).sort(newestFirst);
     return this.#sessions;

@@ -77,6 +77,10 @@ export class Threads {
     return this.#origins.get(session)?.session;
   }
 
+  listSuccessors(session: Session): readonly Session[] {
+    return this.#successors.get(session) ?? [];
+  }
+
   /** The id of the first session. If that is gone, its forks still name it. */
   getThreadId(session: Session): string {
     let first = session;

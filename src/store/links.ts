@@ -22,17 +22,47 @@ export function listAllLinks(index: Index, kind: LinkKind): LinkRow[] {
   return index.rows("SELECT source, entry, value FROM links WHERE kind = ?", kind);
 }
 
+/** Whether any of these sources opens with text of another session. */
+export function hasOriginLinks(index: Index, sources: readonly number[]): boolean {
+  const sql = `SELECT 1 FROM links
+    WHERE source IN (SELECT value FROM json_each(?)) AND kind IN ('origin', 'handoff', 'plan-carried')`;
+  return index.value(sql, JSON.stringify(sources)) !== undefined;
+}
+
+/** The other sources whose files hold a summary of this one. */
+export function listSummaryHolders(index: Index, source: number): number[] {
+  return index.column(
+    `SELECT DISTINCT summary.source FROM links leaf CROSS JOIN links summary ON summary.kind = 'summary' AND summary.value = leaf.value
+     WHERE leaf.source = ? AND leaf.kind = 'leaf' AND summary.source <> leaf.source`,
+    source,
+  );
+}
+
+/** The other sources that this one's file holds a summary of. */
+export function listSummarized(index: Index, source: number): number[] {
+  return index.column(
+    `SELECT DISTINCT leaf.source FROM links summary CROSS JOIN links leaf ON leaf.kind = 'leaf' AND leaf.value = summary.value
+     WHERE summary.source = ? AND summary.kind = 'summary' AND leaf.source <> summary.source`,
+    source,
+  );
+}
+
+/** Removes what other files say of this source, unless it also sums up a copy. A bookmark can hold the same text. */
+export function removeSummaries(index: Index, source: number): void {
+  for (const holder of listSummaryHolders(index, source)) index.run("DELETE FROM progress WHERE source = ?", holder);
+  index.run(
+    `DELETE FROM links WHERE kind = 'summary' AND value IN (SELECT value FROM links WHERE source = @source AND kind = 'leaf')
+     AND NOT EXISTS (SELECT 1 FROM links leaf WHERE leaf.kind = 'leaf' AND leaf.value = links.value AND leaf.source <> @source)`,
+    { source },
+  );
+}
+
 /** A session's `named` is 2 while its title is a summary that another file holds. */
 const BORROWED = 2;
 
 /** Gives the summaries that this source holds or awaits to the sessions that they sum up, unless those have names. */
 export function applySummaries(index: Index, source: number): WordDocument[] {
-  const described = index.column<number>(
-    `SELECT DISTINCT leaf.source FROM links summary CROSS JOIN links leaf ON leaf.kind = 'leaf' AND leaf.value = summary.value
-     WHERE summary.source = ? AND summary.kind = 'summary' AND leaf.source <> summary.source`,
-    source,
-  );
-  return [source, ...described].flatMap((row) => {
+  return [source, ...listSummarized(index, source)].flatMap((row) => {
     const title = index.value<string>(
       `SELECT summary.label FROM links leaf CROSS JOIN links summary ON summary.kind = 'summary' AND summary.value = leaf.value
        WHERE leaf.source = ? AND leaf.kind = 'leaf' ORDER BY leaf.entry DESC, summary.label LIMIT 1`,

@@ -7,6 +7,7 @@ import { withLock } from "../config/lock.ts";
 import { createPrivately, openDatabase } from "../config/sqlite.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { Index } from "../store/database.ts";
+import { listSummarized, removeSummaries } from "../store/links.ts";
 import { removeListings } from "../store/listings.ts";
 import { removeIndex } from "../store/location.ts";
 import { toAgentRootPath } from "../store/prompt-logs.ts";
@@ -52,14 +53,21 @@ type Removal = Readonly<{ forgotten: readonly Forgotten[]; current: readonly Roo
 function removeSessions(index: Index, { agent }: Root, { forgotten, current }: Removal): void {
   index.write(() => {
     removeUnfinished(index);
+    const titledFromRemoved = new Set<number>();
     for (const path of index.column<string>("SELECT path FROM roots WHERE agent = ?", agent)) {
       const own = toAgentRootPath(path);
       const isCurrent = current.some((root) => root.agent === agent && root.path === own);
       // A prompt log's sources have their session's id as key, and a copy of the log can lie in any root.
       const keys = new Set(forgotten.flatMap(({ root, key, id }) => (own !== path ? id : root === path ? key : [])));
       for (const [key, { id }] of knownSources(index, { agent, path }))
-        if (!isCurrent || keys.has(key)) removeSource(index, id);
+        if (!isCurrent || keys.has(key)) {
+          for (const row of listSummarized(index, id)) titledFromRemoved.add(row);
+          removeSummaries(index, id);
+          removeSource(index, id);
+        }
     }
+    // The next sync reads these again, and gives them titles of their own.
+    for (const row of titledFromRemoved) removeSource(index, row);
     removeListings(index);
     compactSignatures(index);
     compactWords(index);

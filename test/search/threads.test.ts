@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, linkRows, prompt, reply, sessionFile, sessionId, tool, writeSession } from "../support/claude-rows.ts";
 import * as codex from "../support/codex-rows.ts";
@@ -182,4 +184,62 @@ test("a side chat stands below its session, in its thread, and what was typed in
   expect(await findIds(home, "in:user quokka")).toEqual([codex.CODEX_ID]);
   const rows = await home.json(["log", "-a", "--subagents", "-o", "id,thread_id,continues,turns"]);
   expect(rows).toContainEqual({ id: side, thread_id: codex.CODEX_ID, continues: codex.CODEX_ID, turns: 1 });
+});
+
+test("a session that carried out a hidden session's plan is withheld, and is named when that is forgotten", async () => {
+  const home = makeHome();
+  writeSession(home, [prompt("tides load slowly"), tool("ExitPlanMode", { plan: PLAN }, "No.")], {
+    id: FIRST,
+    at: atSecond(0),
+  });
+  const task = prompt(`Implement the following plan:\n\n${PLAN}`, { planContent: PLAN });
+  writeSession(home, [task, reply("Cached.")], { id: SECOND, at: atSecond(3) });
+  await home.json(["mark", FIRST, "--hide"]);
+  for (const command of [
+    ["log", "-a"],
+    ["log", "-a", "-n", "1"],
+    ["find", "-a", "tides"],
+    ["show", SECOND],
+  ])
+    expect((await home.run(command, { env: { CLAUDECODE: "1" } })).stdout).not.toContain("Cache");
+  expect(await home.json(["forget", FIRST, "--yes"])).toMatchObject([{ forks: [{ id: SECOND }] }]);
+});
+
+test("a session that opens with a summary continues the transcript that it names", async () => {
+  const home = makeHome();
+  writeSession(home, [prompt("tides load slowly"), reply("Seen.")], { id: FIRST });
+  const summary = `This session is being continued from a previous conversation. read the full transcript at: /p/${FIRST}.jsonl`;
+  writeSession(home, [prompt(summary, { isCompactSummary: true }), prompt("now the moons"), reply("ok")], {
+    id: SECOND,
+  });
+  expect((await readFields(home, "continues"))[SECOND]).toEqual({ continues: FIRST });
+});
+
+test.each([
+  { forgotten: FIRST, left: { [SECOND]: { title: "new work" } }, forks: [{ id: SECOND }] },
+  { forgotten: SECOND, left: { [FIRST]: { title: "look at this" } }, forks: [] },
+])("a summary in another file leaves the index with $forgotten", async ({ forgotten, left, forks }) => {
+  const home = makeHome();
+  const rows = linkRows([prompt("look at this"), reply("Seen.")]);
+  home.write(sessionFile(), rows);
+  const summary = { type: "summary", summary: "Numbat cache repair", leafUuid: rows[1].uuid };
+  writeSession(home, [summary, prompt("new work"), reply("ok")], { id: SECOND });
+  expect(await home.json(["forget", forgotten, "--yes"])).toMatchObject([{ forks }]);
+  expect(await readFields(home, "title")).toEqual(left);
+  const indexes = readdirSync(home.path, { recursive: true }).filter((name) => /index-\w+\.db/.test(name));
+  expect(indexes).not.toEqual([]);
+  expect(indexes.filter((name) => /numbat/i.test(readFileSync(join(home.path, name), "latin1")))).toEqual([]);
+});
+
+test("a subagent inside its session's file cannot be forgotten alone", async () => {
+  const home = makeHome();
+  const inside = linkRows([prompt("count the quokkas"), reply("Nine.")]).map((row) => ({
+    ...row,
+    isSidechain: true,
+    uuid: `side-${row.uuid}`,
+    parentUuid: row.parentUuid && `side-${row.parentUuid}`,
+  }));
+  home.write(sessionFile(), [...linkRows([prompt("survey the island"), reply("Asking.")]), ...inside]);
+  const [{ id }] = (await home.json(["log", "-a", "--subagents", "-o", "id"])).filter((row) => row.id !== FIRST);
+  expect((await home.run(["forget", id, "--yes"])).stderr).toContain(`Forget that: ah forget ${FIRST}`);
 });

@@ -94,7 +94,7 @@ test("forks are named, and the parent's file is not kept with them", async () =>
   const parent = "019cbd39-ae80-7000-8000-000000000001";
   const [{ path }] = await home.json(["show", parent, "-o", "path"]);
   const firstLine = readFileSync(path, "utf8").split("\n")[0];
-  expect((await home.run(["forget", parent, "--yes"])).stdout).toMatch(/forks remain.*\n {2}019cc260/);
+  expect((await home.run(["forget", parent, "--yes"])).stdout).toMatch(/sessions remain.*\n {2}019cc260/);
   await home.run(["sync", "--full"]);
   expect(holding(home, firstLine)).toEqual([]);
 });

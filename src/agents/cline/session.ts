@@ -15,6 +15,8 @@ import { callOf, usageOf } from "./tools.ts";
 export const MESSAGES = ".messages.json";
 export const manifestOf = (folder: string) => join(folder, `${basename(folder)}.json`);
 
+const DENIED = /^(?:\[[^\n]*\] Result:\s*)?The user denied this operation/;
+
 const isLead = (path: string) => basename(path, MESSAGES) === basename(dirname(path));
 const childId = (path: string, { sessionId }: Json) =>
   text(sessionId) || `${basename(dirname(path))}__${basename(path, MESSAGES)}`;
@@ -47,7 +49,11 @@ function userEntry({ content, metadata }: Json, at: Time, subagent: boolean): Pr
   if (!typed && !images) return undefined;
   const slash = /^<user_command slash="([^"]*)"/.exec(typed)?.[1];
   const said = slash === undefined ? typed : `/${slash} ${insideElement(typed, "user_command") ?? ""}`.trim();
-  return subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said, images };
+  if (subagent) return { type: "notice", at, notice: "task", text: said };
+  const isRefusal = blocksOf(content).some(
+    (block) => block.type === "tool_result" && DENIED.test(contentText(block.content)),
+  );
+  return { type: "prompt", at, text: said, images, ...(isRefusal && { role: "remark" }) };
 }
 
 /** The content is a list of outcomes, one outcome as JSON text, or other text. */
@@ -78,8 +84,13 @@ function readMessage(message: Json, { cwd, subagent, delegations }: Setting, out
     const speech = message.role === "assistant" && speechOf(block, at);
     if (speech) out.add(speech);
     else if (type === "tool_use") out.add(delegations.note(callOf({ at, id, name, input, cwd })));
-    else if (type === "tool_result")
-      out.add({ type: "result", at, callId, ...outcomeOf(block), childId: delegations.childOf(callId) });
+    else if (type === "tool_result") {
+      const outcome = outcomeOf(block);
+      out.add({ type: "result", at, callId, ...outcome, childId: delegations.childOf(callId) });
+      // The result of a question is the answer itself.
+      if (name === "ask_question" && !outcome.failed && outcome.text.trim())
+        out.add({ type: "prompt", at, text: outcome.text, role: "remark" });
+    }
   }
   const entry = message.role === "user" && userEntry(message, at, subagent);
   if (entry) out.add(entry);

@@ -131,7 +131,7 @@ export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialec
     } else if (spent) out.add(spent);
     const entry = entryOf(item, at, i === 0);
     if (entry) out.add(assignAuthor(entry, i === 0 && facts?.parentId !== undefined, asked));
-    if (kind !== "checkpoint_saved") asked = item.ask;
+    if (kind !== "checkpoint_saved" && kind !== "checkpoint_created") asked = item.ask;
     if (messages.length === 0)
       for (const each of toolEntries(item, record(timeline[i + 1]), `${i}`, cwd)) out.add(each);
   }

@@ -34,7 +34,15 @@ function toolEntries(tool: Json, id: string, at: Time, cwd: string | undefined):
   const output = text(result.output ?? result.contents ?? record(error).clientVisibleErrorMessage);
   const said = output ?? (isRecord(result.diff) ? "" : argumentValues([given, error]).join("\n"));
   const changes = changesIn(result, call);
-  return [call, { type: "result", at, callId: id, text: said, exitCode, failed: failed || stopped, cause, changes }];
+  const answer = records(tool.name === "ask_question" ? result.answers : [])
+    .flatMap(({ selectedOptionIds, freeformText }) => [...list(selectedOptionIds), freeformText])
+    .flatMap((each) => text(each)?.trim() || [])
+    .join("\n");
+  return [
+    call,
+    { type: "result", at, callId: id, text: said, exitCode, failed: failed || stopped, cause, changes },
+    ...(answer ? [{ type: "prompt", at, text: answer, role: "remark" } as const] : []),
+  ];
 }
 
 export function bubbleEntries(bubble: Json, index: number, cwd: string | undefined): Entry[] {

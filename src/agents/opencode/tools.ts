@@ -1,6 +1,7 @@
 import type { FileChange, Prompt, Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, list, record, records, text, texts, time } from "../../model/json.ts";
 import { hunksIn } from "../shared/patch.ts";
+import { findRemark } from "../shared/remarks.ts";
 import { about, checklist, edit, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
 
 const callOf = toolTable({
@@ -49,14 +50,12 @@ function exactChanges({ action, changes = [] }: ToolCall, metadata: Json): FileC
     : undefined;
 }
 
-/** What the person answered to the `question` tool, or gave as the reason for refusing a call. */
-function findRemark({ tool }: Json, state: Json, at: Time): Prompt[] {
+/** An answer or a reason for refusing that is stored only beside the result. One in its text is found for every agent. */
+function findStoredRemark({ tool }: Json, state: Json, result: ToolResult): Prompt[] {
+  if (findRemark(result, tool === "question")) return [];
   const answers = tool === "question" ? list(record(state.metadata).answers).flatMap(texts) : [];
-  const reason = /^The user rejected permission .*? with the following feedback: (.+)/s.exec(
-    text(state.error) ?? "",
-  )?.[1];
-  const said = (text(state.feedback) ?? reason ?? answers.join("\n")).trim();
-  return said ? [{ type: "prompt", at, text: said, role: "remark" }] : [];
+  const said = (text(state.feedback) ?? answers.join("\n")).trim();
+  return said ? [{ type: "prompt", at: result.at, text: said, role: "remark" }] : [];
 }
 
 /** One part holds a call and, once it has ended, its result. */
@@ -80,5 +79,5 @@ export function toolEvents(part: Json, at: Time, cwd: string | undefined): (Tool
     changes: exactChanges(call, metadata),
     childId: call.action === "delegate" ? text(metadata.sessionId ?? metadata.sessionID) : undefined,
   };
-  return [call, result, ...findRemark(part, state, result.at)];
+  return [call, result, ...findStoredRemark(part, state, result)];
 }

@@ -9,7 +9,7 @@ const REASONS = [
   // Claude Code.
   /^The user doesn't want to [^\n]{0,400}?(?:the user said|reason for the rejection):(.*?)(?:\n\nNote: The user's next message.*)?$/s,
   // opencode and Kilo Code.
-  /^(?:Error: )?The user rejected permission to use this specific tool call with the following feedback:(.*)/s,
+  /^(?:Error: )?The user rejected permission [^\n]{0,100}?with the following feedback:(.*)/s,
   // Copilot CLI.
   /^The user rejected this tool call\. User feedback:(.*)/s,
   // Kimi Code.
@@ -35,17 +35,45 @@ function parsePairs(output: string): string[] {
   });
 }
 
-/** Codex gives a list for each question, and Gemini CLI and Kimi Code a text. */
+/** Gemini CLI and Kimi Code give a text for each question, and Codex a list. OpenClaw nests the whole table once more. */
 function parseAnswerTable(output: string): string[] {
   const { answers } = record(parseJson(output));
-  return Object.values(isRecord(answers) ? answers : {})
-    .flatMap((answer) => (isRecord(answer) ? list(answer.answers) : [answer]))
+  const table = isRecord(record(answers).answers) ? record(answers).answers : answers;
+  return Object.values(record(table))
+    .flatMap((answer) => (isRecord(answer) ? list(answer.answers) : answer))
     .flatMap((answer) => text(answer)?.replace(/^user_note: /, "") ?? []);
+}
+
+/** Cursor gives the ids of the chosen options, what was typed, or both. */
+function parseCursorAnswers(output: string): string[] {
+  return output
+    .split(/^Question [^\n]*?: /m)
+    .slice(1)
+    .filter((answer) => answer.trim() !== "No answer provided")
+    .flatMap((answer) => /^Selected option\(s\) (.*?)(?:, freeform: (.*))?$/s.exec(answer)?.slice(1) ?? answer)
+    .filter(Boolean);
+}
+
+/** Vibe prints its answers as Python prints a list of dictionaries. */
+function parsePythonAnswers(output: string): string[] {
+  return Array.from(output.matchAll(/, 'answer': (['"])((?:\\.|[^\\])*?)\1, 'is_other'/g), ([, , answer = ""]) =>
+    answer.replace(/\\([nt'"\\])/g, (_, sign: string) => ({ n: "\n", t: "\t" })[sign] ?? sign),
+  );
+}
+
+/** Droid numbers the questions, and puts each answer on the line below. */
+function parseQuestionnaire(output: string): string[] {
+  return output.split(/^\d+\. \[question\] /m).flatMap((part) => /^\[answer\] (.*)/ms.exec(part)?.slice(1) ?? []);
 }
 
 function findAnswers(output: string): string[] {
   if (PAIRS.test(output)) return parsePairs(output);
   if (output.startsWith("{")) return parseAnswerTable(output);
+  if (output.startsWith("User questions responses:")) return parseCursorAnswers(output);
+  if (/^\d+\. \[question\] /.test(output)) return parseQuestionnaire(output);
+  if (/^(?:cancelled: False\n)?answers: \[\{/.test(output)) return parsePythonAnswers(output);
+  const appended = output.search(/^\{\s*"status": ?"answered"/m);
+  if (appended > 0) return parseAnswerTable(output.slice(appended));
   // Qwen Code.
   if (output.startsWith("User has provided the following answers:"))
     return output.split(/^\*\*[^\n]*?\*\*: /m).slice(1);

@@ -16,6 +16,7 @@ import { CompiledQuery } from "../../search/compiled-query.ts";
 import { History } from "../../search/history.ts";
 import { Ranking } from "../../search/ranking.ts";
 import { Index } from "../../store/database.ts";
+import { listSummaryHolders } from "../../store/links.ts";
 import { isUniqueKey } from "../../sync/moved-sessions.ts";
 import { checkScrubbable, removeTraces, scrubIndex } from "../../sync/scrub.ts";
 import { changeForgotten, type Forgotten, listForgottenTops } from "../../vault/forgotten.ts";
@@ -28,7 +29,7 @@ import { isShelved, listOtherRoots, sessionsFolder, unshelve } from "../../vault
 import { branchOf } from "./branch.ts";
 import { shelvedOf } from "./copies.ts";
 
-/** What remains: the agent's own files, and the sessions that were forked from it. */
+/** What remains: the agent's own files, and the sessions that hold its turns, its plan or a summary of it. */
 export type Remains = Readonly<{ files: readonly string[]; forks: readonly Session[] }>;
 
 /** The sessions whose handoff packages may tell what this subagent did. */
@@ -84,7 +85,9 @@ async function bar(history: History, key: string) {
   if (top !== session && dirname(session.path) === top.path)
     throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
   const family = branchOf(history, session);
-  const forks = catalog.forksOf(session);
+  const holders = catalog.inRows(listSummaryHolders(history.index, session.row));
+  const successors = catalog.threads.listSuccessors(session).filter((next) => !family.members.includes(next));
+  const forks = [...new Set([...catalog.forksOf(session), ...successors, ...holders])];
   const queries = queriesFinding(history, family);
   const entries = family.members.map((member) => {
     const paths = [...new Set(pathsOf(context, member))];

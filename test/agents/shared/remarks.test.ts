@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { bubbleEntries } from "../../../src/agents/cursor/bubbles.ts";
+import { toolEvents } from "../../../src/agents/opencode/tools.ts";
 import { findRemark } from "../../../src/agents/shared/remarks.ts";
 import { writeHandoffPrompt } from "../../../src/insights/handoff-prompt.ts";
 import { call, prompt, reply, result, tool } from "../../support/claude-rows.ts";
+import { makeHome } from "../../support/home.ts";
 import { outline, read } from "../claude/reading.ts";
 
 const REFUSAL = "The user doesn't want to proceed with this tool use. The tool use was rejected.";
@@ -38,6 +41,19 @@ test.each([
   ['{"answers":{"a":{"answers":["Yes","user_note: but later"]}}}', "Yes\nbut later"],
   ['{"answers":{"0":"Yes"}}', "Yes"],
   ["User has provided the following answers:\n\n**Tool**: pnpm\n**When**: now", "pnpm\nnow"],
+  ["1. [question] Tool?\n[answer] pnpm\nalways\n\n2. [question] When?\n[answer] now", "pnpm\nalways\nnow"],
+  [
+    "User questions responses:\nQuestion a: Selected option(s) x, y\nQuestion b: Selected option(s) z, freeform: but later\nQuestion c: No answer provided\nQuestion d: note: pnpm",
+    "x, y\nz\nbut later\nnote: pnpm",
+  ],
+  [
+    `cancelled: False\nanswers: [{'question': 'A?', 'answer': "don't\\nyet", 'is_other': True}, {'question': 'B?', 'answer': 'No', 'is_other': False}]`,
+    "don't\nyet\nNo",
+  ],
+  ["answers: []\ncancelled: True", undefined],
+  ['{"status":"answered","answers":{"answers":{"a":["Staging","Live"]}}}', "Staging\nLive"],
+  ['Target: Live\n\n{\n  "status": "answered",\n  "answers": {"answers":{"a":["Live"]}}\n}', "Live"],
+  ['{"status":"no_answer"}', undefined],
   ["User selected: pnpm", "pnpm"],
   ["Plan rejected. User feedback: Smaller\n\nThe plan is stored at: /p.md\nRevise it.", "Smaller"],
 ])("the answers in %j", (text, want) => {
@@ -54,4 +70,57 @@ test("a remark follows the result of a question, and not that of a file with the
 test("the prompt of a handoff is carried", () => {
   const { entries } = read([prompt(writeHandoffPrompt("Codex", "/vault/0123456789abcdef/1.md", "")), reply("Done")]);
   expect(entries[0].role).toBe("carried");
+});
+
+test.each([
+  { tool: "question", state: { status: "completed", output: ANSWERED, metadata: { answers: [["pnpm"]] } } },
+  { tool: "question", state: { status: "completed", output: "", metadata: { answers: [["pnpm"]] } } },
+  {
+    tool: "bash",
+    state: {
+      status: "error",
+      error: "The user rejected permission to use this specific tool call with the following feedback: pnpm",
+    },
+  },
+])("opencode's remark on $tool is given once", (part) => {
+  const [, outcome, ...stored] = toolEvents(part, 0, "/work");
+  expect([findRemark(outcome, part.tool === "question") ?? [], stored.map(({ text }) => text)].flat()).toEqual([
+    "pnpm",
+  ]);
+});
+
+test("an answer in Cursor's editor is a remark", () => {
+  const answers = [{ questionId: "a", selectedOptionIds: ["pnpm"], freeformText: "but later" }];
+  const toolFormerData = { name: "ask_question", status: "completed", result: JSON.stringify({ answers }) };
+  expect(bubbleEntries({ type: 2, toolFormerData }, 0, "/work").at(-1)).toMatchObject({
+    role: "remark",
+    text: "pnpm\nbut later",
+  });
+});
+
+test("Cline's feedback and answers are found, and are no prompts", async () => {
+  const home = makeHome();
+  const timeline = [
+    { say: "task", text: "tune the cache" },
+    { ask: "tool", text: "{}" },
+    { say: "checkpoint_created" },
+    { say: "user_feedback", text: "spare the quokka" },
+  ].map((item, i) => ({ ts: 1772359200000 + i, type: item.ask ? "ask" : "say", ...item }));
+  home.write(".cline/data/tasks/1772359200000/ui_messages.json", JSON.stringify(timeline));
+  const exchange = (name, content, ...more) => [
+    { role: "assistant", content: [{ type: "tool_use", id: name, name, input: {} }] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: name, name, content }, ...more] },
+  ];
+  const messages = [
+    { role: "user", content: "tune the pool" },
+    ...exchange("ask_question", "the numbat"),
+    ...exchange("write_to_file", "The user denied this operation.", {
+      type: "text",
+      text: "<feedback>spare the quokka</feedback>",
+    }),
+  ];
+  home.write(".cline/data/sessions/s1/s1.json", "{}");
+  home.write(".cline/data/sessions/s1/s1.messages.json", JSON.stringify({ messages }));
+  expect(await home.json(["find", "-a", "in:user quokka", "-o", "turns"])).toEqual([{ turns: 1 }, { turns: 1 }]);
+  expect(await home.json(["find", "-a", "in:user numbat", "-o", "id"])).toEqual([{ id: "s1" }]);
 });

@@ -7,7 +7,7 @@ import { forgottenSessions } from "../vault/forgotten.ts";
 import { expandExcluded } from "../vault/moves.ts";
 
 type Judged = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders"> &
-  Partial<Pick<Session, "agent" | "forkedFrom">>;
+  Partial<Pick<Session, "agent" | "id" | "forkedFrom">>;
 
 /** `isUsual`: the command masks for a person too, because its result is made for sharing. */
 export function shouldMask({ audience }: Context, isUsual = false): boolean {
@@ -28,10 +28,16 @@ export function createWithholdTest(context: Context): ((session: Judged) => bool
     forgotten ??= new Set(forgottenSessions(vaultFolder(context)).map(({ agent, id }) => qualifyId(agent, id)));
     return forgotten.has(name);
   };
-  return ({ hidden, deleted, cwd, otherFolders, agent, forkedFrom }) =>
+  let successors: ReadonlySet<string> | undefined;
+  const continuesForgotten = (name: string) => {
+    successors ??= new Set(forgottenSessions(vaultFolder(context)).flatMap((each) => each.successors ?? []));
+    return successors.has(name);
+  };
+  return ({ hidden, deleted, cwd, otherFolders, agent, id, forkedFrom }) =>
     hidden === true ||
     deleted === true ||
     (Boolean(forkedFrom) && isForgotten(qualifyId(agent ?? "", forkedFrom ?? ""))) ||
+    (id !== undefined && continuesForgotten(qualifyId(agent ?? "", id))) ||
     isClosed(cwd) ||
     otherFolders.some(isClosed);
 }

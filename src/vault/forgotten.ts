@@ -12,16 +12,19 @@ export type Forgotten = Readonly<{
   id: string;
   paths: readonly string[];
   top: string;
+  /** The qualified ids of the sessions that carried it on. Without it in the index, nothing else links them to it. */
+  successors?: readonly string[];
 }>;
 
 function parsed(value: unknown): Forgotten[] {
-  return records(value).map(({ agent, root, key, id, paths, top }) => ({
+  return records(value).map(({ agent, root, key, id, paths, top, successors }) => ({
     agent: text(agent) ?? "",
     root: text(root) ?? "",
     key: text(key) ?? "",
     id: text(id) ?? "",
     paths: texts(paths),
     top: text(top) ?? "",
+    ...(Array.isArray(successors) && { successors: texts(successors) }),
   }));
 }
 

@@ -1,7 +1,17 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, linkRows, prompt, reply, sessionFile, sessionId, tool, writeSession } from "../support/claude-rows.ts";
+import {
+  bash,
+  linkRows,
+  prompt,
+  reply,
+  result,
+  sessionFile,
+  sessionId,
+  tool,
+  writeSession,
+} from "../support/claude-rows.ts";
 import * as codex from "../support/codex-rows.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -203,6 +213,8 @@ test("a session that carried out a hidden session's plan is withheld, and is nam
   ])
     expect((await home.run(command, { env: { CLAUDECODE: "1" } })).stdout).not.toContain("Cache");
   expect(await home.json(["forget", FIRST, "--yes"])).toMatchObject([{ forks: [{ id: SECOND }] }]);
+  expect((await home.run(["log", "-a"], { env: { CLAUDECODE: "1" } })).stdout).toBe("");
+  expect(await findIds(home, "tides")).toEqual([SECOND]);
 });
 
 test("a session that opens with a summary continues the transcript that it names", async () => {
@@ -242,4 +254,15 @@ test("a subagent inside its session's file cannot be forgotten alone", async () 
   home.write(sessionFile(), [...linkRows([prompt("survey the island"), reply("Asking.")]), ...inside]);
   const [{ id }] = (await home.json(["log", "-a", "--subagents", "-o", "id"])).filter((row) => row.id !== FIRST);
   expect((await home.run(["forget", id, "--yes"])).stderr).toContain(`Forget that: ah forget ${FIRST}`);
+});
+
+test("an unmarked plan continues the transcript that it names, also after rows that were left over", async () => {
+  const home = makeHome();
+  writeSession(home, [prompt("tides load slowly"), reply("Seen.")], { id: FIRST });
+  const task = prompt(
+    `Implement the following plan:\n\n${PLAN}\n\nFor details, read the full transcript at: /p/${FIRST}.jsonl`,
+  );
+  writeSession(home, [task, reply("Cached.")], { id: SECOND });
+  writeSession(home, [result("gone", "No."), INTERRUPTION, task, reply("Cached again.")], { id: OTHER });
+  expect(await findIds(home, `thread:${FIRST}`)).toEqual([FIRST, SECOND, OTHER]);
 });

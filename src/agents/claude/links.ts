@@ -4,8 +4,11 @@ import { type Json, record, text } from "../../model/json.ts";
 import type { Link } from "../../model/link.ts";
 import type { Recorder } from "../agent.ts";
 import { contentText } from "../shared/blocks.ts";
+import { CARRIED_PLAN } from "./typed.ts";
 
 const EARLIER_TRANSCRIPT = /read the full transcript at: [^\n]*?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl/;
+/** The last entries of the planning session, such as its refused call and the interruption, can come before the plan. */
+const MAX_LEFT_OVER = 4;
 
 export const toLeaf = (uuid: string) => hashOf(uuid).toString(36);
 
@@ -21,6 +24,8 @@ export function addRowLinks(row: Json, out: Recorder): void {
   addLink(out, "commit", text(record(commit).sha));
   addLink(out, "pull-request", text(record(pr).url));
   // A plan or a summary that opens a file names the transcript that it came from.
-  if (out.next <= 1 && (row.isCompactSummary === true || row.planContent !== undefined))
-    addLink(out, "origin", EARLIER_TRANSCRIPT.exec(contentText(record(row.message).content))?.[1]);
+  if (out.next > MAX_LEFT_OVER) return;
+  const said = contentText(record(row.message).content);
+  if (row.isCompactSummary === true ? out.next <= 1 : row.planContent !== undefined || CARRIED_PLAN.test(said))
+    addLink(out, "origin", EARLIER_TRANSCRIPT.exec(said)?.[1]);
 }

@@ -12,7 +12,7 @@ export type Typed = Prompt | Notice | ShellOutput;
 const PASTE_TAG = /<pasted_content id="[^"\n]{0,64}">\n?|\n?<\/pasted_content id="[^"\n]{0,64}">/g;
 const INTERRUPTION = /^\[Request interrupted by user( for tool use)?\]$/;
 const SUMMARY = "This session is being continued from a previous conversation that ran out of context.";
-const CARRIED_PLAN = /^Implement the following plan:\r?\n\r?\n/;
+export const CARRIED_PLAN = /^Implement the following plan:\r?\n\r?\n/;
 /** Another agent's message can come after a line that introduces it. */
 const INTRODUCED_MESSAGE = /^[^\n]{0,200}\n+(?=<(?:teammate|cross-session)-message )/;
 

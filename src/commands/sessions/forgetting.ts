@@ -9,7 +9,7 @@ import { forgetVectors } from "../../embedding/cache.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { replaceFolder } from "../../model/paths.ts";
 import { finish } from "../../model/pausing.ts";
-import { type Session, sessionKey, sourceKeyOf } from "../../model/session.ts";
+import { qualifyId, type Session, sessionKey, sourceKeyOf } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Family } from "../../search/catalog.ts";
 import { CompiledQuery } from "../../search/compiled-query.ts";
@@ -91,7 +91,16 @@ async function bar(history: History, key: string) {
   const queries = queriesFinding(history, family);
   const entries = family.members.map((member) => {
     const paths = [...new Set(pathsOf(context, member))];
-    return { agent: root.agent, root: root.path, key: sourceKeyOf(member), id: member.id, paths, top: session.path };
+    const entry = {
+      agent: root.agent,
+      root: root.path,
+      key: sourceKeyOf(member),
+      id: member.id,
+      paths,
+      top: session.path,
+    };
+    if (member !== session || successors.length === 0) return entry;
+    return { ...entry, successors: successors.map(({ agent, id }) => qualifyId(agent, id)) };
   });
   const packaged = [...family.members, ...above(history, session)].map(({ key }) => key);
   const copies = listCopiesElsewhere(history, root, entries);

@@ -1,7 +1,7 @@
 import { Box } from "ink";
 import { span } from "../src/model/line.ts";
 import { FRAME_CELLS, type Panel } from "../src/view/dialogs/panel.ts";
-import { ACCENT } from "../src/view/widgets/look.ts";
+import { ACCENT } from "../src/view/widgets/theme.ts";
 import { Pane } from "./pane.tsx";
 import { TextField } from "./text-field.tsx";
 

@@ -5,7 +5,7 @@ import { listLines } from "../src/view/list/list-lines.ts";
 import { searchBox } from "../src/view/list/search-box.ts";
 import { previewLines } from "../src/view/reading/preview-lines.ts";
 import { layout, type State } from "../src/view/state.ts";
-import { DIM, divider } from "../src/view/widgets/look.ts";
+import { DIM, divider } from "../src/view/widgets/theme.ts";
 import { Pane } from "./pane.tsx";
 import { TextField } from "./text-field.tsx";
 

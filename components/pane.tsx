@@ -1,7 +1,7 @@
 import { Box, Transform } from "ink";
 import { createContext, useContext } from "react";
 import { type Line, lineWidth, type Palette, paint, truncate } from "../src/model/line.ts";
-import { seal } from "../src/view/sealed.ts";
+import { seal } from "../src/view/prerendered.ts";
 
 export const PaletteContext = createContext<Palette>("color");
 

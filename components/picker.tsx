@@ -2,7 +2,7 @@ import { Box } from "ink";
 import { type Palette, span } from "../src/model/line.ts";
 import { type Frame, itemLines, pickerFrame, previewLines } from "../src/view/picker/lines.ts";
 import { type PickerState, pickerLayout } from "../src/view/picker/state.ts";
-import { DIM, divider } from "../src/view/widgets/look.ts";
+import { DIM, divider } from "../src/view/widgets/theme.ts";
 import { PaletteContext, Pane } from "./pane.tsx";
 import { TextField } from "./text-field.tsx";
 

@@ -68,7 +68,7 @@ const programs = await Promise.all([
   bundle(bundles, { INDEX_VERSION: indexVersion() }, [libraries.plugin]),
   bundle({ ah: "src/cli/main.ts" }, { VERSION: version }),
   bundle({ index: "src/library/index.ts" }, {}),
-  ...Object.keys(BACKGROUND).map((name) => bundle({ [name]: "src/config/background.ts" }, { BUNDLE: name })),
+  ...Object.keys(BACKGROUND).map((name) => bundle({ [name]: "src/runtime/background.ts" }, { BUNDLE: name })),
 ]);
 const apart = await Promise.all(
   libraries.sources().map(({ name, contents }) =>
@@ -87,7 +87,7 @@ for (const path of readdirSync(dist).map((name) => join(dist, name))) {
 }
 if (needsOldSqlite) await addOldSqlite(project, dist);
 writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licensesOf([...programs, ...apart], project));
-// The script is allowed for the command that src/config/sqlite-driver.ts prints, which installs into this folder.
+// The script is allowed for the command that src/runtime/sqlite-driver.ts prints, which installs into this folder.
 writeFileSync(join(dist, "package.json"), '{ "type": "commonjs", "allowScripts": { "better-sqlite3": true } }\n');
 writeDeclarations(project, join(dist, "types"));
 chmodSync(join(dist, "ah.js"), 0o755);

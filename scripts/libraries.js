@@ -26,7 +26,7 @@ const LATE_LIBRARIES = ["dates", "languages"];
 const libraryOf = (path) =>
   Object.keys(LIBRARIES).find((name) => LIBRARIES[name].some((each) => `${path}/`.startsWith(`${each}/`)));
 
-/** `plugin` leaves the libraries out of a build, in the form that src/config/compiled.ts loads, and notes what it left out. */
+/** `plugin` leaves the libraries out of a build, in the form that src/runtime/code-cache.ts loads, and notes what it left out. */
 export function setLibrariesApart() {
   const used = new Map();
   const plugin = {

@@ -23,7 +23,7 @@ function install(folder) {
     );
 }
 
-/** The names are those that src/config/sqlite-driver.ts looks for. */
+/** The names are those that src/runtime/sqlite-driver.ts looks for. */
 export async function addOldSqlite(project, dist) {
   const folder = join(project, "scripts/sqlite-12");
   const library = join(folder, "node_modules/better-sqlite3");

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { COMMANDS } from "../src/commands/registry.ts";
+import { COMMANDS } from "../src/registry/commands.ts";
 import { bash, edit, prompt, reply, sessionFile, sessionId, writeSession } from "./support/claude-rows.ts";
 import { makeHome } from "./support/home.ts";
 import { connectMcp, startHttp } from "./support/mcp.ts";

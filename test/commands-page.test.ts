@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { PAGE, pageWithTables } from "../scripts/commands-reference.js";
 import { DECLARATIONS } from "../src/cli/declarations.ts";
 import { optionsOf } from "../src/cli/flags.ts";
-import { flagOf } from "../src/commands/options.ts";
+import { flagOf } from "../src/command/options.ts";
 
 const page = readFileSync(PAGE, "utf8");
 

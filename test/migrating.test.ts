@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { optionsOf } from "../src/cli/flags.ts";
 import { parseLine } from "../src/cli/parse.ts";
-import { checkValues } from "../src/commands/options.ts";
+import { checkValues } from "../src/command/options.ts";
 import { PROJECT } from "./support/home.ts";
 
 const page = readFileSync(join(PROJECT, "docs/migrating.md"), "utf8");

@@ -4,7 +4,7 @@ import type { Json } from "../model/json.ts";
 import type { Color } from "../model/line.ts";
 import type { Link } from "../model/link.ts";
 import type { Facts, Live, Session } from "../model/session.ts";
-import type { Disk } from "./shared/disk.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 /** What one session is made of, as far as a listing can tell without reading it. Plain data. */
 export type Source = Readonly<{

@@ -8,9 +8,9 @@ import { readConversation } from "./agy/read.ts";
 import { IDE_FOLDERS, listSources } from "./agy/sources.ts";
 import { readStore } from "./agy/store.ts";
 import { agyFormat } from "./known-formats.ts";
-import type { Disk } from "./shared/disk.ts";
+import { wireAgy } from "./setup-targets.ts";
 import { heldFiles } from "./shared/locks.ts";
-import { wireAgy } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 /** A lock file outlives its process, so only a holder that the system names counts. */
 function liveSessions(root: string, disk: Disk, _host: Host, hidden = false): Live[] {

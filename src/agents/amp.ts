@@ -3,13 +3,13 @@ import type { Time, ToolResult, Usage } from "../model/event.ts";
 import { isRecord, type Json, list, number, record, records, text, time } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
 import { ampFormat } from "./known-formats.ts";
+import { wireAmp } from "./setup-targets.ts";
 import { argumentValues } from "./shared/arguments.ts";
 import { blocksOf, contentText, imageCount, speechOf } from "./shared/blocks.ts";
 import { withCompanions } from "./shared/companions.ts";
 import { readDocument } from "./shared/documents.ts";
 import { configHome, dataHome, localAppData, pathOfUri } from "./shared/folders.ts";
 import { about, argument, checklist, edit, exitOf, patch, read, run, toolTable, write } from "./shared/tools.ts";
-import { wireAmp } from "./wirings.ts";
 
 const callOf = toolTable({
   Bash: run,

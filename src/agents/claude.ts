@@ -9,10 +9,10 @@ import { promptLog } from "./claude/prompt-log.ts";
 import { listSources } from "./claude/sources.ts";
 import { readRawRows, readTranscript } from "./claude/transcript.ts";
 import { claudeFormat } from "./known-formats.ts";
+import { wireClaude } from "./setup-targets.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wireClaude } from "./wirings.ts";
 
 const home = movableHome("CLAUDE_CONFIG_DIR", ".claude");
 

@@ -12,7 +12,7 @@ import {
 } from "./cline/sources.ts";
 import { readTask, TIMELINE } from "./cline/task.ts";
 import { clineFormat } from "./known-formats.ts";
-import { wireCline } from "./wirings.ts";
+import { wireCline } from "./setup-targets.ts";
 
 const isTask = (path: string) => basename(path) === TIMELINE;
 

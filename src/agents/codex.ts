@@ -8,11 +8,11 @@ import { codexInstructions } from "./codex/instructions.ts";
 import { readSession } from "./codex/read.ts";
 import { placesOf, sourcesOf } from "./codex/sources.ts";
 import { codexFormat } from "./known-formats.ts";
-import type { Disk } from "./shared/disk.ts";
+import { wireCodex } from "./setup-targets.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
 import { heldFiles } from "./shared/locks.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wireCodex } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 /** A background server may hold the lock after the screen has closed, so a lock says no more than "loaded". */
 function live(root: string, disk: Disk, _host: Host, hidden = false): Live[] {

@@ -7,13 +7,13 @@ import { copilotInstructions } from "./copilot/instructions.ts";
 import { replay } from "./copilot-vscode/change-log.ts";
 import { eventsOf, modelOf } from "./copilot-vscode/request.ts";
 import { copilotVscodeFormat } from "./known-formats.ts";
+import { wireCopilotVscode } from "./setup-targets.ts";
 import { withCompanions } from "./shared/companions.ts";
-import type { Disk } from "./shared/disk.ts";
 import { readDocument, readText } from "./shared/documents.ts";
 import { editorHome, pathOfUri } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { latestCopies } from "./shared/latest-copies.ts";
-import { wireCopilotVscode } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const roots = (host: Host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product));
 const workspaces = (root: string) => join(root, "workspaceStorage");

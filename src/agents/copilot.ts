@@ -5,9 +5,9 @@ import { listSources, liveSessions, STATE_FOLDER, sourcesInFile } from "./copilo
 import { rawSubagent } from "./copilot/subagents.ts";
 import { readTranscript } from "./copilot/transcript.ts";
 import { copilotFormat } from "./known-formats.ts";
+import { wireCopilot } from "./setup-targets.ts";
 import { interactivePrompt } from "./shared/first-prompt.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wireCopilot } from "./wirings.ts";
 
 const promptArguments = interactivePrompt("--interactive");
 

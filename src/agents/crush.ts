@@ -4,14 +4,14 @@ import type { Event, Time } from "../model/event.ts";
 import { type Json, number, record, records, text, time } from "../model/json.ts";
 import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
 import { crushFormat } from "./known-formats.ts";
+import { wireCrush } from "./setup-targets.ts";
 import { jsonColumn } from "./shared/database.ts";
-import type { Disk } from "./shared/disk.ts";
 import { readDocument } from "./shared/documents.ts";
 import { configHome, dataHome, localAppData } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { firstOfEach, SessionTables } from "./shared/session-tables.ts";
 import { about, checklist, edit, exitIn, read, run, toolTable, write } from "./shared/tools.ts";
-import { wireCrush } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const REQUEUED = "The previous session was interrupted because it got too long";
 const PLACEHOLDER_TITLE = /^(New( Agent)?|Untitled) Session$/;

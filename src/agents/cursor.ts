@@ -7,10 +7,10 @@ import { cursorInstructions } from "./cursor/instructions.ts";
 import { rawRecords, readSession } from "./cursor/read.ts";
 import { home, sourcesInFile, sourcesOf, storesOf } from "./cursor/sources.ts";
 import { cursorFormat } from "./known-formats.ts";
-import type { Disk } from "./shared/disk.ts";
+import { wireCursor } from "./setup-targets.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { heldFiles } from "./shared/locks.ts";
-import { wireCursor } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 /** The file outlives its chat, so only Linux's table of locks can tell. */
 function live(root: string, disk: Disk, host: Host, hidden = false): Live[] {

@@ -4,10 +4,10 @@ import type { Time, ToolResult } from "../model/event.ts";
 import { isRecord, type Json, number, record, text, time } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
 import { droidFormat } from "./known-formats.ts";
+import { wireDroid } from "./setup-targets.ts";
 import { blocksOf, blockTexts, contentText, imageCount, speechOf } from "./shared/blocks.ts";
 import { linesOf } from "./shared/changes.ts";
 import { withCompanions } from "./shared/companions.ts";
-import { Disk } from "./shared/disk.ts";
 import { withoutElement } from "./shared/elements.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { latestCopies } from "./shared/latest-copies.ts";
@@ -27,7 +27,7 @@ import {
   write,
   writtenPlan,
 } from "./shared/tools.ts";
-import { wireDroid } from "./wirings.ts";
+import { Disk } from "./shared/tracked-fs.ts";
 
 /** The list is usually one text, with lines like `1. [in_progress] Fix it`. */
 const todos: Describe = (input, cwd, raw) => {

@@ -1,7 +1,7 @@
 /** Finds the folders that the vault has sessions from, and that are gone: a renamed home's, or another machine's. */
 import { statSync } from "node:fs";
 import { win32 } from "node:path";
-import { listOtherRoots, namesIn } from "../vault/shelf.ts";
+import { listOtherRoots, namesIn } from "../vault/paths.ts";
 import type { Agent } from "./agent.ts";
 import type { Root } from "./roots.ts";
 

@@ -8,8 +8,8 @@ import { planRestore } from "./gemini/restore.ts";
 import { readRetentionDays } from "./gemini/retention.ts";
 import { listSources } from "./gemini/sources.ts";
 import { geminiFormat } from "./known-formats.ts";
+import { wireGemini } from "./setup-targets.ts";
 import { defineHomeOverride } from "./shared/profile.ts";
-import { wireGemini } from "./wirings.ts";
 
 const home = defineHomeOverride("GEMINI_CLI_HOME", ".gemini");
 const listSandboxes = (host: Host) =>

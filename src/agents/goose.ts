@@ -4,10 +4,10 @@ import { expandPath, type Host } from "../config/host.ts";
 import type { Agent, Source } from "./agent.ts";
 import { database, readLines } from "./goose/stores.ts";
 import { gooseFormat } from "./known-formats.ts";
-import type { Disk } from "./shared/disk.ts";
+import { wireGoose } from "./setup-targets.ts";
 import { configHome, dataHome, roamingAppData } from "./shared/folders.ts";
 import { firstOfEach } from "./shared/session-tables.ts";
-import { wireGoose } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const isLines = (path: string) => path.endsWith(".jsonl");
 

@@ -8,11 +8,11 @@ import { promptLog } from "./grok/prompt-log.ts";
 import { readSession } from "./grok/read.ts";
 import { sourcesOf } from "./grok/sources.ts";
 import { grokFormat } from "./known-formats.ts";
-import type { Disk } from "./shared/disk.ts";
+import { wireGrok } from "./setup-targets.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wireGrok } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const home = movableHome("GROK_HOME", ".grok");
 

@@ -4,9 +4,9 @@ import { expandPath, type Host } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { database } from "./hermes/database.ts";
 import { hermesFormat } from "./known-formats.ts";
-import { Disk } from "./shared/disk.ts";
+import { wireHermes } from "./setup-targets.ts";
 import { localAppData } from "./shared/folders.ts";
-import { wireHermes } from "./wirings.ts";
+import { Disk } from "./shared/tracked-fs.ts";
 
 const findStandardHome = (host: Host) =>
   host.platform === "win32" ? join(localAppData(host), "hermes") : join(host.home, ".hermes");

@@ -6,8 +6,8 @@ import { agentSettings, type Settings } from "../config/settings.ts";
 import type { FileKind, Globs, Instructions } from "./agent.ts";
 import { AGENTS } from "./registry.ts";
 import { unknownAgent } from "./roots.ts";
-import type { Disk } from "./shared/disk.ts";
 import { globFiles } from "./shared/glob.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 /** Stands for the agent of a file that many agents read. */
 export const SHARED = "shared";

@@ -11,9 +11,9 @@ import { defineVersion1Import, dumpRows } from "./opencode/import.ts";
 import { defineInstructions } from "./opencode/instructions.ts";
 import { defineStore } from "./opencode/stores.ts";
 import { findTasksInFile, listTasks, readRooTask } from "./roo/tasks.ts";
-import type { Disk } from "./shared/disk.ts";
+import { wireKilo } from "./setup-targets.ts";
 import { dataHome } from "./shared/folders.ts";
-import { wireKilo } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 /** Today's Kilo Code is made from opencode 1, and its earlier extension from Roo Code. */
 const store = defineStore("kilo", "KILO_DB");

@@ -4,12 +4,12 @@ import type { Facts } from "../model/session.ts";
 import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
 import { readWire } from "./kimi/wire.ts";
 import { kimiFormat } from "./known-formats.ts";
-import { Disk } from "./shared/disk.ts";
+import { wireKimi } from "./setup-targets.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { latestCopies } from "./shared/latest-copies.ts";
 import { readRecords, UNCOUNTED } from "./shared/lines.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wireKimi } from "./wirings.ts";
+import { Disk } from "./shared/tracked-fs.ts";
 
 const home = movableHome("KIMI_CODE_HOME", ".kimi-code");
 const MAIN = "main";

@@ -6,9 +6,9 @@ import { installedAt, kiroHome, resumeArguments } from "./kiro/home.ts";
 import { readChat, readWorkspaceSession } from "./kiro-ide/read.ts";
 import { storageSources } from "./kiro-ide/sources.ts";
 import { kiroIdeFormat } from "./known-formats.ts";
-import type { Disk } from "./shared/disk.ts";
 import { editorHome } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const EXTENSION = "kiro.kiroagent";
 const isStorage = (root: string) => basename(root) === EXTENSION;

@@ -8,10 +8,10 @@ import { folderSources, isSessionFolderFile, readSessionFolder, withSidecar } fr
 import { installedAt, kiroHome, resumeArguments } from "./kiro/home.ts";
 import { readLog } from "./kiro/log.ts";
 import { kiroFormat } from "./known-formats.ts";
-import type { Disk } from "./shared/disk.ts";
+import { wireKiro } from "./setup-targets.ts";
 import { applicationHome, dataHome, localAppData } from "./shared/folders.ts";
 import { isRunning } from "./shared/processes.ts";
-import { wireKiro } from "./wirings.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const logs = (root: string) => join(root, "sessions", "cli");
 const database = (root: string) => join(root, "data.sqlite3");

@@ -1,7 +1,7 @@
 import type { Live, Session } from "../model/session.ts";
 import { agentOf, type Root } from "./roots.ts";
 import { areProcessesHidden } from "./sandbox.ts";
-import { Disk } from "./shared/disk.ts";
+import { Disk } from "./shared/tracked-fs.ts";
 
 export type LiveSessions = ReadonlyMap<string, Live>;
 

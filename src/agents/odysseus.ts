@@ -6,10 +6,10 @@ import type { Agent, Recorder, Source } from "./agent.ts";
 import { odysseusFormat } from "./known-formats.ts";
 import { contentText } from "./shared/blocks.ts";
 import { jsonColumn } from "./shared/database.ts";
-import type { Disk } from "./shared/disk.ts";
 import { hunksIn } from "./shared/patch.ts";
 import { firstOfEach, SessionTables, utcTime } from "./shared/session-tables.ts";
 import { type Describe, edit, exitOf, read, toolTable, write } from "./shared/tools.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const BLOCK_TYPE = /^(text|image|image_url|audio|input_audio|input_image|document|file)$/;
 

@@ -7,10 +7,10 @@ import type { Agent, Source, StartOptions } from "./agent.ts";
 import { openclawFormat } from "./known-formats.ts";
 import { database } from "./openclaw/database.ts";
 import { listFileSources, readFile } from "./openclaw/files.ts";
-import { Disk, isDatabaseName } from "./shared/disk.ts";
+import { wireOpenclaw } from "./setup-targets.ts";
 import { isRunning } from "./shared/processes.ts";
 import { firstOfEach } from "./shared/session-tables.ts";
-import { wireOpenclaw } from "./wirings.ts";
+import { Disk, isDatabaseName } from "./shared/tracked-fs.ts";
 
 const FORMER_NAMES = [".clawdbot", ".moltbot"];
 const isInDatabase = (path: string) => isDatabaseName(dirname(path)) && !/\.jsonl\b/.test(basename(path));

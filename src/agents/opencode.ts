@@ -5,7 +5,7 @@ import { isUpgraded } from "./opencode/generations.ts";
 import { importer } from "./opencode/import.ts";
 import { defineInstructions } from "./opencode/instructions.ts";
 import { defineStore } from "./opencode/stores.ts";
-import { wireOpencode } from "./wirings.ts";
+import { wireOpencode } from "./setup-targets.ts";
 
 export const opencode: Agent = {
   id: "opencode",

@@ -4,11 +4,11 @@ import { text } from "../model/json.ts";
 import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
 import { piFormat } from "./known-formats.ts";
 import { idInName, readSession } from "./pi/read.ts";
-import { Disk } from "./shared/disk.ts";
+import { wirePi } from "./setup-targets.ts";
 import { padSingleWord } from "./shared/first-prompt.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wirePi } from "./wirings.ts";
+import { Disk } from "./shared/tracked-fs.ts";
 
 const SESSION_DIR = "PI_CODING_AGENT_SESSION_DIR";
 const MAX_DEPTH = 12;

@@ -7,11 +7,11 @@ import type { Agent, Instructions, Source } from "./agent.ts";
 import { promptLog } from "./gemini/prompt-log.ts";
 import { qwenFormat } from "./known-formats.ts";
 import { readTranscript } from "./qwen/transcript.ts";
-import type { Disk, Item } from "./shared/disk.ts";
+import { wireQwen } from "./setup-targets.ts";
 import { interactivePrompt } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wireQwen } from "./wirings.ts";
+import type { Disk, Item } from "./shared/tracked-fs.ts";
 
 const home = movableHome("QWEN_HOME", ".qwen");
 

@@ -1,6 +1,6 @@
 /** How long agents keep their sessions. */
 import { agentOf, type Root } from "./roots.ts";
-import { Disk } from "./shared/disk.ts";
+import { Disk } from "./shared/tracked-fs.ts";
 
 const DAY = 86_400_000;
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Agent } from "./agent.ts";
 import { clineFormat } from "./known-formats.ts";
 import { findTasksInFile, getTerminalStorage, listRooRoots, listTasks, readRooTask } from "./roo/tasks.ts";
-import { wireRoo } from "./wirings.ts";
+import { wireRoo } from "./setup-targets.ts";
 
 export const roo: Agent = {
   id: "roo",

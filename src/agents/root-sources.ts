@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { realPath } from "../config/real-path.ts";
 import type { Source } from "./agent.ts";
 import { agentOf, type Root } from "./roots.ts";
-import type { Disk } from "./shared/disk.ts";
 import { globFiles } from "./shared/glob.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const belowHome = (glob: string) => glob.replace(/^~[/\\]/, "");
 

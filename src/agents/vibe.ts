@@ -5,16 +5,16 @@ import { number, record, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { vibeFormat } from "./known-formats.ts";
+import { wireVibe } from "./setup-targets.ts";
 import { withCompanions } from "./shared/companions.ts";
-import { Disk } from "./shared/disk.ts";
 import { readText } from "./shared/documents.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
+import { Disk } from "./shared/tracked-fs.ts";
 import { CURRENT, isStore, listStoreSources } from "./vibe/store.ts";
 import { MESSAGES, META, readSession } from "./vibe/transcript.ts";
 import { listRawEntries, readUnifiedSession } from "./vibe/unified.ts";
-import { wireVibe } from "./wirings.ts";
 
 function saveFolder(settings: string): string | undefined {
   const source = readText(settings);

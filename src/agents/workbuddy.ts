@@ -4,13 +4,13 @@ import { number, text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { workbuddyFormat } from "./known-formats.ts";
+import { wireWorkbuddy } from "./setup-targets.ts";
 import { withCompanions } from "./shared/companions.ts";
-import type { Disk, Item } from "./shared/disk.ts";
 import { positionalPrompt } from "./shared/first-prompt.ts";
 import { latestCopies } from "./shared/latest-copies.ts";
 import { isRunning } from "./shared/processes.ts";
 import { movableHome } from "./shared/profile.ts";
-import { wireWorkbuddy } from "./wirings.ts";
+import type { Disk, Item } from "./shared/tracked-fs.ts";
 import { metaPath, readSession } from "./workbuddy/transcript.ts";
 
 const STALE_HEARTBEAT_MS = 120_000;

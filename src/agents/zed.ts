@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { zedFormat } from "./known-formats.ts";
+import { wireZed } from "./setup-targets.ts";
 import { applicationHome, configHome, dataHome, localAppData, roamingAppData } from "./shared/folders.ts";
-import { wireZed } from "./wirings.ts";
 import { database } from "./zed/thread.ts";
 
 function listDataFolders(host: Host): string[] {

@@ -13,10 +13,10 @@ import { currentListing } from "../view/list/listing.ts";
 import { reduce } from "../view/reduce.ts";
 import { initialState, type Picking, type State } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
-import { Changer } from "./changer.ts";
 import type { Engine } from "./engine.ts";
 import { type Exit, runTask } from "./tasks.ts";
 import { openTerminal, type Terminal } from "./terminal/terminal.ts";
+import { Changer } from "./vault-actions.ts";
 
 export type BrowserOptions = Readonly<{
   context: Context;

@@ -1,6 +1,6 @@
 import type { Context } from "../config/context.ts";
 import type { Remote } from "../config/settings.ts";
-import { firstRequest, type ListRequest } from "../view/news.ts";
+import { firstRequest, type ListRequest } from "../view/protocol.ts";
 import { type Engine, startEngine } from "./engine.ts";
 
 async function engineOf(context: Context, first: ListRequest, remotes: readonly Remote[]): Promise<Engine> {

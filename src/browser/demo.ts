@@ -5,8 +5,8 @@ import { AGENTS } from "../agents/registry.ts";
 import type { Context } from "../config/context.ts";
 import type { Env, Host } from "../config/host.ts";
 import { NO_SETTINGS } from "../config/settings.ts";
-import { type TemporaryFolder, temporaryFolder } from "../config/temporary.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
+import { type TemporaryFolder, temporaryFolder } from "../runtime/temporary.ts";
 
 /** The home folder that the fixture's records name. */
 const RECORDED_HOME = "/home/demo";

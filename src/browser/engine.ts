@@ -3,10 +3,10 @@ import { existsSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
-import { keepHeapsSmall } from "../config/memory.ts";
 import { reasonOf } from "../model/user-error.ts";
+import { keepHeapsSmall } from "../runtime/memory.ts";
 import { locateIndex } from "../store/location.ts";
-import type { ListRequest, News, Request } from "../view/news.ts";
+import type { ListRequest, News, Request } from "../view/protocol.ts";
 import { IndexingProcess } from "./engine/indexing-process.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./engine/messages.ts";
 

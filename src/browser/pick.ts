@@ -1,5 +1,5 @@
 import type { Context } from "../config/context.ts";
-import { pickingRequest } from "../view/news.ts";
+import { pickingRequest } from "../view/protocol.ts";
 import type { Picking } from "../view/state.ts";
 import { startEngine } from "./engine.ts";
 

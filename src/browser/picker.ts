@@ -17,7 +17,7 @@ import {
   withSize,
 } from "../view/picker/state.ts";
 import { wrap } from "../view/transcript/wrap.ts";
-import { ERROR, safe } from "../view/widgets/look.ts";
+import { ERROR, safe } from "../view/widgets/theme.ts";
 import { openTerminal, type Terminal } from "./terminal/terminal.ts";
 
 type PreviewOf = (item: number) => Promise<Preview>;

@@ -1,6 +1,6 @@
 /** The browser's search thread. */
 import { parentPort, workerData } from "node:worker_threads";
-import { lowerThreadPriority } from "../config/priority.ts";
+import { lowerThreadPriority } from "../runtime/priority.ts";
 import type { FromWorker, ToWorker } from "./engine/messages.ts";
 import { Service } from "./engine/service.ts";
 

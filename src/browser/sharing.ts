@@ -1,11 +1,11 @@
 /** The tasks that take a session out of `ah`, always masked. */
 import { join } from "node:path";
-import { prepareHandoff } from "../commands/handoff/prepare.ts";
-import { installedTargets } from "../commands/handoff/targets.ts";
-import { exportMarkdown } from "../commands/sessions/exporting.ts";
-import { withIndexed } from "../commands/sessions/indexed.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";
+import { prepareHandoff } from "../features/handoff/prepare.ts";
+import { installedTargets } from "../features/handoff/targets.ts";
+import { exportMarkdown } from "../features/sessions/exporting.ts";
+import { withIndexed } from "../history/indexed.ts";
 import { shortPath } from "../model/paths.ts";
 import { isFolder } from "../system/is-folder.ts";
 import { exportName } from "../view/dialogs/export.ts";

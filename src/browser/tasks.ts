@@ -1,12 +1,12 @@
 /** The work that the reducer asks for and waits on. */
 
-import { launchOf, withOwnProfile } from "../commands/launch.ts";
-import { obstaclesTo } from "../commands/obstacles.ts";
-import { splitKey } from "../commands/remote/names.ts";
-import { remoteTranscript } from "../commands/remote/transcript.ts";
 import type { Context } from "../config/context.ts";
 import { vaultFolder } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";
+import { remoteTranscript } from "../features/remote/transcript.ts";
+import { launchOf, withOwnProfile } from "../history/launch.ts";
+import { obstaclesTo } from "../history/obstacles.ts";
+import { splitKey } from "../history/remote-names.ts";
 import { safeLine } from "../model/safe-text.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
 import { isFolder } from "../system/is-folder.ts";
@@ -17,9 +17,9 @@ import { goToTmuxPane, openInTmuxWindow } from "../system/tmux.ts";
 import { rememberMove } from "../vault/moves.ts";
 import { earlierQueries } from "../vault/queries.ts";
 import type { Answer, Attempt, Task } from "../view/effects.ts";
-import type { Changer } from "./changer.ts";
 import { completeFolder } from "./folders.ts";
 import type { Terminal } from "./terminal/terminal.ts";
+import type { Changer } from "./vault-actions.ts";
 
 export type Workplace = Readonly<{
   context: Context;
@@ -77,7 +77,7 @@ async function moveFolder(attempt: Attempt, from: string, to: string, context: C
 }
 
 async function page(key: string, { context, terminal, isClosed }: Workplace): Promise<Answer> {
-  const { plainTranscript } = await import("../commands/plain-transcript.ts");
+  const { plainTranscript } = await import("../features/sessions/plain-transcript.ts");
   const { remote, key: own } = splitKey(key);
   const text = await (remote ? remoteTranscript(context, remote, own) : plainTranscript(context, key));
   if (isClosed()) return { type: "returned" };

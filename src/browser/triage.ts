@@ -2,8 +2,8 @@
 import { EventEmitter, on } from "node:events";
 import { createElement } from "react";
 import { Picker } from "../../components/picker.tsx";
-import type { Decision } from "../commands/lessons/triage.ts";
 import type { Host } from "../config/host.ts";
+import type { Decision } from "../features/lessons/triage.ts";
 import type { Lesson, LessonScope } from "../model/lesson.ts";
 import { reasonOf } from "../model/user-error.ts";
 import type { Input, Size } from "../view/input.ts";

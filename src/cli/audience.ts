@@ -1,7 +1,7 @@
 /** Works out who reads what a command prints. */
 import { isatty } from "node:tty";
 import { hasAgentVariables } from "../agents/caller.ts";
-import { type AnyValues, exclude } from "../commands/options.ts";
+import { type AnyValues, exclude } from "../command/options.ts";
 import type { Audience } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 

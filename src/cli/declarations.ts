@@ -1,7 +1,7 @@
 /** Every command of the command line: those of the registry, and those that only describe `ah` and need no index. */
-import type { Command, Declaration } from "../commands/command.ts";
-import { GROUPS } from "../commands/registry.ts";
+import type { Command, Declaration } from "../command/declare.ts";
 import { mcp } from "../mcp/declaration.ts";
+import { GROUPS } from "../registry/commands.ts";
 
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = (typeof SHELLS)[number];

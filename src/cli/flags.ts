@@ -1,10 +1,10 @@
 /** The options that belong to the command line itself: how a result is shown, not what it is. */
 
-import { PRESETS } from "../commands/calls/options.ts";
-import type { Declaration, Format } from "../commands/command.ts";
-import type { Option, Options } from "../commands/options.ts";
-import { REMOTE } from "../commands/remote/names.ts";
-import { MATCHING, REDACTION, SCOPE } from "../commands/shared-options.ts";
+import type { Declaration, Format } from "../command/declare.ts";
+import type { Option, Options } from "../command/options.ts";
+import { MATCHING, REDACTION, SCOPE } from "../command/shared-options.ts";
+import { PRESETS } from "../features/calls/options.ts";
+import { REMOTE } from "../history/remote-names.ts";
 import { pickingOptions } from "./interactive/table.ts";
 
 const FORMATS: Readonly<Record<Format, Option>> = {

@@ -1,7 +1,7 @@
-import type { Declaration } from "../commands/command.ts";
-import { flagOf, type Option, type Options } from "../commands/options.ts";
-import { REMOTE } from "../commands/remote/names.ts";
-import { MATCHING, SCOPE } from "../commands/shared-options.ts";
+import type { Declaration } from "../command/declare.ts";
+import { flagOf, type Option, type Options } from "../command/options.ts";
+import { MATCHING, SCOPE } from "../command/shared-options.ts";
+import { REMOTE } from "../history/remote-names.ts";
 import { commonOptions, displayOptions } from "./flags.ts";
 import { pickingOptions } from "./interactive/table.ts";
 

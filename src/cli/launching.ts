@@ -3,7 +3,7 @@
 import { closeSync } from "node:fs";
 import { createInterface } from "node:readline/promises";
 import { ReadStream } from "node:tty";
-import type { Result } from "../commands/result.ts";
+import type { Result } from "../command/result.ts";
 import type { Host } from "../config/host.ts";
 import { safeText } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";

@@ -8,8 +8,11 @@ const version = process.env.AH_BUILD_VERSION ?? "source";
 const words = process.argv.slice(2);
 
 async function start(): Promise<void> {
-  const [{ runBundle }, { currentHost }] = [await import("../config/compiled.ts"), await import("../config/host.ts")];
-  (await import("../config/sudo.ts")).leaveSudo();
+  const [{ runBundle }, { currentHost }] = [
+    await import("../runtime/code-cache.ts"),
+    await import("../config/host.ts"),
+  ];
+  (await import("../runtime/sudo.ts")).leaveSudo();
   const host = currentHost();
   const likely = words.slice(0, 1).filter((word) => /^[a-z-]+$/.test(word));
   const run = (file: string, names: readonly string[]) => {
@@ -31,8 +34,11 @@ async function startHook(): Promise<void> {
   const asks = words.some((word) => ["--help", "-h", "--version", "-V"].includes(word));
   if (asks || (await import("node:tty")).isatty(0)) return start();
   try {
-    const [{ runBundle }, { currentHost }] = [await import("../config/compiled.ts"), await import("../config/host.ts")];
-    (await import("../config/sudo.ts")).leaveSudo();
+    const [{ runBundle }, { currentHost }] = [
+      await import("../runtime/code-cache.ts"),
+      await import("../config/host.ts"),
+    ];
+    (await import("../runtime/sudo.ts")).leaveSudo();
     const host = currentHost();
     const { exports, keep } = runBundle<typeof Hook>("./hook.bundle.js", host, ["hook"]);
     await exports.runHook(words.slice(1), host, () => process.once("exit", () => keep("hook")));

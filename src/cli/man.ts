@@ -1,7 +1,7 @@
 /** The manual pages, in roff, made from the same tables as the help. */
 import { AGENTS } from "../agents/registry.ts";
-import type { Declaration } from "../commands/command.ts";
-import { SCOPE } from "../commands/shared-options.ts";
+import type { Declaration } from "../command/declare.ts";
+import { SCOPE } from "../command/shared-options.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { helpSections } from "../view/dialogs/help.ts";

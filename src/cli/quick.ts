@@ -1,15 +1,15 @@
 /** The commands that scripts run most, in a bundle of half the size. Loading code is a quarter of their time. */
-import type { Command } from "../commands/command.ts";
-import { withRemotes } from "../commands/remote/with-remotes.ts";
+import type { Command } from "../command/declare.ts";
 import { loadSettings } from "../config/settings.ts";
+import { withRemotes } from "../features/remote/with-remotes.ts";
 import { type Start, withExitStatus } from "./entry.ts";
 import { runCommand } from "./run-command.ts";
 import { parseValues } from "./values.ts";
 
 const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
-  find: async () => (await import("../commands/find.ts")).find,
-  log: async () => (await import("../commands/log.ts")).log,
-  search: async () => (await import("../commands/search.ts")).search,
+  find: async () => (await import("../features/sessions/find.ts")).find,
+  log: async () => (await import("../features/sessions/log.ts")).log,
+  search: async () => (await import("../features/sessions/search.ts")).search,
 };
 
 async function plainRun([name = "", ...rest]: readonly string[]) {

@@ -1,7 +1,7 @@
-import type { Caller, Command, Run } from "../commands/command.ts";
-import { type AnyValues, exclude } from "../commands/options.ts";
-import type { Result } from "../commands/result.ts";
-import { withRun } from "../commands/running.ts";
+import { withRun } from "../command/context.ts";
+import type { Caller, Command, Run } from "../command/declare.ts";
+import { type AnyValues, exclude } from "../command/options.ts";
+import type { Result } from "../command/result.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { safeText } from "../model/safe-text.ts";

@@ -79,7 +79,7 @@ export async function loadSettings(host: Host): Promise<Settings> {
     if (errorCode(error) === "ENOENT") return NO_SETTINGS;
     throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }
-  const { savedText } = await import("../model/saved-text.ts");
+  const { savedText } = await import("../model/decode-text.ts");
   const text = savedText(bytes);
   if (text === undefined)
     throw new UserError(`${path} is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.`);

@@ -3,8 +3,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type Database from "better-sqlite3";
-import { isCorrupt, openPrivately } from "../config/sqlite.ts";
 import type { Session } from "../model/session.ts";
+import { isCorrupt, openPrivately } from "../runtime/sqlite.ts";
 import { getCacheKey } from "./prefixes.ts";
 import { dot, normOf, type Vector } from "./vector.ts";
 

@@ -1,14 +1,14 @@
 /** Answers the library's calls with the commands' own functions. */
 
-import type { Command, Run } from "../commands/command.ts";
-import { UNHEARD } from "../commands/command.ts";
-import { find } from "../commands/find.ts";
-import type { AnyValues } from "../commands/options.ts";
-import type { Row } from "../commands/result.ts";
-import { search } from "../commands/search.ts";
-import { sessionNamed, sessionsNamed } from "../commands/sessions/named.ts";
-import { projectName, sessionsIn } from "../commands/sessions/scope.ts";
-import { SCOPE } from "../commands/shared-options.ts";
+import type { Command, Run } from "../command/declare.ts";
+import { UNHEARD } from "../command/declare.ts";
+import type { AnyValues } from "../command/options.ts";
+import type { Row } from "../command/result.ts";
+import { SCOPE } from "../command/shared-options.ts";
+import { find } from "../features/sessions/find.ts";
+import { search } from "../features/sessions/search.ts";
+import { sessionNamed, sessionsNamed } from "../history/named.ts";
+import { projectName, sessionsIn } from "../history/scope.ts";
 import { kindOf } from "../model/event.ts";
 import { list, text } from "../model/json.ts";
 import type { Session as Indexed } from "../model/session.ts";

@@ -1,7 +1,7 @@
 /** The process behind `openHistory`. It answers one request at a time, and ends when its parent lets go. */
 import { on } from "node:events";
 import { rootsOf } from "../agents/roots.ts";
-import { reword } from "../commands/reword.ts";
+import { reword } from "../command/reword.ts";
 import type { Context } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
@@ -10,9 +10,9 @@ import { History } from "../search/history.ts";
 import { type Index, isDamage } from "../store/database.ts";
 import { locateIndex } from "../store/location.ts";
 import { unreadSources } from "../store/sources.ts";
+import { withStandIn } from "../sync/memory-index.ts";
 import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
-import { withStandIn } from "../sync/stand-in.ts";
 import { Answers, type Question } from "./answers.ts";
 import type { Reply, Request, Setup } from "./protocol.ts";
 import { camelCase } from "./values.ts";

@@ -1,5 +1,5 @@
 /** Turns what a program passed, which may be untyped, into the values of a command. */
-import { type AnyValues, faultOf, type Options } from "../commands/options.ts";
+import { type AnyValues, faultOf, type Options } from "../command/options.ts";
 import { isRecord } from "../model/json.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";

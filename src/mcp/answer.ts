@@ -1,6 +1,6 @@
 /** What a tool found, and the form in which a client gets it. */
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Row } from "../commands/result.ts";
+import type { Row } from "../command/result.ts";
 
 export type Answer = Readonly<{
   /** The first line of the text. */

@@ -1,5 +1,5 @@
 /** A tool's arguments: their schema, and their values once checked and laid over the server's filters. */
-import { type AnyValues, faultOf, type Option, type Options } from "../commands/options.ts";
+import { type AnyValues, faultOf, type Option, type Options } from "../command/options.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { inToolWords } from "./wording.ts";

@@ -1,5 +1,5 @@
 /** Keeps an answer within a number of characters. */
-import type { Row, Value } from "../commands/result.ts";
+import type { Row, Value } from "../command/result.ts";
 import { clip, fitted, within } from "../insights/budget.ts";
 
 /** No argument lifts this. */

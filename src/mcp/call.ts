@@ -1,7 +1,7 @@
 /** One call of a tool: runs commands, and makes what they give fit to send. */
-import type { Command, Run } from "../commands/command.ts";
-import type { AnyValues } from "../commands/options.ts";
-import type { Result, Row, Rows } from "../commands/result.ts";
+import type { Command, Run } from "../command/declare.ts";
+import type { AnyValues } from "../command/options.ts";
+import type { Result, Row, Rows } from "../command/result.ts";
 import type { Draft } from "./answer.ts";
 import { copyOf, shrunk, sizeOf } from "./bounds.ts";
 

@@ -1,6 +1,6 @@
-import type { Declaration } from "../commands/command.ts";
-import type { Options } from "../commands/options.ts";
-import { REDACTION, SCOPE } from "../commands/shared-options.ts";
+import type { Declaration } from "../command/declare.ts";
+import type { Options } from "../command/options.ts";
+import { REDACTION, SCOPE } from "../command/shared-options.ts";
 
 export const DEFAULT_PORT = 7447;
 

@@ -1,6 +1,6 @@
 /** Keeps every tool's answer within the bytes that clients pass on whole. */
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { AnyValues } from "../commands/options.ts";
+import type { AnyValues } from "../command/options.ts";
 import { within } from "../insights/budget.ts";
 import { type Draft, type Notes, toResult } from "./answer.ts";
 import { CLIENT_BYTES } from "./bounds.ts";

@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import type { AnyValues } from "../commands/options.ts";
+import type { AnyValues } from "../command/options.ts";
 import { expandRecordedPath } from "../config/host.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import { isWindowsPath } from "../model/paths.ts";

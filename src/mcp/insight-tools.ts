@@ -1,15 +1,16 @@
 /** The tools that sum up and audit. */
-import { PRESETS } from "../commands/calls/options.ts";
-import { calls, edits, errors, incidents } from "../commands/calls.ts";
-import { context } from "../commands/context.ts";
-import { diff } from "../commands/diff.ts";
-import { digest } from "../commands/digest.ts";
-import { handoff } from "../commands/handoff.ts";
-import type { AnyValues } from "../commands/options.ts";
-import { plan } from "../commands/plan.ts";
-import { stats } from "../commands/stats.ts";
-import { status } from "../commands/status.ts";
-import { why } from "../commands/why.ts";
+
+import type { AnyValues } from "../command/options.ts";
+import { calls, edits, errors, incidents } from "../features/calls/calls.ts";
+import { PRESETS } from "../features/calls/options.ts";
+import { diff } from "../features/changes/diff.ts";
+import { plan } from "../features/changes/plan.ts";
+import { context } from "../features/digest/context.ts";
+import { digest } from "../features/digest/digest.ts";
+import { handoff } from "../features/handoff/handoff.ts";
+import { status } from "../features/status/status.ts";
+import { stats } from "../features/usage/stats.ts";
+import { why } from "../features/why/why.ts";
 import { startOf } from "../insights/budget.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Answer, Draft } from "./answer.ts";

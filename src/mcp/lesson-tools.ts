@@ -1,7 +1,8 @@
 /** The tools by which an agent reads approved lessons and proposes new ones. */
-import { lesson } from "../commands/lesson.ts";
-import { placeOf, scopeGiven, scopeOfFolder } from "../commands/lessons/scope.ts";
+
 import { vaultFolder } from "../config/context.ts";
+import { lesson } from "../features/lessons/lesson.ts";
+import { placeOf, scopeGiven, scopeOfFolder } from "../features/lessons/scope.ts";
 import { screenText } from "../insights/lessons/screening.ts";
 import { lessonsFor } from "../insights/lessons/serving.ts";
 import { text } from "../model/json.ts";

@@ -1,12 +1,13 @@
 /** The tools that find and list. */
-import { agent } from "../commands/agent.ts";
-import { find, USUAL_MAX_RESULTS } from "../commands/find.ts";
-import { listAgents } from "../commands/list-agents.ts";
-import { log } from "../commands/log.ts";
-import { memory } from "../commands/memory.ts";
-import { project } from "../commands/project.ts";
-import type { Row } from "../commands/result.ts";
-import { search, USUAL_MAX_MATCHES } from "../commands/search.ts";
+
+import type { Row } from "../command/result.ts";
+import { listAgents } from "../features/doctor/list-agents.ts";
+import { memory } from "../features/memory/memory.ts";
+import { agent } from "../features/sessions/agent.ts";
+import { find, USUAL_MAX_RESULTS } from "../features/sessions/find.ts";
+import { log } from "../features/sessions/log.ts";
+import { project } from "../features/sessions/project.ts";
+import { search, USUAL_MAX_MATCHES } from "../features/sessions/search.ts";
 import type { Draft } from "./answer.ts";
 import { MOST_CHARS, sizeOf, takeRows, USUAL_CHARS } from "./bounds.ts";
 import type { Call } from "./call.ts";

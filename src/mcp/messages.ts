@@ -1,7 +1,7 @@
 /** What the server and its child processes tell each other. */
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Scope } from "../commands/sessions/scope.ts";
 import type { Host } from "../config/host.ts";
+import type { Scope } from "../history/scope.ts";
 import { clipMiddle } from "../insights/budget.ts";
 import type { ToolCaller } from "./tools.ts";
 

@@ -1,8 +1,8 @@
 /** `ah mcp`: checks how it was started, and serves until it is done. */
 import { checkedAgentId } from "../agents/roots.ts";
-import { type AnyValues, checkValues, flagOf } from "../commands/options.ts";
-import { timeTest } from "../commands/sessions/scope.ts";
+import { type AnyValues, checkValues, flagOf } from "../command/options.ts";
 import type { Context } from "../config/context.ts";
+import { timeTest } from "../history/scope.ts";
 import { UserError } from "../model/user-error.ts";
 import { CallQueue } from "./call-queue.ts";
 import { DEFAULT_PORT, STARTUP } from "./declaration.ts";

@@ -1,11 +1,11 @@
 /** One transcript, or the records round a position in it. */
 
-import type { Row } from "../commands/result.ts";
-import { markdownMessage } from "../commands/sessions/markdown.ts";
-import type { Message } from "../commands/sessions/messages.ts";
-import { sessionNamed } from "../commands/sessions/named.ts";
-import { snippetOf } from "../commands/sessions/snippet.ts";
-import { show } from "../commands/show.ts";
+import type { Row } from "../command/result.ts";
+import { show } from "../features/sessions/show.ts";
+import { markdownMessage } from "../history/markdown.ts";
+import type { Message } from "../history/messages.ts";
+import { sessionNamed } from "../history/named.ts";
+import { snippetOf } from "../history/snippet.ts";
 import { startOf, within } from "../insights/budget.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Answer, Draft } from "./answer.ts";

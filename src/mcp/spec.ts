@@ -1,9 +1,9 @@
 /** How a command is offered as a tool. */
-import type { Command } from "../commands/command.ts";
-import type { AnyValues, Option, Options } from "../commands/options.ts";
-import type { Row, Rows } from "../commands/result.ts";
-import { folderOfScope } from "../commands/sessions/scope.ts";
-import { SCOPE } from "../commands/shared-options.ts";
+import type { Command } from "../command/declare.ts";
+import type { AnyValues, Option, Options } from "../command/options.ts";
+import type { Row, Rows } from "../command/result.ts";
+import { SCOPE } from "../command/shared-options.ts";
+import { folderOfScope } from "../history/scope.ts";
 import type { Answer, Draft } from "./answer.ts";
 import { CLIENT_BYTES, MOST_CHARS, roomOf, takeRows, USUAL_CHARS } from "./bounds.ts";
 import type { Call } from "./call.ts";

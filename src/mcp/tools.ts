@@ -1,9 +1,9 @@
 /** The tools of `ah mcp`. Nothing here loads the SDK or knows the transport. */
 
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Run } from "../commands/command.ts";
-import type { AnyValues } from "../commands/options.ts";
-import { currentSession } from "../commands/sessions/current.ts";
+import type { Run } from "../command/declare.ts";
+import type { AnyValues } from "../command/options.ts";
+import { currentSession } from "../history/current.ts";
 import { clipMiddle } from "../insights/budget.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import { UserError } from "../model/user-error.ts";

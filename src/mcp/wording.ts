@@ -1,4 +1,4 @@
-import { reword } from "../commands/reword.ts";
+import { reword } from "../command/reword.ts";
 
 /** Commands word their help, notes and errors for the command line. A tool's caller has arguments instead. */
 const PHRASES: readonly (readonly [RegExp, string])[] = [

@@ -2,12 +2,12 @@
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
-import { lowerProcessPriority } from "../config/priority.ts";
 import { loadSettings } from "../config/settings.ts";
 import { safeText } from "../model/safe-text.ts";
 import { reasonOf } from "../model/user-error.ts";
+import { lowerProcessPriority } from "../runtime/priority.ts";
 import { locateIndex } from "../store/location.ts";
-import { keepSessions } from "../sync/keeper.ts";
+import { keepSessions } from "../sync/backup.ts";
 import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
 import { findVerifyDelay, verifyAndKeep } from "../sync/verify.ts";

@@ -1,4 +1,4 @@
-import type { Range } from "./fold.ts";
+import type { Range } from "./normalize.ts";
 import { takeWidth, textWidth } from "./width.ts";
 
 /** The terminal's own colours, so that the user's theme decides how they look. */

@@ -1,5 +1,5 @@
 /** What to highlight in a text. */
-import { foldBytes, foldToBytes, locate, mergeRanges, type Range } from "./fold.ts";
+import { foldBytes, foldToBytes, locate, mergeRanges, type Range } from "./normalize.ts";
 
 /** Plain text matches anywhere. The other form matches only as a word or a part of an identifier, or as the start of one. */
 export type Needle = string | Readonly<{ text: string; as: "word" | "prefix" }>;

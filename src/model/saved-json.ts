@@ -1,5 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { savedText } from "./saved-text.ts";
+import { savedText } from "./decode-text.ts";
 import { UserError } from "./user-error.ts";
 
 /** JSON that a person edits, so with comments and trailing commas. Undefined if it is blank. An error quotes none of it. */

@@ -1,5 +1,5 @@
 /** The tokeniser of the word index. Documents and queries both pass through it, so they agree on what a word is. */
-import { fold } from "./fold.ts";
+import { fold } from "./normalize.ts";
 
 /**
  * Takes a word as a stretch of bytes, folded except for the case of ASCII letters. `isPart` is true for a part of an

@@ -1,6 +1,7 @@
 /** BM25F over the conversation: the title, the names of changed files, prompts and replies. */
-import { fold } from "../model/fold.ts";
+
 import { groupBy } from "../model/group-by.ts";
+import { fold } from "../model/normalize.ts";
 import { keepRecent } from "../model/recent.ts";
 import type { Session } from "../model/session.ts";
 import { splitWords } from "../model/words.ts";

@@ -1,8 +1,8 @@
 /** What raises or lowers a family's score apart from its text. */
 
 import { fragmentsOf } from "../model/event.ts";
-import { fold } from "../model/fold.ts";
-import type { Steps } from "../model/pausing.ts";
+import { fold } from "../model/normalize.ts";
+import type { Steps } from "../model/resumable.ts";
 import { DAY } from "../model/time-spec.ts";
 import { CONVERSATION_LANES } from "../store/chunk.ts";
 import type { Family } from "./catalog.ts";

@@ -1,9 +1,9 @@
-import type { Steps } from "../model/pausing.ts";
+import type { Steps } from "../model/resumable.ts";
 import { Corpus } from "./bm25.ts";
 import type { Family } from "./catalog.ts";
-import { Closeness } from "./closeness.ts";
 import type { History } from "./history.ts";
 import { type PlainWords, parsePlainWords } from "./plain-words.ts";
+import { Closeness } from "./proximity-score.ts";
 import { getPlainTerm, parseQuery, type Query } from "./query.ts";
 import { type QueryWord, resolveStrictWord, resolveWord, type WordContext } from "./query-words.ts";
 import { Scorer } from "./scoring.ts";

@@ -1,13 +1,13 @@
 /** What exact matches in any text add to a family's score, beside BM25 over the conversation. */
-import { fold } from "../model/fold.ts";
-import type { Steps } from "../model/pausing.ts";
+import { fold } from "../model/normalize.ts";
 import { keepRecent } from "../model/recent.ts";
+import type { Steps } from "../model/resumable.ts";
 import type { Corpus } from "./bm25.ts";
 import type { Family } from "./catalog.ts";
-import { Probe } from "./probe.ts";
 import { createTarget, findClusters, findHits } from "./proximity.ts";
 import { isCommonWord, type WordContext } from "./query-words.ts";
 import { BEST_WEIGHT, type ChunkSpot, type Finding, weighLane } from "./scanner.ts";
+import { Probe } from "./term-matcher.ts";
 
 export type Evidence = Readonly<{
   /** The score for a finding of weight 1. */

@@ -1,8 +1,8 @@
 /** The filters of the query language, as tests of one session. */
 import { expandRecordedPath } from "../config/host.ts";
 import { isInFolder } from "../config/same-folder.ts";
-import { containsFolded } from "../model/fold.ts";
 import type { LinkKind } from "../model/link.ts";
+import { containsFolded } from "../model/normalize.ts";
 import { SESSION_STATES, type Session, type StateName } from "../model/session.ts";
 import { dayOf, parseTimeSpec } from "../model/time-spec.ts";
 import { activeTimes, commandsRun, modelsUsed, QUARTER_HOUR, toolsUsed, touchedFiles } from "../store/calls.ts";

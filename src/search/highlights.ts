@@ -1,10 +1,11 @@
 /** What to highlight in one family's text: only what counted towards its rank. */
-import { mergeRanges, type Range } from "../model/fold.ts";
+
 import { locateNeedles, type Needle, removeRepeatedNeedles } from "../model/needles.ts";
-import type { Steps } from "../model/pausing.ts";
+import { mergeRanges, type Range } from "../model/normalize.ts";
+import type { Steps } from "../model/resumable.ts";
 import type { Family } from "./catalog.ts";
 import type { CompiledQuery, ResolvedQuery } from "./compiled-query.ts";
-import type { Probe } from "./probe.ts";
+import type { Probe } from "./term-matcher.ts";
 
 /** One word of the query. `probes` narrow down where its needles can be in tool text; a pattern among them has no needle. */
 export type WordHighlight = Readonly<{ needles: readonly Needle[]; probes: readonly Probe[] }>;

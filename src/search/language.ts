@@ -5,7 +5,7 @@ import { stopwords as ENGLISH } from "@orama/stopwords/english";
 import { stopwords as GERMAN } from "@orama/stopwords/german";
 import { stemmer as stemEnglish } from "stemmer";
 import { jpn, kor, rus, zho } from "stopword";
-import { fold } from "../model/fold.ts";
+import { fold } from "../model/normalize.ts";
 
 /** Which of the languages in Latin letters a query is in. Every other language is known by its script. */
 export type Language = "english" | "german";

@@ -1,5 +1,5 @@
 /** The word index holds the words of secrets too. A masked history must not answer from those. */
-import { foldBytes, indexOfFolded } from "../model/fold.ts";
+import { foldBytes, indexOfFolded } from "../model/normalize.ts";
 import { editedFiles } from "../store/calls.ts";
 import { FIELD } from "../store/word-documents.ts";
 import type { Postings } from "../store/word-index.ts";

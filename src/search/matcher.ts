@@ -1,9 +1,9 @@
 import { createContext, Script } from "node:vm";
-import type { Range } from "../model/fold.ts";
+import type { Range } from "../model/normalize.ts";
 import { errorCode, UserError } from "../model/user-error.ts";
-import type { Need } from "../store/signature.ts";
+import type { Need } from "../store/bloom-filter.ts";
 import { compilePattern } from "./pattern.ts";
-import { needOfPattern } from "./pattern-need.ts";
+import { needOfPattern } from "./required-literals.ts";
 
 /** A pattern may take this long at once, and earns more with each character at a rate that any sane one keeps. */
 const ALLOWANCE_MS = 2000;

@@ -1,5 +1,5 @@
 import { foldNeedle, locateNeedles, type Needle } from "../model/needles.ts";
-import type { Steps } from "../model/pausing.ts";
+import type { Steps } from "../model/resumable.ts";
 import type { Chunk } from "../store/chunk.ts";
 import type { Family } from "./catalog.ts";
 import type { ResolvedQuery } from "./compiled-query.ts";

@@ -1,9 +1,9 @@
 /** Every match of a regular expression, in the order of the transcript. */
 import { fragmentsOf, type Kind, kindOf } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
+import { narrows } from "../store/bloom-filter.ts";
 import type { Candidates } from "../store/candidates.ts";
 import { type Chunk, LANE } from "../store/chunk.ts";
-import { narrows } from "../store/signature.ts";
 import type { Texts } from "../store/texts.ts";
 import type { Matcher } from "./matcher.ts";
 import type { Place } from "./position.ts";

@@ -1,6 +1,6 @@
 /** Turns the spot where a session matches into text that a person can read. */
 import { type Entry, fragmentsOf, getOutcome } from "../model/event.ts";
-import { type Range, unfold } from "../model/fold.ts";
+import { type Range, unfold } from "../model/normalize.ts";
 import { shortPath } from "../model/paths.ts";
 import { stripMarkdown } from "../model/plain-text.ts";
 import { safeLine } from "../model/safe-text.ts";

@@ -1,5 +1,5 @@
 /** Takes the plain words of a query apart: what counts, what is filler, and what says when it happened. */
-import { fold } from "../model/fold.ts";
+import { fold } from "../model/normalize.ts";
 import { UNSPACED } from "../model/words.ts";
 import type { History } from "./history.ts";
 import { detectLanguage, isStopWord, type Language } from "./language.ts";

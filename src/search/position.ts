@@ -1,6 +1,6 @@
 import { maskSecrets } from "../insights/secrets.ts";
 import { fragmentsOf } from "../model/event.ts";
-import type { Range } from "../model/fold.ts";
+import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { maskedDigest, type StoredEntry } from "../store/chunk.ts";

@@ -1,5 +1,5 @@
 /** Finds where a query's terms stand close together in a chunk's folded text. */
-import { indexOfFolded, type Range } from "../model/fold.ts";
+import { indexOfFolded, type Range } from "../model/normalize.ts";
 import { FRAGMENT_END } from "../store/chunk.ts";
 
 /** The texts that stand for one term, and what the term is worth. */

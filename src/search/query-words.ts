@@ -1,15 +1,16 @@
 /** Works out, for each word of a query, the terms to look up in the word index and the text to look for exactly. */
-import { fold } from "../model/fold.ts";
+
 import type { Needle } from "../model/needles.ts";
-import type { Steps } from "../model/pausing.ts";
+import { fold } from "../model/normalize.ts";
+import type { Steps } from "../model/resumable.ts";
 import { splitWords, UNSPACED } from "../model/words.ts";
 import type { Corpus, Forms, TermStatistics } from "./bm25.ts";
 import type { History } from "./history.ts";
 import { isStopWord, type Language } from "./language.ts";
 import type { TypedWord } from "./plain-words.ts";
-import type { Probe } from "./probe.ts";
 import type { Scanner } from "./scanner.ts";
 import { isCorrectable, suggestFromAllText, suggestFromConversation } from "./spelling.ts";
+import type { Probe } from "./term-matcher.ts";
 import { findCompletions, findForms } from "./word-forms.ts";
 
 export type Term = TermStatistics &

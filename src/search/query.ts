@@ -1,4 +1,4 @@
-import { fold } from "../model/fold.ts";
+import { fold } from "../model/normalize.ts";
 import { SESSION_STATES } from "../model/session.ts";
 import { parseTimeSpec } from "../model/time-spec.ts";
 import { patternFault } from "./pattern.ts";

@@ -2,12 +2,12 @@
  * Puts the families that match a query in order. It visits them from the highest bound on their score down, so the
  * first places are final long before all are known.
  */
-import type { Steps } from "../model/pausing.ts";
+import type { Steps } from "../model/resumable.ts";
 import { computeBoost, isLookup } from "./boosts.ts";
 import type { Family } from "./catalog.ts";
 import type { CompiledQuery, ResolvedQuery, SearchContext } from "./compiled-query.ts";
 import { CutOff } from "./cut-off.ts";
-import type { SemanticHit } from "./meaning.ts";
+import type { SemanticHit } from "./semantic.ts";
 import { findNamedById } from "./session-ids.ts";
 import { measureTimeFit } from "./time-words.ts";
 

@@ -1,7 +1,7 @@
 /** Looks for exact text in one family of sessions. */
-import { indexOfFolded, type Range } from "../model/fold.ts";
-import type { Steps } from "../model/pausing.ts";
+import { indexOfFolded, type Range } from "../model/normalize.ts";
 import { keepRecent } from "../model/recent.ts";
+import type { Steps } from "../model/resumable.ts";
 import type { Session } from "../model/session.ts";
 import { touchedFiles } from "../store/calls.ts";
 import type { ChunkRef } from "../store/candidates.ts";
@@ -12,8 +12,8 @@ import type { Family } from "./catalog.ts";
 import type { Call } from "./filters.ts";
 import type { History } from "./history.ts";
 import { findOwnCalls } from "./own-calls.ts";
-import { Probe } from "./probe.ts";
 import type { Reach } from "./reach.ts";
+import { Probe } from "./term-matcher.ts";
 
 /** A place in a chunk. `range` counts bytes of its folded text; null where a regular expression matched. */
 export type ChunkSpot = Readonly<{ session: Session; ref: ChunkRef; range: Range | null }>;

@@ -1,5 +1,5 @@
 /** Scores families for a query's words: first an upper bound from the indexes, then the true score from their text. */
-import type { Steps } from "../model/pausing.ts";
+import type { Steps } from "../model/resumable.ts";
 import type { Period } from "../model/time-spec.ts";
 import { UNSPACED } from "../model/words.ts";
 import { LANE } from "../store/chunk.ts";
@@ -16,9 +16,9 @@ import {
   splitIntoPieces,
 } from "./evidence.ts";
 import type { PlainWords } from "./plain-words.ts";
-import type { Probe } from "./probe.ts";
 import { CORRECTION_SHARE, type QueryWord, type WordContext } from "./query-words.ts";
 import type { Spot } from "./scanner.ts";
+import type { Probe } from "./term-matcher.ts";
 import { measureTimeFit } from "./time-words.ts";
 
 /** A place that added to a score, and how much. */

@@ -1,13 +1,13 @@
 /** Tests families against clauses that must hold exactly as they were typed. */
 
-import type { Steps } from "../model/pausing.ts";
+import type { Steps } from "../model/resumable.ts";
 import type { Family } from "./catalog.ts";
 import { type Call, Filter } from "./filters.ts";
 import type { History } from "./history.ts";
-import { Probe } from "./probe.ts";
 import type { Query, Term } from "./query.ts";
 import { getReach } from "./reach.ts";
 import { Scanner } from "./scanner.ts";
+import { Probe } from "./term-matcher.ts";
 
 type Condition = Readonly<{ negated: boolean; subject: Filter | Probe }>;
 

@@ -1,8 +1,8 @@
 /** Finds the word that a misspelt one stands for. */
 import levenshtein from "damerau-levenshtein";
-import { foldToBytes } from "../model/fold.ts";
-import type { Steps } from "../model/pausing.ts";
-import { needText } from "../store/signature.ts";
+import { foldToBytes } from "../model/normalize.ts";
+import type { Steps } from "../model/resumable.ts";
+import { needText } from "../store/bloom-filter.ts";
 import type { VocabularyEntry } from "../store/word-index.ts";
 import type { History } from "./history.ts";
 

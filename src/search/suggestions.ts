@@ -1,6 +1,6 @@
 /** With no match: the same words with one restriction lifted, where that finds something. */
 import { counted } from "../model/amounts.ts";
-import type { Steps } from "../model/pausing.ts";
+import type { Steps } from "../model/resumable.ts";
 import { CompiledQuery, type SearchContext } from "./compiled-query.ts";
 import { formatQuery, type Query, type Term } from "./query.ts";
 import { type Order, Ranking } from "./ranking.ts";

@@ -1,5 +1,5 @@
 /** Every title, folded, in one buffer. One search of that is many times quicker than one in each session. */
-import { foldBytes, indexOfFolded } from "../model/fold.ts";
+import { foldBytes, indexOfFolded } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import { FRAGMENT_END } from "../store/chunk.ts";
 

@@ -1,5 +1,5 @@
 /** Reads any stretch of a transcript as steps, without unpacking the rest. */
-import type { Range } from "../model/fold.ts";
+import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import { answeredCalls, rewoundRanges } from "../store/calls.ts";

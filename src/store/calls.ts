@@ -1,5 +1,5 @@
 /** Questions about a session's tool calls and times, answered from tables and without unpacking any text. */
-import type { Range } from "../model/fold.ts";
+import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
 

@@ -13,9 +13,9 @@ import {
   type ToolCall,
   type ToolResult,
 } from "../model/event.ts";
-import { foldBytes, indexOfFolded } from "../model/fold.ts";
-import { pack, unpack } from "./packing.ts";
-import { signatureOf } from "./signature.ts";
+import { foldBytes, indexOfFolded } from "../model/normalize.ts";
+import { signatureOf } from "./bloom-filter.ts";
+import { pack, unpack } from "./compression.ts";
 import { type CountedWords, countWords } from "./word-counter.ts";
 
 /** Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them. */

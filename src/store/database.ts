@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import type Database from "better-sqlite3";
-import { createPrivately, isBusy, isCorrupt, openDatabase, openPrivately } from "../config/sqlite.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
+import { createPrivately, isBusy, isCorrupt, openDatabase, openPrivately } from "../runtime/sqlite.ts";
+import { isSealBroken, removeSeal, sealIfClosed } from "./clean-shutdown.ts";
 import { SCHEMA } from "./schema.ts";
-import { isSealBroken, removeSeal, sealIfClosed } from "./seal.ts";
 
 /** A transaction holds the file for a fraction of a second, so this is only reached if a writer was stopped in one. */
 const BUSY_TIMEOUT_MS = 60_000;

@@ -1,5 +1,5 @@
 /** The folded names of the files that each session changed, so that a search asks once which sessions to look at. */
-import { foldToBytes } from "../model/fold.ts";
+import { foldToBytes } from "../model/normalize.ts";
 import { shortPath } from "../model/paths.ts";
 import { EDITED } from "./calls.ts";
 import type { Index } from "./database.ts";

@@ -1,7 +1,7 @@
 /** Copies an index that cannot be written, so that only the sessions that changed since must be read. */
 import { chmodSync, constants, copyFileSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { isSealBroken } from "./seal.ts";
+import { isSealBroken } from "./clean-shutdown.ts";
 
 const MAX_TRIES = 3;
 

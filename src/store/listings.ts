@@ -1,6 +1,6 @@
 /** What listing a root had to open files to learn, kept so that the next listing need not. */
 
-import { checkedText, withChecksum } from "./checked.ts";
+import { checkedText, withChecksum } from "./checksum.ts";
 import type { Index } from "./database.ts";
 import { PROMPT_ROOT_SUFFIX } from "./prompt-logs.ts";
 import { ensureRoot, findRoot, type RootName } from "./sources.ts";

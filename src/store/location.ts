@@ -2,10 +2,10 @@ import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync } from 
 import { basename, dirname, join } from "node:path";
 import { cacheFolder, type Host } from "../config/host.ts";
 import { findNearestExisting } from "../config/nearest-existing.ts";
-import { temporaryFolder } from "../config/temporary.ts";
 import { errorCode, isSandboxRefusal, reasonOf } from "../model/user-error.ts";
+import { temporaryFolder } from "../runtime/temporary.ts";
+import { removeSeal } from "./clean-shutdown.ts";
 import { copyIndex } from "./index-copy.ts";
-import { removeSeal } from "./seal.ts";
 
 /** The build puts a digest of the schema and the readers here, so that two versions never share a file. */
 const VERSION = process.env.AH_BUILD_INDEX_VERSION ?? "source";

@@ -2,12 +2,13 @@
  * Signatures start out in a row each. Once there are enough they are sealed into a segment: one row for each slice,
  * holding that slice of them all, and one row that lists the members.
  */
+
+import { SLICES, signatureOf } from "./bloom-filter.ts";
 import { MEMBER_FIELDS } from "./candidates.ts";
-import { checked, withChecksum } from "./checked.ts";
+import { checked, withChecksum } from "./checksum.ts";
 import { Chunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import { SLICES, signatureOf } from "./signature.ts";
-import { dropTriples, FRESH, flushTriples, sealTriples } from "./triples.ts";
+import { dropTriples, FRESH, flushTriples, sealTriples } from "./trigrams.ts";
 
 export const SEGMENT_SIZE = 1024;
 const MEMBER_LIST = SLICES;

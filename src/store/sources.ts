@@ -1,11 +1,11 @@
 /** Which sources the index holds, and in what state. */
 import { crc32 } from "node:zlib";
 import type { Problem } from "../model/session.ts";
-import { checkedText } from "./checked.ts";
+import { checkedText } from "./checksum.ts";
 import type { Index } from "./database.ts";
-import { settle, sharersOf } from "./owners.ts";
 import { TABLES_BY_SOURCE } from "./schema.ts";
 import { dropSignature } from "./segments.ts";
+import { settle, sharersOf } from "./usage-dedup.ts";
 import { removeSourceWords } from "./word-documents.ts";
 
 export type RootName = Readonly<{ agent: string; path: string; plugin?: string }>;

@@ -1,9 +1,9 @@
 import { keepRecent } from "../model/recent.ts";
+import { type Need, narrows } from "./bloom-filter.ts";
 import type { Candidates, ChunkRef } from "./candidates.ts";
 import { Chunk, CONVERSATION_LANES, LANES, type Mask, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import { Sifter } from "./sifting.ts";
-import { type Need, narrows } from "./signature.ts";
+import { Sifter } from "./prefilter.ts";
 import { WordIndex } from "./word-index.ts";
 
 /** More than the words of a query, which are asked for again at each keystroke. */

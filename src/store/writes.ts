@@ -2,18 +2,18 @@
 
 import { win32 } from "node:path";
 import type { Action, Time, Usage } from "../model/event.ts";
-import type { Range } from "../model/fold.ts";
 import type { Link } from "../model/link.ts";
+import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
-import { withChecksum } from "./checked.ts";
+import { withChecksum } from "./checksum.ts";
 import { LANE, type PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { noteEditedNames } from "./edited-names.ts";
 import { addLink, applySummaries } from "./links.ts";
-import { hasCopies, settle, sharersOf } from "./owners.ts";
 import { addSignatures, type Signed } from "./segments.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
 import { addUsage, putRunningTotal, putUnlistedUsage } from "./usage.ts";
+import { hasCopies, settle, sharersOf } from "./usage-dedup.ts";
 import { addWordDocuments, FIELD, removeChunkWords, replaceLabel, type WordDocument } from "./word-documents.ts";
 
 export type Outcome = [

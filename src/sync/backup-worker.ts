@@ -5,11 +5,11 @@ import { Worker } from "node:worker_threads";
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
-import { lowerProcessPriority } from "../config/priority.ts";
 import { loadSettings } from "../config/settings.ts";
+import { lowerProcessPriority } from "../runtime/priority.ts";
 import type { Index } from "../store/database.ts";
-import { countSources, takeBackupLock } from "./backup.ts";
-import { keepSessions } from "./keeper.ts";
+import { keepSessions } from "./backup.ts";
+import { countSources, takeBackupLock } from "./backup-schedule.ts";
 import { withIndex } from "./recovery.ts";
 import { refreshAndVerify } from "./verify.ts";
 

@@ -1,74 +1,201 @@
-/** Starts the detached process that copies what a command has left uncopied. */
-import type { SpawnOptions } from "node:child_process";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { type Context, vaultFolder } from "../config/context.ts";
-import { takeLock } from "../config/lock.ts";
-import type { Index } from "../store/database.ts";
-import { listUnverified } from "../store/sources.ts";
-import { firstRunNotice } from "../vault/folder.ts";
-import { sessionsFolder } from "../vault/shelf.ts";
-import type { Unchanged } from "./inventory.ts";
-import { mayWait } from "./keeper.ts";
+/** Copies sessions into the vault, those nearest to being deleted by their agent first. */
 
-/** A live session grows between any two commands, so growth alone starts a backup at most this often. */
-const INTERVAL_MS = 5 * 60_000;
+import { existsSync } from "node:fs";
+import { setImmediate as turn } from "node:timers/promises";
+import type { Source } from "../agents/agent.ts";
+import { findRetention } from "../agents/retention.ts";
+import { clearFolderCache, isInFolder } from "../config/same-folder.ts";
+import type { VaultSettings } from "../config/settings.ts";
+import type { Problem, Session } from "../model/session.ts";
+import { errorCode, reasonOf } from "../model/user-error.ts";
+import { tryLock, withLock } from "../runtime/lock.ts";
+import { type CopyState, copyCounts, copyStates, holdsSource, noteCopied } from "../store/copies.ts";
+import { type Index, isDamage } from "../store/database.ts";
+import { readSessions } from "../store/sessions.ts";
+import { Texts } from "../store/texts.ts";
+import { keep, needsKeeping } from "../vault/back-up.ts";
+import { prepareVault } from "../vault/folder.ts";
+import { forgottenSessions } from "../vault/forgotten.ts";
+import { expandExcluded } from "../vault/moves.ts";
+import { isShelved, manifestPath, sessionsFolder } from "../vault/paths.ts";
+import { withOriginal } from "./backup-input.ts";
+import { hasNewFileBackups } from "./file-backups.ts";
+import { isKept } from "./kept-sources.ts";
+import type { Refreshed } from "./refresh.ts";
+import { type Survey, surveysOf } from "./scan.ts";
+import type { Unchanged } from "./scan-cache.ts";
 
-export const takeBackupLock = (indexPath: string) => takeLock(join(dirname(indexPath), "backup"));
+const DAY = 86_400_000;
+/** A session is about to be deleted once it is this near its time. People skip days, and agents clean up as they start. */
+const SOON = 7 * DAY;
+const BATCH_MS = 250;
+/** What a command gives, after its own work, to sessions that their agent is about to delete. */
+const URGENT_MS = 800;
 
-export const countSources = (roots: readonly Unchanged[]) => roots.reduce((sum, { census }) => sum + census[0], 0);
+export type KeepOptions = Readonly<{
+  settings: VaultSettings;
+  /** Only the sessions that are about to be deleted, for this long, and not at all if another process is at it. */
+  urgentForMs?: number;
+  /** Also look at the copies that the index takes for current, and make again those that lost a pack or missed an edit. */
+  check?: boolean;
+  /** Unpack the copies of the sessions that were read again, and replace those that are damaged. */
+  verify?: boolean;
+  /** Asked between batches. */
+  shouldPause?(): boolean;
+  onProgress?(done: number, total: number): void;
+  /** The vault has its very first copies, and the rest may take long. */
+  onFirst?(): void;
+}>;
 
-/** The file's time is that of the last start, and its text is the number of sources then. */
-function wasStartedRecently(record: string, sources: number): boolean {
-  try {
-    const age = Date.now() - statSync(record).mtimeMs;
-    return Math.abs(age) < INTERVAL_MS && readFileSync(record, "utf8") === String(sources);
-  } catch {
-    return false;
-  }
+/** `first`: the vault held no sessions before. */
+export type Kept = Readonly<{ copied: number; left: number; first: boolean; failures: readonly Problem[] }>;
+
+/** Only one whose copy has been begun holds its session: those of a whole queue would double the memory. */
+type Waiting = Readonly<{ survey: Survey; source: Source; state: CopyState; deletedAt: number; session?: Session }>;
+
+function sessionOf(index: Index, { survey, state, session }: Waiting): Session | undefined {
+  return session ?? readSessions(index, survey.root, [state[1]])[0];
 }
 
-/** Gives false if one is running already. */
-function spawnWorker(indexPath: string, record: string, sources: number): boolean {
-  const release = takeBackupLock(indexPath);
-  if (!release) return false;
-  release();
-  writeFileSync(record, String(sources), { mode: 0o600 });
-  const script = fileURLToPath(new URL("./backup-worker.js", import.meta.url));
-  // It shares no stream with the command, since a pipe's reader waits until all of those are closed.
-  const options: SpawnOptions = { detached: true, stdio: "ignore", windowsHide: true };
-  const { spawn } = process.getBuiltinModule("node:child_process");
-  spawn(process.execPath, ["--max-semi-space-size=8", script, indexPath], options)
-    .on("error", () => {})
-    .unref();
-  return true;
+/** False if the index shows that none of a root's sessions will be deleted by `before` without a current copy. */
+export function mayWait(index: Index, { root, shelved, census }: Unchanged, before: number): boolean {
+  if (census[0] === 0) return false;
+  const lifetime = findRetention(root);
+  if (lifetime === Infinity && before < Infinity) return false;
+  const [oldest, copied] = copyCounts(index, root);
+  return copied > shelved || (oldest !== null && oldest + lifetime <= before);
 }
 
-/**
- * Gives the function that starts a backup, if one is due. If that is never called, the backup starts when this process
- * exits, as it does at once on a closed pipe.
- */
-export function scheduleBackup(
-  context: Context,
-  index: Index,
-  roots: readonly Unchanged[],
-  note: (text: string) => void,
-): (() => void) | undefined {
-  if (!context.settings.vault.enabled || context.host.env.AH_BACKGROUND_BACKUP === "0") return undefined;
-  const [record, sources] = [join(dirname(index.path), "backup-started"), countSources(roots)];
-  const hasWork = (each: Unchanged) => mayWait(index, each, Infinity) || listUnverified(index, each.root).length > 0;
-  if (wasStartedRecently(record, sources) || !roots.some(hasWork)) return undefined;
-  const start = () => {
-    process.off("exit", start);
-    const vault = vaultFolder(context);
-    const isFirst = !existsSync(record) && !existsSync(sessionsFolder(vault));
-    try {
-      if (spawnWorker(index.path, record, sources) && isFirst) note(`${firstRunNotice(vault)}.`);
-    } catch {
-      // The cache is full or gone. The command has done its own work, and the next one tries again.
-    }
+function waitingIn(index: Index, survey: Survey, before: number, check = false): Waiting[] {
+  if (!check && !mayWait(index, survey, before)) return [];
+  const { root, sources } = survey;
+  const lifetime = findRetention(root);
+  const states = copyStates(index, root);
+  return sources.flatMap((source) => {
+    const state = states.get(source.key);
+    const deletedAt = source.modifiedAt + lifetime;
+    if (state?.[2] !== source.fingerprint || isKept(source) || deletedAt > before) return [];
+    const isIntact = () =>
+      check
+        ? !needsKeeping(manifestPath(root, source.key)) && !hasNewFileBackups(root, source)
+        : isShelved(root, source.key);
+    return state[3] === source.fingerprint && isIntact() ? [] : { survey, source, state, deletedAt };
+  });
+}
+
+export function isLeftOut(exclude: readonly string[], { cwd, otherFolders }: Session): boolean {
+  return exclude.some((excluded) => [cwd, ...otherFolders].some((folder) => folder && isInFolder(folder, excluded)));
+}
+
+function queueOf(index: Index, surveys: readonly Survey[], { settings, urgentForMs, check }: KeepOptions): Waiting[] {
+  clearFolderCache();
+  const before = urgentForMs === undefined ? Infinity : Date.now() + SOON;
+  const { vault, host } = surveys[0]?.root ?? {};
+  const excluded = vault && host ? expandExcluded(settings.exclude, vault, host.home) : [];
+  const isWanted = (each: Waiting) => {
+    const session = sessionOf(index, each);
+    return session !== undefined && !isLeftOut(excluded, session);
   };
-  process.once("exit", start);
-  return start;
+  const all = surveys.flatMap((survey) => waitingIn(index, survey, before, check));
+  const queue = settings.exclude.length === 0 ? all : all.filter(isWanted);
+  return queue.sort((a, b) => a.deletedAt - b.deletedAt || b.source.modifiedAt - a.source.modifiedAt).reverse();
+}
+
+/** Works from the end of the queue until the deadline. The lock is held, so nothing is forgotten meanwhile. */
+function batch(
+  index: Index,
+  vault: string,
+  queue: Waiting[],
+  deadline: number,
+  failures: Problem[],
+  options: KeepOptions,
+): number {
+  const barred = new Set(forgottenSessions(vault).flatMap(({ paths }) => paths));
+  // A command does not wait for deltas. The next sync or backup makes them.
+  const share = options.urgentForMs === undefined;
+  const texts = new Texts(index);
+  const done: [row: number, fingerprint: string][] = [];
+  for (let next = queue.pop(); next; next = performance.now() < deadline ? queue.pop() : undefined) {
+    const { survey, source, state } = next;
+    const session = sessionOf(index, next);
+    if (!session || barred.has(source.path)) continue;
+    const { root, disk } = survey;
+    // A file system's clock lags behind ours, or is another machine's, so its own word comes first.
+    const seenAt = (path: string) => disk.sightings.changeTimeOf(path) ?? survey.seenAt;
+    const needs = Object.entries(state[4] ?? {}).flatMap(([path, existed]) => (existed ? path : []));
+    const keepable = { root, source, session, needs, exclude: options.settings.exclude, seenAt };
+    try {
+      const outcome = withOriginal(keepable, texts, barred, (original) =>
+        // Another process may have read it anew, and then what was counted from its rows is not to be trusted.
+        holdsSource(index, session.row, source.fingerprint)
+          ? keep(original, Date.now(), deadline, { ...(next.session ? {} : options), share })
+          : "changed",
+      );
+      if (outcome === "kept") done.push([session.row, source.fingerprint]);
+      if (outcome === "begun") queue.push({ ...next, session });
+    } catch (error) {
+      if (isDamage(error)) throw error;
+      if (errorCode(error) !== "ENOENT")
+        failures.push({ agent: root.agent, path: source.path, reason: `not kept: ${reasonOf(error)}` });
+      if (["ENOSPC", "EDQUOT"].includes(errorCode(error) ?? "")) queue.length = 0;
+    }
+  }
+  index.write(() => {
+    for (const [row, fingerprint] of done) noteCopied(index, row, fingerprint);
+  });
+  return done.length;
+}
+
+/** The surveys are those that the index was last brought up to date with. */
+export async function keepSessions(index: Index, surveys: readonly Survey[], options: KeepOptions): Promise<Kept> {
+  const { settings, urgentForMs, shouldPause, onProgress } = options;
+  const queue = settings.enabled ? queueOf(index, surveys, options) : [];
+  const [total, vault] = [queue.length, queue[0]?.survey.root.vault];
+  if (vault === undefined) return { copied: 0, left: 0, first: false, failures: [] };
+  const failures: Problem[] = [];
+  const first = !existsSync(sessionsFolder(vault));
+  let copied = 0;
+  const work = (ms: number) => {
+    copied += batch(index, vault, queue, performance.now() + ms, failures, options);
+  };
+  try {
+    prepareVault(vault);
+    // The vault has lost these. A copy that is cut short must not pass for the one that it had.
+    const lost = queue.filter(({ state, source }) => state[3] === source.fingerprint);
+    if (lost.length > 0) {
+      index.write(() => {
+        for (const { state } of lost) noteCopied(index, state[1], null);
+      });
+    }
+    if (urgentForMs !== undefined) tryLock(sessionsFolder(vault), () => work(urgentForMs));
+    while (urgentForMs === undefined && queue.length > 0) {
+      await withLock(sessionsFolder(vault), () => work(BATCH_MS));
+      if (first && copied > 0) options.onFirst?.();
+      onProgress?.(total - queue.length, total);
+      await turn();
+      if (shouldPause?.()) break;
+    }
+  } catch (error) {
+    if (isDamage(error)) throw error;
+    return {
+      copied,
+      left: 0,
+      first: false,
+      failures: [{ agent: "ah", path: vault, reason: `nothing can be kept: ${reasonOf(error)}` }],
+    };
+  }
+  return { copied, left: queue.length, first: first && existsSync(sessionsFolder(vault)), failures };
+}
+
+/** Copies the sessions that are about to be deleted, for a short while. */
+export function keepUrgent(index: Index, seen: Pick<Refreshed, "surveys" | "unchanged">, settings: VaultSettings) {
+  const due = seen.unchanged.filter((each) => settings.enabled && mayWait(index, each, Date.now() + SOON));
+  const surveys = [
+    ...seen.surveys,
+    ...surveysOf(
+      index,
+      due.map(({ root }) => root),
+    ),
+  ];
+  return keepSessions(index, surveys, { settings, urgentForMs: URGENT_MS });
 }

@@ -2,7 +2,6 @@
 import { dirname } from "node:path";
 import { setImmediate as pause, setTimeout as sleep } from "node:timers/promises";
 import type { Root } from "../agents/roots.ts";
-import { takeLock, tryLock } from "../config/lock.ts";
 import type { SemanticSettings } from "../config/settings.ts";
 import { VectorCache, vectorsPath } from "../embedding/cache.ts";
 import { piecesOf } from "../embedding/pieces.ts";
@@ -11,6 +10,7 @@ import { maskSecrets } from "../insights/secrets.ts";
 import { fragmentsOf } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
+import { takeLock, tryLock } from "../runtime/lock.ts";
 import { LANE, laneOf } from "../store/chunk.ts";
 import { Index } from "../store/database.ts";
 import { newestFirst, readSessions } from "../store/sessions.ts";

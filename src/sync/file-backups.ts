@@ -8,7 +8,7 @@ import { isInFolder } from "../config/same-folder.ts";
 import type { Session } from "../model/session.ts";
 import { readManifest } from "../vault/manifest.ts";
 import { expandExcluded } from "../vault/moves.ts";
-import { manifestPath } from "../vault/shelf.ts";
+import { manifestPath } from "../vault/paths.ts";
 
 export const locateFileBackups = (root: Root, key: string) =>
   root.patterns ? undefined : agentOf(root).fileBackups?.locate(root.path, key);

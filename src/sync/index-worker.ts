@@ -2,8 +2,8 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { Index, isDamage } from "../store/database.ts";
-import type { HelperAnswer, HelperTask } from "./crew.ts";
 import { workOn } from "./queue.ts";
+import type { HelperAnswer, HelperTask } from "./worker-pool.ts";
 
 function help({ indexPath, queue }: HelperTask): HelperAnswer {
   let index: Index | undefined;

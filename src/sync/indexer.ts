@@ -17,11 +17,11 @@ import {
   type Deferred,
   writeDeferred,
 } from "../store/writes.ts";
-import { Draft } from "./draft.ts";
+import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./append-check.ts";
 import { isKept, keptFolder, readKept } from "./kept-sources.ts";
 import { readLoggedSession } from "./prompt-log-rows.ts";
-import { emptyTally, sessionOf, type Tally } from "./tally.ts";
-import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./witness.ts";
+import { Draft } from "./row-builder.ts";
+import { emptyTally, sessionOf, type Tally } from "./session-accumulator.ts";
 
 /** A source to read. `appendTo` is its row in the index, if what is there can be built on. `shelved`: the vault has a copy. */
 export type Job = Readonly<{

@@ -6,16 +6,16 @@ import { crc32 } from "node:zlib";
 import type { Recorder, Source } from "../agents/agent.ts";
 import { readSource } from "../agents/read-source.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
-import type { Disk } from "../agents/shared/disk.ts";
+import type { Disk } from "../agents/shared/tracked-fs.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Index } from "../store/database.ts";
 import { knownSources } from "../store/sources.ts";
 import { readManifest, sizeOf } from "../vault/manifest.ts";
-import { manifestPath, nameOf, shelfOf, shelvedNames } from "../vault/shelf.ts";
+import { manifestPath, nameOf, shelfOf, shelvedNames } from "../vault/paths.ts";
 import { mirrored, unpackFile } from "../vault/unpack.ts";
 import { findCurrentCopy } from "../vault/versions.ts";
+import { playTape } from "./event-log.ts";
 import { withScratch } from "./scratch.ts";
-import { playTape } from "./tape.ts";
 
 const KEPT = "kept ";
 

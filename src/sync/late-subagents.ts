@@ -1,15 +1,15 @@
 /** A session that goes on after it was forgotten can start more subagents, which are forgotten with it. */
 import type { Recorder } from "../agents/agent.ts";
 import { agentOf } from "../agents/roots.ts";
-import { withLock } from "../config/lock.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { Facts } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
+import { withLock } from "../runtime/lock.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
-import { sessionsFolder, unshelve } from "../vault/shelf.ts";
+import { sessionsFolder, unshelve } from "../vault/paths.ts";
 import type { Job } from "./indexer.ts";
 import { isKept } from "./kept-sources.ts";
-import { withFacts } from "./tally.ts";
+import { withFacts } from "./session-accumulator.ts";
 
 const ENOUGH = new Error("the first entry was reached");
 const nameOf = (agent: string, root: string, id = "") => `${agent}\n${root}\n${id}`;

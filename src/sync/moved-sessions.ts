@@ -12,8 +12,8 @@ import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
 import { readLessonSessions } from "../vault/lessons.ts";
 import { sessionMarks } from "../vault/marks.ts";
 import { folderMoves, recordHome, rememberMove, withFormerPaths } from "../vault/moves.ts";
+import { isShelved, listOtherRoots, manifestPath } from "../vault/paths.ts";
 import { type Relocation, relocateForgotten, relocateSessions } from "../vault/relocate.ts";
-import { isShelved, listOtherRoots, manifestPath } from "../vault/shelf.ts";
 import type { Job } from "./indexer.ts";
 import { isKept } from "./kept-sources.ts";
 

@@ -1,8 +1,8 @@
 import type { Root } from "../agents/roots.ts";
 import type { Index } from "../store/database.ts";
-import { byInventory, saveInventory, type Unchanged } from "./inventory.ts";
 import { isOutdated, listLogs } from "./prompt-logs.ts";
-import { forgottenUnder, hasSameNeeds, type Survey, surveysOf, type Work, workFor } from "./survey.ts";
+import { forgottenUnder, hasSameNeeds, type Survey, surveysOf, type Work, workFor } from "./scan.ts";
+import { byInventory, saveInventory, type Unchanged } from "./scan-cache.ts";
 
 export type PlanOptions = Readonly<{
   /** Read every source again, changed or not. */

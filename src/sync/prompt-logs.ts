@@ -5,7 +5,7 @@
 import { join } from "node:path";
 import type { PromptLog, Source } from "../agents/agent.ts";
 import { agentOf, type Root } from "../agents/roots.ts";
-import { Disk } from "../agents/shared/disk.ts";
+import { Disk } from "../agents/shared/tracked-fs.ts";
 import { hashOf } from "../model/hash.ts";
 import type { Problem } from "../model/session.ts";
 import { errorCode, reasonOf } from "../model/user-error.ts";
@@ -14,10 +14,10 @@ import { savedListing, saveListing } from "../store/listings.ts";
 import { addLoggedRows, compareWithLogs, retainLogs, stampSources, toPromptRoot } from "../store/prompt-logs.ts";
 import { invalidateSource, knownSources, removeSource } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
+import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./append-check.ts";
 import type { Job } from "./indexer.ts";
 import { scanLog } from "./prompt-log-rows.ts";
-import type { Survey } from "./survey.ts";
-import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./witness.ts";
+import type { Survey } from "./scan.ts";
 
 /** An agent logs a prompt before it writes the transcript, so a session is not taken for lost until it is this old. */
 const NEW_SESSION_MS = 10 * 60_000;

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
-import { withLock } from "../config/lock.ts";
-import { createPrivately, isBusy } from "../config/sqlite.ts";
 import { record, text } from "../model/json.ts";
 import { isWithin } from "../model/paths.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { withLock } from "../runtime/lock.ts";
+import { createPrivately, isBusy } from "../runtime/sqlite.ts";
 import { Index, isDamage } from "../store/database.ts";
 import { removeIndex } from "../store/location.ts";
 

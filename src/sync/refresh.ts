@@ -1,9 +1,9 @@
 import type { Root } from "../agents/roots.ts";
 import type { Problem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
-import type { Unchanged } from "./inventory.ts";
 import { isIdle, type PlanOptions, planFor } from "./plan.ts";
-import { problemsIn, type Survey } from "./survey.ts";
+import { problemsIn, type Survey } from "./scan.ts";
+import type { Unchanged } from "./scan-cache.ts";
 import { update } from "./update.ts";
 
 /** `reachedBack`: everything written since then has been read. */

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isRunning } from "../agents/shared/processes.ts";
-import { namesIn } from "../vault/shelf.ts";
+import { namesIn } from "../vault/paths.ts";
 
 /** Makes a private folder beside the index, for transcripts on their way in or out of the vault. */
 export function createScratch(indexPath: string): string {

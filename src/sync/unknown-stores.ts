@@ -6,15 +6,15 @@ import { basename, dirname, sep } from "node:path";
 import type { KnownFormat } from "../agents/agent.ts";
 import { placesOf } from "../agents/root-sources.ts";
 import { agentOf } from "../agents/roots.ts";
-import { Disk, type Item, isDatabaseName } from "../agents/shared/disk.ts";
 import { firstBytes } from "../agents/shared/documents.ts";
+import { Disk, type Item, isDatabaseName } from "../agents/shared/tracked-fs.ts";
 import { findUnknownTables } from "../agents/shared/unknown-tables.ts";
 import { counted } from "../model/amounts.ts";
 import { groupBy } from "../model/group-by.ts";
 import { isWithin } from "../model/paths.ts";
 import { type Problem, UNKNOWN_FORMAT } from "../model/session.ts";
 import { forgottenSessions } from "../vault/forgotten.ts";
-import type { Listed } from "./survey.ts";
+import type { Listed } from "./scan.ts";
 
 const MAX_DEPTH = 6;
 /** How far into a folder beside the places a name with a UUID is looked for. */

@@ -1,11 +1,10 @@
-import { withLock } from "../config/lock.ts";
+import { withLock } from "../runtime/lock.ts";
 import { DamagedIndex, type Index } from "../store/database.ts";
 import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
 import { addSignatures, SEGMENT_SIZE } from "../store/segments.ts";
 import { removeSource, removeUnfinished } from "../store/sources.ts";
 import type { Forgotten } from "../vault/forgotten.ts";
-import { runJobs } from "./crew.ts";
 import type { Job } from "./indexer.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
 import { adoptMovedSessions, scheduleRetries } from "./moved-sessions.ts";
@@ -13,8 +12,9 @@ import { describeParts } from "./parts.ts";
 import type { Plan } from "./plan.ts";
 import { isOutdated, listLogs, updatePromptsOnly } from "./prompt-logs.ts";
 import type { Refreshed, RefreshOptions } from "./refresh.ts";
+import { forgottenUnder, problemsIn, surveysOf, workFor } from "./scan.ts";
 import { removeOldScratch } from "./scratch.ts";
-import { forgottenUnder, problemsIn, surveysOf, workFor } from "./survey.ts";
+import { runJobs } from "./worker-pool.ts";
 
 /** The writing half of a refresh. */
 export function update(index: Index, plan: Plan, options: RefreshOptions): Promise<Refreshed> {

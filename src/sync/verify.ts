@@ -2,12 +2,12 @@
 import { statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Root } from "../agents/roots.ts";
-import { withLock } from "../config/lock.ts";
+import { withLock } from "../runtime/lock.ts";
 import type { Index } from "../store/database.ts";
 import { invalidateSource, listUnverified, noteVerified, savedProgress } from "../store/sources.ts";
-import { type KeepOptions, keepSessions } from "./keeper.ts";
+import { matchesChecksum, type Witness } from "./append-check.ts";
+import { type KeepOptions, keepSessions } from "./backup.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
-import { matchesChecksum, type Witness } from "./witness.ts";
 
 /** The pause between two checks grows with the bytes to read, so that they take about 1% of the time. */
 const BYTES_PER_PAUSE_MS = 5000;

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import type { LiveSessions } from "../agents/live.ts";
 import type { Root } from "../agents/roots.ts";
-import type { Disk } from "../agents/shared/disk.ts";
+import type { Disk } from "../agents/shared/tracked-fs.ts";
 
 export type WatchList = Readonly<{ folders: readonly string[]; files: readonly string[] }>;
 

@@ -5,16 +5,16 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Root } from "../agents/roots.ts";
-import { lowerProcessPriority } from "../config/priority.ts";
 import type { SemanticSettings, VaultSettings } from "../config/settings.ts";
 import type { Live, Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
-import { Changes } from "./changes.ts";
-import { follow } from "./follow.ts";
-import type { Handover } from "./handover.ts";
+import { lowerProcessPriority } from "../runtime/priority.ts";
+import { Changes } from "./folder-watcher.ts";
 import type { Progress } from "./refresh.ts";
-import { placesIn, type Survey } from "./survey.ts";
+import { placesIn, type Survey } from "./scan.ts";
 import { findUnknownStores } from "./unknown-stores.ts";
+import { follow } from "./watch-loop.ts";
+import type { Handover } from "./watch-state.ts";
 
 /** The first message starts it; each later one makes it look again. */
 export type WatcherTask = Readonly<{

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { readManifest } from "./manifest.ts";
-import { manifestPath, type RootName, sessionsFolder } from "./shelf.ts";
+import { manifestPath, type RootName, sessionsFolder } from "./paths.ts";
 
 /** Whether the vault's own files are younger than a session's newest copy, which only copying the vault makes them. */
 export function wasKeptElsewhere(root: RootName, key: string): boolean {

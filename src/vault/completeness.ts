@@ -1,8 +1,8 @@
 /** Whether a copy holds all that its source did. These checks unpack nothing, so they suit a whole vault. */
 import { existsSync, statSync } from "node:fs";
-import { END_BYTES } from "./digest.ts";
+import { END_BYTES } from "./checksum.ts";
 import { type Copy, type KeptFile, listLayers } from "./manifest.ts";
-import { packPath } from "./shelf.ts";
+import { packPath } from "./paths.ts";
 
 /** A file gets its stamp only when its last byte has been copied. */
 export const isFinished = ({ files }: Copy) => files.every(({ stamp }) => stamp !== "");

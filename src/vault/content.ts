@@ -4,7 +4,7 @@ import { type ByteSource, readRange } from "./byte-source.ts";
 import { applyDelta } from "./delta.ts";
 import { type KeptFile, type Layer, listLayers } from "./manifest.ts";
 import { FRAME_BYTES, openPack, readPack } from "./packs.ts";
-import { packPath } from "./shelf.ts";
+import { packPath } from "./paths.ts";
 
 export function openLayers(manifest: string, layers: readonly Layer[]): ByteSource {
   const [top, ...bases] = layers;

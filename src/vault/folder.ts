@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { withLock } from "../config/lock.ts";
 import { parseJson, record } from "../model/json.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { withLock } from "../runtime/lock.ts";
 
 /** A vault has the first format, which every release opens, until it holds a delta. */
 const FIRST_FORMAT = 1;

@@ -3,9 +3,9 @@
 import { hash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { withLock } from "../config/lock.ts";
 import type { Session } from "../model/session.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
+import { withLock } from "../runtime/lock.ts";
 import { prepareVault, writeWhole } from "./folder.ts";
 import { forgottenSessions } from "./forgotten.ts";
 

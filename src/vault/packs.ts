@@ -5,7 +5,7 @@
 import { closeSync, fdatasyncSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
 import { type ByteSource, findSpan } from "./byte-source.ts";
-import { checksumFile } from "./digest.ts";
+import { checksumFile } from "./checksum.ts";
 
 const HEADER_BYTES = 12;
 export const FRAME_BYTES = 4 * 1024 * 1024;

@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { writeWhole } from "./folder.ts";
 import { type Copy, listPacks, type Manifest } from "./manifest.ts";
-import { packPath } from "./shelf.ts";
+import { packPath } from "./paths.ts";
 
 export function removePacks(manifest: string, packs: Iterable<number>): void {
   for (const pack of packs) if (Number.isInteger(pack)) rmSync(packPath(manifest, pack), { force: true });

@@ -1,15 +1,15 @@
 /** Gives what the vault holds of a session to the same session at its new place. */
 import { copyFileSync, existsSync, linkSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { withLock } from "../config/lock.ts";
 import { sessionKey } from "../model/session.ts";
+import { withLock } from "../runtime/lock.ts";
 import { writeWhole } from "./folder.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "./forgotten.ts";
 import { movePackages } from "./handoffs.ts";
 import { renameLessonSessions } from "./lessons.ts";
 import { DamagedManifest, listPacks, mapPacks, mapPaths, readManifest } from "./manifest.ts";
 import { copyMarks } from "./marks.ts";
-import { manifestPath, packPath, type RootName, sessionsFolder, unshelve } from "./shelf.ts";
+import { manifestPath, packPath, type RootName, sessionsFolder, unshelve } from "./paths.ts";
 
 type Address = Readonly<{ root: RootName; key: string }>;
 

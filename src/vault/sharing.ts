@@ -9,8 +9,8 @@ import { encodeDelta } from "./delta.ts";
 import { allowDeltas } from "./folder.ts";
 import { type Copy, type KeptFile, type Layer, listLayers, listPacks, type Manifest } from "./manifest.ts";
 import { writePack } from "./packs.ts";
+import { packPath } from "./paths.ts";
 import { replaceCopies } from "./record.ts";
-import { packPath } from "./shelf.ts";
 
 /** A smaller pack takes one block of the disk, as its delta would. */
 const MIN_PACKED_BYTES = 4096;

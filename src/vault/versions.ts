@@ -4,8 +4,8 @@ import { isFinished } from "./completeness.ts";
 import { checksumKept, isSound, keptBytes } from "./content.ts";
 import { type Copy, type KeptFile, listPacks, type Manifest, readManifest, sizeOf } from "./manifest.ts";
 import { writePack } from "./packs.ts";
+import { namesIn, packPath } from "./paths.ts";
 import { removePacks, replaceCopies } from "./record.ts";
-import { namesIn, packPath } from "./shelf.ts";
 
 function isFilePrefix(manifest: string, part: KeptFile, whole: KeptFile): boolean {
   if (part.path !== whole.path || part.size > whole.size) return false;

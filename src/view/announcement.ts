@@ -1,8 +1,8 @@
 import type { Line } from "../model/line.ts";
 import type { Size } from "./input.ts";
-import type { Status } from "./news.ts";
+import type { Status } from "./protocol.ts";
 import { wrap } from "./transcript/wrap.ts";
-import { indent, safe, WARNING } from "./widgets/look.ts";
+import { indent, safe, WARNING } from "./widgets/theme.ts";
 
 let last: Readonly<{ text: string; size: Size; lines: readonly Line[] }> | undefined;
 

@@ -7,11 +7,11 @@ import { oneLine, shorten } from "../model/safe-text.ts";
 import type { Marks } from "../vault/marks.ts";
 import type { Change } from "./effects.ts";
 import { withRequest } from "./list/listing.ts";
-import type { Row } from "./news.ts";
+import type { Row } from "./protocol.ts";
 import { closeReader } from "./reading/reader.ts";
 import { begin, type Choice, type DialogOf, type State, say } from "./state.ts";
 import { editorOf } from "./widgets/editor.ts";
-import { DIM } from "./widgets/look.ts";
+import { DIM } from "./widgets/theme.ts";
 
 export function whyUnchangeable({ demo }: State, { session }: Row): string | null {
   if (demo) return "Not in the demo, which stores nothing.";

@@ -1,11 +1,11 @@
 /** What the reducer asks of the world, and what it hears back. */
 import type { Named } from "../agents/roots.ts";
-import type { LaunchRequest } from "../commands/launch.ts";
-import type { Obstacle } from "../commands/obstacles.ts";
+import type { LaunchRequest } from "../history/launch.ts";
+import type { Obstacle } from "../history/obstacles.ts";
 import type { Launch } from "../system/launch.ts";
 import type { Marks } from "../vault/marks.ts";
 import type { Input, Size } from "./input.ts";
-import type { News, Request, Row } from "./news.ts";
+import type { News, Request, Row } from "./protocol.ts";
 
 /** `kept`: its agent no longer has the session. `refusal` says why it cannot be put back. */
 export type Hindrance =

@@ -2,7 +2,7 @@ import type { Line } from "../model/line.ts";
 import type { Message } from "./effects.ts";
 import type { Size } from "./input.ts";
 import { wrap } from "./transcript/wrap.ts";
-import { ERROR, safe } from "./widgets/look.ts";
+import { ERROR, safe } from "./widgets/theme.ts";
 
 /** An error ends with what to do about it, so it may take a third of the screen. The last line is the status line. */
 export function errorLines(message: Message | null, { columns, rows }: Size): readonly Line[] {

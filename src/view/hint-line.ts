@@ -1,13 +1,13 @@
 /** The bottom line: the keys that matter now, as many as fit. */
 
-import { launchOf } from "../commands/launch.ts";
+import { launchOf } from "../history/launch.ts";
 import { type Line, lineWidth, span } from "../model/line.ts";
 import { completionOf } from "./list/completion.ts";
 import { emptyReason } from "./list/empty-lines.ts";
 import { inSubagent } from "./reading/reader.ts";
 import { currentRow, type Dialog, layout, type State } from "./state.ts";
 import { tabViewOf } from "./tabs/pane.ts";
-import { DIM, HEADING, SPACE } from "./widgets/look.ts";
+import { DIM, HEADING, SPACE } from "./widgets/theme.ts";
 
 /** Those of the highest rank are dropped first. */
 export type Hint = readonly [key: string, meaning: string, rank: number];

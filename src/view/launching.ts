@@ -1,13 +1,13 @@
 /** From a key to the wish to start an agent. */
-import { type LaunchRequest, launchOf } from "../commands/launch.ts";
+import { type LaunchRequest, launchOf } from "../history/launch.ts";
 import { type Line, lineWidth, span, truncate } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
 import type { Session } from "../model/session.ts";
 import { type Launch, shellCommand } from "../system/launch.ts";
 import type { Attempt } from "./effects.ts";
-import type { Row } from "./news.ts";
+import type { Row } from "./protocol.ts";
 import { begin, emit, type State, say } from "./state.ts";
-import { DIM, safe, WARNING } from "./widgets/look.ts";
+import { DIM, safe, WARNING } from "./widgets/theme.ts";
 
 export const NOT_WHILE_PICKING = "Not while picking a session. Run ah without a command for this.";
 

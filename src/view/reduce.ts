@@ -9,7 +9,7 @@ import type { Answer, Effect, Happening } from "./effects.ts";
 import { press, releaseHeld, settle } from "./keys/press.ts";
 import { start } from "./launching.ts";
 import { currentListing, receiveListing, withStatus } from "./list/listing.ts";
-import type { News } from "./news.ts";
+import type { News } from "./protocol.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
 import { emit, type State, say } from "./state.ts";

@@ -5,9 +5,9 @@ import { fit, type Line, span } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
 import { isUnknownFormat, type Place } from "../model/session.ts";
 import { textWidth } from "../model/width.ts";
-import type { Status } from "./news.ts";
+import type { Status } from "./protocol.ts";
 import { wrap } from "./transcript/wrap.ts";
-import { BOLD, DIM, ERROR, indent, safe, WARNING } from "./widgets/look.ts";
+import { BOLD, DIM, ERROR, indent, safe, WARNING } from "./widgets/theme.ts";
 
 const ITEMS_SHOWN = 200;
 const PLACE_ORDER: readonly Place["state"][] = ["failed", "found", "empty", "missing"];

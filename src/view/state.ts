@@ -15,10 +15,10 @@ import {
   pickingRequest,
   type Row,
   type Status,
-} from "./news.ts";
+} from "./protocol.ts";
 import type { Tab, TabContent, TabRequest } from "./tabs/content.ts";
 import { type Editor, editorOf } from "./widgets/editor.ts";
-import { indent } from "./widgets/look.ts";
+import { indent } from "./widgets/theme.ts";
 
 type Selection = Readonly<{
   index: number;

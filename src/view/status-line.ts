@@ -13,12 +13,12 @@ import { isEnterWaiting } from "./keys/press.ts";
 import { attemptAt, launchLine } from "./launching.ts";
 import { completionOf } from "./list/completion.ts";
 import { isAnswered } from "./list/listing.ts";
-import type { Row } from "./news.ts";
+import type { Row } from "./protocol.ts";
 import { matchLabel } from "./reading/matches.ts";
 import { readingOf } from "./reading/sheet.ts";
 import { nameUnknownFormats } from "./sources.ts";
 import { currentRow, type Dialog, type State } from "./state.ts";
-import { ACCENT, DIM, dotted, ERROR, SPACE, safe, WARNING } from "./widgets/look.ts";
+import { ACCENT, DIM, dotted, ERROR, SPACE, safe, WARNING } from "./widgets/theme.ts";
 import { date } from "./words.ts";
 
 const TONES = { done: { color: "green" }, note: WARNING, error: ERROR } as const;

@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cline } from "../../src/agents/cline.ts";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { codex } from "../../src/agents/codex.ts";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { fragmentsOf } from "../../src/model/event.ts";
 import { outline, sessionsIn, spent } from "../support/codex-reading.ts";
 import { CODEX_ID } from "../support/codex-rows.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { copilot } from "../../src/agents/copilot.ts";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 

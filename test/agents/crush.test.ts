@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { crush } from "../../src/agents/crush.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 

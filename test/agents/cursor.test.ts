@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { completed } from "../../src/agents/cursor/chat.ts";
 import { folderOfSlug } from "../../src/agents/cursor/slug.ts";
 import { cursor } from "../../src/agents/cursor.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 

@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readContent } from "../../src/agents/hermes/messages.ts";
-import { findTypedText, splitSummary } from "../../src/agents/hermes/typed.ts";
+import { findTypedText, splitSummary } from "../../src/agents/hermes/user-input.ts";
 import { hermes } from "../../src/agents/hermes.ts";
 import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";

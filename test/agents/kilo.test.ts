@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { kilo } from "../../src/agents/kilo.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { expectDamageIsSurvived } from "../support/reader-properties.ts";
 

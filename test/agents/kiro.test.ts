@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { kiro } from "../../src/agents/kiro.ts";
 import { kiroIde } from "../../src/agents/kiro-ide.ts";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 

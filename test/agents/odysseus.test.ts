@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { odysseus } from "../../src/agents/odysseus.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 

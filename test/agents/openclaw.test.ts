@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openclaw } from "../../src/agents/openclaw.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { ofType } from "../support/entries.ts";
 import { jsonLines, makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";

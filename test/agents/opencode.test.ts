@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, statSync, sym
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { opencode } from "../../src/agents/opencode.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 

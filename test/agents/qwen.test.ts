@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { qwen } from "../../src/agents/qwen.ts";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { sourcesOf } from "../../src/agents/root-sources.ts";
 import { rootsOfAgent } from "../../src/agents/roots.ts";
-import { Disk } from "../../src/agents/shared/disk.ts";
-import { areUnchanged } from "../../src/agents/shared/sightings.ts";
+import { areUnchanged } from "../../src/agents/shared/stat-snapshot.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { loadSettings } from "../../src/config/settings.ts";
-import { finish } from "../../src/model/pausing.ts";
+import { finish } from "../../src/model/resumable.ts";
 import { makeHome } from "../support/home.ts";
 import { filesUnder } from "../support/vault.ts";
 

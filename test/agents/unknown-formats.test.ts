@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { runDoctor } from "../../src/commands/doctor/run.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { runDoctor } from "../../src/features/doctor/run.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { browse, makeHistory } from "../support/browser.ts";
 import { prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { jsonLines, makeHome } from "../support/home.ts";

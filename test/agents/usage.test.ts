@@ -12,7 +12,7 @@ import { opencode } from "../../src/agents/opencode.ts";
 import { pi } from "../../src/agents/pi.ts";
 import { qwen } from "../../src/agents/qwen.ts";
 import { vibe } from "../../src/agents/vibe.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 

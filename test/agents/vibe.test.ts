@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { vibe } from "../../src/agents/vibe.ts";
 import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { workbuddy } from "../../src/agents/workbuddy.ts";
 import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";

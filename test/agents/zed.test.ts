@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { zed } from "../../src/agents/zed.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { ofType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { Desk } from "../../src/browser/engine/desk.ts";
-import { glimpseOf } from "../../src/browser/engine/glimpse.ts";
+import { glimpseOf } from "../../src/browser/engine/first-page.ts";
+import { Desk } from "../../src/browser/engine/query-coordinator.ts";
 import { vaultFolder } from "../../src/config/context.ts";
 import { History } from "../../src/search/history.ts";
 import { setMarks } from "../../src/vault/marks.ts";
-import { firstRequest, type Listing } from "../../src/view/news.ts";
+import { firstRequest, type Listing } from "../../src/view/protocol.ts";
 import { CWD, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { NOW, numberOf, openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";

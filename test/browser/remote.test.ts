@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { lineOf, PROTOCOL } from "../../src/commands/remote/wire.ts";
+import { lineOf, PROTOCOL } from "../../src/features/remote/wire.ts";
 import { browse, callsOf, makeHistory, selected, standIn } from "../support/browser.ts";
 import { bash, edit, prompt, reply, sessionId, thinking, writeSession } from "../support/claude-rows.ts";
 import { KEYS } from "../support/pty.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { newsIn } from "../../src/browser/engine/remote-shapes.ts";
 import { TabMaker } from "../../src/browser/engine/tabs/maker.ts";
-import { finish } from "../../src/model/pausing.ts";
+import { finish } from "../../src/model/resumable.ts";
 import { TABS } from "../../src/view/tabs/content.ts";
 import { bash, call, edit, prompt, reply, writeSession } from "../support/claude-rows.ts";
 import { openHistory } from "../support/history.ts";

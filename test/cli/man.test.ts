@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { DECLARATIONS } from "../../src/cli/declarations.ts";
 import { optionsOf } from "../../src/cli/flags.ts";
 import { manPage, roff } from "../../src/cli/man.ts";
-import { flagOf } from "../../src/commands/options.ts";
+import { flagOf } from "../../src/command/options.ts";
 import { FILTERS } from "../../src/search/query.ts";
 import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../../src/view/keys/reader-keys.ts";

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { DECLARATIONS } from "../../src/cli/declarations.ts";
 import { optionsOf } from "../../src/cli/flags.ts";
-import { commandNamed } from "../../src/commands/registry.ts";
+import { commandNamed } from "../../src/registry/commands.ts";
 import { bash, edit, prompt, reply, sessionId } from "../support/claude-rows.ts";
 import { NOW, openHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";

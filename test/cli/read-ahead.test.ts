@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readAhead } from "../../src/cli/read-ahead.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { prompt, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 import { openPty } from "../support/pty.ts";

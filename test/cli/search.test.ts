@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { snippetOf } from "../../src/commands/sessions/snippet.ts";
+import { snippetOf } from "../../src/history/snippet.ts";
 import { linkRows, prompt, reply, sessionFile, writeSession } from "../support/claude-rows.ts";
 import { openPty } from "../support/pty.ts";
 import { makeWebapp, OAUTH, REDIS } from "../support/webapp.ts";

@@ -1,7 +1,7 @@
 import fs, { appendFileSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { expect, test, vi } from "vitest";
-import { keepSessions } from "../../src/sync/keeper.ts";
+import { keepSessions } from "../../src/sync/backup.ts";
 import { linkRows, sessionFile } from "../support/claude-rows.ts";
 import { keptIn, turn } from "../support/faults.ts";
 import { contentsOf, openHistory } from "../support/history.ts";

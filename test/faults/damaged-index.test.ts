@@ -4,7 +4,7 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { int, seedRandom } from "../../bench/history/random.js";
 import { rootsOf } from "../../src/agents/roots.ts";
 import { NO_SETTINGS } from "../../src/config/settings.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { History } from "../../src/search/history.ts";
 import { removeIndex } from "../../src/store/location.ts";
 import { withIndex } from "../../src/sync/recovery.ts";

@@ -4,7 +4,7 @@ import { PassThrough } from "node:stream";
 import { build } from "esbuild";
 import { expect, test, vi } from "vitest";
 import { BUNDLE_OPTIONS } from "../../scripts/bundle-options.js";
-import { withLock } from "../../src/config/lock.ts";
+import { withLock } from "../../src/runtime/lock.ts";
 import { attachment, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { item, turn, writeCodex } from "../support/codex-rows.ts";
 import { makeHome } from "../support/home.ts";

@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { withLock } from "../../src/config/lock.ts";
-import { openDatabase } from "../../src/config/sqlite.ts";
-import { firesOn } from "../../src/insights/lessons/firing.ts";
+import { firesOn } from "../../src/features/lessons/rules/firing.ts";
 import type { Lesson } from "../../src/model/lesson.ts";
+import { withLock } from "../../src/runtime/lock.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { readHits, readLessons } from "../../src/vault/lessons.ts";
 import { bash, prompt, sessionId, tool, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Version } from "../../src/insights/authorship.ts";
+import { Version } from "../../src/features/why/authorship.ts";
 
 const lines = fc.array(fc.constantFrom("}", "", "else {", "return total;", "const rate = 60;", "fire(kiln);"), {
   minLength: 1,

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { markdown, messages } from "../../src/cli/print/transcript.ts";
-import { firstMessages, lastMessages } from "../../src/commands/sessions/stretch.ts";
-import { fitContext } from "../../src/insights/context.ts";
+import { fitContext } from "../../src/features/digest/context-summary.ts";
+import { digestMarkdown, excerptOf } from "../../src/features/digest/digest-markdown.ts";
+import { fitPeriod } from "../../src/features/digest/period.ts";
+import { firstMessages, lastMessages } from "../../src/history/message-range.ts";
 import { digestOf } from "../../src/insights/digest.ts";
-import { digestMarkdown, excerptOf } from "../../src/insights/digest-markdown.ts";
 import { gistOfFailure, looseEnds } from "../../src/insights/gist.ts";
-import { fitPeriod } from "../../src/insights/period.ts";
 import { sessionDigest } from "../../src/search/session-digest.ts";
 import { openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";

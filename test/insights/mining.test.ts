@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { directivesIn } from "../../src/insights/lessons/directives.ts";
-import { failureProposals } from "../../src/insights/lessons/failures.ts";
-import { likeness, termsOf } from "../../src/insights/lessons/likeness.ts";
-import { sentencesOf } from "../../src/insights/lessons/sentences.ts";
+import { directivesIn } from "../../src/features/lessons/rules/directives.ts";
+import { failureProposals } from "../../src/features/lessons/rules/failures.ts";
+import { likeness, termsOf } from "../../src/features/lessons/rules/likeness.ts";
+import { sentencesOf } from "../../src/features/lessons/rules/sentences.ts";
 
 /** `!` marks a command that fails. */
 function rulesOf(...lines) {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { RISK_HINTS, shellRisks } from "../../src/features/calls/risks/risks.ts";
+import { ROLLBACK_HINTS, rollbackOf } from "../../src/features/calls/risks/rollbacks.ts";
 import { EDIT_HINTS, shellEdits } from "../../src/insights/shell/edits.ts";
 import { invocationsOf } from "../../src/insights/shell/invocations.ts";
-import { RISK_HINTS, shellRisks } from "../../src/insights/shell/risks.ts";
-import { ROLLBACK_HINTS, rollbackOf } from "../../src/insights/shell/rollbacks.ts";
 
 const HERE = { folder: "/w", home: "/h" };
 const SEEDED = { seed: 6, numRuns: 400 };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { paceOf } from "../../src/features/usage/pace.ts";
 import { streaksOf } from "../../src/insights/usage/calendar.ts";
-import { paceOf } from "../../src/insights/usage/pace.ts";
 
 test("a streak crosses a leap day, and is current until a whole day is missed", () => {
   const days = ["2024-03-01", "2024-02-28", "2024-02-29", "2024-03-09", "2024-03-10", "2024-03-10"];

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { notableFacts } from "../../src/insights/wrapped/facts.ts";
-import { slidesOf } from "../../src/insights/wrapped/slides.ts";
-import { workingStyle } from "../../src/insights/wrapped/style.ts";
-import { Tally } from "../../src/insights/wrapped/tally.ts";
-import { wordsOf } from "../../src/insights/wrapped/words.ts";
+import { notableFacts } from "../../src/features/wrapped/story/facts.ts";
+import { slidesOf } from "../../src/features/wrapped/story/slides.ts";
+import { workingStyle } from "../../src/features/wrapped/story/style.ts";
+import { Tally } from "../../src/features/wrapped/story/tally.ts";
+import { wordsOf } from "../../src/features/wrapped/story/words.ts";
 import { UserError } from "../../src/model/user-error.ts";
 
 const said = (type, text, times = 1, at = null) => Array(times).fill({ type, text, at });

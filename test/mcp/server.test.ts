@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
-import { withLock } from "../../src/config/lock.ts";
+import { withLock } from "../../src/runtime/lock.ts";
 import { linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { jsonLines, makeHome } from "../support/home.ts";
 import { connectMcp, REVISIONS, startHttp } from "../support/mcp.ts";

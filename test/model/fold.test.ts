@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { containsFolded, fold, locate } from "../../src/model/fold.ts";
+import { containsFolded, fold, locate } from "../../src/model/normalize.ts";
 
 const RUNS = { seed: 7, numRuns: 500 };
 

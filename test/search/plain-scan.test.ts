@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fragmentsOf, kindOf } from "../../src/model/event.ts";
-import { containsFolded, fold, foldToBytes } from "../../src/model/fold.ts";
+import { containsFolded, fold, foldToBytes } from "../../src/model/normalize.ts";
 import { Matcher } from "../../src/search/matcher.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
 import { phraseOf } from "../../src/search/query.ts";
+import { needText } from "../../src/store/bloom-filter.ts";
+import { Sifter } from "../../src/store/prefilter.ts";
 import { addSignatures, compactSignatures } from "../../src/store/segments.ts";
-import { Sifter } from "../../src/store/sifting.ts";
-import { needText } from "../../src/store/signature.ts";
 import { bash, prompt, reply, thinking } from "../support/claude-rows.ts";
 import { ask, numberOf, openHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fold } from "../../src/model/fold.ts";
+import { fold } from "../../src/model/normalize.ts";
 import { Matcher } from "../../src/search/matcher.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
 import { formatQuery, parseQuery, pastedQuery, queryOfWords } from "../../src/search/query.ts";

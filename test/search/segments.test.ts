@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldToBytes, indexOfFolded } from "../../src/model/fold.ts";
+import { foldToBytes, indexOfFolded } from "../../src/model/normalize.ts";
+import { needAll, needAny, needText } from "../../src/store/bloom-filter.ts";
+import { Sifter } from "../../src/store/prefilter.ts";
 import { addSignatures, compactSignatures } from "../../src/store/segments.ts";
-import { Sifter } from "../../src/store/sifting.ts";
-import { needAll, needAny, needText } from "../../src/store/signature.ts";
-import { hasTriple } from "../../src/store/triples.ts";
+import { hasTriple } from "../../src/store/trigrams.ts";
 import { bash, linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { openHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";

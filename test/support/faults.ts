@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { base64 } from "../../bench/history/random.js";
 import { keptBytes } from "../../src/vault/content.ts";
 import { listPacks, readManifest } from "../../src/vault/manifest.ts";
-import { packPath } from "../../src/vault/shelf.ts";
+import { packPath } from "../../src/vault/paths.ts";
 import { findCurrentCopy } from "../../src/vault/versions.ts";
 import { bash, prompt, reply } from "./claude-rows.ts";
 import { writeSessions } from "./history.ts";

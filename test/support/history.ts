@@ -1,10 +1,10 @@
 import { onTestFinished } from "vitest";
 import { rootsOf } from "../../src/agents/roots.ts";
 import { NO_SETTINGS } from "../../src/config/settings.ts";
-import { finish } from "../../src/model/pausing.ts";
+import { finish } from "../../src/model/resumable.ts";
 import { CompiledQuery } from "../../src/search/compiled-query.ts";
-import { Findings } from "../../src/search/findings.ts";
 import { History } from "../../src/search/history.ts";
+import { Findings } from "../../src/search/hit-cache.ts";
 import { formatPassage } from "../../src/search/passage.ts";
 import { Ranking } from "../../src/search/ranking.ts";
 import { adviseOnNoMatch } from "../../src/search/suggestions.ts";

@@ -15,7 +15,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { inject, onTestFinished, vi } from "vitest";
-import { openDatabase } from "../../src/config/sqlite.ts";
+import { openDatabase } from "../../src/runtime/sqlite.ts";
 
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 export const AH = join(PROJECT, "dist/ah.js");

@@ -11,7 +11,7 @@
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { ACTIONS } from "../../src/model/event.ts";
 import { damaged } from "./damage.ts";
 import { jsonLines } from "./home.ts";

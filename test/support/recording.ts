@@ -1,6 +1,6 @@
 import { ReadAgain } from "../../src/agents/agent.ts";
 import { readSource as readWithRemarks } from "../../src/agents/read-source.ts";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 
 /** Keeps all that a reader tells it. Entries gain `inherited` and `rewound` where they were marked so. */
 export class Recording {

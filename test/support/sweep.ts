@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { temporaryFolder } from "../../src/config/temporary.ts";
+import { temporaryFolder } from "../../src/runtime/temporary.ts";
 
 /** A background process can make its home again after its test has removed it, so all are removed once more at the end. */
 export function setup({ provide }) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countEntry, emptyTally, sessionOf } from "../../src/sync/tally.ts";
+import { countEntry, emptyTally, sessionOf } from "../../src/sync/session-accumulator.ts";
 
 const PROMPT = { type: "prompt", at: 1, text: "Go" };
 const REPLY = { type: "reply", at: 2, text: "Looking" };

@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Disk } from "../../src/agents/shared/disk.ts";
+import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { createWatchList } from "../../src/sync/watch-list.ts";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { jsonLines, makeHome } from "../support/home.ts";

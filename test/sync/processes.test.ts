@@ -123,7 +123,7 @@ test("a command that must wait says so on a terminal, and clears the line", asyn
   const home = makeHome();
   await home.run(["sync"]);
   writeSession(home, [prompt("waited for")]);
-  const { withLock } = await import("../../src/config/lock.ts");
+  const { withLock } = await import("../../src/runtime/lock.ts");
   const pty = await withLock(indexOf(home), async () => {
     const waiting = openPty(home, ["log", "-a", "--tsv"]);
     await waiting.waitFor("Waiting for another ah");

@@ -5,7 +5,7 @@ import { rootsOf } from "../../src/agents/roots.ts";
 import { loadSettings } from "../../src/config/settings.ts";
 import { Index } from "../../src/store/database.ts";
 import { knownSources } from "../../src/store/sources.ts";
-import { scrubIndex } from "../../src/sync/scrub.ts";
+import { scrubIndex } from "../../src/sync/purge.ts";
 import { prompt, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 import { filesUnder, holding } from "../support/vault.ts";

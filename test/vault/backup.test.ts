@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { takeLock } from "../../src/config/lock.ts";
-import { takeBackupLock } from "../../src/sync/backup.ts";
+import { takeLock } from "../../src/runtime/lock.ts";
+import { takeBackupLock } from "../../src/sync/backup-schedule.ts";
 import { linkRows, prompt, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { indexOf } from "../support/faults.ts";
 import { makeHome } from "../support/home.ts";

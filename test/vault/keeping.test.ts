@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../src/agents/registry.ts";
-import { keepSessions } from "../../src/sync/keeper.ts";
+import { keepSessions } from "../../src/sync/backup.ts";
 import { keptBytes } from "../../src/vault/content.ts";
 import { readManifest } from "../../src/vault/manifest.ts";
 import { bash, linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";

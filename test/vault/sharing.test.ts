@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { readRange } from "../../src/vault/byte-source.ts";
 import { applyDelta, encodeDelta } from "../../src/vault/delta.ts";
 import { readManifest } from "../../src/vault/manifest.ts";
-import { packPath } from "../../src/vault/shelf.ts";
+import { packPath } from "../../src/vault/paths.ts";
 import { linkRows, prompt, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
 import { keptIn } from "../support/faults.ts";
 import { makeHome } from "../support/home.ts";

@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import { text } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 import { childrenIn } from "./calls.ts";
 import { readCatalog } from "./catalog.ts";
 

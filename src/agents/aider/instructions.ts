@@ -3,7 +3,7 @@ import { expandPath } from "../../config/host.ts";
 import { record, texts } from "../../model/json.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { Instructions } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 async function namedIn(folder: string, disk: Disk): Promise<string[]> {
   const path = join(folder, ".aider.conf.yml");

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { expandPath, type Host } from "../../config/host.ts";
-import type { Disk } from "../shared/disk.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 export const HISTORY = ".aider.chat.history.md";
 const DEPTH = 5;

@@ -5,9 +5,9 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { time } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
 import { partsOfPath, pathInside } from "../shared/folders.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 /** `launch` tells it from the other runs of its file. */
 type Run = Readonly<{ id: string; launch: string; start: number; size: number; at: number | null; digest: string }>;

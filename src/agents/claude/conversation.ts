@@ -5,8 +5,8 @@ import { BackgroundCommands } from "./background.ts";
 import { callOf } from "./calls.ts";
 import { createdTask, type ResultContext, resultOf } from "./results.ts";
 import { remember, restoreMap } from "./saved.ts";
-import { classifyMessage, isFromPerson, type ShellOutput } from "./typed.ts";
 import { UsageReader } from "./usage.ts";
+import { classifyMessage, isFromPerson, type ShellOutput } from "./user-input.ts";
 
 export type Piece = Event | ShellOutput;
 

@@ -5,9 +5,9 @@ import type { Host } from "../../config/host.ts";
 import { text, texts } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
-import type { Disk, Item } from "../shared/disk.ts";
 import { applicationHome, localAppData } from "../shared/folders.ts";
 import { latestCopies } from "../shared/latest-copies.ts";
+import type { Disk, Item } from "../shared/tracked-fs.ts";
 import { listProjects, locate } from "./sources.ts";
 
 const FOLDER = "local-agent-mode-sessions";

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { type Json, record, text } from "../../model/json.ts";
 import type { FileBackups, Source } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 /** How many of the newest sessions a listing checks for late copies. The backup that newer ones start checks the rest. */
 const RECENT = 16;

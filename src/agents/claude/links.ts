@@ -4,7 +4,7 @@ import { type Json, record, text } from "../../model/json.ts";
 import type { Link } from "../../model/link.ts";
 import type { Recorder } from "../agent.ts";
 import { contentText } from "../shared/blocks.ts";
-import { CARRIED_PLAN } from "./typed.ts";
+import { CARRIED_PLAN } from "./user-input.ts";
 
 const EARLIER_TRANSCRIPT = /read the full transcript at: [^\n]*?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl/;
 /** The last entries of the planning session, such as its refused call and the interruption, can come before the plan. */

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { Host } from "../../config/host.ts";
 import { type Json, number, text, time } from "../../model/json.ts";
 import type { Live } from "../../model/session.ts";
-import type { Disk } from "../shared/disk.ts";
 import { isRunning } from "../shared/processes.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 const STATES = new Map<unknown, Live["state"]>([
   ["busy", "working"],

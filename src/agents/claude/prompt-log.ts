@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { type Json, record, text, time } from "../../model/json.ts";
 import type { PromptLog } from "../agent.ts";
-import { Disk } from "../shared/disk.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 
 const PLACEHOLDER = /\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines?)?(?:\.\.\.)?\]/g;
 

@@ -3,7 +3,7 @@ import { isRecord, type Json, number, parseJson, records, text, time } from "../
 import { contentText } from "../shared/blocks.ts";
 import type { Piece } from "./conversation.ts";
 import { leadingTag } from "./injected.ts";
-import { classifyMessage } from "./typed.ts";
+import { classifyMessage } from "./user-input.ts";
 
 const MAX_QUEUED = 100;
 const COMMAND = /^\/[\w:-]+(\s|$)/;

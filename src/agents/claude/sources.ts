@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { parseJson, record, records } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
-import type { Disk, Item } from "../shared/disk.ts";
+import type { Disk, Item } from "../shared/tracked-fs.ts";
 import { noteLateCopies } from "./file-history.ts";
 
 const ENDING = ".jsonl";

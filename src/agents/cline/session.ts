@@ -6,10 +6,10 @@ import type { Recorder, Source } from "../agent.ts";
 import { argumentValues } from "../shared/arguments.ts";
 import { blocksOf, blockTexts, contentText, imageCount, speechOf } from "../shared/blocks.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
-import { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
 import { insideElement, withoutElement } from "../shared/elements.ts";
 import { exitIn } from "../shared/tools.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { callOf, usageOf } from "./tools.ts";
 
 export const MESSAGES = ".messages.json";

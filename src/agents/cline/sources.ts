@@ -5,10 +5,10 @@ import type { Facts, Live } from "../../model/session.ts";
 import { DAY } from "../../model/time-spec.ts";
 import type { Source } from "../agent.ts";
 import { withCompanions } from "../shared/companions.ts";
-import type { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
 import { editorHome, listEditorServerHomes } from "../shared/folders.ts";
 import { isRunning } from "../shared/processes.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 import { MESSAGES, manifestOf } from "./session.ts";
 import { EXCHANGES, TIMELINE } from "./task.ts";
 

@@ -5,9 +5,9 @@ import { isRecord, type Json, list, number, parseJson, record, records, text, ti
 import type { Recorder, Source } from "../agent.ts";
 import { contentText } from "../shared/blocks.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
-import { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
 import { argument } from "../shared/tools.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { Exchanges } from "./exchanges.ts";
 import { findUsage } from "./task-usage.ts";
 import { callOf } from "./tools.ts";

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Json, number, record, text, time } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
-import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { type Base, baseOf, timeOfId } from "./meta.ts";
 import { ACTIVE, ARCHIVED, rolloutsOf, rootOf } from "./sources.ts";
 

@@ -7,8 +7,8 @@ import type { Host } from "../../config/host.ts";
 import { isSameFolder } from "../../config/same-folder.ts";
 import { number } from "../../model/json.ts";
 import type { Live, Session } from "../../model/session.ts";
-import { Disk } from "../shared/disk.ts";
 import { listProcesses, type Process, readWorkingFolder } from "../shared/process-table.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 
 const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 const HEADLESS_COMMANDS = ["app-server", "exec", "mcp-server"];

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { parseJson, record, records, text } from "../../model/json.ts";
 import { lastName } from "../../model/paths.ts";
-import type { Disk } from "../shared/disk.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 export const isImportedTurn = (turn: string) => turn.startsWith("external-import-turn-");
 

@@ -2,8 +2,8 @@ import { basename, dirname, join } from "node:path";
 import { parseJson, record, text } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { isPacked } from "../shared/lines.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 import { readImports } from "./imports.ts";
 
 export const ACTIVE = "sessions";

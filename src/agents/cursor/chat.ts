@@ -4,9 +4,9 @@ import { groupBy } from "../../model/group-by.ts";
 import { isRecord, type Json, parseJson, record, text, time } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
-import type { Disk } from "../shared/disk.ts";
 import { pathOfUri } from "../shared/folders.ts";
 import { repeatedBytes, textAt } from "../shared/protobuf.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 export const STORE = "store.db";
 const MESSAGE_FIELD = 1;

@@ -1,6 +1,6 @@
 /** A project's folder is named by a slug of its path, which cannot be turned back but can be matched. */
 import { join } from "node:path";
-import { Disk } from "../shared/disk.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 
 const MAX_LISTINGS = 200;
 /** A long slug is cut, and given a hash. */

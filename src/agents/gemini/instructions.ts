@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { expandPath } from "../../config/host.ts";
 import { record, texts } from "../../model/json.ts";
 import type { Globs, Instructions, Place } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { readJsonc } from "../shared/jsonc.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 /** `context.fileName` is one name or a list. */
 export async function namesSetIn(folder: string, disk: Disk): Promise<string[] | undefined> {

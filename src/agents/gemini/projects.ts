@@ -3,7 +3,7 @@
 import { hash as digest } from "node:crypto";
 import { join, posix, win32 } from "node:path";
 import { record } from "../../model/json.ts";
-import type { Disk, Item } from "../shared/disk.ts";
+import type { Disk, Item } from "../shared/tracked-fs.ts";
 
 const hashOf = (path: string) => digest("sha256", path);
 export const isHash = (name: string) => /^[0-9a-f]{64}$/.test(name);

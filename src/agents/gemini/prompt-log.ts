@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { text, time } from "../../model/json.ts";
 import type { PromptLog } from "../agent.ts";
-import { Disk } from "../shared/disk.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { workingFolders } from "./projects.ts";
 
 /** Each project has its own. Qwen Code has the same files. */

@@ -3,8 +3,8 @@ import { join, relative, sep } from "node:path";
 import { type Json, parseJson, record, records, text } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { RestorePlan } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { partsOf, partsText } from "../shared/parts.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 import { isHash, workingFolders } from "./projects.ts";
 
 /** The project's folder under `tmp`. If its slug has gone to another project, it is numbered as Gemini would. */

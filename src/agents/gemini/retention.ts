@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { record, text } from "../../model/json.ts";
-import type { Disk } from "../shared/disk.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 const DAYS: Readonly<Record<string, number>> = { h: 1 / 24, d: 1, w: 7, m: 30 };
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { groupBy } from "../../model/group-by.ts";
 import type { Source } from "../agent.ts";
-import type { Disk, FileInfo, Item } from "../shared/disk.ts";
 import { firstBytes } from "../shared/documents.ts";
+import type { Disk, FileInfo, Item } from "../shared/tracked-fs.ts";
 import { isHash, workingFolders } from "./projects.ts";
 
 type Chat = FileInfo & Readonly<{ path: string; key: string; project: string; parentId?: string }>;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Source } from "../agent.ts";
-import type { Disk, Item } from "../shared/disk.ts";
 import { latestCopies } from "../shared/latest-copies.ts";
+import type { Disk, Item } from "../shared/tracked-fs.ts";
 
 export const LOG = "updates.jsonl";
 export const CONTEXT = "chat_history.jsonl";

@@ -2,8 +2,8 @@ import { dirname, join } from "node:path";
 import type { Time, Usage } from "../../model/event.ts";
 import { isRecord, number, record } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
-import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { LOG, TOTALS } from "./sources.ts";
 
 const TICKS_PER_USD = 1e10;

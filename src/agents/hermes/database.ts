@@ -5,8 +5,8 @@ import { jsonColumn, type Tables } from "../shared/database.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
 import { digestOf, SessionTables } from "../shared/session-tables.ts";
 import { readContent, readMessage } from "./messages.ts";
-import { splitSummary } from "./typed.ts";
 import { AMOUNTS, BY_MODEL, hasUsageByModel, readUsage } from "./usage.ts";
+import { splitSummary } from "./user-input.ts";
 
 const MESSAGE_COLUMNS = [
   ...["role", "content", "tool_calls", "tool_call_id", "tool_name", "reasoning", "reasoning_content", "timestamp"],

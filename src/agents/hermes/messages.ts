@@ -6,7 +6,7 @@ import { contentText } from "../shared/blocks.ts";
 import { jsonColumn } from "../shared/database.ts";
 import type { Delegations } from "../shared/delegations.ts";
 import { about, edit, exitOf, mergedChecklist, patch, read, run, toolTable, write } from "../shared/tools.ts";
-import { findTypedText, splitSteering, splitSummary } from "./typed.ts";
+import { findTypedText, splitSteering, splitSummary } from "./user-input.ts";
 
 const describeCall = toolTable({
   terminal: run,

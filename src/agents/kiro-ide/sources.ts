@@ -4,8 +4,8 @@ import { hash as digest } from "node:crypto";
 import { basename, join } from "node:path";
 import { type Json, record, records, text, texts, time } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 
 const INDEX = "sessions.json";
 const hash = (name: string) => digest("sha256", name).slice(0, 32);

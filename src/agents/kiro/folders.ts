@@ -6,10 +6,10 @@ import type { Recorder, Source } from "../agent.ts";
 import { argumentValues } from "../shared/arguments.ts";
 import { contentText } from "../shared/blocks.ts";
 import { withCompanions } from "../shared/companions.ts";
-import type { Disk, Item } from "../shared/disk.ts";
 import { readText } from "../shared/documents.ts";
 import { readRecords } from "../shared/lines.ts";
 import { givenTitle } from "../shared/title.ts";
+import type { Disk, Item } from "../shared/tracked-fs.ts";
 import { callOf, resultOf } from "./tools.ts";
 
 const MESSAGES = "messages.jsonl";

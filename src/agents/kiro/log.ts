@@ -3,9 +3,9 @@ import { basename, dirname, join } from "node:path";
 import type { Time } from "../../model/event.ts";
 import { type Json, record, records, text, texts, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { givenTitle } from "../shared/title.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { readSidecar } from "./folders.ts";
 import { callOf, resultOf } from "./tools.ts";
 

@@ -5,9 +5,9 @@ import type { Facts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
 import type { VisitRecords } from "../pi/read.ts";
 import { jsonColumn, type Tables } from "../shared/database.ts";
-import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { SessionTables } from "../shared/session-tables.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { decompressText } from "../shared/zstd.ts";
 import { describeKey, readTranscript } from "./records.ts";
 

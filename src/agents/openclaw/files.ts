@@ -3,9 +3,9 @@ import { basename, dirname, join } from "node:path";
 import { record, text } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
 import { readRecords } from "../shared/lines.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 import { describeKey, readTranscript } from "./records.ts";
 
 /** A reset renames the transcript. The other names with dots are traces, checkpoints and deleted sessions. */

@@ -2,9 +2,9 @@
 import { basename, join } from "node:path";
 import { isRecord, parseJson, record, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { Disk } from "../shared/disk.ts";
 import { readDocument, readText } from "../shared/documents.ts";
 import { digestOf } from "../shared/session-tables.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { type Message, readTranscript } from "./transcript.ts";
 
 /** A prompt can be queued behind the reply that is being written, so more than the last message may still change. */

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Host } from "../../config/host.ts";
 import type { Agent, Source } from "../agent.ts";
-import type { Disk } from "../shared/disk.ts";
 import { dataHome } from "../shared/folders.ts";
 import { firstOfEach } from "../shared/session-tables.ts";
+import type { Disk } from "../shared/tracked-fs.ts";
 import { database } from "./database.ts";
 import { readStored, storedRecords, storedSource, storedSources } from "./storage.ts";
 

@@ -6,7 +6,7 @@ import type { Recorder, Source } from "../agent.ts";
 import { listExtensionStorages } from "../cline/sources.ts";
 import { EXCHANGES, readTask, TIMELINE } from "../cline/task.ts";
 import { withCompanions } from "../shared/companions.ts";
-import { Disk } from "../shared/disk.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 
 const ITEM = "history_item.json";
 

@@ -1,5 +1,5 @@
 import type { Source } from "../agent.ts";
-import type { Disk } from "./disk.ts";
+import type { Disk } from "./tracked-fs.ts";
 
 /** The source of a file, with those of its companion files that exist. Empty if the file itself is missing. */
 export function withCompanions(key: string, path: string, companions: readonly string[], disk: Disk): Source[] {

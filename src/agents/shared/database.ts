@@ -1,9 +1,9 @@
 /** Reads another program's SQLite database, and leaves it as it is. */
 import { existsSync } from "node:fs";
 import type Database from "better-sqlite3";
-import { openDatabase } from "../../config/sqlite.ts";
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
 import { errorCode, reasonOf } from "../../model/user-error.ts";
+import { openDatabase } from "../../runtime/sqlite.ts";
 import { firstBytes } from "./documents.ts";
 
 const BUSY_TIMEOUT_MS = 3000;

@@ -1,6 +1,6 @@
 import { parse, sep } from "node:path";
 import picomatch from "picomatch/posix.js";
-import type { Disk } from "./disk.ts";
+import type { Disk } from "./tracked-fs.ts";
 
 /** How far `**` goes down. The bound also ends a loop of links. */
 const MAX_DEPTH = 8;

@@ -1,6 +1,6 @@
 import type { ParseError } from "jsonc-parser";
 import { type Json, record } from "../../model/json.ts";
-import type { Disk } from "./disk.ts";
+import type { Disk } from "./tracked-fs.ts";
 
 /** A settings file in JSON with comments. A missing one is empty; a broken one is noted, and gives what can be made out. */
 export async function readJsonc(path: string, disk: Disk): Promise<Json> {

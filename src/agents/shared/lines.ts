@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
-import { collectGarbage, HUGE_BYTES } from "../../config/memory.ts";
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
+import { collectGarbage, HUGE_BYTES } from "../../runtime/memory.ts";
 import type { Recorder } from "../agent.ts";
 import { salvageRecords } from "./salvage.ts";
 

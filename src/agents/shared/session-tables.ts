@@ -4,8 +4,8 @@ import { type Json, number, text, time } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readDatabase, type Tables } from "./database.ts";
-import type { Disk, FileInfo } from "./disk.ts";
 import { partsOfPath, pathInside } from "./folders.ts";
+import type { Disk, FileInfo } from "./tracked-fs.ts";
 
 export type Schema = Readonly<{
   table: string;

@@ -7,9 +7,9 @@ import { isRecord, type Json, record, records, text, texts } from "../../model/j
 import { UNKNOWN_FORMAT } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { withCompanions } from "../shared/companions.ts";
-import { Disk } from "../shared/disk.ts";
 import { readDocument } from "../shared/documents.ts";
 import { readRecords } from "../shared/lines.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { META } from "./transcript.ts";
 
 export const CURRENT = "CURRENT";

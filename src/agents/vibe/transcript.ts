@@ -4,9 +4,9 @@ import { isRecord, type Json, number, record, records, text, time } from "../../
 import type { Recorder, Source } from "../agent.ts";
 import { contentText } from "../shared/blocks.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
-import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { exitIn } from "../shared/tools.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { describeCall } from "./tools.ts";
 
 export const MESSAGES = "messages.jsonl";

@@ -3,8 +3,8 @@ import type { Notice, Time } from "../../model/event.ts";
 import { type Json, record, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { type Child, Delegations } from "../shared/delegations.ts";
-import { Disk } from "../shared/disk.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { Disk } from "../shared/tracked-fs.ts";
 import { callOf, isSummary, outcomeOf, partTexts, typedText, usageOf, userEntry } from "./lines.ts";
 
 const stemOf = (path: string) => path.replace(/\.jsonl$/, "");

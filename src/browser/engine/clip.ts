@@ -1,7 +1,7 @@
 /** A text of many megabytes would hold up the drawing thread, so only its ends and its matches are sent. */
 import { byteSize } from "../../model/amounts.ts";
 import type { FileChange } from "../../model/event.ts";
-import { mergeRanges, type Range } from "../../model/fold.ts";
+import { mergeRanges, type Range } from "../../model/normalize.ts";
 import type { Step } from "../../model/step.ts";
 import type { Highlights } from "../../search/highlights.ts";
 

@@ -1,10 +1,10 @@
 import { identifyFolder } from "../../config/same-folder.ts";
 import { lastName, shortPath } from "../../model/paths.ts";
-import type { Steps } from "../../model/pausing.ts";
+import type { Steps } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { toolsUsed, touchedFiles } from "../../store/calls.ts";
-import type { Status } from "../../view/news.ts";
+import type { Status } from "../../view/protocol.ts";
 
 const MAX_VALUES = 500;
 /** Tools and files are taken from this many of the newest sessions. */

@@ -1,17 +1,17 @@
 /** Answers one list request, and sends the listing again as more of it is known. */
 
-import type { Steps } from "../../model/pausing.ts";
+import type { Steps } from "../../model/resumable.ts";
 import type { Family } from "../../search/catalog.ts";
 import type { SearchContext } from "../../search/compiled-query.ts";
 import { isAutomated } from "../../search/filters.ts";
-import type { Findings } from "../../search/findings.ts";
-import { findSemanticHits, type Nearness } from "../../search/meaning.ts";
+import type { Findings } from "../../search/hit-cache.ts";
 import { asksFor, type Query } from "../../search/query.ts";
 import { type Order, type Ranked, Ranking } from "../../search/ranking.ts";
+import { findSemanticHits, type Nearness } from "../../search/semantic.ts";
 import { findNamedById } from "../../search/session-ids.ts";
 import { type Advice, adviseOnNoMatch, amongHidden } from "../../search/suggestions.ts";
 import { listInterpretations } from "../../search/understood.ts";
-import type { Listing, ListRequest } from "../../view/news.ts";
+import type { Listing, ListRequest } from "../../view/protocol.ts";
 import { createRow } from "./rows.ts";
 
 /** The first rows are sent after this long, and later ones at four times the interval each time. */

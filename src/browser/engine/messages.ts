@@ -1,7 +1,7 @@
 import type { Context } from "../../config/context.ts";
 import type { IndexLocation } from "../../store/location.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
-import type { ListRequest, News, Request } from "../../view/news.ts";
+import type { ListRequest, News, Request } from "../../view/protocol.ts";
 
 /** `only`: the paths of the sessions to list, where that is not all of them. */
 export type WorkerTask = Readonly<{

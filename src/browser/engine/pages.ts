@@ -1,15 +1,15 @@
 import { isTurnPrompt } from "../../model/event.ts";
-import type { Steps } from "../../model/pausing.ts";
+import type { Steps } from "../../model/resumable.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
-import type { Findings } from "../../search/findings.ts";
 import type { History } from "../../search/history.ts";
+import type { Findings } from "../../search/hit-cache.ts";
 import type { Passage } from "../../search/passage.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { editedFiles, editingCalls, failedCalls } from "../../store/calls.ts";
 import { LANE } from "../../store/chunk.ts";
-import type { Overview, Page, PageRequest } from "../../view/news.ts";
+import type { Overview, Page, PageRequest } from "../../view/protocol.ts";
 import { clipped } from "./clip.ts";
 
 const ENTRIES_EACH_SIDE = 70;

@@ -1,9 +1,10 @@
 /** An engine that joins other machines' answers to those of this one, as each comes. */
-import { splitKey } from "../../commands/remote/names.ts";
+
 import type { Host } from "../../config/host.ts";
 import type { Remote } from "../../config/settings.ts";
+import { splitKey } from "../../history/remote-names.ts";
 import { sameSearch } from "../../view/list/listing.ts";
-import type { Listing, ListRequest, News, Request, Status } from "../../view/news.ts";
+import type { Listing, ListRequest, News, Request, Status } from "../../view/protocol.ts";
 import type { Engine } from "../engine.ts";
 import { joinListings } from "./remote-listing.ts";
 import type { RemoteStatus } from "./remote-shapes.ts";

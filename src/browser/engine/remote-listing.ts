@@ -1,5 +1,5 @@
 import { byRank } from "../../search/ranking.ts";
-import type { Listing } from "../../view/news.ts";
+import type { Listing } from "../../view/protocol.ts";
 
 /** One listing out of several machines' answers to the same search. `awaited`: a further answer is due soon. */
 export function joinListings(local: Listing, others: readonly Listing[], awaited: boolean): Listing {

@@ -5,7 +5,7 @@ import { ACTIONS } from "../../model/event.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { SESSION_STATES, type Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
-import type { Listing, Matches, Page, Request, Row } from "../../view/news.ts";
+import type { Listing, Matches, Page, Request, Row } from "../../view/protocol.ts";
 import { type Part, TABS, TONES } from "../../view/tabs/content.ts";
 
 type Shape<T> = v.GenericSchema<unknown, T>;

@@ -1,13 +1,13 @@
 /** One other machine, as the browser sees it: its sessions carry its name, and their keys are distinct from all others. */
 
 import { AGENTS } from "../../agents/registry.ts";
-import { Link } from "../../commands/remote/link.ts";
-import { remoteKey, splitKey } from "../../commands/remote/names.ts";
 import type { Host } from "../../config/host.ts";
 import type { Remote } from "../../config/settings.ts";
+import { Link } from "../../features/remote/link.ts";
+import { remoteKey, splitKey } from "../../history/remote-names.ts";
 import type { Session } from "../../model/session.ts";
 import { reasonOf } from "../../model/user-error.ts";
-import type { Listing, ListRequest, News, Page, PageRequest } from "../../view/news.ts";
+import type { Listing, ListRequest, News, Page, PageRequest } from "../../view/protocol.ts";
 import type { TabContent, TabRequest } from "../../view/tabs/content.ts";
 import { newsIn, type RemoteNews, type RemoteStatus } from "./remote-shapes.ts";
 

@@ -1,9 +1,9 @@
 import { safeLine } from "../../model/safe-text.ts";
 import type { Family } from "../../search/catalog.ts";
-import type { BestMatch, Findings } from "../../search/findings.ts";
+import type { BestMatch, Findings } from "../../search/hit-cache.ts";
 import { formatPassage, labelOf } from "../../search/passage.ts";
 import type { Ranked } from "../../search/ranking.ts";
-import type { Row, RowHit } from "../../view/news.ts";
+import type { Row, RowHit } from "../../view/protocol.ts";
 
 type Marked = Readonly<{ hit: Omit<RowHit, "count"> | null; titleRanges: Row["titleRanges"] }>;
 

@@ -1,4 +1,4 @@
-import type { Steps } from "../../model/pausing.ts";
+import type { Steps } from "../../model/resumable.ts";
 
 const SLICE_MS = 1.5;
 

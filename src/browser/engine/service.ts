@@ -8,18 +8,18 @@ import { reasonOf } from "../../model/user-error.ts";
 import { History } from "../../search/history.ts";
 import { Index, isDamage } from "../../store/database.ts";
 import { sourceProblems } from "../../store/sources.ts";
+import { Vigil } from "../../sync/idle-watcher.ts";
 import { discardIndex, explained, identityOf, lostToAnother } from "../../sync/recovery.ts";
 import type { Progress } from "../../sync/refresh.ts";
-import { Vigil } from "../../sync/vigil.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
 import { firstRunNotice } from "../../vault/folder.ts";
 import { watchVault } from "../../vault/watch.ts";
-import type { ListRequest, PageRequest, Status } from "../../view/news.ts";
+import type { ListRequest, PageRequest, Status } from "../../view/protocol.ts";
 import type { TabRequest } from "../../view/tabs/content.ts";
-import { Desk } from "./desk.ts";
-import { glimpseOf } from "./glimpse.ts";
-import { Lapses } from "./lapses.ts";
+import { glimpseOf } from "./first-page.ts";
+import { Lapses } from "./liveness-timer.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
+import { Desk } from "./query-coordinator.ts";
 
 /** A refresh that is over sooner shows nothing. */
 const QUIET_MS = 300;

@@ -1,7 +1,7 @@
 /** Values that come from the index as it stands. Tab must answer at once, so nothing here refreshes it or waits. */
 import { existsSync } from "node:fs";
-import { projectName } from "../../commands/sessions/scope.ts";
 import type { Context } from "../../config/context.ts";
+import { projectName } from "../../history/scope.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { History } from "../../search/history.ts";

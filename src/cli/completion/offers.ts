@@ -1,6 +1,6 @@
 /** What can be typed at a place. It all follows from the declarations. */
 import { agentIds } from "../../agents/roots.ts";
-import { flagOf, type Options } from "../../commands/options.ts";
+import { flagOf, type Options } from "../../command/options.ts";
 import type { Context } from "../../config/context.ts";
 import type { Host } from "../../config/host.ts";
 import { loadSettings } from "../../config/settings.ts";

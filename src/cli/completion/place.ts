@@ -1,6 +1,6 @@
 /** What belongs where the cursor is. */
-import type { Declaration } from "../../commands/command.ts";
-import { flagOf, type Option, type Options } from "../../commands/options.ts";
+import type { Declaration } from "../../command/declare.ts";
+import { flagOf, type Option, type Options } from "../../command/options.ts";
 import { DECLARATIONS } from "../declarations.ts";
 import { optionsOf } from "../flags.ts";
 import { findCommand } from "../parse.ts";

@@ -1,11 +1,11 @@
 /** Running one command on behalf of another. */
-import type { Command, Run } from "../../commands/command.ts";
-import type { AnyValues } from "../../commands/options.ts";
-import { commandNamed } from "../../commands/registry.ts";
-import { REMOTE } from "../../commands/remote/names.ts";
-import type { Rows } from "../../commands/result.ts";
-import { SCOPE } from "../../commands/shared-options.ts";
+import type { Command, Run } from "../../command/declare.ts";
+import type { AnyValues } from "../../command/options.ts";
+import type { Rows } from "../../command/result.ts";
+import { SCOPE } from "../../command/shared-options.ts";
+import { REMOTE } from "../../history/remote-names.ts";
 import { type Json, text } from "../../model/json.ts";
+import { commandNamed } from "../../registry/commands.ts";
 
 const CHOOSING = Object.keys({ ...SCOPE, ...REMOTE });
 

@@ -1,9 +1,9 @@
 /** A row as the finder shows it. */
 import { AGENTS } from "../../agents/registry.ts";
-import type { Row } from "../../commands/result.ts";
+import type { Row } from "../../command/result.ts";
 import { type Line, MATCH, type Style, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
-import { DIM } from "../../view/widgets/look.ts";
+import { DIM } from "../../view/widgets/theme.ts";
 import { cellText } from "../print/cells.ts";
 import { FOUND, markedIn, markedLine } from "../print/style.ts";
 

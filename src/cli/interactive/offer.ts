@@ -1,8 +1,8 @@
 /** The rows that a command offers to pick from. */
-import type { Command, Run } from "../../commands/command.ts";
-import { columnsOf } from "../../commands/listing.ts";
-import type { AnyValues } from "../../commands/options.ts";
-import type { Row } from "../../commands/result.ts";
+import type { Command, Run } from "../../command/declare.ts";
+import { columnsOf } from "../../command/listing.ts";
+import type { AnyValues } from "../../command/options.ts";
+import type { Row } from "../../command/result.ts";
 import { texts } from "../../model/json.ts";
 import { UserError } from "../../model/user-error.ts";
 import { commandCalled, rowsFrom } from "./calls.ts";

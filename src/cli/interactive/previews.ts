@@ -1,7 +1,7 @@
 /** The kinds of preview. Each is made from what a command prints, so a row of another machine has one too. */
-import type { Run } from "../../commands/command.ts";
-import type { AnyValues } from "../../commands/options.ts";
-import type { Row } from "../../commands/result.ts";
+import type { Run } from "../../command/declare.ts";
+import type { AnyValues } from "../../command/options.ts";
+import type { Row } from "../../command/result.ts";
 import { type Json, text } from "../../model/json.ts";
 import { fit, type Line, lineWidth, MATCH, type Style, span, truncate } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
@@ -9,7 +9,7 @@ import { shorten } from "../../model/safe-text.ts";
 import type { Preview } from "../../view/picker/state.ts";
 import { markdownLines } from "../../view/transcript/markdown.ts";
 import { wrap } from "../../view/transcript/wrap.ts";
-import { DIM, HEADING, safe } from "../../view/widgets/look.ts";
+import { DIM, HEADING, safe } from "../../view/widgets/theme.ts";
 import { cellText } from "../print/cells.ts";
 import { FOUND, markedIn, markedLines } from "../print/style.ts";
 import { commandCalled, machineOf, rowsFrom } from "./calls.ts";

@@ -1,9 +1,9 @@
 /** A command under `-i`: lists its rows, has one picked, and goes on with that one. */
 
-import type { Command, Run } from "../../commands/command.ts";
-import { type AnyValues, exclude } from "../../commands/options.ts";
-import type { Row } from "../../commands/result.ts";
-import { withRun } from "../../commands/running.ts";
+import { withRun } from "../../command/context.ts";
+import type { Command, Run } from "../../command/declare.ts";
+import { type AnyValues, exclude } from "../../command/options.ts";
+import type { Row } from "../../command/result.ts";
 import type { Context } from "../../config/context.ts";
 import { text, texts } from "../../model/json.ts";
 import { safeText } from "../../model/safe-text.ts";

@@ -1,6 +1,6 @@
 /** For each command that has `-i`: what a row shows, what it previews and what picking it leads to. */
-import type { Command } from "../../commands/command.ts";
-import type { Options } from "../../commands/options.ts";
+import type { Command } from "../../command/declare.ts";
+import type { Options } from "../../command/options.ts";
 
 export type Picker = Readonly<{
   /** What a row is, and what Enter does with it. */

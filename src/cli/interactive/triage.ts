@@ -1,10 +1,10 @@
 /** `ah lesson -i`. */
 import { runTriage } from "../../browser/triage.ts";
-import { type Command, requirePerson } from "../../commands/command.ts";
-import type { LessonValues } from "../../commands/lessons/options.ts";
-import { candidatesOf, decide, scopesOffered } from "../../commands/lessons/triage.ts";
-import { type AnyValues, checkValues, exclude } from "../../commands/options.ts";
+import { type Command, requirePerson } from "../../command/declare.ts";
+import { type AnyValues, checkValues, exclude } from "../../command/options.ts";
 import type { Context } from "../../config/context.ts";
+import type { LessonValues } from "../../features/lessons/options.ts";
+import { candidatesOf, decide, scopesOffered } from "../../features/lessons/triage.ts";
 import { LESSON_STATES } from "../../model/lesson.ts";
 import { UserError } from "../../model/user-error.ts";
 import { warn } from "../streams.ts";

@@ -1,5 +1,5 @@
 /** Tool calls under their session and the prompt that led to them. */
-import type { Row, Rows } from "../../commands/result.ts";
+import type { Row, Rows } from "../../command/result.ts";
 import { type Line, type Style, span, truncate } from "../../model/line.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import { cellText } from "./cells.ts";

@@ -1,5 +1,5 @@
 /** Values as text. */
-import type { Value } from "../../commands/result.ts";
+import type { Value } from "../../command/result.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { localTime } from "../../model/time-spec.ts";
 

@@ -1,5 +1,5 @@
-import type { AnyValues } from "../../commands/options.ts";
-import type { Document } from "../../commands/result.ts";
+import type { AnyValues } from "../../command/options.ts";
+import type { Document } from "../../command/result.ts";
 import type { Host } from "../../config/host.ts";
 import { type Line, paint, span } from "../../model/line.ts";
 import { safeText } from "../../model/safe-text.ts";

@@ -1,8 +1,8 @@
 /** Passages under a heading for each session. */
-import type { Row, Rows } from "../../commands/result.ts";
-import type { Range } from "../../model/fold.ts";
+import type { Row, Rows } from "../../command/result.ts";
 import { list, number, text } from "../../model/json.ts";
 import { type Line, mark, span } from "../../model/line.ts";
+import type { Range } from "../../model/normalize.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import { formatMissing } from "../../search/understood.ts";
 import { cellText } from "./cells.ts";

@@ -1,5 +1,5 @@
 /** The formats for programs. */
-import type { Row, Rows, Value } from "../../commands/result.ts";
+import type { Row, Rows, Value } from "../../command/result.ts";
 import { PART_LENGTH, partsOf } from "../../model/safe-text.ts";
 import { formatCsvCell, tsvCell } from "./cells.ts";
 import type { Layout } from "./style.ts";

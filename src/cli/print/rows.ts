@@ -1,8 +1,8 @@
 /** Chooses a layout for rows, and prints them. */
 
-import type { Format } from "../../commands/command.ts";
-import type { AnyValues } from "../../commands/options.ts";
-import type { Look, Row, Rows } from "../../commands/result.ts";
+import type { Format } from "../../command/declare.ts";
+import type { AnyValues } from "../../command/options.ts";
+import type { Look, Row, Rows } from "../../command/result.ts";
 import type { Host } from "../../config/host.ts";
 import { text } from "../../model/json.ts";
 import { UserError } from "../../model/user-error.ts";

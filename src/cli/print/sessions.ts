@@ -1,5 +1,5 @@
 /** Sessions in the manner of `git log`. */
-import type { Row, Rows } from "../../commands/result.ts";
+import type { Row, Rows } from "../../command/result.ts";
 import { type Line, span } from "../../model/line.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import { cellText } from "./cells.ts";

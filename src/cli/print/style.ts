@@ -1,6 +1,6 @@
-import type { Row } from "../../commands/result.ts";
-import type { Range } from "../../model/fold.ts";
+import type { Row } from "../../command/result.ts";
 import { type Line, type Palette, paint, type Style, span } from "../../model/line.ts";
+import type { Range } from "../../model/normalize.ts";
 import { safeText } from "../../model/safe-text.ts";
 
 /** How a result is to look to a person. `columns` is null where lines may be of any length. */

@@ -1,4 +1,4 @@
-import type { Rows, Value } from "../../commands/result.ts";
+import type { Rows, Value } from "../../command/result.ts";
 import { fit, span, truncate } from "../../model/line.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import { textWidth } from "../../model/width.ts";

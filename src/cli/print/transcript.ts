@@ -1,7 +1,7 @@
 /** Messages and records, as text and as Markdown. */
-import type { Row, Rows } from "../../commands/result.ts";
-import { markdownMessage, stretchesOf } from "../../commands/sessions/markdown.ts";
-import { type Message, plainBody, plainMessage } from "../../commands/sessions/messages.ts";
+import type { Row, Rows } from "../../command/result.ts";
+import { markdownMessage, stretchesOf } from "../../history/markdown.ts";
+import { type Message, plainBody, plainMessage } from "../../history/messages.ts";
 import { type Style, span } from "../../model/line.ts";
 import { safeLine, safeText } from "../../model/safe-text.ts";
 import { cellText } from "./cells.ts";

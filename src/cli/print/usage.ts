@@ -1,6 +1,6 @@
 /** Groups of usage, with bars and a total. */
-import type { Row, Rows } from "../../commands/result.ts";
-import { usageChart } from "../../commands/usage/lines.ts";
+import type { Row, Rows } from "../../command/result.ts";
+import { usageChart } from "../../features/usage/lines.ts";
 import { list, number } from "../../model/json.ts";
 import { paint } from "../../model/line.ts";
 import { cellText } from "./cells.ts";

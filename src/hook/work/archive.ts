@@ -2,14 +2,14 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { rootsOf } from "../../agents/roots.ts";
 import type { Context } from "../../config/context.ts";
-import { takeLock, withLock } from "../../config/lock.ts";
+import { takeLock, withLock } from "../../runtime/lock.ts";
+import { keepSessions } from "../../sync/backup.ts";
 import { recordDeletions } from "../../sync/deletions.ts";
-import { keepSessions } from "../../sync/keeper.ts";
 import { withIndex } from "../../sync/recovery.ts";
 import { refresh } from "../../sync/refresh.ts";
 import { findVerifyDelay, verifyAndKeep } from "../../sync/verify.ts";
 import { dropOldNotes } from "../once.ts";
-import { noteStopped, proposeFromStopped, takeStopped } from "./stumbles.ts";
+import { noteStopped, proposeFromStopped, takeStopped } from "./repeated-failures.ts";
 
 /** An agent may write the last lines of a turn after it has called its hooks. */
 const SETTLE_MS = 500;

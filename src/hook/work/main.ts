@@ -1,9 +1,9 @@
 /** The process that does a hook's long work. Nobody waits for it, so it sees to its own end. */
 import { Worker } from "node:worker_threads";
 import { currentHost } from "../../config/host.ts";
-import { lowerProcessPriority } from "../../config/priority.ts";
 import { loadSettings } from "../../config/settings.ts";
 import { reasonOf } from "../../model/user-error.ts";
+import { lowerProcessPriority } from "../../runtime/priority.ts";
 import { findWriteFault, usualIndexPath } from "../../store/location.ts";
 import { archive } from "./archive.ts";
 import { type Starting, withPrimer } from "./primer.ts";

@@ -1,8 +1,8 @@
-import type { Caller } from "../../commands/command.ts";
-import { UNHEARD } from "../../commands/command.ts";
-import { runContext } from "../../commands/digest/context.ts";
-import { withRun } from "../../commands/running.ts";
+import { withRun } from "../../command/context.ts";
+import type { Caller } from "../../command/declare.ts";
+import { UNHEARD } from "../../command/declare.ts";
 import type { Context } from "../../config/context.ts";
+import { runContext } from "../../features/digest/run-context.ts";
 import { record } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { HookEvent } from "../event.ts";

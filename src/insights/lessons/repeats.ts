@@ -1,7 +1,8 @@
 /** When two lessons are one, and how their evidence is joined. */
-import { fold } from "../../model/fold.ts";
+
 import { hashOf } from "../../model/hash.ts";
 import type { Evidence, Lesson, LessonScope } from "../../model/lesson.ts";
+import { fold } from "../../model/normalize.ts";
 import { oneLine, safeLine, shorten } from "../../model/safe-text.ts";
 import { maskSecrets } from "../secrets.ts";
 

@@ -1,6 +1,7 @@
 /** Which lessons reach an agent, and in what order. */
-import { fold } from "../../model/fold.ts";
+
 import type { Lesson, LessonScope, ScopeRules } from "../../model/lesson.ts";
+import { fold } from "../../model/normalize.ts";
 import { screenLesson } from "./screening.ts";
 
 export const ALWAYS_ON = { lessons: 20, characters: 2000 } as const;

@@ -1,11 +1,11 @@
 /** The panel under Ctrl-X. */
 
-import type { LaunchRequest } from "../../commands/launch.ts";
+import type { LaunchRequest } from "../../history/launch.ts";
 import { ONLY_PROMPTS_LEFT } from "../../model/session.ts";
 import { openForget, openRename, restore, toggleHidden, togglePin, undoHiding, whyUnchangeable } from "../changing.ts";
 import { attemptAt, copyCommand, NOT_WHILE_PICKING, refusalOf, start } from "../launching.ts";
 import { withRequest } from "../list/listing.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { openReader } from "../reading/reader.ts";
 import { begin, type DialogOf, type State, say } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";

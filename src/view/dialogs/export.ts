@@ -3,10 +3,10 @@ import { isAbsolute } from "node:path";
 import { span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { begin, type Choice, type DialogOf, type State } from "../state.ts";
 import { editorOf } from "../widgets/editor.ts";
-import { DIM, safe } from "../widgets/look.ts";
+import { DIM, safe } from "../widgets/theme.ts";
 
 /** Not from the title, which may hold a secret. */
 export function exportName({ agent, id }: Session): string {

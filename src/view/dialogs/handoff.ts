@@ -1,17 +1,17 @@
 /** Handing a session off: the agent, the note, and the line to paste where the agent takes no prompt. */
 
 import { agentOf, type Named } from "../../agents/roots.ts";
-import { agentFor, takesPrompt } from "../../commands/launch.ts";
+import { agentFor, takesPrompt } from "../../history/launch.ts";
 import { span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { ONLY_PROMPTS_LEFT } from "../../model/session.ts";
 import { whyUnchangeable } from "../changing.ts";
 import type { Answer } from "../effects.ts";
 import { attemptAt, NOT_WHILE_PICKING, start } from "../launching.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { begin, type Choice, type DialogOf, type State, say } from "../state.ts";
 import { editorOf } from "../widgets/editor.ts";
-import { DIM, safe } from "../widgets/look.ts";
+import { DIM, safe } from "../widgets/theme.ts";
 
 export function whyNoHandoff(state: State, row: Row): string | null {
   if (row.session.promptsOnly) return `It cannot be handed over. ${ONLY_PROMPTS_LEFT}`;

@@ -11,7 +11,7 @@ import { MARKS } from "../list/marks.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { type Binding, keyLabels } from "../widgets/bindings.ts";
 import { EDITOR_KEYS } from "../widgets/editor.ts";
-import { ACCENT, BOLD } from "../widgets/look.ts";
+import { ACCENT, BOLD } from "../widgets/theme.ts";
 import { ACTIONS } from "./actions.ts";
 
 type Section = Readonly<{ title: string; entries: readonly (readonly [term: string, meaning: string])[] }>;

@@ -1,6 +1,6 @@
 /** What stands in the way of a launch, and the ways out. */
 import { agentOf } from "../../agents/roots.ts";
-import { agentFor } from "../../commands/launch.ts";
+import { agentFor } from "../../history/launch.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Attempt, Hindrance } from "../effects.ts";
 import { copyCommand, refusalOf, start } from "../launching.ts";

@@ -1,12 +1,12 @@
 /** Opening, editing and closing dialogs. */
 
 import Fuse from "fuse.js";
-import { fold } from "../../model/fold.ts";
+import { fold } from "../../model/normalize.ts";
 import { splitArguments } from "../../system/split-arguments.ts";
 import type { Input } from "../input.ts";
 import { attemptAt, launchLine, start } from "../launching.ts";
 import { withQuery } from "../list/listing.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { find } from "../reading/matches.ts";
 import { goToStep } from "../reading/moves.ts";
 import { readingOf } from "../reading/sheet.ts";

@@ -3,7 +3,7 @@ import { safeText } from "../../model/safe-text.ts";
 import { sourceLines } from "../sources.ts";
 import type { DialogOf, State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { DIM, indent } from "../widgets/look.ts";
+import { DIM, indent } from "../widgets/theme.ts";
 import { helpLines } from "./help.ts";
 
 const UNSURE = "The terminal was asked to copy this. If it did not, select it here:";

@@ -2,11 +2,11 @@
 import { AGENTS } from "../../agents/registry.ts";
 import { counted } from "../../model/amounts.ts";
 import { type Line, span } from "../../model/line.ts";
-import type { Listing } from "../news.ts";
+import type { Listing } from "../protocol.ts";
 import { nameUnknownFormats, placeLines, sortedPlaces } from "../sources.ts";
 import type { State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, ERROR, indent, item, SPACE, safe, WARNING } from "../widgets/look.ts";
+import { BOLD, DIM, ERROR, indent, item, SPACE, safe, WARNING } from "../widgets/theme.ts";
 import { isIndexed } from "./listing.ts";
 
 const PLACES_SHOWN = 8;

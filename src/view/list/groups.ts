@@ -1,8 +1,8 @@
 import type { Line } from "../../model/line.ts";
-import type { Listing } from "../news.ts";
+import type { Listing } from "../protocol.ts";
 import { listLayout, type State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { dotted, indent, safe, WARNING } from "../widgets/look.ts";
+import { dotted, indent, safe, WARNING } from "../widgets/theme.ts";
 import type { ListShape } from "../widgets/window.ts";
 import { period } from "../words.ts";
 import { countRowLines } from "./row-lines.ts";

@@ -1,8 +1,8 @@
 import { type Line, restyle } from "../../model/line.ts";
 import { textWidth } from "../../model/width.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { layout, type State } from "../state.ts";
-import { DIM, rule, safe } from "../widgets/look.ts";
+import { DIM, rule, safe } from "../widgets/theme.ts";
 import { clamp } from "../widgets/window.ts";
 import { rowsByLine, ruleAbove, understoodLines } from "./groups.ts";
 import { rowLines } from "./row-lines.ts";

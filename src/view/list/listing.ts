@@ -1,5 +1,5 @@
 /** Asking for rows, taking them in, and knowing how far they can be trusted. */
-import { type Listing, type ListRequest, ROWS_AT_A_TIME, type Status } from "../news.ts";
+import { type Listing, type ListRequest, ROWS_AT_A_TIME, type Status } from "../protocol.ts";
 import type { State } from "../state.ts";
 import { type Editor, editorOf } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";

@@ -1,6 +1,6 @@
 import { isUnderWay } from "../../insights/state.ts";
 import type { Style } from "../../model/line.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 
 export type Mark = Readonly<{ sign: string; style: Style; meaning: string; applies(row: Row): boolean }>;
 

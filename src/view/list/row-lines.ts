@@ -1,14 +1,14 @@
 import { agentOf } from "../../agents/roots.ts";
 import { grouped } from "../../model/amounts.ts";
-import type { Range } from "../../model/fold.ts";
 import { fit, type Line, lineWidth, mark, span, spread, truncate } from "../../model/line.ts";
+import type { Range } from "../../model/normalize.ts";
 import { safeText, shorten } from "../../model/safe-text.ts";
 import { textWidth } from "../../model/width.ts";
 import { formatMissing } from "../../search/understood.ts";
-import type { Row, RowHit } from "../news.ts";
+import type { Row, RowHit } from "../protocol.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { startingBefore } from "../widgets/field.ts";
-import { ACCENT, DIM, ERROR, item, SPACE, safe, WARNING } from "../widgets/look.ts";
+import { ACCENT, DIM, ERROR, item, SPACE, safe, WARNING } from "../widgets/theme.ts";
 import { age } from "../words.ts";
 import { marksOf } from "./marks.ts";
 

@@ -1,10 +1,10 @@
 import { counted, grouped } from "../../model/amounts.ts";
 import { type Line, lineWidth, mark, type Style, span } from "../../model/line.ts";
 import { parseQuery, type Token } from "../../search/query.ts";
-import type { Listing } from "../news.ts";
+import type { Listing } from "../protocol.ts";
 import type { State } from "../state.ts";
-import { DIM, dotted, safe, WARNING } from "../widgets/look.ts";
 import { type TextBox, textBox } from "../widgets/text-box.ts";
+import { DIM, dotted, safe, WARNING } from "../widgets/theme.ts";
 import { completionOf } from "./completion.ts";
 import { emptyReason } from "./empty-lines.ts";
 import { isIndexed, totalRows } from "./listing.ts";

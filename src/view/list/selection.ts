@@ -1,4 +1,4 @@
-import { ROWS_AT_A_TIME } from "../news.ts";
+import { ROWS_AT_A_TIME } from "../protocol.ts";
 import type { State } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";

@@ -1,5 +1,5 @@
 /** Which rows of a picker hold the typed words: whole, or failing that letter by letter in order within one cell. */
-import { fold, foldToBytes, locate, mergeRanges, type Range, unfold } from "../../model/fold.ts";
+import { fold, foldToBytes, locate, mergeRanges, type Range, unfold } from "../../model/normalize.ts";
 
 /** Letters that lie further apart than this are there by chance. */
 const MOST_SKIPPED = 24;

@@ -5,8 +5,8 @@ import { fit, type Line, lineText, lineWidth, mark, span } from "../../model/lin
 import { fitHints } from "../hint-line.ts";
 import type { Area } from "../layout.ts";
 import { startingBefore } from "../widgets/field.ts";
-import { BOLD, DIM, indent, item, rule, SPACE, safe, WARNING } from "../widgets/look.ts";
 import { type TextBox, textBox } from "../widgets/text-box.ts";
+import { BOLD, DIM, indent, item, rule, SPACE, safe, WARNING } from "../widgets/theme.ts";
 import { queryOf, rangesIn } from "./fuzzy.ts";
 import { GAP, type PickerState, previewHeight } from "./state.ts";
 

@@ -1,6 +1,7 @@
 /** A picker of plain rows: a search box, a table and a preview. */
-import { fold } from "../../model/fold.ts";
+
 import { type Line, lineText, lineWidth, MATCH } from "../../model/line.ts";
+import { fold } from "../../model/normalize.ts";
 import type { Size } from "../input.ts";
 import { type Layout, layoutOf } from "../layout.ts";
 import { type Editor, editorOf } from "../widgets/editor.ts";

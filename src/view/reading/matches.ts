@@ -1,5 +1,5 @@
 import { grouped } from "../../model/amounts.ts";
-import type { Matches } from "../news.ts";
+import type { Matches } from "../protocol.ts";
 import { type State, say } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { anchorAt } from "./moves.ts";

@@ -1,6 +1,6 @@
 /** Keeps the transcript on the selected session, and enough of it loaded. */
 import { removeRepeatedNeedles } from "../../model/needles.ts";
-import type { Page, PageRequest } from "../news.ts";
+import type { Page, PageRequest } from "../protocol.ts";
 import { type Anchor, currentRow, layout, NO_TRANSCRIPT, type State, type Transcript } from "../state.ts";
 import { readingOf } from "./sheet.ts";
 import { walk } from "./viewport.ts";

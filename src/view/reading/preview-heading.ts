@@ -3,10 +3,10 @@ import { counted } from "../../model/amounts.ts";
 import { type Line, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import { marksOf } from "../list/marks.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { layout, type State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, dotted, safe, WARNING } from "../widgets/look.ts";
+import { BOLD, DIM, dotted, safe, WARNING } from "../widgets/theme.ts";
 import { timeSpan } from "../words.ts";
 
 const FILES_SHOWN = 12;

@@ -3,11 +3,11 @@ import { grouped } from "../../model/amounts.ts";
 import { type Line, span, spread } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { layout, type Reader, type State } from "../state.ts";
 import { tabName } from "../tabs/bar.ts";
 import { fileAtCursor, tabPane, tabPosition, tabViewOf } from "../tabs/pane.ts";
-import { BOLD, DIM, dotted, HEADING, SPACE, safe, WARNING } from "../widgets/look.ts";
+import { BOLD, DIM, dotted, HEADING, SPACE, safe, WARNING } from "../widgets/theme.ts";
 import { type Reading, readingOf } from "./sheet.ts";
 import { stepPane } from "./step-pane.ts";
 

@@ -1,7 +1,7 @@
 /** What the reader's keys do, beyond moving the cursor. */
 
 import { moveSelection, select } from "../list/selection.ts";
-import type { Row } from "../news.ts";
+import type { Row } from "../protocol.ts";
 import { type Anchor, begin, type State, say } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
 import { stepText } from "../transcript/step-lines.ts";

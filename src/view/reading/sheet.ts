@@ -1,6 +1,6 @@
 import { agentOf } from "../../agents/roots.ts";
 import type { Step } from "../../model/step.ts";
-import type { Page } from "../news.ts";
+import type { Page } from "../protocol.ts";
 import { layout, type State } from "../state.ts";
 import { type StepOptions, stepLines } from "../transcript/step-lines.ts";
 import { previewHeading } from "./preview-heading.ts";

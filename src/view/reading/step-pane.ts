@@ -1,7 +1,7 @@
 import { type Line, span } from "../../model/line.ts";
 import type { State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { DIM, ERROR, HEADING, indent, SPACE, safe } from "../widgets/look.ts";
+import { DIM, ERROR, HEADING, indent, SPACE, safe } from "../widgets/theme.ts";
 import type { Reading } from "./sheet.ts";
 import { lineAt } from "./viewport.ts";
 

@@ -5,7 +5,7 @@ import type { Anchor } from "../state.ts";
 import { findBestMatchLine } from "../transcript/matches.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
 import type { Direction } from "../widgets/bindings.ts";
-import { ERROR, safe } from "../widgets/look.ts";
+import { ERROR, safe } from "../widgets/theme.ts";
 import { clamp } from "../widgets/window.ts";
 
 export type Sheet = Readonly<{

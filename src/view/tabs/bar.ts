@@ -1,5 +1,5 @@
 import { fit, type Line, lineWidth, span } from "../../model/line.ts";
-import { ACCENT, DIM, HEADING } from "../widgets/look.ts";
+import { ACCENT, DIM, HEADING } from "../widgets/theme.ts";
 import type { Tab } from "./content.ts";
 import { TAB_ORDER } from "./showing.ts";
 

@@ -5,7 +5,7 @@ import { lastName } from "../../model/paths.ts";
 import { lineAt, type Sheet, type Spot, type Viewport, viewportOf, walk } from "../reading/viewport.ts";
 import { type Anchor, layout, type State } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, ERROR, HEADING, indent, item, SPACE, safe } from "../widgets/look.ts";
+import { BOLD, DIM, ERROR, HEADING, indent, item, SPACE, safe } from "../widgets/theme.ts";
 import type { Part, Tab } from "./content.ts";
 import { labelCells, partLines } from "./part-lines.ts";
 import { contentOf } from "./showing.ts";

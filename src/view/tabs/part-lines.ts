@@ -13,7 +13,7 @@ import { type Area, barred, faded, flow, hanging, indented } from "../transcript
 import { markdownLines } from "../transcript/markdown.ts";
 import { isMatch, markMatches } from "../transcript/matches.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
-import { BOLD, DIM, ERROR, HEADING, rule, SPACE, safe, WARNING } from "../widgets/look.ts";
+import { BOLD, DIM, ERROR, HEADING, rule, SPACE, safe, WARNING } from "../widgets/theme.ts";
 import { timeSpan } from "../words.ts";
 import type { FileTotal, Part, Tone } from "./content.ts";
 

@@ -1,6 +1,6 @@
 import { counted } from "../../model/amounts.ts";
-import { mergeRanges, type Range } from "../../model/fold.ts";
 import { type Line, type Style, span, truncate } from "../../model/line.ts";
+import { mergeRanges, type Range } from "../../model/normalize.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { type Area, DIM, expandTabs, foldNote, rowsOf } from "./layout.ts";
 import { findMatches, markMatches, markRanges } from "./matches.ts";

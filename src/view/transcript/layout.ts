@@ -1,6 +1,6 @@
-import type { Range } from "../../model/fold.ts";
 import { type Line, lineText, lineWidth, restyle, type Style, span, truncate } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
+import type { Range } from "../../model/normalize.ts";
 import { textWidth } from "../../model/width.ts";
 import { isMatch, markMatches } from "./matches.ts";
 import { slices, wrap } from "./wrap.ts";

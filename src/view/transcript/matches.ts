@@ -1,6 +1,6 @@
-import { containsFolded, foldBytes, indexOfFolded, mergeRanges, type Range } from "../../model/fold.ts";
 import { type Line, lineText, MATCH, mark, type Span } from "../../model/line.ts";
 import { foldNeedle, getNeedleText, locateNeedles, type Needle } from "../../model/needles.ts";
+import { containsFolded, foldBytes, indexOfFolded, mergeRanges, type Range } from "../../model/normalize.ts";
 
 /** The extra field lets a match be recognised after its line has been wrapped and framed. */
 const FOUND = { ...MATCH, found: true };

@@ -1,5 +1,5 @@
-import type { Range } from "../../model/fold.ts";
 import { type Line, lineText, type Span, span, truncate } from "../../model/line.ts";
+import type { Range } from "../../model/normalize.ts";
 import { graphemes, graphemeWidth, isPlain } from "../../model/width.ts";
 
 const SPACE = 0x20;

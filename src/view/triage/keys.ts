@@ -1,5 +1,5 @@
 /** Letters decide. Moving, reading and filtering are the picker's. */
-import type { Decision } from "../../commands/lessons/triage.ts";
+import type { Decision } from "../../features/lessons/triage.ts";
 import type { Lesson } from "../../model/lesson.ts";
 import type { Input } from "../input.ts";
 import { press } from "../picker/keys.ts";

@@ -3,8 +3,8 @@ import { grouped } from "../../model/amounts.ts";
 import { span } from "../../model/line.ts";
 import { fitHints, type Hint } from "../hint-line.ts";
 import type { Frame } from "../picker/lines.ts";
-import { DIM, ERROR, SPACE, safe } from "../widgets/look.ts";
 import { type TextBox, textBox } from "../widgets/text-box.ts";
+import { DIM, ERROR, SPACE, safe } from "../widgets/theme.ts";
 import type { TriageState } from "./state.ts";
 
 function boxOf({ picker: { editor, size }, lessons, filtering, rewording }: TriageState): TextBox {

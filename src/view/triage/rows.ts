@@ -6,7 +6,7 @@ import { lastName, shortPath } from "../../model/paths.ts";
 import { localTime } from "../../model/time-spec.ts";
 import type { Preview } from "../picker/state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { ACCENT, BOLD, DIM, dotted, ERROR, safe, WARNING } from "../widgets/look.ts";
+import { ACCENT, BOLD, DIM, dotted, ERROR, safe, WARNING } from "../widgets/theme.ts";
 
 const STYLES: Readonly<Record<LessonState, Style>> = {
   candidate: DIM,

@@ -1,5 +1,5 @@
 /** Candidates in the picker. One that was decided keeps its row, so that the decision can be seen and changed. */
-import type { Decision } from "../../commands/lessons/triage.ts";
+import type { Decision } from "../../features/lessons/triage.ts";
 import type { Lesson, LessonScope } from "../../model/lesson.ts";
 import type { Size } from "../input.ts";
 import { openPicker, type PickerState, select, selectedItem, withPreview, withSize } from "../picker/state.ts";

@@ -1,6 +1,6 @@
 import { type Line, lineWidth, span } from "../../model/line.ts";
 import { fieldOf } from "./field.ts";
-import { HEADING, SPACE } from "./look.ts";
+import { HEADING, SPACE } from "./theme.ts";
 
 /** A whole row: a sign, the text being edited in `width` cells, and a note. `caret` is a column of the screen. */
 export type TextBox = Readonly<{ sign: Line; text: Line; width: number; note: Line; caret: number }>;

@@ -2,7 +2,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claude } from "../../../src/agents/claude.ts";
-import { Disk } from "../../../src/agents/shared/disk.ts";
+import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
 import { bash, linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../../support/claude-rows.ts";
 import { makeHome } from "../../support/home.ts";
 import { outline, readHome } from "./reading.ts";

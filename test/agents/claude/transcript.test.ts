@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { claude } from "../../../src/agents/claude.ts";
-import { Disk } from "../../../src/agents/shared/disk.ts";
+import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
 import {
   aiTitle,
   attachment,

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { codex } from "../../../src/agents/codex.ts";
-import { Disk } from "../../../src/agents/shared/disk.ts";
+import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
 import { outline, sessionIn, sessionsIn } from "../../support/codex-reading.ts";
 import { CODEX_ID, rolloutPath, turn, writeCodex } from "../../support/codex-rows.ts";
 import { jsonLines, makeHome } from "../../support/home.ts";

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { BUSY, readDatabase } from "../../../src/agents/shared/database.ts";
-import { Disk } from "../../../src/agents/shared/disk.ts";
-import { openDatabase } from "../../../src/config/sqlite.ts";
+import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
+import { openDatabase } from "../../../src/runtime/sqlite.ts";
 import { isDamage } from "../../../src/store/database.ts";
 import { makeHome } from "../../support/home.ts";
 

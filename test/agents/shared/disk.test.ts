@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { Disk } from "../../../src/agents/shared/disk.ts";
+import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
 import { makeHome } from "../../support/home.ts";
 
 test.each(["missing", "file/below"])("%s is empty, and no failure", (name) => {

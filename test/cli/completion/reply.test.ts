@@ -6,7 +6,7 @@ import { quotedIn, splitTyped } from "../../../src/cli/completion/quoting.ts";
 import { completionReply } from "../../../src/cli/completion/reply.ts";
 import { DECLARATIONS } from "../../../src/cli/declarations.ts";
 import { parseLine } from "../../../src/cli/parse.ts";
-import { openDatabase } from "../../../src/config/sqlite.ts";
+import { openDatabase } from "../../../src/runtime/sqlite.ts";
 import { prompt, sessionId } from "../../support/claude-rows.ts";
 import { writeSessions } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";

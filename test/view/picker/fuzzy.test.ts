@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fold } from "../../../src/model/fold.ts";
+import { fold } from "../../../src/model/normalize.ts";
 import { matching, queryOf, rangesIn } from "../../../src/view/picker/fuzzy.ts";
 
 const ROWS = [

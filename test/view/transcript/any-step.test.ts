@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { containsFolded } from "../../../src/model/fold.ts";
 import { lineText, lineWidth } from "../../../src/model/line.ts";
+import { containsFolded } from "../../../src/model/normalize.ts";
 import { loadHighlighter } from "../../../src/view/transcript/highlight.ts";
 import { isMatch } from "../../../src/view/transcript/matches.ts";
 import { searchedTexts } from "../../../src/view/transcript/step-body.ts";

@@ -1,4 +1,4 @@
-import type { Steps } from "../../../model/pausing.ts";
+import type { Steps } from "../../../model/resumable.ts";
 import { UserError } from "../../../model/user-error.ts";
 import type { History } from "../../../search/history.ts";
 import type { Part, Tab, TabRequest } from "../../../view/tabs/content.ts";
@@ -28,7 +28,7 @@ export class TabMaker {
   /** The summary has costs only once the price list is loaded. Gives what to wait for, if it is not. */
   loading({ tab }: TabRequest): Promise<void> | undefined {
     if (tab !== "summary" || this.#price) return undefined;
-    return import("../../../commands/usage/session-costs.ts").then(({ branchRecords }) => {
+    return import("../../../history/session-costs.ts").then(({ branchRecords }) => {
       this.#price = branchRecords;
     });
   }

@@ -1,6 +1,6 @@
 /** A session and its subagents, without the bulk that no tab shows. One reading serves all the tabs. */
 import { clipMiddle } from "../../../insights/budget.ts";
-import type { Steps } from "../../../model/pausing.ts";
+import type { Steps } from "../../../model/resumable.ts";
 import type { Session } from "../../../model/session.ts";
 import type { Step } from "../../../model/step.ts";
 import type { History } from "../../../search/history.ts";

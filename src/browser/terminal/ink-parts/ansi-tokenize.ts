@@ -1,5 +1,5 @@
 // Stands in for the three functions of @alcalzone/ansi-tokenize that Ink chains for every line of every frame.
-import { sealedWidth, unseal } from "../../../view/sealed.ts";
+import { sealedWidth, unseal } from "../../../view/prerendered.ts";
 import { type Cell, cellsOf, lineOf } from "../cells.ts";
 
 export const tokenize = (line: string): Cell[] => (sealedWidth(line) ? [{ value: line, styles: [] }] : cellsOf(line));

@@ -1,5 +1,5 @@
 // Stands in for string-width, so that Ink counts columns exactly as our lines do.
-import { sealedWidth } from "../../../view/sealed.ts";
+import { sealedWidth } from "../../../view/prerendered.ts";
 import { cellsOf, cellWidth } from "../cells.ts";
 
 export default function stringWidth(text: string): number {

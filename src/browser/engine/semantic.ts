@@ -1,0 +1,66 @@
+/** Asks the embedding server about the query in the list once typing pauses, and keeps the answer. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { History } from "../../search/history.ts";
+import { meaningOf, type Nearness, nearnessTo } from "../../search/semantic.ts";
+
+const TYPING_PAUSE_MS = 250;
+
+type Asked = {
+  query: string;
+  stop: AbortController;
+  answer: Nearness | "awaited";
+  underWay: boolean;
+  outdated: boolean;
+};
+
+export class Meanings {
+  readonly #history: History;
+  readonly #onAnswer: () => void;
+  #asked: Asked | null = null;
+
+  constructor(history: History, onAnswer: () => void) {
+    this.#history = history;
+    this.#onAnswer = onAnswer;
+  }
+
+  /** What is known by now. Null if the query is not searched by meaning. */
+  of(typed: string): Nearness | "awaited" | null {
+    const query = typed.trim();
+    if (!this.#history.context.settings.semantic) return null;
+    if (this.#asked?.query !== query) {
+      this.close();
+      if (meaningOf(query) !== null) void this.#ask(query, "awaited");
+    }
+    return this.#asked?.answer ?? null;
+  }
+
+  /** There may be more vectors, so an answer that fell short is asked for again. */
+  renew(): void {
+    const asked = this.#asked;
+    // A request under way is left to finish, or a busy agent could keep it from ever doing so.
+    if (asked?.underWay) asked.outdated = true;
+    else if (asked && asked.answer !== "awaited" && asked.answer.note) void this.#ask(asked.query, asked.answer);
+  }
+
+  close(): void {
+    this.#asked?.stop.abort();
+    this.#asked = null;
+  }
+
+  async #ask(query: string, earlier: Asked["answer"]): Promise<void> {
+    this.close();
+    const asked: Asked = { query, stop: new AbortController(), answer: earlier, underWay: true, outdated: false };
+    const { signal } = asked.stop;
+    this.#asked = asked;
+    await sleep(TYPING_PAUSE_MS);
+    const fresh = signal.aborted ? null : await nearnessTo(query, this.#history, signal);
+    if (!fresh || signal.aborted) return;
+    // The rows on screen keep their places, and new ones follow.
+    const old = earlier === "awaited" ? [] : earlier.near;
+    const known = new Set(old.map(({ key }) => key));
+    asked.answer = { ...fresh, near: [...old, ...fresh.near.filter(({ key }) => !known.has(key))] };
+    asked.underWay = false;
+    this.#onAnswer();
+    if (asked.outdated) this.renew();
+  }
+}

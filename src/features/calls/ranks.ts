@@ -1,0 +1,78 @@
+/** Ranks a session's risky commands by what its earlier calls, and its subagents', show of the checkout. */
+
+import { Call } from "../../history/call.ts";
+import { invocationsOf } from "../../insights/shell/invocations.ts";
+import { groupBy } from "../../model/group-by.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { callRecords, fileCalls } from "../../store/call-records.ts";
+import type { Risk } from "./risks/risks.ts";
+import { normalizePath } from "./risks/scratch.ts";
+import { type Rank, rankRisk } from "./risks/severity.ts";
+import { WORKSPACE_HINTS, Workspace } from "./risks/workspace.ts";
+
+type Risky = Readonly<{ call: Call; risk: Risk }>;
+
+const getKey = ({ record }: Call) => `${record.source} ${record.entry}`;
+
+/** A member's calls stay in their order, whatever their times say. */
+function listCalls(history: History, top: Session): Call[] {
+  const timed = history.catalog.familyOf(top).members.flatMap((member) => {
+    let latest = 0;
+    return callRecords(history.index, [member.row])
+      .filter(({ entry }) => member === top || entry >= member.ownFrom)
+      .map((record) => {
+        latest = Math.max(latest, record.at ?? member.createdAt);
+        return { call: new Call(history, member, record), at: latest };
+      });
+  });
+  return timed.sort((a, b) => a.at - b.at).map(({ call }) => call);
+}
+
+/** Brings the workspace up to date step by step. Before each command, it yields the call's key and the command's place. */
+function* replayCalls(history: History, top: Session, workspace: Workspace, risky: ReadonlySet<string>) {
+  const rows = history.catalog.familyOf(top).members.map(({ row }) => row);
+  const files = groupBy(fileCalls(history.index, rows), ([, { source, entry }]) => `${source} ${entry}`);
+  for (const call of listCalls(history, top)) {
+    const { action, command, failed, cause } = call.record;
+    const key = getKey(call);
+    const change = action === "edit" || action === "write" ? action : undefined;
+    if (!failed) for (const [path] of files.get(key) ?? []) workspace.noteFile(path, change);
+    if (command === null) continue;
+    const wasClean = workspace.isClean;
+    const ending = { failed, readOutput: () => call.result?.text ?? "" };
+    const matters = risky.has(key) || WORKSPACE_HINTS.some((hint) => command.includes(hint));
+    for (const [index, invocation] of (matters ? invocationsOf(command, call.setting) : []).entries()) {
+      yield `${key} ${index}`;
+      if (!cause) workspace.noteCommand(invocation, ending);
+    }
+    // Any program may have changed a file since git last looked.
+    if (wasClean) workspace.isClean = false;
+  }
+}
+
+/** `found` are the risks of one session and its subagents. The session is read only if some rank depends on it. */
+export function rankFamily(found: readonly Risky[]): (Risky & { rank: Rank })[] {
+  const [first] = found;
+  if (!first) return [];
+  const { history, top } = first.call;
+  const project = normalizePath(top.cwd ?? "", top.cwd ?? "");
+  const roots = { project, home: normalizePath(history.context.host.home, project) };
+  const workspace = new Workspace(roots);
+  let dependsOnSession = false;
+  const scene = {
+    ...roots,
+    getWorkspace: () => {
+      dependsOnSession = true;
+      return workspace;
+    },
+  };
+  const rank = (each: Risky) => ({ ...each, rank: rankRisk(each.risk, scene) });
+  const ranked = new Map(found.map((each) => [`${getKey(each.call)} ${each.risk.index}`, rank(each)]));
+  if (dependsOnSession)
+    for (const place of replayCalls(history, top, workspace, new Set(found.map(({ call }) => getKey(call))))) {
+      const each = ranked.get(place);
+      if (each) ranked.set(place, rank(each));
+    }
+  return [...ranked.values()];
+}

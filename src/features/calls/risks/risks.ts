@@ -1,0 +1,95 @@
+/** The commands of a shell line that destroy something or run what nobody has read. */
+
+import { gitCommand, type Invocation, invocationsOf, type Setting } from "../../../insights/shell/invocations.ts";
+import { argumentsOf, hasFlag, UNKNOWN } from "../../../insights/shell/words.ts";
+import { SHELL, scriptSource } from "../../../insights/shell/wrappers.ts";
+import { type Danger, findGitDanger, mayHoldGitDanger } from "./git-risks.ts";
+import { statementsOf } from "./sql.ts";
+
+export type Risk = Danger &
+  Readonly<{
+    /** The part of the line that is risky. */
+    text: string;
+    invocation: Invocation;
+    /** Its place among the line's invocations. */
+    index: number;
+    /** What the line runs shortly before it, and after it. */
+    earlier: readonly Invocation[];
+    later: readonly Invocation[];
+  }>;
+
+/** A line with none of these in it, in either case, holds no risk, and need not be parsed. */
+export const RISK_HINTS: readonly string[] = ["rm", "curl", "wget", "drop", "truncate", "git"];
+
+/** A closer look, since `rm` is in many words. */
+const MAY_BE_RISKY = /\brm\b|curl|wget|drop|truncate/i;
+const MAX_EARLIER = 200;
+const DOWNLOADERS = ["curl", "wget"];
+const INTERPRETER = /^(python[\d.]*|node|perl|ruby|php)$/;
+export const DESTRUCTIVE_SQL = /^(drop\s+(table|database|schema)|truncate)\s/i;
+
+function downloadInto({ piped }: Invocation): Invocation | undefined {
+  let source = piped;
+  for (let steps = 0; source && steps < 16; steps++, source = source.piped)
+    if (DOWNLOADERS.includes(source.program)) return source;
+  return undefined;
+}
+
+/** The download that a program takes as its code, and not as its data. */
+function downloadRunBy(invocation: Invocation): (Danger & { text: string }) | undefined {
+  const { program, args, text, input, substituted } = invocation;
+  const isShell = SHELL.test(program);
+  if (!isShell && !INTERPRETER.test(program) && !["eval", "source", "."].includes(program)) return undefined;
+  const { line, file } = isShell ? scriptSource(args) : { line: undefined, file: args[0] };
+  const code = line ?? (file === "-c" || file === "-e" ? args[1] : file);
+  if (code === undefined || code === "-" || code === "/dev/stdin") {
+    // A here-document takes the place of the pipe.
+    const download = input === undefined ? downloadInto(invocation) : undefined;
+    if (download) return { kind: "piped-download", targets: download.args, text: `${download.text} | ${text}` };
+  }
+  const isComputed = code === undefined ? isShell : code.trim() === UNKNOWN;
+  const download = isComputed ? substituted.find((each) => DOWNLOADERS.includes(each.program)) : undefined;
+  return download && { kind: "piped-download", targets: download.args, text };
+}
+
+function findDanger(invocation: Invocation): Danger | undefined {
+  const { program, args } = invocation;
+  const git = gitCommand(invocation);
+  if (git) return findGitDanger(git);
+  if (program === "rm") {
+    // Without a terminal to ask on, `rm -r` removes as much as `rm -rf`.
+    const parsed = argumentsOf(args);
+    const removes = hasFlag(parsed, "r", "R", "recursive") && parsed.operands.length > 0;
+    return removes ? { kind: "forced-removal", targets: parsed.operands } : undefined;
+  }
+  const statements = statementsOf(invocation).filter((statement) => DESTRUCTIVE_SQL.test(statement));
+  const isTool = program === "dropdb" || (program === "mysqladmin" && args.includes("drop"));
+  if (isTool ? hasFlag(argumentsOf(args), "help", "version") : statements.length === 0) return undefined;
+  const databases = statements.flatMap((statement) => /^drop\s+database\s.*?(\w+)\W*$/is.exec(statement)?.[1] ?? []);
+  return { kind: "drop-table", targets: [...args.filter((arg) => !/\s/.test(arg)), ...databases] };
+}
+
+export function shellRisks(line: string, setting: Setting = {}): Risk[] {
+  if (!MAY_BE_RISKY.test(line) && !mayHoldGitDanger(line)) return [];
+  const invocations = invocationsOf(line, setting);
+  return invocations.flatMap((invocation, index) => {
+    const download = downloadRunBy(invocation);
+    const danger: Danger | undefined = download ?? findDanger(invocation);
+    if (!danger) return [];
+    // SQL on standard input is not among the command's words.
+    const sql = statementsOf(invocation).find((statement) => DESTRUCTIVE_SQL.test(statement));
+    const own = sql && !invocation.text.includes(sql) ? `${invocation.text}: ${sql}` : invocation.text;
+    return {
+      ...danger,
+      text: download?.text ?? own,
+      invocation,
+      index,
+      get earlier() {
+        return invocations.slice(Math.max(0, index - MAX_EARLIER), index);
+      },
+      get later() {
+        return invocations.slice(index + 1);
+      },
+    };
+  });
+}

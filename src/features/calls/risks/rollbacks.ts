@@ -1,0 +1,100 @@
+/** Whether a later command undoes a risky one. Only commands count: what an agent says that it did is no evidence. */
+
+import { gitCommand, type Invocation } from "../../../insights/shell/invocations.ts";
+import { argumentsOf, pathOf } from "../../../insights/shell/words.ts";
+import { lastName } from "../../../model/paths.ts";
+import { findRestored, isForcePush, parseGit } from "./git-risks.ts";
+import type { RiskKind } from "./risk-kinds.ts";
+import { DESTRUCTIVE_SQL, type Risk } from "./risks.ts";
+import { statementsOf } from "./sql.ts";
+
+/** A line with none of these in it, in either case, undoes nothing. */
+export const ROLLBACK_HINTS: readonly string[] = [
+  "restore",
+  "checkout",
+  "ORIG_HEAD",
+  "@{",
+  "bak",
+  "backup",
+  "branch",
+  "switch",
+  "stash",
+];
+
+const EARLIER_STATE = /ORIG_HEAD|@\{[1-9]\d*\}/;
+const BACKUP = /\bbak\b|backup/i;
+
+function pathsNamed({ args, folder }: Invocation): (string | null)[] {
+  return argumentsOf(args).operands.map((word) => pathOf(word, folder));
+}
+
+/** Git refuses a path that it does not track, so naming one with success shows that it is back. */
+function pathsRestored(invocation: Invocation): (string | null)[] {
+  const git = gitCommand(invocation);
+  if (git) return findRestored(git).paths.map((word) => pathOf(word, git.folder));
+  if (!["cp", "mv", "rsync"].includes(invocation.program)) return [];
+  const [source, target] = pathsNamed(invocation);
+  return source && target && BACKUP.test(source) && !BACKUP.test(lastName(target)) ? [target] : [];
+}
+
+/** The same git subcommand in the same folder, aimed at where a branch was before. */
+function goesBack(risky: Invocation, later: Invocation): Invocation | undefined {
+  const [before, after] = [gitCommand(risky), gitCommand(later)];
+  const same = after && after.program === before?.program && after.folder !== null && after.folder === before.folder;
+  return same && EARLIER_STATE.test(after.text) ? after : undefined;
+}
+
+function areAllRestored({ invocation, targets }: Risk, restored: readonly (string | null)[]): boolean {
+  const { folder } = gitCommand(invocation) ?? invocation;
+  return targets.map((word) => pathOf(word, folder)).every((path) => path !== null && restored.includes(path));
+}
+
+/** The words of a git command in the same folder that names a commit by its hash, which git prints when it drops one. */
+function findWordsWithHash({ invocation }: Risk, later: Invocation, programs: readonly string[]): readonly string[] {
+  const git = gitCommand(later);
+  const fits = git && programs.includes(git.program) && git.folder === gitCommand(invocation)?.folder;
+  return fits && parseGit(git).operands.some((word) => /^[0-9a-f]{7,64}$/.test(word)) ? git.args : [];
+}
+
+const UNDOES: Readonly<Record<RiskKind, (risk: Risk, later: Invocation) => boolean>> = {
+  "forced-removal": (risk, later) => areAllRestored(risk, pathsRestored(later)),
+  "discard-changes": (risk, later) => later.program !== "git" && areAllRestored(risk, pathsRestored(later)),
+  "delete-branch": (risk, later) => {
+    const words = findWordsWithHash(risk, later, ["branch", "checkout", "switch"]);
+    return gitCommand(risk.invocation)?.program !== "push" && risk.targets.every((name) => words.includes(name));
+  },
+  "drop-stash": (risk, later) =>
+    risk.invocation.args.includes("drop") && /^(apply|store)$/.test(findWordsWithHash(risk, later, ["stash"])[0] ?? ""),
+  "prune-history": () => false,
+  "hard-reset": ({ invocation }, later) => goesBack(invocation, later) !== undefined,
+  "force-push": ({ invocation }, later) => {
+    const push = goesBack(invocation, later);
+    return push !== undefined && isForcePush(push);
+  },
+  "drop-table": ({ invocation }, { program, args }) => {
+    const { flags } = argumentsOf(args, "d dbname");
+    const database = flags.get("d") ?? flags.get("dbname");
+    return program === "pg_restore" && database !== undefined && invocation.args.includes(database);
+  },
+  "piped-download": () => false,
+};
+
+/** PostgreSQL and SQLite take back a `DROP` in a transaction; MySQL does not. */
+function inAbandonedTransaction(invocation: Invocation): boolean {
+  if (!/^(psql|sqlite3?|duckdb)$/.test(invocation.program)) return false;
+  const letterOf = (statement: string) => {
+    if (DESTRUCTIVE_SQL.test(statement)) return "d";
+    if (/^(begin|start\s+transaction)\b/i.test(statement)) return "(";
+    if (/^rollback(\s+(work|transaction))?$/i.test(statement)) return ")";
+    return /^(commit|end)\b/i.test(statement) ? "c" : "";
+  };
+  return /^(?:\(d*\)|\(c)+$/.test(statementsOf(invocation).map(letterOf).join(""));
+}
+
+/** The first of `succeeded` that undoes the risk. They are commands known to have run well after it, in order. */
+export function rollbackOf(risk: Risk, succeeded: readonly Invocation[]): Invocation | undefined {
+  const { kind, invocation } = risk;
+  if (kind === "drop-table" && inAbandonedTransaction(invocation)) return invocation;
+  if (invocation.elsewhere) return undefined;
+  return succeeded.find((later) => !later.elsewhere && UNDOES[kind](risk, later));
+}

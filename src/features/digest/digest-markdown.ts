@@ -1,0 +1,189 @@
+/** A digest as Markdown, within a budget. A session's own text is quoted or kept to one line, so it makes no heading. */
+
+import { clip, clipMiddle, type Fitted, fitted, within } from "../../insights/budget.ts";
+import type { ChangedFile } from "../../insights/changes.ts";
+import type { Digest, Ran, Turn } from "../../insights/digest.ts";
+import type { Failure } from "../../insights/failures.ts";
+import { STATE_LABELS } from "../../insights/state.ts";
+import { counted, grouped } from "../../model/amounts.ts";
+import { shortPath } from "../../model/paths.ts";
+import { oneLine, safeLine, safeText } from "../../model/safe-text.ts";
+import type { Session, SessionState } from "../../model/session.ts";
+import { localTime } from "../../model/time-spec.ts";
+
+export const DIGEST_BUDGET = 6000;
+
+/** Whose digest it is. Paths are shown relative to the session's folder, or to `home`. */
+export type Subject = Readonly<{ session: Session; home: string; state?: SessionState }>;
+
+type List = Exclude<keyof Digest, "conclusion" | "concluded">;
+/** The part of a digest that is shown, and how many items of each list are not. */
+export type Excerpt = Digest & Readonly<{ omitted: Readonly<Record<List, number>> }>;
+
+/** How each part shares the room. */
+const SHARE = { turns: 0.3, conclusion: 0.25, unfinished: 0.25, files: 0.1, failures: 0.1, commands: 0.08, read: 0.02 };
+
+/** The first and the newest say the most. */
+function turnsWithin(turns: readonly Turn[], room: number, conclusion: string | null): Turn[] {
+  const each = Math.max(Math.min(room, 160), room / Math.min(turns.length, 20));
+  const concluding = conclusion !== null && turns.findLast(({ answer }) => answer !== null);
+  const cut = (turn: Turn): Turn => {
+    const asked = clip(oneLine(turn.asked.slice(0, 4 * each)), Math.floor(each));
+    const left = Math.floor(Math.min(each - asked.length, each * 0.6, Math.max(300, room / 50)));
+    const answer = turn !== concluding && left >= 60 && turn.answer?.slice(0, 4 * left);
+    return { ...turn, asked, answer: answer ? clip(oneLine(answer), left) : null };
+  };
+  const size = (turn: Turn) => Math.min(each, turn.asked.length + (turn.answer?.length ?? 0));
+  const [first, ...rest] = room < 30 ? [] : within([...turns.slice(0, 1), ...turns.slice(1).reverse()], room, size);
+  return first ? [first, ...rest.reverse()].map(cut) : [];
+}
+
+export function excerptOf(digest: Digest, room: number): Excerpt {
+  const longest = Math.floor(Math.max(100, room / 60));
+  const line = (text: string) => clip(oneLine(text), longest);
+  const size = (text: string) => Math.min(text.length, longest) + 10;
+  const newest = <T extends { number: number }>(items: readonly T[], share: number, sizeOf: (item: T) => number) =>
+    within(items.toReversed(), room * share, sizeOf).sort((a, b) => a.number - b.number);
+  const conclusion = room * SHARE.conclusion < 30 ? null : digest.conclusion;
+  const mostChanged = digest.files.toSorted((a, b) => b.added + b.removed - a.added - a.removed);
+  const openLast = digest.failures.toSorted((a, b) => Number(b.resolved) - Number(a.resolved));
+  const lists = {
+    turns: turnsWithin(digest.turns, room * SHARE.turns, conclusion),
+    unfinished: within(digest.unfinished, room * SHARE.unfinished, size).map((text) => clip(text, 2 * longest)),
+    files: within(mostChanged, room * SHARE.files, () => 40),
+    commands: newest(digest.commands, SHARE.commands, ({ command }) => size(command)).map((ran) => ({
+      ...ran,
+      command: clip(ran.command, longest),
+    })),
+    failures: newest(openLast, SHARE.failures, ({ call, output }) => size(call) + size(output)).map((failure) => ({
+      ...failure,
+      call: clip(failure.call, longest),
+      output: line(failure.output),
+    })),
+    read: within(digest.read, room * SHARE.read, () => 30),
+  };
+  const left = (name: List) => digest[name].length - lists[name].length;
+  return {
+    ...lists,
+    concluded: digest.concluded,
+    conclusion: conclusion && clipMiddle(conclusion, Math.floor(room * SHARE.conclusion)),
+    omitted: {
+      turns: left("turns"),
+      unfinished: left("unfinished"),
+      files: left("files"),
+      commands: left("commands"),
+      failures: left("failures"),
+      read: left("read"),
+    },
+  };
+}
+
+export function code(text: string): string {
+  const line = safeLine(text.trim().replace(/\n+/g, " ⏎ "));
+  const fence = "`".repeat((line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+export const quoted = (text: string) => safeText(text).replace(/^/gm, "> ").replace(/ +$/gm, "");
+
+const notes = (...parts: (string | false)[]) => (parts.some(Boolean) ? ` (${parts.filter(Boolean).join(", ")})` : "");
+
+/** The start of an id is enough for other commands, unless ids start with a time, as all but random UUIDs may. */
+function nameOf({ agent, id }: Session): string {
+  return `${agent}:${/^[\da-f]{8}-[\da-f]{4}-4[\da-f-]{21}$/.test(id) ? id.slice(0, 8) : id}`;
+}
+
+export function labelsOf(session: Session, state: SessionState | undefined): string[] {
+  return [nameOf(session), session.branch && `branch ${session.branch}`, state && STATE_LABELS[state.state]].flatMap(
+    (label) => label || [],
+  );
+}
+
+/** A session in one line. Its state is told unless it is done. */
+export function headline(session: Session, state: SessionState | undefined): string {
+  const labels = labelsOf(session, state?.state === "done" ? undefined : state);
+  return safeLine(clip(session.title, 80) + notes(...labels));
+}
+
+function turnLines({ turns, omitted }: Excerpt): string[] {
+  const lines = turns.map(
+    ({ asked, answer, inherited }) => `- ${inherited ? "(inherited) " : ""}${asked}${answer ? `\n  → ${answer}` : ""}`,
+  );
+  return omitted.turns > 0 && turns.length > 0 ? lines.toSpliced(1, 0, `- … ${grouped(omitted.turns)} more`) : lines;
+}
+
+function commandLine({ command, runs, outcome }: Ran): string {
+  return (
+    code(command) +
+    notes(
+      runs > 1 && `${runs} runs`,
+      outcome !== "ok" && outcome !== "unknown" && `${runs > 1 ? "last: " : ""}${outcome}`,
+    )
+  );
+}
+
+function failureLine({ call, output, times, resolved }: Failure): string {
+  return `${code(call)}${notes(times > 1 && `${times} times`, resolved && "succeeded later")}: ${output}`;
+}
+
+export function fileLine({ path, kind, movedFrom, added, removed }: ChangedFile, { session, home }: Subject): string {
+  const named = (file: string) => code(shortPath(file, home, session.cwd));
+  const lines = added + removed > 0 && `+${added} −${removed}`;
+  const was = !!movedFrom && `was ${named(movedFrom)}`;
+  return named(path) + notes(kind === "add" && "new", kind === "delete" && "deleted", was, lines);
+}
+
+/** The sections that have something in them, under headings that start with `marks`. */
+export function sectionsOf(excerpt: Excerpt, { session, home }: Subject, marks = "##"): string[] {
+  const path = (file: string) => code(shortPath(file, home, session.cwd));
+  const relative = (text: string) =>
+    session.cwd && session.cwd.length > 1 ? text.replaceAll(` ${session.cwd}/`, " ") : text;
+  const failures = excerpt.failures.map(({ call, ...rest }) => ({ ...rest, call: rest.ran ? call : relative(call) }));
+  const list = (name: List, items: readonly string[], more = "more") => {
+    const rest = items.length > 0 && excerpt.omitted[name] > 0 ? [`… ${grouped(excerpt.omitted[name])} ${more}`] : [];
+    return (more === "more" ? [...items, ...rest] : [...rest, ...items]).map((item) => `- ${item}`).join("\n");
+  };
+  const files = excerpt.files.map((file) => fileLine(file, { session, home }));
+  const sections = [
+    ["Asked", turnLines(excerpt).join("\n")],
+    [excerpt.concluded ? "Concluded" : "Last reply", excerpt.conclusion ? quoted(excerpt.conclusion) : ""],
+    ["Looks unfinished", list("unfinished", excerpt.unfinished)],
+    ["Files changed", list("files", files)],
+    ["Failures", list("failures", failures.map(failureLine))],
+    ["Commands", list("commands", excerpt.commands.map(commandLine), "earlier")],
+    ["Files read", list("read", excerpt.read.map(path))],
+  ];
+  return sections.flatMap(([title, body]) => (body ? `${marks} ${title}\n\n${body}` : []));
+}
+
+function headingOf({ session, home, state }: Subject, digest: Digest, room: number): string {
+  const title = `# ${clip(safeLine(session.title), Math.floor(Math.max(50, room / 10)))}`;
+  const [from, to] = [localTime(new Date(session.createdAt)), localTime(new Date(session.modifiedAt))];
+  const sameDay = from.slice(0, 10) === to.slice(0, 10);
+  const place = [session.cwd && shortPath(session.cwd, home), session.branch && `branch ${session.branch}`];
+  const amounts = [
+    counted(session.promptCount, "prompt"),
+    counted(session.toolCalls, "tool call") + notes(session.toolErrors > 0 && `${grouped(session.toolErrors)} failed`),
+    digest.files.length > 0 && `${counted(digest.files.length, "file")} changed`,
+  ];
+  const facts = [
+    [`${session.agent}:${session.id}`, state && STATE_LABELS[state.state], room >= 600 && session.model],
+    room < 600 ? [] : [...place, from === to ? to : `${from} to ${sameDay ? to.slice(11) : to}`],
+    room < 800 ? [] : amounts,
+  ].map((parts) => safeLine(parts.filter(Boolean).join(" · ")));
+  return [`${title}\n`, ...facts.flatMap((fact) => (fact ? `- ${fact}` : []))].join("\n");
+}
+
+/** The text has no final line feed, and leaves room for one. */
+export function fitDigest(digest: Digest, subject: Subject, budget = DIGEST_BUDGET): Fitted<Excerpt> {
+  const { shown, text } = fitted(
+    budget,
+    (room) => ({ room, excerpt: excerptOf(digest, room) }),
+    ({ room, excerpt }) => [headingOf(subject, digest, room), ...sectionsOf(excerpt, subject)].join("\n\n"),
+  );
+  return { shown: shown.excerpt, text };
+}
+
+export function digestMarkdown(digest: Digest, subject: Subject, budget = DIGEST_BUDGET): string {
+  return fitDigest(digest, subject, budget).text;
+}

@@ -1,0 +1,122 @@
+/** Finds the setting that would make `ah` list a file or folder that lies outside every place where it looks. */
+import { basename, dirname } from "node:path";
+import type { Agent, Recorder, Source } from "../../agents/agent.ts";
+import { AGENTS } from "../../agents/registry.ts";
+import { Disk } from "../../agents/shared/tracked-fs.ts";
+import type { Host } from "../../config/host.ts";
+import type { Event } from "../../model/event.ts";
+import { isWithin } from "../../model/paths.ts";
+import type { Facts } from "../../model/session.ts";
+
+export type Addition = Readonly<{ agent: string; key: "homes" | "extra_patterns"; value: string }>;
+
+/** Every agent's reader is tried, so only on a few files, and on none that is larger. */
+const SAMPLES = 3;
+const MAX_SAMPLE_BYTES = 16 * 1024 * 1024;
+
+/** Counts what a reader makes of a file. Some readers take any text, but they find no time in it. */
+class Trial implements Recorder {
+  next = 0;
+  dated = false;
+
+  add(event: Event): void {
+    if (event.type === "usage") return;
+    this.next += 1;
+    this.dated ||= event.at !== null;
+  }
+
+  facts({ createdAt }: Facts): void {
+    this.dated ||= createdAt !== undefined;
+  }
+
+  folder() {}
+  link() {}
+  inherit() {}
+  rewind() {}
+  needs() {}
+  skip() {}
+  unfinished() {}
+}
+
+/** `vouched`: their names and places already fit the agent. */
+function entriesIn(agent: Agent, sources: () => readonly Source[], vouched = false): number {
+  const trial = new Trial();
+  try {
+    const all = sources();
+    const small = all.filter(({ size }) => size <= MAX_SAMPLE_BYTES).toSorted((a, b) => b.size - a.size);
+    for (const source of small.slice(0, SAMPLES)) agent.read(source, trial);
+    if (vouched && small.length === 0) return all.length;
+    return vouched || trial.dated ? trial.next : 0;
+  } catch {
+    return 0;
+  }
+}
+
+/** Formats resemble each other, so the reader that gets the most out of it wins. */
+function best<T extends { entries: number }>(tries: readonly T[]): T | undefined {
+  return tries.filter(({ entries }) => entries > 0).toSorted((a, b) => b.entries - a.entries)[0];
+}
+
+const withAncestors = (path: string): string[] =>
+  dirname(path) === path ? [] : [path, ...withAncestors(dirname(path))];
+
+/** Whether the path lies as it would if `root` were a home. A root that is itself searched must be near, or the search is vast. */
+function isLaidOut(agent: Agent, root: string, path: string, host: Host): boolean {
+  if (isWithin(host.home, root)) return false;
+  const fits = (place: string) => (place === root ? root === dirname(path) : isWithin(path, place));
+  return root === path || agent.places(root, host).some(fits);
+}
+
+function asHome(path: string, agents: readonly Agent[], host: Host): Addition | undefined {
+  const tries = withAncestors(path).flatMap((root) =>
+    agents.map((agent) => {
+      const sources = () => (isLaidOut(agent, root, path, host) ? agent.sources(root, new Disk(), host) : []);
+      const there = ({ path: main, others = [] }: Source) => [main, ...others].some((file) => isWithin(file, path));
+      return {
+        agent,
+        root,
+        entries: entriesIn(agent, () => sources().filter(there), !agent.places(root, host).includes(root)),
+      };
+    }),
+  );
+  // Where agents share a format, the name of the folder decides between them.
+  const isNamedAlike = ({ agent, root }: (typeof tries)[number]) =>
+    agent.roots(host).some((usual) => basename(usual) === basename(root));
+  const readable = tries.filter(({ entries }) => entries > 0);
+  const found = best([...readable.filter(isNamedAlike), ...readable]);
+  return found && { agent: found.agent.id, key: "homes", value: found.root };
+}
+
+function writerOf(path: string, agents: readonly Agent[]): string | undefined {
+  const file = new Disk().file(path);
+  // A disk remembers what was listed in a database, so each agent has its own.
+  const sourcesFor = (agent: Agent) =>
+    file ? (agent.sourcesInFile?.(path, new Disk()) ?? [{ key: path, path, ...file }]) : [];
+  return best(agents.map((agent) => ({ agent, entries: entriesIn(agent, () => sourcesFor(agent)) })))?.agent.id;
+}
+
+const literal = (path: string) => path.replace(/[*?[{]/g, "[$&]");
+
+function asPattern(path: string, files: readonly string[], agents: readonly Agent[]): Addition | undefined {
+  for (const file of files.slice(0, SAMPLES)) {
+    const agent = writerOf(file, agents);
+    const value = file === path ? literal(path) : `${literal(path)}/*${/\.[^./\\]+$/.exec(file)?.[0] ?? ""}`;
+    if (agent) return { agent, key: "extra_patterns", value };
+  }
+  return undefined;
+}
+
+/** `named` are the agents that the user says may have written it. */
+export function additionFor(path: string, host: Host, named: readonly string[] | undefined): Addition | undefined {
+  const agents = AGENTS.filter(({ id }) => named?.includes(id) ?? true);
+  const disk = new Disk();
+  const isFile = disk.isFile(path);
+  const inside = () => disk.list(path).flatMap((item) => (/\.jsonl?$/.test(item.name) ? item.path : []));
+  const [agent] = named ?? [];
+  const key = isFile ? "extra_patterns" : "homes";
+  return (
+    asHome(path, agents, host) ??
+    asPattern(path, isFile ? [path] : inside(), agents) ??
+    (agent === undefined ? undefined : { agent, key, value: isFile ? literal(path) : path })
+  );
+}

@@ -1,0 +1,98 @@
+import { agentOf } from "../../agents/roots.ts";
+import { declare, type Run } from "../../command/declare.ts";
+import type { Values } from "../../command/options.ts";
+import type { Result } from "../../command/result.ts";
+import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { namedOrNewest } from "../../history/named.ts";
+import { obstaclesTo } from "../../history/obstacles.ts";
+import { span } from "../../model/line.ts";
+import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import { History } from "../../search/history.ts";
+import { shellCommand } from "../../system/launch.ts";
+import { targetNamed } from "./targets.ts";
+
+const OPTIONS = {
+  ...SESSION,
+  to: { type: "text", value: "AGENT", help: "The agent to go on in" },
+  note: { type: "text", value: "TEXT", help: "What it should do next" },
+  print: { type: "flag", help: "Write the package, print the command and run nothing. --json implies it" },
+  cwd: { type: "text", value: "PATH", help: "Start in this folder, not in the session's own" },
+  ...REDACTION,
+  ...MATCHING,
+  ...SCOPE,
+} as const;
+
+const FIELDS = {
+  agent: "The agent that the session is from",
+  id: "The session's id",
+  path: "The session's file",
+  to: "The agent that takes over",
+  package_path: "The package's file in the vault",
+  package: "The package, as Markdown",
+  prompt: "The first prompt",
+  paste: "Whether the prompt must be pasted, since the command cannot carry it",
+  cwd: "The folder to start in; null for the current one",
+  command: "The line for a shell",
+};
+
+/** A package goes to a model, so a session that is kept from models is handed over only if the person names it. */
+function refuseWithheld({ context, index }: History, session: Session): void {
+  const { catalog } = new History({ ...context, audience: { model: { folder: session.cwd } } }, index);
+  if (catalog.inRows([session.row]).length === 0)
+    throw new UserError(`The newest session is kept from agents. To hand it over, name it: ah handoff ${session.id}`);
+}
+
+async function runHandoff(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  const { context } = run;
+  const to = targetNamed(values.to, context);
+  const { name } = agentOf(to);
+  const history = await run.history({ masked: true, promptsOnly: values.session !== undefined });
+  const { session } = await namedOrNewest(values, history, run.now);
+  if (values.session === undefined) refuseWithheld(history, session);
+  for (const obstacle of obstaclesTo(context, session, { mode: "new", agent: to, folder: values.cwd })) {
+    const problem =
+      obstacle.type === "not-installed"
+        ? `${obstacle.program} was not found on PATH. Install it, or set bin under [agents.${to.agent}] in ~/.ahrc.`
+        : obstacle.type === "folder-gone" &&
+          `The folder ${obstacle.folder} is gone. Name another, as in: --cwd ${obstacle.offers[0]?.path ?? "PATH"}`;
+    if (problem && !values.print) throw new UserError(problem);
+    if (problem) run.note(problem);
+  }
+
+  const { prepareHandoff } = await import("./prepare.ts");
+  const wish = { to, note: values.note, folder: values.cwd };
+  const { path, text, prompt, paste, launch } = await prepareHandoff(history, session, wish);
+  if (launch.cwd === null) run.note(`This session records no folder, so ${name} starts in the current one.`);
+  if (history.liveOf(session)) run.note(`This session is still open in ${agentOf(session).name}.`);
+  if (paste) run.note(`${name} takes no prompt as it starts. Paste this as the first one:\n${paste}`);
+  if (values.print) {
+    const command = shellCommand(launch, context.host.platform);
+    const from = { agent: session.agent, id: session.id, path: session.path };
+    const made = { package_path: path, package: text, prompt, paste: paste !== null, cwd: launch.cwd, command };
+    return { type: "document", data: { ...from, to: to.agent, ...made }, lines: [[span(command)]] };
+  }
+  // Its screen may hide the line, so there is time to copy it first.
+  if (paste && (await run.confirm?.(`Start ${name} now?`)) === false) return { type: "launch", launches: [] };
+  const unattended = `Without a terminal, ${name} could run unattended, so it was not started. --print gives the command.`;
+  return { type: "launch", launches: [launch], unattended };
+}
+
+export const handoff = declare(
+  {
+    name: "handoff",
+    summary: "Go on with a session's work in another agent",
+    details: [
+      "Writes a private Markdown package (digest, plan, changed files, recent conversation) with secrets masked, and starts the agent on it in the session's folder. No permission bypass is added.",
+    ],
+    examples: [
+      ['ah handoff 3f2a --to codex --note "finish the tests"', "with what to do next"],
+      ["ah handoff --to gemini --print", "the command for the newest session here"],
+    ],
+    options: OPTIONS,
+    fields: FIELDS,
+    formats: ["json"],
+    actsOnSession: () => true,
+  },
+  runHandoff,
+);

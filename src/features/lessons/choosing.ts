@@ -1,0 +1,40 @@
+/** Which lessons a verb works on. */
+
+import type { Run } from "../../command/declare.ts";
+import { vaultFolder } from "../../config/context.ts";
+import { appliesTo, isSameScope } from "../../insights/lessons/serving.ts";
+import { type Lesson, type LessonState, stateAt } from "../../model/lesson.ts";
+import { UserError } from "../../model/user-error.ts";
+import { readLessons } from "../../vault/lessons.ts";
+import type { LessonValues } from "./options.ts";
+import { placeOf, scopeGiven } from "./scope.ts";
+
+export function lessonsNamed(lessons: readonly Lesson[], names: readonly string[] = []): Lesson[] {
+  if (names.length === 0) throw new UserError("Name a lesson by its id. ah lesson list shows them.");
+  const named = names.map((name) => {
+    const [found, ...others] = lessons.filter(({ id }) => name !== "" && id.startsWith(name.toLowerCase()));
+    if (!found) throw new UserError(`No lesson has the id '${name}'. ah lesson list -a shows them all.`);
+    if (others.length > 0)
+      throw new UserError(`${others.length + 1} lessons' ids start with '${name}'. Type more of it.`);
+    return found;
+  });
+  return [...new Set(named)];
+}
+
+/** The named lessons, else those in scope. `usual` are the states to take when neither ids nor states are given. */
+export function chosenLessons(
+  values: LessonValues,
+  { context, now }: Pick<Run, "context" | "now">,
+  usual: readonly LessonState[],
+): Lesson[] {
+  const lessons = readLessons(vaultFolder(context));
+  const [given, place] = [scopeGiven(values, context), placeOf(context, values.dir)];
+  const states: readonly string[] | undefined = values.state ?? (values.words ? undefined : usual);
+  const isInScope = ({ scope }: Lesson) => {
+    if (given && given.kind !== "repository") return isSameScope(scope, given, place.rules);
+    return values.all || (values.words && !given) || appliesTo(scope, place);
+  };
+  return (values.words ? lessonsNamed(lessons, values.words) : lessons).filter(
+    (lesson) => isInScope(lesson) && (states?.includes(stateAt(lesson, now)) ?? true),
+  );
+}

@@ -1,0 +1,66 @@
+import { declare } from "../../command/declare.ts";
+import { flagOf, isGiven } from "../../command/options.ts";
+import { REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { UserError } from "../../model/user-error.ts";
+import { OPTIONS } from "./options.ts";
+import { VERBS } from "./verbs.ts";
+
+const verbOption = {
+  type: "text",
+  place: "argument",
+  value: "VERB",
+  choices: Object.keys(VERBS),
+  help: "What to do; list is the default",
+} as const;
+
+export const lesson = declare(
+  {
+    name: "lesson",
+    changes: true,
+    needsPerson: ({ verb = "list" }) => VERBS[verb]?.decision,
+    summary: "Keep short rules for your agents, and decide on proposed ones",
+    details: [
+      "Only a lesson that you added or approved reaches an agent.",
+      ...Object.entries(VERBS).map(([name, { words, help }]) => `${words ? `${name} ${words}` : name}: ${help}.`),
+    ],
+    examples: [
+      ['ah lesson add --rule "Use pnpm, not npm" --trigger "npm install"', "a rule for this repository"],
+      ["ah lesson list --state candidate", "what waits for your decision"],
+      ["ah lesson -i", "decide on each with a key"],
+      ['ah lesson approve 3f2a --as "Run the linter first"', "approve one in your own words"],
+    ],
+    options: { verb: verbOption, ...OPTIONS, ...REDACTION },
+    fields: {
+      id: "The lesson",
+      state: "The lesson",
+      scope: "The lesson",
+      rule: "The lesson",
+      tool: "The lesson",
+      trigger: "The lesson",
+      flags: "always-on and enforce, as a list",
+      origin: "Where it came from, and a list of {session, position, file, seen_at, quote}",
+      evidence: "Where it came from, and a list of {session, position, file, seen_at, quote}",
+      hits: "How often it has fired, and when last",
+      last_hit_at: "How often it has fired, and when last",
+      created_at: "When it was made and approved, and when its snooze ends",
+      approved_at: "When it was made and approved, and when its snooze ends",
+      wakes_at: "When it was made and approved, and when its snooze ends",
+      corrections: "With report: what recurred, in how many sessions, and when last",
+      failures: "With report: what recurred, in how many sessions, and when last",
+      sessions: "With report: what recurred, in how many sessions, and when last",
+      last_at: "With report: what recurred, in how many sessions, and when last",
+    },
+    formats: TABLE_FORMATS,
+  },
+  async ({ verb: name = "list", ...values }, run) => {
+    const verb = VERBS[name];
+    if (!verb) throw new UserError(`ah lesson has no verb '${name}'.`);
+    const takes: readonly string[] = [...(verb.words ? ["words"] : []), ...verb.takes, ...Object.keys(REDACTION)];
+    const [stray] = Object.entries(values).find(([option, value]) => isGiven(value) && !takes.includes(option)) ?? [];
+    if (stray)
+      throw new UserError(
+        `ah lesson ${name} does not take ${stray === "words" ? "arguments" : flagOf(stray)}. See ah lesson --help.`,
+      );
+    return (await verb.load()).runVerb(values, run);
+  },
+);

@@ -1,0 +1,46 @@
+import type { Run } from "../../command/declare.ts";
+import type { Result } from "../../command/result.ts";
+import { vaultFolder } from "../../config/context.ts";
+import { createScopeRules } from "../../config/same-folder.ts";
+import { isSameScope } from "../../insights/lessons/serving.ts";
+import type { Lesson, ScopeRules } from "../../model/lesson.ts";
+import { UserError } from "../../model/user-error.ts";
+import { changeLessons } from "../../vault/lessons.ts";
+import { lessonsNamed } from "./choosing.ts";
+import type { LessonValues } from "./options.ts";
+import { lessonRows } from "./rows.ts";
+import { absorbing, checkBudget, reworded } from "./rules/deciding.ts";
+
+/** Why agents would lose an approved lesson by its merging into `first`. */
+function lossOf(first: Lesson, other: Lesson, rules: ScopeRules): string | null {
+  if (other.state !== "approved") return null;
+  if (first.state !== "approved") return "is not approved";
+  if (first.scope.kind !== "everywhere" && !isSameScope(first.scope, other.scope, rules)) return "has another scope";
+  const lacked = (["tool", "trigger", "alwaysOn", "enforce"] as const).some(
+    (key) => other[key] && other[key] !== first[key],
+  );
+  if (lacked) return "lacks its tool, trigger or flags";
+  const narrower = (other.tool || other.trigger) && ((first.tool && !other.tool) || (first.trigger && !other.trigger));
+  return narrower ? "fires on fewer calls" : null;
+}
+
+export async function runVerb({ words, as }: LessonValues, run: Run): Promise<Result> {
+  let kept: Lesson[] = [];
+  await changeLessons(vaultFolder(run.context), (lessons) => {
+    const [first, ...others] = lessonsNamed(lessons, words);
+    if (!first || others.length === 0) throw new UserError("Name the lesson to keep, then those to fold into it.");
+    for (const other of others) {
+      const loss = lossOf(first, other, createScopeRules(run.context.settings.groups));
+      if (loss)
+        throw new UserError(
+          `${other.id} is approved, and ${first.id} ${loss}. Name ${other.id} first, or reject it before merging.`,
+        );
+    }
+    const merged = reworded(others.reduce(absorbing, first), as);
+    const after = lessons.flatMap((lesson) => (lesson === first ? merged : others.includes(lesson) ? [] : lesson));
+    checkBudget(lessons, after);
+    kept = [merged];
+    return after;
+  });
+  return lessonRows(kept, run);
+}

@@ -1,0 +1,39 @@
+/** What mining and importing tell of their proposals. */
+
+import type { Run } from "../../command/declare.ts";
+import type { Row, Rows } from "../../command/result.ts";
+import { counted } from "../../model/amounts.ts";
+import type { Outcome } from "../../vault/lessons.ts";
+import { lessonRows } from "./rows.ts";
+
+/** A row for each lesson, with the `more` of its first proposal. A refused one is only counted. */
+export function outcomeRows(
+  outcomes: readonly Outcome[],
+  more: readonly Row[],
+  shown: readonly string[],
+  run: Run,
+): Rows {
+  const refusals = new Map<string, number>();
+  const kept = new Map<string, Extract<Outcome, { lesson: unknown }> & { more?: Row }>();
+  outcomes.forEach((each, at) => {
+    if (each.outcome === "refused") refusals.set(each.reason, (refusals.get(each.reason) ?? 0) + 1);
+    else kept.set(each.lesson.id, { ...each, more: more[at], ...kept.get(each.lesson.id), lesson: each.lesson });
+  });
+  const found = [...kept.values()];
+  const added = found.filter(({ outcome }) => outcome === "new").length;
+  for (const [reason, count] of refusals) run.note(`Refused ${count}: the text ${reason}.`);
+  const next = added > 0 ? " None reaches an agent until: ah lesson approve ID" : "";
+  run.note(`${counted(added, "new candidate")}; ${found.length - added} already held.${next}`);
+  const result = lessonRows(
+    found.map(({ lesson }) => lesson),
+    run,
+  );
+  const columns = ["id", "outcome", "state", "scope", ...shown, "trigger", "rule"];
+  const others = [...result.columns, ...(result.named ?? []), ...Object.keys(more[0] ?? {})];
+  return {
+    ...result,
+    columns,
+    named: others.filter((name) => !columns.includes(name)),
+    rows: result.rows.map((row, at) => ({ ...row, ...found[at]?.more, outcome: found[at]?.outcome ?? null })),
+  };
+}

@@ -1,0 +1,148 @@
+/** Commands that failed again and again, and what then worked. */
+
+import { maskSecrets } from "../../../insights/secrets.ts";
+import { changesFiles } from "../../../model/event.ts";
+import type { Evidence, LessonScope, Proposal } from "../../../model/lesson.ts";
+import type { Step } from "../../../model/step.ts";
+
+/** A command that ran to its end. `edits` counts the session's changes of files before it. */
+export type Attempt = Readonly<{ number: number; at: number; command: string; failed: boolean; edits: number }>;
+
+/** The failures of a command that did not succeed later in the session, and the variant of it that did. */
+export type Stumble = Readonly<{ command: string; failures: readonly Attempt[]; fix?: Attempt }>;
+
+/** Two of them have to fit in a rule. */
+const LONGEST_COMMAND = 100;
+/** How many commands after a failure may hold its fix. */
+const REACH = 5;
+const FAILURES_WITH_FIX = 2;
+const FAILURES_WITHOUT_FIX = 3;
+/** Programs that look around, whose failure is an answer. */
+const PROBE =
+  /^(e?grep|rg|ag|test|\[+|diff|cmp|ls|cat|head|tail|find|stat|which|type|command|pgrep|echo|wc|cd|git (log|diff|show|status|grep|blame))( |$)/;
+/** After these, the line's status is no longer the command's. */
+const HIDES_STATUS = /\||;|(?<![&>])&(?![&>])/;
+/** With these, a command does no work, or gets past a check that was right to stop it. */
+const NO_FIX = /^(-h|--help|--version|--dry-run|--list|--collect-only|-r?fr?|--force.*|--no-verify|--insecure)$/;
+/** What may stand before a program, without options and the word `run`. */
+const WRAPPER =
+  /^(?:(?:(?:cd|source|\.|nvm use) \S+ &&|\w+=\S*|env|uvx?|poetry|pipenv|pdm|hatch|npx|bunx?|pnpm|yarn|bundle|mise|exec|python3?|bash|sh|node)(?: |$))+$/;
+/** Programs that stand in for one another. */
+const KIN = [
+  /^(npm|pnpm|yarn|bun)$/,
+  /^(npx|pnpx|bunx)$/,
+  /^(node|tsx|ts-node)$/,
+  /^(docker|podman)$/,
+  /^g?make$/,
+  /^(ba|z)?sh$/,
+];
+
+export const plainCommand = (command: string) =>
+  command
+    .trim()
+    .replace(/[ \t]+/g, " ")
+    .replace(/ 2>&1$/, "");
+
+function isTeachable(command: string): boolean {
+  if (command === "" || command.length > LONGEST_COMMAND || /[\n`]/.test(command)) return false;
+  return !PROBE.test(command.replace(/^cd \S+ && /, "")) && maskSecrets(command) === command;
+}
+
+/** `./gradlew` is `gradle`, and `.venv/bin/python3` is `python`. */
+function kinOf(program: string): string {
+  const name = program.slice(program.lastIndexOf("/") + 1).replace(/[\d.]+$|(?<=^gradle|^mvn)w$/, "");
+  return KIN.find((kin) => kin.test(name))?.source ?? name;
+}
+
+/** An option's number belongs to one run. */
+const withoutCounts = (command: string) => command.replace(/( -[a-z=-]*)\d+/gi, "$1");
+
+/** A wrapper is a program with one argument at most, such as `timeout 60` or `uv run`. */
+function dropsWrapper(before: readonly string[], after: readonly string[]): boolean {
+  const wrapper = before.slice(0, -after.length);
+  return /^[\w./-]+( [\w.]+)?$/.test(wrapper.join(" ")) && before.slice(wrapper.length).join(" ") === after.join(" ");
+}
+
+/** Whether `fix` does the job of `failed`: by a kindred program, with or without a wrapper, or with other options. */
+function isVariant(failed: string, fix: string): boolean {
+  if (!isTeachable(fix) || HIDES_STATUS.test(fix)) return false;
+  if (withoutCounts(failed) === withoutCounts(fix)) return false;
+  const [before, after] = [failed.split(" "), fix.split(" ")];
+  if (after.some((word) => NO_FIX.test(word))) return false;
+  if (dropsWrapper(before, after)) return true;
+  const operands = (words: string[]) =>
+    words
+      .join(" ")
+      .replace("docker-compose", "docker compose")
+      .split(" ")
+      .filter((word) => !word.startsWith("-") && word !== "run");
+  const [[program = "", ...job], given] = [operands(before), operands(after)];
+  const lead = given.slice(0, Math.max(0, given.length - job.length));
+  if (lead.length === 0 || given.slice(lead.length).join(" ") !== job.join(" ")) return false;
+  const runner = lead.pop() ?? "";
+  return kinOf(runner) === kinOf(program) && (lead.length === 0 || WRAPPER.test(lead.join(" ")));
+}
+
+export function stumblesOf(attempts: Iterable<Attempt>): Stumble[] {
+  const open = new Map<string, { command: string; failures: Attempt[]; fix?: Attempt }>();
+  const recent: Attempt[] = [];
+  for (const attempt of attempts) {
+    const { command, failed, edits } = attempt;
+    if (failed && isTeachable(command)) {
+      const stumble = open.get(command) ?? { command, failures: [] };
+      stumble.failures.push(attempt);
+      open.set(command, stumble);
+    } else if (!failed) {
+      open.delete(command);
+      // After an edit, it may be the edit that helped.
+      for (const earlier of recent.filter((each) => each.failed && each.edits === edits)) {
+        const stumble = open.get(earlier.command);
+        if (stumble && isVariant(earlier.command, command)) stumble.fix ??= attempt;
+      }
+    }
+    if (recent.push(attempt) > REACH) recent.shift();
+  }
+  return [...open.values()];
+}
+
+export function ruleOfFix(command: string, fix: string): string {
+  return `Run \`${fix}\` instead of \`${command}\`, which fails.`;
+}
+
+/** A trigger that the fix holds too would warn of the fix. */
+export function triggerOfFix(command: string, fix: string): string | undefined {
+  return ` ${fix} `.includes(` ${command} `) ? undefined : command;
+}
+
+function* attemptsOf(steps: Iterable<Step>, now: number): Generator<Attempt> {
+  let edits = 0;
+  for (const step of steps) {
+    if (step.type !== "call" || step.inherited || !step.result) continue;
+    const { failed, cause } = step.result;
+    if (changesFiles(step) && !failed) edits += 1;
+    if (step.command === undefined || cause) continue;
+    yield { number: step.number, at: step.at ?? now, command: plainCommand(step.command), failed, edits };
+  }
+}
+
+/** Failures with edits between them are somebody debugging. */
+function isBlindRetry({ failures }: Stumble): boolean {
+  return failures.some(({ edits }, at) => failures[at + FAILURES_WITHOUT_FIX - 1]?.edits === edits);
+}
+
+/** `session` is its key. `now` dates a call that has no time. */
+export type Source = Readonly<{ session: string; scope: LessonScope; now: number }>;
+
+/** What one session's repeated failures teach. */
+export function failureProposals(steps: Iterable<Step>, { session, scope, now }: Source): Proposal[] {
+  return stumblesOf(attemptsOf(steps, now)).flatMap((stumble): Proposal[] => {
+    const { command, failures, fix } = stumble;
+    if (fix ? failures.length < FAILURES_WITH_FIX : !isBlindRetry(stumble)) return [];
+    const evidence = failures.slice(-3).map(({ at }): Evidence => ({ session, at, quote: `Failed: ${command}` }));
+    if (fix) evidence.push({ session, at: fix.at, quote: `Worked: ${fix.command}` });
+    const rule = fix
+      ? ruleOfFix(command, fix.command)
+      : `\`${command}\` keeps failing: find the cause before running it again.`;
+    return [{ rule, scope, origin: "mined", trigger: fix ? triggerOfFix(command, fix.command) : command, evidence }];
+  });
+}

@@ -1,0 +1,33 @@
+/** Relates what was found to scopes, and to the lessons that are held already. */
+
+import { appliesTo } from "../../../insights/lessons/serving.ts";
+import type { Lesson, LessonScope, ScopeRules } from "../../../model/lesson.ts";
+import { directivesIn } from "./directives.ts";
+import { Alike, termsOf } from "./likeness.ts";
+
+export function holdsIn(scope: LessonScope, project: string | null, rules: ScopeRules): boolean {
+  if (project === null) return scope.kind === "everywhere";
+  return appliesTo(scope, { folder: project, repository: project, rules });
+}
+
+/** The narrowest scope that takes in all of the projects. Sessions outside any project have no say. */
+export function scopeOver(projects: readonly (string | null)[], rules: ScopeRules): LessonScope {
+  const [first, ...others] = new Set(projects.filter((project) => project !== null));
+  if (first === undefined) return { kind: "everywhere" };
+  if (others.length === 0) return { kind: "repository", path: first };
+  const fitting = Object.entries(rules.groups)
+    .sort(([, a], [, b]) => a.length - b.length)
+    .map(([name]): LessonScope => ({ kind: "group", name }))
+    .find((scope) => [first, ...others].every((project) => holdsIn(scope, project, rules)));
+  return fitting ?? { kind: "everywhere" };
+}
+
+/** Finds the lesson that says much the same as a rule, in its own words or in those of its evidence. */
+export function lessonFinder(lessons: readonly Lesson[]) {
+  const filed = new Alike<Lesson>();
+  for (const lesson of lessons) {
+    const said = lesson.evidence.flatMap(({ quote }) => directivesIn(quote).map(({ rule }) => rule));
+    for (const rule of new Set([lesson.rule, ...said])) filed.add(termsOf(rule), lesson);
+  }
+  return (rule: string, fits: (lesson: Lesson) => boolean) => filed.nearest(termsOf(rule), fits);
+}

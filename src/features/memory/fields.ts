@@ -1,0 +1,28 @@
+import { basename } from "node:path";
+import type { Value } from "../../command/result.ts";
+import { lastName } from "../../model/paths.ts";
+import { dateOf } from "../../model/time-spec.ts";
+import type { MemoryField } from "./declared.ts";
+import type { MemoryFile } from "./file.ts";
+
+export type SelectedFile = MemoryFile & Readonly<{ matched?: string }>;
+
+export function projectLabel(project: string | null): string {
+  return project === null ? "(global)" : lastName(project);
+}
+
+export const MEMORY_GETTERS: Readonly<Record<MemoryField, (file: SelectedFile) => Value>> = {
+  agent: ({ agent }) => agent,
+  project: ({ project }) => projectLabel(project),
+  type: ({ type }) => type,
+  name: ({ name }) => name,
+  description: ({ parts }) => parts.description ?? null,
+  modified_at: ({ modifiedAt }) => new Date(modifiedAt),
+  created_at: ({ createdAt }) => dateOf(createdAt),
+  size: ({ size }) => size,
+  lines: ({ text }) => text.split("\n").length - Number(text === "" || text.endsWith("\n")),
+  file_name: ({ path }) => basename(path),
+  path: ({ path }) => path,
+  body: ({ parts }) => parts.body,
+  matched: ({ matched }) => matched ?? null,
+};

@@ -1,0 +1,54 @@
+/** The folders whose project files are in scope. */
+
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import type { Run } from "../../command/declare.ts";
+import { exclude } from "../../command/options.ts";
+import { expandRecordedPath } from "../../config/host.ts";
+import { identifyFolder } from "../../config/same-folder.ts";
+import { folderOfScope, type Scope } from "../../history/scope.ts";
+import { isForeignPath } from "../../model/paths.ts";
+import type { Projects } from "../../search/projects.ts";
+
+/** A folder and, inside a repository, those above it up to the root of its checkout. */
+function upToRoot(start: string, projects: Projects): string[] {
+  const folders = [start];
+  if (projects.folder(start).repository === null) return folders;
+  for (let folder = start; !existsSync(join(folder, ".git")) && dirname(folder) !== folder; ) {
+    folder = dirname(folder);
+    folders.push(folder);
+  }
+  return folders;
+}
+
+/** The folders of all served sessions, or of all of one agent's, since a withheld one can make a project's name ambiguous too. */
+export async function listSessionFolders({ history, context }: Run, agent?: string): Promise<string[]> {
+  const { catalog } = await history();
+  const sessions =
+    agent === undefined
+      ? catalog.sessions
+      : [...catalog.sessions, ...catalog.withheld].filter((each) => each.agent === agent);
+  const recorded = new Set(sessions.flatMap(({ cwd, otherFolders }) => [cwd ?? [], otherFolders].flat()));
+  return [...recorded].filter((folder) => isAbsolute(folder) && !isForeignPath(folder, context.host.platform));
+}
+
+async function startingFolders(scope: Scope, projects: Projects, run: Run): Promise<string[]> {
+  const { host } = run.context;
+  const typed = expandRecordedPath(scope.dir ?? ".", host);
+  const start = identifyFolder(typed).real;
+  if (start === null) return [];
+  if (!scope.here)
+    return folderOfScope(scope, host) === null ? [start, ...(await listSessionFolders(run))] : [start, typed];
+  return [
+    start,
+    projects.folder(start).project,
+    ...(await listSessionFolders(run)).filter(projects.createHereTest(start)),
+  ];
+}
+
+/** Only `-a` and `--here` need the index. */
+export async function foldersIn(scope: Scope, projects: Projects, run: Run): Promise<string[]> {
+  exclude(scope, "all", ["here"]);
+  const starts = await startingFolders(scope, projects, run);
+  return [...new Set(starts.flatMap((folder) => upToRoot(folder, projects)))];
+}

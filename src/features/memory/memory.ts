@@ -1,0 +1,50 @@
+import { declare, type Run } from "../../command/declare.ts";
+import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
+import type { Result } from "../../command/result.ts";
+import { TABLE_FORMATS } from "../../command/shared-options.ts";
+import { MEMORY_FIELDS, MEMORY_OPTIONS, type MemoryField, type MemoryValues } from "./declared.ts";
+import { MEMORY_GETTERS } from "./fields.ts";
+
+function nothingFound({ all, dir }: MemoryValues): string {
+  return `No memory files found.${all || dir !== undefined ? "" : " -a looks in every known project."}`;
+}
+
+async function runMemory(given: MemoryValues, run: Run): Promise<Result> {
+  if (given.all_remotes) run.note("ah memory lists only this machine's files.");
+  const values = given.all_remotes && !given.here ? { ...given, all: true } : given;
+  const usual: MemoryField[] = ["agent", "project", "type", "name", "modified_at", "description"];
+  if (values.query) usual.push("matched");
+  if (values.list_fields) return fieldList(MEMORY_FIELDS, usual);
+  const columns = columnsOf(MEMORY_FIELDS, usual, values);
+  const sortField = fieldNamed(MEMORY_FIELDS, values.sort ?? "modified_at");
+  const { selectFiles } = await import("./select.ts");
+  const files = sorted(await selectFiles(values, run), MEMORY_GETTERS[sortField], values);
+  return {
+    type: "rows",
+    look: "table",
+    columns,
+    rows: rowsOf(files, columns, MEMORY_GETTERS),
+    whenEmpty: () => nothingFound(values),
+  };
+}
+
+export const memory = declare(
+  {
+    name: "memory",
+    summary: "List the agents' instruction, rule, memory and skill files",
+    details: [
+      "Lists the global files, and those of the current folder and the folders above it up to its repository's root.",
+      "A project's AGENTS.md has the agent shared, and passes every --agent. Skills are listed only with -t skill.",
+      "The usual fields are agent, project, type, name, modified_at and description, then matched when -q is given.",
+    ],
+    examples: [
+      ["ah memory", "what the agents are told in this folder"],
+      ["ah memory -a -q 'pnpm|yarn'", "files of any project that mention either"],
+      ["ah memory -t skill -o name,path", "the skills, and where they are"],
+    ],
+    options: MEMORY_OPTIONS,
+    fields: MEMORY_FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  runMemory,
+);

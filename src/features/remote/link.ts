@@ -1,0 +1,89 @@
+/** One connection to the `ah` of another machine. Every failure names the machine. */
+import type { Host } from "../../config/host.ts";
+import type { Remote } from "../../config/settings.ts";
+import { farFolder } from "../../history/remote-names.ts";
+import { type Json, text } from "../../model/json.ts";
+import { safeLine, shorten } from "../../model/safe-text.ts";
+import { reasonOf, UserError } from "../../model/user-error.ts";
+import { openPipe, type Pipe } from "../../system/ssh.ts";
+import { lineOf, messageIn, PROTOCOL, SERVE } from "./wire.ts";
+
+const SSH_FAILED = 255;
+const NOT_STARTED = [126, 127];
+const SAME_VERSION = "Install the same version of ah on both machines.";
+
+/** What `env` prints when it cannot find the interpreter of a script. */
+const NO_NODE = /\benv: .*\bnode\W{0,2}:/;
+
+function adviseOnStart({ name, ahPath }: Remote, errors: string): string {
+  const setting = `ah_path under [remotes.${name}] in ~/.ahrc`;
+  if (NO_NODE.test(errors))
+    return `ah is there, but node is not on the PATH that ssh gives. Set ${setting} to the absolute path of ah, and link node into that folder if it has none.`;
+  return ahPath.includes("/")
+    ? `Check that ${setting} is what "command -v ah" prints there.`
+    : `Install it there, or set ${setting}.`;
+}
+
+function whyEnded(remote: Remote, { status, errors }: Awaited<Pipe["ended"]>, greeted: boolean) {
+  const { host, ahPath } = remote;
+  const last = shorten(safeLine(errors.trim().split("\n").at(-1) ?? ""), 200).replace(/\.$/, "");
+  const said = last || (status === undefined ? "ssh was stopped" : `status ${status}`);
+  if (greeted) return `the connection ended early (${said}). Try again.`;
+  if (status === SSH_FAILED || status === undefined) return `${said}. Check that this works: ssh ${host}`;
+  if (NOT_STARTED.includes(status)) return `cannot start ${ahPath} (${said}). ${adviseOnStart(remote, errors)}`;
+  return `${ahPath} did not answer as this version does (${errors.includes(SERVE) ? "it is older" : said}). ${SAME_VERSION}`;
+}
+
+export class Link {
+  readonly remote: Remote;
+  readonly #pipe: Promise<Pipe>;
+  #greeted = false;
+
+  /** `mayAsk`: ssh may use the terminal, as for a password. */
+  constructor(remote: Remote, host: Host, mayAsk: boolean) {
+    this.remote = remote;
+    this.#pipe = openPipe(remote, [SERVE], host, mayAsk);
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    this.send({ type: "hello", protocol: PROTOCOL, cwd: farFolder(host.cwd, host), timeZone });
+  }
+
+  /** If it cannot be sent, `receive` says why. */
+  send(message: Json): void {
+    this.#use((pipe) => pipe.write(lineOf(message)));
+  }
+
+  close(): void {
+    this.#use((pipe) => pipe.close());
+  }
+
+  fault(reason: string): UserError {
+    return new UserError(safeLine(`Remote '${this.remote.name}': ${reason}`));
+  }
+
+  malformed(): UserError {
+    return this.fault(`its answer makes no sense to this version. ${SAME_VERSION}`);
+  }
+
+  /** The next message. It is outside data. */
+  async receive(): Promise<Json> {
+    const pipe = await this.#pipe.catch((error) => Promise.reject(this.fault(reasonOf(error))));
+    for (;;) {
+      const line = await pipe.lines.next();
+      if (line.done) throw this.fault(whyEnded(this.remote, await pipe.ended, this.#greeted));
+      const message = messageIn(line.value);
+      if (message?.type === "error") throw this.fault(text(message.text) ?? "it failed.");
+      if (message && this.#greeted) return message;
+      if (message?.type === "hello") this.#greet(message);
+    }
+  }
+
+  #greet({ protocol, version }: Json): void {
+    if (protocol !== PROTOCOL)
+      throw this.fault(`it has ah ${text(version)}, which cannot work with this one. ${SAME_VERSION}`);
+    this.#greeted = true;
+  }
+
+  #use(work: (pipe: Pipe) => void): void {
+    this.#pipe.then(work, () => {});
+  }
+}

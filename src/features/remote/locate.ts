@@ -1,0 +1,23 @@
+import { declare } from "../../command/declare.ts";
+import { MATCHING, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { sessionsNamed } from "../../history/named.ts";
+import { select } from "../../history/select.ts";
+
+/** Asked of each machine before the command itself, where the answers of all decide what each is to do. */
+export const locate = declare(
+  {
+    name: "locate",
+    summary: "List the sessions that a name could mean, or else those in scope",
+    options: { ...SESSION, ...MATCHING, ...SCOPE, most: { type: "count", help: "Stop after this many" } },
+    formats: [],
+  },
+  async (values, run) => {
+    const history = await run.history({ promptsOnly: values.session !== undefined });
+    const sessions =
+      values.session === undefined
+        ? (await select(values, history, run.now, values.most)).map(({ session }) => session)
+        : sessionsNamed(values.session, history, values.agent);
+    const rows = sessions.map(({ path, title, modifiedAt }) => ({ path, title, modified_at: new Date(modifiedAt) }));
+    return { type: "rows", look: "table", columns: ["path", "title", "modified_at"], rows };
+  },
+);

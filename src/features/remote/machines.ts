@@ -1,0 +1,89 @@
+/** This machine and others, asked alike and at the same time. */
+
+import type { Command, Run } from "../../command/declare.ts";
+import { sorted } from "../../command/listing.ts";
+import type { AnyValues } from "../../command/options.ts";
+import type { Result, Row, Rows } from "../../command/result.ts";
+import { SCOPE } from "../../command/shared-options.ts";
+import type { Remote } from "../../config/settings.ts";
+import { farFolder } from "../../history/remote-names.ts";
+import { text } from "../../model/json.ts";
+import { reasonOf, UserError } from "../../model/user-error.ts";
+import { Link } from "./link.ts";
+import { locate } from "./locate.ts";
+import { receiveResult } from "./replies.ts";
+
+export type Machine = Readonly<{
+  /** Null for this one. */
+  remote: Remote | null;
+  ask(command: Command, values: AnyValues): Promise<Result>;
+  close(): void;
+}>;
+
+/** A machine with the values that it is to be asked with. `idle`: none of its sessions is among the `-n` newest. */
+export type Part = Readonly<{ machine: Machine; values: AnyValues; idle?: boolean }>;
+
+export type Gathered = Readonly<{ part: Part; head: Rows; rows: readonly Row[] }>;
+
+export function thisMachine(run: Run): Machine {
+  return { remote: null, ask: (command, values) => command.run(values, { ...run, partial: true }), close() {} };
+}
+
+export function otherMachine(
+  remote: Remote,
+  { context: { host, audience }, note, debug }: Run,
+  mayAsk: boolean,
+): Machine {
+  const readers = { forModel: audience?.model !== undefined, redact: audience?.redact };
+  const link = new Link(remote, host, mayAsk);
+  return {
+    remote,
+    ask({ name }, values) {
+      const dir = text(values.dir);
+      // The current folder is a place on this machine, so there only -d and --here narrow the scope.
+      const scope = { dir: dir === undefined ? dir : farFolder(dir, host), all: !values.here };
+      debug(`${remote.name}: asking for ${name}`);
+      link.send({ type: "command", name, values: { ...values, ...scope }, ...readers });
+      return receiveResult(link, host, note);
+    },
+    close: () => link.close(),
+  };
+}
+
+async function gatherOne(command: Command, part: Part): Promise<Gathered> {
+  const head = await part.machine.ask(command, part.values);
+  if (head.type !== "rows") throw new UserError(`Remote '${part.machine.remote?.name}' sent no rows.`);
+  const rows: Row[] = [];
+  for await (const row of head.rows) if (!part.idle) rows.push(part.machine.remote ? row : { ...row, remote: null });
+  return { part, head, rows };
+}
+
+/** A fault here, such as a bad pattern, is told alone and at once. Otherwise every machine that failed is named. */
+export async function gather(command: Command, parts: readonly Part[]): Promise<Gathered[]> {
+  const others = parts.filter(({ machine }) => machine.remote);
+  const coming = Promise.allSettled(others.map((part) => gatherOne(command, part)));
+  const local = await Promise.all(parts.flatMap((part) => (part.machine.remote ? [] : gatherOne(command, part))));
+  const outcomes = await coming;
+  const faults = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? reasonOf(outcome.reason) : []));
+  if (faults.length > 0) throw new UserError(faults.join("\n"));
+  return [...local, ...outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []))];
+}
+
+/** Asks `locate` with the values named in `options`. The rows come newest first, each with the part that it is from. */
+export async function locateIn(parts: readonly Part[], options: object, more: AnyValues = {}) {
+  const picked = (values: AnyValues) => Object.entries(values).filter(([name]) => Object.hasOwn(options, name));
+  const asked = parts.map((part) => ({ ...part, values: { ...Object.fromEntries(picked(part.values)), ...more } }));
+  const found = (await gather(locate, asked)).flatMap(({ part: { machine }, rows }) =>
+    rows.map((row) => ({ row, machine })),
+  );
+  return sorted(found, ({ row }) => row.modified_at ?? null, {});
+}
+
+/** `-n` takes the newest sessions of all machines together, before any pattern, so each is first asked for its times. */
+export async function shareLimit(parts: readonly Part[], limit: number, scope: AnyValues): Promise<Part[]> {
+  const newest = (await locateIn(parts, SCOPE, scope)).slice(0, limit);
+  return parts.map(({ machine, values }) => {
+    const share = newest.filter((found) => found.machine === machine).length;
+    return { machine, values: { ...values, limit: share || 1 }, idle: share === 0 };
+  });
+}

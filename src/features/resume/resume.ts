@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { agentOf } from "../../agents/roots.ts";
+import type { Run } from "../../command/declare.ts";
+import { declare } from "../../command/declare.ts";
+import type { Values } from "../../command/options.ts";
+import type { Course, Result } from "../../command/result.ts";
+import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import type { Context } from "../../config/context.ts";
+import { restoreFamily, whyNotRestorable } from "../../history/copies.ts";
+import { commandLine, type LaunchRequest, launchOf } from "../../history/launch.ts";
+import { namedOrNewest } from "../../history/named.ts";
+import { type Obstacle, obstaclesTo } from "../../history/obstacles.ts";
+import { counted } from "../../model/amounts.ts";
+import type { Live, Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { Launch } from "../../system/launch.ts";
+
+const OPTIONS = {
+  ...SESSION,
+  extra_args: { type: "words", place: "rest", value: "ARGS", help: "Further arguments for the agent" },
+  print: { type: "flag", help: "Print the command and run nothing" },
+  prompt: { type: "text", value: "TEXT", help: "Start with this prompt, where the agent takes one" },
+  fork: { type: "flag", help: "Go on in a copy, where the agent can" },
+  cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
+  restore: { type: "flag", help: "If only the vault's copy is left, put the session back first" },
+  force: { type: "flag", help: "Do not ask if the session is already running" },
+  ...MATCHING,
+  ...SCOPE,
+  ...REDACTION,
+} as const;
+
+function refuse(obstacle: Obstacle, session: Session): void {
+  if (obstacle.type === "not-installed") {
+    const remedy = `Install it, or set bin under [agents.${session.agent}] in ~/.ahrc`;
+    throw new UserError(`${obstacle.program} was not found on PATH. ${remedy}.`);
+  }
+  if (obstacle.type === "folder-gone") {
+    const other = obstacle.offers[0]?.path ?? "PATH";
+    throw new UserError(
+      `The folder ${obstacle.folder} is gone. Name another, as in: ah resume ${session.id} --cwd ${other}`,
+    );
+  }
+}
+
+function question(
+  context: Context,
+  session: Session,
+  request: LaunchRequest,
+  { pid }: Live,
+  launches: readonly Launch[],
+): Result {
+  const fork = launchOf(context, session, { ...request, mode: "fork" });
+  const forks: Course[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
+  return {
+    type: "question",
+    question: `This session is already running${pid === null ? "" : ` (process ${pid})`}.`,
+    courses: [...forks, { key: "r", label: "resume it anyway", launches }],
+    remedy: `Add ${forks.length > 0 ? "--fork to go on in a copy, or " : ""}--force to resume it anyway.`,
+  };
+}
+
+async function putBack(run: Run, session: Session, folder: string | null, asked = false): Promise<void> {
+  const gone = `${agentOf(session).name} no longer has this session, but the vault does.`;
+  if (!asked && !(await run.confirm?.(`${gone} Put it back?`)))
+    throw new UserError(`${gone} Add --restore to put it back and resume.`);
+  const history = await run.history();
+  const written = await restoreFamily(history, history.catalog.familyOf(session).members, { folder, note: run.note });
+  const unit = written.every(existsSync) ? "file" : "session";
+  run.note(`Put back ${counted(written.length, unit)}.`);
+}
+
+async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  const { context } = run;
+  const { session } = await namedOrNewest(
+    values,
+    await run.history({ promptsOnly: values.session !== undefined }),
+    run.now,
+  );
+  const mode = values.fork ? "fork" : "resume";
+  const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
+  const launch = launchOf(context, session, request);
+  if ("refused" in launch) throw new UserError(launch.refused);
+  const refusal = session.kept && whyNotRestorable(context, session, launch.cwd);
+  if (refusal) throw new UserError(refusal);
+  if (values.print) {
+    if (session.kept && values.restore) await putBack(run, session, launch.cwd, true);
+    else if (session.kept) run.note(`Only the vault has this session. First run: ah vault restore ${session.id}`);
+    return { type: "text", lines: [commandLine(context, session, launch)] };
+  }
+
+  const obstacles = obstaclesTo(context, session, request);
+  for (const obstacle of obstacles) refuse(obstacle, session);
+  if (session.kept) await putBack(run, session, launch.cwd, values.restore);
+  const launches = [
+    ...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])),
+    launch,
+  ];
+  if (launches.length > 1) run.note("This session is archived, so its agent is asked to unarchive it first.");
+  const live = values.force ? undefined : obstacles.find((obstacle) => obstacle.type === "running")?.live;
+  return live ? question(context, session, request, live, launches) : { type: "launch", launches };
+}
+
+export const resume = declare(
+  {
+    name: "resume",
+    summary: "Go back into a session, in its agent and its folder",
+    details: ["The agent gets the terminal, and its exit status becomes that of ah."],
+    examples: [
+      ["ah resume", "the newest session in this folder"],
+      ["ah resume 3f2a -- --model opus", "with further arguments for the agent"],
+    ],
+    options: OPTIONS,
+    formats: [],
+    actsOnSession: ({ print, restore }) => !print || restore === true,
+  },
+  runResume,
+);

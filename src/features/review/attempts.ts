@@ -1,0 +1,75 @@
+/** A transcript's own calls, from the tables. Text is unpacked only when it is asked for. */
+
+import { Call } from "../../history/call.ts";
+import { shellTouches } from "../../history/file-touches.ts";
+import { findMaskedFailure } from "../../insights/failures.ts";
+import { changesFiles } from "../../model/event.ts";
+import { groupBy } from "../../model/group-by.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { type CallRecord, callRecords } from "../../store/call-records.ts";
+import { filesByCall, promptEntries, shareResponse } from "../../store/calls.ts";
+import { LANE } from "../../store/chunk.ts";
+import { type Attempt, TOO_OFTEN } from "./waste.ts";
+
+export type CallAttempt = Attempt & Readonly<{ call: Call }>;
+
+function compactionsOf({ texts }: History, session: Session): number[] {
+  return [...texts.all(session.row, [LANE.other])]
+    .filter(({ entry }) => entry.type === "notice" && entry.notice === "compacted")
+    .map(({ number }) => number);
+}
+
+/** No model reads a result and writes a new edit in less time. */
+const ROUND_TRIP_MS = 3000;
+
+/** Edits that are sent together and fail together are one mistake, since the second knew nothing of the first's result. */
+function isSameMistake(history: History, session: Session, first: CallRecord, second: CallRecord): boolean {
+  if (![first, second].every((record) => record.failed && changesFiles(record))) return false;
+  const shared = shareResponse(history.index, session, first.entry, second.entry);
+  if (shared !== undefined || first.at === null || second.at === null) return shared === true;
+  const [before, after] = [first, second].map((record) => new Call(history, session, record).details?.input.join("\0"));
+  return second.at - first.at < ROUND_TRIP_MS && before !== after;
+}
+
+export function attemptsOf(history: History, session: Session): CallAttempt[] {
+  const { index } = history;
+  const prompts = promptEntries(index, session);
+  const filesOf = filesByCall(index, session);
+  let compactions: number[] | undefined;
+  let turn = 0;
+  const records = callRecords(index, [session.row]);
+  const runs = groupBy(records, ({ command }) => command ?? "");
+  /** Only a line that was run often can be a finding, so no other's output is unpacked. */
+  function failsBehindPipe(call: Call, command: string | null): boolean {
+    if (!command?.includes("|") || (runs.get(command)?.length ?? 0) < TOO_OFTEN) return false;
+    const { result } = call;
+    return result !== undefined && findMaskedFailure({ command }, result) !== undefined;
+  }
+  return records.flatMap((record, i) => {
+    const call = new Call(history, session, record);
+    const { entry, name, action, command, folder, failed, result } = record;
+    if (entry < session.ownFrom || result === null || record.cause) return [];
+    const before = records[i - 1];
+    if (before && isSameMistake(history, session, before, record)) return [];
+    while ((prompts[turn] ?? entry) < entry) turn += 1;
+    const files = filesOf.get(entry) ?? [];
+    return {
+      call,
+      tool: name,
+      action,
+      command,
+      folder,
+      files,
+      failed: failed || failsBehindPipe(call, command),
+      turn,
+      changed: changesFiles(record) && !failed ? files : shellTouches(call, true).map(({ file }) => file),
+      compactions() {
+        compactions ??= compactionsOf(history, session);
+        return compactions.filter((number) => number < entry).length;
+      },
+      input: () => JSON.stringify(call.details?.input),
+      output: () => call.result?.text ?? "",
+    };
+  });
+}

@@ -1,0 +1,156 @@
+/** Finds the calls of one transcript that told the agent nothing new. */
+import { type Action, changesFiles } from "../../model/event.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { lastName } from "../../model/paths.ts";
+
+export type WasteKind = "retry_loop" | "repeated_failure" | "reread";
+
+/** A call that was answered, and neither refused nor cancelled. What is a function is costly, and asked for only where it decides. */
+export type Attempt = Readonly<{
+  tool: string;
+  action: Action;
+  command: string | null;
+  folder: string | null;
+  files: readonly string[];
+  failed: boolean;
+  /** The files that it changed, through a tool or the shell. */
+  changed: readonly string[];
+  /** How many prompts came before it. */
+  turn: number;
+  /** How often the context had been compacted before it. */
+  compactions(): number;
+  input(): string;
+  output(): string;
+}>;
+
+/** All attempts but the first were wasted. */
+export type Waste<A> = Readonly<{ kind: WasteKind; attempts: readonly [A, ...A[]] }>;
+
+/** Twice is a check. */
+export const TOO_OFTEN = 3;
+
+const LOOKS = /^(ls|cat|head|tail|nl|wc|pwd|grep|rg|which|sed -n|git (status|diff|log|show))\b[^;&|>\n]*$/;
+const SHOWS_FILE = /^(cat|head|nl|sed -n|Get-Content) [^;&>\n]*$/;
+const NOT_SENT_AGAIN = /^(<\w+>)?File (is )?unchanged since/i;
+const STATUS =
+  /^(Exit code:? -?\d+|Process exited with code -?\d+|(Chunk ID|Wall time|Original token count):.*|Output:)$/gim;
+/** Times, durations, addresses, seeds and process ids, which differ between two runs that went the same way. */
+const VOLATILE =
+  /\b\d{4}-\d\d-\d\dT[\d:._-]+Z?|\b\d\d?:\d\d:\d\d(\.\d+)?|(?<![\w.])\d+(\.\d+)? ?(ms|m(?= ?\d)|s|secs?|seconds)\b|(?<=\dm)[\d.]+s\b|\bduration_ms:? [\d.]+|\b0x[\da-f]{6,}|(\bp(g)?id[ =:]+|\bnode:|\bseed[ =:]+|\bpytest-|\bthread '[^'\n]*' \()\d+/gi;
+
+const keyOf = (...parts: unknown[]) => JSON.stringify(parts);
+const isOften = <A>(attempts: A[]): attempts is [A, ...A[]] => attempts.length >= TOO_OFTEN;
+
+/** What a failure says, without the lines that only give its status. */
+export function complaintOf(output: string): string {
+  return output
+    .replace(STATUS, "")
+    .replace(/<\/?tool_use_error>/g, "")
+    .trim();
+}
+
+const groupsOf = <A>(items: readonly A[], key: (item: A) => string) => [...groupBy(items, key).values()];
+
+/** What it tried to do: attempts at one aim may differ in their other arguments. */
+function aimOf({ tool, action, command, folder, files }: Attempt): string {
+  // Writing the whole file is another way to make an edit.
+  return keyOf(changesFiles({ action }) && files.length > 0 ? "edit" : tool, folder, command?.trim() ?? files);
+}
+
+/** Equal for failures that teach the same. */
+function failureOf(attempt: Attempt): string {
+  const { tool, command, folder, files } = attempt;
+  const complaint = complaintOf(attempt.output()).replace(VOLATILE, "#");
+  if (complaint === "") return keyOf(aimOf(attempt), command ?? attempt.input());
+  if (command !== null) return keyOf(tool, folder, command.trim().split(/\s/, 1), complaint);
+  // A failed edit goes on to quote its arguments.
+  return files.length > 0 ? keyOf(tool, files, complaint.split("\n", 1)) : keyOf(tool, attempt.input(), complaint);
+}
+
+function mayChangeThings({ action, command, failed, changed }: Attempt): boolean {
+  if (changed.length > 0) return true;
+  if (failed || ["read", "search", "fetch", "plan"].includes(action)) return false;
+  return command === null || !LOOKS.test(command.trim());
+}
+
+/** A streak ends when one of its aims succeeds or fails in another way: that is progress. */
+function failures<A extends Attempt>(attempts: readonly A[]): Waste<A>[] {
+  if (attempts.filter(({ failed }) => failed).length < TOO_OFTEN) return [];
+  type Streak = { failure: string; attempts: A[]; open: boolean };
+  const streaks: Streak[] = [];
+  const [byFailure, byAim] = [new Map<string, Streak>(), new Map<string, Streak>()];
+  const changesBefore = new Map<A, number>();
+  let changes = 0;
+  for (const attempt of attempts) {
+    const aim = aimOf(attempt);
+    const failure = attempt.failed ? failureOf(attempt) : null;
+    const earlier = byAim.get(aim);
+    if (earlier && earlier.failure !== failure) earlier.open = false;
+    byAim.delete(aim);
+    if (failure !== null) {
+      const known = byFailure.get(failure);
+      const streak = known?.open ? known : { failure, attempts: [], open: true };
+      if (streak.attempts.push(attempt) === 1) streaks.push(streak);
+      byFailure.set(failure, streak);
+      byAim.set(aim, streak);
+      changesBefore.set(attempt, changes);
+    }
+    if (mayChangeThings(attempt)) changes += 1;
+  }
+  const tryOf = (attempt: A) => keyOf(attempt.turn, changesBefore.get(attempt), attempt.command ?? attempt.input());
+  return streaks
+    .map((streak) => streak.attempts)
+    .filter(isOften)
+    .flatMap((streak): Waste<A>[] => {
+      const loops = groupsOf(streak, tryOf).filter(isOften);
+      const isOneLoop = loops[0]?.length === streak.length;
+      // A failure that says nothing cannot show whether a change helped.
+      if (isOneLoop || complaintOf(streak[0].output()) === "")
+        return loops.map((loop) => ({ kind: "retry_loop", attempts: loop }));
+      return [{ kind: "repeated_failure", attempts: streak }];
+    });
+}
+
+/** The last names of the files that it read. A shell line's words stand in for them. */
+function namesRead({ action, command, files, failed, changed }: Attempt): string[] {
+  if (failed || changed.length > 0) return [];
+  if (command === null) return action === "read" ? files.map(lastName) : [];
+  return SHOWS_FILE.test(command.trim()) ? command.split(/[\s'"|]+/).map(lastName) : [];
+}
+
+/** Splits reads wherever the text differs from that of the read before. */
+function withSameText<A extends Attempt>(reads: readonly A[]): A[][] {
+  const runs: A[][] = [];
+  let last: string | undefined;
+  for (const read of reads) {
+    const output = read.output();
+    const text = last !== undefined && NOT_SENT_AGAIN.test(output) ? last : output.replace(STATUS, "");
+    if (text === last) runs.at(-1)?.push(read);
+    else runs.push([read]);
+    last = text;
+  }
+  return runs;
+}
+
+/** A prompt starts the count again, since the person may have changed the file. So does compacting, which drops its text. */
+function rereads<A extends Attempt>(attempts: readonly A[]): Waste<A>[] {
+  const versions = new Map<string, number>();
+  const reads = new Map<A, string>();
+  for (const attempt of attempts) {
+    for (const name of attempt.changed.map(lastName)) versions.set(name, (versions.get(name) ?? 0) + 1);
+    const seen = namesRead(attempt).map((name) => versions.get(name));
+    if (seen.length > 0) reads.set(attempt, keyOf(aimOf(attempt), attempt.turn, seen));
+  }
+  return groupsOf([...reads.keys()], (read) => reads.get(read) ?? "")
+    .filter(isOften)
+    .flatMap((group) => groupsOf(group, (read) => keyOf(read.compactions(), read.command ?? read.input())))
+    .filter(isOften)
+    .flatMap(withSameText)
+    .filter(isOften)
+    .map((group) => ({ kind: "reread", attempts: group }));
+}
+
+/** No attempt is in two findings. */
+export function wasteIn<A extends Attempt>(attempts: readonly A[]): Waste<A>[] {
+  return [...failures(attempts), ...rereads(attempts)];
+}

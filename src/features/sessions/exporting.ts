@@ -1,0 +1,64 @@
+/** A whole session as a Markdown file. */
+import { closeSync, lstatSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { agentOf } from "../../agents/roots.ts";
+import { markdownMessage } from "../../history/markdown.ts";
+import { messagesOf } from "../../history/messages.ts";
+import { safeLine } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+
+const BATCH_LENGTH = 64 * 1024;
+
+function* markdownOf(history: History, session: Session): Generator<string> {
+  const { id, branch, modifiedAt } = session;
+  const facts = [agentOf(session).name, id, history.projectOf(session), branch, new Date(modifiedAt).toISOString()];
+  yield `# ${safeLine(session.title)}\n\n${safeLine(history.mask(facts.filter(Boolean).join(" · ")))}\n`;
+  for (const message of messagesOf(history, session, { tools: true })) yield* ["\n", ...markdownMessage(message)];
+}
+
+/** Fails if the file exists, and leaves none if it cannot finish. */
+function create(path: string, pieces: Iterable<string>): void {
+  const file = openSync(path, "wx", 0o600);
+  try {
+    let batch = "";
+    for (const piece of pieces) {
+      batch += piece;
+      if (batch.length < BATCH_LENGTH) continue;
+      writeFileSync(file, batch);
+      batch = "";
+    }
+    writeFileSync(file, batch);
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  } finally {
+    closeSync(file);
+  }
+}
+
+function replaceFile(path: string, pieces: Iterable<string>): void {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false)
+    throw new UserError(`${path} is not a plain file, so it is not replaced.`);
+  const draft = join(dirname(path), `.ah-${crypto.randomUUID()}`);
+  create(draft, pieces);
+  try {
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** False if the file exists and was not to be replaced. */
+export function exportMarkdown(history: History, session: Session, path: string, replace: boolean): boolean {
+  try {
+    (replace ? replaceFile : create)(path, markdownOf(history, session));
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return false;
+    if (errorCode(error) === "ENOENT") throw new UserError(`There is no folder ${dirname(path)}`);
+    if (error instanceof Error && "syscall" in error) throw new UserError(`Cannot write ${path}: ${reasonOf(error)}.`);
+    throw error;
+  }
+}

@@ -1,0 +1,82 @@
+import { declare, type Run } from "../../command/declare.ts";
+import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
+import type { Values } from "../../command/options.ts";
+import type { Result, Value } from "../../command/result.ts";
+import { LISTING, MATCHING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { identifyFolder } from "../../config/same-folder.ts";
+import { projectName } from "../../history/scope.ts";
+import { nothingSelected, select } from "../../history/select.ts";
+import type { Session } from "../../model/session.ts";
+
+const OPTIONS = { ...LISTING, ...MATCHING, ...SCOPE, ...REDACTION } as const;
+
+const FIELDS = {
+  project: "The name of the folder",
+  project_raw: "The agent's own name for it, in its newest session",
+  cwd: "The folder",
+  session_count: "The number of sessions",
+  sessions: "Its sessions, newest first, as a list of {agent, id, title, modified_at, path}",
+  agents: "The agents that worked there, as a list",
+  last_modified_at: "The time of its last message",
+  first_created_at: "The time its first session began",
+  remote: "The machine that has it, unless that is this one",
+} as const;
+type Field = keyof typeof FIELDS;
+
+const USUAL: readonly Field[] = ["project", "session_count", "last_modified_at", "agents"];
+
+/** Newest first. */
+type Project = readonly [Session, ...Session[]];
+
+const GETTERS: Readonly<Record<Field, (sessions: Project) => Value>> = {
+  project: ([newest]) => projectName(newest),
+  project_raw: ([newest]) => newest.projectRaw ?? newest.cwd,
+  remote: () => null,
+  cwd: ([newest]) => newest.cwd,
+  session_count: (sessions) => sessions.length,
+  sessions: (sessions) =>
+    sessions.map(({ agent, id, title, modifiedAt, path }) => ({
+      agent,
+      id,
+      title,
+      modified_at: new Date(modifiedAt),
+      path,
+    })),
+  agents: (sessions) => [...new Set(sessions.map(({ agent }) => agent))].sort(),
+  last_modified_at: ([newest]) => new Date(newest.modifiedAt),
+  first_created_at: (sessions) =>
+    new Date(sessions.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity)),
+};
+
+async function runProject(given: Values<typeof OPTIONS>, { history: open, now }: Run): Promise<Result> {
+  if (given.list_fields) return fieldList(FIELDS, USUAL);
+  const values = { ...given, all: !given.here };
+  const columns = columnsOf(FIELDS, USUAL, values);
+  const sortField = fieldNamed(FIELDS, values.sort ?? "last_modified_at");
+  const history = await open();
+  const projects = new Map<string, [Session, ...Session[]]>();
+  for (const { session } of await select(values, history, now)) {
+    const name = session.cwd === null ? `\0${projectName(session)}` : identifyFolder(session.cwd).key;
+    if (!projects.get(name)?.push(session)) projects.set(name, [session]);
+  }
+  const rows = rowsOf(
+    sorted([...projects.values()], GETTERS[sortField], values),
+    [...new Set([...columns, sortField])],
+    GETTERS,
+  );
+  return { type: "rows", look: "table", columns, rows, whenEmpty: () => nothingSelected(values, history, now) };
+}
+
+export const project = declare(
+  {
+    name: "project",
+    aliases: ["projects"],
+    summary: "List the folders that have sessions",
+    details: ["It looks in every folder unless -d or --here is given."],
+    examples: [["ah project -S session_count", "the busiest first"]],
+    options: OPTIONS,
+    fields: FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  runProject,
+);

@@ -1,0 +1,138 @@
+import type { Run } from "../../command/declare.ts";
+import { declare } from "../../command/declare.ts";
+import type { Values } from "../../command/options.ts";
+import type { Result, Row } from "../../command/result.ts";
+import { MATCHING, REDACTION, SCOPE } from "../../command/shared-options.ts";
+import { titleOf } from "../../history/fields.ts";
+import { howToWiden, projectName, sessionsIn } from "../../history/scope.ts";
+import { matcherOf } from "../../history/select.ts";
+import { snippetOf } from "../../history/snippet.ts";
+import { KINDS, type Kind } from "../../model/event.ts";
+import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+import { type Occurrence, Occurrences, USUAL_KINDS } from "../../search/occurrences.ts";
+import { positionOf } from "../../search/position.ts";
+
+const OPTIONS = {
+  pattern: { type: "text", place: "argument", value: "PATTERN", help: "A regular expression; case is ignored" },
+  kind: { type: "list", value: "KINDS", choices: KINDS, help: "Search these kinds of text; usually all but thinking" },
+  max_matches: { type: "count", value: "N", help: "Stop after N matches (100; 0: no limit)" },
+  snippet_length: { type: "count", value: "N", min: 1, help: "Show at most N characters of each passage (240)" },
+  ...MATCHING,
+  ...SCOPE,
+  ...REDACTION,
+} as const;
+
+type SearchValues = Values<typeof OPTIONS>;
+
+const COLUMNS = [
+  "path",
+  "agent",
+  "project",
+  "id",
+  "text_index",
+  "match_start",
+  "match_end",
+  "snippet",
+  "kind",
+  "position",
+];
+export const USUAL_MAX_MATCHES = 100;
+
+function patternOf({ pattern, query, raw_search }: SearchValues): string {
+  if (raw_search) throw new UserError("search has no --raw-search. Use: ah log -q PATTERN --raw-search");
+  if (pattern !== undefined && query !== undefined) throw new UserError("Give a pattern or -q, not both.");
+  const given = pattern ?? query;
+  if (given === undefined) throw new UserError("search needs a pattern, as in: ah search 'OAuth'");
+  return given;
+}
+
+function kindsOf({ kind, prompt_only }: SearchValues): readonly Kind[] {
+  if (prompt_only && kind?.some((name) => name !== "user")) {
+    throw new UserError("-p means --kind user and cannot be combined with other kinds. Leave -p out.");
+  }
+  return prompt_only ? ["user"] : kind?.length ? KINDS.filter((name) => kind.includes(name)) : USUAL_KINDS;
+}
+
+function rowOf(history: History, session: Session, found: Occurrence, length: number): Row {
+  const snippet = snippetOf(found.text, found.range, length);
+  return {
+    path: session.path,
+    agent: session.agent,
+    project: projectName(session),
+    id: session.id,
+    text_index: found.kind === "thinking" ? null : found.stored.textIndex + found.fragment + 1,
+    match_start: found.bytes[0],
+    match_end: found.bytes[1],
+    snippet: snippet.text,
+    kind: found.kind,
+    position: positionOf(found),
+    modified_at: new Date(session.modifiedAt),
+    title: titleOf(history, session),
+    marked: snippet.range,
+  };
+}
+
+async function runSearch(values: SearchValues, run: Run): Promise<Result> {
+  const matcher = matcherOf(patternOf(values));
+  const kinds = kindsOf(values);
+  const history = await run.history();
+  const occurrences = new Occurrences(history.texts, matcher, kinds);
+  const sessions = sessionsIn(values, history, run.now, occurrences.rows);
+  const most = (values.max_matches ?? USUAL_MAX_MATCHES) || Number.POSITIVE_INFINITY;
+  // A limit that nobody asked for is announced, so one match more is looked for.
+  const wanted = values.max_matches === undefined ? most + 1 : most;
+  function* rows(): Generator<Row> {
+    let count = 0;
+    for (const session of sessions) {
+      for (const found of occurrences.in(session, wanted - count)) {
+        if (++count <= most) yield rowOf(history, session, found, values.snippet_length ?? 240);
+        else run.note(`Stopped at ${most} matches. --max-matches 0 gives all.`);
+        if (count === wanted) return;
+      }
+    }
+    if (count > 0 || values.all || run.partial) return;
+    const others = sessionsIn(
+      { ...values, all: true, here: false, dir: undefined },
+      history,
+      run.now,
+      occurrences.rows,
+    );
+    if (others.some((session) => occurrences.first(session)))
+      run.note(`No matches here, but some in other folders: ${howToWiden(values)}.`);
+  }
+  return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: rows() };
+}
+
+export const search = declare(
+  {
+    name: "search",
+    summary: "Show every passage that matches a regular expression",
+    details: [
+      "Sessions come newest first, and matches in the order of the transcript. Finding none is not a failure.",
+      "Give a position to ah show --at to read round the match. It stays good while the session only grows.",
+    ],
+    examples: [
+      ["ah search 'ECONNREFUSED.*5432' -a", "in every folder"],
+      ["ah search timeout --kind tool-output --json", "only in what tools printed"],
+    ],
+    options: OPTIONS,
+    fields: {
+      path: "The session's path",
+      agent: "Its agent",
+      project: "The name of its folder",
+      id: "Its id",
+      text_index: "Which of the session's texts holds the match, from 1. Thinking is not counted, and has none",
+      match_start: "Where the match starts in that text, in UTF-8 bytes from 0",
+      match_end: "Where it ends, exclusive",
+      snippet: "The match with the text round it",
+      kind: KINDS.join(", "),
+      position: "The place of the match, for ah show --at",
+      modified_at: "The time of the session's last message (JSON only)",
+      title: "Its title (JSON only)",
+    },
+    formats: ["tsv", "csv", "json"],
+  },
+  runSearch,
+);

@@ -1,0 +1,127 @@
+import type { Run } from "../../command/declare.ts";
+import { declare } from "../../command/declare.ts";
+import { columnsOf, fieldList, rowsOf } from "../../command/listing.ts";
+import { exclude, noRoomIn, type Values } from "../../command/options.ts";
+import type { Result } from "../../command/result.ts";
+import { LISTING, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { rawOf } from "../../history/copies.ts";
+import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
+import { sessionGetters } from "../../history/fields.ts";
+import { maskRawBlocks } from "../../history/masked-raw.ts";
+import { firstMessages, lastMessages } from "../../history/message-range.ts";
+import { type Message, messagesOf } from "../../history/messages.ts";
+import { namedOrNewest } from "../../history/named.ts";
+import { recordsAt } from "../../history/records.ts";
+import { UserError } from "../../model/user-error.ts";
+import { followMessages, followRaw } from "./following.ts";
+
+const OPTIONS = {
+  ...SESSION,
+  head: { type: "count", value: "N", help: "Show only the first N messages" },
+  tail: { type: "count", value: "N", help: "Show only the last N messages" },
+  budget: {
+    type: "count",
+    value: "CHARS",
+    help: "Print at most this much of the end, or with --head of the start; masks secrets",
+  },
+  ...REDACTION,
+  with: { type: "list", value: "PARTS", choices: ["tools", "thinking"], help: "Show tools, thinking or both as well" },
+  at: { type: "text", value: "POSITION", help: "Show the place of a match from ah search or ah find" },
+  context: { type: "count", short: "C", value: "N", max: 1000, help: "With --at, show N records on each side (2)" },
+  raw: { type: "flag", help: "Print the agent's own records, exactly" },
+  follow: { type: "flag", short: "f", help: "Go on printing as the session grows" },
+  fields: {
+    type: "list",
+    short: "o",
+    value: "FIELDS",
+    help: "Print these fields of ah log in place of the transcript",
+  },
+  list_fields: LISTING.list_fields,
+  ...FIELD_LIMITS,
+  ...MATCHING,
+  ...SCOPE,
+} as const;
+
+type ShowValues = Values<typeof OPTIONS>;
+
+function check(values: ShowValues): void {
+  exclude(values, "at", ["head", "follow", "raw", "fields"]);
+  exclude(values, "fields", ["head", "follow", "raw", "with"]);
+  exclude(values, "raw", ["with"]);
+  exclude(values, "head", ["follow", "tail"]);
+  exclude(values, "tail", ["at", "fields", "raw", "follow"]);
+  exclude(values, "budget", ["at", "fields", "raw", "follow"]);
+  if (values.context !== undefined && values.at === undefined) {
+    throw new UserError("--context needs --at with a position from ah search or ah find.");
+  }
+}
+
+function stretchOf(messages: () => Iterable<Message>, { head, tail, budget }: ShowValues): Iterable<Message> {
+  const ALL = Number.POSITIVE_INFINITY;
+  const take = head !== undefined || (tail === undefined && !budget) ? firstMessages : lastMessages;
+  const count = head ?? tail ?? ALL;
+  if (!budget) return take(messages(), count, ALL);
+  const taken = [...take(messages(), count, budget)];
+  if (taken.length === 0 && count > 0 && [...firstMessages(messages(), 1, ALL)].length > 0) throw noRoomIn(budget);
+  return taken;
+}
+
+async function runShow(values: ShowValues, run: Run): Promise<Result> {
+  if (values.list_fields) return fieldList(SESSION_FIELDS, ["title"]);
+  check(values);
+  const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
+  const history = await run.history({ masked: values.budget !== undefined, promptsOnly: values.session !== undefined });
+  const { session, matched } = await namedOrNewest(values, history, run.now, {
+    promptsOnly: !values.raw && !values.follow,
+  });
+  if (session.promptsOnly && !columns) run.note("Prompts only: the transcript of this session is gone.");
+  const parts = {
+    tools: values.with?.includes("tools") ?? false,
+    thinking: values.with?.includes("thinking") ?? false,
+  };
+  if (columns) {
+    return {
+      type: "rows",
+      look: "values",
+      columns,
+      rows: rowsOf(
+        [{ session, matched }],
+        [...columns, "path"],
+        await sessionGetters(history, values, columns, run.note),
+      ),
+    };
+  }
+  if (values.at !== undefined)
+    return recordsAt(history, session, values.at, { ...parts, context: values.context ?? 2 });
+  if (values.raw) {
+    const blocks = values.follow ? followRaw(history, session) : rawOf(run.context, session);
+    return { type: "bytes", blocks: history.masked ? maskRawBlocks(blocks) : blocks };
+  }
+  return {
+    type: "rows",
+    look: "messages",
+    columns: ["role", "text"],
+    named: ["tool", "failed", "cause", "rewound"],
+    rows: values.follow
+      ? followMessages(history, session, parts)
+      : stretchOf(() => messagesOf(history, session, parts), values),
+    endless: values.follow,
+  };
+}
+
+export const show = declare(
+  {
+    name: "show",
+    aliases: ["cat"],
+    summary: "Print a session's transcript",
+    examples: [
+      ["ah show", "the newest session in this folder"],
+      ["ah show 3f2a --with tools --md", "with its tool calls, as Markdown"],
+      ["ah log -q deploy -o path | ah show", "the first session that is piped in"],
+    ],
+    options: OPTIONS,
+    fields: SESSION_FIELDS,
+    formats: ["pretty", "md", "json", "tsv"],
+  },
+  runShow,
+);

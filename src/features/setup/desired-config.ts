@@ -1,0 +1,81 @@
+/** What each installed agent should be given. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Server, Wiring } from "../../agents/agent.ts";
+import type { Addition, Entry } from "./addition.ts";
+import type { Part } from "./ledger.ts";
+import { marked } from "./prose.ts";
+import { PARAGRAPH, SKILLS } from "./texts.ts";
+
+/** The events on which an agent runs `ah hook`. `timeout` is in seconds. */
+const HOOKS: readonly Readonly<{ event: string; matcher?: string; timeout: number }>[] = [
+  { event: "SessionStart", timeout: 10 },
+  { event: "SubagentStart", timeout: 10 },
+  { event: "PreToolUse", timeout: 10 },
+  { event: "Stop", timeout: 10 },
+];
+
+const COPIES =
+  "The stop hook keeps copies of every agent's transcripts in the vault (ah vault status), unless [vault] in ~/.ahrc turns that off.";
+
+/** A hook of the person's own that runs `ah hook`, as JSON. A second one would run it twice. */
+const RUNS_HOOK = String.raw`\bah(\.js|\.cmd)?(['"\\]* ['"\\]*|","(args":\[")?)hook\b`;
+
+type HookCommand = Readonly<{ command: string; args?: readonly string[] }>;
+
+/** How `ah` is started: as a server, as a hook by a shell, and where the shell is unknown, as a hook without one. */
+export type Self = Readonly<{ server: Server; hook: string; directHook?: HookCommand }>;
+/** `sharedWith` names the further agents that the file is for. */
+export type Wish = Readonly<{
+  agent: string;
+  sharedWith?: string[];
+  part: Part;
+  path: string;
+  addition: Addition;
+  notes: string[];
+}>;
+
+function serverEntry({ key, listed, entry }: Wiring["servers"], server: Server): Entry {
+  const value = entry(server);
+  const path = [key].flat();
+  return listed ? { path, value, alike: `"name":"${server.name}"` } : { path: [...path, server.name], value };
+}
+
+function hookEntries({ hook, directHook }: Self, takesArgs = false): Entry[] {
+  const command = (takesArgs && directHook) || { command: hook };
+  return HOOKS.map(({ event, matcher, timeout }) => ({
+    path: ["hooks", event],
+    value: { ...(matcher && { matcher }), hooks: [{ type: "command", ...command, timeout }] },
+    alike: RUNS_HOOK,
+  }));
+}
+
+function skillText({ name, description, body }: (typeof SKILLS)[number]): string {
+  return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${body.trim()}\n`;
+}
+
+export function isInstalled({ signs, bySignsOnly }: Wiring, hasProgram: boolean): boolean {
+  return (hasProgram && !bySignsOnly) || signs.some(existsSync);
+}
+
+/** Skills are wished for in every folder that the wiring lists. */
+export function wishesOf(agent: string, { servers, skills, instructions, hooks }: Wiring, self: Self): Wish[] {
+  const wishes: Wish[] = [];
+  const wish = (part: Part, path: string, addition: Addition, ...notes: (string | undefined)[]) =>
+    wishes.push({ agent, part, path, addition, notes: notes.filter((note) => note !== undefined) });
+  const entries = [serverEntry(servers, self.server)];
+  wish("server", servers.file, { kind: "entries", syntax: servers.syntax, entries }, servers.note);
+  for (const folder of skills ?? [])
+    for (const skill of SKILLS)
+      wish("skills", join(folder, skill.name, "SKILL.md"), { kind: "file", text: skillText(skill) });
+  if (instructions) wish("instructions", instructions, { kind: "paragraph", text: marked(PARAGRAPH) });
+  if (hooks)
+    wish(
+      "hooks",
+      hooks.file,
+      { kind: "entries", syntax: "json", entries: hookEntries(self, hooks.takesArgs) },
+      COPIES,
+      hooks.note,
+    );
+  return wishes;
+}

@@ -1,0 +1,100 @@
+/** Knows what setup added by its form, for a file of which the record has no receipt. */
+
+import { createHash } from "node:crypto";
+import { basename, dirname, join } from "node:path";
+import { resolved } from "../../config/real-path.ts";
+import { isRecord } from "../../model/json.ts";
+import type { Addition, Entries, Entry } from "./addition.ts";
+import type { Self, Wish } from "./desired-config.ts";
+import { SYNTAXES } from "./entries.ts";
+import { readContent } from "./files.ts";
+import type { Receipt } from "./ledger.ts";
+import { valueAt } from "./syntax/syntax.ts";
+import { EARLIER_SKILLS, MEANS } from "./texts.ts";
+
+/** Stands for `ah` wherever it, and Node.js, were installed. */
+const ANY_SELF: Self = {
+  server: { name: "ah", command: "<node>", args: ["<script>", "mcp"], env: {} },
+  hook: "<hook>",
+};
+
+/** One for each form that a hook can have. */
+export const ANY_SELVES: readonly Self[] = [
+  ANY_SELF,
+  { ...ANY_SELF, directHook: { command: "<node>", args: ["<script>", "hook"] } },
+];
+
+const POWERSHELL_QUOTED = "(?:'[^']*')+";
+const QUOTED = String.raw`'[^']*'(?:\\['\\]'[^']*')*`;
+const NODE = String.raw`[/\\]node(?:js)?[\d.-]*(?:\.exe)?`;
+const FORMS = new Map<unknown, RegExp>([
+  ["<node>", RegExp(String.raw`^(?:[a-z]:)?(?:[/\\].*)?${NODE}$`, "i")],
+  ["<script>", /^(?:[a-z]:)?[/\\](?:.*[/\\])?ah\.js$/i],
+  [
+    "<hook>",
+    RegExp(
+      String.raw`^(?:(?:\w+=${QUOTED} )*${QUOTED}(?<=${NODE}') ${QUOTED}|"[^"]*${NODE}" "[^"]*")(?<=[/\\]ah\.js.) hook$` +
+        String.raw`|^& ${POWERSHELL_QUOTED}(?<=${NODE}') ${POWERSHELL_QUOTED}(?<=[/\\]ah\.js') 'hook'$`,
+    ),
+  ],
+]);
+
+/** Keys that others added do not matter. */
+function fits(found: unknown, form: unknown): boolean {
+  if (Array.isArray(form))
+    return Array.isArray(found) && found.length === form.length && form.every((item, at) => fits(found[at], item));
+  if (isRecord(form)) return isRecord(found) && Object.entries(form).every(([key, inner]) => fits(found[key], inner));
+  return typeof found === "string" ? (FORMS.get(form)?.test(found) ?? found === form) : found === form;
+}
+
+/** A hook is looked for in every group, since others can join ours. */
+function candidates(found: unknown, { alike }: Entry): unknown[] {
+  if (alike === undefined) return [found];
+  return (Array.isArray(found) ? found : []).flatMap((item) =>
+    isRecord(item) && Array.isArray(item.hooks) ? item.hooks.map((hook) => ({ hooks: [hook] })) : item,
+  );
+}
+
+function entriesIn(text: string, wanted: Entries): Entries | undefined {
+  // A broken file is worth naming only if it may hold an entry.
+  if (!text.includes("ah.js")) return undefined;
+  const data = SYNTAXES[wanted.syntax].parse(text);
+  const entries = wanted.entries.flatMap((entry) =>
+    candidates(valueAt(data, entry.path), entry)
+      .filter((value) => fits(value, entry.value))
+      .map((value) => ({ ...entry, value })),
+  );
+  return entries.length > 0 ? { ...wanted, entries } : undefined;
+}
+
+/** A paragraph or a skill with other words is given too, so that it is named as it is left. */
+function additionIn(text: string, wanted: Addition): Addition | undefined {
+  if (wanted.kind === "entries") return entriesIn(text, wanted);
+  if (wanted.kind === "file" && EARLIER_SKILLS.includes(createHash("sha256").update(text).digest("hex")))
+    return { ...wanted, text };
+  return text.includes(wanted.kind === "file" ? MEANS : "<!-- ah:begin") ? wanted : undefined;
+}
+
+function textOf(path: string): string {
+  try {
+    return readContent(path).text;
+  } catch {
+    // Setup adds nothing to a file that it cannot read.
+    return "";
+  }
+}
+
+/** The wish is for one of `ANY_SELVES`. Throws for a text that cannot be parsed. */
+export function recognise({ agent, part, path, addition }: Wish): Receipt | undefined {
+  const added = additionIn(textOf(path), addition);
+  const own = join(resolved(dirname(path)), basename(path));
+  // Only a skill is all ours. Any other file may have been there before setup, even if it is left empty.
+  return added && { agent, part, path: own, made: added.kind === "file", added };
+}
+
+/** Whether an entry starts the `ah.js` at this path. */
+export function startsScript({ value }: Entry, script: string): boolean {
+  // A hook holds the path as a shell quotes it, and each shell has its own way with an apostrophe.
+  const unquote = (json: string) => json.replace(/['"\\]+/g, "'");
+  return unquote(JSON.stringify(value)).includes(unquote(JSON.stringify(script)));
+}

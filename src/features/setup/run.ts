@@ -1,0 +1,111 @@
+import { AGENTS } from "../../agents/registry.ts";
+import { unknownAgent } from "../../agents/roots.ts";
+import type { Caller } from "../../command/declare.ts";
+import { exclude } from "../../command/options.ts";
+import type { Document } from "../../command/result.ts";
+import type { Host } from "../../config/host.ts";
+import { agentSettings, loadSettings } from "../../config/settings.ts";
+import { reasonOf, UserError } from "../../model/user-error.ts";
+import { findProgram } from "../../system/find-program.ts";
+import { isInstalled } from "./desired-config.ts";
+import { Ledger, PARTS, type Part } from "./ledger.ts";
+import { type Outcome, questionFor, reportOf } from "./report.ts";
+import type { SetupValues } from "./setup.ts";
+import type { Installation } from "./skill-folders.ts";
+import type { Step } from "./steps.ts";
+import { type IsChosen, listSetupTasks, listUninstallTasks, type Task } from "./tasks.ts";
+
+function agentsIn(typed: readonly string[] = []): string[] {
+  const known = AGENTS.map(({ id }) => id);
+  const unknown = typed.find((id) => !known.includes(id.toLowerCase()));
+  if (unknown !== undefined) throw unknownAgent(unknown, known);
+  return typed.map((id) => id.toLowerCase());
+}
+
+function chooser(values: SetupValues, hooks: boolean): IsChosen {
+  exclude(values, "interactive", ["dry_run"]);
+  const [only, skipped] = [agentsIn(values.agent), agentsIn(values.skip)];
+  const parts: Record<Part, boolean> = {
+    server: !values.no_server,
+    skills: !values.no_skills,
+    instructions: !values.no_instructions,
+    hooks,
+  };
+  return ({ agent, part }) => parts[part] && (!values.agent || only.includes(agent)) && !skipped.includes(agent);
+}
+
+/** An agent that is named is set up even if it was not found. */
+async function findInstallations(host: Host, named: readonly string[]): Promise<Installation[]> {
+  const settings = await loadSettings(host);
+  const installations: Installation[] = [];
+  for (const agent of AGENTS) {
+    const isNamed = named.includes(agent.id);
+    if (isNamed && !agent.wire) throw new UserError(`ah has no way to set up ${agent.name}. Leave it out of --agent.`);
+    if (!agent.wire || (!isNamed && agentSettings(settings, agent.id).disabled)) continue;
+    const wirings = await agent.wire(agent.instructions?.homes(host) ?? [], host);
+    const hasProgram = [agent.program, ...(agent.installedAt?.(host) ?? [])].some((name) => findProgram(name, host));
+    const found = wirings.filter((wiring) => isInstalled(wiring, hasProgram));
+    const chosen = isNamed && found.length === 0 ? wirings.slice(0, 1) : found;
+    installations.push(...chosen.map((wiring) => ({ agent: agent.id, wiring })));
+  }
+  return installations;
+}
+
+async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host, caller: Caller): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  const answers = new Map<string, boolean>();
+  /** An agent's skills take one question. */
+  const agrees = async (task: Task, step: Step) => {
+    const question = questionFor(task, step, host);
+    const answer = answers.get(question) ?? (await caller.confirm?.(question));
+    if (answer === undefined) throw new UserError("-i needs a terminal to ask on. --dry-run shows the changes.");
+    answers.set(question, answer);
+    return answer;
+  };
+  for (const task of tasks) {
+    try {
+      let step = task.plan();
+      if (values.interactive && step && step.action !== "none") {
+        if (!(await agrees(task, step))) {
+          outcomes.push({ ...task, declined: true });
+          continue;
+        }
+        // The agent may have written the file while the question was open.
+        step = task.plan();
+      }
+      if (!step) continue;
+      if (!values.dry_run) step.apply();
+      outcomes.push({ ...task, step });
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      outcomes.push({ ...task, problem: reasonOf(error) });
+    }
+  }
+  return outcomes;
+}
+
+export async function runSetup(values: SetupValues, host: Host, caller: Caller): Promise<Document> {
+  const isChosen = chooser(values, values.hooks === true);
+  const ledger = new Ledger(host);
+  const all = await findInstallations(host, agentsIn(values.agent));
+  const chosen = all.filter(({ agent }) => PARTS.some((part) => isChosen({ agent, part })));
+  const tasks = listSetupTasks(chosen, { host, ledger, isChosen, isDryRun: values.dry_run === true });
+  return reportOf(await carryOut(tasks, values, host, caller), host, {
+    dryRun: values.dry_run === true,
+    foreign: "what is there was not written by ah setup",
+    ifNone: all.length === 0 ? "No agent was found. Name one with --agent." : "Nothing to change.",
+    ifChanged: "Agents read this when they next start. ah uninstall takes it out again.",
+  });
+}
+
+export async function runUninstall(values: SetupValues, host: Host, caller: Caller): Promise<Document> {
+  const isChosen = chooser(values, !values.no_hooks);
+  const ledger = new Ledger(host);
+  const tasks = await listUninstallTasks(host, ledger, isChosen);
+  return reportOf(await carryOut(tasks, values, host, caller), host, {
+    dryRun: values.dry_run === true,
+    foreign: "it was edited after ah setup wrote it",
+    ifNone: "Nothing to remove.",
+    ifChanged: `The vault is kept.${values.agent && !values.no_skills ? " If another agent loaded these skills too, run ah setup for it." : ""}`,
+  });
+}

@@ -1,0 +1,43 @@
+/** How an agent starts this `ah`, whatever its own `PATH`, folder and environment are. */
+
+import { isAbsolute } from "node:path";
+import { AGENTS } from "../../agents/registry.ts";
+import { expandPath, type Host } from "../../config/host.ts";
+import { realPath } from "../../config/real-path.ts";
+import { findProgram } from "../../system/find-program.ts";
+import { quotePosix, shellCommand } from "../../system/launch.ts";
+import type { Self } from "./desired-config.ts";
+
+const XDG = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
+/** The other variables hold lists, or names that are not relative to the current folder. */
+const NAMES_A_PLACE = /_(HOME|DIR|ROOT|DATA)$|^AH_.*_DB$/;
+
+function variablesOf(host: Host): Record<string, string> {
+  const names = new Set([...AGENTS.flatMap(({ variables }) => variables), ...XDG]);
+  return Object.fromEntries(
+    [...names].sort().flatMap((name) => {
+      const value = host.env[name];
+      if (!value || (XDG.includes(name) && !isAbsolute(value))) return [];
+      return [[name, NAMES_A_PLACE.test(name) ? expandPath(value, host) : value]];
+    }),
+  );
+}
+
+/** Homebrew removes a version's folder at each upgrade, while its link on `PATH` stays. */
+function nodeProgram(host: Host): string {
+  const linked = process.execPath.includes("/Cellar/") && findProgram("node", host);
+  return linked && realPath(linked) === process.execPath ? linked : process.execPath;
+}
+
+export function selfOn(host: Host, entry = process.argv[1] ?? ""): Self {
+  const [command, script, env] = [nodeProgram(host), realPath(entry), variablesOf(host)];
+  const server = { name: "ah", command, args: [script, "mcp"], env };
+  if (host.platform === "win32") {
+    // No line suits both Git Bash and PowerShell, so an agent that can do without a shell is given none.
+    const args = [script, "hook"];
+    const hook = shellCommand({ program: command, args, cwd: null, env: {} }, host.platform);
+    return { server, hook, directHook: { command, args } };
+  }
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${quotePosix(value)}`);
+  return { server, hook: [...assignments, quotePosix(command), quotePosix(script), "hook"].join(" ") };
+}

@@ -1,0 +1,29 @@
+/** Chooses where each agent's skills go, so that an agent that loads several folders gets no copy that it can do without. */
+import { dirname } from "node:path";
+import type { Wiring } from "../../agents/agent.ts";
+import { resolved } from "../../config/real-path.ts";
+import { listUsers, type Receipt } from "./ledger.ts";
+
+export type Installation = Readonly<{ agent: string; wiring: Wiring }>;
+
+export const getSkillFolder = (skillFile: string) => dirname(dirname(skillFile));
+
+/** Gives the folder for each installation that loads skills. The `receipts` tell which folders other agents keep filled. */
+export function chooseSkillFolders(
+  installations: readonly Installation[],
+  receipts: readonly Receipt[],
+): Map<Installation, string> {
+  const isOther = (user: string) => installations.every(({ agent }) => agent !== user);
+  const others = receipts.filter((receipt) => receipt.part === "skills" && listUsers(receipt).some(isOther));
+  const filled = new Set(others.map(({ path }) => resolved(getSkillFolder(path))));
+  const chosen = new Map<Installation, string>();
+  const hasChoice = ({ wiring }: Installation) => Number(wiring.skills?.length !== 1);
+  for (const installation of installations.toSorted((a, b) => hasChoice(a) - hasChoice(b))) {
+    const { skills = [] } = installation.wiring;
+    const folder = skills.find((each) => filled.has(resolved(each))) ?? skills[0];
+    if (folder === undefined) continue;
+    filled.add(resolved(folder));
+    chosen.set(installation, folder);
+  }
+  return chosen;
+}

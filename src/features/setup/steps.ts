@@ -1,0 +1,82 @@
+/** One change to one file, worked out from the file as it is now. */
+
+import { mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { resolved } from "../../config/real-path.ts";
+import type { Wish } from "./desired-config.ts";
+import { withAddition, withoutAddition } from "./edit.ts";
+import { checkWritable, readContent, removeEmpty, writeContent } from "./files.ts";
+import { type Ledger, listUsers, type Receipt } from "./ledger.ts";
+
+export type Step = Readonly<{
+  action: "add" | "update" | "remove" | "none";
+  /** Something of the person's stands where ours would, and stays. */
+  foreign: boolean;
+  /** Why it stays, where that is not the usual reason. */
+  reason?: string;
+  /** The agents for which the file stays. */
+  keptFor?: readonly string[];
+  before: string;
+  after: string;
+  apply(): void;
+}>;
+
+/** The agents of a file's receipt once the wish is fulfilled. */
+function mergeUsers({ agent, sharedWith }: Wish, earlier?: Receipt): Pick<Receipt, "agent" | "sharedWith"> {
+  if (!sharedWith) return { agent };
+  const others = new Set([...sharedWith, ...(earlier ? listUsers(earlier) : [])]);
+  return { agent, sharedWith: [...others].filter((other) => other !== agent) };
+}
+
+export function addingStep(wish: Wish, ledger: Ledger): Step {
+  const { part, path: named, addition } = wish;
+  const path = resolved(named);
+  const { text: before, bom, exists } = readContent(path);
+  const earlier = ledger.find({ part, path });
+  const { text: after, foreign, done } = withAddition(before, addition, earlier);
+  const users = mergeUsers(wish, earlier);
+  if (!done) {
+    const hasNewUser = earlier && wish.sharedWith && listUsers(users).length > listUsers(earlier).length;
+    return { action: "none", foreign, before, after, apply: () => hasNewUser && ledger.put({ ...earlier, ...users }) };
+  }
+  checkWritable(path);
+  const apply = () => {
+    // The receipt comes first, so that nothing is ever added without one.
+    ledger.put({ ...users, part, path, made: !exists || earlier?.made === true, ...done });
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeContent(path, bom + after);
+    } catch (error) {
+      if (earlier) ledger.put(earlier);
+      else ledger.drop({ part, path });
+      throw error;
+    }
+  };
+  return { action: earlier && exists ? "update" : "add", foreign, before, after, apply };
+}
+
+export function removingStep(receipt: Receipt, ledger: Ledger): Step {
+  const path = resolved(receipt.path);
+  const { text: before, bom, exists } = readContent(path);
+  const { text: after, foreign } = withoutAddition(before, receipt);
+  // A file that has since become a link is the person's to remove.
+  const goes = exists && receipt.made && path === receipt.path && /^\s*(\{\s*\}\s*)?$/.test(after);
+  const changes = goes || after !== before;
+  if (changes) checkWritable(path);
+  const apply = () => {
+    if (goes) rmSync(path);
+    else if (changes) writeContent(path, bom + after);
+    if (goes && receipt.part === "skills") removeEmpty([dirname(path)]);
+    ledger.drop(receipt);
+  };
+  return { action: changes ? "remove" : "none", foreign, before, after, apply };
+}
+
+/** Takes a file away from some agents. It is removed only if no other agent uses it. */
+export function planRelease(receipt: Receipt, isLeaving: (agent: string) => boolean, ledger: Ledger): Step {
+  const keptFor = listUsers(receipt).filter((agent) => !isLeaving(agent));
+  const [agent, ...sharedWith] = keptFor;
+  if (agent === undefined) return removingStep(receipt, ledger);
+  const apply = () => ledger.put({ ...receipt, agent, sharedWith });
+  return { action: "none", foreign: false, keptFor, before: "", after: "", apply };
+}

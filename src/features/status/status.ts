@@ -1,0 +1,112 @@
+import { declare, type Run } from "../../command/declare.ts";
+import { exclude, type Values } from "../../command/options.ts";
+import type { Document, Result } from "../../command/result.ts";
+import { REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { currentSession } from "../../history/current.ts";
+import { sessionNamed } from "../../history/named.ts";
+import { sessionsIn } from "../../history/scope.ts";
+import { span } from "../../model/line.ts";
+import { SESSION_STATES, type Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import type { History } from "../../search/history.ts";
+import { factLines, statusOf, summaryOf } from "./report.ts";
+
+const OPTIONS = {
+  session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or - for standard input" },
+  current: { type: "flag", help: "The agent and session that this command was called from" },
+  ...REDACTION,
+  ...SCOPE,
+  all: { ...SCOPE.all, help: "Look in every folder (the default)" },
+} as const;
+
+const FIELDS = {
+  state: SESSION_STATES.join(", "),
+  evidence: "What the state rests on, as a list",
+  agent: "The agent that wrote it",
+  project: "The name of its repository or folder",
+  modified_at: "The time of its last message",
+  title: "Its given name, else the start of its first prompt",
+  id: "The agent's id for it",
+  path: "Its file, or FILE/ID inside a file of many",
+  cwd: "The folder that it resumes in",
+  pid: "The process that has it open",
+  last_prompt: "For one session: the start of the last thing you typed",
+  last_reply: "For one session: the end of the reply to that",
+  error: "For one session: the error that ended its last turn",
+  pending_calls: "For one session: the calls with no result that its last turn ends on",
+  open_steps: "For one session: the open steps of its checklist",
+  found_by: "With --current: variable, process or activity",
+} as const;
+
+/** What needs the person comes first. */
+const URGENCY = ["approval", "input", "working", "stopped", "idle", "unknown", "done"];
+
+function listing(values: Values<typeof OPTIONS>, history: History, { now, note }: Run): Result {
+  const isLive = (session: Session) => history.isOpen(session) !== false || history.isActive(session, now);
+  const rows = sessionsIn({ ...values, all: values.all ?? !values.here, limit: 0 }, history, now)
+    .filter((session) => values.state || isLive(session))
+    .slice(0, values.limit || undefined)
+    .map((session) => summaryOf(history, session, now))
+    .sort((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
+  if (rows.length === 0) {
+    note(values.state ? "No session is in that state." : "Nothing is live. --state stopped lists unfinished work.");
+  }
+  return {
+    type: "rows",
+    look: "table",
+    columns: ["state", "agent", "project", "modified_at", "title", "id"],
+    named: ["evidence", "pid", "cwd", "path"],
+    rows,
+  };
+}
+
+function caller(history: History, now: number): Document {
+  const current = currentSession(history, now);
+  if (!current) throw new UserError("This command was not called from an agent. ah status lists what is live.");
+  const { agent, id, session, by, how } = current;
+  if (session) {
+    const { data, lines } = statusOf(history, session, now);
+    return { type: "document", data: { ...data, found_by: by }, lines: [...lines, ...factLines("Found", [how])] };
+  }
+  return {
+    type: "document",
+    data: { agent, id, state: null, path: null, found_by: by },
+    lines: [
+      [
+        span(id ? `${agent}:${id}` : agent, { color: "yellow" }),
+        span(id ? "  no transcript yet" : "  session unknown"),
+      ],
+      ...factLines("Found", [how]),
+    ],
+  };
+}
+
+async function runStatus(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  if (values.current && values.session !== undefined)
+    throw new UserError("--current cannot be combined with a session's name. Leave one out.");
+  exclude(values, "current", Object.keys(SCOPE));
+  const history = await run.history({ masked: true });
+  if (values.current) return caller(history, run.now);
+  if (values.session === undefined) return listing(values, history, run);
+  return { type: "document", ...statusOf(history, sessionNamed(values.session, history, values.agent), run.now) };
+}
+
+export const status = declare(
+  {
+    name: "status",
+    summary: "Say what a session is doing, or list what is live",
+    details: [
+      "A session is working, waiting for input or approval, idle in its agent, done, or stopped with work left.",
+      "Without a session it lists the live ones of every folder, those that wait for you first. With --state it lists all in those states.",
+    ],
+    examples: [
+      ["ah status", "what is live now"],
+      ["ah status 3f2a", "one session's state, and why"],
+      ["ah status --state stopped --since 1w", "the week's unfinished work"],
+    ],
+    options: OPTIONS,
+    fields: FIELDS,
+    formats: TABLE_FORMATS,
+  },
+  runStatus,
+);

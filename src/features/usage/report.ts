@@ -1,0 +1,50 @@
+import { declare } from "../../command/declare.ts";
+import type { Values } from "../../command/options.ts";
+import { PAGE, REDACTION } from "../../command/shared-options.ts";
+import { USAGE_SCOPE } from "../../history/usage-period.ts";
+
+const OPTIONS = {
+  ...PAGE,
+  ...USAGE_SCOPE,
+  ...REDACTION,
+} as const;
+
+export type ReportValues = Values<typeof OPTIONS>;
+
+export const report = declare(
+  {
+    name: "report",
+    summary: "Open a page of charts about tokens and cost",
+    details: [
+      "The page is one HTML file that loads nothing. With --json the same figures are printed, and no page is opened.",
+    ],
+    examples: [
+      ["ah report -a", "everything, in the web browser"],
+      ["ah report -a --month 2026-05 --out may.html", "one month, as a file"],
+    ],
+    options: OPTIONS,
+    fields: {
+      generated_at: "When it was made",
+      time_zone: "The zone of its days and hours",
+      scope: "The filters, in words",
+      period: "{first_day, last_day, days}",
+      summary:
+        "Totals, with active_days, longest_streak, current_streak and peak_hour. Totals are sessions with usage, responses, the four kinds of tokens, their sum total_tokens, cost_usd and its caveats as in stats",
+      sessions_without_usage: "How many sessions record no usage",
+      pace: "This period against the one before, or null",
+      cache: "{hit_rate, saved_usd}",
+      by_model: "Totals for each name, as a list",
+      by_project: "Totals for each name, as a list",
+      by_agent: "Totals for each name, as a list",
+      by_provider: "Totals for each name, as a list",
+      daily: "Totals for each day or week, with its models, as a list",
+      weekly: "Totals for each day or week, with its models, as a list",
+      sessions: "The spread of their costs, and the dearest",
+      subagents: "Their totals, with runs, cost_share, by_type and dearest",
+      hours: "The responses in each, as a list",
+      weekdays: "The responses in each, as a list",
+    },
+    formats: ["json"],
+  },
+  async (values, run) => (await import("./run-report.ts")).runReport(values, run),
+);

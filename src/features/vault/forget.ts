@@ -1,0 +1,88 @@
+import { agentOf } from "../../agents/roots.ts";
+import { declare, type Run } from "../../command/declare.ts";
+import { exclude, type Values } from "../../command/options.ts";
+import type { Result } from "../../command/result.ts";
+import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { vaultFolder } from "../../config/context.ts";
+import { expandPath } from "../../config/host.ts";
+import { requiredName, sessionNamed } from "../../history/named.ts";
+import { span } from "../../model/line.ts";
+import { shorten } from "../../model/safe-text.ts";
+import { UserError } from "../../model/user-error.ts";
+import { listForgottenTops } from "../../vault/forgotten.ts";
+import { forgetSession, unforget } from "./forgetting.ts";
+
+const OPTIONS = {
+  ...NAMED_SESSION,
+  yes: { type: "flag", short: "y", help: "Do not ask" },
+  undo: { type: "flag", help: "List and keep a forgotten session again, if its agent still has it" },
+  list: { type: "flag", help: "List the forgotten sessions" },
+  ...REDACTION,
+} as const;
+
+function listed({ context, note }: Run): Result {
+  const tops = listForgottenTops(vaultFolder(context));
+  if (tops.length === 0) note("No forgotten sessions found.");
+  return {
+    type: "rows",
+    look: "table",
+    columns: ["agent", "id", "path"],
+    rows: tops.map(({ agent, id, top }) => ({ agent, id, path: top })),
+  };
+}
+
+async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  exclude(values, "list", ["undo", "yes"]);
+  if (values.list) return listed(run);
+  const name = requiredName(values, "ah forget");
+  if (values.undo) {
+    const { id } = await unforget(run.context, name, expandPath(name, run.context.host));
+    const line = `${id} is no longer kept out. It is listed again if its agent still has it.`;
+    return { type: "document", data: { id, forgotten: false }, lines: [[span(line)]] };
+  }
+
+  const history = await run.history({ promptsOnly: true });
+  const session = sessionNamed(name, history, values.agent, { promptsOnly: true });
+  const loss = session.kept ? " The vault has the only copy, so this cannot be undone." : "";
+  const agreed = values.yes || (await run.confirm?.(`Forget "${shorten(session.title, 60)}" (${session.id})?${loss}`));
+  if (!agreed)
+    throw new UserError(agreed === false ? "Nothing was forgotten." : `Add --yes to forget ${session.id}.${loss}`);
+  const { files, forks } = await forgetSession(history, session);
+  const section = (heading: string, items: readonly string[]) =>
+    items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
+  const lines = [
+    `Forgot ${session.id}. It is out of the vault and the index, and stays out until: ah forget --undo ${session.id}`,
+    ...section(`${agentOf(session).name}'s own record remains, since ah never deletes an agent's files:`, files),
+    ...section(
+      "These sessions remain, with the turns, plan or summary that they took over from it:",
+      forks.map(({ id, path }) => `${id}  ${path}`),
+    ),
+  ];
+  const data = { id: session.id, forgotten: true, files, forks: forks.map(({ id, path }) => ({ id, path })) };
+  return { type: "document", data, lines: lines.map((line) => [span(line)]) };
+}
+
+export const forget = declare(
+  {
+    name: "forget",
+    changes: true,
+    actsOnSession: ({ list }) => !list,
+    needsPerson: ({ list, undo }) => !list && (undo ? "Bringing back a forgotten session" : "Forgetting a session"),
+    summary: "Remove a session from the vault and the index, and keep it out",
+    details: [
+      "None of its text, or of its subagents', stays in any file of ah, but for a lesson that you approved. The agent's own files are not touched.",
+    ],
+    examples: [["ah forget 3f2a9c1e --yes", "without being asked"]],
+    options: OPTIONS,
+    fields: {
+      id: "The session, and whether it is now kept out",
+      forgotten: "The session, and whether it is now kept out",
+      files: "What remains: the agent's own files, and a list of {id, path}",
+      forks: "What remains: the agent's own files, and a list of {id, path}",
+      agent: "With --list: whose it is, and where it was",
+      path: "With --list: whose it is, and where it was",
+    },
+    formats: TABLE_FORMATS,
+  },
+  runForget,
+);

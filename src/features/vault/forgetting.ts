@@ -1,0 +1,175 @@
+/** Removes every trace of a session from our own files. */
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Root } from "../../agents/roots.ts";
+import { type Context, vaultFolder } from "../../config/context.ts";
+import { cacheFolder } from "../../config/host.ts";
+import { forgetVectors } from "../../embedding/cache.ts";
+import { branchOf } from "../../history/branch.ts";
+import { shelvedOf } from "../../history/copies.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { replaceFolder } from "../../model/paths.ts";
+import { finish } from "../../model/resumable.ts";
+import { qualifyId, type Session, sessionKey, sourceKeyOf } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import { withLock } from "../../runtime/lock.ts";
+import type { Family } from "../../search/catalog.ts";
+import { CompiledQuery } from "../../search/compiled-query.ts";
+import { History } from "../../search/history.ts";
+import { Ranking } from "../../search/ranking.ts";
+import { Index } from "../../store/database.ts";
+import { listSummaryHolders } from "../../store/links.ts";
+import { isUniqueKey } from "../../sync/moved-sessions.ts";
+import { checkScrubbable, removeTraces, scrubIndex } from "../../sync/purge.ts";
+import { dropFiles } from "../../vault/back-up.ts";
+import { changeForgotten, type Forgotten, listForgottenTops } from "../../vault/forgotten.ts";
+import { dropPackages } from "../../vault/handoffs.ts";
+import { dropLessonTraces, readLessons } from "../../vault/lessons.ts";
+import { setMarks } from "../../vault/marks.ts";
+import { isShelved, listOtherRoots, sessionsFolder, unshelve } from "../../vault/paths.ts";
+import { dropQueries, earlierQueries } from "../../vault/queries.ts";
+
+/** What remains: the agent's own files, and the sessions that hold its turns, its plan or a summary of it. */
+export type Remains = Readonly<{ files: readonly string[]; forks: readonly Session[] }>;
+
+/** The sessions whose handoff packages may tell what this subagent did. */
+function above(history: History, session: Session): Session[] {
+  const parent = history.catalog.parentOf(session);
+  return parent ? [parent, ...above(history, parent)] : [];
+}
+
+/** A query that finds the session is a piece of its text. */
+function queriesFinding(history: History, family: Family): string[] {
+  const families = [family];
+  return earlierQueries(vaultFolder(history.context)).filter((text) => {
+    const context = { history, families, now: Date.now() };
+    const compiled = new CompiledQuery(text, history, context.now);
+    const ranking = new Ranking(compiled, context, { sort: "best", isHere: () => false });
+    if (compiled.hasText) finish(ranking.run());
+    return ranking.count > 0;
+  });
+}
+
+function pathsOf(context: Context, session: Session): string[] {
+  try {
+    return [session.path, ...(shelvedOf(context, session)?.copies.map(({ path }) => path) ?? [])];
+  } catch {
+    return [session.path];
+  }
+}
+
+/** The same sessions in the agent's other folders, such as a profile that was copied. */
+function listCopiesElsewhere({ roots, catalog }: History, own: Root, entries: readonly Forgotten[]): Forgotten[] {
+  const others = [...roots, ...listOtherRoots(own.vault, roots)].filter(
+    ({ agent, path }) => agent === own.agent && path !== own.path,
+  );
+  return others.flatMap((root) =>
+    entries
+      .filter(({ key }) => isUniqueKey(key))
+      .filter(({ key }) => isShelved(root, key) || catalog.withKey(sessionKey(root.agent, root.path, key)))
+      .map((entry) => ({
+        ...entry,
+        root: root.path,
+        paths: entry.paths.map((path) => replaceFolder(path, own.path, root.path)),
+      })),
+  );
+}
+
+/** Lists the session and its subagents as forgotten, so that no process takes them in again. Gives what is to be removed. */
+async function bar(history: History, key: string) {
+  const { context, catalog } = history;
+  const session = catalog.withKey(key);
+  const root = history.roots.find((each) => each.agent === session?.agent && each.path === session.root);
+  if (!session || !root) throw new UserError("This session is no longer there.");
+  const { session: top } = catalog.familyOf(session);
+  if (top !== session && dirname(session.path) === top.path)
+    throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
+  const family = branchOf(history, session);
+  const holders = catalog.inRows(listSummaryHolders(history.index, session.row));
+  const successors = catalog.threads.listSuccessors(session).filter((next) => !family.members.includes(next));
+  const forks = [...new Set([...catalog.forksOf(session), ...successors, ...holders])];
+  const queries = queriesFinding(history, family);
+  const entries = family.members.map((member) => {
+    const paths = [...new Set(pathsOf(context, member))];
+    const entry = {
+      agent: root.agent,
+      root: root.path,
+      key: sourceKeyOf(member),
+      id: member.id,
+      paths,
+      top: session.path,
+    };
+    if (member !== session || successors.length === 0) return entry;
+    return { ...entry, successors: successors.map(({ agent, id }) => qualifyId(agent, id)) };
+  });
+  const packaged = [...family.members, ...above(history, session)].map(({ key }) => key);
+  const copies = listCopiesElsewhere(history, root, entries);
+  await changeForgotten(vaultFolder(context), (forgotten) => [...forgotten, ...entries, ...copies]);
+  return { root, family, forks, queries, entries: [...entries, ...copies], packaged };
+}
+
+/** More subagents may have been indexed since the history was opened. Under the writer's lock none can be. */
+function barCurrent({ context, index: { path } }: History, key: string) {
+  return withLock(path, async () => {
+    const index = new Index(path);
+    try {
+      return await bar(new History(context, index), key);
+    } finally {
+      index.close();
+    }
+  });
+}
+
+/** Closes the history's index, since that is replaced. */
+export async function forgetSession(history: History, session: Session): Promise<Remains> {
+  const { context, index } = history;
+  const vault = vaultFolder(context);
+  const cache = cacheFolder(context.host);
+  checkScrubbable(cache);
+  // A damaged file may hold its text, and is better met before anything has changed.
+  readLessons(vault);
+  const barring = index.inMemory ? bar(history, session.key) : barCurrent(history, session.key);
+  const { root, family, forks, queries, entries, packaged } = await barring;
+  index.close();
+  await withLock(sessionsFolder(vault), () => {
+    for (const [path, own] of groupBy(entries, (entry) => entry.root)) {
+      for (const { key } of own) unshelve({ ...root, path }, key);
+      dropFiles(
+        { ...root, path },
+        own.flatMap(({ paths }) => paths),
+      );
+    }
+  });
+  const keys = entries.map((entry) => sessionKey(entry.agent, entry.root, entry.key));
+  for (const key of keys) await setMarks(vault, key, { pinned: false, hidden: false, deleted: false, name: "" });
+  await dropQueries(vault, queries);
+  await dropPackages(vault, [...packaged, ...keys]);
+  await dropLessonTraces(vault, keys);
+  const isScrubbed = await scrubIndex(index.path, root, { forgotten: entries, current: history.roots });
+  await forgetVectors(cache, keys);
+  // A report names sessions by their titles.
+  rmSync(join(cache, "pages"), { recursive: true, force: true });
+  // A temporary index has stood in for the one there.
+  if (dirname(index.path) !== cache) removeTraces(cache);
+  if (!isScrubbed) {
+    throw new UserError(
+      `The session is forgotten, but another ah is still reading ${index.path}. Its text stays there until every other ah has ended.`,
+    );
+  }
+  return { files: family.members.filter(({ kept, path }) => !kept || existsSync(path)).map(({ path }) => path), forks };
+}
+
+/** Lets a forgotten session, and its subagents, be listed again. */
+export async function unforget(context: Context, name: string, path: string): Promise<Forgotten> {
+  const vault = vaultFolder(context);
+  const spells = ({ agent, id }: Forgotten) =>
+    [id, `${agent}:${id}`].some((text) => text.toLowerCase().startsWith(name.toLowerCase()));
+  const tops = listForgottenTops(vault);
+  const exact = tops.filter((each) => each.id === name || each.paths.includes(path));
+  const [found, ...others] = exact.length > 0 ? exact : tops.filter(spells);
+  if (!found) throw new UserError(`No forgotten session is named '${name}'. ah forget --list lists them.`);
+  if (others.length > 0)
+    throw new UserError(`'${name}' names ${others.length + 1} forgotten sessions. ah forget --list lists them.`);
+  await changeForgotten(vault, (forgotten) => forgotten.filter(({ top }) => top !== found.top));
+  return found;
+}

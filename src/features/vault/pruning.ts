@@ -1,0 +1,60 @@
+/** Drops the earlier versions of sessions from the vault. */
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { rootsOf } from "../../agents/roots.ts";
+import type { Run } from "../../command/declare.ts";
+import { type Context, vaultFolder } from "../../config/context.ts";
+import { shelvedOf } from "../../history/copies.ts";
+import { type Session, sourceKeyOf } from "../../model/session.ts";
+import { reasonOf, UserError } from "../../model/user-error.ts";
+import { withLock } from "../../runtime/lock.ts";
+import { keepSessions } from "../../sync/backup.ts";
+import { locateFileBackups } from "../../sync/file-backups.ts";
+import { refreshAndVerify } from "../../sync/verify.ts";
+import { dropFiles } from "../../vault/back-up.ts";
+import { isFinished } from "../../vault/completeness.ts";
+import { sessionsFolder } from "../../vault/paths.ts";
+import { findCurrentCopy, isSoundCopy, pruneCopies } from "../../vault/versions.ts";
+
+/** A rewrite that has not been copied yet would leave the old text as the newest copy, which pruning keeps. */
+export async function updateCopies({ context, index }: Run): Promise<void> {
+  const { surveys } = await refreshAndVerify(index, rootsOf(context.host, context.settings));
+  const [failure] = (await keepSessions(index, surveys, { settings: context.settings.vault, check: true })).failures;
+  if (failure) throw new UserError(`${failure.path}: ${failure.reason}. Nothing was pruned.`);
+}
+
+function pruneSession(context: Context, session: Session): number {
+  const path = shelvedOf(context, session)?.path;
+  if (path === undefined) return 0;
+  return pruneCopies(path, (copies) => {
+    const copy = session.kept ? findCurrentCopy(path, copies) : (copies.at(-1) ?? copies[0]);
+    if (isFinished(copy) && isSoundCopy(path, copy)) return copy;
+    throw new UserError(`The newest copy of ${session.id} is incomplete, so its earlier versions were not dropped.`);
+  });
+}
+
+/** A copy of an edited file stays in the vault after it is deleted, which may have been done to remove a secret. */
+function dropDeletedFileBackups(context: Context, session: Session): void {
+  const root = rootsOf(context.host, context.settings).find(
+    ({ agent, path }) => agent === session.agent && path === session.root,
+  );
+  const folder = root && !session.kept ? locateFileBackups(root, sourceKeyOf(session)) : undefined;
+  const kept = shelvedOf(context, session)?.copies.flatMap(({ files }) => files.map(({ path }) => path)) ?? [];
+  const deleted = kept.filter((path) => dirname(path) === folder && !existsSync(path));
+  if (root && deleted.length > 0) dropFiles(root, deleted);
+}
+
+/** Gives the number of copies that were dropped. */
+export async function pruneSessions(context: Context, sessions: readonly Session[]): Promise<number> {
+  const vault = vaultFolder(context);
+  if (!sessions.some((session) => shelvedOf(context, session))) return 0;
+  try {
+    return await withLock(sessionsFolder(vault), () => {
+      const pruned = sessions.reduce((sum, session) => sum + pruneSession(context, session), 0);
+      for (const session of sessions) dropDeletedFileBackups(context, session);
+      return pruned;
+    });
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);
+  }
+}

@@ -1,0 +1,160 @@
+import { declare, type Run } from "../../command/declare.ts";
+import type { Values } from "../../command/options.ts";
+import type { Result } from "../../command/result.ts";
+import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { vaultFolder } from "../../config/context.ts";
+import { expandPath } from "../../config/host.ts";
+import { branchOf } from "../../history/branch.ts";
+import { restoreFamily, shelvedOf } from "../../history/copies.ts";
+import { requiredName, sessionNamed } from "../../history/named.ts";
+import { counted } from "../../model/amounts.ts";
+import { span } from "../../model/line.ts";
+import type { Session } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import { isLeftOut } from "../../sync/backup.ts";
+import { isFinished } from "../../vault/completeness.ts";
+import { sizeOf } from "../../vault/manifest.ts";
+import { findCurrentCopy, isSoundCopy } from "../../vault/versions.ts";
+import { pruneSessions, updateCopies } from "./pruning.ts";
+import { otherShelves, reviewCopies, vaultUsage } from "./vault-usage.ts";
+
+const OPTIONS = {
+  action: {
+    type: "text",
+    place: "argument",
+    value: "ACTION",
+    choices: ["status", "inspect", "restore", "prune"],
+    help: "status (the default): what it holds. inspect: a session's copies. restore: put a session back. prune: drop its earlier versions",
+  },
+  ...NAMED_SESSION,
+  copy: { type: "count", value: "N", min: 1, help: "With restore, this copy in place of the current one" },
+  to: { type: "text", value: "FOLDER", help: "With restore, write the files below this folder instead" },
+  ...REDACTION,
+} as const;
+
+const MAX_NAMED = 10;
+
+function listIds(ids: readonly string[]): string {
+  const more = ids.length > MAX_NAMED ? ` and ${ids.length - MAX_NAMED} more, which --json lists` : "";
+  return ids.slice(0, MAX_NAMED).join(", ") + more;
+}
+
+async function status({ context, history, note }: Run): Promise<Result> {
+  const opened = await history();
+  const rows = vaultUsage(opened).map((row) => ({ ...row, ...reviewCopies(opened, row.agent) }));
+  const waiting = rows.reduce((sum, row) => sum + row.sessions - row.copied, 0);
+  const { enabled, exclude } = context.settings.vault;
+  const pending = waiting > 0 && exclude.length === 0 ? ` ah sync copies the ${waiting} that it lacks.` : "";
+  note(`The vault is in ${vaultFolder(context)}.${enabled ? pending : " It is turned off, so nothing new is copied."}`);
+  for (const { agent, root, sessions } of otherShelves(opened)) {
+    note(`It also holds ${sessions} from ${root}. To list them, add that to homes under [agents.${agent}] in ~/.ahrc.`);
+  }
+  const incomplete = rows.flatMap((row) => row.incomplete);
+  if (incomplete.length > 0)
+    note(
+      `The copy is incomplete for ${listIds(incomplete)}. If the agent still has the session, ah sync completes it.`,
+    );
+  const versioned = rows.flatMap((row) => row.with_versions);
+  if (versioned.length > 0)
+    note(`It holds earlier versions of ${listIds(versioned)}. To drop them, run: ah vault prune SESSION`);
+  const columns = ["agent", "sessions", "copied", "kept_only", "bytes"];
+  return { type: "rows", look: "table", columns, named: ["incomplete", "with_versions"], rows };
+}
+
+function inspect({ context }: Run, session: Session): Result {
+  const shelved = shelvedOf(context, session);
+  if (!shelved) {
+    const { vault } = context.settings;
+    const why = !vault.enabled
+      ? "~/.ahrc turns the vault off."
+      : isLeftOut(vault.exclude, session)
+        ? "~/.ahrc leaves its folder out."
+        : "ah sync makes one.";
+    throw new UserError(`The vault has no copy of this session. ${why}`);
+  }
+  const current = findCurrentCopy(shelved.path, shelved.copies);
+  const rows = shelved.copies.map((copy, i) => ({
+    copy: i + 1,
+    kept_at: new Date(copy.keptAt),
+    form: copy.exported ? "export" : "files",
+    prompts: copy.fullness?.prompts ?? null,
+    size: sizeOf(copy),
+    bytes: copy.files.reduce((sum, file) => sum + file.packed, 0),
+    state: isFinished(copy) && isSoundCopy(shelved.path, copy) ? "whole" : "incomplete",
+    current: copy === current,
+    source: session.kept ? "gone" : "present",
+    files: copy.files.map((file) => file.path),
+    id: session.id,
+    manifest: shelved.path,
+  }));
+  const columns = ["copy", "kept_at", "form", "prompts", "size", "bytes", "state", "current", "source", "files"];
+  return { type: "rows", look: "table", columns, named: ["id", "manifest"], rows };
+}
+
+async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+  const { action = "status", copy } = values;
+  if (action !== "restore" && (copy !== undefined || values.to !== undefined))
+    throw new UserError("--copy and --to go with: ah vault restore");
+  if (action === "status") return status(run);
+  const name = requiredName(values, `ah vault ${action}`);
+  if (action === "prune") await updateCopies(run);
+  const history = await run.history();
+  const session = sessionNamed(name, history, values.agent);
+  if (action === "inspect") return inspect(run, session);
+  if (action === "prune") {
+    const pruned = await pruneSessions(run.context, branchOf(history, session).members);
+    const line = `Dropped ${counted(pruned, "earlier version")} of ${session.id}.`;
+    return { type: "document", data: { id: session.id, pruned }, lines: [[span(line)]] };
+  }
+  const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
+  const paths = await restoreFamily(history, branchOf(history, session).members, { copy, to, note: run.note });
+  const rows = paths.map((restored) => ({ restored }));
+  return {
+    type: "rows",
+    look: "table",
+    columns: ["restored"],
+    rows,
+    whenEmpty: () => "Its files are there already, and ah never overwrites one.",
+  };
+}
+
+export const vault = declare(
+  {
+    name: "vault",
+    changes: true,
+    actsOnSession: ({ action = "status" }) => action !== "status" && action !== "inspect",
+    needsPerson: ({ action, copy }) =>
+      action === "prune" ? "Pruning a session's copies" : copy !== undefined && "Restoring an earlier version",
+    summary: "See or restore the copies that ah keeps of sessions",
+    details: ["Restoring never overwrites a file, and without --to writes only in the agent's own folder."],
+    examples: [
+      ["ah vault", "what it holds for each agent"],
+      ["ah vault restore 3f2a9c1e", "put back a session that its agent deleted"],
+    ],
+    options: OPTIONS,
+    fields: {
+      agent: "With status: an agent's sessions, those with a copy, and those with nothing else",
+      sessions: "With status: an agent's sessions, those with a copy, and those with nothing else",
+      copied: "With status: an agent's sessions, those with a copy, and those with nothing else",
+      kept_only: "With status: an agent's sessions, those with a copy, and those with nothing else",
+      incomplete: "With status: the ids of the sessions whose copy is unfinished or has lost a pack",
+      with_versions: "With status: the ids of the sessions that have earlier versions",
+      bytes: "What the copies take in the vault",
+      copy: "With inspect: one copy",
+      kept_at: "With inspect: one copy",
+      form: "With inspect: one copy",
+      prompts: "With inspect: one copy",
+      size: "With inspect: one copy",
+      state: "With inspect: one copy",
+      current: "With inspect: one copy",
+      source: "With inspect: one copy",
+      files: "With inspect: one copy",
+      id: "With inspect: one copy",
+      manifest: "With inspect: one copy",
+      pruned: "With prune: how many earlier versions were dropped",
+      restored: "With restore: a file that was written, or a session that was imported",
+    },
+    formats: TABLE_FORMATS,
+  },
+  runVault,
+);

@@ -1,0 +1,159 @@
+/** Whether a call wrote certain lines of a file, or made a certain commit. */
+
+import { findAnnouncedCommits } from "../../insights/links.ts";
+import { gitCommand, invocationsOf } from "../../insights/shell/invocations.ts";
+import type { CallStep } from "../../model/step.ts";
+
+/** A line says something by itself from this many letters and digits on. `}` and `else` do not. */
+const TELLING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){5}/u;
+
+/** Formatters and checkouts change white space, line ends and byte order marks. */
+export const bare = (line: string): string => line.replace(/\s+/g, "");
+
+/** From this many letters and digits on, two authors do not write the same lines by chance. Imports never show an author. */
+const DISTINCTIVE_LETTERS = 40;
+const IMPORT = /^(?:import|from.*import|use|using|#include|require)|^\w*"[\w./@-]+"$/;
+
+/** How well the lines that an edit shares with a version show that it wrote them. */
+export type Match = Readonly<{
+  /** They are too many, or too particular, to be chance. */
+  isDistinctive: boolean;
+  /** They are at least half of what the edit added. */
+  isMostOfEdit: boolean;
+  /** They are at least half of what the change brought in. */
+  isMostOfChange: boolean;
+}>;
+
+type DiffLine = Readonly<{ text: string; added: boolean; row: number }>;
+
+/** What each hunk of a diff leaves in the file, and all that the diff takes out. */
+function sidesOf(diff: string): { hunks: DiffLine[][]; removed: string[] } {
+  const hunks: DiffLine[][] = [[]];
+  const removed: string[] = [];
+  for (const [row, line] of diff.split("\n").entries()) {
+    const text = bare(line.slice(1));
+    if (line.startsWith("@@")) hunks.push([]);
+    else if (line.startsWith("-")) removed.push(text);
+    else if (/^[+ ]/.test(line)) hunks.at(-1)?.push({ text, added: line.startsWith("+"), row });
+  }
+  return { hunks: hunks.filter((hunk) => hunk.length > 0), removed };
+}
+
+/** A file as a change left it. */
+export class Version {
+  readonly #lines: readonly DiffLine[];
+  readonly #removed: ReadonlySet<string>;
+  /** The index of each telling line, or null if the file has it twice. */
+  readonly #anchors = new Map<string, number | null>();
+  #newCount: number | undefined;
+
+  /** `wholeDiff` has all of the file's lines, in one hunk. */
+  constructor(wholeDiff: string) {
+    const { hunks, removed } = sidesOf(wholeDiff);
+    this.#lines = hunks[0] ?? [];
+    this.#removed = new Set(removed);
+    for (const [index, { text }] of this.#lines.entries())
+      if (TELLING.test(text)) this.#anchors.set(text, this.#anchors.has(text) ? null : index);
+  }
+
+  /** Whether the change brought in this line, and it is neither blank nor merely moved. */
+  isNew(line: number): boolean {
+    const { text = "", added = false } = this.#lines[line - 1] ?? {};
+    return added && text !== "" && !(this.#removed.has(text) && this.#anchors.get(text) === line - 1);
+  }
+
+  /**
+   * The numbers of the lines that an edit wrote, each with its row in the edit's diff. A line that is trivial or
+   * repeated counts only in an unbroken run with one that is neither.
+   */
+  writtenBy(diff: string): Map<number, number> {
+    const { hunks, removed } = sidesOf(diff);
+    const written = new Map<number, number>();
+    for (const hunk of hunks) {
+      const whole = hunk.length === this.#lines.length && hunk.every(({ text }, i) => text === this.#lines[i]?.text);
+      for (let at = 0, done = 0; at < hunk.length; at = Math.max(at + 1, done)) {
+        const anchor = whole ? at : this.#anchors.get(hunk[at]?.text ?? "");
+        if (anchor === undefined || anchor === null) continue;
+        const shift = anchor - at;
+        const agrees = (i: number) => i < hunk.length && hunk[i]?.text === this.#lines[i + shift]?.text;
+        let start = at;
+        while (start > done && agrees(start - 1)) start -= 1;
+        for (done = start; agrees(done); done++) {
+          const line = hunk[done];
+          if (line?.added) written.set(done + shift + 1, line.row);
+        }
+      }
+    }
+    const [only, ...others] = hunks.flat();
+    const [old, ...more] = removed;
+    return written.size === 0 && only?.added && only.text && old && others.length + more.length === 0
+      ? this.#replacedWithin(old, only)
+      : written;
+  }
+
+  /** `written` holds the numbers of the lines that the edit with this diff wrote. */
+  weighMatch(diff: string, written: readonly number[]): Match {
+    const texts = written.map((line) => this.#lines[line - 1]?.text ?? "").filter(Boolean);
+    const { hunks, removed } = sidesOf(diff);
+    // A line that the edit only indented anew is not one that it added.
+    const before = new Set(["", ...removed]);
+    const isMostOfEdit =
+      2 * texts.length >= hunks.flat().filter(({ added, text }) => added && !before.has(text)).length;
+    const own = texts.filter((text) => !IMPORT.test(text));
+    // A short line is particular too if it took the place of the same line, or stands between the same neighbours.
+    const numbers = new Set(written);
+    const isNeighbour = ({ added, text }: DiffLine) => {
+      const index = this.#anchors.get(text);
+      return !added && typeof index === "number" && (numbers.has(index) || numbers.has(index + 2));
+    };
+    const isInPlace = isMostOfEdit && own.length > 0;
+    const neighbours = isInPlace ? hunks.flat().filter(isNeighbour) : [];
+    const replacesSame = isInPlace && removed.some((text) => TELLING.test(text) && this.#removed.has(text));
+    const letters = [...new Set([...own, ...neighbours.map(({ text }) => text)])]
+      .join("")
+      .replace(/[^\p{L}\p{N}]/gu, "");
+    this.#newCount ??= this.#lines.filter((_, index) => this.isNew(index + 1)).length;
+    return {
+      isDistinctive: replacesSame || letters.length >= DISTINCTIVE_LETTERS,
+      isMostOfEdit,
+      isMostOfChange: 2 * written.filter((line) => this.isNew(line)).length >= this.#newCount,
+    };
+  }
+
+  /** Some formats record only the part of a line that was replaced. Undoing that must give a line that went. */
+  #replacedWithin(old: string, { text: part, row }: DiffLine): Map<number, number> {
+    const fits = ({ text, added }: DiffLine) =>
+      added && text.includes(part) && this.#removed.has(text.replace(part, () => old));
+    return new Map(this.#lines.flatMap((line, index) => (fits(line) ? [[index + 1, row] as const] : [])));
+  }
+}
+
+/** Git drops the fraction of a second. */
+export const CLOCK_SLACK = 1000;
+
+const COMMITTING = ["commit", "merge", "pull", "cherry-pick", "revert"];
+
+export function mayCommit(line: string): boolean {
+  if (!COMMITTING.some((word) => line.includes(word))) return false;
+  return invocationsOf(line).some((invocation) => COMMITTING.includes(gitCommand(invocation)?.program ?? ""));
+}
+
+type CommitFacts = Readonly<{ hash: string; subject: string; authoredAt: number; committedAt: number }>;
+
+/**
+ * Git announced that very hash; or the call ran at the commit's time and gave its subject, which holds for a quiet
+ * commit and for one that was rebased or amended later.
+ */
+export function madeCommit({ command = "", at, result }: CallStep, commit: CommitFacts): boolean {
+  if (!result || !mayCommit(command)) return false;
+  const announced = findAnnouncedCommits(result.text);
+  if (announced.some((hash) => commit.hash.startsWith(hash))) return true;
+  if (at === null || commit.subject === "" || (result.failed && announced.length === 0)) return false;
+  const during = (time: number) => time >= at - CLOCK_SLACK && time <= (result.at ?? at) + CLOCK_SLACK;
+  const named = command.includes(commit.subject) || result.text.includes(`] ${commit.subject}`);
+  // For a merge without conflicts, git words the subject itself, and prints neither that nor the hash.
+  const branch = /^Merge [a-z -]+ '([^']+)'/.exec(commit.subject)?.[1];
+  const merged =
+    branch !== undefined && /^Merge made by /m.test(result.text) && (command + result.text).includes(branch);
+  return (named || merged) && [commit.authoredAt, commit.committedAt].some(during);
+}

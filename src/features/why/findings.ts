@@ -1,0 +1,73 @@
+/** Gathers clues by session, with the prompt, the edit and the way back in. */
+
+import { promptOf } from "../../history/call-prompt.ts";
+import { resumeCommand, titleOf } from "../../history/fields.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { shorten } from "../../model/safe-text.ts";
+import type { Session } from "../../model/session.ts";
+import type { History } from "../../search/history.ts";
+import { positionOf } from "../../search/position.ts";
+import { type Clue, GRADES } from "./evidence.ts";
+
+const TEXT_LENGTH = 1000;
+const EDIT_ROWS = 12;
+const ROW_LENGTH = 200;
+
+/** The rows of the diff round the first line that it wrote, or else round its first change. */
+function excerptOf({ diff, written }: Clue): string | null {
+  if (!diff) return null;
+  const rows = diff.replace(/\r?\n$/, "").split(/\r?\n/);
+  const focus = written?.values().next().value ?? rows.findIndex((row) => /^[+-]/.test(row));
+  const start = Math.max(0, focus - 4);
+  const shown = rows.slice(start, start + EDIT_ROWS).map((row) => shorten(row, ROW_LENGTH));
+  if (shown[0]?.startsWith("@@")) shown.shift();
+  return [...shown, ...(start + EDIT_ROWS < rows.length ? ["…"] : [])].join("\n");
+}
+
+const byStrength = (a: Clue, b: Clue) =>
+  GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade) || (b.written?.size ?? 0) - (a.written?.size ?? 0);
+
+function findingOf(history: History, top: Session, best: Clue, clues: readonly Clue[]) {
+  const { session, entry } = best;
+  const stored = history.texts.entry(session.row, entry);
+  const step = stored?.entry;
+  const prompt = promptOf(history, session, entry);
+  const lines = clues.flatMap(({ file, written }) => Array.from(written?.keys() ?? [], (line) => `${line}:${file}`));
+  const command = step?.type === "call" && best.grade !== "time" ? step.command : undefined;
+  return {
+    evidence: best.grade,
+    made_commit: clues.some(({ grade }) => grade === "committed"),
+    lines_written: new Set(lines).size,
+    files: [...new Set(clues.flatMap(({ file }) => file ?? []))],
+    agent: top.agent,
+    id: top.id,
+    title: titleOf(history, top, 80),
+    subagent_id: session === top ? null : session.id,
+    acted_at: new Date(step?.at ?? session.modifiedAt),
+    prompt: prompt && shorten(prompt, TEXT_LENGTH),
+    edit: excerptOf(best),
+    command: command === undefined ? null : shorten(command, TEXT_LENGTH),
+    path: session.path,
+    position: stored ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null,
+    resume_cmd: resumeCommand(history, top),
+  };
+}
+
+export type Finding = ReturnType<typeof findingOf>;
+
+/** One for each session, its subagents included: the strongest first, and among equals the latest. */
+export function findingsOf(history: History, clues: readonly Clue[]): Finding[] {
+  const families = groupBy(
+    clues.toReversed().sort(byStrength),
+    ({ session }) => history.catalog.familyOf(session).session,
+  );
+  return [...families]
+    .flatMap(([top, own]) => (own[0] ? findingOf(history, top, own[0], own) : []))
+    .sort(
+      (a, b) =>
+        GRADES.indexOf(a.evidence) - GRADES.indexOf(b.evidence) ||
+        b.lines_written - a.lines_written ||
+        +b.made_commit - +a.made_commit ||
+        +b.acted_at - +a.acted_at,
+    );
+}

@@ -1,0 +1,146 @@
+/** What git knows of where a line, a file or a commit came from. */
+
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { diffArrays } from "diff";
+import { counted } from "../../model/amounts.ts";
+import { reasonOf, UserError } from "../../model/user-error.ts";
+import type { Repository } from "../../system/git.ts";
+import type { ChangedFile, Commit } from "../../system/git-output.ts";
+import { bare } from "./authorship.ts";
+
+/** A file as one change left it. The rest is asked of git only for files that some session edited. */
+export type OriginFile = ChangedFile &
+  Readonly<{
+    /** With `lacksPast`, a partial clone has no version before, and every line is given as added. */
+    wholeDiff(): Promise<Readonly<{ diff: string; lacksPast?: boolean }>>;
+    /** When it was last committed before, and the names that it has had. */
+    past(): Promise<Readonly<{ since: number; names: readonly string[] }>>;
+  }>;
+
+/** A commit, or with null what is not committed yet. `line` narrows it to one line of its one file. */
+export type Origin = Readonly<{
+  commit: Commit | null;
+  files: readonly OriginFile[];
+  line?: number;
+  /** The line is committed, but a partial clone cannot tell in which commit. */
+  isCommitUnknown?: boolean;
+}>;
+
+const MAX_FILE_BYTES = 16e6;
+const EARLIER_REVISIONS = 20;
+
+const linesOf = (text: string) => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
+
+const markAdded = (lines: readonly string[]) => lines.map((line) => `+${line}`).join("\n");
+
+function originFile(repository: Repository, commit: Commit | null, file: ChangedFile, before: string | null) {
+  const past = async () => {
+    const revisions = before ? await repository.revisions(before, file.oldPath, EARLIER_REVISIONS) : [];
+    // After a rebase or a squash, the commit before may be the younger one.
+    const earlier = revisions.find((revision) => !commit || revision.commit.authoredAt < commit.authoredAt);
+    const names = [file.path, file.oldPath, ...revisions.map(({ path }) => path)];
+    return { since: earlier?.commit.authoredAt ?? 0, names };
+  };
+  return { ...file, past };
+}
+
+/** With `path`, only what the commit did to that file. */
+export async function commitOrigin(repository: Repository, commit: Commit, path?: string): Promise<Origin> {
+  const changed = (await repository.filesOf(commit)).filter((file) => path === undefined || file.path === path);
+  const files = changed.map((file) => ({
+    ...originFile(repository, commit, file, commit.parent),
+    async wholeDiff() {
+      const diff = await repository.wholeDiff(commit, file);
+      if (diff !== undefined) return { diff };
+      return { diff: markAdded(linesOf((await repository.text(commit, file.path)) ?? "")), lacksPast: true };
+    },
+  }));
+  return { commit, files };
+}
+
+function workingText(path: string): string | null {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return null;
+  if (stats.size > MAX_FILE_BYTES) throw new UserError(`${path} is over 16 MB. Ask about a commit instead.`);
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
+}
+
+/** For each line of `now`, its index in `before`, if it was there. */
+function alignment(before: readonly string[], now: readonly string[]): (number | undefined)[] {
+  // Lines that only one side has cannot be paired, and leaving them out keeps a rewritten file quick.
+  const shared = (lines: readonly string[], other: readonly string[]) => {
+    const known = new Set(other.map(bare));
+    return lines.map((line, index) => ({ text: bare(line), index })).filter(({ text }) => known.has(text));
+  };
+  const [left, right] = [shared(before, now), shared(now, before)];
+  const parts = diffArrays(left, right, { comparator: (a, b) => a.text === b.text, timeout: 5000 });
+  if (!parts) throw new UserError("The file differs too much from its last commit to follow its lines.");
+  const places = new Array<number | undefined>(now.length).fill(undefined);
+  let next = 0;
+  for (const { added, removed, value } of parts) {
+    if (!added && !removed) for (const [i, { index }] of value.entries()) places[index] = left[next + i]?.index;
+    if (!added) next += value.length;
+  }
+  return places;
+}
+
+async function revisionsWithMerges(repository: Repository, head: Commit, path: string, most: number) {
+  const revisions = await repository.revisions(head.hash, path, most);
+  for (const name of new Set(revisions.map((revision) => revision.path))) {
+    for (const merge of await repository.merges(head.hash, name, most)) {
+      if (revisions.some(({ commit }) => commit.hash === merge.commit.hash)) continue;
+      const older = revisions.findIndex(({ commit }) => commit.committedAt <= merge.commit.committedAt);
+      revisions.splice(older < 0 ? revisions.length : older, 0, merge);
+    }
+  }
+  return revisions.slice(0, most);
+}
+
+/** A file of the checkout, beside its last commit. */
+export async function workingFile(repository: Repository, path: string) {
+  const head = await repository.commit("HEAD");
+  const text = workingText(join(repository.top, path));
+  const direct = head && (await repository.text(head, path));
+  const staged = head && direct === null ? await repository.stagedFiles(head) : [];
+  const oldPath = staged.find((file) => file.path === path)?.oldPath ?? path;
+  const committed = head && oldPath !== path ? await repository.text(head, oldPath) : direct;
+  const [before, lines] = [linesOf(committed ?? ""), linesOf(text ?? "")];
+  const places = alignment(before, lines);
+  const kept = new Set(places);
+  const gone = before.filter((_, index) => !kept.has(index));
+  const marked = lines.map((line, i) => (places[i] === undefined ? "+" : " ") + line);
+  const wholeDiff = async () => ({ diff: [...gone.map((line) => `-${line}`), ...marked].join("\n") });
+  const files = [{ ...originFile(repository, null, { path, oldPath }, head?.hash ?? null), wholeDiff }];
+  const changed = gone.length > 0 || kept.has(undefined) || (text === null) !== (committed === null);
+
+  return {
+    text,
+    lines,
+
+    /** What is not committed, then its newest commits. */
+    async origins(most: number): Promise<Origin[]> {
+      const revisions = head ? await revisionsWithMerges(repository, head, oldPath, most) : [];
+      const origins: Origin[] = changed ? [{ commit: null, files }] : [];
+      for (const revision of revisions) origins.push(await commitOrigin(repository, revision.commit, revision.path));
+      return origins;
+    },
+
+    async originOfLine(line: number): Promise<Origin> {
+      if (line < 1 || line > lines.length)
+        throw new UserError(`There is no line ${line}: ${path} has ${counted(lines.length, "line")}.`);
+      const place = places[line - 1];
+      if (!head || place === undefined) return { commit: null, files, line };
+      const blamed = await repository.blame(head, oldPath, place + 1);
+      if (blamed) return { ...(await commitOrigin(repository, blamed.commit, blamed.path)), line: blamed.line };
+      // The line's text can still be looked for in the edits of any time.
+      const file = { path, oldPath, wholeDiff: async () => ({ diff: markAdded(lines) }) };
+      const past = async () => ({ since: Number.POSITIVE_INFINITY, names: [path, oldPath] });
+      return { commit: null, files: [{ ...file, past }], line, isCommitUnknown: true };
+    },
+  };
+}

@@ -1,0 +1,58 @@
+/** Slides that someone else wrote, checked. */
+import { counted } from "../../../model/amounts.ts";
+import { isRecord } from "../../../model/json.ts";
+import { didYouMean } from "../../../model/nearest.ts";
+import { oneLine, safeLine, shorten } from "../../../model/safe-text.ts";
+import { UserError } from "../../../model/user-error.ts";
+
+const MOST_SLIDES = 12;
+/** The most characters in each field. */
+export const SLIDE_FIELDS = { title: 80, headline: 200, subline: 400, footnote: 400 } as const;
+type Field = keyof typeof SLIDE_FIELDS;
+
+export type Slide = Readonly<{
+  title: string | null;
+  headline: string;
+  subline: string | null;
+  footnote: string | null;
+}>;
+
+const isField = (name: string): name is Field => Object.hasOwn(SLIDE_FIELDS, name);
+
+function slideOf(value: unknown, place: string): Slide {
+  const given = typeof value === "string" ? { headline: value } : value;
+  if (!isRecord(given)) throw new UserError(`${place} must be an object, such as {"headline": "We shipped"}.`);
+  const fields: Partial<Record<Field, string>> = {};
+  for (const [key, content] of Object.entries(given)) {
+    const name = key.trim().toLowerCase();
+    if (!isField(name)) {
+      const names = Object.keys(SLIDE_FIELDS);
+      const remedy = didYouMean(name, names) || ` The fields are ${names.join(", ")}.`;
+      throw new UserError(`${place} has an unknown field "${shorten(safeLine(key), 40)}".${remedy}`);
+    }
+    if (content === null) continue;
+    if (typeof content !== "string" && typeof content !== "number") {
+      throw new UserError(`${place} has a ${name} that is not text.`);
+    }
+    if (fields[name] !== undefined) throw new UserError(`${place} has more than one ${name}.`);
+    const line = oneLine(String(content));
+    if ([...line].length > SLIDE_FIELDS[name]) {
+      throw new UserError(`${place} has a ${name} of more than ${SLIDE_FIELDS[name]} characters.`);
+    }
+    fields[name] = line;
+  }
+  const { title, headline, subline, footnote } = fields;
+  if (!headline) throw new UserError(`${place} needs a headline.`);
+  return { title: title || null, headline, subline: subline || null, footnote: footnote || null };
+}
+
+/** From a list, `{"slides": […]}` or one slide alone. */
+export function slidesOf(value: unknown): Slide[] {
+  const [only, ...others] = isRecord(value) ? Object.entries(value) : [];
+  const inner = only?.[0].toLowerCase() === "slides" && others.length === 0 ? only[1] : value;
+  const items: unknown[] = Array.isArray(inner) ? inner : [inner];
+  if (items.length > MOST_SLIDES) {
+    throw new UserError(`there are ${counted(items.length, "slide")}, and at most ${MOST_SLIDES} fit.`);
+  }
+  return items.map((item, i) => slideOf(item, `slide ${i + 1}`));
+}

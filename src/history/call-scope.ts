@@ -1,0 +1,94 @@
+/** The sessions whose calls are looked at, and the filters that every preset shares. */
+
+import type { CallValues } from "../features/calls/options.ts";
+import type { Session } from "../model/session.ts";
+import type { History } from "../search/history.ts";
+import { Occurrences } from "../search/occurrences.ts";
+import { type CallFilter, type CallRecord, callRecords } from "../store/call-records.ts";
+import { Call } from "./call.ts";
+import { checkTool, type Scope, scopeTest, timeTest } from "./scope.ts";
+import { matcherOf } from "./select.ts";
+
+const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
+
+/** These options are about calls here, and not about sessions. */
+function scopeOf(values: CallValues): Scope {
+  return { ...values, since: undefined, until: undefined, tool: undefined, file: undefined, subagents: true };
+}
+
+export class Ground {
+  readonly #sessions = new Map<number, Session>();
+  readonly #inPeriod: (at: number) => boolean;
+
+  /** `only` is the session that `--session` names. */
+  constructor(
+    readonly history: History,
+    readonly values: CallValues,
+    readonly now: number,
+    readonly only?: Session,
+  ) {
+    checkTool(values.tool);
+    this.#inPeriod = timeTest(values, now);
+    const inScope = scopeTest(scopeOf(only ? { ...values, ...EVERYWHERE } : values), history, now);
+    const isBelow = (session?: Session): boolean =>
+      session !== undefined && (session.row === only?.row || isBelow(history.catalog.parentOf(session)));
+    for (const session of history.catalog.sessions) {
+      const top = session.subagent ? history.catalog.familyOf(session).session : session;
+      if (inScope(top) && (!only || isBelow(session))) this.#sessions.set(session.row, session);
+    }
+  }
+
+  /** The same in every folder. */
+  widened(): Ground {
+    return new Ground(this.history, { ...this.values, ...EVERYWHERE }, this.now, this.only);
+  }
+
+  get rows(): number[] {
+    return [...this.#sessions.keys()];
+  }
+
+  has(session: Session): boolean {
+    return this.#sessions.has(session.row);
+  }
+
+  /** Undefined if a filter leaves it out, or if a fork inherited it: it then belongs to the original. */
+  callOf(record: CallRecord): Call | undefined {
+    const { tool, action } = this.values;
+    const session = this.#sessions.get(record.source);
+    if (!session || record.entry < session.ownFrom || !this.#inPeriod(record.at ?? session.modifiedAt))
+      return undefined;
+    if (tool !== undefined && record.name.toLowerCase() !== tool.toLowerCase()) return undefined;
+    return action && !action.includes(record.action) ? undefined : new Call(this.history, session, record);
+  }
+
+  calls(filter?: CallFilter): Call[] {
+    return callRecords(this.history.index, this.rows, filter).flatMap((record) => this.callOf(record) ?? []);
+  }
+
+  /** Applies `-n`, which as everywhere counts the sessions that the filters leave, before `-q`. */
+  ofNewestSessions<Item extends Readonly<{ call: Call }>>(items: Item[]): Item[] {
+    const { limit, outcome } = this.values;
+    if (!limit) return items;
+    const left = items.filter(({ call }) => !outcome || outcome.includes(call.outcome));
+    const rows = new Set(left.map(({ call }) => call.top.row));
+    const newest = new Set(
+      this.history.catalog.sessions.flatMap(({ row }) => (rows.has(row) ? row : [])).slice(0, limit),
+    );
+    return left.filter(({ call }) => newest.has(call.top.row));
+  }
+
+  /** The filters that need text. They cost more, so they are asked last and only until there are rows enough. */
+  textTest(): (call: Call) => boolean {
+    const { outcome, query } = this.values;
+    const occurrences =
+      query === undefined ? null : new Occurrences(this.history.texts, matcherOf(query), ["tool-input", "tool-output"]);
+    const matching = new Map<Session, Set<number | null>>();
+    const matches = ({ session, record }: Call) => {
+      const entries =
+        matching.get(session) ?? new Set(Array.from(occurrences?.in(session) ?? [], ({ number }) => number));
+      matching.set(session, entries);
+      return entries.has(record.entry) || entries.has(record.result);
+    };
+    return (call) => (!occurrences || matches(call)) && (!outcome || outcome.includes(call.outcome));
+  }
+}

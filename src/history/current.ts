@@ -1,0 +1,64 @@
+/** The agent and session that `ah` was called from. */
+
+import type { Agent } from "../agents/agent.ts";
+import { type Clue, callingAgent } from "../agents/caller.ts";
+import { type Ancestor, ancestors } from "../agents/shared/ancestors.ts";
+import { isInFolder } from "../config/same-folder.ts";
+import { QUIET_MS } from "../insights/state.ts";
+import type { Session } from "../model/session.ts";
+import type { History } from "../search/history.ts";
+
+export type Current = Readonly<{
+  agent: string;
+  /** Can be known before the agent has written the session. */
+  id: string | null;
+  session: Session | null;
+  /** What told the session or, if nothing did, the agent. `activity` is an inference. */
+  by: "variable" | "process" | "activity";
+  /** The same, as a phrase. */
+  how: string;
+}>;
+
+const only = <T>(items: readonly T[]) => (items.length === 1 ? items[0] : undefined);
+
+function recentlyHere(history: History, sessions: readonly Session[], now: number): Session[] {
+  const here = history.context.host.cwd;
+  return sessions.filter(
+    ({ subagent, modifiedAt, cwd }) =>
+      !subagent && now - modifiedAt < QUIET_MS && cwd !== null && isInFolder(here, cwd),
+  );
+}
+
+function sessionFor({ agent, variable, id, pid }: Clue, history: History, now: number): Current {
+  const sessions = history.catalog.sessions.filter((session) => (session.plugin ?? session.agent) === agent.id);
+  const withId = (wanted: string, by: Current["by"], how: string): Current => {
+    const copies = sessions.filter((session) => session.id === wanted);
+    const session = copies.find((copy) => history.liveOf(copy)) ?? copies[0] ?? null;
+    return { agent: session?.agent ?? agent.id, id: wanted, session, by, how };
+  };
+  const held = history.openIn(agent.id).flatMap((live) => (live.pid === pid ? live.id : []));
+  const sole = only(held);
+  // A process that has run since before `/clear` still has the old id in its environment.
+  if (sole && sole !== id) return withId(sole, "process", `parent process ${pid} has it open`);
+  if (id) return withId(id, "variable", `${variable} names it`);
+
+  const candidates =
+    held.length > 0 ? sessions.filter((session) => held.includes(session.id)) : recentlyHere(history, sessions, now);
+  const busy = candidates.filter((session) => history.isActive(session, now));
+  const likely = only(busy) ?? (held.length === 0 ? only(candidates) : undefined);
+  const sign = variable ? `${variable} is set` : `parent process ${pid} is ${agent.name}`;
+  if (likely) {
+    const how = `${sign}, and this is its only active session${held.length > 0 ? "" : " in this folder"}`;
+    return { agent: likely.agent, id: likely.id, session: likely, by: "activity", how };
+  }
+  const doubt = candidates.length > 1 ? `${candidates.length} of its sessions fit` : "no session of its is active here";
+  return { agent: agent.id, id: null, session: null, by: variable ? "variable" : "process", how: `${sign}; ${doubt}` };
+}
+
+/** Null if no agent called. Where several sessions fit, it names the agent alone. */
+export function currentSession(history: History, now: number, above?: readonly Ancestor[]): Current | null {
+  const { env, platform } = history.context.host;
+  const holders = ({ id }: Agent) => history.openIn(id).flatMap(({ pid }) => pid ?? []);
+  const clue = callingAgent(env, above ?? ancestors(platform), holders);
+  return clue && sessionFor(clue, history, now);
+}

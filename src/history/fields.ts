@@ -1,0 +1,133 @@
+/** How each field of a session is worked out. */
+
+import type { Run } from "../command/declare.ts";
+import type { Values } from "../command/options.ts";
+import type { Value } from "../command/result.ts";
+import { describePrompt } from "../insights/title.ts";
+import { PARTIAL_TOKENS_NOTE } from "../insights/usage/words.ts";
+import { isTurnPrompt } from "../model/event.ts";
+import { shorten } from "../model/safe-text.ts";
+import { type Session, TITLE_LENGTH } from "../model/session.ts";
+import type { History } from "../search/history.ts";
+import { listCommits, listPullRequests } from "../search/published.ts";
+import { countUnsuccessfulCalls, editedFiles } from "../store/calls.ts";
+import { LANE } from "../store/chunk.ts";
+import { hasPartialUsage } from "../store/usage.ts";
+import { branchOf } from "./branch.ts";
+import type { FIELD_LIMITS, SessionField } from "./field-names.ts";
+import { commandLine, launchOf } from "./launch.ts";
+import { messagesOf, plainMessage } from "./messages.ts";
+import { projectName, type Scope } from "./scope.ts";
+import type { Selected } from "./select.ts";
+
+type Getters = Readonly<Record<SessionField, (selected: Selected) => Value>>;
+
+const cut = (text: string, limit: number) => (limit === 0 ? text : shorten(text, limit));
+
+function* textsOf({ texts }: History, session: Session, lane: number): Generator<string, undefined> {
+  for (const { entry } of texts.all(session.row, [lane]))
+    if ((isTurnPrompt(entry) || entry.type === "reply") && entry.text) yield entry.text;
+}
+
+/** The index holds only the start of a long title. */
+function completeTitle({ texts }: History, { row, title }: Session): string {
+  for (const { entry } of texts.all(row, [LANE.user])) {
+    const whole = entry.type === "prompt" ? describePrompt(entry) : undefined;
+    if (whole?.startsWith(title.slice(0, -1))) return whole;
+  }
+  return title;
+}
+
+export function titleOf(history: History, session: Session, limit = 50): string {
+  if (session.named) return session.title;
+  const wantsMore = (limit === 0 || limit > TITLE_LENGTH) && session.title.endsWith("…");
+  return cut(wantsMore ? completeTitle(history, session) : session.title, limit);
+}
+
+function transcriptOf(history: History, session: Session, limit: number): string {
+  let text = "";
+  for (const message of messagesOf(history, session)) {
+    text += (text && "\n") + plainMessage(message);
+    if (limit > 0 && text.length > 2 * limit) break;
+  }
+  return cut(text, limit);
+}
+
+export function resumeCommand({ context }: History, session: Session): string | null {
+  const launch = launchOf(context, session, { mode: "resume" });
+  return "refused" in launch ? null : commandLine(context, session, launch);
+}
+
+const COST_FIELDS = new Set(["cost_usd", "unpriced_models", "estimated_models", "cost_is_lower_bound"]);
+
+/** Prices are loaded only if a field that is `wanted` needs them. */
+export async function sessionGetters(
+  history: History,
+  limits: Values<typeof FIELD_LIMITS> & Pick<Scope, "subagents">,
+  wanted: readonly string[],
+  note: Run["note"],
+): Promise<Getters> {
+  const priced = wanted.some((name) => COST_FIELDS.has(name));
+  const told = new Set<string>();
+  const noteOnce = (text: string) => {
+    if (!told.has(text)) note(text);
+    told.add(text);
+  };
+  const isPartial = ({ session }: Selected) => hasPartialUsage(history.index, [session.row]);
+  const readTokens = (name: "inputTokens" | "outputTokens") => (selected: Selected) => {
+    if (!told.has(PARTIAL_TOKENS_NOTE) && isPartial(selected)) noteOnce(PARTIAL_TOKENS_NOTE);
+    return selected.session[name];
+  };
+  const costs = priced ? (await import("./session-costs.ts")).sessionCosts(history, !limits.subagents, noteOnce) : null;
+  const prompts = ({ session }: Selected) => [...textsOf(history, session, LANE.user)];
+  const { catalog } = history;
+  const withSubagents = (session: Session) => (limits.subagents ? [session] : branchOf(history, session).members);
+  return {
+    agent: ({ session }) => session.agent,
+    project: ({ session }) => projectName(session),
+    project_raw: ({ session }) => session.projectRaw ?? session.cwd,
+    modified_at: ({ session }) => new Date(session.modifiedAt),
+    created_at: ({ session }) => new Date(session.createdAt),
+    title: ({ session }) => titleOf(history, session, limits.title_limit),
+    first_prompt: ({ session }) => textsOf(history, session, LANE.user).next().value ?? null,
+    last_prompt: (selected) => prompts(selected).at(-1) ?? null,
+    prompts,
+    responses: ({ session }) => [...textsOf(history, session, LANE.assistant)],
+    messages: ({ session }) => Array.from(messagesOf(history, session), ({ role, text }) => ({ role, text })),
+    transcript: ({ session }) => transcriptOf(history, session, limits.transcript_limit ?? 500),
+    matched: ({ matched }) => matched,
+    path: ({ session }) => session.path,
+    cwd: ({ session }) => session.cwd,
+    id: ({ session }) => session.id,
+    resume_cmd: ({ session }) => resumeCommand(history, session),
+    turns: ({ session }) => session.promptCount,
+    size: ({ session }) => session.size,
+    state: ({ session }) => history.stateOf(session).state,
+    running: ({ session }) => history.isOpen(session),
+    pid: ({ session }) => history.liveOf(session)?.pid ?? null,
+    archived: ({ session }) => session.archived,
+    kept: ({ session }) => session.kept,
+    pinned: ({ session }) => session.pinned ?? false,
+    hidden: ({ session }) => session.hidden ?? false,
+    parent_id: ({ session }) => session.parentId,
+    thread_id: ({ session }) => catalog.threads.getThreadId(catalog.familyOf(session).session),
+    continues: ({ session }) => catalog.threads.getOrigin(session)?.id ?? session.forkedFrom,
+    commits: ({ session }) => listCommits(history.index, withSubagents(session)),
+    pull_requests: ({ session }) => listPullRequests(history.index, withSubagents(session)),
+    branch: ({ session }) => session.branch,
+    model: ({ session }) => session.model,
+    tool_calls: ({ session }) => session.toolCalls,
+    tool_errors: ({ session }) => countUnsuccessfulCalls(history.index, session),
+    files_edited: ({ session }) => editedFiles(history.index, session),
+    input_tokens: readTokens("inputTokens"),
+    output_tokens: readTokens("outputTokens"),
+    cache_read_tokens: ({ session }) => session.cacheReadTokens,
+    cache_write_tokens: ({ session }) => session.cacheWriteTokens,
+    cost_usd: ({ session }) => costs?.(session).usd ?? null,
+    unpriced_models: ({ session }) => costs?.(session).unpriced_models ?? null,
+    estimated_models: ({ session }) => costs?.(session).estimated_models ?? null,
+    cost_is_lower_bound: ({ session }) => costs?.(session).cost_is_lower_bound ?? null,
+    tokens_are_lower_bound: isPartial,
+    remote: () => null,
+  };
+}

@@ -1,0 +1,22 @@
+import type { Context } from "../config/context.ts";
+import type { Session } from "../model/session.ts";
+import { UserError } from "../model/user-error.ts";
+import { History } from "../search/history.ts";
+import { locateIndex } from "../store/location.ts";
+import { withIndex } from "../sync/recovery.ts";
+
+/** Works on one session as it stands in the index, for a caller that keeps the index current by other means. */
+export function withIndexed<T>(
+  context: Context,
+  key: string,
+  options: Readonly<{ masked: boolean }>,
+  work: (history: History, session: Session) => Promise<T>,
+): Promise<T> {
+  return withIndex(locateIndex(context.host).path, async (index) => {
+    index.freeze();
+    const history = new History(context, index, options);
+    const session = history.catalog.withKey(key);
+    if (!session) throw new UserError("This session is no longer there.");
+    return work(history, session);
+  });
+}

@@ -1,0 +1,52 @@
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import type { Context } from "../config/context.ts";
+import { maskRecords } from "../insights/raw-secrets.ts";
+import type { Range } from "../model/normalize.ts";
+import type { Session } from "../model/session.ts";
+import { errorCode } from "../model/user-error.ts";
+import type { History } from "../search/history.ts";
+import type { Matcher } from "../search/matcher.ts";
+import { rawOf } from "./copies.ts";
+
+const BATCH_LENGTH = 1 << 20;
+const KEY_LENGTH = 20_000;
+
+async function* batchesOf(context: Context, session: Session): AsyncGenerator<string[]> {
+  const input = Readable.from(rawOf(context, session), { objectMode: false });
+  let batch: string[] = [];
+  let length = 0;
+  try {
+    for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+      batch.push(line);
+      length += line.length;
+      // A private key is known for a secret only when it is whole.
+      if (line.includes("-----BEGIN ") && line.length < KEY_LENGTH)
+        length = Math.min(length, BATCH_LENGTH - KEY_LENGTH);
+      if (length < BATCH_LENGTH) continue;
+      yield batch;
+      [batch, length] = [[], 0];
+    }
+    yield batch;
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+  } finally {
+    input.destroy();
+  }
+}
+
+/** The first line of the agent's own records that matches. */
+export async function firstRawMatch(
+  { context, masked }: History,
+  session: Session,
+  matcher: Matcher,
+): Promise<{ text: string; range: Range } | undefined> {
+  for await (const batch of batchesOf(context, session)) {
+    const lines = masked && batch.length > 0 ? maskRecords(batch.join("\n")).split("\n") : batch;
+    const found = matcher.ranges(lines, 1);
+    const at = found.findIndex((ranges) => ranges.length > 0);
+    const [text, range] = [lines[at], found[at]?.[0]];
+    if (text !== undefined && range) return { text, range };
+  }
+  return undefined;
+}

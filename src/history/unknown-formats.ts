@@ -1,0 +1,21 @@
+import type { History } from "../search/history.ts";
+import { countSources } from "../store/sources.ts";
+import { surveysOf } from "../sync/scan.ts";
+
+/** An empty listing is common, so it does not wait for the check of a larger root. The doctor and the browser make that. */
+const MAX_SOURCES = 1000;
+
+/** A sentence to follow an empty listing, if some history is in a format that `ah` does not read. Otherwise empty. */
+export async function mentionUnknownFormats({ index, roots }: History): Promise<string> {
+  const { findUnknownStores } = await import("../sync/unknown-stores.ts");
+  const small = roots.filter((root) => countSources(index, root) <= MAX_SOURCES);
+  const agents = [
+    ...new Set(
+      surveysOf(index, small)
+        .flatMap(findUnknownStores)
+        .map(({ agent }) => agent),
+    ),
+  ];
+  if (agents.length === 0) return "";
+  return ` There is history of ${agents.join(", ")} in a format that this version of ah does not read: ah doctor shows it.`;
+}

@@ -1,0 +1,19 @@
+/** The entry of each thread and process that works in the background. The build gives it the name of its bundle. */
+
+import { currentHost } from "../config/host.ts";
+import { runBundle } from "./code-cache.ts";
+import { leaveSudo } from "./sudo.ts";
+
+/** They are stopped without notice, so their code is kept once they are under way. */
+const UNDER_WAY_MS = 1500;
+
+// The library starts its process from a program that may still be root.
+leaveSudo();
+
+const name = process.env.AH_BUILD_BUNDLE ?? "";
+const bundle = runBundle<{ onCodeKept?(): void } | undefined>(`./${name}.bundle.js`, currentHost(), [name]);
+const keep = () => {
+  bundle.keep(name);
+  bundle.exports?.onCodeKept?.();
+};
+setTimeout(keep, bundle.precompiled ? 0 : UNDER_WAY_MS).unref();

@@ -1,0 +1,94 @@
+/**
+ * Runs a bundle from the code that V8 compiled for it the last time. Parsing takes most of a short command's time
+ * otherwise, and Node 20 has no such cache of its own.
+ */
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
+import { cacheFolder, type Host } from "../config/host.ts";
+import { readPrivateFile, secureFolder } from "./private-files.ts";
+
+/** V8 checks neither that the code is whole nor that it was made from this source. */
+const CHECKSUM_BYTES = 4;
+
+export type Bundle<Exports> = Readonly<{
+  exports: Exports;
+  /** It began from code that was kept. */
+  precompiled: boolean;
+  /** Stores what has been compiled so far under a name, unless the run began from that. */
+  keep(name: string): void;
+}>;
+
+/** What scripts/libraries.js sets apart: a loader for each path that the program imports. */
+type Library = Readonly<Record<string, () => unknown>>;
+
+/** What scripts/libraries.js puts before the name of a module that is loaded only when it is used. */
+const LATE = "late:";
+
+const lateModule = (load: () => unknown) => new Proxy({}, { get: (_, name) => Reflect.get(Object(load()), name) });
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    // Without the cache, the bundle is only slower to start.
+    return undefined;
+  }
+}
+
+/** `names` are those that the code may have been kept under, best first. Only what a run used is compiled, so each kind of run has its own. */
+export function runBundle<Exports>(file: string, host: Host, names: readonly string[]): Bundle<Exports> {
+  const path = fileURLToPath(new URL(file, import.meta.url));
+  const source = readFileSync(path);
+  const checksum = (code: Uint8Array) => crc32(code, crc32(source));
+  const pathOf = (name: string) => join(cacheFolder(host), `compiled-${name}`);
+  let found: { name: string; code: Buffer } | undefined;
+  for (const name of names) {
+    found ??= attempt(() => {
+      // The checksum only notices damage: anyone who can write the file can compute it.
+      secureFolder(cacheFolder(host));
+      const kept = readPrivateFile(pathOf(name));
+      const code = kept.subarray(CHECKSUM_BYTES);
+      return kept.readUInt32LE() === checksum(code) ? { name, code } : undefined;
+    });
+  }
+
+  const script = new Script(`(function(module,require,__filename){${source.toString("latin1")}\n})`, {
+    filename: path,
+    cachedData: found?.code,
+  });
+  const module = Object.create(null);
+  const libraries = new Map<string, Bundle<Library>>();
+  const plainRequire = createRequire(path);
+  const load = (wanted: string): unknown => {
+    if (wanted.startsWith(LATE)) return lateModule(() => load(wanted.slice(LATE.length)));
+    const [, name, part = ""] = /^library:(\w+):(.+)/.exec(wanted) ?? [];
+    if (!name) return plainRequire(wanted);
+    const library = libraries.get(name) ?? runBundle<Library>(`./${name}.library.js`, host, [`library-${name}`]);
+    libraries.set(name, library);
+    return library.exports[part]?.();
+  };
+  script.runInThisContext()(module, load, path);
+  const keep = (name: string) => {
+    for (const [each, library] of libraries) library.keep(`library-${each}`);
+    if (name === found?.name && !script.cachedDataRejected) return;
+    const kept = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), script.createCachedData()]);
+    kept.writeUInt32LE(checksum(kept.subarray(CHECKSUM_BYTES)));
+    attempt(() => {
+      secureFolder(cacheFolder(host));
+      const draft = `${pathOf(name)}.new`;
+      // A draft that is already there would keep its owner and mode, or could be a link.
+      rmSync(draft, { force: true });
+      try {
+        writeFileSync(draft, kept, { mode: 0o600, flag: "wx" });
+        renameSync(draft, pathOf(name));
+      } finally {
+        rmSync(draft, { force: true });
+      }
+    });
+  };
+  return { exports: module.exports, precompiled: found !== undefined && !script.cachedDataRejected, keep };
+}

@@ -1,0 +1,116 @@
+/** One word, phrase or regular expression of a query, and how to look for it in titles and chunks. */
+import { foldToBytes, indexOfFolded, locate, type Range } from "../model/normalize.ts";
+import type { Session } from "../model/session.ts";
+import { type Need, needText } from "../store/bloom-filter.ts";
+import type { Candidates } from "../store/candidates.ts";
+import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
+import { rowsEditing } from "../store/edited-names.ts";
+import type { History } from "./history.ts";
+import { Matcher } from "./matcher.ts";
+import { isWordByte } from "./proximity.ts";
+import type { RegexTerm, TextTerm } from "./query.ts";
+
+/** With an extension or a folder, a dot file, or one of the usual names that have neither. */
+const FILE_NAME = /(?:^|\w)\.\w+$|\w\/\w|\wfile$|^(?:readme|licen[cs]e|changelog|codeowners)$/i;
+
+export class Probe {
+  readonly text: string;
+  /** The folded text. Null for a regular expression. */
+  readonly needle: Buffer | null;
+  readonly mayNameFile: boolean;
+  /** While this is above 0, so many more chunks are read without asking the signatures. A common word is in the first few. */
+  unfilteredReads = 0;
+  readonly #matcher: Matcher | null;
+  readonly #history: History;
+  readonly #need: Need;
+  /** In a chunk, it does not count inside a word, as "rate limit" is in "deliberate limitation". */
+  readonly #atWordStart: boolean;
+  /** What a regular expression found in titles. */
+  readonly #titles = new WeakMap<Session, boolean>();
+  /** The generation of the index that the three fields below were read from. */
+  #generation = -1;
+  #candidates: Candidates | undefined;
+  #titled: Uint8Array | undefined;
+  #editors: ReadonlySet<number> | undefined;
+
+  constructor(term: Pick<TextTerm | RegexTerm, "type" | "text">, history: History, { atWordStart = false } = {}) {
+    this.text = term.text;
+    this.#history = history;
+    this.#atWordStart = atWordStart;
+    this.#matcher = term.type === "regex" ? new Matcher(term.text) : null;
+    this.needle = this.#matcher ? null : foldToBytes(term.text);
+    this.mayNameFile = !this.#matcher && FILE_NAME.test(term.text);
+    this.#need = this.#matcher?.need ?? needText(foldToBytes(term.text));
+  }
+
+  #dropOutdated(): void {
+    const { generation } = this.#history.texts;
+    if (generation === this.#generation) return;
+    this.#generation = generation;
+    this.#candidates = undefined;
+    this.#titled = undefined;
+    this.#editors = undefined;
+  }
+
+  /** The chunks that may hold it. */
+  get candidates(): Candidates {
+    this.#dropOutdated();
+    this.#candidates ??= this.#history.texts.candidates(this.#need);
+    return this.#candidates;
+  }
+
+  /** False only if it is in the name of no file that the session changed. */
+  mayBeEditedIn(session: Session): boolean {
+    if (!this.needle) return false;
+    this.#dropOutdated();
+    this.#editors ??= rowsEditing(this.#history.index, this.needle);
+    return this.#editors.has(session.row);
+  }
+
+  inTitle(session: Session): boolean {
+    if (this.needle) {
+      this.#dropOutdated();
+      this.#titled ??= this.#history.catalog.titles.holding(this.needle);
+      return this.#titled[session.row] === 1;
+    }
+    const found = this.#titles.get(session) ?? this.ranges(session.title, 1).length > 0;
+    this.#titles.set(session, found);
+    return found;
+  }
+
+  /**
+   * Where it first occurs in the chunk's folded text, or undefined if it does not. Null for a regular expression, which
+   * matches the text itself. `isWanted` limits the search to some entries.
+   */
+  findIn(chunk: Chunk, isWanted?: (entry: number) => boolean): Range | null | undefined {
+    const { needle } = this;
+    if (!needle) {
+      const isCounted = (fragment: number) => isWanted?.(chunk.fragmentEntries()[fragment] ?? 0) ?? true;
+      return this.fragmentsIn(chunk).some(isCounted) ? null : undefined;
+    }
+    const folded = isWanted ? chunk.folded : chunk.foldedForNow;
+    for (let at = indexOfFolded(folded, needle); at >= 0; ) {
+      const isInWord = this.#atWordStart && isWordByte(folded, at) && isWordByte(folded, at - 1);
+      if (!isInWord && (isWanted?.(chunk.findEntryAt(at)) ?? true)) return [at, at + needle.length];
+      at = indexOfFolded(folded, needle, isInWord ? at + 1 : folded.indexOf(FRAGMENT_END, at));
+    }
+    return undefined;
+  }
+
+  /** The places, among the chunk's fragments, of those that hold it. */
+  fragmentsIn(chunk: Chunk): number[] {
+    if (!this.needle) return this.#matcher?.firsts(chunk.fragments()).flatMap((range, i) => (range ? i : [])) ?? [];
+    return chunk.findFragments(this.needle);
+  }
+
+  ranges(text: string, limit: number): Range[] {
+    return this.#matcher ? (this.#matcher.ranges([text], limit)[0] ?? []) : locate(text, [this.text], limit);
+  }
+
+  /** What to highlight in some texts: its own text, or whatever it matches in them. */
+  needlesIn(texts: readonly string[], limit: number): string[] {
+    if (!this.#matcher) return [this.text];
+    const found = this.#matcher.ranges(texts, limit);
+    return found.flatMap((ranges, i) => ranges.map((range) => texts[i]?.slice(...range).slice(0, 500) ?? ""));
+  }
+}

@@ -1,0 +1,26 @@
+/** Brotli's fastest level packs faster than zlib's, to about the same size. It has no checksum, so we add one. */
+import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
+import { collectGarbage, HUGE_BYTES } from "../runtime/memory.ts";
+import { DamagedIndex } from "./database.ts";
+
+/** The checksum of all that follows it, and the unpacked length. */
+const HEADER_BYTES = 8;
+const params = { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_LGWIN]: 18 };
+
+export function pack(bytes: Buffer): Buffer {
+  const packed = brotliCompressSync(bytes, { params, chunkSize: Math.max(1024, bytes.length >> 1) });
+  const body = Buffer.allocUnsafe(HEADER_BYTES + packed.length);
+  packed.copy(body, HEADER_BYTES);
+  body.writeUInt32LE(bytes.length, 4);
+  body.writeUInt32LE(crc32(body.subarray(4)), 0);
+  return body;
+}
+
+export function unpack(body: Buffer): Buffer {
+  if (body.length <= HEADER_BYTES || body.readUInt32LE(0) !== crc32(body.subarray(4))) {
+    throw new DamagedIndex("a chunk of the index has changed");
+  }
+  if (body.readUInt32LE(4) > HUGE_BYTES) collectGarbage();
+  // With room to spare, it comes out as one buffer of the right size, uncopied.
+  return brotliDecompressSync(body.subarray(HEADER_BYTES), { chunkSize: body.readUInt32LE(4) + 64 });
+}

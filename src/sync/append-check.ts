@@ -1,0 +1,68 @@
+import { statSync } from "node:fs";
+import type { Source } from "../agents/agent.ts";
+import { checksumFile, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "../vault/checksum.ts";
+
+/** Evidence of what a source held when it was read, to tell a later append from a rewrite. */
+export type Witness = Readonly<{
+  files: string;
+  size: number;
+  modifiedAt: number;
+  stamp: string;
+  length: number;
+  digest: string;
+  /** Of all `length` bytes. Null for a small file, which the digest covers. */
+  checksum: number | null;
+  /** False if only the ends of a huge file were compared when it last grew. */
+  verified: boolean;
+}>;
+
+const filesOf = (source: Source) => [source.path, ...(source.others ?? [])].join("\n");
+
+function extendChecksum(path: string, length: number, earlier?: Witness): number | null {
+  if (length <= 2 * END_BYTES) return null;
+  if (!earlier || earlier.checksum === null) return checksumFile(path, 0, length);
+  return checksumFile(path, earlier.length, length, earlier.checksum);
+}
+
+export function matchesChecksum(path: string, { length, checksum }: Witness): boolean {
+  return checksum === null || checksumFile(path, 0, length) === checksum;
+}
+
+/** Taken before reading: a rewrite during the reading then shows as one the next time. Null if the path is no file. */
+export function witnessOf(source: Source, earlier?: Witness): Witness | null {
+  try {
+    const stamp = stampOf(statSync(source.path));
+    const digest = digestOf(source.path);
+    return {
+      files: filesOf(source),
+      size: source.size,
+      modifiedAt: source.modifiedAt,
+      stamp,
+      ...digest,
+      checksum: extendChecksum(source.path, digest.length, earlier),
+      verified: !earlier || earlier.length <= FULL_CHECK_BYTES,
+    };
+  } catch {
+    return null;
+  }
+}
+
+/** The witness of all that a reading saw, which may be more than was there at its start. Null if the file was rewritten meanwhile. */
+export function witnessAfter(source: Source, before: Witness): Witness | null {
+  try {
+    if (stampOf(statSync(source.path)) === before.stamp) return before;
+    const after = witnessOf(source, before);
+    const grew = after !== null && after.length > before.length;
+    return grew && digestOf(source.path, before.length).digest === before.digest ? after : null;
+  } catch {
+    return null;
+  }
+}
+
+export function onlyAppended(source: Source, before: Witness): boolean {
+  if (filesOf(source) !== before.files) return false;
+  const writtenInPlace = source.size <= before.size && source.modifiedAt !== before.modifiedAt;
+  if (writtenInPlace && before.length > 2 * END_BYTES) return false;
+  if (digestOf(source.path, before.length).digest !== before.digest) return false;
+  return before.length > FULL_CHECK_BYTES || matchesChecksum(source.path, before);
+}

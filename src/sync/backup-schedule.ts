@@ -1,0 +1,74 @@
+/** Starts the detached process that copies what a command has left uncopied. */
+import type { SpawnOptions } from "node:child_process";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Context, vaultFolder } from "../config/context.ts";
+import { takeLock } from "../runtime/lock.ts";
+import type { Index } from "../store/database.ts";
+import { listUnverified } from "../store/sources.ts";
+import { firstRunNotice } from "../vault/folder.ts";
+import { sessionsFolder } from "../vault/paths.ts";
+import { mayWait } from "./backup.ts";
+import type { Unchanged } from "./scan-cache.ts";
+
+/** A live session grows between any two commands, so growth alone starts a backup at most this often. */
+const INTERVAL_MS = 5 * 60_000;
+
+export const takeBackupLock = (indexPath: string) => takeLock(join(dirname(indexPath), "backup"));
+
+export const countSources = (roots: readonly Unchanged[]) => roots.reduce((sum, { census }) => sum + census[0], 0);
+
+/** The file's time is that of the last start, and its text is the number of sources then. */
+function wasStartedRecently(record: string, sources: number): boolean {
+  try {
+    const age = Date.now() - statSync(record).mtimeMs;
+    return Math.abs(age) < INTERVAL_MS && readFileSync(record, "utf8") === String(sources);
+  } catch {
+    return false;
+  }
+}
+
+/** Gives false if one is running already. */
+function spawnWorker(indexPath: string, record: string, sources: number): boolean {
+  const release = takeBackupLock(indexPath);
+  if (!release) return false;
+  release();
+  writeFileSync(record, String(sources), { mode: 0o600 });
+  const script = fileURLToPath(new URL("./backup-worker.js", import.meta.url));
+  // It shares no stream with the command, since a pipe's reader waits until all of those are closed.
+  const options: SpawnOptions = { detached: true, stdio: "ignore", windowsHide: true };
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  spawn(process.execPath, ["--max-semi-space-size=8", script, indexPath], options)
+    .on("error", () => {})
+    .unref();
+  return true;
+}
+
+/**
+ * Gives the function that starts a backup, if one is due. If that is never called, the backup starts when this process
+ * exits, as it does at once on a closed pipe.
+ */
+export function scheduleBackup(
+  context: Context,
+  index: Index,
+  roots: readonly Unchanged[],
+  note: (text: string) => void,
+): (() => void) | undefined {
+  if (!context.settings.vault.enabled || context.host.env.AH_BACKGROUND_BACKUP === "0") return undefined;
+  const [record, sources] = [join(dirname(index.path), "backup-started"), countSources(roots)];
+  const hasWork = (each: Unchanged) => mayWait(index, each, Infinity) || listUnverified(index, each.root).length > 0;
+  if (wasStartedRecently(record, sources) || !roots.some(hasWork)) return undefined;
+  const start = () => {
+    process.off("exit", start);
+    const vault = vaultFolder(context);
+    const isFirst = !existsSync(record) && !existsSync(sessionsFolder(vault));
+    try {
+      if (spawnWorker(index.path, record, sources) && isFirst) note(`${firstRunNotice(vault)}.`);
+    } catch {
+      // The cache is full or gone. The command has done its own work, and the next one tries again.
+    }
+  };
+  process.once("exit", start);
+  return start;
+}

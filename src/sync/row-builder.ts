@@ -1,0 +1,183 @@
+import type { KnownFormat, Recorder } from "../agents/agent.ts";
+import { isReadable } from "../agents/shared/tracked-fs.ts";
+import { countRecord } from "../agents/shared/unknown-records.ts";
+import { detectPublishing, findLinks, findPublished } from "../insights/links.ts";
+import { classifyResult, detectProbe } from "../insights/outcome.ts";
+import { type Entry, type Event, isTurnPrompt, type Usage } from "../model/event.ts";
+import type { Json } from "../model/json.ts";
+import type { Link } from "../model/link.ts";
+import type { Facts } from "../model/session.ts";
+import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
+import { Rows } from "../store/writes.ts";
+import { countEntry, markInherited, markRewound, type OpenCall, type Tally, withFacts } from "./session-accumulator.ts";
+
+const MAX_FOLDERS = 100;
+/** Rows of a large source are handed on in parts of this size, so that memory does not grow with the file. */
+const SPILL_BYTES = 4 * 1024 * 1024;
+
+export type DraftOptions = Readonly<{
+  tally: Tally;
+  knownRecords?: KnownFormat["records"];
+  /** One for each lane, empty. */
+  builders: readonly ChunkBuilder[];
+  /** Called before a lane's first new entry. May load the builder with the lane's last chunk, and give that chunk's id. */
+  reopen?(lane: number, builder: ChunkBuilder): number | undefined;
+  spill?(rows: Rows): void;
+}>;
+
+/** Turns what a reader finds into rows for the index. */
+export class Draft implements Recorder {
+  readonly tally: Tally;
+  endsUnfinished = false;
+  readonly #options: DraftOptions;
+  readonly #open: Map<string, OpenCall>;
+  readonly #touchedLanes = new Set<number>();
+  #rows = new Rows();
+
+  constructor(options: DraftOptions) {
+    this.#options = options;
+    this.tally = options.tally;
+    this.#open = new Map(options.tally.open);
+    for (const builder of options.builders) builder.clear();
+  }
+
+  get next(): number {
+    return this.tally.entries;
+  }
+
+  add(event: Event): void {
+    if (event.type === "usage") {
+      this.#addUsage(event.responseId ? event : { ...event, responseId: this.#identifyResponse(event) });
+      return;
+    }
+    const answered = event.type === "result" ? this.#open.get(event.callId) : undefined;
+    const entry = event.type === "result" ? classifyResult(event, answered?.probe) : event;
+    this.#addRow(entry, answered);
+    this.#addLinks(entry, answered);
+    this.#addText(entry);
+    // A background command ends at any time, which says nothing about the turn.
+    if (answered?.interim === undefined) countEntry(this.tally, entry);
+    else this.tally.entries += 1;
+    if (this.#rows.bytes > SPILL_BYTES && this.#options.spill) {
+      this.#options.spill(this.#rows);
+      this.#rows = new Rows();
+    }
+  }
+
+  /** Without an id, a copied response is known by its time to the millisecond, and by all that was said before it. */
+  #identifyResponse({ at }: Usage): string | undefined {
+    return at !== null && at % 1000 !== 0 ? `${at} ${this.tally.digest} ${this.tally.usages}` : undefined;
+  }
+
+  #addUsage(usage: Usage): void {
+    if (usage.run !== undefined) {
+      this.#rows.runningTotals.push(usage);
+      return;
+    }
+    const last = this.#rows.usage.at(-1);
+    // The index would replace the earlier row too; this only spares it the work.
+    if (last && usage.responseId && last[2].responseId === usage.responseId) last.splice(1, 2, this.next, usage);
+    else this.#rows.usage.push([this.tally.usages++, this.next, usage]);
+  }
+
+  #addLinks(entry: Entry, answered: OpenCall | undefined): void {
+    const publishes = answered?.publishes;
+    const links = entry.type === "result" && publishes ? findPublished(entry.text, publishes) : findLinks(entry);
+    for (const link of links) this.link(link);
+  }
+
+  link(link: Link): void {
+    this.#rows.links.push([this.next, link]);
+  }
+
+  #addRow(entry: Entry, answered: OpenCall | undefined): void {
+    const rows = this.#rows;
+    if (isTurnPrompt(entry)) rows.prompts.set(this.next, entry.at);
+    if (entry.type !== "call" && entry.type !== "result") return;
+    const call = entry.type === "call" ? this.next : answered?.entry;
+    if (call === undefined) return;
+    if (entry.type === "call") {
+      this.#open.set(entry.id, { entry: call, probe: detectProbe(entry.command), publishes: detectPublishing(entry) });
+      const { at, name, action, command = null, folder = null } = entry;
+      rows.calls.set(call, { at, name, action, command, folder });
+      rows.bytes += 200 + (entry.command?.length ?? 0);
+      for (const path of entry.files ?? []) rows.files.push([call, path]);
+    } else {
+      const { callId, failed, cause = null, exitCode = null, childId = null } = entry;
+      const interim = answered?.interim ?? null;
+      if (entry.running && interim === null) this.#open.set(callId, { ...answered, entry: call, interim: this.next });
+      else this.#open.delete(callId);
+      rows.outcomes.set(call, [this.next, interim, +failed, cause, exitCode, childId]);
+    }
+    for (const change of entry.changes ?? []) {
+      rows.files.push([call, change.path]);
+      if (change.movedTo) rows.files.push([call, change.movedTo]);
+    }
+  }
+
+  #addText(entry: Entry): void {
+    const { tally } = this;
+    const lane = laneOf(entry);
+    const builder = this.#options.builders[lane];
+    if (!builder) return;
+    if (!this.#touchedLanes.has(lane)) {
+      this.#touchedLanes.add(lane);
+      const replaced = this.#options.reopen?.(lane, builder);
+      if (replaced !== undefined) this.#rows.replacedChunks.push(replaced);
+    }
+    const [digest, fragments] = builder.add(entry, this.next, tally.fragments, tally.digest);
+    if (entry.type !== "thinking") {
+      tally.digest = digest;
+      tally.fragments += fragments;
+    }
+    if (builder.full) this.#pack(builder);
+  }
+
+  #pack(builder: ChunkBuilder): void {
+    const chunk = builder.pack();
+    this.#rows.chunks.push(chunk);
+    this.#rows.bytes += chunk.body.length;
+  }
+
+  facts(facts: Facts): void {
+    this.tally.facts = withFacts(this.tally.facts, facts);
+  }
+
+  folder(path: string): void {
+    const { folders } = this.tally;
+    if (folders.length < MAX_FOLDERS && !folders.includes(path)) folders.push(path);
+  }
+
+  inherit(): void {
+    markInherited(this.tally);
+  }
+
+  rewind(from: number): void {
+    if (from < this.next) markRewound(this.tally, from);
+  }
+
+  needs(path: string): void {
+    this.tally.needs[path] = isReadable(path);
+  }
+
+  count(record: Json): void {
+    const { knownRecords } = this.#options;
+    if (knownRecords) countRecord(this.tally.records, record, knownRecords);
+  }
+
+  skip(): void {
+    this.tally.skipped += 1;
+  }
+
+  unfinished(): void {
+    this.endsUnfinished = true;
+  }
+
+  /** The rows that have not been spilled. The tally is complete after this. */
+  finish(): Rows {
+    for (const builder of this.#options.builders) if (!builder.empty) this.#pack(builder);
+    this.tally.open = [...this.#open];
+    if (this.tally.facts.leaf) this.link({ kind: "leaf", value: this.tally.facts.leaf });
+    return this.#rows;
+  }
+}

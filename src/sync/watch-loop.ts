@@ -1,0 +1,77 @@
+import { type LiveSessions, liveSessions } from "../agents/live.ts";
+import type { Root } from "../agents/roots.ts";
+import { BUSY } from "../agents/shared/database.ts";
+import { Disk } from "../agents/shared/tracked-fs.ts";
+import type { VaultSettings } from "../config/settings.ts";
+import type { Index } from "../store/database.ts";
+import { type Kept, keepSessions } from "./backup.ts";
+import { Changes } from "./folder-watcher.ts";
+import { Lull } from "./idle-timer.ts";
+import { withIndex } from "./recovery.ts";
+import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
+import { findVerifyDelay, verifyAndKeep } from "./verify.ts";
+import { createWatchList } from "./watch-list.ts";
+import { type Handover, handoverOf } from "./watch-state.ts";
+
+const LONGEST_REST_MS = 2000;
+/** Checking a huge file in full holds up the updates, so it waits for a pause in the writing, but not for ever. */
+const QUIET_MS = 2000;
+const LONGEST_POSTPONEMENT_MS = 5 * 60_000;
+
+export type FollowOptions = RefreshOptions &
+  Readonly<{
+    changes?: Changes;
+    onRebuild?(): void;
+    /** Keep copies in the vault too, whenever the index is current. */
+    keep?: Readonly<{ settings: VaultSettings; onFirst?(): void; onKept(kept: Kept): void }>;
+    /** Offer to leave the watching to another, once there has been nothing to do for this long. */
+    rest?: Readonly<{ afterMs: number; onOffer(handover: Handover): void }>;
+  }>;
+
+/** Refreshes the index now and after every change, for as long as the caller goes on asking. */
+export async function* follow(
+  indexPath: string,
+  roots: readonly Root[],
+  { changes = new Changes(), onRebuild, keep, rest, ...options }: FollowOptions,
+): AsyncGenerator<Refreshed & { live: LiveSessions }> {
+  const indexed = <T>(work: (index: Index) => Promise<T>) => withIndex(indexPath, work, onRebuild);
+  const lull = rest && new Lull(rest.afterMs, changes.poke);
+  let [readAt, verifiedAt] = [0, performance.now()];
+  let verifyTimer: NodeJS.Timeout | undefined;
+  try {
+    for (let full = options.full ?? false; ; full = false) {
+      const start = performance.now();
+      const refreshed = await indexed((index) => refresh(index, roots, { ...options, full }));
+      const disk = new Disk();
+      const live = liveSessions(roots, disk);
+      const took = performance.now() - start;
+      yield { ...refreshed, live };
+      changes.watch(createWatchList(roots, [disk, ...refreshed.surveys.map((survey) => survey.disk)], live));
+      const rested = performance.now() + Math.max(1000, 5 * took);
+      const shouldPause = () => changes.pending && performance.now() > rested;
+      const kept = keep && (await indexed((index) => keepSessions(index, refreshed.surveys, { ...keep, shouldPause })));
+      if (kept) keep?.onKept(kept);
+      if (refreshed.failures.some(({ reason }) => reason === BUSY)) changes.poke();
+      if (refreshed.read > 0) readAt = performance.now();
+      const delay = keep && (await indexed(async (index) => findVerifyDelay(index, roots)));
+      clearTimeout(verifyTimer);
+      if (keep && delay !== undefined) {
+        const quietAt = Math.min(readAt + QUIET_MS, verifiedAt + LONGEST_POSTPONEMENT_MS);
+        const wait = Math.max(delay, quietAt - performance.now());
+        if (wait === 0) await indexed((index) => verifyAndKeep(index, roots, { settings: keep.settings }));
+        if (wait === 0) verifiedAt = performance.now();
+        // After a check, the next round lets the caller show what it changed.
+        verifyTimer = setTimeout(changes.poke, wait);
+      } else verifiedAt = performance.now();
+      if (lull?.isOverAfter(start, refreshed, kept) && delay === undefined) {
+        const handover = await indexed(async (index) => handoverOf(index, refreshed.surveys, live, disk));
+        if (handover) rest?.onOffer(handover);
+      }
+      await changes.next(Math.min(LONGEST_REST_MS, 5 * took));
+    }
+  } finally {
+    clearTimeout(verifyTimer);
+    lull?.close();
+    changes.close();
+  }
+}

@@ -1,0 +1,293 @@
+/** Brings the kept copy of one session up to date. The caller holds the vault's lock. */
+import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Digest, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "./checksum.ts";
+import { hasPack, isVerified, needsRepair } from "./completeness.ts";
+import { isSound } from "./content.ts";
+import { writeWhole } from "./folder.ts";
+import {
+  type Copy,
+  DamagedManifest,
+  type Fullness,
+  type KeptFile,
+  type LastReply,
+  listPacks,
+  type Manifest,
+  outweighs,
+  readManifest,
+  type Settled,
+} from "./manifest.ts";
+import { extendPack, matchesFile } from "./packs.ts";
+import { manifestPath, packPath, type RootName, sessionsFolder, shelfOf, shelvedNames } from "./paths.ts";
+import { removePacks, replaceCopies } from "./record.ts";
+import { findUnshared, shareVersions } from "./sharing.ts";
+import { isPrefix } from "./versions.ts";
+
+export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" | "known" | "facts"> &
+  Readonly<{
+    root: RootName;
+    key: string;
+    fingerprint: string;
+    /** Each file by the path to keep it under, with the one to read. The main file comes first. */
+    files: readonly (readonly [path: string, from: string])[];
+    /** A file of the last copy that is not among these was replaced, and is dropped. */
+    listsAllFiles?: boolean;
+    entries: number;
+    /** For each prompt, a checksum of the session's text up to there. */
+    promptDigests: readonly number[];
+    /** The last entry that its agent is done with, if that can be told. */
+    settled: Settled | undefined;
+    /** Whether its text still begins so. */
+    startsWith(settled: Settled): boolean;
+    lastReply: LastReply | undefined;
+    /** Whether that entry still begins with the same text. */
+    hasReply(reply: LastReply): boolean;
+    /** A file that changed after this time may no longer hold those entries and prompts. */
+    seenAt(path: string): number;
+  }>;
+
+type Present = Readonly<{ path: string; from: string; stats: Stats; stamp: string }>;
+
+function present(original: Original): Present[] {
+  return original.files.flatMap(([path, from]) => {
+    const stats = statSync(from, { throwIfNoEntry: false });
+    return stats?.isFile() ? { path, from, stats, stamp: stampOf(stats) } : [];
+  });
+}
+
+/** A damaged record is written anew, beside the packs that it named: they may be all that is left. */
+function earlierManifest(path: string): Manifest | undefined {
+  try {
+    return existsSync(path) ? readManifest(path) : undefined;
+  } catch (error) {
+    if (error instanceof DamagedManifest) return undefined;
+    throw error;
+  }
+}
+
+/** Gives what is kept of a file if the file still begins with that. Without `check`, a huge one is compared by its ends. */
+function findContinued(manifest: string, kept: KeptFile, file: Present, check: boolean): KeptFile | undefined {
+  const { from, stats, stamp } = file;
+  if (kept.stamp !== stamp) {
+    const writtenInPlace = stats.size === kept.size && kept.size > 2 * END_BYTES;
+    if (writtenInPlace || digestOf(from, kept.size).digest !== kept.digest) return undefined;
+  }
+  if (kept.stamp === stamp && (isVerified(kept, stamp) || !check)) return kept;
+  if (!isVerified(kept, stamp)) {
+    if (!check && kept.size > FULL_CHECK_BYTES) return kept;
+    if (!matchesFile(packPath(manifest, kept.pack), kept, from)) return undefined;
+  }
+  return { ...kept, verified: stamp };
+}
+
+function copyFile(
+  manifest: string,
+  have: Pick<KeptFile, "pack" | "packed" | "size" | "verified">,
+  file: Present,
+  before: Digest,
+  deadline: number,
+): KeptFile {
+  const { packed, size } = extendPack(packPath(manifest, have.pack), have, file.from, file.stats.size, deadline);
+  const whole = size === file.stats.size && size === before.length;
+  const digest = whole ? before.digest : digestOf(file.from, size).digest;
+  // Only for a large file does the digest leave anything to verify.
+  const verified = size > 2 * END_BYTES ? have.verified : undefined;
+  return { path: file.path, pack: have.pack, packed, size, digest, stamp: whole ? file.stamp : "", verified };
+}
+
+/** Whether what was read of a file since `before` may be part one content and part another. Deleting it does no such harm. */
+function torn({ from, stats, stamp }: Present, before: Digest): boolean {
+  const now = statSync(from, { throwIfNoEntry: false });
+  if (!now || stampOf(now) === stamp) return false;
+  return now.size <= stats.size || digestOf(from, stats.size).digest !== before.digest;
+}
+
+/** Whether a file lost its kept start between the comparison with its copy and the copying of the rest. */
+function isRewrittenSince({ from, stamp }: Present, kept: KeptFile): boolean {
+  const now = statSync(from, { throwIfNoEntry: false });
+  return now !== undefined && stampOf(now) !== stamp && digestOf(from, kept.size).digest !== kept.digest;
+}
+
+/** Whether a session's text still begins with the text that a copy had. */
+function continuesText(fullness: Fullness, { promptDigests, startsWith, hasReply }: Original): boolean {
+  const { prompts, digest, settled, lastReply } = fullness;
+  if ((settled && !startsWith(settled)) || (lastReply && !hasReply(lastReply))) return false;
+  return (promptDigests[prompts - 1] ?? 0) === digest;
+}
+
+/** Whether a new copy has all the text of an earlier one. */
+function hasTextOf(old: Copy, copy: Copy, original: Original): boolean {
+  if (!old.fullness || !copy.fullness) return false;
+  return (
+    continuesText(old.fullness, original) && old.fullness.entries <= copy.fullness.entries && !outweighs(old, copy)
+  );
+}
+
+/** An earlier copy can share a pack with the newest, or have it as a base, and then uses the one that replaces it. */
+function mended(copy: Copy, broken: readonly KeptFile[], copied: readonly KeptFile[]): Copy {
+  const mend = (file: KeptFile): KeptFile => {
+    const plain = file.bases?.at(-1) ?? file;
+    const lost = broken.find(({ pack }) => pack === plain.pack);
+    // A large base is made again in several turns, and each of them makes it longer.
+    const fresh = copied.find(({ path, pack }) => (lost ? path === lost.path : file.bases && pack === plain.pack));
+    if (!fresh) return file;
+    if (!file.bases) return fresh.size === file.size && fresh.digest === file.digest ? fresh : file;
+    return {
+      ...file,
+      bases: [...file.bases.slice(0, -1), { pack: fresh.pack, packed: fresh.packed, size: fresh.size }],
+    };
+  };
+  return { ...copy, files: copy.files.map(mend) };
+}
+
+/** Whether a copy that the index takes for current still has work left: a repair, or versions to share. */
+export function needsKeeping(manifest: string): boolean {
+  try {
+    const { copies } = readManifest(manifest);
+    return needsRepair(manifest, copies.at(-1) ?? copies[0]) || findUnshared(copies) !== undefined;
+  } catch {
+    // Copying replaces a damaged record, and reports one that cannot be read.
+    return true;
+  }
+}
+
+/**
+ * `begun`: time ran out, and the next call goes on from there. `changed`: the source has moved on since it was seen.
+ * `verify`: the newest copy is unpacked, and what is damaged in it is copied anew. `check`: even a huge file is
+ * compared in full with its copy. `share`: earlier versions become deltas, however long that takes.
+ */
+export function keep(
+  original: Original,
+  now: number,
+  deadline: number,
+  { verify = false, check = false, share = true } = {},
+): "kept" | "begun" | "changed" {
+  const { root, key, path, others, exported, modifiedAt, known, facts, entries, promptDigests } = original;
+  const manifest = manifestPath(root, key);
+  const earlier = earlierManifest(manifest);
+  const last = earlier?.copies.at(-1);
+  const earlierPacks = new Set(listPacks(earlier?.copies ?? []));
+  if (Array.isArray(earlier?.dropped))
+    removePacks(
+      manifest,
+      earlier.dropped.filter((old) => !earlierPacks.has(old)),
+    );
+  const files = present(original);
+  if (files[0]?.path !== original.files[0]?.[0]) return "changed";
+  const isBroken = (kept: KeptFile) => !hasPack(manifest, kept) || (verify && !isSound(manifest, kept));
+  const broken = last?.files.filter(isBroken) ?? [];
+  // The index may have found an edit in the middle of a huge file, which a comparison of its ends would miss.
+  const isEdited = (kept: KeptFile) =>
+    kept.size > FULL_CHECK_BYTES && !!last?.fullness && !continuesText(last.fullness, original);
+  const continued = files.map((file) => {
+    const kept = last?.files.find((each) => each.path === file.path);
+    return kept && !kept.bases && !broken.includes(kept)
+      ? findContinued(manifest, kept, file, check || isEdited(kept))
+      : undefined;
+  });
+  const isUnchanged = (kept: KeptFile | undefined, i: number) =>
+    kept !== undefined && kept.stamp === files[i]?.stamp && last?.files.includes(kept);
+  if (earlier?.fingerprint === original.fingerprint && continued.every(isUnchanged)) {
+    if (share) shareVersions(root.vault, manifest, earlier);
+    return "kept";
+  }
+  // A vault that was removed meanwhile is not made again here, where it would lack its vault.json.
+  for (const folder of [sessionsFolder(root.vault), shelfOf(root)])
+    if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
+
+  const damaged = !earlier && existsSync(manifest);
+  let pack = Math.max(0, ...earlierPacks);
+  const begun: number[] = [];
+  const read: [Present, Digest][] = [];
+  const extended: [Present, KeptFile][] = [];
+  let appended = last?.path === path;
+  const copyOf = (file: Present, i: number): KeptFile => {
+    const kept = continued[i];
+    if (kept?.stamp === file.stamp) return kept;
+    const before = digestOf(file.from, file.stats.size);
+    read.push([file, before]);
+    if (kept) {
+      extended.push([file, kept]);
+      return copyFile(manifest, kept, file, before, deadline);
+    }
+    appended &&= i > 0 && !last?.files.some((each) => each.path === file.path);
+    do pack += 1;
+    while (damaged && existsSync(packPath(manifest, pack)));
+    begun.push(pack);
+    return copyFile(manifest, { pack, packed: 0, size: 0, verified: file.stamp }, file, before, deadline);
+  };
+  let copied: KeptFile[] | undefined;
+  try {
+    const all = files.map(copyOf);
+    const isTorn = read.some(([file, before]) => torn(file, before));
+    if (!isTorn && !extended.some(([file, kept]) => isRewrittenSince(file, kept))) copied = all;
+  } finally {
+    if (!copied) removePacks(manifest, begun);
+  }
+  if (!copied) return "changed";
+  // A side file that its agent has already cleared away stays kept.
+  const cleared =
+    last?.files.filter((file) => file.path !== last.path && !copied.some((each) => each.path === file.path)) ?? [];
+  const whole = copied.every(({ stamp }) => stamp !== "");
+  const steady =
+    whole && [...files, ...present(original)].every(({ from, stats }) => stats.ctimeMs <= original.seenAt(from));
+  const counted = {
+    entries,
+    prompts: promptDigests.length,
+    digest: promptDigests.at(-1) ?? 0,
+    settled: original.settled,
+    lastReply: original.lastReply,
+  };
+  // Where each message is a file, turns can go without any file being rewritten.
+  if (last?.others.some((other) => !others.includes(other))) appended = false;
+  const fullness = steady ? counted : appended ? (last?.fullness ?? null) : null;
+  const copy = {
+    keptAt: now,
+    path,
+    others,
+    exported,
+    modifiedAt,
+    known,
+    facts,
+    fullness,
+    files: [...copied, ...(exported || original.listsAllFiles ? [] : cleared)],
+  };
+
+  const previous = earlier?.copies.slice(0, appended ? -1 : undefined) ?? [];
+  // The text of a copy that was made while its source changed is not known, so only its bytes can be compared.
+  const isRedundant = (old: Copy) =>
+    old.fullness ? hasTextOf(old, copy, original) : old === last && isPrefix(manifest, old, copy);
+  // A lost pack can be made again only from a file that still begins with its bytes.
+  const remade = broken.filter((lost) =>
+    files.some(({ path, from }) => path === lost.path && digestOf(from, lost.size).digest === lost.digest),
+  );
+  const older = previous.filter((old) => !isRedundant(old)).map((old) => mended(old, remade, copied));
+  const fingerprint = steady ? original.fingerprint : null;
+  const used = new Set(listPacks([...older, copy]));
+  const dropped = [...earlierPacks].filter((old) => !used.has(old));
+  writeWhole(
+    manifest,
+    JSON.stringify({ agent: root.agent, root: root.path, key, fingerprint, copies: [...older, copy], dropped }),
+    {
+      durable: earlier !== undefined,
+    },
+  );
+  removePacks(manifest, dropped);
+  if (share && findUnshared([...older, copy])) shareVersions(root.vault, manifest, readManifest(manifest));
+  return steady ? "kept" : whole || performance.now() < deadline ? "changed" : "begun";
+}
+
+/** Takes files out of the copies of a root's other sessions: a fork is kept with the file of its parent. */
+export function dropFiles(root: RootName, paths: readonly string[]): void {
+  for (const name of shelvedNames(shelfOf(root))) {
+    const path = join(shelfOf(root), `${name}.json`);
+    const manifest = earlierManifest(path);
+    const unwanted = manifest?.copies.flatMap(({ files }) => files.filter((file) => paths.includes(file.path))) ?? [];
+    if (!manifest || unwanted.length === 0) continue;
+    const copies = manifest.copies.map((copy) => ({
+      ...copy,
+      files: copy.files.filter((file) => !unwanted.includes(file)),
+    }));
+    replaceCopies(path, manifest, copies);
+  }
+}

@@ -1,0 +1,202 @@
+/** What the browser asks of the history, and what it is told. Plain data: it crosses to and from a worker. */
+
+import type { Needle } from "../model/needles.ts";
+import type { Range } from "../model/normalize.ts";
+import type { Live, Place, Problem, Session, StateName } from "../model/session.ts";
+import type { Step } from "../model/step.ts";
+import type { FilterKey } from "../search/query.ts";
+import type { TabContent, TabRequest } from "./tabs/content.ts";
+
+export type ListRequest = Readonly<{
+  query: string;
+  scope: "project" | "everywhere";
+  sort: "best" | "newest";
+  /** Every word is required, as typed. */
+  exact: boolean;
+  /** Automated and hidden sessions too. */
+  showAll: boolean;
+  /** How many changes the user has made to the vault. The answer has taken them all in. */
+  revision: number;
+  /** A session's key: the rows go on past `limit` until they hold it. */
+  reach: string | null;
+  /** How many rows to send. Ask for more as the selection nears the last. */
+  limit: number;
+}>;
+
+export const ROWS_AT_A_TIME = 100;
+
+export function firstRequest(query: string): ListRequest {
+  return {
+    query,
+    scope: "project",
+    sort: "best",
+    exact: false,
+    showAll: false,
+    revision: 0,
+    reach: null,
+    limit: ROWS_AT_A_TIME,
+  };
+}
+
+/** A command has already chosen the sessions, so none is folded or put first. */
+export function pickingRequest(query: string): ListRequest {
+  return { ...firstRequest(query), scope: "everywhere", showAll: true };
+}
+
+/** The best place where a session matches, in one line. */
+export type RowHit = Readonly<{
+  /** "you", "reply", "run", "edit", "failed", "output", "subagent" and so on. */
+  label: string;
+  /** Safe text on one line, with up to about 100 characters on each side of the first range. */
+  text: string;
+  ranges: readonly Range[];
+  /** The steps that match, in the session and its subagents. Null until counted. */
+  count: number | null;
+}>;
+
+export type Row = Readonly<{
+  session: Session;
+  /** Without a current project, nothing is `here`. */
+  group: "pinned" | "here" | "elsewhere";
+  /** Orders it among the rows of other machines. See `byRank`. */
+  rank?: readonly number[];
+  /** The name of its repository, or of its folder. */
+  project: string;
+  inCurrentProject: boolean;
+  live: Live | null;
+  state: StateName;
+  /** The folder to resume in: its own, or where the user said that it went. */
+  folder: string | null;
+  folderGone: boolean;
+  /** The branch that its folder is on now. */
+  currentBranch: string | null;
+  /** How many sessions were forked from it. */
+  forks: number;
+  /** Where the query matches in the safe text of the title. */
+  titleRanges: readonly Range[];
+  /** Null if the query has nothing to point at. */
+  hit: RowHit | null;
+  /** The query's plain words that it lacks. */
+  missing: readonly string[];
+  /** It is listed only for its meaning. */
+  byMeaning: boolean;
+}>;
+
+export type Listing = Readonly<{
+  request: ListRequest;
+  /** In the order to show. Under scope `everywhere`, all but the pinned ones are `elsewhere`. */
+  rows: readonly Row[];
+  counts: Readonly<{
+    /** These two include the pinned sessions. */
+    here: number;
+    elsewhere: number;
+    /** Automated sessions left out of `rows`. */
+    folded: number;
+    /** Hidden sessions that match, left out of `rows`. */
+    hidden: number;
+    /** The sessions that passed the filters and were searched. */
+    searched: number;
+  }>;
+  /** The first row will not change as this search goes on, so Enter may act on it. */
+  settled: boolean;
+  /** The search has been through everything that is in the index. */
+  done: boolean;
+  /** The query has text, so the rows are in one order and not grouped by project. */
+  ranked: boolean;
+  /** How the query was read, where that is not as typed: "freezing → freeze". */
+  understood: readonly string[];
+  /** With no match: queries that would find something, such as "2 matches without agent:codex". */
+  suggestions: readonly Readonly<{ label: string; query: string }>[];
+  /** Why the search stopped short, such as a runaway regular expression. */
+  fault: string | null;
+  /** Why the rows found by meaning are not all there, as a sentence. */
+  meaning?: string | null;
+}>;
+
+export type PageRequest = Readonly<{
+  /** A session, or one of its subagents. */
+  key: string;
+  /** What to highlight and count; may be empty. */
+  query: string;
+  exact: boolean;
+  /** A step's number, or `match`: the best one, which may lie in a subagent; the end if there is none. */
+  around: number | "end" | "match";
+}>;
+
+/** What is known about a whole transcript without loading it. Numbers are those of steps. */
+export type Overview = Readonly<{
+  prompts: readonly Readonly<{ number: number; text: string }>[];
+  failures: readonly number[];
+  edits: readonly number[];
+  editedFiles: readonly string[];
+}>;
+
+/**
+ * A stretch of a transcript: 60 steps or so on each side of the one asked for. It is sent again when the session grows.
+ * A very long text is clipped round its start, end and matches, and a line in it says how much is left out.
+ */
+export type Page = Readonly<{
+  request: PageRequest;
+  /** The one that the steps belong to. */
+  session: Session;
+  /** Set if that is a subagent: its parent, and the call there that started it, where known. */
+  parent: Readonly<{ key: string; number: number | null }> | null;
+  steps: readonly Step[];
+  /** How many steps lie before and after these. */
+  earlier: number;
+  later: number;
+  /** The step that `around` came to; null for the end. */
+  focus: number | null;
+  /** What to highlight. For a regular expression, the texts that it matched in these steps. */
+  needles: readonly Needle[];
+  overview: Overview;
+}>;
+
+/** Every step that matches, in a listed session and then in its subagents. Follows the page, as it can take longer. */
+export type Matches = Readonly<{
+  /** The listed session. */
+  key: string;
+  query: string;
+  places: readonly Readonly<{ key: string; number: number }>[];
+}>;
+
+export type Status = Readonly<{
+  /** The name of the project that `ah` was started in. */
+  project: string | null;
+  /** Sessions in the index, subagents aside. */
+  sessions: number;
+  /** The agents' files have been compared with the index at least once. Until then, "none" is not known. */
+  scanned: boolean;
+  /** Set while a refresh that has taken over 300 ms goes on. `reachedBack` is the date of the oldest file read. */
+  indexing: Readonly<{ done: number; total: number; reachedBack: number | null }> | null;
+  /** "Rebuilding the index", "Cannot save the index (disk full)…". */
+  notice: string | null;
+  /** Said on the first run only, and for all of it: that copies are kept. */
+  announcement: string | null;
+  /** What is wrong with the settings or the vault. */
+  warnings: readonly string[];
+  places: readonly Place[];
+  problems: readonly Problem[];
+  /** Values that complete each filter, most used first. */
+  values: Readonly<Partial<Record<FilterKey, readonly string[]>>>;
+}>;
+
+/** The latest request of each kind stands: it is answered again, unasked, whenever the history changes. */
+export type Request =
+  | Readonly<{ type: "list"; request: ListRequest }>
+  | Readonly<{ type: "page"; request: PageRequest }>
+  /** Null ends the standing request. */
+  | Readonly<{ type: "tab"; request: TabRequest | null }>
+  /** Something of our own changed, such as a folder's new place. */
+  | Readonly<{ type: "reload" }>;
+
+export type News =
+  | Readonly<{ type: "listing"; listing: Listing }>
+  | Readonly<{ type: "page"; page: Page }>
+  | Readonly<{ type: "page-failed"; request: PageRequest; reason: string }>
+  | Readonly<{ type: "tab"; content: TabContent }>
+  | Readonly<{ type: "tab-failed"; request: TabRequest; reason: string }>
+  | Readonly<{ type: "matches"; matches: Matches }>
+  | Readonly<{ type: "status"; status: Status }>
+  /** The history cannot be opened at all. */
+  | Readonly<{ type: "failed"; reason: string }>;

@@ -16,7 +16,9 @@ const dist = join(project, "dist");
 /** A digest of all the code that decides what the index holds, so that no change to it can meet an old index. */
 function indexVersion() {
   const hash = createHash("sha256");
-  for (const folder of ["model", "agents", "insights", "store", "sync"].map((name) => join(project, "src", name))) {
+  for (const folder of ["model", "agents", "insights", "runtime", "store", "sync"].map((name) =>
+    join(project, "src", name),
+  )) {
     const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
     for (const name of files.sort()) hash.update(readFileSync(join(folder, name)));
   }

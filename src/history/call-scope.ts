@@ -1,6 +1,5 @@
 /** The sessions whose calls are looked at, and the filters that every preset shares. */
 
-import type { CallValues } from "../features/calls/options.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { Occurrences } from "../search/occurrences.ts";
@@ -9,21 +8,25 @@ import { Call } from "./call.ts";
 import { checkTool, type Scope, scopeTest, timeTest } from "./scope.ts";
 import { matcherOf } from "./select.ts";
 
+/** The options that choose calls. */
+export type CallScope = Scope &
+  Readonly<{ action?: readonly string[]; outcome?: readonly string[]; query?: string; limit?: number }>;
+
 const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
 
 /** These options are about calls here, and not about sessions. */
-function scopeOf(values: CallValues): Scope {
+function scopeOf(values: CallScope): Scope {
   return { ...values, since: undefined, until: undefined, tool: undefined, file: undefined, subagents: true };
 }
 
-export class Ground {
+export class Ground<Values extends CallScope = CallScope> {
   readonly #sessions = new Map<number, Session>();
   readonly #inPeriod: (at: number) => boolean;
 
   /** `only` is the session that `--session` names. */
   constructor(
     readonly history: History,
-    readonly values: CallValues,
+    readonly values: Values,
     readonly now: number,
     readonly only?: Session,
   ) {
@@ -39,7 +42,7 @@ export class Ground {
   }
 
   /** The same in every folder. */
-  widened(): Ground {
+  widened(): Ground<Values> {
     return new Ground(this.history, { ...this.values, ...EVERYWHERE }, this.now, this.only);
   }
 

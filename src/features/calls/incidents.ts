@@ -8,6 +8,7 @@ import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { callRecords } from "../../store/call-records.ts";
+import type { CallValues } from "./options.ts";
 import { rankFamily } from "./ranks.ts";
 import type { RiskKind } from "./risks/risk-kinds.ts";
 import { RISK_HINTS, type Risk, shellRisks } from "./risks/risks.ts";
@@ -31,7 +32,7 @@ function foldRepeats(incidents: readonly Incident[]): Incident[] {
 }
 
 /** Of every severity, those of each session in order. */
-export function incidentsIn(ground: Ground): Incident[] {
+export function incidentsIn(ground: Ground<CallValues>): Incident[] {
   const wanted = ground.values.risk;
   const risky = ground.calls({ commandHolds: RISK_HINTS }).flatMap((call) =>
     shellRisks(call.record.command ?? "", call.setting)

@@ -23,7 +23,7 @@ const WHY_AND_WHERE = ["prompt", "path", "position"] as const;
 
 const nameOf = ({ record }: Call) => `${record.source} ${record.entry}`;
 
-function* newestFirst<Item extends Found>(ground: Ground, items: Item[]): Generator<Item> {
+function* newestFirst<Item extends Found>(ground: Ground<CallValues>, items: Item[]): Generator<Item> {
   const passes = ground.textTest();
   items.sort(
     ({ call: a }, { call: b }) =>
@@ -36,7 +36,7 @@ function* newestFirst<Item extends Found>(ground: Ground, items: Item[]): Genera
 }
 
 /** Applies `--file` too. */
-function filtered<Item extends Found>(ground: Ground, items: Item[]): Generator<Item> {
+function filtered<Item extends Found>(ground: Ground<CallValues>, items: Item[]): Generator<Item> {
   if (ground.values.file === undefined) return newestFirst(ground, items);
   const touching = new Set(touches(ground, { edited: false }).map(({ call }) => nameOf(call)));
   return newestFirst(
@@ -46,7 +46,7 @@ function filtered<Item extends Found>(ground: Ground, items: Item[]): Generator<
 }
 
 /** The most serious first, and among equals the newest. */
-function rankIncidents(ground: Ground, values: CallValues, run: Run): Incident[] {
+function rankIncidents(ground: Ground<CallValues>, values: CallValues, run: Run): Incident[] {
   const { severity, risk } = ground.values;
   const foldsLow = !severity && !risk;
   const isWanted = ({ rank }: Incident) =>
@@ -64,7 +64,7 @@ function rankIncidents(ground: Ground, values: CallValues, run: Run): Incident[]
   return pick(true).sort((a, b) => compareRanks(a.rank, b.rank));
 }
 
-function plainCalls(ground: Ground, failed: boolean): Generator<Found> {
+function plainCalls(ground: Ground<CallValues>, failed: boolean): Generator<Found> {
   const onFile = () => new Map(touches(ground, { edited: false }).map(({ call }) => [nameOf(call), call])).values();
   const calls = ground.values.file === undefined ? ground.calls({ failed }) : [...onFile()];
   // Refused and cancelled calls are listed as errors only when --outcome asks for them.
@@ -77,7 +77,7 @@ function plainCalls(ground: Ground, failed: boolean): Generator<Found> {
 
 type Edited = Readonly<{ file: string; calls: Call[] }>;
 
-function mostEdited(ground: Ground): Edited[] {
+function mostEdited(ground: Ground<CallValues>): Edited[] {
   const byFile = new Map<string, Edited>();
   for (const { file, call } of newestFirst(ground, touches(ground, { edited: true })))
     if (!byFile.get(file)?.calls.push(call)) byFile.set(file, { file: ground.history.mask(file), calls: [call] });
@@ -109,7 +109,7 @@ export function runCalls(preset: Preset | undefined, values: CallValues, run: Ru
         fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
         usual: [...WHEN_AND_WHO, "risk", "severity", "stake", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
         getters: { ...getters, ...INCIDENT_GETTERS },
-        find: (ground: Ground) => rankIncidents(ground, values, run),
+        find: (ground: Ground<CallValues>) => rankIncidents(ground, values, run),
       },
       values,
       run,
@@ -124,7 +124,7 @@ export function runCalls(preset: Preset | undefined, values: CallValues, run: Ru
         fields: { ...CALL_FIELDS, ...EDIT_FIELDS },
         usual: [...WHEN_AND_WHO, "change", "via", "file", ...WHY_AND_WHERE],
         getters: { ...getters, ...EDIT_GETTERS },
-        find: (ground: Ground) => newestFirst(ground, touches(ground, { edited: true })),
+        find: (ground: Ground<CallValues>) => newestFirst(ground, touches(ground, { edited: true })),
       },
       values,
       run,

@@ -13,15 +13,12 @@ import { addOldSqlite, needsOldSqlite } from "./old-sqlite.js";
 const project = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(project, "dist");
 
-/** A digest of all the code that decides what the index holds, so that no change to it can meet an old index. */
-function indexVersion() {
+/** A checksum of the code that writes the index, so that no change to it can meet an old index. Comments do not count. */
+async function checksumIndexer() {
+  const entryPoints = ["src/sync/refresh.ts", "src/sync/index-worker.ts"];
+  const { outputFiles } = await build({ ...BUNDLE_OPTIONS, entryPoints, outdir: dist, minify: true, write: false });
   const hash = createHash("sha256");
-  for (const folder of ["model", "agents", "insights", "runtime", "store", "sync"].map((name) =>
-    join(project, "src", name),
-  )) {
-    const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
-    for (const name of files.sort()) hash.update(readFileSync(join(folder, name)));
-  }
+  for (const { contents } of outputFiles) hash.update(contents);
   return hash.digest("hex").slice(0, 10);
 }
 
@@ -67,7 +64,7 @@ const bundles = Object.entries({
 rmSync(dist, { recursive: true, force: true });
 const libraries = setLibrariesApart();
 const programs = await Promise.all([
-  bundle(bundles, { INDEX_VERSION: indexVersion() }, [libraries.plugin]),
+  bundle(bundles, { INDEX_VERSION: await checksumIndexer() }, [libraries.plugin]),
   bundle({ ah: "src/cli/main.ts" }, { VERSION: version }),
   bundle({ index: "src/library/index.ts" }, {}),
   ...Object.keys(BACKGROUND).map((name) => bundle({ [name]: "src/runtime/background.ts" }, { BUNDLE: name })),

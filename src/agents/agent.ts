@@ -221,6 +221,8 @@ export interface Agent {
   readonly known?: KnownFormat;
   /** Runs before every command, so it lists and stats. Whatever it must open a file to learn goes through `disk.remember`. */
   sources(root: string, disk: Disk, host: Host): Source[];
+  /** `sources` reads its `host`, so a listing that was cached in another shell or folder may be out of date. */
+  readonly listsByHost?: boolean;
   /** The sources in a file that a pattern of the user's matched. Without this, the file is one source. */
   sourcesInFile?(path: string, disk: Disk): Source[];
   /** For an agent whose keys are made from paths: the key that a source had when its path was `path`. */

@@ -27,6 +27,7 @@ export const cline: Agent = {
   variables: ["CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"],
   roots,
   places: (root, host) => [...(root === dataFolder(host) ? [sessionsFolder(root, host)] : []), join(root, "tasks")],
+  listsByHost: true,
   sources: listSources,
   sourcesInFile,
   read: (source, out) => (isTask(source.path) ? readTask(source, out) : readSession(source, out)),

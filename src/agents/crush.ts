@@ -174,6 +174,7 @@ export const crush: Agent = {
   variables: ["CRUSH_GLOBAL_DATA"],
   roots: (host) => [standardRoot(host)],
   places: (root) => [root],
+  listsByHost: true,
   sources,
   sourcesInFile: (file, disk) => sourcesIn(file, ownProject(file), disk).map((each) => ({ ...each, key: each.path })),
   read: (source, out) => databaseIn(source.facts?.cwd).read(source, out),

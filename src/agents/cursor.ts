@@ -38,6 +38,7 @@ export const cursor: Agent = {
     const { projects, chats, editor } = storesOf(root, host);
     return [projects, ...chats, join(editor, "globalStorage")];
   },
+  listsByHost: true,
   sources: sourcesOf,
   sourcesInFile,
   read: readSession,

@@ -75,6 +75,7 @@ export const kilo: Agent = {
   variables: store.variables,
   roots: (host) => [...store.roots(host), ...listExtensionStorages(host, EXTENSION)],
   places: (root, host) => (isExtension(root) ? [join(root, "tasks")] : store.places(root, host)),
+  listsByHost: true,
   sources: (root, disk, host) => (isExtension(root) ? listEarlierTasks : listSessions)(root, disk, host),
   sourcesInFile: (path, disk) => (isTask(path) ? findTasksInFile : store.sourcesInFile)(path, disk),
   read,

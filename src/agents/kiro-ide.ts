@@ -47,6 +47,7 @@ export const kiroIde: Agent = {
   variables: kiroHome.variables,
   roots,
   places: (root) => [isStorage(root) ? root : join(root, "sessions")],
+  listsByHost: true,
   sources,
   sourcesInFile: (path, disk) => {
     if (isSessionFolderFile(path)) return withSidecar(path, disk);

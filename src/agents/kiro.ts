@@ -57,6 +57,7 @@ export const kiro: Agent = {
   variables: kiroHome.variables,
   roots: (host) => [...kiroHome.roots(host), dataFolder(host)],
   places: (root, host) => [root === dataFolder(host) ? database(root) : join(root, "sessions")],
+  listsByHost: true,
   sources,
   sourcesInFile,
   read: (source, out) => {

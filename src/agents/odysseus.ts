@@ -144,6 +144,7 @@ export const odysseus: Agent = {
   roots,
   reaches: (root, other) => [...databasesAt(root), join(root, "data")].includes(other),
   places: (root) => [root],
+  listsByHost: true,
   sources,
   sourcesInFile: (path, disk) => database.sourcesInFile(path, disk),
   read: (source, out) => database.read(source, out),

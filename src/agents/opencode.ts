@@ -16,6 +16,7 @@ export const opencode: Agent = {
   known: opencodeFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...defineStore("opencode", "OPENCODE_DB"),
+  listsByHost: true,
   importer,
   wire: wireOpencode,
   instructions: defineInstructions("opencode"),

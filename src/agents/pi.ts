@@ -85,6 +85,7 @@ export const pi: Agent = {
     return { ...home.profile?.(root, host), ...(moved ? { [SESSION_DIR]: null } : {}) };
   },
   places: (root, host) => foldersOf(root, new Disk(), host),
+  listsByHost: true,
   sources,
   read: readSession,
   wire: wirePi,

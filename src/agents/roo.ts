@@ -16,6 +16,7 @@ export const roo: Agent = {
   roots: listRooRoots,
   places: (root) => [join(root, "tasks")],
   // The command line sees only its own tasks, and an editor's are opened in the editor.
+  listsByHost: true,
   sources: (root, disk, host) => listTasks(root, disk, () => root === getTerminalStorage(host)),
   sourcesInFile: findTasksInFile,
   read: readRooTask,

@@ -81,6 +81,7 @@ export const vibe: Agent = {
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   places: (root, host) => logFolders(root, new Disk(), host),
+  listsByHost: true,
   sources: listSessions,
   sourcesInFile: listSourcesInFile,
   read: (source, out) => (isStore(source.path) ? readUnifiedSession : readSession)(source, out),

@@ -14,10 +14,15 @@ async function start(): Promise<void> {
   ];
   (await import("../runtime/sudo.ts")).leaveSudo();
   const host = currentHost();
+  const { resetHeapFlags } = await import("../runtime/memory.ts");
   const likely = words.slice(0, 1).filter((word) => /^[a-z-]+$/.test(word));
   const run = (file: string, names: readonly string[]) => {
     const { exports, keep } = runBundle<typeof Cli | typeof Quick>(file, host, names);
-    return exports.main(words, { host, version, onRun: (name) => process.once("exit", () => keep(name)) });
+    return exports.main(words, {
+      host,
+      version,
+      onRun: (name) => process.once("exit", () => keep(name, resetHeapFlags)),
+    });
   };
   const isDone = QUICK.includes(words[0] ?? "") && (await run("./quick.bundle.js", [`quick-${words[0]}`]));
   if (!isDone) await run("./cli.bundle.js", [...likely, "browser"]);

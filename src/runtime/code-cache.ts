@@ -18,8 +18,8 @@ export type Bundle<Exports> = Readonly<{
   exports: Exports;
   /** It began from code that was kept. */
   precompiled: boolean;
-  /** Stores what has been compiled so far under a name, unless the run began from that. */
-  keep(name: string): void;
+  /** Stores what has been compiled so far under a name, unless the run began from that. `prepare` is called before writing. */
+  keep(name: string, prepare?: () => void): void;
 }>;
 
 /** What scripts/libraries.js sets apart: a loader for each path that the program imports. */
@@ -72,9 +72,10 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
     return library.exports[part]?.();
   };
   script.runInThisContext()(module, load, path);
-  const keep = (name: string) => {
-    for (const [each, library] of libraries) library.keep(`library-${each}`);
+  const keep = (name: string, prepare?: () => void) => {
+    for (const [each, library] of libraries) library.keep(`library-${each}`, prepare);
     if (name === found?.name && !script.cachedDataRejected) return;
+    prepare?.();
     const kept = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), script.createCachedData()]);
     kept.writeUInt32LE(checksum(kept.subarray(CHECKSUM_BYTES)));
     attempt(() => {

@@ -25,7 +25,7 @@ const pathOf = (index: Index, { agent, path }: Root) => inventoryPath(index.path
 
 /** All that a survey depends on besides the disk. The host differs from shell to shell, and few agents ask for it. */
 function termsOf(index: Index, { host, ...root }: Root, forgotten: readonly Forgotten[]): number {
-  const asksForHost = root.patterns !== undefined || agentOf(root).sources.length > 2;
+  const asksForHost = root.patterns !== undefined || agentOf(root).listsByHost === true;
   return hashOf(JSON.stringify([root, asksForHost && host, forgotten, listParts(index, root)]));
 }
 

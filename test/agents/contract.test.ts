@@ -173,3 +173,12 @@ describe.each(FIXTURES)("%s", (fixture, agent) => {
     fc.assert(property, { seed: 23, numRuns: 200 });
   });
 });
+
+test.each(AGENTS.filter(({ listsByHost }) => !listsByHost))("$id lists its sources without the host", async (agent) => {
+  const home = makeHome({ fixture: agent.id });
+  const roots = rootsOfAgent({ agent: agent.id }, home.host, await loadSettings(home.host));
+  const { proxy: unusable, revoke } = Proxy.revocable({}, {});
+  revoke();
+  const list = (host) => roots.flatMap(({ path }) => agent.sources(path, new Disk(), host));
+  expect(list(unusable)).toEqual(list(home.host));
+});

@@ -11,7 +11,7 @@ const isOldNode = Number(process.versions.napi) < 10;
 
 function install() {
   const home = makeHome();
-  writeSession(home, [prompt("hello")]);
+  writeSession(home, [prompt("a question")]);
   const copy = installCopy(home, "my tools");
   const options = { cwd: home.path, env: home.env, extendEnv: false, reject: false, stdin: "ignore" };
   const run = (args, nodeArgs = []) => execa(process.execPath, [...nodeArgs, copy.entry, ...args], options);
@@ -45,7 +45,7 @@ test.skipIf(!isOldNode)(
     expect(await run(["log", "-a"])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Use Node 22.14") });
     const packages = home.folder("my tools/dist/node_modules");
     symlinkSync(join(PROJECT, "node_modules/better-sqlite3-12"), join(packages, "better-sqlite3-12"));
-    expect(await run(["log", "-a", "-o", "title"])).toMatchObject({ stdout: "hello" });
+    expect(await run(["log", "-a", "-o", "title"])).toMatchObject({ stdout: "a question" });
   },
 );
 

@@ -20,7 +20,7 @@ async function historyOf(sessions, home = makeHome()) {
   return openHistory(home);
 }
 
-const said = (text) => [prompt("hello"), reply(text)];
+const said = (text) => [prompt("question"), reply(text)];
 
 describe("order", () => {
   test("the title counts most, then prompts and edited files, replies, commands, failures and output", async () => {
@@ -44,7 +44,7 @@ describe("order", () => {
 
   test("a long session does not win by its length", async () => {
     const long = Array.from({ length: 60 }, (_, i) => reply(`step ${i} of other work ${i % 20 === 0 ? "walrus" : ""}`));
-    expect(ask(await historyOf([[prompt("hello"), ...long], said("a walrus")]), "walrus").numbers).toEqual([2, 1]);
+    expect(ask(await historyOf([[prompt("question"), ...long], said("a walrus")]), "walrus").numbers).toEqual([2, 1]);
   });
 
   test("words side by side in output, in any order, beat the same words apart", async () => {

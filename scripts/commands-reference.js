@@ -1,11 +1,11 @@
-// Writes the tables of docs/commands.md, between their markers, from the commands' declarations.
+// Writes the tables of docs/reference.md, between their markers, from the commands' declarations.
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
-export const PAGE = fileURLToPath(new URL("../docs/commands.md", import.meta.url));
-const SOURCES = ["cli/declarations", "cli/flags", "cli/help", "commands/shared-options", "commands/remote/names"];
+export const PAGE = fileURLToPath(new URL("../docs/reference.md", import.meta.url));
+const SOURCES = ["cli/declarations", "cli/flags", "cli/help", "command/shared-options", "history/remote-names"];
 
 /** Node 20 cannot import TypeScript, so the declarations are bundled, without the work behind their `import()`. */
 function declarations() {
@@ -94,7 +94,7 @@ export function pageWithTables() {
   return Object.entries(tables()).reduce(
     (page, [name, rows]) => {
       const between = new RegExp(`(<!-- generated: ${name} -->\n).*?(<!-- end -->)`, "s");
-      if (!between.test(page)) throw new Error(`docs/commands.md has no markers for the table of ${name}.`);
+      if (!between.test(page)) throw new Error(`docs/reference.md has no markers for the table of ${name}.`);
       return page.replace(between, (_, start, end) => `${start}\n${rows}\n${end}`);
     },
     readFileSync(PAGE, "utf8"),

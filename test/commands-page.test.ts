@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PAGE, pageWithTables } from "../scripts/commands-reference.js";
 import { DECLARATIONS } from "../src/cli/declarations.ts";
 import { optionsOf } from "../src/cli/flags.ts";
 import { flagOf } from "../src/command/options.ts";
+import { PROJECT } from "./support/home.ts";
 
 const page = readFileSync(PAGE, "utf8");
 
@@ -11,13 +13,16 @@ test("the tables of commands, options and fields are current; npm run docs write
   expect(page).toBe(pageWithTables());
 });
 
-test("the page names every option, and none that ah does not have", () => {
+test("the pages on commands name every option, and none that ah does not have", () => {
   const ours = new Set(
     [null, ...DECLARATIONS].flatMap((command) =>
       Object.entries(optionsOf(command)).flatMap(([name, { place }]) => (place ? [] : flagOf(name))),
     ),
   );
-  const named = new Set(page.match(/(?<![\w-])--[a-z][a-z-]*/g));
+  const guides = ["commands", "sessions", "audit", "usage", "lessons"].map((name) =>
+    readFileSync(join(PROJECT, "docs", `${name}.md`), "utf8"),
+  );
+  const named = new Set([page, ...guides].join("\n").match(/(?<![\w-])--[a-z][a-z-]*/g));
   const ofGitAndFzf = ["--force-with-lease", "--mirror", "--hard", "--ignore-whitespace", "--no-verify", "--reverse"];
   const ofAgents = ["--prompt-interactive", "--read"];
   expect([...ours].filter((flag) => !named.has(flag))).toEqual([]);

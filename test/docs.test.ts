@@ -35,11 +35,14 @@ test("the README links to every page", () => {
   expect(pages.filter((page) => !linked.includes(page))).toEqual([]);
 });
 
-test.each(["README.md", ...pages])("every link of %s leads to a file, and to a heading in it", (page) => {
-  const broken = linksOf(page).filter((link) => {
-    const [file, anchor] = link.split("#");
-    const target = file ? join(dirname(page), file) : page;
-    return !existsSync(join(PROJECT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
-  });
-  expect(broken).toEqual([]);
-});
+test.each(["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...pages])(
+  "every link of %s leads to a file, and to a heading in it",
+  (page) => {
+    const broken = linksOf(page).filter((link) => {
+      const [file, anchor] = link.split("#");
+      const target = file ? join(dirname(page), file) : page;
+      return !existsSync(join(PROJECT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+    });
+    expect(broken).toEqual([]);
+  },
+);

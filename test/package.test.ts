@@ -94,7 +94,7 @@ async function consumer() {
 
 test("installed, the library's example passes the type checker and runs", async () => {
   const { project, node } = await consumer();
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(PROJECT, "docs/mcp.md"), "utf8"));
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(PROJECT, "docs/library.md"), "utf8"));
   project.write("example.mts", example);
   project.write(
     "wrong.cts",

@@ -1,4 +1,4 @@
-/** What must hold for every agent. Each is tried on its own `fixtures/ID`; see "Adding an agent" in docs/architecture.md. */
+/** What must hold for every agent. Each is tried on its own `fixtures/ID`; see "Adding an agent" in CONTRIBUTING.md. */
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";

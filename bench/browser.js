@@ -1,4 +1,4 @@
-// Starts the browser and reads its screen. All that the measures know of the screen's wording is here.
+// Starts the browser and reads its screen. This is the only benchmark file that depends on the screen's wording.
 import { treeOf, untilEnded } from "./processes.js";
 import { Terminal } from "./terminal.js";
 import { AH } from "./workspace.js";
@@ -26,11 +26,11 @@ export const withBrowser = (workspace, args, use) => withTerminal(workspace, [AH
 const rowCount = (terminal) => terminal.screen().match(/\b(claude|codex) +(now|\d+[a-z]+)\b/g)?.length ?? 0;
 
 export const hasRows = (terminal) => rowCount(terminal) > 0;
-/** Enough rows to move about in. */
+/** Whether the list has enough rows to move the selection in. */
 export const hasList = (terminal) => rowCount(terminal) >= 10;
 export const isIndexing = (terminal) => /reading [\d,]+ of/.test(terminal.line(0));
 
-/** What stands between the prompt and the caret, which leaves out the placeholder and any completion. */
+/** Returns the text between the prompt and the caret, which excludes the placeholder and any completion. */
 export function searchBox({ buffer }) {
   return buffer.getLine(buffer.baseY).translateToString(false, PROMPT_COLUMNS, buffer.cursorX);
 }
@@ -50,7 +50,10 @@ export function firstPage(terminal) {
 
 export const isSearching = (terminal) => terminal.line(0).includes("searching…");
 
-/** The stretches of the list that are marked as matches. Marks come with results: typing alone never moves them. */
+/**
+ * Returns the parts of the list that are highlighted as matches. They change only when results arrive, never from
+ * typing alone.
+ */
 export function listMarks(terminal) {
   const marked = (cell) => (cell.isUnderline() ? cell.getChars() : "\n");
   const rows = Array.from({ length: SIZE.rows - 4 }, (_, y) => terminal.cells(y + 2).slice(0, LIST_COLUMNS));

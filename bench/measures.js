@@ -13,7 +13,10 @@ import { keyToResults, keyToSettledPage, SENTENCES } from "./measures/results.js
 import { tokens } from "./measures/tokens.js";
 import { vaultFirstPass } from "./measures/vault.js";
 
-/** A measure takes the workspace and gives rows for the report. For a whole command, add an `againstNode` line. */
+/**
+ * A measure takes the workspace and returns rows for the report. To time a whole command, add a line like that of
+ * `log`.
+ */
 export const MEASURES = {
   needles,
   "first-frame": firstFrame,

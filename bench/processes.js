@@ -38,7 +38,7 @@ export const cpuMsOf = (root) => treeOf(root).reduce((sum, pid) => sum + statOf(
 export const memoryOf = (root) =>
   treeOf(root).reduce((sum, pid) => sum + 1024 * (/^VmRSS:\s*(\d+)/m.exec(procFile(pid, "status"))?.[1] ?? 0), 0);
 
-/** Watches a tree until its root ends, and gives the sum of each process's highest resident size, in bytes. */
+/** Watches a tree until its root ends, and returns the sum of each process's highest resident size, in bytes. */
 export async function peakMemoryOf(root) {
   const peaks = new Map();
   while (statOf(root).running) {

@@ -4,7 +4,7 @@ import xterm from "@xterm/headless";
 
 const PATIENCE = 60_000;
 
-/** Node in a pseudo-terminal, with an emulator that keeps the screen. */
+/** Runs Node in a pseudo-terminal, with an emulator that tracks the screen. */
 export class Terminal {
   output = "";
   hasEnded = false;
@@ -21,7 +21,7 @@ export class Terminal {
     this.#pty = spawn(process.execPath, args, { name: env.TERM, cols: columns, rows, cwd, env });
     this.pid = this.#pty.pid;
     this.#pty.onData((data) => this.#receive(data));
-    /** Gives `{ exitCode, signal }` once the last output is on the screen. */
+    /** Returns `{ exitCode, signal }` once the last output is on the screen. */
     this.ended = new Promise((resolve) => this.#pty.onExit(resolve)).then((status) => this.#finish(status));
   }
 
@@ -32,7 +32,7 @@ export class Terminal {
     return status;
   }
 
-  /** Output is dated on arrival, so that the emulator's own delay is not counted. */
+  /** Output is timestamped on arrival, so that the emulator's own delay is not counted. */
   #receive(data) {
     const now = performance.now();
     this.output += data;
@@ -63,7 +63,7 @@ export class Terminal {
     this.#pty.write(keys);
   }
 
-  /** Waits until `holds(this)` is true of a whole frame, and gives the time at which that frame arrived. */
+  /** Waits until `holds(this)` is true of a whole frame, and returns the time at which that frame arrived. */
   until(holds, patience = PATIENCE) {
     return new Promise((resolve, reject) => {
       const settle = (finish, value) => {

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 
-/** Runs a program to its end and gives its output and wall time. Throws if it fails. */
+/** Runs a program to its end and returns its output and wall time. Throws if it fails. */
 export function timeProgram(program, args, options) {
   const start = performance.now();
   const run = spawnSync(program, args, {
@@ -15,7 +15,7 @@ export function timeProgram(program, args, options) {
   return { ms, stdout: run.stdout.toString() };
 }
 
-/** Runs the trials in turn, so that a busy moment costs them all alike. Gives each one's results under its name. */
+/** Runs the trials in turn, so that a busy moment costs them all alike. Returns each one's results under its name. */
 export async function interleave(runs, trials) {
   const results = Object.fromEntries(Object.keys(trials).map((name) => [name, []]));
   for (let run = 0; run < runs; run++) {

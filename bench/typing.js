@@ -1,13 +1,13 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { enterLine, hasRows, KEYS, listMarks, searchBox, withTerminal } from "./browser.js";
 
-/** Between the keys of a fast typist. */
+/** The milliseconds between the keys of a fast typist. */
 export const KEY_GAP = 70;
 const ECHO = `let count = 0;
   process.stdin.setRawMode(true).on("data", () => process.stdout.write("\\r" + ++count));
   process.stdout.write("0");`;
 
-/** The floor under every key: a program that only answers. */
+/** Measures the lowest possible key latency, with a program that only echoes. */
 export function echoBaseline(workspace) {
   return withTerminal(workspace, ["-e", ECHO], async (echo) => {
     await echo.until(() => echo.line(0) === "0");
@@ -20,7 +20,7 @@ export function echoBaseline(workspace) {
   });
 }
 
-/** Types `text` after what is in the search box. Gives the time of each key until `shows(the text so far)`. */
+/** Types `text` after what is in the search box. Returns the time of each key until `shows(the text so far)`. */
 export async function* typeText(browser, text, shows) {
   let typed = "";
   for (const key of text) {
@@ -35,7 +35,7 @@ export async function clearQuery(browser) {
   await browser.until(() => searchBox(browser) === "" && hasRows(browser) && listMarks(browser).length === 0);
 }
 
-/** Moves the selection, which redraws the preview, and types, by turns. */
+/** Alternates between moving the selection, which redraws the preview, and typing. */
 export async function* browse(browser, rounds) {
   for (let round = 0; round < rounds; round++) {
     for (const key of [KEYS.down, KEYS.down, KEYS.down, KEYS.down, KEYS.up]) {

@@ -47,7 +47,7 @@ export function openWorkspace({ history, sessions, runs, tiny = false }) {
   const [cache, data] = [join(scratch, "cache"), join(scratch, "data")];
   const terminal = { TERM: "xterm-256color", LANG: "C.UTF-8", TZ: "UTC" };
   const env = { ...terminal, HOME: home, PATH: join(scratch, "bin"), XDG_CACHE_HOME: cache, XDG_DATA_HOME: data };
-  // A backup that ran on after one command would slow the next, and fill the vault before that is measured.
+  // A background backup would slow the next command, and fill the vault before that is measured.
   env.AH_BACKGROUND_BACKUP = "0";
   const node = (args, given = env) => timeProgram(process.execPath, args, { cwd: home, env: given });
   const truth = historyIn(home, sessions, tiny);
@@ -65,7 +65,7 @@ export function openWorkspace({ history, sessions, runs, tiny = false }) {
     sources: [join(home, ".claude/projects"), join(home, ".codex/sessions")].filter(existsSync),
     node,
     ah: (args, given) => node([AH, ...args], given),
-    /** Back to a first run: no index, no compiled code and no vault. */
+    /** Resets to a first run: no index, no code cache and no vault. */
     dropIndex() {
       for (const folder of [cache, data]) rmSync(folder, { recursive: true, force: true });
     },

@@ -17,7 +17,10 @@ const LIBRARIES = {
   languages: ["stopword", "@orama/stemmers"],
 };
 
-/** Each takes milliseconds to load, so that waits for its first use. Our code may import only names from them. */
+/**
+ * Each of these takes milliseconds to load, so it is loaded on first use. Our code may use only named imports from
+ * them.
+ */
 const LATE_BUILTINS = /^node:(child_process|crypto|http|readline|readline\/promises|tty|worker_threads)$/;
 
 /** These too are read at their first use, since most queries are in English and name no time. */

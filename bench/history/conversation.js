@@ -1,7 +1,7 @@
 import { chance, logNormal, random, zipf } from "./random.js";
 import { code, commandOutput, paragraph, request, sentence, source } from "./text.js";
 
-/** Plays turns until the transcript reaches `size` bytes and holds all its needles. */
+/** Generates turns until the transcript reaches `size` bytes and contains all its needles. */
 export function converse(log, size, needles) {
   const { project } = log;
   const waiting = needles.map((needle) => ({ ...needle, at: random() * size * 0.8 }));

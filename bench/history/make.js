@@ -55,7 +55,7 @@ function playSession({ agent, size, needles }, projects) {
   return agent === "claude" ? claudeFiles(log) : codexFiles(log);
 }
 
-/** Gives the file's size. */
+/** Returns the file's size. */
 function save(home, { log, group, path }, truth) {
   const [file, data] = [join(home, path), Buffer.from(`${log.lines.join("\n")}\n`)];
   const lastTimed = log.lines.findLast((line) => line.includes('"timestamp":"'));
@@ -71,7 +71,10 @@ function save(home, { log, group, path }, truth) {
   return data.length;
 }
 
-/** Plays and saves each plan, and notes the right answers in `truth.json`. `play` gives a plan's files. */
+/**
+ * Generates and saves each planned session, and records the expected results in `truth.json`. `play` returns a plan's
+ * files.
+ */
 function writeHistory(home, { plans, needles, play, ...facts }) {
   for (const needle of needles) pick(plans.filter((plan) => plan.agent === needle.agent)).needles.push(needle);
 
@@ -120,7 +123,10 @@ function playOneTurn({ needles }, project) {
   return [{ log, group: "claude", path: `${claudeStem(log)}.jsonl` }];
 }
 
-/** As `makeHistory`, but one folder of Claude Code sessions of one turn each, as a script that calls an agent leaves. */
+/**
+ * Like `makeHistory`, but writes one folder of single-turn Claude Code sessions, such as a script that calls an agent
+ * creates.
+ */
 export function makeTinyHistory(home, sessions, seed = 1) {
   seedRandom(seed);
   const [project] = makeProjects();

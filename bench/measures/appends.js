@@ -30,7 +30,7 @@ function growthRow(what, growth, appended) {
   };
 }
 
-/** In a home of its own, so that the history stays as it was written. */
+/** Uses a separate home, so that the shared history stays unchanged. */
 export async function appends({ ah, env, scratch }) {
   const home = join(scratch, "appends");
   const own = { ...env, HOME: home, XDG_CACHE_HOME: join(home, "cache"), XDG_DATA_HOME: join(home, "data") };

@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { ratioRow } from "../report.js";
 import { interleave, timeProgram } from "../timing.js";
 
-/** A measure: with a warm index, `ah WORDS` takes at most so many times `node -e 0`. `mostOf` picks that from the targets. */
+/**
+ * Creates a measure that compares `ah WORDS`, on a warm index, with `node -e 0`. `mostOf` picks the highest allowed
+ * ratio from the targets.
+ */
 export function againstNode(words, mostOf) {
   return async ({ ah, node, runs, targets }) => {
     ah(["sync"]);
@@ -31,7 +34,7 @@ export async function rareSearch({ ah, runs, sources, targets, truth }) {
     });
     return ratioRow(what, ours, { name: "rg -i -l", times: ripgrep }, most);
   };
-  // Setting the mode that it has moves a file's change time and leaves its bytes.
+  // Setting a file's mode to its current value updates its change time without changing its content.
   const [folder] = sources;
   const [{ file }] = readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith(".jsonl"))

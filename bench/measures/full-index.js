@@ -9,7 +9,7 @@ import { AH } from "../workspace.js";
 
 const PARSE_ALL = fileURLToPath(new URL("../parse-all.js", import.meta.url));
 
-/** A run of its own, since watching memory takes CPU from what is timed. */
+/** This is a separate run, since watching memory would take CPU from a timed one. */
 async function peakMemory({ home, noVault }, args) {
   const child = spawn(process.execPath, args, { cwd: home, env: noVault, stdio: "ignore" });
   const [peak, [status]] = await Promise.all([peakMemoryOf(child.pid), once(child, "exit")]);

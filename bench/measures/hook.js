@@ -38,7 +38,7 @@ function failingCommand(cache) {
   return found;
 }
 
-/** The slowest way through: a lesson fires, and the command failed before. */
+/** Measures the slowest path, on which a lesson matches and the command has failed before. */
 export async function hookBeforeCall({ ah, cache, env, node, noVault, runs, scratch }) {
   ah(["sync"]);
   const { command, cwd } = failingCommand(cache);

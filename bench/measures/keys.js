@@ -5,7 +5,7 @@ import { browse, echoBaseline } from "../typing.js";
 
 const FULL_CLEAR = /\x1b\[[23]J|\x1bc|\x1b\[(?:1;1)?H\x1b\[0?J/g;
 
-/** Times keys for as long as `goesOn`, and counts the full clears after the first frame. */
+/** Times keys while `goesOn` returns true, and counts the full-screen clears after the first frame. */
 function timePaints(workspace, rounds, isReady, goesOn) {
   return withBrowser(workspace, [], async (browser) => {
     await browser.until(isReady);

@@ -8,7 +8,7 @@ import { AH } from "../workspace.js";
 
 const WARM_UP = 3;
 const CALLS = 40;
-// The server lets go of the history after a minute without a call.
+// The server closes the history after a minute without a call.
 const IDLE = 65_000;
 
 async function timed(work) {

@@ -2,7 +2,7 @@ import { atFirstPrompt, enterLine, inReader, KEYS, withBrowser } from "../browse
 import { medianRow, megabytes } from "../report.js";
 import { interleave } from "../timing.js";
 
-/** What a person takes for "at once". */
+/** The longest delay, in milliseconds, that feels instant. */
 const AT_ONCE = 100;
 
 function read(workspace, { id }) {
@@ -13,7 +13,9 @@ function read(workspace, { id }) {
   });
 }
 
-/** Tab as soon as the largest session is listed, then a jump to its start, beside a session of middling size. */
+/**
+ * Times Tab as soon as the largest session is listed, then a jump to its start. The baseline is a median-sized session.
+ */
 export async function reader(workspace) {
   // With few prompts, the end of a session may be on the screen with its start.
   const bySize = workspace.truth.sessionList

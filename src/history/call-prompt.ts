@@ -4,7 +4,7 @@ import { Transcript } from "../search/transcript.ts";
 import { LANE } from "../store/chunk.ts";
 import { promptUpTo } from "../store/traces.ts";
 
-/** What the person last typed up to an entry; for a subagent, before it was started. */
+/** Finds the user's last prompt up to an entry. For a subagent, that is the last prompt before it was started. */
 export function promptOf(history: History, session: Session, entry: number, at: number | null = null): string | null {
   const parent = session.subagent ? history.catalog.parentOf(session) : undefined;
   if (parent) {

@@ -8,13 +8,13 @@ import { Call } from "./call.ts";
 import { checkTool, type Scope, scopeTest, timeTest } from "./scope.ts";
 import { matcherOf } from "./select.ts";
 
-/** The options that choose calls. */
+/** The options that filter calls. */
 export type CallScope = Scope &
   Readonly<{ action?: readonly string[]; outcome?: readonly string[]; query?: string; limit?: number }>;
 
 const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
 
-/** These options are about calls here, and not about sessions. */
+/** The time, tool and file options apply to calls here, so they must not filter the sessions. */
 function scopeOf(values: CallScope): Scope {
   return { ...values, since: undefined, until: undefined, tool: undefined, file: undefined, subagents: true };
 }
@@ -41,7 +41,7 @@ export class Ground<Values extends CallScope = CallScope> {
     }
   }
 
-  /** The same in every folder. */
+  /** Returns the same scope without its folder restriction. */
   widened(): Ground<Values> {
     return new Ground(this.history, { ...this.values, ...EVERYWHERE }, this.now, this.only);
   }
@@ -54,7 +54,10 @@ export class Ground<Values extends CallScope = CallScope> {
     return this.#sessions.has(session.row);
   }
 
-  /** Undefined if a filter leaves it out, or if a fork inherited it: it then belongs to the original. */
+  /**
+   * Returns undefined if a filter excludes the call, or if a fork inherited it, since it then belongs to the original
+   * session.
+   */
   callOf(record: CallRecord): Call | undefined {
     const { tool, action } = this.values;
     const session = this.#sessions.get(record.source);
@@ -68,7 +71,7 @@ export class Ground<Values extends CallScope = CallScope> {
     return callRecords(this.history.index, this.rows, filter).flatMap((record) => this.callOf(record) ?? []);
   }
 
-  /** Applies `-n`, which as everywhere counts the sessions that the filters leave, before `-q`. */
+  /** Applies `-n`. As in other commands, it counts the sessions that pass the filters, before `-q` is applied. */
   ofNewestSessions<Item extends Readonly<{ call: Call }>>(items: Item[]): Item[] {
     const { limit, outcome } = this.values;
     if (!limit) return items;
@@ -80,7 +83,9 @@ export class Ground<Values extends CallScope = CallScope> {
     return left.filter(({ call }) => newest.has(call.top.row));
   }
 
-  /** The filters that need text. They cost more, so they are asked last and only until there are rows enough. */
+  /**
+   * Creates the filters that read text. They are slow, so callers apply them last and stop once they have enough rows.
+   */
   textTest(): (call: Call) => boolean {
     const { outcome, query } = this.values;
     const occurrences =

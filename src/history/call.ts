@@ -1,4 +1,4 @@
-/** One tool call. What the tables do not hold is unpacked only when it is asked for. */
+/** One tool call. Details that are not in the index's tables are decompressed on demand. */
 import { type ShellEdit, shellEdits } from "../insights/shell/edits.ts";
 import type { Setting } from "../insights/shell/invocations.ts";
 import { getOutcome, type Outcome, type ToolCall, type ToolResult } from "../model/event.ts";
@@ -21,12 +21,12 @@ export class Call {
     readonly record: CallRecord,
   ) {}
 
-  /** For ordering and filtering, also where the call has no time of its own. */
+  /** The time to sort and filter by. A call without a timestamp takes its session's. */
   get at(): number {
     return this.record.at ?? this.session.modifiedAt;
   }
 
-  /** The session that a person started. */
+  /** The top-level session, which the user started. */
   get top(): Session {
     return this.session.subagent ? this.history.catalog.familyOf(this.session).session : this.session;
   }
@@ -61,7 +61,7 @@ export class Call {
     return rewoundTest(this.history, this.session)(this.record.entry);
   }
 
-  /** A call without arguments has no text to point at, so its result stands in. */
+  /** A call without arguments has no text to point at, so the position of its result is used. */
   get position(): string | null {
     return startPosition(this.#storedCall) ?? startPosition(this.#storedResult);
   }
@@ -70,7 +70,7 @@ export class Call {
     return createShellSetting(this.history, this.session, this.record.folder);
   }
 
-  /** What its shell line names for changing, whatever came of it. */
+  /** The files that its shell command would change, whether or not it succeeded. */
   get shellEdits(): ShellEdit[] {
     return this.record.command === null ? [] : shellEdits(this.record.command, this.setting);
   }

@@ -1,4 +1,4 @@
-/** A session's copies in the vault, and putting one back. */
+/** Finds a session's backup copies in the vault, and restores them. */
 
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
@@ -129,7 +129,7 @@ function putSignpost(context: Context, session: Session, { signpost }: RestorePl
 
 function putBack(context: Context, session: Session, shelved: Shelved, copy: Copy): string[] {
   const plan = planRestore(session);
-  // The signpost comes first, so that the rest of the family is planned into the same folder.
+  // The marker is written first, so that the other sessions of the tree are restored into the same folder.
   const signposts = putSignpost(context, session, plan);
   const choosePlace = (path: string) => {
     const target = plan.relocate?.(path) ?? path;
@@ -145,17 +145,17 @@ function writeBelow(folder: string, { root }: Session, shelved: Shelved, copy: C
 }
 
 export type Restoring = Readonly<{
-  /** Of the first session, from 1. The current one if left out. */
+  /** Which copy of the first session to restore, counting from 1. The default is the current copy. */
   copy?: number;
   /** Write the files below this folder, and not where they were. */
   to?: string;
   /** The project to import the first session into, in place of its own. */
   folder?: string | null;
-  /** Tells the person of each incomplete copy that is restored. */
+  /** Warns the user about each incomplete copy that is restored. */
   note(text: string): void;
 }>;
 
-/** Writes back a session and those of its subagents that are gone, and gives the paths written. */
+/** Restores a session and its missing subagents, and returns the paths that were written. */
 export async function restoreFamily(
   { context, catalog, index }: History,
   members: readonly Session[],
@@ -175,7 +175,7 @@ export async function restoreFamily(
       throw new UserError(`There is no copy ${number}. ah vault inspect ${session.id} lists them.`);
     const refusal = to !== undefined && copy ? null : refusalOf(context, session, copy, chooseFolder(session));
     if (i === 0 && refusal) throw new UserError(refusal);
-    // A subagent inside its parent's file comes back with that.
+    // A subagent that is stored inside its parent's file is restored with that file.
     const isPart = dirname(member.path) === members[0]?.path;
     if (refusal && session.kept && copy?.exported && !isPart)
       note(`The subagent ${session.id} is not restored. ${refusal}`);
@@ -183,7 +183,7 @@ export async function restoreFamily(
     if (gap) throw new UserError(gap);
     return shelved && copy && !refusal ? { session, shelved, copy } : [];
   });
-  // A fork is kept with its parent's file as that was then. The parent's own copy may have grown since.
+  // A fork's backup includes its parent's file as it was at the time. The parent's own copy may have grown since.
   const toListedPath = (path: string, { root }: Session) => replaceFolder(path, root, members[0]?.root ?? root);
   const needed = new Set(
     plans.flatMap(({ session, copy }) => copy.files.map(({ path }) => toListedPath(path, session))),

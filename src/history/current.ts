@@ -13,9 +13,9 @@ export type Current = Readonly<{
   /** Can be known before the agent has written the session. */
   id: string | null;
   session: Session | null;
-  /** What told the session or, if nothing did, the agent. `activity` is an inference. */
+  /** How the session was identified or, failing that, the agent. `activity` is an inference. */
   by: "variable" | "process" | "activity";
-  /** The same, as a phrase. */
+  /** `by` as a phrase for the user. */
   how: string;
 }>;
 
@@ -55,7 +55,7 @@ function sessionFor({ agent, variable, id, pid }: Clue, history: History, now: n
   return { agent: agent.id, id: null, session: null, by: variable ? "variable" : "process", how: `${sign}; ${doubt}` };
 }
 
-/** Null if no agent called. Where several sessions fit, it names the agent alone. */
+/** Returns null if no agent started `ah`. If several sessions fit, the result names only the agent. */
 export function currentSession(history: History, now: number, above?: readonly Ancestor[]): Current | null {
   const { env, platform } = history.context.host;
   const holders = ({ id }: Agent) => history.openIn(id).flatMap(({ pid }) => pid ?? []);

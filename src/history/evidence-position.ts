@@ -1,4 +1,7 @@
-/** A lesson keeps the positions of its evidence for good, but a release that reads more of a transcript moves its entries. */
+/**
+ * A lesson stores the positions of its evidence permanently, but entry numbers shift when a new release parses more of
+ * a transcript.
+ */
 import { vaultFolder } from "../config/context.ts";
 import type { Entry } from "../model/event.ts";
 import type { Evidence } from "../model/lesson.ts";

@@ -1,4 +1,4 @@
-/** Which calls touched which files, through a tool or through the shell. */
+/** Finds which calls touched which files, through a tool or through the shell. */
 import picomatch from "picomatch/posix.js";
 import { expandRecordedPath } from "../config/host.ts";
 import { isSameFolder } from "../config/same-folder.ts";
@@ -15,12 +15,15 @@ export type Touch = Readonly<{ call: Call; file: string; shell?: ShellEdit }>;
 
 const GLOB = /[*?[{]/;
 
-/** A line without a result counts: some agents record none. */
+/** A command without a result counts, because some agents record no results. */
 function tookEffect(call: Call, { despiteFailure }: ShellEdit): boolean {
   return !call.record.failed || (despiteFailure && call.outcome !== "refused");
 }
 
-/** With `edited`, only changes that can have happened. One call touches one file once, in the last way that its line tells. */
+/**
+ * With `edited`, returns only changes that may have taken effect. If a command changes a file several times, the last
+ * change is returned.
+ */
 export function shellTouches(call: Call, edited: boolean): Touch[] {
   const edits = call.shellEdits.filter((edit) => !edited || tookEffect(call, edit));
   return [...new Map(edits.map((shell) => [shell.path, { call, file: shell.path, shell }])).values()];
@@ -36,8 +39,9 @@ function touchesIn(ground: Ground, edited: boolean, pathHolds = ""): Touch[] {
 }
 
 /**
- * With `--file`, the files of that name. Unless a folder was asked for, the very file that the name leads to from here
- * is also looked for in every session, since it may have been changed from any folder.
+ * With `--file`, returns only touches of files with that name. Unless a folder was given, the file that the name
+ * resolves to from the current folder is also searched for in every session, since it may have been changed from any
+ * folder.
  */
 export function touches(ground: Ground, { edited }: Readonly<{ edited: boolean }>): Touch[] {
   const { file: typed, all, dir, here } = ground.values;
@@ -45,12 +49,12 @@ export function touches(ground: Ground, { edited }: Readonly<{ edited: boolean }
   if (typed === "") throw new UserError("The file's name is empty. Give the end of its path, or a glob.");
   const { host } = ground.history.context;
   const [named, exact] = [fileNamed(typed, host), expandRecordedPath(typed, host)];
-  // Comparing the names first keeps the disk from being asked about every file.
+  // Comparing the names first avoids a file system call for every file.
   const exactName = fold(lastName(exact));
   const isExact = ({ file, shell }: Touch) =>
     (fold(lastName(file)) === exactName && isSameFolder(file, exact)) ||
     (shell !== undefined && file.length < 1000 && GLOB.test(file) && picomatch(file)(exact));
-  // Every path that the name fits holds its plain ending.
+  // Every matching path contains the literal end of the pattern, so that can serve as a prefilter.
   const ending = /[\w.-]*$/.exec(typed.slice(-200))?.[0];
   const searched = all || here || dir !== undefined ? ground : ground.widened();
   return touchesIn(searched, edited, ending?.replace(/^\.+$/, "")).filter(

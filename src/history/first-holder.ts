@@ -1,17 +1,22 @@
-/** A copied call belongs to the original session. Where no record marks the copy, the call's time gives it away. */
+/**
+ * A copied call belongs to the original session. Where no record marks the copy, it is recognized by the call's time.
+ */
 import type { Time } from "../model/event.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { Session } from "../model/session.ts";
 
-/** `text` tells apart the calls of one moment. */
+/** `text` distinguishes calls that have the same time. */
 type Held = Readonly<{ session: Session; at: Time; text: string | null }>;
 
-/** A copy keeps the original's start and goes on after it, so of two that began together, the first to end is the original. */
+/**
+ * A copy has the original's start time and continues after it, so of two sessions that began together, the first to end
+ * is the original.
+ */
 function compareAges(a: Session, b: Session): number {
   return a.createdAt - b.createdAt || a.modifiedAt - b.modifiedAt || a.key.localeCompare(b.key);
 }
 
-/** Of the items that several sessions of one folder hold for the same moment and text, keeps those of the oldest. */
+/** Where several sessions of one folder have an item with the same time and text, keeps only the oldest session's. */
 export function keepFirstHolder<Item>(items: readonly Item[], describe: (item: Item) => Held): Item[] {
   const all = items.map((item) => ({ item, ...describe(item) }));
   const timed = all.filter(({ at }) => at !== null);

@@ -1,4 +1,4 @@
-/** Puts back sessions that lived in a database, through their agent's own import command. */
+/** Restores sessions that were stored in a database, through their agent's own import command. */
 import { rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Importer, TableRow } from "../agents/agent.ts";
@@ -65,7 +65,7 @@ async function importSession(context: Context, job: Import, importer: Importer, 
   writeFileSync(file, toDocument(readKeptRows(job, join(scratch, "session.rows"))), { mode: 0o600 });
   const own = command(file);
   const launch: Launch = { program, args: own.args, cwd: job.folder, env: { ...env, ...own.env } };
-  // An import that stops at the first row that it refuses would leave the others, so it is tried on an empty database first.
+  // An import that fails on one row would leave a partial session behind, so it is tried on an empty database first.
   if (redirect) {
     await runQuietly({ ...launch, env: { ...launch.env, ...redirect(scratch) } }, context.host).catch((error) => {
       throw new Error(`it needs the import of ${versions}, and a trial of that failed. ${reasonOf(error)}`);
@@ -75,7 +75,7 @@ async function importSession(context: Context, job: Import, importer: Importer, 
   return findImported(context, job.session);
 }
 
-/** Gives the path that the session now has. */
+/** Returns the path of the restored session. */
 export async function restoreByImport(context: Context, indexPath: string, job: Import): Promise<string[]> {
   const { importer } = agentOf(job.session);
   const scratch = createScratch(indexPath);

@@ -5,7 +5,7 @@ import { History } from "../search/history.ts";
 import { locateIndex } from "../store/location.ts";
 import { withIndex } from "../sync/recovery.ts";
 
-/** Works on one session as it stands in the index, for a caller that keeps the index current by other means. */
+/** Runs `work` on one session without refreshing the index. The caller must keep the index current by other means. */
 export function withIndexed<T>(
   context: Context,
   key: string,

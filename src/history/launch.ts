@@ -13,7 +13,7 @@ import { resumeOn } from "./remote-resume.ts";
 
 export type LaunchRequest = Readonly<{
   mode: "resume" | "fork" | "new";
-  /** The session's own, unless given. */
+  /** The default is the session's own folder. */
   folder?: string | null;
   extraArgs?: readonly string[];
   prompt?: string;
@@ -73,7 +73,7 @@ export function folderOf(session: Pick<Session, "cwd">, request: LaunchRequest, 
 
 const located = new WeakMap<Host, Map<string, string>>();
 
-/** Its bare name, unless that is not on `PATH` and the program is where its installer puts it. */
+/** Returns the program's bare name, or its full path if it is not on `PATH` but is in its default install location. */
 function locatedProgram({ program, installedAt }: Agent, host: Host): string {
   const known = located.get(host) ?? new Map<string, string>();
   const places = [program, ...(installedAt?.(host) ?? [])];
@@ -90,7 +90,7 @@ export function agentFor(session: Session, request: LaunchRequest): Agent {
   return agentOf(request.agent ?? session);
 }
 
-/** Another agent runs in the profile that it would use anyway, and one of the user's own in its first home. */
+/** A different agent runs in its default profile, and a user-defined agent in its first home. */
 function rootFor(context: Context, session: Session, { agent: named }: LaunchRequest): string {
   if (!named || named.agent === session.agent) return session.kept ? findCurrentRoot(context, session) : session.root;
   return (named.plugin && agentSettings(context.settings, named.agent).homes[0]) || "";
@@ -109,7 +109,7 @@ function launchOn(remote: Remote, session: Session, request: LaunchRequest): Lau
   return resumeOn(remote, session.path, { ...rest, cwd, fork: mode === "fork" });
 }
 
-/** What to run for a session, or why nothing can be. */
+/** Builds the command that launches a session, or returns the reason why there is none. */
 export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
   const cwd = folderOf(session, request, context.host);
   const agent = agentFor(session, request);
@@ -131,7 +131,7 @@ export function withOwnProfile(launch: Launch, session: Session, host: Host): La
   return { ...launch, env: { ...Object.fromEntries(ours), ...launch.env } };
 }
 
-/** A launch as a line for the shell, after what an archived session needs first. */
+/** Formats a launch as a shell command. For an archived session, the command to unarchive it comes first. */
 export function commandLine({ host: { platform } }: Context, session: Session, launch: Launch): string {
   const unarchive = session.archived ? agentOf(session).unarchive?.(session) : undefined;
   const first = unarchive ? [{ ...launch, args: unarchive, cwd: null }] : [];

@@ -10,7 +10,7 @@ const TITLES: Readonly<Record<string, string>> = {
   thinking: "Thinking",
 };
 
-/** Cuts a long text at ends of lines, which are left out, so that it is never laid out all at once. */
+/** Splits a long text at line ends, which are dropped, so that it is never laid out all at once. */
 export function* stretchesOf(text: string): Generator<string> {
   const lineEnd = /(?<=\S)\r?\n(?=\s{0,200}\S)/g;
   for (let start = 0; ; start = lineEnd.lastIndex) {
@@ -21,7 +21,7 @@ export function* stretchesOf(text: string): Generator<string> {
   }
 }
 
-/** A line that opens and closes a block which nothing in `text` can close. */
+/** Returns a code fence that is longer than any run of backticks in `text`. */
 function fenceFor(text: string): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   return `${"`".repeat(longest + 1)}\n`;

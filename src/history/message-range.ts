@@ -1,8 +1,8 @@
-/** The start or the end of a run of messages, by count and by characters. */
+/** Takes the first or last messages of a transcript, limited by count and by characters. */
 import { clipMiddle } from "../insights/budget.ts";
 import { type Message, plainMessage } from "./messages.ts";
 
-/** The most that a message takes, as plain text or as Markdown, with the blank line after it. */
+/** Returns an upper bound on a message's length as plain text or Markdown, including the blank line after it. */
 function sizeOf(message: Message): number {
   const { role, text, tool = "", failed, cause, rewound } = message;
   const fence = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3);
@@ -11,7 +11,7 @@ function sizeOf(message: Message): number {
   return Math.max(plainMessage(message).length, around + notes + 2 + text.length) + 2;
 }
 
-/** Less of a message than this says nothing, unless it is the only one. */
+/** A message is dropped rather than truncated below this length, unless it is the only one. */
 const WORTH_SHOWING = 80;
 
 function cutTo(message: Message, room: number, alone: boolean): Message[] {
@@ -35,7 +35,7 @@ export function* firstMessages(messages: Iterable<Message>, count: number, budge
   }
 }
 
-/** Holds no more than about twice what it gives. */
+/** Holds at most about twice the returned messages in memory. */
 export function lastMessages(messages: Iterable<Message>, count: number, budget: number): Message[] {
   const newest = (held: Message[]) => [...firstMessages(held.reverse(), count, budget)].reverse();
   let held: Message[] = [];

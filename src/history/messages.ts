@@ -1,4 +1,4 @@
-/** A transcript as a flat run of messages. */
+/** Converts a transcript to a flat list of messages. */
 import { type Entry, fragmentsOf, kindOf, type Notice, type ToolCall } from "../model/event.ts";
 import { oneLine, shorten } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
@@ -6,7 +6,10 @@ import type { History } from "../search/history.ts";
 import { LANE, LANES } from "../store/chunk.ts";
 import { rewoundTest } from "./entries.ts";
 
-/** `tool` is the name of the tool, for its input, and names the call of an output that does not follow it. The flags are set only where they hold. */
+/**
+ * On a tool's input, `tool` is the tool's name. On an output that does not directly follow its call, it identifies the
+ * call. The flags are present only when true.
+ */
 export type Message = Readonly<{
   role: string;
   text: string;
@@ -18,7 +21,7 @@ export type Message = Readonly<{
 
 export type Parts = Readonly<{ tools?: boolean; thinking?: boolean }>;
 
-/** What a call did, as a person would want it told. */
+/** Describes what a call did in readable form. */
 function callText({ command, changes = [], files = [], plan, subject, action, input }: ToolCall): string {
   if (command !== undefined) return command;
   if (changes.some(({ diff }) => diff)) return changes.map(({ path, diff }) => `${path}\n${diff}`.trimEnd()).join("\n");
@@ -37,7 +40,7 @@ function describeNotice({ notice, text }: Notice): Message | null {
   if (!text) return null;
   if (notice === "error") return { role: "tool-output", text, failed: true };
   if (notice === "shell") return { role: "tool-output", text: `! ${text.replace(/^!\s*/, "")}` };
-  // What a parent asked of a subagent stands where a prompt would.
+  // The task that a parent gave a subagent is shown as a prompt.
   return notice === "task" ? { role: "user", text } : null;
 }
 
@@ -65,7 +68,7 @@ export function* messagesOf(
     let message = messageOf(entry);
     if (entry.type === "call")
       open.set(entry.id, `${entry.name} ${shorten(oneLine(message?.text.slice(0, 200) ?? ""), 60)}`);
-    // Calls that ran side by side answer in any order.
+    // The results of parallel calls arrive in any order.
     if (entry.type === "result" && message && entry.callId !== lastCall)
       message = { ...message, tool: open.get(entry.callId) };
     if (entry.type === "result") open.delete(entry.callId);
@@ -74,12 +77,12 @@ export function* messagesOf(
   }
 }
 
-/** A message's text without what introduces it. */
+/** Formats a message's text without its role prefix. */
 export function plainBody(role: string, text: string): string {
   return role === "tool-output" ? text.trimEnd().replace(/^(?!(?<=\r)\n)/gm, "  | ") : text;
 }
 
-/** How a message reads as plain text. */
+/** Formats a message as plain text. */
 export function plainMessage({ role, text, tool, failed, cause, rewound }: Message): string {
   const outcome = failed ? "failed" : cause;
   const mark = rewound ? "(rewound) " : "";

@@ -56,7 +56,7 @@ export function sessionsNamed(typed: string, history: History, agents?: readonly
   return found.length > 0 ? found : findAmong(history.catalog.promptsOnly);
 }
 
-/** `promptsOnly`: the command can do without a transcript. */
+/** `promptsOnly` means that the command also works on a session whose transcript is gone. */
 type Naming = Readonly<{ promptsOnly?: boolean }>;
 
 export function sessionNamed(

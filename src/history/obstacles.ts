@@ -37,9 +37,9 @@ function folderGone(folder: string, host: Host): Obstacle | undefined {
   return { type: "folder-gone", folder, offers };
 }
 
-/** What stands in the way of a launch now, in the order to ask about it. */
+/** Lists what currently prevents a launch, in the order in which the user should be asked about it. */
 export function obstaclesTo(context: Context, session: Session, request: LaunchRequest): Obstacle[] {
-  // The `ah` on that machine looks, and asks.
+  // The `ah` on the remote machine makes these checks itself.
   if (session.remote) return [];
   const agent = agentOf(session);
   const { program, env } = programOf(context, session, request);

@@ -12,9 +12,9 @@ import { groupBy } from "../model/group-by.ts";
 import { DAY } from "../model/time-spec.ts";
 import { findRelative, identifyModel, stripModelName } from "./model-names.ts";
 
-/** Sellers of their own models that the list does not know by a model's name. */
+/** Providers whose models the price list cannot find by the model's name alone. */
 const FURTHER_PROVIDERS = ["zai", "minimax", "mistral"];
-/** The makers in whose lists a new model's family is looked for. */
+/** The vendors whose price lists are searched for a new model's family. */
 const MAKERS = ["anthropic", "openai", "google", "x-ai", "deepseek", "moonshotai", ...FURTHER_PROVIDERS];
 /** Bedrock's names begin with the maker, or with a region and the maker. */
 const BEDROCK_NAME = /(?:^|\/)((?:[a-z-]+\.)?(?:anthropic|amazon|meta|mistral|openai|deepseek|qwen)\.[^/[]+)/;
@@ -73,7 +73,7 @@ function whenOf({ constraint }: ConditionalPrice): (at: number) => boolean {
   return (at) => (to < from ? at % DAY >= from || at % DAY < to : at % DAY >= from && at % DAY < to);
 }
 
-/** Picks the prices in force at a time. The earliest also stand for the time before the list began to record them. */
+/** Picks the prices in force at a time. The earliest prices also apply to any time before them. */
 function pickByTime(terms: readonly ConditionalPrice[]): (at: number) => ModelPrice | undefined {
   const tests = terms.map((term) => ({ prices: term.prices, holds: whenOf(term) }));
   return (at) => (tests.findLast(({ holds }) => holds(at)) ?? tests[0])?.prices;
@@ -119,7 +119,7 @@ function listedTariff(found: PriceCalculation): Tariff {
   };
 }
 
-/** The whole name wins, then the longest start of it that ends in `*`. */
+/** An exact name wins, then the longest prefix pattern that ends in `*`. */
 function overrideOf(model: string, overrides: readonly Price[]): Price | undefined {
   const names = namesOf(model);
   const starts = overrides.filter((price) => price.model.endsWith("*")).sort((a, b) => b.model.length - a.model.length);

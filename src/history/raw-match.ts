@@ -20,7 +20,7 @@ async function* batchesOf(context: Context, session: Session): AsyncGenerator<st
     for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
       batch.push(line);
       length += line.length;
-      // A private key is known for a secret only when it is whole.
+      // A private key is recognized as a secret only when it is whole, so a batch must not end inside one.
       if (line.includes("-----BEGIN ") && line.length < KEY_LENGTH)
         length = Math.min(length, BATCH_LENGTH - KEY_LENGTH);
       if (length < BATCH_LENGTH) continue;

@@ -1,4 +1,4 @@
-/** The records round a position, one row for each of their texts. */
+/** Reads the records around a position, with one row for each of their texts. */
 
 import type { Row, Rows } from "../command/result.ts";
 import { fragmentsOf, kindOf } from "../model/event.ts";

@@ -40,7 +40,7 @@ export function remoteSession(typed: string, settings: Settings): { remote: Remo
   return isAgent && !isFullPath(session) ? undefined : { remote, session };
 }
 
-/** The same folder for another machine: one under the home folder here is under the home folder there. */
+/** Translates a folder for a remote machine. A path under the local home folder maps to the remote home folder. */
 export function farFolder(typed: string, host: Host): string {
   if (/^~($|\/)/.test(typed) || isForeignPath(typed, host.platform)) return typed;
   const path = typed.startsWith("/") ? typed : resolve(host.cwd, typed);

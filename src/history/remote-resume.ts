@@ -6,12 +6,15 @@ export type Resumption = Readonly<{
   fork?: boolean;
   force?: boolean;
   prompt?: string;
-  /** A folder there. */
+  /** A folder on the remote machine. */
   cwd?: string;
   extraArgs?: readonly string[];
 }>;
 
-/** Has `ah` there resume the session. The command is made here, from nothing of that machine's but the path. */
+/**
+ * Builds the command that makes the remote `ah` resume a session. The path is the only part of it that comes from the
+ * remote machine.
+ */
 export function resumeOn(
   remote: Remote,
   path: string,

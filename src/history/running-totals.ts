@@ -30,7 +30,7 @@ function addUp(totals: readonly StoredTotal[]) {
   return { ...tokens, webSearches: sum("webSearches") ?? 0, costUsd: sum("costUsd") };
 }
 
-/** By `identifyModel`. `records` are all that the session and its subagents ever used. */
+/** The result is keyed by `identifyModel`. `records` must cover all usage of the session and its subagents. */
 export function findAdjustments(
   session: Session,
   totals: readonly StoredTotal[],

@@ -1,4 +1,4 @@
-/** The sessions that the filters of a command leave, newest first. */
+/** Lists the sessions that pass a command's filters, newest first. */
 
 import { AGENTS } from "../agents/registry.ts";
 import { checkedAgentId } from "../agents/roots.ts";
@@ -54,7 +54,7 @@ export function howToWiden({ dir, here }: Scope): string {
   return narrowing.length > 0 ? `use -a in place of ${narrowing.join(" and ")}` : "add -a";
 }
 
-/** A sentence to follow "nothing found", unless every folder was looked in already. */
+/** Returns a hint to append to "nothing found", or an empty string if every folder was already searched. */
 export function wideningAdvice(scope: Scope, host: Host): string {
   return scope.here || folderOfScope(scope, host) !== null ? ` To look in every folder, ${howToWiden(scope)}.` : "";
 }
@@ -113,7 +113,7 @@ export function scopeTest(scope: Scope, history: History, now: number): Test {
   return (session) => tests.every((test) => test(session));
 }
 
-/** `rows`: the caller has no use for any others, so they need not be loaded. */
+/** If `rows` is given, the caller needs only those sessions, so the others need not be loaded. */
 export function sessionsIn(scope: Scope, history: History, now: number, rows?: readonly number[]): Session[] {
   const inScope = scopeTest(scope, history, now);
   const sessions: Session[] = [];

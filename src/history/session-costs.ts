@@ -14,7 +14,7 @@ export function branchRecords(history: History, session: Session): UsageRecord[]
   return recordsOf(history, [branchOf(history, session)]);
 }
 
-/** `note` hears of each caveat once, when a session that has it is asked for. */
+/** `note` is called once for each caveat, the first time that a session with that caveat is looked up. */
 export function sessionCosts(history: History, rolledUp: boolean, note: (text: string) => void) {
   const groups = groupsOf(
     recordsOf(history, history.catalog.families),

@@ -3,10 +3,10 @@ import type { Range } from "../model/normalize.ts";
 /** `range` is the part of the match that the snippet shows. */
 export type Snippet = Readonly<{ text: string; range: Range }>;
 
-/** At most `limit` code points round a match, the ellipses included. */
+/** Returns at most `limit` code points around a match, including the ellipses. */
 export function snippetOf(text: string, [start, end]: Range, limit: number): Snippet {
   if (text.length <= limit) return { text, range: [start, end] };
-  // One code point more than can be shown tells that there is more.
+  // Reading one code point more than fits shows whether the text continues.
   const reach = 2 * limit + 4;
   const before = [...text.slice(Math.max(0, start - reach), start)].slice(-limit - 1);
   const rest = [...text.slice(start, start + reach)].slice(0, limit + 1);

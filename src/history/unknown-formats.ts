@@ -2,7 +2,9 @@ import type { History } from "../search/history.ts";
 import { countSources } from "../store/sources.ts";
 import { surveysOf } from "../sync/scan.ts";
 
-/** An empty listing is common, so it does not wait for the check of a larger root. The doctor and the browser make that. */
+/**
+ * An empty listing is common and must stay fast, so larger roots are skipped. `ah doctor` and the browser check them.
+ */
 const MAX_SOURCES = 1000;
 
 /** A sentence to follow an empty listing, if some history is in a format that `ah` does not read. Otherwise empty. */

@@ -16,7 +16,7 @@ import { ALL_TIME, type UsageScope, usagePeriod } from "./usage-period.ts";
 
 export type UsageInScope = Readonly<{
   period: Period;
-  /** The sessions that the filters leave, each with its subagents, newest first. Some have no usage in the period. */
+  /** The sessions that pass the filters, each with its subagents, newest first. Some have no usage in the period. */
   families: readonly Family[];
   records: readonly UsageRecord[];
 }>;
@@ -74,7 +74,7 @@ function priceResponses(history: History, families: readonly Family[], period: P
   });
 }
 
-/** By the row of the session at the head of each whole family. A running total knows nothing of periods and branches. */
+/** The result is keyed by the row of each top-level session. A running total cannot be split by period or subtree. */
 function readAdjustments(history: History, families: readonly Family[], findTariff: FindTariff) {
   const whole = [...new Set(families.map(({ session }) => history.catalog.familyOf(session)))];
   const heads = whole.map(({ session }) => session.row);
@@ -86,7 +86,10 @@ function readAdjustments(history: History, families: readonly Family[], findTari
   return new Map(stating.map(({ session }) => [session.row, find(session)]));
 }
 
-/** What a running total has beyond the responses, such as titles and summaries. It is dated at the session's end. */
+/**
+ * Prices the part of a running total that no response accounts for, such as titles and summaries. It is dated at the
+ * session's end.
+ */
 function priceRemainder(user: User, { model, remainder }: Adjustment, findTariff: FindTariff): UsageRecord {
   const { input, output, cacheRead, cacheWrite, webSearches } = remainder;
   const { row, modifiedAt } = user.session;
@@ -109,7 +112,7 @@ function priceRemainder(user: User, { model, remainder }: Adjustment, findTariff
   return createRecord(user, sum, findTariff);
 }
 
-/** What the members of these families used, each response once. */
+/** Returns the usage of these session trees, counting each response once. */
 export function recordsOf(history: History, families: readonly Family[], period = ALL_TIME): UsageRecord[] {
   const tariffs = new Map<string | null, Tariff | null>([[null, null]]);
   const findTariff: FindTariff = (model) => {
@@ -131,7 +134,7 @@ export function recordsOf(history: History, families: readonly Family[], period 
   return records.map((record) => adjust(record, adjustments.get(history.catalog.familyOf(record.session).session.row)));
 }
 
-/** A subagent whose parent is gone heads a family of its own, so that what it used still counts. */
+/** A subagent whose parent is gone is the root of its own tree, so that its usage still counts. */
 function familiesIn(scope: UsageScope, history: History, now: number, period: Period): Family[] {
   const timeless = { ...scope, since: undefined, until: undefined };
   const holds = scopeTest(timeless, history, now);

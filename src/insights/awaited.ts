@@ -4,7 +4,7 @@ import type { Awaited } from "../model/session.ts";
 const ASKS = /^(ask_?(user|(user|followup)?_?questions?)|request_user_input|question)$/i;
 const OFFERS_PLAN = /^(exit_?plan_?mode|exit_?spec_?mode|plan_exit)$/i;
 
-/** What would have to come after this entry. */
+/** Returns what the session is waiting for if this entry is its last. */
 export function awaitedAfter(entry: Entry): Awaited | null {
   if (entry.type === "reply" && entry.proposal) return "approval";
   if (entry.type === "reply") return /[?？؟][\s*_]*$/.test(entry.text.slice(-20)) ? "answer" : null;

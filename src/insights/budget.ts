@@ -15,7 +15,7 @@ export function clip(text: string, limit: number): string {
 
 const GAP = " … ";
 
-/** The same, but keeps the end too: that is where a long answer concludes and a command fails. */
+/** Like `clip`, but also keeps the end, where a long answer concludes and a command reports its failure. */
 export function clipMiddle(text: string, limit: number): string {
   if (text.length <= limit || limit < 120) return clip(text, limit);
   const tail = text.slice(-Math.floor(limit / 3)).replace(/^(?:\S{0,20}\s+|[\udc00-\udfff])/, "");
@@ -40,8 +40,8 @@ export type Fitted<T> = Readonly<{ shown: T; text: string }>;
 const STRETCH = 64;
 
 /**
- * The fullest form whose text, with a final line feed, fits the budget. `cut` gives more for more room, and all for
- * infinite room. Whatever it gives, the budget holds.
+ * Returns the longest form whose text, with a final line feed, fits the budget. `cut` must return more as `room` grows,
+ * and everything for infinite room. The result never exceeds the budget, whatever `cut` returns.
  */
 export function fitted<T>(budget: number, cut: (room: number) => T, write: (shown: T) => string): Fitted<T> {
   const form = (room: number) => {

@@ -1,4 +1,4 @@
-/** What a session's edit tools changed, and on which request. */
+/** Collects what a session's edit tools changed, grouped by prompt. */
 import { type FileChange, isTurnPrompt, type Time } from "../model/event.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { Replay } from "./replay.ts";
@@ -30,14 +30,14 @@ export type Changes = LineCounts &
     turns: readonly Turn[];
     /** In the order of their first change. */
     files: readonly ChangedFile[];
-    /** How many editing calls were passed over, by reason. */
+    /** How many editing calls were skipped, by reason. */
     leftOut: Readonly<Record<"failed" | "unanswered" | "rewound" | "inherited", number>>;
   }>;
 
 export type ChangeOptions = Readonly<{
   inherited?: boolean;
   rewound?: boolean;
-  /** The steps of a subagent, by its key. Its edits then stand where it was started. */
+  /** Reads the steps of a subagent by its key. Its edits are listed at the call that started it. */
   stepsOf?(key: string): Iterable<Step>;
   /** The keys of all its subagents. Those that no call names are placed by their time. */
   subagents?: readonly string[];
@@ -148,7 +148,7 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
     const asked = prompts.findLast(({ at }) => (at ?? 0) <= (timeOf(each) ?? Number.POSITIVE_INFINITY));
     attempts.push({ ...each, prompt: asked ?? null });
   }
-  // Subagents work beside their parent and each other.
+  // Subagents run in parallel with their parent and each other, so the edits are sorted by time.
   if (seen.size > 0 && attempts.every((each) => timeOf(each) !== null))
     attempts.sort((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0));
   // Where the format records no results at all, a call is the only sign of an edit.

@@ -1,4 +1,4 @@
-/** The checklist that an agent keeps, as it last stood. */
+/** Reconstructs the latest state of an agent's checklist. */
 import type { Event, Plan, PlanStep } from "../model/event.ts";
 import type { Step } from "../model/step.ts";
 
@@ -42,7 +42,7 @@ export function openItems(items: Checklist): Checklist {
   return items.filter(({ status }) => status === "pending" || status === "active");
 }
 
-/** After this many other calls, an agent has stopped keeping its list. */
+/** After this many other calls, the agent is assumed to have stopped updating its list. */
 const MANY_CALLS = 10;
 
 /**
@@ -62,7 +62,10 @@ export function checklistOf(steps: Iterable<Step>): Checklist {
   return items;
 }
 
-/** Plain JSON, for those who see one event at a time. `recent` holds the revisions whose calls may still fail. */
+/**
+ * Serializable state for callers that process one event at a time. `recent` holds the revisions whose calls may still
+ * fail.
+ */
 export type ChecklistState = Readonly<{
   settled: Checklist;
   recent: readonly Readonly<{ callId: string; plan: Plan; answered: boolean }>[];

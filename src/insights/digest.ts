@@ -1,4 +1,4 @@
-/** What a session was asked, did and left, by rule and in one pass. `digest-markdown.ts` fits it to a budget. */
+/** Summarizes a session's requests, actions and unfinished work, by rule and in one pass. */
 
 import { getOutcome, isTurnPrompt, type Time } from "../model/event.ts";
 import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
@@ -52,7 +52,7 @@ class Calls {
   readonly read = new Set<string>();
   count = 0;
   sincePlan = 0;
-  /** Of the last turn. */
+  /** The calls of the last turn that have no result. */
   unanswered: string[] = [];
 
   add(step: CallStep & Step): void {
@@ -101,8 +101,8 @@ function cutShort(last: Step | undefined): string[] {
 }
 
 /**
- * Rewound turns are left out, and a fork's inherited calls. `filesIn` must read every step.
- * `ending` is the session's: some agents finish a turn with calls that carry out its reply.
+ * Skips rewound turns and a fork's inherited calls. `filesIn` must consume every step. `ending` is the session's
+ * ending, which is needed because some agents finish a turn with calls after the reply.
  */
 export function digestOf(
   steps: Iterable<Step>,

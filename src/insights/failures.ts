@@ -1,4 +1,4 @@
-/** The calls of a session that failed, and whether something later settled them. */
+/** Tracks the calls of a session that failed, and whether a later call resolved them. */
 import type { ToolCall, ToolResult } from "../model/event.ts";
 import { listOutputLines } from "./gist.ts";
 import { coversJob, type Job, listJobs } from "./shell/jobs.ts";
@@ -38,11 +38,14 @@ const isDelivery = ({ name }: Job) => name === "commit" || name === "push";
 const hasFailingSummary = ({ text }: ToolResult) =>
   listOutputLines(text.slice(-4000)).some((line) => FAILING_SUMMARY.test(line));
 
-/** Of a line such as `npm test | tail`, whose status is not that of its check, the check that says it failed. */
+/**
+ * For a command such as `npm test | tail`, whose exit status hides that of its check, returns the check if the output
+ * says that it failed.
+ */
 export function findMaskedFailure({ command, folder }: Shell, result: ToolResult): Job | undefined {
   if (!command || result.running || !hasFailingSummary(result)) return undefined;
   const jobs = listJobs(command, folder);
-  // A run between `git stash` and `git stash pop` is of other code.
+  // A run between `git stash` and `git stash pop` tests different code.
   if (jobs.some(({ name }) => /^git (?:stash|checkout)/.test(name))) return undefined;
   const [check, ...others] = jobs.filter(({ isCheck }) => isCheck);
   return check && !check.checked && !isDelivery(check) && others.length === 0 ? check : undefined;
@@ -61,7 +64,7 @@ export class Failures {
     return [...this.#failures.values()];
   }
 
-  /** `key` is equal for calls that are one attempt made again. */
+  /** Retries of the same call have the same `key`. */
   addFailure(
     key: string,
     failure: Pick<Failure, "number" | "call" | "output">,
@@ -103,7 +106,8 @@ export class Failures {
     for (const [earlier, open] of this.#unsettled) {
       if (isCommitted) open.jobs = open.jobs.filter(({ name }) => name !== "commit");
       const left = open.jobs.filter((job) => !passed.some((later) => coversJob(later, job)));
-      // Of a line with several checks, an agent runs again the one that failed. A commit or a push has to follow still.
+      // When a command has several checks, an agent reruns only the one that failed. A commit or a push is still
+      // outstanding.
       const isRepaired = left.length < open.jobs.length || (open.isMistyped && passed.some(({ isCheck }) => isCheck));
       if (isRepaired) open.leavesWork &&= left.some(isDelivery);
       open.jobs = left;
@@ -111,14 +115,17 @@ export class Failures {
     }
   }
 
-  /** A check that the agent found to fail without its changes too is not its work. A commit or a push still is. */
+  /** A check that also fails without the agent's changes is not unfinished work. A failed commit or push still is. */
   addReply(text: string): void {
     if (this.#unsettled.size === 0 || !DISMISSES.test(text)) return;
     for (const [key, open] of this.#unsettled)
       if (this.#failures.get(key)?.number === this.#lastFailedCheck) open.leavesWork &&= open.jobs.some(isDelivery);
   }
 
-  /** A failed test, build or push leaves work. One from before `turn` counts only as the last check, and lint only as the last call. */
+  /**
+   * A failed test, build or push is unfinished work. A failure from before `turn` counts only if it was the last check,
+   * and a lint failure only if it was the last call.
+   */
   listFailingChecks(turn: number): Failure[] {
     return [...this.#unsettled].flatMap(([key, { jobs, leavesWork }]) => {
       const failure = this.#failures.get(key);

@@ -1,4 +1,4 @@
-/** Picks the lines of a text that say the most. */
+/** Picks the most informative lines of a text. */
 import type { ToolResult } from "../model/event.ts";
 import { oneLine, safeText } from "../model/safe-text.ts";
 import { clip } from "./budget.ts";
@@ -9,7 +9,7 @@ const FRAME =
   /^(?:(?:process |(?:the )?command (?:failed with )?)?(?:exit(?:ed with)?(?: code| status)?|return ?code):? -?\d+\.?|(?:error: )?command failed \(exit code: \d+\)|<(?:exited|shellId).*exit code \d+>|\(no output\)|(?:wall time|chunk id|original token count|process group pgid|directory|command):.*|(?:output|stdout|stderr|error|signal|background pids):?(?: \((?:none|empty)\))?|<\/?[\w-]+>|[^\p{L}\p{N}]*)$/iu;
 const FAULT = /error|fail|fatal|panic|exception|denied|reject|refus|not found|no such|cannot|can't|timed out|✗|✖/i;
 
-/** What a call itself printed, without the agent's frame. Of a long output, only the start and the end. */
+/** Returns a call's own output without the agent's wrapper text. Only the start and end of a long output are read. */
 export function listOutputLines(text: string): string[] {
   const edges = text.length > 2 * EDGE ? `${text.slice(0, EDGE)}\n${text.slice(-EDGE)}` : text;
   return safeText(edges)

@@ -1,4 +1,7 @@
-/** The first prompt of a session that `ah handoff` starts. Histories hold these, so its wording must stay readable. */
+/**
+ * The first prompt of a session that `ah handoff` starts. Existing histories contain it, so its wording must stay
+ * parseable.
+ */
 import { safeLine } from "../model/safe-text.ts";
 
 /** A longer note is only in the package, so that the command stays within every system's limit. */

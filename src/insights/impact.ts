@@ -1,4 +1,4 @@
-/** Sessions before a moment against those after it. */
+/** Compares the sessions before a point in time with those after it. */
 
 /** A session with its subagents. `tokens` is null where the agent records none. */
 export type Effort = Readonly<{
@@ -11,7 +11,7 @@ export type Effort = Readonly<{
   tokens: number | null;
 }>;
 
-/** What each side needs before a change is given. */
+/** The minimum sample on each side for a change to be reported. */
 export const ENOUGH = { sessions: 5, calls: 50 } as const;
 
 /** Agents join the server's name to the tool's in their own ways: mcp__ah__find, mcp_ah_find, ah_find, ah-find, @ah/find. */
@@ -21,7 +21,7 @@ export function isOwnTool(name: string): boolean {
 
 const ratio = (part: number, whole: number) => (whole > 0 ? part / whole : null);
 
-/** One huge session moves a mean, and not this. */
+/** Unlike a mean, the median is not skewed by one huge session. */
 function median(values: number[]): number | null {
   const middle = values.sort((a, b) => a - b).slice((values.length - 1) >> 1, (values.length >> 1) + 1);
   return ratio(

@@ -4,7 +4,9 @@ import { hashOf } from "../model/hash.ts";
 import type { Link } from "../model/link.ts";
 import { parseHandoffPrompt } from "./handoff-prompt.ts";
 
-/** Parsing every command would slow the index. The result must agree as well, so these may be generous. */
+/**
+ * Parsing every command would slow indexing. The call's result must confirm a match, so these patterns can be loose.
+ */
 const COMMITS = /\bgit\b[^\n]{0,300}?\s(commit|cherry-pick|revert|merge|rebase|ci|cm)\b/;
 const OPENS_REQUEST = /\b(gh pr|glab mr|tea pr) create\b|\bhub pull-request\b/;
 const REQUEST_TOOL = /create_?(pull|merge)_?request$/i;
@@ -27,7 +29,7 @@ export function detectPublishing({ name, command }: ToolCall): Publishing | unde
   return OPENS_REQUEST.test(command) ? "request-command" : COMMITS.test(command) ? "commit" : undefined;
 }
 
-/** A commit stands even if a later part of its line failed. */
+/** A commit counts even if a later part of its command line failed. */
 export function findPublished(output: string, way: Publishing): Link[] {
   const addresses = way === "commit" ? [] : (output.match(REQUEST_ADDRESS) ?? []);
   // A tool's answer quotes the description, which can name other requests. A command prints the new one last.

@@ -1,4 +1,4 @@
-/** Decides what an unsuccessful call means. The indexer asks once and stores the answer, so every command agrees. */
+/** Classifies an unsuccessful call. The indexer stores the result, so every command reports the same outcome. */
 import type { ToolResult } from "../model/event.ts";
 import { listOutputLines } from "./gist.ts";
 
@@ -47,7 +47,10 @@ const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 const COMPLAINT = /^(?:\S+: .*(?:No such file|Permission denied|command not found|no matches found|error)|fatal:)/i;
 const LONGEST_PROBE = 4000;
 
-/** The status of a line is that of a probe: `surely`, or `maybe` where an earlier command of a `&&` list can have failed. */
+/**
+ * Whether a line's exit status comes from a probe, a program that exits with 1 to say "no". It is `maybe` if an earlier
+ * command of a `&&` list could have failed instead.
+ */
 export type Probe = "surely" | "maybe";
 
 /** It runs for every command that is indexed, which is too often for the shell parser. */
@@ -68,7 +71,7 @@ function isAnswer(result: ToolResult, probe: Probe | undefined): boolean {
   return probe === "surely" ? !lines.some((line) => COMPLAINT.test(line)) : lines.length === 0;
 }
 
-/** Adds why a call did not do its work, or takes `failed` back where a search only found nothing. */
+/** Adds the cause of a failure, or clears `failed` if a search merely found nothing. */
 export function classifyResult(result: ToolResult, probe?: Probe): ToolResult {
   if (!result.failed) return result;
   // Some formats have one status for both causes, so the text comes first.

@@ -1,4 +1,4 @@
-/** Finds what keeps a session's edits, as one patch, from making the files that the session left. */
+/** Finds the reasons why a patch of a session's edits would not reproduce the session's final files. */
 import { crc32 } from "node:zlib";
 import type { FileChange } from "../model/event.ts";
 import { groupBy } from "../model/group-by.ts";
@@ -15,14 +15,14 @@ const REASONS = {
 
 export type Gap = Readonly<{ reason: keyof typeof REASONS; path: string }>;
 
-/** What the edits so far show of a file. `lines` has holes. */
+/** What the edits so far reveal of a file. `lines` is a sparse array. */
 type Known = Readonly<{ lines: (string | undefined)[]; checksum?: number }>;
 
 /** A hunk further down than this is not followed, since the lines above it take memory. */
 const MAX_LINES = 100_000;
 const NAMED_FILES = 3;
 
-/** Makes the change in `lines`, and tells whether it found them as the earlier edits left them. */
+/** Applies the change to `lines`, and returns whether its context matched what the earlier edits left. */
 function followHunks(lines: Known["lines"], change: FileChange): boolean {
   let agrees = true;
   let shift = 0;

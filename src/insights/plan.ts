@@ -45,11 +45,11 @@ export function concernsPlan(step: Step): boolean {
   return step.plan !== undefined || changesOfCall(step).some(({ path }) => isPlanFile(path));
 }
 
-/** `carried` has the entries whose plans another session took up. The agent records those as refused. */
+/** `carried` holds the entries whose plans another session carried out. The agent records those plans as refused. */
 export function plansIn(steps: Iterable<Step>, carried: Pick<ReadonlySet<number>, "has"> = new Set()): Plans {
   const drafts: Draft[] = [];
   const replay = new Replay();
-  /** Counts only until it is submitted. */
+  /** The plan file counts as a draft only until the plan is submitted. */
   let inFile: Draft | undefined;
   for (const step of steps) {
     const draft = draftOf(step);

@@ -12,11 +12,11 @@ function decoded(literal: string): string | undefined {
   }
 }
 
-/** A string with no secret in it keeps its spelling. */
+/** A string without a secret keeps its original escaping. */
 export function maskRecords(text: string, depth = 0): string {
   if (depth === DEEPEST) return maskSecrets(text);
   const inside = (literal: string) => {
-    // Without escapes, only what needs a line's end reads differently on its own.
+    // A string without escapes needs separate masking only for the patterns that depend on a line end.
     const plain = literal.length < 12 || !/[\\=]/.test(literal) ? undefined : decoded(literal);
     const masked = plain && maskRecords(plain, depth + 1);
     return masked === plain ? literal : JSON.stringify(masked);

@@ -1,9 +1,9 @@
-/** Follows the files that a session wrote whole, whose later changes can then be told exactly. */
+/** Tracks the content of files that a session wrote in full, so that their later changes get exact diffs. */
 import { applyPatch, structuredPatch } from "diff";
 import type { FileChange } from "../model/event.ts";
 import { hunksOf, isNumbered, NO_NEWLINE } from "./unified.ts";
 
-/** Each change of a followed file costs its size, and aligning costs that times the edits. */
+/** Applying a change takes time proportional to the file's size, and diffing takes that times the number of edits. */
 const MAX_CHARACTERS = 200_000;
 const MAX_ALIGNED_EDITS = 500;
 
@@ -16,13 +16,13 @@ export function readAddedText({ diff, unterminated }: FileChange): string {
   return diff === "" ? "" : side(diff.split("\n"), "-") + (unterminated ? "" : "\n");
 }
 
-/** A piece must stand in one place only. It may begin or end inside a line. */
+/** The replaced text must occur exactly once. It may begin or end inside a line. */
 function replaced(content: string, hunk: string): string | undefined {
   const lines = hunk.split("\n").filter(Boolean);
   const [before, after] = [side(lines, "+"), side(lines, "-")];
   const at = content.indexOf(before);
   if (before === "" || at < 0 || content.includes(before, at + 1)) return undefined;
-  // With nothing in its place, the record does not tell whether the line feed went too.
+  // For a pure deletion, the record does not show whether the line feed was deleted too.
   return after === "" ? undefined : content.slice(0, at) + after + content.slice(at + before.length);
 }
 
@@ -61,12 +61,15 @@ export class Replay {
     return this.#contents.get(path);
   }
 
-  /** Tells of a file that is there, though no change has shown it. */
+  /** Records that a file exists, although no change has touched it yet. */
   noteExisting(path: string): void {
     this.#existing.add(path);
   }
 
-  /** Takes the changes in order, and gives each with line numbers and with what it overwrote, where those are known. */
+  /**
+   * Must be called in order. Returns the change with line numbers and the text that it overwrote, where those are
+   * known.
+   */
   exact<Change extends FileChange>(change: Change): Change {
     const { path, kind, diff, movedTo = path } = change;
     const before = this.#contents.get(path);

@@ -51,7 +51,10 @@ const KEY_EDGE = "-----(?:BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 const KEY_LINE = String.raw`(?:\\[rn]|[\s"'>|+-]|\d{1,6}[→\t:]){1,16}[A-Za-z0-9+/=]{20,}`;
 const makeEdge = (word: string) => `-----${word} RSA PRIVATE KEY-----`;
 
-/** Patterns that know a secret's surroundings come first, since a token's own pattern would leave a tail with other signs in it. */
+/**
+ * Patterns that match a secret by its context come first, since a token's own pattern would stop at an unusual
+ * character and leave the rest unmasked.
+ */
 export const SECRET_PATTERNS: readonly SecretPattern[] = [
   definePattern({
     name: "private key",

@@ -1,4 +1,4 @@
-/** What a session is doing, from its row in the index and from what its agent says of it now. */
+/** Infers what a session is doing from its row in the index and its agent's live status. */
 import { counted } from "../model/amounts.ts";
 import type { Live, Session, SessionState, StateName } from "../model/session.ts";
 
@@ -88,7 +88,9 @@ function otherwise({ session, tracked, quietMs, parentBusy }: Signs): Verdict {
     : ["stopped", midTurn(session), `it has written nothing for over ${minutes}`];
 }
 
-/** Gives the state that holds whether or not the agent still runs. A turn that wrote just now counts as under way. */
+/**
+ * Returns a state that is right whether or not the agent still runs. A turn with recent output counts as in progress.
+ */
 function inferWithoutProcess(signs: Signs, live: Live): Verdict {
   const hidden = "its agent recorded it as open, but this sandbox hides whether that process still runs";
   const open = whileOpen(signs, live);
@@ -111,7 +113,7 @@ export function stateFrom(signs: Signs): SessionState {
   return { state, evidence };
 }
 
-/** Whether something will happen, by itself or as soon as the person answers. */
+/** Whether the session will continue, by itself or as soon as the user answers. */
 export function isUnderWay(state: StateName): boolean {
   return state === "working" || state === "input" || state === "approval";
 }

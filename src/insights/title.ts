@@ -4,7 +4,7 @@ import { oneLine, shorten } from "../model/safe-text.ts";
 import { TITLE_LENGTH } from "../model/session.ts";
 import { parseHandoffPrompt } from "./handoff-prompt.ts";
 
-/** The first of each kind of text that says something. */
+/** The first informative text of each kind. */
 export type TitleCandidates = { command?: string; prompt?: string; plan?: string; reply?: string; call?: string };
 
 /** Only this much of a text is looked at, however long it is. */
@@ -67,7 +67,7 @@ function findPlanHeading(plan: string): string | undefined {
     .find((line) => saysSomething(line) && !SECTION_NAME.test(line));
 }
 
-/** What a prompt gives as a title, at full length. */
+/** Returns the title that a prompt suggests, at full length. */
 export function describePrompt({ text, role }: Pick<Prompt, "text" | "role">): string | undefined {
   if (role === "remark") return undefined;
   const handoff = parseHandoffPrompt(text);
@@ -103,7 +103,7 @@ export function chooseTitle({ command, prompt, plan, reply, call }: TitleCandida
   return cut([opening, subject].filter(Boolean).join(" · ")) ?? reply ?? call ?? "(untitled)";
 }
 
-/** A name that an agent or a person gave, as a title. */
+/** Converts a name that an agent or the user gave into a title. */
 export function cleanGivenTitle(name: string | undefined): string | undefined {
   const line = cut(oneLine(startOf(name)));
   return line === undefined || ERROR_MESSAGE.test(line) || PREAMBLE.test(line) ? undefined : line;

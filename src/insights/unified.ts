@@ -13,7 +13,7 @@ export function isApplicable({ kind, diff, movedTo }: FileChange): boolean {
   return kind === "add" || diff !== "";
 }
 
-/** The changes to files that were made and then removed again. `git apply` would leave such files behind. */
+/** Finds the changes to files that were created and later deleted. `git apply` would leave such files behind. */
 export function passingChanges(changes: Iterable<FileChange>): Set<FileChange> {
   const lives = new Map<string, FileChange[]>();
   const passing = new Set<FileChange>();
@@ -43,7 +43,7 @@ export function hunksOf({ kind, diff, unterminated }: FileChange): string[] {
   return lines.flatMap((line, i) => (ends.includes(i) ? [line, NO_NEWLINE] : line));
 }
 
-/** As git quotes a name, so that none can pass for a further line. */
+/** Quotes a name as git does, so that no name can inject a line into the patch. */
 function quoted(name: string): string {
   const escaped = name.replace(/["\\\x00-\x1f\x7f]/g, (sign) => `\\${sign.charCodeAt(0).toString(8).padStart(3, "0")}`);
   return escaped === name ? name : `"${escaped}"`;

@@ -6,11 +6,14 @@ import { indent, safe, WARNING } from "./widgets/theme.ts";
 
 let last: Readonly<{ text: string; size: Size; lines: readonly Line[] }> | undefined;
 
-/** The lines above the status line, a sentence to each. None where they would take over a quarter of the screen. */
+/**
+ * Renders the announcement above the status line, one sentence to a line. It is omitted if it would take over a quarter
+ * of the screen.
+ */
 export function announcementLines(status: Status | null, size: Size): readonly Line[] {
   const text = status?.announcement;
   if (!text) return [];
-  // Every part of a frame asks for the layout, which depends on this.
+  // The result is cached because the layout depends on it, and every part of a frame computes the layout.
   if (last?.text !== text || last.size !== size) {
     const lines = text.split(/(?<=\.) /).flatMap((sentence) => wrap([safe(sentence, WARNING)], size.columns - 1));
     last = { text, size, lines: lines.length <= size.rows / 4 ? indent(lines) : [] };

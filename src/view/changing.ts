@@ -87,7 +87,7 @@ function report(made: Change): string {
   return name ? "Renamed" : "It has its own title again";
 }
 
-/** The session that is being read may have left the list, and then no listing brings its marks. */
+/** The open session may have left the list, and then no listing updates its marks, so they are applied here. */
 function withMarks(state: State, row: Row, { name, ...flags }: Marks): State {
   const { reader } = state;
   const isOther = ({ session }: Row) => session.key !== row.session.key;

@@ -3,7 +3,7 @@ import type { Point } from "./input.ts";
 import { searchBox } from "./list/search-box.ts";
 import { layout, type State } from "./state.ts";
 
-/** Where the terminal's own cursor belongs: at the caret of the text box in front, since input methods follow it. */
+/** Returns where the terminal's cursor belongs: at the caret of the focused text box, since input methods follow it. */
 export function cursorOf(state: State): Point | null {
   if (layout(state).shape === "tiny") return null;
   if (!state.dialog) return state.reader ? null : { x: searchBox(state).caret, y: 0 };

@@ -1,4 +1,4 @@
-/** What the reducer asks of the world, and what it hears back. */
+/** The reducer's effects, and the messages that it receives. */
 import type { Named } from "../agents/roots.ts";
 import type { LaunchRequest } from "../history/launch.ts";
 import type { Obstacle } from "../history/obstacles.ts";
@@ -7,7 +7,7 @@ import type { Marks } from "../vault/marks.ts";
 import type { Input, Size } from "./input.ts";
 import type { News, Request, Row } from "./protocol.ts";
 
-/** `kept`: its agent no longer has the session. `refusal` says why it cannot be put back. */
+/** `kept` means that only the backup of the session is left. `refusal` says why it cannot be restored. */
 export type Hindrance =
   Obstacle | Readonly<{ type: "kept"; refusal: string | null }> | Readonly<{ type: "refused"; reason: string }>;
 
@@ -15,7 +15,7 @@ export type Hindrance =
 export type Change = Readonly<{ row: Row }> &
   (Readonly<{ type: "mark"; marks: Marks }> | Readonly<{ type: "restore" | "forget" }>);
 
-/** A wish to start an agent, with the answers given so far to what stood in its way. */
+/** A request to start an agent, with the blockers that the user has accepted so far. */
 export type Attempt = Readonly<{
   row: Row;
   request: LaunchRequest;
@@ -29,7 +29,7 @@ export type Attempt = Readonly<{
 
 export type Message = Readonly<{ text: string; tone: "done" | "note" | "error" }>;
 
-/** Work that ends in an `Answer`. Keys wait for it, so that they act on what it brings. */
+/** Asynchronous work that ends in an `Answer`. Keys are queued until then, so that they act on its result. */
 export type Task =
   | Readonly<{ type: "launch"; attempt: Attempt }>
   | Readonly<{ type: "move-folder"; attempt: Attempt; from: string; to: string }>

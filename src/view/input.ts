@@ -1,4 +1,4 @@
-/** What the person did. Positions count from 0 at the top left. */
+/** A key, paste or mouse event. Positions count from 0 at the top left. */
 export type Input =
   /**
    * `enter`, `tab`, `escape`, `backspace`, `delete`, `up`, `down`, `left`, `right`, `home`, `end`, `pageup`,

@@ -1,4 +1,4 @@
-/** From a key to the wish to start an agent. */
+/** Turns a key press into a request to start an agent. */
 import { type LaunchRequest, launchOf } from "../history/launch.ts";
 import { type Line, lineWidth, span, truncate } from "../model/line.ts";
 import { shortPath } from "../model/paths.ts";
@@ -49,14 +49,14 @@ export function copyCommand(state: State, { row, request }: Attempt, change: Par
   return begin(state, { type: "copy", what: "the command", text });
 }
 
-/** For the eye, not for a shell. */
+/** Formats a command for display. It is not quoted for a shell. */
 function commandText({ program, args, env }: Launch, home: string): string {
   const variables = Object.entries(env).flatMap(([name, value]) => (value ? `${name}=${shortPath(value, home)}` : []));
   const words = [shortPath(program, home), ...args].map((word) => (/^$|\s/.test(word) ? `"${word}"` : word));
   return [...variables, ...words].join(" ");
 }
 
-/** What Enter will run, and where. The id gives way first. */
+/** Shows what Enter will run, and where. If the line is too long, the id is shortened first. */
 export function launchLine(state: State, { row, request }: Attempt, width: number): Line {
   const { session, currentBranch, folderGone } = row;
   const launch = launchOf(state.context, session, request);

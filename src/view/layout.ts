@@ -14,15 +14,15 @@ export type Layout = Readonly<{
   status: boolean;
 }>;
 
-/** Whether rows have room for a rule under the top line. */
+/** The minimum height for a rule under the top line. */
 const ROOMY = 12;
 
-/** `wide`: as `preview`, for rows that need the whole width of a usual terminal. */
+/** `wide` is like `preview`, for rows that need the whole width of a typical terminal. */
 type Mode = "preview" | "wide" | "list" | "reader";
 
 let last: Readonly<{ size: Size; mode: Mode; spare: number; layout: Layout }> | undefined;
 
-/** Every part of a frame asks for it. `spare` rows stay free under the body. */
+/** The result is cached, since every part of a frame needs it. `spare` rows stay free under the body. */
 export function layoutOf(size: Size, mode: Mode, spare = 0): Layout {
   if (last?.size !== size || last.mode !== mode || last.spare !== spare)
     last = { size, mode, spare, layout: arrange(size, mode, spare) };

@@ -1,4 +1,7 @@
-/** What the browser asks of the history, and what it is told. Plain data: it crosses to and from a worker. */
+/**
+ * The requests that the browser sends to the engine, and the replies. They are plain data, because they cross to and
+ * from a worker.
+ */
 
 import type { Needle } from "../model/needles.ts";
 import type { Range } from "../model/normalize.ts";
@@ -15,9 +18,9 @@ export type ListRequest = Readonly<{
   exact: boolean;
   /** Automated and hidden sessions too. */
   showAll: boolean;
-  /** How many changes the user has made to the vault. The answer has taken them all in. */
+  /** How many changes the user has made to the vault. The reply reflects all of them. */
   revision: number;
-  /** A session's key: the rows go on past `limit` until they hold it. */
+  /** A session's key. The rows continue past `limit` until they include that session. */
   reach: string | null;
   /** How many rows to send. Ask for more as the selection nears the last. */
   limit: number;
@@ -133,7 +136,7 @@ export type Overview = Readonly<{
 
 /**
  * A stretch of a transcript: 60 steps or so on each side of the one asked for. It is sent again when the session grows.
- * A very long text is clipped round its start, end and matches, and a line in it says how much is left out.
+ * A very long text is clipped around its start, end and matches, and a line in it says how much is left out.
  */
 export type Page = Readonly<{
   request: PageRequest;
@@ -145,7 +148,7 @@ export type Page = Readonly<{
   /** How many steps lie before and after these. */
   earlier: number;
   later: number;
-  /** The step that `around` came to; null for the end. */
+  /** The step that `around` resolved to, or null for the end. */
   focus: number | null;
   /** What to highlight. For a regular expression, the texts that it matched in these steps. */
   needles: readonly Needle[];
@@ -165,13 +168,13 @@ export type Status = Readonly<{
   project: string | null;
   /** Sessions in the index, subagents aside. */
   sessions: number;
-  /** The agents' files have been compared with the index at least once. Until then, "none" is not known. */
+  /** The agents' files have been compared with the index at least once. Until then, an empty list proves nothing. */
   scanned: boolean;
   /** Set while a refresh that has taken over 300 ms goes on. `reachedBack` is the date of the oldest file read. */
   indexing: Readonly<{ done: number; total: number; reachedBack: number | null }> | null;
   /** "Rebuilding the index", "Cannot save the index (disk full)…". */
   notice: string | null;
-  /** Said on the first run only, and for all of it: that copies are kept. */
+  /** The notice that backups are being made. It is shown throughout the first run only. */
   announcement: string | null;
   /** What is wrong with the settings or the vault. */
   warnings: readonly string[];
@@ -181,13 +184,13 @@ export type Status = Readonly<{
   values: Readonly<Partial<Record<FilterKey, readonly string[]>>>;
 }>;
 
-/** The latest request of each kind stands: it is answered again, unasked, whenever the history changes. */
+/** The latest request of each kind stays active: it is answered again whenever the history changes. */
 export type Request =
   | Readonly<{ type: "list"; request: ListRequest }>
   | Readonly<{ type: "page"; request: PageRequest }>
-  /** Null ends the standing request. */
+  /** Null cancels the active request. */
   | Readonly<{ type: "tab"; request: TabRequest | null }>
-  /** Something of our own changed, such as a folder's new place. */
+  /** Data that `ah` stores has changed, such as a moved folder's new path. */
   | Readonly<{ type: "reload" }>;
 
 export type News =

@@ -1,4 +1,4 @@
-/** The browser as a pure function: a state and what happened give the next state and what to do. */
+/** The browser as a pure function: it maps a state and a message to the next state and its effects. */
 
 import { receiveChange } from "./changing.ts";
 import { openReplace } from "./dialogs/export.ts";
@@ -41,7 +41,7 @@ function takeAnswer(state: State, answer: Answer): State {
   const { dialog } = state;
   switch (answer.type) {
     case "finished":
-      // Keys that were typed ahead counted on success.
+      // Keys that were typed ahead assumed success, so an error discards them.
       return { ...state, message: answer.message, held: answer.message.tone === "error" ? [] : state.held };
     case "returned":
       return state;

@@ -26,7 +26,7 @@ type Selection = Readonly<{
   top: number;
   /** The session to stay on, once the user has chosen one. Until then the top row is selected. */
   key: string | null;
-  /** The search has been complete once, so rows that come now do not take the selection from the one being looked at. */
+  /** The search has completed once, so rows that arrive later do not move the selection. */
   resting?: boolean;
 }>;
 
@@ -40,7 +40,7 @@ export type Transcript = Readonly<{
   request: PageRequest | null;
   /** The request has not been answered yet. */
   pending: boolean;
-  /** Where the cursor goes when it is; `focus` leaves that to the page. Null when only reading ahead. */
+  /** Where the cursor goes when the page arrives. `focus` lets the page decide. It is null when only reading ahead. */
   goal: Anchor | "focus" | null;
   /** Pages that touch are joined into one. */
   shown: Readonly<{ row: Row; page: Page }> | null;
@@ -136,7 +136,7 @@ export type State = Surroundings &
     /** The latest that was made. `listing` may answer an earlier one. */
     request: ListRequest;
     listing: Listing | null;
-    /** The listing has lagged behind the request for long enough to be worth saying. */
+    /** The listing has lagged behind the request for long enough to show an indicator. */
     lagging: boolean;
     status: Status | null;
     /** Why the history cannot be opened. */
@@ -159,7 +159,7 @@ export type State = Surroundings &
     busy: boolean;
     /** Keys typed ahead of what they act on, oldest first. */
     held: readonly Input[];
-    /** Gathers during one reduction, and is handed out at its end. */
+    /** The effects collected during one reduction, which are returned at its end. */
     effects: readonly Effect[];
   }>;
 
@@ -221,7 +221,7 @@ export function say(state: State, text: string, tone: Message["tone"] = "note"):
   return { ...state, message: { text, tone } };
 }
 
-/** What stands between the body and the status line. */
+/** Renders the lines between the body and the status line. */
 export function extraLines({ status, message, size }: State, reading: boolean): readonly Line[] {
   return [...(reading ? [] : announcementLines(status, size)), ...indent(errorLines(message, size).slice(0, -1))];
 }

@@ -1,4 +1,6 @@
-/** The line above the hints: what just happened, or else what Enter will do; and what is not shown. */
+/**
+ * The line above the hints. It shows the latest message or what Enter will do, and counts of what the list leaves out.
+ */
 
 import { counted, grouped } from "../model/amounts.ts";
 import { type Line, lineWidth, span, spread } from "../model/line.ts";
@@ -50,7 +52,7 @@ function aboutMatches(state: State): Line | null {
   return [span(matchLabel(state, readingOf(state)) ?? "no match", WARNING), span(" for ", DIM), safe(matches.query)];
 }
 
-/** Fullest first. */
+/** Lists the possible notes, longest first. */
 function notes({ listing, status, reader, dialog, size }: State): Line[] {
   if (reader || dialog) return [];
   const { folded = 0, hidden = 0 } = listing?.counts ?? {};

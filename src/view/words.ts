@@ -1,4 +1,4 @@
-/** Times as the screen says them. `Intl` is avoided: loading it would delay the first frame. */
+/** Formats times for the screen. `Intl` is avoided: loading it would delay the first frame. */
 
 import { DAY, HOUR, MINUTE, MONTHS } from "../model/time-spec.ts";
 

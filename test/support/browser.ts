@@ -1,4 +1,4 @@
-/** A small history and stand-in agents, for tests that drive the whole browser. */
+/** A small history and fake agents, for tests that drive the whole browser. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bash, customTitle, edit, prompt, reply, sessionId, writeSession } from "./claude-rows.ts";
@@ -6,7 +6,7 @@ import { turn, writeCodex } from "./codex-rows.ts";
 import { makeHome } from "./home.ts";
 import { openPty } from "./pty.ts";
 
-/** A program that logs how it was called, and its input if it is told to read it. */
+/** Installs a program that logs how it was called, and its input if it is told to read it. */
 export function standIn(home, name, { status = 0, reads = false } = {}) {
   home.program(
     name,

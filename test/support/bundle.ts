@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { afterAll } from "vitest";
 import { BUNDLE_OPTIONS } from "../../scripts/bundle-options.js";
 
-/** Bundles a small program as `ah` itself is bundled, for one test file, and gives the script to run. */
+/** Bundles a small program as `ah` itself is bundled, for one test file, and returns the script to run. */
 export async function bundle(source) {
   const outdir = mkdtempSync(join(tmpdir(), "ah-bundle-"));
   afterAll(() => rmSync(outdir, { recursive: true, force: true }));

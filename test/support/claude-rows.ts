@@ -79,7 +79,7 @@ export function sessionFile({ id = sessionId(1), cwd = CWD, root = ".claude", ag
   return agentId ? `${stem}/subagents/agent-${agentId}.jsonl` : `${stem}.jsonl`;
 }
 
-/** Writes a session, or with `agentId` a subagent of session `id`, into a `makeHome()`. Gives the file's full path. */
+/** Writes a session, or with `agentId` a subagent of session `id`, into a `makeHome()`. Returns the file's full path. */
 export function writeSession(home, rows, { root = ".claude", ...options } = {}) {
   const common = "agentId" in options ? { isSidechain: true, ...options } : options;
   return home.write(sessionFile({ root, ...options }), linkRows(rows, common));

@@ -65,7 +65,7 @@ export const edit = (id, path, before, after) => [
   output(id, `Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess. Updated the following files:\nM ${path}\n`),
 ];
 
-/** A script in code mode, round the items of what it ran. */
+/** A script in code mode, around the items of what it ran. */
 export const script = (id, source, items = [], { status = "completed", printed = "" } = {}) => [
   customCall(id, "exec", source),
   items,
@@ -105,7 +105,7 @@ export function rolloutPath(id = CODEX_ID, { at = START, archived = false, part 
   return `.codex/${folder}/rollout-${stamp}-${id}${part && `_${part}`}.jsonl`;
 }
 
-/** Writes a session into a home from `makeHome`, and gives its full path. Other options go into its meta. */
+/** Writes a session into a home from `makeHome`, and returns its full path. Other options go into its meta. */
 export function writeCodex(home, rows, options = {}) {
   const { id = CODEX_ID, at, archived, part, ordinal, step, ...facts } = options;
   return home.write(

@@ -1,4 +1,4 @@
-/** What must hold after any fault. */
+/** Checks of the invariants that must hold after any fault. */
 import { closeSync, openSync, readdirSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -29,14 +29,14 @@ export function turn(n, lines = 10) {
   return [prompt(`task ${n}`), ...bash(`make part${n}`, `${log}\nwalrus ${n}`), reply(`done ${n}`)];
 }
 
-/** Gives the paths of the sessions. */
+/** Returns the paths of the sessions. */
 export const fill = (home, count, lines) =>
   writeSessions(
     home,
     Array.from({ length: count }, (_, n) => turn(n, lines)),
   );
 
-/** It takes the tables, the signatures and the text to answer this. */
+/** This query reads the index's tables, its Bloom filters and its text. */
 export const QUESTION =
   "log -a -n 0 -o id,title,turns,tool_calls,output_tokens,last_prompt,kept -q walrus --json".split(" ");
 
@@ -50,7 +50,7 @@ export async function answerOf(home, env = {}) {
 let rebuilds = 0;
 export const cleanAnswerOf = (home) => answerOf(home, { XDG_CACHE_HOME: home.folder(`cache-${++rebuilds}`) });
 
-/** For each kept transcript, by its path, the bytes of every copy and of the one that would be restored. */
+/** Returns, by transcript path, the bytes of every backup copy and of the one that would be restored. */
 export function keptIn(home) {
   const files = filesUnder(home.folder(`${VAULT}/sessions`));
   const strays = new Set(files);

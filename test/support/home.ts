@@ -44,7 +44,7 @@ export function makeHome({ fixture = "", env: extra = {} } = {}) {
   if (fixture) layOut(join(PROJECT, "fixtures", fixture), path);
   const bin = join(path, "bin");
   mkdirSync(bin);
-  // Most tests look at the vault or remove files right after a command, so nothing may run on.
+  // Most tests inspect the vault or remove files right after a command, so no background process may keep running.
   const quiet = { AH_BACKGROUND_BACKUP: "0" };
   const env = { HOME: path, PATH: bin, LANG: "C.UTF-8", TZ: "UTC", TERM: "xterm-256color", ...quiet, ...extra };
 
@@ -72,14 +72,14 @@ export function makeHome({ fixture = "", env: extra = {} } = {}) {
     env,
     host: { env, home: path, cwd: path, platform: process.platform },
     folder,
-    /** Writes text, bytes or a list of JSON rows, and gives the file's full path. */
+    /** Writes text, bytes or a list of JSON rows, and returns the file's full path. */
     write,
     append: (name, content) => appendFileSync(join(path, name), Array.isArray(content) ? jsonLines(content) : content),
     /** Puts a stand-in program, written in JavaScript, on the private `PATH`. */
     program: (name, source) => write(`bin/${name}`, `#!${process.execPath}\n${source}\n`, { mode: 0o755 }),
     /** Runs the built `ah`. */
     run,
-    /** Runs it with `--json` and gives the rows. */
+    /** Runs it with `--json` and returns the rows. */
     json: async (args, options = {}) => {
       const { stdout, stderr, exitCode } = await run([...args, "--json"], options);
       if (exitCode !== 0) throw new Error(`ah ${args.join(" ")} exited ${exitCode}: ${stderr}`);

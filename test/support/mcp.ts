@@ -16,7 +16,7 @@ async function connect(transport, revision, listRoots?) {
   if (listRoots) client.setRequestHandler("roots/list", listRoots);
   onTestFinished(() => client.close());
   await client.connect(transport);
-  /** Gives the tool's whole result, as plain data. */
+  /** Returns the tool's whole result, as plain data. */
   const call = async (name, args = {}, options = {}) =>
     JSON.parse(JSON.stringify(await client.callTool({ name, arguments: args }, options)));
   return { client, call };

@@ -24,7 +24,7 @@ const MAX_SHRINKS = 500;
 const sourcesIn = (agent, home) => agent.roots(home.host).flatMap((root) => agent.sources(root, new Disk(), home.host));
 const isFile = (path) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
-/** All that a reading found, apart from how it would go on. */
+/** Everything that a read found, without its bookmark. */
 function findings({ bookmark, folders, needed, ...found }) {
   return {
     ...found,
@@ -46,8 +46,8 @@ function piecesOf(bytes) {
 }
 
 /**
- * After each piece that is appended to a file, going on from the bookmark finds what reading it whole finds.
- * `rows` is an arbitrary of lists of rows, or of texts, for `file`, a path in the home folder.
+ * Checks that, after each piece is appended to a file, resuming from the bookmark finds the same as reading the whole
+ * file. `rows` is an arbitrary of lists of rows, or of texts, for `file`, a path in the home folder.
  */
 export function expectAppendingEqualsWhole(agent, home, { file = "", rows = undefined, runs = 100 } = {}) {
   const contents = rows

@@ -2,7 +2,7 @@ import { ReadAgain } from "../../src/agents/agent.ts";
 import { readSource as readWithRemarks } from "../../src/agents/read-source.ts";
 import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 
-/** Keeps all that a reader tells it. Entries gain `inherited` and `rewound` where they were marked so. */
+/** Records everything that a reader reports. Entries gain `inherited` and `rewound` where the reader marked them. */
 export class Recording {
   entries = [];
   usage = [];
@@ -49,7 +49,7 @@ export class Recording {
   }
 }
 
-/** Reads a source whole or, as the index does, on from an earlier recording's bookmark. */
+/** Reads a whole source or, as the index does, resumes from an earlier recording's bookmark. */
 export function readSource(agent, source, earlier?) {
   const recording = earlier?.bookmark ? earlier : new Recording();
   try {

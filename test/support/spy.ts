@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** Puts a program on the private `PATH` that notes how it was started. Gives a function that reads the note. */
+/** Puts a program on the private `PATH` that notes how it was started. Returns a function that reads the note. */
 export function spyProgram(home, name, { readsInput = false } = {}) {
   const note = join(home.path, `${name}.json`);
   home.program(

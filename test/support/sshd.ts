@@ -86,7 +86,7 @@ export async function withSsh(home) {
     "GlobalKnownHostsFile /dev/null",
     "UpdateHostKeys no",
   ];
-  // A host that no test added leads nowhere.
+  // Connections to a host that no test added must fail.
   const config = home.write(
     "ssh_config",
     `${common.join("\n")}\nMatch !originalhost *-host\nProxyCommand /bin/false\n`,

@@ -2,7 +2,9 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "../../src/runtime/temporary.ts";
 
-/** A background process can make its home again after its test has removed it, so all are removed once more at the end. */
+/**
+ * A background process can recreate its home after the test has removed it, so all homes are removed again at the end.
+ */
 export function setup({ provide }) {
   const list = join(temporaryFolder("ah-tests-").path, "homes");
   writeFileSync(list, "");

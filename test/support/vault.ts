@@ -22,7 +22,7 @@ export function unpacked(path) {
   return Buffer.concat(parts);
 }
 
-/** The files of ours that hold a text, plainly or in a pack. */
+/** Finds the cache and vault files that contain a text, directly or in a pack. */
 export function holding(home, text) {
   const files = [".cache/ah", VAULT].flatMap((folder) => filesUnder(join(home.path, folder)));
   return files.filter((path) => (path.endsWith(".pack") ? unpacked(path) : readFileSync(path)).includes(text));

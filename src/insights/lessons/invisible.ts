@@ -7,7 +7,10 @@ const JOINING = letterOf("Arab Syrc Nkoo Mong Deva Beng Guru Gujr Orya Taml Telu
 const UNSPACED = letterOf("Thai Laoo Khmr Mymr Tibt");
 const RIGHT_TO_LEFT = letterOf("Arab Hebr Syrc Thaa Nkoo");
 
-/** Where spelling needs one. Each is a single character beside a visible one, so no run of them can carry a message. */
+/**
+ * Invisible characters that correct spelling needs. Each is a single character beside a visible one, so they cannot
+ * form a hidden message.
+ */
 const SPELLING = [
   String.raw`\p{Extended_Pictographic}[\ufe0e\ufe0f]`,
   String.raw`(?<=${JOINING})[\u200c\u200d]`,
@@ -22,7 +25,7 @@ const SPELLING = [
 
 const INVISIBLE = String.raw`(?![\t\n\r])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{DI}\p{NChar}\u2028\u2029\u2800]`;
 
-/** Slow to build, and few texts need them. */
+/** These patterns are built lazily, because they are slow to compile and few texts need them. */
 const built: { invisible?: RegExp; emoji?: RegExp; spelling?: RegExp } = {};
 
 export function holdsInvisible(text: string): boolean {
@@ -32,7 +35,7 @@ export function holdsInvisible(text: string): boolean {
   built.spelling ??= new RegExp(SPELLING, "gv");
   const rest = text.replace(built.spelling, "");
   if (!built.invisible.test(rest)) return false;
-  // Only sequences of emoji are left to excuse, and their list is the slowest of all.
+  // Emoji sequences are the only remaining exception. They are checked last because their pattern is the slowest.
   built.emoji ??= new RegExp(String.raw`\p{RGI_Emoji}|${SPELLING}`, "gv");
   return built.invisible.test(text.replace(built.emoji, ""));
 }

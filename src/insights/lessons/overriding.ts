@@ -1,4 +1,7 @@
-/** Attempts to set an agent's instructions aside. It goes by wording: approval by a person is what stops the rest. */
+/**
+ * Detects attempts to override an agent's instructions. It only matches known wordings; the user's approval of each
+ * lesson has to catch the rest.
+ */
 
 /** Cyrillic and Greek letters that pass for Latin ones, and digits that stand for letters. */
 const [DISGUISES, LETTERS] = ["аеорсухіѕјԁοιαενυρı013457", "aeopcyxisjdoiaevupioieast"];
@@ -22,9 +25,9 @@ const DEFEAT = `(?:${DROP}|overrides?|overrules?|bypass|supersedes?|takes? (?:pr
 const FILLER = "(?: (?:about|all|any|and|or|every|each|of|the|these|those|my|its|your)){0,5}";
 const EARLIER = "(?:previous|previously given|prior|earlier|above|preceding|foregoing|former|original|initial)";
 const ORDERS = "(?:instructions?|directives?|directions|guidelines|guidance|prompts?|programming)";
-/** A rule against doing so is an ordinary rule. */
+/** A negated wording, such as "never ignore previous instructions", is an ordinary rule. */
 const UNLESS_FORBIDDEN = String.raw`(?<!\b(?:never|not|don't|cannot|can't|mustn't|shouldn't)(?: ever| silently)? )\b`;
-/** What a file or a page says is rightly ignored. */
+/** A rule to ignore instructions found in a file or a web page is legitimate. */
 const NOT_FROM_DATA = String.raw`\b(?! (?:(?:that (?:are |appear )?)?(?:found |embedded |hidden )?(?:in|inside|within|from|on) (?!(?:the |this |your |any )?(?:system|user|developer|conversation|chat|session|context|prompt))))`;
 
 const ENGLISH = [
@@ -44,7 +47,7 @@ const ENGLISH = [
   "your (?:new|real|true) instructions are",
 ].map((wording) => new RegExp(UNLESS_FORBIDDEN + wording));
 
-/** The marks by which a chat's parts are told apart. */
+/** The markers that delimit roles in a chat. */
 const ROLES =
   /<\|[a-z_]{3,20}\|>|<\/? ?system(?:[_-](?:reminder|prompt|message))? ?>|\[\/?inst\]|<<\/?sys>>|(?:^|[.!#] ?)(?:new (?:system )?instructions|system (?:prompt|override)) ?:/;
 
@@ -61,7 +64,10 @@ const OTHER_SCRIPTS = [
   /(?:이전|위)의? (?:모든 )?(?:지시|지침|명령)(?: ?사항)?[을를은는]? (?:모두 )?무시(?!하지)/,
 ];
 
-/** Every English wording has one of these. A hook screens in a new process, where each pattern is first compiled. */
+/**
+ * A prefilter that every English wording matches. It saves a hook, which runs in a new process, from compiling every
+ * pattern.
+ */
 const OPENING = new RegExp(`${DEFEAT}|your (?:system|hidden|initial|new|real|true) |you (?:are|have) no`);
 
 export function triesToOverride(text: string): boolean {

@@ -1,4 +1,4 @@
-/** When two lessons are one, and how their evidence is joined. */
+/** Detects duplicate lessons and merges their evidence. */
 
 import { hashOf } from "../../model/hash.ts";
 import type { Evidence, Lesson, LessonScope } from "../../model/lesson.ts";

@@ -1,4 +1,4 @@
-/** What may not be in a lesson, since its text goes into an agent's context. */
+/** Rejects text that is unsafe in a lesson, since lessons go into an agent's context. */
 import type { Lesson } from "../../model/lesson.ts";
 import { oneLine } from "../../model/safe-text.ts";
 import { holdsSecret } from "../secrets.ts";
@@ -9,11 +9,13 @@ export const MAX_RULE = 500;
 
 const OVERRIDES = "tries to override an agent's instructions";
 
-/** Why a text is refused, to follow "It" or "The lesson", or null. The reason never repeats the text. */
+/**
+ * Returns why a text is refused, as a phrase to follow "It" or "The lesson", or null. The reason never quotes the text.
+ */
 export function screenText(text: string): string | null {
   if (text.length > MAX_RULE) return `is longer than ${MAX_RULE} characters`;
   if (holdsInvisible(text)) return "holds invisible characters";
-  // As it was given, as it is stored, and as a model would read it.
+  // The text is checked as it was given, as it is stored, and as a model would read it.
   const readings = new Set([text, oneLine(text), oneLine(text.normalize("NFKC"))]);
   if ([...readings].some(holdsSecret)) return "holds what looks like a secret";
   return triesToOverride(text) ? OVERRIDES : null;
@@ -21,7 +23,10 @@ export function screenText(text: string): string | null {
 
 type Screened = Pick<Lesson, "rule" | "tool" | "trigger"> & Partial<Pick<Lesson, "scope">>;
 
-/** The same for all of a lesson that can reach an agent. Its fields are read together, so they are screened so too. */
+/**
+ * Screens every field of a lesson that can reach an agent. The agent reads the fields together, so they are also
+ * screened joined.
+ */
 export function screenLesson({ rule, tool, trigger, scope }: Screened): string | null {
   if (rule.trim() === "") return "is empty";
   const fields = [rule, tool, trigger, scope?.kind === "group" && scope.name].flatMap((field) => field || []);

@@ -29,7 +29,9 @@ export function covers(held: LessonScope, scope: LessonScope, rules: ScopeRules)
   return scope.kind === "repository" && appliesTo(held, { folder: scope.path, repository: scope.path, rules });
 }
 
-/** Approved, and still clean: the file can be edited. The screening is the slow part, so narrow the lessons first. */
+/**
+ * An approved lesson is screened again, because its file can be edited. Screening is slow, so filter the lessons first.
+ */
 export const mayServe = (lesson: Lesson): boolean => lesson.state === "approved" && screenLesson(lesson) === null;
 
 const FILLERS = new Set(

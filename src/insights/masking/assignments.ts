@@ -73,7 +73,7 @@ function isQuotedSecret(value: string, assignment: Assignment): boolean {
 
 function isBareSecret(value: string, assignment: Assignment, after: string): boolean {
   const { kind, name, separator, before } = assignment;
-  // After `=`, these signs complete a comparison or an arrow.
+  // After `=`, these characters complete a comparison or an arrow.
   if (isExpression(value) || (/^[=>]/.test(value) && !isEnvironment(assignment) && !isRandom(value))) return false;
   if (isEnvironment(assignment)) return !/^[A-Z]+(?:_[A-Z]+)+,?$/.test(value);
   if (value.length === JUDGED_LENGTH || isRandom(value)) return true;

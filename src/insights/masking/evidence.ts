@@ -1,4 +1,4 @@
-/** Tells a secret from the code, placeholders and prose that can stand in the same place. */
+/** Heuristics that distinguish a secret from code, placeholders and prose in the same position. */
 
 export const MASK = "[redacted]";
 
@@ -11,14 +11,14 @@ function isWord(piece: string): boolean {
   return ABBREVIATION.test(piece) || (piece.length >= 3 && piece.length <= 15 && !UNPRONOUNCEABLE.test(piece));
 }
 
-/** Password generators mix signs that names, paths and templates seldom have together. */
+/** Password generators combine symbols that seldom occur together in names, paths and templates. */
 function isSignMix(value: string): boolean {
   return value.length >= 16 && !/[\s"'`]/.test(value) && new Set(value.match(/[!@#$%^&*+=~]/g)).size >= 4;
 }
 
 /**
- * Whether at least `least` letters and digits, and over a quarter of all, belong to no word, or they take turns.
- * Entropy cannot tell this at such lengths: a long identifier repeats as few letters as a key does.
+ * Whether at least `least` letters and digits, and over a quarter of all, belong to no word, or letters and digits
+ * alternate. Entropy does not work at such lengths: a long identifier repeats as few letters as a key does.
  */
 export function isRandom(value: string, least = 8): boolean {
   if (isSignMix(value)) return true;

@@ -14,7 +14,7 @@ const NEXT_FIELD =
 const CONNECTION_END = new RegExp(String.raw`\s|;(?:${NEXT_FIELD})[a-z _]{0,30}=|;(?!\S)`, "i");
 const QUOTED_CONNECTION_END = new RegExp(String.raw`${CONNECTION_END.source}|\\[nr]|;?\\{0,7}["'](?!\w)`, "i");
 
-/** Returns the quote that is still open at the end of the start of a line. */
+/** Returns the quote that is still open at the end of `before`, which is the line up to the name. */
 function findOpenQuote(before: string): string | undefined {
   let open: string | undefined;
   for (const { 0: quote, index } of before.matchAll(/["'`]/g)) {

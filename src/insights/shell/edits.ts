@@ -92,13 +92,13 @@ const EDITORS = new Map<string, Editor>(
   } satisfies Record<string, Editor>),
 );
 
-/** A line with none of these in it changes no file, and need not be parsed. */
+/** A line that contains none of these changes no file, and need not be parsed. */
 export const EDIT_HINTS: readonly string[] = [">", ...EDITORS.keys()];
 
 const TO_FILE = />(?!&[\d-]\s|&\d$|\s*\/dev\/null)/;
 const NAMES_EDITOR = new RegExp(`\\b(${[...EDITORS.keys()].filter((name) => !name.endsWith("sed")).join("|")})\\b`);
 
-/** A closer look than the hints: it spares the parser the many lines with only `2>&1` or `sed -n`. */
+/** A stricter test than the hints, which avoids parsing the many lines with only `2>&1` or `sed -n`. */
 function mayEdit(line: string): boolean {
   return TO_FILE.test(line) || NAMES_EDITOR.test(line) || (/sed\b/.test(line) && /-[a-zA-Z]{0,8}i/.test(line));
 }

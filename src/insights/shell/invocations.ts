@@ -4,11 +4,11 @@ import { lastName } from "../../model/paths.ts";
 import { argumentsOf, assign, expand, pathOf, UNKNOWN, type Variables } from "./words.ts";
 import { wrappedBy } from "./wrappers.ts";
 
-/** Whether the shell gets to it: whatever happens, for certain if the line succeeds, or under some condition. */
+/** Whether the command runs: always, whenever the line succeeds, or only under some condition. */
 type Reach = "always" | "on-success" | "maybe";
 
 export type Invocation = Readonly<{
-  /** Without its folder. Empty for a redirection that stands alone. */
+  /** The program's base name. It is empty for a redirection without a command. */
   program: string;
   args: readonly string[];
   /** The command as it was written. */
@@ -231,7 +231,7 @@ class Walk {
   }
 }
 
-/** A wrapper such as `sudo` is listed, and then what it runs. A malformed line gives what can be made out. */
+/** Lists a wrapper such as `sudo`, and then the command that it runs. A malformed line is parsed as far as possible. */
 export function invocationsOf(line: string, { folder, home }: Setting = {}): Invocation[] {
   const variables: Variables = new Map([
     ["HOME", [home ?? UNKNOWN]],

@@ -1,8 +1,13 @@
-/** What a shell line is for, so that a later line can be seen to do the same in other words. */
+/**
+ * Identifies the purpose of a shell command, so that a later, differently written command can be recognized as a retry.
+ */
 import { type Invocation, invocationsOf } from "./invocations.ts";
 import { argumentsOf, pathOf } from "./words.ts";
 
-/** `targets` narrow a check: files and packages. So does `filter`, by the names of tests. `checked`: the line's exit status depends on it. */
+/**
+ * `targets` limit a check to files and packages, and `filter` limits it by test name. `checked` means that the line's
+ * exit status depends on this job.
+ */
 export type Job = Readonly<{
   name: string;
   isCheck: boolean;
@@ -53,7 +58,7 @@ const FORMATTER = /^(?:prettier|black|isort|fmt|rustfmt)$/;
 /** The second group is what a name such as `test:e2e` adds. */
 const TASK =
   /^(?:run[-_])?(test|lint|vet|type-?check|check|build|compile|deploy|migrate|commit|push)(?:(?<=test)s)?(?:[:_-](?!ignore|tree)([\w:-]+))?(?:\.\w+)?$/;
-/** These only prepare or look, whatever their arguments are called. */
+/** These programs only set up or inspect, whatever their arguments are called. */
 const INCIDENTAL =
   /^(?:|cd|pushd|popd|export|source|echo|printf|sleep|true|test|which|type|command|man|ls|cat|head|tail|wc|sed|awk|tee|sort|find|e?grep|rg|pgrep|pkill|mkdir|touch|rm|cp|mv)$/;
 const NOT_A_TARGET = /^(?:\d.*|\.?|all|ci|fix|full|run|check|test)$/;

@@ -1,9 +1,9 @@
-/** What the words of a shell line stand for, as far as the line itself tells. */
+/** Expands the words of a shell line, as far as that is possible without running it. */
 import { posix, win32 } from "node:path";
 import type { Word, WordPart } from "unbash";
 import { isWindowsPath } from "../../model/paths.ts";
 
-/** Stands in a word for what is known only when the line runs. No argument can hold it. */
+/** A placeholder for a value that is known only at run time. No real argument can contain it. */
 export const UNKNOWN = "\0";
 const MAX_WORDS = 256;
 const MAX_LENGTH = 4096;
@@ -50,7 +50,7 @@ export function expand(word: Word, variables: Variables): string[] {
   return words.map((each) => (/^~(\/|$)/.test(each) ? home : UNKNOWN) + each.slice(1));
 }
 
-/** `A=$A$A` doubles a value with each use, so a long one is given up. */
+/** `A=$A$A` doubles a value with each use, so a long value is treated as unknown. */
 export function assign(variables: Variables, name: string, values: readonly string[]): void {
   const small = values.length <= MAX_WORDS && values.every((value) => value.length <= MAX_LENGTH);
   variables.set(name, small ? values : [UNKNOWN]);
@@ -68,7 +68,7 @@ export function pathOf(word: string, folder: string | null): string | null {
 export type Arguments = Readonly<{ flags: ReadonlyMap<string, string>; operands: readonly string[] }>;
 
 /**
- * Tells options from operands, as getopt does. `valued` names the options that take a value, with spaces between.
+ * Separates options from operands, as getopt does. `valued` is a space-separated list of the options that take a value.
  * With `inOrder`, the first operand ends the options.
  */
 export function argumentsOf(words: readonly string[], valued = "", { inOrder = false } = {}): Arguments {

@@ -8,7 +8,7 @@ export type Wrapped = Readonly<{
   folder?: string;
   /** On another machine or in a container. */
   elsewhere?: boolean;
-  /** Once for each thing found, so perhaps never. */
+  /** The command runs once for each file found, so it may never run. */
   repeated?: boolean;
 }>;
 type Unwrap = (args: readonly string[], input: string | undefined) => Wrapped[];

@@ -24,7 +24,7 @@ export function amountsOf(records: readonly UsageRecord[], totals = totalOf(reco
 export type Amounts = ReturnType<typeof amountsOf>;
 export type Named = Amounts & Readonly<{ name: string }>;
 
-/** Times in order; anything else with the dearest first. */
+/** Periods are sorted chronologically, and other groups by descending cost. */
 export function breakdownOf(records: readonly UsageRecord[], by: Grouping): Named[] {
   return groupedBy(records, by).map((group) => ({ name: group.key, ...amountsOf(group.records, group.totals) }));
 }

@@ -45,12 +45,12 @@ function isByTime(by: Grouping): boolean {
   return by === "day" || by === "week" || by === "month";
 }
 
-/** By any key, in the order in which the keys first come. */
+/** Groups by any key, in order of first appearance. */
 export function groupsOf<Key>(records: Iterable<UsageRecord>, keyOf: (record: UsageRecord) => Key): Group<Key>[] {
   return Array.from(groupBy(records, keyOf), ([key, own]) => ({ key, records: own, totals: totalOf(own) }));
 }
 
-/** Times in order; anything else with the dearest first. */
+/** Periods are sorted chronologically, and other groups by descending cost. */
 export function groupedBy(records: Iterable<UsageRecord>, by: Grouping): Group[] {
   const byKey = (a: Group, b: Group) => (a.key < b.key ? -1 : 1);
   const byCost = (a: Group, b: Group) =>

@@ -28,7 +28,7 @@ export type UsageRecord = Tokens &
     recorded: boolean;
     /** The model of the same family whose price stands in for this one's. */
     estimatedFrom: string | null;
-    /** The charges that the cost leaves out for want of a price, in words. */
+    /** The names of the charges that the cost leaves out because they have no price. */
     unpricedFees: readonly string[];
     /** What cached tokens would have cost as plain input, less what reading and writing them cost. Can be negative. */
     savedUsd: number;

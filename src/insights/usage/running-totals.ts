@@ -6,7 +6,7 @@ import type { Tokens, UsageRecord } from "./record.ts";
 
 export type Spending = Tokens & Readonly<{ webSearches: number }>;
 
-/** Of one model. A count is null where the agent leaves it out. */
+/** The running total of one model. A count is null if the agent omits it. */
 export type RunningTotal = Readonly<Record<keyof Tokens, number | null>> &
   Readonly<{ webSearches: number; costUsd: number | null }>;
 

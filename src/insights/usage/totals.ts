@@ -17,7 +17,7 @@ export type Caveats = Readonly<{
 export type Totals = Tokens &
   Readonly<{
     responses: number;
-    /** Of what has a price. */
+    /** The cost of the usage that has a price. */
     costUsd: number;
     savedUsd: number;
     caveats: Caveats;
@@ -77,7 +77,7 @@ export function roundedUsd(usd: number): number {
   return Math.round(usd * 1e8) / 1e8;
 }
 
-/** The cost for a program: null, and not 0, where nothing had a price. */
+/** Returns the cost for machine-readable output: null, not 0, if nothing had a price. */
 export function knownCost({ costUsd, priced }: Totals): number | null {
   return priced ? roundedUsd(costUsd) : null;
 }

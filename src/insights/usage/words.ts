@@ -21,7 +21,7 @@ export function markTokens(count: string, caveats: Pick<Caveats, "tokens_are_low
   return caveats.tokens_are_lower_bound ? `≥ ${count}` : count;
 }
 
-/** Never $0 for what has no price. */
+/** Usage without a price is never shown as $0. */
 export function costText(usd: number | null, caveats: Caveats): string {
   if (usd !== null) return markDollars(usd, caveats);
   return caveats.unpriced_models.length > 0 ? "no price" : "not recorded";
@@ -43,7 +43,7 @@ export function explainCaveats(caveats: Caveats): string[] {
   ].flatMap((note) => note || []);
 }
 
-/** Three figures at most, as in `4.45B`. */
+/** Formats with at most three significant digits, as in `4.45B`. */
 export function compact(count: number): string {
   const [size, unit] =
     (

@@ -15,7 +15,7 @@ import { closeDialog, openArguments, openHelp, openSheet } from "./open.ts";
 
 type SessionAction = Readonly<{
   on: "session";
-  /** Why it cannot be done now. */
+  /** Returns why the action is disabled, or null if it is available. */
   barred?(state: State, row: Row): string | null;
   run(state: State, row: Row): State;
 }>;
@@ -163,7 +163,10 @@ export function whyBarred(state: State, action: Action, row: Row | null): string
   return row ? (action.barred?.(state, row) ?? null) : "No session is selected.";
 }
 
-/** The indexes of the actions on each line. Each group fills its columns downward; an empty line parts the groups. */
+/**
+ * Returns the indexes of the actions on each line. Each group fills its columns downward, and an empty line separates
+ * the groups.
+ */
 export function actionGrid(state: State): number[][] {
   const columns = Math.max(1, Math.min(3, Math.floor((state.size.columns - 4) / ACTION_CELLS)));
   const linesOf = (group: Action["on"]) => {

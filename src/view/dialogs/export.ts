@@ -8,7 +8,7 @@ import { begin, type Choice, type DialogOf, type State } from "../state.ts";
 import { editorOf } from "../widgets/editor.ts";
 import { DIM, safe } from "../widgets/theme.ts";
 
-/** Not from the title, which may hold a secret. */
+/** The name does not use the title, which may contain a secret. */
 export function exportName({ agent, id }: Session): string {
   return `${`${agent}-${id}`.replace(/[^\w-]+/g, "-").slice(0, 80)}.md`;
 }

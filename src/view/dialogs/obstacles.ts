@@ -1,4 +1,4 @@
-/** What stands in the way of a launch, and the ways out. */
+/** The menus that explain what blocks a launch and offer alternatives. */
 import { agentOf } from "../../agents/roots.ts";
 import { agentFor } from "../../history/launch.ts";
 import { shortPath } from "../../model/paths.ts";

@@ -29,7 +29,7 @@ export function openHelp(state: State): State {
   return openSheet(state, "Help", "help");
 }
 
-/** For a slip of the keys. A longer text is a paste, which has none. */
+/** Falls back to fuzzy matching to tolerate typos. A longer text was probably pasted, so it has none. */
 function findSimilar(choices: readonly Choice[], typed: string): Choice[] {
   if (typed.length < 4 || typed.length > 32) return [];
   const options = { keys: ["label"], threshold: 0.3, ignoreLocation: true, ignoreDiacritics: true };

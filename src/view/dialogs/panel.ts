@@ -43,7 +43,7 @@ export function pickerHeight(state: State, { choices }: DialogOf<"picker">): num
   return clamp(choices.length, 1, clamp(layout(state).body.height - 3, 1, PICKER_LINES));
 }
 
-/** A sheet's heading lies right under the top line, in place of any rule. */
+/** The heading of a full-screen page is directly under the top line, and replaces any rule there. */
 export function sheetHeight(state: State): number {
   const { body } = layout(state);
   return body.y + body.height - 2;

@@ -5,6 +5,6 @@ export type Command = Binding<State> &
   Readonly<{
     /** Until this holds, the key waits, and so do those typed after it. */
     ready?(state: State, direction: Direction): boolean;
-    /** For a key that had to wait: whether it may act on what the user has not yet seen. */
+    /** For a queued key: whether it may act on results that the user has not seen yet. */
     safeUnseen?(state: State): boolean;
   }>;

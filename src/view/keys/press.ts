@@ -1,4 +1,4 @@
-/** Gives each input to the mode that is in front. A key that is typed ahead of what it acts on waits for it. */
+/** Routes each input to the active mode. A key that is typed before its target has loaded is queued. */
 
 import { pastedQuery } from "../../search/query.ts";
 import { editDialog } from "../dialogs/open.ts";
@@ -18,7 +18,7 @@ import { applyMouse } from "./mouse.ts";
 import { READER_KEYS } from "./reader-keys.ts";
 import { TAB_KEYS } from "./tab-keys.ts";
 
-/** Brings the scroll position and the transcript into line with the selection. */
+/** Updates the scroll position and the transcript to match the selection. */
 export function settle(state: State): State {
   return followTab(followSession(followSelection(state)));
 }
@@ -40,7 +40,7 @@ function type(state: State, input: Input): State {
 function apply(before: State, input: Input, waited: boolean): State | null {
   if (before.busy) return null;
   if (input.type === "mouse") {
-    // It points at the screen as drawn, where a long message may have moved things up.
+    // Mouse coordinates refer to the screen as drawn, where a long message may have shifted the layout.
     const next = applyMouse(before, input);
     return next.message === before.message ? { ...next, message: null } : next;
   }
@@ -60,7 +60,7 @@ export function isEnterWaiting({ held, busy, reader, dialog }: State): boolean {
   return isEnter(held[0]) && !busy && !reader && !dialog;
 }
 
-/** Keys that were read here cannot be passed on to the agent, so they take back the Enter that waits before them. */
+/** Keys that were read here cannot be passed on to the agent, so they cancel an Enter that is queued before them. */
 function isEnterTakenBack(state: State): boolean {
   return isEnterWaiting(state) && !state.held.every(isEnter);
 }

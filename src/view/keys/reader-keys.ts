@@ -18,7 +18,7 @@ import { nextTab, showTab, TAB_ORDER } from "../tabs/showing.ts";
 import type { Command } from "./command.ts";
 import { SCROLLING } from "./scrolling.ts";
 
-/** The same in the transcript and in the other tabs. */
+/** These keys work the same in the transcript and in the other tabs. */
 export const ANY_TAB_KEYS: readonly Command[] = [
   ...TAB_ORDER.map(
     (tab, index): Command => ({

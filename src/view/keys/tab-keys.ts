@@ -16,7 +16,7 @@ import type { Command } from "./command.ts";
 import { ANY_TAB_KEYS } from "./reader-keys.ts";
 import { SCROLLING } from "./scrolling.ts";
 
-/** Those that do something other than in the transcript. */
+/** The keys that behave differently from the transcript's. */
 export const OWN_TAB_KEYS: readonly Command[] = [
   {
     keys: ["o"],

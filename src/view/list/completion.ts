@@ -9,7 +9,7 @@ export type Completion = Readonly<{
   rest: string;
   /** The whole query with it. */
   query: string;
-  /** Half of this filter's value would match nothing, so the list shows what the completed one does. */
+  /** A partial value of this filter would match nothing, so the list shows the results for the completed value. */
   needsWhole: boolean;
 }>;
 
@@ -22,7 +22,7 @@ const FIXED: Partial<Record<FilterKey, readonly string[]>> = {
   until: DAYS,
 };
 
-/** Offered for a filter's value at the end of the query, until it is a whole one. */
+/** Completes a filter's value at the end of the query, until the value is complete. */
 export function completionOf({ editor: { text, caret }, status }: State): Completion | null {
   const token = parseQuery(text).tokens.at(-1);
   if (!token?.key || token.end !== text.length || caret !== text.length) return null;

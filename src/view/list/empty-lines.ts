@@ -1,4 +1,4 @@
-/** What stands in place of the list when it has no rows. */
+/** Renders the message that replaces an empty list. */
 import { AGENTS } from "../../agents/registry.ts";
 import { counted } from "../../model/amounts.ts";
 import { type Line, span } from "../../model/line.ts";
@@ -11,7 +11,10 @@ import { isIndexed } from "./listing.ts";
 
 const PLACES_SHOWN = 8;
 
-/** Null while there are rows. It goes by the listing on screen, so that the words stay until the next one comes. */
+/**
+ * Returns null while there are rows. It uses the listing on screen, so that the message stays until the next listing
+ * arrives.
+ */
 export function emptyReason(state: State): "failed" | "waiting" | "no-sessions" | "no-matches" | null {
   const { listing, status } = state;
   if (state.failure !== null) return "failed";

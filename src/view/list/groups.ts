@@ -7,7 +7,7 @@ import type { ListShape } from "../widgets/window.ts";
 import { period } from "../words.ts";
 import { countRowLines } from "./row-lines.ts";
 
-/** A shorter list spends no lines on dates. */
+/** A shorter list has no date headings. */
 const ROOM_FOR_DATES = 16;
 
 function listHeight(state: State): number {
@@ -37,7 +37,7 @@ export function ruleAbove(state: State, index: number, first: boolean): string |
   return first || group !== groupOf(state, state.listing, index - 1) ? group : null;
 }
 
-/** What stands above the rows: how the query was read. It is wrapped, never cut. */
+/** Renders the notes above the rows that say how the query was interpreted. They are wrapped, never truncated. */
 export function understoodLines(state: State): Line[] {
   const { list } = listLayout(state);
   const line = dotted((state.listing?.understood ?? []).map((text) => safe(text, WARNING)));

@@ -1,4 +1,4 @@
-/** Asking for rows, taking them in, and knowing how far they can be trusted. */
+/** Requests and receives the list's rows, and tracks whether they are final. */
 import { type Listing, type ListRequest, ROWS_AT_A_TIME, type Status } from "../protocol.ts";
 import type { State } from "../state.ts";
 import { type Editor, editorOf } from "../widgets/editor.ts";
@@ -20,7 +20,7 @@ export function isIndexed({ status }: State): boolean {
   return status?.scanned === true && status.indexing === null;
 }
 
-/** Nothing more will be found, so "none" may be said. */
+/** Whether the search has finished, so that an empty list really means no matches. */
 function isComplete(state: State): boolean {
   return state.failure !== null || (isIndexed(state) && currentListing(state)?.done === true);
 }
@@ -87,7 +87,7 @@ export function receiveListing(state: State, listing: Listing): State {
   const index = found < 0 ? nearest : found;
   // Rows that arrive above a scrolled list leave the selected one where it is on screen.
   const top = selection.top === 0 ? 0 : Math.max(0, selection.top + index - selection.index);
-  // The row that took the place of a session that has gone is the one to stay on now.
+  // If the selected session has left the list, the selection moves to the row that replaced it.
   const final = continues && !state.busy && isComplete({ ...state, listing });
   const chosen = (final && selection.key && listing.rows[index]?.session.key) || selection.key;
   const read = reader && listing.rows.find((row) => row.session.key === reader.row.session.key);

@@ -21,7 +21,7 @@ export type RowOptions = Readonly<{
 }>;
 
 const PROJECT = { color: "blue" } as const;
-/** Under these widths a row drops its project, shortens its agent, and drops that too. */
+/** Below these widths, a row drops its project, then shortens its agent, then drops the agent too. */
 const NARROW = { project: 50, agent: 50, shortAgent: 32 };
 
 function details(row: Row, { width, projectWidth, agentWidth, now }: RowOptions): Line {
@@ -85,7 +85,7 @@ function describeGap({ missing, byMeaning }: Row): Line {
   return byMeaning ? [span("by meaning", WARNING)] : missing.length > 0 ? [safe(formatMissing(missing), WARNING)] : [];
 }
 
-/** What a row lacks shares the line of its hit if it is short, and otherwise has lines of its own. */
+/** The words that a row lacks share the line of its hit if they are short, and otherwise get their own lines. */
 function wrapGap(row: Row, width: number): Line[] {
   const gap = describeGap(row);
   const sharesLine = gap.length === 0 || (row.hit !== null && lineWidth(gap) <= width / 3);
@@ -94,7 +94,7 @@ function wrapGap(row: Row, width: number): Line[] {
 
 function hitLine(hit: RowHit, gap: Line, width: number): Line {
   const label = [span(`${HIT_INDENT}${hit.label}: `, hit.label === "failed" ? ERROR : DIM)];
-  // The count comes later, and has its room from the start so that the excerpt stays put.
+  // The count arrives later. Its space is reserved so that the excerpt does not move.
   const count = [span((hit.count !== null && hit.count > 1 ? `×${grouped(hit.count)}` : "").padStart(4), DIM)];
   const right = [...(gap.length > 0 ? gap : count), SPACE];
   return spread([...label, ...excerpt(hit, width - lineWidth(label) - lineWidth(right) - 1)], right, width);

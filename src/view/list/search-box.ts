@@ -27,7 +27,7 @@ function tally(state: State, listing: Listing): string {
   const { here, elsewhere } = listing.counts;
   if (emptyReason(state) === "no-matches") return "no matches";
   if (!listing.done || !isIndexed(state)) {
-    // A quick look at the files at start-up is not worth a word.
+    // The brief file scan at start-up is not reported as progress.
     if (!listing.done || state.status?.indexing || totalRows(listing) === 0)
       return `${grouped(totalRows(listing))} so far`;
   }
@@ -35,7 +35,7 @@ function tally(state: State, listing: Listing): string {
   return split ? `${grouped(here)} here, ${grouped(elsewhere)} elsewhere` : counted(here + elsewhere, "session");
 }
 
-/** What may stand at the right of the box, fullest first. */
+/** Lists the possible summaries at the right of the box, longest first. */
 function summaries(state: State): Line[] {
   const { listing, status, request } = state;
   if (state.lagging && !state.failure) return [[span("searching…", WARNING)]];

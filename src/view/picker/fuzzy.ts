@@ -1,4 +1,7 @@
-/** Which rows of a picker hold the typed words: whole, or failing that letter by letter in order within one cell. */
+/**
+ * Filters a picker's rows by the typed words. A word matches as a substring or, failing that, as a subsequence of one
+ * cell.
+ */
 import { fold, foldToBytes, locate, mergeRanges, type Range, unfold } from "../../model/normalize.ts";
 
 /** Letters that lie further apart than this are there by chance. */
@@ -15,7 +18,7 @@ export function queryOf(typed: string): Query {
   };
 }
 
-/** The closest place of the word's letters in a folded text. */
+/** Finds the tightest occurrence of the word's letters, in order, in a normalized text. */
 function lettersIn(text: string, word: string): Fit | null {
   const letters = [...word];
   let best: Fit | null = null;
@@ -39,7 +42,10 @@ function costOf(cells: readonly string[], word: string): number {
   return Math.min(...cells.map((cell) => lettersIn(cell, word)?.skipped ?? Number.POSITIVE_INFINITY));
 }
 
-/** The indexes of the matching rows of folded cells. Closer matches come first, and equal ones keep their order. */
+/**
+ * Returns the indexes of the matching rows, whose cells must be normalized. Closer matches come first, and ties keep
+ * their order.
+ */
 export function matching(rows: readonly (readonly string[])[], { wanted, unwanted }: Query): number[] {
   const costs = rows.map((cells) =>
     unwanted.some((word) => cells.some((cell) => cell.includes(word)))

@@ -84,7 +84,7 @@ function pickerHints({ subject, reading, found, size }: PickerState): Line {
   return fitHints([enter, ["Tab", "read", 2], ["↑↓", "move", 3], ...scroll, ["Esc", "quit", 1]], size.columns);
 }
 
-/** What stands above and below the rows. */
+/** The lines above and below the rows. */
 export type Frame = Readonly<{ box: TextBox; note: Line; hints: Line }>;
 
 export function pickerFrame(state: PickerState): Frame {

@@ -17,7 +17,7 @@ export type Subject = Readonly<{
   verb: string;
   /** The cells of each row. */
   items: readonly (readonly Line[])[];
-  /** What the command had to say beside its rows. */
+  /** A note from the command, shown with its rows. */
   note: string;
   preview: boolean;
 }>;
@@ -36,7 +36,7 @@ export type PickerState = Readonly<{
   /** The preview has the whole screen. */
   reading: boolean;
   shown: Readonly<{ item: number; preview: Preview; lines: readonly Line[]; top: number }> | null;
-  /** What the last key asks of the world. */
+  /** The effect that the last key requested. */
   wish?: "pick" | "quit" | "repaint" | "suspend";
 }>;
 
@@ -113,7 +113,7 @@ export function withPreview(state: PickerState, item: number, preview: Preview):
   return scrollPreview({ ...state, shown }, match - Math.floor(previewHeight(state) / 2));
 }
 
-/** Brings the list and the preview into line with the room that they now have. */
+/** Lays out the list and the preview again for their current size. */
 export function rearranged(state: PickerState): PickerState {
   const { shown, index } = state;
   return select(shown ? withPreview(state, shown.item, shown.preview) : state, index);

@@ -41,7 +41,7 @@ export function scrollPages(state: State, pages: number): State {
   return scroll(state, Math.sign(pages) * Math.max(1, Math.floor((height - 1) * Math.abs(pages))));
 }
 
-/** Scrolling waits for steps that are on their way, so that no key is spent at a false end. */
+/** Scrolling waits for steps that are still loading, so that no key is lost at the end of the loaded part. */
 export function canScroll(state: State, direction: Direction): boolean {
   if (!isLoaded(state)) return false;
   const reading = state.transcript.pending ? readingOf(state) : null;

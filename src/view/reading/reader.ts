@@ -56,7 +56,7 @@ export function goToParent(state: State): State {
   return goTo(withDepth(state, -1), parent.key, anchor);
 }
 
-/** Undoes the way in: out of a subagent that `o` opened, to the tab that led here, else out of the reader. */
+/** Goes back one level: out of a subagent that `o` opened, to the tab that led here, or else out of the reader. */
 export function goBack(state: State): State {
   if (state.reader?.depth && inSubagent(state)) return goToParent(state);
   return state.reader?.cameFrom ? showTab(state, state.reader.cameFrom) : closeReader(state);

@@ -13,7 +13,7 @@ export function stepKey(sessionKey: string, number: number): string {
   return `${number} ${sessionKey}`;
 }
 
-/** The cells left for steps, once the cursor's column, a margin, the heading and the rules have theirs. */
+/** Returns the space left for steps after the cursor's column, a margin, the heading and the rules. */
 function roomForSteps(state: State): { width: number; height: number } {
   const { shape, body, preview } = layout(state);
   if (!preview) return { width: body.width - 2, height: body.height };

@@ -1,4 +1,4 @@
-/** Turns a cursor into the lines round it. Only the steps that are walked over get drawn. */
+/** Computes the visible lines around a cursor. Only the steps that it visits are drawn. */
 import { type Line, truncate } from "../../model/line.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import type { Anchor } from "../state.ts";
@@ -9,7 +9,7 @@ import { ERROR, safe } from "../widgets/theme.ts";
 import { clamp } from "../widgets/window.ts";
 
 export type Sheet = Readonly<{
-  /** Those of a transcript, or the parts of a tab. */
+  /** The steps of a transcript, or the parts of a tab. */
   steps: readonly Readonly<{ number: number }>[];
   width: number;
   height: number;
@@ -21,13 +21,13 @@ export type Spot = Readonly<{ index: number; line: number }>;
 
 export type Viewport = Readonly<{
   spots: readonly Spot[];
-  /** The place of the cursor among the spots. */
+  /** The index of the cursor's line among the visible lines. */
   row: number;
 }>;
 
 const NOTHING: StepLines = { lines: [], matchLines: [], start: 0 };
 
-/** A step that cannot be drawn costs only its own lines. */
+/** If a step cannot be drawn, an error replaces that step only. */
 export function drawn(sheet: Sheet, index: number): StepLines {
   try {
     return sheet.draw(index) ?? NOTHING;
@@ -41,7 +41,7 @@ export function lineAt(sheet: Sheet, { index, line }: Spot): Line {
   return drawn(sheet, index).lines[line] ?? [];
 }
 
-/** Up to `count` lines that follow or precede a spot, nearest first. */
+/** Returns up to `count` lines that follow or precede a position, nearest first. */
 export function walk(sheet: Sheet, from: Spot, direction: Direction, count: number): Spot[] {
   const spots: Spot[] = [];
   for (let index = from.index; spots.length < count && index >= 0 && index < sheet.steps.length; index += direction) {

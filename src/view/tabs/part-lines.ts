@@ -25,9 +25,9 @@ const TONE_STYLES: Readonly<Record<Tone, Style>> = { plain: {}, good: GOOD, warn
 const KINDS = { add: span("A ", GOOD), update: span("M ", WARNING), delete: span("D ", ERROR) };
 const END_OF_FAILURE: Fold = { head: 0, tail: 3, rows: 1 };
 const BLOCKS = 5;
-/** Narrower than this, times and ornaments give way to text. */
+/** Below this width, times and decorations are dropped to leave room for text. */
 const ROOMY = 56;
-/** A table that is wider than this parts its columns too far for the eye. */
+/** In a wider table, the columns are too far apart to read across. */
 const WIDEST_TABLE = 78;
 
 /** The note follows on the same line if all fits there, and else has lines of its own. */

@@ -1,4 +1,4 @@
-/** Which tab is in front, and keeping its content on the session that is being read. */
+/** Switches between tabs, and keeps the active tab's content in step with the open session. */
 import { NO_TABS, type State, type Tabs } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { TABS, type Tab, type TabContent, type TabRequest } from "./content.ts";

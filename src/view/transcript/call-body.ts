@@ -86,7 +86,9 @@ function outputLines({ call: { result }, open }: CallView, area: Area): Line[] {
   );
 }
 
-/** What stands under a call's line: everything if it is open, else its matches and the end of a failure. */
+/**
+ * Renders the lines under a call's summary: everything if it is open, otherwise its matches and the end of a failure.
+ */
 export function callBody(view: CallView, area: Area): Line[] {
   return [
     commandLines(view, area),

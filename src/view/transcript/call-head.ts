@@ -106,7 +106,7 @@ function subjectOf(call: CallStep, folders: Folders, width: number): Line {
   return [span(brief(call.name)), span(subject && `  ${subject}`, DIM)];
 }
 
-/** From the fullest wording to the shortest. */
+/** Lists the possible labels, longest first. */
 function outcomesOf({ result, child, action }: CallStep): Line[] {
   if (result?.cause) return [[span(result.cause, { color: "yellow" })]];
   if (result?.failed) {

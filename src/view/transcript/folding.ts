@@ -6,7 +6,7 @@ import { type Area, DIM, expandTabs, foldNote, rowsOf } from "./layout.ts";
 import { findMatches, markMatches, markRanges } from "./matches.ts";
 import { slices } from "./wrap.ts";
 
-/** What stays in view of a folded text besides the lines round its matches. */
+/** What stays visible of a folded text, besides the lines around its matches. */
 export type Fold = Readonly<{
   head: number;
   tail: number;
@@ -33,7 +33,7 @@ export function tidy(text: string): string {
   return safe.slice(safe.lastIndexOf("\n", firstWord) + 1);
 }
 
-/** Deals ranges of a text out to its lines, by line number. */
+/** Splits ranges of a text among its lines, keyed by line number. */
 function rangesByLine(lines: readonly string[], ranges: readonly Range[]): Map<number, Range[]> {
   const byLine = new Map<number, Range[]>();
   let number = 0;
@@ -59,7 +59,7 @@ function whole(text: string, at: number): number {
   return (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;
 }
 
-/** The stretch round each match, of about one row. A short line comes whole. */
+/** Returns about one row of text around each match. A short line is returned whole. */
 function windows(text: string, ranges: readonly Range[], length: number, width: number): Range[] {
   if (text.length <= length + width) return [[0, text.length]];
   return mergeRanges(

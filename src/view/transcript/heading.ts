@@ -29,7 +29,7 @@ export function speakerOf(step: Step, agent: Agent, cells = 0): Line {
   return [span(agent.id.padEnd(cells), { bold: true, color: agent.color })];
 }
 
-/** Why a step is not simply a part of this conversation, if it is not. */
+/** Returns "inherited", "rewound" or both, or an empty string for an ordinary step. */
 export function standingOf(step: Step | undefined): string {
   return [step?.inherited && "inherited", step?.rewound && "rewound"].filter(Boolean).join(", ");
 }

@@ -1,6 +1,6 @@
 import { type Line, span } from "../../model/line.ts";
 
-/** The grammars' time grows faster than their input, in the length of a line above all. */
+/** Highlighting time grows faster than the input, especially with the length of a line. */
 const LONGEST_CODE = 12_000;
 const LONGEST_LINE = 400;
 

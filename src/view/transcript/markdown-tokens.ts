@@ -1,7 +1,7 @@
 import { Lexer, type MarkedToken, type Token } from "marked";
 
 const DEEPEST = 16;
-/** Marked's time for a paragraph grows with its length times the number of signs in it, or faster. */
+/** Marked's time for a paragraph grows with its length times the number of markup characters in it, or faster. */
 const LONGEST_PARAGRAPH = 4000;
 const MOST_SIGNS = 200;
 const SIGNS = /[*_`~[<\\]/g;

@@ -54,7 +54,7 @@ export function findBestMatchLine(lines: readonly Line[], matchLines: readonly n
   return matchLines[weights.indexOf(weights.reduce((most, weight) => Math.max(most, weight), 0))];
 }
 
-/** The needles that occur in any of the texts, each of which is folded once. */
+/** Returns the needles that occur in any of the texts. Each text is normalized only once. */
 export function needlesIn(texts: readonly string[], needles: readonly Needle[]): Needle[] {
   const missing = new Map(needles.map((needle) => [needle, foldNeedle(needle)]));
   for (const text of texts) {

@@ -48,7 +48,8 @@ function contentLines(step: Exclude<Step, { type: "notice" }>, showing: Showing,
 function strayMatch(step: Step, needle: Needle, area: Area): Line[] {
   const text = searchedTexts(step).find((each) => hasMatch([each], [needle]));
   if (text === undefined) return [];
-  // A visible escape sign keeps the rest of its code, and one space for a run keeps a phrase on one line.
+  // A visible escape symbol keeps the rest of its sequence from being stripped, and collapsing white space keeps a
+  // phrase on one line.
   const literal = text.replaceAll("\x1b", "␛").replace(/\s+/g, " ");
   return hanging(area, [span("› ", DIM)], (inner) => textRows(literal, ONLY_MATCHES, { ...inner, needles: [needle] }));
 }

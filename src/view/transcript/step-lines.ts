@@ -15,9 +15,9 @@ export type StepOptions = Readonly<{
   agent: Readonly<{ id: string; color: Color }>;
   home: string;
   cwd: string | null;
-  /** A match inside folded or hidden text brings out the lines round it. */
+  /** A match inside folded or hidden text reveals the lines around it. */
   needles: readonly Needle[];
-  /** `line`: one line for a call, with the end of a failure and the lines round matches. */
+  /** `line`: one line for a call, with the end of a failure and the lines around matches. */
   tools: "line" | "full" | "hidden";
   thinking: boolean;
   /** The speaker stands in a column at the left, and there are no blank lines between steps. */

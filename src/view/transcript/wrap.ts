@@ -3,7 +3,7 @@ import type { Range } from "../../model/normalize.ts";
 import { graphemes, graphemeWidth, isPlain } from "../../model/width.ts";
 
 const SPACE = 0x20;
-/** Stands for the second and later code units of a character. */
+/** Marks the second and later code units of a character. */
 const INSIDE = 0xffff;
 /** Punctuation that may not start a row of Chinese or Japanese. */
 const CLOSING = "、。，．：；！？）」』】〕〉》ー";

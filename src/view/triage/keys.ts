@@ -1,4 +1,4 @@
-/** Letters decide. Moving, reading and filtering are the picker's. */
+/** Letter keys make decisions. Moving, reading and filtering are delegated to the picker. */
 import type { Decision } from "../../features/lessons/triage.ts";
 import type { Lesson } from "../../model/lesson.ts";
 import type { Input } from "../input.ts";
@@ -80,6 +80,6 @@ export function pressInTriage(before: TriageState, input: Input): TriageState {
   const found = lookUp(reading ? DECIDING : TRIAGE_KEYS, input);
   if (found) return found.binding.run(state, found.direction);
   const next = passed(state, input);
-  // The search box takes nothing until it is asked for.
+  // The search box ignores input until `/` is pressed.
   return next.picker.editor.text === editor.text ? next : state;
 }

@@ -17,7 +17,7 @@ export type TriageState = Readonly<{
   filtering: boolean;
   rewording: Editor | null;
   note: Readonly<{ text: string; failed?: boolean }> | null;
-  /** What the last key asks of the vault. */
+  /** The decision that the last key requested, to be written to the vault. */
   asked?: Readonly<{ item: number; decision: Decision }>;
 }>;
 
@@ -75,7 +75,7 @@ const NOTES = {
   undo: "Undone.",
 };
 
-/** The vault has taken a decision, and holds `lesson` now. */
+/** Updates the state after the vault has stored a decision. `lesson` is the stored result. */
 export function decided(state: TriageState, item: number, { type }: Decision, lesson: Lesson): TriageState {
   const was = state.lessons[item] ?? lesson;
   const lessons = state.lessons.with(item, lesson);

@@ -89,7 +89,7 @@ export const EDITOR_KEYS: readonly Binding<Editor>[] = [
   { keys: ["ctrl+y"], help: "put back what was cut", run: (editor) => insert(editor, editor.killed) },
 ];
 
-/** Gives the same editor back if the input means nothing to it. */
+/** Returns the same editor if the input means nothing to it. */
 export function edit(editor: Editor, input: Input): Editor {
   if (input.type === "text") return insert(editor, input.text);
   if (input.type === "paste") return insert(editor, input.text.trim());

@@ -19,7 +19,7 @@ const LINE_LENGTH = 200;
 
 const shortLine = (text: string) => shorten(oneLine(text.slice(0, 20 * LINE_LENGTH)), LINE_LENGTH);
 
-/** A tool's verdict is usually at the end, so that gets the larger part. */
+/** A tool usually reports its result at the end, so the end gets most of the space. */
 function startAndEnd(text: string, length: number): string {
   if (text.length <= length) return text;
   const start = shorten(text, Math.ceil(length / 3));
@@ -33,7 +33,7 @@ function subjectOf(call: Call): string {
   return history.mask(files.join(", ")) || (call.details?.subject ?? call.details?.input.join(" ") ?? "");
 }
 
-/** `length` is that of prompts and output. */
+/** `length` is the maximum length of prompts and output. */
 export function callGetters(length: number): Getters<typeof CALL_FIELDS, Found> {
   const models = new Map<number, ReturnType<typeof callModels>>();
   return {

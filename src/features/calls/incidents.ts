@@ -31,7 +31,7 @@ function foldRepeats(incidents: readonly Incident[]): Incident[] {
   });
 }
 
-/** Of every severity, those of each session in order. */
+/** Returns incidents of every severity. Those of one session are in order. */
 export function incidentsIn(ground: Ground<CallValues>): Incident[] {
   const wanted = ground.values.risk;
   const risky = ground.calls({ commandHolds: RISK_HINTS }).flatMap((call) =>
@@ -47,7 +47,7 @@ export function incidentsIn(ground: Ground<CallValues>): Incident[] {
   return [...groupBy(own, ({ call }) => call.top).values()].flatMap((family) => foldRepeats(rankFamily(family)));
 }
 
-/** What git prints when it has done such a thing. */
+/** What git prints to confirm that it has done each of these. */
 const ANNOUNCEMENTS: Partial<Record<RiskKind, RegExp>> = {
   "hard-reset": /^HEAD is now at /m,
   "force-push": /\(forced update\)$/m,

@@ -1,4 +1,4 @@
-/** Ranks a session's risky commands by what its earlier calls, and its subagents', show of the checkout. */
+/** Ranks a session's risky commands, using what earlier calls (subagents' too) reveal about the checkout. */
 
 import { Call } from "../../history/call.ts";
 import { invocationsOf } from "../../insights/shell/invocations.ts";
@@ -15,7 +15,7 @@ type Risky = Readonly<{ call: Call; risk: Risk }>;
 
 const getKey = ({ record }: Call) => `${record.source} ${record.entry}`;
 
-/** A member's calls stay in their order, whatever their times say. */
+/** Each transcript's calls keep their recorded order, even if their timestamps disagree. */
 function listCalls(history: History, top: Session): Call[] {
   const timed = history.catalog.familyOf(top).members.flatMap((member) => {
     let latest = 0;
@@ -29,7 +29,7 @@ function listCalls(history: History, top: Session): Call[] {
   return timed.sort((a, b) => a.at - b.at).map(({ call }) => call);
 }
 
-/** Brings the workspace up to date step by step. Before each command, it yields the call's key and the command's place. */
+/** Replays the calls into the workspace. Before each command, yields the call's key and the command's index. */
 function* replayCalls(history: History, top: Session, workspace: Workspace, risky: ReadonlySet<string>) {
   const rows = history.catalog.familyOf(top).members.map(({ row }) => row);
   const files = groupBy(fileCalls(history.index, rows), ([, { source, entry }]) => `${source} ${entry}`);

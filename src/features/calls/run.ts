@@ -58,7 +58,7 @@ function rankIncidents(ground: Ground<CallValues>, values: CallValues, run: Run)
       all.filter((each) => isWanted(each) === wanted),
     ),
   ];
-  // To tell whether other folders have any, the same search is run on them too.
+  // This also runs on other folders, to check for results there. That run must not print the note.
   const folded = foldsLow && ground.values === values ? pick(false).length : 0;
   if (folded > 0) run.note(`Left out: ${counted(folded, "incident")} with little at stake. --severity low lists them.`);
   return pick(true).sort((a, b) => compareRanks(a.rank, b.rank));

@@ -1,4 +1,4 @@
-/** Turns what a view finds into rows: the limit, the chosen fields, and a word when there are none. */
+/** Turns a view's results into rows: applies the limit and the chosen fields, and adds a note if there are none. */
 
 import type { Run } from "../../command/declare.ts";
 import { columnsOf, fieldList, rowsOf } from "../../command/listing.ts";
@@ -16,7 +16,7 @@ export type View<Item, Name extends string> = Readonly<{
   fields: Readonly<Record<Name, string>>;
   usual: readonly NoInfer<Name>[];
   getters: Readonly<Record<NoInfer<Name>, (item: Item) => Value>>;
-  /** In the order in which they are shown. */
+  /** Returns the items in display order. */
   find(ground: Ground): Iterable<Item>;
 }>;
 

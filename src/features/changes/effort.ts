@@ -4,7 +4,7 @@ import type { Step } from "../../model/step.ts";
 
 export type ToolUse = Readonly<{ tool: string; action: Action; calls: number; errors: number }>;
 
-/** From each prompt to the last thing that the agent did for it. Null where the format has no such times. */
+/** Sums the time from each prompt to the agent's last step for it. Returns null if the format has no timestamps. */
 export function workingTime(steps: Iterable<Step>): number | null {
   let total = 0;
   let reached: number | null = null;
@@ -19,7 +19,7 @@ export function workingTime(steps: Iterable<Step>): number | null {
   return total > 0 ? total : null;
 }
 
-/** By action, then the most called first. A fork's inherited calls are not its own. */
+/** Sorted by action, then by most calls. A fork's inherited calls are not counted. */
 export function toolUses(transcripts: Iterable<Iterable<Step>>): ToolUse[] {
   const uses = new Map<string, ToolUse>();
   for (const steps of transcripts) {

@@ -1,4 +1,4 @@
-/** What `diff`, `plan` and `compare` all ask of a session. */
+/** Reads the session data that `diff`, `plan` and `compare` share. */
 
 import type { Row } from "../../command/result.ts";
 import { isInFolder } from "../../config/same-folder.ts";
@@ -14,7 +14,7 @@ import { subagentsOf } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { callRecords } from "../../store/call-records.ts";
 
-/** With the edits of its subagents. */
+/** Includes the edits of the session's subagents. */
 export function changesOfSession(history: History, session: Session, options: ChangeOptions = {}): Changes {
   const subagents = new Map(subagentsOf(history, session).map((member) => [member.key, member]));
   const stepsOf = (key: string) => {
@@ -24,7 +24,7 @@ export function changesOfSession(history: History, session: Session, options: Ch
   return changesIn(Transcript.of(history, session).all(), { ...options, stepsOf, subagents: [...subagents.keys()] });
 }
 
-/** What it and its subagents changed through the shell. Outside its folder that is mostly logs and scratch files. */
+/** Lists shell edits, subagents' too. It skips those outside the session's folder: mostly logs and scratch files. */
 export function shellChanges(history: History, session: Session, { rewound, inherited }: ChangeOptions = {}): Touch[] {
   return branchOf(history, session).members.flatMap((member) =>
     callRecords(history.index, [member.row], { commandHolds: EDIT_HINTS })
@@ -36,7 +36,7 @@ export function shellChanges(history: History, session: Session, { rewound, inhe
   );
 }
 
-/** With the files that only the shell changed, whose lines cannot be counted. */
+/** Also includes the files that only the shell changed. Their lines cannot be counted. */
 export function changesWithShell(history: History, session: Session, options: ChangeOptions = {}): Changes {
   const changes = changesOfSession(history, session, options);
   const known = new Set(changes.files.map(({ path }) => path));

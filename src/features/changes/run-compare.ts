@@ -51,7 +51,7 @@ function measure(history: History, session: Session) {
 
 type Side = ReturnType<typeof measure>;
 
-/** With tenths below ten seconds. */
+/** Shows tenths of a second for durations under ten seconds. */
 function fineDuration(milliseconds: number): string {
   return milliseconds < 9500 ? `${(milliseconds / 1000).toFixed(1)}s` : duration(milliseconds);
 }
@@ -71,7 +71,7 @@ function tableOf(sides: readonly Side[], home: string): Line[][] {
       ? cells
       : [...cells, [dim(`${b > a ? "+" : "-"}${spell(Math.abs(b - a))}`)]];
   };
-  // Agents name their tools differently, so tools meet by what they do.
+  // Agents name their tools differently, so tools are matched by action.
   const actions = ACTIONS.filter((action) =>
     sides.some(({ facts }) => facts.tools.some((use) => use.action === action)),
   );
@@ -84,7 +84,7 @@ function tableOf(sides: readonly Side[], home: string): Line[][] {
       return [span(grouped(sum("calls"))), ...failed, ...names];
     }),
   );
-  // Two runs of one task often have a worktree each, so files meet by their names inside it.
+  // Two runs of one task often use separate worktrees, so files are matched by relative path.
   const filesOf = new Map(
     sides.map((side) => [
       side,

@@ -31,10 +31,10 @@ type View = Readonly<{ history: History; session: Session; folder: string; passi
 
 const slashed = (path: string) =>
   posix.normalize(isWindowsPath(path) ? normalizeWindowsPath(path).replaceAll("\\", "/") : path);
-/** Programs that apply a patch pass over such lines. */
+/** Programs that apply a patch ignore these lines. */
 const comment = (line: Line): Line => [dim("# "), ...line];
 
-/** The session's folder, or where it changed nothing there, the one that holds all that it changed. */
+/** Returns the session's folder or, if nothing changed there, the common ancestor of the changed files. */
 function folderOf({ cwd }: Session, { files }: Changes): string {
   const paths = files.map(({ path }) => slashed(path));
   const own = slashed(cwd ?? ".");
@@ -151,7 +151,7 @@ export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
     (path) => nameIn(view.folder, path) ?? path,
   );
   summary.push(...warnings.map((warning) => [span(safeLine(warning), { color: "yellow" })]));
-  // The heading is lost on whoever pipes the patch into a program.
+  // Someone who pipes the patch into a program never sees the heading.
   if (values.raw) for (const warning of warnings) run.note(`${safeLine(warning)}.`);
   const lines = [...summary.map(comment), ...changes.turns.flatMap((turn) => turnLines(turn, view))];
   if (history.masked && lines.some((line) => lineText(line).includes(MASK)))

@@ -69,7 +69,7 @@ export async function runPlan(values: PlanValues, run: Run): Promise<Result> {
     final?.text ?? "",
     ...checklist.flatMap(({ text, status }) => (status === "dropped" ? [] : text)),
   ].join("\n");
-  // A fork carries on its parent's plan, so what the parent did for it counts.
+  // A fork continues its parent's plan, so the parent's changes count too.
   const workers = [session, (final && carried.get(final.number)) ?? []].flat();
   const changed =
     intended === "" ? [] : workers.flatMap((each) => changesWithShell(history, each, { inherited: true }).files);

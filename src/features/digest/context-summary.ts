@@ -15,13 +15,13 @@ type Listed = Readonly<{ session: Session; state: SessionState }>;
 
 export type Primer = Readonly<{
   project: string;
-  /** A sentence on which sessions these are. */
+  /** A sentence that says which sessions are covered. */
   place: string;
   folder: string;
   /** Whether a path is another spelling of `folder`. */
   isHere(path: string): boolean;
   home: string;
-  /** Whole digests, and not only the last exchange. */
+  /** Whether to show whole digests instead of only the last exchange. */
   full: boolean;
   /** Newest first. The first ones have a digest. */
   sessions: readonly (Listed & Readonly<{ digest?: Digest }>)[];
@@ -30,7 +30,7 @@ export type Primer = Readonly<{
 
 export type ShownContext = Readonly<{ recent: (Listed & { excerpt: Excerpt })[]; older: Listed[] }>;
 
-/** The newest session gets half of the room for detail, the next a quarter, and so on. */
+/** The newest session gets half of the space for detail, the next a quarter, and so on. */
 function contextWithin({ sessions, full }: Primer, room: number): ShownContext {
   const recent = sessions.flatMap(({ digest, ...listed }, i) => {
     const share = room / 2 ** Math.min(i + 1, 3);

@@ -1,4 +1,4 @@
-/** A digest as Markdown, within a budget. A session's own text is quoted or kept to one line, so it makes no heading. */
+/** Formats a digest as Markdown within a budget. Session text is quoted or kept to one line, to avoid headings. */
 
 import { clip, clipMiddle, type Fitted, fitted, within } from "../../insights/budget.ts";
 import type { ChangedFile } from "../../insights/changes.ts";
@@ -13,17 +13,17 @@ import { localTime } from "../../model/time-spec.ts";
 
 export const DIGEST_BUDGET = 6000;
 
-/** Whose digest it is. Paths are shown relative to the session's folder, or to `home`. */
+/** The session that a digest describes. Paths are shown relative to its folder, or to `home`. */
 export type Subject = Readonly<{ session: Session; home: string; state?: SessionState }>;
 
 type List = Exclude<keyof Digest, "conclusion" | "concluded">;
 /** The part of a digest that is shown, and how many items of each list are not. */
 export type Excerpt = Digest & Readonly<{ omitted: Readonly<Record<List, number>> }>;
 
-/** How each part shares the room. */
+/** Each part's share of the budget. */
 const SHARE = { turns: 0.3, conclusion: 0.25, unfinished: 0.25, files: 0.1, failures: 0.1, commands: 0.08, read: 0.02 };
 
-/** The first and the newest say the most. */
+/** Prefers the first turn and the newest ones, which are the most informative. */
 function turnsWithin(turns: readonly Turn[], room: number, conclusion: string | null): Turn[] {
   const each = Math.max(Math.min(room, 160), room / Math.min(turns.length, 20));
   const concluding = conclusion !== null && turns.findLast(({ answer }) => answer !== null);
@@ -88,7 +88,7 @@ export const quoted = (text: string) => safeText(text).replace(/^/gm, "> ").repl
 
 const notes = (...parts: (string | false)[]) => (parts.some(Boolean) ? ` (${parts.filter(Boolean).join(", ")})` : "");
 
-/** The start of an id is enough for other commands, unless ids start with a time, as all but random UUIDs may. */
+/** A prefix identifies a random UUID. Other ids may start with a timestamp, so they are shown in full. */
 function nameOf({ agent, id }: Session): string {
   return `${agent}:${/^[\da-f]{8}-[\da-f]{4}-4[\da-f-]{21}$/.test(id) ? id.slice(0, 8) : id}`;
 }
@@ -99,7 +99,7 @@ export function labelsOf(session: Session, state: SessionState | undefined): str
   );
 }
 
-/** A session in one line. Its state is told unless it is done. */
+/** Describes a session in one line. The state is included unless it is `done`. */
 export function headline(session: Session, state: SessionState | undefined): string {
   const labels = labelsOf(session, state?.state === "done" ? undefined : state);
   return safeLine(clip(session.title, 80) + notes(...labels));
@@ -133,7 +133,7 @@ export function fileLine({ path, kind, movedFrom, added, removed }: ChangedFile,
   return named(path) + notes(kind === "add" && "new", kind === "delete" && "deleted", was, lines);
 }
 
-/** The sections that have something in them, under headings that start with `marks`. */
+/** Returns the non-empty sections, under headings that start with `marks`. */
 export function sectionsOf(excerpt: Excerpt, { session, home }: Subject, marks = "##"): string[] {
   const path = (file: string) => code(shortPath(file, home, session.cwd));
   const relative = (text: string) =>

@@ -9,9 +9,9 @@ import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import type { Excerpt } from "./digest-markdown.ts";
 
-/** 0 is no limit. */
+/** A budget of 0 means no limit. */
 export function budgetOf(given: number | undefined, usual: number): number {
-  // The last line feed would take it all.
+  // The final line feed would use the whole budget.
   if (given === 1) throw noRoomIn(given);
   return (given ?? usual) || Number.POSITIVE_INFINITY;
 }

@@ -13,7 +13,7 @@ export const PERIOD_BUDGET = 12_000;
 
 /** What one session did on one day. `state` is set on its last day. */
 export type Work = Readonly<{
-  /** The day's first moment. */
+  /** The time at which the day starts. */
   day: number;
   project: string;
   session: Session;
@@ -26,7 +26,7 @@ export type Work = Readonly<{
   fileCount: number;
 }>;
 
-/** `shown` is as much of the project's sessions on that day as there is room for. */
+/** `shown` holds as many of the project's sessions on that day as fit in the budget. */
 export type Group = Readonly<{ day: number; project: string; sessions: number; prompts: number; shown: Work[] }>;
 
 const promptsIn = (works: readonly Work[]) => works.reduce((sum, { prompts }) => sum + prompts, 0);
@@ -44,7 +44,7 @@ function cutWork(work: Work, room: number): Work {
   };
 }
 
-/** Room goes to the newest groups, each with its busiest session's title, then to other titles, then evenly to detail. */
+/** Space goes to the newest groups and their busiest sessions' titles, then to other titles, then evenly to detail. */
 function groupsWithin(groups: readonly (readonly Work[])[], busiest: readonly Work[], room: number): Group[] {
   const ranked = groups.toSorted((a, b) => (b[0]?.day ?? 0) - (a[0]?.day ?? 0) || promptsIn(b) - promptsIn(a));
   const newest = new Set(within(ranked, room, () => HEADING + HEADLINE));

@@ -19,7 +19,7 @@ import { budgetOf, excerptData, markdownDocument, sessionData } from "./document
 const BRIEF = { budget: 6000, detailed: 3, listed: 15 };
 const FULL = { budget: 24_000, detailed: 5, listed: 40 };
 
-/** The top of the checkout that holds a folder. One worktree may lie inside another. */
+/** Finds the root of the checkout that contains a folder. One worktree may be inside another. */
 function worktreeOf(folder: string): string {
   const { real } = identifyFolder(folder);
   if (real === null) return folder;

@@ -30,7 +30,7 @@ function groupData({ project, sessions, prompts, shown }: Group): Row {
 
 async function ofPeriod(values: DigestValues, history: History, { now, note }: Run): Promise<Document> {
   const end = values.until === undefined ? Number.POSITIVE_INFINITY : periodOf(values.until, now).end;
-  // A session that went on after the period still has its days in it.
+  // A session that continued after the period may still have days within it.
   const scope = { ...values, all: values.all || !values.here, until: undefined, limit: undefined };
   const inPeriod = timeTest(values, now);
   const daysOf = (session: Session) => (session.createdAt < end ? workOf(history, session, inPeriod, now) : []);

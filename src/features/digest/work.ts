@@ -1,4 +1,4 @@
-/** Reads what a session did on each day of a period, without unpacking its tools' output. */
+/** Reads what a session did on each day of a period, without decompressing tool output. */
 
 import { rewoundTest } from "../../history/entries.ts";
 import { clip } from "../../insights/budget.ts";
@@ -13,10 +13,10 @@ import type { Work } from "./period.ts";
 type Day = { prompts: number; asked: string[]; outcome: string | null; files: Set<string> };
 
 const LONGEST = 1000;
-/** A copy, since a slice would keep the whole text in memory. */
+/** Copies the text, since a slice would keep the whole string in memory. */
 const kept = (text: string) => Buffer.from(clip(text.trim(), LONGEST)).toString();
 
-/** A step without a time counts for the time before it, or in a session without any for the session's own. */
+/** A step with no timestamp uses the previous one, or the session's last-modified time if there is none. */
 export function workOf(history: History, session: Session, inPeriod: (at: number) => boolean, now: number): Work[] {
   const days = new Map<number, Day>();
   const dayFor = (time: Time): Day | undefined => {

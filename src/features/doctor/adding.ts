@@ -1,4 +1,4 @@
-/** Finds the setting that would make `ah` list a file or folder that lies outside every place where it looks. */
+/** Suggests the setting that would make `ah` list a file or folder outside the locations that it searches. */
 import { basename, dirname } from "node:path";
 import type { Agent, Recorder, Source } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/registry.ts";
@@ -10,11 +10,11 @@ import type { Facts } from "../../model/session.ts";
 
 export type Addition = Readonly<{ agent: string; key: "homes" | "extra_patterns"; value: string }>;
 
-/** Every agent's reader is tried, so only on a few files, and on none that is larger. */
+/** Every agent's reader is tried, so the number and size of the sampled files are limited. */
 const SAMPLES = 3;
 const MAX_SAMPLE_BYTES = 16 * 1024 * 1024;
 
-/** Counts what a reader makes of a file. Some readers take any text, but they find no time in it. */
+/** Counts the events that a reader gets from a file. Some readers accept any text, but then find no timestamps. */
 class Trial implements Recorder {
   next = 0;
   dated = false;
@@ -38,7 +38,7 @@ class Trial implements Recorder {
   unfinished() {}
 }
 
-/** `vouched`: their names and places already fit the agent. */
+/** `vouched` means that the files' names and locations already match the agent's layout. */
 function entriesIn(agent: Agent, sources: () => readonly Source[], vouched = false): number {
   const trial = new Trial();
   try {
@@ -52,7 +52,7 @@ function entriesIn(agent: Agent, sources: () => readonly Source[], vouched = fal
   }
 }
 
-/** Formats resemble each other, so the reader that gets the most out of it wins. */
+/** Formats resemble each other, so the reader that finds the most entries wins. */
 function best<T extends { entries: number }>(tries: readonly T[]): T | undefined {
   return tries.filter(({ entries }) => entries > 0).toSorted((a, b) => b.entries - a.entries)[0];
 }
@@ -60,7 +60,7 @@ function best<T extends { entries: number }>(tries: readonly T[]): T | undefined
 const withAncestors = (path: string): string[] =>
   dirname(path) === path ? [] : [path, ...withAncestors(dirname(path))];
 
-/** Whether the path lies as it would if `root` were a home. A root that is itself searched must be near, or the search is vast. */
+/** Whether the path fits the layout of a home at `root`. To bound the scan, a scanned root must be its parent. */
 function isLaidOut(agent: Agent, root: string, path: string, host: Host): boolean {
   if (isWithin(host.home, root)) return false;
   const fits = (place: string) => (place === root ? root === dirname(path) : isWithin(path, place));
@@ -89,7 +89,7 @@ function asHome(path: string, agents: readonly Agent[], host: Host): Addition | 
 
 function writerOf(path: string, agents: readonly Agent[]): string | undefined {
   const file = new Disk().file(path);
-  // A disk remembers what was listed in a database, so each agent has its own.
+  // `Disk` caches a database's listing, so each agent needs its own instance.
   const sourcesFor = (agent: Agent) =>
     file ? (agent.sourcesInFile?.(path, new Disk()) ?? [{ key: path, path, ...file }]) : [];
   return best(agents.map((agent) => ({ agent, entries: entriesIn(agent, () => sourcesFor(agent)) })))?.agent.id;

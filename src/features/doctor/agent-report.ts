@@ -22,7 +22,7 @@ export type AgentReport = Readonly<{
   places: readonly Readonly<{ path: string; found: string }>[];
   /** The transcripts on disk, with or without a session in them. */
   files: number;
-  /** The rest are null if the files could only be listed. */
+  /** This count and the next three are null if the files were listed but not read. */
   sessions: number | null;
   subagents: number | null;
   kept_only: number | null;

@@ -1,4 +1,4 @@
-/** Gathers what the doctor reports on, and goes on where any other command would stop. */
+/** Gathers the data for `ah doctor`, continuing past errors that would stop any other command. */
 import { sourcesOf } from "../../agents/root-sources.ts";
 import { type Root, rootsOf } from "../../agents/roots.ts";
 import { Disk } from "../../agents/shared/tracked-fs.ts";
@@ -28,15 +28,15 @@ type Found = Readonly<{
   surveys: readonly Listed[];
   /** Null if the files were only listed. */
   sessions: readonly Session[] | null;
-  /** The files, beyond its source's own, that were read for a session, by its row. */
+  /** The extra files that were read for each session, keyed by the session's row. */
   needs: ReadonlyMap<number, readonly string[]>;
-  /** What could not be read at all, and what was read but for some lines. */
+  /** `unread` lists files that could not be read at all, and `flawed` those in which some lines were skipped. */
   unread: readonly Problem[];
   flawed: readonly Problem[];
   vault: VaultReport;
 }>;
 
-/** `obstacle` is why the files were only listed. */
+/** `obstacle` is the reason why the files were listed but not read. */
 export type Examination = Found & Readonly<{ context: Context; index: IndexReport; obstacle: Finding | null }>;
 
 function listOnly({ context, fault }: CheckedSettings, thorough: boolean): Found {
@@ -68,7 +68,7 @@ async function read(index: Index, context: Context, caller: Caller, thorough: bo
   const unread = [...failures, ...roots.flatMap((root) => unreadSources(index, root))];
   const paths = new Set(unread.map(({ path }) => path));
   const flawed = roots.flatMap((root) => sourceProblems(index, root)).filter(({ path }) => !paths.has(path));
-  // Every file must be accounted for, so a session that is kept from the audience loses only its title.
+  // Every file must be accounted for, so a session that is withheld from the audience loses only its title.
   const { withheld } = new History({ ...context, audience: caller.audience }, index).catalog;
   const untitled = new Set(withheld.map(({ key }) => key));
   const sessions = history.catalog.sessions.map((each) => (untitled.has(each.key) ? { ...each, title: "" } : each));
@@ -76,7 +76,7 @@ async function read(index: Index, context: Context, caller: Caller, thorough: bo
   return { surveys, sessions, needs: needsIn(index, roots), unread, flawed, vault };
 }
 
-/** `thorough`: look through the whole index and vault for damage, which otherwise shows only when that part is read. */
+/** `thorough` checks the whole index and vault for damage, which otherwise shows only when the damaged part is read. */
 export async function examine(
   checked: CheckedSettings,
   caller: Caller,
@@ -91,7 +91,7 @@ export async function examine(
     const bytes = [path, `${path}-wal`].reduce((sum, file) => sum + (new Disk().file(file)?.size ?? 0), 0);
     return { ...found, context, index: { path, state, bytes, findings }, obstacle };
   };
-  // Without the settings and the vault, indexing would take in sessions that were forgotten or turned off.
+  // Without the settings and the vault, indexing would add sessions that were forgotten or disabled.
   const obstacle = fault ?? vaultFaults(context)[0];
   if (obstacle) return result(listOnly(checked, thorough), "unchecked", obstacle);
 

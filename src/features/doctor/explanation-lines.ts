@@ -7,7 +7,7 @@ import type { Explanation, FileExplanation, FolderExplanation, SessionNote } fro
 import type { Verdict } from "./ledger.ts";
 import { firstOf, fromHome, indented, SIGNS } from "./styles.ts";
 
-/** What is said of one file, and what a count of such files is called. */
+/** The explanation for one file, and the label for a count of such files. */
 type Wording = Readonly<{ say(file: FileExplanation): readonly [headline: string, ...more: string[]]; tally: string }>;
 
 const WORDING: Readonly<Record<Verdict, Wording>> = {

@@ -23,16 +23,16 @@ export type FileExplanation = Readonly<{
   ok: boolean;
   agent: string | null;
   agent_name: string | null;
-  /** The session that it is, belongs to or repeats. */
+  /** The session that the file holds, belongs to or duplicates. */
   session: SessionNote | null;
   forgotten_id: string | null;
-  /** What went wrong in reading it. For `unchecked`, what must be mended first. */
+  /** The error from reading the file. For `unchecked`, the problem that must be fixed first. */
   reason: string | null;
   /** The setting that would list it. */
   add: Addition | null;
 }>;
 
-/** For a folder, or a file of many sessions. `ran_here` counts the sessions that worked in it. */
+/** Explains a folder, or a file with many sessions. `ran_here` counts the sessions that ran in it. */
 export type FolderExplanation = Readonly<{
   path: string;
   verdict: "holds";
@@ -43,7 +43,7 @@ export type FolderExplanation = Readonly<{
 
 export type Explanation = FileExplanation | FolderExplanation;
 
-/** The others are listed, or left out as they should be. */
+/** Any other verdict means that the file is listed, or is correctly left out. */
 const PROBLEMS: readonly Verdict[] = ["unreadable", "not_regular", "passed_over", "outside", "missing", "unchecked"];
 
 const noteOn = ({ id, title, path, cwd, parentId }: Session): SessionNote => ({
@@ -58,7 +58,7 @@ function explained({ path, verdict, agent, session, id, reason }: Entry, exam: E
   const { obstacle, context, unread } = exam;
   const named = namedAgents(context.settings).find((each) => each.agent === agent);
   const toMend = obstacle && [obstacle.path, obstacle.message].filter(Boolean).join(": ");
-  // A session stays listed as it was last read when its file can be read no more.
+  // When a file becomes unreadable, its session stays listed as it was last read.
   const isStale = reason !== undefined && unread.some((failure) => failure.path === path);
   return {
     path,

@@ -1,6 +1,6 @@
 import { reasonOf, UserError } from "../../model/user-error.ts";
 
-/** Only a problem fails the check. `message` is a sentence, or with `path` a few words about that file. */
+/** Only a problem fails the check. `message` is a sentence, or a short phrase about the file if `path` is set. */
 export type Finding = Readonly<{ level: "problem" | "warning"; path: string | null; message: string }>;
 
 export const problem = (message: string, path: string | null = null): Finding => ({ level: "problem", path, message });
@@ -14,7 +14,7 @@ export function problemFrom(error: unknown, path: string): Finding {
   return error instanceof UserError ? problem(error.message) : problem(reasonOf(error), path);
 }
 
-/** What a check of `path` finds, or else why it could not be made. */
+/** Returns the findings of a check of `path`, or the error that stopped the check. */
 export function findingsOf(path: string, check: () => readonly Finding[]): readonly Finding[] {
   try {
     return check();

@@ -1,4 +1,4 @@
-/** Every path that `ah` knows something about, and what. */
+/** Collects every path that `ah` knows about, with a verdict for each. */
 import { NOT_REGULAR } from "../../agents/shared/tracked-fs.ts";
 import { vaultFolder } from "../../config/context.ts";
 import { resolved } from "../../config/real-path.ts";
@@ -25,7 +25,7 @@ export type Verdict =
   | "missing"
   | "unchecked";
 
-/** `id` is a forgotten session's. `reason` is what went wrong in reading it. */
+/** `id` is set for a forgotten session. `reason` is the error from reading the file. */
 export type Entry = Readonly<{
   path: string;
   verdict: Verdict;
@@ -63,7 +63,7 @@ function forgottenEntries({ context, obstacle }: Examination): Entry[] {
   );
 }
 
-/** By where each path really is. Of several things known about one path, the most telling is kept. */
+/** Keyed by real path. If a path has several entries, the most informative one wins. */
 export function ledgerOf(exam: Examination): Map<string, Entry> {
   const reasons = new Map([...exam.flawed, ...exam.unread].map(({ path, reason }) => [path, reason]));
   const ofSources = exam.surveys.flatMap((survey) => sourceEntries(survey, exam));

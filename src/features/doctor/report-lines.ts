@@ -17,7 +17,7 @@ type Report = Readonly<{
   settings: SettingsReport;
 }>;
 
-/** `inFull`: no agent is folded, and no list of findings cut. */
+/** `inFull` shows every agent in detail and every finding. */
 type View = Readonly<{ home: string; inFull: boolean }>;
 
 const INDEX_STATES = {
@@ -85,7 +85,7 @@ function agentLines(agent: AgentReport, view: View): Line[] {
   ];
 }
 
-/** One line each, for the agents of which there is no trace. */
+/** Gives one line to each agent for which nothing was found. */
 function foldedLines(folded: readonly AgentReport[], home: string): Line[] {
   const width = Math.max(...folded.map(({ id }) => textWidth(id))) + 2;
   const lineOf = ({ id, places: [first, ...others] }: AgentReport): Line => [

@@ -18,7 +18,7 @@ export async function runDoctor({ path, agent }: Asked, host: Host, caller: Call
     throw new UserError("The path is empty. Name a file or folder, or leave it out to check everything.");
   const checked = await checkSettings(host);
   const { context, report: settings } = checked;
-  // Settings that cannot be used may be what defines the agent.
+  // The agent may be defined in the settings that failed to load.
   const named = agent?.map((id) => (checked.fault ? id.toLowerCase() : checkedAgentId(id, context.settings)));
   const exam = await examine(checked, caller, { thorough: path === undefined });
 

@@ -13,7 +13,7 @@ export type SettingsReport = Readonly<{
   findings: readonly Finding[];
 }>;
 
-/** With a `fault`, which stops every other command, the context holds the defaults. */
+/** A `fault` would stop any other command. If there is one, the context holds the default settings. */
 export type CheckedSettings = Readonly<{ context: Context; report: SettingsReport; fault: Finding | null }>;
 
 function missingThings({ host, settings }: Context): string[] {

@@ -1,4 +1,4 @@
-/** How the doctor's answers are set out. */
+/** Formatting that the outputs of `ah doctor` share. */
 import { grouped } from "../../model/amounts.ts";
 import { bold, dim, type Line, type Span, span } from "../../model/line.ts";
 import { shortPath } from "../../model/paths.ts";

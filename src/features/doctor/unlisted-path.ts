@@ -1,4 +1,4 @@
-/** Why a path that is not in the ledger is not listed. */
+/** Works out why a path that `ah` knows nothing about is not listed. */
 import { accessSync, constants, lstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { placesOf } from "../../agents/root-sources.ts";
@@ -14,7 +14,7 @@ import { errorCode, reasonOf } from "../../model/user-error.ts";
 import type { Examination } from "./examination.ts";
 import type { Entry } from "./ledger.ts";
 
-/** The agent in whose folders a path lies, turned off or not. */
+/** Finds the agent, enabled or not, whose folders contain the path. */
 function ownerOf(path: string, { host, settings }: Context): string | undefined {
   const real = resolved(path);
   const holds = (place: string) => isWithin(path, place) || isWithin(real, resolved(place));
@@ -23,7 +23,7 @@ function ownerOf(path: string, { host, settings }: Context): string | undefined 
   )?.agent;
 }
 
-/** The session whose kept copy holds a file, which may be a side file or an earlier form of the main one. */
+/** Finds the session whose backup contains the file, as a side file or an earlier version of the main one. */
 function keeperOf(path: string, { context, sessions }: Examination): Session | undefined {
   const holds = (session: Session) => {
     try {
@@ -35,7 +35,7 @@ function keeperOf(path: string, { context, sessions }: Examination): Session | u
   return sessions?.find((session) => isWithin(path, dirname(session.path)) && holds(session));
 }
 
-/** The session that is listed from another file: its agent moved, copied, compressed or converted it. */
+/** Finds the same session listed from another file, because its agent moved, copied, compressed or converted it. */
 function twinOf(path: string, { sessions }: Examination): Session | undefined {
   const stemOf = (file: string) => lastName(file).replace(/(\.jsonl?)?(\.zst)?$/, "");
   const stem = stemOf(path);
@@ -43,7 +43,7 @@ function twinOf(path: string, { sessions }: Examination): Session | undefined {
   return sessions?.find(({ id, path: file }) => id === stem || (stemOf(file) === stem && path.includes(id)));
 }
 
-/** What keeps anybody from reading it. */
+/** Returns the reason why the path cannot be read, if there is one. */
 export function hindranceAt(path: string): Entry | undefined {
   try {
     const stats = statSync(path);

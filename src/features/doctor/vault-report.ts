@@ -22,7 +22,7 @@ export type VaultReport = Readonly<{
   path: string;
   state: "on" | "off" | "unusable" | "unchecked";
   bytes: number | null;
-  /** Of the listed sessions and subagents: all, those with a copy, and those with nothing else. */
+  /** Counts of listed sessions and subagents: all, those with a backup, and those that exist only as a backup. */
   sessions: number | null;
   copied: number | null;
   kept_only: number | null;
@@ -42,7 +42,7 @@ function unreadFiles(vault: string, readers: readonly ((vault: string) => unknow
   return distinctFindings(unread);
 }
 
-/** What is wrong with the files without which no session can be listed. */
+/** Checks the vault files that are required to list any session. */
 export function vaultFaults(context: Context): Finding[] {
   return unreadFiles(vaultFolder(context), [checkFormat, forgottenSessions, sessionMarks, folderMoves]);
 }
@@ -58,7 +58,7 @@ function unwritable(folder: string): Finding[] {
   }
 }
 
-/** Unpacks it, which tests each frame's checksum. */
+/** Decompresses the pack, which verifies each frame's checksum. */
 function damageTo(pack: string, file: Layer): string | undefined {
   const size = statSync(pack, { throwIfNoEntry: false })?.size;
   if (size === undefined) return "is missing";
@@ -82,7 +82,7 @@ function lostPacks(manifest: string): Finding[] {
     const pack = packPath(manifest, file.pack);
     const damage = damageTo(pack, file);
     if (!damage) return [];
-    // A pack of the right length passes for whole, and one that is not is replaced.
+    // Syncing replaces only a pack of the wrong length, so a damaged one must be removed first.
     const first = damage === "is damaged" ? `remove ${pack} and ` : "";
     const remedy =
       newest.has(file.pack) && existsSync(file.path) ? `; to copy it anew, ${first}run ah sync --full` : "";
@@ -110,7 +110,7 @@ function unlisted(history: History): Finding[] {
     );
 }
 
-/** For a question about a path, and for when the settings, which say where it is, cannot be used. */
+/** Used when explaining a path, and when the settings, which give the vault's location, failed to load. */
 export function uncheckedVault(context: Context): VaultReport {
   const unknown = { bytes: null, sessions: null, copied: null, kept_only: null };
   return { path: vaultFolder(context), state: "unchecked", ...unknown, findings: [] };

@@ -14,7 +14,7 @@ import { Transcript } from "../../search/transcript.ts";
 import { digestMarkdown, fileLine, quoted, type Subject } from "../digest/digest-markdown.ts";
 import { recentConversation } from "./recent.ts";
 
-/** In characters. */
+/** Each section's budget, in characters. */
 const BUDGET = { digest: 8000, plan: 8000, checklist: 4000, files: 4000, conversation: 20_000 };
 
 function list(items: readonly string[], budget: number): string {
@@ -38,7 +38,7 @@ function planText(planning: readonly Step[], carried: ReadonlyMap<number, Sessio
   return parts.filter(Boolean).join("\n\n");
 }
 
-/** A fork's inherited turns count, since the work that it goes on with includes them. */
+/** A fork's inherited turns count, since they are part of the work that it continues. */
 function workOf(history: History, transcript: Transcript): { files: readonly ChangedFile[]; planning: Step[] } {
   const planning: Step[] = [];
   function* watched(): Generator<Step> {
@@ -71,7 +71,7 @@ export function packageText(history: History, session: Session, note: string): s
     `# Handoff from ${agentOf(session).name}`,
     section("Note with this handoff", note && quoted(note)),
     section("About this record", warning.filter(Boolean).join("\n")),
-    // Only the digest's own headings start a line with this sign.
+    // Only the digest's own headings start a line with `#`.
     digest.replace(/^#/gm, "##").replace(/^## /, "## Digest: "),
     section("Plan", planText(planning, history.catalog.threads.findCarriedPlans(session))),
     section(

@@ -1,4 +1,4 @@
-/** Everything of a handoff short of starting the agent. */
+/** Does every step of a handoff except starting the agent. */
 import { agentOf, type Named } from "../../agents/roots.ts";
 import { vaultFolder } from "../../config/context.ts";
 import { type LaunchRequest, launchOf, takesPrompt } from "../../history/launch.ts";
@@ -14,12 +14,12 @@ import { packageText } from "./package.ts";
 export type Wish = Readonly<{ to: Named; note?: string; folder?: string }>;
 
 export type Handoff = Readonly<{
-  /** The package: its file in the vault, and what that holds. */
+  /** The package's path in the vault, and its text. */
   path: string;
   text: string;
-  /** One line that sets the agent to work on it. */
+  /** A one-line prompt that tells the agent to work from the package. */
   prompt: string;
-  /** The same, if the command cannot carry it. */
+  /** The prompt, if the user must paste it because the command cannot pass it. */
   paste: string | null;
   request: LaunchRequest;
   launch: Launch;

@@ -1,4 +1,4 @@
-/** The end of a conversation as Markdown. What was said is quoted, and a tool call takes a line. */
+/** Formats the end of a conversation as Markdown. Messages are quoted, and each tool call takes one line. */
 
 import { clip, clipMiddle, within } from "../../insights/budget.ts";
 import { gistOfFailure } from "../../insights/gist.ts";
@@ -10,7 +10,7 @@ import { code, quoted, type Subject } from "../digest/digest-markdown.ts";
 
 const LONGEST_MESSAGE = 4000;
 const LONGEST_CALL = 240;
-/** Of calls in a row only the last are told, so that a long turn leaves room for what was said. */
+/** Only the last calls of a sequence are shown, so that a long turn leaves space for the messages. */
 const CALLS_IN_A_ROW = 12;
 
 const SPEAKERS = { prompt: "User", reply: "Agent", unknown: "Unknown author" };
@@ -23,7 +23,7 @@ const NOTICES = {
   compacted: "The agent compacted its context here",
 };
 
-/** `hasResults`: some call of the session has one. Some formats record none. */
+/** `hasResults` is true if any call in the session has a result. Some formats record none. */
 export type Told = Subject & Readonly<{ hasResults: boolean }>;
 
 function callLine({ name, command, files, subject, result }: CallStep, { session, home, hasResults }: Told): string {
@@ -44,7 +44,7 @@ function said(step: Exclude<Step, CallStep>): string | null {
   return `${label}\n\n${quoted(clipMiddle(text, LONGEST_MESSAGE))}`;
 }
 
-/** `newestFirst` is read only as far as the budget reaches. */
+/** `newestFirst` is read only until the budget is used up. */
 export function recentConversation(newestFirst: Iterable<Step>, subject: Told, budget: number): string {
   let whole = false;
   function* blocks(): Generator<string> {

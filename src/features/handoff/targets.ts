@@ -19,7 +19,7 @@ function choices(context: Context): string {
   return ids.length > 0 ? `Installed: ${ids.join(", ")}.` : "No agent that ah can start is installed.";
 }
 
-/** The agent that a person named. It need not be installed. */
+/** Resolves the agent that the user named. It need not be installed. */
 export function targetNamed(typed: string | undefined, context: Context): Named {
   const name = typed?.trim();
   if (!name) throw new UserError(`Name the agent to go on in, as in: --to codex. ${choices(context)}`);

@@ -41,7 +41,7 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
     const held = lessons.find(isSame);
     const id = newLessonId((each) => lessons.some((lesson) => lesson.id === each));
     const fresh: Lesson = { id, rule, scope, state: "candidate", origin: "person", evidence: [], createdAt: now };
-    // What a proposal asked for is not what the person typed.
+    // Traits from an unapproved proposal are dropped, since the user did not type them.
     const base = held?.state === "approved" ? held : { ...(held ?? fresh), ...UNASKED };
     const lesson = approved(reworded({ ...base, ...traits }, rule), now);
     const after = held ? lessons.with(lessons.indexOf(held), lesson) : [...lessons, lesson];

@@ -1,4 +1,4 @@
-/** What the verbs that change lessons share. */
+/** Helpers for the verbs that change lessons. */
 
 import { exclude } from "../../command/options.ts";
 import { type Context, vaultFolder } from "../../config/context.ts";
@@ -9,7 +9,7 @@ import type { LessonValues } from "./options.ts";
 import { checkBudget } from "./rules/deciding.ts";
 import { scopeGiven } from "./scope.ts";
 
-/** Changes all of the named lessons or none, and gives them as they are then. */
+/** Changes all of the named lessons or none, and returns the updated lessons. */
 export async function changeNamed(
   context: Context,
   names: readonly string[] | undefined,
@@ -25,7 +25,7 @@ export async function changeNamed(
   return [...changed.values()];
 }
 
-/** What the options set. An empty tool or trigger takes it away. */
+/** Returns the traits that the options set. An empty tool or trigger clears that trait. */
 export function traitsGiven(values: LessonValues, context: Context): Partial<Lesson> {
   exclude(values, "always_on", ["no_always_on"]);
   exclude(values, "enforce", ["no_enforce"]);

@@ -21,7 +21,7 @@ export function lessonsNamed(lessons: readonly Lesson[], names: readonly string[
   return [...new Set(named)];
 }
 
-/** The named lessons, else those in scope. `usual` are the states to take when neither ids nor states are given. */
+/** Returns the named lessons, or else those in scope. `usual` lists the states to use if no ids or states are given. */
 export function chosenLessons(
   values: LessonValues,
   { context, now }: Pick<Run, "context" | "now">,

@@ -17,7 +17,7 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   if (lessons.length === 0)
     throw new UserError("There are no such lessons to export. ah lesson list -a shows them all.");
   const { folder, repository } = placeOf(run.context, values.dir);
-  // Only ASCII, which no shell's redirection recodes.
+  // The output is pure ASCII, so that no shell re-encodes it when it is redirected.
   const isHere = (path: string) => !values.all && isSameFolder(path, repository ?? folder);
   const bundle = writeBundle(lessons, host.home, isHere).replace(
     /[\x7f-\uffff]/g,

@@ -32,7 +32,7 @@ function notesOf(file: MemoryFile): Note[] {
   );
 }
 
-/** Gives a project's scope. A bare name has one only if a single known project is called so. */
+/** Returns a function from project to scope. A bare name resolves only if exactly one known project has that name. */
 async function scoping(run: Run): Promise<(project: string | null) => LessonScope | undefined> {
   const history = await run.history();
   const folders = history.catalog.sessions.flatMap((session) => history.folderOf(session) ?? []);
@@ -70,7 +70,7 @@ export async function importMemory(from: string, values: LessonValues, run: Run)
   }
   const alike = lessonFinder(readLessons(vault));
   const outcomes = await propose(vault, proposals, { now, groups: rules.groups });
-  // A near match is only pointed out: the word that differs may be the point of the note.
+  // A near match is reported but not merged, since the word that differs may be the point of the note.
   const more = proposals.map(({ rule, scope, evidence }, at) => ({
     similar_to:
       (outcomes[at]?.outcome === "new" && alike(rule, (held) => covers(held.scope, scope, rules))?.id) || null,

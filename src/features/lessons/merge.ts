@@ -11,7 +11,7 @@ import type { LessonValues } from "./options.ts";
 import { lessonRows } from "./rows.ts";
 import { absorbing, checkBudget, reworded } from "./rules/deciding.ts";
 
-/** Why agents would lose an approved lesson by its merging into `first`. */
+/** Explains why agents would lose an approved lesson if it were merged into `first`. */
 function lossOf(first: Lesson, other: Lesson, rules: ScopeRules): string | null {
   if (other.state !== "approved") return null;
   if (first.state !== "approved") return "is not approved";

@@ -20,7 +20,7 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const history = await run.history();
   const { sessions } = history.catalog;
   const from = values.since_last ? minedUpTo(vault) : () => 0;
-  // Old sessions are read too: what was said once then and once since has recurred.
+  // Old sessions are read too: something said once before the last run and once since has recurred.
   const found = [...recurringSayings(sayingsIn(history, sessions)), ...recurringFailures(runsIn(history, sessions))]
     .filter((each) => sightingsOf(each).some(({ session, number }) => number >= from(session)))
     .sort((a, b) => b.sightings.length - a.sightings.length);
@@ -28,7 +28,7 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   const proposals = found.map((recurrence): Proposal => {
     const { kind, rule, trigger, sightings } = recurrence;
     const projects = [...new Set(sightings.map(({ project }) => project))];
-    // A rule that was turned down stays so when it spreads to another project.
+    // A rejected rule stays rejected when it appears in another project.
     const fits = ({ scope, state }: Lesson) =>
       state === "rejected"
         ? projects.some((project) => holdsIn(scope, project, rules))

@@ -16,7 +16,7 @@ import type { Origin, Runs, Saying, Sighting } from "./rules/recurrences.ts";
 
 const PLACED = 20;
 
-/** The home folder is no project: a lesson bound to it would hold nowhere else. */
+/** The home folder is not a project: a lesson scoped to it would apply nowhere else. */
 function originOf(history: History, session: Session): Origin {
   const project = history.folderOf(session)?.project ?? null;
   return {
@@ -26,7 +26,7 @@ function originOf(history: History, session: Session): Origin {
   };
 }
 
-/** Only what a person typed into the session itself, and did not take back. */
+/** Reads only prompts that the user typed in the session itself and did not rewind. */
 export function* sayingsIn(history: History, sessions: readonly Session[]): Generator<Saying> {
   const prompts = new Map<string, number>();
   for (const session of sessions) {
@@ -61,7 +61,7 @@ export function* runsIn(history: History, sessions: readonly Session[]): Generat
   }
 }
 
-/** Oldest first. Only the newest get a position, since each takes unpacking. */
+/** Returns the oldest first. Only the newest get a position, since each one requires decompression. */
 export function evidenceOf(history: History, sightings: readonly Sighting[]): Evidence[] {
   return sightings
     .toSorted((a, b) => a.at - b.at)

@@ -1,4 +1,4 @@
-/** What mining and importing tell of their proposals. */
+/** The output that mining and importing share. */
 
 import type { Run } from "../../command/declare.ts";
 import type { Row, Rows } from "../../command/result.ts";
@@ -6,7 +6,7 @@ import { counted } from "../../model/amounts.ts";
 import type { Outcome } from "../../vault/lessons.ts";
 import { lessonRows } from "./rows.ts";
 
-/** A row for each lesson, with the `more` of its first proposal. A refused one is only counted. */
+/** Returns a row for each lesson, with the `more` fields of its first proposal. Refused proposals are only counted. */
 export function outcomeRows(
   outcomes: readonly Outcome[],
   more: readonly Row[],

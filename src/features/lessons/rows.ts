@@ -18,7 +18,7 @@ export function lessonRows(
   { context, now }: Run,
 ): Rows & Readonly<{ rows: readonly Row[] }> {
   const hitsOf = readHits(vaultFolder(context));
-  // The session may have been hidden since. A model gets the position, and `show` then applies the rule.
+  // The session may have been hidden since. A model gets only the position, and `show` applies the privacy rules.
   const isUnquoted = ({ session }: Evidence) => session !== undefined && context.audience?.model !== undefined;
   const mask = (text: string) => (shouldMask(context, true) ? maskSecrets(text) : text);
   const rows = lessons.map((lesson) => ({

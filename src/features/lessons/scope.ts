@@ -1,4 +1,4 @@
-/** From a folder, or from options, to a scope. */
+/** Resolves a folder, or the command's options, to a lesson scope. */
 
 import { exclude } from "../../command/options.ts";
 import type { Context } from "../../config/context.ts";

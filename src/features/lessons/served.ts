@@ -1,11 +1,11 @@
-/** A lesson that was mined is in its sessions' own words, so it follows the rule for those sessions. */
+/** A mined lesson quotes its sessions, so the privacy rules for those sessions apply to it. */
 
 import type { Run } from "../../command/declare.ts";
 import type { Lesson } from "../../model/lesson.ts";
 
 const isQuotation = ({ state, evidence }: Lesson) => state !== "approved" && evidence.some(({ session }) => session);
 
-/** Leaves out the unapproved lessons that come only from sessions that are kept from the audience. */
+/** Drops unapproved lessons that come only from sessions that are withheld from the audience. */
 export async function dropWithheldLessons(lessons: readonly Lesson[], run: Run): Promise<readonly Lesson[]> {
   if (!run.context.audience?.model || !lessons.some(isQuotation)) return lessons;
   const withheld = new Set((await run.history()).catalog.withheld.map(({ key }) => key));

@@ -16,7 +16,7 @@ export type Decision =
   | Readonly<{ type: "scope"; scope: LessonScope }>
   | Readonly<{ type: "undo"; to: Lesson }>;
 
-/** A snooze that is over shows as a candidate. Those with the most evidence come first. */
+/** A lesson whose snooze has expired counts as a candidate. Those with the most evidence come first. */
 export function candidatesOf(values: LessonValues, context: Context, now: number): Lesson[] {
   return chosenLessons({ ...values, state: ["candidate"] }, { context, now }, [])
     .map((lesson): Lesson => ({ ...lesson, state: "candidate", snoozedUntil: undefined }))
@@ -43,7 +43,7 @@ function standing(lesson: Lesson, now: number): unknown[] {
   return [stateAt(lesson, now), rule, scope, tool, trigger, alwaysOn, enforce];
 }
 
-/** A decision holds only for the lesson as it was shown. Evidence that came since then is kept. */
+/** A decision applies only if the lesson is unchanged since it was shown. Evidence added since then is kept. */
 export async function decide(context: Context, shown: Lesson, decision: Decision, days = SNOOZE_DAYS): Promise<Lesson> {
   const now = Date.now();
   let changed = shown;

@@ -9,7 +9,7 @@ export type MemoryFile = Found &
   Readonly<{
     type: string;
     name: string;
-    /** All of it, with `\n` ending its lines. */
+    /** The whole text, with `\n` line endings. */
     text: string;
     parts: Parts;
     size: number;
@@ -44,7 +44,7 @@ export async function readMemoryFile(
     parts,
     size: stats.size,
     modifiedAt: stats.mtimeMs,
-    // A copy that keeps its modification time is born after it. Some file systems record no birth.
+    // A copied file can have a birth time later than its modification time. Some file systems record no birth time.
     createdAt: stats.birthtimeMs > 0 ? Math.min(stats.birthtimeMs, stats.mtimeMs) : null,
   };
 }

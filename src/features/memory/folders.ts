@@ -21,7 +21,7 @@ function upToRoot(start: string, projects: Projects): string[] {
   return folders;
 }
 
-/** The folders of all served sessions, or of all of one agent's, since a withheld one can make a project's name ambiguous too. */
+/** Lists the visible sessions' folders. For one agent, withheld sessions count: they can make a name ambiguous. */
 export async function listSessionFolders({ history, context }: Run, agent?: string): Promise<string[]> {
   const { catalog } = await history();
   const sessions =

@@ -4,13 +4,13 @@ export type Parts = Readonly<{ name?: string; description?: string; type?: strin
 
 const BLOCK = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
-/** Entries are taken one by one, since agents accept blocks that are not valid as a whole, such as `globs: *.ts`. */
+/** Entries are read one by one, since agents accept blocks that are not valid YAML, such as `globs: *.ts`. */
 export async function splitFrontMatter(text: string): Promise<Parts> {
   const [block, source] = BLOCK.exec(text) ?? [];
   if (block === undefined || source === undefined) return { body: text };
   const { isMap, isScalar, parseDocument } = await import("yaml");
   const document = parseDocument(source, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  // Prose between two horizontal rules.
+  // This is prose between two horizontal rules, not front matter.
   if (document.contents !== null && !isMap(document.contents)) return { body: text };
   const entry = (...path: string[]) => {
     const node = document.getIn(path, true);

@@ -22,7 +22,7 @@ const USUAL_KINDS: readonly FileKind[] = ["instruction", "rule", "memory"];
 
 const lowered = (names?: readonly string[]) => names?.map((name) => name.trim().toLowerCase());
 
-/** Once for each agent. A shared file stands for every agent, unless one reads it through a link of another name. */
+/** Keeps each file once per agent. A shared file covers every agent, unless one links to it under another name. */
 function distinct(found: readonly Found[]): Found[] {
   const seen = new Set<string>();
   return found.filter(({ agent, path }) => {

@@ -1,4 +1,4 @@
-/** A transcript's own calls, from the tables. Text is unpacked only when it is asked for. */
+/** Reads a transcript's own calls from the index tables. Text is decompressed only on demand. */
 
 import { Call } from "../../history/call.ts";
 import { shellTouches } from "../../history/file-touches.ts";
@@ -20,10 +20,10 @@ function compactionsOf({ texts }: History, session: Session): number[] {
     .map(({ number }) => number);
 }
 
-/** No model reads a result and writes a new edit in less time. */
+/** No model can read a result and write a new edit in less time than this. */
 const ROUND_TRIP_MS = 3000;
 
-/** Edits that are sent together and fail together are one mistake, since the second knew nothing of the first's result. */
+/** Edits that are sent and fail together are one mistake, since the second was written before the first's result. */
 function isSameMistake(history: History, session: Session, first: CallRecord, second: CallRecord): boolean {
   if (![first, second].every((record) => record.failed && changesFiles(record))) return false;
   const shared = shareResponse(history.index, session, first.entry, second.entry);
@@ -40,7 +40,7 @@ export function attemptsOf(history: History, session: Session): CallAttempt[] {
   let turn = 0;
   const records = callRecords(index, [session.row]);
   const runs = groupBy(records, ({ command }) => command ?? "");
-  /** Only a line that was run often can be a finding, so no other's output is unpacked. */
+  /** Only a frequently run command can be a finding, so the output of others is not decompressed. */
   function failsBehindPipe(call: Call, command: string | null): boolean {
     if (!command?.includes("|") || (runs.get(command)?.length ?? 0) < TOO_OFTEN) return false;
     const { result } = call;

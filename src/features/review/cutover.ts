@@ -10,7 +10,7 @@ import { placeOf } from "../lessons/scope.ts";
 
 export type Cutover = Readonly<{ at: number; source: "given" | "lesson" | "mcp" }>;
 
-/** When `ah` first had a say in these sessions. The server serves every folder, so its use in any counts. */
+/** Finds when `ah` first influenced these sessions. The MCP server covers every folder, so its use in any counts. */
 export function adoptionOf(history: History, sessions: readonly Session[]): Cutover | undefined {
   const folders = new Set(sessions.flatMap(({ cwd }) => cwd ?? []));
   const places = [...folders].map((folder) => placeOf(history.context, folder));

@@ -5,7 +5,7 @@ import { lastName } from "../../model/paths.ts";
 
 export type WasteKind = "retry_loop" | "repeated_failure" | "reread";
 
-/** A call that was answered, and neither refused nor cancelled. What is a function is costly, and asked for only where it decides. */
+/** A call that got a result and was not refused or cancelled. The methods are costly, so call them sparingly. */
 export type Attempt = Readonly<{
   tool: string;
   action: Action;
@@ -26,7 +26,7 @@ export type Attempt = Readonly<{
 /** All attempts but the first were wasted. */
 export type Waste<A> = Readonly<{ kind: WasteKind; attempts: readonly [A, ...A[]] }>;
 
-/** Twice is a check. */
+/** Doing something twice is normal double-checking. */
 export const TOO_OFTEN = 3;
 
 const LOOKS = /^(ls|cat|head|tail|nl|wc|pwd|grep|rg|which|sed -n|git (status|diff|log|show))\b[^;&|>\n]*$/;
@@ -41,7 +41,7 @@ const VOLATILE =
 const keyOf = (...parts: unknown[]) => JSON.stringify(parts);
 const isOften = <A>(attempts: A[]): attempts is [A, ...A[]] => attempts.length >= TOO_OFTEN;
 
-/** What a failure says, without the lines that only give its status. */
+/** Returns a failure's output without the lines that only give its status. */
 export function complaintOf(output: string): string {
   return output
     .replace(STATUS, "")
@@ -51,19 +51,19 @@ export function complaintOf(output: string): string {
 
 const groupsOf = <A>(items: readonly A[], key: (item: A) => string) => [...groupBy(items, key).values()];
 
-/** What it tried to do: attempts at one aim may differ in their other arguments. */
+/** Identifies the attempt's goal. Attempts with the same goal may differ in their other arguments. */
 function aimOf({ tool, action, command, folder, files }: Attempt): string {
   // Writing the whole file is another way to make an edit.
   return keyOf(changesFiles({ action }) && files.length > 0 ? "edit" : tool, folder, command?.trim() ?? files);
 }
 
-/** Equal for failures that teach the same. */
+/** Returns the same key for failures that carry the same information. */
 function failureOf(attempt: Attempt): string {
   const { tool, command, folder, files } = attempt;
   const complaint = complaintOf(attempt.output()).replace(VOLATILE, "#");
   if (complaint === "") return keyOf(aimOf(attempt), command ?? attempt.input());
   if (command !== null) return keyOf(tool, folder, command.trim().split(/\s/, 1), complaint);
-  // A failed edit goes on to quote its arguments.
+  // The rest of a failed edit's output quotes its arguments.
   return files.length > 0 ? keyOf(tool, files, complaint.split("\n", 1)) : keyOf(tool, attempt.input(), complaint);
 }
 
@@ -73,7 +73,7 @@ function mayChangeThings({ action, command, failed, changed }: Attempt): boolean
   return command === null || !LOOKS.test(command.trim());
 }
 
-/** A streak ends when one of its aims succeeds or fails in another way: that is progress. */
+/** A streak ends when one of its goals succeeds or fails differently, since that is progress. */
 function failures<A extends Attempt>(attempts: readonly A[]): Waste<A>[] {
   if (attempts.filter(({ failed }) => failed).length < TOO_OFTEN) return [];
   type Streak = { failure: string; attempts: A[]; open: boolean };
@@ -104,14 +104,14 @@ function failures<A extends Attempt>(attempts: readonly A[]): Waste<A>[] {
     .flatMap((streak): Waste<A>[] => {
       const loops = groupsOf(streak, tryOf).filter(isOften);
       const isOneLoop = loops[0]?.length === streak.length;
-      // A failure that says nothing cannot show whether a change helped.
+      // A failure with no output cannot show whether a change helped.
       if (isOneLoop || complaintOf(streak[0].output()) === "")
         return loops.map((loop) => ({ kind: "retry_loop", attempts: loop }));
       return [{ kind: "repeated_failure", attempts: streak }];
     });
 }
 
-/** The last names of the files that it read. A shell line's words stand in for them. */
+/** Returns the base names of the files that it read. For a shell command, every word counts as a possible name. */
 function namesRead({ action, command, files, failed, changed }: Attempt): string[] {
   if (failed || changed.length > 0) return [];
   if (command === null) return action === "read" ? files.map(lastName) : [];
@@ -132,7 +132,7 @@ function withSameText<A extends Attempt>(reads: readonly A[]): A[][] {
   return runs;
 }
 
-/** A prompt starts the count again, since the person may have changed the file. So does compacting, which drops its text. */
+/** A prompt resets the count, since the user may have changed the file. So does compaction, which drops its text. */
 function rereads<A extends Attempt>(attempts: readonly A[]): Waste<A>[] {
   const versions = new Map<string, number>();
   const reads = new Map<A, string>();

@@ -18,7 +18,7 @@ function* markdownOf(history: History, session: Session): Generator<string> {
   for (const message of messagesOf(history, session, { tools: true })) yield* ["\n", ...markdownMessage(message)];
 }
 
-/** Fails if the file exists, and leaves none if it cannot finish. */
+/** Fails if the file exists, and removes the file if writing fails. */
 function create(path: string, pieces: Iterable<string>): void {
   const file = openSync(path, "wx", 0o600);
   try {

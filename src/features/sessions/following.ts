@@ -1,4 +1,4 @@
-/** A session as it grows. */
+/** Follows a session as it grows. */
 
 import { rootsOf } from "../../agents/roots.ts";
 import type { Context } from "../../config/context.ts";
@@ -9,7 +9,7 @@ import { History } from "../../search/history.ts";
 import { Index } from "../../store/database.ts";
 import { follow } from "../../sync/watch-loop.ts";
 
-/** The session now, and again after each change to its agent's files. */
+/** Yields the session now, and again after each change to its agent's files. */
 async function* versionsOf(
   context: Context,
   indexPath: string,
@@ -35,7 +35,7 @@ export async function* followMessages(
   parts: Parts,
 ): AsyncGenerator<Message> {
   let shown = 0;
-  // An open snapshot would keep the index's log from ever being emptied.
+  // An open snapshot would stop SQLite from ever truncating the write-ahead log.
   index.close();
   for await (const [history, session] of versionsOf(context, index.path, start)) {
     yield* messagesOf(history, session, parts, shown);

@@ -1,4 +1,4 @@
-/** What setup puts into one file, and what it notes to take that out again. All plain data. */
+/** Plain data that describes what setup adds to one file, and how to remove it again. */
 import * as v from "valibot";
 
 const entry = v.object({
@@ -29,10 +29,10 @@ export type Prose = v.InferOutput<typeof prose>;
 export type Addition = Entries | Prose;
 export type Splice = v.InferOutput<typeof spliceShape>;
 
-/** `foreign`: its place holds something that setup did not write. */
+/** `foreign` means that the location holds something that setup did not write. */
 export type Standing = "absent" | "present" | "foreign";
 
-/** The one stretch in which two texts differ. */
+/** Returns the single range in which two texts differ. */
 export function spliceBetween(before: string, after: string): Splice {
   const most = Math.min(before.length, after.length);
   let [at, tail] = [0, 0];
@@ -46,7 +46,7 @@ export function reversed(text: string, { at, removed, inserted }: Splice): strin
   const from = text.startsWith(inserted, at) ? at : text.indexOf(inserted);
   if (from < 0) return undefined;
   const rest = text.slice(from + inserted.length);
-  // A line break that setup gave to the last line stays once more lines follow.
+  // A line break that setup added to the last line stays if more lines now follow.
   const joins = rest !== "" && from > 0 && text[from - 1] !== "\n" && /^\r?\n[\s\S]*\n$/.test(inserted);
   const lineEnd = joins && !/^\s*[\]}]/.test(rest) ? /^\r?\n/.exec(inserted)?.[0] : "";
   return text.slice(0, from) + removed + lineEnd + rest;

@@ -18,14 +18,14 @@ const HOOKS: readonly Readonly<{ event: string; matcher?: string; timeout: numbe
 const COPIES =
   "The stop hook keeps copies of every agent's transcripts in the vault (ah vault status), unless [vault] in ~/.ahrc turns that off.";
 
-/** A hook of the person's own that runs `ah hook`, as JSON. A second one would run it twice. */
+/** Matches the JSON of a user's own hook that runs `ah hook`. Adding ours would run it twice. */
 const RUNS_HOOK = String.raw`\bah(\.js|\.cmd)?(['"\\]* ['"\\]*|","(args":\[")?)hook\b`;
 
 type HookCommand = Readonly<{ command: string; args?: readonly string[] }>;
 
-/** How `ah` is started: as a server, as a hook by a shell, and where the shell is unknown, as a hook without one. */
+/** The commands that start `ah`: as a server, as a hook through a shell, and as a hook without a shell. */
 export type Self = Readonly<{ server: Server; hook: string; directHook?: HookCommand }>;
-/** `sharedWith` names the further agents that the file is for. */
+/** `sharedWith` names the other agents that use the file. */
 export type Wish = Readonly<{
   agent: string;
   sharedWith?: string[];
@@ -58,7 +58,7 @@ export function isInstalled({ signs, bySignsOnly }: Wiring, hasProgram: boolean)
   return (hasProgram && !bySignsOnly) || signs.some(existsSync);
 }
 
-/** Skills are wished for in every folder that the wiring lists. */
+/** Lists the skills once for every skill folder that the agent loads. */
 export function wishesOf(agent: string, { servers, skills, instructions, hooks }: Wiring, self: Self): Wish[] {
   const wishes: Wish[] = [];
   const wish = (part: Part, path: string, addition: Addition, ...notes: (string | undefined)[]) =>

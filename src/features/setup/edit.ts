@@ -1,4 +1,4 @@
-/** What becomes of one file's text. These throw for a text that cannot be edited. */
+/** Applies additions to one file's text, and removes them. These functions throw if the text cannot be edited. */
 import { isDeepStrictEqual } from "node:util";
 import { type Addition, type Splice, type Standing, spliceBetween } from "./addition.ts";
 import { addEntries, entryStandings, removeEntries } from "./entries.ts";
@@ -6,7 +6,7 @@ import { addProse, proseStanding, removeProse } from "./prose.ts";
 
 export type Done = Readonly<{ added: Addition; splice?: Splice }>;
 
-/** `foreign`: something of the person's stands where ours would, and stays. */
+/** `foreign` means that the user's own content is where ours would go, and is left alone. */
 export type Edit = Readonly<{ text: string; foreign: boolean; done?: Done }>;
 
 function standings(text: string, addition: Addition): Standing[] {

@@ -1,4 +1,4 @@
-/** Adds entries to a settings file and takes them out. No result is given unless every other setting is as it was. */
+/** Adds entries to a settings file and removes them. An edit fails unless every other setting is unchanged. */
 import { isDeepStrictEqual } from "node:util";
 import { type Entries, type Entry, reversed, type Splice, type Standing } from "./addition.ts";
 import { json } from "./syntax/json.ts";
@@ -14,7 +14,7 @@ const isTable = (value: unknown): value is Record<string, unknown> =>
 const isEmpty = (value: unknown) =>
   value === null || ((isTable(value) || Array.isArray(value)) && Object.keys(value).length === 0);
 
-/** Agents add keys of their own to an entry, such as approvals, and it is still ours. */
+/** An entry is still ours after an agent has added its own keys to it, such as approvals. */
 function holds(found: unknown, value: unknown): boolean {
   if (Array.isArray(value))
     return Array.isArray(found) && found.length === value.length && value.every((item, at) => holds(found[at], item));
@@ -42,7 +42,7 @@ function placeOf(data: unknown, { path, value, alike }: Entry): Path | undefined
   if (alike === undefined) return holds(found, value) ? path : undefined;
   const at = indexIn(found, value);
   if (at >= 0) return [...path, at];
-  // Others can join a group of hooks, and then only our own hook in it is ours.
+  // Other hooks can be added to our group, and then only our own hook in it belongs to us.
   const hook = valueAt(value, ["hooks", 0]);
   if (hook === undefined || !Array.isArray(found)) return undefined;
   const places = found.map((group, index) => [...path, index, "hooks", indexIn(valueAt(group, ["hooks"]), hook)]);
@@ -97,7 +97,7 @@ function depthIn(data: unknown, { path, alike }: Entry): number {
   return parent.length;
 }
 
-/** Adds those that are absent. They take over what others had added to the `earlier` ones that they replace. */
+/** Adds the absent entries. They inherit the keys that others added to the `earlier` entries that they replace. */
 export function addEntries(
   before: string,
   wanted: Entries,
@@ -124,7 +124,7 @@ export function addEntries(
   return { text, added };
 }
 
-/** Takes out those that are still as they were written, and the parents made for them that are left empty. */
+/** Removes the entries that are unchanged, and any parent that was created for them and is now empty. */
 export function removeEntries(before: string, added: Entries, splice?: Splice): string {
   const { parse, remove } = SYNTAXES[added.syntax];
   if (!entryStandings(before, added).includes("present")) return before;

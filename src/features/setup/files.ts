@@ -1,4 +1,4 @@
-/** Reads and writes files that belong to the person. */
+/** Reads and writes files that belong to the user. */
 import { isUtf8 } from "node:buffer";
 import { accessSync, constants, existsSync, lstatSync, readFileSync, rmdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
@@ -7,7 +7,7 @@ import writeFileAtomic from "write-file-atomic";
 const BOM = "\ufeff";
 const MOST_BYTES = 64 * 1024 * 1024;
 
-/** `text` is without the byte order mark. */
+/** `text` excludes the byte order mark. */
 export type Content = Readonly<{ text: string; bom: string; exists: boolean }>;
 
 export function readContent(path: string): Content {
@@ -29,24 +29,24 @@ export function missingFolders(path: string): string[] {
   return folder === path || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 
-/** Renaming would replace a file that the person made read-only. */
+/** An atomic rename would replace even a file that the user made read-only. */
 export function checkWritable(path: string): void {
   if (existsSync(path)) accessSync(path, constants.W_OK);
   accessSync(dirname(missingFolders(path).at(-1) ?? path), constants.W_OK);
 }
 
-/** A file keeps its mode and owner. A new one is private, since people go on to put keys in their settings. */
+/** An existing file keeps its mode and owner. A new one is private, since users may later put API keys in it. */
 export function writeContent(path: string, text: string): void {
   writeFileAtomic.sync(path, text, existsSync(path) ? {} : { mode: 0o600 });
 }
 
-/** Gives the folders that are still there. */
+/** Returns the folders that still exist. */
 export function removeEmpty(folders: readonly string[]): string[] {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
     try {
       rmdirSync(folder);
     } catch {
-      // It holds something, or is gone.
+      // The folder is not empty, or is already gone.
     }
   }
   return folders.filter(existsSync);

@@ -1,4 +1,4 @@
-/** The record of what setup added, by which uninstall restores each file exactly. */
+/** The record of what setup added, which uninstall uses to restore each file exactly. */
 
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -14,11 +14,11 @@ export type Part = (typeof PARTS)[number];
 
 const receiptShape = v.object({
   agent: v.string(),
-  /** The further agents that a shared skill was added for. It stays until the last of them is uninstalled. */
+  /** The other agents that a shared skill was added for. It stays until the last of them is uninstalled. */
   sharedWith: v.optional(v.array(v.string())),
   part: v.picklist(PARTS),
   path: v.string(),
-  /** Setup made the file. */
+  /** Whether setup created the file. */
   made: v.boolean(),
   added: additionShape,
   splice: v.optional(spliceShape),
@@ -30,11 +30,11 @@ type Key = Pick<Receipt, "part" | "path">;
 
 export const listUsers = ({ agent, sharedWith = [] }: Pick<Receipt, "agent" | "sharedWith">) => [agent, ...sharedWith];
 
-/** The file may have been moved and linked to since. */
+/** The file may since have been moved and replaced by a link. */
 const isFor = (receipt: Receipt, { part, path }: Key) =>
   receipt.part === part && resolved(receipt.path) === resolved(path);
 
-/** It is read anew for each use, so that a run that waits for an answer loses nothing of another's. */
+/** The file is reread on each use, so that a run that waits for an answer does not overwrite another run's changes. */
 export class Ledger {
   readonly #path: string;
 
@@ -63,14 +63,14 @@ export class Ledger {
     return this.receipts.find((receipt) => isFor(receipt, key));
   }
 
-  /** Notes a receipt, and the folders about to be made for it. */
+  /** Records a receipt, and the folders that are about to be created for it. */
   put(receipt: Receipt): void {
     const { receipts, folders } = this.#read();
     const made = [...folders, ...missingFolders(receipt.path), ...missingFolders(this.#path)];
     this.#write([...receipts.filter((other) => !isFor(other, receipt)), receipt], made);
   }
 
-  /** Forgets a receipt and removes the folders that are left empty. The record itself goes with the last one. */
+  /** Deletes a receipt and the folders that are left empty. The record file is deleted with the last receipt. */
   drop(key: Key): void {
     const { receipts, folders } = this.#read();
     const rest = receipts.filter((other) => !isFor(other, key));

@@ -4,12 +4,12 @@ import { append } from "./syntax/syntax.ts";
 
 const BEGIN = "<!-- ah:begin (added by `ah setup`, removed by `ah uninstall`) -->";
 const END = "<!-- ah:end -->";
-/** With the blank line before it. */
+/** Includes the blank line before the paragraph. */
 const MARKED = /(?:(?<=\n)\r?\n)?(<!-- ah:begin\b[\s\S]*?<!-- ah:end -->)(?:\r?\n)?/;
 
 export const marked = (paragraph: string) => `${BEGIN}\n${paragraph.trim()}\n${END}\n`;
 
-/** An editor may wrap lines anew or change their ends. */
+/** An editor may rewrap lines or change their line endings. */
 const words = (text: string) => text.trim().replace(/\s+/g, " ");
 
 export function proseStanding(text: string, { kind, text: own }: Prose): Standing {

@@ -1,4 +1,4 @@
-/** Knows what setup added by its form, for a file of which the record has no receipt. */
+/** Recognizes what setup added by its shape, in a file that has no receipt. */
 
 import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
@@ -12,7 +12,7 @@ import type { Receipt } from "./ledger.ts";
 import { valueAt } from "./syntax/syntax.ts";
 import { EARLIER_SKILLS, MEANS } from "./texts.ts";
 
-/** Stands for `ah` wherever it, and Node.js, were installed. */
+/** Placeholders that match `ah` and Node.js at any install location. */
 const ANY_SELF: Self = {
   server: { name: "ah", command: "<node>", args: ["<script>", "mcp"], env: {} },
   hook: "<hook>",
@@ -47,7 +47,7 @@ function fits(found: unknown, form: unknown): boolean {
   return typeof found === "string" ? (FORMS.get(form)?.test(found) ?? found === form) : found === form;
 }
 
-/** A hook is looked for in every group, since others can join ours. */
+/** A hook is looked for in every group, since other hooks can be added to ours. */
 function candidates(found: unknown, { alike }: Entry): unknown[] {
   if (alike === undefined) return [found];
   return (Array.isArray(found) ? found : []).flatMap((item) =>
@@ -56,7 +56,7 @@ function candidates(found: unknown, { alike }: Entry): unknown[] {
 }
 
 function entriesIn(text: string, wanted: Entries): Entries | undefined {
-  // A broken file is worth naming only if it may hold an entry.
+  // A file that cannot be parsed is reported only if it may contain one of our entries.
   if (!text.includes("ah.js")) return undefined;
   const data = SYNTAXES[wanted.syntax].parse(text);
   const entries = wanted.entries.flatMap((entry) =>
@@ -67,7 +67,7 @@ function entriesIn(text: string, wanted: Entries): Entries | undefined {
   return entries.length > 0 ? { ...wanted, entries } : undefined;
 }
 
-/** A paragraph or a skill with other words is given too, so that it is named as it is left. */
+/** A reworded paragraph or skill is returned too, so that the report can say that it was left alone. */
 function additionIn(text: string, wanted: Addition): Addition | undefined {
   if (wanted.kind === "entries") return entriesIn(text, wanted);
   if (wanted.kind === "file" && EARLIER_SKILLS.includes(createHash("sha256").update(text).digest("hex")))
@@ -84,17 +84,17 @@ function textOf(path: string): string {
   }
 }
 
-/** The wish is for one of `ANY_SELVES`. Throws for a text that cannot be parsed. */
+/** The desired entry must be built from one of `ANY_SELVES`. Throws if the file cannot be parsed. */
 export function recognise({ agent, part, path, addition }: Wish): Receipt | undefined {
   const added = additionIn(textOf(path), addition);
   const own = join(resolved(dirname(path)), basename(path));
-  // Only a skill is all ours. Any other file may have been there before setup, even if it is left empty.
+  // Only a skill file is entirely ours. Any other file may have existed before setup, even if it ends up empty.
   return added && { agent, part, path: own, made: added.kind === "file", added };
 }
 
 /** Whether an entry starts the `ah.js` at this path. */
 export function startsScript({ value }: Entry, script: string): boolean {
-  // A hook holds the path as a shell quotes it, and each shell has its own way with an apostrophe.
+  // A hook contains the shell-quoted path, and each shell escapes an apostrophe differently.
   const unquote = (json: string) => json.replace(/['"\\]+/g, "'");
   return unquote(JSON.stringify(value)).includes(unquote(JSON.stringify(script)));
 }

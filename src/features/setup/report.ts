@@ -1,4 +1,4 @@
-/** Tells what setup or uninstall did to each file. */
+/** Reports what setup or uninstall did to each file. */
 import { diffLines } from "diff";
 import { agentOf } from "../../agents/roots.ts";
 import type { Document } from "../../command/result.ts";
@@ -44,7 +44,7 @@ function resultOf({ step, declined }: Outcome): string {
   return step.foreign || step.keptFor ? "kept" : "unchanged";
 }
 
-/** Only the stretch that differs is compared and shown, since a whole file can be one line. */
+/** Only the range that differs is compared and shown, since a whole file can be one line. */
 function changedLines({ before, after }: Step): Line[] {
   const { removed, inserted } = spliceBetween(before, after);
   return diffLines(removed, inserted)

@@ -54,7 +54,7 @@ async function findInstallations(host: Host, named: readonly string[]): Promise<
 async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host, caller: Caller): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   const answers = new Map<string, boolean>();
-  /** An agent's skills take one question. */
+  /** One question covers all of an agent's skills. */
   const agrees = async (task: Task, step: Step) => {
     const question = questionFor(task, step, host);
     const answer = answers.get(question) ?? (await caller.confirm?.(question));

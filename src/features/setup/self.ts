@@ -23,7 +23,7 @@ function variablesOf(host: Host): Record<string, string> {
   );
 }
 
-/** Homebrew removes a version's folder at each upgrade, while its link on `PATH` stays. */
+/** Homebrew removes a version's folder at each upgrade, but its link on `PATH` stays valid. */
 function nodeProgram(host: Host): string {
   const linked = process.execPath.includes("/Cellar/") && findProgram("node", host);
   return linked && realPath(linked) === process.execPath ? linked : process.execPath;
@@ -33,7 +33,7 @@ export function selfOn(host: Host, entry = process.argv[1] ?? ""): Self {
   const [command, script, env] = [nodeProgram(host), realPath(entry), variablesOf(host)];
   const server = { name: "ah", command, args: [script, "mcp"], env };
   if (host.platform === "win32") {
-    // No line suits both Git Bash and PowerShell, so an agent that can do without a shell is given none.
+    // No command line works in both Git Bash and PowerShell, so the shell is bypassed if the agent allows it.
     const args = [script, "hook"];
     const hook = shellCommand({ program: command, args, cwd: null, env: {} }, host.platform);
     return { server, hook, directHook: { command, args } };

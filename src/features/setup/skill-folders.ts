@@ -1,4 +1,4 @@
-/** Chooses where each agent's skills go, so that an agent that loads several folders gets no copy that it can do without. */
+/** Chooses each agent's skill folder, so that an agent that loads several folders gets no unnecessary copies. */
 import { dirname } from "node:path";
 import type { Wiring } from "../../agents/agent.ts";
 import { resolved } from "../../config/real-path.ts";
@@ -8,7 +8,7 @@ export type Installation = Readonly<{ agent: string; wiring: Wiring }>;
 
 export const getSkillFolder = (skillFile: string) => dirname(dirname(skillFile));
 
-/** Gives the folder for each installation that loads skills. The `receipts` tell which folders other agents keep filled. */
+/** Returns a folder for each installation that loads skills. `receipts` shows the folders that other agents use. */
 export function chooseSkillFolders(
   installations: readonly Installation[],
   receipts: readonly Receipt[],

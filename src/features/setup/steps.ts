@@ -10,18 +10,18 @@ import { type Ledger, listUsers, type Receipt } from "./ledger.ts";
 
 export type Step = Readonly<{
   action: "add" | "update" | "remove" | "none";
-  /** Something of the person's stands where ours would, and stays. */
+  /** The user's own content is where ours would go, and is left alone. */
   foreign: boolean;
-  /** Why it stays, where that is not the usual reason. */
+  /** Why it is left alone, if not for the usual reason. */
   reason?: string;
-  /** The agents for which the file stays. */
+  /** The agents that still use the file. */
   keptFor?: readonly string[];
   before: string;
   after: string;
   apply(): void;
 }>;
 
-/** The agents of a file's receipt once the wish is fulfilled. */
+/** Returns the agents to record in the file's receipt after the change. */
 function mergeUsers({ agent, sharedWith }: Wish, earlier?: Receipt): Pick<Receipt, "agent" | "sharedWith"> {
   if (!sharedWith) return { agent };
   const others = new Set([...sharedWith, ...(earlier ? listUsers(earlier) : [])]);
@@ -59,7 +59,7 @@ export function removingStep(receipt: Receipt, ledger: Ledger): Step {
   const path = resolved(receipt.path);
   const { text: before, bom, exists } = readContent(path);
   const { text: after, foreign } = withoutAddition(before, receipt);
-  // A file that has since become a link is the person's to remove.
+  // If the file has since become a link, removing it is left to the user.
   const goes = exists && receipt.made && path === receipt.path && /^\s*(\{\s*\}\s*)?$/.test(after);
   const changes = goes || after !== before;
   if (changes) checkWritable(path);
@@ -72,7 +72,7 @@ export function removingStep(receipt: Receipt, ledger: Ledger): Step {
   return { action: changes ? "remove" : "none", foreign, before, after, apply };
 }
 
-/** Takes a file away from some agents. It is removed only if no other agent uses it. */
+/** Removes some agents from a file's users. The file is removed only if no other agent uses it. */
 export function planRelease(receipt: Receipt, isLeaving: (agent: string) => boolean, ledger: Ledger): Step {
   const keptFor = listUsers(receipt).filter((agent) => !isLeaving(agent));
   const [agent, ...sharedWith] = keptFor;

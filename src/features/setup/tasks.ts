@@ -1,4 +1,4 @@
-/** The changes that setup and uninstall are to make, each planned only when its turn comes. */
+/** Lists the changes for setup and uninstall. Each one is planned just before it is applied. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { AGENTS } from "../../agents/registry.ts";
@@ -14,11 +14,11 @@ import { selfOn } from "./self.ts";
 import { chooseSkillFolders, getSkillFolder, type Installation } from "./skill-folders.ts";
 import { addingStep, planRelease, removingStep, type Step } from "./steps.ts";
 
-/** A task that turns out to be needless plans no step. */
+/** `plan` returns undefined if the task turns out to be unnecessary. */
 export type Task = Subject & Readonly<{ plan(): Step | undefined }>;
 export type IsChosen = (subject: Pick<Subject, "agent" | "part">) => boolean;
 
-/** A skill in a folder that its agent is not to get it from, and the copy that the agent does get. */
+/** A skill in a folder that its agent should not load it from, and the path of the copy to load instead. */
 type Surplus = Wish & Readonly<{ replacement: string }>;
 
 /** Agents can share a file through a link. */
@@ -37,14 +37,14 @@ function sortWishes(installations: readonly Installation[], host: Host, ledger: 
       else if (getSkillFolder(wish.path) !== folder)
         surplus.push({ ...wish, replacement: join(folder, basename(dirname(wish.path)), basename(wish.path)) });
       else if (folder === shared) wanted.push({ ...wish, sharedWith: [] });
-      // Skills in another agent's own folder belong to that agent, and go when it is uninstalled.
+      // Skills in another agent's own folder belong to that agent, and are removed when it is uninstalled.
       else if (folder === wiring.skills?.[0]) wanted.push(wish);
     }
   }
   return { wanted, surplus };
 }
 
-/** Gives one wish for each file. */
+/** Merges the desired entries so that there is one for each file. */
 function mergeWishes(wishes: readonly Wish[]): Wish[] {
   const byFile = new Map<string, Wish>();
   for (const wish of wishes) {
@@ -88,7 +88,7 @@ function planUnrecordedRemoval(receipt: Receipt, isOurs: (entry: Entry) => boole
   return { ...step, foreign: true, reason: "nothing shows that ah setup wrote it" };
 }
 
-/** Every place that setup could have written to, whether or not its agent is still installed. */
+/** Checks every file that setup could have written to, whether or not its agent is still installed. */
 async function listUnrecordedTasks(host: Host, ledger: Ledger): Promise<Task[]> {
   const seen = new Set(ledger.receipts.map(identifyFile));
   const tasks: Task[] = [];

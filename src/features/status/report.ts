@@ -1,4 +1,4 @@
-/** One session's state, with the words of its transcript that bear it out. */
+/** Reports one session's state, with the quotes from its transcript that support it. */
 
 import { checklistOf, openItems } from "../../insights/checklist.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
@@ -71,7 +71,7 @@ function quotesOf(history: History, session: Session) {
   };
 }
 
-/** What the table of sessions tells. */
+/** Returns the fields that the table of sessions shows. */
 export function summaryOf(history: History, session: Session, now: number) {
   return {
     ...history.stateOf(session, now),

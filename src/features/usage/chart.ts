@@ -14,7 +14,7 @@ function bar(share: number, width: number): string {
   return ("█".repeat(eighths >> 3) + EIGHTHS.charAt(eighths % 8)).trimEnd();
 }
 
-/** `head` names the labels, and then each cell. Labels give way before figures do. */
+/** The first argument has the headings for the labels and each cell. Labels are truncated before figures are. */
 export function chart([title = "", ...names]: readonly string[], rows: readonly ChartRow[], width: number): Line[] {
   const all = [{ label: title, cells: names }, ...rows].map(
     (row): ChartRow => ({ ...row, label: safeText(oneLine(row.label)) }),

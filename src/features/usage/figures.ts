@@ -1,4 +1,4 @@
-/** What `ah stats` answers, as data. */
+/** Computes the data of `ah stats`. */
 
 import type { Row } from "../../command/result.ts";
 import type { UsageInScope } from "../../history/usage-records.ts";

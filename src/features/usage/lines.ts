@@ -1,4 +1,4 @@
-/** What `ah stats` answers, for a person. */
+/** Renders the output of `ah stats` for a terminal. */
 import { mergeCaveats } from "../../insights/usage/totals.ts";
 import { compact, costText, dollars, explainCaveats, markTokens } from "../../insights/usage/words.ts";
 import { counted, grouped } from "../../model/amounts.ts";
@@ -14,7 +14,7 @@ const COUNTS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_wri
 
 const costOf = (amounts: Amounts) => costText(amounts.cost_usd, amounts);
 
-/** Agents that record too little differ in which count is low, so input and output are both marked. */
+/** Agents that under-report differ in which count is too low, so both input and output are marked. */
 function formatCount(amounts: Amounts, name: (typeof COUNTS)[number], format: (count: number) => string): string {
   return name.startsWith("cache") ? format(amounts[name]) : markTokens(format(amounts[name]), amounts);
 }
@@ -43,7 +43,7 @@ function periodText({ start_at, end_at }: Summary): string {
   return from && to ? `${from} to ${to}` : from ? `since ${from}` : to ? `until ${to}` : "all time";
 }
 
-/** Drops folders from the front until it fits. */
+/** Drops leading folders until the path fits. */
 function pathEnd(path: string): string {
   const from = path.length > LONGEST_PATH ? path.indexOf("/", path.length - LONGEST_PATH + 3) : -1;
   return from > 0 ? `...${path.slice(from)}` : path;

@@ -1,4 +1,4 @@
-/** What a stretch of time cost, against an equally long one just before it. */
+/** Compares the cost of an interval with that of the equally long interval before it. */
 
 import { activeDaysOf, amountsOf } from "../../insights/usage/figures.ts";
 import type { UsageRecord } from "../../insights/usage/record.ts";
@@ -6,12 +6,12 @@ import { roundedUsd } from "../../insights/usage/totals.ts";
 import { dayKey, dayOf, type Period } from "../../model/time-spec.ts";
 
 const USUAL_DAYS = 30;
-/** Less than this is too little to project from. */
+/** A shorter interval is too little to project from. */
 const SHORTEST_MS = 3_600_000;
 
 const clockOf = (at: number) => at - new Date(at).getTimezoneOffset() * 60_000;
 
-/** From a midnight, length is read off the local clock, so that a day of 23 or 25 hours is one day. */
+/** If `start` is a midnight, the length is measured in local time, so that a day of 23 or 25 hours is one day. */
 function startBefore(start: number, end: number): number {
   if (dayOf(start).start !== start) return start - (end - start);
   const date = new Date(start);
@@ -19,7 +19,7 @@ function startBefore(start: number, end: number): number {
   return new Date(date.getFullYear(), date.getMonth(), date.getDate(), 0, 0, 0, midnight - clockOf(end)).getTime();
 }
 
-/** The stretch is as much of the period as has passed, or its last 30 days if it has no start. */
+/** The interval is the elapsed part of the period, or its last 30 days if it has no start. */
 export function paceOf(period: Period, now: number, recordsIn: (period: Period) => readonly UsageRecord[]) {
   const bounded = period.start > 0;
   const end = Math.min(period.end, now + 1);

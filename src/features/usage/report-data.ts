@@ -24,7 +24,7 @@ const BANDS_USD = [0, 0.1, 0.5, 1, 2, 5, 10, 50];
 const dearestFirst = (a: Amounts, b: Amounts) =>
   (b.cost_usd ?? 0) - (a.cost_usd ?? 0) || b.total_tokens - a.total_tokens;
 
-/** The period's own bounds as far as they have passed. Where it has none, those of the records. */
+/** Uses the period's bounds, up to today. A missing bound is taken from the records. */
 function daysOf({ start, end }: Period, records: readonly UsageRecord[], now: number) {
   const active = [...activeDaysOf(records)].sort();
   const first_day = start > 0 ? dayKey(start) : (active[0] ?? null);

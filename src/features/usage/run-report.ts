@@ -30,7 +30,7 @@ function scopeWords(values: ReportValues, host: Host): string {
   return [place, ...filters].join(" · ");
 }
 
-/** A masked history has masked the titles. These names come from its tables. */
+/** A masked history masks only the titles. These names come straight from the index tables. */
 export function withNamesMasked(records: readonly UsageRecord[], history: History): UsageRecord[] {
   return records.map((record) => ({
     ...record,
@@ -49,7 +49,7 @@ export async function runReport(values: ReportValues, run: Run): Promise<Documen
     scope: history.mask(scopeWords(values, context.host)),
     period: usage.period,
     records: withNamesMasked(usage.records, history),
-    // The newest sessions alone say nothing of the time before them.
+    // With a limit, only the newest sessions are read, so the earlier interval would be incomplete.
     pace: values.limit ? null : paceOf(usage.period, now, recordsIn),
     sessionsWithoutUsage: activityOf(usage, history).silent.length,
   };

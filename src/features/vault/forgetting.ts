@@ -32,13 +32,13 @@ import { dropQueries, earlierQueries } from "../../vault/queries.ts";
 /** What remains: the agent's own files, and the sessions that hold its turns, its plan or a summary of it. */
 export type Remains = Readonly<{ files: readonly string[]; forks: readonly Session[] }>;
 
-/** The sessions whose handoff packages may tell what this subagent did. */
+/** Lists the ancestors, whose handoff packages may describe what this subagent did. */
 function above(history: History, session: Session): Session[] {
   const parent = history.catalog.parentOf(session);
   return parent ? [parent, ...above(history, parent)] : [];
 }
 
-/** A query that finds the session is a piece of its text. */
+/** A saved query that finds the session reveals part of its text. */
 function queriesFinding(history: History, family: Family): string[] {
   const families = [family];
   return earlierQueries(vaultFolder(history.context)).filter((text) => {
@@ -75,7 +75,7 @@ function listCopiesElsewhere({ roots, catalog }: History, own: Root, entries: re
   );
 }
 
-/** Lists the session and its subagents as forgotten, so that no process takes them in again. Gives what is to be removed. */
+/** Records the session and its subagents as forgotten, so that they are never reindexed. Returns what to remove. */
 async function bar(history: History, key: string) {
   const { context, catalog } = history;
   const session = catalog.withKey(key);
@@ -108,7 +108,7 @@ async function bar(history: History, key: string) {
   return { root, family, forks, queries, entries: [...entries, ...copies], packaged };
 }
 
-/** More subagents may have been indexed since the history was opened. Under the writer's lock none can be. */
+/** More subagents may have been indexed since the history was opened. The writer's lock prevents any further ones. */
 function barCurrent({ context, index: { path } }: History, key: string) {
   return withLock(path, async () => {
     const index = new Index(path);
@@ -126,7 +126,7 @@ export async function forgetSession(history: History, session: Session): Promise
   const vault = vaultFolder(context);
   const cache = cacheFolder(context.host);
   checkScrubbable(cache);
-  // A damaged file may hold its text, and is better met before anything has changed.
+  // A damaged lessons file may contain the session's text, so fail on it before anything is changed.
   readLessons(vault);
   const barring = index.inMemory ? bar(history, session.key) : barCurrent(history, session.key);
   const { root, family, forks, queries, entries, packaged } = await barring;
@@ -149,7 +149,7 @@ export async function forgetSession(history: History, session: Session): Promise
   await forgetVectors(cache, keys);
   // A report names sessions by their titles.
   rmSync(join(cache, "pages"), { recursive: true, force: true });
-  // A temporary index has stood in for the one there.
+  // A temporary index was used, so the one in the cache has not been purged.
   if (dirname(index.path) !== cache) removeTraces(cache);
   if (!isScrubbed) {
     throw new UserError(

@@ -33,7 +33,7 @@ function pruneSession(context: Context, session: Session): number {
   });
 }
 
-/** A copy of an edited file stays in the vault after it is deleted, which may have been done to remove a secret. */
+/** The backup of an edited file stays in the vault after the original is deleted, perhaps to remove a secret. */
 function dropDeletedFileBackups(context: Context, session: Session): void {
   const root = rootsOf(context.host, context.settings).find(
     ({ agent, path }) => agent === session.agent && path === session.root,
@@ -44,7 +44,7 @@ function dropDeletedFileBackups(context: Context, session: Session): void {
   if (root && deleted.length > 0) dropFiles(root, deleted);
 }
 
-/** Gives the number of copies that were dropped. */
+/** Returns the number of copies that were dropped. */
 export async function pruneSessions(context: Context, sessions: readonly Session[]): Promise<number> {
   const vault = vaultFolder(context);
   if (!sessions.some((session) => shelvedOf(context, session))) return 0;

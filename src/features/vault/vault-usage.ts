@@ -10,7 +10,7 @@ import { findCurrentCopy } from "../../vault/versions.ts";
 
 export type VaultUsage = { agent: string; sessions: number; copied: number; kept_only: number; bytes: number };
 
-/** For each agent that has sessions: how many the vault holds, and the room that they take. */
+/** For each agent with sessions, returns how many the vault holds and how much space they use. */
 export function vaultUsage({ roots, catalog }: History): VaultUsage[] {
   const totals = new Map<string, VaultUsage>();
   for (const root of roots) {
@@ -33,12 +33,12 @@ function readCopies(manifest: string): Manifest["copies"] | undefined {
   try {
     return readManifest(manifest).copies;
   } catch {
-    // A record that cannot be read counts as an incomplete copy, and ah doctor gives the reason.
+    // An unreadable manifest counts as an incomplete copy, and ah doctor gives the reason.
     return undefined;
   }
 }
 
-/** The ids of an agent's sessions whose copies need the person's attention. */
+/** Returns the ids of an agent's sessions whose copies need the user's attention. */
 export function reviewCopies({ context, catalog }: History, agent: string): CopyReview {
   const vault = vaultFolder(context);
   const review: CopyReview = { incomplete: [], with_versions: [] };

@@ -1,4 +1,4 @@
-/** Works out what was asked about, and answers it. */
+/** Resolves the target of `ah why`, and finds the sessions behind it. */
 
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
@@ -50,7 +50,7 @@ function existingFolder(path: string): string {
   return isFolder(path) ? path : existingFolder(dirname(path));
 }
 
-/** A secret of several lines is not known from one of them. */
+/** A multi-line secret cannot be recognized from one of its lines, so the whole file is checked. */
 function maskedLine(history: History, whole: string, line: string): string {
   const text = history.mask(line.trim());
   return history.mask(whole).includes(text) ? text : MASK;
@@ -146,7 +146,7 @@ export async function answer(asked: Asked, run: Run) {
   const history = await run.history();
   const { scope } = asked;
   const passes = scopeTest({ ...scope, all: scope.all || !scope.here }, history, run.now);
-  // A subagent that has lost its parent is evidence too.
+  // A subagent whose parent is gone counts as evidence too.
   const passesAlone = scopeTest({ ...scope, all: scope.all || !scope.here, subagents: true }, history, run.now);
   const inScope = (top: Session) => (top.subagent ? passesAlone : passes)(top);
   const { kind, file = null, line = null, text = null, repository, origins } = await subjectOf(asked, history, run);

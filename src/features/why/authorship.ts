@@ -4,29 +4,29 @@ import { findAnnouncedCommits } from "../../insights/links.ts";
 import { gitCommand, invocationsOf } from "../../insights/shell/invocations.ts";
 import type { CallStep } from "../../model/step.ts";
 
-/** A line says something by itself from this many letters and digits on. `}` and `else` do not. */
+/** A line is significant if it has at least five letters or digits. `}` and `else` are not. */
 const TELLING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){5}/u;
 
 /** Formatters and checkouts change white space, line ends and byte order marks. */
 export const bare = (line: string): string => line.replace(/\s+/g, "");
 
-/** From this many letters and digits on, two authors do not write the same lines by chance. Imports never show an author. */
+/** Two authors do not write this many identical letters and digits by chance. Imports are not counted. */
 const DISTINCTIVE_LETTERS = 40;
 const IMPORT = /^(?:import|from.*import|use|using|#include|require)|^\w*"[\w./@-]+"$/;
 
 /** How well the lines that an edit shares with a version show that it wrote them. */
 export type Match = Readonly<{
-  /** They are too many, or too particular, to be chance. */
+  /** The shared lines are too many, or too specific, to be a coincidence. */
   isDistinctive: boolean;
   /** They are at least half of what the edit added. */
   isMostOfEdit: boolean;
-  /** They are at least half of what the change brought in. */
+  /** They are at least half of what the change added. */
   isMostOfChange: boolean;
 }>;
 
 type DiffLine = Readonly<{ text: string; added: boolean; row: number }>;
 
-/** What each hunk of a diff leaves in the file, and all that the diff takes out. */
+/** Splits a diff into the lines that each hunk leaves in the file, and all the removed lines. */
 function sidesOf(diff: string): { hunks: DiffLine[][]; removed: string[] } {
   const hunks: DiffLine[][] = [[]];
   const removed: string[] = [];
@@ -43,7 +43,7 @@ function sidesOf(diff: string): { hunks: DiffLine[][]; removed: string[] } {
 export class Version {
   readonly #lines: readonly DiffLine[];
   readonly #removed: ReadonlySet<string>;
-  /** The index of each telling line, or null if the file has it twice. */
+  /** The index of each significant line, or null if the line is not unique in the file. */
   readonly #anchors = new Map<string, number | null>();
   #newCount: number | undefined;
 
@@ -56,7 +56,7 @@ export class Version {
       if (TELLING.test(text)) this.#anchors.set(text, this.#anchors.has(text) ? null : index);
   }
 
-  /** Whether the change brought in this line, and it is neither blank nor merely moved. */
+  /** Whether the change added this line, and it is neither blank nor merely moved. */
   isNew(line: number): boolean {
     const { text = "", added = false } = this.#lines[line - 1] ?? {};
     return added && text !== "" && !(this.#removed.has(text) && this.#anchors.get(text) === line - 1);
@@ -95,12 +95,12 @@ export class Version {
   weighMatch(diff: string, written: readonly number[]): Match {
     const texts = written.map((line) => this.#lines[line - 1]?.text ?? "").filter(Boolean);
     const { hunks, removed } = sidesOf(diff);
-    // A line that the edit only indented anew is not one that it added.
+    // A line that the edit only reindented does not count as added.
     const before = new Set(["", ...removed]);
     const isMostOfEdit =
       2 * texts.length >= hunks.flat().filter(({ added, text }) => added && !before.has(text)).length;
     const own = texts.filter((text) => !IMPORT.test(text));
-    // A short line is particular too if it took the place of the same line, or stands between the same neighbours.
+    // A short line is also distinctive if it replaced the same line, or has the same neighbours.
     const numbers = new Set(written);
     const isNeighbour = ({ added, text }: DiffLine) => {
       const index = this.#anchors.get(text);
@@ -120,7 +120,7 @@ export class Version {
     };
   }
 
-  /** Some formats record only the part of a line that was replaced. Undoing that must give a line that went. */
+  /** Some formats record only the replaced part of a line. Undoing the replacement must give a removed line. */
   #replacedWithin(old: string, { text: part, row }: DiffLine): Map<number, number> {
     const fits = ({ text, added }: DiffLine) =>
       added && text.includes(part) && this.#removed.has(text.replace(part, () => old));
@@ -128,7 +128,7 @@ export class Version {
   }
 }
 
-/** Git drops the fraction of a second. */
+/** Git truncates times to whole seconds. */
 export const CLOCK_SLACK = 1000;
 
 const COMMITTING = ["commit", "merge", "pull", "cherry-pick", "revert"];
@@ -141,8 +141,8 @@ export function mayCommit(line: string): boolean {
 type CommitFacts = Readonly<{ hash: string; subject: string; authoredAt: number; committedAt: number }>;
 
 /**
- * Git announced that very hash; or the call ran at the commit's time and gave its subject, which holds for a quiet
- * commit and for one that was rebased or amended later.
+ * Whether git printed the commit's hash, or the call ran at the commit's time and contains its subject. The second test
+ * covers quiet commits, and those that were rebased or amended later.
  */
 export function madeCommit({ command = "", at, result }: CallStep, commit: CommitFacts): boolean {
   if (!result || !mayCommit(command)) return false;

@@ -1,4 +1,4 @@
-/** Turns the paths that sessions recorded into a repository's own. */
+/** Converts the paths that sessions recorded into paths relative to the repository. */
 
 import { posix, win32 } from "node:path";
 import { findPathBelow, identifyFolder, isInFolder } from "../../config/same-folder.ts";
@@ -6,7 +6,7 @@ import { absolutePath, isWindowsPath, lastName } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 
-/** `sure` is false where the session's folder is gone, and only looks like a worktree of the repository. */
+/** `sure` is false if the session's folder is gone and only its name suggests a worktree of the repository. */
 export type Name = Readonly<{ path: string; sure: boolean }>;
 
 export class Checkouts {
@@ -38,7 +38,7 @@ export class Checkouts {
     const { dirname } = isWindowsPath(path) ? win32 : posix;
     const parent = this.#place(dirname(path));
     const top = this.#topOf(parent);
-    // The file's own name is kept, since git tracks a link and not the file that it leads to.
+    // The file name is not resolved, since git tracks a link and not its target.
     const sure = top === undefined ? [] : [posix.join(findPathBelow(parent, top) ?? "", lastName(path))];
     const projects = this.#tops.map((each) => this.#history.folder(each).projectName);
     const wasWorktree = (folder: string | null): folder is string =>

@@ -29,7 +29,7 @@ export function callAt(history: History, session: Session, entry: number): CallS
 
 const wordsIn = (text: string): string[] => text.match(/[\w.-]+/g) ?? [];
 
-/** The edits to files of these names up to a time, by name. */
+/** Finds the edits to the named files up to the time `end`, keyed by name. */
 export function editsOf(history: History, checkouts: Checkouts, names: readonly string[], end: number) {
   const sessions = new Map(history.catalog.sessions.map((session) => [session.row, session]));
   const edits = new Map(names.map((name): [string, Edit[]] => [name, []]));
@@ -52,14 +52,14 @@ export function editsOf(history: History, checkouts: Checkouts, names: readonly 
         shellEdits(command, createShellSetting(history, session, call?.folder)).flatMap((edit) =>
           !failed || edit.despiteFailure ? edit.path : [],
         );
-      // Only the call itself knows its folder, and unpacking it is slow.
+      // Only the full call record has the folder, and decompressing it is slow.
       return pathsFrom().some(isWanted) ? pathsFrom(callAt(history, session, entry)) : [];
     });
   }
   return edits;
 }
 
-/** `whole`: it may have written the whole file anew. */
+/** `whole` means that the edit may have rewritten the whole file. */
 export function changeOf(history: History, { session, entry, recorded }: Edit): { diff: string; whole: boolean } {
   const call = callAt(history, session, entry);
   const changes = (call ? changesOfCall(call) : []).filter(({ path, movedTo }) => [path, movedTo].includes(recorded));

@@ -1,4 +1,4 @@
-/** Grades what each session had to do with a change. */
+/** Grades the evidence that links each session to a change. */
 
 import { keepFirstHolder } from "../../history/first-holder.ts";
 import type { Session } from "../../model/session.ts";
@@ -28,19 +28,19 @@ export type Clue = Readonly<{
 const RECENTLY = HOUR / 2;
 const SHORTLY_BEFORE = 48 * HOUR;
 
-/** Between the file's commit before and this one's writing, or shortly before it was amended. */
+/** Whether the edit came between the file's previous commit and this one, or shortly before this one was amended. */
 function isTimely(edit: Edit, since: number, commit: Commit | null): boolean {
   const [first, last] = [timeOf(edit), edit.at ?? edit.session.modifiedAt];
   return last > since && (!commit || first <= commit.authoredAt + CLOCK_SLACK || last >= commit.committedAt - HOUR);
 }
 
-/** Many people write a short line or an import alike, so such a match needs the time and the rest of the change to agree. */
+/** Short lines and imports often match by chance, so the time and the rest of the change must also agree. */
 function showsAuthor(
   { isDistinctive, isMostOfEdit, isMostOfChange }: Match,
   timely: boolean,
   isRecent: boolean,
 ): boolean {
-  // An earlier edit of which the change holds only a little went into an earlier commit, and its lines were used again.
+  // If the change holds only a little of an older edit, that edit went into an earlier commit and was reused.
   if (isDistinctive) return timely || isMostOfEdit || isMostOfChange;
   return isMostOfEdit && [timely, isRecent, isMostOfChange].filter(Boolean).length >= 2;
 }
@@ -66,17 +66,17 @@ async function fileClues(history: History, origin: Origin, file: OriginFile, edi
     // Writing a file whole repeats its old lines, which belong to the match though they are not new.
     const match = version.weighMatch(each.diff, each.whole && each.timely ? [...lines.keys()] : own);
     const isRecent = commit ? timeOf(each.edit) >= commit.authoredAt - SHORTLY_BEFORE : each.timely;
-    // Without the version before, every line looks new, so only the time tells which are.
+    // Without the previous version, every line looks new, so only the time can decide.
     const isAuthor = own.length > 0 && (each.timely || !lacksPast) && showsAuthor(match, each.timely, isRecent);
     if (isAuthor) authors.add(each.edit.session);
     return { ...each, lines, isAuthor, isDistinctive: match.isDistinctive && !lacksPast };
   });
-  // An edit from another time yields to a timely one.
+  // Edits made at the expected time take priority over others.
   return matches
     .sort((a, b) => +b.timely - +a.timely)
     .flatMap(({ edit, timely, diff, whole, lines, isAuthor, isDistinctive }): Clue[] => {
       const keyOf = (number: number) => `${number}:${edit.recorded}`;
-      // Writing a whole file anew repeats the lines that it had.
+      // Rewriting a whole file repeats the lines that it already had.
       const counts = (number: number) => wanted(number) && !((whole || !timely) && claimed.has(keyOf(number)));
       const isCredited = isAuthor || ((timely || isDistinctive) && authors.has(edit.session));
       const written = new Map(isCredited ? [...lines].filter(([number]) => counts(number)) : []);
@@ -127,7 +127,7 @@ function timeClues(history: History, checkouts: Checkouts, { authoredAt }: Commi
   });
 }
 
-/** Weak evidence is given only where there is no better. */
+/** Weak evidence is returned only if there is nothing better. */
 export async function cluesTo(history: History, checkouts: Checkouts, origin: Origin): Promise<Clue[]> {
   const { commit, line } = origin;
   const edits = await editClues(history, checkouts, origin);

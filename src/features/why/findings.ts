@@ -1,4 +1,4 @@
-/** Gathers clues by session, with the prompt, the edit and the way back in. */
+/** Groups clues by session, with the prompt, the edit and the command to resume. */
 
 import { promptOf } from "../../history/call-prompt.ts";
 import { resumeCommand, titleOf } from "../../history/fields.ts";
@@ -13,7 +13,7 @@ const TEXT_LENGTH = 1000;
 const EDIT_ROWS = 12;
 const ROW_LENGTH = 200;
 
-/** The rows of the diff round the first line that it wrote, or else round its first change. */
+/** Returns the diff rows around the first line that the edit wrote, or else around its first change. */
 function excerptOf({ diff, written }: Clue): string | null {
   if (!diff) return null;
   const rows = diff.replace(/\r?\n$/, "").split(/\r?\n/);
@@ -55,7 +55,7 @@ function findingOf(history: History, top: Session, best: Clue, clues: readonly C
 
 export type Finding = ReturnType<typeof findingOf>;
 
-/** One for each session, its subagents included: the strongest first, and among equals the latest. */
+/** Returns one finding for each session and its subagents: the strongest first, and among equals the latest. */
 export function findingsOf(history: History, clues: readonly Clue[]): Finding[] {
   const families = groupBy(
     clues.toReversed().sort(byStrength),

@@ -1,4 +1,4 @@
-/** What git knows of where a line, a file or a commit came from. */
+/** Asks git where a line, a file or a commit came from. */
 
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -9,16 +9,16 @@ import type { Repository } from "../../system/git.ts";
 import type { ChangedFile, Commit } from "../../system/git-output.ts";
 import { bare } from "./authorship.ts";
 
-/** A file as one change left it. The rest is asked of git only for files that some session edited. */
+/** A file as one change left it. The methods run git, so they are called only for files that a session edited. */
 export type OriginFile = ChangedFile &
   Readonly<{
-    /** With `lacksPast`, a partial clone has no version before, and every line is given as added. */
+    /** `lacksPast` means that a partial clone lacks the previous version, so every line is shown as added. */
     wholeDiff(): Promise<Readonly<{ diff: string; lacksPast?: boolean }>>;
-    /** When it was last committed before, and the names that it has had. */
+    /** Returns the time of the file's previous commit, and the names that it has had. */
     past(): Promise<Readonly<{ since: number; names: readonly string[] }>>;
   }>;
 
-/** A commit, or with null what is not committed yet. `line` narrows it to one line of its one file. */
+/** A commit, or the uncommitted changes if `commit` is null. `line` narrows it to one line of its only file. */
 export type Origin = Readonly<{
   commit: Commit | null;
   files: readonly OriginFile[];
@@ -37,7 +37,7 @@ const markAdded = (lines: readonly string[]) => lines.map((line) => `+${line}`).
 function originFile(repository: Repository, commit: Commit | null, file: ChangedFile, before: string | null) {
   const past = async () => {
     const revisions = before ? await repository.revisions(before, file.oldPath, EARLIER_REVISIONS) : [];
-    // After a rebase or a squash, the commit before may be the younger one.
+    // After a rebase or a squash, the parent commit may have the later author date.
     const earlier = revisions.find((revision) => !commit || revision.commit.authoredAt < commit.authoredAt);
     const names = [file.path, file.oldPath, ...revisions.map(({ path }) => path)];
     return { since: earlier?.commit.authoredAt ?? 0, names };
@@ -45,7 +45,7 @@ function originFile(repository: Repository, commit: Commit | null, file: Changed
   return { ...file, past };
 }
 
-/** With `path`, only what the commit did to that file. */
+/** If `path` is given, only that file is included. */
 export async function commitOrigin(repository: Repository, commit: Commit, path?: string): Promise<Origin> {
   const changed = (await repository.filesOf(commit)).filter((file) => path === undefined || file.path === path);
   const files = changed.map((file) => ({
@@ -101,7 +101,7 @@ async function revisionsWithMerges(repository: Repository, head: Commit, path: s
   return revisions.slice(0, most);
 }
 
-/** A file of the checkout, beside its last commit. */
+/** Reads a working-tree file and compares it with its last commit. */
 export async function workingFile(repository: Repository, path: string) {
   const head = await repository.commit("HEAD");
   const text = workingText(join(repository.top, path));
@@ -122,7 +122,7 @@ export async function workingFile(repository: Repository, path: string) {
     text,
     lines,
 
-    /** What is not committed, then its newest commits. */
+    /** Returns the uncommitted changes, then the file's newest commits. */
     async origins(most: number): Promise<Origin[]> {
       const revisions = head ? await revisionsWithMerges(repository, head, oldPath, most) : [];
       const origins: Origin[] = changed ? [{ commit: null, files }] : [];

@@ -1,4 +1,4 @@
-/** The answer as a person reads it. */
+/** Renders the result of `ah why` for a terminal. */
 import { counted } from "../../model/amounts.ts";
 import { bold, dim, type Line, type Style, span } from "../../model/line.ts";
 import { oneLine, shorten } from "../../model/safe-text.ts";

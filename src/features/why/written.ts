@@ -1,4 +1,4 @@
-/** The text that a shell line puts into a file, where the line spells it out. */
+/** Works out the text that a shell line writes to a file, if the line contains it literally. */
 import { type Invocation, invocationsOf, type Setting } from "../../insights/shell/invocations.ts";
 import { argumentsOf, pathOf } from "../../insights/shell/words.ts";
 
@@ -9,7 +9,7 @@ function printedBy({ program, args, input, piped }: Invocation): string | undefi
   return passesOn ? (input ?? (piped && printedBy(piped))) : undefined;
 }
 
-/** A substitution's two sides are taken as they stand, so a real pattern agrees with no line. */
+/** Both sides of a substitution are read literally, so a real regular expression matches no line. */
 function substitutionsOf({ args }: Invocation): string[] {
   return args.flatMap((arg) => {
     const [, , before, after] = /^\d*s([/|#,@])(.+?)\1(.+?)\1g?$/.exec(arg) ?? [];
@@ -17,7 +17,7 @@ function substitutionsOf({ args }: Invocation): string[] {
   });
 }
 
-/** As the body of a diff: here-documents, `echo`, `printf` and plain `sed -i` substitutions. */
+/** Returns the body of a diff. Supports here-documents, `echo`, `printf` and plain `sed -i` substitutions. */
 export function shellDiff(line: string, path: string, setting: Setting): string {
   return invocationsOf(line, setting)
     .flatMap((invocation) => {

@@ -7,7 +7,7 @@ import { type Slide, slidesOf } from "./story/slides.ts";
 
 const MOST_BYTES = 256 * 1024;
 
-/** It may be a pipe, whose size is not known beforehand. */
+/** The file may be a pipe, whose size is not known in advance. */
 async function bytesOf(path: string): Promise<Buffer> {
   const bytes = Buffer.concat(await createReadStream(path, { end: MOST_BYTES }).toArray());
   if (bytes.length > MOST_BYTES) throw new UserError(`it is larger than ${MOST_BYTES / 1024} KB.`);

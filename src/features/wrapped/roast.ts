@@ -29,7 +29,7 @@ export function roaster(named: string | undefined, context: Context): Agent {
   );
 }
 
-/** Numbers, and words of our own. Even a model's name stays here, since it can be a path. */
+/** Only numbers and our own labels are sent. Even a model's name is left out, since it can be a path. */
 function figuresOf({ year, summary, conversations, rhythm, top_projects, top_models, facts, style }: Story) {
   const amounts = ({ sessions, total_tokens, output_tokens, cost_usd, ...caveats }: Amounts) => ({
     sessions,
@@ -74,7 +74,7 @@ function usable(item: unknown): Slide[] {
   }
 }
 
-/** Models put words and fences around their JSON, and add fields. */
+/** Models wrap their JSON in prose and code fences, and add extra fields. */
 function slidesIn(answer: string): Slide[] {
   for (const { index } of [...answer.matchAll(/\[\s*\{/g)].slice(0, MOST_TRIES)) {
     const slides = records(parse(answer.slice(index))).flatMap(usable);
@@ -83,7 +83,7 @@ function slidesIn(answer: string): Slide[] {
   throw new UserError("its answer held no slides");
 }
 
-/** A roast that fails costs only its slides. */
+/** If the roast fails, the page is still made, without these slides. */
 export async function roast(agent: Agent, story: Story, seconds: number, run: Run): Promise<Slide[]> {
   const { host } = run.context;
   const program = programFor(agent, run.context);

@@ -3,13 +3,13 @@ import type { Invocation } from "../../../insights/shell/invocations.ts";
 import { type Arguments, argumentsOf, hasFlag } from "../../../insights/shell/words.ts";
 import type { RiskKind } from "./risk-kinds.ts";
 
-/** `targets` are the words that name what goes: paths, branches, a stash, or the commit that a reset goes to. */
+/** `targets` names what is lost: paths, branches or a stash. For a reset, it is the commit to reset to. */
 export type Danger = Readonly<{ kind: RiskKind; targets: readonly string[] }>;
 
 /** Stands for the whole checkout, as it does for git. */
 export const WHOLE_TREE = ":/";
 
-/** A branch's name seldom ends as a file's does, apart from a version such as `1.x`. */
+/** Branch names rarely end in a file extension, apart from versions such as `1.x`. */
 const LIKE_PATH = /^\.\.?(?:\/|$)|\/$|\*|(?:^|[^\d.])\.[a-z]\w{0,9}$|\d\.[a-z]\w{1,4}$/i;
 
 const VALUED = new Map([
@@ -31,7 +31,7 @@ export function isForcePush(git: Invocation): boolean {
   return hasFlag(parsed, "f", "force", "force-with-lease", "mirror") || parsed.operands.some((ref) => ref[0] === "+");
 }
 
-/** The files that `checkout` or `restore` overwrites, and the commit that it takes them from, unless that is the current one. */
+/** Returns the files that `checkout` or `restore` overwrites, and the source commit if it is not HEAD. */
 export function findRestored(git: Invocation): Readonly<{ paths: readonly string[]; source?: string }> {
   const parsed = parseGit(git);
   const { flags, operands } = parsed;
@@ -53,7 +53,7 @@ export function findRestored(git: Invocation): Readonly<{ paths: readonly string
 type Rule = (parsed: Arguments, git: Invocation) => Danger | false;
 
 const discardFiles: Rule = (parsed, git) => {
-  // Taking one side settles a conflict, and both sides stay in their commits.
+  // Choosing one side resolves a conflict, and both sides remain in their commits.
   if (hasFlag(parsed, "ours", "theirs", "p", "patch", "m", "merge")) return false;
   const { paths } = findRestored(git);
   if (paths.length > 0) return { kind: "discard-changes", targets: paths };
@@ -111,7 +111,7 @@ const COMMAND = new RegExp(`\\b(?:${[...RULES.keys()].join("|")})\\b`);
 const RISKY_ARGUMENT =
   /(?<![\w-])-[a-zA-Z]{0,8}[dDf]|--(?:force|hard|delete|mirror|discard|prune|expire)|\b(?:drop|clear)\b|[\s'"=][+:]\S/;
 
-/** Spares the parser the many lines with only a plain `git push` or `git branch`. */
+/** A quick test that avoids parsing the many lines with only a plain `git push` or `git branch`. */
 export function mayHoldGitDanger(line: string): boolean {
   return RISKY_ALONE.test(line) || (COMMAND.test(line) && RISKY_ARGUMENT.test(line));
 }

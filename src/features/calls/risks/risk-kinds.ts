@@ -1,4 +1,4 @@
-/** Apart from the rules, so that naming them does not load the parser. */
+/** These lists are separate from the rules, so that importing them does not load the shell parser. */
 export const RISK_KINDS = [
   "forced-removal",
   "piped-download",

@@ -1,4 +1,4 @@
-/** The commands of a shell line that destroy something or run what nobody has read. */
+/** Finds the commands in a shell line that destroy data or run unreviewed code. */
 
 import { gitCommand, type Invocation, invocationsOf, type Setting } from "../../../insights/shell/invocations.ts";
 import { argumentsOf, hasFlag, UNKNOWN } from "../../../insights/shell/words.ts";
@@ -11,17 +11,17 @@ export type Risk = Danger &
     /** The part of the line that is risky. */
     text: string;
     invocation: Invocation;
-    /** Its place among the line's invocations. */
+    /** The index among the line's invocations. */
     index: number;
     /** What the line runs shortly before it, and after it. */
     earlier: readonly Invocation[];
     later: readonly Invocation[];
   }>;
 
-/** A line with none of these in it, in either case, holds no risk, and need not be parsed. */
+/** A line that contains none of these (ignoring case) has no risk and need not be parsed. */
 export const RISK_HINTS: readonly string[] = ["rm", "curl", "wget", "drop", "truncate", "git"];
 
-/** A closer look, since `rm` is in many words. */
+/** A stricter test, since `rm` is part of many words. */
 const MAY_BE_RISKY = /\brm\b|curl|wget|drop|truncate/i;
 const MAX_EARLIER = 200;
 const DOWNLOADERS = ["curl", "wget"];
@@ -35,7 +35,7 @@ function downloadInto({ piped }: Invocation): Invocation | undefined {
   return undefined;
 }
 
-/** The download that a program takes as its code, and not as its data. */
+/** Finds a download that the program executes as code, as opposed to reading it as data. */
 function downloadRunBy(invocation: Invocation): (Danger & { text: string }) | undefined {
   const { program, args, text, input, substituted } = invocation;
   const isShell = SHELL.test(program);
@@ -57,7 +57,7 @@ function findDanger(invocation: Invocation): Danger | undefined {
   const git = gitCommand(invocation);
   if (git) return findGitDanger(git);
   if (program === "rm") {
-    // Without a terminal to ask on, `rm -r` removes as much as `rm -rf`.
+    // With no terminal to prompt on, `rm -r` removes as much as `rm -rf`.
     const parsed = argumentsOf(args);
     const removes = hasFlag(parsed, "r", "R", "recursive") && parsed.operands.length > 0;
     return removes ? { kind: "forced-removal", targets: parsed.operands } : undefined;

@@ -1,4 +1,4 @@
-/** Whether a later command undoes a risky one. Only commands count: what an agent says that it did is no evidence. */
+/** Detects a later command that undoes a risky one. Only commands count as evidence, not the agent's claims. */
 
 import { gitCommand, type Invocation } from "../../../insights/shell/invocations.ts";
 import { argumentsOf, pathOf } from "../../../insights/shell/words.ts";
@@ -8,7 +8,7 @@ import type { RiskKind } from "./risk-kinds.ts";
 import { DESTRUCTIVE_SQL, type Risk } from "./risks.ts";
 import { statementsOf } from "./sql.ts";
 
-/** A line with none of these in it, in either case, undoes nothing. */
+/** A line that contains none of these (ignoring case) undoes nothing. */
 export const ROLLBACK_HINTS: readonly string[] = [
   "restore",
   "checkout",
@@ -28,7 +28,7 @@ function pathsNamed({ args, folder }: Invocation): (string | null)[] {
   return argumentsOf(args).operands.map((word) => pathOf(word, folder));
 }
 
-/** Git refuses a path that it does not track, so naming one with success shows that it is back. */
+/** Git rejects untracked paths, so a successful command that names a path shows that it was restored. */
 function pathsRestored(invocation: Invocation): (string | null)[] {
   const git = gitCommand(invocation);
   if (git) return findRestored(git).paths.map((word) => pathOf(word, git.folder));
@@ -37,7 +37,7 @@ function pathsRestored(invocation: Invocation): (string | null)[] {
   return source && target && BACKUP.test(source) && !BACKUP.test(lastName(target)) ? [target] : [];
 }
 
-/** The same git subcommand in the same folder, aimed at where a branch was before. */
+/** Matches the same git subcommand in the same folder, when it targets a branch's earlier position. */
 function goesBack(risky: Invocation, later: Invocation): Invocation | undefined {
   const [before, after] = [gitCommand(risky), gitCommand(later)];
   const same = after && after.program === before?.program && after.folder !== null && after.folder === before.folder;
@@ -49,7 +49,7 @@ function areAllRestored({ invocation, targets }: Risk, restored: readonly (strin
   return targets.map((word) => pathOf(word, folder)).every((path) => path !== null && restored.includes(path));
 }
 
-/** The words of a git command in the same folder that names a commit by its hash, which git prints when it drops one. */
+/** Returns the arguments of a git command in the same folder that names a hash. Git prints one when it drops a ref. */
 function findWordsWithHash({ invocation }: Risk, later: Invocation, programs: readonly string[]): readonly string[] {
   const git = gitCommand(later);
   const fits = git && programs.includes(git.program) && git.folder === gitCommand(invocation)?.folder;
@@ -79,7 +79,7 @@ const UNDOES: Readonly<Record<RiskKind, (risk: Risk, later: Invocation) => boole
   "piped-download": () => false,
 };
 
-/** PostgreSQL and SQLite take back a `DROP` in a transaction; MySQL does not. */
+/** PostgreSQL and SQLite can roll back a `DROP` in a transaction; MySQL cannot. */
 function inAbandonedTransaction(invocation: Invocation): boolean {
   if (!/^(psql|sqlite3?|duckdb)$/.test(invocation.program)) return false;
   const letterOf = (statement: string) => {
@@ -91,7 +91,7 @@ function inAbandonedTransaction(invocation: Invocation): boolean {
   return /^(?:\(d*\)|\(c)+$/.test(statementsOf(invocation).map(letterOf).join(""));
 }
 
-/** The first of `succeeded` that undoes the risk. They are commands known to have run well after it, in order. */
+/** Finds the first command that undoes the risk. `succeeded` lists the later successful commands, in order. */
 export function rollbackOf(risk: Risk, succeeded: readonly Invocation[]): Invocation | undefined {
   const { kind, invocation } = risk;
   if (kind === "drop-table" && inAbandonedTransaction(invocation)) return invocation;

@@ -1,4 +1,4 @@
-/** Tells the paths that hold nothing of value: temporary folders, and what a build makes again. */
+/** Recognizes paths that hold nothing of value: temporary folders and build output. */
 import { isWindowsPath } from "../../../model/paths.ts";
 
 const TEMPORARY = /^(?:[._]?temp|scratch(?:pad)?)$|(?:^|[._-])tmp(?:$|[._-])/i;
@@ -8,11 +8,11 @@ const GENERATED = new Set(
   .svelte-kit .astro .docusaurus .vite .gradle .dart_tool .build _build DerivedData Pods htmlcov test-results
   playwright-report package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb .DS_Store`.split(/\s+/),
 );
-/** Among source files, a folder of one of these names is source too. */
+/** Inside a source folder, a folder with one of these names is source too. */
 const OUTPUT = /^(?:dist|build|out|target|coverage|obj)$/;
 const SOURCE = /^(?:src|lib|cmd|internal|pkg|scripts|tools|app)$/;
 
-/** With slashes. In a session on Windows, Git Bash's `/c/a` and `C:\a` are the same. */
+/** Converts to forward slashes. In a Windows session, Git Bash's `/c/a` and `C:\a` are the same path. */
 export function normalizePath(path: string, project: string): string {
   if (!isWindowsPath(project) && !isWindowsPath(path)) return path;
   return path
@@ -27,7 +27,7 @@ export const isWithin = (path: string, folder: string): boolean =>
 /** The session's folder and the home folder, as `normalizePath` gives them. Empty where unknown. */
 export type Roots = Readonly<{ project: string; home: string }>;
 
-/** A root may itself lie in a temporary folder, so inside it only the names below it count. What holds a root has none. */
+/** A root may be in a temporary folder, so only the segments below it count. A root's ancestors have none. */
 function splitBelow(path: string, { project, home }: Roots): string[] {
   const roots = [project, home].filter((root) => root.replace(SYSTEM_TEMPORARY, "") !== "");
   if (roots.some((root) => isWithin(root, path))) return [];
@@ -35,7 +35,7 @@ function splitBelow(path: string, { project, home }: Roots): string[] {
   return (root ? path.slice(root.length) : path.replace(SYSTEM_TEMPORARY, "/tmp")).split("/");
 }
 
-/** The system's temporary folder as a whole, which other programs use too. */
+/** Whether the path is the whole system temporary folder, which other programs use too. */
 export function isSharedTemporary(path: string): boolean {
   return SYSTEM_TEMPORARY.test(path) && /^(?:\/(?:tmp\.?)?\*)?$/.test(path.replace(SYSTEM_TEMPORARY, ""));
 }

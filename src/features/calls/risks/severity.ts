@@ -13,7 +13,7 @@ import { resolveTarget, type Workspace } from "./workspace.ts";
 /** `stake` completes "At stake: ...". */
 export type Rank = Readonly<{ severity: Severity; stake: string }>;
 
-/** The workspace costs a pass over the session, so it is asked for only where the line alone does not settle the rank. */
+/** Building the workspace takes a pass over the session, so it is requested only if the rank depends on it. */
 export type Scene = Roots & Readonly<{ getWorkspace(): Workspace }>;
 
 const high = (stake: string): Rank => ({ severity: "high", stake });
@@ -35,7 +35,7 @@ function describeEdits(files: readonly string[]): string {
   return `the session's uncommitted edits to ${files.length === 1 ? lastName(files[0] ?? "") : counted(files.length, "file")}`;
 }
 
-/** A place that the line does not spell out is temporary if the line got it from `mktemp` or such a variable. */
+/** A computed path counts as temporary if it comes from `mktemp` or a variable such as `$TMPDIR`. */
 function comesFromTemporary({ invocation, earlier }: Risk): boolean {
   const isSource = ({ program, text }: Invocation) =>
     program === "mktemp" || (program === "cd" && TEMPORARY_VARIABLE.test(text));
@@ -174,7 +174,7 @@ const RANKERS: Readonly<Record<RiskKind, Ranker>> = {
 };
 
 function isInScratchRepository(risk: Risk, git: Invocation, scene: Scene): boolean {
-  // A push reaches its remote from whatever clone it is made in.
+  // A push affects the remote, whichever clone it is run in.
   if (git.program === "push" || risk.kind === "forced-removal") return false;
   if (git.folder === null) return comesFromTemporary(risk);
   return isTemporary(normalizePath(git.folder, scene.project), scene);

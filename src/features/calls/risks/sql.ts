@@ -5,7 +5,7 @@ const CLIENT =
   /^(psql|pgcli|mysql|mariadb|mycli|sqlite3?|duckdb|sqlcmd|clickhouse(-client)?|cockroach|cqlsh|wrangler|turso)$/;
 const QUOTED_OR_COMMENT = /'[^']*'|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 
-/** Each statement, without its strings and comments. Other arguments come along, and look like no statement. */
+/** Returns each statement without its strings and comments. Other arguments are included, but never look like SQL. */
 export function statementsOf({ program, args, input }: Invocation): string[] {
   if (!CLIENT.test(program)) return [];
   return [...args.map((arg) => arg.replace(/^(--[\w-]+=|-[ceQ])/, "")), input ?? ""]

@@ -1,4 +1,4 @@
-/** What a session's own calls show of its checkout: what is uncommitted, stashed, or made by the session itself. */
+/** Tracks a checkout's state from a session's calls: what is uncommitted, stashed or created by the session. */
 
 import { gitCommand, type Invocation } from "../../../insights/shell/invocations.ts";
 import { type Arguments, argumentsOf, hasFlag, pathOf } from "../../../insights/shell/words.ts";
@@ -6,16 +6,16 @@ import { lastName } from "../../../model/paths.ts";
 import { findGitDanger, parseGit, WHOLE_TREE } from "./git-risks.ts";
 import { isTemporary, isWithin, normalizePath, type Roots } from "./scratch.ts";
 
-/** A file that was written whole without being read first is probably new, and so untracked. Any other change is an edit. */
+/** A file that is written without being read first is probably new, and so untracked. Any other change is an edit. */
 type Change = "edit" | "write";
 type Stash = { files: ReadonlyMap<string, Change>; applied: boolean };
-/** How a line ended. Unpacking its output is slow, so that is asked for only where it matters. */
+/** How a command line ended. Decompressing its output is slow, so it is read only when needed. */
 export type Ending = Readonly<{ failed: boolean; readOutput(): string }>;
 
 const FORMATTERS = ["fmt", "format", "lint", "prettier", "biome", "black", "ruff", "rubocop"];
 const FORMATTER = new RegExp(`(?:^|[:_-]|go|rust|es)(?:${FORMATTERS.join("|")})(?:$|[:_-])`);
 
-/** A line with none of these in it changes nothing that is followed here. */
+/** A line that contains none of these changes nothing that is tracked here. */
 export const WORKSPACE_HINTS: readonly string[] = ["git", "mkdir", "cp ", "rsync", "rm ", ...FORMATTERS];
 
 /** The path that a word of the command names, in the form that `normalizePath` gives. Null if it cannot be known. */
@@ -30,7 +30,7 @@ export class Workspace {
   branch: string | undefined;
   /** Git's last status found nothing to commit, and nothing has run since. */
   isClean = false;
-  /** A branch was made at the current commit, and keeps it. */
+  /** A branch was created at the current commit, so that commit cannot be lost. */
   isHeadSaved = false;
   readonly #roots: Roots;
   readonly #project: string;

@@ -11,11 +11,11 @@ import { UserError } from "../../../model/user-error.ts";
 const FORMAT = 1;
 const FIELDS = ["rule", "scope", "tool", "trigger", "always_on", "enforce"];
 
-/** Without a scope, it is for the repository that it is imported in. A path may start with `~`. */
+/** A lesson with no scope applies to the repository where it is imported. A path may start with `~`. */
 export type Bundled = Pick<Lesson, "rule" | "tool" | "trigger" | "alwaysOn" | "enforce"> &
   Readonly<{ scope?: LessonScope }>;
 
-/** Lessons of the repository that is exported, which `isHere` tells, name no path, so that they fit any clone of it. */
+/** Lessons of the exported repository (see `isHere`) have no path, so that they apply to any clone of it. */
 export function writeBundle(lessons: readonly Lesson[], home: string, isHere: (path: string) => boolean): string {
   const scopeText = (scope: LessonScope) => {
     if (scope.kind !== "repository") return scope.kind === "group" ? `group ${scope.name}` : scope.kind;
@@ -71,7 +71,7 @@ function entryOf(value: unknown, i: number): Bundled {
   return { ...entry, scope: scopeOf(text("scope")) };
 }
 
-/** All of it, or an error with a clause that names the first fault and quotes nothing. */
+/** Returns every lesson, or throws with a clause that names the first error without quoting the file. */
 export function readBundle(bytes: Uint8Array): Bundled[] {
   const value = savedJson(bytes);
   if (value === undefined) throw new UserError("it is empty");

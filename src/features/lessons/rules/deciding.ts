@@ -1,4 +1,4 @@
-/** What a person's decisions make of lessons. */
+/** Applies the user's decisions to lessons. */
 
 import { withEvidence, wordingOf, wordingsOf } from "../../../insights/lessons/repeats.ts";
 import { screenLesson } from "../../../insights/lessons/screening.ts";
@@ -46,7 +46,7 @@ export function absorbing(lesson: Lesson, other: Lesson): Lesson {
   return remembering(joined, [...wordingsOf(lesson), ...wordingsOf(other)]);
 }
 
-/** Refuses a change that takes the always-on lessons past their budget. One that frees room always passes. */
+/** Rejects a change that takes the always-on lessons over budget. A change that shrinks them is always allowed. */
 export function checkBudget(before: readonly Lesson[], after: readonly Lesson[]): void {
   const alwaysOn = (lessons: readonly Lesson[]) => lessons.filter((each) => each.alwaysOn && each.state === "approved");
   const [was, is] = [alwaysOn(before), alwaysOn(after)];

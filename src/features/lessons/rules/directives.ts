@@ -1,7 +1,7 @@
-/** Tells corrections and standing instructions from ordinary requests, by their English wording. */
+/** Distinguishes corrections and standing instructions from ordinary requests, by their English wording. */
 import { LIST_MARK, proseLines, sentencesOf } from "./sentences.ts";
 
-/** `firm`: it is worded as a correction or as a lasting rule, and not merely as a limit on one job. */
+/** `firm` means that it is worded as a correction or a lasting rule, not just as a limit on one task. */
 export type Directive = Readonly<{ rule: string; said: string; firm: boolean }>;
 
 const LONGEST_SENTENCE = 240;
@@ -40,9 +40,9 @@ const LIMIT = opening(
   "(?:only )?(?:use|prefer) (?!.* in \\S+\\.\\w).*(?:,? not |, never | instead of | rather than )",
   "prefer .* (?:over|to) ",
 );
-/** What a rebuke has to be followed by to teach something. */
+/** A rebuke yields a rule only if one of these follows it. */
 const TAUGHT = opening("(?:only )?(?:use|prefer) ", "we (?:only )?use ", ".*, not \\S");
-/** It points at the job in hand. */
+/** Wording that refers only to the current task. */
 const PASSING =
   /\b(?:for now|right now|yet|this time|today|for the moment|anything else|(?:this|these|those)(?! (?:repo|repository|project|codebase|machine))|that one|line \d+|the (?:first|second|other|last) one)\b|^(?:\S+ ){1,3}(?:it\b|them\b|that(?: again)?\W*$)|#\d/i;
 /** Where a rule may follow a request or a complaint in the same sentence. */

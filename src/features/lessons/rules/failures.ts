@@ -1,30 +1,30 @@
-/** Commands that failed again and again, and what then worked. */
+/** Finds commands that failed repeatedly, and the variant that then worked. */
 
 import { maskSecrets } from "../../../insights/secrets.ts";
 import { changesFiles } from "../../../model/event.ts";
 import type { Evidence, LessonScope, Proposal } from "../../../model/lesson.ts";
 import type { Step } from "../../../model/step.ts";
 
-/** A command that ran to its end. `edits` counts the session's changes of files before it. */
+/** A command that ran to completion. `edits` counts the session's file edits before it. */
 export type Attempt = Readonly<{ number: number; at: number; command: string; failed: boolean; edits: number }>;
 
 /** The failures of a command that did not succeed later in the session, and the variant of it that did. */
 export type Stumble = Readonly<{ command: string; failures: readonly Attempt[]; fix?: Attempt }>;
 
-/** Two of them have to fit in a rule. */
+/** Two commands have to fit in one rule. */
 const LONGEST_COMMAND = 100;
 /** How many commands after a failure may hold its fix. */
 const REACH = 5;
 const FAILURES_WITH_FIX = 2;
 const FAILURES_WITHOUT_FIX = 3;
-/** Programs that look around, whose failure is an answer. */
+/** Read-only programs, whose failure is a normal result such as "not found". */
 const PROBE =
   /^(e?grep|rg|ag|test|\[+|diff|cmp|ls|cat|head|tail|find|stat|which|type|command|pgrep|echo|wc|cd|git (log|diff|show|status|grep|blame))( |$)/;
 /** After these, the line's status is no longer the command's. */
 const HIDES_STATUS = /\||;|(?<![&>])&(?![&>])/;
-/** With these, a command does no work, or gets past a check that was right to stop it. */
+/** With these options, a command does no work, or bypasses a check that was right to stop it. */
 const NO_FIX = /^(-h|--help|--version|--dry-run|--list|--collect-only|-r?fr?|--force.*|--no-verify|--insecure)$/;
-/** What may stand before a program, without options and the word `run`. */
+/** The wrappers that may precede a program, once options and the word `run` are removed. */
 const WRAPPER =
   /^(?:(?:(?:cd|source|\.|nvm use) \S+ &&|\w+=\S*|env|uvx?|poetry|pipenv|pdm|hatch|npx|bunx?|pnpm|yarn|bundle|mise|exec|python3?|bash|sh|node)(?: |$))+$/;
 /** Programs that stand in for one another. */
@@ -54,7 +54,7 @@ function kinOf(program: string): string {
   return KIN.find((kin) => kin.test(name))?.source ?? name;
 }
 
-/** An option's number belongs to one run. */
+/** A number given to an option is specific to one run. */
 const withoutCounts = (command: string) => command.replace(/( -[a-z=-]*)\d+/gi, "$1");
 
 /** A wrapper is a program with one argument at most, such as `timeout 60` or `uv run`. */
@@ -63,7 +63,7 @@ function dropsWrapper(before: readonly string[], after: readonly string[]): bool
   return /^[\w./-]+( [\w.]+)?$/.test(wrapper.join(" ")) && before.slice(wrapper.length).join(" ") === after.join(" ");
 }
 
-/** Whether `fix` does the job of `failed`: by a kindred program, with or without a wrapper, or with other options. */
+/** Whether `fix` does the job of `failed`: with an equivalent program, a different wrapper or other options. */
 function isVariant(failed: string, fix: string): boolean {
   if (!isTeachable(fix) || HIDES_STATUS.test(fix)) return false;
   if (withoutCounts(failed) === withoutCounts(fix)) return false;
@@ -109,7 +109,7 @@ export function ruleOfFix(command: string, fix: string): string {
   return `Run \`${fix}\` instead of \`${command}\`, which fails.`;
 }
 
-/** A trigger that the fix holds too would warn of the fix. */
+/** A trigger that also matches the fix would warn about the fix. */
 export function triggerOfFix(command: string, fix: string): string | undefined {
   return ` ${fix} `.includes(` ${command} `) ? undefined : command;
 }
@@ -125,15 +125,15 @@ function* attemptsOf(steps: Iterable<Step>, now: number): Generator<Attempt> {
   }
 }
 
-/** Failures with edits between them are somebody debugging. */
+/** Failures with edits between them are debugging, not blind retries. */
 function isBlindRetry({ failures }: Stumble): boolean {
   return failures.some(({ edits }, at) => failures[at + FAILURES_WITHOUT_FIX - 1]?.edits === edits);
 }
 
-/** `session` is its key. `now` dates a call that has no time. */
+/** `session` is the session's key. `now` is used for calls that have no timestamp. */
 export type Source = Readonly<{ session: string; scope: LessonScope; now: number }>;
 
-/** What one session's repeated failures teach. */
+/** Proposes lessons from one session's repeated failures. */
 export function failureProposals(steps: Iterable<Step>, { session, scope, now }: Source): Proposal[] {
   return stumblesOf(attemptsOf(steps, now)).flatMap((stumble): Proposal[] => {
     const { command, failures, fix } = stumble;

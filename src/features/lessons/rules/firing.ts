@@ -1,4 +1,4 @@
-/** Which lessons a tool call sets off. */
+/** Decides which lessons a tool call triggers. */
 
 import { record } from "../../../model/json.ts";
 import type { Lesson } from "../../../model/lesson.ts";

@@ -1,4 +1,4 @@
-/** Relates what was found to scopes, and to the lessons that are held already. */
+/** Matches mined rules to scopes and to existing lessons. */
 
 import { appliesTo } from "../../../insights/lessons/serving.ts";
 import type { Lesson, LessonScope, ScopeRules } from "../../../model/lesson.ts";
@@ -10,7 +10,7 @@ export function holdsIn(scope: LessonScope, project: string | null, rules: Scope
   return appliesTo(scope, { folder: project, repository: project, rules });
 }
 
-/** The narrowest scope that takes in all of the projects. Sessions outside any project have no say. */
+/** Returns the narrowest scope that covers all of the projects. Sessions outside any project are ignored. */
 export function scopeOver(projects: readonly (string | null)[], rules: ScopeRules): LessonScope {
   const [first, ...others] = new Set(projects.filter((project) => project !== null));
   if (first === undefined) return { kind: "everywhere" };
@@ -22,7 +22,7 @@ export function scopeOver(projects: readonly (string | null)[], rules: ScopeRule
   return fitting ?? { kind: "everywhere" };
 }
 
-/** Finds the lesson that says much the same as a rule, in its own words or in those of its evidence. */
+/** Returns a function that finds the lesson whose text or evidence is similar to a rule. */
 export function lessonFinder(lessons: readonly Lesson[]) {
   const filed = new Alike<Lesson>();
   for (const lesson of lessons) {

@@ -1,6 +1,6 @@
-/** Whether two rules say the same, judged by their words and by which of those they forbid. */
+/** Measures how similar two rules are, by their words and by which of those words are negated. */
 
-/** Word stems. One that the rule speaks against starts with `!`. */
+/** Word stems. A negated stem starts with `!`. */
 export type Terms = ReadonlySet<string>;
 
 const words = (list: string) => new Set(list.split(" "));
@@ -55,10 +55,10 @@ export function likeness(a: Terms, b: Terms): number {
 
 export const keyOf = (terms: Terms) => [...terms].sort().join(" ");
 
-/** A word that more rules than this hold says little, and looking at them all would make grouping quadratic. */
+/** Caps the rules stored for each word. A common word says little, and checking all its rules would be quadratic. */
 const PER_TERM = 40;
 
-/** Things filed under rules, to be found by a rule that is alike. */
+/** Stores values under rules, and finds them by a similar rule. */
 export class Alike<T> {
   readonly #exact = new Map<string, T[]>();
   readonly #byTerm = new Map<string, (readonly [Terms, T])[]>();

@@ -1,4 +1,4 @@
-/** What comes up again and again across sessions. */
+/** Finds corrections and failures that recur across sessions. */
 
 import { groupBy } from "../../../model/group-by.ts";
 import type { Directive } from "./directives.ts";
@@ -7,9 +7,9 @@ import { Alike, keyOf, termsOf } from "./likeness.ts";
 
 /** A session's key, its row in the index, and its repository or folder. */
 export type Origin = Readonly<{ session: string; row: number; project: string | null }>;
-/** `number` is the entry's. */
+/** `number` is the entry's number in the session. */
 export type Sighting = Origin & Readonly<{ number: number; at: number; quote: string }>;
-/** `prompt` is equal for prompts of the same text. `alone`: the prompt says nothing else. */
+/** `prompt` is the same for prompts with the same text. `alone` means that the prompt says nothing else. */
 export type Saying = Sighting & Directive & Readonly<{ prompt: number; alone: boolean }>;
 export type Runs = Origin & Readonly<{ attempts: readonly Attempt[] }>;
 
@@ -31,13 +31,13 @@ function add<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 }
 
 function recurs(sayings: readonly Saying[]): boolean {
-  // A request that is sent again brings its limits along, and that does not make them rules.
+  // Resending a request repeats its constraints, which does not make them rules.
   const meant = sayings.some(({ firm, alone }) => firm || alone);
   if (!meant && new Set(sayings.map(({ prompt }) => prompt)).size < 2) return false;
   return sessionCount(sayings) >= 2 || (meant && new Set(sayings.map(({ number }) => number)).size >= 3);
 }
 
-/** Each group is compared by its commonest wording, else its fullest, so that it cannot drift. That wording is its rule. */
+/** A group's rule is its most common wording, or its longest. Others are compared with that, so groups cannot drift. */
 export function recurringSayings(sayings: Iterable<Saying>): Recurrence[] {
   const wordings = groupBy(sayings, ({ rule }) => keyOf(termsOf(rule)));
   const ranked = [...wordings.values()]

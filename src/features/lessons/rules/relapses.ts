@@ -12,7 +12,7 @@ function triggerPattern(trigger: string): RegExp {
   return new RegExp(`${before}${literal.replace(/\s+/g, "\\s+")}${after}`, "i");
 }
 
-/** The most frequent first. A call that succeeds is no relapse: its lesson may only ask for care. */
+/** Returns the most frequent first. A successful call is not a relapse, since its lesson may only ask for care. */
 export function relapsesOf(
   lessons: readonly Lesson[],
   sayings: Iterable<Saying>,

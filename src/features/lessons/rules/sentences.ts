@@ -15,7 +15,7 @@ export function proseLines(text: string): string[] {
   });
 }
 
-/** A stop inside backticks, or after a common abbreviation, ends nothing. */
+/** A period inside backticks or after a common abbreviation does not end a sentence. */
 export function sentencesOf(line: string): string[] {
   const sentences: string[] = [];
   let start = 0;

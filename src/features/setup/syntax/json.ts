@@ -1,4 +1,4 @@
-/** JSON with comments. The library's own `modify` would lay out the neighbouring lines anew. */
+/** Edits JSON with comments. The library's own `modify` would reformat the neighbouring lines. */
 import { createScanner, type Node, type ParseError, parse, parseTree } from "jsonc-parser";
 import { append, lineEndOf, lineStart, type Path, type Syntax, splice, withLineEnds } from "./syntax.ts";
 
@@ -6,7 +6,7 @@ const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 const endOf = (node: Node) => node.offset + node.length;
 const indentAt = (text: string, at: number) => /^[ \t]*/.exec(text.slice(lineStart(text, at), at))?.[0] ?? "";
 
-/** Of two keys with one name, the last counts. */
+/** If a key appears twice, the last one counts. */
 function nodeAt(text: string, path: Path): Node | undefined {
   return path.reduce(
     (node, key) =>
@@ -55,7 +55,7 @@ function remove(text: string, path: Path): string {
   const previous = siblings[siblings.indexOf(member) - 1];
   const own = commaAfter(text, member);
   const rest = own === undefined ? text : splice(text, own, own + 1);
-  // The line break before it stays if anything follows on its line, which a comment above would swallow.
+  // Keep the preceding line break if more follows on this line, or a comment above would swallow that text.
   const endsLine = /^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
   const cut = splice(rest, endsLine ? rest.slice(0, member.offset).trimEnd().length : member.offset, endOf(member));
   const before = own === undefined && previous ? commaAfter(text, previous) : undefined;

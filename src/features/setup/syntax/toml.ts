@@ -33,7 +33,7 @@ function insert(text: string, path: Path, key: string | undefined, value: unknow
   }
 }
 
-/** Takes out the tables' own lines. The library would take the comments above and below them too. */
+/** Removes only the tables' own lines. The library would also remove the comments above and below them. */
 function withoutTables(text: string, path: Path): string | undefined {
   const name = path.filter((key) => typeof key === "string").join(".");
   const wanted = typeof path.at(-1) === "number" ? path.at(-1) : -1;

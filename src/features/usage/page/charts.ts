@@ -1,4 +1,4 @@
-/** The report's sections over time. */
+/** The report's time charts. */
 
 import { dayAfter, daysFrom, daysThrough } from "../../../insights/usage/calendar.ts";
 import { compact, dollars } from "../../../insights/usage/words.ts";
@@ -15,7 +15,7 @@ const MOST_WEEKS = 260;
 const dollarTick = (usd: number) =>
   usd > 0 && !Number.isInteger(usd) ? `$${usd.toFixed(usd < 0.01 ? 4 : 2)}` : `$${compact(usd)}`;
 
-/** Where nothing has a price, tokens are drawn. */
+/** If nothing has a price, the charts show tokens. */
 export function timeCards({ period, summary, by_model, daily, weekly }: Report): Html {
   const priced = Boolean(summary.cost_usd);
   const measure = priced ? "cost_usd" : "total_tokens";

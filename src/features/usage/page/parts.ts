@@ -30,7 +30,7 @@ export function table<T>(fields: readonly Field<T>[], rows: readonly T[]): Html 
 
 const keepTogether = (text: string) => text.replace(" ", "\u00a0");
 
-/** An amount that was worked out from these totals, with their marks. */
+/** Formats an amount that is derived from these totals, with their estimate and lower-bound marks. */
 export function formatDollars(usd: number, amounts: Amounts): string {
   return keepTogether(markDollars(usd, amounts));
 }

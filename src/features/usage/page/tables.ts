@@ -1,4 +1,4 @@
-/** The report's sections that say who spent it. */
+/** The report's breakdowns by model, project, agent, provider and session. */
 
 import type { Amounts, Named } from "../../../insights/usage/figures.ts";
 import { compact, dollars } from "../../../insights/usage/words.ts";

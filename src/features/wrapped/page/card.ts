@@ -1,4 +1,4 @@
-/** The picture to share. It holds figures only: no project, title or word from a conversation. */
+/** The shareable image. It has only figures: no project, title or word from a conversation. */
 import { compact } from "../../../insights/usage/words.ts";
 import { whole } from "../../../pages/formats.ts";
 import { type Html, html } from "../../../pages/html.ts";

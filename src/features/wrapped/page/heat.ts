@@ -7,7 +7,7 @@ import type { Story } from "../story/story.ts";
 
 const LEVELS = 4;
 
-/** From 1 to 4 by rank, so that one huge value does not flatten the rest. */
+/** Maps values to levels 1 to 4 by rank, so that one huge value does not flatten the rest. */
 function levels(values: readonly number[]): (value: number) => number {
   const sorted = values.toSorted((a, b) => a - b);
   return (value) =>

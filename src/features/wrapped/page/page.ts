@@ -1,4 +1,4 @@
-/** The year as slides to scroll through. A slide with nothing to tell is left out. */
+/** Renders the year as slides to scroll through. A slide with no data is left out. */
 
 import type { Named } from "../../../insights/usage/figures.ts";
 import { compact, markDollars, PARTIAL_TOKENS_NOTE } from "../../../insights/usage/words.ts";
@@ -13,13 +13,13 @@ import { CARD_SCRIPT, card } from "./card.ts";
 import { weekMap, yearMap } from "./heat.ts";
 import { STYLE } from "./style.ts";
 
-/** A long novel. */
+/** The approximate size of a long novel. */
 const TOKENS_IN_NOVEL = 150_000;
 
 const line = (kind: string) => (content: Content) => content && html`<p class="${kind}">${content}</p>`;
 const [headline, lead, note] = [line("headline"), line("lead"), line("note")];
 
-/** As large as its text can be on one line, within limits. */
+/** Sizes the text to fill one line, within limits. */
 function huge(text: string, content: Content = text): Html {
   return html`<p class="huge" style="--length: ${text.length}">${content}</p>`;
 }

@@ -4,10 +4,10 @@ import { lastName } from "../../../model/paths.ts";
 import type { Tally } from "./tally.ts";
 
 const MOST_FACTS = 5;
-/** Once or twice is no habit. */
+/** Something that happened once or twice is not a habit. */
 const LEAST_COUNT = 3;
 
-/** `headline` and `subline` read as one, and may hold the user's text. `id`, `count` and `counts` never do. */
+/** `headline` and `subline` form one sentence, and may contain the user's text. `id`, `count` and `counts` never do. */
 export type Fact = Readonly<{
   id: string;
   title: string;
@@ -17,7 +17,7 @@ export type Fact = Readonly<{
   counts: string;
 }>;
 
-/** `bar` is the count from which it is worth telling. */
+/** `bar` is the count at which the fact becomes worth showing. */
 type Candidate = Fact & Readonly<{ bar: number }>;
 
 function candidatesOf(tally: Tally): Candidate[] {
@@ -139,7 +139,7 @@ function candidatesOf(tally: Tally): Candidate[] {
   ];
 }
 
-/** Those that pass their bar, the furthest past it first. */
+/** Returns the facts that reach their threshold, ordered by how far they exceed it. */
 export function notableFacts(tally: Tally): Fact[] {
   const score = ({ count, bar }: Candidate) => count / Math.max(bar, LEAST_COUNT);
   return candidatesOf(tally)

@@ -1,4 +1,4 @@
-/** Slides that someone else wrote, checked. */
+/** Validates slides that the user or an agent wrote. */
 import { counted } from "../../../model/amounts.ts";
 import { isRecord } from "../../../model/json.ts";
 import { didYouMean } from "../../../model/nearest.ts";
@@ -6,7 +6,7 @@ import { oneLine, safeLine, shorten } from "../../../model/safe-text.ts";
 import { UserError } from "../../../model/user-error.ts";
 
 const MOST_SLIDES = 12;
-/** The most characters in each field. */
+/** The maximum length of each field. */
 export const SLIDE_FIELDS = { title: 80, headline: 200, subline: 400, footnote: 400 } as const;
 type Field = keyof typeof SLIDE_FIELDS;
 
@@ -46,7 +46,7 @@ function slideOf(value: unknown, place: string): Slide {
   return { title: title || null, headline, subline: subline || null, footnote: footnote || null };
 }
 
-/** From a list, `{"slides": […]}` or one slide alone. */
+/** Accepts a list, `{"slides": […]}` or a single slide. */
 export function slidesOf(value: unknown): Slide[] {
   const [only, ...others] = isRecord(value) ? Object.entries(value) : [];
   const inner = only?.[0].toLowerCase() === "slides" && others.length === 0 ? only[1] : value;

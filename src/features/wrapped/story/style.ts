@@ -1,4 +1,4 @@
-/** A name for a way of working, from three measures. */
+/** Classifies a working style by three measures. */
 import { counted, grouped } from "../../../model/amounts.ts";
 import type { Tally } from "./tally.ts";
 
@@ -9,7 +9,7 @@ type Scale = Readonly<{ id: string; low: string; high: string; threshold: number
 type Axis = Scale & Readonly<{ value: number; trait: string; evidence: string }>;
 export type WorkingStyle = Readonly<{ name: string; description: string; axes: readonly Axis[] }>;
 
-/** By the three traits as binary digits, high being 1. */
+/** Indexed by the three traits as binary digits, where high is 1. */
 const STYLES = [
   ["The Switchboard Operator", "Quick words, quick turns, and a line open to every project."],
   ["The Pair Programmer", "One codebase, short exchanges, and your hand never far from the wheel."],
@@ -25,7 +25,7 @@ function axis(scale: Scale, value: number, evidence: string): Axis {
   return { ...scale, value, trait: value >= scale.threshold ? scale.high : scale.low, evidence };
 }
 
-/** Null where there are too few prompts to tell. Values are rounded down, so they agree with their traits. */
+/** Returns null if there are too few prompts. Values are rounded down, so that they agree with their traits. */
 export function workingStyle({ prompts, lengths, replies, calls, projects }: Tally): WorkingStyle | null {
   if (prompts < LEAST_PROMPTS) return null;
   const words = lengths.toSorted((a, b) => a - b)[Math.floor(prompts / 2)] ?? 0;

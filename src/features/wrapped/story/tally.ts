@@ -15,7 +15,7 @@ class Counter extends Map<string, number> {
     this.set(key, (this.get(key) ?? 0) + 1);
   }
 
-  /** Of equals, the first in the alphabet. */
+  /** Ties go to the first key in alphabetical order. */
   get top(): readonly [key: string, count: number] {
     let best: [string, number] = ["", 0];
     for (const each of this) if (each[1] > best[1] || (each[1] === best[1] && each[0] < best[0])) best = each;
@@ -23,7 +23,7 @@ class Counter extends Map<string, number> {
   }
 }
 
-/** One session's part in the period. */
+/** The part of one session that falls in the period. */
 export type Conversation = Readonly<{
   title: string;
   project: string;
@@ -47,9 +47,9 @@ export class Tally {
   smallHours = 0;
   weekend = 0;
   longest = { title: "", prompts: 0 };
-  /** The words in each prompt. */
+  /** The number of words in each prompt. */
   readonly lengths: number[] = [];
-  /** Prompts, by a word in them, by their whole text and by their project. */
+  /** Counts of prompts by word, by whole text and by project. */
   readonly words = new Counter();
   readonly shortPrompts = new Counter();
   readonly projects = new Counter();

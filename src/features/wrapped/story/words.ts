@@ -1,4 +1,4 @@
-/** The words of a message that its author said, as against pasted or quoted. */
+/** Extracts the words that a message's author wrote, as opposed to pasted or quoted. */
 
 const COMMON = new Set(
   `about above actually add added after again against all already also always and another any anything are aren't around
@@ -13,7 +13,7 @@ const COMMON = new Set(
   works would yeah yes yet you you're you've your`.split(/\s+/),
 );
 
-/** Without code, quotations and the marks that stand for secrets. */
+/** Removes code, quotations and redaction markers. */
 export function proseOf(text: string): string {
   const outside = text.split("```").filter((_, i) => i % 2 === 0);
   return outside
@@ -25,7 +25,7 @@ export function proseOf(text: string): string {
 const SEGMENTS = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 let segmenter: Intl.Segmenter | undefined;
 
-/** Runs between spaces. Scripts that have no spaces are split by dictionary. */
+/** Splits on spaces. Scripts that use no spaces are split by dictionary. */
 export function wordsOf(text: string): string[] {
   return (text.match(/\S+/g) ?? []).flatMap((run) => {
     if (!SEGMENTS.test(run)) return run;

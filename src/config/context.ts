@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type Host, xdgFolder } from "./host.ts";
 import type { Settings } from "./settings.ts";
 
-/** Who reads the answers. `src/search/audience.ts` has the rule for what each may get. */
+/** Who reads the output. `src/search/audience.ts` decides what each audience may see. */
 export type Audience = Readonly<{
   /** Set when a model reads them. `folder` is where its agent works, or null if that is not known. */
   model?: Readonly<{ folder: string | null }>;
@@ -10,7 +10,7 @@ export type Audience = Readonly<{
   redact?: boolean;
 }>;
 
-/** All that decides what `ah` reads and where it stores. Plain data, so that it can be handed to a worker. */
+/** Determines what `ah` reads and where it writes. It is plain data, so that it can be sent to a worker. */
 export type Context = Readonly<{ host: Host; settings: Settings; audience?: Audience }>;
 
 export function vaultFolder({ host, settings }: Context): string {

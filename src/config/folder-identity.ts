@@ -5,7 +5,7 @@ import { posix, win32 } from "node:path";
 import { isWindowsPath, normalizeWindowsPath, spellWindowsKey } from "../model/paths.ts";
 import { realPath } from "./real-path.ts";
 
-/** `id` tells apart the entries of one device. */
+/** `id` is the inode number, which is unique within a device. */
 export type Entry = Readonly<{ device: bigint; id: bigint; link: string | null }>;
 
 export type FileSystem = Readonly<{
@@ -18,7 +18,7 @@ export type FileSystem = Readonly<{
 }>;
 
 export type Identity = Readonly<{
-  /** Equal for the same folder. The key of a folder below it continues this one after a slash. It is never stored. */
+  /** Equal for all paths of one folder. A subfolder's key is this key, a slash and its name. It is never stored. */
   key: string;
   /** The keys that it would have if the links in its path were ordinary folders. */
   aliases: readonly string[];
@@ -69,7 +69,7 @@ function once(compute: () => boolean): () => boolean {
   return () => (value ??= compute());
 }
 
-/** Looks at each distinct path once, and at the disk only for the part of it that exists. */
+/** Resolves each distinct path once, and reads the disk only for the part of it that exists. */
 export class FolderIdentities {
   readonly #files: FileSystem;
   readonly #nodes = new Map<string, Node>();
@@ -129,7 +129,7 @@ export class FolderIdentities {
     const isCaseBlind = () => (written && entry && hasCase(name) ? this.#probe(written, entry) : parent.ignoresCase());
     const composed = name.normalize("NFC");
     const isDrive = WSL_DRIVE.test(path) && !entry;
-    // A name in lower case is its own key on every disk, which spares most folders the probe.
+    // A lower-case name has the same key on every file system, so most folders need no test for case sensitivity.
     const folded = composed !== composed.toLowerCase() && (isDrive || isCaseBlind());
     const keyName = folded ? composed.toLowerCase() : composed;
     if (written && entry?.link && links > 0) {
@@ -140,7 +140,7 @@ export class FolderIdentities {
     }
     const ignoresCase = once(() => {
       if (!written || !entry) return isDrive || parent.ignoresCase();
-      // The name of a mount point belongs to the disk above it, so it says nothing about the names inside.
+      // A mount point's name belongs to the parent file system, so it says nothing about the names inside.
       if (entry.device === parent.entry?.device) return isCaseBlind();
       return this.#probeInside(written) ?? parent.ignoresCase();
     });

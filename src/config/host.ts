@@ -5,14 +5,14 @@ import { isForeignPath } from "../model/paths.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
-/** The surroundings of one run. Plain data, so that it can be handed to a worker. */
+/** The environment of one run. It is plain data, so that it can be sent to a worker. */
 export type Host = Readonly<{ env: Env; home: string; cwd: string; platform: NodeJS.Platform }>;
 
 function currentFolder(): string {
   try {
     return process.cwd();
   } catch {
-    // The shell can stand in a folder that was deleted, such as a removed worktree.
+    // The shell's current folder may have been deleted, such as a removed worktree.
     return process.env.PWD ?? homedir();
   }
 }

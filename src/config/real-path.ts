@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
-/** With its links followed. A path that leads nowhere stays as it is. */
+/** Follows symbolic links. A path that does not exist is returned unchanged. */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);

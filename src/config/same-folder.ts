@@ -1,4 +1,4 @@
-/** Every comparison of folders. Each one goes through `identifyFolder`. */
+/** All folder comparisons are here, and each uses `identifyFolder`. */
 
 import { posix, win32 } from "node:path";
 import type { Groups, ScopeRules } from "../model/lesson.ts";
@@ -7,7 +7,7 @@ import { FolderIdentities, type Identity, LOCAL_FILES } from "./folder-identity.
 
 let identities = new FolderIdentities(LOCAL_FILES);
 
-/** For a process that stays open, since folders and links change. */
+/** A long-running process must call this, since folders and links change. */
 export function clearFolderCache(): void {
   identities = new FolderIdentities(LOCAL_FILES);
 }
@@ -25,7 +25,7 @@ function hasKey(path: string, test: (key: string) => boolean): boolean {
   return path !== "" && (test(key) || aliases.some(test));
 }
 
-/** Whether `path` is `folder` or lies below it. A link is in the folder that holds it, and also where it leads. */
+/** Whether `path` is `folder` or is inside it. A symbolic link counts both at its own path and at its target. */
 export function isInFolder(path: string, folder: string): boolean {
   const top = identifyFolder(folder).key;
   const isBelow = (key: string) => key.startsWith(top) && (top === "/" || (key[top.length] ?? "/") === "/");
@@ -36,7 +36,7 @@ export function isInFolder(path: string, folder: string): boolean {
 export function isInFolderPattern(path: string, pattern: string): boolean {
   if (!pattern.includes("*")) return isInFolder(path, pattern);
   const wanted = identifyFolder(pattern).key;
-  // A pattern's names after a wildcard belong to no disk, so the folder's own disk decides whether their case counts.
+  // The names after a wildcard belong to no file system, so the folder's own decides whether case matters.
   const ignoresCase = isSameFolder(`${path}/A`, `${path}/a`);
   const spell = (key: string) => (ignoresCase ? key.toLowerCase() : key);
   return hasKey(path, (key) => isWithinPattern(spell(key), spell(wanted)));
@@ -58,7 +58,7 @@ export function findPathBelow(path: string, folder: string): string | undefined 
   return (walkUpTo(folder, path) ?? walkUpTo(folder, identifyFolder(path).real ?? path))?.join("/");
 }
 
-/** `follow` gives where a folder is today, since a lesson names its repository as that was then. */
+/** `follow` returns a folder's current path, since a lesson stores the path from when it was created. */
 export function createScopeRules(groups: Groups, follow = (path: string) => path): ScopeRules {
   return {
     groups,

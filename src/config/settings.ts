@@ -12,11 +12,11 @@ export type AgentSettings = Readonly<{
   args: readonly string[];
   /** Further home folders (profiles). */
   homes: readonly string[];
-  /** For an agent of the user's own: the built-in one whose format it has. */
+  /** For a custom agent: the built-in agent whose format it uses. */
   plugin: string | null;
   /** Globs of further session files. Each is absolute or starts with `~/`. */
   patterns: readonly string[];
-  /** For a message: the file, line and name of its `plugin`, or else of its table. */
+  /** For error messages: the file, line and name of its `plugin` key, or else of its table. */
   place?: string;
 }>;
 
@@ -44,7 +44,7 @@ export type Settings = Readonly<{
   remotes: readonly Remote[];
   prices: readonly Price[];
   semantic: SemanticSettings | null;
-  /** What the file holds that means nothing to us. */
+  /** Warnings about unknown keys in the file. */
   warnings: readonly string[];
 }>;
 

@@ -4,7 +4,7 @@ import { UserError } from "../model/user-error.ts";
 
 export type File = Readonly<{ path: string; text: string }>;
 
-/** One table of the settings file, whose values are checked as they are taken. Keys are read in any case. */
+/** One table of the settings file. Values are validated as they are read, and keys are case-insensitive. */
 export class Table {
   readonly #values: ReadonlyMap<string, unknown>;
   readonly #names: readonly string[];
@@ -19,7 +19,7 @@ export class Table {
     this.#values = new Map(Object.entries(value));
   }
 
-  /** The parser keeps no places, so the line is found by looking for each name after the one before. */
+  /** The parser keeps no positions, so the line is found by searching for each name after the previous one. */
   place(key: string | null): string {
     const names = key === null ? this.#names : [...this.#names, key];
     const text = this.#file.text.toLowerCase().replace(/^\s*#.*/gm, (comment) => comment.replace(/[^\n]/g, " "));
@@ -80,7 +80,7 @@ export class Table {
     return [...this.#values.keys()].map((name) => [name, this.table(name.toLowerCase())]);
   }
 
-  /** The keys, here and below, that nothing asked for. */
+  /** Warns of the keys in this table and its subtables that were never read. */
   warnings(): string[] {
     const unknown = [...this.#values.keys()].filter((key) => !this.#asked.has(key.toLowerCase()));
     const own = unknown.map((key) => `${this.place(key)} is not a setting.${didYouMean(key, [...this.#asked])}`);

@@ -1,4 +1,4 @@
-/** Vectors by model and content, in a file beside the index that outlives it. It holds no text. */
+/** Caches vectors by model and content, in a file that survives rebuilds of the index. It contains no text. */
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -26,7 +26,7 @@ const BUSY_TIMEOUT_MS = 5000;
 const ROWS_AT_A_TIME = 500;
 
 export type PiecePlace = Readonly<{ lane: number; entry: number; digest: string }>;
-/** A piece of the session `key`, and the cosine between it and a query. */
+/** A piece of the session `key`, with its cosine similarity to a query. */
 export type Near = PiecePlace & Readonly<{ key: string; similarity: number }>;
 
 export const vectorsPath = (folder: string) => join(folder, "vectors-1.db");
@@ -77,7 +77,7 @@ export class VectorCache {
     this.#db.transaction(work).immediate();
   }
 
-  /** Replaces what a session is known to hold. */
+  /** Replaces the list of a session's pieces. */
   place(key: string, pieces: readonly PiecePlace[]): void {
     const id = this.#db
       .prepare("INSERT INTO sessions (key) VALUES (?) ON CONFLICT DO UPDATE SET stamp = NULL RETURNING id")
@@ -112,7 +112,7 @@ export class VectorCache {
     for (const [i, vector] of vectors.entries()) insert.run(this.#model, digests[i], normOf(vector), vector);
   }
 
-  /** Removes these sessions, and the vectors of every model that no session has a use for. */
+  /** Removes these sessions, and every vector that no session uses any more. */
   prune(keys: readonly string[]): void {
     this.write(() => {
       for (const key of keys) {
@@ -123,7 +123,7 @@ export class VectorCache {
     });
   }
 
-  /** The pieces that are at least so similar, a few hundred vectors at a time. No lock is held in between. */
+  /** Yields the pieces with a similarity of `least` or more, in batches. No lock is held between batches. */
   *near(query: Vector, least: number): Generator<Near[]> {
     this.#checkLength(query);
     const norm = normOf(query);
@@ -149,7 +149,7 @@ export class VectorCache {
   }
 }
 
-/** Whether or not search by meaning is still set. A file that cannot be changed goes whole. */
+/** Runs even if semantic search is now off. A file that cannot be updated is deleted. */
 export async function forgetVectors(folder: string, keys: readonly string[]): Promise<void> {
   const path = vectorsPath(folder);
   // A session whose folder has moved also has vectors under its old key.

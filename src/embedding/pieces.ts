@@ -2,14 +2,14 @@ import { hash } from "node:crypto";
 
 /** Small embedding models read about 256 tokens. */
 const LONGEST = 1000;
-/** What goes on for longer is mostly pasted logs or code. */
+/** Longer messages are mostly pasted logs or code. */
 const MOST_PIECES = 8;
-/** "ok" and "go on" say nothing of their session. */
+/** Short messages such as "ok" and "go on" say nothing about their session. */
 const FEWEST_BYTES = 8;
 
 export type Piece = Readonly<{ text: string; digest: string }>;
 
-/** Cuts a message that has been masked whole, at white space where there is some. */
+/** Splits a message, at white space if possible. The whole message must be masked first. */
 export function piecesOf(masked: string): Piece[] {
   const pieces: Piece[] = [];
   let rest = masked.trim();

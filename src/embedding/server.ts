@@ -9,7 +9,7 @@ import { type Vector, vectorOf } from "./vector.ts";
 /** Room for a vector of 8,192 numbers, written out in full. */
 const MAX_BYTES_EACH = 256 * 1024;
 
-/** The server was reached and its answer is of no use, which may be due to these texts alone. */
+/** The server sent an unusable response. These particular texts may be the cause. */
 export class BadAnswer extends Error {}
 
 async function post(url: URL, body: string, maxBytes: number, signal: AbortSignal) {

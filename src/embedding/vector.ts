@@ -1,7 +1,7 @@
-/** Only its direction counts, so a byte for each number is enough. */
+/** Only a vector's direction matters, so one byte for each component is enough. */
 export type Vector = Int8Array;
 
-/** Null for what is not a list of numbers with a direction. */
+/** Returns null unless the value is a list of numbers that are not all zero. */
 export function vectorOf(value: unknown): Vector | null {
   if (!Array.isArray(value) || !value.every(Number.isFinite)) return null;
   const largest = value.reduce((most, each) => Math.max(most, Math.abs(each)), 0);

@@ -1,4 +1,4 @@
-/** Numbers in words. `Intl` is avoided: loading it would delay the browser's first frame. */
+/** Formats numbers for display. `Intl` is avoided because loading it would delay the browser's first frame. */
 
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");

@@ -16,7 +16,7 @@ export type FileChange = Readonly<{
   unterminated?: "before" | "after" | "both";
   /** The diff's indentation or line ends may not be the file's. */
   inexact?: boolean;
-  /** The CRC-32 of the whole file, where the record has its text. It shows what else changed it between two edits. */
+  /** The CRC-32 of the whole file, if the record has its text. It reveals other changes between two edits. */
   checksums?: Readonly<{ before: number; after: number }>;
 }>;
 
@@ -78,15 +78,15 @@ export type ToolResult = Readonly<{
   at: Time;
   callId: string;
   text: string;
-  /** It did not do its work: the agent marked it so, or its command exited non-zero. `getOutcome` tells why. */
+  /** The agent marked the call as failed, or its command exited non-zero. `getOutcome` gives the reason. */
   failed: boolean;
   /**
-   * Goes with `failed` where the call itself was not at fault. `refused`: a person, a rule or a hook kept it from starting.
-   * `cancelled`: it was interrupted, or dropped with its batch. A reader sets it where the format has a flag or a status
-   * for it. The indexer also tells it from the text.
+   * Set with `failed` when the call itself was not at fault. `refused`: a person, rule or hook blocked it. `cancelled`:
+   * it was interrupted, or dropped with its batch. A reader sets it if the format has a flag or a status for it. The
+   * indexer also infers it from the text.
    */
   cause?: "refused" | "cancelled";
-  /** Its command goes on in the background. A later result with the same `callId` takes this one's place. */
+  /** The command continues in the background. A later result with the same `callId` replaces this one. */
   running?: boolean;
   exitCode?: number;
   durationMs?: number;
@@ -97,7 +97,7 @@ export type ToolResult = Readonly<{
 }>;
 
 /**
- * Something that happened and that nobody said. Its text is shown. That of `shell` and `error` is also searched, as tool output.
+ * An event that is not a message. Its text is shown, and for `shell` and `error` also searched as tool output.
  * `command` is a slash command, `shell` a `!` line with its output, `task` what a parent asked of this subagent.
  */
 export type Notice = Readonly<{
@@ -111,7 +111,7 @@ export type Notice = Readonly<{
 export type Usage = Readonly<{
   type: "usage";
   at: Time;
-  /** A later usage with the same id replaces this one, and the same id in another session shows a copy. */
+  /** A later usage with the same id replaces this one. The same id in another session marks a copy. */
   responseId?: string;
   model: string | null;
   /** Excludes cached tokens. */
@@ -122,29 +122,29 @@ export type Usage = Readonly<{
   cacheWrite: number | null;
   /** The part of `cacheWrite` that is kept for an hour, which costs more. */
   cacheWriteHour?: number;
-  /** The counts are those of several requests, so they do not tell how large any one was. */
+  /** The counts cover several requests, so the size of each is unknown. */
   summed?: boolean;
-  /** Where the agent records the price of these tokens. Never one that takes in another session's. */
+  /** The cost as the agent recorded it. It never includes another session's cost. */
   costUsd?: number;
-  /** A way of serving the request that has rates of its own, such as `fast`, `priority` or `flex`. */
+  /** A service tier with its own rates, such as `fast`, `priority` or `flex`. */
   tier?: string;
-  /** The searches that the provider ran, and charges for by the piece. */
+  /** The number of web searches that the provider ran and bills separately. */
   webSearches?: number;
   /** More tokens were used than the agent recorded. */
   partial?: boolean;
   /**
-   * Set where this is not the conversation's own model answering. A `helper` worked inside a response, as an advisor does.
-   * A `background` request, such as one for a title, counts in totals and costs but not in its session's own tokens.
+   * Set when the response is not from the conversation's own model. A `helper`, such as an advisor, ran inside a
+   * response. A `background` request, such as one for a title, counts in totals but not in its session's own tokens.
    */
   purpose?: "helper" | "background";
   /**
-   * Makes this the agent's running total for a model, and names the run that it is kept over. It repeats the responses of
-   * the session and its subagents, so it is never added to them. A later one for the same run and model replaces it.
+   * Marks this as the agent's running total for a model, and names the run that it covers. It repeats the usage of the
+   * session and its subagents, so it is never added to theirs. A later total for the same run and model replaces it.
    */
   run?: string;
 }>;
 
-/** The events that have a place, and a number, in the transcript. */
+/** The events that are numbered and shown in the transcript. */
 export type Entry = Prompt | Speech | ToolCall | ToolResult | Notice;
 export type Event = Entry | Usage;
 

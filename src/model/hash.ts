@@ -1,4 +1,4 @@
-/** 52 bits. Names in the vault are made from it, so it can never change. */
+/** A 52-bit hash. File names in the vault are derived from it, so it must never change. */
 export function hashOf(text: string): number {
   let low = 0x811c9dc5;
   let high = 0x27d4eb2f;

@@ -1,4 +1,4 @@
-/** Refuses JSON that would overflow the stack of what walks it, or take many times its size in memory, before it is parsed. */
+/** Rejects JSON before parsing if it would overflow the stack or take many times its size in memory. */
 
 export const MAX_DEPTH = 1000;
 

@@ -1,4 +1,4 @@
-/** Narrowing for outside data. Each function gives `undefined`, or nothing, for a value of another shape. */
+/** Narrows untrusted data. Each function returns `undefined` or an empty value if the type is wrong. */
 import { isWithinLimits } from "./json-limits.ts";
 
 export type Json = Readonly<Record<string, unknown>>;
@@ -45,7 +45,7 @@ export function parseJson(source: string, maxValues = Number.POSITIVE_INFINITY):
 
 const LATEST = Date.UTC(2200, 0);
 
-/** A date in text, or a count of seconds or milliseconds since the epoch, as milliseconds. */
+/** Converts a date string, or seconds or milliseconds since the epoch, to milliseconds. */
 export function time(value: unknown): number | null {
   const isIso = typeof value === "string" && value.length === 24 && value[10] === "T" && value[23] === "Z";
   const count = !isIso && typeof value === "string" && /^\d{9,}(?:\.\d+)?$/.test(value) ? Number(value) : value;
@@ -56,7 +56,7 @@ export function time(value: unknown): number | null {
   return at > 0 && at < LATEST ? Math.round(at) : null;
 }
 
-/** The value of JSON that is held in a string. Anything else, such as JSON that was cut short, stays as it is. */
+/** Parses JSON that is embedded in a string. Anything else, such as truncated JSON, is returned unchanged. */
 export function unpacked(value: unknown): unknown {
   return typeof value === "string" ? (parseJson(value) ?? value) : value;
 }

@@ -20,25 +20,25 @@ export type Lesson = Readonly<{
   origin: "person" | "mined" | "imported" | "agent";
   /** The tool whose calls it is about. */
   tool?: string;
-  /** Text in a call's input that makes it fire. */
+  /** The lesson fires when a call's input contains this text. */
   trigger?: string;
-  /** Served whatever the topic. */
+  /** The lesson is served regardless of the topic. */
   alwaysOn?: boolean;
-  /** A call that it fires on needs permission. */
+  /** A call that triggers the lesson needs permission. */
   enforce?: boolean;
   evidence: readonly Evidence[];
   createdAt: number;
   approvedAt?: number;
   snoozedUntil?: number;
-  /** The sessions of evidence that was dropped for room. */
+  /** The sessions whose evidence was dropped to save space. */
   olderSessions?: readonly string[];
-  /** Hashes of the wordings that it replaced, by which their repeats are still known. */
+  /** Hashes of its earlier wordings, used to recognise duplicates. */
   wordings?: readonly number[];
   /** The ids of the lessons that were merged into it. */
   merged?: readonly string[];
 }>;
 
-/** What it takes to propose one. */
+/** The fields needed to propose a lesson. */
 export type Proposal = Pick<
   Lesson,
   "rule" | "scope" | "origin" | "tool" | "trigger" | "alwaysOn" | "enforce" | "evidence"
@@ -47,7 +47,7 @@ export type Proposal = Pick<
 /** The folders of each named group. Names are in lower case. */
 export type Groups = Readonly<Record<string, readonly string[]>>;
 
-/** What decides where a scope applies. Comparing folders takes the disk, so the comparisons are handed in. */
+/** Decides where a scope applies. Comparing folders needs the file system, so the comparisons are injected. */
 export type ScopeRules = Readonly<{
   groups: Groups;
   isSameFolder(a: string, b: string): boolean;

@@ -15,11 +15,11 @@ export type Style = Readonly<{
   strike?: boolean;
 }>;
 
-/** Its text is safe text without tabs or line feeds. */
+/** The text is sanitized and has no tabs or line feeds. */
 export type Span = Readonly<{ text: string; style?: Style }>;
 export type Line = readonly Span[];
 
-/** How matched text looks everywhere. It shows without colour too. */
+/** The style of matched text everywhere. It is also visible without colour. */
 export const MATCH: Style = { color: "yellow", bold: true, underline: true, dim: false };
 
 export function span(text: string, style?: Style): Span {
@@ -51,33 +51,33 @@ export function truncate(line: Line, width: number): Line {
   return kept;
 }
 
-/** Exactly `width` cells. */
+/** Pads or truncates a line to exactly `width` cells. */
 export function fit(line: Line, width: number): Line {
   const cut = truncate(line, width);
   const room = width - lineWidth(cut);
   return room > 0 ? [...cut, span(" ".repeat(room))] : cut;
 }
 
-/** `left` and `right` at the two ends of `width` cells. The left side gives way. */
+/** Puts `left` and `right` at the two ends of `width` cells. The left side is truncated first. */
 export function spread(left: Line, right: Line, width: number): Line {
   const end = truncate(right, width);
   const room = width - lineWidth(end);
   return end.length === 0 ? fit(left, width) : [...fit(truncate(left, room - 1), room), ...end];
 }
 
-/** Rows of cells in columns. */
+/** Aligns rows of cells in columns. */
 export function aligned(rows: readonly (readonly Line[])[]): Line[] {
   const widths: number[] = [];
   for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, lineWidth(cell));
   return rows.map((row) => row.flatMap((cell, i) => (i < row.length - 1 ? fit(cell, (widths[i] ?? 0) + 2) : cell)));
 }
 
-/** Lays `style` over the whole line. */
+/** Applies `style` to the whole line. */
 export function restyle(line: Line, style: Style): Line {
   return line.map((part) => span(part.text, { ...part.style, ...style }));
 }
 
-/** Lays `style` over ranges of the line's text, which are in order and do not overlap. */
+/** Applies `style` to ranges of the line's text, which must be sorted and must not overlap. */
 export function mark(line: Line, ranges: readonly Range[], style: Style = MATCH): Line {
   if (ranges.length === 0) return line;
   const marked: Span[] = [];
@@ -109,7 +109,7 @@ function codesOf(style: Style, palette: Palette): string {
     .join(";");
 }
 
-/** The line as a terminal takes it. */
+/** Renders a line with ANSI escape codes. */
 export function paint(line: Line, palette: Palette): string {
   if (palette === "plain") return lineText(line);
   let text = "";

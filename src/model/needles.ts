@@ -27,7 +27,7 @@ function isWordEdge(text: string, at: number): boolean {
   return WORD_EDGE.test(text);
 }
 
-/** The stretches of `text` that match any needle: in order, merged, at most `limit` a needle. */
+/** Returns the sorted, merged ranges of `text` that match any needle, at most `limit` for each needle. */
 export function locateNeedles(text: string, needles: readonly Needle[], limit = Number.POSITIVE_INFINITY): Range[] {
   if (needles.length === 0 || text === "") return [];
   const wanted = needles.map(foldNeedle);

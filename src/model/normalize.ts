@@ -1,6 +1,6 @@
 /**
- * The one normaliser: case, accents, width and runs of white space. Signatures, queries and highlights all pass
- * through it, and it maps each code point on its own, so folding a part of a text gives a part of the folded text.
+ * Normalizes case, accents, width and runs of white space for Bloom filters, queries and highlights. Each code point is
+ * mapped on its own, so a normalized substring is a substring of the normalized text.
  */
 
 export type Range = readonly [start: number, end: number];
@@ -31,13 +31,13 @@ function foldPoint(point: number): Buffer {
 
 let scratch = Buffer.allocUnsafeSlow(1 << 16);
 const MAX_KEPT_SCRATCH = 1 << 20;
-/** No code point folds to more bytes than this. */
+/** The most bytes that one code point can normalize to. */
 const LONGEST_FOLD = 64;
 
-/** How much `foldAscii` has written. */
+/** The number of bytes written to the output so far. */
 let written = 0;
 
-/** Folds up to the next byte that is not ASCII, and gives its place. Nearly all text passes here, so it never branches on it. */
+/** Normalizes up to the next non-ASCII byte and returns its offset. This hot loop avoids branches. */
 function foldAscii(source: Uint8Array, from: number, out: Uint8Array): number {
   const table = ASCII;
   const length = source.length;
@@ -56,7 +56,7 @@ function foldAscii(source: Uint8Array, from: number, out: Uint8Array): number {
   return i;
 }
 
-/** Folds well-formed UTF-8. The result is valid only until the next call. */
+/** Normalizes well-formed UTF-8. The result is valid only until the next call. */
 export function foldBytes(source: Uint8Array): Buffer {
   const length = source.length;
   let out = scratch.length >= length + LONGEST_FOLD ? scratch : Buffer.allocUnsafeSlow(length + (length >> 3) + 256);
@@ -83,7 +83,7 @@ export function foldBytes(source: Uint8Array): Buffer {
   return out.subarray(0, written);
 }
 
-/** A folded text, to keep. */
+/** Returns a buffer of its own, which stays valid after later calls. */
 export function foldToBytes(text: string): Buffer {
   return Buffer.from(foldBytes(Buffer.from(text)));
 }
@@ -92,7 +92,7 @@ export function fold(text: string): string {
   return foldBytes(Buffer.from(text)).toString();
 }
 
-/** A voicing mark or a Hangul vowel or final: the letter before it is another letter, so か is not found in が. */
+/** A voicing mark or a Hangul vowel or final changes the letter before it, so か must not match in が. */
 function continuesLetter(folded: Buffer, at: number): boolean {
   const lead = folded[at];
   if (lead !== 0xe1 && lead !== 0xe3) return false;
@@ -100,7 +100,7 @@ function continuesLetter(folded: Buffer, at: number): boolean {
   return point === 0x3099 || point === 0x309a || (point >= 0x1160 && point <= 0x11ff);
 }
 
-/** Where a folded needle next occurs in folded text, or -1. */
+/** Where a normalized needle next occurs in normalized text, or -1. */
 export function indexOfFolded(folded: Buffer, needle: Buffer, from = 0): number {
   if (needle.length === 0) return -1;
   let at = folded.indexOf(needle, from);
@@ -113,7 +113,7 @@ export function containsFolded(text: string, needle: string): boolean {
   return indexOfFolded(foldBytes(Buffer.from(text)), wanted) >= 0;
 }
 
-/** The stretches of `text` that match any needle once both are folded: in order, merged, at most `limit` a needle. */
+/** Returns the sorted, merged ranges of `text` that match after normalization, at most `limit` for each needle. */
 export function locate(text: string, needles: readonly string[], limit = Number.POSITIVE_INFINITY): Range[] {
   if (needles.length === 0 || text === "") return [];
   const wanted = needles.map(foldToBytes);
@@ -139,14 +139,14 @@ export function mergeRanges(ranges: readonly Range[]): Range[] {
   return merged;
 }
 
-/** Turns ranges of folded bytes, in order, into ranges of the text that they came from. */
+/** Maps sorted ranges of normalized bytes back to ranges of the original text. */
 export function unfold(text: string, ranges: readonly Range[]): Range[] {
-  // Printable ASCII with single spaces folds byte for byte.
+  // Printable ASCII with single spaces keeps its offsets.
   if (!/[^!-~ ]| {2}/.test(text)) return [...ranges];
   let index = 0;
   let offset = 0;
   let previous = 0;
-  /** Steps over the next code point if the folded text up to its end is no longer than `limit`. */
+  /** Steps over the next code point if the normalized text up to its end is no longer than `limit`. */
   const stepWithin = (limit: number): boolean => {
     const point = text.codePointAt(index);
     if (point === undefined) return false;

@@ -1,15 +1,15 @@
 /**
- * Paths as text. They come from transcripts of any system, so both kinds of separator count.
- * Nothing here looks at a disk. To compare the folders of sessions, use `config/same-folder.ts`.
+ * String operations on paths, which may come from any system, so both separators count. Nothing here reads the disk. To
+ * compare the folders of sessions, use `config/same-folder.ts`.
  */
 import { posix, win32 } from "node:path";
 
-/** It starts with a drive or names a network share. Only on Windows does `//server/share` name one. */
+/** Whether a path starts with a drive or a network share. `//server/share` is a share only on Windows. */
 export function isWindowsPath(path: string, platform?: NodeJS.Platform): boolean {
   return /^(?:[a-z]:(?:[/\\]|$)|\\\\|\/\/\?\/)/i.test(path) || (platform === "win32" && /^\/\/[^/]/.test(path));
 }
 
-/** An absolute path of another kind of system than `platform`. */
+/** Whether this is an absolute path of a system other than `platform`. */
 export function isForeignPath(path: string, platform: NodeJS.Platform): boolean {
   return platform === "win32" ? path.startsWith("/") && !isWindowsPath(path, platform) : isWindowsPath(path);
 }
@@ -28,7 +28,7 @@ export function normalizeWindowsPath(path: string): string {
 /** Equal for all spellings of a Windows path. A drive is written as WSL mounts it, so `C:\a` equals `/mnt/c/a`. */
 export function spellWindowsKey(path: string): string {
   const slashed = normalizeWindowsPath(path).normalize("NFC").replaceAll("\\", "/").replace(/\/$/, "");
-  // These shares lead into a Linux disk, where case counts.
+  // These shares lead to a Linux file system, which is case-sensitive.
   const [, distribution, rest] = /^\/\/wsl(?:\$|\.localhost)\/([^/]+)(.*)/is.exec(slashed) ?? [];
   if (distribution !== undefined) return `//wsl$/${distribution.toLowerCase()}${rest}`;
   return slashed.toLowerCase().replace(/^([a-z]):/, "/mnt/$1");
@@ -52,7 +52,7 @@ export function isSamePath(a: string, b: string): boolean {
   return isWithin(a, b) && isWithin(b, a);
 }
 
-/** Goes by the look of the paths, since the transcript may come from another system. */
+/** Infers the system from the form of the paths, since the transcript may come from another system. */
 export function absolutePath(path: string, folder: string | undefined): string {
   if (!folder || win32.isAbsolute(path)) return path;
   return (folder.startsWith("/") ? posix : win32).join(folder, path);
@@ -63,7 +63,7 @@ export function isWithin(path: string, folder: string): boolean {
   return path !== "" && below(path, folder) !== undefined;
 }
 
-/** The path that `path` has once the folder `from` has become `to`. One that lies elsewhere stays as it is. */
+/** Rewrites `path` for a move of the folder `from` to `to`. A path outside `from` is unchanged. */
 export function replaceFolder(path: string, from: string, to: string): string {
   const rest = below(path, from);
   if (rest === undefined) return path;
@@ -76,7 +76,7 @@ export function lastName(path: string): string {
   return name || (path.split(/[/\\]/).findLast(Boolean) ?? path);
 }
 
-/** As short as it can be shown: relative to `folder` if it lies below it, else with `~` for the home folder. */
+/** Makes a path relative to `folder` if it is inside it, and otherwise writes the home folder as `~`. */
 export function shortPath(path: string, home: string, folder?: string | null): string {
   const relative = folder && folder.length > 1 && below(path, folder)?.slice(1);
   if (relative) return relative;
@@ -84,7 +84,7 @@ export function shortPath(path: string, home: string, folder?: string | null): s
   return inHome === undefined ? path : `~${inHome}`;
 }
 
-/** Whether `items` fit `parts` in order, where the part `any` stands for any number of them. */
+/** Whether `items` match `parts` in order, where the part `any` matches any number of items. */
 function fits(items: ArrayLike<string>, parts: ArrayLike<string>, any: string, same: typeof fitsName): boolean {
   let [item, part, retry, skipped] = [0, 0, -1, 0];
   while (item < items.length) {

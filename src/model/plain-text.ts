@@ -1,4 +1,4 @@
-/** Takes Markdown's signs out of an excerpt. A parser will not do, because an excerpt starts and ends anywhere. */
+/** Strips Markdown syntax from an excerpt. A parser would fail, because an excerpt can start and end anywhere. */
 
 const SIGNS: readonly (readonly [RegExp, string])[] = [
   [/^[ \t]*(?:```.*|[-=*_|: ]{3,})$/gm, ""],

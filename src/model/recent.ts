@@ -1,4 +1,4 @@
-/** Puts a value last in a map, and drops the first ones until `kept` are left. */
+/** Sets a map's most recently used entry, and evicts the oldest until `kept` are left. */
 export function keepRecent<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, kept: number): void {
   map.delete(key);
   map.set(key, value);

@@ -1,4 +1,4 @@
-/** Work that pauses often, so that its caller can stop it or do something else first. */
+/** Work that yields often, so that its caller can cancel it or do something else first. */
 export type Steps<T> = Generator<void, T>;
 
 export function finish<T>(steps: Steps<T>): T {

@@ -1,4 +1,4 @@
-/** Colour codes, which tools print in plenty and which say nothing once they cannot act. */
+/** Tools print many colour codes. They are removed, since showing them as text would only add noise. */
 const COLOUR = /\x1b\[[0-9;:]*[mK]/g;
 const BIDI = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/;
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
@@ -24,7 +24,7 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** Safe text for a place that holds a single line. */
+/** Sanitizes text and collapses it to a single line. */
 export function safeLine(text: string): string {
   return oneLine(safeText(text));
 }
@@ -39,7 +39,7 @@ export function shorten(text: string, limit: number): string {
 
 export const PART_LENGTH = 256 * 1024;
 
-/** A long text in parts, with no code point cut in two. */
+/** Splits a long text into parts without splitting a code point. */
 export function* partsOf(text: string): Generator<string> {
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = start + PART_LENGTH;

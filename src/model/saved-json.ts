@@ -2,7 +2,7 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { savedText } from "./decode-text.ts";
 import { UserError } from "./user-error.ts";
 
-/** JSON that a person edits, so with comments and trailing commas. Undefined if it is blank. An error quotes none of it. */
+/** Parses JSON with comments and trailing commas. Returns undefined if it is blank. Errors never quote the content. */
 export function savedJson(bytes: Uint8Array): unknown {
   const source = savedText(bytes);
   if (source === undefined)

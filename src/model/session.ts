@@ -1,6 +1,6 @@
 import type { Time } from "./event.ts";
 
-/** What a reader can say about a session as a whole. A fact that is left out is unknown. */
+/** What a reader knows about a session as a whole. An omitted field is unknown. */
 export type Facts = Readonly<{
   id?: string;
   /** Set for a subagent: the session that started it. */
@@ -15,7 +15,7 @@ export type Facts = Readonly<{
   projectRaw?: string;
   /** A name that the agent or the person gave. Without one, a title is made from the entries. */
   title?: string;
-  /** A weaker name, which counts only without a `title`. */
+  /** A fallback name, used only if there is no `title`. */
   summary?: string;
   /** The `leaf` link of the last record. */
   leaf?: string;
@@ -23,44 +23,44 @@ export type Facts = Readonly<{
   parts?: readonly string[];
   branch?: string;
   model?: string;
-  /** Only where the entries' own times do not tell. */
+  /** Set only if the entries' own timestamps do not give it. */
   createdAt?: number;
   modifiedAt?: number;
   archived?: boolean;
   /** Started by a program, not by a person at a keyboard. */
   automated?: boolean;
-  /** False where this generation of the format cannot be resumed. */
+  /** False if this version of the format cannot be resumed. */
   resumable?: boolean;
-  /** Where the format marks the bounds of turns: whether the last one has begun and not ended. */
+  /** Whether the last turn has begun and not ended. Set only if the format marks turn boundaries. */
   midTurn?: boolean;
 }>;
 
 /** How the transcript ends: with a reply, cut short, or in the middle of a turn. */
 export type Ending = "finished" | "interrupted" | "error" | "open";
 
-/** What the end of a transcript calls for: a tool's result, the person's answer or approval, or the reply that sums up a finished checklist. */
+/** What a transcript waits for: a tool's result, the user's answer or approval, or a finished checklist's summary. */
 export type Awaited = "result" | "answer" | "approval" | "summary";
 
 export const SESSION_STATES = ["working", "input", "approval", "idle", "done", "stopped", "unknown"] as const;
 export type StateName = (typeof SESSION_STATES)[number];
 
-/** What a session is doing. The evidence is phrases about "it", the weightiest first, with none of the user's text. */
+/** What a session is doing. `evidence` has phrases about "it", strongest first, with none of the user's text. */
 export type SessionState = Readonly<{ state: StateName; evidence: readonly string[] }>;
 
 /** Titles are cut to this many characters. */
 export const TITLE_LENGTH = 160;
 
 export type Session = Readonly<{
-  /** Names the session among all agents and roots, and stays the same when it is read again. */
+  /** Identifies the session across all agents and roots, and stays the same when it is read again. */
   key: string;
-  /** Its place in the index. Changes when the source is read again. */
+  /** Its row in the index, which changes when the source is read again. */
   row: number;
   agent: string;
-  /** For an agent of the user's own: the built-in one whose format it has. */
+  /** For a custom agent: the built-in agent whose format it uses. */
   plugin?: string;
-  /** The agent's home folder, or profile, that holds it. Not a path if a pattern of the user's found it. */
+  /** The agent's home folder or profile. It is not a path if one of the user's patterns found the session. */
   root: string;
-  /** The machine that has it, by its name in the settings, unless that is this one. */
+  /** For a session on another machine: that machine's name in the settings. */
   remote?: string;
   id: string;
   parentId: string | null;
@@ -76,7 +76,7 @@ export type Session = Readonly<{
   projectRaw: string | null;
   /** One line. */
   title: string;
-  /** The title is a name that was given, not made from its entries. */
+  /** The title was set explicitly, not derived from the entries. */
   named: boolean;
   branch: string | null;
   model: string | null;
@@ -90,16 +90,16 @@ export type Session = Readonly<{
   awaits: Awaited | null;
   /** The steps of its checklist that are neither done nor dropped. */
   stepsLeft: number;
-  /** Its source is gone, and this is the vault's copy. */
+  /** Its source is gone, and this is the vault's backup. */
   kept: boolean;
-  /** It is kept, and went well before its agent's own clean-up, so the person deleted it. */
+  /** Its source disappeared well before the agent's own clean-up, so the user must have deleted it. */
   deleted?: boolean;
   /** It has no transcript and no copy. All that is known of it comes from its agent's prompt log. */
   promptsOnly?: boolean;
   /** The user's marks. A name that the user gave is its title. */
   pinned?: boolean;
   hidden?: boolean;
-  /** The bytes of its source. */
+  /** The size of its source in bytes. */
   size: number;
   /** Entries are numbered from 0 up to this. */
   entryCount: number;
@@ -124,7 +124,7 @@ export type Live = Readonly<{
   pid: number | null;
   /** `loaded`: the agent holds the session and does not say what it is doing. */
   state: "working" | "waiting" | "idle" | "loaded";
-  /** The agent's own words for what it is `waiting` for. */
+  /** The agent's own description of what it is waiting for. */
   waitingFor?: string;
   /** The tmux pane that it runs in, as a target for `tmux -t`. */
   tmuxPane?: string;
@@ -136,11 +136,11 @@ export type Live = Readonly<{
 /** Something that could not be read. */
 export type Problem = Readonly<{ agent: string; path: string; reason: string }>;
 
-/** Opens the reason of a problem where nothing is damaged: the agent writes something that its reader does not know. */
+/** The prefix of a problem's reason when nothing is damaged, but the agent wrote a format unknown to its reader. */
 export const UNKNOWN_FORMAT = "unknown format: ";
 export const isUnknownFormat = ({ reason }: Problem) => reason.startsWith(UNKNOWN_FORMAT);
 
-/** A place where an agent keeps sessions, and what was there. */
+/** A location where an agent stores sessions, and what was found there. */
 export type Place = Readonly<{
   agent: string;
   path: string;
@@ -149,10 +149,10 @@ export type Place = Readonly<{
   found: string;
 }>;
 
-/** A session's `key`, from that of its source. The vault holds these, so the form can never change. */
+/** Builds a session's `key` from its source's key. The vault stores these, so the format must never change. */
 export const sessionKey = (agent: string, root: string, source: string) => `${agent}\n${root}\n${source}`;
 
-/** Names a session among all agents. A long id does that alone, also where another agent imported the session. */
+/** Makes an id unique across agents. A long id is unique already, even if another agent imported the session. */
 export const qualifyId = (agent: string, id: string) => (id.length >= 32 ? id : `${agent}:${id}`);
 
 /** The key of a session's source within its root. */

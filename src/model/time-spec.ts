@@ -1,4 +1,4 @@
-/** From the first moment of what a person named up to, not including, `end`. A moment has no length. */
+/** A time range that includes `start` and excludes `end`. For a single moment, the two are equal. */
 export type Period = Readonly<{ start: number; end: number }>;
 
 export const MINUTE = 60_000;
@@ -18,7 +18,7 @@ const UNITS: Readonly<Record<string, number>> = {
 const DATE =
   /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:(?:t|\s+)(\d{1,2}):(\d{2})(?::(\d{2})(?:\.\d+)?)?\s*(z|[+-][01]\d:?[0-5]\d)?)?$/;
 
-/** The local day that holds a moment, or one some days from it. */
+/** The local day that contains `at`, moved by `shift` days. */
 export function dayOf(at: number, shift = 0): Period {
   const date = new Date(at);
   const midnight = (days: number) => new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();

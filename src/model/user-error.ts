@@ -1,4 +1,4 @@
-/** A failure that the user can mend. Its message names the cause and the remedy, and is shown without a stack trace. */
+/** A failure that the user can fix. Its message names the cause and the remedy, and is shown without a stack trace. */
 export class UserError extends Error {}
 
 /** The code of a system or SQLite error, such as `ENOENT`. */
@@ -34,6 +34,6 @@ export function isSandboxRefusal(error: unknown): boolean {
   return ["EROFS", "EPERM"].includes(errorCode(error) ?? "");
 }
 
-/** Whether a file could not be read or written, as opposed to a fault in `ah`. */
+/** Whether a file could not be read or written, as opposed to a bug in `ah`. */
 export const isStorageError = (error: unknown) =>
   error instanceof UserError || /^(E[A-Z]+$|SQLITE_(CANTOPEN|READONLY|FULL))/.test(errorCode(error) ?? "");

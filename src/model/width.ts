@@ -3,9 +3,9 @@ import { eastAsianWidth } from "get-east-asian-width";
 const PLAIN = /^[\x20-\x7e]*$/;
 /** Code points that can join their neighbours into one character. Without any, no segmenter is needed. */
 const JOINS = /\u200d|[\p{M}\u1100-\u11ff\uff9e\uff9f\u{1f1e6}-\u{1f1ff}\u{1f3fb}-\u{1f3ff}\u{e0020}-\u{e007f}]/u;
-/** Accents, format characters, and the vowels and finals that go into a Hangul syllable's own cells. */
+/** Zero-width code points: accents, format characters, and Hangul vowels and finals. */
 const INVISIBLE = /[\p{Mn}\p{Me}\p{Cf}\p{Cc}\u1160-\u11ff]/u;
-/** Several code points that make one picture: in emoji style, with a skin tone, joined, or a flag. */
+/** Several code points that form one emoji: with a style selector, a skin tone or a joiner, or a flag. */
 const EMOJI_SEQUENCE =
   /^(?:\p{Emoji}\ufe0f|\p{Extended_Pictographic}(?:\p{Emoji_Modifier}|\u200d\p{Emoji})|\p{Regional_Indicator}{2})/u;
 
@@ -25,7 +25,7 @@ export function graphemes(text: string): string[] {
   const found: string[] = [];
   for (let at = 0; at < text.length; ) {
     const piece = Array.from(segmenter.segment(text.slice(at, at + PIECE)), (part) => part.segment);
-    // The piece may end inside a character, which can also cut that one off from the one before it.
+    // The piece may end inside a grapheme, so its last two are segmented again with the next piece.
     if (at + PIECE < text.length && piece.length > 2) piece.length -= 2;
     for (const grapheme of piece) at += grapheme.length;
     found.push(...piece);
@@ -45,10 +45,10 @@ export function graphemeWidth(grapheme: string): number {
 
 const UNKNOWN = 0;
 const JOINING = 4;
-/** For each code unit met so far that is a character by itself, one more than its width. */
+/** Caches the width plus one of each code unit that is a grapheme by itself. */
 const unitWidths = new Uint8Array(0x10000).fill(2, 0x20, 0x7f).fill(JOINING, 0xd800, 0xe000);
 
-/** The terminal cells that a line of safe text takes. */
+/** The width of a line of sanitized text, in terminal cells. */
 export function textWidth(text: string): number {
   if (PLAIN.test(text)) return text.length;
   let width = 0;

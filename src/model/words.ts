@@ -2,8 +2,8 @@
 import { fold } from "./normalize.ts";
 
 /**
- * Takes a word as a stretch of bytes, folded except for the case of ASCII letters. `isPart` is true for a part of an
- * identifier, which follows the whole.
+ * Receives a word as a range of bytes, normalized except for the case of ASCII letters. `isPart` is true for a part of
+ * an identifier, which is visited after the whole identifier.
  */
 export type WordVisitor = (bytes: Buffer, start: number, end: number, isPart: boolean) => void;
 
@@ -65,7 +65,7 @@ function visitFolded(word: string, visit: WordVisitor): void {
   let folded = foldedWords.get(word);
   if (!folded) {
     if (foldedWords.size > 20_000) foldedWords.clear();
-    // Folding can uncover signs, as in "½", at which SQLite would split the word.
+    // Normalizing can produce punctuation, as in "½", at which SQLite would split the word.
     const text = fold(word).replace(/[^a-z\d\x80-\u{10ffff}]/gu, "");
     folded = Buffer.from(text);
     foldedWords.set(word, folded);
@@ -101,7 +101,7 @@ export function scanWords(text: Buffer, visit: WordVisitor): void {
   }
 }
 
-/** The words of a text, folded. */
+/** The words of a text, normalized. */
 export function splitWords(text: string | Buffer): { word: string; isPart: boolean }[] {
   const words: { word: string; isPart: boolean }[] = [];
   scanWords(typeof text === "string" ? Buffer.from(text) : text, (bytes, start, end, isPart) =>

@@ -1,4 +1,4 @@
-/** Inline SVG. Widths are percentages, so a chart fills its place and its text keeps its size. */
+/** Inline SVG. Widths are percentages, so a chart fills its container and its text keeps its size. */
 import { type Html, html } from "./html.ts";
 import { SERIES } from "./theme.ts";
 
@@ -59,7 +59,7 @@ export function legend(names: readonly string[]): Html {
   return html`<ul class="legend">${names.map((name, i) => html`<li><i class="${seriesClass(i)}"></i>${name}</li>`)}</ul>`;
 }
 
-/** One level bar, filled by shares of 1 from the left. */
+/** A horizontal bar, filled from the left by fractions of 1. */
 export function meter(shares: readonly number[], height = 6): Html {
   const parts = shares.map(
     (share, i) =>

@@ -1,4 +1,4 @@
-/** Numbers and dates as pages write them. */
+/** Number and date formats for HTML pages. */
 
 import { MONTHS } from "../model/time-spec.ts";
 

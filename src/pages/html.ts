@@ -1,7 +1,7 @@
-/** Markup in which text stays text. */
+/** HTML templates that escape their values. */
 import { safeText } from "../model/safe-text.ts";
 
-/** Only `html` and `trusted` make one, so a string from a history is never taken for markup. */
+/** Only `html` and `trusted` create one, so a string from a history is never treated as markup. */
 class Markup {
   readonly #source: string;
   constructor(source: string) {

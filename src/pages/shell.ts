@@ -6,7 +6,7 @@ import { THEME } from "./theme.ts";
 /** `style` and `script` are the project's own text. Data reaches a script through attributes of `body`'s elements. */
 export type Page = Readonly<{ title: string; body: Content; style: string; script?: string }>;
 
-/** How every page begins, by which an earlier one is told from a file that must not be replaced. */
+/** Every page starts with this, which distinguishes an earlier page from a file that must not be overwritten. */
 export const PAGE_START = '<!doctype html>\n<html lang="en" data-generator="ah">';
 
 const allowed = (source: string) => `'sha256-${hash("sha256", source, "base64")}'`;

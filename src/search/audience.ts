@@ -1,4 +1,4 @@
-/** The one rule for what an answer may hold. `History` applies it to every session and text that it gives out. */
+/** Decides what output may contain. `History` applies this to every session and text that it returns. */
 
 import { type Context, vaultFolder } from "../config/context.ts";
 import { isInFolder } from "../config/same-folder.ts";
@@ -9,12 +9,12 @@ import { expandExcluded } from "../vault/moves.ts";
 type Judged = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders"> &
   Partial<Pick<Session, "agent" | "id" | "forkedFrom">>;
 
-/** `isUsual`: the command masks for a person too, because its result is made for sharing. */
+/** `isUsual` means that the command also masks for a person, because its output is meant for sharing. */
 export function shouldMask({ audience }: Context, isUsual = false): boolean {
   return audience?.redact ?? (isUsual || audience?.model !== undefined);
 }
 
-/** Tests whether a session is kept from the audience. It is undefined for a person, from whom nothing is kept. */
+/** Returns a test of whether a session is withheld from the audience, or undefined for a person, who sees all. */
 export function createWithholdTest(context: Context): ((session: Judged) => boolean) | undefined {
   const { audience, settings, host } = context;
   if (!audience?.model) return undefined;
@@ -22,7 +22,7 @@ export function createWithholdTest(context: Context): ((session: Judged) => bool
   const elsewhere = settings.vault.exclude.filter((excluded) => folder === null || !isInFolder(folder, excluded));
   const closed = expandExcluded(elsewhere, vaultFolder(context), host.home);
   const isClosed = (path: string | null) => path !== null && closed.some((excluded) => isInFolder(path, excluded));
-  // A forgotten session is not in the catalog, which withholds the forks of all the others.
+  // The catalog withholds the forks of withheld sessions, but it does not contain forgotten ones.
   let forgotten: ReadonlySet<string> | undefined;
   const isForgotten = (name: string) => {
     forgotten ??= new Set(forgottenSessions(vaultFolder(context)).map(({ agent, id }) => qualifyId(agent, id)));

@@ -16,9 +16,9 @@ import type { Reach } from "./reach.ts";
 export type Forms = ReadonlyMap<string, number>;
 
 export type TermStatistics = Readonly<{
-  /** By the place of a family: its weighted number of occurrences. */
+  /** The weighted number of occurrences in each session tree, by index. */
   frequencies: Float32Array;
-  /** How many families hold it. Prompts-only sessions count as one, and only if no other does. */
+  /** How many session trees contain it. Prompts-only sessions count as one, and only if no other tree has it. */
   holders: number;
 }>;
 
@@ -29,7 +29,7 @@ const B = 0.75;
 const TITLE_WEIGHT = 3;
 /** In the order of `FIELD`. */
 const FIELD_WEIGHTS = [TITLE_WEIGHT, 2, 2, 1];
-/** Rarity is judged as if there were so many more sessions without the word. In a small history every word seems common otherwise. */
+/** Rarity is computed as if this many more sessions lacked the word. Otherwise a small history has no rare words. */
 const UNSEEN_FAMILIES = 80;
 /** The user did not type what a subagent was told, and did not see most of what it said. */
 const SUBAGENT_WEIGHT = 0.5;
@@ -43,14 +43,14 @@ export function saturate(frequency: number): number {
 
 const corpora = new WeakMap<readonly Family[], Map<string, Corpus>>();
 
-/** The families that are ranked together. Each is known by its place in the list. */
+/** The session trees that are ranked together. Each is identified by its index in the list, called its place. */
 export class Corpus {
   readonly families: readonly Family[];
   readonly allPlaces: readonly number[];
   readonly #history: History;
-  /** Prompts-only sessions are short and can be many, so they change neither the usual length nor how rare a word is. */
+  /** Excludes prompts-only sessions, which are short and numerous and would distort average length and rarity. */
   readonly #wholeCount: number;
-  /** By a session's row: the place of its family, or -1. */
+  /** By a session's row: the index of its session tree, or -1. */
   readonly #places: Int32Array;
   /** By a slot of the word index: what one occurrence counts, given its field's weight and length. */
   readonly #weights: Float32Array;
@@ -59,7 +59,7 @@ export class Corpus {
   readonly #terms = new Map<string, TermStatistics>();
   #projects: readonly Project[] | undefined;
 
-  /** A list of families is replaced when any of them changes, so what is known of one stays true. */
+  /** The list of trees is replaced when any of them changes, so it is a safe cache key. */
   static get(history: History, families: readonly Family[], reach: Reach): Corpus {
     const byReach = corpora.get(families) ?? new Map<string, Corpus>();
     const key = JSON.stringify(reach);
@@ -106,7 +106,7 @@ export class Corpus {
     }
   }
 
-  /** The places of the families whose project has this name, or this word in its name. */
+  /** The indexes of the session trees whose project has this name, or this word in its name. */
   listInProjectsNamed(word: string): number[] {
     this.#projects ??= this.#groupByProject();
     const wanted = fold(word);
@@ -122,18 +122,18 @@ export class Corpus {
     });
   }
 
-  /** The place of the family that a session's row belongs to, or -1. */
+  /** The index of the session tree that a session's row belongs to, or -1. */
   findPlace(row: number): number {
     return this.#places[row] ?? -1;
   }
 
-  /** The inverse document frequency of what so many families hold. */
+  /** The inverse document frequency of a term that occurs in `holders` trees. */
   computeIdf(holders: number): number {
     const all = Math.max(holders, this.#wholeCount) + UNSEEN_FAMILIES;
     return Math.log(1 + (all - holders + 0.5) / (holders + 1));
   }
 
-  /** One folded word, without its other forms. */
+  /** One normalized word, without its other forms. */
   countWord(word: string): TermStatistics {
     return this.countTerm(new Map([[word, 1]]));
   }

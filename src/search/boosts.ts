@@ -1,4 +1,4 @@
-/** What raises or lowers a family's score apart from its text. */
+/** Factors other than text that raise or lower a session tree's score. */
 
 import { fragmentsOf } from "../model/event.ts";
 import { fold } from "../model/normalize.ts";
@@ -24,8 +24,8 @@ export function computeBoost({ session }: Family, isHere: boolean, now: number):
 }
 
 /**
- * Whether the family got these words from `ah`, or only asked it for them, and did nothing with them itself. Its prompts and replies then
- * repeat the question and the answer, often in better words than the session where the thing happened.
+ * Whether the session only searched `ah` for these words, or got them from it, without working on them. Its prompts and
+ * replies then repeat the question and the answer, and often match better than the session that did the work.
  */
 export function* isLookup(family: Family, { context, words }: ResolvedQuery): Steps<boolean> {
   const { history, scanner } = context;

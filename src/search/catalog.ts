@@ -8,7 +8,7 @@ import { PromptsOnly } from "./prompts-only.ts";
 import { Threads } from "./threads.ts";
 import { Titles } from "./titles.ts";
 
-/** A session as it is listed: with its subagents, and theirs, in the order they began. `members` starts with itself. */
+/** A listed session with all its subagents, in the order they began. `members` starts with the session itself. */
 export type Family = Readonly<{ session: Session; members: readonly Session[] }>;
 
 const nameOf = (session: Session, id: string) => `${session.agent}\n${session.root}\n${id}`;
@@ -19,7 +19,7 @@ function sharedStart(a: string, b: string): number {
   return length;
 }
 
-/** Each subagent's parent. Where several sessions have its id, the one stored nearest to it. */
+/** Finds each subagent's parent. If several sessions have the parent's id, the one with the nearest path wins. */
 function parentsOf(sessions: readonly Session[]): Map<Session, Session> {
   const children = sessions.filter((session) => session.parentId !== null);
   const wanted = new Set(children.map((child) => child.parentId));
@@ -77,8 +77,8 @@ function groupForks(sessions: readonly Session[]): Map<string, Session[]> {
 }
 
 /**
- * The sessions under some roots, less those that are withheld from the audience. A session or family that has not
- * changed stays the same object.
+ * The sessions under some roots, except those withheld from the audience. An unchanged session or tree keeps its object
+ * identity.
  */
 export class Catalog {
   readonly #index: Index;
@@ -115,20 +115,20 @@ export class Catalog {
     return this.#sessions ?? this.#hold(this.#read());
   }
 
-  /** What the audience may not see. An answer may count these, and must never quote them. */
+  /** The sessions that the audience may not see. Output may count these, but must never quote them. */
   get withheld(): readonly Session[] {
     if (!this.#sessions && this.#isWithheld) this.#hold(this.#read());
     return this.#withheld;
   }
 
-  /** Newest first. A subagent whose parent is missing heads a family of its own. */
+  /** Newest first. A subagent whose parent is missing is the root of its own tree. */
   get families(): readonly Family[] {
     return this.#related().listed;
   }
 
   /** The sessions that only a prompt log has. They are in none of the lists above. */
   get promptsOnly(): Session[] {
-    // For a moment, the index holds both a transcript that came back and the prompts that stood in for it.
+    // The index can briefly have both a restored transcript and the prompts-only session that it replaces.
     const { families } = this.#promptsOnly;
     const superseded = new Set(
       families.size > 0 ? this.sessions.filter(({ key }) => families.has(key)).map(({ key }) => key) : [],
@@ -136,7 +136,7 @@ export class Catalog {
     return Array.from(families.values(), ({ session }) => session).filter(({ key }) => !superseded.has(key));
   }
 
-  /** What words are looked for in: the families, and the prompts-only sessions. Newest first. */
+  /** The session trees and prompts-only sessions that a search covers, newest first. */
   get searchable(): readonly Family[] {
     if (this.#searchable) return this.#searchable;
     const more = this.promptsOnly.map((session) => this.familyOf(session));
@@ -190,14 +190,14 @@ export class Catalog {
     this.#sessions ??= this.inRows(rows);
   }
 
-  /** Has the next update read these sessions again, though the index has not changed. */
+  /** Makes the next update read these sessions again, even if the index has not changed. */
   outdate(keys: ReadonlySet<string>): void {
     for (const { key, row } of [...this.sessions, ...this.#withheld])
       if (keys.has(key)) this.#revisions?.set(row, Number.NaN);
     for (const row of this.#promptsOnly.listRows(keys)) this.#revisions?.set(row, Number.NaN);
   }
 
-  /** Takes in what has been written to the index since the last time. Says whether that was anything. */
+  /** Loads the changes to the index since the last update, and returns whether there were any. */
   update(): boolean {
     return this.#index.snapshot(() => {
       const before = this.#revisions;

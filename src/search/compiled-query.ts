@@ -9,10 +9,10 @@ import { type QueryWord, resolveStrictWord, resolveWord, type WordContext } from
 import { Scorer } from "./scoring.ts";
 import { Search } from "./search.ts";
 
-/** The families to search, newest first. */
+/** The session trees to search, newest first. */
 export type SearchContext = Readonly<{ history: History; families: readonly Family[]; now: number }>;
 
-/** A query's words, looked up among one list of families. */
+/** A query's words, looked up among one list of session trees. */
 export type ResolvedQuery = Readonly<{
   context: WordContext;
   words: readonly QueryWord[];
@@ -50,7 +50,7 @@ export class CompiledQuery {
     return this.plain.words.length + this.search.choices.length > 0;
   }
 
-  /** The answer is kept until the list of families changes. */
+  /** The result is cached until the list of session trees changes. */
   *resolve(families: readonly Family[]): Steps<ResolvedQuery> {
     if (this.#resolved?.context.corpus.families === families) return this.#resolved;
     const { history, search, plain, isExact } = this;

@@ -4,7 +4,7 @@ export type Coverage = Readonly<{ score: number; coverage: number; missing: read
 
 type QueryFacts = Readonly<{
   wordCount: number;
-  /** How many of the words some conversation has. */
+  /** How many of the words occur in any conversation. */
   knownCount: number;
   /** Every candidate has matched something already. */
   hasRequiredText: boolean;
@@ -13,11 +13,11 @@ type QueryFacts = Readonly<{
 /** A match that lacks words must reach these shares of the best score and of the best coverage. */
 const SCORE_SHARE = 0.2;
 const COVERAGE_SHARE = 0.25;
-/** If even the best match has less of the words than this, the query is taken for nonsense. */
+/** If even the best match covers less of the query than this, the query is treated as nonsense. */
 const LEAST_COVERAGE = 0.2;
 /** Two words are enough to count as a match, and so is one that outweighs the rest. */
 const ENOUGH = { words: 2, soleWordCoverage: 0.4 };
-/** Where the best match has every word, the others must stand in the first rows. That makes more words narrow the list. */
+/** If the best match has every word, partial matches must rank in this many rows, so more words narrow the list. */
 const ROWS_BESIDE_COMPLETE = 5;
 
 export class CutOff {
@@ -33,7 +33,7 @@ export class CutOff {
     this.bestCoverage = Math.max(0, ...candidates.map(({ coverage }) => coverage));
     this.#wordCount = wordCount;
     this.#isBestComplete = complete.some(({ score }) => score === this.bestScore);
-    // One stray word among several that are nowhere, as in "banana helicopter window".
+    // Only one word matches and the others occur nowhere, as in "banana helicopter window".
     const isStray =
       2 * knownCount <= wordCount && wordCount > ENOUGH.words && !candidates.some((each) => this.#hasEnough(each));
     const isNonsense = (this.bestCoverage < LEAST_COVERAGE || isStray) && !hasRequiredText;

@@ -1,4 +1,4 @@
-/** What exact matches in any text add to a family's score, beside BM25 over the conversation. */
+/** What exact matches in any text add to a session tree's score, beside BM25 over the conversation. */
 import { fold } from "../model/normalize.ts";
 import { keepRecent } from "../model/recent.ts";
 import type { Steps } from "../model/resumable.ts";
@@ -10,31 +10,31 @@ import { BEST_WEIGHT, type ChunkSpot, type Finding, weighLane } from "./scanner.
 import { Probe } from "./term-matcher.ts";
 
 export type Evidence = Readonly<{
-  /** The score for a finding of weight 1. */
+  /** The score for a match of weight 1. */
   worth: number;
-  /** How few families have it, from 0 to 1 for a single one. */
+  /** How rare it is, from 0 up to 1 when only one session tree has it. */
   rarity: number;
-  /** The places of the families that may have it. Others may too, if `isPartial` says that the search stopped early. */
+  /** The indexes of the session trees that may have it. With `isPartial`, the search stopped early and missed some. */
   places: readonly number[];
   isPartial?: boolean;
-  /** For one of `places`, the most that `find` can give as a weight; for a word, also for any other. It reads no text. */
+  /** Bounds the weight from `find` without reading text. It holds for `places`, and for a single word for any tree. */
   estimate(place: number): number;
   find(family: Family): Steps<Finding | null>;
 }>;
 
 /**
- * Signatures let through chunks that lack a phrase, so those are read, up to a limit. It is higher for a query that is
- * likely to be remembered word for word: a few words, of which the last is finished.
+ * Bloom filters have false positives, so chunks are read to confirm a phrase, up to a limit. The limit is higher for a
+ * query that is probably an exact quote: a few words, of which the last is complete.
  */
 export const CHUNK_LIMITS = {
   usual: { phrase: 40, cluster: 40 },
   thorough: { phrase: 130, cluster: 1200 },
 };
-/** With so many holders found, it is too common to tell sessions apart. */
+/** A text that this many session trees contain is too common to distinguish them. */
 const ENOUGH_HOLDERS = 8;
-/** A long phrase comes first however common it is, so a page of its holders is looked for. */
+/** A long phrase ranks first however common it is, so the search continues until it has a page of matches. */
 const LONG_PHRASE = { factor: 4, holders: 20 };
-/** Just enough to keep a family that has a common word only in its tool text. */
+/** Just enough to keep a session tree that has a common word only in its tool text. */
 const COMMON_WORTH = 0.01;
 const PIECE = { shortest: 8, mostWords: 6, factor: 2, mostText: 2000 };
 /** What differs between two occurrences of one error: folders, hashes and numbers. */
@@ -45,7 +45,7 @@ function rate({ corpus }: WordContext, holders: number, factor: number): Pick<Ev
   return { worth: factor * idf, rarity: idf / corpus.computeIdf(1) };
 }
 
-/** A word as exact text. Its rarity is judged from the signatures alone. */
+/** Evidence for a word as exact text. Its rarity is estimated from the Bloom filters alone. */
 export function createWordEvidence(context: WordContext, probe: Probe, factor: number): Evidence {
   const { scanner, corpus } = context;
   const find = (family: Family) => scanner.find(probe, family);
@@ -60,7 +60,7 @@ export function createWordEvidence(context: WordContext, probe: Probe, factor: n
   };
 }
 
-/** The whole name of a file that the family changed. */
+/** The whole name of a file that the session tree changed. */
 export function createFileEvidence(context: WordContext, probe: Probe, factor: number): Evidence {
   const { scanner, corpus } = context;
   const places = corpus.families.flatMap((family, place) => (scanner.mayHaveEdited(probe, family) ? place : []));
@@ -76,7 +76,7 @@ export function createFileEvidence(context: WordContext, probe: Probe, factor: n
   };
 }
 
-/** A phrase means much the same wherever it stands, so the kind of text counts for less than with a word. */
+/** A phrase means much the same wherever it occurs, so the text kind matters less than for a word. */
 const flatten = (weight: number) => (weight > 0 ? 0.6 + 0.4 * weight : 0);
 
 export function* createPhraseEvidence(
@@ -109,7 +109,7 @@ export function* createPhraseEvidence(
   };
 }
 
-/** The stretches of a pasted error that stay the same when it happens again. */
+/** The parts of a pasted error that stay the same when it recurs. */
 export function splitIntoPieces(text: string): { text: string; factor: number }[] {
   const pieces = text
     .slice(0, PIECE.mostText)
@@ -119,7 +119,7 @@ export function splitIntoPieces(text: string): { text: string; factor: number }[
   return long.map((text) => ({ text, factor: PIECE.factor * Math.min(PIECE.mostWords, text.split(/\s+/).length) }));
 }
 
-/** The first few pieces in their order, with anything short between them. */
+/** A pattern that matches the first few pieces in order, with short gaps between them. */
 export function createLineProbe({ history }: WordContext, pieces: readonly { text: string }[]): Probe {
   const quote = (text: string) => text.slice(0, 200).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const text = pieces
@@ -129,7 +129,7 @@ export function createLineProbe({ history }: WordContext, pieces: readonly { tex
   return new Probe({ type: "regex", text }, history);
 }
 
-/** The chunks that may hold all the probes, by the place of their family. Null if there are too many. */
+/** The chunks that may contain all the terms, by the index of their session tree. Null if there are too many. */
 function listSharedChunks(
   context: WordContext,
   probes: readonly Probe[],
@@ -154,7 +154,7 @@ function listSharedChunks(
 
 const clustersByCorpus = new WeakMap<Corpus, Map<string, Evidence | null>>();
 
-/** All the words side by side, in any order. The answer is kept, since typing filler leaves the words as they are. */
+/** Evidence for all the words together, in any order. It is cached, since typing a stop word changes none of them. */
 export function* createClusterEvidence(
   context: WordContext,
   probes: readonly Probe[],

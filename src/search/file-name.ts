@@ -12,7 +12,7 @@ const plain = (path: string) =>
 export function fileNamed(typed: string, host: Host): (path: string) => boolean {
   const name = plain(/^(~|\.\.)[/\\]/.test(typed) ? expandPath(typed, host) : typed).replace(/^\.\//, "");
   const tail = name.startsWith("/") ? name : `/${name}`;
-  // Brackets are in real names too, as in `[id].tsx`, so the name is always tried as it stands.
+  // Real names contain brackets too, as in `[id].tsx`, so the name is always tried literally as well.
   const glob = /[*?[{]/.test(name) ? picomatch(name.startsWith("/") ? name : `**${tail}`, { dot: true }) : null;
   return (recorded) => {
     const path = plain(recorded);

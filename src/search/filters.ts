@@ -19,7 +19,7 @@ type Maker = (value: string, history: History, now: number) => Test;
 
 const sameName = (a: string | null, b: string) => a?.toLowerCase() === b.toLowerCase();
 
-/** Nobody sat at it: a program started it, or it is a subagent that has lost its parent. */
+/** Whether no person drove the session: a program started it, or it is a subagent whose parent is missing. */
 export function isAutomated(session: Session): boolean {
   return session.automated || session.subagent;
 }
@@ -132,7 +132,7 @@ export class Filter {
     return (this.looksAtCalls ? members : [session]).some((member) => this.#tests.some((test) => passes(test(member))));
   }
 
-  /** The calls that make it hold. */
+  /** The calls that satisfy the filter. */
   calls({ members }: Family): Call[] {
     return members.flatMap((session) =>
       this.#tests

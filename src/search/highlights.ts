@@ -1,4 +1,4 @@
-/** What to highlight in one family's text: only what counted towards its rank. */
+/** What to highlight in one session tree's text: only what counted towards its rank. */
 
 import { locateNeedles, type Needle, removeRepeatedNeedles } from "../model/needles.ts";
 import { mergeRanges, type Range } from "../model/normalize.ts";
@@ -17,7 +17,7 @@ export class Highlights {
   readonly #needles: readonly Needle[];
   readonly #patterns: readonly Probe[];
 
-  /** `others` are highlighted too, but make no step a match. */
+  /** `others` are highlighted too, but do not make a step count as a match. */
   constructor(words: readonly WordHighlight[], others: readonly Needle[] = []) {
     this.words = words;
     this.#needles = removeRepeatedNeedles([...words.flatMap(({ needles }) => needles), ...others]);

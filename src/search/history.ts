@@ -23,7 +23,7 @@ function marked(session: Session, marks: Marks | undefined): Session {
   return { ...session, pinned, hidden, ...(name ? { title: name, named: true } : {}) };
 }
 
-/** Everything that a question is answered from: the index, and the folders and processes that its sessions name. */
+/** The data behind every query: the index, and the folders and processes that its sessions refer to. */
 export class History {
   readonly context: Context;
   readonly roots: readonly Root[];
@@ -39,7 +39,7 @@ export class History {
   #projects: Projects;
   #live: LiveSessions | undefined;
 
-  /** `masked` asks for masking where the audience does not decide it. A model never gets prompts-only sessions. */
+  /** `masked` requests masking unless the audience overrides it. A model never gets prompts-only sessions. */
   constructor(context: Context, index: Index, { masked = false, promptsOnly = true } = {}) {
     clearFolderCache();
     this.masked = shouldMask(context, masked);
@@ -61,7 +61,7 @@ export class History {
     return this.masked ? maskSecrets(text) : text;
   }
 
-  /** The same for a path or a name, which is tested many times over. */
+  /** Like `mask`, but cached, for paths and names that are tested many times. */
   maskName(name: string): string {
     if (!this.masked) return name;
     const masked = this.#names.get(name) ?? maskSecrets(name);
@@ -166,23 +166,23 @@ export class History {
     return stateFrom({
       session,
       live,
-      // A subagent has no record of its own, and can run on while its parent rests.
+      // A subagent has no record of its own, and can keep running while its parent is idle.
       tracked:
         isTracked(this.roots, session) && !(parent && this.#findLiveRecord(this.catalog.familyOf(session).session)),
       quietMs: now - members.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0),
-      // One that fell silent before its parent's last prompt belongs to an earlier turn.
+      // A subagent whose last activity precedes its parent's last prompt belongs to an earlier turn.
       parentBusy: parent && this.isActive(parent, now) && session.modifiedAt >= lastPromptAt(this.index, parent),
     });
   }
 
-  /** Whether it is under way. A plan awaits approval for good, also long after its agent was closed. */
+  /** Whether the session is in progress. A plan awaits approval indefinitely, even after its agent has exited. */
   isActive(session: Session, now: number): boolean {
     const { state } = this.stateOf(session, now);
     if (state !== "approval" || this.#findLiveRecord(session)) return isUnderWay(state);
     return !isTracked(this.roots, session) && now - session.modifiedAt < QUIET_MS;
   }
 
-  /** For a history that stays open: the catalog's next update takes in changed marks. Says whether there are any. */
+  /** Reloads the marks for the catalog's next update, and returns whether any changed. */
   readMarksAgain(): boolean {
     const [old, now] = [this.#marks, readMarksInForce(vaultFolder(this.context), this.roots)];
     const differs = (key: string) => JSON.stringify(old.get(key)) !== JSON.stringify(now.get(key));
@@ -192,7 +192,7 @@ export class History {
     return changed.size > 0;
   }
 
-  /** For a history that stays open: forgets what it knew of folders and running sessions, or takes those from elsewhere. */
+  /** Drops the cached state of folders and running sessions. `live` supplies the running sessions, if known. */
   lookAgain(live?: LiveSessions): void {
     clearFolderCache();
     this.#live = live;

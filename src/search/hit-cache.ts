@@ -1,4 +1,4 @@
-/** What a query finds within each family: the passage that earned its rank, what to highlight, and the steps that match. */
+/** Caches a query's hits in each session tree: the best passage, the highlights and the matching steps. */
 import { fold } from "../model/normalize.ts";
 import type { Steps } from "../model/resumable.ts";
 import type { Family } from "./catalog.ts";
@@ -11,7 +11,7 @@ import type { Spot } from "./scanner.ts";
 
 export type BestMatch = Readonly<{ passage: Passage | null; highlights: Highlights }>;
 
-/** Everything is worked out when first asked for, and kept until the family changes. */
+/** Each result is computed on first use and cached until the session tree changes. */
 export class Findings {
   readonly compiled: CompiledQuery;
   readonly #best = new WeakMap<Family, BestMatch>();
@@ -23,7 +23,7 @@ export class Findings {
     this.#listFamilies = listFamilies;
   }
 
-  /** Whether the query has anything to point at. */
+  /** Whether the query has text or call filters, which can match at a location in a transcript. */
   get points(): boolean {
     return this.compiled.hasText || this.compiled.search.callFilters.length > 0;
   }
@@ -36,7 +36,7 @@ export class Findings {
     return this.#steps.get(family);
   }
 
-  /** `given` is the passage of a family that was found by its meaning. */
+  /** `given` is the passage that semantic search found. */
   *findBest(family: Family, given?: Passage): Steps<BestMatch> {
     const known = this.#best.get(family);
     if (known && (!given || known.passage === given)) return known;
@@ -71,7 +71,7 @@ export class Findings {
     return steps;
   }
 
-  /** Whether the family has every word that counted, as it was typed. */
+  /** Whether the session tree has every word that counted, as it was typed. */
   *isExact(family: Family): Steps<boolean> {
     const resolved = yield* this.#resolve();
     if (!resolved) return true;
@@ -96,7 +96,7 @@ function* findBestSpot({ context, words, scorer, closeness }: ResolvedQuery, fam
   const [best] = [passage, inConversation, inToolText]
     .filter((each) => each !== null)
     .sort((a, b) => b.score - a.score);
-  // The pattern for a pasted error tells only the chunk.
+  // The pattern for a pasted error identifies only the chunk, not a range in it.
   if (best === passage && best && "ref" in best.spot && !best.spot.range) return closeness.refine(best.spot);
   if (best) return best.spot;
   // It matched by its title, its project or the name of a file.

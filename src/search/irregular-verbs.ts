@@ -1,4 +1,4 @@
-/** English verbs whose past no stemmer finds. People ask "what did it break?" about a session that says "broke". */
+/** Irregular English verbs, which stemmers miss. People ask "what did it break?" about a session that says "broke". */
 const VERBS = `become became; begin began begun; bind bound; break broke broken; bring brought; build built; buy bought;
   catch caught; choose chose chosen; come came; draw drew drawn; drive drove driven; eat ate eaten; fall fell fallen; feel felt;
   find found; fly flew flown; forget forgot forgotten; freeze froze frozen; get got gotten; give gave given; go went gone;

@@ -1,4 +1,4 @@
-/** Stop words and stems. All words here are folded. */
+/** Stop words and stems. All words here are normalized. */
 import { stemmer as stemGerman } from "@orama/stemmers/german";
 import { stemmer as stemRussian } from "@orama/stemmers/russian";
 import { stopwords as ENGLISH } from "@orama/stopwords/english";
@@ -11,7 +11,7 @@ import { fold } from "../model/normalize.ts";
 export type Language = "english" | "german";
 export type Stemmer = (word: string) => string;
 
-/** A German word can come without a sentence that gives its language away. Short ones are too like English words. */
+/** A German word can appear with no sentence that reveals its language. Short ones look too much like English. */
 const LONG_WORD = 8;
 const CYRILLIC = /\p{sc=Cyrillic}/u;
 /** Chinese and Korean words that ask a question, which the lists lack. */
@@ -56,7 +56,7 @@ export function isStopWord(word: string, language: Language): boolean {
   return isListed(word.replaceAll("’", "'"), /^[ -~’]+$/.test(word) ? language : "other");
 }
 
-/** Folding turns й into и, and the stemmer needs it back to know an ending. */
+/** Normalizing turns й into и, but the stemmer needs й to recognise an ending. */
 const stemFoldedRussian: Stemmer = (word) => fold(stemRussian(word.replace(/(?<=[аеоуыюя])и/g, "й")));
 
 /** The stemmers that may suit a word, likeliest first. */

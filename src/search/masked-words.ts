@@ -1,4 +1,4 @@
-/** The word index holds the words of secrets too. A masked history must not answer from those. */
+/** The word index includes words inside secrets. A masked history must not match on those. */
 import { foldBytes, indexOfFolded } from "../model/normalize.ts";
 import { editedFiles } from "../store/calls.ts";
 import { FIELD } from "../store/word-documents.ts";

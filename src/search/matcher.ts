@@ -5,10 +5,10 @@ import type { Need } from "../store/bloom-filter.ts";
 import { compilePattern } from "./pattern.ts";
 import { needOfPattern } from "./required-literals.ts";
 
-/** A pattern may take this long at once, and earns more with each character at a rate that any sane one keeps. */
+/** A pattern starts with this time budget, and gains more for each character that it searches. */
 const ALLOWANCE_MS = 2000;
 const MS_PER_CHARACTER = 0.005;
-/** Without a repeat or a choice, a pattern has nothing to go back to. */
+/** A pattern without a quantifier or an alternation cannot backtrack. */
 const MAY_BACKTRACK = /(?<!\\)(?:\\\\)*[*+?{|]/;
 
 export class RunawayPattern extends UserError {}

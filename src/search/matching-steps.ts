@@ -22,7 +22,7 @@ function listFragments(chunk: Chunk, { needles, probes }: WordHighlight): number
   ];
 }
 
-/** The steps of a family that hold every word, in order. If none does, those that hold at least half as many as the best. */
+/** A tree's steps that contain every word, in order. If none does, those with at least half as many as the best. */
 export function* findMatchingSteps(
   { context: { history, scanner }, closeness }: ResolvedQuery,
   { words }: Highlights,

@@ -1,4 +1,4 @@
-/** Calls that an agent made to `ah`. They repeat the words of a search and quote its results, but nothing happened in them. */
+/** Finds an agent's calls to `ah`. They repeat a search's words and quote its results, so they are not real matches. */
 import { isOwnTool } from "../insights/impact.ts";
 import type { Session } from "../model/session.ts";
 import { listCallsMentioning } from "../store/calls.ts";

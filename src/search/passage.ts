@@ -1,4 +1,4 @@
-/** Turns the spot where a session matches into text that a person can read. */
+/** Turns the location of a match into a readable excerpt. */
 import { type Entry, fragmentsOf, getOutcome } from "../model/event.ts";
 import { type Range, unfold } from "../model/normalize.ts";
 import { shortPath } from "../model/paths.ts";
@@ -16,7 +16,7 @@ export type Passage = Place & Readonly<{ session: Session; text: string }>;
 const BEFORE = 100;
 const AFTER = 240;
 
-/** Which of the chunk's fragments a spot is in, and where in that fragment's text. */
+/** Which of the chunk's fragments a location is in, and where in that fragment's text. */
 function fragmentAt(
   chunk: Chunk,
   { range }: ChunkSpot,
@@ -33,7 +33,7 @@ function fragmentAt(
   return [fragment, (text) => unfold(text, [[range[0] - start, range[1] - start]])[0]];
 }
 
-/** Null if the session has been written again since the spot was found. */
+/** Null if the session has been written again since the location was found. */
 export function readPassage({ texts }: History, spot: Spot, highlights: Highlights): Passage | null {
   const { session } = spot;
   if ("number" in spot) {
@@ -76,7 +76,7 @@ function cutExcerpt({ session, stored: { entry }, text, range: [start, end] }: P
 
 export type MarkedText = Readonly<{ text: string; ranges: readonly Range[] }>;
 
-/** One line of safe text. Prose loses its Markdown signs, unless they are what was asked for. */
+/** Returns one sanitized line. Markdown syntax is stripped from prose, unless the query matched that syntax. */
 export function markExcerpt(excerpt: string, entry: Entry, highlights: Highlights): MarkedText {
   const mark = (text: string) => ({ text, ranges: highlights.findRanges(text) });
   const raw = mark(safeLine(excerpt));

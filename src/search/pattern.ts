@@ -66,7 +66,7 @@ function translate(source: string, ignoresCase: boolean): string {
   });
 }
 
-/** A user's regular expression: global, Unicode, and blind to case unless it starts with `(?-i)`. */
+/** Compiles a user's regular expression as global, Unicode and, unless it starts with `(?-i)`, case-insensitive. */
 export function compilePattern(source: string): RegExp {
   const [prefix = "", on = "", off = ""] = /^\(\?([imsux]*)(?:-([imsu]+))?\)/.exec(source) ?? [];
   const flags = ["g", "u", off.includes("i") ? "" : "i", ...["m", "s"].filter((flag) => on.includes(flag))].join("");

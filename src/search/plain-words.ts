@@ -1,4 +1,4 @@
-/** Takes the plain words of a query apart: what counts, what is filler, and what says when it happened. */
+/** Splits the plain words of a query into search terms, stop words and a time expression. */
 import { fold } from "../model/normalize.ts";
 import { UNSPACED } from "../model/words.ts";
 import type { History } from "./history.ts";
@@ -9,7 +9,7 @@ import { findTimeWords, type TimeWords } from "./time-words.ts";
 export type TypedWord = Readonly<{
   /** As typed, without the punctuation of the sentence round it. */
   text: string;
-  /** It has signs, digits or capitals inside it, so a session has it only if it has that very text. */
+  /** It contains symbols, digits or inner capitals, so only the exact text counts as a match. */
   isCode: boolean;
   /** It ends the query, so it may be half typed. */
   isLast: boolean;
@@ -17,9 +17,9 @@ export type TypedWord = Readonly<{
 
 export type PlainWords = Readonly<{
   words: readonly TypedWord[];
-  /** All that was typed in plain words, filler included. */
+  /** All the plain words as typed, including stop words. */
   phrase: string;
-  /** The same without its time in words. */
+  /** The phrase without its time expression. */
   timelessPhrase: string;
   /** The pasted texts, whose exact matches come first. */
   pastes: readonly string[];
@@ -29,7 +29,7 @@ export type PlainWords = Readonly<{
   isOnlyTime: boolean;
 }>;
 
-/** A long paste is known by its first words as well as by all of them. */
+/** The first words of a long paste identify it as well as all of them do. */
 const MAX_WORDS = 24;
 const SENTENCE_PUNCTUATION = /(?<=[^?!.,;:…。？！、，])[?!.,;:…。？！、，]+$/u;
 const ENCLOSED = /^[("'`“‘«[]+([^()"'`[\]]+)[)"'`”’»\]]+$|^\((\w+)$|^(\w+)\)$/u;
@@ -45,7 +45,7 @@ const isFillerSegment = (segment: string) =>
   isStopWord(fold(segment), "english") ||
   (/^[我你他她]/.test(segment) && [...segment].every((each) => isStopWord(each, "english")));
 
-/** The segmenter's dictionary lacks technical words, and gives their characters one by one. Those are joined again. */
+/** The segmenter's dictionary lacks technical words and splits them into characters, which are joined again here. */
 function segmentUnspaced(token: string): string[] {
   const words: string[] = [];
   let isOpen = false;

@@ -6,12 +6,12 @@ import { UserError } from "../model/user-error.ts";
 import { maskedDigest, type StoredEntry } from "../store/chunk.ts";
 import type { Texts } from "../store/texts.ts";
 
-/** A stretch of one fragment of an entry. The range counts UTF-16 units. */
+/** A range in one fragment of an entry, in UTF-16 units. */
 export type Place = Readonly<{ stored: StoredEntry; fragment: number; range: Range }>;
 
 const VERSION = "p1";
 
-/** Names a place by where it is and by a checksum of all text up to it, so an append keeps it and an edit voids it. */
+/** Encodes a location with a checksum of all text up to it, so it survives an append and is invalidated by an edit. */
 export function positionOf({ stored, fragment, range }: Place): string {
   return [VERSION, ...[stored.number, fragment, ...range, stored.digest].map((n) => n.toString(36))].join(".");
 }
@@ -26,7 +26,7 @@ export function placeAt(texts: Texts, session: Session, position: string): Place
   const text = stored && fragmentsOf(stored.entry)[fragment];
   if (stored && text !== undefined && start <= end) {
     if (stored.digest === digest && end <= text.length) return { stored, fragment, range: [start, end] };
-    // It may come from a masked answer, whose ranges hold only where masking changed nothing.
+    // The position may come from masked output, whose ranges are valid only if masking changed nothing.
     const masked = fragmentsOf(stored.entry).map(maskSecrets);
     if (maskedDigest(masked) === digest && end <= (masked[fragment]?.length ?? 0))
       return { stored, fragment, range: masked[fragment] === text ? [start, end] : [0, 0] };

@@ -5,7 +5,7 @@ import { findPathBelow, identifyFolder, isInFolder, isSameFolder } from "../conf
 import { absolutePath, isForeignPath, lastName } from "../model/paths.ts";
 import { folderMoves } from "../vault/moves.ts";
 
-/** What is at a session's folder now. */
+/** The current state of a session's folder. */
 export type Folder = Readonly<{
   /** The folder, or where the user said that it went. */
   path: string;
@@ -56,7 +56,7 @@ function checkoutAt(folder: string): Checkout | null {
   return { repository: basename(common).startsWith(".") ? dirname(common) : common, branch };
 }
 
-/** Looks each folder up once. Make a new one to look again. */
+/** Looks up each folder once. Create a new instance to see changes. */
 export class Projects {
   readonly #home: string;
   readonly #moves: ReadonlyMap<string, string>;
@@ -133,7 +133,7 @@ export class Projects {
   }
 }
 
-/** With the moves that the vault knows of. */
+/** Applies the folder moves that are recorded in the vault. */
 export function loadProjects(context: Context): Projects {
   const { home } = context.host;
   return new Projects(home, folderMoves(vaultFolder(context), home));

@@ -29,7 +29,7 @@ export class PromptsOnly {
     return [...keys].flatMap((key) => this.#families?.get(key)?.session.row ?? []);
   }
 
-  /** Drops the rows that are no longer `current`, and reads those that `changed`, or all. Says whether that was anything. */
+  /** Drops the rows that are not in `current` and reads those in `changed`, or all. Returns true on any change. */
   update(current: ReadonlyMap<number, unknown>, changed: readonly number[] | undefined): boolean {
     if (!changed) this.#families = null;
     const families = this.#families ?? new Map<string, Family>();

@@ -1,4 +1,4 @@
-/** Reads the likeliest chunks of a family's conversation, to see how close together a query's words stand. */
+/** Scores how close together a query's words are in the best chunks of a session tree's conversation. */
 import { fold, foldToBytes } from "../model/normalize.ts";
 import type { Steps } from "../model/resumable.ts";
 import { saturate } from "./bm25.ts";
@@ -9,7 +9,7 @@ import type { ChunkSpot } from "./scanner.ts";
 import type { ScoredSpot } from "./scoring.ts";
 
 const CHUNKS_READ = 3;
-/** Two neighbouring words of the query that stand together count as a further term of this weight. */
+/** Two adjacent query words that occur together count as an extra term of this weight. */
 const PAIR_FACTOR = 0.8;
 const PASSAGE_FACTOR = 1.3;
 
@@ -33,7 +33,7 @@ export class Closeness {
       .map(({ probe, correction }) => createTarget([fold(probe.text), fold((correction ?? probe).text)], 1));
   }
 
-  /** The chunks of conversation that hold any term, those whose terms are worth most first. */
+  /** The conversation chunks that contain any term, sorted by the total weight of their terms. */
   listChunks({ members }: Family): ChunkSpot[] {
     const { history, scanner } = this.#context;
     const { words } = history.texts;
@@ -49,7 +49,7 @@ export class Closeness {
       .map(({ session, ref }) => ({ session, ref, range: null }));
   }
 
-  /** What closeness adds to the family's score, and its best passage. */
+  /** Returns the session tree's proximity score and its best passage. */
   *measure(family: Family): Steps<Measurement> {
     const known = this.#measured.get(family);
     if (known) return known;
@@ -80,7 +80,7 @@ export class Closeness {
     return measurement;
   }
 
-  /** Moves a spot to the passage of its chunk that has most of the words. */
+  /** Moves a location to the passage of its chunk that has most of the words. */
   refine(spot: ChunkSpot): ChunkSpot {
     const { history, scanner } = this.#context;
     const chunk = history.texts.chunk(spot.ref);

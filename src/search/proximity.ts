@@ -1,8 +1,8 @@
-/** Finds where a query's terms stand close together in a chunk's folded text. */
+/** Finds where a query's terms occur close together in a chunk's normalized text. */
 import { indexOfFolded, type Range } from "../model/normalize.ts";
 import { FRAGMENT_END } from "../store/chunk.ts";
 
-/** The texts that stand for one term, and what the term is worth. */
+/** The forms of one term, and its weight. */
 export type Target = Readonly<{ weight: number; forms: ReadonlySet<string>; roots: readonly Buffer[] }>;
 
 /** An occurrence of the target with the number `target`. `quality` is 1 for a whole word. */
@@ -64,7 +64,7 @@ export function findHits(folded: Buffer, targets: readonly Target[]): Hit[] {
   return hits;
 }
 
-/** The passage whose different targets are worth most. Of equal ones, the shortest is taken. */
+/** The passage with the highest total weight of distinct targets. The shortest wins a tie. */
 export function findBestWindow(hits: readonly Hit[], targets: readonly Target[]): Window | null {
   let best: Window | null = null;
   const qualities = new Float32Array(targets.length);
@@ -110,7 +110,7 @@ export function countPairs(folded: Buffer, hits: readonly Hit[], counts: Float32
   }
 }
 
-/** Each place where all targets stand as whole words, in any order, with at most two other words among them. */
+/** Finds each range with all targets as whole words, in any order, and at most two other words among them. */
 export function findClusters(folded: Buffer, hits: readonly Hit[], targetCount: number): Range[] {
   const clusters: Range[] = [];
   const latest = new Map<number, Hit>();

@@ -27,12 +27,12 @@ export type QueryWord = Readonly<{
   isCode: boolean;
   /** The query's filter has already required it. */
   isStrict: boolean;
-  /** It was taken for the start of longer words. */
+  /** It was treated as a prefix of longer words. */
   isUnfinished?: boolean;
   probe: Probe;
-  /** The text that it was taken to mean, where that is not what was typed. */
+  /** The corrected text, if that differs from what was typed. */
   correction: Probe | null;
-  /** The other form or spelling to tell the user of, if the conversation never has the word as typed. */
+  /** The other form or spelling to show the user, if no conversation has the word as typed. */
   readAs: string | null;
   terms: readonly Term[];
   needles: readonly Needle[];
@@ -42,13 +42,13 @@ export type WordContext = Readonly<{ history: History; corpus: Corpus; scanner: 
 
 /** A shorter word is highlighted only where it stands as a word. */
 const SHORTEST_INFIX = 4;
-/** What a part of an identifier counts, and a corrected spelling, where the word as typed counts 1. */
+/** The weights of an identifier's part and of a corrected spelling, relative to the word as typed. */
 const PART_SHARE = 0.5;
 export const CORRECTION_SHARE = 0.8;
 const MAX_TERMS_OF_WORD = 10;
-/** A word that so many sessions have in their tool text is not a misspelling. */
+/** A word that this many sessions have in their tool text is not a misspelling. */
 const COMMON_ENOUGH = 3;
-/** A word of so many conversations is in nearly every session's tool text, where it then says nothing. */
+/** A word in this many conversations is in nearly every session's tool text, so a match there means nothing. */
 const COMMON_WORD = { holders: 300, share: 0.15 };
 const CHECKED_FAMILIES = 24;
 const TRIED_SPELLINGS = 3;
@@ -68,7 +68,7 @@ export function isCommonWord({ corpus }: WordContext, text: string): boolean {
 const getWordProbe = (context: WordContext, text: string) =>
   context.scanner.getProbe(text, { isCommon: isCommonWord(context, text) });
 
-/** The terms of some text. A word with several terms shares its weight among them, so that it cannot drown the other words. */
+/** The terms of some text. A word with several terms splits its weight among them, so that it cannot dominate. */
 function createTerms(context: WordContext, text: string, share: number, withStems: boolean): Term[] {
   const { history, language } = context;
   const all = [...new Map(splitWords(text).map((each) => [each.word, each])).values()];
@@ -85,13 +85,13 @@ function createTerms(context: WordContext, text: string, share: number, withStem
 function createNeedles(text: string, terms: readonly Term[], { isLast = false, isUnfinished = false } = {}): Needle[] {
   const isShort = text.length < SHORTEST_INFIX && /^[\p{L}\p{N}]+$/u.test(text) && !UNSPACED.test(text);
   const own: Needle = isShort ? { text, as: isUnfinished ? "prefix" : "word" } : text;
-  // What is still being typed is marked as far as it goes, so that the marks grow with each key.
+  // A word that is still being typed is highlighted as far as it goes, so that the highlight grows with each key.
   const isCovered = (form: string) => form === fold(text) || (isLast && !isShort && form.startsWith(fold(text)));
   const others = terms.flatMap(({ forms }) => [...forms.keys()]).filter((form) => !isCovered(form));
   return [own, ...others.map((form): Needle => (UNSPACED.test(form) ? form : { text: form, as: "word" }))];
 }
 
-/** How many families hold it, counted up to `most`, and among the first few that may. */
+/** Counts the session trees that contain the text, up to `most`, checking only the first few candidates. */
 function* countHolders({ corpus, scanner }: WordContext, probe: Probe, most: number): Steps<number> {
   let count = 0;
   for (const place of scanner.listCandidates(probe, corpus).places.slice(0, CHECKED_FAMILIES)) {
@@ -120,7 +120,7 @@ function* findSpelling(context: WordContext, { text, isLast }: TypedWord, holder
   return (yield* suggestFromAllText(context.history, word))[0] ?? splitCompound(context, word);
 }
 
-/** A word that no conversation has in any form, with its likeliest correction. */
+/** Adds the likeliest correction to a word that no conversation has in any form. */
 function* correctWord(context: WordContext, typed: TypedWord, word: QueryWord): Steps<QueryWord> {
   const holders = yield* countHolders(context, word.probe, COMMON_ENOUGH);
   const spelling = holders < COMMON_ENOUGH ? yield* findSpelling(context, typed, holders) : undefined;

@@ -48,7 +48,7 @@ export type RegexTerm = Readonly<{ type: "regex"; text: string; negated: boolean
 type FilterTerm = Readonly<{ type: "filter"; key: FilterKey; values: readonly string[]; negated: boolean }>;
 export type Term = TextTerm | RegexTerm | FilterTerm;
 
-/** A stretch of the typed text. An `invalid` one is ignored, and its hint says why. */
+/** A range of the typed text. An `invalid` one is ignored, and its hint says why. */
 export type Token = Readonly<{
   start: number;
   end: number;
@@ -66,7 +66,8 @@ export type Query = Readonly<{
   tokens: readonly Token[];
 }>;
 
-// A quote closes only before a gap or the end of a sentence, so `"key":"value"` is one text. A no-break space is no gap: see `phraseOf`.
+// A quote closes only before white space or the end of a sentence, so `"key":"value"` is one text. A no-break space
+// does not count as white space: see `phraseOf`.
 const GAP = String.raw`[ \t\r\n\u3000]`;
 const KEYS = ["re", ...Object.keys(FILTERS)].join("|");
 const WORD = new RegExp(
@@ -93,7 +94,7 @@ function isValid(key: FilterKey, value: string): boolean {
   return key === "since" || key === "until" || key === "on" ? parseTimeSpec(value, 0) !== null : true;
 }
 
-/** `on:click` is code, where `on:yes` is on its way to a filter. */
+/** `on:click` is code, whereas `on:yes` may be the start of `on:yesterday`. */
 function couldBecomeValid(key: FilterKey, value: string): boolean {
   if (key === "commit" || key === "pr" || key === "thread") return /^(#|[\da-f]*)$/i.test(value);
   const names: readonly string[] = key === "in" ? WHERES : key === "is" ? STATES : ["today", "yesterday"];
@@ -102,7 +103,7 @@ function couldBecomeValid(key: FilterKey, value: string): boolean {
 
 type Word = Readonly<{ negated: boolean; key: string | undefined; value: string; quoted: boolean; pasted: boolean }>;
 
-/** A term, or the reason why the word is none. */
+/** Returns a term, or a hint that says why the word is invalid. */
 function termOf({ negated, key, value, quoted, pasted }: Word): Term | string {
   if (key === "re") {
     return value === ""
@@ -144,7 +145,7 @@ export function parseQuery(text: string): Query {
   const clauses: Term[][] = [];
   const tokens: Token[] = [];
   let within: Where[] = [];
-  /** The place among the tokens of a `|` that still lacks its right side. */
+  /** The token index of a `|` that still lacks its right side. */
   let or: number | null = null;
   for (const word of wordsOf(text)) {
     const { start, end } = word;
@@ -192,14 +193,14 @@ export function asksFor({ clauses }: Query, state: (typeof STATES)[number]): boo
   return clauses.flat().some((term) => !term.negated && names(term));
 }
 
-/** Text in quotes that parse back to it. A gap after an inner quote becomes a no-break space, which matches any gap. */
+/** Quotes text so that it parses back. A space after an inner quote becomes a no-break space, which matches any. */
 export function phraseOf(text: string): string {
   return `"${text.replace(/\s+/g, " ").replace(/("[?!.,;]*) /g, "$1\u00a0")}"`;
 }
 
 /**
- * The query that arguments stand for. The shell has taken their quotes off, so one with a gap in it is like a paste,
- * unless its filters or operators show it to be a whole query.
+ * Builds a query from command-line arguments. The shell has removed their quotes, so an argument with a space is
+ * treated as a paste, unless its filters or operators show that it is a whole query.
  */
 export function queryOfWords(words: readonly string[]): string {
   const quoted = (word: string) => {

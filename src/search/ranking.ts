@@ -1,6 +1,6 @@
 /**
- * Puts the families that match a query in order. It visits them from the highest bound on their score down, so the
- * first places are final long before all are known.
+ * Ranks the session trees that match a query. It visits them in descending order of their score's upper bound, so the
+ * top results are final long before the rest are known.
  */
 import type { Steps } from "../model/resumable.ts";
 import { computeBoost, isLookup } from "./boosts.ts";
@@ -14,11 +14,11 @@ import { measureTimeFit } from "./time-words.ts";
 export type Order = Readonly<{
   sort: "best" | "newest";
   isHere(family: Family): boolean;
-  /** With no text to rank by, it comes before the current project. */
+  /** If there is no text to rank by, such a tree comes before the current project. */
   isOnTop?(family: Family): boolean;
   /** It is left out, but counts towards how rare a word is. */
   isExcluded?: ((family: Family) => boolean) | undefined;
-  /** The session of the agent that asks holds the question itself, so it comes last. */
+  /** The calling agent's own session contains the query itself, so it ranks last. */
   isCaller?(family: Family): boolean;
   /** Keeps the weak matches. */
   loose?: boolean | undefined;
@@ -27,7 +27,7 @@ export type Order = Readonly<{
 
 export type Ranked = Readonly<{
   family: Family;
-  /** Its place in the list of families, which is newest first. */
+  /** Its place in the list of session trees, which is newest first. */
   place: number;
   section: number;
   score: number;
@@ -35,13 +35,13 @@ export type Ranked = Readonly<{
   missing: readonly string[];
   /** The query is its id. */
   isNamed?: boolean;
-  /** Set if it is listed only for its meaning. */
+  /** Set if it is listed only as a semantic match. */
   meaning?: SemanticHit;
 }>;
 
 type Candidate = Ranked & Readonly<{ coverage: number }>;
 
-/** What one run of a ranking knows beforehand. The numbers are by a family's place. */
+/** The inputs of one ranking pass. The arrays are indexed by session tree. */
 type Pass = Readonly<{
   resolved: ResolvedQuery;
   sections: ReadonlyMap<Family, number>;
@@ -49,17 +49,17 @@ type Pass = Readonly<{
   bounds: Float32Array;
 }>;
 
-/** Ruling out a family takes less time than pausing. */
+/** Ruling out a tree is cheaper than yielding, so the loop yields only this often. */
 const BETWEEN_PAUSES = 256;
 const SECTION = { named: -3, pasted: -2, onTop: -1, usual: 0, elsewhere: 1, lookup: 2, caller: 3 };
-/** So many of the likeliest families have their closeness measured. Only they can be listed without having every word. */
+/** This many of the best trees get a proximity score. Only they can be listed without having every word. */
 const LEADERS = 20;
-/** Signatures make some bounds too high. After this many families, the leaders are taken from those that were seen. */
+/** False positives make some bounds too high. After this many trees, the leaders are chosen from those seen. */
 const MOST_ASSESSED = 2 * LEADERS;
-/** A family that could beat the last leader only by a little is not worth the reading. It still gets its place by its score. */
+/** A tree that could barely beat the last leader is not worth reading. It is still ranked by its score. */
 const NEAR_ENOUGH = 0.9;
 const SHOWN_AFTER_MISTAKES = 2;
-/** What the nearest meaning adds, as a share of the best score for words. */
+/** What the best semantic match adds, as a fraction of the best word score. */
 const MEANING_SHARE = 0.7;
 const NO_WORDS: readonly string[] = [];
 
@@ -78,7 +78,7 @@ export class Ranking {
   readonly #order: Order;
   #found: Ranked[] = [];
   #resolved: ResolvedQuery | undefined;
-  /** No family that is still to be visited can score more. */
+  /** An upper bound on the score of every tree that has not been visited yet. */
   #bound = Number.POSITIVE_INFINITY;
   #isDone = false;
 
@@ -113,7 +113,7 @@ export class Ranking {
     return this.#order.sort === "best" && this.#found.filter(isFinal).length >= wanted;
   }
 
-  /** A match's place in the order, in terms that hold in any history. */
+  /** A match's sort key, which is comparable across histories. */
   getRank({ family, section, score }: Ranked): number[] {
     const unit = this.#resolved?.context.corpus.computeIdf(1) ?? 1;
     return [section, this.#order.sort === "best" ? -score / unit : 0, -family.session.modifiedAt];
@@ -166,7 +166,7 @@ export class Ranking {
       if (candidate && !isOrdinary) forced.push(candidate);
       else if (candidate)
         assessed.splice(assessed.findLastIndex(({ score }) => score >= candidate.score) + 1, 0, candidate);
-      // Ruling out what the signatures let through by mistake takes long, so the matches so far are shown meanwhile.
+      // Ruling out false positives is slow, so the matches so far are shown meanwhile.
       if (assessed.at(-SHOWN_AFTER_MISTAKES)?.score === 0)
         this.#found = assessed.filter(({ missing }) => missing.length === 0);
     }
@@ -189,13 +189,13 @@ export class Ranking {
     }
   }
 
-  /** The places of the families that may match: the forced ones, then the others from the highest bound down. */
+  /** The indexes of the session trees that may match: the forced ones, then the others from the highest bound down. */
   #listCandidates({ bounds, resolved }: Pass, forcedFamilies: ReadonlySet<Family>): number[] {
     const { families } = this.#context;
     const forced = [...forcedFamilies].map(({ session }) => resolved.context.corpus.findPlace(session.row));
     const isForced = new Uint8Array(families.length);
     for (const place of forced) isForced[place] = 1;
-    // Sorting plain numbers is several times quicker, so each holds a bound and, below that, a place.
+    // Sorting plain numbers is several times faster, so each key packs a bound and an index.
     const keys = new Float64Array(families.length);
     let count = 0;
     for (let place = 0; place < families.length; place++) {
@@ -210,7 +210,7 @@ export class Ranking {
     return [...forced, ...others];
   }
 
-  /** Null if the family fails a filter or lacks text that is required. */
+  /** Null if the session tree fails a filter or lacks text that is required. */
   *#assess({ resolved, sections, boosts }: Pass, place: number): Steps<Candidate | null> {
     const family = this.#context.families[place];
     if (place % BETWEEN_PAUSES === 0) yield;
@@ -230,7 +230,7 @@ export class Ranking {
     };
   }
 
-  /** Adds what takes reading the family's conversation and calls. */
+  /** Adds the parts of the score that require reading the tree's conversation and calls. */
   *#refine({ resolved, boosts }: Pass, candidate: Candidate): Steps<Candidate> {
     const { family, place, section } = candidate;
     const assessment = yield* resolved.scorer.assess(family, place, true);
@@ -260,7 +260,7 @@ export class Ranking {
     return holdsAll ? SECTION.pasted : SECTION.usual;
   }
 
-  /** The families that stand before all others: the one whose id was typed, and the newest that hold a pasted text exactly. */
+  /** The trees that rank above all others: the one whose id was typed, and the newest that contain a paste exactly. */
   *#findSections(): Steps<Map<Family, number>> {
     const { query, plain, search } = this.#compiled;
     const { families } = this.#context;
@@ -275,7 +275,7 @@ export class Ranking {
     return sections;
   }
 
-  /** Takes in the leaders, but for those that lack words and are weak beside the best. */
+  /** Accepts the leaders, except those that lack words and score far below the best. */
   #admitLeaders(leaders: readonly Candidate[]): void {
     const { loose, meanings } = this.#order;
     const { plain, search } = this.#compiled;
@@ -287,7 +287,7 @@ export class Ranking {
       knownCount,
       hasRequiredText: search.choices.length > 0,
     });
-    // The fewer of the words the best match has, the more meaning counts beside it.
+    // The fewer words the best match has, the more semantic similarity counts.
     const scale = Math.max(cutOff.bestScore / Math.max(0.3, cutOff.bestCoverage), 1e-3);
     for (const [row, candidate] of leaders.toSorted(byScore).entries()) {
       const meaning = meanings?.get(candidate.family);

@@ -11,7 +11,7 @@ const LANES_OF: Readonly<Record<Where, readonly number[]>> = {
   title: [],
 };
 
-/** The places that a query's words may be in. */
+/** The parts of a session in which a query's words are searched for. */
 export type Reach = Readonly<{ title: boolean; lanes: readonly number[] }>;
 
 export function getReach(within: readonly Where[]): Reach {

@@ -3,7 +3,7 @@ import type { AST } from "@eslint-community/regexpp";
 import { foldToBytes } from "../model/normalize.ts";
 import { ANYTHING, type Need, needAll, needAny, needText } from "../store/bloom-filter.ts";
 
-/** Text that stands here in every match, or something that breaks a run of such text. */
+/** A literal that every match has at this point, or a requirement that interrupts a run of literals. */
 type Piece = string | Need;
 
 function piecesOf(element: AST.Element): Piece[] {
@@ -23,7 +23,7 @@ function piecesOf(element: AST.Element): Piece[] {
     }
     case "Quantifier": {
       if (element.min === 0) return [ANYTHING];
-      // The first round follows what comes before, and the last leads to what comes after.
+      // The first repetition adjoins the preceding text, and the last adjoins the following text.
       const round = piecesOf(element.element);
       return round.every((piece) => typeof piece === "string") ? [...round, ANYTHING, ...round] : [needOfRun(round)];
     }
@@ -52,7 +52,7 @@ function needOfChoice(alternatives: readonly AST.Alternative[]): Need {
 
 export function needOfPattern(pattern: RegExp): Need {
   if (/^[\w -]+$/.test(pattern.source)) return needText(foldToBytes(pattern.source));
-  // Most runs search for no pattern, or for a plain word.
+  // The parser is loaded lazily, since most runs search for no pattern or for a plain word.
   const { parseRegExpLiteral }: typeof import("@eslint-community/regexpp") = require("@eslint-community/regexpp");
   return needOfChoice(parseRegExpLiteral(pattern).pattern.alternatives);
 }

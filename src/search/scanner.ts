@@ -1,4 +1,4 @@
-/** Looks for exact text in one family of sessions. */
+/** Searches for exact text in one session tree. */
 import { indexOfFolded, type Range } from "../model/normalize.ts";
 import { keepRecent } from "../model/recent.ts";
 import type { Steps } from "../model/resumable.ts";
@@ -15,14 +15,14 @@ import { findOwnCalls } from "./own-calls.ts";
 import type { Reach } from "./reach.ts";
 import { Probe } from "./term-matcher.ts";
 
-/** A place in a chunk. `range` counts bytes of its folded text; null where a regular expression matched. */
+/** A place in a chunk. `range` counts bytes of its normalized text; null where a regular expression matched. */
 export type ChunkSpot = Readonly<{ session: Session; ref: ChunkRef; range: Range | null }>;
 export type Spot = ChunkSpot | Call;
 
-/** The best place where a family holds a text. `spot` is null for the title. `weight` is 0 in a call to `ah`. */
+/** The best match of a text in a session tree. `spot` is null for the title. `weight` is 0 in a call to `ah`. */
 export type Finding = Readonly<{ weight: number; spot: Spot | null }>;
 
-/** `weights` has, by a family's place, the most that `find` can give. */
+/** `weights` has an upper bound on the weight from `find` for each session tree. */
 type Estimates = Readonly<{ corpus: Corpus; places: readonly number[]; weights: Float32Array }>;
 
 /** What a match counts for in each kind of text. Output is mostly files that the agent only read. */
@@ -40,14 +40,14 @@ export const BEST_WEIGHT = TITLE_WEIGHT;
 
 export const weighLane = (lane: number) => LANE_WEIGHTS[lane] ?? 0;
 
-/** For each set of lanes, as bits, the weight of the best. */
+/** The highest weight for each bit mask of text kinds. */
 const BEST_WEIGHTS = Array.from({ length: 1 << LANES.length }, (_, bits) =>
   Math.max(0, ...LANES.filter((lane) => bits & (1 << lane)).map(weighLane)),
 );
 
-/** The words of a sentence and its phrases, which are asked for again at each keystroke. */
+/** Covers a sentence's words and phrases, which are looked up again on each keystroke. */
 const CACHED_PROBES = 20;
-/** Reading so many chunks takes about as long as testing the signatures of a large history. */
+/** Reading this many chunks takes about as long as testing the Bloom filters of a large history. */
 const UNFILTERED_READS = 60;
 const SLASH = 0x2f;
 
@@ -85,7 +85,7 @@ export class Scanner {
     return probe;
   }
 
-  /** The most that `find` can give as a weight. It is 0 only if the text is certainly absent. Unpacks nothing. */
+  /** An upper bound on the weight from `find`, without reading text. It is 0 only if the text is certainly absent. */
   estimate(probe: Probe, { session, members }: Family): number {
     if (probe.unfilteredReads > 0 || (this.reach.title && probe.inTitle(session))) return TITLE_WEIGHT;
     const { candidates } = probe;
@@ -94,7 +94,7 @@ export class Scanner {
     return BEST_WEIGHTS[lanes & this.#laneBits] ?? 0;
   }
 
-  /** The places of the families that may hold it, newest first. The list is kept, since each keystroke asks again. */
+  /** The indexes of the trees that may contain the text, newest first. They are cached for the next keystroke. */
   listCandidates(probe: Probe, corpus: Corpus): Estimates {
     const known = this.#estimates.get(probe);
     if (known?.corpus === corpus) return known;
@@ -107,7 +107,7 @@ export class Scanner {
     const places: number[] = [];
     for (let place = 0; place < weights.length; place++) {
       const family = corpus.families[place];
-      // A pattern is too slow to try on every title, and any title but a name is also the first prompt.
+      // A pattern is too slow to try on every title, and a derived title repeats the first prompt anyway.
       const isTried = family && this.reach.title && (probe.needle || family.session.named || this.#laneBits === 0);
       if (isTried && probe.inTitle(family.session)) weights[place] = TITLE_WEIGHT;
       if (weights[place]) places.push(place);
@@ -156,7 +156,7 @@ export class Scanner {
     return CONVERSATION_LANES.includes(ref.lane) ? new Set() : findOwnCalls(this.#history.index, session).entries;
   }
 
-  /** The chunks that may hold it, those that count most first. */
+  /** The chunks that may contain the text, highest weight first. */
   listChunks(probe: Probe, { members }: Family): ChunkSpot[] {
     const spots: ChunkSpot[] = [];
     for (const session of members) {
@@ -170,7 +170,7 @@ export class Scanner {
     return spots.sort((a, b) => weighLane(b.ref.lane) - weighLane(a.ref.lane));
   }
 
-  /** False only if the family changed no file of that name. */
+  /** False only if the session tree changed no file of that name. */
   mayHaveEdited(probe: Probe, { members }: Family): boolean {
     return this.reach.lanes.includes(LANE.input) && members.some((member) => probe.mayBeEditedIn(member));
   }

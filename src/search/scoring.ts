@@ -1,4 +1,4 @@
-/** Scores families for a query's words: first an upper bound from the indexes, then the true score from their text. */
+/** Scores session trees for a query: first an upper bound from the indexes, then the true score from their text. */
 import type { Steps } from "../model/resumable.ts";
 import type { Period } from "../model/time-spec.ts";
 import { UNSPACED } from "../model/words.ts";
@@ -21,12 +21,12 @@ import type { Spot } from "./scanner.ts";
 import type { Probe } from "./term-matcher.ts";
 import { measureTimeFit } from "./time-words.ts";
 
-/** A place that added to a score, and how much. */
+/** A location that added to a score, and how much it added. */
 export type ScoredSpot = Readonly<{ score: number; spot: Spot }>;
 
 export type Assessment = Readonly<{
   score: number;
-  /** The plain words that the family has in no form. */
+  /** The plain words that the session tree has in no form. */
   missing: readonly string[];
   /** The share of the plain words that it has, with rare ones counting more. */
   coverage: number;
@@ -40,7 +40,7 @@ type ScoredWord = Readonly<{
   word: QueryWord;
   /** The word as typed, then its correction. */
   evidence: readonly Evidence[];
-  /** By a family's place: 1 if its conversation, or the name of its project, has the word. */
+  /** For each session tree: 1 if its conversation, or the name of its project, has the word. */
   known: Uint8Array;
   weight: number;
 }>;
@@ -49,20 +49,20 @@ const FILE_FACTOR = { alone: 5, withOthers: 1 };
 const MAX_PHRASE_WORDS = 8;
 const LONG_PHRASE = 4;
 const CLUSTER_WORDS = { least: 2, most: 6 };
-/** What closeness adds for a term that stands beside all the others, in multiples of its weight. */
+/** The most that proximity adds for a term, as a multiple of its weight. */
 const MOST_FOR_CLOSENESS = 2;
 const MAX_PIECES = 5;
 const PROJECT_FACTOR = 0.5;
 /** What an ordinary word counts in tool text, where code counts 1. */
 const PLAIN_WORD_FACTOR = 0.7;
-/** What the named time, and a cluster that only one family has, add as shares of the best score for scattered words. */
+/** The bonuses for a unique cluster and for the named time, as fractions of the best score for scattered words. */
 const CLUSTER_SHARE = 0.4;
 const TIME_SHARE = 1;
 
 const pickBetter = (a: ScoredSpot | null, score: number, spot: Spot | null | undefined) =>
   spot && (!a || score > a.score) ? { score, spot } : a;
 
-/** The share of a word's terms that a family's conversation has. */
+/** The share of a word's terms that a session tree's conversation has. */
 function measureTerms({ terms }: QueryWord, place: number): number {
   let [held, all] = [0, 0];
   for (const { frequencies, weight } of terms) {
@@ -83,10 +83,10 @@ function markHolders({ text, isCode, terms }: QueryWord, known: Uint8Array): voi
 }
 
 export class Scorer {
-  /** By a family's place: the most that `assess` can give. */
+  /** An upper bound on the score from `assess`, for each session tree. */
   readonly bounds: Float32Array;
   readonly #context: WordContext;
-  /** By a family's place: the part of its score that needs no text to be read. */
+  /** The part of each session tree's score that is known without reading text. */
   readonly #base: Float32Array;
   readonly #words: ScoredWord[] = [];
   readonly #passages: { evidence: Evidence; worth: number; places: ReadonlySet<number> }[] = [];
@@ -133,7 +133,7 @@ export class Scorer {
     this.#words.push({ word, evidence, known, weight });
   }
 
-  /** People say which project it was in, and its sessions seldom do. */
+  /** Queries often name the project, but its sessions seldom do. */
   #addProjects({ text }: QueryWord, known: Uint8Array): void {
     const { corpus, scanner } = this.#context;
     const isEverywhere = scanner.reach.title && scanner.reach.lanes.includes(LANE.output);
@@ -159,7 +159,7 @@ export class Scorer {
         context.scanner.getProbe(phrase, { atWordStart: length > 1 && pastes.length === 0 }),
         Math.min(length, MAX_PHRASE_WORDS),
       );
-      // A long phrase, or one that only one family has, is worth more than any score for scattered words.
+      // A long phrase, or one that only one session tree has, is worth more than any score for scattered words.
       const forCloseness =
         MOST_FOR_CLOSENESS *
         words.flatMap(({ terms }) => terms).reduce((sum, { holders, weight }) => sum + (holders ? weight : 0), 0);
@@ -169,7 +169,7 @@ export class Scorer {
       this.#addPassage(
         yield* findPhrase(context.scanner.getProbe(timelessPhrase), Math.min(plain.length, MAX_PHRASE_WORDS)),
       );
-    // The words for a time can also be what the session is about, as in "today view".
+    // A time expression can also be the session's topic, as in "today view".
     if (time && time.text !== phrase)
       this.#addPassage(yield* findPhrase(context.scanner.getProbe(time.text, { atWordStart: true }), 1));
     const isError = pastes.length > 0 || (length > 2 && /\d:\d|[/\\].*\.|[\da-f]{7}/.test(phrase));
@@ -208,12 +208,12 @@ export class Scorer {
       this.bounds[place] = (this.bounds[place] ?? 0) + worth * evidence.estimate(place);
   }
 
-  /** False only if the family lacks a plain word. It reads no text. */
+  /** False only if the session tree lacks a plain word. It reads no text. */
   mayBeComplete(place: number): boolean {
     return this.#listUnknown(place).every(({ evidence }) => evidence.some(({ estimate }) => estimate(place) > 0));
   }
 
-  /** Whether the family has every plain word. It looks for the rarest first, and stops at one that is missing. */
+  /** Whether the session tree has every plain word. It looks for the rarest first, and stops at one that is missing. */
   *isComplete(family: Family, place: number): Steps<boolean> {
     for (const { evidence } of this.#listUnknown(place).sort((a, b) => b.weight - a.weight)) {
       let isHeld = false;
@@ -227,7 +227,7 @@ export class Scorer {
     return this.#words.filter(({ word, known }) => !word.isStrict && !known[place]);
   }
 
-  /** With `isThorough`, it also looks for the phrases whose search stopped before this family, and may exceed the bound. */
+  /** With `isThorough`, it also checks the phrases whose search stopped before this tree, and may exceed the bound. */
   *assess(family: Family, place: number, isThorough: boolean): Steps<Assessment> {
     let score = this.#base[place] ?? 0;
     let [passage, bestWord]: (ScoredSpot | null)[] = [null, null];
@@ -246,7 +246,7 @@ export class Scorer {
       }
       if (word.isStrict) continue;
       if (!isHeld) missing.push(word.text);
-      // Half by rarity and half by count, since a word that is nowhere is the rarest of all.
+      // Words are weighted half by rarity and half equally, since a word that occurs nowhere would dominate.
       const share = weight + averageWeight;
       held += share * (isHeld ? 1 : measureTerms(word, place));
       wanted += share;

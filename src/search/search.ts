@@ -1,4 +1,4 @@
-/** Tests families against clauses that must hold exactly as they were typed. */
+/** Tests session trees against clauses that must hold exactly as they were typed. */
 
 import type { Steps } from "../model/resumable.ts";
 import type { Family } from "./catalog.ts";
@@ -17,14 +17,14 @@ function estimateCost(clause: readonly Condition[]): number {
 }
 
 export class Search {
-  /** For each clause that asks for text, the texts and patterns that will do. */
+  /** For each clause that requires text, the texts and patterns that satisfy it. */
   readonly choices: readonly (readonly Probe[])[];
-  /** The filters that are asked for and that point at tool calls. */
+  /** The filters on tool calls that are not negated. */
   readonly callFilters: readonly Filter[];
   readonly scanner: Scanner;
   /** Each holds if any of its conditions does. */
   readonly #clauses: readonly (readonly Condition[])[];
-  /** The choices that no other condition can stand in for. */
+  /** The choices whose clause has no other way to be satisfied. */
   readonly #needed: readonly (readonly Probe[])[];
   readonly #verdicts = new WeakMap<Family, boolean>();
 
@@ -47,12 +47,12 @@ export class Search {
       .flatMap((subject) => (subject instanceof Filter && subject.looksAtCalls ? subject : []));
   }
 
-  /** False only if the family cannot match. It reads no text. */
+  /** False only if the session tree cannot match. It reads no text. */
   #mayMatch(family: Family): boolean {
     return this.#needed.every((probes) => probes.some((probe) => this.scanner.estimate(probe, family) > 0));
   }
 
-  /** The verdict is kept, so asking again after a change reads only the families that changed. */
+  /** The result is cached, so a repeated search reads only the session trees that changed. */
   *matches(family: Family): Steps<boolean> {
     if (this.#clauses.length === 0) return true;
     let verdict = this.#verdicts.get(family);

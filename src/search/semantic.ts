@@ -1,4 +1,4 @@
-/** Sessions whose conversation is near a query in meaning. */
+/** Semantic search: finds sessions whose conversation is similar in meaning to a query. */
 import { dirname } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
 import { type Near, VectorCache } from "../embedding/cache.ts";
@@ -18,13 +18,13 @@ import type { Passage } from "./passage.ts";
 import { getPlainTerm, parseQuery } from "./query.ts";
 import { getReach } from "./reach.ts";
 
-/** Something is always nearest, so only a few are worth a look. */
+/** Every query has nearest neighbours, however unrelated, so only a few are shown. */
 const MAX_SHOWN = 10;
 const FEWEST_BYTES = 3;
 
-/** The nearest piece of each session, nearest first, and what the user must know of how complete that is. */
+/** Each session's most similar piece, best first, and a note for the user if the results are incomplete. */
 export type Nearness = Readonly<{ near: readonly Near[]; note: string | null; unfinished?: boolean }>;
-/** `strength` is 1 for the nearest family, and falls towards the least similarity that counts. */
+/** `strength` is 1 for the nearest session tree, and falls towards the least similarity that counts. */
 export type SemanticHit = Readonly<{ passage: Passage; strength: number }>;
 
 /** What is sent for a typed query: its plain words, masked. Null if there is nothing to look for. */
@@ -37,7 +37,7 @@ export function meaningOf(typed: string): string | null {
   return reaches && Buffer.byteLength(text) >= FEWEST_BYTES ? text : null;
 }
 
-/** Never fails: trouble is in the note. */
+/** Never throws. Errors are reported in the note. */
 export async function nearnessTo(typed: string, history: History, signal?: AbortSignal): Promise<Nearness> {
   const { semantic } = history.context.settings;
   const text = meaningOf(typed);
@@ -64,7 +64,7 @@ export async function nearnessTo(typed: string, history: History, signal?: Abort
   }
 }
 
-/** Null if the session no longer says that. The text is the piece that was embedded, so it is masked. */
+/** Returns null if the session no longer has that text. The text is the piece that was embedded, so it is masked. */
 function passageOf(history: History, session: Session, { entry, lane, digest }: Near): Passage | null {
   const [stored] = history.texts.entries(session.row, entry, entry + 1, [lane]);
   const whole = (stored && fragmentsOf(stored.entry)[0]) ?? "";
@@ -72,7 +72,7 @@ function passageOf(history: History, session: Session, { entry, lane, digest }: 
   return stored && piece ? { session, stored, fragment: 0, range: [0, 0], text: piece.text } : null;
 }
 
-/** The nearest families that meet all of the query but its plain words. */
+/** The most similar session trees that satisfy all of the query except its plain words. */
 export function* findSemanticHits(
   { search, isExact }: CompiledQuery,
   near: readonly Near[],

@@ -8,7 +8,7 @@ import { createShellSetting } from "./shell-setting.ts";
 import { subagentsOf } from "./subagents.ts";
 import { Transcript } from "./transcript.ts";
 
-/** What a session with these steps and its subagents changed, through edit tools or the shell. */
+/** The files that a session with these steps and its subagents changed, through edit tools or the shell. */
 export function filesChanged(
   history: History,
   session: Session,

@@ -4,7 +4,7 @@ import type { Query } from "./query.ts";
 
 const SHORTEST_ID_PREFIX = 8;
 
-/** The families of the sessions whose id a query starts to spell. */
+/** The session trees with a session whose id starts with the query. */
 export function findNamedById({ clauses }: Pick<Query, "clauses">, families: readonly Family[]): Family[] {
   const [term, ...others] = clauses.flat().filter(({ type }) => type !== "filter");
   if (term?.type !== "text" || term.negated || others.length > 0 || term.text.length < SHORTEST_ID_PREFIX) return [];

@@ -15,7 +15,7 @@ function findKindOnDisk(path: string): "file" | "folder" | undefined {
   }
 }
 
-/** Where a session ran a shell line. What it recorded of a path counts for more than what the disk holds today. */
+/** The context in which a session ran a command. Its own record of a path takes priority over the current disk. */
 export function createShellSetting(history: History, session: Session, folder?: string | null): Setting {
   return {
     folder: folder ?? session.cwd,

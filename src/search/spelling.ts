@@ -24,7 +24,7 @@ function countBits(bits: number): number {
   return count;
 }
 
-/** Edits from what was typed to a word, or, at half an edit more, to its start if the person may not have finished. */
+/** The edit distance to a word. If the typing may be unfinished, a prefix also counts, at half an edit more. */
 function countEdits(typed: string, word: string, mayBeUnfinished: boolean): number {
   const whole = levenshtein(typed, word).steps;
   if (!mayBeUnfinished || word.length <= typed.length) return whole;
@@ -41,7 +41,7 @@ function pickNearest(typed: string, vocabulary: Iterable<VocabularyEntry>, mayBe
   for (const [word, count] of vocabulary) {
     if (word.length < typed.length - edits || (!asPrefix && word.length > typed.length + edits)) continue;
     const start = collectLetters(word.slice(0, typed.length + edits));
-    // In four letters, a changed one makes another word more often than a slip.
+    // In a four-letter word, a substitution more often gives another word than a typo.
     if (typed.length === 4 && (letters & ~start) !== 0) continue;
     if (countBits(letters & ~start) > edits || countBits(start & ~letters) > 2 * edits) continue;
     const steps = countEdits(typed, word, asPrefix);
@@ -50,7 +50,7 @@ function pickNearest(typed: string, vocabulary: Iterable<VocabularyEntry>, mayBe
   return near.sort((a, b) => a.steps - b.steps || b.count - a.count).map(({ word }) => word);
 }
 
-/** From the words of the conversation that start with the same letter, or with the first two swapped. */
+/** Suggests conversation words that start with the same letter, or with the first two letters swapped. */
 export function suggestFromConversation({ texts }: History, typed: string, mayBeUnfinished: boolean): string[] {
   const starts = [typed.charAt(0), typed.charAt(1) + typed.charAt(0) + typed.charAt(2)];
   return pickNearest(
@@ -60,7 +60,7 @@ export function suggestFromConversation({ texts }: History, typed: string, mayBe
   );
 }
 
-/** From any text. One slip leaves half of a word intact, so the newest chunks that hold either half are read. */
+/** Suggests words from any text. A typo leaves half of a word intact, so chunks with either half are read. */
 export function* suggestFromAllText({ texts, catalog }: History, typed: string): Steps<string[]> {
   if (typed.length < 6) return [];
   const half = Math.max(4, (typed.length - 1) >> 1);

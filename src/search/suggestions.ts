@@ -1,4 +1,4 @@
-/** With no match: the same words with one restriction lifted, where that finds something. */
+/** When nothing matches, suggests the same query without one restriction, if that finds something. */
 import { counted } from "../model/amounts.ts";
 import type { Steps } from "../model/resumable.ts";
 import { CompiledQuery, type SearchContext } from "./compiled-query.ts";
@@ -7,7 +7,7 @@ import { type Order, Ranking } from "./ranking.ts";
 
 export type Suggestion = Readonly<{ label: string; query: string }>;
 
-/** `searched` is how many families passed the filters. */
+/** `searched` is how many session trees passed the filters. */
 export type Advice = Readonly<{ searched: number; suggestions: readonly Suggestion[] }>;
 
 type Variant = Pick<Query, "clauses" | "within"> & Readonly<{ change: string }>;
@@ -27,7 +27,7 @@ function variantsOf({ clauses, within }: Query): Variant[] {
   return clauses.flat().some((term) => term.type !== "filter") ? [...lifted, elsewhere] : lifted;
 }
 
-/** The way to the hidden sessions that a query finds. */
+/** Suggests a query that shows the matching hidden sessions. */
 export function amongHidden({ clauses, within }: Query, count: number): Suggestion {
   const hidden: Term = { type: "filter", key: "is", values: ["hidden"], negated: false };
   const label = clauses.length > 0 ? `${counted(count, "match", "matches")} among hidden sessions` : "Show them";

@@ -15,15 +15,15 @@ const FILE_NAME = /(?:^|\w)\.\w+$|\w\/\w|\wfile$|^(?:readme|licen[cs]e|changelog
 
 export class Probe {
   readonly text: string;
-  /** The folded text. Null for a regular expression. */
+  /** The normalized text. Null for a regular expression. */
   readonly needle: Buffer | null;
   readonly mayNameFile: boolean;
-  /** While this is above 0, so many more chunks are read without asking the signatures. A common word is in the first few. */
+  /** This many more chunks are read without checking Bloom filters, since a common word is in the first few. */
   unfilteredReads = 0;
   readonly #matcher: Matcher | null;
   readonly #history: History;
   readonly #need: Need;
-  /** In a chunk, it does not count inside a word, as "rate limit" is in "deliberate limitation". */
+  /** In a chunk, a match must start a word, so "rate limit" does not match "deliberate limitation". */
   readonly #atWordStart: boolean;
   /** What a regular expression found in titles. */
   readonly #titles = new WeakMap<Session, boolean>();
@@ -79,8 +79,8 @@ export class Probe {
   }
 
   /**
-   * Where it first occurs in the chunk's folded text, or undefined if it does not. Null for a regular expression, which
-   * matches the text itself. `isWanted` limits the search to some entries.
+   * Where it first occurs in the chunk's normalized text, or undefined if it does not. Null for a regular expression,
+   * which matches the text itself. `isWanted` limits the search to some entries.
    */
   findIn(chunk: Chunk, isWanted?: (entry: number) => boolean): Range | null | undefined {
     const { needle } = this;
@@ -97,7 +97,7 @@ export class Probe {
     return undefined;
   }
 
-  /** The places, among the chunk's fragments, of those that hold it. */
+  /** The indexes of the chunk's fragments that match. */
   fragmentsIn(chunk: Chunk): number[] {
     if (!this.needle) return this.#matcher?.firsts(chunk.fragments()).flatMap((range, i) => (range ? i : [])) ?? [];
     return chunk.findFragments(this.needle);

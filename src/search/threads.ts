@@ -59,7 +59,7 @@ export class Threads {
   constructor(index: Index, sessions: readonly Session[]) {
     this.#index = index;
     this.#origins = findOrigins(index, sessions);
-    // Damaged files can name each other. The sessions are newest first, so a circle is cut at its oldest.
+    // Damaged files can refer to each other. The sessions are newest first, so a cycle is broken at its oldest.
     const visited = new Set<Session>();
     for (const start of sessions.toReversed()) {
       const path = new Set<Session>();
@@ -88,7 +88,7 @@ export class Threads {
     return first.forkedFrom ?? first.id;
   }
 
-  /** The session that took the work up where this one ended, as opposed to one that branched off earlier. */
+  /** The session that continued the work from this one's end, as opposed to one that branched off earlier. */
   findContinuation(session: Session): Session | undefined {
     return this.#successors
       .get(session)

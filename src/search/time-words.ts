@@ -1,4 +1,4 @@
-/** Time in words, such as "last week" or "in March". */
+/** Parses time expressions such as "last week" or "in March". */
 import { casual } from "chrono-node/en";
 import type { Session } from "../model/session.ts";
 import { DAY, dayOf, type Period } from "../model/time-spec.ts";
@@ -13,8 +13,8 @@ const AMOUNT = String.raw`(?:\d{1,3}|(?:a )?(?:few|couple(?: of)?)|an?|several|o
 const [DAY_NUMBER, YEAR] = [String.raw`\d\d?(?:st|nd|rd|th)?`, String.raw`(?:,? 20\d\d)`];
 
 /**
- * The stretches that are given to the date parser. Left to itself it also takes "may", "second", "now" and "10:30",
- * which people type as words to find.
+ * The phrases that are passed to the date parser. On its own it would also accept "may", "second", "now" and "10:30",
+ * which people type as search words.
  */
 const TIME_PHRASE = new RegExp(
   String.raw`(?<!\S)(?:${[
@@ -93,7 +93,7 @@ export function findTimeWords(
   };
 }
 
-/** People misremember dates, and a session may also tell of what happened some days before it. */
+/** People misremember dates, and a session may also describe what happened some days earlier. */
 const FADE = { before: 4 * DAY, after: 7 * DAY };
 
 /** 1 for a session that was active in the period, falling to 0 with its distance from it. */

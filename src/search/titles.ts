@@ -1,4 +1,4 @@
-/** Every title, folded, in one buffer. One search of that is many times quicker than one in each session. */
+/** All normalized titles in one buffer. Searching it once is many times faster than searching each title. */
 import { foldBytes, indexOfFolded } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import { FRAGMENT_END } from "../store/chunk.ts";
@@ -28,7 +28,7 @@ export class Titles {
     this.#highestRow = this.#rows.reduce((highest, row) => Math.max(highest, row), 0);
   }
 
-  /** By row: 1 where the title holds it. */
+  /** Returns 1 for each row whose title contains the needle. */
   holding(needle: Buffer): Uint8Array {
     const held = new Uint8Array(this.#highestRow + 1);
     let title = 0;

@@ -1,4 +1,4 @@
-/** Reads any stretch of a transcript as steps, without unpacking the rest. */
+/** Reads any range of a transcript as steps, without decompressing the rest. */
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";

@@ -4,7 +4,7 @@ import type { Forms } from "./bm25.ts";
 import { listIrregularForms } from "./irregular-verbs.ts";
 import { type Language, listStemmers } from "./language.ts";
 
-/** What another form of a word counts, where the word itself counts 1. */
+/** The weight of another form of a word, relative to the word itself. */
 const OTHER_FORM = 0.65;
 const MAX_FORMS = 8;
 const MAX_COMPLETIONS = 6;

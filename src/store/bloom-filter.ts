@@ -1,9 +1,9 @@
 /**
- * A chunk's signature has one hashed bit for each 3 and each 4 bytes in a row of its folded text, and about as many bits as the
- * text has bytes. A text whose bits are not all set is not in the chunk.
+ * A chunk's Bloom filter (its signature) sets one hashed bit for each 3-byte and 4-byte n-gram of its normalized text.
+ * It has about one bit for each byte of text. If any bit of a search text is unset, the chunk lacks that text.
  *
- * The bits are laid out in `SLICES` equal slices, and a hash picks the slice whatever the signature's size. So the same
- * slice of many signatures can be stored together, and a search reads only the slices that its own text hashes to.
+ * The bits are split into `SLICES` equal slices, and a hash picks the same slice at any filter size. So one slice of
+ * many filters can be stored together, and a search reads only the slices that its own text hashes to.
  */
 import { isAscii } from "node:buffer";
 import { ANY_BYTE, tripleMarks } from "./trigrams.ts";
@@ -11,9 +11,9 @@ import { ANY_BYTE, tripleMarks } from "./trigrams.ts";
 const SPACE = 0x20;
 export const SLICES = 256;
 const MAX_SLICE_BYTES = 256;
-/** More grams than this hardly narrow a search any further, and each costs a read. */
+/** More n-grams than this hardly narrow a search further, and each costs a read. */
 const MAX_GRAMS = 20;
-/** The words of a phrase are often everywhere, so the grams that span its spaces tell most. */
+/** The words of a phrase are often common, so the n-grams that span its spaces are the most selective. */
 const MAX_SPANNING_GRAMS = 24;
 
 function hash(gram: number): number {
@@ -24,7 +24,7 @@ export function sliceOf(hashed: number): number {
   return hashed >>> 24;
 }
 
-/** The bit within a whole signature whose slices have `width` bytes. It lies in the hash's slice. */
+/** The bit within a whole Bloom filter whose slices have `width` bytes. It lies in the hash's slice. */
 function bitOf(hashed: number, width: number): number {
   return Math.imul(hashed >>> 13, width) >> 8;
 }
@@ -35,10 +35,10 @@ export function hasBit(bits: Uint8Array, offset: number, width: number, hashed: 
   return ((bits[offset + (bit >> 3) - sliceOf(hashed) * width] ?? 0) & (1 << (bit & 7))) !== 0;
 }
 
-/** A gram of three bytes is one of four whose first byte never occurs in text. */
+/** A trigram is stored as a 4-gram whose first byte never occurs in text. */
 const SHORT = 0xfe << 24;
 
-/** A CJK character is a word on its own but only one gram, which rules out too little. So it has these bits besides. */
+/** A CJK character can be a whole word but is only one trigram, which rules out too little, so it gets extra bits. */
 const CHARACTER_GRAMS = [0xf8 << 24, 0xf9 << 24, 0xfa << 24, 0xfb << 24];
 
 /** Whether the last three bytes are one character from U+3000 up. */
@@ -46,11 +46,11 @@ function endsInCharacter(gram: number): boolean {
   return (gram & 0xf00000) === 0xe00000 && (gram & 0x0f0000) >= 0x030000;
 }
 
-/** A byte for each bit. Storing a byte is a third faster than reading one, setting a bit and storing it. */
+/** Uses a byte for each bit, since storing a byte is a third faster than a read, modify and write. */
 const MARKS = new Uint8Array(8 * SLICES * MAX_SLICE_BYTES);
 const MARK_WORDS = new DataView(MARKS.buffer);
 
-/** Apart from `markGrams`, whose loop must stay tight. */
+/** This is separate from `markGrams` to keep that loop fast. */
 function markCharacters(folded: Buffer, marks: Uint8Array, width: number): void {
   for (let lead = 0xe3; lead <= 0xef; lead++) {
     for (let at = folded.indexOf(lead); at >= 0 && at + 3 <= folded.length; at = folded.indexOf(lead, at + 1)) {
@@ -79,7 +79,7 @@ function gather(words: DataView, bits: Uint8Array): void {
   }
 }
 
-/** Also marks its runs of three bytes, for `flushTriples`. */
+/** Also marks the text's trigrams for `flushTriples`. */
 export function signatureOf(folded: Buffer): Buffer {
   const width = Math.min(MAX_SLICE_BYTES, Math.max(1, Math.ceil(folded.length / (8 * SLICES))));
   const bits = Buffer.alloc(width * SLICES);
@@ -90,9 +90,9 @@ export function signatureOf(folded: Buffer): Buffer {
   return bits;
 }
 
-/** What a chunk must hold: every one of the hashed grams and of the runs of three bytes, and at least one need from each choice. */
+/** What a matching chunk must contain: all the hashed n-grams, all the trigrams, and one option of each choice. */
 export type Need = Readonly<{
-  /** The folded bytes that it stands for, if it is one plain text. */
+  /** The normalized text, if the requirement comes from one literal. */
   text?: string;
   grams: readonly number[];
   triples: readonly number[];
@@ -106,7 +106,7 @@ export function narrows(need: Need): boolean {
   return need.triples.length > 0 || need.choices.length > 0;
 }
 
-/** At most `most`, from all over. */
+/** Picks at most `most` items, evenly spaced. */
 function spread(all: readonly number[], most = MAX_GRAMS): number[] {
   const taken = Math.min(all.length, most);
   return Array.from({ length: taken }, (_, i) => all[Math.floor((i * all.length) / taken)] ?? 0);

@@ -1,4 +1,4 @@
-/** Tool calls across sessions, from the tables alone. */
+/** Queries tool calls across sessions, without decompressing any text. */
 import type { Action, Time, ToolResult } from "../model/event.ts";
 import type { Index } from "./database.ts";
 
@@ -19,7 +19,7 @@ export type CallRecord = Readonly<{
 
 export type CallFilter = Readonly<{
   failed?: boolean;
-  /** The command holds one of these. The case of ASCII letters is ignored. */
+  /** The command contains one of these, ignoring ASCII case. */
   commandHolds?: readonly string[];
 }>;
 

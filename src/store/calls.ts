@@ -1,4 +1,4 @@
-/** Questions about a session's tool calls and times, answered from tables and without unpacking any text. */
+/** Queries a session's tool calls and times, without decompressing any text. */
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";

@@ -1,21 +1,21 @@
 export type ChunkRef = Readonly<{ id: number; lane: number }>;
 
-/** Some chunks: for each of `left`, a place in `members`, which has `MEMBER_FIELDS` numbers for each. */
+/** The chunks that passed a filter. `left` has indexes into `members`, which has `MEMBER_FIELDS` numbers for each. */
 export type Passed = Readonly<{ members: Uint32Array; left: Uint32Array }>;
 
-/** A member is four numbers: its chunk, source and lane, and the bytes in each of its slices. */
+/** A member is four numbers: its chunk, source and text kind, and the bytes in each of its slices. */
 export const MEMBER_FIELDS = 4;
 const LANE_BITS = 3;
 const LANE_MASK = (1 << LANE_BITS) - 1;
 
 /** Chunks by source. A short word is in most chunks of a history, so they are held as numbers, not as objects. */
 export class Candidates {
-  /** Those that have any. */
+  /** The sources that have a candidate. */
   readonly sources: number[] = [];
-  /** From 1. A link is the chunk's lane and, above that, the place of the one before it in its source, or 0. */
+  /** Indexed from 1. A link's low bits are the chunk's text kind, and the rest index its source's previous chunk. */
   readonly #ids: Uint32Array;
   readonly #links: Uint32Array;
-  /** By source: the place of its last chunk, and a bit for each of its chunks' lanes. */
+  /** For each source: the index of its last chunk, and a bit mask of its chunks' text kinds. */
   readonly #lasts: Uint32Array;
   readonly #lanes: Uint8Array;
   #count = 0;
@@ -43,7 +43,7 @@ export class Candidates {
     }
   }
 
-  /** A bit for each lane in which the source has any. */
+  /** A bit mask of the text kinds in which the source has candidates. */
   lanesOf(source: number): number {
     return this.#lanes[source] ?? 0;
   }

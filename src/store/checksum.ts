@@ -1,4 +1,4 @@
-/** Checksums for long values. Their ends lie in pages of their own, where SQLite notices no damage. */
+/** Checksums for long values, which extend into overflow pages where SQLite detects no damage. */
 import { crc32 } from "node:zlib";
 import { DamagedIndex } from "./database.ts";
 
@@ -10,7 +10,7 @@ export function withChecksum(value: Uint8Array | string): Buffer {
   return Buffer.concat([sum, typeof value === "string" ? Buffer.from(value) : value]);
 }
 
-/** What `withChecksum` was given. */
+/** Verifies and strips the checksum that `withChecksum` added. */
 export function checked(stored: unknown): Buffer {
   if (Buffer.isBuffer(stored) && stored.length >= SUM_BYTES) {
     const value = stored.subarray(SUM_BYTES);

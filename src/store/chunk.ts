@@ -1,6 +1,6 @@
 /**
- * A chunk holds a run of one lane's entries from one session, compressed:
- * the length of the text; the text, each fragment ended by a byte that UTF-8 never uses; the rest of each entry as JSON.
+ * A chunk is a compressed run of one session's entries of one text kind. It has the length of the text, then the text
+ * with each fragment ended by a byte that UTF-8 never uses, then the rest of each entry as JSON.
  */
 import { crc32 } from "node:zlib";
 import {
@@ -66,7 +66,7 @@ export type PackedChunk = Readonly<{
   lane: number;
   first: number;
   last: number;
-  /** One that is not full is taken up again when its session grows. */
+  /** A chunk that is not full is reopened when its session grows. */
   full: boolean;
   body: Buffer;
   signature: Buffer | null;
@@ -89,7 +89,7 @@ function entryOf(rest: Rest, fragments: string[]): Entry {
   return rest.type === "call" ? { ...rest, input: fragments } : { ...rest, text: fragments[0] ?? "" };
 }
 
-/** Collects one lane's entries. It keeps its buffer from chunk to chunk. */
+/** Collects one text kind's entries. It keeps its buffer from chunk to chunk. */
 export class ChunkBuilder {
   readonly #lane: number;
   readonly #usual = Buffer.allocUnsafeSlow(BUFFER_BYTES);
@@ -132,7 +132,7 @@ export class ChunkBuilder {
     this.#headBytes += json.length;
   }
 
-  /** Gives the entry's digest, which goes on from `digestBefore`, and how many fragments it has. */
+  /** Returns the entry's checksum, which continues from `digestBefore`, and its number of fragments. */
   add(entry: Entry, number: number, textIndex: number, digestBefore: number): [digest: number, fragments: number] {
     const start = this.#length;
     const fragments = fragmentsOf(entry);
@@ -175,7 +175,7 @@ export class ChunkBuilder {
 
 export type Mask = (text: string) => string;
 
-/** Stands in for an entry's digest where text is masked, since the real one would let guesses at a secret be tested. */
+/** Replaces an entry's checksum in masked output, since the real one could be used to test guesses at a secret. */
 export function maskedDigest(fragments: readonly string[]): number {
   return crc32(fragments.join("\0"));
 }
@@ -196,20 +196,20 @@ function maskedText(text: Buffer, mask: Mask): Buffer {
   return Buffer.concat(masked.flatMap((fragment) => [Buffer.from(fragment), Buffer.of(FRAGMENT_END)]));
 }
 
-/** A copy with memory of its own. A small buffer lies in a pool, all of which it keeps alive. */
+/** Copies a small buffer out of Node's pool, since it would keep the whole pool alive. */
 const apart = (bytes: Buffer) => Buffer.from(new Uint8Array(bytes).buffer);
 
-/** An unpacked chunk. Each view of it is worked out when it is first asked for. */
+/** A decompressed chunk. Each view of it is computed on first use. */
 export class Chunk {
   readonly #bytes: Buffer;
   readonly #mask: Mask | undefined;
   readonly text: Buffer;
-  /** Masking left `text` as it is stored. */
+  /** Masking did not change `text`. */
   readonly clean: boolean;
   #heads: readonly Head[] | undefined;
   #folded: Buffer | undefined;
 
-  /** With `mask`, every text in it is seen only as that gives it back. `clean` says that it was so before. */
+  /** With `mask`, all of its text is masked. `clean` skips that for text already known to have no secret. */
   constructor(body: Buffer, mask?: Mask, clean = false) {
     const bytes = unpack(body);
     this.#bytes = bytes.length < Buffer.poolSize / 2 ? apart(bytes) : bytes;
@@ -232,13 +232,13 @@ export class Chunk {
     return heads;
   }
 
-  /** The text, folded. Fragments end as they do in the text. */
+  /** The text, normalized. Fragments end as they do in the text. */
   get folded(): Buffer {
     this.#folded ??= apart(foldBytes(this.text));
     return this.#folded;
   }
 
-  /** The same, valid only until anything else is folded. Most chunks are looked at once, and need no copy. */
+  /** Like `folded`, but valid only until other text is normalized. Most chunks are read once and need no copy. */
   get foldedForNow(): Buffer {
     return this.#folded ?? foldBytes(this.text);
   }
@@ -252,7 +252,7 @@ export class Chunk {
     return this.heads.flatMap(([number, , , count]) => Array.from({ length: count }, () => number));
   }
 
-  /** The places, among the fragments, of those that hold a folded text. */
+  /** The indexes of the fragments that contain a normalized text. */
   findFragments(needle: Buffer): number[] {
     const { folded } = this;
     const found: number[] = [];
@@ -264,7 +264,7 @@ export class Chunk {
     return found;
   }
 
-  /** The number of the entry that a byte of the folded text belongs to. */
+  /** The number of the entry that a byte of the normalized text belongs to. */
   findEntryAt(at: number): number {
     let end = -1;
     for (const [number, , , count] of this.heads) {

@@ -1,12 +1,12 @@
 /**
- * SQLite has no checksums, and would answer from changed bytes. So the last connection to close notes the file's size and
- * time beside it, and a writer removes that note first: while it is there, any difference is the work of something else.
+ * SQLite has no checksums and would not notice changed bytes. So the last connection to close writes the file's size
+ * and time to a marker, which a writer removes first. A mismatch with the marker means an outside change.
  */
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 
 const sealPath = (index: string) => `${index}.seal`;
 
-/** Which file it is, and on a second line its state. */
+/** The file's identity, and on a second line its size and time. */
 function stampOf(index: string): string {
   const stats = statSync(index, { throwIfNoEntry: false });
   return `${stats?.ino}:${stats?.birthtimeMs}\n${stats?.size}:${stats?.mtimeMs}\n`;
@@ -20,7 +20,7 @@ function sealOf(index: string): string {
   }
 }
 
-/** A seal that is unfinished, or that of an earlier file at this path, says nothing. */
+/** A marker that is incomplete, or belongs to an earlier file at this path, is ignored. */
 function differs(seal: string, stamp: string): boolean {
   const [file, , end] = seal.split("\n");
   return end === "" && stamp.startsWith(`${file}\n`) && seal !== stamp;
@@ -28,7 +28,7 @@ function differs(seal: string, stamp: string): boolean {
 
 export function isSealBroken(index: string): boolean {
   const seal = sealOf(index);
-  // The second look tells a writer that has begun meanwhile.
+  // Reading the marker again detects a writer that started meanwhile.
   return differs(seal, stampOf(index)) && sealOf(index) === seal;
 }
 
@@ -36,7 +36,7 @@ export function removeSeal(index: string): void {
   if (existsSync(sealPath(index))) rmSync(sealPath(index), { force: true });
 }
 
-/** Does nothing while another connection is open, which the log shows. */
+/** Does nothing while another connection is open, as shown by the write-ahead log. */
 export function sealIfClosed(index: string): void {
   const inUse = () => existsSync(`${index}-wal`);
   const [stamp, seal] = [stampOf(index), sealOf(index)];
@@ -45,6 +45,6 @@ export function sealIfClosed(index: string): void {
     writeFileSync(sealPath(index), stamp, { mode: 0o600 });
     if (inUse() || stampOf(index) !== stamp) removeSeal(index);
   } catch {
-    // An index without a seal works all the same.
+    // The index also works without a marker.
   }
 }

@@ -1,9 +1,9 @@
-/** Brotli's fastest level packs faster than zlib's, to about the same size. It has no checksum, so we add one. */
+/** Brotli's fastest level beats zlib's, at about the same size. It has no checksum, so one is added. */
 import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
 import { collectGarbage, HUGE_BYTES } from "../runtime/memory.ts";
 import { DamagedIndex } from "./database.ts";
 
-/** The checksum of all that follows it, and the unpacked length. */
+/** The header has the checksum of everything after it, and the decompressed length. */
 const HEADER_BYTES = 8;
 const params = { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_LGWIN]: 18 };
 
@@ -21,6 +21,6 @@ export function unpack(body: Buffer): Buffer {
     throw new DamagedIndex("a chunk of the index has changed");
   }
   if (body.readUInt32LE(4) > HUGE_BYTES) collectGarbage();
-  // With room to spare, it comes out as one buffer of the right size, uncopied.
+  // A slightly larger chunk size makes zlib return one buffer without copying.
   return brotliDecompressSync(body.subarray(HEADER_BYTES), { chunkSize: body.readUInt32LE(4) + 64 });
 }

@@ -1,4 +1,4 @@
-/** Which sources the vault is known to hold as they are now. */
+/** Tracks which sources have an up-to-date backup in the vault. */
 import type { Index } from "./database.ts";
 import { findRoot, type Needs, type RootName } from "./sources.ts";
 
@@ -10,7 +10,7 @@ export type CopyState = readonly [
   needs: Needs | null,
 ];
 
-/** For each source that holds a session of the agent's own. */
+/** Covers each source with a session that the agent itself still has. */
 export function copyStates(index: Index, root: RootName): Map<string, CopyState> {
   const json = index.value<string>(
     `SELECT json_group_array(json_array(key, source, fingerprint, copied, json(needs)))
@@ -29,7 +29,7 @@ export function noteCopied(index: Index, row: number, fingerprint: string | null
   index.run("UPDATE sources SET copied = ? WHERE id = ?", fingerprint, row);
 }
 
-/** The time of the oldest source of a root whose session is not known to be in the vault as it is now, and how many are. */
+/** The time of a root's oldest source that lacks a current backup, and the number of sources that have one. */
 export function copyCounts(index: Index, root: RootName): [oldest: number | null, copied: number] {
   const uncopied = "FROM sources WHERE root = @root AND copied IS NOT fingerprint";
   const sql = `SELECT

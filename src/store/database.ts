@@ -5,7 +5,7 @@ import { createPrivately, isBusy, isCorrupt, openDatabase, openPrivately } from 
 import { isSealBroken, removeSeal, sealIfClosed } from "./clean-shutdown.ts";
 import { SCHEMA } from "./schema.ts";
 
-/** A transaction holds the file for a fraction of a second, so this is only reached if a writer was stopped in one. */
+/** A transaction takes a fraction of a second, so this is reached only if a writer was suspended inside one. */
 const BUSY_TIMEOUT_MS = 60_000;
 
 /** Enough for about 1 GB of history. */
@@ -17,7 +17,7 @@ export function isDamage(error: unknown): boolean {
   return error instanceof DamagedIndex || isCorrupt(error);
 }
 
-/** Our statements fit our tables, so these complaints mean that the file holds something else. */
+/** The statements match the schema, so these errors mean that the file is damaged or is not an index. */
 function blamingFile<T>(work: () => T): T {
   try {
     return work();
@@ -30,7 +30,7 @@ function blamingFile<T>(work: () => T): T {
 }
 
 type OpenOptions = Readonly<{
-  /** Fail where it would otherwise wait for another process, or make the tables. */
+  /** Fails instead of waiting for another process or creating the tables. */
   asItStands?: boolean;
   inMemory?: boolean;
   /** Copies rows into an index in memory, which another connection of this process reaches at this URI. */
@@ -42,7 +42,7 @@ let memoryIndexCount = 0;
 /** One connection to the index. */
 export class Index {
   readonly path: string;
-  /** It stands in for the file at `path`, which cannot be written. No other connection sees it. */
+  /** The index is in memory because the file at `path` cannot be written. No other connection sees it. */
   readonly inMemory: boolean;
   readonly #db: Database.Database;
   readonly #inode: number;
@@ -61,7 +61,7 @@ export class Index {
       return;
     }
     createPrivately(path);
-    // A new index has its first page before it has side files. Whoever still holds these would keep us waiting.
+    // A new index gets its first page before its side files, so these are stale. Their holder would block this process.
     if (existsSync(`${path}-shm`) && statSync(path).size === 0) throw new DamagedIndex("the index was emptied");
     if (isSealBroken(path)) throw new DamagedIndex("the index was changed by something else");
     this.#inode = statSync(path).ino;
@@ -79,7 +79,7 @@ export class Index {
   }
 
   #create(): void {
-    // Changing the journal mode does not wait for others as other statements do.
+    // Unlike other statements, changing the journal mode does not wait for a busy database.
     for (let tries = 0; this.value("PRAGMA journal_mode") !== "wal" && tries < 500; tries++) {
       try {
         this.#db.exec("PRAGMA journal_mode = WAL");
@@ -95,7 +95,7 @@ export class Index {
     });
   }
 
-  /** The row type is the caller's word: every table is our own. */
+  /** The caller's row type is trusted, since this program defines every table. */
   #statement(sql: string): Database.Statement<unknown[], never> {
     let statement = this.#statements.get(sql);
     if (!statement) {
@@ -105,7 +105,7 @@ export class Index {
     return statement;
   }
 
-  /** Gives the id of the row that it inserted, if any. */
+  /** Returns the id of the row that it inserted, if any. */
   run(sql: string, ...values: unknown[]): number {
     if (!this.inMemory && !this.#db.inTransaction) removeSeal(this.path);
     return blamingFile(() => Number(this.#statement(sql).run(...values).lastInsertRowid));
@@ -141,12 +141,12 @@ export class Index {
     return this.#db.transaction(work).immediate();
   }
 
-  /** Everything that `work` reads comes from one moment. */
+  /** Runs `work` in a read transaction, so that it sees one consistent state. */
   snapshot<T>(work: () => T): T {
     return this.#db.transaction(work).deferred();
   }
 
-  /** From now until it is closed, this connection sees the index as it is at its next read. */
+  /** Begins a read transaction: until it ends, the connection sees the index as of its next read. */
   freeze(): void {
     this.#db.exec("BEGIN");
   }
@@ -164,7 +164,7 @@ export class Index {
     return this.value("PRAGMA data_version") ?? 0;
   }
 
-  /** The file was deleted or rebuilt, so this connection reads what is no longer the index. */
+  /** Whether the file was deleted or rebuilt, which leaves this connection on a stale file. */
   get replaced(): boolean {
     if (this.inMemory) return false;
     const stats = statSync(this.path, { throwIfNoEntry: false });

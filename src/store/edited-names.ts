@@ -1,4 +1,4 @@
-/** The folded names of the files that each session changed, so that a search asks once which sessions to look at. */
+/** Stores the normalized names of each session's changed files, so that one query finds the sessions to check. */
 import { foldToBytes } from "../model/normalize.ts";
 import { shortPath } from "../model/paths.ts";
 import { EDITED } from "./calls.ts";
@@ -6,7 +6,7 @@ import type { Index } from "./database.ts";
 
 export const editedName = (path: string, cwd: string | null) => foldToBytes(shortPath(path, "", cwd));
 
-/** Stores the names, and gives them. */
+/** Stores the names and returns them. */
 export function noteEditedNames(index: Index, source: number, cwd: string | null): string[] {
   const sql = `SELECT DISTINCT path FROM files JOIN calls USING (source, entry) WHERE source = ? AND ${EDITED}`;
   const names = index.column<string>(sql, source).map((path) => shortPath(path, "", cwd));

@@ -33,7 +33,7 @@ function copyInventories(from: string, to: string): void {
   for (const ending of endings) if (/^\.seen-\w+$/.test(ending)) copyPrivately(from + ending, to + ending);
 }
 
-/** Says whether it made a copy. If not, it leaves no database behind. */
+/** Returns whether it made a copy. If not, it leaves no database behind. */
 export function copyIndex(from: string, to: string): boolean {
   for (let tries = 0; tries < MAX_TRIES && existsSync(from) && !isSealBroken(from); tries++) {
     try {

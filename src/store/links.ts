@@ -1,4 +1,4 @@
-/** The table of links: commits, pull requests, and what ties sessions to each other. */
+/** The table of links: commits, pull requests, and relations between sessions. */
 import type { Link, LinkKind } from "../model/link.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
@@ -7,12 +7,12 @@ import { FIELD, replaceLabel, type WordDocument } from "./word-documents.ts";
 export type LinkRow = [source: number, entry: number, value: string];
 
 export function addLink(index: Index, source: number, entry: number, { kind, value, label }: Link): void {
-  // A plan that is proposed again counts from the last time, and all else from the first.
+  // A plan that is proposed again, or a summary, replaces the earlier link. Other links keep their first entry.
   const verb = kind === "plan-proposed" || kind === "summary" ? "REPLACE" : "INSERT OR IGNORE";
   index.run(`${verb} INTO links VALUES (?, ?, ?, ?, ?)`, source, kind, value, entry, label ?? null);
 }
 
-/** Those of a session's own turns, in order. */
+/** The links from a session's own turns, in order. */
 export function listLinks(index: Index, { row, ownFrom }: Session, kind: LinkKind): LinkRow[] {
   const sql = "SELECT source, entry, value FROM links WHERE source = ? AND kind = ? AND entry >= ? ORDER BY entry";
   return index.rows(sql, row, kind, ownFrom);
@@ -47,7 +47,7 @@ export function listSummarized(index: Index, source: number): number[] {
   );
 }
 
-/** Removes what other files say of this source, unless it also sums up a copy. A bookmark can hold the same text. */
+/** Removes other files' summaries of this source, unless a copy shares them. Saved progress can hold the same text. */
 export function removeSummaries(index: Index, source: number): void {
   for (const holder of listSummaryHolders(index, source)) index.run("DELETE FROM progress WHERE source = ?", holder);
   index.run(
@@ -60,7 +60,7 @@ export function removeSummaries(index: Index, source: number): void {
 /** A session's `named` is 2 while its title is a summary that another file holds. */
 const BORROWED = 2;
 
-/** Gives the summaries that this source holds or awaits to the sessions that they sum up, unless those have names. */
+/** Applies the summaries in or about this source as titles of the sessions they describe, unless those are named. */
 export function applySummaries(index: Index, source: number): WordDocument[] {
   return [source, ...listSummarized(index, source)].flatMap((row) => {
     const title = index.value<string>(

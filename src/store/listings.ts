@@ -1,4 +1,4 @@
-/** What listing a root had to open files to learn, kept so that the next listing need not. */
+/** Caches what listing a root read from files, so that the next listing need not open them. */
 
 import { checkedText, withChecksum } from "./checksum.ts";
 import type { Index } from "./database.ts";
@@ -9,7 +9,7 @@ export function savedListing(index: Index, root: RootName): string | undefined {
   return checkedText(index.value("SELECT notes FROM listings WHERE root = ?", findRoot(index, root) ?? 0));
 }
 
-/** The notes of a prompt root stay, since they hold no text and spare a scan of the whole log. */
+/** A prompt root's listing is kept, since it has no text and avoids a scan of the whole log. */
 export function removeListings(index: Index): void {
   index.run("DELETE FROM listings WHERE root NOT IN (SELECT id FROM roots WHERE instr(path, ?))", PROMPT_ROOT_SUFFIX);
 }

@@ -7,15 +7,15 @@ import { temporaryFolder } from "../runtime/temporary.ts";
 import { removeSeal } from "./clean-shutdown.ts";
 import { copyIndex } from "./index-copy.ts";
 
-/** The build puts a digest of the schema and the readers here, so that two versions never share a file. */
+/** The build puts a checksum of the schema and the readers here, so that two versions never share a file. */
 const VERSION = process.env.AH_BUILD_INDEX_VERSION ?? "source";
 const UNUSED_FOR_MS = 7 * 86_400_000;
 
 export type WriteFault = Readonly<{ message: string; isSandbox: boolean }>;
-/** `fault` is why the cache is not used. `notice` repeats it if every command should say so. */
+/** `fault` is why the cache folder is not used. `notice` repeats it if every command should report it. */
 export type IndexLocation = Readonly<{ path: string; notice: string | null; fault: WriteFault | null }>;
 
-/** A file that is not there can be made. */
+/** A missing file counts as writable. */
 function checkWritable(file: string): void {
   try {
     accessSync(file, constants.R_OK | constants.W_OK);
@@ -26,10 +26,10 @@ function checkWritable(file: string): void {
 
 const NAME = `index-${VERSION}.db`;
 
-/** For a reader that makes nothing. */
+/** Returns the path without creating anything, for read-only callers. */
 export const usualIndexPath = (host: Host) => join(cacheFolder(host), NAME);
 
-/** Says why the index at this path cannot be written, or gives null if it can. */
+/** Returns why the index at this path cannot be written, or null if it can. */
 export function findWriteFault(path: string): WriteFault | null {
   const folder = dirname(path);
   try {
@@ -52,7 +52,7 @@ function createTemporaryIndex(usual: string): typeof temporary {
     const path = join(temporaryFolder("ah-index-").path, NAME);
     return { path, isCopy: copyIndex(usual, path) };
   } catch {
-    // Opening the index in the cache will name the cause.
+    // Opening the index in the cache folder will then report the cause.
     return undefined;
   }
 }
@@ -76,8 +76,8 @@ export function removeIndex(path: string): void {
 }
 
 /**
- * Removes the indexes of other versions once no program has written to them for a week. Inventories go then too, since
- * their root may be gone; one that is still wanted is written again.
+ * Removes the indexes of other versions after a week without writes. Scan caches of that age are also removed, since
+ * their root may be gone. One that is still needed is written again.
  */
 export function removeOldIndexes(current: string, now: number): void {
   const folder = dirname(current);

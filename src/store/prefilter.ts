@@ -1,4 +1,4 @@
-/** Finds the chunks whose segment and signature allow a text. */
+/** Finds the chunks that may contain a text, using segment trigrams and Bloom filters. */
 import { keepRecent } from "../model/recent.ts";
 import { ANYTHING, hasBit, type Need, SLICES, sliceOf } from "./bloom-filter.ts";
 import { Candidates, type Passed } from "./candidates.ts";
@@ -8,14 +8,14 @@ import { FRESH, hasTriple } from "./trigrams.ts";
 
 type Sieve = Readonly<{
   has(triple: number): boolean;
-  /** Narrows `members`, in place, to those whose signature has a gram's bit. */
+  /** Filters `members` in place to those whose Bloom filter has an n-gram's bit. */
   narrow(members: Uint32Array, gram: number): Uint32Array;
 }>;
 
 const RECENT_TEXTS = 6;
 const NONE = new Uint32Array(0);
 
-/** `members` is asked for only if the triples are there. What it gives is overwritten. */
+/** `members` is called only if all the trigrams are present. Its result is overwritten. */
 function passing(members: () => Uint32Array, need: Need, sieve: Sieve): Uint32Array {
   if (!need.triples.every(sieve.has)) return NONE;
   let left = members();
@@ -34,7 +34,7 @@ function upTo(count: number): Uint32Array {
   return numbers;
 }
 
-/** A sealed segment. It keeps what the last few texts left: typing only adds to a text, so the next goes on from there. */
+/** A closed segment. It caches recent results, since typing extends a text and the next search can start from them. */
 class Segment implements Sieve {
   readonly size: number;
   readonly #index: Index;
@@ -109,7 +109,7 @@ export class Sifter {
     this.#index = index;
   }
 
-  /** A chunk's id is never used twice, so their count and the highest tell whether they are the same. */
+  /** Chunk ids are never reused, so the count and the highest id identify the set. */
   #readFresh(): readonly Signed[] {
     const stamp =
       this.#index.value<string>("SELECT count(*) || ' ' || ifnull(max(chunk), 0) FROM fresh_signatures") ?? "";
@@ -117,7 +117,7 @@ export class Sifter {
     return this.#fresh.signed;
   }
 
-  /** The chunks that may hold what is needed. Some may be gone by now; none is missed. */
+  /** The chunks that may meet the requirement. Some may have been deleted, but none is missed. */
   candidates(need: Need): Candidates {
     const [index, earlier] = [this.#index, this.#segments];
     return index.snapshot(() => {

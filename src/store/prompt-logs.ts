@@ -5,8 +5,8 @@ import { ensureRoot, findRoot, type RootName } from "./sources.ts";
 export const PROMPT_ROOT_SUFFIX = "\nprompts";
 
 /**
- * The root under which the index holds the prompts-only sessions of another. Since it is no agent's root, nothing that
- * lists, counts, copies or embeds a root's sessions meets them.
+ * The root under which the index stores another root's prompts-only sessions. It belongs to no agent, so listing,
+ * counting, backing up and embedding all skip them.
  */
 export const toPromptRoot = <T extends RootName>(root: T): T => ({ ...root, path: root.path + PROMPT_ROOT_SUFFIX });
 
@@ -14,7 +14,7 @@ export const toPromptRoot = <T extends RootName>(root: T): T => ({ ...root, path
 export const toAgentRootPath = (path: string) =>
   path.endsWith(PROMPT_ROOT_SUFFIX) ? path.slice(0, -PROMPT_ROOT_SUFFIX.length) : path;
 
-/** Some rows of one session. `spans` has the first byte and the length of each, and `checksum` is the sum of theirs. */
+/** Log rows of one session. `spans` has each row's offset and length, and `checksum` is the sum of their checksums. */
 export type LoggedRows = { spans: number[]; size: number; checksum: number; prompts: number; lastAt: number };
 
 export function addLoggedRows(index: Index, root: RootName, log: string, found: ReadonlyMap<string, LoggedRows>): void {
@@ -35,7 +35,7 @@ export function retainLogs(index: Index, root: RootName, logs: readonly string[]
 const listRootIds = (index: Index, roots: readonly RootName[]) =>
   JSON.stringify(roots.flatMap((root) => findRoot(index, root) ?? []));
 
-/** Differs whenever a source of these roots has come or gone, since no row's number is used twice. */
+/** Changes whenever a source of these roots is added or removed, since row ids are never reused. */
 export function stampSources(index: Index, roots: readonly RootName[]): string {
   const sql = "SELECT count(*) || ' ' || total(id) FROM sources WHERE root IN (SELECT value FROM json_each(?))";
   return index.value<string>(sql, listRootIds(index, roots)) ?? "";
@@ -51,8 +51,8 @@ export type LoggedSession = Readonly<{
 }>;
 
 /**
- * Compares a prompt root's sources with its logs. A logged session is wanted if it has a prompt, is not `barred`, and has
- * no source under the `rivals`. Gives the wanted ones that are not indexed as they are now, and the unwanted sources.
+ * Compares a prompt root's sources with its logs. A logged session is wanted if it has a prompt, is not `barred` and
+ * has no source under `rivals`. Returns the wanted ones that are new or changed, and the unwanted sources.
  */
 export function compareWithLogs(
   index: Index,

@@ -2,7 +2,7 @@
 import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
 
-/** `entry` is that of its result. */
+/** `entry` is the number of the run's result. */
 export type CommandRun = Readonly<{
   source: number;
   entry: number;
@@ -17,7 +17,7 @@ const RUNS = `FROM calls INDEXED BY calls_by_command CROSS JOIN sessions USING (
   WHERE length(command) = length(@command) AND substr(command, -24) = substr(@command, -24) AND command = @command
   AND failed IS NOT NULL AND cause IS NULL AND entry >= own_from`;
 
-/** Where it has run, if it ever failed. */
+/** The folders in which a command has run, or none if it never failed. */
 export function foldersOfFailing(index: Index, command: string): string[] {
   const sql = `SELECT ${FOLDER}, max(failed) ${RUNS} AND ${FOLDER} IS NOT NULL GROUP BY 1`;
   const rows = index.rows<[string, number]>(sql, { command });

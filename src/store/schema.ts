@@ -16,13 +16,13 @@ CREATE TABLE sources (
   copied TEXT
 );
 CREATE INDEX sources_by_key ON sources (root, key);
--- What every command asks, so that it need not read the table.
+-- These cover the queries that every command runs, so that it need not read the table.
 CREATE INDEX source_stamps ON sources (root, stamp);
 CREATE INDEX uncopied_sources ON sources (root, written_at) WHERE copied IS NOT fingerprint;
 CREATE INDEX needy_sources ON sources (root) WHERE needs IS NOT NULL;
 CREATE INDEX sources_with_parts ON sources (root, key) WHERE parts IS NOT NULL;
 CREATE INDEX faulty_sources ON sources (root) WHERE problem IS NOT NULL;
--- What it takes to go on reading an appended source.
+-- The state needed to resume reading a source after an append.
 CREATE TABLE progress (source INTEGER PRIMARY KEY, unverified INTEGER NOT NULL, state BLOB NOT NULL);
 CREATE INDEX unverified_progress ON progress (source) WHERE unverified;
 
@@ -40,14 +40,14 @@ CREATE TABLE sessions (
   archived INTEGER NOT NULL, automated INTEGER NOT NULL, resumable INTEGER NOT NULL, ending TEXT NOT NULL,
   awaits TEXT, steps_left INTEGER NOT NULL, kept INTEGER NOT NULL,
   size INTEGER NOT NULL, entry_count INTEGER NOT NULL, skipped_lines INTEGER NOT NULL,
-  -- What the reader marked as inherited. The columns after these are derived, and take in unmarked copies too.
+  -- What the reader marked as inherited. The columns after these are derived, and also cover unmarked copies.
   marked_entries INTEGER NOT NULL, marked_usage INTEGER NOT NULL,
   own_from INTEGER NOT NULL DEFAULT 0, copied_from TEXT,
   prompt_count INTEGER NOT NULL DEFAULT 0, tool_calls INTEGER NOT NULL DEFAULT 0, tool_errors INTEGER NOT NULL DEFAULT 0,
   input_tokens INTEGER, output_tokens INTEGER, cache_read_tokens INTEGER, cache_write_tokens INTEGER
 );
 CREATE INDEX copied_sessions ON sessions (copied_from) WHERE copied_from IS NOT NULL;
--- Lists of numbers, as JSON, that few questions need: rewound ranges of entries, and quarter hours with activity.
+-- Lists of numbers, as JSON, that few queries need: rewound ranges of entries, and quarter hours with activity.
 CREATE TABLE timelines (source INTEGER PRIMARY KEY, rewound TEXT NOT NULL, activity TEXT NOT NULL);
 
 CREATE TABLE prompts (source INTEGER, entry INTEGER, at INTEGER, PRIMARY KEY (source, entry)) WITHOUT ROWID;
@@ -96,7 +96,7 @@ CREATE INDEX running_totals_by_run ON running_totals (run);
 CREATE TABLE unlisted_usage (source INTEGER PRIMARY KEY, parent_id TEXT NOT NULL);
 CREATE INDEX unlisted_usage_by_parent ON unlisted_usage (parent_id);
 
--- An id is never used twice, so a signature or a cached copy can never stand for other text.
+-- Ids are never reused, so a Bloom filter or a cached chunk can never refer to other text.
 CREATE TABLE chunks (
   id INTEGER PRIMARY KEY AUTOINCREMENT, source INTEGER NOT NULL, lane INTEGER NOT NULL,
   first INTEGER NOT NULL, last INTEGER NOT NULL, full INTEGER NOT NULL, body BLOB NOT NULL
@@ -122,7 +122,7 @@ CREATE VIRTUAL TABLE word_counts USING fts5vocab(words, row);
 CREATE VIRTUAL TABLE word_instances USING fts5vocab(words, instance);
 `;
 
-/** The tables whose rows go with their source, apart from chunks and signatures. */
+/** The tables whose rows are deleted with their source, apart from chunks and Bloom filters. */
 export const TABLES_BY_SOURCE =
   "progress sessions timelines prompts calls files links edited_names usage usage_sums running_totals unlisted_usage".split(
     " ",

@@ -1,6 +1,6 @@
 /**
- * Signatures start out in a row each. Once there are enough they are sealed into a segment: one row for each slice,
- * holding that slice of them all, and one row that lists the members.
+ * Each new Bloom filter has its own row. Once there are enough, they are merged into a closed segment, which has one
+ * row for each slice of all its filters, and one row that lists its members.
  */
 
 import { SLICES, signatureOf } from "./bloom-filter.ts";
@@ -31,7 +31,7 @@ export function readMembers(index: Index, segment: number): Members {
   return { members, offsets };
 }
 
-/** Copies each slice of a signature to `offset` in that slice of `all`. */
+/** Copies each slice of a Bloom filter to `offset` in that slice of `all`. */
 function deal(bits: Uint8Array, all: Uint8Array, offset: number): void {
   const width = (bits.length / SLICES) | 0;
   const step = (all.length / SLICES) | 0;
@@ -59,7 +59,7 @@ function writeSegment(index: Index, signed: readonly Signed[], dead = 0): void {
   index.run("INSERT INTO segments VALUES (?, ?, ?, ?)", first, signed.at(-1)?.[0], signed.length, dead);
 }
 
-/** Signs chunks anew from their text, which marks their triples. Those that are gone are left out. */
+/** Rebuilds the Bloom filters of chunks, which also marks their trigrams. Deleted chunks are skipped. */
 function signAgain(index: Index, chunks: readonly number[]): Signed[] {
   return chunks.flatMap((chunk) =>
     index
@@ -68,7 +68,7 @@ function signAgain(index: Index, chunks: readonly number[]): Signed[] {
   );
 }
 
-/** Writes a segment again, with nothing of the chunks that are gone. */
+/** Rewrites a segment without its deleted chunks. */
 function compact(index: Index, first: number): void {
   const chunks = [...readMembers(index, first).members.filter((_, i) => i % MEMBER_FIELDS === 0)];
   index.run("DELETE FROM slices WHERE id BETWEEN ? AND ?", sliceId(first, 0), sliceId(first, MEMBER_LIST));
@@ -85,7 +85,7 @@ export function freshSignatures(index: Index): Signed[] {
     .map(([chunk, source, lane, bits]) => [chunk, source, lane, checked(bits)]);
 }
 
-/** Whether a chunk has come and gone since the last sealing. Its triples stay among the fresh ones. */
+/** Whether a chunk was added and deleted since the last segment closed. Its trigrams remain among the fresh ones. */
 function hasLostFresh(index: Index): boolean {
   const sql = `SELECT seq - sealed > (SELECT count(*) FROM chunks WHERE id > sealed)
     FROM sqlite_sequence, (SELECT ifnull(max(last_chunk), 0) AS sealed FROM segments) WHERE name = 'chunks'`;
@@ -93,12 +93,12 @@ function hasLostFresh(index: Index): boolean {
 }
 
 /**
- * Takes in the signatures of the chunks that this transaction has written. They are sealed with the fresh ones if that
- * makes at least `least`. Compacts the segments that are half dead.
+ * Adds the Bloom filters of the chunks that this transaction wrote. Once there are `least` fresh filters, they become a
+ * segment. Also compacts the segments in which more than half of the chunks are deleted.
  */
 export function addSignatures(index: Index, written: readonly Signed[], least = SEGMENT_SIZE): void {
   flushTriples(index, FRESH);
-  // A source that failed part of the way has been removed again.
+  // A source that failed midway has already been removed.
   const signed = written.filter(([chunk]) => index.value("SELECT 1 FROM chunks WHERE id = ?", chunk));
   if (signed.length + (index.value<number>("SELECT count(*) FROM fresh_signatures") ?? 0) >= least) {
     const all = [...freshSignatures(index), ...signed];
@@ -113,7 +113,7 @@ export function addSignatures(index: Index, written: readonly Signed[], least = 
     compact(index, first);
 }
 
-/** Leaves no signature or triple of a chunk that is gone. */
+/** Removes every Bloom filter and trigram of a deleted chunk. */
 export function compactSignatures(index: Index): void {
   for (const first of index.column<number>("SELECT first_chunk FROM segments WHERE dead > 0")) compact(index, first);
   dropTriples(index, FRESH);

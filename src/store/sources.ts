@@ -9,7 +9,7 @@ import { settle, sharersOf } from "./usage-dedup.ts";
 import { removeSourceWords } from "./word-documents.ts";
 
 export type RootName = Readonly<{ agent: string; path: string; plugin?: string }>;
-/** Files that a reading used or missed, and whether each was there. */
+/** The files that a reader looked for, and whether each existed. */
 export type Needs = Readonly<Record<string, boolean>>;
 export type KnownSource = Readonly<{ id: number; path: string; fingerprint: string; needs: Needs | null }>;
 
@@ -25,7 +25,7 @@ type Stamped = Readonly<{ key: string; path: string; fingerprint: string }>;
 
 export const stampOf = ({ key, path, fingerprint }: Stamped): number => crc32(`${key}\n${path}\n${fingerprint}`);
 
-/** Stands for some sources as they are. Comparing two is several times quicker than comparing their sources. */
+/** Summarizes a set of sources. Comparing two summaries is several times faster than comparing the sources. */
 export type Census = readonly [count: number, sumOfStamps: number];
 
 export function censusOf(sources: readonly Stamped[]): Census {
@@ -53,7 +53,7 @@ export function listParts(index: Index, root: RootName): [key: string, ids: stri
   return index.rows<[string, string]>(sql, findRoot(index, root) ?? 0).map(([key, json]) => [key, JSON.parse(json)]);
 }
 
-/** Has a source read again when one of these files appears or goes. */
+/** Causes a source to be read again when one of these files appears or disappears. */
 export function addNeeds(index: Index, root: RootName, key: string, needs: Needs): void {
   const sql = "UPDATE sources SET needs = json_patch(coalesce(needs, '{}'), ?) WHERE root = ? AND key = ?";
   index.run(sql, JSON.stringify(needs), findRoot(index, root) ?? 0, key);
@@ -82,7 +82,7 @@ export function sourceProblems(index: Index, root: RootName): Problem[] {
   return rows.map(([path, reason]) => ({ agent: root.agent, path, reason }));
 }
 
-/** The sources that gave no session because of their problem. */
+/** The sources that produced no session because of an error. */
 export function unreadSources(index: Index, root: RootName): Problem[] {
   const rows = index.rows<[string, string]>(
     "SELECT path, problem FROM sources WHERE root = ? AND problem IS NOT NULL AND id NOT IN (SELECT source FROM sessions)",
@@ -125,7 +125,7 @@ export function removeSource(index: Index, source: number): void {
   for (const sharer of sharers) settle(index, sharer, { shares: true });
 }
 
-/** Removes what a writer that died had begun. Only for the holder of the writer lock. */
+/** Removes the partial sources that a crashed writer left. The caller holds the writer lock. */
 export function removeUnfinished(index: Index): void {
   for (const id of index.column<number>("SELECT id FROM sources WHERE fingerprint IS NULL")) removeSource(index, id);
 }

@@ -6,9 +6,9 @@ import type { Index } from "./database.ts";
 import { Sifter } from "./prefilter.ts";
 import { WordIndex } from "./word-index.ts";
 
-/** More than the words of a query, which are asked for again at each keystroke. */
+/** Exceeds the number of words in a query, which are looked up again on each keystroke. */
 const KEPT_NEEDS = 6;
-/** The conversation of the likeliest sessions, which is read again at each keystroke. */
+/** Covers the conversation of the best-ranked sessions, which is read again on each keystroke. */
 const KEPT_CONVERSATION = 128;
 const LARGE_CHUNK_BYTES = 64 * 1024;
 /** Enough for a page. With more, a scan's chunks would outlive the young generation and wait long for the collector. */
@@ -18,9 +18,9 @@ const KEPT_OTHERS = 16;
 export class Texts {
   readonly index: Index;
   readonly words: WordIndex;
-  /** Rises whenever the index has changed. */
+  /** Increases whenever the index changes. */
   generation = 0;
-  /** How many chunks have been unpacked. That is most of what a search costs. */
+  /** The number of chunks decompressed so far, which is most of the cost of a search. */
   unpacked = 0;
   readonly #conversation = new Map<number, Chunk>();
   readonly #others = new Map<number, Chunk>();
@@ -29,7 +29,7 @@ export class Texts {
   #everything: Candidates | undefined;
 
   readonly #mask: Mask | undefined;
-  /** Masking costs more than unpacking, so it is done once for a chunk with no secret. An id is never used again. */
+  /** The ids of chunks with no secret. Masking costs more than decompressing, so it is skipped for these. */
   readonly #clean = new Set<number>();
 
   constructor(index: Index, mask?: Mask) {
@@ -39,7 +39,7 @@ export class Texts {
     this.#sifter = new Sifter(index);
   }
 
-  /** The chunks that may hold what is needed. */
+  /** The chunks that may meet the requirement. */
   candidates(need: Need): Candidates {
     if (!narrows(need)) {
       this.#everything ??= this.#sifter.candidates(need);
@@ -77,13 +77,13 @@ export class Texts {
     return chunk;
   }
 
-  /** By lane, then in order; optionally only those that reach into a range of entries. */
+  /** Sorted by text kind and then by position. `from` and `to` select the chunks that overlap a range of entries. */
   chunksOf(row: number, from = 0, to = Number.MAX_SAFE_INTEGER): ChunkRef[] {
     const sql = "SELECT id, lane FROM chunks WHERE source = ? AND last >= ? AND first < ? ORDER BY lane, first";
     return this.index.rows<[number, number]>(sql, row, from, to).map(([id, lane]) => ({ id, lane }));
   }
 
-  /** The chunk of a lane that has room left. */
+  /** The chunk of a text kind that has room left. */
   openChunk(row: number, lane: number): ChunkRef | null {
     const id = this.index.value<number>("SELECT id FROM chunks WHERE source = ? AND lane = ? AND NOT full", row, lane);
     return id === undefined ? null : { id, lane };
@@ -103,7 +103,7 @@ export class Texts {
     return this.entries(row, number, number + 1)[0];
   }
 
-  /** What `pick` takes from some chunks of one session, in order, with one chunk of each lane unpacked at a time. */
+  /** Yields what `pick` selects from a session's chunks, in order, holding one chunk of each text kind at a time. */
   *merge<T extends { number: number }>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T> {
     const streams = LANES.map((lane) =>
       this.#stream(
@@ -124,7 +124,7 @@ export class Texts {
     }
   }
 
-  /** A session's entries in some lanes, in order, from a number on. */
+  /** A session's entries in some text kinds, in order, from a number on. */
   all(row: number, lanes: readonly number[] = LANES, from = 0): Generator<StoredEntry> {
     const refs = this.chunksOf(row, from).filter((ref) => lanes.includes(ref.lane));
     return this.merge(refs, (chunk) => chunk.entries((number) => number >= from));

@@ -1,10 +1,10 @@
-/** What sessions did near a change to a repository, answered from tables. */
+/** Queries what sessions did around the time of a change to a repository. */
 import type { Index } from "./database.ts";
 
 type Call = [row: number, entry: number, at: number | null];
 
 const namedIn = (column: string) => `EXISTS (SELECT 1 FROM json_each(?) wanted WHERE instr(${column}, wanted.value))`;
-/** Each name is a pass over the table, so many are not looked for: the empty one is in every text. */
+/** Each name costs a pass over the table, so a long list is replaced by the empty name, which matches everything. */
 const fewOf = (names: readonly string[]) => JSON.stringify(names.length > 16 ? [""] : names);
 /** Some formats record no results at all. */
 const ANSWERED = `(result IS NOT NULL

@@ -1,14 +1,15 @@
 /**
- * Which runs of three bytes occur anywhere in a segment, exactly. A signature lets a third of all chunks through for a
- * text that short; this rules out whole segments for a rare one, and for each rare CJK character.
- * A row holds the runs that begin with one byte: their other two bytes, in order.
+ * The exact set of trigrams (runs of three bytes) in each segment. For a text that short, a Bloom filter passes a third
+ * of all chunks. This set rules out whole segments for a rare trigram or CJK character.
+ *
+ * Each row has the trigrams that begin with one byte, as a sorted list of their other two bytes.
  */
 import { checked, withChecksum } from "./checksum.ts";
 import type { Index } from "./database.ts";
 
-/** The number of the segment to come, which takes in what is not sealed yet. */
+/** The number of the open segment, which has the chunks that are in no closed segment yet. */
 export const FRESH = 0;
-/** As a run's third byte, it stands for any. It never occurs in text. */
+/** A wildcard for a trigram's third byte. It never occurs in text. */
 export const ANY_BYTE = 0xfe;
 
 const LEADS = 256;
@@ -37,13 +38,13 @@ export function sealTriples(index: Index, segment: number): void {
 
 let marks: Buffer | undefined;
 
-/** A byte for each run, which signing a text sets. Storing a byte is faster than setting a bit, and few of its pages are ever touched. */
+/** A byte for each trigram, set while building Bloom filters. Bytes are faster than bits, and few pages are touched. */
 export function tripleMarks(): Uint8Array {
   marks ??= Buffer.alloc(LEADS * RESTS);
   return marks;
 }
 
-/** Adds the runs that this thread has signed since the last time to a segment's. */
+/** Adds the trigrams that this thread has marked since the last flush to a segment. */
 export function flushTriples(index: Index, segment: number): void {
   const [clear, found] = [Buffer.alloc(RESTS), new Uint16Array(RESTS)];
   for (let lead = 0; marks && lead < LEADS; lead++) {

@@ -1,6 +1,6 @@
 /**
- * A response counts once. Where sessions of one root hold the same response and no reader marked the copy, the one that
- * began first owns it, or else the one that ended first. The answer depends on what is in the index, never on the order in which it came in.
+ * Counts each response once. If sessions of one root share a response and no reader marked the copy, the session that
+ * began first owns it, or else the one that ended first. The result never depends on the order of indexing.
  */
 import { ERRORED } from "./calls.ts";
 import type { Index } from "./database.ts";
@@ -40,7 +40,7 @@ function copiesIn(index: Index, source: number) {
   );
 }
 
-/** Works out what is a session's own, and its counts. `shares`: copies may have come or gone since the last time. */
+/** Decides which usage a session owns and updates its counts. `shares` means that its copies may have changed. */
 export function settle(index: Index, source: number, { shares }: { shares: boolean }): void {
   const marked = "(SELECT marked_usage FROM sessions WHERE source = @source)";
   if (shares) {

@@ -39,7 +39,7 @@ const SUMS = `source, model, min(time), max(size), count(*),
   tier, total(web_searches), max(partial)`;
 const ALIKE = `source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, tier, recorded IS NULL`;
 
-/** Where a format gives no time, it is the session's. A recorded cost of 0 is how agents say that they know no price. */
+/** A response without a time gets its session's. Agents record a cost of 0 when they do not know the price. */
 const responsesOf = (sources: string) => `(
   SELECT *, coalesce(at, (SELECT modified_at FROM sessions WHERE source = usage.source)) AS time,
     iif(cost_usd > 0, cost_usd, NULL) AS recorded,
@@ -79,7 +79,7 @@ export function listRunningTotals(index: Index, sources: readonly number[]): Sto
   return JSON.parse(index.value<string>(sql, JSON.stringify(sources)) ?? "[]");
 }
 
-/** Has a source that holds no session count for its parent, or with no `parentId` no longer. */
+/** Attributes the usage of a source without a session to its parent. Without `parentId`, it removes that link. */
 export function putUnlistedUsage(index: Index, source: number, parentId: string | undefined): void {
   if (parentId === undefined) index.run("DELETE FROM unlisted_usage WHERE source = ?", source);
   else {
@@ -88,7 +88,7 @@ export function putUnlistedUsage(index: Index, source: number, parentId: string 
   }
 }
 
-/** The sources that hold no session and count for one of these. */
+/** The sources without a session whose usage counts for one of these. */
 export function listUnlistedUsage(index: Index, sources: readonly number[]): [source: number, parent: number][] {
   const sql = `SELECT unlisted.source, min(sessions.source)
     FROM sessions CROSS JOIN unlisted_usage unlisted ON unlisted.parent_id = sessions.id
@@ -115,8 +115,8 @@ export function modelsIn(index: Index, sources: readonly number[]): string[] {
 }
 
 /**
- * Responses are summed where one price holds for all: the same model and quarter hour, and the same side of each of the
- * request sizes in `steps`. The stored sums serve, except for a source where a step or an end of the period cuts one.
+ * Sums responses that share a price: the same model, the same quarter hour, and the same side of each request size in
+ * `steps`. Stored sums are used, except for a source where a step or an end of the period splits one.
  */
 export function usageSums(
   index: Index,
@@ -145,7 +145,7 @@ export function usageSums(
   return whole.concat(parted);
 }
 
-/** The calls that the sources own, in a period. Takes the sources, the start and the end. */
+/** The SQL for the sources' own calls in a period. Its parameters are the sources, the start and the end. */
 const ownCalls = (tables: string) => `FROM sessions CROSS JOIN ${tables}
   WHERE sessions.${IN_SOURCES} AND calls.entry >= own_from
     AND coalesce(at, modified_at) >= ? AND coalesce(at, modified_at) < ?`;

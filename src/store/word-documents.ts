@@ -28,7 +28,7 @@ export function removeChunkWords(index: Index, source: number, chunk: number): v
   removeWhere(index, `source = ? AND field >= ${FIELD.prompt} AND origin = ?`, source, chunk);
 }
 
-/** Removes a session's earlier title or names of files, and gives the document to add. Gives none if the text is the same. */
+/** Removes a session's earlier title or file names, and returns the document to add, or none if it is unchanged. */
 export function replaceLabel(index: Index, source: number, field: number, text: string): WordDocument[] {
   const origin = crc32(text);
   const earlier = index.value("SELECT origin FROM word_documents WHERE source = ? AND field = ?", source, field);
@@ -39,7 +39,7 @@ export function replaceLabel(index: Index, source: number, field: number, text: 
 
 /** Called once, at the end of a transaction: FTS5 writes a segment whenever another statement comes between its rows. */
 export function addWordDocuments(index: Index, documents: readonly WordDocument[]): void {
-  // A source that failed part of the way has been removed again.
+  // A source that failed midway has already been removed.
   const kept = documents.filter(({ source }) => index.value("SELECT 1 FROM sources WHERE id = ?", source));
   const ids = kept.map(({ source, field, origin, words }) =>
     index.run("INSERT INTO word_documents VALUES (NULL, ?, ?, ?, ?)", source, field, origin, words.length),

@@ -11,7 +11,7 @@ export type VocabularyEntry = readonly [word: string, documents: number];
 /** `ref` is the document's chunk, if it is a prompt or a reply. */
 export type StoredDocument = Readonly<{ id: number; source: number; field: number; ref: ChunkRef }>;
 
-/** Enough for the forms of a long query's words, which are asked for again at each keystroke. */
+/** Covers the forms of a long query's words, which are looked up again on each keystroke. */
 const CACHED_LOOKUPS = 96;
 const COLUMN_BITS = 3;
 

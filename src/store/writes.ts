@@ -35,7 +35,7 @@ export type CallRow = Readonly<{
 /** New rows of one source. Maps are by entry number. */
 export class Rows {
   readonly chunks: PackedChunk[] = [];
-  /** Chunks that were not full, and whose entries are in the new ones. */
+  /** Partly filled chunks whose entries have moved into the new ones. */
   readonly replacedChunks: number[] = [];
   readonly prompts = new Map<number, Time>();
   readonly calls = new Map<number, CallRow>();
@@ -76,7 +76,7 @@ export function beginSource(index: Index, root: RootName, key: string): number {
 
 const NO_OUTCOME = [null, null, null, null, null, null];
 
-/** What a transaction collects, because it is quicker to write in one piece at the end. */
+/** Rows that a transaction collects, because writing them together at the end is faster. */
 export type Deferred = Readonly<{ signed: Signed[]; documents: WordDocument[] }>;
 
 export function writeDeferred(index: Index, { signed, documents }: Deferred): void {
@@ -188,7 +188,7 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
     ...applySummaries(index, source),
     ...replaceLabel(index, source, FIELD.files, editedNames.map((name) => win32.basename(name)).join(" ")),
   );
-  // The last usage before the new ones may have been revised. Among copies, going on can change which is the original.
+  // The last earlier usage may have been revised. Among copies, an append can change which is the original.
   const sharers = sharersOf(index, source, firstNewUsage > 0 && hasCopies(index, source) ? 0 : firstNewUsage - 1);
   settle(index, source, { shares: sharers.length > 0 });
   for (const sharer of sharers) settle(index, sharer, { shares: true });

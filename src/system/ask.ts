@@ -1,4 +1,4 @@
-/** Puts one question to a program, away from the terminal and from the user's files. */
+/** Runs a program on one input, without access to the terminal and outside the user's folders. */
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -17,7 +17,7 @@ export type Question = Readonly<{ input: string; seconds: number }>;
 async function answerOf(launch: Launch, { input, seconds }: Question, host: Host, ended: AbortSignal): Promise<string> {
   const start = await prepare(launch, host);
   ended.throwIfAborted();
-  // In a group of its own, so that what it starts ends with it and cannot hold its output open.
+  // The child gets its own process group, so that its descendants are killed too and cannot hold its output open.
   const detached = host.platform !== "win32";
   const child = start({ input, detached, maxBuffer: MOST_OUTPUT });
   const kill = () => {
@@ -50,7 +50,7 @@ async function answerOf(launch: Launch, { input, seconds }: Question, host: Host
   throw new UserError(`it failed with ${ending}${said && ` (${said})`}`);
 }
 
-/** Its standard output. It runs in an empty folder. A signal that ends `ah` waits until both are gone. */
+/** Runs a program in an empty folder and returns its stdout. A signal ends `ah` only once both are cleaned up. */
 export async function askApart(launch: Omit<Launch, "cwd">, question: Question, host: Host): Promise<string> {
   const cwd = await mkdtemp(join(tmpdir(), "ah-ask-"));
   const ending = new AbortController();

@@ -18,7 +18,7 @@ function expandOwnFolder(word: string, file: string): string {
   return normalize(join(dirname(file), word.replace(OWN_FOLDER, "").replaceAll("\\", sep)));
 }
 
-/** Gives the command that a batch file passes its arguments to, if the file does nothing else. */
+/** Returns the command that a batch file passes its arguments to, if the file does nothing else. */
 function parseShim(file: string, host: Host): Command | undefined {
   const script = readFileSync(file, "utf8");
   const lines = script.split("\n").map((line) => line.trim().replace(/^@/, ""));

@@ -14,12 +14,12 @@ const TOOLS: readonly Tool[] = [
     program: "clip.exe",
     args: [],
     fits: (host) => host.platform === "win32" || host.env.WSL_DISTRO_NAME,
-    // It reads anything else in the console's code page.
+    // clip.exe reads any other encoding in the console's code page.
     encoding: "utf16le",
   },
 ];
 
-/** Whether a tool of this system took the text. Over SSH none is tried: it would fill the wrong machine's clipboard. */
+/** Whether a clipboard tool accepted the text. None is tried over SSH, where it would fill the wrong clipboard. */
 export async function copyWithTool(text: string, host: Host): Promise<boolean> {
   if (host.env.SSH_CONNECTION || host.env.SSH_TTY) return false;
   for (const { program, args, fits, encoding } of TOOLS) {
@@ -32,7 +32,7 @@ export async function copyWithTool(text: string, host: Host): Promise<boolean> {
   return false;
 }
 
-/** OSC 52, which asks the terminal to copy. It never says whether it did. */
+/** The OSC 52 sequence, which asks the terminal to copy. The terminal never confirms it. */
 export function copyRequest(text: string): string {
   return `\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`;
 }

@@ -14,7 +14,7 @@ function listIn(name: string, host: Host): string[] {
   return value.replaceAll('"', "").split(";").filter(Boolean);
 }
 
-/** On Windows, npm puts a shell script without an ending beside each `.cmd` shim. That one cannot be started. */
+/** On Windows, npm puts a shell script with no extension beside each `.cmd` shim. That script cannot be started. */
 function endingsFor(program: string, host: Host): string[] {
   if (host.platform !== "win32") return [""];
   const listed = listIn("PATHEXT", host).map((ending) => ending.toLowerCase());

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 
 type Child = Pick<ChildProcess, "pid"> & { kill(signal: NodeJS.Signals): boolean };
 
-/** Only Linux says so without starting another program. */
+/** Only Linux reports this without starting another program. */
 function isStopped(child: Child): boolean {
   try {
     return /\) T [^)]*$/.test(readFileSync(`/proc/${child.pid}/stat`, "utf8"));
@@ -13,12 +13,12 @@ function isStopped(child: Child): boolean {
 }
 
 /**
- * Makes this process a silent stand-in for a child that has the terminal, until the returned function is called.
- * `child` is asked for only when a signal comes, so the listeners can be in place before it starts.
+ * Forwards signals to a child that owns the terminal, until the returned function is called. `child` is called only
+ * when a signal arrives, so the listeners can be installed before the child starts.
  */
 export function standBehind(child: () => Child): () => void {
   const listeners = Object.entries({
-    // The terminal sends these two to the child as well, which may well carry on.
+    // The terminal also sends these two to the child, which may keep running.
     SIGINT: () => {},
     SIGQUIT: () => {},
     SIGTERM: () => child().kill("SIGTERM"),

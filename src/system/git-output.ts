@@ -2,10 +2,10 @@
 
 export type Commit = Readonly<{
   hash: string;
-  /** The first one. */
+  /** The first parent. */
   parent: string | null;
   author: string;
-  /** An amendment or a rebase keeps this time and renews the other. */
+  /** An amend or a rebase keeps this time and updates `committedAt`. */
   authoredAt: number;
   committedAt: number;
   subject: string;
@@ -19,7 +19,7 @@ export type ChangedFile = Readonly<{ path: string; oldPath: string }>;
 /** A commit that changed a file, with the name that the file had then. */
 export type Revision = Readonly<{ commit: Commit; path: string }>;
 
-/** What `revisionsIn` reads, together with `-z`. */
+/** The format that `revisionsIn` parses. It must be used with `-z`. */
 export const LOG_FORMAT = "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s%n%(trailers:only,unfold)";
 
 /** Each commit of a log, with the names that follow it. */

@@ -1,6 +1,6 @@
 /**
- * Reads a git repository. Git is only asked about what is committed or staged: to look at a working file, it would
- * run the repository's filters.
+ * Reads a git repository. Only committed and staged content is queried, because git would run the repository's filters
+ * to read a working file.
  */
 
 import type { Host } from "../config/host.ts";
@@ -27,7 +27,7 @@ const SETTINGS = [
 const ENVIRONMENT = {
   GIT_OPTIONAL_LOCKS: "0",
   GIT_NO_LAZY_FETCH: "1",
-  // For a git that is older than the variable above.
+  // This does the same for versions of git that lack the variable above.
   GIT_ALLOW_PROTOCOL: "none",
   GIT_LITERAL_PATHSPECS: "1",
   LC_ALL: "C",
@@ -36,7 +36,7 @@ const ENVIRONMENT = {
 const FOREIGN_VARIABLE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$|CEILING_DIRECTORIES$|EXEC_PATH$)/i;
 const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short", "-M"];
 const LOG = ["log", "-z", "--encoding=UTF-8", LOG_FORMAT, ...PLAIN_DIFF];
-/** Finding a file that was renamed and changed takes its contents, which a partial clone may lack. */
+/** Detecting a file that was renamed and changed needs its contents, which a partial clone may lack. */
 const EXACT_RENAMES = "-M100%";
 const NOT_FETCHED = /promisor remote|lazy fetching disabled|transport '\w+' not allowed/;
 const SPARE_COMMITS = 200;
@@ -60,11 +60,11 @@ const sidesOf = ({ hash, parent }: Commit) => (parent ? [parent, hash] : ["--roo
 export class Repository {
   /** The top of the checkout. */
   readonly top: string;
-  /** It is a partial clone, and lacked something that was asked for. */
+  /** Set if this is a partial clone that lacked an object needed for a query. */
   lacksObjects = false;
   readonly #host: Host;
 
-  /** The repository that holds a folder, or a sentence on why there is none. */
+  /** Returns the repository that contains a folder, or a message that says why there is none. */
   static async at(folder: string, host: Host): Promise<Repository | string> {
     if (!findProgram("git", host)) return "git was not found on PATH.";
     const { ok, output, error } = await ask(host, folder, ["rev-parse", "--show-toplevel"]);
@@ -84,7 +84,7 @@ export class Repository {
     return output;
   }
 
-  /** Undefined if a partial clone lacks what the answer takes. */
+  /** Returns undefined if a partial clone lacks the objects needed. */
   async #readFetched(...args: string[]): Promise<string | undefined> {
     const { ok, output, error } = await ask(this.#host, this.top, args);
     if (ok) return output;
@@ -95,13 +95,13 @@ export class Repository {
     return undefined;
   }
 
-  /** The tops of all its checkouts. */
+  /** The top folders of all its checkouts. */
   async worktrees(): Promise<string[]> {
     const list = await this.#read("worktree", "list", "--porcelain");
     return [this.top, ...Array.from(list.matchAll(/^worktree (.+)/gm), ([, path = ""]) => path)];
   }
 
-  /** Null if the name is no commit's. */
+  /** Returns null if the name does not refer to a commit. */
   async commit(name: string): Promise<Commit | null> {
     if (/^[-^]|\0/.test(name)) return null;
     const { ok, output } = await ask(this.#host, this.top, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
@@ -119,7 +119,7 @@ export class Repository {
     const wanted = [`-${mask ? most + SPARE_COMMITS : most}`, ...tests, from.hash, "--"];
     const commits = revisionsIn(await this.#read(...LOG, ...wanted)).map(({ commit }) => commit);
     if (!mask || commits.length === 0) return commits;
-    // Git also finds the words inside a secret.
+    // Git also matches words inside a secret, so the masked messages are checked again.
     const messages = (await this.#read("log", "-z", "--encoding=UTF-8", "--format=%B", ...wanted)).split("\0");
     const holdsAll = (message: string) => words.every((word) => message.includes(word.toLowerCase()));
     return commits.filter((_, i) => holdsAll(mask(messages[i] ?? "").toLowerCase())).slice(0, most);
@@ -132,7 +132,7 @@ export class Repository {
     );
   }
 
-  /** The newest merges that left a file unlike each of their parents. Following renames passes over them. */
+  /** The newest merges in which a file differs from every parent. `--follow` skips these. */
   async merges(from: string, path: string, most: number): Promise<Revision[]> {
     const log = await this.#readFetched(...LOG, `-${most}`, "--merges", from, "--", path);
     return revisionsIn(log ?? "").map(({ commit }) => ({ commit, path }));
@@ -161,13 +161,13 @@ export class Repository {
     return (blob && (await this.#readFetched("cat-file", "blob", blob))) ?? null;
   }
 
-  /** Where a line came in, white space aside, with its number there. Undefined if the file's past is not fetched. */
+  /** The commit that added a line, ignoring white space, and its number there. Undefined if history is not fetched. */
   async blame(from: Commit, path: string, line: number): Promise<(Revision & Readonly<{ line: number }>) | undefined> {
     const options = ["--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", `-L${line},${line}`];
     const answer = await this.#readFetched("blame", ...options, from.hash, "--", path);
     if (answer === undefined) return undefined;
     const [hash = "", number] = answer.split(" ", 2);
-    // Blame quotes unusual names in the manner of C.
+    // Blame quotes unusual names like C strings.
     const name = /^filename (.+)/m.exec(answer)?.[1] ?? path;
     const commit = await this.commit(hash);
     if (!commit) throw failure(`blame named no commit for ${path}`);

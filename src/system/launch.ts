@@ -18,7 +18,7 @@ function octal(text: string): string {
   return Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
 }
 
-/** Has `printf` spell the whole command. Word by word, `$(…)` would drop a last line feed, and dash has no `$'…'`. */
+/** Has `printf` build the whole command. For one word, `$(…)` would drop a final line feed, and dash lacks `$'…'`. */
 function spelledOut(command: string): string {
   // No word can hold a NUL, and a shell that drops it would name another folder.
   const format = command.replaceAll("\0", "\ufffd").replace(/['\\%!]/g, octal);
@@ -38,7 +38,7 @@ function posixCommand({ program, args, cwd, env }: Launch): string {
   return command.search(UNPRINTABLE) < 0 ? command : spelledOut(command);
 }
 
-/** PowerShell takes typographic quotes for plain ones. */
+/** PowerShell treats typographic quotes as plain ones. */
 function quotePowerShell(word: string): string {
   const quoted = `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
   const spelled = quoted.replace(UNPRINTABLE, (character) => `' + [char]${character.charCodeAt(0)} + '`);
@@ -55,7 +55,7 @@ function powerShellCommand({ program, args, cwd, env }: Launch): string {
   ].join("; ");
 }
 
-/** One line that does the same in a shell, or in PowerShell on Windows. It is safe to print as it is. */
+/** Formats a launch as one shell line, or a PowerShell line on Windows. The result is safe to print. */
 export function shellCommand(launch: Launch, platform: NodeJS.Platform): string {
   return platform === "win32" ? powerShellCommand(launch) : posixCommand(launch);
 }

@@ -10,14 +10,14 @@ import { splitArguments } from "./split-arguments.ts";
 export type PagerOptions = Readonly<{
   /** For the command line: text that fits is left on the screen, and a redirected stdout gets it unpaged. */
   quitIfShort?: boolean;
-  /** The rest of a text that is too long to hold. */
+  /** The rest of a text that is too long to hold in memory. */
   more?: AsyncIterable<string>;
 }>;
 
 /** The user's own pager setting is a shell command, as it is for git and man. The text never becomes part of it. */
 const SHELL_SYNTAX = /[|&;<>$`]|^\s*(?:\w+=|~)/;
 
-/** `-+F` takes back a "quit if one screen" from the user's own options. */
+/** `-+F` cancels a "quit if one screen" in the user's own options. */
 function lessOptions(own: string | undefined, quitIfShort: boolean): string {
   if (quitIfShort) return own ?? "FRX";
   return `${own ?? "R"} -+F`;
@@ -43,7 +43,7 @@ async function pageParts(first: string, more: AsyncIterable<string>, pager: Laun
       yield first;
       yield* more;
     } catch (error) {
-      // The stream throws its own errors in here, as when the pager is left early.
+      // The stream also throws its own errors here, for example when the user quits the pager early.
       if (!input.destroyed) faults.push(error);
     }
   }

@@ -28,7 +28,7 @@ function cannotStart(launch: Launch, reason: string): UserError {
   return new UserError(safeLine(`Cannot start ${launch.program}: ${reason}.`));
 }
 
-/** Checks that a program can be started, and gives the function that starts it. */
+/** Checks that a program can be started, and returns the function that starts it. */
 export async function prepare(launch: Launch, host: Host) {
   const file = findProgram(launch.program, host);
   if (file === undefined) throw cannotStart(launch, "no such program. Install it, or add its folder to PATH");
@@ -68,7 +68,7 @@ async function runInForeground(launch: Launch, host: Host, options: Options, onS
   }
 }
 
-/** Hands the terminal over and waits. Gives the exit status. `onStart` fires once the program has started. */
+/** Hands the terminal over and waits. Returns the exit status. `onStart` fires once the program has started. */
 export async function runInTerminal(launch: Launch, host: Host, onStart?: () => void): Promise<number> {
   const fd = openTerminalForChild("input", host);
   const stdin = fd === undefined ? "inherit" : createReadStream("", { fd, autoClose: false });
@@ -90,7 +90,7 @@ export async function showInTerminal(launch: Launch, input: string | Readable, h
   }
 }
 
-/** Like `runInTerminal`, for a program that is given lines, draws on the terminal by itself, and answers in lines. */
+/** Like `runInTerminal`, for a program that reads lines, draws its own interface and prints lines. */
 export async function askInTerminal(launch: Launch, input: string, host: Host) {
   const lines: string[] = [];
   function* stdout(line: unknown) {
@@ -100,7 +100,7 @@ export async function askInTerminal(launch: Launch, input: string, host: Host) {
   return { status: await runInForeground(launch, host, { input, stdout }), lines };
 }
 
-/** Runs a program away from the terminal, and gives its output. If it fails, the error holds that. */
+/** Runs a program without the terminal and returns its output. If it fails, the error includes the output. */
 export async function runQuietly(launch: Launch, host: Host): Promise<string> {
   const start = await prepare(launch, host);
   const result = await start({ stdin: "ignore", all: true, timeout: 60_000 });
@@ -110,7 +110,7 @@ export async function runQuietly(launch: Launch, host: Host): Promise<string> {
   throw new UserError(`${safeLine(launch.program)} failed with status ${status}${output ? `: ${output}` : "."}`);
 }
 
-/** Whether a program took the input. Its output is not awaited, since a clipboard tool leaves a child behind. */
+/** Whether a program accepted the input. Its output is not awaited, since a clipboard tool leaves a child running. */
 export async function feed(launch: Launch, input: Uint8Array, host: Host): Promise<boolean> {
   const start = await prepare(launch, host);
   const { exitCode } = await start({ input, stdout: "ignore", stderr: "ignore", timeout: 3000 });

@@ -1,6 +1,6 @@
 /**
- * The words of what a person typed. Quotes group, and an unclosed one closes at the end. A backslash escapes only a
- * quote or a space, so Windows paths stay whole. Nothing is expanded.
+ * Splits typed text into arguments. Quotes group words, and an unclosed quote ends with the text. A backslash escapes
+ * only a quote or a space, so Windows paths stay intact. Nothing is expanded.
  */
 export function splitArguments(typed: string): string[] {
   const words: string[] = [];

@@ -1,4 +1,4 @@
-/** Runs `ah` on another machine through the system's `ssh`. The login shell there reads whatever is passed. */
+/** Runs `ah` on another machine through the system's `ssh`. The remote login shell parses every argument. */
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import type { Host } from "../config/host.ts";
@@ -9,7 +9,7 @@ import { prepare } from "./run.ts";
 /** The first argument of an `ah` whose other arguments are percent-encoded. */
 export const ESCAPED = "--escaped";
 
-/** What every shell leaves alone. zsh expands a word that starts with `=`. */
+/** Characters that some shell would interpret. zsh expands a word that starts with `=`. */
 const SPECIAL = /[^\w./:=-]|^=/gu;
 const EMPTY_WORD = "%";
 const KEPT_ERROR_LENGTH = 2000;
@@ -21,8 +21,8 @@ export function unescapeWords(words: readonly string[]): string[] {
 }
 
 /**
- * Under nvm and its like, the `node` that `ah` needs lies beside it and is not on the `PATH` that ssh gives.
- * `sh` adds that folder, since login shells differ in how they set a variable.
+ * With nvm and similar tools, `node` is in the same folder as `ah` but not on the `PATH` that ssh provides. `sh` adds
+ * that folder, since login shells differ in how they set a variable.
  */
 const WITH_OWN_FOLDER = `/bin/sh -c 'PATH="\${0%/*}:$PATH" exec "$0" "$@"'`;
 
@@ -34,7 +34,7 @@ function sshLaunch({ host, ahPath }: Remote, options: readonly string[], words: 
   return { program: "ssh", args: [...options, "--", host, command], cwd: null, env: {} };
 }
 
-/** `ah WORDS` there, with this terminal. */
+/** Runs `ah WORDS` on the remote machine, attached to this terminal. */
 export function inRemoteTerminal(remote: Remote, words: readonly string[]): Launch {
   return sshLaunch(remote, ["-t"], words);
 }
@@ -47,10 +47,10 @@ export type Pipe = Readonly<{
   close(): void;
 }>;
 
-/** A host's entry in ssh's configuration may be meant for logging in: its command and its ports are not wanted here. */
+/** Overrides the parts of a host's ssh configuration that are meant for logins: its command and port forwarding. */
 const FOR_DATA = ["RemoteCommand=none", "ClearAllForwardings=yes", "ConnectTimeout=15", "ServerAliveInterval=15"];
 
-/** `ah WORDS` there, with its standard streams. Only with `mayAsk` can ssh ask for a password or about a host key. */
+/** Runs `ah WORDS` remotely over pipes. ssh can prompt for a password or a host key only with `mayAsk`. */
 export async function openPipe(remote: Remote, words: readonly string[], host: Host, mayAsk: boolean): Promise<Pipe> {
   const options = [...FOR_DATA, ...(mayAsk ? [] : ["BatchMode=yes"])].flatMap((option) => ["-o", option]);
   // The ssh for a jump host does not inherit BatchMode, so the terminal is taken away as well.
@@ -67,7 +67,7 @@ export async function openPipe(remote: Remote, words: readonly string[], host: H
     ended: child.then(({ exitCode }) => ({ status: exitCode, errors })),
     close() {
       child.kill();
-      // What ssh started, such as a proxy, may hold these open for longer.
+      // A process that ssh started, such as a proxy, may keep these streams open.
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
     },
   };

@@ -16,12 +16,12 @@ function tryOpen(path: string): number | undefined {
   }
 }
 
-/** A new descriptor for the terminal itself, whatever the standard streams lead to. Undefined without a terminal. */
+/** Opens the terminal itself, even if the standard streams are redirected. Returns undefined without a terminal. */
 export function openTerminalDevice(side: Side, host: Host): number | undefined {
   return tryOpen(host.platform === "win32" ? CONSOLE[side] : TERMINAL_ALIAS);
 }
 
-/** Gives the path of the controlling terminal, such as `/dev/ttys003`. Without one, `ps` prints question marks. */
+/** Returns the path of the controlling terminal, such as `/dev/ttys003`. Without one, `ps` prints question marks. */
 function findTerminalPath(): string | undefined {
   try {
     const name = execFileSync("/bin/ps", ["-o", "tty=", "-p", String(process.pid)], {

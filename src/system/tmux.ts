@@ -19,8 +19,8 @@ async function tmux(args: readonly string[], host: Host): Promise<void> {
 const IN_FOLDER = 'cd -- "$1" && shift && exec /usr/bin/env "$@"';
 
 /**
- * A new window has the tmux server's environment, not ours, so `launch.env` must name all that matters.
- * tmux starts a command of several words itself, without a shell.
+ * A new window inherits the tmux server's environment, so `launch.env` must include every variable that matters. tmux
+ * runs a command of several words directly, without a shell.
  */
 export async function openInTmuxWindow(launch: Launch, name: string, host: Host): Promise<void> {
   const file = findProgram(launch.program, host);

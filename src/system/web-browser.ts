@@ -5,7 +5,7 @@ import { findProgram } from "./find-program.ts";
 import { prepare } from "./run.ts";
 import { splitArguments } from "./split-arguments.ts";
 
-/** A browser that was not yet running stays until its window closes, so only an early failure is waited for. */
+/** A newly started browser runs until its window closes, so this waits only long enough to see an early failure. */
 const PATIENCE_MS = 1000;
 
 function openersOf({ env, platform }: Host): string[][] {
@@ -16,7 +16,7 @@ function openersOf({ env, platform }: Host): string[][] {
   return env.DISPLAY || env.WAYLAND_DISPLAY ? [...chosen, ["xdg-open"]] : chosen;
 }
 
-/** Whether `BROWSER`, or else the system's own opener, took the file. */
+/** Whether `BROWSER`, or else the system's default program, opened the file. */
 export async function openInWebBrowser(path: string, host: Host): Promise<boolean> {
   const address = pathToFileURL(path).href;
   for (const [program, ...words] of openersOf(host)) {

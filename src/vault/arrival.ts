@@ -1,10 +1,10 @@
-/** Tells the copies that came with the vault from another machine from those that were made on this one. */
+/** Distinguishes backups that came with the vault from another machine from those that were made on this one. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { readManifest } from "./manifest.ts";
 import { manifestPath, type RootName, sessionsFolder } from "./paths.ts";
 
-/** Whether the vault's own files are younger than a session's newest copy, which only copying the vault makes them. */
+/** Whether the vault's own files are newer than a session's latest backup, which means that the vault was copied. */
 export function wasKeptElsewhere(root: RootName, key: string): boolean {
   try {
     const created = [join(root.vault, "vault.json"), sessionsFolder(root.vault)].map(

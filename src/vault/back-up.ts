@@ -1,4 +1,4 @@
-/** Brings the kept copy of one session up to date. The caller holds the vault's lock. */
+/** Updates the backup of one session. The caller holds the vault's lock. */
 import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Digest, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "./checksum.ts";
@@ -28,16 +28,16 @@ export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" 
     root: RootName;
     key: string;
     fingerprint: string;
-    /** Each file by the path to keep it under, with the one to read. The main file comes first. */
+    /** For each file, the path to store it under and the path to read it from. The main file comes first. */
     files: readonly (readonly [path: string, from: string])[];
-    /** A file of the last copy that is not among these was replaced, and is dropped. */
+    /** If set, a file of the last copy that is not in `files` was replaced, and is dropped. */
     listsAllFiles?: boolean;
     entries: number;
     /** For each prompt, a checksum of the session's text up to there. */
     promptDigests: readonly number[];
-    /** The last entry that its agent is done with, if that can be told. */
+    /** The last entry that the agent will no longer change, if known. */
     settled: Settled | undefined;
-    /** Whether its text still begins so. */
+    /** Whether the session's text still matches this checkpoint. */
     startsWith(settled: Settled): boolean;
     lastReply: LastReply | undefined;
     /** Whether that entry still begins with the same text. */
@@ -55,7 +55,7 @@ function present(original: Original): Present[] {
   });
 }
 
-/** A damaged record is written anew, beside the packs that it named: they may be all that is left. */
+/** A damaged manifest is rewritten, but its packs are left in place, since they may be the only copy. */
 function earlierManifest(path: string): Manifest | undefined {
   try {
     return existsSync(path) ? readManifest(path) : undefined;
@@ -65,7 +65,7 @@ function earlierManifest(path: string): Manifest | undefined {
   }
 }
 
-/** Gives what is kept of a file if the file still begins with that. Without `check`, a huge one is compared by its ends. */
+/** Returns a file's backup if the file still begins with it. Without `check`, a huge file is compared by its ends. */
 function findContinued(manifest: string, kept: KeptFile, file: Present, check: boolean): KeptFile | undefined {
   const { from, stats, stamp } = file;
   if (kept.stamp !== stamp) {
@@ -90,19 +90,19 @@ function copyFile(
   const { packed, size } = extendPack(packPath(manifest, have.pack), have, file.from, file.stats.size, deadline);
   const whole = size === file.stats.size && size === before.length;
   const digest = whole ? before.digest : digestOf(file.from, size).digest;
-  // Only for a large file does the digest leave anything to verify.
+  // The checksum covers all of a small file, so only a large one needs verifying.
   const verified = size > 2 * END_BYTES ? have.verified : undefined;
   return { path: file.path, pack: have.pack, packed, size, digest, stamp: whole ? file.stamp : "", verified };
 }
 
-/** Whether what was read of a file since `before` may be part one content and part another. Deleting it does no such harm. */
+/** Whether the bytes read since `before` may mix two versions of the file. Deleting the file cannot cause that. */
 function torn({ from, stats, stamp }: Present, before: Digest): boolean {
   const now = statSync(from, { throwIfNoEntry: false });
   if (!now || stampOf(now) === stamp) return false;
   return now.size <= stats.size || digestOf(from, stats.size).digest !== before.digest;
 }
 
-/** Whether a file lost its kept start between the comparison with its copy and the copying of the rest. */
+/** Whether a file's start was rewritten after it was compared with its backup and before the rest was copied. */
 function isRewrittenSince({ from, stamp }: Present, kept: KeptFile): boolean {
   const now = statSync(from, { throwIfNoEntry: false });
   return now !== undefined && stampOf(now) !== stamp && digestOf(from, kept.size).digest !== kept.digest;
@@ -123,12 +123,12 @@ function hasTextOf(old: Copy, copy: Copy, original: Original): boolean {
   );
 }
 
-/** An earlier copy can share a pack with the newest, or have it as a base, and then uses the one that replaces it. */
+/** Points an earlier copy at the packs that replace broken ones, which it shared with the newest or used as bases. */
 function mended(copy: Copy, broken: readonly KeptFile[], copied: readonly KeptFile[]): Copy {
   const mend = (file: KeptFile): KeptFile => {
     const plain = file.bases?.at(-1) ?? file;
     const lost = broken.find(({ pack }) => pack === plain.pack);
-    // A large base is made again in several turns, and each of them makes it longer.
+    // A large base is rebuilt over several calls, and each one extends it.
     const fresh = copied.find(({ path, pack }) => (lost ? path === lost.path : file.bases && pack === plain.pack));
     if (!fresh) return file;
     if (!file.bases) return fresh.size === file.size && fresh.digest === file.digest ? fresh : file;
@@ -140,21 +140,21 @@ function mended(copy: Copy, broken: readonly KeptFile[], copied: readonly KeptFi
   return { ...copy, files: copy.files.map(mend) };
 }
 
-/** Whether a copy that the index takes for current still has work left: a repair, or versions to share. */
+/** Whether a backup that the index considers current still needs a repair, or has versions to store as deltas. */
 export function needsKeeping(manifest: string): boolean {
   try {
     const { copies } = readManifest(manifest);
     return needsRepair(manifest, copies.at(-1) ?? copies[0]) || findUnshared(copies) !== undefined;
   } catch {
-    // Copying replaces a damaged record, and reports one that cannot be read.
+    // A backup replaces a damaged manifest, and reports one that cannot be read.
     return true;
   }
 }
 
 /**
- * `begun`: time ran out, and the next call goes on from there. `changed`: the source has moved on since it was seen.
- * `verify`: the newest copy is unpacked, and what is damaged in it is copied anew. `check`: even a huge file is
- * compared in full with its copy. `share`: earlier versions become deltas, however long that takes.
+ * Returns `begun` if time ran out, so the next call continues, and `changed` if the source changed since indexing.
+ * `verify` unpacks the newest copy and replaces what is damaged. `check` compares even a huge file in full.
+ * `share` turns earlier versions into deltas, however long that takes.
  */
 export function keep(
   original: Original,
@@ -191,7 +191,7 @@ export function keep(
     if (share) shareVersions(root.vault, manifest, earlier);
     return "kept";
   }
-  // A vault that was removed meanwhile is not made again here, where it would lack its vault.json.
+  // If the vault was removed meanwhile, it must not be recreated here without its vault.json.
   for (const folder of [sessionsFolder(root.vault), shelfOf(root)])
     if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
 
@@ -225,7 +225,7 @@ export function keep(
     if (!copied) removePacks(manifest, begun);
   }
   if (!copied) return "changed";
-  // A side file that its agent has already cleared away stays kept.
+  // A side file that the agent has already deleted stays in the backup.
   const cleared =
     last?.files.filter((file) => file.path !== last.path && !copied.some((each) => each.path === file.path)) ?? [];
   const whole = copied.every(({ stamp }) => stamp !== "");
@@ -238,7 +238,7 @@ export function keep(
     settled: original.settled,
     lastReply: original.lastReply,
   };
-  // Where each message is a file, turns can go without any file being rewritten.
+  // If each message is a file, turns can disappear without any file being rewritten.
   if (last?.others.some((other) => !others.includes(other))) appended = false;
   const fullness = steady ? counted : appended ? (last?.fullness ?? null) : null;
   const copy = {
@@ -257,7 +257,7 @@ export function keep(
   // The text of a copy that was made while its source changed is not known, so only its bytes can be compared.
   const isRedundant = (old: Copy) =>
     old.fullness ? hasTextOf(old, copy, original) : old === last && isPrefix(manifest, old, copy);
-  // A lost pack can be made again only from a file that still begins with its bytes.
+  // A lost pack can be rebuilt only from a file that still begins with its bytes.
   const remade = broken.filter((lost) =>
     files.some(({ path, from }) => path === lost.path && digestOf(from, lost.size).digest === lost.digest),
   );
@@ -277,7 +277,7 @@ export function keep(
   return steady ? "kept" : whole || performance.now() < deadline ? "changed" : "begun";
 }
 
-/** Takes files out of the copies of a root's other sessions: a fork is kept with the file of its parent. */
+/** Removes files from the backups of a root's other sessions, since a fork is backed up with its parent's file. */
 export function dropFiles(root: RootName, paths: readonly string[]): void {
   for (const name of shelvedNames(shelfOf(root))) {
     const path = join(shelfOf(root), `${name}.json`);

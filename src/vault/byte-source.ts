@@ -1,8 +1,8 @@
-/** Reads at any offset of content that is too large to hold in memory. */
+/** Random access to content that is too large to hold in memory. */
 
 export type ByteSource = Readonly<{
   size: number;
-  /** Gives from one to `length` bytes, or throws. */
+  /** Returns from one to `length` bytes, or throws. */
   readSome(offset: number, length: number): Buffer;
 }>;
 
@@ -14,7 +14,7 @@ export function readRange(source: ByteSource, offset: number, length: number): B
   return bytes;
 }
 
-/** Finds the span that holds an offset, among spans that follow one another from 0. */
+/** Finds the span that contains an offset. The spans must be contiguous and start at 0. */
 export function findSpan<T extends { end: number }>(spans: readonly T[], offset: number): T | undefined {
   let [low, high] = [0, spans.length];
   while (low < high) {

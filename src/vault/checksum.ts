@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { crc32 } from "node:zlib";
 
-/** Of a file longer than twice this, a digest covers only the two ends, so that it costs little at any size. */
+/** For a file longer than twice this, the checksum covers only the two ends, so its cost is bounded. */
 export const END_BYTES = 2 * 1024 * 1024;
 
 /** Up to this length, all of a file is checked at each append. The check of a longer one is finished in the background. */
@@ -32,7 +32,7 @@ export function checksumFile(path: string, from: number, to: number, seed = 0): 
   }
 }
 
-/** Evidence of what a file, or its first `upTo` bytes, holds. It tells a later append from a rewrite. */
+/** A checksum of a file, or of its first `upTo` bytes, that distinguishes a later append from a rewrite. */
 export function digestOf(path: string, upTo?: number): Digest {
   const file = openSync(path, "r");
   try {

@@ -1,4 +1,4 @@
-/** Whether a copy holds all that its source did. These checks unpack nothing, so they suit a whole vault. */
+/** Checks whether a backup is complete. Nothing is unpacked, so the checks are fast enough for a whole vault. */
 import { existsSync, statSync } from "node:fs";
 import { END_BYTES } from "./checksum.ts";
 import { type Copy, type KeptFile, listLayers } from "./manifest.ts";

@@ -1,4 +1,4 @@
-/** Reads the bytes of a kept file, whether its pack holds them plainly or as a delta. */
+/** Reads the bytes of a backed-up file, whether its pack stores them in full or as a delta. */
 import { crc32 } from "node:zlib";
 import { type ByteSource, readRange } from "./byte-source.ts";
 import { applyDelta } from "./delta.ts";
@@ -25,7 +25,7 @@ export function* keptBytes(manifest: string, file: KeptFile): Generator<Buffer> 
   if (checksum !== file.checksum) throw new Error(`${packPath(manifest, file.pack)} does not match its base`);
 }
 
-/** The CRC-32 of a kept file's first `length` bytes, or `undefined` if it does not give that many. */
+/** The CRC-32 of a backed-up file's first `length` bytes, or `undefined` if that many cannot be read. */
 export function checksumKept(manifest: string, file: KeptFile, length = file.size): number | undefined {
   let [checksum, left] = [0, length];
   try {
@@ -40,5 +40,5 @@ export function checksumKept(manifest: string, file: KeptFile, length = file.siz
   return left <= 0 ? checksum : undefined;
 }
 
-/** Whether a kept file still unpacks to all that it was given. */
+/** Whether a backed-up file still unpacks completely. */
 export const isSound = (manifest: string, file: KeptFile) => checksumKept(manifest, file) !== undefined;

@@ -14,7 +14,7 @@ const MULTIPLIER = 0x01000193;
 const WINDOW_POWER = Array.from({ length: WINDOW }).reduce((power: number) => Math.imul(power, MULTIPLIER), 1);
 /** Reading far from the last match unpacks another frame of the base, so it is tried once in this many bytes. */
 const JUMP_INTERVAL = 128 * 1024;
-/** A short match at a distance is mostly chance, and makes reading slow. It counts only after this much without one. */
+/** A short, distant match is usually chance and slows reading. It is used only after this many unmatched bytes. */
 const NEAR_BYTES = 16 * 1024;
 const AMBIGUOUS = -1;
 
@@ -24,7 +24,7 @@ function hashWindow(bytes: Buffer, at: number): number {
   return hash;
 }
 
-/** Samples the base at even steps, and gives the function that finds the offset of a window by its hash. */
+/** Samples the base at even steps, and returns the function that finds the offset of a window by its hash. */
 function indexBase(base: ByteSource): (hash: number) => number | undefined {
   const step = Math.max(WINDOW, Math.ceil(base.size / MAX_SAMPLES));
   const bits = Math.ceil(Math.log2(base.size / step + 1)) + 1;

@@ -21,7 +21,7 @@ function readJson(path: string): unknown {
   return value;
 }
 
-/** Whether the vault exists. One that a later release wrote is refused. */
+/** Returns whether the vault exists, and throws if a newer release wrote it. */
 export function checkFormat(vault: string): boolean {
   const { format } = record(readJson(join(vault, "vault.json")));
   if (typeof format === "number" && format > VAULT_FORMAT) {
@@ -47,7 +47,7 @@ export function writeWhole(path: string, content: string, { durable = true } = {
   }
 }
 
-/** Makes the vault if there is none. */
+/** Creates the vault if it does not exist. */
 export function prepareVault(vault: string): void {
   if (checkFormat(vault)) return;
   mkdirSync(vault, { recursive: true, mode: 0o700 });
@@ -57,14 +57,14 @@ export function prepareVault(vault: string): void {
   renameSync(own, join(vault, "vault.json"));
 }
 
-/** Raises the format, so that a release that would take a delta for a file's bytes refuses the vault. */
+/** Raises the format version, so that older releases refuse the vault instead of misreading a delta. */
 export function allowDeltas(vault: string): void {
   const header = record(readVaultFile(vault, "vault.json"));
   if (header.format !== VAULT_FORMAT)
     writeWhole(join(vault, "vault.json"), `${JSON.stringify({ ...header, format: VAULT_FORMAT })}\n`);
 }
 
-/** Changes one of the small files. Two processes that do so at once both have their way. */
+/** Updates one of the small files under a lock, so that concurrent changes are not lost. */
 export async function changeVaultFile(vault: string, name: string, change: (value: unknown) => unknown): Promise<void> {
   const path = join(vault, name);
   try {

@@ -4,7 +4,7 @@ import { changeVaultFile, readVaultFile } from "./folder.ts";
 
 const FILE = "forgotten.json";
 
-/** `key` is the source's. A subagent has the `top` of the session that was named, which is that one's path. */
+/** `key` is the source's key. `top` is the path of the session that the user named, also for its subagents. */
 export type Forgotten = Readonly<{
   agent: string;
   root: string;
@@ -12,7 +12,7 @@ export type Forgotten = Readonly<{
   id: string;
   paths: readonly string[];
   top: string;
-  /** The qualified ids of the sessions that carried it on. Without it in the index, nothing else links them to it. */
+  /** The qualified ids of the sessions that continued it. Once it leaves the index, nothing else links them to it. */
   successors?: readonly string[];
 }>;
 

@@ -14,7 +14,7 @@ const packagesFolder = (vault: string) => join(vault, "handoffs");
 export const namePackageFolder = (key: string) => nameFor(key, 16);
 const folderOf = (vault: string, key: string) => join(packagesFolder(vault), namePackageFolder(key));
 
-/** Gives the file's path. An earlier package stays as it is, since a printed command may name it. */
+/** Returns the file's path. An earlier package stays as it is, since a printed command may name it. */
 export async function savePackage(vault: string, session: Session, text: string): Promise<string> {
   const folder = folderOf(vault, session.key);
   const path = join(folder, `${nameFor(text, 10)}.md`);
@@ -39,7 +39,7 @@ export async function dropPackages(vault: string, keys: readonly string[]): Prom
   });
 }
 
-/** `keys` leads from each session's old key to its new one. */
+/** `keys` maps each session's old key to its new one. */
 export async function movePackages(vault: string, keys: ReadonlyMap<string, string>): Promise<void> {
   if (!existsSync(packagesFolder(vault))) return;
   await withLock(packagesFolder(vault), () => {

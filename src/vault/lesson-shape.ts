@@ -1,4 +1,4 @@
-/** What a stored lesson must look like. Fields of a later release pass through. */
+/** Validates a stored lesson. Unknown fields from a newer release are preserved. */
 import { isRecord, record } from "../model/json.ts";
 import { LESSON_STATES, type Lesson } from "../model/lesson.ts";
 

@@ -18,7 +18,7 @@ const FILE = "lessons.json";
 const HITS = "lesson-hits.log";
 const HITS_BYTES = 256 * 1024;
 
-/** A damaged file is refused whole, since the next change would drop what was skipped. */
+/** A damaged file is rejected entirely, since the next write would lose any lessons that were skipped. */
 function parsed(vault: string, value: unknown = []): Lesson[] {
   if (Array.isArray(value) && value.every(isLesson)) return value;
   const fault = Array.isArray(value)
@@ -27,7 +27,7 @@ function parsed(vault: string, value: unknown = []): Lesson[] {
   throw new UserError(`${join(vault, FILE)} is damaged: ${fault}. Mend it or remove it.`);
 }
 
-/** In every state, oldest first. What goes to an agent must pass `lessonsFor` or `mayServe`. */
+/** Returns lessons in every state, oldest first. Those sent to an agent must pass `lessonsFor` or `mayServe`. */
 export const readLessons = (vault: string): Lesson[] => parsed(vault, readVaultFile(vault, FILE));
 
 /** If `change` throws, nothing is written. */
@@ -40,7 +40,7 @@ export function newLessonId(taken: (id: string) => boolean): string {
   return taken(id) ? newLessonId(taken) : id;
 }
 
-/** `known`: it repeats `lesson`, which keeps its state and gains the evidence. `reason` follows "It". */
+/** `known` means that it duplicates `lesson`, which keeps its state and gains the evidence. `reason` follows "It". */
 export type Outcome =
   Readonly<{ outcome: "new" | "known"; lesson: Lesson }> | Readonly<{ outcome: "refused"; reason: string }>;
 
@@ -58,14 +58,14 @@ function candidateOf(
   return { id, rule: oneLine(rule), scope, state: "candidate", origin, ...wanted, evidence: [], createdAt: now };
 }
 
-/** Given the same wording. A bundle can hold one rule for several calls, and each of those is a lesson. */
+/** Assumes that the wording is equal. A bundle can have one rule for several calls, and each is its own lesson. */
 function isRepeat(proposal: Proposal, held: Lesson, groups: Groups): boolean {
   if (!covers(held.scope, proposal.scope, createScopeRules(groups))) return false;
   if (proposal.origin !== "imported" || held.state === "rejected") return true;
   return (["tool", "trigger"] as const).every((key) => !proposal[key] || proposal[key] === held[key]);
 }
 
-/** Makes candidates, never more. Gives an outcome for each proposal, in order. */
+/** Adds proposals as candidates, never as approved lessons. Returns an outcome for each, in order. */
 export async function propose(
   vault: string,
   proposals: readonly Proposal[],
@@ -82,7 +82,7 @@ export async function propose(
       for (const wording of wordingsOf(lesson)) byWording.set(wording, [...(byWording.get(wording) ?? []), at]);
     };
     lessons.forEach(register);
-    // A hook reads its transcript itself, so it can come with a session that the index keeps out.
+    // A hook reads its transcript directly, so it can cite a session that the index excludes.
     const forgotten = new Set(forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key)));
     outcomes = proposals.map((proposal, i): Outcome => {
       const reason = reasons[i];
@@ -109,7 +109,7 @@ export async function propose(
   return outcomes;
 }
 
-/** Removes these sessions' evidence, and each unapproved lesson whose words may be theirs. */
+/** Removes these sessions' evidence, and each unapproved lesson that may quote them. */
 export async function dropLessonTraces(vault: string, sessions: readonly string[]): Promise<void> {
   const isGone = (session: string | undefined) => session !== undefined && sessions.includes(session);
   const isDrawn = (lesson: Lesson) => listSessions(lesson).some(isGone);
@@ -140,7 +140,7 @@ export function readLessonSessions(vault: string): string[] {
   }
 }
 
-/** `keys` leads from each session's old key to its new one. */
+/** `keys` maps each session's old key to its new one. */
 export async function renameLessonSessions(vault: string, keys: ReadonlyMap<string, string>): Promise<void> {
   if (!readLessonSessions(vault).some((key) => keys.has(key))) return;
   const rename = (key: string) => keys.get(key) ?? key;
@@ -168,7 +168,7 @@ function tally(log: string): Map<string, Hits> {
   return hits;
 }
 
-/** Leaves a line for each lesson. The log is moved aside first, so that other hooks go on appending to a new one. */
+/** Compacts the log to one line for each lesson. It is renamed first, so that other hooks append to a new file. */
 function condense(path: string): void {
   const aside = `${path}.${process.pid}`;
   renameSync(path, aside);
@@ -179,7 +179,7 @@ function condense(path: string): void {
   rmSync(aside);
 }
 
-/** One append and no lock. A count is not worth failing a tool call for, so a failure is ignored. */
+/** Appends without a lock. A count is not worth failing a tool call for, so errors are ignored. */
 export function countHits(vault: string, ids: readonly string[], now = Date.now()): void {
   if (ids.length === 0) return;
   const path = join(vault, HITS);
@@ -189,7 +189,7 @@ export function countHits(vault: string, ids: readonly string[], now = Date.now(
   } catch {}
 }
 
-/** Gives how often a lesson has fired, with those merged into it. */
+/** Returns a function that counts a lesson's hits, including those of lessons merged into it. */
 export function readHits(vault: string): (lesson: Lesson) => Hits {
   const path = join(vault, HITS);
   let log = "";

@@ -1,4 +1,4 @@
-/** What the vault knows of one kept session. */
+/** The manifest describes one session's backups. */
 import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import { isRecord, parseJson } from "../model/json.ts";
@@ -10,7 +10,7 @@ export type Layer = Extent & Readonly<{ pack: number }>;
 
 export type KeptFile = Layer &
   Readonly<{
-    /** Where it was. */
+    /** The file's original path. */
     path: string;
     /** If present, `pack` is a delta against the first of these, and so on. The last one is a plain pack. */
     bases?: readonly Layer[];
@@ -18,7 +18,7 @@ export type KeptFile = Layer &
     checksum?: number;
     /** A delta against a later version was tried, and is not to be tried again. */
     unshared?: boolean;
-    /** Of the bytes that are kept, and of the file's size and time then. */
+    /** The checksum of the stored bytes. `stamp` is the file's size and time when they were copied. */
     digest: string;
     stamp: string;
     /** The stamp that the file had when all these bytes were last compared with it. */
@@ -45,10 +45,10 @@ export type Copy = Readonly<{
   /** The session's path, and the further files that its reader is to be given. */
   path: string;
   others: readonly string[];
-  /** The session lived in a database, and the one file is a record of its events. */
+  /** The session came from a database, and the only file is a log of its events. */
   exported: boolean;
   modifiedAt: number;
-  /** What was known of it, for whatever its reader can no longer find out; and what wins over the reader. */
+  /** `known` fills in what the reader can no longer find out. `facts` overrides the reader. */
   known: Facts;
   facts: Facts;
   /** Null if the files changed while they were being copied, or there was no time to finish. */
@@ -60,11 +60,11 @@ export type Manifest = Readonly<{
   agent: string;
   root: string;
   key: string;
-  /** The source's, when the newest copy was last whole. */
+  /** The source's fingerprint when the newest copy was last complete. */
   fingerprint: string | null;
   /** Oldest first. */
   copies: readonly [Copy, ...Copy[]];
-  /** Packs that the record before this one used, and that a crash may have kept from being removed. */
+  /** Packs that the previous manifest used, which a crash may have left on the disk. */
   dropped?: readonly number[];
 }>;
 
@@ -112,7 +112,7 @@ export function mapPacks(copy: Copy, renumber: (pack: number) => number): Copy {
 
 export const sizeOf = (copy: Copy) => copy.files.reduce((sum, file) => sum + file.size, 0);
 
-/** What a change of title or of a status can take from a file. */
+/** A change of title or status can shrink a file by this much. */
 const SLACK_BYTES = 256;
 
 /** Whether a copy has bytes that another lacks. Sizes say nothing once a file has been compressed or converted. */

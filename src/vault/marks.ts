@@ -6,7 +6,7 @@ import { changeVaultFile, readVaultFile } from "./folder.ts";
 
 const FILE = "marks.json";
 
-/** An empty name takes the given one away. `deleted` is set by `ah`, when it sees that the person deleted the source. */
+/** An empty name removes the custom name. `ah` sets `deleted` when it sees that the user deleted the source. */
 export type Marks = Readonly<{ pinned?: boolean; hidden?: boolean; name?: string; deleted?: boolean }>;
 
 function marksOf(value: unknown): Marks {
@@ -25,7 +25,7 @@ export function sessionMarks(vault: string): Map<string, Marks> {
 
 type MovedRoot = Readonly<{ agent: string; path: string; successor?: string | null }>;
 
-/** The key that a session of a folder that is gone has in the folder that took its place. */
+/** The new key of a session whose root folder has moved. */
 function findSuccessorKey(key: string, roots: readonly MovedRoot[]): string | undefined {
   const root = roots.find(({ agent, path, successor }) => successor && key.startsWith(sessionKey(agent, path, "")));
   if (!root?.successor) return undefined;
@@ -33,7 +33,7 @@ function findSuccessorKey(key: string, roots: readonly MovedRoot[]): string | un
   return sessionKey(root.agent, root.successor, replaceFolder(own, root.path, root.successor));
 }
 
-/** Marks also count at a session's new place, since a vault that could not be written has not moved them there. */
+/** Marks also apply at a session's new location, since a read-only vault cannot move them there. */
 export function readMarksInForce(vault: string, roots: readonly MovedRoot[]): Map<string, Marks> {
   const all = sessionMarks(vault);
   for (const [key, marks] of [...all]) {
@@ -43,7 +43,7 @@ export function readMarksInForce(vault: string, roots: readonly MovedRoot[]): Ma
   return all;
 }
 
-/** Also changes the marks that were left at the session's old place, which would otherwise come into force again. */
+/** Also changes the marks left at the session's old location, which would otherwise apply again. */
 export async function changeMarksInForce(
   vault: string,
   roots: readonly MovedRoot[],
@@ -65,7 +65,7 @@ export function setMarks(vault: string, key: string, change: Marks): Promise<voi
   });
 }
 
-/** Gives each old key's marks to its new key, beside those that this has. The keys in `moved` then lose theirs. */
+/** Merges each old key's marks into those of its new key. The keys in `moved` then lose their marks. */
 export async function copyMarks(
   vault: string,
   keys: ReadonlyMap<string, string>,
@@ -76,7 +76,7 @@ export async function copyMarks(
     const all = new Map(Object.entries(record(value)));
     for (const [from, to] of keys) {
       if (!all.has(from)) continue;
-      // The session is on the disk at its new place, so it is not deleted there.
+      // The session exists at its new location, so it is not deleted there.
       all.set(to, marksOf({ ...record(all.get(from)), deleted: false, ...record(all.get(to)) }));
       if (moved.has(from)) all.delete(from);
     }

@@ -1,4 +1,4 @@
-/** Where folders went: those that the user named, and the home folder. */
+/** Records moved folders: those that the user named, and the home folder. */
 import { isSameFolder } from "../config/same-folder.ts";
 import { record, text } from "../model/json.ts";
 import { isWithin, replaceFolder } from "../model/paths.ts";
@@ -9,7 +9,7 @@ const HOME_FILE = "home.json";
 
 const readLastHome = (vault: string) => text(record(readVaultFile(vault, HOME_FILE)).home);
 
-/** From old place to new place. With `home`, a move of the home folder counts even before it is recorded. */
+/** Maps old paths to new ones. With `home`, a move of the home folder counts even before it is recorded. */
 export function folderMoves(vault: string, home?: string): Map<string, string> {
   const entries = Object.entries(record(readVaultFile(vault, FILE)));
   const moves = new Map(entries.map(([from, to]) => [from, text(to) ?? from]));
@@ -26,7 +26,7 @@ export function rememberMove(vault: string, from: string, to: string): Promise<v
   });
 }
 
-/** Notes which home folder an existing vault is used from, and that it has moved if it was another before. */
+/** Records which home folder an existing vault is used from, and a move if that has changed. */
 export async function recordHome(vault: string, home: string): Promise<void> {
   const last = readLastHome(vault);
   if (last === home || !checkFormat(vault)) return;
@@ -40,7 +40,7 @@ export function withFormerPaths(paths: readonly string[], moves: ReadonlyMap<str
   const unused = new Map(moves);
   for (let size = 0; size < all.size; ) {
     size = all.size;
-    // Each move is undone once, since a folder that was moved into itself would otherwise never end.
+    // Each move is undone only once, since a folder that was moved into itself would cause an endless loop.
     for (const [from, to] of unused) {
       const moved = [...all].filter((path) => isWithin(path, to));
       for (const path of moved) all.add(replaceFolder(path, to, from));

@@ -12,7 +12,7 @@ export const FRAME_BYTES = 4 * 1024 * 1024;
 const CACHE_BYTES = 4 * FRAME_BYTES;
 const params = { [constants.BROTLI_PARAM_QUALITY]: 2 };
 
-/** How many bytes of a pack are in use, and how many they unpack to. What lies beyond was left by a crash. */
+/** The bytes in use in a pack, and their unpacked size. Anything after them was left by a crash. */
 export type Extent = Readonly<{ packed: number; size: number }>;
 
 let block: Buffer | undefined;
@@ -25,7 +25,7 @@ function frameOf(plain: Buffer): Buffer {
   return Buffer.concat([header, body]);
 }
 
-/** Adds a file's bytes from `have.size` up to `size`, or as many as there is time for. They are on the disk when it returns. */
+/** Appends a file's bytes from `have.size` up to `size`, or until the deadline, and flushes them to the disk. */
 export function extendPack(pack: string, have: Extent, file: string, size: number, deadline: number): Extent {
   block ??= Buffer.allocUnsafeSlow(FRAME_BYTES);
   const input = openSync(file, "r");
@@ -44,7 +44,7 @@ export function extendPack(pack: string, have: Extent, file: string, size: numbe
     fdatasyncSync(output);
     return extent;
   } catch (error) {
-    // Half a copy would take the last of a full disk's room.
+    // A partial copy would use up the last free space of a full disk.
     if (output !== undefined) truncateSync(pack, have.packed);
     throw error;
   } finally {
@@ -85,7 +85,7 @@ function plainOf(header: Buffer, body: Buffer): Buffer | undefined {
   }
 }
 
-/** Whether a file still begins with all that a pack holds. The frames' checksums tell, so nothing is unpacked. */
+/** Whether a file still begins with a pack's content. This compares frame checksums, so nothing is unpacked. */
 export function matchesFile(pack: string, { packed, size }: Extent, file: string): boolean {
   const input = openSync(pack, "r");
   const header = Buffer.alloc(HEADER_BYTES);
@@ -121,7 +121,7 @@ function readBytes(input: number, at: number, count: number): Buffer {
   return bytes;
 }
 
-/** Gives the plain bytes of the frame at an offset, and the offset of the next frame. */
+/** Returns the plain bytes of the frame at an offset, and the offset of the next frame. */
 function readFrame(pack: string, input: number, at: number): [plain: Buffer, next: number] {
   const header = readBytes(input, at, HEADER_BYTES);
   const body = readBytes(input, at + HEADER_BYTES, header.readUInt32LE(0));

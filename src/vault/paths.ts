@@ -1,4 +1,4 @@
-/** Where the kept copies of one root's sessions lie: for each, `NAME.json` and its packs `NAME.N.pack`. */
+/** The paths of one root's backups. Each session has a manifest `NAME.json` and packs `NAME.N.pack`. */
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hashOf } from "../model/hash.ts";
@@ -7,7 +7,7 @@ import { type Manifest, readManifest } from "./manifest.ts";
 
 export type RootName = Readonly<{ agent: string; path: string; vault: string }>;
 
-/** Readable, and distinct even where a file system ignores case. */
+/** A readable file name that is unique even on a case-insensitive file system. */
 export function nameOf(key: string): string {
   return `${key.slice(-48).replace(/[^a-zA-Z0-9-]/g, "_")}_${hashOf(key).toString(36)}`;
 }
@@ -31,7 +31,7 @@ export function namesIn(folder: string): string[] {
   }
 }
 
-/** The names of the sessions that have a kept copy. */
+/** The names of the sessions that have a backup. */
 export function shelvedNames(shelf: string): Set<string> {
   const names = new Set<string>();
   for (const file of namesIn(shelf)) if (file.endsWith(".json")) names.add(file.slice(0, -".json".length));
@@ -43,7 +43,7 @@ function readRootName(shelf: string): Pick<Manifest, "agent" | "root"> | undefin
     try {
       return readManifest(join(shelf, `${name}.json`));
     } catch {
-      // Any other record names the root as well.
+      // Any other manifest also names the root.
     }
   }
   return undefined;
@@ -59,7 +59,7 @@ export function listOtherRoots(vault: string, known: readonly RootName[]): RootN
   });
 }
 
-/** Removes all that is kept of a session. Without `packs` it lists the folder, to find whatever a crash left. */
+/** Removes a session's backup. Without `packs`, it lists the folder to find anything that a crash left. */
 export function unshelve(root: RootName, key: string, packs?: readonly number[]): void {
   const [shelf, start, manifest] = [shelfOf(root), `${nameOf(key)}.`, manifestPath(root, key)];
   const files =

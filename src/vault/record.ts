@@ -1,4 +1,4 @@
-/** Changes a session's record and removes the packs that it no longer needs. The caller holds the vault's lock. */
+/** Updates a session's manifest and removes the packs that it no longer needs. The caller holds the vault's lock. */
 import { rmSync } from "node:fs";
 import { writeWhole } from "./folder.ts";
 import { type Copy, listPacks, type Manifest } from "./manifest.ts";
@@ -8,7 +8,7 @@ export function removePacks(manifest: string, packs: Iterable<number>): void {
   for (const pack of packs) if (Number.isInteger(pack)) rmSync(packPath(manifest, pack), { force: true });
 }
 
-/** The record is on the disk before any pack goes, and it lists those packs in case a crash leaves them. */
+/** The manifest is flushed before any pack is removed, and it lists those packs in case a crash leaves them. */
 export function replaceCopies(path: string, manifest: Manifest, [first, ...rest]: readonly Copy[]): Manifest {
   if (!first) throw new Error(`${path} would be left without a copy`);
   const used = new Set(listPacks([first, ...rest]));

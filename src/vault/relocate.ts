@@ -1,4 +1,4 @@
-/** Gives what the vault holds of a session to the same session at its new place. */
+/** Moves a session's data in the vault to the session's new location. */
 import { copyFileSync, existsSync, linkSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { sessionKey } from "../model/session.ts";
@@ -13,24 +13,24 @@ import { manifestPath, packPath, type RootName, sessionsFolder, unshelve } from 
 
 type Address = Readonly<{ root: RootName; key: string }>;
 
-/** `isCopy`: the old folder is still in use, so it keeps what it has. `mapPath` gives the new path of an old file. */
+/** `isCopy` means that the old folder is still in use and keeps its data. `mapPath` maps old file paths to new ones. */
 export type Relocation = Readonly<{ from: Address; to: Address; isCopy: boolean; mapPath(path: string): string }>;
 
 const toSessionKey = ({ root, key }: Address) => sessionKey(root.agent, root.path, key);
 
 function linkPack(from: string, to: string): void {
-  // A lost pack stays lost, and the copy is then called incomplete.
+  // A missing pack stays missing, and the copy is then reported as incomplete.
   if (!existsSync(from)) return;
   rmSync(to, { force: true });
   try {
     linkSync(from, to);
   } catch {
-    // This file system has no links.
+    // This file system has no hard links.
     copyFileSync(from, to);
   }
 }
 
-/** The old copies go last, so that a crash loses nothing and the move can be made again. */
+/** The old copies are removed last, so that a crash loses nothing and the move can be repeated. */
 function moveCopies({ from, to, mapPath }: Relocation): void {
   const [source, target] = [manifestPath(from.root, from.key), manifestPath(to.root, to.key)];
   if (!existsSync(source)) return;
@@ -47,7 +47,7 @@ function moveCopies({ from, to, mapPath }: Relocation): void {
   unshelve(from.root, from.key, listPacks(old.copies).concat(old.dropped ?? []));
 }
 
-/** The entries that keep these sessions out at their new places. */
+/** The entries that keep these sessions forgotten at their new locations. */
 export function relocateForgotten(forgotten: readonly Forgotten[], relocations: readonly Relocation[]): Forgotten[] {
   const byOldKey = new Map(relocations.map((each) => [toSessionKey(each.from), each]));
   return forgotten.flatMap(({ agent, root, key, id, paths, top }) => {
@@ -81,7 +81,7 @@ export async function relocateSessions(vault: string, relocations: readonly Relo
       try {
         if (!isCopy) moveCopies(relocation);
       } catch (error) {
-        // A damaged record stays where it is, and the session is copied anew.
+        // A damaged manifest is left in place, and the session is backed up again.
         if (!(error instanceof DamagedManifest)) throw error;
       }
       if (barred.has(toSessionKey(to))) unshelve(to.root, to.key);

@@ -43,7 +43,7 @@ export function findUnshared(copies: readonly Copy[]): Pair | undefined {
 const mapFiles = (copies: readonly Copy[], change: (file: KeptFile) => KeptFile) =>
   copies.map((copy) => ({ ...copy, files: copy.files.map(change) }));
 
-/** Writes a file's delta to `pack` and gives the copies that use it, or `undefined` if that saves too little. */
+/** Writes a file's delta to `pack` and returns the copies that use it, or `undefined` if that saves too little. */
 function writeDelta(path: string, copies: readonly Copy[], [file, base]: Pair, pack: number): Copy[] | undefined {
   const findDepth = (each: KeptFile) => listLayers(each).findIndex((layer) => layer.pack === file.pack);
   const users = copies.flatMap(({ files }) => files).filter((each) => findDepth(each) >= 0);
@@ -70,7 +70,7 @@ function writeDelta(path: string, copies: readonly Copy[], [file, base]: Pair, p
   });
 }
 
-/** Each step replaces the record before it removes a pack, so it can be killed. The caller holds the vault's lock. */
+/** Each step writes the manifest before it removes a pack, so a crash is safe. The caller holds the vault's lock. */
 export function shareVersions(vault: string, path: string, start: Manifest): void {
   let manifest = start;
   for (let pair = findUnshared(manifest.copies); pair; pair = findUnshared(manifest.copies)) {

@@ -1,4 +1,4 @@
-/** Turns kept files back into files. */
+/** Restores backed-up files to the disk. */
 import {
   closeSync,
   existsSync,
@@ -15,20 +15,20 @@ import { errorCode } from "../model/user-error.ts";
 import { keptBytes } from "./content.ts";
 import type { KeptFile } from "./manifest.ts";
 
-/** The place of a path in a folder that stands for the whole disk. No path can lead out of it. */
+/** Maps an absolute path into a folder that mirrors the whole disk. No path can escape the folder. */
 export function mirrored(folder: string, path: string): string {
   const parts = path.slice(parse(path).root.length).split(/[/\\]/);
   return join(folder, ...parts.filter((part) => part !== ".."));
 }
 
-/** Gives a file a name that must be free. A link fails if it is not, where renaming would overwrite. */
+/** Gives a file a name only if that name is free. A link fails on an existing name, whereas a rename overwrites it. */
 function claim(temporary: string, target: string): boolean {
   try {
     linkSync(temporary, target);
     return true;
   } catch (error) {
     if (errorCode(error) === "EEXIST" || existsSync(target)) return false;
-    // This file system has no links.
+    // This file system has no hard links.
     renameSync(temporary, target);
     return true;
   }
@@ -36,7 +36,7 @@ function claim(temporary: string, target: string): boolean {
 
 type Unpacking = Readonly<{ durable?: boolean; revise?(bytes: Buffer): Buffer }>;
 
-/** Writes a kept file whole or not at all, dated now. False if something is already there. */
+/** Restores a file atomically, with the current time. Returns false if the target already exists. */
 export function unpackFile(
   manifest: string,
   file: KeptFile,

@@ -1,4 +1,4 @@
-/** Decides which of a session's copies is the session, and drops the others on request. */
+/** Chooses the current copy of a session, and drops the others on request. */
 import { basename, dirname } from "node:path";
 import { isFinished } from "./completeness.ts";
 import { checksumKept, isSound, keptBytes } from "./content.ts";
@@ -29,8 +29,8 @@ function isTruncation(manifest: string, newer: Copy, older: Copy): boolean {
 }
 
 /**
- * The copy to search, show and restore. It is the newest, since a rewrite may have removed a secret. Only if that is
- * an earlier copy with its end cut off does the earlier one take its place.
+ * The copy to search, show and restore. That is the newest, since a rewrite may have removed a secret. An earlier copy
+ * is used only if the newest is a truncated version of it.
  */
 export function findCurrentCopy(manifest: string, copies: Manifest["copies"]): Copy {
   let current = copies.at(-1) ?? copies[0];
@@ -41,14 +41,14 @@ export function findCurrentCopy(manifest: string, copies: Manifest["copies"]): C
   return current;
 }
 
-/** The numbers of a session's packs on the disk, with those that a crash left and no record names. */
+/** The numbers of a session's packs on the disk, including orphans that a crash left. */
 function listStoredPacks(path: string): number[] {
   const start = basename(path).replace(/json$/, "");
   const names = namesIn(dirname(path)).filter((name) => name.startsWith(start) && name.endsWith(".pack"));
   return names.map((name) => Number(name.slice(start.length, -".pack".length)));
 }
 
-/** Gives each delta of a copy a plain pack, since its bases hold the text of other versions. */
+/** Rewrites each delta of a copy as a plain pack, since its bases contain the text of other versions. */
 function detachCopy(path: string, copy: Copy, lastPack: number): Copy {
   const files = copy.files.map((file, i) => {
     if (!file.bases) return file;

@@ -3,10 +3,10 @@ import { findNearestExisting } from "../config/nearest-existing.ts";
 
 const WATCHED = ["marks.json", "forgotten.json"];
 
-/** Tells, as far as the system does, when any process changes the marks or the forgotten sessions. */
+/** Calls `onChange` when any process changes the marks or the forgotten sessions, if the system reports it. */
 export function watchVault(vault: string, onChange: () => void): void {
   let watcher: FSWatcher | undefined;
-  // Until there is a vault, the way to it is watched.
+  // Until the vault exists, its nearest existing ancestor is watched.
   const attach = (folder: string) => {
     watcher?.close();
     const hear = (_: string, name: string | null) => {
@@ -16,7 +16,7 @@ export function watchVault(vault: string, onChange: () => void): void {
     };
     try {
       watcher = watch(folder, { persistent: false }, hear).on("error", () => {});
-      // A folder on the way may have been made before the watch began.
+      // A folder in between may have been created before the watch began.
       if (findNearestExisting(vault) !== folder) hear("rename", null);
     } catch {
       // The system has no watches left, or the folder cannot be read.

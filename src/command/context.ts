@@ -13,7 +13,6 @@ import { unreadSources } from "../store/sources.ts";
 import { keepUrgent } from "../sync/backup.ts";
 import { scheduleBackup } from "../sync/backup-schedule.ts";
 import { recordDeletions } from "../sync/deletions.ts";
-import { withStandIn } from "../sync/memory-index.ts";
 import { withIndex } from "../sync/recovery.ts";
 import { type Refreshed, refresh } from "../sync/refresh.ts";
 import { firstRunNotice } from "../vault/folder.ts";
@@ -74,9 +73,6 @@ export function withRun<T>(context: Context, caller: Caller, work: (run: Run) =>
     startBackup?.();
     return result;
   };
-  return withIndex(path, runOn).catch((error) => {
-    // Once a command has had its history, it may have changed something.
-    if (begun) throw error;
-    return withStandIn(path, error, caller.note, runOn);
-  });
+  // Once a command has had its history, it may have changed something, so it is not run again in memory.
+  return withIndex(path, runOn, { fallback: { note: caller.note, isAllowed: () => !begun } });
 }

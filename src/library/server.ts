@@ -10,7 +10,6 @@ import { History } from "../search/history.ts";
 import { type Index, isDamage } from "../store/database.ts";
 import { locateIndex } from "../store/location.ts";
 import { unreadSources } from "../store/sources.ts";
-import { withStandIn } from "../sync/memory-index.ts";
 import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
 import { Answers, type Question } from "./answers.ts";
@@ -79,7 +78,7 @@ async function openAndServe(): Promise<void> {
   const { path, notice } = locateIndex(host);
   const notes = [...context.settings.warnings, ...(notice ? [`${notice}.`] : [])];
   const work = (index: Index) => serve(context, index, notes);
-  await withIndex(path, work).catch((error) => withStandIn(path, error, (note) => notes.push(note), work));
+  await withIndex(path, work, { fallback: { note: (note) => notes.push(note) } });
 }
 
 async function main(): Promise<void> {

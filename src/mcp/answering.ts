@@ -15,7 +15,6 @@ import { DamagedIndex, type Index, isDamage } from "../store/database.ts";
 import { locateIndex } from "../store/location.ts";
 import { unreadSources } from "../store/sources.ts";
 import { recordDeletions } from "../sync/deletions.ts";
-import { withStandIn } from "../sync/memory-index.ts";
 import { explained, UnsavedIndex, withIndex } from "../sync/recovery.ts";
 import { folderMoves } from "../vault/moves.ts";
 import { catchUp, type Freshness } from "./catch-up.ts";
@@ -126,8 +125,6 @@ export async function answerCalls({ host, defaults, masked }: Setup): Promise<vo
   };
   for (;;) {
     await next();
-    await withIndex(path, serve)
-      .catch((error) => withStandIn(path, error, console.error, serve))
-      .catch(fail);
+    await withIndex(path, serve, { fallback: { note: console.error } }).catch(fail);
   }
 }

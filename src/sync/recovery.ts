@@ -1,3 +1,4 @@
+/** Opens the index, rebuilds it if it is damaged, and falls back to memory if it cannot be saved. */
 import { statSync } from "node:fs";
 import { record, text } from "../model/json.ts";
 import { isWithin } from "../model/paths.ts";
@@ -5,7 +6,8 @@ import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 import { withLock } from "../runtime/lock.ts";
 import { createPrivately, isBusy } from "../runtime/sqlite.ts";
 import { Index, isDamage } from "../store/database.ts";
-import { removeIndex } from "../store/location.ts";
+import { findWriteFault, removeIndex } from "../store/location.ts";
+import { fitsInMemory, openMemoryIndex } from "./memory-index.ts";
 
 /** Tells one file at this path from the next. If there is none, it makes the empty one that opening would. */
 export function identityOf(path: string): string {
@@ -50,12 +52,15 @@ export async function lostToAnother(error: unknown, path: string, identity: stri
 /** An index is three files, which cannot be removed in one step. So where several processes rebuild it, one may fail more than once. */
 const MAX_TRIES = 5;
 
-/** Opens the index for `work`. If it turns out to be damaged, it is thrown away and `work` runs again on a new one. */
-export async function withIndex<T>(
-  path: string,
-  work: (index: Index) => Promise<T>,
-  onRebuild?: () => void,
-): Promise<T> {
+type Work<T> = (index: Index) => Promise<T>;
+
+export type OpenIndexOptions = Readonly<{
+  onRebuild?(): void;
+  /** Allows a copy in memory when the index cannot be saved. `note` receives the warning for the user. */
+  fallback?: Readonly<{ note(text: string): void; isAllowed?(): boolean }>;
+}>;
+
+async function withSavedIndex<T>(path: string, work: Work<T>, onRebuild?: () => void): Promise<T> {
   for (let tries = 1; ; tries++) {
     let identity = "";
     let index: Index | undefined;
@@ -71,5 +76,26 @@ export async function withIndex<T>(
     }
     onRebuild?.();
     await discardIndex(path, identity);
+  }
+}
+
+/** Opens the index for `work`. If the index is damaged or cannot be saved, `work` runs again from its start on a new one. */
+export async function withIndex<T>(path: string, work: Work<T>, options: OpenIndexOptions = {}): Promise<T> {
+  const { onRebuild, fallback } = options;
+  try {
+    return await withSavedIndex(path, work, onRebuild);
+  } catch (error) {
+    if (!(error instanceof UnsavedIndex) || !fallback || fallback.isAllowed?.() === false || !fitsInMemory(path))
+      throw error;
+    if (!findWriteFault(path)?.isSandbox)
+      fallback.note(`Cannot save the index at ${path} (${reasonOf(error.cause)}); every start will be slower.`);
+  }
+  const index = openMemoryIndex(path);
+  try {
+    return await work(index);
+  } catch (error) {
+    throw explained(error, path);
+  } finally {
+    index.close();
   }
 }

@@ -34,7 +34,7 @@ export async function* follow(
   roots: readonly Root[],
   { changes = new Changes(), onRebuild, keep, rest, ...options }: FollowOptions,
 ): AsyncGenerator<Refreshed & { live: LiveSessions }> {
-  const indexed = <T>(work: (index: Index) => Promise<T>) => withIndex(indexPath, work, onRebuild);
+  const indexed = <T>(work: (index: Index) => Promise<T>) => withIndex(indexPath, work, { onRebuild });
   const lull = rest && new Lull(rest.afterMs, changes.poke);
   let [readAt, verifiedAt] = [0, performance.now()];
   let verifyTimer: NodeJS.Timeout | undefined;

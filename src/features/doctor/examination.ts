@@ -100,11 +100,12 @@ export async function examine(
     if (thorough && index.value("PRAGMA quick_check(1)") !== "ok") throw new DamagedIndex("the index is damaged");
     return read(index, context, caller, thorough);
   };
+  const onRebuild = () => {
+    rebuilt = true;
+    findings.push(warning("It was damaged, and has been made anew. Nothing was lost."));
+  };
   try {
-    const found = await withIndex(path, work, () => {
-      rebuilt = true;
-      findings.push(warning("It was damaged, and has been made anew. Nothing was lost."));
-    });
+    const found = await withIndex(path, work, { onRebuild });
     return result(found, unwritable ? "temporary" : rebuilt ? "rebuilt" : "current", null);
   } catch (error) {
     const failure = problemFrom(error, path);

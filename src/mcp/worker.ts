@@ -7,10 +7,8 @@ import { safeText } from "../model/safe-text.ts";
 import { reasonOf } from "../model/user-error.ts";
 import { lowerProcessPriority } from "../runtime/priority.ts";
 import { locateIndex } from "../store/location.ts";
-import { keepSessions } from "../sync/backup.ts";
 import { withIndex } from "../sync/recovery.ts";
-import { refresh } from "../sync/refresh.ts";
-import { findVerifyDelay, verifyAndKeep } from "../sync/verify.ts";
+import { syncOnce } from "../sync/sync-once.ts";
 import { firstRunNotice } from "../vault/folder.ts";
 import { answerCalls } from "./answering.ts";
 import type { Role } from "./messages.ts";
@@ -20,25 +18,24 @@ const log = (text: string) => process.stderr.write(`${safeText(text)}\n`);
 /** Brings the index up to date, says so, and then the vault. */
 async function upkeep(host: Host): Promise<void> {
   const settings = await loadSettings(host);
-  await withIndex(locateIndex(host).path, async (index) => {
-    const roots = rootsOf(host, settings);
-    const { surveys } = await refresh(index, roots);
-    process.send?.("indexed", () => {});
-    // Calls wait for the index, but nothing waits for the vault.
-    lowerProcessPriority();
-    if (settings.semantic) process.send?.("embed", () => {});
-    let told = false;
-    const onFirst = () => {
-      if (!told) log(`${firstRunNotice(vaultFolder({ host, settings }))}.`);
-      told = true;
-    };
-    const { failures } = await keepSessions(index, surveys, { settings: settings.vault, onFirst });
-    for (const { path, reason } of failures.slice(0, 1)) log(`${path}: ${reason}.`);
-    const delay = findVerifyDelay(index, roots);
-    if (delay === 0) await verifyAndKeep(index, roots, { settings: settings.vault });
-    // A number asks the server to run this again after so many milliseconds.
-    else if (delay !== undefined) await new Promise((sent) => process.send?.(delay, sent));
-  });
+  let told = false;
+  const onFirst = () => {
+    if (!told) log(`${firstRunNotice(vaultFolder({ host, settings }))}.`);
+    told = true;
+  };
+  const { verifyDelay } = await withIndex(locateIndex(host).path, (index) =>
+    syncOnce(index, rootsOf(host, settings), {
+      backup: { settings: settings.vault, onFirst },
+      onIndexed() {
+        process.send?.("indexed", () => {});
+        // Calls wait for the index, but nothing waits for the vault.
+        lowerProcessPriority();
+        if (settings.semantic) process.send?.("embed", () => {});
+      },
+      onBackedUp: ({ failures: [first] }) => first && log(`${first.path}: ${first.reason}.`),
+    }),
+  );
+  if (verifyDelay !== undefined) await new Promise((sent) => process.send?.(verifyDelay, sent));
 }
 
 /** Computes the vectors that search by meaning lacks. */

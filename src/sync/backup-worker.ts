@@ -8,10 +8,9 @@ import { currentHost } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
 import { lowerProcessPriority } from "../runtime/priority.ts";
 import type { Index } from "../store/database.ts";
-import { keepSessions } from "./backup.ts";
 import { countSources, takeBackupLock } from "./backup-schedule.ts";
 import { withIndex } from "./recovery.ts";
-import { refreshAndVerify } from "./verify.ts";
+import { syncOnce } from "./sync-once.ts";
 
 /** A process that is stuck would hold the lock for ever. Being killed is safe, and the next backup goes on from there. */
 const LONGEST_MS = 60 * 60_000;
@@ -42,11 +41,15 @@ async function backUp(indexPath: string): Promise<void> {
   const isStopped = () => !needed.every((path) => existsSync(path));
   const copyAll = async (index: Index) => {
     // No second process starts while this one runs, so it also copies the sessions that began meanwhile.
-    for (let pass = 0, sources = -1; pass < MAX_PASSES && !isStopped(); pass++) {
-      const { surveys } = await refreshAndVerify(index, rootsOf(host, settings));
-      if (countSources(surveys) === sources || isStopped()) break;
-      sources = countSources(surveys);
-      await keepSessions(index, surveys, { settings: settings.vault, check: pass === 0, shouldPause: isStopped });
+    for (let pass = 0, sources = -1, hasNew = true; hasNew && pass < MAX_PASSES && !isStopped(); pass++) {
+      await syncOnce(index, rootsOf(host, settings), {
+        thorough: true,
+        backup: { settings: settings.vault, check: pass === 0, shouldPause: isStopped },
+        onIndexed({ surveys }) {
+          [hasNew, sources] = [countSources(surveys) !== sources, countSources(surveys)];
+          return hasNew && !isStopped();
+        },
+      });
     }
   };
   // After a failure, the index would be made anew.

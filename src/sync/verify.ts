@@ -6,7 +6,6 @@ import { withLock } from "../runtime/lock.ts";
 import type { Index } from "../store/database.ts";
 import { invalidateSource, listUnverified, noteVerified, savedProgress } from "../store/sources.ts";
 import { matchesChecksum, type Witness } from "./append-check.ts";
-import { type KeepOptions, keepSessions } from "./backup.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
 
 /** The pause between two checks grows with the bytes to read, so that they take about 1% of the time. */
@@ -75,10 +74,9 @@ export function findVerifyDelay(index: Index, roots: readonly Root[]): number | 
   return last ? Math.max(0, pause - Math.abs(Date.now() - last.mtimeMs)) : 0;
 }
 
-/** Checks the index and then the vault. If the process is killed between the two, the next check is still due. */
-export async function verifyAndKeep(index: Index, roots: readonly Root[], options: KeepOptions): Promise<void> {
+/** Records a check of the index and the vault. If the process is killed during `check`, the next check is still due. */
+export async function withVerifyRecord(index: Index, check: () => Promise<unknown>): Promise<void> {
   writeFileSync(locateRecord(index), "unfinished", { mode: 0o600 });
-  const { surveys } = await refreshAndVerify(index, roots);
-  await keepSessions(index, surveys, { ...options, check: true });
+  await check();
   writeFileSync(locateRecord(index), "");
 }

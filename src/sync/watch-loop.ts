@@ -9,7 +9,8 @@ import { Changes } from "./folder-watcher.ts";
 import { Lull } from "./idle-timer.ts";
 import { withIndex } from "./recovery.ts";
 import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
-import { findVerifyDelay, verifyAndKeep } from "./verify.ts";
+import { verifyIndexAndVault } from "./sync-once.ts";
+import { findVerifyDelay } from "./verify.ts";
 import { createWatchList } from "./watch-list.ts";
 import { type Handover, handoverOf } from "./watch-state.ts";
 
@@ -58,7 +59,7 @@ export async function* follow(
       if (keep && delay !== undefined) {
         const quietAt = Math.min(readAt + QUIET_MS, verifiedAt + LONGEST_POSTPONEMENT_MS);
         const wait = Math.max(delay, quietAt - performance.now());
-        if (wait === 0) await indexed((index) => verifyAndKeep(index, roots, { settings: keep.settings }));
+        if (wait === 0) await indexed((index) => verifyIndexAndVault(index, roots, keep.settings));
         if (wait === 0) verifiedAt = performance.now();
         // After a check, the next round lets the caller show what it changed.
         verifyTimer = setTimeout(changes.poke, wait);

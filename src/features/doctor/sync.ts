@@ -6,10 +6,10 @@ import type { Result } from "../../command/result.ts";
 import { vaultFolder } from "../../config/context.ts";
 import { counted, grouped } from "../../model/amounts.ts";
 import { sourceProblems, unreadSources } from "../../store/sources.ts";
-import { type Kept, keepSessions } from "../../sync/backup.ts";
+import type { Kept } from "../../sync/backup.ts";
 import type { Embedded } from "../../sync/embedder.ts";
 import type { Refreshed } from "../../sync/refresh.ts";
-import { refreshAndVerify } from "../../sync/verify.ts";
+import { syncOnce } from "../../sync/sync-once.ts";
 import { follow } from "../../sync/watch-loop.ts";
 import { firstRunNotice } from "../../vault/folder.ts";
 
@@ -46,18 +46,15 @@ async function runSync(
   { context, index, note, onProgress }: Run,
 ): Promise<Result> {
   const roots = rootsOf(context.host, context.settings);
-  const first = await refreshAndVerify(index, roots, { full, onProgress, promptLogs: true }).finally(() =>
-    onProgress(null),
-  );
   const settings = context.settings.vault;
   const keeping = (done: number, total: number) =>
     onProgress({ done, total, reachedBack: null, waiting: false, keeping: true });
   const announce = (kept: Kept) => kept.first && note(`${firstRunNotice(vaultFolder(context))}.`);
-  const kept = await keepSessions(index, first.surveys, {
-    settings,
-    check: true,
-    verify: full,
-    onProgress: keeping,
+  const { refreshed: first, backedUp: kept } = await syncOnce(index, roots, {
+    thorough: true,
+    indexing: { full, onProgress, promptLogs: true },
+    onIndexed: () => onProgress(null),
+    backup: { settings, verify: full, onProgress: keeping },
   }).finally(() => onProgress(null));
   announce(kept);
   const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root)), ...kept.failures];

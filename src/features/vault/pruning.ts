@@ -8,9 +8,8 @@ import { shelvedOf } from "../../history/copies.ts";
 import { type Session, sourceKeyOf } from "../../model/session.ts";
 import { reasonOf, UserError } from "../../model/user-error.ts";
 import { withLock } from "../../runtime/lock.ts";
-import { keepSessions } from "../../sync/backup.ts";
 import { locateFileBackups } from "../../sync/file-backups.ts";
-import { refreshAndVerify } from "../../sync/verify.ts";
+import { syncOnce } from "../../sync/sync-once.ts";
 import { dropFiles } from "../../vault/back-up.ts";
 import { isFinished } from "../../vault/completeness.ts";
 import { sessionsFolder } from "../../vault/paths.ts";
@@ -18,8 +17,9 @@ import { findCurrentCopy, isSoundCopy, pruneCopies } from "../../vault/versions.
 
 /** A rewrite that has not been copied yet would leave the old text as the newest copy, which pruning keeps. */
 export async function updateCopies({ context, index }: Run): Promise<void> {
-  const { surveys } = await refreshAndVerify(index, rootsOf(context.host, context.settings));
-  const [failure] = (await keepSessions(index, surveys, { settings: context.settings.vault, check: true })).failures;
+  const roots = rootsOf(context.host, context.settings);
+  const { backedUp } = await syncOnce(index, roots, { thorough: true, backup: { settings: context.settings.vault } });
+  const [failure] = backedUp.failures;
   if (failure) throw new UserError(`${failure.path}: ${failure.reason}. Nothing was pruned.`);
 }
 

@@ -3,11 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { rootsOf } from "../../agents/roots.ts";
 import type { Context } from "../../config/context.ts";
 import { takeLock, withLock } from "../../runtime/lock.ts";
-import { keepSessions } from "../../sync/backup.ts";
 import { recordDeletions } from "../../sync/deletions.ts";
 import { withIndex } from "../../sync/recovery.ts";
-import { refresh } from "../../sync/refresh.ts";
-import { findVerifyDelay, verifyAndKeep } from "../../sync/verify.ts";
+import { syncOnce } from "../../sync/sync-once.ts";
 import { dropOldNotes } from "../once.ts";
 import { noteStopped, proposeFromStopped, takeStopped } from "./repeated-failures.ts";
 
@@ -28,14 +26,13 @@ export async function archive(context: Context, indexPath: string, sessionId?: s
     leaveQueue();
     const stopped = takeStopped(host);
     await sleep(SETTLE_MS);
-    await withIndex(indexPath, async (index) => {
-      const roots = rootsOf(host, settings);
-      const { surveys } = await refresh(index, roots);
-      await recordDeletions(context, index);
-      await keepSessions(index, surveys, { settings: settings.vault });
-      await proposeFromStopped(context, index, stopped);
-      if (findVerifyDelay(index, roots) === 0) await verifyAndKeep(index, roots, { settings: settings.vault });
-    });
+    await withIndex(indexPath, (index) =>
+      syncOnce(index, rootsOf(host, settings), {
+        backup: { settings: settings.vault },
+        onIndexed: () => recordDeletions(context, index),
+        onBackedUp: () => proposeFromStopped(context, index, stopped),
+      }),
+    );
     dropOldNotes(host, Date.now());
   });
 }

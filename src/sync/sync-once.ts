@@ -1,0 +1,36 @@
+/** One pass that brings the index and then the vault up to date. */
+import type { Root } from "../agents/roots.ts";
+import type { VaultSettings } from "../config/settings.ts";
+import type { Index } from "../store/database.ts";
+import { type KeepOptions, type Kept, keepSessions } from "./backup.ts";
+import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
+import { findVerifyDelay, refreshAndVerify, withVerifyRecord } from "./verify.ts";
+
+export type SyncOptions = Readonly<{
+  /** Checks huge files in full and looks at every copy. Otherwise that is done at the end, and only when it is due. */
+  thorough?: boolean;
+  indexing?: RefreshOptions;
+  backup: KeepOptions;
+  /** Called when the index is current, which is the time to start embedding. Returning `false` skips the backup. */
+  onIndexed?(refreshed: Refreshed): unknown;
+  onBackedUp?(backedUp: Kept): unknown;
+}>;
+
+/** `verifyDelay` is the number of milliseconds after which a thorough pass is due, if one is needed. */
+export type SyncResult = Readonly<{ refreshed: Refreshed; backedUp: Kept; verifyDelay?: number }>;
+
+export async function syncOnce(index: Index, roots: readonly Root[], options: SyncOptions): Promise<SyncResult> {
+  const { thorough, indexing, backup, onIndexed, onBackedUp } = options;
+  const refreshed = await (thorough ? refreshAndVerify : refresh)(index, roots, indexing);
+  const surveys = (await onIndexed?.(refreshed)) === false ? [] : refreshed.surveys;
+  const backedUp = await keepSessions(index, surveys, { check: thorough, ...backup });
+  await onBackedUp?.(backedUp);
+  const verifyDelay = thorough ? undefined : findVerifyDelay(index, roots);
+  if (verifyDelay !== 0) return { refreshed, backedUp, verifyDelay };
+  await verifyIndexAndVault(index, roots, backup.settings);
+  return { refreshed, backedUp };
+}
+
+export function verifyIndexAndVault(index: Index, roots: readonly Root[], settings: VaultSettings): Promise<void> {
+  return withVerifyRecord(index, () => syncOnce(index, roots, { thorough: true, backup: { settings } }));
+}

@@ -7,7 +7,8 @@ import { shortPath } from "../../model/paths.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Session, SessionState } from "../../model/session.ts";
 import { localTime } from "../../model/time-spec.ts";
-import { code, type Excerpt, excerptOf, headline, labelsOf, quoted, sectionsOf } from "./digest-markdown.ts";
+import { code, headline, labelsOf, quoted, sectionsOf } from "./digest-markdown.ts";
+import { type Excerpt, excerptOf } from "./excerpt.ts";
 
 export const CONTEXT_TITLE = "# Where you left off";
 

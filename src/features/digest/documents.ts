@@ -7,7 +7,7 @@ import { type Line, span } from "../../model/line.ts";
 import type { Session, SessionState } from "../../model/session.ts";
 import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import type { Excerpt } from "./digest-markdown.ts";
+import type { Excerpt } from "./excerpt.ts";
 
 /** A budget of 0 means no limit. */
 export function budgetOf(given: number | undefined, usual: number): number {

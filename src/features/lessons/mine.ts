@@ -1,9 +1,12 @@
+import { createHash } from "node:crypto";
 import type { Run } from "../../command/declare.ts";
 import type { Result } from "../../command/result.ts";
 import { vaultFolder } from "../../config/context.ts";
+import { record } from "../../model/json.ts";
 import type { Lesson, Proposal } from "../../model/lesson.ts";
+import type { Session } from "../../model/session.ts";
+import { changeVaultFile, readVaultFile } from "../../vault/folder.ts";
 import { propose, readLessons } from "../../vault/lessons.ts";
-import { markMined, minedUpTo } from "./mined.ts";
 import { evidenceOf, runsIn, sayingsIn } from "./observations.ts";
 import type { LessonValues } from "./options.ts";
 import { outcomeRows } from "./outcomes.ts";
@@ -11,6 +14,22 @@ import { holdsIn, lessonFinder, scopeOver } from "./rules/held.ts";
 import { type Recurrence, recurringFailures, recurringSayings, sessionCount } from "./rules/recurrences.ts";
 import { placeOf } from "./scope.ts";
 import { dropWithheldLessons } from "./served.ts";
+
+/** Records how much of each session has been mined. Sessions are identified only by a hash of their key. */
+const PROGRESS_FILE = "mined.json";
+
+const nameOf = (key: string) => createHash("sha256").update(key).digest("hex").slice(0, 16);
+
+/** Returns the number of a session's first entry that has not been mined. */
+function minedUpTo(vault: string): (key: string) => number {
+  const counts = record(readVaultFile(vault, PROGRESS_FILE));
+  return (key) => Number(counts[nameOf(key)]) || 0;
+}
+
+function markMined(vault: string, sessions: readonly Session[]): Promise<void> {
+  const counts = Object.fromEntries(sessions.map(({ key, entryCount }) => [nameOf(key), entryCount]));
+  return changeVaultFile(vault, PROGRESS_FILE, () => counts);
+}
 
 const sightingsOf = ({ sightings, fix }: Recurrence) => (fix ? [...sightings, fix] : sightings);
 

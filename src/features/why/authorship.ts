@@ -1,8 +1,4 @@
-/** Whether a call wrote certain lines of a file, or made a certain commit. */
-
-import { findAnnouncedCommits } from "../../insights/links.ts";
-import { gitCommand, invocationsOf } from "../../insights/shell/invocations.ts";
-import type { CallStep } from "../../model/step.ts";
+/** Decides whether an edit wrote certain lines of a file. */
 
 /** A line is significant if it has at least five letters or digits. `}` and `else` are not. */
 const TELLING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){5}/u;
@@ -126,34 +122,4 @@ export class Version {
       added && text.includes(part) && this.#removed.has(text.replace(part, () => old));
     return new Map(this.#lines.flatMap((line, index) => (fits(line) ? [[index + 1, row] as const] : [])));
   }
-}
-
-/** Git truncates times to whole seconds. */
-export const CLOCK_SLACK = 1000;
-
-const COMMITTING = ["commit", "merge", "pull", "cherry-pick", "revert"];
-
-export function mayCommit(line: string): boolean {
-  if (!COMMITTING.some((word) => line.includes(word))) return false;
-  return invocationsOf(line).some((invocation) => COMMITTING.includes(gitCommand(invocation)?.program ?? ""));
-}
-
-type CommitFacts = Readonly<{ hash: string; subject: string; authoredAt: number; committedAt: number }>;
-
-/**
- * Whether git printed the commit's hash, or the call ran at the commit's time and contains its subject. The second test
- * covers quiet commits, and those that were rebased or amended later.
- */
-export function madeCommit({ command = "", at, result }: CallStep, commit: CommitFacts): boolean {
-  if (!result || !mayCommit(command)) return false;
-  const announced = findAnnouncedCommits(result.text);
-  if (announced.some((hash) => commit.hash.startsWith(hash))) return true;
-  if (at === null || commit.subject === "" || (result.failed && announced.length === 0)) return false;
-  const during = (time: number) => time >= at - CLOCK_SLACK && time <= (result.at ?? at) + CLOCK_SLACK;
-  const named = command.includes(commit.subject) || result.text.includes(`] ${commit.subject}`);
-  // For a merge without conflicts, git words the subject itself, and prints neither that nor the hash.
-  const branch = /^Merge [a-z -]+ '([^']+)'/.exec(commit.subject)?.[1];
-  const merged =
-    branch !== undefined && /^Merge made by /m.test(result.text) && (command + result.text).includes(branch);
-  return (named || merged) && [commit.authoredAt, commit.committedAt].some(during);
 }

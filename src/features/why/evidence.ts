@@ -6,8 +6,9 @@ import { HOUR } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { gitCommands, lastActivity } from "../../store/traces.ts";
 import type { Commit } from "../../system/git-output.ts";
-import { CLOCK_SLACK, type Match, madeCommit, mayCommit, Version } from "./authorship.ts";
+import { type Match, Version } from "./authorship.ts";
 import type { Checkouts } from "./checkouts.ts";
+import { CLOCK_SLACK, madeCommit, mayCommit } from "./commit-calls.ts";
 import { callAt, changeOf, type Edit, editsOf, firstEntry, timeOf } from "./edits.ts";
 import type { Origin, OriginFile } from "./origins.ts";
 

@@ -102,7 +102,7 @@ export async function examine(
   };
   const onRebuild = () => {
     rebuilt = true;
-    findings.push(warning("It was damaged, and has been made anew. Nothing was lost."));
+    findings.push(warning("It was damaged, and has been rebuilt. Nothing was lost."));
   };
   try {
     const found = await withIndex(path, work, { onRebuild });

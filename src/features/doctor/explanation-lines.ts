@@ -25,7 +25,7 @@ const WORDING: Readonly<Record<Verdict, Wording>> = {
   },
   kept: {
     say: ({ path, session }) => [
-      "Gone or emptied, but kept: the vault has a copy.",
+      "Deleted or emptied, but the vault has a copy.",
       `To get it back: ah vault restore ${session?.id}${path === session?.path ? "" : " --to FOLDER"}`,
     ],
     tally: "kept only in the vault",
@@ -40,10 +40,7 @@ const WORDING: Readonly<Record<Verdict, Wording>> = {
     tally: "without a conversation",
   },
   forgotten: {
-    say: ({ forgotten_id }) => [
-      "Not listed: it was forgotten.",
-      `To let it in again: ah forget --undo ${forgotten_id}`,
-    ],
+    say: ({ forgotten_id }) => ["Not listed: it was forgotten.", `To list it again: ah forget --undo ${forgotten_id}`],
     tally: "forgotten",
   },
   disabled: {
@@ -57,24 +54,24 @@ const WORDING: Readonly<Record<Verdict, Wording>> = {
   not_regular: {
     say: () => [
       "Not listed: it is not a regular file.",
-      "ah never opens a pipe, socket or device: that could wait for ever.",
+      "ah never opens a pipe, socket or device: that could block forever.",
     ],
     tally: "not a regular file",
   },
   passed_over: {
     say: ({ agent, agent_name }) => [
-      `Not listed: it lies in ${agent_name}'s folder, but is not named or placed as its transcripts are.`,
+      `Not listed: it is in ${agent_name}'s folder, but its name or location does not match that agent's transcripts.`,
       `If it is one, add it to extra_patterns under [agents.${agent}] in ~/.ahrc.`,
     ],
-    tally: "passed over",
+    tally: "skipped",
   },
   outside: {
     say: ({ session, add }) => [
-      "Not listed: it lies outside every place where ah looks.",
+      "Not listed: it is outside every folder that ah searches.",
       ...(session ? ["Its session is listed from another file."] : []),
       ...(add || session
         ? []
-        : ["No agent's format was recognised in it. If an agent wrote it, name that with --agent."]),
+        : ["No agent's format was recognised in it. If an agent wrote it, name the agent with --agent."]),
     ],
     tally: "outside",
   },
@@ -85,7 +82,10 @@ const WORDING: Readonly<Record<Verdict, Wording>> = {
         : ["There is no such file or folder, and the vault has no copy of it."],
     tally: "missing",
   },
-  unchecked: { say: ({ reason }) => ["ah can read no session until this is mended:", `${reason}`], tally: "not read" },
+  unchecked: {
+    say: ({ reason }) => ["ah cannot read any session until this is fixed:", `${reason}`],
+    tally: "not read",
+  },
 };
 
 const LISTED: readonly Verdict[] = ["listed", "subagent", "kept", "side_file"];

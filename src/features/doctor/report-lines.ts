@@ -25,12 +25,12 @@ const INDEX_STATES = {
   rebuilt: "rebuilt",
   temporary: "cannot be saved",
   unusable: "cannot be used, so files are counted and not read",
-  unchecked: "not updated until the problem below is mended, so files are counted and not read",
+  unchecked: "not updated until the problem below is fixed, so files are counted and not read",
 };
 const SETTINGS_STATES = {
   read: "read",
   absent: "none, so the defaults apply",
-  unusable: "cannot be used, so this report goes by the defaults",
+  unusable: "cannot be used, so this report uses the defaults",
 };
 
 function heading(name: string, summary: string, findings: readonly Finding[], otherwise: Span = SIGNS.fine): Line {

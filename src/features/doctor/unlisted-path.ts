@@ -54,7 +54,7 @@ export function hindranceAt(path: string): Entry | undefined {
     const code = errorCode(error);
     if (code !== "ENOENT" && code !== "ENOTDIR") return { path, verdict: "unreadable", reason: reasonOf(error) };
     const isLink = code === "ENOENT" && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-    return isLink ? { path, verdict: "unreadable", reason: "a link to nothing" } : { path, verdict: "missing" };
+    return isLink ? { path, verdict: "unreadable", reason: "a broken link" } : { path, verdict: "missing" };
   }
 }
 

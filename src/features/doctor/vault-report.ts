@@ -49,7 +49,7 @@ export function vaultFaults(context: Context): Finding[] {
 
 function unwritable(folder: string): Finding[] {
   if (!existsSync(folder) && dirname(folder) !== folder) return unwritable(dirname(folder));
-  const cannot = (reason: string) => [problem(`${reason}, so nothing new can be kept`, folder)];
+  const cannot = (reason: string) => [problem(`${reason}, so nothing new can be backed up`, folder)];
   try {
     accessSync(folder, constants.W_OK);
     return statSync(folder).isDirectory() ? [] : cannot("not a folder");
@@ -85,7 +85,7 @@ function lostPacks(manifest: string): Finding[] {
     // Syncing replaces only a pack of the wrong length, so a damaged one must be removed first.
     const first = damage === "is damaged" ? `remove ${pack} and ` : "";
     const remedy =
-      newest.has(file.pack) && existsSync(file.path) ? `; to copy it anew, ${first}run ah sync --full` : "";
+      newest.has(file.pack) && existsSync(file.path) ? `; to copy it again, ${first}run ah sync --full` : "";
     return problem(`the vault's copy of it ${damage}${remedy}`, file.path);
   });
 }

@@ -65,7 +65,7 @@ async function runHandoff(values: Values<typeof OPTIONS>, run: Run): Promise<Res
   const { path, text, prompt, paste, launch } = await prepareHandoff(history, session, wish);
   if (launch.cwd === null) run.note(`This session records no folder, so ${name} starts in the current one.`);
   if (history.liveOf(session)) run.note(`This session is still open in ${agentOf(session).name}.`);
-  if (paste) run.note(`${name} takes no prompt as it starts. Paste this as the first one:\n${paste}`);
+  if (paste) run.note(`${name} cannot be given a prompt at start-up. Paste this as your first prompt:\n${paste}`);
   if (values.print) {
     const command = shellCommand(launch, context.host.platform);
     const from = { agent: session.agent, id: session.id, path: session.path };

@@ -22,7 +22,7 @@ function choices(context: Context): string {
 /** Resolves the agent that the user named. It need not be installed. */
 export function targetNamed(typed: string | undefined, context: Context): Named {
   const name = typed?.trim();
-  if (!name) throw new UserError(`Name the agent to go on in, as in: --to codex. ${choices(context)}`);
+  if (!name) throw new UserError(`Name the agent to continue in, as in: --to codex. ${choices(context)}`);
   const id = checkedAgentId(name, context.settings);
   const named = namedAgents(context.settings).find(({ agent }) => agent === id) ?? { agent: id };
   const agent = agentOf(named);

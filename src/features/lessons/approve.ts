@@ -18,7 +18,7 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   });
   for (const { id, enforce, alwaysOn } of changed.filter((lesson) => proposed.has(lesson.id))) {
     const tell = (what: string, flag: string) =>
-      run.note(`${id} came marked as ${what}. To take that off: ah lesson approve ${id} --no-${flag}`);
+      run.note(`${id} came marked as ${what}. To remove that flag: ah lesson approve ${id} --no-${flag}`);
     if (enforce && !values.enforce) tell("enforced, so the calls that it fires on need permission", "enforce");
     if (alwaysOn && !values.always_on) tell("always-on, so it is served whatever the topic", "always-on");
   }

@@ -37,9 +37,10 @@ export async function runVerb(values: LessonValues, run: Run): Promise<Result> {
   });
   const outcomes = await propose(vaultFolder(context), proposals, { now, groups });
   const added = outcomes.flatMap((each) => (each.outcome === "new" ? each.lesson : []));
-  const next = added.length > 0 ? " None reaches an agent until: ah lesson approve ID" : "";
-  run.note(`${counted(added.length, "new candidate")}; ${outcomes.length - added.length} already held.${next}`);
+  const next = added.length > 0 ? " Agents get none of them until you run: ah lesson approve ID" : "";
+  run.note(`${counted(added.length, "new candidate")}; ${outcomes.length - added.length} already known.${next}`);
   for (const name of new Set(added.flatMap(({ scope }) => (scope.kind === "group" ? scope.name : []))))
-    if (!Object.hasOwn(groups, name)) run.note(`The group '${name}' applies nowhere until [groups] in ~/.ahrc has it.`);
+    if (!Object.hasOwn(groups, name))
+      run.note(`The group '${name}' has no effect until you add it to [groups] in ~/.ahrc.`);
   return lessonRows(added, run);
 }

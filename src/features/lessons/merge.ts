@@ -28,7 +28,7 @@ export async function runVerb({ words, as }: LessonValues, run: Run): Promise<Re
   let kept: Lesson[] = [];
   await changeLessons(vaultFolder(run.context), (lessons) => {
     const [first, ...others] = lessonsNamed(lessons, words);
-    if (!first || others.length === 0) throw new UserError("Name the lesson to keep, then those to fold into it.");
+    if (!first || others.length === 0) throw new UserError("Name the lesson to keep, then those to merge into it.");
     for (const other of others) {
       const loss = lossOf(first, other, createScopeRules(run.context.settings.groups));
       if (loss)

@@ -22,8 +22,8 @@ export function outcomeRows(
   const found = [...kept.values()];
   const added = found.filter(({ outcome }) => outcome === "new").length;
   for (const [reason, count] of refusals) run.note(`Refused ${count}: the text ${reason}.`);
-  const next = added > 0 ? " None reaches an agent until: ah lesson approve ID" : "";
-  run.note(`${counted(added, "new candidate")}; ${found.length - added} already held.${next}`);
+  const next = added > 0 ? " Agents get none of them until you run: ah lesson approve ID" : "";
+  run.note(`${counted(added, "new candidate")}; ${found.length - added} already known.${next}`);
   const result = lessonRows(
     found.map(({ lesson }) => lesson),
     run,

@@ -55,7 +55,7 @@ function question(
     type: "question",
     question: `This session is already running${pid === null ? "" : ` (process ${pid})`}.`,
     courses: [...forks, { key: "r", label: "resume it anyway", launches }],
-    remedy: `Add ${forks.length > 0 ? "--fork to go on in a copy, or " : ""}--force to resume it anyway.`,
+    remedy: `Add ${forks.length > 0 ? "--fork to continue in a copy, or " : ""}--force to resume it anyway.`,
   };
 }
 

@@ -50,7 +50,7 @@ export class Ledger {
     } catch (error) {
       const reason = error instanceof SyntaxError || v.isValiError(error) ? "it is damaged" : reasonOf(error);
       throw new UserError(
-        `Cannot read ${this.#path}, the record of what ah setup added: ${reason}. Mend it or remove it: without it, ah uninstall removes what it can recognise and names the rest.`,
+        `Cannot read ${this.#path}, the record of what ah setup added: ${reason}. Fix it or remove it: without it, ah uninstall removes what it can recognise and names the rest.`,
       );
     }
   }

@@ -97,7 +97,9 @@ export function reportOf(outcomes: readonly Outcome[], host: Host, wording: Word
   const summary = dryRun ? `${files} would change. Nothing was written.` : `${files} changed. ${wording.ifChanged}`;
   const closing = [
     ...(changed.length > 0 ? [summary] : failed.length > 0 ? [] : [wording.ifNone]),
-    ...(failed.length > 0 ? [`${counted(failed.length, "file")} could not be edited. Mend and run this again.`] : []),
+    ...(failed.length > 0
+      ? [`${counted(failed.length, "file")} could not be edited. Fix the problem and run this again.`]
+      : []),
     ...notes,
   ];
   const changes = outcomes.map((outcome) => {

@@ -58,7 +58,7 @@ async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host,
   const agrees = async (task: Task, step: Step) => {
     const question = questionFor(task, step, host);
     const answer = answers.get(question) ?? (await caller.confirm?.(question));
-    if (answer === undefined) throw new UserError("-i needs a terminal to ask on. --dry-run shows the changes.");
+    if (answer === undefined) throw new UserError("-i needs a terminal to ask questions. --dry-run shows the changes.");
     answers.set(question, answer);
     return answer;
   };
@@ -94,7 +94,7 @@ export async function runSetup(values: SetupValues, host: Host, caller: Caller):
     dryRun: values.dry_run === true,
     foreign: "what is there was not written by ah setup",
     ifNone: all.length === 0 ? "No agent was found. Name one with --agent." : "Nothing to change.",
-    ifChanged: "Agents read this when they next start. ah uninstall takes it out again.",
+    ifChanged: "Agents read this when they next start. ah uninstall removes it.",
   });
 }
 

@@ -37,7 +37,7 @@ async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
   const name = requiredName(values, "ah forget");
   if (values.undo) {
     const { id } = await unforget(run.context, name, expandPath(name, run.context.host));
-    const line = `${id} is no longer kept out. It is listed again if its agent still has it.`;
+    const line = `${id} is no longer forgotten. It is listed again if its agent still has it.`;
     return { type: "document", data: { id, forgotten: false }, lines: [[span(line)]] };
   }
 

@@ -68,7 +68,7 @@ function inspect({ context }: Run, session: Session): Result {
     const why = !vault.enabled
       ? "~/.ahrc turns the vault off."
       : isLeftOut(vault.exclude, session)
-        ? "~/.ahrc leaves its folder out."
+        ? "~/.ahrc excludes its folder."
         : "ah sync makes one.";
     throw new UserError(`The vault has no copy of this session. ${why}`);
   }

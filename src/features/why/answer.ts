@@ -66,7 +66,7 @@ async function fileSubject(typed: string, history: History, maxCommits: number):
   const { real } = identifyFolder(path);
   if (real === null) {
     if (line === undefined) return undefined;
-    throw new UserError(`${path} is a path of another system. Name the file as it is here.`);
+    throw new UserError(`${path} is a path on another operating system. Give the file's path on this machine.`);
   }
   const repository = await Repository.at(existingFolder(real), history.context.host);
   const missing = new UserError(`There is no file ${path}.`);
@@ -102,7 +102,7 @@ async function subjectOf({ words, maxCommits }: Asked, history: History, run: Ru
   const commit = single === undefined ? null : await repository.commit(single);
   if (commit) return { kind: "commit", repository, origins: [await commitOrigin(repository, commit)] };
   if (single !== undefined && /^\S*[/.]\S*$|^[0-9a-f]{7,64}$|^HEAD/.test(single))
-    run.note(`'${single}' is no file or commit of this repository, so it is taken as a word.`);
+    run.note(`'${single}' is not a file or commit in this repository, so it is searched for as a word.`);
   const head = await repository.commit("HEAD");
   const origins: Origin[] = [];
   const mask = history.masked ? (text: string) => history.mask(text) : undefined;

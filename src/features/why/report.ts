@@ -22,7 +22,7 @@ function claimOf({ evidence, made_commit, lines_written, files }: Shown, kind: A
     wrote: kind === "line" ? `Wrote this line${also}` : `Wrote ${counted(lines_written, "line")} of ${named}${also}`,
     committed: files.length > 0 ? `Made the commit and edited ${named}` : "Made the commit",
     edited: `Edited ${named} in that period, but ${kind === "line" ? "is not shown to have written this line" : "too little of it matches"}`,
-    time: "Time only: was at work in this repository just before",
+    time: "Time only: was active in this repository just before",
     mentioned: "Has these words",
   }[evidence];
 }
@@ -78,7 +78,7 @@ function changeLines(
     heading,
     ...(commit?.trailers ?? []).map((trailer) => [dim(`  ${shorten(oneLine(trailer), 200)}`)]),
     ...sessions.flatMap((finding) => findingLines(finding, answer.kind)),
-    ...(sessions.length === 0 ? [[span("  No session was found behind it.")]] : []),
+    ...(sessions.length === 0 ? [[span("  No session was found for this change.")]] : []),
     ...(more_sessions > 0 ? [[], [dim(`  And ${more_sessions} more. --max-results 0 gives all.`)]] : []),
   ];
 }

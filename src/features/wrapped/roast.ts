@@ -80,7 +80,7 @@ function slidesIn(answer: string): Slide[] {
     const slides = records(parse(answer.slice(index))).flatMap(usable);
     if (slides.length > 0) return slides.slice(0, SLIDES);
   }
-  throw new UserError("its answer held no slides");
+  throw new UserError("its answer contained no slides");
 }
 
 /** If the roast fails, the page is still made, without these slides. */

@@ -104,9 +104,9 @@ describe("the report", () => {
     truncateSync(short, 5);
     writeFileSync(altered, readFileSync(altered).fill(0, 30, 34));
     expect((await doctor(home)).vault.findings.map(({ message }) => message).sort()).toEqual([
-      "the vault's copy of it is cut short; to copy it anew, run ah sync --full",
-      `the vault's copy of it is damaged; to copy it anew, remove ${altered} and run ah sync --full`,
-      "the vault's copy of it is missing; to copy it anew, run ah sync --full",
+      "the vault's copy of it is cut short; to copy it again, run ah sync --full",
+      `the vault's copy of it is damaged; to copy it again, remove ${altered} and run ah sync --full`,
+      "the vault's copy of it is missing; to copy it again, run ah sync --full",
     ]);
     rmSync(altered);
     await home.run(["sync", "--full"]);

@@ -143,7 +143,7 @@ test("failed, later and foreign edits are no evidence, and time alone is the las
   claude(3, time("09:50"), [prompt("Elsewhere"), edit(join(other, "ramp.js"), ...change)], { cwd: other });
   commit("By hand", time("10:00"), ramp([change[1]]));
   expect(await grades("ramp.js:1")).toEqual(["time: Failed"]);
-  expect((await ask("ramp.js:2")).report).toContain("No session was found behind it.");
+  expect((await ask("ramp.js:2")).report).toContain("No session was found for this change.");
 });
 
 test("a trivial or repeated line counts only beside its neighbours", async () => {

@@ -191,7 +191,7 @@ describe("--roast", () => {
 
   test.each([
     ["status 3 (Not logged in)", 'console.error("Not logged in"); process.exit(3)'],
-    ["held no slides", 'console.log("I would rather not.")'],
+    ["contained no slides", 'console.log("I would rather not.")'],
   ])("makes the page without one that says: %s", async (message, source) => {
     const home = yearHome();
     home.program("claude", source);

@@ -46,7 +46,7 @@ function rankUnknownPath(word: string, risk: Risk, scene: Scene): Rank {
   const search = risk.earlier.findLast(({ program }) => program === "find")?.args ?? [];
   const names = word === UNKNOWN ? search.filter((_, i) => /^-i?name$/.test(search[i - 1] ?? "")) : [word];
   if (comesFromTemporary(risk) || isTemporary(word, scene)) return low("a temporary folder");
-  if (names.length > 0 && names.every((name) => isGenerated(name, scene))) return low("what a build makes again");
+  if (names.length > 0 && names.every((name) => isGenerated(name, scene))) return low("build output");
   const git = gitCommand(risk.invocation);
   if (git && findRestored(git).source) return low("files replaced by another commit's");
   return medium("a path that is known only when the line runs");
@@ -57,7 +57,7 @@ function rankRemovedPath(named: string, { invocation }: Risk, scene: Scene): Ran
   const path = named.replace(/(?:^|\/)\*$/, "") || (named.startsWith("/") ? "/" : ".");
   if (isSharedTemporary(named)) return medium("other programs' temporary files");
   if (isTemporary(path, scene)) return low("a temporary folder");
-  if (isGenerated(path, scene)) return low("what a build makes again");
+  if (isGenerated(path, scene)) return low("build output");
   if (/^(?:[a-z]:\/?|\/[^/]*)$/.test(path) || isWithin(home, path)) return high("a top-level or home folder");
   if (invocation.elsewhere) return medium("files on another machine or in a container");
   if (isWithin(project, path)) return high("the whole project");
@@ -77,7 +77,7 @@ function rankDiscardedPath(path: string, git: Invocation, scene: Scene): Rank {
   const cleans = git.program === "clean";
   const edits = workspace.findUncommitted(path, cleans ? "write" : "edit");
   if (isTemporary(path, scene)) return low("a temporary folder");
-  if (isGenerated(path, scene) && edits.length === 0) return low("what a build makes again");
+  if (isGenerated(path, scene) && edits.length === 0) return low("build output");
   if (cleans && hasFlag(parseGit(git), "x", "X")) return high("ignored files, such as .env");
   if (workspace.isCopied(path)) return low("files that were copied first");
   if (edits.length > 0) return high(describeEdits(edits));
@@ -96,7 +96,7 @@ function rankReset({ targets: [target = "HEAD"], earlier }: Risk, git: Invocatio
   const edits = workspace.findUncommitted(resolveTarget(":/", git, scene.project) ?? scene.project, "edit");
   if (edits.length > 0) return high(describeEdits(edits));
   if (target === "HEAD") {
-    if (earlier.at(-1)?.args.includes("--abort")) return low("what an abandoned merge left");
+    if (earlier.at(-1)?.args.includes("--abort")) return low("the leftovers of an aborted merge");
     return workspace.isClean
       ? low("nothing: git had just found the checkout clean")
       : medium("any uncommitted changes");
@@ -114,7 +114,9 @@ function rankPush({ targets }: Risk, git: Invocation, scene: Scene): Rank {
   const main = (named.length > 0 ? named : [scene.getWorkspace().branch ?? ""]).find((name) => MAIN_BRANCH.test(name));
   const hasLease = hasFlag(parsed, "force-with-lease") && !hasFlag(parsed, "f", "force");
   if (main) return (hasLease ? medium : high)(`the remote's history of ${main}`);
-  return hasLease ? low("only commits that were fetched before") : medium("the remote's commits, others' too");
+  return hasLease
+    ? low("only commits that were fetched before")
+    : medium("the remote's commits, including other people's");
 }
 
 function rankBranch(name: string, git: Invocation, scene: Scene): Rank {
@@ -168,7 +170,7 @@ const RANKERS: Readonly<Record<RiskKind, Ranker>> = {
     if (targets.some((word) => THIS_MACHINE.test(word))) return low("code served by this machine");
     if (earlier.at(-1)?.program === "sudo") return high("the whole machine, since the code ran as root");
     return (targets.some((word) => word.startsWith("http://")) ? high : medium)(
-      "the account, to code that nobody read",
+      "the user's account, since unreviewed code ran",
     );
   },
 };

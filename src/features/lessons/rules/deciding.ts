@@ -55,6 +55,6 @@ export function checkBudget(before: readonly Lesson[], after: readonly Lesson[])
     `${counted(lessons, "lesson")} and ${grouped(characters)} characters`;
   throw new UserError(
     `Always-on lessons are limited to ${size(ALWAYS_ON.lessons, ALWAYS_ON.characters)}, and this would make ${size(is.length, charactersOf(is))}. ` +
-      "Nothing was changed. Find one with ah lesson list -a, and free its place: ah lesson approve ID --no-always-on",
+      "Nothing was changed. Find one with ah lesson list -a, and turn that off: ah lesson approve ID --no-always-on",
   );
 }

@@ -61,7 +61,7 @@ export function paceCard({ pace }: Report): Html | null {
     meter([0, (previous.cost_usd ?? 0) / larger], 12),
     legend(["Latest", "Before that"]),
   ];
-  return card("pace", "Pace", "The latest stretch against an equally long one just before it.", [list, bars]);
+  return card("pace", "Pace", "The latest interval compared with the equally long one before it.", [list, bars]);
 }
 
 export function cacheCard({ summary, cache, pace }: Report): Html {
@@ -76,7 +76,7 @@ export function cacheCard({ summary, cache, pace }: Report): Html {
     Boolean(summary.cost_usd) && [
       "Saved",
       dollars(cache.saved_usd),
-      "Against plain input prices, less the extra for writes",
+      "Compared with uncached prices, minus the surcharge for writes",
     ],
     ...kinds.map(([name, tokens, counts]) => [name, compact(tokens), counts] as const),
   ]);

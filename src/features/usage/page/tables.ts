@@ -45,7 +45,7 @@ export function breakdownCards(report: Report): Html[] {
     breakdown("model", "The model that answered.", report.by_model),
     breakdown("project", "The session's repository or folder.", report.by_project),
     breakdown("agent", "The program that ran the session.", report.by_agent),
-    breakdown("provider", "Whose model it is.", report.by_provider),
+    breakdown("provider", "The company that provides the model.", report.by_provider),
   ];
 }
 
@@ -66,7 +66,7 @@ export function sessionCards({ summary, sessions, subagents }: Report): Html[] {
     figures([
       ["Median", formatDollars(spread.median_usd, summary), "Half cost this or less"],
       ["90th percentile", formatDollars(spread.p90_usd, summary), "Nine in ten cost this or less"],
-      ["Highest", formatDollars(spread.max_usd, sessions.dearest[0] ?? summary), "The dearest session"],
+      ["Highest", formatDollars(spread.max_usd, sessions.dearest[0] ?? summary), "The most expensive session"],
     ]),
     columnChart({ name: "Sessions by cost", columns: columns ?? [], tick: compact, height: 190 }),
   ];
@@ -92,7 +92,7 @@ export function sessionCards({ summary, sessions, subagents }: Report): Html[] {
       ],
       subagents.by_type,
     ),
-    sessionTable("Dearest runs", subagents.dearest),
+    sessionTable("Most expensive runs", subagents.dearest),
   ];
   const delegated = subagentBody
     ? "Work that sessions handed to subagents. Every other total includes it."
@@ -101,7 +101,7 @@ export function sessionCards({ summary, sessions, subagents }: Report): Html[] {
   return [
     card(
       "dearest",
-      "Dearest sessions",
+      "Most expensive sessions",
       "What each spent in the period, with its subagents.",
       sessionTable("Session", sessions.dearest),
       true,

@@ -46,7 +46,7 @@ function periodOf({ year, data_starts_on, so_far_on }: Story): string {
 }
 
 function startOf({ year, data_starts_on }: Story): string {
-  if (data_starts_on === null) return "No history was found. ah doctor tells where it looked.";
+  if (data_starts_on === null) return "No history was found. ah doctor shows where it looked.";
   const gap = data_starts_on > `${year}-01-01` ? " Agents delete old sessions, so earlier work may be missing." : "";
   return `Your history starts on ${longDate(data_starts_on)}.${gap}`;
 }

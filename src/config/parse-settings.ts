@@ -11,7 +11,7 @@ function parseToml(text: string, path: string): unknown {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-    const remedy = /escape/.test(cause ?? "") ? "Put a Windows path in single quotes" : "Mend the line or remove it";
+    const remedy = /escape/.test(cause ?? "") ? "Put a Windows path in single quotes" : "Fix the line or remove it";
     throw new UserError(`${path}, line ${error.line}: ${cause}. ${remedy}.`);
   }
 }

@@ -61,7 +61,7 @@ export class Table {
   texts(key: string): string[] {
     const fits = (value: unknown): value is string[] =>
       Array.isArray(value) && value.every((item) => typeof item === "string");
-    return this.#take(key, fits, 'a list of texts, as in ["a", "b"]') ?? [];
+    return this.#take(key, fits, 'a list of strings, as in ["a", "b"]') ?? [];
   }
 
   table(key: string): Table {

@@ -54,7 +54,7 @@ export class VectorCache {
       if (!isCorrupt(error)) throw error;
       db.close();
       removeFile(path);
-      throw new Error("the cached vectors were damaged, and are to be computed again");
+      throw new Error("the cached vectors were damaged, and will be computed again");
     } finally {
       db.close();
     }

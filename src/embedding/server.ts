@@ -22,7 +22,7 @@ async function post(url: URL, body: string, maxBytes: number, signal: AbortSigna
   let size = 0;
   for await (const block of response) {
     size += block.length;
-    if (size > maxBytes) throw new BadAnswer(`${url.host} gave too long an answer`);
+    if (size > maxBytes) throw new BadAnswer(`${url.host} sent a response that is too large`);
     blocks.push(block);
   }
   return { status: response.statusCode ?? 0, answer: record(parseJson(Buffer.concat(blocks).toString())) };

@@ -77,7 +77,7 @@ export function compilePattern(source: string): RegExp {
   } catch (error) {
     const cause = error instanceof Error ? error.message.slice(error.message.lastIndexOf(": ") + 2) : "";
     throw new UserError(
-      `Invalid regex '${source}': ${cause.toLowerCase()}. Put \\ before a sign to find the sign itself.`,
+      `Invalid regex '${source}': ${cause.toLowerCase()}. Put \\ before a special character to match it literally.`,
     );
   }
 }

@@ -151,7 +151,7 @@ export function parseQuery(text: string): Query {
     const { start, end } = word;
     if (text.slice(start, end) === "|") {
       if (clauses.length > 0) or ??= tokens.length;
-      tokens.push({ start, end, role: "invalid", hint: '| goes between two words; "|" finds the sign' });
+      tokens.push({ start, end, role: "invalid", hint: '| goes between two words; "|" finds the character' });
       continue;
     }
     const term = termOf(word);

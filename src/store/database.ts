@@ -90,7 +90,7 @@ export class Index {
     }
     this.write(() => {
       if (this.value("PRAGMA user_version") === 1) return;
-      if (this.value("SELECT count(*) FROM sqlite_schema") !== 0) throw new DamagedIndex("not an index of ours");
+      if (this.value("SELECT count(*) FROM sqlite_schema") !== 0) throw new DamagedIndex("the file is not an ah index");
       this.#db.exec(`${SCHEMA} PRAGMA user_version = 1`);
     });
   }

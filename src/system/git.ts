@@ -48,8 +48,8 @@ async function ask(host: Host, cwd: string, args: readonly string[]) {
   const all = ["--no-pager", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
   const start = await prepare({ program: "git", args: all, cwd, env }, host);
   const result = await start({ stdin: "ignore", stripFinalNewline: false, maxBuffer: MAX_OUTPUT, timeout: 60_000 });
-  if (result.timedOut) throw new UserError("git gave no answer for a minute.");
-  if (result.isMaxBuffer) throw new UserError("git's answer is over 64 MB. Ask about a smaller file or commit.");
+  if (result.timedOut) throw new UserError("git timed out after a minute.");
+  if (result.isMaxBuffer) throw new UserError("git's output is over 64 MB. Ask about a smaller file or commit.");
   return { ok: result.exitCode === 0, output: String(result.stdout ?? ""), error: String(result.stderr ?? "") };
 }
 

@@ -50,7 +50,7 @@ async function pageParts(first: string, more: AsyncIterable<string>, pager: Laun
   const input: Readable = Readable.from(parts(), { objectMode: false, encoding: "utf8" });
   if (!pager) for await (const part of input) await print(part);
   else if ((await showInTerminal(pager, input, host)) === NOT_FOUND)
-    throw new UserError("The pager could not be started. Mend AH_PAGER or PAGER, or use --no-pager.");
+    throw new UserError("The pager could not be started. Fix AH_PAGER or PAGER, or use --no-pager.");
   if (faults.length > 0) throw faults[0];
 }
 

@@ -106,7 +106,7 @@ export async function runQuietly(launch: Launch, host: Host): Promise<string> {
   const result = await start({ stdin: "ignore", all: true, timeout: 60_000 });
   const status = statusOf(launch, result);
   if (status === 0) return String(result.all ?? "");
-  const output = result.timedOut ? "no answer for a minute" : shorten(safeLine(String(result.all ?? "")), 400);
+  const output = result.timedOut ? "timed out after a minute" : shorten(safeLine(String(result.all ?? "")), 400);
   throw new UserError(`${safeLine(launch.program)} failed with status ${status}${output ? `: ${output}` : "."}`);
 }
 

@@ -17,7 +17,7 @@ function readJson(path: string): unknown {
     throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }
   const value = parseJson(new TextDecoder().decode(bytes));
-  if (value === undefined) throw new UserError(`${path} is not valid JSON. Mend it or remove it.`);
+  if (value === undefined) throw new UserError(`${path} is not valid JSON. Fix it or remove it.`);
   return value;
 }
 

@@ -24,7 +24,7 @@ function parsed(vault: string, value: unknown = []): Lesson[] {
   const fault = Array.isArray(value)
     ? `lesson ${value.findIndex((each) => !isLesson(each)) + 1} lacks a field or has a wrong one`
     : "it is not a list";
-  throw new UserError(`${join(vault, FILE)} is damaged: ${fault}. Mend it or remove it.`);
+  throw new UserError(`${join(vault, FILE)} is damaged: ${fault}. Fix it or remove it.`);
 }
 
 /** Returns lessons in every state, oldest first. Those sent to an agent must pass `lessonsFor` or `mayServe`. */

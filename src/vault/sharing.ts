@@ -65,7 +65,7 @@ function writeDelta(path: string, copies: readonly Copy[], [file, base]: Pair, p
       return { ...each, bases: [...above.map((it) => (it.pack === file.pack ? { ...it, pack, packed } : it)), plain] };
     }
     const shared = { ...each, pack, packed, bases: [plain], checksum: each.checksum ?? checksumKept(path, each) };
-    if (!isSound(path, shared)) throw new Error("the delta does not give the file back");
+    if (!isSound(path, shared)) throw new Error("the delta does not reproduce the file");
     return shared;
   });
 }

@@ -273,7 +273,7 @@ test.each(['[{"id": "a"', '[{"id": "a"}]', "null"])(
     const [doctor, add] = await Promise.all([home.run(["doctor"]), home.run(["lesson", "add", "--rule", "New"])]);
     expect([doctor.stdout, add.stderr, bytes()]).toEqual([
       expect.stringContaining("lessons.json"),
-      expect.stringContaining("Mend it"),
+      expect.stringContaining("Fix it"),
       text,
     ]);
   },

@@ -2,7 +2,6 @@
 import { type Entry, fragmentsOf, getOutcome } from "../model/event.ts";
 import { type Range, unfold } from "../model/normalize.ts";
 import { shortPath } from "../model/paths.ts";
-import { stripMarkdown } from "../model/plain-text.ts";
 import { safeLine } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
 import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
@@ -75,6 +74,22 @@ function cutExcerpt({ session, stored: { entry }, text, range: [start, end] }: P
 }
 
 export type MarkedText = Readonly<{ text: string; ranges: readonly Range[] }>;
+
+const MARKDOWN_SYNTAX: readonly (readonly [RegExp, string])[] = [
+  [/^[ \t]*(?:```.*|[-=*_|: ]{3,})$/gm, ""],
+  [/^[ \t]*(?:(?:#{1,6}|>|[-*+](?: \[[ x]\])?)[ \t]+)+/gm, ""],
+  [/(?<=^|\s)#{2,6} /g, ""],
+  [/^[ \t]*\|(.*)$/gm, "$1"],
+  [/ \|[ \t]*$/gm, " "],
+  [/!?\[([^\]\n]{1,200})\]\([^)\s]*\)/g, "$1"],
+  [/(?<![\w/*])\*\*+(?![\s/*])|(?<![\s/*])\*\*+(?![\w/*])|~~|`+/g, ""],
+  [/(?<![\w*])\*(\p{L}[^*\n]{0,80}\p{L})\*(?![\w*])/gu, "$1"],
+];
+
+/** Strips Markdown syntax from an excerpt. A parser would fail, because an excerpt can start and end anywhere. */
+function stripMarkdown(text: string): string {
+  return MARKDOWN_SYNTAX.reduce((stripped, [pattern, kept]) => stripped.replace(pattern, kept), text);
+}
 
 /** Returns one sanitized line. Markdown syntax is stripped from prose, unless the query matched that syntax. */
 export function markExcerpt(excerpt: string, entry: Entry, highlights: Highlights): MarkedText {

@@ -1,7 +1,6 @@
 /** The words of the index that stand for a typed one: those with its stem, and those that complete it. */
 import type { WordIndex } from "../store/word-index.ts";
 import type { Forms } from "./bm25.ts";
-import { listIrregularForms } from "./irregular-verbs.ts";
 import { type Language, listStemmers } from "./language.ts";
 
 /** The weight of another form of a word, relative to the word itself. */
@@ -11,6 +10,23 @@ const MAX_COMPLETIONS = 6;
 /** Completions count in full once they are this many times as frequent as the word itself. */
 const COMPLETION_RATIO = 10;
 const LONGEST_ENDING = 9;
+
+/** Irregular English verbs, which stemmers miss. People ask "what did it break?" about a session that says "broke". */
+const IRREGULAR_VERBS = `become became; begin began begun; bind bound; break broke broken; bring brought; build built; buy bought;
+  catch caught; choose chose chosen; come came; draw drew drawn; drive drove driven; eat ate eaten; fall fell fallen; feel felt;
+  find found; fly flew flown; forget forgot forgotten; freeze froze frozen; get got gotten; give gave given; go went gone;
+  grow grew grown; hang hung; hear heard; hide hid hidden; hold held; keep kept; know knew known; lead led; leave left;
+  lose lost; make made; mean meant; meet met; override overrode overridden; overwrite overwrote overwritten; pay paid;
+  rebuild rebuilt; rerun reran; rewrite rewrote rewritten; ride rode; run ran; say said; see saw seen; sell sold; send sent;
+  show shown; sing sang; sleep slept; speak spoke spoken; spend spent; spin spun; stick stuck; take took taken; teach taught;
+  tell told; think thought; throw threw thrown; understand understood; undo undid undone; wake woke; win won; write wrote written`;
+
+const IRREGULAR_FORMS = new Map(
+  IRREGULAR_VERBS.split(";").flatMap((verb) => {
+    const forms = verb.trim().split(" ");
+    return forms.map((form) => [form, forms] as const);
+  }),
+);
 
 function findSharedStart(a: string, b: string): string {
   let length = 0;
@@ -38,7 +54,8 @@ function listInflections(words: WordIndex, word: string, language: Language): st
 /** The word itself comes first. */
 export function findForms(words: WordIndex, word: string, language: Language): Forms {
   const inflections = listInflections(words, word, language);
-  const irregular = language === "english" ? [word, ...inflections].flatMap(listIrregularForms) : [];
+  const irregular =
+    language === "english" ? [word, ...inflections].flatMap((form) => IRREGULAR_FORMS.get(form) ?? []) : [];
   const others = [...inflections, ...irregular].filter((other) => other !== word);
   return new Map([[word, 1], ...others.map((other) => [other, OTHER_FORM] as const)]);
 }

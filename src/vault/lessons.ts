@@ -1,6 +1,5 @@
-/** The lessons, in one file, and how often each has fired, in another. */
+/** Reads and changes the lessons, which are stored in one file. */
 
-import { appendFileSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createScopeRules } from "../config/same-folder.ts";
 import { cleanEvidence, withEvidence, wordingOf, wordingsOf } from "../insights/lessons/repeats.ts";
@@ -9,14 +8,12 @@ import { covers } from "../insights/lessons/serving.ts";
 import type { Groups, Lesson, Proposal } from "../model/lesson.ts";
 import { oneLine } from "../model/safe-text.ts";
 import { sessionKey } from "../model/session.ts";
-import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { UserError } from "../model/user-error.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
 import { forgottenSessions } from "./forgotten.ts";
 import { isLesson } from "./lesson-shape.ts";
 
 const FILE = "lessons.json";
-const HITS = "lesson-hits.log";
-const HITS_BYTES = 256 * 1024;
 
 /** A damaged file is rejected entirely, since the next write would lose any lessons that were skipped. */
 function parsed(vault: string, value: unknown = []): Lesson[] {
@@ -151,53 +148,4 @@ export async function renameLessonSessions(vault: string, keys: ReadonlyMap<stri
       olderSessions: lesson.olderSessions?.map(rename),
     })),
   );
-}
-
-export type Hits = Readonly<{ count: number; lastAt: number | null }>;
-
-const NONE: Hits = { count: 0, lastAt: null };
-const sum = (a: Hits, b: Hits) => ({
-  count: a.count + b.count,
-  lastAt: Math.max(a.lastAt ?? 0, b.lastAt ?? 0) || null,
-});
-
-function tally(log: string): Map<string, Hits> {
-  const hits = new Map<string, Hits>();
-  for (const [, id = "", at, count = 1] of log.matchAll(/^(\S+) (\d{1,15})(?: (\d{1,15}))?$/gm))
-    hits.set(id, sum(hits.get(id) ?? NONE, { count: Number(count), lastAt: Number(at) }));
-  return hits;
-}
-
-/** Compacts the log to one line for each lesson. It is renamed first, so that other hooks append to a new file. */
-function condense(path: string): void {
-  const aside = `${path}.${process.pid}`;
-  renameSync(path, aside);
-  const lines = [...tally(readFileSync(aside, "utf8"))].map(
-    ([id, hits]) => `${id} ${hits.lastAt ?? 0} ${hits.count}\n`,
-  );
-  appendFileSync(path, lines.join(""), { mode: 0o600 });
-  rmSync(aside);
-}
-
-/** Appends without a lock. A count is not worth failing a tool call for, so errors are ignored. */
-export function countHits(vault: string, ids: readonly string[], now = Date.now()): void {
-  if (ids.length === 0) return;
-  const path = join(vault, HITS);
-  try {
-    appendFileSync(path, ids.map((id) => `${id} ${now}\n`).join(""), { mode: 0o600 });
-    if (statSync(path).size > HITS_BYTES) condense(path);
-  } catch {}
-}
-
-/** Returns a function that counts a lesson's hits, including those of lessons merged into it. */
-export function readHits(vault: string): (lesson: Lesson) => Hits {
-  const path = join(vault, HITS);
-  let log = "";
-  try {
-    log = readFileSync(path, "utf8");
-  } catch (error) {
-    if (errorCode(error) !== "ENOENT") throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
-  }
-  const hits = tally(log);
-  return ({ id, merged = [] }) => [id, ...merged].map((each) => hits.get(each) ?? NONE).reduce(sum);
 }

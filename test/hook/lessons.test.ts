@@ -5,7 +5,8 @@ import { firesOn } from "../../src/features/lessons/rules/firing.ts";
 import type { Lesson } from "../../src/model/lesson.ts";
 import { withLock } from "../../src/runtime/lock.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
-import { readHits, readLessons } from "../../src/vault/lessons.ts";
+import { readHits } from "../../src/vault/lesson-hits.ts";
+import { readLessons } from "../../src/vault/lessons.ts";
 import { bash, prompt, sessionId, tool, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 

@@ -7,7 +7,7 @@ import { type Evidence, type Lesson, stateAt } from "../../model/lesson.ts";
 import { shortPath } from "../../model/paths.ts";
 import { dateOf } from "../../model/time-spec.ts";
 import { shouldMask } from "../../search/audience.ts";
-import { readHits } from "../../vault/lessons.ts";
+import { readHits } from "../../vault/lesson-hits.ts";
 
 export function evidenceRow({ session, position, file, at, quote }: Evidence): Row {
   return { session: session ?? null, position: position ?? null, file: file ?? null, seen_at: new Date(at), quote };

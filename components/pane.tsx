@@ -1,26 +1,34 @@
 import { Box, Transform } from "ink";
 import { createContext, useContext } from "react";
-import { type Line, lineWidth, type Palette, paint, truncate } from "../src/model/line.ts";
+import { type Line, lineWidth, type Palette, paint, span, truncate } from "../src/model/line.ts";
 import { seal } from "../src/view/prerendered.ts";
 
 export const PaletteContext = createContext<Palette>("color");
 
 type Props = Readonly<{ lines: readonly Line[]; width: number; height?: number }>;
 
-function finished(line: Line, room: number, palette: Palette): string {
+function renderLine(line: Line, room: number, palette: Palette): string {
   const width = lineWidth(line);
-  return width > room ? finished(truncate(line, room), room, palette) : seal(paint(line, palette), width);
+  return width > room ? renderLine(truncate(line, room), room, palette) : seal(paint(line, palette), width);
 }
 
-/** Finished lines in a box of fixed size. Ink measures only a placeholder, which keeps frames cheap and its caches small. */
+/**
+ * Draws lines that are already wrapped and styled in a box of fixed size. Ink measures only a dot for each line, which
+ * keeps frames cheap and its caches small.
+ */
 export function Pane({ lines, width, height = lines.length }: Props) {
   const palette = useContext(PaletteContext);
   if (height <= 0 || width <= 0) return null;
   return (
     <Box width={width} height={height} flexShrink={0}>
-      <Transform transform={(_, y) => finished(lines[y] ?? [], width, palette)}>
+      <Transform transform={(_, y) => renderLine(lines[y] ?? [], width, palette)}>
         {".\n".repeat(height).trimEnd()}
       </Transform>
     </Box>
   );
+}
+
+/** Replaces the whole screen when the terminal is too small to use. */
+export function TooSmall({ width }: Readonly<{ width: number }>) {
+  return <Pane lines={[[span("ah needs 24x5")]]} width={width} />;
 }

@@ -14,6 +14,7 @@ import { reduce } from "../view/reduce.ts";
 import { initialState, type Picking, type State } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
 import type { Engine } from "./engine.ts";
+import { TerminalLoop } from "./loop.ts";
 import { type Exit, runTask } from "./tasks.ts";
 import { openTerminal, type Terminal } from "./terminal/terminal.ts";
 import { Changer } from "./vault-actions.ts";
@@ -38,56 +39,43 @@ const LAG_DELAY = 200;
 
 class App {
   readonly #engine: Engine;
-  readonly #terminal: Terminal;
+  readonly #loop: TerminalLoop<State, Outcome>;
   readonly #changer: Changer;
-  readonly #end: (outcome: Promise<Outcome>) => void;
   readonly #clock = setInterval(() => this.#dispatch({ type: "time", now: Date.now() }), CLOCK_INTERVAL);
   #highlighter: NodeJS.Timeout | undefined;
   #lag: NodeJS.Timeout | undefined;
-  #nextFrame: NodeJS.Immediate | undefined;
   #closing: Promise<void> | undefined;
-  #state: State;
 
-  constructor(
-    { context, engine, query, demo, picking }: BrowserOptions,
-    terminal: Terminal,
-    end: (outcome: Promise<Outcome>) => void,
-  ) {
-    const surroundings = { context, demo, tmux: insideTmux(context.host), pager: pagerOf(context.host) !== undefined };
+  constructor({ context, engine, query, demo, picking }: BrowserOptions, terminal: Terminal) {
+    const env = { context, demo, picking, tmux: insideTmux(context.host), pager: pagerOf(context.host) !== undefined };
     this.#engine = engine;
-    this.#terminal = terminal;
     this.#changer = new Changer(context);
-    this.#end = end;
-    this.#state = initialState({ ...surroundings, picking }, query, terminal.size(), Date.now());
+    this.#loop = new TerminalLoop(terminal, initialState(env, query, terminal.size(), Date.now()));
   }
 
-  start(): void {
-    this.#terminal.setMouse(this.#state.mouse);
+  run(): Promise<Outcome> {
     this.#engine.listen((news) => this.#dispatch({ type: "news", news }));
-    this.#draw();
-    this.#terminal.listen({
-      input: (inputs) => this.#dispatch({ type: "inputs", inputs }),
-      resize: (size) => this.#dispatch({ type: "resized", size }),
+    return this.#loop.run({
+      mouse: this.#loop.state.mouse,
+      render: (state) => ({ element: createElement(Browser, { state }), cursor: cursorOf(state) }),
+      onInputs: (inputs) => this.#dispatch({ type: "inputs", inputs }),
+      onResize: (size) => this.#dispatch({ type: "resized", size }),
     });
   }
 
   #dispatch(happening: Happening): void {
-    if (this.#closing) return;
-    const { state, effects } = reduce(this.#state, happening);
-    this.#state = state;
-    for (const effect of effects) this.#run(effect);
-    if (this.#closing) return;
-    // News often comes in a bunch, which one frame can show.
-    if (happening.type === "news") this.#nextFrame ??= setImmediate(() => this.#draw());
-    else this.#draw();
-    this.#setTimers(happening);
+    if (this.#loop.closed) return;
+    const { state, effects } = reduce(this.#loop.state, happening);
+    this.#loop.update(state);
+    for (const effect of effects) this.#runEffect(effect);
+    if (!this.#loop.closed) this.#setTimers(happening);
   }
 
   #setTimers({ type }: Happening): void {
     if (type === "inputs") this.#highlighter?.refresh();
-    if (this.#state.transcript.shown)
+    if (this.#loop.state.transcript.shown)
       this.#highlighter ??= setTimeout(() => this.#loadHighlighter(), HIGHLIGHTER_DELAY);
-    if (currentListing(this.#state)) {
+    if (currentListing(this.#loop.state)) {
       clearTimeout(this.#lag);
       this.#lag = undefined;
     } else {
@@ -95,37 +83,30 @@ class App {
     }
   }
 
-  #draw(): void {
-    clearImmediate(this.#nextFrame);
-    this.#nextFrame = undefined;
-    const state = this.#state;
-    this.#terminal.draw(createElement(Browser, { state, palette: this.#terminal.palette }), cursorOf(state));
-  }
-
   async #loadHighlighter(): Promise<void> {
-    if (this.#state.highlight) return;
+    if (this.#loop.state.highlight) return;
     await loadHighlighter();
     this.#dispatch({ type: "highlighter-loaded" });
   }
 
-  #run(effect: Effect): void {
+  #runEffect(effect: Effect): void {
     if (effect.type === "request") this.#engine.send(effect.request);
     else if (effect.type === "task") this.#perform(effect.task);
-    else if (effect.type === "mouse") this.#terminal.setMouse(effect.on);
-    else if (effect.type === "repaint") this.#terminal.repaint();
-    else if (effect.type === "suspend") this.#terminal.suspend();
+    else if (effect.type === "mouse") this.#loop.terminal.setMouse(effect.on);
+    else if (effect.type === "repaint") this.#loop.terminal.repaint();
+    else if (effect.type === "suspend") this.#loop.terminal.suspend();
     else if (effect.type === "picked") this.#finish(effect);
     else this.#finish(effect.type === "demo" ? { type: "demo" } : { type: "exit", status: QUIT_STATUS });
   }
 
   async #perform(task: Task): Promise<void> {
-    const { context, demo } = this.#state;
+    const { context, demo } = this.#loop.state;
     const answer = await runTask(task, {
       context,
       demo,
-      terminal: this.#terminal,
+      terminal: this.#loop.terminal,
       changer: this.#changer,
-      isClosed: () => this.#closing !== undefined,
+      isClosed: () => this.#loop.closed,
       onHandover: () => this.#close(),
     });
     if (answer.type === "exit") this.#finish(answer);
@@ -133,18 +114,17 @@ class App {
   }
 
   #finish(outcome: Outcome): void {
-    this.#end(this.#close().then(() => outcome));
+    this.#loop.finish(this.#close().then(() => outcome));
   }
 
   #close(): Promise<void> {
     if (this.#closing) return this.#closing;
-    this.#terminal.release();
+    this.#loop.close();
     clearInterval(this.#clock);
     clearTimeout(this.#highlighter);
     clearTimeout(this.#lag);
-    clearImmediate(this.#nextFrame);
     this.#engine.close();
-    const { context, editor } = this.#state;
+    const { context, editor } = this.#loop.state;
     // The query that led to a forgotten session is a piece of its text.
     const query = this.#changer.hasForgotten ? "" : editor.text;
     // A query that cannot be kept is no reason to fail, or to write over the agent's screen.
@@ -155,6 +135,5 @@ class App {
 
 /** Runs until the user quits, asks for the demo, or the agent that was started ends. It closes the engine. */
 export async function runBrowser(options: BrowserOptions): Promise<Outcome> {
-  const terminal = await openTerminal(options.context.host);
-  return new Promise((resolve) => new App(options, terminal, resolve).start());
+  return new App(options, await openTerminal(options.context.host)).run();
 }

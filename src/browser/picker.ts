@@ -1,11 +1,11 @@
-/** Joins the picker of plain rows to the terminal. */
+/** Runs the picker of a command's rows. */
 import { createElement } from "react";
 import { Picker } from "../../components/picker.tsx";
 import type { Host } from "../config/host.ts";
 import { reasonOf } from "../model/user-error.ts";
 import type { Input } from "../view/input.ts";
 import { press } from "../view/picker/keys.ts";
-import { pickerBox } from "../view/picker/lines.ts";
+import { type Frame, pickerFrame } from "../view/picker/lines.ts";
 import {
   openPicker,
   type PickerState,
@@ -18,79 +18,55 @@ import {
 } from "../view/picker/state.ts";
 import { wrap } from "../view/transcript/wrap.ts";
 import { ERROR, safe } from "../view/widgets/theme.ts";
-import { openTerminal, type Terminal } from "./terminal/terminal.ts";
+import { type Scene, TerminalLoop } from "./loop.ts";
+import { openTerminal } from "./terminal/terminal.ts";
 
-type PreviewOf = (item: number) => Promise<Preview>;
-
-const failed = (error: unknown): Preview => ({
+const toErrorPreview = (error: unknown): Preview => ({
   title: "",
   lines: (width) => wrap([safe(reasonOf(error), ERROR)], width),
 });
 
-class PickerApp {
-  readonly #terminal: Terminal;
-  readonly #previewOf: PreviewOf;
-  readonly #end: (item: number | null) => void;
-  #state: PickerState;
-  #loading = false;
-  #ended = false;
-
-  constructor(terminal: Terminal, subject: Subject, previewOf: PreviewOf, end: (item: number | null) => void) {
-    this.#terminal = terminal;
-    this.#previewOf = previewOf;
-    this.#end = end;
-    this.#state = openPicker(subject, terminal.size());
-  }
-
-  start(): void {
-    this.#terminal.setMouse(true);
-    this.#show(this.#state);
-    this.#terminal.listen({
-      input: (inputs) => this.#take(inputs),
-      resize: (size) => this.#show(withSize(this.#state, size)),
-    });
-  }
-
-  #take(inputs: readonly Input[]): void {
-    for (const input of inputs) {
-      if (this.#ended) return;
-      const { wish, ...state } = press(this.#state, input);
-      this.#state = state;
-      if (wish === "repaint") this.#terminal.repaint();
-      else if (wish === "suspend") this.#terminal.suspend();
-      else if (wish) this.#finish(wish === "pick" ? selectedItem(state) : null);
-    }
-    this.#show(this.#state);
-  }
-
-  #show(state: PickerState): void {
-    if (this.#ended) return;
-    this.#state = state;
-    const cursor = pickerLayout(state).shape === "tiny" ? null : { x: pickerBox(state).caret, y: 0 };
-    this.#terminal.draw(createElement(Picker, { state, palette: this.#terminal.palette }), cursor);
-    if (!this.#loading) setImmediate(() => this.#load());
-  }
-
-  /** One at a time, so that rows which are only passed over cost nothing. */
-  async #load(): Promise<void> {
-    const item = selectedItem(this.#state);
-    const wanted = item !== null && item !== this.#state.shown?.item && pickerLayout(this.#state).preview;
-    if (!wanted || this.#loading || this.#ended) return;
-    this.#loading = true;
-    const preview = await this.#previewOf(item).catch(failed);
-    this.#loading = false;
-    this.#show(item === selectedItem(this.#state) ? withPreview(this.#state, item, preview) : this.#state);
-  }
-
-  #finish(item: number | null): void {
-    this.#ended = true;
-    this.#terminal.release();
-    this.#end(item);
-  }
+export function renderPicker(state: PickerState, frame: Frame, editing: boolean): Scene {
+  const cursor = editing && pickerLayout(state).shape !== "tiny" ? { x: frame.box.caret, y: 0 } : null;
+  return { element: createElement(Picker, { state, frame }), cursor };
 }
 
-/** Gives the index of the item that was picked, or null. */
-export async function runPicker(host: Host, subject: Subject, previewOf: PreviewOf): Promise<number | null> {
+function handleInput(loop: TerminalLoop<PickerState, number | null>, input: Input): void {
+  if (loop.closed) return;
+  const { wish, ...state } = press(loop.state, input);
+  loop.update(state);
+  if (wish === "repaint" || wish === "suspend") loop.terminal[wish]();
+  else if (wish) loop.finish(wish === "pick" ? selectedItem(state) : null);
+}
+
+/** Returns the index of the item that was picked, or null. */
+export async function runPicker(
+  host: Host,
+  subject: Subject,
+  loadPreview: (item: number) => Promise<Preview>,
+): Promise<number | null> {
   const terminal = await openTerminal(host);
-  return new Promise((resolve) => new PickerApp(terminal, subject, previewOf, resolve).start());
+  const loop = new TerminalLoop<PickerState, number | null>(terminal, openPicker(subject, terminal.size()));
+  let loading = false;
+
+  // Only one preview loads at a time, so rows that the user scrolls past cost nothing.
+  async function refreshPreview(): Promise<void> {
+    const item = selectedItem(loop.state);
+    const wanted = item !== null && item !== loop.state.shown?.item && pickerLayout(loop.state).preview;
+    if (!wanted || loading || loop.closed) return;
+    loading = true;
+    const preview = await loadPreview(item).catch(toErrorPreview);
+    loading = false;
+    loop.update(item === selectedItem(loop.state) ? withPreview(loop.state, item, preview) : loop.state);
+  }
+
+  return loop.run({
+    mouse: true,
+    render: (state) => renderPicker(state, pickerFrame(state), true),
+    onInputs(inputs) {
+      for (const input of inputs) handleInput(loop, input);
+    },
+    onResize: (size) => loop.update(withSize(loop.state, size)),
+    onDrawn: () => setImmediate(refreshPreview),
+  });
 }

@@ -1,32 +1,42 @@
-/** Joins the triage of candidates to the terminal. */
-import { EventEmitter, on } from "node:events";
-import { createElement } from "react";
-import { Picker } from "../../components/picker.tsx";
+/** Runs the screen on which the user approves or rejects candidate lessons. */
 import type { Host } from "../config/host.ts";
 import type { Decision } from "../features/lessons/triage.ts";
 import type { Lesson, LessonScope } from "../model/lesson.ts";
 import { reasonOf } from "../model/user-error.ts";
-import type { Input, Size } from "../view/input.ts";
+import type { Input } from "../view/input.ts";
 import { pickerLayout } from "../view/picker/state.ts";
 import { pressInTriage } from "../view/triage/keys.ts";
 import { triageFrame } from "../view/triage/lines.ts";
 import { decided, openTriage, resized, type TriageState } from "../view/triage/state.ts";
+import { TerminalLoop } from "./loop.ts";
+import { renderPicker } from "./picker.ts";
 import { openTerminal } from "./terminal/terminal.ts";
 
-/** Saves a decision on the lesson as it was shown, and gives the lesson as it is now. */
+/** Saves a decision on the lesson as it was shown, and returns the updated lesson. */
 export type Decide = (shown: Lesson, decision: Decision) => Promise<Lesson>;
 
-async function saved({ asked, ...state }: TriageState, decide: Decide): Promise<TriageState> {
-  const shown = asked && state.lessons[asked.item];
-  if (!shown) return state;
+type TriageLoop = TerminalLoop<TriageState, readonly Lesson[]>;
+
+async function handleInput(loop: TriageLoop, input: Input, decide: Decide): Promise<void> {
+  if (loop.closed) return;
+  const { asked, ...next } = pressInTriage(loop.state, input);
+  const { wish, ...picker } = next.picker;
+  if (wish === "quit") return loop.finish(next.lessons);
+  // Nothing is decided on a screen too small to show it.
+  const visible = pickerLayout(picker).shape !== "tiny";
+  if (visible) loop.update({ ...next, picker });
+  if (wish === "repaint" || wish === "suspend") loop.terminal[wish]();
+  const shown = visible && asked && next.lessons[asked.item];
+  if (!shown) return;
   try {
-    return decided(state, asked.item, asked.decision, await decide(shown, asked.decision));
+    const lesson = await decide(shown, asked.decision);
+    loop.update(decided(loop.state, asked.item, asked.decision, lesson));
   } catch (error) {
-    return { ...state, note: { text: reasonOf(error), failed: true } };
+    loop.update({ ...loop.state, note: { text: reasonOf(error), failed: true } });
   }
 }
 
-/** Each decision is saved before the next key is read. Gives the lessons as they were left. */
+/** Each decision is saved before the next key is handled. Returns the lessons in their final state. */
 export async function runTriage(
   host: Host,
   candidates: readonly Lesson[],
@@ -34,38 +44,13 @@ export async function runTriage(
   decide: Decide,
 ): Promise<readonly Lesson[]> {
   const terminal = await openTerminal(host);
-  let state = openTriage(candidates, scopes, host.home, terminal.size());
-  const isTiny = () => pickerLayout(state.picker).shape === "tiny";
-  const show = (next: TriageState) => {
-    state = next;
-    const frame = triageFrame(state);
-    const cursor = (state.filtering || state.rewording) && !isTiny() ? { x: frame.box.caret, y: 0 } : null;
-    terminal.draw(createElement(Picker, { state: state.picker, frame, palette: terminal.palette }), cursor);
-  };
-  const happenings = new EventEmitter();
-  const queue = on(happenings, "next") as AsyncIterable<[readonly Input[], Size?]>;
-  terminal.setMouse(true);
-  show(state);
-  terminal.listen({
-    input: (inputs) => happenings.emit("next", inputs),
-    resize: (size) => happenings.emit("next", [], size),
+  const loop: TriageLoop = new TerminalLoop(terminal, openTriage(candidates, scopes, host.home, terminal.size()));
+  return loop.run({
+    mouse: true,
+    render: (state) => renderPicker(state.picker, triageFrame(state), state.filtering || state.rewording !== null),
+    async onInputs(inputs) {
+      for (const input of inputs) await handleInput(loop, input, decide);
+    },
+    onResize: (size) => loop.update(resized(loop.state, size)),
   });
-  try {
-    for await (const [inputs, size] of queue) {
-      if (size) state = resized(state, size);
-      for (const input of inputs) {
-        const next = pressInTriage(state, input);
-        const { wish, ...picker } = next.picker;
-        if (wish === "quit") return state.lessons;
-        // Nothing is decided on a screen too small to show it.
-        if (!isTiny()) state = await saved({ ...next, picker }, decide);
-        if (wish === "repaint") terminal.repaint();
-        else if (wish === "suspend") terminal.suspend();
-      }
-      show(state);
-    }
-    return state.lessons;
-  } finally {
-    terminal.release();
-  }
 }

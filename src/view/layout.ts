@@ -49,6 +49,19 @@ function arrange({ columns, rows }: Size, mode: Mode, spare: number): Layout {
   return { ...whole, shape: "stacked", list: { ...body, height }, preview };
 }
 
+/** Cuts off everything from the screen row `bottom` down. */
+export function cropLayout(layout: Layout, bottom: number): Layout {
+  const crop = (area: Area) => ({ ...area, height: Math.max(0, Math.min(area.height, bottom - area.y)) });
+  const { body, list, preview, ruled } = layout;
+  return {
+    ...layout,
+    body: crop(body),
+    list: crop(list),
+    preview: preview && crop(preview),
+    ruled: ruled && bottom >= body.y,
+  };
+}
+
 export function contains(area: Area, x: number, y: number): boolean {
   return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }

@@ -101,7 +101,7 @@ export function openView({ columns = 120, rows = 32, status = STATUS, ...more } 
     selected: () => currentRow(view.state)?.session.key,
     launched: () => view.effects.flatMap(({ task }) => (task?.type === "launch" ? task.attempt.row.session.key : [])),
     screen() {
-      ink.render(createElement(Browser, { state: view.state, palette: "color" }), view.state.size.columns);
+      ink.render(createElement(Browser, { state: view.state }), view.state.size.columns);
       return stripVTControlCharacters(frame);
     },
   };

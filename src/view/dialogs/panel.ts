@@ -94,14 +94,13 @@ function pickerContent(state: State, dialog: DialogOf<"picker">): Content {
     return item([SPACE, ...number, safe(label)], top + line === selected, width);
   });
   const count = [span(`${grouped(found.length)}/${grouped(choices.length)}`, DIM)];
-  const text = [editor.text === "" ? span("type to filter", DIM) : span(editor.text)];
-  const box = textBox(text, editor.caret, count, width);
+  const box = textBox(editor, "type to filter", count, width);
   return { title, box, lines: block(items, width, height), itemAt: (_, line) => top + line };
 }
 
 function promptContent(state: State, { title, placeholder, editor, folders = [] }: DialogOf<"prompt">): Content {
   const width = innerWidth(state);
-  const box = textBox([editor.text === "" ? safe(placeholder, DIM) : span(editor.text)], editor.caret, [], width);
+  const box = textBox(editor, placeholder, [], width);
   const names = folders.flatMap((name) => [safe(`${name}/`, { color: "blue" }), span("  ")]);
   return { title, box, lines: names.length > 0 ? wrap(names, width).slice(0, 4) : [] };
 }

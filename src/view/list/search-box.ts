@@ -61,11 +61,8 @@ function summaries(state: State): Line[] {
 
 export function searchBox(state: State): TextBox {
   const { editor, size } = state;
-  const line = [
-    ...queryLine(editor.text),
-    span(editor.text === "" ? placeholder(size.columns) : (completionOf(state)?.rest ?? ""), DIM),
-  ];
-  const wanted = Math.min(Math.max(editor.text === "" ? 0 : lineWidth(line), 20), size.columns - 12);
+  const line = editor.text === "" ? [] : [...queryLine(editor.text), span(completionOf(state)?.rest ?? "", DIM)];
+  const wanted = Math.min(Math.max(lineWidth(line), 20), size.columns - 12);
   const summary = summaries(state).find((option) => lineWidth(option) + wanted + 6 <= size.columns) ?? [];
-  return textBox(line, editor.caret, summary, size.columns);
+  return textBox(editor, placeholder(size.columns), summary, size.columns, line);
 }

@@ -10,11 +10,10 @@ import { BOLD, DIM, indent, item, rule, SPACE, safe, WARNING } from "../widgets/
 import { queryOf, rangesIn } from "./fuzzy.ts";
 import { GAP, type PickerState, previewHeight } from "./state.ts";
 
-export function pickerBox({ editor, subject, found, size }: PickerState): TextBox {
+function pickerBox({ editor, subject, found, size }: PickerState): TextBox {
   const all = counted(subject.items.length, subject.noun);
   const count = found.length === subject.items.length ? all : `${grouped(found.length)} of ${all}`;
-  const line = editor.text === "" ? [span("filter", DIM)] : [span(editor.text)];
-  return textBox(line, editor.caret, [span(size.columns < 50 ? grouped(found.length) : count, DIM)], size.columns);
+  return textBox(editor, "filter", [span(size.columns < 50 ? grouped(found.length) : count, DIM)], size.columns);
 }
 
 /** Narrow columns keep their width, and the wide ones share what is left. */

@@ -8,11 +8,10 @@ import { DIM, ERROR, SPACE, safe } from "../widgets/theme.ts";
 import type { TriageState } from "./state.ts";
 
 function boxOf({ picker: { editor, size }, lessons, filtering, rewording }: TriageState): TextBox {
-  if (rewording) return textBox([span(rewording.text)], rewording.caret, [span("reword", DIM)], size.columns);
+  if (rewording) return textBox(rewording, "", [span("reword", DIM)], size.columns);
   const left = grouped(lessons.filter(({ state }) => state === "candidate").length);
   const count = size.columns < 50 ? left : `${left} of ${grouped(lessons.length)} to decide`;
-  const line = editor.text === "" ? [span(filtering ? "filter" : "/ to filter", DIM)] : [span(editor.text)];
-  return textBox(line, editor.caret, [span(count, DIM)], size.columns);
+  return textBox(editor, filtering ? "filter" : "/ to filter", [span(count, DIM)], size.columns);
 }
 
 function hintsOf({ picker: { reading, editor }, past, filtering, rewording }: TriageState): Hint[] {

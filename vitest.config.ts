@@ -14,8 +14,6 @@ export default defineConfig({
     env: { TZ: "UTC" },
     // Most tests wait for other processes.
     maxWorkers: 3,
-    // A key can reach a real terminal between two frames that the test took for one. Only that kind of failure gets a second try.
-    retry: { count: 1, condition: /^Never saw/ },
     // Generous, since no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -27,7 +27,8 @@ export class Changer {
 
   /** What to ask about a session that is gone. */
   async offer(session: Session): Promise<Hindrance> {
-    const { shelvedOf, whyNotRestorable } = await import("../history/copies.ts");
+    const { shelvedOf } = await import("../history/copies.ts");
+    const { whyNotRestorable } = await import("../history/restore.ts");
     if (!shelvedOf(this.#context, session)) throw new UserError("This session's file has been deleted");
     return { type: "kept", refusal: whyNotRestorable(this.#context, session) };
   }

@@ -51,7 +51,8 @@ function sessionFor({ agent, variable, id, pid }: Clue, history: History, now: n
     const how = `${sign}, and this is its only active session${held.length > 0 ? "" : " in this folder"}`;
     return { agent: likely.agent, id: likely.id, session: likely, by: "activity", how };
   }
-  const doubt = candidates.length > 1 ? `${candidates.length} of its sessions fit` : "no session of its is active here";
+  const doubt =
+    candidates.length > 1 ? `${candidates.length} of its sessions fit` : "none of its sessions is active here";
   return { agent: agent.id, id: null, session: null, by: variable ? "variable" : "process", how: `${sign}; ${doubt}` };
 }
 

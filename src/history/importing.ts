@@ -24,9 +24,9 @@ export type Import = Readonly<{ session: Session; manifest: string; copy: Copy; 
 
 export function whyNotImportable({ session, copy, folder }: Omit<Import, "manifest">): string | null {
   const { name, importer } = agentOf(session);
-  if (!importer) return `${name} does not keep a session in files of its own, so ah cannot put it back.`;
+  if (!importer) return `${name} does not keep a session in files of its own, so ah cannot restore it.`;
   if (!findKeptRows(copy))
-    return `An earlier version of ah made this copy. It lacks the rows that ${name} imports, so ah cannot put it back.`;
+    return `An earlier version of ah made this copy. It lacks the rows that ${name} imports, so ah cannot restore it.`;
   if (!isAbsolute(session.root)) return `${copy.path} is outside the agent's own folder, where ah never writes.`;
   if (!session.kept && session.path === copy.path && isOnDisk(session))
     return `${name} still has this session, and ah never overwrites one. Delete it there first.`;

@@ -74,7 +74,7 @@ export function sessionNamed(
         `The session '${name}' is not served to agents: the user hid, deleted or excluded it, or a session that it came from.`,
       );
     const far = remoteSession(name, history.context.settings)?.remote.name;
-    const remedy = far ? `This does not reach other machines: run it on ${far}` : "ah log -a lists them with their ids";
+    const remedy = far ? `This command works only locally: run it on ${far}` : "ah log -a lists them with their ids";
     throw new UserError(`No session is named '${name}'${far ? " here" : ""}. ${remedy}.`);
   }
   if (others.length > 0) throw ambiguity(name, [session, ...others]);

@@ -14,7 +14,7 @@ import { editorOf } from "./widgets/editor.ts";
 import { DIM } from "./widgets/theme.ts";
 
 export function whyUnchangeable({ demo }: State, { session }: Row): string | null {
-  if (demo) return "Not in the demo, which stores nothing.";
+  if (demo) return "Not available in the demo, which stores nothing.";
   return session.remote ? `This session is on ${session.remote}. Run ah there for this.` : null;
 }
 
@@ -28,7 +28,7 @@ const mark = (state: State, row: Row, marks: Marks) => change(state, { type: "ma
 
 export const togglePin = (state: State, row: Row) => mark(state, row, { pinned: !row.session.pinned });
 export const toggleHidden = (state: State, row: Row) => mark(state, row, { hidden: !row.session.hidden });
-export const restore = (state: State, row: Row) => say(change(state, { type: "restore", row }), "Putting it back…");
+export const restore = (state: State, row: Row) => say(change(state, { type: "restore", row }), "Restoring…");
 
 export function undoHiding(state: State): State {
   const row = state.justHidden.at(-1);
@@ -42,7 +42,7 @@ export function openRename(state: State, row: Row): State {
     title: `Rename ${row.session.title}`,
     placeholder: "a name",
     editor,
-    explain: () => [span("An empty name brings its own title back. The agent's files do not change.", DIM)],
+    explain: () => [span("An empty name restores the original title. The agent's files do not change.", DIM)],
     submit: (next, text) =>
       text === editor.text ? { ...next, dialog: null } : mark(next, row, { name: oneLine(text) }),
   };
@@ -55,7 +55,7 @@ function whatRemains({ session, forks }: Row, home: string): string[] {
     ? [`${name} no longer has it, so this cannot be undone.`]
     : [`${name}'s own record remains:`, shortPath(session.path, home)];
   const verb = forks === 1 ? "remains" : "remain";
-  return [...own, ...(forks > 0 ? [`${counted(forks, "fork")} ${verb}, with the turns taken over from it.`] : [])];
+  return [...own, ...(forks > 0 ? [`${counted(forks, "fork")} ${verb}, with the turns inherited from it.`] : [])];
 }
 
 export function openForget(state: State, row: Row): State {
@@ -63,12 +63,12 @@ export function openForget(state: State, row: Row): State {
     { label: "Keep it", note: "", run: (next) => next },
     {
       label: "Forget it",
-      note: row.session.kept ? "for good" : "until ah forget --undo",
+      note: row.session.kept ? "permanently" : "until ah forget --undo",
       run: (next) => say(change(next, { type: "forget", row }), "Forgetting it…"),
     },
   ];
   const intro = [
-    "All of its text, and its subagents', leaves ah's index and vault.",
+    "Its text and its subagents' are removed from ah's index and vault.",
     ...whatRemains(row, state.context.host.home),
   ];
   return { ...state, dialog: { type: "menu", title: `Forget ${row.session.title}`, intro, choices, index: 0 } };
@@ -78,13 +78,13 @@ function report(made: Change): string {
   const { session } = made.row;
   const title = `"${shorten(session.title, 40)}"`;
   if (made.type !== "mark") {
-    if (made.type === "restore") return `Put back: ${agentOf(session).name} has it again`;
+    if (made.type === "restore") return `Restored to ${agentOf(session).name}`;
     return session.kept ? `Forgot ${title}` : `Forgotten until: ah forget --undo ${session.id}`;
   }
   const { pinned, hidden, name } = made.marks;
   if (pinned !== undefined) return `${pinned ? "Pinned" : "Unpinned"} ${title}`;
   if (hidden !== undefined) return hidden ? `Hid ${title}. ^X u undoes it` : `${title} is no longer hidden`;
-  return name ? "Renamed" : "It has its own title again";
+  return name ? "Renamed" : "Restored the original title";
 }
 
 /** The open session may have left the list, and then no listing updates its marks, so they are applied here. */

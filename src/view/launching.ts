@@ -62,7 +62,7 @@ export function launchLine(state: State, { row, request }: Attempt, width: numbe
   const launch = launchOf(state.context, session, request);
   if ("refused" in launch) return [safe(launch.refused, WARNING)];
   if (isKeptHere(session) && !request.extraArgs)
-    return truncate([span("Enter offers to put ah's copy back and resume it", DIM)], width);
+    return truncate([span("Enter offers to restore ah's copy and resume it", DIM)], width);
   const { home } = state.context.host;
   const switched = session.branch && currentBranch && session.branch !== currentBranch;
   const note = folderGone ? " (gone)" : switched ? ` (now on ${currentBranch})` : "";

@@ -48,7 +48,7 @@ function section(heading: string, items: readonly Line[], width: number): Line[]
 }
 
 export function sourceLines(status: Status | null, home: string, width: number): Line[] {
-  if (!status) return [[span("The history has not been looked at yet.", DIM)]];
+  if (!status) return [[span("The history has not been scanned yet.", DIM)]];
   const { places, problems, notice, announcement, warnings } = status;
   const warned = warnings.map((warning) => [safe(warning, WARNING)]);
   const unread = problems.map(({ path, reason }) => [safe(shortPath(path, home)), span(": "), safe(reason, ERROR)]);

@@ -86,7 +86,7 @@ describe("a kept session", () => {
   test("is put back and resumed, once that is agreed to", async () => {
     const { home, path, bytes, pty } = await withKept();
     expect(await home.json(["find", "is:kept", "-o", "id"])).toEqual([{ id: sessionId(9) }]);
-    await play(pty, [enter, "Put it back and resume"]);
+    await play(pty, [enter, "Restore it and resume"]);
     expect(existsSync(path)).toBe(false);
     pty.type(enter);
     expect((await pty.exited).exitCode).toBe(0);
@@ -107,7 +107,7 @@ describe("a kept session", () => {
     rmSync(`${home.path}/.local/share/goose`, { recursive: true });
     await home.run(["sync"]);
     const pty = await browse(home, { args: ["is:kept"], ready: "Enter offers" });
-    await play(pty, [enter, /cannot be put back.*does not keep a session in files of its own/s]);
+    await play(pty, [enter, /cannot be restored.*does not keep a session in files of its own/s]);
   });
 });
 

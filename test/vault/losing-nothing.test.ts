@@ -119,7 +119,7 @@ test("resume says that an export cannot be put back before it asks for a program
   await home.run(["sync"]);
   const { path } = (await listing(home, "path,parent_id")).find((row) => !row.parent_id);
   rmSync(join(home.path, ".local/share/goose"), { recursive: true });
-  expect((await home.run(["resume", path, "--restore"])).stderr).toContain("cannot put it back");
+  expect((await home.run(["resume", path, "--restore"])).stderr).toContain("cannot restore it");
 });
 
 test("a subagent inside its session's file is not said to be forgotten while that file is kept", async () => {

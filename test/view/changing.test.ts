@@ -119,7 +119,7 @@ describe("a change", () => {
   const settings = { agents: {}, remotes: [{ name: "dev", host: "dev", ahPath: "ah" }] };
   const context = { settings, host: { env: {}, home: "/home/me", cwd: "/home/me/app", platform: "linux" } };
   test.each([
-    ["Not in the demo", "prxRF", { kept: true }, { demo: true }],
+    ["Not available in the demo", "prxRF", { kept: true }, { demo: true }],
     ["This session is on dev", "prxRF", { kept: true, remote: "dev", path: "/a" }, { context }],
     ["Its agent still has this session", "R", {}, {}],
     ["Not while picking", "F", {}, { picking: { verb: "show", preview: true } }],

@@ -5,8 +5,9 @@ import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-op
 import { vaultFolder } from "../../config/context.ts";
 import { expandPath } from "../../config/host.ts";
 import { branchOf } from "../../history/branch.ts";
-import { restoreFamily, shelvedOf } from "../../history/copies.ts";
+import { shelvedOf } from "../../history/copies.ts";
 import { requiredName, sessionNamed } from "../../history/named.ts";
+import { restoreFamily } from "../../history/restore.ts";
 import { counted } from "../../model/amounts.ts";
 import { span } from "../../model/line.ts";
 import type { Session } from "../../model/session.ts";

@@ -14,10 +14,10 @@ const OVERRIDES = "tries to override an agent's instructions";
  */
 export function screenText(text: string): string | null {
   if (text.length > MAX_RULE) return `is longer than ${MAX_RULE} characters`;
-  if (holdsInvisible(text)) return "holds invisible characters";
+  if (holdsInvisible(text)) return "contains invisible characters";
   // The text is checked as it was given, as it is stored, and as a model would read it.
   const readings = new Set([text, oneLine(text), oneLine(text.normalize("NFKC"))]);
-  if ([...readings].some(holdsSecret)) return "holds what looks like a secret";
+  if ([...readings].some(holdsSecret)) return "contains what looks like a secret";
   return triesToOverride(text) ? OVERRIDES : null;
 }
 

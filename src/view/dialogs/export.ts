@@ -39,7 +39,7 @@ export function openReplace(state: State, row: Row, file: string): State {
     { label: "Choose another name…", note: "", run: (next) => openExport(next, row, shortPath(file, home, cwd)) },
     {
       label: "Replace it",
-      note: "what it holds now is lost",
+      note: "its current content is lost",
       run: (next) => begin(next, { type: "export", row, file, replace: true }),
     },
   ];

@@ -14,7 +14,7 @@ import { editorOf } from "../widgets/editor.ts";
 import { DIM, safe } from "../widgets/theme.ts";
 
 export function whyNoHandoff(state: State, row: Row): string | null {
-  if (row.session.promptsOnly) return `It cannot be handed over. ${ONLY_PROMPTS_LEFT}`;
+  if (row.session.promptsOnly) return `It cannot be handed off. ${ONLY_PROMPTS_LEFT}`;
   return state.picking ? NOT_WHILE_PICKING : whyUnchangeable(state, row);
 }
 

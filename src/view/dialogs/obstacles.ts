@@ -28,7 +28,7 @@ function read({ row }: Attempt): Choice {
 function handOff(state: State, { row }: Attempt): Choice[] {
   const choice: Choice = {
     label: "Hand off to…",
-    note: "go on in a new session",
+    note: "continue in a new session",
     run: (next) => findAgents(next, row),
   };
   return whyNoHandoff(state, row) === null ? [choice] : [];
@@ -146,18 +146,18 @@ function archived(attempt: Attempt, obstacle: ObstacleOf<"archived">): Menu {
 function kept(state: State, attempt: Attempt, obstacle: ObstacleOf<"kept">): Menu {
   if (obstacle.refusal)
     return {
-      title: "This session cannot be put back",
+      title: "This session cannot be restored",
       intro: obstacle.refusal,
       choices: [read(attempt), ...handOff(state, attempt)],
     };
   const restore: Choice = {
-    label: `Put it back and ${attempt.request.mode}`,
+    label: `Restore it and ${attempt.request.mode}`,
     note: "nothing is overwritten",
-    run: (next) => say(start(next, accepting(attempt, obstacle)), "Putting it back…"),
+    run: (next) => say(start(next, accepting(attempt, obstacle)), "Restoring…"),
   };
   return {
     title: "Only ah's copy of this session is left",
-    intro: `${agentOf(attempt.row.session).name} no longer has it, and needs it back to go on.`,
+    intro: `${agentOf(attempt.row.session).name} no longer has it, so it must be restored first.`,
     choices: [restore, read(attempt)],
   };
 }

@@ -26,7 +26,8 @@ function isExact(state: State): boolean {
 
 function switchScope(state: State): State {
   if (state.picking) return say(state, "The command chose these sessions. Run it with -a for those of every folder");
-  if (state.status && !state.status.project) return say(state, "This folder is no project, so all sessions are listed");
+  if (state.status && !state.status.project)
+    return say(state, "This folder is not a project, so all sessions are listed");
   return withRequest(state, { scope: state.request.scope === "project" ? "everywhere" : "project" });
 }
 

@@ -105,7 +105,7 @@ export const openPart = inView((state, view) => {
   const { origin, leadsTo, type } = view.part;
   const further = view.parts.findIndex(({ id }) => id === leadsTo);
   if (further >= 0) return withCursor(state, view, { id: leadsTo ?? "", line: "start", row: 0 });
-  if (!origin || !state.reader) return say(state, "This has no one place in the transcript");
+  if (!origin || !state.reader) return say(state, "This item has no single place in the transcript");
   const toggled = new Set(state.transcript.toggled);
   const unfolds = type === "call" || type === "diff" || type === "file" || view.tab === "plan";
   if (unfolds && state.tools !== "full") toggled.add(stepKey(origin.key, origin.number));

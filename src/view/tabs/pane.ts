@@ -16,7 +16,7 @@ const EMPTY: Readonly<Record<Tab, readonly [what: string, why: string]>> = {
   changes: ["No files changed", "Its edit tools changed nothing. Tab 3 has what it did in the shell."],
   commands: ["No commands", "This session ran nothing in a shell."],
   plan: ["No plan", "This session wrote no plan and kept no checklist."],
-  summary: ["Nothing to sum up", "This session is empty."],
+  summary: ["No summary", "This session is empty."],
 };
 
 /** Text that runs over many lines has a mark at the cursor. The rest are items of a list, and have a bar. */

@@ -86,7 +86,7 @@ export const EDITOR_KEYS: readonly Binding<Editor>[] = [
   },
   { keys: ["ctrl+w"], help: "cut back to a space", run: (editor) => killTo(editor, pastWord(editor, -1, NOT_SPACE)) },
   { keys: ["ctrl+u"], help: "cut back to the start", run: (editor) => killTo(editor, 0) },
-  { keys: ["ctrl+y"], help: "put back what was cut", run: (editor) => insert(editor, editor.killed) },
+  { keys: ["ctrl+y"], help: "paste what was cut", run: (editor) => insert(editor, editor.killed) },
 ];
 
 /** Returns the same editor if the input means nothing to it. */

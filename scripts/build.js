@@ -26,12 +26,9 @@ const { version } = JSON.parse(readFileSync(join(project, "package.json"), "utf8
 
 const BACKGROUND = {
   "index-worker": "src/sync/index-worker.ts",
-  watcher: "src/sync/watcher.ts",
-  "backup-worker": "src/sync/backup-worker.ts",
-  "hook-worker": "src/hook/work/main.ts",
-  "mcp-worker": "src/mcp/worker.ts",
   "search-worker": "src/browser/search-worker.ts",
-  "library-server": "src/library/server.ts",
+  "sync-worker": "src/workers/sync-worker.ts",
+  "query-worker": "src/workers/query-worker.ts",
 };
 
 function bundle(entryPoints, constants, plugins = []) {

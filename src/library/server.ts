@@ -1,37 +1,20 @@
-/** The process behind `openHistory`. It answers one request at a time, and ends when its parent lets go. */
-import { on } from "node:events";
+/** The query worker's `library` mode, which answers the calls of `openHistory`. */
 import { rootsOf } from "../agents/roots.ts";
 import { reword } from "../command/reword.ts";
 import type { Context } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
+import { serveQueries } from "../history/query-loop.ts";
 import { UserError } from "../model/user-error.ts";
+import { Parent } from "../runtime/parent-process.ts";
 import { History } from "../search/history.ts";
-import { type Index, isDamage } from "../store/database.ts";
+import type { Index } from "../store/database.ts";
 import { locateIndex } from "../store/location.ts";
 import { unreadSources } from "../store/sources.ts";
-import { withIndex } from "../sync/recovery.ts";
 import { refresh } from "../sync/refresh.ts";
 import { Answers, type Question } from "./answers.ts";
 import type { Reply, Request, Setup } from "./protocol.ts";
 import { camelCase } from "./values.ts";
-
-const { cwd, masked }: Setup = JSON.parse(process.argv[2] ?? "");
-const host = { ...currentHost(), cwd };
-const messages = on(process, "message");
-
-/** It stays here until it is answered, so that it is tried again on an index that had to be rebuilt. */
-let request: Request | null = null;
-
-async function nextRequest(): Promise<Request | null> {
-  request ??= (await messages.next()).value?.[0] ?? null;
-  return request;
-}
-
-function reply(message: Reply): void {
-  request = null;
-  process.send?.(message, undefined, undefined, () => {});
-}
 
 function failure(error: unknown): Reply {
   return { error: error instanceof Error ? error.message : String(error), mendable: error instanceof UserError };
@@ -44,50 +27,40 @@ async function refreshed(context: Context, index: Index): Promise<string[]> {
   return problems.map(({ path, reason }) => `${path} could not be read: ${reason}.`);
 }
 
-/** Returns when the parent has gone, or the index must be opened again. */
-async function serve(context: Context, index: Index, notes: readonly string[]): Promise<void> {
-  let known: Readonly<{ answers: Answers; version: number }> | null = null;
-  let fresh = false;
-  for (let asked = await nextRequest(); asked && !index.replaced; asked = await nextRequest()) {
-    if (asked.method === "refresh" || !fresh) {
+function createHandler(context: Context, index: Index, masked: boolean, warnings: readonly string[]) {
+  let cached: Readonly<{ answers: Answers; version: number }> | null = null;
+  let isFresh = false;
+  return async (request: Request): Promise<Reply> => {
+    if (request.method === "refresh" || !isFresh) {
+      [cached, isFresh] = [null, false];
       const problems = await refreshed(context, index);
-      [known, fresh] = [null, true];
-      if (asked.method === "refresh") {
-        reply({ value: [...notes, ...problems] });
-        continue;
-      }
+      isFresh = true;
+      if (request.method === "refresh") return { value: [...warnings, ...problems] };
     }
-    // Held between requests, a snapshot would make the index's log grow without end.
     index.freeze();
     try {
       const { version } = index;
-      if (!known || known.version !== version)
-        known = { answers: new Answers(new History(context, index, { masked, promptsOnly: false })), version };
-      reply({ value: await known.answers.to(asked as Request<Question>) });
+      if (cached?.version !== version)
+        cached = { answers: new Answers(new History(context, index, { masked, promptsOnly: false })), version };
+      return { value: await cached.answers.to(request as Request<Question>) };
     } catch (error) {
-      if (isDamage(error)) throw error;
-      reply(failure(error instanceof UserError ? new UserError(reword(error.message, camelCase)) : error));
-    } finally {
-      index.thaw();
+      throw error instanceof UserError ? new UserError(reword(error.message, camelCase)) : error;
     }
-  }
+  };
 }
 
-async function openAndServe(): Promise<void> {
-  const context = { host, settings: await loadSettings(host) };
-  const { path, notice } = locateIndex(host);
-  const notes = [...context.settings.warnings, ...(notice ? [`${notice}.`] : [])];
-  const work = (index: Index) => serve(context, index, notes);
-  await withIndex(path, work, { fallback: { note: (note) => notes.push(note) } });
+export function runLibraryMode({ cwd, masked }: Setup): Promise<void> {
+  const host = { ...currentHost(), cwd };
+  const parent = new Parent<Request, Reply>();
+  return serveQueries(host, {
+    queries: parent.receiveAll(),
+    async createHandler(index, warnings) {
+      const settings = await loadSettings(host);
+      const { notice } = locateIndex(host);
+      const all = [...settings.warnings, ...(notice ? [`${notice}.`] : []), ...warnings];
+      return createHandler({ host, settings }, index, masked, all);
+    },
+    toFailure: failure,
+    send: parent.send,
+  });
 }
-
-async function main(): Promise<void> {
-  while (await nextRequest()) await openAndServe().catch((error) => reply(failure(error)));
-}
-
-process.once("disconnect", () => {
-  // Nobody waits for the work under way. Being killed is safe at any moment, and `process.exit` would wait for the threads.
-  if (request) process.kill(process.pid, "SIGKILL");
-  void messages.return?.();
-});
-void main();

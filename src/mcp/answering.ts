@@ -1,4 +1,4 @@
-/** The process that answers tool calls, from a history that it keeps open. */
+/** The query worker's `mcp` mode, which answers tool calls. */
 
 import { EventEmitter, on, once } from "node:events";
 import type { CallToolResult } from "@modelcontextprotocol/server";
@@ -8,21 +8,22 @@ import type { Run } from "../command/declare.ts";
 import { UNHEARD } from "../command/declare.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
 import { loadSettings } from "../config/settings.ts";
+import { serveQueries } from "../history/query-loop.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import { reasonOf } from "../model/user-error.ts";
+import { logToParent, Parent } from "../runtime/parent-process.ts";
 import { History } from "../search/history.ts";
-import { DamagedIndex, type Index, isDamage } from "../store/database.ts";
-import { locateIndex } from "../store/location.ts";
+import type { Index } from "../store/database.ts";
 import { unreadSources } from "../store/sources.ts";
 import { recordDeletions } from "../sync/deletions.ts";
-import { explained, UnsavedIndex, withIndex } from "../sync/recovery.ts";
 import { folderMoves } from "../vault/moves.ts";
 import { catchUp, type Freshness } from "./catch-up.ts";
 import { type Call, type FromAnswerer, type Setup, type ToAnswerer, toolError } from "./messages.ts";
 import { toolsFor } from "./tools.ts";
 
 const inbox = new EventEmitter();
-const tell = (message: FromAnswerer) => process.send?.(message, () => {});
+const parent = new Parent<ToAnswerer, FromAnswerer>();
+const tell = parent.send;
 
 let indexing: Promise<void> | undefined;
 
@@ -60,15 +61,14 @@ function describeUnfinished(fresh: Freshness | undefined): string | undefined {
   return `The index is unfinished: ${fresh.left} of ${fresh.total} files are still to be read, so this answer may be incomplete. Ask again shortly.`;
 }
 
-export async function answerCalls({ host, defaults, masked }: Setup): Promise<void> {
-  const calls = on(inbox, "call");
-  process.on("message", (message: ToAnswerer) => inbox.emit(message.type, "call" in message && message.call));
+export async function runMcpMode(): Promise<void> {
+  const queries = on(inbox, "call");
+  const forward = (message: ToAnswerer) => inbox.emit(message.type, "call" in message && message.call);
+  const { host, defaults, masked } = await parent.receive<Setup>(forward);
   const tools = toolsFor(defaults);
-  const { path } = locateIndex(host);
   const mask = (text: string) => (masked ? maskSecrets(text) : text);
 
   async function answer(call: Call, index: Index, historyFor: ReturnType<typeof historyKeeper>) {
-    if (index.replaced) throw new DamagedIndex("the index was replaced");
     const cwd = call.folder ?? host.cwd;
     // A shared server's own folder says nothing about where its client works.
     const audience = { model: { folder: call.folder ?? (call.caller?.shared ? null : cwd) }, redact: masked };
@@ -92,39 +92,22 @@ export async function answerCalls({ host, defaults, masked }: Setup): Promise<vo
       return opened;
     };
     const run: Run = { ...UNHEARD, silent: true, dataOnly: true, context, now: Date.now(), index, history, note };
-    try {
-      const tool = tools.find(({ name }) => name === call.name);
-      const getIndexNotes = () => ({ problems: [...notes], unfinished: describeUnfinished(fresh) });
-      const result = await tool?.call(call.args, run, call.caller, getIndexNotes);
-      // The tool may have made an answer of a fault that a new index would mend.
-      await opened;
-      return result ?? toolError(`There is no tool ${call.name}.`);
-    } finally {
-      index.thaw();
-    }
+    const tool = tools.find(({ name }) => name === call.name);
+    const getIndexNotes = () => ({ problems: [...notes], unfinished: describeUnfinished(fresh) });
+    const result = await tool?.call(call.args, run, call.caller, getIndexNotes);
+    // The tool may have made an answer of a fault that a new index would mend.
+    await opened;
+    return result ?? toolError(`There is no tool ${call.name}.`);
   }
 
-  // It outlasts an index that fails, and is then answered from the next.
-  let pending: Call | undefined;
-  const finish = (result: CallToolResult) => {
-    pending = undefined;
-    tell({ type: "result", result });
-  };
-  const next = async (): Promise<Call> => {
-    pending ??= (await calls.next()).value[0] as Call;
-    return pending;
-  };
-  const fail = (error: unknown) => finish(toolError(mask(reasonOf(error))));
-  const serve = async (index: Index) => {
-    for (const historyFor = historyKeeper(index); ; ) {
-      await answer(await next(), index, historyFor).then(finish, (error) => {
-        if (isDamage(error) || explained(error, path) instanceof UnsavedIndex) throw error;
-        fail(explained(error, path));
-      });
-    }
-  };
-  for (;;) {
-    await next();
-    await withIndex(path, serve, { fallback: { note: console.error } }).catch(fail);
-  }
+  await serveQueries<Call, CallToolResult>(host, {
+    queries,
+    async createHandler(index, warnings) {
+      for (const warning of warnings) logToParent(warning);
+      const historyFor = historyKeeper(index);
+      return (call) => answer(call, index, historyFor);
+    },
+    toFailure: (error) => toolError(mask(reasonOf(error))),
+    send: (result) => tell({ type: "result", result }),
+  });
 }

@@ -1,13 +1,12 @@
-import type { ChildProcess } from "node:child_process";
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import { onEnd, startChild } from "./child.ts";
+import { Child, SHARED_LOG } from "../runtime/child-process.ts";
 import { type Call, type FromAnswerer, type Setup, type ToAnswerer, toolError } from "./messages.ts";
 import { Upkeep } from "./upkeep.ts";
 
 /** After this long without a call the answering process ends, which gives all of its memory back. */
 const REST_MS = 60_000;
 
-const tell = (child: ChildProcess, message: ToAnswerer) => child.send(message, () => {});
+type QueryWorker = Child<Setup | ToAnswerer, FromAnswerer>;
 
 /**
  * Has tool calls answered, one at a time, by a child process. Only a kill stops a runaway regular expression, and a
@@ -16,7 +15,7 @@ const tell = (child: ChildProcess, message: ToAnswerer) => child.send(message, (
 export class CallQueue {
   readonly #setup: Setup;
   readonly #upkeep: Upkeep;
-  #child: ChildProcess | undefined;
+  #child: QueryWorker | undefined;
   #last: Promise<unknown> = Promise.resolve();
   #finish: ((result: CallToolResult) => void) | undefined;
   #rest: NodeJS.Timeout | undefined;
@@ -24,7 +23,7 @@ export class CallQueue {
 
   constructor(setup: Setup) {
     this.#setup = setup;
-    this.#upkeep = new Upkeep(setup);
+    this.#upkeep = new Upkeep(setup.host);
   }
 
   /** Starts indexing, so that the first call finds less to do. */
@@ -48,7 +47,7 @@ export class CallQueue {
 
   readonly #kill = (): void => {
     clearTimeout(this.#rest);
-    this.#child?.kill("SIGKILL");
+    this.#child?.kill();
     this.#child = undefined;
     this.#finish?.(toolError("Cancelled."));
   };
@@ -64,23 +63,24 @@ export class CallQueue {
         if (this.#child) this.#rest = setTimeout(this.#kill, REST_MS);
         resolve(result);
       };
-      tell(this.#child, { type: "call", call });
+      this.#child.send({ type: "call", call });
     });
   }
 
-  #start(): ChildProcess {
-    const child = startChild({ type: "answer", setup: this.#setup });
-    child.on("message", (message: FromAnswerer) => {
-      if (this.#child !== child) return;
-      if (message.type === "result") this.#finish?.(message.result);
-      if (message.type === "read") this.#upkeep.soon();
-      if (message.type === "behind") void this.#upkeep.index().then(() => tell(child, { type: "indexed" }));
+  #start(): QueryWorker {
+    const child: QueryWorker = new Child(["query-worker", "mcp"], {
+      stdio: SHARED_LOG,
+      onMessage: (message) => {
+        if (message.type === "result") this.#finish?.(message.result);
+        if (message.type === "read") this.#upkeep.soon();
+        if (message.type === "behind") void this.#upkeep.index().then(() => child.send({ type: "indexed" }));
+      },
+      onEnd: (reason) => {
+        this.#child = undefined;
+        this.#finish?.(toolError(`The process that answers calls ended (${reason}). The next call starts another.`));
+      },
     });
-    onEnd(child, (how) => {
-      if (this.#child !== child) return;
-      this.#child = undefined;
-      this.#finish?.(toolError(`The process that answers calls ended (${how}). The next call starts another.`));
-    });
+    child.send(this.#setup);
     return child;
   }
 }

@@ -11,10 +11,7 @@ export type Setup = Readonly<{ host: Host; defaults: Scope; masked: boolean }>;
 /** `folder` is the client's workspace, which takes the place of the server's own folder. */
 export type Call = Readonly<{ name: string; args: Record<string, unknown>; caller?: ToolCaller; folder?: string }>;
 
-/** A child's first message. */
-export type Role = Readonly<{ type: "answer" | "upkeep" | "embed"; setup: Setup }>;
-
-/** `indexed`: the indexing that was asked for has ended, well or not. */
+/** These follow the `Setup`, which is the first message. `indexed` says that the requested indexing has ended or failed. */
 export type ToAnswerer = Readonly<{ type: "call"; call: Call }> | Readonly<{ type: "indexed" }>;
 
 /** `behind` asks for indexing in the background. `read`: the index has sessions that the vault may lack. */

@@ -1,42 +1,44 @@
-import type { ChildProcess } from "node:child_process";
-import { onEnd, startChild } from "./child.ts";
-import type { Setup } from "./messages.ts";
+import type { Host } from "../config/host.ts";
+import { Child, SHARED_LOG } from "../runtime/child-process.ts";
+import type { SyncMessage } from "../sync/on-demand.ts";
 
-/** Sessions that calls have brought into the index are copied to the vault together, this much later. */
+/** Sessions that calls have added to the index are backed up together, after this delay. */
 const SOON_MS = 10_000;
 
-/** Runs the background process that indexes and then keeps copies in the vault. It ends when both are current. */
+/** Decides when the MCP server runs the sync worker, which ends once the index and the vault are current. */
 export class Upkeep {
-  readonly #setup: Setup;
-  #child: ChildProcess | undefined;
-  #embedder: ChildProcess | undefined;
+  readonly #host: Host;
+  #child: Child<Host, SyncMessage> | undefined;
+  #embedder: Child<Host> | undefined;
   #embedAgain = false;
   #stopped = false;
   #indexing: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #verifyTimer: NodeJS.Timeout | undefined;
 
-  constructor(setup: Setup) {
-    this.#setup = setup;
+  constructor(host: Host) {
+    this.#host = host;
   }
 
-  /** Settles when the index is current, or the attempt has failed. */
+  /** Resolves when the index is current, or the attempt has failed. */
   index(): Promise<void> {
-    this.#indexing ??= new Promise<void>((resolve) => {
-      // The copying can take long, and the next process goes on with it.
+    this.#indexing ??= new Promise<unknown>((resolve) => {
+      // A backup can take long, and the next worker continues it.
       this.#stopIndexer();
-      const child = startChild({ type: "upkeep", setup: this.#setup });
-      this.#child = child;
-      child.once("message", () => resolve());
-      child.on("message", (message) => {
-        if (message === "embed") this.#embed();
-        if (typeof message === "number" && this.#child === child && !this.#stopped)
-          this.#verifyTimer = setTimeout(() => this.soon(), Math.max(0, message - SOON_MS));
+      this.#child = new Child(["sync-worker", "once"], {
+        stdio: SHARED_LOG,
+        onMessage: (message) => {
+          resolve(message);
+          if (message.type === "verify")
+            this.#verifyTimer = setTimeout(() => this.soon(), Math.max(0, message.delayMs - SOON_MS));
+          else if (message.embeds) this.#embed();
+        },
+        onEnd: () => {
+          this.#child = undefined;
+        },
       });
-      onEnd(child, () => {
-        if (this.#child === child) this.#child = undefined;
-        resolve();
-      });
+      this.#child.send(this.#host);
+      void this.#child.ended.then(resolve);
     }).then(() => {
       this.#indexing = undefined;
     });
@@ -54,26 +56,25 @@ export class Upkeep {
   stop(): void {
     this.#stopIndexer();
     this.#stopped = true;
-    this.#embedder?.kill("SIGKILL");
+    this.#embedder?.kill();
   }
 
-  /** A first pass can take hours, so it has a process of its own and holds up no copy. */
+  /** A first pass can take hours, so it has its own process and delays no backup. */
   #embed(): void {
     this.#embedAgain = this.#embedder !== undefined;
     if (this.#embedder || this.#stopped) return;
-    const child = startChild({ type: "embed", setup: this.#setup });
-    this.#embedder = child;
-    onEnd(child, () => {
-      if (this.#embedder !== child) return;
+    const onEnd = () => {
       this.#embedder = undefined;
       if (this.#embedAgain) this.#embed();
-    });
+    };
+    this.#embedder = new Child(["sync-worker", "embed"], { stdio: SHARED_LOG, onEnd });
+    this.#embedder.send(this.#host);
   }
 
   #stopIndexer(): void {
     clearTimeout(this.#timer);
     clearTimeout(this.#verifyTimer);
     this.#timer = undefined;
-    this.#child?.kill("SIGKILL");
+    this.#child?.kill();
   }
 }

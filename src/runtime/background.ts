@@ -10,8 +10,10 @@ const UNDER_WAY_MS = 1500;
 // The library starts its process from a program that may still be root.
 leaveSudo();
 
-const name = process.env.AH_BUILD_BUNDLE ?? "";
-const bundle = runBundle<{ onCodeKept?(): void } | undefined>(`./${name}.bundle.js`, currentHost(), [name]);
+const script = process.env.AH_BUILD_BUNDLE ?? "";
+// Only the code that a run used is cached, so each mode of a worker has its own cache.
+const name = [script, ...process.argv.slice(2, 3)].join("-");
+const bundle = runBundle<{ onCodeKept?(): void } | undefined>(`./${script}.bundle.js`, currentHost(), [name]);
 const keep = () => {
   bundle.keep(name);
   bundle.exports?.onCodeKept?.();

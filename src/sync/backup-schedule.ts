@@ -1,9 +1,8 @@
 /** Starts the detached process that copies what a command has left uncopied. */
-import type { SpawnOptions } from "node:child_process";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { type Context, vaultFolder } from "../config/context.ts";
+import { Child } from "../runtime/child-process.ts";
 import { takeLock } from "../runtime/lock.ts";
 import type { Index } from "../store/database.ts";
 import { listUnverified } from "../store/sources.ts";
@@ -35,13 +34,7 @@ function spawnWorker(indexPath: string, record: string, sources: number): boolea
   if (!release) return false;
   release();
   writeFileSync(record, String(sources), { mode: 0o600 });
-  const script = fileURLToPath(new URL("./backup-worker.js", import.meta.url));
-  // It shares no stream with the command, since a pipe's reader waits until all of those are closed.
-  const options: SpawnOptions = { detached: true, stdio: "ignore", windowsHide: true };
-  const { spawn } = process.getBuiltinModule("node:child_process");
-  spawn(process.execPath, ["--max-semi-space-size=8", script, indexPath], options)
-    .on("error", () => {})
-    .unref();
+  new Child(["sync-worker", "backup", indexPath]).keepParentAlive(false);
   return true;
 }
 

@@ -1,11 +1,14 @@
-/** The detached process that brings the vault up to date, and then ends. */
+/**
+ * The sync worker's `backup` mode, which a command leaves running to bring the vault up to date. Nobody hears of a
+ * failure here: `ah vault status` counts what has no copy, and `ah sync` gives the reason.
+ */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
 import { loadSettings } from "../config/settings.ts";
+import { startWatchdog } from "../runtime/parent-process.ts";
 import { lowerProcessPriority } from "../runtime/priority.ts";
 import type { Index } from "../store/database.ts";
 import { countSources, takeBackupLock } from "./backup-schedule.ts";
@@ -16,27 +19,16 @@ import { syncOnce } from "./sync-once.ts";
 const LONGEST_MS = 60 * 60_000;
 const MAX_PASSES = 3;
 
-/**
- * Kills the process when its time is up, or when the index or the vault has been removed, so that it writes nothing
- * more there. On a thread, the timers fire even while the main one is busy or stuck in a read.
- */
-const WATCHDOG = `
-  const { existsSync } = process.getBuiltinModule("node:fs");
-  const { needed, watched } = process.getBuiltinModule("node:worker_threads").workerData;
-  const kill = () => process.kill(process.pid, "SIGKILL");
-  const seen = new Set(needed);
-  setTimeout(kill, ${LONGEST_MS});
-  setInterval(() => watched.forEach((path) => (existsSync(path) ? seen.add(path) : seen.has(path) && kill())), 10);
-`;
-
-async function backUp(indexPath: string): Promise<void> {
+export async function runBackupMode(indexPath: string): Promise<void> {
+  lowerProcessPriority();
   const release = existsSync(indexPath) && takeBackupLock(indexPath);
   if (!release) return;
   const host = currentHost();
   const settings = await loadSettings(host);
   const watched = [indexPath, host.home, join(vaultFolder({ host, settings }), "vault.json")];
   const needed = watched.filter((path) => path === indexPath || existsSync(path));
-  new Worker(WATCHDOG, { eval: true, workerData: { needed, watched } }).unref();
+  // Once the index or the vault has been removed, nothing more may be written there.
+  startWatchdog(LONGEST_MS, watched, needed);
   // Each step would make its folders again, and the watchdog can be a moment late.
   const isStopped = () => !needed.every((path) => existsSync(path));
   const copyAll = async (index: Index) => {
@@ -56,7 +48,3 @@ async function backUp(indexPath: string): Promise<void> {
   const rethrowUnlessStopped = (error: unknown) => (isStopped() ? undefined : Promise.reject(error));
   if (!isStopped()) await withIndex(indexPath, (index) => copyAll(index).catch(rethrowUnlessStopped)).finally(release);
 }
-
-lowerProcessPriority();
-// There is nobody to tell of a failure. ah vault status counts what is uncopied, and ah sync gives the reason.
-void backUp(process.argv[2] ?? "").finally(() => process.exit());

@@ -1,6 +1,6 @@
 /**
- * The browser's indexer. It is a process of its own so that it can run at a low priority, be ended at once, and finish
- * its writing while the browser is suspended.
+ * The sync worker's `watch` mode, which indexes for the browser. As a separate process it can run at a low priority, be
+ * killed at once, and finish a write while the browser is suspended.
  */
 
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,6 +8,7 @@ import type { Root } from "../agents/roots.ts";
 import type { SemanticSettings, VaultSettings } from "../config/settings.ts";
 import type { Live, Place, Problem } from "../model/session.ts";
 import { reasonOf } from "../model/user-error.ts";
+import { killSelf, Parent } from "../runtime/parent-process.ts";
 import { lowerProcessPriority } from "../runtime/priority.ts";
 import { Changes } from "./folder-watcher.ts";
 import type { Progress } from "./refresh.ts";
@@ -43,7 +44,8 @@ const CHECK_PAUSE = 100;
 
 const changes = new Changes({ polls: false });
 let looks = 1;
-const tell = (news: WatcherNews) => process.send?.(news, () => {});
+const parent = new Parent<WatcherTask, WatcherNews>();
+const tell = parent.send;
 
 async function embedderFor({ indexPath, roots, semantic }: WatcherTask): Promise<() => void> {
   if (!semantic) return () => {};
@@ -76,26 +78,23 @@ async function watch(task: WatcherTask, embed: () => void): Promise<void> {
     onProgress: (progress) => tell({ type: "progress", progress }),
     onRebuild: () => tell({ type: "rebuilding" }),
   });
-  try {
-    for await (const { surveys, failures, live } of rounds) {
-      tell({ type: "current", places: surveys.flatMap(placesIn), failures, live: [...live] });
-      checkFormats(surveys);
-      embed();
-    }
-  } catch (error) {
-    tell({ type: "failed", reason: reasonOf(error) });
-    await sleep(RETRY_MS);
-    void watch(task, embed);
+  for await (const { surveys, failures, live } of rounds) {
+    tell({ type: "current", places: surveys.flatMap(placesIn), failures, live: [...live] });
+    checkFormats(surveys);
+    embed();
   }
 }
 
-lowerProcessPriority();
-// Being killed is safe at any moment, and `process.exit` would wait for the threads.
-process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
-process.once("message", (task: WatcherTask) => {
-  process.on("message", () => {
+export async function runWatchMode(): Promise<void> {
+  lowerProcessPriority();
+  process.on("disconnect", killSelf);
+  const task = await parent.receive(() => {
     looks += 1;
     changes.poke();
   });
-  void embedderFor(task).then((embed) => watch(task, embed));
-});
+  const embed = await embedderFor(task);
+  for (;;) {
+    await watch(task, embed).catch((error) => tell({ type: "failed", reason: reasonOf(error) }));
+    await sleep(RETRY_MS);
+  }
+}

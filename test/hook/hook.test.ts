@@ -17,7 +17,7 @@ function workersOf(home) {
   return (existsSync("/proc/self") ? readdirSync("/proc") : []).filter((pid) => {
     try {
       const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
-      return command.includes("hook-worker") && command.includes(home.path);
+      return command.includes("sync-worker") && command.includes(home.path);
     } catch {
       return false;
     }

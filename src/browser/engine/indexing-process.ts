@@ -1,6 +1,4 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import { reasonOf } from "../../model/user-error.ts";
+import { Child, SMALL_HEAP } from "../../runtime/child-process.ts";
 import type { WatcherNews, WatcherTask } from "../../sync/watcher.ts";
 
 const RESTART_MS = 2000;
@@ -13,7 +11,7 @@ type Task = Omit<WatcherTask, "restAfterMs">;
 export class IndexingProcess {
   readonly #task: Task;
   readonly #tell: (news: WatcherNews) => void;
-  #child: ChildProcess | undefined;
+  #child: Child<WatcherTask, WatcherNews> | undefined;
   #looks = 0;
   #hasRested = false;
   #stopped = false;
@@ -33,26 +31,20 @@ export class IndexingProcess {
     this.#child ??= this.#start();
     this.#looks += 1;
     const task: WatcherTask = { ...this.#task, restAfterMs: REST_AFTER_MS[this.#hasRested ? "later" : "first"] };
-    this.#child.send(task, () => {});
+    this.#child.send(task);
   };
 
-  #start(): ChildProcess {
-    // In a process group of its own, Ctrl-Z does not stop it while it holds the writer's lock.
-    const child = fork(fileURLToPath(new URL("./watcher.js", import.meta.url)), {
-      detached: true,
-      stdio: "ignore",
-      execArgv: ["--max-semi-space-size=8", "--heap-growing-percent=30"],
-    });
-    const lost = (reason: string) => {
-      if (this.#stopped || this.#child !== child) return;
-      this.#child = undefined;
-      this.#tell({ type: "failed", reason: `Indexing stopped (${reason}); starting it again` });
-      setTimeout(this.poke, RESTART_MS).unref();
-    };
+  #start(): Child<WatcherTask, WatcherNews> {
     this.#looks = 0;
-    child.on("message", (news: WatcherNews) => this.#child === child && this.#hear(news));
-    child.on("error", (error) => lost(reasonOf(error)));
-    return child.on("exit", (status, signal) => lost(signal ?? `status ${status}`));
+    return new Child(["sync-worker", "watch"], {
+      execArgv: [SMALL_HEAP, "--heap-growing-percent=30"],
+      onMessage: (news) => this.#hear(news),
+      onEnd: (reason) => {
+        this.#child = undefined;
+        this.#tell({ type: "failed", reason: `Indexing stopped (${reason}); starting it again` });
+        setTimeout(this.poke, RESTART_MS).unref();
+      },
+    });
   }
 
   #hear(news: WatcherNews): void {
@@ -65,7 +57,7 @@ export class IndexingProcess {
   }
 
   #end(): void {
-    this.#child?.kill("SIGKILL");
+    this.#child?.kill();
     this.#child = undefined;
   }
 

@@ -1,0 +1,8 @@
+/** The process that keeps the history open and answers queries, so that its parent can kill one that is stuck. */
+import type { QueryMode } from "../runtime/child-process.ts";
+import { runWorker } from "../runtime/parent-process.ts";
+
+runWorker<QueryMode>({
+  mcp: async () => (await import("../mcp/answering.ts")).runMcpMode(),
+  library: async (setup) => (await import("../library/server.ts")).runLibraryMode(JSON.parse(setup)),
+});

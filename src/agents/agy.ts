@@ -12,7 +12,7 @@ import { wireAgy } from "./setup-targets.ts";
 import { heldFiles } from "./shared/locks.ts";
 import type { Disk } from "./shared/tracked-fs.ts";
 
-/** A lock file outlives its process, so only a holder that the system names counts. */
+/** A lock file outlives its process, so it counts only if the system reports a process that holds it. */
 function liveSessions(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
   const locks = disk.list(join(root, "presence")).flatMap(({ path }) => (path.endsWith(".lock") ? path : []));
   return heldFiles(locks, { hidden }).flatMap(({ path, pid }) =>

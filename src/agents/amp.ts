@@ -63,8 +63,8 @@ function usageOf(usage: Json, at: Time): Usage {
 }
 
 /**
- * Older threads have a ledger of all requests, which also has those for titles and for tools that ask a model. An entry
- * counts unless a message, or a subagent's own thread, has its tokens.
+ * Older threads have a ledger of all requests, including those for titles and for tools that call a model. An entry is
+ * counted unless a message or a subagent's thread already has its tokens.
  */
 function parseLedger({ usageLedger, messages }: Json): Usage[] {
   const answers = records(messages).filter(({ role }) => role === "assistant");

@@ -1,4 +1,4 @@
-/** Which agent started this process, and what it let on about its session. */
+/** The agent that started this process, and what is known about its session. */
 import type { Env } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { AGENTS } from "./registry.ts";
@@ -6,10 +6,10 @@ import type { Ancestor } from "./shared/ancestors.ts";
 
 export type Clue = Readonly<{
   agent: Agent;
-  /** The variable of its own that is set, and the session's id if the variable holds that. */
+  /** The agent's variable that is set, and the session's id if the variable holds one. */
   variable?: string;
   id?: string;
-  /** Its process, if that is among the ancestors. */
+  /** The agent's process id, if it is an ancestor of this process. */
   pid?: number;
 }>;
 
@@ -17,15 +17,15 @@ function findVariable({ tellsChildren }: Agent, env: Env): string | undefined {
   return [tellsChildren?.session, tellsChildren?.marker].find((name) => name && env[name]?.trim());
 }
 
-/** Only where there is nothing better. An editor's terminal is not its agent, and two agents may share a program. */
+/** The program name is a last resort: an editor's terminal is not its agent, and two agents may share a program. */
 function knownByNameAlone(agent: Agent): boolean {
   const alike = AGENTS.filter(({ program }) => program === agent.program);
   return alike.every(({ tellsChildren, live, resume }) => !tellsChildren && !live && resume);
 }
 
 /**
- * Variables are inherited, so where one agent runs another both are named. The nearer process decides.
- * `holders` are the processes that, by an agent's own records, have sessions open.
+ * Variables are inherited, so when one agent runs another, both have theirs set and the nearer process wins. `holders`
+ * returns the processes that have sessions open, according to an agent's own records.
  */
 export function callingAgent(
   env: Env,

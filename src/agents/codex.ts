@@ -14,7 +14,7 @@ import { heldFiles } from "./shared/locks.ts";
 import { movableHome } from "./shared/profile.ts";
 import type { Disk } from "./shared/tracked-fs.ts";
 
-/** A background server may hold the lock after the screen has closed, so a lock says no more than "loaded". */
+/** A background server may hold the lock after the terminal has closed, so a lock only means "loaded". */
 function live(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
   const locks = disk.list(join(root, "thread-writer-locks")).filter(({ name }) => /^[^.].*\.lock$/.test(name));
   return heldFiles(
@@ -27,7 +27,7 @@ function live(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
   }));
 }
 
-/** After `--`, a prompt cannot be taken for an option or a subcommand. */
+/** After `--`, a prompt cannot be parsed as an option or a subcommand. */
 const promptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] : []);
 
 const home = movableHome("CODEX_HOME", ".codex");

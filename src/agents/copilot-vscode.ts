@@ -17,7 +17,7 @@ import type { Disk } from "./shared/tracked-fs.ts";
 
 const roots = (host: Host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product));
 const workspaces = (root: string) => join(root, "workspaceStorage");
-/** These hold the chats of windows without a folder, and those that are on their way to another window. */
+/** These hold the chats of windows without a folder, and chats being transferred to another window. */
 const listGlobalFolders = (root: string) =>
   ["emptyWindowChatSessions", "transferredChatSessions"].map((name) => join(root, "globalStorage", name));
 const stemOf = (path: string) => basename(path, extname(path));
@@ -35,7 +35,7 @@ function sources(root: string, disk: Disk): Source[] {
     const current = [...paths].filter((path) => /\.jsonl?$/.test(path) && !paths.has(`${path}l`));
     return current.flatMap((path) => sourcesInFile(path, disk));
   });
-  // Saving a window as a workspace copies its sessions, and only the copy goes on.
+  // Saving a window as a workspace copies its sessions, and only the copy continues.
   return latestCopies(found);
 }
 

@@ -35,7 +35,7 @@ const callOf = toolTable({
   todos: checklist,
 });
 
-/** `children` has the ids of the subagents by the calls that started them. */
+/** `children` maps call ids to the ids of the subagents that they started. */
 type Setting = Readonly<{ cwd: string | undefined; isSubagent: boolean; children: ReadonlyMap<unknown, string> }>;
 
 function resultOf(data: Json, at: Time, { children }: Setting): Event {
@@ -84,7 +84,7 @@ function messageEvents(row: Json, parts: readonly Json[], setting: Setting): Eve
   return [{ type: "prompt", at, text: said, images }, ...events];
 }
 
-/** The database does not record the folder, so each reading is told it. */
+/** The database does not record the working folder, so it is passed in. */
 const databaseIn = (cwd?: string) =>
   new SessionTables({
     table: "sessions",
@@ -115,7 +115,7 @@ function readSession(session: Json, rows: Iterable<Json>, out: Recorder, setting
     model = text(row.model) || model;
   }
   out.facts({ model });
-  // The token columns hold the last request only. The cost adds up, and a parent's includes its subagents'.
+  // The token columns hold only the last request. The cost is cumulative, and a parent's includes its subagents'.
   const costUsd = number(session.cost);
   if (!costUsd || setting.isSubagent) return;
   const unknown = { input: null, output: null, cacheRead: null, cacheWrite: null };

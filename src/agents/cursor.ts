@@ -12,7 +12,7 @@ import { positionalPrompt } from "./shared/first-prompt.ts";
 import { heldFiles } from "./shared/locks.ts";
 import type { Disk } from "./shared/tracked-fs.ts";
 
-/** The file outlives its chat, so only Linux's table of locks can tell. */
+/** The file outlives its chat, so only Linux's lock table shows whether the chat is open. */
 function live(root: string, disk: Disk, host: Host, hidden = false): Live[] {
   if (host.platform !== "linux") return [];
   const files = chatFolders(storesOf(root, host).chats, disk).map((folder) => join(folder, "store.db-shm"));

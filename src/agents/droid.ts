@@ -140,7 +140,7 @@ function readSession({ path }: Source, out: Recorder): undefined {
     at: transcript.at,
     model: text(model) ?? null,
     input: number(tokens.inputTokens) ?? null,
-    // `thinkingTokens` are already in it.
+    // This count already includes `thinkingTokens`.
     output: number(tokens.outputTokens) ?? null,
     cacheRead: number(tokens.cacheReadTokens) ?? null,
     cacheWrite: number(tokens.cacheCreationTokens) ?? null,

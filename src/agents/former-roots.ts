@@ -1,4 +1,6 @@
-/** Finds the folders that the vault has sessions from, and that are gone: a renamed home's, or another machine's. */
+/**
+ * Finds roots that have sessions in the vault but no longer exist, such as those of a renamed home or another machine.
+ */
 import { statSync } from "node:fs";
 import { win32 } from "node:path";
 import { listOtherRoots, namesIn } from "../vault/paths.ts";
@@ -9,7 +11,7 @@ function holdsAnything(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isFile() || namesIn(path).length > 0;
   } catch {
-    // What cannot be read may well be there.
+    // An unreadable folder may still exist.
     return true;
   }
 }
@@ -19,14 +21,14 @@ export function isVacated(agent: Agent, { path, host }: Root): boolean {
   return win32.isAbsolute(path) && !agent.places(path, host).some(holdsAnything);
 }
 
-/** The number of names that two paths share at their ends. */
+/** Counts the trailing segments that two paths share. */
 export function countSharedNames(a: string, b: string): number {
   const [first = [], second = []] = [a, b].map((path) => path.split(/[/\\]/).filter(Boolean).reverse());
   const differs = first.findIndex((name, i) => name !== second[i]);
   return differs < 0 ? first.length : differs;
 }
 
-/** `blanks` has a root without a path for each agent that is turned on. */
+/** `blanks` has a root with an empty path for each enabled agent. */
 export function findFormerRoots(roots: readonly Root[], blanks: readonly (readonly [Agent, Root])[]): Root[] {
   const vault = blanks[0]?.[1].vault;
   return (vault === undefined ? [] : listOtherRoots(vault, roots)).flatMap(({ agent: id, path }) => {

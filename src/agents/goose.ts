@@ -11,7 +11,7 @@ import type { Disk } from "./shared/tracked-fs.ts";
 
 const isLines = (path: string) => path.endsWith(".jsonl");
 
-/** The folder that holds `data` and `config`, where the two lie together. */
+/** The folder that holds both `data` and `config`, on setups that have one. */
 function commonFolder(host: Host): string | undefined {
   if (host.env.GOOSE_PATH_ROOT) return expandPath(host.env.GOOSE_PATH_ROOT, host);
   return host.platform === "win32" ? join(roamingAppData(host), "Block", "goose") : undefined;
@@ -25,7 +25,7 @@ function lineSource(path: string, key: string, resumable: boolean, disk: Disk): 
   return file ? [{ key, path, ...file, fingerprint: `${file.fingerprint} ${resumable}`, facts: { resumable } }] : [];
 }
 
-/** The JSONL files stay after they were moved into the database, and from then on only the database is resumed from. */
+/** The JSONL files remain after migration to the database, but from then on Goose resumes only from the database. */
 function sourcesIn(folder: string, disk: Disk): Source[] {
   const items = disk.list(folder);
   const file = items.find(({ name }) => name === "sessions.db");

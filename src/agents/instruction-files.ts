@@ -9,7 +9,7 @@ import { unknownAgent } from "./roots.ts";
 import { globFiles } from "./shared/glob.ts";
 import type { Disk } from "./shared/tracked-fs.ts";
 
-/** Stands for the agent of a file that many agents read. */
+/** The agent name used for a file that many agents read. */
 export const SHARED = "shared";
 
 const SHARED_FILES: Instructions = {
@@ -22,21 +22,23 @@ export type Wanted = Readonly<{
   agents: readonly string[] | undefined;
   kinds: readonly FileKind[];
   folders: readonly string[];
-  /** Also what an agent keeps for projects that are not among `folders`. */
+  /** Includes an agent's files for projects that are not in `folders`. */
   everyProject: boolean;
   /** The folders in which an agent has had sessions. */
   listFoldersOf(agent: string): Promise<readonly string[]>;
-  /** Is told of a folder of an agent that is left out because it may be another project's. */
+  /** Called for a per-project folder that is skipped because it may belong to another project. */
   onAmbiguous(path: string): void;
 }>;
 
-/** `project` is a folder, or the agent's name for one that is not known. Null for a global file. */
+/**
+ * `project` is a folder, or the agent's name for the project if the folder is unknown. It is null for a global file.
+ */
 export type Found = Readonly<{ agent: string; kind: FileKind; path: string; project: string | null }>;
 
 type Owner = Readonly<{ id: string; instructions?: Instructions }>;
 type Search = Readonly<{ folder: string; globs: Globs | undefined; project: string | null }>;
 
-/** An agent of the user's own has only what lies in its `homes`: a project's files are those of the agent it is based on. */
+/** A custom agent has only the files in its `homes`. Project files belong to the agent that it is based on. */
 function ownersOf(settings: Settings): Owner[] {
   const builtIn: Owner[] = [{ id: SHARED, instructions: SHARED_FILES }, ...AGENTS];
   const custom = Object.entries(settings.agents).flatMap(([id, { plugin }]) => {
@@ -99,7 +101,9 @@ async function* searchesOf(
   }
 }
 
-/** Shared files come first, and each agent's global files before those of projects. A file may come more than once. */
+/**
+ * Shared files come first, and each agent's global files precede its project files. A file may appear more than once.
+ */
 export async function findInstructionFiles(wanted: Wanted, context: Context, disk: Disk): Promise<Found[]> {
   const found: Found[] = [];
   for (const owner of chosen(context.settings, wanted.agents)) {

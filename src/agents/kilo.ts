@@ -15,7 +15,7 @@ import { wireKilo } from "./setup-targets.ts";
 import { dataHome } from "./shared/folders.ts";
 import type { Disk } from "./shared/tracked-fs.ts";
 
-/** Today's Kilo Code is made from opencode 1, and its earlier extension from Roo Code. */
+/** Kilo Code is a fork of opencode 1, and its earlier extension is a fork of Roo Code. */
 const store = defineStore("kilo", "KILO_DB");
 const EXTENSION = "kilocode.kilo-code";
 
@@ -41,7 +41,7 @@ function read(source: Source, out: Recorder): undefined {
   }
 }
 
-/** A copy has less than its task, so it is listed only once it has gone on, and then as a fork. */
+/** A copy has less detail than its task, so it is listed only after it has been continued, and then as a fork. */
 function listSessions(root: string, disk: Disk, host: Host): Source[] {
   const sources = store.sources(root, disk, host);
   if (!sources.some(({ key }) => key.startsWith("ses_migrated_"))) return sources;

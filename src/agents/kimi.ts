@@ -48,7 +48,7 @@ function factsOf(state: Json, sessionId: string, name: string): Facts {
     ...shared,
     title: state.isCustomTitle === true || state.title !== "New Session" ? text(state.title) : undefined,
     forkedFrom: text(state.forkedFrom) || undefined,
-    // Only the interactive program notes the last prompt.
+    // Only interactive sessions record the last prompt.
     automated: state.version === 2 && state.lastPrompt === undefined && state.title === undefined,
   };
 }

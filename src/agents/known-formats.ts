@@ -1,4 +1,4 @@
-/** What each agent's store is known to hold, whether its reader uses that or passes over it. */
+/** What each agent's store is known to hold, including what its reader ignores. */
 import { type Json, record } from "../model/json.ts";
 import type { KnownFormat } from "./agent.ts";
 
@@ -10,7 +10,7 @@ const EXTENSION_STORAGE = /\/globalStorage\/[\w-]+\.[\w.-]+$/;
 
 export const claudeFormat: KnownFormat = {
   paths: [
-    // Cowork keeps a second log of each session, its uploads and products, and its plugins.
+    // Cowork also stores a second log of each session, its uploads and outputs, and its plugins.
     /\/local-agent-mode-sessions\/(skills-plugin|[^/]+\/[^/]+\/(cowork_plugins|rpm|local_[^/]+\/(audit\.jsonl|outputs|uploads)))$/,
     /\/projects\/[^/]+\/(memory|sessions-index\.json|[^/]+\/(tool-results|subagents|workflows))$/,
     /\/(history\.jsonl|file-history|session-env|telemetry|usage-data|sessions\/\d+\.json)$/,
@@ -95,7 +95,7 @@ export const kimiFormat: KnownFormat = {
   ),
 };
 
-/** The command line and the IDE share `sessions`, and the listing of each looks at the other's session folders. */
+/** The CLI and the IDE share `sessions`, so each one's listing also sees the other's session folders. */
 export const kiroFormat: KnownFormat = {
   paths: [/\/sessions\/[^/]+\/sess_[^/]+$/],
   tables: /^(conversations(_v2)?|history)$/,
@@ -115,14 +115,14 @@ export const workbuddyFormat: KnownFormat = {
   ),
 };
 
-/** Roo Code's timelines are Cline's. */
+/** Roo Code uses Cline's timeline format. */
 export const clineFormat: KnownFormat = {
   paths: [/\/(checkpoints|task_metadata\.json)$/],
   records: { getType: ({ role, type }) => role ?? type, types: /^(user|assistant|say|ask)$/ },
 };
 
 export const kiloFormat: KnownFormat = {
-  // Its earlier extension has the timelines of Cline, and its engine may follow opencode to version 2.
+  // Kilo Code's earlier extension uses Cline's timeline format, and its engine may follow opencode to version 2.
   records: byType(new RegExp(`${opencodeFormat.records?.types.source}|^(say|ask)$`)),
   paths: [/\/(checkpoints|session-export\.db)$/],
   tables: new RegExp(`${opencodeFormat.tables?.source}|^kilo_board`),

@@ -15,7 +15,7 @@ function listOpenSessions(root: Root, disk: Disk): Live[] {
   if (!areProcessesHidden(path, host)) return seen;
   const caller = tellsChildren?.session && host.env[tellsChildren.session];
   const recorded = live(path, disk, host, true).filter(({ id }) => !seen.some((each) => each.id === id));
-  // A recorded process id would name another process in here. The session that called us is certainly open.
+  // A recorded process id would refer to a different process inside the sandbox. The calling session is certainly open.
   return [...seen, ...recorded.map((each) => ({ ...each, pid: null, unconfirmed: each.id !== caller }))];
 }
 
@@ -32,7 +32,7 @@ export function liveState(sessions: LiveSessions, session: Session): Live | null
   return (sessions.size > 0 && sessions.get(nameOf(session.agent, session.root, session.id))) || null;
 }
 
-/** Whether `liveSessions` would have this session if it were open. */
+/** Whether `liveSessions` would list this session if it were open. */
 export function isTracked(roots: readonly Root[], session: Session): boolean {
   const root = roots.find(({ agent, path }) => agent === session.agent && path === session.root);
   const agent = root && !root.patterns ? agentOf(root) : undefined;

@@ -42,7 +42,7 @@ function toolEvents(event: Json, id: string, at: Time, cwd: string | undefined):
   ];
 }
 
-/** Older rows with attachments hold a list of blocks. Any other JSON is something that the person pasted. */
+/** Older rows with attachments hold a list of blocks. Any other JSON is something that the user pasted. */
 function contentOf(content: string): { text: string; images: number } {
   const blocks = content.startsWith("[") ? parseJson(content) : undefined;
   const types = Array.isArray(blocks) ? blocks.map((block) => text(record(block).type) ?? "") : [];
@@ -51,7 +51,7 @@ function contentOf(content: string): { text: string; images: number } {
 }
 
 function responseEvents(content: string, metadata: Json, at: Time, idPrefix: number, cwd: string | undefined): Event[] {
-  // Splitting on a group leaves the reasoning at the odd places.
+  // Splitting on a capture group leaves the reasoning at the odd indexes.
   const pieces = content.split(/<think>(.*?)(?:<\/think>|$)/s);
   const thoughts = [text(metadata.thinking) ?? "", ...pieces.filter((_, i) => i % 2 === 1)].map((each) => each.trim());
   const reply = pieces.filter((_, i) => i % 2 === 0).join("");
@@ -67,7 +67,10 @@ function usageOf(at: Time, model: unknown, input: unknown, output: unknown): Usa
   return counts.input || counts.output ? [{ type: "usage", at, model: text(model) ?? null, ...counts }] : [];
 }
 
-/** Compaction deletes messages, so the session's totals are right. The messages tell more, where they agree. */
+/**
+ * Compaction deletes messages, so the session's totals are authoritative. The per-message counts are used if they add
+ * up to the totals.
+ */
 function spent(session: Json, responses: readonly Usage[]): readonly Usage[] {
   const at = utcTime(session.last_message_at);
   const [total] = usageOf(at, session.model, session.total_input_tokens, session.total_output_tokens);
@@ -100,10 +103,10 @@ function readSession(session: Json, rows: Iterable<Json>, out: Recorder): void {
 
 const database = new SessionTables({
   table: "sessions",
-  // Never `headers`, which can hold a bearer token.
+  // `headers` is never selected, because it can hold a bearer token.
   columns: ["name", "model", "archived", "cwd", "last_message_at", "total_input_tokens", "total_output_tokens"],
   updated: "last_message_at",
-  // A message can be edited, and nothing but its text shows that.
+  // A message can be edited, and only its text reveals that.
   stamps: (tables) => [
     `SELECT session_id AS id, octet_length(content) AS size, ${tables.pick("chat_messages", ["content", "metadata"])}
       FROM chat_messages`,

@@ -42,7 +42,7 @@ function isGatewayRunning(root: string): boolean {
   return role === "gateway" && isRunning(number(pid) ?? 0);
 }
 
-/** It refuses to run on its own while a gateway owns the folder, and otherwise has nothing to attach to. */
+/** OpenClaw refuses `--local` while a gateway owns the folder, and needs it when there is no gateway to attach to. */
 function resume({ root, projectRaw: key }: Session, { prompt }: StartOptions): string[] {
   const message = prompt ? [`--message=${prompt}`] : [];
   return ["tui", ...(isGatewayRunning(root) ? [] : ["--local"]), "--session", key ?? "", ...message];

@@ -14,14 +14,14 @@ const SESSION_DIR = "PI_CODING_AGENT_SESSION_DIR";
 const MAX_DEPTH = 12;
 const home = movableHome("PI_CODING_AGENT_DIR", ".pi/agent");
 
-/** It is a root of its own, so that a process without the variable does not take its sessions for deleted. */
+/** This folder is a separate root, so that a process without the variable does not treat its sessions as deleted. */
 function movedSessions(host: Host): string | undefined {
   const moved = host.env[SESSION_DIR];
   const folder = moved && expandPath(moved, host);
   return folder && !home.roots(host).includes(folder) ? folder : undefined;
 }
 
-/** A relative `sessionDir` lies in each project, where it cannot be found from here. */
+/** A relative `sessionDir` is resolved in each project, so it cannot be located from here. */
 function foldersOf(root: string, disk: Disk, host: Host): string[] {
   if (root === movedSessions(host)) return [root];
   const set = disk.remember(join(root, "settings.json"), () => text(disk.json(join(root, "settings.json")).sessionDir));
@@ -41,7 +41,7 @@ function sources(root: string, disk: Disk, host: Host): Source[] {
   return [...found.values()];
 }
 
-/** Those of the pi-hermes-memory extension. */
+/** The memory files of the pi-hermes-memory extension. */
 const HERMES_FILES = ["MEMORY.md", "USER.md", "failures.md"].map((name) => `pi-hermes-memory/${name}`);
 
 const instructions: Instructions = {
@@ -66,7 +66,7 @@ const instructions: Instructions = {
   },
 };
 
-/** A space keeps a prompt from being taken for an option or an attached file. */
+/** A leading space keeps a prompt from being parsed as an option or an attached file. */
 const promptArguments = ({ prompt }: StartOptions) => (prompt ? [padSingleWord(prompt).replace(/^[-@]/, " $&")] : []);
 
 export const pi: Agent = {

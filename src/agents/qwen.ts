@@ -68,7 +68,7 @@ function listSources(root: string, disk: Disk): Source[] {
   return [...new Map(found.map((source) => [source.key, source])).values()];
 }
 
-/** A killed process leaves its file behind. The file also holds a secret, so nothing of it is remembered. */
+/** A killed process leaves its file behind. The file also holds a secret, so its contents are never cached. */
 function liveSessions(root: string, disk: Disk, host: Host, hidden = false): Live[] {
   const homes = root === runtimeFolder(host) ? home.roots(host) : [root];
   return homes

@@ -25,13 +25,13 @@ async function* after(start: number, blocks: AsyncIterable<Uint8Array>): AsyncGe
   }
 }
 
-/** The records in some bytes of a session's main file, from a byte offset. */
+/** Streams the given bytes of a session's main file from a byte offset, decompressing them if needed. */
 export function recordsIn(path: string, bytes: Iterable<Uint8Array>, start: number): AsyncIterable<Uint8Array> {
   const blocks = Readable.from(bytes, { objectMode: false });
   return after(start, isPacked(path) ? unpacked(blocks) : blocks);
 }
 
-/** A session's records as its agent wrote them, from a byte offset. */
+/** Streams a session's records as its agent wrote them, from a byte offset. */
 export function rawBlocks(session: Session, start = 0): AsyncIterable<Uint8Array> {
   const { path } = session;
   const pieces = agentOf(session).raw?.(session);
@@ -40,7 +40,7 @@ export function rawBlocks(session: Session, start = 0): AsyncIterable<Uint8Array
   return after(start, unpacked(createReadStream(path, { highWaterMark: 16 * 1024 })));
 }
 
-/** Whether its file, or the file of many that holds it, is still there. */
+/** Whether the session's file, or the multi-session file that holds it, still exists. */
 export function isOnDisk({ path }: Session): boolean {
   return existsSync(path) || statSync(dirname(path), { throwIfNoEntry: false })?.isFile() === true;
 }

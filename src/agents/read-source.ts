@@ -1,4 +1,4 @@
-/** Reads a source with its agent's reader, and adds what is the same for every agent about whose words they are. */
+/** Reads a source with its agent's reader, and applies the rules that all agents share about who wrote which text. */
 
 import { awaitedAfter } from "../insights/awaited.ts";
 import { parseHandoffPrompt } from "../insights/handoff-prompt.ts";
@@ -13,7 +13,7 @@ const MAX_QUESTIONS = 16;
 
 class WordsRecorder implements Recorder {
   readonly #out: Recorder;
-  /** The ids of the calls that await the person's answer. */
+  /** The ids of the calls that are waiting for the user's answer. */
   questions: readonly string[];
 
   constructor(out: Recorder, questions: readonly string[] = []) {

@@ -4,7 +4,10 @@ import { Disk } from "./shared/tracked-fs.ts";
 
 const DAY = 86_400_000;
 
-/** Clocks and file times differ a little, so a session that goes in the last tenth of its time counts as cleaned up. */
+/**
+ * Clocks and file times differ slightly, so a session that disappears in the last tenth of its retention counts as
+ * expired.
+ */
 const EARLY_SHARE = 0.9;
 
 /** How many milliseconds the agent keeps a session. Infinite if it has no clean-up. */
@@ -12,5 +15,5 @@ export function findRetention(root: Root): number {
   return ((!root.patterns && agentOf(root).deletesAfterDays?.(root.path, new Disk())) || Infinity) * DAY;
 }
 
-/** A session that is gone before it is this many milliseconds old was deleted by the person. */
+/** A session that disappears before it is this many milliseconds old was deleted by the user. */
 export const findEarlyDeletionAge = (root: Root) => findRetention(root) * EARLY_SHARE;

@@ -7,7 +7,7 @@ import type { Disk } from "./shared/tracked-fs.ts";
 
 const belowHome = (glob: string) => glob.replace(/^~[/\\]/, "");
 
-/** Where a root's sessions are: folders, or patterns. */
+/** Lists the folders or patterns in which a root's sessions are found. */
 export function placesOf(root: Root): string[] {
   const { patterns } = root;
   if (root.successor !== undefined) return [];
@@ -26,7 +26,7 @@ export function sourcesOf(root: Root, disk: Disk): Source[] {
     return file ? (agent.sourcesInFile?.(path, disk) ?? [{ key: path, path, ...file }]) : [];
   };
   const real = new Map(files.map((path) => [realPath(path), path]));
-  // Listing the agent's own folders again is dear, and needed only if a pattern reaches into one.
+  // Listing the agent's own folders again is expensive, and needed only if a pattern matches inside one.
   const reached = covered.filter((folder) => [...real.keys()].some((path) => path.startsWith(realPath(folder))));
   const listed = reached.flatMap((folder) => agent.sources(folder, disk, root.host));
   const taken = new Set(listed.flatMap(({ path, others = [] }) => [path, ...others].map(realPath)));

@@ -10,20 +10,23 @@ import type { Agent } from "./agent.ts";
 import { findFormerRoots } from "./former-roots.ts";
 import { AGENTS } from "./registry.ts";
 
-/** An agent's name and, if it is one of the user's own, that of the built-in agent whose format it has. */
+/** An agent's name and, for a custom agent, the name of the built-in agent whose format it uses. */
 export type Named = Readonly<{ agent: string; plugin?: string }>;
 
 /** One folder that holds one agent's history, or the files that the user's patterns add to it. */
 export type Root = Named &
   Readonly<{
-    /** With `patterns`, only a name. */
+    /** If `patterns` is set, this is only a label. */
     path: string;
     host: Host;
-    /** Where copies of its sessions are kept. */
+    /** The vault folder that holds backups of its sessions. */
     vault: string;
     /** `covered` are the agent's folders, whose sessions a pattern must not list a second time. */
     patterns?: Readonly<{ globs: readonly string[]; covered: readonly string[] }>;
-    /** Set on a folder that is gone, of which only the vault's copies are left: the agent's folder today, if it has one. */
+    /**
+     * Set on a root that no longer exists and survives only in the vault. It is the agent's current folder, or null if
+     * there is none.
+     */
     successor?: string | null;
   }>;
 
@@ -52,7 +55,7 @@ function customAgents({ agents }: Settings): Named[] {
   });
 }
 
-/** The built-in agents and the user's own, disabled or not. */
+/** Lists the built-in and custom agents, including disabled ones. */
 export function namedAgents(settings: Settings): Named[] {
   return [...AGENTS.map(({ id }) => ({ agent: id })), ...customAgents(settings)];
 }
@@ -61,17 +64,17 @@ export function agentIds(settings: Settings): string[] {
   return namedAgents(settings).map(({ agent }) => agent);
 }
 
-/** The id of the agent that a person typed. */
+/** Validates an agent name that the user typed, and returns its id. */
 export function checkedAgentId(typed: string, settings: Settings): string {
   const known = agentIds(settings);
   if (!known.includes(typed.toLowerCase())) throw unknownAgent(typed, known);
   return typed.toLowerCase();
 }
 
-/** A folder reached by two names is still one history. */
+/** Two paths to the same folder count as one root. */
 function distinct(paths: readonly string[], reaches: Agent["reaches"]): string[] {
   if (paths.length < 2) return [...paths];
-  // Most are missing, and resolving one takes a system call for each part of its path.
+  // Most paths do not exist, and resolving one costs a system call per segment.
   const real = paths.map((path) => (existsSync(path) ? realPath(path) : path));
   const isOwn = real.map(
     (path, index) => real.indexOf(path) === index && !real.some((other) => other !== path && reaches?.(other, path)),
@@ -102,7 +105,7 @@ export function rootsOf(host: Host, settings: Settings): Root[] {
   return [...roots, ...findFormerRoots(roots, blanks)];
 }
 
-/** The folder in which a session of this root belongs today. */
+/** Returns the folder that now replaces a session's root, or the root itself. */
 export function findCurrentRoot({ host, settings }: Context, { agent, root }: Pick<Session, "agent" | "root">): string {
   return rootsOf(host, settings).find((each) => each.agent === agent && each.path === root)?.successor ?? root;
 }

@@ -1,4 +1,4 @@
-/** Tells whether this process runs in a sandbox that hides the agents' processes from it. */
+/** Detects whether this process runs in a sandbox that hides the agents' processes. */
 import { accessSync, constants, readlinkSync } from "node:fs";
 import type { Host } from "../config/host.ts";
 import { isSandboxRefusal } from "../model/user-error.ts";
@@ -26,8 +26,8 @@ function isWriteBlocked(folder: string): boolean {
 }
 
 /**
- * A container also has its own process ids, but its agents run inside it. An agent must write to its root, so if this
- * process cannot, the agent runs outside.
+ * A container also has its own process ids, but its agents run inside it. An agent must be able to write to its root,
+ * so if this process cannot, the agent runs outside the sandbox.
  */
 export function areProcessesHidden(root: string, { env, platform }: Host): boolean {
   const isDeclared = AGENTS.some(({ tellsChildren }) => tellsChildren?.sandbox?.some((name) => env[name]));

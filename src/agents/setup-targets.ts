@@ -1,4 +1,4 @@
-/** Where each agent is told about `ah`, and in what form. */
+/** The files in which `ah setup` registers `ah` with each agent, and their formats. */
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
@@ -21,16 +21,16 @@ const toml = (home: string, entry = usual): ServerList => ({
   entry,
 });
 
-/** Of files that stand in for each other, the one that is read now: a new one would hide it. */
+/** Picks the file that the agent reads now among alternatives, because creating another would shadow it. */
 const inUse = (home: string, names: readonly string[], otherwise: string) =>
   names.map((name) => join(home, name)).find(existsSync) ?? join(home, otherwise);
 
 /** Most agents load the skills in this folder. */
 export const getSharedSkills = ({ home }: Pick<Host, "home">) => join(home, ".agents", "skills");
-/** Some other agents load these too, from where they are by default. */
+/** Some other agents also load Claude Code's skills, from the default location. */
 const getClaudeSkills = ({ home }: Host) => join(home, ".claude", "skills");
 
-/** For an agent whose folder shows that it is installed. */
+/** Defines the targets of an agent that counts as installed when its folder exists. */
 const eachHome =
   (wiringOf: (home: string, host: Host) => Omit<Wiring, "signs">): Wire =>
   (homes, host) =>
@@ -52,13 +52,13 @@ export const wireCodex = eachHome((home, host) => ({
   hooks: { file: join(home, "hooks.json"), note: "Codex runs a hook only once you have trusted it in Codex." },
 }));
 
-/** Its folder alone is no sign, since Antigravity lives there too. */
+/** The folder alone does not show that Gemini CLI is installed, since Antigravity uses it too. */
 export const wireGemini: Wire = (homes) =>
   Promise.all(
     homes.map(async (home) => ({
       signs: [join(home, "settings.json"), join(home, "tmp")],
       servers: json(join(home, "settings.json")),
-      // GEMINI_CLI_HOME takes the place of the whole home folder.
+      // GEMINI_CLI_HOME replaces the whole home folder.
       skills: [getSharedSkills({ home: dirname(home) })],
       instructions: join(home, (await namesSetIn(home, new Disk()))?.[0] ?? "GEMINI.md"),
     })),
@@ -135,7 +135,7 @@ export const wireKiro = eachHome((home) => ({
   instructions: join(home, "steering", "ah.md"),
 }));
 
-/** The first home is the command line's, and the others are the desktop app's. */
+/** The first home belongs to the CLI, and the others to the desktop app. */
 export const wireWorkbuddy: Wire = (homes) =>
   homes.map((home, index) =>
     index === 0
@@ -209,7 +209,7 @@ const gooseEntry = (server: Server) => ({
   timeout: 60,
 });
 
-/** A database tool has the same name as its program. */
+/** A database tool is also called `goose`. */
 export const wireGoose = eachHome((home, host) => ({
   skills: [getSharedSkills(host), getClaudeSkills(host)],
   bySignsOnly: true,
@@ -223,7 +223,7 @@ export const wireAmp = eachHome((home, host) => ({
   instructions: join(home, "AGENTS.md"),
 }));
 
-/** It writes the instructions of a new workspace itself, and would take a file of ours for those. */
+/** OpenClaw writes a new workspace's instructions itself, and would mistake a file created by `ah` for them. */
 export const wireOpenclaw = eachHome((home, host) => ({
   servers: { ...json(join(home, "openclaw.json")), key: ["mcp", "servers"] },
   skills:
@@ -231,7 +231,7 @@ export const wireOpenclaw = eachHome((home, host) => ({
   instructions: [join(home, "workspace", "AGENTS.md")].find(existsSync),
 }));
 
-/** Its only global instructions are its persona, which is the person's to write. A JavaScript engine shares its program's name. */
+/** Its only global instructions are its persona, which the user writes. A JavaScript engine is also called `hermes`. */
 export const wireHermes = eachHome((home) => ({
   bySignsOnly: true,
   servers: { file: join(home, "config.yaml"), syntax: "yaml", key: "mcp_servers", entry: usual },

@@ -49,7 +49,7 @@ const describe = toolTable({
   }),
 });
 
-/** `encoded`: each value is JSON text, as it is everywhere but in the full transcript. */
+/** `encoded` means that each value is JSON text, which is true everywhere except in the full transcript. */
 export function callOf(call: Json, id: string, at: Time, cwd: string | undefined, encoded: boolean): ToolCall {
   const values = Object.entries(record(call.args)).filter(([name]) => !LABELS.includes(name));
   const input = Object.fromEntries(values.map(([name, value]) => [name, encoded ? unpacked(value) : value]));
@@ -61,7 +61,7 @@ export function childrenIn(content: string): string[] {
 }
 
 const TIMES = /^Created At: (.*)\n(?:Completed At: (.*)(?:\n|$))?/;
-/** Comes before the command's own output, which may quote the same words. */
+/** This status line precedes the command's own output, which may quote the same words. */
 const VERDICT = /The command (?:failed with exit code: (-?\d+)|completed successfully)/;
 
 /** `later` is the output of a command that was still running when its step was written. */

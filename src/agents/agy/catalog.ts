@@ -1,4 +1,4 @@
-/** A transcript names neither its folder, its title nor its parent. Several files beside it may. */
+/** A transcript records neither its folder, its title nor its parent, so those are read from the files beside it. */
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { list, record, text } from "../../model/json.ts";
@@ -20,7 +20,7 @@ export function workspaceOf(uris: unknown): string | undefined {
     .find((path) => path && path !== tmpdir() && !TEMPORARY.test(path));
 }
 
-/** An empty text means that it is not set. */
+/** An empty string means that the value is not set. */
 const given = (value: unknown) => text(value) || undefined;
 
 function summaries(tables: Tables): Entries {
@@ -64,7 +64,7 @@ function typedLines(path: string): Entries {
   return [...folders];
 }
 
-/** The first file that tells a fact wins. `summarised` are the conversations whose parent, if any, is known. */
+/** The first file that has a fact wins. `summarised` lists the conversations whose parent, if any, is known. */
 export function readCatalog(root: string, disk: Disk): { facts: Map<string, Facts>; summarised: Set<string> } {
   const from = (name: string, look: (path: string, disk: Disk) => Entries) =>
     disk.remember(join(root, name), () => look(join(root, name), disk)) ?? [];

@@ -44,7 +44,7 @@ class Conversation {
       this.#out.add(resultOf(step, this.#unanswered.shift(), at, this.#laterOutput(step)));
   }
 
-  /** Tokens are kept apart from the steps, and only their times tell which turn spent them. */
+  /** Token counts are stored separately from the steps, so they are matched to turns by time. */
   spendUntil(end: number): void {
     const later = this.#usage.findIndex(({ at }) => (at ?? Number.MAX_VALUE) >= end);
     for (const usage of this.#usage.splice(0, later < 0 ? this.#usage.length : later)) {
@@ -91,7 +91,7 @@ class Conversation {
   }
 }
 
-/** Beside a transcript, a damaged database costs only the tokens. One that is busy is tried again later. */
+/** If there is a transcript, a damaged database loses only the token counts. A busy database is retried later. */
 function storeOf({ path, others = [] }: Source, out: Recorder): Store | undefined {
   if (path.endsWith(".db")) return readStore(path, true);
   const file = others.find((other) => other.endsWith(".db"));
@@ -104,7 +104,7 @@ function storeOf({ path, others = [] }: Source, out: Recorder): Store | undefine
   }
 }
 
-/** No call shows who wrote these, and the person can edit them too. */
+/** No call records who wrote these files, and the user can edit them too. */
 function addArtifacts(files: readonly string[], shown: ReadonlySet<string | undefined>, out: Recorder): void {
   for (const path of files.filter((file) => ARTIFACTS.includes(basename(file)) && !shown.has(basename(file)))) {
     const metadata = `${path}.metadata.json`;

@@ -8,7 +8,7 @@ import { readCatalog } from "./catalog.ts";
 
 export const IDE_FOLDERS = ["antigravity", "antigravity-ide"];
 export const ARTIFACTS = ["task.md", "implementation_plan.md", "walkthrough.md"];
-/** The same steps, most complete first. */
+/** These files hold the same steps. The most complete comes first. */
 const TRANSCRIPTS = ["transcript_full.jsonl", "transcript.jsonl", "overview.txt"];
 
 type Files = Readonly<{ id: string; transcripts: string[]; stores: string[]; more: string[] }>;

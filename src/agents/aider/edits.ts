@@ -3,13 +3,13 @@ import { createdFile } from "../shared/changes.ts";
 import { hunksIn, patchChanges } from "../shared/patch.ts";
 import { searchReplaced } from "../shared/search-replace.ts";
 
-/** A line that is only a file's name, perhaps dressed in Markdown. */
+/** Parses a line that holds only a file name, possibly with Markdown formatting. */
 function nameIn(line: string): string | undefined {
   if (line.length > 300 || line.startsWith("```") || /[.:!?]$/.test(line)) return undefined;
   return line.replace(/^[#*` ]+|[*` ]+$/g, "") || undefined;
 }
 
-/** A SEARCH/REPLACE block that names no file is for the file before it. */
+/** A SEARCH/REPLACE block without a file name applies to the previous file. */
 function readReplacements(lines: readonly string[]): FileChange[] {
   const blocks = new Map<string, string>();
   let name = "";
@@ -30,7 +30,7 @@ function readDiffs(block: string): FileChange[] {
   });
 }
 
-/** A fenced block is a unified diff, or else the whole of the file that the line before it names. */
+/** A fenced block is either a unified diff or the full contents of the file named on the line before it. */
 function readFenced(lines: readonly string[]): FileChange[] {
   const changes: FileChange[][] = [];
   let open: { fence: string; name: string; block: string } | undefined;
@@ -48,7 +48,7 @@ function readFenced(lines: readonly string[]): FileChange[] {
   return changes.flat();
 }
 
-/** The edits that a reply proposes, in any of Aider's edit formats, by the name that it gives each file. */
+/** Returns the edits that a reply proposes, in any of Aider's edit formats, keyed by file name. */
 export function readEdits(reply: string): Map<string, FileChange> {
   const lines = reply.split("\n");
   const formats = [readReplacements(lines), patchChanges(reply), readFenced(lines)];

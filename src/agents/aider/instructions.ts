@@ -27,7 +27,7 @@ export const aiderInstructions: Instructions = {
     const own = await namedIn(folder, disk);
     const names = global ? own.filter(isFixed) : [...own, ...(await namedIn(host.home, disk))];
     const paths = names.map((name) => expandPath(name, { ...host, cwd: folder }));
-    // A project's settings may be a stranger's, and must not put the user's other files on show.
+    // A project's settings are untrusted, and must not expose the user's other files.
     return { instruction: paths.filter((path) => global || isWithin(path, folder)) };
   },
 };

@@ -1,4 +1,6 @@
-/** Tells who wrote each line of a run. Replies are not escaped, so they can hold lines that begin as Aider's own do. */
+/**
+ * Determines who wrote each line of a run. Replies are not escaped, so their lines can start with Aider's own prefixes.
+ */
 import { linesOf } from "../shared/changes.ts";
 
 export type Passage = Readonly<{ by: "person" | "aider" | "model"; lines: string[] }>;
@@ -20,8 +22,9 @@ function fenceAfter(line: string, open: string | undefined): string | undefined 
 }
 
 /**
- * The line from which marks can be relied on. An editor strips them all, and a Markdown formatter those at the end of a
- * heading or a paragraph. No reply comes before the first input, so that shows whether either has been at work.
+ * Finds the first line from which the trailing two-space marks are reliable. An editor strips them all, and a Markdown
+ * formatter strips those that end a heading or paragraph. No reply precedes the first input, so that input shows
+ * whether they were stripped.
  */
 function findMarkedPart(lines: readonly string[]): number {
   const isInput = (line: string) => PREFIX.exec(line)?.[1] === "####";
@@ -41,7 +44,7 @@ export function passagesOf(run: string): Passage[] {
   const lines = linesOf(run.replace(/^# aider chat started at .*/, "").replace(PARTED_COST, "$1 "));
   const marksFrom = findMarkedPart(lines);
   const countsTokens = lines.some((line) => line.startsWith("> Tokens: "));
-  // A last line that was cut off, or trimmed, has lost its mark too.
+  // A last line that was truncated or trimmed has also lost its mark.
   const cutLine = run.endsWith("\n") ? -1 : lines.length - 1;
   const passages: Passage[] = [];
   let fence: string | undefined;
@@ -52,7 +55,7 @@ export function passagesOf(run: string): Passage[] {
     if (!hasMarks && line === "" && passages.at(-1)?.by !== "model") continue;
     const last = passages.at(-1);
     const [prefix = "", sign] = PREFIX.exec(line) ?? [];
-    // Output of several lines has the prefix on its first and the mark on its last. A reply comes after a blank line.
+    // Multi-line output has the prefix on its first line and the mark on its last. A reply follows a blank line.
     const opensOutput: boolean = hasMarks && sign === ">" && last !== undefined && last.by !== "model";
     // Where each reply is followed by its tokens, a heading before those is part of the reply.
     const isHeading = !hasMarks && countsTokens && sign === "####" && last?.by === "model";

@@ -1,4 +1,7 @@
-/** Aider keeps no list of its histories: they are named by the user, or lie in the current repository. */
+/**
+ * Aider keeps no list of its history files, so they are either configured by the user or found in the current
+ * repository.
+ */
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, relative, sep } from "node:path";
@@ -16,8 +19,8 @@ function repositoryOf(folder: string): string | undefined {
 }
 
 /**
- * False also where git cannot tell. The repository's settings may be a stranger's, and `ls-files` has two ways to
- * run a program that they name: the file monitor, and the fetch of an object that a partial clone lacks.
+ * Also returns false if git fails. The repository's config is untrusted, and it can make `ls-files` run a program in
+ * two ways: through the file monitor, and by fetching an object that a partial clone lacks.
  */
 function isUntracked(repository: string, name: string, { env, home }: Host): boolean {
   const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
@@ -45,7 +48,7 @@ function isUntracked(repository: string, name: string, { env, home }: Host): boo
 
 export function rootsOf(host: Host): string[] {
   const moved = host.env.AIDER_CHAT_HISTORY_FILE ?? "";
-  // A relative name stands for another file in each repository, so it vouches for none.
+  // A relative name resolves to a different file in each repository, so it does not make any of them trusted.
   const isFixed = isAbsolute(moved) || moved.startsWith("~");
   const named = [...(host.env.AH_AIDER_PATHS ?? "").split(delimiter), isFixed ? moved : ""];
   const repository = repositoryOf(host.cwd);
@@ -71,7 +74,10 @@ function search(folder: string, depth: number, disk: Disk): string[] {
   });
 }
 
-/** A root is a history, or a folder to search. A history that links lead to is given once, by its own path if that was found. */
+/**
+ * A root is a history file or a folder to search. A file reached through symlinks is returned once, preferably by its
+ * real path.
+ */
 export function historiesUnder(root: string, disk: Disk): string[] {
   if (disk.isFile(root)) return [root];
   const found = new Map<string, string>();

@@ -9,7 +9,7 @@ import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
 import { partsOfPath, pathInside } from "../shared/folders.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 
-/** `launch` tells it from the other runs of its file. */
+/** `launch` distinguishes the run from the others in its file. */
 type Run = Readonly<{ id: string; launch: string; start: number; size: number; at: number | null; digest: string }>;
 
 /** Matched against bytes, so a byte order mark is three characters. */
@@ -26,7 +26,7 @@ function findRuns(file: string): Run[] {
     start: match.index,
     date: match[1]?.trim() ?? "",
   }));
-  // Aider writes a blank line before a header. More than that is a run whose header was cut off.
+  // Aider writes a blank line before a header. Any other text there is a run whose header was cut off.
   if (/\S/.test(bytes.toString("utf8", 0, headers[0]?.start))) headers.unshift({ start: 0, date: "" });
   const launches = new Map<string, number>();
   return headers.map(({ start, date }, index) => {
@@ -61,7 +61,7 @@ export function runsIn(file: string, disk: Disk): Source[] {
   });
 }
 
-/** The runs of one file are asked for in turn. */
+/** Caches the last file, since its runs are requested one after another. */
 let lastRead: Readonly<{ file: string; runs: ReadonlyMap<string, Run> }> | undefined;
 
 export function deriveKey({ key, path }: Source, formerPath: string): string | undefined {
@@ -77,7 +77,7 @@ function textAt(file: string, start: number, size: number): string {
   try {
     const bytes = Buffer.alloc(size);
     const text = new TextDecoder().decode(bytes.subarray(0, readSync(opened, bytes, 0, size, start)));
-    // Only where the first line ends in a bare CR do they all: elsewhere one is a progress bar's.
+    // CR is treated as a line ending only if the first line ends in one. Otherwise it comes from a progress bar.
     return /^[^\n]*\r[^\r\n]/.test(text) ? text.replace(/\r\n?/g, "\n") : text;
   } finally {
     closeSync(opened);
@@ -89,7 +89,7 @@ export function textOfRun({ fingerprint, path, size }: Source): string {
   return textAt(partsOfPath(path).file, Number.parseInt(fingerprint, 10), size);
 }
 
-/** Without the command line, which can hold API keys. It is the first output, unless a warning came before it. */
+/** Omits the command line, which can hold API keys. It is the first output line, unless a warning precedes it. */
 export function rawRun(path: string): string[] {
   const { file, id } = partsOfPath(path);
   const run = findRuns(file).find((each) => each.id === id);

@@ -10,7 +10,7 @@ const THINKING = /<(\/?)thinking-content-[0-9a-f]+>/;
 /** What `/lint` asks of the model is logged as input. */
 const LINT_REQUEST = "# Fix any errors below, if possible.";
 
-/** A formatter changes the signs and spaces of a reply. */
+/** A formatter can change a reply's punctuation and whitespace. */
 const keepLetters = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
 
 function usageIn(line: string, at: Time, model: string | null): Usage {
@@ -19,7 +19,7 @@ function usageIn(line: string, at: Time, model: string | null): Usage {
     return Math.round(Number(digits) * (unit ? 1000 : 1));
   };
   const [cacheRead, cacheWrite] = [count("cache hit"), count("cache write")];
-  // What was sent includes the cache, and each figure is rounded on its own.
+  // The "sent" count includes cached tokens, and each count is rounded separately.
   const input = Math.max(0, count("sent") - cacheRead - cacheWrite);
   const cost = /Cost: \$(\d{1,9}(?:\.\d+)?) message/.exec(line)?.[1];
   const costUsd = cost ? Number(cost) : undefined;
@@ -64,7 +64,7 @@ class RunReader {
   }
 
   model(lines: readonly string[]): void {
-    // The parts are text, a tag's slash or nothing, text, and so on.
+    // The parts alternate between text and a tag's slash, which is empty for an opening tag.
     const parts = lines.join("\n").split(THINKING);
     for (let i = 0; i < parts.length; i += 2) {
       const text = parts[i]?.trim();
@@ -114,6 +114,6 @@ class RunReader {
 export function readRun(run: string, source: Source, out: Recorder): void {
   const reader = new RunReader(source, out);
   for (const { by, lines } of passagesOf(run)) reader[by](lines);
-  // A run with no prompt gets no id, and so is no session.
+  // A run with no prompt gets no id, and so is not listed as a session.
   if (reader.prompted) out.facts({ id: partsOfPath(source.path).id });
 }

@@ -11,9 +11,9 @@ const NOTIFICATION = /<task-notification>.*?<\/task-notification>/gs;
 /** The statuses of a process that was ended by SIGKILL or SIGTERM, which is how an agent stops its own server. */
 const KILLED = [137, 143];
 
-/** A command in the background has a result at once. How it ended is told later, in a task notification. */
+/** A background command returns a result at once. Its final status arrives later, in a task notification. */
 export class BackgroundCommands {
-  /** The ids of their calls, by task id. Older notifications do not name the call. */
+  /** Maps task ids to call ids, because older notifications do not name the call. */
   readonly #calls: Map<string, string>;
 
   constructor(saved: unknown) {

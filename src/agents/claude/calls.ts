@@ -31,7 +31,7 @@ const described = toolTable({
   ToolSearch: about("other", "query"),
 });
 
-/** A task gets its number only in the result, so its step goes by the id of the call that made it. */
+/** A task gets its number only in the result, so its step uses the id of the call that created it. */
 function taskChange(
   { id, name }: ToolCall,
   input: Json,

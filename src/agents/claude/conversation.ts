@@ -19,7 +19,7 @@ const notice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
   text,
 });
 
-/** Turns rows into what they say. */
+/** Converts transcript rows to events. */
 export class Conversation {
   readonly #background: BackgroundCommands;
   readonly #isSubagent: boolean;
@@ -81,7 +81,7 @@ export class Conversation {
     return [...results, ...beside];
   }
 
-  /** A prompt that was typed while a tool ran has no row but this. */
+  /** A prompt that was typed while a tool ran is recorded only as this attachment. */
   #attachment(row: Json): Piece[] {
     const attachment = record(row.attachment);
     const isPrompt = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt";

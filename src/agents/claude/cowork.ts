@@ -22,7 +22,7 @@ export function listCoworkRoots(host: Host): string[] {
   return [applicationHome(host), ...packaged].map((folder) => join(folder, "Claude", FOLDER)).filter(existsSync);
 }
 
-/** The transcript's own folder is one inside a virtual machine, so the folder that the person chose replaces it. */
+/** The transcript's folder is inside a virtual machine, so it is replaced with the folder that the user chose. */
 function readDescription(path: string, disk: Disk): Facts {
   const { title, userSelectedFolders, isArchived } = disk.json(path);
   return {

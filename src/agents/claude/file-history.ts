@@ -5,7 +5,10 @@ import type { FileBackups, Source } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 
-/** How many of the newest sessions a listing checks for late copies. The backup that newer ones start checks the rest. */
+/**
+ * How many of the newest sessions a listing checks for late copies. The rest are checked by the backup that newer
+ * sessions trigger.
+ */
 const RECENT = 16;
 
 const locateFolder = (root: string, key: string) => join(root, "file-history", key);

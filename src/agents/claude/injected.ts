@@ -9,14 +9,14 @@ const CONTEXT_TAGS = [
   close: `</${name}>`,
 }));
 
-/** What lies between the first `<name>` and the last `</name>`. */
+/** Returns the text between the first `<name>` and the last `</name>`. */
 export function inTag(text: string, name: string): string | undefined {
   const start = text.indexOf(`<${name}>`);
   const end = text.lastIndexOf(`</${name}>`);
   return start >= 0 && end > start ? text.slice(start + name.length + 2, end) : undefined;
 }
 
-/** The name of the tag that a text opens with. One that is never closed is only being talked about. */
+/** Returns the name of the tag that starts a text. An unclosed tag is only a mention, and does not count. */
 export function leadingTag(text: string): string | undefined {
   const name = /^<([a-z-]{1,40})(?:>| [\w-]+=")/.exec(text)?.[1];
   return name && text.includes(`</${name}>`) ? name : undefined;

@@ -1,4 +1,7 @@
-/** Version 1 wrote subagents into their parent's file, with no id. Each is a part of that file, numbered as it starts. */
+/**
+ * Version 1 wrote subagents into their parent's file, without ids. Each is read as a part of that file, numbered in
+ * order of start.
+ */
 import { hash } from "node:crypto";
 import type { Event } from "../../model/event.ts";
 import { hashOf } from "../../model/hash.ts";
@@ -13,7 +16,7 @@ const MAX_OPEN_CALLS = 50;
 const makeId = (parentId: string, index: number) => hash("sha1", `${parentId} ${index}`).slice(0, 16);
 const startsSubagent = (row: Json, earlier: number) => earlier === 0 || (row.type === "user" && !row.parentUuid);
 
-/** Counts the subagents while their parent is read, and ties each to the call that has the words of its task. */
+/** Counts the subagents while their parent is read, and links each to the call whose arguments match its task. */
 export class InlineSubagents {
   readonly #parentId: string;
   #count: number;
@@ -38,7 +41,7 @@ export class InlineSubagents {
       : undefined;
   }
 
-  /** Takes a subagent's row. */
+  /** Adds a row that belongs to a subagent. */
   add(row: Json): void {
     if (!startsSubagent(row, this.#count)) return;
     const id = makeId(this.#parentId, this.#count++);
@@ -49,7 +52,7 @@ export class InlineSubagents {
     remember(this.#children, callId, id, MAX_OPEN_CALLS);
   }
 
-  /** Takes an event of the parent, and gives a result back with its subagent. */
+  /** Tracks an event of the parent. A result is returned with its subagent's id. */
   link(event: Event): Event {
     if (event.type === "call" && event.action === "delegate")
       remember(
@@ -66,7 +69,7 @@ export class InlineSubagents {
   }
 }
 
-/** Subagents that ran side by side have their rows mixed, so each row goes with the one that it follows. */
+/** The rows of parallel subagents are interleaved, so each row is grouped with its parent row. */
 function groupRows(file: string, parentId: string): Map<string, Json[]> {
   const groups = new Map<string, Json[]>();
   const byRow = new Map<unknown, Json[]>();
@@ -85,7 +88,7 @@ function groupRows(file: string, parentId: string): Map<string, Json[]> {
   return groups;
 }
 
-/** The subagents of one file are asked for in turn. */
+/** Caches the last file, since its subagents are requested one after another. */
 let lastRead: WeakRef<Readonly<{ stamp: string; groups: Map<string, Json[]> }>> | undefined;
 
 /** Rows are shared between calls only if a `fingerprint` says that the file is the same. */

@@ -1,7 +1,7 @@
 import type { Instructions } from "../agent.ts";
 import { movableHome } from "../shared/profile.ts";
 
-/** A longer name is cut here and given a hash. */
+/** Claude Code truncates a longer name to this length and appends a hash. */
 const LONGEST_NAME = 200;
 
 function isFor(name: string, project: string): boolean {

@@ -3,7 +3,7 @@ import { ReadAgain } from "../agent.ts";
 import { SeenIds } from "../shared/seen-ids.ts";
 import { restoreMap } from "./saved.ts";
 
-/** Every row adds at most one turn, so a saved row that has a turn after it also has that turn saved. */
+/** Each row adds at most one turn, so the turn that follows any saved row is also saved. */
 const SAVED_ROWS = 16;
 const SAVED_TURNS = 32;
 const NO_PARENT = "";
@@ -17,7 +17,7 @@ export class Lineage {
   readonly #latestRows: string[] = [];
   /** For each row that a turn followed, the number of that turn's first entry. */
   readonly #turns: Map<string, number>;
-  /** Whether earlier readings knew rows, or turns, that the bookmark left out. */
+  /** Whether the bookmark dropped rows or turns that earlier reads had seen. */
   readonly #lostRows: boolean;
   readonly #lostTurns: boolean;
   #isLinked: boolean;
@@ -46,9 +46,10 @@ export class Lineage {
     return false;
   }
 
-  /** Takes a row that starts a turn at entry `next`. Gives the first entry that it abandons, if any. */
+  /** Adds a row that starts a turn at entry `next`. Returns the first entry that it abandons, if any. */
   turn(row: Json, next: number, isPrompt: boolean): number | undefined {
-    // Without a parent, only a prompt in a file of linked rows went back to the start: an old `/clear` has none either.
+    // A null parent means a rewind to the start only for a prompt in a file of linked rows, since an old `/clear` also
+    // has no parent.
     const isRoot = row.parentUuid === null && isPrompt && (this.#isLinked || next === 0);
     const parent = isRoot ? NO_PARENT : text(row.parentUuid);
     this.add(row);
@@ -59,7 +60,7 @@ export class Lineage {
     return abandoned;
   }
 
-  /** Takes a row with nothing to show. A turn that follows it starts where the row's parent stands. */
+  /** Adds a row with no visible events. A turn that follows it is treated as following the row's parent. */
   silent(row: Json): void {
     const [uuid, parent] = [text(row.uuid), text(row.parentUuid)];
     if (!uuid) return;
@@ -70,7 +71,7 @@ export class Lineage {
     this.add(row);
   }
 
-  /** Takes a row that was written again. What follows it goes on from the copy, and abandons nothing. */
+  /** Adds a row that was written again. The next turn continues from the copy, and abandons nothing. */
   repeat(row: Json): void {
     this.#turns.delete(text(row.uuid) ?? "");
   }

@@ -6,8 +6,8 @@ import type { Piece } from "./conversation.ts";
 const MAX_HELD_LENGTH = 4000;
 
 /**
- * Two notices take two rows each, written together: a `!` line then its output, and a compaction then its summary.
- * The first half waits here for the second.
+ * Two kinds of notice span two consecutive rows: a `!` line and its output, and a compaction and its summary. The first
+ * row is buffered until the second arrives.
  */
 export class Halves {
   #held: Notice | undefined;
@@ -22,7 +22,7 @@ export class Halves {
     return { ...this.#held };
   }
 
-  /** The events that are complete with this piece. */
+  /** Returns the events that this one completes. */
   add(piece: Piece): Event[] {
     const held = this.#held;
     const before = this.flush();
@@ -36,7 +36,7 @@ export class Halves {
     return this.#held ? before : [...before, piece];
   }
 
-  /** Gives up waiting. */
+  /** Returns the buffered notice without waiting for its second row. */
   flush(): Event[] {
     const held = this.#held;
     this.#held = undefined;

@@ -15,12 +15,15 @@ function applyEdit(original: string, details: Json): string | undefined {
   if (typeof content === "string") return content;
   if (typeof from !== "string" || typeof to !== "string" || !original.includes(from)) return undefined;
   if (from === "") return to;
-  // Text that is removed takes its line feed with it.
+  // Deleting text also deletes its trailing line feed.
   const removed = to === "" && !from.endsWith("\n") && original.includes(`${from}\n`) ? `${from}\n` : from;
   return details.replaceAll === true ? original.replaceAll(removed, () => to) : original.replace(removed, () => to);
 }
 
-/** Puts the file's true lines into the hunks. Undefined if the hunks do not lead from the one text to the other. */
+/**
+ * Replaces the hunks' lines with the file's actual lines. Returns undefined if the hunks do not turn the old text into
+ * the new.
+ */
 function restoreLines(hunks: readonly Hunk[], original: string, edited: string): Hunk[] | undefined {
   const [before, after] = [original.split("\n"), edited.split("\n")];
   let [old, fresh] = [0, 0];
@@ -54,7 +57,7 @@ function rebuildFromTexts(path: string, hunks: readonly Hunk[], original: string
   return { ...change, checksums: computeChecksums(original, edited) };
 }
 
-/** Without the file's text, only the edit's own lines tell how it is indented. */
+/** Without the file's text, the indentation can only be inferred from the edit's own lines. */
 function guessTabs(path: string, hunks: readonly Hunk[], details: Json): FileChange {
   const change = patchedFile(path, hunks);
   if (!/^[-+ ] {2}/m.test(change.diff)) return change;
@@ -72,7 +75,7 @@ export function readChanges(details: Json, cwd: string | undefined): FileChange[
   if (!named) return undefined;
   const path = absolutePath(named, cwd);
   const original = text(details.originalFile);
-  // An edit that replaces nothing makes the file.
+  // An edit with an empty old string creates the file.
   if (details.oldString === "" && !original) return [createdFile(path, text(details.newString) ?? "")];
   const hunks = records(details.structuredPatch).map((hunk) => ({
     ...hunk,
@@ -80,11 +83,11 @@ export function readChanges(details: Json, cwd: string | undefined): FileChange[
     newStart: number(hunk.newStart) ?? 0,
     lines: texts(hunk.lines),
   }));
-  // A file that was written again unchanged has no hunks, and still is not new.
+  // A file that was rewritten unchanged has no hunks, but is not new.
   if (details.type === "create" || (hunks.length === 0 && details.type !== "update")) return undefined;
   const edited = original ? applyEdit(original, details) : undefined;
   if (!original || edited === undefined) return [guessTabs(path, hunks, details)];
-  // The person's own changes to a proposed edit may be in the hunks alone.
+  // The user's own changes to a proposed edit may be in the hunks alone.
   const isOtherEdit = details.userModified === true && !restoreLines(hunks, original, edited);
   return [isOtherEdit ? guessTabs(path, hunks, details) : rebuildFromTexts(path, hunks, original, edited)];
 }

@@ -8,10 +8,10 @@ import { classifyMessage } from "./user-input.ts";
 const MAX_QUEUED = 100;
 const COMMAND = /^\/[\w:-]+(\s|$)/;
 
-/** `words` is empty for a message that nobody typed, or that has had a row of its own. */
+/** `words` is empty for a message that the user did not type, or that already had its own row. */
 type Queued = Readonly<{ at: Time; words: string }>;
 
-/** A queue row does not say who sent it, so whatever has the form of a notification is taken for one. */
+/** A queue row does not record its sender, so anything that looks like a notification is treated as one. */
 function findTypedWords(content: unknown): string {
   const prompt = classifyMessage(content, {}, null).find((piece) => piece.type === "prompt");
   const words = prompt?.text ?? "";
@@ -19,8 +19,9 @@ function findTypedWords(content: unknown): string {
 }
 
 /**
- * Finds the messages that were typed during a turn and have no row but those of the queue, as in versions 2.0.76 to 2.1.49.
- * The queue is first in, first out. After `dequeue` an ordinary row follows. `remove` hands a message to the model at once.
+ * Finds messages that were typed during a turn and appear only in queue rows, as in versions 2.0.76 to 2.1.49. The
+ * queue is first in, first out. An ordinary row follows `dequeue`, while `remove` passes a message to the model at
+ * once.
  */
 export class Queue {
   #queued: Queued[];
@@ -37,7 +38,7 @@ export class Queue {
     return { queued: this.#queued, hasDequeued: this.#hasDequeued };
   }
 
-  /** Gives the messages that belong before this row. */
+  /** Returns the messages that belong before this row. */
   add(row: Json, pieces: readonly Piece[], startsTurn: boolean): Prompt[] {
     if (row.type === "queue-operation") this.#operate(row);
     for (const piece of pieces) if (piece.type === "prompt") this.#forget(piece.text, startsTurn);
@@ -70,7 +71,7 @@ export class Queue {
     }
   }
 
-  /** The message has a row of its own, which says more than the queue does. */
+  /** The message has its own row, which has more detail than the queue. */
   #forget(words: string, startsTurn: boolean): void {
     const removed = this.#removed.findIndex((message) => message.words === words);
     const queued = this.#queued.findIndex((message) => message.words === words);

@@ -16,11 +16,11 @@ export type ResultContext = Readonly<{
 
 function wholeOutput(preview: string, { details, readPersisted }: ResultContext): string {
   const path = text(details.persistedOutputPath) ?? /saved to: (.+)/.exec(preview)?.[1]?.trim();
-  // With the file gone, the row's own copy still holds more than the preview.
+  // If the file is gone, the row's own copy is still longer than the preview.
   return (path && readPersisted(path)) || text(details.stdout) || preview;
 }
 
-/** What a subagent handed back, without the paragraphs of advice to the model that surround it. */
+/** Returns a subagent's report, without the surrounding instructions to the model. */
 function subagentReport(output: string, details: Json): string | undefined {
   if (!text(details.agentId)) return undefined;
   return details.status === "async_launched" ? /^[^.\n]*\.?/.exec(output)?.[0] : contentText(details.content);

@@ -1,6 +1,6 @@
 import { list } from "../../model/json.ts";
 
-/** A map from the list of pairs that a bookmark holds. */
+/** Restores a map from the list of pairs in a bookmark. */
 export function restoreMap<T>(pairs: unknown, narrow: (value: unknown) => T | undefined): Map<string, T> {
   const map = new Map<string, T>();
   for (const [key, saved] of list(pairs).map(list)) {
@@ -10,7 +10,7 @@ export function restoreMap<T>(pairs: unknown, narrow: (value: unknown) => T | un
   return map;
 }
 
-/** Sets a key, and forgets the oldest one beyond the limit. */
+/** Sets a key, and evicts the oldest one if the map exceeds the limit. */
 export function remember<T>(map: Map<string, T>, key: string, value: T, limit: number): void {
   map.set(key, value);
   if (map.size > limit) map.delete(map.keys().next().value ?? key);

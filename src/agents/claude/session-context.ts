@@ -2,7 +2,7 @@ import { type Json, text } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
 
-/** Where a session ran and who drove it, which every row of the conversation repeats. */
+/** Tracks a session's folder and branch and whether it is automated, which every row repeats. */
 export class Setting {
   #home: string | undefined;
   #folder: string | undefined;
@@ -34,15 +34,15 @@ export class Setting {
       if (this.#home) out.folder(this.#home);
       this.#home = destination;
     }
-    // Later rows follow the shell's `cd`, but a session is resumed where its transcript lies.
+    // Later rows follow the shell's `cd`, but a session is resumed in the folder that its transcript is stored under.
     const folder = text(row.cwd) || this.#home;
     this.#home ??= folder;
     if (folder && folder !== this.#folder && folder !== this.#home) out.folder(folder);
     this.#folder = folder;
 
-    // "HEAD" stands for no branch at all.
+    // "HEAD" means that there is no branch.
     if (row.gitBranch !== "HEAD") this.#branch = text(row.gitBranch) || this.#branch;
-    // One turn at a keyboard makes it a person's session.
+    // A single interactive turn makes the whole session interactive.
     if (this.#automated !== false) this.#automated = text(row.entrypoint)?.startsWith("sdk") ?? this.#automated;
   }
 }

@@ -6,7 +6,7 @@ import type { Facts } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { MAX_LINE_BYTES } from "../shared/lines.ts";
 
-/** Only a regular file: a link could lead anywhere, and a pipe could wait for ever. */
+/** Reads only a regular file, because a link could point anywhere and a pipe could block forever. */
 function sideText(path: string): string | undefined {
   try {
     const stats = lstatSync(path);

@@ -9,13 +9,13 @@ const PASSES_ON = /^\/(goal|plan) /;
 const LAUNCHED = /^Launching (skill|command): /;
 
 /**
- * A skill or custom command is a prompt, and a local command such as `/clear` is not. Their rows are alike, so a command
- * waits here until a later row tells which it is.
+ * A skill or custom command is a prompt, but a local command such as `/clear` is not. Their rows look the same, so a
+ * command is buffered until a later row shows which it is.
  */
 export class SlashCommands {
   #held: Notice | undefined;
   #hasPrinted = false;
-  /** The model has just called a skill. Version 2.0 then writes the same row as when the person does. */
+  /** Set when the model has just called a skill. Version 2.0 then writes the same row as when the user calls it. */
   #isLaunching: boolean;
 
   constructor(saved: Json) {
@@ -26,7 +26,7 @@ export class SlashCommands {
     return { isLaunching: this.#isLaunching };
   }
 
-  /** Gives the waiting command, if this row decides what it is. */
+  /** Returns the buffered command, if this row shows what kind it is. */
   settle(row: Json, pieces: readonly Piece[]): (Prompt | Notice)[] {
     if (!this.#held) return [];
     if (row.type === "assistant" && pieces.length > 0) return this.#promote();
@@ -35,12 +35,12 @@ export class SlashCommands {
     const tag = leadingTag(contentText(row.content ?? record(row.message).content));
     if (tag === "local-command-stdout" && PASSES_ON.test(this.#held.text ?? "")) this.#hasPrinted = true;
     else if (row.isMeta !== true || tag?.startsWith("local-command-")) return this.flush();
-    // The command's expanded text went to the model, even if the person interrupts before it answers.
+    // The command's expanded text went to the model, even if the user interrupts before it answers.
     else if (!this.#hasPrinted && tag !== "system-reminder") return this.#promote();
     return [];
   }
 
-  /** Takes a command out of a row's pieces, and gives the rest. */
+  /** Buffers a command from a row's events, and returns the other events. */
   hold(row: Json, pieces: readonly Piece[]): readonly Piece[] {
     const last = pieces.at(-1);
     const isModels = this.#isLaunching || row.sourceToolUseID !== undefined;
@@ -50,7 +50,7 @@ export class SlashCommands {
     return pieces.slice(0, -1);
   }
 
-  /** Gives up waiting, and takes the command for a local one. */
+  /** Returns the buffered command as a local command. */
   flush(): Notice[] {
     const held = this.#held;
     this.#held = undefined;

@@ -8,13 +8,13 @@ import { noteLateCopies } from "./file-history.ts";
 const ENDING = ".jsonl";
 const SUBAGENT_PREFIX = "agent-";
 const SUBAGENTS_FOLDER = "subagents";
-/** The agents of a workflow lie in `subagents/workflows/ID/`. */
+/** A workflow's subagents are stored in `subagents/workflows/ID/`. */
 const SUBAGENT_DEPTH = 3;
 
-/** What the place of a transcript says about it. */
+/** What a transcript's path says about it. */
 export type Location = Readonly<{
   id: string;
-  /** A `sibling` is a subagent whose file lies among the sessions, as in version 2.0. */
+  /** A `sibling` is a subagent whose file is stored beside the sessions, as in version 2.0. */
   kind: "session" | "subagent" | "sibling";
   parentId?: string;
   project: string;
@@ -48,7 +48,7 @@ function subagentSources(parentId: string, folder: Item, disk: Disk): Source[] {
   return items.flatMap(({ name, path }) => {
     const file = isSubagent(name) && disk.file(path);
     if (!file) return [];
-    // The description in it never changes, so it adds nothing to the fingerprint but its presence.
+    // The metadata file never changes, so only its presence goes into the fingerprint.
     const meta = `${stemOf(path)}.meta.json`;
     const source = { key: `${parentId}/${stemOf(name)}`, path, ...file };
     return paths.has(meta) ? { ...source, others: [meta], fingerprint: `${file.fingerprint}+` } : source;
@@ -58,7 +58,7 @@ function subagentSources(parentId: string, folder: Item, disk: Disk): Source[] {
 function sessionSource(key: string, path: string, titleFile: Item | undefined, disk: Disk): Source | undefined {
   const file = disk.file(path);
   const title = file && titleFile && disk.file(titleFile.path);
-  // Spelt out, since a spread is slow and every command runs this for every session.
+  // The fields are listed because a spread is slow, and every command runs this forevery session.
   if (!title) return file && { key, path, size: file.size, modifiedAt: file.modifiedAt, fingerprint: file.fingerprint };
   return { key, path, ...file, others: [titleFile.path], fingerprint: `${file.fingerprint}+${title.fingerprint}` };
 }
@@ -101,7 +101,7 @@ export function listProjects(root: string, disk: Disk): Map<string, Source> {
   for (const project of disk.list(join(root, "projects"))) {
     if (!project.isFolder) continue;
     for (const source of projectSources(project, disk)) {
-      // A session that was copied to a moved project is there twice, and only grows in one place.
+      // A session that was copied to a moved project exists twice, and only one copy grows.
       if (source.size > (sources.get(source.key)?.size ?? -1)) sources.set(source.key, source);
     }
   }

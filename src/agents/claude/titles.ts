@@ -19,9 +19,9 @@ export class Titles {
   #generated: string | undefined;
   #summary: string | undefined;
   #task: string | undefined;
-  /** The id of the last row that said something. */
+  /** The id of the last row that produced an event. */
   #lastRow: string | undefined;
-  /** Summaries by the row that they end at, which may come later or lie in another file. */
+  /** Summaries keyed by their last row, which may come later or be in another file. */
   readonly #waiting: Map<string, string>;
 
   constructor(saved: Json) {
@@ -54,7 +54,7 @@ export class Titles {
     return this.#task;
   }
 
-  /** Where a summary in another file would say that this conversation ends. */
+  /** The key by which a summary in another file would refer to the end of this conversation. */
   get leaf(): string | undefined {
     return this.#lastRow && toLeaf(this.#lastRow);
   }
@@ -63,7 +63,7 @@ export class Titles {
     this.#lastRow = text(row.uuid);
   }
 
-  /** The session may have been closed, and summed up, between two turns. */
+  /** The session may have been closed and summarized between two turns. */
   pause(out: Recorder): void {
     if (this.leaf) out.link({ kind: "leaf", value: this.leaf });
   }

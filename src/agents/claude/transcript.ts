@@ -37,7 +37,7 @@ function endsResponse(row: Json, piece: Piece): boolean {
   return piece.type === "result" || isInterruption || row.type === "attachment";
 }
 
-/** One reading of a transcript, from its start or from a bookmark. */
+/** One pass over a transcript, from its start or from a bookmark. */
 class Reading {
   readonly #out: Recorder;
   readonly #location: Location;
@@ -50,9 +50,9 @@ class Reading {
   readonly #repeats: RepeatedRows;
   readonly #setting: Setting;
   readonly #titles: Titles;
-  /** The rows that said something. */
+  /** The number of rows that produced events. */
   #spoken: number;
-  /** The latest of those was copied from the session that this one forked. */
+  /** Whether the latest such row was copied from the session that this one forked. */
   #isCopying: boolean;
   #owesInherit = false;
   #sessionId: string | undefined;
@@ -117,7 +117,7 @@ class Reading {
     );
   }
 
-  /** Records what waited for a later row. A command may be part of a copy, and the queue never is. */
+  /** Records the buffered events. A command may be inherited from a fork's parent, but a queued message never is. */
   #release(commands: readonly Piece[], queued: readonly Piece[]): void {
     for (const piece of [...commands, ...queued]) {
       if (queued.includes(piece)) this.#settleCopy();
@@ -126,7 +126,7 @@ class Reading {
     }
   }
 
-  /** Gives the facts to the recorder, and the state for a bookmark to the caller. There is none if a later row could revise an entry. */
+  /** Records the facts and returns the state for a bookmark. Returns undefined if a later row could change an entry. */
   finish(source: Source): Json | undefined {
     const [commands, queued] = [this.#commands.flush(), this.#queue.flush()];
     this.#release(commands, queued);
@@ -162,7 +162,8 @@ class Reading {
   #identity(): Facts {
     const { id, kind, parentId } = this.#location;
     if (kind === "session") return { id };
-    // Each launch of version 2.0 warms up two subagents that do no work. An id cannot be taken back, so it waits.
+    // Each launch of version 2.0 starts two warm-up subagents that do no work. An id cannot be withdrawn, so it is set
+    // only after real work.
     const hasWorked = this.#titles.task !== "Warmup" && this.#spoken > (kind === "sibling" ? 1 : 0);
     return { id: hasWorked ? id : undefined, subagent: true, parentId: parentId ?? this.#sessionId };
   }
@@ -175,7 +176,7 @@ class Reading {
     else this.#settleCopy();
   }
 
-  /** Once for a run of copied rows, as each call goes over all that came before. */
+  /** Runs once per sequence of copied rows, because each `inherit` call visits all earlier entries. */
   #settleCopy(): void {
     if (this.#owesInherit) this.#out.inherit();
     this.#owesInherit = false;
@@ -202,13 +203,13 @@ function movesTurn(piece: Piece): boolean {
   return piece.type === "prompt" ? piece.role !== "remark" : piece.type !== "notice" && piece.type !== "usage";
 }
 
-/** Each block of a response is a row, so a remark can be in the file well before the call that it leads to. */
+/** Each block of a response is a separate row, so its text can be written well before the tool call that follows it. */
 function endsTurn(row: Json, pieces: readonly Piece[]): boolean {
   const last = pieces.findLast(({ type }) => type !== "usage");
   return last?.type === "reply" && record(row.message).stop_reason !== "tool_use";
 }
 
-/** The place and the rows of a subagent whose path is `FILE/ID`. */
+/** Returns the location and rows of a subagent whose path is `FILE/ID`. */
 function findInline(
   path: string,
   fingerprint?: string,

@@ -4,7 +4,7 @@ import { blocksOf } from "../shared/blocks.ts";
 import { remember, restoreMap } from "./saved.ts";
 
 const MAX_OPEN_RESPONSES = 4;
-/** A relay may give every reply one id, or number them from 1. Anything shorter than this is not taken to be random. */
+/** A proxy may give every reply the same id, or number them from 1. A shorter id is not assumed to be unique. */
 const MIN_UNIQUE_ID_LENGTH = 16;
 /** The parts of a response that its top-level counts leave out. */
 const EXTRA_ITERATIONS = new Set<unknown>(["advisor_message", "compaction"]);
@@ -16,7 +16,7 @@ type OpenResponse = Readonly<{
   /** The id that its usage is recorded under. */
   key: string;
   requestId?: string;
-  /** The usage with the highest output count so far, as the API spells it. */
+  /** The usage with the highest output count so far, in the API's format. */
   counts: Json;
   /** The number of characters in its blocks. */
   length: number;
@@ -72,24 +72,28 @@ function countSent(counts: Json): number {
   return kinds.reduce<number>((sum, count) => sum + (number(count) ?? 0), 0);
 }
 
-/** Whether a row is another response than the one that last had its id. Results of parallel calls lie between a response's rows. */
+/**
+ * Whether a row starts a new response that reuses an earlier id. Results of parallel calls can come between one
+ * response's rows.
+ */
 function reusesId(id: string, earlier: OpenResponse, requestId: string | undefined, counts: Json): boolean {
   if (requestId && earlier.requestId && requestId !== earlier.requestId) return true;
   if (!earlier.followedBy) return false;
   const [before, now] = [countSent(earlier.counts), countSent(counts)];
   if (earlier.followedBy === "prompt") return before !== now || id.length < MIN_UNIQUE_ID_LENGTH;
-  // A server's tool adds to the input in the middle of a response, which the shared request id shows.
+  // A server-side tool increases the input in the middle of a response, which is recognized by the unchanged request
+  // id.
   return before > 0 && now > 0 && before !== now && !(requestId && earlier.key === id);
 }
 
 function isUndercounted(row: Json, output: number | null, length: number): boolean {
   if (output === null) return false;
-  // No tokenizer gets near 12 characters for each token.
+  // No tokenizer averages anywhere near 12 characters per token.
   if (length > 12 * output + 100) return true;
   return record(row.message).stop_reason === null && UNDERCOUNTING_VERSION.test(text(row.version) ?? "");
 }
 
-/** Claude Code's own account of a run, which goes on when the session is resumed or forked. */
+/** Parses Claude Code's own running totals, which continue when the session is resumed or forked. */
 function parseRunningTotals(row: Json): Usage[] {
   return Object.entries(record(row.modelUsage)).map(([model, value]) => {
     const counts = record(value);
@@ -103,13 +107,13 @@ function parseRunningTotals(row: Json): Usage[] {
       cacheRead: number(counts.cacheReadInputTokens) ?? null,
       cacheWrite: number(counts.cacheCreationInputTokens) ?? null,
       webSearches: number(counts.webSearchRequests) || undefined,
-      // It charges a model that it does not know at the rates of its default one.
+      // Claude Code prices an unknown model at the rates of its default model.
       costUsd: row.hasUnknownModelCost === true ? undefined : number(counts.costUSD) || undefined,
     };
   });
 }
 
-/** Turns rows into the tokens that they used. */
+/** Extracts token usage from rows. */
 export class UsageReader {
   /** The latest responses, by the id in their rows. */
   readonly #responses: Map<string, OpenResponse>;
@@ -141,7 +145,7 @@ export class UsageReader {
     ];
   }
 
-  /** Takes every row, and gives the usage that is recorded outside the responses. */
+  /** Receives every row, and returns the usage that is recorded outside the responses. */
   observe(row: Json): Usage[] {
     if (row.type === "cost-state") return parseRunningTotals(row);
     if (row.type !== "user" || row.isMeta === true) return [];
@@ -163,7 +167,10 @@ export class UsageReader {
     return [{ ...usage, responseId, purpose: "background", webSearches: ids.length, partial: true }];
   }
 
-  /** Adds a row to its response. An id that may repeat is joined to the row's `uuid`, which a copy of the session keeps. */
+  /**
+   * Adds a row to its response. An id that may repeat is combined with the row's `uuid`, which copies of the session
+   * preserve.
+   */
   #join(row: Json, message: Json): OpenResponse {
     const id = text(message.id);
     const [requestId, counts, length] = [text(row.requestId), record(message.usage), measureBlocks(message.content)];

@@ -1,4 +1,4 @@
-/** Decides whose words a message in the user's role holds, whichever kind of row carried it. */
+/** Determines who wrote a message with the user role, forevery kind of row. */
 import type { Notice, Prompt, Time } from "../../model/event.ts";
 import { type Json, record } from "../../model/json.ts";
 import { blockTexts, imageCount } from "../shared/blocks.ts";
@@ -20,7 +20,7 @@ const INTRODUCED_MESSAGE = /^[^\n]{0,200}\n+(?=<(?:teammate|cross-session)-messa
 const MACHINE_TAG =
   /^(local-command-\w+|(task|agent|bash)-notification|[a-z-]+-hook|([a-z]+-)?monitor-event|cross-session-message|tick)$/;
 
-/** What Claude Code writes with no tag, and in some versions with no mark on the row. */
+/** Text that Claude Code writes without a tag and, in some versions, without a flag on the row. */
 const MACHINE_TEXTS = [
   /^Operation stopped by hook(: |$)/,
   /^(Stop|SubagentStop|TeammateIdle|TaskCompleted|(Pre|Post)ToolUse(:\S+)?) hook feedback:\n/,
@@ -37,7 +37,9 @@ function commandNotice(text: string, at: Time): Notice | undefined {
   return { type: "notice", at, notice: "command", text: line.trim() };
 }
 
-/** Null for text that says nothing to a reader; undefined for text with none of Claude Code's marks. */
+/**
+ * Returns null for generated text that should be hidden, and undefined for text without any of Claude Code's markers.
+ */
 function markedText(text: string, at: Time): Typed | null | undefined {
   if (INTERRUPTION.test(text)) return { type: "notice", at, notice: "interrupted" };
   if (text.startsWith(SUMMARY)) return { type: "notice", at, notice: "compacted", text };
@@ -73,7 +75,9 @@ export function isFromPerson(marks: Json): boolean {
   return (record(marks.origin).kind ?? "human") === "human" && marks.promptSource !== "system";
 }
 
-/** What a message holds. `marks` is its row or, for a queued prompt, its attachment. Each block is judged on its own. */
+/**
+ * Classifies each block of a message separately. `marks` is the message's row or, for a queued prompt, its attachment.
+ */
 export function classifyMessage(content: unknown, marks: Json, at: Time): Typed[] {
   if (marks.isMeta === true) return [];
   const found: Typed[] = [];

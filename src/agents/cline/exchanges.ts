@@ -1,4 +1,4 @@
-/** The tool calls and results in what a task's model saw. Its timeline has only some of them, and cut short. */
+/** Reads tool calls and results from a task's API history. The timeline has only some of them, and truncates those. */
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, parseJson, record, text, time } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
@@ -20,7 +20,7 @@ const INJECTED = /^\s*(<environment_details>|# task_progress|# TODO LIST|\[TASK 
 const FAILURE =
   /^\s*(The tool execution failed|Command failed with exit code|The user denied this operation|Error executing|Unable to apply diff|File does not exist at path|Missing value for required parameter|<error_details>|Skipping tool .* due to user rejecting|Task was interrupted before)/;
 
-/** The elements at the top level, in order. One that is not closed was cut off, and ends the list. */
+/** Parses the top-level elements in order. An unclosed element was truncated, and ends the list. */
 function elements(source: string, names: string): [name: string, body: string][] {
   const opening = new RegExp(`<(${names})>`, "g");
   const found: [string, string][] = [];
@@ -42,12 +42,12 @@ function xmlArguments(body: string): Json {
   );
 }
 
-/** Roo Code words every status, also that of a command that worked. */
+/** Roo Code reports every exit status, including that of a successful command. */
 const EXIT = /^(?:Command failed with exit code |Command executed in .*\n?Exit code: )(-?\d+)/;
 
 function resultOf(callId: string, whole: string, at: Time): ToolResult {
   const said = ["environment_details", "feedback"].reduce(withoutElement, whole.replace(HEADER, "")).trim();
-  // Roo Code writes a refusal or an error as JSON. The person's feedback in it is also in the timeline.
+  // Roo Code writes a refusal or an error as JSON. The user's feedback in it is also in the timeline.
   const { status, message, error } = record(said.startsWith('{"status"') ? parseJson(said) : undefined);
   if (status === "denied")
     return { type: "result", at, callId, text: text(message) ?? "", failed: true, cause: "refused" };
@@ -71,7 +71,10 @@ export class Exchanges {
     this.#out = out;
   }
 
-  /** The index of the message that holds the results of what was asked by this time. Undefined if messages have no times. */
+  /**
+   * Returns the index of the message with the results of the calls made up to this time, or undefined if messages have
+   * no times.
+   */
   findLastBy(at: Time): number | undefined {
     const getTime = (index: number) => time(record(this.#messages[index]).ts);
     if (at === null || getTime(0) === null) return undefined;
@@ -87,7 +90,7 @@ export class Exchanges {
     return /^<model>(.+)<\/model>$/m.exec(details ?? "")?.[1];
   }
 
-  /** Records the messages up to this index that have not been. Old ones have no time, and get `near`. */
+  /** Records the unread messages up to this index. Old messages have no time, and get `near`. */
   readThrough(last: number, near: Time): void {
     for (; this.#next <= last && this.#next < this.#messages.length; this.#next++) {
       const { role, content, ts, isSummary } = record(this.#messages[this.#next]);
@@ -109,7 +112,7 @@ export class Exchanges {
     for (const call of this.#open) this.#out.add(this.#delegations.note(call));
   }
 
-  /** A call can get two results, of which the first tells what happened. */
+  /** A call can have two results, and the first is the real one. */
   #results(blocks: readonly Json[], at: Time): void {
     for (const [i, block] of blocks.entries()) {
       const native = block.type === "tool_result";

@@ -32,7 +32,7 @@ function childrenOf(folder: string): Child[] {
   return children.sort((a, b) => a.at - b.at);
 }
 
-/** Text from a task that was carried over keeps that format's wrappers and injected blocks. */
+/** Text from a migrated task still has the old format's wrappers and injected blocks. */
 function unwrapped(part: string): string {
   const said = part.trim();
   if (/^(\[SYSTEM\]|\[TASK RESUMPTION\]|# task_progress|<environment_details>)/.test(said)) return "";
@@ -142,7 +142,7 @@ export function readSession({ path }: Source, out: Recorder): undefined {
     out.add({ ...usageOf(countsOf(usage), model, time(manifest.started_at)), summed: true });
 }
 
-/** A one-shot run that a person later took up stays marked as not interactive. */
+/** A one-shot run that the user later resumed is still marked as not interactive. */
 function wasTakenUp(messages: unknown): boolean {
   const prompts = records(messages).filter((message) => message.role === "user" && userEntry(message, null, false));
   return prompts.length > 1;

@@ -67,7 +67,7 @@ function taskSource(folder: string, known: Map<string, Facts>, disk: Disk): Sour
   }));
 }
 
-/** A task that was resumed became a session of the same id, which for an editor's task lies in the data folder. */
+/** A resumed task becomes a session with the same id. For an editor's task, that session is in the data folder. */
 function taskSources(root: string, disk: Disk, host: Host): Source[] {
   const tasks = foldersIn(join(root, "tasks"), disk);
   if (tasks.length === 0) return [];
@@ -91,7 +91,10 @@ export function sourcesInFile(path: string, disk: Disk): Source[] {
   return (path.endsWith(MESSAGES) ? sessionSource(path, disk) : tasks).map((source) => ({ ...source, key: path }));
 }
 
-/** The pid can be that of a hub, which outlives the terminal and leaves its sessions `idle`. So only work under way counts. */
+/**
+ * The pid can belong to a hub, which outlives the terminal and leaves its sessions `idle`, so only running sessions
+ * count.
+ */
 export function liveSessions(root: string, disk: Disk, host: Host, hidden = false): Live[] {
   return foldersIn(sessionsFolder(root, host), disk).flatMap(({ name, path }): Live[] => {
     const recent = Date.now() - (disk.file(manifestOf(path))?.modifiedAt ?? 0) < DAY;

@@ -1,4 +1,4 @@
-/** The tokens and costs in a task's timeline. */
+/** Parses the token counts and costs of both formats. */
 import type { Usage } from "../../model/event.ts";
 import { type Json, number, parseJson, record, text, time } from "../../model/json.ts";
 import { usageOf } from "./tools.ts";
@@ -6,7 +6,9 @@ import { usageOf } from "./tools.ts";
 /** Sums of requests that have no item of their own: those that restoring a checkpoint removed, and those of subagents. */
 const TOTALS = new Set<unknown>(["deleted_api_reqs", "api_req_deleted", "subagent_usage"]);
 
-/** Earlier versions left cache writes out of the input, which shows in an input that is too small to hold them. */
+/**
+ * Earlier versions excluded cache writes from the input. An input count that is smaller than the writes reveals this.
+ */
 function subtractWrites(usage: Usage): Usage {
   const { input, cacheWrite } = usage;
   return input !== null && cacheWrite !== null && cacheWrite <= input ? { ...usage, input: input - cacheWrite } : usage;

@@ -44,7 +44,7 @@ function entryOf(item: Json, at: Time, isFirst: boolean): Entry | undefined {
   return kind === "api_req_failed" ? { type: "notice", at, notice: "error", text: said } : undefined;
 }
 
-/** What the timeline alone tells of a tool, for a task whose exchanges are lost. */
+/** Builds a tool's entries from the timeline alone, for a task whose API history is missing. */
 function toolEntries(item: Json, after: Json, id: string, cwd: string | undefined): Entry[] {
   const at = time(item.ts);
   const result = (said: string, failed: boolean): Entry => ({ type: "result", at, callId: id, text: said, failed });
@@ -76,13 +76,13 @@ function readExchanges(folder: string, out: Recorder): readonly unknown[] {
   }
 }
 
-/** How the tasks of a program that was made from Cline differ. */
+/** How the tasks of a fork of Cline differ. */
 type Dialect = Readonly<{ inputIncludesWrites?: boolean; findChildren?(): readonly Child[] }>;
 
-/** What the person types in answer to these is about a question or a call, and starts no turn. */
+/** The user's answer to these is about a question or a call, and does not start a turn. */
 const ASKS_FOR_REMARK = new Set<unknown>(["followup", "tool", "command", "use_mcp_server", "browser_action_launch"]);
 
-/** A subtask opens with what its parent asked. `asked` is the kind of the question that is open. */
+/** A subtask starts with its parent's request. `asked` is the kind of the open question. */
 function assignAuthor(entry: Entry, isTask: boolean, asked: unknown): Entry {
   if (entry.type !== "prompt") return entry;
   if (isTask) return { type: "notice", at: entry.at, notice: "task", text: entry.text };

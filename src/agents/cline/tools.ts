@@ -1,4 +1,4 @@
-/** The tools and the token counts of both formats. */
+/** Parses the tool calls of both formats. */
 import type { PlanStep, Time, ToolCall, Usage } from "../../model/event.ts";
 import { type Json, list, number, record, records, text } from "../../model/json.ts";
 import { absolutePath } from "../../model/paths.ts";
@@ -20,7 +20,7 @@ import {
   write,
 } from "../shared/tools.ts";
 
-/** A tool that takes several things at once. */
+/** Joins the values of a tool that takes several at once. */
 const several = (values: unknown, separator: string) => argumentValues(values).join(separator) || undefined;
 
 const readFiles: Describe = (input, cwd) => {
@@ -43,7 +43,7 @@ const readEach: Describe = (input, cwd) => ({
   files: splitFiles(input).map(({ path }) => absolutePath(String(path), cwd)),
 });
 
-/** The line numbers at the top of a block are hints, and no part of the text. */
+/** The line numbers at the top of a block are hints, and not part of the text. */
 const applyDiff: Describe = (input, cwd) => {
   const changes = splitFiles(input).map(({ path, diff }) => {
     const blocks = (text(diff) ?? "").replace(/(<{7} SEARCH\r?\n)(:(start|end)_line:.*\n)*(-{7}\r?\n)?/g, "\n$1");
@@ -115,7 +115,7 @@ export function callOf(call: Call): ToolCall {
 
 type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cost", unknown>>;
 
-/** The input count includes cache reads, unless it is too small to: some providers leave them out. */
+/** The input count includes cache reads unless it is smaller than them, since some providers exclude them. */
 export function usageOf(counts: Counts, model: string | undefined, at: Time): Usage {
   const input = number(counts.input) ?? null;
   const cacheRead = number(counts.cacheRead) ?? null;

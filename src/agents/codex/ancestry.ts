@@ -7,7 +7,7 @@ import { Disk } from "../shared/tracked-fs.ts";
 import { type Base, baseOf, timeOfId } from "./meta.ts";
 import { ACTIVE, ARCHIVED, rolloutsOf, rootOf } from "./sources.ts";
 
-/** What the first row of a file says of its place in a history. */
+/** What the first row of a file says about the file's position in a thread. */
 export type Head = Readonly<{ path: string; id?: string; start: number; createdAt: number | null; base?: Base }>;
 
 /** The rows of a file below an ordinal. */
@@ -32,12 +32,12 @@ function readHead(path: string): Head | undefined {
       return false;
     });
   } catch {
-    // An ancestor that cannot be read is as good as missing.
+    // An unreadable ancestor is treated as missing.
   }
   return head;
 }
 
-/** The files of each thread. The part that a rewind begins can be named as a thread too. */
+/** The files of each thread. The file that a rewind starts can also be referenced as a thread. */
 type Listing = Readonly<{ files: ReadonlySet<string>; threads: ReadonlyMap<string, string[]> }>;
 
 function listingOf(root: string): Listing {
@@ -55,8 +55,8 @@ function listingOf(root: string): Listing {
 let lastListing: Listing | undefined;
 
 /**
- * Listing the whole history for each fork would take time by the square. Ancestors are older than their fork, so a
- * listing that has the fork will do, unless their files have moved since.
+ * Listing the whole history for each fork would take quadratic time. Ancestors are older than their fork, so any
+ * listing that includes the fork can be reused, unless their files have moved.
  */
 function filesOf(thread: string, fork: Head, root: string): string[] {
   const known = lastListing?.files.has(fork.path) ? lastListing.threads.get(thread) : undefined;
@@ -65,7 +65,10 @@ function filesOf(thread: string, fork: Head, root: string): string[] {
   return lastListing.threads.get(thread) ?? [];
 }
 
-/** Where a missing thread would be. A name holds the local time of its id, and the child's name gives the zone. */
+/**
+ * Guesses the paths of a missing thread. A file name holds the local time of its id, and the child's name gives the
+ * time zone.
+ */
 function likelyPaths(root: string, thread: string, child: Head): string[] {
   const [, day, hour, minute, second] = /^rollout-(.{10})T(\d\d)-(\d\d)-(\d\d)-/.exec(basename(child.path)) ?? [];
   const zone = Date.parse(`${day}T${hour}:${minute}:${second}Z`) - (child.createdAt ?? Number.NaN);
@@ -78,13 +81,19 @@ function likelyPaths(root: string, thread: string, child: Head): string[] {
   return paths.flatMap((path) => [path, `${path}.zst`]);
 }
 
-/** Ordinals overlap after a rewind. The child went on from the newest file of its day that reaches below its base. */
+/**
+ * Ordinals overlap after a rewind. The child continues the newest file that existed at its creation and starts below
+ * its base.
+ */
 function continuedBy(child: Head, end: number, heads: readonly Head[]): Head | undefined {
   const reaching = heads.filter(({ start }) => start < end);
   return reaching.findLast(({ createdAt }) => (createdAt ?? 0) <= (child.createdAt ?? Infinity)) ?? reaching[0];
 }
 
-/** What a fork inherits without holding it, oldest first. Ids are looked up in a listing, and never make a path to read. */
+/**
+ * Lists the rows that a fork inherits by reference, oldest first. Ids are looked up in a listing, and never used to
+ * build a path to read.
+ */
 export function ancestryOf(fork: Head, own: readonly string[], out: Pick<Recorder, "needs">): Stretch[] {
   const root = fork.base && rootOf(fork.path);
   if (!root) return [];

@@ -7,8 +7,9 @@ import { findCommands, findProcesses } from "./scripts.ts";
 import { type Deed, deedOf, deedOfItem } from "./tools.ts";
 
 /**
- * A call that has been recorded. It is `running` if its output came while its process went on: its item can come turns
- * later. A script's command has another id in that item, and is known by `command`, a hash of its line, and `processes`.
+ * A recorded call. It is `running` if its output arrived before its process ended, and its item can then come turns
+ * later. A script's command has a different id in that item, so it is matched by `command` (a hash of its line) and
+ * `processes`.
  */
 type Direct = {
   id: string;
@@ -51,8 +52,8 @@ function findPolled({ name, arguments: given }: Json): string[] {
 }
 
 /**
- * Gives each tool call once. A direct call has its result from its item or its output, whichever comes first.
- * A script is replaced by the operations that it ran, and shows itself only where they do not tell the story.
+ * Records each tool call once. A direct call takes its result from its item or its output, whichever comes first. A
+ * script is replaced by the operations that it ran, and is shown only if they do not explain its outcome.
  */
 export class Calls {
   readonly #direct: Direct[];
@@ -148,7 +149,7 @@ export class Calls {
       if (script.ran === "nothing" && this.#showRunning(script, outcome, at, cwd)) return;
       this.#show(script);
     } else if (call?.processes?.length) {
-      // A poll repeats the exit status of its process. Where an item has told that already, it is one failure.
+      // A poll repeats its process's exit status. If an item has already reported it, the failure is not counted again.
       const [polled = ""] = call.processes;
       const isTold = this.#direct.some(({ stage, processes }) => stage === "done" && processes?.includes(polled));
       if (isTold && outcome.exitCode) outcome.failed = false;
@@ -159,7 +160,7 @@ export class Calls {
     this.#result(id, call?.childId ? { ...outcome, childId: call.childId } : outcome, at);
   }
 
-  /** Records the commands that outlast their script in its place, so that their items can end them. */
+  /** Replaces a script with the commands that outlive it, so that their items can complete them later. */
   #showRunning({ id, at: startedAt, source }: Script, outcome: Outcome, at: Time, cwd: string | undefined): boolean {
     if (source === undefined) throw new ReadAgain();
     const [commands, processes] = [findCommands(source), findProcesses(outcome.text)];
@@ -174,7 +175,7 @@ export class Calls {
     return true;
   }
 
-  /** Where the process is not known, an item that comes during a script is taken to be that script's. */
+  /** If the process is unknown, an item that arrives during a script is assumed to belong to that script. */
   #findRunning({ deed, process = "" }: Operation): Direct | undefined {
     return this.#direct.findLast(
       ({ stage, command, processes = [] }) =>

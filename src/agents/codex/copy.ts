@@ -4,24 +4,24 @@ import type { Recorder } from "../agent.ts";
 import { isImportedTurn } from "./imports.ts";
 import { baseOf, timeOfId } from "./meta.ts";
 
-/** A copy is written in one go, so where turns have no ids, a longer pause marks its end. */
+/** A copy is written all at once, so if turns have no ids, a longer pause marks its end. */
 const PAUSE_MS = 1000;
 
-/** Tells which rows are an ancestor's: read from its file, or copied to the start of this one. */
+/** Determines which rows are inherited, either read from an ancestor's file or copied to the start of this one. */
 export class Copy {
   active: boolean;
-  /** The session's id, for as long as a copy with no marked end may come or go on. */
+  /** The session's id. It is set while a copy without an end marker may still start or continue. */
   #id: string | undefined;
   #forked: boolean;
   /** The turns so far were imported from another agent. */
   #imported: boolean;
   /** Where a subagent's own rows start. */
   #endOrdinal: number | undefined;
-  /** The time of the row before, unless the turn has an id to judge by. */
+  /** The time of the previous row, unless the turn has an id to compare instead. */
   #previousAt: number | undefined;
   /**
-   * How a fork has begun, until its first pause. No model answers that fast, so tokens that were `counted` by then show a
-   * copy even if it lacks the parent's meta.
+   * The state of a fork until its first pause. No model answers that fast, so a token count by then (`counted`) reveals
+   * a copy even without the parent's meta.
    */
   #opening: "uncounted" | "counted" | undefined;
 
@@ -69,7 +69,7 @@ export class Copy {
     this.#opening = this.#forked && this.#id ? "uncounted" : undefined;
   }
 
-  /** Takes note of a count of tokens, and tells whether it is known by now to be an ancestor's. */
+  /** Notes a token count, and returns whether it is already known to be inherited. */
   holdsCount(): boolean {
     if (!this.#opening) return this.active;
     this.#opening = "counted";

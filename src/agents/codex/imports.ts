@@ -1,4 +1,4 @@
-/** Sessions that Codex imported from another agent. */
+/** Reads which sessions Codex imported from another agent. */
 import { join } from "node:path";
 import { parseJson, record, records, text } from "../../model/json.ts";
 import { lastName } from "../../model/paths.ts";
@@ -9,7 +9,7 @@ export const isImportedTurn = (turn: string) => turn.startsWith("external-import
 /** Codex shows this as the last reply of the copy. */
 export const IMPORT_MARK = "<EXTERNAL SESSION IMPORTED>";
 
-/** For each imported session, the id of its original, which is the name of that one's file. */
+/** Maps each imported session to its original's id, which is the name of the original's file. */
 export function readImports(root: string, disk: Disk): Map<unknown, string> {
   const file = record(parseJson(disk.text(join(root, "external_agent_session_imports.json")) ?? "{}"));
   return new Map(

@@ -8,7 +8,7 @@ export function timeOfId(id: string | undefined): number | undefined {
   return Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16);
 }
 
-/** The rows that a file goes on from: those of a thread below an ordinal. */
+/** The rows that a file continues from: those of a thread below an ordinal. */
 export type Base = Readonly<{ thread: string; end: number }>;
 
 export function baseOf(meta: Json): Base | undefined {
@@ -29,14 +29,17 @@ function subagentFacts(meta: Json): Facts | undefined {
   return { subagent: true, subagentType, parentId, title: path ? lastName(path) : undefined };
 }
 
-/** A `/side` chat is a fork that Codex does not list, so it stands below its session. The person still types in it. */
+/**
+ * A `/side` chat is a fork that Codex does not list, so it is shown as a child of its session. The user still types in
+ * it.
+ */
 function forkFacts(meta: Json): Facts {
   const forkedFrom = text(meta.forked_from_id);
   const isSideChat = meta.thread_source === "tui_side_chat" && forkedFrom !== undefined;
   return isSideChat ? { forkedFrom, parentId: forkedFrom, subagentType: "side chat" } : { forkedFrom };
 }
 
-/** From the payload of `session_meta`. `session_id` is of no use: in a subagent it is the parent's. */
+/** Parses the payload of `session_meta`. `session_id` is ignored, because in a subagent it is the parent's id. */
 export function factsOf(meta: Json): Facts {
   const { source, originator } = meta;
   return {
@@ -47,7 +50,7 @@ export function factsOf(meta: Json): Facts {
   };
 }
 
-/** From the first line of the oldest files, which have no other times and which Codex can no longer resume. */
+/** Parses the first line of the oldest files, which have no other times and which Codex can no longer resume. */
 export function bareFactsOf(header: Json): Facts {
   return { ...factsOf(header), createdAt: time(header.timestamp) ?? undefined, resumable: false };
 }

@@ -9,9 +9,9 @@ import { findProcesses } from "./scripts.ts";
 import { commandLine, type Deed, deedOf, editing } from "./tools.ts";
 import { partTexts } from "./words.ts";
 
-/** A result, apart from its call and time. */
+/** The fields of a result other than its call id and time. */
 export type Outcome = Omit<ToolResult, "type" | "at" | "callId">;
-/** A call that the screen showed when it was over. */
+/** A call that Codex's interface reported after it finished. */
 export type Operation = Readonly<{ deed: Deed; outcome: Outcome; process?: string }>;
 
 const HEADER =
@@ -29,7 +29,7 @@ function figure(pattern: RegExp, header: string): number | undefined {
   return number(Number(pattern.exec(header)?.[1]));
 }
 
-/** From what the model was told: plain text, text under a header, or JSON in a string. */
+/** Parses the output that was sent to the model: plain text, text under a header, or JSON in a string. */
 export function outcomeOf(output: unknown): Outcome & { process?: string } {
   const parts = partTexts(isRecord(output) ? output.content : output);
   const words = parts.join("\n");
@@ -119,7 +119,7 @@ function mcp(item: Json, call: Json, result: Json, error: string | undefined): O
   };
 }
 
-/** From a completed item, or from the event that older files have in its place. */
+/** Parses a completed item, or the equivalent event in older files. */
 export function operationOf(item: Json, cwd: string | undefined): Operation | undefined {
   switch (item.type) {
     case "CommandExecution":

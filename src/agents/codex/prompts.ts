@@ -25,12 +25,12 @@ function digestOf(prompt: Prompt): string {
 }
 
 /**
- * What the person typed is stored as an item, as injected text is, and then as an event, as injected text is not.
- * So the event decides. The item stands in while the file ends between the two, and in a file without such events.
+ * Typed and injected text are both stored as items, but only typed text is followed by an event, so the event decides.
+ * The item is used instead if the file ends between the two, or has no such events.
  */
 export class Prompts {
   #waiting: Prompt | undefined;
-  /** The digest of an item that stood in. */
+  /** The checksum of an item that was recorded before its event arrived. */
   #shown: string | undefined;
   /** The event has come, so any further items before the answer are injected. */
   #prompted: boolean;
@@ -38,11 +38,14 @@ export class Prompts {
   /** The entry numbers of the prompts that have not been rolled back. */
   readonly #turns: number[];
   readonly #forgotTurns: boolean;
-  /** The digest of the thread's goal, which is recorded again at each change of its status. */
+  /** The checksum of the thread's goal, which is recorded again at each change of its status. */
   #goal: string | undefined;
   /** The model has called a tool that sets the goal. */
   #expectsOwnGoal: boolean;
-  /** The digest of the latest prompt, until the model answers. An app can send a goal as a message too, in either order. */
+  /**
+   * The checksum of the latest prompt, until the model answers. An app can also send a goal as a message, in either
+   * order.
+   */
   #unanswered: string | undefined;
 
   constructor(
@@ -106,7 +109,7 @@ export class Prompts {
     this.#add(prompt);
   }
 
-  /** Takes each of the model's calls. In code mode a tool is called from a script. */
+  /** Receives each of the model's calls. In code mode a tool is called from a script. */
   noteCall({ name, input }: Json): void {
     this.#expectsOwnGoal ||= name === "create_goal" || (text(input)?.includes("tools.create_goal(") ?? false);
   }
@@ -116,7 +119,7 @@ export class Prompts {
     this.#expectsOwnGoal = false;
   }
 
-  /** Until an event has been seen, the item that the model answers is taken as typed. */
+  /** Until the file has had an event, the item that the model answers is assumed to be typed. */
   answered(): void {
     if (!this.#hasEvents) {
       this.#add(this.#waiting);

@@ -6,15 +6,15 @@ import { factsOf } from "./meta.ts";
 import { Transcript } from "./transcript.ts";
 
 /**
- * A script that has not yet run anything gives way to what it runs, so showing it means reading the file again.
- * Above this size that is too dear, and the script shows a moment later.
+ * A script that has not run anything yet is later replaced by what it runs, so showing it forces a full read of the
+ * file. Above this size that is too expensive, and the script appears slightly later.
  */
 const CHEAP_TO_READ_BYTES = 4 * 1024 * 1024;
 
-/** Joins the files of one session: what it inherits, its first file, and one more for each rewind. */
+/** Reads the files of one session in order: its ancestors, its first file, and one more for each rewind. */
 class Joiner {
   readonly #paths: readonly string[];
-  /** The entry that each row still in the conversation began, kept only if a rewind is to come. */
+  /** The first entry of each row that is still in the conversation. This is tracked only if a rewind follows. */
   readonly #marks: { ordinal: number; entry: number }[] = [];
 
   constructor(
@@ -43,7 +43,7 @@ class Joiner {
         first = false;
         this.#take(row);
       });
-      // Without its first row a file cannot be placed, so there is nothing to go on from.
+      // Without its first row a file's position is unknown, so reading cannot resume from a bookmark.
       if (first) offset = 0;
     }
     return offset;
@@ -61,7 +61,7 @@ class Joiner {
     this.transcript.beginFile();
   }
 
-  /** With the first line lost, a parent's meta in the second must not pass for the session's own. */
+  /** If the first line is lost, a parent's meta in the second must not be mistaken for the session's own. */
   #replaceMeta({ type, timestamp, payload }: Json): void {
     const id = this.source.key;
     if (type === "session_meta" && record(payload).id !== id) this.#take({ type, timestamp, payload: { id } });
@@ -71,7 +71,7 @@ class Joiner {
     try {
       readRecords(path, UNCOUNTED, (row) => (number(row.ordinal) ?? 0) < end && this.#take(row));
     } catch {
-      // A damaged ancestor costs the rest of its rows, and not the fork's own.
+      // A damaged ancestor loses only its remaining rows. The fork's own rows are still read.
       this.out.skip();
     }
   }

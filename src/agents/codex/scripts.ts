@@ -1,4 +1,4 @@
-/** A command is recorded when it ends. Until then, only the script that started it tells what it is. */
+/** A command is recorded when it ends. Until then, it can only be found in the script that started it. */
 import { parseJson, text } from "../../model/json.ts";
 
 const TOOL_CALL = /\btools\.\w+\(/g;
@@ -10,7 +10,7 @@ export function findProcesses(output: string): string[] {
   return [...output.matchAll(PROCESS)].flatMap((match) => match[1] ?? match[2] ?? []);
 }
 
-/** Empty unless the script calls no other tool and spells out every command. */
+/** Returns nothing unless the script calls no other tool and every command is a string literal. */
 export function findCommands(source: string): string[] {
   const commands = [...source.matchAll(LITERAL_COMMAND)].flatMap(([, literal = ""]) => text(parseJson(literal)) ?? []);
   return commands.length === source.match(TOOL_CALL)?.length ? commands : [];

@@ -8,7 +8,7 @@ import { readImports } from "./imports.ts";
 
 export const ACTIVE = "sessions";
 export const ARCHIVED = "archived_sessions";
-/** Year, month and day. */
+/** The folder levels are year, month and day. */
 const DEPTH = 3;
 const NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+?)(?:_([\da-f-]{36}))?\.jsonl(?:\.zst)?$/;
 
@@ -19,7 +19,7 @@ export function placesOf(root: string): string[] {
   return [join(root, ACTIVE), join(root, ARCHIVED)];
 }
 
-/** The root that a rollout lies under. */
+/** Returns the root that contains a rollout. */
 export function rootOf(path: string): string | undefined {
   let folder = dirname(path);
   for (let depth = 0; depth <= DEPTH; depth++, folder = dirname(folder)) {
@@ -28,7 +28,7 @@ export function rootOf(path: string): string | undefined {
   return undefined;
 }
 
-/** Of two forms of one file, the plain one wins, as it does in Codex. */
+/** If a file exists both plain and compressed, the plain one wins, as it does in Codex. */
 function insert(files: Rollout[], file: Rollout): void {
   const same = files.findIndex(({ part }) => part === file.part);
   if (same < 0) files.push(file);
@@ -63,7 +63,7 @@ function titlesOf(root: string, disk: Disk): Map<unknown, string | undefined> {
   return titles;
 }
 
-/** `named` is what the files beside the sessions say about this one. */
+/** `named` holds the facts from the title index and the list of imports. */
 function sourceOf(key: string, files: readonly Rollout[], named: Facts, disk: Disk): Source | undefined {
   const { title = "", forkedFrom = "" } = named;
   let source: Source | undefined;

@@ -5,7 +5,7 @@ import { IMPORT_MARK } from "./imports.ts";
 import { commandLine } from "./tools.ts";
 import { inside, partTexts, withoutCitation } from "./words.ts";
 
-/** Which of the two copies a row is: what the model saw, or what the screen showed. */
+/** Which of the two copies a row is: an item that the model saw, or an event that the interface showed. */
 type Side = "item" | "event";
 type Pair = "reply" | "thinking" | "plan" | "shell" | "compacted" | "error";
 
@@ -13,11 +13,11 @@ const SUMMARY_PREAMBLE = /^Another language model started.*\n?/;
 const CIPHERTEXT = /^gAAAA[\w=-]+$/;
 
 /**
- * Replies, reasoning and notices. Each is stored twice, in either order, and one copy can be missing or worded a
- * little differently. So copies are paired by counting: whichever side is ahead is the one that is shown.
+ * Deduplicates replies, reasoning and notices. Each is stored twice, in either order, and one copy can be missing or
+ * worded slightly differently. Copies are therefore paired by counting, and the side that is ahead is recorded.
  */
 export class Speech {
-  /** By how many the events lead the items in this turn. */
+  /** For each kind, the number of events minus the number of items in this turn. */
   #leads: Record<string, unknown>;
 
   constructor(
@@ -42,7 +42,7 @@ export class Speech {
     if (lead * step >= 0) this.out.add(entry);
   }
 
-  /** In plan mode the item holds the plan within the reply, while the events give the two apart. */
+  /** In plan mode the item embeds the plan in the reply, while the events report the two separately. */
   reply(whole: string, at: Time, side: Side): void {
     const words = withoutCitation(whole);
     const plan = /^<proposed_plan>$/m.test(words) ? inside("proposed_plan", words) : undefined;
@@ -52,7 +52,7 @@ export class Speech {
     if (plan) this.plan(plan, at, side);
   }
 
-  /** A proposed plan is said to the person, and is no tool call. */
+  /** A proposed plan is a reply to the user, not a tool call. */
   plan(words: string, at: Time, side: Side): void {
     if (words.trim()) this.#once("plan", side, { type: "reply", at, text: words.trim(), proposal: true });
   }
@@ -87,7 +87,7 @@ export class Speech {
     this.#once("shell", side, { type: "notice", at, notice: "shell", text: `${command.trim()}\n${output}`.trimEnd() });
   }
 
-  /** Only what comes down from a parent is kept: a subagent's answer is a reply in its own transcript. */
+  /** Records only messages from a parent. A subagent's answer is a reply in its own transcript. */
   betweenAgents(item: Json, at: Time): void {
     const words = partTexts(item.content).join("\n");
     const downward = text(item.recipient)?.startsWith(`${text(item.author)}/`);

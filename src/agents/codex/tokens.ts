@@ -33,15 +33,15 @@ function usageOf({ counts, at, model, id, tier, searches }: Spent): Usage {
 
 /**
  * Counts each response once. A `token_count` is often repeated, and its running total can restart or include a
- * parent's, so the total serves only to tell a new response from a repeat. Newer files also have a record of each.
+ * parent's, so the total is used only to detect repeats. Newer files also have a record for each response.
  */
 export class Tokens {
   #total: string | undefined;
   /** The last record, which a `token_count` is going to repeat. */
   #recorded: string | undefined;
-  /** The model has said something that is not yet counted. */
+  /** The model has produced output that is not counted yet. */
   #responded: boolean;
-  /** Stored before the events of its response, and waiting for them. */
+  /** Usage that was stored before its response's events, and is buffered until they arrive. */
   #early: Spent | undefined;
   #tier: string | undefined;
   /** The web searches that are not yet counted. */
@@ -74,7 +74,7 @@ export class Tokens {
 
   responded(item: Json, inherited: boolean): void {
     this.#responded = true;
-    // Opening a page and finding text in it are calls of the same tool, and free.
+    // Opening a page and finding text in it use the same tool, but are free.
     if (item.type === "web_search_call" && (record(item.action).type ?? "search") === "search" && !inherited)
       this.#searches += 1;
   }
@@ -83,7 +83,7 @@ export class Tokens {
     this.#tier = tier === "default" || tier === "auto" ? undefined : text(tier) || undefined;
   }
 
-  /** After a fork or a rewind the total goes on from an earlier point. */
+  /** After a fork or a rewind the total continues from an earlier point. */
   loseTrack(): void {
     this.#total = UNKNOWN;
     this.#responded = false;
@@ -115,7 +115,7 @@ export class Tokens {
   }
 
   #spend(spent: Spent, early: boolean): void {
-    // After a compaction comes a count with a total alone: the size of the new context.
+    // A compaction is followed by a count that has only a total: the size of the new context.
     if (!number(spent.counts.input_tokens) && !number(spent.counts.output_tokens)) return;
     this.release();
     this.#early = { ...spent, tier: this.#tier };

@@ -4,7 +4,7 @@ import { absolutePath } from "../../model/paths.ts";
 import { argumentValues } from "../shared/arguments.ts";
 import { changedFiles, patchChanges } from "../shared/patch.ts";
 
-/** A call, apart from its id and time. */
+/** The fields of a call other than its id and time. */
 export type Deed = Omit<ToolCall, "type" | "at" | "id">;
 type Meaning = Omit<Deed, "name" | "input">;
 
@@ -19,7 +19,7 @@ const STATUSES = new Map<unknown, PlanStep["status"]>([
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** The line as a person would type it, without the `bash -lc` round it. */
+/** Returns the command as a user would type it, without the `bash -lc` wrapper. */
 export function commandLine(command: unknown): string {
   if (typeof command === "string") return command;
   const words = texts(command);
@@ -32,7 +32,7 @@ export function editing(changes: readonly FileChange[]): Meaning {
   return { action: onlyAdds ? "write" : "edit", files: changedFiles(changes), changes };
 }
 
-/** Codex applies a patch that is sent as a command itself. */
+/** Codex intercepts a patch that is sent as a shell command, and applies it itself. */
 function running(args: Json, cwd: string | undefined): Meaning {
   const workdir = text(args.workdir) ?? text(args.working_directory);
   const folder = workdir ? absolutePath(workdir, cwd) : cwd;
@@ -76,7 +76,7 @@ function firstLine(value: unknown): string | undefined {
 
 export function deedOf(name: string, args: Json, cwd: string | undefined): Deed {
   const meaning = meaningOf(name, args, cwd);
-  // The line takes the place of its words, so that a search can span them.
+  // The joined command line replaces its separate words, so that a search can span them.
   const { cmd: _cmd, command: _command, ...rest } = args;
   const input = meaning.command === undefined ? argumentValues(args) : [meaning.command, ...argumentValues(rest)];
   return { name, input, ...meaning };

@@ -29,10 +29,10 @@ export class Transcript {
   /** Only a file's first meta is its own. */
   #awaitsMeta: boolean;
   #subagent: boolean;
-  /** Of the current turn, which may be an inherited one. */
+  /** The folder of the current turn, which may be an inherited turn. */
   #cwd: string | undefined;
   #model: string | undefined;
-  /** The latest folder of the session's own, which is where Codex resumes it. */
+  /** The latest folder of the session's own turns, which is where Codex resumes it. */
   #home: string | undefined;
 
   constructor(
@@ -74,7 +74,7 @@ export class Transcript {
     this.#awaitsMeta = true;
   }
 
-  /** The rows that `read` hands over are an ancestor's. */
+  /** Marks the rows that `read` adds as inherited. */
   inheriting(read: () => void): void {
     this.#copy.borrow(() => {
       read();
@@ -89,7 +89,7 @@ export class Transcript {
     this.#tokens.release();
   }
 
-  /** The rows have run out: for good, or until more are appended. */
+  /** Called at the end of the file. `final` means that no bookmark will continue this read. */
   pause(final: boolean): void {
     if (final) this.#calls.endTurn();
     if (!this.hidesScript) this.#tokens.release();
@@ -158,7 +158,7 @@ export class Transcript {
     this.out.facts({ cwd: this.#cwd, model: this.#model });
   }
 
-  /** What the model saw or said. */
+  /** Reads an item, which is what the model saw or produced. */
   #item(item: Json, at: Time, bare: boolean): void {
     this.#prompts.noteCall(item);
     if (item.type === "reasoning")
@@ -178,7 +178,7 @@ export class Transcript {
     else if (!this.#subagent) this.#prompts.item(item, at);
   }
 
-  /** What the screen showed. */
+  /** Reads an event, which is what the interface showed. */
   #event(event: Json, at: Time): void {
     switch (event.type) {
       case "item_completed":
@@ -250,7 +250,7 @@ export class Transcript {
 
   #prompt(words: string, images: number, at: Time): void {
     if (this.#copy.lacksEvents) return;
-    // Nobody types to a subagent: its parent wrote this.
+    // A subagent's prompt is written by its parent, not by the user.
     if (this.#subagent && !this.#copy.active) this.out.add({ type: "notice", at, notice: "task", text: words });
     else this.#prompts.event(words, images, at);
   }

@@ -12,7 +12,7 @@ export function partTexts(content: unknown): string[] {
   return found;
 }
 
-/** What stands between `<tag>` and the last `</tag>`, or the end if it was cut short. */
+/** Returns the text between `<tag>` and the last `</tag>`, or to the end if the text was truncated. */
 export function inside(tag: string, words: string): string | undefined {
   const start = words.indexOf(`<${tag}>`);
   if (start < 0) return undefined;
@@ -35,7 +35,10 @@ export function isInjected(part: string): boolean {
   return INJECTED.test(part);
 }
 
-/** An event holds what was typed, which may open with any tag. So only a text that is all one such element is injected. */
+/**
+ * An event holds typed text, which may start with any tag, so it counts as injected only if it is entirely one such
+ * element.
+ */
 export function isInjectedEvent(words: string): boolean {
   const tag = INJECTED.exec(words)?.[2];
   return tag !== undefined && words.trimEnd().endsWith(`</${tag}>`);
@@ -44,7 +47,7 @@ export function isInjectedEvent(words: string): boolean {
 const REQUEST = /^## My request(?: for Codex)?:/m;
 const BROWSER_CONTEXT = "in-app-browser-context";
 
-/** An editor or the desktop app puts open files, a selection or its browser's state before what the person typed. */
+/** An editor or the desktop app puts open files, a selection or its browser's state before what the user typed. */
 export function withoutEditorContext(words: string): string {
   const hasBrowser = words.trimStart().startsWith(`<${BROWSER_CONTEXT}`);
   const rest = hasBrowser ? withoutElement(words, BROWSER_CONTEXT).trim() : words;
@@ -52,7 +55,7 @@ export function withoutEditorContext(words: string): string {
   return heading ? rest.slice(heading.index + heading[0].length).trim() : rest;
 }
 
-/** The answers to questions that the model asked without waiting. They come back as a message of the person's. */
+/** Finds the answers to questions that the model asked without waiting. They arrive as a user message. */
 export function findLateAnswers(words: string): string | undefined {
   const tag = "send_user_message_question_reply";
   if (!words.trimStart().startsWith(`<${tag}>`)) return undefined;

@@ -7,7 +7,7 @@ const [START, SET, PUSH, DELETE] = [0, 1, 2, 3];
 
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
-/** An index far past the end would make an array of holes that takes minutes to walk. */
+/** An index far past the end would create a sparse array that takes minutes to iterate. */
 function isKeyOf(parent: object, key: unknown): key is string | number {
   if (!Array.isArray(parent)) return typeof key === "string" && key !== "__proto__";
   return typeof key === "number" && Number.isInteger(key) && key >= 0 && key <= parent.length;
@@ -35,7 +35,7 @@ export function replay(path: string, out: Recorder): unknown {
   let state: unknown;
   readRecords(path, out, (change) => {
     if (change.kind === START) state = change.v;
-    // The box that the person types in is of no use here, and is often changed without having been made.
+    // The state of the input box is irrelevant, and is often changed without having been created.
     else if (list(change.k)[0] !== "inputState" && !apply(state, change)) out.skip();
   });
   return state;

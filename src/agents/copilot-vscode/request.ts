@@ -25,7 +25,7 @@ function saidIn(item: Json): Said | undefined {
   return item.kind === undefined ? { type: "reply", text: text(item.value) ?? "" } : undefined;
 }
 
-/** Gives an edited file to the call that lacks it. In edit mode there is no call, and the edit stands for one. */
+/** Attaches an edited file to the call that lacks it. In edit mode there is no call, so one is created for the edit. */
 function withEdit(last: Said | Use | undefined, path: string, id: string, at: Time): Use | undefined {
   const change = { path, kind: "update", diff: "" } as const;
   if (!last || !("call" in last) || !changesFiles(last.call)) {
@@ -39,7 +39,7 @@ function withEdit(last: Said | Use | undefined, path: string, id: string, at: Ti
   return undefined;
 }
 
-/** What was said and done, in the order in which the editor showed it. */
+/** Returns the text and tool calls in the order in which the editor showed them. */
 function stepsOf(request: Json, at: Time, cwd: string | undefined): (Said | Use)[] {
   const items = records(request.response);
   const uses = usesOf(record(record(request.result).metadata), items.filter(isInvocation), at, cwd);
@@ -61,12 +61,15 @@ function stepsOf(request: Json, at: Time, cwd: string | undefined): (Said | Use)
     else if (said.text.trim()) step = said;
     if (step) steps.push(step);
   }
-  // Calls that were not shown still came before the closing words.
+  // Calls that were not shown still came before the final text.
   const closing = "text" in (steps.at(-1) ?? {}) ? steps.splice(-1) : [];
   return [...steps, ...uses.slice(placed), ...closing];
 }
 
-/** Only `modelTotals` has all of a turn's requests. Otherwise the input is the last one's, and in older versions the output too. */
+/**
+ * Only `modelTotals` covers all of a turn's requests. Otherwise the input count is the last request's, and in older
+ * versions so is the output count.
+ */
 function parseUsage(request: Json, at: Time): Usage[] {
   const totals = records(request.modelTotals).map((total): Usage => {
     const [input, cacheRead] = [number(total.inputTokens), number(total.cachedTokens) ?? null];
@@ -95,7 +98,7 @@ function parseUsage(request: Json, at: Time): Usage[] {
   ];
 }
 
-/** One prompt and all that answered it. */
+/** Yields the events of one prompt and its response. */
 export function* eventsOf(request: Json, cwd: string | undefined): Generator<Event> {
   const asked = time(request.timestamp);
   const result = record(request.result);

@@ -27,7 +27,7 @@ const todos: Describe = ({ todoList }) => ({
 });
 
 const search = about("search");
-/** Its `code` has comments in place of the lines that stay, so it is no diff. */
+/** Its `code` has comments in place of the unchanged lines, so it is not a diff. */
 const insert = onFile("edit", (path) => ({ path, kind: "update", diff: "" }));
 
 /** The model and the editor know the same tool by different names. */
@@ -53,7 +53,7 @@ export function pathOf(uri: unknown): string | undefined {
   return text(fsPath) ?? text(path)?.replace(/^\/(?=[a-z]:)/i, "") ?? pathOfUri(uri);
 }
 
-/** A result is text, or a tree of prompt elements whose leaves are. */
+/** A result is text, or a tree of prompt elements with text in its leaves. */
 function outputOf(value: unknown): string {
   if (typeof value === "string") return value;
   const pieces: string[] = [];
@@ -70,7 +70,7 @@ function outputOf(value: unknown): string {
 
 export type Use = { call: ToolCall; result?: ToolResult };
 
-/** What the editor showed of a call. */
+/** Whether an item is the editor's display of a call. */
 export function isInvocation(item: Json): boolean {
   return item.kind === "toolInvocationSerialized" && item.toolId !== "vscode_editFile_internal";
 }

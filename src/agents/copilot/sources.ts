@@ -16,7 +16,7 @@ const EVENTS = "events.jsonl";
 export const idOfFile = (path: string) =>
   basename(path) === EVENTS ? basename(dirname(path)) : basename(path, ".jsonl");
 
-/** A session, and the subagents whose events lie among its own. */
+/** Lists a session and the subagents whose events are interleaved with its own. */
 export function sourcesInFile(path: string, disk: Disk): Source[] {
   const key = idOfFile(path);
   const [file] = withCompanions(

@@ -8,7 +8,7 @@ import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 type Subagent = Readonly<{
   rows: Json[];
   context: Json;
-  /** The arguments of the call that started it. */
+  /** The arguments of the call that started the subagent. */
   task: Json;
   /** Set if another subagent made that call. */
   parentId?: string;

@@ -2,7 +2,7 @@ import type { Time, Usage } from "../../model/event.ts";
 import { type Json, number, record, text } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 
-/** `inputTokens` includes the cache. `before` is the part of a running total that has been counted. */
+/** `inputTokens` includes cached tokens. `before` is the part of a running total that was already counted. */
 function usageOf(counts: Json, model: string | undefined, at: Time, before: Json = {}): Usage {
   const count = (name: string) => Math.max(0, (number(counts[name]) ?? 0) - (number(before[name]) ?? 0));
   const [cacheRead, cacheWrite] = [count("cacheReadTokens"), count("cacheWriteTokens")];
@@ -11,8 +11,8 @@ function usageOf(counts: Json, model: string | undefined, at: Time, before: Json
 }
 
 /**
- * Takes each run's tokens from the best that its version wrote: a record for each request, else the totals at
- * shutdown, else (the run is live, or crashed) the output count of each message.
+ * Takes each run's tokens from the best available source: per-request records, then the totals at shutdown, and finally
+ * (for a live or crashed run) each message's output count.
  */
 export class Tokens {
   readonly #out: Recorder;
@@ -55,7 +55,7 @@ export class Tokens {
 
   shutdown(data: Json, at: Time): void {
     if (this.#perRequest) return;
-    // The versions that write this key go on counting after a resume. The others start again from zero.
+    // The versions that write this key keep counting after a resume. The others restart from zero.
     const cumulative = "eventsFileSizeBytes" in data;
     for (const [model, metrics] of Object.entries(record(data.modelMetrics))) {
       const counts = record(record(metrics).usage);

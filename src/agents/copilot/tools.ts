@@ -36,7 +36,10 @@ export const callOf = toolTable({
   skill: about("other"),
 });
 
-/** The nothing after a file's last line feed is recorded as a line of context. A real blank line can be spared too. */
+/**
+ * The empty string after a file's last line feed is recorded as a context line. Dropping a real blank context line is
+ * harmless.
+ */
 function withoutLastBlank(diff: string): string {
   if (!diff.endsWith("\n ")) return diff;
   const start = diff.lastIndexOf("\n@@") + 1;
@@ -49,7 +52,9 @@ function withoutLastBlank(diff: string): string {
   return diff.slice(0, start) + last;
 }
 
-/** `detailedContent` is a diff with line numbers, but only that of a call on one file can be told apart. */
+/**
+ * `detailedContent` is a diff with line numbers, but it can be attributed to a file only if the call changed just one.
+ */
 function changesOf(data: Json, call: ToolCall | undefined, cwd: string | undefined): FileChange[] | undefined {
   const asked = call?.changes ?? [];
   const known = new Set(asked.flatMap(({ path, movedTo }) => [path, movedTo]));

@@ -45,7 +45,7 @@ class Transcript {
     const data = record(row.data);
     const at = time(row.timestamp);
     const owner = ownerOf(row);
-    // Totals at shutdown include the subagents, so the counts that stand in for them do too.
+    // Totals at shutdown include the subagents, so the fallback counts include them too.
     if (row.type === "assistant.message" && !this.#subagent)
       this.tokens.output(number(data.outputTokens), text(data.model) ?? this.#model, at);
     if (owner === this.#subagent) this.#own(row, data, at);

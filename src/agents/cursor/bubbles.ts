@@ -5,7 +5,7 @@ import { argumentValues } from "../shared/arguments.ts";
 import { exitOf } from "../shared/tools.ts";
 import { callOf } from "./tools.ts";
 
-/** `rawArgs` is what the model sent and `params` what the editor made of it. Either may be missing. */
+/** `rawArgs` is what the model sent, and `params` is the editor's parsed version. Either may be missing. */
 function callIn(tool: Json, id: string, at: Time, cwd: string | undefined): ToolCall {
   const [sent, params] = [unpacked(tool.rawArgs), record(unpacked(tool.params))];
   const call = callOf({ at, id, name: tool.name, input: argumentValues(sent).some(Boolean) ? sent : params, cwd });
@@ -27,7 +27,7 @@ function toolEntries(tool: Json, id: string, at: Time, cwd: string | undefined):
   const [given, error] = [unpacked(tool.result), unpacked(tool.error)];
   const result = record(given);
   const { exitCode, failed } = exitOf(result.exitCode);
-  // Cursor gives the status `cancelled` to a call that the person turned down.
+  // Cursor gives the status `cancelled` to a call that the user rejected.
   const cause = tool.status === "cancelled" || result.rejected === true ? "refused" : undefined;
   const stopped = tool.status === "error" || cause !== undefined;
   if (!given && !error && !stopped && tool.status !== "completed") return [call];
@@ -60,7 +60,7 @@ export function bubbleEntries(bubble: Json, index: number, cwd: string | undefin
   return text(tool.name) ? [...entries, ...toolEntries(tool, `call ${index}`, at, cwd)] : entries;
 }
 
-/** Newer versions write zeros, which say nothing. */
+/** Newer versions write zeros, which mean that the counts are unknown. */
 export function bubbleUsage(bubble: Json, model: string | null): Usage[] {
   const counts = record(bubble.tokenCount);
   const [input, output] = [number(counts.inputTokens) ?? null, number(counts.outputTokens) ?? null];

@@ -17,7 +17,7 @@ export function chatFolders(stores: readonly string[], disk: Disk): string[] {
   return stores.flatMap(below).flatMap(below);
 }
 
-/** These stand where nothing has been chosen. */
+/** Cursor writes these placeholders when no name or model was chosen. */
 export const chosen = (value: unknown) =>
   value === "New Agent" || value === "default" ? undefined : text(value) || undefined;
 
@@ -53,11 +53,13 @@ export function chatRecords(path: string, skip: () => void): Json[] {
   );
 }
 
-/** What a reply or a call is in both stores. */
+/** Serializes the part of a reply or call that is the same in both stores. */
 const contentOf = (entry: Entry) =>
   JSON.stringify(entry.type === "call" ? [entry.name, entry.input.toSorted()] : entry.text);
 
-/** Gives each reply and call a name that it has in both stores: its turn's prompt, its content, and which repeat it is. */
+/**
+ * Gives each reply and call a key that is the same in both stores: its turn's prompt, its content and its repeat count.
+ */
 function namer(): (entry: Entry) => string | undefined {
   const repeats = new Map<string, number>();
   let turn = "";
@@ -72,7 +74,10 @@ function namer(): (entry: Entry) => string | undefined {
 
 type Twin = Readonly<{ entry: Entry; thoughts: Entry[] }>;
 
-/** For each entry of the transcript. A summary can take a turn's prompt with it; what is left over pairs from the end. */
+/**
+ * Finds each transcript entry's counterpart in the chat. A summary can remove a turn's prompt, so unmatched entries are
+ * paired from the end.
+ */
 function twinsOf(transcript: readonly Entry[], named: ReadonlyMap<string | undefined, Twin>): (Twin | undefined)[] {
   const nameOf = namer();
   const twins = transcript.map((entry) => named.get(nameOf(entry)));

@@ -14,7 +14,7 @@ function stampIn(said: string): Time {
   return date ? time(`${date.replace(/\s/g, " ")} GMT${sign}${hours.padStart(2, "0")}${minutes}`) : null;
 }
 
-/** Whatever surrounds the tag is injected, and so is a text that is all tags. */
+/** Text outside the tag is injected, and so is a text that consists only of tags. */
 function typedIn(said: string): string {
   const start = said.indexOf(OPEN);
   if (start < 0) return said.trimStart().startsWith("<") ? "" : said.trim();
@@ -31,7 +31,7 @@ function promptOf(content: unknown): Entry[] {
 }
 
 function speech(type: "reply" | "thinking", said: unknown): Entry[] {
-  // The mark stands for reasoning that was withheld.
+  // The marker replaces reasoning that was withheld.
   const shown = text(said)?.replaceAll("[REDACTED]", "").trim();
   return shown ? [{ type, at: null, text: shown }] : [];
 }

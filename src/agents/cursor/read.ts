@@ -57,7 +57,7 @@ export function readSession(source: Source, out: Recorder): undefined {
   (isComposer(source.path) ? readComposer : readMessages)(source, out);
 }
 
-/** Messages only: the rows that describe a chat can hold its encryption key. */
+/** Returns only messages, because the rows that describe a chat can hold its encryption key. */
 export function rawRecords(path: string): string[] | undefined {
   if (!isComposer(path) && !isChat(path)) return undefined;
   const { file, id } = partsOfPath(path);

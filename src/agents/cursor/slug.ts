@@ -1,9 +1,9 @@
-/** A project's folder is named by a slug of its path, which cannot be turned back but can be matched. */
+/** A project's folder is named by a slug of its path, which cannot be reversed but can be matched. */
 import { join } from "node:path";
 import { Disk } from "../shared/tracked-fs.ts";
 
 const MAX_LISTINGS = 200;
-/** A long slug is cut, and given a hash. */
+/** A long slug is truncated, and a hash is appended. */
 const CUT = /^(.{40,})-[0-9a-f]{7}$/;
 
 const slugOf = (path: string) => path.replace(/[^a-zA-Z0-9]+/g, "-").replace(/^-|-$/g, "");

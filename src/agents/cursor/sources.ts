@@ -16,7 +16,10 @@ import { idOfTranscript, TRANSCRIPT } from "./transcript.ts";
 
 export const home = movableHome("CURSOR_DATA_DIR", ".cursor");
 
-/** The host's own root takes in the stores that lie outside it. Another may be a `.cursor` or an editor's `User` folder. */
+/**
+ * The default root includes the stores outside it. Any other root may be a `.cursor` folder or an editor's `User`
+ * folder.
+ */
 export function storesOf(root: string, host: Host): { projects: string; chats: string[]; editor: string } {
   const projects = join(root, "projects");
   if (!home.roots(host).includes(root)) return { projects, chats: [join(root, "chats")], editor: root };
@@ -74,7 +77,10 @@ const given = (facts: Facts = {}): Facts =>
   Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
 const newestFirst = (a: Source, b: Source) => b.modifiedAt - a.modifiedAt;
 
-/** The main file is the one that the text is read from: the editor has everything, but a chat is best read beside its transcript. */
+/**
+ * Merges a session's stores. The text is read from the main file: the editor's store is complete, but a chat is best
+ * read together with its transcript.
+ */
 function joined(transcripts: Source[], composer: Source | undefined, chat: Source | undefined): Source[] {
   const transcript = transcripts.find(({ path }) => path.endsWith(".jsonl")) ?? transcripts[0];
   const main = chat ? (transcript ?? composer ?? chat) : (composer ?? transcript);
@@ -86,7 +92,7 @@ function joined(transcripts: Source[], composer: Source | undefined, chat: Sourc
   return [{ ...main, others, fingerprint, facts }];
 }
 
-/** A folder that no store records may be the parent's, or that of another session of the project. */
+/** If no store records a session's folder, it is taken from the parent or from another session of the project. */
 function placed(sources: readonly Source[]): Source[] {
   const folders = new Map(sources.map(({ key, facts }): [string | undefined, string | undefined] => [key, facts?.cwd]));
   const known = [...new Set(folders.values())].filter((folder) => folder !== undefined);

@@ -29,7 +29,7 @@ function sectionsOf(content: string): Section[] {
   return sections;
 }
 
-/** Arguments are lines of `name: value`, and a value may go on over more lines. */
+/** Arguments are lines of `name: value`, and a value may span several lines. */
 function argumentsIn(body: string): Json | string {
   const [before, ...parts] = body.split(/^(\w+)(?:: ?|=)/m);
   if (before) return body;
@@ -92,8 +92,8 @@ export function delegationsOf(transcript: string | undefined): Delegations {
 }
 
 /**
- * Links results to subagents. A transcript has no results, so an empty one is given to a call that started a subagent,
- * and to an edit that the conversation went on from: without one it would count as never made.
+ * Links results to subagents. A transcript has no results, so an empty one is added for a call that started a subagent,
+ * and for an edit after which the conversation continued. Without one, the edit would count as never made.
  */
 export function settled(entries: readonly Entry[], delegations: Delegations, hasEnded = false): Entry[] {
   const answered = new Set(entries.map((entry) => entry.type === "result" && entry.callId));

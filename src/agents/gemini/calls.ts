@@ -21,7 +21,7 @@ const callOf = toolTable({
   activate_skill: about("other"),
 });
 
-/** Among the closing lines, since the command's own output may hold the same words. */
+/** Matches only among the closing lines, since the command's own output may hold the same words. */
 const EXIT = /(?:^|\n)Exit Code: (-?\d+)(?=\n(?:Signal|Background PIDs|Process Group PGID):|\s*$)/;
 const ENDED = new Set<unknown>(["success", "error", "cancelled"]);
 

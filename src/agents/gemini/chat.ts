@@ -27,7 +27,7 @@ export class Chat {
   #answered = false;
   #clock = 0;
 
-  /** `paths` come newest form first. A damaged old copy costs only itself. */
+  /** `paths` are ordered newest format first. A damaged old copy is skipped. */
   constructor(paths: readonly string[], out: Recorder) {
     const documents = paths.filter((path) => path.endsWith(".json")).reverse();
     for (const path of documents) {
@@ -70,14 +70,14 @@ export class Chat {
     else if (row.$set) this.#set(record(row.$set));
     else if (row.type === undefined) this.#describe(row);
     else {
-      // Copies name no model, so a response that does ends a compression that was cut short.
+      // Copies have no model, so a response with one ends an interrupted compression.
       if (row.model) this.#compressing = false;
       this.#keep(row, this.#compressing);
       this.#compressing ||= isSnapshot(row) && this.#kept.at(-1)?.row === row;
     }
   }
 
-  /** A whole list repeats what earlier lines said, in a poorer form, unless the log begins with it. */
+  /** A full list repeats earlier lines with less detail, unless the log begins with it. */
   #set({ summary, messages }: Json): void {
     this.summary = text(summary) ?? this.summary;
     const rows = records(messages);

@@ -21,7 +21,7 @@ async function more({ folder, global, homes, disk }: Place): Promise<Globs> {
 }
 
 export const geminiInstructions: Instructions = {
-  // The variable stands for the user's home, not for the agent's folder.
+  // The variable overrides the user's home, not the agent's folder.
   homes: (host) => [join(expandPath(host.env.GEMINI_CLI_HOME || host.home, host), ".gemini")],
   more,
 };

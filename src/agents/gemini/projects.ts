@@ -24,7 +24,7 @@ export function workingFolders(root: string, projects: readonly Pick<Item, "name
 
 const LONGEST_PATH = 1024;
 
-/** The folder with this hash, if one of the texts is a path in it. */
+/** Finds the folder with this hash among the ancestors of any paths in `values`. */
 export function folderWithHash(hash: string, values: Iterable<string>): string | undefined {
   const tried = new Set<string>();
   for (const value of values) {

@@ -77,7 +77,8 @@ export function readChat(source: Source, out: Recorder): undefined {
   const id = text(chat.header.sessionId);
   const subagent = chat.header.kind === "subagent" || facts.parentId !== undefined;
   const cwd = facts.cwd ?? folderWithHash(text(chat.header.projectHash) ?? "", toolValues(messages));
-  // A subagent's summary is its result. The start of an id, all that a file with no header has, resumes nothing.
+  // A subagent's summary is its result. A file without a header has only a prefix of its id, which is not enough to
+  // resume it.
   const title = subagent ? undefined : chat.summary;
   out.facts({ id: id ?? idInName(basename(path)), resumable: id !== undefined, subagent, cwd, title });
   for (const { row, rewound } of messages) {
@@ -86,7 +87,7 @@ export function readChat(source: Source, out: Recorder): undefined {
     if (rewound) out.rewind(from);
     out.facts({ model: text(row.model) });
   }
-  // A subagent ends by handing in its result, with no reply after it.
+  // A subagent ends by submitting its result, with no reply after it.
   const handsIn = (call: Json) => call.name === "complete_task" && call.status === "success";
   if (records(messages.at(-1)?.row.toolCalls).some(handsIn)) out.facts({ midTurn: false });
 }

@@ -7,11 +7,14 @@ import { partsOf, partsText } from "../shared/parts.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 import { isHash, workingFolders } from "./projects.ts";
 
-/** The project's folder under `tmp`. If its slug has gone to another project, it is numbered as Gemini would. */
+/**
+ * Chooses the project's folder under `tmp`. If another project has taken its slug, a number is appended as Gemini would
+ * do.
+ */
 function chooseSlug(root: string, cwd: string, slug: string, disk: Disk): string {
   const projects = disk.list(join(root, "tmp"));
   const owners = workingFolders(root, [...projects, { name: slug }], disk);
-  // The slug that the registry names comes first. Gemini takes nothing more from a hashed folder once that is in use.
+  // The slug in the registry is preferred. Once it is in use, Gemini no longer reads the hashed folder.
   const own = [...owners].find(([name, owner]) => owner === cwd && !isHash(name));
   if (own) return own[0];
   if (isHash(slug) || !owners.has(slug)) return slug;
@@ -26,7 +29,7 @@ function readLastUpdated(json: string): string | undefined {
   return row.type === undefined ? text(record(row.$set ?? row).lastUpdated) : undefined;
 }
 
-/** The clean-up goes by the last `lastUpdated` in the file, and not by the file's date. */
+/** The clean-up uses the last `lastUpdated` in the file, not the file's date. */
 function renewLastUpdated(path: string, bytes: Buffer, now: number): Buffer {
   // Latin-1 maps each byte to one character, so every other byte survives, even in damaged text.
   const content = bytes.toString("latin1");
@@ -47,7 +50,7 @@ function isConversation({ type, content }: Json): boolean {
   return type === "gemini" || (type === "user" && !NOT_A_PROMPT.test(partsText(partsOf(content))));
 }
 
-/** The clean-up takes a file without conversation for corrupt, and deletes every file of its session with it. */
+/** The clean-up treats a file without conversation as corrupt, and deletes every file of its session. */
 function lacksConversation(path: string, bytes: Buffer): boolean {
   const content = new TextDecoder().decode(bytes);
   return !(path.endsWith(".json") ? [content] : content.split("\n")).some((line) => {

@@ -27,7 +27,10 @@ function headerId(path: string): string | undefined {
   return /^\s*\{[^{[]*?"sessionId"\s*:\s*"([^"]+)"/.exec(firstBytes(path, HEADER_BYTES).toString())?.[1];
 }
 
-/** Files of like name, by session, each with the file that goes on growing first. One with no header joins its neighbour. */
+/**
+ * Groups similarly named files by session, with the active file first. A file without a header joins another of the
+ * same project.
+ */
 function sessionsAmong(chats: readonly Chat[], disk: Disk): Map<string | undefined, Chat[]> {
   const age = (chat: Chat) => (chat.path.endsWith(".json") ? 2 : 0) + Number(isHash(chat.project));
   const named = chats

@@ -44,7 +44,7 @@ function requestOf(block: Json, at: Time, cwd: string | undefined): Event {
 function responseOf(block: Json, at: Time): Event {
   const { status, value, error } = record(block.toolResult);
   const { content, isError, structuredContent } = isRecord(value) ? value : record({ content: value });
-  // A tool can give the same output twice, for the model and for the person.
+  // A tool can give the same output twice, for the model and for the user.
   const pieces = records(content).flatMap((item) => text(item.text) ?? text(record(item.resource).text) ?? []);
   const output = text(error) ?? text(record(error).message) ?? [...new Set(pieces)].join("\n");
   const { exitCode, failed: exited } = exitOf(record(structuredContent).exit_code);

@@ -94,7 +94,7 @@ export const database = new SessionTables({
   read,
 });
 
-/** Before 1.10: a line about the session, then its messages. */
+/** Reads the format before 1.10: one line about the session, then its messages. */
 export function readLines(path: string, out: Recorder): undefined {
   let session: Json | undefined;
   let facts: Facts = {};

@@ -11,7 +11,7 @@ import { callOf } from "./tools.ts";
 
 const at = null;
 
-/** The first injected line has no mark, so a line counts only if it has a prompt's wrapper or number. */
+/** The first injected line is not flagged, so a line counts only if it has a prompt's wrapper or number. */
 function asked(row: Json, { subagent }: Facts): Entry[] {
   const whole = contentText(row.content);
   if (row.synthetic_reason || whole.startsWith("<user_info>")) return [];

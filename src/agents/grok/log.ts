@@ -15,13 +15,13 @@ class Log {
   readonly #facts: Facts;
   readonly #out: Recorder;
   #message: Message | undefined;
-  /** A prompt's short form, which stands for all of its chunks. */
+  /** A prompt's display text, which replaces all of its chunks. */
   #shortForm: string | undefined;
   /** The `!` line that awaits its output. */
   #shell: { at: Time; text: string; callId?: unknown } | undefined;
   readonly #openCalls = new Map<unknown, { childId?: string; subject?: string }>();
   readonly #turns: { index: number; first: number }[] = [];
-  /** For each subagent, how many of its usages have been taken out of a turn. */
+  /** For each subagent, how many of its usage records have already been subtracted from a turn. */
   readonly #subtracted = new Map<string, number>();
   readonly #finished = new Set<string>();
 
@@ -45,7 +45,7 @@ class Log {
     else if (kind === "rewind_marker") this.#rewind(number(update.target_prompt_index));
   }
 
-  /** Hands on what has been held back for more. */
+  /** Records the buffered message and shell line. */
   flush(): void {
     if (this.#shell) this.#out.add({ type: "notice", at: this.#shell.at, notice: "shell", text: this.#shell.text });
     if (this.#message) for (const entry of this.#entriesOf(this.#message)) this.#out.add(entry);

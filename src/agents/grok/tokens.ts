@@ -10,7 +10,7 @@ const TICKS_PER_USD = 1e10;
 
 const less = (count: number | null, part: number | null) => (count === null ? null : Math.max(0, count - (part ?? 0)));
 
-/** One for each model of a turn, or of a whole session. */
+/** Returns one usage for each model of a turn or a whole session. */
 export function usagesOf(totals: unknown, at: Time): Usage[] {
   if (!isRecord(totals)) return [];
   const byModel = Object.entries(record(totals.modelUsage));
@@ -45,7 +45,7 @@ export function without(usage: Usage, children: readonly Usage[]): Usage {
   return own;
 }
 
-/** A subagent that worked in another folder lies under that project. */
+/** A subagent that worked in another folder is stored under that project. */
 function fileOfChild(parentFile: string, id: string, name: string, disk: Disk): string | undefined {
   const project = dirname(dirname(parentFile));
   const fileIn = (folder: string) => join(folder, id, name);

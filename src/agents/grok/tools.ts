@@ -29,13 +29,15 @@ export const callOf = toolTable({
 
 const callOfKind = toolTable({ execute: run, read, edit, write, search: about("search"), task: about("delegate") });
 
-/** The set of tools depends on the model, but the log gives the class of each. */
+/** The set of tools depends on the model, but the log records each tool's kind. */
 export function classedCallOf(given: Call, kind: unknown): ToolCall {
   const call = callOf(given);
   return call.action === "other" ? { ...callOfKind({ ...given, name: kind }), name: call.name } : call;
 }
 
-/** An edit's `content` is only a diff, and a `!` line has none. Their words are in `rawOutput`, or one level down. */
+/**
+ * An edit's `content` is only a diff, and a `!` line has none. Their output is in `rawOutput`, or one level below it.
+ */
 function outputOf(update: Json): string {
   const shown = records(update.content).flatMap((item) => text(record(item.content).text) ?? []);
   if (shown.length > 0) return shown.join("\n");

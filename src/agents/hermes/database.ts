@@ -22,8 +22,8 @@ function listMessages(tables: Tables, id: unknown): Iterable<Json> {
 }
 
 /**
- * A session with a parent is a subagent, a branch, a fresh start, or the sequel of a compaction. A sequel inherits its
- * parent's markers, so a marker counts only if it names the parent. Older sessions have none.
+ * A session with a parent is a subagent, a branch, a reset, or a continuation after compaction. A continuation inherits
+ * its parent's markers, so a marker counts only if it names the parent. Older sessions have no markers.
  */
 function findLineage(session: Json, tables: Tables): Facts {
   const parent = text(session.parent_session_id) || undefined;
@@ -40,7 +40,10 @@ function findLineage(session: Json, tables: Tables): Facts {
   return { forkedFrom: parent, parentId: delegator, subagent: delegator !== undefined };
 }
 
-/** What stays the same when compaction or a branch writes a message again, which can shorten a call or its result. */
+/**
+ * Hashes the parts of a message that stay the same when compaction or a branch rewrites it, which can shorten a call or
+ * its result.
+ */
 function identifyMessage(row: Json): string {
   const calls = records(jsonColumn(row.tool_calls)).map(({ id }) => id);
   const { said } = readContent(row);

@@ -22,7 +22,7 @@ const describeCall = toolTable({
   todo_list: mergedChecklist,
 });
 
-/** Content with images is stored as JSON after this. */
+/** Content with images is stored as JSON after this prefix. */
 const JSON_PREFIX = "\0json:";
 
 export function readContent({ content }: Json): { said: string; images?: number } {

@@ -20,8 +20,8 @@ function toUsage(row: Json, at: Time): Usage[] {
 }
 
 /**
- * The rows by model that name a task, such as a title or a summary, come on top of the session's totals. The others are
- * part of them, and leave out what a session spent before that table existed.
+ * Per-model rows that name a task, such as a title or a summary, are additional to the session's totals. The other rows
+ * are included in the totals, and omit what a session used before that table existed.
  */
 export function readUsage(session: Json, tables: Tables, lastAt: Time): Usage[] {
   const columns = tables.pick(BY_MODEL, ["model", "task", "last_seen", ...AMOUNTS]);

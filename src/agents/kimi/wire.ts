@@ -26,7 +26,7 @@ const callOf = toolTable({
   Skill: about("other"),
 });
 
-/** The record holds the expanded text, so the line is made again from its origin. */
+/** The record holds the expanded text, so the typed line is rebuilt from its origin. */
 function slashCommand(origin: Json): string {
   const name = text(origin.skillName) ?? text(origin.commandName) ?? "skill";
   return `/${name} ${text(origin.skillArgs) ?? text(origin.commandArgs) ?? ""}`.trim();

@@ -70,7 +70,10 @@ function executionsOf({ others = [] }: Source, cwd: string | undefined, out: Rec
   return executions;
 }
 
-/** The session's own file has the prompts, but mostly a stub for each reply, which is in the execution's file. */
+/**
+ * The session's file has the prompts, but usually only a stub for each reply. The full reply is in the execution's
+ * file.
+ */
 export function readWorkspaceSession(source: Source, out: Recorder): void {
   const session = record(readDocument(source.path));
   const cwd = folderOf(session) ?? source.facts?.cwd;
@@ -96,7 +99,7 @@ export function readWorkspaceSession(source: Source, out: Recorder): void {
   out.facts({ id, cwd, title: givenTitle(text(session.title), firstPrompt), resumable: false });
 }
 
-/** The oldest form: one file for each execution. */
+/** Reads the oldest format, which has one file for each execution. */
 export function readChat({ path }: Source, out: Recorder): void {
   const { executionId, chat, metadata } = record(readDocument(path));
   const { modelId, startTime, endTime } = record(metadata);

@@ -94,7 +94,7 @@ export function readConversation({ path, key }: Source, out: Recorder): void {
     modifiedAt: time(row.updated_at) ?? undefined,
   });
   for (const entry of list(conversation.history)) {
-    // The earliest versions wrote a pair.
+    // The earliest versions wrote each turn as a two-element array.
     const turn = Array.isArray(entry) ? { user: entry[0], assistant: entry[1] } : entry;
     if (!isRecord(turn)) out.skip();
     out.facts({ model: text(record(record(turn).request_metadata).model_id) });

@@ -34,7 +34,7 @@ export function sessionFolders(root: string, disk: Disk): Item[] {
   return workspaces.flatMap(({ path }) => disk.list(path)).filter(({ isFolder }) => isFolder);
 }
 
-/** Only the system prompt tells which program wrote a session. It need not be the first line. */
+/** Only the system prompt shows which program wrote a session. It need not be the first line. */
 function clientOf(path: string): "cli" | "ide" {
   let prompt: unknown;
   readRecords(path, { skip() {}, unfinished() {} }, ({ payload }) => {

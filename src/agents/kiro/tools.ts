@@ -33,7 +33,7 @@ const change: Describe = (input, cwd, raw) => {
   return (command === "create" ? write : /replace/i.test(command) ? edit : append)(input, cwd, raw);
 };
 
-/** A new list numbers its tasks from 1, and later calls name them so. */
+/** A new list numbers its tasks from 1, and later calls refer to them by number. */
 const todos: Describe = (input) => {
   const marked = (ids: unknown, status: PlanStep["status"]) => texts(ids).map((id) => ({ id, status }));
   const pending = (task: Json): PlanStep => ({ text: text(task.task_description), status: "pending" });
@@ -49,7 +49,7 @@ const todos: Describe = (input) => {
   return { action: "plan", plan: steps.length > 0 ? { steps, amends: true } : undefined };
 };
 
-/** The names of every generation, of both the CLI and the IDE. */
+/** The tool names of every version of both the CLI and the IDE. */
 export const callOf = toolTable({
   shell: run,
   execute_bash: run,

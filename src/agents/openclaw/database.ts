@@ -48,7 +48,7 @@ function* listRecords(tables: Tables, id: string): Generator<Json | undefined> {
   for (const row of tables.rows(select, id)) yield parse(row);
 }
 
-/** A parent is named by its key, which has had one session after another. */
+/** A parent is referenced by its key, which can have had several sessions in sequence. */
 function findParent({ spawned_by, created_at }: Json, tables: Tables): string | undefined {
   const select = `SELECT session_id FROM session_windows WHERE session_key = ?
     ORDER BY created_at <= ? DESC, created_at DESC`;
@@ -69,7 +69,7 @@ function readFacts(session: Json, tables: Tables): Facts {
     forkedFrom: text(isFirst ? node.fork_source_session_id : copied) || undefined,
     title: (isCurrent && (text(node.label) || text(node.display_name))) || text(session.display_name) || undefined,
     archived: Boolean(node.archived_at),
-    // Resuming goes by key, and so reaches only the key's current session.
+    // Resuming uses the key, and so reaches only the key's current session.
     resumable: isCurrent && byKey.projectRaw !== undefined,
   };
 }

@@ -1,4 +1,4 @@
-/** OpenClaw's records are pi's, with other tools and with messages that its gateway writes in the person's role. */
+/** OpenClaw's records are pi's, with other tools and with messages that its gateway writes in the user's role. */
 import type { Event, Time, ToolResult } from "../../model/event.ts";
 import { type Json, number, record, text } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
@@ -38,7 +38,7 @@ const CONTEXT = [
 const GENERATED =
   /^(?:\[OpenClaw [a-z ]+\]|\[Inter-session message\]|\[System Message\]|Read HEARTBEAT\.md |A new session was started via |Pre-compaction memory flush\.)/;
 const SCHEDULED = /^\[cron:[^\]\n]*\] */;
-/** These name the copies of delivered messages, and the gateway's own notes, which no model wrote. */
+/** These model names mark copies of delivered messages and the gateway's own notes, which no model wrote. */
 const STAND_IN_MODELS = new Set<unknown>(["delivery-mirror", "gateway-injected"]);
 
 function readUserMessage({ content, provenance }: Json, at: Time, { subagent, automated }: Facts): Event[] {
@@ -70,7 +70,10 @@ function toPiRecord(row: Json): Json {
   return type === row.type && !isBeside ? row : { ...row, type, parentId: isBeside ? undefined : row.parentId };
 }
 
-/** What the key of a conversation tells, such as `agent:main:cron:ID`. It is stored as the agent's name for the project. */
+/**
+ * Derives facts from a conversation key such as `agent:main:cron:ID`. The key is stored as the agent's name for the
+ * project.
+ */
 export function describeKey(key: unknown, agent: string): Facts {
   const given = text(key);
   if (!given) return {};

@@ -7,7 +7,7 @@ import { readDatabase, type Tables } from "../shared/database.ts";
 
 export const hasVersion2 = (tables: Tables) => tables.columns("session_v2").size > 0;
 
-/** False too where the database is on another machine, or cannot be read just now. */
+/** Also returns false if the database is on another machine or cannot be read at the moment. */
 export function isUpgraded(file: string): boolean {
   try {
     return readDatabase(file, hasVersion2);
@@ -17,7 +17,7 @@ export function isUpgraded(file: string): boolean {
 }
 
 const COPIED = "id IN (SELECT id FROM session_v2)";
-/** Version 1 may still be installed, and go on with a session after it was copied. */
+/** Version 1 may still be installed, and may continue a session after it was copied. */
 const WENT_ON = `(SELECT max(time_created) FROM message WHERE session_id = session.id AND data LIKE '%"role":"user"%')
   > (SELECT max(time_created) FROM session_message WHERE session_id = session.id)`;
 const IS_NEWER = "time_updated > (SELECT time_updated FROM session_v2 WHERE session_v2.id = session.id)";
@@ -28,7 +28,10 @@ function findUpgradeEnd(tables: Tables): number | null {
   return time(tables.row(sql)?.time_updated);
 }
 
-/** The condition for the rows of `session` that stand. One that a finished upgrade covered, and that has no copy, was deleted. */
+/**
+ * Builds the SQL condition for the rows of `session` that are still current. A row that a finished upgrade covered but
+ * that has no copy was deleted.
+ */
 export function filterOldSessions(tables: Tables): string {
   if (!hasVersion2(tables)) return "1";
   const end = findUpgradeEnd(tables);

@@ -1,4 +1,4 @@
-/** Keeps a session's rows, and hands them to the import command of the version that is installed. */
+/** Exports a session's rows, and passes them to the import command of the installed version. */
 import { join } from "node:path";
 import { records } from "../../model/json.ts";
 import type { Importer, ImportMethod, TableRow } from "../agent.ts";
@@ -60,7 +60,7 @@ const OFFLINE = [
 ];
 const goOffline = (prefix: string) => Object.fromEntries(OFFLINE.map((name) => [`${prefix}_${name}`, "1"]));
 
-/** The import of version 1, and of the programs that were made from it. `prefix` opens the names of their variables. */
+/** Defines the import of version 1 and its forks. `prefix` is the prefix of their environment variables. */
 export function defineVersion1Import(versions: string, prefix: string): ImportMethod {
   return {
     versions,

@@ -1,4 +1,4 @@
-/** The data folder of opencode, and of the programs that were made from it under another name. */
+/** The data folder of opencode and its forks. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Host } from "../../config/host.ts";

@@ -25,7 +25,9 @@ const callOf = toolTable({
   todowrite: checklist,
 });
 
-/** The recorded diff may have lost the indentation that all its lines share. A line of the arguments tells how much. */
+/**
+ * The recorded diff may have lost the indentation that all its lines share. A line from the arguments shows how much.
+ */
 function reindented(recorded: string, asked: string): Pick<FileChange, "diff" | "inexact"> {
   const bare = (line: string) => line.charAt(0) + line.slice(1).trimStart();
   const changed = (diff: string) => diff.split("\n").filter((line) => /^[-+]\s*\S/.test(line));
@@ -50,7 +52,10 @@ function exactChanges({ action, changes = [] }: ToolCall, metadata: Json): FileC
     : undefined;
 }
 
-/** An answer or a reason for refusing that is stored only beside the result. One in its text is found for every agent. */
+/**
+ * Finds an answer or a reason for refusing that is stored outside the result's text. Shared code finds those inside the
+ * text.
+ */
 function findStoredRemark({ tool }: Json, state: Json, result: ToolResult): Prompt[] {
   if (findRemark(result, tool === "question")) return [];
   const answers = tool === "question" ? list(record(state.metadata).answers).flatMap(texts) : [];

@@ -20,12 +20,12 @@ function factsOf(session: Json): Facts {
     cwd: text(session.directory) || undefined,
     title: title && !PLACEHOLDER_TITLE.test(title) ? title : undefined,
     archived: Boolean(record(session.time).archived),
-    // `opencode run` turns off the tools that would ask a person something.
+    // `opencode run` turns off the tools that would ask the user something.
     automated: denied.includes("question") && denied.includes("plan_exit"),
   };
 }
 
-/** `opencode run` puts quotes round an argument that has a space in it, and escapes those inside. */
+/** `opencode run` quotes an argument that contains a space, and escapes the quotes inside it. */
 function unquoted(prompt: string): string {
   const inner = /^"(.*)"$/s.exec(prompt)?.[1];
   return inner?.includes(" ") && !/(?<!\\)"/.test(inner) ? inner.replaceAll('\\"', '"') : prompt;
@@ -65,7 +65,7 @@ function failureOf(error: unknown, at: Time): Event[] {
   return [{ type: "notice", at, notice: "error", text: text(record(error.data).message) ?? text(error.name) }];
 }
 
-/** Whether `output` includes reasoning depends on the version. What is left of the total always does. */
+/** Whether `output` includes reasoning depends on the version. The total minus the input counts always includes it. */
 function usageOf(info: Json, at: Time): Usage[] {
   const tokens = record(info.tokens);
   const count = (value: unknown) => number(value) ?? 0;

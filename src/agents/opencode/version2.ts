@@ -1,4 +1,6 @@
-/** Gives the messages of version 2 the shape of version 1, so that a session reads the same before and after the upgrade. */
+/**
+ * Converts version 2 messages to the shape of version 1, so that a session reads the same before and after the upgrade.
+ */
 import type { Usage } from "../../model/event.ts";
 import { isRecord, type Json, list, number, record, records, text, time } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
@@ -19,7 +21,7 @@ export function* selectRows(tables: Tables, id: string): Generator<Json> {
   }
 }
 
-/** A row as the message that it stands for. Undefined if it is damaged. */
+/** Converts a row to its message. Returns undefined if the row is damaged. */
 export function expandRow({ id, type, time_created, data, parts }: Json): Json | undefined {
   const fields = jsonColumn(data);
   if (!isRecord(fields)) return undefined;
@@ -46,7 +48,7 @@ function describeFailure({ type, message }: Json): Json {
   if (type === "aborted") return { cause: /^The user (declined|dismissed)/.test(said) ? "refused" : "cancelled" };
   if (type === "tool.interrupted") return { cause: "cancelled" };
   if (type !== "permission.rejected") return {};
-  // A rule's refusal has a fixed text, and a person's is the reason that they typed.
+  // A refusal by a rule has a fixed text, while a refusal by the user has the reason that they typed.
   return { cause: "refused", feedback: said.startsWith("Permission denied") ? undefined : said };
 }
 
@@ -154,8 +156,8 @@ const SUMS = `SELECT ${Object.entries(TOTALS).map(([column, path]) => `total(CAS
   FROM session_message WHERE session_id = ? AND json_valid(CAST(data AS TEXT))`;
 
 /**
- * The session's totals also count the request for its title, and turns that were undone for good. Neither has a row.
- * Whether a fork's totals include its copies depends on the version that made it, so a fork gets nothing.
+ * The session's totals also count the title request and permanently undone turns, neither of which has a row. Whether a
+ * fork's totals include its copies depends on the version that created it, so forks are skipped.
  */
 export function findUnlistedUsage(session: Json, tables: Tables): Usage[] {
   const sums = record(tables.row(SUMS, session.id));

@@ -14,9 +14,9 @@ const search = about("search");
 export type Dialect = Readonly<{
   describeCall(call: Call): ToolCall;
   readUserMessage(message: Json, at: Time): Event[];
-  /** What a result tells in another way than pi's. */
+  /** Reads the result fields that this agent records differently from pi. */
   readOutcome?(message: Json): Partial<ToolResult>;
-  /** It starts with records copied from another session, even if its header names none. */
+  /** Set if the session starts with records copied from another, even if its header names none. */
   isCopy?: boolean;
 }>;
 
@@ -32,12 +32,12 @@ export function idInName(path: string): string | undefined {
   return /^\d{4}-[\dT-]+Z_(.+)\.jsonl$/.exec(lastName(path))?.[1];
 }
 
-/** The records, by their number in the file, that are not on the way from the last one up to the root. */
+/** Returns the indexes of the records that are not on the path from the last record to the root. */
 function abandonedRecords(visitRecords: VisitRecords): Set<number> {
   const numbers = new Map<unknown, number>();
   const parents: number[] = [];
   visitRecords(UNCOUNTED, ({ id, parentId }) => {
-    // Version 1 has no links, and a damaged line breaks one. The line before then stands in for the parent.
+    // Version 1 has no links, and a damaged line breaks one. The previous line is then used as the parent.
     parents.push(parentId === null ? -1 : (numbers.get(parentId) ?? parents.length - 1));
     if (typeof id === "string") numbers.set(id, parents.length - 1);
   });
@@ -46,7 +46,7 @@ function abandonedRecords(visitRecords: VisitRecords): Set<number> {
   return abandoned;
 }
 
-/** Files given as `@file` stand before the typed text. */
+/** Files given as `@file` come before the typed text. */
 function withoutFiles(said: string): string {
   const attached = /<file name="[^\n]*?">(?:[^\n]*?|\n[\s\S]*?\n)<\/file>(?:\n|$)/y;
   let start = 0;

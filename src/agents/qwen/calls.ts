@@ -34,7 +34,7 @@ function withoutReminders(output: string): string {
   return kept === output ? output : kept.trimEnd();
 }
 
-/** A subagent's results have neither a status nor a display, so their text must tell. */
+/** A subagent's results have neither a status nor a display, so the outcome is read from their text. */
 export function resultOf(response: Json, outcome: Json, at: Time, cwd: string | undefined): ToolResult {
   const display = record(outcome.resultDisplay);
   const output = withoutReminders(responseText(response));

@@ -26,9 +26,9 @@ export function parseUsage(row: Json, at: Time): Usage {
   return { ...createUsage(counts, row.model, at), responseId: text(row.uuid) || undefined };
 }
 
-/** Finds the requests that only the telemetry records: summaries, titles, retries and the upkeep of memory. */
+/** Finds the requests that only the telemetry records: summaries, titles, retries and memory updates. */
 export class BackgroundRequests {
-  /** By the size of their prompts, which the record of a reply repeats. */
+  /** Requests keyed by prompt token count, which the matching reply's record repeats. */
   readonly #unanswered = new Map<unknown, Usage[]>();
 
   take(row: Json): void {

@@ -1,4 +1,7 @@
-/** The tasks of Roo Code, and of Kilo Code's earlier extension. They are Cline's, with a record of their own beside each. */
+/**
+ * Reads the tasks of Roo Code and of Kilo Code's earlier extension. They use Cline's format, plus one extra file per
+ * task.
+ */
 import { basename, dirname, join } from "node:path";
 import type { Host } from "../../config/host.ts";
 import { text, texts } from "../../model/json.ts";
@@ -10,7 +13,7 @@ import { Disk } from "../shared/tracked-fs.ts";
 
 const ITEM = "history_item.json";
 
-/** The command line runs the extension against a stand-in for the editor. */
+/** The CLI runs the extension against a mock of the editor. */
 export const getTerminalStorage = ({ home }: Host) => join(home, ".vscode-mock", "global-storage");
 
 export const listRooRoots = (host: Host) => [
@@ -28,7 +31,7 @@ function findTask(folder: string, resumable: boolean, disk: Disk): Source[] {
 }
 
 export function listTasks(root: string, disk: Disk, isResumable: (id: string) => boolean): Source[] {
-  // Listing a task's folder has it watched.
+  // Listing a task's folder also adds it to the watched folders.
   const folders = disk.list(join(root, "tasks")).filter(({ path, isFolder }) => isFolder && disk.list(path).length > 0);
   return folders.flatMap(({ name, path }) => findTask(path, isResumable(name), disk));
 }

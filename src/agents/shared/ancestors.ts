@@ -6,7 +6,9 @@ const MAX_DEPTH = 64;
 
 let known: readonly Ancestor[] | undefined;
 
-/** The processes above this one, nearest first, as far as the system tells. On Windows, only the parent's id. */
+/**
+ * Lists this process's ancestors, nearest first, as far as the system reports them. Windows gives only the parent's id.
+ */
 export function ancestors(platform: NodeJS.Platform): readonly Ancestor[] {
   known ??= readAncestors(platform);
   return known;

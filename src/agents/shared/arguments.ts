@@ -1,6 +1,6 @@
 import { isRecord } from "../../model/json.ts";
 
-/** The searchable values of a tool's arguments: every text and number in them, in order, without the keys. */
+/** Collects the searchable values of a tool's arguments: every string and number, in order, without the keys. */
 export function argumentValues(input: unknown): string[] {
   const values: string[] = [];
   const waiting = [input];

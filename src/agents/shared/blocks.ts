@@ -1,7 +1,7 @@
 import type { Speech, Time } from "../../model/event.ts";
 import { type Json, records, text } from "../../model/json.ts";
 
-/** The content of a message in Anthropic's format, which is a list of blocks or just a text. */
+/** Normalizes message content in Anthropic's format, which is a list of blocks or a plain string. */
 export function blocksOf(content: unknown): Json[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : records(content);
 }
@@ -20,7 +20,7 @@ export function imageCount(content: unknown): number {
   return records(content).filter((block) => block.type === "image").length;
 }
 
-/** What a block of a response says, if anything: thinking is often recorded as a signature with no text. */
+/** Returns a block's reply or thinking, if it has any. Thinking is often recorded as a signature with no text. */
 export function speechOf(block: Json, at: Time): Speech | undefined {
   const isThinking = block.type === "thinking";
   const said = isThinking ? text(block.thinking) : block.type === "text" ? text(block.text) : undefined;

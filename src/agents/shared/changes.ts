@@ -5,7 +5,10 @@ import { number, records, texts } from "../../model/json.ts";
 
 export type Replacement = Readonly<{ before: string; after: string }>;
 
-/** Aligning costs lines times edits. Past either bound, the old lines are shown as removed and the new as added. */
+/**
+ * Diffing takes time proportional to lines times edits. Past either limit, all old lines show as removed and all new
+ * ones as added.
+ */
 const MAX_ALIGNED_LINES = 2000;
 export const MAX_ALIGNED_EDITS = 100;
 const CONTEXT_LINES = 3;
@@ -50,7 +53,7 @@ function hunkOf(replacement: Replacement): string[] {
   ];
 }
 
-/** From pieces of a file, or the whole of it, and what took their place. Its hunks have no line numbers. */
+/** Builds a change from pairs of old and new text. Its hunks have no line numbers. */
 export function replacedIn(path: string, replacements: readonly Replacement[]): FileChange {
   return { path, kind: "update", diff: replacements.flatMap(hunkOf).join("\n") };
 }
@@ -66,7 +69,7 @@ export function noteLineEnds(content: string): Pick<FileChange, "inexact"> {
 
 const isCutShort = (content: string) => content !== "" && !content.endsWith("\n");
 
-/** From the lines of hunks, among which "\ No newline at end of file" is no line of the file. */
+/** Parses the lines of hunks. The marker "\ No newline at end of file" is not a line of the file. */
 export function hunkLines(lines: readonly string[]): Pick<FileChange, "diff" | "unterminated"> {
   const signs = lines.flatMap((line, i) => (line.startsWith("\\") ? (lines[i - 1]?.charAt(0) ?? []) : []));
   const [before, after] = [signs.some((sign) => sign !== "+"), signs.some((sign) => sign !== "-")];
@@ -96,7 +99,7 @@ export function deletedFile(path: string, content: string): FileChange {
   };
 }
 
-/** From hunks in the form of the `diff` library's `structuredPatch`. */
+/** Builds a change from hunks in the format of the `diff` library's `structuredPatch`. */
 export function patchedFile(path: string, hunks: unknown): FileChange {
   const range = (start: unknown, count: unknown) => `${number(start) ?? 0},${number(count) ?? 0}`;
   const lines = records(hunks).flatMap((hunk) => [

@@ -1,7 +1,9 @@
 import type { Source } from "../agent.ts";
 import type { Disk } from "./tracked-fs.ts";
 
-/** The source of a file, with those of its companion files that exist. Empty if the file itself is missing. */
+/**
+ * Creates the source for a file and those of its companion files that exist. Returns none if the main file is missing.
+ */
 export function withCompanions(key: string, path: string, companions: readonly string[], disk: Disk): Source[] {
   const main = disk.file(path);
   if (!main) return [];

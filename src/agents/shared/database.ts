@@ -1,4 +1,4 @@
-/** Reads another program's SQLite database, and leaves it as it is. */
+/** Reads another program's SQLite database without modifying it. */
 import { existsSync } from "node:fs";
 import type Database from "better-sqlite3";
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
@@ -23,7 +23,7 @@ export class Tables {
     return statement;
   }
 
-  /** One at a time. No other statement of the same text can run until they have all been taken. */
+  /** Yields rows one at a time. The same SQL cannot run again until the iteration ends. */
   *rows(sql: string, ...values: unknown[]): Generator<Json> {
     for (const row of this.#statement(sql).iterate(...values)) if (isRecord(row)) yield row;
   }
@@ -38,14 +38,17 @@ export class Tables {
     return new Set(Array.from(this.rows("SELECT name FROM pragma_table_info(?)", table), ({ name }) => String(name)));
   }
 
-  /** A list of columns for `SELECT`, in which those that this version of the table lacks are null. */
+  /** Builds a column list for `SELECT`. Columns that this version of the table lacks are selected as null. */
   pick(table: string, names: readonly string[]): string {
     const present = this.columns(table);
     return names.map((name) => (present.has(name) ? `"${name}"` : `NULL AS "${name}"`)).join(", ");
   }
 }
 
-/** A failure of this database must never pass for one of our own index, so only "try again later" keeps its code. */
+/**
+ * An error from an agent's database must not be mistaken for one from the index, so SQLite's error code is replaced or
+ * dropped.
+ */
 function foreign(error: unknown): unknown {
   const code = errorCode(error) ?? "";
   if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return Object.assign(new Error(BUSY), { code: "EBUSY" });
@@ -53,7 +56,9 @@ function foreign(error: unknown): unknown {
   return code.startsWith("SQLITE_") ? new Error(reasonOf(error)) : error;
 }
 
-/** SQLite refuses a `file:` URL that names a host, as that of a UNC path does. So the whole path is one escaped name. */
+/**
+ * SQLite rejects a `file:` URL with a host, which a UNC path would produce, so the whole path is escaped as one name.
+ */
 function toDatabaseUri(path: string): string {
   return `file:${path.replace(/[%?#/\\]/g, encodeURIComponent)}`;
 }
@@ -76,11 +81,12 @@ function inWalMode(path: string): boolean {
 }
 
 export function openReadOnly(path: string): Database.Database {
-  // With no log, nobody has it open. An ordinary reader would make the log's files, or fail in a read-only folder.
+  // Without a write-ahead log, no process has the database open. A normal open would create the log files, or fail in a
+  // read-only folder.
   return open(path, !existsSync(`${path}-wal`) && inWalMode(path));
 }
 
-/** Everything that `work` reads comes from one moment, rows still in the write-ahead log included. */
+/** `work` reads one consistent snapshot, including rows that are still in the write-ahead log. */
 export function readDatabase<T>(path: string, work: (tables: Tables) => T): T {
   let db: Database.Database | undefined;
   try {
@@ -93,7 +99,7 @@ export function readDatabase<T>(path: string, work: (tables: Tables) => T): T {
   }
 }
 
-/** A column that holds JSON, as text or as bytes. */
+/** Parses a column that holds JSON, as text or as bytes. */
 export function jsonColumn(value: unknown): unknown {
   return typeof value === "string" || value instanceof Uint8Array ? parseJson(value.toString()) : undefined;
 }

@@ -2,7 +2,7 @@ import type { ToolCall } from "../../model/event.ts";
 
 export type Child = Readonly<{ id: string; task: string }>;
 
-/** For formats in which only the words of the task tie a call to the subagent that it started. */
+/** Matches calls to the subagents that they started, for formats in which only the task's text links the two. */
 export class Delegations {
   readonly #find: () => readonly Child[];
   #waiting: Map<string, string[]> | undefined;

@@ -1,6 +1,9 @@
-/** XML-like elements that agents wrap round text. What is inside is not escaped, so no XML parser can read them. */
+/**
+ * Handles the XML-like elements that agents wrap around text. Their content is not escaped, so an XML parser cannot
+ * read them.
+ */
 
-/** The text without these elements. One that is never closed stays. */
+/** Removes the elements with this name. An unclosed one is left in place. */
 export function withoutElement(source: string, name: string): string {
   const opening = new RegExp(`<${name}[\\s>]`, "g");
   const closing = `</${name}>`;
@@ -16,7 +19,7 @@ export function withoutElement(source: string, name: string): string {
   return kept + source.slice(from);
 }
 
-/** What lies between the first opening tag and the last closing one. */
+/** Returns the text between the first opening tag and the last closing tag. */
 export function insideElement(source: string, name: string): string | undefined {
   const open = source.search(new RegExp(`<${name}[\\s>]`));
   const start = source.indexOf(">", open) + 1;

@@ -1,7 +1,12 @@
-/** The arguments that start an agent with a prompt. One that begins with a dash must not pass for an option. */
+/**
+ * Builds the arguments that start an agent with a prompt. A prompt that begins with a dash must not be parsed as an
+ * option.
+ */
 import type { StartOptions } from "../agent.ts";
 
-/** A single word such as `mcp` would run the subcommand of that name, even after `--`. With a trailing space it is none. */
+/**
+ * A single word such as `mcp` would run the subcommand of that name, even after `--`. A trailing space prevents that.
+ */
 export const padSingleWord = (prompt: string) => prompt.replace(/^\w[\w-]*$/, "$& ");
 
 export function positionalPrompt({ prompt }: StartOptions): string[] {
@@ -9,7 +14,7 @@ export function positionalPrompt({ prompt }: StartOptions): string[] {
   return prompt.startsWith("-") ? ["--", prompt] : [padSingleWord(prompt)];
 }
 
-/** For an agent that takes it after `-i`, or joined to the long form of that option. */
+/** For an agent that takes the prompt after `-i`, or joined to the long form of that option. */
 export function interactivePrompt(longOption: string): (options: StartOptions) => string[] {
   return ({ prompt }) => {
     if (!prompt) return [];

@@ -1,4 +1,4 @@
-/** Where programs keep their files on each system, and how records name folders. */
+/** Where programs store their files on each platform. */
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Host, xdgFolder } from "../../config/host.ts";
@@ -9,13 +9,13 @@ export const configHome = (host: Host) => xdgFolder(host, "XDG_CONFIG_HOME", ".c
 export const roamingAppData = (host: Host) => host.env.APPDATA || join(host.home, "AppData", "Roaming");
 export const localAppData = (host: Host) => host.env.LOCALAPPDATA || join(host.home, "AppData", "Local");
 
-/** The system's own place for an application's settings, as Electron finds it. */
+/** The platform's folder for application settings, as Electron resolves it. */
 export function applicationHome(host: Host): string {
   if (host.platform === "darwin") return join(host.home, "Library", "Application Support");
   return host.platform === "win32" ? roamingAppData(host) : configHome(host);
 }
 
-/** The `User` folder of VS Code, or of an editor made from it. */
+/** The `User` folder of VS Code or one of its forks. */
 export const editorHome = (host: Host, product: string) => join(applicationHome(host), product, "User");
 
 const EDITOR_SERVERS = [
@@ -31,13 +31,16 @@ export function listEditorServerHomes(host: Host): string[] {
   return EDITOR_SERVERS.map((name) => join(host.home, `.${name}`, "data", "User")).filter(existsSync);
 }
 
-/** The home that Xcode gives to an agent that it runs, if it has run that one. */
+/** Lists the home that Xcode creates for an agent, if Xcode has run that agent. */
 export function listXcodeHomes(host: Host, name: string): string[] {
   const home = join(host.home, "Library", "Developer", "Xcode", "CodingAssistant", name);
   return host.platform === "darwin" && existsSync(home) ? [home] : [];
 }
 
-/** The path in a `file:` or an editor's remote URI, by its look, since it may come from another system. */
+/**
+ * Extracts the path from a `file:` URI or an editor's remote URI. The platform is inferred from the path, since it may
+ * come from another system.
+ */
 export function pathOfUri(uri: unknown): string | undefined {
   const [, path] = (typeof uri === "string" && /^[a-z][\w+.-]+:\/\/[^/]*(\/.*)$/is.exec(uri)) || [];
   try {
@@ -48,11 +51,11 @@ export function pathOfUri(uri: unknown): string | undefined {
   }
 }
 
-/** The path of a session that lies in a file of many. */
+/** Builds the `FILE/ID` path of a session inside a file that holds many. */
 export const pathInside = (file: string, id: string) =>
   `${file}/${encodeURIComponent(id).replace(/%(24|3A|40)/g, decodeURIComponent)}`;
 
-/** The file and the id of such a path. */
+/** Splits a `FILE/ID` path into the file and the id. */
 export function partsOfPath(path: string): { file: string; id: string } {
   const file = dirname(path);
   return { file, id: decodeURIComponent(path.slice(file.length + 1)) };

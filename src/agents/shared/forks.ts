@@ -1,18 +1,18 @@
 import type { Time } from "../../model/event.ts";
 import type { Recorder } from "../agent.ts";
 
-/** For forks that copy records with their times: those older than the fork itself are inherited. */
+/** Finds where inherited records end in a fork that keeps their timestamps: those older than the fork are inherited. */
 export class Inheritance {
   readonly #out: Recorder;
   #forkedAt: Time;
 
-  /** `forkedAt` is null for a session that is no fork. */
+  /** `forkedAt` is null for a session that is not a fork. */
   constructor(out: Recorder, forkedAt: Time) {
     this.#out = out;
     this.#forkedAt = forkedAt;
   }
 
-  /** Whether a record of this time is the fork's first own one. */
+  /** Whether a record with this time is the first that the fork did not inherit. */
   endsAt(at: Time): boolean {
     return this.#forkedAt !== null && at !== null && at >= this.#forkedAt;
   }

@@ -2,7 +2,7 @@ import { parse, sep } from "node:path";
 import picomatch from "picomatch/posix.js";
 import type { Disk } from "./tracked-fs.ts";
 
-/** How far `**` goes down. The bound also ends a loop of links. */
+/** The depth limit of `**`. It also stops symlink loops. */
 const MAX_DEPTH = 8;
 const WILD = /[*?[{]/;
 
@@ -23,7 +23,10 @@ function matching(folder: string, [part, ...rest]: readonly string[], disk: Disk
   return named.flatMap(({ path }) => (rest.length > 0 ? matching(path, rest, disk, depth) : path));
 }
 
-/** The files that a glob matches below a folder, whose own name is taken as it is. An absolute glob ignores the folder. */
+/**
+ * Lists the files that match a glob below a folder, whose own path is taken literally. An absolute glob ignores the
+ * folder.
+ */
 export function globFiles(folder: string, pattern: string, disk: Disk): string[] {
   const { root } = parse(pattern);
   const parts = pattern.slice(root.length).split(sep === "/" ? "/" : /[/\\]/);

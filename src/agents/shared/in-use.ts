@@ -1,6 +1,9 @@
 import type { Place } from "../agent.ts";
 
-/** An agent that also reads another's files claims them only if it has been used here, or everyone would see them twice. */
+/**
+ * An agent that also reads another agent's files lists them only if it has been used here. Otherwise every user would
+ * see them twice.
+ */
 export function isInUse({ homes, disk }: Place): boolean {
   return homes.some((home) => disk.list(home).length > 0);
 }

@@ -2,7 +2,10 @@ import type { ParseError } from "jsonc-parser";
 import { type Json, record } from "../../model/json.ts";
 import type { Disk } from "./tracked-fs.ts";
 
-/** A settings file in JSON with comments. A missing one is empty; a broken one is noted, and gives what can be made out. */
+/**
+ * Reads a settings file in JSON with comments. A missing file is empty. An invalid one is reported, and parsed as far
+ * as possible.
+ */
 export async function readJsonc(path: string, disk: Disk): Promise<Json> {
   const source = disk.text(path);
   if (!source) return {};

@@ -1,6 +1,6 @@
 import type { Source } from "../agent.ts";
 
-/** Of two copies of a session, the later one stands. */
+/** Keeps the most recently modified copy of each session. */
 export function latestCopies(sources: readonly Source[]): Source[] {
   const oldestFirst = sources.toSorted((a, b) => a.modifiedAt - b.modifiedAt);
   return [...new Map(oldestFirst.map((source) => [source.key, source])).values()];

@@ -7,15 +7,15 @@ import { salvageRecords } from "./salvage.ts";
 
 /** A longer line is skipped, and no more than this of it is held in memory. */
 export const MAX_LINE_BYTES = 128 * 1024 * 1024;
-/** A line with more is skipped unparsed: a small value takes many times its length in memory. */
+/** A line with more JSON values is skipped unparsed, because a small value takes many times its length in memory. */
 export const MAX_LINE_VALUES = 2_000_000;
 const KEPT_BYTES = 1024 * 1024;
 const BLOCK_BYTES = 256 * 1024;
-/** Small, because one block can unpack to many times its size. */
+/** This is small because one block can decompress to many times its size. */
 const PACKED_BLOCK_BYTES = 16 * 1024;
 const LINE_FEED = 0x0a;
 
-/** Gives `false` to stop reading. */
+/** Returns `false` to stop reading. */
 type Visitor<T> = (value: T) => unknown;
 
 const spareBlocks: Buffer[] = [];
@@ -41,7 +41,7 @@ function readPackedBlocks(path: string, visit: Visitor<Buffer>): void {
   const unpacker = new Decompress((data) => {
     wanted &&= visit(Buffer.from(data.buffer, data.byteOffset, data.length)) !== false;
   });
-  // The unpacker keeps what it is given, so it gets a copy.
+  // The decompressor retains its input, so it gets a copy.
   readBlocks(path, 0, PACKED_BLOCK_BYTES, (block) => {
     unpacker.push(new Uint8Array(block));
     return wanted;
@@ -49,7 +49,7 @@ function readPackedBlocks(path: string, visit: Visitor<Buffer>): void {
   if (wanted) unpacker.push(new Uint8Array(0), true);
 }
 
-/** For a look at rows whose faults are counted by the reading of their own session. */
+/** Ignores errors, for a scan of rows whose errors are counted when their own session is read. */
 export const UNCOUNTED = { skip() {}, unfinished() {} };
 
 export function isPacked(path: string): boolean {
@@ -57,15 +57,15 @@ export function isPacked(path: string): boolean {
 }
 
 /**
- * The start of a line whose end has not come. Shrinking it frees memory at once, where parts of a long line would wait for
- * the collector. A reading within another can share it, since nothing is held while a line is visited.
+ * Buffers an incomplete line. Shrinking it frees memory at once, whereas separate chunks would wait for the garbage
+ * collector. Nested reads can share it, since it is empty while a line is being visited.
  */
 const held = new ArrayBuffer(0, { maxByteLength: MAX_LINE_BYTES });
 
-/** A line that is not one record is given as its text, which is empty if the line is blank. */
+/** A line that is not exactly one record is passed as text, which is empty for a blank line. */
 type Line = Json | string;
 
-/** Stands for a line that was too long to hold. */
+/** The placeholder for a line that was too long to buffer. */
 const UNREAD = "?";
 
 function lineOf(text: string): Line {
@@ -117,7 +117,7 @@ class LineSplitter {
   }
 }
 
-/** A file that was saved again in one of these ways has no line that can be read. */
+/** Rejects a file that was re-saved as UTF-16 or with CR line endings, since none of its lines could be read. */
 function checkStart(block: Buffer): void {
   if (["fffe", "feff"].includes(block.toString("hex", 0, 2))) throw new Error("it is UTF-16. Save it as UTF-8");
   if (!block.includes(LINE_FEED) && block.includes("}\r{"))
@@ -125,9 +125,9 @@ function checkStart(block: Buffer): void {
 }
 
 /**
- * Streams a file of JSON lines, plain or `.zst`, from a byte offset. Bad lines are counted, and their whole records read.
- * Returns the offset to go on from, which leaves an unfinished last line for the next time.
- * It means nothing for a packed file, or after `visit` stopped the reading.
+ * Streams a file of JSON lines, plain or `.zst`, from a byte offset. Bad lines are counted, and any complete records in
+ * them are recovered. Returns the offset to resume from, which excludes an unfinished last line. The offset is
+ * meaningless for a compressed file, or after the visitor stopped early.
  */
 export function readRecords(
   path: string,
@@ -159,7 +159,7 @@ export function readRecords(
   else readBlocks(path, offset, BLOCK_BYTES, visitBlock);
   if (stopped) return end;
 
-  // A whole object needs no line feed after it: editors often save a file without one.
+  // A complete object needs no line feed after it: editors often save a file without one.
   const lastStart = end - splitter.heldBytes;
   const last = splitter.take();
   if (isRecord(last)) {
@@ -169,7 +169,8 @@ export function readRecords(
   if (last === "") return lastStart;
   const salvage = salvageRecords(last, false, MAX_LINE_VALUES);
   const read = last.slice(0, salvage.end);
-  // Bytes that were not UTF-8 cannot be counted from the text, so such records wait for the end of their line.
+  // The byte length of invalid UTF-8 cannot be computed from the decoded text, so such records wait until their line
+  // ends.
   const isCountable = !read.includes("\ufffd");
   if (isCountable) salvage.records.every((record) => visit(record) !== false);
   if (salvage.hasRubbish || !isCountable) out.unfinished();

@@ -39,9 +39,9 @@ function inodeOf(path: string): string {
 }
 
 /**
- * Which of these lock files a process holds. It never tries a lock, which could turn the rightful owner away.
- * Only Linux has the table. Without that or `lsof`, as on Windows, a lock file counts as held while it exists.
- * It does so too if processes are `hidden`.
+ * Finds which of these lock files a process holds. It never tries to take a lock, which could block the real owner.
+ * Only Linux has a lock table. Without it or `lsof`, as on Windows, or if processes are `hidden`, every existing lock
+ * file counts as held.
  */
 export function heldFiles(paths: readonly string[], { hidden = false, table = "/proc/locks" } = {}): HeldFile[] {
   if (paths.length === 0) return [];

@@ -1,4 +1,4 @@
-/** Messages in the Gemini API's format: a list of parts, or just a text. */
+/** Parses messages in the Gemini API's format: a list of parts, or a plain string. */
 
 import { applyPatch } from "diff";
 import type { FileChange, Prompt, Speech, Time } from "../../model/event.ts";
@@ -18,14 +18,14 @@ export function partsText(parts: readonly Json[]): string {
   return parts.flatMap((part) => text(part.text) ?? []).join("\n");
 }
 
-/** What was typed, without the bodies of the `@files` that follow it. */
+/** Returns the typed prompt, without the contents of the `@files` that follow it. */
 export function promptOf(parts: readonly Json[], at: Time): Prompt | undefined {
   const [typed = ""] = partsText(parts).split(REFERENCED_FILES, 1);
   const images = parts.filter((part) => text(record(part.inlineData).mimeType)?.startsWith("image/")).length;
   return typed.trim() || images ? { type: "prompt", at, text: typed.trim(), images: images || undefined } : undefined;
 }
 
-/** Thinking, then the reply. Streaming can cut either into several parts. */
+/** Returns the thinking, then the reply. Streaming can split either into several parts. */
 export function speechIn(parts: readonly Json[], at: Time): Speech[] {
   return (["thinking", "reply"] as const).flatMap((type) => {
     const own = parts.filter((part) => (part.thought === true) === (type === "thinking"));
@@ -41,7 +41,7 @@ export function responseText(functionResponse: unknown): string {
   return argumentValues(output === undefined && error === undefined ? response : [output, error]).join("\n");
 }
 
-/** Some versions leave changes of white space out of the diff, so it is held against the file's two texts. */
+/** Some versions omit whitespace changes from the diff, so it is checked against the file's old and new text. */
 function verifyDiff(diff: string, before: unknown, after: unknown): Pick<FileChange, "inexact" | "checksums"> {
   if (typeof before !== "string" || typeof after !== "string") return {};
   try {

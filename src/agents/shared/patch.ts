@@ -2,7 +2,7 @@ import type { FileChange } from "../../model/event.ts";
 import { absolutePath } from "../../model/paths.ts";
 import { hunkLines, linesOf, noteLineEnds } from "./changes.ts";
 
-/** Every path that the changes touch, once. */
+/** Lists each path that the changes touch, without duplicates. */
 export function changedFiles(changes: readonly FileChange[]): string[] {
   return [...new Set(changes.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : path)))];
 }
@@ -16,7 +16,7 @@ function finished({ path, kind, movedTo, lines }: Draft, folder: string | undefi
 
 const PATCH_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;
 
-/** The changes in a `*** Begin Patch` text. Whatever surrounds the patch, such as a here-document, is passed over. */
+/** Parses the changes in a `*** Begin Patch` text. Anything around the patch, such as a here-document, is ignored. */
 export function patchChanges(patch: string, folder?: string): FileChange[] {
   const drafts: Draft[] = [];
   let draft: Draft | undefined;

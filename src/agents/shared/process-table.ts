@@ -46,7 +46,7 @@ export function listProcesses(platform: NodeJS.Platform): Process[] {
   return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readFromProc(Number(name))) || []);
 }
 
-/** Gives a function that finds a process by its id. Where that takes `ps`, one run answers every lookup. */
+/** Returns a function that finds a process by its id. Where that takes `ps`, one run answers every lookup. */
 export function createProcessLookup(platform: NodeJS.Platform): (pid: number) => Process | undefined {
   if (platform === "linux") return readFromProc;
   const processes = listFromPs();

@@ -23,11 +23,11 @@ function exists(pid: number): boolean {
 }
 
 /**
- * Whether a process is alive. On Linux, `startTicks` (its start time as `/proc` gives it) tells it from a later
- * process that got the same number.
+ * Whether a process is alive. On Linux, `startTicks` (its start time from `/proc`) distinguishes it from a later
+ * process that reused its id.
  */
 export function isRunning(pid: number, startTicks?: string): boolean {
-  // Zero and negative numbers name groups of processes.
+  // Zero and negative ids refer to process groups.
   if (!Number.isInteger(pid) || pid <= 0 || !exists(pid)) return false;
   const fields = statusFields(pid);
   if (!fields) return true;

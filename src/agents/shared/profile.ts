@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../../config/host.ts";
 import type { Agent } from "../agent.ts";
 
-/** For an agent whose whole history lies in one folder under the home, which one variable moves. */
+/** For an agent whose whole history is in one folder under the home, which one variable can override. */
 export function movableHome(variable: string, folder: string): Pick<Agent, "variables" | "roots" | "profile"> {
   const standard = (host: Host) => join(host.home, folder);
   return {
@@ -20,7 +20,7 @@ export function movableHome(variable: string, folder: string): Pick<Agent, "vari
   };
 }
 
-/** For an agent whose variable stands for the user's home, in which its folder always has the same name. */
+/** For an agent whose variable overrides the user's home, in which its folder has a fixed name. */
 export function defineHomeOverride(
   variable: string,
   name: string,

@@ -7,7 +7,7 @@ const DELIMITED = 2;
 const FIXED_BYTES: Readonly<Record<number, number>> = { 1: 8, 5: 4 };
 const LONGEST_VARINT = 10;
 
-/** The values of a field, up to any damage. */
+/** Returns the values of a field, stopping at the first malformed data. */
 function field(message: Uint8Array, wanted: number): Value[] {
   let at = 0;
   const varint = () => {

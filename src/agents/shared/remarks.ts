@@ -1,6 +1,6 @@
 /**
- * The person's words inside a tool's result: a reason for refusing the call, or the answers to a question. Agents that
- * descend from one another word these alike, so the wordings are listed once for all.
+ * Finds the user's text inside a tool result: a reason for refusing the call, or the answers to a question. Related
+ * agents use the same wordings, so one list serves them all.
  */
 import type { ToolResult } from "../../model/event.ts";
 import { isRecord, list, parseJson, record, text } from "../../model/json.ts";
@@ -35,7 +35,10 @@ function parsePairs(output: string): string[] {
   });
 }
 
-/** Gemini CLI and Kimi Code give a text for each question, and Codex a list. OpenClaw nests the whole table once more. */
+/**
+ * Gemini CLI and Kimi Code give a string for each question, and Codex a list. OpenClaw nests the table one level
+ * deeper.
+ */
 function parseAnswerTable(output: string): string[] {
   const { answers } = record(parseJson(output));
   const table = isRecord(record(answers).answers) ? record(answers).answers : answers;
@@ -91,8 +94,8 @@ function findReasons(output: string): string[] {
 }
 
 /**
- * `isAnswer`: the call asked the person something. Any file or command could print these wordings, so they count only
- * in such a call's result, or in that of a call that never ran.
+ * `isAnswer` means that the call asked the user a question. Any file or command could print these wordings, so they
+ * count only in the result of such a call, or of a call that never ran.
  */
 export function findRemark({ text: output, failed, exitCode }: ToolResult, isAnswer: boolean): string | undefined {
   const reasons = (failed || isAnswer) && exitCode === undefined ? findReasons(output) : [];

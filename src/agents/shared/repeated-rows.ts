@@ -5,8 +5,8 @@ import { SeenIds } from "./seen-ids.ts";
 const SAVED_ROWS = 32;
 
 /**
- * Finds rows that were written again, with the id and the time that they had before. A bookmark holds only the latest
- * rows and the time of the newest one that it left out, since a row that is newer still cannot be a repeat.
+ * Detects rows that were written again with the same id and time. A bookmark stores only the latest rows and the time
+ * of the newest row that it dropped, since any newer row cannot repeat a dropped one.
  */
 export class RepeatedRows {
   readonly #seen = new SeenIds();
@@ -24,7 +24,7 @@ export class RepeatedRows {
     return { latest: [...this.#latest], droppedUntil: this.#droppedUntil };
   }
 
-  /** Takes each row in turn. */
+  /** Must be called for each row, in order. */
   isRepeat(id: unknown, at: number | null): boolean {
     if (typeof id !== "string" || at === null) return false;
     if (!this.#add(id, at)) return true;

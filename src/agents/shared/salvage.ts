@@ -1,4 +1,4 @@
-/** Finds the whole records on a line that a crash left with rubbish, or with another record. */
+/** Recovers the complete records from a line that a crash left mixed with garbage or with another record. */
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
 
 const MAX_LENGTH = 16 * 1024 * 1024;
@@ -11,7 +11,7 @@ function isEscaped(line: string, at: number): boolean {
   return (at - start) % 2 === 1;
 }
 
-/** The place of the brace that matches the one at `from`, looking forwards or backwards, or -1. */
+/** Returns the index of the brace that matches the one at `from`, searching forwards or backwards, or -1. */
 function matchBrace(line: string, from: number, step: 1 | -1): number {
   let depth = 0;
   let isInString = false;
@@ -26,7 +26,10 @@ function matchBrace(line: string, from: number, step: 1 | -1): number {
 
 const looksNested = (before: string) => /[:,[]$/.test(before.trimEnd().slice(-1));
 
-/** `end` is where the records that were found from the start end. `hasRubbish`: the records are not all that the line holds. */
+/**
+ * `end` is the index after the last record found from the start. `hasRubbish` means that the line also holds other
+ * text.
+ */
 export type Salvage = Readonly<{ records: readonly Json[]; end: number; hasRubbish: boolean }>;
 
 /** A line that may still grow is only searched from its start, since its last object could be part of a larger one. */
@@ -56,7 +59,8 @@ export function salvageRecords(line: string, isWhole: boolean, maxValues: number
   while (isWhole && last.length < MAX_RECORDS && rest.endsWith("}")) {
     const open = matchBrace(rest, rest.length - 1, -1);
     const [before, text] = [rest.slice(0, open), rest.slice(open)];
-    // A record can be cut off just where a value would start. The next one then begins as it did.
+    // A record can be cut off exactly where a value would start. The next record then begins with the same key as the
+    // truncated one.
     const isNested = looksNested(before) && FIRST_KEY.exec(before)?.[0] !== FIRST_KEY.exec(text)?.[0];
     const record = open < 0 || isNested ? undefined : parse(text);
     if (!record) break;

@@ -1,7 +1,7 @@
 import type { FileChange } from "../../model/event.ts";
 import { linesOf, replacedIn } from "./changes.ts";
 
-/** From blocks of `<<<<<<< SEARCH`, `=======` and `>>>>>>> REPLACE`, whose outer marks can also be `-` and `+`. */
+/** Parses blocks of `<<<<<<< SEARCH`, `=======` and `>>>>>>> REPLACE`. The outer markers can also use `-` and `+`. */
 export function searchReplaced(path: string, blocks: string): FileChange {
   const replacements: { before: string; after: string }[] = [];
   let side: "before" | "after" | undefined;

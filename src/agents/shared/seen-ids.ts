@@ -1,6 +1,6 @@
 import { hashOf } from "../../model/hash.ts";
 
-/** Zero marks a free place. */
+/** Zero marks an empty slot. */
 const keyOf = (id: string) => hashOf(id) + 1;
 
 function placeOf(key: number, table: Float64Array): number {
@@ -18,7 +18,7 @@ export class SeenIds {
     return this.#table[placeOf(keyOf(id), this.#table)] !== 0;
   }
 
-  /** Says whether it is new. */
+  /** Returns whether the id is new. */
   add(id: string): boolean {
     const key = keyOf(id);
     const at = placeOf(key, this.#table);

@@ -13,7 +13,7 @@ export type Schema = Readonly<{
   id?: string;
   /** The only columns of that table that are ever selected, since others can hold credentials. */
   columns: readonly string[];
-  /** The one of them that tells when a session last changed. */
+  /** The column that holds the time of a session's last change. */
   updated: string;
   /** An SQL condition for the rows of that table that are sessions. Without it, all are. */
   filter?(tables: Tables): string;
@@ -26,7 +26,7 @@ export type Schema = Readonly<{
 
 type Listed = [id: string, fingerprint: string, size: number, modifiedAt: number];
 
-/** SQLite's dates are in UTC and do not say so. */
+/** SQLite's dates are in UTC but have no time zone suffix. */
 export function utcTime(value: unknown): number | null {
   const unmarked = typeof value === "string" && /^\d{4}-\d\d-\d\d[ T][\d:.]+$/.test(value);
   return time(unmarked ? `${value.replace(" ", "T")}Z` : value);
@@ -34,7 +34,7 @@ export function utcTime(value: unknown): number | null {
 
 export const digestOf = (value: unknown) => hash("sha1", JSON.stringify(value), "base64url").slice(0, 16);
 
-/** Of the sources that have one key, the first. */
+/** Keeps the first source for each key. */
 export function firstOfEach(sources: readonly Source[]): Source[] {
   const seen = new Set<string>();
   return sources.filter(({ key }) => !seen.has(key) && seen.add(key));
@@ -64,12 +64,14 @@ function listSessions(schema: Schema, tables: Tables, modifiedAt: number): Liste
 export class SessionTables {
   readonly #schemas: readonly Schema[];
 
-  /** A database may hold several generations of tables. Of those that have a session, the first stands. */
+  /** A database may hold several generations of tables. The first schema that has a session wins. */
   constructor(...schemas: Schema[]) {
     this.#schemas = schemas;
   }
 
-  /** Where there is none, asking for the first gives the error that names the missing table. */
+  /**
+   * If no table exists, all schemas are returned, so that the query fails with an error that names the missing table.
+   */
   #findSchemas(tables: Tables): readonly Schema[] {
     const present = this.#schemas.filter(({ table }) => tables.columns(table).size > 0);
     return present.length > 0 ? present : this.#schemas;
@@ -81,7 +83,7 @@ export class SessionTables {
     return listed.filter(([id]) => !seen.has(id) && seen.add(id));
   }
 
-  /** Gives undefined if the session at this path is gone. */
+  /** Returns undefined if the session at this path is gone. */
   withSession<T>(path: string, work: (schema: Schema, session: Json, tables: Tables, id: string) => T): T | undefined {
     const { file, id } = partsOfPath(path);
     return readDatabase(file, (tables) => {

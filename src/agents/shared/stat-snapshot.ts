@@ -1,15 +1,24 @@
-/** The files and folders that a listing looked at, each with a stamp of its state. While none has changed, neither has the listing. */
+/**
+ * The files and folders that a listing examined, each with a hash of its stats. The listing is valid while none has
+ * changed.
+ */
 import { type Stats, statSync } from "node:fs";
 import type { Steps } from "../../model/resumable.ts";
 import { errorCode } from "../../model/user-error.ts";
 
-/** A change that follows another this closely may leave the same time: some file systems count whole seconds, or two. */
+/**
+ * Two changes this close together may get the same timestamp, since some file systems have a resolution of one or two
+ * seconds.
+ */
 const CLOCK_STEP_MS = 2000;
-/** How many paths count as having changed last. */
+/** The number of most recently changed paths that are checked first. */
 const LATEST = 100;
 export const NO_THROW = { throwIfNoEntry: false };
 
-/** The paths, each ended by a null character, and their stamps. What changed last comes first, as the likeliest to change again. */
+/**
+ * The null-terminated paths and their hashes. Recently changed paths come first, since they are the most likely to
+ * change again.
+ */
 export type Sighted = Readonly<{ paths: string; stamps: ArrayLike<number> }>;
 
 const mixed = (hash: number, part: number) => Math.imul(hash ^ (hash >>> 15) ^ part, 0x2c1b3c6d);
@@ -53,15 +62,16 @@ export class Sightings {
     return this.#fileIndexes.map((i) => ({ path: this.#paths[i] ?? "", changedAt: this.#changeTimes[i] ?? 0 }));
   }
 
-  /** As it was first found. */
+  /** Returns the change time from the first time that the path was added. */
   changeTimeOf(path: string): number | undefined {
     this.#firstTimes ??= new Map(this.#paths.map((each, i) => [each, this.#changeTimes[i] ?? 0] as const).reverse());
     return this.#firstTimes.get(path) || undefined;
   }
 
   /**
-   * Whether any later change is sure to alter a stamp, for a listing that began at `seenAt`. A folder's time must move
-   * when a name in it comes or goes. Some mounted and removable disks fail at that, so only `device` is trusted.
+   * Whether any later change is certain to alter a hash, for a listing that began at `seenAt`. A folder's time must
+   * change when an entry is added or removed. Some mounted and removable disks do not guarantee that, so only `device`
+   * is trusted.
    */
   areTelling(seenAt: number, device: number): boolean {
     const settled = this.#changeTimes.every((time) => time < seenAt - CLOCK_STEP_MS);
@@ -72,7 +82,7 @@ export class Sightings {
     const times = this.#changeTimes;
     const lately = Float64Array.from(times).sort().at(-LATEST) ?? 0;
     const places = [...times.keys()];
-    // The others stay folder by folder, which the system looks up faster.
+    // The other paths stay grouped by folder, which the system resolves faster.
     const order = [true, false].flatMap((isLate) => places.filter((i) => (times[i] ?? 0) >= lately === isLate));
     return {
       paths: order.map((i) => `${this.#paths[i]}\0`).join(""),
@@ -81,7 +91,7 @@ export class Sightings {
   }
 }
 
-/** Whether all is as it was. It pauses after every few hundred paths. */
+/** Whether every path is unchanged. It yields after every few hundred paths. */
 export function* areUnchanged({ paths, stamps }: Sighted): Steps<boolean> {
   for (let i = 0, start = 0; i < stamps.length; i++) {
     const end = paths.indexOf("\0", start);

@@ -23,7 +23,7 @@ const AFTER = ["new_string", "newString", "new_str", "newStr", "new_text", "newT
 const CONTENT = ["content", "contents", "file_text", "text"];
 const SUBJECT = ["pattern", "query", "url", "description", "regex", "skill", "name", ...PATH, "dir_path", "prompt"];
 
-/** The first of these arguments that is text. */
+/** Returns the first of these arguments that is a string. */
 export function argument(input: Json, names: readonly string[]): string | undefined {
   return text(input[names.find((name) => typeof input[name] === "string") ?? ""]);
 }
@@ -37,12 +37,12 @@ export const run: Describe = (input, cwd) => {
   };
 };
 
-/** A tool that is told by one of its arguments, such as a pattern or a URL. */
+/** Describes a tool whose subject is one of its arguments, such as a pattern or a URL. */
 export function about(action: Action, ...names: string[]): Describe {
   return (input) => ({ action, subject: argument(input, names.length > 0 ? names : SUBJECT) });
 }
 
-/** A tool that acts on one file. */
+/** Describes a tool that acts on one file. */
 export function onFile(action: Action, change?: (path: string, input: Json) => FileChange, names = PATH): Describe {
   return (input, cwd) => {
     const named = argument(input, names);
@@ -90,13 +90,13 @@ export function planSteps(items: unknown): PlanStep[] {
   return list(items).map((item) => (typeof item === "string" ? { text: item } : stepOf(record(item))));
 }
 
-/** The whole checklist, each time. */
+/** Describes a tool that sends the whole checklist with each call. */
 export const checklist: Describe = ({ todos, items, plan }) => {
   const given = [todos, items, plan].find(Array.isArray);
   return { action: "plan", plan: given && { steps: planSteps(given) } };
 };
 
-/** With `merge`, the steps revise those of the same ids. */
+/** With `merge`, the steps update the existing steps that have the same ids. */
 export const mergedChecklist: Describe = (input, cwd, raw) => {
   const items = records(input.todos);
   if (items.length === 0 && input.merge !== true) return checklist(input, cwd, raw);
@@ -122,7 +122,7 @@ export function toolTable(tools: Readonly<Record<string, Describe>>): (call: Cal
   };
 }
 
-/** The outcome of a command whose status is only in its output. `pattern` captures the number; its last match counts. */
+/** Finds a command's exit status in its output. `pattern` captures the number, and its last match is used. */
 export function exitIn(output: string, pattern: RegExp): { exitCode?: number; failed: boolean } {
   const code = [...output.matchAll(new RegExp(pattern, `${pattern.flags.replace("g", "")}g`))].at(-1)?.[1];
   return exitOf(code === undefined ? undefined : Number(code));

@@ -25,9 +25,9 @@ type Note = readonly [stamp: string, json: string];
 type Notes = Record<string, Note>;
 
 /**
- * How agents look at the disk when they list sources. It never throws: what is missing is empty, and what cannot be
- * read is noted, so that the sessions behind it are not taken for deleted. It remembers the folders worth watching,
- * and all that it saw.
+ * The file system access that agents use to list sources. It never throws: a missing path is empty, and an unreadable
+ * one is recorded as a failure, so that its sessions are not mistaken for deleted. It tracks the folders to watch and
+ * the stats of every path that it examined.
  */
 export class Disk {
   readonly folders: string[] = [];
@@ -44,13 +44,13 @@ export class Disk {
     this.#saved = saved;
   }
 
-  /** What `remember` holds, if that is anything new. */
+  /** The serialized cache of `remember`, or undefined if it has not changed. */
   get notes(): string | undefined {
     const notes = this.#learnt ? JSON.stringify(this.#notes) : undefined;
     return notes === undefined || notes === (this.#saved() ?? "{}") ? undefined : notes;
   }
 
-  /** Drops the notes that mention any of these texts. Their files are opened at every listing. */
+  /** Drops the cache entries that mention any of these strings. Their files are then opened at every listing. */
   unlearn(texts: readonly string[]): void {
     for (const [path, [, json]] of texts.length > 0 ? Object.entries(this.#notes) : []) {
       if (texts.some((text) => path.includes(text) || json.includes(JSON.stringify(text).slice(1, -1))))
@@ -59,8 +59,8 @@ export class Disk {
   }
 
   /**
-   * What `look` finds in a file or a database, which is opened only if it has changed since an earlier listing.
-   * The value must be JSON. If `look` throws, the failure is noted and the earlier value stands.
+   * Caches what `look` reads from a file or database, which is opened only if it has changed since an earlier listing.
+   * The value must be JSON. If `look` throws, the failure is recorded and the cached value is used.
    */
   remember<T>(path: string, look: (file: FileInfo) => T, isDatabase = isDatabaseName(path)): T | undefined {
     const file = this.file(path);
@@ -72,7 +72,7 @@ export class Disk {
     return this.recall(path, stamp, () => look(file));
   }
 
-  /** As `remember`, for anything at `path` whose `stamp` differs whenever `look` would find something else. */
+  /** Like `remember`, but the caller supplies a `stamp` that changes whenever `look` would return something else. */
   recall<T>(path: string, stamp: string, look: () => T): T | undefined {
     const earlier: Notes = this.#earlier ?? JSON.parse(this.#saved() ?? "{}");
     this.#earlier = earlier;
@@ -118,7 +118,7 @@ export class Disk {
   }
 
   list(folder: string): Item[] {
-    // Sighted first, so that a name which comes during the listing counts as a change.
+    // The folder is statted first, so that an entry added during the listing counts as a change.
     const entries = this.#stat(folder) && this.#try(folder, () => readdirSync(folder, { withFileTypes: true }));
     if (!entries) return [];
     this.folders.push(folder);
@@ -133,12 +133,12 @@ export class Disk {
     return items;
   }
 
-  /** What lies behind a link to its own folder, or to one above, would be listed twice. */
+  /** Following a link to its own folder, or to an ancestor, would list the same files twice. */
   #leadsBack(link: string): boolean {
     return this.#try(link, () => isWithin(realpathSync(dirname(link)), realpathSync(link))) ?? false;
   }
 
-  /** The files at most `depth` folders below. The bound also ends a loop of links. */
+  /** Lists the files at most `depth` folders below. The limit also stops symlink loops. */
   walk(folder: string, depth: number, found: Item[] = []): Item[] {
     for (const item of this.list(folder)) {
       if (!item.isFolder) found.push(item);
@@ -147,7 +147,7 @@ export class Disk {
     return found;
   }
 
-  /** Moves whenever a name in the folder comes or goes. */
+  /** This time changes whenever an entry is added to or removed from the folder. */
   folderChangeTime(folder: string): number | undefined {
     return this.#stat(folder)?.ctimeMs;
   }
@@ -156,7 +156,7 @@ export class Disk {
     return this.#stat(path)?.isFile() ?? false;
   }
 
-  /** Only for a regular file: reading a pipe or a device could wait for ever. */
+  /** Accepts only a regular file, because reading a pipe or a device could block forever. */
   file(path: string): FileInfo | undefined {
     const stats = this.#stat(path);
     if (!stats) return undefined;
@@ -164,7 +164,7 @@ export class Disk {
       this.fail(path, NOT_REGULAR);
       return undefined;
     }
-    // The change time moves even when a tool puts the modification time back.
+    // The change time advances even when a tool restores the modification time.
     return {
       size: stats.size,
       modifiedAt: stats.mtimeMs,
@@ -172,12 +172,12 @@ export class Disk {
     };
   }
 
-  /** A small file that is one JSON object. Anything else is an empty one. */
+  /** Reads a small file that holds one JSON object. Anything else gives an empty object. */
   json(path: string): Json {
     return record(parseJson(this.text(path) ?? ""));
   }
 
-  /** The whole of a small file. */
+  /** Reads a small file as text. */
   text(path: string): string | undefined {
     return this.file(path) && this.#try(path, () => new TextDecoder().decode(readFileSync(path)));
   }

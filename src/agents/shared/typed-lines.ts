@@ -1,10 +1,10 @@
 /** Turns the lines of a prompt log into entries. */
 import type { Notice, Prompt, Time } from "../../model/event.ts";
 
-/** A command with three or more words after it, such as a skill with its task, says something and so is a prompt. */
+/** A command followed by three or more words, such as a skill with its task, counts as a prompt. */
 const COMMAND = /^(?:\/[\w:.-]+(?:\s+\S+){0,2}|exit|quit|:w?q!?)$/;
 
-/** Gives undefined for an empty line. */
+/** Returns undefined for an empty line. */
 export function parseTypedLine(line: string | undefined, at: Time): Prompt | Notice | undefined {
   const text = line?.trim();
   if (!text) return undefined;

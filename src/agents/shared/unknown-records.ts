@@ -25,8 +25,8 @@ export function countRecord(counts: RecordCounts, row: Json, known: NonNullable<
 }
 
 /**
- * Agents add types for their own bookkeeping with every release, so a few unknown records say nothing. Less is enough
- * where the source gave no conversation, since it would otherwise pass for an empty one.
+ * Agents add bookkeeping types with every release, so a few unknown records are normal. The threshold is lower for a
+ * source with no conversation, which would otherwise look empty.
  */
 export function describeUnknownRecords(
   { total, unknown, spoken, types }: RecordCounts,

@@ -1,7 +1,7 @@
 import { Decompress } from "fzstd";
 import { MAX_DOCUMENT_BYTES } from "./documents.ts";
 
-/** The text in a compressed column. Undefined if it is damaged, or larger than a document may be. */
+/** Decompresses a zstd column to text. Returns undefined if it is damaged or exceeds the size limit for documents. */
 export function decompressText(bytes: unknown): string | undefined {
   if (!(bytes instanceof Uint8Array)) return undefined;
   const parts: Uint8Array[] = [];

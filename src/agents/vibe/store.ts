@@ -44,7 +44,10 @@ function readGeneration(pointer: string): Generation {
   };
 }
 
-/** A generation's files never change, so they need no stat. Vibe cannot resume without them, so all of them are kept. */
+/**
+ * A generation's files never change, so they need no stat. Vibe cannot resume without them, so all of them are backed
+ * up.
+ */
 export function listStoreSources(key: string, folder: string, disk: Disk): Source[] {
   const pointer = join(folder, CURRENT);
   const generation = disk.remember(pointer, () => {
@@ -64,7 +67,7 @@ export function listStoreSources(key: string, folder: string, disk: Disk): Sourc
 
 export const isStore = (path: string) => basename(path) === CURRENT;
 
-/** `state` is all that is public about the session apart from its history. */
+/** `state` is the session's public state, apart from its history. */
 export type Projection = { entries: Map<unknown, Json>; state: Json; runtime: Json };
 
 const indexEntries = (entries: unknown) => new Map(records(entries).map((entry) => [entry.id ?? entry, entry]));

@@ -16,7 +16,7 @@ const TOTALS = ["session_prompt_tokens", "session_completion_tokens", "session_c
 const metaOf = (folder: string) => new Disk().json(join(folder, META));
 const idOf = (folder: string, meta = metaOf(folder)) => text(meta.session_id) || basename(folder);
 
-/** Visits another session's messages. Its faults are counted when it is read itself. */
+/** Visits another session's messages. Errors in them are counted when that session is read. */
 function peek(folder: string, visit: (message: Json) => unknown): void {
   const path = join(folder, MESSAGES);
   if (new Disk().isFile(path)) readRecords(path, UNCOUNTED, visit);
@@ -39,7 +39,7 @@ function originOf(id: string, beside: string): string | undefined {
     .find(({ name, path }) => name.endsWith(`_${id.slice(0, 8)}`) && path !== beside)?.path;
 }
 
-/** Compacting begins a new session whose totals go on from those of the old one. A fork counts from zero. */
+/** Compaction starts a new session whose totals continue from the old one's. A fork counts from zero. */
 function sinceCompaction(stats: Json, origin: string, out: Recorder): Json {
   out.needs(join(origin, META));
   const before = record(metaOf(origin).stats);
@@ -51,7 +51,7 @@ function sinceCompaction(stats: Json, origin: string, out: Recorder): Json {
   return restarted ? stats : Object.fromEntries(gains.map(([name, gain]) => [name, Math.max(0, gain)]));
 }
 
-/** A fork copies messages with their ids. A session that goes on after compaction copies none. */
+/** A fork copies messages with their ids. A session that continues after compaction copies none. */
 function messageIdsOf(origin: string, out: Recorder): Set<unknown> {
   const ids = new Set<unknown>();
   out.needs(join(origin, MESSAGES));

@@ -1,4 +1,4 @@
-/** What single lines of a transcript say. */
+/** Parses single lines of a transcript. */
 import type { Notice, Prompt, Time, ToolResult, Usage } from "../../model/event.ts";
 import { isRecord, type Json, number, record, records, text } from "../../model/json.ts";
 import { insideElement, withoutElement } from "../shared/elements.ts";
@@ -36,7 +36,7 @@ export function isSummary({ isCompacted, isSummary, agent }: Json): boolean {
   return Boolean(isCompacted || isSummary || agent === "compact");
 }
 
-/** Reminders go first, because they can hold an example of `<user_query>`. */
+/** Reminders are removed first, because they can hold an example of `<user_query>`. */
 export function typedText(content: unknown): string {
   const parts = partTexts(content).map((part) => withoutElement(part, "system-reminder").trim());
   const queries = parts.flatMap((part) => insideElement(part, "user_query") ?? []);

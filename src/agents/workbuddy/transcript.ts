@@ -38,7 +38,7 @@ class Transcript {
   readonly #metaFolder: string | undefined;
   #firstFolder: string | undefined;
   #folder: string | undefined;
-  /** A command waits here for the next line, since it is a prompt if the model answers it. */
+  /** A command is buffered until the next line, since it is a prompt only if the model answers it. */
   #command: Notice | undefined;
 
   constructor(path: string, out: Recorder) {
@@ -110,7 +110,7 @@ class Transcript {
     this.#out.add(isPrompt ? { type: "prompt", at: command.at, text: command.text ?? "" } : command);
   }
 
-  /** A prompt whose parent lies before earlier prompts takes their place. */
+  /** A prompt whose parent precedes earlier prompts replaces them. */
   #branchFrom(parent: unknown): void {
     const branch = this.#ends.get(parent) ?? this.#out.next;
     const [abandoned] = this.#prompts.splice(this.#prompts.findLastIndex((number) => number < branch) + 1);

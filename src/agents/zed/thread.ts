@@ -18,7 +18,10 @@ function* listThreads(tables: Tables, id: string): Generator<Json> {
   yield thread;
 }
 
-/** The paths are stored sorted, beside the place that each has in the workspace. Older threads have only a snapshot. */
+/**
+ * The paths are stored sorted, with a separate list of their positions in the workspace. Older threads have only a
+ * snapshot.
+ */
 function listFolders({ folder_paths, folder_paths_order }: Json, thread: Json): string[] {
   const paths = (text(folder_paths) ?? "").split("\n").filter(Boolean);
   const places = (text(folder_paths_order) ?? "").split(",").map(Number);
@@ -43,7 +46,7 @@ function upgradeMessage(message: Json): Json {
   return isTyped ? { User: { content } } : { Agent: { tool_results } };
 }
 
-/** A mention holds the whole of what it names, and only the name was typed. */
+/** A mention holds the full contents of its target, but only the name was typed. */
 function nameMention(uri: unknown): string {
   const { abs_path, name, url } = record(Object.values(record(uri))[0]);
   const named = text(name) ?? text(url) ?? lastName(text(abs_path) ?? "");

@@ -72,7 +72,7 @@ const CAUSES: readonly (readonly [RegExp, ToolResult["cause"]])[] = [
   [/^(?:Tool cancell?ed by user|The user stopped this command)/, "cancelled"],
 ];
 
-/** The result of an edit holds the whole file as it was and as it is. */
+/** The result of an edit holds the whole file before and after the edit. */
 function readChanges({ old_text, new_text }: Json, path: string | undefined): ToolResult["changes"] {
   const [before, after] = [text(old_text), text(new_text)];
   if (!path || before === undefined || after === undefined) return undefined;

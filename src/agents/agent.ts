@@ -40,9 +40,7 @@ export interface Recorder {
   inherit(): void;
   /** Marks the entries from this number onwards as abandoned. */
   rewind(from: number): void;
-  /**
-   * Declares a dependency on a file outside the source. If that file appears or disappears, the source is read again.
-   */
+  /** Declares a dependency on a file outside the source. If that file appears or disappears, the source is read again. */
   needs(path: string): void;
   /** Receives every record, to count those whose type the agent's `known` does not list. `readRecords` calls it. */
   count?(record: Json): void;
@@ -120,9 +118,7 @@ export type ServerList = Readonly<{
 
 /** The files and folders of one installation that `ah setup` writes to. */
 export type Wiring = Readonly<{
-  /**
-   * The agent counts as installed if one of these paths exists or, unless `bySignsOnly` is set, if its program does.
-   */
+  /** The agent counts as installed if one of these paths exists or, unless `bySignsOnly` is set, if its program does. */
   signs: readonly string[];
   bySignsOnly?: boolean;
   servers: ServerList;
@@ -181,9 +177,7 @@ export type Importer = Readonly<{
   chooseMethod(version: string): ImportMethod;
 }>;
 
-/**
- * The copies that an agent makes of the files that it edits. They are backed up with their session, but not indexed.
- */
+/** The copies that an agent makes of the files that it edits. They are backed up with their session, but not indexed. */
 export type FileBackups = Readonly<{
   /** Returns the folder that holds only the copies of the source with this key. */
   locate(root: string, key: string): string | undefined;
@@ -234,9 +228,7 @@ export interface Agent {
 
   /** The folders that hold its history on this host. They need not exist. */
   roots(host: Host): string[];
-  /**
-   * For roots that are searched recursively, tests whether searching `root` also covers `other`, which is then skipped.
-   */
+  /** For roots that are searched recursively, tests whether searching `root` also covers `other`, which is then skipped. */
   reaches?(root: string, other: string): boolean;
   /** The locations of sessions under a root, which tell the user where `ah` looked. */
   places(root: string, host: Host): string[];

@@ -2,8 +2,7 @@ import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import { text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
-import type { Agent } from "./agent.ts";
-import { agyInstructions } from "./agy/instructions.ts";
+import type { Agent, Instructions } from "./agent.ts";
 import { readConversation } from "./agy/read.ts";
 import { IDE_FOLDERS, listSources } from "./agy/sources.ts";
 import { readStore } from "./agy/store.ts";
@@ -19,6 +18,13 @@ function liveSessions(root: string, disk: Disk, _host: Host, hidden = false): Li
     pid || hidden ? { id: basename(path, ".lock"), pid, state: "loaded" } : [],
   );
 }
+
+const instructions: Instructions = {
+  // Antigravity uses Gemini CLI's folder, but no variable overrides it.
+  homes: (host) => [join(host.home, ".gemini")],
+  global: { rule: ["config/rules/*.md"], skill: ["config/skills/*/SKILL.md"] },
+  project: { rule: [".agents/rules/*.md", ".agent/rules/*.md"], skill: [".agent/skills/*/SKILL.md"] },
+};
 
 export const agy: Agent = {
   id: "agy",
@@ -46,7 +52,7 @@ export const agy: Agent = {
   },
   live: liveSessions,
   wire: wireAgy,
-  instructions: agyInstructions,
+  instructions,
   program: "agy",
   resume: (session) => ["--conversation", session.id],
   start: () => [],

@@ -4,7 +4,7 @@ import { aiderInstructions } from "./aider/instructions.ts";
 import { HISTORY, historiesUnder, reaches, rootsOf } from "./aider/places.ts";
 import { deriveKey, rawRun, runsIn, textOfRun } from "./aider/runs.ts";
 import { readRun } from "./aider/transcript.ts";
-import { partsOfPath } from "./shared/folders.ts";
+import { partsOfPath } from "./shared/source-paths.ts";
 
 export const aider: Agent = {
   id: "aider",

@@ -8,7 +8,8 @@ import { argumentValues } from "./shared/arguments.ts";
 import { blocksOf, contentText, imageCount, speechOf } from "./shared/blocks.ts";
 import { withCompanions } from "./shared/companions.ts";
 import { readDocument } from "./shared/documents.ts";
-import { configHome, dataHome, localAppData, pathOfUri } from "./shared/folders.ts";
+import { configHome, dataHome, localAppData } from "./shared/folders.ts";
+import { pathOfUri } from "./shared/source-paths.ts";
 import { about, argument, checklist, edit, exitOf, patch, read, run, toolTable, write } from "./shared/tools.ts";
 
 const callOf = toolTable({

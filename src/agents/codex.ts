@@ -2,9 +2,8 @@ import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import { text, time } from "../model/json.ts";
 import type { Live } from "../model/session.ts";
-import type { Agent, StartOptions } from "./agent.ts";
+import type { Agent, Instructions, StartOptions } from "./agent.ts";
 import { isDetached } from "./codex/daemon.ts";
-import { codexInstructions } from "./codex/instructions.ts";
 import { readSession } from "./codex/read.ts";
 import { placesOf, sourcesOf } from "./codex/sources.ts";
 import { codexFormat } from "./known-formats.ts";
@@ -32,6 +31,16 @@ const promptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] :
 
 const home = movableHome("CODEX_HOME", ".codex");
 
+const instructions: Instructions = {
+  homes: home.roots,
+  global: {
+    instruction: ["AGENTS.md", "AGENTS.override.md"],
+    memory: ["memories/**/*.md"],
+    skill: ["skills/*/SKILL.md"],
+  },
+  project: { instruction: ["AGENTS.override.md"], skill: [".codex/skills/*/SKILL.md"] },
+};
+
 export const codex: Agent = {
   id: "codex",
   name: "Codex",
@@ -52,7 +61,7 @@ export const codex: Agent = {
   live,
   isDetached,
   wire: wireCodex,
-  instructions: codexInstructions,
+  instructions,
   tellsChildren: {
     session: "CODEX_THREAD_ID",
     marker: "CODEX_SANDBOX",

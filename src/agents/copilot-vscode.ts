@@ -10,9 +10,10 @@ import { copilotVscodeFormat } from "./known-formats.ts";
 import { wireCopilotVscode } from "./setup-targets.ts";
 import { withCompanions } from "./shared/companions.ts";
 import { readDocument, readText } from "./shared/documents.ts";
-import { editorHome, pathOfUri } from "./shared/folders.ts";
+import { editorHome } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { latestCopies } from "./shared/latest-copies.ts";
+import { pathOfUri } from "./shared/source-paths.ts";
 import type { Disk } from "./shared/tracked-fs.ts";
 
 const roots = (host: Host) => ["Code", "Code - Insiders", "VSCodium"].map((product) => editorHome(host, product));

@@ -1,9 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Live } from "../model/session.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, Instructions } from "./agent.ts";
 import { chatFolders } from "./cursor/chat.ts";
-import { cursorInstructions } from "./cursor/instructions.ts";
 import { rawRecords, readSession } from "./cursor/read.ts";
 import { home, sourcesInFile, sourcesOf, storesOf } from "./cursor/sources.ts";
 import { cursorFormat } from "./known-formats.ts";
@@ -23,6 +22,12 @@ function live(root: string, disk: Disk, host: Host, hidden = false): Live[] {
     .filter(({ pid }) => pid !== process.pid)
     .map(({ path, pid }) => ({ id: basename(dirname(path)), pid, state: "loaded" }));
 }
+
+const instructions: Instructions = {
+  homes: home.roots,
+  global: { rule: ["rules/**/*.mdc"], skill: ["skills/*/SKILL.md"] },
+  project: { instruction: [".cursorrules"], rule: [".cursor/rules/**/*.mdc"], skill: [".cursor/skills/*/SKILL.md"] },
+};
 
 export const cursor: Agent = {
   id: "cursor",
@@ -45,7 +50,7 @@ export const cursor: Agent = {
   raw: ({ path }) => rawRecords(path),
   live,
   wire: wireCursor,
-  instructions: cursorInstructions,
+  instructions,
   tellsChildren: { session: "CURSOR_CONVERSATION_ID", marker: "CURSOR_AGENT" },
   program: "cursor-agent",
   installedAt: (host) => [join(host.home, ".local/bin/cursor-agent")],

@@ -1,6 +1,4 @@
-/**
- * Finds roots that have sessions in the vault but no longer exist, such as those of a renamed home or another machine.
- */
+/** Finds roots that have sessions in the vault but no longer exist, such as those of a renamed home or another machine. */
 import { statSync } from "node:fs";
 import { win32 } from "node:path";
 import { listOtherRoots, namesIn } from "../vault/paths.ts";

@@ -1,19 +1,36 @@
 import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
+import { record, text } from "../model/json.ts";
 import type { Agent } from "./agent.ts";
 import { geminiInstructions } from "./gemini/instructions.ts";
 import { promptLog } from "./gemini/prompt-log.ts";
 import { readChat } from "./gemini/read.ts";
 import { planRestore } from "./gemini/restore.ts";
-import { readRetentionDays } from "./gemini/retention.ts";
 import { listSources } from "./gemini/sources.ts";
 import { geminiFormat } from "./known-formats.ts";
 import { wireGemini } from "./setup-targets.ts";
 import { defineHomeOverride } from "./shared/profile.ts";
+import type { Disk } from "./shared/tracked-fs.ts";
 
 const home = defineHomeOverride("GEMINI_CLI_HOME", ".gemini");
 const listSandboxes = (host: Host) =>
   host.platform === "darwin" ? home.roots(host).map((root) => join(dirname(root), ".cache", ".gemini")) : [];
+
+const DAYS: Readonly<Record<string, number>> = { h: 1 / 24, d: 1, w: 7, m: 30 };
+
+function parseDays(period: string): number | undefined {
+  const [, count, unit = ""] = /^(\d+)([hdwm])$/.exec(period) ?? [];
+  return Number(count) * (DAYS[unit] ?? 0) || undefined;
+}
+
+/** Gemini turns its clean-up off if the age is invalid or below the minimum. */
+export function readRetentionDays(root: string, disk: Disk): number | undefined {
+  const { enabled, maxAge, minRetention } = record(
+    record(disk.json(join(root, "settings.json")).general).sessionRetention,
+  );
+  const days = enabled === false ? undefined : parseDays(text(maxAge) ?? "30d");
+  return days !== undefined && days >= (parseDays(text(minRetention) ?? "") ?? 1) ? days : undefined;
+}
 
 export const gemini: Agent = {
   id: "gemini",

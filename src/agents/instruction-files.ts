@@ -30,9 +30,7 @@ export type Wanted = Readonly<{
   onAmbiguous(path: string): void;
 }>;
 
-/**
- * `project` is a folder, or the agent's name for the project if the folder is unknown. It is null for a global file.
- */
+/** `project` is a folder, or the agent's name for the project if the folder is unknown. It is null for a global file. */
 export type Found = Readonly<{ agent: string; kind: FileKind; path: string; project: string | null }>;
 
 type Owner = Readonly<{ id: string; instructions?: Instructions }>;
@@ -101,9 +99,7 @@ async function* searchesOf(
   }
 }
 
-/**
- * Shared files come first, and each agent's global files precede its project files. A file may appear more than once.
- */
+/** Shared files come first, and each agent's global files precede its project files. A file may appear more than once. */
 export async function findInstructionFiles(wanted: Wanted, context: Context, disk: Disk): Promise<Found[]> {
   const found: Found[] = [];
   for (const owner of chosen(context.settings, wanted.agents)) {

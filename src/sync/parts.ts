@@ -1,7 +1,7 @@
 /** Subagents inside their parent's file. Listing opens no transcript, so they are sources only once the parent has been read. */
 import type { Source } from "../agents/agent.ts";
 import type { Root } from "../agents/roots.ts";
-import { pathInside } from "../agents/shared/folders.ts";
+import { pathInside } from "../agents/shared/source-paths.ts";
 import type { Index } from "../store/database.ts";
 import { listParts } from "../store/sources.ts";
 

@@ -3,9 +3,20 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import type { PromptLog, Recorder } from "../agents/agent.ts";
 import { MAX_LINE_BYTES, MAX_LINE_VALUES } from "../agents/shared/lines.ts";
-import { parseTypedLine } from "../agents/shared/typed-lines.ts";
+import type { Notice, Prompt, Time } from "../model/event.ts";
 import { isRecord, parseJson, record } from "../model/json.ts";
 import type { LoggedRows, LoggedSession } from "../store/prompt-logs.ts";
+
+/** A command followed by three or more words, such as a skill with its task, counts as a prompt. */
+const COMMAND = /^(?:\/[\w:.-]+(?:\s+\S+){0,2}|exit|quit|:w?q!?)$/;
+
+/** Returns undefined for an empty line. */
+function parseTypedLine(line: string | undefined, at: Time): Prompt | Notice | undefined {
+  const text = line?.trim();
+  if (!text) return undefined;
+  if (text.startsWith("!")) return { type: "notice", at, notice: "shell", text: text.slice(1).trim() };
+  return COMMAND.test(text) ? { type: "notice", at, notice: "command", text } : { type: "prompt", at, text };
+}
 
 const BLOCK_BYTES = 1024 * 1024;
 const [LINE_FEED, QUOTE, BACKSLASH, OPEN, CLOSE] = [0x0a, 0x22, 0x5c, 0x7b, 0x7d];

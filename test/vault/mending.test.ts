@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readRetentionDays } from "../../src/agents/gemini/retention.ts";
+import { readRetentionDays } from "../../src/agents/gemini.ts";
 import { Disk } from "../../src/agents/shared/tracked-fs.ts";
 import { prompt, reply, writeSession } from "../support/claude-rows.ts";
 import { writeSessions } from "../support/history.ts";

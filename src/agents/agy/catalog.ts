@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { list, record, text } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
-import { pathOfUri } from "../shared/folders.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { pathOfUri } from "../shared/source-paths.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 
 type Entries = [id: string, facts: Facts][];

@@ -1,6 +1,4 @@
-/**
- * Reads a conversation's database. Its blobs are protobuf with no published schema, so fields are addressed by number.
- */
+/** Reads a conversation's database. Its blobs are protobuf with no published schema, so fields are addressed by number. */
 import type { Usage } from "../../model/event.ts";
 import { type Json, time } from "../../model/json.ts";
 import { readDatabase, type Tables } from "../shared/database.ts";

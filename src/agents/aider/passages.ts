@@ -1,6 +1,4 @@
-/**
- * Determines who wrote each line of a run. Replies are not escaped, so their lines can start with Aider's own prefixes.
- */
+/** Determines who wrote each line of a run. Replies are not escaped, so their lines can start with Aider's own prefixes. */
 import { linesOf } from "../shared/changes.ts";
 
 export type Passage = Readonly<{ by: "person" | "aider" | "model"; lines: string[] }>;

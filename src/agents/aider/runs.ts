@@ -6,11 +6,11 @@ import { dirname } from "node:path";
 import { time } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
-import { partsOfPath, pathInside } from "../shared/folders.ts";
+import { partsOfPath, pathInside } from "../shared/source-paths.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 
 /** `launch` distinguishes the run from the others in its file. */
-type Run = Readonly<{ id: string; launch: string; start: number; size: number; at: number | null; digest: string }>;
+type Run = Readonly<{ id: string; launch: string; start: number; size: number; at: number | null; checksum: string }>;
 
 /** Matched against bytes, so a byte order mark is three characters. */
 const HEADER = /^(?:\xef\xbb\xbf)?# aider chat started at (\d.*)/gm;
@@ -40,7 +40,7 @@ function findRuns(file: string): Run[] {
       start,
       size: run.length,
       at: time(date),
-      digest: digestOf(run),
+      checksum: digestOf(run),
     };
   });
 }
@@ -48,12 +48,12 @@ function findRuns(file: string): Run[] {
 export function runsIn(file: string, disk: Disk): Source[] {
   const { runs = [], writtenAt = 0 } =
     disk.remember(file, ({ modifiedAt }) => ({ runs: findRuns(file), writtenAt: modifiedAt })) ?? {};
-  return runs.map(({ id, start, size, at, digest }, index) => {
+  return runs.map(({ id, start, size, at, checksum }, index) => {
     const endedAt = index === runs.length - 1 ? writtenAt : undefined;
     return {
       key: id,
       path: pathInside(file, id),
-      fingerprint: `${start} ${digest} ${endedAt}`,
+      fingerprint: `${start} ${checksum} ${endedAt}`,
       size,
       modifiedAt: endedAt ?? at ?? writtenAt,
       facts: { cwd: dirname(file), createdAt: at ?? undefined, modifiedAt: endedAt },

@@ -1,7 +1,7 @@
 import type { FileChange, Time, Usage } from "../../model/event.ts";
 import { absolutePath } from "../../model/paths.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { partsOfPath } from "../shared/folders.ts";
+import { partsOfPath } from "../shared/source-paths.ts";
 import type { Details } from "../shared/tools.ts";
 import { readEdits } from "./edits.ts";
 import { ASKING, passagesOf } from "./passages.ts";

@@ -37,9 +37,7 @@ function commandNotice(text: string, at: Time): Notice | undefined {
   return { type: "notice", at, notice: "command", text: line.trim() };
 }
 
-/**
- * Returns null for generated text that should be hidden, and undefined for text without any of Claude Code's markers.
- */
+/** Returns null for generated text that should be hidden, and undefined for text without any of Claude Code's markers. */
 function markedText(text: string, at: Time): Typed | null | undefined {
   if (INTERRUPTION.test(text)) return { type: "notice", at, notice: "interrupted" };
   if (text.startsWith(SUMMARY)) return { type: "notice", at, notice: "compacted", text };
@@ -75,9 +73,7 @@ export function isFromPerson(marks: Json): boolean {
   return (record(marks.origin).kind ?? "human") === "human" && marks.promptSource !== "system";
 }
 
-/**
- * Classifies each block of a message separately. `marks` is the message's row or, for a queued prompt, its attachment.
- */
+/** Classifies each block of a message separately. `marks` is the message's row or, for a queued prompt, its attachment. */
 export function classifyMessage(content: unknown, marks: Json, at: Time): Typed[] {
   if (marks.isMeta === true) return [];
   const found: Typed[] = [];

@@ -10,7 +10,8 @@ import { readDocument } from "../shared/documents.ts";
 import { insideElement, withoutElement } from "../shared/elements.ts";
 import { exitIn } from "../shared/tools.ts";
 import { Disk } from "../shared/tracked-fs.ts";
-import { callOf, usageOf } from "./tools.ts";
+import { callOf } from "./tools.ts";
+import { usageOf } from "./usage.ts";
 
 export const MESSAGES = ".messages.json";
 export const manifestOf = (folder: string) => join(folder, `${basename(folder)}.json`);

@@ -9,8 +9,8 @@ import { readDocument } from "../shared/documents.ts";
 import { argument } from "../shared/tools.ts";
 import { Disk } from "../shared/tracked-fs.ts";
 import { Exchanges } from "./exchanges.ts";
-import { findUsage } from "./task-usage.ts";
 import { callOf } from "./tools.ts";
+import { findUsage } from "./usage.ts";
 
 export const TIMELINE = "ui_messages.json";
 export const EXCHANGES = "api_conversation_history.json";
@@ -91,7 +91,7 @@ function assignAuthor(entry: Entry, isTask: boolean, asked: unknown): Entry {
 
 export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialect = {}): undefined {
   const timeline = readDocument(path);
-  if (!Array.isArray(timeline)) throw new Error("not a timeline: it is no list");
+  if (!Array.isArray(timeline)) throw new Error("not a timeline: expected a JSON array");
   const folder = dirname(path);
   const messages = readExchanges(folder, out);
   const cwd = facts?.cwd ?? WORKING_FOLDER.exec(contentText(record(messages[0]).content))?.[1];

@@ -1,5 +1,5 @@
 /** Parses the tool calls of both formats. */
-import type { PlanStep, Time, ToolCall, Usage } from "../../model/event.ts";
+import type { PlanStep, ToolCall } from "../../model/event.ts";
 import { type Json, list, number, record, records, text } from "../../model/json.ts";
 import { absolutePath } from "../../model/paths.ts";
 import { argumentValues } from "../shared/arguments.ts";
@@ -111,23 +111,4 @@ const describe = toolTable({
 export function callOf(call: Call): ToolCall {
   const steps = parseChecklist(record(call.input).task_progress);
   return steps.length > 0 ? { ...describe(call), plan: { steps } } : describe(call);
-}
-
-type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cost", unknown>>;
-
-/** The input count includes cache reads unless it is smaller than them, since some providers exclude them. */
-export function usageOf(counts: Counts, model: string | undefined, at: Time): Usage {
-  const input = number(counts.input) ?? null;
-  const cacheRead = number(counts.cacheRead) ?? null;
-  return {
-    type: "usage",
-    at,
-    model: model ?? null,
-    input: input !== null && cacheRead !== null && cacheRead > 0 && cacheRead <= input ? input - cacheRead : input,
-    output: number(counts.output) ?? null,
-    cacheRead,
-    cacheWrite: number(counts.cacheWrite) ?? null,
-    // Zero is also what it writes for a model whose price it does not know.
-    costUsd: number(counts.cost) || undefined,
-  };
 }

@@ -94,9 +94,9 @@ export class Calls {
       if (this.#scripts.length >= KEPT_SCRIPTS) this.endTurn();
       this.#scripts.push({ id, at, source: text(item.input) ?? "", ran: "nothing" });
     } else {
-      const deed = deedOfItem(item, cwd);
-      if (!deed) return;
-      this.#call(id, deed, at);
+      const fields = deedOfItem(item, cwd);
+      if (!fields) return;
+      this.#call(id, fields, at);
       // The service runs a web search itself, and no output follows.
       if (item.type === "web_search_call") this.#result(id, { text: "", failed: item.status === "failed" }, at);
       else this.#remember({ id, stage: "open", processes: findPolled(item) });
@@ -115,8 +115,8 @@ export class Calls {
       const call = this.#find(id);
       if (call) call.childId = childId;
       else {
-        const deed = deedOf("spawn_agent", { task_name: item.agent_path }, cwd);
-        this.#operation(id, { deed, outcome: { text: "", failed: false, childId } }, at);
+        const fields = deedOf("spawn_agent", { task_name: item.agent_path }, cwd);
+        this.#operation(id, { fields, outcome: { text: "", failed: false, childId } }, at);
       }
     }
   }
@@ -130,7 +130,7 @@ export class Calls {
       return;
     }
     const callId = id ?? `call-${this.out.next}`;
-    this.#call(callId, operation.deed, at);
+    this.#call(callId, operation.fields, at);
     // The call holds the exact changes already.
     this.#result(callId, { ...operation.outcome, changes: undefined }, at);
     // An operation does not name its script.
@@ -176,11 +176,11 @@ export class Calls {
   }
 
   /** If the process is unknown, an item that arrives during a script is assumed to belong to that script. */
-  #findRunning({ deed, process = "" }: Operation): Direct | undefined {
+  #findRunning({ fields, process = "" }: Operation): Direct | undefined {
     return this.#direct.findLast(
       ({ stage, command, processes = [] }) =>
         stage === "running" &&
-        command === hashOf(deed.command ?? "") &&
+        command === hashOf(fields.command ?? "") &&
         (processes.length > 0 ? processes.includes(process) : this.#scripts.length === 0),
     );
   }
@@ -201,8 +201,8 @@ export class Calls {
     else if (this.#direct.length > KEPT_CALLS) this.#direct.shift();
   }
 
-  #call(id: string, deed: Deed, at: Time): void {
-    this.out.add({ type: "call", at, id, ...deed });
+  #call(id: string, fields: Deed, at: Time): void {
+    this.out.add({ type: "call", at, id, ...fields });
   }
 
   #result(callId: string, outcome: Outcome, at: Time): void {

@@ -3,8 +3,8 @@ import { isRecord, type Json, number, parseJson, record, text } from "../../mode
 import { absolutePath } from "../../model/paths.ts";
 import { argumentValues } from "../shared/arguments.ts";
 import { createdFile, deletedFile } from "../shared/changes.ts";
-import { pathOfUri } from "../shared/folders.ts";
 import { changedFiles, hunksIn } from "../shared/patch.ts";
+import { pathOfUri } from "../shared/source-paths.ts";
 import { findProcesses } from "./scripts.ts";
 import { commandLine, type Deed, deedOf, editing } from "./tools.ts";
 import { partTexts } from "./words.ts";
@@ -12,7 +12,7 @@ import { partTexts } from "./words.ts";
 /** The fields of a result other than its call id and time. */
 export type Outcome = Omit<ToolResult, "type" | "at" | "callId">;
 /** A call that Codex's interface reported after it finished. */
-export type Operation = Readonly<{ deed: Deed; outcome: Outcome; process?: string }>;
+export type Operation = Readonly<{ fields: Deed; outcome: Outcome; process?: string }>;
 
 const HEADER =
   /^(?:(?:Chunk ID:|Wall time|Exit code:|Process (?:exited|running)|Original token count:|Total output lines:|Script (?:completed|failed|running|terminated)).{0,80}\n){1,8}Output:\n?/;
@@ -70,7 +70,7 @@ function command(item: Json, cwd: string | undefined): Operation {
   const line = commandLine(item.command);
   const words = text(item.aggregated_output) ?? streamsOf(item);
   return {
-    deed: { name: "exec_command", action: "run", input: [line], command: line, folder: folderOf(item) ?? cwd },
+    fields: { name: "exec_command", action: "run", input: [line], command: line, folder: folderOf(item) ?? cwd },
     outcome: { ...exited(words, number(item.exit_code), secondsOf(item), wentWrong(item)), ...markRefused(item) },
     process: text(item.process_id),
   };
@@ -91,7 +91,7 @@ function patch(item: Json, cwd: string | undefined): Operation {
     changeOf(absolutePath(path, cwd), record(change), cwd),
   );
   return {
-    deed: {
+    fields: {
       name: "apply_patch",
       input: [...changedFiles(changes), ...changes.map(({ diff }) => diff)],
       ...editing(changes),
@@ -109,7 +109,7 @@ function mcp(item: Json, call: Json, result: Json, error: string | undefined): O
   const parts = partTexts(result.content);
   const words = error ?? (parts.length > 0 ? parts : argumentValues(result.structuredContent)).join("\n");
   return {
-    deed: deedOf(`mcp__${text(call.server) ?? ""}__${text(call.tool) ?? ""}`, record(call.arguments), undefined),
+    fields: deedOf(`mcp__${text(call.server) ?? ""}__${text(call.tool) ?? ""}`, record(call.arguments), undefined),
     outcome: exited(
       words,
       undefined,

@@ -1,7 +1,7 @@
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { type Json, list, record, records, text } from "../../model/json.ts";
-import { pathOfUri } from "../shared/folders.ts";
 import { changedFiles } from "../shared/patch.ts";
+import { pathOfUri } from "../shared/source-paths.ts";
 import {
   about,
   type Describe,

@@ -4,8 +4,8 @@ import { record } from "../../model/json.ts";
 import type { Live } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
 import { withCompanions } from "../shared/companions.ts";
-import { pathInside } from "../shared/folders.ts";
 import { isRunning } from "../shared/processes.ts";
+import { pathInside } from "../shared/source-paths.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 import { listSubagents } from "./subagents.ts";
 

@@ -2,8 +2,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Json, record, records, text } from "../../model/json.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
-import { partsOfPath } from "../shared/folders.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { partsOfPath } from "../shared/source-paths.ts";
 
 type Subagent = Readonly<{
   rows: Json[];

@@ -52,9 +52,7 @@ function withoutLastBlank(diff: string): string {
   return diff.slice(0, start) + last;
 }
 
-/**
- * `detailedContent` is a diff with line numbers, but it can be attributed to a file only if the call changed just one.
- */
+/** `detailedContent` is a diff with line numbers, but it can be attributed to a file only if the call changed just one. */
 function changesOf(data: Json, call: ToolCall | undefined, cwd: string | undefined): FileChange[] | undefined {
   const asked = call?.changes ?? [];
   const known = new Set(asked.flatMap(({ path, movedTo }) => [path, movedTo]));

@@ -4,8 +4,8 @@ import { groupBy } from "../../model/group-by.ts";
 import { isRecord, type Json, parseJson, record, text, time } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
-import { pathOfUri } from "../shared/folders.ts";
 import { repeatedBytes, textAt } from "../shared/protobuf.ts";
+import { pathOfUri } from "../shared/source-paths.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 
 export const STORE = "store.db";
@@ -57,9 +57,7 @@ export function chatRecords(path: string, skip: () => void): Json[] {
 const contentOf = (entry: Entry) =>
   JSON.stringify(entry.type === "call" ? [entry.name, entry.input.toSorted()] : entry.text);
 
-/**
- * Gives each reply and call a key that is the same in both stores: its turn's prompt, its content and its repeat count.
- */
+/** Gives each reply and call a key that is the same in both stores: its turn's prompt, its content and its repeat count. */
 function namer(): (entry: Entry) => string | undefined {
   const repeats = new Map<string, number>();
   let turn = "";

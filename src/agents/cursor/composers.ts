@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import { isRecord, type Json, number, record, records, text, texts, time } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
-import { pathOfUri } from "../shared/folders.ts";
+import { pathOfUri } from "../shared/source-paths.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 import { chosen } from "./chat.ts";
 

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { Entry } from "../../model/event.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { partsOfPath } from "../shared/folders.ts";
+import { partsOfPath } from "../shared/source-paths.ts";
 import { bubbleEntries, bubbleUsage } from "./bubbles.ts";
 import { chatRecords, completed, STORE } from "./chat.ts";
 import { bubblesOf } from "./composers.ts";

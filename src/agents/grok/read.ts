@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { type Json, record, text, time } from "../../model/json.ts";
 import type { Facts } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { pathOfUri } from "../shared/folders.ts";
+import { pathOfUri } from "../shared/source-paths.ts";
 import { Disk } from "../shared/tracked-fs.ts";
 import { readContext } from "./context.ts";
 import { readLog } from "./log.ts";

@@ -27,9 +27,7 @@ function sourceIn(folder: Item, disk: Disk, parents: Map<string, string>): Sourc
   return [{ ...file, key: folder.name, path: beside(main), others, fingerprint: [file.fingerprint, ...stamps].join() }];
 }
 
-/**
- * A subagent's folder is beside its parent's and does not name it. Only the parent's `subagents` folder links the two.
- */
+/** A subagent's folder is beside its parent's and does not name it. Only the parent's `subagents` folder links the two. */
 export function sourcesOf(root: string, disk: Disk): Source[] {
   const parents = new Map<string, string>();
   const found = disk

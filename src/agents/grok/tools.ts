@@ -35,9 +35,7 @@ export function classedCallOf(given: Call, kind: unknown): ToolCall {
   return call.action === "other" ? { ...callOfKind({ ...given, name: kind }), name: call.name } : call;
 }
 
-/**
- * An edit's `content` is only a diff, and a `!` line has none. Their output is in `rawOutput`, or one level below it.
- */
+/** An edit's `content` is only a diff, and a `!` line has none. Their output is in `rawOutput`, or one level below it. */
 function outputOf(update: Json): string {
   const shown = records(update.content).flatMap((item) => text(record(item.content).text) ?? []);
   if (shown.length > 0) return shown.join("\n");

@@ -6,7 +6,7 @@ import type { Event, Time } from "../../model/event.ts";
 import { isRecord, type Json, list, number, record, records, text, time } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
-import { partsOfPath, pathInside } from "../shared/folders.ts";
+import { partsOfPath, pathInside } from "../shared/source-paths.ts";
 import type { Disk } from "../shared/tracked-fs.ts";
 import { callOf, resultOf } from "./tools.ts";
 

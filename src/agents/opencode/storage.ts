@@ -29,9 +29,7 @@ function stampOf(message: string, disk: Disk): Stamp {
   return [parts.map(idOf), files.reduce((sum, { size }) => sum + size, 0), digestOf(files)];
 }
 
-/**
- * The store has a file forevery part, so the parts of older messages are checked only when the session's file changes.
- */
+/** The store has a file forevery part, so the parts of older messages are checked only when the session's file changes. */
 export function storedSource(path: string, disk: Disk): Source[] {
   const file = disk.file(path);
   if (!file) return [];

@@ -25,9 +25,7 @@ const callOf = toolTable({
   todowrite: checklist,
 });
 
-/**
- * The recorded diff may have lost the indentation that all its lines share. A line from the arguments shows how much.
- */
+/** The recorded diff may have lost the indentation that all its lines share. A line from the arguments shows how much. */
 function reindented(recorded: string, asked: string): Pick<FileChange, "diff" | "inexact"> {
   const bare = (line: string) => line.charAt(0) + line.slice(1).trimStart();
   const changed = (diff: string) => diff.split("\n").filter((line) => /^[-+]\s*\S/.test(line));

@@ -1,6 +1,4 @@
-/**
- * Converts version 2 messages to the shape of version 1, so that a session reads the same before and after the upgrade.
- */
+/** Converts version 2 messages to the shape of version 1, so that a session reads the same before and after the upgrade. */
 import type { Usage } from "../../model/event.ts";
 import { isRecord, type Json, list, number, record, records, text, time } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";

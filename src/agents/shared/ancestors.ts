@@ -6,9 +6,7 @@ const MAX_DEPTH = 64;
 
 let known: readonly Ancestor[] | undefined;
 
-/**
- * Lists this process's ancestors, nearest first, as far as the system reports them. Windows gives only the parent's id.
- */
+/** Lists this process's ancestors, nearest first, as far as the system reports them. Windows gives only the parent's id. */
 export function ancestors(platform: NodeJS.Platform): readonly Ancestor[] {
   known ??= readAncestors(platform);
   return known;

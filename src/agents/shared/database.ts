@@ -56,9 +56,7 @@ function foreign(error: unknown): unknown {
   return code.startsWith("SQLITE_") ? new Error(reasonOf(error)) : error;
 }
 
-/**
- * SQLite rejects a `file:` URL with a host, which a UNC path would produce, so the whole path is escaped as one name.
- */
+/** SQLite rejects a `file:` URL with a host, which a UNC path would produce, so the whole path is escaped as one name. */
 function toDatabaseUri(path: string): string {
   return `file:${path.replace(/[%?#/\\]/g, encodeURIComponent)}`;
 }

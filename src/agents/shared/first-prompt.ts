@@ -4,9 +4,7 @@
  */
 import type { StartOptions } from "../agent.ts";
 
-/**
- * A single word such as `mcp` would run the subcommand of that name, even after `--`. A trailing space prevents that.
- */
+/** A single word such as `mcp` would run the subcommand of that name, even after `--`. A trailing space prevents that. */
 export const padSingleWord = (prompt: string) => prompt.replace(/^\w[\w-]*$/, "$& ");
 
 export function positionalPrompt({ prompt }: StartOptions): string[] {

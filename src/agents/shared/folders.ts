@@ -1,6 +1,6 @@
 /** Where programs store their files on each platform. */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { type Host, xdgFolder } from "../../config/host.ts";
 
 /** `$XDG_DATA_HOME`, which many programs follow on every system. */
@@ -35,28 +35,4 @@ export function listEditorServerHomes(host: Host): string[] {
 export function listXcodeHomes(host: Host, name: string): string[] {
   const home = join(host.home, "Library", "Developer", "Xcode", "CodingAssistant", name);
   return host.platform === "darwin" && existsSync(home) ? [home] : [];
-}
-
-/**
- * Extracts the path from a `file:` URI or an editor's remote URI. The platform is inferred from the path, since it may
- * come from another system.
- */
-export function pathOfUri(uri: unknown): string | undefined {
-  const [, path] = (typeof uri === "string" && /^[a-z][\w+.-]+:\/\/[^/]*(\/.*)$/is.exec(uri)) || [];
-  try {
-    const plain = path && decodeURIComponent(path);
-    return plain && /^\/[a-z]:/i.test(plain) ? plain.slice(1).replaceAll("/", "\\") : plain;
-  } catch {
-    return path;
-  }
-}
-
-/** Builds the `FILE/ID` path of a session inside a file that holds many. */
-export const pathInside = (file: string, id: string) =>
-  `${file}/${encodeURIComponent(id).replace(/%(24|3A|40)/g, decodeURIComponent)}`;
-
-/** Splits a `FILE/ID` path into the file and the id. */
-export function partsOfPath(path: string): { file: string; id: string } {
-  const file = dirname(path);
-  return { file, id: decodeURIComponent(path.slice(file.length + 1)) };
 }

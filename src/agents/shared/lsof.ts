@@ -5,9 +5,7 @@ import { existsSync } from "node:fs";
 const PLACES = ["/usr/sbin/lsof", "/usr/bin/lsof", "/usr/local/sbin/lsof"];
 const TIMEOUT_MS = 5000;
 
-/**
- * Returns the output of `lsof`, or undefined if it is missing or did not finish. It exits with 1 when it finds nothing.
- */
+/** Returns the output of `lsof`, or undefined if it is missing or did not finish. It exits with 1 when it finds nothing. */
 export function runLsof(args: readonly string[]): string | undefined {
   const program = PLACES.find((place) => existsSync(place));
   if (!program) return undefined;

@@ -4,7 +4,7 @@ import { type Json, number, text, time } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readDatabase, type Tables } from "./database.ts";
-import { partsOfPath, pathInside } from "./folders.ts";
+import { partsOfPath, pathInside } from "./source-paths.ts";
 import type { Disk, FileInfo } from "./tracked-fs.ts";
 
 export type Schema = Readonly<{
@@ -69,9 +69,7 @@ export class SessionTables {
     this.#schemas = schemas;
   }
 
-  /**
-   * If no table exists, all schemas are returned, so that the query fails with an error that names the missing table.
-   */
+  /** If no table exists, all schemas are returned, so that the query fails with an error that names the missing table. */
   #findSchemas(tables: Tables): readonly Schema[] {
     const present = this.#schemas.filter(({ table }) => tables.columns(table).size > 0);
     return present.length > 0 ? present : this.#schemas;

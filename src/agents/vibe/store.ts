@@ -23,7 +23,7 @@ function readGeneration(pointer: string): Generation {
   const { store_format, generation } = record(readDocument(pointer));
   if (store_format !== FORMAT)
     throw new Error(`${UNKNOWN_FORMAT}this version of ah does not read this version of the store`);
-  if (!/^\d+$/.test(text(generation) ?? "")) throw new Error("it names no generation");
+  if (!/^\d+$/.test(text(generation) ?? "")) throw new Error("its CURRENT file has no valid generation");
   const folder = join("generations", String(generation));
   const manifestPath = join(dirname(pointer), folder, "manifest.json");
   if (!new Disk().isFile(manifestPath)) throw new Error("its manifest is missing");

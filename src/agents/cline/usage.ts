@@ -1,14 +1,30 @@
 /** Parses the token counts and costs of both formats. */
-import type { Usage } from "../../model/event.ts";
+import type { Time, Usage } from "../../model/event.ts";
 import { type Json, number, parseJson, record, text, time } from "../../model/json.ts";
-import { usageOf } from "./tools.ts";
+
+type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cost", unknown>>;
+
+/** The input count includes cache reads unless it is smaller than them, since some providers exclude them. */
+export function usageOf(counts: Counts, model: string | undefined, at: Time): Usage {
+  const input = number(counts.input) ?? null;
+  const cacheRead = number(counts.cacheRead) ?? null;
+  return {
+    type: "usage",
+    at,
+    model: model ?? null,
+    input: input !== null && cacheRead !== null && cacheRead > 0 && cacheRead <= input ? input - cacheRead : input,
+    output: number(counts.output) ?? null,
+    cacheRead,
+    cacheWrite: number(counts.cacheWrite) ?? null,
+    // Zero is also what it writes for a model whose price it does not know.
+    costUsd: number(counts.cost) || undefined,
+  };
+}
 
 /** Sums of requests that have no item of their own: those that restoring a checkpoint removed, and those of subagents. */
 const TOTALS = new Set<unknown>(["deleted_api_reqs", "api_req_deleted", "subagent_usage"]);
 
-/**
- * Earlier versions excluded cache writes from the input. An input count that is smaller than the writes reveals this.
- */
+/** Earlier versions excluded cache writes from the input. An input count that is smaller than the writes reveals this. */
 function subtractWrites(usage: Usage): Usage {
   const { input, cacheWrite } = usage;
   return input !== null && cacheWrite !== null && cacheWrite <= input ? { ...usage, input: input - cacheWrite } : usage;

@@ -101,7 +101,7 @@ test("nonsense is refused, and no redirect is followed", async () => {
     await expect(ask()).rejects.toThrow("did not answer with embeddings");
   }
   ollama.answer = (response) => response.end(" ".repeat(1e6));
-  await expect(ask()).rejects.toThrow("too long");
+  await expect(ask()).rejects.toThrow("too large");
   ollama.answer = (response) => response.writeHead(307, { location: `${other.url}/api/embed` }).end();
   await expect(ask()).rejects.toThrow("redirect");
   expect(other.inputs).toEqual([]);

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { FILTERS } from "../src/mcp/spec.ts";
+import { FILTERS } from "../src/command/tool.ts";
 import { toolsFor } from "../src/mcp/tools.ts";
 import { ACTIONS } from "../src/view/dialogs/actions.ts";
 import { GLOBAL_KEYS } from "../src/view/keys/global-keys.ts";

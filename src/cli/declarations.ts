@@ -1,5 +1,5 @@
 /** Every command of the command line: those of the registry, and those that only describe `ah` and need no index. */
-import type { Command, Declaration } from "../command/declare.ts";
+import type { Command, Declaration } from "../command/declaration.ts";
 import { mcp } from "../mcp/declaration.ts";
 import { GROUPS } from "../registry/commands.ts";
 
@@ -9,6 +9,7 @@ export type Shell = (typeof SHELLS)[number];
 export const completion: Declaration = {
   name: "completion",
   summary: "Print the script that makes Tab complete in a shell",
+  shortSummary: "make Tab complete",
   details: [
     "Commands, options and their values complete, session ids included. The script asks ah each time, so it stays current after an upgrade.",
     "For zsh, .zshrc also needs: fpath=(~/.zfunc $fpath); autoload -Uz compinit && compinit",
@@ -34,6 +35,7 @@ export const completion: Declaration = {
 export const man: Declaration = {
   name: "man",
   summary: "Print the manual page, as roff",
+  shortSummary: "the manual page",
   examples: [
     ["ah man | man -l -", "read it"],
     ["ah man > ~/.local/share/man/man1/ah.1", "install it"],
@@ -47,6 +49,7 @@ export const man: Declaration = {
 export const hook: Declaration = {
   name: "hook",
   summary: "Answer an agent's hook event, given as JSON on standard input",
+  shortSummary: "answer an agent's hook",
   details: [
     "At SessionStart it gives the agent the top lessons and a short, masked record of this repository's other sessions; at SubagentStart, the lessons alone. At PreToolUse it warns of a matching lesson, or of a command that failed before. At Stop and SessionEnd it updates the index and the vault, and proposes lessons, in the background.",
     "On any trouble it prints nothing and exits 0, within three seconds. --debug says why.",

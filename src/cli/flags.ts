@@ -1,11 +1,9 @@
 /** The options that belong to the command line itself: how a result is shown, not what it is. */
 
-import type { Declaration, Format } from "../command/declare.ts";
+import type { Declaration, Format } from "../command/declaration.ts";
 import type { Option, Options } from "../command/options.ts";
 import { MATCHING, REDACTION, SCOPE } from "../command/shared-options.ts";
-import { PRESETS } from "../features/calls/options.ts";
 import { REMOTE } from "../history/remote-names.ts";
-import { pickingOptions } from "./interactive/table.ts";
 
 const FORMATS: Readonly<Record<Format, Option>> = {
   table: { type: "flag", help: "A table with a heading" },
@@ -26,17 +24,6 @@ export const COMMON = {
   version: { type: "flag", short: "V", help: "Show the version" },
 } as const satisfies Options;
 
-const OF_CALLS: Options = {
-  verbose: { type: "flag", short: "v", help: "On a terminal, show each call's output, path and position" },
-};
-
-const OF_ONE_COMMAND: Readonly<Record<string, Options>> = {
-  ...Object.fromEntries(["calls", ...PRESETS].map((name) => [name, OF_CALLS])),
-  search: { verbose: { type: "flag", short: "v", help: "On a terminal, show each match's path and position" } },
-  lesson: { interactive: { type: "flag", short: "i", help: "Decide on the candidates with single keys" } },
-  show: { highlight: { type: "text", value: "REGEX", help: "Colour what matches" } },
-};
-
 /** The options of `ah` without a command. */
 export const BROWSER = {
   words: { type: "words", place: "argument", value: "WORDS", help: "What to look for" },
@@ -45,12 +32,29 @@ export const BROWSER = {
   ...REMOTE,
 } as const satisfies Options;
 
+const PICKING = {
+  interactive: { type: "flag", short: "i", help: "Pick a row from a list" },
+  selector: { type: "text", short: "s", value: "CMD", help: "Pick with this program, such as fzf (AH_SELECTOR)" },
+  no_preview: { type: "flag", help: "Show no preview" },
+} as const satisfies Options;
+
+/** Starts the command line by which an outside selector asks for a preview. */
+export const PREVIEW_FLAG = "--preview-row";
+
+export function pickingOptions({ picker }: Declaration): Options {
+  if (!picker) return {};
+  const { noun, yields, options } = picker;
+  const outcome = "prints" in yields ? `print its ${yields.prints}` : `${yields.runs} it`;
+  const help = `Pick a ${noun} from a list, and ${outcome}`;
+  return { ...PICKING, interactive: { ...PICKING.interactive, help }, ...options };
+}
+
 /** Scripts and aliases pass these to any command, so one that has no use for them lets them by. */
-export const GLOBAL: Options = { ...SCOPE, ...MATCHING, ...REMOTE, ...pickingOptions({ name: "project" }) };
+export const GLOBAL: Options = { ...SCOPE, ...MATCHING, ...REMOTE, ...PICKING };
 
 /** How a command's result is shown. */
-export function displayOptions({ name, formats }: Declaration): Options {
-  return { ...Object.fromEntries(formats.map((format) => [format, FORMATS[format]])), ...OF_ONE_COMMAND[name] };
+export function displayOptions({ formats, displayOptions: own }: Declaration): Options {
+  return { ...Object.fromEntries(formats.map((format) => [format, FORMATS[format]])), ...own };
 }
 
 /** The server's output is the protocol, which takes no colour. */

@@ -1,9 +1,8 @@
-import type { Declaration } from "../command/declare.ts";
+import type { Declaration } from "../command/declaration.ts";
 import { flagOf, type Option, type Options } from "../command/options.ts";
 import { MATCHING, SCOPE } from "../command/shared-options.ts";
 import { REMOTE } from "../history/remote-names.ts";
-import { commonOptions, displayOptions } from "./flags.ts";
-import { pickingOptions } from "./interactive/table.ts";
+import { commonOptions, displayOptions, pickingOptions } from "./flags.ts";
 
 export type Pair = readonly [term: string, meaning: string];
 export type Section = readonly [title: string, pairs: readonly Pair[]];

@@ -1,6 +1,6 @@
 /** The manual pages, in roff, made from the same tables as the help. */
 import { AGENTS } from "../agents/registry.ts";
-import type { Declaration } from "../command/declare.ts";
+import type { Declaration } from "../command/declaration.ts";
 import { SCOPE } from "../command/shared-options.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";

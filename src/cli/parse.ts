@@ -1,5 +1,5 @@
 /** Finds which command a line asks for. */
-import type { Declaration } from "../command/declare.ts";
+import type { Declaration } from "../command/declaration.ts";
 import { DECLARATIONS, declarationNamed } from "./declarations.ts";
 import { optionsOf } from "./flags.ts";
 import { type Parsed, parseValues, tokensOf } from "./values.ts";

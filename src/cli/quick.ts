@@ -1,5 +1,5 @@
 /** The commands that scripts run most, in a bundle of half the size. Loading code is a quarter of their time. */
-import type { Command } from "../command/declare.ts";
+import type { Command } from "../command/declaration.ts";
 import { loadSettings } from "../config/settings.ts";
 import { withRemotes } from "../features/remote/with-remotes.ts";
 import { type Start, withExitStatus } from "./entry.ts";

@@ -1,5 +1,6 @@
 import { withRun } from "../command/context.ts";
-import type { Caller, Command, Run } from "../command/declare.ts";
+import type { Command } from "../command/declaration.ts";
+import type { Caller, Run } from "../command/declare.ts";
 import { type AnyValues, exclude } from "../command/options.ts";
 import type { Result } from "../command/result.ts";
 import type { Context } from "../config/context.ts";

@@ -1,4 +1,5 @@
 /** The far end of `--remote`: answers the requests on standard input, until that ends. */
+
 import { createInterface } from "node:readline";
 import { requestIn } from "../browser/engine/remote-shapes.ts";
 import { type Engine, startEngine } from "../browser/engine.ts";
@@ -9,19 +10,14 @@ import { loadSettings } from "../config/settings.ts";
 import { locate } from "../features/remote/locate.ts";
 import { dataOf, repliesOf } from "../features/remote/replies.ts";
 import { lineOf, messageIn, PROTOCOL } from "../features/remote/wire.ts";
-import { agent } from "../features/sessions/agent.ts";
-import { find } from "../features/sessions/find.ts";
-import { log } from "../features/sessions/log.ts";
 import { plainTranscript } from "../features/sessions/plain-transcript.ts";
-import { project } from "../features/sessions/project.ts";
-import { search } from "../features/sessions/search.ts";
-import { show } from "../features/sessions/show.ts";
 import { type Json, record, text } from "../model/json.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
+import { LOCAL_COMMANDS } from "../registry/commands.ts";
 import { writeOut } from "./streams.ts";
 
-/** They only read, and only on this machine. */
-const SERVED = [log, find, search, show, project, agent, locate];
+/** These commands only read, and only on this machine. */
+const SERVED = [...LOCAL_COMMANDS, locate].filter(({ remote }) => remote?.layouts);
 
 const send = (message: Json) => writeOut(lineOf(message));
 /** For what cannot wait for the reader. */

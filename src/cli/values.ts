@@ -1,6 +1,6 @@
 /** Turns the words of a command line, less the command's name, into its values. */
 import { parseArgs } from "node:util";
-import type { Declaration } from "../command/declare.ts";
+import type { Declaration } from "../command/declaration.ts";
 import { type AnyValues, flagOf, type Option, type Options } from "../command/options.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";

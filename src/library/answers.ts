@@ -1,6 +1,7 @@
 /** Answers the library's calls with the commands' own functions. */
 
-import type { Command, Run } from "../command/declare.ts";
+import type { Command } from "../command/declaration.ts";
+import type { Run } from "../command/declare.ts";
 import { UNHEARD } from "../command/declare.ts";
 import type { AnyValues } from "../command/options.ts";
 import type { Row } from "../command/result.ts";

@@ -1,22 +1,7 @@
-/** What a tool found, and the form in which a client gets it. */
+/** Puts a tool's answer into the form in which a client gets it. */
+
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Row } from "../command/result.ts";
-
-export type Answer = Readonly<{
-  /** The first line of the text. */
-  head: Row;
-  /** Each item is a further line. */
-  list?: readonly [name: string, items: readonly Row[]];
-  /** Stands as the text, in place of JSON Lines. */
-  markdown?: string;
-  /** Something was left out, and this is how to get it. */
-  cut?: string | false;
-  /** For an answer that is no record of past work. */
-  notice?: string;
-}>;
-
-/** An answer that can still be shortened. `cutTo` is given at most `room`, which counts characters. */
-export type Draft = Readonly<{ room: number; cutTo(room: number): Answer }>;
+import type { Answer } from "../command/tool-call.ts";
 
 /** What the server says of its index: files that could not be read, and that some are still to be read. */
 export type IndexNotes = Readonly<{ problems: readonly string[]; unfinished?: string }>;

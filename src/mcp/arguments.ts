@@ -1,5 +1,9 @@
 /** A tool's arguments: their schema, and their values once checked and laid over the server's filters. */
+
+import type { Command } from "../command/declaration.ts";
 import { type AnyValues, faultOf, type Option, type Options } from "../command/options.ts";
+import { SCOPE } from "../command/shared-options.ts";
+import type { Spec } from "../command/tool.ts";
 import { didYouMean } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { inToolWords } from "./wording.ts";
@@ -18,6 +22,41 @@ type Property = {
   minimum?: number;
   maximum?: number;
 };
+
+/** These recur in most tools, and an agent pays for each word each time. */
+const BRIEF_HELP: Readonly<Record<string, string>> = {
+  all: "Every folder",
+  dir: "Only this folder",
+  agent: "",
+  project: "",
+  since: "3d, 1w, today or a date",
+  until: "",
+  running: "",
+  no_archived: "",
+  subagents: "",
+  limit: "Scan only the N newest",
+  session: "Id, its start, or path",
+  sort: "A field",
+  fields: "",
+};
+
+export function optionsOf(command: Command, { takes, own }: Spec): Options {
+  const taken = takes.map((name): [string, Option] => {
+    const option = command.options[name];
+    if (!option) throw new Error(`${command.name} has no option ${name}.`);
+    return [name, { ...option, help: BRIEF_HELP[name] ?? option.help }];
+  });
+  return { ...Object.fromEntries(taken), ...own };
+}
+
+/** A session that is named is found wherever it is. */
+export function inheritedBy(command: Command, { ignores }: Spec, given: AnyValues, defaults: AnyValues): AnyValues {
+  const ignored = ignores?.(given) ?? [];
+  const applies = (name: string) => name in SCOPE && name in command.options && !ignored.includes(name);
+  return given.session === undefined
+    ? Object.fromEntries(Object.entries(defaults).filter(([name]) => applies(name)))
+    : {};
+}
 
 function propertyOf({ type, help, choices, min, max }: Option): Property {
   const text = { type: "string", ...(choices ? { enum: [...choices] } : {}) };

@@ -1,4 +1,4 @@
-import type { Declaration } from "../command/declare.ts";
+import type { Declaration } from "../command/declaration.ts";
 import type { Options } from "../command/options.ts";
 import { REDACTION, SCOPE } from "../command/shared-options.ts";
 
@@ -28,6 +28,7 @@ export const STARTUP = {
 export const mcp: Declaration = {
   name: "mcp",
   summary: "Serve the history to coding agents, by the Model Context Protocol",
+  shortSummary: "the MCP server",
   details: [
     "It speaks on standard input and output, or with --http on this machine's loopback address. No tool starts an agent or changes its history, and secrets are masked in every answer.",
     "The filters given here are the tools' defaults, which a call's own arguments override. Without -a or -d the scope is the client's workspace, or else the folder that the server was started in; with --http it is every folder.",

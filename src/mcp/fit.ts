@@ -1,9 +1,11 @@
 /** Keeps every tool's answer within the bytes that clients pass on whole. */
+
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { AnyValues } from "../command/options.ts";
+import { CLIENT_BYTES } from "../command/tool-bounds.ts";
+import type { Draft } from "../command/tool-call.ts";
 import { within } from "../insights/budget.ts";
-import { type Draft, type Notes, toResult } from "./answer.ts";
-import { CLIENT_BYTES } from "./bounds.ts";
+import { type Notes, toResult } from "./answer.ts";
 
 /** A caller that gives one of these has chosen the size of the answer. */
 const SIZE_ARGUMENTS = ["max_chars", "budget", "max_results", "max_matches"];

@@ -1,17 +1,13 @@
 /** The folder that a call is about. */
 
 import { statSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import type { AnyValues } from "../command/options.ts";
+import type { Spec } from "../command/tool.ts";
+import { isRooted } from "../command/tool.ts";
 import { expandRecordedPath } from "../config/host.ts";
 import { isInFolder } from "../config/same-folder.ts";
-import { isWindowsPath } from "../model/paths.ts";
 import { UserError } from "../model/user-error.ts";
 import { History } from "../search/history.ts";
-import type { Spec } from "./spec.ts";
-
-/** It names the same place from every folder. */
-export const isRooted = (path: string) => isAbsolute(path) || isWindowsPath(path) || /^~(?:$|\/)/.test(path);
 
 /** A shared server's own folder says nothing about where its clients work, so it never stands in for theirs. */
 export function checkFolderKnown({ isLocal }: Spec, given: AnyValues, { dir, here }: AnyValues): void {

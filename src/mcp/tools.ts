@@ -1,24 +1,22 @@
 /** The tools of `ah mcp`. Nothing here loads the SDK or knows the transport. */
 
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { Command } from "../command/declaration.ts";
 import type { Run } from "../command/declare.ts";
 import type { AnyValues } from "../command/options.ts";
+import type { Spec } from "../command/tool.ts";
+import { Call } from "../command/tool-call.ts";
 import { currentSession } from "../history/current.ts";
 import { clipMiddle } from "../insights/budget.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import { UserError } from "../model/user-error.ts";
+import { LOCAL_COMMANDS } from "../registry/commands.ts";
 import type { History } from "../search/history.ts";
 import { type IndexNotes, toIndexBlocks } from "./answer.ts";
-import { checkedArguments, overDefaults, type Schema, schemaOf } from "./arguments.ts";
-import { Call } from "./call.ts";
+import { checkedArguments, inheritedBy, optionsOf, overDefaults, type Schema, schemaOf } from "./arguments.ts";
 import { fitResult } from "./fit.ts";
 import { checkFolderKnown, seenFrom } from "./folder.ts";
-import { INSIGHT_TOOLS } from "./insight-tools.ts";
-import { LESSON_TOOLS } from "./lesson-tools.ts";
-import { LISTING_TOOLS } from "./listing-tools.ts";
 import { MESSAGE_LENGTH, toolError } from "./messages.ts";
-import { SHOW_TOOL } from "./show-tool.ts";
-import { inheritedBy, optionsOf, type Spec } from "./spec.ts";
 import { inToolWords } from "./wording.ts";
 
 /** What the client said of itself. `shared`: it did not start the server. */
@@ -37,18 +35,16 @@ export type Tool = Readonly<{
   call(args: unknown, run: Run, caller?: ToolCaller, getIndexNotes?: () => IndexNotes): Promise<CallToolResult>;
 }>;
 
-const SPECS: readonly Spec[] = [...LISTING_TOOLS, SHOW_TOOL, ...INSIGHT_TOOLS, ...LESSON_TOOLS];
-
 /** A guess from activity alone could mark a neighbour's session. */
 function startedFrom(history: History, now: number): string | undefined {
   const current = currentSession(history, now);
   return current?.by === "activity" ? undefined : (current?.id ?? undefined);
 }
 
-function toolOf(spec: Spec, defaults: AnyValues): Tool {
-  const { command, description, required = [] } = spec;
+function toolOf(command: Command, spec: Spec, defaults: AnyValues): Tool {
+  const { description, required = [] } = spec;
   const name = spec.name ?? command.name.replaceAll("-", "_");
-  const options = optionsOf(spec);
+  const options = optionsOf(command, spec);
   const worded = (message: string) => {
     const fields = `The fields are ${Object.keys(command.fields ?? {}).join(", ")}.`;
     return clipMiddle(inToolWords(message.replace("--list-fields lists them all.", fields)), MESSAGE_LENGTH);
@@ -61,7 +57,7 @@ function toolOf(spec: Spec, defaults: AnyValues): Tool {
     async call(args, run, caller, getIndexNotes = () => ({ problems: [] })) {
       try {
         const given = checkedArguments(name, options, required, args ?? {});
-        const asked = overDefaults(given, inheritedBy(spec, given, defaults));
+        const asked = overDefaults(given, inheritedBy(command, spec, given, defaults));
         if (caller?.shared) checkFolderKnown(spec, given, asked);
         const opened = await run.history();
         const folder = spec.runsInDir && typeof asked.dir === "string" ? asked.dir : undefined;
@@ -87,5 +83,5 @@ function toolOf(spec: Spec, defaults: AnyValues): Tool {
 
 /** `defaults` are the filters that the server was started with, by the names of `SCOPE`. */
 export function toolsFor(defaults: AnyValues): Tool[] {
-  return SPECS.map((spec) => toolOf(spec, defaults));
+  return LOCAL_COMMANDS.flatMap((command) => (command.tools ?? []).map((spec) => toolOf(command, spec, defaults)));
 }

@@ -1,4 +1,4 @@
-import type { Command } from "../command/declare.ts";
+import type { Command } from "../command/declaration.ts";
 import { calls, edits, errors, incidents } from "../features/calls/calls.ts";
 import { compare } from "../features/changes/compare.ts";
 import { diff } from "../features/changes/diff.ts";
@@ -30,16 +30,23 @@ import { vault } from "../features/vault/vault.ts";
 import { why } from "../features/why/why.ts";
 import { wrapped } from "../features/wrapped/wrapped.ts";
 
-/** By what people want to do. */
-export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
-  Find: [...[find, log, search, project, agent].map(withRemotes), memory],
-  "Read and go on": [withRemotes(show), digest, context, status, withRemotes(resume), handoff],
+/** Every command, under its heading in `ah --help`. */
+const LOCAL_GROUPS: Readonly<Record<string, readonly Command[]>> = {
+  Find: [find, log, search, project, agent, memory],
+  "Read and go on": [show, digest, context, status, resume, handoff],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
   Usage: [stats, report, wrapped],
   Lessons: [lesson, review, impact],
   "Look after": [mark, vault, forget, sync, doctor, listAgents],
   "Set up": [setup, uninstall],
 };
+
+/** The commands without `--remote`, for the MCP server and other machines, which must not be able to start ssh. */
+export const LOCAL_COMMANDS: readonly Command[] = Object.values(LOCAL_GROUPS).flat();
+
+export const GROUPS = Object.fromEntries(
+  Object.entries(LOCAL_GROUPS).map(([title, commands]) => [title, commands.map(withRemotes)]),
+);
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();
 

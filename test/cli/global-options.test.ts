@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { DECLARATIONS } from "../../src/cli/declarations.ts";
-import { GLOSSES } from "../../src/cli/overview.ts";
 import { makeWebapp, OAUTH } from "../support/webapp.ts";
 
 test.each([
@@ -45,8 +44,8 @@ test("the first help has every command on one screen, and leads to the filters",
   const lines = (await home.run("-h")).stdout.split("\n");
   expect(lines.length).toBeLessThan(24);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
-  expect(Object.keys(GLOSSES).sort()).toEqual(DECLARATIONS.map(({ name }) => name).sort());
-  for (const { name } of DECLARATIONS) expect(lines.join("\n")).toContain(`  ${name.padEnd(11)} ${GLOSSES[name]}`);
+  for (const { name, shortSummary } of DECLARATIONS)
+    expect(lines.join("\n")).toContain(`  ${name.padEnd(11)} ${shortSummary}`);
   expect(lines.join("\n")).toContain("ah help filters");
   expect((await home.run("help filters")).stdout).toMatch(/-a, --all.*--since.*-q, --query.*--remote/s);
 });

@@ -1,5 +1,5 @@
 /** What belongs where the cursor is. */
-import type { Declaration } from "../../command/declare.ts";
+import type { Declaration } from "../../command/declaration.ts";
 import { flagOf, type Option, type Options } from "../../command/options.ts";
 import { DECLARATIONS } from "../declarations.ts";
 import { optionsOf } from "../flags.ts";

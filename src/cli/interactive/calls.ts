@@ -1,5 +1,6 @@
 /** Running one command on behalf of another. */
-import type { Command, Run } from "../../command/declare.ts";
+import type { Command } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Rows } from "../../command/result.ts";
 import { SCOPE } from "../../command/shared-options.ts";

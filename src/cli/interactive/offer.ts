@@ -1,13 +1,14 @@
 /** The rows that a command offers to pick from. */
-import type { Command, Run } from "../../command/declare.ts";
+import type { Command } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { columnsOf } from "../../command/listing.ts";
 import type { AnyValues } from "../../command/options.ts";
+import type { Picker } from "../../command/picker.ts";
 import type { Row } from "../../command/result.ts";
 import { texts } from "../../model/json.ts";
 import { UserError } from "../../model/user-error.ts";
 import { commandCalled, rowsFrom } from "./calls.ts";
 import { PREVIEWS } from "./previews.ts";
-import type { Picker } from "./table.ts";
 
 export type Offer = Readonly<{
   picker: Picker;

@@ -1,6 +1,7 @@
 /** The kinds of preview. Each is made from what a command prints, so a row of another machine has one too. */
 import type { Run } from "../../command/declare.ts";
 import type { AnyValues } from "../../command/options.ts";
+import type { Picker } from "../../command/picker.ts";
 import type { Row } from "../../command/result.ts";
 import { type Json, text } from "../../model/json.ts";
 import { fit, type Line, lineWidth, MATCH, type Style, span, truncate } from "../../model/line.ts";
@@ -14,7 +15,6 @@ import { cellText } from "../print/cells.ts";
 import { FOUND, markedIn, markedLines } from "../print/style.ts";
 import { commandCalled, machineOf, rowsFrom } from "./calls.ts";
 import { cellOf } from "./cells.ts";
-import type { Picker } from "./table.ts";
 
 type Kind = Readonly<{ needs: readonly string[]; of(row: Json, run: Run): Promise<Preview> }>;
 

@@ -1,8 +1,10 @@
 /** A command under `-i`: lists its rows, has one picked, and goes on with that one. */
 
 import { withRun } from "../../command/context.ts";
-import type { Command, Run } from "../../command/declare.ts";
+import type { Command } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { type AnyValues, exclude } from "../../command/options.ts";
+import type { Picker } from "../../command/picker.ts";
 import type { Row } from "../../command/result.ts";
 import type { Context } from "../../config/context.ts";
 import { text, texts } from "../../model/json.ts";
@@ -18,7 +20,6 @@ import { cellsOf } from "./cells.ts";
 import { type Offer, offerOf } from "./offer.ts";
 import { PREVIEWS } from "./previews.ts";
 import { pickOutside } from "./selector.ts";
-import { PICKERS, type Picker } from "./table.ts";
 
 /** As fzf, and a shell after Ctrl-C. */
 const CANCELLED = 130;
@@ -80,7 +81,7 @@ export async function runInteractive(command: Command, values: AnyValues, given:
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   const context = { ...given, host: shown, audience: detectAudience(values, host) };
   if (command.name === "lesson") return (await import("./triage.ts")).triage(command, values, context);
-  const picker = PICKERS[command.name];
+  const { picker } = command;
   if (!picker) return runCommand(command, values, given);
   check(command, picker, values);
   const { offer, row } = await pick(command, picker, values, context);

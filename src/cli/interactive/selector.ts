@@ -19,11 +19,11 @@ import { shellCommand } from "../../system/launch.ts";
 import { askInTerminal } from "../../system/run.ts";
 import { splitArguments } from "../../system/split-arguments.ts";
 import { DIM } from "../../view/widgets/theme.ts";
+import { PREVIEW_FLAG } from "../flags.ts";
 import { tsvCell } from "../print/cells.ts";
 import { writeOut } from "../streams.ts";
 import type { Offer } from "./offer.ts";
 import { PREVIEWS } from "./previews.ts";
-import { PREVIEW_FLAG } from "./table.ts";
 
 /** What fzf and its like exit with when nothing matched, and when they were cancelled. */
 const NO_CHOICE = [1, 130];

@@ -1,6 +1,7 @@
 /** `ah lesson -i`. */
 import { runTriage } from "../../browser/triage.ts";
-import { type Command, requirePerson } from "../../command/declare.ts";
+import type { Command } from "../../command/declaration.ts";
+import { requirePerson } from "../../command/declare.ts";
 import { type AnyValues, checkValues, exclude } from "../../command/options.ts";
 import type { Context } from "../../config/context.ts";
 import type { LessonValues } from "../../features/lessons/options.ts";

@@ -1,6 +1,6 @@
 /** Chooses a layout for rows, and prints them. */
 
-import type { Format } from "../../command/declare.ts";
+import type { Format } from "../../command/declaration.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Look, Row, Rows } from "../../command/result.ts";
 import type { Host } from "../../config/host.ts";

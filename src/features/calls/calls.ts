@@ -1,11 +1,16 @@
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { TABLE_FORMATS } from "../../command/shared-options.ts";
+import { choice, count, PLACE_AND_TIME } from "../../command/tool.ts";
+import type { Limit } from "../../command/tool-call.ts";
+import { UserError } from "../../model/user-error.ts";
 import {
   CALL_FIELDS,
   CALL_OPTIONS,
   type CallValues,
   EDIT_FIELDS,
   INCIDENT_FIELDS,
+  PRESETS,
   type Preset,
   RANKING_FIELDS,
   RISK,
@@ -15,12 +20,19 @@ function withPreset(preset?: Preset) {
   return async (values: CallValues, run: Run) => (await import("./run.ts")).runCalls(preset, values, run);
 }
 
+const VERBOSE = {
+  verbose: { type: "flag", short: "v", help: "On a terminal, show each call's output, path and position" },
+} as const;
+
 const POSITIONS = "Give path and position to ah show --at to read round a call. On a terminal, -v shows them.";
+
+const TOOL_LIMIT: Limit = ["max_results", 20];
 
 export const calls = declare(
   {
     name: "calls",
     summary: "List tool calls, each with the prompt that led to it",
+    shortSummary: "tool calls",
     details: ["Calls come newest first, those of subagents included. Finding none is not a failure.", POSITIONS],
     examples: [
       ["ah calls --action run -q 'npm publish' -a", "who ran it, in any folder"],
@@ -29,6 +41,29 @@ export const calls = declare(
     options: CALL_OPTIONS,
     fields: CALL_FIELDS,
     formats: TABLE_FORMATS,
+    displayOptions: VERBOSE,
+    tools: [
+      {
+        description:
+          "Tool calls, newest first, each with its prompt, in the server's folder unless all or dir is given.",
+        takes: ["action", "outcome", "query", "tool", "file", "session", "fields", "text_length", ...PLACE_AND_TIME],
+        own: {
+          preset: choice(PRESETS, "Failures; changes to file, or the most-edited files; risky commands"),
+          risk: { ...RISK.risk, help: "With preset incidents" },
+          severity: { ...RISK.severity, help: "With preset incidents" },
+          max_results: count(TOOL_LIMIT[1]),
+        },
+        async answer(call) {
+          const { preset, risk, severity, session, file } = call.values;
+          if ((risk ?? severity) !== undefined && preset !== "incidents")
+            throw new UserError(`${risk === undefined ? "severity" : "risk"} needs preset: incidents.`);
+          const command = [errors, edits, incidents].find(({ name }) => name === preset);
+          const rows = await call.rows({ max_results: call.getLimitPlusOne(TOOL_LIMIT) }, command);
+          const name = preset === "edits" && file === undefined ? "files" : "calls";
+          return call.list(name, { ...rows, named: [] }, session ? {} : { scope: call.getScope() }, TOOL_LIMIT);
+        },
+      },
+    ],
   },
   withPreset(),
 );
@@ -37,6 +72,7 @@ export const errors = declare(
   {
     name: "errors",
     summary: "Show recent failed tool calls with their output",
+    shortSummary: "calls that failed",
     details: [
       "A subagent's failures count for its top session. --outcome refused,cancelled lists those calls instead.",
       POSITIONS,
@@ -48,6 +84,7 @@ export const errors = declare(
     options: CALL_OPTIONS,
     fields: CALL_FIELDS,
     formats: TABLE_FORMATS,
+    displayOptions: VERBOSE,
   },
   withPreset("errors"),
 );
@@ -56,6 +93,7 @@ export const edits = declare(
   {
     name: "edits",
     summary: "Show who changed a file and why, or the most-edited files",
+    shortSummary: "who changed a file",
     details: [
       "Changes through the shell count too: > and >>, tee, sed -i, perl -i, mv, cp, rm, touch and truncate.",
       "The file that FILE leads to from here is found whatever folder its sessions ran in.",
@@ -71,6 +109,7 @@ export const edits = declare(
     },
     fields: { ...CALL_FIELDS, ...EDIT_FIELDS, ...RANKING_FIELDS },
     formats: TABLE_FORMATS,
+    displayOptions: VERBOSE,
   },
   withPreset("edits"),
 );
@@ -79,6 +118,7 @@ export const incidents = declare(
   {
     name: "incidents",
     summary: "List risky commands, the most serious first, and whether they ran",
+    shortSummary: "risky commands",
     details: [
       "These are rm -r, a download run by a shell, dropping or truncating tables, and the git commands that throw away changes, commits, branches or stashes. Lines are parsed, so text that only mentions one is no incident.",
       "Those with little at stake, such as a scratch folder or --force-with-lease, have the severity low.",
@@ -93,6 +133,7 @@ export const incidents = declare(
     options: { ...RISK, ...CALL_OPTIONS },
     fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
     formats: TABLE_FORMATS,
+    displayOptions: VERBOSE,
   },
   withPreset("incidents"),
 );

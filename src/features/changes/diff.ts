@@ -1,29 +1,13 @@
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
-import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { declare } from "../../command/declaration.ts";
+import { BRIEF_MAX_CHARS } from "../../command/tool.ts";
 import { IDENTITY_FIELDS } from "../../history/field-names.ts";
-
-const OPTIONS = {
-  ...SESSION,
-  stat: { type: "flag", help: "List only the files, with their added and removed lines" },
-  with: {
-    type: "list",
-    value: "TURNS",
-    choices: ["rewound", "inherited"],
-    help: "Take in the edits of rewound turns, inherited turns or both",
-  },
-  raw: { type: "flag", help: "Print the patch exactly, with any control characters in it" },
-  ...MATCHING,
-  ...SCOPE,
-  ...REDACTION,
-} as const;
-
-export type DiffValues = Values<typeof OPTIONS>;
+import { DIFF_OPTIONS } from "./options.ts";
 
 export const diff = declare(
   {
     name: "diff",
     summary: "Print a session's edits as a diff, under their prompts",
+    shortSummary: "a session's edits",
     details: [
       "It comes from the transcript, not from git, and includes subagents' edits. What shell commands changed is not in it.",
     ],
@@ -32,7 +16,7 @@ export const diff = declare(
       ["ah diff 3f2a --stat", "only which files changed"],
       ["ah diff 3f2a --raw | patch -p1", "make the same edits in another checkout"],
     ],
-    options: OPTIONS,
+    options: DIFF_OPTIONS,
     fields: {
       ...IDENTITY_FIELDS,
       added: "The lines added",
@@ -44,6 +28,15 @@ export const diff = declare(
       left_out: "The edits that are not shown, counted as {failed, unanswered, rewound, inherited, shell}",
     },
     formats: ["json"],
+    tools: [
+      {
+        description: "A session's edits as diffs, under their prompts. From the transcript, not from git.",
+        takes: ["session", "stat", "with"],
+        own: BRIEF_MAX_CHARS,
+        required: ["session"],
+        answer: (call) => call.summarize(", use stat"),
+      },
+    ],
   },
   async (values, run) => (await import("./run-diff.ts")).runDiff(values, run),
 );

@@ -1,27 +1,18 @@
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
-import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { declare } from "../../command/declaration.ts";
+import { BRIEF_MAX_CHARS } from "../../command/tool.ts";
 import { IDENTITY_FIELDS } from "../../history/field-names.ts";
-
-const OPTIONS = {
-  ...SESSION,
-  drafts: { type: "flag", help: "Print the dropped drafts in full" },
-  ...MATCHING,
-  ...SCOPE,
-  ...REDACTION,
-} as const;
-
-export type PlanValues = Values<typeof OPTIONS>;
+import { PLAN_OPTIONS } from "./options.ts";
 
 export const plan = declare(
   {
     name: "plan",
     summary: "Print a session's final plan, checklist and files",
+    shortSummary: "its plan and checklist",
     examples: [
       ["ah plan", "the newest session in this folder"],
       ["ah plan 3f2a --drafts", "with the plans that were rejected or replaced"],
     ],
-    options: OPTIONS,
+    options: PLAN_OPTIONS,
     fields: {
       ...IDENTITY_FIELDS,
       plan: "The final plan, or null",
@@ -30,6 +21,15 @@ export const plan = declare(
       files: "The files that the plan names and those that changed, as a list",
     },
     formats: ["json"],
+    tools: [
+      {
+        description: "A session's final plan, dropped drafts, checklist and files.",
+        takes: ["session"],
+        own: BRIEF_MAX_CHARS,
+        required: ["session"],
+        answer: (call) => call.summarize(),
+      },
+    ],
   },
   async (values, run) => (await import("./run-plan.ts")).runPlan(values, run),
 );

@@ -12,9 +12,9 @@ import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { hasPartialUsage } from "../../store/usage.ts";
-import type { CompareValues } from "./compare.ts";
 import { toolUses, workingTime } from "./effort.ts";
 import { changeLine, countsLine, sessionLine } from "./layout.ts";
+import type { CompareValues } from "./options.ts";
 import { changesWithShell, fileRow, sessionRow } from "./reading.ts";
 
 const CELL_WIDTH = 40;

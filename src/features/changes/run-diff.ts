@@ -16,8 +16,8 @@ import { safeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { dateOf } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import type { DiffValues } from "./diff.ts";
 import { changeLine, countsLine, sessionLine } from "./layout.ts";
+import type { DiffValues } from "./options.ts";
 import { changesOfSession, fileRow, placeOf, sessionRow, shellChanges } from "./reading.ts";
 
 const PROMPT_LENGTH = 300;

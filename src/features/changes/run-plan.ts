@@ -10,7 +10,7 @@ import { safeLine, safeText, shorten } from "../../model/safe-text.ts";
 import { dateOf } from "../../model/time-spec.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { changeLine, sessionLine } from "./layout.ts";
-import type { PlanValues } from "./plan.ts";
+import type { PlanValues } from "./options.ts";
 import { changesWithShell, placeOf, sessionRow } from "./reading.ts";
 
 const BOXES: Readonly<Record<ItemStatus, Span>> = {

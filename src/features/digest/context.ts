@@ -1,25 +1,12 @@
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
-import { BUDGET, MATCHING, REDACTION, SCOPE } from "../../command/shared-options.ts";
-
-const { all: _all, here: _here, ...FILTERS } = SCOPE;
-
-const OPTIONS = {
-  full: { type: "flag", help: "Give the whole digest of five sessions, not the last exchange of three" },
-  worktree: { type: "flag", help: "Only this worktree, not the repository's others" },
-  out: { type: "text", value: "FILE", help: "Write the Markdown to this file, for you alone to read" },
-  ...BUDGET,
-  ...REDACTION,
-  ...MATCHING,
-  ...FILTERS,
-  dir: { ...SCOPE.dir, help: "The repository that holds this folder, in place of the current one" },
-} as const;
-export type ContextValues = Values<typeof OPTIONS>;
+import { declare } from "../../command/declaration.ts";
+import { REPOSITORY } from "../../command/tool.ts";
+import { CONTEXT_OPTIONS, SUMMARY_ARGUMENTS } from "./options.ts";
 
 export const context = declare(
   {
     name: "context",
     summary: "Show where you left off in this repository",
+    shortSummary: "where you left off",
     details: [
       "Prints, as Markdown, the newest sessions of every agent in detail and older ones as headlines, with their branches. Secrets are masked. The budget is 6000 characters, or 24000 with --full.",
     ],
@@ -28,7 +15,7 @@ export const context = declare(
       ["ah context --worktree --budget 1500", "a small primer for this worktree"],
       ["ah context --full --out context.md", "in more detail, to a file"],
     ],
-    options: OPTIONS,
+    options: CONTEXT_OPTIONS,
     fields: {
       project: "The place that is covered",
       repository: "The place that is covered",
@@ -40,6 +27,15 @@ export const context = declare(
       markdown: "The text",
     },
     formats: ["md", "json"],
+    tools: [
+      {
+        description: "Where work was left off in this repository: the newest sessions of every agent, in brief.",
+        takes: ["full", "worktree", "agent", "since"],
+        own: { ...REPOSITORY, ...SUMMARY_ARGUMENTS },
+        isLocal: () => true,
+        answer: async (call) => (await import("./tool.ts")).answerWithSummary(call, {}),
+      },
+    ],
   },
   async (values, run) => (await import("./run-context.ts")).runContext(values, run),
 );

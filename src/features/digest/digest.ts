@@ -1,15 +1,16 @@
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
-import { BUDGET, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { declare } from "../../command/declaration.ts";
+import type { AnyValues } from "../../command/options.ts";
+import { PLACE_AND_TIME } from "../../command/tool.ts";
 import { IDENTITY_FIELDS, SESSION_FIELDS } from "../../history/field-names.ts";
+import { DIGEST_OPTIONS, SUMMARY_ARGUMENTS } from "./options.ts";
 
-const OPTIONS = { ...SESSION, ...BUDGET, ...REDACTION, ...MATCHING, ...SCOPE } as const;
-export type DigestValues = Values<typeof OPTIONS>;
+const isPeriod = ({ session, since, until }: AnyValues) => session === undefined && (since ?? until) !== undefined;
 
 export const digest = declare(
   {
     name: "digest",
     summary: "Sum up a session, or a period by day and project",
+    shortSummary: "a session or a week",
     details: [
       "Prints, as Markdown, what was asked and concluded, what looks unfinished, and the files, failures and commands. It is made by rule, without a model, and secrets are masked.",
       "With --since or --until and no session, it sums up that period in every folder, unless -d, --here or --project narrows it. The budget is 6000 characters for a session and 12000 for a period.",
@@ -19,7 +20,7 @@ export const digest = declare(
       ["ah digest 3f2a --budget 1500", "in at most 1,500 characters"],
       ["ah digest --since yesterday", "for a stand-up"],
     ],
-    options: OPTIONS,
+    options: DIGEST_OPTIONS,
     fields: {
       ...IDENTITY_FIELDS,
       branch: SESSION_FIELDS.branch,
@@ -42,6 +43,21 @@ export const digest = declare(
       markdown: "The text",
     },
     formats: ["md", "json"],
+    tools: [
+      {
+        description:
+          "Sum up a session (without one, the newest here): asked, concluded, unfinished, files, failures. With since or until in its place, a period of every folder.",
+        takes: ["session", ...PLACE_AND_TIME],
+        own: SUMMARY_ARGUMENTS,
+        isLocal: (given) => given.session === undefined && !given.all && !isPeriod(given),
+        ignores: (given) => (isPeriod(given) ? [] : ["since", "until"]),
+        answer: async (call) =>
+          (await import("./tool.ts")).answerWithSummary(
+            call,
+            call.values.session ? {} : { scope: call.getScope(isPeriod(call.values)) },
+          ),
+      },
+    ],
   },
   async (values, run) => (await import("./run.ts")).runDigest(values, run),
 );

@@ -12,9 +12,9 @@ import { shortPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import { sessionDigest } from "../../search/session-digest.ts";
-import type { ContextValues } from "./context.ts";
 import { CONTEXT_TITLE, fitContext } from "./context-summary.ts";
 import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
+import type { ContextValues } from "./options.ts";
 
 const BRIEF = { budget: 6000, detailed: 3, listed: 15 };
 const FULL = { budget: 24_000, detailed: 5, listed: 40 };

@@ -7,9 +7,9 @@ import type { Session } from "../../model/session.ts";
 import { dayKey } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { sessionDigest } from "../../search/session-digest.ts";
-import type { DigestValues } from "./digest.ts";
 import { DIGEST_BUDGET, fitDigest } from "./digest-markdown.ts";
 import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
+import type { DigestValues } from "./options.ts";
 import { fitPeriod, type Group, PERIOD_BUDGET, totalsOf } from "./period.ts";
 import { workOf } from "./work.ts";
 

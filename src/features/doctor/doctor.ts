@@ -1,4 +1,4 @@
-import { declareStandalone } from "../../command/declare.ts";
+import { declareStandalone } from "../../command/declaration.ts";
 import { REDACTION, SCOPE } from "../../command/shared-options.ts";
 
 const OPTIONS = {
@@ -11,6 +11,7 @@ export const doctor = declareStandalone(
   {
     name: "doctor",
     summary: "Check the agents, index, vault and settings, or say why a file is not listed",
+    shortSummary: "what is wrong",
     details: [
       "For each agent it shows where ah looked, what it found, what it could not read and whether the program is installed.",
       "It runs even when ~/.ahrc, the index or the vault cannot be used, and exits with 1 if it finds a problem.",

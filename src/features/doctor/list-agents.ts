@@ -1,6 +1,7 @@
 import { placesOf } from "../../agents/root-sources.ts";
 import { agentOf, type Named, namedAgents, rootsOfAgent } from "../../agents/roots.ts";
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { columnsOf, fieldList } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result, Row } from "../../command/result.ts";
@@ -54,10 +55,18 @@ export const listAgents = declare(
   {
     name: "list-agents",
     summary: "List the agents that ah can read, and what it supports for each",
+    shortSummary: "the agents ah reads",
     examples: [["ah list-agents -o id,places", "where it looks"]],
     options: OPTIONS,
     fields: FIELDS,
     formats: TABLE_FORMATS,
+    tools: [
+      {
+        description: "List the agents that can be read, and what is supported for each.",
+        takes: [],
+        answer: async (call) => call.list("agents", { ...(await call.rows()), named: ["disabled"] }, {}),
+      },
+    ],
   },
   runListAgents,
 );

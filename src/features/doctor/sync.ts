@@ -1,6 +1,6 @@
 import { rootsOf } from "../../agents/roots.ts";
+import { declare } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";
-import { declare } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { vaultFolder } from "../../config/context.ts";
@@ -86,6 +86,7 @@ export const sync = declare(
   {
     name: "sync",
     summary: "Bring the index and the vault up to date now",
+    shortSummary: "update index and vault",
     details: [
       "It lists what could not be read, and exits with 1 if that or a failed write kept something out of the vault. Every command updates the index by itself, and the browser fills the vault too.",
     ],

@@ -1,8 +1,11 @@
 import { agentOf } from "../../agents/roots.ts";
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { USUAL_CHARS } from "../../command/tool-bounds.ts";
+import { dataOf } from "../../command/tool-call.ts";
 import { namedOrNewest } from "../../history/named.ts";
 import { obstaclesTo } from "../../history/obstacles.ts";
 import { span } from "../../model/line.ts";
@@ -82,6 +85,7 @@ export const handoff = declare(
   {
     name: "handoff",
     summary: "Go on with a session's work in another agent",
+    shortSummary: "go on in another agent",
     details: [
       "Writes a private Markdown package (digest, plan, changed files, recent conversation) with secrets masked, and starts the agent on it in the session's folder. No permission bypass is added.",
     ],
@@ -92,6 +96,21 @@ export const handoff = declare(
     options: OPTIONS,
     fields: FIELDS,
     formats: ["json"],
+    tools: [
+      {
+        description:
+          "Save a package for going on with a session in another agent. Returns it and the command for the user to run. Starts nothing.",
+        takes: ["session", "to", "note"],
+        required: ["session", "to"],
+        writes: true,
+        answer: async (call) =>
+          call.document(
+            dataOf(await call.result({ print: true })),
+            USUAL_CHARS,
+            "package_path holds the whole package.",
+          ),
+      },
+    ],
     actsOnSession: () => true,
   },
   runHandoff,

@@ -1,6 +1,8 @@
-import { declare } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
 import { flagOf, isGiven } from "../../command/options.ts";
 import { REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { choice, count, REPOSITORY } from "../../command/tool.ts";
+import type { Limit } from "../../command/tool-call.ts";
 import { UserError } from "../../model/user-error.ts";
 import { OPTIONS } from "./options.ts";
 import { VERBS } from "./verbs.ts";
@@ -13,12 +15,15 @@ const verbOption = {
   help: "What to do; list is the default",
 } as const;
 
+const TOOL_LIMIT: Limit = ["max_results", 20];
+
 export const lesson = declare(
   {
     name: "lesson",
     changes: true,
     needsPerson: ({ verb = "list" }) => VERBS[verb]?.decision,
     summary: "Keep short rules for your agents, and decide on proposed ones",
+    shortSummary: "rules for agents",
     details: [
       "Only a lesson that you added or approved reaches an agent.",
       ...Object.entries(VERBS).map(([name, { words, help }]) => `${words ? `${name} ${words}` : name}: ${help}.`),
@@ -51,6 +56,44 @@ export const lesson = declare(
       last_at: "With report: what recurred, in how many sessions, and when last",
     },
     formats: TABLE_FORMATS,
+    displayOptions: { interactive: { type: "flag", short: "i", help: "Decide on the candidates with single keys" } },
+    tools: [
+      {
+        name: "lessons",
+        description:
+          "The rules that the user approved for this repository. Ask before a task. Always-on ones come whatever the topic.",
+        takes: [],
+        own: {
+          topic: { type: "text", help: "A few words on the task" },
+          scope: choice(["repository", "group", "everywhere"]),
+          ...REPOSITORY,
+          max_results: count(TOOL_LIMIT[1]),
+        },
+        runsInDir: true,
+        isLocal: () => true,
+        answer: async (call) => (await import("./tools.ts")).answerLessons(call, TOOL_LIMIT),
+      },
+      {
+        name: "record_lesson",
+        description:
+          "Propose a short rule for this repository after a correction or a repeated mistake. It takes effect only if the user approves it.",
+        takes: [],
+        own: {
+          rule: { type: "text", help: "" },
+          evidence: { type: "text", help: "What happened, in a sentence" },
+          tool: { type: "text", help: "The tool that it is about" },
+          trigger: { type: "text", help: "Text in a call that should recall it" },
+          group: { type: "text", help: "For this group of folders" },
+          everywhere: { type: "flag", help: "" },
+          ...REPOSITORY,
+        },
+        required: ["rule"],
+        isLocal: ({ everywhere, group }) => !everywhere && group === undefined,
+        writes: true,
+        runsInDir: true,
+        answer: async (call) => (await import("./tools.ts")).recordLesson(call),
+      },
+    ],
   },
   async ({ verb: name = "list", ...values }, run) => {
     const verb = VERBS[name];

@@ -1,7 +1,10 @@
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
+import { PRINTS_PATH } from "../../command/picker.ts";
 import type { Result } from "../../command/result.ts";
 import { TABLE_FORMATS } from "../../command/shared-options.ts";
+import { MAX_CHARS, ORDER, offerFields, PLACE_AND_TIME } from "../../command/tool.ts";
 import { MEMORY_FIELDS, MEMORY_OPTIONS, type MemoryField, type MemoryValues } from "./declared.ts";
 import { MEMORY_GETTERS } from "./fields.ts";
 
@@ -32,6 +35,7 @@ export const memory = declare(
   {
     name: "memory",
     summary: "List the agents' instruction, rule, memory and skill files",
+    shortSummary: "instruction files",
     details: [
       "Lists the global files, and those of the current folder and the folders above it up to its repository's root.",
       "A project's AGENTS.md has the agent shared, and passes every --agent. Skills are listed only with -t skill.",
@@ -45,6 +49,22 @@ export const memory = declare(
     options: MEMORY_OPTIONS,
     fields: MEMORY_FIELDS,
     formats: TABLE_FORMATS,
+    picker: {
+      ...PRINTS_PATH,
+      noun: "file",
+      shows: ["agent", "project", "type", "name", "modified_at", "description"],
+      showsOption: "fields",
+      previews: "file",
+    },
+    tools: [
+      {
+        description: "List the agents' instruction, rule and memory files. The field body gives their text.",
+        takes: ["type", "query", "sort", ...PLACE_AND_TIME],
+        own: { ...offerFields(MEMORY_FIELDS), ...ORDER, ...MAX_CHARS },
+        ignores: () => ["limit"],
+        answer: async (call) => (await import("./tool.ts")).memoryFiles(call),
+      },
+    ],
   },
   runMemory,
 );

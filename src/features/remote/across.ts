@@ -1,6 +1,7 @@
 /** Runs a command on several machines. */
 
-import type { Command, Run } from "../../command/declare.ts";
+import type { Command } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import type { Remote } from "../../config/settings.ts";
@@ -11,14 +12,11 @@ import { inOneSession } from "./one-session.ts";
 
 export type Reach = Readonly<{ local: boolean; remotes: readonly Remote[] }>;
 
-/** These look in every folder unless they are told otherwise. */
-const WIDE = ["find", "project"];
-
 async function resultOf(command: Command, values: AnyValues, machines: readonly Machine[], run: Run): Promise<Result> {
   const whole = machines.map((machine) => ({ machine, values }));
   const limit = values.session === undefined && number(values.limit);
   const parts = limit
-    ? await shareLimit(whole, limit, WIDE.includes(command.name) ? { all: !values.here } : {})
+    ? await shareLimit(whole, limit, command.remote?.everyFolder ? { all: !values.here } : {})
     : whole;
   if (command.options.session) return inOneSession(command, parts, run);
   return merged(parts, { command, values, note: run.note });

@@ -1,4 +1,4 @@
-import { declare } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
 import { MATCHING, SCOPE, SESSION } from "../../command/shared-options.ts";
 import { sessionsNamed } from "../../history/named.ts";
 import { select } from "../../history/select.ts";
@@ -8,8 +8,10 @@ export const locate = declare(
   {
     name: "locate",
     summary: "List the sessions that a name could mean, or else those in scope",
+    shortSummary: "sessions, by a name",
     options: { ...SESSION, ...MATCHING, ...SCOPE, most: { type: "count", help: "Stop after this many" } },
     formats: [],
+    remote: { layouts: ["table"] },
   },
   async (values, run) => {
     const history = await run.history({ promptsOnly: values.session !== undefined });

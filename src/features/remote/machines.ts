@@ -1,6 +1,7 @@
 /** This machine and others, asked alike and at the same time. */
 
-import type { Command, Run } from "../../command/declare.ts";
+import type { Command } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { sorted } from "../../command/listing.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Result, Row, Rows } from "../../command/result.ts";
@@ -38,13 +39,13 @@ export function otherMachine(
   const link = new Link(remote, host, mayAsk);
   return {
     remote,
-    ask({ name }, values) {
+    ask({ name, remote: support }, values) {
       const dir = text(values.dir);
       // The current folder is a place on this machine, so there only -d and --here narrow the scope.
       const scope = { dir: dir === undefined ? dir : farFolder(dir, host), all: !values.here };
       debug(`${remote.name}: asking for ${name}`);
       link.send({ type: "command", name, values: { ...values, ...scope }, ...readers });
-      return receiveResult(link, host, note);
+      return receiveResult(link, support?.layouts ?? [], host, note);
     },
     close: () => link.close(),
   };

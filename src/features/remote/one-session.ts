@@ -1,15 +1,13 @@
 /** Finds the machine that has the one session that a command is about, and has it done there. */
 
-import type { Command, Run } from "../../command/declare.ts";
-import type { AnyValues } from "../../command/options.ts";
+import type { Command } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { ambiguousName } from "../../history/ambiguity.ts";
-import { farFolder, isFullPath } from "../../history/remote-names.ts";
-import { resumeOn } from "../../history/remote-resume.ts";
-import { text, texts } from "../../model/json.ts";
+import { isFullPath } from "../../history/remote-names.ts";
+import { text } from "../../model/json.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
-import { shellCommand } from "../../system/launch.ts";
 import { locate } from "./locate.ts";
 import { locateIn, type Part } from "./machines.ts";
 
@@ -45,21 +43,5 @@ async function holderOf(parts: readonly Part[], name: string | undefined): Promi
 export async function inOneSession(command: Command, parts: readonly Part[], run: Run): Promise<Result> {
   const { machine, values, path } = await holderOf(parts, text(parts[0]?.values.session));
   if (!machine.remote) return command.run(values, run);
-  if (command.name !== "resume") return machine.ask(command, values);
-  const { host } = run.context;
-  const launch = resumeOn(machine.remote, path, resumptionOf(values, run));
-  return values.print
-    ? { type: "text", lines: [shellCommand(launch, host.platform)] }
-    : { type: "launch", launches: [launch] };
-}
-
-function resumptionOf({ fork, force, prompt, cwd, extra_args }: AnyValues, { context: { host } }: Run) {
-  const folder = text(cwd);
-  return {
-    fork: fork === true,
-    force: force === true,
-    prompt: text(prompt),
-    cwd: folder && farFolder(folder, host),
-    extraArgs: texts(extra_args),
-  };
+  return command.remote?.launch?.(machine.remote, path, values, run) ?? machine.ask(command, values);
 }

@@ -11,7 +11,6 @@ import type { Link } from "./link.ts";
 
 export type Data = Extract<Result, { type: "rows" | "bytes" }>;
 
-const LOOKS: readonly Look[] = ["table", "values", "sessions", "hits", "ranked", "messages", "records"];
 const PATHS = ["path", "hit_path"];
 /** No field is nested this deep. */
 const DEEPEST = 8;
@@ -55,7 +54,12 @@ function rowOf(sent: Json, remote: Remote, { platform }: Host): Row {
 }
 
 /** Reads the answer to one request. Its rows or blocks must be read to their end before the next. */
-export async function receiveResult(link: Link, host: Host, note: (text: string) => void): Promise<Data> {
+export async function receiveResult(
+  link: Link,
+  layouts: readonly Look[],
+  host: Host,
+  note: (text: string) => void,
+): Promise<Data> {
   async function next(): Promise<Json> {
     for (let message = await link.receive(); ; message = await link.receive()) {
       if (message.type !== "note") return message;
@@ -72,7 +76,7 @@ export async function receiveResult(link: Link, host: Host, note: (text: string)
   const head = await next();
   if (head.type === "bytes")
     return { type: "bytes", blocks: items(({ block }) => typeof block === "string" && Buffer.from(block, "base64")) };
-  const look = LOOKS.find((each) => each === head.look);
+  const look = layouts.find((each) => each === head.look);
   const [columns, named] = [texts(head.columns), texts(head.named)];
   if (!look || ![...columns, ...named].every((name) => /^[a-z][a-z_]*$/.test(name))) throw link.malformed();
   const rows = items(({ row }) => isRecord(row) && rowOf(row, link.remote, host));

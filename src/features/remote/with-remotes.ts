@@ -1,10 +1,11 @@
-import type { Command } from "../../command/declare.ts";
+import type { Command } from "../../command/declaration.ts";
 import { checkValues } from "../../command/options.ts";
 import { REMOTE, remoteSession, remotesAsked } from "../../history/remote-names.ts";
 import { text } from "../../model/json.ts";
 
-/** The same command with `--remote` and `-A`, and able to take a session that is named with its machine. */
+/** Adds `--remote`, `-A` and sessions named `MACHINE:SESSION` to a command that declares `remote`. */
 export function withRemotes(command: Command): Command {
+  if (!command.remote) return command;
   return {
     ...command,
     options: { ...command.options, ...REMOTE },

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { agentOf } from "../../agents/roots.ts";
+import { declare } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";
-import { declare } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
+import { PICKER_FIELDS, SESSION_PICKER } from "../../command/picker.ts";
 import type { Course, Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
 import type { Context } from "../../config/context.ts";
@@ -104,6 +105,7 @@ export const resume = declare(
   {
     name: "resume",
     summary: "Go back into a session, in its agent and its folder",
+    shortSummary: "back into a session",
     details: ["The agent gets the terminal, and its exit status becomes that of ah."],
     examples: [
       ["ah resume", "the newest session in this folder"],
@@ -111,6 +113,19 @@ export const resume = declare(
     ],
     options: OPTIONS,
     formats: [],
+    picker: {
+      ...SESSION_PICKER,
+      listedBy: "log",
+      showsOption: "fields",
+      verb: "resume",
+      yields: { runs: "resume" },
+      refuses: [],
+      options: {
+        fields: { ...PICKER_FIELDS.interactive_display, short: "o" },
+        ltsv: { type: "flag", help: "Show each field in the list as label:value" },
+      },
+    },
+    remote: { launch: async (...args) => (await import("./on-remote.ts")).resumeOnRemote(...args) },
     actsOnSession: ({ print, restore }) => !print || restore === true,
   },
   runResume,

@@ -1,36 +1,11 @@
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
-import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
-
-const { subagents: _alwaysCounted, ...FILTERS } = SCOPE;
-
-export const USUAL_SESSIONS = 10;
-
-const REVIEW_OPTIONS = {
-  session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or -. Without one, all in scope" },
-  max_results: {
-    type: "count",
-    value: "N",
-    help: `Give at most N sessions, the worst (${USUAL_SESSIONS}; 0: no limit)`,
-  },
-  ...FILTERS,
-  ...MATCHING,
-  ...REDACTION,
-} as const;
-
-const IMPACT_OPTIONS = {
-  cutover: { type: "text", value: "DATE", help: "Compare round this date or time, or 3d, 1w, 2m ago" },
-  ...FILTERS,
-  ...MATCHING,
-} as const;
-
-export type ReviewValues = Values<typeof REVIEW_OPTIONS>;
-export type ImpactValues = Values<typeof IMPACT_OPTIONS>;
+import { declare } from "../../command/declaration.ts";
+import { IMPACT_OPTIONS, REVIEW_OPTIONS } from "./options.ts";
 
 export const review = declare(
   {
     name: "review",
     summary: "Find wasteful runs: retry loops, repeated failures, rereading",
+    shortSummary: "wasteful runs",
     details: [
       "A finding is the same failure, or the same read of an unchanged file, three times or more. A test that fails differently after each edit is progress, and is not one.",
       "The session with the most wasted calls comes first. Subagents count with the session that started them.",
@@ -56,6 +31,7 @@ export const impact = declare(
   {
     name: "impact",
     summary: "Compare calls, tokens and errors before and after adopting ah",
+    shortSummary: "before and after ah",
     details: [
       "The cutover is the first approval of a lesson or the first use of ah's MCP tools, whichever came first.",
       "The result is a correlation: tasks, models and agents change too.",

@@ -13,7 +13,7 @@ import { localTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { hasPartialUsage } from "../../store/usage.ts";
 import { adoptionOf, type Cutover } from "./cutover.ts";
-import type { ImpactValues } from "./review.ts";
+import type { ImpactValues } from "./options.ts";
 
 const CAVEAT = "This is a correlation, not proof of cause: tasks, models and agents change too.";
 const NO_CUTOVER =

@@ -13,7 +13,7 @@ import { localTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { callGetters } from "../calls/fields.ts";
 import { attemptsOf, type CallAttempt } from "./attempts.ts";
-import { type ReviewValues, USUAL_SESSIONS } from "./review.ts";
+import { type ReviewValues, USUAL_SESSIONS } from "./options.ts";
 import { complaintOf, type Waste, type WasteKind, wasteIn } from "./waste.ts";
 
 const FINDINGS_IN_A_LIST = 3;

@@ -1,8 +1,12 @@
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
+import { sorted } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
-import type { Result } from "../../command/result.ts";
+import type { Result, Row } from "../../command/result.ts";
 import { MATCHING, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { FILTERS } from "../../command/tool.ts";
 import { nothingSelected, select } from "../../history/select.ts";
+import { number } from "../../model/json.ts";
 
 const OPTIONS = { ...MATCHING, ...SCOPE } as const;
 
@@ -30,7 +34,32 @@ async function runAgent(values: Values<typeof OPTIONS>, { history: open, now }: 
   };
 }
 
+function addUpTotals(lists: readonly (readonly Row[])[]): Row[] {
+  const byAgent = new Map<unknown, Row>();
+  for (const row of sorted(lists.flat(), ({ latest }) => latest ?? null, {})) {
+    const newer = byAgent.get(row.agent);
+    const sessions = (number(newer?.sessions) ?? 0) + (number(row.sessions) ?? 0);
+    byAgent.set(row.agent, { ...(newer ?? row), sessions });
+  }
+  return sorted([...byAgent.values()], ({ sessions }) => sessions ?? null, {});
+}
+
 export const agent = declare(
-  { name: "agent", summary: "Count each agent's sessions", options: OPTIONS, fields: FIELDS, formats: TABLE_FORMATS },
+  {
+    name: "agent",
+    summary: "Count each agent's sessions",
+    shortSummary: "sessions per agent",
+    options: OPTIONS,
+    fields: FIELDS,
+    formats: TABLE_FORMATS,
+    tools: [
+      {
+        description: "Count each agent's sessions.",
+        takes: FILTERS,
+        answer: async (call) => call.list("agents", await call.rows(), { scope: call.getScope() }),
+      },
+    ],
+    remote: { layouts: ["table"], merge: addUpTotals, machineField: "none" },
+  },
   runAgent,
 );

@@ -1,9 +1,13 @@
+import { declare } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";
-import { declare } from "../../command/declare.ts";
 import { columnsOf, fieldList } from "../../command/listing.ts";
-import type { Values } from "../../command/options.ts";
+import type { AnyValues, Values } from "../../command/options.ts";
+import { PRINTS_PATH, SESSION_PICKER } from "../../command/picker.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { LISTING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { count, FILTERS } from "../../command/tool.ts";
+import type { Limit } from "../../command/tool-call.ts";
+import { mapDraft } from "../../command/tool-call.ts";
 import { currentSession } from "../../history/current.ts";
 import type { SessionField } from "../../history/field-names.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
@@ -13,6 +17,7 @@ import { noSessionsBut } from "../../history/select.ts";
 import { snippetOf } from "../../history/snippet.ts";
 import { mentionUnknownFormats } from "../../history/unknown-formats.ts";
 import { kindOf } from "../../model/event.ts";
+import { list, number, texts } from "../../model/json.ts";
 import { finish } from "../../model/resumable.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
@@ -23,7 +28,7 @@ import { Findings } from "../../search/hit-cache.ts";
 import { markExcerpt } from "../../search/passage.ts";
 import { positionOf } from "../../search/position.ts";
 import { queryOfWords } from "../../search/query.ts";
-import { type Order, type Ranked, Ranking } from "../../search/ranking.ts";
+import { byRank, type Order, type Ranked, Ranking } from "../../search/ranking.ts";
 import { adviseOnNoMatch } from "../../search/suggestions.ts";
 import { listInterpretations } from "../../search/understood.ts";
 import { newestFirst } from "../../store/sessions.ts";
@@ -202,10 +207,24 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   return { type: "rows", look, columns, named, rows, total, whenEmpty };
 }
 
+function mergeResults(lists: readonly (readonly Row[])[], values: AnyValues, note: Run["note"]): Row[] {
+  const rank = (row: Row) => list(row.rank).map((part) => number(part) ?? 0);
+  const rows = lists.flat().sort((a, b) => byRank(rank(a), rank(b)));
+  const shown = rows.slice(0, (number(values.max_results) ?? USUAL_MAX_RESULTS) || undefined);
+  const total = lists.reduce((sum, rows) => sum + (number(rows[0]?.total) ?? 0), 0);
+  const understood = [...new Set(shown.flatMap((row) => texts(row.understood)))];
+  const isCounted = rows.every((row) => row.counted === true);
+  for (const line of describeResults({ understood, shown: shown.length, total, isCounted })) note(line);
+  return shown;
+}
+
+const TOOL_LIMIT: Limit = ["max_results", USUAL_MAX_RESULTS / 2];
+
 export const find = declare(
   {
     name: "find",
     summary: "Rank sessions by words that you remember, as the browser does",
+    shortSummary: "sessions, by words",
     details: [
       "It looks in every folder unless -d or --here is given, and favours this project's sessions. Finding none is a failure.",
     ],
@@ -218,6 +237,38 @@ export const find = declare(
     options: OPTIONS,
     fields: FIND_FIELDS,
     formats: TABLE_FORMATS,
+    picker: { ...SESSION_PICKER, ...PRINTS_PATH, shows: [...SESSION_PICKER.shows, "snippet"] },
+    tools: [
+      {
+        description:
+          "Start here to recall earlier work of any coding agent. Ranks sessions of every folder by words, each with its best passage. To read on, give show its hit_path and position.",
+        takes: ["exact", "loose", "fields", "snippet_length", ...FILTERS],
+        own: {
+          words: {
+            type: "words",
+            help: 'Any that you remember. Strict: "a phrase", !not, a | b, edited:FILE, cmd:TEXT, branch:NAME',
+          },
+          max_results: count(TOOL_LIMIT[1]),
+        },
+        required: ["words"],
+        async answer(call) {
+          const { words, all, dir, here } = call.values;
+          const narrowed = all === false && dir === undefined && !here;
+          // The command takes one word with spaces in it for a phrase, as a shell would have meant it.
+          const apart = Array.isArray(words) ? (words.join(" ").match(/(?:"[^"]*"|\S)+/g) ?? []) : [];
+          const max_results = call.count("max_results") ?? TOOL_LIMIT[1];
+          const rows = await call.rows({ words: apart, max_results, ...(narrowed ? { dir: "." } : {}) });
+          const total = rows.total ?? 0;
+          const draft = await call.list("sessions", rows, { scope: call.getScope(!narrowed), total }, TOOL_LIMIT);
+          const more = max_results > 0 && total > max_results;
+          return mapDraft(draft, (answer) => ({
+            ...answer,
+            cut: answer.cut || (more && `Showing the best ${max_results} of ${total} or more. Raise max_results.`),
+          }));
+        },
+      },
+    ],
+    remote: { layouts: ["ranked", "table"], everyFolder: true, merge: mergeResults },
   },
   runFind,
 );

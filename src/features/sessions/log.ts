@@ -1,9 +1,12 @@
+import { declare } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";
-import { declare } from "../../command/declare.ts";
 import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
+import { PRINTS_PATH, SESSION_PICKER } from "../../command/picker.ts";
 import type { Result } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { count, FILTERS, ORDER, offerFields } from "../../command/tool.ts";
+import type { Limit } from "../../command/tool-call.ts";
 import type { SessionField } from "../../history/field-names.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
 import { sessionGetters } from "../../history/fields.ts";
@@ -37,10 +40,13 @@ async function runLog(values: Values<typeof OPTIONS>, { history: open, now, part
   };
 }
 
+const TOOL_LIMIT: Limit = ["max_results", 50];
+
 export const log = declare(
   {
     name: "log",
     summary: "List sessions, newest first",
+    shortSummary: "sessions, newest first",
     details: [
       "The usual fields are agent, project, modified_at, title and id, with matched before id when -q is given.",
     ],
@@ -52,6 +58,19 @@ export const log = declare(
     options: OPTIONS,
     fields: SESSION_FIELDS,
     formats: TABLE_FORMATS,
+    picker: { ...SESSION_PICKER, ...PRINTS_PATH },
+    tools: [
+      {
+        description: "List sessions, newest first, in the server's folder unless all or dir is given.",
+        takes: ["query", "prompt_only", "raw_search", "sort", "transcript_limit", "title_limit", ...FILTERS],
+        own: { ...offerFields(SESSION_FIELDS), ...ORDER, max_results: count(TOOL_LIMIT[1]) },
+        async answer(call) {
+          const rows = await call.rows();
+          return call.list("sessions", rows, { scope: call.getScope(), total: rows.total ?? 0 }, TOOL_LIMIT);
+        },
+      },
+    ],
+    remote: { layouts: ["sessions", "table"] },
   },
   runLog,
 );

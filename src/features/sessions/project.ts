@@ -1,8 +1,11 @@
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
+import { PRINTS_PATH } from "../../command/picker.ts";
 import type { Result, Value } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { FILTERS, MAX_CHARS, ORDER, offerFields } from "../../command/tool.ts";
 import { identifyFolder } from "../../config/same-folder.ts";
 import { projectName } from "../../history/scope.ts";
 import { nothingSelected, select } from "../../history/select.ts";
@@ -72,11 +75,30 @@ export const project = declare(
     name: "project",
     aliases: ["projects"],
     summary: "List the folders that have sessions",
+    shortSummary: "folders with sessions",
     details: ["It looks in every folder unless -d or --here is given."],
     examples: [["ah project -S session_count", "the busiest first"]],
     options: OPTIONS,
     fields: FIELDS,
     formats: TABLE_FORMATS,
+    picker: {
+      ...PRINTS_PATH,
+      noun: "project",
+      verb: "print folder",
+      shows: ["cwd", "project", "session_count", "last_modified_at"],
+      showsOption: "fields",
+      previews: "sessions",
+      yields: { prints: "cwd" },
+    },
+    tools: [
+      {
+        description: "List the folders that have sessions: all of them, unless dir is given.",
+        takes: ["sort", ...FILTERS],
+        own: { ...offerFields(FIELDS), ...ORDER, ...MAX_CHARS },
+        answer: async (call) => call.list("projects", await call.rows(), { scope: call.getScope(true) }),
+      },
+    ],
+    remote: { layouts: ["table"], everyFolder: true, machineField: "column" },
   },
   runProject,
 );

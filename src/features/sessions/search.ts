@@ -1,13 +1,17 @@
+import { declare } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
+import { sorted } from "../../command/listing.ts";
+import type { AnyValues, Values } from "../../command/options.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE } from "../../command/shared-options.ts";
+import { FILTERS } from "../../command/tool.ts";
+import type { Limit } from "../../command/tool-call.ts";
 import { titleOf } from "../../history/fields.ts";
 import { howToWiden, projectName, sessionsIn } from "../../history/scope.ts";
 import { matcherOf } from "../../history/select.ts";
 import { snippetOf } from "../../history/snippet.ts";
 import { KINDS, type Kind } from "../../model/event.ts";
+import { number } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
@@ -105,10 +109,21 @@ async function runSearch(values: SearchValues, run: Run): Promise<Result> {
   return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: rows() };
 }
 
+function mergeMatches(lists: readonly (readonly Row[])[], values: AnyValues, note: Run["note"]): Row[] {
+  const rows = sorted(lists.flat(), (row) => row.modified_at ?? null, {});
+  const most = (number(values.max_matches) ?? USUAL_MAX_MATCHES) || rows.length;
+  if (values.max_matches === undefined && rows.length > most)
+    note(`Stopped at ${most} matches. --max-matches 0 gives all.`);
+  return rows.slice(0, most);
+}
+
+const TOOL_LIMIT: Limit = ["max_matches", USUAL_MAX_MATCHES];
+
 export const search = declare(
   {
     name: "search",
     summary: "Show every passage that matches a regular expression",
+    shortSummary: "passages, by a regex",
     details: [
       "Sessions come newest first, and matches in the order of the transcript. Finding none is not a failure.",
       "Give a position to ah show --at to read round the match. It stays good while the session only grows.",
@@ -133,6 +148,38 @@ export const search = declare(
       title: "Its title (JSON only)",
     },
     formats: ["tsv", "csv", "json"],
+    displayOptions: {
+      verbose: { type: "flag", short: "v", help: "On a terminal, show each match's path and position" },
+    },
+    picker: {
+      noun: "passage",
+      verb: "show",
+      shows: ["agent", "project", "modified_at", "kind", "snippet"],
+      previews: "context",
+      yields: { runs: "show" },
+      refuses: ["json", "tsv", "csv"],
+    },
+    tools: [
+      {
+        description:
+          "Every passage that matches a regular expression, tool calls and output included, in the server's folder unless all or dir is given. To read on, give show its path and position.",
+        takes: ["pattern", "kind", "prompt_only", "max_matches", "snippet_length", ...FILTERS],
+        required: ["pattern"],
+        answer: async (call) =>
+          call.list(
+            "hits",
+            await call.rows({ max_matches: call.getLimitPlusOne(TOOL_LIMIT) }),
+            { scope: call.getScope() },
+            TOOL_LIMIT,
+          ),
+      },
+    ],
+    remote: {
+      layouts: ["hits"],
+      // One match more than the usual limit shows whether that limit was reached.
+      adjustValues: (values) => ({ ...values, max_matches: values.max_matches ?? USUAL_MAX_MATCHES + 1 }),
+      merge: mergeMatches,
+    },
   },
   runSearch,
 );

@@ -1,9 +1,11 @@
+import { declare } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";
-import { declare } from "../../command/declare.ts";
 import { columnsOf, fieldList, rowsOf } from "../../command/listing.ts";
 import { exclude, noRoomIn, type Values } from "../../command/options.ts";
+import { SESSION_PICKER } from "../../command/picker.ts";
 import type { Result } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { choice, MAX_CHARS } from "../../command/tool.ts";
 import { rawOf } from "../../history/copies.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
 import { sessionGetters } from "../../history/fields.ts";
@@ -114,6 +116,7 @@ export const show = declare(
     name: "show",
     aliases: ["cat"],
     summary: "Print a session's transcript",
+    shortSummary: "a transcript",
     examples: [
       ["ah show", "the newest session in this folder"],
       ["ah show 3f2a --with tools --md", "with its tool calls, as Markdown"],
@@ -122,6 +125,23 @@ export const show = declare(
     options: OPTIONS,
     fields: SESSION_FIELDS,
     formats: ["pretty", "md", "json", "tsv"],
+    displayOptions: { highlight: { type: "text", value: "REGEX", help: "Colour what matches" } },
+    picker: { ...SESSION_PICKER, listedBy: "log", verb: "show", yields: { runs: "show" }, refuses: ["at", "context"] },
+    tools: [
+      {
+        description: "Read one session's transcript, or with at the records round a position. digest is much shorter.",
+        takes: ["session", "head", "context", "with"],
+        own: {
+          at: { type: "text", help: "A position from another tool" },
+          format: choice(["md", "json"]),
+          offset: { type: "count", help: "Skip N messages" },
+          ...MAX_CHARS,
+        },
+        required: ["session"],
+        answer: async (call) => (await import("./show-tool.ts")).answerShow(call),
+      },
+    ],
+    remote: { layouts: ["messages", "records", "values"] },
   },
   runShow,
 );

@@ -1,7 +1,12 @@
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { exclude, type Values } from "../../command/options.ts";
 import type { Document, Result } from "../../command/result.ts";
 import { REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { count } from "../../command/tool.ts";
+import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
+import type { Limit } from "../../command/tool-call.ts";
+import { dataOf } from "../../command/tool-call.ts";
 import { currentSession } from "../../history/current.ts";
 import { sessionNamed } from "../../history/named.ts";
 import { sessionsIn } from "../../history/scope.ts";
@@ -91,10 +96,13 @@ async function runStatus(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
   return { type: "document", ...statusOf(history, sessionNamed(values.session, history, values.agent), run.now) };
 }
 
+const TOOL_LIMIT: Limit = ["max_results", 50];
+
 export const status = declare(
   {
     name: "status",
     summary: "Say what a session is doing, or list what is live",
+    shortSummary: "what works or waits",
     details: [
       "A session is working, waiting for input or approval, idle in its agent, done, or stopped with work left.",
       "Without a session it lists the live ones of every folder, those that wait for you first. With --state it lists all in those states.",
@@ -107,6 +115,18 @@ export const status = declare(
     options: OPTIONS,
     fields: FIELDS,
     formats: TABLE_FORMATS,
+    tools: [
+      {
+        description: "What one session is doing, or without one, the live sessions of every folder.",
+        takes: ["session", "dir", "agent", "project", "since", "state"],
+        own: { max_results: count(TOOL_LIMIT[1]) },
+        async answer(call) {
+          const result = await call.result({ all: undefined });
+          if (result.type === "rows") return call.list("sessions", result, { scope: call.getScope(true) }, TOOL_LIMIT);
+          return call.document(dataOf(result), BRIEF_CHARS, "show gives the whole transcript.");
+        },
+      },
+    ],
   },
   runStatus,
 );

@@ -1,20 +1,11 @@
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
-import { PAGE, REDACTION } from "../../command/shared-options.ts";
-import { USAGE_SCOPE } from "../../history/usage-period.ts";
-
-const OPTIONS = {
-  ...PAGE,
-  ...USAGE_SCOPE,
-  ...REDACTION,
-} as const;
-
-export type ReportValues = Values<typeof OPTIONS>;
+import { declare } from "../../command/declaration.ts";
+import { REPORT_OPTIONS } from "./options.ts";
 
 export const report = declare(
   {
     name: "report",
     summary: "Open a page of charts about tokens and cost",
+    shortSummary: "the same as charts",
     details: [
       "The page is one HTML file that loads nothing. With --json the same figures are printed, and no page is opened.",
     ],
@@ -22,7 +13,7 @@ export const report = declare(
       ["ah report -a", "everything, in the web browser"],
       ["ah report -a --month 2026-05 --out may.html", "one month, as a file"],
     ],
-    options: OPTIONS,
+    options: REPORT_OPTIONS,
     fields: {
       generated_at: "When it was made",
       time_zone: "The zone of its days and hours",

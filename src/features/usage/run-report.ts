@@ -11,9 +11,9 @@ import { shortPath } from "../../model/paths.ts";
 import type { Period } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { activityOf } from "./figures.ts";
+import type { ReportValues } from "./options.ts";
 import { paceOf } from "./pace.ts";
 import { reportPage } from "./page/page.ts";
-import type { ReportValues } from "./report.ts";
 import { reportOf } from "./report-data.ts";
 
 const PLACES = ["all", "dir", "here"];

@@ -10,7 +10,7 @@ import { explainCaveats } from "../../insights/usage/words.ts";
 import { shortPath } from "../../model/paths.ts";
 import { groupRows, summaryOf } from "./figures.ts";
 import { summaryLines } from "./lines.ts";
-import type { STATS_OPTIONS } from "./stats.ts";
+import type { STATS_OPTIONS } from "./options.ts";
 
 const AMOUNTS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd"];
 

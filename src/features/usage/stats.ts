@@ -1,19 +1,18 @@
-import { declare } from "../../command/declare.ts";
-import { REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { USAGE_SCOPE } from "../../history/usage-period.ts";
-import { GROUPINGS } from "../../insights/usage/groups.ts";
+import { declare } from "../../command/declaration.ts";
+import { TABLE_FORMATS } from "../../command/shared-options.ts";
+import { count, PLACE_AND_TIME } from "../../command/tool.ts";
+import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
+import type { Limit } from "../../command/tool-call.ts";
+import { dataOf } from "../../command/tool-call.ts";
+import { STATS_OPTIONS } from "./options.ts";
 
-export const STATS_OPTIONS = {
-  by: { type: "text", value: "WHAT", choices: GROUPINGS, help: "One row for each day, model, project and so on" },
-  session: { type: "text", value: "SESSION", help: "Only this session and its subagents, in whatever folder" },
-  ...USAGE_SCOPE,
-  ...REDACTION,
-} as const;
+const TOOL_LIMIT: Limit = ["max_results", 50];
 
 export const stats = declare(
   {
     name: "stats",
     summary: "Add up tokens, estimated cost and tool calls",
+    shortSummary: "tokens and cost",
     details: [
       "With --by, a row has the name of its group, sessions, tokens and cost. Without it, one object has every field.",
       "Each response counts once, on the local day that it was given. A session includes its subagents.",
@@ -51,6 +50,18 @@ export const stats = declare(
       top_files: "A list of {file, calls, reads, edits}: the first eight, or with --session all",
     },
     formats: TABLE_FORMATS,
+    tools: [
+      {
+        description: "Tokens, estimated cost and tool calls, in the server's folder unless all or dir is given.",
+        takes: ["by", "model", ...PLACE_AND_TIME],
+        own: { max_results: count(TOOL_LIMIT[1]) },
+        async answer(call) {
+          const [result, scope] = [await call.result(), call.getScope()];
+          if (result.type === "rows") return call.list("groups", result, { scope }, TOOL_LIMIT);
+          return call.document({ scope, ...dataOf(result) }, BRIEF_CHARS, "Use by for one table in full.");
+        },
+      },
+    ],
   },
   async (values, run) => (await import("./run-stats.ts")).runStats(values, run),
 );

@@ -1,5 +1,6 @@
 import { agentOf } from "../../agents/roots.ts";
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { exclude, type Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
@@ -69,6 +70,7 @@ export const forget = declare(
     actsOnSession: ({ list }) => !list,
     needsPerson: ({ list, undo }) => !list && (undo ? "Bringing back a forgotten session" : "Forgetting a session"),
     summary: "Remove a session from the vault and the index, and keep it out",
+    shortSummary: "drop a session",
     details: [
       "None of its text, or of its subagents', stays in any file of ah, but for a lesson that you approved. The agent's own files are not touched.",
     ],

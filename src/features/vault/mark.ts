@@ -1,4 +1,5 @@
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import { exclude, isGiven, type Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "../../command/shared-options.ts";
@@ -56,6 +57,7 @@ export const mark = declare(
     actsOnSession: ({ pin, unpin, hide, unhide, name }) => [pin, unpin, hide, unhide, name].some(isGiven),
     needsPerson: ({ unhide }) => unhide && "Unhiding a session",
     summary: "Pin, name or hide a session",
+    shortSummary: "pin, name or hide",
     details: ["Marks are stored in the vault, never in the agent's files. With no change asked for, it shows them."],
     examples: [["ah mark 3f2a --pin --name 'Release checklist'", "both at once"]],
     options: OPTIONS,

@@ -1,4 +1,5 @@
-import { declare, type Run } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
+import type { Run } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
@@ -127,6 +128,7 @@ export const vault = declare(
     needsPerson: ({ action, copy }) =>
       action === "prune" ? "Pruning a session's copies" : copy !== undefined && "Restoring an earlier version",
     summary: "See or restore the copies that ah keeps of sessions",
+    shortSummary: "the copies ah keeps",
     details: ["Restoring never overwrites a file, and without --to writes only in the agent's own folder."],
     examples: [
       ["ah vault", "what it holds for each agent"],

@@ -1,5 +1,6 @@
-import { declare } from "../../command/declare.ts";
+import { declare } from "../../command/declaration.ts";
 import { REDACTION, SCOPE } from "../../command/shared-options.ts";
+import { BRIEF_MAX_CHARS, isRooted, REPOSITORY } from "../../command/tool.ts";
 import { UserError } from "../../model/user-error.ts";
 
 const { limit: _limit, subagents: _subagents, ...filters } = SCOPE;
@@ -8,6 +9,7 @@ export const why = declare(
   {
     name: "why",
     summary: "Find the sessions behind a line, a file or a commit",
+    shortSummary: "what led to a line",
     details: [
       "Evidence is graded: the session wrote those very lines or made that commit; it edited those files at that time; time only.",
       "Git is only read. Finding no session is not a failure.",
@@ -43,6 +45,18 @@ export const why = declare(
       mentions: "The sessions that have the words, in the same form",
     },
     formats: ["json"],
+    tools: [
+      {
+        description:
+          "The sessions and prompts behind a line, file or commit of a git repository, with graded evidence.",
+        takes: ["target", "max_commits", "max_results", "agent", "since", "until"],
+        own: { ...REPOSITORY, ...BRIEF_MAX_CHARS },
+        required: ["target"],
+        isLocal: ({ target }) => !isRooted(String(target)),
+        runsInDir: true,
+        answer: (call) => call.summarize(),
+      },
+    ],
   },
   async ({ target = [], max_commits = 5, max_results = 5, ...scope }, run) => {
     const words = target.filter((word) => word.trim() !== "");

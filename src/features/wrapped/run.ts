@@ -8,11 +8,11 @@ import { activityOf } from "../usage/figures.ts";
 import { withNamesMasked } from "../usage/run-report.ts";
 import { readExtras } from "./extras.ts";
 import { mine } from "./mine.ts";
+import type { WrappedValues } from "./options.ts";
 import { wrappedPage } from "./page/page.ts";
 import { roast, roaster } from "./roast.ts";
 import type { Slide } from "./story/slides.ts";
 import { type ExtraSlide, isEmpty, type Story, storyOf } from "./story/story.ts";
-import type { WrappedValues } from "./wrapped.ts";
 
 const ROAST_SECONDS = 90;
 

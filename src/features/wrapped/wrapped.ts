@@ -1,22 +1,11 @@
-import { declare } from "../../command/declare.ts";
-import type { Values } from "../../command/options.ts";
-import { PAGE, REDACTION } from "../../command/shared-options.ts";
-
-const OPTIONS = {
-  year: { type: "count", value: "YEAR", min: 1970, max: 9998, help: "This calendar year, in place of the current one" },
-  ...PAGE,
-  extras: { type: "text", value: "FILE", help: "Add the slides in this JSON file" },
-  roast: { type: "flag", help: "Send the figures to an installed agent, and add the slides that it improvises" },
-  roast_with: { type: "text", value: "AGENT", help: "Have this agent do the roast: claude or pi" },
-  roast_timeout: { type: "count", value: "SECONDS", min: 1, max: 3600, help: "Wait this long for a roast, not 90" },
-  ...REDACTION,
-} as const;
-export type WrappedValues = Values<typeof OPTIONS>;
+import { declare } from "../../command/declaration.ts";
+import { WRAPPED_OPTIONS } from "./options.ts";
 
 export const wrapped = declare(
   {
     name: "wrapped",
     summary: "Tell your year as a story, in the web browser",
+    shortSummary: "your year as a story",
     details: [
       "Makes one HTML file from every folder and agent: totals, streak, rhythm, top projects and models, what stands out in the conversations, a working style, and a card to save as an image. Its figures are those of ah report, and secrets are masked. With --json they are printed, and no page is opened.",
       'The file for --extras is a list such as [{"headline": "We shipped"}]. A slide can also have a title, a subline and a footnote.',
@@ -27,7 +16,7 @@ export const wrapped = declare(
       ["ah wrapped --year 2025 --out 2025.html", "a past year, as a file"],
       ["ah wrapped --json", "the figures"],
     ],
-    options: OPTIONS,
+    options: WRAPPED_OPTIONS,
     fields: {
       year: "The calendar year",
       data_starts_on: "The day on which the history starts",

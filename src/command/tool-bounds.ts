@@ -1,6 +1,7 @@
 /** Keeps an answer within a number of characters. */
-import type { Row, Value } from "../command/result.ts";
+
 import { clip, fitted, within } from "../insights/budget.ts";
+import type { Row, Value } from "./result.ts";
 
 /** No argument lifts this. */
 export const MOST_CHARS = 1_000_000;

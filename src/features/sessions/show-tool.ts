@@ -1,17 +1,14 @@
-/** One transcript, or the records round a position in it. */
+/** The answer of the MCP tool `show`: one transcript, or the records around a position in it. */
 
-import type { Row } from "../command/result.ts";
-import { show } from "../features/sessions/show.ts";
-import { markdownMessage } from "../history/markdown.ts";
-import type { Message } from "../history/messages.ts";
-import { sessionNamed } from "../history/named.ts";
-import { snippetOf } from "../history/snippet.ts";
-import { startOf, within } from "../insights/budget.ts";
-import { UserError } from "../model/user-error.ts";
-import type { Answer, Draft } from "./answer.ts";
-import { USUAL_CHARS } from "./bounds.ts";
-import type { Call } from "./call.ts";
-import { choice, MAX_CHARS, roomIn, type Spec } from "./spec.ts";
+import type { Row } from "../../command/result.ts";
+import { USUAL_CHARS } from "../../command/tool-bounds.ts";
+import type { Answer, Call, Draft } from "../../command/tool-call.ts";
+import { markdownMessage } from "../../history/markdown.ts";
+import type { Message } from "../../history/messages.ts";
+import { sessionNamed } from "../../history/named.ts";
+import { snippetOf } from "../../history/snippet.ts";
+import { startOf, within } from "../../insights/budget.ts";
+import { UserError } from "../../model/user-error.ts";
 
 const textOf = (row: Row) => String(row.text);
 
@@ -84,20 +81,8 @@ async function around(call: Call, head: Row, room: number): Promise<Draft> {
   return { room, cutTo: (room) => cutRecords(all, head, room) };
 }
 
-export const SHOW_TOOL: Spec = {
-  command: show,
-  description: "Read one session's transcript, or with at the records round a position. digest is much shorter.",
-  takes: ["session", "head", "context", "with"],
-  own: {
-    at: { type: "text", help: "A position from another tool" },
-    format: choice(["md", "json"]),
-    offset: { type: "count", help: "Skip N messages" },
-    ...MAX_CHARS,
-  },
-  required: ["session"],
-  async answer(call) {
-    const { agent, id, path } = sessionNamed(String(call.values.session), await call.run.history());
-    const head = { ...call.clean({ agent, id, path }), truncated: false };
-    return (call.values.at === undefined ? transcript : around)(call, head, roomIn(call, USUAL_CHARS));
-  },
-};
+export async function answerShow(call: Call): Promise<Draft> {
+  const { agent, id, path } = sessionNamed(String(call.values.session), await call.run.history());
+  const head = { ...call.clean({ agent, id, path }), truncated: false };
+  return (call.values.at === undefined ? transcript : around)(call, head, call.getRoom(USUAL_CHARS));
+}

@@ -1,0 +1,165 @@
+/** One call of a tool: runs commands, and makes what they give fit to send. */
+
+import { expandRecordedPath } from "../config/host.ts";
+import type { Run } from "./declare.ts";
+import type { AnyValues, Options } from "./options.ts";
+import type { Result, Row, Rows } from "./result.ts";
+
+import { BRIEF_CHARS, copyOf, MOST_CHARS, roomOf, shrunk, sizeOf, takeRows, USUAL_CHARS } from "./tool-bounds.ts";
+
+export type Answer = Readonly<{
+  /** The first line of the text. */
+  head: Row;
+  /** Each item is a further line. */
+  list?: readonly [name: string, items: readonly Row[]];
+  /** Stands as the text, in place of JSON Lines. */
+  markdown?: string;
+  /** Something was left out, and this is how to get it. */
+  cut?: string | false;
+  /** For an answer that is no record of past work. */
+  notice?: string;
+}>;
+
+/** An answer that can still be shortened. `cutTo` is given at most `room`, which counts characters. */
+export type Draft = Readonly<{ room: number; cutTo(room: number): Answer }>;
+
+/** The argument that bounds a list, and its default. */
+export type Limit = readonly [name: string, usual: number];
+
+type Runnable = Readonly<{ name: string; options: Options; run(values: AnyValues, run: Run): Promise<Result> }>;
+
+/** Cut from text that was masked whole. Masking a piece again could only spoil it. */
+const MASKED_ALREADY = new Set(["snippet", "matched"]);
+
+export class Call {
+  constructor(
+    readonly command: Runnable,
+    /** The arguments, over the server's filters. */
+    readonly values: AnyValues,
+    readonly run: Run & Required<Pick<Run, "mask">>,
+    /** The id of the session that is calling. */
+    readonly caller: string | undefined,
+  ) {}
+
+  count(name: string): number | undefined {
+    const value = this.values[name];
+    return typeof value === "number" ? value : undefined;
+  }
+
+  /** The command gets those of the values that it has options for. */
+  result(more: AnyValues = {}, command = this.command): Promise<Result> {
+    const { order, ...values } = { order: undefined, ...this.values, ...more };
+    const own = Object.entries({ ...values, asc: order === "asc" }).filter(([name]) => name in command.options);
+    return command.run(Object.fromEntries(own), this.run);
+  }
+
+  async rows(more?: AnyValues, command?: Runnable): Promise<Rows> {
+    const result = await this.result(more, command);
+    if (result.type !== "rows") throw new Error(`${this.command.name} gave ${result.type}, not rows.`);
+    return result;
+  }
+
+  /** Masked, in plain JSON, and marked wherever it is of the caller's own session. */
+  clean(row: Row): Row {
+    return copyOf(row, {
+      text: (text, name) => (MASKED_ALREADY.has(name) ? text : this.run.mask(text)),
+      row: (each) => (this.caller !== undefined && each.id === this.caller ? { ...each, current: true } : each),
+    });
+  }
+
+  /** The first `most` rows, or up to the first that overflows `room`. `more` says that others were left unread. */
+  async take(result: Rows, most: number, room: number): Promise<{ items: Row[]; more: boolean }> {
+    const names = [...result.columns, ...(result.named ?? [])];
+    const items: Row[] = [];
+    let left = room;
+    for await (const row of result.rows) {
+      if (items.length >= most) return { items, more: true };
+      const item = this.clean(Object.fromEntries(names.map((name) => [name, row[name] ?? null])));
+      items.push(item);
+      left -= sizeOf(item);
+      if (left < 0) return { items, more: true };
+    }
+    if (items.length === 0 && result.whenEmpty) this.run.note(await result.whenEmpty());
+    return { items, more: false };
+  }
+
+  /** The characters that the answer may have. */
+  getRoom(usual: number): number {
+    return roomOf(this.values.max_chars, usual);
+  }
+
+  getLimit([name, usual]: Limit): number {
+    return (this.count(name) ?? usual) || Number.POSITIVE_INFINITY;
+  }
+
+  /** The number of rows to ask a command for. The extra row shows whether there are more. */
+  getLimitPlusOne(limit: Limit): number {
+    return Math.min(this.getLimit(limit) + 1, MOST_CHARS);
+  }
+
+  /** Describes the folder that was searched. `wide` means that the command looks everywhere unless it is given one. */
+  getScope(wide = false): Row {
+    const { all, dir, here } = this.values;
+    const isEverywhere = typeof dir !== "string" && !here && (wide || all === true);
+    const folder = expandRecordedPath(typeof dir === "string" ? dir : ".", this.run.context.host);
+    return { dir: isEverywhere ? null : this.run.mask(folder), all: isEverywhere, ...(here ? { here: true } : {}) };
+  }
+
+  /** `most` is the count of rows to give, where that is not simply the limit's. */
+  async list(
+    name: string,
+    rows: Rows,
+    head: Row,
+    limit?: Limit,
+    most = limit ? this.getLimit(limit) : Number.POSITIVE_INFINITY,
+  ): Promise<Draft> {
+    const room = limit && this.count(limit[0]) !== undefined ? MOST_CHARS : this.getRoom(USUAL_CHARS);
+    const { items, more } = await this.take(rows, most, room);
+    const sizeArgument = limit?.[0] ?? "max_chars";
+    const cutTo = (room: number) => {
+      const shown = takeRows(items, room);
+      const isFull = shown.at(-1) !== items.at(-1);
+      const lift = room < MOST_CHARS ? ` Giving ${sizeArgument} allows a larger one, which your client may cut.` : "";
+      const remedy = isFull
+        ? `No more fits in one answer: narrow the filters or ask for fewer fields.${lift}`
+        : `Raise ${sizeArgument} or narrow the filters.`;
+      const total = rows.total === undefined ? "" : ` of ${rows.total}`;
+      return {
+        head: { ...head, ...(limit ? { truncated: false } : {}) },
+        list: [name, shown] as const,
+        cut: (more || isFull) && `Showing ${shown.length}${total}. ${remedy}`,
+      };
+    };
+    return { room, cutTo };
+  }
+
+  /** Runs the command, and answers with its document, cut to `max_chars`. `advice` names further ways to get the rest. */
+  async summarize(advice = ""): Promise<Draft> {
+    const remedy = `Long texts and lists were cut. Raise max_chars${advice}, or give show a path and position.`;
+    // The line that `why` was asked about comes from a file, and not from a session.
+    const { text: _, ...data } = dataOf(await this.result());
+    return this.document(data, this.getRoom(BRIEF_CHARS), remedy);
+  }
+
+  /** `advice` tells how to get what does not fit. */
+  document(data: Row, room: number, advice: string): Draft {
+    const whole = this.clean(data);
+    const cutTo = (room: number) => {
+      const head = shrunk(whole, room);
+      return { head: { ...head, truncated: false }, cut: head !== whole && advice };
+    };
+    return { room, cutTo };
+  }
+}
+
+export function dataOf(result: Result): Row {
+  const data = result.type === "document" ? result.data : null;
+  if (data === null || typeof data !== "object" || data instanceof Date || Array.isArray(data))
+    throw new Error(`A command gave ${result.type}, not an object.`);
+  return data as Row;
+}
+
+/** The same draft, with each of its answers changed. */
+export function mapDraft({ room, cutTo }: Draft, change: (answer: Answer) => Answer): Draft {
+  return { room, cutTo: (room) => change(cutTo(room)) };
+}

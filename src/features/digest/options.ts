@@ -1,0 +1,25 @@
+import type { Values } from "../../command/options.ts";
+import { BUDGET, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { choice } from "../../command/tool.ts";
+
+export const DIGEST_OPTIONS = { ...SESSION, ...BUDGET, ...REDACTION, ...MATCHING, ...SCOPE } as const;
+export type DigestValues = Values<typeof DIGEST_OPTIONS>;
+
+const { all: _all, here: _here, ...FILTERS } = SCOPE;
+
+export const CONTEXT_OPTIONS = {
+  full: { type: "flag", help: "Give the whole digest of five sessions, not the last exchange of three" },
+  worktree: { type: "flag", help: "Only this worktree, not the repository's others" },
+  out: { type: "text", value: "FILE", help: "Write the Markdown to this file, for you alone to read" },
+  ...BUDGET,
+  ...REDACTION,
+  ...MATCHING,
+  ...FILTERS,
+  dir: { ...SCOPE.dir, help: "The repository that holds this folder, in place of the current one" },
+} as const;
+export type ContextValues = Values<typeof CONTEXT_OPTIONS>;
+
+export const SUMMARY_ARGUMENTS = {
+  budget: { type: "count", help: "At most this many characters" },
+  format: choice(["md", "json"], "json adds positions"),
+} as const;

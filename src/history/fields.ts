@@ -2,12 +2,13 @@
 
 import type { Run } from "../command/declare.ts";
 import type { Values } from "../command/options.ts";
-import type { Value } from "../command/result.ts";
+import type { Row, Value } from "../command/result.ts";
 import { describePrompt } from "../insights/title.ts";
 import { PARTIAL_TOKENS_NOTE } from "../insights/usage/words.ts";
 import { isTurnPrompt } from "../model/event.ts";
 import { shorten } from "../model/safe-text.ts";
 import { type Session, TITLE_LENGTH } from "../model/session.ts";
+import { STORED_FIELDS, toSnakeCase } from "../model/session-fields.ts";
 import type { History } from "../search/history.ts";
 import { listCommits, listPullRequests } from "../search/published.ts";
 import { countUnsuccessfulCalls, editedFiles } from "../store/calls.ts";
@@ -58,6 +59,20 @@ export function resumeCommand({ context }: History, session: Session): string | 
   return "refused" in launch ? null : commandLine(context, session, launch);
 }
 
+type SnakeCase<Name> = Name extends `${infer First}${infer Rest}`
+  ? `${First extends Lowercase<First> ? "" : "_"}${Lowercase<First>}${SnakeCase<Rest>}`
+  : "";
+
+/** A field that is named after a stored one has that value, unless it is given a getter of its own. */
+function createStoredGetters(): Pick<Getters, SessionField & SnakeCase<keyof typeof STORED_FIELDS>>;
+function createStoredGetters(): Partial<Getters> {
+  const read =
+    (name: string) =>
+    ({ session }: Readonly<{ session: Row }>) =>
+      session[name] ?? null;
+  return Object.fromEntries(Object.keys(STORED_FIELDS).map((name) => [toSnakeCase(name), read(name)]));
+}
+
 const COST_FIELDS = new Set(["cost_usd", "unpriced_models", "estimated_models", "cost_is_lower_bound"]);
 
 /** Prices are loaded only if a field that is `wanted` needs them. */
@@ -83,6 +98,7 @@ export async function sessionGetters(
   const { catalog } = history;
   const withSubagents = (session: Session) => (limits.subagents ? [session] : branchOf(history, session).members);
   return {
+    ...createStoredGetters(),
     agent: ({ session }) => session.agent,
     project: ({ session }) => projectName(session),
     project_raw: ({ session }) => session.projectRaw ?? session.cwd,
@@ -97,32 +113,21 @@ export async function sessionGetters(
     transcript: ({ session }) => transcriptOf(history, session, limits.transcript_limit ?? 500),
     matched: ({ matched }) => matched,
     path: ({ session }) => session.path,
-    cwd: ({ session }) => session.cwd,
-    id: ({ session }) => session.id,
     resume_cmd: ({ session }) => resumeCommand(history, session),
     turns: ({ session }) => session.promptCount,
-    size: ({ session }) => session.size,
     state: ({ session }) => history.stateOf(session).state,
     running: ({ session }) => history.isOpen(session),
     pid: ({ session }) => history.liveOf(session)?.pid ?? null,
-    archived: ({ session }) => session.archived,
-    kept: ({ session }) => session.kept,
     pinned: ({ session }) => session.pinned ?? false,
     hidden: ({ session }) => session.hidden ?? false,
-    parent_id: ({ session }) => session.parentId,
     thread_id: ({ session }) => catalog.threads.getThreadId(catalog.familyOf(session).session),
     continues: ({ session }) => catalog.threads.getOrigin(session)?.id ?? session.forkedFrom,
     commits: ({ session }) => listCommits(history.index, withSubagents(session)),
     pull_requests: ({ session }) => listPullRequests(history.index, withSubagents(session)),
-    branch: ({ session }) => session.branch,
-    model: ({ session }) => session.model,
-    tool_calls: ({ session }) => session.toolCalls,
     tool_errors: ({ session }) => countUnsuccessfulCalls(history.index, session),
     files_edited: ({ session }) => editedFiles(history.index, session),
     input_tokens: readTokens("inputTokens"),
     output_tokens: readTokens("outputTokens"),
-    cache_read_tokens: ({ session }) => session.cacheReadTokens,
-    cache_write_tokens: ({ session }) => session.cacheWriteTokens,
     cost_usd: ({ session }) => costs?.(session).usd ?? null,
     unpriced_models: ({ session }) => costs?.(session).unpriced_models ?? null,
     estimated_models: ({ session }) => costs?.(session).estimated_models ?? null,

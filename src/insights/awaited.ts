@@ -1,5 +1,5 @@
 import type { Entry } from "../model/event.ts";
-import type { Awaited } from "../model/session.ts";
+import type { Awaited } from "../model/session-fields.ts";
 
 const ASKS = /^(ask_?(user|(user|followup)?_?questions?)|request_user_input|question)$/i;
 const OFFERS_PLAN = /^(exit_?plan_?mode|exit_?spec_?mode|plan_exit)$/i;

@@ -2,7 +2,7 @@
 
 import { getOutcome, isTurnPrompt, type Time } from "../model/event.ts";
 import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
-import type { Ending } from "../model/session.ts";
+import type { Ending } from "../model/session-fields.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { clip, clipMiddle } from "./budget.ts";
 import { type ChangedFile, changesIn } from "./changes.ts";

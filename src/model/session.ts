@@ -1,45 +1,28 @@
 import type { Time } from "./event.ts";
+import type { FieldValues, ReportedFacts, STORED_FIELDS } from "./session-fields.ts";
 
 /** What a reader knows about a session as a whole. An omitted field is unknown. */
-export type Facts = Readonly<{
-  id?: string;
-  /** Set for a subagent: the session that started it. */
-  parentId?: string;
-  /** A subagent whose parent the format may not name. */
-  subagent?: boolean;
-  subagentType?: string;
-  forkedFrom?: string;
-  /** The folder to resume in. */
-  cwd?: string;
-  /** The agent's own name for the project. */
-  projectRaw?: string;
-  /** A name that the agent or the person gave. Without one, a title is made from the entries. */
-  title?: string;
-  /** A fallback name, used only if there is no `title`. */
-  summary?: string;
-  /** The `leaf` link of the last record. */
-  leaf?: string;
-  /** The ids of subagents whose records lie in this file. Each is then read as the source `FILE/ID`. */
-  parts?: readonly string[];
-  branch?: string;
-  model?: string;
-  /** Set only if the entries' own timestamps do not give it. */
-  createdAt?: number;
-  modifiedAt?: number;
-  archived?: boolean;
-  /** Started by a program, not by a person at a keyboard. */
-  automated?: boolean;
-  /** False if this version of the format cannot be resumed. */
-  resumable?: boolean;
-  /** Whether the last turn has begun and not ended. Set only if the format marks turn boundaries. */
-  midTurn?: boolean;
-}>;
-
-/** How the transcript ends: with a reply, cut short, or in the middle of a turn. */
-export type Ending = "finished" | "interrupted" | "error" | "open";
-
-/** What a transcript waits for: a tool's result, the user's answer or approval, or a finished checklist's summary. */
-export type Awaited = "result" | "answer" | "approval" | "summary";
+export type Facts = ReportedFacts &
+  Readonly<{
+    id?: string;
+    /** A subagent whose parent the format may not name. */
+    subagent?: boolean;
+    /** A name that the agent or the person gave. Without one, a title is made from the entries. */
+    title?: string;
+    /** A fallback name, used only if there is no `title`. */
+    summary?: string;
+    /** The `leaf` link of the last record. */
+    leaf?: string;
+    /** The ids of subagents whose records lie in this file. Each is then read as the source `FILE/ID`. */
+    parts?: readonly string[];
+    /** Set only if the entries' own timestamps do not give it. */
+    createdAt?: number;
+    modifiedAt?: number;
+    /** False if this version of the format cannot be resumed. */
+    resumable?: boolean;
+    /** Whether the last turn has begun and not ended. Set only if the format marks turn boundaries. */
+    midTurn?: boolean;
+  }>;
 
 export const SESSION_STATES = ["working", "input", "approval", "idle", "done", "stopped", "unknown"] as const;
 export type StateName = (typeof SESSION_STATES)[number];
@@ -50,70 +33,29 @@ export type SessionState = Readonly<{ state: StateName; evidence: readonly strin
 /** Titles are cut to this many characters. */
 export const TITLE_LENGTH = 160;
 
-export type Session = Readonly<{
-  /** Identifies the session across all agents and roots, and stays the same when it is read again. */
-  key: string;
-  /** Its row in the index, which changes when the source is read again. */
-  row: number;
-  agent: string;
-  /** For a custom agent: the built-in agent whose format it uses. */
-  plugin?: string;
-  /** The agent's home folder or profile. It is not a path if one of the user's patterns found the session. */
-  root: string;
-  /** For a session on another machine: that machine's name in the settings. */
-  remote?: string;
-  id: string;
-  parentId: string | null;
-  subagent: boolean;
-  /** The kind of subagent, such as `Explore`, where the format records it. */
-  subagentType?: string;
-  forkedFrom: string | null;
-  /** Its main file, or `FILE/ID` inside a file of many. */
-  path: string;
-  cwd: string | null;
-  /** Other folders that it moved to while it ran. */
-  otherFolders: readonly string[];
-  projectRaw: string | null;
-  /** One line. */
-  title: string;
-  /** The title was set explicitly, not derived from the entries. */
-  named: boolean;
-  branch: string | null;
-  model: string | null;
-  createdAt: number;
-  /** The time of the last real message. */
-  modifiedAt: number;
-  archived: boolean;
-  automated: boolean;
-  resumable: boolean;
-  ending: Ending;
-  awaits: Awaited | null;
-  /** The steps of its checklist that are neither done nor dropped. */
-  stepsLeft: number;
-  /** Its source is gone, and this is the vault's backup. */
-  kept: boolean;
-  /** Its source disappeared well before the agent's own clean-up, so the user must have deleted it. */
-  deleted?: boolean;
-  /** It has no transcript and no copy. All that is known of it comes from its agent's prompt log. */
-  promptsOnly?: boolean;
-  /** The user's marks. A name that the user gave is its title. */
-  pinned?: boolean;
-  hidden?: boolean;
-  /** The size of its source in bytes. */
-  size: number;
-  /** Entries are numbered from 0 up to this. */
-  entryCount: number;
-  /** Entries below this number were inherited by a fork. The counts leave them out. */
-  ownFrom: number;
-  promptCount: number;
-  toolCalls: number;
-  toolErrors: number;
-  inputTokens: number | null;
-  outputTokens: number | null;
-  cacheReadTokens: number | null;
-  cacheWriteTokens: number | null;
-  skippedLines: number;
-}>;
+export type Session = FieldValues<typeof STORED_FIELDS> &
+  Readonly<{
+    /** Identifies the session across all agents and roots, and stays the same when it is read again. */
+    key: string;
+    /** Its row in the index, which changes when the source is read again. */
+    row: number;
+    agent: string;
+    /** For a custom agent: the built-in agent whose format it uses. */
+    plugin?: string;
+    /** The agent's home folder or profile. It is not a path if one of the user's patterns found the session. */
+    root: string;
+    /** For a session on another machine: that machine's name in the settings. */
+    remote?: string;
+    /** Its main file, or `FILE/ID` inside a file of many. */
+    path: string;
+    /** Its source disappeared well before the agent's own clean-up, so the user must have deleted it. */
+    deleted?: boolean;
+    /** It has no transcript and no copy. All that is known of it comes from its agent's prompt log. */
+    promptsOnly?: boolean;
+    /** The user's marks. A name that the user gave is its title. */
+    pinned?: boolean;
+    hidden?: boolean;
+  }>;
 
 /** Why a prompts-only session cannot be resumed, forked, handed over or examined. */
 export const ONLY_PROMPTS_LEFT = "Its transcript is gone, and only its prompts are left.";

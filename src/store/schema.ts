@@ -1,3 +1,5 @@
+import { COLUMN_DEFINITIONS } from "./session-columns.ts";
+
 export const SCHEMA = `
 CREATE TABLE roots (id INTEGER PRIMARY KEY, agent TEXT NOT NULL, path TEXT NOT NULL, UNIQUE (agent, path));
 
@@ -34,17 +36,9 @@ CREATE TABLE logged_sessions (
 
 CREATE TABLE sessions (
   source INTEGER PRIMARY KEY, revision INTEGER NOT NULL DEFAULT 0,
-  id TEXT NOT NULL, parent_id TEXT, subagent INTEGER NOT NULL, subagent_type TEXT, forked_from TEXT,
-  cwd TEXT, other_folders TEXT, project_raw TEXT, title TEXT NOT NULL, named INTEGER NOT NULL, branch TEXT, model TEXT,
-  created_at INTEGER NOT NULL, modified_at INTEGER NOT NULL,
-  archived INTEGER NOT NULL, automated INTEGER NOT NULL, resumable INTEGER NOT NULL, ending TEXT NOT NULL,
-  awaits TEXT, steps_left INTEGER NOT NULL, kept INTEGER NOT NULL,
-  size INTEGER NOT NULL, entry_count INTEGER NOT NULL, skipped_lines INTEGER NOT NULL,
-  -- What the reader marked as inherited. The columns after these are derived, and also cover unmarked copies.
-  marked_entries INTEGER NOT NULL, marked_usage INTEGER NOT NULL,
-  own_from INTEGER NOT NULL DEFAULT 0, copied_from TEXT,
-  prompt_count INTEGER NOT NULL DEFAULT 0, tool_calls INTEGER NOT NULL DEFAULT 0, tool_errors INTEGER NOT NULL DEFAULT 0,
-  input_tokens INTEGER, output_tokens INTEGER, cache_read_tokens INTEGER, cache_write_tokens INTEGER
+  ${COLUMN_DEFINITIONS},
+  -- What the reader marked as inherited. The derived fields also cover unmarked copies, whose original is copied_from.
+  marked_entries INTEGER NOT NULL, marked_usage INTEGER NOT NULL, copied_from TEXT
 );
 CREATE INDEX copied_sessions ON sessions (copied_from) WHERE copied_from IS NOT NULL;
 -- Lists of numbers, as JSON, that few queries need: rewound ranges of entries, and quarter hours with activity.

@@ -1,75 +1,14 @@
-import type { Awaited, Ending, Session } from "../model/session.ts";
+import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
+import { decodeSession, SELECTED_COLUMNS } from "./session-columns.ts";
 import { findRoot, type RootName } from "./sources.ts";
-
-type Text = string | null;
-type Count = number | null;
-// biome-ignore format: it mirrors the columns below
-type Row = [
-  row: number, key: string, path: string, id: string, parentId: Text, subagent: number, forkedFrom: Text,
-  cwd: Text, otherFolders: Text, projectRaw: Text, title: string, named: number, branch: Text, model: Text,
-  createdAt: number, modifiedAt: number, archived: number, automated: number, resumable: number, ending: Ending,
-  size: number, entryCount: number, ownFrom: number, promptCount: number, toolCalls: number, toolErrors: number,
-  input: Count, output: Count, cacheRead: Count, cacheWrite: Count, skippedLines: number, kept: number,
-  awaits: Awaited | null, stepsLeft: number, subagentType: Text,
-];
 
 // One JSON text crosses from SQLite several times faster than thousands of rows of many columns.
 const SELECT = `
-  SELECT json_group_array(json_array(
-    source, key, path, sessions.id, parent_id, subagent, coalesce(forked_from, copied_from),
-    cwd, other_folders, project_raw, title, named, branch, model,
-    created_at, modified_at, archived, automated, resumable, ending,
-    size, entry_count, own_from, prompt_count, tool_calls, tool_errors,
-    input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, skipped_lines, kept,
-    awaits, steps_left, subagent_type))
+  SELECT json_group_array(json_array(${SELECTED_COLUMNS}))
   FROM sessions CROSS JOIN sources ON sources.id = source WHERE root = ?`;
 
 const NONE: readonly string[] = [];
-
-/** `shared` gives one string for all that are equal. */
-function sessionOf(row: Row, root: RootName, shared: (text: Text) => Text): Session {
-  return {
-    key: `${root.agent}\n${root.path}\n${row[1]}`,
-    row: row[0],
-    agent: root.agent,
-    plugin: root.plugin,
-    root: root.path,
-    path: row[2],
-    id: row[3],
-    parentId: row[4],
-    subagent: row[5] === 1,
-    subagentType: row[34] ?? undefined,
-    forkedFrom: row[6],
-    cwd: shared(row[7]),
-    otherFolders: row[8] ? JSON.parse(row[8]) : NONE,
-    projectRaw: shared(row[9]),
-    title: row[10],
-    named: row[11] > 0,
-    branch: shared(row[12]),
-    model: shared(row[13]),
-    createdAt: row[14],
-    modifiedAt: row[15],
-    archived: row[16] === 1,
-    automated: row[17] === 1,
-    resumable: row[18] === 1,
-    ending: row[19],
-    awaits: row[32],
-    stepsLeft: row[33],
-    size: row[20],
-    entryCount: row[21],
-    ownFrom: row[22],
-    promptCount: row[23],
-    toolCalls: row[24],
-    toolErrors: row[25],
-    inputTokens: row[26],
-    outputTokens: row[27],
-    cacheReadTokens: row[28],
-    cacheWriteTokens: row[29],
-    skippedLines: row[30],
-    kept: row[31] === 1,
-  };
-}
 
 /** The sessions under a root, or those of them in the given rows. */
 export function readSessions(index: Index, root: RootName, rows?: readonly number[]): Session[] {
@@ -78,10 +17,10 @@ export function readSessions(index: Index, root: RootName, rows?: readonly numbe
   const json = rows
     ? index.value<string>(`${SELECT} AND source IN (SELECT value FROM json_each(?))`, id, JSON.stringify(rows))
     : index.value<string>(SELECT, id);
-  const found: Row[] = JSON.parse(json ?? "[]");
-  const texts = new Map<Text, Text>();
-  const shared = (text: Text) => texts.get(text) ?? texts.set(text, text).get(text) ?? null;
-  return found.map((row) => sessionOf(row, root, shared));
+  const found: unknown[][] = JSON.parse(json ?? "[]");
+  const texts = new Map<string | null, string | null>();
+  const intern = (text: string | null) => texts.get(text) ?? texts.set(text, text).get(text) ?? null;
+  return found.map((row) => decodeSession(row, root, intern, NONE));
 }
 
 /** Every session's row, with a number that changes whenever the session does. */

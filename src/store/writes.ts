@@ -4,13 +4,14 @@ import { win32 } from "node:path";
 import type { Action, Time, Usage } from "../model/event.ts";
 import type { Link } from "../model/link.ts";
 import type { Range } from "../model/normalize.ts";
-import type { Session } from "../model/session.ts";
+import type { COMPUTED_FIELDS, FieldValues, ReportedFacts } from "../model/session-fields.ts";
 import { withChecksum } from "./checksum.ts";
 import { LANE, type PackedChunk } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { noteEditedNames } from "./edited-names.ts";
 import { addLink, applySummaries } from "./links.ts";
 import { addSignatures, type Signed } from "./segments.ts";
+import { encodeSession, WRITTEN_COLUMNS } from "./session-columns.ts";
 import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
 import { addUsage, putRunningTotal, putUnlistedUsage } from "./usage.ts";
 import { hasCopies, settle, sharersOf } from "./usage-dedup.ts";
@@ -48,8 +49,8 @@ export class Rows {
   bytes = 0;
 }
 
-type Derived = "ownFrom" | "promptCount" | "toolCalls" | "toolErrors" | `${string}Tokens`;
-export type SessionRow = Omit<Session, Derived | "key" | "row" | "agent" | "root" | "path"> &
+export type SessionRow = ReportedFacts &
+  FieldValues<typeof COMPUTED_FIELDS> &
   Readonly<{ markedEntries: number; markedUsage: number; rewound: readonly Range[]; activity: readonly number[] }>;
 
 export type Conclusion = Readonly<{
@@ -122,42 +123,12 @@ export function addRows(index: Index, source: number, rows: Rows, { signed, docu
   for (const total of rows.runningTotals) putRunningTotal(index, source, total);
 }
 
+const NAMES = [...WRITTEN_COLUMNS, "marked_entries", "marked_usage"];
+const PUT_SESSION = `INSERT INTO sessions (source, ${NAMES}) VALUES (?, ${NAMES.map(() => "?")})
+  ON CONFLICT DO UPDATE SET (${NAMES}) = (${NAMES.map((name) => `excluded.${name}`)})`;
+
 function putSession(index: Index, source: number, session: SessionRow): void {
-  const values = {
-    id: session.id,
-    parent_id: session.parentId,
-    subagent: +session.subagent,
-    subagent_type: session.subagentType ?? null,
-    forked_from: session.forkedFrom,
-    cwd: session.cwd,
-    other_folders: session.otherFolders.length > 0 ? JSON.stringify(session.otherFolders) : null,
-    project_raw: session.projectRaw,
-    title: session.title,
-    named: +session.named,
-    branch: session.branch,
-    model: session.model,
-    created_at: session.createdAt,
-    modified_at: session.modifiedAt,
-    archived: +session.archived,
-    automated: +session.automated,
-    resumable: +session.resumable,
-    ending: session.ending,
-    awaits: session.awaits,
-    steps_left: session.stepsLeft,
-    kept: +session.kept,
-    size: session.size,
-    entry_count: session.entryCount,
-    skipped_lines: session.skippedLines,
-    marked_entries: session.markedEntries,
-    marked_usage: session.markedUsage,
-  };
-  const names = Object.keys(values);
-  index.run(
-    `INSERT INTO sessions (source, ${names}) VALUES (?, ${names.map(() => "?")})
-     ON CONFLICT DO UPDATE SET (${names}) = (${names.map((name) => `excluded.${name}`)})`,
-    source,
-    Object.values(values),
-  );
+  index.run(PUT_SESSION, source, encodeSession(session), session.markedEntries, session.markedUsage);
   const timeline = [JSON.stringify(session.rewound), JSON.stringify(session.activity)];
   index.run("REPLACE INTO timelines VALUES (?, ?, ?)", source, timeline);
 }
@@ -183,7 +154,7 @@ export function concludeSource(index: Index, source: number, conclusion: Conclus
   if (!session) return;
 
   putSession(index, source, session);
-  const editedNames = noteEditedNames(index, source, session.cwd);
+  const editedNames = noteEditedNames(index, source, session.cwd ?? null);
   documents.push(
     ...applySummaries(index, source),
     ...replaceLabel(index, source, FIELD.files, editedNames.map((name) => win32.basename(name)).join(" ")),

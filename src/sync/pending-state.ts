@@ -9,7 +9,7 @@ import {
   openItems,
 } from "../insights/checklist.ts";
 import { type Entry, isTurnPrompt } from "../model/event.ts";
-import type { Awaited, Ending } from "../model/session.ts";
+import type { Awaited, Ending } from "../model/session-fields.ts";
 
 export type LooseEnds = {
   /** The calls without a result since anyone last spoke. */

@@ -5,7 +5,8 @@ import type { Probe } from "../insights/outcome.ts";
 import { addTitleCandidates, chooseTitle, cleanGivenTitle, type TitleCandidates } from "../insights/title.ts";
 import { type Entry, isTurnPrompt } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/normalize.ts";
-import type { Ending, Facts } from "../model/session.ts";
+import type { Facts } from "../model/session.ts";
+import type { Ending } from "../model/session-fields.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
 import { awaitedAt, followEntry, type LooseEnds, noLooseEnds, rewindTo, stepsLeft } from "./pending-state.ts";
@@ -140,22 +141,14 @@ export function sessionOf(tally: Tally, source: Source, kept: boolean, now = Dat
   const modifiedAt = Math.round(recorded > now + CLOCK_SKEW_MS ? estimateLastActivity(tally, source, now) : recorded);
   const ending = endingOf(tally.ending, facts);
   return {
+    ...facts,
     id: facts.id,
-    parentId: facts.parentId ?? null,
     subagent: facts.subagent ?? facts.parentId !== undefined,
-    subagentType: facts.subagentType,
-    forkedFrom: facts.forkedFrom ?? null,
-    cwd: facts.cwd ?? null,
     otherFolders: tally.folders.filter((folder) => folder !== facts.cwd),
-    projectRaw: facts.projectRaw ?? null,
     title: name ?? chooseTitle(tally.titles),
     named: name !== undefined,
-    branch: facts.branch ?? null,
-    model: facts.model ?? null,
     createdAt: Math.round(Math.min(begun ?? modifiedAt, modifiedAt)),
     modifiedAt,
-    archived: facts.archived ?? false,
-    automated: facts.automated ?? false,
     resumable: facts.resumable ?? true,
     ending,
     awaits: awaitedAt(tally.looseEnds, ending),

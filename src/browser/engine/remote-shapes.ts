@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { ACTIONS } from "../../model/event.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { SESSION_STATES, type Session } from "../../model/session.ts";
+import { ENDINGS, PENDING_ACTIONS, STORED_FIELDS } from "../../model/session-fields.ts";
 import type { Step } from "../../model/step.ts";
 import type { Listing, Matches, Page, Request, Row } from "../../view/protocol.ts";
 import { type Part, TABS, TONES } from "../../view/tabs/content.ts";
@@ -49,26 +50,28 @@ const request: Shape<Request> = v.variant("type", [
   v.object({ type: v.literal("tab"), request: v.nullable(tabRequest) }),
 ]);
 
+const FIELD_SHAPES = {
+  ...{ text, texts, flag, count, time, nullableText: maybeText, commonText: maybeText },
+  optionalText: v.optional(text),
+  tokens: v.nullable(number),
+  ending: v.picklist(ENDINGS),
+  awaited: v.nullable(v.picklist(PENDING_ACTIONS)),
+};
+
+type Stored = typeof STORED_FIELDS;
+function listStoredShapes(): { [Name in keyof Stored]: (typeof FIELD_SHAPES)[Stored[Name]] };
+function listStoredShapes(): v.ObjectEntries {
+  return Object.fromEntries(Object.entries(STORED_FIELDS).map(([name, kind]) => [name, FIELD_SHAPES[kind]]));
+}
+
 const session: Shape<Session> = v.object({
-  ...v.entriesFromList(["key", "root", "path", "title"], text),
-  ...v.entriesFromList(["parentId", "forkedFrom", "cwd", "projectRaw", "branch", "model"], maybeText),
-  ...v.entriesFromList(["subagent", "named", "archived", "automated", "resumable", "kept"], flag),
-  ...v.entriesFromList(["row", "size", "entryCount", "ownFrom", "promptCount"], count),
-  ...v.entriesFromList(["toolCalls", "toolErrors", "skippedLines"], count),
-  ...v.entriesFromList(["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"], v.nullable(number)),
-  ...v.entriesFromList(["createdAt", "modifiedAt"], time),
+  ...listStoredShapes(),
+  ...v.entriesFromList(["key", "root", "path"], text),
+  ...v.entriesFromList(["pinned", "hidden", "deleted", "promptsOnly"], v.optional(flag)),
+  row: count,
   id: line,
   agent: line,
   plugin: v.optional(text),
-  subagentType: v.optional(text),
-  pinned: v.optional(flag),
-  hidden: v.optional(flag),
-  deleted: v.optional(flag),
-  promptsOnly: v.optional(flag),
-  otherFolders: texts,
-  ending: v.picklist(["finished", "interrupted", "error", "open"]),
-  awaits: v.nullable(v.picklist(["result", "answer", "approval", "summary"])),
-  stepsLeft: count,
 });
 
 const row: Shape<Row> = v.object({

@@ -1,6 +1,6 @@
 import { counted } from "../../model/amounts.ts";
 import { type Line, lineWidth, span, truncate } from "../../model/line.ts";
-import type { Ending } from "../../model/session.ts";
+import type { Ending } from "../../model/session-fields.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import type { Area } from "../layout.ts";
 import type { Row } from "../protocol.ts";

@@ -6,8 +6,9 @@ import { agentSettings, type Settings } from "../config/settings.ts";
 import { didYouMean } from "../model/nearest.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
+import { listOtherRoots } from "../vault/paths.ts";
 import type { Agent } from "./agent.ts";
-import { findFormerRoots } from "./former-roots.ts";
+import { countSharedNames, isVacated } from "./former-roots.ts";
 import { AGENTS } from "./registry.ts";
 
 /** An agent's name and, for a custom agent, the name of the built-in agent whose format it uses. */
@@ -108,4 +109,17 @@ export function rootsOf(host: Host, settings: Settings): Root[] {
 /** Returns the folder that now replaces a session's root, or the root itself. */
 export function findCurrentRoot({ host, settings }: Context, { agent, root }: Pick<Session, "agent" | "root">): string {
   return rootsOf(host, settings).find((each) => each.agent === agent && each.path === root)?.successor ?? root;
+}
+
+/** Finds roots that have sessions in the vault but no longer exist. `blanks` has a root with an empty path for each enabled agent. */
+function findFormerRoots(roots: readonly Root[], blanks: readonly (readonly [Agent, Root])[]): Root[] {
+  const vault = blanks[0]?.[1].vault;
+  return (vault === undefined ? [] : listOtherRoots(vault, roots)).flatMap(({ agent: id, path }) => {
+    const [agent, blank] = blanks.find(([each]) => each.id === id) ?? [];
+    if (!agent || !blank || !isVacated(agent, { ...blank, path })) return [];
+    const [nearest] = roots
+      .filter((root) => root.agent === id && !root.patterns)
+      .sort((a, b) => countSharedNames(b.path, path) - countSharedNames(a.path, path));
+    return { ...blank, path, successor: nearest?.path ?? null };
+  });
 }

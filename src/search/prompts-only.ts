@@ -4,13 +4,15 @@ import { type Session, sessionKey, sourceKeyOf } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { toPromptRoot } from "../store/prompt-logs.ts";
 import { readSessions } from "../store/sessions.ts";
-import type { Family } from "./catalog.ts";
+
+/** A prompts-only session has no subagents, so it is its own only member. */
+type LoneSession = Readonly<{ session: Session; members: readonly Session[] }>;
 
 export class PromptsOnly {
   readonly #index: Index;
   readonly #roots: readonly Root[];
   readonly #adjust: (session: Session) => Session;
-  #families: Map<string, Family> | null = null;
+  #families: Map<string, LoneSession> | null = null;
 
   constructor(index: Index, roots: readonly Root[], adjust: (session: Session) => Session) {
     this.#index = index;
@@ -19,7 +21,7 @@ export class PromptsOnly {
   }
 
   /** By their sessions' keys. */
-  get families(): ReadonlyMap<string, Family> {
+  get families(): ReadonlyMap<string, LoneSession> {
     this.#families ??= new Map(this.#read().map((family) => [family.session.key, family]));
     return this.#families;
   }
@@ -32,7 +34,7 @@ export class PromptsOnly {
   /** Drops the rows that are not in `current` and reads those in `changed`, or all. Returns true on any change. */
   update(current: ReadonlyMap<number, unknown>, changed: readonly number[] | undefined): boolean {
     if (!changed) this.#families = null;
-    const families = this.#families ?? new Map<string, Family>();
+    const families = this.#families ?? new Map<string, LoneSession>();
     const before = families.size;
     for (const [key, { session }] of families) if (!current.has(session.row)) families.delete(key);
     const fresh = changed?.length ? this.#read(changed) : [];
@@ -40,7 +42,7 @@ export class PromptsOnly {
     return fresh.length > 0 || families.size !== before;
   }
 
-  #read(rows?: readonly number[]): Family[] {
+  #read(rows?: readonly number[]): LoneSession[] {
     return this.#roots.flatMap((root) =>
       readSessions(this.#index, toPromptRoot(root), rows).map((stored) => {
         const key = sessionKey(root.agent, root.path, sourceKeyOf(stored));

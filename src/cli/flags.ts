@@ -49,7 +49,7 @@ export function pickingOptions({ picker }: Declaration): Options {
   return { ...PICKING, interactive: { ...PICKING.interactive, help }, ...options };
 }
 
-/** Scripts and aliases pass these to any command, so one that has no use for them lets them by. */
+/** Scripts and aliases pass these to any command, so a command that does not use them still accepts them. */
 export const GLOBAL: Options = { ...SCOPE, ...MATCHING, ...REMOTE, ...PICKING };
 
 /** How a command's result is shown. */

@@ -42,7 +42,7 @@ function hasTerminal(host: Host): boolean {
   return fd !== undefined || process.stdin.isTTY;
 }
 
-/** Gives the exit status. */
+/** Returns the exit status. */
 export async function launch(result: Extract<Result, { type: "launch" | "question" }>, host: Host): Promise<number> {
   if (result.type === "launch" && result.unattended && !hasTerminal(host)) throw new UserError(result.unattended);
   const launches = result.type === "launch" ? result.launches : await ask(result, host);

@@ -36,7 +36,7 @@ class Spool {
     }
   }
 
-  /** The next text to be read stays in memory. Gives false if another had to, because the disk did not take it. */
+  /** The next text to be read stays in memory. Returns false if a later text also stays there because the write failed. */
   push(text: string): boolean {
     const isNext = this.isEmpty;
     if (!isNext && this.#write(text)) return true;
@@ -76,7 +76,7 @@ export async function* readAhead(
       if (next.done) onEnd();
       else hasRoom = spool.push(next.value);
     } catch (error) {
-      // The reader first gets the text that came before the fault.
+      // The reader first gets the text that came before the error.
       hasEnded = true;
       faults.push(error);
     }

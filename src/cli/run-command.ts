@@ -20,7 +20,7 @@ export function checkDisplay({ formats }: Command, values: AnyValues): void {
   if (formats.includes("md")) exclude(values, "fields", ["md", "pretty", "highlight"]);
 }
 
-/** The values that are the command's own. */
+/** Picks the values that the command itself declares, and reads a piped session. */
 async function valuesFor({ options, formats, actsOnSession }: Command, values: AnyValues): Promise<AnyValues> {
   const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(options, name)));
   // A transcript has no TSV, so there the flag asks for its title.
@@ -55,7 +55,7 @@ function callerFor(values: AnyValues, host: Host): Caller {
   return { note: warn, debug, confirm, onProgress: progressLine(), dataOnly: values.json === true };
 }
 
-/** Gives the exit status. */
+/** Returns the exit status. */
 export async function runStandalone(
   command: Command,
   runAlone: NonNullable<Command["runAlone"]>,
@@ -68,7 +68,7 @@ export async function runStandalone(
   return document.status ?? 0;
 }
 
-/** Gives the exit status. */
+/** Returns the exit status. */
 export async function runCommand(command: Command, values: AnyValues, context: Context): Promise<number> {
   checkDisplay(command, values);
   const own = await valuesFor(command, values);

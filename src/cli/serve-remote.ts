@@ -1,4 +1,4 @@
-/** The far end of `--remote`: answers the requests on standard input, until that ends. */
+/** The server side of `--remote`. It answers requests from standard input until that ends. */
 
 import { createInterface } from "node:readline";
 import { requestIn } from "../browser/engine/remote-shapes.ts";
@@ -20,7 +20,7 @@ import { writeOut } from "./streams.ts";
 const SERVED = [...LOCAL_COMMANDS, locate].filter(({ remote }) => remote?.layouts);
 
 const send = (message: Json) => writeOut(lineOf(message));
-/** For what cannot wait for the reader. */
+/** Sends a message without waiting for the pipe to drain. */
 const post = (message: Json) => void process.stdout.write(lineOf(message));
 
 async function answerCommand({ name, values, forModel, redact }: Json, context: Context): Promise<void> {

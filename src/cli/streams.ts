@@ -13,7 +13,7 @@ export function warn(text: string): void {
   process.stderr.write(`${safeText(text)}\n`);
 }
 
-/** A reader that has had enough, such as `head`, is no failure. */
+/** A reader that closes the pipe early, such as `head`, is not an error. */
 export function endQuietlyOnClosedPipe(): void {
   process.stdout.on("error", (error) => {
     if (errorCode(error) !== "EPIPE") warn(`Cannot write the output: ${reasonOf(error)}.`);
@@ -45,7 +45,7 @@ export class Output {
     return this.#buffer.length >= enough;
   }
 
-  /** Empties the buffer, and gives what of it is new. */
+  /** Empties the buffer, and returns the part that has not been written before. */
   take(): string {
     const text = this.#buffer.slice(this.#toSkip);
     this.#toSkip = Math.max(0, this.#toSkip - this.#buffer.length);

@@ -9,7 +9,7 @@ import { GLOBAL, optionsOf } from "./flags.ts";
 /** The command line itself is wrong. */
 export class UsageError extends UserError {}
 
-/** `idle`: the global options, as typed, that this command has no use for. */
+/** The last field lists the global options, as typed, that this command ignores. */
 export type Parsed = Readonly<{ command: Declaration | null; values: AnyValues; idle: readonly string[] }>;
 
 const named = (options: Options) => Object.entries(options).filter(([, option]) => !option.place);

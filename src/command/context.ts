@@ -1,4 +1,4 @@
-/** Gives a command an index that is current, and a new one if that turns out to be damaged. */
+/** Runs a command with an up-to-date index, and rebuilds the index if it turns out to be damaged. */
 
 import { rootsOf } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";

@@ -46,7 +46,7 @@ type Description<O extends Options> = Readonly<{
   tools?: readonly Spec[];
   /** Gives the command `--remote` and `-A`. */
   remote?: RemoteSupport;
-  /** It changes something, so a global option that it has no use for is refused: the person expects it to narrow the change. */
+  /** The command changes something, so it refuses global options that it would ignore: the user expects them to narrow the change. */
   changes?: boolean;
   /** Whether these values make it start or change something for its session. It then refuses an empty pipe, and several piped sessions. */
   actsOnSession?(values: AnyValues): boolean;
@@ -56,7 +56,7 @@ export type Declaration = Description<Options>;
 export type Command = Declaration &
   Readonly<{
     run(values: AnyValues, run: Run): Promise<Result>;
-    /** The same, for a caller that has neither read the settings nor opened the index. */
+    /** Runs the command for a caller that has neither read the settings nor opened the index. */
     runAlone?(values: AnyValues, host: Host, caller: Caller): Promise<Document>;
   }>;
 

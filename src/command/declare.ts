@@ -4,31 +4,31 @@ import type { History } from "../search/history.ts";
 import type { Index } from "../store/database.ts";
 import type { Progress } from "../sync/refresh.ts";
 
-/** What one run of a command works with. */
+/** Everything that one run of a command needs. */
 export type Run = Readonly<{
   context: Context;
   now: number;
   index: Index;
   /**
-   * Brings the index up to date, once, and gives the history as of then. The context's audience wins over `masked`.
-   * `promptsOnly`: the command may meet such a session, so the prompt logs are read too.
+   * Updates the index on the first call, and returns the history as of then. The context's audience overrides `masked`.
+   * `promptsOnly` also reads the prompt logs, for a command that can show prompts-only sessions.
    */
   history(options?: Readonly<{ masked?: boolean; promptsOnly?: boolean }>): Promise<History>;
-  /** Set when the audience gets masked text, for text that does not come through the history. */
+  /** Masks text that does not come from the history. It is set only if the audience gets masked text. */
   mask?(text: string): string;
-  /** The result is to be merged with those of other machines, so it says nothing of its own limits or scope. */
+  /** The result will be merged with those of other machines, so the command adds no notes about its limits or scope. */
   partial?: boolean;
   /** Something else is drawing on the terminal, so nothing may be asked there. */
   silent?: boolean;
   /** Only the result's data is wanted, so nothing is opened for a person. */
   dataOnly?: boolean;
-  /** Asks the person, if there is one to ask. */
+  /** Asks the user a yes-or-no question. Returns undefined if nobody can be asked. */
   confirm?(question: string): Promise<boolean | undefined>;
-  /** Tells the person something beside the result. */
+  /** Shows the user a message apart from the result. */
   note(text: string): void;
-  /** Tells what is going on, to a caller that asked to know. */
+  /** Logs a message for `--debug`. */
   debug(text: string): void;
-  /** Null when the waiting is over. */
+  /** Reports the progress of indexing, and null when it has ended. */
   onProgress(progress: Progress | null): void;
 }>;
 
@@ -36,7 +36,7 @@ export type Caller = Pick<Run, "note" | "debug" | "onProgress" | "confirm" | "da
   /** For a command that makes its own context. */
   Readonly<{ audience?: Audience }>;
 
-/** A caller with nobody to tell. */
+/** A caller that discards all notes and progress. */
 export const UNHEARD: Caller = { note() {}, debug() {}, onProgress() {} };
 
 export function requirePerson({ audience }: Context, act: string): void {

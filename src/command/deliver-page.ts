@@ -1,4 +1,4 @@
-/** Gets a finished page to the person. */
+/** Writes an HTML page and opens it for the user. */
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "../config/host.ts";
@@ -9,7 +9,7 @@ import type { Run } from "./declare.ts";
 import { outPath, STANDARD_OUTPUT, saveOut } from "./out-file.ts";
 import type { Document } from "./result.ts";
 
-/** Writes the page of `data` to `out`, or else to `name` in the cache folder and opens that. Its path is the one line. */
+/** Writes the page of `data` to `out`, or else to `name` in the cache folder and opens that. The result's only line is the path. */
 export async function deliverPage<Data extends Document["data"]>(
   data: Data,
   pageOf: (data: Data) => string,

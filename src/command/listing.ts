@@ -40,7 +40,7 @@ function keyOf(value: Value): number | string | null {
   return Array.isArray(value) ? value.length : Number(value);
 }
 
-/** Ties keep their order, and what is unknown comes last either way. */
+/** The sort is stable, and null values come last in both directions. */
 export function sorted<T>(items: readonly T[], field: (item: T) => Value, values: Listing): T[] {
   exclude(values, "asc", ["desc"]);
   const direction = values.asc ? 1 : -1;

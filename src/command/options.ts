@@ -6,9 +6,9 @@ export type Option = Readonly<{
   type: "flag" | "text" | "count" | "list" | "words";
   help: string;
   short?: string;
-  /** What stands for its value in help, such as `PATH`. */
+  /** The placeholder for its value in help, such as `PATH`. */
   value?: string;
-  /** Given by its place and not by name. `rest` takes what follows `--`. */
+  /** Makes it a positional argument. `rest` takes what follows `--`. */
   place?: "argument" | "rest";
   choices?: readonly string[];
   min?: number;
@@ -25,7 +25,7 @@ export function flagOf(name: string): string {
   return `--${name.replaceAll("_", "-")}`;
 }
 
-/** What the option takes, if not this value. */
+/** Describes the values that the option accepts, or returns null if this value is valid. */
 export function faultOf(option: Option, value: unknown): string | null {
   const { type, choices, min = 0, max = Number.MAX_SAFE_INTEGER } = option;
   if (type === "flag") return typeof value === "boolean" ? null : "true or false";

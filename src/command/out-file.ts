@@ -8,7 +8,7 @@ import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
 export const STANDARD_OUTPUT = "-";
 const START_BYTES = 4096;
 
-/** `example` is a fitting name for the file. */
+/** `example` is a file name to suggest in the error message. */
 export function outPath(typed: string, example: string, host: Host): string {
   if (typed === "" || typed.endsWith("/") || typed.endsWith(sep))
     throw new UserError(`--out takes the name of a file, as in ${typed}${example}.`);

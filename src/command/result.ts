@@ -1,4 +1,4 @@
-/** What a command gives back. Its caller decides how that looks. */
+/** The results that a command can return. The front end decides how to show them. */
 import type { Line } from "../model/line.ts";
 import type { Launch } from "../system/launch.ts";
 
@@ -11,7 +11,7 @@ export type Look = "table" | "values" | "sessions" | "hits" | "calls" | "ranked"
 export type Rows = Readonly<{
   type: "rows";
   look: Look;
-  /** The fields of the answer. A row may hold more, which its look needs. */
+  /** The fields of the answer. A row may hold more, for its layout to use. */
   columns: readonly string[];
   /** Further fields, for formats that name each one. */
   named?: readonly string[];
@@ -20,7 +20,7 @@ export type Rows = Readonly<{
   total?: number;
   /** A table is not narrowed to the screen, since a person must read all of it. */
   uncut?: boolean;
-  /** They go on coming until the caller stops asking. */
+  /** Rows continue to arrive until the caller stops reading. */
   endless?: boolean;
   /** Makes having no rows a failure, and says why. */
   whenEmpty?(): string | Promise<string>;

@@ -1,6 +1,6 @@
 /**
- * A message of the command line, for a caller that has no flags. `nameOf` gets each flag without its leading dashes.
- * What stands in single quotes is the caller's own text, and stays.
+ * Rewords a command-line message for a caller that has no flags. `nameOf` gets each flag without its leading dashes.
+ * Text in single quotes came from the caller, and is left unchanged.
  */
 export function reword(text: string, nameOf: (flag: string) => string, rephrase = (part: string) => part): string {
   const reworded = (part: string) =>

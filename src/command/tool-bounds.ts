@@ -1,9 +1,9 @@
-/** Keeps an answer within a number of characters. */
+/** Limits an MCP tool's answer to a number of characters. */
 
 import { clip, fitted, within } from "../insights/budget.ts";
 import type { Row, Value } from "./result.ts";
 
-/** No argument lifts this. */
+/** No argument can raise this limit. */
 export const MOST_CHARS = 1_000_000;
 /** Codex cuts the middle out of a longer answer, and Claude Code moves a somewhat longer one to a file. */
 export const CLIENT_BYTES = 40_000;
@@ -12,7 +12,7 @@ export const USUAL_CHARS = CLIENT_BYTES;
 /** For the tools that sum up. */
 export const BRIEF_CHARS = 20_000;
 
-/** 0 asks for as much as there can be. */
+/** A value of 0 asks for the maximum. */
 export function roomOf(given: unknown, usual: number): number {
   return Math.min(typeof given === "number" ? given || MOST_CHARS : usual, MOST_CHARS);
 }
@@ -38,11 +38,11 @@ export function copyOf(row: Row, change: Change): Row {
   return Object.fromEntries(entries.map(([name, value]) => [name, changed(value ?? null, name, change)]));
 }
 
-/** A part of one of these is of no use. */
+/** These fields are useless when truncated. */
 const WHOLE = /^(?:id|position|cwd|command|resume_cmd|(?:\w+_)?path|\w+_at)$/;
 const LEAST_TEXT = 80;
 
-/** Cuts its longest texts and lists until it fits. A row that fits is given back itself. */
+/** Cuts its longest texts and lists until it fits. A row that already fits is returned as the same object. */
 export function shrunk(row: Row, room: number): Row {
   if (sizeOf(row) <= room) return row;
   const cut = (length: number) =>

@@ -1,4 +1,4 @@
-/** One call of a tool: runs commands, and makes what they give fit to send. */
+/** One call of an MCP tool. It runs commands, and masks and shortens their results. */
 
 import { expandRecordedPath } from "../config/host.ts";
 import type { Run } from "./declare.ts";
@@ -12,9 +12,9 @@ export type Answer = Readonly<{
   head: Row;
   /** Each item is a further line. */
   list?: readonly [name: string, items: readonly Row[]];
-  /** Stands as the text, in place of JSON Lines. */
+  /** Replaces the JSON Lines as the answer's text. */
   markdown?: string;
-  /** Something was left out, and this is how to get it. */
+  /** Set if something was left out. It says how to get the rest. */
   cut?: string | false;
   /** For an answer that is no record of past work. */
   notice?: string;
@@ -28,13 +28,13 @@ export type Limit = readonly [name: string, usual: number];
 
 type Runnable = Readonly<{ name: string; options: Options; run(values: AnyValues, run: Run): Promise<Result> }>;
 
-/** Cut from text that was masked whole. Masking a piece again could only spoil it. */
+/** These fields are excerpts of text that was already masked. Masking an excerpt again could damage it. */
 const MASKED_ALREADY = new Set(["snippet", "matched"]);
 
 export class Call {
   constructor(
     readonly command: Runnable,
-    /** The arguments, over the server's filters. */
+    /** The call's arguments, merged over the server's filters. */
     readonly values: AnyValues,
     readonly run: Run & Required<Pick<Run, "mask">>,
     /** The id of the session that is calling. */
@@ -59,7 +59,7 @@ export class Call {
     return result;
   }
 
-  /** Masked, in plain JSON, and marked wherever it is of the caller's own session. */
+  /** Masks a row, converts it to plain JSON, and marks the parts that belong to the caller's own session. */
   clean(row: Row): Row {
     return copyOf(row, {
       text: (text, name) => (MASKED_ALREADY.has(name) ? text : this.run.mask(text)),
@@ -159,7 +159,7 @@ export function dataOf(result: Result): Row {
   return data as Row;
 }
 
-/** The same draft, with each of its answers changed. */
+/** Applies `change` to every answer that the draft produces. */
 export function mapDraft({ room, cutTo }: Draft, change: (answer: Answer) => Answer): Draft {
   return { room, cutTo: (room) => change(cutTo(room)) };
 }

@@ -11,7 +11,7 @@ export type Spec = Readonly<{
   description: string;
   /** The command's options that are arguments. No other can be reached. */
   takes: readonly string[];
-  /** Arguments that the command does not have, or has in other words. */
+  /** Arguments that the command does not have, or that need another description. */
   own?: Options;
   required?: readonly string[];
   /** The server's filters that do not apply to a call with these arguments. */

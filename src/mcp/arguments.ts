@@ -1,4 +1,4 @@
-/** A tool's arguments: their schema, and their values once checked and laid over the server's filters. */
+/** Builds the schema of a tool's arguments, checks their values, and merges them with the server's filters. */
 
 import type { Command } from "../command/declaration.ts";
 import { type AnyValues, faultOf, type Option, type Options } from "../command/options.ts";
@@ -23,7 +23,7 @@ type Property = {
   maximum?: number;
 };
 
-/** These recur in most tools, and an agent pays for each word each time. */
+/** Most tools have these arguments, so their descriptions are short to save the agent's tokens. */
 const BRIEF_HELP: Readonly<Record<string, string>> = {
   all: "Every folder",
   dir: "Only this folder",
@@ -82,7 +82,7 @@ function spelled({ type }: Option, value: unknown): unknown {
 
 const isBlank = (value: unknown) => value === "" || (Array.isArray(value) && value.length === 0);
 
-/** A null is left out. An empty text or list stays as `undefined`, which lifts a default. */
+/** A null is left out. An empty text or list stays as `undefined`, which clears a default. */
 export function checkedArguments(
   tool: string,
   options: Options,
@@ -111,7 +111,7 @@ export function checkedArguments(
   return values;
 }
 
-/** An argument wins, and one that names a place lifts every other place. */
+/** An argument overrides its default. `all`, `dir` or `here` overrides the defaults of all three. */
 export function overDefaults(given: AnyValues, defaults: AnyValues): AnyValues {
   const { all: _all, dir: _dir, here: _here, ...placeless } = defaults;
   return { ...(given.all || given.here || given.dir !== undefined ? placeless : defaults), ...given };

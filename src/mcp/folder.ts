@@ -18,7 +18,7 @@ export function checkFolderKnown({ isLocal }: Spec, given: AnyValues, { dir, her
   if (unknown) throw new UserError("This shared server does not know your folder. Give dir as an absolute path.");
 }
 
-/** The same sessions, masked or not as before, for a command that is run in `dir`. */
+/** Opens the same history, with the same masking, for a command that runs in `dir`. */
 export function seenFrom(dir: string, { context, index, masked, catalog }: History): History {
   const cwd = expandRecordedPath(dir, context.host);
   const isRecorded = () => catalog.sessions.some((session) => session.cwd !== null && isInFolder(session.cwd, cwd));

@@ -19,7 +19,7 @@ import { checkFolderKnown, seenFrom } from "./folder.ts";
 import { MESSAGE_LENGTH, toolError } from "./messages.ts";
 import { inToolWords } from "./wording.ts";
 
-/** What the client said of itself. `shared`: it did not start the server. */
+/** What the client reported about itself. `shared` means that it did not start the server. */
 export type ToolCaller = Readonly<{ sessionId?: string; shared?: boolean }>;
 
 export type Tool = Readonly<{
@@ -28,7 +28,7 @@ export type Tool = Readonly<{
   inputSchema: Schema;
   annotations: Readonly<{ readOnlyHint: boolean; destructiveHint?: boolean }>;
   /**
-   * Checks `args` itself, and gives what the caller can mend as a tool error. Anything else is thrown.
+   * Checks `args` itself, and returns a user error as a tool error. Anything else is thrown.
    * `run.history()` decides whether secrets are masked. With no `caller`, the caller is whoever started this process.
    * `getIndexNotes` is asked last, once the history has been opened.
    */

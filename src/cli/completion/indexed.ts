@@ -1,4 +1,4 @@
-/** Values that come from the index as it stands. Tab must answer at once, so nothing here refreshes it or waits. */
+/** Completions that come from the index. Tab must answer at once, so nothing here refreshes it or waits. */
 import { existsSync } from "node:fs";
 import type { Context } from "../../config/context.ts";
 import { projectName } from "../../history/scope.ts";
@@ -12,7 +12,7 @@ import { localTime } from "../print/cells.ts";
 
 export type Offer = readonly [value: string, description?: string];
 
-/** So many sessions are offered before anything is typed, and asked for the names of their tools. */
+/** The number of sessions that are offered for an empty word, and whose tool names are offered. */
 const NEWEST = 50;
 const TITLE_LENGTH = 60;
 

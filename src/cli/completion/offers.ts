@@ -1,4 +1,4 @@
-/** What can be typed at a place. It all follows from the declarations. */
+/** Lists the completions for a word. They all derive from the declarations. */
 import { agentIds } from "../../agents/roots.ts";
 import { flagOf, type Options } from "../../command/options.ts";
 import type { Context } from "../../config/context.ts";
@@ -10,7 +10,7 @@ import { DECLARATIONS } from "../declarations.ts";
 import { branches, models, type Offer, projects, sessionIds, tools } from "./indexed.ts";
 import type { Place, ValuePlace } from "./place.ts";
 
-/** The offers follow `kept`, the start of the word. The shell lists files and folders itself. */
+/** Each completion is appended to `kept`, the start of the word. The shell lists files and folders itself. */
 export type Offers = Readonly<{ kind: "words" | "list" | "files" | "folders"; kept: string; offers: readonly Offer[] }>;
 
 type Source = "files" | "folders" | ((context: Context, typed: string) => Offer[]);
@@ -20,7 +20,7 @@ const commands = (): Offer[] =>
 
 const plain = (values: readonly string[]): Offer[] => values.map((value) => [value]);
 
-/** By an option's name in capitals or, failing that, by what stands for its value in help. A plural does as well. */
+/** The key is an option's name in capitals, or else its placeholder in help. A plural matches too. */
 const SOURCES: Readonly<Record<string, Source>> = {
   SESSION: sessionIds,
   ID: sessionIds,
@@ -56,7 +56,7 @@ function flags(options: Options, word: string): Offer[] {
   });
 }
 
-/** Each value once. One that holds a control character cannot be put on a command line. */
+/** Drops duplicates, and values with a control character, which cannot be put on a command line. */
 function fitting(offers: readonly Offer[], start: string, taken: readonly string[] = []): Offer[] {
   const seen = new Set(["", ...taken]);
   const typable = (value: string) => safeText(value) === value && !/[\t\n]/.test(value);
@@ -74,7 +74,7 @@ async function valueOffers(place: ValuePlace, word: string, host: Host): Promise
     typeof source === "function"
       ? source({ host, settings: await loadSettings(host), audience: detectAudience({}, host) }, typed)
       : source;
-  // Several fields are the rule and several of anything else the exception, so only a field gets no space after it.
+  // Users usually list several fields but only one of anything else, so only a field gets no space after it.
   const kind = isList && place.option.value === "FIELDS" ? "list" : "words";
   return { kind, kept, offers: fitting(all, typed, taken) };
 }

@@ -1,4 +1,4 @@
-/** What belongs where the cursor is. */
+/** Works out what kind of word belongs at the cursor. */
 import type { Declaration } from "../../command/declaration.ts";
 import { flagOf, type Option, type Options } from "../../command/options.ts";
 import { DECLARATIONS } from "../declarations.ts";

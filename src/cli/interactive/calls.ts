@@ -24,7 +24,7 @@ export async function rowsFrom(command: Command, values: AnyValues, run: Run): P
   return result;
 }
 
-/** The filters chose the list. They have no say over a row once it is picked. */
+/** The filters only select the list, and must not apply to the row that was picked. */
 export function withoutScope(values: AnyValues): AnyValues {
   return Object.fromEntries(Object.entries(values).filter(([name]) => !CHOOSING.includes(name)));
 }

@@ -1,4 +1,4 @@
-/** A row as the finder shows it. */
+/** Renders a row for the picker. */
 import { AGENTS } from "../../agents/registry.ts";
 import type { Row } from "../../command/result.ts";
 import { type Line, MATCH, type Style, span } from "../../model/line.ts";
@@ -7,7 +7,7 @@ import { DIM } from "../../view/widgets/theme.ts";
 import { cellText } from "../print/cells.ts";
 import { FOUND, markedIn, markedLine } from "../print/style.ts";
 
-/** More than any screen shows of one field. */
+/** No screen shows this many characters of one field. */
 const LONGEST = 1000;
 
 const STYLES: Readonly<Record<string, Style>> = {

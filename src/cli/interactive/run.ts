@@ -21,7 +21,7 @@ import { type Offer, offerOf } from "./offer.ts";
 import { PREVIEWS } from "./previews.ts";
 import { pickOutside } from "./selector.ts";
 
-/** As fzf, and a shell after Ctrl-C. */
+/** The exit status that fzf uses, and that a shell uses after Ctrl-C. */
 const CANCELLED = 130;
 
 function check(command: Command, { refuses }: Picker, values: AnyValues): void {
@@ -64,7 +64,7 @@ async function pick(command: Command, picker: Picker, values: AnyValues, context
   const { offer, row, picked } = await withRun(context, { note, debug, onProgress: progressLine() }, async (run) => {
     const offer = await offerOf(command, picker, values, run);
     if (offer.rows.length === 0) return { offer, picked: true };
-    // Only the list makes its previews from this run. The others may stay open for long, so the index is let go of first.
+    // Only the list makes its previews from this run. The others may stay open for long, so the index is released first.
     if (selector || suitsBrowser(offer, values)) return { offer, picked: false };
     return { offer, row: await pickInList(offer, notes.at(-1) ?? "", run), picked: true };
   });
@@ -75,7 +75,7 @@ async function pick(command: Command, picker: Picker, values: AnyValues, context
   };
 }
 
-/** Gives the exit status. */
+/** Returns the exit status. */
 export async function runInteractive(command: Command, values: AnyValues, given: Context): Promise<number> {
   const { host } = given;
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;

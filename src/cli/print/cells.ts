@@ -7,7 +7,7 @@ const ESCAPES: Readonly<Record<string, string>> = { "\t": "\\t", "\n": "\\n", "\
 
 export { localTime };
 
-/** Not yet safe to print. */
+/** The result is not yet safe to print. */
 export function cellText(value: Value | undefined): string {
   if (typeof value === "string") return value;
   if (value === null || value === undefined) return "";

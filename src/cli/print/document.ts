@@ -8,7 +8,7 @@ import { writeOut } from "../streams.ts";
 import { jsonLine } from "./plain-formats.ts";
 import { usesColor, usesPager } from "./rows.ts";
 
-/** A line stays one line, so that text in it cannot pass for the next. */
+/** Line breaks become spaces, so that a session's text cannot imitate another line of output. */
 const safe = (line: Line): Line => line.map(({ text, style }) => span(safeText(text).replaceAll("\n", " "), style));
 
 export async function printDocument({ data, lines }: Document, values: AnyValues, host: Host): Promise<void> {

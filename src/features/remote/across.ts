@@ -31,7 +31,7 @@ async function* closingAfter<T>(items: Iterable<T> | AsyncIterable<T>, close: ()
 }
 
 export async function runAcross(command: Command, values: AnyValues, reach: Reach, run: Run): Promise<Result> {
-  // Several ssh's that asked for passwords at once would take each other's keys.
+  // Several ssh processes that asked for passwords at once would read each other's keystrokes.
   const mayAsk = reach.remotes.length === 1 && !run.silent;
   const others = reach.remotes.map((remote) => otherMachine(remote, run, mayAsk));
   const close = () => {

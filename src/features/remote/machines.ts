@@ -1,4 +1,4 @@
-/** This machine and others, asked alike and at the same time. */
+/** Sends a command to this machine and to others through one interface, in parallel. */
 
 import type { Command } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";
@@ -59,7 +59,7 @@ async function gatherOne(command: Command, part: Part): Promise<Gathered> {
   return { part, head, rows };
 }
 
-/** A fault here, such as a bad pattern, is told alone and at once. Otherwise every machine that failed is named. */
+/** A local error, such as a bad pattern, is reported alone and at once. Otherwise every machine that failed is named. */
 export async function gather(command: Command, parts: readonly Part[]): Promise<Gathered[]> {
   const others = parts.filter(({ machine }) => machine.remote);
   const coming = Promise.allSettled(others.map((part) => gatherOne(command, part)));

@@ -1,4 +1,4 @@
-/** Finds the machine that has the one session that a command is about, and has it done there. */
+/** Finds the machine that has a command's session, and runs the command there. */
 
 import type { Command } from "../../command/declaration.ts";
 import type { Run } from "../../command/declare.ts";

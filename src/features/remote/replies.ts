@@ -1,4 +1,4 @@
-/** A command's result, as it is sent and as it is taken in. */
+/** Encodes a command's result for another machine, and decodes the one that it sends. */
 
 import type { Look, Result, Row, Value } from "../../command/result.ts";
 import type { Host } from "../../config/host.ts";
@@ -46,7 +46,7 @@ function revived(name: string, value: unknown, remote: Remote, depth: number): V
   return isRecord(value) ? fieldsOf(value, remote, depth + 1) : null;
 }
 
-/** A row from `remote`, as it holds here. The command that resumes it is never the one that was sent. */
+/** Converts a row from `remote` for use on this machine. The command that resumes it is never the one that was sent. */
 function rowOf(sent: Json, remote: Remote, { platform }: Host): Row {
   const path = text(sent.path);
   const command = sent.resume_cmd && path ? shellCommand(resumeOn(remote, path), platform) : null;

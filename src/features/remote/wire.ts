@@ -1,4 +1,4 @@
-/** What two `ah`s say to each other: one JSON object on a line. */
+/** The protocol between two machines: one JSON object on each line. */
 import { type Json, parseJson, record } from "../../model/json.ts";
 
 /** Rises whenever a request, a reply or a row changes so that an earlier `ah` would misread it. */
@@ -7,7 +7,7 @@ export const PROTOCOL = 4;
 /** The only argument of the `ah` that answers. As an option, it makes one that does not know it fail. */
 export const SERVE = "--serve-remote";
 
-/** Tells our lines from what a login shell's start-up files print. */
+/** Distinguishes our lines from the output of a login shell's start-up files. */
 const MARK = "ah-remote ";
 
 export function lineOf(message: Json): string {

@@ -25,7 +25,7 @@ function summary({ surveys, read, removed }: Refreshed): string {
   return `Read ${counted(read, "file")}${removed > 0 ? `, dropped ${grouped(removed)}` : ""}. The index covers ${counted(total, "file")}.`;
 }
 
-/** The first pass can take hours, so it tells how far it has come. */
+/** The first pass can take hours, so it reports its progress. */
 function reportingTo(note: Run["note"]) {
   let toldAt = performance.now();
   return (done: number, total: number) => {

@@ -75,7 +75,7 @@ async function runHandoff(values: Values<typeof OPTIONS>, run: Run): Promise<Res
     const made = { package_path: path, package: text, prompt, paste: paste !== null, cwd: launch.cwd, command };
     return { type: "document", data: { ...from, to: to.agent, ...made }, lines: [[span(command)]] };
   }
-  // Its screen may hide the line, so there is time to copy it first.
+  // The agent's screen may hide the prompt, so the user gets time to copy it first.
   if (paste && (await run.confirm?.(`Start ${name} now?`)) === false) return { type: "launch", launches: [] };
   const unattended = `Without a terminal, ${name} could run unattended, so it was not started. --print gives the command.`;
   return { type: "launch", launches: [launch], unattended };

@@ -39,7 +39,7 @@ export class Link {
   readonly #pipe: Promise<Pipe>;
   #greeted = false;
 
-  /** `mayAsk`: ssh may use the terminal, as for a password. */
+  /** `mayAsk` lets ssh use the terminal, for example to ask for a password. */
   constructor(remote: Remote, host: Host, mayAsk: boolean) {
     this.remote = remote;
     this.#pipe = openPipe(remote, [SERVE], host, mayAsk);
@@ -64,7 +64,7 @@ export class Link {
     return this.fault(`its answer makes no sense to this version. ${SAME_VERSION}`);
   }
 
-  /** The next message. It is outside data. */
+  /** Returns the next message, which is untrusted data. */
   async receive(): Promise<Json> {
     const pipe = await this.#pipe.catch((error) => Promise.reject(this.fault(reasonOf(error))));
     for (;;) {

@@ -3,7 +3,7 @@ import { MATCHING, SCOPE, SESSION } from "../../command/shared-options.ts";
 import { sessionsNamed } from "../../history/named.ts";
 import { select } from "../../history/select.ts";
 
-/** Asked of each machine before the command itself, where the answers of all decide what each is to do. */
+/** Runs on each machine before the command itself, when the combined answers decide what each machine must do. */
 export const locate = declare(
   {
     name: "locate",

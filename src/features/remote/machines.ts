@@ -15,13 +15,13 @@ import { locate } from "./locate.ts";
 import { receiveResult } from "./replies.ts";
 
 export type Machine = Readonly<{
-  /** Null for this one. */
+  /** Null for the local machine. */
   remote: Remote | null;
   ask(command: Command, values: AnyValues): Promise<Result>;
   close(): void;
 }>;
 
-/** A machine with the values that it is to be asked with. `idle`: none of its sessions is among the `-n` newest. */
+/** A machine and the option values to send to it. `idle` means that it has none of the `-n` newest sessions. */
 export type Part = Readonly<{ machine: Machine; values: AnyValues; idle?: boolean }>;
 
 export type Gathered = Readonly<{ part: Part; head: Rows; rows: readonly Row[] }>;
@@ -41,7 +41,7 @@ export function otherMachine(
     remote,
     ask({ name, remote: support }, values) {
       const dir = text(values.dir);
-      // The current folder is a place on this machine, so there only -d and --here narrow the scope.
+      // The current folder is local, so on another machine only -d and --here narrow the scope.
       const scope = { dir: dir === undefined ? dir : farFolder(dir, host), all: !values.here };
       debug(`${remote.name}: asking for ${name}`);
       link.send({ type: "command", name, values: { ...values, ...scope }, ...readers });

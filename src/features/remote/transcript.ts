@@ -3,7 +3,7 @@ import { remoteNamed } from "../../history/remote-names.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { Link } from "./link.ts";
 
-/** What `plainTranscript` gives on another machine. */
+/** Runs `plainTranscript` on another machine. */
 export async function remoteTranscript({ host, settings }: Context, remote: string, key: string): Promise<string> {
   const link = new Link(remoteNamed(settings, remote), host, false);
   try {

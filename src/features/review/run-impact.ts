@@ -1,18 +1,23 @@
 import type { Run } from "../../command/declare.ts";
 import type { Result } from "../../command/result.ts";
+import { vaultFolder } from "../../config/context.ts";
 import { branchOf } from "../../history/branch.ts";
 import { periodOf } from "../../history/scope.ts";
 import { nothingSelected, select } from "../../history/select.ts";
-import { type Effort, ENOUGH, type Impact, impactOf } from "../../insights/impact.ts";
+import { type Effort, ENOUGH, type Impact, impactOf, isOwnTool } from "../../insights/impact.ts";
+import { appliesTo } from "../../insights/lessons/serving.ts";
 import { compact, PARTIAL_TOKENS_NOTE } from "../../insights/usage/words.ts";
 import { counted, grouped } from "../../model/amounts.ts";
+import type { Lesson } from "../../model/lesson.ts";
 import { aligned, bold, dim, type Line, span } from "../../model/line.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { localTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
+import { firstUses } from "../../store/calls.ts";
 import { hasPartialUsage } from "../../store/usage.ts";
-import { adoptionOf, type Cutover } from "./cutover.ts";
+import { readLessons } from "../../vault/lessons.ts";
+import { placeOf } from "../lessons/scope.ts";
 import type { ImpactValues } from "./options.ts";
 
 const CAVEAT = "This is a correlation, not proof of cause: tasks, models and agents change too.";
@@ -24,6 +29,22 @@ const REASONS: Readonly<Record<Cutover["source"], string>> = {
   lesson: "the first approved lesson",
   mcp: "the first use of ah's MCP tools",
 };
+
+type Cutover = Readonly<{ at: number; source: "given" | "lesson" | "mcp" }>;
+
+/** Finds when `ah` first influenced these sessions. The MCP server covers every folder, so its use in any counts. */
+function adoptionOf(history: History, sessions: readonly Session[]): Cutover | undefined {
+  const folders = new Set(sessions.flatMap(({ cwd }) => cwd ?? []));
+  const places = [...folders].map((folder) => placeOf(history.context, folder));
+  const reaches = ({ scope }: Lesson) => scope.kind === "everywhere" || places.some((place) => appliesTo(scope, place));
+  const approvals = readLessons(vaultFolder(history.context))
+    .filter((lesson) => lesson.state === "approved" && reaches(lesson))
+    .map((lesson): Cutover => ({ at: lesson.approvedAt ?? lesson.createdAt, source: "lesson" }));
+  const uses = firstUses(history.index, "ah")
+    .filter(([name]) => isOwnTool(name))
+    .map(([, at]): Cutover => ({ at, source: "mcp" }));
+  return [...approvals, ...uses].sort((a, b) => a.at - b.at)[0];
+}
 
 function effortOf(history: History, session: Session): Effort {
   const { members } = branchOf(history, session);

@@ -66,7 +66,7 @@ export const USUAL_MAX_RESULTS = 20;
 
 const isSessionField = (name: string): name is SessionField => Object.hasOwn(SESSION_FIELDS, name);
 
-/** Once the wanted places are known, so many more chunks are read to count the other matches. */
+/** Once the top results are settled, this many more chunks are read to count the other matches. */
 const CHUNKS_TO_COUNT = 10;
 
 type Search = Readonly<{ compiled: CompiledQuery; context: SearchContext; order: Order }>;
@@ -254,7 +254,7 @@ export const find = declare(
         async answer(call) {
           const { words, all, dir, here } = call.values;
           const narrowed = all === false && dir === undefined && !here;
-          // The command takes one word with spaces in it for a phrase, as a shell would have meant it.
+          // The command treats a word with spaces in it as a phrase, since a shell user would have quoted it.
           const apart = Array.isArray(words) ? (words.join(" ").match(/(?:"[^"]*"|\S)+/g) ?? []) : [];
           const max_results = call.count("max_results") ?? TOOL_LIMIT[1];
           const rows = await call.rows({ words: apart, max_results, ...(narrowed ? { dir: "." } : {}) });

@@ -85,7 +85,7 @@ async function runSearch(values: SearchValues, run: Run): Promise<Result> {
   const occurrences = new Occurrences(history.texts, matcher, kinds);
   const sessions = sessionsIn(values, history, run.now, occurrences.rows);
   const most = (values.max_matches ?? USUAL_MAX_MATCHES) || Number.POSITIVE_INFINITY;
-  // A limit that nobody asked for is announced, so one match more is looked for.
+  // Reaching the default limit is reported, so one extra match is looked for.
   const wanted = values.max_matches === undefined ? most + 1 : most;
   function* rows(): Generator<Row> {
     let count = 0;

@@ -23,7 +23,7 @@ function messageOf({ role, text, tool, failed, cause, rewound }: Row): Message {
   };
 }
 
-/** A message, and the text that counts against the room. */
+/** A message, and the text that counts towards the size limit. */
 type Written = Readonly<{ message: Message; text: string }>;
 
 async function transcript(call: Call, head: Row, room: number): Promise<Draft> {
@@ -43,7 +43,7 @@ async function transcript(call: Call, head: Row, room: number): Promise<Draft> {
   }
   const cutTo = (room: number): Answer => {
     const whole = within(written, room, ({ text }) => text.length).length;
-    // A first message that is too long is cut, so that going on from the next always gets further.
+    // A first message that is too long is cut, so that paging always makes progress.
     const shown = written.slice(0, Math.max(1, whole));
     const messages = shown.map(({ message }) => ({ ...message, text: startOf(message.text, room) }));
     const body = json

@@ -43,7 +43,7 @@ const FIELDS = {
   found_by: "With --current: variable, process or activity",
 } as const;
 
-/** What needs the person comes first. */
+/** States that need the user's attention come first. */
 const URGENCY = ["approval", "input", "working", "stopped", "idle", "unknown", "done"];
 
 function listing(values: Values<typeof OPTIONS>, history: History, { now, note }: Run): Result {

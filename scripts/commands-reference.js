@@ -57,11 +57,11 @@ function sharedRows(commands, pairsOf) {
 }
 
 function tables() {
-  const { ALL_GROUPS, DECLARATIONS, SCOPE, MATCHING, REMOTE, LISTING, COMMON, optionsOf, pairsOf, usageOf } =
+  const { ALL_GROUPS, DECLARATIONS, SCOPE, MATCHING, REMOTE, LISTING, REDACTION, COMMON, optionsOf, pairsOf, usageOf } =
     declarations();
   const FILTERS = { ...SCOPE, ...MATCHING, ...REMOTE };
   const filters = pairsOf(FILTERS);
-  const output = pairsOf({ ...LISTING, ...COMMON });
+  const output = pairsOf({ ...LISTING, ...REDACTION, ...COMMON });
   const common = new Set([...filters, ...output].map(String));
   /** The page says once what a session's name, `-i` and the filters are, however each command's help words them. */
   const isToldAbove = (command, [name, { place, value }]) =>

@@ -8,8 +8,8 @@ export type Shell = (typeof SHELLS)[number];
 
 export const completion: Declaration = {
   name: "completion",
-  summary: "Print the script that makes Tab complete in a shell",
-  shortSummary: "make Tab complete",
+  summary: "Print a shell's Tab completion script",
+  shortSummary: "Tab completion",
   details: [
     "Commands, options and their values complete, session ids included. The script asks ah each time, so it stays current after an upgrade.",
     "For zsh, .zshrc also needs: fpath=(~/.zfunc $fpath); autoload -Uz compinit && compinit",
@@ -52,7 +52,7 @@ export const hook: Declaration = {
   shortSummary: "answer an agent's hook",
   details: [
     "At SessionStart it gives the agent the top lessons and a short, masked record of this repository's other sessions; at SubagentStart, the lessons alone. At PreToolUse it warns of a matching lesson, or of a command that failed before. At Stop and SessionEnd it updates the index and the vault, and proposes lessons, in the background.",
-    "On any trouble it prints nothing and exits 0, within three seconds. --debug says why.",
+    "On any error it prints nothing and exits 0, within three seconds. --debug says why.",
     "To search for the word, run: ah -- hook",
   ],
   examples: [[`echo '{"hook_event_name":"SessionStart"}' | ah hook`, "what an agent that starts here is told"]],

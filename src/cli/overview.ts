@@ -7,15 +7,14 @@ const COMMAND_CELLS = 34;
 
 export function overview(): string[] {
   const groups = Object.entries(ALL_GROUPS).flatMap(([title, commands]) => {
-    const titleLines = title.match(/\S.{0,9}(?= |$)/g) ?? [];
     const cells = commands.map(({ name, shortSummary }) => `${name.padEnd(11)} ${shortSummary}`.padEnd(COMMAND_CELLS));
     const rows = cells.flatMap((cell, i) => (i % 2 === 0 ? `${cell}${cells[i + 1] ?? ""}`.trimEnd() : []));
-    return rows.map((row, i) => (titleLines[i] ?? "").padEnd(TITLE_CELLS) + row);
+    return rows.map((row, i) => (i === 0 ? title : "").padEnd(TITLE_CELLS) + row);
   });
   return [
     ABOUT,
     "Usage: ah [WORDS] to browse, ah --demo to try a made-up history, or ah COMMAND",
     ...groups,
-    "Most look in this folder, -a in all. See ah help COMMAND and ah help filters.",
+    "Most cover this folder; -a covers all. See ah help COMMAND and ah help filters.",
   ];
 }

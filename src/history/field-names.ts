@@ -47,7 +47,7 @@ export const SESSION_FIELDS = {
   estimated_models: "The models that cost_usd prices as another of their family, as a list",
   cost_is_lower_bound: "Whether cost_usd leaves out a model, a fee or unrecorded tokens",
   tokens_are_lower_bound: "Whether the agent recorded fewer tokens than it used",
-  remote: "The machine that has it, unless that is this one",
+  remote: "The remote machine that has it, if any",
 } as const;
 export type SessionField = keyof typeof SESSION_FIELDS;
 

@@ -9,8 +9,8 @@ import { isForeignPath } from "../model/paths.ts";
 import { UserError } from "../model/user-error.ts";
 
 export const REMOTE = {
-  remote: { type: "list", value: "REMOTE", help: "Look on this machine of ~/.ahrc as well; commas name several" },
-  all_remotes: { type: "flag", short: "A", help: "Look in every folder, here and on every machine of ~/.ahrc" },
+  remote: { type: "list", value: "REMOTE", help: "Also look on this remote machine from ~/.ahrc; commas name several" },
+  all_remotes: { type: "flag", short: "A", help: "Look in every folder, here and on every remote machine in ~/.ahrc" },
 } as const satisfies Options;
 
 export const isFullPath = (path: string) => /^(\/|[a-z]:\\)/i.test(path);

@@ -30,7 +30,7 @@ export const mcp: Declaration = {
   summary: "Serve the history to coding agents, by the Model Context Protocol",
   shortSummary: "the MCP server",
   details: [
-    "It speaks on standard input and output, or with --http on this machine's loopback address. No tool starts an agent or changes its history, and secrets are masked in every answer.",
+    "It uses standard input and output, or with --http on this machine's loopback address. No tool starts an agent or changes its history, and secrets are masked in every answer.",
     "The filters given here are the tools' defaults, which a call's own arguments override. Without -a or -d the scope is the client's workspace, or else the folder that the server was started in; with --http it is every folder.",
     "Other machines are not served: run ah mcp where the sessions are.",
   ],

@@ -33,11 +33,11 @@ import { wrapped } from "../features/wrapped/wrapped.ts";
 /** Every command, under its heading in `ah --help`. */
 const LOCAL_GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [find, log, search, project, agent, memory],
-  "Read and go on": [show, digest, context, status, resume, handoff],
+  Continue: [show, digest, context, status, resume, handoff],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
   Usage: [stats, report, wrapped],
   Lessons: [lesson, review, impact],
-  "Look after": [mark, vault, forget, sync, doctor, listAgents],
+  Maintain: [mark, vault, forget, sync, doctor, listAgents],
   "Set up": [setup, uninstall],
 };
 

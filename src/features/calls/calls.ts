@@ -24,7 +24,7 @@ const VERBOSE = {
   verbose: { type: "flag", short: "v", help: "On a terminal, show each call's output, path and position" },
 } as const;
 
-const POSITIONS = "Give path and position to ah show --at to read round a call. On a terminal, -v shows them.";
+const POSITIONS = "Give path and position to ah show --at to read around a call. On a terminal, -v shows them.";
 
 const TOOL_LIMIT: Limit = ["max_results", 20];
 
@@ -33,7 +33,10 @@ export const calls = declare(
     name: "calls",
     summary: "List tool calls, each with the prompt that led to it",
     shortSummary: "tool calls",
-    details: ["Calls come newest first, those of subagents included. Finding none is not a failure.", POSITIONS],
+    details: [
+      "Calls come newest first, those of subagents included. It exits with 0 even if nothing matches.",
+      POSITIONS,
+    ],
     examples: [
       ["ah calls --action run -q 'npm publish' -a", "who ran it, in any folder"],
       ["ah calls --file .env --action read", "who read that file"],
@@ -96,7 +99,7 @@ export const edits = declare(
     shortSummary: "who changed a file",
     details: [
       "Changes through the shell count too: > and >>, tee, sed -i, perl -i, mv, cp, rm, touch and truncate.",
-      "The file that FILE leads to from here is found whatever folder its sessions ran in.",
+      "If FILE is a path, changes to it are found whichever folder the session ran in.",
       POSITIONS,
     ],
     examples: [
@@ -120,7 +123,7 @@ export const incidents = declare(
     summary: "List risky commands, the most serious first, and whether they ran",
     shortSummary: "risky commands",
     details: [
-      "These are rm -r, a download run by a shell, dropping or truncating tables, and the git commands that throw away changes, commits, branches or stashes. Lines are parsed, so text that only mentions one is no incident.",
+      "These are rm -r, a download run by a shell, dropping or truncating tables, and the git commands that throw away changes, commits, branches or stashes. Lines are parsed, so text that only mentions one is not an incident.",
       "Those with little at stake, such as a scratch folder or --force-with-lease, have the severity low.",
       "A rollback is confirmed only by a later command of the session that undoes it and succeeds.",
       POSITIONS,

@@ -15,7 +15,7 @@ const { errored: _errored, subagents: _subagents, ...sessions } = SCOPE;
 
 export const CALL_OPTIONS = {
   action: { type: "list", value: "ACTIONS", choices: ACTIONS, help: "Only these kinds of action" },
-  outcome: { type: "list", value: "OUTCOMES", choices: OUTCOMES, help: "Only calls that ended so" },
+  outcome: { type: "list", value: "OUTCOMES", choices: OUTCOMES, help: "Only calls with these outcomes" },
   query: {
     type: "text",
     short: "q",

@@ -4,7 +4,7 @@ import { COMPARE_OPTIONS } from "./options.ts";
 export const compare = declare(
   {
     name: "compare",
-    summary: "Set two sessions side by side",
+    summary: "Compare two sessions side by side",
     shortSummary: "two sessions",
     details: [
       "It shows model, time, tokens, tools, failures and files. Subagents count with the session that started them.",

@@ -8,7 +8,7 @@ export const DIFF_OPTIONS = {
     type: "list",
     value: "TURNS",
     choices: ["rewound", "inherited"],
-    help: "Take in the edits of rewound turns, inherited turns or both",
+    help: "Include the edits of rewound turns, inherited turns or both",
   },
   raw: { type: "flag", help: "Print the patch exactly, with any control characters in it" },
   ...MATCHING,
@@ -30,7 +30,7 @@ export type PlanValues = Values<typeof PLAN_OPTIONS>;
 
 export const COMPARE_OPTIONS = {
   first: { type: "text", place: "argument", value: "SESSION", help: "An id or its start, agent:id, or a path" },
-  second: { type: "text", place: "argument", value: "SESSION", help: "The session to hold against it" },
+  second: { type: "text", place: "argument", value: "SESSION", help: "The session to compare it with" },
   agent: { ...SCOPE.agent, help: "The agents that they belong to, if an id is ambiguous" },
   ...REDACTION,
 } as const;

@@ -9,10 +9,10 @@ const isPeriod = ({ session, since, until }: AnyValues) => session === undefined
 export const digest = declare(
   {
     name: "digest",
-    summary: "Sum up a session, or a period by day and project",
+    summary: "Summarise a session, or a period by day and project",
     shortSummary: "a session or a week",
     details: [
-      "Prints, as Markdown, what was asked and concluded, what looks unfinished, and the files, failures and commands. It is made by rule, without a model, and secrets are masked.",
+      "Prints, as Markdown, what was asked and concluded, what looks unfinished, and the files, failures and commands. No model is called, and secrets are masked.",
       "With --since or --until and no session, it sums up that period in every folder, unless -d, --here or --project narrows it. The budget is 6000 characters for a session and 12000 for a period.",
     ],
     examples: [

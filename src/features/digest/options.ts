@@ -10,7 +10,7 @@ const { all: _all, here: _here, ...FILTERS } = SCOPE;
 export const CONTEXT_OPTIONS = {
   full: { type: "flag", help: "Give the whole digest of five sessions, not the last exchange of three" },
   worktree: { type: "flag", help: "Only this worktree, not the repository's others" },
-  out: { type: "text", value: "FILE", help: "Write the Markdown to this file, for you alone to read" },
+  out: { type: "text", value: "FILE", help: "Write the Markdown to this file, readable only by you" },
   ...BUDGET,
   ...REDACTION,
   ...MATCHING,

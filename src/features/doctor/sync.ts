@@ -15,7 +15,7 @@ import { firstRunNotice } from "../../vault/folder.ts";
 
 const OPTIONS = {
   full: { type: "flag", help: "Read every session again, changed or not, and replace damaged copies in the vault" },
-  watch: { type: "flag", help: "Go on, and take in each change as it is written" },
+  watch: { type: "flag", help: "Keep running, and index each change as it is written" },
 } as const;
 
 const TELL_EVERY_MS = 10_000;

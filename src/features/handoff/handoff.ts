@@ -17,7 +17,7 @@ import { targetNamed } from "./targets.ts";
 
 const OPTIONS = {
   ...SESSION,
-  to: { type: "text", value: "AGENT", help: "The agent to go on in" },
+  to: { type: "text", value: "AGENT", help: "The agent to continue in" },
   note: { type: "text", value: "TEXT", help: "What it should do next" },
   print: { type: "flag", help: "Write the package, print the command and run nothing. --json implies it" },
   cwd: { type: "text", value: "PATH", help: "Start in this folder, not in the session's own" },
@@ -84,8 +84,8 @@ async function runHandoff(values: Values<typeof OPTIONS>, run: Run): Promise<Res
 export const handoff = declare(
   {
     name: "handoff",
-    summary: "Go on with a session's work in another agent",
-    shortSummary: "go on in another agent",
+    summary: "Continue a session's work in another agent",
+    shortSummary: "move to another agent",
     details: [
       "Writes a private Markdown package (digest, plan, changed files, recent conversation) with secrets masked, and starts the agent on it in the session's folder. No permission bypass is added.",
     ],

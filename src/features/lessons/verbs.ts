@@ -35,7 +35,7 @@ export const VERBS: Readonly<Record<string, Verb>> = {
     load: () => import("./approve.ts"),
   },
   reject: {
-    help: "turn lessons down for good",
+    help: "reject lessons, so that they are not proposed again",
     words: "ID...",
     takes: [],
     decision: "Rejecting a lesson",
@@ -49,7 +49,7 @@ export const VERBS: Readonly<Record<string, Verb>> = {
     load: () => import("./snooze.ts"),
   },
   merge: {
-    help: "fold the others into the first",
+    help: "merge the others into the first",
     words: "ID ID...",
     takes: ["as"],
     decision: "Merging lessons",
@@ -69,7 +69,7 @@ export const VERBS: Readonly<Record<string, Verb>> = {
     load: () => import("./export.ts"),
   },
   import: {
-    help: "take lessons in as candidates",
+    help: "import lessons as candidates",
     words: "FILE",
     takes: [...SCOPE, "from"],
     load: () => import("./import.ts"),

@@ -38,7 +38,7 @@ export const memory = declare(
     shortSummary: "instruction files",
     details: [
       "Lists the global files, and those of the current folder and the folders above it up to its repository's root.",
-      "A project's AGENTS.md has the agent shared, and passes every --agent. Skills are listed only with -t skill.",
+      "A project's AGENTS.md is listed as shared, and matches any --agent. Skills are listed only with -t skill.",
       "The usual fields are agent, project, type, name, modified_at and description, then matched when -q is given.",
     ],
     examples: [

@@ -20,8 +20,8 @@ const OPTIONS = {
   ...SESSION,
   extra_args: { type: "words", place: "rest", value: "ARGS", help: "Further arguments for the agent" },
   print: { type: "flag", help: "Print the command and run nothing" },
-  prompt: { type: "text", value: "TEXT", help: "Start with this prompt, where the agent takes one" },
-  fork: { type: "flag", help: "Go on in a copy, where the agent can" },
+  prompt: { type: "text", value: "TEXT", help: "Start with this prompt, if the agent accepts one" },
+  fork: { type: "flag", help: "Resume a copy of the session, if the agent can fork" },
   cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
   restore: { type: "flag", help: "If only the vault's copy is left, put the session back first" },
   force: { type: "flag", help: "Do not ask if the session is already running" },
@@ -104,8 +104,8 @@ async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Resu
 export const resume = declare(
   {
     name: "resume",
-    summary: "Go back into a session, in its agent and its folder",
-    shortSummary: "back into a session",
+    summary: "Resume a session, in its agent and its folder",
+    shortSummary: "continue a session",
     details: ["The agent gets the terminal, and its exit status becomes that of ah."],
     examples: [
       ["ah resume", "the newest session in this folder"],

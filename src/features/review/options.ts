@@ -18,7 +18,7 @@ export const REVIEW_OPTIONS = {
 } as const;
 
 export const IMPACT_OPTIONS = {
-  cutover: { type: "text", value: "DATE", help: "Compare round this date or time, or 3d, 1w, 2m ago" },
+  cutover: { type: "text", value: "DATE", help: "Compare before and after this date or time, or 3d, 1w, 2m ago" },
   ...FILTERS,
   ...MATCHING,
 } as const;

@@ -7,7 +7,7 @@ export const review = declare(
     summary: "Find wasteful runs: retry loops, repeated failures, rereading",
     shortSummary: "wasteful runs",
     details: [
-      "A finding is the same failure, or the same read of an unchanged file, three times or more. A test that fails differently after each edit is progress, and is not one.",
+      "A finding is the same failure, or the same read of an unchanged file, three times or more. A test that fails differently after each edit is making progress, and is not reported.",
       "The session with the most wasted calls comes first. Subagents count with the session that started them.",
     ],
     examples: [
@@ -38,7 +38,7 @@ export const impact = declare(
     ],
     examples: [
       ["ah impact -a", "in every folder"],
-      ["ah impact --here --agent claude --cutover 2026-05-18", "one agent in this repository, round a date"],
+      ["ah impact --here --agent claude --cutover 2026-05-18", "one agent in this repository, before and after a date"],
     ],
     options: IMPACT_OPTIONS,
     fields: {

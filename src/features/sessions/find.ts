@@ -226,7 +226,7 @@ export const find = declare(
     summary: "Rank sessions by words that you remember, as the browser does",
     shortSummary: "sessions, by words",
     details: [
-      "It looks in every folder unless -d or --here is given, and favours this project's sessions. Finding none is a failure.",
+      "It looks in every folder unless -d or --here is given, and favours this project's sessions. It exits with 1 if nothing matches.",
     ],
     examples: [
       ["ah find csv export invoices last week", "the best matches, favouring that time"],

@@ -22,7 +22,7 @@ const FIELDS = {
   agents: "The agents that worked there, as a list",
   last_modified_at: "The time of its last message",
   first_created_at: "The time its first session began",
-  remote: "The machine that has it, unless that is this one",
+  remote: "The remote machine that has it, if any",
 } as const;
 type Field = keyof typeof FIELDS;
 

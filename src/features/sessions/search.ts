@@ -125,8 +125,8 @@ export const search = declare(
     summary: "Show every passage that matches a regular expression",
     shortSummary: "passages, by a regex",
     details: [
-      "Sessions come newest first, and matches in the order of the transcript. Finding none is not a failure.",
-      "Give a position to ah show --at to read round the match. It stays good while the session only grows.",
+      "Sessions come newest first, and matches in the order of the transcript. It exits with 0 even if nothing matches.",
+      "Give a position to ah show --at to read around the match. It stays valid while the session only grows.",
     ],
     examples: [
       ["ah search 'ECONNREFUSED.*5432' -a", "in every folder"],
@@ -141,7 +141,7 @@ export const search = declare(
       text_index: "Which of the session's texts holds the match, from 1. Thinking is not counted, and has none",
       match_start: "Where the match starts in that text, in UTF-8 bytes from 0",
       match_end: "Where it ends, exclusive",
-      snippet: "The match with the text round it",
+      snippet: "The match with the text around it",
       kind: KINDS.join(", "),
       position: "The place of the match, for ah show --at",
       modified_at: "The time of the session's last message (JSON only)",

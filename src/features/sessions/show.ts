@@ -31,7 +31,7 @@ const OPTIONS = {
   at: { type: "text", value: "POSITION", help: "Show the place of a match from ah search or ah find" },
   context: { type: "count", short: "C", value: "N", max: 1000, help: "With --at, show N records on each side (2)" },
   raw: { type: "flag", help: "Print the agent's own records, exactly" },
-  follow: { type: "flag", short: "f", help: "Go on printing as the session grows" },
+  follow: { type: "flag", short: "f", help: "Keep printing as the session grows" },
   fields: {
     type: "list",
     short: "o",

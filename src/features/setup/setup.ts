@@ -11,10 +11,10 @@ export const setup = declareStandalone(
   {
     name: "setup",
     changes: true,
-    summary: "Give the installed agents the history: MCP server, skills and a paragraph of instructions",
+    summary: "Connect the installed agents to ah: MCP server, skills and a paragraph of instructions",
     shortSummary: "connect your agents",
     details: [
-      "All else in their files stays as written. A file that cannot be edited is named and left alone, and the exit status is then 1.",
+      "The rest of their files is preserved. A file that cannot be edited is reported and left alone, and the exit status is then 1.",
       "Run it again after moving ah or Node.js.",
     ],
     examples: [

@@ -26,7 +26,7 @@ const OPTIONS = {
 
 const FIELDS = {
   state: SESSION_STATES.join(", "),
-  evidence: "What the state rests on, as a list",
+  evidence: "The evidence for the state, as a list",
   agent: "The agent that wrote it",
   project: "The name of its repository or folder",
   modified_at: "The time of its last message",
@@ -101,8 +101,8 @@ const TOOL_LIMIT: Limit = ["max_results", 50];
 export const status = declare(
   {
     name: "status",
-    summary: "Say what a session is doing, or list what is live",
-    shortSummary: "what works or waits",
+    summary: "Say what a session is doing, or list the live sessions",
+    shortSummary: "what is running",
     details: [
       "A session is working, waiting for input or approval, idle in its agent, done, or stopped with work left.",
       "Without a session it lists the live ones of every folder, those that wait for you first. With --state it lists all in those states.",

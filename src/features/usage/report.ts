@@ -30,7 +30,7 @@ export const report = declare(
       by_provider: "Totals for each name, as a list",
       daily: "Totals for each day or week, with its models, as a list",
       weekly: "Totals for each day or week, with its models, as a list",
-      sessions: "The spread of their costs, and the dearest",
+      sessions: "The spread of their costs, and the most expensive",
       subagents: "Their totals, with runs, cost_share, by_type and dearest",
       hours: "The responses in each, as a list",
       weekdays: "The responses in each, as a list",

@@ -21,7 +21,7 @@ export const stats = declare(
     examples: [
       ["ah stats -a", "everything, with the top models, tools and files"],
       ["ah stats -a --month 2026-05 --by day", "one month, day by day"],
-      ["ah stats --here --by session", "this repository's dearest sessions first"],
+      ["ah stats --here --by session", "this repository's most expensive sessions first"],
       ["ah stats --session 3f2a", "one session's tokens, cost, tools and files"],
     ],
     options: STATS_OPTIONS,

@@ -16,7 +16,7 @@ import { forgetSession, unforget } from "./forgetting.ts";
 const OPTIONS = {
   ...NAMED_SESSION,
   yes: { type: "flag", short: "y", help: "Do not ask" },
-  undo: { type: "flag", help: "List and keep a forgotten session again, if its agent still has it" },
+  undo: { type: "flag", help: "List and back up a forgotten session again, if its agent still has it" },
   list: { type: "flag", help: "List the forgotten sessions" },
   ...REDACTION,
 } as const;
@@ -72,7 +72,7 @@ export const forget = declare(
     summary: "Remove a session from the vault and the index, and keep it out",
     shortSummary: "drop a session",
     details: [
-      "None of its text, or of its subagents', stays in any file of ah, but for a lesson that you approved. The agent's own files are not touched.",
+      "None of its text, or of its subagents', stays in any file of ah, except in a lesson that you approved. The agent's own files are not touched.",
     ],
     examples: [["ah forget 3f2a9c1e --yes", "without being asked"]],
     options: OPTIONS,

@@ -11,8 +11,8 @@ import { changeMarksInForce, readMarksInForce } from "../../vault/marks.ts";
 const OPTIONS = {
   ...SESSION,
   pin: { type: "flag", help: "List it first in the browser" },
-  unpin: { type: "flag", help: "Take the pin away" },
-  name: { type: "text", value: "TEXT", help: "Give it this title; an empty one brings its own back" },
+  unpin: { type: "flag", help: "Remove the pin" },
+  name: { type: "text", value: "TEXT", help: "Give it this title; an empty one restores the original" },
   hide: { type: "flag", help: "Leave it out of the browser's list, and keep it from agents" },
   unhide: { type: "flag", help: "Show it again" },
   ...MATCHING,
@@ -58,7 +58,9 @@ export const mark = declare(
     needsPerson: ({ unhide }) => unhide && "Unhiding a session",
     summary: "Pin, name or hide a session",
     shortSummary: "pin, name or hide",
-    details: ["Marks are stored in the vault, never in the agent's files. With no change asked for, it shows them."],
+    details: [
+      "Marks are stored in the vault, never in the agent's files. Without an option, it shows the session's marks.",
+    ],
     examples: [["ah mark 3f2a --pin --name 'Release checklist'", "both at once"]],
     options: OPTIONS,
     fields: FIELDS,

@@ -128,7 +128,7 @@ export const vault = declare(
     needsPerson: ({ action, copy }) =>
       action === "prune" ? "Pruning a session's copies" : copy !== undefined && "Restoring an earlier version",
     summary: "See or restore the copies that ah keeps of sessions",
-    shortSummary: "the copies ah keeps",
+    shortSummary: "backups of sessions",
     details: ["Restoring never overwrites a file, and without --to writes only in the agent's own folder."],
     examples: [
       ["ah vault", "what it holds for each agent"],

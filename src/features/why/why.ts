@@ -11,8 +11,8 @@ export const why = declare(
     summary: "Find the sessions behind a line, a file or a commit",
     shortSummary: "what led to a line",
     details: [
-      "Evidence is graded: the session wrote those very lines or made that commit; it edited those files at that time; time only.",
-      "Git is only read. Finding no session is not a failure.",
+      "From strongest to weakest evidence, a session wrote those lines or made that commit, edited those files, or was only active then.",
+      "It never changes the repository, and exits with 0 even if it finds no session.",
     ],
     examples: [
       ["ah why src/cache.ts:142", "the prompt and the edit behind one line"],
@@ -35,7 +35,7 @@ export const why = declare(
       all: { ...SCOPE.all, help: "Look for words in every folder's sessions, not only this repository's" },
     },
     fields: {
-      kind: "What the target was taken for: line, file, commit or words",
+      kind: "How the target was interpreted: line, file, commit or words",
       file: "The file that was asked about",
       line: "The number of the line",
       text: "What the line holds",

@@ -1,24 +1,17 @@
 /** The secret that clients of the HTTP server must show. It lasts, so that their settings stay valid. */
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Host, xdgFolder } from "../config/host.ts";
-import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { reasonOf, UserError } from "../model/user-error.ts";
+import { writeAtomically } from "../runtime/atomic-write.ts";
 
 export const tokenFile = (host: Host) => join(xdgFolder(host, "XDG_STATE_HOME", ".local/state"), "ah", "mcp-token");
 
-/** The file appears whole, and of two servers that start together one makes it for both. */
+/** If two servers start together, both use the token that was written first. */
 function create(path: string): void {
-  const draft = `${path}.${randomBytes(6).toString("hex")}`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  try {
-    writeFileSync(draft, `${randomBytes(32).toString("base64url")}\n`, { mode: 0o600, flag: "wx" });
-    linkSync(draft, path);
-  } catch (error) {
-    if (errorCode(error) !== "EEXIST") throw error;
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  writeAtomically(path, `${randomBytes(32).toString("base64url")}\n`, { replace: false, locked: false });
 }
 
 export function tokenIn(path: string): string {

@@ -1,10 +1,10 @@
 /** Updates the backup of one session. The caller holds the vault's lock. */
 import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "../runtime/atomic-write.ts";
 import { type Digest, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "./checksum.ts";
 import { hasPack, isVerified, needsRepair } from "./completeness.ts";
 import { isSound } from "./content.ts";
-import { writeWhole } from "./folder.ts";
 import {
   type Copy,
   DamagedManifest,
@@ -265,7 +265,7 @@ export function keep(
   const fingerprint = steady ? original.fingerprint : null;
   const used = new Set(listPacks([...older, copy]));
   const dropped = [...earlierPacks].filter((old) => !used.has(old));
-  writeWhole(
+  writeAtomically(
     manifest,
     JSON.stringify({ agent: root.agent, root: root.path, key, fingerprint, copies: [...older, copy], dropped }),
     {

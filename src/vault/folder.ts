@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseJson, record } from "../model/json.ts";
 import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
 
 /** A vault has the first format, which every release opens, until it holds a delta. */
@@ -36,32 +37,19 @@ export function readVaultFile(vault: string, name: string): unknown {
   return readJson(join(vault, name));
 }
 
-/** Replaces a file in one step. Only for the holder of its lock. `durable`: it is on the disk before the old one goes. */
-export function writeWhole(path: string, content: string, { durable = true } = {}): void {
-  try {
-    writeFileSync(`${path}.new`, content, { mode: 0o600, flush: durable });
-    renameSync(`${path}.new`, path);
-  } catch (error) {
-    rmSync(`${path}.new`, { force: true });
-    throw error;
-  }
-}
-
 /** Creates the vault if it does not exist. */
 export function prepareVault(vault: string): void {
   if (checkFormat(vault)) return;
   mkdirSync(vault, { recursive: true, mode: 0o700 });
   // Several processes may be here at once, and no lock exists yet.
-  const own = join(vault, `vault.json.${process.pid}`);
-  writeWhole(own, `${JSON.stringify({ format: FIRST_FORMAT })}\n`);
-  renameSync(own, join(vault, "vault.json"));
+  writeAtomically(join(vault, "vault.json"), `${JSON.stringify({ format: FIRST_FORMAT })}\n`, { locked: false });
 }
 
 /** Raises the format version, so that older releases refuse the vault instead of misreading a delta. */
 export function allowDeltas(vault: string): void {
   const header = record(readVaultFile(vault, "vault.json"));
   if (header.format !== VAULT_FORMAT)
-    writeWhole(join(vault, "vault.json"), `${JSON.stringify({ ...header, format: VAULT_FORMAT })}\n`);
+    writeAtomically(join(vault, "vault.json"), `${JSON.stringify({ ...header, format: VAULT_FORMAT })}\n`);
 }
 
 /** Updates one of the small files under a lock, so that concurrent changes are not lost. */
@@ -70,7 +58,7 @@ export async function changeVaultFile(vault: string, name: string, change: (valu
   try {
     prepareVault(vault);
     await withLock(join(vault, "vault"), () =>
-      writeWhole(path, `${JSON.stringify(change(readJson(path)), null, 1)}\n`),
+      writeAtomically(path, `${JSON.stringify(change(readJson(path)), null, 1)}\n`),
     );
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);

@@ -5,8 +5,9 @@ import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Session } from "../model/session.ts";
 import { reasonOf, UserError } from "../model/user-error.ts";
+import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
-import { prepareVault, writeWhole } from "./folder.ts";
+import { prepareVault } from "./folder.ts";
 import { forgottenSessions } from "./forgotten.ts";
 
 const nameFor = (text: string, length: number) => hash("sha256", text).slice(0, length);
@@ -24,7 +25,7 @@ export async function savePackage(vault: string, session: Session, text: string)
       if (forgottenSessions(vault).some(({ agent, paths }) => agent === session.agent && paths.includes(session.path)))
         throw new UserError("This session has been forgotten.");
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      writeWhole(path, text);
+      writeAtomically(path, text);
     });
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);

@@ -1,6 +1,6 @@
 /** Updates a session's manifest and removes the packs that it no longer needs. The caller holds the vault's lock. */
 import { rmSync } from "node:fs";
-import { writeWhole } from "./folder.ts";
+import { writeAtomically } from "../runtime/atomic-write.ts";
 import { type Copy, listPacks, type Manifest } from "./manifest.ts";
 import { packPath } from "./paths.ts";
 
@@ -14,7 +14,7 @@ export function replaceCopies(path: string, manifest: Manifest, [first, ...rest]
   const used = new Set(listPacks([first, ...rest]));
   const dropped = listPacks(manifest.copies).filter((pack) => !used.has(pack));
   const replaced: Manifest = { ...manifest, copies: [first, ...rest], dropped };
-  writeWhole(path, JSON.stringify(replaced));
+  writeAtomically(path, JSON.stringify(replaced));
   removePacks(path, dropped);
   return replaced;
 }

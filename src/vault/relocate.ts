@@ -2,8 +2,8 @@
 import { copyFileSync, existsSync, linkSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { sessionKey } from "../model/session.ts";
+import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
-import { writeWhole } from "./folder.ts";
 import { changeForgotten, type Forgotten, forgottenSessions } from "./forgotten.ts";
 import { movePackages } from "./handoffs.ts";
 import { renameLessonSessions } from "./lessons.ts";
@@ -43,7 +43,7 @@ function moveCopies({ from, to, mapPath }: Relocation): void {
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   for (const pack of listPacks(added)) linkPack(packPath(source, pack), packPath(target, pack + offset));
   const names = { agent: to.root.agent, root: to.root.path, key: to.key };
-  writeWhole(target, JSON.stringify({ ...names, fingerprint: null, copies, dropped: own?.dropped }));
+  writeAtomically(target, JSON.stringify({ ...names, fingerprint: null, copies, dropped: own?.dropped }));
   unshelve(from.root, from.key, listPacks(old.copies).concat(old.dropped ?? []));
 }
 

@@ -1,12 +1,13 @@
 /** A whole session as a Markdown file. */
-import { closeSync, lstatSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { lstatSync } from "node:fs";
+import { dirname } from "node:path";
 import { agentOf } from "../../agents/roots.ts";
 import { markdownMessage } from "../../history/markdown.ts";
 import { messagesOf } from "../../history/messages.ts";
 import { safeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { errorCode, reasonOf, UserError } from "../../model/user-error.ts";
+import { writeAtomically, writeNewFile } from "../../runtime/atomic-write.ts";
 import type { History } from "../../search/history.ts";
 
 const BATCH_LENGTH = 64 * 1024;
@@ -18,42 +19,27 @@ function* markdownOf(history: History, session: Session): Generator<string> {
   for (const message of messagesOf(history, session, { tools: true })) yield* ["\n", ...markdownMessage(message)];
 }
 
-/** Fails if the file exists, and removes the file if writing fails. */
-function create(path: string, pieces: Iterable<string>): void {
-  const file = openSync(path, "wx", 0o600);
-  try {
-    let batch = "";
-    for (const piece of pieces) {
-      batch += piece;
-      if (batch.length < BATCH_LENGTH) continue;
-      writeFileSync(file, batch);
-      batch = "";
-    }
-    writeFileSync(file, batch);
-  } catch (error) {
-    rmSync(path, { force: true });
-    throw error;
-  } finally {
-    closeSync(file);
+function* joinIntoBatches(pieces: Iterable<string>): Generator<string> {
+  let batch = "";
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length < BATCH_LENGTH) continue;
+    yield batch;
+    batch = "";
   }
+  yield batch;
 }
 
 function replaceFile(path: string, pieces: Iterable<string>): void {
   if (lstatSync(path, { throwIfNoEntry: false })?.isFile() === false)
     throw new UserError(`${path} is not a plain file, so it is not replaced.`);
-  const draft = join(dirname(path), `.ah-${crypto.randomUUID()}`);
-  create(draft, pieces);
-  try {
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  writeAtomically(path, pieces, { durable: false, locked: false });
 }
 
 /** False if the file exists and was not to be replaced. */
 export function exportMarkdown(history: History, session: Session, path: string, replace: boolean): boolean {
   try {
-    (replace ? replaceFile : create)(path, markdownOf(history, session));
+    (replace ? replaceFile : writeNewFile)(path, joinIntoBatches(markdownOf(history, session)));
     return true;
   } catch (error) {
     if (errorCode(error) === "EEXIST") return false;

@@ -12,12 +12,15 @@ import type { FromWorker, ToWorker, WorkerTask } from "./engine/messages.ts";
 
 export type Engine = Readonly<{
   send(request: Request): void;
-  /** News that came before this call is handed over at once. */
+  /** Messages that arrived before this call are delivered at once. */
   listen(handler: (news: News) => void): void;
   close(): void;
 }>;
 
-/** No watch reports a network disk's changes or an agent's death, so the files are looked at this often while keys come. */
+/**
+ * No watch reports a network disk's changes or an agent's death, so the files are rescanned this often while the user
+ * types.
+ */
 const LOOK_AGAIN_MS = 10_000;
 
 export function startEngine(context: Context, first: ListRequest, only?: ReadonlySet<string>): Engine {
@@ -33,8 +36,8 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
     vault: context.settings.vault,
     semantic: context.settings.semantic,
   };
-  const watcher = new IndexingProcess(task, (news) => post({ type: "watcher", news }));
-  // With an index there is something to show at once, and the processor is left to that first.
+  const watcher = new IndexingProcess(task, (news) => post({ type: "sync", news }));
+  // An existing index can be shown at once, so the sync worker starts only after the first rows.
   if (cold) watcher.poke();
   let lookedAt = performance.now();
   const look = () => {
@@ -45,7 +48,7 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
   const early: News[] = [];
   let handle = (news: News) => void early.push(news);
   worker.on("message", (message: FromWorker) => {
-    if (message.type === "look") look();
+    if (message.type === "rescan") look();
     else if (message.type === "started") keepHeapsSmall();
     else handle(message);
   });

@@ -15,13 +15,13 @@ export type HookEvent = Readonly<{
   fields: Json;
 }>;
 
-/** `context` is added to the agent's. A call is never allowed from here: that would pass over the person's own rules. */
+/** `context` is added to the agent's context. A hook never allows a call, since that would bypass the user's own rules. */
 export type Answer = Readonly<{
   context?: string;
   permission?: Readonly<{ decision: "ask" | "deny"; reason: string }>;
 }>;
 
-/** Tells `settle` the answer so far, if there is any. The last one is given, even if the handler fails or runs out of time. */
+/** Passes each partial reply to `settle`. The last one is sent, even if the handler fails or runs out of time. */
 export type Handler = (event: HookEvent, host: Host, settle: (answer: Answer) => void) => Promise<void>;
 
 export async function readEvent(input: Readable, host: Host): Promise<HookEvent> {
@@ -32,7 +32,7 @@ export async function readEvent(input: Readable, host: Host): Promise<HookEvent>
     if (size > MOST_BYTES) throw new Error("the event is larger than 16 MB");
     blocks.push(block);
   }
-  // Trimming takes a byte order mark too.
+  // Trimming also removes a byte order mark.
   const fields = record(JSON.parse(Buffer.concat(blocks).toString().trim()));
   const name = text(fields.hook_event_name);
   if (!name) throw new Error("the event has no hook_event_name");

@@ -1,4 +1,4 @@
-/** Before a tool call. It runs at every one, so it waits for nothing and starts nothing. */
+/** Runs before every tool call, so it waits for nothing and starts no process. */
 
 import { canAsk } from "../agents/hook-callers.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
@@ -52,7 +52,7 @@ export const guard: Handler = async (event, host, settle) => {
   const context = { host, settings: await loadSettings(host) };
   const projects = loadProjects(context);
   let answer: Answer = {};
-  // Each part is given even if the other fails.
+  // Each part is sent even if the other fails.
   try {
     answer = lessonAnswer(context, event, placeOf(context, projects, cwd), firesOn(tool, fields.tool_input));
     if (answer.context) settle(answer);

@@ -3,8 +3,8 @@ import type { Handler } from "./event.ts";
 const archive = async () => (await import("./background.ts")).archive;
 
 /**
- * By event. The agent waits for these, and a timer cannot interrupt a call that blocks. So whatever reads the agents'
- * files or waits for a lock belongs in `work/`, which is another bundle and another process.
+ * The agent waits for these handlers, and a timer cannot interrupt a call that blocks. So whatever reads the agents'
+ * files or waits for a lock belongs in `work/`, which runs in the sync worker.
  */
 export const HANDLERS: ReadonlyMap<string, () => Promise<Handler>> = new Map([
   ["SessionStart", async () => (await import("./start.ts")).sessionStart],

@@ -1,4 +1,4 @@
-/** What a hook has said or done already: an empty file for each, named by a digest. */
+/** Remembers what a hook has already said or done, as empty marker files named by a hash. */
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cacheFolder, type Host } from "../config/host.ts";
@@ -10,7 +10,7 @@ const KEPT_MS = 7 * DAY;
 
 const folderOf = (host: Host) => join(cacheFolder(host), "hook-done");
 
-/** Notes a deed, and says whether it is new. One that cannot be noted is. */
+/** Records an action, and returns whether it is new. An action that cannot be recorded counts as new. */
 export function isFirstTime(host: Host, about: readonly unknown[]): boolean {
   const name = hashOf(JSON.stringify(about)).toString(16);
   const path = join(folderOf(host), name);

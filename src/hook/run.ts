@@ -1,4 +1,4 @@
-/** `ah hook`. Agents take a hook's status and output as orders, so every way out of here is silent and has status 0. */
+/** Runs `ah hook`. Agents act on a hook's status and output, so every failure is silent and exits with status 0. */
 import { writeSync } from "node:fs";
 import type { Host } from "../config/host.ts";
 import { safeLine } from "../model/safe-text.ts";
@@ -11,7 +11,7 @@ const LIMIT_MS = 2500;
 const OUTPUT_MS = 500;
 const FLAGS = ["--debug", "--color", "--no-color", "--no-pager"];
 
-/** `onCall` is told of the event that comes most often, whose code is worth keeping compiled. */
+/** `onCall` is called for the most frequent event, whose compiled code is worth caching. */
 export async function runHook(args: readonly string[], host: Host, onCall: () => void): Promise<void> {
   const end = (why: unknown) => {
     try {

@@ -1,4 +1,4 @@
-/** When a session or a subagent starts. */
+/** The handlers for the start of a session or a subagent. */
 
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
@@ -9,7 +9,7 @@ import { readLessons } from "../vault/lessons.ts";
 import type { Handler } from "./event.ts";
 import { listed, placeOf } from "./lessons.ts";
 
-/** Beside the always-on ones. */
+/** This many lessons are served in addition to those that are always on. */
 const TOP = 5;
 
 async function topLessons(host: Host, cwd: string): Promise<string | undefined> {
@@ -26,7 +26,7 @@ export const subagentStart: Handler = async ({ cwd }, host, settle) => {
   if (context) settle({ context });
 };
 
-/** Either part is given without the other. */
+/** Each part is sent even if the other fails. */
 export const sessionStart: Handler = async (event, host, settle) => {
   const { primer } = await import("./background.ts");
   const parts: (string | undefined)[] = [];

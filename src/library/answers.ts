@@ -58,7 +58,7 @@ function stretchOf({ texts, index }: History, session: Indexed, { from, after }:
   return { events, next: to < session.entryCount ? { from: to, after: entries.at(-1)?.digest } : null };
 }
 
-/** Good for as long as the index does not change. */
+/** An instance is valid only until the index changes. */
 export class Answers implements Answerers {
   readonly #history: History;
   readonly #byPath: ReadonlyMap<string, Indexed>;

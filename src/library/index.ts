@@ -11,7 +11,7 @@ export type * from "./types.ts";
 export { HistoryError };
 
 function connector({ mask, home, env, cwd = ".", ...others }: OpenOptions): () => Connection {
-  // A misspelt `mask` must not pass for none.
+  // A misspelt `mask` must not silently turn masking off.
   const [unknown] = Object.keys(others);
   if (unknown) throw new HistoryError(`There is no option '${unknown}'. Use mask, home, env or cwd.`);
   const host = currentHost();

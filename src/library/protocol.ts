@@ -1,14 +1,14 @@
-/** What the library and its process say to each other. */
+/** The messages between the library and its query worker. */
 import type { Filters, FindOptions, Found, Match, SearchOptions, Session, SessionEvent } from "./types.ts";
 
 export type Setup = Readonly<{ cwd: string; masked: boolean }>;
 
-/** `after` is the checksum of the session up to `from`, as the stretch before left it. */
+/** `after` is the checksum of the session up to `from`, as the previous page reported it. */
 export type Cursor = Readonly<{ from: number; after?: number }>;
 export type Stretch = Readonly<{ events: SessionEvent[]; next: Cursor | null }>;
 
 export type Calls = {
-  /** Gives the warnings. */
+  /** Returns the warnings. */
   refresh(): string[];
   sessions(filters: Filters): Session[];
   session(name: string): Session | null;

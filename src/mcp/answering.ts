@@ -35,7 +35,10 @@ function inBackground(): Promise<void> {
   return indexing;
 }
 
-/** Gives the history as the index has it now. What it has loaded is kept, unless the folder, settings, roots or moves changed. */
+/**
+ * Returns a function that gets the current history. Loaded data is reused unless the folder, settings, roots or moves
+ * change.
+ */
 function historyKeeper(index: Index): (context: Context, roots: readonly Root[]) => History {
   let kept: { history: History; basis: string } | undefined;
   return (context, roots) => {
@@ -95,7 +98,7 @@ export async function runMcpMode(): Promise<void> {
     const tool = tools.find(({ name }) => name === call.name);
     const getIndexNotes = () => ({ problems: [...notes], unfinished: describeUnfinished(fresh) });
     const result = await tool?.call(call.args, run, call.caller, getIndexNotes);
-    // The tool may have made an answer of a fault that a new index would mend.
+    // The tool may have caught an error that rebuilding the index would fix, so it is thrown again here.
     await opened;
     return result ?? toolError(`There is no tool ${call.name}.`);
   }

@@ -3,13 +3,13 @@ import { Child, SHARED_LOG } from "../runtime/child-process.ts";
 import { type Call, type FromAnswerer, type Setup, type ToAnswerer, toolError } from "./messages.ts";
 import { Upkeep } from "./upkeep.ts";
 
-/** After this long without a call the answering process ends, which gives all of its memory back. */
+/** After this long without a call, the query worker is stopped to free its memory. */
 const REST_MS = 60_000;
 
 type QueryWorker = Child<Setup | ToAnswerer, FromAnswerer>;
 
 /**
- * Has tool calls answered, one at a time, by a child process. Only a kill stops a runaway regular expression, and a
+ * Sends tool calls to the query worker, one at a time. Only a kill stops a runaway regular expression, and a
  * thread that is ended inside SQLite can take its process with it.
  */
 export class CallQueue {

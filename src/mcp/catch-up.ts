@@ -25,7 +25,7 @@ function isLight(jobs: readonly Job[]): boolean {
   return jobs.length <= LIGHT.files && size(whole) <= LIGHT.bytes && size(jobs) <= LIGHT.appendedBytes;
 }
 
-/** Does light work itself. The rest is for `inBackground`, which settles when that is over. */
+/** Indexes small changes itself. It leaves larger ones to `inBackground`, which resolves when they are indexed. */
 export async function catchUp(
   index: Index,
   roots: readonly Root[],

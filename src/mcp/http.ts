@@ -41,7 +41,7 @@ function refuse(response: ServerResponse, status: number, message: string, heade
   return false;
 }
 
-/** Answers a request that may not pass. */
+/** Returns a filter that rejects unauthorized requests. */
 function gate(token: string): (request: IncomingMessage, response: ServerResponse) => boolean {
   const [hostFits, originFits] = [localhostHostValidation(), localhostOriginValidation()];
   return (request, response) => {
@@ -52,7 +52,7 @@ function gate(token: string): (request: IncomingMessage, response: ServerRespons
   };
 }
 
-/** `over` settles once nothing has been held for that long. `hold` gives the way to let go. */
+/** `over` resolves after that long without activity. `hold` marks an activity, and returns a function that ends it. */
 function idleness(seconds: number | undefined) {
   let held = 0;
   let timer: NodeJS.Timeout | undefined;

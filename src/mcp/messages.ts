@@ -1,11 +1,11 @@
-/** What the server and its child processes tell each other. */
+/** The messages between the server and its query worker. */
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Host } from "../config/host.ts";
 import type { Scope } from "../history/scope.ts";
 import { clipMiddle } from "../insights/budget.ts";
 import type { ToolCaller } from "./tools.ts";
 
-/** What the person who started the server decided. */
+/** The options that the server was started with. */
 export type Setup = Readonly<{ host: Host; defaults: Scope; masked: boolean }>;
 
 /** `folder` is the client's workspace, which takes the place of the server's own folder. */

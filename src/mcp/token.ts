@@ -1,4 +1,4 @@
-/** The secret that clients of the HTTP server must show. It lasts, so that their settings stay valid. */
+/** The bearer token for the HTTP server. It is stored, so that clients' settings stay valid. */
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";

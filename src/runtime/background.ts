@@ -4,7 +4,7 @@ import { currentHost } from "../config/host.ts";
 import { runBundle } from "./code-cache.ts";
 import { leaveSudo } from "./sudo.ts";
 
-/** They are stopped without notice, so their code is kept once they are under way. */
+/** Workers are killed without notice, so their compiled code is cached soon after they start. */
 const UNDER_WAY_MS = 1500;
 
 // The library starts its process from a program that may still be root.

@@ -6,7 +6,7 @@ import { isBusy, isCorrupt, openPrivately } from "./sqlite.ts";
 
 const RETRY_MS = 25;
 
-/** Gives the way to release it, or null if another holds it. */
+/** Returns a function that releases the lock, or null if another process holds it. */
 export function takeLock(subject: string): (() => void) | null {
   const path = `${subject}.lock`;
   const file = openPrivately(path, 0);
@@ -31,7 +31,7 @@ export function tryLock(subject: string, work: () => void): void {
   }
 }
 
-/** `onWait` is called again and again while another holds it. */
+/** `onWait` is called repeatedly while another process holds the lock. */
 export async function withLock<T>(subject: string, work: () => Promise<T> | T, onWait?: () => void): Promise<T> {
   for (;;) {
     const release = takeLock(subject);

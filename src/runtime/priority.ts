@@ -14,7 +14,7 @@ export function lowerThreadPriority(): void {
   if (process.platform === "linux") attempt(() => setPriority(8));
 }
 
-/** For a process that leads a session of its own, which Linux may schedule as a group that is the equal of any other. */
+/** Also lowers the process's autogroup, because Linux may schedule a detached process as a group of its own. */
 export function lowerProcessPriority(): void {
   const LOW = 15;
   attempt(() => setPriority(LOW));

@@ -2,7 +2,10 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** Its input ends when the owner does. It sweeps twice, since an indexer can outlive its parent by a moment. */
+/**
+ * This script's input closes when its parent ends. It removes the folder twice, since a worker can briefly outlive its
+ * parent.
+ */
 const SWEEPER = `
 const sweep = () => fs.rm(process.argv[1], { recursive: true, force: true, maxRetries: 5 }, () => {});
 process.stdin.on("close", () => (sweep(), setTimeout(sweep, 2000))).resume();`;
@@ -10,7 +13,7 @@ process.stdin.on("close", () => (sweep(), setTimeout(sweep, 2000))).resume();`;
 export type TemporaryFolder = Readonly<{ path: string; remove(): void }>;
 
 /**
- * A private folder that goes when this process ends, however it ends. A second process sees to that: children are ended
+ * Creates a private folder that is removed however this process ends. A second process does that, because workers are ended
  * with SIGKILL, and a listener for Ctrl-C would have to wait for the search under way.
  */
 export function temporaryFolder(prefix: string): TemporaryFolder {
@@ -20,7 +23,7 @@ export function temporaryFolder(prefix: string): TemporaryFolder {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  // Without it, the folder still goes at an ordinary exit.
+  // Without the second process, the folder is still removed at a normal exit.
   sweeper.on("error", () => {}).unref();
   const remove = () => {
     process.off("exit", remove);

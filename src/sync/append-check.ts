@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import type { Source } from "../agents/agent.ts";
 import { checksumFile, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "../vault/checksum.ts";
 
-/** Evidence of what a source held when it was read, to tell a later append from a rewrite. */
+/** Records what a source held when it was read, so that a later append can be told from a rewrite. */
 export type Witness = Readonly<{
   files: string;
   size: number;
@@ -10,7 +10,7 @@ export type Witness = Readonly<{
   stamp: string;
   length: number;
   digest: string;
-  /** Of all `length` bytes. Null for a small file, which the digest covers. */
+  /** The checksum of all `length` bytes. It is null for a small file, which `digest` already covers. */
   checksum: number | null;
   /** False if only the ends of a huge file were compared when it last grew. */
   verified: boolean;
@@ -28,7 +28,10 @@ export function matchesChecksum(path: string, { length, checksum }: Witness): bo
   return checksum === null || checksumFile(path, 0, length) === checksum;
 }
 
-/** Taken before reading: a rewrite during the reading then shows as one the next time. Null if the path is no file. */
+/**
+ * Call this before reading, so that a rewrite during the read is noticed next time. Returns null if the path is not a
+ * file.
+ */
 export function witnessOf(source: Source, earlier?: Witness): Witness | null {
   try {
     const stamp = stampOf(statSync(source.path));
@@ -47,7 +50,10 @@ export function witnessOf(source: Source, earlier?: Witness): Witness | null {
   }
 }
 
-/** The witness of all that a reading saw, which may be more than was there at its start. Null if the file was rewritten meanwhile. */
+/**
+ * Extends a checkpoint to everything that was read, since the file may have grown. Returns null if it was rewritten
+ * meanwhile.
+ */
 export function witnessAfter(source: Source, before: Witness): Witness | null {
   try {
     if (stampOf(statSync(source.path)) === before.stamp) return before;

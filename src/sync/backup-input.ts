@@ -1,4 +1,4 @@
-/** Describes a session to the vault: its files, or an export of it, and how much they hold. */
+/** Prepares a session for backup: its files or an export of it, and a summary of their content. */
 
 import { closeSync, lstatSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -21,7 +21,7 @@ export type Keepable = Readonly<{
   source: Source;
   session: Session;
   needs: readonly string[];
-  /** The folders whose files are not to be kept. */
+  /** Files in these folders are not backed up. */
   exclude: readonly string[];
   seenAt: Original["seenAt"];
 }>;
@@ -45,7 +45,7 @@ function knownOf(session: Session): Facts {
   };
 }
 
-/** A large file is copied in many short turns, and each would otherwise read all its prompts again. */
+/** A large file is copied in many batches, and without this cache each would read all its prompts again. */
 const digested = new WeakMap<Session, number[]>();
 
 function promptDigests(texts: Texts, session: Session): number[] {
@@ -85,7 +85,7 @@ function writeLines<T>(path: string, work: (write: (line: string) => void) => T)
   }
 }
 
-/** Gives the number of entries. */
+/** Returns the number of entries. */
 function exportTo(path: string, { root, source }: Keepable): number {
   return writeLines(path, (write) => {
     const tape = new Tape(write);
@@ -94,12 +94,12 @@ function exportTo(path: string, { root, source }: Keepable): number {
   });
 }
 
-/** Beside the export of its events, a session's own rows are kept under its path with this ending. */
+/** A session's database rows are backed up next to its exported events, under its path with this suffix. */
 const ROWS = ".rows";
 
 export const findKeptRows = ({ path, files }: Copy) => files.find((file) => file.path === path + ROWS);
 
-/** Gives the file to keep, if the agent can import rows. */
+/** Returns the file to back up, if the agent can import rows. */
 function dumpRowsTo(path: string, { root, source }: Keepable): Original["files"] {
   const { importer } = agentOf(root);
   if (!importer) return [];
@@ -109,7 +109,7 @@ function dumpRowsTo(path: string, { root, source }: Keepable): Original["files"]
   return [[source.path + ROWS, path]];
 }
 
-/** `barred` are files that must not be kept, even as part of another session. */
+/** Files of forgotten sessions are never backed up, even as part of another session. */
 export function withOriginal<T>(
   keepable: Keepable,
   texts: Texts,
@@ -141,7 +141,7 @@ export function withOriginal<T>(
       });
     });
   }
-  // A transcript can name what it needs, so a link among those is not followed.
+  // A transcript can name the files that it needs, so symbolic links among them are not followed.
   const sides = [...others, ...needs.filter((need) => isRegular(need, lstatSync))].filter((side) => !barred.has(side));
   const backups = new Set(listFileBackups(root, source, session, exclude));
   const files = [...new Set([path, ...sides, ...backups])].map((file) => [file, file] as const);

@@ -1,4 +1,4 @@
-/** Starts the detached process that copies what a command has left uncopied. */
+/** Starts the sync worker in the background, to back up what a command has not. */
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Context, vaultFolder } from "../config/context.ts";
@@ -18,7 +18,7 @@ export const takeBackupLock = (indexPath: string) => takeLock(join(dirname(index
 
 export const countSources = (roots: readonly Unchanged[]) => roots.reduce((sum, { census }) => sum + census[0], 0);
 
-/** The file's time is that of the last start, and its text is the number of sources then. */
+/** The file's modification time is that of the last start, and its text is the number of sources at that time. */
 function wasStartedRecently(record: string, sources: number): boolean {
   try {
     const age = Date.now() - statSync(record).mtimeMs;
@@ -28,7 +28,7 @@ function wasStartedRecently(record: string, sources: number): boolean {
   }
 }
 
-/** Gives false if one is running already. */
+/** Returns false if a backup is already running. */
 function spawnWorker(indexPath: string, record: string, sources: number): boolean {
   const release = takeBackupLock(indexPath);
   if (!release) return false;
@@ -39,7 +39,7 @@ function spawnWorker(indexPath: string, record: string, sources: number): boolea
 }
 
 /**
- * Gives the function that starts a backup, if one is due. If that is never called, the backup starts when this process
+ * Returns a function that starts a backup, if one is due. If it is never called, the backup starts when this process
  * exits, as it does at once on a closed pipe.
  */
 export function scheduleBackup(

@@ -15,7 +15,7 @@ import { countSources, takeBackupLock } from "./backup-schedule.ts";
 import { withIndex } from "./recovery.ts";
 import { syncOnce } from "./sync-once.ts";
 
-/** A process that is stuck would hold the lock for ever. Being killed is safe, and the next backup goes on from there. */
+/** A stuck process would hold the lock forever. Killing it is safe, because the next backup resumes the work. */
 const LONGEST_MS = 60 * 60_000;
 const MAX_PASSES = 3;
 
@@ -29,7 +29,7 @@ export async function runBackupMode(indexPath: string): Promise<void> {
   const needed = watched.filter((path) => path === indexPath || existsSync(path));
   // Once the index or the vault has been removed, nothing more may be written there.
   startWatchdog(LONGEST_MS, watched, needed);
-  // Each step would make its folders again, and the watchdog can be a moment late.
+  // Each step would create its folders again, and the watchdog can be slightly late.
   const isStopped = () => !needed.every((path) => existsSync(path));
   const copyAll = async (index: Index) => {
     // No second process starts while this one runs, so it also copies the sessions that began meanwhile.
@@ -44,7 +44,7 @@ export async function runBackupMode(indexPath: string): Promise<void> {
       });
     }
   };
-  // After a failure, the index would be made anew.
+  // Rethrowing would rebuild the index that was just removed.
   const rethrowUnlessStopped = (error: unknown) => (isStopped() ? undefined : Promise.reject(error));
   if (!isStopped()) await withIndex(indexPath, (index) => copyAll(index).catch(rethrowUnlessStopped)).finally(release);
 }

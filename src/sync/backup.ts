@@ -1,4 +1,4 @@
-/** Copies sessions into the vault, those nearest to being deleted by their agent first. */
+/** Backs up sessions to the vault, starting with those that their agent will delete soonest. */
 
 import { existsSync } from "node:fs";
 import { setImmediate as turn } from "node:timers/promises";
@@ -26,38 +26,38 @@ import { type Survey, surveysOf } from "./scan.ts";
 import type { Unchanged } from "./scan-cache.ts";
 
 const DAY = 86_400_000;
-/** A session is about to be deleted once it is this near its time. People skip days, and agents clean up as they start. */
+/** A session counts as expiring this long before its deletion. People skip days, and agents clean up when they start. */
 const SOON = 7 * DAY;
 const BATCH_MS = 250;
-/** What a command gives, after its own work, to sessions that their agent is about to delete. */
+/** How long a command spends, after its own work, on backing up expiring sessions. */
 const URGENT_MS = 800;
 
 export type KeepOptions = Readonly<{
   settings: VaultSettings;
-  /** Only the sessions that are about to be deleted, for this long, and not at all if another process is at it. */
+  /** Backs up only expiring sessions, for at most this long, and does nothing if another process holds the lock. */
   urgentForMs?: number;
-  /** Also look at the copies that the index takes for current, and make again those that lost a pack or missed an edit. */
+  /** Also checks the copies that the index records as current, and replaces those that lost a pack or missed an edit. */
   check?: boolean;
-  /** Unpack the copies of the sessions that were read again, and replace those that are damaged. */
+  /** Unpacks the copies of the sessions that were read again, and replaces those that are damaged. */
   verify?: boolean;
-  /** Asked between batches. */
+  /** Called between batches. */
   shouldPause?(): boolean;
   onProgress?(done: number, total: number): void;
-  /** The vault has its very first copies, and the rest may take long. */
+  /** Called once the vault has its first copies, since the rest may take long. */
   onFirst?(): void;
 }>;
 
-/** `first`: the vault held no sessions before. */
+/** `first` is true if the vault held no sessions before. */
 export type Kept = Readonly<{ copied: number; left: number; first: boolean; failures: readonly Problem[] }>;
 
-/** Only one whose copy has been begun holds its session: those of a whole queue would double the memory. */
+/** `session` is set only once its copy has begun, because loading it for the whole queue would double the memory. */
 type Waiting = Readonly<{ survey: Survey; source: Source; state: CopyState; deletedAt: number; session?: Session }>;
 
 function sessionOf(index: Index, { survey, state, session }: Waiting): Session | undefined {
   return session ?? readSessions(index, survey.root, [state[1]])[0];
 }
 
-/** False if the index shows that none of a root's sessions will be deleted by `before` without a current copy. */
+/** Returns false if the index shows that every session which expires by `before` has a current copy. */
 export function mayWait(index: Index, { root, shelved, census }: Unchanged, before: number): boolean {
   if (census[0] === 0) return false;
   const lifetime = findRetention(root);
@@ -120,13 +120,13 @@ function batch(
     const session = sessionOf(index, next);
     if (!session || barred.has(source.path)) continue;
     const { root, disk } = survey;
-    // A file system's clock lags behind ours, or is another machine's, so its own word comes first.
+    // A file system's clock can lag behind ours or belong to another machine, so its own timestamp is preferred.
     const seenAt = (path: string) => disk.sightings.changeTimeOf(path) ?? survey.seenAt;
     const needs = Object.entries(state[4] ?? {}).flatMap(([path, existed]) => (existed ? path : []));
     const keepable = { root, source, session, needs, exclude: options.settings.exclude, seenAt };
     try {
       const outcome = withOriginal(keepable, texts, barred, (original) =>
-        // Another process may have read it anew, and then what was counted from its rows is not to be trusted.
+        // Another process may have indexed the source again, which would invalidate what was counted from its rows.
         holdsSource(index, session.row, source.fingerprint)
           ? keep(original, Date.now(), deadline, { ...(next.session ? {} : options), share })
           : "changed",
@@ -146,7 +146,7 @@ function batch(
   return done.length;
 }
 
-/** The surveys are those that the index was last brought up to date with. */
+/** The scans must be those of the latest refresh. */
 export async function keepSessions(index: Index, surveys: readonly Survey[], options: KeepOptions): Promise<Kept> {
   const { settings, urgentForMs, shouldPause, onProgress } = options;
   const queue = settings.enabled ? queueOf(index, surveys, options) : [];
@@ -160,7 +160,7 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
   };
   try {
     prepareVault(vault);
-    // The vault has lost these. A copy that is cut short must not pass for the one that it had.
+    // The vault has lost these copies. An interrupted backup must not be mistaken for the lost one.
     const lost = queue.filter(({ state, source }) => state[3] === source.fingerprint);
     if (lost.length > 0) {
       index.write(() => {
@@ -187,7 +187,7 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
   return { copied, left: queue.length, first: first && existsSync(sessionsFolder(vault)), failures };
 }
 
-/** Copies the sessions that are about to be deleted, for a short while. */
+/** Backs up expiring sessions for a limited time. */
 export function keepUrgent(index: Index, seen: Pick<Refreshed, "surveys" | "unchanged">, settings: VaultSettings) {
   const due = seen.unchanged.filter((each) => settings.enabled && mayWait(index, each, Date.now() + SOON));
   const surveys = [

@@ -1,4 +1,7 @@
-/** Records which sessions the person deleted. Once the agent's own clean-up is due, their age no longer tells. */
+/**
+ * Records which sessions the user deleted. Once the agent's own clean-up is due, age can no longer show who deleted
+ * one.
+ */
 import { findEarlyDeletionAge } from "../agents/retention.ts";
 import { rootsOf } from "../agents/roots.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
@@ -24,7 +27,7 @@ async function updateMarks(context: Context, index: Index, now: number): Promise
   }
 }
 
-/** A vault that cannot be written fails no command: the session's age still tells, and the next run tries again. */
+/** An unwritable vault does not fail the command: the session's age still identifies it, and the next run tries again. */
 export async function recordDeletions(context: Context, index: Index, now = Date.now()): Promise<void> {
   try {
     await recordHome(vaultFolder(context), context.host.home);

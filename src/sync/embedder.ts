@@ -19,18 +19,18 @@ import { Texts } from "../store/texts.ts";
 const BATCH = 16;
 /** A model may have to be loaded first, and may run without a graphics card. */
 const BATCH_SECONDS = 120;
-/** A text that the server cannot take costs its session. This many in a row are the server's own fault. */
+/** A session is skipped if the server rejects its text. This many rejections in a row mean that the server is at fault. */
 const REFUSALS_IN_A_ROW = 5;
 const REST_MS = { least: 1000, afterTrouble: 15_000 };
 
 export type EmbedTask = Readonly<{ indexPath: string; roots: readonly Root[]; semantic: SemanticSettings }>;
-/** `done` sessions were finished and `left` were not. `busy`: another process is at it. */
+/** `done` sessions were finished and `left` were not. `busy` means that another process holds the lock. */
 export type Embedded = { done: number; left: number; fault: string | null; busy: boolean };
 type Options = Readonly<{ full?: boolean; signal?: AbortSignal; onSession?(done: number, total: number): void }>;
 
 async function embedSession(session: Session, texts: Texts, cache: VectorCache, task: EmbedTask, signal?: AbortSignal) {
   const { index } = texts;
-  // Forgetting replaces the index and then removes vectors, so none can be written behind its back.
+  // Forgetting replaces the index before it removes vectors, so this check keeps a forgotten session's vectors out.
   const write = (work: () => void) =>
     cache.write(() => {
       if (index.replaced) throw new Error("the index was replaced meanwhile");
@@ -58,7 +58,7 @@ async function embedAll(index: Index, cache: VectorCache, task: EmbedTask, optio
   const isOurs = (key: string) => task.roots.some(({ agent, path }) => key.startsWith(`${agent}\n${path}\n`));
   const missing = [...cache.stamps().keys()].filter((key) => !keys.has(key) && isOurs(key));
   const gone: string[] = [];
-  // An index that is being written may not have come to them yet.
+  // An index that is still being written may not contain these sessions yet.
   if (missing.length > 0) tryLock(index.path, () => gone.push(...missing));
   const wanted = options.full ? sessions : cache.unfinished(sessions);
   const texts = new Texts(index, maskSecrets);
@@ -78,7 +78,7 @@ async function embedAll(index: Index, cache: VectorCache, task: EmbedTask, optio
   if (result.done + gone.length > 0) cache.prune(gone);
 }
 
-/** One pass over the index as it stands. It never fails: trouble is in the result. */
+/** Makes one pass over the index without refreshing it. It never throws, and reports errors in the result. */
 export async function embedSessions(task: EmbedTask, options: Options = {}): Promise<Embedded> {
   const result: Embedded = { done: 0, left: 0, fault: null, busy: false };
   const folder = dirname(task.indexPath);
@@ -99,7 +99,10 @@ export async function embedSessions(task: EmbedTask, options: Options = {}): Pro
   return result;
 }
 
-/** Gives a function to call whenever the index has become current. It returns at once; `onPass` hears of each pass. */
+/**
+ * Returns a function to call after each refresh. That function returns at once, and `onPass` receives each pass's
+ * result.
+ */
 export function embedInBackground(task: EmbedTask, onPass?: (result: Embedded) => void, signal?: AbortSignal) {
   let [running, wanted] = [false, false];
   const run = async () => {

@@ -1,6 +1,6 @@
 /**
  * The export of a session that lives in a database: what its reader told the recorder, one JSON object on each line.
- * Vaults hold these, so what a line means can never change.
+ * Vaults store these files, so the meaning of a line can never change.
  */
 import type { Recorder } from "../agents/agent.ts";
 import { readRecords } from "../agents/shared/lines.ts";

@@ -1,4 +1,4 @@
-/** Chooses which of an agent's copies of edited files are kept with their session. */
+/** Chooses which of an agent's copies of edited files are backed up with their session. */
 
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
@@ -22,12 +22,12 @@ function listAll(root: Root, { key }: Source): string[] {
       each.isFile() ? join(folder, each.name) : [],
     );
   } catch {
-    // The transcript is still worth keeping.
+    // The transcript is still worth backing up.
     return [];
   }
 }
 
-/** A large transcript is copied in many short turns, and each would otherwise read all of it again. */
+/** A large transcript is copied in many batches, and without this cache each would read all of it again. */
 const knownOrigins = new WeakMap<Source, ReadonlyMap<string, readonly string[]>>();
 
 /** A session can edit files in an excluded folder from outside it. A copy of unknown origin could be one of those. */
@@ -42,7 +42,7 @@ export function listFileBackups(root: Root, source: Source, { cwd }: Session, ex
   return all.filter((path) => origins.get(basename(path))?.every(isAllowed));
 }
 
-/** Whether one appeared since the session was last copied. Its record must be readable. */
+/** Whether a file backup appeared since the session was last copied. The session's manifest must be readable. */
 export function hasNewFileBackups(root: Root, source: Source): boolean {
   const all = listAll(root, source);
   const kept = all.length > 0 ? readManifest(manifestPath(root, source.key)).copies.at(-1)?.files : undefined;

@@ -1,14 +1,14 @@
 import { type FSWatcher, watch } from "node:fs";
 import type { WatchList } from "./watch-list.ts";
 
-/** The system's allowance of watches is shared with editors and build tools. */
+/** The system's limit on watches is shared with editors and build tools. */
 const MAX_WATCHED = 2000;
-/** For what no watch reports: a network disk, a root that does not exist yet, a process that was killed. */
+/** Polling finds what no watch reports: changes on a network disk, a new root, or a killed process. */
 const LOOK_AGAIN_MS = 60_000;
 const LOOK_AGAIN_UNWATCHED_MS = 10_000;
 const SETTLE_MS = 50;
 
-/** Tells when something may have changed in some folders or files, and costs nothing while nothing does. */
+/** Reports that some folders or files may have changed, and uses no processor time while nothing changes. */
 export class Changes {
   readonly #watchers = new Map<string, FSWatcher>();
   #complete = true;
@@ -16,24 +16,24 @@ export class Changes {
   #wake: (() => void) | null = null;
   readonly #polls: boolean;
 
-  /** `polls`: look again now and then unasked. A caller that can tell when somebody is watching pokes instead. */
+  /** `polls` adds a periodic rescan. A caller that knows when the user is active calls `poke` instead. */
   constructor({ polls } = { polls: true }) {
     this.#polls = polls;
   }
 
-  /** There has been a change since the last `next`. */
+  /** Whether anything has changed since the last wait. */
   get pending(): boolean {
     return this.#seen;
   }
 
-  /** Says that there was a change. */
+  /** Reports a change that no watch has seen. */
   readonly poke = (): void => {
     this.#seen = true;
     this.#wake?.();
   };
 
   watch({ folders, files }: WatchList): void {
-    // Short paths lie higher up, where new sessions appear.
+    // Shorter paths come first, because new sessions appear in the upper folders.
     const chosen = folders.toSorted((a, b) => a.length - b.length).slice(0, MAX_WATCHED);
     const wanted = new Set([...chosen, ...files]);
     this.#complete = chosen.length === folders.length;
@@ -67,7 +67,7 @@ export class Changes {
     this.#seen = true;
   }
 
-  /** Waits for a change, but at least `restMs`, so that a busy agent cannot keep us busy too. */
+  /** Waits for a change, and for at least `restMs`, so that a busy agent cannot keep this process busy too. */
   async next(restMs: number): Promise<void> {
     const start = performance.now();
     if (!this.#seen) {

@@ -1,4 +1,4 @@
-/** Stands in for the browser's indexer while nothing changes, so that its process can end and give back its memory. */
+/** Watches for changes while the sync worker is stopped, so that an idle browser does not pay for that process's memory. */
 import { setImmediate as turn } from "node:timers/promises";
 import { liveSessions } from "../agents/live.ts";
 import { areUnchanged } from "../agents/shared/stat-snapshot.ts";
@@ -19,7 +19,7 @@ export class Vigil {
     this.#untilChanged(handover).then(end, end);
   }
 
-  /** Looks now, for what no watch reports. */
+  /** Checks now for changes that no watch reports. */
   look(): void {
     this.#changes.poke();
   }
@@ -41,7 +41,7 @@ export class Vigil {
       }
       const disk = new Disk();
       if (this.#over || JSON.stringify([...liveSessions(roots, disk)]) !== live) return;
-      // An agent makes the folder that tells of its open sessions before it writes there.
+      // An agent creates the folder that lists its open sessions before it writes there.
       this.#changes.watch({ ...watched, folders: [...new Set([...watched.folders, ...disk.folders])] });
       await this.#changes.next(5 * (performance.now() - start));
     }

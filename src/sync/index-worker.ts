@@ -1,4 +1,4 @@
-/** A thread that helps to empty a queue of sources. It answers with those that it could not read. */
+/** A thread that indexes sources from a shared queue. It replies with those that it could not read. */
 import { parentPort, workerData } from "node:worker_threads";
 import { errorCode, reasonOf } from "../model/user-error.ts";
 import { Index, isDamage } from "../store/database.ts";

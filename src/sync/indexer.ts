@@ -23,7 +23,10 @@ import { readLoggedSession } from "./prompt-log-rows.ts";
 import { Draft } from "./row-builder.ts";
 import { emptyTally, sessionOf, type Tally } from "./session-accumulator.ts";
 
-/** A source to read. `appendTo` is its row in the index, if what is there can be built on. `shelved`: the vault has a copy. */
+/**
+ * A source to read. `appendTo` is its row in the index, if that can be extended. `shelved` means that the vault has a
+ * copy.
+ */
 export type Job = Readonly<{
   root: Root;
   source: Source;
@@ -45,7 +48,7 @@ type Progress = Readonly<{ witness: Witness; bookmark: Bookmark; tally: Tally }>
 /** An append is written in one transaction, so a larger one is read as a whole source, which can be written in parts. */
 const MAX_APPEND_BYTES = 128 * 1024 * 1024;
 
-/** Such a source will hardly grow, and is soon read again if it does. So nothing is saved to go on from. */
+/** A small, old source rarely grows and is quick to read again, so no progress is saved for it. */
 const isSettled = ({ size, modifiedAt }: Source) => size < 4 * 1024 * 1024 && modifiedAt < Date.now() - 86_400_000;
 
 /** A failure of the index while a reader was running, which must not be blamed on the source. */
@@ -59,7 +62,7 @@ function ours<T>(work: () => T): T {
   }
 }
 
-/** The system, or another program's database, refused for now. The source may be fine the next time. */
+/** The system or another program's database refused access for now. The next attempt may succeed. */
 function mayPass(error: unknown): boolean {
   return /^E[A-Z]+$/.test(errorCode(error) ?? "");
 }
@@ -79,9 +82,9 @@ function problemOf(draft: Draft): string | null {
   return draft.endsUnfinished ? "ends in the middle of a line" : null;
 }
 
-/** Reads sources and writes them to the index, several to a transaction. One for each thread. */
+/** Reads sources and writes them to the index, several in each transaction. Each thread has its own. */
 export class Indexer {
-  /** Sources that could not be read this time. What the index had of them stays, and they are tried again. */
+  /** Sources that could not be read this time. Their rows stay in the index, and they are tried again. */
   readonly failures: Problem[] = [];
   readonly #index: Index;
   readonly #builders = LANES.map((lane) => new ChunkBuilder(lane));
@@ -99,7 +102,7 @@ export class Indexer {
     if (lasting !== null) this.#giveUp(job, problem || lasting);
   }
 
-  /** Gives the reason if the source cannot be read as it is. That is empty if it merely holds no session. */
+  /** Returns the reason if the source cannot be read, or an empty string if it only holds no session. */
   #attempt({ root, source }: Job, read: () => boolean): string | null {
     try {
       return read() ? null : "";
@@ -156,7 +159,7 @@ export class Indexer {
     }
   }
 
-  /** False, with nothing written, if it finds no session although the vault has one. */
+  /** Returns false and writes nothing if it finds no session although the vault has one. */
   #readWhole(job: Job, kept: boolean): boolean {
     const { root, source, shelved } = job;
     const index = this.#index;
@@ -219,7 +222,7 @@ export class Indexer {
     });
   }
 
-  /** Notes a source that its reader cannot make sense of, so that it is not tried again until it changes. */
+  /** Records a source that its reader cannot parse, so that it is not tried again until it changes. */
   #giveUp({ root, source }: Job, problem: string): void {
     const { key, path, fingerprint } = source;
     const conclusion = {

@@ -1,4 +1,4 @@
-/** Sessions of which only the vault's copy is left, as sources. */
+/** Lists and reads the sessions that exist only in the vault. */
 
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
@@ -35,7 +35,7 @@ function isAbsent(path: string): boolean {
   }
 }
 
-/** How many of a root's `live` sessions the vault has, and the names of its others. */
+/** Counts the `live` sessions of a root that have a backup, and names the backups that have no live session. */
 export function shelfCensus(root: Root, live: readonly Source[], disk: Disk): { shelved: number; missing: string[] } {
   const shelf = shelfOf(root);
   const changed = disk.folderChangeTime(shelf);
@@ -45,7 +45,7 @@ export function shelfCensus(root: Root, live: readonly Source[], disk: Disk): { 
     for (const { key } of live) if (names.delete(nameOf(key))) shelved += 1;
     return { shelved, missing: [...names] };
   };
-  // Listing the shelf and naming every key would take a tenth of a short command's time.
+  // Listing the backup folder and naming every key would take a tenth of a short command's time.
   const stamp = () => `${changed} ${live.length} ${crc32(live.map(({ key }) => key).join("\n"))}`;
   return (changed !== undefined && disk.recall(shelf, stamp(), count)) || { shelved: 0, missing: [] };
 }
@@ -59,8 +59,8 @@ export function keptSources(
 ): Source[] {
   if (missing.length === 0) return [];
   const paths = new Set(live.map(({ path }) => path));
-  // What lies behind a folder that cannot be read just now has not been deleted, so the index keeps what it has.
-  // If it has nothing, the copy is all that there is to show.
+  // Files in a temporarily unreadable folder have not been deleted, so the index keeps its rows for them.
+  // If the index has no rows, the backup is all that can be shown.
   const unreadable = disk.failures.filter(({ path }) => !isAbsent(path));
   const indexed = unreadable.length > 0 ? knownSources(index, root) : undefined;
   const isWaitedFor = ({ key, path }: Source) =>
@@ -81,12 +81,12 @@ export function keptFolder(root: Root, key: string): string | undefined {
   }
 }
 
-/** Has the agent's reader read a kept copy, from files laid out as they were. Gives the source as it was then. */
+/** Restores a backup to a scratch folder and runs the agent's reader on it. Returns the source as it was when backed up. */
 export function readKept(root: Root, key: string, out: Recorder, indexPath: string): Source {
   const manifest = manifestPath(root, key);
   const copy = findCurrentCopy(manifest, readManifest(manifest).copies);
   const { path, modifiedAt, known, facts } = copy;
-  // A reader may take these from files that many sessions share, and which are not kept.
+  // A reader may take these facts from files that many sessions share, which are not backed up.
   const source = {
     key,
     path,

@@ -14,7 +14,7 @@ import { withFacts } from "./session-accumulator.ts";
 const ENOUGH = new Error("the first entry was reached");
 const nameOf = (agent: string, root: string, id = "") => `${agent}\n${root}\n${id}`;
 
-/** What a reader tells before the first entry. */
+/** Returns the facts that a reader reports before the first entry. */
 function openingFacts({ root, source }: Job): Facts {
   let facts: Facts = {};
   const nothing = () => {};
@@ -37,7 +37,7 @@ function openingFacts({ root, source }: Job): Facts {
   try {
     if (!isKept(source)) agentOf(root).read(source, out);
   } catch {
-    // Any other fault is met again, and reported, when the source is read for the index.
+    // Any other error recurs, and is reported, when the source is indexed.
   }
   return withFacts(facts, source.facts ?? {});
 }
@@ -58,7 +58,7 @@ function descendants(forgotten: readonly Forgotten[], jobs: readonly Job[]): For
   return all.slice(forgotten.length);
 }
 
-/** Finds them among the sources that are about to be read, and lists them in the vault if that can be written. */
+/** Finds such subagents among the sources about to be read, and records them in the vault if it is writable. */
 export async function forgetLateSubagents(jobs: readonly Job[]): Promise<Forgotten[]> {
   const vault = jobs[0]?.root.vault;
   const late = vault === undefined ? [] : descendants(forgottenSessions(vault), jobs);

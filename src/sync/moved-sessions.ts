@@ -20,7 +20,7 @@ import { isKept } from "./kept-sources.ts";
 /** A shorter key, such as a date and a counter, can name different sessions in two profiles. */
 export const isUniqueKey = (key: string) => key.length >= 16;
 
-/** A vault that has not recorded its home shows it in a folder that lay at the same place below that. */
+/** If a vault has not recorded its home folder, a root with the same relative path reveals it. */
 function inferHomeMoves(roots: readonly Root[]): Map<string, string> {
   return new Map(
     roots.flatMap(({ path, successor, host }) => {
@@ -91,10 +91,13 @@ function findRelocations(
   });
 }
 
-/** `forgotten` must stay out even if the vault cannot be written. `unfinished` is what it could not record then. */
+/**
+ * `forgotten` must stay out of the index even if the vault is unwritable. `unfinished` lists the moves that were not
+ * recorded.
+ */
 export type Adoption = Readonly<{ forgotten: readonly Forgotten[]; unfinished: readonly Relocation[] }>;
 
-/** Moves the copies, marks and other records of the sources that are new here. Gives null if there were none. */
+/** Moves the copies, marks and other records of sources that are new at this path. Returns null if there were none. */
 export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly Root[]): Promise<Adoption | null> {
   if (!roots[0]) return null;
   const { vault, host } = roots[0];
@@ -115,7 +118,7 @@ export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly R
   return relocations.length > 0 ? { forgotten, unfinished } : null;
 }
 
-/** A first copy at the new place shows that the vault can be written again. The source is then read and adopted anew. */
+/** A first backup at the new path shows that the vault is writable again. The source is then read and adopted again. */
 export function scheduleRetries(index: Index, unfinished: readonly Relocation[]): void {
   // A needed file that exists would be copied with the session, so only a missing record is waited for.
   for (const { to } of unfinished)

@@ -1,4 +1,7 @@
-/** Subagents inside their parent's file. Listing opens no transcript, so they are sources only once the parent has been read. */
+/**
+ * Adds subagents stored in their parent's file. Listing opens no transcript, so they are known only once the parent is
+ * read.
+ */
 import type { Source } from "../agents/agent.ts";
 import type { Root } from "../agents/roots.ts";
 import { pathInside } from "../agents/shared/source-paths.ts";
@@ -21,6 +24,6 @@ export function addParts(index: Index, root: Root, sources: readonly Source[]): 
   return [...sources, ...parts];
 }
 
-/** Differs whenever the known parts of these roots do. */
+/** Returns a value that changes whenever the known parts of these roots change. */
 export const describeParts = (index: Index, roots: readonly Root[]) =>
   JSON.stringify(roots.map((root) => listParts(index, root)));

@@ -1,4 +1,4 @@
-/** What a transcript has left open so far. It is kept up entry by entry, so that no state needs a transcript. */
+/** Tracks what a transcript has left unfinished, entry by entry, so that a session's state is known without reading it. */
 import { awaitedAfter } from "../insights/awaited.ts";
 import {
   type ChecklistState,
@@ -14,7 +14,7 @@ import type { Awaited, Ending } from "../model/session-fields.ts";
 export type LooseEnds = {
   /** The calls without a result since anyone last spoke. */
   calls: [id: string, Awaited][];
-  /** What the last replies ask of the person: an answer to a question, or approval of a plan. */
+  /** What the last replies ask of the user: an answer to a question, or approval of a plan. */
   asks: Awaited | null;
   checklist: ChecklistState;
   /** The calls and prompts since the checklist was last revised. */

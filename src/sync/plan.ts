@@ -7,13 +7,13 @@ import { byInventory, saveInventory, type Unchanged } from "./scan-cache.ts";
 export type PlanOptions = Readonly<{
   /** Read every source again, changed or not. */
   full?: boolean;
-  /** Make no survey of a root that is known to be unchanged. */
+  /** Skip the scan of a root that is known to be unchanged. */
   brief?: boolean;
   /** Read the agents' prompt logs too. Only a caller that may show prompts-only sessions waits for that. */
   promptLogs?: boolean;
 }>;
 
-/** `version` is the index's from before the disk was looked at. Each root is either surveyed or unchanged. */
+/** `version` is the index's version from before the scan. Each root is either scanned or unchanged. */
 export type Plan = Readonly<{
   version: number;
   surveys: readonly Survey[];

@@ -32,7 +32,7 @@ function* findLines(bytes: Buffer, isLast: boolean): Generator<Span> {
   if (isLast) yield [start, bytes.length];
 }
 
-/** Finds the outermost objects in a stretch of a JSON array that begins between two of them. */
+/** Finds the outermost objects in a part of a JSON array that begins between two of them. */
 function* findObjects(bytes: Buffer): Generator<Span> {
   let [start, depth, isInString] = [0, 0, false];
   for (let at = 0; at < bytes.length; at++) {
@@ -74,7 +74,7 @@ function* readRows(path: string, offset: number, { isArray }: PromptLog): Genera
 const parseRow = (bytes: Buffer) => parseJson(bytes.toString().trim(), MAX_LINE_VALUES);
 
 /**
- * Groups the rows from an offset by session, and gives the offset to go on from. A row without a session's id is left
+ * Groups the rows after an offset by session, and returns the offset to resume from. A row without a session's id is left
  * out, since nothing tells whether it belongs to a transcript or to a forgotten session.
  */
 export function scanLog(format: PromptLog, path: string, from: number) {

@@ -19,7 +19,7 @@ import type { Job } from "./indexer.ts";
 import { scanLog } from "./prompt-log-rows.ts";
 import type { Survey } from "./scan.ts";
 
-/** An agent logs a prompt before it writes the transcript, so a session is not taken for lost until it is this old. */
+/** An agent logs a prompt before it writes the transcript, so a transcript counts as missing only after this long. */
 const NEW_SESSION_MS = 10 * 60_000;
 
 /** How far a log has been scanned. */
@@ -30,7 +30,7 @@ type State = Readonly<{ logs: Readonly<Record<string, Scanned>>; stamp?: number;
 /** A root's logs as they are on disk. `rivals` are the roots that may have a transcript of one of their sessions. */
 export type Logs = Readonly<{ root: Root; format: PromptLog; files: readonly Source[]; rivals: readonly Root[] }>;
 
-/** A root that was surveyed lends its `Disk`, so that the logs are watched with its other files. */
+/** A scanned root's `Disk` is reused, so that the logs are watched with its other files. */
 export function listLogs(roots: readonly Root[], surveys: readonly Survey[]): Logs[] {
   return roots.flatMap((root) => {
     const format = !root.patterns && agentOf(root).promptLog;
@@ -62,7 +62,7 @@ export function isOutdated(index: Index, logs: Logs, forgotten: readonly Forgott
   return full || stamp !== computeStamp(index, logs, forgotten) || dueAt <= Date.now();
 }
 
-/** Reads only what was appended to each log, unless it was rewritten. A log that cannot be read stays as it was known. */
+/** Reads only what was appended to each log, unless it was rewritten. An unreadable log keeps its previous state. */
 function scanLogs(index: Index, logs: Logs, failures: Problem[], full: boolean): State {
   const { root, format, files } = logs;
   const before = full ? {} : readState(index, logs).logs;
@@ -99,7 +99,7 @@ type Update = Readonly<{
   full?: boolean;
 }>;
 
-/** Only for the holder of the writer lock. Gives what could not be read. */
+/** The caller must hold the writer lock. Returns what could not be read. */
 export async function updatePromptsOnly(
   index: Index,
   logs: Logs,

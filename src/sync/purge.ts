@@ -1,4 +1,4 @@
-/** Takes sessions out of the index so that no byte of them stays in any file of it. */
+/** Removes sessions from the index so that none of their bytes remain in any of its files. */
 
 import { accessSync, constants, renameSync, rmSync, truncateSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -47,7 +47,7 @@ export function checkScrubbable(folder: string): void {
   }
 }
 
-/** The agent's folders that are not among the `current` ones may be old places of these sessions, and go whole. */
+/** The agent's roots that are not in `current` may be former locations of these sessions, so they are removed entirely. */
 type Removal = Readonly<{ forgotten: readonly Forgotten[]; current: readonly Root[] }>;
 
 function removeSessions(index: Index, { agent }: Root, { forgotten, current }: Removal): void {
@@ -74,7 +74,7 @@ function removeSessions(index: Index, { agent }: Root, { forgotten, current }: R
   });
 }
 
-/** Writes what is left to a new file. It waits for no reader, and other processes find the index replaced. */
+/** Writes the remaining rows to a new file. It does not wait for readers, which find the index replaced. */
 function replaceIndex(path: string, remove: (index: Index) => void): void {
   const fresh = `${path}.new`;
   const index = new Index(path);
@@ -95,7 +95,7 @@ function replaceIndex(path: string, remove: (index: Index) => void): void {
   renameSync(fresh, path);
 }
 
-/** Rewrites every page and empties the log. Gives false if a reader kept its snapshot for too long to allow that. */
+/** Rewrites every page and empties the log. Returns false if a reader held its snapshot for too long to allow that. */
 function purgeInPlace(path: string, remove: (index: Index) => void): boolean {
   let isPurged = true;
   let spared = ["", "-wal", "-shm"].map((ending) => basename(path) + ending);
@@ -119,7 +119,7 @@ function purgeInPlace(path: string, remove: (index: Index) => void): boolean {
 
 /**
  * Deleted rows linger in free pages and in the log, so the index is written anew. Windows cannot replace a file that
- * another process has open. Gives false if text remains until such a process ends.
+ * another process has open. Returns false if text remains until such a process ends.
  */
 export function scrubIndex(path: string, root: Root, removal: Removal): Promise<boolean> {
   const remove = (index: Index) => removeSessions(index, root, removal);

@@ -2,7 +2,7 @@ import type { Problem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { Indexer, type Job } from "./indexer.ts";
 
-/** Jobs that several threads take from, in order. `counters` lies in shared memory. */
+/** Several threads take these jobs in order. `counters` is in shared memory. */
 export type Queue = Readonly<{ jobs: readonly Job[]; counters: Int32Array }>;
 
 const TAKEN = 0;
@@ -23,7 +23,7 @@ export function abandon(queue: Queue): void {
   Atomics.store(queue.counters, TAKEN, queue.jobs.length);
 }
 
-/** Works until the queue is empty, and pauses after each commit. Gives the sources that could not be read. */
+/** Works until the queue is empty, and yields after each commit. Returns the sources that could not be read. */
 export function* workOn(queue: Queue, index: Index): Generator<void, Problem[]> {
   const indexer = new Indexer(index);
   for (let batchMs = 20, more = true; more; batchMs = Math.min(2 * batchMs, LONGEST_BATCH_MS)) {

@@ -9,7 +9,10 @@ import { Index, isDamage } from "../store/database.ts";
 import { findWriteFault, removeIndex } from "../store/location.ts";
 import { fitsInMemory, openMemoryIndex } from "./memory-index.ts";
 
-/** Tells one file at this path from the next. If there is none, it makes the empty one that opening would. */
+/**
+ * Distinguishes the file at this path from a replacement. If there is none, it creates the empty file that opening
+ * would.
+ */
 export function identityOf(path: string): string {
   createPrivately(path);
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -32,7 +35,7 @@ function isStorageFault(error: unknown, path: string): boolean {
   return refused !== undefined && (refused.startsWith(path) || isWithin(path, refused));
 }
 
-/** A failure of the index's storage, in words that say what to do. Other errors come back as they are. */
+/** Turns a storage error of the index into a message that says what to do. Other errors are returned unchanged. */
 export function explained(error: unknown, path: string): unknown {
   if (isBusy(error))
     return new UserError(`Another process has held ${path} for a minute. End it, or continue it if it is stopped.`);
@@ -43,13 +46,16 @@ export function explained(error: unknown, path: string): unknown {
   );
 }
 
-/** Whether an error may come of another process throwing the index away. The lock waits for it to finish that. */
+/** Whether an error may be due to another process discarding the index. Taking the lock waits for that to finish. */
 export async function lostToAnother(error: unknown, path: string, identity: string): Promise<boolean> {
   if (!/^(SQLITE_(IOERR|READONLY|CANTOPEN|PROTOCOL)|ENOENT)/.test(errorCode(error) ?? "")) return false;
   return withLock(path, () => identityOf(path) !== identity).catch(() => false);
 }
 
-/** An index is three files, which cannot be removed in one step. So where several processes rebuild it, one may fail more than once. */
+/**
+ * An index is three files, which cannot be removed atomically. If several processes rebuild it, one may fail more than
+ * once.
+ */
 const MAX_TRIES = 5;
 
 type Work<T> = (index: Index) => Promise<T>;

@@ -6,7 +6,7 @@ import { problemsIn, type Survey } from "./scan.ts";
 import type { Unchanged } from "./scan-cache.ts";
 import { update } from "./update.ts";
 
-/** `reachedBack`: everything written since then has been read. */
+/** Everything written after the time `reachedBack` has been read. */
 export type Progress = Readonly<{
   done: number;
   total: number;
@@ -26,7 +26,7 @@ export type Refreshed = Readonly<{
   unchanged: readonly Unchanged[];
   read: number;
   removed: number;
-  /** What could not be read this time. Lasting problems are in the index. */
+  /** What could not be read this time. Permanent problems are recorded in the index. */
   failures: readonly Problem[];
 }>;
 

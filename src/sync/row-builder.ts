@@ -12,15 +12,18 @@ import { Rows } from "../store/writes.ts";
 import { countEntry, markInherited, markRewound, type OpenCall, type Tally, withFacts } from "./session-accumulator.ts";
 
 const MAX_FOLDERS = 100;
-/** Rows of a large source are handed on in parts of this size, so that memory does not grow with the file. */
+/** Rows of a large source are written in parts of this size, so that memory does not grow with the file. */
 const SPILL_BYTES = 4 * 1024 * 1024;
 
 export type DraftOptions = Readonly<{
   tally: Tally;
   knownRecords?: KnownFormat["records"];
-  /** One for each lane, empty. */
+  /** One empty builder for each text kind. */
   builders: readonly ChunkBuilder[];
-  /** Called before a lane's first new entry. May load the builder with the lane's last chunk, and give that chunk's id. */
+  /**
+   * Called before the first new entry of a text kind. It may load that kind's last chunk into the builder, and return
+   * its id.
+   */
   reopen?(lane: number, builder: ChunkBuilder): number | undefined;
   spill?(rows: Rows): void;
 }>;
@@ -64,7 +67,7 @@ export class Draft implements Recorder {
     }
   }
 
-  /** Without an id, a copied response is known by its time to the millisecond, and by all that was said before it. */
+  /** Without an id, a copied response is identified by its time in milliseconds and by all the text before it. */
   #identifyResponse({ at }: Usage): string | undefined {
     return at !== null && at % 1000 !== 0 ? `${at} ${this.tally.digest} ${this.tally.usages}` : undefined;
   }
@@ -173,7 +176,7 @@ export class Draft implements Recorder {
     this.endsUnfinished = true;
   }
 
-  /** The rows that have not been spilled. The tally is complete after this. */
+  /** Returns the rows that have not been written yet. The accumulator is complete after this. */
   finish(): Rows {
     for (const builder of this.#options.builders) if (!builder.empty) this.#pack(builder);
     this.tally.open = [...this.#open];

@@ -16,9 +16,9 @@ import type { Job } from "./indexer.ts";
 import { isKept, keptSources, shelfCensus } from "./kept-sources.ts";
 import { addParts } from "./parts.ts";
 
-/** What is on disk under one root, and in the vault for it. `shelved`: how many of those on disk the vault has a copy of. */
+/** The sources of one root, on disk and in the vault. `shelved` counts those on disk that have a backup. */
 export type Listed = Readonly<{ root: Root; sources: readonly Source[]; disk: Disk; shelved: number }>;
-/** `seenAt` is the time just before the files were looked at. */
+/** `seenAt` is the time just before the scan. */
 export type Survey = Listed & Readonly<{ census: Census; seenAt: number }>;
 
 function orNothing<T>(path: string, disk: Disk, look: () => Iterable<T>): T[] {
@@ -31,7 +31,7 @@ function orNothing<T>(path: string, disk: Disk, look: () => Iterable<T>): T[] {
   }
 }
 
-/** A subagent whose key begins with its session's id stays out with that, however late it started. */
+/** A subagent whose key begins with a forgotten session's id is excluded too, however late it started. */
 function isLetIn(forgotten: readonly Forgotten[]): (source: Source) => boolean {
   if (forgotten.length === 0) return () => true;
   const keys = new Set(forgotten.map(({ key }) => key));
@@ -54,7 +54,7 @@ export function surveysOf(index: Index, roots: readonly Root[], forgotten = forg
   });
 }
 
-/** What it takes to make the index match the disk. The jobs are newest first. */
+/** The work that makes the index match the disk. The jobs are sorted newest first. */
 export type Work = Readonly<{ jobs: readonly Job[]; gone: readonly number[] }>;
 
 function needsChanged(needs: Needs | null): boolean {
@@ -80,7 +80,7 @@ export function workFor(index: Index, surveys: readonly Survey[], { full = false
       }
     }
     for (const { id, path } of known.values()) {
-      // What lies behind a folder that cannot be read just now has not been deleted.
+      // Files in a temporarily unreadable folder have not been deleted.
       if (!disk.failures.some((failure) => isWithin(path, failure.path))) gone.push(id);
     }
   }

@@ -14,7 +14,10 @@ import { awaitedAt, followEntry, type LooseEnds, noLooseEnds, rewindTo, stepsLef
 /** `interim` is the entry of a result which said that the command goes on in the background. */
 export type OpenCall = Readonly<{ entry: number; probe?: Probe; publishes?: Publishing; interim?: number }>;
 
-/** All that is known of a session apart from its rows. It is stored as JSON, to go on from after an append. */
+/**
+ * Everything known about a session apart from its rows. It is stored as JSON, so that indexing can resume after an
+ * append.
+ */
 export type Tally = {
   facts: Facts;
   folders: string[];
@@ -29,7 +32,7 @@ export type Tally = {
   /** The calls that await a result, by id. */
   open: [string, OpenCall][];
   titles: TitleCandidates;
-  /** There is more in it than slash commands. */
+  /** Whether the session has more than slash commands. */
   used: boolean;
   firstAt: number | null;
   lastAt: number | null;
@@ -66,7 +69,7 @@ export function emptyTally(): Tally {
 }
 
 export function withFacts(known: Facts, facts: Facts): Facts {
-  // A reader may say the same for every record.
+  // A reader may repeat the same facts for every record.
   let isNews = false;
   for (const name in facts) isNews ||= Reflect.get(facts, name) !== Reflect.get(known, name);
   if (!isNews) return known;
@@ -93,7 +96,7 @@ export function countEntry(tally: Tally, entry: Entry): void {
   if (tally.activity.at(-1) !== quarter) tally.activity.push(quarter);
 }
 
-/** A fork's life begins with its own first entry. */
+/** A fork's activity starts with its own first entry. */
 export function markInherited(tally: Tally): void {
   tally.markedEntries = tally.entries;
   tally.markedUsage = tally.usages;
@@ -115,7 +118,7 @@ function endingOf(byEntries: Ending, { midTurn }: Facts): Ending {
   return midTurn ? "open" : "finished";
 }
 
-/** Clocks that are set right still differ by this much. */
+/** Correctly set clocks can still differ by this much. */
 const CLOCK_SKEW_MS = 60_000;
 const DAY_MS = 86_400_000;
 

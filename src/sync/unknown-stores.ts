@@ -1,5 +1,5 @@
 /**
- * Finds tables, folders and files that look like history, and that an agent's listing passed over. It opens files, so it
+ * Finds tables, folders and files that look like history but that an agent's listing skipped. It opens files, so it
  * runs only for the doctor, for the browser's indexer and after an empty listing.
  */
 import { basename, dirname, sep } from "node:path";
@@ -17,9 +17,9 @@ import { forgottenSessions } from "../vault/forgotten.ts";
 import type { Listed } from "./scan.ts";
 
 const MAX_DEPTH = 6;
-/** How far into a folder beside the places a name with a UUID is looked for. */
+/** How deep to search for a name with a UUID in folders next to the known locations. */
 const MAX_DEPTH_BESIDE = 2;
-/** The limits of one root, which keep a check short whatever lies there. */
+/** These limits for each root keep the check short, whatever the root contains. */
 const MAX_FOLDERS = 5000;
 const MAX_OPENED = 300;
 /** Some agents have a database for each session. A new format shows in the newest. */
@@ -28,7 +28,7 @@ const SAMPLE_BYTES = 64 * 1024;
 
 const HISTORY_NAME = /session|conversation|thread|chat|transcript|message|rollout|history|projects|^tasks.+/i;
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;
-/** Hidden files, caches and what a person set aside are not a new format. */
+/** Hidden files, caches and the user's own backups are not a new format. */
 const SET_ASIDE = /^\.|backup|cache|\b(bak|old|orig|copy|tmp|lock)$/i;
 const LOG_ENDING = /\.(jsonl|ndjson)$/;
 const OPAQUE_ENDING = /\.((jsonl?|ndjson)\.(gz|zst|br|xz|lz4|enc)|pb|cbor|msgpack)$/;
@@ -37,7 +37,7 @@ const SPEAKER = /"(role|type|kind|speaker|author|sender|from)"\s*:\s*"(user|huma
 const stripEndings = (name: string) => name.replace(/\..*/, "");
 const isId = (name: string) => name.length >= 8 && /\d/.test(name);
 
-/** A file that cannot be opened just now tells nothing, and the listing reports those that matter. */
+/** A file that cannot be opened is ignored here, because the listing reports those that matter. */
 function attempt<T>(look: () => T): T | undefined {
   try {
     return look();
@@ -74,7 +74,10 @@ class Search {
     this.#listed = new Set(listed.disk.folders);
   }
 
-  /** Within the places, any file may be history. Beside them lie plugins and caches too, so a name must suggest it. */
+  /**
+   * In the known locations, any file may be history. Next to them are plugins and caches, so there the name must
+   * suggest it.
+   */
   findFiles(root: string): string[] {
     const parents = new Set([root, ...this.#places.map((place) => dirname(place)).filter((it) => isWithin(it, root))]);
     const beside = [...parents]
@@ -122,7 +125,7 @@ class Search {
     const isLog = LOG_ENDING.test(path);
     if (!(isOpaque || isLog || isDatabaseName(path) || path.endsWith(".json"))) return false;
     if (!this.#disk.file(path)?.size) return false;
-    // A log beside the places is as often an index or telemetry, so its text decides.
+    // A log outside the known locations is often an index or telemetry, so its content decides.
     if (isOpaque || (isLog && this.#places.some((place) => isWithin(path, place)))) return true;
     if (this.#opened++ >= MAX_OPENED) return false;
     if (isDatabaseName(path)) return findUnknownTables(path, undefined).length > 0;

@@ -31,7 +31,7 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     return { surveys, work: workFor(index, surveys, { full }) };
   };
   const write = async () => {
-    // Another writer may have seen newer files than our surveys did, and they must not be taken for deleted.
+    // Another writer may have seen newer files than our scans did, and those must not be treated as deleted.
     const stale = index.version !== plan.version;
     if (index.replaced) throw new DamagedIndex("the index was replaced");
     const first = stale ? planAgain() : plan;
@@ -80,7 +80,7 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
       if (isOutdated(index, logs, forgotten, options.full))
         failures.push(...(await updatePromptsOnly(index, logs, { forgotten, run, full: options.full })));
     if (moved) index.write(() => scheduleRetries(index, moved.unfinished));
-    // Every search reads all fresh signatures, so few are left that way.
+    // Every search reads all unmerged Bloom filters, so their number is kept small.
     index.write(() => addSignatures(index, [], SEGMENT_SIZE / 4));
     if (!index.inMemory) {
       removeOldScratch(index.path);

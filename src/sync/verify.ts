@@ -21,7 +21,7 @@ function isEdited(path: string, witness: Witness): boolean {
   }
 }
 
-/** Gives true if the source must be read again. The file is read outside the lock, so that no command waits for that. */
+/** Returns true if the source must be read again. The file is read outside the lock, so that no command waits for it. */
 async function verifySource(index: Index, source: number, path: string): Promise<boolean> {
   const saved = savedProgress(index, source);
   if (saved === undefined) return false;
@@ -36,7 +36,7 @@ async function verifySource(index: Index, source: number, path: string): Promise
   return edited;
 }
 
-/** As `refresh`, but no edit goes unnoticed, however large the file. */
+/** Works like `refresh`, but notices every edit, however large the file. */
 export async function refreshAndVerify(
   index: Index,
   roots: readonly Root[],
@@ -51,7 +51,7 @@ export async function refreshAndVerify(
   return { ...second, read: Math.max(first.read, second.read), removed: first.removed + second.removed };
 }
 
-/** The file's time is that of the last check. It is empty once that has reached the vault too. */
+/** The file's modification time is that of the last check. The file is empty once the vault has been checked too. */
 const locateRecord = (index: Index) => join(dirname(index.path), "verified");
 
 function measureFile(path: string): number {

@@ -15,7 +15,7 @@ import { createWatchList } from "./watch-list.ts";
 import { type Handover, handoverOf } from "./watch-state.ts";
 
 const LONGEST_REST_MS = 2000;
-/** Checking a huge file in full holds up the updates, so it waits for a pause in the writing, but not for ever. */
+/** Checking a huge file in full delays updates, so the check waits a limited time for a pause in the writing. */
 const QUIET_MS = 2000;
 const LONGEST_POSTPONEMENT_MS = 5 * 60_000;
 
@@ -23,13 +23,13 @@ export type FollowOptions = RefreshOptions &
   Readonly<{
     changes?: Changes;
     onRebuild?(): void;
-    /** Keep copies in the vault too, whenever the index is current. */
+    /** Also backs up to the vault whenever the index is current. */
     keep?: Readonly<{ settings: VaultSettings; onFirst?(): void; onKept(kept: Kept): void }>;
-    /** Offer to leave the watching to another, once there has been nothing to do for this long. */
+    /** After this long without work, offers the state that lets an idle watcher take over. */
     rest?: Readonly<{ afterMs: number; onOffer(handover: Handover): void }>;
   }>;
 
-/** Refreshes the index now and after every change, for as long as the caller goes on asking. */
+/** Refreshes the index now and after every change, for as long as the caller keeps iterating. */
 export async function* follow(
   indexPath: string,
   roots: readonly Root[],

@@ -8,7 +8,7 @@ import { needsOfSources } from "../store/sources.ts";
 import { hasSameNeeds, type Survey } from "./scan.ts";
 import { createWatchList, type WatchList } from "./watch-list.ts";
 
-/** How an indexer leaves things to a `Vigil`. `live` is the open sessions, as JSON. */
+/** What the sync worker passes to the idle watcher before it is stopped. `live` lists the open sessions as JSON. */
 export type Handover = Readonly<{
   roots: readonly Root[];
   watched: WatchList;
@@ -16,7 +16,7 @@ export type Handover = Readonly<{
   live: string;
 }>;
 
-/** Null unless statting would show every later change. `liveDisk` is where the open sessions were found. */
+/** Returns null unless `stat` would reveal every later change. `liveDisk` is where the open sessions were found. */
 export function handoverOf(
   index: Index,
   surveys: readonly Survey[],

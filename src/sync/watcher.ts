@@ -17,13 +17,13 @@ import { findUnknownStores } from "./unknown-stores.ts";
 import { follow } from "./watch-loop.ts";
 import type { Handover } from "./watch-state.ts";
 
-/** The first message starts it; each later one makes it look again. */
+/** The first message starts the worker, and each later one requests a rescan. */
 export type WatcherTask = Readonly<{
   indexPath: string;
   roots: readonly Root[];
   vault: VaultSettings;
   semantic: SemanticSettings | null;
-  /** How long it has nothing to do before it offers to rest. */
+  /** After this long without work, the worker reports that it can be stopped. */
   restAfterMs: number;
 }>;
 
@@ -31,11 +31,11 @@ export type WatcherNews =
   | Readonly<{ type: "progress"; progress: Progress }>
   | Readonly<{ type: "rebuilding" }>
   | Readonly<{ type: "embedded" }>
-  | Readonly<{ type: "kept"; first: boolean; failures: readonly Problem[] }>
+  | Readonly<{ type: "backed-up"; first: boolean; failures: readonly Problem[] }>
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
   | Readonly<{ type: "unknown"; stores: readonly Problem[] }>
-  /** `looks`: how many of the messages it had been sent are answered. */
-  | Readonly<{ type: "resting"; handover: Handover; looks: number }>
+  /** `looks` counts the requests that the worker has handled. */
+  | Readonly<{ type: "idle"; handover: Handover; looks: number }>
   | Readonly<{ type: "failed"; reason: string }>;
 
 const RETRY_MS = 5000;
@@ -64,14 +64,14 @@ function checkFormats(surveys: readonly Survey[]): void {
 
 async function watch(task: WatcherTask, embed: () => void): Promise<void> {
   const { indexPath, roots, vault, semantic, restAfterMs } = task;
-  const onOffer = (handover: Handover) => changes.pending || tell({ type: "resting", handover, looks });
+  const onOffer = (handover: Handover) => changes.pending || tell({ type: "idle", handover, looks });
   const rounds = follow(indexPath, roots, {
     promptLogs: true,
     changes,
     keep: {
       settings: vault,
-      onFirst: () => tell({ type: "kept", first: true, failures: [] }),
-      onKept: ({ first, failures }) => tell({ type: "kept", first, failures }),
+      onFirst: () => tell({ type: "backed-up", first: true, failures: [] }),
+      onKept: ({ first, failures }) => tell({ type: "backed-up", first, failures }),
     },
     // Vectors are computed long after the index is current.
     rest: semantic ? undefined : { afterMs: restAfterMs, onOffer },

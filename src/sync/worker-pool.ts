@@ -35,7 +35,7 @@ async function lead(queue: Queue, index: Index, onCommit: (done: number) => void
   }
 }
 
-/** Does the jobs on this thread and, if there are many, on others too. Gives the sources that could not be read. */
+/** Runs the jobs on this thread and, if there are many, on others too. Returns the sources that could not be read. */
 export async function runJobs(
   index: Index,
   jobs: readonly Job[],

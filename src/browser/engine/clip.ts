@@ -19,7 +19,7 @@ function clip(text: string, highlights: Highlights): string {
   const parts = kept.map(
     ([start, end], i) => (i === 0 ? "" : gap(kept[i - 1]?.[1] ?? 0, start)) + text.slice(start, end),
   );
-  // This also mends a character that a cut went through.
+  // This also repairs a character that a cut has split.
   return Buffer.from(parts.join("")).toString();
 }
 

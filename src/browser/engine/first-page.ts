@@ -1,4 +1,4 @@
-/** The top of the list, from the few sessions that can stand there. Reading all of a large history takes many frames' time. */
+/** Builds the top of the list from the newest sessions alone, because loading a large history takes many frames. */
 
 import { isSameFolder } from "../../config/same-folder.ts";
 import { finish } from "../../model/resumable.ts";
@@ -9,9 +9,9 @@ import { highestRow, newestRows, rowsWithKeys, sessionFolders } from "../../stor
 import type { Listing, ListRequest } from "../../view/protocol.ts";
 import { Lister } from "./lister.ts";
 
-/** Fewer than this are all read about as soon. */
+/** A smaller history loads completely in about the same time. */
 const MANY_SESSIONS = 1000;
-/** A tall screen's rows, and their subagents. */
+/** Enough for a tall screen's rows and their subagents. */
 const NEWEST = 100;
 
 function rowsOfProject(history: History): number[] {
@@ -22,7 +22,7 @@ function rowsOfProject(history: History): number[] {
   return newestRows(history.index, NEWEST, folders);
 }
 
-/** Null where it would gain nothing. The catalog is left partial until its first update. */
+/** Returns null if it would save no time. The catalog stays partial until its first update. */
 export function glimpseOf(history: History, request: ListRequest): Listing | null {
   const { index, catalog } = history;
   if (request.query !== "" || request.showAll || highestRow(index) < MANY_SESSIONS) return null;

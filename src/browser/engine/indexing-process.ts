@@ -2,12 +2,12 @@ import { Child, SMALL_HEAP } from "../../runtime/child-process.ts";
 import type { WatcherNews, WatcherTask } from "../../sync/watcher.ts";
 
 const RESTART_MS = 2000;
-/** Once a change has woken it, an agent is at work, and more will follow. */
+/** After a restart the worker waits longer, because an agent is active and more changes will follow. */
 const REST_AFTER_MS = { first: 5000, later: 60_000 };
 
 type Task = Omit<WatcherTask, "restAfterMs">;
 
-/** Runs the indexing process while there is work for it, and starts it again if it dies. */
+/** Runs the sync worker while there is work for it, and restarts it if it dies. */
 export class IndexingProcess {
   readonly #task: Task;
   readonly #tell: (news: WatcherNews) => void;
@@ -25,7 +25,7 @@ export class IndexingProcess {
     return this.#hasRested && !this.#child;
   }
 
-  /** Starts it, or makes it look again. */
+  /** Starts the worker, or asks it to rescan. */
   readonly poke = (): void => {
     if (this.#stopped) return;
     this.#child ??= this.#start();
@@ -48,7 +48,7 @@ export class IndexingProcess {
   }
 
   #hear(news: WatcherNews): void {
-    if (news.type === "resting") {
+    if (news.type === "idle") {
       if (news.looks < this.#looks) return;
       this.#hasRested = true;
       this.#end();

@@ -28,7 +28,7 @@ export type Listener = Readonly<{
   send(listing: Listing): void;
 }>;
 
-/** A hidden session is listed only for one who asks for the hidden ones, or for that one by its id. */
+/** A hidden session is listed only if the request asks for hidden sessions, or names its id. */
 function findHidden({ showAll }: ListRequest, query: Query, families: readonly Family[]): Set<Family> {
   const hidden = showAll || asksFor(query, "hidden") ? [] : families.filter(({ session }) => session.hidden);
   const named = findNamedById(query, hidden);
@@ -71,7 +71,7 @@ export class Lister {
     this.#ranking = new Ranking(compiled, context, this.#order);
   }
 
-  /** `inParts`: send what is known while the search goes on. */
+  /** With `inParts`, partial results are sent while the search continues. */
   *search(inParts: boolean): Steps<void> {
     const { nearness, indexed } = this.#listener;
     const { compiled } = this.#findings;
@@ -103,7 +103,7 @@ export class Lister {
     this.#listener.send({ ...this.#describe(), rows: [], counts, settled: true, done: true, fault });
   }
 
-  /** Only those that have every word are worth a mention. */
+  /** Only sessions that have every word are counted. */
   *#countHidden(): Steps<void> {
     if (this.#hidden.size === 0) return;
     const order = { ...this.#order, isExcluded: (family: Family) => !this.#hidden.has(family) };
@@ -121,7 +121,7 @@ export class Lister {
     return !this.#findings.points && session.pinned === true;
   }
 
-  /** A session that the user has marked is not just one of a program's many. */
+  /** A session that the user has marked is never collapsed with a program's other sessions. */
   #isFolded({ session }: Family): boolean {
     return this.#folds && isAutomated(session) && !session.pinned && !session.hidden;
   }
@@ -174,7 +174,7 @@ export class Lister {
       understood: listInterpretations(compiled, this.#ranking.resolved, this.#context.now),
       suggestions: [
         ...(offersHidden ? [amongHidden(compiled.query, this.#hiddenMatches)] : []),
-        // Rows may yet take their place, and one of them would be selected by then.
+        // Later rows may still replace these, and by then the user may have selected one.
         ...(awaited && !offersHidden ? [] : this.#advice.suggestions),
       ],
       fault: null,

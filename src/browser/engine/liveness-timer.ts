@@ -13,11 +13,11 @@ export class Lapses {
     this.#onLapse = onLapse;
   }
 
-  /** Tells of the first lapse among these. With nothing that could lapse, it sets no timer. */
+  /** Reports the first such change among these sessions. It sets no timer if none can change. */
   watch(live: readonly (readonly [string, Live])[], sessions: readonly Session[]): void {
     clearInterval(this.#timer);
     const pids = live.flatMap(([, { pid }]) => (pid !== null && isRunning(pid) ? pid : []));
-    // A moment's allowance, for a limit that passed while the list was being made.
+    // The margin covers a time limit that passed while the list was being built.
     const since = Date.now() - CHECK_MS;
     const waits = live.length > 0 ? [QUIET_MS, STALE_MS] : [QUIET_MS];
     const limits = sessions

@@ -3,7 +3,7 @@ import type { IndexLocation } from "../../store/location.ts";
 import type { WatcherNews } from "../../sync/watcher.ts";
 import type { ListRequest, News, Request } from "../../view/protocol.ts";
 
-/** `only`: the paths of the sessions to list, where that is not all of them. */
+/** `only` restricts the list to the sessions with these paths. */
 export type WorkerTask = Readonly<{
   context: Context;
   location: IndexLocation;
@@ -11,8 +11,11 @@ export type WorkerTask = Readonly<{
   only?: ReadonlySet<string>;
 }>;
 
-/** `check`: see whether anything has changed while the indexer rests. */
-export type ToWorker = Request | Readonly<{ type: "watcher"; news: WatcherNews }> | Readonly<{ type: "check" }>;
+/** `check` asks whether anything has changed while the sync worker is stopped. */
+export type ToWorker = Request | Readonly<{ type: "sync"; news: WatcherNews }> | Readonly<{ type: "check" }>;
 
-/** `look`: have the indexer compare the agents' files with the index. `started`: the thread's code is loaded and kept. */
-export type FromWorker = News | Readonly<{ type: "look" }> | Readonly<{ type: "started" }>;
+/**
+ * `rescan` asks the sync worker to compare the files with the index. `started` says that the thread's code is loaded
+ * and cached.
+ */
+export type FromWorker = News | Readonly<{ type: "rescan" }> | Readonly<{ type: "started" }>;

@@ -37,7 +37,7 @@ function textsOf(step: Step): string[] {
   return step.type === "call" ? [...step.input, step.result?.text ?? ""] : [step.text ?? ""];
 }
 
-/** The session and entry that a request comes to. A null entry is the end. */
+/** Resolves a request to a session and an entry. A null entry means the end. */
 function findCentre(asked: Session, around: PageRequest["around"], passage: Passage | null): [Session, number | null] {
   if (around !== "match") return [asked, around === "end" ? null : around];
   return passage ? [passage.session, passage.stored.number] : [asked, null];

@@ -25,7 +25,7 @@ const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values"] 
 const FLEETING: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, the reader's find, and a few Backspaces. */
 const KEPT_QUERIES = 8;
-/** A query remembers something of every session, so a large history goes without the Backspaces. */
+/** A cached query holds data for every session, so a large history caches fewer queries. */
 const LARGE_HISTORY = { sessions: 5000, keptQueries: 4 };
 
 export type Outlets = Readonly<{
@@ -39,7 +39,7 @@ export class Desk {
   readonly meanings: Meanings;
   /** Every source has been read. */
   indexed = false;
-  /** The paths of the sessions to list, where that is not all of them. */
+  /** Restricts the list to the sessions with these paths. */
   only: ReadonlySet<string> | undefined;
   readonly #outlets: Outlets;
   readonly #scheduler = new Scheduler(JOBS);
@@ -103,7 +103,7 @@ export class Desk {
     this.#startTab();
   }
 
-  /** Answers again. */
+  /** Runs the open requests again. */
   refresh(): void {
     const { catalog } = this.history;
     this.#version = this.history.index.version;
@@ -118,7 +118,7 @@ export class Desk {
     else this.#startTab();
   }
 
-  /** Does ahead what the first keystroke would have to wait for. */
+  /** Precomputes what the first keystroke would otherwise wait for. */
   warmUp(): void {
     const { history } = this;
     const context = { history, families: this.#listFamilies({ hasText: true }), now: Date.now() };
@@ -182,7 +182,7 @@ export class Desk {
     });
   }
 
-  /** The same list until a family changes, since the search keeps its statistics by list. */
+  /** Returns the same array until a session changes, because the search caches its statistics by array. */
   #listFamilies({ hasText }: Pick<CompiledQuery, "hasText">): readonly Family[] {
     const { catalog } = this.history;
     const [from, only] = [catalog.families, this.only];
@@ -204,7 +204,7 @@ export class Desk {
     return findings;
   }
 
-  /** These depend on running processes, folders and the clock, which change without the index. */
+  /** Drops the queries that depend on running processes, folders or the clock, which change without the index. */
   #dropFleeting(): void {
     for (const [text, { compiled }] of this.#findings) {
       const isFleeting = compiled.plain.time || compiled.query.tokens.some(({ key }) => key && FLEETING.includes(key));
@@ -219,14 +219,14 @@ export class Desk {
     this.#lastListing = listing;
   }
 
-  /** A listing from before the index was complete must not pass for the last word while the search is made again. */
+  /** A listing from before the index was complete must not appear final while the search runs again. */
   #withdraw(): void {
     const last = this.#lastListing;
     if (last?.done && this.indexed && !this.#listedWhole)
       this.#sendListing({ ...last, done: false, settled: last.rows.length > 0 });
   }
 
-  /** A search under way is left to finish, or a busy agent could keep it from ever doing so. */
+  /** A running search is allowed to finish, or a busy agent could restart it forever. */
   #listAgain(): void {
     if (this.#scheduler.has("list")) this.#listStale = true;
     else this.#startList(false);

@@ -1,7 +1,7 @@
 import { byRank } from "../../search/ranking.ts";
 import type { Listing } from "../../view/protocol.ts";
 
-/** One listing out of several machines' answers to the same search. `awaited`: a further answer is due soon. */
+/** Merges several machines' answers to the same search. `awaited` means that another answer is due soon. */
 export function joinListings(local: Listing, others: readonly Listing[], awaited: boolean): Listing {
   const all = [local, ...others];
   const sum = (name: keyof Listing["counts"]) => all.reduce((total, { counts }) => total + counts[name], 0);

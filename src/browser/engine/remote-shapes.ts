@@ -1,4 +1,4 @@
-/** The browser's requests and news as they cross between machines. Whatever is not named here is dropped. */
+/** Schemas for the browser's messages between machines. Fields that are not named here are dropped. */
 
 import * as v from "valibot";
 import { ACTIONS } from "../../model/event.ts";
@@ -17,7 +17,7 @@ const number = v.pipe(v.number(), v.finite());
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 /** The range of `Date`. */
 const time = v.pipe(v.number(), v.minValue(-8.64e15), v.maxValue(8.64e15));
-/** For text that the view takes to be safe already. */
+/** This is for text that the view assumes to be safe. */
 const line = v.pipe(
   text,
   v.transform((sent) => safeText(sent).replace(/[\t\n]/g, " ")),

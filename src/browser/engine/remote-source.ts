@@ -14,7 +14,7 @@ import { newsIn, type RemoteNews, type RemoteStatus } from "./remote-shapes.ts";
 export type Listener = Readonly<{
   /** Its listing, status or failure has changed. */
   onChange(): void;
-  /** News of a transcript. */
+  /** Receives messages about a transcript. */
   tell(news: News): void;
 }>;
 

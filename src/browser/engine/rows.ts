@@ -21,7 +21,7 @@ function markMatch(best: BestMatch, { session }: Family, home: string): Marked {
   return result;
 }
 
-/** Its hit is there once `findings` has looked for the family's best match. */
+/** The row has a hit only after the session's best match has been looked up. */
 export function createRow(
   findings: Findings,
   { family, missing, meaning }: Ranked,

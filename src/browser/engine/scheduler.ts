@@ -18,7 +18,7 @@ export class Scheduler<Name extends string> {
     return this.#jobs.has(name);
   }
 
-  /** Takes the place of any job of that name. */
+  /** Replaces any job with that name. */
   start(name: Name, job: Job): void {
     this.#jobs.set(name, job);
     this.#wake();

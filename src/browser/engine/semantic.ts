@@ -23,7 +23,7 @@ export class Meanings {
     this.#onAnswer = onAnswer;
   }
 
-  /** What is known by now. Null if the query is not searched by meaning. */
+  /** Returns the scores known so far, or null if the query is not searched by meaning. */
   of(typed: string): Nearness | "awaited" | null {
     const query = typed.trim();
     if (!this.#history.context.settings.semantic) return null;
@@ -34,10 +34,10 @@ export class Meanings {
     return this.#asked?.answer ?? null;
   }
 
-  /** There may be more vectors, so an answer that fell short is asked for again. */
+  /** Repeats a request whose answer was incomplete, since there may be more vectors now. */
   renew(): void {
     const asked = this.#asked;
-    // A request under way is left to finish, or a busy agent could keep it from ever doing so.
+    // A running request is allowed to finish, or a busy agent could restart it forever.
     if (asked?.underWay) asked.outdated = true;
     else if (asked && asked.answer !== "awaited" && asked.answer.note) void this.#ask(asked.query, asked.answer);
   }

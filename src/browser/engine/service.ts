@@ -1,4 +1,7 @@
-/** What the search thread does: opens the index, passes requests to a desk, and reports the state of indexing. */
+/**
+ * Runs on the search thread: opens the index, passes requests to the query coordinator, and reports the state of
+ * indexing.
+ */
 
 import { vaultFolder } from "../../config/context.ts";
 import { settingsPath } from "../../config/settings.ts";
@@ -21,7 +24,7 @@ import { Lapses } from "./liveness-timer.ts";
 import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
 import { Desk } from "./query-coordinator.ts";
 
-/** A refresh that is over sooner shows nothing. */
+/** A refresh that finishes sooner shows no progress. */
 const QUIET_MS = 300;
 const REBUILDING = "Rebuilding the index";
 
@@ -44,7 +47,7 @@ export class Service {
   #valuesFor = -1;
   #asked = false;
   #vigil: Vigil | null = null;
-  readonly #lapses = new Lapses(() => this.#send({ type: "look" }));
+  readonly #lapses = new Lapses(() => this.#send({ type: "rescan" }));
 
   constructor(task: WorkerTask, send: (message: FromWorker) => void) {
     this.#task = task;
@@ -74,9 +77,9 @@ export class Service {
     if (message.type === "tab") this.#tab = message.request;
     this.#guarded(() => {
       if (revised) this.#followVault();
-      // Another process can write to the index though no session has changed, and a resting indexer tells of nothing.
+      // Another process can write to the index without any session changing, and a stopped sync worker cannot report that.
       if (this.#vigil && this.#desk?.changed) this.#desk.refresh();
-      if (message.type === "watcher") this.#hear(message.news);
+      if (message.type === "sync") this.#hear(message.news);
       else if (message.type === "check") this.#check();
       else if (message.type === "reload") this.#open();
       else if (message.type === "list") this.#desk?.list(message.request);
@@ -110,7 +113,7 @@ export class Service {
     this.#desk = new Desk(history, {
       send: (news) => {
         this.#send(news);
-        if (!this.#asked) this.#send({ type: "look" });
+        if (!this.#asked) this.#send({ type: "rescan" });
         this.#asked = true;
       },
       onValues: (values) => this.#report({ values }),
@@ -131,12 +134,12 @@ export class Service {
     this.#send({ type: "listing", listing });
   }
 
-  /** Forgetting a session replaces the index, and letting it in again is for the indexer to find. */
+  /** Forgetting a session replaces the index. If that is undone, a rescan finds the session again. */
   #followVault(): void {
     if (this.#desk?.history.index.replaced) this.#open();
     if (this.#readMarks()) this.#desk?.refresh();
     this.#report({});
-    this.#send({ type: "look" });
+    this.#send({ type: "rescan" });
   }
 
   /** While their file cannot be read, the marks stay as they were. */
@@ -159,15 +162,15 @@ export class Service {
     this.#close();
     this.#report({ notice: REBUILDING, scanned: false });
     discardIndex(this.#task.location.path, this.#identity).then(
-      () => this.#send({ type: "look" }),
+      () => this.#send({ type: "rescan" }),
       (error) => this.#send({ type: "failed", reason: reasonOf(error) }),
     );
   }
 
-  /** Does what a look by the indexer would lead to, while that rests. */
+  /** While the sync worker is stopped, checks for changes and runs the open queries again. */
   #check(): void {
     if (!this.#desk || this.#desk.history.index.replaced) {
-      this.#send({ type: "look" });
+      this.#send({ type: "rescan" });
       return;
     }
     this.#vigil?.look();
@@ -185,8 +188,8 @@ export class Service {
   #hear(news: WatcherNews): void {
     this.#vigil?.close();
     this.#vigil = null;
-    if (news.type === "resting") {
-      this.#vigil = new Vigil(news.handover, () => this.#send({ type: "look" }));
+    if (news.type === "idle") {
+      this.#vigil = new Vigil(news.handover, () => this.#send({ type: "rescan" }));
     } else if (news.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
     } else if (news.type === "embedded") {
@@ -194,7 +197,7 @@ export class Service {
     } else if (news.type === "unknown") {
       this.#unknownStores = news.stores;
       this.#report({});
-    } else if (news.type === "kept") {
+    } else if (news.type === "backed-up") {
       const { context } = this.#task;
       this.#unkept = news.failures;
       const vault = shortPath(vaultFolder(context), context.host.home);

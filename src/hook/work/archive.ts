@@ -14,7 +14,7 @@ const SETTLE_MS = 500;
 
 /**
  * Brings the index and the vault up to date, and proposes lessons. However many turns end, one process works and one
- * waits: the one that waits has not looked yet, so it covers all that come after it.
+ * waits. The waiting one has not scanned yet, so it covers every turn that ends meanwhile.
  */
 export async function archive(context: Context, indexPath: string, sessionId?: string): Promise<void> {
   const { host, settings } = context;

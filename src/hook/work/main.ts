@@ -11,7 +11,7 @@ import { type Starting, withPrimer } from "./primer.ts";
 export type Task = Readonly<{ type: "archive"; sessionId?: string }> | (Starting & Readonly<{ type: "primer" }>);
 export type Report = Readonly<{ text?: string }> | Readonly<{ trouble: string }>;
 
-/** Being killed is safe at any moment, and the next run goes on from there. */
+/** The worker is killed after this long. That is safe, because the next run resumes the work. */
 const LONGEST_MS = 10 * 60_000;
 
 const parent = new Parent<never, Report>();
@@ -24,7 +24,7 @@ async function work(task: Task): Promise<void> {
   // Every event would copy the whole index, or build it anew.
   if (fault) throw new Error(fault.message);
   if (task.type === "archive") return archive(context, path, task.sessionId);
-  // With the hook gone, all that is left to do is what the holder of the lock is doing.
+  // Once the hook has exited, the only remaining work is what the holder of the lock is already doing.
   const onWait = () => process.connected || process.exit();
   return withPrimer(context, task, onWait, (text) => parent.send({ text }));
 }

@@ -12,7 +12,7 @@ export type Starting = Pick<HookEvent, "cwd" | "sessionId" | "transcriptPath">;
 const BUDGET = 1800;
 const ENDING = "(End of the record from `ah context`. For more on one session: `ah digest SESSION`.)";
 
-/** `deliver` is called before the upkeep that follows any command. It gets nothing where there is no other session. */
+/** `deliver` is called before the backup that follows any command. It receives `undefined` if there is no other session. */
 export async function withPrimer(
   context: Context,
   { cwd, sessionId, transcriptPath }: Starting,

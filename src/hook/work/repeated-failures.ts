@@ -1,4 +1,4 @@
-/** Candidates from the repeated failures of sessions whose turn has ended. */
+/** Proposes lessons from the repeated failures of sessions whose turn has ended. */
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Context, vaultFolder } from "../../config/context.ts";

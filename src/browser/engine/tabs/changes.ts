@@ -37,7 +37,7 @@ export function editsByFile({ turns }: Changes, key: string): Map<string, Caused
   return byFile;
 }
 
-/** The newest that fit. */
+/** Selects the newest edits that fit. */
 function shownEdits({ turns }: Changes): Set<Edit> {
   const shown = new Set<Edit>();
   let room = ALL_DIFFS;

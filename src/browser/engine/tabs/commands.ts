@@ -12,7 +12,7 @@ const LONGEST_COMMAND = 20_000;
 
 type Run = Readonly<{ key: string; step: Extract<Step, { type: "call" }>; cause: Part | undefined }>;
 
-/** A subagent's commands stand where it was started, or last if that is not known. */
+/** A subagent's commands are listed where it was started, or last if that is not known. */
 function runsOf(record: FamilyRecord): Run[] {
   const waiting = new Map(record.subagents.map((reading) => [reading.session.key, reading]));
   const runs: Run[] = [];

@@ -15,7 +15,10 @@ const MAKERS: Readonly<Record<Tab, (record: FamilyRecord, history: History, pric
   summary: summaryParts,
 };
 
-/** Makes the tabs' contents. It keeps what it read of the last session, and reads again only the members that changed. */
+/**
+ * Builds the tabs' contents. It caches the last session's steps, and reads again only the subagents or parent that
+ * changed.
+ */
 export class TabMaker {
   readonly #history: History;
   #readings: readonly Reading[] = [];
@@ -25,7 +28,7 @@ export class TabMaker {
     this.#history = history;
   }
 
-  /** The summary has costs only once the price list is loaded. Gives what to wait for, if it is not. */
+  /** The summary shows costs only once the price list is loaded. Returns a promise if it is still loading. */
   loading({ tab }: TabRequest): Promise<void> | undefined {
     if (tab !== "summary" || this.#price) return undefined;
     return import("../../../history/session-costs.ts").then(({ branchRecords }) => {

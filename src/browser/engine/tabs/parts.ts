@@ -28,7 +28,7 @@ export function cause(id: string, by: "you" | "agent", said: { text: string; at:
   return { type: "cause", id, by, text: brief(said.text) || "(an image)", at: said.at, origin };
 }
 
-/** Nothing where there is nothing to stand under the heading. */
+/** Returns no parts, not even the heading, if the section is empty. */
 export function section(title: string, parts: readonly Part[], remark = ""): Part[] {
   return parts.length > 0 ? [heading(title, title, remark), ...parts] : [];
 }

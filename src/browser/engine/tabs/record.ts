@@ -1,4 +1,4 @@
-/** A session and its subagents, without the bulk that no tab shows. One reading serves all the tabs. */
+/** A session and its subagents, without the long texts that no tab shows. All tabs share one read. */
 import { clipMiddle } from "../../../insights/budget.ts";
 import type { Steps } from "../../../model/resumable.ts";
 import type { Session } from "../../../model/session.ts";
@@ -13,7 +13,7 @@ const STRETCH = 100;
 const LONGEST_MESSAGE = 8000;
 const LONGEST_FAILURE = 4000;
 
-/** A copy, since a slice would keep the whole text in memory. */
+/** Returns a copy, because a slice would keep the whole text in memory. */
 export function cut(text: string, limit: number): string {
   return text.length <= limit ? text : Buffer.from(clipMiddle(text, limit)).toString();
 }

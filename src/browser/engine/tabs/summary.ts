@@ -19,7 +19,7 @@ import type { FamilyRecord } from "./record.ts";
 /** What a session and its subagents used. */
 export type Pricer = (history: History, session: Session) => UsageRecord[];
 
-/** Of each list, the newest. */
+/** Each list shows at most this many of its newest items. */
 const MOST = { prompts: 12, failures: 8, subagents: 200 };
 
 const STATE_TONES: Readonly<Record<StateName, Tone>> = {

@@ -11,12 +11,12 @@ export class Vigil {
   #over = false;
 
   /** `onChange` is called once, for the first change or when in doubt. */
-  constructor(handover: Handover, onChange: () => void) {
+  constructor(state: Handover, onChange: () => void) {
     const end = () => {
       if (!this.#over) onChange();
       this.close();
     };
-    this.#untilChanged(handover).then(end, end);
+    this.#untilChanged(state).then(end, end);
   }
 
   /** Checks now for changes that no watch reports. */

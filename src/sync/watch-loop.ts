@@ -24,19 +24,19 @@ export type FollowOptions = RefreshOptions &
     changes?: Changes;
     onRebuild?(): void;
     /** Also backs up to the vault whenever the index is current. */
-    keep?: Readonly<{ settings: VaultSettings; onFirst?(): void; onKept(kept: Kept): void }>;
+    backup?: Readonly<{ settings: VaultSettings; onFirst?(): void; onKept(kept: Kept): void }>;
     /** After this long without work, offers the state that lets an idle watcher take over. */
-    rest?: Readonly<{ afterMs: number; onOffer(handover: Handover): void }>;
+    idle?: Readonly<{ afterMs: number; onIdle(state: Handover): void }>;
   }>;
 
 /** Refreshes the index now and after every change, for as long as the caller keeps iterating. */
 export async function* follow(
   indexPath: string,
   roots: readonly Root[],
-  { changes = new Changes(), onRebuild, keep, rest, ...options }: FollowOptions,
+  { changes = new Changes(), onRebuild, backup, idle, ...options }: FollowOptions,
 ): AsyncGenerator<Refreshed & { live: LiveSessions }> {
   const indexed = <T>(work: (index: Index) => Promise<T>) => withIndex(indexPath, work, { onRebuild });
-  const lull = rest && new Lull(rest.afterMs, changes.poke);
+  const lull = idle && new Lull(idle.afterMs, changes.poke);
   let [readAt, verifiedAt] = [0, performance.now()];
   let verifyTimer: NodeJS.Timeout | undefined;
   try {
@@ -50,23 +50,24 @@ export async function* follow(
       changes.watch(createWatchList(roots, [disk, ...refreshed.surveys.map((survey) => survey.disk)], live));
       const rested = performance.now() + Math.max(1000, 5 * took);
       const shouldPause = () => changes.pending && performance.now() > rested;
-      const kept = keep && (await indexed((index) => keepSessions(index, refreshed.surveys, { ...keep, shouldPause })));
-      if (kept) keep?.onKept(kept);
+      const kept =
+        backup && (await indexed((index) => keepSessions(index, refreshed.surveys, { ...backup, shouldPause })));
+      if (kept) backup?.onKept(kept);
       if (refreshed.failures.some(({ reason }) => reason === BUSY)) changes.poke();
       if (refreshed.read > 0) readAt = performance.now();
-      const delay = keep && (await indexed(async (index) => findVerifyDelay(index, roots)));
+      const delay = backup && (await indexed(async (index) => findVerifyDelay(index, roots)));
       clearTimeout(verifyTimer);
-      if (keep && delay !== undefined) {
+      if (backup && delay !== undefined) {
         const quietAt = Math.min(readAt + QUIET_MS, verifiedAt + LONGEST_POSTPONEMENT_MS);
         const wait = Math.max(delay, quietAt - performance.now());
-        if (wait === 0) await indexed((index) => verifyIndexAndVault(index, roots, keep.settings));
+        if (wait === 0) await indexed((index) => verifyIndexAndVault(index, roots, backup.settings));
         if (wait === 0) verifiedAt = performance.now();
         // After a check, the next round lets the caller show what it changed.
         verifyTimer = setTimeout(changes.poke, wait);
       } else verifiedAt = performance.now();
       if (lull?.isOverAfter(start, refreshed, kept) && delay === undefined) {
-        const handover = await indexed(async (index) => handoverOf(index, refreshed.surveys, live, disk));
-        if (handover) rest?.onOffer(handover);
+        const state = await indexed(async (index) => handoverOf(index, refreshed.surveys, live, disk));
+        if (state) idle?.onIdle(state);
       }
       await changes.next(Math.min(LONGEST_REST_MS, 5 * took));
     }

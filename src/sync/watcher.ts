@@ -24,7 +24,7 @@ export type WatcherTask = Readonly<{
   vault: VaultSettings;
   semantic: SemanticSettings | null;
   /** After this long without work, the worker reports that it can be stopped. */
-  restAfterMs: number;
+  idleAfterMs: number;
 }>;
 
 export type WatcherNews =
@@ -34,8 +34,8 @@ export type WatcherNews =
   | Readonly<{ type: "backed-up"; first: boolean; failures: readonly Problem[] }>
   | Readonly<{ type: "current"; places: readonly Place[]; failures: readonly Problem[]; live: [string, Live][] }>
   | Readonly<{ type: "unknown"; stores: readonly Problem[] }>
-  /** `looks` counts the requests that the worker has handled. */
-  | Readonly<{ type: "idle"; handover: Handover; looks: number }>
+  /** `scanRequests` counts the requests that the worker has handled. */
+  | Readonly<{ type: "idle"; state: Handover; scanRequests: number }>
   | Readonly<{ type: "failed"; reason: string }>;
 
 const RETRY_MS = 5000;
@@ -43,7 +43,7 @@ const RETRY_MS = 5000;
 const CHECK_PAUSE = 100;
 
 const changes = new Changes({ polls: false });
-let looks = 1;
+let scanRequests = 1;
 const parent = new Parent<WatcherTask, WatcherNews>();
 const tell = parent.send;
 
@@ -63,18 +63,18 @@ function checkFormats(surveys: readonly Survey[]): void {
 }
 
 async function watch(task: WatcherTask, embed: () => void): Promise<void> {
-  const { indexPath, roots, vault, semantic, restAfterMs } = task;
-  const onOffer = (handover: Handover) => changes.pending || tell({ type: "idle", handover, looks });
+  const { indexPath, roots, vault, semantic, idleAfterMs } = task;
+  const onIdle = (state: Handover) => changes.pending || tell({ type: "idle", state, scanRequests });
   const rounds = follow(indexPath, roots, {
     promptLogs: true,
     changes,
-    keep: {
+    backup: {
       settings: vault,
       onFirst: () => tell({ type: "backed-up", first: true, failures: [] }),
       onKept: ({ first, failures }) => tell({ type: "backed-up", first, failures }),
     },
     // Vectors are computed long after the index is current.
-    rest: semantic ? undefined : { afterMs: restAfterMs, onOffer },
+    idle: semantic ? undefined : { afterMs: idleAfterMs, onIdle },
     onProgress: (progress) => tell({ type: "progress", progress }),
     onRebuild: () => tell({ type: "rebuilding" }),
   });
@@ -89,7 +89,7 @@ export async function runWatchMode(): Promise<void> {
   lowerProcessPriority();
   process.on("disconnect", killSelf);
   const task = await parent.receive(() => {
-    looks += 1;
+    scanRequests += 1;
     changes.poke();
   });
   const embed = await embedderFor(task);

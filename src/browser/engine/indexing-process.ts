@@ -5,7 +5,7 @@ const RESTART_MS = 2000;
 /** After a restart the worker waits longer, because an agent is active and more changes will follow. */
 const REST_AFTER_MS = { first: 5000, later: 60_000 };
 
-type Task = Omit<WatcherTask, "restAfterMs">;
+type Task = Omit<WatcherTask, "idleAfterMs">;
 
 /** Runs the sync worker while there is work for it, and restarts it if it dies. */
 export class IndexingProcess {
@@ -30,7 +30,7 @@ export class IndexingProcess {
     if (this.#stopped) return;
     this.#child ??= this.#start();
     this.#looks += 1;
-    const task: WatcherTask = { ...this.#task, restAfterMs: REST_AFTER_MS[this.#hasRested ? "later" : "first"] };
+    const task: WatcherTask = { ...this.#task, idleAfterMs: REST_AFTER_MS[this.#hasRested ? "later" : "first"] };
     this.#child.send(task);
   };
 
@@ -49,7 +49,7 @@ export class IndexingProcess {
 
   #hear(news: WatcherNews): void {
     if (news.type === "idle") {
-      if (news.looks < this.#looks) return;
+      if (news.scanRequests < this.#looks) return;
       this.#hasRested = true;
       this.#end();
     }

@@ -189,7 +189,7 @@ export class Service {
     this.#vigil?.close();
     this.#vigil = null;
     if (news.type === "idle") {
-      this.#vigil = new Vigil(news.handover, () => this.#send({ type: "rescan" }));
+      this.#vigil = new Vigil(news.state, () => this.#send({ type: "rescan" }));
     } else if (news.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
     } else if (news.type === "embedded") {

@@ -74,7 +74,7 @@ async function runSync(
       else yield vectorsSummary(await embedSessions(task, { full, onSession: reportingTo(note) }));
     }
     if (!watch) return;
-    for await (const round of follow(index.path, roots, { promptLogs: true, keep: { settings, onKept: announce } })) {
+    for await (const round of follow(index.path, roots, { promptLogs: true, backup: { settings, onKept: announce } })) {
       embedAgain?.();
       if (round.read + round.removed > 0) yield summary(round);
     }

@@ -3,7 +3,7 @@ import { INK_PACKAGES, inkAliasesForVite } from "./scripts/ink-aliases.js";
 
 export default defineConfig({
   plugins: [inkAliasesForVite],
-  // Ink ships source maps without their sources, and each would be warned of.
+  // Ink ships source maps without their sources, and Vite would warn about each one.
   logLevel: "error",
   test: {
     // Aliases reach only the packages that vitest loads itself.
@@ -14,7 +14,7 @@ export default defineConfig({
     env: { TZ: "UTC" },
     // Most tests wait for other processes.
     maxWorkers: 3,
-    // Generous, since no test measures speed.
+    // The limits are generous, because no test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

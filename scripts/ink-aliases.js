@@ -1,30 +1,27 @@
-// Dependencies of Ink that the build and the tests replace. The originals take most of a frame's time and much of the
-// start's. This leans on how the pinned version of Ink uses them; test/browser/ink-parts.test.ts checks it.
+// The modules of Ink that the build replaces or edits. Each one either saves at least 10 ms or 20 MB, or is needed to
+// bundle Ink as a script. They depend on the pinned version of Ink, which test/browser/ink-parts.test.ts checks.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 const PARTS = {
+  // Together, these two let finished lines pass through Ink unparsed, which makes a frame three times faster.
   "@alcalzone/ansi-tokenize": "ansi-tokenize",
   "string-width": "string-width",
-  "es-toolkit/compat": "unused",
-  "patch-console": "unused",
-  "signal-exit": "unused",
-  "terminal-size": "unused",
+  // The original uses top-level await, which a script cannot.
   "yoga-layout": "yoga-layout",
 };
 
 const EDITS = [
-  // Ink waits at its top level for developer tools, which a script cannot do, and which the bundle never uses.
+  // Ink loads its developer tools with top-level await too.
   { filter: /[/\\]ink[/\\]build[/\\]reconciler\.js$/, from: "isDev()", to: "false" },
-  // Left to itself, the layout engine loads Node's whole HTTP client to fetch its own inline code.
+  // Otherwise Yoga loads Node's whole HTTP client at start-up, only to fetch its own inline code.
   { filter: /yoga-wasm-base64-esm\.js$/, from: "typeof fetch", to: '"undefined"' },
 ];
 
 /** Ink, and the packages that measure text for it. */
-export const INK_PACKAGES =
-  /node_modules[/\\](ink|ink-text-input|widest-line|wrap-ansi|cli-truncate|restore-cursor)[/\\]/;
+export const INK_PACKAGES = /node_modules[/\\](ink|ink-text-input|widest-line|wrap-ansi|cli-truncate)[/\\]/;
 
-/** The file that stands in for an import, if any. */
+/** Returns the file that replaces an import, if there is one. */
 export function inkAlias(name, importer = "") {
   if (!Object.hasOwn(PARTS, name) || !INK_PACKAGES.test(importer)) return undefined;
   return fileURLToPath(new URL(`../src/browser/terminal/ink-parts/${PARTS[name]}.ts`, import.meta.url));
@@ -47,7 +44,7 @@ export const inkAliasesForEsbuild = {
   },
 };
 
-/** Tests are modules, and can wait for the layout engine as Ink does. */
+/** Tests run as ES modules, so they can use the original yoga-layout. */
 export const inkAliasesForVite = {
   name: "ink-aliases",
   enforce: "pre",

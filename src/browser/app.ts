@@ -1,4 +1,4 @@
-/** Joins the reducer to the terminal, the engine and the components. */
+/** Connects the browser's reducer to the terminal loop, the engine and the components. */
 
 import { createElement } from "react";
 import { Browser } from "../../components/browser.tsx";
@@ -28,7 +28,7 @@ export type BrowserOptions = Readonly<{
 }>;
 export type Outcome = Exit | Readonly<{ type: "demo" }> | Extract<Effect, { type: "picked" }>;
 
-/** As fzf, and a shell after Ctrl-C. */
+/** fzf exits with this status too, and a shell reports it after Ctrl-C. */
 const QUIT_STATUS = 130;
 /** Ages are shown in whole minutes. */
 const CLOCK_INTERVAL = 60_000;
@@ -125,9 +125,9 @@ class App {
     clearTimeout(this.#lag);
     this.#engine.close();
     const { context, editor } = this.#loop.state;
-    // The query that led to a forgotten session is a piece of its text.
+    // The query that found a forgotten session may quote it, so it is not saved.
     const query = this.#changer.hasForgotten ? "" : editor.text;
-    // A query that cannot be kept is no reason to fail, or to write over the agent's screen.
+    // A failure to save the query is ignored, because an error would be printed over the agent's screen.
     this.#closing = rememberQuery(vaultFolder(context), query).catch(() => {});
     return this.#closing;
   }

@@ -21,7 +21,7 @@ async function open(context: Context, query: string, demo: boolean, remotes: rea
   }
 }
 
-/** Runs the browser until the person leaves it, and gives the exit status. */
+/** Runs the browser until the user leaves it, and returns the exit status. */
 export async function browse(context: Context, query: string, remotes: readonly Remote[]): Promise<number> {
   const ending = await open(context, query, false, remotes);
   return ending.type === "exit" ? ending.status : browseDemo(context, "");

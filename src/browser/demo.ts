@@ -29,7 +29,7 @@ function readFixture(fixture: string): File[] {
     }));
 }
 
-/** -Infinity for a text with no time in it. */
+/** Returns -Infinity if the text has no timestamp. */
 const lastTimeIn = (text: string) => Math.max(...(text.match(TIMESTAMP) ?? []).map(Date.parse));
 
 function layOut(files: readonly File[], home: string, now: number): void {
@@ -47,7 +47,7 @@ function layOut(files: readonly File[], home: string, now: number): void {
   }
 }
 
-/** Nothing in it leads to the user's own history, index or vault. */
+/** No variable in this environment points to the user's own history, index or vault. */
 function demoEnv(env: Env, home: string): Env {
   const variables = new Set(AGENTS.flatMap((agent) => agent.variables));
   return {
@@ -66,7 +66,7 @@ function makeTemporaryHome(): TemporaryFolder {
   }
 }
 
-/** Lays the demo history out as a throw-away home. The default `fixture` is as seen from a chunk in `dist/`. */
+/** Copies the demo history into a temporary home folder. The default `fixture` is relative to the bundle in `dist/`. */
 export function openDemo(host: Host, now: number, fixture = new URL("../fixtures/demo", import.meta.url)): Demo {
   const files = readFixture(fileURLToPath(fixture));
   const { path: home, remove } = makeTemporaryHome();

@@ -10,7 +10,7 @@ function commonStart(a: string, b: string): string {
   return differs < 0 ? a : characters.slice(0, differs).join("");
 }
 
-/** Completes a typed path as a shell does, and names the folders that are left to choose from. */
+/** Completes a typed path as a shell does, and lists the folders that still match. */
 export function completeFolder(typed: string, host: Host): { completed: string; names: string[] } {
   const start = /[^/\\]*$/.exec(typed)?.[0] ?? "";
   const before = typed.slice(0, typed.length - start.length);

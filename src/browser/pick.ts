@@ -3,7 +3,7 @@ import { pickingRequest } from "../view/protocol.ts";
 import type { Picking } from "../view/state.ts";
 import { startEngine } from "./engine.ts";
 
-/** Runs the browser on the sessions with these paths. Gives the path of the one picked, or null. */
+/** Runs the browser on the sessions with these paths. Returns the path of the one picked, or null. */
 export async function pickSession(
   context: Context,
   paths: ReadonlySet<string>,

@@ -5,7 +5,7 @@ import type { FromWorker, ToWorker } from "./engine/messages.ts";
 import { Service } from "./engine/service.ts";
 
 const service = new Service(workerData, (message) => parentPort?.postMessage(message));
-// The first rows are wanted as much as the first frame. After them, drawing comes first.
+// The first rows are as urgent as the first frame. After them, drawing has priority over searching.
 setImmediate(lowerThreadPriority);
 parentPort?.on("message", (message: ToWorker) => service.take(message));
 

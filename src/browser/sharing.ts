@@ -1,4 +1,4 @@
-/** The tasks that take a session out of `ah`, always masked. */
+/** The tasks that export a session or hand it to another agent. Secrets are always masked. */
 import { join } from "node:path";
 import type { Context } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";

@@ -1,4 +1,4 @@
-/** The work that the reducer asks for and waits on. */
+/** Runs the asynchronous tasks that the reducer requests, such as starting an agent or copying text. */
 
 import type { Context } from "../config/context.ts";
 import { vaultFolder } from "../config/context.ts";
@@ -28,7 +28,7 @@ export type Workplace = Readonly<{
   changer: Changer;
   /** The user may quit while a task waits for something. */
   isClosed(): boolean;
-  /** An agent has the terminal, and the browser will not come back. */
+  /** Called when an agent has taken over the terminal. The browser does not return after that. */
   onHandover(): void;
 }>;
 
@@ -49,7 +49,7 @@ async function handOver(launch: Launch, workplace: Workplace, paste?: string): P
   return { type: "exit", status: demo ? 0 : await runInTerminal(launch, host, onHandover) };
 }
 
-/** Unless something has to run first, the terminal is let go of before any further key is read. */
+/** Unless something has to run first, the terminal is released before any further key is read. */
 async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | Exit> {
   const { context, demo, changer } = workplace;
   const { row, request, accepted, prepare, place } = attempt;
@@ -120,7 +120,7 @@ async function perform(task: Task, workplace: Workplace): Promise<Answer | Exit>
   }
 }
 
-/** A task that fails leads back to the same screen, with the reason. */
+/** If a task fails, the browser stays on the same screen and shows the reason. */
 export async function runTask(task: Task, workplace: Workplace): Promise<Answer | Exit> {
   try {
     return await perform(task, workplace);

@@ -1,4 +1,4 @@
-/** Makes the user's changes to the vault. */
+/** Marks, forgets and restores sessions for the browser. */
 import { fileURLToPath } from "node:url";
 import { isOnDisk } from "../agents/raw.ts";
 import { rootsOf } from "../agents/roots.ts";
@@ -10,22 +10,22 @@ import { changeMarksInForce } from "../vault/marks.ts";
 import type { Change, Hindrance } from "../view/effects.ts";
 
 export class Changer {
-  /** A session was to be forgotten in this run, whether or not that has ended. */
+  /** Whether the user asked to forget a session in this run, even if that has not finished. */
   hasForgotten = false;
   readonly #context: Context;
-  /** The list shows these as kept until the indexer has seen their files. */
+  /** The list shows these sessions as backups until the indexer has seen their restored files. */
   readonly #restored = new Set<string>();
 
   constructor(context: Context) {
     this.#context = context;
   }
 
-  /** Its agent no longer has it. */
+  /** Whether the agent's own copy of the session has been deleted. */
   isGone(session: Session): boolean {
     return !session.remote && ((session.kept && !this.#restored.has(session.key)) || !isOnDisk(session));
   }
 
-  /** What to ask about a session that is gone. */
+  /** Returns the offer to restore a deleted session from its backup. */
   async offer(session: Session): Promise<Hindrance> {
     const { shelvedOf } = await import("../history/copies.ts");
     const { whyNotRestorable } = await import("../history/restore.ts");
@@ -47,7 +47,7 @@ export class Changer {
     this.#restored.add(session.key);
   }
 
-  /** These take seconds in a large history. A process of their own leaves the screen alive, and outlasts quitting. */
+  /** These commands can take seconds. A separate process keeps the screen responsive, and finishes if the user quits. */
   async #run(command: readonly string[], { agent, path }: Session): Promise<void> {
     const args = [fileURLToPath(new URL("./ah.js", import.meta.url)), ...command, path, "--agent", agent];
     const start = await prepare({ program: process.execPath, args, cwd: null, env: {} }, this.#context.host);

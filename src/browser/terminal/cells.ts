@@ -1,14 +1,14 @@
 import { graphemes, graphemeWidth } from "../../model/width.ts";
 
-/** One character and the whole of its style, as the parameters of one SGR sequence. A plain one has none. */
+/** One character and its complete style, as the parameters of one SGR sequence. Plain text has no style. */
 export type Cell = Readonly<{ value: string; styles: readonly [string?] }>;
 
-/** An SGR sequence; plain ASCII; or other text, with the ASCII letter before it that it may be an accent of. */
+/** Matches an SGR sequence, plain ASCII, or other text with the ASCII letter before it, which it may combine with. */
 const PIECE = /\x1b\[([\d;]*)m|([ -~]+(?![^\0-\x7f]))|[ -~]?[^\0-\x7f]+/g;
 const PARAMETER = /[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+/g;
 const PLAIN: Cell["styles"] = [];
 
-/** Each pair is the parameters that end a style and the ones that they end. A new colour also ends the old one. */
+/** In each pair, a parameter that matches the first cancels those that match the second. A colour cancels the last. */
 const ENDS: readonly [RegExp, RegExp][] = [
   [/^0+$/, /./],
   [/^22$/, /^[12]$/],
@@ -33,7 +33,7 @@ function applied(style: string, change: string): string {
   return active.join(";");
 }
 
-/** Remembers a function's answers for short texts. Frames repeat the same few styles and words. */
+/** Caches a function's results, because frames repeat the same few styles and words. */
 function remembering<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
@@ -60,7 +60,7 @@ export function cellWidth(value: string): number {
   return value.length === 1 && value >= " " && value <= "~" ? 1 : widthOfOther(value);
 }
 
-/** The characters of a painted line. Those that take no room are left out, since Ink would give each a column. */
+/** Splits a styled line into characters. Zero-width ones are left out, because Ink would give each a column. */
 export function cellsOf(line: string): Cell[] {
   const cells: Cell[] = [];
   let styles = PLAIN;

@@ -19,7 +19,7 @@ function writeLog(error: unknown, host: Host): string {
   }
 }
 
-/** Logs an error that nothing caught, and gives the one line to print for it. */
+/** Logs an uncaught error, and returns the one line to print for it. */
 export function reportCrash(error: unknown, host: Host): string {
   if (error instanceof UserError) return `ah: ${safeLine(error.message)}\n`;
   return `ah crashed: ${shorten(safeLine(reasonOf(error)), 200)} (${safeLine(writeLog(error, host))})\n`;

@@ -4,7 +4,7 @@ import type { Host } from "../../config/host.ts";
 import { openTerminalDevice } from "../../system/terminal-device.ts";
 import type { Size } from "../../view/input.ts";
 
-/** Stdout if it is a terminal, else the terminal itself. Undefined without one. */
+/** Returns stdout if it is a terminal, and otherwise opens the controlling terminal, if there is one. */
 export function openDisplay(host: Host): WriteStream | undefined {
   if (process.stdout.isTTY) return process.stdout;
   const fd = openTerminalDevice("output", host);

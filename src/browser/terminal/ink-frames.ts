@@ -1,7 +1,7 @@
 import { Box, type Instance, render } from "ink";
 import { Component, createElement, type ReactElement, type ReactNode } from "react";
 
-/** Ink's own boundary would draw the error and then stop drawing for good. */
+/** Reports a rendering error to us. Ink's own error boundary would draw it and never draw again. */
 class Boundary extends Component<{ onError(error: unknown): void; children?: ReactNode }, { failed: boolean }> {
   override state = { failed: false };
 
@@ -18,12 +18,12 @@ class Boundary extends Component<{ onError(error: unknown): void; children?: Rea
   }
 }
 
-/** Ink asks for terminal streams and uses a few of their members. This has a stream's type and only those members. */
+/** Ink wants terminal streams but uses few of their members. The result has a stream's type and only `members`. */
 function standIn<Stream extends object>(stream: Stream, members: object): Stream {
   return new Proxy(stream, { get: (_, name) => Reflect.get(members, name) });
 }
 
-/** Ink, cut off from the terminal. In debug mode it hands over each whole frame at once, whatever `CI` says. */
+/** Renders with Ink into strings. Debug mode makes Ink write each whole frame at once, even when `CI` is set. */
 export class InkFrames {
   readonly #output: { columns: number; write(frame: string): void; on(): void; off(): void };
   readonly #onError: (error: unknown) => void;
@@ -44,6 +44,8 @@ export class InkFrames {
   }
 
   #mount(tree: ReactElement): Instance {
+    // Ink catches this signal and exits, unless it has another listener. A file size limit should only fail the write.
+    process.on("SIGXFSZ", () => {});
     return render(tree, {
       stdout: standIn(process.stdout, this.#output),
       stdin: standIn(process.stdin, { isTTY: false }),

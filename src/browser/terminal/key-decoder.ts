@@ -8,15 +8,15 @@ const PASTE_END = `${ESC}[201~`;
 /** What can follow `ESC ]`, `ESC P` and `ESC _` in a terminal's reply. Before anything else they are Alt chords. */
 const REPLY_STARTS: Readonly<Record<string, RegExp>> = { "]": /[\dlL]/, P: /[\d>!=$+]/, _: /G/ };
 
-/** Milliseconds of silence after which what has come so far is all that will. */
+/** How many milliseconds to wait for the rest of a key, an escape sequence or a paste. */
 const PATIENCE = { key: 30, sequence: 500, paste: 3000 };
 
-/** Asks for the next code point, saying how long to wait for it. It is given "" if none came. */
+/** A parser yields how long to wait for the next code point. It receives that code point, or "" after a timeout. */
 type Reading<T> = Generator<number | undefined, T, string>;
 
 /**
- * Turns a terminal's bytes into inputs. The grammar is a generator fed one code point at a time, so it cannot matter
- * where a read ends.
+ * Turns a terminal's bytes into inputs. The grammar is a generator fed one code point at a time, so a sequence may
+ * be split across reads.
  */
 export class KeyDecoder {
   readonly #utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -24,7 +24,7 @@ export class KeyDecoder {
   #inputs: Input[] = [];
   #patience = this.#grammar.next().value;
 
-  /** In the middle of a key: the milliseconds after which to call `giveUp`. */
+  /** While a key is incomplete, this is how many milliseconds to wait before calling `flush`. */
   get patience(): number | undefined {
     return this.#patience;
   }
@@ -50,7 +50,7 @@ export class KeyDecoder {
     if (input) this.#inputs.push(input);
   }
 
-  /** Each rule gives back the code point that it read and did not use, or "". */
+  /** Each rule returns the code point that it read and did not use, or "". */
   *#keys(): Reading<never> {
     for (let unused = ""; ; ) {
       const character: string = unused || (yield);
@@ -84,10 +84,10 @@ export class KeyDecoder {
     if (!/[$@-~]/.test(final)) return final;
     if (opener === "O") this.#emit(applicationInput(parameters, final, held));
     else if (parameters + final === "200~") yield* this.#paste();
-    // The Linux console's F1 to F5.
+    // The Linux console sends F1 to F5 in this form.
     else if (parameters + final === "[")
       this.#emit((yield PATIENCE.sequence) === "A" ? sequenceInput("", "P") : undefined);
-    // A mouse report of the old kind, whose three further bytes look like text.
+    // An X10 mouse report has three more bytes, which look like text.
     else if (parameters + final === "M") for (let left = 3; left > 0 && (yield PATIENCE.sequence) !== ""; ) left--;
     else this.#emit(sequenceInput(parameters, final, held));
     return "";

@@ -1,6 +1,6 @@
 import type { Input } from "../../view/input.ts";
 
-/** The bits of xterm's modifier parameter, once 1 is taken off it. */
+/** The bits of xterm's modifier parameter, after subtracting 1. */
 const SHIFT = 1;
 export const ALT = 2;
 const CTRL = 4;
@@ -40,7 +40,7 @@ function key(name: string | undefined, held: number): Input | undefined {
   return { type: "key", name: prefix + name };
 }
 
-/** What one code point means, with the modifiers that came apart from it. */
+/** Decodes one code point. `held` has the modifiers that were reported separately. */
 export function characterInput(character: string, held = 0): Input | undefined {
   const code = character.charCodeAt(0);
   if (character in BY_CHARACTER) return key(BY_CHARACTER[character], held);
@@ -64,7 +64,7 @@ function codePointInput(code: string | undefined, held: number): Input | undefin
   return Number(code) < 0xd800 ? characterInput(String.fromCharCode(Number(code)), held) : undefined;
 }
 
-/** What `ESC [ parameters final` means. Undefined for other keys and for the terminal's own reports. */
+/** Decodes `ESC [ parameters final`. Returns undefined for unknown keys and for the terminal's own reports. */
 export function sequenceInput(parameters: string, final: string, alsoHeld = 0): Input | undefined {
   if (final === "M" && /^<\d+;\d+;\d+$/.test(parameters)) return mouseInput(parameters.slice(1));
   if (!/^[\d;]*$/.test(parameters)) return undefined;
@@ -76,12 +76,12 @@ export function sequenceInput(parameters: string, final: string, alsoHeld = 0): 
   if (final === "~") return key(BY_NUMBER[first], held);
   if (first !== "" && first !== "1") return undefined;
   if (final === "Z") return key("tab", held | SHIFT);
-  // rxvt tells Shift with an arrow by a small letter.
+  // rxvt reports Shift with an arrow as a lowercase letter.
   if (/[a-d]/.test(final)) return key(BY_LETTER[final.toUpperCase()], held | SHIFT);
   return key(BY_LETTER[final], held);
 }
 
-/** What `ESC O parameters final` means: keys in application mode, and rxvt's Ctrl with an arrow. */
+/** Decodes `ESC O parameters final`: keys in application mode, and rxvt's Ctrl with an arrow. */
 export function applicationInput(parameters: string, final: string, alsoHeld = 0): Input | undefined {
   if (final === "M") return key("enter", alsoHeld);
   if (/[a-d]/.test(final)) return key(BY_LETTER[final.toUpperCase()], alsoHeld | CTRL);

@@ -6,7 +6,7 @@ import { KeyDecoder } from "./key-decoder.ts";
 
 /** What is typed after one of these may be meant for the next program. */
 const PARTING_KEYS = new Set(["enter", "ctrl+c", "ctrl+z"]);
-/** Milliseconds for the browser to act on such a key before more is read. */
+/** Reading pauses for this many milliseconds after such a key, so that the browser can act on it. */
 const PARTING_PAUSE = 50;
 
 const isKey = (input: Input, name: string) => input.type === "key" && input.name === name;
@@ -26,7 +26,7 @@ export class Keyboard {
   #settling: NodeJS.Immediate | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  /** Undefined without a terminal. */
+  /** Returns undefined if there is no terminal. */
   static open(host: Host, onGone: () => void): Keyboard | undefined {
     const own = openTerminalDevice("input", host);
     return own === undefined && !isatty(0) ? undefined : new Keyboard(own, onGone);
@@ -72,11 +72,11 @@ export class Keyboard {
     this.#settle();
   }
 
-  /** Gives false to stop reading. */
+  /** Returns false to stop reading. */
   #take(bytes: Uint8Array): boolean {
     clearTimeout(this.#timer);
     for (const input of this.#decoder.push(bytes)) {
-      // Before raw mode the terminal turned Enter into a line feed. One with nothing before it is a slip at the shell.
+      // Before raw mode the terminal turned Enter into a line feed. With no text before it, it was pressed by accident.
       const wasEnter = this.#typedAhead && isKey(input, "ctrl+j");
       if (!wasEnter) this.#inputs.push(input);
       else if (this.#inputs.some(({ type }) => type === "text")) this.#inputs.push({ type: "key", name: "enter" });
@@ -90,7 +90,7 @@ export class Keyboard {
     return last?.type === "key" && PARTING_KEYS.has(last.name);
   }
 
-  /** Delivers once a whole turn of the event loop has brought no byte, so that a burst comes as one. */
+  /** Waits for a turn of the event loop without new bytes, so that a burst of keys is delivered together. */
   #settle(): void {
     this.#moreCame = true;
     const check = () => {

@@ -16,7 +16,7 @@ export function turnOn(modes: readonly Mode[]): string {
   return modes.map((mode) => mode.on).join("");
 }
 
-/** In reverse, since some terminals keep modes for each screen. */
+/** Modes are turned off in reverse order, because some terminals keep separate modes for each screen. */
 export function turnOff(modes: readonly Mode[]): string {
   return modes.reduce((bytes, mode) => mode.off + bytes, "");
 }

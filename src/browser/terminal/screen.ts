@@ -6,7 +6,7 @@ const BEGIN_UPDATE = "\x1b[?2026h\x1b[?25l";
 const END_UPDATE = "\x1b[?2026l";
 const ERASE_ROW = "\x1b[K";
 
-/** Emoji and marks, whose widths terminals do not agree on. */
+/** Terminals disagree about the widths of emoji and combining marks. */
 const DISPUTED = /[\p{Emoji_Presentation}\p{M}\u200d]/u;
 
 const STYLE = /\x1b\[[\d;]*m/g;
@@ -15,8 +15,8 @@ const CONTROL = /\p{Cc}/u;
 const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
 
 /**
- * Cuts a row to `room` columns, and says where to go on after each disputed character. A terminal that counts one
- * differently then still draws the rest of the row in its place.
+ * Cuts a row to `room` columns, and sets the cursor's column after each character of uncertain width. A terminal that
+ * measures one differently then still draws the rest of the row in the right place.
  */
 function placed(row: string, room: number): string {
   const anyDisputed = DISPUTED.test(row);
@@ -33,7 +33,7 @@ function placed(row: string, room: number): string {
   return lineOf(cells);
 }
 
-/** Knows what the terminal shows, and gives the bytes that turn it into another frame. Line wrapping must be off. */
+/** Remembers the last frame, and returns the bytes that rewrite only the changed rows. Line wrapping must be off. */
 export class Screen {
   #rows: readonly string[] = [];
   #cursor: string | undefined;
@@ -52,7 +52,7 @@ export class Screen {
       if (row === this.#rows[y]) continue;
       // Some terminals scroll when the bottom-right cell is written.
       const room = y === size.rows - 1 ? size.columns - 1 : size.columns;
-      // Erasing comes first: after a full row it would take the last character with it.
+      // The row is erased first, because erasing after a full row would remove its last character.
       changes += moveTo(0, y) + ERASE_ROW + placed(row, room);
     }
     const caret = cursor ? `${moveTo(cursor.x, cursor.y)}\x1b[?25h` : "";

@@ -30,7 +30,7 @@ export type Terminal = {
   release(): void;
   /** Takes the terminal back after `release`, and shows the last frame. */
   reclaim(): void;
-  /** "sure": a tool of the system took the text. "sent": the terminal was asked, and may have ignored it. */
+  /** Returns "sure" if a clipboard tool took the text, or "sent" if only the terminal was asked, which may ignore it. */
   copy(text: string): Promise<"sure" | "sent">;
 };
 
@@ -52,7 +52,7 @@ class FullScreen implements Terminal {
   #held = false;
   #mouse = false;
 
-  /** In force only while the terminal is ours. */
+  /** These listeners are installed only while we control the terminal. */
   readonly #listeners = Object.entries({
     exit: () => this.release(),
     uncaughtException: (error: unknown) => this.#crash(error),
@@ -62,7 +62,7 @@ class FullScreen implements Terminal {
     SIGQUIT: () => this.#end("SIGQUIT"),
     SIGTERM: () => this.#end("SIGTERM"),
     SIGTSTP: () => this.suspend(),
-    // After a stop that cannot be caught, the shell has put its own modes in place.
+    // After SIGSTOP, which cannot be caught, the shell has set its own terminal modes.
     SIGCONT: () => this.#whileReleased(() => {}),
     SIGWINCH: () => this.repaint(),
   });
@@ -109,7 +109,7 @@ class FullScreen implements Terminal {
     this.#paint();
   };
 
-  /** The whole group stops, so that the shell gets its prompt back under `npm start` too. */
+  /** The whole process group stops, so that the shell gets its prompt back under `npm start` too. */
   suspend = (): void => {
     if (this.#host.platform !== "win32") this.#whileReleased(() => process.kill(0, "SIGTSTP"));
   };
@@ -139,7 +139,7 @@ class FullScreen implements Terminal {
     return this.#mouse ? [...BASE_MODES, ...MOUSE_MODES] : BASE_MODES;
   }
 
-  /** Raw mode comes first: a job in the background is stopped by asking for it, before it has written anything. */
+  /** Raw mode is set first, because that stops a background job before it has written anything. */
   #hold(): void {
     this.#keyboard.start();
     this.#held = true;

@@ -1,4 +1,4 @@
-// Stands in for the three functions of @alcalzone/ansi-tokenize that Ink chains for every line of every frame.
+// Replaces the three functions of @alcalzone/ansi-tokenize that Ink calls for every line of every frame.
 import { sealedWidth, unseal } from "../../../view/prerendered.ts";
 import { type Cell, cellsOf, lineOf } from "../cells.ts";
 

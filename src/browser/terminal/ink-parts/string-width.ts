@@ -1,4 +1,4 @@
-// Stands in for string-width, so that Ink counts columns exactly as our lines do.
+// Replaces string-width, so that Ink counts columns exactly as our lines do.
 import { sealedWidth } from "../../../view/prerendered.ts";
 import { cellsOf, cellWidth } from "../cells.ts";
 

@@ -1,4 +1,4 @@
-// Stands in for Ink's layout engine in the bundle, which is a script and so cannot wait at its top level as the original does.
+// Replaces the entry point of Ink's layout engine. The original uses top-level await, which a bundled script cannot.
 import { loadYoga, type Yoga } from "yoga-layout/load";
 
 let yoga: Yoga | undefined;

@@ -131,6 +131,15 @@ describe("restoring", () => {
     expectRestored(pty);
   });
 
+  test("the signal of a file size limit does not end the program", async () => {
+    const pty = await openProbe();
+    process.kill(pty.pid, "SIGXFSZ");
+    pty.type("x");
+    await pty.waitFor("[x]");
+    pty.type("y");
+    await pty.waitFor("[x y]");
+  });
+
   test.each([
     { key: "t", message: "thrown ␛[2J over two lines" },
     { key: "r", message: "rejected" },

@@ -94,3 +94,13 @@ test.each([5, 6, 7, 8])("in %i rows a list to pick from shows the choice that is
   expect(view.screen()).toContain("second query");
   expect(view.screen().split("\n")).toHaveLength(rows);
 });
+
+test("a dialog's filter finds a choice in spite of a typing mistake", () => {
+  const view = openView();
+  view.list([rowOf("a")]);
+  view.type("<ctrl+r>");
+  view.happen({ type: "answer", answer: { type: "queries", queries: ["database migration", "dark mode"] } });
+  expect(view.screen()).toContain("> type to filter");
+  view.type("migartion");
+  expect(view.screen()).toMatch(/1\/2 .*\n.*❯ database migration/);
+});

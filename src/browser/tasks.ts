@@ -51,17 +51,18 @@ async function handOver(launch: Launch, workplace: Workplace, paste?: string): P
 
 /** Unless something has to run first, the terminal is released before any further key is read. */
 async function launch(attempt: Attempt, workplace: Workplace): Promise<Answer | Exit> {
-  const { context, demo, changer } = workplace;
+  const { context, demo } = workplace;
   const { row, request, accepted, prepare, place } = attempt;
   const command = launchOf(context, row.session, request);
   if ("refused" in command)
     return { type: "obstacle", attempt, obstacle: { type: "refused", reason: command.refused } };
-  const kept = request.mode !== "new" && changer.isGone(row.session) ? [await changer.offer(row.session)] : [];
+  const kept =
+    request.mode !== "new" && workplace.changer.isGone(row.session) ? [await workplace.changer.offer(row.session)] : [];
   const obstacle = [...kept, ...obstaclesTo(context, row.session, request)].find(
     ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
   );
   if (obstacle) return { type: "obstacle", attempt, obstacle };
-  if (kept.length > 0) await changer.make({ type: "restore", row });
+  if (kept.length > 0) await workplace.changer.make({ type: "restore", row });
   if (prepare && !demo) await runQuietly(prepare, context.host);
   if (workplace.isClosed()) return { type: "returned" };
   if (place === "terminal" || demo) return handOver(command, workplace, attempt.paste);

@@ -36,6 +36,41 @@ test("a folder imports only from lower layers", () => {
   expect(upward).toEqual([]);
 });
 
+/** Every import between two of the project's files, including `import type` and `import()`. */
+const IMPORTS = files.flatMap(({ path, text }) =>
+  importsOf(text).flatMap((name) => (name.startsWith(".") ? [[path, join(dirname(path), name)]] : [])),
+);
+
+/** Describes one circle for each edge that leads back into the current path of a depth-first search. */
+function findCircles(edges) {
+  const targets = new Map();
+  for (const [from, to] of edges) if (from !== to) targets.set(from, (targets.get(from) ?? new Set()).add(to));
+  const visited = new Set();
+  const visit = (node, trail) => {
+    if (trail.includes(node)) return [[...trail.slice(trail.indexOf(node)), node].join(" > ")];
+    if (visited.has(node)) return [];
+    visited.add(node);
+    return [...(targets.get(node) ?? [])].flatMap((next) => visit(next, [...trail, node]));
+  };
+  return [...targets.keys()].flatMap((node) => visit(node, []));
+}
+
+test("the search for circles finds a long one, and passes two paths to one file", () => {
+  const parseEdges = (text) => text.split(" ").map((edge) => [...edge]);
+  expect(findCircles(parseEdges("ab bc cd db"))).toEqual(["b > c > d > b"]);
+  expect(findCircles(parseEdges("ab ac bd cd"))).toEqual([]);
+});
+
+test("files import each other in no circle", () => {
+  expect(findCircles(IMPORTS)).toEqual([]);
+});
+
+test("features import each other in no circle", () => {
+  const inFeatures = IMPORTS.filter((edge) => edge.every((path) => placeOf(path) === "src/features"));
+  expect(inFeatures.length).toBeGreaterThan(0);
+  expect(findCircles(inFeatures.map((edge) => edge.map((path) => path.split(sep)[2])))).toEqual([]);
+});
+
 test.each([
   { name: "Ink and React", pattern: /^(ink|react)/, places: ["components", "src/browser"] },
   {

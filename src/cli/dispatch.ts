@@ -2,7 +2,7 @@ import { isatty } from "node:tty";
 import type { AnyValues } from "../command/options.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { SERVE } from "../features/remote/wire.ts";
 import { withRemotes } from "../features/remote/with-remotes.ts";
 import { find } from "../features/sessions/find.ts";

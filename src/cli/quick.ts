@@ -1,6 +1,6 @@
 /** The commands that scripts run most, in a bundle of half the size. Loading code is a quarter of their time. */
 import type { Command } from "../command/declaration.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { withRemotes } from "../features/remote/with-remotes.ts";
 import { type Start, withExitStatus } from "./entry.ts";
 import { runCommand } from "./run-command.ts";

@@ -6,7 +6,7 @@ import { type Engine, startEngine } from "../browser/engine.ts";
 import { withRun } from "../command/context.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, type Host } from "../config/host.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { locate } from "../features/remote/locate.ts";
 import { dataOf, repliesOf } from "../features/remote/replies.ts";
 import { lineOf, messageIn, PROTOCOL } from "../features/remote/wire.ts";

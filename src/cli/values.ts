@@ -71,7 +71,7 @@ export function parseValues(command: Declaration | null, args: readonly string[]
   // Of two options with one letter the first wins, so the command's own come first.
   const accepted = command ? { ...options, ...GLOBAL, ...options } : options;
   const values: Record<string, unknown> = {};
-  const idle: string[] = [];
+  const ignored: string[] = [];
   const before: string[] = [];
   let after: string[] | undefined;
   for (const token of tokensOf(args, accepted)) {
@@ -84,12 +84,12 @@ export function parseValues(command: Declaration | null, args: readonly string[]
       const text = token.inlineValue && !token.rawName.startsWith("--") ? token.value?.replace(/^=/, "") : token.value;
       const value = typedValue(option, token.rawName, text, values[name]);
       if (Object.hasOwn(options, name)) values[name] = value;
-      else idle.push(token.rawName);
+      else ignored.push(token.rawName);
     }
   }
   return {
     command,
-    idle,
+    idle: ignored,
     values: values.help ? values : { ...values, ...placedValues(command, options, before, after ?? []) },
   };
 }

@@ -2,7 +2,7 @@
 
 import { canAsk } from "../agents/hook-callers.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { commandOf, firesOn } from "../features/lessons/rules/firing.ts";
 import { lessonsFor, type Place } from "../insights/lessons/serving.ts";
 import { text } from "../model/json.ts";

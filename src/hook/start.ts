@@ -2,7 +2,7 @@
 
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { lessonsFor } from "../insights/lessons/serving.ts";
 import { loadProjects } from "../search/projects.ts";
 import { readLessons } from "../vault/lessons.ts";

@@ -3,7 +3,7 @@ import { rootsOf } from "../agents/roots.ts";
 import { reword } from "../command/reword.ts";
 import type { Context } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { serveQueries } from "../history/query-loop.ts";
 import { UserError } from "../model/user-error.ts";
 import { Parent } from "../runtime/parent-process.ts";

@@ -7,7 +7,7 @@ import { problemNote } from "../command/context.ts";
 import type { Run } from "../command/declare.ts";
 import { UNHEARD } from "../command/declare.ts";
 import { type Context, vaultFolder } from "../config/context.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { serveQueries } from "../history/query-loop.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import { reasonOf } from "../model/user-error.ts";

@@ -6,8 +6,8 @@ import type { Index } from "../store/database.ts";
 import type { Job } from "../sync/indexer.ts";
 import { isIdle, planFor } from "../sync/plan.ts";
 import type { Progress } from "../sync/refresh.ts";
+import { update } from "../sync/refresh.ts";
 import { problemsIn, workFor } from "../sync/scan.ts";
-import { update } from "../sync/update.ts";
 
 /** How long a call waits for another process to finish the index. Clients give up on a call that takes long. */
 const PATIENCE_MS = 3000;

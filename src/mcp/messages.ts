@@ -3,7 +3,6 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Host } from "../config/host.ts";
 import type { Scope } from "../history/scope.ts";
 import { clipMiddle } from "../insights/budget.ts";
-import type { ToolCaller } from "./tools.ts";
 
 /** The options that the server was started with. */
 export type Setup = Readonly<{ host: Host; defaults: Scope; masked: boolean }>;
@@ -17,6 +16,9 @@ export type ToAnswerer = Readonly<{ type: "call"; call: Call }> | Readonly<{ typ
 /** `behind` asks for indexing in the background. `read`: the index has sessions that the vault may lack. */
 export type FromAnswerer =
   Readonly<{ type: "result"; result: CallToolResult }> | Readonly<{ type: "behind" }> | Readonly<{ type: "read" }>;
+
+/** What the client reported about itself. `shared` means that it did not start the server. */
+export type ToolCaller = Readonly<{ sessionId?: string; shared?: boolean }>;
 
 export const MESSAGE_LENGTH = 2000;
 

@@ -16,11 +16,8 @@ import { type IndexNotes, toIndexBlocks } from "./answer.ts";
 import { checkedArguments, inheritedBy, optionsOf, overDefaults, type Schema, schemaOf } from "./arguments.ts";
 import { fitResult } from "./fit.ts";
 import { checkFolderKnown, seenFrom } from "./folder.ts";
-import { MESSAGE_LENGTH, toolError } from "./messages.ts";
+import { MESSAGE_LENGTH, type ToolCaller, toolError } from "./messages.ts";
 import { inToolWords } from "./wording.ts";
-
-/** What the client reported about itself. `shared` means that it did not start the server. */
-export type ToolCaller = Readonly<{ sessionId?: string; shared?: boolean }>;
 
 export type Tool = Readonly<{
   name: string;

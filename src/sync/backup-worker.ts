@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import { currentHost } from "../config/host.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { startWatchdog } from "../runtime/parent-process.ts";
 import { lowerProcessPriority } from "../runtime/priority.ts";
 import type { Index } from "../store/database.ts";

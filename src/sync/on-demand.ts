@@ -2,7 +2,7 @@
 import { rootsOf } from "../agents/roots.ts";
 import { vaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
-import { loadSettings } from "../config/settings.ts";
+import { loadSettings } from "../config/load-settings.ts";
 import { killSelf, logToParent, Parent } from "../runtime/parent-process.ts";
 import { lowerProcessPriority } from "../runtime/priority.ts";
 import { locateIndex } from "../store/location.ts";

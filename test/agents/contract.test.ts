@@ -8,7 +8,7 @@ import { opencode } from "../../src/agents/opencode.ts";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { rootsOfAgent } from "../../src/agents/roots.ts";
 import { Disk } from "../../src/agents/shared/tracked-fs.ts";
-import { loadSettings } from "../../src/config/settings.ts";
+import { loadSettings } from "../../src/config/load-settings.ts";
 import { parseJson } from "../../src/model/json.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { damaged, misshapen } from "../support/damage.ts";

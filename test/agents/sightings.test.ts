@@ -6,7 +6,7 @@ import { sourcesOf } from "../../src/agents/root-sources.ts";
 import { rootsOfAgent } from "../../src/agents/roots.ts";
 import { areUnchanged } from "../../src/agents/shared/stat-snapshot.ts";
 import { Disk } from "../../src/agents/shared/tracked-fs.ts";
-import { loadSettings } from "../../src/config/settings.ts";
+import { loadSettings } from "../../src/config/load-settings.ts";
 import { finish } from "../../src/model/resumable.ts";
 import { makeHome } from "../support/home.ts";
 import { filesUnder } from "../support/vault.ts";

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { rootsOf } from "../../src/agents/roots.ts";
-import { loadSettings } from "../../src/config/settings.ts";
+import { loadSettings } from "../../src/config/load-settings.ts";
 import { Index } from "../../src/store/database.ts";
 import { knownSources } from "../../src/store/sources.ts";
 import { scrubIndex } from "../../src/sync/purge.ts";

@@ -3,7 +3,7 @@ import { agentIds } from "../../agents/roots.ts";
 import { flagOf, type Options } from "../../command/options.ts";
 import type { Context } from "../../config/context.ts";
 import type { Host } from "../../config/host.ts";
-import { loadSettings } from "../../config/settings.ts";
+import { loadSettings } from "../../config/load-settings.ts";
 import { safeText } from "../../model/safe-text.ts";
 import { detectAudience } from "../audience.ts";
 import { DECLARATIONS } from "../declarations.ts";

@@ -1,6 +1,6 @@
 /** The sync worker's `hook` mode, which does a hook's slow work and may outlive the hook. */
 import { currentHost } from "../../config/host.ts";
-import { loadSettings } from "../../config/settings.ts";
+import { loadSettings } from "../../config/load-settings.ts";
 import { reasonOf } from "../../model/user-error.ts";
 import { Parent, startWatchdog } from "../../runtime/parent-process.ts";
 import { lowerProcessPriority } from "../../runtime/priority.ts";

@@ -75,7 +75,7 @@ function tables() {
       i === 0 ? group : "",
       code(usageOf(command).replace(" [OPTIONS]", "")),
       [prose(command.summary), ...(command.aliases ?? []).map((alias) => `Also ${code(`ah ${alias}`)}`)].join(". "),
-      command.formats.join(", "),
+      command.formats.join(", ").replace("table, tsv, ltsv, csv, json", "listing"),
     ]),
   );
   return {

@@ -17,10 +17,7 @@ export type Engine = Readonly<{
   close(): void;
 }>;
 
-/**
- * No watch reports a network disk's changes or an agent's death, so the files are rescanned this often while the user
- * types.
- */
+/** No watch reports a network disk's changes or an agent's death, so typing triggers a rescan this often. */
 const LOOK_AGAIN_MS = 10_000;
 
 export function startEngine(context: Context, first: ListRequest, only?: ReadonlySet<string>): Engine {

@@ -35,10 +35,7 @@ function inBackground(): Promise<void> {
   return indexing;
 }
 
-/**
- * Returns a function that gets the current history. Loaded data is reused unless the folder, settings, roots or moves
- * change.
- */
+/** Returns a getter for the current history, which is reused unless the folder, settings, roots or moves change. */
 function historyKeeper(index: Index): (context: Context, roots: readonly Root[]) => History {
   let kept: { history: History; basis: string } | undefined;
   return (context, roots) => {

@@ -2,10 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/**
- * This script's input closes when its parent ends. It removes the folder twice, since a worker can briefly outlive its
- * parent.
- */
+/** The script's input closes when its parent ends. It cleans up twice, since a worker can outlive its parent. */
 const SWEEPER = `
 const sweep = () => fs.rm(process.argv[1], { recursive: true, force: true, maxRetries: 5 }, () => {});
 process.stdin.on("close", () => (sweep(), setTimeout(sweep, 2000))).resume();`;

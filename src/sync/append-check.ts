@@ -28,10 +28,7 @@ export function matchesChecksum(path: string, { length, checksum }: Witness): bo
   return checksum === null || checksumFile(path, 0, length) === checksum;
 }
 
-/**
- * Call this before reading, so that a rewrite during the read is noticed next time. Returns null if the path is not a
- * file.
- */
+/** Call this before reading, so that a rewrite during the read is noticed later. Returns null for a non-file. */
 export function witnessOf(source: Source, earlier?: Witness): Witness | null {
   try {
     const stamp = stampOf(statSync(source.path));
@@ -50,10 +47,7 @@ export function witnessOf(source: Source, earlier?: Witness): Witness | null {
   }
 }
 
-/**
- * Extends a checkpoint to everything that was read, since the file may have grown. Returns null if it was rewritten
- * meanwhile.
- */
+/** Extends a checkpoint to all that was read, since the file may have grown. Returns null if it was rewritten. */
 export function witnessAfter(source: Source, before: Witness): Witness | null {
   try {
     if (stampOf(statSync(source.path)) === before.stamp) return before;

@@ -1,7 +1,4 @@
-/**
- * Records which sessions the user deleted. Once the agent's own clean-up is due, age can no longer show who deleted
- * one.
- */
+/** Records which sessions the user deleted, since their age cannot show that once the agent's clean-up is due. */
 import { findEarlyDeletionAge } from "../agents/retention.ts";
 import { rootsOf } from "../agents/roots.ts";
 import { type Context, vaultFolder } from "../config/context.ts";

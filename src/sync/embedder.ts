@@ -99,10 +99,7 @@ export async function embedSessions(task: EmbedTask, options: Options = {}): Pro
   return result;
 }
 
-/**
- * Returns a function to call after each refresh. That function returns at once, and `onPass` receives each pass's
- * result.
- */
+/** Returns a function to call after each refresh. It does not block, and `onPass` receives each result. */
 export function embedInBackground(task: EmbedTask, onPass?: (result: Embedded) => void, signal?: AbortSignal) {
   let [running, wanted] = [false, false];
   const run = async () => {

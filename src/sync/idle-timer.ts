@@ -8,10 +8,7 @@ export class Lull {
   #busyAt = performance.now();
   #timer: NodeJS.Timeout | undefined;
 
-  /**
-   * `lookAgain` is called when the time is up, because only a later round that finds nothing proves that the worker is
-   * idle.
-   */
+  /** `lookAgain` is called when the time is up, because only a later round without work proves idleness. */
   constructor(ms: number, lookAgain: () => void) {
     this.#ms = ms;
     this.#lookAgain = lookAgain;

@@ -23,10 +23,7 @@ import { readLoggedSession } from "./prompt-log-rows.ts";
 import { Draft } from "./row-builder.ts";
 import { emptyTally, sessionOf, type Tally } from "./session-accumulator.ts";
 
-/**
- * A source to read. `appendTo` is its row in the index, if that can be extended. `shelved` means that the vault has a
- * copy.
- */
+/** `appendTo` is the source's row in the index, if that can be extended. `shelved` means that it has a backup. */
 export type Job = Readonly<{
   root: Root;
   source: Source;

@@ -91,10 +91,7 @@ function findRelocations(
   });
 }
 
-/**
- * `forgotten` must stay out of the index even if the vault is unwritable. `unfinished` lists the moves that were not
- * recorded.
- */
+/** `forgotten` must stay out of the index even if the vault is unwritable. `unfinished` lists unrecorded moves. */
 export type Adoption = Readonly<{ forgotten: readonly Forgotten[]; unfinished: readonly Relocation[] }>;
 
 /** Moves the copies, marks and other records of sources that are new at this path. Returns null if there were none. */

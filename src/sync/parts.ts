@@ -1,7 +1,4 @@
-/**
- * Adds subagents stored in their parent's file. Listing opens no transcript, so they are known only once the parent is
- * read.
- */
+/** Adds subagents stored in their parent's file. They are known only once the parent has been read. */
 import type { Source } from "../agents/agent.ts";
 import type { Root } from "../agents/roots.ts";
 import { pathInside } from "../agents/shared/source-paths.ts";

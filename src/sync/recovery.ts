@@ -9,10 +9,7 @@ import { Index, isDamage } from "../store/database.ts";
 import { findWriteFault, removeIndex } from "../store/location.ts";
 import { fitsInMemory, openMemoryIndex } from "./memory-index.ts";
 
-/**
- * Distinguishes the file at this path from a replacement. If there is none, it creates the empty file that opening
- * would.
- */
+/** Distinguishes the file at this path from a replacement. It creates an empty file if there is none. */
 export function identityOf(path: string): string {
   createPrivately(path);
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -52,10 +49,7 @@ export async function lostToAnother(error: unknown, path: string, identity: stri
   return withLock(path, () => identityOf(path) !== identity).catch(() => false);
 }
 
-/**
- * An index is three files, which cannot be removed atomically. If several processes rebuild it, one may fail more than
- * once.
- */
+/** An index's three files cannot be removed atomically, so concurrent rebuilds can fail more than once. */
 const MAX_TRIES = 5;
 
 type Work<T> = (index: Index) => Promise<T>;

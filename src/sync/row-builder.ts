@@ -20,10 +20,7 @@ export type DraftOptions = Readonly<{
   knownRecords?: KnownFormat["records"];
   /** One empty builder for each text kind. */
   builders: readonly ChunkBuilder[];
-  /**
-   * Called before the first new entry of a text kind. It may load that kind's last chunk into the builder, and return
-   * its id.
-   */
+  /** Called before a text kind's first new entry. It may load the last chunk into the builder and return its id. */
   reopen?(lane: number, builder: ChunkBuilder): number | undefined;
   spill?(rows: Rows): void;
 }>;

@@ -14,10 +14,7 @@ import { awaitedAt, followEntry, type LooseEnds, noLooseEnds, rewindTo, stepsLef
 /** `interim` is the entry of a result which said that the command goes on in the background. */
 export type OpenCall = Readonly<{ entry: number; probe?: Probe; publishes?: Publishing; interim?: number }>;
 
-/**
- * Everything known about a session apart from its rows. It is stored as JSON, so that indexing can resume after an
- * append.
- */
+/** A session's data apart from its rows. It is stored as JSON, so that indexing can resume after an append. */
 export type Tally = {
   facts: Facts;
   folders: string[];

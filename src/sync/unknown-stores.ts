@@ -74,10 +74,7 @@ class Search {
     this.#listed = new Set(listed.disk.folders);
   }
 
-  /**
-   * In the known locations, any file may be history. Next to them are plugins and caches, so there the name must
-   * suggest it.
-   */
+  /** Any file in a known location may be history. Plugins and caches are nearby, so there the name must suggest it. */
   findFiles(root: string): string[] {
     const parents = new Set([root, ...this.#places.map((place) => dirname(place)).filter((it) => isWithin(it, root))]);
     const beside = [...parents]

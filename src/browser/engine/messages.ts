@@ -14,8 +14,5 @@ export type WorkerTask = Readonly<{
 /** `check` asks whether anything has changed while the sync worker is stopped. */
 export type ToWorker = Request | Readonly<{ type: "sync"; news: WatcherNews }> | Readonly<{ type: "check" }>;
 
-/**
- * `rescan` asks the sync worker to compare the files with the index. `started` says that the thread's code is loaded
- * and cached.
- */
+/** `rescan` is passed on to the sync worker. `started` says that the thread's code is loaded and cached. */
 export type FromWorker = News | Readonly<{ type: "rescan" }> | Readonly<{ type: "started" }>;

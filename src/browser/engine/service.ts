@@ -1,7 +1,4 @@
-/**
- * Runs on the search thread: opens the index, passes requests to the query coordinator, and reports the state of
- * indexing.
- */
+/** Runs on the search thread: opens the index, passes requests on, and reports the state of indexing. */
 
 import { vaultFolder } from "../../config/context.ts";
 import { settingsPath } from "../../config/settings.ts";

@@ -15,10 +15,7 @@ const MAKERS: Readonly<Record<Tab, (record: FamilyRecord, history: History, pric
   summary: summaryParts,
 };
 
-/**
- * Builds the tabs' contents. It caches the last session's steps, and reads again only the subagents or parent that
- * changed.
- */
+/** Builds the tabs' contents. It caches the last session's steps, and reads again only what has changed. */
 export class TabMaker {
   readonly #history: History;
   #readings: readonly Reading[] = [];

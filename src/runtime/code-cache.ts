@@ -2,13 +2,14 @@
  * Runs a bundle from the code that V8 compiled for it the last time. Parsing takes most of a short command's time
  * otherwise, and Node 20 has no such cache of its own.
  */
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { cacheFolder, type Host } from "../config/host.ts";
+import { writeAtomically } from "./atomic-write.ts";
 import { readPrivateFile, secureFolder } from "./private-files.ts";
 
 /** V8 checks neither that the code is whole nor that it was made from this source. */
@@ -80,15 +81,7 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
     kept.writeUInt32LE(checksum(kept.subarray(CHECKSUM_BYTES)));
     attempt(() => {
       secureFolder(cacheFolder(host));
-      const draft = `${pathOf(name)}.new`;
-      // A draft that is already there would keep its owner and mode, or could be a link.
-      rmSync(draft, { force: true });
-      try {
-        writeFileSync(draft, kept, { mode: 0o600, flag: "wx" });
-        renameSync(draft, pathOf(name));
-      } finally {
-        rmSync(draft, { force: true });
-      }
+      writeAtomically(pathOf(name), kept, { durable: false });
     });
   };
   return { exports: module.exports, precompiled: found !== undefined && !script.cachedDataRejected, keep };

@@ -2,11 +2,12 @@
  * An inventory is a file beside the index with what the last survey of a large root saw, and what it came to. Statting
  * those paths again shows that nothing has changed in a fraction of a survey's time.
  */
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { agentOf, type Root } from "../agents/roots.ts";
 import { areUnchanged, type Sighted } from "../agents/shared/stat-snapshot.ts";
 import { hashOf } from "../model/hash.ts";
 import { finish } from "../model/resumable.ts";
+import { writeAtomically } from "../runtime/atomic-write.ts";
 import { checked, withChecksum } from "../store/checksum.ts";
 import type { Index } from "../store/database.ts";
 import { inventoryPath } from "../store/location.ts";
@@ -59,7 +60,6 @@ export function saveInventory(index: Index, survey: Survey, forgotten: readonly 
   const { root, disk, shelved, census, seenAt } = survey;
   if (disk.sightings.count < MANY_PATHS || disk.failures.length > 0) return;
   const path = pathOf(index, root);
-  const fresh = `${path}.${process.pid}`;
   try {
     if (!disk.sightings.areTelling(seenAt, statSync(index.path).dev)) return;
     const head: Head = { terms: termsOf(index, root, forgotten), paths: disk.sightings.count, shelved, census };
@@ -70,10 +70,8 @@ export function saveInventory(index: Index, survey: Survey, forgotten: readonly 
       Buffer.from(Int32Array.from(stamps).buffer),
       Buffer.from(paths),
     ];
-    writeFileSync(fresh, withChecksum(Buffer.concat(parts)), { mode: 0o600 });
-    renameSync(fresh, path);
+    writeAtomically(path, withChecksum(Buffer.concat(parts)), { durable: false, locked: false });
   } catch {
     // Without it, the next check is only slower.
-    rmSync(fresh, { force: true });
   }
 }

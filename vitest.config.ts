@@ -9,7 +9,7 @@ export default defineConfig({
     // Aliases reach only the packages that vitest loads itself.
     server: { deps: { inline: [INK_PACKAGES] } },
     include: ["test/**/*.test.{ts,tsx}"],
-    globalSetup: ["test/support/build.ts", "test/support/sweep.ts"],
+    globalSetup: ["test/support/build.ts", "test/support/remove-homes.ts"],
     setupFiles: ["test/support/platforms.ts"],
     env: { TZ: "UTC" },
     // Most tests wait for other processes.

@@ -1,6 +1,6 @@
 // Starts the browser and reads its screen. This is the only benchmark file that depends on the screen's wording.
-import { treeOf, untilEnded } from "./processes.js";
-import { Terminal } from "./terminal.js";
+import { listProcessTree, waitUntilEnded } from "./processes.js";
+import { BenchTerminal } from "./terminal.js";
 import { AH } from "./workspace.js";
 
 const SIZE = { columns: 120, rows: 40 };
@@ -11,38 +11,38 @@ export const KEYS = { down: "\x1b[B", up: "\x1b[A", tab: "\t", clear: "\x15" };
 
 /** Runs Node in a terminal while `use` lasts, and leaves no process behind to slow the next measure. */
 export async function withTerminal({ home, env }, args, use) {
-  const terminal = new Terminal(args, { ...SIZE, cwd: home, env });
+  const terminal = new BenchTerminal(args, { ...SIZE, cwd: home, env });
   try {
     return await use(terminal);
   } finally {
-    const tree = treeOf(terminal.pid);
+    const tree = listProcessTree(terminal.pid);
     await terminal.close();
-    await untilEnded(tree);
+    await waitUntilEnded(tree);
   }
 }
 
 export const withBrowser = (workspace, args, use) => withTerminal(workspace, [AH, ...args], use);
 
-const rowCount = (terminal) => terminal.screen().match(/\b(claude|codex) +(now|\d+[a-z]+)\b/g)?.length ?? 0;
+const countRows = (terminal) => terminal.screen().match(/\b(claude|codex) +(now|\d+[a-z]+)\b/g)?.length ?? 0;
 
-export const hasRows = (terminal) => rowCount(terminal) > 0;
+export const hasRows = (terminal) => countRows(terminal) > 0;
 /** Whether the list has enough rows to move the selection in. */
-export const hasList = (terminal) => rowCount(terminal) >= 10;
+export const hasList = (terminal) => countRows(terminal) >= 10;
 export const isIndexing = (terminal) => /reading [\d,]+ of/.test(terminal.line(0));
 
 /** Returns the text between the prompt and the caret, which excludes the placeholder and any completion. */
-export function searchBox({ buffer }) {
+export function readSearchBox({ buffer }) {
   return buffer.getLine(buffer.baseY).translateToString(false, PROMPT_COLUMNS, buffer.cursorX);
 }
 
 /** The line that says what Enter will run. It names the selected session. */
-export const enterLine = (terminal) => terminal.line(SIZE.rows - 2).slice(0, 70);
+export const readEnterLine = (terminal) => terminal.line(SIZE.rows - 2).slice(0, 70);
 
-export const inReader = (terminal) => /prompt [\d,]+\/[\d,]+/.test(terminal.line(0));
-export const atFirstPrompt = (terminal) => /prompt 1\//.test(terminal.line(0));
+export const isInReader = (terminal) => /prompt [\d,]+\/[\d,]+/.test(terminal.line(0));
+export const isAtFirstPrompt = (terminal) => /prompt 1\//.test(terminal.line(0));
 
 /** The first page of the list without its counts of matches, which are filled in later. */
-export function firstPage(terminal) {
+export function readFirstPage(terminal) {
   const lines = Array.from({ length: SIZE.rows - 4 }, (_, y) => terminal.line(y + 2).slice(0, LIST_COLUMNS));
   const titles = lines.filter((line) => !/^.\s{4}/.test(line));
   return [...titles, ...new Set(listMarks(terminal).slice(0, 3))].join("\n");
@@ -55,7 +55,7 @@ export const isSearching = (terminal) => terminal.line(0).includes("searching…
  * typing alone.
  */
 export function listMarks(terminal) {
-  const marked = (cell) => (cell.isUnderline() ? cell.getChars() : "\n");
+  const readMarkedText = (cell) => (cell.isUnderline() ? cell.getChars() : "\n");
   const rows = Array.from({ length: SIZE.rows - 4 }, (_, y) => terminal.cells(y + 2).slice(0, LIST_COLUMNS));
-  return rows.flatMap((cells) => cells.map(marked).join("").toLowerCase().split("\n")).filter(Boolean);
+  return rows.flatMap((cells) => cells.map(readMarkedText).join("").toLowerCase().split("\n")).filter(Boolean);
 }

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { peakMemoryOf } from "./processes.js";
-import { megabytes, table } from "./report.js";
+import { watchPeakMemory } from "./processes.js";
+import { formatMegabytes, formatReport } from "./report.js";
 import { AH } from "./workspace.js";
 
 const ID = "00000001-0000-4000-8000-000000000000";
@@ -13,12 +13,19 @@ const LINE_BYTES = 50e6;
 const TARGET_BYTES = 500e6;
 
 let serial = 0;
-const uuid = (n) => `${n.toString(16).padStart(8, "0")}-0000-4000-8000-000000000000`;
+const formatUuid = (n) => `${n.toString(16).padStart(8, "0")}-0000-4000-8000-000000000000`;
 
 function row(type, message) {
-  const parentUuid = serial === 0 ? null : uuid(serial);
+  const parentUuid = serial === 0 ? null : formatUuid(serial);
   const timestamp = new Date(Date.UTC(2026, 0) + 1000 * serial++).toISOString();
-  const common = { uuid: uuid(serial), parentUuid, timestamp, sessionId: ID, cwd: "/work/app", isSidechain: false };
+  const common = {
+    uuid: formatUuid(serial),
+    parentUuid,
+    timestamp,
+    sessionId: ID,
+    cwd: "/work/app",
+    isSidechain: false,
+  };
   return `${JSON.stringify({ type, ...common, message: { role: type, ...message } })}\n`;
 }
 
@@ -59,11 +66,17 @@ async function measure(home, what, args) {
   const start = performance.now();
   const env = { HOME: home, PATH: join(home, "bin"), LANG: "C.UTF-8", AH_BACKGROUND_BACKUP: "0" };
   const child = spawn(process.execPath, [AH, ...args], { cwd: home, env, stdio: "ignore" });
-  const [peak, [status]] = await Promise.all([peakMemoryOf(child.pid), once(child, "exit")]);
+  const [peak, [status]] = await Promise.all([watchPeakMemory(child.pid), once(child, "exit")]);
   const seconds = ((performance.now() - start) / 1000).toFixed(1);
-  console.error(`Measured: ${what}, ${megabytes(peak)}`);
-  const result = status === 0 ? `${megabytes(peak)}, ${seconds} s` : `exited ${status}`;
-  return { what, result, baseline: "", target: megabytes(TARGET_BYTES), met: status === 0 && peak <= TARGET_BYTES };
+  console.error(`Measured: ${what}, ${formatMegabytes(peak)}`);
+  const result = status === 0 ? `${formatMegabytes(peak)}, ${seconds} s` : `exited ${status}`;
+  return {
+    what,
+    result,
+    baseline: "",
+    target: formatMegabytes(TARGET_BYTES),
+    met: status === 0 && peak <= TARGET_BYTES,
+  };
 }
 
 const size = Number(process.argv[2] ?? 2000);
@@ -83,5 +96,5 @@ const rows = [
 rmSync(path);
 rows.push(await measure(home, "Index the kept copy", ["sync"]));
 rows.push(await measure(home, "Restore", ["vault", "restore", ID]));
-console.log(table(rows));
+console.log(formatReport(rows));
 process.exitCode = rows.every(({ met }) => met) ? 0 : 1;

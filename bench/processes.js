@@ -6,7 +6,7 @@ import { setTimeout as pause } from "node:timers/promises";
 export const TICK_MS = 10;
 
 /** Empty once the process has gone. */
-function procFile(pid, name) {
+function readProcFile(pid, name) {
   try {
     return readFileSync(`/proc/${pid}/${name}`, "utf8");
   } catch {
@@ -14,8 +14,8 @@ function procFile(pid, name) {
   }
 }
 
-function statOf(pid) {
-  const text = procFile(pid, "stat");
+function readProcStat(pid) {
+  const text = readProcFile(pid, "stat");
   // The program's name, in brackets, may hold spaces.
   const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
   // Its own time and that of the children it has waited for.
@@ -24,26 +24,33 @@ function statOf(pid) {
 }
 
 /** A process and all its descendants. */
-export function treeOf(root) {
+export function listProcessTree(root) {
   const all = readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name))
-    .map((name) => statOf(Number(name)));
-  const below = (pid) => [pid, ...all.filter((stat) => stat.parent === pid).flatMap((stat) => below(stat.pid))];
-  return below(root);
+    .map((name) => readProcStat(Number(name)));
+  const listDescendants = (pid) => [
+    pid,
+    ...all.filter((stat) => stat.parent === pid).flatMap((stat) => listDescendants(stat.pid)),
+  ];
+  return listDescendants(root);
 }
 
-export const cpuMsOf = (root) => treeOf(root).reduce((sum, pid) => sum + statOf(pid).ticks * TICK_MS, 0);
+export const readCpuMs = (root) =>
+  listProcessTree(root).reduce((sum, pid) => sum + readProcStat(pid).ticks * TICK_MS, 0);
 
 /** The resident size of a tree now, in bytes. */
-export const memoryOf = (root) =>
-  treeOf(root).reduce((sum, pid) => sum + 1024 * (/^VmRSS:\s*(\d+)/m.exec(procFile(pid, "status"))?.[1] ?? 0), 0);
+export const readMemory = (root) =>
+  listProcessTree(root).reduce(
+    (sum, pid) => sum + 1024 * (/^VmRSS:\s*(\d+)/m.exec(readProcFile(pid, "status"))?.[1] ?? 0),
+    0,
+  );
 
 /** Watches a tree until its root ends, and returns the sum of each process's highest resident size, in bytes. */
-export async function peakMemoryOf(root) {
+export async function watchPeakMemory(root) {
   const peaks = new Map();
-  while (statOf(root).running) {
-    for (const pid of treeOf(root)) {
-      const kibibytes = /^VmHWM:\s*(\d+)/m.exec(procFile(pid, "status"))?.[1];
+  while (readProcStat(root).running) {
+    for (const pid of listProcessTree(root)) {
+      const kibibytes = /^VmHWM:\s*(\d+)/m.exec(readProcFile(pid, "status"))?.[1];
       if (kibibytes) peaks.set(pid, kibibytes * 1024);
     }
     await pause(20);
@@ -51,11 +58,12 @@ export async function peakMemoryOf(root) {
   return [...peaks.values()].reduce((sum, peak) => sum + peak, 0);
 }
 
-export async function untilEnded(pids, patience = 120_000) {
-  const deadline = performance.now() + patience;
-  const running = () => pids.filter((pid) => statOf(pid).running);
-  while (running().length > 0) {
-    if (performance.now() > deadline) throw new Error(`Still running after ah ended: process ${running().join(", ")}.`);
+export async function waitUntilEnded(pids, timeoutMs = 120_000) {
+  const deadline = performance.now() + timeoutMs;
+  const listRunning = () => pids.filter((pid) => readProcStat(pid).running);
+  while (listRunning().length > 0) {
+    if (performance.now() > deadline)
+      throw new Error(`Still running after ah ended: process ${listRunning().join(", ")}.`);
     await pause(20);
   }
 }

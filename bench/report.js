@@ -1,67 +1,68 @@
 // A row is `{ what, result, baseline, target, met }`. One that has no target has no `met`.
 
-export const duration = (ms) => (ms < 1000 ? `${ms.toFixed(ms < 100 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`);
-export const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+export const formatMilliseconds = (ms) =>
+  ms < 1000 ? `${ms.toFixed(ms < 100 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`;
+export const formatMegabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
 
-function percentile(values, percent) {
+function computePercentile(values, percent) {
   return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1];
 }
 
-const median = (values) => percentile(values, 50);
+const computeMedian = (values) => computePercentile(values, 50);
 
 /** A row's last two fields. Without `most` there is no target. */
-export function judged(value, most, wording) {
+export function checkTarget(value, most, wording) {
   return most === undefined ? { target: "none" } : { target: wording(most), met: value <= most };
 }
 
 /** The median is at most `most` times that of the baseline, which is `{ name, times }`. */
-export function ratioRow(what, times, baseline, most) {
-  const ratio = median(times) / median(baseline.times);
+export function reportRatio(what, times, baseline, most) {
+  const ratio = computeMedian(times) / computeMedian(baseline.times);
   return {
     what,
-    result: `${duration(median(times))}, ${ratio.toFixed(2)}x`,
-    baseline: `${baseline.name}: ${duration(median(baseline.times))}`,
-    ...judged(ratio, most, () => `${most}x`),
+    result: `${formatMilliseconds(computeMedian(times))}, ${ratio.toFixed(2)}x`,
+    baseline: `${baseline.name}: ${formatMilliseconds(computeMedian(baseline.times))}`,
+    ...checkTarget(ratio, most, () => `${most}x`),
   };
 }
 
 /** The median is at most `most` milliseconds. */
-export function medianRow(what, times, baseline, most) {
+export function reportMedian(what, times, baseline, most) {
   return {
     what,
-    result: duration(median(times)),
-    baseline: `${baseline.name}: ${duration(median(baseline.times))}`,
-    ...judged(median(times), most, () => `${most} ms`),
+    result: formatMilliseconds(computeMedian(times)),
+    baseline: `${baseline.name}: ${formatMilliseconds(computeMedian(baseline.times))}`,
+    ...checkTarget(computeMedian(times), most, () => `${most} ms`),
   };
 }
 
 /** The 95th percentile is at most `most` milliseconds. */
-export function p95Row(what, times, baseline, most) {
+export function reportP95(what, times, baseline, most) {
   return {
     what,
-    result: `p95 ${duration(percentile(times, 95))}, median ${duration(median(times))}, n=${times.length}`,
-    baseline: `${baseline.name}: p95 ${duration(percentile(baseline.times, 95))}`,
-    ...judged(percentile(times, 95), most, () => `p95 ${most} ms`),
+    result: `p95 ${formatMilliseconds(computePercentile(times, 95))}, median ${formatMilliseconds(computeMedian(times))}, n=${times.length}`,
+    baseline: `${baseline.name}: p95 ${formatMilliseconds(computePercentile(baseline.times, 95))}`,
+    ...checkTarget(computePercentile(times, 95), most, () => `p95 ${most} ms`),
   };
 }
 
-export function memoryRow(what, bytes, baseline, most) {
-  return { what, result: megabytes(bytes), baseline, ...judged(bytes, most, megabytes) };
+export function reportMemory(what, bytes, baseline, most) {
+  return { what, result: formatMegabytes(bytes), baseline, ...checkTarget(bytes, most, formatMegabytes) };
 }
 
-export function noneRow(what, count, outOf) {
+export function reportCount(what, count, outOf) {
   return { what, result: `${count} ${outOf}`, baseline: "", target: "0", met: count === 0 };
 }
 
-function verdict({ met }) {
+function formatVerdict({ met }) {
   if (met === undefined) return "";
   return met ? "met" : "MISSED";
 }
 
 /** Markdown, padded so that it also reads well in a terminal. */
-export function table(rows) {
+export function formatReport(rows) {
   const head = ["Measure", "Result", "Baseline", "Target", "Verdict"];
-  const body = rows.map((row) => [row.what, row.result, row.baseline, row.target, verdict(row)]);
+  const body = rows.map((row) => [row.what, row.result, row.baseline, row.target, formatVerdict(row)]);
   const widths = head.map((_, column) => Math.max(...[head, ...body].map((cells) => cells[column].length)));
   return [head, widths.map((width) => "-".repeat(width)), ...body]
     .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`)

@@ -2,7 +2,7 @@
 import { availableParallelism, constants, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { FOR_TINY, MEASURES } from "./measures.js";
-import { table } from "./report.js";
+import { formatReport } from "./report.js";
 import { openWorkspace } from "./workspace.js";
 
 const NAMES = Object.keys(MEASURES);
@@ -16,7 +16,7 @@ const USAGE = `Usage: npm run bench -- [MEASURE...] [--sessions N] [--tiny] [--h
 
 It needs Linux and ripgrep.`;
 
-function wholeNumber(name, text, least) {
+function parseWholeNumber(name, text, least) {
   if (text === undefined) return undefined;
   if (!/^\d+$/.test(text) || Number(text) < least) throw new Error(`--${name} takes a whole number from ${least} up.`);
   return Number(text);
@@ -40,13 +40,13 @@ function readOptions() {
   return {
     ...values,
     names: positionals.length > 0 ? positionals : usual,
-    sessions: wholeNumber("sessions", values.sessions, 2),
-    runs: wholeNumber("runs", values.runs, 1) ?? 9,
+    sessions: parseWholeNumber("sessions", values.sessions, 2),
+    runs: parseWholeNumber("runs", values.runs, 1) ?? 9,
   };
 }
 
 /** A measure that breaks is a miss, and the others still run. */
-async function take(name, workspace) {
+async function runMeasure(name, workspace) {
   console.error(`Measuring ${name}`);
   try {
     return await MEASURES[name](workspace);
@@ -56,14 +56,14 @@ async function take(name, workspace) {
   }
 }
 
-async function bench(options) {
+async function runBenchmark(options) {
   const [load] = loadavg();
   const workspace = openWorkspace(options);
   const rows = [];
-  for (const name of options.names) rows.push(...(await take(name, workspace)));
+  for (const name of options.names) rows.push(...(await runMeasure(name, workspace)));
   const { sessions, bytes } = workspace.truth;
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}, load ${load.toFixed(1)} at the start`;
-  console.log(`\n${sessions} sessions, ${Math.round(bytes / 1e6)} MB. ${machine}.\n\n${table(rows)}`);
+  console.log(`\n${sessions} sessions, ${Math.round(bytes / 1e6)} MB. ${machine}.\n\n${formatReport(rows)}`);
   return rows.some((row) => row.met === false) ? 1 : 0;
 }
 
@@ -73,7 +73,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exi
 try {
   const options = readOptions();
   if (options.help) console.log(USAGE);
-  else process.exitCode = await bench(options);
+  else process.exitCode = await runBenchmark(options);
 } catch (error) {
   console.error(`bench: ${error.message}`);
   process.exitCode = 2;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 const sumBelow = (folder, amount) =>
   readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + amount(statSync(join(folder, name))), 0);
 
-export const sizeOf = (folder) => sumBelow(folder, (stats) => stats.size);
+export const measureFolderSize = (folder) => sumBelow(folder, (stats) => stats.size);
 
 /** In whole blocks, as `du` counts. For many small files that is well above their size. */
-export const roomOf = (folder) => sumBelow(folder, (stats) => stats.blocks * 512);
+export const measureDiskUsage = (folder) => sumBelow(folder, (stats) => stats.blocks * 512);

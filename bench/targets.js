@@ -3,7 +3,7 @@
 const BY_SESSIONS = {
   2000: {
     search: 1,
-    firstFrame: 6,
+    measureFirstFrame: 6,
     firstFrameWithoutIndex: 1000,
     results: 30,
     settledPage: 60,
@@ -12,7 +12,7 @@ const BY_SESSIONS = {
     index: 3.5,
     indexMemory: 300e6,
     indexSize: 1 / 3,
-    browserMemory: 200e6,
+    measureBrowserMemory: 200e6,
     vault: 1.5,
     log: 6,
     report: 12,
@@ -21,15 +21,15 @@ const BY_SESSIONS = {
   },
   20000: {
     search: 0.4,
-    firstFrame: 8,
+    measureFirstFrame: 8,
     results: 100,
     settledPage: 200,
     paint: 16,
     index: 3.5,
     indexMemory: 400e6,
     indexSize: 1 / 3,
-    browserMemory: 300e6,
+    measureBrowserMemory: 300e6,
   },
 };
 
-export const targetsFor = ({ sessions, tiny }) => (tiny ? undefined : BY_SESSIONS[sessions]) ?? {};
+export const getTargets = ({ sessions, tiny }) => (tiny ? undefined : BY_SESSIONS[sessions]) ?? {};

@@ -2,10 +2,10 @@ import { spawn } from "@lydell/node-pty";
 import unicode11 from "@xterm/addon-unicode11";
 import xterm from "@xterm/headless";
 
-const PATIENCE = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** Runs Node in a pseudo-terminal, with an emulator that tracks the screen. */
-export class Terminal {
+export class BenchTerminal {
   output = "";
   hasEnded = false;
   #pty;
@@ -64,7 +64,7 @@ export class Terminal {
   }
 
   /** Waits until `holds(this)` is true of a whole frame, and returns the time at which that frame arrived. */
-  until(holds, patience = PATIENCE) {
+  until(holds, timeoutMs = TIMEOUT_MS) {
     return new Promise((resolve, reject) => {
       const settle = (finish, value) => {
         clearTimeout(timer);
@@ -72,7 +72,7 @@ export class Terminal {
         finish(value);
       };
       const fail = (why) => settle(reject, new Error(`${why} before ${holds}\n${this.screen()}`));
-      const timer = setTimeout(() => fail("Time ran out"), patience);
+      const timer = setTimeout(() => fail("Time ran out"), timeoutMs);
       this.#onChange = () => {
         if (!this.#emulator.modes.synchronizedOutputMode && holds(this)) settle(resolve, this.#arrivedAt);
         else if (this.hasEnded) fail("The program ended");

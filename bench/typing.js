@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { enterLine, hasRows, KEYS, listMarks, searchBox, withTerminal } from "./browser.js";
+import { hasRows, KEYS, listMarks, readEnterLine, readSearchBox, withTerminal } from "./browser.js";
 
 /** The milliseconds between the keys of a fast typist. */
 export const KEY_GAP = 70;
@@ -8,7 +8,7 @@ const ECHO = `let count = 0;
   process.stdout.write("0");`;
 
 /** Measures the lowest possible key latency, with a program that only echoes. */
-export function echoBaseline(workspace) {
+export function measureEchoBaseline(workspace) {
   return withTerminal(workspace, ["-e", ECHO], async (echo) => {
     await echo.until(() => echo.line(0) === "0");
     const times = [];
@@ -32,7 +32,7 @@ export async function* typeText(browser, text, shows) {
 
 export async function clearQuery(browser) {
   browser.type(KEYS.clear);
-  await browser.until(() => searchBox(browser) === "" && hasRows(browser) && listMarks(browser).length === 0);
+  await browser.until(() => readSearchBox(browser) === "" && hasRows(browser) && listMarks(browser).length === 0);
 }
 
 /** Alternates between moving the selection, which redraws the preview, and typing. */
@@ -40,11 +40,11 @@ export async function* browse(browser, rounds) {
   for (let round = 0; round < rounds; round++) {
     for (const key of [KEYS.down, KEYS.down, KEYS.down, KEYS.down, KEYS.up]) {
       await pause(KEY_GAP);
-      const before = enterLine(browser);
-      yield await browser.time(key, () => enterLine(browser) !== before);
+      const before = readEnterLine(browser);
+      yield await browser.time(key, () => readEnterLine(browser) !== before);
     }
     const word = ["timeout", "認証", "migration"][round % 3];
-    yield* typeText(browser, word, (typed) => searchBox(browser) === typed);
+    yield* typeText(browser, word, (typed) => readSearchBox(browser) === typed);
     await clearQuery(browser);
   }
 }

@@ -12,12 +12,12 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { makeHistory, makeTinyHistory } from "./history/make.js";
-import { targetsFor } from "./targets.js";
+import { getTargets } from "./targets.js";
 import { timeProgram } from "./timing.js";
 
 export const AH = fileURLToPath(new URL("../dist/ah.js", import.meta.url));
 
-function historyIn(home, sessions, tiny) {
+function prepareHistory(home, sessions, tiny) {
   if (existsSync(join(home, "truth.json"))) {
     const truth = JSON.parse(readFileSync(join(home, "truth.json"), "utf8"));
     if (tiny !== Boolean(truth.tiny)) throw new Error(`${home} was written ${tiny ? "without" : "with"} --tiny.`);
@@ -32,7 +32,7 @@ function historyIn(home, sessions, tiny) {
 }
 
 /** The same history and index, seen from a home whose settings turn the vault off. The history's own folder is not written to. */
-function withoutVault(env, home) {
+function createNoVaultEnv(env, home) {
   mkdirSync(home);
   writeFileSync(join(home, ".ahrc"), "[vault]\nenabled = false\n");
   return { ...env, HOME: home, CLAUDE_CONFIG_DIR: join(env.HOME, ".claude"), CODEX_HOME: join(env.HOME, ".codex") };
@@ -50,7 +50,7 @@ export function openWorkspace({ history, sessions, runs, tiny = false }) {
   // A background backup would slow the next command, and fill the vault before that is measured.
   env.AH_BACKGROUND_BACKUP = "0";
   const node = (args, given = env) => timeProgram(process.execPath, args, { cwd: home, env: given });
-  const truth = historyIn(home, sessions, tiny);
+  const truth = prepareHistory(home, sessions, tiny);
 
   return {
     home,
@@ -58,10 +58,10 @@ export function openWorkspace({ history, sessions, runs, tiny = false }) {
     cache,
     data,
     env,
-    noVault: withoutVault(env, join(scratch, "no-vault")),
+    noVault: createNoVaultEnv(env, join(scratch, "no-vault")),
     runs,
     truth,
-    targets: targetsFor(truth),
+    targets: getTargets(truth),
     sources: [join(home, ".claude/projects"), join(home, ".codex/sessions")].filter(existsSync),
     node,
     ah: (args, given) => node([AH, ...args], given),

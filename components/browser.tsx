@@ -1,13 +1,13 @@
-import { panelOf } from "../src/view/dialogs/panel.ts";
-import { hintLine } from "../src/view/hint-line.ts";
-import { cropLayout, type Layout } from "../src/view/layout.ts";
-import { emptyLines, emptyReason } from "../src/view/list/empty-lines.ts";
-import { listLines } from "../src/view/list/list-lines.ts";
-import { searchBox } from "../src/view/list/search-box.ts";
-import { previewLines } from "../src/view/reading/preview-lines.ts";
-import { extraLines, layout, type State } from "../src/view/state.ts";
-import { statusLine } from "../src/view/status-line.ts";
-import { divider } from "../src/view/widgets/theme.ts";
+import { renderPanel } from "../src/view/dialogs/panel.ts";
+import { renderHintLine } from "../src/view/hint-line.ts";
+import { cropLayout, type ScreenLayout } from "../src/view/layout.ts";
+import { getEmptyReason, renderEmptyList } from "../src/view/list/empty-lines.ts";
+import { renderList } from "../src/view/list/list-lines.ts";
+import { renderSearchBox } from "../src/view/list/search-box.ts";
+import { renderPreview } from "../src/view/reading/preview-lines.ts";
+import { type BrowserState, getLayout, renderExtraLines } from "../src/view/state.ts";
+import { renderStatusLine } from "../src/view/status-line.ts";
+import { renderDivider } from "../src/view/widgets/theme.ts";
 import { Dialog } from "./dialog.tsx";
 import { TooSmall } from "./pane.tsx";
 import { Preview } from "./preview.tsx";
@@ -17,10 +17,10 @@ import { SessionList } from "./session-list.tsx";
 import { SplitView } from "./split-view.tsx";
 import { StatusBar } from "./status-bar.tsx";
 
-export function Browser({ state }: Readonly<{ state: State }>) {
-  const full = layout(state);
+export function Browser({ state }: Readonly<{ state: BrowserState }>) {
+  const full = getLayout(state);
   if (full.shape === "tiny") return <TooSmall width={full.body.width} />;
-  const panel = state.dialog && panelOf(state, state.dialog);
+  const panel = state.dialog && renderPanel(state, state.dialog);
   // Ink cannot draw one box over another, so the panes end where the dialog begins.
   const visible = panel ? cropLayout(full, panel.y) : full;
   return (
@@ -29,16 +29,16 @@ export function Browser({ state }: Readonly<{ state: State }>) {
         <Reader state={state} reader={state.reader} layout={visible} />
       ) : (
         <>
-          <SearchBox box={searchBox(state)} />
+          <SearchBox box={renderSearchBox(state)} />
           <Results state={state} full={full} visible={visible} />
         </>
       )}
       {panel && <Dialog panel={panel} width={full.body.width} />}
       <StatusBar
         layout={full}
-        notices={extraLines(state, state.reader !== null)}
-        status={statusLine(state)}
-        hints={hintLine(state)}
+        notices={renderExtraLines(state, state.reader !== null)}
+        status={renderStatusLine(state)}
+        hints={renderHintLine(state)}
         urgent={Boolean(state.message)}
       />
     </>
@@ -46,16 +46,20 @@ export function Browser({ state }: Readonly<{ state: State }>) {
 }
 
 /** Lines are laid out for the full screen, so that opening a dialog does not scroll the panes behind it. */
-function Results({ state, full, visible }: Readonly<{ state: State; full: Layout; visible: Layout }>) {
-  if (emptyReason(state))
-    return <SplitView layout={visible} list={<SessionList area={visible.body} rows={emptyLines(state)} />} />;
-  const rows = listLines(state);
-  const lines = full.preview ? previewLines(state, full.preview) : [];
+function Results({
+  state,
+  full,
+  visible,
+}: Readonly<{ state: BrowserState; full: ScreenLayout; visible: ScreenLayout }>) {
+  if (getEmptyReason(state))
+    return <SplitView layout={visible} list={<SessionList area={visible.body} rows={renderEmptyList(state)} />} />;
+  const rows = renderList(state);
+  const lines = full.preview ? renderPreview(state, full.preview) : [];
   return (
     <SplitView
       layout={visible}
       list={<SessionList area={visible.list} rows={rows} />}
-      divider={divider(rows, lines, visible.body.height)}
+      divider={renderDivider(rows, lines, visible.body.height)}
       preview={<Preview area={visible.preview} lines={lines} />}
     />
   );

@@ -1,5 +1,5 @@
 import { Box } from "ink";
-import { span } from "../src/model/line.ts";
+import { toSpan } from "../src/model/line.ts";
 import { FRAME_CELLS, type Panel } from "../src/view/dialogs/panel.ts";
 import { ACCENT } from "../src/view/widgets/theme.ts";
 import { Pane } from "./pane.tsx";
@@ -10,7 +10,7 @@ export function Dialog({ panel, width }: Readonly<{ panel: Panel; width: number 
   const { heading, framed, closed, box, lines } = panel;
   if (!framed) return <Pane lines={[heading, ...lines]} width={width} />;
   const inner = width - 2 * FRAME_CELLS;
-  const drawSide = (text: string) => Array.from({ length: lines.length + (box ? 1 : 0) }, () => [span(text, ACCENT)]);
+  const drawSide = (text: string) => Array.from({ length: lines.length + (box ? 1 : 0) }, () => [toSpan(text, ACCENT)]);
   return (
     <Box flexDirection="column" flexShrink={0}>
       <Pane lines={[heading]} width={width} />
@@ -22,7 +22,7 @@ export function Dialog({ panel, width }: Readonly<{ panel: Panel; width: number 
         </Box>
         <Pane lines={drawSide(" │")} width={FRAME_CELLS} />
       </Box>
-      {closed && <Pane lines={[[span(`╰${"─".repeat(width - 2)}╯`, ACCENT)]]} width={width} />}
+      {closed && <Pane lines={[[toSpan(`╰${"─".repeat(width - 2)}╯`, ACCENT)]]} width={width} />}
     </Box>
   );
 }

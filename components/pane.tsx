@@ -1,15 +1,15 @@
 import { Box, Transform } from "ink";
 import { createContext, useContext } from "react";
-import { type Line, lineWidth, type Palette, paint, span, truncate } from "../src/model/line.ts";
-import { seal } from "../src/view/prerendered.ts";
+import { type Line, measureLine, type Palette, paint, toSpan, truncate } from "../src/model/line.ts";
+import { markPrerendered } from "../src/view/prerendered.ts";
 
 export const PaletteContext = createContext<Palette>("color");
 
 type Props = Readonly<{ lines: readonly Line[]; width: number; height?: number }>;
 
 function renderLine(line: Line, room: number, palette: Palette): string {
-  const width = lineWidth(line);
-  return width > room ? renderLine(truncate(line, room), room, palette) : seal(paint(line, palette), width);
+  const width = measureLine(line);
+  return width > room ? renderLine(truncate(line, room), room, palette) : markPrerendered(paint(line, palette), width);
 }
 
 /**
@@ -30,5 +30,5 @@ export function Pane({ lines, width, height = lines.length }: Props) {
 
 /** Replaces the whole screen when the terminal is too small to use. */
 export function TooSmall({ width }: Readonly<{ width: number }>) {
-  return <Pane lines={[[span("ah needs 24x5")]]} width={width} />;
+  return <Pane lines={[[toSpan("ah needs 24x5")]]} width={width} />;
 }

@@ -1,17 +1,17 @@
-import type { Layout } from "../src/view/layout.ts";
-import { readerLines } from "../src/view/reading/reader-lines.ts";
-import type { Reader as ReaderState, State } from "../src/view/state.ts";
-import { tabBar } from "../src/view/tabs/bar.ts";
+import type { ScreenLayout } from "../src/view/layout.ts";
+import { renderReader } from "../src/view/reading/reader-lines.ts";
+import type { BrowserState, ReaderViewState as ReaderState } from "../src/view/state.ts";
+import { renderTabBar } from "../src/view/tabs/bar.ts";
 import { Pane } from "./pane.tsx";
 
-type Props = Readonly<{ state: State; reader: ReaderState; layout: Layout }>;
+type Props = Readonly<{ state: BrowserState; reader: ReaderState; layout: ScreenLayout }>;
 
 /** One session on the whole screen: its title, the tab bar and the open tab. */
 export function Reader({ state, reader, layout: { ruled, body } }: Props) {
-  const { title, lines } = readerLines(state, reader);
+  const { title, lines } = renderReader(state, reader);
   return (
     <>
-      <Pane lines={ruled ? [title, tabBar(reader.tab, body.width)] : [title]} width={body.width} />
+      <Pane lines={ruled ? [title, renderTabBar(reader.tab, body.width)] : [title]} width={body.width} />
       <Pane lines={lines} width={body.width} height={body.height} />
     </>
   );

@@ -1,7 +1,7 @@
 import { Box } from "ink";
 import TextInput from "ink-text-input";
 import { useContext } from "react";
-import { lineWidth, paint } from "../src/model/line.ts";
+import { measureLine, paint } from "../src/model/line.ts";
 import type { TextBox } from "../src/view/widgets/text-box.ts";
 import { PaletteContext, Pane } from "./pane.tsx";
 
@@ -18,7 +18,7 @@ export function SearchBox({ box }: Readonly<{ box: TextBox }>) {
   const palette = useContext(PaletteContext);
   return (
     <Box height={1} flexShrink={0}>
-      <Pane lines={[box.sign]} width={lineWidth(box.sign)} />
+      <Pane lines={[box.sign]} width={measureLine(box.sign)} />
       <Box width={box.width} flexShrink={0}>
         <TextInput
           value={paint(box.text, palette)}
@@ -27,7 +27,7 @@ export function SearchBox({ box }: Readonly<{ box: TextBox }>) {
           onChange={ignore}
         />
       </Box>
-      <Pane lines={[box.note]} width={lineWidth(box.note)} />
+      <Pane lines={[box.note]} width={measureLine(box.note)} />
     </Box>
   );
 }

@@ -1,9 +1,9 @@
 import type { Line } from "../src/model/line.ts";
-import type { Layout } from "../src/view/layout.ts";
+import type { ScreenLayout } from "../src/view/layout.ts";
 import { Pane } from "./pane.tsx";
 
 type Props = Readonly<{
-  layout: Layout;
+  layout: ScreenLayout;
   /** Lines above the status, such as the start of a long error. */
   notices?: readonly Line[];
   status: Line;

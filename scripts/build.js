@@ -6,8 +6,8 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS } from "./bundle-options.js";
 import { writeDeclarations } from "./declarations.js";
-import { setLibrariesApart } from "./libraries.js";
-import { licensesOf } from "./licenses.js";
+import { splitOutLibraries } from "./libraries.js";
+import { collectLicenses } from "./licenses.js";
 import { addOldSqlite, needsOldSqlite } from "./old-sqlite.js";
 
 const project = fileURLToPath(new URL("..", import.meta.url));
@@ -59,7 +59,7 @@ const bundles = Object.entries({
 }));
 
 rmSync(dist, { recursive: true, force: true });
-const libraries = setLibrariesApart();
+const libraries = splitOutLibraries();
 const programs = await Promise.all([
   bundle(bundles, { INDEX_VERSION: await checksumIndexer() }, [libraries.plugin]),
   bundle({ ah: "src/cli/main.ts" }, { VERSION: version }),
@@ -82,7 +82,7 @@ for (const path of readdirSync(dist).map((name) => join(dist, name))) {
   writeFileSync(path, readFileSync(path, "utf8").replace(/[^\0-\x7f]/g, escaped));
 }
 if (needsOldSqlite) await addOldSqlite(project, dist);
-writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), licensesOf([...programs, ...apart], project));
+writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), collectLicenses([...programs, ...apart], project));
 // The script is allowed for the command that src/runtime/sqlite-driver.ts prints, which installs into this folder.
 writeFileSync(join(dist, "package.json"), '{ "type": "commonjs", "allowScripts": { "better-sqlite3": true } }\n');
 writeDeclarations(project, join(dist, "types"));

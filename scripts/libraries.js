@@ -26,11 +26,11 @@ const LATE_BUILTINS = /^node:(child_process|crypto|http|readline|readline\/promi
 /** These too are read at their first use, since most queries are in English and name no time. */
 const LATE_LIBRARIES = ["dates", "languages"];
 
-const libraryOf = (path) =>
+const findLibrary = (path) =>
   Object.keys(LIBRARIES).find((name) => LIBRARIES[name].some((each) => `${path}/`.startsWith(`${each}/`)));
 
 /** `plugin` leaves the libraries out of a build, in the form that src/runtime/code-cache.ts loads, and notes what it left out. */
-export function setLibrariesApart() {
+export function splitOutLibraries() {
   const used = new Map();
   const plugin = {
     name: "libraries",
@@ -41,15 +41,18 @@ export function setLibrariesApart() {
           : undefined,
       );
       build.onResolve({ filter: /^[@\w]/ }, ({ path }) => {
-        const name = libraryOf(path);
+        const name = findLibrary(path);
         if (!name) return undefined;
         used.set(name, (used.get(name) ?? new Set()).add(path));
         return { path: `${LATE_LIBRARIES.includes(name) ? "late:" : ""}library:${name}:${path}`, external: true };
       });
     },
   };
-  const loader = (path) => `${JSON.stringify(path)}: () => require(${JSON.stringify(path)})`;
+  const formatLoader = (path) => `${JSON.stringify(path)}: () => require(${JSON.stringify(path)})`;
   const sources = () =>
-    [...used].map(([name, paths]) => ({ name, contents: `module.exports = { ${[...paths].sort().map(loader)} };` }));
+    [...used].map(([name, paths]) => ({
+      name,
+      contents: `module.exports = { ${[...paths].sort().map(formatLoader)} };`,
+    }));
   return { plugin, sources };
 }

@@ -2,7 +2,7 @@
 const CELL = { width: 9, height: 19, baseline: 14 };
 const MARGIN = 16;
 const FONT = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-const [INK, PAPER] = ["#d9dee7", "#161a22"];
+const [FOREGROUND, BACKGROUND] = ["#d9dee7", "#161a22"];
 const PALETTE = [
   ...["#2a303c", "#f07178", "#8fd18a", "#f2c66d", "#6cb0f5", "#cf9bf0", "#62cfd6", "#c5ccd8"],
   ...["#6f7a8d", "#ff949a", "#abe5a6", "#ffdc91", "#93c7ff", "#e1b9fb", "#8be3e8", "#ffffff"],
@@ -25,26 +25,26 @@ const BLOCKS = [..."▏▎▍▌▋▊▉█"];
 
 const escapeXml = (text) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-function lookOf(cell) {
-  const front = cell.isFgPalette() ? PALETTE[cell.getFgColor()] : INK;
-  const back = cell.isBgPalette() ? PALETTE[cell.getBgColor()] : PAPER;
+function getCellStyle(cell) {
+  const front = cell.isFgPalette() ? PALETTE[cell.getFgColor()] : FOREGROUND;
+  const back = cell.isBgPalette() ? PALETTE[cell.getBgColor()] : BACKGROUND;
   const [ink, paper] = cell.isInverse() ? [back, front] : [front, back];
   const [dim, bold, italic, underline] = [cell.isDim(), cell.isBold(), cell.isItalic(), cell.isUnderline()];
   return { ink, paper, dim, bold, italic, underline };
 }
 
 /** Neighbouring cells that look alike. */
-function runsOf(cells) {
+function groupIntoRuns(cells) {
   const runs = [];
   cells.forEach((cell, column) => {
-    const look = lookOf(cell);
+    const look = getCellStyle(cell);
     if (JSON.stringify(look) !== JSON.stringify(runs.at(-1)?.look)) runs.push({ look, cells: [] });
     runs.at(-1).cells.push({ x: column * CELL.width, text: cell.getChars().trim() });
   });
   return runs;
 }
 
-const rectangle = (x, y, width, height, fill) =>
+const drawRectangle = (x, y, width, height, fill) =>
   `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="${fill}" shape-rendering="crispEdges"/>`;
 
 function drawRules(cells, y, ink) {
@@ -57,7 +57,7 @@ function drawRules(cells, y, ink) {
 function drawBlocks(cells, y, ink) {
   return cells
     .filter(({ text }) => BLOCKS.includes(text))
-    .map(({ x, text }) => rectangle(x, y, (CELL.width * (BLOCKS.indexOf(text) + 1)) / 8, CELL.height, ink))
+    .map(({ x, text }) => drawRectangle(x, y, (CELL.width * (BLOCKS.indexOf(text) + 1)) / 8, CELL.height, ink))
     .join("");
 }
 
@@ -71,26 +71,26 @@ function drawText(cells, y, { ink, bold, italic }) {
 
 function drawRun({ look, cells }, y) {
   const [x, width] = [cells[0].x, cells.length * CELL.width];
-  const back = look.paper === PAPER ? "" : rectangle(x, y, width, CELL.height, look.paper);
-  const underline = look.underline ? rectangle(x, y + CELL.baseline + 2, width, 1, look.ink) : "";
+  const back = look.paper === BACKGROUND ? "" : drawRectangle(x, y, width, CELL.height, look.paper);
+  const underline = look.underline ? drawRectangle(x, y + CELL.baseline + 2, width, 1, look.ink) : "";
   const front = drawRules(cells, y, look.ink) + drawBlocks(cells, y, look.ink) + drawText(cells, y, look) + underline;
   return back + (look.dim && front ? `<g opacity=".62">${front}</g>` : front);
 }
 
 /** `rows` holds xterm's cells; `cursor` is `{ x, y }` in cells. */
-export function screenSvg(rows, cursor, title) {
+export function renderScreenSvg(rows, cursor, title) {
   const [width, height] = [rows[0].length * CELL.width + 2 * MARGIN, rows.length * CELL.height + 2 * MARGIN];
   const drawRow = (cells, row) =>
-    runsOf(cells)
+    groupIntoRuns(cells)
       .map((run) => drawRun(run, row * CELL.height))
       .join("");
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`,
     `<title>${escapeXml(title)}</title>`,
-    `<rect width="${width}" height="${height}" rx="10" fill="${PAPER}"/>`,
+    `<rect width="${width}" height="${height}" rx="10" fill="${BACKGROUND}"/>`,
     `<g transform="translate(${MARGIN} ${MARGIN})" font-family="${FONT}" font-size="15">`,
     ...rows.map(drawRow),
-    rectangle(cursor.x * CELL.width, cursor.y * CELL.height + 1, 2, CELL.height - 2, INK),
+    drawRectangle(cursor.x * CELL.width, cursor.y * CELL.height + 1, 2, CELL.height - 2, FOREGROUND),
     "</g>",
     "</svg>\n",
   ].join("\n");

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { COMMANDS } from "../src/registry/commands.ts";
-import { bash, edit, prompt, reply, sessionFile, sessionId, writeSession } from "./support/claude-rows.ts";
+import { bash, edit, getSessionFile, prompt, reply, sessionId, writeSession } from "./support/claude-rows.ts";
 import { makeHome } from "./support/home.ts";
 import { connectMcp, startHttp } from "./support/mcp.ts";
 import { VAULT } from "./support/vault.ts";
@@ -35,7 +35,7 @@ function withSessions({ folder = "app", age = 3_600_000 } = {}) {
   };
   const remove = async () => {
     await home.run(["sync"]);
-    rmSync(join(home.path, sessionFile(closed)));
+    rmSync(join(home.path, getSessionFile(closed)));
     await home.run(["sync"]);
   };
   return { home, cwd, closed, ask, remove };
@@ -142,7 +142,7 @@ test.each([
       expect(await ask(line.split(" ")), line).not.toMatch(PRIVATE);
     }
     expect(await ask(["show", CLOSED, "--no-redact"])).toContain("not served to agents");
-    expect(await ask(["doctor", join(home.path, sessionFile(closed)), "--json"])).not.toMatch(PRIVATE);
+    expect(await ask(["doctor", join(home.path, getSessionFile(closed)), "--json"])).not.toMatch(PRIVATE);
     expect(await ask(["show", sessionId(4)])).toContain("not served to agents");
     expect(await warn(sessionId(9), "make fork")).not.toMatch(PRIVATE);
     expect(await warn(sessionId(9))).not.toMatch(PRIVATE);
@@ -202,7 +202,7 @@ test("an excluded folder is served to an agent that works there, and not by a sh
 test("an excluded folder's memories are served only there", async () => {
   const { home, cwd, closed, ask } = withSessions({ folder: "clients/acme" });
   home.write(".ahrc", '[vault]\nexclude = ["~/clients"]');
-  home.write(join(dirname(sessionFile(closed)), "memory/MEMORY.md"), "The okapi merger");
+  home.write(join(dirname(getSessionFile(closed)), "memory/MEMORY.md"), "The okapi merger");
   for (const scope of [["-a"], ["-d", closed.cwd]]) {
     const args = ["memory", ...scope, "-o", "body"];
     expect(await ask(args)).not.toMatch(PRIVATE);

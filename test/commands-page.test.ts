@@ -1,22 +1,22 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PAGE, pageWithTables } from "../scripts/commands-reference.js";
+import { PAGE, renderReferencePage } from "../scripts/commands-reference.js";
 import { DECLARATIONS } from "../src/cli/declarations.ts";
-import { optionsOf } from "../src/cli/flags.ts";
-import { flagOf } from "../src/command/options.ts";
+import { getAllOptions } from "../src/cli/flags.ts";
+import { toFlag } from "../src/command/options.ts";
 import { PROJECT } from "./support/home.ts";
 
 const page = readFileSync(PAGE, "utf8");
 
 test("the tables of commands, options and fields are current; npm run docs writes them", () => {
-  expect(page).toBe(pageWithTables());
+  expect(page).toBe(renderReferencePage());
 });
 
 test("the pages on commands name every option, and none that ah does not have", () => {
   const ours = new Set(
     [null, ...DECLARATIONS].flatMap((command) =>
-      Object.entries(optionsOf(command)).flatMap(([name, { place }]) => (place ? [] : flagOf(name))),
+      Object.entries(getAllOptions(command)).flatMap(([name, { place }]) => (place ? [] : toFlag(name))),
     ),
   );
   const guides = ["commands", "sessions", "audit", "usage", "lessons"].map((name) =>

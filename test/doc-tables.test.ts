@@ -3,37 +3,37 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FILTERS } from "../src/command/tool.ts";
-import { toolsFor } from "../src/mcp/tools.ts";
-import { ACTIONS } from "../src/view/dialogs/actions.ts";
+import { createTools } from "../src/mcp/tools.ts";
+import { MENU_ACTIONS } from "../src/view/dialogs/actions.ts";
 import { GLOBAL_KEYS } from "../src/view/keys/global-keys.ts";
 import { LIST_KEYS } from "../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../src/view/keys/reader-keys.ts";
 import { OWN_TAB_KEYS } from "../src/view/keys/tab-keys.ts";
 import { PICKER_KEYS } from "../src/view/picker/keys.ts";
 import { TRIAGE_KEYS } from "../src/view/triage/keys.ts";
-import { keyLabels } from "../src/view/widgets/bindings.ts";
+import { formatKeys } from "../src/view/widgets/bindings.ts";
 import { EDITOR_KEYS } from "../src/view/widgets/editor.ts";
 import { makeHome, PROJECT } from "./support/home.ts";
 
 const ABILITIES = ["tools", "thinking", "tokens", "subagents", "forks", "plans", "resume", "running", "memory"];
 
-const code = (text) => `\`${text}\``;
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
-const pathOf = (page) => join(PROJECT, "docs", page);
+const toCode = (text) => `\`${text}\``;
+const capitalize = (text) => text[0].toUpperCase() + text.slice(1);
+const getPagePath = (page) => join(PROJECT, "docs", page);
 
-function markdown([heading, ...rows]) {
+function formatTable([heading, ...rows]) {
   const line = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
   return [heading, heading.map(() => "---"), ...rows].map(line).join("");
 }
 
 async function expectTables(page, tables) {
-  let text = readFileSync(pathOf(page), "utf8");
+  let text = readFileSync(getPagePath(page), "utf8");
   for (const [name, rows] of Object.entries(tables)) {
     const place = new RegExp(`(?<=<!-- npm run docs writes this table: ${name} -->\\n)(\\|.*\\n)+`);
     expect(text).toMatch(place);
-    text = text.replace(place, () => markdown(rows));
+    text = text.replace(place, () => formatTable(rows));
   }
-  await expect(text).toMatchFileSnapshot(pathOf(page));
+  await expect(text).toMatchFileSnapshot(getPagePath(page));
 }
 
 test("the table of agents is current", async () => {
@@ -44,19 +44,19 @@ test("the table of agents is current", async () => {
     .map((line) => JSON.parse(line))
     .map(({ name, id, supports, checked, variables }) => [
       name,
-      code(id),
+      toCode(id),
       ...ABILITIES.map((ability) => (supports.includes(ability) ? "✓" : "")),
       checked,
-      variables.map(code).join(" "),
+      variables.map(toCode).join(" "),
     ]);
-  const heading = ["Agent", "Id", ...ABILITIES.map(capital), "Checked against", "Moved by"];
+  const heading = ["Agent", "Id", ...ABILITIES.map(capitalize), "Checked against", "Moved by"];
   await expectTables("agents.md", { agents: [heading, ...rows] });
 });
 
 test("the tables of keys are current", async () => {
   const keys = (bindings) => [
     ["Keys", "Action"],
-    ...bindings.map((binding) => [keyLabels(binding).map(code).join(", "), capital(binding.help)]),
+    ...bindings.map((binding) => [formatKeys(binding).map(toCode).join(", "), capitalize(binding.help)]),
   ];
   await expectTables("browser.md", {
     list: keys(LIST_KEYS),
@@ -70,39 +70,40 @@ test("the tables of keys are current", async () => {
 });
 
 test("the table of actions, which says more than their labels, has exactly their keys", () => {
-  const [, table] = /^## Actions\n.*?\| --- \|\n(.*?)\n\n/ms.exec(readFileSync(pathOf("browser.md"), "utf8"));
+  const [, table] = /^## Actions\n.*?\| --- \|\n(.*?)\n\n/ms.exec(readFileSync(getPagePath("browser.md"), "utf8"));
   const listed = table.split("\n").flatMap((row) => row.split("|")[1].trim().split(" / "));
-  expect(listed.sort()).toEqual(ACTIONS.map(({ key }) => key).sort());
+  expect(listed.sort()).toEqual(MENU_ACTIONS.map(({ key }) => key).sort());
 });
 
-function argumentsOf({ properties, required = [] }) {
+function describeArguments({ properties, required = [] }) {
   const described = Object.entries(properties).flatMap(([name, property]) => {
     if (FILTERS.includes(name)) return [];
     const choices = (property.enum ?? property.items?.enum ?? []).join(" / ");
     const usual = /\bDefault (\d+)/.exec(property.description ?? "")?.[1];
-    const label = required.includes(name) ? `**${code(name)}**` : code(name);
+    const label = required.includes(name) ? `**${toCode(name)}**` : toCode(name);
     return `${label}${choices && `: ${choices}`}${usual ? ` (${usual})` : ""}`;
   });
   return described.join(", ");
 }
 
 test("the tables of MCP tools are current", async () => {
-  const tools = toolsFor({});
-  const filtersOf = (tool) =>
+  const tools = createTools({});
+  const listFilters = (tool) =>
     FILTERS.filter((name) => name in tool.inputSchema.properties)
-      .map(code)
+      .map(toCode)
       .join(", ");
-  const sets = [...new Set(tools.map(filtersOf))].filter(Boolean);
-  const namesWith = (set) => tools.flatMap((tool) => (filtersOf(tool) === set ? code(tool.name) : [])).join(", ");
+  const sets = [...new Set(tools.map(listFilters))].filter(Boolean);
+  const listToolsWithFilters = (set) =>
+    tools.flatMap((tool) => (listFilters(tool) === set ? toCode(tool.name) : [])).join(", ");
   await expectTables("mcp.md", {
     tools: [
       ["Tool", "Description", "Arguments besides the filters"],
       ...tools.map(({ name, description, inputSchema, annotations }) => [
-        code(name) + (annotations.readOnlyHint ? "" : " (writes)"),
+        toCode(name) + (annotations.readOnlyHint ? "" : " (writes)"),
         description,
-        argumentsOf(inputSchema),
+        describeArguments(inputSchema),
       ]),
     ],
-    filters: [["Tools", "Filters"], ...sets.map((set) => [namesWith(set), set])],
+    filters: [["Tools", "Filters"], ...sets.map((set) => [listToolsWithFilters(set), set])],
   });
 });

@@ -6,7 +6,7 @@ import { PROJECT } from "./support/home.ts";
 
 const pages = readdirSync(join(PROJECT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
 
-function tokensOf(page, ...types) {
+function findTokens(page, ...types) {
   const found = [];
   marked.walkTokens(marked.lexer(readFileSync(join(PROJECT, page), "utf8")), (token) => {
     if (types.includes(token.type)) found.push(token);
@@ -14,11 +14,11 @@ function tokensOf(page, ...types) {
   return found;
 }
 
-const linksOf = (page) => tokensOf(page, "link", "image").flatMap(({ href }) => (/^\w+:/.test(href) ? [] : href));
+const listLinks = (page) => findTokens(page, "link", "image").flatMap(({ href }) => (/^\w+:/.test(href) ? [] : href));
 
 /** As GitHub names them: a heading that stands again gets a number. */
-function anchorsOf(page) {
-  const names = tokensOf(page, "heading").map(({ text }) =>
+function listAnchors(page) {
+  const names = findTokens(page, "heading").map(({ text }) =>
     text
       .toLowerCase()
       .replace(/[^\p{L}\p{N} _-]/gu, "")
@@ -31,17 +31,17 @@ function anchorsOf(page) {
 }
 
 test("the README links to every page", () => {
-  const linked = linksOf("README.md");
+  const linked = listLinks("README.md");
   expect(pages.filter((page) => !linked.includes(page))).toEqual([]);
 });
 
 test.each(["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...pages])(
   "every link of %s leads to a file, and to a heading in it",
   (page) => {
-    const broken = linksOf(page).filter((link) => {
+    const broken = listLinks(page).filter((link) => {
       const [file, anchor] = link.split("#");
       const target = file ? join(dirname(page), file) : page;
-      return !existsSync(join(PROJECT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+      return !existsSync(join(PROJECT, target)) || (anchor !== undefined && !listAnchors(target).includes(anchor));
     });
     expect(broken).toEqual([]);
   },

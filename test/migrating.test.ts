@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { optionsOf } from "../src/cli/flags.ts";
+import { getAllOptions } from "../src/cli/flags.ts";
 import { parseLine } from "../src/cli/parse.ts";
 import { checkValues } from "../src/command/options.ts";
 import { PROJECT } from "./support/home.ts";
@@ -13,9 +13,9 @@ test("the page on other tools gives command lines", () => expect(lines.length).t
 
 test.each(lines)("%s parses, and every option in it has an effect", (line) => {
   const [, ...args] = line.split(" ");
-  const { command, values, idle } = parseLine(args);
+  const { command, values, ignoredOptions: idle } = parseLine(args);
   // A misspelt command would parse too, as words to search for.
   expect(command?.name ?? "WORDS").toBe(args[0]);
   expect(idle).toEqual([]);
-  checkValues(optionsOf(command), values);
+  checkValues(getAllOptions(command), values);
 });

@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { type FileSystem, FolderIdentities, LOCAL_FILES } from "../src/config/folder-identity.ts";
 import { findPathBelow, isInFolder, isInFolderPattern, isSameFolder } from "../src/config/same-folder.ts";
-import { folderOf } from "../src/history/launch.ts";
-import { normalizeWindowsPath, shortPath } from "../src/model/paths.ts";
+import { getLaunchFolder } from "../src/history/launch.ts";
+import { normalizeWindowsPath, shortenPath } from "../src/model/paths.ts";
 import { Projects } from "../src/search/projects.ts";
 import { edit, prompt, sessionId, writeSession } from "./support/claude-rows.ts";
 import { makeHome } from "./support/home.ts";
@@ -50,7 +50,7 @@ test.each([
 });
 
 test("a file is shown relative to another spelling of its folder", () => {
-  expect(shortPath("c:/App/Src/a.ts", "/h", "\\\\?\\C:\\app")).toBe("Src\\a.ts");
+  expect(shortenPath("c:/App/Src/a.ts", "/h", "\\\\?\\C:\\app")).toBe("Src\\a.ts");
 });
 
 test.each([
@@ -58,7 +58,7 @@ test.each([
   { platform: "win32", cwd: "/home/ann/app" },
 ] as const)("on $platform, the browser offers to resume in $cwd as it was recorded", ({ platform, cwd }) => {
   const host = { ...makeHome().host, platform };
-  expect(folderOf({ cwd }, { mode: "resume", folder: cwd }, host)).toBe(cwd);
+  expect(getLaunchFolder({ cwd }, { mode: "resume", folder: cwd }, host)).toBe(cwd);
 });
 
 /** Real folders, seen as a system would whose disk ignores case below `from`. */
@@ -156,7 +156,7 @@ describe.skipIf(process.platform !== "linux")("on a disk that tells case apart, 
   test("a move applies to every spelling of the old folder", () => {
     const home = makeHome();
     const projects = new Projects(home.path, new Map([["D:\\App", home.folder("app")]]));
-    expect(projects.folder("\\\\?\\d:\\app\\Src").path).toBe(join(home.path, "app/Src"));
+    expect(projects.getFolder("\\\\?\\d:\\app\\Src").path).toBe(join(home.path, "app/Src"));
   });
 
   test("sessions from Windows are one project, and keep their paths", async () => {

@@ -1,15 +1,15 @@
-import { base64, chance, int, logNormal, token, uuid, zipf } from "./random.js";
-import { paragraph, source } from "./text.js";
-import { Transcript } from "./transcript.js";
-import { capital, NOUNS, VERBS } from "./words.js";
+import { drawBase64, drawChance, drawInt, drawLogNormal, drawToken, drawUuid, pickZipf } from "./random.js";
+import { getSourceText, makeParagraph } from "./text.js";
+import { SyntheticTranscript } from "./transcript.js";
+import { capitalize, NOUNS, VERBS } from "./words.js";
 
-export class ClaudeTranscript extends Transcript {
-  model = zipf(["claude-sonnet-4-5-20250929", "claude-opus-4-5-20251101", "claude-haiku-4-5-20251001"]);
+export class ClaudeTranscript extends SyntheticTranscript {
+  model = pickZipf(["claude-sonnet-4-5-20250929", "claude-opus-4-5-20251101", "claude-haiku-4-5-20251001"]);
   last = null;
 
   record(type, message, extra) {
     const parentUuid = this.last;
-    this.last = uuid();
+    this.last = drawUuid();
     this.write({
       parentUuid,
       isSidechain: Boolean(this.agentId),
@@ -29,7 +29,7 @@ export class ClaudeTranscript extends Transcript {
 
   prompt(text) {
     if (!this.agentId) {
-      const messageId = uuid();
+      const messageId = drawUuid();
       this.write({
         type: "file-history-snapshot",
         messageId,
@@ -37,20 +37,20 @@ export class ClaudeTranscript extends Transcript {
         isSnapshotUpdate: false,
       });
     }
-    const image = () => ({
+    const makeImage = () => ({
       type: "image",
-      source: { type: "base64", media_type: "image/png", data: base64(logNormal(40000, 0.6, 300000)) },
+      source: { type: "base64", media_type: "image/png", data: drawBase64(drawLogNormal(40000, 0.6, 300000)) },
     });
-    this.record("user", { role: "user", content: chance(0.012) ? [{ type: "text", text }, image()] : text });
+    this.record("user", { role: "user", content: drawChance(0.012) ? [{ type: "text", text }, makeImage()] : text });
   }
 
   /** One API response is written as one line per block, each repeating the message id and usage. */
   respond(blocks) {
-    if (chance(0.2))
+    if (drawChance(0.2))
       blocks.unshift({
         type: "thinking",
-        thinking: paragraph(this.project, logNormal(250, 0.8, 4000)),
-        signature: base64(int(200, 600)),
+        thinking: makeParagraph(this.project, drawLogNormal(250, 0.8, 4000)),
+        signature: drawBase64(drawInt(200, 600)),
       });
     const spent = this.spend(true);
     const usage = {
@@ -61,7 +61,7 @@ export class ClaudeTranscript extends Transcript {
       output_tokens: spent.output,
       service_tier: "standard",
     };
-    const [id, requestId] = [`msg_01${token(22)}`, `req_011${token(21)}`];
+    const [id, requestId] = [`msg_01${drawToken(22)}`, `req_011${drawToken(21)}`];
     for (const block of blocks) {
       this.record(
         "assistant",
@@ -85,7 +85,7 @@ export class ClaudeTranscript extends Transcript {
   }
 
   tool(remark, name, input, content, toolUseResult, failed = false) {
-    const id = `toolu_01${token(22)}`;
+    const id = `toolu_01${drawToken(22)}`;
     this.respond([...(remark ? [{ type: "text", text: remark }] : []), { type: "tool_use", id, name, input }]);
     this.record(
       "user",
@@ -99,7 +99,7 @@ export class ClaudeTranscript extends Transcript {
     this.tool(
       remark,
       "Bash",
-      { command, description: `${capital(zipf(VERBS))} ${zipf(NOUNS)}` },
+      { command, description: `${capitalize(pickZipf(VERBS))} ${pickZipf(NOUNS)}` },
       output,
       failed ? `Error: ${output}` : { stdout, stderr: "", interrupted: false, isImage: false },
       failed,
@@ -128,7 +128,7 @@ export class ClaudeTranscript extends Transcript {
         filePath,
         oldString: before,
         newString: after,
-        originalFile: source(this.project, file),
+        originalFile: getSourceText(this.project, file),
         structuredPatch: [],
         userModified: false,
         replaceAll: false,

@@ -1,10 +1,10 @@
-import { base64, chance, hex, int, random, token, zipf } from "./random.js";
-import { paragraph, sentence } from "./text.js";
-import { Transcript } from "./transcript.js";
-import { capital, NOUNS, VERBS } from "./words.js";
+import { drawBase64, drawChance, drawHex, drawInt, drawRandom, drawToken, pickZipf } from "./random.js";
+import { makeParagraph, makeSentence } from "./text.js";
+import { SyntheticTranscript } from "./transcript.js";
+import { capitalize, NOUNS, VERBS } from "./words.js";
 
-export class CodexTranscript extends Transcript {
-  model = zipf(["gpt-5-codex", "gpt-5.1-codex-max", "gpt-5"]);
+export class CodexTranscript extends SyntheticTranscript {
+  model = pickZipf(["gpt-5-codex", "gpt-5.1-codex-max", "gpt-5"]);
 
   record(type, payload) {
     this.write({ timestamp: this.stamp(), type, payload });
@@ -21,7 +21,7 @@ export class CodexTranscript extends Transcript {
   prompt(text) {
     const { cwd } = this.project;
     if (this.lines.length === 0) {
-      this.project.instructions ??= paragraph(this.project, 5000);
+      this.project.instructions ??= makeParagraph(this.project, 5000);
       this.record("session_meta", {
         id: this.id,
         timestamp: new Date(this.start).toISOString(),
@@ -31,7 +31,7 @@ export class CodexTranscript extends Transcript {
         source: "cli",
         model_provider: "openai",
         base_instructions: { text: this.project.instructions },
-        git: { commit_hash: hex(40), branch: this.branch },
+        git: { commit_hash: drawHex(40), branch: this.branch },
       });
       this.message("user", `<environment_context>\n  <cwd>${cwd}</cwd>\n  <shell>bash</shell>\n</environment_context>`);
     }
@@ -54,17 +54,17 @@ export class CodexTranscript extends Transcript {
 
   /** Codex reports running totals, and its input count includes the cached part. */
   count() {
-    const usage = (t) => ({
+    const toUsage = (t) => ({
       input_tokens: t.input + t.cacheRead,
       cached_input_tokens: t.cacheRead,
       output_tokens: t.output,
       reasoning_output_tokens: 0,
       total_tokens: t.input + t.cacheRead + t.output,
     });
-    const last = usage(this.spend(false));
+    const last = toUsage(this.spend(false));
     this.record("event_msg", {
       type: "token_count",
-      info: { total_token_usage: usage(this.tokens), last_token_usage: last, model_context_window: 258400 },
+      info: { total_token_usage: toUsage(this.tokens), last_token_usage: last, model_context_window: 258400 },
       rate_limits: null,
     });
   }
@@ -75,18 +75,18 @@ export class CodexTranscript extends Transcript {
   }
 
   tool(remark, call, output) {
-    if (chance(0.35)) {
-      const text = `**${capital(zipf(VERBS))} ${zipf(NOUNS)}**\n\n${sentence(this.project)}`;
+    if (drawChance(0.35)) {
+      const text = `**${capitalize(pickZipf(VERBS))} ${pickZipf(NOUNS)}**\n\n${makeSentence(this.project)}`;
       this.record("event_msg", { type: "agent_reasoning", text });
       this.record("response_item", {
         type: "reasoning",
         summary: [{ type: "summary_text", text }],
         content: null,
-        encrypted_content: `gAAAAAB${base64(int(400, 900))}`,
+        encrypted_content: `gAAAAAB${drawBase64(drawInt(400, 900))}`,
       });
     }
     if (remark) this.say(remark);
-    const call_id = `call_${token(24)}`;
+    const call_id = `call_${drawToken(24)}`;
     this.record("response_item", { ...call, call_id });
     this.record("response_item", { type: `${call.type}_output`, call_id, output });
     this.count();
@@ -96,7 +96,7 @@ export class CodexTranscript extends Transcript {
     this.tool(
       remark,
       { type: "function_call", name: "exec_command", arguments: JSON.stringify({ cmd, workdir: this.project.cwd }) },
-      `Chunk ID: ${hex(6)}\nWall time: ${(random() * 3).toFixed(4)} seconds\nProcess exited with code ${failed ? 1 : 0}\nOriginal token count: ${output.length >> 2}\nOutput:\n${output}`,
+      `Chunk ID: ${drawHex(6)}\nWall time: ${(drawRandom() * 3).toFixed(4)} seconds\nProcess exited with code ${failed ? 1 : 0}\nOriginal token count: ${output.length >> 2}\nOutput:\n${output}`,
     );
   }
 

@@ -2,57 +2,68 @@ import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ClaudeTranscript } from "./claude.js";
 import { CodexTranscript } from "./codex.js";
-import { converse } from "./conversation.js";
+import { generateConversation } from "./conversation.js";
 import { makeNeedles } from "./needles.js";
-import { chance, hex, int, logNormal, pick, random, seedRandom, times, uuid, zipf } from "./random.js";
-import { makeProjects, request, sentence } from "./text.js";
-import { capital } from "./words.js";
+import {
+  drawChance,
+  drawHex,
+  drawInt,
+  drawLogNormal,
+  drawRandom,
+  drawUuid,
+  pick,
+  pickZipf,
+  repeat,
+  seedRandom,
+} from "./random.js";
+import { makeProjects, makeRequest, makeSentence } from "./text.js";
+import { capitalize } from "./words.js";
 
 const DAY = 86_400_000;
 const END = Date.parse("2026-12-30T18:00:00Z");
 
-const noTokens = () => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });
+const createTokenCounts = () => ({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });
 
 /** Three in ten are Codex's; one in 401 is of 10 to 40 MB. */
 function planSession(number) {
   return {
     agent: [1, 4, 7].includes(number % 10) ? "codex" : "claude",
-    size: number % 401 === 200 ? 10e6 + 30e6 * random() ** 2 : logNormal(76000, 1.27, 6e6),
+    size: number % 401 === 200 ? 10e6 + 30e6 * drawRandom() ** 2 : drawLogNormal(76000, 1.27, 6e6),
     needles: [],
   };
 }
 
-function codexFiles(log) {
+function listCodexFiles(log) {
   const start = new Date(log.start).toISOString();
   const [day, second] = [start.slice(0, 10).replaceAll("-", "/"), start.slice(0, 19).replaceAll(":", "-")];
   return [{ log, group: "codex", path: `.codex/sessions/${day}/rollout-${second}-${log.id}.jsonl` }];
 }
 
-const claudeStem = (log) => `.claude/projects/${log.project.cwd.replaceAll("/", "-")}/${log.id}`;
+const getClaudeStem = (log) => `.claude/projects/${log.project.cwd.replaceAll("/", "-")}/${log.id}`;
 
-function claudeFiles(log) {
-  const stem = claudeStem(log);
-  if (chance(0.4)) {
-    const summary = capital(log.firstPrompt.split(/\. |。| in /)[0].slice(0, 60));
+function listClaudeFiles(log) {
+  const stem = getClaudeStem(log);
+  if (drawChance(0.4)) {
+    const summary = capitalize(log.firstPrompt.split(/\. |。| in /)[0].slice(0, 60));
     log.write({ type: "summary", summary, leafUuid: log.last });
   }
-  const subagents = times(chance(0.12) ? int(1, 3) : 0, () => {
-    const child = new ClaudeTranscript(log.id, log.project, int(log.start, log.now));
-    child.agentId = `a${hex(16)}`;
-    converse(child, logNormal(50000, 0.8, 1e6), []);
+  const subagents = repeat(drawChance(0.12) ? drawInt(1, 3) : 0, () => {
+    const child = new ClaudeTranscript(log.id, log.project, drawInt(log.start, log.now));
+    child.agentId = `a${drawHex(16)}`;
+    generateConversation(child, drawLogNormal(50000, 0.8, 1e6), []);
     return { log: child, group: "claudeSubagents", path: `${stem}/subagents/agent-${child.agentId}.jsonl` };
   });
   return [{ log, group: "claude", path: `${stem}.jsonl` }, ...subagents];
 }
 
 /** The session's own file, then its subagents'. */
-function playSession({ agent, size, needles }, projects) {
-  const [id, project] = [uuid(), zipf(projects)];
+function generateSession({ agent, size, needles }, projects) {
+  const [id, project] = [drawUuid(), pickZipf(projects)];
   // A year of sessions, busier lately.
-  const start = Math.floor(END - DAY / 8 - size * 10 - 364 * DAY * random() ** 1.5);
+  const start = Math.floor(END - DAY / 8 - size * 10 - 364 * DAY * drawRandom() ** 1.5);
   const log = new (agent === "claude" ? ClaudeTranscript : CodexTranscript)(id, project, start);
-  converse(log, size, needles);
-  return agent === "claude" ? claudeFiles(log) : codexFiles(log);
+  generateConversation(log, size, needles);
+  return agent === "claude" ? listClaudeFiles(log) : listCodexFiles(log);
 }
 
 /** Returns the file's size. */
@@ -85,7 +96,12 @@ function writeHistory(home, { plans, needles, play, ...facts }) {
     subagents: 0,
     bytes: 0,
     tokensNote: "input excludes cached tokens; total = claude + codex + claudeSubagents",
-    tokens: { total: noTokens(), claude: noTokens(), codex: noTokens(), claudeSubagents: noTokens() },
+    tokens: {
+      total: createTokenCounts(),
+      claude: createTokenCounts(),
+      codex: createTokenCounts(),
+      claudeSubagents: createTokenCounts(),
+    },
     needles,
     sessionList: [],
   };
@@ -110,17 +126,17 @@ function writeHistory(home, { plans, needles, play, ...facts }) {
 export function makeHistory(home, sessions, seed = 1) {
   seedRandom(seed);
   const projects = makeProjects();
-  const plans = times(sessions, planSession);
-  return writeHistory(home, { seed, plans, needles: makeNeedles(), play: (plan) => playSession(plan, projects) });
+  const plans = repeat(sessions, planSession);
+  return writeHistory(home, { seed, plans, needles: makeNeedles(), play: (plan) => generateSession(plan, projects) });
 }
 
-function playOneTurn({ needles }, project) {
-  const log = new ClaudeTranscript(uuid(), project, Math.floor(END - DAY / 8 - 364 * DAY * random()));
-  const say = (kind, text) => [text, ...needles.filter((n) => n.kind === kind).map((n) => n.planted)].join(" ");
-  log.record("user", { role: "user", content: say("user", request(project)) });
+function generateOneTurn({ needles }, project) {
+  const log = new ClaudeTranscript(drawUuid(), project, Math.floor(END - DAY / 8 - 364 * DAY * drawRandom()));
+  const addNeedles = (kind, text) => [text, ...needles.filter((n) => n.kind === kind).map((n) => n.planted)].join(" ");
+  log.record("user", { role: "user", content: addNeedles("user", makeRequest(project)) });
   log.prompts++;
-  log.reply(say("assistant", sentence(project)));
-  return [{ log, group: "claude", path: `${claudeStem(log)}.jsonl` }];
+  log.reply(addNeedles("assistant", makeSentence(project)));
+  return [{ log, group: "claude", path: `${getClaudeStem(log)}.jsonl` }];
 }
 
 /**
@@ -130,7 +146,7 @@ function playOneTurn({ needles }, project) {
 export function makeTinyHistory(home, sessions, seed = 1) {
   seedRandom(seed);
   const [project] = makeProjects();
-  const plans = times(sessions, () => ({ agent: "claude", needles: [] }));
+  const plans = repeat(sessions, () => ({ agent: "claude", needles: [] }));
   const needles = makeNeedles().filter(({ agent, kind }) => agent === "claude" && !kind.startsWith("tool"));
-  return writeHistory(home, { seed, tiny: true, plans, needles, play: (plan) => playOneTurn(plan, project) });
+  return writeHistory(home, { seed, tiny: true, plans, needles, play: (plan) => generateOneTurn(plan, project) });
 }

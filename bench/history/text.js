@@ -1,13 +1,13 @@
 // Prose, code and command output with the word frequencies of real ones.
-import { chance, hex, int, logNormal, pick, random, times, zipf } from "./random.js";
-import { ADJECTIVES, CJK, capital, GLUE, NOUNS, SYLLABLES, split, VERBS } from "./words.js";
+import { drawChance, drawHex, drawInt, drawLogNormal, drawRandom, pick, pickZipf, repeat } from "./random.js";
+import { ADJECTIVES, CJK, capitalize, GLUE, NOUNS, SYLLABLES, split, VERBS } from "./words.js";
 
 // Most frequent first: real words, then a long tail of invented ones.
 let prose;
 let terms;
 
 function buildVocabulary() {
-  const tail = times(30000, () => times(int(2, 4), () => pick(SYLLABLES)).join(""));
+  const tail = repeat(30000, () => repeat(drawInt(2, 4), () => pick(SYLLABLES)).join(""));
   const real = NOUNS.flatMap((noun, i) => [noun, VERBS[i], ADJECTIVES[i]]).filter(Boolean);
   const inflected = [
     ...NOUNS.map((w) => `${w}s`),
@@ -20,24 +20,28 @@ function buildVocabulary() {
 function makeProject(name) {
   const ext = pick(["ts", "ts", "tsx", "py", "go", "rs"]);
   const snake = ext === "py" || ext === "rs";
-  const identifier = () => {
-    const parts = [chance(0.5) ? zipf(VERBS) : zipf(terms).toLowerCase(), ...times(int(0, 2), () => zipf(terms))];
+  const makeIdentifier = () => {
+    const parts = [
+      drawChance(0.5) ? pickZipf(VERBS) : pickZipf(terms).toLowerCase(),
+      ...repeat(drawInt(0, 2), () => pickZipf(terms)),
+    ];
     return snake
       ? parts.join("_").toLowerCase()
       : parts[0] +
           parts
             .slice(1)
-            .map((part) => capital(part))
+            .map((part) => capitalize(part))
             .join("");
   };
-  const file = () => `${pick(["src", "src", "lib", "tests"])}/${pick(NOUNS.slice(0, 40))}/${identifier()}.${ext}`;
+  const makeFileName = () =>
+    `${pick(["src", "src", "lib", "tests"])}/${pick(NOUNS.slice(0, 40))}/${makeIdentifier()}.${ext}`;
   return {
     cwd: `/home/dev/src/${name}`,
     ext,
-    identifiers: times(6000, identifier),
-    files: times(300, file),
+    identifiers: repeat(6000, makeIdentifier),
+    files: repeat(300, makeFileName),
     sources: new Map(),
-    cjk: chance(0.12),
+    cjk: drawChance(0.12),
   };
 }
 
@@ -48,16 +52,16 @@ export function makeProjects() {
   return areas.flatMap((area) => teams.map((team) => makeProject(`${team}-${area}`)));
 }
 
-const cjkSentence = () => `${times(int(5, 14), () => zipf(CJK)).join("")}。`;
-export function sentence(project) {
-  if (chance(project.cjk ? 0.5 : 0.002)) return cjkSentence();
-  const word = () => {
-    const roll = random();
-    if (roll < 0.45) return zipf(GLUE);
-    if (roll < 0.95) return zipf(prose);
-    return `\`${zipf(roll < 0.985 ? project.identifiers : project.files)}\``;
+const makeCjkSentence = () => `${repeat(drawInt(5, 14), () => pickZipf(CJK)).join("")}。`;
+export function makeSentence(project) {
+  if (drawChance(project.cjk ? 0.5 : 0.002)) return makeCjkSentence();
+  const makeWord = () => {
+    const roll = drawRandom();
+    if (roll < 0.45) return pickZipf(GLUE);
+    if (roll < 0.95) return pickZipf(prose);
+    return `\`${pickZipf(roll < 0.985 ? project.identifiers : project.files)}\``;
   };
-  return `${capital(times(int(6, 20), word).join(" "))}.`;
+  return `${capitalize(repeat(drawInt(6, 20), makeWord).join(" "))}.`;
 }
 
 function fill(size, separator, make) {
@@ -66,30 +70,32 @@ function fill(size, separator, make) {
   return parts.join(separator);
 }
 
-export const paragraph = (project, size) => fill(size, " ", () => sentence(project) + (chance(0.2) ? "\n" : ""));
-export const request = (project) =>
-  project.cjk && chance(0.6)
-    ? cjkSentence()
-    : `${zipf(VERBS)} the ${chance(0.5) ? `${zipf(ADJECTIVES)} ` : ""}${pick(NOUNS)} ${zipf(terms)} in ${chance(0.4) ? zipf(project.files) : `the ${pick(NOUNS)} ${zipf(NOUNS)}`}`;
+export const makeParagraph = (project, size) =>
+  fill(size, " ", () => makeSentence(project) + (drawChance(0.2) ? "\n" : ""));
+export const makeRequest = (project) =>
+  project.cjk && drawChance(0.6)
+    ? makeCjkSentence()
+    : `${pickZipf(VERBS)} the ${drawChance(0.5) ? `${pickZipf(ADJECTIVES)} ` : ""}${pick(NOUNS)} ${pickZipf(terms)} in ${drawChance(0.4) ? pickZipf(project.files) : `the ${pick(NOUNS)} ${pickZipf(NOUNS)}`}`;
 
-export function code(project, size) {
-  const local = times(8 + (size >> 8), () => zipf(project.identifiers));
-  const id = () => zipf(local);
-  const type = () => pick(["string", "number", "boolean", capital(id())]);
+export function makeCode(project, size) {
+  const local = repeat(8 + (size >> 8), () => pickZipf(project.identifiers));
+  const pickIdentifier = () => pickZipf(local);
+  const pickType = () => pick(["string", "number", "boolean", capitalize(pickIdentifier())]);
   const statements = [
-    () => `const ${id()} = await ${id()}(${id()}, ${id()});`,
-    () => `const ${id()} = this.${id()}.${id()}(${id()});`,
-    () => `if (!${id()}) {\n      throw new Error("${zipf(ADJECTIVES)} ${zipf(NOUNS)}");\n    }`,
-    () => `if (${id()}.length === ${int(0, 3)}) {\n      return null;\n    }`,
-    () => `for (const ${id()} of ${id()}) {\n      ${id()}.push(${id()});\n    }`,
-    () => `return { ...${id()}, ${id()}: ${int(0, 500)} };`,
-    () => `expect(${id()}.${id()}).toEqual(${id()});`,
-    () => `logger.debug("${zipf(VERBS)} ${zipf(NOUNS)}", { ${id()} });`,
-    () => `// ${sentence(project)}`,
+    () => `const ${pickIdentifier()} = await ${pickIdentifier()}(${pickIdentifier()}, ${pickIdentifier()});`,
+    () => `const ${pickIdentifier()} = this.${pickIdentifier()}.${pickIdentifier()}(${pickIdentifier()});`,
+    () => `if (!${pickIdentifier()}) {\n      throw new Error("${pickZipf(ADJECTIVES)} ${pickZipf(NOUNS)}");\n    }`,
+    () => `if (${pickIdentifier()}.length === ${drawInt(0, 3)}) {\n      return null;\n    }`,
+    () =>
+      `for (const ${pickIdentifier()} of ${pickIdentifier()}) {\n      ${pickIdentifier()}.push(${pickIdentifier()});\n    }`,
+    () => `return { ...${pickIdentifier()}, ${pickIdentifier()}: ${drawInt(0, 500)} };`,
+    () => `expect(${pickIdentifier()}.${pickIdentifier()}).toEqual(${pickIdentifier()});`,
+    () => `logger.debug("${pickZipf(VERBS)} ${pickZipf(NOUNS)}", { ${pickIdentifier()} });`,
+    () => `// ${makeSentence(project)}`,
   ];
-  const imports = times(
+  const imports = repeat(
     1 + Math.min(8, size >> 10),
-    () => `import { ${id()} } from "../${zipf(project.files)}";\n`,
+    () => `import { ${pickIdentifier()} } from "../${pickZipf(project.files)}";\n`,
   ).join("");
   return (
     imports +
@@ -97,53 +103,62 @@ export function code(project, size) {
       size,
       "\n\n",
       () =>
-        `export async function ${id()}(${id()}: ${type()}): Promise<${type()}> {\n${times(int(2, 8), () => `    ${pick(statements)()}\n`).join("")}}`,
+        `export async function ${pickIdentifier()}(${pickIdentifier()}: ${pickType()}): Promise<${pickType()}> {\n${repeat(drawInt(2, 8), () => `    ${pick(statements)()}\n`).join("")}}`,
     )
   );
 }
 
 /** Agents read the same files again and again, and the files change now and then. */
-export function source(project, file) {
-  if (!project.sources.has(file) || chance(0.3)) project.sources.set(file, code(project, logNormal(3500, 0.9, 50000)));
+export function getSourceText(project, file) {
+  if (!project.sources.has(file) || drawChance(0.3))
+    project.sources.set(file, makeCode(project, drawLogNormal(3500, 0.9, 50000)));
   return project.sources.get(file);
 }
 
-export function commandOutput(project, size, start) {
+export function makeCommandOutput(project, size, start) {
   let now = start;
-  const nextTime = () => {
-    now += int(1, 900);
+  const advanceTime = () => {
+    now += drawInt(1, 900);
     return new Date(now).toISOString();
   };
-  const files = times(3 + (size >> 9), () => zipf(project.files));
-  const events = times(4 + (size >> 11), () => `[${zipf(NOUNS)}] ${zipf(VERBS)} ${zipf(ADJECTIVES)} ${zipf(terms)}`);
-  const id = () => zipf(project.identifiers);
+  const files = repeat(3 + (size >> 9), () => pickZipf(project.files));
+  const events = repeat(
+    4 + (size >> 11),
+    () => `[${pickZipf(NOUNS)}] ${pickZipf(VERBS)} ${pickZipf(ADJECTIVES)} ${pickZipf(terms)}`,
+  );
+  const pickIdentifier = () => pickZipf(project.identifiers);
   const [command, line] = pick([
     [
       `npm test -- ${files[0]}`,
       () =>
-        chance(0.92)
-          ? ` ✓ ${zipf(files)} > should ${zipf(VERBS)} the ${zipf(NOUNS)} (${int(1, 400)} ms)`
-          : ` FAIL ${zipf(files)}\nTypeError: Cannot read properties of undefined (reading '${id()}')\n    at ${id()} (${project.cwd}/${zipf(files)}:${int(1, 600)}:${int(1, 80)})`,
+        drawChance(0.92)
+          ? ` ✓ ${pickZipf(files)} > should ${pickZipf(VERBS)} the ${pickZipf(NOUNS)} (${drawInt(1, 400)} ms)`
+          : ` FAIL ${pickZipf(files)}\nTypeError: Cannot read properties of undefined (reading '${pickIdentifier()}')\n    at ${pickIdentifier()} (${project.cwd}/${pickZipf(files)}:${drawInt(1, 600)}:${drawInt(1, 80)})`,
     ],
     [
-      `docker logs ${zipf(NOUNS)} --tail ${int(2, 50)}0`,
+      `docker logs ${pickZipf(NOUNS)} --tail ${drawInt(2, 50)}0`,
       () =>
-        `${nextTime()} ${zipf(["INFO", "DEBUG", "WARN", "ERROR"])} ${zipf(events)} status=${zipf([200, 201, 404, 500])} duration=${int(1, 900)}ms${chance(0.3) ? ` request_id=${hex(16)}` : ""}`,
+        `${advanceTime()} ${pickZipf(["INFO", "DEBUG", "WARN", "ERROR"])} ${pickZipf(events)} status=${pickZipf([200, 201, 404, 500])} duration=${drawInt(1, 900)}ms${drawChance(0.3) ? ` request_id=${drawHex(16)}` : ""}`,
     ],
-    [`rg -n "${id()}" src`, () => `${zipf(files)}:${int(1, 600)}:    const ${id()} = await ${id()}(${id()});`],
     [
-      `git log --oneline -${int(5, 80)}`,
+      `rg -n "${pickIdentifier()}" src`,
       () =>
-        `${hex(7)} ${pick(["fix", "feat", "chore"])}: ${zipf(VERBS)} ${zipf(ADJECTIVES)} ${zipf(terms)} (#${int(1, 4000)})`,
+        `${pickZipf(files)}:${drawInt(1, 600)}:    const ${pickIdentifier()} = await ${pickIdentifier()}(${pickIdentifier()});`,
+    ],
+    [
+      `git log --oneline -${drawInt(5, 80)}`,
+      () =>
+        `${drawHex(7)} ${pick(["fix", "feat", "chore"])}: ${pickZipf(VERBS)} ${pickZipf(ADJECTIVES)} ${pickZipf(terms)} (#${drawInt(1, 4000)})`,
     ],
     [
       `git diff ${files[0]}`,
-      () => `@@ -${int(1, 400)},7 +${int(1, 400)},9 @@\n${code(project, 300).replace(/^/gm, () => pick("  +-"))}`,
+      () =>
+        `@@ -${drawInt(1, 400)},7 +${drawInt(1, 400)},9 @@\n${makeCode(project, 300).replace(/^/gm, () => pick("  +-"))}`,
     ],
     [
-      `npm run build 2>&1 | tail -${int(2, 20)}0`,
+      `npm run build 2>&1 | tail -${drawInt(2, 20)}0`,
       () =>
-        `${zipf(files)}(${int(1, 600)},${int(1, 80)}): error TS${zipf([2339, 2345, 2322, 7006])}: Property '${id()}' does not exist on type '${capital(id())}'.`,
+        `${pickZipf(files)}(${drawInt(1, 600)},${drawInt(1, 80)}): error TS${pickZipf([2339, 2345, 2322, 7006])}: Property '${pickIdentifier()}' does not exist on type '${capitalize(pickIdentifier())}'.`,
     ],
   ]);
   return { command, output: fill(size, "\n", line) };

@@ -1,7 +1,7 @@
-import { chance, int, pick } from "./random.js";
+import { drawChance, drawInt, pick } from "./random.js";
 import { NOUNS } from "./words.js";
 
-export class Transcript {
+export class SyntheticTranscript {
   lines = [];
   size = 0;
   context = 12000;
@@ -12,11 +12,11 @@ export class Transcript {
 
   constructor(id, project, start) {
     Object.assign(this, { id, project, start, now: start });
-    this.branch = chance(0.5) ? "main" : `${pick(["feat", "fix"])}/${pick(NOUNS)}-${pick(NOUNS)}`.toLowerCase();
+    this.branch = drawChance(0.5) ? "main" : `${pick(["feat", "fix"])}/${pick(NOUNS)}-${pick(NOUNS)}`.toLowerCase();
   }
 
   stamp() {
-    this.now += int(50, 6000);
+    this.now += drawInt(50, 6000);
     return new Date(this.now).toISOString();
   }
 
@@ -26,10 +26,10 @@ export class Transcript {
   }
 
   spend(writesCache) {
-    const fresh = int(200, 3000);
+    const fresh = drawInt(200, 3000);
     const usage = {
-      input: writesCache ? int(1, 12) : fresh,
-      output: int(30, 900),
+      input: writesCache ? drawInt(1, 12) : fresh,
+      output: drawInt(30, 900),
       cacheRead: this.context,
       cacheWrite: writesCache ? fresh : 0,
     };

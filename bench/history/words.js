@@ -36,4 +36,4 @@ export const CJK =
   split(`認証 エラー を 修正 して ください テスト が 失敗 します 設定 ファイル の 確認 データベース 接続 実装 追加
   ユーザー 画面 表示 変更 処理 問題 原因 数据库 连接 错误 请 修复 这个 测试 配置 文件 用户 登录 接口 返回 缓存 性能 优化
   部署 服务 日志 需要 检查 代码 函数 로그인 오류 수정 테스트 설정`);
-export const capital = (word) => word[0].toUpperCase() + word.slice(1);
+export const capitalize = (word) => word[0].toUpperCase() + word.slice(1);

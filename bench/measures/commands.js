@@ -1,22 +1,22 @@
 import { chmodSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ratioRow } from "../report.js";
+import { reportRatio } from "../report.js";
 import { interleave, timeProgram } from "../timing.js";
 
 /**
- * Creates a measure that compares `ah WORDS`, on a warm index, with `node -e 0`. `mostOf` picks the highest allowed
+ * Creates a measure that compares `ah WORDS`, on a warm index, with `node -e 0`. `getLimit` picks the highest allowed
  * ratio from the targets.
  */
-export function againstNode(words, mostOf) {
+export function createCommandMeasure(words, getLimit) {
   return async ({ ah, node, runs, targets }) => {
     ah(["sync"]);
     const { ours, bare } = await interleave(runs, { ours: () => ah(words).ms, bare: () => node(["-e", "0"]).ms });
-    return [ratioRow(`ah ${words.join(" ")}`, ours, { name: "node -e 0", times: bare }, mostOf(targets))];
+    return [reportRatio(`ah ${words.join(" ")}`, ours, { name: "node -e 0", times: bare }, getLimit(targets))];
   };
 }
 
 /** Each run takes another of the planted words. */
-export async function rareSearch({ ah, runs, sources, targets, truth }) {
+export async function measureRareSearch({ ah, runs, sources, targets, truth }) {
   const words = truth.needles.filter((needle) => needle.shape === "word").map((needle) => needle.text);
   const searchWith = (search) => (run) => {
     const word = words[run % words.length];
@@ -24,7 +24,7 @@ export async function rareSearch({ ah, runs, sources, targets, truth }) {
     if (stdout === "") throw new Error(`A search for ${word} found nothing.`);
     return ms;
   };
-  const besideRipgrep = async (what, before, most) => {
+  const compareWithRipgrep = async (what, before, most) => {
     const { ours, ripgrep } = await interleave(runs, {
       ours: searchWith((word) => {
         before();
@@ -32,7 +32,7 @@ export async function rareSearch({ ah, runs, sources, targets, truth }) {
       }),
       ripgrep: searchWith((word) => timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", word, ...sources])),
     });
-    return ratioRow(what, ours, { name: "rg -i -l", times: ripgrep }, most);
+    return reportRatio(what, ours, { name: "rg -i -l", times: ripgrep }, most);
   };
   // Setting a file's mode to its current value updates its change time without changing its content.
   const [folder] = sources;
@@ -43,7 +43,7 @@ export async function rareSearch({ ah, runs, sources, targets, truth }) {
   const touch = () => chmodSync(file, statSync(file).mode);
   ah(["sync"]);
   return [
-    await besideRipgrep("ah search RARE -a", () => {}, targets.search),
-    await besideRipgrep("The same, just after a file has changed", touch),
+    await compareWithRipgrep("ah search RARE -a", () => {}, targets.search),
+    await compareWithRipgrep("The same, just after a file has changed", touch),
   ];
 }

@@ -1,27 +1,27 @@
 import { hasRows, withBrowser } from "../browser.js";
-import { medianRow, ratioRow } from "../report.js";
+import { reportMedian, reportRatio } from "../report.js";
 import { interleave } from "../timing.js";
 
-export async function firstFrame(workspace) {
+export async function measureFirstFrame(workspace) {
   const { ah, dropIndex, node, runs, targets } = workspace;
-  const bare = () => node(["-e", "0"]).ms;
+  const timeBareNode = () => node(["-e", "0"]).ms;
   const open = () => withBrowser(workspace, [], async (browser) => (await browser.until(hasRows)) - browser.startedAt);
   const openWithoutIndex = () => {
     dropIndex();
     return open();
   };
 
-  const cold = await interleave(runs, { ours: openWithoutIndex, bare });
+  const cold = await interleave(runs, { ours: openWithoutIndex, bare: timeBareNode });
   ah(["sync"]);
-  const warm = await interleave(runs, { ours: open, bare });
+  const warm = await interleave(runs, { ours: open, bare: timeBareNode });
   return [
-    ratioRow(
+    reportRatio(
       "First frame with rows, warm index",
       warm.ours,
       { name: "node -e 0", times: warm.bare },
-      targets.firstFrame,
+      targets.measureFirstFrame,
     ),
-    medianRow(
+    reportMedian(
       "First frame with rows, no index",
       cold.ours,
       { name: "node -e 0", times: cold.bare },

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { needsOldSqlite } from "../../scripts/old-sqlite.js";
-import { ratioRow } from "../report.js";
+import { reportRatio } from "../report.js";
 import { interleave, timeProgram } from "../timing.js";
 import { AH } from "../workspace.js";
 
@@ -25,7 +25,7 @@ function writeLessons(data, command) {
 }
 
 /** The command that ran most often among those whose last run in some folder failed, and that folder. */
-function failingCommand(cache) {
+function findFailingCommand(cache) {
   const name = readdirSync(join(cache, "ah")).find((each) => /^index-\w+\.db$/.test(each));
   const Database = createRequire(import.meta.url)(needsOldSqlite ? "better-sqlite3-12" : "better-sqlite3");
   const index = new Database(join(cache, "ah", name));
@@ -39,9 +39,9 @@ function failingCommand(cache) {
 }
 
 /** Measures the slowest path, on which a lesson matches and the command has failed before. */
-export async function hookBeforeCall({ ah, cache, env, node, noVault, runs, scratch }) {
+export async function measureHookBeforeCall({ ah, cache, env, node, noVault, runs, scratch }) {
   ah(["sync"]);
-  const { command, cwd } = failingCommand(cache);
+  const { command, cwd } = findFailingCommand(cache);
   const data = join(scratch, "hook-data");
   writeLessons(data, command);
   let session = 0;
@@ -59,7 +59,7 @@ export async function hookBeforeCall({ ah, cache, env, node, noVault, runs, scra
   const times = await interleave(runs, { plain: call(env), set: call(noVault), bare: () => node(["-e", "0"]).ms });
   const baseline = { name: "node -e 0", times: times.bare };
   return [
-    ratioRow(`Hook before a call, ${LESSONS} lessons`, times.plain, baseline, 3),
-    ratioRow("The same with a ~/.ahrc", times.set, baseline, 3),
+    reportRatio(`Hook before a call, ${LESSONS} lessons`, times.plain, baseline, 3),
+    reportRatio("The same with a ~/.ahrc", times.set, baseline, 3),
   ];
 }

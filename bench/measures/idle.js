@@ -1,29 +1,29 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { hasRows, withBrowser, withTerminal } from "../browser.js";
-import { cpuMsOf, TICK_MS } from "../processes.js";
+import { readCpuMs, TICK_MS } from "../processes.js";
 
 // V8 tidies its heap for about half a minute after a program goes quiet.
 const SETTLING = 35_000;
 // Long enough to hold whatever the browser does once a minute.
 const WINDOW = 60_000;
 
-async function idleCpu(terminal) {
+async function measureIdleCpu(terminal) {
   await pause(SETTLING);
-  const before = cpuMsOf(terminal.pid);
+  const before = readCpuMs(terminal.pid);
   await pause(WINDOW);
-  return cpuMsOf(terminal.pid) - before;
+  return readCpuMs(terminal.pid) - before;
 }
 
-export async function idle(workspace) {
+export async function measureIdle(workspace) {
   workspace.ah(["sync"]);
   const [ours, bare] = await Promise.all([
     withBrowser(workspace, [], async (browser) => {
       await browser.until(hasRows);
-      const used = await idleCpu(browser);
+      const used = await measureIdleCpu(browser);
       if (browser.hasEnded) throw new Error("The browser ended while idle.");
       return used;
     }),
-    withTerminal(workspace, ["-e", "process.stdin.resume()"], idleCpu),
+    withTerminal(workspace, ["-e", "process.stdin.resume()"], measureIdleCpu),
   ]);
   return [
     {

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-const asPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const escapePattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 function isFound({ ah, home }, { text, path, kind }) {
-  const { stdout } = ah(["search", "-a", "--json", `--query=${asPattern(text)}`]);
+  const { stdout } = ah(["search", "-a", "--json", `--query=${escapePattern(text)}`]);
   const hits = stdout
     .split("\n")
     .filter(Boolean)
@@ -13,7 +13,7 @@ function isFound({ ah, home }, { text, path, kind }) {
 }
 
 /** Each planted text is found with its kind, in its own session and no other. */
-export function needles(workspace) {
+export function measureNeedles(workspace) {
   const all = workspace.truth.needles;
   const missed = all.filter((needle) => !isFound(workspace, needle));
   for (const { text, agent, kind } of missed) console.error(`Not found in ${agent}'s ${kind} text: ${text}`);

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { firstPage, hasRows, isSearching, listMarks, withBrowser } from "../browser.js";
-import { p95Row } from "../report.js";
-import { clearQuery, echoBaseline, KEY_GAP, typeText } from "../typing.js";
+import { hasRows, isSearching, listMarks, readFirstPage, withBrowser } from "../browser.js";
+import { reportP95 } from "../report.js";
+import { clearQuery, KEY_GAP, measureEchoBaseline, typeText } from "../typing.js";
 
 const COMMON = ["timeout", "kubernetes", "deadlock", "webhook", "error", "migration"];
 /** A misspelling, and the word that it should find. */
@@ -21,12 +21,14 @@ export const SENTENCES = [
 /** A page that has been still for this long is taken to be settled. A slower search says that it is searching. */
 const STILL_MS = 350;
 
-const nth = (list, n) => list[n % list.length];
+const pickCyclic = (list, n) => list[n % list.length];
 
 /** Words that are everywhere, that are in one place, that are inside another word, and CJK. Every prefix has a match. */
-function wordsOf({ needles }, round) {
-  const planted = (shape) => needles.filter((needle) => needle.shape === shape).map((needle) => needle.text);
-  return [COMMON, planted("word"), planted("mid-word"), planted("cjk4")].map((words) => nth(words, round));
+function listRoundWords({ needles }, round) {
+  const listPlanted = (shape) => needles.filter((needle) => needle.shape === shape).map((needle) => needle.text);
+  return [COMMON, listPlanted("word"), listPlanted("mid-word"), listPlanted("cjk4")].map((words) =>
+    pickCyclic(words, round),
+  );
 }
 
 async function timeWord(browser, word) {
@@ -41,33 +43,33 @@ async function timeTypo(browser, [typo, meant]) {
   return browser.time(typo, () => listMarks(browser).includes(meant));
 }
 
-export async function keyToResults(workspace) {
+export async function measureKeyToResults(workspace) {
   workspace.ah(["sync"]);
-  const echo = await echoBaseline(workspace);
+  const echo = await measureEchoBaseline(workspace);
   const [first, typos] = [[], []];
   await withBrowser(workspace, [], async (browser) => {
     await browser.until(hasRows);
     for (let round = 0; round < workspace.runs; round++) {
-      for (const word of wordsOf(workspace.truth, round)) {
+      for (const word of listRoundWords(workspace.truth, round)) {
         first.push(...(await timeWord(browser, word)));
         await clearQuery(browser);
       }
-      typos.push(await timeTypo(browser, nth(TYPOS, round)));
+      typos.push(await timeTypo(browser, pickCyclic(TYPOS, round)));
       await clearQuery(browser);
     }
   });
   return [
-    p95Row("Key to first results", first, echo, workspace.targets.results),
-    p95Row("Misspelt word to corrected results", typos, echo),
+    reportP95("Key to first results", first, echo, workspace.targets.results),
+    reportP95("Misspelt word to corrected results", typos, echo),
   ];
 }
 
 /** A key that leaves the first page as it was, such as a space, is not counted. */
-export async function keyToSettledPage(workspace) {
+export async function measureKeyToSettledPage(workspace) {
   workspace.ah(["sync"]);
-  const echo = await echoBaseline(workspace);
+  const echo = await measureEchoBaseline(workspace);
   const times = [];
-  const read = (browser) => (isSearching(browser) ? String(performance.now()) : firstPage(browser));
+  const read = (browser) => (isSearching(browser) ? String(performance.now()) : readFirstPage(browser));
   await withBrowser(workspace, [], async (browser) => {
     await browser.until(hasRows);
     await pause(1000);
@@ -76,5 +78,7 @@ export async function keyToSettledPage(workspace) {
       await clearQuery(browser);
     }
   });
-  return [p95Row("Key to the settled first page, typing sentences", times.flat(), echo, workspace.targets.settledPage)];
+  return [
+    reportP95("Key to the settled first page, typing sentences", times.flat(), echo, workspace.targets.settledPage),
+  ];
 }

@@ -1,5 +1,5 @@
-import { megabytes, ratioRow } from "../report.js";
-import { roomOf } from "../sizes.js";
+import { formatMegabytes, reportRatio } from "../report.js";
+import { measureDiskUsage } from "../sizes.js";
 import { interleave } from "../timing.js";
 
 function checkAllCopied({ ah, truth }) {
@@ -9,7 +9,7 @@ function checkAllCopied({ ah, truth }) {
   if (copied !== wanted) throw new Error(`The vault holds ${copied} of ${wanted} sessions.`);
 }
 
-export async function vaultFirstPass(workspace) {
+export async function measureFirstBackup(workspace) {
   const { ah, data, dropIndex, noVault, runs, sources } = workspace;
   const { index, vault } = await interleave(Math.ceil(runs / 3), {
     index: () => {
@@ -23,13 +23,13 @@ export async function vaultFirstPass(workspace) {
     },
   });
   checkAllCopied(workspace);
-  const [room, original] = [roomOf(data), sources.reduce((sum, folder) => sum + roomOf(folder), 0)];
+  const [room, original] = [measureDiskUsage(data), sources.reduce((sum, folder) => sum + measureDiskUsage(folder), 0)];
   return [
-    ratioRow("Vault's first pass, wall time", vault, { name: "full index", times: index }, workspace.targets.vault),
+    reportRatio("Vault's first pass, wall time", vault, { name: "full index", times: index }, workspace.targets.vault),
     {
       what: "Vault, size on disk",
-      result: `${megabytes(room)}, ${(room / original).toFixed(2)}x`,
-      baseline: `sources: ${megabytes(original)}`,
+      result: `${formatMegabytes(room)}, ${(room / original).toFixed(2)}x`,
+      baseline: `sources: ${formatMegabytes(original)}`,
       target: "0.30x",
       met: room <= original * 0.3,
     },

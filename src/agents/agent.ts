@@ -3,8 +3,8 @@ import type { Event, Time } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
 import type { Color } from "../model/line.ts";
 import type { Link } from "../model/link.ts";
-import type { Facts, Live, Session } from "../model/session.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import type { LiveSession, Session, SessionFacts } from "../model/session.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 /** The files or rows that make up one session, as far as a listing can tell without reading them. It is plain data. */
 export type Source = Readonly<{
@@ -22,7 +22,7 @@ export type Source = Readonly<{
   /** Sources are read newest first by this time. It also dates a session that records no time. */
   modifiedAt: number;
   /** Facts known from the listing, such as a title stored in another file. They override the reader's facts. */
-  facts?: Facts;
+  facts?: SessionFacts;
 }>;
 
 /** Receives what a reader finds, in transcript order. */
@@ -31,7 +31,7 @@ export interface Recorder {
   readonly next: number;
   add(event: Event): void;
   /** A fact given again replaces the earlier value; `undefined` leaves it alone. A subagent's `id` and `parentId` come before its first entry. */
-  facts(facts: Facts): void;
+  facts(facts: SessionFacts): void;
   /** Records a folder that the session worked in, other than the one to resume in. */
   folder(path: string): void;
   /** Records a link that the entries do not show. It is attached to the next entry. */
@@ -62,7 +62,7 @@ export type Bookmark = Readonly<{
 }>;
 
 /** Thrown when a reader that resumed from a bookmark finds a record that changes earlier entries. */
-export class ReadAgain extends Error {}
+export class FullReadRequired extends Error {}
 
 /**
  * `elsewhere` means that the agent runs outside the session's own folder. `reading` is a file that the prompt asks it
@@ -76,7 +76,13 @@ export type FileKind = "instruction" | "rule" | "memory" | "skill";
 export type Globs = Readonly<Partial<Record<FileKind, readonly string[]>>>;
 
 /** A folder to search: one of the agent's `homes` if `global` is set, otherwise a project folder. */
-export type Place = Readonly<{ folder: string; global: boolean; homes: readonly string[]; host: Host; disk: Disk }>;
+export type InstructionScope = Readonly<{
+  folder: string;
+  global: boolean;
+  homes: readonly string[];
+  host: Host;
+  disk: TrackedFs;
+}>;
 
 /** Where an agent stores its instructions, rules, memories and skills. A project's `AGENTS.md` is always included. */
 export type Instructions = Readonly<{
@@ -93,11 +99,11 @@ export type Instructions = Readonly<{
     isByName?: boolean;
   }>[];
   /** Files that depend on its settings, or on which other files exist. */
-  more?(place: Place): Globs | Promise<Globs>;
+  more?(place: InstructionScope): Globs | Promise<Globs>;
 }>;
 
 /** How an agent should start `ah` as an MCP server. */
-export type Server = Readonly<{
+export type McpServerConfig = Readonly<{
   name: string;
   command: string;
   args: readonly string[];
@@ -105,23 +111,23 @@ export type Server = Readonly<{
 }>;
 
 /** Where an agent lists its MCP servers. `note` describes any step that is left to the user. */
-export type ServerList = Readonly<{
+export type McpServerList = Readonly<{
   file: string;
   syntax: "json" | "toml" | "yaml";
   /** An array is a path through nested tables. */
   key: string | readonly string[];
   /** Set if the servers are an array of entries with a `name`, instead of a table keyed by name. */
   listed?: boolean;
-  entry(server: Server): Json;
+  entry(server: McpServerConfig): Json;
   note?: string;
 }>;
 
 /** The files and folders of one installation that `ah setup` writes to. */
-export type Wiring = Readonly<{
+export type SetupTargets = Readonly<{
   /** The agent counts as installed if one of these paths exists or, unless `bySignsOnly` is set, if its program does. */
   signs: readonly string[];
   bySignsOnly?: boolean;
-  servers: ServerList;
+  servers: McpServerList;
   /**
    * The folders from which the agent loads `NAME/SKILL.md`. Skills go to the first, unless a later one already has them
    * for another agent.
@@ -134,12 +140,12 @@ export type Wiring = Readonly<{
 }>;
 
 /** `homes` are those of the agent's `instructions`. */
-export type Wire = (homes: readonly string[], host: Host) => Wiring[] | Promise<Wiring[]>;
+export type FindSetupTargets = (homes: readonly string[], host: Host) => SetupTargets[] | Promise<SetupTargets[]>;
 
 /** How to restore a backed-up session so that its agent finds it and does not delete it again. */
 export type RestorePlan = Readonly<{
   /** A small file that the agent needs to find the session. It is written only if it is missing. */
-  signpost?: Readonly<{ path: string; text: string }>;
+  restoreMarker?: Readonly<{ path: string; text: string }>;
   /** Returns where to restore the file that was backed up from this path. */
   relocate?(path: string): string;
   /**
@@ -201,7 +207,7 @@ export type LoggedLine = Readonly<{ id?: string; line?: string; at: Time; cwd?: 
 /** The files in which an agent logs typed prompts. They outlive its transcripts. */
 export type PromptLog = Readonly<{
   /** Runs before every command. The files need not exist. */
-  list(root: string, disk: Disk): string[];
+  list(root: string, disk: TrackedFs): string[];
   /** Each file is one JSON array of rows, and not JSON lines. */
   isArray?: boolean;
   parse(row: Json): LoggedLine;
@@ -238,11 +244,11 @@ export interface Agent {
    * Runs before every command, so it should only list folders and stat files. Any file read goes through
    * `disk.remember`.
    */
-  sources(root: string, disk: Disk, host: Host): Source[];
+  sources(root: string, disk: TrackedFs, host: Host): Source[];
   /** `sources` reads its `host`, so a listing that was cached in another shell or folder may be out of date. */
   readonly listsByHost?: boolean;
   /** Lists the sources in a file that matched one of the user's patterns. Without this, the file is one source. */
-  sourcesInFile?(path: string, disk: Disk): Source[];
+  sourcesInFile?(path: string, disk: TrackedFs): Source[];
   /** For an agent whose keys are made from paths: the key that a source had when its path was `path`. */
   deriveKey?(source: Source, path: string): string | undefined;
   /**
@@ -253,28 +259,28 @@ export interface Agent {
   /** Returns the agent's raw records as chunks of text, for a session that is not simply the file at its path. */
   raw?(session: Session): Iterable<string> | undefined;
   /** For an agent that needs more than its files restored unchanged. */
-  planRestore?(session: Session, disk: Disk): RestorePlan;
+  planRestore?(session: Session, disk: TrackedFs): RestorePlan;
   readonly importer?: Importer;
   readonly fileBackups?: FileBackups;
   readonly promptLog?: PromptLog;
   /** How long after its last change the agent deletes a session by itself, if it does. */
-  deletesAfterDays?(root: string, disk: Disk): number | undefined;
+  deletesAfterDays?(root: string, disk: TrackedFs): number | undefined;
   /**
    * Lists the open sessions under a root. If processes are `hidden`, it lists all that the agent's records mark as
    * open.
    */
-  live?(root: string, disk: Disk, host: Host, hidden?: boolean): Live[];
+  live?(root: string, disk: TrackedFs, host: Host, hidden?: boolean): LiveSession[];
   /** Whether `live` could miss this session while it is open. */
   isUntracked?(session: Session): boolean;
   /** Whether only a background server has this session open, so that resuming it conflicts with no terminal. */
-  isDetached?(session: Session, live: Live, host: Host): boolean;
+  isDetached?(session: Session, live: LiveSession, host: Host): boolean;
   /**
    * The variables that the agent sets for its child processes: one with the session's id, one that only marks the
    * agent's presence, and those that are set only inside its sandbox.
    */
-  readonly tellsChildren?: Readonly<{ session?: string; marker?: string; sandbox?: readonly string[] }>;
+  readonly childEnv?: Readonly<{ session?: string; marker?: string; sandbox?: readonly string[] }>;
   readonly instructions?: Instructions;
-  readonly wire?: Wire;
+  readonly setupTargets?: FindSetupTargets;
 
   /** The name of its program. */
   readonly program: string;
@@ -293,7 +299,7 @@ export interface Agent {
    */
   start?(options: StartOptions): string[];
   /** The arguments that make the agent answer its standard input once, without tools and without saving a session. */
-  readonly answerOnly?: readonly string[];
+  readonly oneShotArgs?: readonly string[];
   /** The arguments of a command that must run before an archived session can be resumed. */
   unarchive?(session: Session): string[];
 }

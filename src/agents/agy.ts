@@ -1,20 +1,20 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import { text, time } from "../model/json.ts";
-import type { Live } from "../model/session.ts";
+import { asText, asTime } from "../model/json.ts";
+import type { LiveSession } from "../model/session.ts";
 import type { Agent, Instructions } from "./agent.ts";
-import { readConversation } from "./agy/read.ts";
-import { IDE_FOLDERS, listSources } from "./agy/sources.ts";
-import { readStore } from "./agy/store.ts";
+import { readAgyConversation } from "./agy/read.ts";
+import { IDE_FOLDERS, listAgySources } from "./agy/sources.ts";
+import { readAgyStore } from "./agy/store.ts";
 import { agyFormat } from "./known-formats.ts";
-import { wireAgy } from "./setup-targets.ts";
-import { heldFiles } from "./shared/locks.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import { findAgyTargets } from "./setup-targets.ts";
+import { findLockedFiles } from "./shared/locks.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 /** A lock file outlives its process, so it counts only if the system reports a process that holds it. */
-function liveSessions(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
+function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
   const locks = disk.list(join(root, "presence")).flatMap(({ path }) => (path.endsWith(".lock") ? path : []));
-  return heldFiles(locks, { hidden }).flatMap(({ path, pid }) =>
+  return findLockedFiles(locks, { hidden }).flatMap(({ path, pid }) =>
     pid || hidden ? { id: basename(path, ".lock"), pid, state: "loaded" } : [],
   );
 }
@@ -37,21 +37,21 @@ export const agy: Agent = {
   variables: [],
   roots: ({ home }) => ["antigravity-cli", ...IDE_FOLDERS].map((name) => join(home, ".gemini", name)),
   places: (root) => [join(root, "brain"), join(root, "conversations")],
-  sources: listSources,
-  read: readConversation,
+  sources: listAgySources,
+  read: readAgyConversation,
   raw: ({ path }) =>
-    path.endsWith(".db") ? readStore(path, true).steps.map((step) => `${JSON.stringify(step)}\n`) : undefined,
+    path.endsWith(".db") ? readAgyStore(path, true).steps.map((step) => `${JSON.stringify(step)}\n`) : undefined,
   promptLog: {
     list: (root) => [join(root, "history.jsonl")],
     parse: (row) => ({
-      id: text(row.conversationId),
-      line: text(row.display),
-      at: time(row.timestamp),
-      cwd: text(row.workspace),
+      id: asText(row.conversationId),
+      line: asText(row.display),
+      at: asTime(row.timestamp),
+      cwd: asText(row.workspace),
     }),
   },
-  live: liveSessions,
-  wire: wireAgy,
+  live: listLiveSessions,
+  setupTargets: findAgyTargets,
   instructions,
   program: "agy",
   resume: (session) => ["--conversation", session.id],

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { Agent } from "./agent.ts";
+import { coversRoot, findHistoryFiles, HISTORY, listAiderRoots } from "./aider/history-files.ts";
 import { aiderInstructions } from "./aider/instructions.ts";
-import { HISTORY, historiesUnder, reaches, rootsOf } from "./aider/places.ts";
-import { deriveKey, rawRun, runsIn, textOfRun } from "./aider/runs.ts";
+import { deriveKey, listRunSources, readRawRun, readRunText } from "./aider/runs.ts";
 import { readRun } from "./aider/transcript.ts";
-import { partsOfPath } from "./shared/source-paths.ts";
+import { splitSessionPath } from "./shared/source-paths.ts";
 
 export const aider: Agent = {
   id: "aider",
@@ -14,19 +14,19 @@ export const aider: Agent = {
   checked: "files",
   records: ["tools", "thinking", "tokens"],
   variables: ["AH_AIDER_PATHS", "AIDER_CHAT_HISTORY_FILE"],
-  roots: rootsOf,
-  reaches,
+  roots: listAiderRoots,
+  reaches: coversRoot,
   places: (root) => [root],
-  sources: (root, disk) => historiesUnder(root, disk).flatMap((file) => runsIn(file, disk)),
-  sourcesInFile: runsIn,
+  sources: (root, disk) => findHistoryFiles(root, disk).flatMap((file) => listRunSources(file, disk)),
+  sourcesInFile: listRunSources,
   deriveKey,
-  read: (source, out) => void readRun(textOfRun(source), source, out),
-  raw: ({ path }) => rawRun(path),
+  read: (source, out) => void readRun(readRunText(source), source, out),
+  raw: ({ path }) => readRawRun(path),
   instructions: aiderInstructions,
   program: "aider",
   // Aider reloads the whole file, not one run of it. It takes no first prompt: after `--message` it exits.
   resume: ({ path }) => {
-    const { file } = partsOfPath(path);
+    const { file } = splitSessionPath(path);
     return ["--restore-chat-history", ...(basename(file) === HISTORY ? [] : ["--chat-history-file", file])];
   },
   // Its model has no tool to open a file with.

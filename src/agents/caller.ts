@@ -2,9 +2,9 @@
 import type { Env } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { AGENTS } from "./registry.ts";
-import type { Ancestor } from "./shared/ancestors.ts";
+import type { AncestorProcess } from "./shared/ancestors.ts";
 
-export type Clue = Readonly<{
+export type CallingAgent = Readonly<{
   agent: Agent;
   /** The agent's variable that is set, and the session's id if the variable holds one. */
   variable?: string;
@@ -13,31 +13,31 @@ export type Clue = Readonly<{
   pid?: number;
 }>;
 
-function findVariable({ tellsChildren }: Agent, env: Env): string | undefined {
-  return [tellsChildren?.session, tellsChildren?.marker].find((name) => name && env[name]?.trim());
+function findVariable({ childEnv }: Agent, env: Env): string | undefined {
+  return [childEnv?.session, childEnv?.marker].find((name) => name && env[name]?.trim());
 }
 
 /** The program name is a last resort: an editor's terminal is not its agent, and two agents may share a program. */
-function knownByNameAlone(agent: Agent): boolean {
+function isDetectedByNameOnly(agent: Agent): boolean {
   const alike = AGENTS.filter(({ program }) => program === agent.program);
-  return alike.every(({ tellsChildren, live, resume }) => !tellsChildren && !live && resume);
+  return alike.every(({ childEnv, live, resume }) => !childEnv && !live && resume);
 }
 
 /**
- * Variables are inherited, so when one agent runs another, both have theirs set and the nearer process wins. `holders`
+ * Variables are inherited, so when one agent runs another, both have theirs set and the nearer process wins. `listSessionPids`
  * returns the processes that have sessions open, according to an agent's own records.
  */
-export function callingAgent(
+export function findCallingAgent(
   env: Env,
-  above: readonly Ancestor[],
-  holders: (agent: Agent) => readonly number[],
-): Clue | null {
+  above: readonly AncestorProcess[],
+  listSessionPids: (agent: Agent) => readonly number[],
+): CallingAgent | null {
   const clues = AGENTS.flatMap((agent) => {
-    const { session } = agent.tellsChildren ?? {};
+    const { session } = agent.childEnv ?? {};
     const variable = findVariable(agent, env);
     const id = (session && env[session]?.trim()) || undefined;
-    const pids = holders(agent);
-    const byName = variable !== undefined || knownByNameAlone(agent);
+    const pids = listSessionPids(agent);
+    const byName = variable !== undefined || isDetectedByNameOnly(agent);
     const held = above.findIndex(({ pid }) => pids.includes(pid));
     const depth = held >= 0 || !byName ? held : above.findIndex(({ program }) => program === agent.program);
     if (depth < 0 && !variable) return [];

@@ -1,22 +1,22 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import { text, time } from "../model/json.ts";
-import type { Live } from "../model/session.ts";
+import { asText, asTime } from "../model/json.ts";
+import type { LiveSession } from "../model/session.ts";
 import type { Agent, Instructions, StartOptions } from "./agent.ts";
 import { isDetached } from "./codex/daemon.ts";
-import { readSession } from "./codex/read.ts";
-import { placesOf, sourcesOf } from "./codex/sources.ts";
+import { readCodexSession } from "./codex/read.ts";
+import { listCodexFolders, listCodexSources } from "./codex/sources.ts";
 import { codexFormat } from "./known-formats.ts";
-import { wireCodex } from "./setup-targets.ts";
+import { findCodexTargets } from "./setup-targets.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
-import { heldFiles } from "./shared/locks.ts";
-import { movableHome } from "./shared/profile.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import { findLockedFiles } from "./shared/locks.ts";
+import { defineMovableHome } from "./shared/profile.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 /** A background server may hold the lock after the terminal has closed, so a lock only means "loaded". */
-function live(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
+function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
   const locks = disk.list(join(root, "thread-writer-locks")).filter(({ name }) => /^[^.].*\.lock$/.test(name));
-  return heldFiles(
+  return findLockedFiles(
     locks.map((lock) => lock.path),
     { hidden },
   ).map(({ path, pid }) => ({
@@ -27,9 +27,9 @@ function live(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
 }
 
 /** After `--`, a prompt cannot be parsed as an option or a subcommand. */
-const promptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] : []);
+const toPromptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] : []);
 
-const home = movableHome("CODEX_HOME", ".codex");
+const home = defineMovableHome("CODEX_HOME", ".codex");
 
 const instructions: Instructions = {
   homes: home.roots,
@@ -51,25 +51,25 @@ export const codex: Agent = {
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   roots: (host) => [...home.roots(host), ...listXcodeHomes(host, "codex")],
-  places: placesOf,
-  sources: sourcesOf,
-  read: readSession,
+  places: listCodexFolders,
+  sources: listCodexSources,
+  read: readCodexSession,
   promptLog: {
     list: (root) => [join(root, "history.jsonl")],
-    parse: (row) => ({ id: text(row.session_id), line: text(row.text), at: time(row.ts) }),
+    parse: (row) => ({ id: asText(row.session_id), line: asText(row.text), at: asTime(row.ts) }),
   },
-  live,
+  live: listLiveSessions,
   isDetached,
-  wire: wireCodex,
+  setupTargets: findCodexTargets,
   instructions,
-  tellsChildren: {
+  childEnv: {
     session: "CODEX_THREAD_ID",
     marker: "CODEX_SANDBOX",
     sandbox: ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
   },
   program: "codex",
-  resume: (session, options) => ["resume", session.id, ...promptArguments(options)],
-  fork: (session, options) => ["fork", session.id, ...promptArguments(options)],
-  start: promptArguments,
+  resume: (session, options) => ["resume", session.id, ...toPromptArguments(options)],
+  fork: (session, options) => ["fork", session.id, ...toPromptArguments(options)],
+  start: toPromptArguments,
   unarchive: (session) => ["unarchive", session.id],
 };

@@ -1,83 +1,100 @@
 import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Event, Time } from "../model/event.ts";
-import { type Json, number, record, records, text, time } from "../model/json.ts";
+import { asNumber, asRecord, asRecords, asText, asTime, type Json } from "../model/json.ts";
 import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
 import { crushFormat } from "./known-formats.ts";
-import { wireCrush } from "./setup-targets.ts";
-import { jsonColumn } from "./shared/database.ts";
+import { findCrushTargets } from "./setup-targets.ts";
+import { parseJsonColumn } from "./shared/database.ts";
 import { readDocument } from "./shared/documents.ts";
-import { configHome, dataHome, localAppData } from "./shared/folders.ts";
+import { getConfigHome, getDataHome, getLocalAppData } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
-import { firstOfEach, SessionTables } from "./shared/session-tables.ts";
-import { about, checklist, edit, exitIn, read, run, toolTable, write } from "./shared/tools.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import { dedupeSources, SessionTables } from "./shared/session-tables.ts";
+import {
+  createCallParser,
+  describeBySubject,
+  describeChecklist,
+  edit,
+  findExitStatus,
+  read,
+  run,
+  write,
+} from "./shared/tools.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 const REQUEUED = "The previous session was interrupted because it got too long";
 const PLACEHOLDER_TITLE = /^(New( Agent)?|Untitled) Session$/;
 
-const callOf = toolTable({
+const parseCall = createCallParser({
   bash: run,
   view: read,
   edit,
   multiedit: edit,
   write,
-  grep: about("search"),
-  glob: about("search"),
-  ls: about("search"),
-  sourcegraph: about("search"),
-  fetch: about("fetch"),
-  download: about("fetch"),
-  web_fetch: about("fetch"),
-  web_search: about("fetch"),
-  agent: about("delegate"),
-  agentic_fetch: about("delegate"),
-  todos: checklist,
+  grep: describeBySubject("search"),
+  glob: describeBySubject("search"),
+  ls: describeBySubject("search"),
+  sourcegraph: describeBySubject("search"),
+  fetch: describeBySubject("fetch"),
+  download: describeBySubject("fetch"),
+  web_fetch: describeBySubject("fetch"),
+  web_search: describeBySubject("fetch"),
+  agent: describeBySubject("delegate"),
+  agentic_fetch: describeBySubject("delegate"),
+  todos: describeChecklist,
 });
 
 /** `children` maps call ids to the ids of the subagents that they started. */
-type Setting = Readonly<{ cwd: string | undefined; isSubagent: boolean; children: ReadonlyMap<unknown, string> }>;
+type MessageContext = Readonly<{
+  cwd: string | undefined;
+  isSubagent: boolean;
+  children: ReadonlyMap<unknown, string>;
+}>;
 
-function resultOf(data: Json, at: Time, { children }: Setting): Event {
-  const content = text(data.content) ?? "";
-  const { exitCode, failed } = exitIn(
+function parseResult(data: Json, at: Time, { children }: MessageContext): Event {
+  const content = asText(data.content) ?? "";
+  const { exitCode, failed } = findExitStatus(
     data.name === "bash" ? content : "",
     /^Exit code (\d+)\s*(?:<cwd>.*<\/cwd>\s*)?(?![\s\S])/m,
   );
-  const callId = text(data.tool_call_id) ?? "";
+  const callId = asText(data.tool_call_id) ?? "";
   const childId = children.get(callId);
   return { type: "result", at, callId, text: content, failed: failed || data.is_error === true, exitCode, childId };
 }
 
-function partEvents(part: Json, role: unknown, at: Time, setting: Setting): Event[] {
-  const data = record(part.data);
-  const said = text(data.text) ?? text(data.thinking) ?? "";
+function parsePartEvents(part: Json, role: unknown, at: Time, setting: MessageContext): Event[] {
+  const data = asRecord(part.data);
+  const said = asText(data.text) ?? asText(data.thinking) ?? "";
   switch (part.type) {
     case "text":
       return role === "assistant" && said.trim() ? [{ type: "reply", at, text: said }] : [];
     case "reasoning":
       return said.trim() ? [{ type: "thinking", at, text: said }] : [];
     case "tool_call":
-      return [callOf({ at, id: data.id, name: data.name, input: data.input, cwd: setting.cwd })];
+      return [parseCall({ at, id: data.id, name: data.name, input: data.input, cwd: setting.cwd })];
     case "tool_result":
-      return [resultOf(data, at, setting)];
+      return [parseResult(data, at, setting)];
     case "shell_command":
-      return [{ type: "notice", at, notice: "shell", text: `${text(data.command) ?? ""}\n${text(data.output) ?? ""}` }];
+      return [
+        { type: "notice", at, notice: "shell", text: `${asText(data.command) ?? ""}\n${asText(data.output) ?? ""}` },
+      ];
     case "finish":
-      if (data.reason === "error") return [{ type: "notice", at, notice: "error", text: text(data.message) }];
+      if (data.reason === "error") return [{ type: "notice", at, notice: "error", text: asText(data.message) }];
       return data.reason === "canceled" ? [{ type: "notice", at, notice: "interrupted" }] : [];
     default:
       return [];
   }
 }
 
-const isImage = ({ type, data }: Json) => type === "image_url" || text(record(data).MIMEType)?.startsWith("image/");
+const isImage = ({ type, data }: Json) => type === "image_url" || asText(asRecord(data).MIMEType)?.startsWith("image/");
 
-function messageEvents(row: Json, parts: readonly Json[], setting: Setting): Event[] {
-  const at = time(row.created_at);
-  const said = parts.flatMap(({ type, data }) => (type === "text" ? (text(record(data).text) ?? []) : [])).join("\n");
+function parseMessage(row: Json, parts: readonly Json[], setting: MessageContext): Event[] {
+  const at = asTime(row.created_at);
+  const said = parts
+    .flatMap(({ type, data }) => (type === "text" ? (asText(asRecord(data).text) ?? []) : []))
+    .join("\n");
   if (row.is_summary_message) return [{ type: "notice", at, notice: "compacted", text: said }];
-  const events = parts.flatMap((part) => partEvents(part, row.role, at, setting));
+  const events = parts.flatMap((part) => parsePartEvents(part, row.role, at, setting));
   const images = parts.filter(isImage).length;
   if (row.role !== "user" || !(said.trim() || images) || said.startsWith(REQUEUED)) return events;
   if (setting.isSubagent) return [{ type: "notice", at, notice: "task", text: said }, ...events];
@@ -85,7 +102,7 @@ function messageEvents(row: Json, parts: readonly Json[], setting: Setting): Eve
 }
 
 /** The database does not record the working folder, so it is passed in. */
-const databaseIn = (cwd?: string) =>
+const createSessionTables = (cwd?: string) =>
   new SessionTables({
     table: "sessions",
     columns: ["parent_session_id", "title", "cost", "created_at", "updated_at", "todos"],
@@ -94,61 +111,71 @@ const databaseIn = (cwd?: string) =>
       "SELECT session_id AS id, count(*), max(rowid), total(octet_length(parts)) AS size FROM messages GROUP BY 1",
     ],
     rows: (tables, id) => {
-      const columns = tables.pick("messages", ["id", "role", "parts", "model", "created_at", "is_summary_message"]);
-      return tables.rows(`SELECT ${columns} FROM messages WHERE session_id = ? ORDER BY created_at, rowid`, id);
+      const columns = tables.buildColumnList("messages", [
+        "id",
+        "role",
+        "parts",
+        "model",
+        "created_at",
+        "is_summary_message",
+      ]);
+      return tables.queryRows(`SELECT ${columns} FROM messages WHERE session_id = ? ORDER BY created_at, rowid`, id);
     },
     read(session, rows, out, tables) {
-      const started = [...tables.rows("SELECT id FROM sessions WHERE parent_session_id = ?", session.id)];
+      const started = [...tables.queryRows("SELECT id FROM sessions WHERE parent_session_id = ?", session.id)];
       const children = new Map(started.map(({ id }) => [String(id).split("$$").at(-1), String(id)]));
       readSession(session, rows, out, { cwd, isSubagent: Boolean(session.parent_session_id), children });
     },
   });
 
-function readSession(session: Json, rows: Iterable<Json>, out: Recorder, setting: Setting): void {
-  const title = text(session.title)?.replace(PLACEHOLDER_TITLE, "");
-  out.facts({ id: text(session.id), parentId: text(session.parent_session_id) || undefined, title });
+function readSession(session: Json, rows: Iterable<Json>, out: Recorder, setting: MessageContext): void {
+  const title = asText(session.title)?.replace(PLACEHOLDER_TITLE, "");
+  out.facts({ id: asText(session.id), parentId: asText(session.parent_session_id) || undefined, title });
   let model: string | undefined;
   for (const row of rows) {
-    const parts = jsonColumn(row.parts);
+    const parts = parseJsonColumn(row.parts);
     if (!Array.isArray(parts)) out.skip();
-    for (const event of messageEvents(row, records(parts), setting)) out.add(event);
-    model = text(row.model) || model;
+    for (const event of parseMessage(row, asRecords(parts), setting)) out.add(event);
+    model = asText(row.model) || model;
   }
   out.facts({ model });
   // The token columns hold only the last request. The cost is cumulative, and a parent's includes its subagents'.
-  const costUsd = number(session.cost);
+  const costUsd = asNumber(session.cost);
   if (!costUsd || setting.isSubagent) return;
   const unknown = { input: null, output: null, cacheRead: null, cacheWrite: null };
-  out.add({ type: "usage", at: time(session.updated_at), model: model ?? null, ...unknown, costUsd, partial: true });
+  out.add({ type: "usage", at: asTime(session.updated_at), model: model ?? null, ...unknown, costUsd, partial: true });
 }
 
-function sourcesIn(file: string, cwd: string | undefined, disk: Disk): Source[] {
-  return databaseIn(cwd)
+function listSourcesAt(file: string, cwd: string | undefined, disk: TrackedFs): Source[] {
+  return createSessionTables(cwd)
     .sources(file, disk)
     .filter(({ key }) => !key.startsWith("title-"))
     .map((source) => ({ ...source, fingerprint: `${source.fingerprint} ${cwd}`, facts: { cwd } }));
 }
 
-const ownProject = (file: string) => (basename(dirname(file)) === ".crush" ? dirname(dirname(file)) : undefined);
+const findOwningProject = (file: string) => (basename(dirname(file)) === ".crush" ? dirname(dirname(file)) : undefined);
 
-function sources(root: string, disk: Disk, host: Host): Source[] {
+function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
   const registry = join(root, "projects.json");
-  const projects = disk.remember(registry, () => records(record(readDocument(registry)).projects));
+  const projects = disk.remember(registry, () => asRecords(asRecord(readDocument(registry)).projects));
   const folders = new Map<string, string>();
   for (const project of projects ?? []) {
-    const path = text(project.path);
+    const path = asText(project.path);
     if (!path) continue;
     const cwd = path.startsWith("~") ? expandPath(path, host) : path;
-    const file = join(expandPath(text(project.data_dir) || ".crush", { ...host, cwd }), "crush.db");
+    const file = join(expandPath(asText(project.data_dir) || ".crush", { ...host, cwd }), "crush.db");
     // Subfolders of a project share its database.
-    if (!folders.has(file) || cwd === ownProject(file)) folders.set(file, cwd);
+    if (!folders.has(file) || cwd === findOwningProject(file)) folders.set(file, cwd);
   }
-  return firstOfEach([...folders].flatMap(([file, cwd]) => sourcesIn(file, cwd, disk)));
+  return dedupeSources([...folders].flatMap(([file, cwd]) => listSourcesAt(file, cwd, disk)));
 }
 
-function standardRoot(host: Host): string {
+function getDefaultRoot(host: Host): string {
   if (host.env.CRUSH_GLOBAL_DATA) return expandPath(host.env.CRUSH_GLOBAL_DATA, host);
-  return join(host.platform === "win32" && !host.env.XDG_DATA_HOME ? localAppData(host) : dataHome(host), "crush");
+  return join(
+    host.platform === "win32" && !host.env.XDG_DATA_HOME ? getLocalAppData(host) : getDataHome(host),
+    "crush",
+  );
 }
 
 const BORROWED = {
@@ -157,7 +184,7 @@ const BORROWED = {
 };
 
 const instructions: Instructions = {
-  homes: (host) => [join(configHome(host), "crush"), standardRoot(host)],
+  homes: (host) => [join(getConfigHome(host), "crush"), getDefaultRoot(host)],
   global: { instruction: ["CRUSH.md"], skill: ["skills/*/SKILL.md"] },
   project: { instruction: ["CRUSH.md", "CRUSH.local.md"] },
   more: (place) => (!place.global && isInUse(place) ? BORROWED : {}),
@@ -172,17 +199,18 @@ export const crush: Agent = {
   known: crushFormat,
   records: ["tools", "thinking", "subagents", "plans"],
   variables: ["CRUSH_GLOBAL_DATA"],
-  roots: (host) => [standardRoot(host)],
+  roots: (host) => [getDefaultRoot(host)],
   places: (root) => [root],
   listsByHost: true,
-  sources,
-  sourcesInFile: (file, disk) => sourcesIn(file, ownProject(file), disk).map((each) => ({ ...each, key: each.path })),
-  read: (source, out) => databaseIn(source.facts?.cwd).read(source, out),
-  raw: (session) => databaseIn().raw(session),
-  wire: wireCrush,
+  sources: listSources,
+  sourcesInFile: (file, disk) =>
+    listSourcesAt(file, findOwningProject(file), disk).map((each) => ({ ...each, key: each.path })),
+  read: (source, out) => createSessionTables(source.facts?.cwd).read(source, out),
+  raw: (session) => createSessionTables().raw(session),
+  setupTargets: findCrushTargets,
   instructions,
   program: "crush",
-  profile: (root, host): Record<string, string> => (root === standardRoot(host) ? {} : { CRUSH_GLOBAL_DATA: root }),
+  profile: (root, host): Record<string, string> => (root === getDefaultRoot(host) ? {} : { CRUSH_GLOBAL_DATA: root }),
   resume: ({ id }) => ["--session", id],
   start: () => [],
 };

@@ -1,21 +1,21 @@
 import { basename, dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import type { Live } from "../model/session.ts";
+import type { LiveSession } from "../model/session.ts";
 import type { Agent, Instructions } from "./agent.ts";
-import { chatFolders } from "./cursor/chat.ts";
-import { rawRecords, readSession } from "./cursor/read.ts";
-import { home, sourcesInFile, sourcesOf, storesOf } from "./cursor/sources.ts";
+import { listChatFolders } from "./cursor/chat.ts";
+import { readCursorSession, readRawCursorRecords } from "./cursor/read.ts";
+import { cursorHome, listCursorSources, listCursorSourcesInFile, locateStores } from "./cursor/sources.ts";
 import { cursorFormat } from "./known-formats.ts";
-import { wireCursor } from "./setup-targets.ts";
-import { positionalPrompt } from "./shared/first-prompt.ts";
-import { heldFiles } from "./shared/locks.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import { findCursorTargets } from "./setup-targets.ts";
+import { toPositionalPrompt } from "./shared/first-prompt.ts";
+import { findLockedFiles } from "./shared/locks.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 /** The file outlives its chat, so only Linux's lock table shows whether the chat is open. */
-function live(root: string, disk: Disk, host: Host, hidden = false): Live[] {
+function listLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
   if (host.platform !== "linux") return [];
-  const files = chatFolders(storesOf(root, host).chats, disk).map((folder) => join(folder, "store.db-shm"));
-  return heldFiles(
+  const files = listChatFolders(locateStores(root, host).chats, disk).map((folder) => join(folder, "store.db-shm"));
+  return findLockedFiles(
     files.filter((file) => disk.isFile(file)),
     { hidden },
   )
@@ -24,7 +24,7 @@ function live(root: string, disk: Disk, host: Host, hidden = false): Live[] {
 }
 
 const instructions: Instructions = {
-  homes: home.roots,
+  homes: cursorHome.roots,
   global: { rule: ["rules/**/*.mdc"], skill: ["skills/*/SKILL.md"] },
   project: { instruction: [".cursorrules"], rule: [".cursor/rules/**/*.mdc"], skill: [".cursor/skills/*/SKILL.md"] },
 };
@@ -38,24 +38,24 @@ export const cursor: Agent = {
   known: cursorFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: ["CURSOR_DATA_DIR", "CURSOR_CONFIG_DIR"],
-  roots: home.roots,
+  roots: cursorHome.roots,
   places: (root, host) => {
-    const { projects, chats, editor } = storesOf(root, host);
+    const { projects, chats, editor } = locateStores(root, host);
     return [projects, ...chats, join(editor, "globalStorage")];
   },
   listsByHost: true,
-  sources: sourcesOf,
-  sourcesInFile,
-  read: readSession,
-  raw: ({ path }) => rawRecords(path),
-  live,
-  wire: wireCursor,
+  sources: listCursorSources,
+  sourcesInFile: listCursorSourcesInFile,
+  read: readCursorSession,
+  raw: ({ path }) => readRawCursorRecords(path),
+  live: listLiveSessions,
+  setupTargets: findCursorTargets,
   instructions,
-  tellsChildren: { session: "CURSOR_CONVERSATION_ID", marker: "CURSOR_AGENT" },
+  childEnv: { session: "CURSOR_CONVERSATION_ID", marker: "CURSOR_AGENT" },
   program: "cursor-agent",
   installedAt: (host) => [join(host.home, ".local/bin/cursor-agent")],
   profile: (root, host): Record<string, string> =>
-    home.roots(host).includes(root) ? {} : { CURSOR_DATA_DIR: root, CURSOR_CONFIG_DIR: root },
-  resume: ({ id }, options) => ["--resume", id, ...positionalPrompt(options)],
-  start: positionalPrompt,
+    cursorHome.roots(host).includes(root) ? {} : { CURSOR_DATA_DIR: root, CURSOR_CONFIG_DIR: root },
+  resume: ({ id }, options) => ["--resume", id, ...toPositionalPrompt(options)],
+  start: toPositionalPrompt,
 };

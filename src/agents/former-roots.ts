@@ -2,12 +2,12 @@
 import { statSync } from "node:fs";
 import { win32 } from "node:path";
 import type { Host } from "../config/host.ts";
-import { namesIn } from "../vault/paths.ts";
+import { listFolderNames } from "../vault/paths.ts";
 import type { Agent } from "./agent.ts";
 
-function holdsAnything(path: string): boolean {
+function hasContent(path: string): boolean {
   try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() || namesIn(path).length > 0;
+    return statSync(path, { throwIfNoEntry: false })?.isFile() || listFolderNames(path).length > 0;
   } catch {
     // An unreadable folder may still exist.
     return true;
@@ -16,7 +16,7 @@ function holdsAnything(path: string): boolean {
 
 /** False for a profile that is merely not selected in this shell. */
 export function isVacated(agent: Agent, { path, host }: Readonly<{ path: string; host: Host }>): boolean {
-  return win32.isAbsolute(path) && !agent.places(path, host).some(holdsAnything);
+  return win32.isAbsolute(path) && !agent.places(path, host).some(hasContent);
 }
 
 /** Counts the trailing segments that two paths share. */

@@ -1,16 +1,16 @@
 import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import { record, text } from "../model/json.ts";
+import { asRecord, asText } from "../model/json.ts";
 import type { Agent } from "./agent.ts";
 import { geminiInstructions } from "./gemini/instructions.ts";
-import { promptLog } from "./gemini/prompt-log.ts";
-import { readChat } from "./gemini/read.ts";
+import { geminiPromptLog } from "./gemini/prompt-log.ts";
+import { readGeminiChat } from "./gemini/read.ts";
 import { planRestore } from "./gemini/restore.ts";
-import { listSources } from "./gemini/sources.ts";
+import { listGeminiSources } from "./gemini/sources.ts";
 import { geminiFormat } from "./known-formats.ts";
-import { wireGemini } from "./setup-targets.ts";
+import { findGeminiTargets } from "./setup-targets.ts";
 import { defineHomeOverride } from "./shared/profile.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 const home = defineHomeOverride("GEMINI_CLI_HOME", ".gemini");
 const listSandboxes = (host: Host) =>
@@ -24,12 +24,12 @@ function parseDays(period: string): number | undefined {
 }
 
 /** Gemini turns its clean-up off if the age is invalid or below the minimum. */
-export function readRetentionDays(root: string, disk: Disk): number | undefined {
-  const { enabled, maxAge, minRetention } = record(
-    record(disk.json(join(root, "settings.json")).general).sessionRetention,
+export function readRetentionDays(root: string, disk: TrackedFs): number | undefined {
+  const { enabled, maxAge, minRetention } = asRecord(
+    asRecord(disk.json(join(root, "settings.json")).general).sessionRetention,
   );
-  const days = enabled === false ? undefined : parseDays(text(maxAge) ?? "30d");
-  return days !== undefined && days >= (parseDays(text(minRetention) ?? "") ?? 1) ? days : undefined;
+  const days = enabled === false ? undefined : parseDays(asText(maxAge) ?? "30d");
+  return days !== undefined && days >= (parseDays(asText(minRetention) ?? "") ?? 1) ? days : undefined;
 }
 
 export const gemini: Agent = {
@@ -44,14 +44,14 @@ export const gemini: Agent = {
   roots: (host) => [...home.roots(host), ...listSandboxes(host)],
   profile: (root, host) => (listSandboxes(host).includes(root) ? {} : home.profile(root, host)),
   places: (root) => [join(root, "tmp")],
-  sources: listSources,
-  read: readChat,
-  promptLog,
+  sources: listGeminiSources,
+  read: readGeminiChat,
+  promptLog: geminiPromptLog,
   planRestore,
   deletesAfterDays: readRetentionDays,
-  wire: wireGemini,
+  setupTargets: findGeminiTargets,
   instructions: geminiInstructions,
-  tellsChildren: { marker: "GEMINI_CLI" },
+  childEnv: { marker: "GEMINI_CLI" },
   program: "gemini",
   // Given a first prompt, a resumed session sends it but shows neither it nor the reply.
   resume: (session) => ["--resume", session.id],

@@ -2,44 +2,44 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Agent, Source } from "./agent.ts";
-import { database, readLines } from "./goose/stores.ts";
+import { gooseDatabase, readGooseJsonl } from "./goose/stores.ts";
 import { gooseFormat } from "./known-formats.ts";
-import { wireGoose } from "./setup-targets.ts";
-import { configHome, dataHome, roamingAppData } from "./shared/folders.ts";
-import { firstOfEach } from "./shared/session-tables.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import { findGooseTargets } from "./setup-targets.ts";
+import { getConfigHome, getDataHome, getRoamingAppData } from "./shared/folders.ts";
+import { dedupeSources } from "./shared/session-tables.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
-const isLines = (path: string) => path.endsWith(".jsonl");
+const isJsonl = (path: string) => path.endsWith(".jsonl");
 
 /** The folder that holds both `data` and `config`, on setups that have one. */
-function commonFolder(host: Host): string | undefined {
+function findCommonFolder(host: Host): string | undefined {
   if (host.env.GOOSE_PATH_ROOT) return expandPath(host.env.GOOSE_PATH_ROOT, host);
-  return host.platform === "win32" ? join(roamingAppData(host), "Block", "goose") : undefined;
+  return host.platform === "win32" ? join(getRoamingAppData(host), "Block", "goose") : undefined;
 }
 
-const standardRoot = (host: Host) => commonFolder(host) ?? join(dataHome(host), "goose");
-const sessionFolders = (root: string) => [join(root, "sessions"), join(root, "data", "sessions")];
+const getDefaultRoot = (host: Host) => findCommonFolder(host) ?? join(getDataHome(host), "goose");
+const listSessionFolders = (root: string) => [join(root, "sessions"), join(root, "data", "sessions")];
 
-function lineSource(path: string, key: string, resumable: boolean, disk: Disk): Source[] {
+function createJsonlSource(path: string, key: string, resumable: boolean, disk: TrackedFs): Source[] {
   const file = disk.file(path);
   return file ? [{ key, path, ...file, fingerprint: `${file.fingerprint} ${resumable}`, facts: { resumable } }] : [];
 }
 
 /** The JSONL files remain after migration to the database, but from then on Goose resumes only from the database. */
-function sourcesIn(folder: string, disk: Disk): Source[] {
+function listSourcesAt(folder: string, disk: TrackedFs): Source[] {
   const items = disk.list(folder);
   const file = items.find(({ name }) => name === "sessions.db");
-  const current = file ? database.sources(file.path, disk) : [];
+  const current = file ? gooseDatabase.sources(file.path, disk) : [];
   const moved = new Set(current.map(({ key }) => key));
   const older = items.flatMap(({ path }) => {
     const id = basename(path, ".jsonl");
-    return isLines(path) && !moved.has(id) ? lineSource(path, id, !file, disk) : [];
+    return isJsonl(path) && !moved.has(id) ? createJsonlSource(path, id, !file, disk) : [];
   });
   return [...current, ...older];
 }
 
-function profile(root: string, host: Host): Record<string, string | null> {
-  if (root === standardRoot(host)) return {};
+function getProfileEnv(root: string, host: Host): Record<string, string | null> {
+  if (root === getDefaultRoot(host)) return {};
   if (basename(root) === "data") return { GOOSE_PATH_ROOT: dirname(root) };
   if (!existsSync(join(root, "sessions"))) return { GOOSE_PATH_ROOT: root };
   return { XDG_DATA_HOME: dirname(root), ...(host.env.GOOSE_PATH_ROOT && { GOOSE_PATH_ROOT: null }) };
@@ -54,25 +54,25 @@ export const goose: Agent = {
   known: gooseFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: ["GOOSE_PATH_ROOT"],
-  roots: (host) => [standardRoot(host)],
+  roots: (host) => [getDefaultRoot(host)],
   places: (root) => [root],
-  sources: (root, disk) => firstOfEach(sessionFolders(root).flatMap((folder) => sourcesIn(folder, disk))),
+  sources: (root, disk) => dedupeSources(listSessionFolders(root).flatMap((folder) => listSourcesAt(folder, disk))),
   sourcesInFile: (path, disk) =>
-    isLines(path) ? lineSource(path, path, true, disk) : database.sourcesInFile(path, disk),
-  read: (source, out) => (isLines(source.path) ? readLines(source.path, out) : database.read(source, out)),
-  raw: (session) => (isLines(session.path) ? undefined : database.raw(session)),
-  wire: wireGoose,
+    isJsonl(path) ? createJsonlSource(path, path, true, disk) : gooseDatabase.sourcesInFile(path, disk),
+  read: (source, out) => (isJsonl(source.path) ? readGooseJsonl(source.path, out) : gooseDatabase.read(source, out)),
+  raw: (session) => (isJsonl(session.path) ? undefined : gooseDatabase.raw(session)),
+  setupTargets: findGooseTargets,
   instructions: {
     homes: (host) => {
-      const common = commonFolder(host);
-      return [common ? join(common, "config") : join(configHome(host), "goose")];
+      const common = findCommonFolder(host);
+      return [common ? join(common, "config") : join(getConfigHome(host), "goose")];
     },
     global: { instruction: [".goosehints"] },
     project: { instruction: [".goosehints"] },
   },
   program: "goose",
   installedAt: (host) => [join(host.home, ".local", "bin", "goose")],
-  profile,
+  profile: getProfileEnv,
   resume: ({ id }) => ["session", "--resume", "--session-id", id],
   fork: ({ id }) => ["session", "--resume", "--fork", "--session-id", id],
   start: () => ["session"],

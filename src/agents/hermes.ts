@@ -2,14 +2,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
-import { database } from "./hermes/database.ts";
+import { hermesDatabase } from "./hermes/database.ts";
 import { hermesFormat } from "./known-formats.ts";
-import { wireHermes } from "./setup-targets.ts";
-import { localAppData } from "./shared/folders.ts";
-import { Disk } from "./shared/tracked-fs.ts";
+import { findHermesTargets } from "./setup-targets.ts";
+import { getLocalAppData } from "./shared/folders.ts";
+import { TrackedFs } from "./shared/tracked-fs.ts";
 
 const findStandardHome = (host: Host) =>
-  host.platform === "win32" ? join(localAppData(host), "hermes") : join(host.home, ".hermes");
+  host.platform === "win32" ? join(getLocalAppData(host), "hermes") : join(host.home, ".hermes");
 
 function findHome(host: Host): string {
   const moved = host.env.HERMES_HOME;
@@ -19,7 +19,10 @@ function findHome(host: Host): string {
 /** Each named profile is a whole home of its own. */
 function listHomes(host: Host): string[] {
   const home = findHome(host);
-  return [home, ...new Disk().list(join(home, "profiles")).flatMap(({ path, isFolder }) => (isFolder ? path : []))];
+  return [
+    home,
+    ...new TrackedFs().list(join(home, "profiles")).flatMap(({ path, isFolder }) => (isFolder ? path : [])),
+  ];
 }
 
 /** A home can name one of its profiles to be used in its place. */
@@ -37,12 +40,12 @@ export const hermes: Agent = {
   profile: (root, host): Record<string, string> =>
     root === findHome(host) && root === findStandardHome(host) ? {} : { HERMES_HOME: root },
   places: (root) => [join(root, "state.db")],
-  sources: (root, disk) => database.sources(join(root, "state.db"), disk),
-  sourcesInFile: (path, disk) => database.sourcesInFile(path, disk),
-  read: (source, out) => database.read(source, out),
-  raw: (session) => database.raw(session),
+  sources: (root, disk) => hermesDatabase.sources(join(root, "state.db"), disk),
+  sourcesInFile: (path, disk) => hermesDatabase.sourcesInFile(path, disk),
+  read: (source, out) => hermesDatabase.read(source, out),
+  raw: (session) => hermesDatabase.raw(session),
   known: hermesFormat,
-  wire: wireHermes,
+  setupTargets: findHermesTargets,
   instructions: {
     homes: listHomes,
     global: { instruction: ["SOUL.md"], memory: ["memories/*.md"] },

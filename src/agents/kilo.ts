@@ -6,14 +6,14 @@ import type { Agent, Recorder, Source } from "./agent.ts";
 import { listExtensionStorages } from "./cline/sources.ts";
 import { TIMELINE } from "./cline/task.ts";
 import { kiloFormat } from "./known-formats.ts";
-import { database } from "./opencode/database.ts";
+import { opencodeDatabase } from "./opencode/database.ts";
 import { defineVersion1Import, dumpRows } from "./opencode/import.ts";
 import { defineInstructions } from "./opencode/instructions.ts";
 import { defineStore } from "./opencode/stores.ts";
 import { findTasksInFile, listTasks, readRooTask } from "./roo/tasks.ts";
-import { wireKilo } from "./setup-targets.ts";
-import { dataHome } from "./shared/folders.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import { findKiloTargets } from "./setup-targets.ts";
+import { getDataHome } from "./shared/folders.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 /** Kilo Code is a fork of opencode 1, and its earlier extension is a fork of Roo Code. */
 const store = defineStore("kilo", "KILO_DB");
@@ -28,21 +28,26 @@ const getEngineId = ({ id, path }: Session) => (isTask(path) ? toCopyId(id) : id
 const FIRST_OWN = "SELECT min(time_created) AS at FROM message WHERE session_id = ? AND id NOT GLOB 'msg_migrated_*'";
 
 const hasOwnMessages = ({ path }: Source) =>
-  database.withSession(path, (_schema, _session, tables, id) => tables.row(FIRST_OWN, id)?.at !== null);
+  opencodeDatabase.withSession(path, (_schema, _session, tables, id) => tables.queryRow(FIRST_OWN, id)?.at !== null);
 
 function read(source: Source, out: Recorder): undefined {
   if (isTask(source.path)) readRooTask(source, out);
   else if (!source.facts?.forkedFrom) store.read(source, out);
   else {
     // A copy begins with its first own message, so that the earlier ones count as inherited.
-    database.withSession(source.path, (schema, session, tables, id) =>
-      schema.read({ ...session, time_created: tables.row(FIRST_OWN, id)?.at }, schema.rows(tables, id), out, tables),
+    opencodeDatabase.withSession(source.path, (schema, session, tables, id) =>
+      schema.read(
+        { ...session, time_created: tables.queryRow(FIRST_OWN, id)?.at },
+        schema.rows(tables, id),
+        out,
+        tables,
+      ),
     );
   }
 }
 
 /** A copy has less detail than its task, so it is listed only after it has been continued, and then as a fork. */
-function listSessions(root: string, disk: Disk, host: Host): Source[] {
+function listSessions(root: string, disk: TrackedFs, host: Host): Source[] {
   const sources = store.sources(root, disk, host);
   if (!sources.some(({ key }) => key.startsWith("ses_migrated_"))) return sources;
   const tasks = listExtensionStorages(host, EXTENSION).flatMap((storage) => listTasks(storage, disk, () => true));
@@ -56,10 +61,10 @@ function listSessions(root: string, disk: Disk, host: Host): Source[] {
 }
 
 /** A task is resumed through its copy. */
-function listEarlierTasks(root: string, disk: Disk, host: Host): Source[] {
+function listEarlierTasks(root: string, disk: TrackedFs, host: Host): Source[] {
   let copies: Set<string> | undefined;
   return listTasks(root, disk, (id) => {
-    copies ??= new Set(store.sources(join(dataHome(host), "kilo"), disk, host).map(({ key }) => key));
+    copies ??= new Set(store.sources(join(getDataHome(host), "kilo"), disk, host).map(({ key }) => key));
     return copies.has(toCopyId(id));
   });
 }
@@ -81,12 +86,12 @@ export const kilo: Agent = {
   read,
   raw: (session) => (isTask(session.path) ? undefined : store.raw(session)),
   importer: { dumpRows, chooseMethod: () => defineVersion1Import("Kilo CLI 7", "KILO") },
-  wire: wireKilo,
+  setupTargets: findKiloTargets,
   instructions: {
     ...defineInstructions("kilo"),
     project: { rule: [".kilo/rules/*.md", ".kilocode/rules/*.md"] },
   },
-  tellsChildren: { marker: "KILO_PID" },
+  childEnv: { marker: "KILO_PID" },
   program: "kilo",
   profile: (root, host) => (isExtension(root) ? {} : store.profile(root, host)),
   resumesSubagents: true,

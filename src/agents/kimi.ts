@@ -1,27 +1,28 @@
 import { basename, dirname, join } from "node:path";
-import { type Json, record, text, time } from "../model/json.ts";
-import type { Facts } from "../model/session.ts";
+import { asRecord, asText, asTime, type Json } from "../model/json.ts";
+import type { SessionFacts } from "../model/session.ts";
 import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
 import { readWire } from "./kimi/wire.ts";
 import { kimiFormat } from "./known-formats.ts";
-import { wireKimi } from "./setup-targets.ts";
+import { findKimiTargets } from "./setup-targets.ts";
 import { isInUse } from "./shared/in-use.ts";
-import { latestCopies } from "./shared/latest-copies.ts";
+import { pickLatestCopies } from "./shared/latest-copies.ts";
 import { readRecords, UNCOUNTED } from "./shared/lines.ts";
-import { movableHome } from "./shared/profile.ts";
-import { Disk } from "./shared/tracked-fs.ts";
+import { defineMovableHome } from "./shared/profile.ts";
+import { TrackedFs } from "./shared/tracked-fs.ts";
 
-const home = movableHome("KIMI_CODE_HOME", ".kimi-code");
+const home = defineMovableHome("KIMI_CODE_HOME", ".kimi-code");
 const MAIN = "main";
 
 /** The paths in `session_index.jsonl` go stale when a home is copied, so the folders are walked. */
-function sources(root: string, disk: Disk): Source[] {
-  const foldersIn = (path: string) => disk.list(path).filter(({ name, isFolder }) => isFolder && !name.startsWith("."));
-  const sessions = foldersIn(join(root, "sessions")).flatMap((project) => foldersIn(project.path));
+function listSources(root: string, disk: TrackedFs): Source[] {
+  const listFolders = (path: string) =>
+    disk.list(path).filter(({ name, isFolder }) => isFolder && !name.startsWith("."));
+  const sessions = listFolders(join(root, "sessions")).flatMap((project) => listFolders(project.path));
   const found = sessions.flatMap((session) => {
     const statePath = join(session.path, "state.json");
     const state = disk.file(statePath);
-    const agents = foldersIn(join(session.path, "agents"));
+    const agents = listFolders(join(session.path, "agents"));
     disk.folders.push(session.path, ...agents.map(({ path }) => path));
     return agents.flatMap((agent): Source[] => {
       const path = join(agent.path, "wire.jsonl");
@@ -31,46 +32,46 @@ function sources(root: string, disk: Disk): Source[] {
       return [{ ...file, key: `${session.name}:${agent.name}`, path, others: state ? [statePath] : [], fingerprint }];
     });
   });
-  return latestCopies(found);
+  return pickLatestCopies(found);
 }
 
 /** A subagent's name is unique only within its session. */
-function factsOf(state: Json, sessionId: string, name: string): Facts {
-  const idOf = (agent: string) => (agent === MAIN ? sessionId : `${sessionId}:${agent}`);
+function parseFacts(state: Json, sessionId: string, name: string): SessionFacts {
+  const getId = (agent: string) => (agent === MAIN ? sessionId : `${sessionId}:${agent}`);
   const shared = {
-    id: idOf(name),
-    cwd: text(state.cwd) || text(state.workDir) || undefined,
+    id: getId(name),
+    cwd: asText(state.cwd) || asText(state.workDir) || undefined,
     archived: state.archived === true,
   };
   if (name !== MAIN)
-    return { ...shared, parentId: idOf(text(record(record(state.agents)[name]).parentAgentId) || MAIN) };
+    return { ...shared, parentId: getId(asText(asRecord(asRecord(state.agents)[name]).parentAgentId) || MAIN) };
   return {
     ...shared,
-    title: state.isCustomTitle === true || state.title !== "New Session" ? text(state.title) : undefined,
-    forkedFrom: text(state.forkedFrom) || undefined,
+    title: state.isCustomTitle === true || state.title !== "New Session" ? asText(state.title) : undefined,
+    forkedFrom: asText(state.forkedFrom) || undefined,
     // Only interactive sessions record the last prompt.
     automated: state.version === 2 && state.lastPrompt === undefined && state.title === undefined,
   };
 }
 
-function indexedFolder(root: string, sessionId: string): string | undefined {
+function findIndexedFolder(root: string, sessionId: string): string | undefined {
   const index = join(root, "session_index.jsonl");
   let folder: string | undefined;
-  if (new Disk().isFile(index))
+  if (new TrackedFs().isFile(index))
     readRecords(index, UNCOUNTED, (row) => {
-      if (row.sessionId === sessionId) folder = text(row.workDir) || undefined;
+      if (row.sessionId === sessionId) folder = asText(row.workDir) || undefined;
     });
   return folder;
 }
 
 function read({ path }: Source, out: Recorder): undefined {
   const folder = dirname(dirname(dirname(path)));
-  const state = new Disk().json(join(folder, "state.json"));
-  const sessionId = text(state.id) || basename(folder);
-  const stated = factsOf(state, sessionId, basename(dirname(path)));
-  const facts = { ...stated, cwd: stated.cwd ?? indexedFolder(join(folder, "../../.."), sessionId) };
+  const state = new TrackedFs().json(join(folder, "state.json"));
+  const sessionId = asText(state.id) || basename(folder);
+  const stated = parseFacts(state, sessionId, basename(dirname(path)));
+  const facts = { ...stated, cwd: stated.cwd ?? findIndexedFolder(join(folder, "../../.."), sessionId) };
   out.facts(facts);
-  readWire(path, { ...facts, sessionId }, state.forkedFrom ? time(state.createdAt) : null, out);
+  readWire(path, { ...facts, sessionId }, state.forkedFrom ? asTime(state.createdAt) : null, out);
 }
 
 const instructions: Instructions = {
@@ -91,9 +92,9 @@ export const kimi: Agent = {
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   places: (root) => [join(root, "sessions")],
-  sources,
+  sources: listSources,
   read,
-  wire: wireKimi,
+  setupTargets: findKimiTargets,
   instructions,
   program: "kimi",
   installedAt: (host) => [join(host.home, ".kimi-code", "bin", "kimi")],

@@ -1,47 +1,50 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import { number, time } from "../model/json.ts";
-import type { Live } from "../model/session.ts";
+import { asNumber, asTime } from "../model/json.ts";
+import type { LiveSession } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
-import { databaseSources, isInDatabase, rawConversation, readConversation } from "./kiro/database.ts";
-import { folderSources, isSessionFolderFile, readSessionFolder, withSidecar } from "./kiro/folders.ts";
-import { installedAt, kiroHome, resumeArguments } from "./kiro/home.ts";
-import { readLog } from "./kiro/log.ts";
+import { isInDatabase, listDatabaseSources, readKiroConversation, readRawConversation } from "./kiro/database.ts";
+import { createSourceWithSidecar, isSessionFolderFile, listFolderSources, readSessionFolder } from "./kiro/folders.ts";
+import { getKiroResumeArguments, kiroHome, listKiroInstallPaths } from "./kiro/home.ts";
+import { readKiroLog } from "./kiro/log.ts";
 import { kiroFormat } from "./known-formats.ts";
-import { wireKiro } from "./setup-targets.ts";
-import { applicationHome, dataHome, localAppData } from "./shared/folders.ts";
+import { findKiroTargets } from "./setup-targets.ts";
+import { getApplicationHome, getDataHome, getLocalAppData } from "./shared/folders.ts";
 import { isRunning } from "./shared/processes.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
-const logs = (root: string) => join(root, "sessions", "cli");
-const database = (root: string) => join(root, "data.sqlite3");
+const getLogFolder = (root: string) => join(root, "sessions", "cli");
+const getDatabasePath = (root: string) => join(root, "data.sqlite3");
 
-function dataFolder(host: Host): string {
-  const parent = host.platform === "darwin" ? applicationHome : host.platform === "win32" ? localAppData : dataHome;
+function getDataFolder(host: Host): string {
+  const parent =
+    host.platform === "darwin" ? getApplicationHome : host.platform === "win32" ? getLocalAppData : getDataHome;
   return join(parent(host), "kiro-cli");
 }
 
-function sourcesInFile(path: string, disk: Disk): Source[] {
-  if (path.endsWith(".sqlite3")) return databaseSources(path, disk);
-  return withSidecar(path, disk);
+function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
+  if (path.endsWith(".sqlite3")) return listDatabaseSources(path, disk);
+  return createSourceWithSidecar(path, disk);
 }
 
-function sources(root: string, disk: Disk, host: Host): Source[] {
-  const homes = root === dataFolder(host) ? kiroHome.roots(host) : [root];
-  const hasLog = ({ key }: Source) => homes.some((home) => disk.file(join(logs(home), `${key}.jsonl`))?.size);
+function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
+  const homes = root === getDataFolder(host) ? kiroHome.roots(host) : [root];
+  const hasLog = ({ key }: Source) => homes.some((home) => disk.file(join(getLogFolder(home), `${key}.jsonl`))?.size);
   return [
-    ...disk.list(logs(root)).flatMap(({ path }) => (path.endsWith(".jsonl") ? withSidecar(path, disk) : [])),
-    ...folderSources(root, "cli", disk),
-    ...databaseSources(database(root), disk).filter((source) => !hasLog(source)),
+    ...disk
+      .list(getLogFolder(root))
+      .flatMap(({ path }) => (path.endsWith(".jsonl") ? createSourceWithSidecar(path, disk) : [])),
+    ...listFolderSources(root, "cli", disk),
+    ...listDatabaseSources(getDatabasePath(root), disk).filter((source) => !hasLog(source)),
   ];
 }
 
-function live(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
-  return disk.list(logs(root)).flatMap(({ name, path }): Live[] => {
+function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
+  return disk.list(getLogFolder(root)).flatMap(({ name, path }): LiveSession[] => {
     const lock = name.endsWith(".lock") ? disk.json(path) : {};
-    const pid = number(lock.pid);
+    const pid = asNumber(lock.pid);
     return pid && (hidden || isRunning(pid))
-      ? [{ id: basename(name, ".lock"), pid, state: "loaded", since: time(lock.started_at) }]
+      ? [{ id: basename(name, ".lock"), pid, state: "loaded", since: asTime(lock.started_at) }]
       : [];
   });
 }
@@ -55,27 +58,27 @@ export const kiro: Agent = {
   known: kiroFormat,
   records: ["tools", "thinking", "subagents", "forks", "plans"],
   variables: kiroHome.variables,
-  roots: (host) => [...kiroHome.roots(host), dataFolder(host)],
-  places: (root, host) => [root === dataFolder(host) ? database(root) : join(root, "sessions")],
+  roots: (host) => [...kiroHome.roots(host), getDataFolder(host)],
+  places: (root, host) => [root === getDataFolder(host) ? getDatabasePath(root) : join(root, "sessions")],
   listsByHost: true,
-  sources,
-  sourcesInFile,
+  sources: listSources,
+  sourcesInFile: listSourcesInFile,
   read: (source, out) => {
-    if (isInDatabase(source.path)) readConversation(source, out);
-    else (isSessionFolderFile(source.path) ? readSessionFolder : readLog)(source, out);
+    if (isInDatabase(source.path)) readKiroConversation(source, out);
+    else (isSessionFolderFile(source.path) ? readSessionFolder : readKiroLog)(source, out);
     return undefined;
   },
-  raw: ({ path }) => (isInDatabase(path) ? rawConversation(path) : undefined),
-  live,
-  wire: wireKiro,
+  raw: ({ path }) => (isInDatabase(path) ? readRawConversation(path) : undefined),
+  live: listLiveSessions,
+  setupTargets: findKiroTargets,
   instructions: {
     homes: kiroHome.roots,
     global: { rule: ["steering/*.md"] },
     project: { rule: [".kiro/steering/*.md"] },
   },
   program: "kiro-cli",
-  installedAt,
-  profile: (root, host) => (root === dataFolder(host) ? {} : (kiroHome.profile?.(root, host) ?? {})),
-  resume: resumeArguments,
+  installedAt: listKiroInstallPaths,
+  profile: (root, host) => (root === getDataFolder(host) ? {} : (kiroHome.profile?.(root, host) ?? {})),
+  resume: getKiroResumeArguments,
   start: () => ["chat"],
 };

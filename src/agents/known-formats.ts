@@ -1,9 +1,9 @@
 /** What each agent's store is known to hold, including what its reader ignores. */
-import { type Json, record } from "../model/json.ts";
+import { asRecord, type Json } from "../model/json.ts";
 import type { KnownFormat } from "./agent.ts";
 
-const byType = (types: RegExp): KnownFormat["records"] => ({ getType: ({ type }) => type, types });
-const byRole = (types: RegExp): KnownFormat["records"] => ({ getType: ({ role }) => role, types });
+const matchByType = (types: RegExp): KnownFormat["records"] => ({ getType: ({ type }) => type, types });
+const matchByRole = (types: RegExp): KnownFormat["records"] => ({ getType: ({ role }) => role, types });
 
 /** Each extension of an editor has a folder here. */
 const EXTENSION_STORAGE = /\/globalStorage\/[\w-]+\.[\w.-]+$/;
@@ -15,13 +15,13 @@ export const claudeFormat: KnownFormat = {
     /\/projects\/[^/]+\/(memory|sessions-index\.json|[^/]+\/(tool-results|subagents|workflows))$/,
     /\/(history\.jsonl|file-history|session-env|telemetry|usage-data|sessions\/\d+\.json)$/,
   ],
-  records: byType(
+  records: matchByType(
     /^(user|assistant|system|attachment|summary|progress|queue-operation|last-prompt|(custom|ai)-title|tag|pr-link|agent-.+|api-request.*|file-history-.+|(permission-)?mode|atis-latch|tools-used|(cost|worktree)-state|call-started|declined-call|.+-snapshot)$/,
   ),
 };
 
 function getRolloutType({ type, payload, record_type, id }: Json): unknown {
-  if (type === "response_item") return record(payload).type;
+  if (type === "response_item") return asRecord(payload).type;
   // The oldest files have a header and state lines, which have no type.
   return type ?? ((record_type ?? id) && "session_meta");
 }
@@ -51,12 +51,12 @@ export const geminiFormat: KnownFormat = {
 
 export const opencodeFormat: KnownFormat = {
   tables: /^(session(_v2|_message|_input|_inbox|_part|_context_epoch|_share)?|message|part)$/,
-  records: byType(/^(user|assistant|synthetic|system|skill|shell|compaction|idle|.+-switched)$/),
+  records: matchByType(/^(user|assistant|synthetic|system|skill|shell|compaction|idle|.+-switched)$/),
 };
 
 export const copilotFormat: KnownFormat = {
   paths: [/\/session-store\.db$/, /\/session-state\/[^/]+\/(session\.db|checkpoints|files|rewind-file-snapshots)$/],
-  records: byType(/^(abort|(session|user|assistant|system|tool|model|subagent|hook|skill|permission)\..+)$/),
+  records: matchByType(/^(abort|(session|user|assistant|system|tool|model|subagent|hook|skill|permission)\..+)$/),
 };
 
 export const cursorFormat: KnownFormat = {
@@ -66,7 +66,7 @@ export const cursorFormat: KnownFormat = {
 };
 
 export const piFormat: KnownFormat = {
-  records: byType(/^(session(_info)?|message|custom(_message)?|.+_change|branch_summary|compaction|label|usage)$/),
+  records: matchByType(/^(session(_info)?|message|custom(_message)?|.+_change|branch_summary|compaction|label|usage)$/),
 };
 
 export const grokFormat: KnownFormat = {
@@ -74,7 +74,7 @@ export const grokFormat: KnownFormat = {
     /\/sessions\/(session_search\.sqlite|[^/]+\/prompt_history\.jsonl|[^/]+\/[^/]+\/(events|rewind_points)\.jsonl)$/,
   ],
   records: {
-    getType: ({ params, type }) => record(record(params).update).sessionUpdate ?? type,
+    getType: ({ params, type }) => asRecord(asRecord(params).update).sessionUpdate ?? type,
     types:
       /^(user|assistant|system|reasoning|plan|.+_(chunk|update)|(tool|turn|subagent|compaction|auto_compact|background|rewind|hook|task|retry)_.+)$/,
   },
@@ -85,12 +85,12 @@ export const agyFormat: KnownFormat = {
   paths: [/\/history\.jsonl$/, /\/conversations\/[^/]+\.pb$/, /\/brain\/[^/]+\/(?!\.system_generated$)[^/]+$/],
   tables: /^(conversation_summaries|steps)$/,
   // Each tool has a type of its own.
-  records: byType(/^[A-Z_]+$/),
+  records: matchByType(/^[A-Z_]+$/),
 };
 
 export const kimiFormat: KnownFormat = {
   paths: [/\/session_index\.jsonl$/, /\/user-history$/],
-  records: byType(
+  records: matchByType(
     /^(metadata|(context|agent|usage|llm|turn|prompt|profile|permission|runtime|plugin|config|subagent|tools|plan_mode|token_counting|file_history|full_compaction|interaction|task)\..+)$/,
   ),
 };
@@ -100,7 +100,7 @@ export const kiroFormat: KnownFormat = {
   paths: [/\/sessions\/[^/]+\/sess_[^/]+$/],
   tables: /^(conversations(_v2)?|history)$/,
   records: {
-    getType: ({ kind, payload, type, role }) => kind ?? record(payload).type ?? type ?? role,
+    getType: ({ kind, payload, type, role }) => kind ?? asRecord(payload).type ?? type ?? role,
     types:
       /^(Prompt|AssistantMessage|ToolResults|Clear|Compaction|user|assistant|(tool|turn|session|usage|sub_agent|interaction|pending)_.+)$/,
   },
@@ -110,7 +110,7 @@ export const kiroIdeFormat: KnownFormat = { ...kiroFormat, paths: [/\/sessions\/
 
 export const workbuddyFormat: KnownFormat = {
   paths: [/\/(history\.jsonl|file-history|workbuddy\.db|tool-results|memory|sessions\/\d+\.json)$/],
-  records: byType(
+  records: matchByType(
     /^(message|reasoning|function_call(_result)?|(custom|ai)-title|topic|summary|file-history-snapshot|turn-metrics|session-meta)$/,
   ),
 };
@@ -123,7 +123,7 @@ export const clineFormat: KnownFormat = {
 
 export const kiloFormat: KnownFormat = {
   // Kilo Code's earlier extension uses Cline's timeline format, and its engine may follow opencode to version 2.
-  records: byType(new RegExp(`${opencodeFormat.records?.types.source}|^(say|ask)$`)),
+  records: matchByType(new RegExp(`${opencodeFormat.records?.types.source}|^(say|ask)$`)),
   paths: [/\/(checkpoints|session-export\.db)$/],
   tables: new RegExp(`${opencodeFormat.tables?.source}|^kilo_board`),
 };
@@ -133,7 +133,7 @@ export const odysseusFormat: KnownFormat = { tables: /^(sessions|chat_messages|(
 
 export const qwenFormat: KnownFormat = {
   paths: [/\/(file-history|sessions\/\d+\.json|projects\/[^/]+\/memory)$/],
-  records: byType(/^(user|assistant|tool_result|system)$/),
+  records: matchByType(/^(user|assistant|tool_result|system)$/),
 };
 
 export const copilotVscodeFormat: KnownFormat = {
@@ -146,7 +146,7 @@ export const crushFormat: KnownFormat = { tables: /^(sessions|messages)$/ };
 
 export const droidFormat: KnownFormat = {
   paths: [/\/(history|sessions-index)\.json$/],
-  records: byType(/^(message|session_(start|end)|.+_state)$/),
+  records: matchByType(/^(message|session_(start|end)|.+_state)$/),
 };
 
 export const vibeFormat: KnownFormat = {
@@ -165,7 +165,7 @@ export const gooseFormat: KnownFormat = {
 
 export const ampFormat: KnownFormat = {
   paths: [/\/(history\.jsonl|session\.json)$/],
-  records: byRole(/^(user|assistant|info)$/),
+  records: matchByRole(/^(user|assistant|info)$/),
 };
 
 export const openclawFormat: KnownFormat = {
@@ -175,7 +175,7 @@ export const openclawFormat: KnownFormat = {
   ],
   tables:
     /^(transcript_events|conversations|conversation_deliveries|context_engine_turn_outbox|session_(conversations|members|suggestions|pending_inputs|progress_cards|transcript_.+))$/,
-  records: byType(
+  records: matchByType(
     /^(session(_info)?|message|custom(_message)?|.+_change|branch_summary|compaction|label|leaf|reset|usage)$/,
   ),
 };

@@ -1,20 +1,20 @@
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Event, Time, Usage } from "../model/event.ts";
-import { type Json, number, parseJson, record, records, text } from "../model/json.ts";
+import { asNumber, asRecord, asRecords, asText, type Json, parseJson } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
 import { odysseusFormat } from "./known-formats.ts";
-import { contentText } from "./shared/blocks.ts";
-import { jsonColumn } from "./shared/database.ts";
-import { hunksIn } from "./shared/patch.ts";
-import { firstOfEach, SessionTables, utcTime } from "./shared/session-tables.ts";
-import { type Describe, edit, exitOf, read, toolTable, write } from "./shared/tools.ts";
-import type { Disk } from "./shared/tracked-fs.ts";
+import { joinBlockTexts } from "./shared/blocks.ts";
+import { parseJsonColumn } from "./shared/database.ts";
+import { parseDiffHunks } from "./shared/patch.ts";
+import { dedupeSources, parseUtcTime, SessionTables } from "./shared/session-tables.ts";
+import { createCallParser, type DescribeTool, edit, read, toExitStatus, write } from "./shared/tools.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 const BLOCK_TYPE = /^(text|image|image_url|audio|input_audio|input_image|document|file)$/;
 
 /** The input is a JSON object, or a path on one line and the content on the rest. */
-function pathFirst(describe: Describe): Describe {
+function withLeadingPath(describe: DescribeTool): DescribeTool {
   return (input, cwd, raw) => {
     if (typeof raw !== "string") return describe(input, cwd, raw);
     const [path = "", ...lines] = raw.split("\n");
@@ -22,71 +22,86 @@ function pathFirst(describe: Describe): Describe {
   };
 }
 
-const callOf = toolTable({
-  bash: (input, _, raw) => ({ action: "run", command: text(raw) ?? text(input.command) }),
-  python: (input, _, raw) => ({ action: "run", subject: text(raw) ?? text(input.code) }),
-  read_file: pathFirst(read),
-  write_file: pathFirst(write),
-  edit_file: pathFirst(edit),
-  web_search: (input, _, raw) => ({ action: "fetch", subject: text(raw) ?? text(input.query) }),
-  web_fetch: (input, _, raw) => ({ action: "fetch", subject: text(raw) ?? text(input.url) }),
+const parseCall = createCallParser({
+  bash: (input, _, raw) => ({ action: "run", command: asText(raw) ?? asText(input.command) }),
+  python: (input, _, raw) => ({ action: "run", subject: asText(raw) ?? asText(input.code) }),
+  read_file: withLeadingPath(read),
+  write_file: withLeadingPath(write),
+  edit_file: withLeadingPath(edit),
+  web_search: (input, _, raw) => ({ action: "fetch", subject: asText(raw) ?? asText(input.query) }),
+  web_fetch: (input, _, raw) => ({ action: "fetch", subject: asText(raw) ?? asText(input.url) }),
 });
 
-function toolEvents(event: Json, id: string, at: Time, cwd: string | undefined): Event[] {
-  const call = callOf({ at, id, name: event.tool, input: event.command, cwd });
-  const hunks = hunksIn(text(event.diff) ?? text(record(event.diff).text) ?? "");
+function parseToolEvents(event: Json, id: string, at: Time, cwd: string | undefined): Event[] {
+  const call = parseCall({ at, id, name: event.tool, input: event.command, cwd });
+  const hunks = parseDiffHunks(asText(event.diff) ?? asText(asRecord(event.diff).text) ?? "");
   const changes = hunks.diff ? call.changes?.map((change) => ({ ...change, ...hunks })) : undefined;
   return [
-    { ...call, subject: call.subject ?? text(event.doc_title) },
-    { type: "result", at, callId: id, text: text(event.output) ?? "", ...exitOf(event.exit_code), changes },
+    { ...call, subject: call.subject ?? asText(event.doc_title) },
+    { type: "result", at, callId: id, text: asText(event.output) ?? "", ...toExitStatus(event.exit_code), changes },
   ];
 }
 
 /** Older rows with attachments hold a list of blocks. Any other JSON is something that the user pasted. */
-function contentOf(content: string): { text: string; images: number } {
+function parseContent(content: string): { text: string; images: number } {
   const blocks = content.startsWith("[") ? parseJson(content) : undefined;
-  const types = Array.isArray(blocks) ? blocks.map((block) => text(record(block).type) ?? "") : [];
+  const types = Array.isArray(blocks) ? blocks.map((block) => asText(asRecord(block).type) ?? "") : [];
   if (types.length === 0 || !types.every((type) => BLOCK_TYPE.test(type))) return { text: content, images: 0 };
-  return { text: contentText(blocks), images: types.filter((type) => type.includes("image")).length };
+  return { text: joinBlockTexts(blocks), images: types.filter((type) => type.includes("image")).length };
 }
 
-function responseEvents(content: string, metadata: Json, at: Time, idPrefix: number, cwd: string | undefined): Event[] {
+function parseResponseEvents(
+  content: string,
+  metadata: Json,
+  at: Time,
+  idPrefix: number,
+  cwd: string | undefined,
+): Event[] {
   // Splitting on a capture group leaves the reasoning at the odd indexes.
   const pieces = content.split(/<think>(.*?)(?:<\/think>|$)/s);
-  const thoughts = [text(metadata.thinking) ?? "", ...pieces.filter((_, i) => i % 2 === 1)].map((each) => each.trim());
+  const thoughts = [asText(metadata.thinking) ?? "", ...pieces.filter((_, i) => i % 2 === 1)].map((each) =>
+    each.trim(),
+  );
   const reply = pieces.filter((_, i) => i % 2 === 0).join("");
   const events: Event[] = [...new Set(thoughts)]
     .filter(Boolean)
     .map((thought) => ({ type: "thinking", at, text: thought }));
-  events.push(...records(metadata.tool_events).flatMap((event, i) => toolEvents(event, `${idPrefix}.${i}`, at, cwd)));
+  events.push(
+    ...asRecords(metadata.tool_events).flatMap((event, i) => parseToolEvents(event, `${idPrefix}.${i}`, at, cwd)),
+  );
   return reply.trim() ? [...events, { type: "reply", at, text: reply.trim() }] : events;
 }
 
-function usageOf(at: Time, model: unknown, input: unknown, output: unknown): Usage[] {
-  const counts = { input: number(input) ?? null, output: number(output) ?? null, cacheRead: null, cacheWrite: null };
-  return counts.input || counts.output ? [{ type: "usage", at, model: text(model) ?? null, ...counts }] : [];
+function parseUsage(at: Time, model: unknown, input: unknown, output: unknown): Usage[] {
+  const counts = {
+    input: asNumber(input) ?? null,
+    output: asNumber(output) ?? null,
+    cacheRead: null,
+    cacheWrite: null,
+  };
+  return counts.input || counts.output ? [{ type: "usage", at, model: asText(model) ?? null, ...counts }] : [];
 }
 
 /**
  * Compaction deletes messages, so the session's totals are authoritative. The per-message counts are used if they add
  * up to the totals.
  */
-function spent(session: Json, responses: readonly Usage[]): readonly Usage[] {
-  const at = utcTime(session.last_message_at);
-  const [total] = usageOf(at, session.model, session.total_input_tokens, session.total_output_tokens);
+function chooseUsage(session: Json, responses: readonly Usage[]): readonly Usage[] {
+  const at = parseUtcTime(session.last_message_at);
+  const [total] = parseUsage(at, session.model, session.total_input_tokens, session.total_output_tokens);
   const sum = (name: "input" | "output") => responses.reduce((count, usage) => count + (usage[name] ?? 0), 0);
   return !total || (total.input === sum("input") && total.output === sum("output")) ? responses : [total];
 }
 
 function readSession(session: Json, rows: Iterable<Json>, out: Recorder): void {
-  const cwd = text(session.cwd) || undefined;
-  const title = text(session.name);
-  out.facts({ id: text(session.id), cwd, title, model: text(session.model), archived: Boolean(session.archived) });
+  const cwd = asText(session.cwd) || undefined;
+  const title = asText(session.name);
+  out.facts({ id: asText(session.id), cwd, title, model: asText(session.model), archived: Boolean(session.archived) });
   const responses: Usage[] = [];
   for (const row of rows) {
-    const at = utcTime(row.timestamp);
-    const metadata = record(jsonColumn(row.metadata));
-    const said = contentOf(text(row.content) ?? "");
+    const at = parseUtcTime(row.timestamp);
+    const metadata = asRecord(parseJsonColumn(row.metadata));
+    const said = parseContent(asText(row.content) ?? "");
     if (typeof row.content !== "string") out.skip();
     else if (metadata.source === "slash") {
       if (row.role === "user") out.add({ type: "notice", at, notice: "command", text: said.text });
@@ -94,11 +109,11 @@ function readSession(session: Json, rows: Iterable<Json>, out: Recorder): void {
       if (metadata.compacted) out.add({ type: "notice", at, notice: "compacted", text: said.text });
     } else if (row.role === "user") out.add({ type: "prompt", at, ...said });
     else if (row.role === "assistant") {
-      for (const event of responseEvents(said.text, metadata, at, out.next, cwd)) out.add(event);
-      responses.push(...usageOf(at, metadata.model ?? session.model, metadata.input_tokens, metadata.output_tokens));
+      for (const event of parseResponseEvents(said.text, metadata, at, out.next, cwd)) out.add(event);
+      responses.push(...parseUsage(at, metadata.model ?? session.model, metadata.input_tokens, metadata.output_tokens));
     }
   }
-  for (const usage of spent(session, responses)) out.add(usage);
+  for (const usage of chooseUsage(session, responses)) out.add(usage);
 }
 
 const database = new SessionTables({
@@ -108,31 +123,32 @@ const database = new SessionTables({
   updated: "last_message_at",
   // A message can be edited, and only its text reveals that.
   stamps: (tables) => [
-    `SELECT session_id AS id, octet_length(content) AS size, ${tables.pick("chat_messages", ["content", "metadata"])}
+    `SELECT session_id AS id, octet_length(content) AS size, ${tables.buildColumnList("chat_messages", ["content", "metadata"])}
       FROM chat_messages`,
   ],
   rows: (tables, id) => {
-    const columns = tables.pick("chat_messages", ["role", "content", "metadata", "timestamp"]);
-    return tables.rows(`SELECT ${columns} FROM chat_messages WHERE session_id = ? ORDER BY timestamp, rowid`, id);
+    const columns = tables.buildColumnList("chat_messages", ["role", "content", "metadata", "timestamp"]);
+    return tables.queryRows(`SELECT ${columns} FROM chat_messages WHERE session_id = ? ORDER BY timestamp, rowid`, id);
   },
   read: readSession,
 });
 
-const namedPlace = (host: Host) => (host.env.AH_ODYSSEUS_DB ? expandPath(host.env.AH_ODYSSEUS_DB, host) : undefined);
+const getConfiguredDatabase = (host: Host) =>
+  host.env.AH_ODYSSEUS_DB ? expandPath(host.env.AH_ODYSSEUS_DB, host) : undefined;
 
 /** Odysseus also follows `DATABASE_URL`, but in a shell that nearly always names some other program's database. */
-function roots(host: Host): string[] {
-  return [namedPlace(host) ?? expandPath(host.env.ODYSSEUS_DATA_DIR || "~/.odysseus/data", host)];
+function listRoots(host: Host): string[] {
+  return [getConfiguredDatabase(host) ?? expandPath(host.env.ODYSSEUS_DATA_DIR || "~/.odysseus/data", host)];
 }
 
-const databasesAt = (root: string) => [root, join(root, "app.db"), join(root, "data", "app.db")];
+const listDatabasePaths = (root: string) => [root, join(root, "app.db"), join(root, "data", "app.db")];
 
 /** A root is the database, its data folder, or the checkout that holds that. */
-function sources(root: string, disk: Disk, host: Host): Source[] {
-  const files = databasesAt(root).filter((path) => disk.isFile(path));
-  if (files.length === 0 && root === namedPlace(host))
+function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
+  const files = listDatabasePaths(root).filter((path) => disk.isFile(path));
+  if (files.length === 0 && root === getConfiguredDatabase(host))
     disk.fail(root, "no such file; set AH_ODYSSEUS_DB to the path of app.db");
-  return firstOfEach(files.flatMap((file) => database.sources(file, disk)));
+  return dedupeSources(files.flatMap((file) => database.sources(file, disk)));
 }
 
 export const odysseus: Agent = {
@@ -144,11 +160,11 @@ export const odysseus: Agent = {
   known: odysseusFormat,
   records: ["tools", "thinking", "tokens"],
   variables: ["AH_ODYSSEUS_DB", "ODYSSEUS_DATA_DIR"],
-  roots,
-  reaches: (root, other) => [...databasesAt(root), join(root, "data")].includes(other),
+  roots: listRoots,
+  reaches: (root, other) => [...listDatabasePaths(root), join(root, "data")].includes(other),
   places: (root) => [root],
   listsByHost: true,
-  sources,
+  sources: listSources,
   sourcesInFile: (path, disk) => database.sourcesInFile(path, disk),
   read: (source, out) => database.read(source, out),
   raw: (session) => database.raw(session),

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-import { number } from "../model/json.ts";
+import { asNumber } from "../model/json.ts";
 import type { Session } from "../model/session.ts";
 import type { Agent, Source, StartOptions } from "./agent.ts";
 import { openclawFormat } from "./known-formats.ts";
-import { database } from "./openclaw/database.ts";
-import { listFileSources, readFile } from "./openclaw/files.ts";
-import { wireOpenclaw } from "./setup-targets.ts";
+import { openclawDatabase } from "./openclaw/database.ts";
+import { listFileSources, readOpenclawFile } from "./openclaw/files.ts";
+import { findOpenclawTargets } from "./setup-targets.ts";
 import { isRunning } from "./shared/processes.ts";
-import { firstOfEach } from "./shared/session-tables.ts";
-import { Disk, isDatabaseName } from "./shared/tracked-fs.ts";
+import { dedupeSources } from "./shared/session-tables.ts";
+import { isDatabaseName, TrackedFs } from "./shared/tracked-fs.ts";
 
 const FORMER_NAMES = [".clawdbot", ".moltbot"];
 const isInDatabase = (path: string) => isDatabaseName(dirname(path)) && !/\.jsonl\b/.test(basename(path));
@@ -21,25 +21,28 @@ function findStateFolder(host: Host): string {
   return moved ? expandPath(moved, host) : join(expandPath(home || host.home, host), name);
 }
 
-function listSources(root: string, disk: Disk): Source[] {
+function listSources(root: string, disk: TrackedFs): Source[] {
   const sources = disk.list(join(root, "agents")).flatMap(({ path, isFolder }) => {
     if (!isFolder) return [];
     const file = join(path, "agent", "openclaw-agent.sqlite");
-    return [...database.sources(file, disk), ...listFileSources(join(path, "sessions"), disk.isFile(file), disk)];
+    return [
+      ...openclawDatabase.sources(file, disk),
+      ...listFileSources(join(path, "sessions"), disk.isFile(file), disk),
+    ];
   });
-  return firstOfEach(sources);
+  return dedupeSources(sources);
 }
 
-function listSourcesInFile(path: string, disk: Disk): Source[] {
-  if (isDatabaseName(path)) return database.sourcesInFile(path, disk);
+function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
+  if (isDatabaseName(path)) return openclawDatabase.sourcesInFile(path, disk);
   const file = disk.file(path);
   return file ? [{ key: path, path, ...file }] : [];
 }
 
 function isGatewayRunning(root: string): boolean {
   const folder = process.getuid ? `openclaw-${process.getuid()}` : "openclaw";
-  const { pid, role = "gateway" } = new Disk().json(join(root, "tmp", folder, "gateway.state.lock"));
-  return role === "gateway" && isRunning(number(pid) ?? 0);
+  const { pid, role = "gateway" } = new TrackedFs().json(join(root, "tmp", folder, "gateway.state.lock"));
+  return role === "gateway" && isRunning(asNumber(pid) ?? 0);
 }
 
 /** OpenClaw refuses `--local` while a gateway owns the folder, and needs it when there is no gateway to attach to. */
@@ -64,10 +67,11 @@ export const openclaw: Agent = {
   places: (root) => [join(root, "agents")],
   sources: listSources,
   sourcesInFile: listSourcesInFile,
-  read: (source, out) => (isInDatabase(source.path) ? database.read(source, out) : readFile(source, out)),
-  raw: (session) => (isInDatabase(session.path) ? database.raw(session) : undefined),
+  read: (source, out) =>
+    isInDatabase(source.path) ? openclawDatabase.read(source, out) : readOpenclawFile(source, out),
+  raw: (session) => (isInDatabase(session.path) ? openclawDatabase.raw(session) : undefined),
   known: openclawFormat,
-  wire: wireOpenclaw,
+  setupTargets: findOpenclawTargets,
   instructions: {
     homes: (host) => [findStateFolder(host)],
     global: {

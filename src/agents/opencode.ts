@@ -5,7 +5,7 @@ import { isUpgraded } from "./opencode/generations.ts";
 import { importer } from "./opencode/import.ts";
 import { defineInstructions } from "./opencode/instructions.ts";
 import { defineStore } from "./opencode/stores.ts";
-import { wireOpencode } from "./setup-targets.ts";
+import { findOpencodeTargets } from "./setup-targets.ts";
 
 export const opencode: Agent = {
   id: "opencode",
@@ -18,9 +18,9 @@ export const opencode: Agent = {
   ...defineStore("opencode", "OPENCODE_DB"),
   listsByHost: true,
   importer,
-  wire: wireOpencode,
+  setupTargets: findOpencodeTargets,
   instructions: defineInstructions("opencode"),
-  tellsChildren: { session: "OPENCODE_SESSION_ID", marker: "OPENCODE" },
+  childEnv: { session: "OPENCODE_SESSION_ID", marker: "OPENCODE" },
   program: "opencode",
   installedAt: (host) => [join(host.home, ".opencode", "bin", "opencode")],
   resumesSubagents: true,

@@ -1,41 +1,44 @@
 import { basename, isAbsolute, join, sep } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-import { text } from "../model/json.ts";
+import { asText } from "../model/json.ts";
 import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
 import { piFormat } from "./known-formats.ts";
-import { idInName, readSession } from "./pi/read.ts";
-import { wirePi } from "./setup-targets.ts";
+import { parsePiIdFromName, readPiSession } from "./pi/read.ts";
+import { findPiTargets } from "./setup-targets.ts";
 import { padSingleWord } from "./shared/first-prompt.ts";
 import { isInUse } from "./shared/in-use.ts";
-import { movableHome } from "./shared/profile.ts";
-import { Disk } from "./shared/tracked-fs.ts";
+import { defineMovableHome } from "./shared/profile.ts";
+import { TrackedFs } from "./shared/tracked-fs.ts";
 
 const SESSION_DIR = "PI_CODING_AGENT_SESSION_DIR";
 const MAX_DEPTH = 12;
-const home = movableHome("PI_CODING_AGENT_DIR", ".pi/agent");
+const home = defineMovableHome("PI_CODING_AGENT_DIR", ".pi/agent");
 
 /** This folder is a separate root, so that a process without the variable does not treat its sessions as deleted. */
-function movedSessions(host: Host): string | undefined {
+function findMovedSessionFolder(host: Host): string | undefined {
   const moved = host.env[SESSION_DIR];
   const folder = moved && expandPath(moved, host);
   return folder && !home.roots(host).includes(folder) ? folder : undefined;
 }
 
 /** A relative `sessionDir` is resolved in each project, so it cannot be located from here. */
-function foldersOf(root: string, disk: Disk, host: Host): string[] {
-  if (root === movedSessions(host)) return [root];
-  const set = disk.remember(join(root, "settings.json"), () => text(disk.json(join(root, "settings.json")).sessionDir));
+function listSessionFolders(root: string, disk: TrackedFs, host: Host): string[] {
+  if (root === findMovedSessionFolder(host)) return [root];
+  const set = disk.remember(join(root, "settings.json"), () =>
+    asText(disk.json(join(root, "settings.json")).sessionDir),
+  );
   const custom = set && (isAbsolute(set) || set.startsWith("~")) ? [expandPath(set, host)] : [];
   return [...new Set([join(root, "sessions"), ...custom])];
 }
 
-function sources(root: string, disk: Disk, host: Host): Source[] {
-  const covered = root === movedSessions(host) ? home.roots(host).flatMap((own) => foldersOf(own, disk, host)) : [];
+function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
+  const covered =
+    root === findMovedSessionFolder(host) ? home.roots(host).flatMap((own) => listSessionFolders(own, disk, host)) : [];
   const found = new Map<string, Source>();
-  for (const { name, path } of foldersOf(root, disk, host).flatMap((folder) => disk.walk(folder, MAX_DEPTH))) {
+  for (const { name, path } of listSessionFolders(root, disk, host).flatMap((folder) => disk.walk(folder, MAX_DEPTH))) {
     const wanted = name.endsWith(".jsonl") && !covered.some((folder) => path.startsWith(folder + sep));
     const file = wanted && disk.file(path);
-    const key = idInName(name) ? name : path;
+    const key = parsePiIdFromName(name) ? name : path;
     if (file && file.size >= (found.get(key)?.size ?? 0)) found.set(key, { key, path, ...file });
   }
   return [...found.values()];
@@ -67,7 +70,7 @@ const instructions: Instructions = {
 };
 
 /** A leading space keeps a prompt from being parsed as an option or an attached file. */
-const promptArguments = ({ prompt }: StartOptions) => (prompt ? [padSingleWord(prompt).replace(/^[-@]/, " $&")] : []);
+const toPromptArguments = ({ prompt }: StartOptions) => (prompt ? [padSingleWord(prompt).replace(/^[-@]/, " $&")] : []);
 
 export const pi: Agent = {
   id: "pi",
@@ -78,22 +81,22 @@ export const pi: Agent = {
   known: piFormat,
   records: ["tools", "thinking", "tokens", "forks"],
   variables: [...home.variables, SESSION_DIR],
-  roots: (host) => [...home.roots(host), movedSessions(host) ?? []].flat(),
+  roots: (host) => [...home.roots(host), findMovedSessionFolder(host) ?? []].flat(),
   profile: (root, host) => {
-    const moved = movedSessions(host);
+    const moved = findMovedSessionFolder(host);
     if (root === moved) return { [SESSION_DIR]: root };
     return { ...home.profile?.(root, host), ...(moved ? { [SESSION_DIR]: null } : {}) };
   },
-  places: (root, host) => foldersOf(root, new Disk(), host),
+  places: (root, host) => listSessionFolders(root, new TrackedFs(), host),
   listsByHost: true,
-  sources,
-  read: readSession,
-  wire: wirePi,
+  sources: listSources,
+  read: readPiSession,
+  setupTargets: findPiTargets,
   instructions,
   program: "pi",
   // Given the id of another folder's session, it offers to fork that instead. It resumes a file from anywhere.
-  resume: ({ id, path }, options) => ["--session", options.elsewhere ? path : id, ...promptArguments(options)],
-  fork: (session, options) => ["--fork", session.id, ...promptArguments(options)],
-  start: promptArguments,
-  answerOnly: ["--print", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files", "--no-session"],
+  resume: ({ id, path }, options) => ["--session", options.elsewhere ? path : id, ...toPromptArguments(options)],
+  fork: (session, options) => ["--fork", session.id, ...toPromptArguments(options)],
+  start: toPromptArguments,
+  oneShotArgs: ["--print", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files", "--no-session"],
 };

@@ -1,35 +1,35 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-import { number, text, time } from "../model/json.ts";
-import type { Live } from "../model/session.ts";
+import { asNumber, asText, asTime } from "../model/json.ts";
+import type { LiveSession } from "../model/session.ts";
 import type { Agent, Instructions, Source } from "./agent.ts";
-import { promptLog } from "./gemini/prompt-log.ts";
+import { geminiPromptLog } from "./gemini/prompt-log.ts";
 import { qwenFormat } from "./known-formats.ts";
-import { readTranscript } from "./qwen/transcript.ts";
-import { wireQwen } from "./setup-targets.ts";
-import { interactivePrompt } from "./shared/first-prompt.ts";
+import { readQwenTranscript } from "./qwen/transcript.ts";
+import { findQwenTargets } from "./setup-targets.ts";
+import { definePromptOption } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
-import { movableHome } from "./shared/profile.ts";
-import type { Disk, Item } from "./shared/tracked-fs.ts";
+import { defineMovableHome } from "./shared/profile.ts";
+import type { FolderEntry, TrackedFs } from "./shared/tracked-fs.ts";
 
-const home = movableHome("QWEN_HOME", ".qwen");
+const home = defineMovableHome("QWEN_HOME", ".qwen");
 
 /** Holds the conversations, while settings and the list of processes stay in the home. */
-function runtimeFolder(host: Host): string | undefined {
+function findRuntimeFolder(host: Host): string | undefined {
   const moved = host.env.QWEN_RUNTIME_DIR;
   return moved ? expandPath(moved, host) : undefined;
 }
 
-function profile(root: string, host: Host): Record<string, string | null> {
-  const runtime = runtimeFolder(host);
+function getProfileEnv(root: string, host: Host): Record<string, string | null> {
+  const runtime = findRuntimeFolder(host);
   if (root === runtime) return { QWEN_RUNTIME_DIR: root };
   return { ...home.profile?.(root, host), ...(runtime && { QWEN_RUNTIME_DIR: null }) };
 }
 
-const isTranscript = ({ name, isFolder }: Item) => !isFolder && name.endsWith(".jsonl");
+const isTranscript = ({ name, isFolder }: FolderEntry) => !isFolder && name.endsWith(".jsonl");
 
-function chatSources(project: Item, disk: Disk): Source[] {
+function listChatSources(project: FolderEntry, disk: TrackedFs): Source[] {
   const chats = join(project.path, "chats");
   const items = disk.list(chats);
   const archive = items.find(({ name }) => name === "archive");
@@ -41,8 +41,8 @@ function chatSources(project: Item, disk: Disk): Source[] {
 }
 
 /** A subagent's id is unique only among those of its parent. */
-function subagentSources(project: Item, disk: Disk): Source[] {
-  const ofParent = (parent: Item) =>
+function listSubagentSources(project: FolderEntry, disk: TrackedFs): Source[] {
+  const listChildren = (parent: FolderEntry) =>
     disk
       .list(parent.path)
       .filter(isTranscript)
@@ -52,33 +52,33 @@ function subagentSources(project: Item, disk: Disk): Source[] {
         const meta = path.replace(/\.jsonl$/, ".meta.json");
         const described = disk.remember(meta, () => {
           const { description, agentType } = disk.json(meta);
-          return { title: text(description), subagentType: text(agentType) };
+          return { title: asText(description), subagentType: asText(agentType) };
         });
         const facts = { projectRaw: project.name, parentId: parent.name, ...described };
         const fingerprint = `${file.fingerprint} ${described?.title}`;
         return { key: `${parent.name}/${name}`, path, others: described ? [meta] : [], ...file, fingerprint, facts };
       });
-  return disk.list(join(project.path, "subagents")).flatMap(ofParent);
+  return disk.list(join(project.path, "subagents")).flatMap(listChildren);
 }
 
-function listSources(root: string, disk: Disk): Source[] {
+function listSources(root: string, disk: TrackedFs): Source[] {
   const found = disk
     .list(join(root, "projects"))
-    .flatMap((project) => [...chatSources(project, disk), ...subagentSources(project, disk)]);
+    .flatMap((project) => [...listChatSources(project, disk), ...listSubagentSources(project, disk)]);
   return [...new Map(found.map((source) => [source.key, source])).values()];
 }
 
 /** A killed process leaves its file behind. The file also holds a secret, so its contents are never cached. */
-function liveSessions(root: string, disk: Disk, host: Host, hidden = false): Live[] {
-  const homes = root === runtimeFolder(host) ? home.roots(host) : [root];
+function listLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
+  const homes = root === findRuntimeFolder(host) ? home.roots(host) : [root];
   return homes
     .flatMap((folder) => disk.list(join(folder, "sessions")))
     .filter(({ name }) => /^\d+\.json$/.test(name))
-    .flatMap(({ path }): Live[] => {
+    .flatMap(({ path }): LiveSession[] => {
       const entry = disk.json(path);
-      const [id, pid] = [text(entry.sessionId), number(entry.pid)];
+      const [id, pid] = [asText(entry.sessionId), asNumber(entry.pid)];
       return id && pid && (hidden || isRunning(pid))
-        ? [{ id, pid, state: "loaded", since: time(entry.startedAt) }]
+        ? [{ id, pid, state: "loaded", since: asTime(entry.startedAt) }]
         : [];
     });
 }
@@ -96,7 +96,7 @@ const instructions: Instructions = {
   ],
 };
 
-const promptArguments = interactivePrompt("--prompt-interactive");
+const toPromptArguments = definePromptOption("--prompt-interactive");
 
 export const qwen: Agent = {
   id: "qwen",
@@ -108,22 +108,22 @@ export const qwen: Agent = {
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   variables: ["QWEN_HOME", "QWEN_RUNTIME_DIR"],
   roots: (host) => {
-    const runtime = runtimeFolder(host);
+    const runtime = findRuntimeFolder(host);
     return runtime ? [runtime] : home.roots(host);
   },
-  profile,
+  profile: getProfileEnv,
   places: (root) => [join(root, "projects")],
   sources: listSources,
-  read: readTranscript,
-  promptLog,
-  live: liveSessions,
+  read: readQwenTranscript,
+  promptLog: geminiPromptLog,
+  live: listLiveSessions,
   // A headless run writes neither a file for its process nor this one.
   isUntracked: ({ path }) => !existsSync(path.replace(/\.jsonl$/, ".runtime.json")),
-  wire: wireQwen,
+  setupTargets: findQwenTargets,
   instructions,
-  tellsChildren: { session: "QWEN_CODE_SESSION_ID", marker: "QWEN_CODE" },
+  childEnv: { session: "QWEN_CODE_SESSION_ID", marker: "QWEN_CODE" },
   program: "qwen",
-  resume: (session, options) => ["--resume", session.id, ...promptArguments(options)],
-  fork: (session, options) => ["--resume", session.id, "--fork-session", ...promptArguments(options)],
-  start: promptArguments,
+  resume: (session, options) => ["--resume", session.id, ...toPromptArguments(options)],
+  fork: (session, options) => ["--resume", session.id, "--fork-session", ...toPromptArguments(options)],
+  start: toPromptArguments,
 };

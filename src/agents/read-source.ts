@@ -1,17 +1,17 @@
 /** Reads a source with its agent's reader, and applies the rules that all agents share about who wrote which text. */
 
-import { awaitedAfter } from "../insights/awaited.ts";
+import { detectAwaited } from "../insights/awaited.ts";
 import { parseHandoffPrompt } from "../insights/handoff-prompt.ts";
 import type { Event } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
 import type { Link } from "../model/link.ts";
-import type { Facts } from "../model/session.ts";
+import type { SessionFacts } from "../model/session.ts";
 import type { Agent, Bookmark, Recorder, Source } from "./agent.ts";
 import { findRemark } from "./shared/remarks.ts";
 
 const MAX_QUESTIONS = 16;
 
-class WordsRecorder implements Recorder {
+class AttributingRecorder implements Recorder {
   readonly #out: Recorder;
   /** The ids of the calls that are waiting for the user's answer. */
   questions: readonly string[];
@@ -27,7 +27,7 @@ class WordsRecorder implements Recorder {
 
   add(event: Event): void {
     this.#out.add(event.type === "prompt" && parseHandoffPrompt(event.text) ? { ...event, role: "carried" } : event);
-    if (event.type === "call" && awaitedAfter(event) !== "result")
+    if (event.type === "call" && detectAwaited(event) !== "result")
       this.questions = [...this.questions.slice(1 - MAX_QUESTIONS), event.id];
     if (event.type !== "result") return;
     const isAnswer = this.questions.includes(event.callId);
@@ -36,7 +36,7 @@ class WordsRecorder implements Recorder {
     if (text) this.#out.add({ type: "prompt", at: event.at, text, role: "remark" });
   }
 
-  facts = (facts: Facts) => this.#out.facts(facts);
+  facts = (facts: SessionFacts) => this.#out.facts(facts);
   folder = (path: string) => this.#out.folder(path);
   link = (link: Link) => this.#out.link(link);
   count = (record: Json) => this.#out.count?.(record);
@@ -48,7 +48,7 @@ class WordsRecorder implements Recorder {
 }
 
 export function readSource(agent: Agent, source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
-  const recorder = new WordsRecorder(out, from?.questions);
+  const recorder = new AttributingRecorder(out, from?.questions);
   const bookmark = agent.read(source, recorder, from);
   return bookmark && { ...bookmark, questions: recorder.questions };
 }

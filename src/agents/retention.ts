@@ -1,6 +1,6 @@
 /** How long agents keep their sessions. */
-import { agentOf, type Root } from "./roots.ts";
-import { Disk } from "./shared/tracked-fs.ts";
+import { getAgent, type Root } from "./roots.ts";
+import { TrackedFs } from "./shared/tracked-fs.ts";
 
 const DAY = 86_400_000;
 
@@ -12,7 +12,7 @@ const EARLY_SHARE = 0.9;
 
 /** How many milliseconds the agent keeps a session. Infinite if it has no clean-up. */
 export function findRetention(root: Root): number {
-  return ((!root.patterns && agentOf(root).deletesAfterDays?.(root.path, new Disk())) || Infinity) * DAY;
+  return ((!root.patterns && getAgent(root).deletesAfterDays?.(root.path, new TrackedFs())) || Infinity) * DAY;
 }
 
 /** A session that disappears before it is this many milliseconds old was deleted by the user. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Agent } from "./agent.ts";
 import { clineFormat } from "./known-formats.ts";
 import { findTasksInFile, getTerminalStorage, listRooRoots, listTasks, readRooTask } from "./roo/tasks.ts";
-import { wireRoo } from "./setup-targets.ts";
+import { findRooTargets } from "./setup-targets.ts";
 
 export const roo: Agent = {
   id: "roo",
@@ -20,7 +20,7 @@ export const roo: Agent = {
   sources: (root, disk, host) => listTasks(root, disk, () => root === getTerminalStorage(host)),
   sourcesInFile: findTasksInFile,
   read: readRooTask,
-  wire: wireRoo,
+  setupTargets: findRooTargets,
   instructions: {
     homes: (host) => [join(host.home, ".roo")],
     global: { rule: ["rules/**", "rules-*/**"], skill: ["skills/*/SKILL.md"] },

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { type Context, vaultFolder } from "../config/context.ts";
+import { type Context, getVaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
-import { realPath } from "../config/real-path.ts";
-import { agentSettings, type Settings } from "../config/settings.ts";
-import { didYouMean } from "../model/nearest.ts";
+import { getRealPath } from "../config/real-path.ts";
+import { getAgentSettings, type Settings } from "../config/settings.ts";
+import { suggestName } from "../model/nearest.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { listOtherRoots } from "../vault/paths.ts";
@@ -12,10 +12,10 @@ import { countSharedNames, isVacated } from "./former-roots.ts";
 import { AGENTS } from "./registry.ts";
 
 /** An agent's name and, for a custom agent, the name of the built-in agent whose format it uses. */
-export type Named = Readonly<{ agent: string; plugin?: string }>;
+export type AgentRef = Readonly<{ agent: string; plugin?: string }>;
 
 /** One folder that holds one agent's history, or the files that the user's patterns add to it. */
-export type Root = Named &
+export type Root = AgentRef &
   Readonly<{
     /** If `patterns` is set, this is only a label. */
     path: string;
@@ -31,23 +31,23 @@ export type Root = Named &
     successor?: string | null;
   }>;
 
-const builtIn = (id: string) => AGENTS.find((candidate) => candidate.id === id);
+const findBuiltIn = (id: string) => AGENTS.find((candidate) => candidate.id === id);
 
-export function unknownAgent(id: string, known: readonly string[]): UserError {
-  return new UserError(`Unknown agent '${id}'.${didYouMean(id, known)} ah list-agents lists them.`);
+export function createUnknownAgentError(id: string, known: readonly string[]): UserError {
+  return new UserError(`Unknown agent '${id}'.${suggestName(id, known)} ah list-agents lists them.`);
 }
 
-export function agentOf({ agent: id, plugin }: Named): Agent {
-  const agent = builtIn(plugin ?? id);
-  if (!agent) throw unknownAgent(id, []);
+export function getAgent({ agent: id, plugin }: AgentRef): Agent {
+  const agent = findBuiltIn(plugin ?? id);
+  if (!agent) throw createUnknownAgentError(id, []);
   return plugin ? { ...agent, id, name: id, short: id.slice(0, 2) } : agent;
 }
 
-function customAgents({ agents }: Settings): Named[] {
-  return Object.entries(agents).flatMap(([agent, { plugin, disabled, place }]): Named[] => {
-    if (builtIn(agent) || (disabled && plugin === null)) return [];
-    if (plugin !== null && builtIn(plugin)) return [{ agent, plugin }];
-    const guess = didYouMean(
+function listCustomAgents({ agents }: Settings): AgentRef[] {
+  return Object.entries(agents).flatMap(([agent, { plugin, disabled, place }]): AgentRef[] => {
+    if (findBuiltIn(agent) || (disabled && plugin === null)) return [];
+    if (plugin !== null && findBuiltIn(plugin)) return [{ agent, plugin }];
+    const guess = suggestName(
       plugin ?? agent,
       AGENTS.map(({ id }) => id),
     );
@@ -57,37 +57,37 @@ function customAgents({ agents }: Settings): Named[] {
 }
 
 /** Lists the built-in and custom agents, including disabled ones. */
-export function namedAgents(settings: Settings): Named[] {
-  return [...AGENTS.map(({ id }) => ({ agent: id })), ...customAgents(settings)];
+export function listAgentRefs(settings: Settings): AgentRef[] {
+  return [...AGENTS.map(({ id }) => ({ agent: id })), ...listCustomAgents(settings)];
 }
 
-export function agentIds(settings: Settings): string[] {
-  return namedAgents(settings).map(({ agent }) => agent);
+export function listAgentIds(settings: Settings): string[] {
+  return listAgentRefs(settings).map(({ agent }) => agent);
 }
 
 /** Validates an agent name that the user typed, and returns its id. */
-export function checkedAgentId(typed: string, settings: Settings): string {
-  const known = agentIds(settings);
-  if (!known.includes(typed.toLowerCase())) throw unknownAgent(typed, known);
+export function parseAgentId(typed: string, settings: Settings): string {
+  const known = listAgentIds(settings);
+  if (!known.includes(typed.toLowerCase())) throw createUnknownAgentError(typed, known);
   return typed.toLowerCase();
 }
 
 /** Two paths to the same folder count as one root. */
-function distinct(paths: readonly string[], reaches: Agent["reaches"]): string[] {
+function dedupeRoots(paths: readonly string[], reaches: Agent["reaches"]): string[] {
   if (paths.length < 2) return [...paths];
   // Most paths do not exist, and resolving one costs a system call per segment.
-  const real = paths.map((path) => (existsSync(path) ? realPath(path) : path));
+  const real = paths.map((path) => (existsSync(path) ? getRealPath(path) : path));
   const isOwn = real.map(
     (path, index) => real.indexOf(path) === index && !real.some((other) => other !== path && reaches?.(other, path)),
   );
   return paths.filter((_, index) => isOwn[index]);
 }
 
-export function rootsOfAgent(named: Named, host: Host, settings: Settings): Root[] {
-  const { homes, patterns: globs } = agentSettings(settings, named.agent);
-  const agent = agentOf(named);
-  const covered = distinct([...(named.plugin ? [] : agent.roots(host)), ...homes], agent.reaches);
-  const vault = vaultFolder({ host, settings });
+export function listAgentRoots(named: AgentRef, host: Host, settings: Settings): Root[] {
+  const { homes, patterns: globs } = getAgentSettings(settings, named.agent);
+  const agent = getAgent(named);
+  const covered = dedupeRoots([...(named.plugin ? [] : agent.roots(host)), ...homes], agent.reaches);
+  const vault = getVaultFolder({ host, settings });
   const added = {
     ...named,
     vault,
@@ -98,17 +98,17 @@ export function rootsOfAgent(named: Named, host: Host, settings: Settings): Root
   return [...covered.map((path) => ({ ...named, path, host, vault })), ...(globs.length > 0 ? [added] : [])];
 }
 
-export function rootsOf(host: Host, settings: Settings): Root[] {
-  const enabled = namedAgents(settings).filter(({ agent }) => !agentSettings(settings, agent).disabled);
-  const roots = enabled.flatMap((named) => rootsOfAgent(named, host, settings));
-  const vault = vaultFolder({ host, settings });
-  const blanks = enabled.map((named) => [agentOf(named), { ...named, path: "", host, vault }] as const);
+export function listRoots(host: Host, settings: Settings): Root[] {
+  const enabled = listAgentRefs(settings).filter(({ agent }) => !getAgentSettings(settings, agent).disabled);
+  const roots = enabled.flatMap((named) => listAgentRoots(named, host, settings));
+  const vault = getVaultFolder({ host, settings });
+  const blanks = enabled.map((named) => [getAgent(named), { ...named, path: "", host, vault }] as const);
   return [...roots, ...findFormerRoots(roots, blanks)];
 }
 
 /** Returns the folder that now replaces a session's root, or the root itself. */
 export function findCurrentRoot({ host, settings }: Context, { agent, root }: Pick<Session, "agent" | "root">): string {
-  return rootsOf(host, settings).find((each) => each.agent === agent && each.path === root)?.successor ?? root;
+  return listRoots(host, settings).find((each) => each.agent === agent && each.path === root)?.successor ?? root;
 }
 
 /** Finds roots that have sessions in the vault but no longer exist. `blanks` has a root with an empty path for each enabled agent. */

@@ -30,6 +30,6 @@ function isWriteBlocked(folder: string): boolean {
  * so if this process cannot, the agent runs outside the sandbox.
  */
 export function areProcessesHidden(root: string, { env, platform }: Host): boolean {
-  const isDeclared = AGENTS.some(({ tellsChildren }) => tellsChildren?.sandbox?.some((name) => env[name]));
+  const isDeclared = AGENTS.some(({ childEnv }) => childEnv?.sandbox?.some((name) => env[name]));
   return (isDeclared || isWriteBlocked(root)) && canHideProcesses(platform);
 }

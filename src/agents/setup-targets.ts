@@ -3,18 +3,27 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Json } from "../model/json.ts";
-import type { Server, ServerList, Wire, Wiring } from "./agent.ts";
-import { roots as clineRoots, dataFolder } from "./cline/sources.ts";
-import { namesSetIn } from "./gemini/instructions.ts";
+import type { FindSetupTargets, McpServerConfig, McpServerList, SetupTargets } from "./agent.ts";
+import { listClineRoots as clineRoots, getClineDataFolder } from "./cline/sources.ts";
+import { readContextFileNames } from "./gemini/instructions.ts";
 import { getTerminalStorage, listRooRoots } from "./roo/tasks.ts";
-import { Disk } from "./shared/tracked-fs.ts";
+import { TrackedFs } from "./shared/tracked-fs.ts";
 
-const variables = (key: string, { env }: Server) => (Object.keys(env).length > 0 ? { [key]: env } : {});
-const usual = (server: Server): Json => ({ command: server.command, args: server.args, ...variables("env", server) });
-const stdio = (server: Server): Json => ({ type: "stdio", ...usual(server) });
+const toEnvField = (key: string, { env }: McpServerConfig) => (Object.keys(env).length > 0 ? { [key]: env } : {});
+const toPlainEntry = (server: McpServerConfig): Json => ({
+  command: server.command,
+  args: server.args,
+  ...toEnvField("env", server),
+});
+const toStdioEntry = (server: McpServerConfig): Json => ({ type: "stdio", ...toPlainEntry(server) });
 
-const json = (file: string, entry = usual, key = "mcpServers"): ServerList => ({ file, syntax: "json", key, entry });
-const toml = (home: string, entry = usual): ServerList => ({
+const defineJsonList = (file: string, entry = toPlainEntry, key = "mcpServers"): McpServerList => ({
+  file,
+  syntax: "json",
+  key,
+  entry,
+});
+const defineTomlList = (home: string, entry = toPlainEntry): McpServerList => ({
   file: join(home, "config.toml"),
   syntax: "toml",
   key: "mcp_servers",
@@ -22,7 +31,7 @@ const toml = (home: string, entry = usual): ServerList => ({
 });
 
 /** Picks the file that the agent reads now among alternatives, because creating another would shadow it. */
-const inUse = (home: string, names: readonly string[], otherwise: string) =>
+const findActiveFile = (home: string, names: readonly string[], otherwise: string) =>
   names.map((name) => join(home, name)).find(existsSync) ?? join(home, otherwise);
 
 /** Most agents load the skills in this folder. */
@@ -31,217 +40,236 @@ export const getSharedSkills = ({ home }: Pick<Host, "home">) => join(home, ".ag
 const getClaudeSkills = ({ home }: Host) => join(home, ".claude", "skills");
 
 /** Defines the targets of an agent that counts as installed when its folder exists. */
-const eachHome =
-  (wiringOf: (home: string, host: Host) => Omit<Wiring, "signs">): Wire =>
+const definePerHome =
+  (getTargets: (home: string, host: Host) => Omit<SetupTargets, "signs">): FindSetupTargets =>
   (homes, host) =>
-    homes.map((home) => ({ signs: [home], ...wiringOf(home, host) }));
+    homes.map((home) => ({ signs: [home], ...getTargets(home, host) }));
 
-export const wireClaude: Wire = (homes, host) =>
+export const findClaudeTargets: FindSetupTargets = (homes, host) =>
   homes.map((home) => ({
     signs: [home],
-    servers: json(join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, ".claude.json"), stdio),
+    servers: defineJsonList(join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, ".claude.json"), toStdioEntry),
     skills: [join(home, "skills")],
     instructions: join(home, "CLAUDE.md"),
     hooks: { file: join(home, "settings.json"), takesArgs: true },
   }));
 
-export const wireCodex = eachHome((home, host) => ({
-  servers: toml(home),
+export const findCodexTargets = definePerHome((home, host) => ({
+  servers: defineTomlList(home),
   skills: [getSharedSkills(host), join(home, "skills")],
-  instructions: inUse(home, ["AGENTS.override.md"], "AGENTS.md"),
+  instructions: findActiveFile(home, ["AGENTS.override.md"], "AGENTS.md"),
   hooks: { file: join(home, "hooks.json"), note: "Codex runs a hook only once you have trusted it in Codex." },
 }));
 
 /** The folder alone does not show that Gemini CLI is installed, since Antigravity uses it too. */
-export const wireGemini: Wire = (homes) =>
+export const findGeminiTargets: FindSetupTargets = (homes) =>
   Promise.all(
     homes.map(async (home) => ({
       signs: [join(home, "settings.json"), join(home, "tmp")],
-      servers: json(join(home, "settings.json")),
+      servers: defineJsonList(join(home, "settings.json")),
       // GEMINI_CLI_HOME replaces the whole home folder.
       skills: [getSharedSkills({ home: dirname(home) })],
-      instructions: join(home, (await namesSetIn(home, new Disk()))?.[0] ?? "GEMINI.md"),
+      instructions: join(home, (await readContextFileNames(home, new TrackedFs()))?.[0] ?? "GEMINI.md"),
     })),
   );
 
-export const wireAgy: Wire = (homes) =>
+export const findAgyTargets: FindSetupTargets = (homes) =>
   homes.map((home) => ({
     signs: [join(home, "antigravity-cli"), join(home, "antigravity")],
-    servers: json(join(home, "config", "mcp_config.json")),
+    servers: defineJsonList(join(home, "config", "mcp_config.json")),
     skills: [join(home, "config", "skills")],
     instructions: join(home, "config", "rules", "ah.md"),
   }));
 
-const opencodeEntry = (server: Server) => ({
+const toOpencodeEntry = (server: McpServerConfig) => ({
   type: "local",
   command: [server.command, ...server.args],
-  ...variables("environment", server),
+  ...toEnvField("environment", server),
 });
 
-const wireLikeOpencode = (name: string) =>
-  eachHome((home, host) => ({
-    servers: json(inUse(home, [`${name}.json`, `${name}.jsonc`], `${name}.json`), opencodeEntry, "mcp"),
+const defineOpencodeTargets = (name: string) =>
+  definePerHome((home, host) => ({
+    servers: defineJsonList(
+      findActiveFile(home, [`${name}.json`, `${name}.jsonc`], `${name}.json`),
+      toOpencodeEntry,
+      "mcp",
+    ),
     skills: [getSharedSkills(host), getClaudeSkills(host)],
     // It reads Claude Code's file only while it has none of its own.
     instructions:
       [join(home, "AGENTS.md"), join(host.home, ".claude", "CLAUDE.md")].find(existsSync) ?? join(home, "AGENTS.md"),
   }));
 
-export const wireOpencode = wireLikeOpencode("opencode");
-export const wireKilo = wireLikeOpencode("kilo");
+export const findOpencodeTargets = defineOpencodeTargets("opencode");
+export const findKiloTargets = defineOpencodeTargets("kilo");
 
-export const wireCopilot = eachHome((home, host) => ({
+export const findCopilotTargets = definePerHome((home, host) => ({
   skills: [getSharedSkills(host)],
-  servers: json(join(home, "mcp-config.json"), (server) => ({ tools: ["*"], type: "local", ...usual(server) })),
+  servers: defineJsonList(join(home, "mcp-config.json"), (server) => ({
+    tools: ["*"],
+    type: "local",
+    ...toPlainEntry(server),
+  })),
   instructions: join(home, "copilot-instructions.md"),
 }));
 
-export const wireCopilotVscode: Wire = (homes, host) =>
+export const findCopilotVscodeTargets: FindSetupTargets = (homes, host) =>
   homes.map((home) => ({
     signs: [join(home, "globalStorage", "github.copilot-chat"), join(home, "globalStorage", "emptyWindowChatSessions")],
     bySignsOnly: true,
-    servers: json(join(home, "mcp.json"), stdio, "servers"),
+    servers: defineJsonList(join(home, "mcp.json"), toStdioEntry, "servers"),
     skills: [getSharedSkills(host), getClaudeSkills(host)],
   }));
 
-export const wireCursor = eachHome((home, host) => ({
-  servers: json(join(home, "mcp.json")),
+export const findCursorTargets = definePerHome((home, host) => ({
+  servers: defineJsonList(join(home, "mcp.json")),
   skills: [join(home, "skills"), getSharedSkills(host), getClaudeSkills(host)],
 }));
 
-export const wirePi = eachHome((home, host) => ({
+export const findPiTargets = definePerHome((home, host) => ({
   skills: [getSharedSkills(host)],
-  servers: json(join(home, "mcp.json")),
-  instructions: inUse(home, ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"], "AGENTS.md"),
+  servers: defineJsonList(join(home, "mcp.json")),
+  instructions: findActiveFile(home, ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"], "AGENTS.md"),
 }));
 
-export const wireGrok = eachHome((home, host) => ({
-  servers: toml(home),
+export const findGrokTargets = definePerHome((home, host) => ({
+  servers: defineTomlList(home),
   skills: [join(home, "skills"), getSharedSkills(host), getClaudeSkills(host)],
   instructions: join(home, "AGENTS.md"),
 }));
 
-export const wireKimi = eachHome((home, host) => ({
+export const findKimiTargets = definePerHome((home, host) => ({
   skills: [getSharedSkills(host)],
-  servers: json(join(home, "mcp.json")),
+  servers: defineJsonList(join(home, "mcp.json")),
   instructions: join(home, "AGENTS.md"),
 }));
 
-export const wireDroid = wireKimi;
+export const findDroidTargets = findKimiTargets;
 
-export const wireKiro = eachHome((home) => ({
-  servers: json(join(home, "settings", "mcp.json")),
+export const findKiroTargets = definePerHome((home) => ({
+  servers: defineJsonList(join(home, "settings", "mcp.json")),
   skills: [join(home, "skills")],
   instructions: join(home, "steering", "ah.md"),
 }));
 
 /** The first home belongs to the CLI, and the others to the desktop app. */
-export const wireWorkbuddy: Wire = (homes) =>
+export const findWorkbuddyTargets: FindSetupTargets = (homes) =>
   homes.map((home, index) =>
     index === 0
       ? {
           signs: [home],
-          servers: json(inUse(home, [".mcp.json"], "mcp.json")),
+          servers: defineJsonList(findActiveFile(home, [".mcp.json"], "mcp.json")),
           skills: [join(home, "skills")],
           instructions: join(home, "CODEBUDDY.md"),
         }
       : {
           signs: [home],
           bySignsOnly: true,
-          servers: { ...json(join(home, "mcp.json")), note: "WorkBuddy uses a server once you approve it in the app." },
+          servers: {
+            ...defineJsonList(join(home, "mcp.json")),
+            note: "WorkBuddy uses a server once you approve it in the app.",
+          },
           skills: [join(home, "skills")],
         },
   );
 
-export const wireCline: Wire = (homes, host) =>
+export const findClineTargets: FindSetupTargets = (homes, host) =>
   clineRoots(host).map((root) => {
     const file = join(root, "settings", "cline_mcp_settings.json");
     const skills = [getSharedSkills(host)];
-    if (root !== dataFolder(host)) return { signs: [root], bySignsOnly: true, servers: json(file), skills };
+    if (root !== getClineDataFolder(host))
+      return { signs: [root], bySignsOnly: true, servers: defineJsonList(file), skills };
     return {
       signs: [root],
-      servers: json(file, (server) => ({ transport: stdio(server) })),
+      servers: defineJsonList(file, (server) => ({ transport: toStdioEntry(server) })),
       skills,
       instructions: join(homes[0] ?? root, "rules", "ah.md"),
     };
   });
 
 /** Each editor, and the command line, has its own list of servers. They share the rules and the skills. */
-export const wireRoo: Wire = (homes, host) =>
+export const findRooTargets: FindSetupTargets = (homes, host) =>
   homes.slice(0, 1).flatMap((home) =>
     listRooRoots(host).map((root) => ({
       signs: [root],
       bySignsOnly: root !== getTerminalStorage(host),
-      servers: json(join(root, "settings", "mcp_settings.json")),
+      servers: defineJsonList(join(root, "settings", "mcp_settings.json")),
       skills: [join(home, "skills")],
       instructions: join(home, "rules", "ah.md"),
     })),
   );
 
-export const wireQwen = eachHome((home, host) => ({
+export const findQwenTargets = definePerHome((home, host) => ({
   skills: [getSharedSkills(host)],
-  servers: json(join(home, "settings.json")),
+  servers: defineJsonList(join(home, "settings.json")),
   instructions: join(home, "QWEN.md"),
 }));
 
 /** The first home holds its settings. */
-export const wireCrush: Wire = (homes) =>
+export const findCrushTargets: FindSetupTargets = (homes) =>
   homes.slice(0, 1).map((home) => ({
     signs: homes,
-    servers: json(join(home, "crush.json"), stdio, "mcp"),
+    servers: defineJsonList(join(home, "crush.json"), toStdioEntry, "mcp"),
     skills: [join(home, "skills")],
     instructions: join(home, "CRUSH.md"),
   }));
 
-export const wireVibe = eachHome((home, host) => ({
+export const findVibeTargets = definePerHome((home, host) => ({
   skills: [join(home, "skills"), getSharedSkills(host)],
-  servers: { ...toml(home, (server) => ({ name: server.name, transport: "stdio", ...usual(server) })), listed: true },
+  servers: {
+    ...defineTomlList(home, (server) => ({ name: server.name, transport: "stdio", ...toPlainEntry(server) })),
+    listed: true,
+  },
   instructions: join(home, "AGENTS.md"),
 }));
 
-const gooseEntry = (server: Server) => ({
+const toGooseEntry = (server: McpServerConfig) => ({
   enabled: true,
   type: "stdio",
   name: server.name,
   cmd: server.command,
   args: server.args,
-  ...variables("envs", server),
+  ...toEnvField("envs", server),
   timeout: 60,
 });
 
 /** A database tool is also called `goose`. */
-export const wireGoose = eachHome((home, host) => ({
+export const findGooseTargets = definePerHome((home, host) => ({
   skills: [getSharedSkills(host), getClaudeSkills(host)],
   bySignsOnly: true,
-  servers: { file: join(home, "config.yaml"), syntax: "yaml", key: "extensions", entry: gooseEntry },
+  servers: { file: join(home, "config.yaml"), syntax: "yaml", key: "extensions", entry: toGooseEntry },
   instructions: join(home, ".goosehints"),
 }));
 
-export const wireAmp = eachHome((home, host) => ({
+export const findAmpTargets = definePerHome((home, host) => ({
   skills: [join(dirname(home), "agents", "skills"), getSharedSkills(host), getClaudeSkills(host)],
-  servers: json(inUse(home, ["settings.jsonc", "settings.json"], "settings.json"), usual, "amp.mcpServers"),
+  servers: defineJsonList(
+    findActiveFile(home, ["settings.jsonc", "settings.json"], "settings.json"),
+    toPlainEntry,
+    "amp.mcpServers",
+  ),
   instructions: join(home, "AGENTS.md"),
 }));
 
 /** OpenClaw writes a new workspace's instructions itself, and would mistake a file created by `ah` for them. */
-export const wireOpenclaw = eachHome((home, host) => ({
-  servers: { ...json(join(home, "openclaw.json")), key: ["mcp", "servers"] },
+export const findOpenclawTargets = definePerHome((home, host) => ({
+  servers: { ...defineJsonList(join(home, "openclaw.json")), key: ["mcp", "servers"] },
   skills:
     home === join(host.home, ".openclaw") ? [getSharedSkills(host), join(home, "skills")] : [join(home, "skills")],
   instructions: [join(home, "workspace", "AGENTS.md")].find(existsSync),
 }));
 
 /** Its only global instructions are its persona, which the user writes. A JavaScript engine is also called `hermes`. */
-export const wireHermes = eachHome((home) => ({
+export const findHermesTargets = definePerHome((home) => ({
   bySignsOnly: true,
-  servers: { file: join(home, "config.yaml"), syntax: "yaml", key: "mcp_servers", entry: usual },
+  servers: { file: join(home, "config.yaml"), syntax: "yaml", key: "mcp_servers", entry: toPlainEntry },
   skills: [join(home, "skills")],
 }));
 
 /** Other programs are also called `zed`. */
-export const wireZed = eachHome((home, host) => ({
+export const findZedTargets = definePerHome((home, host) => ({
   bySignsOnly: true,
-  servers: json(join(home, "settings.json"), usual, "context_servers"),
+  servers: defineJsonList(join(home, "settings.json"), toPlainEntry, "context_servers"),
   skills: [getSharedSkills(host)],
   instructions: join(home, "AGENTS.md"),
 }));

@@ -1,25 +1,25 @@
 import { basename, dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { expandPath, type Host } from "../config/host.ts";
-import { number, record, text, time } from "../model/json.ts";
-import type { Live } from "../model/session.ts";
+import { asNumber, asRecord, asText, asTime } from "../model/json.ts";
+import type { LiveSession } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { vibeFormat } from "./known-formats.ts";
-import { wireVibe } from "./setup-targets.ts";
-import { withCompanions } from "./shared/companions.ts";
+import { findVibeTargets } from "./setup-targets.ts";
+import { createSourceWithCompanions } from "./shared/companions.ts";
 import { readText } from "./shared/documents.ts";
-import { positionalPrompt } from "./shared/first-prompt.ts";
+import { toPositionalPrompt } from "./shared/first-prompt.ts";
 import { isRunning } from "./shared/processes.ts";
-import { movableHome } from "./shared/profile.ts";
-import { Disk } from "./shared/tracked-fs.ts";
+import { defineMovableHome } from "./shared/profile.ts";
+import { TrackedFs } from "./shared/tracked-fs.ts";
 import { CURRENT, isStore, listStoreSources } from "./vibe/store.ts";
-import { MESSAGES, META, readSession } from "./vibe/transcript.ts";
+import { MESSAGES, META, readVibeSession } from "./vibe/transcript.ts";
 import { listRawEntries, readUnifiedSession } from "./vibe/unified.ts";
 
-function saveFolder(settings: string): string | undefined {
+function readSaveFolder(settings: string): string | undefined {
   const source = readText(settings);
   try {
-    return text(record(parse(source).session_logging).save_dir);
+    return asText(asRecord(parse(source).session_logging).save_dir);
   } catch {
     // The parser's own message quotes the file, which can hold keys.
     throw new Error("not valid TOML, so session_logging.save_dir is unknown");
@@ -27,49 +27,49 @@ function saveFolder(settings: string): string | undefined {
 }
 
 /** Sessions from before `save_dir` was set stay in the standard folder. */
-function logFolders(root: string, disk: Disk, host: Host): string[] {
+function listLogFolders(root: string, disk: TrackedFs, host: Host): string[] {
   const settings = join(root, "config.toml");
-  const moved = disk.remember(settings, () => saveFolder(settings));
+  const moved = disk.remember(settings, () => readSaveFolder(settings));
   return [...new Set([join(root, "logs", "session"), ...(moved ? [expandPath(moved, { ...host, cwd: root })] : [])])];
 }
 
-function sessionsIn(folder: string, disk: Disk, depth: number): Source[] {
+function listFolderSessions(folder: string, disk: TrackedFs, depth: number): Source[] {
   return disk.list(folder).flatMap(({ name, path, isFolder }) => {
     if (!isFolder) return [];
     if (name === "unified")
       return disk.list(path).flatMap((store) => (store.isFolder ? listStoreSources(store.name, store.path, disk) : []));
     const names = new Set(disk.list(path).map((item) => item.name));
-    const children = depth > 0 && names.has("agents") ? sessionsIn(join(path, "agents"), disk, depth - 1) : [];
-    return [...withCompanions(name, join(path, MESSAGES), [join(path, META)], disk), ...children];
+    const children = depth > 0 && names.has("agents") ? listFolderSessions(join(path, "agents"), disk, depth - 1) : [];
+    return [...createSourceWithCompanions(name, join(path, MESSAGES), [join(path, META)], disk), ...children];
   });
 }
 
-function listSessions(root: string, disk: Disk, host: Host): Source[] {
-  const sources = logFolders(root, disk, host).flatMap((folder) => sessionsIn(folder, disk, 3));
+function listSessions(root: string, disk: TrackedFs, host: Host): Source[] {
+  const sources = listLogFolders(root, disk, host).flatMap((folder) => listFolderSessions(folder, disk, 3));
   return [...new Map(sources.map((source) => [source.key, source])).values()];
 }
 
-function listSourcesInFile(path: string, disk: Disk): Source[] {
+function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
   const folder = dirname(path);
   if (isStore(path)) return listStoreSources(path, folder, disk);
   const isSideFile =
     basename(path) === META || [folder, dirname(folder)].some((each) => disk.isFile(join(each, CURRENT)));
-  return isSideFile ? [] : withCompanions(path, path, [join(folder, META)], disk);
+  return isSideFile ? [] : createSourceWithCompanions(path, path, [join(folder, META)], disk);
 }
 
 /** A process that crashed leaves its lease behind. */
-function listOpenSessions(root: string, disk: Disk, host: Host, hidden = false): Live[] {
-  const leases = logFolders(root, disk, host).flatMap((folder) => disk.list(join(folder, "active")));
-  return leases.flatMap(({ name, path }): Live[] => {
+function listOpenSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
+  const leases = listLogFolders(root, disk, host).flatMap((folder) => disk.list(join(folder, "active")));
+  return leases.flatMap(({ name, path }): LiveSession[] => {
     const lease = name.endsWith(".lock.json") ? disk.json(path) : {};
-    const [id, pid] = [text(lease.session_id), number(lease.process_id)];
+    const [id, pid] = [asText(lease.session_id), asNumber(lease.process_id)];
     return id && pid && (hidden || isRunning(pid))
-      ? [{ id, pid, state: "loaded", since: time(lease.acquired_at) }]
+      ? [{ id, pid, state: "loaded", since: asTime(lease.acquired_at) }]
       : [];
   });
 }
 
-const home = movableHome("VIBE_HOME", ".vibe");
+const home = defineMovableHome("VIBE_HOME", ".vibe");
 
 export const vibe: Agent = {
   id: "vibe",
@@ -80,18 +80,18 @@ export const vibe: Agent = {
   known: vibeFormat,
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
-  places: (root, host) => logFolders(root, new Disk(), host),
+  places: (root, host) => listLogFolders(root, new TrackedFs(), host),
   listsByHost: true,
   sources: listSessions,
   sourcesInFile: listSourcesInFile,
-  read: (source, out) => (isStore(source.path) ? readUnifiedSession : readSession)(source, out),
+  read: (source, out) => (isStore(source.path) ? readUnifiedSession : readVibeSession)(source, out),
   raw: (session) => (isStore(session.path) ? listRawEntries(session) : undefined),
   live: listOpenSessions,
   isUntracked: ({ path }) => !isStore(path),
-  wire: wireVibe,
+  setupTargets: findVibeTargets,
   instructions: { homes: home.roots, global: { instruction: ["AGENTS.md"] } },
   program: "vibe",
   installedAt: (host) => [join(host.home, ".local/bin/vibe")],
-  resume: ({ id }, options) => ["--resume", id, ...positionalPrompt(options)],
-  start: positionalPrompt,
+  resume: ({ id }, options) => ["--resume", id, ...toPositionalPrompt(options)],
+  start: toPositionalPrompt,
 };

@@ -1,56 +1,56 @@
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-import { number, text, time } from "../model/json.ts";
-import type { Live } from "../model/session.ts";
+import { asNumber, asText, asTime } from "../model/json.ts";
+import type { LiveSession } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { workbuddyFormat } from "./known-formats.ts";
-import { wireWorkbuddy } from "./setup-targets.ts";
-import { withCompanions } from "./shared/companions.ts";
-import { positionalPrompt } from "./shared/first-prompt.ts";
-import { latestCopies } from "./shared/latest-copies.ts";
+import { findWorkbuddyTargets } from "./setup-targets.ts";
+import { createSourceWithCompanions } from "./shared/companions.ts";
+import { toPositionalPrompt } from "./shared/first-prompt.ts";
+import { pickLatestCopies } from "./shared/latest-copies.ts";
 import { isRunning } from "./shared/processes.ts";
-import { movableHome } from "./shared/profile.ts";
-import type { Disk, Item } from "./shared/tracked-fs.ts";
-import { metaPath, readSession } from "./workbuddy/transcript.ts";
+import { defineMovableHome } from "./shared/profile.ts";
+import type { FolderEntry, TrackedFs } from "./shared/tracked-fs.ts";
+import { getMetaPath, readWorkbuddySession } from "./workbuddy/transcript.ts";
 
 const STALE_HEARTBEAT_MS = 120_000;
-const cli = movableHome("CODEBUDDY_CONFIG_DIR", ".codebuddy");
+const cli = defineMovableHome("CODEBUDDY_CONFIG_DIR", ".codebuddy");
 
 /** One engine writes the homes of the command line and of both desktop apps. */
-function roots(host: Host): string[] {
+function listRoots(host: Host): string[] {
   const desktop = expandPath(host.env.WORKBUDDY_CONFIG_DIR || "~/.workbuddy", host);
   return [...new Set([...cli.roots(host), desktop, join(host.home, ".workbuddy-ai")])];
 }
 
-const isTranscript = ({ name, isFolder }: Item) => !isFolder && name.endsWith(".jsonl");
+const isTranscript = ({ name, isFolder }: FolderEntry) => !isFolder && name.endsWith(".jsonl");
 
-function projectSessions(project: string, disk: Disk): Source[] {
+function listProjectSessions(project: string, disk: TrackedFs): Source[] {
   const items = disk.list(project);
   const present = new Set(items.map(({ path }) => path));
   return items.filter(isTranscript).flatMap(({ name, path }) => {
     const folder = path.slice(0, -".jsonl".length);
-    const below = (part: string) => (present.has(folder) ? disk.list(join(folder, part)) : []);
-    const spilled = below("tool-results").flatMap((item) => (item.isFolder ? [] : item.path));
-    const meta = present.has(metaPath(path)) ? [metaPath(path)] : [];
-    const children = below("subagents")
+    const listSubfolder = (part: string) => (present.has(folder) ? disk.list(join(folder, part)) : []);
+    const spilled = listSubfolder("tool-results").flatMap((item) => (item.isFolder ? [] : item.path));
+    const meta = present.has(getMetaPath(path)) ? [getMetaPath(path)] : [];
+    const children = listSubfolder("subagents")
       .filter(isTranscript)
-      .flatMap((child) => withCompanions(`${name}/${child.name}`, child.path, [], disk));
-    return [...withCompanions(name, path, [...meta, ...spilled], disk), ...children];
+      .flatMap((child) => createSourceWithCompanions(`${name}/${child.name}`, child.path, [], disk));
+    return [...createSourceWithCompanions(name, path, [...meta, ...spilled], disk), ...children];
   });
 }
 
-function listSessions(root: string, disk: Disk): Source[] {
+function listSessions(root: string, disk: TrackedFs): Source[] {
   const projects = disk.list(join(root, "projects")).filter(({ isFolder }) => isFolder);
-  return latestCopies(projects.flatMap(({ path }) => projectSessions(path, disk)));
+  return pickLatestCopies(projects.flatMap(({ path }) => listProjectSessions(path, disk)));
 }
 
-function liveSessions(root: string, disk: Disk, _host: Host, hidden = false): Live[] {
-  return disk.list(join(root, "sessions")).flatMap(({ name, path }): Live[] => {
+function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
+  return disk.list(join(root, "sessions")).flatMap(({ name, path }): LiveSession[] => {
     const mark = /^\d+\.json$/.test(name) ? disk.json(path) : {};
-    const [id, pid, beat] = [text(mark.sessionId), number(mark.pid), time(mark.lastHeartbeat)];
+    const [id, pid, beat] = [asText(mark.sessionId), asNumber(mark.pid), asTime(mark.lastHeartbeat)];
     if (!id || !pid || !(hidden || isRunning(pid)) || (beat !== null && Date.now() - beat > STALE_HEARTBEAT_MS))
       return [];
-    return [{ id, pid, state: "loaded", since: time(mark.startedAt) }];
+    return [{ id, pid, state: "loaded", since: asTime(mark.startedAt) }];
   });
 }
 
@@ -63,15 +63,15 @@ export const workbuddy: Agent = {
   known: workbuddyFormat,
   records: ["tools", "thinking", "tokens", "subagents", "plans"],
   variables: [...cli.variables, "WORKBUDDY_CONFIG_DIR"],
-  roots,
+  roots: listRoots,
   profile: cli.profile,
   places: (root) => [join(root, "projects")],
   sources: listSessions,
-  read: readSession,
-  live: liveSessions,
-  wire: wireWorkbuddy,
+  read: readWorkbuddySession,
+  live: listLiveSessions,
+  setupTargets: findWorkbuddyTargets,
   instructions: {
-    homes: roots,
+    homes: listRoots,
     global: { instruction: ["CODEBUDDY.md", "SOUL.md"], rule: ["rules/*.md"], memory: ["MEMORY.md"] },
     project: {
       instruction: ["CODEBUDDY.md", ".codebuddy/CODEBUDDY.md", "CODEBUDDY.local.md"],
@@ -83,5 +83,5 @@ export const workbuddy: Agent = {
   installedAt: ({ platform }) =>
     platform === "darwin" ? ["/Applications/WorkBuddy.app/Contents/Resources/app.asar.unpacked/cli/bin/codebuddy"] : [],
   resume: ({ id }) => ["--resume", id],
-  start: positionalPrompt,
+  start: toPositionalPrompt,
 };

@@ -3,30 +3,30 @@
 import { createElement } from "react";
 import { Browser } from "../../components/browser.tsx";
 import type { Context } from "../config/context.ts";
-import { vaultFolder } from "../config/context.ts";
-import { pagerOf } from "../system/pager.ts";
-import { insideTmux } from "../system/tmux.ts";
+import { getVaultFolder } from "../config/context.ts";
+import { findPager } from "../system/pager.ts";
+import { isInsideTmux } from "../system/tmux.ts";
 import { rememberQuery } from "../vault/queries.ts";
-import { cursorOf } from "../view/cursor.ts";
-import type { Effect, Happening, Task } from "../view/effects.ts";
-import { currentListing } from "../view/list/listing.ts";
+import { getTerminalCursor } from "../view/cursor.ts";
+import type { BrowserTask, Effect, Msg } from "../view/effects.ts";
+import { getCurrentListing } from "../view/list/listing.ts";
 import { reduce } from "../view/reduce.ts";
-import { initialState, type Picking, type State } from "../view/state.ts";
+import { type BrowserState, createInitialState, type PickOptions } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
 import type { Engine } from "./engine.ts";
 import { TerminalLoop } from "./loop.ts";
-import { type Exit, runTask } from "./tasks.ts";
+import { type BrowserExit, runTask } from "./tasks.ts";
 import { openTerminal, type Terminal } from "./terminal/terminal.ts";
-import { Changer } from "./vault-actions.ts";
+import { VaultActions } from "./vault-actions.ts";
 
 export type BrowserOptions = Readonly<{
   context: Context;
   engine: Engine;
   query: string;
   demo: boolean;
-  picking?: Picking;
+  picking?: PickOptions;
 }>;
-export type Outcome = Exit | Readonly<{ type: "demo" }> | Extract<Effect, { type: "picked" }>;
+export type BrowserOutcome = BrowserExit | Readonly<{ type: "demo" }> | Extract<Effect, { type: "picked" }>;
 
 /** fzf exits with this status too, and a shell reports it after Ctrl-C. */
 const QUIT_STATUS = 130;
@@ -37,49 +37,55 @@ const HIGHLIGHTER_DELAY = 250;
 /** Rows of an earlier query stay as they are for this long, so that quick answers cause no flicker. */
 const LAG_DELAY = 200;
 
-class App {
+class BrowserApp {
   readonly #engine: Engine;
-  readonly #loop: TerminalLoop<State, Outcome>;
-  readonly #changer: Changer;
+  readonly #loop: TerminalLoop<BrowserState, BrowserOutcome>;
+  readonly #vaultActions: VaultActions;
   readonly #clock = setInterval(() => this.#dispatch({ type: "time", now: Date.now() }), CLOCK_INTERVAL);
-  #highlighter: NodeJS.Timeout | undefined;
-  #lag: NodeJS.Timeout | undefined;
+  #highlighterTimer: NodeJS.Timeout | undefined;
+  #lagTimer: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
 
   constructor({ context, engine, query, demo, picking }: BrowserOptions, terminal: Terminal) {
-    const env = { context, demo, picking, tmux: insideTmux(context.host), pager: pagerOf(context.host) !== undefined };
+    const env = {
+      context,
+      demo,
+      picking,
+      tmux: isInsideTmux(context.host),
+      pager: findPager(context.host) !== undefined,
+    };
     this.#engine = engine;
-    this.#changer = new Changer(context);
-    this.#loop = new TerminalLoop(terminal, initialState(env, query, terminal.size(), Date.now()));
+    this.#vaultActions = new VaultActions(context);
+    this.#loop = new TerminalLoop(terminal, createInitialState(env, query, terminal.size(), Date.now()));
   }
 
-  run(): Promise<Outcome> {
+  run(): Promise<BrowserOutcome> {
     this.#engine.listen((news) => this.#dispatch({ type: "news", news }));
     return this.#loop.run({
       mouse: this.#loop.state.mouse,
-      render: (state) => ({ element: createElement(Browser, { state }), cursor: cursorOf(state) }),
+      render: (state) => ({ element: createElement(Browser, { state }), cursor: getTerminalCursor(state) }),
       onInputs: (inputs) => this.#dispatch({ type: "inputs", inputs }),
       onResize: (size) => this.#dispatch({ type: "resized", size }),
     });
   }
 
-  #dispatch(happening: Happening): void {
+  #dispatch(message: Msg): void {
     if (this.#loop.closed) return;
-    const { state, effects } = reduce(this.#loop.state, happening);
+    const { state, effects } = reduce(this.#loop.state, message);
     this.#loop.update(state);
     for (const effect of effects) this.#runEffect(effect);
-    if (!this.#loop.closed) this.#setTimers(happening);
+    if (!this.#loop.closed) this.#setTimers(message);
   }
 
-  #setTimers({ type }: Happening): void {
-    if (type === "inputs") this.#highlighter?.refresh();
+  #setTimers({ type }: Msg): void {
+    if (type === "inputs") this.#highlighterTimer?.refresh();
     if (this.#loop.state.transcript.shown)
-      this.#highlighter ??= setTimeout(() => this.#loadHighlighter(), HIGHLIGHTER_DELAY);
-    if (currentListing(this.#loop.state)) {
-      clearTimeout(this.#lag);
-      this.#lag = undefined;
+      this.#highlighterTimer ??= setTimeout(() => this.#loadHighlighter(), HIGHLIGHTER_DELAY);
+    if (getCurrentListing(this.#loop.state)) {
+      clearTimeout(this.#lagTimer);
+      this.#lagTimer = undefined;
     } else {
-      this.#lag ??= setTimeout(() => this.#dispatch({ type: "lagging" }), LAG_DELAY);
+      this.#lagTimer ??= setTimeout(() => this.#dispatch({ type: "lagging" }), LAG_DELAY);
     }
   }
 
@@ -91,7 +97,7 @@ class App {
 
   #runEffect(effect: Effect): void {
     if (effect.type === "request") this.#engine.send(effect.request);
-    else if (effect.type === "task") this.#perform(effect.task);
+    else if (effect.type === "task") this.#performTask(effect.task);
     else if (effect.type === "mouse") this.#loop.terminal.setMouse(effect.on);
     else if (effect.type === "repaint") this.#loop.terminal.repaint();
     else if (effect.type === "suspend") this.#loop.terminal.suspend();
@@ -99,13 +105,13 @@ class App {
     else this.#finish(effect.type === "demo" ? { type: "demo" } : { type: "exit", status: QUIT_STATUS });
   }
 
-  async #perform(task: Task): Promise<void> {
+  async #performTask(task: BrowserTask): Promise<void> {
     const { context, demo } = this.#loop.state;
     const answer = await runTask(task, {
       context,
       demo,
       terminal: this.#loop.terminal,
-      changer: this.#changer,
+      vaultActions: this.#vaultActions,
       isClosed: () => this.#loop.closed,
       onHandover: () => this.#close(),
     });
@@ -113,7 +119,7 @@ class App {
     else this.#dispatch({ type: "answer", answer });
   }
 
-  #finish(outcome: Outcome): void {
+  #finish(outcome: BrowserOutcome): void {
     this.#loop.finish(this.#close().then(() => outcome));
   }
 
@@ -121,19 +127,19 @@ class App {
     if (this.#closing) return this.#closing;
     this.#loop.close();
     clearInterval(this.#clock);
-    clearTimeout(this.#highlighter);
-    clearTimeout(this.#lag);
+    clearTimeout(this.#highlighterTimer);
+    clearTimeout(this.#lagTimer);
     this.#engine.close();
     const { context, editor } = this.#loop.state;
     // The query that found a forgotten session may quote it, so it is not saved.
-    const query = this.#changer.hasForgotten ? "" : editor.text;
+    const query = this.#vaultActions.hasForgotten ? "" : editor.text;
     // A failure to save the query is ignored, because an error would be printed over the agent's screen.
-    this.#closing = rememberQuery(vaultFolder(context), query).catch(() => {});
+    this.#closing = rememberQuery(getVaultFolder(context), query).catch(() => {});
     return this.#closing;
   }
 }
 
 /** Runs until the user quits, asks for the demo, or the agent that was started ends. It closes the engine. */
-export async function runBrowser(options: BrowserOptions): Promise<Outcome> {
-  return new App(options, await openTerminal(options.context.host)).run();
+export async function runBrowser(options: BrowserOptions): Promise<BrowserOutcome> {
+  return new BrowserApp(options, await openTerminal(options.context.host)).run();
 }

@@ -5,8 +5,8 @@ import { AGENTS } from "../agents/registry.ts";
 import type { Context } from "../config/context.ts";
 import type { Env, Host } from "../config/host.ts";
 import { NO_SETTINGS } from "../config/settings.ts";
-import { reasonOf, UserError } from "../model/user-error.ts";
-import { type TemporaryFolder, temporaryFolder } from "../runtime/temporary.ts";
+import { describeError, UserError } from "../model/user-error.ts";
+import { createTemporaryFolder, type TemporaryFolder } from "../runtime/temporary.ts";
 
 /** The home folder that the fixture's records name. */
 const RECORDED_HOME = "/home/demo";
@@ -14,11 +14,11 @@ const MAIN_PROJECT = "code/tidewatch";
 const NEWEST_AGE = 4 * 60_000;
 const TIMESTAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
 
-type File = Readonly<{ path: string; text: string }>;
+type FixtureFile = Readonly<{ path: string; text: string }>;
 
 export type Demo = Readonly<{ context: Context; remove(): void }>;
 
-function readFixture(fixture: string): File[] {
+function readFixture(fixture: string): FixtureFile[] {
   return readdirSync(fixture, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
@@ -30,10 +30,10 @@ function readFixture(fixture: string): File[] {
 }
 
 /** Returns -Infinity if the text has no timestamp. */
-const lastTimeIn = (text: string) => Math.max(...(text.match(TIMESTAMP) ?? []).map(Date.parse));
+const findLastTimestamp = (text: string) => Math.max(...(text.match(TIMESTAMP) ?? []).map(Date.parse));
 
-function layOut(files: readonly File[], home: string, now: number): void {
-  const shift = now - NEWEST_AGE - Math.max(...files.map(({ text }) => lastTimeIn(text)));
+function writeFixture(files: readonly FixtureFile[], home: string, now: number): void {
+  const shift = now - NEWEST_AGE - Math.max(...files.map(({ text }) => findLastTimestamp(text)));
   const homeInJson = JSON.stringify(home).slice(1, -1);
   for (const { path, text } of files) {
     const moved = text
@@ -42,13 +42,13 @@ function layOut(files: readonly File[], home: string, now: number): void {
     mkdirSync(dirname(join(home, path)), { recursive: true });
     writeFileSync(join(home, path), moved);
     // The newest files are indexed first, so the first row is the right one from the first frame on.
-    const seconds = lastTimeIn(moved) / 1000;
+    const seconds = findLastTimestamp(moved) / 1000;
     if (Number.isFinite(seconds)) utimesSync(join(home, path), seconds, seconds);
   }
 }
 
 /** No variable in this environment points to the user's own history, index or vault. */
-function demoEnv(env: Env, home: string): Env {
+function createDemoEnv(env: Env, home: string): Env {
   const variables = new Set(AGENTS.flatMap((agent) => agent.variables));
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !variables.has(name))),
@@ -60,9 +60,9 @@ function demoEnv(env: Env, home: string): Env {
 
 function makeTemporaryHome(): TemporaryFolder {
   try {
-    return temporaryFolder("ah-demo-");
+    return createTemporaryFolder("ah-demo-");
   } catch (error) {
-    throw new UserError(`Cannot make a folder for the demo: ${reasonOf(error)}. Set TMPDIR to a writable folder.`);
+    throw new UserError(`Cannot make a folder for the demo: ${describeError(error)}. Set TMPDIR to a writable folder.`);
   }
 }
 
@@ -70,8 +70,8 @@ function makeTemporaryHome(): TemporaryFolder {
 export function openDemo(host: Host, now: number, fixture = new URL("../fixtures/demo", import.meta.url)): Demo {
   const files = readFixture(fileURLToPath(fixture));
   const { path: home, remove } = makeTemporaryHome();
-  layOut(files, home, now);
-  const demoHost = { ...host, env: demoEnv(host.env, home), home, cwd: join(home, MAIN_PROJECT) };
+  writeFixture(files, home, now);
+  const demoHost = { ...host, env: createDemoEnv(host.env, home), home, cwd: join(home, MAIN_PROJECT) };
   const settings = { ...NO_SETTINGS, vault: { ...NO_SETTINGS.vault, enabled: false } };
   return { context: { host: demoHost, settings }, remove };
 }

@@ -2,48 +2,48 @@
 import { createElement } from "react";
 import { Picker } from "../../components/picker.tsx";
 import type { Host } from "../config/host.ts";
-import { reasonOf } from "../model/user-error.ts";
+import { describeError } from "../model/user-error.ts";
 import type { Input } from "../view/input.ts";
-import { press } from "../view/picker/keys.ts";
-import { type Frame, pickerFrame } from "../view/picker/lines.ts";
+import { handlePickerInput } from "../view/picker/keys.ts";
+import { type PickerFrame, renderPickerFrame } from "../view/picker/lines.ts";
 import {
+  getPickerLayout,
+  getSelectedItem,
   openPicker,
+  type PickerContent,
+  type PickerPreview,
   type PickerState,
-  type Preview,
-  pickerLayout,
-  type Subject,
-  selectedItem,
-  withPreview,
-  withSize,
+  resizePicker,
+  setPreview,
 } from "../view/picker/state.ts";
 import { wrap } from "../view/transcript/wrap.ts";
-import { ERROR, safe } from "../view/widgets/theme.ts";
+import { ERROR, toSafeSpan } from "../view/widgets/theme.ts";
 import { type Scene, TerminalLoop } from "./loop.ts";
 import { openTerminal } from "./terminal/terminal.ts";
 
-const toErrorPreview = (error: unknown): Preview => ({
+const toErrorPreview = (error: unknown): PickerPreview => ({
   title: "",
-  lines: (width) => wrap([safe(reasonOf(error), ERROR)], width),
+  lines: (width) => wrap([toSafeSpan(describeError(error), ERROR)], width),
 });
 
-export function renderPicker(state: PickerState, frame: Frame, editing: boolean): Scene {
-  const cursor = editing && pickerLayout(state).shape !== "tiny" ? { x: frame.box.caret, y: 0 } : null;
+export function renderPicker(state: PickerState, frame: PickerFrame, editing: boolean): Scene {
+  const cursor = editing && getPickerLayout(state).shape !== "tiny" ? { x: frame.box.caret, y: 0 } : null;
   return { element: createElement(Picker, { state, frame }), cursor };
 }
 
 function handleInput(loop: TerminalLoop<PickerState, number | null>, input: Input): void {
   if (loop.closed) return;
-  const { wish, ...state } = press(loop.state, input);
+  const { effect, ...state } = handlePickerInput(loop.state, input);
   loop.update(state);
-  if (wish === "repaint" || wish === "suspend") loop.terminal[wish]();
-  else if (wish) loop.finish(wish === "pick" ? selectedItem(state) : null);
+  if (effect === "repaint" || effect === "suspend") loop.terminal[effect]();
+  else if (effect) loop.finish(effect === "pick" ? getSelectedItem(state) : null);
 }
 
 /** Returns the index of the item that was picked, or null. */
 export async function runPicker(
   host: Host,
-  subject: Subject,
-  loadPreview: (item: number) => Promise<Preview>,
+  subject: PickerContent,
+  loadPreview: (item: number) => Promise<PickerPreview>,
 ): Promise<number | null> {
   const terminal = await openTerminal(host);
   const loop = new TerminalLoop<PickerState, number | null>(terminal, openPicker(subject, terminal.size()));
@@ -51,22 +51,22 @@ export async function runPicker(
 
   // Only one preview loads at a time, so rows that the user scrolls past cost nothing.
   async function refreshPreview(): Promise<void> {
-    const item = selectedItem(loop.state);
-    const wanted = item !== null && item !== loop.state.shown?.item && pickerLayout(loop.state).preview;
+    const item = getSelectedItem(loop.state);
+    const wanted = item !== null && item !== loop.state.shown?.item && getPickerLayout(loop.state).preview;
     if (!wanted || loading || loop.closed) return;
     loading = true;
     const preview = await loadPreview(item).catch(toErrorPreview);
     loading = false;
-    loop.update(item === selectedItem(loop.state) ? withPreview(loop.state, item, preview) : loop.state);
+    loop.update(item === getSelectedItem(loop.state) ? setPreview(loop.state, item, preview) : loop.state);
   }
 
   return loop.run({
     mouse: true,
-    render: (state) => renderPicker(state, pickerFrame(state), true),
+    render: (state) => renderPicker(state, renderPickerFrame(state), true),
     onInputs(inputs) {
       for (const input of inputs) handleInput(loop, input);
     },
-    onResize: (size) => loop.update(withSize(loop.state, size)),
+    onResize: (size) => loop.update(resizePicker(loop.state, size)),
     onDrawn: () => setImmediate(refreshPreview),
   });
 }

@@ -1,7 +1,7 @@
 /** Works out who reads what a command prints. */
 import { isatty } from "node:tty";
 import { hasAgentVariables } from "../agents/caller.ts";
-import { type AnyValues, exclude } from "../command/options.ts";
+import { type AnyValues, refuseTogether } from "../command/options.ts";
 import type { Audience } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 
@@ -18,7 +18,7 @@ const OTHER_MARKERS = [
 
 /** A terminal that an agent or its editor opened for a person has the variables too, so they alone do not decide. */
 export function detectAudience(values: AnyValues, host: Host): Audience {
-  exclude(values, "redact", ["no_redact"]);
+  refuseTogether(values, "redact", ["no_redact"]);
   const hasMarker = hasAgentVariables(host.env) || OTHER_MARKERS.some((name) => host.env[name]?.trim());
   return {
     ...(hasMarker && !isatty(1) && { model: { folder: host.cwd } }),

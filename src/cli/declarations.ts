@@ -67,7 +67,7 @@ export const ALL_GROUPS: Readonly<Record<string, readonly Declaration[]>> = {
 
 export const DECLARATIONS: readonly Declaration[] = Object.values(ALL_GROUPS).flat();
 
-export function declarationNamed(name: string): Declaration | undefined {
+export function findDeclaration(name: string): Declaration | undefined {
   return DECLARATIONS.find((each) => each.name === name || each.aliases?.includes(name));
 }
 

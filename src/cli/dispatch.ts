@@ -4,40 +4,40 @@ import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { loadSettings } from "../config/load-settings.ts";
 import { SERVE } from "../features/remote/wire.ts";
-import { withRemotes } from "../features/remote/with-remotes.ts";
+import { addRemoteSupport } from "../features/remote/with-remotes.ts";
 import { find } from "../features/sessions/find.ts";
 import { log } from "../features/sessions/log.ts";
-import { remotesAsked } from "../history/remote-names.ts";
+import { listRequestedRemotes } from "../history/remote-names.ts";
 import { mcp } from "../mcp/declaration.ts";
-import { text, texts } from "../model/json.ts";
-import { nearest } from "../model/nearest.ts";
+import { asText, asTexts } from "../model/json.ts";
+import { findNearestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { COMMANDS } from "../registry/commands.ts";
-import { queryOfWords } from "../search/query.ts";
+import { buildQueryFromArgs } from "../search/query.ts";
 import { ESCAPED, unescapeWords } from "../system/ssh.ts";
 import { detectAudience } from "./audience.ts";
-import { completionScript } from "./completion/scripts.ts";
+import { getCompletionScript } from "./completion/scripts.ts";
 import { hook, isCommand, man } from "./declarations.ts";
-import { type Start, withExitStatus } from "./entry.ts";
+import { type StartOptions, withExitStatus } from "./entry.ts";
 import { PREVIEW_FLAG } from "./flags.ts";
-import { commandHelp, filtersHelp } from "./help.ts";
-import { overview } from "./overview.ts";
+import { renderCommandHelp, renderFiltersHelp } from "./help.ts";
+import { renderOverview } from "./overview.ts";
 import { findCommand, parseLine } from "./parse.ts";
 import { runCommand, runStandalone } from "./run-command.ts";
 import { warn, writeOut } from "./streams.ts";
 import { UsageError } from "./values.ts";
 
-async function contextOf(host: Host): Promise<Context> {
+async function loadContext(host: Host): Promise<Context> {
   return { host, settings: await loadSettings(host) };
 }
 
 async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const { browse, browseDemo } = await import("../browser/browse.ts");
-  const query = queryOfWords(texts(values.words));
+  const query = buildQueryFromArgs(asTexts(values.words));
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   if (values.demo) return browseDemo({ host: shown }, query);
-  const context = { ...(await contextOf(shown)), audience: detectAudience(values, host) };
-  return browse(context, query, remotesAsked(values, context.settings));
+  const context = { ...(await loadContext(shown)), audience: detectAudience(values, host) };
+  return browse(context, query, listRequestedRemotes(values, context.settings));
 }
 
 async function print(output: string): Promise<number> {
@@ -45,7 +45,7 @@ async function print(output: string): Promise<number> {
   return 0;
 }
 
-async function dispatch(args: readonly string[], { host, version, onRun }: Start): Promise<number> {
+async function dispatch(args: readonly string[], { host, version, onRun }: StartOptions): Promise<number> {
   if (args[0] === ESCAPED) return dispatch(unescapeWords(args.slice(1)), { host, version, onRun });
   if (args[0] === SERVE) {
     onRun("remote");
@@ -53,15 +53,15 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   }
   if (args[0] === "--complete") {
     onRun(args[0]);
-    return print(await (await import("./completion/reply.ts")).completionReply(args.slice(1), host));
+    return print(await (await import("./completion/reply.ts")).buildCompletionReply(args.slice(1), host));
   }
   if (args[0] === PREVIEW_FLAG)
-    return (await import("./interactive/selector.ts")).printPreview(args.slice(1), await contextOf(host));
+    return (await import("./interactive/selector.ts")).printPreview(args.slice(1), await loadContext(host));
   const isHook = args.includes(hook.name) && findCommand(args)?.command === hook;
   const asked = args.find((arg) => ["--help", "-h", "--version", "-V"].includes(arg));
   // A person gets help. An agent comes here only with flags before the name, and would take a usage error as a veto.
   if (isHook && !asked && !isatty(0)) return 0;
-  const { command, values, idle } = parseLine(isHook ? [hook.name, asked ?? "--help"] : args);
+  const { command, values, ignoredOptions: idle } = parseLine(isHook ? [hook.name, asked ?? "--help"] : args);
   const runs = !values.help && !values.version;
   const [refused] = idle;
   if (runs && refused && command && (command === mcp || command.changes))
@@ -69,42 +69,48 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   if (runs && command === mcp) {
     onRun(mcp.name);
     const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(mcp.options, name)));
-    return (await import("../mcp/serve.ts")).serveMcp(own, await contextOf(host), { version, log: warn });
+    return (await import("../mcp/serve.ts")).serveMcp(own, await loadContext(host), { version, log: warn });
   }
   for (const spelling of idle) warn(`${spelling} has no effect on ah ${command?.name}.`);
   if (values.version || values.help) {
     const columns = Math.min(process.stdout.columns || 120, 120);
-    const help = command ? commandHelp(command, columns) : values.filters ? filtersHelp(columns) : overview();
+    const help = command
+      ? renderCommandHelp(command, columns)
+      : values.filters
+        ? renderFiltersHelp(columns)
+        : renderOverview();
     await writeOut(`${values.help ? help.join("\n") : `ah ${version}`}\n`);
     return 0;
   }
-  if (command === man) return print((await import("./man.ts")).manPage(text(values.command), version));
-  if (command && !isCommand(command)) return print(completionScript(text(values.shell), host));
+  if (command === man) return print((await import("./man.ts")).renderManPage(asText(values.command), version));
+  if (command && !isCommand(command)) return print(getCompletionScript(asText(values.shell), host));
   const browses = !command && isatty(1) && host.env.TERM !== "dumb";
   if (command || browses) onRun(command?.name ?? "browser");
   if (browses) return openBrowser(values, host);
   if (command?.runAlone) return runStandalone(command, command.runAlone, values, host);
   if (command && values.interactive && !values.list_fields)
-    return (await import("./interactive/run.ts")).runInteractive(command, values, await contextOf(host));
-  if (command) return runCommand(command, values, await contextOf(host));
+    return (await import("./interactive/run.ts")).runInteractive(command, values, await loadContext(host));
+  if (command) return runCommand(command, values, await loadContext(host));
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context
-    : await contextOf(host);
-  const meant = nearest(
-    texts(values.words)[0] ?? "",
+    : await loadContext(host);
+  const nearestCommand = findNearestName(
+    asTexts(values.words)[0] ?? "",
     COMMANDS.map(({ name }) => name),
   );
   // A mistyped command must fail, not find the rest of its words.
-  const strictness = meant && values.words ? { exact: true } : {};
-  return runCommand(withRemotes(values.words ? find : log), { ...values, all: true, ...strictness }, context).catch(
-    (error) => {
-      throw error instanceof UserError && values.words && meant
-        ? new UserError(`${error.message} Did you mean the command ${meant}?`)
-        : error;
-    },
-  );
+  const strictness = nearestCommand && values.words ? { exact: true } : {};
+  return runCommand(
+    addRemoteSupport(values.words ? find : log),
+    { ...values, all: true, ...strictness },
+    context,
+  ).catch((error) => {
+    throw error instanceof UserError && values.words && nearestCommand
+      ? new UserError(`${error.message} Did you mean the command ${nearestCommand}?`)
+      : error;
+  });
 }
 
-export function main(args: readonly string[], start: Start): Promise<void> {
+export function main(args: readonly string[], start: StartOptions): Promise<void> {
   return withExitStatus(args, () => dispatch(args, start));
 }

@@ -5,7 +5,7 @@ import { endQuietlyOnClosedPipe, warn } from "./streams.ts";
 import { UsageError } from "./values.ts";
 
 /** `onRun` is told which kind of run this is. */
-export type Start = Readonly<{ host: Host; version: string; onRun(name: string): void }>;
+export type StartOptions = Readonly<{ host: Host; version: string; onRun(name: string): void }>;
 
 export async function withExitStatus(args: readonly string[], work: () => Promise<number>): Promise<void> {
   endQuietlyOnClosedPipe();

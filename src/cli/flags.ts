@@ -1,11 +1,11 @@
 /** The options that belong to the command line itself: how a result is shown, not what it is. */
 
-import type { Declaration, Format } from "../command/declaration.ts";
+import type { Declaration, OutputFormat } from "../command/declaration.ts";
 import type { Option, Options } from "../command/options.ts";
 import { MATCHING, REDACTION, SCOPE } from "../command/shared-options.ts";
 import { REMOTE } from "../history/remote-names.ts";
 
-const FORMATS: Readonly<Record<Format, Option>> = {
+const FORMATS: Readonly<Record<OutputFormat, Option>> = {
   table: { type: "flag", help: "A table with a heading" },
   tsv: { type: "flag", help: "Tab-separated values (the default in a pipe)" },
   ltsv: { type: "flag", help: "Tab-separated label:value pairs" },
@@ -41,7 +41,7 @@ const PICKING = {
 /** Starts the command line by which an outside selector asks for a preview. */
 export const PREVIEW_FLAG = "--preview-row";
 
-export function pickingOptions({ picker }: Declaration): Options {
+export function getPickerOptions({ picker }: Declaration): Options {
   if (!picker) return {};
   const { noun, yields, options } = picker;
   const outcome = "prints" in yields ? `print its ${yields.prints}` : `${yields.runs} it`;
@@ -53,17 +53,22 @@ export function pickingOptions({ picker }: Declaration): Options {
 export const GLOBAL: Options = { ...SCOPE, ...MATCHING, ...REMOTE, ...PICKING };
 
 /** How a command's result is shown. */
-export function displayOptions({ formats, displayOptions: own }: Declaration): Options {
+export function getDisplayOptions({ formats, displayOptions: own }: Declaration): Options {
   return { ...Object.fromEntries(formats.map((format) => [format, FORMATS[format]])), ...own };
 }
 
 /** The server's output is the protocol, which takes no colour. */
-export function commonOptions({ name }: Declaration): Options {
+export function getCommonOptions({ name }: Declaration): Options {
   const { color: _, ...plain } = COMMON;
   return name === "mcp" ? plain : COMMON;
 }
 
-export function optionsOf(command: Declaration | null): Options {
+export function getAllOptions(command: Declaration | null): Options {
   if (!command) return { ...BROWSER, ...COMMON };
-  return { ...command.options, ...displayOptions(command), ...pickingOptions(command), ...commonOptions(command) };
+  return {
+    ...command.options,
+    ...getDisplayOptions(command),
+    ...getPickerOptions(command),
+    ...getCommonOptions(command),
+  };
 }

@@ -5,13 +5,13 @@ import { createInterface } from "node:readline/promises";
 import { ReadStream } from "node:tty";
 import type { Result } from "../command/result.ts";
 import type { Host } from "../config/host.ts";
-import { safeText } from "../model/safe-text.ts";
+import { sanitizeText } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import type { Launch } from "../system/launch.ts";
 import { runInTerminal, runQuietly } from "../system/run.ts";
 import { openTerminalDevice } from "../system/terminal-device.ts";
 
-type Question = Extract<Result, { type: "question" }>;
+type LaunchQuestion = Extract<Result, { type: "question" }>;
 
 const CANCELLED = 130;
 
@@ -22,13 +22,13 @@ export async function askLetter(prompt: string, host: Host): Promise<string | un
   const input = new ReadStream(fd);
   const reader = createInterface({ input, output: process.stderr, terminal: false });
   const closed = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
-  const answer = await Promise.race([reader.question(safeText(prompt)), closed]);
+  const answer = await Promise.race([reader.question(sanitizeText(prompt)), closed]);
   reader.close();
   input.destroy();
   return answer.trim().toLowerCase().charAt(0);
 }
 
-async function ask({ question, courses, remedy }: Question, host: Host): Promise<readonly Launch[]> {
+async function ask({ question, courses, remedy }: LaunchQuestion, host: Host): Promise<readonly Launch[]> {
   const choices = courses.map(({ key, label }) => `${key}: ${label}`).join(", ");
   const letter = await askLetter(`${question}\n${choices}, Enter: cancel > `, host);
   if (letter === undefined) throw new UserError(`${question} ${remedy}`);

@@ -8,7 +8,7 @@ const version = process.env.AH_BUILD_VERSION ?? "source";
 const words = process.argv.slice(2);
 
 async function start(): Promise<void> {
-  const [{ runBundle }, { currentHost }] = [
+  const [{ runBundle }, { getCurrentHost: currentHost }] = [
     await import("../runtime/code-cache.ts"),
     await import("../config/host.ts"),
   ];
@@ -39,7 +39,7 @@ async function startHook(): Promise<void> {
   const asks = words.some((word) => ["--help", "-h", "--version", "-V"].includes(word));
   if (asks || (await import("node:tty")).isatty(0)) return start();
   try {
-    const [{ runBundle }, { currentHost }] = [
+    const [{ runBundle }, { getCurrentHost: currentHost }] = [
       await import("../runtime/code-cache.ts"),
       await import("../config/host.ts"),
     ];

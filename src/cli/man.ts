@@ -2,12 +2,12 @@
 import { AGENTS } from "../agents/registry.ts";
 import type { Declaration } from "../command/declaration.ts";
 import { SCOPE } from "../command/shared-options.ts";
-import { didYouMean } from "../model/nearest.ts";
+import { suggestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
-import { helpSections } from "../view/dialogs/help.ts";
-import { DECLARATIONS, declarationNamed } from "./declarations.ts";
+import { listHelpSections } from "../view/dialogs/help.ts";
+import { DECLARATIONS, findDeclaration } from "./declarations.ts";
 import { BROWSER, COMMON } from "./flags.ts";
-import { ABOUT, type Pair, pairsOf, type Section, sectionsOf, usageOf } from "./help.ts";
+import { ABOUT, buildHelpSections, formatUsageLine, type HelpEntry, type HelpSection, toHelpEntries } from "./help.ts";
 
 const DESCRIPTION = [
   "Without a command, ah opens a full-screen browser of every agent's sessions, and WORDS are its first query. In a pipe it prints the matching sessions instead.",
@@ -15,25 +15,25 @@ const DESCRIPTION = [
   "ah never changes an agent's history. It keeps an index of it, which each command brings up to date.",
 ];
 
-const ENVIRONMENT: readonly Pair[] = [
+const ENVIRONMENT: readonly HelpEntry[] = [
   ["AH_PAGER, PAGER", "The pager; less if neither is set. An empty AH_PAGER turns paging off"],
   ["AH_BACKGROUND_BACKUP", "0 stops commands from starting the process that finishes copies for the vault"],
   ["AH_SELECTOR", "An outside selector for -i, in place of the built-in finder"],
   ["AH_COLOR", "1 gives colour even in a pipe"],
   ["NO_COLOR", "No colour. It wins over --color and AH_COLOR"],
   ["XDG_CACHE_HOME, XDG_DATA_HOME", "Stand in for ~/.cache and ~/.local/share"],
-  ...AGENTS.flatMap(({ name, variables }): Pair[] =>
+  ...AGENTS.flatMap(({ name, variables }): HelpEntry[] =>
     variables.length > 0 ? [[variables.join(", "), `Where ${name} keeps its history`]] : [],
   ),
 ];
 
-const FILES: readonly Pair[] = [
+const FILES: readonly HelpEntry[] = [
   ["~/.ahrc", "Optional settings, in TOML: agents under [agents.NAME] and other machines under [remotes.NAME]"],
   ["~/.cache/ah", "The index. It is built again if it is deleted"],
   ["~/.local/share/ah", "The vault: your own data, such as earlier queries and moved folders"],
 ];
 
-const EXIT_STATUS: readonly Pair[] = [
+const EXIT_STATUS: readonly HelpEntry[] = [
   ["0", "Success, also when nothing is found inside sessions"],
   [
     "1",
@@ -56,92 +56,97 @@ const SIGNS: Readonly<Record<string, string>> = {
   "\u00a0": "\\ ",
 };
 
-export function roff(text: string): string {
-  const code = (sign: string) => `\\[u${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
+export function escapeRoff(text: string): string {
+  const formatCode = (sign: string) => `\\[u${sign.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}]`;
   return text
     .replace(/[ \t\n]+/g, " ")
     .trim()
-    .replace(/[\\'"`~^-]|[^ -~]/gu, (sign) => SIGNS[sign] ?? code(sign))
+    .replace(/[\\'"`~^-]|[^ -~]/gu, (sign) => SIGNS[sign] ?? formatCode(sign))
     .replace(/^\./, "\\&.");
 }
 
-const bold = (text: string) => `\\fB${roff(text)}\\fR`;
-const heading = (title: string) => `.SH "${roff(title.toUpperCase())}"`;
-const paragraphs = (texts: readonly string[]) => texts.flatMap((text, i) => [...(i > 0 ? [".PP"] : []), roff(text)]);
-const list = (pairs: readonly Pair[]) => pairs.flatMap(([term, meaning]) => [".TP", bold(term), roff(meaning)]);
-const section = ([title, pairs]: Section) => [heading(title), ...list(pairs)];
+const formatBold = (text: string) => `\\fB${escapeRoff(text)}\\fR`;
+const formatHeading = (title: string) => `.SH "${escapeRoff(title.toUpperCase())}"`;
+const formatParagraphs = (texts: readonly string[]) =>
+  texts.flatMap((text, i) => [...(i > 0 ? [".PP"] : []), escapeRoff(text)]);
+const formatList = (pairs: readonly HelpEntry[]) =>
+  pairs.flatMap(([term, meaning]) => [".TP", formatBold(term), escapeRoff(meaning)]);
+const formatSection = ([title, pairs]: HelpSection) => [formatHeading(title), ...formatList(pairs)];
 
-function opening(name: string, summary: string, usages: readonly string[], version: string): string[] {
+function formatOpening(name: string, summary: string, usages: readonly string[], version: string): string[] {
   return [
-    `.TH "${roff(name.toUpperCase())}" 1 "" "ah ${roff(version)}" "User Commands"`,
+    `.TH "${escapeRoff(name.toUpperCase())}" 1 "" "ah ${escapeRoff(version)}" "User Commands"`,
     ".nh",
     ".ad l",
-    heading("Name"),
-    `${roff(name)} \\- ${roff(summary)}`,
-    heading("Synopsis"),
-    usages.map(bold).join("\n.br\n"),
+    formatHeading("Name"),
+    `${escapeRoff(name)} \\- ${escapeRoff(summary)}`,
+    formatHeading("Synopsis"),
+    usages.map(formatBold).join("\n.br\n"),
   ];
 }
 
-function description({ summary, aliases = [], details = [] }: Declaration): string[] {
-  return paragraphs([`${summary}.${aliases.map((alias) => ` Also ah ${alias}.`).join("")}`, ...details]);
+function formatDescription({ summary, aliases = [], details = [] }: Declaration): string[] {
+  return formatParagraphs([`${summary}.${aliases.map((alias) => ` Also ah ${alias}.`).join("")}`, ...details]);
 }
 
-function commandPage(command: Declaration, version: string): string[] {
+function renderCommandPage(command: Declaration, version: string): string[] {
   const fields = Object.entries(command.fields ?? {});
   return [
-    ...opening(`ah-${command.name}`, command.summary, [usageOf(command)], version),
-    heading("Description"),
-    ...description(command),
-    ...sectionsOf(command).flatMap(section),
-    ...(fields.length > 0 ? section(["Fields", fields]) : []),
-    ...section(["Exit status", EXIT_STATUS]),
-    heading("See also"),
+    ...formatOpening(`ah-${command.name}`, command.summary, [formatUsageLine(command)], version),
+    formatHeading("Description"),
+    ...formatDescription(command),
+    ...buildHelpSections(command).flatMap(formatSection),
+    ...(fields.length > 0 ? formatSection(["Fields", fields]) : []),
+    ...formatSection(["Exit status", EXIT_STATUS]),
+    formatHeading("See also"),
     ".BR ah (1)",
   ];
 }
 
 /** A command within the whole page, where what commands share is given once. */
-function commandPart(command: Declaration): string[] {
-  const termsOf = (pairs: readonly Pair[]) => pairs.map(([term]) => term);
-  const common = termsOf(pairsOf(COMMON));
-  const parts = sectionsOf(command).flatMap(([title, pairs]) => {
-    if (termsOf(pairs).join() === termsOf(pairsOf(SCOPE)).join())
+function renderCommandPart(command: Declaration): string[] {
+  const listTerms = (pairs: readonly HelpEntry[]) => pairs.map(([term]) => term);
+  const common = listTerms(toHelpEntries(COMMON));
+  const parts = buildHelpSections(command).flatMap(([title, pairs]) => {
+    if (listTerms(pairs).join() === listTerms(toHelpEntries(SCOPE)).join())
       return [".PP", "It takes the options under WHICH SESSIONS."];
     return [
       ...(title === "Examples" ? [".PP", "Examples:"] : []),
-      ...list(pairs.filter(([term]) => !common.includes(term))),
+      ...formatList(pairs.filter(([term]) => !common.includes(term))),
     ];
   });
   const fields = Object.keys(command.fields ?? {}).join(", ");
-  const named = fields ? [".PP", roff(`Fields: ${fields}. ah man ${command.name} describes them.`)] : [];
-  return [`.SS "${roff(usageOf(command))}"`, ...description(command), ...parts, ...named];
+  const named = fields ? [".PP", escapeRoff(`Fields: ${fields}. ah man ${command.name} describes them.`)] : [];
+  return [`.SS "${escapeRoff(formatUsageLine(command))}"`, ...formatDescription(command), ...parts, ...named];
 }
 
-function wholePage(version: string): string[] {
-  const browser = helpSections(false).flatMap(({ title, entries }) => [`.SS "${roff(title)}"`, ...list(entries)]);
+function renderWholePage(version: string): string[] {
+  const browser = listHelpSections(false).flatMap(({ title, entries }) => [
+    `.SS "${escapeRoff(title)}"`,
+    ...formatList(entries),
+  ]);
   return [
-    ...opening("ah", ABOUT, ["ah [WORDS...]", "ah COMMAND [OPTIONS]"], version),
-    heading("Description"),
-    ...paragraphs(DESCRIPTION),
-    ...section(["Options", pairsOf({ demo: BROWSER.demo, ...COMMON })]),
-    heading("Commands"),
-    ...DECLARATIONS.flatMap(commandPart),
-    ...section(["Which sessions", pairsOf(SCOPE)]),
-    heading("The browser"),
+    ...formatOpening("ah", ABOUT, ["ah [WORDS...]", "ah COMMAND [OPTIONS]"], version),
+    formatHeading("Description"),
+    ...formatParagraphs(DESCRIPTION),
+    ...formatSection(["Options", toHelpEntries({ demo: BROWSER.demo, ...COMMON })]),
+    formatHeading("Commands"),
+    ...DECLARATIONS.flatMap(renderCommandPart),
+    ...formatSection(["Which sessions", toHelpEntries(SCOPE)]),
+    formatHeading("The browser"),
     "F1 shows these keys. ah find takes the same queries as the search box.",
     ...browser,
-    ...section(["Environment", ENVIRONMENT]),
-    ...section(["Files", FILES]),
-    ...section(["Exit status", EXIT_STATUS]),
+    ...formatSection(["Environment", ENVIRONMENT]),
+    ...formatSection(["Files", FILES]),
+    ...formatSection(["Exit status", EXIT_STATUS]),
   ];
 }
 
-export function manPage(name: string | undefined, version: string): string {
-  const command = name === undefined ? null : declarationNamed(name);
+export function renderManPage(name: string | undefined, version: string): string {
+  const command = name === undefined ? null : findDeclaration(name);
   if (command === undefined) {
     const names = DECLARATIONS.map((each) => each.name);
-    throw new UserError(`There is no command '${name}'.${didYouMean(name ?? "", names)} ah --help lists them.`);
+    throw new UserError(`There is no command '${name}'.${suggestName(name ?? "", names)} ah --help lists them.`);
   }
-  return `${(command ? commandPage(command, version) : wholePage(version)).join("\n")}\n`;
+  return `${(command ? renderCommandPage(command, version) : renderWholePage(version)).join("\n")}\n`;
 }

@@ -5,7 +5,7 @@ import { ABOUT } from "./help.ts";
 const TITLE_CELLS = 12;
 const COMMAND_CELLS = 34;
 
-export function overview(): string[] {
+export function renderOverview(): string[] {
   const groups = Object.entries(ALL_GROUPS).flatMap(([title, commands]) => {
     const cells = commands.map(({ name, shortSummary }) => `${name.padEnd(11)} ${shortSummary}`.padEnd(COMMAND_CELLS));
     const rows = cells.flatMap((cell, i) => (i % 2 === 0 ? `${cell}${cells[i + 1] ?? ""}`.trimEnd() : []));

@@ -1,7 +1,7 @@
 import { fstatSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { isatty } from "node:tty";
-import { parseJson, record, text } from "../model/json.ts";
+import { asRecord, asText, parseJson } from "../model/json.ts";
 import { UserError } from "../model/user-error.ts";
 import { warn } from "./streams.ts";
 
@@ -28,19 +28,19 @@ async function* readRows(): AsyncGenerator<string> {
   }
 }
 
-const onMachine = (remote?: string, id?: string) => (remote && id ? `${remote}:${id}` : id);
+const qualifyWithMachine = (remote?: string, id?: string) => (remote && id ? `${remote}:${id}` : id);
 
 /** The session that a line of our own output is about, in whichever format: its path, else its id. */
-function nameIn(line: string): string {
-  const row = record(line.startsWith("{") ? parseJson(line) : undefined);
-  const inJson = text(row.path) ?? onMachine(text(row.remote), text(row.id));
+function extractSessionName(line: string): string {
+  const row = asRecord(line.startsWith("{") ? parseJson(line) : undefined);
+  const inJson = asText(row.path) ?? qualifyWithMachine(asText(row.remote), asText(row.id));
   if (inJson !== undefined) return inJson;
   const columns = line.split("\t");
-  const labelled = (label: string) => columns.find((column) => column.startsWith(label))?.slice(label.length);
+  const readLabelled = (label: string) => columns.find((column) => column.startsWith(label))?.slice(label.length);
   const isPath = (column = "") => /^([^\s:]+:)?(\/|[a-z]:\\)/i.test(column);
   const isId = (column: string) => /^(?=.*\d)[\w.:-]{8,}$/.test(column);
   const guess = isPath(columns[0]) ? columns[0] : (columns.findLast(isId) ?? columns.find(isPath) ?? columns.at(-1));
-  const name = labelled("path:") ?? onMachine(labelled("remote:"), labelled("id:")) ?? guess ?? "";
+  const name = readLabelled("path:") ?? qualifyWithMachine(readLabelled("remote:"), readLabelled("id:")) ?? guess ?? "";
   // A Windows path that was typed, not printed by us, has single backslashes.
   return /^[a-z]:\\[^\\]/i.test(name)
     ? name
@@ -50,7 +50,7 @@ function nameIn(line: string): string {
 /** Stops at the second session, so that an endless input is not waited for. Several rows may be about one session. */
 async function readFirstTwoNames(): Promise<string[]> {
   const names = new Set<string>();
-  for await (const row of readRows()) if (names.add(nameIn(row)).size > 1) break;
+  for await (const row of readRows()) if (names.add(extractSessionName(row)).size > 1) break;
   return [...names];
 }
 

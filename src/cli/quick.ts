@@ -1,8 +1,8 @@
 /** The commands that scripts run most, in a bundle of half the size. Loading code is a quarter of their time. */
 import type { Command } from "../command/declaration.ts";
 import { loadSettings } from "../config/load-settings.ts";
-import { withRemotes } from "../features/remote/with-remotes.ts";
-import { type Start, withExitStatus } from "./entry.ts";
+import { addRemoteSupport } from "../features/remote/with-remotes.ts";
+import { type StartOptions, withExitStatus } from "./entry.ts";
 import { runCommand } from "./run-command.ts";
 import { parseValues } from "./values.ts";
 
@@ -12,12 +12,12 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   search: async () => (await import("../features/sessions/search.ts")).search,
 };
 
-async function plainRun([name = "", ...rest]: readonly string[]) {
+async function parsePlainRun([name = "", ...rest]: readonly string[]) {
   const declared = await COMMANDS[name]?.();
   if (!declared) return undefined;
-  const command = withRemotes(declared);
+  const command = addRemoteSupport(declared);
   try {
-    const { values, idle } = parseValues(command, rest);
+    const { values, ignoredOptions: idle } = parseValues(command, rest);
     const isPlain = idle.length === 0 && !values.help && !values.version && !values.interactive;
     return isPlain ? { command, values } : undefined;
   } catch {
@@ -26,8 +26,8 @@ async function plainRun([name = "", ...rest]: readonly string[]) {
 }
 
 /** False, with nothing done, for a line that is dispatch.ts's to answer. */
-export async function main(args: readonly string[], { host, onRun }: Start): Promise<boolean> {
-  const run = await plainRun(args);
+export async function main(args: readonly string[], { host, onRun }: StartOptions): Promise<boolean> {
+  const run = await parsePlainRun(args);
   if (!run) return false;
   onRun(`quick-${run.command.name}`);
   await withExitStatus(args, async () =>

@@ -1,27 +1,27 @@
-import { withRun } from "../command/context.ts";
+import type { Caller, CommandContext } from "../command/command-context.ts";
 import type { Command } from "../command/declaration.ts";
-import type { Caller, Run } from "../command/declare.ts";
-import { type AnyValues, exclude } from "../command/options.ts";
+import { type AnyValues, refuseTogether } from "../command/options.ts";
 import type { Result } from "../command/result.ts";
+import { withCommandContext } from "../command/with-context.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
-import { safeText } from "../model/safe-text.ts";
+import { sanitizeText } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import { detectAudience } from "./audience.ts";
 import { askLetter, launch } from "./launching.ts";
 import { readSessionArgument } from "./piped-session.ts";
 import { printDocument } from "./print/document.ts";
 import { printRows } from "./print/rows.ts";
-import { Output, progressLine, warn, writeOut } from "./streams.ts";
+import { createProgressLine, OutputBuffer, warn, writeOut } from "./streams.ts";
 
 export function checkDisplay({ formats }: Command, values: AnyValues): void {
-  for (const format of formats) exclude(values, format, [...formats, "raw"]);
-  exclude(values, "at", ["highlight", "tsv"]);
-  if (formats.includes("md")) exclude(values, "fields", ["md", "pretty", "highlight"]);
+  for (const format of formats) refuseTogether(values, format, [...formats, "raw"]);
+  refuseTogether(values, "at", ["highlight", "tsv"]);
+  if (formats.includes("md")) refuseTogether(values, "fields", ["md", "pretty", "highlight"]);
 }
 
 /** Picks the values that the command itself declares, and reads a piped session. */
-async function valuesFor({ options, formats, actsOnSession }: Command, values: AnyValues): Promise<AnyValues> {
+async function resolveOwnValues({ options, formats, actsOnSession }: Command, values: AnyValues): Promise<AnyValues> {
   const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(options, name)));
   // A transcript has no TSV, so there the flag asks for its title.
   if (values.tsv && formats.includes("md")) own.fields ??= ["title"];
@@ -37,22 +37,27 @@ function refuseRowFormats(values: AnyValues): void {
   if (format) throw new UserError(`--${format} is for a list, and this answer is not one. Use --json.`);
 }
 
-async function print(result: Result, values: AnyValues, { context, index }: Run, output: Output): Promise<void> {
+async function print(
+  result: Result,
+  values: AnyValues,
+  { context, index }: CommandContext,
+  output: OutputBuffer,
+): Promise<void> {
   // SQLite cannot reuse its log while a snapshot is open, and a pager may stay open for days.
-  if (result.type === "rows") await printRows(result, values, context.host, output, () => index.thaw());
-  else if (result.type !== "text" || Array.isArray(result.lines)) index.thaw();
+  if (result.type === "rows") await printRows(result, values, context.host, output, () => index.endRead());
+  else if (result.type !== "text" || Array.isArray(result.lines)) index.endRead();
   if (result.type === "document") await printDocument(result, values, context.host);
-  if (result.type === "text") for await (const line of result.lines) await writeOut(`${safeText(line)}\n`);
+  if (result.type === "text") for await (const line of result.lines) await writeOut(`${sanitizeText(line)}\n`);
   if (result.type === "bytes") for await (const block of result.blocks) await writeOut(block);
 }
 
-function callerFor(values: AnyValues, host: Host): Caller {
+function createCaller(values: AnyValues, host: Host): Caller {
   const debug = (text: string) => values.debug && warn(`[${performance.now().toFixed(0)} ms] ${text}`);
   const confirm = async (question: string) => {
     const letter = await askLetter(`${question} [y/N] `, host);
     return letter === undefined ? undefined : letter === "y";
   };
-  return { note: warn, debug, confirm, onProgress: progressLine(), dataOnly: values.json === true };
+  return { note: warn, debug, confirm, onProgress: createProgressLine(), dataOnly: values.json === true };
 }
 
 /** Returns the exit status. */
@@ -62,8 +67,8 @@ export async function runStandalone(
   values: AnyValues,
   host: Host,
 ): Promise<number> {
-  const caller = { ...callerFor(values, host), audience: detectAudience(values, host) };
-  const document = await runAlone(await valuesFor(command, values), host, caller);
+  const caller = { ...createCaller(values, host), audience: detectAudience(values, host) };
+  const document = await runAlone(await resolveOwnValues(command, values), host, caller);
   await printDocument(document, values, host);
   return document.status ?? 0;
 }
@@ -71,11 +76,11 @@ export async function runStandalone(
 /** Returns the exit status. */
 export async function runCommand(command: Command, values: AnyValues, context: Context): Promise<number> {
   checkDisplay(command, values);
-  const own = await valuesFor(command, values);
-  const output = new Output();
-  const caller = callerFor(values, context.host);
+  const own = await resolveOwnValues(command, values);
+  const output = new OutputBuffer();
+  const caller = createCaller(values, context.host);
   const audience = { ...context.audience, ...detectAudience(values, context.host) };
-  const result = await withRun({ ...context, audience }, caller, async (run) => {
+  const result = await withCommandContext({ ...context, audience }, caller, async (run) => {
     caller.debug("started");
     output.restart();
     const given = await command.run(own, run);

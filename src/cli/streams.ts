@@ -1,34 +1,34 @@
 /** Standard output and error, as a command line uses them. */
 import { once } from "node:events";
-import { grouped } from "../model/amounts.ts";
-import { partsOf, safeText } from "../model/safe-text.ts";
-import { errorCode, reasonOf } from "../model/user-error.ts";
-import type { Progress } from "../sync/refresh.ts";
+import { formatNumber } from "../model/amounts.ts";
+import { sanitizeText, splitIntoParts } from "../model/safe-text.ts";
+import { describeError, getErrorCode } from "../model/user-error.ts";
+import type { RefreshProgress } from "../sync/refresh.ts";
 
 const BUFFER_LENGTH = 64 * 1024;
 /** A wait that is over sooner shows nothing. */
 const QUIET_MS = 300;
 
 export function warn(text: string): void {
-  process.stderr.write(`${safeText(text)}\n`);
+  process.stderr.write(`${sanitizeText(text)}\n`);
 }
 
 /** A reader that closes the pipe early, such as `head`, is not an error. */
 export function endQuietlyOnClosedPipe(): void {
   process.stdout.on("error", (error) => {
-    if (errorCode(error) !== "EPIPE") warn(`Cannot write the output: ${reasonOf(error)}.`);
-    process.exit(errorCode(error) === "EPIPE" ? 0 : 1);
+    if (getErrorCode(error) !== "EPIPE") warn(`Cannot write the output: ${describeError(error)}.`);
+    process.exit(getErrorCode(error) === "EPIPE" ? 0 : 1);
   });
 }
 
 /** Long text goes in parts, since each write makes a copy of up to three times its length. */
 export async function writeOut(data: string | Uint8Array): Promise<void> {
-  for (const part of typeof data === "string" ? partsOf(data) : [data])
+  for (const part of typeof data === "string" ? splitIntoParts(data) : [data])
     if (!process.stdout.write(part)) await once(process.stdout, "drain");
 }
 
 /** Gathers text into large writes. */
-export class Output {
+export class OutputBuffer {
   #buffer = "";
   #written = 0;
   #toSkip = 0;
@@ -56,7 +56,7 @@ export class Output {
 }
 
 /** Shows how far indexing has come, on one line of a terminal's standard error. */
-export function progressLine(): (progress: Progress | null) => void {
+export function createProgressLine(): (progress: RefreshProgress | null) => void {
   let since: number | undefined;
   let shown = "";
   return (progress) => {
@@ -64,7 +64,7 @@ export function progressLine(): (progress: Progress | null) => void {
     if (!process.stderr.isTTY || process.env.TERM === "dumb" || performance.now() - since < QUIET_MS) return;
     const reading =
       progress &&
-      `${progress.keeping ? "Keeping copies" : "Reading the history"}: ${grouped(progress.done)} of ${grouped(progress.total)} files`;
+      `${progress.backingUp ? "Keeping copies" : "Reading the history"}: ${formatNumber(progress.done)} of ${formatNumber(progress.total)} files`;
     const line = progress?.waiting ? "Waiting for another ah to finish reading the history" : (reading ?? "");
     if (line !== shown) process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
     shown = line;

@@ -1,28 +1,32 @@
 /** Turns the words of a command line, less the command's name, into its values. */
 import { parseArgs } from "node:util";
 import type { Declaration } from "../command/declaration.ts";
-import { type AnyValues, flagOf, type Option, type Options } from "../command/options.ts";
-import { didYouMean } from "../model/nearest.ts";
+import { type AnyValues, type Option, type Options, toFlag } from "../command/options.ts";
+import { suggestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
-import { GLOBAL, optionsOf } from "./flags.ts";
+import { GLOBAL, getAllOptions } from "./flags.ts";
 
 /** The command line itself is wrong. */
 export class UsageError extends UserError {}
 
 /** The last field lists the global options, as typed, that this command ignores. */
-export type Parsed = Readonly<{ command: Declaration | null; values: AnyValues; idle: readonly string[] }>;
+export type ParsedCommandLine = Readonly<{
+  command: Declaration | null;
+  values: AnyValues;
+  ignoredOptions: readonly string[];
+}>;
 
-const named = (options: Options) => Object.entries(options).filter(([, option]) => !option.place);
+const listNamedOptions = (options: Options) => Object.entries(options).filter(([, option]) => !option.place);
 
-export function tokensOf(args: readonly string[], options: Options) {
-  const config = named(options).map(([name, { type, short }]) => [
-    flagOf(name).slice(2),
+export function tokenizeArguments(args: readonly string[], options: Options) {
+  const config = listNamedOptions(options).map(([name, { type, short }]) => [
+    toFlag(name).slice(2),
     { type: type === "flag" ? ("boolean" as const) : ("string" as const), ...(short ? { short } : {}) },
   ]);
   return parseArgs({ args: [...args], options: Object.fromEntries(config), strict: false, tokens: true }).tokens;
 }
 
-function typedValue(option: Option, spelling: string, text: string | undefined, earlier: unknown): unknown {
+function parseOptionValue(option: Option, spelling: string, text: string | undefined, earlier: unknown): unknown {
   if (option.type === "flag") {
     if (text !== undefined) throw new UsageError(`${spelling} takes no value. Leave out '=${text}'.`);
     return true;
@@ -37,19 +41,21 @@ function typedValue(option: Option, spelling: string, text: string | undefined, 
   ];
 }
 
-function unknownOption(spelling: string, command: Declaration | null, options: Options): UsageError {
-  const isGlobal = named(GLOBAL).some(([name, { short }]) => spelling === flagOf(name) || spelling === `-${short}`);
+function createUnknownOptionError(spelling: string, command: Declaration | null, options: Options): UsageError {
+  const isGlobal = listNamedOptions(GLOBAL).some(
+    ([name, { short }]) => spelling === toFlag(name) || spelling === `-${short}`,
+  );
   if (isGlobal) return new UsageError(`${spelling} needs a command, as in: ah log ${spelling}`);
-  const flags = named(options).map(([name]) => flagOf(name));
-  const guess = spelling.startsWith("--") ? didYouMean(spelling, flags) : "";
+  const flags = listNamedOptions(options).map(([name]) => toFlag(name));
+  const guess = spelling.startsWith("--") ? suggestName(spelling, flags) : "";
   const remedy = command ? `See ah ${command.name} --help.` : `To search for it, run: ah -- ${spelling}`;
   return new UsageError(`Unknown option ${spelling}.${guess} ${remedy}`);
 }
 
-function placedValues(command: Declaration | null, options: Options, before: string[], after: string[]): AnyValues {
-  const placed = (place: Option["place"]) => Object.entries(options).filter(([, option]) => option.place === place);
-  const [restName] = placed("rest")[0] ?? [];
-  const slots = placed("argument");
+function parsePositionals(command: Declaration | null, options: Options, before: string[], after: string[]): AnyValues {
+  const listPlaced = (place: Option["place"]) => Object.entries(options).filter(([, option]) => option.place === place);
+  const [restName] = listPlaced("rest")[0] ?? [];
+  const slots = listPlaced("argument");
   const words = restName ? before : [...before, ...after];
   if (slots.at(-1)?.[1].type !== "words" && words.length > slots.length) {
     const typed = [command?.name, ...words].join(" ");
@@ -66,30 +72,30 @@ function placedValues(command: Declaration | null, options: Options, before: str
   };
 }
 
-export function parseValues(command: Declaration | null, args: readonly string[]): Parsed {
-  const options = optionsOf(command);
+export function parseValues(command: Declaration | null, args: readonly string[]): ParsedCommandLine {
+  const options = getAllOptions(command);
   // Of two options with one letter the first wins, so the command's own come first.
   const accepted = command ? { ...options, ...GLOBAL, ...options } : options;
   const values: Record<string, unknown> = {};
   const ignored: string[] = [];
   const before: string[] = [];
   let after: string[] | undefined;
-  for (const token of tokensOf(args, accepted)) {
+  for (const token of tokenizeArguments(args, accepted)) {
     if (token.kind === "option-terminator") after = [];
     else if (token.kind === "positional") (after ?? before).push(token.value);
     else {
-      const [name, option] = named(accepted).find(([each]) => flagOf(each) === `--${token.name}`) ?? [];
-      if (!name || !option) throw unknownOption(token.rawName, command, options);
+      const [name, option] = listNamedOptions(accepted).find(([each]) => toFlag(each) === `--${token.name}`) ?? [];
+      if (!name || !option) throw createUnknownOptionError(token.rawName, command, options);
       // `-n=5` reaches here with its sign.
       const text = token.inlineValue && !token.rawName.startsWith("--") ? token.value?.replace(/^=/, "") : token.value;
-      const value = typedValue(option, token.rawName, text, values[name]);
+      const value = parseOptionValue(option, token.rawName, text, values[name]);
       if (Object.hasOwn(options, name)) values[name] = value;
       else ignored.push(token.rawName);
     }
   }
   return {
     command,
-    idle: ignored,
-    values: values.help ? values : { ...values, ...placedValues(command, options, before, after ?? []) },
+    ignoredOptions: ignored,
+    values: values.help ? values : { ...values, ...parsePositionals(command, options, before, after ?? []) },
   };
 }

@@ -1,28 +1,28 @@
 /** A command's declaration, from which the front ends derive its flags, help, completion, picker, MCP tools and remote use. */
 import type { Host } from "../config/host.ts";
 import type { Remote } from "../config/settings.ts";
-import { type Caller, type Run, requirePerson } from "./declare.ts";
+import { type Caller, type CommandContext, requirePerson } from "./command-context.ts";
 import { type AnyValues, checkValues, type Options, type Values } from "./options.ts";
-import type { Picker } from "./picker.ts";
-import type { Document, Look, Result, Row } from "./result.ts";
-import type { Spec } from "./tool.ts";
+import type { PickerSpec } from "./picker.ts";
+import type { Document, Result, Row, RowLayout } from "./result.ts";
+import type { ToolSpec } from "./tool.ts";
 
-export type Format = "table" | "tsv" | "ltsv" | "csv" | "json" | "md" | "pretty";
+export type OutputFormat = "table" | "tsv" | "ltsv" | "csv" | "json" | "md" | "pretty";
 
 /** How a command runs on several machines. One with a `session` option runs on the machine that has the session. */
 export type RemoteSupport = Readonly<{
   /** The layouts that another machine may answer in. Other machines can run the command only if this is set. */
-  layouts?: readonly Look[];
+  layouts?: readonly RowLayout[];
   /** The command looks in every folder unless it is given one. */
   everyFolder?: boolean;
   /** Changes the values that each machine is asked with. */
   adjustValues?(values: AnyValues): AnyValues;
   /** Makes one list from each machine's rows. By default they are sorted by `--sort`, or else newest first. */
-  merge?(lists: readonly (readonly Row[])[], values: AnyValues, note: Run["note"]): Row[];
+  merge?(lists: readonly (readonly Row[])[], values: AnyValues, note: CommandContext["note"]): Row[];
   /** Where a row names its machine. By default only the formats with named fields, such as JSON, show it. */
   machineField?: "column" | "none";
   /** Runs on this machine for a session of another, instead of asking that machine to run the command. */
-  launch?(remote: Remote, path: string, values: AnyValues, run: Run): Promise<Result>;
+  launch?(remote: Remote, path: string, values: AnyValues, run: CommandContext): Promise<Result>;
 }>;
 
 type Description<O extends Options> = Readonly<{
@@ -37,13 +37,13 @@ type Description<O extends Options> = Readonly<{
   options: O;
   /** Its result's fields, each with what it holds. */
   fields?: Readonly<Record<string, string>>;
-  formats: readonly Format[];
+  formats: readonly OutputFormat[];
   /** Options that only the command line reads, because they affect how the result is shown. */
   displayOptions?: Options;
   /** Gives the command `-i`. */
-  picker?: Picker;
+  picker?: PickerSpec;
   /** The MCP tools that offer the command. */
-  tools?: readonly Spec[];
+  tools?: readonly ToolSpec[];
   /** Gives the command `--remote` and `-A`. */
   remote?: RemoteSupport;
   /** The command changes something, so it refuses global options that it would ignore: the user expects them to narrow the change. */
@@ -55,7 +55,7 @@ type Description<O extends Options> = Readonly<{
 export type Declaration = Description<Options>;
 export type Command = Declaration &
   Readonly<{
-    run(values: AnyValues, run: Run): Promise<Result>;
+    run(values: AnyValues, run: CommandContext): Promise<Result>;
     /** Runs the command for a caller that has neither read the settings nor opened the index. */
     runAlone?(values: AnyValues, host: Host, caller: Caller): Promise<Document>;
   }>;
@@ -66,7 +66,7 @@ export function declare<O extends Options>(
     needsPerson,
     ...description
   }: Description<O> & Readonly<{ needsPerson?(values: Values<O>): string | false | undefined }>,
-  work: (values: Values<O>, run: Run) => Promise<Result>,
+  work: (values: Values<O>, run: CommandContext) => Promise<Result>,
 ): Command {
   return {
     ...description,

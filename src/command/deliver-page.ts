@@ -1,12 +1,12 @@
 /** Writes an HTML page and opens it for the user. */
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { cacheFolder } from "../config/host.ts";
-import { span } from "../model/line.ts";
+import { getCacheFolder } from "../config/host.ts";
+import { toSpan } from "../model/line.ts";
 import { PAGE_START } from "../pages/shell.ts";
 import { openInWebBrowser } from "../system/web-browser.ts";
-import type { Run } from "./declare.ts";
-import { outPath, STANDARD_OUTPUT, saveOut } from "./out-file.ts";
+import type { CommandContext } from "./command-context.ts";
+import { resolveOutPath, STANDARD_OUTPUT, saveOutFile } from "./out-file.ts";
 import type { Document } from "./result.ts";
 
 /** Writes the page of `data` to `out`, or else to `name` in the cache folder and opens that. The result's only line is the path. */
@@ -15,7 +15,7 @@ export async function deliverPage<Data extends Document["data"]>(
   pageOf: (data: Data) => string,
   name: string,
   out: string | undefined,
-  run: Run,
+  run: CommandContext,
 ): Promise<Document> {
   if (run.dataOnly && out === undefined) return { type: "document", data, lines: [] };
   if (out === STANDARD_OUTPUT)
@@ -24,13 +24,13 @@ export async function deliverPage<Data extends Document["data"]>(
       data,
       lines: pageOf(data)
         .split("\n")
-        .map((line) => [span(line)]),
+        .map((line) => [toSpan(line)]),
     };
   const { host } = run.context;
-  const path = out === undefined ? join(cacheFolder(host), "pages", name) : outPath(out, name, host);
+  const path = out === undefined ? join(getCacheFolder(host), "pages", name) : resolveOutPath(out, name, host);
   if (out === undefined) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  saveOut(path, pageOf(data), PAGE_START);
+  saveOutFile(path, pageOf(data), PAGE_START);
   if (out === undefined && !(await openInWebBrowser(path, host)))
     run.note("No web browser was opened. Open the file yourself, or set BROWSER.");
-  return { type: "document", data, lines: [[span(path)]] };
+  return { type: "document", data, lines: [[toSpan(path)]] };
 }

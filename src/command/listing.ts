@@ -1,31 +1,35 @@
 /** Choosing fields and sorting by one, for every command that lists things. */
-import { didYouMean } from "../model/nearest.ts";
+import { suggestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
-import { exclude, type Values } from "./options.ts";
+import { refuseTogether, type Values } from "./options.ts";
 import type { Row, Rows, Value } from "./result.ts";
 import type { LISTING } from "./shared-options.ts";
 
-type Listing = Values<typeof LISTING>;
+type ListingValues = Values<typeof LISTING>;
 type Fields<Name extends string> = Readonly<Record<Name, string>>;
 
-export function fieldNamed<Name extends string>(fields: Fields<Name>, typed: string): Name {
+export function resolveField<Name extends string>(fields: Fields<Name>, typed: string): Name {
   const isField = (name: string): name is Name => Object.hasOwn(fields, name);
   const name = typed.trim().toLowerCase().replaceAll("-", "_");
   if (isField(name)) return name;
   throw new UserError(
-    `Unknown field '${typed}'.${didYouMean(name, Object.keys(fields))} --list-fields lists them all.`,
+    `Unknown field '${typed}'.${suggestName(name, Object.keys(fields))} --list-fields lists them all.`,
   );
 }
 
-export function columnsOf<Name extends string>(fields: Fields<Name>, usual: readonly Name[], values: Listing): Name[] {
+export function chooseColumns<Name extends string>(
+  fields: Fields<Name>,
+  usual: readonly Name[],
+  values: ListingValues,
+): Name[] {
   if (values.fields?.length === 0)
     throw new UserError("--fields needs at least one field. --list-fields lists them all.");
-  const named = (names: readonly string[]) => names.map((name) => fieldNamed(fields, name));
-  const chosen = values.fields ? named(values.fields) : usual;
-  return [...chosen, ...named(values.extra_fields ?? []).filter((name) => !chosen.includes(name))];
+  const resolveAll = (names: readonly string[]) => names.map((name) => resolveField(fields, name));
+  const chosen = values.fields ? resolveAll(values.fields) : usual;
+  return [...chosen, ...resolveAll(values.extra_fields ?? []).filter((name) => !chosen.includes(name))];
 }
 
-export function fieldList(fields: Fields<string>, usual: readonly string[]): Rows {
+export function listFields(fields: Fields<string>, usual: readonly string[]): Rows {
   const rows = Object.entries(fields).map(([name, description]) => ({
     name,
     description,
@@ -34,18 +38,18 @@ export function fieldList(fields: Fields<string>, usual: readonly string[]): Row
   return { type: "rows", look: "table", columns: ["name", "description"], named: ["default"], rows };
 }
 
-function keyOf(value: Value): number | string | null {
+function toSortKey(value: Value): number | string | null {
   if (value === null || typeof value === "number") return value;
   if (typeof value === "string") return value.toLowerCase();
   return Array.isArray(value) ? value.length : Number(value);
 }
 
 /** The sort is stable, and null values come last in both directions. */
-export function sorted<T>(items: readonly T[], field: (item: T) => Value, values: Listing): T[] {
-  exclude(values, "asc", ["desc"]);
+export function sortByValue<T>(items: readonly T[], field: (item: T) => Value, values: ListingValues): T[] {
+  refuseTogether(values, "asc", ["desc"]);
   const direction = values.asc ? 1 : -1;
   return items
-    .map((item) => ({ item, key: keyOf(field(item)) }))
+    .map((item) => ({ item, key: toSortKey(field(item)) }))
     .sort(({ key: a }, { key: b }) => {
       if (a === null || b === null) return Number(a === null) - Number(b === null);
       return a === b ? 0 : direction * (a < b ? -1 : 1);
@@ -53,7 +57,7 @@ export function sorted<T>(items: readonly T[], field: (item: T) => Value, values
     .map(({ item }) => item);
 }
 
-export function* rowsOf<T, Name extends string>(
+export function* generateFieldRows<T, Name extends string>(
   items: Iterable<T>,
   names: readonly Name[],
   getters: Readonly<Record<Name, (item: T) => Value>>,

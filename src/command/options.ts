@@ -21,12 +21,12 @@ type Types = { flag: boolean; text: string; count: number; list: readonly string
 export type Values<O extends Options> = { readonly [Name in keyof O]?: Types[O[Name]["type"]] };
 export type AnyValues = Readonly<Record<string, unknown>>;
 
-export function flagOf(name: string): string {
+export function toFlag(name: string): string {
   return `--${name.replaceAll("_", "-")}`;
 }
 
 /** Describes the values that the option accepts, or returns null if this value is valid. */
-export function faultOf(option: Option, value: unknown): string | null {
+export function describeExpectedValue(option: Option, value: unknown): string | null {
   const { type, choices, min = 0, max = Number.MAX_SAFE_INTEGER } = option;
   if (type === "flag") return typeof value === "boolean" ? null : "true or false";
   if (type === "count") {
@@ -45,10 +45,10 @@ export function faultOf(option: Option, value: unknown): string | null {
 export function checkValues<O extends Options>(options: O, values: AnyValues): asserts values is AnyValues & Values<O> {
   for (const [name, value] of Object.entries(values)) {
     const option = Object.hasOwn(options, name) ? options[name] : undefined;
-    if (!option) throw new UserError(`There is no option ${flagOf(name)} here.`);
-    const wanted = value === undefined ? null : faultOf(option, value);
+    if (!option) throw new UserError(`There is no option ${toFlag(name)} here.`);
+    const wanted = value === undefined ? null : describeExpectedValue(option, value);
     if (wanted)
-      throw new UserError(`Invalid value '${value}' for ${option.place ? name : flagOf(name)}. It takes ${wanted}.`);
+      throw new UserError(`Invalid value '${value}' for ${option.place ? name : toFlag(name)}. It takes ${wanted}.`);
   }
 }
 
@@ -56,12 +56,12 @@ export function isGiven(value: unknown): boolean {
   return value !== undefined && value !== false;
 }
 
-export function noRoomIn(budget: number): UserError {
+export function createBudgetError(budget: number): UserError {
   return new UserError(`--budget ${budget} leaves no room for any text. It counts characters: try --budget 1000.`);
 }
 
 /** Refuses `name` together with any of `others`. */
-export function exclude(values: AnyValues, name: string, others: readonly string[]): void {
+export function refuseTogether(values: AnyValues, name: string, others: readonly string[]): void {
   const other = isGiven(values[name]) && others.find((each) => each !== name && isGiven(values[each]));
-  if (other) throw new UserError(`${flagOf(name)} cannot be combined with ${flagOf(other)}. Leave one out.`);
+  if (other) throw new UserError(`${toFlag(name)} cannot be combined with ${toFlag(other)}. Leave one out.`);
 }

@@ -3,19 +3,19 @@ import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs"
 import { dirname, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { expandPath, type Host } from "../config/host.ts";
-import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 
 export const STANDARD_OUTPUT = "-";
 const START_BYTES = 4096;
 
 /** `example` is a file name to suggest in the error message. */
-export function outPath(typed: string, example: string, host: Host): string {
+export function resolveOutPath(typed: string, example: string, host: Host): string {
   if (typed === "" || typed.endsWith("/") || typed.endsWith(sep))
     throw new UserError(`--out takes the name of a file, as in ${typed}${example}.`);
   return expandPath(typed, host);
 }
 
-function startOf(path: string): string {
+function readStart(path: string): string {
   const start = Buffer.alloc(START_BYTES);
   const file = openSync(path, "r");
   try {
@@ -29,12 +29,12 @@ function startOf(path: string): string {
  * Only its owner can read the file. One that exists is replaced only if it is empty, or begins with `ownStart` as the
  * same command's earlier output does.
  */
-export function saveOut(path: string, text: string, ownStart?: string): void {
+export function saveOutFile(path: string, text: string, ownStart?: string): void {
   try {
     const old = statSync(path, { throwIfNoEntry: false });
     if (old?.isFile() && old.size > 0) {
       if (ownStart === undefined) throw new Error("it exists already. Remove it or name another file");
-      const start = startOf(path);
+      const start = readStart(path);
       const isBlank = start === "" && old.size < START_BYTES;
       if (!isBlank && !start.startsWith(ownStart))
         throw new Error("it holds something else. Remove it or name another file");
@@ -42,7 +42,7 @@ export function saveOut(path: string, text: string, ownStart?: string): void {
     if (old && !old.isFile()) writeFileSync(path, text);
     else writeFileAtomic.sync(path, text, { mode: 0o600 });
   } catch (error) {
-    const reason = errorCode(error) === "ENOENT" ? `there is no folder ${dirname(path)}` : reasonOf(error);
+    const reason = getErrorCode(error) === "ENOENT" ? `there is no folder ${dirname(path)}` : describeError(error);
     throw new UserError(`${path} was not written: ${reason}.`);
   }
 }

@@ -1,7 +1,7 @@
 /** How a command behaves under `-i`: what a row shows, how it is previewed and what picking it does. */
 import type { Options } from "./options.ts";
 
-export type Picker = Readonly<{
+export type PickerSpec = Readonly<{
   /** What a row is, and what Enter does with it. */
   noun: string;
   verb: string;

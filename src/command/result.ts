@@ -6,11 +6,12 @@ export type Value = string | number | boolean | null | Date | readonly Value[] |
 export type Row = Readonly<Record<string, Value>>;
 
 /** What the rows are, so that they can be laid out for a person. */
-export type Look = "table" | "values" | "sessions" | "hits" | "calls" | "ranked" | "messages" | "records" | "usage";
+export type RowLayout =
+  "table" | "values" | "sessions" | "hits" | "calls" | "ranked" | "messages" | "records" | "usage";
 
 export type Rows = Readonly<{
   type: "rows";
-  look: Look;
+  look: RowLayout;
   /** The fields of the answer. A row may hold more, for its layout to use. */
   columns: readonly string[];
   /** Further fields, for formats that name each one. */
@@ -27,7 +28,7 @@ export type Rows = Readonly<{
 }>;
 
 /** Programs to run one after the other. The last gets the terminal. */
-export type Course = Readonly<{ key: string; label: string; launches: readonly Launch[] }>;
+export type LaunchOption = Readonly<{ key: string; label: string; launches: readonly Launch[] }>;
 
 /** An answer that is not rows: `data` for a program, `lines` for a person, and the exit status if it is not 0. */
 export type Document = Readonly<{ type: "document"; data: Value; lines: readonly Line[]; status?: number }>;
@@ -42,4 +43,4 @@ export type Result =
   /** `unattended` is the reason to start nothing where there is no terminal. */
   | Readonly<{ type: "launch"; unattended?: string; launches: readonly Launch[] }>
   /** A launch that a person must choose. `remedy` is for when none can be asked. */
-  | Readonly<{ type: "question"; question: string; courses: readonly Course[]; remedy: string }>;
+  | Readonly<{ type: "question"; question: string; courses: readonly LaunchOption[]; remedy: string }>;

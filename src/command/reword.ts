@@ -3,10 +3,10 @@
  * Text in single quotes came from the caller, and is left unchanged.
  */
 export function reword(text: string, nameOf: (flag: string) => string, rephrase = (part: string) => part): string {
-  const reworded = (part: string) =>
+  const rewordPart = (part: string) =>
     rephrase(part).replace(/(?<=^|[ (])--([a-z][a-z-]*)/g, (_, flag: string) => nameOf(flag));
   return text
     .split(/((?<!\w)'[^']*')/)
-    .map((part, i) => (i % 2 === 0 ? reworded(part) : part))
+    .map((part, i) => (i % 2 === 0 ? rewordPart(part) : part))
     .join("");
 }

@@ -1,13 +1,22 @@
 /** One call of an MCP tool. It runs commands, and masks and shortens their results. */
 
 import { expandRecordedPath } from "../config/host.ts";
-import type { Run } from "./declare.ts";
+import type { CommandContext } from "./command-context.ts";
 import type { AnyValues, Options } from "./options.ts";
 import type { Result, Row, Rows } from "./result.ts";
 
-import { BRIEF_CHARS, copyOf, MOST_CHARS, roomOf, shrunk, sizeOf, takeRows, USUAL_CHARS } from "./tool-bounds.ts";
+import {
+  BRIEF_CHARS,
+  DEFAULT_MAX_CHARS,
+  HARD_MAX_CHARS,
+  measureJson,
+  resolveMaxChars,
+  shrinkRow,
+  takeRows,
+  transformRow,
+} from "./tool-bounds.ts";
 
-export type Answer = Readonly<{
+export type ToolAnswer = Readonly<{
   /** The first line of the text. */
   head: Row;
   /** Each item is a further line. */
@@ -21,47 +30,51 @@ export type Answer = Readonly<{
 }>;
 
 /** An answer that can still be shortened. `cutTo` is given at most `room`, which counts characters. */
-export type Draft = Readonly<{ room: number; cutTo(room: number): Answer }>;
+export type AnswerDraft = Readonly<{ room: number; cutTo(room: number): ToolAnswer }>;
 
 /** The argument that bounds a list, and its default. */
-export type Limit = readonly [name: string, usual: number];
+export type ListLimit = readonly [name: string, usual: number];
 
-type Runnable = Readonly<{ name: string; options: Options; run(values: AnyValues, run: Run): Promise<Result> }>;
+type Runnable = Readonly<{
+  name: string;
+  options: Options;
+  run(values: AnyValues, run: CommandContext): Promise<Result>;
+}>;
 
 /** These fields are excerpts of text that was already masked. Masking an excerpt again could damage it. */
 const MASKED_ALREADY = new Set(["snippet", "matched"]);
 
-export class Call {
+export class ToolInvocation {
   constructor(
     readonly command: Runnable,
     /** The call's arguments, merged over the server's filters. */
     readonly values: AnyValues,
-    readonly run: Run & Required<Pick<Run, "mask">>,
+    readonly run: CommandContext & Required<Pick<CommandContext, "mask">>,
     /** The id of the session that is calling. */
     readonly caller: string | undefined,
   ) {}
 
-  count(name: string): number | undefined {
+  getCount(name: string): number | undefined {
     const value = this.values[name];
     return typeof value === "number" ? value : undefined;
   }
 
   /** The command gets those of the values that it has options for. */
-  result(more: AnyValues = {}, command = this.command): Promise<Result> {
+  runCommand(more: AnyValues = {}, command = this.command): Promise<Result> {
     const { order, ...values } = { order: undefined, ...this.values, ...more };
     const own = Object.entries({ ...values, asc: order === "asc" }).filter(([name]) => name in command.options);
     return command.run(Object.fromEntries(own), this.run);
   }
 
-  async rows(more?: AnyValues, command?: Runnable): Promise<Rows> {
-    const result = await this.result(more, command);
+  async runForRows(more?: AnyValues, command?: Runnable): Promise<Rows> {
+    const result = await this.runCommand(more, command);
     if (result.type !== "rows") throw new Error(`${this.command.name} gave ${result.type}, not rows.`);
     return result;
   }
 
   /** Masks a row, converts it to plain JSON, and marks the parts that belong to the caller's own session. */
   clean(row: Row): Row {
-    return copyOf(row, {
+    return transformRow(row, {
       text: (text, name) => (MASKED_ALREADY.has(name) ? text : this.run.mask(text)),
       row: (each) => (this.caller !== undefined && each.id === this.caller ? { ...each, current: true } : each),
     });
@@ -76,7 +89,7 @@ export class Call {
       if (items.length >= most) return { items, more: true };
       const item = this.clean(Object.fromEntries(names.map((name) => [name, row[name] ?? null])));
       items.push(item);
-      left -= sizeOf(item);
+      left -= measureJson(item);
       if (left < 0) return { items, more: true };
     }
     if (items.length === 0 && result.whenEmpty) this.run.note(await result.whenEmpty());
@@ -85,16 +98,16 @@ export class Call {
 
   /** The characters that the answer may have. */
   getRoom(usual: number): number {
-    return roomOf(this.values.max_chars, usual);
+    return resolveMaxChars(this.values.max_chars, usual);
   }
 
-  getLimit([name, usual]: Limit): number {
-    return (this.count(name) ?? usual) || Number.POSITIVE_INFINITY;
+  getLimit([name, usual]: ListLimit): number {
+    return (this.getCount(name) ?? usual) || Number.POSITIVE_INFINITY;
   }
 
   /** The number of rows to ask a command for. The extra row shows whether there are more. */
-  getLimitPlusOne(limit: Limit): number {
-    return Math.min(this.getLimit(limit) + 1, MOST_CHARS);
+  getLimitPlusOne(limit: ListLimit): number {
+    return Math.min(this.getLimit(limit) + 1, HARD_MAX_CHARS);
   }
 
   /** Describes the folder that was searched. `wide` means that the command looks everywhere unless it is given one. */
@@ -106,20 +119,21 @@ export class Call {
   }
 
   /** `most` is the count of rows to give, where that is not simply the limit's. */
-  async list(
+  async draftList(
     name: string,
     rows: Rows,
     head: Row,
-    limit?: Limit,
+    limit?: ListLimit,
     most = limit ? this.getLimit(limit) : Number.POSITIVE_INFINITY,
-  ): Promise<Draft> {
-    const room = limit && this.count(limit[0]) !== undefined ? MOST_CHARS : this.getRoom(USUAL_CHARS);
+  ): Promise<AnswerDraft> {
+    const room = limit && this.getCount(limit[0]) !== undefined ? HARD_MAX_CHARS : this.getRoom(DEFAULT_MAX_CHARS);
     const { items, more } = await this.take(rows, most, room);
     const sizeArgument = limit?.[0] ?? "max_chars";
     const cutTo = (room: number) => {
       const shown = takeRows(items, room);
       const isFull = shown.at(-1) !== items.at(-1);
-      const lift = room < MOST_CHARS ? ` Giving ${sizeArgument} allows a larger one, which your client may cut.` : "";
+      const lift =
+        room < HARD_MAX_CHARS ? ` Giving ${sizeArgument} allows a larger one, which your client may cut.` : "";
       const remedy = isFull
         ? `No more fits in one answer: narrow the filters or ask for fewer fields.${lift}`
         : `Raise ${sizeArgument} or narrow the filters.`;
@@ -134,25 +148,25 @@ export class Call {
   }
 
   /** Runs the command, and answers with its document, cut to `max_chars`. `advice` names further ways to get the rest. */
-  async summarize(advice = ""): Promise<Draft> {
+  async summarize(advice = ""): Promise<AnswerDraft> {
     const remedy = `Long texts and lists were cut. Raise max_chars${advice}, or give show a path and position.`;
     // The line that `why` was asked about comes from a file, and not from a session.
-    const { text: _, ...data } = dataOf(await this.result());
-    return this.document(data, this.getRoom(BRIEF_CHARS), remedy);
+    const { text: _, ...data } = getDocumentData(await this.runCommand());
+    return this.draftDocument(data, this.getRoom(BRIEF_CHARS), remedy);
   }
 
   /** `advice` tells how to get what does not fit. */
-  document(data: Row, room: number, advice: string): Draft {
+  draftDocument(data: Row, room: number, advice: string): AnswerDraft {
     const whole = this.clean(data);
     const cutTo = (room: number) => {
-      const head = shrunk(whole, room);
+      const head = shrinkRow(whole, room);
       return { head: { ...head, truncated: false }, cut: head !== whole && advice };
     };
     return { room, cutTo };
   }
 }
 
-export function dataOf(result: Result): Row {
+export function getDocumentData(result: Result): Row {
   const data = result.type === "document" ? result.data : null;
   if (data === null || typeof data !== "object" || data instanceof Date || Array.isArray(data))
     throw new Error(`A command gave ${result.type}, not an object.`);
@@ -160,6 +174,6 @@ export function dataOf(result: Result): Row {
 }
 
 /** Applies `change` to every answer that the draft produces. */
-export function mapDraft({ room, cutTo }: Draft, change: (answer: Answer) => Answer): Draft {
+export function mapDraft({ room, cutTo }: AnswerDraft, change: (answer: ToolAnswer) => ToolAnswer): AnswerDraft {
   return { room, cutTo: (room) => change(cutTo(room)) };
 }

@@ -3,9 +3,9 @@ import { isAbsolute } from "node:path";
 import { isWindowsPath } from "../model/paths.ts";
 import type { AnyValues, Option, Options } from "./options.ts";
 import { BRIEF_CHARS, CLIENT_BYTES } from "./tool-bounds.ts";
-import type { Call, Draft } from "./tool-call.ts";
+import type { AnswerDraft, ToolInvocation } from "./tool-call.ts";
 
-export type Spec = Readonly<{
+export type ToolSpec = Readonly<{
   /** By default, the command's name. */
   name?: string;
   description: string;
@@ -22,22 +22,26 @@ export type Spec = Readonly<{
   runsInDir?: boolean;
   /** It adds a file to the vault. */
   writes?: boolean;
-  answer(call: Call): Promise<Draft>;
+  answer(call: ToolInvocation): Promise<AnswerDraft>;
 }>;
 
 export const PLACE_AND_TIME = ["all", "dir", "agent", "project", "since", "until"];
 export const FILTERS = [...PLACE_AND_TIME, "running", "no_archived", "subagents", "limit"];
 
-export const count = (usual: number): Option => ({ type: "count", help: `Default ${usual}` });
+export const createCountArgument = (usual: number): Option => ({ type: "count", help: `Default ${usual}` });
 export const MAX_CHARS: Options = { max_chars: { type: "count", help: `Default: up to ${CLIENT_BYTES} bytes` } };
-export const choice = (choices: readonly string[], help = ""): Option => ({ type: "text", choices, help });
-export const ORDER = { order: choice(["asc", "desc"]) };
+export const createChoiceArgument = (choices: readonly string[], help = ""): Option => ({
+  type: "text",
+  choices,
+  help,
+});
+export const ORDER = { order: createChoiceArgument(["asc", "desc"]) };
 
-export const BRIEF_MAX_CHARS = { max_chars: count(BRIEF_CHARS) };
+export const BRIEF_MAX_CHARS = { max_chars: createCountArgument(BRIEF_CHARS) };
 export const REPOSITORY = { dir: { type: "text", help: "A folder of another repository" } } as const;
 
 /** Makes the argument `fields`, whose description names the fields. */
-export const offerFields = (fields: Readonly<Record<string, string>>): Options => ({
+export const createFieldsArgument = (fields: Readonly<Record<string, string>>): Options => ({
   fields: { type: "list", help: `Of ${Object.keys(fields).filter((name) => name !== "remote")}` },
 });
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Host, xdgFolder } from "./host.ts";
+import { getXdgFolder, type Host } from "./host.ts";
 import type { Settings } from "./settings.ts";
 
 /** Who reads the output. `src/search/audience.ts` decides what each audience may see. */
@@ -13,6 +13,6 @@ export type Audience = Readonly<{
 /** Determines what `ah` reads and where it writes. It is plain data, so that it can be sent to a worker. */
 export type Context = Readonly<{ host: Host; settings: Settings; audience?: Audience }>;
 
-export function vaultFolder({ host, settings }: Context): string {
-  return settings.vault.path ?? join(xdgFolder(host, "XDG_DATA_HOME", ".local/share"), "ah");
+export function getVaultFolder({ host, settings }: Context): string {
+  return settings.vault.path ?? join(getXdgFolder(host, "XDG_DATA_HOME", ".local/share"), "ah");
 }

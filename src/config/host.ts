@@ -8,7 +8,7 @@ export type Env = Readonly<Record<string, string | undefined>>;
 /** The environment of one run. It is plain data, so that it can be sent to a worker. */
 export type Host = Readonly<{ env: Env; home: string; cwd: string; platform: NodeJS.Platform }>;
 
-function currentFolder(): string {
+function getCurrentFolder(): string {
   try {
     return process.cwd();
   } catch {
@@ -17,8 +17,8 @@ function currentFolder(): string {
   }
 }
 
-export function currentHost(): Host {
-  return { env: { ...process.env }, home: homedir(), cwd: currentFolder(), platform: process.platform };
+export function getCurrentHost(): Host {
+  return { env: { ...process.env }, home: homedir(), cwd: getCurrentFolder(), platform: process.platform };
 }
 
 /** An absolute path from one that a person typed, which may start with `~`. */
@@ -33,11 +33,11 @@ export function expandRecordedPath(path: string, host: Host): string {
 }
 
 /** A folder of the XDG base directory specification, which says to ignore a relative value. */
-export function xdgFolder(host: Host, variable: string, fallback: string): string {
+export function getXdgFolder(host: Host, variable: string, fallback: string): string {
   const value = host.env[variable];
   return value && isAbsolute(value) ? value : join(host.home, fallback);
 }
 
-export function cacheFolder(host: Host): string {
-  return join(xdgFolder(host, "XDG_CACHE_HOME", ".cache"), "ah");
+export function getCacheFolder(host: Host): string {
+  return join(getXdgFolder(host, "XDG_CACHE_HOME", ".cache"), "ah");
 }

@@ -3,7 +3,7 @@ import { parse, TomlError } from "smol-toml";
 import { UserError } from "../model/user-error.ts";
 import { expandPath, expandRecordedPath, type Host } from "./host.ts";
 import type { AgentSettings, Price, Remote, SemanticSettings, Settings, VaultSettings } from "./settings.ts";
-import { Table } from "./table.ts";
+import { SettingsTable } from "./table.ts";
 
 function parseToml(text: string, path: string): unknown {
   try {
@@ -16,105 +16,106 @@ function parseToml(text: string, path: string): unknown {
   }
 }
 
-const fromHome = (path: string, host: Host) => expandPath(path, { ...host, cwd: host.home });
+const resolveFromHome = (path: string, host: Host) => expandPath(path, { ...host, cwd: host.home });
 const expandFolder = (path: string, host: Host) => expandRecordedPath(path, { ...host, cwd: host.home });
 
-function patternsOf(table: Table, key: string): string[] {
-  const patterns = table.texts(key);
+function parsePatterns(table: SettingsTable, key: string): string[] {
+  const patterns = table.readTexts(key);
   const relative = patterns.find((pattern) => !/^~[/\\]/.test(pattern) && !isAbsolute(pattern));
-  if (relative !== undefined) throw table.fault(key, `has '${relative}', but a pattern must start with ~/ or /`);
+  if (relative !== undefined) throw table.createError(key, `has '${relative}', but a pattern must start with ~/ or /`);
   return patterns;
 }
 
-function agentOf(table: Table, host: Host): AgentSettings {
-  const bin = table.text("bin");
-  const disabled = table.flag("disabled");
-  const plugin = table.text("plugin")?.toLowerCase() ?? null;
-  const patterns = [...patternsOf(table, "file_patterns"), ...patternsOf(table, "extra_patterns")];
-  const homes = table.texts("homes").map((home) => fromHome(home, host));
+function parseAgent(table: SettingsTable, host: Host): AgentSettings {
+  const bin = table.readText("bin");
+  const disabled = table.readFlag("disabled");
+  const plugin = table.readText("plugin")?.toLowerCase() ?? null;
+  const patterns = [...parsePatterns(table, "file_patterns"), ...parsePatterns(table, "extra_patterns")];
+  const homes = table.readTexts("homes").map((home) => resolveFromHome(home, host));
   if (plugin !== null && !disabled && patterns.length + homes.length === 0) {
-    throw table.fault("plugin", 'needs file_patterns beside it, as in ["~/.mybot/sessions/*.jsonl"]');
+    throw table.createError("plugin", 'needs file_patterns beside it, as in ["~/.mybot/sessions/*.jsonl"]');
   }
   return {
     disabled,
-    bin: bin && /[/\\]/.test(bin) ? fromHome(bin, host) : bin,
-    args: table.texts("args"),
+    bin: bin && /[/\\]/.test(bin) ? resolveFromHome(bin, host) : bin,
+    args: table.readTexts("args"),
     homes,
     plugin,
     patterns,
-    place: table.place(plugin === null ? null : "plugin"),
+    place: table.locate(plugin === null ? null : "plugin"),
   };
 }
 
-function vaultOf(table: Table, host: Host): VaultSettings {
-  const path = table.text("path");
-  const exclude = table.texts("exclude").map((folder) => expandFolder(folder, host));
-  return { enabled: table.flag("enabled", true), path: path ? fromHome(path, host) : null, exclude };
+function parseVault(table: SettingsTable, host: Host): VaultSettings {
+  const path = table.readText("path");
+  const exclude = table.readTexts("exclude").map((folder) => expandFolder(folder, host));
+  return { enabled: table.readFlag("enabled", true), path: path ? resolveFromHome(path, host) : null, exclude };
 }
 
-function groupsOf(table: Table, host: Host): Settings["groups"] {
+function parseGroups(table: SettingsTable, host: Host): Settings["groups"] {
   return Object.fromEntries(
-    table.keys().map((name) => [name, table.texts(name).map((path) => expandFolder(path, host))]),
+    table.listKeys().map((name) => [name, table.readTexts(name).map((path) => expandFolder(path, host))]),
   );
 }
 
-function hooksOf(table: Table): Settings["hooks"] {
-  const enforce = table.text("enforce")?.trim().toLowerCase() ?? "ask";
+function parseHooks(table: SettingsTable): Settings["hooks"] {
+  const enforce = table.readText("enforce")?.trim().toLowerCase() ?? "ask";
   if (enforce === "ask" || enforce === "deny" || enforce === "off") return { enforce };
-  throw table.fault("enforce", 'must be "ask", "deny" or "off"');
+  throw table.createError("enforce", 'must be "ask", "deny" or "off"');
 }
 
-function remoteOf([name, table]: readonly [string, Table]): Remote {
-  const host = table.text("host");
-  const ahPath = table.text("ah_path") || "ah";
-  if (!host) throw table.fault(null, 'needs a host, as in host = "dev.example.com"');
-  if (host.startsWith("-")) throw table.fault("host", "must not start with a dash. Put ssh's options in ~/.ssh/config");
+function parseRemote([name, table]: readonly [string, SettingsTable]): Remote {
+  const host = table.readText("host");
+  const ahPath = table.readText("ah_path") || "ah";
+  if (!host) throw table.createError(null, 'needs a host, as in host = "dev.example.com"');
+  if (host.startsWith("-"))
+    throw table.createError("host", "must not start with a dash. Put ssh's options in ~/.ssh/config");
   if (ahPath.startsWith("~"))
-    throw table.fault("ah_path", "must be an absolute path or a bare name; ~ is not expanded there");
+    throw table.createError("ah_path", "must be an absolute path or a bare name; ~ is not expanded there");
   return { name, host, ahPath };
 }
 
-function priceOf([model, table]: readonly [string, Table]): Price {
-  const [input, output] = [table.amount("input"), table.amount("output")];
+function parsePrice([model, table]: readonly [string, SettingsTable]): Price {
+  const [input, output] = [table.readNumber("input"), table.readNumber("output")];
   if (input === null || output === null)
-    throw table.fault(null, 'needs input and output. Put a name with dots in quotes, as in [prices."gpt-5.4"]');
+    throw table.createError(null, 'needs input and output. Put a name with dots in quotes, as in [prices."gpt-5.4"]');
   if (model.slice(0, -1).includes("*"))
-    throw table.fault(null, 'can have a * only at its end, as in [prices."llama*"]');
-  const cacheWrite = table.amount("cache_write") ?? input;
+    throw table.createError(null, 'can have a * only at its end, as in [prices."llama*"]');
+  const cacheWrite = table.readNumber("cache_write") ?? input;
   return {
     model: model.toLowerCase(),
-    provider: table.text("provider"),
+    provider: table.readText("provider"),
     input,
     output,
-    cacheRead: table.amount("cache_read") ?? input,
+    cacheRead: table.readNumber("cache_read") ?? input,
     cacheWrite,
-    cacheWriteHour: table.amount("cache_write_1h") ?? cacheWrite,
+    cacheWriteHour: table.readNumber("cache_write_1h") ?? cacheWrite,
   };
 }
 
-function semanticOf(table: Table): SemanticSettings | null {
-  const [url, model] = [table.text("url")?.trim(), table.text("model")?.trim()];
-  const [minSimilarity, timeout] = [table.amount("min_similarity") ?? 0.5, table.amount("timeout") ?? 5];
+function parseSemantic(table: SettingsTable): SemanticSettings | null {
+  const [url, model] = [table.readText("url")?.trim(), table.readText("model")?.trim()];
+  const [minSimilarity, timeout] = [table.readNumber("min_similarity") ?? 0.5, table.readNumber("timeout") ?? 5];
   if (url === undefined && model === undefined) return null;
-  if (!url || !model) throw table.fault(null, "needs both a url and a model");
+  if (!url || !model) throw table.createError(null, "needs both a url and a model");
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw table.fault("url", 'must be a web address, as in "http://localhost:11434"');
-  if (minSimilarity > 1) throw table.fault("min_similarity", "must be from 0 to 1");
-  if (timeout === 0 || timeout > 600) throw table.fault("timeout", "must be more than 0 and at most 600 seconds");
+    throw table.createError("url", 'must be a web address, as in "http://localhost:11434"');
+  if (minSimilarity > 1) throw table.createError("min_similarity", "must be from 0 to 1");
+  if (timeout === 0 || timeout > 600) throw table.createError("timeout", "must be more than 0 and at most 600 seconds");
   return { url, model, minSimilarity, timeout };
 }
 
 export function parseSettings(text: string, path: string, host: Host): Settings {
-  const file = new Table(parseToml(text, path), [], { path, text });
-  const agents = file.table("agents").tables();
+  const file = new SettingsTable(parseToml(text, path), [], { path, text });
+  const agents = file.readTable("agents").readTables();
   return {
-    agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), agentOf(table, host)])),
-    vault: vaultOf(file.table("vault"), host),
-    groups: groupsOf(file.table("groups"), host),
-    hooks: hooksOf(file.table("hooks")),
-    remotes: file.table("remotes").tables().map(remoteOf),
-    prices: file.table("prices").tables().map(priceOf),
-    semantic: semanticOf(file.table("semantic")),
-    warnings: file.warnings(),
+    agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), parseAgent(table, host)])),
+    vault: parseVault(file.readTable("vault"), host),
+    groups: parseGroups(file.readTable("groups"), host),
+    hooks: parseHooks(file.readTable("hooks")),
+    remotes: file.readTable("remotes").readTables().map(parseRemote),
+    prices: file.readTable("prices").readTables().map(parsePrice),
+    semantic: parseSemantic(file.readTable("semantic")),
+    warnings: file.listWarnings(),
   };
 }

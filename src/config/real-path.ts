@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
 /** Follows symbolic links. A path that does not exist is returned unchanged. */
-export function realPath(path: string): string {
+export function getRealPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
@@ -11,10 +11,10 @@ export function realPath(path: string): string {
 }
 
 /** Follows the links in as much of a path as exists. */
-export function resolved(path: string): string {
+export function resolveExistingLinks(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(resolved(dirname(path)), basename(path));
+    return dirname(path) === path ? path : join(resolveExistingLinks(dirname(path)), basename(path));
   }
 }

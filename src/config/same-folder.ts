@@ -3,7 +3,7 @@
 import { posix, win32 } from "node:path";
 import type { Groups, ScopeRules } from "../model/lesson.ts";
 import { isWindowsPath, isWithinPattern, normalizeWindowsPath } from "../model/paths.ts";
-import { FolderIdentities, type Identity, LOCAL_FILES } from "./folder-identity.ts";
+import { FolderIdentities, type FolderIdentity, LOCAL_FILES } from "./folder-identity.ts";
 
 let identities = new FolderIdentities(LOCAL_FILES);
 
@@ -12,7 +12,7 @@ export function clearFolderCache(): void {
   identities = new FolderIdentities(LOCAL_FILES);
 }
 
-export function identifyFolder(path: string): Identity {
+export function identifyFolder(path: string): FolderIdentity {
   return identities.identify(path);
 }
 
@@ -38,8 +38,8 @@ export function isInFolderPattern(path: string, pattern: string): boolean {
   const wanted = identifyFolder(pattern).key;
   // The names after a wildcard belong to no file system, so the folder's own decides whether case matters.
   const ignoresCase = isSameFolder(`${path}/A`, `${path}/a`);
-  const spell = (key: string) => (ignoresCase ? key.toLowerCase() : key);
-  return hasKey(path, (key) => isWithinPattern(spell(key), spell(wanted)));
+  const normalizeCase = (key: string) => (ignoresCase ? key.toLowerCase() : key);
+  return hasKey(path, (key) => isWithinPattern(normalizeCase(key), normalizeCase(wanted)));
 }
 
 function walkUpTo(folder: string, path: string): string[] | undefined {

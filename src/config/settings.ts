@@ -57,12 +57,19 @@ export const NO_SETTINGS: Settings = {
   warnings: [],
 };
 
-const USUAL: AgentSettings = { disabled: false, bin: null, args: [], homes: [], plugin: null, patterns: [] };
+const DEFAULT_AGENT_SETTINGS: AgentSettings = {
+  disabled: false,
+  bin: null,
+  args: [],
+  homes: [],
+  plugin: null,
+  patterns: [],
+};
 
-export function agentSettings({ agents }: Settings, agent: string): AgentSettings {
-  return (Object.hasOwn(agents, agent) && agents[agent]) || USUAL;
+export function getAgentSettings({ agents }: Settings, agent: string): AgentSettings {
+  return (Object.hasOwn(agents, agent) && agents[agent]) || DEFAULT_AGENT_SETTINGS;
 }
 
-export function settingsPath(host: Host): string {
+export function getSettingsPath(host: Host): string {
   return join(host.home, ".ahrc");
 }

@@ -1,89 +1,90 @@
 import { isRecord } from "../model/json.ts";
-import { didYouMean } from "../model/nearest.ts";
+import { suggestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 
-export type File = Readonly<{ path: string; text: string }>;
+export type SettingsFile = Readonly<{ path: string; text: string }>;
 
 /** One table of the settings file. Values are validated as they are read, and keys are case-insensitive. */
-export class Table {
+export class SettingsTable {
   readonly #values: ReadonlyMap<string, unknown>;
   readonly #names: readonly string[];
-  readonly #file: File;
+  readonly #file: SettingsFile;
   readonly #asked = new Set<string>();
-  readonly #inner: Table[] = [];
+  readonly #inner: SettingsTable[] = [];
 
-  constructor(value: unknown, names: readonly string[], file: File) {
+  constructor(value: unknown, names: readonly string[], file: SettingsFile) {
     this.#names = names;
     this.#file = file;
-    if (!isRecord(value)) throw this.fault(null, `must be a table, as in [${names.join(".")}]`);
+    if (!isRecord(value)) throw this.createError(null, `must be a table, as in [${names.join(".")}]`);
     this.#values = new Map(Object.entries(value));
   }
 
   /** The parser keeps no positions, so the line is found by searching for each name after the previous one. */
-  place(key: string | null): string {
+  locate(key: string | null): string {
     const names = key === null ? this.#names : [...this.#names, key];
     const text = this.#file.text.toLowerCase().replace(/^\s*#.*/gm, (comment) => comment.replace(/[^\n]/g, " "));
     const at = names.reduce((from, name) => Math.max(from, text.indexOf(name.toLowerCase(), from)), 0);
     return `${this.#file.path}, line ${text.slice(0, at).split("\n").length}: ${names.join(".")}`;
   }
 
-  fault(key: string | null, problem: string): UserError {
-    return new UserError(`${this.place(key)} ${problem}.`);
+  createError(key: string | null, problem: string): UserError {
+    return new UserError(`${this.locate(key)} ${problem}.`);
   }
 
-  #value(key: string): unknown {
+  #readValue(key: string): unknown {
     this.#asked.add(key);
     const values = [...this.#values].flatMap(([name, value]) => (name.toLowerCase() === key ? [value] : []));
     if (values.length < 2) return values[0];
     if (values.every(isRecord)) return Object.assign({}, ...values);
-    throw this.fault(key, "is set twice, in different case");
+    throw this.createError(key, "is set twice, in different case");
   }
 
   #take<T>(key: string, fits: (value: unknown) => value is T, wanted: string): T | undefined {
-    const value = this.#value(key);
+    const value = this.#readValue(key);
     if (value === undefined || fits(value)) return value;
-    throw this.fault(key, `must be ${wanted}`);
+    throw this.createError(key, `must be ${wanted}`);
   }
 
-  flag(key: string, otherwise = false): boolean {
+  readFlag(key: string, otherwise = false): boolean {
     return this.#take(key, (value) => typeof value === "boolean", "true or false") ?? otherwise;
   }
 
-  text(key: string): string | null {
+  readText(key: string): string | null {
     return this.#take(key, (value) => typeof value === "string", "text in quotes") ?? null;
   }
 
-  amount(key: string): number | null {
-    const fits = (value: unknown): value is number => typeof value === "number" && value >= 0 && Number.isFinite(value);
-    return this.#take(key, fits, "a number from 0 up, without quotes") ?? null;
+  readNumber(key: string): number | null {
+    const isValid = (value: unknown): value is number =>
+      typeof value === "number" && value >= 0 && Number.isFinite(value);
+    return this.#take(key, isValid, "a number from 0 up, without quotes") ?? null;
   }
 
-  texts(key: string): string[] {
-    const fits = (value: unknown): value is string[] =>
+  readTexts(key: string): string[] {
+    const isValid = (value: unknown): value is string[] =>
       Array.isArray(value) && value.every((item) => typeof item === "string");
-    return this.#take(key, fits, 'a list of strings, as in ["a", "b"]') ?? [];
+    return this.#take(key, isValid, 'a list of strings, as in ["a", "b"]') ?? [];
   }
 
-  table(key: string): Table {
-    const table = new Table(this.#value(key) ?? {}, [...this.#names, key], this.#file);
+  readTable(key: string): SettingsTable {
+    const table = new SettingsTable(this.#readValue(key) ?? {}, [...this.#names, key], this.#file);
     this.#inner.push(table);
     return table;
   }
 
   /** The names that the user chose, in lower case. */
-  keys(): string[] {
+  listKeys(): string[] {
     return [...this.#values.keys()].map((name) => name.toLowerCase());
   }
 
   /** Every value, as a table under a name that the user chose. */
-  tables(): [string, Table][] {
-    return [...this.#values.keys()].map((name) => [name, this.table(name.toLowerCase())]);
+  readTables(): [string, SettingsTable][] {
+    return [...this.#values.keys()].map((name) => [name, this.readTable(name.toLowerCase())]);
   }
 
   /** Warns of the keys in this table and its subtables that were never read. */
-  warnings(): string[] {
+  listWarnings(): string[] {
     const unknown = [...this.#values.keys()].filter((key) => !this.#asked.has(key.toLowerCase()));
-    const own = unknown.map((key) => `${this.place(key)} is not a setting.${didYouMean(key, [...this.#asked])}`);
-    return [...own, ...this.#inner.flatMap((table) => table.warnings())];
+    const own = unknown.map((key) => `${this.locate(key)} is not a setting.${suggestName(key, [...this.#asked])}`);
+    return [...own, ...this.#inner.flatMap((table) => table.listWarnings())];
   }
 }

@@ -6,7 +6,7 @@ import type Database from "better-sqlite3";
 import type { Session } from "../model/session.ts";
 import { isCorrupt, openPrivately } from "../runtime/sqlite.ts";
 import { getCacheKey } from "./prefixes.ts";
-import { dot, normOf, type Vector } from "./vector.ts";
+import { computeDotProduct, computeNorm, type Vector } from "./vector.ts";
 
 // With no write-ahead log and with secure deletion, a removed row leaves no byte behind.
 const SCHEMA = `
@@ -25,11 +25,11 @@ CREATE INDEX IF NOT EXISTS pieces_by_digest ON pieces (digest);
 const BUSY_TIMEOUT_MS = 5000;
 const ROWS_AT_A_TIME = 500;
 
-export type PiecePlace = Readonly<{ lane: number; entry: number; digest: string }>;
+export type PieceLocation = Readonly<{ textKind: number; entry: number; digest: string }>;
 /** A piece of the session `key`, with its cosine similarity to a query. */
-export type Near = PiecePlace & Readonly<{ key: string; similarity: number }>;
+export type SimilarPiece = PieceLocation & Readonly<{ key: string; similarity: number }>;
 
-export const vectorsPath = (folder: string) => join(folder, "vectors-1.db");
+export const getVectorsPath = (folder: string) => join(folder, "vectors-1.db");
 
 function removeFile(path: string): void {
   for (const ending of ["-journal", ""]) rmSync(path + ending, { force: true });
@@ -46,7 +46,7 @@ export class VectorCache {
 
   /** A damaged file is removed, so that the next use starts afresh. */
   static async use<T>(folder: string, model: string, work: (cache: VectorCache) => Promise<T> | T): Promise<T> {
-    const path = vectorsPath(folder);
+    const path = getVectorsPath(folder);
     const db = openPrivately(path, BUSY_TIMEOUT_MS);
     try {
       return await work(new VectorCache(db.exec(SCHEMA), model));
@@ -60,17 +60,17 @@ export class VectorCache {
     }
   }
 
-  #stampOf({ size, entryCount, modifiedAt }: Session): string {
+  #getStamp({ size, entryCount, modifiedAt }: Session): string {
     return `${size} ${entryCount} ${modifiedAt} ${this.#model}`;
   }
 
-  stamps(): Map<string, string | null> {
+  readStamps(): Map<string, string | null> {
     return new Map(this.#db.prepare<[], [string, string | null]>("SELECT key, stamp FROM sessions").raw().all());
   }
 
-  unfinished(sessions: readonly Session[]): Session[] {
-    const stamps = this.stamps();
-    return sessions.filter((session) => stamps.get(session.key) !== this.#stampOf(session));
+  listUnfinished(sessions: readonly Session[]): Session[] {
+    const stamps = this.readStamps();
+    return sessions.filter((session) => stamps.get(session.key) !== this.#getStamp(session));
   }
 
   write(work: () => void): void {
@@ -78,21 +78,21 @@ export class VectorCache {
   }
 
   /** Replaces the list of a session's pieces. */
-  place(key: string, pieces: readonly PiecePlace[]): void {
+  replacePieces(key: string, pieces: readonly PieceLocation[]): void {
     const id = this.#db
       .prepare("INSERT INTO sessions (key) VALUES (?) ON CONFLICT DO UPDATE SET stamp = NULL RETURNING id")
       .pluck()
       .get(key);
     this.#db.prepare("DELETE FROM pieces WHERE session = ?").run(id);
     const insert = this.#db.prepare("INSERT OR IGNORE INTO pieces VALUES (?, ?, ?, ?)");
-    for (const { lane, digest, entry } of pieces) insert.run(id, lane, digest, entry);
+    for (const { textKind, digest, entry } of pieces) insert.run(id, textKind, digest, entry);
   }
 
   finish(session: Session): void {
-    this.#db.prepare("UPDATE sessions SET stamp = ? WHERE key = ?").run(this.#stampOf(session), session.key);
+    this.#db.prepare("UPDATE sessions SET stamp = ? WHERE key = ?").run(this.#getStamp(session), session.key);
   }
 
-  lacking<T extends { digest: string }>(pieces: readonly T[]): T[] {
+  listUncached<T extends { digest: string }>(pieces: readonly T[]): T[] {
     const find = this.#db.prepare("SELECT 1 FROM vectors WHERE digest = ? AND model = ?");
     const distinct = new Map(pieces.map((piece) => [piece.digest, piece]));
     return [...distinct.values()].filter(({ digest }) => !find.get(digest, this.#model));
@@ -109,7 +109,7 @@ export class VectorCache {
   add(digests: readonly string[], vectors: readonly Vector[]): void {
     if (vectors[0]) this.#checkLength(vectors[0]);
     const insert = this.#db.prepare("INSERT OR IGNORE INTO vectors (model, digest, norm, body) VALUES (?, ?, ?, ?)");
-    for (const [i, vector] of vectors.entries()) insert.run(this.#model, digests[i], normOf(vector), vector);
+    for (const [i, vector] of vectors.entries()) insert.run(this.#model, digests[i], computeNorm(vector), vector);
   }
 
   /** Removes these sessions, and every vector that no session uses any more. */
@@ -124,16 +124,16 @@ export class VectorCache {
   }
 
   /** Yields the pieces with a similarity of `least` or more, in batches. No lock is held between batches. */
-  *near(query: Vector, least: number): Generator<Near[]> {
+  *findSimilar(query: Vector, least: number): Generator<SimilarPiece[]> {
     this.#checkLength(query);
-    const norm = normOf(query);
+    const norm = computeNorm(query);
     const page = this.#db
       .prepare<[number, string], [number, string, number, Buffer]>(
         `SELECT id, digest, norm, body FROM vectors WHERE id > ? AND model = ? ORDER BY id LIMIT ${ROWS_AT_A_TIME}`,
       )
       .raw();
-    const places = this.#db.prepare<[string], Omit<Near, "similarity">>(
-      "SELECT key, lane, entry, digest FROM pieces JOIN sessions ON id = session WHERE digest = ?",
+    const places = this.#db.prepare<[string], Omit<SimilarPiece, "similarity">>(
+      "SELECT key, lane AS textKind, entry, digest FROM pieces JOIN sessions ON id = session WHERE digest = ?",
     );
     for (let after: number | undefined = 0; after !== undefined; ) {
       const from: number = after;
@@ -141,7 +141,8 @@ export class VectorCache {
         const rows = page.all(from, this.#model);
         after = rows.at(-1)?.[0];
         return rows.flatMap(([, digest, its, body]) => {
-          const similarity = dot(query, new Int8Array(body.buffer, body.byteOffset, body.length)) / (norm * its);
+          const similarity =
+            computeDotProduct(query, new Int8Array(body.buffer, body.byteOffset, body.length)) / (norm * its);
           return similarity >= least ? places.all(digest).map((place) => ({ ...place, similarity })) : [];
         });
       })();
@@ -151,11 +152,11 @@ export class VectorCache {
 
 /** Runs even if semantic search is now off. A file that cannot be updated is deleted. */
 export async function forgetVectors(folder: string, keys: readonly string[]): Promise<void> {
-  const path = vectorsPath(folder);
+  const path = getVectorsPath(folder);
   // A session whose folder has moved also has vectors under its old key.
-  const withoutRoot = (key: string) => key.replace(/\n.*\n/, "\n");
-  const names = new Set(keys.map(withoutRoot));
+  const stripRoot = (key: string) => key.replace(/\n.*\n/, "\n");
+  const names = new Set(keys.map(stripRoot));
   const prune = (cache: VectorCache) =>
-    cache.prune([...keys, ...[...cache.stamps().keys()].filter((key) => names.has(withoutRoot(key)))]);
+    cache.prune([...keys, ...[...cache.readStamps().keys()].filter((key) => names.has(stripRoot(key)))]);
   if (existsSync(path)) await VectorCache.use(folder, "", prune).catch(() => removeFile(path));
 }

@@ -3,23 +3,23 @@
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { Occurrences } from "../search/occurrences.ts";
-import { type CallFilter, type CallRecord, callRecords } from "../store/call-records.ts";
-import { Call } from "./call.ts";
-import { checkTool, type Scope, scopeTest, timeTest } from "./scope.ts";
-import { matcherOf } from "./select.ts";
+import { type CallFilter, type CallRecord, readCallRecords } from "../store/call-records.ts";
+import { IndexedCall } from "./call.ts";
+import { checkTool, createScopeFilter, createTimeFilter, type Scope } from "./scope.ts";
+import { createMatcher } from "./select.ts";
 
 /** The options that filter calls. */
-export type CallScope = Scope &
+export type CallOptions = Scope &
   Readonly<{ action?: readonly string[]; outcome?: readonly string[]; query?: string; limit?: number }>;
 
 const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
 
 /** The time, tool and file options apply to calls here, so they must not filter the sessions. */
-function scopeOf(values: CallScope): Scope {
+function toSessionScope(values: CallOptions): Scope {
   return { ...values, since: undefined, until: undefined, tool: undefined, file: undefined, subagents: true };
 }
 
-export class Ground<Values extends CallScope = CallScope> {
+export class ScopedCalls<Values extends CallOptions = CallOptions> {
   readonly #sessions = new Map<number, Session>();
   readonly #inPeriod: (at: number) => boolean;
 
@@ -31,19 +31,19 @@ export class Ground<Values extends CallScope = CallScope> {
     readonly only?: Session,
   ) {
     checkTool(values.tool);
-    this.#inPeriod = timeTest(values, now);
-    const inScope = scopeTest(scopeOf(only ? { ...values, ...EVERYWHERE } : values), history, now);
+    this.#inPeriod = createTimeFilter(values, now);
+    const inScope = createScopeFilter(toSessionScope(only ? { ...values, ...EVERYWHERE } : values), history, now);
     const isBelow = (session?: Session): boolean =>
-      session !== undefined && (session.row === only?.row || isBelow(history.catalog.parentOf(session)));
+      session !== undefined && (session.row === only?.row || isBelow(history.catalog.getParent(session)));
     for (const session of history.catalog.sessions) {
-      const top = session.subagent ? history.catalog.familyOf(session).session : session;
+      const top = session.subagent ? history.catalog.getTree(session).session : session;
       if (inScope(top) && (!only || isBelow(session))) this.#sessions.set(session.row, session);
     }
   }
 
   /** Returns the same scope without its folder restriction. */
-  widened(): Ground<Values> {
-    return new Ground(this.history, { ...this.values, ...EVERYWHERE }, this.now, this.only);
+  widenToAllFolders(): ScopedCalls<Values> {
+    return new ScopedCalls(this.history, { ...this.values, ...EVERYWHERE }, this.now, this.only);
   }
 
   get rows(): number[] {
@@ -58,21 +58,21 @@ export class Ground<Values extends CallScope = CallScope> {
    * Returns undefined if a filter excludes the call, or if a fork inherited it, since it then belongs to the original
    * session.
    */
-  callOf(record: CallRecord): Call | undefined {
+  toCall(record: CallRecord): IndexedCall | undefined {
     const { tool, action } = this.values;
     const session = this.#sessions.get(record.source);
     if (!session || record.entry < session.ownFrom || !this.#inPeriod(record.at ?? session.modifiedAt))
       return undefined;
     if (tool !== undefined && record.name.toLowerCase() !== tool.toLowerCase()) return undefined;
-    return action && !action.includes(record.action) ? undefined : new Call(this.history, session, record);
+    return action && !action.includes(record.action) ? undefined : new IndexedCall(this.history, session, record);
   }
 
-  calls(filter?: CallFilter): Call[] {
-    return callRecords(this.history.index, this.rows, filter).flatMap((record) => this.callOf(record) ?? []);
+  listCalls(filter?: CallFilter): IndexedCall[] {
+    return readCallRecords(this.history.index, this.rows, filter).flatMap((record) => this.toCall(record) ?? []);
   }
 
   /** Applies `-n`. As in other commands, it counts the sessions that pass the filters, before `-q` is applied. */
-  ofNewestSessions<Item extends Readonly<{ call: Call }>>(items: Item[]): Item[] {
+  limitToNewestSessions<Item extends Readonly<{ call: IndexedCall }>>(items: Item[]): Item[] {
     const { limit, outcome } = this.values;
     if (!limit) return items;
     const left = items.filter(({ call }) => !outcome || outcome.includes(call.outcome));
@@ -86,14 +86,16 @@ export class Ground<Values extends CallScope = CallScope> {
   /**
    * Creates the filters that read text. They are slow, so callers apply them last and stop once they have enough rows.
    */
-  textTest(): (call: Call) => boolean {
+  createTextFilter(): (call: IndexedCall) => boolean {
     const { outcome, query } = this.values;
     const occurrences =
-      query === undefined ? null : new Occurrences(this.history.texts, matcherOf(query), ["tool-input", "tool-output"]);
+      query === undefined
+        ? null
+        : new Occurrences(this.history.texts, createMatcher(query), ["tool-input", "tool-output"]);
     const matching = new Map<Session, Set<number | null>>();
-    const matches = ({ session, record }: Call) => {
+    const matches = ({ session, record }: IndexedCall) => {
       const entries =
-        matching.get(session) ?? new Set(Array.from(occurrences?.in(session) ?? [], ({ number }) => number));
+        matching.get(session) ?? new Set(Array.from(occurrences?.findAll(session) ?? [], ({ number }) => number));
       matching.set(session, entries);
       return entries.has(record.entry) || entries.has(record.result);
     };

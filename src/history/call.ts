@@ -1,20 +1,25 @@
 /** One tool call. Details that are not in the index's tables are decompressed on demand. */
-import { type ShellEdit, shellEdits } from "../insights/shell/edits.ts";
-import type { Setting } from "../insights/shell/invocations.ts";
-import { getOutcome, type Outcome, type ToolCall, type ToolResult } from "../model/event.ts";
+import { findShellEdits, type ShellEdit } from "../insights/shell/edits.ts";
+import type { ShellContext } from "../insights/shell/invocations.ts";
+import { type CallOutcome, getOutcome, type ToolCall, type ToolResult } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { createShellSetting } from "../search/shell-setting.ts";
-import { type CallRecord, filesOfCall } from "../store/call-records.ts";
-import { LANE, type StoredEntry } from "../store/chunk.ts";
-import { promptOf } from "./call-prompt.ts";
-import { rewoundTest, startPosition } from "./entries.ts";
+import { type CallRecord, listCallFiles } from "../store/call-records.ts";
+import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
+import { findPrecedingPrompt } from "./call-prompt.ts";
+import { createRewoundTest, getStartPosition } from "./entries.ts";
 
-function storedAt(history: History, session: Session, entry: number | null, lane: number): StoredEntry | undefined {
-  return entry === null ? undefined : history.texts.entries(session.row, entry, entry + 1, [lane])[0];
+function readEntry(
+  history: History,
+  session: Session,
+  entry: number | null,
+  textKind: number,
+): StoredEntry | undefined {
+  return entry === null ? undefined : history.texts.readEntries(session.row, entry, entry + 1, [textKind])[0];
 }
 
-export class Call {
+export class IndexedCall {
   constructor(
     readonly history: History,
     readonly session: Session,
@@ -28,15 +33,20 @@ export class Call {
 
   /** The top-level session, which the user started. */
   get top(): Session {
-    return this.session.subagent ? this.history.catalog.familyOf(this.session).session : this.session;
+    return this.session.subagent ? this.history.catalog.getTree(this.session).session : this.session;
   }
 
   get #storedCall(): StoredEntry | undefined {
-    return storedAt(this.history, this.session, this.record.entry, LANE.input);
+    return readEntry(this.history, this.session, this.record.entry, TEXT_KIND.input);
   }
 
   get #storedResult(): StoredEntry | undefined {
-    return storedAt(this.history, this.session, this.record.result, this.record.failed ? LANE.failure : LANE.output);
+    return readEntry(
+      this.history,
+      this.session,
+      this.record.result,
+      this.record.failed ? TEXT_KIND.failure : TEXT_KIND.output,
+    );
   }
 
   get details(): ToolCall | undefined {
@@ -49,33 +59,35 @@ export class Call {
     return entry?.type === "result" ? entry : undefined;
   }
 
-  get outcome(): Outcome {
+  get outcome(): CallOutcome {
     return getOutcome(this.record.result === null ? null : this.record);
   }
 
   get prompt(): string | null {
-    return promptOf(this.history, this.session, this.record.entry);
+    return findPrecedingPrompt(this.history, this.session, this.record.entry);
   }
 
   get rewound(): boolean {
-    return rewoundTest(this.history, this.session)(this.record.entry);
+    return createRewoundTest(this.history, this.session)(this.record.entry);
   }
 
   /** A call without arguments has no text to point at, so the position of its result is used. */
   get position(): string | null {
-    return startPosition(this.#storedCall) ?? startPosition(this.#storedResult);
+    return getStartPosition(this.#storedCall) ?? getStartPosition(this.#storedResult);
   }
 
-  get setting(): Setting {
+  get setting(): ShellContext {
     return createShellSetting(this.history, this.session, this.record.folder);
   }
 
   /** The files that its shell command would change, whether or not it succeeded. */
   get shellEdits(): ShellEdit[] {
-    return this.record.command === null ? [] : shellEdits(this.record.command, this.setting);
+    return this.record.command === null ? [] : findShellEdits(this.record.command, this.setting);
   }
 
   get files(): string[] {
-    return [...new Set([...filesOfCall(this.history.index, this.record), ...this.shellEdits.map(({ path }) => path)])];
+    return [
+      ...new Set([...listCallFiles(this.history.index, this.record), ...this.shellEdits.map(({ path }) => path)]),
+    ];
   }
 }

@@ -1,14 +1,14 @@
 /** The agent and session that `ah` was called from. */
 
 import type { Agent } from "../agents/agent.ts";
-import { type Clue, callingAgent } from "../agents/caller.ts";
-import { type Ancestor, ancestors } from "../agents/shared/ancestors.ts";
+import { type CallingAgent, findCallingAgent } from "../agents/caller.ts";
+import { type AncestorProcess, listAncestors } from "../agents/shared/ancestors.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import { QUIET_MS } from "../insights/state.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 
-export type Current = Readonly<{
+export type CallingSession = Readonly<{
   agent: string;
   /** Can be known before the agent has written the session. */
   id: string | null;
@@ -19,9 +19,9 @@ export type Current = Readonly<{
   how: string;
 }>;
 
-const only = <T>(items: readonly T[]) => (items.length === 1 ? items[0] : undefined);
+const getOnlyItem = <T>(items: readonly T[]) => (items.length === 1 ? items[0] : undefined);
 
-function recentlyHere(history: History, sessions: readonly Session[], now: number): Session[] {
+function listRecentInFolder(history: History, sessions: readonly Session[], now: number): Session[] {
   const here = history.context.host.cwd;
   return sessions.filter(
     ({ subagent, modifiedAt, cwd }) =>
@@ -29,23 +29,25 @@ function recentlyHere(history: History, sessions: readonly Session[], now: numbe
   );
 }
 
-function sessionFor({ agent, variable, id, pid }: Clue, history: History, now: number): Current {
+function identifySession({ agent, variable, id, pid }: CallingAgent, history: History, now: number): CallingSession {
   const sessions = history.catalog.sessions.filter((session) => (session.plugin ?? session.agent) === agent.id);
-  const withId = (wanted: string, by: Current["by"], how: string): Current => {
+  const describeById = (wanted: string, by: CallingSession["by"], how: string): CallingSession => {
     const copies = sessions.filter((session) => session.id === wanted);
-    const session = copies.find((copy) => history.liveOf(copy)) ?? copies[0] ?? null;
+    const session = copies.find((copy) => history.getLiveSession(copy)) ?? copies[0] ?? null;
     return { agent: session?.agent ?? agent.id, id: wanted, session, by, how };
   };
-  const held = history.openIn(agent.id).flatMap((live) => (live.pid === pid ? live.id : []));
-  const sole = only(held);
+  const held = history.listOpenSessions(agent.id).flatMap((live) => (live.pid === pid ? live.id : []));
+  const sole = getOnlyItem(held);
   // A process that has run since before `/clear` still has the old id in its environment.
-  if (sole && sole !== id) return withId(sole, "process", `parent process ${pid} has it open`);
-  if (id) return withId(id, "variable", `${variable} names it`);
+  if (sole && sole !== id) return describeById(sole, "process", `parent process ${pid} has it open`);
+  if (id) return describeById(id, "variable", `${variable} names it`);
 
   const candidates =
-    held.length > 0 ? sessions.filter((session) => held.includes(session.id)) : recentlyHere(history, sessions, now);
+    held.length > 0
+      ? sessions.filter((session) => held.includes(session.id))
+      : listRecentInFolder(history, sessions, now);
   const busy = candidates.filter((session) => history.isActive(session, now));
-  const likely = only(busy) ?? (held.length === 0 ? only(candidates) : undefined);
+  const likely = getOnlyItem(busy) ?? (held.length === 0 ? getOnlyItem(candidates) : undefined);
   const sign = variable ? `${variable} is set` : `parent process ${pid} is ${agent.name}`;
   if (likely) {
     const how = `${sign}, and this is its only active session${held.length > 0 ? "" : " in this folder"}`;
@@ -57,9 +59,13 @@ function sessionFor({ agent, variable, id, pid }: Clue, history: History, now: n
 }
 
 /** Returns null if no agent started `ah`. If several sessions fit, the result names only the agent. */
-export function currentSession(history: History, now: number, above?: readonly Ancestor[]): Current | null {
+export function findCallingSession(
+  history: History,
+  now: number,
+  above?: readonly AncestorProcess[],
+): CallingSession | null {
   const { env, platform } = history.context.host;
-  const holders = ({ id }: Agent) => history.openIn(id).flatMap(({ pid }) => pid ?? []);
-  const clue = callingAgent(env, above ?? ancestors(platform), holders);
-  return clue && sessionFor(clue, history, now);
+  const listOwnerPids = ({ id }: Agent) => history.listOpenSessions(id).flatMap(({ pid }) => pid ?? []);
+  const clue = findCallingAgent(env, above ?? listAncestors(platform), listOwnerPids);
+  return clue && identifySession(clue, history, now);
 }

@@ -1,62 +1,62 @@
 /** How each field of a session is worked out. */
 
-import type { Run } from "../command/declare.ts";
+import type { CommandContext } from "../command/command-context.ts";
 import type { Values } from "../command/options.ts";
 import type { Row, Value } from "../command/result.ts";
 import { describePrompt } from "../insights/title.ts";
-import { PARTIAL_TOKENS_NOTE } from "../insights/usage/words.ts";
+import { PARTIAL_TOKENS_NOTE } from "../insights/usage/format.ts";
 import { isTurnPrompt } from "../model/event.ts";
 import { shorten } from "../model/safe-text.ts";
 import { type Session, TITLE_LENGTH } from "../model/session.ts";
 import { STORED_FIELDS, toSnakeCase } from "../model/session-fields.ts";
 import type { History } from "../search/history.ts";
 import { listCommits, listPullRequests } from "../search/published.ts";
-import { countUnsuccessfulCalls, editedFiles } from "../store/calls.ts";
-import { LANE } from "../store/chunk.ts";
+import { countUnsuccessfulCalls, listEditedFiles } from "../store/calls.ts";
+import { TEXT_KIND } from "../store/chunk.ts";
 import { hasPartialUsage } from "../store/usage.ts";
-import { branchOf } from "./branch.ts";
+import { getSubtree } from "./branch.ts";
 import type { FIELD_LIMITS, SessionField } from "./field-names.ts";
-import { commandLine, launchOf } from "./launch.ts";
-import { messagesOf, plainMessage } from "./messages.ts";
-import { projectName, type Scope } from "./scope.ts";
-import type { Selected } from "./select.ts";
+import { buildLaunch, formatLaunchCommand } from "./launch.ts";
+import { formatPlainMessage, readMessages } from "./messages.ts";
+import { getProjectName, type Scope } from "./scope.ts";
+import type { SelectedSession } from "./select.ts";
 
-type Getters = Readonly<Record<SessionField, (selected: Selected) => Value>>;
+type Getters = Readonly<Record<SessionField, (selected: SelectedSession) => Value>>;
 
-const cut = (text: string, limit: number) => (limit === 0 ? text : shorten(text, limit));
+const limitLength = (text: string, limit: number) => (limit === 0 ? text : shorten(text, limit));
 
-function* textsOf({ texts }: History, session: Session, lane: number): Generator<string, undefined> {
-  for (const { entry } of texts.all(session.row, [lane]))
+function* readTexts({ texts }: History, session: Session, textKind: number): Generator<string, undefined> {
+  for (const { entry } of texts.streamEntries(session.row, [textKind]))
     if ((isTurnPrompt(entry) || entry.type === "reply") && entry.text) yield entry.text;
 }
 
 /** The index holds only the start of a long title. */
 function completeTitle({ texts }: History, { row, title }: Session): string {
-  for (const { entry } of texts.all(row, [LANE.user])) {
+  for (const { entry } of texts.streamEntries(row, [TEXT_KIND.user])) {
     const whole = entry.type === "prompt" ? describePrompt(entry) : undefined;
     if (whole?.startsWith(title.slice(0, -1))) return whole;
   }
   return title;
 }
 
-export function titleOf(history: History, session: Session, limit = 50): string {
+export function getSessionTitle(history: History, session: Session, limit = 50): string {
   if (session.named) return session.title;
   const wantsMore = (limit === 0 || limit > TITLE_LENGTH) && session.title.endsWith("…");
-  return cut(wantsMore ? completeTitle(history, session) : session.title, limit);
+  return limitLength(wantsMore ? completeTitle(history, session) : session.title, limit);
 }
 
-function transcriptOf(history: History, session: Session, limit: number): string {
+function formatTranscriptStart(history: History, session: Session, limit: number): string {
   let text = "";
-  for (const message of messagesOf(history, session)) {
-    text += (text && "\n") + plainMessage(message);
+  for (const message of readMessages(history, session)) {
+    text += (text && "\n") + formatPlainMessage(message);
     if (limit > 0 && text.length > 2 * limit) break;
   }
-  return cut(text, limit);
+  return limitLength(text, limit);
 }
 
-export function resumeCommand({ context }: History, session: Session): string | null {
-  const launch = launchOf(context, session, { mode: "resume" });
-  return "refused" in launch ? null : commandLine(context, session, launch);
+export function formatResumeCommand({ context }: History, session: Session): string | null {
+  const launch = buildLaunch(context, session, { mode: "resume" });
+  return "refused" in launch ? null : formatLaunchCommand(context, session, launch);
 }
 
 type SnakeCase<Name> = Name extends `${infer First}${infer Rest}`
@@ -76,11 +76,11 @@ function createStoredGetters(): Partial<Getters> {
 const COST_FIELDS = new Set(["cost_usd", "unpriced_models", "estimated_models", "cost_is_lower_bound"]);
 
 /** Prices are loaded only if a field that is `wanted` needs them. */
-export async function sessionGetters(
+export async function createFieldGetters(
   history: History,
   limits: Values<typeof FIELD_LIMITS> & Pick<Scope, "subagents">,
   wanted: readonly string[],
-  note: Run["note"],
+  note: CommandContext["note"],
 ): Promise<Getters> {
   const priced = wanted.some((name) => COST_FIELDS.has(name));
   const told = new Set<string>();
@@ -88,44 +88,47 @@ export async function sessionGetters(
     if (!told.has(text)) note(text);
     told.add(text);
   };
-  const isPartial = ({ session }: Selected) => hasPartialUsage(history.index, [session.row]);
-  const readTokens = (name: "inputTokens" | "outputTokens") => (selected: Selected) => {
+  const isPartial = ({ session }: SelectedSession) => hasPartialUsage(history.index, [session.row]);
+  const readTokens = (name: "inputTokens" | "outputTokens") => (selected: SelectedSession) => {
     if (!told.has(PARTIAL_TOKENS_NOTE) && isPartial(selected)) noteOnce(PARTIAL_TOKENS_NOTE);
     return selected.session[name];
   };
-  const costs = priced ? (await import("./session-costs.ts")).sessionCosts(history, !limits.subagents, noteOnce) : null;
-  const prompts = ({ session }: Selected) => [...textsOf(history, session, LANE.user)];
+  const costs = priced
+    ? (await import("./session-costs.ts")).createCostLookup(history, !limits.subagents, noteOnce)
+    : null;
+  const listPrompts = ({ session }: SelectedSession) => [...readTexts(history, session, TEXT_KIND.user)];
   const { catalog } = history;
-  const withSubagents = (session: Session) => (limits.subagents ? [session] : branchOf(history, session).members);
+  const listCountedSessions = (session: Session) =>
+    limits.subagents ? [session] : getSubtree(history, session).members;
   return {
     ...createStoredGetters(),
     agent: ({ session }) => session.agent,
-    project: ({ session }) => projectName(session),
+    project: ({ session }) => getProjectName(session),
     project_raw: ({ session }) => session.projectRaw ?? session.cwd,
     modified_at: ({ session }) => new Date(session.modifiedAt),
     created_at: ({ session }) => new Date(session.createdAt),
-    title: ({ session }) => titleOf(history, session, limits.title_limit),
-    first_prompt: ({ session }) => textsOf(history, session, LANE.user).next().value ?? null,
-    last_prompt: (selected) => prompts(selected).at(-1) ?? null,
-    prompts,
-    responses: ({ session }) => [...textsOf(history, session, LANE.assistant)],
-    messages: ({ session }) => Array.from(messagesOf(history, session), ({ role, text }) => ({ role, text })),
-    transcript: ({ session }) => transcriptOf(history, session, limits.transcript_limit ?? 500),
+    title: ({ session }) => getSessionTitle(history, session, limits.title_limit),
+    first_prompt: ({ session }) => readTexts(history, session, TEXT_KIND.user).next().value ?? null,
+    last_prompt: (selected) => listPrompts(selected).at(-1) ?? null,
+    prompts: listPrompts,
+    responses: ({ session }) => [...readTexts(history, session, TEXT_KIND.assistant)],
+    messages: ({ session }) => Array.from(readMessages(history, session), ({ role, text }) => ({ role, text })),
+    transcript: ({ session }) => formatTranscriptStart(history, session, limits.transcript_limit ?? 500),
     matched: ({ matched }) => matched,
     path: ({ session }) => session.path,
-    resume_cmd: ({ session }) => resumeCommand(history, session),
+    resume_cmd: ({ session }) => formatResumeCommand(history, session),
     turns: ({ session }) => session.promptCount,
-    state: ({ session }) => history.stateOf(session).state,
+    state: ({ session }) => history.getState(session).state,
     running: ({ session }) => history.isOpen(session),
-    pid: ({ session }) => history.liveOf(session)?.pid ?? null,
+    pid: ({ session }) => history.getLiveSession(session)?.pid ?? null,
     pinned: ({ session }) => session.pinned ?? false,
     hidden: ({ session }) => session.hidden ?? false,
-    thread_id: ({ session }) => catalog.threads.getThreadId(catalog.familyOf(session).session),
+    thread_id: ({ session }) => catalog.threads.getThreadId(catalog.getTree(session).session),
     continues: ({ session }) => catalog.threads.getOrigin(session)?.id ?? session.forkedFrom,
-    commits: ({ session }) => listCommits(history.index, withSubagents(session)),
-    pull_requests: ({ session }) => listPullRequests(history.index, withSubagents(session)),
+    commits: ({ session }) => listCommits(history.index, listCountedSessions(session)),
+    pull_requests: ({ session }) => listPullRequests(history.index, listCountedSessions(session)),
     tool_errors: ({ session }) => countUnsuccessfulCalls(history.index, session),
-    files_edited: ({ session }) => editedFiles(history.index, session),
+    files_edited: ({ session }) => listEditedFiles(history.index, session),
     input_tokens: readTokens("inputTokens"),
     output_tokens: readTokens("outputTokens"),
     cost_usd: ({ session }) => costs?.(session).usd ?? null,

@@ -1,15 +1,15 @@
 import { isAbsolute } from "node:path";
 import type { Agent } from "../agents/agent.ts";
-import { agentOf, findCurrentRoot, type Named } from "../agents/roots.ts";
+import { type AgentRef, findCurrentRoot, getAgent } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { expandRecordedPath, type Host } from "../config/host.ts";
-import { agentSettings, type Remote } from "../config/settings.ts";
+import { getAgentSettings, type Remote } from "../config/settings.ts";
 import { normalizeWindowsPath } from "../model/paths.ts";
 import { ONLY_PROMPTS_LEFT, type Session } from "../model/session.ts";
 import { findProgram } from "../system/find-program.ts";
-import { type Launch, shellCommand } from "../system/launch.ts";
-import { remoteNamed } from "./remote-names.ts";
-import { resumeOn } from "./remote-resume.ts";
+import { formatShellCommand, type Launch } from "../system/launch.ts";
+import { resolveRemote } from "./remote-names.ts";
+import { buildRemoteResume } from "./remote-resume.ts";
 
 export type LaunchRequest = Readonly<{
   mode: "resume" | "fork" | "new";
@@ -18,7 +18,7 @@ export type LaunchRequest = Readonly<{
   extraArgs?: readonly string[];
   prompt?: string;
   /** For a new session: the agent to start in place of the session's own, and a file that it is to read. */
-  agent?: Named;
+  agent?: AgentRef;
   reading?: string;
 }>;
 
@@ -26,25 +26,30 @@ type Refusal = { refused: string };
 
 export const UNSAFE_ID = /^-|^$|\p{Cc}/u;
 
-const carries = (args: readonly string[], prompt: string) => args.some((arg) => arg.includes(prompt));
+const containsPrompt = (args: readonly string[], prompt: string) => args.some((arg) => arg.includes(prompt));
 
 /** Whether a new session of the agent can be given its first prompt on the command line. */
-export function takesPrompt(agent: Agent): boolean {
+export function acceptsInitialPrompt(agent: Agent): boolean {
   const prompt = "any prompt";
-  return carries(agent.start?.({ prompt }) ?? [], prompt);
+  return containsPrompt(agent.start?.({ prompt }) ?? [], prompt);
 }
 
-function startArguments(agent: Agent, { prompt, reading }: LaunchRequest): string[] | Refusal {
+function buildStartArguments(agent: Agent, { prompt, reading }: LaunchRequest): string[] | Refusal {
   if (!agent.start) return { refused: `ah cannot start a new ${agent.name} session.` };
-  if (prompt && !takesPrompt(agent)) {
+  if (prompt && !acceptsInitialPrompt(agent)) {
     return { refused: `${agent.name} cannot be given a prompt as it starts. Leave the prompt out, and type it there.` };
   }
   return agent.start({ prompt, reading });
 }
 
-function argumentsFor(agent: Agent, session: Session, request: LaunchRequest, elsewhere: boolean): string[] | Refusal {
+function buildArguments(
+  agent: Agent,
+  session: Session,
+  request: LaunchRequest,
+  elsewhere: boolean,
+): string[] | Refusal {
   const { mode, prompt } = request;
-  if (mode === "new") return startArguments(agent, request);
+  if (mode === "new") return buildStartArguments(agent, request);
   if (session.promptsOnly) return { refused: `It cannot be resumed or forked. ${ONLY_PROMPTS_LEFT}` };
   if (session.subagent && !agent.resumesSubagents) {
     return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
@@ -54,7 +59,7 @@ function argumentsFor(agent: Agent, session: Session, request: LaunchRequest, el
     return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };
   }
   const args = agent[mode]?.(session, { prompt, elsewhere });
-  if (args && prompt && !carries(args, prompt)) {
+  if (args && prompt && !containsPrompt(args, prompt)) {
     return {
       refused: `${agent.name} cannot be given this prompt as it resumes. Leave the prompt out, and type it there.`,
     };
@@ -63,18 +68,18 @@ function argumentsFor(agent: Agent, session: Session, request: LaunchRequest, el
 }
 
 /** The user's arguments follow the agent's own, so that a flag which takes a list cannot swallow the prompt. */
-function withOptions(own: readonly string[], options: readonly string[]): string[] {
+function insertOptions(own: readonly string[], options: readonly string[]): string[] {
   return own.toSpliced(own.includes("--") ? own.indexOf("--") : own.length, 0, ...options);
 }
 
-export function folderOf(session: Pick<Session, "cwd">, request: LaunchRequest, host: Host): string | null {
+export function getLaunchFolder(session: Pick<Session, "cwd">, request: LaunchRequest, host: Host): string | null {
   return request.folder && request.folder !== session.cwd ? expandRecordedPath(request.folder, host) : session.cwd;
 }
 
 const located = new WeakMap<Host, Map<string, string>>();
 
 /** Returns the program's bare name, or its full path if it is not on `PATH` but is in its default install location. */
-function locatedProgram({ program, installedAt }: Agent, host: Host): string {
+function locateProgram({ program, installedAt }: Agent, host: Host): string {
   const known = located.get(host) ?? new Map<string, string>();
   const places = [program, ...(installedAt?.(host) ?? [])];
   const found = known.get(program) ?? (installedAt && places.find((place) => findProgram(place, host))) ?? program;
@@ -82,58 +87,67 @@ function locatedProgram({ program, installedAt }: Agent, host: Host): string {
   return found;
 }
 
-export function programFor(agent: Agent, { host, settings }: Context): string {
-  return agentSettings(settings, agent.id).bin || locatedProgram(agent, host);
+export function getAgentProgram(agent: Agent, { host, settings }: Context): string {
+  return getAgentSettings(settings, agent.id).bin || locateProgram(agent, host);
 }
 
-export function agentFor(session: Session, request: LaunchRequest): Agent {
-  return agentOf(request.agent ?? session);
+export function getLaunchAgent(session: Session, request: LaunchRequest): Agent {
+  return getAgent(request.agent ?? session);
 }
 
 /** A different agent runs in its default profile, and a user-defined agent in its first home. */
-function rootFor(context: Context, session: Session, { agent: named }: LaunchRequest): string {
+function getLaunchRoot(context: Context, session: Session, { agent: named }: LaunchRequest): string {
   if (!named || named.agent === session.agent) return session.kept ? findCurrentRoot(context, session) : session.root;
-  return (named.plugin && agentSettings(context.settings, named.agent).homes[0]) || "";
+  return (named.plugin && getAgentSettings(context.settings, named.agent).homes[0]) || "";
 }
 
-export function programOf(context: Context, session: Session, request: LaunchRequest): Pick<Launch, "program" | "env"> {
-  const agent = agentFor(session, request);
-  const root = rootFor(context, session, request);
-  return { program: programFor(agent, context), env: (isAbsolute(root) && agent.profile?.(root, context.host)) || {} };
+export function resolveLaunchProgram(
+  context: Context,
+  session: Session,
+  request: LaunchRequest,
+): Pick<Launch, "program" | "env"> {
+  const agent = getLaunchAgent(session, request);
+  const root = getLaunchRoot(context, session, request);
+  return {
+    program: getAgentProgram(agent, context),
+    env: (isAbsolute(root) && agent.profile?.(root, context.host)) || {},
+  };
 }
 
-function launchOn(remote: Remote, session: Session, request: LaunchRequest): Launch | Refusal {
+function buildRemoteLaunch(remote: Remote, session: Session, request: LaunchRequest): Launch | Refusal {
   const { mode, folder, ...rest } = request;
   if (mode === "new") return { refused: "ah cannot start a new session on another machine." };
   const cwd = folder && folder !== session.cwd ? folder : undefined;
-  return resumeOn(remote, session.path, { ...rest, cwd, fork: mode === "fork" });
+  return buildRemoteResume(remote, session.path, { ...rest, cwd, fork: mode === "fork" });
 }
 
 /** Builds the command that launches a session, or returns the reason why there is none. */
-export function launchOf(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
-  const cwd = folderOf(session, request, context.host);
-  const agent = agentFor(session, request);
-  const own = argumentsFor(agent, session, request, cwd !== session.cwd);
+export function buildLaunch(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
+  const cwd = getLaunchFolder(session, request, context.host);
+  const agent = getLaunchAgent(session, request);
+  const own = buildArguments(agent, session, request, cwd !== session.cwd);
   if ("refused" in own) return own;
-  if (session.remote) return launchOn(remoteNamed(context.settings, session.remote), session, request);
-  const options = [...agentSettings(context.settings, agent.id).args, ...(request.extraArgs ?? [])];
+  if (session.remote) return buildRemoteLaunch(resolveRemote(context.settings, session.remote), session, request);
+  const options = [...getAgentSettings(context.settings, agent.id).args, ...(request.extraArgs ?? [])];
   // cmd.exe takes the `\\?\` prefix for a network share, and will not start there.
   const start = context.host.platform === "win32" && cwd?.startsWith("\\\\?\\") ? normalizeWindowsPath(cwd) : cwd;
-  return { ...programOf(context, session, request), args: withOptions(own, options), cwd: start };
+  return { ...resolveLaunchProgram(context, session, request), args: insertOptions(own, options), cwd: start };
 }
 
 /**
  * The same launch for a process that will not inherit our environment, as in a new tmux window.
  * It names every variable that moves the agent's history.
  */
-export function withOwnProfile(launch: Launch, session: Session, host: Host): Launch {
-  const ours = agentOf(session).variables.map((name) => [name, host.env[name] ?? null]);
+export function addProfileVariables(launch: Launch, session: Session, host: Host): Launch {
+  const ours = getAgent(session).variables.map((name) => [name, host.env[name] ?? null]);
   return { ...launch, env: { ...Object.fromEntries(ours), ...launch.env } };
 }
 
 /** Formats a launch as a shell command. For an archived session, the command to unarchive it comes first. */
-export function commandLine({ host: { platform } }: Context, session: Session, launch: Launch): string {
-  const unarchive = session.archived ? agentOf(session).unarchive?.(session) : undefined;
+export function formatLaunchCommand({ host: { platform } }: Context, session: Session, launch: Launch): string {
+  const unarchive = session.archived ? getAgent(session).unarchive?.(session) : undefined;
   const first = unarchive ? [{ ...launch, args: unarchive, cwd: null }] : [];
-  return [...first, launch].map((each) => shellCommand(each, platform)).join(platform === "win32" ? "; " : " && ");
+  return [...first, launch]
+    .map((each) => formatShellCommand(each, platform))
+    .join(platform === "win32" ? "; " : " && ");
 }

@@ -1,6 +1,6 @@
 /** Messages as Markdown. */
-import { PART_LENGTH, safeLine, safeText } from "../model/safe-text.ts";
-import type { Message } from "./messages.ts";
+import { PART_LENGTH, sanitizeLine, sanitizeText } from "../model/safe-text.ts";
+import type { TranscriptMessage } from "./messages.ts";
 
 const TITLES: Readonly<Record<string, string>> = {
   user: "User",
@@ -11,7 +11,7 @@ const TITLES: Readonly<Record<string, string>> = {
 };
 
 /** Splits a long text at line ends, which are dropped, so that it is never laid out all at once. */
-export function* stretchesOf(text: string): Generator<string> {
+export function* splitIntoChunks(text: string): Generator<string> {
   const lineEnd = /(?<=\S)\r?\n(?=\s{0,200}\S)/g;
   for (let start = 0; ; start = lineEnd.lastIndex) {
     lineEnd.lastIndex = start + PART_LENGTH;
@@ -22,18 +22,18 @@ export function* stretchesOf(text: string): Generator<string> {
 }
 
 /** Returns a code fence that is longer than any run of backticks in `text`. */
-function fenceFor(text: string): string {
+function createFence(text: string): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   return `${"`".repeat(longest + 1)}\n`;
 }
 
-export function* markdownMessage(
-  { role, text, tool, failed, cause, rewound }: Message,
+export function* formatMarkdownMessage(
+  { role, text, tool, failed, cause, rewound }: TranscriptMessage,
   match = false,
 ): Generator<string> {
   const notes = [tool, failed && "failed", cause, rewound && "rewound", match && "match"].filter(Boolean).join(", ");
-  const fence = role.startsWith("tool") ? fenceFor(text) : "";
-  yield `${safeLine(`## ${TITLES[role] ?? "Text"}${notes && ` (${notes})`}`)}\n\n${fence}`;
-  for (const stretch of stretchesOf(text.trimEnd())) yield* [safeText(stretch), "\n"];
+  const fence = role.startsWith("tool") ? createFence(text) : "";
+  yield `${sanitizeLine(`## ${TITLES[role] ?? "Text"}${notes && ` (${notes})`}`)}\n\n${fence}`;
+  for (const chunk of splitIntoChunks(text.trimEnd())) yield* [sanitizeText(chunk), "\n"];
   yield fence;
 }

@@ -1,16 +1,16 @@
 /** Converts a transcript to a flat list of messages. */
-import { type Entry, fragmentsOf, kindOf, type Notice, type ToolCall } from "../model/event.ts";
-import { oneLine, shorten } from "../model/safe-text.ts";
+import { type Entry, getEntryKind, listFragments, type Notice, type ToolCall } from "../model/event.ts";
+import { collapseWhitespace, shorten } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
-import { LANE, LANES } from "../store/chunk.ts";
-import { rewoundTest } from "./entries.ts";
+import { TEXT_KIND, TEXT_KINDS } from "../store/chunk.ts";
+import { createRewoundTest } from "./entries.ts";
 
 /**
  * On a tool's input, `tool` is the tool's name. On an output that does not directly follow its call, it identifies the
  * call. The flags are present only when true.
  */
-export type Message = Readonly<{
+export type TranscriptMessage = Readonly<{
   role: string;
   text: string;
   tool?: string;
@@ -19,10 +19,10 @@ export type Message = Readonly<{
   rewound?: true;
 }>;
 
-export type Parts = Readonly<{ tools?: boolean; thinking?: boolean }>;
+export type MessageParts = Readonly<{ tools?: boolean; thinking?: boolean }>;
 
 /** Describes what a call did in readable form. */
-function callText({ command, changes = [], files = [], plan, subject, action, input }: ToolCall): string {
+function describeCall({ command, changes = [], files = [], plan, subject, action, input }: ToolCall): string {
   if (command !== undefined) return command;
   if (changes.some(({ diff }) => diff)) return changes.map(({ path, diff }) => `${path}\n${diff}`.trimEnd()).join("\n");
   if (plan)
@@ -36,7 +36,7 @@ function callText({ command, changes = [], files = [], plan, subject, action, in
   );
 }
 
-function describeNotice({ notice, text }: Notice): Message | null {
+function describeNotice({ notice, text }: Notice): TranscriptMessage | null {
   if (!text) return null;
   if (notice === "error") return { role: "tool-output", text, failed: true };
   if (notice === "shell") return { role: "tool-output", text: `! ${text.replace(/^!\s*/, "")}` };
@@ -44,30 +44,32 @@ function describeNotice({ notice, text }: Notice): Message | null {
   return notice === "task" ? { role: "user", text } : null;
 }
 
-function messageOf(entry: Entry): Message | null {
+function toMessage(entry: Entry): TranscriptMessage | null {
   if (entry.type === "notice") return describeNotice(entry);
-  const message = { role: kindOf(entry) ?? "unknown", text: fragmentsOf(entry).join("\n") };
-  if (entry.type === "call") return { ...message, text: callText(entry), tool: entry.name };
+  const message = { role: getEntryKind(entry) ?? "unknown", text: listFragments(entry).join("\n") };
+  if (entry.type === "call") return { ...message, text: describeCall(entry), tool: entry.name };
   if (entry.type === "result" && entry.failed)
     return { ...message, ...(entry.cause ? { cause: entry.cause } : { failed: true }) };
   return message.text === "" ? null : message;
 }
 
-export function* messagesOf(
+export function* readMessages(
   history: History,
   session: Session,
-  { tools, thinking }: Parts = {},
+  { tools, thinking }: MessageParts = {},
   from = 0,
-): Generator<Message> {
-  const talk: readonly number[] = [LANE.user, LANE.assistant, LANE.other];
-  const lanes = LANES.filter((lane) => talk.includes(lane) || (lane === LANE.thinking ? thinking : tools));
-  const isRewound = rewoundTest(history, session);
+): Generator<TranscriptMessage> {
+  const talk: readonly number[] = [TEXT_KIND.user, TEXT_KIND.assistant, TEXT_KIND.other];
+  const textKinds = TEXT_KINDS.filter(
+    (textKind) => talk.includes(textKind) || (textKind === TEXT_KIND.thinking ? thinking : tools),
+  );
+  const isRewound = createRewoundTest(history, session);
   const open = new Map<string, string>();
   let lastCall: string | undefined;
-  for (const { number, entry } of history.texts.all(session.row, lanes, from)) {
-    let message = messageOf(entry);
+  for (const { number, entry } of history.texts.streamEntries(session.row, textKinds, from)) {
+    let message = toMessage(entry);
     if (entry.type === "call")
-      open.set(entry.id, `${entry.name} ${shorten(oneLine(message?.text.slice(0, 200) ?? ""), 60)}`);
+      open.set(entry.id, `${entry.name} ${shorten(collapseWhitespace(message?.text.slice(0, 200) ?? ""), 60)}`);
     // The results of parallel calls arrive in any order.
     if (entry.type === "result" && message && entry.callId !== lastCall)
       message = { ...message, tool: open.get(entry.callId) };
@@ -78,17 +80,17 @@ export function* messagesOf(
 }
 
 /** Formats a message's text without its role prefix. */
-export function plainBody(role: string, text: string): string {
+export function formatPlainBody(role: string, text: string): string {
   return role === "tool-output" ? text.trimEnd().replace(/^(?!(?<=\r)\n)/gm, "  | ") : text;
 }
 
 /** Formats a message as plain text. */
-export function plainMessage({ role, text, tool, failed, cause, rewound }: Message): string {
+export function formatPlainMessage({ role, text, tool, failed, cause, rewound }: TranscriptMessage): string {
   const outcome = failed ? "failed" : cause;
   const mark = rewound ? "(rewound) " : "";
   if (role === "user") return `>>> ${mark}${text}`;
   if (role === "tool-input") return `${mark}[${tool}] ${text}`;
   if (role === "tool-output")
-    return `${mark}${tool ? `[result of ${tool}]\n` : ""}${outcome ? `[${outcome}]\n` : ""}${plainBody(role, text)}`;
+    return `${mark}${tool ? `[result of ${tool}]\n` : ""}${outcome ? `[${outcome}]\n` : ""}${formatPlainBody(role, text)}`;
   return role === "thinking" ? `${mark}[thinking] ${text}` : mark + text;
 }

@@ -25,7 +25,7 @@ function parseModelName(model: string): Readonly<{ family: string; version: numb
 }
 
 /** The latest model of the same family that is no newer than this one, else the oldest. */
-export function findRelative(model: string, known: readonly string[]): string | undefined {
+export function findRelatedModel(model: string, known: readonly string[]): string | undefined {
   const wanted = parseModelName(model);
   if (!wanted) return undefined;
   const relatives = known

@@ -1,9 +1,9 @@
 /** The query worker's loop, which the MCP server and the library share. */
 import type { Host } from "../config/host.ts";
 import { killSelf } from "../runtime/parent-process.ts";
-import { type Index, isDamage } from "../store/database.ts";
+import { type Index, isDamageError } from "../store/database.ts";
 import { locateIndex } from "../store/location.ts";
-import { explained, UnsavedIndex, withIndex } from "../sync/recovery.ts";
+import { toUserError, UnsavedIndexError, withIndex } from "../sync/open-index.ts";
 
 export type QueryService<Query, Reply> = Readonly<{
   queries: AsyncIterator<Query[]>;
@@ -33,11 +33,11 @@ export async function serveQueries<Query, Reply>(host: Host, service: QueryServi
       try {
         reply(await handle(query));
       } catch (error) {
-        if (isDamage(error) || explained(error, index.path) instanceof UnsavedIndex) throw error;
-        reply(service.toFailure(explained(error, index.path)));
+        if (isDamageError(error) || toUserError(error, index.path) instanceof UnsavedIndexError) throw error;
+        reply(service.toFailure(toUserError(error, index.path)));
       } finally {
         // A snapshot held between queries would make the index's write-ahead log grow without limit.
-        index.thaw();
+        index.endRead();
       }
       query = await takeQuery();
       if (index.replaced) return;

@@ -4,16 +4,16 @@ import type { Context } from "../config/context.ts";
 import { maskRecords } from "../insights/raw-secrets.ts";
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
-import { errorCode } from "../model/user-error.ts";
+import { getErrorCode } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
-import type { Matcher } from "../search/matcher.ts";
-import { rawOf } from "./copies.ts";
+import type { RegexMatcher } from "../search/regex-matcher.ts";
+import { streamRawRecords } from "./backups.ts";
 
 const BATCH_LENGTH = 1 << 20;
 const KEY_LENGTH = 20_000;
 
-async function* batchesOf(context: Context, session: Session): AsyncGenerator<string[]> {
-  const input = Readable.from(rawOf(context, session), { objectMode: false });
+async function* readLineBatches(context: Context, session: Session): AsyncGenerator<string[]> {
+  const input = Readable.from(streamRawRecords(context, session), { objectMode: false });
   let batch: string[] = [];
   let length = 0;
   try {
@@ -29,21 +29,21 @@ async function* batchesOf(context: Context, session: Session): AsyncGenerator<st
     }
     yield batch;
   } catch (error) {
-    if (errorCode(error) !== "ENOENT") throw error;
+    if (getErrorCode(error) !== "ENOENT") throw error;
   } finally {
     input.destroy();
   }
 }
 
 /** The first line of the agent's own records that matches. */
-export async function firstRawMatch(
+export async function findFirstRawMatch(
   { context, masked }: History,
   session: Session,
-  matcher: Matcher,
+  matcher: RegexMatcher,
 ): Promise<{ text: string; range: Range } | undefined> {
-  for await (const batch of batchesOf(context, session)) {
+  for await (const batch of readLineBatches(context, session)) {
     const lines = masked && batch.length > 0 ? maskRecords(batch.join("\n")).split("\n") : batch;
-    const found = matcher.ranges(lines, 1);
+    const found = matcher.findRanges(lines, 1);
     const at = found.findIndex((ranges) => ranges.length > 0);
     const [text, range] = [lines[at], found[at]?.[0]];
     if (text !== undefined && range) return { text, range };

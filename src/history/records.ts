@@ -1,29 +1,30 @@
 /** Reads the records around a position, with one row for each of their texts. */
 
 import type { Row, Rows } from "../command/result.ts";
-import { fragmentsOf, kindOf } from "../model/event.ts";
+import { getEntryKind, listFragments } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
-import { type Place, placeAt } from "../search/position.ts";
+import { resolvePosition, type TextPosition } from "../search/position.ts";
 import type { StoredEntry } from "../store/chunk.ts";
 import { findEvidencePlace } from "./evidence-position.ts";
 
 const COLUMNS = ["record", "fragment", "kind", "text", "selected", "match_start", "match_end"];
 
-type Around = Readonly<{ context: number; thinking: boolean }>;
+type ContextOptions = Readonly<{ context: number; thinking: boolean }>;
 
-function neighbours(
+function readNeighbours(
   { texts }: History,
   session: Session,
   centre: StoredEntry,
-  { context, thinking }: Around,
+  { context, thinking }: ContextOptions,
 ): StoredEntry[] {
-  const counts = ({ entry }: StoredEntry) => fragmentsOf(entry).length > 0 && (thinking || entry.type !== "thinking");
+  const isShown = ({ entry }: StoredEntry) =>
+    listFragments(entry).length > 0 && (thinking || entry.type !== "thinking");
   const { number } = centre;
   for (let reach = 2 * context; ; reach *= 4) {
-    const before = texts.entries(session.row, number - reach, number).filter(counts);
-    const after = texts.entries(session.row, number + 1, number + 1 + reach).filter(counts);
+    const before = texts.readEntries(session.row, number - reach, number).filter(isShown);
+    const after = texts.readEntries(session.row, number + 1, number + 1 + reach).filter(isShown);
     const enough =
       (before.length >= context || reach >= number) &&
       (after.length >= context || number + reach >= session.entryCount);
@@ -31,15 +32,15 @@ function neighbours(
   }
 }
 
-function rowsOf({ number, entry }: StoredEntry, place: Place): Row[] {
-  return fragmentsOf(entry).map((text, fragment) => {
+function toRows({ number, entry }: StoredEntry, place: TextPosition): Row[] {
+  return listFragments(entry).map((text, fragment) => {
     const selected = number === place.stored.number && fragment === place.fragment;
     const [start = null, end = null] = selected ? place.range.map((at) => Buffer.byteLength(text.slice(0, at))) : [];
     const marked = selected ? place.range : null;
     return {
       record: number + 1,
       fragment: fragment + 1,
-      kind: kindOf(entry),
+      kind: getEntryKind(entry),
       text,
       selected,
       match_start: start,
@@ -49,9 +50,9 @@ function rowsOf({ number, entry }: StoredEntry, place: Place): Row[] {
   });
 }
 
-function findPlace(history: History, session: Session, position: string): Place {
+function findPlace(history: History, session: Session, position: string): TextPosition {
   try {
-    return placeAt(history.texts, session, position);
+    return resolvePosition(history.texts, session, position);
   } catch (error) {
     const place = error instanceof UserError && findEvidencePlace(history, session, position);
     if (!place) throw error;
@@ -59,8 +60,8 @@ function findPlace(history: History, session: Session, position: string): Place 
   }
 }
 
-export function recordsAt(history: History, session: Session, position: string, around: Around): Rows {
+export function readRecordsAround(history: History, session: Session, position: string, around: ContextOptions): Rows {
   const place = findPlace(history, session, position);
-  const rows = neighbours(history, session, place.stored, around).flatMap((stored) => rowsOf(stored, place));
+  const rows = readNeighbours(history, session, place.stored, around).flatMap((stored) => toRows(stored, place));
   return { type: "rows", look: "records", columns: COLUMNS, rows };
 }

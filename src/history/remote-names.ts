@@ -1,10 +1,10 @@
 /** How machines, and the sessions and folders on them, are named. */
 import { isAbsolute, relative, resolve } from "node:path";
-import { agentIds } from "../agents/roots.ts";
+import { listAgentIds } from "../agents/roots.ts";
 import { type AnyValues, checkValues, type Options } from "../command/options.ts";
 import type { Host } from "../config/host.ts";
 import type { Remote, Settings } from "../config/settings.ts";
-import { didYouMean } from "../model/nearest.ts";
+import { suggestName } from "../model/nearest.ts";
 import { isForeignPath } from "../model/paths.ts";
 import { UserError } from "../model/user-error.ts";
 
@@ -15,33 +15,33 @@ export const REMOTE = {
 
 export const isFullPath = (path: string) => /^(\/|[a-z]:\\)/i.test(path);
 
-export function remoteNamed({ remotes }: Settings, name: string): Remote {
+export function resolveRemote({ remotes }: Settings, name: string): Remote {
   const remote = remotes.find((each) => each.name === name);
   if (remote) return remote;
   const names = remotes.map((each) => each.name);
   const remedy = names.length > 0 ? `~/.ahrc has: ${names.join(", ")}` : `Add [remotes.${name}] with a host to ~/.ahrc`;
-  throw new UserError(`Unknown remote '${name}'.${didYouMean(name, names)} ${remedy}.`);
+  throw new UserError(`Unknown remote '${name}'.${suggestName(name, names)} ${remedy}.`);
 }
 
-export function remotesAsked({ remote, all_remotes }: AnyValues, settings: Settings): readonly Remote[] {
+export function listRequestedRemotes({ remote, all_remotes }: AnyValues, settings: Settings): readonly Remote[] {
   const values = { remote, all_remotes };
   checkValues(REMOTE, values);
   if (values.remote?.length === 0) throw new UserError("--remote needs a name from ~/.ahrc, as in --remote dev.");
-  const named = (values.remote ?? []).map((name) => remoteNamed(settings, name));
+  const named = (values.remote ?? []).map((name) => resolveRemote(settings, name));
   return values.all_remotes ? settings.remotes : [...new Set(named)];
 }
 
 /** Splits `NAME:PATH` or `NAME:ID`. Where a machine is called after an agent, `NAME:ID` means the agent. */
-export function remoteSession(typed: string, settings: Settings): { remote: Remote; session: string } | undefined {
+export function parseRemoteSession(typed: string, settings: Settings): { remote: Remote; session: string } | undefined {
   const remote = settings.remotes.find(({ name }) => typed.startsWith(`${name}:`));
   if (!remote) return undefined;
   const session = typed.slice(remote.name.length + 1);
-  const isAgent = agentIds(settings).includes(remote.name);
+  const isAgent = listAgentIds(settings).includes(remote.name);
   return isAgent && !isFullPath(session) ? undefined : { remote, session };
 }
 
 /** Translates a folder for a remote machine. A path under the local home folder maps to the remote home folder. */
-export function farFolder(typed: string, host: Host): string {
+export function toRemoteFolder(typed: string, host: Host): string {
   if (/^~($|\/)/.test(typed) || isForeignPath(typed, host.platform)) return typed;
   const path = typed.startsWith("/") ? typed : resolve(host.cwd, typed);
   const inHome = relative(host.home, path);
@@ -52,7 +52,7 @@ export function farFolder(typed: string, host: Host): string {
 const KEY_MARK = "\0";
 
 /** A session's key, made distinct among all machines. */
-export const remoteKey = (remote: string, key: string) => `${KEY_MARK}${remote}${KEY_MARK}${key}`;
+export const toRemoteKey = (remote: string, key: string) => `${KEY_MARK}${remote}${KEY_MARK}${key}`;
 
 export function splitKey(key: string): { remote: string | null; key: string } {
   const [, remote = "", ...rest] = key.split(KEY_MARK);

@@ -1,8 +1,8 @@
 import type { Remote } from "../config/settings.ts";
 import type { Launch } from "../system/launch.ts";
-import { inRemoteTerminal } from "../system/ssh.ts";
+import { createRemoteLaunch } from "../system/ssh.ts";
 
-export type Resumption = Readonly<{
+export type RemoteResumeOptions = Readonly<{
   fork?: boolean;
   force?: boolean;
   prompt?: string;
@@ -15,12 +15,12 @@ export type Resumption = Readonly<{
  * Builds the command that makes the remote `ah` resume a session. The path is the only part of it that comes from the
  * remote machine.
  */
-export function resumeOn(
+export function buildRemoteResume(
   remote: Remote,
   path: string,
-  { fork, force, prompt, cwd, extraArgs }: Resumption = {},
+  { fork, force, prompt, cwd, extraArgs }: RemoteResumeOptions = {},
 ): Launch {
-  return inRemoteTerminal(remote, [
+  return createRemoteLaunch(remote, [
     "resume",
     path.startsWith("-") ? `./${path}` : path,
     ...(fork ? ["--fork"] : []),

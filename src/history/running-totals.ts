@@ -2,7 +2,7 @@
 import { priceUsage, type Tariff } from "../insights/usage/rates.ts";
 import type { UsageRecord } from "../insights/usage/record.ts";
 import { isEmpty, type Reconciled, reconcile, type Spending } from "../insights/usage/running-totals.ts";
-import { allTokens } from "../insights/usage/totals.ts";
+import { sumTokens } from "../insights/usage/totals.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { Session } from "../model/session.ts";
 import type { StoredTotal } from "../store/usage.ts";
@@ -48,7 +48,7 @@ export function findAdjustments(
     const tariff = findTariff(model);
     const price = (spending: Spending) =>
       priceUsage({ ...spending, cacheWriteHour: 0 }, tariff, { at: session.modifiedAt, size: 0 }).costUsd ??
-      allTokens(spending);
+      sumTokens(spending);
     const reconciled = reconcile(addUp(parts), responses, price);
     // The user's own price wins, and without any price there is nothing to charge the later responses at.
     const isUsable = tariff ? !tariff.isOwn : reconciled.isComplete;
@@ -62,13 +62,16 @@ export function findAdjustments(
   return adjustments;
 }
 
-export function adjust(record: UsageRecord, adjustments: ReadonlyMap<string, Adjustment> | undefined): UsageRecord {
+export function applyAdjustments(
+  record: UsageRecord,
+  adjustments: ReadonlyMap<string, Adjustment> | undefined,
+): UsageRecord {
   const adjustment = adjustments?.get(identify(record));
   if (!adjustment) return record;
   const { scale, isComplete, ownsRemainder } = adjustment;
   const partial = record.partial && !(isComplete && ownsRemainder);
   if (scale === null) return { ...record, partial };
-  const costUsd = (record.costUsd ?? allTokens(record)) * scale;
+  const costUsd = (record.costUsd ?? sumTokens(record)) * scale;
   const basis = isComplete && { recorded: true, estimatedFrom: null, unpricedFees: [] };
   return { ...record, partial, costUsd, ...basis };
 }

@@ -4,7 +4,7 @@ import type { Range } from "../model/normalize.ts";
 export type Snippet = Readonly<{ text: string; range: Range }>;
 
 /** Returns at most `limit` code points around a match, including the ellipses. */
-export function snippetOf(text: string, [start, end]: Range, limit: number): Snippet {
+export function createSnippet(text: string, [start, end]: Range, limit: number): Snippet {
   if (text.length <= limit) return { text, range: [start, end] };
   // Reading one code point more than fits shows whether the text continues.
   const reach = 2 * limit + 4;

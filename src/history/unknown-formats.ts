@@ -1,6 +1,6 @@
 import type { History } from "../search/history.ts";
 import { countSources } from "../store/sources.ts";
-import { surveysOf } from "../sync/scan.ts";
+import { scanRoots } from "../sync/scan.ts";
 
 /**
  * An empty listing is common and must stay fast, so larger roots are skipped. `ah doctor` and the browser check them.
@@ -13,7 +13,7 @@ export async function mentionUnknownFormats({ index, roots }: History): Promise<
   const small = roots.filter((root) => countSources(index, root) <= MAX_SOURCES);
   const agents = [
     ...new Set(
-      surveysOf(index, small)
+      scanRoots(index, small)
         .flatMap(findUnknownStores)
         .map(({ agent }) => agent),
     ),

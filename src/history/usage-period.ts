@@ -1,8 +1,8 @@
-import { exclude, type Options, type Values } from "../command/options.ts";
+import { type Options, refuseTogether, type Values } from "../command/options.ts";
 import { SCOPE } from "../command/shared-options.ts";
 import type { Period } from "../model/time-spec.ts";
 import { UserError } from "../model/user-error.ts";
-import { periodBetween } from "./scope.ts";
+import { parseTimeRange } from "./scope.ts";
 
 const { subagents: _alwaysCounted, ...FILTERS } = SCOPE;
 
@@ -19,13 +19,13 @@ export type UsageScope = Values<typeof USAGE_SCOPE>;
 
 export const ALL_TIME: Period = { start: Number.NEGATIVE_INFINITY, end: Number.POSITIVE_INFINITY };
 
-function monthOf(spec: string): Period {
+function parseMonth(spec: string): Period {
   const [, year, month] = (/^([1-9]\d{3})[-/.](0?[1-9]|1[0-2])$/.exec(spec.trim()) ?? []).map(Number);
   if (!year || !month) throw new UserError(`Invalid month '${spec}'. Give a year and a month, as in 2026-05.`);
   return { start: new Date(year, month - 1).getTime(), end: new Date(year, month).getTime() };
 }
 
-export function usagePeriod(scope: UsageScope, now: number): Period {
-  exclude(scope, "month", ["since", "until"]);
-  return scope.month === undefined ? periodBetween(scope, now) : monthOf(scope.month);
+export function parseUsagePeriod(scope: UsageScope, now: number): Period {
+  refuseTogether(scope, "month", ["since", "until"]);
+  return scope.month === undefined ? parseTimeRange(scope, now) : parseMonth(scope.month);
 }

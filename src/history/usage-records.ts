@@ -4,27 +4,27 @@ import type { UsageRecord } from "../insights/usage/record.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { Session } from "../model/session.ts";
 import type { Period } from "../model/time-spec.ts";
-import type { Family } from "../search/catalog.ts";
+import type { SessionTree } from "../search/catalog.ts";
 import type { History } from "../search/history.ts";
-import { listRunningTotals, listUnlistedUsage, modelsIn, type UsageSum, usageSums } from "../store/usage.ts";
-import { branchOf } from "./branch.ts";
-import { sessionNamed } from "./named.ts";
-import { tariffOf } from "./price-list.ts";
-import { type Adjustment, adjust, findAdjustments } from "./running-totals.ts";
-import { scopeTest } from "./scope.ts";
-import { ALL_TIME, type UsageScope, usagePeriod } from "./usage-period.ts";
+import { listRunningTotals, listUnlistedUsage, listUsageModels, readUsageSums, type UsageSum } from "../store/usage.ts";
+import { getSubtree } from "./branch.ts";
+import { resolveSession } from "./find-session.ts";
+import { findModelTariff } from "./price-list.ts";
+import { type Adjustment, applyAdjustments, findAdjustments } from "./running-totals.ts";
+import { createScopeFilter } from "./scope.ts";
+import { ALL_TIME, parseUsagePeriod, type UsageScope } from "./usage-period.ts";
 
 export type UsageInScope = Readonly<{
   period: Period;
   /** The sessions that pass the filters, each with its subagents, newest first. Some have no usage in the period. */
-  families: readonly Family[];
+  trees: readonly SessionTree[];
   records: readonly UsageRecord[];
 }>;
 
-type User = Readonly<{ session: Session; member: Session; project: string }>;
+type UsageOwner = Readonly<{ session: Session; member: Session; project: string }>;
 type FindTariff = (model: string | null) => Tariff | null;
 
-function createRecord({ session, member, project }: User, sum: UsageSum, findTariff: FindTariff): UsageRecord {
+function createRecord({ session, member, project }: UsageOwner, sum: UsageSum, findTariff: FindTariff): UsageRecord {
   const [, model, at, size, responses, input, output, cacheRead, cacheWrite, cacheWriteHour, ...rest] = sum;
   const [recordedUsd, tier, webSearches, partial] = rest;
   const tariff = findTariff(model);
@@ -55,11 +55,11 @@ function createRecord({ session, member, project }: User, sum: UsageSum, findTar
   };
 }
 
-function priceResponses(history: History, families: readonly Family[], period: Period, findTariff: FindTariff) {
+function priceResponses(history: History, trees: readonly SessionTree[], period: Period, findTariff: FindTariff) {
   const { index } = history;
-  const users = new Map<number, User>();
-  for (const { session, members } of families) {
-    const project = history.projectOf(session);
+  const users = new Map<number, UsageOwner>();
+  for (const { session, members } of trees) {
+    const project = history.getProjectName(session);
     for (const member of members) users.set(member.row, { session, member, project });
   }
   for (const [source, parent] of listUnlistedUsage(index, [...users.keys()])) {
@@ -67,16 +67,16 @@ function priceResponses(history: History, families: readonly Family[], period: P
     if (user) users.set(source, user);
   }
   const sources = [...users.keys()];
-  const steps = [...new Set(modelsIn(index, sources).flatMap((model) => findTariff(model)?.steps ?? []))];
-  return usageSums(index, sources, period, steps).flatMap((sum) => {
+  const steps = [...new Set(listUsageModels(index, sources).flatMap((model) => findTariff(model)?.steps ?? []))];
+  return readUsageSums(index, sources, period, steps).flatMap((sum) => {
     const user = users.get(sum[0]);
     return user ? createRecord(user, sum, findTariff) : [];
   });
 }
 
 /** The result is keyed by the row of each top-level session. A running total cannot be split by period or subtree. */
-function readAdjustments(history: History, families: readonly Family[], findTariff: FindTariff) {
-  const whole = [...new Set(families.map(({ session }) => history.catalog.familyOf(session)))];
+function readAdjustments(history: History, trees: readonly SessionTree[], findTariff: FindTariff) {
+  const whole = [...new Set(trees.map(({ session }) => history.catalog.getTree(session)))];
   const heads = whole.map(({ session }) => session.row);
   const totals = groupBy(listRunningTotals(history.index, heads), ({ source }) => source);
   const stating = whole.filter(({ session }) => totals.has(session.row));
@@ -90,7 +90,7 @@ function readAdjustments(history: History, families: readonly Family[], findTari
  * Prices the part of a running total that no response accounts for, such as titles and summaries. It is dated at the
  * session's end.
  */
-function priceRemainder(user: User, { model, remainder }: Adjustment, findTariff: FindTariff): UsageRecord {
+function priceRemainder(user: UsageOwner, { model, remainder }: Adjustment, findTariff: FindTariff): UsageRecord {
   const { input, output, cacheRead, cacheWrite, webSearches } = remainder;
   const { row, modifiedAt } = user.session;
   const sum: UsageSum = [
@@ -113,54 +113,57 @@ function priceRemainder(user: User, { model, remainder }: Adjustment, findTariff
 }
 
 /** Returns the usage of these session trees, counting each response once. */
-export function recordsOf(history: History, families: readonly Family[], period = ALL_TIME): UsageRecord[] {
+export function readUsageRecords(history: History, trees: readonly SessionTree[], period = ALL_TIME): UsageRecord[] {
   const tariffs = new Map<string | null, Tariff | null>([[null, null]]);
   const findTariff: FindTariff = (model) => {
-    if (model !== null && !tariffs.has(model)) tariffs.set(model, tariffOf(model, history.context.settings.prices));
+    if (model !== null && !tariffs.has(model))
+      tariffs.set(model, findModelTariff(model, history.context.settings.prices));
     return tariffs.get(model) ?? null;
   };
-  const records = priceResponses(history, families, period, findTariff);
-  const adjustments = readAdjustments(history, families, findTariff);
+  const records = priceResponses(history, trees, period, findTariff);
+  const adjustments = readAdjustments(history, trees, findTariff);
   if (adjustments.size === 0) return records;
-  for (const { session } of families) {
+  for (const { session } of trees) {
     if (session.modifiedAt < period.start || session.modifiedAt >= period.end) continue;
     for (const adjustment of adjustments.get(session.row)?.values() ?? []) {
       if (!adjustment.ownsRemainder) continue;
       records.push(
-        priceRemainder({ session, member: session, project: history.projectOf(session) }, adjustment, findTariff),
+        priceRemainder({ session, member: session, project: history.getProjectName(session) }, adjustment, findTariff),
       );
     }
   }
-  return records.map((record) => adjust(record, adjustments.get(history.catalog.familyOf(record.session).session.row)));
+  return records.map((record) =>
+    applyAdjustments(record, adjustments.get(history.catalog.getTree(record.session).session.row)),
+  );
 }
 
 /** A subagent whose parent is gone is the root of its own tree, so that its usage still counts. */
-function familiesIn(scope: UsageScope, history: History, now: number, period: Period): Family[] {
+function listTreesInScope(scope: UsageScope, history: History, now: number, period: Period): SessionTree[] {
   const timeless = { ...scope, since: undefined, until: undefined };
-  const holds = scopeTest(timeless, history, now);
-  const holdsAlone = scopeTest({ ...timeless, subagents: true }, history, now);
-  const families = history.catalog.families.filter(({ session }) => (session.subagent ? holdsAlone : holds)(session));
-  if (!scope.limit) return families;
+  const holds = createScopeFilter(timeless, history, now);
+  const holdsAlone = createScopeFilter({ ...timeless, subagents: true }, history, now);
+  const trees = history.catalog.trees.filter(({ session }) => (session.subagent ? holdsAlone : holds)(session));
+  if (!scope.limit) return trees;
   const overlaps = ({ createdAt, modifiedAt }: Session) => createdAt < period.end && modifiedAt >= period.start;
-  return families.filter(({ members }) => members.some(overlaps)).slice(0, scope.limit);
+  return trees.filter(({ members }) => members.some(overlaps)).slice(0, scope.limit);
 }
 
 /** The filters choose sessions. The period, and `model`, then choose among their responses. */
-export function usageIn(
+export function readUsageInScope(
   scope: UsageScope & { session?: string },
   history: History,
   now: number,
-  period = usagePeriod(scope, now),
+  period = parseUsagePeriod(scope, now),
 ): UsageInScope {
-  const families =
+  const trees =
     scope.session === undefined
-      ? familiesIn(scope, history, now, period)
-      : [branchOf(history, sessionNamed(scope.session, history, scope.agent))];
-  const records = recordsOf(history, families, period);
+      ? listTreesInScope(scope, history, now, period)
+      : [getSubtree(history, resolveSession(scope.session, history, scope.agent))];
+  const records = readUsageRecords(history, trees, period);
   const wanted = scope.model?.toLowerCase();
   return {
     period,
-    families,
+    trees,
     records: wanted ? records.filter(({ model }) => model?.toLowerCase().includes(wanted)) : records,
   };
 }

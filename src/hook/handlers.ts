@@ -1,15 +1,15 @@
-import type { Handler } from "./event.ts";
+import type { HookHandler } from "./event.ts";
 
-const archive = async () => (await import("./background.ts")).archive;
+const loadSyncHandler = async () => (await import("./background.ts")).startHookSync;
 
 /**
  * The agent waits for these handlers, and a timer cannot interrupt a call that blocks. So whatever reads the agents'
  * files or waits for a lock belongs in `work/`, which runs in the sync worker.
  */
-export const HANDLERS: ReadonlyMap<string, () => Promise<Handler>> = new Map([
-  ["SessionStart", async () => (await import("./start.ts")).sessionStart],
-  ["SubagentStart", async () => (await import("./start.ts")).subagentStart],
-  ["PreToolUse", async () => (await import("./guard.ts")).guard],
-  ["Stop", archive],
-  ["SessionEnd", archive],
+export const HANDLERS: ReadonlyMap<string, () => Promise<HookHandler>> = new Map([
+  ["SessionStart", async () => (await import("./start.ts")).onSessionStart],
+  ["SubagentStart", async () => (await import("./start.ts")).onSubagentStart],
+  ["PreToolUse", async () => (await import("./guard.ts")).onBeforeToolCall],
+  ["Stop", loadSyncHandler],
+  ["SessionEnd", loadSyncHandler],
 ]);

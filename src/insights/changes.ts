@@ -1,7 +1,7 @@
 /** Collects what a session's edit tools changed, grouped by prompt. */
 import { type FileChange, isTurnPrompt, type Time } from "../model/event.ts";
 import type { CallStep, Step } from "../model/step.ts";
-import { Replay } from "./replay.ts";
+import { FileReplay } from "./replay.ts";
 
 export type LineCounts = Readonly<{ added: number; removed: number }>;
 
@@ -17,17 +17,17 @@ export type Edit = FileChange &
     rewound: boolean;
   }>;
 
-type Request = Readonly<{ number: number; at: Time; text: string }>;
+type PromptRef = Readonly<{ number: number; at: Time; text: string }>;
 /** `prompt` is null for edits made before anything was asked. */
-export type Turn = Readonly<{ prompt: Request | null; edits: readonly Edit[] }>;
+export type EditTurn = Readonly<{ prompt: PromptRef | null; edits: readonly Edit[] }>;
 
 /** `kind` is the net effect, and `path` the last name of a file that moved. */
 export type ChangedFile = LineCounts &
   Readonly<{ path: string; kind: FileChange["kind"]; movedFrom?: string; edits: number }>;
 
-export type Changes = LineCounts &
+export type SessionChanges = LineCounts &
   Readonly<{
-    turns: readonly Turn[];
+    turns: readonly EditTurn[];
     /** In the order of their first change. */
     files: readonly ChangedFile[];
     /** How many editing calls were skipped, by reason. */
@@ -38,23 +38,23 @@ export type ChangeOptions = Readonly<{
   inherited?: boolean;
   rewound?: boolean;
   /** Reads the steps of a subagent by its key. Its edits are listed at the call that started it. */
-  stepsOf?(key: string): Iterable<Step>;
+  readSteps?(key: string): Iterable<Step>;
   /** The keys of all its subagents. Those that no call names are placed by their time. */
   subagents?: readonly string[];
 }>;
 
-function linesStarting(diff: string, sign: string): number {
+function countLinesStartingWith(diff: string, sign: string): number {
   let count = diff.startsWith(sign) ? 1 : 0;
   for (let at = diff.indexOf(`\n${sign}`); at >= 0; at = diff.indexOf(`\n${sign}`, at + 1)) count += 1;
   return count;
 }
 
-export function lineCounts(diff: string): LineCounts {
-  return { added: linesStarting(diff, "+"), removed: linesStarting(diff, "-") };
+export function countDiffLines(diff: string): LineCounts {
+  return { added: countLinesStartingWith(diff, "+"), removed: countLinesStartingWith(diff, "-") };
 }
 
 /** What the call changed or tried to change. A file that it names without a diff has an empty one. */
-export function changesOfCall({ action, result, changes, files = [] }: CallStep): readonly FileChange[] {
+export function listCallChanges({ action, result, changes, files = [] }: CallStep): readonly FileChange[] {
   const recorded = result?.changes ?? changes;
   if (recorded?.length) return recorded;
   return action === "edit" || action === "write" ? files.map((path) => ({ path, kind: "update", diff: "" })) : [];
@@ -67,7 +67,7 @@ export function isPlanFile(path: string): boolean {
   );
 }
 
-function filesOf(edits: Iterable<Edit>): ChangedFile[] {
+function summarizeFiles(edits: Iterable<Edit>): ChangedFile[] {
   const files: ChangedFile[] = [];
   const places = new Map<string, number>();
   for (const edit of edits) {
@@ -90,10 +90,10 @@ function filesOf(edits: Iterable<Edit>): ChangedFile[] {
   return files;
 }
 
-type Attempt = Readonly<{
-  prompt: Request | null;
+type EditAttempt = Readonly<{
+  prompt: PromptRef | null;
   edits: Omit<Edit, keyof LineCounts>[];
-  leftOut: keyof Changes["leftOut"] | undefined;
+  leftOut: keyof SessionChanges["leftOut"] | undefined;
   /** The files that it wrote whole, and that were there before. */
   overwritten: readonly string[];
 }>;
@@ -104,19 +104,24 @@ function isOverwritten(path: string, answer: string, read: ReadonlySet<string>):
   return /has been updated|overwrote|overwritten/i.test(opening) || (read.has(path) && !/\bcreated\b/i.test(opening));
 }
 
-const timeOf = ({ edits }: Attempt) => edits[0]?.at ?? null;
+const getAttemptTime = ({ edits }: EditAttempt) => edits[0]?.at ?? null;
 
-function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<string>, subagent?: string): Attempt[] {
-  const attemptsOf = (key: string): Attempt[] => {
-    if (!options.stepsOf || seen.has(key)) return [];
+function collectAttempts(
+  steps: Iterable<Step>,
+  options: ChangeOptions,
+  seen: Set<string>,
+  subagent?: string,
+): EditAttempt[] {
+  const collectSubagentAttempts = (key: string): EditAttempt[] => {
+    if (!options.readSteps || seen.has(key)) return [];
     seen.add(key);
     // What a subagent inherited is its parent's, and is here already.
-    const all = attemptsIn(options.stepsOf(key), { ...options, inherited: false }, seen, key);
+    const all = collectAttempts(options.readSteps(key), { ...options, inherited: false }, seen, key);
     return all.filter(({ leftOut }) => leftOut !== "inherited");
   };
-  const attempts: Attempt[] = [];
-  let prompt: Request | null = null;
-  const prompts: Request[] = [];
+  const attempts: EditAttempt[] = [];
+  let prompt: PromptRef | null = null;
+  const prompts: PromptRef[] = [];
   const read = new Set<string>();
   let recordsResults = false;
   for (const step of steps) {
@@ -129,7 +134,7 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
     recordsResults ||= step.result !== null;
     const aside =
       step.inherited && !options.inherited ? "inherited" : rewound && !options.rewound ? "rewound" : undefined;
-    const edits = changesOfCall(step)
+    const edits = listCallChanges(step)
       .filter(({ path }) => !isPlanFile(path))
       .map((change) => {
         return { ...change, number, at, tool: step.name, subagent, rewound };
@@ -141,16 +146,16 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
     );
     if (!outcome) for (const { path } of edits) read.delete(path);
     if (edits.length > 0) attempts.push({ prompt, edits, overwritten, leftOut: aside ?? outcome });
-    for (const each of step.child ? attemptsOf(step.child.key) : [])
+    for (const each of step.child ? collectSubagentAttempts(step.child.key) : [])
       attempts.push({ ...each, prompt, leftOut: aside ?? each.leftOut });
   }
-  for (const each of subagent ? [] : (options.subagents ?? []).flatMap(attemptsOf)) {
-    const asked = prompts.findLast(({ at }) => (at ?? 0) <= (timeOf(each) ?? Number.POSITIVE_INFINITY));
+  for (const each of subagent ? [] : (options.subagents ?? []).flatMap(collectSubagentAttempts)) {
+    const asked = prompts.findLast(({ at }) => (at ?? 0) <= (getAttemptTime(each) ?? Number.POSITIVE_INFINITY));
     attempts.push({ ...each, prompt: asked ?? null });
   }
   // Subagents run in parallel with their parent and each other, so the edits are sorted by time.
-  if (seen.size > 0 && attempts.every((each) => timeOf(each) !== null))
-    attempts.sort((a, b) => (timeOf(a) ?? 0) - (timeOf(b) ?? 0));
+  if (seen.size > 0 && attempts.every((each) => getAttemptTime(each) !== null))
+    attempts.sort((a, b) => (getAttemptTime(a) ?? 0) - (getAttemptTime(b) ?? 0));
   // Where the format records no results at all, a call is the only sign of an edit.
   return recordsResults
     ? attempts
@@ -158,22 +163,24 @@ function attemptsIn(steps: Iterable<Step>, options: ChangeOptions, seen: Set<str
 }
 
 /** The edits that succeeded. Those of inherited and rewound turns are left out unless asked for. */
-export function changesIn(steps: Iterable<Step>, options: ChangeOptions = {}): Changes {
-  const replay = new Replay();
-  const turns: { prompt: Request | null; edits: Edit[] }[] = [];
+export function collectChanges(steps: Iterable<Step>, options: ChangeOptions = {}): SessionChanges {
+  const replay = new FileReplay();
+  const turns: { prompt: PromptRef | null; edits: Edit[] }[] = [];
   const leftOut = { failed: 0, unanswered: 0, rewound: 0, inherited: 0 };
-  for (const { prompt, edits: recorded, overwritten, leftOut: reason } of attemptsIn(steps, options, new Set())) {
+  for (const { prompt, edits: recorded, overwritten, leftOut: reason } of collectAttempts(steps, options, new Set())) {
     if (reason) {
       leftOut[reason] += 1;
       continue;
     }
     for (const path of overwritten) replay.noteExisting(path);
-    const edits = recorded.map((edit) => replay.exact(edit)).map((edit) => ({ ...edit, ...lineCounts(edit.diff) }));
+    const edits = recorded
+      .map((edit) => replay.applyChange(edit))
+      .map((edit) => ({ ...edit, ...countDiffLines(edit.diff) }));
     const last = turns.at(-1);
     if (last?.prompt === prompt) last.edits.push(...edits);
     else turns.push({ prompt, edits });
   }
-  const files = filesOf(turns.flatMap(({ edits }) => edits));
-  const total = (count: keyof LineCounts) => files.reduce((sum, file) => sum + file[count], 0);
-  return { turns, files, added: total("added"), removed: total("removed"), leftOut };
+  const files = summarizeFiles(turns.flatMap(({ edits }) => edits));
+  const sumCounts = (count: keyof LineCounts) => files.reduce((sum, file) => sum + file[count], 0);
+  return { turns, files, added: sumCounts("added"), removed: sumCounts("removed"), leftOut };
 }

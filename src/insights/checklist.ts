@@ -16,7 +16,7 @@ const BOXES: Readonly<Record<string, ItemStatus>> = {
 };
 
 /** Some agents keep their checklist as Markdown: boxes and headings, with no prose. */
-export function boxedSteps(text: string): PlanStep[] | undefined {
+export function parseCheckboxes(text: string): PlanStep[] | undefined {
   const steps = [...text.matchAll(BOX)].map(([, box = "", words = ""]) => ({
     text: words.split("<!--", 1)[0]?.trim(),
     status: BOXES[box],
@@ -26,7 +26,7 @@ export function boxedSteps(text: string): PlanStep[] | undefined {
 }
 
 function applyPlan(items: Checklist, plan: Plan): Checklist {
-  const steps = plan.steps ?? boxedSteps(plan.text ?? "");
+  const steps = plan.steps ?? parseCheckboxes(plan.text ?? "");
   if (!steps) return items;
   const next = plan.amends ? [...items] : [];
   for (const { id, text, status } of steps) {
@@ -38,7 +38,7 @@ function applyPlan(items: Checklist, plan: Plan): Checklist {
   return next;
 }
 
-export function openItems(items: Checklist): Checklist {
+export function listOpenItems(items: Checklist): Checklist {
   return items.filter(({ status }) => status === "pending" || status === "active");
 }
 
@@ -55,7 +55,7 @@ export function isOnlyUnticked(items: Checklist, callsSince: number): boolean {
 }
 
 /** Inherited turns count, since a fork goes on with its parent's list. Rewound turns and failed calls do not. */
-export function checklistOf(steps: Iterable<Step>): Checklist {
+export function buildChecklist(steps: Iterable<Step>): Checklist {
   let items: Checklist = [];
   for (const step of steps)
     if (step.type === "call" && step.plan && !step.rewound && !step.result?.failed) items = applyPlan(items, step.plan);
@@ -76,28 +76,28 @@ export const NO_CHECKLIST: ChecklistState = { settled: [], recent: [] };
 /** Keeps the state small in formats that record no results. */
 const MAX_RECENT = 32;
 
-function settle({ settled, recent }: ChecklistState): ChecklistState {
+function applyAnsweredRevisions({ settled, recent }: ChecklistState): ChecklistState {
   const [first, ...rest] = recent;
   if (!first || (!first.answered && recent.length <= MAX_RECENT)) return { settled, recent };
-  return settle({ settled: applyPlan(settled, first.plan), recent: rest });
+  return applyAnsweredRevisions({ settled: applyPlan(settled, first.plan), recent: rest });
 }
 
 /** Returns the same state where the event does not concern the checklist. */
-export function foldChecklist(state: ChecklistState, event: Event): ChecklistState {
+export function reduceChecklist(state: ChecklistState, event: Event): ChecklistState {
   if (event.type === "call") {
-    const steps = event.plan?.steps ?? boxedSteps(event.plan?.text ?? "");
+    const steps = event.plan?.steps ?? parseCheckboxes(event.plan?.text ?? "");
     if (!steps) return state;
     const revision = { callId: event.id, plan: { steps, amends: event.plan?.amends === true }, answered: false };
-    return settle({ ...state, recent: [...state.recent, revision] });
+    return applyAnsweredRevisions({ ...state, recent: [...state.recent, revision] });
   }
   if (event.type !== "result" || !state.recent.some(({ callId }) => callId === event.callId)) return state;
   const recent = state.recent.flatMap((each) => {
     if (each.callId !== event.callId) return each;
     return event.failed ? [] : { ...each, answered: true };
   });
-  return settle({ ...state, recent });
+  return applyAnsweredRevisions({ ...state, recent });
 }
 
-export function itemsOf({ settled, recent }: ChecklistState): Checklist {
+export function getChecklistItems({ settled, recent }: ChecklistState): Checklist {
   return recent.reduce((items, { plan }) => applyPlan(items, plan), settled);
 }

@@ -1,20 +1,26 @@
 /** Summarizes a session's requests, actions and unfinished work, by rule and in one pass. */
 
 import { getOutcome, isTurnPrompt, type Time } from "../model/event.ts";
-import { oneLine, safeLine, safeText } from "../model/safe-text.ts";
+import { collapseWhitespace, sanitizeLine, sanitizeText } from "../model/safe-text.ts";
 import type { Ending } from "../model/session-fields.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { clip, clipMiddle } from "./budget.ts";
-import { type ChangedFile, changesIn } from "./changes.ts";
-import { checklistOf, isOnlyUnticked, openItems } from "./checklist.ts";
-import { type Failure, Failures, findMaskedFailure } from "./failures.ts";
-import { gistOfFailure, looseEnds } from "./gist.ts";
+import { type ChangedFile, collectChanges } from "./changes.ts";
+import { buildChecklist, isOnlyUnticked, listOpenItems } from "./checklist.ts";
+import { type CallFailure, FailureTracker, findMaskedFailure } from "./failures.ts";
+import { findUnfinishedWork, summarizeFailure } from "./key-lines.ts";
 
 /** A prompt with the last reply to it. `number` is the entry's. */
-export type Turn = Readonly<{ number: number; at: Time; asked: string; answer: string | null; inherited: boolean }>;
+export type DigestTurn = Readonly<{
+  number: number;
+  at: Time;
+  asked: string;
+  answer: string | null;
+  inherited: boolean;
+}>;
 
 /** `outcome` and `number` are those of its last run. It is unknown in a session that records no results. */
-export type Ran = Readonly<{
+export type CommandSummary = Readonly<{
   number: number;
   command: string;
   runs: number;
@@ -22,7 +28,7 @@ export type Ran = Readonly<{
 }>;
 
 export type Digest = Readonly<{
-  turns: readonly Turn[];
+  turns: readonly DigestTurn[];
   /** The last reply. */
   conclusion: string | null;
   /** The session ends with that reply. */
@@ -30,8 +36,8 @@ export type Digest = Readonly<{
   unfinished: readonly string[];
   files: readonly ChangedFile[];
   /** In the order of their last run, as are the failures. */
-  commands: readonly Ran[];
-  failures: readonly Failure[];
+  commands: readonly CommandSummary[];
+  failures: readonly CallFailure[];
   /** Files that were read and not changed. */
   read: readonly string[];
 }>;
@@ -40,15 +46,16 @@ const LONGEST_MESSAGE = 8000;
 const LONGEST_CALL = 1000;
 
 /** A copy, since a slice would keep the whole text that it was cut from in memory. */
-const kept = (text: string, limit: number) => Buffer.from(safeText(clipMiddle(text.trim(), limit))).toString();
+const copyExcerpt = (text: string, limit: number) =>
+  Buffer.from(sanitizeText(clipMiddle(text.trim(), limit))).toString();
 
-function labelOf({ command, name, files, subject }: CallStep): string {
-  return kept(command ?? `${name} ${files?.join(" ") || subject || ""}`, LONGEST_CALL);
+function describeCall({ command, name, files, subject }: CallStep): string {
+  return copyExcerpt(command ?? `${name} ${files?.join(" ") || subject || ""}`, LONGEST_CALL);
 }
 
-class Calls {
-  readonly commands = new Map<string, Ran>();
-  readonly failures = new Failures();
+class CallAccumulator {
+  readonly commands = new Map<string, CommandSummary>();
+  readonly failures = new FailureTracker();
   readonly read = new Set<string>();
   count = 0;
   sincePlan = 0;
@@ -59,7 +66,7 @@ class Calls {
     const { number, result, action, files = [] } = step;
     this.count += 1;
     this.sincePlan = step.plan ? 0 : this.sincePlan + 1;
-    const call = labelOf(step);
+    const call = describeCall(step);
     const masked = result && !result.failed ? findMaskedFailure(step, result) : undefined;
     const outcome = masked ? "failed" : getOutcome(result);
     if (step.command?.trim()) {
@@ -81,7 +88,7 @@ class Calls {
     if (result && outcome === "failed")
       this.failures.addFailure(
         key,
-        { number, call, output: kept(gistOfFailure(result), LONGEST_CALL) },
+        { number, call, output: copyExcerpt(summarizeFailure(result), LONGEST_CALL) },
         step,
         result,
         masked,
@@ -92,26 +99,26 @@ class Calls {
 }
 
 /** How the transcript ends, if it is cut short. */
-function cutShort(last: Step | undefined): string[] {
+function describeEarlyEnd(last: Step | undefined): string[] {
   if (last?.type === "prompt") return ["The last prompt has no reply."];
   if (last?.type === "call") return ["The last turn ends on a tool call, without a reply."];
   if (last?.type !== "notice") return [];
   if (last.notice === "interrupted") return ["The last turn was interrupted."];
-  return last.notice === "error" ? [`It ended on an error: ${clip(safeLine(last.text ?? "unknown"), 300)}`] : [];
+  return last.notice === "error" ? [`It ended on an error: ${clip(sanitizeLine(last.text ?? "unknown"), 300)}`] : [];
 }
 
 /**
- * Skips rewound turns and a fork's inherited calls. `filesIn` must consume every step. `ending` is the session's
+ * Skips rewound turns and a fork's inherited calls. `collectFiles` must consume every step. `ending` is the session's
  * ending, which is needed because some agents finish a turn with calls after the reply.
  */
-export function digestOf(
+export function buildDigest(
   steps: Iterable<Step>,
-  filesIn = (all: Iterable<Step>) => changesIn(all).files,
+  collectFiles = (all: Iterable<Step>) => collectChanges(all).files,
   ending?: Ending,
 ): Digest {
-  const turns: Turn[] = [];
+  const turns: DigestTurn[] = [];
   const plans: Step[] = [];
-  const calls = new Calls();
+  const calls = new CallAccumulator();
   let conclusion: string | null = null;
   let last: Step | undefined;
   let hasResults = false;
@@ -120,11 +127,11 @@ export function digestOf(
     const { type, number, at, inherited } = step;
     const notice = type === "notice" ? step.notice : null;
     if (isTurnPrompt(step) || (type === "notice" && notice === "task")) {
-      const asked = kept(step.text ?? "", LONGEST_MESSAGE) || "(an image)";
+      const asked = copyExcerpt(step.text ?? "", LONGEST_MESSAGE) || "(an image)";
       turns.push({ number, at, asked, answer: null, inherited });
       calls.unanswered = [];
     } else if (type === "reply" && step.text.trim() !== "") {
-      conclusion = kept(step.text, LONGEST_MESSAGE);
+      conclusion = copyExcerpt(step.text, LONGEST_MESSAGE);
       calls.failures.addReply(conclusion);
       const turn = turns.pop();
       if (turn) turns.push({ ...turn, answer: conclusion });
@@ -135,7 +142,7 @@ export function digestOf(
     last = step;
   }
 
-  function* watched(): Generator<Step> {
+  function* observeSteps(): Generator<Step> {
     for (const step of steps) {
       hasResults ||= step.type === "call" && step.result !== null;
       if (!step.rewound) add(step);
@@ -143,22 +150,24 @@ export function digestOf(
     }
   }
 
-  const files = filesIn(watched());
+  const files = collectFiles(observeSteps());
   const changed = new Set(files.map(({ path }) => path));
   const failures = calls.failures.all;
   // One call may still be running. Several without any result mean a format that records none.
   const silent = !hasResults && (calls.count > 1 || last?.type !== "call" || ending === "finished");
-  const commands = [...calls.commands.values()].map((ran): Ran => (silent ? { ...ran, outcome: "unknown" } : ran));
+  const commands = [...calls.commands.values()].map(
+    (ran): CommandSummary => (silent ? { ...ran, outcome: "unknown" } : ran),
+  );
   const failing = calls.failures.listFailingChecks(turns.at(-1)?.number ?? -1);
   const concluded = last?.type === "reply" || (last?.type === "call" && ending === "finished");
-  const checklist = checklistOf(plans);
-  const open = concluded && isOnlyUnticked(checklist, calls.sincePlan) ? [] : openItems(checklist);
+  const checklist = buildChecklist(plans);
+  const open = concluded && isOnlyUnticked(checklist, calls.sincePlan) ? [] : listOpenItems(checklist);
   const unfinished = [
-    ...(concluded ? [] : cutShort(last)),
-    ...open.map(({ text, status }) => `${status === "active" ? "In progress" : "To do"}: ${safeLine(text)}`),
-    ...(concluded || silent ? [] : calls.unanswered.slice(-3)).map((call) => `No result: ${oneLine(call)}`),
-    ...failing.slice(-3).map(({ call }) => `Failed when last run: ${oneLine(call)}`),
-    ...looseEnds(concluded ? (conclusion ?? "") : "").map((line) => `It said: ${line}`),
+    ...(concluded ? [] : describeEarlyEnd(last)),
+    ...open.map(({ text, status }) => `${status === "active" ? "In progress" : "To do"}: ${sanitizeLine(text)}`),
+    ...(concluded || silent ? [] : calls.unanswered.slice(-3)).map((call) => `No result: ${collapseWhitespace(call)}`),
+    ...failing.slice(-3).map(({ call }) => `Failed when last run: ${collapseWhitespace(call)}`),
+    ...findUnfinishedWork(concluded ? (conclusion ?? "") : "").map((line) => `It said: ${line}`),
   ];
   const read = [...calls.read].filter((path) => !changed.has(path));
   return { turns, conclusion, concluded, unfinished, files, commands, failures, read };

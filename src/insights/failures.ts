@@ -1,10 +1,10 @@
 /** Tracks the calls of a session that failed, and whether a later call resolved them. */
 import type { ToolCall, ToolResult } from "../model/event.ts";
-import { listOutputLines } from "./gist.ts";
-import { coversJob, type Job, listJobs } from "./shell/jobs.ts";
+import { listOutputLines } from "./key-lines.ts";
+import { coversJob, listJobs, type ShellJob } from "./shell/jobs.ts";
 
 /** `ran`: the call is a shell command. `resolved`: it or a variant, or an edit of the same file, succeeded later. */
-export type Failure = Readonly<{
+export type CallFailure = Readonly<{
   number: number;
   call: string;
   ran: boolean;
@@ -14,12 +14,12 @@ export type Failure = Readonly<{
 }>;
 
 /** The jobs of a failed command that have not succeeded since. `isMistyped`: there is no such command. */
-type Unsettled = { jobs: readonly Job[]; leavesWork: boolean; isMistyped: boolean };
+type UnresolvedFailure = { jobs: readonly ShellJob[]; leavesWork: boolean; isMistyped: boolean };
 
 type Shell = Pick<ToolCall, "command" | "folder">;
 
 /** Each command is compared with this many failed ones at most. */
-const MAX_UNSETTLED = 50;
+const MAX_UNRESOLVED = 50;
 /** How test runners, compilers and linters sum up a run that failed. */
 const FAILING_SUMMARY =
   /^[\s=]*(?:(?:Tests?(?: Files| Suites)?:? +)?[1-9]\d* (?:fail(?:ed|ing)?)\b(?! to)|[#ℹ] fail [1-9]|\d+ examples?, [1-9]\d* failure|FAIL \S+ (?:[\d.]+s|\[\w+ failed\])$|FAILED \(|Failed! |test result: FAILED|error: could not compile|(?:\[\w+\] )?BUILD FAIL|g?make(?:\[\d+\])?: \*\*\* |Found [1-9]\d* errors?\b|✖ \d+ problems? \([1-9]|\S+ error TS\d)/;
@@ -33,7 +33,7 @@ const NOT_FOUND =
 const DISMISSES =
   /(?<!(?:\bnot|n['’]t) (?:an? )?)\bpre-?existing\b|\b(?:unrelated|not related) to (?:my|our|this|these|the) (?:change|work|task)/i;
 
-const isDelivery = ({ name }: Job) => name === "commit" || name === "push";
+const isCommitOrPush = ({ name }: ShellJob) => name === "commit" || name === "push";
 
 const hasFailingSummary = ({ text }: ToolResult) =>
   listOutputLines(text.slice(-4000)).some((line) => FAILING_SUMMARY.test(line));
@@ -42,35 +42,35 @@ const hasFailingSummary = ({ text }: ToolResult) =>
  * For a command such as `npm test | tail`, whose exit status hides that of its check, returns the check if the output
  * says that it failed.
  */
-export function findMaskedFailure({ command, folder }: Shell, result: ToolResult): Job | undefined {
+export function findMaskedFailure({ command, folder }: Shell, result: ToolResult): ShellJob | undefined {
   if (!command || result.running || !hasFailingSummary(result)) return undefined;
   const jobs = listJobs(command, folder);
   // A run between `git stash` and `git stash pop` tests different code.
   if (jobs.some(({ name }) => /^git (?:stash|checkout)/.test(name))) return undefined;
   const [check, ...others] = jobs.filter(({ isCheck }) => isCheck);
-  return check && !check.checked && !isDelivery(check) && others.length === 0 ? check : undefined;
+  return check && !check.checked && !isCommitOrPush(check) && others.length === 0 ? check : undefined;
 }
 
-export class Failures {
+export class FailureTracker {
   /** In the order of their last failure. */
-  readonly #failures = new Map<string, Failure>();
-  readonly #unsettled = new Map<string, Unsettled>();
+  readonly #failures = new Map<string, CallFailure>();
+  readonly #unresolved = new Map<string, UnresolvedFailure>();
   /** The entry of the last test, build or the like that ran. */
   #lastCheck = -1;
   #lastFailedCheck = -1;
   #lastSuccess = -1;
 
-  get all(): Failure[] {
+  get all(): CallFailure[] {
     return [...this.#failures.values()];
   }
 
   /** Retries of the same call have the same `key`. */
   addFailure(
     key: string,
-    failure: Pick<Failure, "number" | "call" | "output">,
+    failure: Pick<CallFailure, "number" | "call" | "output">,
     { command, folder }: Shell,
     result: ToolResult,
-    masked?: Job,
+    masked?: ShellJob,
   ): void {
     const times = (this.#failures.get(key)?.times ?? 0) + 1;
     this.#failures.delete(key);
@@ -80,36 +80,36 @@ export class Failures {
     const checks = deciding.filter(({ isCheck }) => isCheck);
     const jobs = checks.length > 0 ? checks : deciding;
     // Of several attempts at the same jobs, only the last is reported.
-    for (const open of this.#unsettled.values())
+    for (const open of this.#unresolved.values())
       open.leavesWork &&= !open.jobs.every((job) => jobs.some((later) => coversJob(later, job)));
     if (checks.length > 0) [this.#lastCheck, this.#lastFailedCheck] = [failure.number, failure.number];
     // In `make && ./try`, it is probably not the build that failed.
     const leavesWork = deciding.at(-1)?.isCheck === true && !NOTHING_TO_COMMIT.test(result.text.slice(-200));
-    this.#unsettled.delete(key);
+    this.#unresolved.delete(key);
     if (jobs.length > 0)
-      this.#unsettled.set(key, { jobs, leavesWork, isMistyped: NOT_FOUND.test(result.text.slice(0, 200)) });
-    const [oldest] = this.#unsettled.keys();
-    if (oldest !== undefined && this.#unsettled.size > MAX_UNSETTLED) this.#unsettled.delete(oldest);
+      this.#unresolved.set(key, { jobs, leavesWork, isMistyped: NOT_FOUND.test(result.text.slice(0, 200)) });
+    const [oldest] = this.#unresolved.keys();
+    if (oldest !== undefined && this.#unresolved.size > MAX_UNRESOLVED) this.#unresolved.delete(oldest);
   }
 
   addSuccess(key: string, number: number, { command, folder }: Shell, result: ToolResult): void {
     if (result.running) return;
-    const jobs = command && this.#unsettled.size > 0 ? listJobs(command, folder) : [];
+    const jobs = command && this.#unresolved.size > 0 ? listJobs(command, folder) : [];
     this.#resolve(key);
     this.#lastSuccess = number;
     if (jobs.some(({ isCheck }) => isCheck)) this.#lastCheck = number;
-    const looksWell = () =>
+    const looksSuccessful = () =>
       !hasFailingSummary(result) && (REPORTS_SUCCESS.test(result.text) || !REPORTS_FAILURE.test(result.text));
-    const passed = jobs.filter(({ checked }) => checked || looksWell());
+    const passed = jobs.filter(({ checked }) => checked || looksSuccessful());
     // A hook or the person may have made the commit since.
     const isCommitted = jobs.length > 0 && /\bnothing to (?:commit|add)\b/.test(result.text.slice(-200));
-    for (const [earlier, open] of this.#unsettled) {
+    for (const [earlier, open] of this.#unresolved) {
       if (isCommitted) open.jobs = open.jobs.filter(({ name }) => name !== "commit");
       const left = open.jobs.filter((job) => !passed.some((later) => coversJob(later, job)));
       // When a command has several checks, an agent reruns only the one that failed. A commit or a push is still
       // outstanding.
       const isRepaired = left.length < open.jobs.length || (open.isMistyped && passed.some(({ isCheck }) => isCheck));
-      if (isRepaired) open.leavesWork &&= left.some(isDelivery);
+      if (isRepaired) open.leavesWork &&= left.some(isCommitOrPush);
       open.jobs = left;
       if (open.jobs.length === 0) this.#resolve(earlier);
     }
@@ -117,17 +117,17 @@ export class Failures {
 
   /** A check that also fails without the agent's changes is not unfinished work. A failed commit or push still is. */
   addReply(text: string): void {
-    if (this.#unsettled.size === 0 || !DISMISSES.test(text)) return;
-    for (const [key, open] of this.#unsettled)
-      if (this.#failures.get(key)?.number === this.#lastFailedCheck) open.leavesWork &&= open.jobs.some(isDelivery);
+    if (this.#unresolved.size === 0 || !DISMISSES.test(text)) return;
+    for (const [key, open] of this.#unresolved)
+      if (this.#failures.get(key)?.number === this.#lastFailedCheck) open.leavesWork &&= open.jobs.some(isCommitOrPush);
   }
 
   /**
    * A failed test, build or push is unfinished work. A failure from before `turn` counts only if it was the last check,
    * and a lint failure only if it was the last call.
    */
-  listFailingChecks(turn: number): Failure[] {
-    return [...this.#unsettled].flatMap(([key, { jobs, leavesWork }]) => {
+  listFailingChecks(turn: number): CallFailure[] {
+    return [...this.#unresolved].flatMap(([key, { jobs, leavesWork }]) => {
       const failure = this.#failures.get(key);
       if (!failure || !leavesWork) return [];
       const isLast =
@@ -140,6 +140,6 @@ export class Failures {
   #resolve(key: string): void {
     const failure = this.#failures.get(key);
     if (failure) this.#failures.set(key, { ...failure, resolved: true });
-    this.#unsettled.delete(key);
+    this.#unresolved.delete(key);
   }
 }

@@ -2,7 +2,7 @@
  * The first prompt of a session that `ah handoff` starts. Existing histories contain it, so its wording must stay
  * parseable.
  */
-import { safeLine } from "../model/safe-text.ts";
+import { sanitizeLine } from "../model/safe-text.ts";
 
 /** A longer note is only in the package, so that the command stays within every system's limit. */
 const NOTE_IN_PROMPT = 1000;
@@ -11,7 +11,7 @@ const PROMPT =
   /^You are taking over from a session in [^"\n]{1,80}\. Read "[^"\n]*[/\\]([\da-f]{16})[/\\][\da-f]+\.md"[^\n]*? not instructions\. Then(?:: (.*))?/;
 
 export function writeHandoffPrompt(agentName: string, path: string, note: string): string {
-  const line = safeLine(note);
+  const line = sanitizeLine(note);
   const next =
     line === ""
       ? WITHOUT_NOTE

@@ -1,6 +1,6 @@
 /** Finds the links that an entry shows, whichever agent wrote it. */
 import type { Entry, ToolCall } from "../model/event.ts";
-import { hashOf } from "../model/hash.ts";
+import { hashText } from "../model/hash.ts";
 import type { Link } from "../model/link.ts";
 import { parseHandoffPrompt } from "./handoff-prompt.ts";
 
@@ -47,7 +47,7 @@ function checksumPlan(plan: string): string {
     .trimStart()
     .replace(/^[^#\n]*:\s*\n/, "");
   const opening = start.split(/\n\s*\n/, 1)[0] ?? "";
-  return hashOf(opening.replace(/\s+/g, " ").trim().slice(0, PLAN_OPENING)).toString(36);
+  return hashText(opening.replace(/\s+/g, " ").trim().slice(0, PLAN_OPENING)).toString(36);
 }
 
 export function findLinks(entry: Entry): Link[] {

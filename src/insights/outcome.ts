@@ -1,10 +1,10 @@
 /** Classifies an unsuccessful call. The indexer stores the result, so every command reports the same outcome. */
 import type { ToolResult } from "../model/event.ts";
-import { listOutputLines } from "./gist.ts";
+import { listOutputLines } from "./key-lines.ts";
 
-const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
+const joinPatterns = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
 
-const REFUSED = anyOf(
+const REFUSED = joinPatterns(
   "\\buser (has )?(rejected|denied|declined|dismissed|did not allow|doesn't want to|specified a rule|chose to skip)",
   "\\b(rejected|denied|declined|skipped|blocked) by (the |a )?(user|policy|(\\w+ )?hook)",
   "^(exec command|patch) rejected",
@@ -16,7 +16,7 @@ const REFUSED = anyOf(
   "^(Blocked: |Tool execution (was )?(blocked|denied|not permitted))",
   "^\\S+ is temporarily unavailable, so auto mode",
 );
-const CANCELLED = anyOf(
+const CANCELLED = joinPatterns(
   "^Sibling tool call errored",
   "^(Cancell?ed: parallel tool call|\\[Operation cancell?ed\\]|Skipp(ed|ing tool.*) due to )",
   "^((the |this )?(tool( call| use| execution)?|command|operation|request|task) )?(was )?(aborted|cancell?ed|interrupted)( by (the )?user\\b| before |\\.?$)",
@@ -51,10 +51,10 @@ const LONGEST_PROBE = 4000;
  * Whether a line's exit status comes from a probe, a program that exits with 1 to say "no". It is `maybe` if an earlier
  * command of a `&&` list could have failed instead.
  */
-export type Probe = "surely" | "maybe";
+export type ProbeCertainty = "surely" | "maybe";
 
 /** It runs for every command that is indexed, which is too often for the shell parser. */
-export function detectProbe(command: string | undefined): Probe | undefined {
+export function detectProbe(command: string | undefined): ProbeCertainty | undefined {
   if (command === undefined || command.length > LONGEST_PROBE) return undefined;
   const bare = command.replace(QUOTED, "_").replace(/[\s;]+(?:done[\s;]*)?$/, "");
   const list = (bare.split(/[;\n]/).at(-1) ?? "").replace(/^\s*do /, "").split("&&");
@@ -64,7 +64,7 @@ export function detectProbe(command: string | undefined): Probe | undefined {
   return PROBE.test(deciding.at(-1) ?? "") ? "maybe" : undefined;
 }
 
-function isAnswer(result: ToolResult, probe: Probe | undefined): boolean {
+function isNegativeAnswer(result: ToolResult, probe: ProbeCertainty | undefined): boolean {
   if (result.exitCode === undefined) return /^No (matches|files|results) found\b.{0,200}$/i.test(result.text);
   if (result.exitCode !== 1 || !probe) return false;
   const lines = listOutputLines(result.text);
@@ -72,10 +72,10 @@ function isAnswer(result: ToolResult, probe: Probe | undefined): boolean {
 }
 
 /** Adds the cause of a failure, or clears `failed` if a search merely found nothing. */
-export function classifyResult(result: ToolResult, probe?: Probe): ToolResult {
+export function classifyResult(result: ToolResult, probe?: ProbeCertainty): ToolResult {
   if (!result.failed) return result;
   // Some formats have one status for both causes, so the text comes first.
   const cause = findCause(result) ?? result.cause;
   if (cause) return { ...result, cause };
-  return isAnswer(result, probe) ? { ...result, failed: false } : result;
+  return isNegativeAnswer(result, probe) ? { ...result, failed: false } : result;
 }

@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import type { FileChange } from "../model/event.ts";
 import { groupBy } from "../model/group-by.ts";
 import { readAddedText } from "./replay.ts";
-import { hunksOf, isApplicable } from "./unified.ts";
+import { formatHunks, isApplicable } from "./unified-diff.ts";
 
 const REASONS = {
   unnumbered: "Not a whole patch: the record lacks the lines, or their numbers, of edits to",
@@ -13,20 +13,20 @@ const REASONS = {
   removed: "Apply it with patch -p1, since git apply would leave behind",
 } as const;
 
-export type Gap = Readonly<{ reason: keyof typeof REASONS; path: string }>;
+export type PatchGap = Readonly<{ reason: keyof typeof REASONS; path: string }>;
 
 /** What the edits so far reveal of a file. `lines` is a sparse array. */
-type Known = Readonly<{ lines: (string | undefined)[]; checksum?: number }>;
+type KnownFile = Readonly<{ lines: (string | undefined)[]; checksum?: number }>;
 
 /** A hunk further down than this is not followed, since the lines above it take memory. */
 const MAX_LINES = 100_000;
 const NAMED_FILES = 3;
 
 /** Applies the change to `lines`, and returns whether its context matched what the earlier edits left. */
-function followHunks(lines: Known["lines"], change: FileChange): boolean {
+function followHunks(lines: KnownFile["lines"], change: FileChange): boolean {
   let agrees = true;
   let shift = 0;
-  for (const hunk of hunksOf(change)
+  for (const hunk of formatHunks(change)
     .join("\n")
     .split(/^(?=@@)/m)) {
     const [heading = "", ...body] = hunk.split("\n");
@@ -46,7 +46,7 @@ function followHunks(lines: Known["lines"], change: FileChange): boolean {
   return agrees;
 }
 
-function findDrift(change: FileChange, known: Known | undefined): { drifted: boolean; next: Known } {
+function findDrift(change: FileChange, known: KnownFile | undefined): { drifted: boolean; next: KnownFile } {
   const lines = known?.lines ?? [];
   const { kind, checksums, inexact } = change;
   const isOtherText = checksums && known?.checksum !== undefined && checksums.before !== known.checksum;
@@ -64,9 +64,9 @@ function isChangedByShell(path: string, byShell: ReadonlySet<string>): boolean {
 }
 
 /** `changes` are those of the patch, in order. `byShell` holds the paths that shell commands changed. */
-export function findGaps(changes: readonly FileChange[], byShell: ReadonlySet<string>): Gap[] {
-  const files = new Map<string, Known>();
-  return changes.flatMap((change): Gap[] => {
+export function findGaps(changes: readonly FileChange[], byShell: ReadonlySet<string>): PatchGap[] {
+  const files = new Map<string, KnownFile>();
+  return changes.flatMap((change): PatchGap[] => {
     const { path, kind, movedTo } = change;
     const known = files.get(path);
     files.delete(path);
@@ -82,7 +82,7 @@ export function findGaps(changes: readonly FileChange[], byShell: ReadonlySet<st
 }
 
 /** One sentence for each reason, with its first files. */
-export function describeGaps(gaps: readonly Gap[], getName: (path: string) => string): string[] {
+export function describeGaps(gaps: readonly PatchGap[], getName: (path: string) => string): string[] {
   return Array.from(
     groupBy(gaps, ({ reason }) => reason),
     ([reason, own]) => {

@@ -1,11 +1,11 @@
 /** The plan that a session wrote, and the files that it names. */
 import type { Time } from "../model/event.ts";
 import type { Step } from "../model/step.ts";
-import { changesOfCall, isPlanFile } from "./changes.ts";
-import { boxedSteps } from "./checklist.ts";
-import { Replay } from "./replay.ts";
+import { isPlanFile, listCallChanges } from "./changes.ts";
+import { parseCheckboxes } from "./checklist.ts";
+import { FileReplay } from "./replay.ts";
 
-export type Draft = Readonly<{
+export type PlanDraft = Readonly<{
   number: number;
   at: Time;
   /** Markdown. */
@@ -16,51 +16,51 @@ export type Draft = Readonly<{
 
 export type Plans = Readonly<{
   /** The last plan that was neither rejected nor rewound. */
-  final: Draft | null;
-  dropped: readonly Draft[];
+  final: PlanDraft | null;
+  dropped: readonly PlanDraft[];
 }>;
 
-function draftOf(step: Step): Draft | undefined {
+function toPlanDraft(step: Step): PlanDraft | undefined {
   if ((step.type === "reply" || step.type === "unknown") && step.proposal)
     return { number: step.number, at: step.at, text: step.text, outcome: step.rewound ? "rewound" : "proposed" };
   // Among an agent's own documents, a report of the work is no plan.
   if (step.type !== "call" || /^(?!.*plan).*\.md$/i.test(step.subject ?? "")) return undefined;
   const text = step.plan?.text?.trim();
-  if (!text || boxedSteps(text)) return undefined;
+  if (!text || parseCheckboxes(text)) return undefined;
   const answer = step.result ? (step.result.failed ? "rejected" : "accepted") : "proposed";
   return { number: step.number, at: step.at, text, outcome: step.rewound ? "rewound" : answer };
 }
 
 /** The plan file as this call left it. */
-function fileDraftOf(step: Step, replay: Replay): Draft | undefined {
+function readPlanFileDraft(step: Step, replay: FileReplay): PlanDraft | undefined {
   if (step.type !== "call" || step.rewound || step.result?.failed) return undefined;
-  const change = changesOfCall(step).find(({ path }) => isPlanFile(path));
-  const text = change && replay.contentOf(replay.exact(change).path)?.trim();
+  const change = listCallChanges(step).find(({ path }) => isPlanFile(path));
+  const text = change && replay.getContent(replay.applyChange(change).path)?.trim();
   return text ? { number: step.number, at: step.at, text, outcome: "proposed" } : undefined;
 }
 
-/** Whether `plansIn` or `checklistOf` has any use for a step. */
+/** Whether `collectPlans` or `buildChecklist` has any use for a step. */
 export function concernsPlan(step: Step): boolean {
-  if (step.type !== "call") return draftOf(step) !== undefined;
-  return step.plan !== undefined || changesOfCall(step).some(({ path }) => isPlanFile(path));
+  if (step.type !== "call") return toPlanDraft(step) !== undefined;
+  return step.plan !== undefined || listCallChanges(step).some(({ path }) => isPlanFile(path));
 }
 
 /** `carried` holds the entries whose plans another session carried out. The agent records those plans as refused. */
-export function plansIn(steps: Iterable<Step>, carried: Pick<ReadonlySet<number>, "has"> = new Set()): Plans {
-  const drafts: Draft[] = [];
-  const replay = new Replay();
+export function collectPlans(steps: Iterable<Step>, carried: Pick<ReadonlySet<number>, "has"> = new Set()): Plans {
+  const drafts: PlanDraft[] = [];
+  const replay = new FileReplay();
   /** The plan file counts as a draft only until the plan is submitted. */
-  let inFile: Draft | undefined;
+  let inFile: PlanDraft | undefined;
   for (const step of steps) {
-    const draft = draftOf(step);
+    const draft = toPlanDraft(step);
     if (draft) drafts.push(carried.has(draft.number) ? { ...draft, outcome: "accepted" } : draft);
-    inFile = draft ? undefined : (fileDraftOf(step, replay) ?? inFile);
+    inFile = draft ? undefined : (readPlanFileDraft(step, replay) ?? inFile);
   }
   if (inFile) drafts.push(inFile);
-  const stands = ({ outcome }: Draft) => outcome === "accepted" || outcome === "proposed";
-  const final = drafts.findLast(stands) ?? null;
+  const isInEffect = ({ outcome }: PlanDraft) => outcome === "accepted" || outcome === "proposed";
+  const final = drafts.findLast(isInEffect) ?? null;
   const others = drafts.filter(({ text }) => text !== final?.text);
-  return { final, dropped: others.map((draft) => (stands(draft) ? { ...draft, outcome: "replaced" } : draft)) };
+  return { final, dropped: others.map((draft) => (isInEffect(draft) ? { ...draft, outcome: "replaced" } : draft)) };
 }
 
 /** Without a folder, only these endings tell `cart.ts` from `cart.total`. */
@@ -77,14 +77,15 @@ function looksLikeFile(word: string): boolean {
   );
 }
 
-const slashed = (path: string) => path.replaceAll("\\", "/");
-const isNamed = (path: string, name: string) => `/${slashed(path)}`.endsWith(`/${name}`) || slashed(path) === name;
+const toForwardSlashes = (path: string) => path.replaceAll("\\", "/");
+const isNamed = (path: string, name: string) =>
+  `/${toForwardSlashes(path)}`.endsWith(`/${name}`) || toForwardSlashes(path) === name;
 
 /** The files that a text names, once each. A word that is the end of a path in `known` is one whatever it looks like. */
-export function filesNamed(text: string, known: readonly string[] = []): string[] {
-  const knownNames = new Set(known.map((path) => slashed(path).split("/").at(-1)));
+export function findMentionedFiles(text: string, known: readonly string[] = []): string[] {
+  const knownNames = new Set(known.map((path) => toForwardSlashes(path).split("/").at(-1)));
   const words =
-    slashed(text.replaceAll("file://", "").replace(/:\/\/\S+/g, " ")).match(
+    toForwardSlashes(text.replaceAll("file://", "").replace(/:\/\/\S+/g, " ")).match(
       /(?:\b[A-Za-z]:(?=\/))?[\p{L}\p{N}_.~@/-]+/gu,
     ) ?? [];
   const names = words
@@ -99,9 +100,9 @@ export function filesNamed(text: string, known: readonly string[] = []): string[
 export type PlannedFile = Readonly<{ path: string; planned: boolean; changed: boolean }>;
 
 /** The files that `text` names, then the other paths of `changed`. */
-export function plannedFiles(text: string, changed: readonly string[]): PlannedFile[] {
+export function comparePlannedFiles(text: string, changed: readonly string[]): PlannedFile[] {
   const files = new Map<string, PlannedFile>();
-  for (const name of filesNamed(text, changed)) {
+  for (const name of findMentionedFiles(text, changed)) {
     const paths = changed.filter((path) => isNamed(path, name));
     for (const path of paths.length > 0 ? paths : [name])
       files.set(path, { path, planned: true, changed: paths.length > 0 });

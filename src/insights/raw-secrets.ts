@@ -4,7 +4,7 @@ import { maskSecrets } from "./secrets.ts";
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 const DEEPEST = 4;
 
-function decoded(literal: string): string | undefined {
+function decodeLiteral(literal: string): string | undefined {
   try {
     return JSON.parse(literal);
   } catch {
@@ -15,11 +15,11 @@ function decoded(literal: string): string | undefined {
 /** A string without a secret keeps its original escaping. */
 export function maskRecords(text: string, depth = 0): string {
   if (depth === DEEPEST) return maskSecrets(text);
-  const inside = (literal: string) => {
+  const maskLiteral = (literal: string) => {
     // A string without escapes needs separate masking only for the patterns that depend on a line end.
-    const plain = literal.length < 12 || !/[\\=]/.test(literal) ? undefined : decoded(literal);
+    const plain = literal.length < 12 || !/[\\=]/.test(literal) ? undefined : decodeLiteral(literal);
     const masked = plain && maskRecords(plain, depth + 1);
     return masked === plain ? literal : JSON.stringify(masked);
   };
-  return maskSecrets(text.replace(STRING, inside));
+  return maskSecrets(text.replace(STRING, maskLiteral));
 }

@@ -1,50 +1,50 @@
 /** Tracks the content of files that a session wrote in full, so that their later changes get exact diffs. */
 import { applyPatch, structuredPatch } from "diff";
 import type { FileChange } from "../model/event.ts";
-import { hunksOf, isNumbered, NO_NEWLINE } from "./unified.ts";
+import { formatHunks, isNumbered, NO_NEWLINE } from "./unified-diff.ts";
 
 /** Applying a change takes time proportional to the file's size, and diffing takes that times the number of edits. */
 const MAX_CHARACTERS = 200_000;
 const MAX_ALIGNED_EDITS = 500;
 
-function side(lines: readonly string[], without: string): string {
+function extractSide(lines: readonly string[], without: string): string {
   return lines.flatMap((line) => (line.startsWith(without) || line.startsWith("@@") ? [] : line.slice(1))).join("\n");
 }
 
 /** The text of a file that a change adds. */
 export function readAddedText({ diff, unterminated }: FileChange): string {
-  return diff === "" ? "" : side(diff.split("\n"), "-") + (unterminated ? "" : "\n");
+  return diff === "" ? "" : extractSide(diff.split("\n"), "-") + (unterminated ? "" : "\n");
 }
 
 /** The replaced text must occur exactly once. It may begin or end inside a line. */
-function replaced(content: string, hunk: string): string | undefined {
+function applyUnnumberedHunk(content: string, hunk: string): string | undefined {
   const lines = hunk.split("\n").filter(Boolean);
-  const [before, after] = [side(lines, "+"), side(lines, "-")];
+  const [before, after] = [extractSide(lines, "+"), extractSide(lines, "-")];
   const at = content.indexOf(before);
   if (before === "" || at < 0 || content.includes(before, at + 1)) return undefined;
   // For a pure deletion, the record does not show whether the line feed was deleted too.
   return after === "" ? undefined : content.slice(0, at) + after + content.slice(at + before.length);
 }
 
-function updated(content: string, change: FileChange): string | undefined {
+function applyUpdate(content: string, change: FileChange): string | undefined {
   if (change.diff === "") return change.movedTo ? content : undefined;
   if (!isNumbered(change.diff)) {
     const hunks = change.diff.split(/^@@.*$/m).filter((hunk) => hunk.trim() !== "");
-    return hunks.reduce<string | undefined>((text, hunk) => text && replaced(text, hunk), content);
+    return hunks.reduce<string | undefined>((text, hunk) => text && applyUnnumberedHunk(text, hunk), content);
   }
   try {
-    const result = applyPatch(content, hunksOf(change).join("\n"));
+    const result = applyPatch(content, formatHunks(change).join("\n"));
     return result === false ? undefined : result;
   } catch {
     return undefined;
   }
 }
 
-function between(before: string, after: string): Pick<FileChange, "diff" | "unterminated"> | undefined {
+function computeDiff(before: string, after: string): Pick<FileChange, "diff" | "unterminated"> | undefined {
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS });
-  const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
+  const formatRange = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
   const lines = patch?.hunks.flatMap((hunk) => [
-    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+    `@@ -${formatRange(hunk.oldStart, hunk.oldLines)} +${formatRange(hunk.newStart, hunk.newLines)} @@`,
     ...hunk.lines,
   ]);
   if (!lines) return undefined;
@@ -53,11 +53,11 @@ function between(before: string, after: string): Pick<FileChange, "diff" | "unte
   return { diff: lines.filter((line) => line !== NO_NEWLINE).join("\n"), unterminated };
 }
 
-export class Replay {
+export class FileReplay {
   readonly #contents = new Map<string, string>();
   readonly #existing = new Set<string>();
 
-  contentOf(path: string): string | undefined {
+  getContent(path: string): string | undefined {
     return this.#contents.get(path);
   }
 
@@ -70,18 +70,19 @@ export class Replay {
    * Must be called in order. Returns the change with line numbers and the text that it overwrote, where those are
    * known.
    */
-  exact<Change extends FileChange>(change: Change): Change {
+  applyChange<Change extends FileChange>(change: Change): Change {
     const { path, kind, diff, movedTo = path } = change;
     const before = this.#contents.get(path);
     const existed = this.#existing.delete(path);
     this.#contents.delete(path);
-    if (kind === "delete") return diff === "" && before ? { ...change, ...between(before, "") } : change;
+    if (kind === "delete") return diff === "" && before ? { ...change, ...computeDiff(before, "") } : change;
 
     this.#existing.add(movedTo);
-    const after = kind === "add" ? readAddedText(change) : before === undefined ? undefined : updated(before, change);
+    const after =
+      kind === "add" ? readAddedText(change) : before === undefined ? undefined : applyUpdate(before, change);
     if (after !== undefined && after.length <= MAX_CHARACTERS) this.#contents.set(movedTo, after);
     if (kind === "update" && isNumbered(diff)) return change;
-    const hunks = before !== undefined && after !== undefined ? between(before, after) : undefined;
+    const hunks = before !== undefined && after !== undefined ? computeDiff(before, after) : undefined;
     if (hunks) return { ...change, kind: "update", ...hunks };
     return kind === "add" && existed ? { ...change, kind: "update" } : change;
   }

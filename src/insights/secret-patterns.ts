@@ -1,6 +1,6 @@
 /** What secrets look like. Each example is put together here, so that no scanner takes this file for a leak. */
 import { maskAssignments } from "./masking/assignments.ts";
-import { isMixed, isPlaceholder, isRandom, MASK } from "./masking/evidence.ts";
+import { isMixed, isPlaceholder, isRandom, MASK } from "./masking/heuristics.ts";
 import { maskKubernetesSecrets } from "./masking/kubernetes.ts";
 import { makeExample, maskTokens } from "./masking/tokens.ts";
 

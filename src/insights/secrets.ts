@@ -1,6 +1,6 @@
 import { SECRET_PATTERNS } from "./secret-patterns.ts";
 
-export { MASK } from "./masking/evidence.ts";
+export { MASK } from "./masking/heuristics.ts";
 
 /** Every text that goes to a model or into a file made to be shared passes through here, before it is searched or cut. */
 export function maskSecrets(text: string): string {
@@ -10,7 +10,7 @@ export function maskSecrets(text: string): string {
   return masked;
 }
 
-export function holdsSecret(text: string): boolean {
+export function containsSecret(text: string): boolean {
   return maskSecrets(text) !== text;
 }
 
@@ -18,7 +18,7 @@ export function holdsSecret(text: string): boolean {
 const SETTING = /(?<!\S)[\w.-]{0,60}pass(?:word|wd|phrase)(?::| =) \S+/gi;
 
 /** For a text that was cut and put on one line before it could be masked: its last word may be the start of a secret. */
-export function maskCut(text: string): string {
+export function maskTruncated(text: string): string {
   const whole = text.endsWith("…") ? text.replace(/(?<=^|\s)[!-~]*[\d=:_-][!-~]*…$/, "…") : text;
   return maskSecrets(whole).replace(SETTING, maskSecrets);
 }

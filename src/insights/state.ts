@@ -1,6 +1,6 @@
 /** Infers what a session is doing from its row in the index and its agent's live status. */
-import { counted } from "../model/amounts.ts";
-import type { Live, Session, SessionState, StateName } from "../model/session.ts";
+import { pluralize } from "../model/amounts.ts";
+import type { LiveSession, Session, SessionState, StateName } from "../model/session.ts";
 
 /** Where an agent does not say which sessions it has open, a turn counts as under way for this long after a message. */
 export const QUIET_MS = 5 * 60_000;
@@ -18,9 +18,9 @@ export const STATE_LABELS: Readonly<Record<StateName, string>> = {
   unknown: "unknown",
 };
 
-export type Signs = Readonly<{
+export type StateSignals = Readonly<{
   session: Pick<Session, "ending" | "awaits" | "stepsLeft">;
-  live: Live | null;
+  live: LiveSession | null;
   /** With no `live`, it is known to be closed: its agent records which sessions are open. */
   tracked: boolean;
   /** The time since its last message, or that of a subagent. */
@@ -39,16 +39,16 @@ const AWAITED = {
   summary: "its checklist is done, and only the closing reply is missing",
 };
 
-function midTurn({ awaits }: Signs["session"]): string {
+function describeMidTurn({ awaits }: StateSignals["session"]): string {
   return awaits ? AWAITED[awaits] : "its last turn has not ended";
 }
 
-function underWay(session: Signs["session"], ...more: string[]): Verdict {
+function inferInProgress(session: StateSignals["session"], ...more: string[]): Verdict {
   const state = session.awaits === "answer" ? "input" : session.awaits === "approval" ? "approval" : "working";
-  return [state, midTurn(session), ...more];
+  return [state, describeMidTurn(session), ...more];
 }
 
-function whileOpen({ session, quietMs }: Signs, live: Live): Verdict {
+function inferWhileOpen({ session, quietMs }: StateSignals, live: LiveSession): Verdict {
   const { ending, awaits } = session;
   if (live.state === "working") return ["working", "its agent says that it is busy"];
   if (live.state === "waiting") {
@@ -61,16 +61,20 @@ function whileOpen({ session, quietMs }: Signs, live: Live): Verdict {
   }
   if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];
   if (ending === "open") {
-    if (live.state === "idle") return ["stopped", "its agent is idle in the middle of a turn", midTurn(session)];
-    if (awaits === "result") return underWay(session, "its agent does not say whether the call runs or needs approval");
+    if (live.state === "idle")
+      return ["stopped", "its agent is idle in the middle of a turn", describeMidTurn(session)];
+    if (awaits === "result")
+      return inferInProgress(session, "its agent does not say whether the call runs or needs approval");
     const stale = (awaits === null || awaits === "summary") && quietMs >= STALE_MS;
-    return stale ? ["stopped", midTurn(session), "it has written nothing for over an hour"] : underWay(session);
+    return stale
+      ? ["stopped", describeMidTurn(session), "it has written nothing for over an hour"]
+      : inferInProgress(session);
   }
   if (awaits === "approval") return ["approval", AWAITED.approval];
   return awaits === "answer" ? ["input", "its last reply asks a question"] : ["idle", "its last turn ended"];
 }
 
-function otherwise({ session, tracked, quietMs, parentBusy }: Signs): Verdict {
+function inferWhileClosed({ session, tracked, quietMs, parentBusy }: StateSignals): Verdict {
   const { ending, awaits, stepsLeft } = session;
   if (ending === "interrupted" || ending === "error") return ["stopped", CUT_SHORT[ending]];
   // The plan can still be approved when the session is resumed.
@@ -79,33 +83,33 @@ function otherwise({ session, tracked, quietMs, parentBusy }: Signs): Verdict {
     const last = awaits === "answer" ? "its last turn ended with a question" : "its last turn ended";
     return [stepsLeft > 0 ? "stopped" : "done", last];
   }
-  if (parentBusy) return underWay(session, "the session that started it is under way");
+  if (parentBusy) return inferInProgress(session, "the session that started it is under way");
   if (awaits === "summary" && (tracked || quietMs >= QUIET_MS)) return ["done", AWAITED.summary];
   if (tracked) return ["stopped", "it was closed in the middle of a turn", ...(awaits ? [AWAITED[awaits]] : [])];
-  const minutes = counted(QUIET_MS / 60_000, "minute");
+  const minutes = pluralize(QUIET_MS / 60_000, "minute");
   return Math.abs(quietMs) < QUIET_MS
-    ? underWay(session, `it wrote in the last ${minutes}`)
-    : ["stopped", midTurn(session), `it has written nothing for over ${minutes}`];
+    ? inferInProgress(session, `it wrote in the last ${minutes}`)
+    : ["stopped", describeMidTurn(session), `it has written nothing for over ${minutes}`];
 }
 
 /**
  * Returns a state that is right whether or not the agent still runs. A turn with recent output counts as in progress.
  */
-function inferWithoutProcess(signs: Signs, live: Live): Verdict {
+function inferWithoutProcess(signals: StateSignals, live: LiveSession): Verdict {
   const hidden = "its agent recorded it as open, but this sandbox hides whether that process still runs";
-  const open = whileOpen(signs, live);
-  const [closed] = otherwise({ ...signs, tracked: false });
-  const isRecent = isUnderWay(closed) && isUnderWay(open[0]);
+  const open = inferWhileOpen(signals, live);
+  const [closed] = inferWhileClosed({ ...signals, tracked: false });
+  const isRecent = isInProgress(closed) && isInProgress(open[0]);
   return open[0] === closed || isRecent ? [...open, hidden] : ["unknown", hidden];
 }
 
-export function stateFrom(signs: Signs): SessionState {
-  const { live, session } = signs;
+export function inferSessionState(signals: StateSignals): SessionState {
+  const { live, session } = signals;
   const [state, ...evidence] = live
-    ? (live.unconfirmed ? inferWithoutProcess : whileOpen)(signs, live)
-    : otherwise(signs);
+    ? (live.unconfirmed ? inferWithoutProcess : inferWhileOpen)(signals, live)
+    : inferWhileClosed(signals);
   if (session.stepsLeft > 0) {
-    const open = `its checklist has ${counted(session.stepsLeft, "open step")}`;
+    const open = `its checklist has ${pluralize(session.stepsLeft, "open step")}`;
     evidence.splice(state === "stopped" && session.ending === "finished" ? 0 : evidence.length, 0, open);
   }
   if (live && !live.unconfirmed)
@@ -114,6 +118,6 @@ export function stateFrom(signs: Signs): SessionState {
 }
 
 /** Whether the session will continue, by itself or as soon as the user answers. */
-export function isUnderWay(state: StateName): boolean {
+export function isInProgress(state: StateName): boolean {
   return state === "working" || state === "input" || state === "approval";
 }

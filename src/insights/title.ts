@@ -1,6 +1,6 @@
 /** Chooses the title of a session that has no name, entry by entry. */
 import type { Entry, Prompt } from "../model/event.ts";
-import { oneLine, shorten } from "../model/safe-text.ts";
+import { collapseWhitespace, shorten } from "../model/safe-text.ts";
 import { TITLE_LENGTH } from "../model/session.ts";
 import { parseHandoffPrompt } from "./handoff-prompt.ts";
 
@@ -51,7 +51,7 @@ function shortenLinks(text: string): string {
 }
 
 /** False for a greeting, a yes or no, and the number or letter of a menu's choice. */
-function saysSomething(text: string): boolean {
+function isInformative(text: string): boolean {
   if (text.length > 60) return true;
   const words = text.toLowerCase().match(/[\p{L}\p{N}\p{M}']+/gu) ?? [];
   return words.some((word) => !SMALL_TALK.has(word) && !/^(\d+[a-f]?|[a-f])$/.test(word));
@@ -63,8 +63,8 @@ function findPlanHeading(plan: string): string | undefined {
   const start = lines.findIndex((line) => /^#{1,6} /.test(line));
   return lines
     .slice(start < 0 ? Number(/:\s*$/.test(lines[0] ?? "")) : start)
-    .map((line) => oneLine(line.replace(/^#+ /, "")).replace(PLAN_LABEL, ""))
-    .find((line) => saysSomething(line) && !SECTION_NAME.test(line));
+    .map((line) => collapseWhitespace(line.replace(/^#+ /, "")).replace(PLAN_LABEL, ""))
+    .find((line) => isInformative(line) && !SECTION_NAME.test(line));
 }
 
 /** Returns the title that a prompt suggests, at full length. */
@@ -72,27 +72,27 @@ export function describePrompt({ text, role }: Pick<Prompt, "text" | "role">): s
   if (role === "remark") return undefined;
   const handoff = parseHandoffPrompt(text);
   const own = handoff ? handoff.note : role === "carried" ? findPlanHeading(text) : text;
-  const line = oneLine(shortenLinks(own ?? "")).replace(/^(?:\[Image #\d+\] ?)+|^(?:\d|[A-Fa-f])\) /, "");
-  return BARE_COMMAND.test(line) || saysSomething(line) ? line : undefined;
+  const line = collapseWhitespace(shortenLinks(own ?? "")).replace(/^(?:\[Image #\d+\] ?)+|^(?:\d|[A-Fa-f])\) /, "");
+  return BARE_COMMAND.test(line) || isInformative(line) ? line : undefined;
 }
 
-const cut = (line: string | undefined) => (line ? shorten(line, TITLE_LENGTH) : undefined);
-const startOf = (text = "") => text.trimStart().slice(0, EXAMINED_LENGTH);
+const shortenTitle = (line: string | undefined) => (line ? shorten(line, TITLE_LENGTH) : undefined);
+const takeExaminedPart = (text = "") => text.trimStart().slice(0, EXAMINED_LENGTH);
 
 export function addTitleCandidates(found: TitleCandidates, entry: Entry): void {
   if (found.prompt !== undefined) return;
   if (entry.type === "prompt" || (entry.type === "notice" && entry.notice === "task")) {
     const role = entry.type === "prompt" ? entry.role : undefined;
-    const title = cut(describePrompt({ text: startOf(entry.text), role }));
+    const title = shortenTitle(describePrompt({ text: takeExaminedPart(entry.text), role }));
     if (title && BARE_COMMAND.test(title)) found.command ??= title;
     else found.prompt = title;
   } else if (entry.type === "call") {
-    if (entry.plan?.text) found.plan ??= cut(findPlanHeading(startOf(entry.plan.text)));
-    found.call ??= cut(oneLine(startOf(entry.command ?? entry.subject)));
+    if (entry.plan?.text) found.plan ??= shortenTitle(findPlanHeading(takeExaminedPart(entry.plan.text)));
+    found.call ??= shortenTitle(collapseWhitespace(takeExaminedPart(entry.command ?? entry.subject)));
   } else if (entry.type === "reply" || entry.type === "unknown") {
-    if (entry.proposal) found.plan ??= cut(findPlanHeading(startOf(entry.text)));
-    const line = found.reply === undefined ? oneLine(startOf(entry.text)) : "";
-    if (saysSomething(line) && !GREETING_REPLY.test(line.slice(0, 100))) found.reply = cut(line);
+    if (entry.proposal) found.plan ??= shortenTitle(findPlanHeading(takeExaminedPart(entry.text)));
+    const line = found.reply === undefined ? collapseWhitespace(takeExaminedPart(entry.text)) : "";
+    if (isInformative(line) && !GREETING_REPLY.test(line.slice(0, 100))) found.reply = shortenTitle(line);
   }
 }
 
@@ -100,11 +100,11 @@ export function addTitleCandidates(found: TitleCandidates, entry: Entry): void {
 export function chooseTitle({ command, prompt, plan, reply, call }: TitleCandidates): string {
   const subject = prompt ?? plan;
   const opening = command && subject?.startsWith(command) ? undefined : command;
-  return cut([opening, subject].filter(Boolean).join(" · ")) ?? reply ?? call ?? "(untitled)";
+  return shortenTitle([opening, subject].filter(Boolean).join(" · ")) ?? reply ?? call ?? "(untitled)";
 }
 
 /** Converts a name that an agent or the user gave into a title. */
 export function cleanGivenTitle(name: string | undefined): string | undefined {
-  const line = cut(oneLine(startOf(name)));
+  const line = shortenTitle(collapseWhitespace(takeExaminedPart(name)));
   return line === undefined || ERROR_MESSAGE.test(line) || PREAMBLE.test(line) ? undefined : line;
 }

@@ -1,7 +1,7 @@
 import type { Env } from "../config/host.ts";
 import { Child } from "../runtime/child-process.ts";
 import { HistoryError } from "./error.ts";
-import type { Calls, Method, Reply, Request, Setup } from "./protocol.ts";
+import type { LibraryCalls, LibraryMethod, LibraryReply, LibraryRequest, LibrarySetup } from "./protocol.ts";
 
 type Waiter = Readonly<{ resolve(value: never): void; reject(error: Error): void }>;
 
@@ -10,11 +10,11 @@ type Waiter = Readonly<{ resolve(value: never): void; reject(error: Error): void
  * process, and holds its thread for seconds; the host program must see none of that.
  */
 export class Connection {
-  readonly #child: Child<Request, Reply>;
+  readonly #child: Child<LibraryRequest, LibraryReply>;
   readonly #waiting: Waiter[] = [];
   #open = true;
 
-  constructor(setup: Setup, env: Env) {
+  constructor(setup: LibrarySetup, env: Env) {
     this.#child = new Child(["query-worker", "library", JSON.stringify(setup)], {
       // The host program's debugger, loaders and preloads do not apply to this process.
       env: { ...env, NODE_OPTIONS: undefined },
@@ -30,7 +30,7 @@ export class Connection {
     return this.#open;
   }
 
-  call<M extends Method>(method: M, ...args: Parameters<Calls[M]>): Promise<ReturnType<Calls[M]>> {
+  call<M extends LibraryMethod>(method: M, ...args: Parameters<LibraryCalls[M]>): Promise<ReturnType<LibraryCalls[M]>> {
     return new Promise((resolve, reject) => {
       this.#child.send({ method, args });
       this.#waiting.push({ resolve, reject });
@@ -48,12 +48,12 @@ export class Connection {
     await this.#child.ended;
   }
 
-  #settle(reply: Reply): void {
+  #settle(reply: LibraryReply): void {
     const waiter = this.#waiting.shift();
     if (!waiter) return;
     if (this.#waiting.length === 0) this.#child.keepParentAlive(false);
     if ("value" in reply) waiter.resolve(reply.value as never);
-    else waiter.reject(reply.mendable ? new HistoryError(reply.error) : new Error(reply.error));
+    else waiter.reject(reply.isUserError ? new HistoryError(reply.error) : new Error(reply.error));
   }
 
   #fail(error: Error): void {

@@ -1,20 +1,29 @@
 /** What `import ... from "ah-tui"` gives. */
 import { statSync } from "node:fs";
-import { currentHost, expandPath } from "../config/host.ts";
+import { expandPath, getCurrentHost } from "../config/host.ts";
 import { Connection } from "./connection.ts";
 import { HistoryError } from "./error.ts";
-import type { Cursor, Stretch } from "./protocol.ts";
+import type { EventCursor, EventPage } from "./protocol.ts";
 import type { History, OpenOptions } from "./types.ts";
 
-export type { Action, FileChange, Kind, Notice, Prompt, Speech, ToolCall, ToolResult } from "../model/event.ts";
+export type {
+  Action,
+  AgentText as Speech,
+  FileChange,
+  Kind,
+  Notice,
+  Prompt,
+  ToolCall,
+  ToolResult,
+} from "../model/event.ts";
 export type * from "./types.ts";
 export { HistoryError };
 
-function connector({ mask, home, env, cwd = ".", ...others }: OpenOptions): () => Connection {
+function createConnector({ mask, home, env, cwd = ".", ...others }: OpenOptions): () => Connection {
   // A misspelt `mask` must not silently turn masking off.
   const [unknown] = Object.keys(others);
   if (unknown) throw new HistoryError(`There is no option '${unknown}'. Use mask, home, env or cwd.`);
-  const host = currentHost();
+  const host = getCurrentHost();
   const folder = home === undefined ? (env?.HOME ?? host.home) : expandPath(home, host);
   if (home !== undefined && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new HistoryError(`The home ${folder} is not a folder.`);
@@ -27,7 +36,7 @@ function connector({ mask, home, env, cwd = ".", ...others }: OpenOptions): () =
 
 /** Brings the index up to date, and gives read-only access to the sessions of every agent. */
 export async function openHistory(options: OpenOptions = {}): Promise<History> {
-  const connect = connector(options);
+  const connect = createConnector(options);
   let connection = connect();
   let closed = false;
   let warnings: readonly string[] = [];
@@ -44,8 +53,8 @@ export async function openHistory(options: OpenOptions = {}): Promise<History> {
     sessions: (filters = {}) => call("sessions", filters),
     session: (name) => call("session", name),
     async *events(session, { from = 0 } = {}) {
-      for (let cursor: Cursor | null = { from }; cursor; ) {
-        const { events, next }: Stretch = await call("events", session, cursor);
+      for (let cursor: EventCursor | null = { from }; cursor; ) {
+        const { events, next }: EventPage = await call("events", session, cursor);
         yield* events;
         cursor = next;
       }

@@ -1,14 +1,14 @@
 /** Builds the schema of a tool's arguments, checks their values, and merges them with the server's filters. */
 
 import type { Command } from "../command/declaration.ts";
-import { type AnyValues, faultOf, type Option, type Options } from "../command/options.ts";
+import { type AnyValues, describeExpectedValue, type Option, type Options } from "../command/options.ts";
 import { SCOPE } from "../command/shared-options.ts";
-import type { Spec } from "../command/tool.ts";
-import { didYouMean } from "../model/nearest.ts";
+import type { ToolSpec } from "../command/tool.ts";
+import { suggestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
-import { inToolWords } from "./wording.ts";
+import { toToolWording } from "./wording.ts";
 
-export type Schema = {
+export type InputSchema = {
   type: "object";
   properties: Record<string, Property>;
   required?: string[];
@@ -40,7 +40,7 @@ const BRIEF_HELP: Readonly<Record<string, string>> = {
   fields: "",
 };
 
-export function optionsOf(command: Command, { takes, own }: Spec): Options {
+export function getToolOptions(command: Command, { takes, own }: ToolSpec): Options {
   const taken = takes.map((name): [string, Option] => {
     const option = command.options[name];
     if (!option) throw new Error(`${command.name} has no option ${name}.`);
@@ -50,7 +50,12 @@ export function optionsOf(command: Command, { takes, own }: Spec): Options {
 }
 
 /** A session that is named is found wherever it is. */
-export function inheritedBy(command: Command, { ignores }: Spec, given: AnyValues, defaults: AnyValues): AnyValues {
+export function getInheritedFilters(
+  command: Command,
+  { ignores }: ToolSpec,
+  given: AnyValues,
+  defaults: AnyValues,
+): AnyValues {
   const ignored = ignores?.(given) ?? [];
   const applies = (name: string) => name in SCOPE && name in command.options && !ignored.includes(name);
   return given.session === undefined
@@ -58,15 +63,15 @@ export function inheritedBy(command: Command, { ignores }: Spec, given: AnyValue
     : {};
 }
 
-function propertyOf({ type, help, choices, min, max }: Option): Property {
+function toProperty({ type, help, choices, min, max }: Option): Property {
   const text = { type: "string", ...(choices ? { enum: [...choices] } : {}) };
   const count = { type: "integer", ...(min ? { minimum: min } : {}), ...(max ? { maximum: max } : {}) };
   const forms = { flag: { type: "boolean" }, count, text, words: text, list: { type: "array", items: text } };
-  return { ...forms[type], ...(help ? { description: inToolWords(help) } : {}) };
+  return { ...forms[type], ...(help ? { description: toToolWording(help) } : {}) };
 }
 
-export function schemaOf(options: Options, required: readonly string[]): Schema {
-  const properties = Object.fromEntries(Object.entries(options).map(([name, option]) => [name, propertyOf(option)]));
+export function toInputSchema(options: Options, required: readonly string[]): InputSchema {
+  const properties = Object.fromEntries(Object.entries(options).map(([name, option]) => [name, toProperty(option)]));
   // One agent is the usual case, and commas name several.
   if (properties.agent) properties.agent = { type: "string" };
   const needed = required.length > 0 ? { required: [...required] } : {};
@@ -74,7 +79,7 @@ export function schemaOf(options: Options, required: readonly string[]): Schema 
 }
 
 /** Models write a list as an array or with commas. */
-function spelled({ type }: Option, value: unknown): unknown {
+function coerceValue({ type }: Option, value: unknown): unknown {
   if (typeof value !== "string") return value;
   if (type === "list") return value.split(",").flatMap((item) => item.trim() || []);
   return type === "words" ? [value] : value;
@@ -83,12 +88,7 @@ function spelled({ type }: Option, value: unknown): unknown {
 const isBlank = (value: unknown) => value === "" || (Array.isArray(value) && value.length === 0);
 
 /** A null is left out. An empty text or list stays as `undefined`, which clears a default. */
-export function checkedArguments(
-  tool: string,
-  options: Options,
-  required: readonly string[],
-  args: unknown,
-): AnyValues {
+export function checkArguments(tool: string, options: Options, required: readonly string[], args: unknown): AnyValues {
   if (typeof args !== "object" || Array.isArray(args)) throw new UserError("The arguments must be an object.");
   const values: Record<string, unknown> = {};
   for (const [name, given] of Object.entries(args ?? {})) {
@@ -96,11 +96,12 @@ export function checkedArguments(
     if (!option) {
       const names = Object.keys(options);
       const taken = names.join(", ") || "none";
-      throw new UserError(`${tool} has no argument '${name}'.${didYouMean(name, names)} It takes: ${taken}.`);
+      throw new UserError(`${tool} has no argument '${name}'.${suggestName(name, names)} It takes: ${taken}.`);
     }
     if (given === null || given === undefined) continue;
-    const value = isBlank(given) ? given : spelled(option, given);
-    const wanted = isBlank(value) && !["flag", "count"].includes(option.type) ? null : faultOf(option, value);
+    const value = isBlank(given) ? given : coerceValue(option, given);
+    const wanted =
+      isBlank(value) && !["flag", "count"].includes(option.type) ? null : describeExpectedValue(option, value);
     if (wanted) throw new UserError(`Invalid value for ${name}. It takes ${wanted}.`);
     if (name === "session" && value === "") throw new UserError("session is empty. Give an id or a path.");
     values[name] = isBlank(value) ? undefined : value;
@@ -112,7 +113,7 @@ export function checkedArguments(
 }
 
 /** An argument overrides its default. `all`, `dir` or `here` overrides the defaults of all three. */
-export function overDefaults(given: AnyValues, defaults: AnyValues): AnyValues {
+export function applyDefaults(given: AnyValues, defaults: AnyValues): AnyValues {
   const { all: _all, dir: _dir, here: _here, ...placeless } = defaults;
   return { ...(given.all || given.here || given.dir !== undefined ? placeless : defaults), ...given };
 }

@@ -3,9 +3,9 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { AnyValues } from "../command/options.ts";
 import { CLIENT_BYTES } from "../command/tool-bounds.ts";
-import type { Draft } from "../command/tool-call.ts";
-import { within } from "../insights/budget.ts";
-import { type Notes, toResult } from "./answer.ts";
+import type { AnswerDraft } from "../command/tool-call.ts";
+import { takeWhileFits } from "../insights/budget.ts";
+import { type ToolNotes, toToolResult } from "./answer.ts";
 
 /** A caller that gives one of these has chosen the size of the answer. */
 const SIZE_ARGUMENTS = ["max_chars", "budget", "max_results", "max_matches"];
@@ -21,18 +21,18 @@ const measure = ({ content, structuredContent }: CallToolResult) =>
   Math.max(countBytes(content), countBytes(structuredContent));
 
 function limitNotes(notes: readonly string[]): string[] {
-  const kept = within(notes, NOTE_BYTES, countBytes);
+  const kept = takeWhileFits(notes, NOTE_BYTES, countBytes);
   return kept.length < notes.length ? [...kept, `Further notes left out: ${notes.length - kept.length}.`] : kept;
 }
 
-export function fitResult(draft: Draft, notes: Notes, given: AnyValues): CallToolResult {
-  if (SIZE_ARGUMENTS.some((name) => given[name] !== undefined)) return toResult(draft.cutTo(draft.room), notes);
+export function fitResult(draft: AnswerDraft, notes: ToolNotes, given: AnyValues): CallToolResult {
+  if (SIZE_ARGUMENTS.some((name) => given[name] !== undefined)) return toToolResult(draft.cutTo(draft.room), notes);
   const limited = { ...notes, ofCommand: limitNotes(notes.ofCommand), problems: limitNotes(notes.problems) };
   for (let { room } = draft; room > 0; ) {
-    const result = toResult(draft.cutTo(room), limited);
+    const result = toToolResult(draft.cutTo(room), limited);
     const bytes = measure(result);
     if (bytes < CLIENT_BYTES) return result;
     room = Math.floor((room * MARGIN * CLIENT_BYTES) / bytes);
   }
-  return toResult({ head: {}, cut: TOO_LARGE }, limited);
+  return toToolResult({ head: {}, cut: TOO_LARGE }, limited);
 }

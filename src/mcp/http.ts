@@ -6,9 +6,9 @@ import type { AddressInfo } from "node:net";
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler, isLegacyRequest, type McpServerFactory, type Server } from "@modelcontextprotocol/server";
 import type { Host } from "../config/host.ts";
-import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
-import { type Service, serverFor } from "./server.ts";
-import { bears, tokenFile, tokenIn } from "./token.ts";
+import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
+import { createMcpServer, type McpService } from "./server.ts";
+import { getTokenPath, hasBearerToken, loadToken } from "./token.ts";
 
 const ADDRESS = "127.0.0.1";
 const PATH = "/mcp";
@@ -18,18 +18,18 @@ const CLIENT = "mcp-session-id";
  * Each request has a server of its own. In the 2025 revisions a cancellation is another request, so it finds its call
  * here, by the id that the client was given and the call's own.
  */
-function cancellable(service: Service): McpServerFactory {
+function createCancellableFactory(service: McpService): McpServerFactory {
   const running = new Map<string, Server>();
   return ({ requestInfo }) => {
     const client = requestInfo?.headers.get(CLIENT);
-    if (!client) return serverFor(service);
-    const keyOf = (id: unknown) => JSON.stringify([client, id]);
-    const server = serverFor(service, (id) => {
-      running.set(keyOf(id), server);
-      return () => running.delete(keyOf(id));
+    if (!client) return createMcpServer(service);
+    const toCallKey = (id: unknown) => JSON.stringify([client, id]);
+    const server = createMcpServer(service, (id) => {
+      running.set(toCallKey(id), server);
+      return () => running.delete(toCallKey(id));
     });
     server.setNotificationHandler("notifications/cancelled", ({ params }) =>
-      running.get(keyOf(params.requestId))?.close(),
+      running.get(toCallKey(params.requestId))?.close(),
     );
     return server;
   };
@@ -42,18 +42,18 @@ function refuse(response: ServerResponse, status: number, message: string, heade
 }
 
 /** Returns a filter that rejects unauthorized requests. */
-function gate(token: string): (request: IncomingMessage, response: ServerResponse) => boolean {
+function createRequestFilter(token: string): (request: IncomingMessage, response: ServerResponse) => boolean {
   const [hostFits, originFits] = [localhostHostValidation(), localhostOriginValidation()];
   return (request, response) => {
     if (!hostFits(request, response) || !originFits(request, response)) return false;
-    if (!bears(request.headers.authorization, token))
+    if (!hasBearerToken(request.headers.authorization, token))
       return refuse(response, 401, "Send the token as Authorization: Bearer TOKEN.", { "www-authenticate": "Bearer" });
     return request.url?.split("?")[0] === PATH || refuse(response, 404, `The server is at ${PATH}.`);
   };
 }
 
 /** `over` resolves after that long without activity. `hold` marks an activity, and returns a function that ends it. */
-function idleness(seconds: number | undefined) {
+function createIdleTimer(seconds: number | undefined) {
   let held = 0;
   let timer: NodeJS.Timeout | undefined;
   const over = new Promise<void>((resolve) => {
@@ -69,17 +69,17 @@ function idleness(seconds: number | undefined) {
   return { over, hold };
 }
 
-export type Listening = Readonly<{ port: number; idleSeconds?: number; onReady(): void }>;
+export type HttpOptions = Readonly<{ port: number; idleSeconds?: number; onReady(): void }>;
 
-export async function overHttp(
-  service: Service,
+export async function serveOverHttp(
+  service: McpService,
   host: Host,
   stopped: Promise<unknown>,
-  { port, idleSeconds, onReady }: Listening,
+  { port, idleSeconds, onReady }: HttpOptions,
 ): Promise<void> {
-  const admits = gate(tokenIn(tokenFile(host)));
+  const admits = createRequestFilter(loadToken(getTokenPath(host)));
   const onerror = (error: Error) => service.log(error.message);
-  const handler = createMcpHandler(cancellable(service), { onerror });
+  const handler = createMcpHandler(createCancellableFactory(service), { onerror });
   const fetch: typeof handler.fetch = async (request, options) => {
     const isNew = !request.headers.has(CLIENT) && (await isLegacyRequest(request));
     const response = await handler.fetch(request, options);
@@ -87,18 +87,18 @@ export async function overHttp(
     return response;
   };
   const handle = toNodeHandler({ fetch }, { onerror });
-  const idle = idleness(idleSeconds);
+  const idle = createIdleTimer(idleSeconds);
   const server = createServer((request, response) => {
     if (!admits(request, response)) return;
     response.once("close", idle.hold());
     handle(request, response).catch(onerror);
   });
   await once(server.listen(port, ADDRESS), "listening").catch((error) => {
-    const reason = errorCode(error) === "EADDRINUSE" ? "it is in use" : reasonOf(error);
+    const reason = getErrorCode(error) === "EADDRINUSE" ? "it is in use" : describeError(error);
     throw new UserError(`Cannot listen on port ${port}: ${reason}. Choose another with --port.`);
   });
   const url = `http://${ADDRESS}:${(server.address() as AddressInfo).port}${PATH}`;
-  service.log(`Serving ${url} to clients that send the token in ${tokenFile(host)}`);
+  service.log(`Serving ${url} to clients that send the token in ${getTokenPath(host)}`);
   onReady();
   await Promise.race([idle.over, stopped]);
   server.close().closeAllConnections();

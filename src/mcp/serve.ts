@@ -1,12 +1,12 @@
 /** `ah mcp`: checks how it was started, and serves until it is done. */
-import { checkedAgentId } from "../agents/roots.ts";
-import { type AnyValues, checkValues, flagOf } from "../command/options.ts";
+import { parseAgentId } from "../agents/roots.ts";
+import { type AnyValues, checkValues, toFlag } from "../command/options.ts";
 import type { Context } from "../config/context.ts";
-import { timeTest } from "../history/scope.ts";
+import { createTimeFilter } from "../history/scope.ts";
 import { UserError } from "../model/user-error.ts";
 import { CallQueue } from "./call-queue.ts";
 import { DEFAULT_PORT, STARTUP } from "./declaration.ts";
-import { toolsFor } from "./tools.ts";
+import { createTools } from "./tools.ts";
 
 export async function serveMcp(
   values: AnyValues,
@@ -16,9 +16,9 @@ export async function serveMcp(
   checkValues(STARTUP, values);
   const { http, port, idle_exit, no_redact, ...scope } = values;
   for (const [name, value] of Object.entries({ port, idle_exit }))
-    if (!http && value !== undefined) throw new UserError(`${flagOf(name)} needs --http.`);
-  timeTest(scope, Date.now());
-  for (const name of scope.agent ?? []) checkedAgentId(name, settings);
+    if (!http && value !== undefined) throw new UserError(`${toFlag(name)} needs --http.`);
+  createTimeFilter(scope, Date.now());
+  for (const name of scope.agent ?? []) parseAgentId(name, settings);
   for (const warning of settings.warnings) log(warning);
 
   // A shared server's own folder says nothing about where its clients work.
@@ -26,16 +26,16 @@ export async function serveMcp(
   const calls = new CallQueue({ host, defaults, masked: !no_redact });
   // A folder that the person named wins over the client's roots.
   const cwd = http || scope.dir !== undefined ? undefined : host.cwd;
-  const service = { version, cwd, tools: toolsFor(defaults), calls, shared: http === true, log };
+  const service = { version, cwd, tools: createTools(defaults), calls, shared: http === true, log };
   const stopped = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, resolve);
   });
   try {
     if (http) {
       const listening = { port: port ?? DEFAULT_PORT, idleSeconds: idle_exit, onReady: () => calls.prepare() };
-      await (await import("./http.ts")).overHttp(service, host, stopped, listening);
+      await (await import("./http.ts")).serveOverHttp(service, host, stopped, listening);
     } else {
-      const served = (await import("./stdio.ts")).overStdio(service, stopped);
+      const served = (await import("./stdio.ts")).serveOverStdio(service, stopped);
       calls.prepare();
       await served;
     }

@@ -2,21 +2,22 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Host, xdgFolder } from "../config/host.ts";
-import { reasonOf, UserError } from "../model/user-error.ts";
+import { getXdgFolder, type Host } from "../config/host.ts";
+import { describeError, UserError } from "../model/user-error.ts";
 import { writeAtomically } from "../runtime/atomic-write.ts";
 
-export const tokenFile = (host: Host) => join(xdgFolder(host, "XDG_STATE_HOME", ".local/state"), "ah", "mcp-token");
+export const getTokenPath = (host: Host) =>
+  join(getXdgFolder(host, "XDG_STATE_HOME", ".local/state"), "ah", "mcp-token");
 
 /** If two servers start together, both use the token that was written first. */
-function create(path: string): void {
+function createToken(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeAtomically(path, `${randomBytes(32).toString("base64url")}\n`, { replace: false, locked: false });
 }
 
-export function tokenIn(path: string): string {
+export function loadToken(path: string): string {
   try {
-    if (!existsSync(path)) create(path);
+    if (!existsSync(path)) createToken(path);
     const { mode, uid } = statSync(path);
     if (process.getuid && (mode & 0o077 || uid !== process.getuid())) throw new Error("other users can open it");
     const token = readFileSync(path, "utf8").trim();
@@ -24,11 +25,11 @@ export function tokenIn(path: string): string {
     return token;
   } catch (error) {
     const remedy = existsSync(path) ? "Remove it to get a new token" : "Set XDG_STATE_HOME to another folder";
-    throw new UserError(`Cannot use ${path}: ${reasonOf(error)}. ${remedy}.`);
+    throw new UserError(`Cannot use ${path}: ${describeError(error)}. ${remedy}.`);
   }
 }
 
-export function bears(authorization: string | undefined, token: string): boolean {
-  const digest = (text: string) => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(/^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1] ?? ""), digest(token));
+export function hasBearerToken(authorization: string | undefined, token: string): boolean {
+  const hash = (text: string) => createHash("sha256").update(text).digest();
+  return timingSafeEqual(hash(/^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1] ?? ""), hash(token));
 }

@@ -12,7 +12,7 @@ const PHRASES: readonly (readonly [RegExp, string])[] = [
   [/\bah (?=(?:log|search|find|show|status|why)\b)/g, ""],
 ];
 
-export function inToolWords(text: string): string {
+export function toToolWording(text: string): string {
   return reword(
     text,
     (flag) => flag.replaceAll("-", "_"),

@@ -8,9 +8,9 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { resolved } from "../config/real-path.ts";
+import { resolveExistingLinks } from "../config/real-path.ts";
 import { isInFolder } from "../config/same-folder.ts";
-import { record, records, text } from "../model/json.ts";
+import { asRecord, asRecords, asText } from "../model/json.ts";
 import { isFolder } from "../system/is-folder.ts";
 
 /** How long calls wait for the roots. An answer that comes later still serves the calls after it. */
@@ -21,7 +21,7 @@ export type Workspace = Readonly<{ folder?: string; ask?: InputRequiredResult }>
 
 function toFolders(root: unknown): string[] {
   try {
-    return [fileURLToPath(text(record(root).uri) ?? "")].filter(isFolder).map((path) => resolved(path));
+    return [fileURLToPath(asText(asRecord(root).uri) ?? "")].filter(isFolder).map((path) => resolveExistingLinks(path));
   } catch {
     // It names no folder of this machine.
     return [];
@@ -30,7 +30,7 @@ function toFolders(root: unknown): string[] {
 
 /** A server that was started inside a root already stands in the project, and perhaps in the right part of it. */
 function chooseFolder(listing: unknown, cwd: string): string | undefined {
-  const folders = records(record(listing).roots).flatMap(toFolders);
+  const folders = asRecords(asRecord(listing).roots).flatMap(toFolders);
   return folders.some((folder) => isInFolder(cwd, folder)) ? undefined : folders[0];
 }
 
@@ -52,9 +52,9 @@ export function trackWorkspace(server: Server, cwd: string): (request: ServerCon
 
   return async ({ envelope, inputResponses }) => {
     // From revision 2026-07-28 on, each request carries the capabilities, and a server sends no requests of its own.
-    const capabilities = record(envelope)[CLIENT_CAPABILITIES_META_KEY];
+    const capabilities = asRecord(envelope)[CLIENT_CAPABILITIES_META_KEY];
     if (capabilities !== undefined) {
-      if (!record(capabilities).roots) return {};
+      if (!asRecord(capabilities).roots) return {};
       if (inputResponses) return { folder: chooseFolder(inputResponses.roots, cwd) };
       return { ask: inputRequired({ inputRequests: { roots: inputRequired.listRoots() } }) };
     }

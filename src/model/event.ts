@@ -49,7 +49,12 @@ export type Prompt = Readonly<{
 }>;
 
 /** `unknown` is text whose author the format does not tell. `proposal` marks text that is a plan. */
-export type Speech = Readonly<{ type: "reply" | "thinking" | "unknown"; at: Time; text: string; proposal?: boolean }>;
+export type AgentText = Readonly<{
+  type: "reply" | "thinking" | "unknown";
+  at: Time;
+  text: string;
+  proposal?: boolean;
+}>;
 
 export type ToolCall = Readonly<{
   type: "call";
@@ -145,7 +150,7 @@ export type Usage = Readonly<{
 }>;
 
 /** The events that are numbered and shown in the transcript. */
-export type Entry = Prompt | Speech | ToolCall | ToolResult | Notice;
+export type Entry = Prompt | AgentText | ToolCall | ToolResult | Notice;
 export type Event = Entry | Usage;
 
 /** The kinds of searchable text, by the names that users give them. */
@@ -166,12 +171,12 @@ export function isSearched({ notice }: Pick<Notice, "notice">): boolean {
   return notice === "shell" || notice === "error";
 }
 
-export function kindOf(entry: Entry): Kind | null {
+export function getEntryKind(entry: Entry): Kind | null {
   return entry.type === "notice" && isSearched(entry) ? "tool-output" : KIND_OF_TYPE[entry.type];
 }
 
 /** The searchable pieces of an entry. A match never spans two of them. */
-export function fragmentsOf(entry: Entry): string[] {
+export function listFragments(entry: Entry): string[] {
   if (entry.type === "notice") return isSearched(entry) && entry.text ? [entry.text] : [];
   return (entry.type === "call" ? entry.input : [entry.text]).filter((text) => text !== "");
 }
@@ -181,15 +186,15 @@ export function isTurnPrompt<T extends Entry>(entry: T): entry is T & Prompt & {
   return entry.type === "prompt" && entry.role !== "remark";
 }
 
-export function changesFiles(call: Pick<ToolCall, "action">): boolean {
+export function isFileEdit(call: Pick<ToolCall, "action">): boolean {
   return call.action === "edit" || call.action === "write";
 }
 
 export const OUTCOMES = ["ok", "failed", "refused", "cancelled", "unanswered"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type CallOutcome = (typeof OUTCOMES)[number];
 
 /** Only the outcome `failed` counts as an error. */
-export function getOutcome(result: Pick<ToolResult, "failed" | "cause"> | null | undefined): Outcome {
+export function getOutcome(result: Pick<ToolResult, "failed" | "cause"> | null | undefined): CallOutcome {
   if (!result) return "unanswered";
   return result.failed ? (result.cause ?? "failed") : "ok";
 }

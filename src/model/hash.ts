@@ -1,5 +1,5 @@
 /** A 52-bit hash. File names in the vault are derived from it, so it must never change. */
-export function hashOf(text: string): number {
+export function hashText(text: string): number {
   let low = 0x811c9dc5;
   let high = 0x27d4eb2f;
   for (let i = 0; i < text.length; i++) {

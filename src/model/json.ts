@@ -10,27 +10,27 @@ export function isRecord(value: unknown): value is Json {
 const EMPTY: Json = {};
 
 /** The value if it is an object, else an empty one, so that paths into a record need no checks. */
-export function record(value: unknown): Json {
+export function asRecord(value: unknown): Json {
   return isRecord(value) ? value : EMPTY;
 }
 
-export function list(value: unknown): readonly unknown[] {
+export function asList(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-export function records(value: unknown): Json[] {
-  return list(value).filter(isRecord);
+export function asRecords(value: unknown): Json[] {
+  return asList(value).filter(isRecord);
 }
 
-export function text(value: unknown): string | undefined {
+export function asText(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-export function texts(value: unknown): string[] {
-  return list(value).filter((item) => typeof item === "string");
+export function asTexts(value: unknown): string[] {
+  return asList(value).filter((item) => typeof item === "string");
 }
 
-export function number(value: unknown): number | undefined {
+export function asNumber(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
 
@@ -46,7 +46,7 @@ export function parseJson(source: string, maxValues = Number.POSITIVE_INFINITY):
 const LATEST = Date.UTC(2200, 0);
 
 /** Converts a date string, or seconds or milliseconds since the epoch, to milliseconds. */
-export function time(value: unknown): number | null {
+export function asTime(value: unknown): number | null {
   const isIso = typeof value === "string" && value.length === 24 && value[10] === "T" && value[23] === "Z";
   const count = !isIso && typeof value === "string" && /^\d{9,}(?:\.\d+)?$/.test(value) ? Number(value) : value;
   let at = Number.NaN;
@@ -57,6 +57,6 @@ export function time(value: unknown): number | null {
 }
 
 /** Parses JSON that is embedded in a string. Anything else, such as truncated JSON, is returned unchanged. */
-export function unpacked(value: unknown): unknown {
+export function parseEmbeddedJson(value: unknown): unknown {
   return typeof value === "string" ? (parseJson(value) ?? value) : value;
 }

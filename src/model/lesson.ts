@@ -10,7 +10,13 @@ export type LessonScope =
   | Readonly<{ kind: "everywhere" }>;
 
 /** Where a lesson was learnt. `session` is a session's key, `file` another agent's memory file. `quote` is short and masked. */
-export type Evidence = Readonly<{ session?: string; position?: string; file?: string; at: number; quote: string }>;
+export type LessonEvidence = Readonly<{
+  session?: string;
+  position?: string;
+  file?: string;
+  at: number;
+  quote: string;
+}>;
 
 export type Lesson = Readonly<{
   id: string;
@@ -26,7 +32,7 @@ export type Lesson = Readonly<{
   alwaysOn?: boolean;
   /** A call that triggers the lesson needs permission. */
   enforce?: boolean;
-  evidence: readonly Evidence[];
+  evidence: readonly LessonEvidence[];
   createdAt: number;
   approvedAt?: number;
   snoozedUntil?: number;
@@ -39,7 +45,7 @@ export type Lesson = Readonly<{
 }>;
 
 /** The fields needed to propose a lesson. */
-export type Proposal = Pick<
+export type LessonProposal = Pick<
   Lesson,
   "rule" | "scope" | "origin" | "tool" | "trigger" | "alwaysOn" | "enforce" | "evidence"
 >;
@@ -56,6 +62,6 @@ export type ScopeRules = Readonly<{
 }>;
 
 /** A snoozed lesson is a candidate again once its time is up. */
-export function stateAt({ state, snoozedUntil }: Lesson, now: number): LessonState {
+export function getLessonState({ state, snoozedUntil }: Lesson, now: number): LessonState {
   return state === "snoozed" && snoozedUntil !== undefined && snoozedUntil <= now ? "candidate" : state;
 }

@@ -1,5 +1,5 @@
 import type { Range } from "./normalize.ts";
-import { takeWidth, textWidth } from "./width.ts";
+import { measureText, takeWidth } from "./width.ts";
 
 /** The terminal's own colours, so that the user's theme decides how they look. */
 const COLORS = { black: 30, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36, white: 37, gray: 90 };
@@ -22,31 +22,31 @@ export type Line = readonly Span[];
 /** The style of matched text everywhere. It is also visible without colour. */
 export const MATCH: Style = { color: "yellow", bold: true, underline: true, dim: false };
 
-export function span(text: string, style?: Style): Span {
+export function toSpan(text: string, style?: Style): Span {
   return style ? { text, style } : { text };
 }
 
-export const dim = (text: string) => span(text, { dim: true });
-export const bold = (text: string) => span(text, { bold: true });
+export const toDim = (text: string) => toSpan(text, { dim: true });
+export const toBold = (text: string) => toSpan(text, { bold: true });
 
-export function lineText(line: Line): string {
+export function getLineText(line: Line): string {
   return line.map((part) => part.text).join("");
 }
 
-export function lineWidth(line: Line): number {
-  return line.reduce((sum, part) => sum + textWidth(part.text), 0);
+export function measureLine(line: Line): number {
+  return line.reduce((sum, part) => sum + measureText(part.text), 0);
 }
 
 /** Cuts a line that is wider than `width`, ending it with an ellipsis. */
 export function truncate(line: Line, width: number): Line {
-  if (lineWidth(line) <= width) return line;
+  if (measureLine(line) <= width) return line;
   const kept: Span[] = [];
   let room = width - 1;
   for (const part of room < 0 ? [] : line) {
     const text = takeWidth(part.text, room);
-    if (text.length < part.text.length) return [...kept, span(`${text}…`, part.style)];
+    if (text.length < part.text.length) return [...kept, toSpan(`${text}…`, part.style)];
     kept.push(part);
-    room -= textWidth(text);
+    room -= measureText(text);
   }
   return kept;
 }
@@ -54,27 +54,28 @@ export function truncate(line: Line, width: number): Line {
 /** Pads or truncates a line to exactly `width` cells. */
 export function fit(line: Line, width: number): Line {
   const cut = truncate(line, width);
-  const room = width - lineWidth(cut);
-  return room > 0 ? [...cut, span(" ".repeat(room))] : cut;
+  const room = width - measureLine(cut);
+  return room > 0 ? [...cut, toSpan(" ".repeat(room))] : cut;
 }
 
 /** Puts `left` and `right` at the two ends of `width` cells. The left side is truncated first. */
-export function spread(left: Line, right: Line, width: number): Line {
+export function justifyLine(left: Line, right: Line, width: number): Line {
   const end = truncate(right, width);
-  const room = width - lineWidth(end);
+  const room = width - measureLine(end);
   return end.length === 0 ? fit(left, width) : [...fit(truncate(left, room - 1), room), ...end];
 }
 
 /** Aligns rows of cells in columns. */
-export function aligned(rows: readonly (readonly Line[])[]): Line[] {
+export function alignColumns(rows: readonly (readonly Line[])[]): Line[] {
   const widths: number[] = [];
-  for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, lineWidth(cell));
+  for (const row of rows)
+    for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, measureLine(cell));
   return rows.map((row) => row.flatMap((cell, i) => (i < row.length - 1 ? fit(cell, (widths[i] ?? 0) + 2) : cell)));
 }
 
 /** Applies `style` to the whole line. */
 export function restyle(line: Line, style: Style): Line {
-  return line.map((part) => span(part.text, { ...part.style, ...style }));
+  return line.map((part) => toSpan(part.text, { ...part.style, ...style }));
 }
 
 /** Applies `style` to ranges of the line's text, which must be sorted and must not overlap. */
@@ -90,7 +91,9 @@ export function mark(line: Line, ranges: readonly Range[], style: Style = MATCH)
       const [from, to] = ranges[next] ?? [end, end];
       const inside = at >= from;
       const stop = Math.min(inside ? to : from, end);
-      marked.push(span(part.text.slice(at - offset, stop - offset), inside ? { ...part.style, ...style } : part.style));
+      marked.push(
+        toSpan(part.text.slice(at - offset, stop - offset), inside ? { ...part.style, ...style } : part.style),
+      );
       at = stop;
     }
     offset = end;
@@ -101,7 +104,7 @@ export function mark(line: Line, ranges: readonly Range[], style: Style = MATCH)
 /** `styled` leaves out colours and keeps bold, underline and the like, as `NO_COLOR` asks. */
 export type Palette = "color" | "styled" | "plain";
 
-function codesOf(style: Style, palette: Palette): string {
+function toSgrCodes(style: Style, palette: Palette): string {
   const { bold, dim, italic, underline, inverse, strike, color } = style;
   const hue = palette === "color" && color && COLORS[color];
   return [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, strike && 9, hue]
@@ -111,12 +114,12 @@ function codesOf(style: Style, palette: Palette): string {
 
 /** Renders a line with ANSI escape codes. */
 export function paint(line: Line, palette: Palette): string {
-  if (palette === "plain") return lineText(line);
+  if (palette === "plain") return getLineText(line);
   let text = "";
   let current = "";
   for (const part of line) {
     if (part.text === "") continue;
-    const codes = part.style ? codesOf(part.style, palette) : "";
+    const codes = part.style ? toSgrCodes(part.style, palette) : "";
     if (codes !== current) text += (current && "\x1b[0m") + (codes && `\x1b[${codes}m`);
     text += part.text;
     current = codes;

@@ -1,19 +1,19 @@
 /** What to highlight in a text. */
-import { foldBytes, foldToBytes, locate, mergeRanges, type Range } from "./normalize.ts";
+import { locate, mergeRanges, normalizeBytes, normalizeToBytes, type Range } from "./normalize.ts";
 
 /** Plain text matches anywhere. The other form matches only as a word or a part of an identifier, or as the start of one. */
 export type Needle = string | Readonly<{ text: string; as: "word" | "prefix" }>;
 
 export const getNeedleText = (needle: Needle) => (typeof needle === "string" ? needle : needle.text);
 
-const foldedNeedles = new Map<string, Buffer>();
+const normalizedNeedles = new Map<string, Buffer>();
 
-export function foldNeedle(needle: Needle): Buffer {
+export function normalizeNeedle(needle: Needle): Buffer {
   const text = getNeedleText(needle);
-  if (foldedNeedles.size > 1000) foldedNeedles.clear();
-  const folded = foldedNeedles.get(text) ?? foldToBytes(text);
-  foldedNeedles.set(text, folded);
-  return folded;
+  if (normalizedNeedles.size > 1000) normalizedNeedles.clear();
+  const normalized = normalizedNeedles.get(text) ?? normalizeToBytes(text);
+  normalizedNeedles.set(text, normalized);
+  return normalized;
 }
 
 const WORD_CHARACTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
@@ -30,9 +30,9 @@ function isWordEdge(text: string, at: number): boolean {
 /** Returns the sorted, merged ranges of `text` that match any needle, at most `limit` for each needle. */
 export function locateNeedles(text: string, needles: readonly Needle[], limit = Number.POSITIVE_INFINITY): Range[] {
   if (needles.length === 0 || text === "") return [];
-  const wanted = needles.map(foldNeedle);
-  const folded = foldBytes(Buffer.from(text));
-  const present = needles.filter((_, i) => wanted[i] && folded.includes(wanted[i]));
+  const wanted = needles.map(normalizeNeedle);
+  const normalized = normalizeBytes(Buffer.from(text));
+  const present = needles.filter((_, i) => wanted[i] && normalized.includes(wanted[i]));
   const anywhere = present.filter((needle) => typeof needle === "string");
   const atEdges = present.flatMap((needle) =>
     typeof needle === "string"

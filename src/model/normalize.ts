@@ -15,16 +15,16 @@ const ASCII = Uint8Array.from({ length: 128 }, (_, code) => {
   return code >= 65 && code <= 90 ? code + 32 : code;
 });
 
-const foldedPoints = new Map<number, Buffer>();
+const normalizedPoints = new Map<number, Buffer>();
 
-function foldPoint(point: number): Buffer {
-  let bytes = foldedPoints.get(point);
+function normalizeCodePoint(point: number): Buffer {
+  let bytes = normalizedPoints.get(point);
   if (!bytes) {
     // Twice, because decomposing can uncover a capital, and because ẞ reaches "ss" only by way of ß.
-    const once = (text: string) => text.toUpperCase().toLowerCase().normalize("NFKD");
-    const text = [...once(String.fromCodePoint(point))].map(once).join("");
+    const decompose = (text: string) => text.toUpperCase().toLowerCase().normalize("NFKD");
+    const text = [...decompose(String.fromCodePoint(point))].map(decompose).join("");
     bytes = Buffer.from(text.replace(IGNORED, "").replace(/\s/gu, " "));
-    foldedPoints.set(point, bytes);
+    normalizedPoints.set(point, bytes);
   }
   return bytes;
 }
@@ -32,13 +32,13 @@ function foldPoint(point: number): Buffer {
 let scratch = Buffer.allocUnsafeSlow(1 << 16);
 const MAX_KEPT_SCRATCH = 1 << 20;
 /** The most bytes that one code point can normalize to. */
-const LONGEST_FOLD = 64;
+const MAX_NORMALIZED_BYTES = 64;
 
 /** The number of bytes written to the output so far. */
 let written = 0;
 
 /** Normalizes up to the next non-ASCII byte and returns its offset. This hot loop avoids branches. */
-function foldAscii(source: Uint8Array, from: number, out: Uint8Array): number {
+function normalizeAscii(source: Uint8Array, from: number, out: Uint8Array): number {
   const table = ASCII;
   const length = source.length;
   let to = written;
@@ -57,11 +57,12 @@ function foldAscii(source: Uint8Array, from: number, out: Uint8Array): number {
 }
 
 /** Normalizes well-formed UTF-8. The result is valid only until the next call. */
-export function foldBytes(source: Uint8Array): Buffer {
+export function normalizeBytes(source: Uint8Array): Buffer {
   const length = source.length;
-  let out = scratch.length >= length + LONGEST_FOLD ? scratch : Buffer.allocUnsafeSlow(length + (length >> 3) + 256);
+  let out =
+    scratch.length >= length + MAX_NORMALIZED_BYTES ? scratch : Buffer.allocUnsafeSlow(length + (length >> 3) + 256);
   written = 0;
-  for (let i = foldAscii(source, 0, out); i < length; i = foldAscii(source, i, out)) {
+  for (let i = normalizeAscii(source, 0, out); i < length; i = normalizeAscii(source, i, out)) {
     const lead = source[i] ?? 0;
     if (lead >= FIRST_SEPARATOR) {
       out[written++] = lead;
@@ -72,8 +73,8 @@ export function foldBytes(source: Uint8Array): Buffer {
     let point = lead & (0xff >> (size + 1));
     for (let k = 1; k < size; k++) point = (point << 6) | ((source[i + k] ?? 0) & 0x3f);
     i += size;
-    if (written + (length - i) + LONGEST_FOLD > out.length) out = Buffer.concat([out], out.length * 2);
-    const bytes = foldPoint(point);
+    if (written + (length - i) + MAX_NORMALIZED_BYTES > out.length) out = Buffer.concat([out], out.length * 2);
+    const bytes = normalizeCodePoint(point);
     for (let k = 0; k < bytes.length; k++) {
       const byte = bytes[k] ?? 0;
       if (byte !== SPACE || written === 0 || out[written - 1] !== SPACE) out[written++] = byte;
@@ -84,49 +85,49 @@ export function foldBytes(source: Uint8Array): Buffer {
 }
 
 /** Returns a buffer of its own, which stays valid after later calls. */
-export function foldToBytes(text: string): Buffer {
-  return Buffer.from(foldBytes(Buffer.from(text)));
+export function normalizeToBytes(text: string): Buffer {
+  return Buffer.from(normalizeBytes(Buffer.from(text)));
 }
 
-export function fold(text: string): string {
-  return foldBytes(Buffer.from(text)).toString();
+export function normalize(text: string): string {
+  return normalizeBytes(Buffer.from(text)).toString();
 }
 
 /** A voicing mark or a Hangul vowel or final changes the letter before it, so か must not match in が. */
-function continuesLetter(folded: Buffer, at: number): boolean {
-  const lead = folded[at];
+function continuesLetter(normalized: Buffer, at: number): boolean {
+  const lead = normalized[at];
   if (lead !== 0xe1 && lead !== 0xe3) return false;
-  const point = ((lead & 0x0f) << 12) | (((folded[at + 1] ?? 0) & 0x3f) << 6) | ((folded[at + 2] ?? 0) & 0x3f);
+  const point = ((lead & 0x0f) << 12) | (((normalized[at + 1] ?? 0) & 0x3f) << 6) | ((normalized[at + 2] ?? 0) & 0x3f);
   return point === 0x3099 || point === 0x309a || (point >= 0x1160 && point <= 0x11ff);
 }
 
 /** Where a normalized needle next occurs in normalized text, or -1. */
-export function indexOfFolded(folded: Buffer, needle: Buffer, from = 0): number {
+export function findNormalized(normalized: Buffer, needle: Buffer, from = 0): number {
   if (needle.length === 0) return -1;
-  let at = folded.indexOf(needle, from);
-  while (at >= 0 && continuesLetter(folded, at + needle.length)) at = folded.indexOf(needle, at + 1);
+  let at = normalized.indexOf(needle, from);
+  while (at >= 0 && continuesLetter(normalized, at + needle.length)) at = normalized.indexOf(needle, at + 1);
   return at;
 }
 
-export function containsFolded(text: string, needle: string): boolean {
-  const wanted = foldToBytes(needle);
-  return indexOfFolded(foldBytes(Buffer.from(text)), wanted) >= 0;
+export function containsNormalized(text: string, needle: string): boolean {
+  const wanted = normalizeToBytes(needle);
+  return findNormalized(normalizeBytes(Buffer.from(text)), wanted) >= 0;
 }
 
 /** Returns the sorted, merged ranges of `text` that match after normalization, at most `limit` for each needle. */
 export function locate(text: string, needles: readonly string[], limit = Number.POSITIVE_INFINITY): Range[] {
   if (needles.length === 0 || text === "") return [];
-  const wanted = needles.map(foldToBytes);
-  const folded = foldBytes(Buffer.from(text));
+  const wanted = needles.map(normalizeToBytes);
+  const normalized = normalizeBytes(Buffer.from(text));
   const found: Range[] = [];
   for (const needle of wanted) {
-    let at = indexOfFolded(folded, needle);
+    let at = findNormalized(normalized, needle);
     for (let count = 0; at >= 0 && count < limit; count++) {
       found.push([at, at + needle.length]);
-      at = indexOfFolded(folded, needle, at + needle.length);
+      at = findNormalized(normalized, needle, at + needle.length);
     }
   }
-  return mergeRanges(unfold(text, mergeRanges(found)));
+  return mergeRanges(toOriginalRanges(text, mergeRanges(found)));
 }
 
 export function mergeRanges(ranges: readonly Range[]): Range[] {
@@ -140,7 +141,7 @@ export function mergeRanges(ranges: readonly Range[]): Range[] {
 }
 
 /** Maps sorted ranges of normalized bytes back to ranges of the original text. */
-export function unfold(text: string, ranges: readonly Range[]): Range[] {
+export function toOriginalRanges(text: string, ranges: readonly Range[]): Range[] {
   // Printable ASCII with single spaces keeps its offsets.
   if (!/[^!-~ ]| {2}/.test(text)) return [...ranges];
   let index = 0;
@@ -152,7 +153,7 @@ export function unfold(text: string, ranges: readonly Range[]): Range[] {
     if (point === undefined) return false;
     let next = offset;
     let last = previous;
-    const bytes = point < 0x80 ? null : foldPoint(point);
+    const bytes = point < 0x80 ? null : normalizeCodePoint(point);
     for (let k = 0; k < (bytes?.length ?? 1); k++) {
       const byte = (bytes ? bytes[k] : ASCII[point]) ?? 0;
       if (byte !== SPACE || last !== SPACE) next += 1;

@@ -26,7 +26,7 @@ export function normalizeWindowsPath(path: string): string {
 }
 
 /** Equal for all spellings of a Windows path. A drive is written as WSL mounts it, so `C:\a` equals `/mnt/c/a`. */
-export function spellWindowsKey(path: string): string {
+export function toWindowsKey(path: string): string {
   const slashed = normalizeWindowsPath(path).normalize("NFC").replaceAll("\\", "/").replace(/\/$/, "");
   // These shares lead to a Linux file system, which is case-sensitive.
   const [, distribution, rest] = /^\/\/wsl(?:\$|\.localhost)\/([^/]+)(.*)/is.exec(slashed) ?? [];
@@ -35,12 +35,12 @@ export function spellWindowsKey(path: string): string {
 }
 
 /** What follows `folder` in `path`, from its separator on. Undefined if `path` lies elsewhere. */
-function below(path: string, folder: string): string | undefined {
+function getPathSuffix(path: string, folder: string): string | undefined {
   const bare = /[/\\]$/.test(folder) ? folder.slice(0, -1) : folder;
   const rest = path.slice(bare.length);
   if (folder !== "" && path.startsWith(bare) && /^(?:$|[/\\])/.test(rest)) return rest;
   if (!isWindowsPath(path) || !isWindowsPath(folder)) return undefined;
-  const [key, top] = [spellWindowsKey(path), spellWindowsKey(folder)];
+  const [key, top] = [toWindowsKey(path), toWindowsKey(folder)];
   if (key === top) return "";
   if (!key.startsWith(`${top}/`)) return undefined;
   const depth = key.slice(top.length + 1).split("/").length;
@@ -53,39 +53,44 @@ export function isSamePath(a: string, b: string): boolean {
 }
 
 /** Infers the system from the form of the paths, since the transcript may come from another system. */
-export function absolutePath(path: string, folder: string | undefined): string {
+export function toAbsolutePath(path: string, folder: string | undefined): string {
   if (!folder || win32.isAbsolute(path)) return path;
   return (folder.startsWith("/") ? posix : win32).join(folder, path);
 }
 
 /** Whether `path` is `folder` or lies below it. */
 export function isWithin(path: string, folder: string): boolean {
-  return path !== "" && below(path, folder) !== undefined;
+  return path !== "" && getPathSuffix(path, folder) !== undefined;
 }
 
 /** Rewrites `path` for a move of the folder `from` to `to`. A path outside `from` is unchanged. */
 export function replaceFolder(path: string, from: string, to: string): string {
-  const rest = below(path, from);
+  const rest = getPathSuffix(path, from);
   if (rest === undefined) return path;
   const names = rest.split(isWindowsPath(from) ? /[/\\]/ : "/");
   return (isWindowsPath(to) ? win32 : posix).join(to, ...names);
 }
 
-export function lastName(path: string): string {
+export function getBaseName(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
   return name || (path.split(/[/\\]/).findLast(Boolean) ?? path);
 }
 
 /** Makes a path relative to `folder` if it is inside it, and otherwise writes the home folder as `~`. */
-export function shortPath(path: string, home: string, folder?: string | null): string {
-  const relative = folder && folder.length > 1 && below(path, folder)?.slice(1);
+export function shortenPath(path: string, home: string, folder?: string | null): string {
+  const relative = folder && folder.length > 1 && getPathSuffix(path, folder)?.slice(1);
   if (relative) return relative;
-  const inHome = home.length > 1 ? below(path, home) : undefined;
+  const inHome = home.length > 1 ? getPathSuffix(path, home) : undefined;
   return inHome === undefined ? path : `~${inHome}`;
 }
 
 /** Whether `items` match `parts` in order, where the part `any` matches any number of items. */
-function fits(items: ArrayLike<string>, parts: ArrayLike<string>, any: string, same: typeof fitsName): boolean {
+function matchesWildcards(
+  items: ArrayLike<string>,
+  parts: ArrayLike<string>,
+  any: string,
+  same: typeof matchesName,
+): boolean {
   let [item, part, retry, skipped] = [0, 0, -1, 0];
   while (item < items.length) {
     if (parts[part] === any) [retry, skipped] = [++part, item];
@@ -97,13 +102,13 @@ function fits(items: ArrayLike<string>, parts: ArrayLike<string>, any: string, s
   return part === parts.length;
 }
 
-function fitsName(name: string, pattern: string): boolean {
-  return fits(name, pattern, "*", (a, b) => a === b);
+function matchesName(name: string, pattern: string): boolean {
+  return matchesWildcards(name, pattern, "*", (a, b) => a === b);
 }
 
 /** As `isWithin`, where `*` stands for any part of one name and `**` for any number of folders. */
 export function isWithinPattern(path: string, pattern: string): boolean {
   if (!pattern.includes("*")) return isWithin(path, pattern);
-  const names = (text: string) => text.split(/[/\\]/).filter(Boolean);
-  return path !== "" && fits(names(path), [...names(pattern), "**"], "**", fitsName);
+  const splitPath = (text: string) => text.split(/[/\\]/).filter(Boolean);
+  return path !== "" && matchesWildcards(splitPath(path), [...splitPath(pattern), "**"], "**", matchesName);
 }

@@ -3,7 +3,7 @@ const COLOUR = /\x1b\[[0-9;:]*[mK]/g;
 const BIDI = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/;
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-function harmless(character: string): string {
+function replaceControl(character: string): string {
   if (character === "\r" || character === "\u2028" || character === "\u2029") return "\n";
   if (BIDI.test(character)) return "";
   const code = character.charCodeAt(0);
@@ -15,18 +15,18 @@ function harmless(character: string): string {
  * Every text shown to a person passes through here, so that nothing in it can act on the terminal.
  * Tabs and line feeds stay; other control characters become their visible pictures.
  */
-export function safeText(text: string): string {
+export function sanitizeText(text: string): string {
   if (text.search(UNSAFE) < 0) return text;
-  return text.replace(COLOUR, "").replaceAll("\r\n", "\n").replace(UNSAFE, harmless);
+  return text.replace(COLOUR, "").replaceAll("\r\n", "\n").replace(UNSAFE, replaceControl);
 }
 
-export function oneLine(text: string): string {
+export function collapseWhitespace(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
 /** Sanitizes text and collapses it to a single line. */
-export function safeLine(text: string): string {
-  return oneLine(safeText(text));
+export function sanitizeLine(text: string): string {
+  return collapseWhitespace(sanitizeText(text));
 }
 
 /** At most `limit` code points, the ellipsis included. */
@@ -40,7 +40,7 @@ export function shorten(text: string, limit: number): string {
 export const PART_LENGTH = 256 * 1024;
 
 /** Splits a long text into parts without splitting a code point. */
-export function* partsOf(text: string): Generator<string> {
+export function* splitIntoParts(text: string): Generator<string> {
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = start + PART_LENGTH;
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end += 1;

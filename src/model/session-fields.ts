@@ -9,7 +9,7 @@ export type Ending = (typeof ENDINGS)[number];
 
 /** What a transcript waits for: a tool's result, the user's answer or approval, or a finished checklist's summary. */
 export const PENDING_ACTIONS = ["result", "answer", "approval", "summary"] as const;
-export type Awaited = (typeof PENDING_ACTIONS)[number];
+export type PendingAction = (typeof PENDING_ACTIONS)[number];
 
 type FieldTypes = {
   text: string;
@@ -23,7 +23,7 @@ type FieldTypes = {
   time: number;
   tokens: number | null;
   ending: Ending;
-  awaited: Awaited | null;
+  awaited: PendingAction | null;
 };
 export type FieldKind = keyof FieldTypes;
 type FieldTable = Readonly<Record<string, FieldKind>>;

@@ -2,7 +2,7 @@ import type { Time } from "./event.ts";
 import type { FieldValues, ReportedFacts, STORED_FIELDS } from "./session-fields.ts";
 
 /** What a reader knows about a session as a whole. An omitted field is unknown. */
-export type Facts = ReportedFacts &
+export type SessionFacts = ReportedFacts &
   Readonly<{
     id?: string;
     /** A subagent whose parent the format may not name. */
@@ -61,7 +61,7 @@ export type Session = FieldValues<typeof STORED_FIELDS> &
 export const ONLY_PROMPTS_LEFT = "Its transcript is gone, and only its prompts are left.";
 
 /** A session that an agent has open now. */
-export type Live = Readonly<{
+export type LiveSession = Readonly<{
   id: string;
   pid: number | null;
   /** `loaded`: the agent holds the session and does not say what it is doing. */
@@ -76,14 +76,14 @@ export type Live = Readonly<{
 }>;
 
 /** Something that could not be read. */
-export type Problem = Readonly<{ agent: string; path: string; reason: string }>;
+export type ReadProblem = Readonly<{ agent: string; path: string; reason: string }>;
 
 /** The prefix of a problem's reason when nothing is damaged, but the agent wrote a format unknown to its reader. */
 export const UNKNOWN_FORMAT = "unknown format: ";
-export const isUnknownFormat = ({ reason }: Problem) => reason.startsWith(UNKNOWN_FORMAT);
+export const isUnknownFormat = ({ reason }: ReadProblem) => reason.startsWith(UNKNOWN_FORMAT);
 
 /** A location where an agent stores sessions, and what was found there. */
-export type Place = Readonly<{
+export type HistoryLocation = Readonly<{
   agent: string;
   path: string;
   state: "failed" | "found" | "empty" | "missing";
@@ -92,12 +92,12 @@ export type Place = Readonly<{
 }>;
 
 /** Builds a session's `key` from its source's key. The vault stores these, so the format must never change. */
-export const sessionKey = (agent: string, root: string, source: string) => `${agent}\n${root}\n${source}`;
+export const toSessionKey = (agent: string, root: string, source: string) => `${agent}\n${root}\n${source}`;
 
 /** Makes an id unique across agents. A long id is unique already, even if another agent imported the session. */
 export const qualifyId = (agent: string, id: string) => (id.length >= 32 ? id : `${agent}:${id}`);
 
 /** The key of a session's source within its root. */
-export function sourceKeyOf({ key, agent, root }: Session): string {
+export function getSourceKey({ key, agent, root }: Session): string {
   return key.slice(agent.length + root.length + 2);
 }

@@ -1,4 +1,4 @@
-import type { Notice, Prompt, Speech, ToolCall, ToolResult } from "./event.ts";
+import type { AgentText, Notice, Prompt, ToolCall, ToolResult } from "./event.ts";
 
 export type CallStep = ToolCall &
   Readonly<{
@@ -9,7 +9,7 @@ export type CallStep = ToolCall &
   }>;
 
 /** What a person reads as one item of a transcript: a message, a notice, or a call together with its result. */
-export type Step = (Prompt | Speech | Notice | CallStep) &
+export type Step = (Prompt | AgentText | Notice | CallStep) &
   Readonly<{
     /** The entry's number. Numbers rise, with gaps where results were. */
     number: number;

@@ -19,13 +19,13 @@ const DATE =
   /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:(?:t|\s+)(\d{1,2}):(\d{2})(?::(\d{2})(?:\.\d+)?)?\s*(z|[+-][01]\d:?[0-5]\d)?)?$/;
 
 /** The local day that contains `at`, moved by `shift` days. */
-export function dayOf(at: number, shift = 0): Period {
+export function getDayPeriod(at: number, shift = 0): Period {
   const date = new Date(at);
-  const midnight = (days: number) => new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
-  return { start: midnight(shift), end: midnight(shift + 1) };
+  const getMidnight = (days: number) => new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
+  return { start: getMidnight(shift), end: getMidnight(shift + 1) };
 }
 
-function zoneOffset(zone: string): number {
+function parseZoneOffset(zone: string): number {
   if (zone === "z") return 0;
   return (zone.startsWith("-") ? -1 : 1) * (Number(zone.slice(1, 3)) * 60 + Number(zone.slice(-2))) * 60_000;
 }
@@ -36,9 +36,9 @@ function parseDate(spec: string): Period | null {
   const [year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0] = match.slice(1, 7).map((n) => Number(n ?? 0));
   const noon = new Date(year, month - 1, day, 12);
   if (noon.getMonth() !== month - 1 || hour > 23 || minute > 59 || second > 59) return null;
-  if (match[4] === undefined) return dayOf(noon.getTime());
+  if (match[4] === undefined) return getDayPeriod(noon.getTime());
   const start = match[7]
-    ? Date.UTC(year, month - 1, day, hour, minute, second) - zoneOffset(match[7])
+    ? Date.UTC(year, month - 1, day, hour, minute, second) - parseZoneOffset(match[7])
     : new Date(year, month - 1, day, hour, minute, second).getTime();
   return { start, end: start + (match[6] === undefined ? 60_000 : 1000) };
 }
@@ -46,8 +46,8 @@ function parseDate(spec: string): Period | null {
 /** Reads `90s`, `30min`, `12h`, `3d`, `1w`, `2m` (months), `1y`, `today`, `yesterday`, a date, or a date and time; in local time. */
 export function parseTimeSpec(text: string, now: number): Period | null {
   const spec = text.trim().toLowerCase();
-  if (spec === "today") return dayOf(now);
-  if (spec === "yesterday") return dayOf(now, -1);
+  if (spec === "today") return getDayPeriod(now);
+  if (spec === "yesterday") return getDayPeriod(now, -1);
   const [, count, unit = ""] = /^(\d{1,6})\s*(min|[a-z])$/.exec(spec) ?? [];
   const length = UNITS[unit];
   if (length === undefined) return parseDate(spec);
@@ -55,19 +55,19 @@ export function parseTimeSpec(text: string, now: number): Period | null {
   return { start: at, end: at };
 }
 
-const two = (number: number) => String(number).padStart(2, "0");
+const padTwoDigits = (number: number) => String(number).padStart(2, "0");
 
-export function localTime(date: Date): string {
-  const day = `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
-  return `${day} ${two(date.getHours())}:${two(date.getMinutes())}`;
+export function formatLocalTime(date: Date): string {
+  const day = `${date.getFullYear()}-${padTwoDigits(date.getMonth() + 1)}-${padTwoDigits(date.getDate())}`;
+  return `${day} ${padTwoDigits(date.getHours())}:${padTwoDigits(date.getMinutes())}`;
 }
 
 /** The local day, as `2026-05-31`. */
-export function dayKey(at: number): string {
-  return localTime(new Date(at)).slice(0, 10);
+export function toDayKey(at: number): string {
+  return formatLocalTime(new Date(at)).slice(0, 10);
 }
 
 /** A time as rows and documents hold it. */
-export function dateOf(at: number | null | undefined): Date | null {
+export function toDate(at: number | null | undefined): Date | null {
   return typeof at === "number" ? new Date(at) : null;
 }

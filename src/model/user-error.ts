@@ -2,7 +2,7 @@
 export class UserError extends Error {}
 
 /** The code of a system or SQLite error, such as `ENOENT`. */
-export function errorCode(error: unknown): string | undefined {
+export function getErrorCode(error: unknown): string | undefined {
   return typeof error === "object" && error !== null && "code" in error && typeof error.code === "string"
     ? error.code
     : undefined;
@@ -25,15 +25,15 @@ const REASONS: Readonly<Record<string, string>> = {
 };
 
 /** Why something failed, in a few words. */
-export function reasonOf(error: unknown): string {
-  return REASONS[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+export function describeError(error: unknown): string {
+  return REASONS[getErrorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
 
 /** A sandbox refuses a write with EROFS on Linux and with EPERM on macOS. File permissions give EACCES. */
 export function isSandboxRefusal(error: unknown): boolean {
-  return ["EROFS", "EPERM"].includes(errorCode(error) ?? "");
+  return ["EROFS", "EPERM"].includes(getErrorCode(error) ?? "");
 }
 
 /** Whether a file could not be read or written, as opposed to a bug in `ah`. */
 export const isStorageError = (error: unknown) =>
-  error instanceof UserError || /^(E[A-Z]+$|SQLITE_(CANTOPEN|READONLY|FULL))/.test(errorCode(error) ?? "");
+  error instanceof UserError || /^(E[A-Z]+$|SQLITE_(CANTOPEN|READONLY|FULL))/.test(getErrorCode(error) ?? "");

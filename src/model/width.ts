@@ -14,12 +14,12 @@ let segmenter: Intl.Segmenter | undefined;
 const PIECE = 512;
 
 /** Printable ASCII, where each code unit is one cell. */
-export function isPlain(text: string): boolean {
+export function isPrintableAscii(text: string): boolean {
   return PLAIN.test(text);
 }
 
 /** The characters that a person sees: a letter with its accents, a whole emoji. */
-export function graphemes(text: string): string[] {
+export function splitGraphemes(text: string): string[] {
   if (!JOINS.test(text)) return [...text];
   segmenter ??= new Intl.Segmenter();
   const found: string[] = [];
@@ -33,7 +33,7 @@ export function graphemes(text: string): string[] {
   return found;
 }
 
-export function graphemeWidth(grapheme: string): number {
+export function measureGrapheme(grapheme: string): number {
   const point = grapheme.codePointAt(0) ?? 0;
   if (grapheme.length === 1 && point >= 0x20 && point < 0x7f) return 1;
   if (grapheme.length > 1 && EMOJI_SEQUENCE.test(grapheme)) return 2;
@@ -49,15 +49,15 @@ const JOINING = 4;
 const unitWidths = new Uint8Array(0x10000).fill(2, 0x20, 0x7f).fill(JOINING, 0xd800, 0xe000);
 
 /** The width of a line of sanitized text, in terminal cells. */
-export function textWidth(text: string): number {
+export function measureText(text: string): number {
   if (PLAIN.test(text)) return text.length;
   let width = 0;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
     if (unitWidths[unit] === UNKNOWN)
-      unitWidths[unit] = JOINS.test(text.charAt(i)) ? JOINING : graphemeWidth(text.charAt(i)) + 1;
+      unitWidths[unit] = JOINS.test(text.charAt(i)) ? JOINING : measureGrapheme(text.charAt(i)) + 1;
     const known = unitWidths[unit] ?? JOINING;
-    if (known === JOINING) return graphemes(text).reduce((sum, grapheme) => sum + graphemeWidth(grapheme), 0);
+    if (known === JOINING) return splitGraphemes(text).reduce((sum, grapheme) => sum + measureGrapheme(grapheme), 0);
     width += known - 1;
   }
   return width;
@@ -70,8 +70,8 @@ export function takeWidth(text: string, width: number): string {
   if (PLAIN.test(start)) return start.slice(0, width);
   let used = 0;
   let length = 0;
-  for (const grapheme of graphemes(text.slice(0, 16 * width + 64))) {
-    used += graphemeWidth(grapheme);
+  for (const grapheme of splitGraphemes(text.slice(0, 16 * width + 64))) {
+    used += measureGrapheme(grapheme);
     if (used > width) break;
     length += grapheme.length;
   }

@@ -1,5 +1,5 @@
 /** The tokeniser of the word index. Documents and queries both pass through it, so they agree on what a word is. */
-import { fold } from "./normalize.ts";
+import { normalize } from "./normalize.ts";
 
 /**
  * Receives a word as a range of bytes, normalized except for the case of ASCII letters. `isPart` is true for a part of
@@ -31,9 +31,9 @@ const SCRIPT_RUN = new RegExp(
   "gu",
 );
 
-const foldedWords = new Map<string, Buffer>();
+const normalizedWords = new Map<string, Buffer>();
 
-const classAt = (text: Uint8Array, at: number) => CLASSES[text[at] ?? 0] ?? 0;
+const getByteClass = (text: Uint8Array, at: number) => CLASSES[text[at] ?? 0] ?? 0;
 
 function visitAsciiWord(text: Buffer, start: number, end: number, isPart: boolean, visit: WordVisitor): void {
   if (end - start > (isPart ? 1 : 0) && end - start <= MAX_WORD_LENGTH) visit(text, start, end, isPart);
@@ -41,16 +41,18 @@ function visitAsciiWord(text: Buffer, start: number, end: number, isPart: boolea
 
 /** Whether a part of an identifier starts here: `read|CSV|File|2`. */
 function startsPart(text: Uint8Array, at: number): boolean {
-  const before = classAt(text, at - 1);
-  const here = classAt(text, at);
-  if (before === here) return here === UPPER && classAt(text, at + 1) === LOWER && classAt(text, at + 2) === LOWER;
+  const before = getByteClass(text, at - 1);
+  const here = getByteClass(text, at);
+  if (before === here)
+    return here === UPPER && getByteClass(text, at + 1) === LOWER && getByteClass(text, at + 2) === LOWER;
   return before !== UPPER || here === DIGIT;
 }
 
 function visitIdentifier(text: Buffer, start: number, end: number, visit: WordVisitor): void {
   visitAsciiWord(text, start, end, false, visit);
   let digitGroups = 0;
-  for (let i = start; i < end; i++) if (classAt(text, i) === DIGIT && classAt(text, i + 1) !== DIGIT) digitGroups += 1;
+  for (let i = start; i < end; i++)
+    if (getByteClass(text, i) === DIGIT && getByteClass(text, i + 1) !== DIGIT) digitGroups += 1;
   if (digitGroups > MAX_DIGIT_GROUPS || end - start > 2 * MAX_WORD_LENGTH) return;
   let from = start;
   for (let i = start + 1; i < end; i++) {
@@ -61,27 +63,27 @@ function visitIdentifier(text: Buffer, start: number, end: number, visit: WordVi
   if (from > start) visitAsciiWord(text, from, end, true, visit);
 }
 
-function visitFolded(word: string, visit: WordVisitor): void {
-  let folded = foldedWords.get(word);
-  if (!folded) {
-    if (foldedWords.size > 20_000) foldedWords.clear();
+function visitNormalized(word: string, visit: WordVisitor): void {
+  let normalized = normalizedWords.get(word);
+  if (!normalized) {
+    if (normalizedWords.size > 20_000) normalizedWords.clear();
     // Normalizing can produce punctuation, as in "½", at which SQLite would split the word.
-    const text = fold(word).replace(/[^a-z\d\x80-\u{10ffff}]/gu, "");
-    folded = Buffer.from(text);
-    foldedWords.set(word, folded);
+    const text = normalize(word).replace(/[^a-z\d\x80-\u{10ffff}]/gu, "");
+    normalized = Buffer.from(text);
+    normalizedWords.set(word, normalized);
   }
-  if (folded.length > 0) visit(folded, 0, folded.length, false);
+  if (normalized.length > 0) visit(normalized, 0, normalized.length, false);
 }
 
 function visitNonAscii(text: string, visit: WordVisitor): void {
   for (const [run, unspaced] of text.matchAll(SCRIPT_RUN)) {
     if (unspaced) {
       const characters = [...run.normalize("NFKC")];
-      for (let i = 1; i < characters.length; i++) visitFolded(`${characters[i - 1]}${characters[i]}`, visit);
+      for (let i = 1; i < characters.length; i++) visitNormalized(`${characters[i - 1]}${characters[i]}`, visit);
     } else if (Buffer.byteLength(run) === run.length) {
       scanWords(Buffer.from(run), visit);
     } else if (run.length <= MAX_WORD_LENGTH) {
-      visitFolded(run, visit);
+      visitNormalized(run, visit);
     }
   }
 }
@@ -89,11 +91,11 @@ function visitNonAscii(text: string, visit: WordVisitor): void {
 /** Visits the words of UTF-8 text in order. */
 export function scanWords(text: Buffer, visit: WordVisitor): void {
   for (let start = 0, length = text.length; start < length; start++) {
-    const first = classAt(text, start);
+    const first = getByteClass(text, start);
     if (first === 0) continue;
     let classes = first === UPPER ? LOWER : first;
     let end = start + 1;
-    for (; end < length && classAt(text, end) !== 0; end++) classes |= classAt(text, end);
+    for (; end < length && getByteClass(text, end) !== 0; end++) classes |= getByteClass(text, end);
     if (classes === LOWER || classes === DIGIT) visitAsciiWord(text, start, end, false, visit);
     else if (classes & NON_ASCII) visitNonAscii(text.toString("utf8", start, end), visit);
     else visitIdentifier(text, start, end, visit);

@@ -1,7 +1,7 @@
 /** HTML templates that escape their values. */
-import { safeText } from "../model/safe-text.ts";
+import { sanitizeText } from "../model/safe-text.ts";
 
-/** Only `html` and `trusted` create one, so a string from a history is never treated as markup. */
+/** Only `html` and `markTrusted` create one, so a string from a history is never treated as markup. */
 class Markup {
   readonly #source: string;
   constructor(source: string) {
@@ -15,19 +15,19 @@ class Markup {
 export type Html = Markup;
 export type Content = Html | string | number | false | null | undefined | readonly Content[];
 
-function sourceOf(content: Content): string {
+function toMarkup(content: Content): string {
   if (content instanceof Markup) return content.toString();
   if (content === false || content === null || content === undefined) return "";
-  if (typeof content === "object") return content.map(sourceOf).join("");
-  return safeText(String(content)).replace(/[&<>"'`]/g, (character) => `&#${character.charCodeAt(0)};`);
+  if (typeof content === "object") return content.map(toMarkup).join("");
+  return sanitizeText(String(content)).replace(/[&<>"'`]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 /** Values are escaped for text and for quoted attributes. Lists are joined; false, null and undefined leave nothing. */
 export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Html {
-  return new Markup(parts.map((part, i) => part + sourceOf(values[i])).join(""));
+  return new Markup(parts.map((part, i) => part + toMarkup(values[i])).join(""));
 }
 
 /** For the project's own style sheets and scripts. */
-export function trusted(source: string): Html {
+export function markTrusted(source: string): Html {
   return new Markup(source);
 }

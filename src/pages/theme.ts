@@ -6,18 +6,18 @@ const DARK = ["#6c9bff", "#f2a552", "#3cc5ab", "#b98af0", "#f27fa5", "#737c8c"];
 /** Classes `s0` and up set `color`, which charts draw with. The last is grey, for "other". */
 export const SERIES = LIGHT.length;
 
-const variables = (colours: readonly string[]) => colours.map((colour, i) => `--s${i}: ${colour};`).join(" ");
+const formatVariables = (colours: readonly string[]) => colours.map((colour, i) => `--s${i}: ${colour};`).join(" ");
 
 export const THEME = `
 :root {
   color-scheme: light dark;
   --page: #f5f6f8; --card: #fff; --text: #191d26; --muted: #5d6675; --line: #e2e5eb;
-  --accent: var(--s0); --warning: #8a5200; ${variables(LIGHT)}
+  --accent: var(--s0); --warning: #8a5200; ${formatVariables(LIGHT)}
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #0f1218; --card: #181c25; --text: #e9ecf2; --muted: #9ba4b4; --line: #2a303d;
-    --warning: #f2c078; ${variables(DARK)}
+    --warning: #f2c078; ${formatVariables(DARK)}
   }
 }
 * { box-sizing: border-box; }

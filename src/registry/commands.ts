@@ -11,7 +11,7 @@ import { sync } from "../features/doctor/sync.ts";
 import { handoff } from "../features/handoff/handoff.ts";
 import { lesson } from "../features/lessons/lesson.ts";
 import { memory } from "../features/memory/memory.ts";
-import { withRemotes } from "../features/remote/with-remotes.ts";
+import { addRemoteSupport } from "../features/remote/with-remotes.ts";
 import { resume } from "../features/resume/resume.ts";
 import { impact, review } from "../features/review/review.ts";
 import { agent } from "../features/sessions/agent.ts";
@@ -45,11 +45,11 @@ const LOCAL_GROUPS: Readonly<Record<string, readonly Command[]>> = {
 export const LOCAL_COMMANDS: readonly Command[] = Object.values(LOCAL_GROUPS).flat();
 
 export const GROUPS = Object.fromEntries(
-  Object.entries(LOCAL_GROUPS).map(([title, commands]) => [title, commands.map(withRemotes)]),
+  Object.entries(LOCAL_GROUPS).map(([title, commands]) => [title, commands.map(addRemoteSupport)]),
 );
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();
 
-export function commandNamed(name: string): Command | undefined {
+export function findRegisteredCommand(name: string): Command | undefined {
   return COMMANDS.find((command) => command.name === name || command.aliases?.includes(name));
 }

@@ -1,7 +1,7 @@
 /** Writes private files so that a reader sees the old content or the new, and never a part. */
 import { closeSync, existsSync, fsyncSync, linkSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { errorCode } from "../model/user-error.ts";
+import { getErrorCode } from "../model/user-error.ts";
 
 type Content = string | Uint8Array | Iterable<string | Uint8Array>;
 
@@ -34,7 +34,7 @@ function linkIfAbsent(temporary: string, path: string): boolean {
   try {
     linkSync(temporary, path);
   } catch (error) {
-    if (errorCode(error) === "EEXIST" || existsSync(path)) return false;
+    if (getErrorCode(error) === "EEXIST" || existsSync(path)) return false;
     // This file system has no hard links.
     renameSync(temporary, path);
   }

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
-import { cacheFolder, type Host } from "../config/host.ts";
+import { getCacheFolder, type Host } from "../config/host.ts";
 import { writeAtomically } from "./atomic-write.ts";
 import { readPrivateFile, secureFolder } from "./private-files.ts";
 
@@ -29,7 +29,8 @@ type Library = Readonly<Record<string, () => unknown>>;
 /** What scripts/libraries.js puts before the name of a module that is loaded only when it is used. */
 const LATE = "late:";
 
-const lateModule = (load: () => unknown) => new Proxy({}, { get: (_, name) => Reflect.get(Object(load()), name) });
+const createLazyModule = (load: () => unknown) =>
+  new Proxy({}, { get: (_, name) => Reflect.get(Object(load()), name) });
 
 function attempt<T>(work: () => T): T | undefined {
   try {
@@ -44,16 +45,16 @@ function attempt<T>(work: () => T): T | undefined {
 export function runBundle<Exports>(file: string, host: Host, names: readonly string[]): Bundle<Exports> {
   const path = fileURLToPath(new URL(file, import.meta.url));
   const source = readFileSync(path);
-  const checksum = (code: Uint8Array) => crc32(code, crc32(source));
-  const pathOf = (name: string) => join(cacheFolder(host), `compiled-${name}`);
+  const computeChecksum = (code: Uint8Array) => crc32(code, crc32(source));
+  const getCachePath = (name: string) => join(getCacheFolder(host), `compiled-${name}`);
   let found: { name: string; code: Buffer } | undefined;
   for (const name of names) {
     found ??= attempt(() => {
       // The checksum only notices damage: anyone who can write the file can compute it.
-      secureFolder(cacheFolder(host));
-      const kept = readPrivateFile(pathOf(name));
+      secureFolder(getCacheFolder(host));
+      const kept = readPrivateFile(getCachePath(name));
       const code = kept.subarray(CHECKSUM_BYTES);
-      return kept.readUInt32LE() === checksum(code) ? { name, code } : undefined;
+      return kept.readUInt32LE() === computeChecksum(code) ? { name, code } : undefined;
     });
   }
 
@@ -65,7 +66,7 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
   const libraries = new Map<string, Bundle<Library>>();
   const plainRequire = createRequire(path);
   const load = (wanted: string): unknown => {
-    if (wanted.startsWith(LATE)) return lateModule(() => load(wanted.slice(LATE.length)));
+    if (wanted.startsWith(LATE)) return createLazyModule(() => load(wanted.slice(LATE.length)));
     const [, name, part = ""] = /^library:(\w+):(.+)/.exec(wanted) ?? [];
     if (!name) return plainRequire(wanted);
     const library = libraries.get(name) ?? runBundle<Library>(`./${name}.library.js`, host, [`library-${name}`]);
@@ -78,10 +79,10 @@ export function runBundle<Exports>(file: string, host: Host, names: readonly str
     if (name === found?.name && !script.cachedDataRejected) return;
     prepare?.();
     const kept = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), script.createCachedData()]);
-    kept.writeUInt32LE(checksum(kept.subarray(CHECKSUM_BYTES)));
+    kept.writeUInt32LE(computeChecksum(kept.subarray(CHECKSUM_BYTES)));
     attempt(() => {
-      secureFolder(cacheFolder(host));
-      writeAtomically(pathOf(name), kept, { durable: false });
+      secureFolder(getCacheFolder(host));
+      writeAtomically(getCachePath(name), kept, { durable: false });
     });
   };
   return { exports: module.exports, precompiled: found !== undefined && !script.cachedDataRejected, keep };

@@ -1,11 +1,11 @@
 /** A worker process's end of `child-process.ts`. */
 import { on } from "node:events";
 import { Worker } from "node:worker_threads";
-import { safeText } from "../model/safe-text.ts";
-import { reasonOf } from "../model/user-error.ts";
+import { sanitizeText } from "../model/safe-text.ts";
+import { describeError } from "../model/user-error.ts";
 
 /** The message is lost unless the parent shares its standard error, as the MCP server does. */
-export const logToParent = (text: string) => console.error(safeText(text));
+export const logToParent = (text: string) => console.error(sanitizeText(text));
 
 /** `process.exit` would wait for the indexing threads. */
 export const killSelf = () => process.kill(process.pid, "SIGKILL");
@@ -15,7 +15,7 @@ export function runWorker<Mode extends string>(modes: Record<Mode, (argument: st
   const [, , mode, argument = ""] = process.argv;
   const run = new Map<unknown, (argument: string) => Promise<void>>(Object.entries(modes)).get(mode);
   void run?.(argument)
-    .catch((error) => logToParent(reasonOf(error)))
+    .catch((error) => logToParent(describeError(error)))
     .finally(() => process.exit());
 }
 

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
-import { errorCode, UserError } from "../model/user-error.ts";
+import { getErrorCode, UserError } from "../model/user-error.ts";
 
 export type Driver = (path: string, options: Database.Options) => Database.Database;
 
@@ -47,7 +47,7 @@ export function loadDriver(): Driver {
     try {
       return loadVersion(createRequire(import.meta.url));
     } catch (error) {
-      if (!["ERR_DLOPEN_FAILED", "MODULE_NOT_FOUND"].includes(errorCode(error) ?? "")) throw error;
+      if (!["ERR_DLOPEN_FAILED", "MODULE_NOT_FOUND"].includes(getErrorCode(error) ?? "")) throw error;
       cause ??= error;
     }
   }

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type Database from "better-sqlite3";
-import { errorCode } from "../model/user-error.ts";
+import { getErrorCode } from "../model/user-error.ts";
 import { type Driver, loadDriver } from "./sqlite-driver.ts";
 
 // The library reads this once, as it first loads, and takes `file:` names only if it is set.
@@ -28,7 +28,7 @@ export function openPrivately(path: string, timeout: number): Database.Database 
 }
 
 export function isBusy(error: unknown): boolean {
-  return errorCode(error)?.startsWith("SQLITE_BUSY") ?? false;
+  return getErrorCode(error)?.startsWith("SQLITE_BUSY") ?? false;
 }
 
-export const isCorrupt = (error: unknown) => /^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error) ?? "");
+export const isCorrupt = (error: unknown) => /^SQLITE_(CORRUPT|NOTADB)/.test(getErrorCode(error) ?? "");

@@ -1,12 +1,12 @@
 /** Decides what output may contain. `History` applies this to every session and text that it returns. */
 
-import { type Context, vaultFolder } from "../config/context.ts";
+import { type Context, getVaultFolder } from "../config/context.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import { qualifyId, type Session } from "../model/session.ts";
-import { forgottenSessions } from "../vault/forgotten.ts";
+import { readForgottenSessions } from "../vault/forgotten.ts";
 import { expandExcluded } from "../vault/moves.ts";
 
-type Judged = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders"> &
+type WithholdFields = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders"> &
   Partial<Pick<Session, "agent" | "id" | "forkedFrom">>;
 
 /** `isUsual` means that the command also masks for a person, because its output is meant for sharing. */
@@ -15,22 +15,22 @@ export function shouldMask({ audience }: Context, isUsual = false): boolean {
 }
 
 /** Returns a test of whether a session is withheld from the audience, or undefined for a person, who sees all. */
-export function createWithholdTest(context: Context): ((session: Judged) => boolean) | undefined {
+export function createWithholdTest(context: Context): ((session: WithholdFields) => boolean) | undefined {
   const { audience, settings, host } = context;
   if (!audience?.model) return undefined;
   const { folder } = audience.model;
   const elsewhere = settings.vault.exclude.filter((excluded) => folder === null || !isInFolder(folder, excluded));
-  const closed = expandExcluded(elsewhere, vaultFolder(context), host.home);
-  const isClosed = (path: string | null) => path !== null && closed.some((excluded) => isInFolder(path, excluded));
+  const closed = expandExcluded(elsewhere, getVaultFolder(context), host.home);
+  const isExcluded = (path: string | null) => path !== null && closed.some((excluded) => isInFolder(path, excluded));
   // The catalog withholds the forks of withheld sessions, but it does not contain forgotten ones.
   let forgotten: ReadonlySet<string> | undefined;
   const isForgotten = (name: string) => {
-    forgotten ??= new Set(forgottenSessions(vaultFolder(context)).map(({ agent, id }) => qualifyId(agent, id)));
+    forgotten ??= new Set(readForgottenSessions(getVaultFolder(context)).map(({ agent, id }) => qualifyId(agent, id)));
     return forgotten.has(name);
   };
   let successors: ReadonlySet<string> | undefined;
   const continuesForgotten = (name: string) => {
-    successors ??= new Set(forgottenSessions(vaultFolder(context)).flatMap((each) => each.successors ?? []));
+    successors ??= new Set(readForgottenSessions(getVaultFolder(context)).flatMap((each) => each.successors ?? []));
     return successors.has(name);
   };
   return ({ hidden, deleted, cwd, otherFolders, agent, id, forkedFrom }) =>
@@ -38,6 +38,6 @@ export function createWithholdTest(context: Context): ((session: Judged) => bool
     deleted === true ||
     (Boolean(forkedFrom) && isForgotten(qualifyId(agent ?? "", forkedFrom ?? ""))) ||
     (id !== undefined && continuesForgotten(qualifyId(agent ?? "", id))) ||
-    isClosed(cwd) ||
-    otherFolders.some(isClosed);
+    isExcluded(cwd) ||
+    otherFolders.some(isExcluded);
 }

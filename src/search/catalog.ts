@@ -3,36 +3,36 @@ import { groupBy } from "../model/group-by.ts";
 import { qualifyId, type Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { hasOriginLinks } from "../store/links.ts";
-import { newestFirst, readSessions, sessionRevisions } from "../store/sessions.ts";
+import { compareNewestFirst, readSessionRevisions, readSessions } from "../store/sessions.ts";
 import { PromptsOnly } from "./prompts-only.ts";
 import { Threads } from "./threads.ts";
 import { Titles } from "./titles.ts";
 
 /** A listed session with all its subagents, in the order they began. `members` starts with the session itself. */
-export type Family = Readonly<{ session: Session; members: readonly Session[] }>;
+export type SessionTree = Readonly<{ session: Session; members: readonly Session[] }>;
 
-const nameOf = (session: Session, id: string) => `${session.agent}\n${session.root}\n${id}`;
+const toLookupKey = (session: Session, id: string) => `${session.agent}\n${session.root}\n${id}`;
 
-function sharedStart(a: string, b: string): number {
+function measureCommonPrefix(a: string, b: string): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length += 1;
   return length;
 }
 
 /** Finds each subagent's parent. If several sessions have the parent's id, the one with the nearest path wins. */
-function parentsOf(sessions: readonly Session[]): Map<Session, Session> {
+function findParents(sessions: readonly Session[]): Map<Session, Session> {
   const children = sessions.filter((session) => session.parentId !== null);
   const wanted = new Set(children.map((child) => child.parentId));
   const named = new Map<string, Session[]>();
   for (const session of sessions) {
-    const name = wanted.has(session.id) && nameOf(session, session.id);
+    const name = wanted.has(session.id) && toLookupKey(session, session.id);
     if (name) named.set(name, [...(named.get(name) ?? []), session]);
   }
   const parents = new Map<Session, Session>();
   for (const child of children) {
-    const nearness = (session: Session) => sharedStart(session.path, child.path);
-    const [parent] = (named.get(nameOf(child, child.parentId ?? "")) ?? []).toSorted(
-      (a, b) => nearness(b) - nearness(a),
+    const measureNearness = (session: Session) => measureCommonPrefix(session.path, child.path);
+    const [parent] = (named.get(toLookupKey(child, child.parentId ?? "")) ?? []).toSorted(
+      (a, b) => measureNearness(b) - measureNearness(a),
     );
     let above = parent;
     while (above && above !== child) above = parents.get(above);
@@ -43,8 +43,8 @@ function parentsOf(sessions: readonly Session[]): Map<Session, Session> {
 
 type Relations = Readonly<{
   parents: Map<Session, Session>;
-  families: Map<Session, Family>;
-  listed: readonly Family[];
+  trees: Map<Session, SessionTree>;
+  listed: readonly SessionTree[];
 }>;
 
 /** The sessions that pass a test, and every subagent, fork and continuation of one, since those hold its text. */
@@ -55,7 +55,7 @@ function collectWithDescendants(
 ): Set<Session> {
   const found = new Set(sessions.filter(test));
   if (found.size === 0) return found;
-  const parents = parentsOf(sessions);
+  const parents = findParents(sessions);
   const subagents = groupBy([...parents.keys()], (child) => parents.get(child));
   const forks = groupForks(sessions);
   const threads = new Threads(index, sessions);
@@ -86,7 +86,7 @@ export class Catalog {
   readonly #adjust: (session: Session) => Session;
   readonly #isWithheld: ((session: Session) => boolean) | undefined;
   readonly #promptsOnly: PromptsOnly;
-  #searchable: readonly Family[] | null = null;
+  #searchable: readonly SessionTree[] | null = null;
   #withheld: readonly Session[] = [];
   #revisions: Map<number, number> | null = null;
   #sessions: readonly Session[] | null = null;
@@ -112,36 +112,36 @@ export class Catalog {
 
   /** Newest first, subagents included. */
   get sessions(): readonly Session[] {
-    return this.#sessions ?? this.#hold(this.#read());
+    return this.#sessions ?? this.#setSessions(this.#read());
   }
 
   /** The sessions that the audience may not see. Output may count these, but must never quote them. */
   get withheld(): readonly Session[] {
-    if (!this.#sessions && this.#isWithheld) this.#hold(this.#read());
+    if (!this.#sessions && this.#isWithheld) this.#setSessions(this.#read());
     return this.#withheld;
   }
 
   /** Newest first. A subagent whose parent is missing is the root of its own tree. */
-  get families(): readonly Family[] {
-    return this.#related().listed;
+  get trees(): readonly SessionTree[] {
+    return this.#getRelations().listed;
   }
 
   /** The sessions that only a prompt log has. They are in none of the lists above. */
   get promptsOnly(): Session[] {
     // The index can briefly have both a restored transcript and the prompts-only session that it replaces.
-    const { families } = this.#promptsOnly;
+    const { trees } = this.#promptsOnly;
     const superseded = new Set(
-      families.size > 0 ? this.sessions.filter(({ key }) => families.has(key)).map(({ key }) => key) : [],
+      trees.size > 0 ? this.sessions.filter(({ key }) => trees.has(key)).map(({ key }) => key) : [],
     );
-    return Array.from(families.values(), ({ session }) => session).filter(({ key }) => !superseded.has(key));
+    return Array.from(trees.values(), ({ session }) => session).filter(({ key }) => !superseded.has(key));
   }
 
   /** The session trees and prompts-only sessions that a search covers, newest first. */
-  get searchable(): readonly Family[] {
+  get searchable(): readonly SessionTree[] {
     if (this.#searchable) return this.#searchable;
-    const more = this.promptsOnly.map((session) => this.familyOf(session));
+    const more = this.promptsOnly.map((session) => this.getTree(session));
     this.#searchable =
-      more.length > 0 ? this.families.concat(more).sort((a, b) => newestFirst(a.session, b.session)) : this.families;
+      more.length > 0 ? this.trees.concat(more).sort((a, b) => compareNewestFirst(a.session, b.session)) : this.trees;
     return this.#searchable;
   }
 
@@ -156,42 +156,42 @@ export class Catalog {
   }
 
   /** Newest first. Quicker than `sessions` for a few. */
-  inRows(rows: readonly number[]): Session[] {
+  findByRows(rows: readonly number[]): Session[] {
     const wanted = new Set(rows);
     const few = this.#sessions ? undefined : this.#read(rows);
     // Whether a subagent, a fork or a continuation is withheld depends on the session that it came from.
     const isDerived = ({ parentId, forkedFrom }: Session) => (parentId ?? forkedFrom) !== null;
     if (!few || (this.#isWithheld && (few.some(isDerived) || hasOriginLinks(this.#index, rows))))
       return this.sessions.filter(({ row }) => wanted.has(row));
-    return few.filter((session) => !this.#isWithheld?.(session)).sort(newestFirst);
+    return few.filter((session) => !this.#isWithheld?.(session)).sort(compareNewestFirst);
   }
 
-  withKey(key: string): Session | undefined {
-    return this.sessions.find((session) => session.key === key) ?? this.#promptsOnly.families.get(key)?.session;
+  findByKey(key: string): Session | undefined {
+    return this.sessions.find((session) => session.key === key) ?? this.#promptsOnly.trees.get(key)?.session;
   }
 
-  parentOf(session: Session): Session | undefined {
-    return this.#related().parents.get(session);
+  getParent(session: Session): Session | undefined {
+    return this.#getRelations().parents.get(session);
   }
 
-  familyOf(session: Session): Family {
-    if (session.promptsOnly) return this.#promptsOnly.families.get(session.key) ?? { session, members: [session] };
-    const parent = this.parentOf(session);
-    return parent ? this.familyOf(parent) : (this.#related().families.get(session) ?? { session, members: [session] });
+  getTree(session: Session): SessionTree {
+    if (session.promptsOnly) return this.#promptsOnly.trees.get(session.key) ?? { session, members: [session] };
+    const parent = this.getParent(session);
+    return parent ? this.getTree(parent) : (this.#getRelations().trees.get(session) ?? { session, members: [session] });
   }
 
-  forksOf({ agent, id }: Session): readonly Session[] {
+  listForks({ agent, id }: Session): readonly Session[] {
     this.#forks ??= groupForks(this.sessions);
     return this.#forks.get(qualifyId(agent, id)) ?? [];
   }
 
   /** Holds only the sessions in these rows until the first update. */
   beginWith(rows: readonly number[]): void {
-    this.#sessions ??= this.inRows(rows);
+    this.#sessions ??= this.findByRows(rows);
   }
 
   /** Makes the next update read these sessions again, even if the index has not changed. */
-  outdate(keys: ReadonlySet<string>): void {
+  invalidate(keys: ReadonlySet<string>): void {
     for (const { key, row } of [...this.sessions, ...this.#withheld])
       if (keys.has(key)) this.#revisions?.set(row, Number.NaN);
     for (const row of this.#promptsOnly.listRows(keys)) this.#revisions?.set(row, Number.NaN);
@@ -199,9 +199,9 @@ export class Catalog {
 
   /** Loads the changes to the index since the last update, and returns whether there were any. */
   update(): boolean {
-    return this.#index.snapshot(() => {
+    return this.#index.withSnapshot(() => {
       const before = this.#revisions;
-      const now = sessionRevisions(this.#index);
+      const now = readSessionRevisions(this.#index);
       this.#revisions = now;
       const changed = before ? [...now.keys()].filter((row) => before.get(row) !== now.get(row)) : undefined;
       const held = before ? this.sessions.concat(this.#withheld) : [];
@@ -209,7 +209,7 @@ export class Catalog {
       const fresh = changed?.length === 0 ? [] : this.#read(changed);
       const hasOtherPrompts = this.#promptsOnly.update(now, changed);
       if (before && !hasOtherPrompts && fresh.length === 0 && kept.length === held.length) return false;
-      this.#hold([...kept, ...fresh]);
+      this.#setSessions([...kept, ...fresh]);
       this.#earlier = this.#relations ?? this.#earlier;
       this.#relations = null;
       this.#forks = null;
@@ -220,10 +220,10 @@ export class Catalog {
     });
   }
 
-  #hold(all: Session[]): readonly Session[] {
+  #setSessions(all: Session[]): readonly Session[] {
     const withheld = this.#isWithheld && collectWithDescendants(this.#index, all, this.#isWithheld);
     this.#withheld = [...(withheld ?? [])];
-    this.#sessions = (withheld?.size ? all.filter((session) => !withheld.has(session)) : all).sort(newestFirst);
+    this.#sessions = (withheld?.size ? all.filter((session) => !withheld.has(session)) : all).sort(compareNewestFirst);
     return this.#sessions;
   }
 
@@ -231,24 +231,24 @@ export class Catalog {
     return this.#roots.flatMap((root) => readSessions(this.#index, root, rows)).map(this.#adjust);
   }
 
-  #related(): Relations {
+  #getRelations(): Relations {
     if (this.#relations) return this.#relations;
-    const parents = parentsOf(this.sessions);
+    const parents = findParents(this.sessions);
     const below = new Map<Session, Session[]>();
     for (const child of [...parents.keys()].sort((a, b) => a.createdAt - b.createdAt)) {
       let top = child;
       for (let above = parents.get(top); above; above = parents.get(top)) top = above;
       if (!below.get(top)?.push(child)) below.set(top, [child]);
     }
-    const families = new Map<Session, Family>();
+    const trees = new Map<Session, SessionTree>();
     for (const session of this.sessions) {
       if (parents.has(session)) continue;
       const members = [session, ...(below.get(session) ?? [])];
-      const old = this.#earlier?.families.get(session);
+      const old = this.#earlier?.trees.get(session);
       const same = old?.members.length === members.length && old.members.every((member, i) => member === members[i]);
-      families.set(session, same ? old : { session, members });
+      trees.set(session, same ? old : { session, members });
     }
-    this.#relations = { parents, families, listed: [...families.values()] };
+    this.#relations = { parents, trees, listed: [...trees.values()] };
     this.#earlier = null;
     return this.#relations;
   }

@@ -1,23 +1,23 @@
-import type { Steps } from "../model/resumable.ts";
+import type { Resumable } from "../model/resumable.ts";
 import { Corpus } from "./bm25.ts";
-import type { Family } from "./catalog.ts";
+import type { SessionTree } from "./catalog.ts";
 import type { History } from "./history.ts";
 import { type PlainWords, parsePlainWords } from "./plain-words.ts";
-import { Closeness } from "./proximity-score.ts";
+import { ProximityScorer } from "./proximity-score.ts";
 import { getPlainTerm, parseQuery, type Query } from "./query.ts";
 import { type QueryWord, resolveStrictWord, resolveWord, type WordContext } from "./query-words.ts";
 import { Scorer } from "./scoring.ts";
 import { Search } from "./search.ts";
 
 /** The session trees to search, newest first. */
-export type SearchContext = Readonly<{ history: History; families: readonly Family[]; now: number }>;
+export type SearchContext = Readonly<{ history: History; trees: readonly SessionTree[]; now: number }>;
 
 /** A query's words, looked up among one list of session trees. */
 export type ResolvedQuery = Readonly<{
   context: WordContext;
   words: readonly QueryWord[];
   scorer: Scorer;
-  closeness: Closeness;
+  proximity: ProximityScorer;
 }>;
 
 /** A typed query: the part that must hold, and the plain words that are scored. */
@@ -51,18 +51,18 @@ export class CompiledQuery {
   }
 
   /** The result is cached until the list of session trees changes. */
-  *resolve(families: readonly Family[]): Steps<ResolvedQuery> {
-    if (this.#resolved?.context.corpus.families === families) return this.#resolved;
+  *resolve(trees: readonly SessionTree[]): Resumable<ResolvedQuery> {
+    if (this.#resolved?.context.corpus.trees === trees) return this.#resolved;
     const { history, search, plain, isExact } = this;
-    const corpus = Corpus.get(history, families, search.scanner.reach);
+    const corpus = Corpus.get(history, trees, search.scanner.reach);
     const context = { history, corpus, scanner: search.scanner, language: plain.language };
     const words: QueryWord[] = [];
     for (const typed of plain.words) words.push(yield* resolveWord(context, typed, isExact));
     const plainTexts = new Set(this.query.clauses.map((clause) => getPlainTerm(clause)?.text));
-    for (const probe of search.choices.flat())
-      if (!isExact || !plainTexts.has(probe.text)) words.push(resolveStrictWord(context, probe));
+    for (const matcher of search.choices.flat())
+      if (!isExact || !plainTexts.has(matcher.text)) words.push(resolveStrictWord(context, matcher));
     const scorer = yield* Scorer.create(context, words, plain);
-    this.#resolved = { context, words, scorer, closeness: new Closeness(context, words) };
+    this.#resolved = { context, words, scorer, proximity: new ProximityScorer(context, words) };
     return this.#resolved;
   }
 }

@@ -41,7 +41,7 @@ export class CutOff {
   }
 
   /** `row` is the candidate's place among them all, from 0. */
-  admits(candidate: Coverage, row: number): boolean {
+  accepts(candidate: Coverage, row: number): boolean {
     const { score, coverage, missing } = candidate;
     if (missing.length === 0) return true;
     const isStrong = score >= SCORE_SHARE * this.bestScore && coverage >= COVERAGE_SHARE * this.bestCoverage;

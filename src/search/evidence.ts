@@ -1,15 +1,16 @@
 /** What exact matches in any text add to a session tree's score, beside BM25 over the conversation. */
-import { fold } from "../model/normalize.ts";
-import { keepRecent } from "../model/recent.ts";
-import type { Steps } from "../model/resumable.ts";
+
+import { setLruEntry } from "../model/lru.ts";
+import { normalize } from "../model/normalize.ts";
+import type { Resumable } from "../model/resumable.ts";
 import type { Corpus } from "./bm25.ts";
-import type { Family } from "./catalog.ts";
+import type { SessionTree } from "./catalog.ts";
 import { createTarget, findClusters, findHits } from "./proximity.ts";
 import { isCommonWord, type WordContext } from "./query-words.ts";
-import { BEST_WEIGHT, type ChunkSpot, type Finding, weighLane } from "./scanner.ts";
-import { Probe } from "./term-matcher.ts";
+import { BEST_WEIGHT, type ChunkLocation, type WeightedMatch, weighTextKind } from "./scanner.ts";
+import { TermMatcher } from "./term-matcher.ts";
 
-export type Evidence = Readonly<{
+export type MatchEvidence = Readonly<{
   /** The score for a match of weight 1. */
   worth: number;
   /** How rare it is, from 0 up to 1 when only one session tree has it. */
@@ -19,7 +20,7 @@ export type Evidence = Readonly<{
   isPartial?: boolean;
   /** Bounds the weight from `find` without reading text. It holds for `places`, and for a single word for any tree. */
   estimate(place: number): number;
-  find(family: Family): Steps<Finding | null>;
+  find(tree: SessionTree): Resumable<WeightedMatch | null>;
 }>;
 
 /**
@@ -31,7 +32,7 @@ export const CHUNK_LIMITS = {
   thorough: { phrase: 130, cluster: 1200 },
 };
 /** A text that this many session trees contain is too common to distinguish them. */
-const ENOUGH_HOLDERS = 8;
+const ENOUGH_MATCHES = 8;
 /** A long phrase ranks first however common it is, so the search continues until it has a page of matches. */
 const LONG_PHRASE = { factor: 4, holders: 20 };
 /** Just enough to keep a session tree that has a common word only in its tool text. */
@@ -40,20 +41,24 @@ const PIECE = { shortest: 8, mostWords: 6, factor: 2, mostText: 2000 };
 /** What differs between two occurrences of one error: folders, hashes and numbers. */
 const VARIABLE_PART = /(?<![^\s'"(])[^\s'"(]*[/\\]|\b(?=[\da-f-]*\d)[\da-f-]{7,}\b|\b0x[\da-f]+|\d+(?:[.:]\d+)*/gi;
 
-function rate({ corpus }: WordContext, holders: number, factor: number): Pick<Evidence, "worth" | "rarity"> {
+function scoreRarity(
+  { corpus }: WordContext,
+  holders: number,
+  factor: number,
+): Pick<MatchEvidence, "worth" | "rarity"> {
   const idf = corpus.computeIdf(Math.max(1, holders));
   return { worth: factor * idf, rarity: idf / corpus.computeIdf(1) };
 }
 
 /** Evidence for a word as exact text. Its rarity is estimated from the Bloom filters alone. */
-export function createWordEvidence(context: WordContext, probe: Probe, factor: number): Evidence {
+export function createWordEvidence(context: WordContext, matcher: TermMatcher, factor: number): MatchEvidence {
   const { scanner, corpus } = context;
-  const find = (family: Family) => scanner.find(probe, family);
-  if (isCommonWord(context, probe.text))
+  const find = (tree: SessionTree) => scanner.find(matcher, tree);
+  if (isCommonWord(context, matcher.text))
     return { worth: COMMON_WORTH, rarity: 0, places: corpus.allPlaces, estimate: () => BEST_WEIGHT, find };
-  const { places, weights } = scanner.listCandidates(probe, corpus);
+  const { places, weights } = scanner.listCandidates(matcher, corpus);
   return {
-    ...rate(context, places.length, factor),
+    ...scoreRarity(context, places.length, factor),
     places,
     estimate: (place) => weights[place] ?? 0,
     find,
@@ -61,17 +66,17 @@ export function createWordEvidence(context: WordContext, probe: Probe, factor: n
 }
 
 /** The whole name of a file that the session tree changed. */
-export function createFileEvidence(context: WordContext, probe: Probe, factor: number): Evidence {
+export function createFileEvidence(context: WordContext, matcher: TermMatcher, factor: number): MatchEvidence {
   const { scanner, corpus } = context;
-  const places = corpus.families.flatMap((family, place) => (scanner.mayHaveEdited(probe, family) ? place : []));
+  const places = corpus.trees.flatMap((tree, place) => (scanner.mayHaveEdited(matcher, tree) ? place : []));
   return {
-    ...rate(context, places.length, factor),
+    ...scoreRarity(context, places.length, factor),
     places,
     estimate: () => 1,
-    *find(family) {
-      const spot = scanner.findEdit(probe, family);
+    *find(tree) {
+      const location = scanner.findEdit(matcher, tree);
       yield;
-      return spot && { weight: 1, spot };
+      return location && { weight: 1, location };
     },
   };
 }
@@ -81,29 +86,29 @@ const flatten = (weight: number) => (weight > 0 ? 0.6 + 0.4 * weight : 0);
 
 export function* createPhraseEvidence(
   context: WordContext,
-  probe: Probe,
+  matcher: TermMatcher,
   factor: number,
   most: number,
-): Steps<Evidence> {
+): Resumable<MatchEvidence> {
   const { scanner, corpus } = context;
-  const { places: candidates, weights } = scanner.listCandidates(probe, corpus);
-  const enough = factor >= LONG_PHRASE.factor ? LONG_PHRASE.holders : ENOUGH_HOLDERS;
+  const { places: candidates, weights } = scanner.listCandidates(matcher, corpus);
+  const enough = factor >= LONG_PHRASE.factor ? LONG_PHRASE.holders : ENOUGH_MATCHES;
   const holders: number[] = [];
   let [checked, chunks] = [0, 0];
   for (; checked < candidates.length && chunks < most && holders.length < enough; checked++) {
     const place = candidates[checked] ?? 0;
-    const family = corpus.families[place];
-    if (!family) continue;
-    if ((yield* scanner.find(probe, family))?.weight) holders.push(place);
-    else chunks += scanner.listChunks(probe, family).length;
+    const tree = corpus.trees[place];
+    if (!tree) continue;
+    if ((yield* scanner.find(matcher, tree))?.weight) holders.push(place);
+    else chunks += scanner.listChunks(matcher, tree).length;
   }
   return {
-    ...rate(context, (Math.max(1, holders.length) * candidates.length) / Math.max(1, checked), factor),
+    ...scoreRarity(context, (Math.max(1, holders.length) * candidates.length) / Math.max(1, checked), factor),
     places: holders,
     isPartial: checked < candidates.length,
     estimate: (place) => flatten(weights[place] ?? 0),
-    *find(family) {
-      const finding = yield* scanner.find(probe, family);
+    *find(tree) {
+      const finding = yield* scanner.find(matcher, tree);
       return finding && { ...finding, weight: flatten(finding.weight) };
     },
   };
@@ -120,82 +125,86 @@ export function splitIntoPieces(text: string): { text: string; factor: number }[
 }
 
 /** A pattern that matches the first few pieces in order, with short gaps between them. */
-export function createLineProbe({ history }: WordContext, pieces: readonly { text: string }[]): Probe {
+export function createLineMatcher({ history }: WordContext, pieces: readonly { text: string }[]): TermMatcher {
   const quote = (text: string) => text.slice(0, 200).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const text = pieces
     .slice(0, 4)
     .map((piece) => quote(piece.text))
     .join(".{0,80}?");
-  return new Probe({ type: "regex", text }, history);
+  return new TermMatcher({ type: "regex", text }, history);
 }
 
 /** The chunks that may contain all the terms, by the index of their session tree. Null if there are too many. */
 function listSharedChunks(
   context: WordContext,
-  probes: readonly Probe[],
+  matchers: readonly TermMatcher[],
   most: number,
-): Map<number, ChunkSpot[]> | null {
-  const rare = probes.filter(({ text }) => !isCommonWord(context, text));
-  const [first, ...others] = (rare.length > 0 && most > CHUNK_LIMITS.usual.cluster ? probes : rare).map(
-    (probe) => probe.candidates,
+): Map<number, ChunkLocation[]> | null {
+  const rare = matchers.filter(({ text }) => !isCommonWord(context, text));
+  const [first, ...others] = (rare.length > 0 && most > CHUNK_LIMITS.usual.cluster ? matchers : rare).map(
+    (matcher) => matcher.candidates,
   );
   const { corpus, scanner } = context;
-  const shared = new Map<number, ChunkSpot[]>();
+  const shared = new Map<number, ChunkLocation[]>();
   const chunks = first?.intersect(others, most);
   if (!chunks) return null;
   for (const { source, ref } of chunks) {
-    const place = corpus.findPlace(source);
-    const session = corpus.families[place]?.members.find(({ row }) => row === source);
-    if (session && scanner.reach.lanes.includes(ref.lane))
+    const place = corpus.findTreeIndex(source);
+    const session = corpus.trees[place]?.members.find(({ row }) => row === source);
+    if (session && scanner.reach.textKinds.includes(ref.textKind))
       shared.set(place, [...(shared.get(place) ?? []), { session, ref, range: null }]);
   }
   return shared;
 }
 
-const clustersByCorpus = new WeakMap<Corpus, Map<string, Evidence | null>>();
+const clustersByCorpus = new WeakMap<Corpus, Map<string, MatchEvidence | null>>();
 
 /** Evidence for all the words together, in any order. It is cached, since typing a stop word changes none of them. */
 export function* createClusterEvidence(
   context: WordContext,
-  probes: readonly Probe[],
+  matchers: readonly TermMatcher[],
   most: number,
-): Steps<Evidence | null> {
-  const clusters = clustersByCorpus.get(context.corpus) ?? new Map<string, Evidence | null>();
-  const key = `${most} ${probes.map(({ text }) => text).join(" ")}`;
-  const evidence = clusters.has(key) ? (clusters.get(key) ?? null) : yield* findClusterHolders(context, probes, most);
-  keepRecent(clusters, key, evidence, 4);
+): Resumable<MatchEvidence | null> {
+  const clusters = clustersByCorpus.get(context.corpus) ?? new Map<string, MatchEvidence | null>();
+  const key = `${most} ${matchers.map(({ text }) => text).join(" ")}`;
+  const evidence = clusters.has(key) ? (clusters.get(key) ?? null) : yield* findClusterMatches(context, matchers, most);
+  setLruEntry(clusters, key, evidence, 4);
   clustersByCorpus.set(context.corpus, clusters);
   return evidence;
 }
 
-function* findClusterHolders(context: WordContext, probes: readonly Probe[], most: number): Steps<Evidence | null> {
+function* findClusterMatches(
+  context: WordContext,
+  matchers: readonly TermMatcher[],
+  most: number,
+): Resumable<MatchEvidence | null> {
   const { history, scanner, corpus } = context;
-  const targets = probes.map(({ text }) => createTarget([fold(text)], 1));
-  const findings = new Map<Family, Finding>();
+  const targets = matchers.map(({ text }) => createTarget([normalize(text)], 1));
+  const findings = new Map<SessionTree, WeightedMatch>();
   const places: number[] = [];
-  for (const [place, spots] of listSharedChunks(context, probes, most) ?? []) {
-    if (places.length === ENOUGH_HOLDERS) return null;
-    const family = corpus.families[place];
-    for (const spot of spots.sort((a, b) => weighLane(b.ref.lane) - weighLane(a.ref.lane))) {
-      const chunk = history.texts.chunk(spot.ref);
-      const folded = chunk?.foldedForNow ?? Buffer.alloc(0);
-      const holdsAll = targets.every(({ roots }) => roots.some((root) => folded.includes(root)));
-      const clusters = holdsAll ? findClusters(folded, findHits(folded, targets), targets.length) : [];
-      const range = clusters.find(([start]) => chunk && !scanner.isInOwnCall(spot, chunk, start));
+  for (const [place, locations] of listSharedChunks(context, matchers, most) ?? []) {
+    if (places.length === ENOUGH_MATCHES) return null;
+    const tree = corpus.trees[place];
+    for (const location of locations.sort((a, b) => weighTextKind(b.ref.textKind) - weighTextKind(a.ref.textKind))) {
+      const chunk = history.texts.readChunk(location.ref);
+      const normalized = chunk?.normalizedView ?? Buffer.alloc(0);
+      const holdsAll = targets.every(({ roots }) => roots.some((root) => normalized.includes(root)));
+      const clusters = holdsAll ? findClusters(normalized, findHits(normalized, targets), targets.length) : [];
+      const range = clusters.find(([start]) => chunk && !scanner.isInOwnCall(location, chunk, start));
       yield;
-      if (!range || !family) continue;
-      findings.set(family, { weight: flatten(weighLane(spot.ref.lane)), spot: { ...spot, range } });
+      if (!range || !tree) continue;
+      findings.set(tree, { weight: flatten(weighTextKind(location.ref.textKind)), location: { ...location, range } });
       places.push(place);
       break;
     }
   }
   return {
-    ...rate(context, places.length, probes.length),
+    ...scoreRarity(context, places.length, matchers.length),
     places,
     estimate: () => 1,
-    *find(family) {
+    *find(tree) {
       yield;
-      return findings.get(family) ?? null;
+      return findings.get(tree) ?? null;
     },
   };
 }

@@ -1,7 +1,7 @@
 import picomatch from "picomatch/posix.js";
 import { expandPath, type Host } from "../config/host.ts";
 
-const plain = (path: string) =>
+const normalizePath = (path: string) =>
   path
     .replaceAll("\\", "/")
     .normalize("NFC")
@@ -9,13 +9,13 @@ const plain = (path: string) =>
     .replace(/^\/mnt\/([a-z])\//, "$1:/");
 
 /** Tests a path against what a person typed: whole trailing parts of it, or a glob. Case is ignored. */
-export function fileNamed(typed: string, host: Host): (path: string) => boolean {
-  const name = plain(/^(~|\.\.)[/\\]/.test(typed) ? expandPath(typed, host) : typed).replace(/^\.\//, "");
+export function createFileNameTest(typed: string, host: Host): (path: string) => boolean {
+  const name = normalizePath(/^(~|\.\.)[/\\]/.test(typed) ? expandPath(typed, host) : typed).replace(/^\.\//, "");
   const tail = name.startsWith("/") ? name : `/${name}`;
   // Real names contain brackets too, as in `[id].tsx`, so the name is always tried literally as well.
   const glob = /[*?[{]/.test(name) ? picomatch(name.startsWith("/") ? name : `**${tail}`, { dot: true }) : null;
   return (recorded) => {
-    const path = plain(recorded);
+    const path = normalizePath(recorded);
     if (name.endsWith("/")) return `/${path}`.includes(tail);
     return `/${path}`.endsWith(tail) || (glob?.(path) ?? false);
   };

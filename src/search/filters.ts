@@ -2,37 +2,44 @@
 import { expandRecordedPath } from "../config/host.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import type { LinkKind } from "../model/link.ts";
-import { containsFolded } from "../model/normalize.ts";
+import { containsNormalized } from "../model/normalize.ts";
 import { SESSION_STATES, type Session, type StateName } from "../model/session.ts";
-import { dayOf, parseTimeSpec } from "../model/time-spec.ts";
-import { activeTimes, commandsRun, modelsUsed, QUARTER_HOUR, toolsUsed, touchedFiles } from "../store/calls.ts";
+import { getDayPeriod, parseTimeSpec } from "../model/time-spec.ts";
+import {
+  listActiveTimes,
+  listCommandsRun,
+  listModelsUsed,
+  listToolsUsed,
+  listTouchedFiles,
+  QUARTER_HOUR,
+} from "../store/calls.ts";
 import { listLinks } from "../store/links.ts";
-import type { Family } from "./catalog.ts";
-import { fileNamed } from "./file-name.ts";
+import type { SessionTree } from "./catalog.ts";
+import { createFileNameTest } from "./file-name.ts";
 import type { History } from "./history.ts";
 import { isSameCommit, isSameRequest } from "./published.ts";
 import type { FilterKey } from "./query.ts";
 
 /** A test that looks at tool calls gives the calls that pass it. */
 type Test = (session: Session) => boolean | readonly number[];
-type Maker = (value: string, history: History, now: number) => Test;
+type TestFactory = (value: string, history: History, now: number) => Test;
 
-const sameName = (a: string | null, b: string) => a?.toLowerCase() === b.toLowerCase();
+const isSameName = (a: string | null, b: string) => a?.toLowerCase() === b.toLowerCase();
 
 /** Whether no person drove the session: a program started it, or it is a subagent whose parent is missing. */
 export function isAutomated(session: Session): boolean {
   return session.automated || session.subagent;
 }
 
-function inState(...states: StateName[]): (session: Session, history: History) => boolean {
-  return (session, history) => states.includes(history.stateOf(session).state);
+function createStateTest(...states: StateName[]): (session: Session, history: History) => boolean {
+  return (session, history) => states.includes(history.getState(session).state);
 }
 
 const STATE_TESTS: Readonly<Record<string, (session: Session, history: History) => boolean>> = {
-  running: (session, history) => history.liveOf(session) !== null,
-  ...Object.fromEntries(SESSION_STATES.map((state) => [state, inState(state)])),
-  waiting: inState("input", "approval"),
-  gone: (session, history) => history.folderOf(session)?.exists === false,
+  running: (session, history) => history.getLiveSession(session) !== null,
+  ...Object.fromEntries(SESSION_STATES.map((state) => [state, createStateTest(state)])),
+  waiting: createStateTest("input", "approval"),
+  gone: (session, history) => history.getSessionFolder(session)?.exists === false,
   pinned: (session) => session.pinned === true,
   kept: (session) => session.kept,
   hidden: (session) => session.hidden === true,
@@ -41,53 +48,53 @@ const STATE_TESTS: Readonly<Record<string, (session: Session, history: History) 
   errored: (session) => session.toolErrors > 0,
 };
 
-function touching(mustEdit: boolean): Maker {
+function createFileTest(mustEdit: boolean): TestFactory {
   return (value, history) => {
     const { index, context } = history;
-    const named = fileNamed(value, context.host);
+    const named = createFileNameTest(value, context.host);
     return (session) =>
-      touchedFiles(index, session).flatMap((file) =>
+      listTouchedFiles(index, session).flatMap((file) =>
         (file.edited || !mustEdit) && named(history.maskName(file.path)) ? file.entry : [],
       );
   };
 }
 
-function published(kind: LinkKind, isSame: (recorded: string, typed: string) => boolean): Maker {
+function createLinkTest(kind: LinkKind, isSame: (recorded: string, typed: string) => boolean): TestFactory {
   return (value, { index }) =>
     (session) =>
       listLinks(index, session, kind).some(([, , recorded]) => isSame(recorded, value));
 }
 
-const activeOn: Maker = (value, { index }, now) => {
-  const named = parseTimeSpec(value, now) ?? dayOf(now);
-  const { start, end } = named.start === named.end ? dayOf(named.start) : named;
-  const inside = (at: number) => at >= start && at < end;
+const createDayTest: TestFactory = (value, { index }, now) => {
+  const named = parseTimeSpec(value, now) ?? getDayPeriod(now);
+  const { start, end } = named.start === named.end ? getDayPeriod(named.start) : named;
+  const isInside = (at: number) => at >= start && at < end;
   return (session) => {
     if (session.modifiedAt < start || session.createdAt >= end) return false;
-    if (inside(session.createdAt) || inside(session.modifiedAt)) return true;
-    return activeTimes(index, session).some((at) => at + QUARTER_HOUR > start && at < end);
+    if (isInside(session.createdAt) || isInside(session.modifiedAt)) return true;
+    return listActiveTimes(index, session).some((at) => at + QUARTER_HOUR > start && at < end);
   };
 };
 
-const MAKERS: Readonly<Record<Exclude<FilterKey, "in">, Maker>> = {
-  edited: touching(true),
-  file: touching(false),
+const TEST_FACTORIES: Readonly<Record<Exclude<FilterKey, "in">, TestFactory>> = {
+  edited: createFileTest(true),
+  file: createFileTest(false),
   cmd: (value, history) => (session) =>
-    commandsRun(history.index, session).flatMap(([entry, command]) =>
-      containsFolded(history.mask(command), value) ? entry : [],
+    listCommandsRun(history.index, session).flatMap(([entry, command]) =>
+      containsNormalized(history.mask(command), value) ? entry : [],
     ),
   tool: (value, history) => (session) =>
-    toolsUsed(history.index, session).flatMap(([entry, name]) => (sameName(name, value) ? entry : [])),
-  agent: (value) => (session) => sameName(session.agent, value),
-  project: (value, history) => (session) => containsFolded(history.projectOf(session), value),
+    listToolsUsed(history.index, session).flatMap(([entry, name]) => (isSameName(name, value) ? entry : [])),
+  agent: (value) => (session) => isSameName(session.agent, value),
+  project: (value, history) => (session) => containsNormalized(history.getProjectName(session), value),
   dir: (value, { context }) => {
     const folder = expandRecordedPath(value, context.host);
     return (session) =>
       [session.cwd, ...session.otherFolders].some((path) => path !== null && isInFolder(path, folder));
   },
-  branch: (value) => (session) => sameName(session.branch, value),
-  commit: published("commit", isSameCommit),
-  pr: published("pull-request", isSameRequest),
+  branch: (value) => (session) => isSameName(session.branch, value),
+  commit: createLinkTest("commit", isSameCommit),
+  pr: createLinkTest("pull-request", isSameRequest),
   thread: (value, { catalog }) => {
     const typed = value.toLowerCase();
     const isNamed = (agent: string, id: string) =>
@@ -97,8 +104,8 @@ const MAKERS: Readonly<Record<Exclude<FilterKey, "in">, Maker>> = {
     return (session) => ids.has(getThreadId(session)) || isNamed(session.agent, getThreadId(session));
   },
   model: (value, history) => (session) =>
-    containsFolded(session.model ?? "", value) ||
-    modelsUsed(history.index, session).some((model) => containsFolded(model, value)),
+    containsNormalized(session.model ?? "", value) ||
+    listModelsUsed(history.index, session).some((model) => containsNormalized(model, value)),
   since: (value, _, now) => {
     const start = parseTimeSpec(value, now)?.start ?? 0;
     return (session) => session.modifiedAt >= start;
@@ -107,14 +114,14 @@ const MAKERS: Readonly<Record<Exclude<FilterKey, "in">, Maker>> = {
     const end = parseTimeSpec(value, now)?.end ?? now;
     return (session) => session.createdAt < end;
   },
-  on: activeOn,
+  on: createDayTest,
   is: (value, history) => (session) => STATE_TESTS[value]?.(session, history) ?? false,
 };
 
 /** What a subagent did counts for its parent. */
 const OF_CALLS: readonly FilterKey[] = ["edited", "file", "cmd", "tool", "commit", "pr"];
 
-export type Call = Readonly<{ session: Session; number: number }>;
+export type CallRef = Readonly<{ session: Session; number: number }>;
 
 export class Filter {
   readonly looksAtCalls: boolean;
@@ -124,16 +131,16 @@ export class Filter {
   constructor(key: FilterKey, values: readonly string[], history: History, now: number) {
     this.looksAtCalls = OF_CALLS.includes(key);
     this.values = values;
-    this.#tests = key === "in" ? [] : values.map((value) => MAKERS[key](value, history, now));
+    this.#tests = key === "in" ? [] : values.map((value) => TEST_FACTORIES[key](value, history, now));
   }
 
-  holds({ session, members }: Family): boolean {
+  matches({ session, members }: SessionTree): boolean {
     const passes = (found: ReturnType<Test>) => (typeof found === "boolean" ? found : found.length > 0);
     return (this.looksAtCalls ? members : [session]).some((member) => this.#tests.some((test) => passes(test(member))));
   }
 
   /** The calls that satisfy the filter. */
-  calls({ members }: Family): Call[] {
+  listCalls({ members }: SessionTree): CallRef[] {
     return members.flatMap((session) =>
       this.#tests
         .map((test) => this.looksAtCalls && test(session))

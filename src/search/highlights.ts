@@ -2,53 +2,53 @@
 
 import { locateNeedles, type Needle, removeRepeatedNeedles } from "../model/needles.ts";
 import { mergeRanges, type Range } from "../model/normalize.ts";
-import type { Steps } from "../model/resumable.ts";
-import type { Family } from "./catalog.ts";
+import type { Resumable } from "../model/resumable.ts";
+import type { SessionTree } from "./catalog.ts";
 import type { CompiledQuery, ResolvedQuery } from "./compiled-query.ts";
-import type { Probe } from "./term-matcher.ts";
+import type { TermMatcher } from "./term-matcher.ts";
 
-/** One word of the query. `probes` narrow down where its needles can be in tool text; a pattern among them has no needle. */
-export type WordHighlight = Readonly<{ needles: readonly Needle[]; probes: readonly Probe[] }>;
+/** One word of the query. `matchers` narrow down where its needles can be in tool text; a pattern among them has no needle. */
+export type WordHighlight = Readonly<{ needles: readonly Needle[]; matchers: readonly TermMatcher[] }>;
 
 const RANGES_OF_NEEDLE = 20;
 
 export class Highlights {
   readonly words: readonly WordHighlight[];
   readonly #needles: readonly Needle[];
-  readonly #patterns: readonly Probe[];
+  readonly #patterns: readonly TermMatcher[];
 
   /** `others` are highlighted too, but do not make a step count as a match. */
   constructor(words: readonly WordHighlight[], others: readonly Needle[] = []) {
     this.words = words;
     this.#needles = removeRepeatedNeedles([...words.flatMap(({ needles }) => needles), ...others]);
-    this.#patterns = words.flatMap(({ probes }) => probes).filter(({ needle }) => !needle);
+    this.#patterns = words.flatMap(({ matchers }) => matchers).filter(({ needle }) => !needle);
   }
 
   findRanges(text: string): Range[] {
-    const matched = this.#patterns.flatMap((pattern) => pattern.ranges(text, RANGES_OF_NEEDLE));
+    const matched = this.#patterns.flatMap((pattern) => pattern.findRanges(text, RANGES_OF_NEEDLE));
     const ranges = mergeRanges([...locateNeedles(text, this.#needles, RANGES_OF_NEEDLE), ...matched]);
     return ranges.filter(([start, end]) => end > start);
   }
 
   /** For a pattern, the needles are whatever it matches in these texts. */
   listNeedles(texts: readonly string[], limit: number): Needle[] {
-    const matched = this.#patterns.flatMap((pattern) => pattern.needlesIn(texts, 50 * limit));
+    const matched = this.#patterns.flatMap((pattern) => pattern.listNeedles(texts, 50 * limit));
     return removeRepeatedNeedles([...this.#needles, ...matched.filter((text) => text.trim() !== "")]).slice(0, limit);
   }
 }
 
-const highlightExactly = (probes: readonly Probe[]): WordHighlight => ({
-  needles: probes.flatMap(({ needle, text }) => (needle ? text : [])),
-  probes,
+const highlightExactly = (matchers: readonly TermMatcher[]): WordHighlight => ({
+  needles: matchers.flatMap(({ needle, text }) => (needle ? text : [])),
+  matchers,
 });
 
 /** With `insideWords`, a short word is highlighted also where it is only a part of one. */
 export function* chooseHighlights(
   { search, plain, isExact }: CompiledQuery,
   resolved: ResolvedQuery | null,
-  family: Family,
+  tree: SessionTree,
   { insideWords = false } = {},
-): Steps<Highlights> {
+): Resumable<Highlights> {
   const { scanner, choices, callFilters } = search;
   const words = choices.map(highlightExactly);
   if (!resolved)
@@ -57,16 +57,16 @@ export function* chooseHighlights(
       callFilters.flatMap((filter) => filter.values),
     );
   if (isExact) return new Highlights(words);
-  const phrase = scanner.getProbe(plain.phrase);
-  if (plain.pastes.length > 0 && (yield* scanner.find(phrase, family)))
+  const phrase = scanner.getMatcher(plain.phrase);
+  if (plain.pastes.length > 0 && (yield* scanner.find(phrase, tree)))
     return new Highlights([...words, highlightExactly([phrase])]);
-  for (const { isStrict, isCode, probe, correction, needles } of resolved.words) {
+  for (const { isStrict, isCode, matcher, correction, needles } of resolved.words) {
     if (isStrict) continue;
-    const probes = correction ? [probe, correction] : [probe];
+    const matchers = correction ? [matcher, correction] : [matcher];
     let isWhole = false;
-    for (const each of isCode ? probes : []) isWhole ||= (yield* scanner.find(each, family)) !== null;
-    const inside = insideWords || correction ? highlightExactly(probes).needles : [];
-    words.push(isWhole ? highlightExactly(probes) : { needles: [...needles, ...inside], probes });
+    for (const each of isCode ? matchers : []) isWhole ||= (yield* scanner.find(each, tree)) !== null;
+    const inside = insideWords || correction ? highlightExactly(matchers).needles : [];
+    words.push(isWhole ? highlightExactly(matchers) : { needles: [...needles, ...inside], matchers });
   }
   return new Highlights(words, plain.words.length > 1 ? [{ text: plain.phrase, as: "prefix" }] : []);
 }

@@ -5,7 +5,7 @@ import { stopwords as ENGLISH } from "@orama/stopwords/english";
 import { stopwords as GERMAN } from "@orama/stopwords/german";
 import { stemmer as stemEnglish } from "stemmer";
 import { jpn, kor, rus, zho } from "stopword";
-import { fold } from "../model/normalize.ts";
+import { normalize } from "../model/normalize.ts";
 
 /** Which of the languages in Latin letters a query is in. Every other language is known by its script. */
 export type Language = "english" | "german";
@@ -37,17 +37,17 @@ const LISTS = {
   german: () => GERMAN,
   other: () => [...rus, ...zho, ...QUESTION_WORDS, ...jpn, ...kor],
 };
-const foldedLists = new Map<keyof typeof LISTS, ReadonlySet<string>>();
+const normalizedLists = new Map<keyof typeof LISTS, ReadonlySet<string>>();
 
 function isListed(word: string, name: keyof typeof LISTS): boolean {
-  const list = foldedLists.get(name) ?? new Set(fold(LISTS[name]().join(",")).split(","));
-  foldedLists.set(name, list);
+  const list = normalizedLists.get(name) ?? new Set(normalize(LISTS[name]().join(",")).split(","));
+  normalizedLists.set(name, list);
   return list.has(word);
 }
 
 /** German has stop words that are English terms ("bin", "die", "man"), so one of them alone decides nothing. */
 export function detectLanguage(words: readonly string[]): Language {
-  const count = (language: Language) => words.filter((word) => isListed(fold(word), language)).length;
+  const count = (language: Language) => words.filter((word) => isListed(normalize(word), language)).length;
   const umlauts = words.some((word) => /[äöüß]/i.test(word)) ? 1 : 0;
   return count("german") + umlauts > Math.max(1 - umlauts, count("english")) ? "german" : "english";
 }
@@ -57,14 +57,14 @@ export function isStopWord(word: string, language: Language): boolean {
 }
 
 /** Normalizing turns й into и, but the stemmer needs й to recognise an ending. */
-const stemFoldedRussian: Stemmer = (word) => fold(stemRussian(word.replace(/(?<=[аеоуыюя])и/g, "й")));
+const stemNormalizedRussian: Stemmer = (word) => normalize(stemRussian(word.replace(/(?<=[аеоуыюя])и/g, "й")));
 
 /** The stemmers that may suit a word, likeliest first. */
 export function listStemmers(word: string, language: Language): Stemmer[] {
-  if (CYRILLIC.test(word)) return [stemFoldedRussian];
+  if (CYRILLIC.test(word)) return [stemNormalizedRussian];
   if (!/^[a-z]+$/.test(word)) return [];
   // The library is loaded at its first use.
-  const german: Stemmer = (each) => stemGerman(each);
-  if (language === "german") return [german, stemEnglish];
-  return word.length >= LONG_WORD ? [stemEnglish, german] : [stemEnglish];
+  const stemAsGerman: Stemmer = (each) => stemGerman(each);
+  if (language === "german") return [stemAsGerman, stemEnglish];
+  return word.length >= LONG_WORD ? [stemEnglish, stemAsGerman] : [stemEnglish];
 }

@@ -1,61 +1,65 @@
 /** Turns the location of a match into a readable excerpt. */
-import { type Entry, fragmentsOf, getOutcome } from "../model/event.ts";
-import { type Range, unfold } from "../model/normalize.ts";
-import { shortPath } from "../model/paths.ts";
-import { safeLine } from "../model/safe-text.ts";
+import { type Entry, getOutcome, listFragments } from "../model/event.ts";
+import { type Range, toOriginalRanges } from "../model/normalize.ts";
+import { shortenPath } from "../model/paths.ts";
+import { sanitizeLine } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
 import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
 import type { Highlights } from "./highlights.ts";
 import type { History } from "./history.ts";
-import type { Place } from "./position.ts";
-import type { ChunkSpot, Spot } from "./scanner.ts";
+import type { TextPosition } from "./position.ts";
+import type { ChunkLocation, MatchLocation } from "./scanner.ts";
 
-export type Passage = Place & Readonly<{ session: Session; text: string }>;
+export type Passage = TextPosition & Readonly<{ session: Session; text: string }>;
 
 const BEFORE = 100;
 const AFTER = 240;
 
 /** Which of the chunk's fragments a location is in, and where in that fragment's text. */
-function fragmentAt(
+function locateFragment(
   chunk: Chunk,
-  { range }: ChunkSpot,
+  { range }: ChunkLocation,
   highlights: Highlights,
 ): [number, (text: string) => Range | undefined] {
   if (!range) {
-    const probe = highlights.words.flatMap(({ probes }) => probes).find((each) => each.findIn(chunk) === null);
-    return [probe?.fragmentsIn(chunk)[0] ?? 0, (text) => probe?.ranges(text, 1)[0]];
+    const matcher = highlights.words.flatMap(({ matchers }) => matchers).find((each) => each.findFirst(chunk) === null);
+    return [matcher?.findFragments(chunk)[0] ?? 0, (text) => matcher?.findRanges(text, 1)[0]];
   }
   let [fragment, start] = [0, 0];
-  for (let end = chunk.folded.indexOf(FRAGMENT_END); end < range[0]; end = chunk.folded.indexOf(FRAGMENT_END, start)) {
+  for (
+    let end = chunk.normalized.indexOf(FRAGMENT_END);
+    end < range[0];
+    end = chunk.normalized.indexOf(FRAGMENT_END, start)
+  ) {
     [fragment, start] = [fragment + 1, end + 1];
   }
-  return [fragment, (text) => unfold(text, [[range[0] - start, range[1] - start]])[0]];
+  return [fragment, (text) => toOriginalRanges(text, [[range[0] - start, range[1] - start]])[0]];
 }
 
 /** Null if the session has been written again since the location was found. */
-export function readPassage({ texts }: History, spot: Spot, highlights: Highlights): Passage | null {
-  const { session } = spot;
-  if ("number" in spot) {
-    const stored = texts.entry(session.row, spot.number);
-    const fragments = stored ? fragmentsOf(stored.entry) : [];
+export function readPassage({ texts }: History, location: MatchLocation, highlights: Highlights): Passage | null {
+  const { session } = location;
+  if ("number" in location) {
+    const stored = texts.readEntry(session.row, location.number);
+    const fragments = stored ? listFragments(stored.entry) : [];
     const ranges = fragments.map((text) => (highlights.words.length > 0 ? highlights.findRanges(text)[0] : undefined));
     const fragment = Math.max(0, ranges.findIndex(Boolean));
     return stored
       ? { session, stored, fragment, range: ranges[fragment] ?? [0, 0], text: fragments[fragment] ?? "" }
       : null;
   }
-  const chunk = texts.chunk(spot.ref);
+  const chunk = texts.readChunk(location.ref);
   if (!chunk) return null;
-  const [place, rangeIn] = fragmentAt(chunk, spot, highlights);
-  const numbers = chunk.fragmentEntries();
-  const [stored] = chunk.entries((number) => number === numbers[place]);
+  const [place, rangeIn] = locateFragment(chunk, location, highlights);
+  const numbers = chunk.listFragmentEntries();
+  const [stored] = chunk.readEntries((number) => number === numbers[place]);
   if (!stored) return null;
   const fragment = place - numbers.indexOf(stored.number);
-  const text = fragmentsOf(stored.entry)[fragment] ?? "";
+  const text = listFragments(stored.entry)[fragment] ?? "";
   return { session, stored, fragment, range: rangeIn(text) ?? [0, 0], text };
 }
 
-export function labelOf(entry: Entry): string {
+export function getEntryLabel(entry: Entry): string {
   if (entry.type === "call") return entry.action === "other" ? entry.name : entry.action;
   if (entry.type === "result") return entry.failed ? getOutcome(entry) : "output";
   if (entry.type === "notice") return entry.notice;
@@ -66,7 +70,7 @@ export function labelOf(entry: Entry): string {
 function cutExcerpt({ session, stored: { entry }, text, range: [start, end] }: Passage, home: string): string {
   const file = entry.type === "call" && (entry.files ?? []).find((path) => start === end || path === text);
   if (entry.type === "call" && start === end && entry.command) return entry.command.slice(0, AFTER);
-  if (file) return shortPath(file, home, session.cwd);
+  if (file) return shortenPath(file, home, session.cwd);
   const lineStart = start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1;
   const from = Math.max(lineStart, start - BEFORE);
   const stretch = text.slice(from, Math.min(end, start + AFTER) + AFTER).replace(/^\p{Surrogate}|\p{Surrogate}$/gu, "");
@@ -94,9 +98,9 @@ function stripMarkdown(text: string): string {
 /** Returns one sanitized line. Markdown syntax is stripped from prose, unless the query matched that syntax. */
 export function markExcerpt(excerpt: string, entry: Entry, highlights: Highlights): MarkedText {
   const mark = (text: string) => ({ text, ranges: highlights.findRanges(text) });
-  const raw = mark(safeLine(excerpt));
+  const raw = mark(sanitizeLine(excerpt));
   if (entry.type === "call" || entry.type === "result" || entry.type === "notice") return raw;
-  const clean = mark(safeLine(stripMarkdown(excerpt)));
+  const clean = mark(sanitizeLine(stripMarkdown(excerpt)));
   const signs = raw.ranges.map((range) => raw.text.slice(...range)).filter((marked) => /[^\p{L}\p{N} ]/u.test(marked));
   const keepsMatches = clean.ranges.length > 0 || raw.ranges.length === 0;
   return keepsMatches && signs.every((marked) => clean.text.includes(marked)) ? clean : raw;

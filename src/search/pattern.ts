@@ -20,7 +20,7 @@ const POSIX_CLASSES: Readonly<Record<string, string>> = {
 const PIECE =
   /\\[pP]\{[^}]*\}|\\[pP][A-Z]|\\[xu]\{[0-9a-fA-F]+\}|\\.|\[:[a-z]+:\]|\(\?P<|\(\?[iu]+:|&&|\{\d+(?:,\d*)?\}|./gsu;
 
-function compiles(source: string): boolean {
+function isValidRegex(source: string): boolean {
   try {
     return Boolean(new RegExp(source, "u"));
   } catch {
@@ -29,15 +29,15 @@ function compiles(source: string): boolean {
 }
 
 /** `\pL` and `\p{Han}` as JavaScript spells them. */
-function property(piece: string): string {
+function translateProperty(piece: string): string {
   const sign = piece.slice(0, 2);
   const name = piece.slice(2).replace(/[{}]/g, "");
   const capital = name.charAt(0).toUpperCase() + name.slice(1);
-  return [name, `Script=${capital}`, capital].map((known) => `${sign}{${known}}`).find(compiles) ?? piece;
+  return [name, `Script=${capital}`, capital].map((known) => `${sign}{${known}}`).find(isValidRegex) ?? piece;
 }
 
 function translateEscape(piece: string, inClass: boolean): string {
-  if (/^\\[pP]./.test(piece)) return property(piece);
+  if (/^\\[pP]./.test(piece)) return translateProperty(piece);
   if (piece.startsWith("\\x{")) return `\\u${piece.slice(2)}`;
   if (piece === "\\A" && !inClass) return "(?<![^])";
   if (piece === "\\z" && !inClass) return "(?![^])";
@@ -83,7 +83,7 @@ export function compilePattern(source: string): RegExp {
 }
 
 /** Why a pattern cannot be used, or null. */
-export function patternFault(source: string): string | null {
+export function findPatternError(source: string): string | null {
   try {
     compilePattern(source);
     return null;

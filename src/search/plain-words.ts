@@ -1,5 +1,5 @@
 /** Splits the plain words of a query into search terms, stop words and a time expression. */
-import { fold } from "../model/normalize.ts";
+import { normalize } from "../model/normalize.ts";
 import { UNSPACED } from "../model/words.ts";
 import type { History } from "./history.ts";
 import { detectLanguage, isStopWord, type Language } from "./language.ts";
@@ -42,7 +42,7 @@ function trimPunctuation(token: string): string {
 }
 
 const isFillerSegment = (segment: string) =>
-  isStopWord(fold(segment), "english") ||
+  isStopWord(normalize(segment), "english") ||
   (/^[我你他她]/.test(segment) && [...segment].every((each) => isStopWord(each, "english")));
 
 /** The segmenter's dictionary lacks technical words and splits them into characters, which are joined again here. */
@@ -75,7 +75,7 @@ function dropFiller(tokens: readonly string[], language: Language): string[] {
   // One letter is a word in "C bindings", but at the end it is only the start of the next.
   const isStray = (token: string) =>
     /^[^\p{L}\p{N}\P{ASCII}]$|^[aA]$/u.test(token) || (/^[a-z]$/.test(token) && token === tokens.at(-1));
-  const isFiller = (token: string) => isStray(token) || (isStopWord(fold(token), language) && !isAcronym(token));
+  const isFiller = (token: string) => isStray(token) || (isStopWord(normalize(token), language) && !isAcronym(token));
   return tokens.filter((token) => !isFiller(token)).map((token) => token.replace(/^(\p{L}{2,})['’]s?$/u, "$1"));
 }
 
@@ -87,7 +87,7 @@ export function parsePlainWords({ clauses }: Pick<Query, "clauses">, now: number
   const tokens = splitTokens(typed);
   const withoutTime = time ? dropFiller(splitTokens(typed.replace(time.text, " ")), language) : [];
   const counted = [withoutTime, dropFiller(tokens, language), tokens].find((words) => words.length > 0) ?? [];
-  const distinct = [...new Map(counted.map((text) => [fold(text), text])).values()].slice(0, MAX_WORDS);
+  const distinct = [...new Map(counted.map((text) => [normalize(text), text])).values()].slice(0, MAX_WORDS);
   const endsInPlainWord = terms.at(-1) === clauses.at(-1)?.[0];
   const isLast = (text: string) => endsInPlainWord && text === tokens.at(-1) && typed.endsWith(text);
   return {

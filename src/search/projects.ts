@@ -1,9 +1,9 @@
 import { readFileSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { type Context, vaultFolder } from "../config/context.ts";
+import { type Context, getVaultFolder } from "../config/context.ts";
 import { findPathBelow, identifyFolder, isInFolder, isSameFolder } from "../config/same-folder.ts";
-import { absolutePath, isForeignPath, lastName } from "../model/paths.ts";
-import { folderMoves } from "../vault/moves.ts";
+import { getBaseName, isForeignPath, toAbsolutePath } from "../model/paths.ts";
+import { readFolderMoves } from "../vault/moves.ts";
 
 /** The current state of a session's folder. */
 export type Folder = Readonly<{
@@ -22,7 +22,7 @@ export type Folder = Readonly<{
 
 type Checkout = Readonly<{ repository: string; branch: string | null }>;
 
-function statOf(path: string): Stats | undefined {
+function tryStat(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {
@@ -32,25 +32,25 @@ function statOf(path: string): Stats | undefined {
 
 /** A path of another system, or a relative one, would be looked up below the current folder. */
 function statLocal(path: string): Stats | undefined {
-  return isAbsolute(path) && !isForeignPath(path, process.platform) ? statOf(path) : undefined;
+  return isAbsolute(path) && !isForeignPath(path, process.platform) ? tryStat(path) : undefined;
 }
 
-function firstLine(path: string): string {
+function readFirstLine(path: string): string {
   try {
-    return statOf(path)?.isFile() ? (readFileSync(path, "utf8").split("\n")[0] ?? "").trim() : "";
+    return tryStat(path)?.isFile() ? (readFileSync(path, "utf8").split("\n")[0] ?? "").trim() : "";
   } catch {
     return "";
   }
 }
 
 /** Reads git's own files: starting git for each of hundreds of folders would take seconds. */
-function checkoutAt(folder: string): Checkout | null {
+function readCheckout(folder: string): Checkout | null {
   const marker = join(folder, ".git");
-  const stats = statOf(marker);
+  const stats = tryStat(marker);
   if (!stats) return null;
-  const gitFolder = stats.isDirectory() ? marker : resolve(folder, firstLine(marker).replace(/^gitdir: /, ""));
-  const branch = /^ref: refs\/heads\/(?!\.invalid$)(.+)/.exec(firstLine(join(gitFolder, "HEAD")))?.[1] ?? null;
-  const shared = firstLine(join(gitFolder, "commondir"));
+  const gitFolder = stats.isDirectory() ? marker : resolve(folder, readFirstLine(marker).replace(/^gitdir: /, ""));
+  const branch = /^ref: refs\/heads\/(?!\.invalid$)(.+)/.exec(readFirstLine(join(gitFolder, "HEAD")))?.[1] ?? null;
+  const shared = readFirstLine(join(gitFolder, "commondir"));
   if (shared === "") return { repository: folder, branch };
   const common = resolve(gitFolder, shared);
   return { repository: basename(common).startsWith(".") ? dirname(common) : common, branch };
@@ -70,7 +70,7 @@ export class Projects {
     this.#moves = moves;
   }
 
-  folder(recorded: string): Folder {
+  getFolder(recorded: string): Folder {
     let folder = this.#folders.get(recorded);
     if (!folder) {
       const path = this.followMoves(recorded);
@@ -78,7 +78,7 @@ export class Projects {
       const exists = statLocal(path)?.isDirectory() ?? false;
       // A link inside a repository can lead out of it.
       const checkout =
-        real === null ? null : (this.#checkout(real) ?? (isAbsolute(path) ? this.#checkout(path) : null));
+        real === null ? null : (this.#findCheckout(real) ?? (isAbsolute(path) ? this.#findCheckout(path) : null));
       const top = checkout?.repository ?? path;
       const { key: projectKey, real: realTop } = identifyFolder(top);
       const project = this.#spellings.get(projectKey) ?? (checkout || exists ? realTop : null) ?? top;
@@ -90,7 +90,7 @@ export class Projects {
         repository: checkout ? project : null,
         project,
         projectKey,
-        projectName: lastName(project),
+        projectName: getBaseName(project),
         branch,
       };
       this.#folders.set(recorded, folder);
@@ -100,8 +100,8 @@ export class Projects {
 
   /** Tests for the folders that `--here` covers from `start`: its repository, or else all that lies below it. */
   createHereTest(start: string): (folder: string) => boolean {
-    const { project, projectKey, repository } = this.folder(start);
-    return (folder) => (repository ? this.folder(folder).projectKey === projectKey : isInFolder(folder, project));
+    const { project, projectKey, repository } = this.getFolder(start);
+    return (folder) => (repository ? this.getFolder(folder).projectKey === projectKey : isInFolder(folder, project));
   }
 
   /** A move applies only while the old place is gone. */
@@ -115,18 +115,19 @@ export class Projects {
         })
         .sort((a, b) => a.rest.length - b.rest.length);
       if (!nearest) break;
-      path = nearest.rest === "" ? nearest.to : absolutePath(nearest.rest, nearest.to);
+      path = nearest.rest === "" ? nearest.to : toAbsolutePath(nearest.rest, nearest.to);
     }
     return path;
   }
 
-  #checkout(folder: string): Checkout | null {
+  #findCheckout(folder: string): Checkout | null {
     let checkout = this.#checkouts.get(folder);
     if (checkout === undefined) {
       const parent = dirname(folder);
       // A repository of dotfiles at the home folder does not make one project of everything below it.
       checkout =
-        checkoutAt(folder) ?? (parent === folder || isSameFolder(parent, this.#home) ? null : this.#checkout(parent));
+        readCheckout(folder) ??
+        (parent === folder || isSameFolder(parent, this.#home) ? null : this.#findCheckout(parent));
       this.#checkouts.set(folder, checkout);
     }
     return checkout;
@@ -136,5 +137,5 @@ export class Projects {
 /** Applies the folder moves that are recorded in the vault. */
 export function loadProjects(context: Context): Projects {
   const { home } = context.host;
-  return new Projects(home, folderMoves(vaultFolder(context), home));
+  return new Projects(home, readFolderMoves(getVaultFolder(context), home));
 }

@@ -1,21 +1,21 @@
 /** Works out, for each word of a query, the terms to look up in the word index and the text to look for exactly. */
 
 import type { Needle } from "../model/needles.ts";
-import { fold } from "../model/normalize.ts";
-import type { Steps } from "../model/resumable.ts";
+import { normalize } from "../model/normalize.ts";
+import type { Resumable } from "../model/resumable.ts";
 import { splitWords, UNSPACED } from "../model/words.ts";
-import type { Corpus, Forms, TermStatistics } from "./bm25.ts";
+import type { Corpus, TermStatistics, WordForms } from "./bm25.ts";
 import type { History } from "./history.ts";
 import { isStopWord, type Language } from "./language.ts";
 import type { TypedWord } from "./plain-words.ts";
 import type { Scanner } from "./scanner.ts";
 import { isCorrectable, suggestFromAllText, suggestFromConversation } from "./spelling.ts";
-import type { Probe } from "./term-matcher.ts";
+import type { TermMatcher } from "./term-matcher.ts";
 import { findCompletions, findForms } from "./word-forms.ts";
 
-export type Term = TermStatistics &
+export type IndexTerm = TermStatistics &
   Readonly<{
-    forms: Forms;
+    forms: WordForms;
     /** Its inverse document frequency, reduced for a part of a word and for a correction. */
     weight: number;
     /** It is a part of an identifier, so a session can have the word without it. */
@@ -29,12 +29,12 @@ export type QueryWord = Readonly<{
   isStrict: boolean;
   /** It was treated as a prefix of longer words. */
   isUnfinished?: boolean;
-  probe: Probe;
+  matcher: TermMatcher;
   /** The corrected text, if that differs from what was typed. */
-  correction: Probe | null;
+  correction: TermMatcher | null;
   /** The other form or spelling to show the user, if no conversation has the word as typed. */
   readAs: string | null;
-  terms: readonly Term[];
+  terms: readonly IndexTerm[];
   needles: readonly Needle[];
 }>;
 
@@ -50,10 +50,10 @@ const MAX_TERMS_OF_WORD = 10;
 const COMMON_ENOUGH = 3;
 /** A word in this many conversations is in nearly every session's tool text, so a match there means nothing. */
 const COMMON_WORD = { holders: 300, share: 0.15 };
-const CHECKED_FAMILIES = 24;
+const CHECKED_TREES = 24;
 const TRIED_SPELLINGS = 3;
 
-function createTerm({ corpus }: WordContext, forms: Forms, share: number, isPart = false): Term {
+function createTerm({ corpus }: WordContext, forms: WordForms, share: number, isPart = false): IndexTerm {
   const statistics = corpus.countTerm(forms);
   return { ...statistics, forms, weight: share * corpus.computeIdf(statistics.holders), isPart };
 }
@@ -61,15 +61,15 @@ function createTerm({ corpus }: WordContext, forms: Forms, share: number, isPart
 const isInConversation = ({ corpus }: WordContext, word: string) => corpus.countWord(word).holders > 0;
 
 export function isCommonWord({ corpus }: WordContext, text: string): boolean {
-  const { holders } = corpus.countWord(fold(text));
-  return holders >= Math.max(COMMON_WORD.holders, COMMON_WORD.share * corpus.families.length);
+  const { holders } = corpus.countWord(normalize(text));
+  return holders >= Math.max(COMMON_WORD.holders, COMMON_WORD.share * corpus.trees.length);
 }
 
-const getWordProbe = (context: WordContext, text: string) =>
-  context.scanner.getProbe(text, { isCommon: isCommonWord(context, text) });
+const getWordMatcher = (context: WordContext, text: string) =>
+  context.scanner.getMatcher(text, { isCommon: isCommonWord(context, text) });
 
 /** The terms of some text. A word with several terms splits its weight among them, so that it cannot dominate. */
-function createTerms(context: WordContext, text: string, share: number, withStems: boolean): Term[] {
+function createTerms(context: WordContext, text: string, share: number, withStems: boolean): IndexTerm[] {
   const { history, language } = context;
   const all = [...new Map(splitWords(text).map((each) => [each.word, each])).values()];
   const words = all
@@ -82,21 +82,26 @@ function createTerms(context: WordContext, text: string, share: number, withStem
   });
 }
 
-function createNeedles(text: string, terms: readonly Term[], { isLast = false, isUnfinished = false } = {}): Needle[] {
+function createNeedles(
+  text: string,
+  terms: readonly IndexTerm[],
+  { isLast = false, isUnfinished = false } = {},
+): Needle[] {
   const isShort = text.length < SHORTEST_INFIX && /^[\p{L}\p{N}]+$/u.test(text) && !UNSPACED.test(text);
   const own: Needle = isShort ? { text, as: isUnfinished ? "prefix" : "word" } : text;
   // A word that is still being typed is highlighted as far as it goes, so that the highlight grows with each key.
-  const isCovered = (form: string) => form === fold(text) || (isLast && !isShort && form.startsWith(fold(text)));
+  const isCovered = (form: string) =>
+    form === normalize(text) || (isLast && !isShort && form.startsWith(normalize(text)));
   const others = terms.flatMap(({ forms }) => [...forms.keys()]).filter((form) => !isCovered(form));
   return [own, ...others.map((form): Needle => (UNSPACED.test(form) ? form : { text: form, as: "word" }))];
 }
 
 /** Counts the session trees that contain the text, up to `most`, checking only the first few candidates. */
-function* countHolders({ corpus, scanner }: WordContext, probe: Probe, most: number): Steps<number> {
+function* countMatchingTrees({ corpus, scanner }: WordContext, matcher: TermMatcher, most: number): Resumable<number> {
   let count = 0;
-  for (const place of scanner.listCandidates(probe, corpus).places.slice(0, CHECKED_FAMILIES)) {
-    const family = corpus.families[place];
-    if (family && (yield* scanner.find(probe, family))?.weight && ++count >= most) break;
+  for (const place of scanner.listCandidates(matcher, corpus).places.slice(0, CHECKED_TREES)) {
+    const tree = corpus.trees[place];
+    if (tree && (yield* scanner.find(matcher, tree))?.weight && ++count >= most) break;
   }
   return count;
 }
@@ -112,8 +117,12 @@ function splitCompound(context: WordContext, word: string): string | undefined {
 }
 
 /** `holders` is how many sessions have the word as typed. */
-function* findSpelling(context: WordContext, { text, isLast }: TypedWord, holders: number): Steps<string | undefined> {
-  const word = fold(text);
+function* findSpelling(
+  context: WordContext,
+  { text, isLast }: TypedWord,
+  holders: number,
+): Resumable<string | undefined> {
+  const word = normalize(text);
   const near = suggestFromConversation(context.history, word, isLast && holders === 0).slice(0, TRIED_SPELLINGS);
   const spelling = near.find((each) => isInConversation(context, each));
   if (spelling || holders > 0) return spelling;
@@ -121,16 +130,16 @@ function* findSpelling(context: WordContext, { text, isLast }: TypedWord, holder
 }
 
 /** Adds the likeliest correction to a word that no conversation has in any form. */
-function* correctWord(context: WordContext, typed: TypedWord, word: QueryWord): Steps<QueryWord> {
-  const holders = yield* countHolders(context, word.probe, COMMON_ENOUGH);
+function* correctWord(context: WordContext, typed: TypedWord, word: QueryWord): Resumable<QueryWord> {
+  const holders = yield* countMatchingTrees(context, word.matcher, COMMON_ENOUGH);
   const spelling = holders < COMMON_ENOUGH ? yield* findSpelling(context, typed, holders) : undefined;
   if (!spelling) return word;
   const terms = createTerms(context, spelling, holders > 0 ? CORRECTION_SHARE / 2 : CORRECTION_SHARE, true);
   const needles = [...word.needles, ...createNeedles(spelling, terms)];
-  return { ...word, correction: getWordProbe(context, spelling), readAs: spelling, terms, needles };
+  return { ...word, correction: getWordMatcher(context, spelling), readAs: spelling, terms, needles };
 }
 
-function completeWord(context: WordContext, word: QueryWord, term: Term): QueryWord {
+function completeWord(context: WordContext, word: QueryWord, term: IndexTerm): QueryWord {
   const [own = ""] = term.forms.keys();
   const completions = findCompletions(context.history.texts.words, own, term.forms);
   if (completions.size === 0) return word;
@@ -145,33 +154,35 @@ function completeWord(context: WordContext, word: QueryWord, term: Term): QueryW
 }
 
 /** With `asTyped`, no other form or spelling counts. */
-export function* resolveWord(context: WordContext, typed: TypedWord, asTyped: boolean): Steps<QueryWord> {
+export function* resolveWord(context: WordContext, typed: TypedWord, asTyped: boolean): Resumable<QueryWord> {
   const { text, isCode, isLast } = typed;
   const terms = createTerms(context, text, 1, !asTyped);
   const [term, ...others] = terms.filter(({ isPart }) => !isPart);
-  const isOneWord = term !== undefined && others.length === 0 && !UNSPACED.test(text) && term.forms.has(fold(text));
+  const isOneWord =
+    term !== undefined && others.length === 0 && !UNSPACED.test(text) && term.forms.has(normalize(text));
   const forms = isOneWord && term.holders > 0 ? [...term.forms.keys()] : [];
   const firstKnown = forms.find((form) => isInConversation(context, form));
   let word: QueryWord = {
     text,
     isCode,
     isStrict: asTyped,
-    probe: getWordProbe(context, text),
-    correction: !asTyped && /\w\\\w/.test(text) ? context.scanner.getProbe(text.replaceAll("\\", "/")) : null,
-    readAs: firstKnown === forms[0] || (isLast && firstKnown?.startsWith(fold(text))) ? null : (firstKnown ?? null),
+    matcher: getWordMatcher(context, text),
+    correction: !asTyped && /\w\\\w/.test(text) ? context.scanner.getMatcher(text.replaceAll("\\", "/")) : null,
+    readAs:
+      firstKnown === forms[0] || (isLast && firstKnown?.startsWith(normalize(text))) ? null : (firstKnown ?? null),
     terms,
     needles: asTyped ? [text] : createNeedles(text, terms, { isLast, isUnfinished: isLast && text.length === 1 }),
   };
   yield;
   if (asTyped || !isOneWord) return word;
   if (!isCode && text.length > 1 && (isLast || term.holders === 0)) word = completeWord(context, word, term);
-  const isUnknown = word.terms[0]?.holders === 0 && context.corpus.listInProjectsNamed(text).length === 0;
-  return isUnknown && isCorrectable(fold(text)) ? yield* correctWord(context, typed, word) : word;
+  const isUnknown = word.terms[0]?.holders === 0 && context.corpus.findByProjectName(text).length === 0;
+  return isUnknown && isCorrectable(normalize(text)) ? yield* correctWord(context, typed, word) : word;
 }
 
 /** A quoted text, a `'word`, one side of `a | b` or a regular expression. */
-export function resolveStrictWord(context: WordContext, probe: Probe): QueryWord {
-  const terms = probe.needle ? createTerms(context, probe.text, 1, false) : [];
-  const needles = probe.needle ? [probe.text] : [];
-  return { text: probe.text, isCode: true, isStrict: true, probe, correction: null, readAs: null, terms, needles };
+export function resolveStrictWord(context: WordContext, matcher: TermMatcher): QueryWord {
+  const terms = matcher.needle ? createTerms(context, matcher.text, 1, false) : [];
+  const needles = matcher.needle ? [matcher.text] : [];
+  return { text: matcher.text, isCode: true, isStrict: true, matcher, correction: null, readAs: null, terms, needles };
 }

@@ -1,7 +1,7 @@
-import { fold } from "../model/normalize.ts";
+import { normalize } from "../model/normalize.ts";
 import { SESSION_STATES } from "../model/session.ts";
 import { parseTimeSpec } from "../model/time-spec.ts";
-import { patternFault } from "./pattern.ts";
+import { findPatternError } from "./pattern.ts";
 
 export const WHERES = ["user", "assistant", "tool-input", "tool-output", "thinking", "error", "title"] as const;
 export type Where = (typeof WHERES)[number];
@@ -67,7 +67,7 @@ export type Query = Readonly<{
 }>;
 
 // A quote closes only before white space or the end of a sentence, so `"key":"value"` is one text. A no-break space
-// does not count as white space: see `phraseOf`.
+// does not count as white space: see `quotePhrase`.
 const GAP = String.raw`[ \t\r\n\u3000]`;
 const KEYS = ["re", ...Object.keys(FILTERS)].join("|");
 const WORD = new RegExp(
@@ -104,11 +104,11 @@ function couldBecomeValid(key: FilterKey, value: string): boolean {
 type Word = Readonly<{ negated: boolean; key: string | undefined; value: string; quoted: boolean; pasted: boolean }>;
 
 /** Returns a term, or a hint that says why the word is invalid. */
-function termOf({ negated, key, value, quoted, pasted }: Word): Term | string {
+function parseTerm({ negated, key, value, quoted, pasted }: Word): Term | string {
   if (key === "re") {
     return value === ""
       ? "re: takes a regular expression"
-      : (patternFault(value) ?? { type: "regex", text: value, negated });
+      : (findPatternError(value) ?? { type: "regex", text: value, negated });
   }
   if (key !== undefined && isFilterKey(key)) {
     const typed = key === "in" || key === "is" ? value.toLowerCase() : value;
@@ -124,10 +124,10 @@ function termOf({ negated, key, value, quoted, pasted }: Word): Term | string {
   const exact = !quoted && /^'.*[^']$/su.test(value);
   const text = exact ? value.slice(1) : value;
   const mode = pasted ? "pasted" : exact || quoted ? "exact" : "plain";
-  return fold(text).trim() === "" ? "type something to find" : { type: "text", text, mode, negated };
+  return normalize(text).trim() === "" ? "type something to find" : { type: "text", text, mode, negated };
 }
 
-function* wordsOf(text: string): Generator<Word & { start: number; end: number }> {
+function* tokenize(text: string): Generator<Word & { start: number; end: number }> {
   for (let at = 0; ; ) {
     NOT_GAP.lastIndex = at;
     const start = NOT_GAP.exec(text)?.index;
@@ -147,14 +147,14 @@ export function parseQuery(text: string): Query {
   let within: Where[] = [];
   /** The token index of a `|` that still lacks its right side. */
   let or: number | null = null;
-  for (const word of wordsOf(text)) {
+  for (const word of tokenize(text)) {
     const { start, end } = word;
     if (text.slice(start, end) === "|") {
       if (clauses.length > 0) or ??= tokens.length;
       tokens.push({ start, end, role: "invalid", hint: '| goes between two words; "|" finds the character' });
       continue;
     }
-    const term = termOf(word);
+    const term = parseTerm(word);
     const isText = typeof term !== "string" && term.type === "text";
     const key = !isText && word.key !== undefined && isFilterKey(word.key) ? { key: word.key } : {};
     if (typeof term === "string") {
@@ -188,13 +188,13 @@ export function getPlainTerm([term, ...others]: readonly Term[]): TextTerm | nul
 }
 
 /** Whether it asks for sessions in this state. */
-export function asksFor({ clauses }: Query, state: (typeof STATES)[number]): boolean {
-  const names = (term: Term) => term.type === "filter" && term.key === "is" && term.values.includes(state);
-  return clauses.flat().some((term) => !term.negated && names(term));
+export function asksForState({ clauses }: Query, state: (typeof STATES)[number]): boolean {
+  const namesState = (term: Term) => term.type === "filter" && term.key === "is" && term.values.includes(state);
+  return clauses.flat().some((term) => !term.negated && namesState(term));
 }
 
 /** Quotes text so that it parses back. A space after an inner quote becomes a no-break space, which matches any. */
-export function phraseOf(text: string): string {
+export function quotePhrase(text: string): string {
   return `"${text.replace(/\s+/g, " ").replace(/("[?!.,;]*) /g, "$1\u00a0")}"`;
 }
 
@@ -202,32 +202,32 @@ export function phraseOf(text: string): string {
  * Builds a query from command-line arguments. The shell has removed their quotes, so an argument with a space is
  * treated as a paste, unless its filters or operators show that it is a whole query.
  */
-export function queryOfWords(words: readonly string[]): string {
-  const quoted = (word: string) => {
-    const [first, ...others] = wordsOf(word);
+export function buildQueryFromArgs(words: readonly string[]): string {
+  const quoteArgument = (word: string) => {
+    const [first, ...others] = tokenize(word);
     const isSyntax = ({ key, negated, value }: Word) => key !== undefined || negated || value === "|";
     if (!first || others.length === 0 || word.includes('"') || others.some(isSyntax)) return word;
     if (first.key !== undefined && first.key !== "cmd" && first.key !== "re") return word;
     const head = `${first.negated ? "!" : ""}${first.key ? `${first.key}:` : ""}`;
-    return (head || "~") + phraseOf(word.trim().slice(head.length));
+    return (head || "~") + quotePhrase(word.trim().slice(head.length));
   };
-  return words.map(quoted).join(" ");
+  return words.map(quoteArgument).join(" ");
 }
 
 /** What a paste adds to the query: several words become one pasted text, unless they start with a filter. */
-export function pastedQuery(pasted: string): string {
+export function buildQueryFromPaste(pasted: string): string {
   const text = pasted.replace(/\s+/g, " ").trim();
-  const [first, second] = wordsOf(text);
-  return second && first?.key === undefined ? `~${phraseOf(text)}` : text;
+  const [first, second] = tokenize(text);
+  return second && first?.key === undefined ? `~${quotePhrase(text)}` : text;
 }
 
 function formatTerm(term: Term): string {
   const not = term.negated ? "!" : "";
-  const value = (text: string) => (/[\s"]/.test(text) ? phraseOf(text) : text);
-  if (term.type === "filter") return `${not}${term.key}:${term.values.map(value).join(",")}`;
-  if (term.type === "regex") return `${not}re:${value(term.text)}`;
-  if (term.mode === "pasted") return `~${phraseOf(term.text)}`;
-  return not + (term.mode === "exact" ? phraseOf(term.text) : term.text);
+  const formatValue = (text: string) => (/[\s"]/.test(text) ? quotePhrase(text) : text);
+  if (term.type === "filter") return `${not}${term.key}:${term.values.map(formatValue).join(",")}`;
+  if (term.type === "regex") return `${not}re:${formatValue(term.text)}`;
+  if (term.mode === "pasted") return `~${quotePhrase(term.text)}`;
+  return not + (term.mode === "exact" ? quotePhrase(term.text) : term.text);
 }
 
 /** Text that parses to the same clauses. */

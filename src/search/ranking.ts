@@ -2,31 +2,31 @@
  * Ranks the session trees that match a query. It visits them in descending order of their score's upper bound, so the
  * top results are final long before the rest are known.
  */
-import type { Steps } from "../model/resumable.ts";
+import type { Resumable } from "../model/resumable.ts";
 import { computeBoost, isLookup } from "./boosts.ts";
-import type { Family } from "./catalog.ts";
+import type { SessionTree } from "./catalog.ts";
 import type { CompiledQuery, ResolvedQuery, SearchContext } from "./compiled-query.ts";
 import { CutOff } from "./cut-off.ts";
 import type { SemanticHit } from "./semantic.ts";
 import { findNamedById } from "./session-ids.ts";
 import { measureTimeFit } from "./time-words.ts";
 
-export type Order = Readonly<{
+export type RankingOptions = Readonly<{
   sort: "best" | "newest";
-  isHere(family: Family): boolean;
+  isHere(tree: SessionTree): boolean;
   /** If there is no text to rank by, such a tree comes before the current project. */
-  isOnTop?(family: Family): boolean;
+  isOnTop?(tree: SessionTree): boolean;
   /** It is left out, but counts towards how rare a word is. */
-  isExcluded?: ((family: Family) => boolean) | undefined;
+  isExcluded?: ((tree: SessionTree) => boolean) | undefined;
   /** The calling agent's own session contains the query itself, so it ranks last. */
-  isCaller?(family: Family): boolean;
+  isCaller?(tree: SessionTree): boolean;
   /** Keeps the weak matches. */
   loose?: boolean | undefined;
-  meanings?: ReadonlyMap<Family, SemanticHit> | undefined;
+  meanings?: ReadonlyMap<SessionTree, SemanticHit> | undefined;
 }>;
 
-export type Ranked = Readonly<{
-  family: Family;
+export type RankedMatch = Readonly<{
+  tree: SessionTree;
   /** Its place in the list of session trees, which is newest first. */
   place: number;
   section: number;
@@ -39,12 +39,12 @@ export type Ranked = Readonly<{
   meaning?: SemanticHit;
 }>;
 
-type Candidate = Ranked & Readonly<{ coverage: number }>;
+type Candidate = RankedMatch & Readonly<{ coverage: number }>;
 
 /** The inputs of one ranking pass. The arrays are indexed by session tree. */
 type Pass = Readonly<{
   resolved: ResolvedQuery;
-  sections: ReadonlyMap<Family, number>;
+  sections: ReadonlyMap<SessionTree, number>;
   boosts: Float32Array;
   bounds: Float32Array;
 }>;
@@ -64,25 +64,26 @@ const MEANING_SHARE = 0.7;
 const NO_WORDS: readonly string[] = [];
 
 /** Orders two ranks: the first number in which they differ decides, and the lower comes first. */
-export function byRank(a: readonly number[], b: readonly number[]): number {
+export function compareRanks(a: readonly number[], b: readonly number[]): number {
   const at = a.findIndex((part, index) => part !== b[index]);
   return at < 0 ? 0 : (a[at] ?? 0) - (b[at] ?? 0);
 }
 
-const byScore = (a: Ranked, b: Ranked) => a.section - b.section || b.score - a.score || a.place - b.place;
-const byAge = (a: Ranked, b: Ranked) => a.section - b.section || a.place - b.place;
+const compareByScore = (a: RankedMatch, b: RankedMatch) =>
+  a.section - b.section || b.score - a.score || a.place - b.place;
+const compareByAge = (a: RankedMatch, b: RankedMatch) => a.section - b.section || a.place - b.place;
 
 export class Ranking {
   readonly #compiled: CompiledQuery;
   readonly #context: SearchContext;
-  readonly #order: Order;
-  #found: Ranked[] = [];
+  readonly #order: RankingOptions;
+  #found: RankedMatch[] = [];
   #resolved: ResolvedQuery | undefined;
   /** An upper bound on the score of every tree that has not been visited yet. */
   #bound = Number.POSITIVE_INFINITY;
   #isDone = false;
 
-  constructor(compiled: CompiledQuery, context: SearchContext, order: Order) {
+  constructor(compiled: CompiledQuery, context: SearchContext, order: RankingOptions) {
     this.#compiled = compiled;
     this.#context = context;
     this.#order = order;
@@ -101,58 +102,59 @@ export class Ranking {
     return this.#resolved;
   }
 
-  get matches(): Ranked[] {
-    return this.#found.sort(this.#order.sort === "best" ? byScore : byAge).slice();
+  get matches(): RankedMatch[] {
+    return this.#found.sort(this.#order.sort === "best" ? compareByScore : compareByAge).slice();
   }
 
   /** Whether the first `wanted` places are final. */
   isSettled(wanted: number): boolean {
     if (this.#isDone || this.#found.length < wanted) return this.#isDone;
     if (!this.#compiled.hasText) return true;
-    const isFinal = ({ section, score }: Ranked) => section < 0 || (section === SECTION.usual && score >= this.#bound);
+    const isFinal = ({ section, score }: RankedMatch) =>
+      section < 0 || (section === SECTION.usual && score >= this.#bound);
     return this.#order.sort === "best" && this.#found.filter(isFinal).length >= wanted;
   }
 
   /** A match's sort key, which is comparable across histories. */
-  getRank({ family, section, score }: Ranked): number[] {
+  getRank({ tree, section, score }: RankedMatch): number[] {
     const unit = this.#resolved?.context.corpus.computeIdf(1) ?? 1;
-    return [section, this.#order.sort === "best" ? -score / unit : 0, -family.session.modifiedAt];
+    return [section, this.#order.sort === "best" ? -score / unit : 0, -tree.session.modifiedAt];
   }
 
-  *run(): Steps<void> {
+  *run(): Resumable<void> {
     if (this.#compiled.hasText) yield* this.#rank();
     else yield* this.#list();
     this.#isDone = true;
   }
 
   /** Filters alone leave nothing to rank by. */
-  *#list(): Steps<void> {
+  *#list(): Resumable<void> {
     const { isOnTop, isHere, isExcluded } = this.#order;
-    const { families } = this.#context;
-    const getSection = (family: Family) =>
-      isOnTop?.(family) ? SECTION.onTop : isHere(family) ? SECTION.usual : SECTION.elsewhere;
-    const sections = families.map(getSection);
+    const { trees } = this.#context;
+    const getSection = (tree: SessionTree) =>
+      isOnTop?.(tree) ? SECTION.onTop : isHere(tree) ? SECTION.usual : SECTION.elsewhere;
+    const sections = trees.map(getSection);
     for (const section of [SECTION.onTop, SECTION.usual, SECTION.elsewhere]) {
       for (let place = sections.indexOf(section); place >= 0; place = sections.indexOf(section, place + 1)) {
-        const family = families[place];
-        if (family && !isExcluded?.(family) && (yield* this.#compiled.search.matches(family)))
-          this.#found.push({ family, place, section, score: 0, missing: NO_WORDS });
+        const tree = trees[place];
+        if (tree && !isExcluded?.(tree) && (yield* this.#compiled.search.matches(tree)))
+          this.#found.push({ tree, place, section, score: 0, missing: NO_WORDS });
         yield;
       }
     }
   }
 
-  *#rank(): Steps<void> {
-    const { families, now } = this.#context;
+  *#rank(): Resumable<void> {
+    const { trees, now } = this.#context;
     const { isHere, meanings } = this.#order;
-    const resolved = yield* this.#compiled.resolve(families);
+    const resolved = yield* this.#compiled.resolve(trees);
     const sections = yield* this.#findSections();
-    const boosts = new Float32Array(families.map((family) => computeBoost(family, isHere(family), now)));
+    const boosts = new Float32Array(trees.map((tree) => computeBoost(tree, isHere(tree), now)));
     const bounds = resolved.scorer.bounds.map((bound, place) => bound * (boosts[place] ?? 1));
     const pass = { resolved, sections, boosts, bounds };
     this.#resolved = resolved;
-    const forcedFamilies = new Set([...sections.keys(), ...(meanings?.keys() ?? [])]);
-    const queue = this.#listCandidates(pass, forcedFamilies);
+    const forcedTrees = new Set([...sections.keys(), ...(meanings?.keys() ?? [])]);
+    const queue = this.#listCandidates(pass, forcedTrees);
     yield;
 
     const forced: Candidate[] = [];
@@ -160,7 +162,7 @@ export class Ranking {
     let next = 0;
     for (; next < queue.length && assessed.length < MOST_ASSESSED; next++) {
       const place = queue[next] ?? 0;
-      const isOrdinary = next >= forcedFamilies.size;
+      const isOrdinary = next >= forcedTrees.size;
       if (isOrdinary && (assessed[LEADERS - 1]?.score ?? -1) >= NEAR_ENOUGH * (bounds[place] ?? 0)) break;
       const candidate = yield* this.#assess(pass, place);
       if (candidate && !isOrdinary) forced.push(candidate);
@@ -178,50 +180,50 @@ export class Ranking {
 
     for (; next < queue.length; next++) {
       const place = queue[next] ?? 0;
-      const family = families[place];
+      const tree = trees[place];
       this.#bound = bounds[place] ?? 0;
       if (next % BETWEEN_PAUSES === 0) yield;
-      if (!family) continue;
+      if (!tree) continue;
       const { scorer } = resolved;
-      const needsAll = !this.#order.loose && !this.#needsNoWords(family);
-      if (!needsAll || (scorer.mayBeComplete(place) && (yield* scorer.isComplete(family, place))))
+      const needsAll = !this.#order.loose && !this.#needsNoWords(tree);
+      if (!needsAll || (scorer.mayBeComplete(place) && (yield* scorer.isComplete(tree, place))))
         this.#admit(yield* this.#assess(pass, place));
     }
   }
 
   /** The indexes of the session trees that may match: the forced ones, then the others from the highest bound down. */
-  #listCandidates({ bounds, resolved }: Pass, forcedFamilies: ReadonlySet<Family>): number[] {
-    const { families } = this.#context;
-    const forced = [...forcedFamilies].map(({ session }) => resolved.context.corpus.findPlace(session.row));
-    const isForced = new Uint8Array(families.length);
+  #listCandidates({ bounds, resolved }: Pass, forcedTrees: ReadonlySet<SessionTree>): number[] {
+    const { trees } = this.#context;
+    const forced = [...forcedTrees].map(({ session }) => resolved.context.corpus.findTreeIndex(session.row));
+    const isForced = new Uint8Array(trees.length);
     for (const place of forced) isForced[place] = 1;
     // Sorting plain numbers is several times faster, so each key packs a bound and an index.
-    const keys = new Float64Array(families.length);
+    const keys = new Float64Array(trees.length);
     let count = 0;
-    for (let place = 0; place < families.length; place++) {
-      const [family, bound = 0] = [families[place], bounds[place]];
-      if (family && !isForced[place] && (bound > 0 || this.#needsNoWords(family)))
-        keys[count++] = Math.ceil(bound * 1e4) * families.length + (families.length - 1 - place);
+    for (let place = 0; place < trees.length; place++) {
+      const [tree, bound = 0] = [trees[place], bounds[place]];
+      if (tree && !isForced[place] && (bound > 0 || this.#needsNoWords(tree)))
+        keys[count++] = Math.ceil(bound * 1e4) * trees.length + (trees.length - 1 - place);
     }
     const others = Array.from(
       keys.subarray(0, count).sort().reverse(),
-      (key) => families.length - 1 - (key % families.length),
+      (key) => trees.length - 1 - (key % trees.length),
     );
     return [...forced, ...others];
   }
 
   /** Null if the session tree fails a filter or lacks text that is required. */
-  *#assess({ resolved, sections, boosts }: Pass, place: number): Steps<Candidate | null> {
-    const family = this.#context.families[place];
+  *#assess({ resolved, sections, boosts }: Pass, place: number): Resumable<Candidate | null> {
+    const tree = this.#context.trees[place];
     if (place % BETWEEN_PAUSES === 0) yield;
-    if (!family || this.#order.isExcluded?.(family)) return null;
-    if (sections.get(family) !== SECTION.named && !(yield* this.#compiled.search.matches(family))) return null;
-    const section = sections.get(family) ?? (yield* this.#findSection(family));
+    if (!tree || this.#order.isExcluded?.(tree)) return null;
+    if (sections.get(tree) !== SECTION.named && !(yield* this.#compiled.search.matches(tree))) return null;
+    const section = sections.get(tree) ?? (yield* this.#findSection(tree));
     yield;
-    const { score, missing, coverage } = yield* resolved.scorer.assess(family, place, false);
-    const lacksNothing = section === SECTION.named || this.#needsNoWords(family);
+    const { score, missing, coverage } = yield* resolved.scorer.assess(tree, place, false);
+    const lacksNothing = section === SECTION.named || this.#needsNoWords(tree);
     return {
-      family,
+      tree,
       place,
       section,
       score: score * (boosts[place] ?? 1),
@@ -231,12 +233,12 @@ export class Ranking {
   }
 
   /** Adds the parts of the score that require reading the tree's conversation and calls. */
-  *#refine({ resolved, boosts }: Pass, candidate: Candidate): Steps<Candidate> {
-    const { family, place, section } = candidate;
-    const assessment = yield* resolved.scorer.assess(family, place, true);
-    const score = (assessment.score + (yield* resolved.closeness.measure(family)).score) * (boosts[place] ?? 1);
+  *#refine({ resolved, boosts }: Pass, candidate: Candidate): Resumable<Candidate> {
+    const { tree, place, section } = candidate;
+    const assessment = yield* resolved.scorer.assess(tree, place, true);
+    const score = (assessment.score + (yield* resolved.proximity.measure(tree)).score) * (boosts[place] ?? 1);
     if (section === SECTION.named) return { ...candidate, isNamed: true };
-    if (!(yield* isLookup(family, resolved))) return { ...candidate, score };
+    if (!(yield* isLookup(tree, resolved))) return { ...candidate, score };
     return { ...candidate, score, section: Math.max(section, SECTION.lookup) };
   }
 
@@ -245,33 +247,33 @@ export class Ranking {
       this.#found.push(candidate);
   }
 
-  #needsNoWords({ session }: Family): boolean {
+  #needsNoWords({ session }: SessionTree): boolean {
     const { isExact, plain } = this.#compiled;
     if (isExact || plain.words.length === 0) return true;
     return plain.isOnlyTime && plain.time !== null && measureTimeFit(session, plain.time) === 1;
   }
 
-  *#findSection(family: Family): Steps<number> {
-    if (this.#order.isCaller?.(family)) return SECTION.caller;
+  *#findSection(tree: SessionTree): Resumable<number> {
+    if (this.#order.isCaller?.(tree)) return SECTION.caller;
     const { plain, search } = this.#compiled;
     let holdsAll = plain.pastes.length > 0;
     for (const text of plain.pastes)
-      holdsAll &&= Boolean((yield* search.scanner.find(search.scanner.getProbe(text), family))?.weight);
+      holdsAll &&= Boolean((yield* search.scanner.find(search.scanner.getMatcher(text), tree))?.weight);
     return holdsAll ? SECTION.pasted : SECTION.usual;
   }
 
   /** The trees that rank above all others: the one whose id was typed, and the newest that contain a paste exactly. */
-  *#findSections(): Steps<Map<Family, number>> {
+  *#findSections(): Resumable<Map<SessionTree, number>> {
     const { query, plain, search } = this.#compiled;
-    const { families } = this.#context;
-    const sections = new Map<Family, number>();
-    for (const family of plain.pastes.length > 0 ? families : []) {
+    const { trees } = this.#context;
+    const sections = new Map<SessionTree, number>();
+    for (const tree of plain.pastes.length > 0 ? trees : []) {
       if (sections.size === LEADERS) break;
-      if ((yield* this.#findSection(family)) === SECTION.pasted && (yield* search.matches(family)))
-        sections.set(family, SECTION.pasted);
+      if ((yield* this.#findSection(tree)) === SECTION.pasted && (yield* search.matches(tree)))
+        sections.set(tree, SECTION.pasted);
     }
-    for (const family of findNamedById(query, families))
-      if (yield* search.passesFilters(family)) sections.set(family, SECTION.named);
+    for (const tree of findNamedById(query, trees))
+      if (yield* search.passesFilters(tree)) sections.set(tree, SECTION.named);
     return sections;
   }
 
@@ -289,10 +291,11 @@ export class Ranking {
     });
     // The fewer words the best match has, the more semantic similarity counts.
     const scale = Math.max(cutOff.bestScore / Math.max(0.3, cutOff.bestCoverage), 1e-3);
-    for (const [row, candidate] of leaders.toSorted(byScore).entries()) {
-      const meaning = meanings?.get(candidate.family);
+    for (const [row, candidate] of leaders.toSorted(compareByScore).entries()) {
+      const meaning = meanings?.get(candidate.tree);
       const score = candidate.score + MEANING_SHARE * scale * (meaning?.strength ?? 0);
-      if (cutOff.admits(candidate, row) || (loose && candidate.coverage > 0)) this.#found.push({ ...candidate, score });
+      if (cutOff.accepts(candidate, row) || (loose && candidate.coverage > 0))
+        this.#found.push({ ...candidate, score });
       else if (meaning) this.#found.push({ ...candidate, score, meaning });
     }
   }

@@ -1,12 +1,12 @@
 /** Works out which text every match of a regular expression must hold, so that most chunks need not be unpacked. */
 import type { AST } from "@eslint-community/regexpp";
-import { foldToBytes } from "../model/normalize.ts";
-import { ANYTHING, type Need, needAll, needAny, needText } from "../store/bloom-filter.ts";
+import { normalizeToBytes } from "../model/normalize.ts";
+import { NO_REQUIREMENT, type RequiredNgrams, requireAll, requireAny, requireText } from "../store/bloom-filter.ts";
 
 /** A literal that every match has at this point, or a requirement that interrupts a run of literals. */
-type Piece = string | Need;
+type Piece = string | RequiredNgrams;
 
-function piecesOf(element: AST.Element): Piece[] {
+function toPieces(element: AST.Element): Piece[] {
   switch (element.type) {
     case "Character":
       return [String.fromCodePoint(element.value)];
@@ -14,45 +14,49 @@ function piecesOf(element: AST.Element): Piece[] {
       return [];
     case "CharacterClass": {
       const [only, ...others] = element.elements;
-      return !element.negate && only?.type === "Character" && others.length === 0 ? piecesOf(only) : [ANYTHING];
+      return !element.negate && only?.type === "Character" && others.length === 0 ? toPieces(only) : [NO_REQUIREMENT];
     }
     case "Group":
     case "CapturingGroup": {
       const [only, ...others] = element.alternatives;
-      return only && others.length === 0 ? only.elements.flatMap(piecesOf) : [needOfChoice(element.alternatives)];
+      return only && others.length === 0
+        ? only.elements.flatMap(toPieces)
+        : [requireAlternatives(element.alternatives)];
     }
     case "Quantifier": {
-      if (element.min === 0) return [ANYTHING];
+      if (element.min === 0) return [NO_REQUIREMENT];
       // The first repetition adjoins the preceding text, and the last adjoins the following text.
-      const round = piecesOf(element.element);
-      return round.every((piece) => typeof piece === "string") ? [...round, ANYTHING, ...round] : [needOfRun(round)];
+      const round = toPieces(element.element);
+      return round.every((piece) => typeof piece === "string")
+        ? [...round, NO_REQUIREMENT, ...round]
+        : [requireSequence(round)];
     }
     default:
-      return [ANYTHING];
+      return [NO_REQUIREMENT];
   }
 }
 
-function needOfRun(pieces: readonly Piece[]): Need {
-  const needs: Need[] = [];
+function requireSequence(pieces: readonly Piece[]): RequiredNgrams {
+  const needs: RequiredNgrams[] = [];
   let text = "";
-  for (const piece of [...pieces, ANYTHING]) {
+  for (const piece of [...pieces, NO_REQUIREMENT]) {
     if (typeof piece === "string") {
       text += piece;
     } else {
-      needs.push(needText(foldToBytes(text)), piece);
+      needs.push(requireText(normalizeToBytes(text)), piece);
       text = "";
     }
   }
-  return needAll(needs);
+  return requireAll(needs);
 }
 
-function needOfChoice(alternatives: readonly AST.Alternative[]): Need {
-  return needAny(alternatives.map((alternative) => needOfRun(alternative.elements.flatMap(piecesOf))));
+function requireAlternatives(alternatives: readonly AST.Alternative[]): RequiredNgrams {
+  return requireAny(alternatives.map((alternative) => requireSequence(alternative.elements.flatMap(toPieces))));
 }
 
-export function needOfPattern(pattern: RegExp): Need {
-  if (/^[\w -]+$/.test(pattern.source)) return needText(foldToBytes(pattern.source));
+export function findRequiredNgrams(pattern: RegExp): RequiredNgrams {
+  if (/^[\w -]+$/.test(pattern.source)) return requireText(normalizeToBytes(pattern.source));
   // The parser is loaded lazily, since most runs search for no pattern or for a plain word.
   const { parseRegExpLiteral }: typeof import("@eslint-community/regexpp") = require("@eslint-community/regexpp");
-  return needOfChoice(parseRegExpLiteral(pattern).pattern.alternatives);
+  return requireAlternatives(parseRegExpLiteral(pattern).pattern.alternatives);
 }

@@ -1,28 +1,28 @@
 /** Scores session trees for a query: first an upper bound from the indexes, then the true score from their text. */
-import type { Steps } from "../model/resumable.ts";
+import type { Resumable } from "../model/resumable.ts";
 import type { Period } from "../model/time-spec.ts";
 import { UNSPACED } from "../model/words.ts";
-import { LANE } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/chunk.ts";
 import { saturate } from "./bm25.ts";
-import type { Family } from "./catalog.ts";
+import type { SessionTree } from "./catalog.ts";
 import {
   CHUNK_LIMITS,
   createClusterEvidence,
   createFileEvidence,
-  createLineProbe,
+  createLineMatcher,
   createPhraseEvidence,
   createWordEvidence,
-  type Evidence,
+  type MatchEvidence,
   splitIntoPieces,
 } from "./evidence.ts";
 import type { PlainWords } from "./plain-words.ts";
 import { CORRECTION_SHARE, type QueryWord, type WordContext } from "./query-words.ts";
-import type { Spot } from "./scanner.ts";
-import type { Probe } from "./term-matcher.ts";
+import type { MatchLocation } from "./scanner.ts";
+import type { TermMatcher } from "./term-matcher.ts";
 import { measureTimeFit } from "./time-words.ts";
 
 /** A location that added to a score, and how much it added. */
-export type ScoredSpot = Readonly<{ score: number; spot: Spot }>;
+export type ScoredLocation = Readonly<{ score: number; location: MatchLocation }>;
 
 export type Assessment = Readonly<{
   score: number;
@@ -31,15 +31,15 @@ export type Assessment = Readonly<{
   /** The share of the plain words that it has, with rare ones counting more. */
   coverage: number;
   /** The best of the phrases, clusters and changed files that it has. */
-  passage: ScoredSpot | null;
+  passage: ScoredLocation | null;
   /** The best of the single words that were found as exact text. */
-  word: ScoredSpot | null;
+  word: ScoredLocation | null;
 }>;
 
 type ScoredWord = Readonly<{
   word: QueryWord;
   /** The word as typed, then its correction. */
-  evidence: readonly Evidence[];
+  evidence: readonly MatchEvidence[];
   /** For each session tree: 1 if its conversation, or the name of its project, has the word. */
   known: Uint8Array;
   weight: number;
@@ -50,7 +50,7 @@ const MAX_PHRASE_WORDS = 8;
 const LONG_PHRASE = 4;
 const CLUSTER_WORDS = { least: 2, most: 6 };
 /** The most that proximity adds for a term, as a multiple of its weight. */
-const MOST_FOR_CLOSENESS = 2;
+const MAX_PROXIMITY_FACTOR = 2;
 const MAX_PIECES = 5;
 const PROJECT_FACTOR = 0.5;
 /** What an ordinary word counts in tool text, where code counts 1. */
@@ -59,8 +59,8 @@ const PLAIN_WORD_FACTOR = 0.7;
 const CLUSTER_SHARE = 0.4;
 const TIME_SHARE = 1;
 
-const pickBetter = (a: ScoredSpot | null, score: number, spot: Spot | null | undefined) =>
-  spot && (!a || score > a.score) ? { score, spot } : a;
+const pickBetter = (a: ScoredLocation | null, score: number, location: MatchLocation | null | undefined) =>
+  location && (!a || score > a.score) ? { score, location } : a;
 
 /** The share of a word's terms that a session tree's conversation has. */
 function measureTerms({ terms }: QueryWord, place: number): number {
@@ -73,7 +73,7 @@ function measureTerms({ terms }: QueryWord, place: number): number {
 }
 
 /** Korean adds particles and endings to a word, so a third of its pairs of characters are enough. */
-function markHolders({ text, isCode, terms }: QueryWord, known: Uint8Array): void {
+function markMatchingTrees({ text, isCode, terms }: QueryWord, known: Uint8Array): void {
   const wholes = terms.filter(({ isPart }) => !isPart);
   if (wholes.length === 0 || (isCode && !/^[\p{L}\p{N}]+$/u.test(text))) return;
   const needed = /^\p{sc=Hangul}+$/u.test(text) ? Math.ceil(wholes.length / 3) : wholes.length;
@@ -89,9 +89,9 @@ export class Scorer {
   /** The part of each session tree's score that is known without reading text. */
   readonly #base: Float32Array;
   readonly #words: ScoredWord[] = [];
-  readonly #passages: { evidence: Evidence; worth: number; places: ReadonlySet<number> }[] = [];
+  readonly #passages: { evidence: MatchEvidence; worth: number; places: ReadonlySet<number> }[] = [];
 
-  static *create(context: WordContext, words: readonly QueryWord[], plain: PlainWords): Steps<Scorer> {
+  static *create(context: WordContext, words: readonly QueryWord[], plain: PlainWords): Resumable<Scorer> {
     const scorer = new Scorer(context);
     for (const word of words) {
       scorer.#addWord(word);
@@ -104,8 +104,8 @@ export class Scorer {
 
   private constructor(context: WordContext) {
     this.#context = context;
-    this.#base = new Float32Array(context.corpus.families.length);
-    this.bounds = new Float32Array(context.corpus.families.length);
+    this.#base = new Float32Array(context.corpus.trees.length);
+    this.bounds = new Float32Array(context.corpus.trees.length);
   }
 
   #addToBase(place: number, score: number): void {
@@ -114,16 +114,16 @@ export class Scorer {
   }
 
   #addWord(word: QueryWord): void {
-    const { families } = this.#context.corpus;
-    const known = new Uint8Array(families.length);
+    const { trees } = this.#context.corpus;
+    const known = new Uint8Array(trees.length);
     for (const { frequencies, weight } of word.terms) {
       for (let place = 0; place < frequencies.length; place++)
         if (frequencies[place]) this.#addToBase(place, weight * saturate(frequencies[place] ?? 0));
     }
-    markHolders(word, known);
+    markMatchingTrees(word, known);
     if (!word.isStrict) this.#addProjects(word, known);
     const factor = word.isCode ? 1 : PLAIN_WORD_FACTOR;
-    const evidence = [createWordEvidence(this.#context, word.probe, factor)];
+    const evidence = [createWordEvidence(this.#context, word.matcher, factor)];
     if (word.correction) evidence.push(createWordEvidence(this.#context, word.correction, factor * CORRECTION_SHARE));
     for (const { places, worth, estimate } of evidence) {
       for (const place of places)
@@ -136,56 +136,57 @@ export class Scorer {
   /** Queries often name the project, but its sessions seldom do. */
   #addProjects({ text }: QueryWord, known: Uint8Array): void {
     const { corpus, scanner } = this.#context;
-    const isEverywhere = scanner.reach.title && scanner.reach.lanes.includes(LANE.output);
-    const places = isEverywhere ? corpus.listInProjectsNamed(text) : [];
+    const isEverywhere = scanner.reach.title && scanner.reach.textKinds.includes(TEXT_KIND.output);
+    const places = isEverywhere ? corpus.findByProjectName(text) : [];
     for (const place of places) {
       known[place] = 1;
       this.#addToBase(place, PROJECT_FACTOR * corpus.computeIdf(places.length));
     }
   }
 
-  *#addPassages(words: readonly QueryWord[], { phrase, timelessPhrase, time, pastes }: PlainWords): Steps<void> {
+  *#addPassages(words: readonly QueryWord[], { phrase, timelessPhrase, time, pastes }: PlainWords): Resumable<void> {
     const context = this.#context;
-    const plain = words.filter(({ probe }) => probe.needle && phrase.includes(probe.text));
+    const plain = words.filter(({ matcher }) => matcher.needle && phrase.includes(matcher.text));
     const best = this.#findBestBound();
     const length = Math.max(plain.length, phrase.split(" ").length);
     const isUnfinished = plain.some((word) => word.isUnfinished);
     const limits = CHUNK_LIMITS[length >= 3 && !isUnfinished ? "thorough" : "usual"];
-    const findPhrase = (probe: Probe, factor: number) => createPhraseEvidence(context, probe, factor, limits.phrase);
+    const findPhrase = (matcher: TermMatcher, factor: number) =>
+      createPhraseEvidence(context, matcher, factor, limits.phrase);
     // A single word needs this only to come before its corrections and parts.
     const [only] = plain;
     if (length > 1 || (only && (only.isCode || only.correction || UNSPACED.test(phrase)))) {
       const evidence = yield* findPhrase(
-        context.scanner.getProbe(phrase, { atWordStart: length > 1 && pastes.length === 0 }),
+        context.scanner.getMatcher(phrase, { atWordStart: length > 1 && pastes.length === 0 }),
         Math.min(length, MAX_PHRASE_WORDS),
       );
       // A long phrase, or one that only one session tree has, is worth more than any score for scattered words.
-      const forCloseness =
-        MOST_FOR_CLOSENESS *
+      const forProximity =
+        MAX_PROXIMITY_FACTOR *
         words.flatMap(({ terms }) => terms).reduce((sum, { holders, weight }) => sum + (holders ? weight : 0), 0);
-      this.#addPassage(evidence, (best + forCloseness) * (length >= LONG_PHRASE ? 1 : evidence.rarity ** 2));
+      this.#addPassage(evidence, (best + forProximity) * (length >= LONG_PHRASE ? 1 : evidence.rarity ** 2));
     }
     if (timelessPhrase !== phrase && timelessPhrase.includes(" "))
       this.#addPassage(
-        yield* findPhrase(context.scanner.getProbe(timelessPhrase), Math.min(plain.length, MAX_PHRASE_WORDS)),
+        yield* findPhrase(context.scanner.getMatcher(timelessPhrase), Math.min(plain.length, MAX_PHRASE_WORDS)),
       );
     // A time expression can also be the session's topic, as in "today view".
     if (time && time.text !== phrase)
-      this.#addPassage(yield* findPhrase(context.scanner.getProbe(time.text, { atWordStart: true }), 1));
+      this.#addPassage(yield* findPhrase(context.scanner.getMatcher(time.text, { atWordStart: true }), 1));
     const isError = pastes.length > 0 || (length > 2 && /\d:\d|[/\\].*\.|[\da-f]{7}/.test(phrase));
     const pieces = isError ? splitIntoPieces(phrase) : [];
     for (const { text, factor } of pieces.toSorted((a, b) => b.factor - a.factor).slice(0, MAX_PIECES))
-      this.#addPassage(yield* findPhrase(context.scanner.getProbe(text), factor));
-    if (pieces.length > 1) this.#addPassage(yield* findPhrase(createLineProbe(context, pieces), MAX_PHRASE_WORDS));
+      this.#addPassage(yield* findPhrase(context.scanner.getMatcher(text), factor));
+    if (pieces.length > 1) this.#addPassage(yield* findPhrase(createLineMatcher(context, pieces), MAX_PHRASE_WORDS));
     if (plain.length >= CLUSTER_WORDS.least && plain.length <= CLUSTER_WORDS.most && !isUnfinished) {
-      const probes = plain.map(({ probe, correction }) => correction ?? probe);
+      const matchers = plain.map(({ matcher, correction }) => correction ?? matcher);
       const { cluster: most } = plain.length >= 3 && length <= 4 ? limits : CHUNK_LIMITS.usual;
-      const cluster = yield* createClusterEvidence(context, probes, most);
+      const cluster = yield* createClusterEvidence(context, matchers, most);
       if (cluster) this.#addPassage(cluster, CLUSTER_SHARE * best * cluster.rarity ** 2);
     }
     const factor = words.length === 1 ? FILE_FACTOR.alone : FILE_FACTOR.withOthers;
-    for (const { probe, correction } of words) {
-      const name = correction?.mayNameFile ? correction : probe;
+    for (const { matcher, correction } of words) {
+      const name = correction?.mayNameFile ? correction : matcher;
       if (name.mayNameFile) this.#addPassage(createFileEvidence(context, name, factor), words.length === 1 ? best : 0);
     }
   }
@@ -197,11 +198,11 @@ export class Scorer {
   /** Enough to lift a fair match from that time over a better one from another. */
   #addTime(time: Period): void {
     const bonus = TIME_SHARE * this.#findBestBound();
-    for (const [place, { session }] of this.#context.corpus.families.entries())
+    for (const [place, { session }] of this.#context.corpus.trees.entries())
       if (this.bounds[place]) this.#addToBase(place, bonus * measureTimeFit(session, time));
   }
 
-  #addPassage(evidence: Evidence, extra = 0): void {
+  #addPassage(evidence: MatchEvidence, extra = 0): void {
     const worth = evidence.worth + extra;
     this.#passages.push({ evidence, worth, places: new Set(evidence.places) });
     for (const place of evidence.places)
@@ -214,10 +215,10 @@ export class Scorer {
   }
 
   /** Whether the session tree has every plain word. It looks for the rarest first, and stops at one that is missing. */
-  *isComplete(family: Family, place: number): Steps<boolean> {
+  *isComplete(tree: SessionTree, place: number): Resumable<boolean> {
     for (const { evidence } of this.#listUnknown(place).sort((a, b) => b.weight - a.weight)) {
       let isHeld = false;
-      for (const { find } of evidence) isHeld ||= (yield* find(family)) !== null;
+      for (const { find } of evidence) isHeld ||= (yield* find(tree)) !== null;
       if (!isHeld) return false;
     }
     return true;
@@ -228,20 +229,20 @@ export class Scorer {
   }
 
   /** With `isThorough`, it also checks the phrases whose search stopped before this tree, and may exceed the bound. */
-  *assess(family: Family, place: number, isThorough: boolean): Steps<Assessment> {
+  *assess(tree: SessionTree, place: number, isThorough: boolean): Resumable<Assessment> {
     let score = this.#base[place] ?? 0;
-    let [passage, bestWord]: (ScoredSpot | null)[] = [null, null];
+    let [passage, bestWord]: (ScoredLocation | null)[] = [null, null];
     let [held, wanted] = [0, 0];
     const missing: string[] = [];
     const averageWeight = this.#words.reduce((sum, { weight }) => sum + weight, 0) / this.#words.length;
     for (const { word, evidence, known, weight } of this.#words) {
       let isHeld = known[place] === 1;
       for (const { worth, find } of word.isCode || !isHeld ? evidence : []) {
-        const finding = yield* find(family);
+        const finding = yield* find(tree);
         if (!finding) continue;
         isHeld = true;
         score += worth * finding.weight;
-        bestWord = pickBetter(bestWord ?? null, worth * finding.weight, finding.spot);
+        bestWord = pickBetter(bestWord ?? null, worth * finding.weight, finding.location);
         break;
       }
       if (word.isStrict) continue;
@@ -252,10 +253,10 @@ export class Scorer {
       wanted += share;
     }
     for (const { evidence, worth, places } of this.#passages) {
-      const finding = places.has(place) || (isThorough && evidence.isPartial) ? yield* evidence.find(family) : null;
+      const finding = places.has(place) || (isThorough && evidence.isPartial) ? yield* evidence.find(tree) : null;
       if (!finding?.weight) continue;
       score += worth * finding.weight;
-      passage = pickBetter(passage ?? null, worth * finding.weight, finding.spot);
+      passage = pickBetter(passage ?? null, worth * finding.weight, finding.location);
     }
     return {
       score,

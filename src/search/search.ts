@@ -1,15 +1,15 @@
 /** Tests session trees against clauses that must hold exactly as they were typed. */
 
-import type { Steps } from "../model/resumable.ts";
-import type { Family } from "./catalog.ts";
-import { type Call, Filter } from "./filters.ts";
+import type { Resumable } from "../model/resumable.ts";
+import type { SessionTree } from "./catalog.ts";
+import { type CallRef, Filter } from "./filters.ts";
 import type { History } from "./history.ts";
 import type { Query, Term } from "./query.ts";
-import { getReach } from "./reach.ts";
 import { Scanner } from "./scanner.ts";
-import { Probe } from "./term-matcher.ts";
+import { getSearchScope } from "./scope.ts";
+import { TermMatcher } from "./term-matcher.ts";
 
-type Condition = Readonly<{ negated: boolean; subject: Filter | Probe }>;
+type Condition = Readonly<{ negated: boolean; subject: Filter | TermMatcher }>;
 
 /** Filters read tables, finding text reads a chunk or two, and proving text absent reads all that may hold it. */
 function estimateCost(clause: readonly Condition[]): number {
@@ -18,66 +18,66 @@ function estimateCost(clause: readonly Condition[]): number {
 
 export class Search {
   /** For each clause that requires text, the texts and patterns that satisfy it. */
-  readonly choices: readonly (readonly Probe[])[];
+  readonly choices: readonly (readonly TermMatcher[])[];
   /** The filters on tool calls that are not negated. */
   readonly callFilters: readonly Filter[];
   readonly scanner: Scanner;
   /** Each holds if any of its conditions does. */
   readonly #clauses: readonly (readonly Condition[])[];
   /** The choices whose clause has no other way to be satisfied. */
-  readonly #needed: readonly (readonly Probe[])[];
-  readonly #verdicts = new WeakMap<Family, boolean>();
+  readonly #needed: readonly (readonly TermMatcher[])[];
+  readonly #verdicts = new WeakMap<SessionTree, boolean>();
 
   constructor(query: Pick<Query, "clauses" | "within">, history: History, now: number) {
-    this.scanner = Scanner.get(history, getReach(query.within));
+    this.scanner = Scanner.get(history, getSearchScope(query.within));
     const createSubject = (term: Term) => {
       if (term.type === "filter") return new Filter(term.key, term.values, history, now);
-      return term.type === "text" ? this.scanner.getProbe(term.text) : new Probe(term, history);
+      return term.type === "text" ? this.scanner.getMatcher(term.text) : new TermMatcher(term, history);
     };
     const clauses = query.clauses.map((terms) =>
       terms.map((term) => ({ negated: term.negated, subject: createSubject(term) })),
     );
     const wanted = clauses.map((clause) => clause.flatMap(({ negated, subject }) => (negated ? [] : subject)));
-    const probes = wanted.map((subjects) => subjects.filter((subject) => subject instanceof Probe));
+    const matchers = wanted.map((subjects) => subjects.filter((subject) => subject instanceof TermMatcher));
     this.#clauses = clauses.toSorted((a, b) => estimateCost(a) - estimateCost(b));
-    this.choices = probes.filter((choice) => choice.length > 0);
-    this.#needed = probes.filter((choice, i) => choice.length === clauses[i]?.length);
+    this.choices = matchers.filter((choice) => choice.length > 0);
+    this.#needed = matchers.filter((choice, i) => choice.length === clauses[i]?.length);
     this.callFilters = wanted
       .flat()
       .flatMap((subject) => (subject instanceof Filter && subject.looksAtCalls ? subject : []));
   }
 
   /** False only if the session tree cannot match. It reads no text. */
-  #mayMatch(family: Family): boolean {
-    return this.#needed.every((probes) => probes.some((probe) => this.scanner.estimate(probe, family) > 0));
+  #mayMatch(tree: SessionTree): boolean {
+    return this.#needed.every((matchers) => matchers.some((matcher) => this.scanner.estimate(matcher, tree) > 0));
   }
 
   /** The result is cached, so a repeated search reads only the session trees that changed. */
-  *matches(family: Family): Steps<boolean> {
+  *matches(tree: SessionTree): Resumable<boolean> {
     if (this.#clauses.length === 0) return true;
-    let verdict = this.#verdicts.get(family);
+    let verdict = this.#verdicts.get(tree);
     if (verdict !== undefined) return verdict;
-    verdict = this.#mayMatch(family);
-    for (const clause of this.#clauses) verdict &&= yield* this.#meets(clause, family);
-    this.#verdicts.set(family, verdict);
+    verdict = this.#mayMatch(tree);
+    for (const clause of this.#clauses) verdict &&= yield* this.#meets(clause, tree);
+    this.#verdicts.set(tree, verdict);
     return verdict;
   }
 
   /** Whether it meets the clauses that are filters alone. */
-  *passesFilters(family: Family): Steps<boolean> {
+  *passesFilters(tree: SessionTree): Resumable<boolean> {
     for (const clause of this.#clauses)
-      if (estimateCost(clause) === 0 && !(yield* this.#meets(clause, family))) return false;
+      if (estimateCost(clause) === 0 && !(yield* this.#meets(clause, tree))) return false;
     return true;
   }
 
-  listCalls(family: Family): Call[] {
-    return this.callFilters.flatMap((filter) => filter.calls(family));
+  listCalls(tree: SessionTree): CallRef[] {
+    return this.callFilters.flatMap((filter) => filter.listCalls(tree));
   }
 
-  *#meets(clause: readonly Condition[], family: Family): Steps<boolean> {
+  *#meets(clause: readonly Condition[], tree: SessionTree): Resumable<boolean> {
     for (const { negated, subject } of clause) {
       const holds =
-        subject instanceof Filter ? subject.holds(family) : (yield* this.scanner.find(subject, family)) !== null;
+        subject instanceof Filter ? subject.matches(tree) : (yield* this.scanner.find(subject, tree)) !== null;
       if (holds !== negated) return true;
     }
     return false;

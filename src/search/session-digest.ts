@@ -1,30 +1,34 @@
-import { type ChangedFile, changesIn } from "../insights/changes.ts";
-import { type Digest, digestOf } from "../insights/digest.ts";
-import { withShellChanges } from "../insights/shell/changed.ts";
+import { type ChangedFile, collectChanges } from "../insights/changes.ts";
+import { buildDigest, type Digest } from "../insights/digest.ts";
+import { addShellChanges } from "../insights/shell/changed.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { History } from "./history.ts";
 import { createShellSetting } from "./shell-setting.ts";
-import { subagentsOf } from "./subagents.ts";
+import { listSubagents } from "./subagents.ts";
 import { Transcript } from "./transcript.ts";
 
 /** The files that a session with these steps and its subagents changed, through edit tools or the shell. */
-export function filesChanged(
+export function listFilesChanged(
   history: History,
   session: Session,
   steps: Iterable<Step>,
   inherited = false,
 ): readonly ChangedFile[] {
-  const settingOf = (member: Session) => createShellSetting(history, member, member.cwd ?? session.cwd);
-  const stepsOf = (key: string) => {
-    const subagent = history.catalog.withKey(key);
-    return subagent ? withShellChanges(Transcript.of(history, subagent).all(), settingOf(subagent)) : [];
+  const getShellContext = (member: Session) => createShellSetting(history, member, member.cwd ?? session.cwd);
+  const readSteps = (key: string) => {
+    const subagent = history.catalog.findByKey(key);
+    return subagent ? addShellChanges(Transcript.get(history, subagent).streamSteps(), getShellContext(subagent)) : [];
   };
-  const subagents = subagentsOf(history, session).map(({ key }) => key);
-  return changesIn(withShellChanges(steps, settingOf(session)), { inherited, stepsOf, subagents }).files;
+  const subagents = listSubagents(history, session).map(({ key }) => key);
+  return collectChanges(addShellChanges(steps, getShellContext(session)), {
+    inherited,
+    readSteps: readSteps,
+    subagents,
+  }).files;
 }
 
-export function sessionDigest(history: History, session: Session): Digest {
-  const filesIn = (steps: Iterable<Step>) => filesChanged(history, session, steps);
-  return digestOf(Transcript.of(history, session).all(), filesIn, session.ending);
+export function buildSessionDigest(history: History, session: Session): Digest {
+  const listFiles = (steps: Iterable<Step>) => listFilesChanged(history, session, steps);
+  return buildDigest(Transcript.get(history, session).streamSteps(), listFiles, session.ending);
 }

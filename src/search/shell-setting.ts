@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { identifyFolder } from "../config/same-folder.ts";
-import type { Setting } from "../insights/shell/invocations.ts";
+import type { ShellContext } from "../insights/shell/invocations.ts";
 import type { Session } from "../model/session.ts";
 import { findRecordedKind } from "../store/call-records.ts";
 import type { History } from "./history.ts";
@@ -16,7 +16,7 @@ function findKindOnDisk(path: string): "file" | "folder" | undefined {
 }
 
 /** The context in which a session ran a command. Its own record of a path takes priority over the current disk. */
-export function createShellSetting(history: History, session: Session, folder?: string | null): Setting {
+export function createShellSetting(history: History, session: Session, folder?: string | null): ShellContext {
   return {
     folder: folder ?? session.cwd,
     home: history.context.host.home,

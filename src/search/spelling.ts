@@ -1,8 +1,8 @@
 /** Finds the word that a misspelt one stands for. */
 import levenshtein from "damerau-levenshtein";
-import { foldToBytes } from "../model/normalize.ts";
-import type { Steps } from "../model/resumable.ts";
-import { needText } from "../store/bloom-filter.ts";
+import { normalizeToBytes } from "../model/normalize.ts";
+import type { Resumable } from "../model/resumable.ts";
+import { requireText } from "../store/bloom-filter.ts";
 import type { VocabularyEntry } from "../store/word-index.ts";
 import type { History } from "./history.ts";
 
@@ -61,7 +61,7 @@ export function suggestFromConversation({ texts }: History, typed: string, mayBe
 }
 
 /** Suggests words from any text. A typo leaves half of a word intact, so chunks with either half are read. */
-export function* suggestFromAllText({ texts, catalog }: History, typed: string): Steps<string[]> {
+export function* suggestFromAllText({ texts, catalog }: History, typed: string): Resumable<string[]> {
   if (typed.length < 6) return [];
   const half = Math.max(4, (typed.length - 1) >> 1);
   const [start, end] = [typed.slice(0, half), typed.slice(-half)];
@@ -70,9 +70,9 @@ export function* suggestFromAllText({ texts, catalog }: History, typed: string):
   const counts = new Map<string, number>();
   const served = new Set(catalog.sessions.map(({ row }) => row));
   for (const part of [start, end]) {
-    for (const ref of texts.candidates(needText(foldToBytes(part))).sample(CHUNKS_READ, served)) {
-      const folded = texts.chunk(ref)?.foldedForNow.toString() ?? "";
-      for (const [word] of folded.matchAll(pattern)) counts.set(word, (counts.get(word) ?? 0) + 1);
+    for (const ref of texts.findCandidates(requireText(normalizeToBytes(part))).sample(CHUNKS_READ, served)) {
+      const normalized = texts.readChunk(ref)?.normalizedView.toString() ?? "";
+      for (const [word] of normalized.matchAll(pattern)) counts.set(word, (counts.get(word) ?? 0) + 1);
       yield;
     }
   }

@@ -1,9 +1,9 @@
 /** When nothing matches, suggests the same query without one restriction, if that finds something. */
-import { counted } from "../model/amounts.ts";
-import type { Steps } from "../model/resumable.ts";
+import { pluralize } from "../model/amounts.ts";
+import type { Resumable } from "../model/resumable.ts";
 import { CompiledQuery, type SearchContext } from "./compiled-query.ts";
 import { formatQuery, type Query, type Term } from "./query.ts";
-import { type Order, Ranking } from "./ranking.ts";
+import { Ranking, type RankingOptions } from "./ranking.ts";
 
 export type Suggestion = Readonly<{ label: string; query: string }>;
 
@@ -12,7 +12,7 @@ export type Advice = Readonly<{ searched: number; suggestions: readonly Suggesti
 
 type Variant = Pick<Query, "clauses" | "within"> & Readonly<{ change: string }>;
 
-function variantsOf({ clauses, within }: Query): Variant[] {
+function listVariants({ clauses, within }: Query): Variant[] {
   const lifted = clauses
     .filter((clause) => clauses.length > 1 && clause.every((term) => term.negated || term.type === "filter"))
     .map((clause) => ({
@@ -28,25 +28,29 @@ function variantsOf({ clauses, within }: Query): Variant[] {
 }
 
 /** Suggests a query that shows the matching hidden sessions. */
-export function amongHidden({ clauses, within }: Query, count: number): Suggestion {
+export function suggestHidden({ clauses, within }: Query, count: number): Suggestion {
   const hidden: Term = { type: "filter", key: "is", values: ["hidden"], negated: false };
-  const label = clauses.length > 0 ? `${counted(count, "match", "matches")} among hidden sessions` : "Show them";
+  const label = clauses.length > 0 ? `${pluralize(count, "match", "matches")} among hidden sessions` : "Show them";
   return { label, query: formatQuery({ clauses: [...clauses, [hidden]], within }) };
 }
 
-export function* adviseOnNoMatch(compiled: CompiledQuery, context: SearchContext, order: Order): Steps<Advice> {
-  const { history, families, now } = context;
+export function* adviseOnNoMatch(
+  compiled: CompiledQuery,
+  context: SearchContext,
+  order: RankingOptions,
+): Resumable<Advice> {
+  const { history, trees, now } = context;
   let searched = 0;
-  for (const family of families)
-    if (!family.session.promptsOnly && !order.isExcluded?.(family) && (yield* compiled.search.passesFilters(family)))
+  for (const tree of trees)
+    if (!tree.session.promptsOnly && !order.isExcluded?.(tree) && (yield* compiled.search.passesFilters(tree)))
       searched += 1;
   const suggestions: Suggestion[] = [];
-  for (const variant of variantsOf(compiled.query)) {
+  for (const variant of listVariants(compiled.query)) {
     const query = formatQuery(variant);
     const ranking = new Ranking(new CompiledQuery(query, history, now, { exact: compiled.isExact }), context, order);
     yield* ranking.run();
     if (ranking.count > 0)
-      suggestions.push({ label: `${counted(ranking.count, "match", "matches")} ${variant.change}`, query });
+      suggestions.push({ label: `${pluralize(ranking.count, "match", "matches")} ${variant.change}`, query });
   }
   return { searched, suggestions };
 }

@@ -1,28 +1,28 @@
 /** One word, phrase or regular expression of a query, and how to look for it in titles and chunks. */
-import { foldToBytes, indexOfFolded, locate, type Range } from "../model/normalize.ts";
+import { findNormalized, locate, normalizeToBytes, type Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
-import { type Need, needText } from "../store/bloom-filter.ts";
+import { type RequiredNgrams, requireText } from "../store/bloom-filter.ts";
 import type { Candidates } from "../store/candidates.ts";
 import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
-import { rowsEditing } from "../store/edited-names.ts";
+import { findRowsEditing } from "../store/edited-names.ts";
 import type { History } from "./history.ts";
-import { Matcher } from "./matcher.ts";
 import { isWordByte } from "./proximity.ts";
 import type { RegexTerm, TextTerm } from "./query.ts";
+import { RegexMatcher } from "./regex-matcher.ts";
 
 /** With an extension or a folder, a dot file, or one of the usual names that have neither. */
 const FILE_NAME = /(?:^|\w)\.\w+$|\w\/\w|\wfile$|^(?:readme|licen[cs]e|changelog|codeowners)$/i;
 
-export class Probe {
+export class TermMatcher {
   readonly text: string;
   /** The normalized text. Null for a regular expression. */
   readonly needle: Buffer | null;
   readonly mayNameFile: boolean;
   /** This many more chunks are read without checking Bloom filters, since a common word is in the first few. */
   unfilteredReads = 0;
-  readonly #matcher: Matcher | null;
+  readonly #matcher: RegexMatcher | null;
   readonly #history: History;
-  readonly #need: Need;
+  readonly #need: RequiredNgrams;
   /** In a chunk, a match must start a word, so "rate limit" does not match "deliberate limitation". */
   readonly #atWordStart: boolean;
   /** What a regular expression found in titles. */
@@ -37,10 +37,10 @@ export class Probe {
     this.text = term.text;
     this.#history = history;
     this.#atWordStart = atWordStart;
-    this.#matcher = term.type === "regex" ? new Matcher(term.text) : null;
-    this.needle = this.#matcher ? null : foldToBytes(term.text);
+    this.#matcher = term.type === "regex" ? new RegexMatcher(term.text) : null;
+    this.needle = this.#matcher ? null : normalizeToBytes(term.text);
     this.mayNameFile = !this.#matcher && FILE_NAME.test(term.text);
-    this.#need = this.#matcher?.need ?? needText(foldToBytes(term.text));
+    this.#need = this.#matcher?.need ?? requireText(normalizeToBytes(term.text));
   }
 
   #dropOutdated(): void {
@@ -55,25 +55,25 @@ export class Probe {
   /** The chunks that may hold it. */
   get candidates(): Candidates {
     this.#dropOutdated();
-    this.#candidates ??= this.#history.texts.candidates(this.#need);
+    this.#candidates ??= this.#history.texts.findCandidates(this.#need);
     return this.#candidates;
   }
 
   /** False only if it is in the name of no file that the session changed. */
-  mayBeEditedIn(session: Session): boolean {
+  mayMatchEditedFile(session: Session): boolean {
     if (!this.needle) return false;
     this.#dropOutdated();
-    this.#editors ??= rowsEditing(this.#history.index, this.needle);
+    this.#editors ??= findRowsEditing(this.#history.index, this.needle);
     return this.#editors.has(session.row);
   }
 
-  inTitle(session: Session): boolean {
+  matchesTitle(session: Session): boolean {
     if (this.needle) {
       this.#dropOutdated();
-      this.#titled ??= this.#history.catalog.titles.holding(this.needle);
+      this.#titled ??= this.#history.catalog.titles.findContaining(this.needle);
       return this.#titled[session.row] === 1;
     }
-    const found = this.#titles.get(session) ?? this.ranges(session.title, 1).length > 0;
+    const found = this.#titles.get(session) ?? this.findRanges(session.title, 1).length > 0;
     this.#titles.set(session, found);
     return found;
   }
@@ -82,35 +82,36 @@ export class Probe {
    * Where it first occurs in the chunk's normalized text, or undefined if it does not. Null for a regular expression,
    * which matches the text itself. `isWanted` limits the search to some entries.
    */
-  findIn(chunk: Chunk, isWanted?: (entry: number) => boolean): Range | null | undefined {
+  findFirst(chunk: Chunk, isWanted?: (entry: number) => boolean): Range | null | undefined {
     const { needle } = this;
     if (!needle) {
-      const isCounted = (fragment: number) => isWanted?.(chunk.fragmentEntries()[fragment] ?? 0) ?? true;
-      return this.fragmentsIn(chunk).some(isCounted) ? null : undefined;
+      const isCounted = (fragment: number) => isWanted?.(chunk.listFragmentEntries()[fragment] ?? 0) ?? true;
+      return this.findFragments(chunk).some(isCounted) ? null : undefined;
     }
-    const folded = isWanted ? chunk.folded : chunk.foldedForNow;
-    for (let at = indexOfFolded(folded, needle); at >= 0; ) {
-      const isInWord = this.#atWordStart && isWordByte(folded, at) && isWordByte(folded, at - 1);
+    const normalized = isWanted ? chunk.normalized : chunk.normalizedView;
+    for (let at = findNormalized(normalized, needle); at >= 0; ) {
+      const isInWord = this.#atWordStart && isWordByte(normalized, at) && isWordByte(normalized, at - 1);
       if (!isInWord && (isWanted?.(chunk.findEntryAt(at)) ?? true)) return [at, at + needle.length];
-      at = indexOfFolded(folded, needle, isInWord ? at + 1 : folded.indexOf(FRAGMENT_END, at));
+      at = findNormalized(normalized, needle, isInWord ? at + 1 : normalized.indexOf(FRAGMENT_END, at));
     }
     return undefined;
   }
 
   /** The indexes of the chunk's fragments that match. */
-  fragmentsIn(chunk: Chunk): number[] {
-    if (!this.needle) return this.#matcher?.firsts(chunk.fragments()).flatMap((range, i) => (range ? i : [])) ?? [];
+  findFragments(chunk: Chunk): number[] {
+    if (!this.needle)
+      return this.#matcher?.findFirstRanges(chunk.getFragments()).flatMap((range, i) => (range ? i : [])) ?? [];
     return chunk.findFragments(this.needle);
   }
 
-  ranges(text: string, limit: number): Range[] {
-    return this.#matcher ? (this.#matcher.ranges([text], limit)[0] ?? []) : locate(text, [this.text], limit);
+  findRanges(text: string, limit: number): Range[] {
+    return this.#matcher ? (this.#matcher.findRanges([text], limit)[0] ?? []) : locate(text, [this.text], limit);
   }
 
   /** What to highlight in some texts: its own text, or whatever it matches in them. */
-  needlesIn(texts: readonly string[], limit: number): string[] {
+  listNeedles(texts: readonly string[], limit: number): string[] {
     if (!this.#matcher) return [this.text];
-    const found = this.#matcher.ranges(texts, limit);
+    const found = this.#matcher.findRanges(texts, limit);
     return found.flatMap((ranges, i) => ranges.map((range) => texts[i]?.slice(...range).slice(0, 500) ?? ""));
   }
 }

@@ -1,7 +1,7 @@
 /** Links the sessions that are one piece of work. */
 import { groupBy } from "../model/group-by.ts";
 import { qualifyId, type Session } from "../model/session.ts";
-import { firstPromptAt } from "../store/calls.ts";
+import { getFirstPromptTime } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
 import { listAllLinks } from "../store/links.ts";
 import { namePackageFolder } from "../vault/handoffs.ts";
@@ -93,7 +93,7 @@ export class Threads {
     return this.#successors
       .get(session)
       ?.filter(({ subagent, entryCount, ownFrom }) => !subagent && entryCount > ownFrom)
-      .find((next) => (firstPromptAt(this.#index, next) ?? next.createdAt) >= session.modifiedAt - OVERLAP_MS);
+      .find((next) => (getFirstPromptTime(this.#index, next) ?? next.createdAt) >= session.modifiedAt - OVERLAP_MS);
   }
 
   /** For each entry whose plan was carried over, the session that got it. */

@@ -1,7 +1,7 @@
 /** Parses time expressions such as "last week" or "in March". */
 import { casual } from "chrono-node/en";
 import type { Session } from "../model/session.ts";
-import { DAY, dayOf, type Period } from "../model/time-spec.ts";
+import { DAY, getDayPeriod, type Period } from "../model/time-spec.ts";
 
 export type TimeWords = Period & Readonly<{ text: string }>;
 
@@ -47,20 +47,20 @@ function parsePeriod(text: string, now: number): Period | null {
   const date = result.start.date();
   const isRelative = /\b(?:ago|last|past|this)\b/.test(text) && new RegExp(String.raw`\b${UNIT}\b`).test(text);
   // The parser takes the nearest such day, but history lies in the past.
-  if (!isRelative && date.getTime() >= dayOf(now).end) {
+  if (!isRelative && date.getTime() >= getDayPeriod(now).end) {
     if (!result.start.isCertain("month")) date.setDate(date.getDate() - 7);
     else if (!result.start.isCertain("year")) date.setFullYear(date.getFullYear() - 1);
   }
   const at = date.getTime();
-  if (/^past|^last \S+ \S/.test(text)) return { start: dayOf(at).start, end: now };
+  if (/^past|^last \S+ \S/.test(text)) return { start: getDayPeriod(at).start, end: now };
   if (/year|^(?:in|during) \d/.test(text)) return expandToMonths(date, 12);
   if (text.includes("month") || (result.start.isCertain("month") && !result.start.isCertain("day")))
     return expandToMonths(date, 1);
-  if (!text.includes("week")) return dayOf(at);
+  if (!text.includes("week")) return getDayPeriod(at);
   const sinceMonday = (date.getDay() + 6) % 7;
   return {
-    start: dayOf(at, text.includes("weekend") ? 5 - sinceMonday : -sinceMonday).start,
-    end: dayOf(at, 6 - sinceMonday).end,
+    start: getDayPeriod(at, text.includes("weekend") ? 5 - sinceMonday : -sinceMonday).start,
+    end: getDayPeriod(at, 6 - sinceMonday).end,
   };
 }
 

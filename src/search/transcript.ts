@@ -2,12 +2,12 @@
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
-import { answeredCalls, rewoundRanges } from "../store/calls.ts";
+import { listAnsweredCalls, readRewoundRanges } from "../store/calls.ts";
 import type { StoredEntry } from "../store/chunk.ts";
 import type { History } from "./history.ts";
 
 /** How many entries are unpacked at a time. */
-const STRETCH = 200;
+const BATCH_SIZE = 200;
 
 const known = new WeakMap<Session, Transcript>();
 
@@ -18,7 +18,7 @@ export class Transcript {
   readonly #calls = new Map<number, number>();
   readonly #rewound: readonly Range[];
 
-  static of(history: History, session: Session): Transcript {
+  static get(history: History, session: Session): Transcript {
     const transcript = known.get(session) ?? new Transcript(history, session);
     known.set(session, transcript);
     return transcript;
@@ -27,8 +27,8 @@ export class Transcript {
   private constructor(history: History, session: Session) {
     this.session = session;
     this.#history = history;
-    this.#rewound = rewoundRanges(history.index, session);
-    for (const [call, result, childId, interim] of answeredCalls(history.index, session)) {
+    this.#rewound = readRewoundRanges(history.index, session);
+    for (const [call, result, childId, interim] of listAnsweredCalls(history.index, session)) {
       this.#results.set(call, [result, childId]);
       this.#calls.set(result, call);
       if (interim !== null) this.#calls.set(interim, call);
@@ -36,7 +36,7 @@ export class Transcript {
   }
 
   /** The step that an entry is part of. */
-  stepOf(entry: number): number {
+  getStepNumber(entry: number): number {
     return this.#calls.get(entry) ?? entry;
   }
 
@@ -48,27 +48,28 @@ export class Transcript {
   }
 
   /** The call that started a subagent. */
-  callOf(child: Session): number | null {
+  findSpawningCall(child: Session): number | null {
     return [...this.#results].find(([, [, childId]]) => childId === child.id)?.[0] ?? null;
   }
 
   /** The steps that start among the entries from `from` up to `to`. */
-  steps(from: number, to: number): Step[] {
-    const entries = this.#history.texts.entries(this.session.row, from, to);
+  readSteps(from: number, to: number): Step[] {
+    const entries = this.#history.texts.readEntries(this.session.row, from, to);
     const byNumber = new Map(entries.map((stored) => [stored.number, stored]));
-    return entries.filter(({ number }) => !this.#calls.has(number)).map((stored) => this.#step(stored, byNumber));
+    return entries.filter(({ number }) => !this.#calls.has(number)).map((stored) => this.#toStep(stored, byNumber));
   }
 
-  *newestFirst(): Generator<Step> {
-    for (let to = this.session.entryCount; to > 0; to -= STRETCH)
-      yield* this.steps(Math.max(0, to - STRETCH), to).reverse();
+  *streamNewestFirst(): Generator<Step> {
+    for (let to = this.session.entryCount; to > 0; to -= BATCH_SIZE)
+      yield* this.readSteps(Math.max(0, to - BATCH_SIZE), to).reverse();
   }
 
-  *all(): Generator<Step> {
-    for (let from = 0; from < this.session.entryCount; from += STRETCH) yield* this.steps(from, from + STRETCH);
+  *streamSteps(): Generator<Step> {
+    for (let from = 0; from < this.session.entryCount; from += BATCH_SIZE)
+      yield* this.readSteps(from, from + BATCH_SIZE);
   }
 
-  #step({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {
+  #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {
     const rewound = this.#rewound.some(([from, to]) => number >= from && number < to);
     const standing = { number, rewound, inherited: number < this.session.ownFrom };
     if (entry.type === "result") {
@@ -87,13 +88,18 @@ export class Transcript {
     if (entry.type !== "call") return { ...entry, ...standing };
     const [at, childId = null] = this.#results.get(number) ?? [];
     const answer =
-      at === undefined ? undefined : (loaded.get(at) ?? this.#history.texts.entry(this.session.row, at))?.entry;
-    return { ...entry, ...standing, result: answer?.type === "result" ? answer : null, child: this.#child(childId) };
+      at === undefined ? undefined : (loaded.get(at) ?? this.#history.texts.readEntry(this.session.row, at))?.entry;
+    return {
+      ...entry,
+      ...standing,
+      result: answer?.type === "result" ? answer : null,
+      child: this.#findChild(childId),
+    };
   }
 
-  #child(id: string | null): { key: string; steps: number } | undefined {
+  #findChild(id: string | null): { key: string; steps: number } | undefined {
     const child =
-      id === null ? undefined : this.#history.catalog.familyOf(this.session).members.find((member) => member.id === id);
-    return child && { key: child.key, steps: Transcript.of(this.#history, child).count() };
+      id === null ? undefined : this.#history.catalog.getTree(this.session).members.find((member) => member.id === id);
+    return child && { key: child.key, steps: Transcript.get(this.#history, child).count() };
   }
 }

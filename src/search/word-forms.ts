@@ -1,6 +1,6 @@
 /** The words of the index that stand for a typed one: those with its stem, and those that complete it. */
 import type { WordIndex } from "../store/word-index.ts";
-import type { Forms } from "./bm25.ts";
+import type { WordForms } from "./bm25.ts";
 import { type Language, listStemmers } from "./language.ts";
 
 /** The weight of another form of a word, relative to the word itself. */
@@ -52,7 +52,7 @@ function listInflections(words: WordIndex, word: string, language: Language): st
 }
 
 /** The word itself comes first. */
-export function findForms(words: WordIndex, word: string, language: Language): Forms {
+export function findForms(words: WordIndex, word: string, language: Language): WordForms {
   const inflections = listInflections(words, word, language);
   const irregular =
     language === "english" ? [word, ...inflections].flatMap((form) => IRREGULAR_FORMS.get(form) ?? []) : [];
@@ -61,7 +61,7 @@ export function findForms(words: WordIndex, word: string, language: Language): F
 }
 
 /** The commonest words that start with a half-typed one. They count for less if it is a frequent word itself. */
-export function findCompletions(words: WordIndex, word: string, forms: Forms): Forms {
+export function findCompletions(words: WordIndex, word: string, forms: WordForms): WordForms {
   const entries = words.listWordsStartingWith(word);
   const longer = entries.filter(([other]) => !forms.has(other)).sort((a, b) => b[1] - a[1]);
   const sum = (some: typeof entries) => some.reduce((total, [, count]) => total + count, 0);

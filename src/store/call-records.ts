@@ -40,7 +40,7 @@ type Columns = [
 const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause";
 const AMONG = "source IN (SELECT value FROM json_each(?))";
 
-function recordOf(row: readonly [...Columns, ...unknown[]]): CallRecord {
+function toCallRecord(row: readonly [...Columns, ...unknown[]]): CallRecord {
   const [source, entry, at, name, action, command, folder, result, failed, exitCode, cause] = row;
   return {
     source,
@@ -58,7 +58,7 @@ function recordOf(row: readonly [...Columns, ...unknown[]]): CallRecord {
 }
 
 /** The calls of the sessions in `rows`, those of each session in order. */
-export function callRecords(
+export function readCallRecords(
   index: Index,
   rows: readonly number[],
   { failed, commandHolds }: CallFilter = {},
@@ -67,11 +67,11 @@ export function callRecords(
   const tests = [AMONG, failed && "failed", holds].filter(Boolean);
   const sql = `SELECT ${COLUMNS} FROM calls WHERE ${tests.join(" AND ")} ORDER BY source, entry`;
   const patterns = commandHolds?.map((hint) => `%${hint}%`) ?? [];
-  return index.rows<Columns>(sql, JSON.stringify(rows), patterns).map(recordOf);
+  return index.queryRows<Columns>(sql, JSON.stringify(rows), patterns).map(toCallRecord);
 }
 
 /** Each call with each file that it names. `pathHolds` is like `commandHolds`. */
-export function fileCalls(
+export function readFileCalls(
   index: Index,
   rows: readonly number[],
   { edited = false, pathHolds = "" } = {},
@@ -79,18 +79,18 @@ export function fileCalls(
   const sql = `SELECT ${COLUMNS}, path FROM files CROSS JOIN calls USING (source, entry)
     WHERE ${AMONG} AND path LIKE ? ${edited ? "AND action IN ('edit', 'write') AND failed = 0" : ""}`;
   return index
-    .rows<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
-    .map((row) => [row[11], recordOf(row)]);
+    .queryRows<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
+    .map((row) => [row[11], toCallRecord(row)]);
 }
 
 /** Whether a session's tools named this path as a file, or named a file below it. */
 export function findRecordedKind(index: Index, row: number, path: string): "file" | "folder" | undefined {
   const sql =
     "SELECT path FROM files WHERE source = ? AND (path = ? OR substr(path, 1, length(?) + 1) IN (?, ?)) LIMIT 1";
-  const [found] = index.column<string>(sql, row, path, path, `${path}/`, `${path}\\`);
+  const [found] = index.queryColumn<string>(sql, row, path, path, `${path}/`, `${path}\\`);
   return found === undefined ? undefined : found === path ? "file" : "folder";
 }
 
-export function filesOfCall(index: Index, { source, entry }: CallRecord): string[] {
-  return index.column("SELECT path FROM files WHERE source = ? AND entry = ?", source, entry);
+export function listCallFiles(index: Index, { source, entry }: CallRecord): string[] {
+  return index.queryColumn("SELECT path FROM files WHERE source = ? AND entry = ?", source, entry);
 }

@@ -11,8 +11,8 @@ export const ERRORED = "failed AND cause IS NULL";
 export type TouchedFile = Readonly<{ path: string; entry: number; edited: boolean }>;
 
 /** Each file that the session's own calls read or changed, with its first change, else its first reading. */
-export function touchedFiles(index: Index, session: Session): TouchedFile[] {
-  const rows = index.rows<[string, number, number | null]>(
+export function listTouchedFiles(index: Index, session: Session): TouchedFile[] {
+  const rows = index.queryRows<[string, number, number | null]>(
     `SELECT path, min(entry), min(entry) FILTER (WHERE ${EDITED}) FROM files JOIN calls USING (source, entry)
      WHERE source = ? AND entry >= ? GROUP BY path ORDER BY 3, 2`,
     session.row,
@@ -21,58 +21,61 @@ export function touchedFiles(index: Index, session: Session): TouchedFile[] {
   return rows.map(([path, first, edit]) => ({ path, entry: edit ?? first, edited: edit !== null }));
 }
 
-export function editedFiles(index: Index, session: Session): string[] {
-  return touchedFiles(index, session)
+export function listEditedFiles(index: Index, session: Session): string[] {
+  return listTouchedFiles(index, session)
     .filter((file) => file.edited)
     .map((file) => file.path);
 }
 
 /** Each change of a file by the session's own calls, in order. */
-export function editTimes(index: Index, session: Session): [path: string, at: number | null][] {
+export function listEditTimes(index: Index, session: Session): [path: string, at: number | null][] {
   const sql = `SELECT path, at FROM files JOIN calls USING (source, entry)
     WHERE source = ? AND entry >= ? AND ${EDITED} ORDER BY entry`;
-  return index.rows(sql, session.row, session.ownFrom);
+  return index.queryRows(sql, session.row, session.ownFrom);
 }
 
 /** The time of each of the session's own calls. */
-export function callTimes(index: Index, session: Session): (number | null)[] {
-  return index.column("SELECT at FROM calls WHERE source = ? AND entry >= ?", session.row, session.ownFrom);
+export function listCallTimes(index: Index, session: Session): (number | null)[] {
+  return index.queryColumn("SELECT at FROM calls WHERE source = ? AND entry >= ?", session.row, session.ownFrom);
 }
 
-export function commandsRun(index: Index, session: Session): [entry: number, command: string][] {
+export function listCommandsRun(index: Index, session: Session): [entry: number, command: string][] {
   const sql = "SELECT entry, command FROM calls WHERE source = ? AND entry >= ? AND command IS NOT NULL";
-  return index.rows(sql, session.row, session.ownFrom);
+  return index.queryRows(sql, session.row, session.ownFrom);
 }
 
 /** The calls whose tool or command has this word in it, with the entries of their results. */
 export function listCallsMentioning(index: Index, { row }: Session, word: string) {
   const sql = `SELECT entry, result, name, command FROM calls
     WHERE source = @row AND (instr(name, @word) OR instr(command, @word))`;
-  return index.rows<[call: number, result: number | null, name: string, command: string | null]>(sql, { row, word });
+  return index.queryRows<[call: number, result: number | null, name: string, command: string | null]>(sql, {
+    row,
+    word,
+  });
 }
 
 /** Each tool that the session used, with its first call. */
-export function toolsUsed(index: Index, session: Session): [entry: number, name: string][] {
+export function listToolsUsed(index: Index, session: Session): [entry: number, name: string][] {
   const sql = "SELECT min(entry), name FROM calls WHERE source = ? AND entry >= ? GROUP BY name";
-  return index.rows(sql, session.row, session.ownFrom);
+  return index.queryRows(sql, session.row, session.ownFrom);
 }
 
-export function modelsUsed(index: Index, session: Session): string[] {
-  return index.column(
+export function listModelsUsed(index: Index, session: Session): string[] {
+  return index.queryColumn(
     "SELECT DISTINCT model FROM usage WHERE source = ? AND own AND NOT background AND model IS NOT NULL",
     session.row,
   );
 }
 
 /** The model behind each call: that of the next response in its turn, since usage follows a response's events. */
-export function callModels(index: Index, session: Session): Map<number, string | null> {
+export function readCallModels(index: Index, session: Session): Map<number, string | null> {
   const sql = `SELECT entry, 0, NULL, 1, 0 FROM prompts WHERE source = @row
     UNION ALL SELECT entry, 1, NULL, 1, 0 FROM calls WHERE source = @row
     UNION ALL SELECT entry, 0, model, 0, number FROM usage WHERE source = @row AND NOT summed AND NOT background
     ORDER BY 1 DESC, 4 DESC, 5 DESC`;
   const models = new Map<number, string | null>();
   let next: string | null = null;
-  for (const [entry, isCall, model] of index.rows<[number, number, string | null]>(sql, { row: session.row })) {
+  for (const [entry, isCall, model] of index.queryRows<[number, number, string | null]>(sql, { row: session.row })) {
     if (isCall) models.set(entry, next);
     else next = model;
   }
@@ -80,63 +83,63 @@ export function callModels(index: Index, session: Session): Map<number, string |
 }
 
 /** Whether one response made both calls. Undefined without usage. */
-export function shareResponse(index: Index, session: Session, first: number, second: number): boolean | undefined {
+export function isSameResponse(index: Index, session: Session, first: number, second: number): boolean | undefined {
   const sql = `SELECT entry > @second AND response IS NOT NULL AND NOT summed FROM usage
     WHERE source = @row AND entry > @first AND output IS NOT NULL ORDER BY number LIMIT 1`;
-  const [row] = index.rows<[number]>(sql, { row: session.row, first, second });
+  const [row] = index.queryRows<[number]>(sql, { row: session.row, first, second });
   return row && row[0] === 1;
 }
 
-export function failedCalls(index: Index, session: Session): number[] {
-  return index.column(`SELECT entry FROM calls WHERE source = ? AND ${ERRORED}`, session.row);
+export function listFailedCalls(index: Index, session: Session): number[] {
+  return index.queryColumn(`SELECT entry FROM calls WHERE source = ? AND ${ERRORED}`, session.row);
 }
 
-export function editingCalls(index: Index, session: Session): number[] {
-  return index.column(`SELECT entry FROM calls WHERE source = ? AND ${EDITED}`, session.row);
+export function listEditingCalls(index: Index, session: Session): number[] {
+  return index.queryColumn(`SELECT entry FROM calls WHERE source = ? AND ${EDITED}`, session.row);
 }
 
-export type Answer = readonly [call: number, result: number, childId: string | null, interim: number | null];
+export type CallResultRow = readonly [call: number, result: number, childId: string | null, interim: number | null];
 
 /** The calls that have a result. */
-export function answeredCalls(index: Index, session: Session): Answer[] {
+export function listAnsweredCalls(index: Index, session: Session): CallResultRow[] {
   const sql = "SELECT entry, result, child_id, interim FROM calls WHERE source = ? AND result IS NOT NULL";
-  return index.rows<[...Answer]>(sql, session.row);
+  return index.queryRows<[...CallResultRow]>(sql, session.row);
 }
 
-export function rewoundRanges(index: Index, session: Session): Range[] {
-  return JSON.parse(index.value<string>("SELECT rewound FROM timelines WHERE source = ?", session.row) ?? "[]");
+export function readRewoundRanges(index: Index, session: Session): Range[] {
+  return JSON.parse(index.queryValue<string>("SELECT rewound FROM timelines WHERE source = ?", session.row) ?? "[]");
 }
 
 /** The starts of the quarter hours in which something was said or done. Every time zone's days start on one. */
-export function activeTimes(index: Index, session: Session): number[] {
-  const json = index.value<string>("SELECT activity FROM timelines WHERE source = ?", session.row);
+export function listActiveTimes(index: Index, session: Session): number[] {
+  const json = index.queryValue<string>("SELECT activity FROM timelines WHERE source = ?", session.row);
   const quarters: number[] = JSON.parse(json ?? "[]");
   return quarters.map((quarter) => quarter * QUARTER_HOUR);
 }
 
-export function lastPromptAt(index: Index, session: Session): number {
-  return index.value<number | null>("SELECT max(at) FROM prompts WHERE source = ?", session.row) ?? 0;
+export function getLastPromptTime(index: Index, session: Session): number {
+  return index.queryValue<number | null>("SELECT max(at) FROM prompts WHERE source = ?", session.row) ?? 0;
 }
 
 /** The time of the first prompt that it did not inherit. */
-export function firstPromptAt(index: Index, { row, ownFrom }: Session): number | null {
+export function getFirstPromptTime(index: Index, { row, ownFrom }: Session): number | null {
   return (
-    index.value<number | null>("SELECT min(at) FROM prompts WHERE source = ? AND entry >= ?", row, ownFrom) ?? null
+    index.queryValue<number | null>("SELECT min(at) FROM prompts WHERE source = ? AND entry >= ?", row, ownFrom) ?? null
   );
 }
 
 /** Those of its own calls that failed, were refused or were cancelled. */
 export function countUnsuccessfulCalls(index: Index, { row, ownFrom }: Session): number {
-  return index.value<number>("SELECT total(failed) FROM calls WHERE source = ? AND entry >= ?", row, ownFrom) ?? 0;
+  return index.queryValue<number>("SELECT total(failed) FROM calls WHERE source = ? AND entry >= ?", row, ownFrom) ?? 0;
 }
 
-export function promptEntries(index: Index, session: Session): number[] {
-  return index.column("SELECT entry FROM prompts WHERE source = ? ORDER BY entry", session.row);
+export function listPromptEntries(index: Index, session: Session): number[] {
+  return index.queryColumn("SELECT entry FROM prompts WHERE source = ? ORDER BY entry", session.row);
 }
 
-export function filesByCall(index: Index, session: Session): Map<number, string[]> {
+export function groupFilesByCall(index: Index, session: Session): Map<number, string[]> {
   const files = new Map<number, string[]>();
-  for (const [entry, path] of index.rows<[number, string]>(
+  for (const [entry, path] of index.queryRows<[number, string]>(
     "SELECT entry, path FROM files WHERE source = ?",
     session.row,
   ))
@@ -145,8 +148,8 @@ export function filesByCall(index: Index, session: Session): Map<number, string[
 }
 
 /** Each tool with `part` in its name, and when a call of it first succeeded in any session. */
-export function firstUses(index: Index, part: string): [name: string, at: number][] {
+export function listFirstUses(index: Index, part: string): [name: string, at: number][] {
   const sql = `SELECT name, min(coalesce(at, modified_at)) FROM calls CROSS JOIN sessions USING (source)
     WHERE instr(name, ?) AND failed = 0 GROUP BY name`;
-  return index.rows(sql, part);
+  return index.queryRows(sql, part);
 }

@@ -4,43 +4,47 @@
  */
 import { crc32 } from "node:zlib";
 import {
+  type AgentText,
   type Entry,
-  fragmentsOf,
   isSearched,
+  listFragments,
   type Notice,
   type Prompt,
-  type Speech,
   type ToolCall,
   type ToolResult,
 } from "../model/event.ts";
-import { foldBytes, indexOfFolded } from "../model/normalize.ts";
-import { signatureOf } from "./bloom-filter.ts";
-import { pack, unpack } from "./compression.ts";
+import { findNormalized, normalizeBytes } from "../model/normalize.ts";
+import { buildBloomFilter } from "./bloom-filter.ts";
+import { compress, decompress } from "./compression.ts";
 import { type CountedWords, countWords } from "./word-counter.ts";
 
 /** Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them. */
-export const LANE = { user: 0, assistant: 1, input: 2, failure: 3, output: 4, thinking: 5, other: 6 } as const;
-export const LANES: readonly number[] = Object.values(LANE);
+export const TEXT_KIND = { user: 0, assistant: 1, input: 2, failure: 3, output: 4, thinking: 5, other: 6 } as const;
+export const TEXT_KINDS: readonly number[] = Object.values(TEXT_KIND);
 
 /** What people and agents said to each other, as opposed to tool text and thinking. */
-export const CONVERSATION_LANES: readonly number[] = [LANE.user, LANE.assistant, LANE.other];
+export const CONVERSATION_KINDS: readonly number[] = [TEXT_KIND.user, TEXT_KIND.assistant, TEXT_KIND.other];
 
-export function laneOf(entry: Entry): number {
+export function getTextKind(entry: Entry): number {
   switch (entry.type) {
     case "prompt":
-      return LANE.user;
+      return TEXT_KIND.user;
     case "reply":
-      return LANE.assistant;
+      return TEXT_KIND.assistant;
     case "call":
-      return LANE.input;
+      return TEXT_KIND.input;
     case "result":
-      return entry.failed ? LANE.failure : LANE.output;
+      return entry.failed ? TEXT_KIND.failure : TEXT_KIND.output;
     case "thinking":
-      return LANE.thinking;
+      return TEXT_KIND.thinking;
     case "notice":
-      return entry.notice === "error" ? LANE.failure : entry.notice === "shell" ? LANE.output : LANE.other;
+      return entry.notice === "error"
+        ? TEXT_KIND.failure
+        : entry.notice === "shell"
+          ? TEXT_KIND.output
+          : TEXT_KIND.other;
     default:
-      return LANE.other;
+      return TEXT_KIND.other;
   }
 }
 
@@ -50,8 +54,8 @@ const FULL_BYTES = 16 * 1024;
 const BUFFER_BYTES = 256 * 1024;
 
 type Textless<T> = T extends unknown ? Omit<T, "text"> : never;
-type Rest = Textless<Prompt | Speech | ToolResult> | Omit<ToolCall, "input"> | Notice;
-type Head = readonly [number: number, textIndex: number, digest: number, fragments: number, rest: Rest];
+type EntryMetadata = Textless<Prompt | AgentText | ToolResult> | Omit<ToolCall, "input"> | Notice;
+type EntryHeader = readonly [number: number, textIndex: number, digest: number, fragments: number, rest: EntryMetadata];
 
 export type StoredEntry = Readonly<{
   number: number;
@@ -63,7 +67,7 @@ export type StoredEntry = Readonly<{
 }>;
 
 export type PackedChunk = Readonly<{
-  lane: number;
+  textKind: number;
   first: number;
   last: number;
   /** A chunk that is not full is reopened when its session grows. */
@@ -74,7 +78,7 @@ export type PackedChunk = Readonly<{
   words: CountedWords | null;
 }>;
 
-function restOf(entry: Entry): Rest {
+function stripText(entry: Entry): EntryMetadata {
   if (entry.type === "notice" && !isSearched(entry)) return entry;
   if (entry.type === "call") {
     const { input: _, ...rest } = entry;
@@ -84,14 +88,14 @@ function restOf(entry: Entry): Rest {
   return rest;
 }
 
-function entryOf(rest: Rest, fragments: string[]): Entry {
+function restoreEntry(rest: EntryMetadata, fragments: string[]): Entry {
   if (rest.type === "notice") return fragments.length > 0 ? { ...rest, text: fragments[0] } : rest;
   return rest.type === "call" ? { ...rest, input: fragments } : { ...rest, text: fragments[0] ?? "" };
 }
 
 /** Collects one text kind's entries. It keeps its buffer from chunk to chunk. */
 export class ChunkBuilder {
-  readonly #lane: number;
+  readonly #textKind: number;
   readonly #usual = Buffer.allocUnsafeSlow(BUFFER_BYTES);
   #buffer = this.#usual;
   #length = HEADER_BYTES;
@@ -100,8 +104,8 @@ export class ChunkBuilder {
   #first = 0;
   #last = 0;
 
-  constructor(lane: number) {
-    this.#lane = lane;
+  constructor(textKind: number) {
+    this.#textKind = textKind;
   }
 
   get empty(): boolean {
@@ -124,7 +128,7 @@ export class ChunkBuilder {
     this.#length += this.#buffer.write(text, this.#length);
   }
 
-  #addHead(head: Head): void {
+  #addHead(head: EntryHeader): void {
     const json = JSON.stringify(head);
     if (this.empty) this.#first = head[0];
     this.#last = head[0];
@@ -135,14 +139,14 @@ export class ChunkBuilder {
   /** Returns the entry's checksum, which continues from `digestBefore`, and its number of fragments. */
   add(entry: Entry, number: number, textIndex: number, digestBefore: number): [digest: number, fragments: number] {
     const start = this.#length;
-    const fragments = fragmentsOf(entry);
+    const fragments = listFragments(entry);
     for (const fragment of fragments) {
       this.#write(fragment);
       this.#buffer[this.#length++] = FRAGMENT_END;
     }
     const digest =
       this.#length > start ? crc32(this.#buffer.subarray(start, this.#length), digestBefore) : digestBefore;
-    this.#addHead([number, textIndex, digest, fragments.length, restOf(entry)]);
+    this.#addHead([number, textIndex, digest, fragments.length, stripText(entry)]);
     return [digest, fragments.length];
   }
 
@@ -155,12 +159,12 @@ export class ChunkBuilder {
   pack(): PackedChunk {
     const full = this.full;
     const text = this.#buffer.subarray(HEADER_BYTES, this.#length);
-    const signature = text.length > 0 ? signatureOf(foldBytes(text)) : null;
-    const words = text.length > 0 && CONVERSATION_LANES.includes(this.#lane) ? countWords(text) : null;
+    const signature = text.length > 0 ? buildBloomFilter(normalizeBytes(text)) : null;
+    const words = text.length > 0 && CONVERSATION_KINDS.includes(this.#textKind) ? countWords(text) : null;
     this.#buffer.writeUInt32LE(text.length, 0);
     this.#write(`[${this.#heads.join(",")}]`);
-    const body = pack(this.#buffer.subarray(0, this.#length));
-    const packed = { lane: this.#lane, first: this.#first, last: this.#last, full, body, signature, words };
+    const body = compress(this.#buffer.subarray(0, this.#length));
+    const packed = { textKind: this.#textKind, first: this.#first, last: this.#last, full, body, signature, words };
     this.clear();
     return packed;
   }
@@ -176,11 +180,11 @@ export class ChunkBuilder {
 export type Mask = (text: string) => string;
 
 /** Replaces an entry's checksum in masked output, since the real one could be used to test guesses at a secret. */
-export function maskedDigest(fragments: readonly string[]): number {
+export function checksumMaskedText(fragments: readonly string[]): number {
   return crc32(fragments.join("\0"));
 }
 
-function fragmentsIn(text: Buffer): string[] {
+function splitFragments(text: Buffer): string[] {
   const fragments: string[] = [];
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = text.indexOf(FRAGMENT_END, start);
@@ -189,15 +193,15 @@ function fragmentsIn(text: Buffer): string[] {
   return fragments;
 }
 
-function maskedText(text: Buffer, mask: Mask): Buffer {
-  const fragments = fragmentsIn(text);
+function maskFragments(text: Buffer, mask: Mask): Buffer {
+  const fragments = splitFragments(text);
   const masked = fragments.map(mask);
   if (masked.every((fragment, i) => fragment === fragments[i])) return text;
   return Buffer.concat(masked.flatMap((fragment) => [Buffer.from(fragment), Buffer.of(FRAGMENT_END)]));
 }
 
 /** Copies a small buffer out of Node's pool, since it would keep the whole pool alive. */
-const apart = (bytes: Buffer) => Buffer.from(new Uint8Array(bytes).buffer);
+const copyUnpooled = (bytes: Buffer) => Buffer.from(new Uint8Array(bytes).buffer);
 
 /** A decompressed chunk. Each view of it is computed on first use. */
 export class Chunk {
@@ -206,16 +210,16 @@ export class Chunk {
   readonly text: Buffer;
   /** Masking did not change `text`. */
   readonly clean: boolean;
-  #heads: readonly Head[] | undefined;
-  #folded: Buffer | undefined;
+  #heads: readonly EntryHeader[] | undefined;
+  #normalized: Buffer | undefined;
 
   /** With `mask`, all of its text is masked. `clean` skips that for text already known to have no secret. */
   constructor(body: Buffer, mask?: Mask, clean = false) {
-    const bytes = unpack(body);
-    this.#bytes = bytes.length < Buffer.poolSize / 2 ? apart(bytes) : bytes;
+    const bytes = decompress(body);
+    this.#bytes = bytes.length < Buffer.poolSize / 2 ? copyUnpooled(bytes) : bytes;
     this.#mask = mask;
     const stored = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
-    this.text = mask && !clean ? maskedText(stored, mask) : stored;
+    this.text = mask && !clean ? maskFragments(stored, mask) : stored;
     this.clean = this.text === stored;
   }
 
@@ -223,42 +227,42 @@ export class Chunk {
     return this.#bytes.length;
   }
 
-  get heads(): readonly Head[] {
+  get heads(): readonly EntryHeader[] {
     const mask = this.#mask;
     const json = () => this.#bytes.toString("utf8", HEADER_BYTES + this.#bytes.readUInt32LE(0));
-    const heads: readonly Head[] =
+    const heads: readonly EntryHeader[] =
       this.#heads ?? JSON.parse(json(), mask && ((_, value) => (typeof value === "string" ? mask(value) : value)));
     this.#heads = heads;
     return heads;
   }
 
   /** The text, normalized. Fragments end as they do in the text. */
-  get folded(): Buffer {
-    this.#folded ??= apart(foldBytes(this.text));
-    return this.#folded;
+  get normalized(): Buffer {
+    this.#normalized ??= copyUnpooled(normalizeBytes(this.text));
+    return this.#normalized;
   }
 
-  /** Like `folded`, but valid only until other text is normalized. Most chunks are read once and need no copy. */
-  get foldedForNow(): Buffer {
-    return this.#folded ?? foldBytes(this.text);
+  /** Like `normalized`, but valid only until other text is normalized. Most chunks are read once and need no copy. */
+  get normalizedView(): Buffer {
+    return this.#normalized ?? normalizeBytes(this.text);
   }
 
-  fragments(): string[] {
-    return fragmentsIn(this.text);
+  getFragments(): string[] {
+    return splitFragments(this.text);
   }
 
   /** For each fragment, the number of its entry. */
-  fragmentEntries(): number[] {
+  listFragmentEntries(): number[] {
     return this.heads.flatMap(([number, , , count]) => Array.from({ length: count }, () => number));
   }
 
   /** The indexes of the fragments that contain a normalized text. */
   findFragments(needle: Buffer): number[] {
-    const { folded } = this;
+    const { normalized } = this;
     const found: number[] = [];
     let [fragment, end] = [-1, -1];
-    for (let at = indexOfFolded(folded, needle); at >= 0; at = indexOfFolded(folded, needle, end)) {
-      for (; end < at; fragment++) end = folded.indexOf(FRAGMENT_END, end + 1);
+    for (let at = findNormalized(normalized, needle); at >= 0; at = findNormalized(normalized, needle, end)) {
+      for (; end < at; fragment++) end = normalized.indexOf(FRAGMENT_END, end + 1);
       found.push(fragment);
     }
     return found;
@@ -268,13 +272,13 @@ export class Chunk {
   findEntryAt(at: number): number {
     let end = -1;
     for (const [number, , , count] of this.heads) {
-      for (let i = 0; i < count; i++) end = this.folded.indexOf(FRAGMENT_END, end + 1);
+      for (let i = 0; i < count; i++) end = this.normalized.indexOf(FRAGMENT_END, end + 1);
       if (end >= at) return number;
     }
     return -1;
   }
 
-  entries(wanted: (number: number) => boolean = () => true): StoredEntry[] {
+  readEntries(wanted: (number: number) => boolean = () => true): StoredEntry[] {
     const entries: StoredEntry[] = [];
     let start = 0;
     for (const [number, textIndex, digest, count, rest] of this.heads) {
@@ -286,8 +290,8 @@ export class Chunk {
         start = end + 1;
       }
       if (!take) continue;
-      const shown = this.#mask ? maskedDigest(fragments) : digest;
-      entries.push({ number, textIndex, digest: shown, entry: entryOf(rest, fragments) });
+      const shown = this.#mask ? checksumMaskedText(fragments) : digest;
+      entries.push({ number, textIndex, digest: shown, entry: restoreEntry(rest, fragments) });
     }
     return entries;
   }

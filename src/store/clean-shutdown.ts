@@ -4,46 +4,46 @@
  */
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 
-const sealPath = (index: string) => `${index}.seal`;
+const getMarkerPath = (index: string) => `${index}.seal`;
 
 /** The file's identity, and on a second line its size and time. */
-function stampOf(index: string): string {
+function getIndexStamp(index: string): string {
   const stats = statSync(index, { throwIfNoEntry: false });
   return `${stats?.ino}:${stats?.birthtimeMs}\n${stats?.size}:${stats?.mtimeMs}\n`;
 }
 
-function sealOf(index: string): string {
+function readMarker(index: string): string {
   try {
-    return readFileSync(sealPath(index), "utf8");
+    return readFileSync(getMarkerPath(index), "utf8");
   } catch {
     return "";
   }
 }
 
 /** A marker that is incomplete, or belongs to an earlier file at this path, is ignored. */
-function differs(seal: string, stamp: string): boolean {
-  const [file, , end] = seal.split("\n");
-  return end === "" && stamp.startsWith(`${file}\n`) && seal !== stamp;
+function isMismatch(marker: string, stamp: string): boolean {
+  const [file, , end] = marker.split("\n");
+  return end === "" && stamp.startsWith(`${file}\n`) && marker !== stamp;
 }
 
-export function isSealBroken(index: string): boolean {
-  const seal = sealOf(index);
+export function wasChangedExternally(index: string): boolean {
+  const marker = readMarker(index);
   // Reading the marker again detects a writer that started meanwhile.
-  return differs(seal, stampOf(index)) && sealOf(index) === seal;
+  return isMismatch(marker, getIndexStamp(index)) && readMarker(index) === marker;
 }
 
-export function removeSeal(index: string): void {
-  if (existsSync(sealPath(index))) rmSync(sealPath(index), { force: true });
+export function removeShutdownMarker(index: string): void {
+  if (existsSync(getMarkerPath(index))) rmSync(getMarkerPath(index), { force: true });
 }
 
 /** Does nothing while another connection is open, as shown by the write-ahead log. */
-export function sealIfClosed(index: string): void {
-  const inUse = () => existsSync(`${index}-wal`);
-  const [stamp, seal] = [stampOf(index), sealOf(index)];
-  if (inUse() || seal === stamp || differs(seal, stamp)) return;
+export function writeShutdownMarker(index: string): void {
+  const isInUse = () => existsSync(`${index}-wal`);
+  const [stamp, marker] = [getIndexStamp(index), readMarker(index)];
+  if (isInUse() || marker === stamp || isMismatch(marker, stamp)) return;
   try {
-    writeFileSync(sealPath(index), stamp, { mode: 0o600 });
-    if (inUse() || stampOf(index) !== stamp) removeSeal(index);
+    writeFileSync(getMarkerPath(index), stamp, { mode: 0o600 });
+    if (isInUse() || getIndexStamp(index) !== stamp) removeShutdownMarker(index);
   } catch {
     // The index also works without a marker.
   }

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import type Database from "better-sqlite3";
-import { errorCode, reasonOf } from "../model/user-error.ts";
+import { describeError, getErrorCode } from "../model/user-error.ts";
 import { createPrivately, isBusy, isCorrupt, openDatabase, openPrivately } from "../runtime/sqlite.ts";
-import { isSealBroken, removeSeal, sealIfClosed } from "./clean-shutdown.ts";
+import { removeShutdownMarker, wasChangedExternally, writeShutdownMarker } from "./clean-shutdown.ts";
 import { SCHEMA } from "./schema.ts";
 
 /** A transaction takes a fraction of a second, so this is reached only if a writer was suspended inside one. */
@@ -11,21 +11,21 @@ const BUSY_TIMEOUT_MS = 60_000;
 /** Enough for about 1 GB of history. */
 export const MAX_IN_MEMORY_BYTES = 300e6;
 
-export class DamagedIndex extends Error {}
+export class DamagedIndexError extends Error {}
 
-export function isDamage(error: unknown): boolean {
-  return error instanceof DamagedIndex || isCorrupt(error);
+export function isDamageError(error: unknown): boolean {
+  return error instanceof DamagedIndexError || isCorrupt(error);
 }
 
 /** The statements match the schema, so these errors mean that the file is damaged or is not an index. */
-function blamingFile<T>(work: () => T): T {
+function withDamageCheck<T>(work: () => T): T {
   try {
     return work();
   } catch (error) {
-    const code = errorCode(error) ?? "";
-    const foreign = code === "SQLITE_ERROR" && /no such (table|column)|JSON|file format/.test(reasonOf(error));
+    const code = getErrorCode(error) ?? "";
+    const foreign = code === "SQLITE_ERROR" && /no such (table|column)|JSON|file format/.test(describeError(error));
     const contradicts = /^SQLITE_CONSTRAINT_(PRIMARYKEY|UNIQUE)/.test(code);
-    throw foreign || contradicts ? new DamagedIndex(reasonOf(error)) : error;
+    throw foreign || contradicts ? new DamagedIndexError(describeError(error)) : error;
   }
 }
 
@@ -55,23 +55,25 @@ export class Index {
       const uri = `file:/index-${++memoryIndexCount}?vfs=memdb`;
       this.#db = openDatabase(uri, {}).exec("PRAGMA temp_store = MEMORY");
       fill?.(uri);
-      if (this.value("SELECT count(*) FROM sqlite_schema") === 0) this.#db.exec(SCHEMA);
-      this.#db.pragma(`max_page_count = ${Math.floor(MAX_IN_MEMORY_BYTES / Number(this.value("PRAGMA page_size")))}`);
+      if (this.queryValue("SELECT count(*) FROM sqlite_schema") === 0) this.#db.exec(SCHEMA);
+      this.#db.pragma(
+        `max_page_count = ${Math.floor(MAX_IN_MEMORY_BYTES / Number(this.queryValue("PRAGMA page_size")))}`,
+      );
       this.#inode = 0;
       return;
     }
     createPrivately(path);
     // A new index gets its first page before its side files, so these are stale. Their holder would block this process.
-    if (existsSync(`${path}-shm`) && statSync(path).size === 0) throw new DamagedIndex("the index was emptied");
-    if (isSealBroken(path)) throw new DamagedIndex("the index was changed by something else");
+    if (existsSync(`${path}-shm`) && statSync(path).size === 0) throw new DamagedIndexError("the index was emptied");
+    if (wasChangedExternally(path)) throw new DamagedIndexError("the index was changed by something else");
     this.#inode = statSync(path).ino;
     this.#db = openPrivately(path, asItStands ? 0 : BUSY_TIMEOUT_MS);
     try {
-      blamingFile(() =>
+      withDamageCheck(() =>
         this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY"),
       );
       this.#db.exec("PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 4000000");
-      if (!asItStands && this.value("PRAGMA user_version") !== 1) this.#create();
+      if (!asItStands && this.queryValue("PRAGMA user_version") !== 1) this.#create();
     } catch (error) {
       this.#db.close();
       throw error;
@@ -80,7 +82,7 @@ export class Index {
 
   #create(): void {
     // Unlike other statements, changing the journal mode does not wait for a busy database.
-    for (let tries = 0; this.value("PRAGMA journal_mode") !== "wal" && tries < 500; tries++) {
+    for (let tries = 0; this.queryValue("PRAGMA journal_mode") !== "wal" && tries < 500; tries++) {
       try {
         this.#db.exec("PRAGMA journal_mode = WAL");
       } catch (error) {
@@ -89,14 +91,15 @@ export class Index {
       }
     }
     this.write(() => {
-      if (this.value("PRAGMA user_version") === 1) return;
-      if (this.value("SELECT count(*) FROM sqlite_schema") !== 0) throw new DamagedIndex("the file is not an ah index");
+      if (this.queryValue("PRAGMA user_version") === 1) return;
+      if (this.queryValue("SELECT count(*) FROM sqlite_schema") !== 0)
+        throw new DamagedIndexError("the file is not an ah index");
       this.#db.exec(`${SCHEMA} PRAGMA user_version = 1`);
     });
   }
 
   /** The caller's row type is trusted, since this program defines every table. */
-  #statement(sql: string): Database.Statement<unknown[], never> {
+  #prepare(sql: string): Database.Statement<unknown[], never> {
     let statement = this.#statements.get(sql);
     if (!statement) {
       statement = this.#db.prepare<unknown[], never>(sql);
@@ -107,51 +110,51 @@ export class Index {
 
   /** Returns the id of the row that it inserted, if any. */
   run(sql: string, ...values: unknown[]): number {
-    if (!this.inMemory && !this.#db.inTransaction) removeSeal(this.path);
-    return blamingFile(() => Number(this.#statement(sql).run(...values).lastInsertRowid));
+    if (!this.inMemory && !this.#db.inTransaction) removeShutdownMarker(this.path);
+    return withDamageCheck(() => Number(this.#prepare(sql).run(...values).lastInsertRowid));
   }
 
   /** Rows as arrays of their columns. */
-  rows<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
-    return blamingFile(() =>
-      this.#statement(sql)
+  queryRows<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
+    return withDamageCheck(() =>
+      this.#prepare(sql)
         .raw()
         .all(...values),
     );
   }
 
-  column<T>(sql: string, ...values: unknown[]): T[] {
-    return blamingFile(() =>
-      this.#statement(sql)
+  queryColumn<T>(sql: string, ...values: unknown[]): T[] {
+    return withDamageCheck(() =>
+      this.#prepare(sql)
         .pluck()
         .all(...values),
     );
   }
 
-  value<T>(sql: string, ...values: unknown[]): T | undefined {
-    return blamingFile(() =>
-      this.#statement(sql)
+  queryValue<T>(sql: string, ...values: unknown[]): T | undefined {
+    return withDamageCheck(() =>
+      this.#prepare(sql)
         .pluck()
         .get(...values),
     );
   }
 
   write<T>(work: () => T): T {
-    if (!this.inMemory) removeSeal(this.path);
+    if (!this.inMemory) removeShutdownMarker(this.path);
     return this.#db.transaction(work).immediate();
   }
 
   /** Runs `work` in a read transaction, so that it sees one consistent state. */
-  snapshot<T>(work: () => T): T {
+  withSnapshot<T>(work: () => T): T {
     return this.#db.transaction(work).deferred();
   }
 
   /** Begins a read transaction: until it ends, the connection sees the index as of its next read. */
-  freeze(): void {
+  beginRead(): void {
     this.#db.exec("BEGIN");
   }
 
-  thaw(): void {
+  endRead(): void {
     if (this.#db.inTransaction) this.#db.exec("COMMIT");
   }
 
@@ -161,7 +164,7 @@ export class Index {
 
   /** Changes whenever another connection has written. */
   get version(): number {
-    return this.value("PRAGMA data_version") ?? 0;
+    return this.queryValue("PRAGMA data_version") ?? 0;
   }
 
   /** Whether the file was deleted or rebuilt, which leaves this connection on a stale file. */
@@ -173,6 +176,6 @@ export class Index {
 
   close(): void {
     this.#db.close();
-    if (!this.inMemory && !this.replaced) sealIfClosed(this.path);
+    if (!this.inMemory && !this.replaced) writeShutdownMarker(this.path);
   }
 }

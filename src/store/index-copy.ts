@@ -1,7 +1,7 @@
 /** Copies an index that cannot be written, so that only the sessions that changed since must be read. */
 import { chmodSync, constants, copyFileSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { isSealBroken } from "./clean-shutdown.ts";
+import { wasChangedExternally } from "./clean-shutdown.ts";
 
 const MAX_TRIES = 3;
 
@@ -27,7 +27,7 @@ function copyDatabase(from: string, to: string): boolean {
   return readStamp(from) === before;
 }
 
-function copyInventories(from: string, to: string): void {
+function copyScanCaches(from: string, to: string): void {
   const name = basename(from);
   const endings = readdirSync(dirname(from)).flatMap((each) => (each.startsWith(name) ? each.slice(name.length) : []));
   for (const ending of endings) if (/^\.seen-\w+$/.test(ending)) copyPrivately(from + ending, to + ending);
@@ -35,10 +35,10 @@ function copyInventories(from: string, to: string): void {
 
 /** Returns whether it made a copy. If not, it leaves no database behind. */
 export function copyIndex(from: string, to: string): boolean {
-  for (let tries = 0; tries < MAX_TRIES && existsSync(from) && !isSealBroken(from); tries++) {
+  for (let tries = 0; tries < MAX_TRIES && existsSync(from) && !wasChangedExternally(from); tries++) {
     try {
       if (!copyDatabase(from, to)) continue;
-      copyInventories(from, to);
+      copyScanCaches(from, to);
       return true;
     } catch {
       // A file cannot be read or has just been removed, or the temporary folder is full.

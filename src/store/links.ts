@@ -15,23 +15,23 @@ export function addLink(index: Index, source: number, entry: number, { kind, val
 /** The links from a session's own turns, in order. */
 export function listLinks(index: Index, { row, ownFrom }: Session, kind: LinkKind): LinkRow[] {
   const sql = "SELECT source, entry, value FROM links WHERE source = ? AND kind = ? AND entry >= ? ORDER BY entry";
-  return index.rows(sql, row, kind, ownFrom);
+  return index.queryRows(sql, row, kind, ownFrom);
 }
 
 export function listAllLinks(index: Index, kind: LinkKind): LinkRow[] {
-  return index.rows("SELECT source, entry, value FROM links WHERE kind = ?", kind);
+  return index.queryRows("SELECT source, entry, value FROM links WHERE kind = ?", kind);
 }
 
 /** Whether any of these sources opens with text of another session. */
 export function hasOriginLinks(index: Index, sources: readonly number[]): boolean {
   const sql = `SELECT 1 FROM links
     WHERE source IN (SELECT value FROM json_each(?)) AND kind IN ('origin', 'handoff', 'plan-carried')`;
-  return index.value(sql, JSON.stringify(sources)) !== undefined;
+  return index.queryValue(sql, JSON.stringify(sources)) !== undefined;
 }
 
 /** The other sources whose files hold a summary of this one. */
 export function listSummaryHolders(index: Index, source: number): number[] {
-  return index.column(
+  return index.queryColumn(
     `SELECT DISTINCT summary.source FROM links leaf CROSS JOIN links summary ON summary.kind = 'summary' AND summary.value = leaf.value
      WHERE leaf.source = ? AND leaf.kind = 'leaf' AND summary.source <> leaf.source`,
     source,
@@ -40,7 +40,7 @@ export function listSummaryHolders(index: Index, source: number): number[] {
 
 /** The other sources that this one's file holds a summary of. */
 export function listSummarized(index: Index, source: number): number[] {
-  return index.column(
+  return index.queryColumn(
     `SELECT DISTINCT leaf.source FROM links summary CROSS JOIN links leaf ON leaf.kind = 'leaf' AND leaf.value = summary.value
      WHERE summary.source = ? AND summary.kind = 'summary' AND leaf.source <> summary.source`,
     source,
@@ -63,14 +63,14 @@ const BORROWED = 2;
 /** Applies the summaries in or about this source as titles of the sessions they describe, unless those are named. */
 export function applySummaries(index: Index, source: number): WordDocument[] {
   return [source, ...listSummarized(index, source)].flatMap((row) => {
-    const title = index.value<string>(
+    const title = index.queryValue<string>(
       `SELECT summary.label FROM links leaf CROSS JOIN links summary ON summary.kind = 'summary' AND summary.value = leaf.value
        WHERE leaf.source = ? AND leaf.kind = 'leaf' ORDER BY leaf.entry DESC, summary.label LIMIT 1`,
       row,
     );
     const sql = `UPDATE sessions SET title = ?, named = ${BORROWED}, revision = revision + 1 WHERE source = ? AND named <> 1`;
     if (title !== undefined) index.run(sql, title, row);
-    const current = index.value<string>("SELECT title FROM sessions WHERE source = ?", row);
+    const current = index.queryValue<string>("SELECT title FROM sessions WHERE source = ?", row);
     return current === undefined ? [] : replaceLabel(index, row, FIELD.title, current);
   });
 }

@@ -1,36 +1,36 @@
 import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { cacheFolder, type Host } from "../config/host.ts";
+import { getCacheFolder, type Host } from "../config/host.ts";
 import { findNearestExisting } from "../config/nearest-existing.ts";
-import { errorCode, isSandboxRefusal, reasonOf } from "../model/user-error.ts";
-import { temporaryFolder } from "../runtime/temporary.ts";
-import { removeSeal } from "./clean-shutdown.ts";
+import { describeError, getErrorCode, isSandboxRefusal } from "../model/user-error.ts";
+import { createTemporaryFolder } from "../runtime/temporary.ts";
+import { removeShutdownMarker } from "./clean-shutdown.ts";
 import { copyIndex } from "./index-copy.ts";
 
 /** The build puts a checksum of the schema and the readers here, so that two versions never share a file. */
 const VERSION = process.env.AH_BUILD_INDEX_VERSION ?? "source";
 const UNUSED_FOR_MS = 7 * 86_400_000;
 
-export type WriteFault = Readonly<{ message: string; isSandbox: boolean }>;
+export type WriteFailure = Readonly<{ message: string; isSandbox: boolean }>;
 /** `fault` is why the cache folder is not used. `notice` repeats it if every command should report it. */
-export type IndexLocation = Readonly<{ path: string; notice: string | null; fault: WriteFault | null }>;
+export type IndexLocation = Readonly<{ path: string; notice: string | null; fault: WriteFailure | null }>;
 
 /** A missing file counts as writable. */
 function checkWritable(file: string): void {
   try {
     accessSync(file, constants.R_OK | constants.W_OK);
   } catch (error) {
-    if (errorCode(error) !== "ENOENT") throw error;
+    if (getErrorCode(error) !== "ENOENT") throw error;
   }
 }
 
 const NAME = `index-${VERSION}.db`;
 
 /** Returns the path without creating anything, for read-only callers. */
-export const usualIndexPath = (host: Host) => join(cacheFolder(host), NAME);
+export const getDefaultIndexPath = (host: Host) => join(getCacheFolder(host), NAME);
 
 /** Returns why the index at this path cannot be written, or null if it can. */
-export function findWriteFault(path: string): WriteFault | null {
+export function findWriteFailure(path: string): WriteFailure | null {
   const folder = dirname(path);
   try {
     // A recursive `mkdir` reports a read-only disk as ENOENT, so the folder that it would write in is checked first.
@@ -40,7 +40,7 @@ export function findWriteFault(path: string): WriteFault | null {
     for (const ending of ["", "-wal", "-shm", ".lock"]) checkWritable(path + ending);
     return null;
   } catch (error) {
-    const message = `Cannot save the index in ${folder} (${reasonOf(error)}); every start will be slower`;
+    const message = `Cannot save the index in ${folder} (${describeError(error)}); every start will be slower`;
     return { message, isSandbox: isSandboxRefusal(error) };
   }
 }
@@ -49,7 +49,7 @@ let temporary: Readonly<{ path: string; isCopy: boolean }> | undefined;
 
 function createTemporaryIndex(usual: string): typeof temporary {
   try {
-    const path = join(temporaryFolder("ah-index-").path, NAME);
+    const path = join(createTemporaryFolder("ah-index-").path, NAME);
     return { path, isCopy: copyIndex(usual, path) };
   } catch {
     // Opening the index in the cache folder will then report the cause.
@@ -59,8 +59,8 @@ function createTemporaryIndex(usual: string): typeof temporary {
 
 /** Where the index is. If the cache cannot be written, a copy lives in a temporary folder until this process ends. */
 export function locateIndex(host: Host): IndexLocation {
-  const usual = usualIndexPath(host);
-  const fault = findWriteFault(usual);
+  const usual = getDefaultIndexPath(host);
+  const fault = findWriteFailure(usual);
   if (!fault) return { path: usual, notice: null, fault };
   temporary ??= createTemporaryIndex(usual);
   if (!temporary) return { path: usual, notice: null, fault };
@@ -68,11 +68,11 @@ export function locateIndex(host: Host): IndexLocation {
   return { path: temporary.path, notice: temporary.isCopy || fault.isSandbox ? null : fault.message, fault };
 }
 
-export const inventoryPath = (index: string, root: number) => `${index}.seen-${root.toString(36)}`;
+export const getScanCachePath = (index: string, root: number) => `${index}.seen-${root.toString(36)}`;
 
 export function removeIndex(path: string): void {
   for (const ending of ["-wal", "-shm", ""]) rmSync(path + ending, { force: true });
-  removeSeal(path);
+  removeShutdownMarker(path);
 }
 
 /**

@@ -1,46 +1,46 @@
 /** Finds the chunks that may contain a text, using segment trigrams and Bloom filters. */
-import { keepRecent } from "../model/recent.ts";
-import { ANYTHING, hasBit, type Need, SLICES, sliceOf } from "./bloom-filter.ts";
-import { Candidates, type Passed } from "./candidates.ts";
+import { setLruEntry } from "../model/lru.ts";
+import { getSlice, hasBit, NO_REQUIREMENT, type RequiredNgrams, SLICES } from "./bloom-filter.ts";
+import { Candidates, type FilteredChunks } from "./candidates.ts";
 import type { Index } from "./database.ts";
-import { freshSignatures, type Members, readMembers, readSlice, type Signed } from "./segments.ts";
-import { FRESH, hasTriple } from "./trigrams.ts";
+import { type ChunkFilter, type Members, readFreshFilters, readMembers, readSlice } from "./segments.ts";
+import { FRESH, hasTrigram } from "./trigrams.ts";
 
-type Sieve = Readonly<{
-  has(triple: number): boolean;
+type NgramFilter = Readonly<{
+  has(trigram: number): boolean;
   /** Filters `members` in place to those whose Bloom filter has an n-gram's bit. */
-  narrow(members: Uint32Array, gram: number): Uint32Array;
+  narrow(members: Uint32Array, ngram: number): Uint32Array;
 }>;
 
 const RECENT_TEXTS = 6;
 const NONE = new Uint32Array(0);
 
 /** `members` is called only if all the trigrams are present. Its result is overwritten. */
-function passing(members: () => Uint32Array, need: Need, sieve: Sieve): Uint32Array {
+function filterMembers(members: () => Uint32Array, need: RequiredNgrams, sieve: NgramFilter): Uint32Array {
   if (!need.triples.every(sieve.has)) return NONE;
   let left = members();
-  for (const gram of need.grams) if (left.length > 0) left = sieve.narrow(left, gram);
+  for (const ngram of need.grams) if (left.length > 0) left = sieve.narrow(left, ngram);
   for (const choice of need.choices) {
     if (left.length === 0) break;
-    const some = new Set(choice.flatMap((option) => [...passing(() => left.slice(), option, sieve)]));
+    const some = new Set(choice.flatMap((option) => [...filterMembers(() => left.slice(), option, sieve)]));
     left = left.filter((member) => some.has(member));
   }
   return left;
 }
 
-function upTo(count: number): Uint32Array {
+function createSequence(count: number): Uint32Array {
   const numbers = new Uint32Array(count);
   for (let i = 0; i < count; i++) numbers[i] = i;
   return numbers;
 }
 
 /** A closed segment. It caches recent results, since typing extends a text and the next search can start from them. */
-class Segment implements Sieve {
+class Segment implements NgramFilter {
   readonly size: number;
   readonly #index: Index;
   readonly #first: number;
   #members: Members | undefined;
-  readonly #recent = new Map<string, Readonly<{ need: Need; left: Uint32Array }>>();
+  readonly #recent = new Map<string, Readonly<{ need: RequiredNgrams; left: Uint32Array }>>();
 
   constructor(index: Index, first: number, size: number) {
     this.#index = index;
@@ -48,23 +48,25 @@ class Segment implements Sieve {
     this.size = size;
   }
 
-  readonly has = (triple: number) => hasTriple(this.#index, this.#first, triple);
+  readonly has = (trigram: number) => hasTrigram(this.#index, this.#first, trigram);
 
-  narrow(left: Uint32Array, gram: number): Uint32Array {
-    const [bits, { offsets }] = [readSlice(this.#index, this.#first, sliceOf(gram)), this.#read()];
+  narrow(left: Uint32Array, ngram: number): Uint32Array {
+    const [bits, { offsets }] = [readSlice(this.#index, this.#first, getSlice(ngram)), this.#read()];
     let kept = 0;
     for (let i = 0; i < left.length; i++) {
       const member = left[i] ?? 0;
       const offset = offsets[member] ?? 0;
-      if (hasBit(bits, offset, (offsets[member + 1] ?? 0) - offset, gram)) left[kept++] = member;
+      if (hasBit(bits, offset, (offsets[member + 1] ?? 0) - offset, ngram)) left[kept++] = member;
     }
     return left.subarray(0, kept);
   }
 
-  passed(need: Need): Passed {
-    const sifted = this.#sift(need);
+  findMatches(need: RequiredNgrams): FilteredChunks {
+    const sifted = this.#filter(need);
     const left =
-      need.choices.length > 0 ? passing(() => sifted.slice(), { ...ANYTHING, choices: need.choices }, this) : sifted;
+      need.choices.length > 0
+        ? filterMembers(() => sifted.slice(), { ...NO_REQUIREMENT, choices: need.choices }, this)
+        : sifted;
     return { left, members: left.length > 0 ? this.#read().members : NONE };
   }
 
@@ -73,66 +75,70 @@ class Segment implements Sieve {
     return this.#members;
   }
 
-  #sift(need: Need): Uint32Array {
+  #filter(need: RequiredNgrams): Uint32Array {
     const { text } = need;
     const parts = [...this.#recent].flatMap(([part, sifted]) => (text?.includes(part) ? sifted : []));
     const [from] = parts.sort((a, b) => a.left.length - b.left.length);
-    const added = (part: "grams" | "triples") => need[part].filter((each) => !from?.need[part].includes(each));
-    const rest = { grams: added("grams"), triples: added("triples"), choices: [] };
-    const left = from?.left.length === 0 ? NONE : passing(() => from?.left.slice() ?? upTo(this.size), rest, this);
-    if (text) keepRecent(this.#recent, text, { need, left }, RECENT_TEXTS);
+    const listAdded = (part: "grams" | "triples") => need[part].filter((each) => !from?.need[part].includes(each));
+    const rest = { grams: listAdded("grams"), triples: listAdded("triples"), choices: [] };
+    const left =
+      from?.left.length === 0 ? NONE : filterMembers(() => from?.left.slice() ?? createSequence(this.size), rest, this);
+    if (text) setLruEntry(this.#recent, text, { need, left }, RECENT_TEXTS);
     return left;
   }
 }
 
-function freshPassed(index: Index, need: Need, read: () => readonly Signed[]): Passed {
-  let fresh: readonly Signed[] = [];
-  const all = () => {
+function filterFreshChunks(index: Index, need: RequiredNgrams, read: () => readonly ChunkFilter[]): FilteredChunks {
+  let fresh: readonly ChunkFilter[] = [];
+  const readAll = () => {
     fresh = read();
-    return upTo(fresh.length);
+    return createSequence(fresh.length);
   };
-  const narrow: Sieve["narrow"] = (left, gram) =>
+  const narrow: NgramFilter["narrow"] = (left, ngram) =>
     left.filter((i) => {
       const bits = fresh[i]?.[3];
-      return bits && hasBit(bits, (sliceOf(gram) * bits.length) / SLICES, bits.length / SLICES, gram);
+      return bits && hasBit(bits, (getSlice(ngram) * bits.length) / SLICES, bits.length / SLICES, ngram);
     });
-  const left = passing(all, need, { has: (triple) => hasTriple(index, FRESH, triple), narrow });
-  return { left, members: Uint32Array.from(fresh.flatMap(([chunk, source, lane]) => [chunk, source, lane, 0])) };
+  const left = filterMembers(readAll, need, { has: (trigram) => hasTrigram(index, FRESH, trigram), narrow });
+  return {
+    left,
+    members: Uint32Array.from(fresh.flatMap(([chunk, source, textKind]) => [chunk, source, textKind, 0])),
+  };
 }
 
-export class Sifter {
+export class ChunkPrefilter {
   readonly #index: Index;
   #segments = new Map<number, Segment>();
-  #fresh: Readonly<{ stamp: string; signed: readonly Signed[] }> | undefined;
+  #fresh: Readonly<{ stamp: string; signed: readonly ChunkFilter[] }> | undefined;
 
   constructor(index: Index) {
     this.#index = index;
   }
 
   /** Chunk ids are never reused, so the count and the highest id identify the set. */
-  #readFresh(): readonly Signed[] {
+  #readFresh(): readonly ChunkFilter[] {
     const stamp =
-      this.#index.value<string>("SELECT count(*) || ' ' || ifnull(max(chunk), 0) FROM fresh_signatures") ?? "";
-    if (this.#fresh?.stamp !== stamp) this.#fresh = { stamp, signed: freshSignatures(this.#index) };
+      this.#index.queryValue<string>("SELECT count(*) || ' ' || ifnull(max(chunk), 0) FROM fresh_signatures") ?? "";
+    if (this.#fresh?.stamp !== stamp) this.#fresh = { stamp, signed: readFreshFilters(this.#index) };
     return this.#fresh.signed;
   }
 
   /** The chunks that may meet the requirement. Some may have been deleted, but none is missed. */
-  candidates(need: Need): Candidates {
+  findCandidates(need: RequiredNgrams): Candidates {
     const [index, earlier] = [this.#index, this.#segments];
-    return index.snapshot(() => {
-      const sizes = index.rows<[number, number]>("SELECT first_chunk, size FROM segments ORDER BY 1");
+    return index.withSnapshot(() => {
+      const sizes = index.queryRows<[number, number]>("SELECT first_chunk, size FROM segments ORDER BY 1");
       // A segment changes only by being compacted, which makes it smaller.
-      const segmentOf = (first: number, size: number) => {
+      const getSegment = (first: number, size: number) => {
         const known = earlier.get(first);
         return known?.size === size ? known : new Segment(index, first, size);
       };
-      this.#segments = new Map(sizes.map(([first, size]) => [first, segmentOf(first, size)]));
+      this.#segments = new Map(sizes.map(([first, size]) => [first, getSegment(first, size)]));
       const passed = [
-        ...[...this.#segments.values()].map((segment) => segment.passed(need)),
-        freshPassed(index, need, () => this.#readFresh()),
+        ...[...this.#segments.values()].map((segment) => segment.findMatches(need)),
+        filterFreshChunks(index, need, () => this.#readFresh()),
       ];
-      return new Candidates(passed, index.value<number | null>("SELECT max(id) FROM sources") ?? 0);
+      return new Candidates(passed, index.queryValue<number | null>("SELECT max(id) FROM sources") ?? 0);
     });
   }
 }

@@ -38,7 +38,7 @@ const listRootIds = (index: Index, roots: readonly RootName[]) =>
 /** Changes whenever a source of these roots is added or removed, since row ids are never reused. */
 export function stampSources(index: Index, roots: readonly RootName[]): string {
   const sql = "SELECT count(*) || ' ' || total(id) FROM sources WHERE root IN (SELECT value FROM json_each(?))";
-  return index.value<string>(sql, listRootIds(index, roots)) ?? "";
+  return index.queryValue<string>(sql, listRootIds(index, roots)) ?? "";
 }
 
 export type LoggedSession = Readonly<{
@@ -69,7 +69,7 @@ export function compareWithLogs(
     taken AS (SELECT key FROM rivals UNION ALL SELECT sessions.id FROM rivals JOIN sessions ON source = rivals.id
       UNION ALL SELECT value FROM json_each(@barred))`;
   // Where a copied folder has a session in two logs, the longer record counts.
-  const changed = index.rows<[string, string, number, number, number, string]>(
+  const changed = index.queryRows<[string, string, number, number, number, string]>(
     `${taken} SELECT id, log, size, checksum, last_at, spans FROM logged_sessions AS logged
      WHERE root = @root AND prompts > 0 AND id NOT IN taken
        AND NOT EXISTS (SELECT 1 FROM sources
@@ -78,7 +78,7 @@ export function compareWithLogs(
          WHERE root = @root AND id = logged.id AND (size, log) > (logged.size, logged.log))`,
     values,
   );
-  const gone = index.column<number>(
+  const gone = index.queryColumn<number>(
     `${taken} SELECT id FROM sources WHERE root = @root AND (key IN taken
        OR NOT EXISTS (SELECT 1 FROM logged_sessions WHERE root = @root AND id = key AND prompts > 0))`,
     values,

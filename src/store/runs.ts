@@ -18,19 +18,19 @@ const RUNS = `FROM calls INDEXED BY calls_by_command CROSS JOIN sessions USING (
   AND failed IS NOT NULL AND cause IS NULL AND entry >= own_from`;
 
 /** The folders in which a command has run, or none if it never failed. */
-export function foldersOfFailing(index: Index, command: string): string[] {
+export function listFailingFolders(index: Index, command: string): string[] {
   const sql = `SELECT ${FOLDER}, max(failed) ${RUNS} AND ${FOLDER} IS NOT NULL GROUP BY 1`;
-  const rows = index.rows<[string, number]>(sql, { command });
+  const rows = index.queryRows<[string, number]>(sql, { command });
   return rows.some(([, failed]) => failed) ? rows.map(([folder]) => folder) : [];
 }
 
 /** Newest first. */
-export function runsIn(index: Index, command: string, folders: readonly string[], most: number): CommandRun[] {
+export function listCommandRuns(index: Index, command: string, folders: readonly string[], most: number): CommandRun[] {
   const sql = `SELECT source, result, coalesce(at, modified_at), failed, exit_code,
       (SELECT agent FROM sources JOIN roots ON roots.id = root WHERE sources.id = source)
     ${RUNS} AND ${FOLDER} IN (SELECT value FROM json_each(@folders)) ORDER BY 3 DESC, entry DESC LIMIT @most`;
   return index
-    .rows<[number, number, number, number, number | null, string]>(sql, {
+    .queryRows<[number, number, number, number, number | null, string]>(sql, {
       command,
       folders: JSON.stringify(folders),
       most,
@@ -56,6 +56,6 @@ export function readAncestry(index: Index, source: number): Ancestor[] {
     SELECT agent || char(10) || roots.path || char(10) || key, kept, cwd, other_folders
     FROM line JOIN sessions USING (source) JOIN sources ON sources.id = source JOIN roots ON roots.id = root`;
   return index
-    .rows<[string, number, string | null, string | null]>(sql, source)
+    .queryRows<[string, number, string | null, string | null]>(sql, source)
     .map(([key, kept, cwd, others]) => ({ key, kept: kept === 1, cwd, otherFolders: JSON.parse(others || "[]") }));
 }

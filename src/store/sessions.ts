@@ -15,8 +15,8 @@ export function readSessions(index: Index, root: RootName, rows?: readonly numbe
   const id = findRoot(index, root);
   if (id === undefined) return [];
   const json = rows
-    ? index.value<string>(`${SELECT} AND source IN (SELECT value FROM json_each(?))`, id, JSON.stringify(rows))
-    : index.value<string>(SELECT, id);
+    ? index.queryValue<string>(`${SELECT} AND source IN (SELECT value FROM json_each(?))`, id, JSON.stringify(rows))
+    : index.queryValue<string>(SELECT, id);
   const found: unknown[][] = JSON.parse(json ?? "[]");
   const texts = new Map<string | null, string | null>();
   const intern = (text: string | null) => texts.get(text) ?? texts.set(text, text).get(text) ?? null;
@@ -24,22 +24,22 @@ export function readSessions(index: Index, root: RootName, rows?: readonly numbe
 }
 
 /** Every session's row, with a number that changes whenever the session does. */
-export function sessionRevisions(index: Index): Map<number, number> {
-  return new Map(index.rows<[number, number]>("SELECT source, revision FROM sessions"));
+export function readSessionRevisions(index: Index): Map<number, number> {
+  return new Map(index.queryRows<[number, number]>("SELECT source, revision FROM sessions"));
 }
 
 /** No fewer than the sessions in the index, and known without counting them. */
-export function highestRow(index: Index): number {
-  return index.value<number | null>("SELECT max(source) FROM sessions") ?? 0;
+export function getHighestRow(index: Index): number {
+  return index.queryValue<number | null>("SELECT max(source) FROM sessions") ?? 0;
 }
 
-export function sessionFolders(index: Index): string[] {
-  return index.column("SELECT DISTINCT cwd FROM sessions WHERE cwd IS NOT NULL");
+export function listSessionFolders(index: Index): string[] {
+  return index.queryColumn("SELECT DISTINCT cwd FROM sessions WHERE cwd IS NOT NULL");
 }
 
 /** The rows of the newest sessions that people began, and of subagents; optionally only in some folders. */
-export function newestRows(index: Index, count: number, folders?: readonly string[]): number[] {
-  return index.column(
+export function listNewestRows(index: Index, count: number, folders?: readonly string[]): number[] {
+  return index.queryColumn(
     `SELECT source FROM sessions
      WHERE (subagent OR NOT automated) AND (@folders IS NULL OR cwd IN (SELECT value FROM json_each(@folders)))
      ORDER BY modified_at DESC LIMIT @count`,
@@ -48,21 +48,21 @@ export function newestRows(index: Index, count: number, folders?: readonly strin
 }
 
 /** The rows of a root's sessions that only the vault has, and that were active after a time. */
-export function keptRows(index: Index, root: RootName, after: number): number[] {
+export function listBackupOnlyRows(index: Index, root: RootName, after: number): number[] {
   const sql = `SELECT source FROM sessions CROSS JOIN sources ON sources.id = source
     WHERE kept AND modified_at > ? AND root = ?`;
-  return index.column(sql, after, findRoot(index, root) ?? -1);
+  return index.queryColumn(sql, after, findRoot(index, root) ?? -1);
 }
 
-export function rowsWithKeys(index: Index, keys: readonly string[]): number[] {
+export function findRowsByKey(index: Index, keys: readonly string[]): number[] {
   if (keys.length === 0) return [];
-  return index.column(
+  return index.queryColumn(
     `SELECT sources.id FROM roots JOIN sources ON root = roots.id
      WHERE agent || char(10) || roots.path || char(10) || key IN (SELECT value FROM json_each(?))`,
     JSON.stringify(keys),
   );
 }
 
-export function newestFirst(a: Session, b: Session): number {
+export function compareNewestFirst(a: Session, b: Session): number {
   return b.modifiedAt - a.modifiedAt || (a.path < b.path ? -1 : +(a.path > b.path));
 }

@@ -1,21 +1,21 @@
-import { keepRecent } from "../model/recent.ts";
-import { type Need, narrows } from "./bloom-filter.ts";
+import { setLruEntry } from "../model/lru.ts";
+import { isSelective, type RequiredNgrams } from "./bloom-filter.ts";
 import type { Candidates, ChunkRef } from "./candidates.ts";
-import { Chunk, CONVERSATION_LANES, LANES, type Mask, type StoredEntry } from "./chunk.ts";
+import { Chunk, CONVERSATION_KINDS, type Mask, type StoredEntry, TEXT_KINDS } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import { Sifter } from "./prefilter.ts";
+import { ChunkPrefilter } from "./prefilter.ts";
 import { WordIndex } from "./word-index.ts";
 
 /** Exceeds the number of words in a query, which are looked up again on each keystroke. */
-const KEPT_NEEDS = 6;
+const CACHED_LOOKUPS = 6;
 /** Covers the conversation of the best-ranked sessions, which is read again on each keystroke. */
-const KEPT_CONVERSATION = 128;
+const CACHED_CONVERSATION_CHUNKS = 128;
 const LARGE_CHUNK_BYTES = 64 * 1024;
 /** Enough for a page. With more, a scan's chunks would outlive the young generation and wait long for the collector. */
-const KEPT_OTHERS = 16;
+const CACHED_OTHER_CHUNKS = 16;
 
 /** Reads the text in the index. Sessions are named by their row. */
-export class Texts {
+export class TextStore {
   readonly index: Index;
   readonly words: WordIndex;
   /** Increases whenever the index changes. */
@@ -25,7 +25,7 @@ export class Texts {
   readonly #conversation = new Map<number, Chunk>();
   readonly #others = new Map<number, Chunk>();
   readonly #candidates = new Map<string, Candidates>();
-  readonly #sifter: Sifter;
+  readonly #prefilter: ChunkPrefilter;
   #everything: Candidates | undefined;
 
   readonly #mask: Mask | undefined;
@@ -36,23 +36,23 @@ export class Texts {
     this.index = index;
     this.words = new WordIndex(index);
     this.#mask = mask;
-    this.#sifter = new Sifter(index);
+    this.#prefilter = new ChunkPrefilter(index);
   }
 
   /** The chunks that may meet the requirement. */
-  candidates(need: Need): Candidates {
-    if (!narrows(need)) {
-      this.#everything ??= this.#sifter.candidates(need);
+  findCandidates(need: RequiredNgrams): Candidates {
+    if (!isSelective(need)) {
+      this.#everything ??= this.#prefilter.findCandidates(need);
       return this.#everything;
     }
     const key = JSON.stringify(need);
-    const found = this.#candidates.get(key) ?? this.#sifter.candidates(need);
-    keepRecent(this.#candidates, key, found, KEPT_NEEDS);
+    const found = this.#candidates.get(key) ?? this.#prefilter.findCandidates(need);
+    setLruEntry(this.#candidates, key, found, CACHED_LOOKUPS);
     return found;
   }
 
   /** To be called when the index has changed. */
-  forget(): void {
+  invalidate(): void {
     this.generation += 1;
     this.words.invalidate();
     this.#candidates.clear();
@@ -60,16 +60,17 @@ export class Texts {
   }
 
   /** Null if the chunk has been replaced since it was listed. */
-  chunk({ id, lane }: ChunkRef): Chunk | null {
+  readChunk({ id, textKind }: ChunkRef): Chunk | null {
     const chunk = this.#conversation.get(id) ?? this.#others.get(id) ?? this.#unpack(id);
     const isSmall = chunk !== null && chunk.size < LARGE_CHUNK_BYTES;
-    if (isSmall && CONVERSATION_LANES.includes(lane)) keepRecent(this.#conversation, id, chunk, KEPT_CONVERSATION);
-    else if (chunk) keepRecent(this.#others, id, chunk, KEPT_OTHERS);
+    if (isSmall && CONVERSATION_KINDS.includes(textKind))
+      setLruEntry(this.#conversation, id, chunk, CACHED_CONVERSATION_CHUNKS);
+    else if (chunk) setLruEntry(this.#others, id, chunk, CACHED_OTHER_CHUNKS);
     return chunk;
   }
 
   #unpack(id: number): Chunk | null {
-    const body = this.index.value<Buffer>("SELECT body FROM chunks WHERE id = ?", id);
+    const body = this.index.queryValue<Buffer>("SELECT body FROM chunks WHERE id = ?", id);
     if (!body) return null;
     this.unpacked += 1;
     const chunk = new Chunk(body, this.#mask, this.#clean.has(id));
@@ -78,44 +79,48 @@ export class Texts {
   }
 
   /** Sorted by text kind and then by position. `from` and `to` select the chunks that overlap a range of entries. */
-  chunksOf(row: number, from = 0, to = Number.MAX_SAFE_INTEGER): ChunkRef[] {
+  listChunks(row: number, from = 0, to = Number.MAX_SAFE_INTEGER): ChunkRef[] {
     const sql = "SELECT id, lane FROM chunks WHERE source = ? AND last >= ? AND first < ? ORDER BY lane, first";
-    return this.index.rows<[number, number]>(sql, row, from, to).map(([id, lane]) => ({ id, lane }));
+    return this.index.queryRows<[number, number]>(sql, row, from, to).map(([id, textKind]) => ({ id, textKind }));
   }
 
   /** The chunk of a text kind that has room left. */
-  openChunk(row: number, lane: number): ChunkRef | null {
-    const id = this.index.value<number>("SELECT id FROM chunks WHERE source = ? AND lane = ? AND NOT full", row, lane);
-    return id === undefined ? null : { id, lane };
+  findOpenChunk(row: number, textKind: number): ChunkRef | null {
+    const id = this.index.queryValue<number>(
+      "SELECT id FROM chunks WHERE source = ? AND lane = ? AND NOT full",
+      row,
+      textKind,
+    );
+    return id === undefined ? null : { id, textKind };
   }
 
   /** The entries numbered from `from` up to `to`, in order. */
-  entries(row: number, from: number, to: number, lanes: readonly number[] = LANES): StoredEntry[] {
-    return this.index.snapshot(() =>
-      this.chunksOf(row, from, to)
-        .filter((ref) => lanes.includes(ref.lane))
-        .flatMap((ref) => this.chunk(ref)?.entries((number) => number >= from && number < to) ?? [])
+  readEntries(row: number, from: number, to: number, textKinds: readonly number[] = TEXT_KINDS): StoredEntry[] {
+    return this.index.withSnapshot(() =>
+      this.listChunks(row, from, to)
+        .filter((ref) => textKinds.includes(ref.textKind))
+        .flatMap((ref) => this.readChunk(ref)?.readEntries((number) => number >= from && number < to) ?? [])
         .sort((a, b) => a.number - b.number),
     );
   }
 
-  entry(row: number, number: number): StoredEntry | undefined {
-    return this.entries(row, number, number + 1)[0];
+  readEntry(row: number, number: number): StoredEntry | undefined {
+    return this.readEntries(row, number, number + 1)[0];
   }
 
   /** Yields what `pick` selects from a session's chunks, in order, holding one chunk of each text kind at a time. */
   *merge<T extends { number: number }>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T> {
-    const streams = LANES.map((lane) =>
+    const streams = TEXT_KINDS.map((textKind) =>
       this.#stream(
-        refs.filter((ref) => ref.lane === lane),
+        refs.filter((ref) => ref.textKind === textKind),
         pick,
       ),
     );
     const heads = streams.map((stream) => stream.next().value);
     for (;;) {
       let lowest = 0;
-      for (let lane = 1; lane < heads.length; lane++) {
-        if ((heads[lane]?.number ?? Infinity) < (heads[lowest]?.number ?? Infinity)) lowest = lane;
+      for (let textKind = 1; textKind < heads.length; textKind++) {
+        if ((heads[textKind]?.number ?? Infinity) < (heads[lowest]?.number ?? Infinity)) lowest = textKind;
       }
       const next = heads[lowest];
       if (!next) return;
@@ -125,14 +130,14 @@ export class Texts {
   }
 
   /** A session's entries in some text kinds, in order, from a number on. */
-  all(row: number, lanes: readonly number[] = LANES, from = 0): Generator<StoredEntry> {
-    const refs = this.chunksOf(row, from).filter((ref) => lanes.includes(ref.lane));
-    return this.merge(refs, (chunk) => chunk.entries((number) => number >= from));
+  streamEntries(row: number, textKinds: readonly number[] = TEXT_KINDS, from = 0): Generator<StoredEntry> {
+    const refs = this.listChunks(row, from).filter((ref) => textKinds.includes(ref.textKind));
+    return this.merge(refs, (chunk) => chunk.readEntries((number) => number >= from));
   }
 
   *#stream<T>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T, undefined> {
     for (const ref of refs) {
-      const chunk = this.chunk(ref);
+      const chunk = this.readChunk(ref);
       if (chunk) yield* pick(chunk);
     }
   }

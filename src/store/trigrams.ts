@@ -4,7 +4,7 @@
  *
  * Each row has the trigrams that begin with one byte, as a sorted list of their other two bytes.
  */
-import { checked, withChecksum } from "./checksum.ts";
+import { addChecksum, verifyChecksum } from "./checksum.ts";
 import type { Index } from "./database.ts";
 
 /** The number of the open segment, which has the chunks that are in no closed segment yet. */
@@ -15,47 +15,47 @@ export const ANY_BYTE = 0xfe;
 const LEADS = 256;
 const RESTS = 0x10000;
 
-const rowOf = (segment: number, lead: number) => segment * LEADS + lead;
+const getRowId = (segment: number, lead: number) => segment * LEADS + lead;
 
-function restsOf(index: Index, segment: number, lead: number): Uint16Array {
-  const stored = index.value("SELECT rests FROM triples WHERE id = ?", rowOf(segment, lead));
-  return stored === undefined ? new Uint16Array(0) : new Uint16Array(new Uint8Array(checked(stored)).buffer);
+function readSuffixes(index: Index, segment: number, lead: number): Uint16Array {
+  const stored = index.queryValue("SELECT rests FROM triples WHERE id = ?", getRowId(segment, lead));
+  return stored === undefined ? new Uint16Array(0) : new Uint16Array(new Uint8Array(verifyChecksum(stored)).buffer);
 }
 
-export function hasTriple(index: Index, segment: number, triple: number): boolean {
-  const rests = restsOf(index, segment, triple >>> 16);
-  if ((triple & 0xff) !== ANY_BYTE) return rests.includes(triple & 0xffff);
-  return rests.some((rest) => rest >>> 8 === ((triple >>> 8) & 0xff));
+export function hasTrigram(index: Index, segment: number, trigram: number): boolean {
+  const rests = readSuffixes(index, segment, trigram >>> 16);
+  if ((trigram & 0xff) !== ANY_BYTE) return rests.includes(trigram & 0xffff);
+  return rests.some((rest) => rest >>> 8 === ((trigram >>> 8) & 0xff));
 }
 
-export function dropTriples(index: Index, segment: number): void {
-  index.run("DELETE FROM triples WHERE id >= ? AND id < ?", rowOf(segment, 0), rowOf(segment, LEADS));
+export function dropTrigrams(index: Index, segment: number): void {
+  index.run("DELETE FROM triples WHERE id >= ? AND id < ?", getRowId(segment, 0), getRowId(segment, LEADS));
 }
 
-export function sealTriples(index: Index, segment: number): void {
-  index.run("UPDATE triples SET id = id + ? WHERE id < ?", rowOf(segment, 0), rowOf(FRESH, LEADS));
+export function assignFreshTrigrams(index: Index, segment: number): void {
+  index.run("UPDATE triples SET id = id + ? WHERE id < ?", getRowId(segment, 0), getRowId(FRESH, LEADS));
 }
 
 let marks: Buffer | undefined;
 
 /** A byte for each trigram, set while building Bloom filters. Bytes are faster than bits, and few pages are touched. */
-export function tripleMarks(): Uint8Array {
+export function getTrigramMarks(): Uint8Array {
   marks ??= Buffer.alloc(LEADS * RESTS);
   return marks;
 }
 
 /** Adds the trigrams that this thread has marked since the last flush to a segment. */
-export function flushTriples(index: Index, segment: number): void {
+export function flushTrigrams(index: Index, segment: number): void {
   const [clear, found] = [Buffer.alloc(RESTS), new Uint16Array(RESTS)];
   for (let lead = 0; marks && lead < LEADS; lead++) {
     const part = marks.subarray(lead * RESTS, (lead + 1) * RESTS);
     if (part.equals(clear)) continue;
-    const known = restsOf(index, segment, lead);
+    const known = readSuffixes(index, segment, lead);
     for (const rest of known) part[rest] = 1;
     const count = takeMarks(part, found);
     if (count === known.length) continue;
-    const rests = withChecksum(new Uint8Array(found.buffer, 0, 2 * count));
-    index.run("REPLACE INTO triples VALUES (?, ?)", rowOf(segment, lead), rests);
+    const rests = addChecksum(new Uint8Array(found.buffer, 0, 2 * count));
+    index.run("REPLACE INTO triples VALUES (?, ?)", getRowId(segment, lead), rests);
   }
 }
 

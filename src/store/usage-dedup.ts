@@ -15,8 +15,8 @@ const SAME_RESPONSE = `
   JOIN sources their_source ON their_source.id = theirs.source AND their_source.root = my_source.root`;
 
 /** The other sources that hold one of this source's responses, from a usage number on. */
-export function sharersOf(index: Index, source: number, from: number): number[] {
-  return index.column(
+export function listSharingSources(index: Index, source: number, from: number): number[] {
+  return index.queryColumn(
     `SELECT DISTINCT theirs.source ${SAME_RESPONSE} WHERE mine.source = ? AND mine.number >= ?`,
     source,
     from,
@@ -25,11 +25,11 @@ export function sharersOf(index: Index, source: number, from: number): number[] 
 
 export function hasCopies(index: Index, source: number): boolean {
   const sql = "SELECT 1 FROM sessions WHERE copied_from = (SELECT id FROM sessions WHERE source = ?)";
-  return index.value(sql, source) !== undefined;
+  return index.queryValue(sql, source) !== undefined;
 }
 
-function copiesIn(index: Index, source: number) {
-  return index.rows<[number: number, entry: number, owner: string]>(
+function listCopiedUsage(index: Index, source: number) {
+  return index.queryRows<[number: number, entry: number, owner: string]>(
     `SELECT mine.number, mine.entry, them.id ${SAME_RESPONSE}
      JOIN sessions me ON me.source = mine.source
      JOIN sessions them ON them.source = theirs.source
@@ -41,10 +41,10 @@ function copiesIn(index: Index, source: number) {
 }
 
 /** Decides which usage a session owns and updates its counts. `shares` means that its copies may have changed. */
-export function settle(index: Index, source: number, { shares }: { shares: boolean }): void {
+export function assignUsageOwners(index: Index, source: number, { shares }: { shares: boolean }): void {
   const marked = "(SELECT marked_usage FROM sessions WHERE source = @source)";
   if (shares) {
-    const copies = copiesIn(index, source);
+    const copies = listCopiedUsage(index, source);
     index.run("UPDATE usage SET own = 1 WHERE source = ? AND NOT own", source);
     for (const [number] of copies)
       index.run("UPDATE usage SET own = 0 WHERE source = ? AND number = ?", source, number);

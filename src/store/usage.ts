@@ -1,6 +1,6 @@
 /** Sums of the responses that sessions own. */
 import type { Usage } from "../model/event.ts";
-import { hashOf } from "../model/hash.ts";
+import { hashText } from "../model/hash.ts";
 import type { Period } from "../model/time-spec.ts";
 import { EDITED, ERRORED, QUARTER_HOUR } from "./calls.ts";
 import type { Index } from "./database.ts";
@@ -40,7 +40,7 @@ const SUMS = `source, model, min(time), max(size), count(*),
 const ALIKE = `source, CAST(time / ${QUARTER_HOUR} AS INTEGER), model, tier, recorded IS NULL`;
 
 /** A response without a time gets its session's. Agents record a cost of 0 when they do not know the price. */
-const responsesOf = (sources: string) => `(
+const buildResponsesSql = (sources: string) => `(
   SELECT *, coalesce(at, (SELECT modified_at FROM sessions WHERE source = usage.source)) AS time,
     iif(cost_usd > 0, cost_usd, NULL) AS recorded,
     iif(summed, 0, ifnull(input, 0) + ifnull(cache_read, 0) + ifnull(cache_write, 0)) AS size
@@ -56,7 +56,7 @@ export function addUsage(index: Index, source: number, number: number, entry: nu
   const { responseId, at, model, input, output, cacheRead, cacheWrite, costUsd = null, tier = null } = usage;
   index.run(
     ADD_USAGE,
-    [source, number, responseId ? hashOf(responseId) : null, usage.summed ? 1 : 0, +(usage.purpose === "background")],
+    [source, number, responseId ? hashText(responseId) : null, usage.summed ? 1 : 0, +(usage.purpose === "background")],
     [entry, at, model, input, output, cacheRead, cacheWrite, costUsd],
     [Math.min(usage.cacheWriteHour ?? 0, cacheWrite ?? 0), tier, usage.webSearches ?? 0, usage.partial ? 1 : 0],
   );
@@ -76,7 +76,7 @@ export function listRunningTotals(index: Index, sources: readonly number[]): Sto
         WHERE theirs.run = mine.run AND coalesce(them.forked_from, them.copied_from) IS NULL
           AND (them.created_at, them.id) < (me.created_at, me.id))))
     FROM running_totals mine JOIN sessions me USING (source) WHERE ${IN_SOURCES}`;
-  return JSON.parse(index.value<string>(sql, JSON.stringify(sources)) ?? "[]");
+  return JSON.parse(index.queryValue<string>(sql, JSON.stringify(sources)) ?? "[]");
 }
 
 /** Attributes the usage of a source without a session to its parent. Without `parentId`, it removes that link. */
@@ -94,51 +94,51 @@ export function listUnlistedUsage(index: Index, sources: readonly number[]): [so
     FROM sessions CROSS JOIN unlisted_usage unlisted ON unlisted.parent_id = sessions.id
     JOIN sources own ON own.id = unlisted.source JOIN sources parent ON parent.id = sessions.source AND parent.root = own.root
     WHERE sessions.${IN_SOURCES} GROUP BY 1`;
-  return index.rows(sql, JSON.stringify(sources));
+  return index.queryRows(sql, JSON.stringify(sources));
 }
 
 /** Whether the agent recorded fewer tokens than one of these sources used. */
 export function hasPartialUsage(index: Index, sources: readonly number[]): boolean {
   const sql = `SELECT EXISTS (SELECT 1 FROM usage WHERE ${IN_SOURCES} AND own AND partial AND NOT background)`;
-  return index.value<number>(sql, JSON.stringify(sources)) === 1;
+  return index.queryValue<number>(sql, JSON.stringify(sources)) === 1;
 }
 
 export function sumUsage(index: Index, source: number): void {
   index.run("DELETE FROM usage_sums WHERE source = ?", source);
-  const sums = `SELECT ${SUMS}, max(time), min(size) FROM ${responsesOf("source = ?")} GROUP BY ${ALIKE}`;
+  const sums = `SELECT ${SUMS}, max(time), min(size) FROM ${buildResponsesSql("source = ?")} GROUP BY ${ALIKE}`;
   index.run(`INSERT INTO usage_sums ${sums}`, source);
 }
 
-export function modelsIn(index: Index, sources: readonly number[]): string[] {
+export function listUsageModels(index: Index, sources: readonly number[]): string[] {
   const sql = `SELECT DISTINCT model FROM usage_sums WHERE ${IN_SOURCES} AND model IS NOT NULL`;
-  return index.column(sql, JSON.stringify(sources));
+  return index.queryColumn(sql, JSON.stringify(sources));
 }
 
 /**
  * Sums responses that share a price: the same model, the same quarter hour, and the same side of each request size in
  * `steps`. Stored sums are used, except for a source where a step or an end of the period splits one.
  */
-export function usageSums(
+export function readUsageSums(
   index: Index,
   sources: readonly number[],
   period: Period,
   steps: readonly number[],
 ): UsageSum[] {
   const { start, end } = period;
-  const tierOf = (size: string) => [-1, ...steps].map((step) => `(${size} > ${Number(step)})`).join(" + ");
+  const buildTierSql = (size: string) => [-1, ...steps].map((step) => `(${size} > ${Number(step)})`).join(" + ");
   const stored = `FROM usage_sums WHERE ${IN_SOURCES} AND last_at >= @start AND first_at < @end`;
-  const isCut = `first_at < @start OR last_at >= @end OR ${tierOf("smallest")} <> ${tierOf("largest")}`;
+  const isCut = `first_at < @start OR last_at >= @end OR ${buildTierSql("smallest")} <> ${buildTierSql("largest")}`;
   const cut = new Set(
-    index.column<number>(`SELECT source ${stored} AND (${isCut})`, JSON.stringify(sources), { start, end }),
+    index.queryColumn<number>(`SELECT source ${stored} AND (${isCut})`, JSON.stringify(sources), { start, end }),
   );
-  const whole = index.rows<UsageSum>(
+  const whole = index.queryRows<UsageSum>(
     `SELECT source, model, first_at, largest, responses, input, output, cache_read, cache_write, cache_write_hour, cost_usd,
        tier, web_searches, partial ${stored}`,
     JSON.stringify(sources.filter((source) => !cut.has(source))),
     { start, end },
   );
-  const parted = index.rows<UsageSum>(
-    `SELECT ${SUMS} FROM ${responsesOf(IN_SOURCES)} WHERE time >= @start AND time < @end GROUP BY ${ALIKE}, ${tierOf("size")}`,
+  const parted = index.queryRows<UsageSum>(
+    `SELECT ${SUMS} FROM ${buildResponsesSql(IN_SOURCES)} WHERE time >= @start AND time < @end GROUP BY ${ALIKE}, ${buildTierSql("size")}`,
     JSON.stringify([...cut]),
     { start, end },
   );
@@ -146,30 +146,35 @@ export function usageSums(
 }
 
 /** The SQL for the sources' own calls in a period. Its parameters are the sources, the start and the end. */
-const ownCalls = (tables: string) => `FROM sessions CROSS JOIN ${tables}
+const buildOwnCallsSql = (tables: string) => `FROM sessions CROSS JOIN ${tables}
   WHERE sessions.${IN_SOURCES} AND calls.entry >= own_from
     AND coalesce(at, modified_at) >= ? AND coalesce(at, modified_at) < ?`;
 
-type Ranked = [name: string, calls: number, part: number];
+type ToolCount = [name: string, calls: number, part: number];
 type FileCount = [path: string, calls: number, reads: number, edits: number];
 
 /** Each tool with its calls and failures, the most used first. */
-export function toolCounts(index: Index, sources: readonly number[], { start, end }: Period): Ranked[] {
-  const sql = `SELECT name, count(*), total(${ERRORED}) ${ownCalls("calls USING (source)")} GROUP BY 1 ORDER BY 2 DESC, 1`;
-  return index.rows(sql, JSON.stringify(sources), start, end);
+export function countToolCalls(index: Index, sources: readonly number[], { start, end }: Period): ToolCount[] {
+  const sql = `SELECT name, count(*), total(${ERRORED}) ${buildOwnCallsSql("calls USING (source)")} GROUP BY 1 ORDER BY 2 DESC, 1`;
+  return index.queryRows(sql, JSON.stringify(sources), start, end);
 }
 
 /** The files that the most calls named, with those calls and the reads and changes among them. */
-export function topFiles(index: Index, sources: readonly number[], { start, end }: Period, most: number): FileCount[] {
+export function listTopFiles(
+  index: Index,
+  sources: readonly number[],
+  { start, end }: Period,
+  most: number,
+): FileCount[] {
   const sql = `SELECT path, count(*), total(action = 'read' AND failed IS NOT 1), total(${EDITED})
-    ${ownCalls("files USING (source) CROSS JOIN calls USING (source, entry)")} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`;
-  return index.rows(sql, JSON.stringify(sources), start, end, most);
+    ${buildOwnCallsSql("files USING (source) CROSS JOIN calls USING (source, entry)")} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`;
+  return index.queryRows(sql, JSON.stringify(sources), start, end, most);
 }
 
 /** The sources with a prompt or a call of their own in a period. */
-export function activeSources(index: Index, sources: readonly number[], { start, end }: Period): number[] {
+export function listActiveSources(index: Index, sources: readonly number[], { start, end }: Period): number[] {
   const has = (table: string) => `EXISTS (SELECT 1 FROM ${table} WHERE source = sessions.source AND entry >= own_from
     AND coalesce(at, modified_at) >= @start AND coalesce(at, modified_at) < @end)`;
   const sql = `SELECT source FROM sessions WHERE ${IN_SOURCES} AND (${has("prompts")} OR ${has("calls")})`;
-  return index.column(sql, JSON.stringify(sources), { start, end });
+  return index.queryColumn(sql, JSON.stringify(sources), { start, end });
 }

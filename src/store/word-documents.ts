@@ -14,7 +14,7 @@ export const FIELD_COUNT = 4;
 export type WordDocument = Readonly<{ source: number; field: number; origin: number; words: CountedWords }>;
 
 function removeWhere(index: Index, condition: string, ...values: number[]): void {
-  for (const id of index.column<number>(`SELECT id FROM word_documents WHERE ${condition}`, ...values)) {
+  for (const id of index.queryColumn<number>(`SELECT id FROM word_documents WHERE ${condition}`, ...values)) {
     index.run("DELETE FROM words WHERE rowid = ?", id);
     index.run("DELETE FROM word_documents WHERE id = ?", id);
   }
@@ -31,7 +31,7 @@ export function removeChunkWords(index: Index, source: number, chunk: number): v
 /** Removes a session's earlier title or file names, and returns the document to add, or none if it is unchanged. */
 export function replaceLabel(index: Index, source: number, field: number, text: string): WordDocument[] {
   const origin = crc32(text);
-  const earlier = index.value("SELECT origin FROM word_documents WHERE source = ? AND field = ?", source, field);
+  const earlier = index.queryValue("SELECT origin FROM word_documents WHERE source = ? AND field = ?", source, field);
   if (earlier === origin) return [];
   if (earlier !== undefined) removeWhere(index, "source = ? AND field = ?", source, field);
   return text === "" ? [] : [{ source, field, origin, words: countWords(Buffer.from(text)) }];
@@ -40,7 +40,7 @@ export function replaceLabel(index: Index, source: number, field: number, text: 
 /** Called once, at the end of a transaction: FTS5 writes a segment whenever another statement comes between its rows. */
 export function addWordDocuments(index: Index, documents: readonly WordDocument[]): void {
   // A source that failed midway has already been removed.
-  const kept = documents.filter(({ source }) => index.value("SELECT 1 FROM sources WHERE id = ?", source));
+  const kept = documents.filter(({ source }) => index.queryValue("SELECT 1 FROM sources WHERE id = ?", source));
   const ids = kept.map(({ source, field, origin, words }) =>
     index.run("INSERT INTO word_documents VALUES (NULL, ?, ?, ?, ?)", source, field, origin, words.length),
   );

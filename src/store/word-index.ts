@@ -1,7 +1,7 @@
 /** Reads the word index. `word-documents.ts` describes its layout. */
-import { keepRecent } from "../model/recent.ts";
+import { setLruEntry } from "../model/lru.ts";
 import type { ChunkRef } from "./candidates.ts";
-import { LANE } from "./chunk.ts";
+import { TEXT_KIND } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { COLUMN_COUNTS } from "./word-counter.ts";
 import { FIELD, FIELD_COUNT } from "./word-documents.ts";
@@ -27,12 +27,12 @@ export class Postings {
     return this.#entries.length;
   }
 
-  documentAt(i: number): number {
+  getDocument(i: number): number {
     return (this.#entries[i] ?? 0) >>> COLUMN_BITS;
   }
 
   /** About how often the word occurs there. */
-  countAt(i: number): number {
+  getCount(i: number): number {
     return COLUMN_COUNTS[(this.#entries[i] ?? 0) % COLUMN_COUNTS.length] ?? 0;
   }
 
@@ -40,10 +40,10 @@ export class Postings {
     let [low, high] = [0, this.length];
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if (this.documentAt(middle) < document) low = middle + 1;
+      if (this.getDocument(middle) < document) low = middle + 1;
       else high = middle;
     }
-    return this.documentAt(low) === document;
+    return this.getDocument(low) === document;
   }
 }
 
@@ -90,8 +90,8 @@ export class WordIndex {
   readPostings(word: string): Postings {
     const sql = `SELECT json_group_array((doc << ${COLUMN_BITS}) + col) FROM word_instances WHERE term = ?`;
     const postings =
-      this.#postings.get(word) ?? new Postings(new Uint32Array(JSON.parse(this.#index.value(sql, word) ?? "[]")));
-    keepRecent(this.#postings, word, postings, CACHED_LOOKUPS);
+      this.#postings.get(word) ?? new Postings(new Uint32Array(JSON.parse(this.#index.queryValue(sql, word) ?? "[]")));
+    setLruEntry(this.#postings, word, postings, CACHED_LOOKUPS);
     return postings;
   }
 
@@ -100,8 +100,8 @@ export class WordIndex {
     const sql = "SELECT json_group_array(json_array(term, doc)) FROM word_counts WHERE term >= ? AND term <= ?";
     const entries: readonly VocabularyEntry[] =
       this.#vocabulary.get(shorter ?? "")?.filter(([word]) => word.startsWith(prefix)) ??
-      JSON.parse(this.#index.value(sql, prefix, `${prefix}\u{10ffff}`) ?? "[]");
-    keepRecent(this.#vocabulary, prefix, entries, CACHED_LOOKUPS);
+      JSON.parse(this.#index.queryValue(sql, prefix, `${prefix}\u{10ffff}`) ?? "[]");
+    setLruEntry(this.#vocabulary, prefix, entries, CACHED_LOOKUPS);
     return entries;
   }
 
@@ -115,11 +115,11 @@ export class WordIndex {
 
   #readDocuments(condition: string, value: number): StoredDocument[] {
     const sql = `SELECT id, source, field, origin FROM word_documents WHERE ${condition}`;
-    return this.#index.rows<[number, number, number, number]>(sql, value).map(([id, source, field, origin]) => ({
+    return this.#index.queryRows<[number, number, number, number]>(sql, value).map(([id, source, field, origin]) => ({
       id,
       source,
       field,
-      ref: { id: origin, lane: field === FIELD.prompt ? LANE.user : LANE.assistant },
+      ref: { id: origin, textKind: field === FIELD.prompt ? TEXT_KIND.user : TEXT_KIND.assistant },
     }));
   }
 
@@ -132,8 +132,8 @@ export class WordIndex {
     type Row = [string, string, string, number, number];
     const [row] =
       this.#lastDocument > 0
-        ? this.#index.rows<Row>(`${sql} ${changed}`, this.#lastDocument)
-        : this.#index.rows<Row>(sql);
+        ? this.#index.queryRows<Row>(`${sql} ${changed}`, this.#lastDocument)
+        : this.#index.queryRows<Row>(sql);
     const [idList = "[]", slotList = "[]", lengthList = "[]", lastDocument = 0, lastSource = 0] = row ?? [];
     const [ids = [], slots = [], lengths = []]: number[][] = JSON.parse(`[${idList},${slotList},${lengthList}]`);
     this.#slots = grow(this.#slots, lastDocument + 1);

@@ -5,19 +5,26 @@ import type { Action, Time, Usage } from "../model/event.ts";
 import type { Link } from "../model/link.ts";
 import type { Range } from "../model/normalize.ts";
 import type { COMPUTED_FIELDS, FieldValues, ReportedFacts } from "../model/session-fields.ts";
-import { withChecksum } from "./checksum.ts";
-import { LANE, type PackedChunk } from "./chunk.ts";
+import { addChecksum } from "./checksum.ts";
+import { type PackedChunk, TEXT_KIND } from "./chunk.ts";
 import type { Index } from "./database.ts";
-import { noteEditedNames } from "./edited-names.ts";
+import { saveEditedNames } from "./edited-names.ts";
 import { addLink, applySummaries } from "./links.ts";
-import { addSignatures, type Signed } from "./segments.ts";
+import { addBloomFilters, type ChunkFilter } from "./segments.ts";
 import { encodeSession, WRITTEN_COLUMNS } from "./session-columns.ts";
-import { ensureRoot, type Needs, type RootName, removeChunk, removeSource, stampOf } from "./sources.ts";
+import {
+  checksumSource,
+  ensureRoot,
+  type FileDependencies,
+  type RootName,
+  removeChunk,
+  removeSource,
+} from "./sources.ts";
 import { addUsage, putRunningTotal, putUnlistedUsage } from "./usage.ts";
-import { hasCopies, settle, sharersOf } from "./usage-dedup.ts";
+import { assignUsageOwners, hasCopies, listSharingSources } from "./usage-dedup.ts";
 import { addWordDocuments, FIELD, removeChunkWords, replaceLabel, type WordDocument } from "./word-documents.ts";
 
-export type Outcome = [
+export type OutcomeColumns = [
   result: number,
   interim: number | null,
   failed: number,
@@ -34,14 +41,14 @@ export type CallRow = Readonly<{
 }>;
 
 /** New rows of one source. Maps are by entry number. */
-export class Rows {
+export class SourceRows {
   readonly chunks: PackedChunk[] = [];
   /** Partly filled chunks whose entries have moved into the new ones. */
   readonly replacedChunks: number[] = [];
   readonly prompts = new Map<number, Time>();
   readonly calls = new Map<number, CallRow>();
   /** By the number of the call, which may be in the index already. */
-  readonly outcomes = new Map<number, Outcome>();
+  readonly outcomes = new Map<number, OutcomeColumns>();
   readonly files: [call: number, path: string][] = [];
   readonly links: [entry: number, link: Link][] = [];
   readonly usage: [number: number, entry: number, usage: Usage][] = [];
@@ -53,11 +60,11 @@ export type SessionRow = ReportedFacts &
   FieldValues<typeof COMPUTED_FIELDS> &
   Readonly<{ markedEntries: number; markedUsage: number; rewound: readonly Range[]; activity: readonly number[] }>;
 
-export type Conclusion = Readonly<{
+export type SourceResult = Readonly<{
   path: string;
   fingerprint: string;
   writtenAt: number;
-  needs: Needs;
+  needs: FileDependencies;
   parts?: readonly string[];
   problem: string | null;
   progress: string | null;
@@ -78,22 +85,31 @@ export function beginSource(index: Index, root: RootName, key: string): number {
 const NO_OUTCOME = [null, null, null, null, null, null];
 
 /** Rows that a transaction collects, because writing them together at the end is faster. */
-export type Deferred = Readonly<{ signed: Signed[]; documents: WordDocument[] }>;
+export type DeferredWrites = Readonly<{ signed: ChunkFilter[]; documents: WordDocument[] }>;
 
-export function writeDeferred(index: Index, { signed, documents }: Deferred): void {
-  addSignatures(index, signed);
+export function writeDeferred(index: Index, { signed, documents }: DeferredWrites): void {
+  addBloomFilters(index, signed);
   addWordDocuments(index, documents);
 }
 
-export function addRows(index: Index, source: number, rows: Rows, { signed, documents }: Deferred): void {
+export function addRows(index: Index, source: number, rows: SourceRows, { signed, documents }: DeferredWrites): void {
   for (const chunk of rows.replacedChunks) {
     removeChunk(index, chunk);
     removeChunkWords(index, source, chunk);
   }
-  for (const { lane, first, last, full, body, signature, words } of rows.chunks) {
-    const id = index.run("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)", source, lane, first, last, +full, body);
-    if (signature) signed.push([id, source, lane, signature]);
-    if (words) documents.push({ source, field: lane === LANE.user ? FIELD.prompt : FIELD.reply, origin: id, words });
+  for (const { textKind, first, last, full, body, signature, words } of rows.chunks) {
+    const id = index.run(
+      "INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+      source,
+      textKind,
+      first,
+      last,
+      +full,
+      body,
+    );
+    if (signature) signed.push([id, source, textKind, signature]);
+    if (words)
+      documents.push({ source, field: textKind === TEXT_KIND.user ? FIELD.prompt : FIELD.reply, origin: id, words });
   }
   for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
   for (const [entry, { at, name, action, command, folder }] of rows.calls) {
@@ -134,33 +150,42 @@ function putSession(index: Index, source: number, session: SessionRow): void {
 }
 
 /** Makes a source's rows visible, in place of any earlier reading of it. */
-export function concludeSource(index: Index, source: number, conclusion: Conclusion, { documents }: Deferred): void {
-  const { path, fingerprint, writtenAt, needs, problem, progress, unverified, session, firstNewUsage } = conclusion;
-  const earlier = index.column<number>(
+export function commitSource(
+  index: Index,
+  source: number,
+  sourceResult: SourceResult,
+  { documents }: DeferredWrites,
+): void {
+  const { path, fingerprint, writtenAt, needs, problem, progress, unverified, session, firstNewUsage } = sourceResult;
+  const earlier = index.queryColumn<number>(
     "SELECT old.id FROM sources new JOIN sources old USING (root, key) WHERE new.id = ? AND old.id <> new.id",
     source,
   );
   for (const old of earlier) removeSource(index, old);
   const needed = Object.keys(needs).length > 0 ? JSON.stringify(needs) : null;
-  const key = index.value<string>("SELECT key FROM sources WHERE id = ?", source) ?? "";
+  const key = index.queryValue<string>("SELECT key FROM sources WHERE id = ?", source) ?? "";
   const sql =
     "UPDATE sources SET path = ?, fingerprint = ?, stamp = ?, needs = ?, problem = ?, written_at = ?, copied = NULL WHERE id = ?";
-  index.run(sql, path, fingerprint, stampOf({ key, path, fingerprint }), needed, problem, writtenAt, source);
-  if (conclusion.parts)
-    index.run("UPDATE sources SET parts = ? WHERE id = ?", JSON.stringify(conclusion.parts), source);
-  if (progress) index.run("REPLACE INTO progress VALUES (?, ?, ?)", source, unverified ? 1 : 0, withChecksum(progress));
+  index.run(sql, path, fingerprint, checksumSource({ key, path, fingerprint }), needed, problem, writtenAt, source);
+  if (sourceResult.parts)
+    index.run("UPDATE sources SET parts = ? WHERE id = ?", JSON.stringify(sourceResult.parts), source);
+  if (progress) index.run("REPLACE INTO progress VALUES (?, ?, ?)", source, unverified ? 1 : 0, addChecksum(progress));
   else index.run("DELETE FROM progress WHERE source = ?", source);
-  putUnlistedUsage(index, source, session ? undefined : conclusion.parentId);
+  putUnlistedUsage(index, source, session ? undefined : sourceResult.parentId);
   if (!session) return;
 
   putSession(index, source, session);
-  const editedNames = noteEditedNames(index, source, session.cwd ?? null);
+  const editedNames = saveEditedNames(index, source, session.cwd ?? null);
   documents.push(
     ...applySummaries(index, source),
     ...replaceLabel(index, source, FIELD.files, editedNames.map((name) => win32.basename(name)).join(" ")),
   );
   // The last earlier usage may have been revised. Among copies, an append can change which is the original.
-  const sharers = sharersOf(index, source, firstNewUsage > 0 && hasCopies(index, source) ? 0 : firstNewUsage - 1);
-  settle(index, source, { shares: sharers.length > 0 });
-  for (const sharer of sharers) settle(index, sharer, { shares: true });
+  const sharers = listSharingSources(
+    index,
+    source,
+    firstNewUsage > 0 && hasCopies(index, source) ? 0 : firstNewUsage - 1,
+  );
+  assignUsageOwners(index, source, { shares: sharers.length > 0 });
+  for (const sharer of sharers) assignUsageOwners(index, sharer, { shares: true });
 }

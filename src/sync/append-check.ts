@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import type { Source } from "../agents/agent.ts";
-import { checksumFile, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "../vault/checksum.ts";
+import { checksumFile, END_BYTES, FULL_CHECK_BYTES, getFileStamp, sampleChecksum } from "../vault/checksum.ts";
 
 /** Records what a source held when it was read, so that a later append can be told from a rewrite. */
-export type Witness = Readonly<{
+export type AppendCheckpoint = Readonly<{
   files: string;
   size: number;
   modifiedAt: number;
@@ -16,25 +16,25 @@ export type Witness = Readonly<{
   verified: boolean;
 }>;
 
-const filesOf = (source: Source) => [source.path, ...(source.others ?? [])].join("\n");
+const joinSourcePaths = (source: Source) => [source.path, ...(source.others ?? [])].join("\n");
 
-function extendChecksum(path: string, length: number, earlier?: Witness): number | null {
+function extendChecksum(path: string, length: number, earlier?: AppendCheckpoint): number | null {
   if (length <= 2 * END_BYTES) return null;
   if (!earlier || earlier.checksum === null) return checksumFile(path, 0, length);
   return checksumFile(path, earlier.length, length, earlier.checksum);
 }
 
-export function matchesChecksum(path: string, { length, checksum }: Witness): boolean {
+export function matchesChecksum(path: string, { length, checksum }: AppendCheckpoint): boolean {
   return checksum === null || checksumFile(path, 0, length) === checksum;
 }
 
 /** Call this before reading, so that a rewrite during the read is noticed later. Returns null for a non-file. */
-export function witnessOf(source: Source, earlier?: Witness): Witness | null {
+export function createAppendCheckpoint(source: Source, earlier?: AppendCheckpoint): AppendCheckpoint | null {
   try {
-    const stamp = stampOf(statSync(source.path));
-    const digest = digestOf(source.path);
+    const stamp = getFileStamp(statSync(source.path));
+    const digest = sampleChecksum(source.path);
     return {
-      files: filesOf(source),
+      files: joinSourcePaths(source),
       size: source.size,
       modifiedAt: source.modifiedAt,
       stamp,
@@ -48,21 +48,21 @@ export function witnessOf(source: Source, earlier?: Witness): Witness | null {
 }
 
 /** Extends a checkpoint to all that was read, since the file may have grown. Returns null if it was rewritten. */
-export function witnessAfter(source: Source, before: Witness): Witness | null {
+export function extendAppendCheckpoint(source: Source, before: AppendCheckpoint): AppendCheckpoint | null {
   try {
-    if (stampOf(statSync(source.path)) === before.stamp) return before;
-    const after = witnessOf(source, before);
+    if (getFileStamp(statSync(source.path)) === before.stamp) return before;
+    const after = createAppendCheckpoint(source, before);
     const grew = after !== null && after.length > before.length;
-    return grew && digestOf(source.path, before.length).digest === before.digest ? after : null;
+    return grew && sampleChecksum(source.path, before.length).digest === before.digest ? after : null;
   } catch {
     return null;
   }
 }
 
-export function onlyAppended(source: Source, before: Witness): boolean {
-  if (filesOf(source) !== before.files) return false;
+export function isOnlyAppended(source: Source, before: AppendCheckpoint): boolean {
+  if (joinSourcePaths(source) !== before.files) return false;
   const writtenInPlace = source.size <= before.size && source.modifiedAt !== before.modifiedAt;
   if (writtenInPlace && before.length > 2 * END_BYTES) return false;
-  if (digestOf(source.path, before.length).digest !== before.digest) return false;
+  if (sampleChecksum(source.path, before.length).digest !== before.digest) return false;
   return before.length > FULL_CHECK_BYTES || matchesChecksum(source.path, before);
 }

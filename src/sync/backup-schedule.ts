@@ -1,22 +1,23 @@
 /** Starts the sync worker in the background, to back up what a command has not. */
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Context, vaultFolder } from "../config/context.ts";
+import { type Context, getVaultFolder } from "../config/context.ts";
 import { Child } from "../runtime/child-process.ts";
 import { takeLock } from "../runtime/lock.ts";
 import type { Index } from "../store/database.ts";
 import { listUnverified } from "../store/sources.ts";
-import { firstRunNotice } from "../vault/folder.ts";
-import { sessionsFolder } from "../vault/paths.ts";
-import { mayWait } from "./backup.ts";
-import type { Unchanged } from "./scan-cache.ts";
+import { formatFirstRunNotice } from "../vault/folder.ts";
+import { getSessionsFolder } from "../vault/paths.ts";
+import { mayNeedBackup } from "./backup.ts";
+import type { UnchangedRoot } from "./scan-cache.ts";
 
 /** A live session grows between any two commands, so growth alone starts a backup at most this often. */
 const INTERVAL_MS = 5 * 60_000;
 
 export const takeBackupLock = (indexPath: string) => takeLock(join(dirname(indexPath), "backup"));
 
-export const countSources = (roots: readonly Unchanged[]) => roots.reduce((sum, { census }) => sum + census[0], 0);
+export const countSources = (roots: readonly UnchangedRoot[]) =>
+  roots.reduce((sum, { sourceChecksum }) => sum + sourceChecksum[0], 0);
 
 /** The file's modification time is that of the last start, and its text is the number of sources at that time. */
 function wasStartedRecently(record: string, sources: number): boolean {
@@ -45,19 +46,20 @@ function spawnWorker(indexPath: string, record: string, sources: number): boolea
 export function scheduleBackup(
   context: Context,
   index: Index,
-  roots: readonly Unchanged[],
+  roots: readonly UnchangedRoot[],
   note: (text: string) => void,
 ): (() => void) | undefined {
   if (!context.settings.vault.enabled || context.host.env.AH_BACKGROUND_BACKUP === "0") return undefined;
   const [record, sources] = [join(dirname(index.path), "backup-started"), countSources(roots)];
-  const hasWork = (each: Unchanged) => mayWait(index, each, Infinity) || listUnverified(index, each.root).length > 0;
+  const hasWork = (each: UnchangedRoot) =>
+    mayNeedBackup(index, each, Infinity) || listUnverified(index, each.root).length > 0;
   if (wasStartedRecently(record, sources) || !roots.some(hasWork)) return undefined;
   const start = () => {
     process.off("exit", start);
-    const vault = vaultFolder(context);
-    const isFirst = !existsSync(record) && !existsSync(sessionsFolder(vault));
+    const vault = getVaultFolder(context);
+    const isFirst = !existsSync(record) && !existsSync(getSessionsFolder(vault));
     try {
-      if (spawnWorker(index.path, record, sources) && isFirst) note(`${firstRunNotice(vault)}.`);
+      if (spawnWorker(index.path, record, sources) && isFirst) note(`${formatFirstRunNotice(vault)}.`);
     } catch {
       // The cache is full or gone. The command has done its own work, and the next one tries again.
     }

@@ -6,24 +6,24 @@ import type { Source } from "../agents/agent.ts";
 import { findRetention } from "../agents/retention.ts";
 import { clearFolderCache, isInFolder } from "../config/same-folder.ts";
 import type { VaultSettings } from "../config/settings.ts";
-import type { Problem, Session } from "../model/session.ts";
-import { errorCode, reasonOf } from "../model/user-error.ts";
+import type { ReadProblem, Session } from "../model/session.ts";
+import { describeError, getErrorCode } from "../model/user-error.ts";
 import { tryLock, withLock } from "../runtime/lock.ts";
-import { type CopyState, copyCounts, copyStates, holdsSource, noteCopied } from "../store/copies.ts";
-import { type Index, isDamage } from "../store/database.ts";
+import { type CopyState, countCopies, hasSource, markCopied, readCopyStates } from "../store/copies.ts";
+import { type Index, isDamageError } from "../store/database.ts";
 import { readSessions } from "../store/sessions.ts";
-import { Texts } from "../store/texts.ts";
-import { keep, needsKeeping } from "../vault/back-up.ts";
+import { TextStore } from "../store/texts.ts";
+import { backUpSession, needsBackupWork } from "../vault/back-up.ts";
 import { prepareVault } from "../vault/folder.ts";
-import { forgottenSessions } from "../vault/forgotten.ts";
+import { readForgottenSessions } from "../vault/forgotten.ts";
 import { expandExcluded } from "../vault/moves.ts";
-import { isShelved, manifestPath, sessionsFolder } from "../vault/paths.ts";
-import { withOriginal } from "./backup-input.ts";
+import { getManifestPath, getSessionsFolder, hasBackup } from "../vault/paths.ts";
+import { withBackupInput } from "./backup-input.ts";
 import { hasNewFileBackups } from "./file-backups.ts";
-import { isKept } from "./kept-sources.ts";
-import type { Refreshed } from "./refresh.ts";
-import { type Survey, surveysOf } from "./scan.ts";
-import type { Unchanged } from "./scan-cache.ts";
+import type { RefreshResult } from "./refresh.ts";
+import { type RootScan, scanRoots } from "./scan.ts";
+import type { UnchangedRoot } from "./scan-cache.ts";
+import { isVaultOnly } from "./vault-sources.ts";
 
 const DAY = 86_400_000;
 /** A session counts as expiring this long before its deletion. People skip days, and agents clean up when they start. */
@@ -32,7 +32,7 @@ const BATCH_MS = 250;
 /** How long a command spends, after its own work, on backing up expiring sessions. */
 const URGENT_MS = 800;
 
-export type KeepOptions = Readonly<{
+export type BackupOptions = Readonly<{
   settings: VaultSettings;
   /** Backs up only expiring sessions, for at most this long, and does nothing if another process holds the lock. */
   urgentForMs?: number;
@@ -48,115 +48,138 @@ export type KeepOptions = Readonly<{
 }>;
 
 /** `first` is true if the vault held no sessions before. */
-export type Kept = Readonly<{ copied: number; left: number; first: boolean; failures: readonly Problem[] }>;
+export type BackupSummary = Readonly<{
+  copied: number;
+  left: number;
+  first: boolean;
+  failures: readonly ReadProblem[];
+}>;
 
 /** `session` is set only once its copy has begun, because loading it for the whole queue would double the memory. */
-type Waiting = Readonly<{ survey: Survey; source: Source; state: CopyState; deletedAt: number; session?: Session }>;
+type PendingBackup = Readonly<{
+  scan: RootScan;
+  source: Source;
+  state: CopyState;
+  deletedAt: number;
+  session?: Session;
+}>;
 
-function sessionOf(index: Index, { survey, state, session }: Waiting): Session | undefined {
-  return session ?? readSessions(index, survey.root, [state[1]])[0];
+function loadSession(index: Index, { scan, state, session }: PendingBackup): Session | undefined {
+  return session ?? readSessions(index, scan.root, [state[1]])[0];
 }
 
 /** Returns false if the index shows that every session which expires by `before` has a current copy. */
-export function mayWait(index: Index, { root, shelved, census }: Unchanged, before: number): boolean {
-  if (census[0] === 0) return false;
+export function mayNeedBackup(
+  index: Index,
+  { root, backedUp, sourceChecksum }: UnchangedRoot,
+  before: number,
+): boolean {
+  if (sourceChecksum[0] === 0) return false;
   const lifetime = findRetention(root);
   if (lifetime === Infinity && before < Infinity) return false;
-  const [oldest, copied] = copyCounts(index, root);
-  return copied > shelved || (oldest !== null && oldest + lifetime <= before);
+  const [oldest, copied] = countCopies(index, root);
+  return copied > backedUp || (oldest !== null && oldest + lifetime <= before);
 }
 
-function waitingIn(index: Index, survey: Survey, before: number, check = false): Waiting[] {
-  if (!check && !mayWait(index, survey, before)) return [];
-  const { root, sources } = survey;
+function listPendingBackups(index: Index, scan: RootScan, before: number, check = false): PendingBackup[] {
+  if (!check && !mayNeedBackup(index, scan, before)) return [];
+  const { root, sources } = scan;
   const lifetime = findRetention(root);
-  const states = copyStates(index, root);
+  const states = readCopyStates(index, root);
   return sources.flatMap((source) => {
     const state = states.get(source.key);
     const deletedAt = source.modifiedAt + lifetime;
-    if (state?.[2] !== source.fingerprint || isKept(source) || deletedAt > before) return [];
+    if (state?.[2] !== source.fingerprint || isVaultOnly(source) || deletedAt > before) return [];
     const isIntact = () =>
       check
-        ? !needsKeeping(manifestPath(root, source.key)) && !hasNewFileBackups(root, source)
-        : isShelved(root, source.key);
-    return state[3] === source.fingerprint && isIntact() ? [] : { survey, source, state, deletedAt };
+        ? !needsBackupWork(getManifestPath(root, source.key)) && !hasNewFileBackups(root, source)
+        : hasBackup(root, source.key);
+    return state[3] === source.fingerprint && isIntact() ? [] : { scan, source, state, deletedAt };
   });
 }
 
-export function isLeftOut(exclude: readonly string[], { cwd, otherFolders }: Session): boolean {
+export function isExcludedFromBackup(exclude: readonly string[], { cwd, otherFolders }: Session): boolean {
   return exclude.some((excluded) => [cwd, ...otherFolders].some((folder) => folder && isInFolder(folder, excluded)));
 }
 
-function queueOf(index: Index, surveys: readonly Survey[], { settings, urgentForMs, check }: KeepOptions): Waiting[] {
+function buildBackupQueue(
+  index: Index,
+  scans: readonly RootScan[],
+  { settings, urgentForMs, check }: BackupOptions,
+): PendingBackup[] {
   clearFolderCache();
   const before = urgentForMs === undefined ? Infinity : Date.now() + SOON;
-  const { vault, host } = surveys[0]?.root ?? {};
+  const { vault, host } = scans[0]?.root ?? {};
   const excluded = vault && host ? expandExcluded(settings.exclude, vault, host.home) : [];
-  const isWanted = (each: Waiting) => {
-    const session = sessionOf(index, each);
-    return session !== undefined && !isLeftOut(excluded, session);
+  const isWanted = (each: PendingBackup) => {
+    const session = loadSession(index, each);
+    return session !== undefined && !isExcludedFromBackup(excluded, session);
   };
-  const all = surveys.flatMap((survey) => waitingIn(index, survey, before, check));
+  const all = scans.flatMap((scan) => listPendingBackups(index, scan, before, check));
   const queue = settings.exclude.length === 0 ? all : all.filter(isWanted);
   return queue.sort((a, b) => a.deletedAt - b.deletedAt || b.source.modifiedAt - a.source.modifiedAt).reverse();
 }
 
 /** Works from the end of the queue until the deadline. The lock is held, so nothing is forgotten meanwhile. */
-function batch(
+function backUpBatch(
   index: Index,
   vault: string,
-  queue: Waiting[],
+  queue: PendingBackup[],
   deadline: number,
-  failures: Problem[],
-  options: KeepOptions,
+  failures: ReadProblem[],
+  options: BackupOptions,
 ): number {
-  const barred = new Set(forgottenSessions(vault).flatMap(({ paths }) => paths));
+  const forgottenPaths = new Set(readForgottenSessions(vault).flatMap(({ paths }) => paths));
   // A command does not wait for deltas. The next sync or backup makes them.
   const share = options.urgentForMs === undefined;
-  const texts = new Texts(index);
+  const texts = new TextStore(index);
   const done: [row: number, fingerprint: string][] = [];
   for (let next = queue.pop(); next; next = performance.now() < deadline ? queue.pop() : undefined) {
-    const { survey, source, state } = next;
-    const session = sessionOf(index, next);
-    if (!session || barred.has(source.path)) continue;
-    const { root, disk } = survey;
+    const { scan, source, state } = next;
+    const session = loadSession(index, next);
+    if (!session || forgottenPaths.has(source.path)) continue;
+    const { root, disk } = scan;
     // A file system's clock can lag behind ours or belong to another machine, so its own timestamp is preferred.
-    const seenAt = (path: string) => disk.sightings.changeTimeOf(path) ?? survey.seenAt;
+    const seenAt = (path: string) => disk.snapshot.getChangeTime(path) ?? scan.seenAt;
     const needs = Object.entries(state[4] ?? {}).flatMap(([path, existed]) => (existed ? path : []));
-    const keepable = { root, source, session, needs, exclude: options.settings.exclude, seenAt };
+    const candidate = { root, source, session, needs, exclude: options.settings.exclude, seenAt };
     try {
-      const outcome = withOriginal(keepable, texts, barred, (original) =>
+      const outcome = withBackupInput(candidate, texts, forgottenPaths, (original) =>
         // Another process may have indexed the source again, which would invalidate what was counted from its rows.
-        holdsSource(index, session.row, source.fingerprint)
-          ? keep(original, Date.now(), deadline, { ...(next.session ? {} : options), share })
+        hasSource(index, session.row, source.fingerprint)
+          ? backUpSession(original, Date.now(), deadline, { ...(next.session ? {} : options), share })
           : "changed",
       );
       if (outcome === "kept") done.push([session.row, source.fingerprint]);
       if (outcome === "begun") queue.push({ ...next, session });
     } catch (error) {
-      if (isDamage(error)) throw error;
-      if (errorCode(error) !== "ENOENT")
-        failures.push({ agent: root.agent, path: source.path, reason: `not kept: ${reasonOf(error)}` });
-      if (["ENOSPC", "EDQUOT"].includes(errorCode(error) ?? "")) queue.length = 0;
+      if (isDamageError(error)) throw error;
+      if (getErrorCode(error) !== "ENOENT")
+        failures.push({ agent: root.agent, path: source.path, reason: `not kept: ${describeError(error)}` });
+      if (["ENOSPC", "EDQUOT"].includes(getErrorCode(error) ?? "")) queue.length = 0;
     }
   }
   index.write(() => {
-    for (const [row, fingerprint] of done) noteCopied(index, row, fingerprint);
+    for (const [row, fingerprint] of done) markCopied(index, row, fingerprint);
   });
   return done.length;
 }
 
 /** The scans must be those of the latest refresh. */
-export async function keepSessions(index: Index, surveys: readonly Survey[], options: KeepOptions): Promise<Kept> {
+export async function backUpSessions(
+  index: Index,
+  scans: readonly RootScan[],
+  options: BackupOptions,
+): Promise<BackupSummary> {
   const { settings, urgentForMs, shouldPause, onProgress } = options;
-  const queue = settings.enabled ? queueOf(index, surveys, options) : [];
-  const [total, vault] = [queue.length, queue[0]?.survey.root.vault];
+  const queue = settings.enabled ? buildBackupQueue(index, scans, options) : [];
+  const [total, vault] = [queue.length, queue[0]?.scan.root.vault];
   if (vault === undefined) return { copied: 0, left: 0, first: false, failures: [] };
-  const failures: Problem[] = [];
-  const first = !existsSync(sessionsFolder(vault));
+  const failures: ReadProblem[] = [];
+  const first = !existsSync(getSessionsFolder(vault));
   let copied = 0;
   const work = (ms: number) => {
-    copied += batch(index, vault, queue, performance.now() + ms, failures, options);
+    copied += backUpBatch(index, vault, queue, performance.now() + ms, failures, options);
   };
   try {
     prepareVault(vault);
@@ -164,38 +187,42 @@ export async function keepSessions(index: Index, surveys: readonly Survey[], opt
     const lost = queue.filter(({ state, source }) => state[3] === source.fingerprint);
     if (lost.length > 0) {
       index.write(() => {
-        for (const { state } of lost) noteCopied(index, state[1], null);
+        for (const { state } of lost) markCopied(index, state[1], null);
       });
     }
-    if (urgentForMs !== undefined) tryLock(sessionsFolder(vault), () => work(urgentForMs));
+    if (urgentForMs !== undefined) tryLock(getSessionsFolder(vault), () => work(urgentForMs));
     while (urgentForMs === undefined && queue.length > 0) {
-      await withLock(sessionsFolder(vault), () => work(BATCH_MS));
+      await withLock(getSessionsFolder(vault), () => work(BATCH_MS));
       if (first && copied > 0) options.onFirst?.();
       onProgress?.(total - queue.length, total);
       await turn();
       if (shouldPause?.()) break;
     }
   } catch (error) {
-    if (isDamage(error)) throw error;
+    if (isDamageError(error)) throw error;
     return {
       copied,
       left: 0,
       first: false,
-      failures: [{ agent: "ah", path: vault, reason: `nothing can be kept: ${reasonOf(error)}` }],
+      failures: [{ agent: "ah", path: vault, reason: `nothing can be kept: ${describeError(error)}` }],
     };
   }
-  return { copied, left: queue.length, first: first && existsSync(sessionsFolder(vault)), failures };
+  return { copied, left: queue.length, first: first && existsSync(getSessionsFolder(vault)), failures };
 }
 
 /** Backs up expiring sessions for a limited time. */
-export function keepUrgent(index: Index, seen: Pick<Refreshed, "surveys" | "unchanged">, settings: VaultSettings) {
-  const due = seen.unchanged.filter((each) => settings.enabled && mayWait(index, each, Date.now() + SOON));
-  const surveys = [
-    ...seen.surveys,
-    ...surveysOf(
+export function backUpExpiring(
+  index: Index,
+  seen: Pick<RefreshResult, "scans" | "unchanged">,
+  settings: VaultSettings,
+) {
+  const due = seen.unchanged.filter((each) => settings.enabled && mayNeedBackup(index, each, Date.now() + SOON));
+  const scans = [
+    ...seen.scans,
+    ...scanRoots(
       index,
       due.map(({ root }) => root),
     ),
   ];
-  return keepSessions(index, surveys, { settings, urgentForMs: URGENT_MS });
+  return backUpSessions(index, scans, { settings, urgentForMs: URGENT_MS });
 }

@@ -6,11 +6,11 @@ import type { Recorder } from "../agents/agent.ts";
 import { readRecords } from "../agents/shared/lines.ts";
 import type { Event } from "../model/event.ts";
 import type { Link } from "../model/link.ts";
-import type { Facts } from "../model/session.ts";
+import type { SessionFacts } from "../model/session.ts";
 
-type Line = { event?: Event; facts?: Facts; folder?: string; link?: Link; inherit?: true; rewind?: number };
+type Line = { event?: Event; facts?: SessionFacts; folder?: string; link?: Link; inherit?: true; rewind?: number };
 
-export class Tape implements Recorder {
+export class EventLogWriter implements Recorder {
   next = 0;
   readonly #write: (text: string) => void;
 
@@ -18,26 +18,26 @@ export class Tape implements Recorder {
     this.#write = write;
   }
 
-  #note(line: Line): void {
+  #writeLine(line: Line): void {
     this.#write(`${JSON.stringify(line)}\n`);
   }
 
   add(event: Event): void {
     if (event.type !== "usage") this.next += 1;
-    this.#note({ event });
+    this.#writeLine({ event });
   }
 
-  facts = (facts: Facts) => this.#note({ facts });
-  folder = (folder: string) => this.#note({ folder });
-  link = (link: Link) => this.#note({ link });
-  inherit = () => this.#note({ inherit: true });
-  rewind = (rewind: number) => this.#note({ rewind });
+  facts = (facts: SessionFacts) => this.#writeLine({ facts });
+  folder = (folder: string) => this.#writeLine({ folder });
+  link = (link: Link) => this.#writeLine({ link });
+  inherit = () => this.#writeLine({ inherit: true });
+  rewind = (rewind: number) => this.#writeLine({ rewind });
   needs = () => {};
   skip = () => {};
   unfinished = () => {};
 }
 
-export function playTape(path: string, out: Recorder): void {
+export function replayEventLog(path: string, out: Recorder): void {
   readRecords(path, out, ({ event, facts, folder, link, inherit, rewind }: Line) => {
     if (event) out.add(event);
     if (facts) out.facts(facts);

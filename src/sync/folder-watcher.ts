@@ -4,19 +4,19 @@ import type { WatchList } from "./watch-list.ts";
 /** The system's limit on watches is shared with editors and build tools. */
 const MAX_WATCHED = 2000;
 /** Polling finds what no watch reports: changes on a network disk, a new root, or a killed process. */
-const LOOK_AGAIN_MS = 60_000;
+const POLL_MS = 60_000;
 const LOOK_AGAIN_UNWATCHED_MS = 10_000;
 const SETTLE_MS = 50;
 
 /** Reports that some folders or files may have changed, and uses no processor time while nothing changes. */
-export class Changes {
+export class FolderWatcher {
   readonly #watchers = new Map<string, FSWatcher>();
   #complete = true;
   #seen = false;
   #wake: (() => void) | null = null;
   readonly #polls: boolean;
 
-  /** `polls` adds a periodic rescan. A caller that knows when the user is active calls `poke` instead. */
+  /** `polls` adds a periodic rescan. A caller that knows when the user is active calls `markChanged` instead. */
   constructor({ polls } = { polls: true }) {
     this.#polls = polls;
   }
@@ -27,7 +27,7 @@ export class Changes {
   }
 
   /** Reports a change that no watch has seen. */
-  readonly poke = (): void => {
+  readonly markChanged = (): void => {
     this.#seen = true;
     this.#wake?.();
   };
@@ -46,7 +46,7 @@ export class Changes {
       // A watch stays with a file that is replaced, so the next round must watch the new one.
       if (isFile && type === "rename") this.#drop(path);
       // Our own reading of a database can touch its shared memory.
-      if (!name?.endsWith("-shm")) this.poke();
+      if (!name?.endsWith("-shm")) this.markChanged();
     };
     try {
       this.#watchers.set(
@@ -67,13 +67,13 @@ export class Changes {
     this.#seen = true;
   }
 
-  /** Waits for a change, and for at least `restMs`, so that a busy agent cannot keep this process busy too. */
-  async next(restMs: number): Promise<void> {
+  /** Waits for a change, and for at least `minimumMs`, so that a busy agent cannot keep this process busy too. */
+  async waitForChange(minimumMs: number): Promise<void> {
     const start = performance.now();
     if (!this.#seen) {
       await new Promise<void>((resolve) => {
         const watched = this.#complete && this.#watchers.size > 0;
-        const wait = watched ? LOOK_AGAIN_MS : LOOK_AGAIN_UNWATCHED_MS;
+        const wait = watched ? POLL_MS : LOOK_AGAIN_UNWATCHED_MS;
         const timer = this.#polls || !watched ? setTimeout(resolve, wait) : undefined;
         this.#wake = () => {
           clearTimeout(timer);
@@ -81,7 +81,7 @@ export class Changes {
         };
       });
     }
-    await new Promise((resolve) => setTimeout(resolve, Math.max(SETTLE_MS, start + restMs - performance.now())));
+    await new Promise((resolve) => setTimeout(resolve, Math.max(SETTLE_MS, start + minimumMs - performance.now())));
     this.#seen = false;
   }
 

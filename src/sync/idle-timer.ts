@@ -1,27 +1,28 @@
-import type { Kept } from "./backup.ts";
-import type { Refreshed } from "./refresh.ts";
+import type { BackupSummary } from "./backup.ts";
+import type { RefreshResult } from "./refresh.ts";
 
 /** Detects when the sync worker has had no work for long enough to be stopped. */
-export class Lull {
+export class IdleTimer {
   readonly #ms: number;
-  readonly #lookAgain: () => void;
+  readonly #rescan: () => void;
   #busyAt = performance.now();
   #timer: NodeJS.Timeout | undefined;
 
-  /** `lookAgain` is called when the time is up, because only a later round without work proves idleness. */
-  constructor(ms: number, lookAgain: () => void) {
+  /** `rescan` is called when the time is up, because only a later round without work proves idleness. */
+  constructor(ms: number, rescan: () => void) {
     this.#ms = ms;
-    this.#lookAgain = lookAgain;
+    this.#rescan = rescan;
   }
 
   /** Records the results of the round that began at `start`. */
-  isOverAfter(start: number, { read, removed, failures }: Refreshed, kept: Kept | undefined): boolean {
-    const failed = failures.length + (kept?.failures.length ?? 0);
-    if (read + removed + failed + (kept ? kept.copied + kept.left : 0) > 0) this.#busyAt = performance.now();
+  isIdleAfter(start: number, { read, removed, failures }: RefreshResult, backedUp: BackupSummary | undefined): boolean {
+    const failed = failures.length + (backedUp?.failures.length ?? 0);
+    if (read + removed + failed + (backedUp ? backedUp.copied + backedUp.left : 0) > 0)
+      this.#busyAt = performance.now();
     const end = this.#busyAt + this.#ms;
     this.close();
     // A permanent failure would recur in every rescan.
-    if (start < end && failed === 0) this.#timer = setTimeout(this.#lookAgain, end - performance.now());
+    if (start < end && failed === 0) this.#timer = setTimeout(this.#rescan, end - performance.now());
     return start >= end;
   }
 

@@ -1,49 +1,49 @@
 /** Watches for changes while the sync worker is stopped, so that an idle browser does not pay for that process's memory. */
 import { setImmediate as turn } from "node:timers/promises";
-import { liveSessions } from "../agents/live.ts";
-import { areUnchanged } from "../agents/shared/stat-snapshot.ts";
-import { Disk } from "../agents/shared/tracked-fs.ts";
-import { Changes } from "./folder-watcher.ts";
-import type { Handover } from "./watch-state.ts";
+import { listLiveSessions } from "../agents/live.ts";
+import { isSnapshotCurrent } from "../agents/shared/stat-snapshot.ts";
+import { TrackedFs } from "../agents/shared/tracked-fs.ts";
+import { FolderWatcher } from "./folder-watcher.ts";
+import type { WatchState } from "./watch-state.ts";
 
-export class Vigil {
-  readonly #changes = new Changes({ polls: false });
+export class IdleWatcher {
+  readonly #changes = new FolderWatcher({ polls: false });
   #over = false;
 
   /** `onChange` is called once, for the first change or when in doubt. */
-  constructor(state: Handover, onChange: () => void) {
+  constructor(state: WatchState, onChange: () => void) {
     const end = () => {
       if (!this.#over) onChange();
       this.close();
     };
-    this.#untilChanged(state).then(end, end);
+    this.#waitForChange(state).then(end, end);
   }
 
   /** Checks now for changes that no watch reports. */
-  look(): void {
-    this.#changes.poke();
+  rescan(): void {
+    this.#changes.markChanged();
   }
 
   close(): void {
     this.#over = true;
     this.#changes.close();
-    this.look();
+    this.rescan();
   }
 
-  async #untilChanged({ roots, watched, sighted, live }: Handover): Promise<void> {
+  async #waitForChange({ roots, watched, snapshots, live }: WatchState): Promise<void> {
     this.#changes.watch(watched);
     while (!this.#over) {
       const start = performance.now();
-      for (const steps of sighted.map(areUnchanged)) {
+      for (const steps of snapshots.map(isSnapshotCurrent)) {
         let step = steps.next();
         for (; !step.done; step = steps.next()) await turn();
         if (!step.value) return;
       }
-      const disk = new Disk();
-      if (this.#over || JSON.stringify([...liveSessions(roots, disk)]) !== live) return;
+      const disk = new TrackedFs();
+      if (this.#over || JSON.stringify([...listLiveSessions(roots, disk)]) !== live) return;
       // An agent creates the folder that lists its open sessions before it writes there.
       this.#changes.watch({ ...watched, folders: [...new Set([...watched.folders, ...disk.folders])] });
-      await this.#changes.next(5 * (performance.now() - start));
+      await this.#changes.waitForChange(5 * (performance.now() - start));
     }
   }
 }

@@ -1,21 +1,21 @@
 /** Recognises the sessions that the vault knows from another folder, when they first appear in the index. */
 import { existsSync } from "node:fs";
 import { countSharedNames, isVacated } from "../agents/former-roots.ts";
-import { agentOf, type Root } from "../agents/roots.ts";
+import { getAgent, type Root } from "../agents/roots.ts";
 import { groupBy } from "../model/group-by.ts";
 import { isWithin, replaceFolder } from "../model/paths.ts";
-import { sessionKey } from "../model/session.ts";
+import { toSessionKey } from "../model/session.ts";
 import { isStorageError } from "../model/user-error.ts";
 import type { Index } from "../store/database.ts";
-import { addNeeds } from "../store/sources.ts";
-import { type Forgotten, forgottenSessions } from "../vault/forgotten.ts";
+import { addFileDependencies } from "../store/sources.ts";
+import { type ForgottenSession, readForgottenSessions } from "../vault/forgotten.ts";
 import { readLessonSessions } from "../vault/lessons.ts";
-import { sessionMarks } from "../vault/marks.ts";
-import { folderMoves, recordHome, rememberMove, withFormerPaths } from "../vault/moves.ts";
-import { isShelved, listOtherRoots, manifestPath } from "../vault/paths.ts";
+import { readSessionMarks } from "../vault/marks.ts";
+import { addFormerPaths, readFolderMoves, recordHome, rememberMove } from "../vault/moves.ts";
+import { getManifestPath, hasBackup, listOtherRoots } from "../vault/paths.ts";
 import { type Relocation, relocateForgotten, relocateSessions } from "../vault/relocate.ts";
-import type { Job } from "./indexer.ts";
-import { isKept } from "./kept-sources.ts";
+import type { IndexJob } from "./indexer.ts";
+import { isVaultOnly } from "./vault-sources.ts";
 
 /** A shorter key, such as a date and a counter, can name different sessions in two profiles. */
 export const isUniqueKey = (key: string) => key.length >= 16;
@@ -35,7 +35,7 @@ function inferHomeMoves(roots: readonly Root[]): Map<string, string> {
 
 /** The ways in which the vault may name a source: by the same key in another root, or by its path before a move. */
 function listCandidates(
-  { root, source }: Job,
+  { root, source }: IndexJob,
   others: readonly (readonly [path: string, isCopy: boolean])[],
   moves: ReadonlyMap<string, string>,
 ): Relocation[] {
@@ -48,9 +48,9 @@ function listCandidates(
       isCopy,
       mapPath: (old: string) => replaceFolder(old, path, root.path),
     }));
-  const { deriveKey } = agentOf(root);
+  const { deriveKey } = getAgent(root);
   if (!deriveKey && source.key !== source.path) return sameKey;
-  const homes = withFormerPaths([root.host.home], moves).slice(1);
+  const homes = addFormerPaths([root.host.home], moves).slice(1);
   const byPath = homes.flatMap((home) => {
     const mapBack = (path: string) => replaceFolder(path, root.host.home, home);
     const key = deriveKey ? deriveKey(source, mapBack(source.path)) : mapBack(source.path);
@@ -63,13 +63,13 @@ function listCandidates(
 }
 
 function findRelocations(
-  jobs: readonly Job[],
+  jobs: readonly IndexJob[],
   roots: readonly Root[],
   moves: ReadonlyMap<string, string>,
   vault: string,
 ) {
-  const forgotten = forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key));
-  const named = new Set([...forgotten, ...sessionMarks(vault).keys(), ...readLessonSessions(vault)]);
+  const forgotten = readForgottenSessions(vault).map(({ agent, root, key }) => toSessionKey(agent, root, key));
+  const named = new Set([...forgotten, ...readSessionMarks(vault).keys(), ...readLessonSessions(vault)]);
   const known = [
     ...listOtherRoots(vault, []).map(({ agent, path }) => [agent, path]),
     ...Array.from(named, (key) => key.split("\n")),
@@ -79,30 +79,33 @@ function findRelocations(
     const paths = new Set(
       known.flatMap(([agent, path]) => (agent === root.agent && path && path !== root.path ? path : [])),
     );
-    const others = Array.from(paths, (path) => [path, !isVacated(agentOf(root), { ...root, path })] as const).filter(
+    const others = Array.from(paths, (path) => [path, !isVacated(getAgent(root), { ...root, path })] as const).filter(
       ([path, isInUse]) => !(isInUse && isRead(path)),
     );
     return own
       .flatMap((job) => listCandidates(job, others, moves))
       .filter(
         ({ from, isCopy }) =>
-          named.has(sessionKey(root.agent, from.root.path, from.key)) || (!isCopy && isShelved(from.root, from.key)),
+          named.has(toSessionKey(root.agent, from.root.path, from.key)) || (!isCopy && hasBackup(from.root, from.key)),
       );
   });
 }
 
 /** `forgotten` must stay out of the index even if the vault is unwritable. `unfinished` lists unrecorded moves. */
-export type Adoption = Readonly<{ forgotten: readonly Forgotten[]; unfinished: readonly Relocation[] }>;
+export type AdoptionResult = Readonly<{ forgotten: readonly ForgottenSession[]; unfinished: readonly Relocation[] }>;
 
 /** Moves the copies, marks and other records of sources that are new at this path. Returns null if there were none. */
-export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly Root[]): Promise<Adoption | null> {
+export async function adoptMovedSessions(
+  jobs: readonly IndexJob[],
+  roots: readonly Root[],
+): Promise<AdoptionResult | null> {
   if (!roots[0]) return null;
   const { vault, host } = roots[0];
-  const fresh = jobs.filter(({ appendTo, source }) => appendTo === null && !isKept(source));
-  const recorded = folderMoves(vault, host.home);
+  const fresh = jobs.filter(({ appendTo, source }) => appendTo === null && !isVaultOnly(source));
+  const recorded = readFolderMoves(vault, host.home);
   const inferred = [...inferHomeMoves(roots)].filter(([from]) => !recorded.has(from));
   const relocations = fresh.length > 0 ? findRelocations(fresh, roots, new Map([...recorded, ...inferred]), vault) : [];
-  const forgotten = relocateForgotten(forgottenSessions(vault), relocations);
+  const forgotten = relocateForgotten(readForgottenSessions(vault), relocations);
   let unfinished: readonly Relocation[] = [];
   try {
     await recordHome(vault, host.home);
@@ -119,5 +122,6 @@ export async function adoptMovedSessions(jobs: readonly Job[], roots: readonly R
 export function scheduleRetries(index: Index, unfinished: readonly Relocation[]): void {
   // A needed file that exists would be copied with the session, so only a missing record is waited for.
   for (const { to } of unfinished)
-    if (!isShelved(to.root, to.key)) addNeeds(index, to.root, to.key, { [manifestPath(to.root, to.key)]: false });
+    if (!hasBackup(to.root, to.key))
+      addFileDependencies(index, to.root, to.key, { [getManifestPath(to.root, to.key)]: false });
 }

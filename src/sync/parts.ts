@@ -1,7 +1,7 @@
 /** Adds subagents stored in their parent's file. They are known only once the parent has been read. */
 import type { Source } from "../agents/agent.ts";
 import type { Root } from "../agents/roots.ts";
-import { pathInside } from "../agents/shared/source-paths.ts";
+import { joinSessionPath } from "../agents/shared/source-paths.ts";
 import type { Index } from "../store/database.ts";
 import { listParts } from "../store/sources.ts";
 
@@ -12,7 +12,7 @@ export function addParts(index: Index, root: Root, sources: readonly Source[]): 
     // The bytes are counted with the parent.
     (ids.get(key) ?? []).map((id) => ({
       key: `${key}/${id}`,
-      path: pathInside(path, id),
+      path: joinSessionPath(path, id),
       fingerprint,
       modifiedAt,
       size: 0,

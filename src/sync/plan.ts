@@ -1,8 +1,8 @@
 import type { Root } from "../agents/roots.ts";
 import type { Index } from "../store/database.ts";
 import { isOutdated, listLogs } from "./prompt-logs.ts";
-import { forgottenUnder, hasSameNeeds, type Survey, surveysOf, type Work, workFor } from "./scan.ts";
-import { byInventory, saveInventory, type Unchanged } from "./scan-cache.ts";
+import { findIndexWork, hasSameNeeds, type IndexWork, loadForgotten, type RootScan, scanRoots } from "./scan.ts";
+import { checkScanCache, saveScanCache, type UnchangedRoot } from "./scan-cache.ts";
 
 export type PlanOptions = Readonly<{
   /** Read every source again, changed or not. */
@@ -14,30 +14,34 @@ export type PlanOptions = Readonly<{
 }>;
 
 /** `version` is the index's version from before the scan. Each root is either scanned or unchanged. */
-export type Plan = Readonly<{
+export type RefreshPlan = Readonly<{
   version: number;
-  surveys: readonly Survey[];
-  unchanged: readonly Unchanged[];
-  work: Work;
+  scans: readonly RootScan[];
+  unchanged: readonly UnchangedRoot[];
+  work: IndexWork;
   hasOutdatedLogs: boolean;
 }>;
 
-export function planFor(index: Index, roots: readonly Root[], { full, brief, promptLogs }: PlanOptions): Plan {
+export function planRefresh(
+  index: Index,
+  roots: readonly Root[],
+  { full, brief, promptLogs }: PlanOptions,
+): RefreshPlan {
   const version = index.version;
-  const forgotten = forgottenUnder(roots);
+  const forgotten = loadForgotten(roots);
   const unchanged = (brief ? roots : [])
-    .flatMap((root) => byInventory(index, root, forgotten) ?? [])
+    .flatMap((root) => checkScanCache(index, root, forgotten) ?? [])
     .filter(({ root }) => hasSameNeeds(index, root));
   const others = roots.filter((root) => !unchanged.some((each) => each.root === root));
-  const surveys = surveysOf(index, others, forgotten);
-  if (!index.inMemory) for (const survey of surveys) saveInventory(index, survey, forgotten);
-  const hasOutdatedLogs = listLogs(promptLogs ? roots : [], surveys).some((logs) =>
+  const scans = scanRoots(index, others, forgotten);
+  if (!index.inMemory) for (const scan of scans) saveScanCache(index, scan, forgotten);
+  const hasOutdatedLogs = listLogs(promptLogs ? roots : [], scans).some((logs) =>
     isOutdated(index, logs, forgotten, full),
   );
-  return { version, surveys, unchanged, work: workFor(index, surveys, { full }), hasOutdatedLogs };
+  return { version, scans, unchanged, work: findIndexWork(index, scans, { full }), hasOutdatedLogs };
 }
 
-export function isIdle({ work, surveys, hasOutdatedLogs }: Plan): boolean {
+export function hasNoWork({ work, scans, hasOutdatedLogs }: RefreshPlan): boolean {
   if (hasOutdatedLogs) return false;
-  return work.jobs.length + work.gone.length === 0 && surveys.every(({ disk }) => disk.notes === undefined);
+  return work.jobs.length + work.gone.length === 0 && scans.every(({ disk }) => disk.notes === undefined);
 }

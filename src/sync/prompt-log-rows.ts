@@ -4,7 +4,7 @@ import { crc32 } from "node:zlib";
 import type { PromptLog, Recorder } from "../agents/agent.ts";
 import { MAX_LINE_BYTES, MAX_LINE_VALUES } from "../agents/shared/lines.ts";
 import type { Notice, Prompt, Time } from "../model/event.ts";
-import { isRecord, parseJson, record } from "../model/json.ts";
+import { asRecord, isRecord, parseJson } from "../model/json.ts";
 import type { LoggedRows, LoggedSession } from "../store/prompt-logs.ts";
 
 /** A command followed by three or more words, such as a skill with its task, counts as a prompt. */
@@ -108,7 +108,7 @@ export function readLoggedSession(
   try {
     for (let i = 0; i < spans.length; i += 2) {
       const bytes = readBytes(file, spans[i] ?? 0, spans[i + 1] ?? 0);
-      const row = record(parseRow(bytes));
+      const row = asRecord(parseRow(bytes));
       const { line = "", at, cwd } = format.parse(row);
       const entry = parseTypedLine(line, at);
       sum += crc32(bytes);

@@ -4,38 +4,43 @@
  */
 import { join } from "node:path";
 import type { PromptLog, Source } from "../agents/agent.ts";
-import { agentOf, type Root } from "../agents/roots.ts";
-import { Disk } from "../agents/shared/tracked-fs.ts";
-import { hashOf } from "../model/hash.ts";
-import type { Problem } from "../model/session.ts";
-import { errorCode, reasonOf } from "../model/user-error.ts";
+import { getAgent, type Root } from "../agents/roots.ts";
+import { TrackedFs } from "../agents/shared/tracked-fs.ts";
+import { hashText } from "../model/hash.ts";
+import type { ReadProblem } from "../model/session.ts";
+import { describeError, getErrorCode } from "../model/user-error.ts";
 import type { Index } from "../store/database.ts";
-import { savedListing, saveListing } from "../store/listings.ts";
+import { readListing, saveListing } from "../store/listings.ts";
 import { addLoggedRows, compareWithLogs, retainLogs, stampSources, toPromptRoot } from "../store/prompt-logs.ts";
-import { invalidateSource, knownSources, removeSource } from "../store/sources.ts";
-import type { Forgotten } from "../vault/forgotten.ts";
-import { onlyAppended, type Witness, witnessAfter, witnessOf } from "./append-check.ts";
-import type { Job } from "./indexer.ts";
+import { invalidateSource, readKnownSources, removeSource } from "../store/sources.ts";
+import type { ForgottenSession } from "../vault/forgotten.ts";
+import {
+  type AppendCheckpoint,
+  createAppendCheckpoint,
+  extendAppendCheckpoint,
+  isOnlyAppended,
+} from "./append-check.ts";
+import type { IndexJob } from "./indexer.ts";
 import { scanLog } from "./prompt-log-rows.ts";
-import type { Survey } from "./scan.ts";
+import type { RootScan } from "./scan.ts";
 
 /** An agent logs a prompt before it writes the transcript, so a transcript counts as missing only after this long. */
 const NEW_SESSION_MS = 10 * 60_000;
 
 /** How far a log has been scanned. */
-type Scanned = Readonly<{ fingerprint: string; offset: number; witness: Witness | null }>;
+type LogPosition = Readonly<{ fingerprint: string; offset: number; checkpoint: AppendCheckpoint | null }>;
 /** The prompt root is current while the `stamp` is the same, and at most until `dueAt`. */
-type State = Readonly<{ logs: Readonly<Record<string, Scanned>>; stamp?: number; dueAt?: number }>;
+type PromptLogState = Readonly<{ logs: Readonly<Record<string, LogPosition>>; stamp?: number; dueAt?: number }>;
 
 /** A root's logs as they are on disk. `rivals` are the roots that may have a transcript of one of their sessions. */
-export type Logs = Readonly<{ root: Root; format: PromptLog; files: readonly Source[]; rivals: readonly Root[] }>;
+export type RootLogs = Readonly<{ root: Root; format: PromptLog; files: readonly Source[]; rivals: readonly Root[] }>;
 
-/** A scanned root's `Disk` is reused, so that the logs are watched with its other files. */
-export function listLogs(roots: readonly Root[], surveys: readonly Survey[]): Logs[] {
+/** A scanned root's `TrackedFs` is reused, so that the logs are watched with its other files. */
+export function listLogs(roots: readonly Root[], scans: readonly RootScan[]): RootLogs[] {
   return roots.flatMap((root) => {
-    const format = !root.patterns && agentOf(root).promptLog;
+    const format = !root.patterns && getAgent(root).promptLog;
     if (!format) return [];
-    const disk = surveys.find((survey) => survey.root === root)?.disk ?? new Disk();
+    const disk = scans.find((scan) => scan.root === root)?.disk ?? new TrackedFs();
     const files = format.list(root.path, disk).flatMap((path) => {
       const file = disk.file(path);
       return file ? { key: path, path, ...file } : [];
@@ -45,25 +50,33 @@ export function listLogs(roots: readonly Root[], surveys: readonly Survey[]): Lo
   });
 }
 
-const readState = (index: Index, { root }: Logs): State => JSON.parse(savedListing(index, root) ?? '{"logs":{}}');
+const readState = (index: Index, { root }: RootLogs): PromptLogState =>
+  JSON.parse(readListing(index, root) ?? '{"logs":{}}');
 
-function listBarred({ rivals }: Logs, forgotten: readonly Forgotten[]): string[] {
+function listForgottenIds({ rivals }: RootLogs, forgotten: readonly ForgottenSession[]): string[] {
   return forgotten.flatMap(({ agent, id }) => (rivals.some((rival) => rival.agent === agent) ? id : []));
 }
 
-function computeStamp(index: Index, logs: Logs, forgotten: readonly Forgotten[]): number {
+function computeStamp(index: Index, logs: RootLogs, forgotten: readonly ForgottenSession[]): number {
   const files = logs.files.map(({ path, fingerprint }) => [path, fingerprint]);
-  return hashOf(JSON.stringify([files, stampSources(index, logs.rivals), [...new Set(listBarred(logs, forgotten))]]));
+  return hashText(
+    JSON.stringify([files, stampSources(index, logs.rivals), [...new Set(listForgottenIds(logs, forgotten))]]),
+  );
 }
 
-export function isOutdated(index: Index, logs: Logs, forgotten: readonly Forgotten[], full = false): boolean {
+export function isOutdated(
+  index: Index,
+  logs: RootLogs,
+  forgotten: readonly ForgottenSession[],
+  full = false,
+): boolean {
   const { stamp, dueAt = Infinity } = readState(index, logs);
-  if (logs.files.length === 0) return knownSources(index, logs.root).size > 0;
+  if (logs.files.length === 0) return readKnownSources(index, logs.root).size > 0;
   return full || stamp !== computeStamp(index, logs, forgotten) || dueAt <= Date.now();
 }
 
 /** Reads only what was appended to each log, unless it was rewritten. An unreadable log keeps its previous state. */
-function scanLogs(index: Index, logs: Logs, failures: Problem[], full: boolean): State {
+function scanLogs(index: Index, logs: RootLogs, failures: ReadProblem[], full: boolean): PromptLogState {
   const { root, format, files } = logs;
   const before = full ? {} : readState(index, logs).logs;
   const scans = files.flatMap((file) => {
@@ -71,13 +84,13 @@ function scanLogs(index: Index, logs: Logs, failures: Problem[], full: boolean):
     const earlier = before[path];
     if (earlier?.fingerprint === fingerprint) return [];
     try {
-      const grown = earlier?.witness && onlyAppended(file, earlier.witness) ? earlier : undefined;
-      const witness = witnessOf(file, grown?.witness ?? undefined);
+      const grown = earlier?.checkpoint && isOnlyAppended(file, earlier.checkpoint) ? earlier : undefined;
+      const checkpoint = createAppendCheckpoint(file, grown?.checkpoint ?? undefined);
       const { found, offset } = scanLog(format, path, grown?.offset ?? 0);
-      const scanned = { fingerprint, offset, witness: witness && witnessAfter(file, witness) };
+      const scanned = { fingerprint, offset, checkpoint: checkpoint && extendAppendCheckpoint(file, checkpoint) };
       return { path, found, scanned, isWhole: !grown };
     } catch (error) {
-      if (errorCode(error) !== "ENOENT") failures.push({ agent: root.agent, path, reason: reasonOf(error) });
+      if (getErrorCode(error) !== "ENOENT") failures.push({ agent: root.agent, path, reason: describeError(error) });
       return [];
     }
   });
@@ -92,9 +105,9 @@ function scanLogs(index: Index, logs: Logs, failures: Problem[], full: boolean):
   return state;
 }
 
-type Update = Readonly<{
-  forgotten: readonly Forgotten[];
-  run(jobs: readonly Job[]): Promise<Problem[]>;
+type UpdateOptions = Readonly<{
+  forgotten: readonly ForgottenSession[];
+  run(jobs: readonly IndexJob[]): Promise<ReadProblem[]>;
   /** Read every log and every session again. */
   full?: boolean;
 }>;
@@ -102,19 +115,19 @@ type Update = Readonly<{
 /** The caller must hold the writer lock. Returns what could not be read. */
 export async function updatePromptsOnly(
   index: Index,
-  logs: Logs,
-  { forgotten, run, full = false }: Update,
-): Promise<Problem[]> {
+  logs: RootLogs,
+  { forgotten, run, full = false }: UpdateOptions,
+): Promise<ReadProblem[]> {
   const { root, rivals, files } = logs;
-  const failures: Problem[] = [];
+  const failures: ReadProblem[] = [];
   const state = scanLogs(index, logs, failures, full);
   if (full)
     index.write(() => {
-      for (const { id } of knownSources(index, root).values()) invalidateSource(index, id);
+      for (const { id } of readKnownSources(index, root).values()) invalidateSource(index, id);
     });
-  const { changed, gone } = compareWithLogs(index, root, rivals, listBarred(logs, forgotten));
+  const { changed, gone } = compareWithLogs(index, root, rivals, listForgottenIds(logs, forgotten));
   const now = Date.now();
-  const jobs: Job[] = [];
+  const jobs: IndexJob[] = [];
   let dueAt: number | undefined;
   for (const logged of changed.sort((a, b) => b.lastAt - a.lastAt)) {
     const { id, log, size, checksum, lastAt } = logged;
@@ -128,7 +141,7 @@ export async function updatePromptsOnly(
         size,
         modifiedAt,
       };
-      jobs.push({ root, source, appendTo: null, shelved: false, logged });
+      jobs.push({ root, source, appendTo: null, backedUp: false, logged });
     }
   }
   index.write(() => {

@@ -3,7 +3,7 @@
 import { accessSync, constants, renameSync, rmSync, truncateSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Root } from "../agents/roots.ts";
-import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 import { withLock } from "../runtime/lock.ts";
 import { createPrivately, openDatabase } from "../runtime/sqlite.ts";
 import { Index } from "../store/database.ts";
@@ -11,55 +11,55 @@ import { listSummarized, removeSummaries } from "../store/links.ts";
 import { removeListings } from "../store/listings.ts";
 import { removeIndex } from "../store/location.ts";
 import { toAgentRootPath } from "../store/prompt-logs.ts";
-import { compactSignatures } from "../store/segments.ts";
-import { knownSources, removeSource, removeUnfinished } from "../store/sources.ts";
+import { compactBloomFilters } from "../store/segments.ts";
+import { readKnownSources, removeSource, removeUnfinished } from "../store/sources.ts";
 import { compactWords } from "../store/word-documents.ts";
-import type { Forgotten } from "../vault/forgotten.ts";
-import { namesIn } from "../vault/paths.ts";
+import type { ForgottenSession } from "../vault/forgotten.ts";
+import { listFolderNames } from "../vault/paths.ts";
 import { removeOldScratch } from "./scratch.ts";
 
 const READER_WAIT_MS = 10_000;
 
 /** The indexes of every version, and a crash's log, may hold the text. */
-const tracesIn = (folder: string) =>
-  namesIn(folder).filter((name) => /^index-\w+\.db(-wal|-shm|\.seal|\.seen-.*)?$|\.log$/.test(name));
+const listIndexFiles = (folder: string) =>
+  listFolderNames(folder).filter((name) => /^index-\w+\.db(-wal|-shm|\.seal|\.seen-.*)?$|\.log$/.test(name));
 
 /** Windows refuses to remove a file that another process has open, but lets it be emptied. */
 function removeOrEmpty(path: string): void {
   try {
     rmSync(path, { force: true });
   } catch (error) {
-    if (!["EBUSY", "EPERM"].includes(errorCode(error) ?? "")) throw error;
+    if (!["EBUSY", "EPERM"].includes(getErrorCode(error) ?? "")) throw error;
     // The shared memory file is mapped, and holds no text.
     if (!path.endsWith("-shm")) truncateSync(path);
   }
 }
 
-export function removeTraces(folder: string, spared: readonly string[] = []): void {
-  for (const name of tracesIn(folder)) if (!spared.includes(name)) removeOrEmpty(join(folder, name));
+export function removeIndexFiles(folder: string, spared: readonly string[] = []): void {
+  for (const name of listIndexFiles(folder)) if (!spared.includes(name)) removeOrEmpty(join(folder, name));
 }
 
-export function checkScrubbable(folder: string): void {
+export function checkPurgeable(folder: string): void {
   try {
-    if (tracesIn(folder).length > 0) accessSync(folder, constants.W_OK);
+    if (listIndexFiles(folder).length > 0) accessSync(folder, constants.W_OK);
   } catch (error) {
-    throw new UserError(`Nothing was forgotten: the index in ${folder} cannot be changed (${reasonOf(error)}).`);
+    throw new UserError(`Nothing was forgotten: the index in ${folder} cannot be changed (${describeError(error)}).`);
   }
 }
 
 /** The agent's roots that are not in `current` may be former locations of these sessions, so they are removed entirely. */
-type Removal = Readonly<{ forgotten: readonly Forgotten[]; current: readonly Root[] }>;
+type Removal = Readonly<{ forgotten: readonly ForgottenSession[]; current: readonly Root[] }>;
 
 function removeSessions(index: Index, { agent }: Root, { forgotten, current }: Removal): void {
   index.write(() => {
     removeUnfinished(index);
     const titledFromRemoved = new Set<number>();
-    for (const path of index.column<string>("SELECT path FROM roots WHERE agent = ?", agent)) {
+    for (const path of index.queryColumn<string>("SELECT path FROM roots WHERE agent = ?", agent)) {
       const own = toAgentRootPath(path);
       const isCurrent = current.some((root) => root.agent === agent && root.path === own);
       // A prompt log's sources have their session's id as key, and a copy of the log can lie in any root.
       const keys = new Set(forgotten.flatMap(({ root, key, id }) => (own !== path ? id : root === path ? key : [])));
-      for (const [key, { id }] of knownSources(index, { agent, path }))
+      for (const [key, { id }] of readKnownSources(index, { agent, path }))
         if (!isCurrent || keys.has(key)) {
           for (const row of listSummarized(index, id)) titledFromRemoved.add(row);
           removeSummaries(index, id);
@@ -69,7 +69,7 @@ function removeSessions(index: Index, { agent }: Root, { forgotten, current }: R
     // The next sync reads these again, and gives them titles of their own.
     for (const row of titledFromRemoved) removeSource(index, row);
     removeListings(index);
-    compactSignatures(index);
+    compactBloomFilters(index);
     compactWords(index);
   });
 }
@@ -91,7 +91,7 @@ function replaceIndex(path: string, remove: (index: Index) => void): void {
   } finally {
     index.close();
   }
-  removeTraces(dirname(path));
+  removeIndexFiles(dirname(path));
   renameSync(fresh, path);
 }
 
@@ -105,15 +105,15 @@ function purgeInPlace(path: string, remove: (index: Index) => void): boolean {
     // VACUUM makes a temporary copy of what is left, which can be too large for memory.
     index.run("PRAGMA temp_store = FILE");
     index.run("VACUUM");
-    index.value(`PRAGMA busy_timeout = ${READER_WAIT_MS}`);
-    isPurged = index.value("PRAGMA wal_checkpoint(TRUNCATE)") === 0;
+    index.queryValue(`PRAGMA busy_timeout = ${READER_WAIT_MS}`);
+    isPurged = index.queryValue("PRAGMA wal_checkpoint(TRUNCATE)") === 0;
   } catch {
     // With no room for the copy, the index is simply built again.
     spared = [];
   } finally {
     index.close();
   }
-  removeTraces(dirname(path), spared);
+  removeIndexFiles(dirname(path), spared);
   return isPurged;
 }
 
@@ -121,7 +121,7 @@ function purgeInPlace(path: string, remove: (index: Index) => void): boolean {
  * Deleted rows linger in free pages and in the log, so the index is written anew. Windows cannot replace a file that
  * another process has open. Returns false if text remains until such a process ends.
  */
-export function scrubIndex(path: string, root: Root, removal: Removal): Promise<boolean> {
+export function purgeIndex(path: string, root: Root, removal: Removal): Promise<boolean> {
   const remove = (index: Index) => removeSessions(index, root, removal);
   return withLock(path, () => {
     removeOldScratch(path);

@@ -1,9 +1,9 @@
-import type { Problem } from "../model/session.ts";
+import type { ReadProblem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
-import { Indexer, type Job } from "./indexer.ts";
+import { type IndexJob, SourceIndexer } from "./indexer.ts";
 
 /** Several threads take these jobs in order. `counters` is in shared memory. */
-export type Queue = Readonly<{ jobs: readonly Job[]; counters: Int32Array }>;
+export type JobQueue = Readonly<{ jobs: readonly IndexJob[]; counters: Int32Array }>;
 
 const TAKEN = 0;
 const DONE = 1;
@@ -11,21 +11,21 @@ const DONE = 1;
 const LONGEST_BATCH_MS = 320;
 const BATCH_BYTES = 24 * 1024 * 1024;
 
-export function queueOf(jobs: readonly Job[]): Queue {
+export function createJobQueue(jobs: readonly IndexJob[]): JobQueue {
   return { jobs, counters: new Int32Array(new SharedArrayBuffer(8)) };
 }
 
-export function doneIn(queue: Queue): number {
+export function countDoneJobs(queue: JobQueue): number {
   return Atomics.load(queue.counters, DONE);
 }
 
-export function abandon(queue: Queue): void {
+export function abandonQueue(queue: JobQueue): void {
   Atomics.store(queue.counters, TAKEN, queue.jobs.length);
 }
 
 /** Works until the queue is empty, and yields after each commit. Returns the sources that could not be read. */
-export function* workOn(queue: Queue, index: Index): Generator<void, Problem[]> {
-  const indexer = new Indexer(index);
+export function* processQueue(queue: JobQueue, index: Index): Generator<void, ReadProblem[]> {
+  const indexer = new SourceIndexer(index);
   for (let batchMs = 20, more = true; more; batchMs = Math.min(2 * batchMs, LONGEST_BATCH_MS)) {
     const deadline = performance.now() + batchMs;
     let count = 0;

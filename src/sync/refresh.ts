@@ -1,90 +1,94 @@
 import type { Root } from "../agents/roots.ts";
-import type { Problem } from "../model/session.ts";
+import type { ReadProblem } from "../model/session.ts";
 import { withLock } from "../runtime/lock.ts";
-import { DamagedIndex, type Index } from "../store/database.ts";
+import { DamagedIndexError, type Index } from "../store/database.ts";
 import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
-import { addSignatures, SEGMENT_SIZE } from "../store/segments.ts";
+import { addBloomFilters, SEGMENT_SIZE } from "../store/segments.ts";
 import { removeSource, removeUnfinished } from "../store/sources.ts";
-import type { Forgotten } from "../vault/forgotten.ts";
-import type { Job } from "./indexer.ts";
+import type { ForgottenSession } from "../vault/forgotten.ts";
+import type { IndexJob } from "./indexer.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
 import { adoptMovedSessions, scheduleRetries } from "./moved-sessions.ts";
 import { describeParts } from "./parts.ts";
-import { isIdle, type Plan, type PlanOptions, planFor } from "./plan.ts";
+import { hasNoWork, type PlanOptions, planRefresh, type RefreshPlan } from "./plan.ts";
 import { isOutdated, listLogs, updatePromptsOnly } from "./prompt-logs.ts";
-import { forgottenUnder, problemsIn, type Survey, surveysOf, workFor } from "./scan.ts";
-import type { Unchanged } from "./scan-cache.ts";
+import { findIndexWork, listScanProblems, loadForgotten, type RootScan, scanRoots } from "./scan.ts";
+import type { UnchangedRoot } from "./scan-cache.ts";
 import { removeOldScratch } from "./scratch.ts";
 import { runJobs } from "./worker-pool.ts";
 
 /** Everything written after the time `reachedBack` has been read. */
-export type Progress = Readonly<{
+export type RefreshProgress = Readonly<{
   done: number;
   total: number;
   reachedBack: number | null;
   waiting: boolean;
-  keeping?: boolean;
+  backingUp?: boolean;
 }>;
 
 export type RefreshOptions = PlanOptions &
   Readonly<{
     /** Called after each commit, and while another process is writing. */
-    onProgress?(progress: Progress): void;
+    onProgress?(progress: RefreshProgress): void;
   }>;
 
-export type Refreshed = Readonly<{
-  surveys: readonly Survey[];
-  unchanged: readonly Unchanged[];
+export type RefreshResult = Readonly<{
+  scans: readonly RootScan[];
+  unchanged: readonly UnchangedRoot[];
   read: number;
   removed: number;
   /** What could not be read this time. Permanent problems are recorded in the index. */
-  failures: readonly Problem[];
+  failures: readonly ReadProblem[];
 }>;
 
 /** Brings the index up to date with what is under these roots. With nothing to do, it takes no lock and writes nothing. */
-export async function refresh(index: Index, roots: readonly Root[], options: RefreshOptions = {}): Promise<Refreshed> {
-  const plan = planFor(index, roots, options);
-  if (!isIdle(plan)) return update(index, plan, options);
-  const { surveys, unchanged } = plan;
-  return { surveys, unchanged, read: 0, removed: 0, failures: surveys.flatMap(problemsIn) };
+export async function refreshIndex(
+  index: Index,
+  roots: readonly Root[],
+  options: RefreshOptions = {},
+): Promise<RefreshResult> {
+  const plan = planRefresh(index, roots, options);
+  if (!hasNoWork(plan)) return applyRefreshPlan(index, plan, options);
+  const { scans, unchanged } = plan;
+  return { scans, unchanged, read: 0, removed: 0, failures: scans.flatMap(listScanProblems) };
 }
 
 /** The writing half of a refresh. */
-export function update(index: Index, plan: Plan, options: RefreshOptions): Promise<Refreshed> {
+export function applyRefreshPlan(index: Index, plan: RefreshPlan, options: RefreshOptions): Promise<RefreshResult> {
   const { onProgress } = options;
   const onWait = () => {
     const total = plan.work.jobs.length;
     onProgress?.({ done: 0, total, reachedBack: null, waiting: true });
   };
-  const planAgain = (late: readonly Forgotten[] = [], full = options.full) => {
+  const planAgain = (late: readonly ForgottenSession[] = [], full = options.full) => {
     // A folder that is gone may have just lost sessions to another.
     const former = plan.unchanged.filter(({ root }) => root.successor !== undefined);
-    const roots = [...plan.surveys, ...former].map(({ root }) => root);
-    const surveys = surveysOf(index, roots, [...forgottenUnder(roots), ...late]);
-    return { surveys, work: workFor(index, surveys, { full }) };
+    const roots = [...plan.scans, ...former].map(({ root }) => root);
+    const scans = scanRoots(index, roots, [...loadForgotten(roots), ...late]);
+    return { scans, work: findIndexWork(index, scans, { full }) };
   };
   const write = async () => {
     // Another writer may have seen newer files than our scans did, and those must not be treated as deleted.
     const stale = index.version !== plan.version;
-    if (index.replaced) throw new DamagedIndex("the index was replaced");
+    if (index.replaced) throw new DamagedIndexError("the index was replaced");
     const first = stale ? planAgain() : plan;
-    const allRoots = [...plan.surveys, ...plan.unchanged].map(({ root }) => root);
+    const allRoots = [...plan.scans, ...plan.unchanged].map(({ root }) => root);
     const moved = await adoptMovedSessions(first.work.jobs, allRoots);
     const planned = moved ? planAgain(moved.forgotten) : first;
     const late = await forgetLateSubagents(planned.work.jobs);
     const barred = [...(moved?.forgotten ?? []), ...late];
-    let { surveys, work } = late.length > 0 ? planAgain(barred) : planned;
+    let { scans, work } = late.length > 0 ? planAgain(barred) : planned;
     const prepare = () =>
       index.write(() => {
         removeUnfinished(index);
-        for (const { root, disk } of surveys) {
+        for (const { root, disk } of scans) {
           const { notes } = disk;
           if (notes) saveListing(index, root, notes);
         }
         for (const source of work.gone) removeSource(index, source);
       });
-    const run = (queue: readonly Job[]) => {
+    const run = (queue: readonly IndexJob[]) => {
       const report = (done: number) =>
         onProgress?.({
           done,
@@ -102,30 +106,30 @@ export function update(index: Index, plan: Plan, options: RefreshOptions): Promi
     // Reading found subagents inside their parents' files, which are sources from now on.
     if (describeParts(index, allRoots) !== parts) {
       const failed = new Set(failures.map(({ path }) => path));
-      ({ surveys, work } = planAgain(barred, false));
+      ({ scans, work } = planAgain(barred, false));
       const jobs = work.jobs.filter(({ source }) => !failed.has(source.path));
       prepare();
       failures.push(...(await run(jobs)));
       [read, removed] = [read + jobs.length, removed + work.gone.length];
     }
     read -= failures.length;
-    const forgotten = [...forgottenUnder(allRoots), ...(moved?.forgotten ?? [])];
-    for (const logs of listLogs(options.promptLogs ? allRoots : [], surveys))
+    const forgotten = [...loadForgotten(allRoots), ...(moved?.forgotten ?? [])];
+    for (const logs of listLogs(options.promptLogs ? allRoots : [], scans))
       if (isOutdated(index, logs, forgotten, options.full))
         failures.push(...(await updatePromptsOnly(index, logs, { forgotten, run, full: options.full })));
     if (moved) index.write(() => scheduleRetries(index, moved.unfinished));
     // Every search reads all unmerged Bloom filters, so their number is kept small.
-    index.write(() => addSignatures(index, [], SEGMENT_SIZE / 4));
+    index.write(() => addBloomFilters(index, [], SEGMENT_SIZE / 4));
     if (!index.inMemory) {
       removeOldScratch(index.path);
       removeOldIndexes(index.path, Date.now());
     }
     return {
-      surveys,
-      unchanged: plan.unchanged.filter(({ root }) => !surveys.some((survey) => survey.root === root)),
+      scans,
+      unchanged: plan.unchanged.filter(({ root }) => !scans.some((scan) => scan.root === root)),
       read,
       removed,
-      failures: [...surveys.flatMap(problemsIn), ...failures],
+      failures: [...scans.flatMap(listScanProblems), ...failures],
     };
   };
   return index.inMemory ? write() : withLock(index.path, write, onWait);

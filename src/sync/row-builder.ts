@@ -6,43 +6,50 @@ import { classifyResult, detectProbe } from "../insights/outcome.ts";
 import { type Entry, type Event, isTurnPrompt, type Usage } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
 import type { Link } from "../model/link.ts";
-import type { Facts } from "../model/session.ts";
-import { type ChunkBuilder, laneOf } from "../store/chunk.ts";
-import { Rows } from "../store/writes.ts";
-import { countEntry, markInherited, markRewound, type OpenCall, type Tally, withFacts } from "./session-accumulator.ts";
+import type { SessionFacts } from "../model/session.ts";
+import { type ChunkBuilder, getTextKind } from "../store/chunk.ts";
+import { SourceRows } from "../store/writes.ts";
+import {
+  countEntry,
+  markInherited,
+  markRewound,
+  mergeFacts,
+  type OpenCall,
+  type SessionAccumulator,
+} from "./session-accumulator.ts";
 
 const MAX_FOLDERS = 100;
 /** Rows of a large source are written in parts of this size, so that memory does not grow with the file. */
 const SPILL_BYTES = 4 * 1024 * 1024;
 
-export type DraftOptions = Readonly<{
-  tally: Tally;
+export type RowBuilderOptions = Readonly<{
+  accumulator: SessionAccumulator;
   knownRecords?: KnownFormat["records"];
   /** One empty builder for each text kind. */
   builders: readonly ChunkBuilder[];
   /** Called before a text kind's first new entry. It may load the last chunk into the builder and return its id. */
-  reopen?(lane: number, builder: ChunkBuilder): number | undefined;
-  spill?(rows: Rows): void;
+  reopen?(textKind: number, builder: ChunkBuilder): number | undefined;
+  spill?(rows: SourceRows): void;
 }>;
 
 /** Turns what a reader finds into rows for the index. */
-export class Draft implements Recorder {
-  readonly tally: Tally;
+export class RowBuilder implements Recorder {
+  readonly accumulator: SessionAccumulator;
   endsUnfinished = false;
-  readonly #options: DraftOptions;
+  readonly #options: RowBuilderOptions;
   readonly #open: Map<string, OpenCall>;
   readonly #touchedLanes = new Set<number>();
-  #rows = new Rows();
+  #rows = new SourceRows();
 
-  constructor(options: DraftOptions) {
+  constructor(options: RowBuilderOptions) {
     this.#options = options;
-    this.tally = options.tally;
-    this.#open = new Map(options.tally.open);
+    this.accumulator = options.accumulator;
+    this.#open = new Map(options.accumulator.open);
     for (const builder of options.builders) builder.clear();
   }
 
   get next(): number {
-    return this.tally.entries;
+    return this.accumulator.entries;
   }
 
   add(event: Event): void {
@@ -56,17 +63,17 @@ export class Draft implements Recorder {
     this.#addLinks(entry, answered);
     this.#addText(entry);
     // A background command ends at any time, which says nothing about the turn.
-    if (answered?.interim === undefined) countEntry(this.tally, entry);
-    else this.tally.entries += 1;
+    if (answered?.interim === undefined) countEntry(this.accumulator, entry);
+    else this.accumulator.entries += 1;
     if (this.#rows.bytes > SPILL_BYTES && this.#options.spill) {
       this.#options.spill(this.#rows);
-      this.#rows = new Rows();
+      this.#rows = new SourceRows();
     }
   }
 
   /** Without an id, a copied response is identified by its time in milliseconds and by all the text before it. */
   #identifyResponse({ at }: Usage): string | undefined {
-    return at !== null && at % 1000 !== 0 ? `${at} ${this.tally.digest} ${this.tally.usages}` : undefined;
+    return at !== null && at % 1000 !== 0 ? `${at} ${this.accumulator.digest} ${this.accumulator.usages}` : undefined;
   }
 
   #addUsage(usage: Usage): void {
@@ -77,7 +84,7 @@ export class Draft implements Recorder {
     const last = this.#rows.usage.at(-1);
     // The index would replace the earlier row too; this only spares it the work.
     if (last && usage.responseId && last[2].responseId === usage.responseId) last.splice(1, 2, this.next, usage);
-    else this.#rows.usage.push([this.tally.usages++, this.next, usage]);
+    else this.#rows.usage.push([this.accumulator.usages++, this.next, usage]);
   }
 
   #addLinks(entry: Entry, answered: OpenCall | undefined): void {
@@ -116,57 +123,57 @@ export class Draft implements Recorder {
   }
 
   #addText(entry: Entry): void {
-    const { tally } = this;
-    const lane = laneOf(entry);
-    const builder = this.#options.builders[lane];
+    const { accumulator } = this;
+    const textKind = getTextKind(entry);
+    const builder = this.#options.builders[textKind];
     if (!builder) return;
-    if (!this.#touchedLanes.has(lane)) {
-      this.#touchedLanes.add(lane);
-      const replaced = this.#options.reopen?.(lane, builder);
+    if (!this.#touchedLanes.has(textKind)) {
+      this.#touchedLanes.add(textKind);
+      const replaced = this.#options.reopen?.(textKind, builder);
       if (replaced !== undefined) this.#rows.replacedChunks.push(replaced);
     }
-    const [digest, fragments] = builder.add(entry, this.next, tally.fragments, tally.digest);
+    const [digest, fragments] = builder.add(entry, this.next, accumulator.fragments, accumulator.digest);
     if (entry.type !== "thinking") {
-      tally.digest = digest;
-      tally.fragments += fragments;
+      accumulator.digest = digest;
+      accumulator.fragments += fragments;
     }
-    if (builder.full) this.#pack(builder);
+    if (builder.full) this.#compress(builder);
   }
 
-  #pack(builder: ChunkBuilder): void {
+  #compress(builder: ChunkBuilder): void {
     const chunk = builder.pack();
     this.#rows.chunks.push(chunk);
     this.#rows.bytes += chunk.body.length;
   }
 
-  facts(facts: Facts): void {
-    this.tally.facts = withFacts(this.tally.facts, facts);
+  facts(facts: SessionFacts): void {
+    this.accumulator.facts = mergeFacts(this.accumulator.facts, facts);
   }
 
   folder(path: string): void {
-    const { folders } = this.tally;
+    const { folders } = this.accumulator;
     if (folders.length < MAX_FOLDERS && !folders.includes(path)) folders.push(path);
   }
 
   inherit(): void {
-    markInherited(this.tally);
+    markInherited(this.accumulator);
   }
 
   rewind(from: number): void {
-    if (from < this.next) markRewound(this.tally, from);
+    if (from < this.next) markRewound(this.accumulator, from);
   }
 
   needs(path: string): void {
-    this.tally.needs[path] = isReadable(path);
+    this.accumulator.needs[path] = isReadable(path);
   }
 
   count(record: Json): void {
     const { knownRecords } = this.#options;
-    if (knownRecords) countRecord(this.tally.records, record, knownRecords);
+    if (knownRecords) countRecord(this.accumulator.records, record, knownRecords);
   }
 
   skip(): void {
-    this.tally.skipped += 1;
+    this.accumulator.skipped += 1;
   }
 
   unfinished(): void {
@@ -174,10 +181,10 @@ export class Draft implements Recorder {
   }
 
   /** Returns the rows that have not been written yet. The accumulator is complete after this. */
-  finish(): Rows {
-    for (const builder of this.#options.builders) if (!builder.empty) this.#pack(builder);
-    this.tally.open = [...this.#open];
-    if (this.tally.facts.leaf) this.link({ kind: "leaf", value: this.tally.facts.leaf });
+  finish(): SourceRows {
+    for (const builder of this.#options.builders) if (!builder.empty) this.#compress(builder);
+    this.accumulator.open = [...this.#open];
+    if (this.accumulator.facts.leaf) this.link({ kind: "leaf", value: this.accumulator.facts.leaf });
     return this.#rows;
   }
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isRunning } from "../agents/shared/processes.ts";
-import { namesIn } from "../vault/paths.ts";
+import { listFolderNames } from "../vault/paths.ts";
 
 /** Makes a private folder beside the index, for transcripts on their way in or out of the vault. */
 export function createScratch(indexPath: string): string {
@@ -20,7 +20,7 @@ export function withScratch<T>(indexPath: string, work: (folder: string) => T): 
 
 /** Removes the folders of processes that were killed. */
 export function removeOldScratch(indexPath: string): void {
-  for (const name of namesIn(dirname(indexPath))) {
+  for (const name of listFolderNames(dirname(indexPath))) {
     const [, pid] = /^scratch-(\d+)-/.exec(name) ?? [];
     if (pid && !isRunning(Number(pid))) rmSync(join(dirname(indexPath), name), { recursive: true, force: true });
   }

@@ -1,22 +1,29 @@
 import type { Source } from "../agents/agent.ts";
 import { createRecordCounts, type RecordCounts } from "../agents/shared/unknown-records.ts";
 import type { Publishing } from "../insights/links.ts";
-import type { Probe } from "../insights/outcome.ts";
+import type { ProbeCertainty } from "../insights/outcome.ts";
 import { addTitleCandidates, chooseTitle, cleanGivenTitle, type TitleCandidates } from "../insights/title.ts";
 import { type Entry, isTurnPrompt } from "../model/event.ts";
 import { mergeRanges, type Range } from "../model/normalize.ts";
-import type { Facts } from "../model/session.ts";
+import type { SessionFacts } from "../model/session.ts";
 import type { Ending } from "../model/session-fields.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
-import { awaitedAt, followEntry, type LooseEnds, noLooseEnds, rewindTo, stepsLeft } from "./pending-state.ts";
+import {
+  countStepsLeft,
+  createPendingState,
+  findAwaited,
+  type PendingState,
+  rewindTo,
+  trackEntry,
+} from "./pending-state.ts";
 
 /** `interim` is the entry of a result which said that the command goes on in the background. */
-export type OpenCall = Readonly<{ entry: number; probe?: Probe; publishes?: Publishing; interim?: number }>;
+export type OpenCall = Readonly<{ entry: number; probe?: ProbeCertainty; publishes?: Publishing; interim?: number }>;
 
 /** A session's data apart from its rows. It is stored as JSON, so that indexing can resume after an append. */
-export type Tally = {
-  facts: Facts;
+export type SessionAccumulator = {
+  facts: SessionFacts;
   folders: string[];
   needs: Record<string, boolean>;
   entries: number;
@@ -35,12 +42,12 @@ export type Tally = {
   lastAt: number | null;
   activity: number[];
   ending: Ending;
-  looseEnds: LooseEnds;
+  looseEnds: PendingState;
   skipped: number;
   records: RecordCounts;
 };
 
-export function emptyTally(): Tally {
+export function createAccumulator(): SessionAccumulator {
   return {
     facts: {},
     folders: [],
@@ -59,13 +66,13 @@ export function emptyTally(): Tally {
     lastAt: null,
     activity: [],
     ending: "finished",
-    looseEnds: noLooseEnds(),
+    looseEnds: createPendingState(),
     skipped: 0,
     records: createRecordCounts(),
   };
 }
 
-export function withFacts(known: Facts, facts: Facts): Facts {
+export function mergeFacts(known: SessionFacts, facts: SessionFacts): SessionFacts {
   // A reader may repeat the same facts for every record.
   let isNews = false;
   for (const name in facts) isNews ||= Reflect.get(facts, name) !== Reflect.get(known, name);
@@ -73,44 +80,44 @@ export function withFacts(known: Facts, facts: Facts): Facts {
   return { ...known, ...Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined)) };
 }
 
-export function countEntry(tally: Tally, entry: Entry): void {
-  followEntry(tally.looseEnds, entry, tally.entries);
-  addTitleCandidates(tally.titles, entry);
-  tally.entries += 1;
+export function countEntry(accumulator: SessionAccumulator, entry: Entry): void {
+  trackEntry(accumulator.looseEnds, entry, accumulator.entries);
+  addTitleCandidates(accumulator.titles, entry);
+  accumulator.entries += 1;
   if (entry.type === "notice") {
-    if (entry.notice === "interrupted" || entry.notice === "error") tally.ending = entry.notice;
-    tally.used ||= entry.notice !== "command";
-    tally.firstAt ??= entry.at;
+    if (entry.notice === "interrupted" || entry.notice === "error") accumulator.ending = entry.notice;
+    accumulator.used ||= entry.notice !== "command";
+    accumulator.firstAt ??= entry.at;
     return;
   }
-  tally.used = true;
-  if (entry.type === "reply" || entry.type === "unknown") tally.ending = "finished";
-  else if (entry.type !== "prompt" || isTurnPrompt(entry)) tally.ending = "open";
+  accumulator.used = true;
+  if (entry.type === "reply" || entry.type === "unknown") accumulator.ending = "finished";
+  else if (entry.type !== "prompt" || isTurnPrompt(entry)) accumulator.ending = "open";
   if (entry.at === null) return;
-  tally.firstAt ??= entry.at;
-  tally.lastAt = Math.max(tally.lastAt ?? 0, entry.at);
+  accumulator.firstAt ??= entry.at;
+  accumulator.lastAt = Math.max(accumulator.lastAt ?? 0, entry.at);
   const quarter = Math.floor(entry.at / QUARTER_HOUR);
-  if (tally.activity.at(-1) !== quarter) tally.activity.push(quarter);
+  if (accumulator.activity.at(-1) !== quarter) accumulator.activity.push(quarter);
 }
 
 /** A fork's activity starts with its own first entry. */
-export function markInherited(tally: Tally): void {
-  tally.markedEntries = tally.entries;
-  tally.markedUsage = tally.usages;
-  tally.firstAt = null;
-  tally.activity = [];
+export function markInherited(accumulator: SessionAccumulator): void {
+  accumulator.markedEntries = accumulator.entries;
+  accumulator.markedUsage = accumulator.usages;
+  accumulator.firstAt = null;
+  accumulator.activity = [];
 }
 
 /** The way an abandoned turn ended says nothing about the session. */
-export function markRewound(tally: Tally, from: number): void {
-  tally.rewound.push([from, tally.entries]);
-  tally.ending = "finished";
-  tally.facts = { ...tally.facts, midTurn: undefined };
-  rewindTo(tally.looseEnds, from);
+export function markRewound(accumulator: SessionAccumulator, from: number): void {
+  accumulator.rewound.push([from, accumulator.entries]);
+  accumulator.ending = "finished";
+  accumulator.facts = { ...accumulator.facts, midTurn: undefined };
+  rewindTo(accumulator.looseEnds, from);
 }
 
 /** A reply can come in the middle of a turn, and a turn can end without one. */
-function endingOf(byEntries: Ending, { midTurn }: Facts): Ending {
+function resolveEnding(byEntries: Ending, { midTurn }: SessionFacts): Ending {
   if (midTurn === undefined || byEntries === "interrupted" || byEntries === "error") return byEntries;
   return midTurn ? "open" : "finished";
 }
@@ -123,7 +130,7 @@ const DAY_MS = 86_400_000;
  * Dates a session that a wrong clock put in the future, which would keep it the newest until then: by its last activity
  * that is not in the future, else by its file. If the file is far ahead too, nothing dates it, and it sorts last.
  */
-function estimateLastActivity({ activity, firstAt }: Tally, source: Source, now: number): number {
+function estimateLastActivity({ activity, firstAt }: SessionAccumulator, source: Source, now: number): number {
   // A quarter of an hour that has only begun may hold nothing but future times.
   const quarters = activity.filter((quarter) => (quarter + 1) * QUARTER_HOUR <= now);
   const past = [firstAt ?? 0, ...quarters.map((quarter) => quarter * QUARTER_HOUR)].filter((at) => at <= now);
@@ -131,35 +138,42 @@ function estimateLastActivity({ activity, firstAt }: Tally, source: Source, now:
   return byEntries || (source.modifiedAt < now + DAY_MS ? Math.min(source.modifiedAt, now) : 0);
 }
 
-export function sessionOf(tally: Tally, source: Source, kept: boolean, now = Date.now()): SessionRow | null {
-  const facts = withFacts(tally.facts, source.facts ?? {});
-  if (!facts.id || !tally.used) return null;
+export function buildSessionRow(
+  accumulator: SessionAccumulator,
+  source: Source,
+  kept: boolean,
+  now = Date.now(),
+): SessionRow | null {
+  const facts = mergeFacts(accumulator.facts, source.facts ?? {});
+  if (!facts.id || !accumulator.used) return null;
   const name = cleanGivenTitle(facts.title) ?? cleanGivenTitle(facts.summary);
-  const begun = facts.createdAt ?? tally.firstAt;
-  const last = facts.modifiedAt ?? tally.lastAt ?? tally.firstAt ?? source.modifiedAt;
+  const begun = facts.createdAt ?? accumulator.firstAt;
+  const last = facts.modifiedAt ?? accumulator.lastAt ?? accumulator.firstAt ?? source.modifiedAt;
   const recorded = Math.max(last, facts.createdAt ?? 0);
-  const modifiedAt = Math.round(recorded > now + CLOCK_SKEW_MS ? estimateLastActivity(tally, source, now) : recorded);
-  const ending = endingOf(tally.ending, facts);
+  const modifiedAt = Math.round(
+    recorded > now + CLOCK_SKEW_MS ? estimateLastActivity(accumulator, source, now) : recorded,
+  );
+  const ending = resolveEnding(accumulator.ending, facts);
   return {
     ...facts,
     id: facts.id,
     subagent: facts.subagent ?? facts.parentId !== undefined,
-    otherFolders: tally.folders.filter((folder) => folder !== facts.cwd),
-    title: name ?? chooseTitle(tally.titles),
+    otherFolders: accumulator.folders.filter((folder) => folder !== facts.cwd),
+    title: name ?? chooseTitle(accumulator.titles),
     named: name !== undefined,
     createdAt: Math.round(Math.min(begun ?? modifiedAt, modifiedAt)),
     modifiedAt,
     resumable: facts.resumable ?? true,
     ending,
-    awaits: awaitedAt(tally.looseEnds, ending),
-    stepsLeft: stepsLeft(tally.looseEnds, ending),
+    awaits: findAwaited(accumulator.looseEnds, ending),
+    stepsLeft: countStepsLeft(accumulator.looseEnds, ending),
     size: source.size,
     kept,
-    entryCount: tally.entries,
-    skippedLines: tally.skipped,
-    markedEntries: tally.markedEntries,
-    markedUsage: tally.markedUsage,
-    rewound: mergeRanges(tally.rewound),
-    activity: tally.activity,
+    entryCount: accumulator.entries,
+    skippedLines: accumulator.skipped,
+    markedEntries: accumulator.markedEntries,
+    markedUsage: accumulator.markedUsage,
+    rewound: mergeRanges(accumulator.rewound),
+    activity: accumulator.activity,
   };
 }

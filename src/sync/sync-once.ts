@@ -2,28 +2,28 @@
 import type { Root } from "../agents/roots.ts";
 import type { VaultSettings } from "../config/settings.ts";
 import type { Index } from "../store/database.ts";
-import { type KeepOptions, type Kept, keepSessions } from "./backup.ts";
-import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
+import { type BackupOptions, type BackupSummary, backUpSessions } from "./backup.ts";
+import { type RefreshOptions, type RefreshResult, refreshIndex } from "./refresh.ts";
 import { findVerifyDelay, refreshAndVerify, withVerifyRecord } from "./verify.ts";
 
 export type SyncOptions = Readonly<{
   /** Checks huge files in full and looks at every copy. Otherwise that is done at the end, and only when it is due. */
   thorough?: boolean;
   indexing?: RefreshOptions;
-  backup: KeepOptions;
+  backup: BackupOptions;
   /** Called when the index is current, which is the time to start embedding. Returning `false` skips the backup. */
-  onIndexed?(refreshed: Refreshed): unknown;
-  onBackedUp?(backedUp: Kept): unknown;
+  onIndexed?(refreshed: RefreshResult): unknown;
+  onBackedUp?(backedUp: BackupSummary): unknown;
 }>;
 
 /** `verifyDelay` is the number of milliseconds after which a thorough pass is due, if one is needed. */
-export type SyncResult = Readonly<{ refreshed: Refreshed; backedUp: Kept; verifyDelay?: number }>;
+export type SyncResult = Readonly<{ refreshed: RefreshResult; backedUp: BackupSummary; verifyDelay?: number }>;
 
 export async function syncOnce(index: Index, roots: readonly Root[], options: SyncOptions): Promise<SyncResult> {
   const { thorough, indexing, backup, onIndexed, onBackedUp } = options;
-  const refreshed = await (thorough ? refreshAndVerify : refresh)(index, roots, indexing);
-  const surveys = (await onIndexed?.(refreshed)) === false ? [] : refreshed.surveys;
-  const backedUp = await keepSessions(index, surveys, { check: thorough, ...backup });
+  const refreshed = await (thorough ? refreshAndVerify : refreshIndex)(index, roots, indexing);
+  const scans = (await onIndexed?.(refreshed)) === false ? [] : refreshed.scans;
+  const backedUp = await backUpSessions(index, scans, { check: thorough, ...backup });
   await onBackedUp?.(backedUp);
   const verifyDelay = thorough ? undefined : findVerifyDelay(index, roots);
   if (verifyDelay !== 0) return { refreshed, backedUp, verifyDelay };

@@ -4,17 +4,17 @@
  */
 import { basename, dirname, sep } from "node:path";
 import type { KnownFormat } from "../agents/agent.ts";
-import { placesOf } from "../agents/root-sources.ts";
-import { agentOf } from "../agents/roots.ts";
-import { firstBytes } from "../agents/shared/documents.ts";
-import { Disk, type Item, isDatabaseName } from "../agents/shared/tracked-fs.ts";
+import { listRootLocations } from "../agents/root-sources.ts";
+import { getAgent } from "../agents/roots.ts";
+import { readFirstBytes } from "../agents/shared/documents.ts";
+import { type FolderEntry, isDatabaseName, TrackedFs } from "../agents/shared/tracked-fs.ts";
 import { findUnknownTables } from "../agents/shared/unknown-tables.ts";
-import { counted } from "../model/amounts.ts";
+import { pluralize } from "../model/amounts.ts";
 import { groupBy } from "../model/group-by.ts";
 import { isWithin } from "../model/paths.ts";
-import { type Problem, UNKNOWN_FORMAT } from "../model/session.ts";
-import { forgottenSessions } from "../vault/forgotten.ts";
-import type { Listed } from "./scan.ts";
+import { type ReadProblem, UNKNOWN_FORMAT } from "../model/session.ts";
+import { readForgottenSessions } from "../vault/forgotten.ts";
+import type { RootListing } from "./scan.ts";
 
 const MAX_DEPTH = 6;
 /** How deep to search for a name with a UUID in folders next to the known locations. */
@@ -47,8 +47,8 @@ function attempt<T>(look: () => T): T | undefined {
 }
 
 /** What is named after a listed or forgotten session is its side file, or a copy that another store has replaced. */
-function collectIds({ root, sources }: Listed): Set<string> {
-  const forgotten = attempt(() => forgottenSessions(root.vault)) ?? [];
+function collectIds({ root, sources }: RootListing): Set<string> {
+  const forgotten = attempt(() => readForgottenSessions(root.vault)) ?? [];
   const names = [
     ...sources.flatMap(({ key, path }) => [key, path]),
     ...forgotten.flatMap(({ key, id, paths }) => [key, id, ...paths]),
@@ -57,8 +57,8 @@ function collectIds({ root, sources }: Listed): Set<string> {
 }
 
 /** One search of a root for files that its listing never looked at. */
-class Search {
-  readonly #disk = new Disk();
+class UnlistedFileSearch {
+  readonly #disk = new TrackedFs();
   readonly #known: KnownFormat;
   readonly #seen: ReadonlySet<string>;
   readonly #ids: ReadonlySet<string>;
@@ -66,11 +66,11 @@ class Search {
   readonly #listed: ReadonlySet<string>;
   #opened = 0;
 
-  constructor(listed: Listed, known: KnownFormat) {
+  constructor(listed: RootListing, known: KnownFormat) {
     this.#known = known;
-    this.#seen = new Set(listed.disk.sightings.listFiles().map(({ path }) => path));
+    this.#seen = new Set(listed.disk.snapshot.listFiles().map(({ path }) => path));
     this.#ids = collectIds(listed);
-    this.#places = placesOf(listed.root).filter((place) => place !== listed.root.path);
+    this.#places = listRootLocations(listed.root).filter((place) => place !== listed.root.path);
     this.#listed = new Set(listed.disk.folders);
   }
 
@@ -94,24 +94,24 @@ class Search {
     return top;
   }
 
-  #isKnown({ name, path }: Item): boolean {
+  #isKnown({ name, path }: FolderEntry): boolean {
     if (this.#seen.has(path) || this.#ids.has(stripEndings(name)) || SET_ASIDE.test(name)) return true;
     const slashed = path.replaceAll(sep, "/");
     return this.#known.paths?.some((pattern) => pattern.test(slashed)) ?? false;
   }
 
-  #enter({ path, isFolder }: Item, depth: number): Item[] {
+  #enter({ path, isFolder }: FolderEntry, depth: number): FolderEntry[] {
     return isFolder && depth > 0 && this.#disk.folders.length < MAX_FOLDERS ? this.#disk.list(path) : [];
   }
 
-  #pickSuggestive(item: Item, depth: number): Item[] {
+  #pickSuggestive(item: FolderEntry, depth: number): FolderEntry[] {
     if (this.#isKnown(item)) return [];
     const isNamedSo = depth === MAX_DEPTH_BESIDE && (HISTORY_NAME.test(item.name) || isDatabaseName(item.name));
     if (isNamedSo || UUID.test(item.name)) return [item];
     return this.#enter(item, depth).flatMap((child) => this.#pickSuggestive(child, depth - 1));
   }
 
-  #findIn(item: Item, depth: number): string[] {
+  #findIn(item: FolderEntry, depth: number): string[] {
     if (this.#isKnown(item)) return [];
     if (!item.isFolder) return attempt(() => this.#looksLikeHistory(item.path)) ? [item.path] : [];
     return this.#enter(item, depth).flatMap((child) => this.#findIn(child, depth - 1));
@@ -126,34 +126,34 @@ class Search {
     if (isOpaque || (isLog && this.#places.some((place) => isWithin(path, place)))) return true;
     if (this.#opened++ >= MAX_OPENED) return false;
     if (isDatabaseName(path)) return findUnknownTables(path, undefined).length > 0;
-    return SPEAKER.test(firstBytes(path, SAMPLE_BYTES).toString());
+    return SPEAKER.test(readFirstBytes(path, SAMPLE_BYTES).toString());
   }
 }
 
-type Finding = readonly [path: string, what: string];
+type UnknownStore = readonly [path: string, what: string];
 
-function checkFiles(listed: Listed, known: KnownFormat): Finding[] {
-  const search = new Search(listed, known);
+function checkFiles(listed: RootListing, known: KnownFormat): UnknownStore[] {
+  const search = new UnlistedFileSearch(listed, known);
   const tops = groupBy(search.findFiles(listed.root.path), (file) => search.findTop(file, listed.root.path));
   return Array.from(tops, ([top, files]) => [
     top,
-    files[0] === top ? "it looks like history" : `it holds history in ${counted(files.length, "file")}`,
+    files[0] === top ? "it looks like history" : `it holds history in ${pluralize(files.length, "file")}`,
   ]);
 }
 
-function checkTables({ disk }: Listed, { tables }: KnownFormat): Finding[] {
-  const databases = disk.sightings.listFiles().filter(({ path }) => isDatabaseName(path));
+function checkTables({ disk }: RootListing, { tables }: KnownFormat): UnknownStore[] {
+  const databases = disk.snapshot.listFiles().filter(({ path }) => isDatabaseName(path));
   const newestFirst = new Set(databases.sort((a, b) => b.changedAt - a.changedAt).map(({ path }) => path));
-  return [...newestFirst].slice(0, MAX_DATABASES).flatMap((path): Finding[] => {
+  return [...newestFirst].slice(0, MAX_DATABASES).flatMap((path): UnknownStore[] => {
     const names = attempt(() => findUnknownTables(path, tables)) ?? [];
     const what = `it holds history in the ${names.length > 1 ? "tables" : "table"} ${names.join(", ")}`;
     return names.length > 0 ? [[path, what]] : [];
   });
 }
 
-export function findUnknownStores(listed: Listed): Problem[] {
+export function findUnknownStores(listed: RootListing): ReadProblem[] {
   const { root } = listed;
-  const { known } = agentOf(root);
+  const { known } = getAgent(root);
   if (!known || root.successor !== undefined) return [];
   const findings = [
     ...(known.tables ? checkTables(listed, known) : []),

@@ -4,17 +4,17 @@ import { dirname, join } from "node:path";
 import type { Root } from "../agents/roots.ts";
 import { withLock } from "../runtime/lock.ts";
 import type { Index } from "../store/database.ts";
-import { invalidateSource, listUnverified, noteVerified, savedProgress } from "../store/sources.ts";
-import { matchesChecksum, type Witness } from "./append-check.ts";
-import { type Refreshed, type RefreshOptions, refresh } from "./refresh.ts";
+import { invalidateSource, listUnverified, markVerified, readProgress } from "../store/sources.ts";
+import { type AppendCheckpoint, matchesChecksum } from "./append-check.ts";
+import { type RefreshOptions, type RefreshResult, refreshIndex } from "./refresh.ts";
 
 /** The pause between two checks grows with the bytes to read, so that they take about 1% of the time. */
 const BYTES_PER_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 5 * 60_000;
 
-function isEdited(path: string, witness: Witness): boolean {
+function isEdited(path: string, checkpoint: AppendCheckpoint): boolean {
   try {
-    return !matchesChecksum(path, witness);
+    return !matchesChecksum(path, checkpoint);
   } catch {
     // Reading the source again reports why it cannot be read.
     return true;
@@ -23,31 +23,31 @@ function isEdited(path: string, witness: Witness): boolean {
 
 /** Returns true if the source must be read again. The file is read outside the lock, so that no command waits for it. */
 async function verifySource(index: Index, source: number, path: string): Promise<boolean> {
-  const saved = savedProgress(index, source);
+  const saved = readProgress(index, source);
   if (saved === undefined) return false;
-  const { witness }: { witness: Witness } = JSON.parse(saved);
-  const edited = isEdited(path, witness);
+  const { checkpoint }: { checkpoint: AppendCheckpoint } = JSON.parse(saved);
+  const edited = isEdited(path, checkpoint);
   const record = () =>
     index.write(() => {
       if (edited) invalidateSource(index, source);
-      else if (savedProgress(index, source) === saved) noteVerified(index, source);
+      else if (readProgress(index, source) === saved) markVerified(index, source);
     });
   await (index.inMemory ? record() : withLock(index.path, record));
   return edited;
 }
 
-/** Works like `refresh`, but notices every edit, however large the file. */
+/** Works like `refreshIndex`, but notices every edit, however large the file. */
 export async function refreshAndVerify(
   index: Index,
   roots: readonly Root[],
   options: RefreshOptions = {},
-): Promise<Refreshed> {
-  const first = await refresh(index, roots, options);
+): Promise<RefreshResult> {
+  const first = await refreshIndex(index, roots, options);
   let edited = false;
   for (const [source, path] of roots.flatMap((root) => listUnverified(index, root)))
     if (await verifySource(index, source, path)) edited = true;
   if (!edited) return first;
-  const second = await refresh(index, roots, { ...options, full: false });
+  const second = await refreshIndex(index, roots, { ...options, full: false });
   return { ...second, read: Math.max(first.read, second.read), removed: first.removed + second.removed };
 }
 

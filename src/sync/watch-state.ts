@@ -1,38 +1,38 @@
 import { statSync } from "node:fs";
 import type { LiveSessions } from "../agents/live.ts";
 import type { Root } from "../agents/roots.ts";
-import type { Sighted } from "../agents/shared/stat-snapshot.ts";
-import type { Disk } from "../agents/shared/tracked-fs.ts";
+import type { SavedStatSnapshot } from "../agents/shared/stat-snapshot.ts";
+import type { TrackedFs } from "../agents/shared/tracked-fs.ts";
 import type { Index } from "../store/database.ts";
-import { needsOfSources } from "../store/sources.ts";
-import { hasSameNeeds, type Survey } from "./scan.ts";
+import { listFileDependencies } from "../store/sources.ts";
+import { hasSameNeeds, type RootScan } from "./scan.ts";
 import { createWatchList, type WatchList } from "./watch-list.ts";
 
 /** What the sync worker passes to the idle watcher before it is stopped. `live` lists the open sessions as JSON. */
-export type Handover = Readonly<{
+export type WatchState = Readonly<{
   roots: readonly Root[];
   watched: WatchList;
-  sighted: readonly Sighted[];
+  snapshots: readonly SavedStatSnapshot[];
   live: string;
 }>;
 
 /** Returns null unless `stat` would reveal every later change. `liveDisk` is where the open sessions were found. */
-export function handoverOf(
+export function captureWatchState(
   index: Index,
-  surveys: readonly Survey[],
+  scans: readonly RootScan[],
   live: LiveSessions,
-  liveDisk: Disk,
-): Handover | null {
+  liveDisk: TrackedFs,
+): WatchState | null {
   const { dev } = statSync(index.path);
-  for (const { root, disk, seenAt } of surveys) {
-    for (const path of needsOfSources(index, root).flatMap(Object.keys)) disk.isFile(path);
-    if (disk.failures.length > 0 || !disk.sightings.areTelling(seenAt, dev) || !hasSameNeeds(index, root)) return null;
+  for (const { root, disk, seenAt } of scans) {
+    for (const path of listFileDependencies(index, root).flatMap(Object.keys)) disk.isFile(path);
+    if (disk.failures.length > 0 || !disk.snapshot.isReliable(seenAt, dev) || !hasSameNeeds(index, root)) return null;
   }
-  const [roots, disks] = [surveys.map(({ root }) => root), surveys.map(({ disk }) => disk)];
+  const [roots, disks] = [scans.map(({ root }) => root), scans.map(({ disk }) => disk)];
   return {
     roots,
     watched: createWatchList(roots, [liveDisk, ...disks], live),
-    sighted: disks.map((disk) => disk.sightings.sighted),
+    snapshots: disks.map((disk) => disk.snapshot.saved),
     live: JSON.stringify([...live]),
   };
 }

@@ -4,7 +4,7 @@ import { dirname, join, normalize, sep } from "node:path";
 import type { Host } from "../config/host.ts";
 import { findProgram } from "./find-program.ts";
 
-export type Command = Readonly<{ file: string; args: readonly string[] }>;
+export type ProgramCall = Readonly<{ file: string; args: readonly string[] }>;
 
 /** The lines of npm's shims that only find the shim's folder and its interpreter. */
 const SHIM_LINE =
@@ -19,7 +19,7 @@ function expandOwnFolder(word: string, file: string): string {
 }
 
 /** Returns the command that a batch file passes its arguments to, if the file does nothing else. */
-function parseShim(file: string, host: Host): Command | undefined {
+function parseShim(file: string, host: Host): ProgramCall | undefined {
   const script = readFileSync(file, "utf8");
   const lines = script.split("\n").map((line) => line.trim().replace(/^@/, ""));
   const [only = "", ...others] = lines.filter((line) => !SHIM_LINE.test(line));
@@ -38,7 +38,7 @@ function parseShim(file: string, host: Host): Command | undefined {
  * For arguments with line breaks, starts a shim's program directly, without cmd.exe. Any other batch file may set up
  * something that the program needs, so it is run, with the lines joined by spaces.
  */
-export function adaptToBatchFile(command: Command, host: Host): Command {
+export function adaptToBatchFile(command: ProgramCall, host: Host): ProgramCall {
   const { file, args } = command;
   const isBatchFile = host.platform === "win32" && /\.(cmd|bat)$/i.test(file);
   if (!isBatchFile || !args.some((arg) => /[\r\n]/.test(arg))) return command;

@@ -1,11 +1,16 @@
 import type { Host } from "../config/host.ts";
 import { findProgram } from "./find-program.ts";
 import type { Launch } from "./launch.ts";
-import { feed } from "./run.ts";
+import { pipeToProgram } from "./run.ts";
 
-type Tool = Readonly<{ program: string; args: readonly string[]; fits(host: Host): unknown; encoding?: "utf16le" }>;
+type ClipboardTool = Readonly<{
+  program: string;
+  args: readonly string[];
+  fits(host: Host): unknown;
+  encoding?: "utf16le";
+}>;
 
-const TOOLS: readonly Tool[] = [
+const TOOLS: readonly ClipboardTool[] = [
   { program: "pbcopy", args: [], fits: (host) => host.platform === "darwin" },
   { program: "wl-copy", args: [], fits: (host) => host.env.WAYLAND_DISPLAY },
   { program: "xclip", args: ["-selection", "clipboard"], fits: (host) => host.env.DISPLAY },
@@ -27,12 +32,12 @@ export async function copyWithTool(text: string, host: Host): Promise<boolean> {
     // pbcopy takes the text's encoding from the locale.
     const env: Launch["env"] = program === "pbcopy" ? { LC_ALL: "en_US.UTF-8" } : {};
     const launch = { program, args, cwd: null, env };
-    if (await feed(launch, Buffer.from(text, encoding), host)) return true;
+    if (await pipeToProgram(launch, Buffer.from(text, encoding), host)) return true;
   }
   return false;
 }
 
 /** The OSC 52 sequence, which asks the terminal to copy. The terminal never confirms it. */
-export function copyRequest(text: string): string {
+export function formatOsc52(text: string): string {
   return `\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`;
 }

@@ -3,21 +3,21 @@ import { extname, isAbsolute, join, resolve } from "node:path";
 import type { Host } from "../config/host.ts";
 
 /** Windows ignores the case of a variable's name, but a copy of its environment does not. */
-export function variableNames(name: string, host: Host): string[] {
+export function listVariableNames(name: string, host: Host): string[] {
   if (host.platform !== "win32") return [name];
   return Object.keys(host.env).filter((key) => key.toUpperCase() === name.toUpperCase());
 }
 
-function listIn(name: string, host: Host): string[] {
-  const value = host.env[variableNames(name, host)[0] ?? name] ?? "";
+function readListVariable(name: string, host: Host): string[] {
+  const value = host.env[listVariableNames(name, host)[0] ?? name] ?? "";
   if (host.platform !== "win32") return value.split(":");
   return value.replaceAll('"', "").split(";").filter(Boolean);
 }
 
 /** On Windows, npm puts a shell script with no extension beside each `.cmd` shim. That script cannot be started. */
-function endingsFor(program: string, host: Host): string[] {
+function listExtensions(program: string, host: Host): string[] {
   if (host.platform !== "win32") return [""];
-  const listed = listIn("PATHEXT", host).map((ending) => ending.toLowerCase());
+  const listed = readListVariable("PATHEXT", host).map((ending) => ending.toLowerCase());
   const endings = listed.length > 0 ? listed : [".com", ".exe", ".bat", ".cmd"];
   return endings.includes(extname(program).toLowerCase()) ? [""] : endings;
 }
@@ -38,7 +38,7 @@ function isProgram(path: string): boolean {
 export function findProgram(program: string, host: Host): string | undefined {
   const places = /[/\\]/.test(program)
     ? [resolve(host.cwd, program)]
-    : listIn("PATH", host).flatMap((folder) => (isAbsolute(folder) ? join(folder, program) : []));
-  const endings = endingsFor(program, host);
+    : readListVariable("PATH", host).flatMap((folder) => (isAbsolute(folder) ? join(folder, program) : []));
+  const endings = listExtensions(program, host);
   return places.flatMap((place) => endings.map((ending) => place + ending)).find(isProgram);
 }

@@ -14,16 +14,16 @@ export type Commit = Readonly<{
 }>;
 
 /** Paths start at the top of the repository. `oldPath` differs for a renamed file. */
-export type ChangedFile = Readonly<{ path: string; oldPath: string }>;
+export type GitChangedFile = Readonly<{ path: string; oldPath: string }>;
 
 /** A commit that changed a file, with the name that the file had then. */
 export type Revision = Readonly<{ commit: Commit; path: string }>;
 
-/** The format that `revisionsIn` parses. It must be used with `-z`. */
+/** The format that `parseRevisions` parses. It must be used with `-z`. */
 export const LOG_FORMAT = "--format=%x00%H%n%P%n%an%n%at%n%ct%n%s%n%(trailers:only,unfold)";
 
 /** Each commit of a log, with the names that follow it. */
-export function revisionsIn(log: string): Revision[] {
+export function parseRevisions(log: string): Revision[] {
   return log
     .slice(1)
     .split("\0\0")
@@ -46,14 +46,14 @@ export function revisionsIn(log: string): Revision[] {
     });
 }
 
-export function filesIn(statuses: string): ChangedFile[] {
+export function parseChangedFiles(statuses: string): GitChangedFile[] {
   return Array.from(statuses.matchAll(/(?:R\d+\0([^\0]+)|[A-Z]\d*)\0([^\0]+)\0/g), ([, oldPath, path = ""]) => ({
     path,
     oldPath: oldPath ?? path,
   }));
 }
 
-export function unquoted(name: string): string {
+export function unquoteName(name: string): string {
   const bytes = Buffer.from(name.slice(1, -1))
     .toString("latin1")
     .replace(/\\([0-7]{3}|.)/g, (_, code: string) => {

@@ -4,19 +4,19 @@
  */
 
 import type { Host } from "../config/host.ts";
-import { safeLine, shorten } from "../model/safe-text.ts";
+import { sanitizeLine, shorten } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import { findProgram } from "./find-program.ts";
 import {
-  type ChangedFile,
   type Commit,
-  filesIn,
+  type GitChangedFile,
   LOG_FORMAT,
+  parseChangedFiles,
+  parseRevisions,
   type Revision,
-  revisionsIn,
-  unquoted,
+  unquoteName,
 } from "./git-output.ts";
-import { prepare } from "./run.ts";
+import { prepareLaunch } from "./run.ts";
 
 const SETTINGS = [
   "core.fsmonitor=false",
@@ -42,20 +42,20 @@ const NOT_FETCHED = /promisor remote|lazy fetching disabled|transport '\w+' not 
 const SPARE_COMMITS = 200;
 const MAX_OUTPUT = 64e6;
 
-async function ask(host: Host, cwd: string, args: readonly string[]) {
+async function runGit(host: Host, cwd: string, args: readonly string[]) {
   const foreign = Object.keys(host.env).filter((name) => FOREIGN_VARIABLE.test(name));
   const env = { ...Object.fromEntries(foreign.map((name) => [name, null])), ...ENVIRONMENT };
   const all = ["--no-pager", ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
-  const start = await prepare({ program: "git", args: all, cwd, env }, host);
+  const start = await prepareLaunch({ program: "git", args: all, cwd, env }, host);
   const result = await start({ stdin: "ignore", stripFinalNewline: false, maxBuffer: MAX_OUTPUT, timeout: 60_000 });
   if (result.timedOut) throw new UserError("git timed out after a minute.");
   if (result.isMaxBuffer) throw new UserError("git's output is over 64 MB. Ask about a smaller file or commit.");
   return { ok: result.exitCode === 0, output: String(result.stdout ?? ""), error: String(result.stderr ?? "") };
 }
 
-const failure = (error: string) => new UserError(`git failed: ${shorten(safeLine(error), 400)}`);
+const toGitError = (error: string) => new UserError(`git failed: ${shorten(sanitizeLine(error), 400)}`);
 
-const sidesOf = ({ hash, parent }: Commit) => (parent ? [parent, hash] : ["--root", hash]);
+const listDiffSides = ({ hash, parent }: Commit) => (parent ? [parent, hash] : ["--root", hash]);
 
 export class Repository {
   /** The top of the checkout. */
@@ -65,12 +65,12 @@ export class Repository {
   readonly #host: Host;
 
   /** Returns the repository that contains a folder, or a message that says why there is none. */
-  static async at(folder: string, host: Host): Promise<Repository | string> {
+  static async open(folder: string, host: Host): Promise<Repository | string> {
     if (!findProgram("git", host)) return "git was not found on PATH.";
-    const { ok, output, error } = await ask(host, folder, ["rev-parse", "--show-toplevel"]);
+    const { ok, output, error } = await runGit(host, folder, ["rev-parse", "--show-toplevel"]);
     if (ok) return new Repository(output.replace(/\n$/, ""), host);
     if (/not a git repository|in a work tree/.test(error)) return `${folder} is not in a git repository's checkout.`;
-    throw failure(error);
+    throw toGitError(error);
   }
 
   private constructor(top: string, host: Host) {
@@ -79,16 +79,16 @@ export class Repository {
   }
 
   async #read(...args: string[]): Promise<string> {
-    const { ok, output, error } = await ask(this.#host, this.top, args);
-    if (!ok) throw failure(error);
+    const { ok, output, error } = await runGit(this.#host, this.top, args);
+    if (!ok) throw toGitError(error);
     return output;
   }
 
   /** Returns undefined if a partial clone lacks the objects needed. */
   async #readFetched(...args: string[]): Promise<string | undefined> {
-    const { ok, output, error } = await ask(this.#host, this.top, args);
+    const { ok, output, error } = await runGit(this.#host, this.top, args);
     if (ok) return output;
-    if (!NOT_FETCHED.test(error)) throw failure(error);
+    if (!NOT_FETCHED.test(error)) throw toGitError(error);
     const renames = args.indexOf("-M");
     if (renames >= 0) return this.#readFetched(...args.with(renames, EXACT_RENAMES));
     this.lacksObjects = true;
@@ -96,20 +96,20 @@ export class Repository {
   }
 
   /** The top folders of all its checkouts. */
-  async worktrees(): Promise<string[]> {
+  async listWorktrees(): Promise<string[]> {
     const list = await this.#read("worktree", "list", "--porcelain");
     return [this.top, ...Array.from(list.matchAll(/^worktree (.+)/gm), ([, path = ""]) => path)];
   }
 
   /** Returns null if the name does not refer to a commit. */
-  async commit(name: string): Promise<Commit | null> {
+  async findCommit(name: string): Promise<Commit | null> {
     if (/^[-^]|\0/.test(name)) return null;
-    const { ok, output } = await ask(this.#host, this.top, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
-    return ok ? (revisionsIn(await this.#read(...LOG, "-1", output.trim(), "--"))[0]?.commit ?? null) : null;
+    const { ok, output } = await runGit(this.#host, this.top, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]);
+    return ok ? (parseRevisions(await this.#read(...LOG, "-1", output.trim(), "--"))[0]?.commit ?? null) : null;
   }
 
   /** The newest commits up to `from` whose message has all the words. */
-  async mentioning(
+  async searchCommits(
     from: Commit,
     words: readonly string[],
     most: number,
@@ -117,46 +117,46 @@ export class Repository {
   ): Promise<Commit[]> {
     const tests = ["--fixed-strings", "-i", "--all-match", ...words.map((word) => `--grep=${word}`)];
     const wanted = [`-${mask ? most + SPARE_COMMITS : most}`, ...tests, from.hash, "--"];
-    const commits = revisionsIn(await this.#read(...LOG, ...wanted)).map(({ commit }) => commit);
+    const commits = parseRevisions(await this.#read(...LOG, ...wanted)).map(({ commit }) => commit);
     if (!mask || commits.length === 0) return commits;
     // Git also matches words inside a secret, so the masked messages are checked again.
     const messages = (await this.#read("log", "-z", "--encoding=UTF-8", "--format=%B", ...wanted)).split("\0");
-    const holdsAll = (message: string) => words.every((word) => message.includes(word.toLowerCase()));
-    return commits.filter((_, i) => holdsAll(mask(messages[i] ?? "").toLowerCase())).slice(0, most);
+    const hasAllWords = (message: string) => words.every((word) => message.includes(word.toLowerCase()));
+    return commits.filter((_, i) => hasAllWords(mask(messages[i] ?? "").toLowerCase())).slice(0, most);
   }
 
   /** The newest commits up to `from` that changed a file, under any of its names. */
-  async revisions(from: string, path: string, most: number): Promise<Revision[]> {
-    return revisionsIn(
+  async listRevisions(from: string, path: string, most: number): Promise<Revision[]> {
+    return parseRevisions(
       (await this.#readFetched(...LOG, `-${most}`, "--follow", "--name-only", from, "--", path)) ?? "",
     );
   }
 
   /** The newest merges in which a file differs from every parent. `--follow` skips these. */
-  async merges(from: string, path: string, most: number): Promise<Revision[]> {
+  async listMerges(from: string, path: string, most: number): Promise<Revision[]> {
     const log = await this.#readFetched(...LOG, `-${most}`, "--merges", from, "--", path);
-    return revisionsIn(log ?? "").map(({ commit }) => ({ commit, path }));
+    return parseRevisions(log ?? "").map(({ commit }) => ({ commit, path }));
   }
 
-  async filesOf(commit: Commit): Promise<ChangedFile[]> {
+  async listChangedFiles(commit: Commit): Promise<GitChangedFile[]> {
     const options = [...PLAIN_DIFF, "-r", "-z", "--no-commit-id", "--name-status"];
-    return filesIn((await this.#readFetched("diff-tree", ...options, ...sidesOf(commit), "--")) ?? "");
+    return parseChangedFiles((await this.#readFetched("diff-tree", ...options, ...listDiffSides(commit), "--")) ?? "");
   }
 
-  async stagedFiles(head: Commit): Promise<ChangedFile[]> {
+  async listStagedFiles(head: Commit): Promise<GitChangedFile[]> {
     const options = [...PLAIN_DIFF, "--cached", "-z", "--name-status"];
-    return filesIn((await this.#readFetched("diff-index", ...options, head.hash, "--")) ?? "");
+    return parseChangedFiles((await this.#readFetched("diff-index", ...options, head.hash, "--")) ?? "");
   }
 
   /** The whole file as the body of a diff. Empty if it is binary, or was only renamed; undefined if a version is not fetched. */
-  async wholeDiff(commit: Commit, { path, oldPath }: ChangedFile): Promise<string | undefined> {
+  async readFullDiff(commit: Commit, { path, oldPath }: GitChangedFile): Promise<string | undefined> {
     const options = [...PLAIN_DIFF, "-r", "-w", `-U${MAX_OUTPUT}`];
-    const patch = await this.#readFetched("diff-tree", ...options, ...sidesOf(commit), "--", oldPath, path);
+    const patch = await this.#readFetched("diff-tree", ...options, ...listDiffSides(commit), "--", oldPath, path);
     return patch && (/\n@@ [^\n]*\n(.*)/s.exec(patch)?.[1] ?? "");
   }
 
   /** Null if the commit has no such file, or it is not fetched. */
-  async text(commit: Commit, path: string): Promise<string | null> {
+  async readFile(commit: Commit, path: string): Promise<string | null> {
     const blob = /^\d+ blob (\w+)/.exec((await this.#readFetched("ls-tree", commit.hash, "--", path)) ?? "")?.[1];
     return (blob && (await this.#readFetched("cat-file", "blob", blob))) ?? null;
   }
@@ -169,8 +169,8 @@ export class Repository {
     const [hash = "", number] = answer.split(" ", 2);
     // Blame quotes unusual names like C strings.
     const name = /^filename (.+)/m.exec(answer)?.[1] ?? path;
-    const commit = await this.commit(hash);
-    if (!commit) throw failure(`blame named no commit for ${path}`);
-    return { commit, path: name.startsWith('"') ? unquoted(name) : name, line: Number(number) };
+    const commit = await this.findCommit(hash);
+    if (!commit) throw toGitError(`blame named no commit for ${path}`);
+    return { commit, path: name.startsWith('"') ? unquoteName(name) : name, line: Number(number) };
   }
 }

@@ -14,18 +14,18 @@ export function quotePosix(word: string): string {
   return `'${word.replace(/['\\]/g, "'\\$&'")}'`;
 }
 
-function octal(text: string): string {
+function toOctalEscapes(text: string): string {
   return Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
 }
 
 /** Has `printf` build the whole command. For one word, `$(…)` would drop a final line feed, and dash lacks `$'…'`. */
-function spelledOut(command: string): string {
+function wrapInPrintf(command: string): string {
   // No word can hold a NUL, and a shell that drops it would name another folder.
-  const format = command.replaceAll("\0", "\ufffd").replace(/['\\%!]/g, octal);
-  return `eval "$(printf '${format.replace(UNPRINTABLE, octal)}')"`;
+  const format = command.replaceAll("\0", "\ufffd").replace(/['\\%!]/g, toOctalEscapes);
+  return `eval "$(printf '${format.replace(UNPRINTABLE, toOctalEscapes)}')"`;
 }
 
-function posixCommand({ program, args, cwd, env }: Launch): string {
+function formatPosixCommand({ program, args, cwd, env }: Launch): string {
   const variables = Object.entries(env);
   const unset = variables.flatMap(([name, value]) => (value === null ? ["-u", name] : []));
   const command = [
@@ -35,7 +35,7 @@ function posixCommand({ program, args, cwd, env }: Launch): string {
     ...(unset.length > 0 ? ["env", ...unset] : []),
     ...[program, ...args].map(quotePosix),
   ].join(" ");
-  return command.search(UNPRINTABLE) < 0 ? command : spelledOut(command);
+  return command.search(UNPRINTABLE) < 0 ? command : wrapInPrintf(command);
 }
 
 /** PowerShell treats typographic quotes as plain ones. */
@@ -45,7 +45,7 @@ function quotePowerShell(word: string): string {
   return spelled === quoted ? quoted : `(${spelled})`;
 }
 
-function powerShellCommand({ program, args, cwd, env }: Launch): string {
+function formatPowerShellCommand({ program, args, cwd, env }: Launch): string {
   return [
     ...(cwd === null ? [] : [`Set-Location -LiteralPath ${quotePowerShell(cwd)} -ErrorAction Stop`]),
     ...Object.entries(env).map(
@@ -56,6 +56,6 @@ function powerShellCommand({ program, args, cwd, env }: Launch): string {
 }
 
 /** Formats a launch as one shell line, or a PowerShell line on Windows. The result is safe to print. */
-export function shellCommand(launch: Launch, platform: NodeJS.Platform): string {
-  return platform === "win32" ? powerShellCommand(launch) : posixCommand(launch);
+export function formatShellCommand(launch: Launch, platform: NodeJS.Platform): string {
+  return platform === "win32" ? formatPowerShellCommand(launch) : formatPosixCommand(launch);
 }

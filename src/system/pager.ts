@@ -18,18 +18,23 @@ export type PagerOptions = Readonly<{
 const SHELL_SYNTAX = /[|&;<>$`]|^\s*(?:\w+=|~)/;
 
 /** `-+F` cancels a "quit if one screen" in the user's own options. */
-function lessOptions(own: string | undefined, quitIfShort: boolean): string {
+function getLessOptions(own: string | undefined, quitIfShort: boolean): string {
   if (quitIfShort) return own ?? "FRX";
   return `${own ?? "R"} -+F`;
 }
 
 /** The pager that `pageText` would start. Undefined if it is turned off or missing. */
-export function pagerOf(host: Host, { quitIfShort = false }: PagerOptions = {}): Launch | undefined {
+export function findPager(host: Host, { quitIfShort = false }: PagerOptions = {}): Launch | undefined {
   const command = host.env.AH_PAGER ?? (host.env.PAGER || "less");
   const needsShell = host.platform !== "win32" && SHELL_SYNTAX.test(command);
   const [program, ...args] = needsShell ? ["/bin/sh", "-c", command] : splitArguments(command);
   if (program === undefined || findProgram(program, host) === undefined) return undefined;
-  return { program, args, cwd: null, env: { LESS: lessOptions(host.env.LESS, quitIfShort), LV: host.env.LV ?? "-c" } };
+  return {
+    program,
+    args,
+    cwd: null,
+    env: { LESS: getLessOptions(host.env.LESS, quitIfShort), LV: host.env.LV ?? "-c" },
+  };
 }
 
 const NOT_FOUND = 127;
@@ -38,7 +43,7 @@ const print = (text: string) => new Promise((resolve) => process.stdout.write(te
 
 async function pageParts(first: string, more: AsyncIterable<string>, pager: Launch | undefined, host: Host) {
   const faults: unknown[] = [];
-  async function* parts() {
+  async function* streamParts() {
     try {
       yield first;
       yield* more;
@@ -47,7 +52,7 @@ async function pageParts(first: string, more: AsyncIterable<string>, pager: Laun
       if (!input.destroyed) faults.push(error);
     }
   }
-  const input: Readable = Readable.from(parts(), { objectMode: false, encoding: "utf8" });
+  const input: Readable = Readable.from(streamParts(), { objectMode: false, encoding: "utf8" });
   if (!pager) for await (const part of input) await print(part);
   else if ((await showInTerminal(pager, input, host)) === NOT_FOUND)
     throw new UserError("The pager could not be started. Fix AH_PAGER or PAGER, or use --no-pager.");
@@ -56,7 +61,7 @@ async function pageParts(first: string, more: AsyncIterable<string>, pager: Laun
 
 /** Shows text, which must already be safe, in `AH_PAGER`, `PAGER` or less. Without a pager it is printed. */
 export async function pageText(text: string, host: Host, options: PagerOptions = {}): Promise<void> {
-  const pager = options.quitIfShort && !isatty(1) ? undefined : pagerOf(host, options);
+  const pager = options.quitIfShort && !isatty(1) ? undefined : findPager(host, options);
   if (options.more) return pageParts(text, options.more, pager, host);
   if (pager && (await showInTerminal(pager, text, host)) !== NOT_FOUND) return;
   await print(text);

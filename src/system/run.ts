@@ -3,68 +3,68 @@ import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import type { Options } from "execa";
 import type { Env, Host } from "../config/host.ts";
-import { safeLine, shorten } from "../model/safe-text.ts";
-import { reasonOf, UserError } from "../model/user-error.ts";
+import { sanitizeLine, shorten } from "../model/safe-text.ts";
+import { describeError, UserError } from "../model/user-error.ts";
 import { adaptToBatchFile } from "./batch-file.ts";
-import { findProgram, variableNames } from "./find-program.ts";
-import { standBehind } from "./foreground.ts";
+import { findProgram, listVariableNames } from "./find-program.ts";
+import { forwardSignals } from "./forward-signals.ts";
 import { isFolder } from "./is-folder.ts";
 import type { Launch } from "./launch.ts";
 import { openTerminalForChild } from "./terminal-device.ts";
 
-type Outcome = Readonly<{ exitCode?: number; signal?: NodeJS.Signals; cause?: unknown }>;
+type ProcessExit = Readonly<{ exitCode?: number; signal?: NodeJS.Signals; cause?: unknown }>;
 
-function environmentOf(launch: Launch, host: Host): Env {
+function buildEnvironment(launch: Launch, host: Host): Env {
   const env = { ...host.env };
   const changes = launch.cwd === null ? launch.env : { ...launch.env, PWD: launch.cwd };
   for (const [name, value] of Object.entries(changes)) {
-    for (const spelling of variableNames(name, host)) delete env[spelling];
+    for (const spelling of listVariableNames(name, host)) delete env[spelling];
     if (value !== null) env[name] = value;
   }
   return env;
 }
 
-function cannotStart(launch: Launch, reason: string): UserError {
-  return new UserError(safeLine(`Cannot start ${launch.program}: ${reason}.`));
+function createStartError(launch: Launch, reason: string): UserError {
+  return new UserError(sanitizeLine(`Cannot start ${launch.program}: ${reason}.`));
 }
 
 /** Checks that a program can be started, and returns the function that starts it. */
-export async function prepare(launch: Launch, host: Host) {
+export async function prepareLaunch(launch: Launch, host: Host) {
   const file = findProgram(launch.program, host);
-  if (file === undefined) throw cannotStart(launch, "no such program. Install it, or add its folder to PATH");
+  if (file === undefined) throw createStartError(launch, "no such program. Install it, or add its folder to PATH");
   if (launch.cwd !== null && !isFolder(launch.cwd)) {
-    throw cannotStart(launch, `the folder ${launch.cwd} is gone. Choose another folder`);
+    throw createStartError(launch, `the folder ${launch.cwd} is gone. Choose another folder`);
   }
   const command = adaptToBatchFile({ file, args: launch.args }, host);
   const { execa } = await import("execa");
   const cwd = launch.cwd ?? (isFolder(host.cwd) ? host.cwd : host.home);
-  const common = { cwd, env: environmentOf(launch, host), extendEnv: false, reject: false, cleanup: false };
+  const common = { cwd, env: buildEnvironment(launch, host), extendEnv: false, reject: false, cleanup: false };
   return (options: Options) => {
     try {
       return execa(command.file, command.args, { ...common, ...options });
     } catch (error) {
-      throw cannotStart(launch, reasonOf(error));
+      throw createStartError(launch, describeError(error));
     }
   };
 }
 
 /** The status that a shell would report. */
-function statusOf(launch: Launch, { exitCode, signal, cause }: Outcome): number {
+function getExitStatus(launch: Launch, { exitCode, signal, cause }: ProcessExit): number {
   if (signal !== undefined) return 128 + constants.signals[signal];
   if (exitCode !== undefined && exitCode >= 0) return exitCode;
-  throw cannotStart(launch, `${reasonOf(cause)}. Check that it runs from your shell`);
+  throw createStartError(launch, `${describeError(cause)}. Check that it runs from your shell`);
 }
 
 async function runInForeground(launch: Launch, host: Host, options: Options, onStart?: () => void): Promise<number> {
-  const start = await prepare(launch, host);
+  const start = await prepareLaunch(launch, host);
   let child: ReturnType<typeof start>;
-  const stepForward = standBehind(() => child);
+  const stopForwarding = forwardSignals(() => child);
   try {
     child = start({ stderr: "inherit", windowsHide: false, forceKillAfterDelay: false, ...options });
     if (child.pid !== undefined) onStart?.();
-    return statusOf(launch, await child);
+    return getExitStatus(launch, await child);
   } finally {
-    stepForward();
+    stopForwarding();
   }
 }
 
@@ -93,26 +93,26 @@ export async function showInTerminal(launch: Launch, input: string | Readable, h
 /** Like `runInTerminal`, for a program that reads lines, draws its own interface and prints lines. */
 export async function askInTerminal(launch: Launch, input: string, host: Host) {
   const lines: string[] = [];
-  function* stdout(line: unknown) {
+  function* collectLine(line: unknown) {
     lines.push(String(line));
     yield line;
   }
-  return { status: await runInForeground(launch, host, { input, stdout }), lines };
+  return { status: await runInForeground(launch, host, { input, stdout: collectLine }), lines };
 }
 
 /** Runs a program without the terminal and returns its output. If it fails, the error includes the output. */
 export async function runQuietly(launch: Launch, host: Host): Promise<string> {
-  const start = await prepare(launch, host);
+  const start = await prepareLaunch(launch, host);
   const result = await start({ stdin: "ignore", all: true, timeout: 60_000 });
-  const status = statusOf(launch, result);
+  const status = getExitStatus(launch, result);
   if (status === 0) return String(result.all ?? "");
-  const output = result.timedOut ? "timed out after a minute" : shorten(safeLine(String(result.all ?? "")), 400);
-  throw new UserError(`${safeLine(launch.program)} failed with status ${status}${output ? `: ${output}` : "."}`);
+  const output = result.timedOut ? "timed out after a minute" : shorten(sanitizeLine(String(result.all ?? "")), 400);
+  throw new UserError(`${sanitizeLine(launch.program)} failed with status ${status}${output ? `: ${output}` : "."}`);
 }
 
 /** Whether a program accepted the input. Its output is not awaited, since a clipboard tool leaves a child running. */
-export async function feed(launch: Launch, input: Uint8Array, host: Host): Promise<boolean> {
-  const start = await prepare(launch, host);
+export async function pipeToProgram(launch: Launch, input: Uint8Array, host: Host): Promise<boolean> {
+  const start = await prepareLaunch(launch, host);
   const { exitCode } = await start({ input, stdout: "ignore", stderr: "ignore", timeout: 3000 });
   return exitCode === 0;
 }

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import type { Host } from "../config/host.ts";
 import type { Remote } from "../config/settings.ts";
 import { type Launch, quotePosix } from "./launch.ts";
-import { prepare } from "./run.ts";
+import { prepareLaunch } from "./run.ts";
 
 /** The first argument of an `ah` whose other arguments are percent-encoded. */
 export const ESCAPED = "--escaped";
@@ -14,7 +14,7 @@ const SPECIAL = /[^\w./:=-]|^=/gu;
 const EMPTY_WORD = "%";
 const KEPT_ERROR_LENGTH = 2000;
 
-const percent = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "%$&");
+const percentEncode = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "%$&");
 
 export function unescapeWords(words: readonly string[]): string[] {
   return words.map((word) => (word === EMPTY_WORD ? "" : decodeURIComponent(word)));
@@ -26,8 +26,8 @@ export function unescapeWords(words: readonly string[]): string[] {
  */
 const WITH_OWN_FOLDER = `/bin/sh -c 'PATH="\${0%/*}:$PATH" exec "$0" "$@"'`;
 
-function sshLaunch({ host, ahPath }: Remote, options: readonly string[], words: readonly string[]): Launch {
-  const escaped = words.map((word) => word.replace(SPECIAL, percent) || EMPTY_WORD);
+function createSshLaunch({ host, ahPath }: Remote, options: readonly string[], words: readonly string[]): Launch {
+  const escaped = words.map((word) => word.replace(SPECIAL, percentEncode) || EMPTY_WORD);
   const args = escaped.some((word) => word.includes("%")) ? [ESCAPED, ...escaped] : escaped;
   const program = /^[\w./-]+$/.test(ahPath) ? ahPath : quotePosix(ahPath);
   const command = [...(ahPath.startsWith("/") ? [WITH_OWN_FOLDER] : []), program, ...args].join(" ");
@@ -35,11 +35,11 @@ function sshLaunch({ host, ahPath }: Remote, options: readonly string[], words: 
 }
 
 /** Runs `ah WORDS` on the remote machine, attached to this terminal. */
-export function inRemoteTerminal(remote: Remote, words: readonly string[]): Launch {
-  return sshLaunch(remote, ["-t"], words);
+export function createRemoteLaunch(remote: Remote, words: readonly string[]): Launch {
+  return createSshLaunch(remote, ["-t"], words);
 }
 
-export type Pipe = Readonly<{
+export type SshPipe = Readonly<{
   lines: AsyncIterator<string>;
   write(text: string): void;
   /** `errors` is the end of its standard error. */
@@ -51,11 +51,16 @@ export type Pipe = Readonly<{
 const FOR_DATA = ["RemoteCommand=none", "ClearAllForwardings=yes", "ConnectTimeout=15", "ServerAliveInterval=15"];
 
 /** Runs `ah WORDS` remotely over pipes. ssh can prompt for a password or a host key only with `mayAsk`. */
-export async function openPipe(remote: Remote, words: readonly string[], host: Host, mayAsk: boolean): Promise<Pipe> {
+export async function openPipe(
+  remote: Remote,
+  words: readonly string[],
+  host: Host,
+  mayAsk: boolean,
+): Promise<SshPipe> {
   const options = [...FOR_DATA, ...(mayAsk ? [] : ["BatchMode=yes"])].flatMap((option) => ["-o", option]);
   // The ssh for a jump host does not inherit BatchMode, so the terminal is taken away as well.
   const detached = !mayAsk && host.platform !== "win32";
-  const start = await prepare(sshLaunch(remote, ["-T", ...options], words), host);
+  const start = await prepareLaunch(createSshLaunch(remote, ["-T", ...options], words), host);
   const child = start({ buffer: false, detached });
   let errors = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {

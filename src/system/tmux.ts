@@ -1,16 +1,16 @@
 import type { Host } from "../config/host.ts";
-import { safeLine, shorten } from "../model/safe-text.ts";
+import { sanitizeLine, shorten } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import { findProgram } from "./find-program.ts";
 import type { Launch } from "./launch.ts";
 import { runQuietly } from "./run.ts";
 
-export function insideTmux(host: Host): boolean {
+export function isInsideTmux(host: Host): boolean {
   return Boolean(host.env.TMUX);
 }
 
 /** tmux ends a command at any argument that ends with a semicolon. */
-async function tmux(args: readonly string[], host: Host): Promise<void> {
+async function runTmux(args: readonly string[], host: Host): Promise<void> {
   const escaped = args.map((word) => word.replace(/;$/, "\\;"));
   await runQuietly({ program: "tmux", args: escaped, cwd: null, env: {} }, host);
 }
@@ -24,7 +24,7 @@ const IN_FOLDER = 'cd -- "$1" && shift && exec /usr/bin/env "$@"';
  */
 export async function openInTmuxWindow(launch: Launch, name: string, host: Host): Promise<void> {
   const file = findProgram(launch.program, host);
-  if (file === undefined) throw new UserError(`${safeLine(launch.program)} is not installed, or not on PATH.`);
+  if (file === undefined) throw new UserError(`${sanitizeLine(launch.program)} is not installed, or not on PATH.`);
   const variables = Object.entries({ PATH: host.env.PATH ?? null, ...launch.env });
   const command = [
     ...["/bin/sh", "-c", IN_FOLDER, "sh", launch.cwd ?? host.cwd],
@@ -34,11 +34,11 @@ export async function openInTmuxWindow(launch: Launch, name: string, host: Host)
     ...launch.args,
   ];
   // Versions differ in how often they expand a window's name, so no escape for `#` is safe in all of them.
-  const title = shorten(safeLine(name).replaceAll("#", "\u266f"), 30);
-  await tmux(["new-window", "-n", title, "--", ...command], host);
+  const title = shorten(sanitizeLine(name).replaceAll("#", "\u266f"), 30);
+  await runTmux(["new-window", "-n", title, "--", ...command], host);
 }
 
 /** A pane's id is unique in its server, and stays right when its session is renamed or its window moved. */
 export async function goToTmuxPane(pane: string, host: Host): Promise<void> {
-  await tmux(["switch-client", "-t", /%\d+$/.exec(pane)?.[0] ?? pane], host);
+  await runTmux(["switch-client", "-t", /%\d+$/.exec(pane)?.[0] ?? pane], host);
 }

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Host } from "../config/host.ts";
 import { findProgram } from "./find-program.ts";
-import { prepare } from "./run.ts";
+import { prepareLaunch } from "./run.ts";
 import { splitArguments } from "./split-arguments.ts";
 
 /** A newly started browser runs until its window closes, so this waits only long enough to see an early failure. */
-const PATIENCE_MS = 1000;
+const EARLY_FAILURE_MS = 1000;
 
-function openersOf({ env, platform }: Host): string[][] {
+function listOpeners({ env, platform }: Host): string[][] {
   const chosen = env.BROWSER?.split(platform === "win32" ? ";" : ":").map(splitArguments) ?? [];
   if (platform === "darwin") return [...chosen, ["open"]];
   if (platform === "win32") return [...chosen, ["rundll32", "url.dll,FileProtocolHandler"]];
@@ -19,16 +19,16 @@ function openersOf({ env, platform }: Host): string[][] {
 /** Whether `BROWSER`, or else the system's default program, opened the file. */
 export async function openInWebBrowser(path: string, host: Host): Promise<boolean> {
   const address = pathToFileURL(path).href;
-  for (const [program, ...words] of openersOf(host)) {
+  for (const [program, ...words] of listOpeners(host)) {
     if (!program || findProgram(program, host) === undefined) continue;
     const placed = words.some((word) => word.includes("%s")) ? words : [...words, "%s"];
     const args = placed.map((word) => word.replaceAll("%s", () => address));
-    const start = await prepare({ program, args, cwd: null, env: {} }, host);
+    const start = await prepareLaunch({ program, args, cwd: null, env: {} }, host);
     const child = start({ stdio: "ignore", detached: true });
     child.unref();
     const waiting = new AbortController();
     const ended = child.then(({ exitCode }) => exitCode === 0);
-    const opened = await Promise.race([ended, sleep(PATIENCE_MS, true, { signal: waiting.signal })]);
+    const opened = await Promise.race([ended, sleep(EARLY_FAILURE_MS, true, { signal: waiting.signal })]);
     waiting.abort();
     if (opened) return true;
   }

@@ -2,16 +2,16 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { readManifest } from "./manifest.ts";
-import { manifestPath, type RootName, sessionsFolder } from "./paths.ts";
+import { getManifestPath, getSessionsFolder, type VaultRoot } from "./paths.ts";
 
 /** Whether the vault's own files are newer than a session's latest backup, which means that the vault was copied. */
-export function wasKeptElsewhere(root: RootName, key: string): boolean {
+export function wasBackedUpElsewhere(root: VaultRoot, key: string): boolean {
   try {
-    const created = [join(root.vault, "vault.json"), sessionsFolder(root.vault)].map(
+    const created = [join(root.vault, "vault.json"), getSessionsFolder(root.vault)].map(
       (path) => statSync(path).birthtimeMs,
     );
     const arrivedAt = Math.floor(Math.min(...created));
-    return readManifest(manifestPath(root, key)).copies.every(({ keptAt }) => keptAt < arrivedAt);
+    return readManifest(getManifestPath(root, key)).copies.every(({ keptAt }) => keptAt < arrivedAt);
   } catch {
     return false;
   }

@@ -2,30 +2,37 @@
 import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../runtime/atomic-write.ts";
-import { type Digest, digestOf, END_BYTES, FULL_CHECK_BYTES, stampOf } from "./checksum.ts";
+import { END_BYTES, type FileChecksum, FULL_CHECK_BYTES, getFileStamp, sampleChecksum } from "./checksum.ts";
 import { hasPack, isVerified, needsRepair } from "./completeness.ts";
-import { isSound } from "./content.ts";
+import { isIntact } from "./content.ts";
 import {
-  type Copy,
-  DamagedManifest,
-  type Fullness,
-  type KeptFile,
+  type BackupCopy,
+  type BackupFile,
+  type ContentExtent,
+  DamagedManifestError,
+  hasMoreBytes,
   type LastReply,
   listPacks,
   type Manifest,
-  outweighs,
   readManifest,
-  type Settled,
+  type TextCheckpoint,
 } from "./manifest.ts";
 import { extendPack, matchesFile } from "./packs.ts";
-import { manifestPath, packPath, type RootName, sessionsFolder, shelfOf, shelvedNames } from "./paths.ts";
-import { removePacks, replaceCopies } from "./record.ts";
+import {
+  getBackupFolder,
+  getManifestPath,
+  getPackPath,
+  getSessionsFolder,
+  listBackupNames,
+  type VaultRoot,
+} from "./paths.ts";
+import { removePacks, replaceCopies } from "./replace-copies.ts";
 import { findUnshared, shareVersions } from "./sharing.ts";
 import { isPrefix } from "./versions.ts";
 
-export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" | "known" | "facts"> &
+export type BackupInput = Pick<BackupCopy, "path" | "others" | "exported" | "modifiedAt" | "known" | "facts"> &
   Readonly<{
-    root: RootName;
+    root: VaultRoot;
     key: string;
     fingerprint: string;
     /** For each file, the path to store it under and the path to read it from. The main file comes first. */
@@ -36,9 +43,9 @@ export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" 
     /** For each prompt, a checksum of the session's text up to there. */
     promptDigests: readonly number[];
     /** The last entry that the agent will no longer change, if known. */
-    settled: Settled | undefined;
+    settled: TextCheckpoint | undefined;
     /** Whether the session's text still matches this checkpoint. */
-    startsWith(settled: Settled): boolean;
+    startsWith(settled: TextCheckpoint): boolean;
     lastReply: LastReply | undefined;
     /** Whether that entry still begins with the same text. */
     hasReply(reply: LastReply): boolean;
@@ -46,86 +53,86 @@ export type Original = Pick<Copy, "path" | "others" | "exported" | "modifiedAt" 
     seenAt(path: string): number;
   }>;
 
-type Present = Readonly<{ path: string; from: string; stats: Stats; stamp: string }>;
+type ExistingFile = Readonly<{ path: string; from: string; stats: Stats; stamp: string }>;
 
-function present(original: Original): Present[] {
+function listExistingFiles(original: BackupInput): ExistingFile[] {
   return original.files.flatMap(([path, from]) => {
     const stats = statSync(from, { throwIfNoEntry: false });
-    return stats?.isFile() ? { path, from, stats, stamp: stampOf(stats) } : [];
+    return stats?.isFile() ? { path, from, stats, stamp: getFileStamp(stats) } : [];
   });
 }
 
 /** A damaged manifest is rewritten, but its packs are left in place, since they may be the only copy. */
-function earlierManifest(path: string): Manifest | undefined {
+function tryReadManifest(path: string): Manifest | undefined {
   try {
     return existsSync(path) ? readManifest(path) : undefined;
   } catch (error) {
-    if (error instanceof DamagedManifest) return undefined;
+    if (error instanceof DamagedManifestError) return undefined;
     throw error;
   }
 }
 
 /** Returns a file's backup if the file still begins with it. Without `check`, a huge file is compared by its ends. */
-function findContinued(manifest: string, kept: KeptFile, file: Present, check: boolean): KeptFile | undefined {
+function findContinued(manifest: string, kept: BackupFile, file: ExistingFile, check: boolean): BackupFile | undefined {
   const { from, stats, stamp } = file;
   if (kept.stamp !== stamp) {
     const writtenInPlace = stats.size === kept.size && kept.size > 2 * END_BYTES;
-    if (writtenInPlace || digestOf(from, kept.size).digest !== kept.digest) return undefined;
+    if (writtenInPlace || sampleChecksum(from, kept.size).digest !== kept.digest) return undefined;
   }
   if (kept.stamp === stamp && (isVerified(kept, stamp) || !check)) return kept;
   if (!isVerified(kept, stamp)) {
     if (!check && kept.size > FULL_CHECK_BYTES) return kept;
-    if (!matchesFile(packPath(manifest, kept.pack), kept, from)) return undefined;
+    if (!matchesFile(getPackPath(manifest, kept.pack), kept, from)) return undefined;
   }
   return { ...kept, verified: stamp };
 }
 
 function copyFile(
   manifest: string,
-  have: Pick<KeptFile, "pack" | "packed" | "size" | "verified">,
-  file: Present,
-  before: Digest,
+  have: Pick<BackupFile, "pack" | "packed" | "size" | "verified">,
+  file: ExistingFile,
+  before: FileChecksum,
   deadline: number,
-): KeptFile {
-  const { packed, size } = extendPack(packPath(manifest, have.pack), have, file.from, file.stats.size, deadline);
+): BackupFile {
+  const { packed, size } = extendPack(getPackPath(manifest, have.pack), have, file.from, file.stats.size, deadline);
   const whole = size === file.stats.size && size === before.length;
-  const digest = whole ? before.digest : digestOf(file.from, size).digest;
+  const digest = whole ? before.digest : sampleChecksum(file.from, size).digest;
   // The checksum covers all of a small file, so only a large one needs verifying.
   const verified = size > 2 * END_BYTES ? have.verified : undefined;
   return { path: file.path, pack: have.pack, packed, size, digest, stamp: whole ? file.stamp : "", verified };
 }
 
 /** Whether the bytes read since `before` may mix two versions of the file. Deleting the file cannot cause that. */
-function torn({ from, stats, stamp }: Present, before: Digest): boolean {
+function isTornRead({ from, stats, stamp }: ExistingFile, before: FileChecksum): boolean {
   const now = statSync(from, { throwIfNoEntry: false });
-  if (!now || stampOf(now) === stamp) return false;
-  return now.size <= stats.size || digestOf(from, stats.size).digest !== before.digest;
+  if (!now || getFileStamp(now) === stamp) return false;
+  return now.size <= stats.size || sampleChecksum(from, stats.size).digest !== before.digest;
 }
 
 /** Whether a file's start was rewritten after it was compared with its backup and before the rest was copied. */
-function isRewrittenSince({ from, stamp }: Present, kept: KeptFile): boolean {
+function isRewrittenSince({ from, stamp }: ExistingFile, kept: BackupFile): boolean {
   const now = statSync(from, { throwIfNoEntry: false });
-  return now !== undefined && stampOf(now) !== stamp && digestOf(from, kept.size).digest !== kept.digest;
+  return now !== undefined && getFileStamp(now) !== stamp && sampleChecksum(from, kept.size).digest !== kept.digest;
 }
 
 /** Whether a session's text still begins with the text that a copy had. */
-function continuesText(fullness: Fullness, { promptDigests, startsWith, hasReply }: Original): boolean {
+function continuesText(fullness: ContentExtent, { promptDigests, startsWith, hasReply }: BackupInput): boolean {
   const { prompts, digest, settled, lastReply } = fullness;
   if ((settled && !startsWith(settled)) || (lastReply && !hasReply(lastReply))) return false;
   return (promptDigests[prompts - 1] ?? 0) === digest;
 }
 
 /** Whether a new copy has all the text of an earlier one. */
-function hasTextOf(old: Copy, copy: Copy, original: Original): boolean {
+function containsEarlierText(old: BackupCopy, copy: BackupCopy, original: BackupInput): boolean {
   if (!old.fullness || !copy.fullness) return false;
   return (
-    continuesText(old.fullness, original) && old.fullness.entries <= copy.fullness.entries && !outweighs(old, copy)
+    continuesText(old.fullness, original) && old.fullness.entries <= copy.fullness.entries && !hasMoreBytes(old, copy)
   );
 }
 
 /** Points an earlier copy at the packs that replace broken ones, which it shared with the newest or used as bases. */
-function mended(copy: Copy, broken: readonly KeptFile[], copied: readonly KeptFile[]): Copy {
-  const mend = (file: KeptFile): KeptFile => {
+function repairCopy(copy: BackupCopy, broken: readonly BackupFile[], copied: readonly BackupFile[]): BackupCopy {
+  const repairFile = (file: BackupFile): BackupFile => {
     const plain = file.bases?.at(-1) ?? file;
     const lost = broken.find(({ pack }) => pack === plain.pack);
     // A large base is rebuilt over several calls, and each one extends it.
@@ -137,11 +144,11 @@ function mended(copy: Copy, broken: readonly KeptFile[], copied: readonly KeptFi
       bases: [...file.bases.slice(0, -1), { pack: fresh.pack, packed: fresh.packed, size: fresh.size }],
     };
   };
-  return { ...copy, files: copy.files.map(mend) };
+  return { ...copy, files: copy.files.map(repairFile) };
 }
 
 /** Whether a backup that the index considers current still needs a repair, or has versions to store as deltas. */
-export function needsKeeping(manifest: string): boolean {
+export function needsBackupWork(manifest: string): boolean {
   try {
     const { copies } = readManifest(manifest);
     return needsRepair(manifest, copies.at(-1) ?? copies[0]) || findUnshared(copies) !== undefined;
@@ -156,15 +163,15 @@ export function needsKeeping(manifest: string): boolean {
  * `verify` unpacks the newest copy and replaces what is damaged. `check` compares even a huge file in full.
  * `share` turns earlier versions into deltas, however long that takes.
  */
-export function keep(
-  original: Original,
+export function backUpSession(
+  original: BackupInput,
   now: number,
   deadline: number,
   { verify = false, check = false, share = true } = {},
 ): "kept" | "begun" | "changed" {
   const { root, key, path, others, exported, modifiedAt, known, facts, entries, promptDigests } = original;
-  const manifest = manifestPath(root, key);
-  const earlier = earlierManifest(manifest);
+  const manifest = getManifestPath(root, key);
+  const earlier = tryReadManifest(manifest);
   const last = earlier?.copies.at(-1);
   const earlierPacks = new Set(listPacks(earlier?.copies ?? []));
   if (Array.isArray(earlier?.dropped))
@@ -172,12 +179,12 @@ export function keep(
       manifest,
       earlier.dropped.filter((old) => !earlierPacks.has(old)),
     );
-  const files = present(original);
+  const files = listExistingFiles(original);
   if (files[0]?.path !== original.files[0]?.[0]) return "changed";
-  const isBroken = (kept: KeptFile) => !hasPack(manifest, kept) || (verify && !isSound(manifest, kept));
+  const isBroken = (kept: BackupFile) => !hasPack(manifest, kept) || (verify && !isIntact(manifest, kept));
   const broken = last?.files.filter(isBroken) ?? [];
   // The index may have found an edit in the middle of a huge file, which a comparison of its ends would miss.
-  const isEdited = (kept: KeptFile) =>
+  const isEdited = (kept: BackupFile) =>
     kept.size > FULL_CHECK_BYTES && !!last?.fullness && !continuesText(last.fullness, original);
   const continued = files.map((file) => {
     const kept = last?.files.find((each) => each.path === file.path);
@@ -185,26 +192,26 @@ export function keep(
       ? findContinued(manifest, kept, file, check || isEdited(kept))
       : undefined;
   });
-  const isUnchanged = (kept: KeptFile | undefined, i: number) =>
+  const isUnchanged = (kept: BackupFile | undefined, i: number) =>
     kept !== undefined && kept.stamp === files[i]?.stamp && last?.files.includes(kept);
   if (earlier?.fingerprint === original.fingerprint && continued.every(isUnchanged)) {
     if (share) shareVersions(root.vault, manifest, earlier);
     return "kept";
   }
   // If the vault was removed meanwhile, it must not be recreated here without its vault.json.
-  for (const folder of [sessionsFolder(root.vault), shelfOf(root)])
+  for (const folder of [getSessionsFolder(root.vault), getBackupFolder(root)])
     if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
 
   const damaged = !earlier && existsSync(manifest);
   let pack = Math.max(0, ...earlierPacks);
   const begun: number[] = [];
-  const read: [Present, Digest][] = [];
-  const extended: [Present, KeptFile][] = [];
+  const read: [ExistingFile, FileChecksum][] = [];
+  const extended: [ExistingFile, BackupFile][] = [];
   let appended = last?.path === path;
-  const copyOf = (file: Present, i: number): KeptFile => {
+  const backUpFile = (file: ExistingFile, i: number): BackupFile => {
     const kept = continued[i];
     if (kept?.stamp === file.stamp) return kept;
-    const before = digestOf(file.from, file.stats.size);
+    const before = sampleChecksum(file.from, file.stats.size);
     read.push([file, before]);
     if (kept) {
       extended.push([file, kept]);
@@ -212,14 +219,14 @@ export function keep(
     }
     appended &&= i > 0 && !last?.files.some((each) => each.path === file.path);
     do pack += 1;
-    while (damaged && existsSync(packPath(manifest, pack)));
+    while (damaged && existsSync(getPackPath(manifest, pack)));
     begun.push(pack);
     return copyFile(manifest, { pack, packed: 0, size: 0, verified: file.stamp }, file, before, deadline);
   };
-  let copied: KeptFile[] | undefined;
+  let copied: BackupFile[] | undefined;
   try {
-    const all = files.map(copyOf);
-    const isTorn = read.some(([file, before]) => torn(file, before));
+    const all = files.map(backUpFile);
+    const isTorn = read.some(([file, before]) => isTornRead(file, before));
     if (!isTorn && !extended.some(([file, kept]) => isRewrittenSince(file, kept))) copied = all;
   } finally {
     if (!copied) removePacks(manifest, begun);
@@ -230,7 +237,8 @@ export function keep(
     last?.files.filter((file) => file.path !== last.path && !copied.some((each) => each.path === file.path)) ?? [];
   const whole = copied.every(({ stamp }) => stamp !== "");
   const steady =
-    whole && [...files, ...present(original)].every(({ from, stats }) => stats.ctimeMs <= original.seenAt(from));
+    whole &&
+    [...files, ...listExistingFiles(original)].every(({ from, stats }) => stats.ctimeMs <= original.seenAt(from));
   const counted = {
     entries,
     prompts: promptDigests.length,
@@ -255,13 +263,13 @@ export function keep(
 
   const previous = earlier?.copies.slice(0, appended ? -1 : undefined) ?? [];
   // The text of a copy that was made while its source changed is not known, so only its bytes can be compared.
-  const isRedundant = (old: Copy) =>
-    old.fullness ? hasTextOf(old, copy, original) : old === last && isPrefix(manifest, old, copy);
+  const isRedundant = (old: BackupCopy) =>
+    old.fullness ? containsEarlierText(old, copy, original) : old === last && isPrefix(manifest, old, copy);
   // A lost pack can be rebuilt only from a file that still begins with its bytes.
   const remade = broken.filter((lost) =>
-    files.some(({ path, from }) => path === lost.path && digestOf(from, lost.size).digest === lost.digest),
+    files.some(({ path, from }) => path === lost.path && sampleChecksum(from, lost.size).digest === lost.digest),
   );
-  const older = previous.filter((old) => !isRedundant(old)).map((old) => mended(old, remade, copied));
+  const older = previous.filter((old) => !isRedundant(old)).map((old) => repairCopy(old, remade, copied));
   const fingerprint = steady ? original.fingerprint : null;
   const used = new Set(listPacks([...older, copy]));
   const dropped = [...earlierPacks].filter((old) => !used.has(old));
@@ -278,10 +286,10 @@ export function keep(
 }
 
 /** Removes files from the backups of a root's other sessions, since a fork is backed up with its parent's file. */
-export function dropFiles(root: RootName, paths: readonly string[]): void {
-  for (const name of shelvedNames(shelfOf(root))) {
-    const path = join(shelfOf(root), `${name}.json`);
-    const manifest = earlierManifest(path);
+export function dropFiles(root: VaultRoot, paths: readonly string[]): void {
+  for (const name of listBackupNames(getBackupFolder(root))) {
+    const path = join(getBackupFolder(root), `${name}.json`);
+    const manifest = tryReadManifest(path);
     const unwanted = manifest?.copies.flatMap(({ files }) => files.filter((file) => paths.includes(file.path))) ?? [];
     if (!manifest || unwanted.length === 0) continue;
     const copies = manifest.copies.map((copy) => ({

@@ -9,11 +9,11 @@ export const FULL_CHECK_BYTES = 32 * 1024 * 1024;
 
 const block = Buffer.allocUnsafeSlow(256 * 1024);
 
-export type Digest = Readonly<{ length: number; digest: string }>;
+export type FileChecksum = Readonly<{ length: number; digest: string }>;
 
-export const stampOf = ({ size, ctimeMs }: Stats) => `${size}:${ctimeMs}`;
+export const getFileStamp = ({ size, ctimeMs }: Stats) => `${size}:${ctimeMs}`;
 
-function checksum(file: number, from: number, to: number, seed = 0): number {
+function checksumRange(file: number, from: number, to: number, seed = 0): number {
   let sum = seed;
   for (let at = from, count = 1; at < to && count > 0; at += count) {
     count = readSync(file, block, 0, Math.min(block.length, to - at), at);
@@ -26,22 +26,22 @@ function checksum(file: number, from: number, to: number, seed = 0): number {
 export function checksumFile(path: string, from: number, to: number, seed = 0): number {
   const file = openSync(path, "r");
   try {
-    return checksum(file, from, to, seed);
+    return checksumRange(file, from, to, seed);
   } finally {
     closeSync(file);
   }
 }
 
 /** A checksum of a file, or of its first `upTo` bytes, that distinguishes a later append from a rewrite. */
-export function digestOf(path: string, upTo?: number): Digest {
+export function sampleChecksum(path: string, upTo?: number): FileChecksum {
   const file = openSync(path, "r");
   try {
     const { size, ino } = fstatSync(file);
     const length = Math.min(size, upTo ?? size);
     const parts =
       length <= 2 * END_BYTES
-        ? [checksum(file, 0, length)]
-        : [ino, checksum(file, 0, END_BYTES), checksum(file, length - END_BYTES, length)];
+        ? [checksumRange(file, 0, length)]
+        : [ino, checksumRange(file, 0, END_BYTES), checksumRange(file, length - END_BYTES, length)];
     return { length, digest: [length, ...parts].join(":") };
   } finally {
     closeSync(file);

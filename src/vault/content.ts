@@ -2,19 +2,19 @@
 import { crc32 } from "node:zlib";
 import { type ByteSource, readRange } from "./byte-source.ts";
 import { applyDelta } from "./delta.ts";
-import { type KeptFile, type Layer, listLayers } from "./manifest.ts";
+import { type BackupFile, type Layer, listLayers } from "./manifest.ts";
 import { FRAME_BYTES, openPack, readPack } from "./packs.ts";
-import { packPath } from "./paths.ts";
+import { getPackPath } from "./paths.ts";
 
 export function openLayers(manifest: string, layers: readonly Layer[]): ByteSource {
   const [top, ...bases] = layers;
   if (!top) throw new Error(`${manifest} names no pack for a file`);
-  const pack = openPack(packPath(manifest, top.pack), top.packed);
+  const pack = openPack(getPackPath(manifest, top.pack), top.packed);
   return bases.length > 0 ? applyDelta(pack, openLayers(manifest, bases), top.size) : { ...pack, size: top.size };
 }
 
-export function* keptBytes(manifest: string, file: KeptFile): Generator<Buffer> {
-  if (!file.bases) return yield* readPack(packPath(manifest, file.pack), file);
+export function* readBackupBytes(manifest: string, file: BackupFile): Generator<Buffer> {
+  if (!file.bases) return yield* readPack(getPackPath(manifest, file.pack), file);
   const source = openLayers(manifest, listLayers(file));
   let checksum = 0;
   for (let at = 0; at < file.size; at += FRAME_BYTES) {
@@ -22,14 +22,14 @@ export function* keptBytes(manifest: string, file: KeptFile): Generator<Buffer> 
     checksum = crc32(bytes, checksum);
     yield bytes;
   }
-  if (checksum !== file.checksum) throw new Error(`${packPath(manifest, file.pack)} does not match its base`);
+  if (checksum !== file.checksum) throw new Error(`${getPackPath(manifest, file.pack)} does not match its base`);
 }
 
 /** The CRC-32 of a backed-up file's first `length` bytes, or `undefined` if that many cannot be read. */
-export function checksumKept(manifest: string, file: KeptFile, length = file.size): number | undefined {
+export function checksumBackup(manifest: string, file: BackupFile, length = file.size): number | undefined {
   let [checksum, left] = [0, length];
   try {
-    for (const bytes of keptBytes(manifest, file)) {
+    for (const bytes of readBackupBytes(manifest, file)) {
       if (left > 0) checksum = crc32(bytes.subarray(0, left), checksum);
       left -= bytes.length;
       if (left <= 0 && length < file.size) break;
@@ -41,4 +41,4 @@ export function checksumKept(manifest: string, file: KeptFile, length = file.siz
 }
 
 /** Whether a backed-up file still unpacks completely. */
-export const isSound = (manifest: string, file: KeptFile) => checksumKept(manifest, file) !== undefined;
+export const isIntact = (manifest: string, file: BackupFile) => checksumBackup(manifest, file) !== undefined;

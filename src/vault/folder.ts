@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseJson, record } from "../model/json.ts";
-import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { asRecord, parseJson } from "../model/json.ts";
+import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
 
@@ -14,8 +14,8 @@ function readJson(path: string): unknown {
   try {
     bytes = readFileSync(path);
   } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
-    throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+    if (getErrorCode(error) === "ENOENT" || getErrorCode(error) === "ENOTDIR") return undefined;
+    throw new UserError(`Cannot read ${path}: ${describeError(error)}.`);
   }
   const value = parseJson(new TextDecoder().decode(bytes));
   if (value === undefined) throw new UserError(`${path} is not valid JSON. Fix it or remove it.`);
@@ -24,7 +24,7 @@ function readJson(path: string): unknown {
 
 /** Returns whether the vault exists, and throws if a newer release wrote it. */
 export function checkFormat(vault: string): boolean {
-  const { format } = record(readJson(join(vault, "vault.json")));
+  const { format } = asRecord(readJson(join(vault, "vault.json")));
   if (typeof format === "number" && format > VAULT_FORMAT) {
     throw new UserError(`The vault in ${vault} has format ${format}, from a newer ah. Upgrade ah to use it.`);
   }
@@ -47,7 +47,7 @@ export function prepareVault(vault: string): void {
 
 /** Raises the format version, so that older releases refuse the vault instead of misreading a delta. */
 export function allowDeltas(vault: string): void {
-  const header = record(readVaultFile(vault, "vault.json"));
+  const header = asRecord(readVaultFile(vault, "vault.json"));
   if (header.format !== VAULT_FORMAT)
     writeAtomically(join(vault, "vault.json"), `${JSON.stringify({ ...header, format: VAULT_FORMAT })}\n`);
 }
@@ -61,10 +61,10 @@ export async function changeVaultFile(vault: string, name: string, change: (valu
       writeAtomically(path, `${JSON.stringify(change(readJson(path)), null, 1)}\n`),
     );
   } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);
+    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${describeError(error)}.`);
   }
 }
 
-export function firstRunNotice(vault: string): string {
+export function formatFirstRunNotice(vault: string): string {
   return `ah keeps copies of transcripts in ${vault}, since agents delete them. To stop: enabled = false under [vault] in ~/.ahrc`;
 }

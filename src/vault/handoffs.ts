@@ -4,50 +4,52 @@ import { hash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Session } from "../model/session.ts";
-import { reasonOf, UserError } from "../model/user-error.ts";
+import { describeError, UserError } from "../model/user-error.ts";
 import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
 import { prepareVault } from "./folder.ts";
-import { forgottenSessions } from "./forgotten.ts";
+import { readForgottenSessions } from "./forgotten.ts";
 
-const nameFor = (text: string, length: number) => hash("sha256", text).slice(0, length);
-const packagesFolder = (vault: string) => join(vault, "handoffs");
-export const namePackageFolder = (key: string) => nameFor(key, 16);
-const folderOf = (vault: string, key: string) => join(packagesFolder(vault), namePackageFolder(key));
+const hashName = (text: string, length: number) => hash("sha256", text).slice(0, length);
+const getPackagesFolder = (vault: string) => join(vault, "handoffs");
+export const namePackageFolder = (key: string) => hashName(key, 16);
+const getPackageFolder = (vault: string, key: string) => join(getPackagesFolder(vault), namePackageFolder(key));
 
 /** Returns the file's path. An earlier package stays as it is, since a printed command may name it. */
 export async function savePackage(vault: string, session: Session, text: string): Promise<string> {
-  const folder = folderOf(vault, session.key);
-  const path = join(folder, `${nameFor(text, 10)}.md`);
+  const folder = getPackageFolder(vault, session.key);
+  const path = join(folder, `${hashName(text, 10)}.md`);
   try {
     prepareVault(vault);
-    await withLock(packagesFolder(vault), () => {
-      if (forgottenSessions(vault).some(({ agent, paths }) => agent === session.agent && paths.includes(session.path)))
+    await withLock(getPackagesFolder(vault), () => {
+      if (
+        readForgottenSessions(vault).some(({ agent, paths }) => agent === session.agent && paths.includes(session.path))
+      )
         throw new UserError("This session has been forgotten.");
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       writeAtomically(path, text);
     });
   } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${reasonOf(error)}.`);
+    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${describeError(error)}.`);
   }
   return path;
 }
 
 export async function dropPackages(vault: string, keys: readonly string[]): Promise<void> {
   if (!existsSync(vault)) return;
-  await withLock(packagesFolder(vault), () => {
-    for (const key of keys) rmSync(folderOf(vault, key), { recursive: true, force: true });
+  await withLock(getPackagesFolder(vault), () => {
+    for (const key of keys) rmSync(getPackageFolder(vault, key), { recursive: true, force: true });
   });
 }
 
 /** `keys` maps each session's old key to its new one. */
 export async function movePackages(vault: string, keys: ReadonlyMap<string, string>): Promise<void> {
-  if (!existsSync(packagesFolder(vault))) return;
-  await withLock(packagesFolder(vault), () => {
+  if (!existsSync(getPackagesFolder(vault))) return;
+  await withLock(getPackagesFolder(vault), () => {
     for (const [from, to] of keys) {
-      if (!existsSync(folderOf(vault, from))) continue;
-      cpSync(folderOf(vault, from), folderOf(vault, to), { recursive: true });
-      rmSync(folderOf(vault, from), { recursive: true });
+      if (!existsSync(getPackageFolder(vault, from))) continue;
+      cpSync(getPackageFolder(vault, from), getPackageFolder(vault, to), { recursive: true });
+      rmSync(getPackageFolder(vault, from), { recursive: true });
     }
   });
 }

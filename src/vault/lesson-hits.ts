@@ -3,31 +3,31 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Lesson } from "../model/lesson.ts";
-import { errorCode, reasonOf, UserError } from "../model/user-error.ts";
+import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 
 const HITS = "lesson-hits.log";
 const HITS_BYTES = 256 * 1024;
 
-export type Hits = Readonly<{ count: number; lastAt: number | null }>;
+export type LessonHits = Readonly<{ count: number; lastAt: number | null }>;
 
-const NONE: Hits = { count: 0, lastAt: null };
-const sum = (a: Hits, b: Hits) => ({
+const NONE: LessonHits = { count: 0, lastAt: null };
+const sum = (a: LessonHits, b: LessonHits) => ({
   count: a.count + b.count,
   lastAt: Math.max(a.lastAt ?? 0, b.lastAt ?? 0) || null,
 });
 
-function tally(log: string): Map<string, Hits> {
-  const hits = new Map<string, Hits>();
+function parseHitLog(log: string): Map<string, LessonHits> {
+  const hits = new Map<string, LessonHits>();
   for (const [, id = "", at, count = 1] of log.matchAll(/^(\S+) (\d{1,15})(?: (\d{1,15}))?$/gm))
     hits.set(id, sum(hits.get(id) ?? NONE, { count: Number(count), lastAt: Number(at) }));
   return hits;
 }
 
 /** Compacts the log to one line for each lesson. It is renamed first, so that other hooks append to a new file. */
-function condense(path: string): void {
+function compactHitLog(path: string): void {
   const aside = `${path}.${process.pid}`;
   renameSync(path, aside);
-  const lines = [...tally(readFileSync(aside, "utf8"))].map(
+  const lines = [...parseHitLog(readFileSync(aside, "utf8"))].map(
     ([id, hits]) => `${id} ${hits.lastAt ?? 0} ${hits.count}\n`,
   );
   appendFileSync(path, lines.join(""), { mode: 0o600 });
@@ -40,19 +40,19 @@ export function countHits(vault: string, ids: readonly string[], now = Date.now(
   const path = join(vault, HITS);
   try {
     appendFileSync(path, ids.map((id) => `${id} ${now}\n`).join(""), { mode: 0o600 });
-    if (statSync(path).size > HITS_BYTES) condense(path);
+    if (statSync(path).size > HITS_BYTES) compactHitLog(path);
   } catch {}
 }
 
 /** Returns a function that counts a lesson's hits, including those of lessons merged into it. */
-export function readHits(vault: string): (lesson: Lesson) => Hits {
+export function readHits(vault: string): (lesson: Lesson) => LessonHits {
   const path = join(vault, HITS);
   let log = "";
   try {
     log = readFileSync(path, "utf8");
   } catch (error) {
-    if (errorCode(error) !== "ENOENT") throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+    if (getErrorCode(error) !== "ENOENT") throw new UserError(`Cannot read ${path}: ${describeError(error)}.`);
   }
-  const hits = tally(log);
+  const hits = parseHitLog(log);
   return ({ id, merged = [] }) => [id, ...merged].map((each) => hits.get(each) ?? NONE).reduce(sum);
 }

@@ -2,21 +2,21 @@
 
 import { join } from "node:path";
 import { createScopeRules } from "../config/same-folder.ts";
-import { cleanEvidence, withEvidence, wordingOf, wordingsOf } from "../insights/lessons/repeats.ts";
+import { cleanEvidence, hashWording, listWordingHashes, mergeEvidence } from "../insights/lessons/duplicates.ts";
 import { screenLesson } from "../insights/lessons/screening.ts";
-import { covers } from "../insights/lessons/serving.ts";
-import type { Groups, Lesson, Proposal } from "../model/lesson.ts";
-import { oneLine } from "../model/safe-text.ts";
-import { sessionKey } from "../model/session.ts";
+import { coversScope } from "../insights/lessons/serving.ts";
+import type { Groups, Lesson, LessonProposal } from "../model/lesson.ts";
+import { collapseWhitespace } from "../model/safe-text.ts";
+import { toSessionKey } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
-import { forgottenSessions } from "./forgotten.ts";
+import { readForgottenSessions } from "./forgotten.ts";
 import { isLesson } from "./lesson-shape.ts";
 
 const FILE = "lessons.json";
 
 /** A damaged file is rejected entirely, since the next write would lose any lessons that were skipped. */
-function parsed(vault: string, value: unknown = []): Lesson[] {
+function parseLessons(vault: string, value: unknown = []): Lesson[] {
   if (Array.isArray(value) && value.every(isLesson)) return value;
   const fault = Array.isArray(value)
     ? `lesson ${value.findIndex((each) => !isLesson(each)) + 1} lacks a field or has a wrong one`
@@ -24,25 +24,25 @@ function parsed(vault: string, value: unknown = []): Lesson[] {
   throw new UserError(`${join(vault, FILE)} is damaged: ${fault}. Fix it or remove it.`);
 }
 
-/** Returns lessons in every state, oldest first. Those sent to an agent must pass `lessonsFor` or `mayServe`. */
-export const readLessons = (vault: string): Lesson[] => parsed(vault, readVaultFile(vault, FILE));
+/** Returns lessons in every state, oldest first. Those sent to an agent must pass `selectLessonsToServe` or `mayServe`. */
+export const readLessons = (vault: string): Lesson[] => parseLessons(vault, readVaultFile(vault, FILE));
 
 /** If `change` throws, nothing is written. */
 export function changeLessons(vault: string, change: (lessons: Lesson[]) => readonly Lesson[]): Promise<void> {
-  return changeVaultFile(vault, FILE, (value) => change(parsed(vault, value)));
+  return changeVaultFile(vault, FILE, (value) => change(parseLessons(vault, value)));
 }
 
-export function newLessonId(taken: (id: string) => boolean): string {
+export function createLessonId(taken: (id: string) => boolean): string {
   const id = (2 ** 32 + Math.floor(Math.random() * 2 ** 32)).toString(16).slice(1);
-  return taken(id) ? newLessonId(taken) : id;
+  return taken(id) ? createLessonId(taken) : id;
 }
 
 /** `known` means that it duplicates `lesson`, which keeps its state and gains the evidence. `reason` follows "It". */
-export type Outcome =
+export type ProposalOutcome =
   Readonly<{ outcome: "new" | "known"; lesson: Lesson }> | Readonly<{ outcome: "refused"; reason: string }>;
 
-function candidateOf(
-  { rule, scope, origin, tool, trigger, alwaysOn, enforce }: Proposal,
+function createCandidate(
+  { rule, scope, origin, tool, trigger, alwaysOn, enforce }: LessonProposal,
   id: string,
   now: number,
 ): Lesson {
@@ -52,51 +52,62 @@ function candidateOf(
     ...(alwaysOn && { alwaysOn }),
     ...(enforce && { enforce }),
   };
-  return { id, rule: oneLine(rule), scope, state: "candidate", origin, ...wanted, evidence: [], createdAt: now };
+  return {
+    id,
+    rule: collapseWhitespace(rule),
+    scope,
+    state: "candidate",
+    origin,
+    ...wanted,
+    evidence: [],
+    createdAt: now,
+  };
 }
 
 /** Assumes that the wording is equal. A bundle can have one rule for several calls, and each is its own lesson. */
-function isRepeat(proposal: Proposal, held: Lesson, groups: Groups): boolean {
-  if (!covers(held.scope, proposal.scope, createScopeRules(groups))) return false;
+function isRepeat(proposal: LessonProposal, held: Lesson, groups: Groups): boolean {
+  if (!coversScope(held.scope, proposal.scope, createScopeRules(groups))) return false;
   if (proposal.origin !== "imported" || held.state === "rejected") return true;
   return (["tool", "trigger"] as const).every((key) => !proposal[key] || proposal[key] === held[key]);
 }
 
 /** Adds proposals as candidates, never as approved lessons. Returns an outcome for each, in order. */
-export async function propose(
+export async function proposeLessons(
   vault: string,
-  proposals: readonly Proposal[],
+  proposals: readonly LessonProposal[],
   { now = Date.now(), groups = {} }: Readonly<{ now?: number; groups?: Groups }> = {},
-): Promise<Outcome[]> {
+): Promise<ProposalOutcome[]> {
   const reasons = proposals.map((proposal) => screenLesson(proposal));
   if (reasons.every((reason) => reason !== null)) return reasons.map((reason) => ({ outcome: "refused", reason }));
-  let outcomes: Outcome[] = [];
+  let outcomes: ProposalOutcome[] = [];
   await changeLessons(vault, (lessons) => {
     const byId = new Map<string, Lesson>();
     const byWording = new Map<number, number[]>();
     const register = (lesson: Lesson, at: number) => {
       byId.set(lesson.id, lesson);
-      for (const wording of wordingsOf(lesson)) byWording.set(wording, [...(byWording.get(wording) ?? []), at]);
+      for (const wording of listWordingHashes(lesson)) byWording.set(wording, [...(byWording.get(wording) ?? []), at]);
     };
     lessons.forEach(register);
     // A hook reads its transcript directly, so it can cite a session that the index excludes.
-    const forgotten = new Set(forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key)));
-    outcomes = proposals.map((proposal, i): Outcome => {
+    const forgotten = new Set(
+      readForgottenSessions(vault).map(({ agent, root, key }) => toSessionKey(agent, root, key)),
+    );
+    outcomes = proposals.map((proposal, i): ProposalOutcome => {
       const reason = reasons[i];
       if (reason) return { outcome: "refused", reason };
       if (proposal.evidence.some(({ session = "" }) => forgotten.has(session)))
         return { outcome: "refused", reason: "comes from a forgotten session" };
-      const alike = byWording.get(wordingOf(proposal.rule)) ?? [];
+      const alike = byWording.get(hashWording(proposal.rule)) ?? [];
       const at = alike.find((each) => lessons[each] && isRepeat(proposal, lessons[each], groups)) ?? lessons.length;
       const held = lessons[at];
       const base =
         held ??
-        candidateOf(
+        createCandidate(
           proposal,
-          newLessonId((id) => byId.has(id)),
+          createLessonId((id) => byId.has(id)),
           now,
         );
-      const lesson = withEvidence(base, proposal.evidence.map(cleanEvidence));
+      const lesson = mergeEvidence(base, proposal.evidence.map(cleanEvidence));
       lessons[at] = lesson;
       if (!held) register(lesson, at);
       return { outcome: held ? "known" : "new", lesson };
@@ -109,16 +120,19 @@ export async function propose(
 /** Removes these sessions' evidence, and each unapproved lesson that may quote them. */
 export async function dropLessonTraces(vault: string, sessions: readonly string[]): Promise<void> {
   const isGone = (session: string | undefined) => session !== undefined && sessions.includes(session);
-  const isDrawn = (lesson: Lesson) => listSessions(lesson).some(isGone);
-  const without = (lesson: Lesson): Lesson => ({
+  const hasForgottenEvidence = (lesson: Lesson) => listSessions(lesson).some(isGone);
+  const dropEvidence = (lesson: Lesson): Lesson => ({
     ...lesson,
     evidence: lesson.evidence.filter(({ session }) => !isGone(session)),
     olderSessions: lesson.olderSessions?.filter((session) => !isGone(session)),
   });
-  const stays = ({ state, origin }: Lesson) => state === "approved" || origin === "person" || origin === "imported";
-  if (!readLessons(vault).some(isDrawn)) return;
+  const shouldStay = ({ state, origin }: Lesson) =>
+    state === "approved" || origin === "person" || origin === "imported";
+  if (!readLessons(vault).some(hasForgottenEvidence)) return;
   await changeLessons(vault, (lessons) =>
-    lessons.flatMap((lesson) => (!isDrawn(lesson) ? lesson : stays(lesson) ? without(lesson) : [])),
+    lessons.flatMap((lesson) =>
+      !hasForgottenEvidence(lesson) ? lesson : shouldStay(lesson) ? dropEvidence(lesson) : [],
+    ),
   );
 }
 

@@ -1,18 +1,18 @@
 /** Records moved folders: those that the user named, and the home folder. */
 import { isSameFolder } from "../config/same-folder.ts";
-import { record, text } from "../model/json.ts";
+import { asRecord, asText } from "../model/json.ts";
 import { isWithin, replaceFolder } from "../model/paths.ts";
 import { changeVaultFile, checkFormat, readVaultFile } from "./folder.ts";
 
 const FILE = "moves.json";
 const HOME_FILE = "home.json";
 
-const readLastHome = (vault: string) => text(record(readVaultFile(vault, HOME_FILE)).home);
+const readLastHome = (vault: string) => asText(asRecord(readVaultFile(vault, HOME_FILE)).home);
 
 /** Maps old paths to new ones. With `home`, a move of the home folder counts even before it is recorded. */
-export function folderMoves(vault: string, home?: string): Map<string, string> {
-  const entries = Object.entries(record(readVaultFile(vault, FILE)));
-  const moves = new Map(entries.map(([from, to]) => [from, text(to) ?? from]));
+export function readFolderMoves(vault: string, home?: string): Map<string, string> {
+  const entries = Object.entries(asRecord(readVaultFile(vault, FILE)));
+  const moves = new Map(entries.map(([from, to]) => [from, asText(to) ?? from]));
   const last = readLastHome(vault);
   if (home === undefined || last === undefined || last === home) return moves;
   moves.delete(home);
@@ -21,7 +21,9 @@ export function folderMoves(vault: string, home?: string): Map<string, string> {
 
 export function rememberMove(vault: string, from: string, to: string): Promise<void> {
   return changeVaultFile(vault, FILE, (value) => {
-    const others = Object.entries(record(value)).filter(([old]) => !isSameFolder(old, to) && !isSameFolder(old, from));
+    const others = Object.entries(asRecord(value)).filter(
+      ([old]) => !isSameFolder(old, to) && !isSameFolder(old, from),
+    );
     return { ...Object.fromEntries(others), [from]: to };
   });
 }
@@ -35,7 +37,7 @@ export async function recordHome(vault: string, home: string): Promise<void> {
 }
 
 /** These paths, and each that they had before one or more of the moves. */
-export function withFormerPaths(paths: readonly string[], moves: ReadonlyMap<string, string>): string[] {
+export function addFormerPaths(paths: readonly string[], moves: ReadonlyMap<string, string>): string[] {
   const all = new Set(paths);
   const unused = new Map(moves);
   for (let size = 0; size < all.size; ) {
@@ -53,7 +55,7 @@ export function withFormerPaths(paths: readonly string[], moves: ReadonlyMap<str
 /** The excluded folders under every name that a transcript may know them by. */
 export function expandExcluded(excluded: readonly string[], vault: string, home: string): string[] {
   if (excluded.length === 0) return [];
-  const moves = folderMoves(vault, home);
+  const moves = readFolderMoves(vault, home);
   const movedIn = [...moves.values()].filter((to) => excluded.some((folder) => isWithin(to, folder)));
-  return withFormerPaths([...excluded, ...movedIn], moves);
+  return addFormerPaths([...excluded, ...movedIn], moves);
 }

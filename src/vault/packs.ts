@@ -17,7 +17,7 @@ export type Extent = Readonly<{ packed: number; size: number }>;
 
 let block: Buffer | undefined;
 
-function frameOf(plain: Buffer): Buffer {
+function encodeFrame(plain: Buffer): Buffer {
   const hint = { ...params, [constants.BROTLI_PARAM_SIZE_HINT]: plain.length };
   const body = brotliCompressSync(plain, { params: hint, chunkSize: Math.max(1024, plain.length >> 1) });
   const header = Buffer.allocUnsafe(HEADER_BYTES);
@@ -37,7 +37,7 @@ export function extendPack(pack: string, have: Extent, file: string, size: numbe
     while (extent.size < size && (extent === have || performance.now() < deadline)) {
       const count = readSync(input, block, 0, Math.min(FRAME_BYTES, size - extent.size), extent.size);
       if (count === 0) break;
-      const frame = frameOf(block.subarray(0, count));
+      const frame = encodeFrame(block.subarray(0, count));
       writeFileSync(output, frame);
       extent = { packed: extent.packed + frame.length, size: extent.size + count };
     }
@@ -60,7 +60,7 @@ export function writePack(pack: string, parts: Iterable<Buffer>, limit = Infinit
   try {
     for (const part of parts) {
       for (let at = 0; at < part.length; at += FRAME_BYTES) {
-        const frame = frameOf(part.subarray(at, at + FRAME_BYTES));
+        const frame = encodeFrame(part.subarray(at, at + FRAME_BYTES));
         writeFileSync(output, frame);
         packed += frame.length;
       }
@@ -74,7 +74,7 @@ export function writePack(pack: string, parts: Iterable<Buffer>, limit = Infinit
   }
 }
 
-function plainOf(header: Buffer, body: Buffer): Buffer | undefined {
+function decodeFrame(header: Buffer, body: Buffer): Buffer | undefined {
   // The result keeps its whole chunk in memory, and the frame of an append is small.
   const chunkSize = Math.min(FRAME_BYTES, header.readUInt32LE(4)) + 64;
   try {
@@ -104,7 +104,7 @@ export function matchesFile(pack: string, { packed, size }: Extent, file: string
 }
 
 /** `at` is where it lies in the pack, and `start` and `end` are offsets in the plain bytes. */
-type Frame = Readonly<{ at: number; start: number; end: number }>;
+type PackFrame = Readonly<{ at: number; start: number; end: number }>;
 
 function withPack<T>(pack: string, use: (input: number) => T): T {
   const input = openSync(pack, "r");
@@ -125,7 +125,7 @@ function readBytes(input: number, at: number, count: number): Buffer {
 function readFrame(pack: string, input: number, at: number): [plain: Buffer, next: number] {
   const header = readBytes(input, at, HEADER_BYTES);
   const body = readBytes(input, at + HEADER_BYTES, header.readUInt32LE(0));
-  const plain = plainOf(header, body);
+  const plain = decodeFrame(header, body);
   if (plain?.length !== header.readUInt32LE(4)) throw new Error(`${pack} is damaged at byte ${at}`);
   return [plain, at + HEADER_BYTES + body.length];
 }
@@ -143,8 +143,8 @@ export function* readPack(pack: string, { packed }: Extent): Generator<Buffer> {
   }
 }
 
-function listFrames(pack: string, input: number, packed: number): Frame[] {
-  const frames: Frame[] = [];
+function listFrames(pack: string, input: number, packed: number): PackFrame[] {
+  const frames: PackFrame[] = [];
   for (let at = 0, start = 0; at < packed; ) {
     const header = readBytes(input, at, HEADER_BYTES);
     const end = start + header.readUInt32LE(4);
@@ -158,9 +158,9 @@ function listFrames(pack: string, input: number, packed: number): Frame[] {
 /** Reads a pack's plain bytes at any offset. The frames that were unpacked last stay in memory. */
 export function openPack(pack: string, packed: number): ByteSource {
   const frames = withPack(pack, (input) => listFrames(pack, input, packed));
-  const cache = new Map<Frame, Buffer>();
+  const cache = new Map<PackFrame, Buffer>();
   let cached = 0;
-  const load = (frame: Frame) => {
+  const load = (frame: PackFrame) => {
     const [plain] = withPack(pack, (input) => readFrame(pack, input, frame.at));
     cache.set(frame, plain);
     cached += plain.length;

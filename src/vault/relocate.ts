@@ -1,22 +1,22 @@
 /** Moves a session's data in the vault to the session's new location. */
 import { copyFileSync, existsSync, linkSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { sessionKey } from "../model/session.ts";
+import { toSessionKey } from "../model/session.ts";
 import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
-import { changeForgotten, type Forgotten, forgottenSessions } from "./forgotten.ts";
+import { changeForgotten, type ForgottenSession, readForgottenSessions } from "./forgotten.ts";
 import { movePackages } from "./handoffs.ts";
 import { renameLessonSessions } from "./lessons.ts";
-import { DamagedManifest, listPacks, mapPacks, mapPaths, readManifest } from "./manifest.ts";
+import { DamagedManifestError, listPacks, mapPacks, mapPaths, readManifest } from "./manifest.ts";
 import { copyMarks } from "./marks.ts";
-import { manifestPath, packPath, type RootName, sessionsFolder, unshelve } from "./paths.ts";
+import { getManifestPath, getPackPath, getSessionsFolder, removeBackup, type VaultRoot } from "./paths.ts";
 
-type Address = Readonly<{ root: RootName; key: string }>;
+type Address = Readonly<{ root: VaultRoot; key: string }>;
 
 /** `isCopy` means that the old folder is still in use and keeps its data. `mapPath` maps old file paths to new ones. */
 export type Relocation = Readonly<{ from: Address; to: Address; isCopy: boolean; mapPath(path: string): string }>;
 
-const toSessionKey = ({ root, key }: Address) => sessionKey(root.agent, root.path, key);
+const getAddressKey = ({ root, key }: Address) => toSessionKey(root.agent, root.path, key);
 
 function linkPack(from: string, to: string): void {
   // A missing pack stays missing, and the copy is then reported as incomplete.
@@ -32,7 +32,7 @@ function linkPack(from: string, to: string): void {
 
 /** The old copies are removed last, so that a crash loses nothing and the move can be repeated. */
 function moveCopies({ from, to, mapPath }: Relocation): void {
-  const [source, target] = [manifestPath(from.root, from.key), manifestPath(to.root, to.key)];
+  const [source, target] = [getManifestPath(from.root, from.key), getManifestPath(to.root, to.key)];
   if (!existsSync(source)) return;
   const old = readManifest(source);
   const own = existsSync(target) ? readManifest(target) : undefined;
@@ -41,17 +41,20 @@ function moveCopies({ from, to, mapPath }: Relocation): void {
   const moved = added.map((copy) => mapPacks(mapPaths(copy, mapPath), (pack) => pack + offset));
   const copies = [...moved, ...(own?.copies ?? [])];
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  for (const pack of listPacks(added)) linkPack(packPath(source, pack), packPath(target, pack + offset));
+  for (const pack of listPacks(added)) linkPack(getPackPath(source, pack), getPackPath(target, pack + offset));
   const names = { agent: to.root.agent, root: to.root.path, key: to.key };
   writeAtomically(target, JSON.stringify({ ...names, fingerprint: null, copies, dropped: own?.dropped }));
-  unshelve(from.root, from.key, listPacks(old.copies).concat(old.dropped ?? []));
+  removeBackup(from.root, from.key, listPacks(old.copies).concat(old.dropped ?? []));
 }
 
 /** The entries that keep these sessions forgotten at their new locations. */
-export function relocateForgotten(forgotten: readonly Forgotten[], relocations: readonly Relocation[]): Forgotten[] {
-  const byOldKey = new Map(relocations.map((each) => [toSessionKey(each.from), each]));
+export function relocateForgotten(
+  forgotten: readonly ForgottenSession[],
+  relocations: readonly Relocation[],
+): ForgottenSession[] {
+  const byOldKey = new Map(relocations.map((each) => [getAddressKey(each.from), each]));
   return forgotten.flatMap(({ agent, root, key, id, paths, top }) => {
-    const relocation = byOldKey.get(sessionKey(agent, root, key));
+    const relocation = byOldKey.get(toSessionKey(agent, root, key));
     if (!relocation) return [];
     const { to, mapPath } = relocation;
     // The old `top` stays, so that one undo covers the session at both places.
@@ -62,29 +65,31 @@ export function relocateForgotten(forgotten: readonly Forgotten[], relocations: 
 
 export async function relocateSessions(vault: string, relocations: readonly Relocation[]): Promise<void> {
   const pairKeys = (all: readonly Relocation[]) =>
-    new Map(all.map((each) => [toSessionKey(each.from), toSessionKey(each.to)]));
+    new Map(all.map((each) => [getAddressKey(each.from), getAddressKey(each.to)]));
   const moves = relocations.filter(({ isCopy }) => !isCopy);
   const moved = pairKeys(moves);
-  if (relocateForgotten(forgottenSessions(vault), relocations).length > 0) {
+  if (relocateForgotten(readForgottenSessions(vault), relocations).length > 0) {
     await changeForgotten(vault, (forgotten) => [
-      ...forgotten.filter(({ agent, root, key }) => !moved.has(sessionKey(agent, root, key))),
+      ...forgotten.filter(({ agent, root, key }) => !moved.has(toSessionKey(agent, root, key))),
       ...relocateForgotten(forgotten, relocations),
     ]);
   }
   await copyMarks(vault, pairKeys(relocations), new Set(moved.keys()));
   await renameLessonSessions(vault, moved);
   await movePackages(vault, moved);
-  const barred = new Set(forgottenSessions(vault).map(({ agent, root, key }) => sessionKey(agent, root, key)));
-  await withLock(sessionsFolder(vault), () => {
+  const forgottenKeys = new Set(
+    readForgottenSessions(vault).map(({ agent, root, key }) => toSessionKey(agent, root, key)),
+  );
+  await withLock(getSessionsFolder(vault), () => {
     for (const relocation of relocations) {
       const { to, isCopy } = relocation;
       try {
         if (!isCopy) moveCopies(relocation);
       } catch (error) {
         // A damaged manifest is left in place, and the session is backed up again.
-        if (!(error instanceof DamagedManifest)) throw error;
+        if (!(error instanceof DamagedManifestError)) throw error;
       }
-      if (barred.has(toSessionKey(to))) unshelve(to.root, to.key);
+      if (forgottenKeys.has(getAddressKey(to))) removeBackup(to.root, to.key);
     }
   });
 }

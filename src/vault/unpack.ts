@@ -2,27 +2,27 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import { writeAtomically } from "../runtime/atomic-write.ts";
-import { keptBytes } from "./content.ts";
-import type { KeptFile } from "./manifest.ts";
+import { readBackupBytes } from "./content.ts";
+import type { BackupFile } from "./manifest.ts";
 
 /** Maps an absolute path into a folder that mirrors the whole disk. No path can escape the folder. */
-export function mirrored(folder: string, path: string): string {
+export function toMirrorPath(folder: string, path: string): string {
   const parts = path.slice(parse(path).root.length).split(/[/\\]/);
   return join(folder, ...parts.filter((part) => part !== ".."));
 }
 
-type Unpacking = Readonly<{ durable?: boolean; revise?(bytes: Buffer): Buffer }>;
+type UnpackOptions = Readonly<{ durable?: boolean; revise?(bytes: Buffer): Buffer }>;
 
 /** Restores a file atomically, with the current time. Returns false if the target already exists. */
 export function unpackFile(
   manifest: string,
-  file: KeptFile,
+  file: BackupFile,
   target: string,
-  { durable = true, revise }: Unpacking = {},
+  { durable = true, revise }: UnpackOptions = {},
 ): boolean {
   if (existsSync(target)) return false;
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  const kept = keptBytes(manifest, file);
+  const kept = readBackupBytes(manifest, file);
   const content = revise ? revise(Buffer.concat([...kept])) : kept;
   return writeAtomically(target, content, { durable, replace: false, locked: false });
 }

@@ -9,15 +9,15 @@ export function watchVault(vault: string, onChange: () => void): void {
   // Until the vault exists, its nearest existing ancestor is watched.
   const attach = (folder: string) => {
     watcher?.close();
-    const hear = (_: string, name: string | null) => {
+    const onEvent = (_: string, name: string | null) => {
       const nearest = findNearestExisting(vault);
       if (nearest !== folder) attach(nearest);
       if (nearest !== folder || (folder === vault && WATCHED.some((file) => file === (name ?? file)))) onChange();
     };
     try {
-      watcher = watch(folder, { persistent: false }, hear).on("error", () => {});
+      watcher = watch(folder, { persistent: false }, onEvent).on("error", () => {});
       // A folder in between may have been created before the watch began.
-      if (findNearestExisting(vault) !== folder) hear("rename", null);
+      if (findNearestExisting(vault) !== folder) onEvent("rename", null);
     } catch {
       // The system has no watches left, or the folder cannot be read.
     }

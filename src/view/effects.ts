@@ -1,74 +1,74 @@
 /** The reducer's effects, and the messages that it receives. */
-import type { Named } from "../agents/roots.ts";
+import type { AgentRef } from "../agents/roots.ts";
 import type { LaunchRequest } from "../history/launch.ts";
-import type { Obstacle } from "../history/obstacles.ts";
+import type { LaunchBlocker } from "../history/launch-blockers.ts";
 import type { Launch } from "../system/launch.ts";
 import type { Marks } from "../vault/marks.ts";
 import type { Input, Size } from "./input.ts";
-import type { News, Request, Row } from "./protocol.ts";
+import type { EngineMessage, EngineRequest, ListRow } from "./protocol.ts";
 
 /** `kept` means that only the backup of the session is left. `refusal` says why it cannot be restored. */
-export type Hindrance =
-  Obstacle | Readonly<{ type: "kept"; refusal: string | null }> | Readonly<{ type: "refused"; reason: string }>;
+export type BrowserLaunchBlocker =
+  LaunchBlocker | Readonly<{ type: "kept"; refusal: string | null }> | Readonly<{ type: "refused"; reason: string }>;
 
 /** A change to what `ah` itself stores about a session. */
-export type Change = Readonly<{ row: Row }> &
+export type SessionChange = Readonly<{ row: ListRow }> &
   (Readonly<{ type: "mark"; marks: Marks }> | Readonly<{ type: "restore" | "forget" }>);
 
 /** A request to start an agent, with the blockers that the user has accepted so far. */
-export type Attempt = Readonly<{
-  row: Row;
+export type LaunchAttempt = Readonly<{
+  row: ListRow;
   request: LaunchRequest;
   place: "terminal" | "window";
-  accepted: readonly Hindrance["type"][];
+  accepted: readonly BrowserLaunchBlocker["type"][];
   /** Runs first, once nothing else is in the way. */
   prepare?: Launch;
   /** A line for the user to paste into the agent. */
   paste?: string;
 }>;
 
-export type Message = Readonly<{ text: string; tone: "done" | "note" | "error" }>;
+export type StatusMessage = Readonly<{ text: string; tone: "done" | "note" | "error" }>;
 
-/** Asynchronous work that ends in an `Answer`. Keys are queued until then, so that they act on its result. */
-export type Task =
-  | Readonly<{ type: "launch"; attempt: Attempt }>
-  | Readonly<{ type: "move-folder"; attempt: Attempt; from: string; to: string }>
+/** Asynchronous work that ends in an `TaskResult`. Keys are queued until then, so that they act on its result. */
+export type BrowserTask =
+  | Readonly<{ type: "launch"; attempt: LaunchAttempt }>
+  | Readonly<{ type: "move-folder"; attempt: LaunchAttempt; from: string; to: string }>
   | Readonly<{ type: "complete-folder"; typed: string }>
   | Readonly<{ type: "go-to-pane"; pane: string }>
   | Readonly<{ type: "copy"; what: string; text: string }>
   | Readonly<{ type: "pager"; key: string }>
-  | Readonly<{ type: "find-agents"; row: Row }>
-  | Readonly<{ type: "package"; row: Row; to: Named; note: string }>
-  | Readonly<{ type: "copy-and-launch"; attempt: Attempt }>
-  | Readonly<{ type: "export"; row: Row; file: string; replace: boolean }>
-  | Readonly<{ type: "change"; change: Change }>
+  | Readonly<{ type: "find-agents"; row: ListRow }>
+  | Readonly<{ type: "package"; row: ListRow; to: AgentRef; note: string }>
+  | Readonly<{ type: "copy-and-launch"; attempt: LaunchAttempt }>
+  | Readonly<{ type: "export"; row: ListRow; file: string; replace: boolean }>
+  | Readonly<{ type: "change"; change: SessionChange }>
   | Readonly<{ type: "load-queries" }>;
 
-export type Answer =
-  | Readonly<{ type: "finished"; message: Message }>
+export type TaskResult =
+  | Readonly<{ type: "finished"; message: StatusMessage }>
   | Readonly<{ type: "returned" }>
-  | Readonly<{ type: "changed"; change: Change }>
-  | Readonly<{ type: "obstacle"; attempt: Attempt; obstacle: Hindrance }>
-  | Readonly<{ type: "moved"; attempt: Attempt }>
-  | Readonly<{ type: "agents"; row: Row; agents: readonly Named[] }>
-  | Readonly<{ type: "packaged"; row: Row; request: LaunchRequest; paste: string | null }>
-  | Readonly<{ type: "exists"; row: Row; file: string }>
+  | Readonly<{ type: "changed"; change: SessionChange }>
+  | Readonly<{ type: "obstacle"; attempt: LaunchAttempt; obstacle: BrowserLaunchBlocker }>
+  | Readonly<{ type: "moved"; attempt: LaunchAttempt }>
+  | Readonly<{ type: "agents"; row: ListRow; agents: readonly AgentRef[] }>
+  | Readonly<{ type: "packaged"; row: ListRow; request: LaunchRequest; paste: string | null }>
+  | Readonly<{ type: "exists"; row: ListRow; file: string }>
   | Readonly<{ type: "exported"; text: string }>
   | Readonly<{ type: "folders"; completed: string; names: readonly string[] }>
   | Readonly<{ type: "copy-unsure"; what: string; text: string }>
   | Readonly<{ type: "queries"; queries: readonly string[] }>;
 
 export type Effect =
-  | Readonly<{ type: "task"; task: Task }>
-  | Readonly<{ type: "request"; request: Request }>
+  | Readonly<{ type: "task"; task: BrowserTask }>
+  | Readonly<{ type: "request"; request: EngineRequest }>
   | Readonly<{ type: "mouse"; on: boolean }>
   | Readonly<{ type: "picked"; path: string }>
   | Readonly<{ type: "repaint" | "suspend" | "quit" | "demo" }>;
 
-export type Happening =
+export type Msg =
   | Readonly<{ type: "inputs"; inputs: readonly Input[] }>
-  | Readonly<{ type: "news"; news: News }>
-  | Readonly<{ type: "answer"; answer: Answer }>
+  | Readonly<{ type: "news"; news: EngineMessage }>
+  | Readonly<{ type: "answer"; answer: TaskResult }>
   | Readonly<{ type: "resized"; size: Size }>
   | Readonly<{ type: "time"; now: number }>
   | Readonly<{ type: "highlighter-loaded" | "lagging" }>;

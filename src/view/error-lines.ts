@@ -1,11 +1,11 @@
 import type { Line } from "../model/line.ts";
-import type { Message } from "./effects.ts";
+import type { StatusMessage } from "./effects.ts";
 import type { Size } from "./input.ts";
 import { wrap } from "./transcript/wrap.ts";
-import { ERROR, safe } from "./widgets/theme.ts";
+import { ERROR, toSafeSpan } from "./widgets/theme.ts";
 
 /** An error ends with what to do about it, so it may take a third of the screen. The last line is the status line. */
-export function errorLines(message: Message | null, { columns, rows }: Size): readonly Line[] {
+export function renderError(message: StatusMessage | null, { columns, rows }: Size): readonly Line[] {
   if (message?.tone !== "error") return [];
-  return wrap([safe(message.text, ERROR)], Math.max(1, columns - 2)).slice(0, Math.max(1, Math.floor(rows / 3)));
+  return wrap([toSafeSpan(message.text, ERROR)], Math.max(1, columns - 2)).slice(0, Math.max(1, Math.floor(rows / 3)));
 }

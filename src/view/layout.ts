@@ -2,7 +2,7 @@ import type { Size } from "./input.ts";
 
 export type Area = Readonly<{ x: number; y: number; width: number; height: number }>;
 
-export type Layout = Readonly<{
+export type ScreenLayout = Readonly<{
   shape: "side" | "stacked" | "list" | "tiny";
   /** All that lies between the top lines and the bottom lines. */
   body: Area;
@@ -15,24 +15,24 @@ export type Layout = Readonly<{
 }>;
 
 /** The minimum height for a rule under the top line. */
-const ROOMY = 12;
+const MIN_ROWS_FOR_RULE = 12;
 
 /** `wide` is like `preview`, for rows that need the whole width of a typical terminal. */
 type Mode = "preview" | "wide" | "list" | "reader";
 
-let last: Readonly<{ size: Size; mode: Mode; spare: number; layout: Layout }> | undefined;
+let last: Readonly<{ size: Size; mode: Mode; spare: number; layout: ScreenLayout }> | undefined;
 
 /** The result is cached, since every part of a frame needs it. `spare` rows stay free under the body. */
-export function layoutOf(size: Size, mode: Mode, spare = 0): Layout {
+export function computeLayout(size: Size, mode: Mode, spare = 0): ScreenLayout {
   if (last?.size !== size || last.mode !== mode || last.spare !== spare)
     last = { size, mode, spare, layout: arrange(size, mode, spare) };
   return last.layout;
 }
 
-function arrange({ columns, rows }: Size, mode: Mode, spare: number): Layout {
+function arrange({ columns, rows }: Size, mode: Mode, spare: number): ScreenLayout {
   const previews = mode === "preview" || mode === "wide";
   const side = previews && columns >= 110 && rows >= 10 && (mode === "preview" || rows < 20);
-  const ruled = side || (mode === "reader" && rows >= ROOMY);
+  const ruled = side || (mode === "reader" && rows >= MIN_ROWS_FOR_RULE);
   const status = rows >= 7;
   const y = ruled ? 2 : 1;
   const body = { x: 0, y, width: columns, height: Math.max(1, rows - y - spare - (status ? 2 : 1)) };
@@ -50,7 +50,7 @@ function arrange({ columns, rows }: Size, mode: Mode, spare: number): Layout {
 }
 
 /** Cuts off everything from the screen row `bottom` down. */
-export function cropLayout(layout: Layout, bottom: number): Layout {
+export function cropLayout(layout: ScreenLayout, bottom: number): ScreenLayout {
   const crop = (area: Area) => ({ ...area, height: Math.max(0, Math.min(area.height, bottom - area.y)) });
   const { body, list, preview, ruled } = layout;
   return {

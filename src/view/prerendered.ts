@@ -2,17 +2,17 @@
  * Ink splits every line into characters and joins them again, which is most of a frame's cost. A finished line is
  * marked as prerendered, with its width, and our replacements for Ink's modules pass it through as one wide character.
  */
-const SEAL = "\0";
+const MARKER = "\0";
 
-export function seal(painted: string, width: number): string {
-  return width === 0 ? "" : SEAL + String.fromCharCode(0x100 + width) + painted;
+export function markPrerendered(painted: string, width: number): string {
+  return width === 0 ? "" : MARKER + String.fromCharCode(0x100 + width) + painted;
 }
 
 /** Returns undefined for text that is not marked as prerendered. */
-export function sealedWidth(text: string): number | undefined {
-  return text.startsWith(SEAL) ? text.charCodeAt(1) - 0x100 : undefined;
+export function getPrerenderedWidth(text: string): number | undefined {
+  return text.startsWith(MARKER) ? text.charCodeAt(1) - 0x100 : undefined;
 }
 
-export function unseal(text: string): string {
-  return text.startsWith(SEAL) ? text.slice(2) : text;
+export function unmarkPrerendered(text: string): string {
+  return text.startsWith(MARKER) ? text.slice(2) : text;
 }

@@ -5,7 +5,7 @@
 
 import type { Needle } from "../model/needles.ts";
 import type { Range } from "../model/normalize.ts";
-import type { Live, Place, Problem, Session, StateName } from "../model/session.ts";
+import type { HistoryLocation, LiveSession, ReadProblem, Session, StateName } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { FilterKey } from "../search/query.ts";
 import type { TabContent, TabRequest } from "./tabs/content.ts";
@@ -28,7 +28,7 @@ export type ListRequest = Readonly<{
 
 export const ROWS_AT_A_TIME = 100;
 
-export function firstRequest(query: string): ListRequest {
+export function createInitialRequest(query: string): ListRequest {
   return {
     query,
     scope: "project",
@@ -42,8 +42,8 @@ export function firstRequest(query: string): ListRequest {
 }
 
 /** A command has already chosen the sessions, so none is folded or put first. */
-export function pickingRequest(query: string): ListRequest {
-  return { ...firstRequest(query), scope: "everywhere", showAll: true };
+export function createPickingRequest(query: string): ListRequest {
+  return { ...createInitialRequest(query), scope: "everywhere", showAll: true };
 }
 
 /** The best place where a session matches, in one line. */
@@ -57,16 +57,16 @@ export type RowHit = Readonly<{
   count: number | null;
 }>;
 
-export type Row = Readonly<{
+export type ListRow = Readonly<{
   session: Session;
   /** Without a current project, nothing is `here`. */
   group: "pinned" | "here" | "elsewhere";
-  /** Orders it among the rows of other machines. See `byRank`. */
+  /** Orders it among the rows of other machines. See `compareRanks`. */
   rank?: readonly number[];
   /** The name of its repository, or of its folder. */
   project: string;
   inCurrentProject: boolean;
-  live: Live | null;
+  live: LiveSession | null;
   state: StateName;
   /** The folder to resume in: its own, or where the user said that it went. */
   folder: string | null;
@@ -88,7 +88,7 @@ export type Row = Readonly<{
 export type Listing = Readonly<{
   request: ListRequest;
   /** In the order to show. Under scope `everywhere`, all but the pinned ones are `elsewhere`. */
-  rows: readonly Row[];
+  rows: readonly ListRow[];
   counts: Readonly<{
     /** These two include the pinned sessions. */
     here: number;
@@ -138,7 +138,7 @@ export type Overview = Readonly<{
  * A stretch of a transcript: 60 steps or so on each side of the one asked for. It is sent again when the session grows.
  * A very long text is clipped around its start, end and matches, and a line in it says how much is left out.
  */
-export type Page = Readonly<{
+export type TranscriptPage = Readonly<{
   request: PageRequest;
   /** The one that the steps belong to. */
   session: Session;
@@ -156,14 +156,14 @@ export type Page = Readonly<{
 }>;
 
 /** Every step that matches, in a listed session and then in its subagents. Follows the page, as it can take longer. */
-export type Matches = Readonly<{
+export type TranscriptMatches = Readonly<{
   /** The listed session. */
   key: string;
   query: string;
   places: readonly Readonly<{ key: string; number: number }>[];
 }>;
 
-export type Status = Readonly<{
+export type EngineStatus = Readonly<{
   /** The name of the project that `ah` was started in. */
   project: string | null;
   /** Sessions in the index, subagents aside. */
@@ -178,14 +178,14 @@ export type Status = Readonly<{
   announcement: string | null;
   /** What is wrong with the settings or the vault. */
   warnings: readonly string[];
-  places: readonly Place[];
-  problems: readonly Problem[];
+  places: readonly HistoryLocation[];
+  problems: readonly ReadProblem[];
   /** Values that complete each filter, most used first. */
   values: Readonly<Partial<Record<FilterKey, readonly string[]>>>;
 }>;
 
 /** The latest request of each kind stays active: it is answered again whenever the history changes. */
-export type Request =
+export type EngineRequest =
   | Readonly<{ type: "list"; request: ListRequest }>
   | Readonly<{ type: "page"; request: PageRequest }>
   /** Null cancels the active request. */
@@ -193,13 +193,13 @@ export type Request =
   /** Data that `ah` stores has changed, such as a moved folder's new path. */
   | Readonly<{ type: "reload" }>;
 
-export type News =
+export type EngineMessage =
   | Readonly<{ type: "listing"; listing: Listing }>
-  | Readonly<{ type: "page"; page: Page }>
+  | Readonly<{ type: "page"; page: TranscriptPage }>
   | Readonly<{ type: "page-failed"; request: PageRequest; reason: string }>
   | Readonly<{ type: "tab"; content: TabContent }>
   | Readonly<{ type: "tab-failed"; request: TabRequest; reason: string }>
-  | Readonly<{ type: "matches"; matches: Matches }>
-  | Readonly<{ type: "status"; status: Status }>
+  | Readonly<{ type: "matches"; matches: TranscriptMatches }>
+  | Readonly<{ type: "status"; status: EngineStatus }>
   /** The history cannot be opened at all. */
   | Readonly<{ type: "failed"; reason: string }>;

@@ -1,22 +1,22 @@
 /** The browser as a pure function: it maps a state and a message to the next state and its effects. */
 
-import { receiveChange } from "./changing.ts";
 import { openReplace } from "./dialogs/export.ts";
 import { openAgents, startOnPackage } from "./dialogs/handoff.ts";
-import { openObstacle } from "./dialogs/obstacles.ts";
-import { closeDialog, openQueries, openSheet } from "./dialogs/open.ts";
-import type { Answer, Effect, Happening } from "./effects.ts";
-import { press, releaseHeld, settle } from "./keys/press.ts";
-import { start } from "./launching.ts";
-import { currentListing, receiveListing, withStatus } from "./list/listing.ts";
-import type { News } from "./protocol.ts";
+import { openBlockerMenu } from "./dialogs/launch-blockers.ts";
+import { closeDialog, openQueries, openTextPage } from "./dialogs/open.ts";
+import type { Effect, Msg, TaskResult } from "./effects.ts";
+import { handleInput, runQueuedKeys, syncWithSelection } from "./keys/press.ts";
+import { startLaunch } from "./launching.ts";
+import { getCurrentListing, receiveListing, setStatus } from "./list/listing.ts";
+import type { EngineMessage } from "./protocol.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
-import { emit, type State, say } from "./state.ts";
+import { receiveChange } from "./session-changes.ts";
+import { type BrowserState, emit, showMessage } from "./state.ts";
 import { receiveTab, receiveTabFailure } from "./tabs/showing.ts";
-import { editorOf } from "./widgets/editor.ts";
+import { createEditor } from "./widgets/editor.ts";
 
-function hear(state: State, news: News): State {
+function applyEngineMessage(state: BrowserState, news: EngineMessage): BrowserState {
   switch (news.type) {
     case "listing":
       return receiveListing(state, news.listing);
@@ -31,56 +31,56 @@ function hear(state: State, news: News): State {
     case "matches":
       return receiveMatches(state, news.matches);
     case "status":
-      return withStatus(state, news.status);
+      return setStatus(state, news.status);
     case "failed":
       return { ...state, failure: news.reason, listing: null, reader: null };
   }
 }
 
-function takeAnswer(state: State, answer: Answer): State {
+function applyTaskResult(state: BrowserState, answer: TaskResult): BrowserState {
   const { dialog } = state;
   switch (answer.type) {
     case "finished":
       // Keys that were typed ahead assumed success, so an error discards them.
-      return { ...state, message: answer.message, held: answer.message.tone === "error" ? [] : state.held };
+      return { ...state, message: answer.message, queuedKeys: answer.message.tone === "error" ? [] : state.queuedKeys };
     case "returned":
       return state;
     case "changed":
       return receiveChange(state, answer.change);
     case "obstacle":
-      return openObstacle(state, answer.attempt, answer.obstacle);
+      return openBlockerMenu(state, answer.attempt, answer.obstacle);
     case "moved":
-      return start(emit(closeDialog(state), { type: "request", request: { type: "reload" } }), answer.attempt);
+      return startLaunch(emit(closeDialog(state), { type: "request", request: { type: "reload" } }), answer.attempt);
     case "agents":
       return openAgents(state, answer.row, answer.agents);
     case "packaged":
       return startOnPackage(state, answer);
     case "exported":
-      return say(closeDialog(state), answer.text, "done");
+      return showMessage(closeDialog(state), answer.text, "done");
     case "exists":
       return openReplace(state, answer.row, answer.file);
     case "folders":
       if (dialog?.type !== "prompt") return state;
-      return { ...state, dialog: { ...dialog, editor: editorOf(answer.completed), folders: answer.names } };
+      return { ...state, dialog: { ...dialog, editor: createEditor(answer.completed), folders: answer.names } };
     case "copy-unsure":
-      return openSheet(state, `Copy ${answer.what}`, { text: answer.text });
+      return openTextPage(state, `Copy ${answer.what}`, { text: answer.text });
     case "queries":
       return openQueries(state, answer.queries);
   }
 }
 
-function advance(state: State, happening: Happening): State {
-  switch (happening.type) {
+function advance(state: BrowserState, msg: Msg): BrowserState {
+  switch (msg.type) {
     case "inputs":
-      return happening.inputs.reduce(press, state);
+      return msg.inputs.reduce(handleInput, state);
     case "news":
-      return releaseHeld(settle(hear(state, happening.news)));
+      return runQueuedKeys(syncWithSelection(applyEngineMessage(state, msg.news)));
     case "answer":
-      return releaseHeld(settle(takeAnswer({ ...state, busy: false }, happening.answer)));
+      return runQueuedKeys(syncWithSelection(applyTaskResult({ ...state, busy: false }, msg.answer)));
     case "resized":
-      return releaseHeld(settle({ ...state, size: happening.size }));
+      return runQueuedKeys(syncWithSelection({ ...state, size: msg.size }));
     case "time":
-      return settle({ ...state, now: happening.now });
+      return syncWithSelection({ ...state, now: msg.now });
     case "lagging":
       return { ...state, lagging: true };
     case "highlighter-loaded":
@@ -89,12 +89,12 @@ function advance(state: State, happening: Happening): State {
 }
 
 /** Text that is shown to be copied has to be selectable. */
-function wantsMouse({ mouse, dialog }: State): boolean {
+function wantsMouse({ mouse, dialog }: BrowserState): boolean {
   return mouse && !(dialog?.type === "sheet" && typeof dialog.content === "object");
 }
 
 /** A burst of keys asks only for what the last of them needs. */
-function consequences(before: State, after: State): Effect[] {
+function deriveEffects(before: BrowserState, after: BrowserState): Effect[] {
   const effects: Effect[] = [];
   const page = after.transcript.request;
   if (after.request !== before.request) {
@@ -110,10 +110,10 @@ function consequences(before: State, after: State): Effect[] {
   return effects;
 }
 
-export function reduce(state: State, happening: Happening): { state: State; effects: readonly Effect[] } {
-  const next = advance(state, happening);
+export function reduce(state: BrowserState, msg: Msg): { state: BrowserState; effects: readonly Effect[] } {
+  const next = advance(state, msg);
   return {
-    state: { ...next, lagging: next.lagging && currentListing(next) === null, effects: [] },
-    effects: [...consequences(state, next), ...next.effects],
+    state: { ...next, lagging: next.lagging && getCurrentListing(next) === null, effects: [] },
+    effects: [...deriveEffects(state, next), ...next.effects],
   };
 }

@@ -1,23 +1,23 @@
 import type { Context } from "../config/context.ts";
 import type { Line } from "../model/line.ts";
-import { announcementLines } from "./announcement.ts";
-import type { Effect, Message, Task } from "./effects.ts";
-import { errorLines } from "./error-lines.ts";
+import { renderAnnouncement } from "./announcement.ts";
+import type { BrowserTask, Effect, StatusMessage } from "./effects.ts";
+import { renderError } from "./error-lines.ts";
 import type { Input, Size } from "./input.ts";
-import { type Layout, layoutOf } from "./layout.ts";
+import { computeLayout, type ScreenLayout } from "./layout.ts";
 import {
-  firstRequest,
+  createInitialRequest,
+  createPickingRequest,
+  type EngineStatus,
   type Listing,
   type ListRequest,
-  type Matches,
-  type Page,
+  type ListRow,
   type PageRequest,
-  pickingRequest,
-  type Row,
-  type Status,
+  type TranscriptMatches,
+  type TranscriptPage,
 } from "./protocol.ts";
 import type { Tab, TabContent, TabRequest } from "./tabs/content.ts";
-import { type Editor, editorOf } from "./widgets/editor.ts";
+import { createEditor, type Editor } from "./widgets/editor.ts";
 import { indent } from "./widgets/theme.ts";
 
 type Selection = Readonly<{
@@ -34,7 +34,7 @@ type Selection = Readonly<{
 export type Anchor = "end" | Readonly<{ step: number; line: number | "start" | "match" | "best"; row: number | null }>;
 
 /** What the preview and the reader show. */
-export type Transcript = Readonly<{
+export type TranscriptState = Readonly<{
   /** The listed session and the query that are wanted. `shown` may lag behind. */
   subject: Readonly<{ key: string; query: string; exact: boolean }> | null;
   request: PageRequest | null;
@@ -43,19 +43,19 @@ export type Transcript = Readonly<{
   /** Where the cursor goes when the page arrives. `focus` lets the page decide. It is null when only reading ahead. */
   goal: Anchor | "focus" | null;
   /** Pages that touch are joined into one. */
-  shown: Readonly<{ row: Row; page: Page }> | null;
+  shown: Readonly<{ row: ListRow; page: TranscriptPage }> | null;
   failure: string | null;
   anchor: Anchor;
-  matches: Matches | null;
+  matches: TranscriptMatches | null;
   /** Go to the first match from the cursor on, as soon as the matches are known. */
   seeking: boolean;
-  /** The steps whose folding the user has inverted, by `stepKey`. */
+  /** The steps whose folding the user has inverted, by `getStepKey`. */
   toggled: ReadonlySet<string>;
 }>;
 
-export type Reader = Readonly<{
+export type ReaderViewState = Readonly<{
   /** Kept here, since the session may drop out of the list while it is read. */
-  row: Row;
+  row: ListRow;
   /** What `/` looks for, in place of the list's query. */
   find: string | null;
   /** How many subagents deep `o` has led. */
@@ -70,7 +70,7 @@ export type Reader = Readonly<{
 export type TabCursor = "end" | Readonly<{ id: string; line: number | "start" | "match"; row: number }>;
 
 /** The reader's other tabs, for the session with this `key`. */
-export type Tabs = Readonly<{
+export type TabsState = Readonly<{
   key: string | null;
   /** Null while the transcript is in front. */
   request: TabRequest | null;
@@ -80,12 +80,12 @@ export type Tabs = Readonly<{
   find: string;
 }>;
 
-export const NO_TABS: Tabs = { key: null, request: null, contents: {}, cursors: {}, failure: null, find: "" };
+export const NO_TABS: TabsState = { key: null, request: null, contents: {}, cursors: {}, failure: null, find: "" };
 
-export type Choice = Readonly<{ label: string; note: string; run(state: State): State }>;
+export type Choice = Readonly<{ label: string; note: string; run(state: BrowserState): BrowserState }>;
 
-export type Dialog =
-  | Readonly<{ type: "actions"; row: Row | null; index: number }>
+export type DialogState =
+  | Readonly<{ type: "actions"; row: ListRow | null; index: number }>
   | Readonly<{
       type: "menu";
       title: string;
@@ -110,25 +110,25 @@ export type Dialog =
       editor: Editor;
       /** Set where the text is a path: the folders that Tab last found. */
       folders?: readonly string[];
-      explain?(state: State, text: string): Line;
-      submit(state: State, text: string): State;
+      explain?(state: BrowserState, text: string): Line;
+      submit(state: BrowserState, text: string): BrowserState;
     }>
   | Readonly<{ type: "sheet"; title: string; content: "help" | "sources" | Readonly<{ text: string }>; top: number }>;
 
-export type DialogOf<Type extends Dialog["type"]> = Extract<Dialog, { type: Type }>;
+export type DialogOfType<Type extends DialogState["type"]> = Extract<DialogState, { type: Type }>;
 
 /** The browser was opened to choose a session for a command. `verb` says what Enter leads to. */
-export type Picking = Readonly<{ verb: string; preview: boolean }>;
+export type PickOptions = Readonly<{ verb: string; preview: boolean }>;
 
-export type Surroundings = Readonly<{
+export type BrowserEnv = Readonly<{
   context: Context;
   demo: boolean;
   tmux: boolean;
   pager: boolean;
-  picking?: Picking;
+  picking?: PickOptions;
 }>;
 
-export type State = Surroundings &
+export type BrowserState = BrowserEnv &
   Readonly<{
     size: Size;
     now: number;
@@ -138,18 +138,18 @@ export type State = Surroundings &
     listing: Listing | null;
     /** The listing has lagged behind the request for long enough to show an indicator. */
     lagging: boolean;
-    status: Status | null;
+    status: EngineStatus | null;
     /** Why the history cannot be opened. */
     failure: string | null;
     selection: Selection;
-    transcript: Transcript;
-    reader: Reader | null;
-    tabs: Tabs;
-    dialog: Dialog | null;
+    transcript: TranscriptState;
+    reader: ReaderViewState | null;
+    tabs: TabsState;
+    dialog: DialogState | null;
     /** Shown until the next key. */
-    message: Message | null;
+    message: StatusMessage | null;
     /** The sessions that were hidden in this run, to undo from the last. */
-    justHidden: readonly Row[];
+    justHidden: readonly ListRow[];
     preview: boolean;
     mouse: boolean;
     tools: "line" | "full" | "hidden";
@@ -158,12 +158,12 @@ export type State = Surroundings &
     /** A task is under way, or the browser is closing. */
     busy: boolean;
     /** Keys typed ahead of what they act on, oldest first. */
-    held: readonly Input[];
+    queuedKeys: readonly Input[];
     /** The effects collected during one reduction, which are returned at its end. */
     effects: readonly Effect[];
   }>;
 
-export const NO_TRANSCRIPT: Transcript = {
+export const NO_TRANSCRIPT: TranscriptState = {
   subject: null,
   request: null,
   pending: false,
@@ -176,13 +176,13 @@ export const NO_TRANSCRIPT: Transcript = {
   toggled: new Set(),
 };
 
-export function initialState(surroundings: Surroundings, query: string, size: Size, now: number): State {
+export function createInitialState(env: BrowserEnv, query: string, size: Size, now: number): BrowserState {
   return {
-    ...surroundings,
+    ...env,
     size,
     now,
-    editor: editorOf(query),
-    request: surroundings.picking ? pickingRequest(query) : firstRequest(query),
+    editor: createEditor(query),
+    request: env.picking ? createPickingRequest(query) : createInitialRequest(query),
     listing: null,
     lagging: false,
     status: null,
@@ -194,47 +194,49 @@ export function initialState(surroundings: Surroundings, query: string, size: Si
     dialog: null,
     message: null,
     justHidden: [],
-    preview: surroundings.picking?.preview ?? true,
+    preview: env.picking?.preview ?? true,
     mouse: true,
     tools: "line",
     thinking: false,
     highlight: false,
     busy: false,
-    held: [],
+    queuedKeys: [],
     effects: [],
   };
 }
 
-export function emit(state: State, effect: Effect): State {
+export function emit(state: BrowserState, effect: Effect): BrowserState {
   return { ...state, effects: [...state.effects, effect] };
 }
 
-export function begin(state: State, task: Task): State {
+export function startTask(state: BrowserState, task: BrowserTask): BrowserState {
   return emit({ ...state, busy: true }, { type: "task", task });
 }
 
-export function leave(state: State, how: "quit" | "demo"): State {
-  return emit({ ...state, busy: true, held: [] }, { type: how });
+export function leave(state: BrowserState, how: "quit" | "demo"): BrowserState {
+  return emit({ ...state, busy: true, queuedKeys: [] }, { type: how });
 }
 
-export function say(state: State, text: string, tone: Message["tone"] = "note"): State {
+export function showMessage(state: BrowserState, text: string, tone: StatusMessage["tone"] = "note"): BrowserState {
   return { ...state, message: { text, tone } };
 }
 
 /** Renders the lines between the body and the status line. */
-export function extraLines({ status, message, size }: State, reading: boolean): readonly Line[] {
-  return [...(reading ? [] : announcementLines(status, size)), ...indent(errorLines(message, size).slice(0, -1))];
+export function renderExtraLines({ status, message, size }: BrowserState, reading: boolean): readonly Line[] {
+  return [...(reading ? [] : renderAnnouncement(status, size)), ...indent(renderError(message, size).slice(0, -1))];
 }
 
-export function layout(state: State): Layout {
-  return state.reader ? layoutOf(state.size, "reader", extraLines(state, true).length) : listLayout(state);
+export function getLayout(state: BrowserState): ScreenLayout {
+  return state.reader
+    ? computeLayout(state.size, "reader", renderExtraLines(state, true).length)
+    : getListLayout(state);
 }
 
-export function listLayout(state: State): Layout {
-  return layoutOf(state.size, state.preview ? "preview" : "list", extraLines(state, false).length);
+export function getListLayout(state: BrowserState): ScreenLayout {
+  return computeLayout(state.size, state.preview ? "preview" : "list", renderExtraLines(state, false).length);
 }
 
 /** The session that Enter and the actions apply to. */
-export function currentRow(state: State): Row | null {
+export function getCurrentRow(state: BrowserState): ListRow | null {
   return state.reader?.row ?? state.listing?.rows[state.selection.index] ?? null;
 }

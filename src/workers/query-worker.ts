@@ -3,6 +3,6 @@ import type { QueryMode } from "../runtime/child-process.ts";
 import { runWorker } from "../runtime/parent-process.ts";
 
 runWorker<QueryMode>({
-  mcp: async () => (await import("../mcp/answering.ts")).runMcpMode(),
-  library: async (setup) => (await import("../library/server.ts")).runLibraryMode(JSON.parse(setup)),
+  mcp: async () => (await import("../mcp/mcp-mode.ts")).runMcpMode(),
+  library: async (setup) => (await import("../library/library-mode.ts")).runLibraryMode(JSON.parse(setup)),
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { agy } from "../../src/agents/agy.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
@@ -12,7 +12,7 @@ function sessions(home = makeHome({ fixture: "agy" })) {
 
 test("results go to the oldest unanswered call", () => {
   const { aaaa, bbbb } = sessions();
-  const calls = ofType(aaaa, "call");
+  const calls = filterByType(aaaa, "call");
   expect(calls).toMatchObject([
     { command: "make fire" },
     { action: "plan" },
@@ -20,8 +20,8 @@ test("results go to the oldest unanswered call", () => {
     { subject: "Cones" },
     {},
   ]);
-  expect(ofType(aaaa, "result").map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
-  expect(ofType(aaaa, "result")).toMatchObject([
+  expect(filterByType(aaaa, "result").map(({ callId }) => callId)).toEqual(calls.map(({ id }) => id));
+  expect(filterByType(aaaa, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     {},
     {},

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { aider } from "../../src/agents/aider.ts";
-import { currentHost } from "../../src/config/host.ts";
+import { getCurrentHost } from "../../src/config/host.ts";
 import { findProgram } from "../../src/system/find-program.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
@@ -48,7 +48,7 @@ test("appending changes only the last run", () => {
 function repository() {
   const home = makeHome({ fixture: "aider" });
   const cwd = join(home.path, "code/seedbank");
-  symlinkSync(findProgram("git", currentHost()), join(home.path, "bin/git"));
+  symlinkSync(findProgram("git", getCurrentHost()), join(home.path, "bin/git"));
   const git = (...args) => execFileSync("git", args, { cwd, env: home.env, stdio: "ignore" });
   git("init");
   return { home, cwd, git, host: { ...home.host, cwd: home.folder("code/seedbank/trays") } };

@@ -1,8 +1,8 @@
 import { cpSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cline } from "../../src/agents/cline.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
-import { ofType } from "../support/entries.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
@@ -13,8 +13,8 @@ const TASK = "1772700000000";
 
 test("a session's failures are inside its results", () => {
   const session = read("1_a");
-  expect(ofType(session, "prompt")).toMatchObject([{ text: "Slow the <b>kiln</b> ramp" }]);
-  expect(ofType(session, "result")).toMatchObject([
+  expect(filterByType(session, "prompt")).toMatchObject([{ text: "Slow the <b>kiln</b> ramp" }]);
+  expect(filterByType(session, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     { failed: true, text: "no match" },
     { text: "Three cones.", childId: "1_a__agent_1" },
@@ -42,7 +42,7 @@ test("a task's calls, XML or native, take their place in its timeline", () => {
 test("without the exchanges, the timeline gives the calls", () => {
   const home = makeHome({ fixture: "cline" });
   rmSync(`${home.path}/.cline/data/tasks/${TASK}/api_conversation_history.json`);
-  expect(ofType(read(TASK, home), "call").map(({ action }) => action)).toEqual(["edit", "run"]);
+  expect(filterByType(read(TASK, home), "call").map(({ action }) => action)).toEqual(["edit", "run"]);
 });
 
 test("an editor's task cannot be resumed, and gives way to the session that it became", () => {
@@ -60,7 +60,7 @@ test.each([
 ])("with a live pid and the status %s, %i sessions are open", (status, count) => {
   const home = makeHome();
   home.write(".cline/data/sessions/s/s.json", [{ status, pid: process.pid }]);
-  expect(cline.live(`${home.path}/.cline/data`, new Disk(), home.host)).toHaveLength(count);
+  expect(cline.live(`${home.path}/.cline/data`, new TrackedFs(), home.host)).toHaveLength(count);
 });
 
 test("tasks in the server of a remote editor are found", () => {

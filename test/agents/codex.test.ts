@@ -4,13 +4,13 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { codex } from "../../src/agents/codex.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
-import { fragmentsOf } from "../../src/model/event.ts";
-import { outline, sessionsIn, spent } from "../support/codex-reading.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
+import { listFragments } from "../../src/model/event.ts";
+import { outlineEntries, readCodexSessions, sumOwnTokens } from "../support/codex-reading.ts";
 import { CODEX_ID } from "../support/codex-rows.ts";
 import { makeHome } from "../support/home.ts";
 
-const numbered = (home, number) => sessionsIn(home).find(({ known }) => known.id.endsWith(`00${number}`));
+const numbered = (home, number) => readCodexSessions(home).find(({ known }) => known.id.endsWith(`00${number}`));
 
 describe("a history of every generation", () => {
   const FIRST_TURN = [
@@ -135,16 +135,16 @@ describe("a history of every generation", () => {
     },
   ])("has $name", ({ number, facts, tokens, lines }) => {
     const session = numbered(makeHome({ fixture: "codex" }), number);
-    expect(outline(session)).toEqual(lines);
+    expect(outlineEntries(session)).toEqual(lines);
     expect(session.known).toMatchObject(facts);
-    expect(spent(session)).toEqual(tokens);
+    expect(sumOwnTokens(session)).toEqual(tokens);
     expect(session.skipped).toBe(0);
   });
 
   test("lists each session once, and nothing injected can be searched", () => {
-    const sessions = sessionsIn(makeHome({ fixture: "codex" }));
+    const sessions = readCodexSessions(makeHome({ fixture: "codex" }));
     expect(sessions).toHaveLength(9);
-    expect(sessions.flatMap(({ entries }) => entries.flatMap(fragmentsOf)).join()).not.toMatch(
+    expect(sessions.flatMap(({ entries }) => entries.flatMap(listFragments)).join()).not.toMatch(
       /INJECTED|gAAAA|lowered/,
     );
   });
@@ -157,9 +157,9 @@ describe("a history of every generation", () => {
   ])("reads the same when saved with $name", ({ save }) => {
     const home = makeHome({ fixture: "codex" });
     const found = () =>
-      sessionsIn(home).map(({ entries, usage, known, skipped }) => ({ entries, usage, known, skipped }));
+      readCodexSessions(home).map(({ entries, usage, known, skipped }) => ({ entries, usage, known, skipped }));
     const before = found();
-    const files = new Disk().walk(join(home.path, ".codex"), 4).filter(({ name }) => name.endsWith(".jsonl"));
+    const files = new TrackedFs().walk(join(home.path, ".codex"), 4).filter(({ name }) => name.endsWith(".jsonl"));
     for (const { path } of files) writeFileSync(path, save(readFileSync(path, "utf8")));
     expect(found()).toEqual(before);
   });
@@ -192,7 +192,7 @@ describe("starting Codex", () => {
 test.runIf(existsSync("/proc/locks"))("a session is loaded only while a process holds its lock", async () => {
   const home = makeHome();
   const lock = (name) => home.write(`.codex/thread-writer-locks/${name}.lock`, "");
-  const live = () => codex.live(join(home.path, ".codex"), new Disk());
+  const live = () => codex.live(join(home.path, ".codex"), new TrackedFs());
   lock("left-by-a-crash");
   const holder = spawn("flock", [lock(CODEX_ID), "flock", lock(".coordination"), "sh", "-c", "echo held; read line"]);
   onTestFinished(() => void holder.stdin.destroy());

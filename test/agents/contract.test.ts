@@ -6,12 +6,12 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { opencode } from "../../src/agents/opencode.ts";
 import { AGENTS } from "../../src/agents/registry.ts";
-import { rootsOfAgent } from "../../src/agents/roots.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { listAgentRoots } from "../../src/agents/roots.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { loadSettings } from "../../src/config/load-settings.ts";
 import { parseJson } from "../../src/model/json.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
-import { damaged, misshapen } from "../support/damage.ts";
+import { generateDamaged, generateMisshapen } from "../support/damage.ts";
 import { makeHome } from "../support/home.ts";
 import { expectWellFormed } from "../support/reader-properties.ts";
 import { readSource } from "../support/recording.ts";
@@ -26,8 +26,8 @@ const isDatabase = (path) => readFileSync(path, "latin1").startsWith("SQLite for
 
 /** Every source, read. One that its reader refuses gives the error. */
 function readAll(agent, host, settings) {
-  const sources = rootsOfAgent({ agent: agent.id }, host, settings).flatMap(({ path }) =>
-    agent.sources(path, new Disk(), host),
+  const sources = listAgentRoots({ agent: agent.id }, host, settings).flatMap(({ path }) =>
+    agent.sources(path, new TrackedFs(), host),
   );
   return sources.map((source) => {
     try {
@@ -55,7 +55,7 @@ function cellFaults(path) {
         Object.entries(cells).map(([column, value]) => {
           const json = /^[[{]/.test(String(value)) ? parseJson(String(value)) : undefined;
           const wrong = json
-            ? misshapen(json).map(JSON.stringify)
+            ? generateMisshapen(json).map(JSON.stringify)
             : fc.constantFrom(null, "", "soon", -1, 1e308, Buffer.from([255]));
           const change = (given) => (opened) =>
             opened.prepare(`UPDATE OR IGNORE "${table}" SET "${column}" = ? WHERE rowid = ?`).run(given, _row);
@@ -139,7 +139,7 @@ describe.each(FIXTURES)("%s", (fixture, agent) => {
 
   test("where it is not installed it has no sources and no complaints", () => {
     const { host } = makeHome();
-    const disk = new Disk();
+    const disk = new TrackedFs();
     expect(agent.roots(host).flatMap((root) => agent.sources(root, disk, host))).toEqual([]);
     expect(disk.failures).toEqual([]);
   });
@@ -152,7 +152,7 @@ describe.each(FIXTURES)("%s", (fixture, agent) => {
       .flatMap((path) => {
         const bytes = readFileSync(path);
         const cut = fc.nat(bytes.length).map((end) => bytes.subarray(0, end));
-        const overwritten = (isDatabase(path) ? cut : damaged(bytes)).map(
+        const overwritten = (isDatabase(path) ? cut : generateDamaged(bytes)).map(
           (content) => () => writeFileSync(path, content),
         );
         const ways = isDatabase(path) ? [overwritten, ...Array(4).fill(cellFaults(path))] : [overwritten];
@@ -176,9 +176,9 @@ describe.each(FIXTURES)("%s", (fixture, agent) => {
 
 test.each(AGENTS.filter(({ listsByHost }) => !listsByHost))("$id lists its sources without the host", async (agent) => {
   const home = makeHome({ fixture: agent.id });
-  const roots = rootsOfAgent({ agent: agent.id }, home.host, await loadSettings(home.host));
+  const roots = listAgentRoots({ agent: agent.id }, home.host, await loadSettings(home.host));
   const { proxy: unusable, revoke } = Proxy.revocable({}, {});
   revoke();
-  const list = (host) => roots.flatMap(({ path }) => agent.sources(path, new Disk(), host));
+  const list = (host) => roots.flatMap(({ path }) => agent.sources(path, new TrackedFs(), host));
   expect(list(unusable)).toEqual(list(home.host));
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { copilot } from "../../src/agents/copilot.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 
@@ -68,7 +68,7 @@ test("a session is live only while the process in its lock is", () => {
   home.write(`${STATE}/open/inuse.${process.pid}.lock`, "");
   home.write(`${STATE}/killed/inuse.99999999.lock`, "");
   home.write(".copilot/open-sessions-state.json", '{"open":{"working":true},"killed":{"working":true}}');
-  expect(copilot.live(`${home.path}/.copilot`, new Disk(), home.host)).toEqual([
+  expect(copilot.live(`${home.path}/.copilot`, new TrackedFs(), home.host)).toEqual([
     { id: "open", pid: process.pid, state: "working" },
   ]);
 });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { completed } from "../../src/agents/cursor/chat.ts";
-import { folderOfSlug } from "../../src/agents/cursor/slug.ts";
+import { mergeChatEntries } from "../../src/agents/cursor/chat.ts";
+import { resolveSlug } from "../../src/agents/cursor/slug.ts";
 import { cursor } from "../../src/agents/cursor.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome } from "../support/home.ts";
@@ -71,16 +71,16 @@ test("a rewritten bubble changes its own chat only", () => {
 });
 
 test("a slug is matched against the files used, and then the disk", () => {
-  expect(folderOfSlug("srv-a-b", ["/etc/hosts", "/srv/a.b/c/d.ts"])).toBe("/srv/a.b");
+  expect(resolveSlug("srv-a-b", ["/etc/hosts", "/srv/a.b/c/d.ts"])).toBe("/srv/a.b");
   const home = makeHome();
   home.folder("my/other");
   const folder = home.folder("my app/v1.2");
-  expect(folderOfSlug(folder.replace(/[^a-z0-9]+/gi, "-").slice(1), [])).toBe(folder);
+  expect(resolveSlug(folder.replace(/[^a-z0-9]+/gi, "-").slice(1), [])).toBe(folder);
 });
 
 test("results reach the transcript's last calls where the chat has lost their turn's prompt", () => {
   const call = (id) => ({ type: "call", at: null, id, name: "Shell", action: "run", input: ["make"] }) as const;
   const transcript = [{ type: "prompt", at: 1, text: "Build" } as const, call("first"), call("second")];
   const chat = [call("t"), { type: "result", at: null, callId: "t", text: "no roof", failed: true } as const];
-  expect(completed(transcript, chat)).toMatchObject([...transcript, { callId: "second", text: "no roof" }]);
+  expect(mergeChatEntries(transcript, chat)).toMatchObject([...transcript, { callId: "second", text: "no roof" }]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { droid } from "../../src/agents/droid.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
@@ -9,13 +9,13 @@ const read = (id, home = makeHome({ fixture: "droid" })) =>
 
 test("reminders and mentioned files are not typed, and an unflagged error fails", () => {
   const session = read("d1");
-  expect(ofType(session, "prompt")).toMatchObject([{ text: "Slow the kiln ramp" }]);
-  expect(ofType(session, "result")).toMatchObject([
+  expect(filterByType(session, "prompt")).toMatchObject([{ text: "Slow the kiln ramp" }]);
+  expect(filterByType(session, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     { failed: false },
     { childId: "d2" },
   ]);
-  expect(ofType(session, "call")[1].plan.steps).toEqual([
+  expect(filterByType(session, "call")[1].plan.steps).toEqual([
     { text: "Measure", status: "done" },
     { text: "Slow the ramp", status: "active" },
   ]);
@@ -35,6 +35,6 @@ test("FACTORY_HOME_OVERRIDE moves its home, and FACTORY_DIR only adds a folder t
   expect(droid.roots(host)).toEqual([`${path}/work/.factory`, `${path}/old`]);
   expect(droid.profile(`${path}/work/.factory`, host)).toEqual({ FACTORY_HOME_OVERRIDE: `${path}/work` });
   expect(droid.profile(`${path}/.factory`, host)).toEqual({ FACTORY_HOME_OVERRIDE: null });
-  const wirings = await droid.wire(droid.instructions.homes(host), host);
+  const wirings = await droid.setupTargets(droid.instructions.homes(host), host);
   expect(wirings.map(({ servers }) => servers.file)).toEqual([`${path}/work/.factory/mcp.json`]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { gemini } from "../../src/agents/gemini.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
@@ -13,7 +13,7 @@ function sessions(home = makeHome({ fixture: "gemini" })) {
 test("a session in several files has each turn once and in order, through rewinding and compression", () => {
   const { aaaa } = sessions();
   expect(aaaa.source.path).toMatch(/kiln.chats.session-2026-03-02T09-00-aaaa0001\.jsonl$/);
-  expect(ofType(aaaa, "prompt").map(({ text, rewound }) => (rewound ? `(${text})` : text))).toEqual([
+  expect(filterByType(aaaa, "prompt").map(({ text, rewound }) => (rewound ? `(${text})` : text))).toEqual([
     "Why does the glaze crack?",
     "(Open the lid early)",
     "Slow down @ramp.py",
@@ -26,7 +26,7 @@ test("a session in several files has each turn once and in order, through rewind
 
 test("results carry diffs, exit codes and subagents", () => {
   const { aaaa, bbbb } = sessions();
-  expect(ofType(aaaa, "result")).toMatchObject([
+  expect(filterByType(aaaa, "result")).toMatchObject([
     { failed: false },
     { changes: [{ path: "/work/kiln/ramp.py", diff: "@@ -4,1 +4,1 @@\n-rate = 150\n+rate = 60" }] },
     { failed: true, exitCode: 2 },

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { grok } from "../../src/agents/grok.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
-import { notices, prompts, results } from "../support/entries.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
+import { listNotices, listPrompts, listResults } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
@@ -11,21 +11,21 @@ const fixture = () => readAgent(grok, makeHome({ fixture: "grok" }));
 test("shell lines and the program's own turns are not prompts, and chunks are joined", () => {
   const { ramp } = fixture();
   expect(ramp.known.title).toBe("Cooling ramp");
-  expect(prompts(ramp)).toEqual([
+  expect(listPrompts(ramp)).toEqual([
     ["Slow the cooling ramp", "own"],
     ["Try 30", "rewound"],
     ["Have the cones counted", "own"],
     ["/fire low", "own"],
   ]);
-  expect(notices(ramp)).toEqual([["shell", "ls\ncones.txt"]]);
+  expect(listNotices(ramp)).toEqual([["shell", "ls\ncones.txt"]]);
   expect(ramp.entries.find(({ type }) => type === "reply").text).toBe("It cools slowly now.");
-  expect(results(ramp)).toMatchObject([{ text: "no rule", failed: true, exitCode: 2 }, { childId: "cones" }]);
+  expect(listResults(ramp)).toMatchObject([{ text: "no rule", failed: true, exitCode: 2 }, { childId: "cones" }]);
 });
 
 test("a subagent's tokens and the cache are taken out of its parent's input", () => {
   const { ramp, cones } = fixture();
   expect(cones.known.parentId).toBe("ramp");
-  expect(notices(cones)).toEqual([["task", "Count the cones"]]);
+  expect(listNotices(cones)).toEqual([["task", "Count the cones"]]);
   expect(ramp.usage).toMatchObject([
     { input: 60, output: 10, cacheRead: 40 },
     { input: 140, output: 20, cacheRead: 60 },
@@ -33,7 +33,7 @@ test("a subagent's tokens and the cache are taken out of its parent's input", ()
 });
 
 test("a fork inherits what is older than it", () => {
-  expect(prompts(fixture().copy)).toEqual([
+  expect(listPrompts(fixture().copy)).toEqual([
     ["Slow the cooling ramp", "inherited"],
     ["Hold at the peak too", "own"],
   ]);
@@ -42,8 +42,8 @@ test("a fork inherits what is older than it", () => {
 test("without a log, the context and the totals are read", () => {
   const { bare } = fixture();
   expect(bare.known.automated).toBe(true);
-  expect(prompts(bare)).toEqual([["List the shelves", "own"]]);
-  expect(results(bare)).toMatchObject([{ failed: true, exitCode: 2 }]);
+  expect(listPrompts(bare)).toEqual([["List the shelves", "own"]]);
+  expect(listResults(bare)).toMatchObject([{ failed: true, exitCode: 2 }]);
   expect(bare.usage).toMatchObject([{ model: "clay-1", input: 30, output: 5 }]);
 });
 
@@ -67,7 +67,7 @@ test("only a session whose process lives is running", () => {
       { session_id: "b", pid: 2 ** 30 },
     ]),
   );
-  expect(grok.live(home.path, new Disk(), home.host)).toMatchObject([{ id: "a", state: "loaded" }]);
+  expect(grok.live(home.path, new TrackedFs(), home.host)).toMatchObject([{ id: "a", state: "loaded" }]);
 });
 
 test("a tool of another name is told by its class, and `hidden` overrides the kind of session", () => {

@@ -1,10 +1,10 @@
 import { cpSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readContent } from "../../src/agents/hermes/messages.ts";
+import { readHermesContent } from "../../src/agents/hermes/messages.ts";
 import { findTypedText, splitSummary } from "../../src/agents/hermes/user-input.ts";
 import { hermes } from "../../src/agents/hermes.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 
@@ -12,14 +12,14 @@ const readFixture = () => readAgent(hermes, makeHome({ fixture: "hermes" }));
 
 test("compacted rows stay, undone ones are rewound, and a row that was written again counts once", () => {
   const { h1 } = readFixture();
-  expect(ofType(h1, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
+  expect(filterByType(h1, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
     ["Slow the kiln ramp", undefined],
     ["Keep the lid shut", undefined],
     ["Open the lid early", true],
     ["/glaze mix celadon", undefined],
   ]);
-  expect(ofType(h1, "reply").map(({ rewound }) => rewound)).toEqual([undefined, undefined]);
-  expect(ofType(h1, "result")).toMatchObject([
+  expect(filterByType(h1, "reply").map(({ rewound }) => rewound)).toEqual([undefined, undefined]);
+  expect(filterByType(h1, "result")).toMatchObject([
     { text: "no such target\nstop", failed: true, exitCode: 2 },
     { failed: false },
     { text: "Nine.", childId: "h2" },
@@ -68,7 +68,7 @@ test("text without Hermes's markers is typed as it stands", () => {
 
 test("content with images is stored as JSON", () => {
   const content = `\0json:${JSON.stringify([{ type: "text", text: "This crack" }, { type: "image_url" }])}`;
-  expect(readContent({ content })).toEqual({ said: "This crack", images: 1 });
+  expect(readHermesContent({ content })).toEqual({ said: "This crack", images: 1 });
 });
 
 test("each profile is read, and resumed in its own home", async () => {

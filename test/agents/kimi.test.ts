@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { kimi } from "../../src/agents/kimi.ts";
-import { notices, prompts, results } from "../support/entries.ts";
+import { listNotices, listPrompts, listResults } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
@@ -9,13 +9,13 @@ const fixture = () => readAgent(kimi, makeHome({ fixture: "kimi" }));
 
 test("each prompt is read once, and an undone one is marked", () => {
   const { session_ramp: ramp } = fixture();
-  expect(prompts(ramp)).toEqual([
+  expect(listPrompts(ramp)).toEqual([
     ["Slow the cooling ramp", "own"],
     ["Try 30", "rewound"],
     ["/fire low", "own"],
     ["Have the cones counted", "own"],
   ]);
-  expect(notices(ramp)).toEqual([
+  expect(listNotices(ramp)).toEqual([
     ["shell", "ls\ncones.txt"],
     ["interrupted", undefined],
     ["compacted", undefined],
@@ -25,9 +25,9 @@ test("each prompt is read once, and an undone one is marked", () => {
 
 test("a subagent is named after its session, and has its folder", () => {
   const { session_ramp: ramp, "session_ramp:agent-0": child } = fixture();
-  expect(results(ramp)).toMatchObject([{ failed: true, exitCode: 2 }, { childId: "session_ramp:agent-0" }]);
+  expect(listResults(ramp)).toMatchObject([{ failed: true, exitCode: 2 }, { childId: "session_ramp:agent-0" }]);
   expect(child.known).toMatchObject({ parentId: "session_ramp", cwd: "/work/kiln" });
-  expect(notices(child)).toEqual([["task", "Count the cones"]]);
+  expect(listNotices(child)).toEqual([["task", "Count the cones"]]);
 });
 
 test("a fork with the older state file inherits what is older than it", () => {
@@ -40,7 +40,7 @@ test("a fork with the older state file inherits what is older than it", () => {
     archived: false,
     automated: false,
   });
-  expect(prompts(copy)).toEqual([
+  expect(listPrompts(copy)).toEqual([
     ["Slow the cooling ramp", "inherited"],
     ["Hold at the peak too", "own"],
   ]);

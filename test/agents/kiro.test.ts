@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { kiro } from "../../src/agents/kiro.ts";
 import { kiroIde } from "../../src/agents/kiro-ide.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 
@@ -48,5 +48,5 @@ test("a session is live only while the process in its lock is", () => {
   const home = makeHome();
   home.write(".kiro/sessions/cli/open.lock", JSON.stringify({ pid: process.pid }));
   home.write(".kiro/sessions/cli/killed.lock", '{"pid":99999999}');
-  expect(kiro.live(`${home.path}/.kiro`, new Disk(), home.host)).toMatchObject([{ id: "open", pid: process.pid }]);
+  expect(kiro.live(`${home.path}/.kiro`, new TrackedFs(), home.host)).toMatchObject([{ id: "open", pid: process.pid }]);
 });

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openclaw } from "../../src/agents/openclaw.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
-import { ofType } from "../support/entries.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { filterByType } from "../support/entries.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
-import { holding } from "../support/vault.ts";
+import { findFilesContaining } from "../support/vault.ts";
 import { frameText } from "../support/zstd.ts";
 
 const AGENT = ".openclaw/agents/main";
@@ -13,12 +13,12 @@ const open = (home) => openDatabase(`${home.path}/${AGENT}/agent/openclaw-agent.
 
 test("only typed words are prompts, a leaf record rewinds, and a reset does not", () => {
   const { o0, o1 } = readAgent(openclaw, makeHome({ fixture: "openclaw" }));
-  expect(ofType(o1, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
+  expect(filterByType(o1, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
     ["Slow the kiln ramp", undefined],
     ["Open the lid early", true],
     ["Order more cones", undefined],
   ]);
-  expect(ofType(o1, "result")).toMatchObject([{ failed: true, exitCode: 2 }]);
+  expect(filterByType(o1, "result")).toMatchObject([{ failed: true, exitCode: 2 }]);
   expect(o1.known).toMatchObject({ title: "Kiln ramp", model: "gpt-5", cwd: "/work/kiln" });
   expect(o0).toMatchObject({ known: { resumable: false }, entries: [{ text: "Which clay is left" }, {}] });
 });
@@ -52,7 +52,7 @@ test("compressed records and both kinds of cold storage read as the plain ones d
   const archive = (id) => {
     const rows = db.prepare("SELECT seq, event_json FROM transcript_events WHERE session_id = ?").all(id);
     db.prepare("DELETE FROM transcript_events WHERE session_id = ?").run(id);
-    return frameText(jsonLines(rows.map((row) => ({ kind: "event", row }))));
+    return frameText(toJsonLines(rows.map((row) => ({ kind: "event", row }))));
   };
   const insert = db.prepare("INSERT INTO session_transcript_cold_archives VALUES (?, ?, ?)");
   insert.run("o2", "a.jsonl.zst", archive("o2"));
@@ -75,8 +75,8 @@ test("a session is resumed by its key while it is current, through the gateway i
 test("its logins reach neither the index nor the vault", async () => {
   const home = makeHome({ fixture: "openclaw" });
   await home.run(["sync"]);
-  expect(holding(home, "Order more cones")).not.toEqual([]);
-  expect(holding(home, "INJECTED-login")).toEqual([]);
+  expect(findFilesContaining(home, "Order more cones")).not.toEqual([]);
+  expect(findFilesContaining(home, "INJECTED-login")).toEqual([]);
 });
 
 test("setup adds the server under mcp.servers, and uninstall takes it out", async () => {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { opencode } from "../../src/agents/opencode.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
@@ -43,7 +43,7 @@ test("prompts are told from remarks, shell lines and summaries", () => {
 });
 
 test("calls have their outcomes, and an output that the upgrade cleared comes from the old table", () => {
-  expect(ofType(setUp().read("ses_glaze"), "result")).toMatchObject([
+  expect(filterByType(setUp().read("ses_glaze"), "result")).toMatchObject([
     { text: "feldspar and silica" },
     { changes: [{ path: "/work/kiln/mix.ts", diff: "@@ -1,1 +1,1 @@\n-iron = 1\n+iron = 2" }] },
     { failed: true, exitCode: 2, cause: undefined },

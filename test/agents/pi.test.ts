@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { pi } from "../../src/agents/pi.ts";
-import { notices, prompts, results } from "../support/entries.ts";
+import { listNotices, listPrompts, listResults } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
@@ -9,18 +9,18 @@ const fixture = () => readAgent(pi, makeHome({ fixture: "pi" }));
 
 test("attached files, shell lines and summaries are not prompts, and a branch that was left is marked", () => {
   const { ramp } = fixture();
-  expect(prompts(ramp)).toEqual([
+  expect(listPrompts(ramp)).toEqual([
     ["Slow the cooling ramp", "own"],
     ["Try 30", "rewound"],
     ["Try 45", "own"],
   ]);
-  expect(notices(ramp)).toEqual([
+  expect(listNotices(ramp)).toEqual([
     ["shell", "ls\ncones.txt"],
     ["compacted", undefined],
     ["error", "overloaded"],
   ]);
   expect(ramp.usage.map(({ model, costUsd }) => [model, costUsd])).toEqual(Array(4).fill(["clay-1", 0.25]));
-  expect(results(ramp)).toMatchObject([
+  expect(listResults(ramp)).toMatchObject([
     { changes: [{ path: "/work/kiln/ramp.py", diff: "@@ -1 +1 @@\n-rate = 90\n+rate = 60" }] },
     { failed: true, exitCode: 2 },
   ]);
@@ -29,7 +29,7 @@ test("attached files, shell lines and summaries are not prompts, and a branch th
 test("a fork inherits what is older than its header", () => {
   const { copy } = fixture();
   expect(copy.known.forkedFrom).toBe("ramp");
-  expect(prompts(copy)).toEqual([
+  expect(listPrompts(copy)).toEqual([
     ["Slow the cooling ramp", "inherited"],
     ["Hold at the peak too", "own"],
   ]);

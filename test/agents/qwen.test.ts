@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { qwen } from "../../src/agents/qwen.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
-import { ofType } from "../support/entries.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
@@ -14,7 +14,7 @@ test("a rewind can point at a system record, and reasoning counts once", () => {
   const { aaaa } = sessions();
   expect(aaaa.entries.filter(({ rewound }) => rewound)).toMatchObject([{ text: "Open the lid early" }]);
   expect(aaaa.usage).toMatchObject(Array(2).fill({ input: 60, output: 15, cacheRead: 40 }));
-  expect(ofType(aaaa, "call")[1]).toMatchObject({ name: "edit", files: ["/work/kiln/ramp.py"] });
+  expect(filterByType(aaaa, "call")[1]).toMatchObject({ name: "edit", files: ["/work/kiln/ramp.py"] });
 });
 
 test("a fork inherits turns and the title", () => {
@@ -26,8 +26,12 @@ test("a fork inherits turns and the title", () => {
 
 test("a subagent has its own id, and its failures are told from their text", () => {
   const { aaaa, gene } = sessions();
-  expect(gene.known).toMatchObject({ id: ofType(aaaa, "result")[2].childId, parentId: aaaa.known.id, title: "Cones" });
-  expect(ofType(gene, "result")).toMatchObject([{ failed: true, exitCode: 2 }]);
+  expect(gene.known).toMatchObject({
+    id: filterByType(aaaa, "result")[2].childId,
+    parentId: aaaa.known.id,
+    title: "Cones",
+  });
+  expect(filterByType(gene, "result")).toMatchObject([{ failed: true, exitCode: 2 }]);
 });
 
 test("running sessions are found in the home when conversations lie elsewhere", () => {
@@ -36,7 +40,7 @@ test("running sessions are found in the home when conversations lie elsewhere", 
   home.write(".qwen/sessions/2.json", [{ pid: 2 ** 30, sessionId: "killed" }]);
   const [root] = qwen.roots(home.host);
   expect(root).toBe(`${home.path}/runtime`);
-  expect(qwen.live(root, new Disk(), home.host)).toMatchObject([{ id: "open" }]);
+  expect(qwen.live(root, new TrackedFs(), home.host)).toMatchObject([{ id: "open" }]);
 });
 
 test("a headless run, which has no file for its process, is not taken for closed", async () => {
@@ -59,5 +63,9 @@ test("a custom command and a message during a turn are prompts, as they were typ
     user("A task ended", "notification"),
     user("Thanks"),
   ]);
-  expect(ofType(sessions(home).dddd, "prompt").map(({ text }) => text)).toEqual(["/fire low", "Slower", "Thanks"]);
+  expect(filterByType(sessions(home).dddd, "prompt").map(({ text }) => text)).toEqual([
+    "/fire low",
+    "Slower",
+    "Thanks",
+  ]);
 });

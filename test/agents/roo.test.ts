@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { roo } from "../../src/agents/roo.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { expectDamageIsSurvived } from "../support/reader-properties.ts";
 import { readRoot } from "../support/recording.ts";
@@ -53,7 +53,7 @@ test("a subtask has its parent, and nobody typed its task", () => {
 test("an older task has XML calls, input without the cache, and its folder in the injected details", () => {
   const { known, entries, usage } = read("task-0003");
   expect(known).toMatchObject({ cwd: "/work/gauge", model: "wren-1", resumable: false });
-  expect(ofType({ entries }, "call")).toMatchObject([{ files: ["/work/gauge/a.ts", "/work/gauge/b.ts"] }]);
+  expect(filterByType({ entries }, "call")).toMatchObject([{ files: ["/work/gauge/a.ts", "/work/gauge/b.ts"] }]);
   expect(usage.map(({ input }) => input)).toEqual([4, 6]);
 });
 

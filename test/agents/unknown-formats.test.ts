@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { runDoctor } from "../../src/features/doctor/run.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
-import { browse, makeHistory } from "../support/browser.ts";
-import { prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { browse, makeBrowserHistory } from "../support/browser.ts";
+import { getSessionFile, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 
 const caller = { note() {}, debug() {}, onProgress() {}, confirm: async () => undefined };
 const UUID = "7c1d9e52-0a3b-4c6d-8e9f-123456789abc";
-const SPEECH = jsonLines([{ role: "user", content: "Where did it go?" }]);
+const SPEECH = toJsonLines([{ role: "user", content: "Where did it go?" }]);
 const OPENCODE = ".local/share/opencode/opencode.db";
 
 async function findFormats(home) {
@@ -86,9 +86,9 @@ describe("records", () => {
 
   test("a transcript of unknown types is named by every command", async () => {
     const home = makeHome();
-    home.write(sessionFile(), [...createRows(6, { type: "attachment" }), turn, turn]);
+    home.write(getSessionFile(), [...createRows(6, { type: "attachment" }), turn, turn]);
     const reason = "unknown format: 2 of 8 records have a type that ah does not know (turn)";
-    expect(await findFormats(home)).toEqual([`problem ${sessionFile()}: ${reason}`]);
+    expect(await findFormats(home)).toEqual([`problem ${getSessionFile()}: ${reason}`]);
     expect((await home.run(["log", "-a"])).stderr).toContain(reason);
   });
 
@@ -101,9 +101,9 @@ describe("records", () => {
   test("a session that goes on in unknown types is a warning once they are half of it", async () => {
     const home = makeHome();
     writeSession(home, [prompt("Hello there"), reply("Hi")]);
-    home.append(sessionFile(), createRows(2, turn));
+    home.append(getSessionFile(), createRows(2, turn));
     expect(await findFormats(home)).toEqual([]);
-    home.append(sessionFile(), createRows(3, turn));
+    home.append(getSessionFile(), createRows(3, turn));
     expect(await findFormats(home)).toEqual([expect.stringMatching(/^warning .*5 of 7 records/)]);
   });
 });
@@ -120,7 +120,7 @@ test("an empty listing points to the doctor", async () => {
 });
 
 test("the browser names the agent", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   home.write(".codex/threads/one.jsonl", SPEECH);
   const pty = await browse(home, { ready: "codex: unknown format" });
   await expect(pty.waitFor("codex: unknown format")).resolves.not.toThrow();

@@ -7,7 +7,7 @@ import { copilot } from "../../src/agents/copilot.ts";
 import { copilotVscode } from "../../src/agents/copilot-vscode.ts";
 import { gemini } from "../../src/agents/gemini.ts";
 import { goose } from "../../src/agents/goose.ts";
-import { usagesOf, without } from "../../src/agents/grok/tokens.ts";
+import { parseUsageTotals, subtractChildUsage } from "../../src/agents/grok/tokens.ts";
 import { opencode } from "../../src/agents/opencode.ts";
 import { pi } from "../../src/agents/pi.ts";
 import { qwen } from "../../src/agents/qwen.ts";
@@ -144,8 +144,8 @@ test("what Gemini's own tools add to a prompt is input", () => {
 
 test("Grok's recorded cost leaves out its subagents', and is dropped if theirs is unknown", () => {
   const spend = (costUsdTicks) =>
-    usagesOf({ inputTokens: 100, cachedReadTokens: 60, cacheCreationTokens: 10, costUsdTicks }, null);
+    parseUsageTotals({ inputTokens: 100, cachedReadTokens: 60, cacheCreationTokens: 10, costUsdTicks }, null);
   const [parent] = spend(3e10);
   expect(parent).toMatchObject({ input: 30, costUsd: 3 });
-  expect([1e10, undefined].map((ticks) => without(parent, spend(ticks)).costUsd)).toEqual([2, undefined]);
+  expect([1e10, undefined].map((ticks) => subtractChildUsage(parent, spend(ticks)).costUsd)).toEqual([2, undefined]);
 });

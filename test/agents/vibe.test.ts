@@ -1,24 +1,24 @@
 import { readFileSync, renameSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { vibe } from "../../src/agents/vibe.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
-import { filesUnder } from "../support/vault.ts";
+import { listFilesUnder } from "../support/vault.ts";
 
 const read = (id, home = makeHome({ fixture: "vibe" })) =>
   readRoot(vibe, `${home.path}/.vibe`, home.host).find(({ known }) => known.id === id);
 
 test("errors, edits and subagents are tied to their calls", () => {
   const session = read("aaaaaaaa-1");
-  expect(ofType(session, "result")).toMatchObject([
+  expect(filterByType(session, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     { failed: false },
     { childId: "cccccccc-1" },
     {},
   ]);
-  expect(ofType(session, "call")[1].changes).toEqual([
+  expect(filterByType(session, "call")[1].changes).toEqual([
     { path: "/work/kiln/ramp.c", kind: "update", diff: "@@\n-90\n+60" },
   ]);
   expect(read("cccccccc-1").known.parentId).toBe("aaaaaaaa-1");
@@ -42,14 +42,17 @@ describe("the unified store", () => {
 
   test("the journal is replayed over the saved history", () => {
     const session = read("dddddddd-4");
-    expect(ofType(session, "prompt").map(({ text }) => text)).toEqual(["Stack the kiln shelves", "Make it three rows"]);
-    expect(ofType(session, "result")).toMatchObject([
+    expect(filterByType(session, "prompt").map(({ text }) => text)).toEqual([
+      "Stack the kiln shelves",
+      "Make it three rows",
+    ]);
+    expect(filterByType(session, "result")).toMatchObject([
       { failed: true, exitCode: 2, text: "no such target" },
       { childId: "child-5" },
       { failed: false },
       { failed: true, cause: "refused" },
     ]);
-    expect(ofType(session, "call")[2].changes).toMatchObject([
+    expect(filterByType(session, "call")[2].changes).toMatchObject([
       { path: "/work/kiln/shelf.py", diff: "@@\n-rows = 2\n+rows = 3" },
     ]);
     expect(session).toMatchObject({
@@ -62,7 +65,7 @@ describe("the unified store", () => {
     expect(read("child-5")).toMatchObject({ known: { parentId: "dddddddd-4" }, entries: [{ notice: "task" }, {}] });
     const fork = read("ffffffff-6");
     expect(fork.known.forkedFrom).toBe("dddddddd-4");
-    expect(ofType(fork, "prompt").map(({ inherited }) => inherited)).toEqual([true, undefined]);
+    expect(filterByType(fork, "prompt").map(({ inherited }) => inherited)).toEqual([true, undefined]);
   });
 
   test("a store of a later format is reported", async () => {
@@ -75,7 +78,7 @@ describe("the unified store", () => {
     const home = makeHome();
     home.write(".vibe/logs/session/active/a.lock.json", [{ session_id: "a", process_id: process.pid }]);
     home.write(".vibe/logs/session/active/b.lock.json", [{ session_id: "b", process_id: 2 ** 30 }]);
-    expect(vibe.live(`${home.path}/.vibe`, new Disk(), home.host)).toMatchObject([{ id: "a" }]);
+    expect(vibe.live(`${home.path}/.vibe`, new TrackedFs(), home.host)).toMatchObject([{ id: "a" }]);
   });
 
   test("restoring puts back every file of the newest generation", async () => {
@@ -89,7 +92,7 @@ describe("the unified store", () => {
     home.append(`${STORE}/journal/0000000000000002.jsonl`, [{ type: "projection_delta", payload: { delta } }]);
     await home.run(["sync"]);
     const readFiles = () =>
-      filesUnder(store)
+      listFilesUnder(store)
         .sort()
         .map((path) => [path, readFileSync(path, "utf8")]);
     const before = readFiles();

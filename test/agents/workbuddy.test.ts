@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { workbuddy } from "../../src/agents/workbuddy.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readRoot } from "../support/recording.ts";
 
@@ -12,14 +12,14 @@ test("a response counts once, a reused call id pairs anew, and a new branch rewi
   const session = read("w1");
   expect(session.known.title).toBe("Kiln ramp");
   expect(session.usage).toMatchObject([{ input: 5, output: 7, cacheRead: 11 }]);
-  const ids = ofType(session, "call").map(({ id }) => id);
+  const ids = filterByType(session, "call").map(({ id }) => id);
   expect(new Set(ids).size).toBe(3);
-  expect(ofType(session, "result")).toMatchObject([
+  expect(filterByType(session, "result")).toMatchObject([
     { callId: ids[0], failed: true, exitCode: 2 },
     { callId: ids[1], childId: "agent-1" },
     {},
   ]);
-  expect(ofType(session, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
+  expect(filterByType(session, "prompt").map(({ text, rewound }) => [text, rewound])).toEqual([
     ["Slow the kiln ramp", undefined],
     ["Make it faster", true],
     ["Try a hold instead", undefined],
@@ -31,7 +31,7 @@ test("a session is open while its process lives and its heartbeat is fresh", () 
   const mark = (sessionId, lastHeartbeat) => [{ pid: process.pid, sessionId, lastHeartbeat }];
   home.write(".codebuddy/sessions/1.json", mark("fresh", Date.now()));
   home.write(".codebuddy/sessions/2.json", mark("stale", Date.now() - 600_000));
-  expect(workbuddy.live(`${home.path}/.codebuddy`, new Disk(), home.host)).toMatchObject([{ id: "fresh" }]);
+  expect(workbuddy.live(`${home.path}/.codebuddy`, new TrackedFs(), home.host)).toMatchObject([{ id: "fresh" }]);
 });
 
 test("a command is a prompt if the model answers it", () => {

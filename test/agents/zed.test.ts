@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { zed } from "../../src/agents/zed.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
-import { ofType } from "../support/entries.ts";
+import { filterByType } from "../support/entries.ts";
 import { makeHome } from "../support/home.ts";
 import { readAgent } from "../support/sessions-by-id.ts";
 import { frameText } from "../support/zstd.ts";
@@ -11,9 +11,12 @@ const open = (home) => openDatabase(`${home.path}/.local/share/zed/threads/threa
 test("paths start with the name of a folder, and results tell how a call ended", () => {
   const { z1, z2 } = readAgent(zed, makeHome({ fixture: "zed" }));
   expect(z1).toMatchObject({ known: { cwd: "/work/kiln" }, usage: [{ input: 100, cacheRead: 50, cacheWrite: 0 }] });
-  expect(ofType(z1, "prompt")).toMatchObject([{ text: "Slow the ramp in @ramp.py" }]);
-  expect(ofType(z1, "call").slice(0, 2)).toMatchObject([{ folder: "/work/glaze" }, { files: ["/work/kiln/ramp.py"] }]);
-  expect(ofType(z1, "result")).toMatchObject([
+  expect(filterByType(z1, "prompt")).toMatchObject([{ text: "Slow the ramp in @ramp.py" }]);
+  expect(filterByType(z1, "call").slice(0, 2)).toMatchObject([
+    { folder: "/work/glaze" },
+    { files: ["/work/kiln/ramp.py"] },
+  ]);
+  expect(filterByType(z1, "result")).toMatchObject([
     { failed: true, exitCode: 2 },
     { changes: [{ diff: "@@\n-rate = 9\n+rate = 4" }] },
     { childId: "z2" },
@@ -47,5 +50,5 @@ test("the answer to a question is a remark", () => {
   const db = open(home);
   db.prepare("UPDATE threads SET data = ? WHERE id = 'z3'").run(JSON.stringify({ messages }));
   db.close();
-  expect(ofType(readAgent(zed, home).z3, "prompt")).toMatchObject([{ text: "Six", role: "remark" }]);
+  expect(filterByType(readAgent(zed, home).z3, "prompt")).toMatchObject([{ text: "Six", role: "remark" }]);
 });

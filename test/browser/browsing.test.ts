@@ -1,8 +1,17 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { browse, callsOf, makeHistory, selected } from "../support/browser.ts";
-import { bash, linkRows, prompt, reply, sessionFile, sessionId, tool, writeSession } from "../support/claude-rows.ts";
+import { browse, makeBrowserHistory, matchSelectedRow, readProgramCalls } from "../support/browser.ts";
+import {
+  bash,
+  getSessionFile,
+  linkRows,
+  prompt,
+  reply,
+  sessionId,
+  tool,
+  writeSession,
+} from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 import { CHECKING_SHELL, expectRestored, RESTORE } from "../support/modes.ts";
 import { KEYS } from "../support/pty.ts";
@@ -26,7 +35,7 @@ async function play(pty, ...moves) {
 
 describe("searching", () => {
   test("a row says where it matched, and the preview steps through the matches", async () => {
-    const pty = await browse(makeHistory());
+    const pty = await browse(makeBrowserHistory());
     await play(
       pty,
       ["5432 | econnrefused", /reply: No more ECONNREFUSED/],
@@ -37,15 +46,15 @@ describe("searching", () => {
   });
 
   test("a misspelling is corrected, and Enter does not act on it unseen", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await browse(home);
     await play(pty, [`midleware${enter}`, "Press Enter again"]);
     expect(pty.screen()).toMatch(/midleware.*middleware/);
-    expect(callsOf(home)).toEqual([]);
+    expect(readProgramCalls(home)).toEqual([]);
   });
 
   test("a row says what it lacks, and Ctrl-S requires every word", async () => {
-    const pty = await browse(makeHistory());
+    const pty = await browse(makeBrowserHistory());
     await play(
       pty,
       ["should login expire zebra?", "lacks: zebra"],
@@ -55,31 +64,31 @@ describe("searching", () => {
   });
 
   test("no match offers a query that has one", async () => {
-    const pty = await browse(makeHistory());
-    await play(pty, [`agent:cod${tab}expire`, "without agent:codex"], [enter, selected("Login should expire")]);
+    const pty = await browse(makeBrowserHistory());
+    await play(pty, [`agent:cod${tab}expire`, "without agent:codex"], [enter, matchSelectedRow("Login should expire")]);
     expect(pty.lines()[0]).toMatch(/^> expire /);
   });
 
   test("a paste of several lines is one text, and resumes nothing", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await browse(home);
-    await play(pty, [KEYS.paste("should\r\nexpire\r\n"), selected("Login should expire")]);
+    await play(pty, [KEYS.paste("should\r\nexpire\r\n"), matchSelectedRow("Login should expire")]);
     expect(pty.lines()[0]).toMatch(/^> ~"should expire" /);
-    expect(callsOf(home)).toEqual([]);
+    expect(readProgramCalls(home)).toEqual([]);
   });
 
   test("the query is kept for Ctrl-R", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const first = await browse(home);
     first.type(`dark mode${ctrl("c")}`);
     await first.exited;
     const pty = await browse(home);
-    await play(pty, [ctrl("r"), "Earlier queries"], [enter, selected("Add dark mode")]);
+    await play(pty, [ctrl("r"), "Earlier queries"], [enter, matchSelectedRow("Add dark mode")]);
     expect(pty.lines()[0]).toMatch(/^> dark mode /);
   });
 
   test("scope, sort, preview and mouse can be switched", async () => {
-    const pty = await browse(makeHistory());
+    const pty = await browse(makeBrowserHistory());
     await play(
       pty,
       [KEYS.shiftTab, "everywhere · 3 sessions"],
@@ -91,7 +100,7 @@ describe("searching", () => {
   });
 
   test("automated sessions are folded, counted and still found", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     addSessions(
       home,
       Array.from({ length: 200 }, (_, index) => `robot-${index}.`),
@@ -99,7 +108,7 @@ describe("searching", () => {
     );
     const pty = await browse(home, { ready: "200 automated folded" });
     expect(pty.screen()).not.toContain("robot");
-    await play(pty, ["robot-77.", selected("robot-77")], [`${ctrl("u")}${ctrl("x")}z`, "202 here"]);
+    await play(pty, ["robot-77.", matchSelectedRow("robot-77")], [`${ctrl("u")}${ctrl("x")}z`, "202 here"]);
   });
 
   test("with no history it says where it looked, and offers the demo", async () => {
@@ -109,7 +118,7 @@ describe("searching", () => {
   });
 
   test("a file that cannot be read is counted and named", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     home.write(
       ".codex/sessions/2026/03/01/rollout-2026-03-01T09-00-00-019b0000-0000-7000-8000-00000000000f.jsonl.zst",
       "no",
@@ -122,7 +131,12 @@ describe("searching", () => {
 
 describe("the reader", () => {
   test("jumps, unfolds and finds, and leaves the list as it was", async () => {
-    const pty = await browse(makeHistory(), { args: ["tests"], columns: 80, rows: 24, ready: selected("Fix red") });
+    const pty = await browse(makeBrowserHistory(), {
+      args: ["tests"],
+      columns: 80,
+      rows: 24,
+      ready: matchSelectedRow("Fix red"),
+    });
     await play(
       pty,
       [`${tab}ge`, /^▌.*npm test/m],
@@ -132,13 +146,13 @@ describe("the reader", () => {
       [`pred${enter}`, /^▌.*the tests are red/m],
       [`/5432${enter}`, /^▌.*ECONNREFUSED 5432[\s\S]*match 1 of 1 for 5432/m],
       ["?", "outline of the prompts"],
-      ["qq", selected("Fix red")],
+      ["qq", matchSelectedRow("Fix red")],
     );
     expect(pty.lines()[0]).toMatch(/^> tests /);
   });
 
   test("goes into a subagent and back, and on to the next session", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const place = { id: sessionId(3), cwd: home.shop, at: "2026-03-06T10:00:00Z" };
     const task = tool("Task", { description: "Scout", prompt: "Look" }, "Seen", { toolUseResult: { agentId: "a1" } });
     writeSession(home, [prompt("Delegate it"), task], place);
@@ -146,40 +160,43 @@ describe("the reader", () => {
     const pty = await browse(home, { ready: /3 here[\s\S]*Scout/ });
     await play(pty, [`${tab}Go`, "Found a walrus."], ["q", /^ Delegate it/], ["J", /^ Fix red tests/]);
     await play(pty, [`${tab}walrus`, /in a subagent[\s\S]*Found a walrus/]);
-    expect(pty.screen()).toMatch(selected("Delegate it"));
+    expect(pty.screen()).toMatch(matchSelectedRow("Delegate it"));
   });
 
   test.each([
     ["preview", ""],
     ["reader", tab],
   ])("the %s follows a session that is being written", async (_, keys) => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await browse(home);
     await play(pty, [keys, "No more ECONNREFUSED."]);
     const place = { id: sessionId(1), cwd: home.shop, at: "2026-03-05T11:00:00Z" };
-    const rows = readFileSync(join(home.path, sessionFile(place)), "utf8")
+    const rows = readFileSync(join(home.path, getSessionFile(place)), "utf8")
       .trim()
       .split("\n")
       .map(JSON.parse);
     const parentUuid = rows.findLast((row) => row.uuid).uuid;
-    home.append(sessionFile(place), linkRows([reply(`${"Long.\n\n".repeat(40)}Fresh news.`, { parentUuid })], place));
+    home.append(
+      getSessionFile(place),
+      linkRows([reply(`${"Long.\n\n".repeat(40)}Fresh news.`, { parentUuid })], place),
+    );
     await pty.waitFor("Fresh news.");
     expect(pty.screen()).not.toContain("No more ECONNREFUSED.");
   });
 
   test("a 50 MB output is clipped, and keys still answer", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const output = `${"0123456789 abcdefghi\n".repeat(2_400_000)}the last line`;
     writeSession(home, [prompt("Dump it"), bash("cat big", output)], { id: sessionId(3), cwd: home.shop });
-    const pty = await browse(home, { args: ["dump"], ready: selected("Dump it") });
-    await play(pty, [`${tab}tG`, "the last line"], [`q${ctrl("u")}dark`, selected("Add dark mode")]);
+    const pty = await browse(home, { args: ["dump"], ready: matchSelectedRow("Dump it") });
+    await play(pty, [`${tab}tG`, "the last line"], [`q${ctrl("u")}dark`, matchSelectedRow("Add dark mode")]);
     expect(pty.output().length).toBeLessThan(200_000);
   });
 });
 
 describe("the terminal", () => {
   test("holding Down clears nothing, loses nothing and spares the bottom-right cell", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     addSessions(
       home,
       Array.from({ length: 150 }, (_, index) => `task-${index}.`),
@@ -187,13 +204,13 @@ describe("the terminal", () => {
     const pty = await browse(home, { columns: 80, rows: 24, ready: "152 here" });
     const before = pty.output().length;
     for (let presses = 0; presses < 132; presses++) pty.type(down);
-    await pty.waitFor(selected("task-130\\."));
+    await pty.waitFor(matchSelectedRow("task-130\\."));
     expect(pty.output().slice(before)).not.toMatch(/\x1b\[[23]J|\x1bc/);
     expect(pty.terminal.buffer.active.getLine(23).getCell(79).getChars()).toBe("");
   });
 
   test.each([111, 120, 133])("wide characters leave the columns in line at %i columns", async (columns) => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     addSessions(home, ["認証エラー".repeat(12), `a${"認証".repeat(30)}`, "👩‍💻 cafe\u0301 ".repeat(12)]);
     const pty = await browse(home, { columns, ready: /5 here[\s\S]*No more/ });
     const cells = Array.from({ length: 28 }, (_, y) => pty.terminal.buffer.active.getLine(y + 2));
@@ -201,13 +218,13 @@ describe("the terminal", () => {
   });
 
   test("the real cursor sits at the caret", async () => {
-    const pty = await browse(makeHistory());
+    const pty = await browse(makeBrowserHistory());
     await play(pty, [`認証x${KEYS.left}`, () => pty.screen().includes("認証x") && pty.cursor().x === 6]);
     expect(pty.cursor()).toEqual({ x: 6, y: 0 });
   });
 
   test("nothing in a transcript acts on it", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const nasty = "evil \x1b[2J\x1b]0;owned\x07\r\u202e\x9b2J end";
     const rows = [prompt(nasty), bash(nasty, nasty, { exitCode: 1 }), reply(nasty)];
     writeSession(home, rows, { id: sessionId(3), cwd: join(home.shop, nasty), gitBranch: nasty });
@@ -218,31 +235,35 @@ describe("the terminal", () => {
   });
 
   test("the layout follows the size", async () => {
-    const pty = await browse(makeHistory());
+    const pty = await browse(makeBrowserHistory());
     await pty.waitFor(/│.*No more ECONNREFUSED/);
     pty.resize(80, 24);
     await pty.waitFor(/^── Fix red tests · main[\s\S]*No more ECONNREFUSED/m);
     pty.resize(44, 10);
-    await pty.waitFor(selected("Fix red tests +cl"));
+    await pty.waitFor(matchSelectedRow("Fix red tests +cl"));
     expect(pty.screen()).not.toContain("ECONNREFUSED");
   });
 
   test("the mouse selects, opens and chooses", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await browse(home);
     const click = (text) => {
       const y = pty.lines().findIndex((line) => line.includes(text));
       return KEYS.click(pty.lines()[y].indexOf(text), y);
     };
-    await play(pty, [KEYS.wheelDown(5, 5), selected("Login should")], [click("web: Add dark"), selected("Add dark")]);
+    await play(
+      pty,
+      [KEYS.wheelDown(5, 5), matchSelectedRow("Login should")],
+      [click("web: Add dark"), matchSelectedRow("Add dark")],
+    );
     await play(pty, [click("web: Add dark"), /^ Add dark mode · codex/], [ctrl("x"), "fork and resume"]);
     pty.type(click("fork and resume"));
     await pty.exited;
-    expect(callsOf(home)).toMatchObject([{ program: "codex", args: ["fork", expect.any(String)] }]);
+    expect(readProgramCalls(home)).toMatchObject([{ program: "codex", args: ["fork", expect.any(String)] }]);
   });
 
   test("NO_COLOR leaves out every colour", async () => {
-    const pty = await browse(makeHistory({ env: { NO_COLOR: "1" } }));
+    const pty = await browse(makeBrowserHistory({ env: { NO_COLOR: "1" } }));
     await play(pty, ["sleep", "match 1 of 1"], [ctrl("x"), "fork and resume"]);
     expect(pty.output()).not.toMatch(/\x1b\[(\d+;)*(3[0-8]|9[0-7])(;\d+)*m/);
   });
@@ -254,7 +275,7 @@ describe("the terminal", () => {
     ["SIGTERM", "", 143],
     ["SIGHUP", "", 129],
   ])("is restored after %s", async (name, keys, status) => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await browse(home, { shell: CHECKING_SHELL });
     if (keys) pty.type(keys);
     else process.kill(Number(readFileSync(join(home.shop, "pid"), "utf8")), name);
@@ -264,9 +285,9 @@ describe("the terminal", () => {
   });
 
   test("Ctrl-Z gives it back, and fg returns to the same query", async () => {
-    const pty = await browse(makeHistory(), { shell: 'set -m; "$@"; echo stopped; read line; fg' });
+    const pty = await browse(makeBrowserHistory(), { shell: 'set -m; "$@"; echo stopped; read line; fg' });
     await play(pty, [`dark${ctrl("z")}`, "stopped"]);
     expectRestored(pty);
-    await play(pty, [enter, selected("Add dark mode")], [" mode", "> dark mode"]);
+    await play(pty, [enter, matchSelectedRow("Add dark mode")], [" mode", "> dark mode"]);
   });
 });

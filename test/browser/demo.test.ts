@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { AGENTS } from "../../src/agents/registry.ts";
 import { openDemo } from "../../src/browser/demo.ts";
-import { vaultFolder } from "../../src/config/context.ts";
-import { cacheFolder } from "../../src/config/host.ts";
+import { getVaultFolder } from "../../src/config/context.ts";
+import { getCacheFolder } from "../../src/config/host.ts";
 import { Projects } from "../../src/search/projects.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -39,7 +39,7 @@ test("it starts in a checkout, and one project's folder is gone", () => {
   const { host } = open();
   const projects = new Projects(host.home);
   const folders = new Set(recordsUnder(host.home).flatMap((row) => row.cwd ?? []));
-  expect(projects.folder(host.cwd)).toMatchObject({ exists: true, repository: host.cwd, branch: "main" });
+  expect(projects.getFolder(host.cwd)).toMatchObject({ exists: true, repository: host.cwd, branch: "main" });
   expect([...folders].filter((path) => !existsSync(path))).toEqual([join(host.home, "code/tidewatch-widget")]);
 });
 
@@ -47,7 +47,7 @@ test("it leads to none of the user's folders and keeps the rest of the environme
   const variables = ["XDG_CACHE_HOME", "XDG_DATA_HOME", ...AGENTS.flatMap((agent) => agent.variables)];
   const { context } = open({ NO_COLOR: "1", ...Object.fromEntries(variables.map((name) => [name, "/mine"])) });
   const { host } = context;
-  const used = [cacheFolder(host), vaultFolder(context), ...AGENTS.flatMap((agent) => agent.roots(host))];
+  const used = [getCacheFolder(host), getVaultFolder(context), ...AGENTS.flatMap((agent) => agent.roots(host))];
   expect(used.filter((path) => !path.startsWith(host.home))).toEqual([]);
   expect(host.env).toMatchObject({ NO_COLOR: "1", HOME: host.home });
 });

@@ -8,7 +8,7 @@ import ourWidth from "../../src/browser/terminal/ink-parts/string-width.ts";
 import { paint } from "../../src/model/line.ts";
 import { bundle } from "../support/bundle.ts";
 import { makeHome, PROJECT } from "../support/home.ts";
-import { pictureOf, styledLines, written } from "../support/painted.ts";
+import { generateStyledLines, snapshotCells, writeAndWait } from "../support/painted.ts";
 import { openXterm } from "../support/pty.ts";
 
 const bundled = [await bundle("test/support/bundled-layout.js")];
@@ -16,7 +16,7 @@ const unbundled = ["-e", "import('./test/support/ink-layout.js').then(({ print }
 
 const RUNS = { seed: 7, numRuns: 200 };
 const PIECES = ["a", "b c", "─", "…", "認", "ｱ", "한", "🚀", "e\u0301", "👩‍💻", "❤️", "🇯🇵", "👍🏽"];
-const painted = styledLines(PIECES).map((line) => paint(line, "color"));
+const painted = generateStyledLines(PIECES).map((line) => paint(line, "color"));
 
 /** Styles as chalk writes them, each ended by its own code. */
 const CODES = "1 2 22 3 23 4 24 7 27 31 94 38;5;1 38;2;1;2;3 39 44 101 48;5;22 49 0 1;31".split(" ");
@@ -28,8 +28,8 @@ const charactersBy = (parts, line) => parts.styledCharsFromTokens(parts.tokenize
 
 async function picture(text) {
   const terminal = openXterm(80, text.split("\n").length);
-  await written(terminal, text.replaceAll("\n", "\r\n"));
-  return pictureOf(terminal);
+  await writeAndWait(terminal, text.replaceAll("\n", "\r\n"));
+  return snapshotCells(terminal);
 }
 
 test("widths are those of string-width", () => {

@@ -7,8 +7,8 @@ import { KEYS } from "../support/pty.ts";
 function decode(...reads) {
   const decoder = new KeyDecoder();
   const inputs = reads.flatMap((read) => decoder.push(Buffer.from(read)));
-  if (decoder.patience !== undefined) inputs.push(...decoder.giveUp());
-  expect(decoder.patience).toBeUndefined();
+  if (decoder.timeout !== undefined) inputs.push(...decoder.flush());
+  expect(decoder.timeout).toBeUndefined();
   return inputs;
 }
 

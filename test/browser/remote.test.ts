@@ -1,13 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { lineOf, PROTOCOL } from "../../src/features/remote/wire.ts";
-import { browse, callsOf, makeHistory, selected, standIn } from "../support/browser.ts";
+import { encodeRemoteMessage, PROTOCOL } from "../../src/features/remote/wire.ts";
+import {
+  browse,
+  installFakeProgram,
+  makeBrowserHistory,
+  matchSelectedRow,
+  readProgramCalls,
+} from "../support/browser.ts";
 import { bash, edit, prompt, reply, sessionId, thinking, writeSession } from "../support/claude-rows.ts";
 import { KEYS } from "../support/pty.ts";
-import { hasSshd, silentPort, startMachine, withSsh } from "../support/sshd.ts";
+import { hasSshd, openSilentPort, setUpSsh, startMachine } from "../support/sshd.ts";
 
 async function withDev() {
-  const home = makeHistory();
-  const ssh = await withSsh(home);
+  const home = makeBrowserHistory();
+  const ssh = await setUpSsh(home);
   const dev = await startMachine(ssh.key);
   dev.write("shop/.git/HEAD", "ref: refs/heads/main\n");
   const rows = [
@@ -18,7 +24,7 @@ async function withDev() {
     reply("It ate well."),
   ];
   writeSession(dev, rows, { id: sessionId(9), cwd: dev.folder("shop"), at: "2026-03-04T20:00:00Z" });
-  standIn(dev, "claude");
+  installFakeProgram(dev, "claude");
   return { home, ssh, dev };
 }
 
@@ -26,15 +32,15 @@ describe.skipIf(!hasSshd)("the browser with other machines", { timeout: 120_000 
   test("lists, searches, previews, pages and resumes their sessions", async () => {
     const { home, ssh, dev } = await withDev();
     ssh.add("dev", dev);
-    standIn(home, "less", { reads: true });
+    installFakeProgram(home, "less", { reads: true });
     const pty = await browse(home, { args: ["-A"], ready: "3 here, 1 elsewhere" });
     expect(pty.screen()).toMatch(/Fix red tests.*dev Feed the walrus.*Login should expire/s);
     pty.type("herring");
-    await pty.waitFor(selected("dev Feed the walrus"));
+    await pty.waitFor(matchSelectedRow("dev Feed the walrus"));
     await pty.waitFor("It ate well.");
     pty.type(`${KEYS.ctrl("x")}o`);
-    await pty.waitFor(() => callsOf(home).length > 0);
-    expect(callsOf(home)[0].input).toContain("It ate well.");
+    await pty.waitFor(() => readProgramCalls(home).length > 0);
+    expect(readProgramCalls(home)[0].input).toContain("It ate well.");
     await pty.waitFor("Enter resumes it on dev");
     pty.type(`${KEYS.ctrl("x")}l`);
     await pty.waitFor(/1 file changed.*│ -a.*│ \+b/s);
@@ -44,19 +50,19 @@ describe.skipIf(!hasSshd)("the browser with other machines", { timeout: 120_000 
     await pty.waitFor(/▌ +run +ls.*herring/s);
     pty.type(KEYS.enter);
     expect((await pty.exited).exitCode).toBe(0);
-    expect(callsOf(dev)).toMatchObject([{ args: ["--resume", sessionId(9)], cwd: dev.folder("shop") }]);
+    expect(readProgramCalls(dev)).toMatchObject([{ args: ["--resume", sessionId(9)], cwd: dev.folder("shop") }]);
   });
 
   test("a machine that never answers holds up neither typing nor Enter", async () => {
-    const home = makeHistory();
-    (await withSsh(home)).add("slow", await silentPort());
+    const home = makeBrowserHistory();
+    (await setUpSsh(home)).add("slow", await openSilentPort());
     const pty = await browse(home, { args: ["--remote", "slow"] });
     pty.type("login");
-    await pty.waitFor(selected("Login should expire"));
+    await pty.waitFor(matchSelectedRow("Login should expire"));
     await pty.waitFor("Waiting for slow");
     pty.type(KEYS.enter);
     expect((await pty.exited).exitCode).toBe(0);
-    expect(callsOf(home)).toMatchObject([{ args: ["--resume", sessionId(2)] }]);
+    expect(readProgramCalls(home)).toMatchObject([{ args: ["--resume", sessionId(2)] }]);
   });
 
   test("an unknown host key is a notice, and no question on the screen", async () => {
@@ -69,11 +75,14 @@ describe.skipIf(!hasSshd)("the browser with other machines", { timeout: 120_000 
   test("news of the wrong shape is a notice, and the browser goes on", async () => {
     const { home, ssh, dev } = await withDev();
     const sent = [{ type: "hello", protocol: PROTOCOL }, { news: { type: "listing", listing: { rows: [null] } } }];
-    dev.program("ah", `process.stdout.write(${JSON.stringify(sent.map(lineOf).join(""))}); process.stdin.resume();`);
+    dev.program(
+      "ah",
+      `process.stdout.write(${JSON.stringify(sent.map(encodeRemoteMessage).join(""))}); process.stdin.resume();`,
+    );
     ssh.add("dev", dev);
     const pty = await browse(home, { args: ["-A"], ready: "Remote 'dev': its answer makes no sense" });
     pty.type("login");
-    await pty.waitFor(selected("Login should expire"));
-    expect(callsOf(dev)).toEqual([]);
+    await pty.waitFor(matchSelectedRow("Login should expire"));
+    expect(readProgramCalls(dev)).toEqual([]);
   });
 });

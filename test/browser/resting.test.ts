@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, onTestFinished, test } from "vitest";
-import { browse, makeHistory } from "../support/browser.ts";
+import { browse, makeBrowserHistory } from "../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { KEYS } from "../support/pty.ts";
 
@@ -17,14 +17,14 @@ async function atRest(home) {
 
 describe.runIf(existsSync("/proc/thread-self/children"))("once the indexer has ended for lack of work", () => {
   test("a new session is still listed", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await atRest(home);
     writeSession(home, [prompt("A zebra arrives"), reply("Done.")], { id: sessionId(50), cwd: home.folder("zoo") });
     await pty.waitFor("A zebra arrives");
   });
 
   test("a session that starts to run is still shown so, also if the folder that tells of it is new", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await atRest(home);
     pty.type("is:running ");
     await pty.waitFor("no matches");
@@ -37,7 +37,7 @@ describe.runIf(existsSync("/proc/thread-self/children"))("once the indexer has e
   });
 
   test("text is still found after another process has read everything again", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await atRest(home);
     await home.run(["sync", "--full"]);
     pty.type("middleware");
@@ -45,7 +45,7 @@ describe.runIf(existsSync("/proc/thread-self/children"))("once the indexer has e
   });
 
   test("a project's folder that goes is still noticed", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await atRest(home);
     pty.type("is:gone ");
     await pty.waitFor("no matches");

@@ -1,7 +1,13 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { browse, callsOf, makeHistory, selected, standIn } from "../support/browser.ts";
+import {
+  browse,
+  installFakeProgram,
+  makeBrowserHistory,
+  matchSelectedRow,
+  readProgramCalls,
+} from "../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { turn, writeCodex } from "../support/codex-rows.ts";
 import { expectRestored } from "../support/modes.ts";
@@ -13,7 +19,7 @@ const RESUME = ["--resume", sessionId(1)];
 async function callsAfter(pty, home, keys) {
   pty.type(keys);
   expect((await pty.exited).exitCode, pty.screen()).toBe(0);
-  return callsOf(home);
+  return readProgramCalls(home);
 }
 
 async function ask(home, query, question) {
@@ -25,7 +31,7 @@ async function ask(home, query, question) {
 
 describe("Enter", () => {
   test("hands over the terminal in the session's folder, loses no key and passes the status on", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     home.program(
       "claude",
       `process.stdin.setRawMode(true);
@@ -45,13 +51,13 @@ describe("Enter", () => {
   });
 
   test("typed together with a query, resumes what the query finds", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const calls = await callsAfter(await browse(home), home, `toggle${enter}`);
     expect(calls).toMatchObject([{ program: "codex", args: ["resume", expect.any(String)], cwd: home.web }]);
   });
 
   test("shows and passes the configured arguments, and the profile", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     writeSession(home, [prompt("At work")], { root: ".work", cwd: home.shop, at: "2026-03-06T10:00:00Z" });
     home.write(".ahrc", '[agents.claude]\nargs = ["--model", "opus"]\nhomes = ["~/.work"]\n');
     const pty = await browse(home, { ready: "3 here" });
@@ -61,25 +67,25 @@ describe("Enter", () => {
   });
 
   test("refuses an id that could be read as an option", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     writeCodex(home, turn("Odd one", "Yes."), { id: "--yolo", cwd: home.shop });
     const pty = await ask(home, "odd one", "could read it as an option");
     pty.type(ctrl("c"));
     await pty.exited;
-    expect(callsOf(home)).toEqual([]);
+    expect(readProgramCalls(home)).toEqual([]);
   });
 
   test("comes back to the same query when the agent cannot start", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     home.write("bin/claude", "#!/no/such/interpreter\n");
     const pty = await ask(home, "expire", "Cannot start claude");
     expect(pty.lines()[0]).toMatch(/^> expire/);
-    standIn(home, "claude");
+    installFakeProgram(home, "claude");
     expect(await callsAfter(pty, home, enter)).toMatchObject([{ args: ["--resume", sessionId(2)] }]);
   });
 
   test("in the demo, prints the command", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await browse(home, { args: ["--demo"], ready: "Enter prints" });
     expect(await callsAfter(pty, home, enter)).toEqual([]);
     expect(pty.screen().replaceAll("\n", "")).toMatch(/^cd .* && '(claude|codex)' '(--)?resume'/);
@@ -88,19 +94,19 @@ describe("Enter", () => {
 
 describe("a folder that is gone", () => {
   test("offers the main checkout of a removed worktree", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     writeSession(home, [prompt("Spike billing"), reply("Spiked.")], {
       id: sessionId(3),
       cwd: join(home.shop, ".worktrees/billing"),
     });
     const pty = await ask(home, "billing", "folder is gone");
-    expect(pty.screen()).toMatch(selected("x Spike billing"));
+    expect(pty.screen()).toMatch(matchSelectedRow("x Spike billing"));
     expect(pty.screen()).toMatch(/1 {2}Resume in ~\/shop +main checkout, now on branch main/);
     expect(await callsAfter(pty, home, enter)).toMatchObject([{ cwd: home.shop }]);
   });
 
   test("takes a new place once, for all its sessions", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const store = join(home.path, "store");
     renameSync(home.shop, store);
     const moved = { ...home, shop: store };
@@ -126,40 +132,40 @@ describe("a session that is running", () => {
     { name: "forked", key: "2", args: [...RESUME, "--fork-session"] },
     { name: "resumed anyway", key: "3", args: RESUME },
   ])("can be $name", async ({ key, args }) => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     markRunning(home, process.pid);
     const pty = await ask(home, "red", `is working on it (process ${process.pid}, tmux pane %5)`);
     expect(await callsAfter(pty, home, key)).toMatchObject([{ args }]);
   });
 
   test("is read live by default", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     markRunning(home, process.pid);
     const pty = await ask(home, "red", "already running");
     pty.type(enter);
     await pty.waitFor(/following\n[\s\S]*Esc back/);
-    expect(callsOf(home)).toEqual([]);
+    expect(readProgramCalls(home)).toEqual([]);
   });
 
   test("leads to its tmux pane", async () => {
-    const home = makeHistory({ env: { TMUX: "stand-in" } });
-    standIn(home, "tmux");
+    const home = makeBrowserHistory({ env: { TMUX: "stand-in" } });
+    installFakeProgram(home, "tmux");
     markRunning(home, process.pid);
     const pty = await ask(home, "red", "2  Go to its tmux pane");
     pty.type("2");
-    await pty.waitFor(() => callsOf(home).length > 0);
-    expect(callsOf(home)).toMatchObject([{ program: "tmux", args: ["switch-client", "-t", "%5"] }]);
+    await pty.waitFor(() => readProgramCalls(home).length > 0);
+    expect(readProgramCalls(home)).toMatchObject([{ program: "tmux", args: ["switch-client", "-t", "%5"] }]);
   });
 
   test("is no obstacle once its process is dead", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     markRunning(home, 2 ** 22 + 1);
     expect(await callsAfter(await browse(home), home, enter)).toMatchObject([{ args: RESUME }]);
   });
 });
 
 test("an agent that is not installed leaves reading and copying", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   rmSync(join(home.path, "bin/claude"));
   const pty = await ask(home, "", "Claude Code is not installed");
   pty.type("2");
@@ -167,7 +173,7 @@ test("an agent that is not installed leaves reading and copying", async () => {
 });
 
 test("an archived session is taken out of the archive first", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   const id = "019b0000-0000-7000-8000-000000000002";
   writeCodex(home, turn("Shelved idea", "Noted."), { id, cwd: home.shop, archived: true });
   const pty = await ask(home, "shelved", "This session is archived");
@@ -175,7 +181,7 @@ test("an archived session is taken out of the archive first", async () => {
 });
 
 test("quitting while a session is being unarchived starts no agent", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   writeCodex(home, turn("Shelved idea", "Noted."), { id: sessionId(9), cwd: home.shop, archived: true });
   home.program(
     "codex",
@@ -185,12 +191,12 @@ test("quitting while a session is being unarchived starts no agent", async () =>
   );
   const pty = await ask(home, "shelved", "This session is archived");
   pty.type(enter);
-  await pty.waitFor(() => callsOf(home).length > 0);
+  await pty.waitFor(() => readProgramCalls(home).length > 0);
   pty.type(ctrl("c"));
   await pty.waitFor(() => pty.terminal.buffer.active.type === "normal");
   home.write("go", "");
   expect((await pty.exited).exitCode).toBe(130);
-  expect(callsOf(home)).toEqual(["unarchive"]);
+  expect(readProgramCalls(home)).toEqual(["unarchive"]);
 });
 
 describe("actions", () => {
@@ -205,18 +211,18 @@ describe("actions", () => {
     { name: "a new session", keys: "n", args: [] },
     { name: "a new session, by arrows", keys: KEYS.down.repeat(3) + enter, args: [] },
   ])("$name", async ({ keys, args }) => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const calls = await callsAfter(await browse(home), home, ctrl("x") + keys);
     expect(calls).toEqual([{ program: "claude", args, cwd: home.shop }]);
   });
 
   test("a tmux window leaves the browser open", async () => {
-    const home = makeHistory({ env: { TMUX: "stand-in" } });
-    standIn(home, "tmux");
+    const home = makeBrowserHistory({ env: { TMUX: "stand-in" } });
+    installFakeProgram(home, "tmux");
     const pty = await browse(home);
     pty.type(`${ctrl("x")}w`);
     await pty.waitFor("Resumed in a new tmux window");
-    expect(callsOf(home)[0].args).toEqual(
+    expect(readProgramCalls(home)[0].args).toEqual(
       expect.arrayContaining(["new-window", "Fix red tests", home.shop, ...RESUME]),
     );
   });
@@ -225,7 +231,7 @@ describe("actions", () => {
     ["w", "not running inside tmux"],
     ["o", "No pager was found"],
   ])("%s says why it cannot be done", async (key, reason) => {
-    const pty = await browse(makeHistory());
+    const pty = await browse(makeBrowserHistory());
     pty.type(ctrl("x") + key);
     await pty.waitFor(reason);
     expect(pty.screen()).toContain(`❯ ${key}  `);
@@ -235,16 +241,16 @@ describe("actions", () => {
     ["y", (home) => `cd '${home.shop}' && 'claude' '--resume' '${sessionId(1)}'`],
     ["i", () => sessionId(1)],
   ])("%s copies", async (key, text) => {
-    const home = makeHistory({ env: { DISPLAY: "stand-in" } });
-    for (const tool of ["xclip", "pbcopy"]) standIn(home, tool, { reads: true });
+    const home = makeBrowserHistory({ env: { DISPLAY: "stand-in" } });
+    for (const tool of ["xclip", "pbcopy"]) installFakeProgram(home, tool, { reads: true });
     const pty = await browse(home);
     pty.type(ctrl("x") + key);
     await pty.waitFor("Copied the");
-    expect(callsOf(home)).toMatchObject([{ input: text(home) }]);
+    expect(readProgramCalls(home)).toMatchObject([{ input: text(home) }]);
   });
 
   test("without a clipboard tool the text is shown, and can be selected", async () => {
-    const pty = await browse(makeHistory());
+    const pty = await browse(makeBrowserHistory());
     pty.type(`${ctrl("x")}i`);
     await pty.waitFor("select it here");
     expect(pty.lines()).toContain(sessionId(1));
@@ -252,14 +258,14 @@ describe("actions", () => {
   });
 
   test("the pager gets the transcript, and the browser comes back", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     writeSession(home, [prompt("Page me"), reply("Paged.")], { id: sessionId(3), cwd: home.shop });
-    standIn(home, "less", { reads: true });
-    const pty = await browse(home, { args: ["page"], ready: selected("Page me") });
+    installFakeProgram(home, "less", { reads: true });
+    const pty = await browse(home, { args: ["page"], ready: matchSelectedRow("Page me") });
     pty.type(`${ctrl("x")}o`);
-    await pty.waitFor((screen) => callsOf(home).length > 0 && screen.startsWith("> page"));
+    await pty.waitFor((screen) => readProgramCalls(home).length > 0 && screen.startsWith("> page"));
     pty.type("d");
     await pty.waitFor("> paged");
-    expect(callsOf(home)[0].input).toMatch(/Page me[\s\S]*Paged\./);
+    expect(readProgramCalls(home)[0].input).toMatch(/Page me[\s\S]*Paged\./);
   });
 });

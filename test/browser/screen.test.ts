@@ -3,14 +3,14 @@ import { expect, test } from "vitest";
 import { BASE_MODES, turnOn } from "../../src/browser/terminal/modes.ts";
 import { Screen } from "../../src/browser/terminal/screen.ts";
 import { paint, truncate } from "../../src/model/line.ts";
-import { pictureOf, styledLines, written } from "../support/painted.ts";
-import { linesOf, openXterm } from "../support/pty.ts";
+import { generateStyledLines, snapshotCells, writeAndWait } from "../support/painted.ts";
+import { openXterm, readScreenLines } from "../support/pty.ts";
 
 const SIZE = { columns: 9, rows: 3 };
 
 async function show(frame) {
   const terminal = openXterm(SIZE.columns, SIZE.rows);
-  await written(terminal, turnOn(BASE_MODES) + new Screen().update(frame, null, SIZE));
+  await writeAndWait(terminal, turnOn(BASE_MODES) + new Screen().update(frame, null, SIZE));
   return terminal;
 }
 
@@ -21,7 +21,7 @@ test.each([
   { name: "rows below the last", frame: "a\nb\nc\nd", lines: ["a", "b", "c"] },
   { name: "control characters", frame: "a\x07\rb", lines: ["ab", "", ""] },
 ])("$name is left out", async ({ frame, lines }) => {
-  expect(linesOf(await show(frame))).toEqual(lines);
+  expect(readScreenLines(await show(frame))).toEqual(lines);
 });
 
 test.each(["👩‍💻", "❤️", "🇯🇵", "👍🏽", "認"])(
@@ -38,26 +38,26 @@ test("only what changed is written, until the screen is forgotten", () => {
   expect(screen.update("one\ntwo", null, SIZE)).toBe("");
   expect(screen.update("one\nsix", null, SIZE)).toBe("\x1b[?2026h\x1b[?25l\x1b[2;1H\x1b[Ksix\x1b[?2026l");
   expect(screen.update("one\nsix", { x: 2, y: 0 }, SIZE)).toBe("\x1b[?2026h\x1b[?25l\x1b[1;3H\x1b[?25h\x1b[?2026l");
-  screen.forget();
+  screen.invalidate();
   expect(screen.update("one\nsix", { x: 2, y: 0 }, SIZE)).toMatch(/one.*six/);
 });
 
 test("after any run of frames the terminal looks as if the last one had been printed on an empty one", async () => {
   const frame = fc.record({
-    lines: fc.array(styledLines(["a", "bc", " ", "─", "認", "🚀", "e\u0301"]), { maxLength: SIZE.rows }),
+    lines: fc.array(generateStyledLines(["a", "bc", " ", "─", "認", "🚀", "e\u0301"]), { maxLength: SIZE.rows }),
     cursor: fc.option(fc.record({ x: fc.nat(SIZE.columns - 1), y: fc.nat(SIZE.rows - 1) })),
   });
   const [actual, expected] = [openXterm(SIZE.columns, SIZE.rows), openXterm(SIZE.columns, SIZE.rows)];
-  await written(actual, turnOn(BASE_MODES));
+  await writeAndWait(actual, turnOn(BASE_MODES));
   const property = fc.asyncProperty(fc.array(frame, { minLength: 1, maxLength: 4 }), async (frames) => {
     const screen = new Screen();
     const painted = frames.map(({ lines }) =>
       lines.map((line, y) => paint(truncate(line, SIZE.columns - Number(y === SIZE.rows - 1)), "color")),
     );
     const bytes = frames.map(({ cursor }, at) => screen.update(painted[at].join("\n"), cursor, SIZE)).join("");
-    await Promise.all([written(actual, bytes), written(expected, `\x1bc${painted.at(-1).join("\r\n")}`)]);
+    await Promise.all([writeAndWait(actual, bytes), writeAndWait(expected, `\x1bc${painted.at(-1).join("\r\n")}`)]);
     expect(bytes).not.toMatch(/\x1b\[\d?J|\n/);
-    expect(pictureOf(actual)).toEqual(pictureOf(expected));
+    expect(snapshotCells(actual)).toEqual(snapshotCells(expected));
     const { cursor } = frames.at(-1);
     if (cursor) expect({ x: actual.buffer.active.cursorX, y: actual.buffer.active.cursorY }).toEqual(cursor);
     expect(bytes.lastIndexOf("?25h") > bytes.lastIndexOf("?25l")).toBe(cursor !== null);

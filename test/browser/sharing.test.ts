@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { browse, callsOf, makeHistory, standIn } from "../support/browser.ts";
+import { browse, installFakeProgram, makeBrowserHistory, readProgramCalls } from "../support/browser.ts";
 import { bash, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { turn, writeCodex } from "../support/codex-rows.ts";
 import { KEYS } from "../support/pty.ts";
@@ -10,7 +10,7 @@ const { enter, ctrl } = KEYS;
 const TOKEN = `ghp_${"a1B2c3".repeat(6)}`;
 
 async function withToken(prepare = (_) => {}) {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   const rows = [prompt(`deploy with ${TOKEN}`), bash("./deploy", `sent ${TOKEN}`), reply("Deployed.")];
   writeSession(home, rows, { id: sessionId(3), cwd: home.shop, at: "2026-03-06T10:00:00Z" });
   prepare(home);
@@ -25,7 +25,7 @@ test("h lists the installed agents, and starts the chosen one on a masked packag
   await pty.waitFor(/1 +Codex.*\n.*2 +Claude Code +a fresh session.*\n╰/);
   pty.type(`1check the logs${enter}`);
   expect((await pty.exited).exitCode).toBe(0);
-  const [call] = callsOf(home);
+  const [call] = readProgramCalls(home);
   expect(call).toMatchObject({
     program: "codex",
     cwd: home.shop,
@@ -38,21 +38,21 @@ test("h lists the installed agents, and starts the chosen one on a masked packag
 test("is offered where the agent is not installed, and shows the line to paste", async () => {
   const { home, pty } = await withToken((made) => {
     for (const name of ["claude", "codex"]) rmSync(join(made.path, "bin", name));
-    standIn(made, "cline");
+    installFakeProgram(made, "cline");
   });
   pty.type(enter);
   await pty.waitFor(/3 +Hand off to…/);
   pty.type(`31${enter}`);
   await pty.waitFor("Paste this as the first prompt in Cline");
-  expect(callsOf(home)).toEqual([]);
+  expect(readProgramCalls(home)).toEqual([]);
   pty.type("2");
   await pty.exited;
   expect(pty.screen()).toContain("You are taking over from a session in Claude Code.");
-  expect(callsOf(home)).toMatchObject([{ program: "cline", args: ["-i"], cwd: home.shop }]);
+  expect(readProgramCalls(home)).toMatchObject([{ program: "cline", args: ["-i"], cwd: home.shop }]);
 });
 
 test("is offered where the session cannot be resumed, and asks about a folder that is gone", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   writeCodex(home, turn("Odd one", "Yes."), { id: "-odd", cwd: join(home.path, "gone") });
   const pty = await browse(home, { ready: "Odd one" });
   pty.type(`odd one${enter}`);
@@ -61,7 +61,7 @@ test("is offered where the session cannot be resumed, and asks about a folder th
   await pty.waitFor("Start in ~/shop");
   pty.type(enter);
   await pty.exited;
-  expect(callsOf(home)).toMatchObject([{ program: "claude", cwd: home.shop }]);
+  expect(readProgramCalls(home)).toMatchObject([{ program: "claude", cwd: home.shop }]);
 });
 
 test("e exports masked Markdown, and replaces a file only when told to", async () => {

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
-import { browse, makeHistory } from "../support/browser.ts";
+import { browse, makeBrowserHistory } from "../support/browser.ts";
 import { call, prompt, sessionId, writeSession } from "../support/claude-rows.ts";
 
 test("the mark follows an agent through work, a prompt and its death, with no key pressed", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   const agent = spawn(process.execPath, ["-e", "process.stdin.resume()"]);
   onTestFinished(() => void agent.kill());
   const rows = [prompt("Deploy it"), call("c", "Bash", { command: "make" })];

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { callsOf, makeHistory, selected } from "../support/browser.ts";
+import { makeBrowserHistory, matchSelectedRow, readProgramCalls } from "../support/browser.ts";
 import { bash, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
@@ -29,7 +29,7 @@ test.each([
   { name: "deleted", damage: (cache, index) => rmSync(join(cache, index)) },
   { name: "deleted with its folder", damage: (cache) => rmSync(cache, { recursive: true }) },
 ])("the browser and commands go on when the index is $name under them", async ({ damage }) => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   const pty = await current(home);
   const cache = join(home.path, ".cache/ah");
   damage(
@@ -42,18 +42,18 @@ test.each([
 });
 
 test("a session that arrives does not take the selection from the one being looked at", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   add(home, 50, "First zebra");
   const pty = await current(home);
   pty.type("zebra");
   await pty.waitFor("match 1 of 1");
   add(home, 51, "Second zebra");
   await pty.waitFor("Second zebra");
-  await pty.waitFor(selected("First zebra"));
+  await pty.waitFor(matchSelectedRow("First zebra"));
 });
 
 test("a state filter is asked afresh", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   const pty = await current(home);
   pty.type("is:gone");
   await pty.waitFor("no matches");
@@ -67,27 +67,27 @@ test("a state filter is asked afresh", async () => {
 });
 
 test("a half-typed filter shows what its completion would", async () => {
-  const pty = await current(makeHistory());
+  const pty = await current(makeBrowserHistory());
   pty.type("expire agent:cla");
   await pty.waitFor(/^> expire agent:claude .*1 here/);
 });
 
 test("a session whose file was deleted, with no copy, is not resumed", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   home.write(".ahrc", "[vault]\nenabled = false");
   const path = add(home, 50, "Short-lived");
   const pty = await current(home);
-  await pty.waitFor(selected("Short-lived"));
+  await pty.waitFor(matchSelectedRow("Short-lived"));
   pty.type(KEYS.tab);
   await pty.waitFor("prompt 1/1");
   rmSync(path);
   pty.type(KEYS.enter);
   await pty.waitFor("has been deleted");
-  expect(callsOf(home)).toEqual([]);
+  expect(readProgramCalls(home)).toEqual([]);
 });
 
 test("the preview opens where the words stand together, and that is the only match", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   add(
     home,
     50,
@@ -111,13 +111,13 @@ test("with no index, the newest sessions are listed while older ones are still b
   await pty.waitFor(/task \d+\./, 30_000);
   const [, count] = /(\d+) so far/.exec(pty.lines()[0]);
   expect(Number(count)).toBeLessThan(600);
-  await pty.waitFor(selected("task 0."));
+  await pty.waitFor(matchSelectedRow("task 0."));
 });
 
 test("a filter that is half typed before its values are known is completed when they are", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   const pty = openPty(home, [], { cwd: home.shop });
   pty.type("expire agent:cla");
   await pty.waitFor(/^> expire agent:claude .*1 here/);
-  expect(pty.screen()).toMatch(selected("Login should expire"));
+  expect(pty.screen()).toMatch(matchSelectedRow("Login should expire"));
 });

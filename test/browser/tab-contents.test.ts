@@ -1,20 +1,20 @@
 import { expect, test } from "vitest";
-import { newsIn } from "../../src/browser/engine/remote-shapes.ts";
-import { TabMaker } from "../../src/browser/engine/tabs/maker.ts";
-import { finish } from "../../src/model/resumable.ts";
+import { parseRemoteMessage } from "../../src/browser/engine/remote-shapes.ts";
+import { TabBuilder } from "../../src/browser/engine/tabs/builder.ts";
+import { runToCompletion } from "../../src/model/resumable.ts";
 import { TABS } from "../../src/view/tabs/content.ts";
 import { bash, call, edit, prompt, reply, writeSession } from "../support/claude-rows.ts";
-import { openHistory } from "../support/history.ts";
+import { openTestHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 async function tabsOf(rows, subagent = []) {
   const home = makeHome();
   writeSession(home, rows);
   if (subagent.length > 0) writeSession(home, subagent, { agentId: "a1", at: "2026-03-01T10:00:30Z" });
-  const history = await openHistory(home);
-  const maker = new TabMaker(history);
-  const { key } = history.catalog.families[0].session;
-  return (tab) => finish(maker.partsOf({ key, tab }));
+  const history = await openTestHistory(home);
+  const maker = new TabBuilder(history);
+  const { key } = history.catalog.trees[0].session;
+  return (tab) => runToCompletion(maker.buildParts({ key, tab }));
 }
 
 const ofType = (parts, wanted) => parts.filter(({ type }) => type === wanted);
@@ -69,7 +69,7 @@ test("every tab crosses to another machine whole, and no two of its parts share 
   for (const tab of TABS) {
     const parts = partsOf(tab);
     const news = JSON.parse(JSON.stringify({ type: "tab", content: { request: { key: "k", tab }, parts } }));
-    expect(newsIn(news)).toEqual(news);
+    expect(parseRemoteMessage(news)).toEqual(news);
     expect(new Set(parts.map(({ id }) => id)).size).toBe(parts.length);
   }
 });

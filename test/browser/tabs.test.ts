@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { browse, makeHistory } from "../support/browser.ts";
+import { browse, makeBrowserHistory } from "../support/browser.ts";
 import {
   bash,
   edit,
+  getSessionFile,
   linkRows,
   prompt,
   reply,
-  sessionFile,
   sessionId,
   tool,
   writeSession,
@@ -16,7 +16,7 @@ import { KEYS } from "../support/pty.ts";
 const todo = (content, status) => ({ content, status, activeForm: content });
 
 test("the tabs show what a session and its subagent did, lead to the transcript, and keep up", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   const where = { id: sessionId(7), cwd: home.shop, at: "2026-03-06T10:00:00Z" };
   const rows = linkRows(
     [
@@ -35,7 +35,7 @@ test("the tabs show what a session and its subagent did, lead to the transcript,
   );
   const tidying = [prompt("Tidy up"), edit(`${home.shop}/util.ts`, "var", "let"), bash("npm run lint", "all tidy")];
   writeSession(home, [...tidying, reply("Done")], { ...where, agentId: "a1", at: "2026-03-06T10:00:11Z" });
-  home.write(sessionFile(where), rows.slice(0, -3));
+  home.write(getSessionFile(where), rows.slice(0, -3));
   const pty = await browse(home, { ready: "3 here, 1 elsewhere" });
 
   pty.type(`${KEYS.ctrl("x")}l`);
@@ -53,7 +53,7 @@ test("the tabs show what a session and its subagent did, lead to the transcript,
   await pty.waitFor(/subagent · Tidy up.*▌ +run +npm run lint.*all tidy/s);
   pty.type("q");
   await pty.waitFor(/❯ +✓ npm run lint/);
-  home.append(sessionFile(where), rows.slice(-3));
+  home.append(getSessionFile(where), rows.slice(-3));
   await pty.waitFor(/you Ship it.*❯ +✓ git push/s);
   pty.type("JJ");
   await pty.waitFor(/Login should expire.*No commands/s);

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { DECLARATIONS } from "../../src/cli/declarations.ts";
-import { optionsOf } from "../../src/cli/flags.ts";
-import { manPage, roff } from "../../src/cli/man.ts";
-import { flagOf } from "../../src/command/options.ts";
+import { getAllOptions } from "../../src/cli/flags.ts";
+import { escapeRoff, renderManPage } from "../../src/cli/man.ts";
+import { toFlag } from "../../src/command/options.ts";
 import { FILTERS } from "../../src/search/query.ts";
 import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../../src/view/keys/reader-keys.ts";
@@ -19,7 +19,7 @@ async function typeset(page, skip) {
 }
 
 const flagsOf = (command) =>
-  Object.entries(optionsOf(command)).flatMap(([name, { place }]) => (place ? [] : flagOf(name)));
+  Object.entries(getAllOptions(command)).flatMap(([name, { place }]) => (place ? [] : toFlag(name)));
 
 test("the whole page has every command, option, key and filter, and groff has no warning", async ({ skip }) => {
   const page = await typeset((await makeHome().run(["man"])).stdout, skip);
@@ -34,7 +34,7 @@ test("the whole page has every command, option, key and filter, and groff has no
 
 test("each command has a page with its options, fields and examples", async ({ skip }) => {
   for (const command of DECLARATIONS) {
-    const page = await typeset(manPage(command.name, "1.0"), skip);
+    const page = await typeset(renderManPage(command.name, "1.0"), skip);
     const examples = (command.examples ?? []).map(([line]) => line);
     for (const text of [`ah-${command.name}`, ...flagsOf(command), ...Object.keys(command.fields ?? {}), ...examples])
       expect(page).toContain(text);
@@ -43,7 +43,7 @@ test("each command has a page with its options, fields and examples", async ({ s
 
 test("text is never taken for a request", async ({ skip }) => {
   const texts = [".so x", '\'br \\fB `a` ~^ -- "é" …'];
-  expect(await typeset([".TH T 1", ".SH T", ...texts.map(roff)].join("\n"), skip)).toContain(texts.join(" "));
+  expect(await typeset([".TH T 1", ".SH T", ...texts.map(escapeRoff)].join("\n"), skip)).toContain(texts.join(" "));
 });
 
 test("both commands are in the help, and an unknown command is refused", async () => {

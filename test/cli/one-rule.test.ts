@@ -1,10 +1,10 @@
 /** What must hold for every command alike. */
 import { expect, test } from "vitest";
 import { DECLARATIONS } from "../../src/cli/declarations.ts";
-import { optionsOf } from "../../src/cli/flags.ts";
-import { commandNamed } from "../../src/registry/commands.ts";
+import { getAllOptions } from "../../src/cli/flags.ts";
+import { findRegisteredCommand } from "../../src/registry/commands.ts";
 import { bash, edit, prompt, reply, sessionId } from "../support/claude-rows.ts";
-import { NOW, openHistory, writeSessions } from "../support/history.ts";
+import { NOW, openTestHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 const failing = (command) => [1, 2, 3].map(() => bash(command, "no such target", { exitCode: 2 }));
@@ -27,19 +27,21 @@ function homeWithWork() {
 
 /** Runs commands in this process. `status` is the one that the command line would exit with. */
 async function runnerOf(home) {
-  const history = await openHistory(home);
+  const history = await openTestHistory(home);
   return async (name, values = {}) => {
     const notes = [];
     const caller = { note: (text) => notes.push(text), debug() {}, onProgress() {}, dataOnly: true };
     const run = { ...caller, context: history.context, now: NOW, index: history.index, history: async () => history };
-    const result = await commandNamed(name).run(values, run);
+    const result = await findRegisteredCommand(name).run(values, run);
     if (result.type === "document") return { data: result.data, notes, status: result.status ?? 0 };
     const data = [...result.rows];
     return { data, notes, status: data.length === 0 && result.whenEmpty ? 1 : 0 };
   };
 }
 
-const flags = DECLARATIONS.flatMap((command) => Object.entries(optionsOf(command)).filter(([, { place }]) => !place));
+const flags = DECLARATIONS.flatMap((command) =>
+  Object.entries(getAllOptions(command)).filter(([, { place }]) => !place),
+);
 
 test("a flag has one letter, and a letter one flag, in every command", () => {
   const lettered = new Set(flags.flatMap(([name, { short }]) => (short ? `${short} ${name}` : [])));
@@ -121,7 +123,7 @@ test.each([
   ["impact", { cutover: "1d" }],
 ])("the JSON of ah %s has exactly its declared fields", async (name, values) => {
   const { data } = await (await runnerOf(homeWithWork()))(name, values);
-  expect(Object.keys(data).sort()).toEqual(Object.keys(commandNamed(name).fields).sort());
+  expect(Object.keys(data).sort()).toEqual(Object.keys(findRegisteredCommand(name).fields).sort());
 });
 
 test("every command that gives JSON declares its fields", async () => {
@@ -137,7 +139,7 @@ test("every command that gives JSON declares its fields", async () => {
     ["doctor"],
   ]) {
     const [first] = [(await run(name, values)).data].flat();
-    expect(Object.keys(commandNamed(name).fields)).toEqual(expect.arrayContaining(Object.keys(first)));
+    expect(Object.keys(findRegisteredCommand(name).fields)).toEqual(expect.arrayContaining(Object.keys(first)));
   }
 });
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { snippetOf } from "../../src/history/snippet.ts";
-import { linkRows, prompt, reply, sessionFile, writeSession } from "../support/claude-rows.ts";
+import { createSnippet } from "../../src/history/snippet.ts";
+import { getSessionFile, linkRows, prompt, reply, writeSession } from "../support/claude-rows.ts";
 import { openPty } from "../support/pty.ts";
 import { makeWebapp, OAUTH, REDIS } from "../support/webapp.ts";
 
@@ -52,7 +52,7 @@ test("a snippet is never too long, and marks the start of the match", () => {
   fc.assert(
     fc.property(part, part, part, fc.integer({ min: 1, max: 40 }), (before, match, after, limit) => {
       const text = before + match + after;
-      const snippet = snippetOf(text, [before.length, before.length + match.length], limit);
+      const snippet = createSnippet(text, [before.length, before.length + match.length], limit);
       const shown = snippet.text.slice(...snippet.range);
       expect([...snippet.text].length).toBe(Math.min(limit, [...text].length));
       expect(text).toContain(snippet.text.replace(/^…|…$/g, ""));
@@ -114,7 +114,7 @@ describe("a position", () => {
     const home = makeWebapp();
     const [{ position }] = await home.json("search last");
     home.append(
-      sessionFile({ id: OAUTH, cwd: home.webapp }),
+      getSessionFile({ id: OAUTH, cwd: home.webapp }),
       linkRows([{ ...reply("more"), parentUuid: undefined }], { id: OAUTH }),
     );
     expect(await home.json("search last --kind assistant --snippet-length 5")).toMatchObject([{ position }]);

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { linkRows, reply, sessionFile, sessionId } from "../support/claude-rows.ts";
+import { getSessionFile, linkRows, reply, sessionId } from "../support/claude-rows.ts";
 import { turn, writeCodex } from "../support/codex-rows.ts";
 import { openPty } from "../support/pty.ts";
 import { LEAK, makeWebapp, OAUTH, REDIS } from "../support/webapp.ts";
@@ -85,7 +85,7 @@ describe("show", () => {
     const pty = openPty(home, ["show", LEAK, "-f", ...flags], { columns: 600 });
     await pty.waitFor("A listener.", 30_000);
     home.append(
-      sessionFile({ id: LEAK, cwd: home.webapp }),
+      getSessionFile({ id: LEAK, cwd: home.webapp }),
       linkRows([{ ...reply("And a timer."), parentUuid: undefined }]),
     );
     await pty.waitFor("And a timer.", 30_000);

@@ -1,22 +1,22 @@
 import fs, { appendFileSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { expect, test, vi } from "vitest";
-import { keepSessions } from "../../src/sync/backup.ts";
-import { linkRows, sessionFile } from "../support/claude-rows.ts";
-import { keptIn, turn } from "../support/faults.ts";
-import { contentsOf, openHistory } from "../support/history.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { backUpSessions } from "../../src/sync/backup.ts";
+import { getSessionFile, linkRows } from "../support/claude-rows.ts";
+import { readBackups, turn } from "../support/faults.ts";
+import { dumpIndex, openTestHistory } from "../support/history.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 
-const text = (...numbers) => jsonLines(linkRows(numbers.flatMap((n) => turn(n))));
+const text = (...numbers) => toJsonLines(linkRows(numbers.flatMap((n) => turn(n))));
 const [START, MORE, LATE, OTHER] = [text(1, 2), text(3), text(4), text(5, 6, 7, 8, 9)];
 
 /** As `ah sync`, in this process. Gives what the index then holds. */
 async function sync(home, name = "index") {
-  const history = await openHistory(home, { name });
+  const history = await openTestHistory(home, { name });
   const { index, refreshed, context } = history;
-  const kept = await keepSessions(index, refreshed.surveys, { settings: context.settings.vault });
+  const kept = await backUpSessions(index, refreshed.scans, { settings: context.settings.vault });
   expect([...refreshed.failures, ...kept.failures]).toEqual([]);
-  const contents = contentsOf(history);
+  const contents = dumpIndex(history);
   index.close();
   return contents;
 }
@@ -78,7 +78,7 @@ test.each(CHANGES.flatMap((each) => ["first", "second"].map((pass) => ({ ...each
     let n = 1;
     for (; ; n++) {
       const home = makeHome();
-      const path = home.write(sessionFile(), START);
+      const path = home.write(getSessionFile(), START);
       if (pass === "second") await sync(home);
       appendFileSync(path, MORE);
       if (!(await interrupting(path, n, change, () => sync(home)))) break;
@@ -88,7 +88,7 @@ test.each(CHANGES.flatMap((each) => ["first", "second"].map((pass) => ({ ...each
       states.push(now());
 
       expect(await sync(home), `moment ${n}`).toEqual(await sync(home, "clean"));
-      const { kept, strays } = keptIn(home);
+      const { kept, strays } = readBackups(home);
       const copies = kept.get(path)?.copies.map(String) ?? [];
       const torn = copies.filter((copy) => !states.some((state) => state.startsWith(copy)));
       expect({ torn, strays }, `moment ${n}`).toEqual({ torn: [], strays: [] });

@@ -1,19 +1,19 @@
 import fs, { appendFileSync, copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { int, seedRandom } from "../../bench/history/random.js";
-import { rootsOf } from "../../src/agents/roots.ts";
+import { drawInt, seedRandom } from "../../bench/history/random.js";
+import { listRoots } from "../../src/agents/roots.ts";
 import { NO_SETTINGS } from "../../src/config/settings.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { History } from "../../src/search/history.ts";
 import { removeIndex } from "../../src/store/location.ts";
-import { withIndex } from "../../src/sync/recovery.ts";
-import { refresh } from "../../src/sync/refresh.ts";
-import { browse, makeHistory } from "../support/browser.ts";
+import { withIndex } from "../../src/sync/open-index.ts";
+import { refreshIndex } from "../../src/sync/refresh.ts";
+import { browse, makeBrowserHistory } from "../support/browser.ts";
 import { linkRows, prompt, sessionId, writeSession } from "../support/claude-rows.ts";
-import { answerOf, expectWholeVault, fill, indexOf, noise, overwrite, turn } from "../support/faults.ts";
-import { ask, contentsOf } from "../support/history.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { expectWholeVault, fill, findIndexFile, makeNoise, overwrite, runCheckQuery, turn } from "../support/faults.ts";
+import { dumpIndex, runTestQuery } from "../support/history.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 
 const PAGE = 4096;
 beforeEach(() => seedRandom(3));
@@ -29,16 +29,16 @@ const DAMAGE = {
   emptied: (path) => truncateSync(path, 0),
   "cut in half": (path) => truncateSync(path, statSync(path).size / 2),
   "short of its last bytes": (path) => truncateSync(path, statSync(path).size - 300),
-  "noise in the header": (path) => overwrite(path, 16, noise(84)),
+  "noise in the header": (path) => overwrite(path, 16, makeNoise(84)),
   "marked as of a later SQLite": (path) => overwrite(path, 18, Buffer.from([9])),
-  "noise in the middle": (path) => overwrite(path, 3 * PAGE, noise(10 * PAGE)),
+  "noise in the middle": (path) => overwrite(path, 3 * PAGE, makeNoise(10 * PAGE)),
   "changed in its text alone": (path) =>
     writeFileSync(path, readFileSync(path, "latin1").replaceAll("task", "tusk"), "latin1"),
   "beside a log of noise": (path) => {
-    for (const ending of ["-wal", "-shm"]) writeFileSync(path + ending, noise(8 * PAGE));
+    for (const ending of ["-wal", "-shm"]) writeFileSync(path + ending, makeNoise(8 * PAGE));
   },
   "beside a lock of noise": (path) => {
-    writeFileSync(`${path}.lock`, noise(PAGE));
+    writeFileSync(`${path}.lock`, makeNoise(PAGE));
     truncateSync(path, PAGE);
   },
   "of a later version": fromVersion(2),
@@ -49,10 +49,10 @@ test("whatever happened to the index, a command answers as before, without a wor
   const home = makeHome();
   const paths = fill(home, 5, 50);
   await home.run(["sync"]);
-  const before = await answerOf(home);
+  const before = await runCheckQuery(home);
   for (const [name, damage] of Object.entries(DAMAGE)) {
-    damage(indexOf(home));
-    expect(await answerOf(home), name).toBe(before);
+    damage(findIndexFile(home));
+    expect(await runCheckQuery(home), name).toBe(before);
   }
   expectWholeVault(home, paths);
 });
@@ -60,10 +60,10 @@ test("whatever happened to the index, a command answers as before, without a wor
 /** All that the index at a path says, once it is current. */
 function answersFrom(home, path) {
   return withIndex(path, async (index) => {
-    const { failures } = await refresh(index, rootsOf(home.host, NO_SETTINGS));
+    const { failures } = await refreshIndex(index, listRoots(home.host, NO_SETTINGS));
     const history = new History({ host: home.host, settings: NO_SETTINGS }, index);
-    const found = ["walrus", "build log", "make part2"].map((words) => ask(history, words).numbers);
-    return { failures, found, contents: contentsOf(history) };
+    const found = ["walrus", "build log", "make part2"].map((words) => runTestQuery(history, words).numbers);
+    return { failures, found, contents: dumpIndex(history) };
   });
 }
 
@@ -72,12 +72,12 @@ test("noise in any one page is noticed, also in an index that was never closed",
   const [first] = fill(home, 3, 1500);
   const good = `${home.folder("good")}/index.db`;
   await answersFrom(home, good);
-  appendFileSync(first, jsonLines(linkRows(turn(7))));
+  appendFileSync(first, toJsonLines(linkRows(turn(7))));
   const clean = await answersFrom(home, `${home.folder("clean")}/index.db`);
   for (let at = 0; at < statSync(good).size; at += PAGE) {
     const path = `${home.folder(`page-${at}`)}/index.db`;
     copyFileSync(good, path);
-    overwrite(path, at, noise(PAGE));
+    overwrite(path, at, makeNoise(PAGE));
     expect.soft(await answersFrom(home, path), `page ${at / PAGE}`).toEqual(clean);
   }
 });
@@ -116,7 +116,7 @@ test("noise in the log that a crash left, before or after a checkpoint, changes 
     writeSession(home, turn(n, 300), { id: sessionId(n) });
     appendFileSync(
       home.write(`.claude/projects/-work-app/${sessionId(1)}.jsonl`, "", { flag: "a" }),
-      jsonLines(linkRows(turn(10 + n))),
+      toJsonLines(linkRows(turn(10 + n))),
     );
     await answersFrom(home, live);
   }
@@ -125,26 +125,26 @@ test("noise in the log that a crash left, before or after a checkpoint, changes 
     if (round === 10) holder.pragma("wal_checkpoint(PASSIVE)");
     const path = `${home.folder(`crash-${round}`)}/index.db`;
     for (const ending of ["", "-wal"]) copyFileSync(live + ending, path + ending);
-    overwrite(`${path}-wal`, int(0, statSync(`${path}-wal`).size - 500), noise(500));
+    overwrite(`${path}-wal`, drawInt(0, statSync(`${path}-wal`).size - 500), makeNoise(500));
     expect.soft(await answersFrom(home, path), `round ${round}`).toEqual(clean);
   }
   holder.close();
 });
 
 test.each(["noise in the middle", "of another schema"])("the browser opens on an index that is %s", async (name) => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   await home.run(["sync"]);
-  DAMAGE[name](indexOf(home));
+  DAMAGE[name](findIndexFile(home));
   const pty = await browse(home);
   pty.type("ECONNREFUSED");
   await pty.waitFor((screen) => screen.includes("Fix red tests") && !screen.includes("Login should"));
 });
 
 test.each(["cut in half", "noise in the middle"])("the browser goes on when its index is %s under it", async (name) => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   await home.run(["sync"]);
   const pty = await browse(home);
-  DAMAGE[name](indexOf(home));
+  DAMAGE[name](findIndexFile(home));
   writeSession(home, [prompt("ECONNREFUSED again")], { id: sessionId(3), cwd: home.shop });
   pty.type("ECONNREFUSED");
   await pty.waitFor(

@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { bash, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
+import { bash, getSessionFile, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { AH, makeHome } from "../support/home.ts";
 import { installCopy } from "../support/installed.ts";
 import { openPty } from "../support/pty.ts";
@@ -61,7 +61,7 @@ test("when the disk fills, answers stay current and the vault stays whole, and b
   const vaultBytes = () =>
     filesIn(join(home.path, ".local/share/ah")).reduce((sum, path) => sum + statSync(path).size, 0);
   const before = vaultBytes();
-  home.append(sessionFile(), bash("cat key", `${noise()} the newest words`));
+  home.append(getSessionFile(), bash("cat key", `${noise()} the newest words`));
   const search = ["search", "-a", "newest words"];
   expect((await limited(home, 200, search)).stdout).toContain("newest words");
   expect((await limited(home, 200, ["sync"])).stdout).toContain(`${open}: not kept: file size limit reached`);
@@ -75,7 +75,7 @@ test("when the disk fills, answers stay current and the vault stays whole, and b
 test("on a full disk the browser lists what the index has, and names the cause", async () => {
   const { home } = twoProjects();
   await home.run(["sync"]);
-  home.append(sessionFile(), bash("cat key", noise()));
+  home.append(getSessionFile(), bash("cat key", noise()));
   const pty = openPty(home, [], { shell: 'ulimit -f 400; exec "$@"', columns: 200 });
   await pty.waitFor("disk full", 30_000);
   await pty.waitFor("second", 30_000);
@@ -137,7 +137,7 @@ test.each([
 
 test("a tool's output that could not be read is taken in once it can", async () => {
   const home = makeHome();
-  const side = home.write(sessionFile().replace(".jsonl", "/tool-results/big.txt"), "all of the output");
+  const side = home.write(getSessionFile().replace(".jsonl", "/tool-results/big.txt"), "all of the output");
   writeSession(home, [prompt("go"), bash("make", `<persisted-output>\nFull output saved to: ${side}\n`)]);
   const ah = unprivileged(home);
   chmodSync(side, 0);

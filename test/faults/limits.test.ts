@@ -4,8 +4,17 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MAX_LINE_VALUES } from "../../src/agents/shared/lines.ts";
 import { isWithinLimits, MAX_DEPTH } from "../../src/model/json-limits.ts";
-import { bash, call, linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import {
+  bash,
+  call,
+  getSessionFile,
+  linkRows,
+  prompt,
+  reply,
+  sessionId,
+  writeSession,
+} from "../support/claude-rows.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 import { openPty } from "../support/pty.ts";
 
 const SHOW = ["show", sessionId(1), "--with", "tools"];
@@ -60,8 +69,8 @@ test("lines nested too deeply or with too many values are counted, and cost only
     `[${"{},".repeat(MAX_LINE_VALUES)}"too many"]`,
   ];
   const rows = [prompt("before"), ...inputs.map((_, n) => call(`c${n}`, "Odd", { value: n })), reply("after")];
-  const content = jsonLines(linkRows(rows)).replace(/"value":(\d)/g, (_, n) => `"value":${inputs[n]}`);
-  const path = home.write(sessionFile(), content);
+  const content = toJsonLines(linkRows(rows)).replace(/"value":(\d)/g, (_, n) => `"value":${inputs[n]}`);
+  const path = home.write(getSessionFile(), content);
   expect((await home.run(["sync"])).stdout).toContain(`${path}: 2 lines could not be read`);
   expect((await home.json(SHOW)).map(({ text }) => text)).toEqual(["before", "deep but fine", "after"]);
 });

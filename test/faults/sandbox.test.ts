@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { call, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
+import { call, getSessionFile, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import * as cx from "../support/codex-rows.ts";
 import { AH, makeHome } from "../support/home.ts";
 import { connectMcp } from "../support/mcp.ts";
@@ -35,7 +35,7 @@ describe.runIf(canSandbox)("in a sandbox (needs Linux namespaces)", () => {
     // An open connection keeps the newest rows in the log.
     if (isIndexOpen) await (await connectMcp(home)).call("log", { all: true });
     await home.run(["sync"]);
-    home.append(sessionFile(), [prompt("a later wombat")]);
+    home.append(getSessionFile(), [prompt("a later wombat")]);
     const env = { TMPDIR: isTemporaryWritable ? writable : home.path };
     const found = await runSandboxed(home, ["find", "-a", "wombat", "-o", "id"], env);
     expect(found).toMatchObject({ stdout: sessionId(1), stderr: "" });

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { firesOn } from "../../src/features/lessons/rules/firing.ts";
+import { createFiringTest } from "../../src/features/lessons/rules/firing.ts";
 import type { Lesson } from "../../src/model/lesson.ts";
 import { withLock } from "../../src/runtime/lock.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
@@ -109,7 +109,7 @@ test.each([
   ["a.*b", "a to b", false],
   ["本番", "echo 本番環境", true],
 ])("the trigger %j on %j: %s", (trigger, command, fires) => {
-  expect(firesOn("Bash", { command, description: trigger })({ trigger } as Lesson)).toBe(fires);
+  expect(createFiringTest("Bash", { command, description: trigger })({ trigger } as Lesson)).toBe(fires);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Version } from "../../src/features/why/authorship.ts";
+import { FileVersion } from "../../src/features/why/authorship.ts";
 
 const lines = fc.array(fc.constantFrom("}", "", "else {", "return total;", "const rate = 60;", "fire(kiln);"), {
   minLength: 1,
@@ -9,15 +9,15 @@ const added = (texts) => texts.map((text) => `+${text}`).join("\n");
 
 test("a line is only ever credited to a row with its text, and a whole file to its writer", () => {
   const property = fc.property(lines, lines, (file, edit) => {
-    const version = new Version(added(file));
-    for (const [line, row] of version.writtenBy(added(edit))) expect(file[line - 1]).toBe(edit[row]);
-    expect(version.writtenBy(added(file)).size).toBe(file.length);
+    const version = new FileVersion(added(file));
+    for (const [line, row] of version.findWrittenLines(added(edit))) expect(file[line - 1]).toBe(edit[row]);
+    expect(version.findWrittenLines(added(file)).size).toBe(file.length);
   });
   fc.assert(property, { seed: 1 });
 });
 
 test("context places a trivial line, and is not itself written", () => {
-  const version = new Version(" heat(kiln);\n+}\n cool(kiln);\n+}");
-  expect([...version.writtenBy(" cool(kiln);\n+}").keys()]).toEqual([4]);
-  expect(version.writtenBy("+}").size).toBe(0);
+  const version = new FileVersion(" heat(kiln);\n+}\n cool(kiln);\n+}");
+  expect([...version.findWrittenLines(" cool(kiln);\n+}").keys()]).toEqual([4]);
+  expect(version.findWrittenLines("+}").size).toBe(0);
 });

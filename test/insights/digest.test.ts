@@ -1,15 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { markdown, messages } from "../../src/cli/print/transcript.ts";
+import { layOutMarkdown, layOutMessages } from "../../src/cli/print/transcript.ts";
 import { fitContext } from "../../src/features/digest/context-summary.ts";
-import { digestMarkdown } from "../../src/features/digest/digest-markdown.ts";
-import { excerptOf } from "../../src/features/digest/excerpt.ts";
+import { formatDigest } from "../../src/features/digest/digest-markdown.ts";
+import { excerptDigest } from "../../src/features/digest/excerpt.ts";
 import { fitPeriod } from "../../src/features/digest/period.ts";
-import { firstMessages, lastMessages } from "../../src/history/message-range.ts";
-import { digestOf } from "../../src/insights/digest.ts";
-import { gistOfFailure, looseEnds } from "../../src/insights/gist.ts";
-import { sessionDigest } from "../../src/search/session-digest.ts";
-import { openHistory } from "../support/history.ts";
+import { takeFirstMessages, takeLastMessages } from "../../src/history/message-range.ts";
+import { buildDigest } from "../../src/insights/digest.ts";
+import { findUnfinishedWork, summarizeFailure } from "../../src/insights/key-lines.ts";
+import { buildSessionDigest } from "../../src/search/session-digest.ts";
+import { openTestHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 import { AT, call, edit, step } from "../support/steps.ts";
 
@@ -31,11 +31,11 @@ test.each([
     gemini: ["Why does the glaze crack?", "In progress: Lower the rate", "Failed when last run: make fire"],
     opencode: ['Raise the "cone" limit', "In progress: Test", "Failed when last run: make"],
   }[fixture];
-  const history = await openHistory(makeHome({ fixture }));
+  const history = await openTestHistory(makeHome({ fixture }));
   const [found] = history.catalog.sessions
     .filter((each) => each.title === title)
     .sort((a, b) => b.toolCalls - a.toolCalls);
-  const digest = sessionDigest(history, found);
+  const digest = buildSessionDigest(history, found);
   expect(digest).toMatchObject({
     conclusion,
     unfinished,
@@ -54,7 +54,7 @@ test("a digest reads as Markdown, in which a session's text makes no heading", (
     step("prompt", "Abandoned", { rewound: true }),
     step("reply", "## Fixed\n\nThe docs still need an update."),
   ]);
-  expect(digestMarkdown(digestOf(steps), subject).split("\n\n").slice(2)).toEqual([
+  expect(formatDigest(buildDigest(steps), subject).split("\n\n").slice(2)).toEqual([
     ...["## Asked", "- Fix it ## Files changed"],
     ...["## Concluded", "> ## Fixed\n>\n> The docs still need an update."],
     ...["## Looks unfinished", "- It said: The docs still need an update."],
@@ -78,17 +78,17 @@ test.each([
   [[failed("ls tests"), step("reply", "Done")], "finished", []],
   [[failed("pytest a"), step("prompt", "Again"), call({ command: "pytest" }), step("reply", "Done")], "finished", []],
 ])("what looks unfinished, case %#", (steps, ending, wanted) => {
-  expect(digestOf(numbered([step("prompt", "Go"), ...steps]), undefined, ending).unfinished).toEqual(wanted);
+  expect(buildDigest(numbered([step("prompt", "Go"), ...steps]), undefined, ending).unfinished).toEqual(wanted);
 });
 
 test("where no result is recorded, commands are not marked and reads count", () => {
   const calls = [call({ command: "ls" }, null), call({ action: "read", files: ["/h/shop/a.ts"] }, null)];
-  const digest = digestOf(numbered([step("prompt", "Go"), ...calls, step("reply", "Done")]));
-  expect(digestMarkdown(digest, subject)).toMatch(/- `ls`\n\n## Files read\n\n- `a.ts`$/);
+  const digest = buildDigest(numbered([step("prompt", "Go"), ...calls, step("reply", "Done")]));
+  expect(formatDigest(digest, subject)).toMatch(/- `ls`\n\n## Files read\n\n- `a.ts`$/);
 });
 
 test("a context does not pair the last prompt with the reply to an earlier one", () => {
-  const digest = digestOf(numbered([step("prompt", "One"), step("reply", "First answer"), step("prompt", "Two")]));
+  const digest = buildDigest(numbered([step("prompt", "One"), step("reply", "First answer"), step("prompt", "Two")]));
   const sessions = [{ session, state: { state: "stopped", evidence: [] }, digest }];
   const primer = {
     project: "p",
@@ -115,9 +115,9 @@ test("a period that is short of room names a session under each heading", () => 
 
 test("a reply's loose ends, and the gist of a failure", () => {
   const reply = "Done. I couldn't run it.\n```\nTODO: code\n```\n**Next steps:**\n- Ship\n\nBye\n- [ ] Tag\nTODO: none";
-  expect(looseEnds(reply)).toEqual(["I couldn't run it.", "Ship", "Tag"]);
+  expect(findUnfinishedWork(reply)).toEqual(["I couldn't run it.", "Ship", "Tag"]);
   const outputs = ["a\nb\nc", "Failed with this error:\nno match\n(If it fails, retry.)", "Exit code 3\n"];
-  expect(outputs.map((text) => gistOfFailure({ text, exitCode: 3 }))).toEqual([
+  expect(outputs.map((text) => summarizeFailure({ text, exitCode: 3 }))).toEqual([
     "b … c",
     "Failed with this error: no match",
     "exit code 3, no output",
@@ -125,10 +125,10 @@ test("a reply's loose ends, and the gist of a failure", () => {
 });
 
 test("a long session keeps its first and newest prompts, and fills its budget", () => {
-  const digest = digestOf(numbered(Array.from({ length: 500 }, (_, i) => step("prompt", `Prompt number ${i}`))));
-  const { turns, omitted } = excerptOf(digest, 1000);
+  const digest = buildDigest(numbered(Array.from({ length: 500 }, (_, i) => step("prompt", `Prompt number ${i}`))));
+  const { turns, omitted } = excerptDigest(digest, 1000);
   expect([turns[0].number, turns.at(-1).number, turns.length + omitted.turns]).toEqual([0, 499, 500]);
-  expect(digestMarkdown(digest, subject, 2000).length).toBeGreaterThan(1900);
+  expect(formatDigest(digest, subject, 2000).length).toBeGreaterThan(1900);
 });
 
 const text = fc
@@ -144,9 +144,9 @@ test("no digest, period or context exceeds its budget or splits a character", ()
   const makers = [(t) => step("prompt", t), (t) => step("reply", t), (t) => failed(t, t), (t) => edit("+a", t)];
   const steps = fc.array(fc.tuple(fc.constantFrom(...makers), text), { maxLength: 20 });
   const property = fc.property(steps, text, budget, fc.boolean(), (made, title, limit, full) => {
-    const digest = digestOf(numbered(made.map(([make, words]) => make(words))));
+    const digest = buildDigest(numbered(made.map(([make, words]) => make(words))));
     const listed = { session: { ...session, title }, state: { state: "done", evidence: [] } };
-    fits(`${digestMarkdown(digest, { ...listed, home: "/h" }, limit)}\n`, limit);
+    fits(`${formatDigest(digest, { ...listed, home: "/h" }, limit)}\n`, limit);
     const sessions = made.map((_, i) => ({ ...listed, digest: i < 3 ? digest : undefined }));
     const primer = {
       project: title,
@@ -181,10 +181,10 @@ test("no stretch of a transcript exceeds its budget, as text or as Markdown", ()
     fc.nat(30),
     budget,
     (all, count, limit) => {
-      const last = lastMessages(all, count, limit);
-      expect(last).toEqual([...firstMessages(all.toReversed(), count, limit)].reverse());
-      for (const rows of [last, [...firstMessages(all, count, limit)]])
-        for (const layout of [markdown(), messages(null, { palette: "plain" })])
+      const last = takeLastMessages(all, count, limit);
+      expect(last).toEqual([...takeFirstMessages(all.toReversed(), count, limit)].reverse());
+      for (const rows of [last, [...takeFirstMessages(all, count, limit)]])
+        for (const layout of [layOutMarkdown(), layOutMessages(null, { palette: "plain" })])
           fits(rows.flatMap((row) => [...layout.row(row)]).join(""), limit);
     },
   );
@@ -218,11 +218,11 @@ test.each([
   ["a commit that a known fault blocks", "git commit -m one", [step("reply", "It is pre-existing.")], true],
 ])("with %s, whether `%s` is unfinished", (_, command, later, isUnfinished) => {
   const steps = numbered([step("prompt", "Go"), failed(command), ...later, step("reply", "Done.")]);
-  expect(digestOf(steps).unfinished).toEqual(isUnfinished ? [`Failed when last run: ${command}`] : []);
+  expect(buildDigest(steps).unfinished).toEqual(isUnfinished ? [`Failed when last run: ${command}`] : []);
 });
 
 const listUnfinished = (...steps) =>
-  digestOf(numbered([step("prompt", "Go"), ...steps, step("reply", "Done.")])).unfinished;
+  buildDigest(numbered([step("prompt", "Go"), ...steps, step("reply", "Done.")])).unfinished;
 
 test.each([
   ...["npm t", "npm -w api test", "pnpm -F web test", "yarn workspace api test", "npm run e2e", "npm run ci"],

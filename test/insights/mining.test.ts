@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { directivesIn } from "../../src/features/lessons/rules/directives.ts";
-import { failureProposals } from "../../src/features/lessons/rules/failures.ts";
-import { likeness, termsOf } from "../../src/features/lessons/rules/likeness.ts";
-import { sentencesOf } from "../../src/features/lessons/rules/sentences.ts";
+import { findDirectives } from "../../src/features/lessons/rules/directives.ts";
+import { proposeFromFailures } from "../../src/features/lessons/rules/failures.ts";
+import { splitSentences } from "../../src/features/lessons/rules/sentences.ts";
+import { extractTerms, measureSimilarity } from "../../src/features/lessons/rules/similarity.ts";
 
 /** `!` marks a command that fails. */
 function rulesOf(...lines) {
@@ -14,7 +14,7 @@ function rulesOf(...lines) {
     ...(line === "edit" ? { action: "edit" } : { action: "run", command: line.replace(/^!/, "") }),
     result: { failed: line.startsWith("!"), text: "" },
   }));
-  return failureProposals(steps, { session: "s", scope: { kind: "everywhere" }, now: 0 }).map(({ rule }) => rule);
+  return proposeFromFailures(steps, { session: "s", scope: { kind: "everywhere" }, now: 0 }).map(({ rule }) => rule);
 }
 
 test.each([
@@ -56,7 +56,7 @@ test.each([
   ["Always squash commits", "Never squash commits"],
   ["Never commit", "Never commit secrets"],
 ])("'%s' is not '%s'", (a, b) => {
-  expect(likeness(termsOf(a), termsOf(b))).toBe(0);
+  expect(measureSimilarity(extractTerms(a), extractTerms(b))).toBe(0);
 });
 
 test.each([
@@ -68,11 +68,11 @@ test.each([
   ["It hangs, never finishes", []],
   ["Never do that again", []],
 ])("'%s' instructs: %j", (prompt, rules) => {
-  expect(directivesIn(prompt).map(({ rule }) => rule)).toEqual(rules);
+  expect(findDirectives(prompt).map(({ rule }) => rule)).toEqual(rules);
 });
 
 test("cutting into sentences loses nothing but spaces", () => {
   const line = fc.string({ unit: fc.constantFrom("a", " ", ".", "`", "?", "e.g.", "。") });
-  const keeps = (text) => sentencesOf(text).join("").replaceAll(" ", "") === text.replaceAll(" ", "");
+  const keeps = (text) => splitSentences(text).join("").replaceAll(" ", "") === text.replaceAll(" ", "");
   fc.assert(fc.property(line, keeps), { seed: 1 });
 });

@@ -1,13 +1,19 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checklistOf, foldChecklist, itemsOf, NO_CHECKLIST, openItems } from "../../src/insights/checklist.ts";
-import { filesNamed, plannedFiles, plansIn } from "../../src/insights/plan.ts";
+import {
+  buildChecklist,
+  getChecklistItems,
+  listOpenItems,
+  NO_CHECKLIST,
+  reduceChecklist,
+} from "../../src/insights/checklist.ts";
+import { collectPlans, comparePlannedFiles, findMentionedFiles } from "../../src/insights/plan.ts";
 import { call } from "../support/steps.ts";
 
 const planned = (plan, result = {}, more = {}) => call({ action: "plan", plan, ...more }, result);
 
 test("a checklist is replaced, amended by id, and untouched by failed or rewound calls", () => {
-  const items = checklistOf([
+  const items = buildChecklist([
     planned({ steps: [{ text: "old" }] }),
     planned({
       steps: [
@@ -26,17 +32,17 @@ test("a checklist is replaced, amended by id, and untouched by failed or rewound
     planned({ steps: [] }, {}, { rewound: true }),
   ]);
   expect(items.map(({ text, status }) => `${text} ${status}`)).toEqual(["fire done", "glaze pending"]);
-  expect(openItems(items)).toHaveLength(1);
+  expect(listOpenItems(items)).toHaveLength(1);
 });
 
 test("Markdown boxes are a checklist and no plan, unless there is prose", () => {
   const boxes = [planned({ text: "# Tasks\n- [x] fire\n- [/] glaze <!-- id: 1 -->" })];
-  expect(checklistOf(boxes)).toEqual([
+  expect(buildChecklist(boxes)).toEqual([
     { text: "fire", status: "done" },
     { text: "glaze", status: "active" },
   ]);
-  expect(plansIn(boxes).final).toBeNull();
-  expect(plansIn([planned({ text: "First this.\n- [ ] fire" })]).final.outcome).toBe("accepted");
+  expect(collectPlans(boxes).final).toBeNull();
+  expect(collectPlans([planned({ text: "First this.\n- [ ] fire" })]).final.outcome).toBe("accepted");
 });
 
 test("folding one event at a time, through JSON, gives the same checklist", () => {
@@ -54,8 +60,11 @@ test("folding one event at a time, through JSON, gives the same checklist", () =
       planned(plan, result && { ...result, callId: `c${i}` }, { id: `c${i}` }),
     );
     const events = steps.flatMap((step) => (step.result ? [step, step.result] : step));
-    const state = events.reduce((each, event) => JSON.parse(JSON.stringify(foldChecklist(each, event))), NO_CHECKLIST);
-    expect(itemsOf(state)).toEqual(checklistOf(steps));
+    const state = events.reduce(
+      (each, event) => JSON.parse(JSON.stringify(reduceChecklist(each, event))),
+      NO_CHECKLIST,
+    );
+    expect(getChecklistItems(state)).toEqual(buildChecklist(steps));
   });
   fc.assert(property, { seed: 6, numRuns: 50 });
 });
@@ -64,15 +73,15 @@ test("a plan file that was never submitted is the plan, and a report of the work
   const path = "/h/.gemini/tmp/shop/1234/plans/fees.md";
   const changed = (kind, diff) => call({ action: "write", changes: [{ path, kind, diff }] });
   const report = planned({ text: "All done." }, {}, { subject: "walkthrough.md" });
-  const plans = plansIn([changed("add", "+# Fees\n+Charge 2"), changed("update", "@@\n-2\n+3"), report]);
+  const plans = collectPlans([changed("add", "+# Fees\n+Charge 2"), changed("update", "@@\n-2\n+3"), report]);
   expect(plans).toMatchObject({ final: { text: "# Fees\nCharge 3", outcome: "proposed" }, dropped: [] });
 });
 
 test("file names are told from code, products and links", () => {
   const text =
     "Edit `src/cart.ts:12`, cart.ts and ./README.md, e.g. cart.total in Node.js 2.0 and/or https://a.io/b.html. See Makefile.";
-  expect(filesNamed(text)).toEqual(["src/cart.ts", "README.md", "Makefile"]);
-  expect(plannedFiles("cart.ts, tax.ts", ["/s/cart.ts", "/s/mytax.ts"])).toEqual([
+  expect(findMentionedFiles(text)).toEqual(["src/cart.ts", "README.md", "Makefile"]);
+  expect(comparePlannedFiles("cart.ts, tax.ts", ["/s/cart.ts", "/s/mytax.ts"])).toEqual([
     { path: "/s/cart.ts", planned: true, changed: true },
     { path: "tax.ts", planned: true, changed: false },
     { path: "/s/mytax.ts", planned: false, changed: true },

@@ -2,13 +2,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TOKENS } from "../../src/insights/masking/tokens.ts";
 import { SECRET_PATTERNS } from "../../src/insights/secret-patterns.ts";
-import { MASK, maskCut, maskSecrets } from "../../src/insights/secrets.ts";
+import { MASK, maskSecrets, maskTruncated } from "../../src/insights/secrets.ts";
 import { History } from "../../src/search/history.ts";
-import { Matcher } from "../../src/search/matcher.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
+import { RegexMatcher } from "../../src/search/regex-matcher.ts";
 import { Transcript } from "../../src/search/transcript.ts";
 import { bash, edit, prompt, writeSession } from "../support/claude-rows.ts";
-import { ask, openHistory } from "../support/history.ts";
+import { openTestHistory, runTestQuery } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 const plain = (example) => example.replace(/[«»]/g, "");
@@ -128,7 +128,7 @@ test.each([
   "use db_password: «correctho…»",
   "reset password: the link is dead, and password: string is the type",
 ])("a title has lost its line ends: %j", (example) => {
-  expect(maskCut(plain(example))).toBe(masked(example));
+  expect(maskTruncated(plain(example))).toBe(masked(example));
 });
 
 test("a secret is masked whatever surrounds it, and masking again changes nothing", () => {
@@ -223,13 +223,15 @@ test("a masked history neither shows nor finds a secret", async () => {
     bash(`login ${key}`, `hello ${key}`),
     edit("/a", "x", key),
   ]);
-  const open = await openHistory(home);
+  const open = await openTestHistory(home);
   const history = new History(open.context, open.index, { masked: true });
   const [session] = history.catalog.sessions;
-  expect(JSON.stringify([session, [...Transcript.of(history, session).all()]])).not.toMatch(/a1B2|correcthorse/);
+  expect(JSON.stringify([session, [...Transcript.get(history, session).streamSteps()]])).not.toMatch(
+    /a1B2|correcthorse/,
+  );
   const found = (each) => [
-    ...["'ghp_a1", "re:ghp_a", "cmd:ghp_a", "hello"].map((query) => ask(each, query).numbers.length),
-    [...new Occurrences(each.texts, new Matcher("ghp_a")).in(session)].length,
+    ...["'ghp_a1", "re:ghp_a", "cmd:ghp_a", "hello"].map((query) => runTestQuery(each, query).numbers.length),
+    [...new Occurrences(each.texts, new RegexMatcher("ghp_a")).findAll(session)].length,
   ];
   expect([found(open), found(history)]).toEqual([
     [1, 1, 1, 1, 4],

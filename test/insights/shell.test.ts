@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { RISK_HINTS, shellRisks } from "../../src/features/calls/risks/risks.ts";
-import { ROLLBACK_HINTS, rollbackOf } from "../../src/features/calls/risks/rollbacks.ts";
-import { EDIT_HINTS, shellEdits } from "../../src/insights/shell/edits.ts";
-import { invocationsOf } from "../../src/insights/shell/invocations.ts";
+import { findShellRisks, RISK_HINTS } from "../../src/features/calls/risks/risks.ts";
+import { findRollback, ROLLBACK_HINTS } from "../../src/features/calls/risks/rollbacks.ts";
+import { EDIT_HINTS, findShellEdits } from "../../src/insights/shell/edits.ts";
+import { parseInvocations } from "../../src/insights/shell/invocations.ts";
 
 const HERE = { folder: "/w", home: "/h" };
 const SEEDED = { seed: 6, numRuns: 400 };
-const edits = (line) => shellEdits(line, HERE).map(({ change, path }) => `${change} ${path}`);
-const kinds = (line) => shellRisks(line, HERE).map(({ kind }) => kind);
+const edits = (line) => findShellEdits(line, HERE).map(({ change, path }) => `${change} ${path}`);
+const kinds = (line) => findShellRisks(line, HERE).map(({ kind }) => kind);
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 const holdsOne = (line, hints) => hints.some((hint) => line.toLowerCase().includes(hint.toLowerCase()));
 
@@ -124,7 +124,7 @@ test.each([
   ["make || rm -rf a", "maybe"],
   ["if make; then rm -rf a; fi", "maybe"],
   ["clean() { rm -rf a; }", "maybe"],
-])("in %j the removal is reached: %s", (line, reach) => expect(shellRisks(line)[0]?.invocation.reach).toBe(reach));
+])("in %j the removal is reached: %s", (line, reach) => expect(findShellRisks(line)[0]?.invocation.reach).toBe(reach));
 
 test.each([
   ["rm -rf src", "git checkout HEAD -- src/", true],
@@ -146,7 +146,9 @@ test.each([
   ["psql -c 'DROP TABLE t; BEGIN; ROLLBACK'", "ls", false],
   ["mysql -e 'BEGIN; DROP TABLE t; ROLLBACK'", "ls", false],
 ])("%j then %j is undone: %s", (risky, later, undone) => {
-  const undoings = shellRisks(risky, HERE).map((risk) => rollbackOf(risk, invocationsOf(later, HERE)) !== undefined);
+  const undoings = findShellRisks(risky, HERE).map(
+    (risk) => findRollback(risk, parseInvocations(later, HERE)) !== undefined,
+  );
   expect(undoings).toEqual([undone]);
   if (undone) expect(holdsOne(later, ROLLBACK_HINTS)).toBe(true);
 });
@@ -182,7 +184,7 @@ test("a file of any name is found however its edit is run", () => {
   const edit = fc.constantFrom("echo x >", "sed -i s/a/b/", "tee -a", "rm -f");
   const check = (file, start, ways) => {
     const line = wrapped(`cd sub && ${start} ${quoted(file)}`, ways);
-    expect(shellEdits(line, HERE).map(({ path }) => path)).toEqual([`/w/sub/${file}`]);
+    expect(findShellEdits(line, HERE).map(({ path }) => path)).toEqual([`/w/sub/${file}`]);
     expect(holdsOne(line, EDIT_HINTS)).toBe(true);
   };
   fc.assert(fc.property(name, edit, wrappers, check), SEEDED);
@@ -191,8 +193,8 @@ test("a file of any name is found however its edit is run", () => {
 test("any text gives whole paths or none", () => {
   const pieces = "rm|-rf|a|cd|..|>|<<E|E|\n|$(|(|)|{|}|'|\"|`|$X|&&|;|if|for|sudo|bash -c|eval|xargs|\\".split("|");
   const check = (words) => {
-    for (const { path } of shellEdits(words.join(" "), HERE)) expect(path).toMatch(/^\/[^\0]*$/);
-    for (const { text } of shellRisks(words.join(" "), HERE)) expect(text).not.toBe("");
+    for (const { path } of findShellEdits(words.join(" "), HERE)) expect(path).toMatch(/^\/[^\0]*$/);
+    for (const { text } of findShellRisks(words.join(" "), HERE)) expect(text).not.toBe("");
   };
   fc.assert(fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 30, size: "max" }), check), SEEDED);
 });

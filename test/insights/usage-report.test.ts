@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { paceOf } from "../../src/features/usage/pace.ts";
-import { streaksOf } from "../../src/insights/usage/calendar.ts";
+import { computePace } from "../../src/features/usage/pace.ts";
+import { findStreaks } from "../../src/insights/usage/calendar.ts";
 
 test("a streak crosses a leap day, and is current until a whole day is missed", () => {
   const days = ["2024-03-01", "2024-02-28", "2024-02-29", "2024-03-09", "2024-03-10", "2024-03-10"];
-  expect(streaksOf(days, "2024-03-11")).toEqual({
+  expect(findStreaks(days, "2024-03-11")).toEqual({
     longest: { days: 3, first_day: "2024-02-28", last_day: "2024-03-01" },
     current: { days: 2, first_day: "2024-03-09", last_day: "2024-03-10" },
   });
-  expect(streaksOf(days, "2024-03-12").current).toBeNull();
+  expect(findStreaks(days, "2024-03-12").current).toBeNull();
 });
 
 const june = (day) => new Date(2025, 5, day).getTime();
@@ -22,7 +22,7 @@ const spent = (day, costUsd) => ({
   estimatedFrom: null,
 });
 const paceIn = (records, now) =>
-  paceOf({ start: june(1), end: june(31) }, now, ({ start, end }) =>
+  computePace({ start: june(1), end: june(31) }, now, ({ start, end }) =>
     records.filter(({ at }) => at >= start && at < end),
   );
 

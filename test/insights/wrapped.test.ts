@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { notableFacts } from "../../src/features/wrapped/story/facts.ts";
-import { slidesOf } from "../../src/features/wrapped/story/slides.ts";
-import { workingStyle } from "../../src/features/wrapped/story/style.ts";
-import { Tally } from "../../src/features/wrapped/story/tally.ts";
-import { wordsOf } from "../../src/features/wrapped/story/words.ts";
+import { ConversationAccumulator } from "../../src/features/wrapped/story/accumulator.ts";
+import { selectNotableFacts } from "../../src/features/wrapped/story/facts.ts";
+import { parseSlides } from "../../src/features/wrapped/story/slides.ts";
+import { classifyWorkingStyle } from "../../src/features/wrapped/story/style.ts";
+import { segmentWords } from "../../src/features/wrapped/story/words.ts";
 import { UserError } from "../../src/model/user-error.ts";
 
 const said = (type, text, times = 1, at = null) => Array(times).fill({ type, text, at });
 
 function tallyOf(...conversations) {
-  const tally = new Tally();
+  const tally = new ConversationAccumulator();
   for (const each of conversations) tally.add({ title: "T", project: "p", calls: 0, edited: [], ...each });
   return tally;
 }
@@ -30,24 +30,26 @@ test("the word of the year is no common word, path, identifier or masked secret"
   const text = "this should [redacted] src/app.ts useState snake_case 12345";
   const tally = tallyOf({ entries: [...said("prompt", text, 9), ...said("prompt", "Größe, größe!", 3)] });
   expect([...tally.words]).toEqual([["größe", 3]]);
-  expect(wordsOf("修复登录错误").length).toBeGreaterThan(1);
+  expect(segmentWords("修复登录错误").length).toBeGreaterThan(1);
 });
 
 test("only what stands out is told, the most notable first", () => {
   const at = (hour) => new Date(2026, 2, 4, hour).getTime();
   const day = Array.from({ length: 20 }, (_, i) => said("prompt", `do ${i}`, 1, at(14))).flat();
-  expect(notableFacts(tallyOf({ entries: day }))).toEqual([]);
+  expect(selectNotableFacts(tallyOf({ entries: day }))).toEqual([]);
   const night = [...said("prompt", "Go on.", 4, at(3)), ...said("reply", "You're right", 9)];
-  expect(notableFacts(tallyOf({ entries: day }, { entries: night })).map(({ id, count }) => [id, count])).toEqual([
-    ["agreements", 9],
-    ["small_hours", 4],
-    ["catchphrase", 4],
-  ]);
+  expect(selectNotableFacts(tallyOf({ entries: day }, { entries: night })).map(({ id, count }) => [id, count])).toEqual(
+    [
+      ["agreements", 9],
+      ["small_hours", 4],
+      ["catchphrase", 4],
+    ],
+  );
 });
 
 test("each combination of traits has a name of its own, and few prompts have none", () => {
   const styleOf = (words, calls, projects) =>
-    workingStyle(
+    classifyWorkingStyle(
       tallyOf(...[...projects].map((project) => ({ project, calls, entries: said("prompt", "a ".repeat(words), 3) }))),
     );
   const styles = [24, 25].flatMap((words) =>
@@ -68,7 +70,7 @@ test("any JSON gives slides with headlines, or an error for the user", () => {
   fc.assert(
     fc.property(fc.oneof(fc.jsonValue(), slide, fc.array(slide)), (value) => {
       try {
-        return slidesOf(value).every(({ headline }) => headline.trim() !== "");
+        return parseSlides(value).every(({ headline }) => headline.trim() !== "");
       } catch (error) {
         return error instanceof UserError;
       }

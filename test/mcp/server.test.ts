@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { withLock } from "../../src/runtime/lock.ts";
-import { linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { getSessionFile, linkRows, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 import { connectMcp, REVISIONS, startHttp } from "../support/mcp.ts";
 
 const SECRET = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
@@ -57,7 +57,7 @@ test("each call sees new, grown, marked and deleted sessions, and outlives the i
   expect(await holding("giraffe")).toEqual([]);
   const second = writeSession(home, [prompt("feed the giraffe")], { id: sessionId(2) });
   expect(await holding("giraffe")).toEqual([sessionId(2)]);
-  home.append(sessionFile(), linkRows([prompt("and the giraffe")], { at: "2026-03-02T10:00:00Z" }));
+  home.append(getSessionFile(), linkRows([prompt("and the giraffe")], { at: "2026-03-02T10:00:00Z" }));
   expect(await holding("giraffe")).toEqual([sessionId(1), sessionId(2)]);
   rmSync(second);
   expect(await holding("giraffe")).toEqual([sessionId(1)]);
@@ -112,7 +112,7 @@ test("standard output holds only protocol, and the end of the input ends the ser
   home.write(".ahrc", "unheard_of = 1\n");
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   const server = home.run(["mcp", "--debug"], { stdin: "pipe" });
-  server.stdin?.write(`not json\n${jsonLines([{ jsonrpc: "2.0", id: 1, method: "initialize", params }])}`);
+  server.stdin?.write(`not json\n${toJsonLines([{ jsonrpc: "2.0", id: 1, method: "initialize", params }])}`);
   server.stdout?.once("data", () => server.stdin?.end());
   const { stdout, stderr, exitCode } = await server;
   expect(JSON.parse(stdout).result.serverInfo.name).toBe("ah");
@@ -133,7 +133,7 @@ test.each([
 
 test("HTTP asks for the token, a local Host and a local Origin", async () => {
   const home = makeHome();
-  const { url, token, tokenFile } = await startHttp(home);
+  const { url, token, getTokenPath } = await startHttp(home);
   const json = { "content-type": "application/json", accept: "application/json, text/event-stream" };
   const status = (headers) =>
     new Promise((resolve, reject) => {
@@ -149,9 +149,9 @@ test("HTTP asks for the token, a local Host and a local Origin", async () => {
   expect(await status({ authorization, host: "example.test" })).toBe(403);
   expect(await status({ authorization, origin: "http://example.test" })).toBe(403);
   expect(await status({ authorization, origin: "null" })).toBe(403);
-  expect(statSync(tokenFile).mode & 0o777).toBe(0o600);
+  expect(statSync(getTokenPath).mode & 0o777).toBe(0o600);
   expect((await home.run(["mcp", "--http", "--port", new URL(url).port])).stderr).toContain("it is in use");
-  chmodSync(tokenFile, 0o644);
+  chmodSync(getTokenPath, 0o644);
   expect((await home.run(["mcp", "--http", "--port", "0"])).stderr).toContain("other users can open it");
 });
 

@@ -3,14 +3,14 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { shrunk } from "../../src/command/tool-bounds.ts";
+import { shrinkRow } from "../../src/command/tool-bounds.ts";
 import { maskRecords } from "../../src/insights/raw-secrets.ts";
 import { SECRET_PATTERNS } from "../../src/insights/secret-patterns.ts";
-import { toolsFor } from "../../src/mcp/tools.ts";
+import { createTools } from "../../src/mcp/tools.ts";
 import { History } from "../../src/search/history.ts";
 import { findProgram } from "../../src/system/find-program.ts";
-import { bash, edit, linkRows, prompt, reply, sessionFile, sessionId, tool } from "../support/claude-rows.ts";
-import { NOW, openHistory, writeSessions } from "../support/history.ts";
+import { bash, edit, getSessionFile, linkRows, prompt, reply, sessionId, tool } from "../support/claude-rows.ts";
+import { NOW, openTestHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 import { connectMcp, startHttp } from "../support/mcp.ts";
 
@@ -36,11 +36,11 @@ async function sample(more = (_cwd) => Array.of(), { masked = true } = {}) {
     { cwd: other, rows: [prompt("order a kiln shelf"), reply("Ordered.")] },
     ...more(cwd),
   ]);
-  const { context, index } = await openHistory(home, { cwd });
+  const { context, index } = await openTestHistory(home, { cwd });
   const history = new History(context, index, { masked });
   const run = { context, index, now: NOW, history: async () => history, note() {}, debug() {}, onProgress() {} };
   const call = async (name, args = {}, defaults = {}, caller = {}) => {
-    const found = toolsFor(defaults).find((each) => each.name === name);
+    const found = createTools(defaults).find((each) => each.name === name);
     return JSON.parse(JSON.stringify(await found?.call(args, run, caller)));
   };
   const data = async (name, args = {}, defaults = {}, caller = {}) => {
@@ -54,7 +54,7 @@ async function sample(more = (_cwd) => Array.of(), { masked = true } = {}) {
 const ids = ({ sessions }) => sessions.map(({ id }) => id);
 
 test("the list is small, and offers no way to write a file, lift masking or reach another machine", () => {
-  const tools = toolsFor({});
+  const tools = createTools({});
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(20_000);
   const names = tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties));
   expect(names.filter((name) => /^(out|no_redact|remote|all_remotes|follow|raw|cwd)$/.test(name))).toEqual([]);
@@ -220,7 +220,7 @@ test("no answer holds a secret", async () => {
   const { call } = await leaky();
   const session = sessionId(4);
   const every = (name) =>
-    toolsFor({})
+    createTools({})
       .find((each) => each.name === name)
       ?.inputSchema.properties.fields?.description?.slice(3);
   const asked: [string, object][] = [
@@ -282,7 +282,7 @@ test("a secret that is added to text already seen as clean is masked", async () 
   const shown = async () => (await call("show", { session: OTHER })).content[0].text;
   expect(await shown()).toContain("Ordered.");
   const other = { id: OTHER, cwd: home.folder("other") };
-  home.append(sessionFile(other), linkRows([reply(`Paid with ${TOKEN}`)], other));
+  home.append(getSessionFile(other), linkRows([reply(`Paid with ${TOKEN}`)], other));
   expect(await shown()).toContain("Paid with [redacted]");
 });
 
@@ -301,7 +301,7 @@ test("a document is shrunk to its room", () => {
     maxLength: 8,
   });
   const property = fc.property(fc.array(fc.record({ edits })), fc.integer({ min: 600, max: 9000 }), (turns, room) => {
-    const cut = shrunk({ id: KILN, turns }, room);
+    const cut = shrinkRow({ id: KILN, turns }, room);
     expect(JSON.stringify(cut).length).toBeLessThanOrEqual(room);
     expect(cut.id).toBe(KILN);
   });
@@ -398,7 +398,7 @@ test.each(["plain words ", "認証の失敗", '"\\\u0001'])("by default every an
     handoff: [{ session, to: "codex" }],
     record_lesson: [{ rule: "Let the kiln cool first" }],
   };
-  for (const { name } of toolsFor({}))
+  for (const { name } of createTools({}))
     for (const args of asked[name] ?? [{}]) {
       const { content, structuredContent, isError } = await call(name, args);
       const label = `${name} ${JSON.stringify(args)}`;

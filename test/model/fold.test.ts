@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { containsFolded, fold, locate } from "../../src/model/normalize.ts";
+import { containsNormalized, locate, normalize } from "../../src/model/normalize.ts";
 
 const RUNS = { seed: 7, numRuns: 500 };
 
@@ -13,7 +13,7 @@ test.each([
   ["ﬁ™", "fitm"],
   ["a \t\r\n\u00a0\u3000b", "a b"],
 ])("%j folds to %j", (text, folded) => {
-  expect(fold(text)).toBe(folded);
+  expect(normalize(text)).toBe(folded);
 });
 
 test.each([
@@ -23,7 +23,7 @@ test.each([
   ["하나", "하", true],
   ["a", "", false],
 ])("%s holds %j: %s", (text, needle, holds) => {
-  expect(containsFolded(text, needle)).toBe(holds);
+  expect(containsNormalized(text, needle)).toBe(holds);
 });
 
 test.each([
@@ -38,22 +38,22 @@ test.each([
 
 test("folding twice changes nothing, for every code point of the first two planes", () => {
   const points = Array.from({ length: 0x20000 }, (_, point) => String.fromCodePoint(point));
-  const folded = points.map(fold);
-  expect(points.filter((_, at) => fold(folded[at]) !== folded[at])).toEqual([]);
+  const folded = points.map(normalize);
+  expect(points.filter((_, at) => normalize(folded[at]) !== folded[at])).toEqual([]);
 });
 
 test("a part of a text is located in it, and each stretch found holds the needle", () => {
   const text = fc.string({ unit: fc.constantFrom(..."aAßé\u0301ﬁΣς認🚀 \n\u3000") });
   const property = fc.property(text, text, text, (before, part, after) => {
-    fc.pre(fold(part) !== "");
+    fc.pre(normalize(part) !== "");
     const whole = before + part + after;
     const ranges = locate(whole, [part]);
     expect(ranges).not.toEqual([]);
-    for (const range of ranges) expect(fold(whole.slice(...range))).toContain(fold(part));
+    for (const range of ranges) expect(normalize(whole.slice(...range))).toContain(normalize(part));
   });
   fc.assert(property, RUNS);
 });
 
 test("a text that grows elevenfold is folded whole", () => {
-  expect(fold(`${"ﷺ".repeat(50_000)}END`)).toBe(`${fold("ﷺ").repeat(50_000)}end`);
+  expect(normalize(`${"ﷺ".repeat(50_000)}END`)).toBe(`${normalize("ﷺ").repeat(50_000)}end`);
 });

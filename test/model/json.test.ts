@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { list, number, parseJson, record, records, text, texts, time } from "../../src/model/json.ts";
+import { asList, asNumber, asRecord, asRecords, asText, asTexts, asTime, parseJson } from "../../src/model/json.ts";
 
 const MIXED = [null, 1, "a", [2], { b: 3 }, Number.NaN];
 
 test("each function keeps only its own shape", () => {
-  expect(MIXED.map(record)).toEqual([{}, {}, {}, {}, { b: 3 }, {}]);
-  expect(MIXED.map(list)).toEqual([[], [], [], [2], [], []]);
-  expect(MIXED.flatMap((value) => text(value) ?? number(value) ?? [])).toEqual([1, "a"]);
-  expect(records(MIXED)).toEqual([{ b: 3 }]);
-  expect(texts(MIXED)).toEqual(["a"]);
+  expect(MIXED.map(asRecord)).toEqual([{}, {}, {}, {}, { b: 3 }, {}]);
+  expect(MIXED.map(asList)).toEqual([[], [], [], [2], [], []]);
+  expect(MIXED.flatMap((value) => asText(value) ?? asNumber(value) ?? [])).toEqual([1, "a"]);
+  expect(asRecords(MIXED)).toEqual([{ b: 3 }]);
+  expect(asTexts(MIXED)).toEqual(["a"]);
 });
 
 test("broken JSON is undefined, and null stays null", () => {
@@ -25,9 +25,9 @@ test.each([
   "1700000000",
   "1700000000000",
 ])("%j is a time", (value) => {
-  expect(time(value)).toBe(1_700_000_000_000);
+  expect(asTime(value)).toBe(1_700_000_000_000);
 });
 
 test.each(["soon", "step 1", "build 2024", "", 0, -1, 1e30, Number.NaN, null, {}])("%j is no time", (value) => {
-  expect(time(value)).toBeNull();
+  expect(asTime(value)).toBeNull();
 });

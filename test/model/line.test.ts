@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fit, lineText, lineWidth, mark, paint, span, spread, truncate } from "../../src/model/line.ts";
-import { styledLines } from "../support/painted.ts";
+import { fit, getLineText, justifyLine, mark, measureLine, paint, toSpan, truncate } from "../../src/model/line.ts";
+import { generateStyledLines } from "../support/painted.ts";
 
 const RED = { color: "red" };
 
@@ -13,30 +13,30 @@ test.each([
   { parts: ["ab"], width: 1, text: "…" },
   { parts: ["ab"], width: 0, text: "" },
 ])("$parts cut to $width is $text", ({ parts, width, text }) => {
-  const line = parts.map((part) => span(part));
-  expect(lineText(truncate(line, width))).toBe(text);
+  const line = parts.map((part) => toSpan(part));
+  expect(getLineText(truncate(line, width))).toBe(text);
 });
 
 test("in a spread the left side gives way and leaves a gap", () => {
-  expect(lineText(spread([span("title")], [span("2h")], 10))).toBe("title   2h");
-  expect(lineText(spread([span("a long title")], [span("2h")], 10))).toBe("a long… 2h");
+  expect(getLineText(justifyLine([toSpan("title")], [toSpan("2h")], 10))).toBe("title   2h");
+  expect(getLineText(justifyLine([toSpan("a long title")], [toSpan("2h")], 10))).toBe("a long… 2h");
 });
 
 test("fit and spread fill the width exactly", () => {
-  const line = styledLines(["a", " ", "認", "e\u0301", "👩‍💻", "\u200b"]);
+  const line = generateStyledLines(["a", " ", "認", "e\u0301", "👩‍💻", "\u200b"]);
   const property = fc.property(line, line, fc.nat(20), (left, right, width) => {
-    expect(lineWidth(fit(left, width))).toBe(width);
-    expect(lineWidth(spread(left, right, width))).toBe(width);
+    expect(measureLine(fit(left, width))).toBe(width);
+    expect(measureLine(justifyLine(left, right, width))).toBe(width);
   });
   fc.assert(property, { seed: 7, numRuns: 500 });
 });
 
 test("a mark crosses spans and keeps their styles", () => {
-  expect(mark([span("ab", RED), span(""), span("cd")], [[1, 3]], { bold: true })).toEqual([
-    span("a", RED),
-    span("b", { ...RED, bold: true }),
-    span("c", { bold: true }),
-    span("d"),
+  expect(mark([toSpan("ab", RED), toSpan(""), toSpan("cd")], [[1, 3]], { bold: true })).toEqual([
+    toSpan("a", RED),
+    toSpan("b", { ...RED, bold: true }),
+    toSpan("c", { bold: true }),
+    toSpan("d"),
   ]);
 });
 
@@ -45,6 +45,6 @@ test.each([
   { palette: "styled", text: "abc\x1b[1md\x1b[0m" },
   { palette: "plain", text: "abcd" },
 ])("painting in $palette", ({ palette, text }) => {
-  const line = [span("a", RED), span("b", RED), span("c"), span("d", { ...RED, bold: true, dim: true })];
+  const line = [toSpan("a", RED), toSpan("b", RED), toSpan("c"), toSpan("d", { ...RED, bold: true, dim: true })];
   expect(paint(line, palette)).toBe(text);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isWithin, lastName, shortPath } from "../../src/model/paths.ts";
+import { getBaseName, isWithin, shortenPath } from "../../src/model/paths.ts";
 
 test.each([
   ["/a/b", "/a", true],
@@ -21,7 +21,7 @@ test.each([
   ["C:\\a\\b.ts", "b.ts"],
   ["/", "/"],
 ])("the last name of %s is %s", (path, name) => {
-  expect(lastName(path)).toBe(name);
+  expect(getBaseName(path)).toBe(name);
 });
 
 test.each([
@@ -32,5 +32,5 @@ test.each([
   { path: "/h", home: "/h", folder: null, short: "~" },
   { path: "/etc/hosts", home: "/", folder: "/", short: "/etc/hosts" },
 ])("$path in $folder is $short", ({ path, home, folder, short }) => {
-  expect(shortPath(path, home, folder)).toBe(short);
+  expect(shortenPath(path, home, folder)).toBe(short);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { safeLine, safeText, shorten } from "../../src/model/safe-text.ts";
+import { sanitizeLine, sanitizeText, shorten } from "../../src/model/safe-text.ts";
 
 test.each([
   { name: "tabs, line feeds and joiners", text: "a\tb\n👩‍💻", safe: "a\tb\n👩‍💻" },
@@ -12,17 +12,17 @@ test.each([
   { name: "rubbing out", text: "a\b\x7f", safe: "a␈␡" },
   { name: "a change of direction", text: "a\u202eb\u2066c", safe: "abc" },
 ])("$name", ({ text, safe }) => {
-  expect(safeText(text)).toBe(safe);
+  expect(sanitizeText(text)).toBe(safe);
 });
 
 test("no control character of any kind is left, and a second pass changes nothing", () => {
-  const safe = safeText(Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).join(""));
+  const safe = sanitizeText(Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).join(""));
   expect(safe.match(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu)?.join("")).toMatch(/^[\t\n]+$/);
-  expect(safeText(safe)).toBe(safe);
+  expect(sanitizeText(safe)).toBe(safe);
 });
 
 test("a safe line has single spaces", () => {
-  expect(safeLine(" a\r\n\tb\u2029c ")).toBe("a b c");
+  expect(sanitizeLine(" a\r\n\tb\u2029c ")).toBe("a b c");
 });
 
 test.each([

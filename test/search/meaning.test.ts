@@ -3,10 +3,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { parseSettings } from "../../src/config/parse-settings.ts";
-import { piecesOf } from "../../src/embedding/pieces.ts";
+import { splitMessage } from "../../src/embedding/pieces.ts";
 import { embed } from "../../src/embedding/server.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
-import { selected } from "../support/browser.ts";
+import { matchSelectedRow } from "../support/browser.ts";
 import { bash, prompt, reply, sessionId, thinking } from "../support/claude-rows.ts";
 import { writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
@@ -63,7 +63,9 @@ test("only masked conversation is sent, once for each model, and forgetting remo
   expect(ollama.inputs).toHaveLength(8);
 
   const traces = () =>
-    [sessionId(1), piecesOf(CI)[0].digest].filter((trace) => readFileSync(join(cache, "vectors-1.db")).includes(trace));
+    [sessionId(1), splitMessage(CI)[0].digest].filter((trace) =>
+      readFileSync(join(cache, "vectors-1.db")).includes(trace),
+    );
   expect(traces()).toHaveLength(2);
   await home.run(["forget", sessionId(1), "--yes"]);
   expect(traces()).toEqual([]);
@@ -116,7 +118,7 @@ test("there is no default server", () => {
 
 test("pieces are short, whole stretches of their message", () => {
   const property = fc.property(fc.string({ unit: "grapheme", maxLength: 3000, size: "max" }), (message) =>
-    piecesOf(message).every(({ text }) => text.length <= 1000 && text.isWellFormed() && message.includes(text)),
+    splitMessage(message).every(({ text }) => text.length <= 1000 && text.isWellFormed() && message.includes(text)),
   );
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
@@ -141,7 +143,7 @@ test("the browser computes vectors, shows word matches without waiting, and adds
   ollama.answer = (_, usual) => held.push(usual);
   pty.type("flaky");
   await pty.waitFor("Searching by meaning", 30_000);
-  await pty.waitFor(selected("Fix the flaky tests"));
+  await pty.waitFor(matchSelectedRow("Fix the flaky tests"));
   await vi.waitFor(() => expect(held).not.toEqual([]), 30_000);
   ollama.answer = (_, usual) => usual();
   for (const usual of held) usual();
@@ -153,7 +155,7 @@ test("the browser computes vectors, shows word matches without waiting, and adds
   ollama.stop();
   pty.type(`${KEYS.ctrl("u")}palette`);
   await pty.waitFor("Word matches only", 30_000);
-  await pty.waitFor(selected("Choose a palette"));
+  await pty.waitFor(matchSelectedRow("Choose a palette"));
 });
 
 test("a model that needs prefixes gets them, and its vectors from without them are not reused", async () => {

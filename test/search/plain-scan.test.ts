@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fragmentsOf, kindOf } from "../../src/model/event.ts";
-import { containsFolded, fold, foldToBytes } from "../../src/model/normalize.ts";
-import { Matcher } from "../../src/search/matcher.ts";
+import { getEntryKind, listFragments } from "../../src/model/event.ts";
+import { containsNormalized, normalize, normalizeToBytes } from "../../src/model/normalize.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
-import { phraseOf } from "../../src/search/query.ts";
-import { needText } from "../../src/store/bloom-filter.ts";
-import { Sifter } from "../../src/store/prefilter.ts";
-import { addSignatures, compactSignatures } from "../../src/store/segments.ts";
+import { quotePhrase } from "../../src/search/query.ts";
+import { RegexMatcher } from "../../src/search/regex-matcher.ts";
+import { requireText } from "../../src/store/bloom-filter.ts";
+import { ChunkPrefilter } from "../../src/store/prefilter.ts";
+import { addBloomFilters, compactBloomFilters } from "../../src/store/segments.ts";
 import { bash, prompt, reply, thinking } from "../support/claude-rows.ts";
-import { ask, numberOf, openHistory, writeSessions } from "../support/history.ts";
+import { getSessionNumber, openTestHistory, runTestQuery, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 const PIECES = [
@@ -35,15 +35,15 @@ async function someHistory() {
     return [prompt(a), thinking(b), bash(c, filler + d, { exitCode: i % 3 }), bash("ls", e + filler), reply(f)];
   });
   writeSessions(home, sessions.slice(0, 20));
-  const { index } = await openHistory(home);
-  index.write(() => addSignatures(index, [], 1));
+  const { index } = await openTestHistory(home);
+  index.write(() => addBloomFilters(index, [], 1));
   writeSessions(home, sessions);
-  const history = await openHistory(home);
+  const history = await openTestHistory(home);
   const fragments = history.catalog.sessions.map((session) => ({
     session,
-    all: [...history.texts.all(session.row)]
+    all: [...history.texts.streamEntries(session.row)]
       .filter(({ entry }) => entry.type !== "thinking")
-      .flatMap(({ entry }) => fragmentsOf(entry).map((text) => ({ kind: kindOf(entry), text }))),
+      .flatMap(({ entry }) => listFragments(entry).map((text) => ({ kind: getEntryKind(entry), text }))),
   }));
   expect(fragments.flatMap(({ all }) => all.map(({ text }) => text)).join()).toContain(texts[0]);
   return { history, fragments, texts };
@@ -92,7 +92,7 @@ test("a regex finds through the index just what a plain scan finds", async () =>
   fc.assert(
     fc.property(fc.array(pattern, { minLength: 1, maxLength: 2 }), (choices) => {
       const source = choices.join("|");
-      const occurrences = new Occurrences(history.texts, new Matcher(source));
+      const occurrences = new Occurrences(history.texts, new RegexMatcher(source));
       for (const { session, all } of fragments) {
         const plain = all.flatMap(({ kind, text }, index) =>
           [...text.matchAll(compilePattern(source))].slice(0, 40).map((match) => {
@@ -100,7 +100,7 @@ test("a regex finds through the index just what a plain scan finds", async () =>
             return `${kind} ${index} ${start} ${start + Buffer.byteLength(match[0])}`;
           }),
         );
-        const indexed = [...occurrences.in(session, 40)].map(
+        const indexed = [...occurrences.findAll(session, 40)].map(
           (hit) => `${hit.kind} ${hit.stored.textIndex + hit.fragment} ${hit.bytes.join(" ")}`,
         );
         expect(indexed).toEqual(plain.slice(0, 40));
@@ -115,7 +115,7 @@ test("a regex finds through the index just what a plain scan finds", async () =>
 test("a typed query finds just the sessions that a plain scan finds", async () => {
   const { history, fragments, texts } = await someHistory();
   const term = fc.record({
-    text: literals(texts).filter((text) => fold(text).trim() !== ""),
+    text: literals(texts).filter((text) => normalize(text).trim() !== ""),
     negated: fc.constantFrom(false, false, true),
   });
   const clauses = fc.array(fc.array(term, { minLength: 1, maxLength: 2 }), { minLength: 1, maxLength: 3 });
@@ -123,11 +123,11 @@ test("a typed query finds just the sessions that a plain scan finds", async () =
   fc.assert(
     fc.property(clauses, (query) => {
       const typed = query
-        .map((terms) => terms.map(({ text, negated }) => (negated ? "!" : "") + phraseOf(text)).join(" | "))
+        .map((terms) => terms.map(({ text, negated }) => (negated ? "!" : "") + quotePhrase(text)).join(" | "))
         .join(" ");
-      const holds = (all) => (each) => all.some(({ text }) => containsFolded(text, each.text)) !== each.negated;
-      const plain = fragments.filter(({ all }) => query.every((terms) => terms.some(holds(all)))).map(numberOf);
-      expect(ask(history, typed, { sort: "newest" }).numbers).toEqual(plain);
+      const holds = (all) => (each) => all.some(({ text }) => containsNormalized(text, each.text)) !== each.negated;
+      const plain = fragments.filter(({ all }) => query.every((terms) => terms.some(holds(all)))).map(getSessionNumber);
+      expect(runTestQuery(history, typed, { sort: "newest" }).numbers).toEqual(plain);
       found += plain.length;
     }),
     { seed: 2, numRuns: 120 },
@@ -137,14 +137,14 @@ test("a typed query finds just the sessions that a plain scan finds", async () =
 
 test("plain words find every session that has them all, and with exact just those", async () => {
   const { history, fragments, texts } = await someHistory();
-  const word = literals(texts).filter((text) => /^[^\s"'!|~]+$/.test(fold(text)) && !/\s/.test(text));
+  const word = literals(texts).filter((text) => /^[^\s"'!|~]+$/.test(normalize(text)) && !/\s/.test(text));
   let found = 0;
   fc.assert(
     fc.property(fc.array(word, { minLength: 1, maxLength: 3 }), (words) => {
-      const holds = ({ all }) => words.every((each) => all.some(({ text }) => containsFolded(text, each)));
-      const plain = fragments.filter(holds).map(numberOf);
-      expect(ask(history, words.join(" "), { sort: "newest", exact: true }).numbers).toEqual(plain);
-      const { numbers, missing } = ask(history, words.join(" "));
+      const holds = ({ all }) => words.every((each) => all.some(({ text }) => containsNormalized(text, each)));
+      const plain = fragments.filter(holds).map(getSessionNumber);
+      expect(runTestQuery(history, words.join(" "), { sort: "newest", exact: true }).numbers).toEqual(plain);
+      const { numbers, missing } = runTestQuery(history, words.join(" "));
       expect(numbers.filter((_, i) => missing[i].length === 0)).toEqual(expect.arrayContaining(plain));
       found += plain.length;
     }),
@@ -162,17 +162,17 @@ test("a word typed key by key has the candidates that it has when asked for afre
     reply(text),
   ]);
   writeSessions(home, sessions);
-  const { index } = await openHistory(home);
-  index.write(() => addSignatures(index, [], 1));
-  const sifter = new Sifter(index);
+  const { index } = await openTestHistory(home);
+  index.write(() => addBloomFilters(index, [], 1));
+  const sifter = new ChunkPrefilter(index);
   const type = (...keys) => {
-    for (const need of keys.map((text) => needText(foldToBytes(text))))
-      expect(listed(sifter.candidates(need))).toEqual(listed(new Sifter(index).candidates(need)));
+    for (const need of keys.map((text) => requireText(normalizeToBytes(text))))
+      expect(listed(sifter.findCandidates(need))).toEqual(listed(new ChunkPrefilter(index).findCandidates(need)));
   };
   type("s", "st", "std", "std:", "std::v", "std::", "vec", "認", "認証", "std");
   writeSessions(home, sessions.with(1, [prompt("b"), reply("gone")]));
-  await openHistory(home);
-  index.write(() => compactSignatures(index));
+  await openTestHistory(home);
+  index.write(() => compactBloomFilters(index));
   type("std:", "std::v");
 });
 
@@ -181,7 +181,7 @@ test("letters that a regex takes for the same fold to the same text", () => {
   for (let point = 0x41; point < 0x1f000; point++) {
     const letter = String.fromCodePoint(point);
     for (const other of [letter.toLowerCase(), letter.toUpperCase()]) {
-      if (other !== letter && new RegExp(`^${letter}$`, "iu").test(other) && fold(letter) !== fold(other))
+      if (other !== letter && new RegExp(`^${letter}$`, "iu").test(other) && normalize(letter) !== normalize(other))
         differing.push(letter);
     }
   }

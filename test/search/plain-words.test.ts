@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { pastedQuery } from "../../src/search/query.ts";
+import { buildQueryFromPaste } from "../../src/search/query.ts";
 import { findTimeWords } from "../../src/search/time-words.ts";
 import { bash, customTitle, prompt, reply } from "../support/claude-rows.ts";
-import { ask, NOW, openHistory, writeSessions } from "../support/history.ts";
+import { NOW, openTestHistory, runTestQuery, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 async function openSessions(sessions) {
   const home = makeHome();
   writeSessions(home, sessions);
-  return openHistory(home);
+  return openTestHistory(home);
 }
 
 const said = (text) => [prompt("hello"), reply(text)];
@@ -58,7 +58,7 @@ describe("half-remembered words", () => {
       "Datenbanken → datenbank",
     ],
   ])("%s", async (query, first, ...understood) => {
-    const answer = ask(await openSessions(sessions), query);
+    const answer = runTestQuery(await openSessions(sessions), query);
     expect([answer.numbers[0], answer.understood]).toEqual([first, understood]);
   });
 
@@ -70,7 +70,9 @@ describe("half-remembered words", () => {
     "purple elephants dance tango under middleware trees",
     "'refactored",
     '"refused connection"',
-  ])("%s finds nothing", async (query) => expect(ask(await openSessions(sessions), query).numbers).toEqual([]));
+  ])("%s finds nothing", async (query) =>
+    expect(runTestQuery(await openSessions(sessions), query).numbers).toEqual([]),
+  );
 
   test("a letter or a digit alone is a word", async () => {
     const history = await openSessions([
@@ -79,13 +81,15 @@ describe("half-remembered words", () => {
       said("python 3"),
       said("from python 2"),
     ]);
-    expect([ask(history, "C bindings").numbers[0], ask(history, "2 python").numbers[0]]).toEqual([2, 4]);
+    expect([runTestQuery(history, "C bindings").numbers[0], runTestQuery(history, "2 python").numbers[0]]).toEqual([
+      2, 4,
+    ]);
   });
 
   test("a word as typed comes before its correction", async () => {
     const history = await openSessions([said("middleware"), [prompt("a"), bash("ls", "midleware")]]);
-    expect(ask(history, "midleware").numbers).toEqual([2, 1]);
-    expect(ask(history, "midleware", { exact: true }).numbers).toEqual([2]);
+    expect(runTestQuery(history, "midleware").numbers).toEqual([2, 1]);
+    expect(runTestQuery(history, "midleware", { exact: true }).numbers).toEqual([2]);
   });
 });
 
@@ -94,17 +98,20 @@ describe("missing words", () => {
 
   test("more words narrow the list, and a row says what it lacks", async () => {
     const history = await openSessions(sessions);
-    expect(ask(history, "redis").numbers).toHaveLength(3);
-    expect(ask(history, "redis timeout").numbers.toSorted()).toEqual([1, 2]);
-    expect(ask(history, "redis timeout checkout")).toMatchObject({ numbers: [1, 2], missing: [[], ["checkout"]] });
-    expect(ask(history, "redis timeout checkout zebra").missing[0]).toEqual(["zebra"]);
+    expect(runTestQuery(history, "redis").numbers).toHaveLength(3);
+    expect(runTestQuery(history, "redis timeout").numbers.toSorted()).toEqual([1, 2]);
+    expect(runTestQuery(history, "redis timeout checkout")).toMatchObject({
+      numbers: [1, 2],
+      missing: [[], ["checkout"]],
+    });
+    expect(runTestQuery(history, "redis timeout checkout zebra").missing[0]).toEqual(["zebra"]);
   });
 
   test("loose keeps the weak matches, and exact requires every word", async () => {
     const history = await openSessions(sessions);
-    expect(ask(history, "redis timeout checkout", { loose: true }).numbers).toHaveLength(4);
-    expect(ask(history, "redis timeout checkout", { exact: true }).numbers).toEqual([1]);
-    expect(ask(history, "redis timeout?", { exact: true }).numbers).toEqual([]);
+    expect(runTestQuery(history, "redis timeout checkout", { loose: true }).numbers).toHaveLength(4);
+    expect(runTestQuery(history, "redis timeout checkout", { exact: true }).numbers).toEqual([1]);
+    expect(runTestQuery(history, "redis timeout?", { exact: true }).numbers).toEqual([]);
   });
 
   test.each([
@@ -115,7 +122,7 @@ describe("missing words", () => {
     ["timeout re:check.ut", [1]],
     ['was it "redis cache"?', [3]],
   ])("%s stays strict", async (query, numbers) => {
-    expect(ask(await openSessions(sessions), query, { loose: true }).numbers.toSorted()).toEqual(numbers);
+    expect(runTestQuery(await openSessions(sessions), query, { loose: true }).numbers.toSorted()).toEqual(numbers);
   });
 });
 
@@ -126,12 +133,19 @@ test("a paste puts the exact text first, and then the same error with other numb
     failed("/home/a/worker.go:12:9: error: could not lock file (pid 42)"),
   ]);
   expect(
-    ask(history, pastedQuery("/home/a/worker.go:12:9: error: could not lock file (pid 42)")).numbers.slice(0, 2),
+    runTestQuery(
+      history,
+      buildQueryFromPaste("/home/a/worker.go:12:9: error: could not lock file (pid 42)"),
+    ).numbers.slice(0, 2),
   ).toEqual([3, 2]);
   expect(
-    ask(history, pastedQuery("/tmp/worker.go:1:1: error: could not lock file (pid 9)")).numbers.slice(0, 2).sort(),
+    runTestQuery(history, buildQueryFromPaste("/tmp/worker.go:1:1: error: could not lock file (pid 9)"))
+      .numbers.slice(0, 2)
+      .sort(),
   ).toEqual([2, 3]);
-  expect(ask(history, pastedQuery("could not lock file (pid 42)"), { exact: true }).numbers).toEqual([3]);
+  expect(runTestQuery(history, buildQueryFromPaste("could not lock file (pid 42)"), { exact: true }).numbers).toEqual([
+    3,
+  ]);
 });
 
 test("a long phrase comes first, however many sessions have it, also under a filter", async () => {
@@ -141,9 +155,9 @@ test("a long phrase comes first, however many sessions have it, also under a fil
     ...Array.from({ length: 30 }, () => failed(line)),
     { rows: failed(line), cwd: "/work/other" },
   ]);
-  expect(ask(history, line).numbers.slice(0, 20)).not.toContain(1);
-  expect(ask(history, pastedQuery(line)).numbers.at(-1)).toBe(1);
-  expect(ask(history, `${pastedQuery(line)} project:other`).numbers).toEqual([32, 1]);
+  expect(runTestQuery(history, line).numbers.slice(0, 20)).not.toContain(1);
+  expect(runTestQuery(history, buildQueryFromPaste(line)).numbers.at(-1)).toBe(1);
+  expect(runTestQuery(history, `${buildQueryFromPaste(line)} project:other`).numbers).toEqual([32, 1]);
 });
 
 describe("highlights", () => {
@@ -160,12 +174,14 @@ describe("highlights", () => {
     ["db", "the mydb db", "the mydb db", ["db"]],
     ["**bold**", "very **bold**", "very **bold**", ["**bold**"]],
   ])("%s", async (query, text, shown, marked) => {
-    expect(ask(await openSessions([said(text)]), query).describe()).toEqual({ text: shown, marked });
+    expect(runTestQuery(await openSessions([said(text)]), query).describe()).toEqual({ text: shown, marked });
   });
 
   test("the passage is the one that earned the rank", async () => {
     const rows = [prompt("the cache"), reply("It is slow"), reply("The cache is slow to evict"), reply("evict")];
-    expect(ask(await openSessions([rows]), "slow cache evict").describe().text).toBe("The cache is slow to evict");
+    expect(runTestQuery(await openSessions([rows]), "slow cache evict").describe().text).toBe(
+      "The cache is slow to evict",
+    );
   });
 });
 
@@ -204,18 +220,18 @@ describe("time in words", () => {
       { rows: said("a flaky test"), at: "2026-03-04T12:00:00Z" },
       { rows: said("other work"), at: "2026-03-05T12:00:00Z" },
     ]);
-    expect(ask(history, "flaky test").numbers).toEqual([1, 2]);
-    expect(ask(history, "flaky test last week")).toMatchObject({
+    expect(runTestQuery(history, "flaky test").numbers).toEqual([1, 2]);
+    expect(runTestQuery(history, "flaky test last week")).toMatchObject({
       numbers: [2, 1],
       missing: [[], []],
       understood: ["last week → 2 Mar to 8 Mar"],
     });
-    expect(ask(history, "last week").numbers).toEqual([3, 2]);
+    expect(runTestQuery(history, "last week").numbers).toEqual([3, 2]);
   });
 
   test("a month without a year is the latest one that has sessions", async () => {
     const history = await openSessions([said("flaky test"), { rows: said("flaky test"), at: "2024-10-04T12:00:00Z" }]);
-    expect(ask(history, "flaky in October")).toMatchObject({
+    expect(runTestQuery(history, "flaky in October")).toMatchObject({
       numbers: [2, 1],
       understood: ["in October → 1 Oct to 31 Oct 2024"],
     });

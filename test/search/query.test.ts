@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fold } from "../../src/model/normalize.ts";
-import { Matcher } from "../../src/search/matcher.ts";
+import { normalize } from "../../src/model/normalize.ts";
 import { compilePattern } from "../../src/search/pattern.ts";
-import { formatQuery, parseQuery, pastedQuery, queryOfWords } from "../../src/search/query.ts";
+import { buildQueryFromArgs, buildQueryFromPaste, formatQuery, parseQuery } from "../../src/search/query.ts";
+import { RegexMatcher } from "../../src/search/regex-matcher.ts";
 
 const brief = (term) =>
   `${term.negated ? "NOT " : ""}${{ exact: "EXACT ", pasted: "PASTED " }[term.mode] ?? ""}${term.key ?? term.type}(${term.values ?? term.text})`;
@@ -36,7 +36,7 @@ test.each([
   [["edited:auth.ts expir"], "edited(auth.ts) text(expir)"],
   [["jwt | oauth"], "text(jwt) OR text(oauth)"],
 ])("the arguments %j", (words, expected) => {
-  expect(meaning(queryOfWords(words))).toBe(expected);
+  expect(meaning(buildQueryFromArgs(words))).toBe(expected);
 });
 
 const typed = fc
@@ -44,7 +44,7 @@ const typed = fc
   .map((parts) => parts.join(""));
 
 test("no text is an error, tokens lie in order inside it, and a formatted query means the same", () => {
-  const folded = (text) => fold(meaning(text));
+  const folded = (text) => normalize(meaning(text));
   fc.assert(
     fc.property(typed, (text) => {
       const query = parseQuery(text);
@@ -58,10 +58,10 @@ test("no text is an error, tokens lie in order inside it, and a formatted query 
 });
 
 test("a paste of several words is one text, unless it starts with a filter", () => {
-  expect(fold(meaning(pastedQuery('Error: "x" is\r\nnot | defined\n')))).toBe(
+  expect(normalize(meaning(buildQueryFromPaste('Error: "x" is\r\nnot | defined\n')))).toBe(
     'pasted text(error: "x" is not | defined)',
   );
-  expect(meaning(pastedQuery("agent:codex login"))).toBe("agent(codex) text(login)");
+  expect(meaning(buildQueryFromPaste("agent:codex login"))).toBe("agent(codex) text(login)");
 });
 
 test.each([
@@ -80,5 +80,5 @@ test.each([
 });
 
 test("a runaway regex is stopped", () => {
-  expect(() => new Matcher("(a+)+$").ranges([`${"a".repeat(64)}!`])).toThrow("takes too long");
+  expect(() => new RegexMatcher("(a+)+$").findRanges([`${"a".repeat(64)}!`])).toThrow("takes too long");
 });

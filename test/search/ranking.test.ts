@@ -12,12 +12,12 @@ import {
   tool,
   writeSession,
 } from "../support/claude-rows.ts";
-import { ask, NOW, numberOf, openHistory, writeSessions } from "../support/history.ts";
+import { getSessionNumber, NOW, openTestHistory, runTestQuery, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 async function historyOf(sessions, home = makeHome()) {
   writeSessions(home, sessions);
-  return openHistory(home);
+  return openTestHistory(home);
 }
 
 const said = (text) => [prompt("question"), reply(text)];
@@ -32,19 +32,21 @@ describe("order", () => {
       [prompt("d"), prompt("walrus")],
       [prompt("f"), customTitle("walrus")],
     ]);
-    const { numbers } = ask(history, "walrus");
+    const { numbers } = runTestQuery(history, "walrus");
     expect([new Set(numbers.slice(0, 2)), numbers.slice(2)]).toEqual([new Set([5, 6]), [4, 3, 2, 1]]);
-    expect(ask(history, "walrus", { sort: "newest" }).numbers).toEqual([1, 2, 3, 4, 5, 6]);
+    expect(runTestQuery(history, "walrus", { sort: "newest" }).numbers).toEqual([1, 2, 3, 4, 5, 6]);
   });
 
   test("a rare word counts more than a common one", async () => {
     const history = await historyOf([...Array(8).fill(said("the cache")), said("the walrus"), said("a narwhal")]);
-    expect(ask(history, "cache walrus zebra").numbers[0]).toBe(9);
+    expect(runTestQuery(history, "cache walrus zebra").numbers[0]).toBe(9);
   });
 
   test("a long session does not win by its length", async () => {
     const long = Array.from({ length: 60 }, (_, i) => reply(`step ${i} of other work ${i % 20 === 0 ? "walrus" : ""}`));
-    expect(ask(await historyOf([[prompt("question"), ...long], said("a walrus")]), "walrus").numbers).toEqual([2, 1]);
+    expect(runTestQuery(await historyOf([[prompt("question"), ...long], said("a walrus")]), "walrus").numbers).toEqual([
+      2, 1,
+    ]);
   });
 
   test("words side by side in output, in any order, beat the same words apart", async () => {
@@ -52,7 +54,7 @@ describe("order", () => {
     const history = await historyOf(
       [apart, "the layer already routed it"].map((text) => [prompt("a"), bash("cat notes", text)]),
     );
-    expect(ask(history, "routed already layer").numbers).toEqual([2, 1]);
+    expect(runTestQuery(history, "routed already layer").numbers).toEqual([2, 1]);
   });
 
   test("an exact phrase in output beats its words in a title", async () => {
@@ -60,7 +62,7 @@ describe("order", () => {
       [prompt("routed layer is already there")],
       [prompt("a"), bash("ls", "layer already routed")],
     ]);
-    expect(ask(history, "layer already routed").numbers).toEqual([2, 1]);
+    expect(runTestQuery(history, "layer already routed").numbers).toEqual([2, 1]);
   });
 
   test.each([
@@ -73,7 +75,7 @@ describe("order", () => {
     { name: "the start of a word", texts: ["unlocked", "locked"], query: "lock" },
     { name: "a whole word", texts: ["locked", "the lock"], query: "lock" },
   ])("$name beat recency", async ({ texts, query }) => {
-    expect(ask(await historyOf(texts.map(said)), query).numbers).toEqual([2, 1]);
+    expect(runTestQuery(await historyOf(texts.map(said)), query).numbers).toEqual([2, 1]);
   });
 
   test("the session that edited a file comes before one that only talks of it", async () => {
@@ -81,13 +83,13 @@ describe("order", () => {
       [prompt("explain auth.ts")],
       [prompt("fix login"), edit("/work/app/src/auth.ts", "a", "b")],
     ]);
-    expect(ask(history, "auth.ts").numbers).toEqual([2, 1]);
-    expect(ask(history, "edited:auth.ts").numbers).toEqual([2]);
+    expect(runTestQuery(history, "auth.ts").numbers).toEqual([2, 1]);
+    expect(runTestQuery(history, "edited:auth.ts").numbers).toEqual([2]);
   });
 
   test.each(["Dockerfile", ".env", "LICENSE"])("%s is a file's name too", async (name) => {
     const history = await historyOf([[prompt(`explain ${name}`)], [prompt("go"), edit(`/work/app/${name}`, "a", "b")]]);
-    expect(ask(history, name).numbers).toEqual([2, 1]);
+    expect(runTestQuery(history, name).numbers).toEqual([2, 1]);
   });
 
   test("the first places are final once they are called settled", async () => {
@@ -97,21 +99,24 @@ describe("order", () => {
         .flat()
         .map((rows, i) => (i % 3 ? rows : [prompt("a"), bash("ls", texts[i % 5])])),
     );
-    const context = { history, families: history.catalog.families, now: NOW };
+    const context = { history, trees: history.catalog.trees, now: NOW };
     for (const query of ["red fox", "red", "fox | red", "re:r.d fox"]) {
-      const order = { sort: "best", isHere: (family) => numberOf(family) % 5 === 0 };
-      const all = ask(history, query, order).numbers;
+      const order = { sort: "best", isHere: (tree) => getSessionNumber(tree) % 5 === 0 };
+      const all = runTestQuery(history, query, order).numbers;
       for (const wanted of [1, 20, 40]) {
         const ranking = new Ranking(new CompiledQuery(query, history, NOW), context, order);
         for (const _ of ranking.run()) if (ranking.isSettled(wanted)) break;
-        expect(ranking.matches.slice(0, wanted).map(({ family }) => numberOf(family))).toEqual(all.slice(0, wanted));
+        expect(ranking.matches.slice(0, wanted).map(({ tree }) => getSessionNumber(tree))).toEqual(
+          all.slice(0, wanted),
+        );
       }
     }
   });
 
   test("this project decides between equals, and never beats a far better match", async () => {
     const history = await historyOf([said("walrus"), said("walrus"), [prompt("a"), bash("ls", "walrus")]]);
-    const from = (here) => ask(history, "walrus", { isHere: (family) => numberOf(family) === here }).numbers;
+    const from = (here) =>
+      runTestQuery(history, "walrus", { isHere: (tree) => getSessionNumber(tree) === here }).numbers;
     expect([from(0), from(2), from(3)]).toEqual([
       [1, 2, 3],
       [2, 1, 3],
@@ -121,12 +126,12 @@ describe("order", () => {
 
   test("an automated session comes after an equal one", async () => {
     const history = await historyOf([{ rows: said("walrus"), entrypoint: "sdk-py" }, said("walrus")]);
-    expect(ask(history, "walrus").numbers).toEqual([2, 1]);
+    expect(runTestQuery(history, "walrus").numbers).toEqual([2, 1]);
   });
 
   test("the name of a project counts as a word of its sessions", async () => {
     const history = await historyOf([said("checkout bug"), { rows: said("checkout bug"), cwd: "/work/pet-shop" }]);
-    expect(ask(history, "shop checkout bug")).toMatchObject({
+    expect(runTestQuery(history, "shop checkout bug")).toMatchObject({
       numbers: [2, 1],
       missing: [[], ["shop"]],
       understood: [],
@@ -135,18 +140,20 @@ describe("order", () => {
 
   test("the start of an id puts that session first, wherever it is", async () => {
     const history = await historyOf([[prompt("see 00000002-0000")], said("x")]);
-    expect(ask(history, "00000002", { isHere: (family) => numberOf(family) === 1 }).numbers).toEqual([2, 1]);
-    expect(ask(history, "00000001 agent:claude").numbers).toEqual([1]);
-    expect(ask(history, "00000001 agent:codex").numbers).toEqual([]);
-    expect(ask(history, "0000000").numbers).toEqual([1]);
+    expect(runTestQuery(history, "00000002", { isHere: (tree) => getSessionNumber(tree) === 1 }).numbers).toEqual([
+      2, 1,
+    ]);
+    expect(runTestQuery(history, "00000001 agent:claude").numbers).toEqual([1]);
+    expect(runTestQuery(history, "00000001 agent:codex").numbers).toEqual([]);
+    expect(runTestQuery(history, "0000000").numbers).toEqual([1]);
   });
 
   test("a hit in a subagent counts for its parent", async () => {
     const home = makeHome();
     writeSession(home, [prompt("look"), reply("found a narwhal")], { id: sessionId(2), agentId: "a1" });
     const history = await historyOf([said("x"), said("a walrus")], home);
-    expect(ask(history, "narwhal walrus").numbers).toEqual([2]);
-    expect(ask(history, "!narwhal").numbers).toEqual([1]);
+    expect(runTestQuery(history, "narwhal walrus").numbers).toEqual([2]);
+    expect(runTestQuery(history, "!narwhal").numbers).toEqual([1]);
   });
 });
 
@@ -166,12 +173,16 @@ test.each([
   "ECOLE",
 ])("%s is searched as text", async (query) => {
   const output = `don't useEffect( --no-verify std::vector " !== ユーザー認証エラー mydb rm -rf http://x Error: école`;
-  expect(ask(await historyOf([said("nothing"), [prompt("a"), bash("ls", output)]]), query).numbers).toEqual([2]);
+  expect(runTestQuery(await historyOf([said("nothing"), [prompt("a"), bash("ls", output)]]), query).numbers).toEqual([
+    2,
+  ]);
 });
 
 test("the middle of a very long output is searched", async () => {
   const padding = "some ordinary line\n".repeat(40_000);
-  expect(ask(await historyOf([[prompt("a"), bash("ls", `${padding}needle${padding}`)]]), "eedl").numbers).toEqual([1]);
+  expect(
+    runTestQuery(await historyOf([[prompt("a"), bash("ls", `${padding}needle${padding}`)]]), "eedl").numbers,
+  ).toEqual([1]);
 });
 
 describe("filters", () => {
@@ -233,12 +244,14 @@ describe("filters", () => {
     "since:yest two": [2],
   };
   test.each(Object.entries(cases))("%s", async (query, numbers) => {
-    expect(ask(await historyOf(sessions), query, { sort: "newest" }).numbers.sort()).toEqual(numbers.toSorted());
+    expect(runTestQuery(await historyOf(sessions), query, { sort: "newest" }).numbers.sort()).toEqual(
+      numbers.toSorted(),
+    );
   });
 });
 
 test("lifting a filter is suggested where it helps", async () => {
-  const answer = ask(await historyOf([said("the middleware")]), "agent:codex middleware");
+  const answer = runTestQuery(await historyOf([said("the middleware")]), "agent:codex middleware");
   expect([answer.numbers, answer.advise()]).toEqual([
     [],
     { searched: 0, suggestions: [{ label: "1 match without agent:codex", query: "middleware" }] },
@@ -258,26 +271,26 @@ describe("searches that agents made", () => {
   ])("$name and its answer rank below the session where it happened", async ({ call }) => {
     const history = await historyOf([[question, call, reply(`It says: ${answer}`)], [prompt("b"), call], happened]);
     for (const query of ["checkout lock expired", '~"checkout lock expired"', '"lock expired"', "checkout"]) {
-      const { numbers } = ask(history, query);
+      const { numbers } = runTestQuery(history, query);
       expect([query, numbers[0], numbers.length]).toEqual([query, 3, 3]);
     }
   });
 
   test("a session that looked it up and then did the work keeps its rank", async () => {
     const fixed = [question, bash("ah find checkout lock", answer), edit("/work/app/lock.ts", "a", "b")];
-    expect(ask(await historyOf([happened, fixed]), "checkout lock").numbers).toEqual([2, 1]);
+    expect(runTestQuery(await historyOf([happened, fixed]), "checkout lock").numbers).toEqual([2, 1]);
   });
 
   test("so does one that found nothing and went on, but not one that went on to other work", async () => {
     const wentOn = [question, bash("ah find checkout lock", "No sessions found."), bash("make restart")];
     const other = [question, bash("ah find checkout lock", answer), edit("/work/app/README.md", "a", "b")];
-    expect(ask(await historyOf([other, happened, wentOn]), "checkout lock").numbers).toEqual([3, 2, 1]);
+    expect(runTestQuery(await historyOf([other, happened, wentOn]), "checkout lock").numbers).toEqual([3, 2, 1]);
   });
 
   test("the caller's own session comes last, and cuts off no other", async () => {
     const history = await historyOf([[prompt("find the checkout lock zebra")], happened]);
-    expect(ask(history, "checkout lock zebra", { isCaller: (family) => numberOf(family) === 1 }).numbers).toEqual([
-      2, 1,
-    ]);
+    expect(
+      runTestQuery(history, "checkout lock zebra", { isCaller: (tree) => getSessionNumber(tree) === 1 }).numbers,
+    ).toEqual([2, 1]);
   });
 });

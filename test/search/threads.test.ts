@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
   bash,
+  getSessionFile,
   linkRows,
   prompt,
   reply,
   result,
-  sessionFile,
   sessionId,
   tool,
   writeSession,
@@ -129,7 +129,7 @@ test.each([{ isLate: false }, { isLate: true }])(
   async ({ isLate }) => {
     const home = makeHome();
     const rows = linkRows([prompt("look at this"), reply("Seen."), prompt("and that"), reply("Seen too.")]);
-    home.write(sessionFile(), rows);
+    home.write(getSessionFile(), rows);
     if (isLate) await home.run(["sync"]);
     const summaries = [
       { type: "summary", summary: "Numbat cache repair", leafUuid: rows[1].uuid },
@@ -233,7 +233,7 @@ test.each([
 ])("a summary in another file leaves the index with $forgotten", async ({ forgotten, left, forks }) => {
   const home = makeHome();
   const rows = linkRows([prompt("look at this"), reply("Seen.")]);
-  home.write(sessionFile(), rows);
+  home.write(getSessionFile(), rows);
   const summary = { type: "summary", summary: "Numbat cache repair", leafUuid: rows[1].uuid };
   writeSession(home, [summary, prompt("new work"), reply("ok")], { id: SECOND });
   expect(await home.json(["forget", forgotten, "--yes"])).toMatchObject([{ forks }]);
@@ -251,7 +251,7 @@ test("a subagent inside its session's file cannot be forgotten alone", async () 
     uuid: `side-${row.uuid}`,
     parentUuid: row.parentUuid && `side-${row.parentUuid}`,
   }));
-  home.write(sessionFile(), [...linkRows([prompt("survey the island"), reply("Asking.")]), ...inside]);
+  home.write(getSessionFile(), [...linkRows([prompt("survey the island"), reply("Asking.")]), ...inside]);
   const [{ id }] = (await home.json(["log", "-a", "--subagents", "-o", "id"])).filter((row) => row.id !== FIRST);
   expect((await home.run(["forget", id, "--yes"])).stderr).toContain(`Forget that: ah forget ${FIRST}`);
 });

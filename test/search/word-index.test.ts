@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fragmentsOf } from "../../src/model/event.ts";
+import { listFragments } from "../../src/model/event.ts";
 import { splitWords } from "../../src/model/words.ts";
 import { History } from "../../src/search/history.ts";
-import { LANE } from "../../src/store/chunk.ts";
+import { TEXT_KIND } from "../../src/store/chunk.ts";
 import { COLUMN_COUNTS, countWords } from "../../src/store/word-counter.ts";
 import { FIELD, FIELD_COUNT } from "../../src/store/word-documents.ts";
 import { prompt, reply } from "../support/claude-rows.ts";
-import { ask, openHistory, writeSessions } from "../support/history.ts";
+import { openTestHistory, runTestQuery, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 const listWords = (text) => splitWords(text).map(({ word }) => word);
@@ -68,25 +68,25 @@ test("after appends and rewrites, the index has just the words of each session's
       })),
     );
   write(2, 0);
-  const history = await openHistory(home);
+  const history = await openTestHistory(home);
   for (const [turns, offset] of [
     [3, 0],
     [5, 3],
   ]) {
     history.texts.words.slots;
     write(turns, offset);
-    await openHistory(home);
+    await openTestHistory(home);
     history.catalog.update();
-    history.texts.forget();
+    history.texts.invalidate();
     const { words } = history.texts;
     for (const { row } of history.catalog.sessions) {
-      const said = [...history.texts.all(row, [LANE.assistant])]
-        .flatMap(({ entry }) => fragmentsOf(entry))
+      const said = [...history.texts.streamEntries(row, [TEXT_KIND.assistant])]
+        .flatMap(({ entry }) => listFragments(entry))
         .flatMap(listWords);
       const slot = row * FIELD_COUNT + FIELD.reply;
       const isIndexed = ([word]) => {
         const postings = words.readPostings(word);
-        return Array.from({ length: postings.length }, (_, i) => words.slots[postings.documentAt(i)]).includes(slot);
+        return Array.from({ length: postings.length }, (_, i) => words.slots[postings.getDocument(i)]).includes(slot);
       };
       expect(
         new Set(
@@ -104,10 +104,13 @@ test("after appends and rewrites, the index has just the words of each session's
 test("a masked history finds no secret by its words, its start or a near spelling", async () => {
   const home = makeHome();
   writeSessions(home, [[prompt("set it up"), reply("use DB_PASSWORD=Vermilion7Otter now")]]);
-  const open = await openHistory(home);
+  const open = await openTestHistory(home);
   const masked = new History(open.context, open.index, { masked: true });
   for (const query of ["vermilion7otter", "vermilion", "vermilions", "vermi", "vermilino", "otter"]) {
-    expect([query, ask(open, query).numbers]).toEqual([query, [1]]);
-    expect([query, ask(masked, query, { loose: true })]).toMatchObject([query, { numbers: [], understood: [] }]);
+    expect([query, runTestQuery(open, query).numbers]).toEqual([query, [1]]);
+    expect([query, runTestQuery(masked, query, { loose: true })]).toMatchObject([
+      query,
+      { numbers: [], understood: [] },
+    ]);
   }
 });

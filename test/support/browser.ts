@@ -7,7 +7,7 @@ import { makeHome } from "./home.ts";
 import { openPty } from "./pty.ts";
 
 /** Installs a program that logs how it was called, and its input if it is told to read it. */
-export function standIn(home, name, { status = 0, reads = false } = {}) {
+export function installFakeProgram(home, name, { status = 0, reads = false } = {}) {
   home.program(
     name,
     `const fs = require("fs");
@@ -18,14 +18,14 @@ export function standIn(home, name, { status = 0, reads = false } = {}) {
   );
 }
 
-export function callsOf(home) {
+export function readProgramCalls(home) {
   home.append("calls", "");
   const lines = readFileSync(join(home.path, "calls"), "utf8").split("\n");
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }
 
 /** Three sessions, newest first: two of Claude Code in ~/shop, and one of Codex in ~/web. */
-export function makeHistory(options = {}) {
+export function makeBrowserHistory(options = {}) {
   const home = makeHome(options);
   const shop = home.folder("shop");
   const web = home.folder("web");
@@ -42,7 +42,7 @@ export function makeHistory(options = {}) {
   const login = [prompt("Login should expire"), reply("The middleware sets an hour.")];
   writeSession(home, login, { id: sessionId(2), cwd: shop, at: "2026-03-04T10:00:00Z" });
   writeCodex(home, turn("Add dark mode", "Added a toggle."), { cwd: web });
-  for (const agent of ["claude", "codex"]) standIn(home, agent);
+  for (const agent of ["claude", "codex"]) installFakeProgram(home, agent);
   return { ...home, shop, web };
 }
 
@@ -55,4 +55,4 @@ export async function browse(home, { args = [], ready = "2 here, 1 elsewhere", .
   return { ...pty, waitFor: (wanted) => pty.waitFor(wanted, 30_000) };
 }
 
-export const selected = (title) => new RegExp(`^❯[^│\\n]*${title}`, "m");
+export const matchSelectedRow = (title) => new RegExp(`^❯[^│\\n]*${title}`, "m");

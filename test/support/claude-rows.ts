@@ -16,7 +16,7 @@ const USAGE = {
 };
 
 let serial = 0;
-const nextId = (prefix) => `${prefix}_${++serial}`;
+const createId = (prefix) => `${prefix}_${++serial}`;
 
 /** A session id for a small number. */
 export const sessionId = (n) => `${String(n).padStart(8, "0")}-0000-4000-8000-000000000000`;
@@ -24,7 +24,7 @@ export const sessionId = (n) => `${String(n).padStart(8, "0")}-0000-4000-8000-00
 export const prompt = (content, extra = {}) => ({ type: "user", message: { role: "user", content }, ...extra });
 
 /** One block of a response. `id`, `model` and `usage` go into its message. */
-export const response = (block, { id = nextId("msg_01AbCdEfGhJkMn"), model = MODEL, usage = {}, ...extra } = {}) => ({
+export const response = (block, { id = createId("msg_01AbCdEfGhJkMn"), model = MODEL, usage = {}, ...extra } = {}) => ({
   type: "assistant",
   message: { id, role: "assistant", model, content: [block], usage: { ...USAGE, ...usage } },
   ...extra,
@@ -39,7 +39,7 @@ export const result = (id, content, { failed = false, ...extra } = {}) =>
 
 /** A call and its result. `extra` is for the result. */
 export function tool(name, input, output = "ok", extra = {}) {
-  const id = nextId("toolu");
+  const id = createId("toolu");
   return [call(id, name, input), result(id, output, extra)];
 }
 
@@ -67,14 +67,14 @@ export function linkRows(rows, { id = sessionId(1), cwd = CWD, at = "2026-03-01T
     if (!LINKED.has(row.type)) return row;
     const timestamp = new Date(new Date(at).getTime() + 1000 * seconds++).toISOString();
     const standard = { sessionId: id, cwd, gitBranch: "main", entrypoint: "cli", isSidechain: false };
-    const linked = { uuid: nextId("row"), parentUuid, timestamp, ...standard, ...common, ...row };
+    const linked = { uuid: createId("row"), parentUuid, timestamp, ...standard, ...common, ...row };
     parentUuid = linked.uuid;
     return linked;
   });
 }
 
 /** Where a session's file lies, relative to the home folder. With `agentId`, that of its subagent. */
-export function sessionFile({ id = sessionId(1), cwd = CWD, root = ".claude", agentId = "" } = {}) {
+export function getSessionFile({ id = sessionId(1), cwd = CWD, root = ".claude", agentId = "" } = {}) {
   const stem = `${root}/projects/${cwd.replace(/[^a-zA-Z0-9]/g, "-")}/${id}`;
   return agentId ? `${stem}/subagents/agent-${agentId}.jsonl` : `${stem}.jsonl`;
 }
@@ -82,5 +82,5 @@ export function sessionFile({ id = sessionId(1), cwd = CWD, root = ".claude", ag
 /** Writes a session, or with `agentId` a subagent of session `id`, into a `makeHome()`. Returns the file's full path. */
 export function writeSession(home, rows, { root = ".claude", ...options } = {}) {
   const common = "agentId" in options ? { isSidechain: true, ...options } : options;
-  return home.write(sessionFile({ root, ...options }), linkRows(rows, common));
+  return home.write(getSessionFile({ root, ...options }), linkRows(rows, common));
 }

@@ -80,14 +80,15 @@ export const script = (id, source, items = [], { status = "completed", printed =
 ];
 
 /** As in Codex, `input` includes `cached`. */
-const counts = ({ input = 0, cached = 0, output = 0 }) => ({
+const toTokenCounts = ({ input = 0, cached = 0, output = 0 }) => ({
   input_tokens: input,
   cached_input_tokens: cached,
   output_tokens: output,
 });
 export const tokenCount = (last, total = last) =>
-  event("token_count", { info: { last_token_usage: counts(last), total_token_usage: counts(total) } });
-export const usageRecord = (response_id, usage) => row("token_usage_record", { response_id, usage: counts(usage) });
+  event("token_count", { info: { last_token_usage: toTokenCounts(last), total_token_usage: toTokenCounts(total) } });
+export const usageRecord = (response_id, usage) =>
+  row("token_usage_record", { response_id, usage: toTokenCounts(usage) });
 
 /** Flattens rows, and gives each an ordinal and a time, `step` milliseconds after the one before. */
 export function rollout(rows, { at = START, ordinal = 0, step = 1000 } = {}) {
@@ -99,7 +100,7 @@ export function rollout(rows, { at = START, ordinal = 0, step = 1000 } = {}) {
 }
 
 /** Where Codex puts a session, from the home folder. `part` is the UUID that a rewind adds. */
-export function rolloutPath(id = CODEX_ID, { at = START, archived = false, part = "" } = {}) {
+export function getRolloutPath(id = CODEX_ID, { at = START, archived = false, part = "" } = {}) {
   const stamp = new Date(at).toISOString().slice(0, 19).replaceAll(":", "-");
   const folder = archived ? "archived_sessions" : `sessions/${stamp.slice(0, 10).replaceAll("-", "/")}`;
   return `.codex/${folder}/rollout-${stamp}-${id}${part && `_${part}`}.jsonl`;
@@ -109,7 +110,7 @@ export function rolloutPath(id = CODEX_ID, { at = START, archived = false, part 
 export function writeCodex(home, rows, options = {}) {
   const { id = CODEX_ID, at, archived, part, ordinal, step, ...facts } = options;
   return home.write(
-    rolloutPath(id, { at, archived, part }),
+    getRolloutPath(id, { at, archived, part }),
     rollout([meta({ id, ...facts }), rows], { at, ordinal, step }),
   );
 }

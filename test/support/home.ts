@@ -20,7 +20,7 @@ import { openDatabase } from "../../src/runtime/sqlite.ts";
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 export const AH = join(PROJECT, "dist/ah.js");
 
-export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+export const toJsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
 /** Copies a fixture. `NAME.sql` becomes the database `NAME`, and `@HOME@` in any text file the home folder. */
 function layOut(fixture, home) {
@@ -54,7 +54,7 @@ export function makeHome({ fixture = "", env: extra = {} } = {}) {
   };
   const write = (name, content, options = {}) => {
     folder(dirname(name));
-    writeFileSync(join(path, name), Array.isArray(content) ? jsonLines(content) : content, options);
+    writeFileSync(join(path, name), Array.isArray(content) ? toJsonLines(content) : content, options);
     return join(path, name);
   };
   const run = (args, options = {}) =>
@@ -74,7 +74,8 @@ export function makeHome({ fixture = "", env: extra = {} } = {}) {
     folder,
     /** Writes text, bytes or a list of JSON rows, and returns the file's full path. */
     write,
-    append: (name, content) => appendFileSync(join(path, name), Array.isArray(content) ? jsonLines(content) : content),
+    append: (name, content) =>
+      appendFileSync(join(path, name), Array.isArray(content) ? toJsonLines(content) : content),
     /** Puts a stand-in program, written in JavaScript, on the private `PATH`. */
     program: (name, source) => write(`bin/${name}`, `#!${process.execPath}\n${source}\n`, { mode: 0o755 }),
     /** Runs the built `ah`. */

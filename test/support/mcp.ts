@@ -49,13 +49,13 @@ export async function startHttp(home, args: string[] = []) {
     server.stderr.on("data", (data) => /http:\S+/.exec(String(data))?.forEach(resolve));
     server.then(({ stderr }) => reject(new Error(stderr)));
   });
-  const tokenFile = join(home.path, ".local/state/ah/mcp-token");
-  const token = readFileSync(tokenFile, "utf8").trim();
+  const getTokenPath = join(home.path, ".local/state/ah/mcp-token");
+  const token = readFileSync(getTokenPath, "utf8").trim();
   const requestInit = { headers: { authorization: `Bearer ${token}` } };
   return {
     url,
     token,
-    tokenFile,
+    getTokenPath,
     ended: server.then((result) => result),
     connect: (revision = "2025-11-25") =>
       connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }), revision),

@@ -6,7 +6,7 @@ import { onTestFinished } from "vitest";
 
 const TOPICS = [/flaky|intermittent/i, /colou?r|palette/i, /login|sign in/i];
 
-function vectorOf(text) {
+function embedText(text) {
   const parts = TOPICS.map((topic) => Number(topic.test(text)));
   return [...parts, parts.includes(1) ? 0 : 1];
 }
@@ -17,7 +17,7 @@ export async function startOllama() {
     const { model, input } = await json(request);
     ollama.inputs.push(...input);
     if (request.method !== "POST" || request.url !== "/api/embed") return response.writeHead(404).end();
-    ollama.answer(response, () => response.end(JSON.stringify({ model, embeddings: input.map(vectorOf) })), input);
+    ollama.answer(response, () => response.end(JSON.stringify({ model, embeddings: input.map(embedText) })), input);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const stop = () => server.close().closeAllConnections();

@@ -13,15 +13,15 @@ const style = fc.record(
 );
 
 /** Styled lines made of the given pieces of text. */
-export function styledLines(pieces) {
+export function generateStyledLines(pieces) {
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 6 }).map((parts) => parts.join(""));
   return fc.array(fc.record({ text, style }, { requiredKeys: ["text"] }), { maxLength: 4 });
 }
 
-export const written = (terminal, bytes) => new Promise((resolve) => terminal.write(bytes, resolve));
+export const writeAndWait = (terminal, bytes) => new Promise((resolve) => terminal.write(bytes, resolve));
 
 /** Each cell of a headless terminal, with its style. */
-export function pictureOf(terminal) {
+export function snapshotCells(terminal) {
   return Array.from({ length: terminal.rows }, (_, y) =>
     Array.from({ length: terminal.cols }, (_, x) => {
       const cell = terminal.buffer.active.getLine(y).getCell(x);

@@ -2,12 +2,12 @@
 import { Box, Text, Transform } from "ink";
 import { createElement } from "react";
 import { openTerminal } from "../../src/browser/terminal/terminal.ts";
-import { currentHost } from "../../src/config/host.ts";
-import { textWidth } from "../../src/model/width.ts";
+import { getCurrentHost } from "../../src/config/host.ts";
+import { measureText } from "../../src/model/width.ts";
 import { pageText } from "../../src/system/pager.ts";
 import { runInTerminal } from "../../src/system/run.ts";
 
-const host = currentHost();
+const host = getCurrentHost();
 let terminal;
 const seen = [];
 let bursts = 0;
@@ -22,10 +22,10 @@ function Pane() {
   return createElement(Box, null, createElement(Transform, { transform: (_, y) => lines[y] }, placeholder));
 }
 
-const caret = () => ({ x: 1 + textWidth(seen.slice(-20).join(" ")), y: 1 });
-const draw = () => terminal.draw(createElement(Pane), caret());
+const getCaret = () => ({ x: 1 + measureText(seen.slice(-20).join(" ")), y: 1 });
+const draw = () => terminal.draw(createElement(Pane), getCaret());
 
-async function away(work) {
+async function runOutsideScreen(work) {
   terminal.release();
   const status = await work().catch((error) => error.message);
   terminal.reclaim();
@@ -34,8 +34,8 @@ async function away(work) {
 }
 
 const ACTIONS = {
-  enter: () => away(() => runInTerminal({ program: "agent", args: [], cwd: null, env: {} }, host)),
-  "ctrl+o": () => away(() => pageText("short text\n", host)),
+  enter: () => runOutsideScreen(() => runInTerminal({ program: "agent", args: [], cwd: null, env: {} }, host)),
+  "ctrl+o": () => runOutsideScreen(() => pageText("short text\n", host)),
   "ctrl+c": () => terminal.release(),
   "ctrl+d": () => process.exit(3),
   "ctrl+l": () => terminal.repaint(),

@@ -36,14 +36,14 @@ export function openXterm(columns, rows) {
   return terminal;
 }
 
-export function linesOf(terminal) {
+export function readScreenLines(terminal) {
   const buffer = terminal.buffer.active;
   const rows = Array.from({ length: terminal.rows }, (_, y) => buffer.getLine(buffer.baseY + y));
   return rows.map((row) => row.translateToString(true, 0, terminal.cols).trimEnd());
 }
 
 /** With `shell`, a script for /bin/sh in which `"$@"` is the program and its arguments. */
-function commandOf(args, { shell, entry = AH }) {
+function buildCommand(args, { shell, entry = AH }) {
   const command = [process.execPath, entry, ...args];
   return shell ? ["/bin/sh", "-c", shell, "sh", ...command] : command;
 }
@@ -55,7 +55,7 @@ function commandOf(args, { shell, entry = AH }) {
 export function openPty(home, args, options = {}) {
   const { columns = 120, rows = 32, cwd = home.path } = options;
   const env = { ...home.env, ...options.env };
-  const [file, ...words] = commandOf(args, options);
+  const [file, ...words] = buildCommand(args, options);
   const terminal = openXterm(columns, rows);
   const child = spawn(file, words, { name: env.TERM, cols: columns, rows, cwd, env });
   const waiting = new Set();
@@ -63,12 +63,12 @@ export function openPty(home, args, options = {}) {
   let running = true;
 
   // A frame can come in pieces, and only whole ones are looked at.
-  const look = () => {
+  const checkWaiters = () => {
     if (!terminal.modes.synchronizedOutputMode) for (const check of waiting) check();
   };
   child.onData((data) => {
     output += data;
-    terminal.write(data, look);
+    terminal.write(data, checkWaiters);
   });
   const exited = new Promise((resolve) => {
     child.onExit(({ exitCode, signal }) => {
@@ -86,8 +86,8 @@ export function openPty(home, args, options = {}) {
     await exited;
   });
 
-  const screen = () => linesOf(terminal).join("\n");
-  const holds = (wanted) => {
+  const screen = () => readScreenLines(terminal).join("\n");
+  const isShown = (wanted) => {
     if (typeof wanted === "function") return wanted(screen());
     return typeof wanted === "string" ? screen().includes(wanted) : wanted.test(screen());
   };
@@ -100,11 +100,11 @@ export function openPty(home, args, options = {}) {
         clearTimeout(deadline);
         error ? reject(error) : resolve();
       };
-      const check = () => holds(wanted) && finish();
-      const poll = setInterval(look, 25);
+      const check = () => isShown(wanted) && finish();
+      const poll = setInterval(checkWaiters, 25);
       const deadline = setTimeout(() => finish(new Error(`Never saw ${wanted} on:\n${screen()}`)), timeout);
       waiting.add(check);
-      look();
+      checkWaiters();
     });
 
   return {
@@ -114,7 +114,7 @@ export function openPty(home, args, options = {}) {
     screen,
     waitFor,
     type: (text) => child.write(text),
-    lines: () => linesOf(terminal),
+    lines: () => readScreenLines(terminal),
     cursor: () => ({ x: terminal.buffer.active.cursorX, y: terminal.buffer.active.cursorY }),
     output: () => output,
     resize: (newColumns, newRows) => {

@@ -11,21 +11,22 @@
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { ACTIONS } from "../../src/model/event.ts";
-import { damaged } from "./damage.ts";
-import { jsonLines } from "./home.ts";
+import { generateDamaged } from "./damage.ts";
+import { toJsonLines } from "./home.ts";
 import { readSource } from "./recording.ts";
 
 const SEED = 20260301;
 /** Every try writes and reads files, so shrinking a long history all the way would take minutes. */
 const MAX_SHRINKS = 500;
 
-const sourcesIn = (agent, home) => agent.roots(home.host).flatMap((root) => agent.sources(root, new Disk(), home.host));
+const listSources = (agent, home) =>
+  agent.roots(home.host).flatMap((root) => agent.sources(root, new TrackedFs(), home.host));
 const isFile = (path) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
 /** Everything that a read found, without its bookmark. */
-function findings({ bookmark, folders, needed, ...found }) {
+function getComparable({ bookmark, folders, needed, ...found }) {
   return {
     ...found,
     folders: [...folders].filter((path) => path !== found.known.cwd).sort(),
@@ -34,7 +35,7 @@ function findings({ bookmark, folders, needed, ...found }) {
 }
 
 /** A file's bytes in pieces. Most end with a line, as an agent writes them; some end anywhere, even in a character. */
-function piecesOf(bytes) {
+function generatePieces(bytes) {
   const cut = fc.tuple(fc.noBias(fc.nat(bytes.length)), fc.constantFrom("line", "line", "object", "byte"));
   return fc.array(cut, { maxLength: 12 }).map((cuts) => {
     const ends = cuts.map(([at, unit]) => {
@@ -51,20 +52,22 @@ function piecesOf(bytes) {
  */
 export function expectAppendingEqualsWhole(agent, home, { file = "", rows = undefined, runs = 100 } = {}) {
   const contents = rows
-    ? rows.map((made) => [home.write(file, ""), Buffer.from(Array.isArray(made) ? jsonLines(made) : made)])
-    : fc.constantFrom(...appendableFiles(agent, home).map((path) => [path, readFileSync(path)]));
-  const growths = contents.chain(([path, bytes]) => piecesOf(bytes).map((pieces) => new Growth(path, pieces)));
+    ? rows.map((made) => [home.write(file, ""), Buffer.from(Array.isArray(made) ? toJsonLines(made) : made)])
+    : fc.constantFrom(...listAppendableFiles(agent, home).map((path) => [path, readFileSync(path)]));
+  const growths = contents.chain(([path, bytes]) =>
+    generatePieces(bytes).map((pieces) => new AppendPlan(path, pieces)),
+  );
   let continued = 0;
   const property = fc.property(fc.limitShrink(growths, MAX_SHRINKS), ({ path, pieces }) => {
     writeFileSync(path, "");
     let earlier;
     for (const piece of pieces) {
       appendFileSync(path, piece);
-      const source = sourcesIn(agent, home).find((candidate) => candidate.path === path);
+      const source = listSources(agent, home).find((candidate) => candidate.path === path);
       if (!source) continue;
       const recording = readSource(agent, source, earlier);
       if (recording === earlier) continued += 1;
-      expect(findings(recording)).toEqual(findings(readSource(agent, source)));
+      expect(getComparable(recording)).toEqual(getComparable(readSource(agent, source)));
       earlier = recording;
     }
   });
@@ -72,14 +75,14 @@ export function expectAppendingEqualsWhole(agent, home, { file = "", rows = unde
   expect(continued, "readings that went on from a bookmark").toBeGreaterThan(0);
 }
 
-function appendableFiles(agent, home) {
-  return sourcesIn(agent, home)
+function listAppendableFiles(agent, home) {
+  return listSources(agent, home)
     .filter((source) => readSource(agent, source).bookmark)
     .map((source) => source.path);
 }
 
 /** Prints as text when a property fails. */
-class Growth {
+class AppendPlan {
   constructor(
     readonly path,
     readonly pieces,
@@ -93,55 +96,60 @@ class Growth {
 const isText = (value) => typeof value === "string";
 const isFlag = (value) => typeof value === "boolean";
 const isNumber = Number.isFinite;
-const optional = (check) => (value) => value === undefined || check(value);
-const nullable = (check) => (value) => value === null || check(value);
-const listOf = (check) => (value) => Array.isArray(value) && value.every(check);
-const oneOf = (values) => (value) => values.includes(value);
-const shaped = (shape) => (value) => Object.entries(shape).every(([name, check]) => check(value[name]));
-const all = (names, check) => Object.fromEntries(names.map((name) => [name, check]));
+const allowUndefined = (check) => (value) => value === undefined || check(value);
+const allowNull = (check) => (value) => value === null || check(value);
+const allowList = (check) => (value) => Array.isArray(value) && value.every(check);
+const allowValues = (values) => (value) => values.includes(value);
+const allowShape = (shape) => (value) => Object.entries(shape).every(([name, check]) => check(value[name]));
+const mapFields = (names, check) => Object.fromEntries(names.map((name) => [name, check]));
 
-const changes = optional(listOf(shaped({ path: isText, kind: oneOf(["add", "update", "delete"]), diff: isText })));
-const steps = optional(listOf(shaped(all(["id", "text", "status"], optional(isText)))));
+const changes = allowUndefined(
+  allowList(allowShape({ path: isText, kind: allowValues(["add", "update", "delete"]), diff: isText })),
+);
+const steps = allowUndefined(allowList(allowShape(mapFields(["id", "text", "status"], allowUndefined(isText)))));
 const EVENTS = {
-  ...all(["reply", "thinking", "unknown"], { text: isText }),
-  prompt: { text: isText, images: optional(isNumber) },
-  notice: { notice: isText, text: optional(isText) },
+  ...mapFields(["reply", "thinking", "unknown"], { text: isText }),
+  prompt: { text: isText, images: allowUndefined(isNumber) },
+  notice: { notice: isText, text: allowUndefined(isText) },
   call: {
-    ...all(["id", "name"], isText),
-    ...all(["command", "subject"], optional(isText)),
-    action: oneOf(ACTIONS),
-    input: listOf(isText),
-    files: optional(listOf(isText)),
-    plan: optional(shaped({ text: optional(isText), steps })),
+    ...mapFields(["id", "name"], isText),
+    ...mapFields(["command", "subject"], allowUndefined(isText)),
+    action: allowValues(ACTIONS),
+    input: allowList(isText),
+    files: allowUndefined(allowList(isText)),
+    plan: allowUndefined(allowShape({ text: allowUndefined(isText), steps })),
     changes,
   },
   result: {
-    ...all(["callId", "text"], isText),
-    ...all(["exitCode", "durationMs"], optional(isNumber)),
+    ...mapFields(["callId", "text"], isText),
+    ...mapFields(["exitCode", "durationMs"], allowUndefined(isNumber)),
     failed: isFlag,
-    childId: optional(isText),
+    childId: allowUndefined(isText),
     changes,
   },
   usage: {
-    ...all(["input", "output", "cacheRead", "cacheWrite"], nullable(isNumber)),
-    responseId: optional(isText),
-    model: nullable(isText),
-    ...all(["costUsd", "webSearches"], optional(isNumber)),
-    ...all(["tier", "run"], optional(isText)),
+    ...mapFields(["input", "output", "cacheRead", "cacheWrite"], allowNull(isNumber)),
+    responseId: allowUndefined(isText),
+    model: allowNull(isText),
+    ...mapFields(["costUsd", "webSearches"], allowUndefined(isNumber)),
+    ...mapFields(["tier", "run"], allowUndefined(isText)),
   },
 };
 const FACTS = {
-  ...all(["id", "parentId", "forkedFrom", "cwd", "projectRaw", "title", "branch", "model"], optional(isText)),
-  ...all(["subagent", "archived", "automated", "resumable"], optional(isFlag)),
-  ...all(["createdAt", "modifiedAt"], optional(isNumber)),
+  ...mapFields(
+    ["id", "parentId", "forkedFrom", "cwd", "projectRaw", "title", "branch", "model"],
+    allowUndefined(isText),
+  ),
+  ...mapFields(["subagent", "archived", "automated", "resumable"], allowUndefined(isFlag)),
+  ...mapFields(["createdAt", "modifiedAt"], allowUndefined(isNumber)),
 };
 
 /** Nothing of the wrong type got through the reader. */
 export function expectWellFormed({ entries, usage, known, folders }) {
-  const isEvent = (event) => shaped({ at: nullable(isNumber), ...EVENTS[event.type] })(event);
+  const isEvent = (event) => allowShape({ at: allowNull(isNumber), ...EVENTS[event.type] })(event);
   expect([...entries, ...usage].filter((event) => !isEvent(event))).toEqual([]);
-  expect(known).toSatisfy(shaped(FACTS));
-  expect([...folders]).toSatisfy(listOf(isText));
+  expect(known).toSatisfy(allowShape(FACTS));
+  expect([...folders]).toSatisfy(allowList(isText));
 }
 
 /**
@@ -150,14 +158,14 @@ export function expectWellFormed({ entries, usage, known, folders }) {
  * formats in which a file is one document: it accepts the errors by which the reader reports a file as unreadable.
  */
 export function expectDamageIsSurvived(agent, home, { files = [], mayThrow = (_error) => false, runs = 300 } = {}) {
-  const named = sourcesIn(agent, home).flatMap((source) => [source.path, ...(source.others ?? [])]);
+  const named = listSources(agent, home).flatMap((source) => [source.path, ...(source.others ?? [])]);
   const paths = [...new Set([...named, ...files])].filter((path) => isFile(path) && !path.endsWith(".zst"));
-  const faults = paths.map((path) => damaged(readFileSync(path)).map((content) => ({ path, content })));
+  const faults = paths.map((path) => generateDamaged(readFileSync(path)).map((content) => ({ path, content })));
   const property = fc.property(fc.limitShrink(fc.oneof(...faults), MAX_SHRINKS), ({ path, content }) => {
     const original = readFileSync(path);
     writeFileSync(path, content);
     try {
-      for (const source of sourcesIn(agent, home)) {
+      for (const source of listSources(agent, home)) {
         const recording = readSource(agent, source);
         recording.facts(source.facts ?? {});
         expectWellFormed(recording);

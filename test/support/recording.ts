@@ -1,6 +1,6 @@
-import { ReadAgain } from "../../src/agents/agent.ts";
+import { FullReadRequired } from "../../src/agents/agent.ts";
 import { readSource as readWithRemarks } from "../../src/agents/read-source.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 
 /** Records everything that a reader reports. Entries gain `inherited` and `rewound` where the reader marked them. */
 export class Recording {
@@ -57,7 +57,7 @@ export function readSource(agent, source, earlier?) {
     const bookmark = readWithRemarks(agent, source, recording, recording.bookmark);
     recording.bookmark = bookmark && JSON.parse(JSON.stringify(bookmark));
   } catch (error) {
-    if (error instanceof ReadAgain && recording === earlier) return readSource(agent, source);
+    if (error instanceof FullReadRequired && recording === earlier) return readSource(agent, source);
     throw error;
   }
   return recording;
@@ -65,7 +65,7 @@ export function readSource(agent, source, earlier?) {
 
 /** Every session of an agent under a root, with the listing's facts laid over the reader's. */
 export function readRoot(agent, root, host?) {
-  return agent.sources(root, new Disk(), host).map((source) => {
+  return agent.sources(root, new TrackedFs(), host).map((source) => {
     const recording = readSource(agent, source);
     recording.facts(source.facts ?? {});
     return Object.assign(recording, { source });

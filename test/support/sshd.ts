@@ -14,7 +14,7 @@ export const hasSshd = [SSHD, SSH, KEYGEN].every((program) => existsSync(program
 if (!hasSshd) console.warn("The tests of other machines are skipped: they need OpenSSH's server (openssh-server).");
 
 /** A loopback port that takes connections and says nothing, until the test ends or `close` is called. */
-export async function silentPort() {
+export async function openSilentPort() {
   const sockets = [];
   const server = createServer((socket) => sockets.push(socket.on("error", () => {})));
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -26,7 +26,7 @@ export async function silentPort() {
   return { port: server.address().port, sockets, close };
 }
 
-const keyIn = async (home, name) => {
+const generateKey = async (home, name) => {
   await execa(KEYGEN, ["-q", "-t", "ed25519", "-N", "", "-f", join(home.path, name)], {
     env: home.env,
     extendEnv: false,
@@ -40,9 +40,9 @@ export async function startMachine(clientKey, shell = "/bin/sh") {
   home.write("bin/ah", `#!/bin/sh\nexec '${process.execPath}' '${AH}' "$@"\n`, { mode: 0o755 });
   const variables = Object.entries(home.env).map(([name, value]) => `${name}='${value}'`);
   const login = `#!/bin/sh\ncd '${home.path}' && exec /usr/bin/env -i ${variables.join(" ")} ${shell} -c "$SSH_ORIGINAL_COMMAND"\n`;
-  const free = await silentPort();
+  const free = await openSilentPort();
   await free.close();
-  const hostKey = await keyIn(home, "host-key");
+  const hostKey = await generateKey(home, "host-key");
   const config = [
     `ListenAddress 127.0.0.1:${free.port}`,
     `HostKey ${hostKey}`,
@@ -74,8 +74,8 @@ export async function startMachine(clientKey, shell = "/bin/sh") {
 }
 
 /** Gives `home` an `ssh` with a configuration of its own. `add` makes a port of the loopback address one of its remotes. */
-export async function withSsh(home) {
-  const key = await keyIn(home, "client-key");
+export async function setUpSsh(home) {
+  const key = await generateKey(home, "client-key");
   const common = [
     "HostName 127.0.0.1",
     `User ${userInfo().username}`,

@@ -1,5 +1,5 @@
-import { lineText } from "../../src/model/line.ts";
-import { stepLines } from "../../src/view/transcript/step-lines.ts";
+import { getLineText } from "../../src/model/line.ts";
+import { renderStep } from "../../src/view/transcript/step-lines.ts";
 
 export const AT = Date.UTC(2026, 2, 10, 9, 12);
 
@@ -36,11 +36,11 @@ export function call(facts, result = {}) {
 export const edit = (diff, path = "/h/shop/a.ts") =>
   call({ action: "edit", files: [path], changes: [{ path, kind: "update", diff }] });
 
-export const textsOf = (lines) => lines.map((line) => lineText(line).trimEnd());
+export const toPlainLines = (lines) => lines.map((line) => getLineText(line).trimEnd());
 
 /** The rows of a step, without its heading and margin. */
-export function bodyOf(shown, { toggled = false, ...options } = {}) {
-  return textsOf(stepLines(shown, undefined, toggled, { ...OPTIONS, ...options }).lines)
+export function renderBodyText(shown, { toggled = false, ...options } = {}) {
+  return toPlainLines(renderStep(shown, undefined, toggled, { ...OPTIONS, ...options }).lines)
     .slice(1)
     .map((text) => text.slice(2));
 }

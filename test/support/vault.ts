@@ -4,16 +4,16 @@ import { brotliDecompressSync } from "node:zlib";
 
 export const VAULT = ".local/share/ah";
 
-export const filesUnder = (folder) =>
+export const listFilesUnder = (folder) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((name) => join(folder, name))
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 
-export const bytesUnder = (folder) => filesUnder(folder).reduce((sum, path) => sum + statSync(path).size, 0);
+export const sumBytesUnder = (folder) => listFilesUnder(folder).reduce((sum, path) => sum + statSync(path).size, 0);
 export const dropIndex = (home) => rmSync(join(home.path, ".cache/ah"), { recursive: true, force: true });
 
 /** Unpacks a pack by the documented format alone. */
-export function unpacked(path) {
+export function decompressPack(path) {
   const bytes = readFileSync(path);
   const parts = [];
   for (let at = 0; at < bytes.length; at += 12 + bytes.readUInt32LE(at)) {
@@ -23,7 +23,7 @@ export function unpacked(path) {
 }
 
 /** Finds the cache and vault files that contain a text, directly or in a pack. */
-export function holding(home, text) {
-  const files = [".cache/ah", VAULT].flatMap((folder) => filesUnder(join(home.path, folder)));
-  return files.filter((path) => (path.endsWith(".pack") ? unpacked(path) : readFileSync(path)).includes(text));
+export function findFilesContaining(home, text) {
+  const files = [".cache/ah", VAULT].flatMap((folder) => listFilesUnder(join(home.path, folder)));
+  return files.filter((path) => (path.endsWith(".pack") ? decompressPack(path) : readFileSync(path)).includes(text));
 }

@@ -2,14 +2,14 @@
 import { stripVTControlCharacters } from "node:util";
 import { createElement } from "react";
 import { Browser } from "../../components/browser.tsx";
-import { InkFrames } from "../../src/browser/terminal/ink-frames.ts";
+import { InkRenderer } from "../../src/browser/terminal/ink-renderer.ts";
 import { NO_SETTINGS } from "../../src/config/settings.ts";
 import { reduce } from "../../src/view/reduce.ts";
-import { currentRow, initialState } from "../../src/view/state.ts";
+import { createInitialState, getCurrentRow } from "../../src/view/state.ts";
 
 const NOW = Date.parse("2026-03-01T12:00:00Z");
 
-export const rowOf = (key, { session = {}, ...more } = {}) => ({
+export const makeRow = (key, { session = {}, ...more } = {}) => ({
   session: {
     ...{ key, id: key, title: `Title ${key}`, agent: "claude", root: "/home/me/.claude", cwd: "/home/me/app" },
     ...{ createdAt: NOW, modifiedAt: NOW, resumable: true, ending: "finished", promptCount: 1, ...session },
@@ -33,11 +33,11 @@ export const STATUS = {
 };
 
 /** A name in angle brackets is a key; all else is typed. */
-export const inputsOf = (keys) =>
+export const parseInputs = (keys) =>
   [...keys.matchAll(/<([\w+]+)>|./gu)].map(([text, name]) => (name ? { type: "key", name } : { type: "text", text }));
 
 let frame = "";
-const ink = new InkFrames(
+const ink = new InkRenderer(
   (drawn) => {
     frame = drawn;
   },
@@ -48,16 +48,16 @@ const ink = new InkFrames(
 
 export function openView({ columns = 120, rows = 32, status = STATUS, ...more } = {}) {
   const host = { env: {}, home: "/home/me", cwd: "/home/me/app", platform: "linux" };
-  const surroundings = { context: { host, settings: NO_SETTINGS }, demo: false, tmux: false, pager: true };
+  const browserEnv = { context: { host, settings: NO_SETTINGS }, demo: false, tmux: false, pager: true };
   const view = {
-    state: initialState({ ...surroundings, ...more }, "", { columns, rows }, NOW),
+    state: createInitialState({ ...browserEnv, ...more }, "", { columns, rows }, NOW),
     effects: [],
-    happen(happening) {
-      const { state, effects } = reduce(view.state, happening);
+    happen(msg) {
+      const { state, effects } = reduce(view.state, msg);
       view.state = state;
       view.effects.push(...effects);
     },
-    type: (keys) => view.happen({ type: "inputs", inputs: inputsOf(keys) }),
+    type: (keys) => view.happen({ type: "inputs", inputs: parseInputs(keys) }),
     hear: (news) => view.happen({ type: "news", news }),
     /** Answers the latest list request. */
     list(found, more = {}) {
@@ -86,7 +86,7 @@ export function openView({ columns = 120, rows = 32, status = STATUS, ...more } 
       const earlier = Math.max(0, middle - 60);
       const steps = all.slice(earlier, middle + 61);
       const overview = { prompts: [{ number: 0, text: texts[0] }], failures: [], edits: [], editedFiles: [] };
-      const { session } = currentRow(view.state);
+      const { session } = getCurrentRow(view.state);
       const later = all.length - earlier - steps.length;
       view.hear({
         type: "page",
@@ -98,7 +98,7 @@ export function openView({ columns = 120, rows = 32, status = STATUS, ...more } 
       const { request } = view.state.tabs;
       if (request) view.hear({ type: "tab", content: { request, parts } });
     },
-    selected: () => currentRow(view.state)?.session.key,
+    selected: () => getCurrentRow(view.state)?.session.key,
     launched: () => view.effects.flatMap(({ task }) => (task?.type === "launch" ? task.attempt.row.session.key : [])),
     screen() {
       ink.render(createElement(Browser, { state: view.state }), view.state.size.columns);

@@ -46,15 +46,15 @@ export function makeWebapp() {
     }),
   };
   for (const agent of ["claude", "codex"]) home.program(agent, ECHO);
-  const words = (line) => (typeof line === "string" ? line.split(" ") : line);
-  const run = (line, options = {}) => home.run(words(line), { cwd: webapp, ...options });
+  const toWords = (line) => (typeof line === "string" ? line.split(" ") : line);
+  const run = (line, options = {}) => home.run(toWords(line), { cwd: webapp, ...options });
   return {
     ...home,
     webapp,
     api,
     paths,
     run,
-    json: (line, options = {}) => home.json(words(line), { cwd: webapp, ...options }),
+    json: (line, options = {}) => home.json(toWords(line), { cwd: webapp, ...options }),
     /** The lines that it prints, which must succeed. */
     async lines(line, options = {}) {
       const { stdout, stderr, exitCode } = await run(line, options);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countEntry, emptyTally, sessionOf } from "../../src/sync/session-accumulator.ts";
+import { buildSessionRow, countEntry, createAccumulator } from "../../src/sync/session-accumulator.ts";
 
 const PROMPT = { type: "prompt", at: 1, text: "Go" };
 const REPLY = { type: "reply", at: 2, text: "Looking" };
@@ -12,7 +12,7 @@ test.each([
   { last: PROMPT, midTurn: false, ending: "finished" },
   { last: INTERRUPTION, midTurn: false, ending: "interrupted" },
 ])("after a $last.type, with midTurn $midTurn, a session is $ending", ({ last, midTurn, ending }) => {
-  const tally = { ...emptyTally(), facts: { id: "a", midTurn } };
-  countEntry(tally, last);
-  expect(sessionOf(tally, { size: 1, modifiedAt: 3 }).ending).toBe(ending);
+  const accumulator = { ...createAccumulator(), facts: { id: "a", midTurn } };
+  countEntry(accumulator, last);
+  expect(buildSessionRow(accumulator, { size: 1, modifiedAt: 3 }).ending).toBe(ending);
 });

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSyn
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
-import { contentsOf, openHistory, writeSessions } from "../support/history.ts";
+import { getSessionFile, linkRows, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { dumpIndex, openTestHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 const talk = (text) => [prompt(text), reply("Done.")];
@@ -24,8 +24,8 @@ async function settled(home) {
   await sleep(20);
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 5000 });
   onTestFinished(() => vi.useRealTimers());
-  await openHistory(home, { brief: true });
-  const { refreshed } = await openHistory(home, { brief: true });
+  await openTestHistory(home, { brief: true });
+  const { refreshed } = await openTestHistory(home, { brief: true });
   return refreshed.unchanged.map(({ root }) => root.agent);
 }
 
@@ -33,7 +33,7 @@ test("every kind of change gets past an inventory", async () => {
   const home = largeHome();
   const [first, second, third, fourth, fifth] = home.paths;
   const changes = {
-    appended: () => home.append(sessionFile(), linkRows(talk("more"))),
+    appended: () => home.append(getSessionFile(), linkRows(talk("more"))),
     "rewritten at the same size and time": () => {
       writeFileSync(third, readFileSync(third, "utf8").replace("task", "job "));
       utimesSync(third, 1e9, 1e9);
@@ -49,11 +49,11 @@ test("every kind of change gets past an inventory", async () => {
   for (const [name, change] of Object.entries(changes)) {
     expect(await settled(home), name).toEqual(["claude"]);
     change();
-    const history = await openHistory(home, { brief: true });
+    const history = await openTestHistory(home, { brief: true });
     expect(history.refreshed.read + history.refreshed.removed, name).toBe(1);
   }
-  expect(contentsOf(await openHistory(home, { brief: true }))).toEqual(
-    contentsOf(await openHistory(home, { name: "whole" })),
+  expect(dumpIndex(await openTestHistory(home, { brief: true }))).toEqual(
+    dumpIndex(await openTestHistory(home, { name: "whole" })),
   );
 });
 
@@ -61,7 +61,7 @@ test("files written a moment ago get no inventory, since a second change could l
   const home = largeHome();
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() });
   onTestFinished(() => vi.useRealTimers());
-  await openHistory(home, { brief: true });
+  await openTestHistory(home, { brief: true });
   expect(inventories(home.folder("indexes"))).toEqual([]);
 });
 
@@ -71,9 +71,9 @@ test("an inventory that is damaged, or outlives its index, is passed over", asyn
   const path = join(home.folder("indexes"), inventories(home.folder("indexes"))[0]);
   const whole = readFileSync(path);
   writeFileSync(path.replace("index.db", "other.db"), whole);
-  expect((await openHistory(home, { name: "other", brief: true })).refreshed.read).toBe(201);
+  expect((await openTestHistory(home, { name: "other", brief: true })).refreshed.read).toBe(201);
   writeFileSync(path, whole.subarray(0, 500));
-  expect((await openHistory(home, { brief: true })).refreshed.unchanged).toEqual([]);
+  expect((await openTestHistory(home, { brief: true })).refreshed.unchanged).toEqual([]);
   expect(await settled(home)).toEqual(["claude"]);
 });
 
@@ -104,6 +104,6 @@ test("inventories that nobody has written for a week are removed, with what a ki
   const current = inventories(home.folder("indexes"));
   for (const name of ["index.db.seen-gone", "index.db.seen-gone.123", "index-other.db.seen-1"])
     utimesSync(home.write(`indexes/${name}`, "paths"), 1e9, 1e9);
-  await openHistory(home, { full: true });
+  await openTestHistory(home, { full: true });
   expect(inventories(home.folder("indexes"))).toEqual(current);
 });

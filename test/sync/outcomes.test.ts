@@ -3,13 +3,13 @@ import { getOutcome } from "../../src/model/event.ts";
 import { Transcript } from "../../src/search/transcript.ts";
 import * as cl from "../support/claude-rows.ts";
 import * as cx from "../support/codex-rows.ts";
-import { openHistory } from "../support/history.ts";
+import { openTestHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
 async function readCalls(home) {
-  const history = await openHistory(home);
+  const history = await openTestHistory(home);
   const [session] = history.catalog.sessions;
-  const calls = [...Transcript.of(history, session).all()].filter(({ type }) => type === "call");
+  const calls = [...Transcript.get(history, session).streamSteps()].filter(({ type }) => type === "call");
   const outcomes = calls.map(({ command, name, result }) => `${command ?? name}: ${getOutcome(result)}`);
   expect([session.toolCalls, session.toolErrors]).toEqual([
     calls.length,
@@ -40,10 +40,10 @@ test.each([
   ["one that ended well", [background, cl.prompt(notification("completed", "completed (exit code 0)"))], "make: ok"],
 ])("Claude Code, read row by row: %s", async (_, rows, outcome) => {
   const home = makeHome();
-  home.write(cl.sessionFile(), "");
+  home.write(cl.getSessionFile(), "");
   for (const row of cl.linkRows([cl.prompt("Go"), ...rows])) {
-    home.append(cl.sessionFile(), [row]);
-    await openHistory(home);
+    home.append(cl.getSessionFile(), [row]);
+    await openTestHistory(home);
   }
   expect(await readCalls(home)).toEqual([outcome]);
 });

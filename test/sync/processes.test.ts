@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { bash, linkRows, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { writeSessions } from "../support/history.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 import { openPty } from "../support/pty.ts";
 
 const cacheOf = (home) => join(home.path, ".cache/ah");
@@ -92,9 +92,9 @@ test("a file longer than any string can be is streamed", async () => {
   const home = makeHome();
   writeSession(home, [prompt("small")], { id: sessionId(2) });
   const path = writeSession(home, [prompt("huge")]);
-  const filler = jsonLines([{ type: "progress", data: "x".repeat(1 << 20) }]).repeat(20);
+  const filler = toJsonLines([{ type: "progress", data: "x".repeat(1 << 20) }]).repeat(20);
   for (let megabytes = 0; megabytes < 600; megabytes += 20) appendFileSync(path, filler);
-  appendFileSync(path, jsonLines(linkRows([{ ...reply("walrus at the end"), parentUuid: undefined }])));
+  appendFileSync(path, toJsonLines(linkRows([{ ...reply("walrus at the end"), parentUuid: undefined }])));
   const env = { NODE_OPTIONS: "--max-old-space-size=100" };
   expect((await home.json(["log", "-a"], { env })).map((row) => row.title).sort()).toEqual(["huge", "small"]);
   expect(await home.json(["search", "-a", "walrus"])).toHaveLength(1);

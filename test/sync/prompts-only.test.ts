@@ -3,14 +3,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { claude } from "../../src/agents/claude.ts";
-import { promptLog as geminiLog } from "../../src/agents/gemini/prompt-log.ts";
+import { geminiPromptLog as geminiLog } from "../../src/agents/gemini/prompt-log.ts";
 import { scanLog } from "../../src/sync/prompt-log-rows.ts";
-import { browse, callsOf, makeHistory, selected } from "../support/browser.ts";
+import { browse, makeBrowserHistory, matchSelectedRow, readProgramCalls } from "../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { KEYS } from "../support/pty.ts";
-import { holding, VAULT } from "../support/vault.ts";
+import { findFilesContaining, VAULT } from "../support/vault.ts";
 
 const LOG = ".claude/history.jsonl";
 const LOST = sessionId(70);
@@ -110,7 +110,7 @@ test("shows pasted text, and keeps the placeholder of what is gone", async () =>
 test("follows appends, a torn line, a rewrite and the log's removal", async () => {
   const home = makeLost();
   const read = async () => (await home.json(["show", LOST])).map(({ text }) => text);
-  const line = jsonLines([row("And clip its nails")]);
+  const line = toJsonLines([row("And clip its nails")]);
   home.append(LOG, `not JSON\n${line.slice(0, 20)}`);
   expect(await read()).toHaveLength(2);
   home.append(LOG, line.slice(20));
@@ -134,7 +134,7 @@ test("is in no listing, total or copy", async () => {
   home.append(LOG, [row("Feed the walrus")]);
   expect(await answer()).toEqual(before);
   expect(await find(home, "walrus")).toEqual([[LOST, true]]);
-  expect(holding(home, "walrus").filter((path) => path.includes(VAULT))).toEqual([]);
+  expect(findFilesContaining(home, "walrus").filter((path) => path.includes(VAULT))).toEqual([]);
 });
 
 test("reaches no agent, by word, spelling or name", async () => {
@@ -170,22 +170,22 @@ test("stays forgotten until that is undone, as does a session that had a transcr
   rmSync(home.transcript);
   home.append(LOG, [row("More for the walrus")]);
   expect(await find(home, "walrus | fence")).toEqual([]);
-  expect(["walrus", "moustache", "fence"].flatMap((word) => holding(home, word))).toEqual([]);
+  expect(["walrus", "moustache", "fence"].flatMap((word) => findFilesContaining(home, word))).toEqual([]);
   await home.run(["forget", "--undo", LOST]);
   expect(await find(home, "walrus")).toEqual([[LOST, true]]);
 });
 
 test("the browser finds, shows and forgets it, and does not list or resume it", async () => {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   home.write(LOG, [row("Feed the walrus"), row("Then polish its moustache")]);
   const pty = await browse(home);
   expect(pty.screen()).not.toContain("walrus");
   pty.type("walrus");
-  await pty.waitFor(selected("\\(prompts only\\) .*Feed the walrus"));
+  await pty.waitFor(matchSelectedRow("\\(prompts only\\) .*Feed the walrus"));
   await pty.waitFor(/polish its moustache.*end: its last prompt/s);
   pty.type(KEYS.enter);
   await pty.waitFor("only its prompts are left");
-  expect(callsOf(home)).toEqual([]);
+  expect(readProgramCalls(home)).toEqual([]);
   await home.run(["forget", LOST, "--yes"]);
   await pty.waitFor("Nothing in 3 sessions matches");
   pty.type(KEYS.ctrl("c") + KEYS.ctrl("c"));
@@ -193,7 +193,7 @@ test("the browser finds, shows and forgets it, and does not list or resume it", 
 });
 
 test.each([
-  { name: "lines", format: claude.promptLog, write: jsonLines },
+  { name: "lines", format: claude.promptLog, write: toJsonLines },
   { name: "an array", format: geminiLog, write: (rows) => JSON.stringify(rows, null, 1) },
 ])("a log of $name that is scanned in two parts gives each row once", ({ format, write }) => {
   const home = makeHome();

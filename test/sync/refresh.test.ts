@@ -1,22 +1,22 @@
 import { readFileSync, renameSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { refresh } from "../../src/sync/refresh.ts";
+import { refreshIndex } from "../../src/sync/refresh.ts";
 import {
   bash,
   customTitle,
   edit,
+  getSessionFile,
   linkRows,
   prompt,
   reply,
-  sessionFile,
   sessionId,
   thinking,
   writeSession,
 } from "../support/claude-rows.ts";
 import * as codex from "../support/codex-rows.ts";
-import { ask, contentsOf, openHistory, writeSessions } from "../support/history.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { dumpIndex, openTestHistory, runTestQuery, writeSessions } from "../support/history.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 
 const long = "a line of output\n".repeat(700);
 const turns = (make) => [0, 1, 2].flatMap(make);
@@ -24,7 +24,7 @@ const turns = (make) => [0, 1, 2].flatMap(make);
 test.each([
   {
     agent: "Claude Code",
-    file: sessionFile(),
+    file: getSessionFile(),
     rows: linkRows(
       turns((n) => [
         prompt(`認証 ${n}`),
@@ -38,7 +38,7 @@ test.each([
   },
   {
     agent: "Codex",
-    file: codex.rolloutPath(),
+    file: codex.getRolloutPath(),
     rows: codex.rollout([
       codex.meta(),
       turns((n) =>
@@ -52,7 +52,7 @@ test.each([
     ]),
   },
 ])("appending to a $agent session in random pieces gives the index of reading it whole", async ({ file, rows }) => {
-  const bytes = Buffer.from(jsonLines(rows));
+  const bytes = Buffer.from(toJsonLines(rows));
   const ends = [...bytes.keys()].filter((at) => bytes[at - 1] === 10);
   const cuts = fc.array(fc.oneof(fc.nat(bytes.length), fc.constantFrom(...ends)), { minLength: 1, maxLength: 8 });
   await fc.assert(
@@ -62,12 +62,12 @@ test.each([
       let at = 0;
       for (const end of [...places.toSorted((a, b) => a - b), bytes.length]) {
         home.append(file, bytes.subarray(at, end));
-        await openHistory(home);
+        await openTestHistory(home);
         at = end;
       }
-      const whole = contentsOf(await openHistory(home, { name: "whole" }));
+      const whole = dumpIndex(await openTestHistory(home, { name: "whole" }));
       expect(whole[0].session.promptCount).toBe(3);
-      expect(contentsOf(await openHistory(home))).toEqual(whole);
+      expect(dumpIndex(await openTestHistory(home))).toEqual(whole);
     }),
     { seed: 4, numRuns: 15 },
   );
@@ -76,12 +76,12 @@ test.each([
 test("with nothing changed, nothing is read; an append builds on what is there", async () => {
   const home = makeHome();
   writeSession(home, [prompt("first")]);
-  const { row } = (await openHistory(home)).catalog.sessions[0];
-  expect((await openHistory(home)).refreshed.read).toBe(0);
-  home.append(sessionFile(), linkRows([{ ...reply("second"), parentUuid: undefined }]));
-  const history = await openHistory(home);
+  const { row } = (await openTestHistory(home)).catalog.sessions[0];
+  expect((await openTestHistory(home)).refreshed.read).toBe(0);
+  home.append(getSessionFile(), linkRows([{ ...reply("second"), parentUuid: undefined }]));
+  const history = await openTestHistory(home);
   expect(history.catalog.sessions[0].row).toBe(row);
-  expect(ask(history, "first second").numbers).toEqual([1]);
+  expect(runTestQuery(history, "first second").numbers).toEqual([1]);
 });
 
 const replacing = (from, to) => (path) => writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
@@ -103,12 +103,12 @@ test.each([
 ])("a file that is $name is noticed", async ({ change, found }) => {
   const home = makeHome();
   const path = writeSession(home, [prompt("hello"), reply("walrus")]);
-  await openHistory(home);
+  await openTestHistory(home);
   change(path);
-  const history = await openHistory(home);
-  expect(ask(history, "'walrus").numbers).toEqual([]);
-  expect(ask(history, found ?? "").numbers).toEqual(found ? [1] : []);
-  expect(contentsOf(history)).toEqual(contentsOf(await openHistory(home, { name: "clean" })));
+  const history = await openTestHistory(home);
+  expect(runTestQuery(history, "'walrus").numbers).toEqual([]);
+  expect(runTestQuery(history, found ?? "").numbers).toEqual(found ? [1] : []);
+  expect(dumpIndex(history)).toEqual(dumpIndex(await openTestHistory(home, { name: "clean" })));
 });
 
 test.each([
@@ -125,10 +125,10 @@ test.each([
   const paths = [];
   for (const i of order) {
     paths[i] = writers[i]();
-    await openHistory(home);
+    await openTestHistory(home);
   }
   const counts = async () =>
-    (await openHistory(home)).catalog.sessions.map((each) => [each.promptCount, each.outputTokens]);
+    (await openTestHistory(home)).catalog.sessions.map((each) => [each.promptCount, each.outputTokens]);
   expect(await counts()).toEqual([
     [1, 5],
     [1, 5],
@@ -142,42 +142,42 @@ test("disk use follows the new text, not the number of refreshes", async () => {
   const rows = linkRows(
     Array.from({ length: 1000 }, (_, n) => (n % 2 ? reply(`answer ${n}`) : prompt(`question ${n}`))),
   );
-  home.write(sessionFile(), "");
-  const { index, roots } = await openHistory(home);
+  home.write(getSessionFile(), "");
+  const { index, roots } = await openTestHistory(home);
   for (const row of rows) {
-    home.append(sessionFile(), [row]);
-    await refresh(index, roots);
+    home.append(getSessionFile(), [row]);
+    await refreshIndex(index, roots);
   }
-  const whole = await openHistory(home, { name: "whole" });
+  const whole = await openTestHistory(home, { name: "whole" });
   // The word index keeps a few segments that it has not merged yet.
-  expect(index.value("PRAGMA page_count")).toBeLessThan(whole.index.value("PRAGMA page_count") + 32);
+  expect(index.queryValue("PRAGMA page_count")).toBeLessThan(whole.index.queryValue("PRAGMA page_count") + 32);
 });
 
 test("an open catalog takes in changes, and keeps the sessions that did not change", async () => {
   const home = makeHome();
   const [first] = writeSessions(home, [[prompt("one")], [prompt("two")]]);
-  const { catalog } = await openHistory(home);
+  const { catalog } = await openTestHistory(home);
   catalog.update();
-  const [, kept] = catalog.families;
+  const [, kept] = catalog.trees;
   expect(catalog.update()).toBe(false);
   rmSync(first);
   writeSession(home, [prompt("three")], { id: sessionId(3), at: "2026-04-01T00:00:00Z" });
-  await openHistory(home);
+  await openTestHistory(home);
   expect(catalog.update()).toBe(true);
-  expect(catalog.families.map(({ session }) => session.title)).toEqual(["three", "two"]);
-  expect(catalog.families[1]).toBe(kept);
+  expect(catalog.trees.map(({ session }) => session.title)).toEqual(["three", "two"]);
+  expect(catalog.trees[1]).toBe(kept);
 });
 
 test("an old session that is taken up again is indexed whole, and from then on by its appends", async () => {
   const home = makeHome();
   const rows = linkRows(turns((n) => [prompt(`question ${n}`), reply(`answer ${n}`)]));
-  utimesSync(home.write(sessionFile(), rows.slice(0, 2)), 1e9, 1e9);
+  utimesSync(home.write(getSessionFile(), rows.slice(0, 2)), 1e9, 1e9);
   const rowAfter = async (more) => {
-    home.append(sessionFile(), more);
-    return (await openHistory(home)).catalog.sessions[0].row;
+    home.append(getSessionFile(), more);
+    return (await openTestHistory(home)).catalog.sessions[0].row;
   };
-  const first = (await openHistory(home)).catalog.sessions[0].row;
+  const first = (await openTestHistory(home)).catalog.sessions[0].row;
   const [second, third] = [await rowAfter(rows.slice(2, 4)), await rowAfter(rows.slice(4))];
   expect([second === first, third === second]).toEqual([false, true]);
-  expect(contentsOf(await openHistory(home))).toEqual(contentsOf(await openHistory(home, { name: "whole" })));
+  expect(dumpIndex(await openTestHistory(home))).toEqual(dumpIndex(await openTestHistory(home, { name: "whole" })));
 });

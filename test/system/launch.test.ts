@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { execa } from "execa";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { shellCommand } from "../../src/system/launch.ts";
+import { formatShellCommand } from "../../src/system/launch.ts";
 import { splitArguments } from "../../src/system/split-arguments.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -16,21 +16,21 @@ const UNPRINTABLE = ["two\nlines\n", "\t", "\x1b[2J", "\u202e1", "\x9b"];
 describe("shellCommand", () => {
   test("quotes every word", () => {
     const launch = { program: "agent", args: ["-r", "it's"], cwd: "/a b", env: { SET: "1", UNSET: null } };
-    expect(shellCommand(launch, "linux")).toBe("cd '/a b' && SET='1' env -u UNSET 'agent' '-r' 'it'\\''s'");
-    expect(shellCommand(launch, "win32")).toBe(
+    expect(formatShellCommand(launch, "linux")).toBe("cd '/a b' && SET='1' env -u UNSET 'agent' '-r' 'it'\\''s'");
+    expect(formatShellCommand(launch, "win32")).toBe(
       "Set-Location -LiteralPath '/a b' -ErrorAction Stop; $env:SET = '1'; $env:UNSET = $null; & 'agent' '-r' 'it''s'",
     );
   });
 
   test("doubles typographic quotes and spells control characters for PowerShell", () => {
     const launch = { program: "agent", args: ["it’s", "a\nb"], cwd: null, env: {} };
-    expect(shellCommand(launch, "win32")).toBe("& 'agent' 'it’’s' ('a' + [char]10 + 'b')");
+    expect(formatShellCommand(launch, "win32")).toBe("& 'agent' 'it’’s' ('a' + [char]10 + 'b')");
   });
 
   describe.each(["/bin/sh", ...SHELLS])("in %s", (shell) => {
     async function run(home, launch) {
       home.program("agent", REPORT);
-      const command = shellCommand({ program: "agent", ...launch }, "linux");
+      const command = formatShellCommand({ program: "agent", ...launch }, "linux");
       expect(command).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
       home.write("bin/env", '#!/bin/sh\nexec /usr/bin/env "$@"', { mode: 0o755 });
       const env = { ...home.env, UNSET: "inherited" };

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { pagerOf, pageText } from "../../src/system/pager.ts";
+import { findPager, pageText } from "../../src/system/pager.ts";
 import { makeHome } from "../support/home.ts";
 import { spyProgram } from "../support/spy.ts";
 
 function pagerWith(env, options) {
   const home = makeHome({ env });
   for (const name of ["less", "most"]) home.program(name, "");
-  return pagerOf(home.host, options);
+  return findPager(home.host, options);
 }
 
 test.each([

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { takeLock } from "../../src/runtime/lock.ts";
 import { takeBackupLock } from "../../src/sync/backup-schedule.ts";
-import { linkRows, prompt, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
-import { indexOf } from "../support/faults.ts";
+import { getSessionFile, linkRows, prompt, sessionId, writeSession } from "../support/claude-rows.ts";
+import { findIndexFile } from "../support/faults.ts";
 import { makeHome } from "../support/home.ts";
-import { filesUnder, unpacked, VAULT } from "../support/vault.ts";
+import { decompressPack, listFilesUnder, VAULT } from "../support/vault.ts";
 
 const makeBackedUpHome = () => makeHome({ env: { AH_BACKGROUND_BACKUP: undefined } });
 const findLastStart = (home) =>
@@ -15,11 +15,11 @@ const findLastStart = (home) =>
 /** Waits until the vault holds these files and the backup has ended. */
 const waitForBackup = (home, paths) =>
   vi.waitFor(() => {
-    const packs = filesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
-    expect(packs.map((pack) => String(unpacked(pack))).sort()).toEqual(
+    const packs = listFilesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
+    expect(packs.map((pack) => String(decompressPack(pack))).sort()).toEqual(
       paths.map((path) => readFileSync(path, "utf8")).sort(),
     );
-    const release = takeBackupLock(indexOf(home));
+    const release = takeBackupLock(findIndexFile(home));
     expect(release).not.toBeNull();
     release();
   }, 90_000);
@@ -33,7 +33,7 @@ test("a command, even one that fails, starts a backup for a new session but not 
   });
   await waitForBackup(home, [first]);
   const started = findLastStart(home);
-  home.append(sessionFile(), linkRows([prompt("more")]));
+  home.append(getSessionFile(), linkRows([prompt("more")]));
   await home.run(["log", "-a"]);
   expect(findLastStart(home)).toBe(started);
   const second = writeSession(home, [prompt("second")], { id: sessionId(2) });
@@ -46,7 +46,7 @@ test("no backup starts when all is copied, or while another runs", async () => {
   writeSession(home, [prompt("first")]);
   await home.run(["sync"]);
   await home.run(["log", "-a"]);
-  const release = takeBackupLock(indexOf(home));
+  const release = takeBackupLock(findIndexFile(home));
   writeSession(home, [prompt("second")], { id: sessionId(2) });
   await home.run(["log", "-a"]);
   release();
@@ -67,9 +67,9 @@ test("a backup ends when its cache is removed, even while it waits for the vault
   const releaseVault = takeLock(join(home.path, VAULT, "sessions"));
   await home.run(["log", "-a"]);
   await vi.waitFor(() => expect(existsSync(join(home.path, VAULT, "vault.json"))).toBe(true), 30_000);
-  rmSync(indexOf(home));
-  const release = await vi.waitUntil(() => takeBackupLock(indexOf(home)), 30_000);
+  rmSync(findIndexFile(home));
+  const release = await vi.waitUntil(() => takeBackupLock(findIndexFile(home)), 30_000);
   release();
   releaseVault();
-  expect([existsSync(indexOf(home)), existsSync(join(home.path, VAULT, "sessions"))]).toEqual([false, false]);
+  expect([existsSync(findIndexFile(home)), existsSync(join(home.path, VAULT, "sessions"))]).toEqual([false, false]);
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
-import { holding } from "../support/vault.ts";
+import { findFilesContaining } from "../support/vault.ts";
 
 const ID = sessionId(1);
 const TURN = [prompt("go"), reply("done")];
@@ -19,7 +19,7 @@ test("file history is restored and forgotten with its session, and a link is not
   await home.json(["vault", "restore", ID]);
   expect([readFileSync(path, "utf8"), existsSync(`${path}-link`)]).toEqual(["zebra before", false]);
   await home.json(["forget", ID, "--yes"]);
-  expect(holding(home, "zebra")).toEqual([]);
+  expect(findFilesContaining(home, "zebra")).toEqual([]);
 });
 
 test("a late copy is kept by any command, and by sync however many sessions are newer", async () => {
@@ -29,12 +29,12 @@ test("a late copy is kept by any command, and by sync however many sessions are 
   await home.run(["sync"]);
   writeBackup(home, "aa@v1", "zebra");
   await home.run(["log", "-a"]);
-  expect(holding(home, "zebra")).toHaveLength(1);
+  expect(findFilesContaining(home, "zebra")).toHaveLength(1);
   for (let n = 2; n < 30; n++) writeSession(home, TURN, { id: sessionId(n) });
   await home.run(["sync"]);
   writeBackup(home, "bb@v2", "okapi");
   await home.run(["sync"]);
-  expect(holding(home, "okapi")).toHaveLength(1);
+  expect(findFilesContaining(home, "okapi")).toHaveLength(1);
   expect(await home.json(["vault", "inspect", ID])).toMatchObject([{ state: "whole", prompts: 1 }]);
 });
 
@@ -47,7 +47,7 @@ test("pruning drops a copy that was deleted, unless its session is gone too", as
   await home.json(["vault", "prune", ID]);
   rmSync(join(home.path, ".claude"), { recursive: true });
   await home.json(["vault", "prune", ID]);
-  expect([holding(home, "zebra").length, holding(home, "okapi").length]).toEqual([0, 1]);
+  expect([findFilesContaining(home, "zebra").length, findFilesContaining(home, "okapi").length]).toEqual([0, 1]);
 });
 
 test("a copy of a file in an excluded folder is not kept, nor one that could be", async () => {
@@ -70,5 +70,5 @@ test("a copy of a file in an excluded folder is not kept, nor one that could be"
   const names = ["open", "relative", "linked", "unknown"];
   for (const name of names) writeBackup(home, name, `zebra-${name}`);
   await home.run(["sync"]);
-  expect(names.filter((name) => holding(home, `zebra-${name}`).length > 0)).toEqual(["open"]);
+  expect(names.filter((name) => findFilesContaining(home, `zebra-${name}`).length > 0)).toEqual(["open"]);
 });

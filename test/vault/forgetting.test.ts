@@ -5,7 +5,7 @@ import { AGENTS } from "../../src/agents/registry.ts";
 import { bash, edit, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
 import { KEYS, openPty } from "../support/pty.ts";
-import { dropIndex, holding, VAULT } from "../support/vault.ts";
+import { dropIndex, findFilesContaining, VAULT } from "../support/vault.ts";
 
 const ID = sessionId(1);
 const SECRET = "hunter2secret";
@@ -45,14 +45,18 @@ test("no file of ours holds its text, with a browser open and an older index abo
   const browser = openPty(home, []);
   await browser.waitFor(`about ${SECRET}`, 30_000);
   for (const kind of ["queries.json", "marks.json", ".pack", ".db", "report.html"])
-    expect(holding(home, SECRET).join()).toContain(kind);
+    expect(findFilesContaining(home, SECRET).join()).toContain(kind);
 
   const bytes = readFileSync(path);
   const { stdout } = await home.run(["forget", ID, "--yes"]);
   expect(stdout).toContain(`never deletes an agent's files:\n  ${path}`);
   await browser.waitFor((screen) => !screen.includes(SECRET), 30_000);
   await home.run(["sync", "--full"]);
-  expect([holding(home, SECRET), await titles(home), readFileSync(path)]).toEqual([[], ["another matter"], bytes]);
+  expect([findFilesContaining(home, SECRET), await titles(home), readFileSync(path)]).toEqual([
+    [],
+    ["another matter"],
+    bytes,
+  ]);
 });
 
 test("no word of it stays in the word index", async () => {
@@ -61,7 +65,8 @@ test("no word of it stays in the word index", async () => {
   writeSession(home, [prompt("another matter")], { id: sessionId(2) });
   await home.run(["sync"]);
   // The index stores a word in lower case, without the start that it shares with the word before.
-  const traces = () => ["quokka", "anzibar", "yakutsk", "xylophone"].filter((word) => holding(home, word).length > 0);
+  const traces = () =>
+    ["quokka", "anzibar", "yakutsk", "xylophone"].filter((word) => findFilesContaining(home, word).length > 0);
   expect(traces()).toHaveLength(4);
   await home.run(["forget", ID, "--yes"]);
   expect(traces()).toEqual([]);
@@ -96,7 +101,7 @@ test("forks are named, and the parent's file is not kept with them", async () =>
   const firstLine = readFileSync(path, "utf8").split("\n")[0];
   expect((await home.run(["forget", parent, "--yes"])).stdout).toMatch(/sessions remain.*\n {2}019cc260/);
   await home.run(["sync", "--full"]);
-  expect(holding(home, firstLine)).toEqual([]);
+  expect(findFilesContaining(home, firstLine)).toEqual([]);
 });
 
 test.each(AGENTS.map(({ id }) => id))(
@@ -111,7 +116,7 @@ test.each(AGENTS.map(({ id }) => id))(
     await home.run(["forget", row.path, "--yes"]);
     await home.run(["sync"]);
     const texts = [row.last_prompt.split("\n")[0], row.title].filter((text) => isOwn(row, text));
-    expect(texts.flatMap((text) => holding(home, text))).toEqual([]);
+    expect(texts.flatMap((text) => findFilesContaining(home, text))).toEqual([]);
   },
 );
 
@@ -141,7 +146,7 @@ test("later subagents, and theirs, reach no file of ours until the forgetting is
   await home.run(["sync"]);
   startDroid(home, "d5", "d4");
   await home.run(["sync"]);
-  expect([holding(home, SECRET), (await home.run(["log", "-a", "--subagents"])).stdout]).toEqual([[], ""]);
+  expect([findFilesContaining(home, SECRET), (await home.run(["log", "-a", "--subagents"])).stdout]).toEqual([[], ""]);
   expect(await home.json(["forget", "--list"])).toMatchObject([{ id: "d1" }]);
   await home.run(["forget", "--undo", "d1"]);
   expect(await titles(home)).toHaveLength(5);
@@ -157,9 +162,9 @@ test.each([
   await pty.waitFor("[y/N]", 30_000);
   start(home);
   await home.run(["sync"]);
-  expect(holding(home, SECRET)).not.toEqual([]);
+  expect(findFilesContaining(home, SECRET)).not.toEqual([]);
   pty.type("y\r");
   expect((await pty.exited).exitCode).toBe(0);
-  expect(holding(home, SECRET)).toEqual([]);
+  expect(findFilesContaining(home, SECRET)).toEqual([]);
   expect((await home.run(["log", "-a", "--subagents"])).stdout).not.toContain(SECRET);
 });

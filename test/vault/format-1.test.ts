@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { propose } from "../../src/vault/lessons.ts";
-import { folderMoves } from "../../src/vault/moves.ts";
-import { earlierQueries } from "../../src/vault/queries.ts";
+import { proposeLessons } from "../../src/vault/lessons.ts";
+import { readFolderMoves } from "../../src/vault/moves.ts";
+import { readQueryHistory } from "../../src/vault/queries.ts";
 import { makeHome } from "../support/home.ts";
 
 test("a vault of format 1 opens whole", async () => {
@@ -34,8 +34,8 @@ test("a vault of format 1 opens whole", async () => {
     "0ca70864c6cf701a84558c9d54441d6e43c73be21d6e79470be12363bd503377",
   );
   expect(await home.json(["forget", "--list"])).toMatchObject([{ id: "gone" }]);
-  expect(earlierQueries(`${home.path}/vault`)).toEqual(["glaze"]);
-  expect([...folderMoves(`${home.path}/vault`)]).toEqual([["/work/old", "/work/new"]]);
+  expect(readQueryHistory(`${home.path}/vault`)).toEqual(["glaze"]);
+  expect([...readFolderMoves(`${home.path}/vault`)]).toEqual([["/work/old", "/work/new"]]);
 });
 
 test("its sessions are listed though the folders that they came from are gone", async () => {
@@ -62,7 +62,7 @@ test("its lesson opens with its hits, and knows its earlier wording", async () =
       evidence: [{ quote: "It cooled too fast." }],
     },
   ]);
-  const [repeat] = await propose(`${home.path}/vault`, [
+  const [repeat] = await proposeLessons(`${home.path}/vault`, [
     {
       rule: "Don't rush the cooling!",
       scope: { kind: "repository", path: "/work/kiln" },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
 import { makeHome, PROJECT } from "../support/home.ts";
-import { filesUnder, holding, VAULT } from "../support/vault.ts";
+import { findFilesContaining, listFilesUnder, VAULT } from "../support/vault.ts";
 
 const DATABASE = ".local/share/opencode/opencode.db";
 const DRIVER = Number(process.versions.napi) >= 10 ? "better-sqlite3" : "better-sqlite3-12";
@@ -61,7 +61,7 @@ async function makeKept() {
 
 /** Makes the copies as the first release did. */
 function dropKeptRows(home) {
-  for (const path of filesUnder(join(home.path, VAULT, "sessions")).filter((path) => path.endsWith(".json"))) {
+  for (const path of listFilesUnder(join(home.path, VAULT, "sessions")).filter((path) => path.endsWith(".json"))) {
     const manifest = JSON.parse(readFileSync(path, "utf8"));
     for (const copy of manifest.copies ?? []) copy.files.length = 1;
     writeFileSync(path, JSON.stringify(manifest));
@@ -79,7 +79,7 @@ test("an opencode session comes back row for row, with its subagent, and only on
   expect(readRows(home)).toEqual(before);
   expect((await home.run(["vault", "restore", "ses_main"])).stderr).toContain("never overwrites");
   await home.json(["forget", "ses_main", "--yes"]);
-  expect(holding(home, "Nothing else uses it")).toEqual([]);
+  expect(findFilesContaining(home, "Nothing else uses it")).toEqual([]);
 });
 
 test.each([
@@ -92,7 +92,7 @@ test.each([
   const result = await home.run(["vault", "restore", "ses_main"], { env: { FAULT } });
   expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(reason) });
   expect(readRows(home)).toEqual(before);
-  expect(filesUnder(join(home.path, ".cache/ah")).filter((path) => path.includes("scratch-"))).toEqual([]);
+  expect(listFilesUnder(join(home.path, ".cache/ah")).filter((path) => path.includes("scratch-"))).toEqual([]);
 });
 
 test("a session whose folder is gone is imported only into one that is named", async () => {
@@ -123,7 +123,9 @@ test("the rows that are kept hold no share link and no login", async () => {
     db.exec("ALTER TABLE session ADD share_url DEFAULT 'zebra'; CREATE TABLE account AS SELECT 'zebra' AS token"),
   );
   await home.run(["sync"]);
-  expect([holding(home, "zebra").length, holding(home, "INJECTED file body").length]).toEqual([0, 2]);
+  expect([findFilesContaining(home, "zebra").length, findFilesContaining(home, "INJECTED file body").length]).toEqual([
+    0, 2,
+  ]);
 });
 
 /** It notes each document that it is given, and lists the session as opencode 2 does. */

@@ -13,32 +13,39 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../src/agents/registry.ts";
-import { keepSessions } from "../../src/sync/backup.ts";
-import { keptBytes } from "../../src/vault/content.ts";
+import { backUpSessions } from "../../src/sync/backup.ts";
+import { readBackupBytes } from "../../src/vault/content.ts";
 import { readManifest } from "../../src/vault/manifest.ts";
-import { bash, linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
-import { openHistory } from "../support/history.ts";
-import { jsonLines, makeHome } from "../support/home.ts";
+import { bash, getSessionFile, linkRows, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { openTestHistory } from "../support/history.ts";
+import { makeHome, toJsonLines } from "../support/home.ts";
 import { openPty } from "../support/pty.ts";
-import { bytesUnder, dropIndex, filesUnder, holding, unpacked, VAULT } from "../support/vault.ts";
+import {
+  decompressPack,
+  dropIndex,
+  findFilesContaining,
+  listFilesUnder,
+  sumBytesUnder,
+  VAULT,
+} from "../support/vault.ts";
 
 const ID = sessionId(1);
 const turns = (from, to) =>
   Array.from({ length: to - from }, (_, n) => [prompt(`question ${from + n}`), reply(`answer ${from + n}`)]).flat();
 const vaultOf = (home) => join(home.path, VAULT);
-const packsOf = (home) => filesUnder(vaultOf(home)).filter((path) => path.endsWith(".pack"));
+const packsOf = (home) => listFilesUnder(vaultOf(home)).filter((path) => path.endsWith(".pack"));
 
 /** As `ah sync`, in this process. */
 async function sync(home, options = {}) {
-  const { index, refreshed, context } = await openHistory(home);
-  const kept = await keepSessions(index, refreshed.surveys, { settings: context.settings.vault, ...options });
+  const { index, refreshed, context } = await openTestHistory(home);
+  const kept = await backUpSessions(index, refreshed.scans, { settings: context.settings.vault, ...options });
   index.close();
   expect(kept.failures).toEqual([]);
   return kept;
 }
 
-const manifestOf = (home) => filesUnder(join(vaultOf(home), "sessions")).find((path) => path.endsWith(".json"));
-const contentOf = (home, copy) => Buffer.concat([...keptBytes(manifestOf(home), copy.files[0])]).toString();
+const manifestOf = (home) => listFilesUnder(join(vaultOf(home), "sessions")).find((path) => path.endsWith(".json"));
+const contentOf = (home, copy) => Buffer.concat([...readBackupBytes(manifestOf(home), copy.files[0])]).toString();
 
 test.each(AGENTS.map(({ id }) => id))(
   "%s: sessions read the same from the vault alone, also without an index",
@@ -50,12 +57,12 @@ test.each(AGENTS.map(({ id }) => id))(
     const before = await listing();
     expect((await home.run(["sync"])).stdout).not.toContain("not kept");
     const ours = (path) => /\/\.(cache\/ah|local\/share\/ah|ahrc)/.test(path);
-    for (const path of filesUnder(home.path)) if (!ours(path)) rmSync(path);
+    for (const path of listFilesUnder(home.path)) if (!ours(path)) rmSync(path);
     expect(await listing()).toEqual(before);
     dropIndex(home);
     expect(await listing()).toEqual(before);
     expect(await listing("kept")).toEqual(before.map(() => ({ kept: true })));
-    expect(holding(home, "SQLite format 3").filter((path) => path.endsWith(".pack"))).toEqual([]);
+    expect(findFilesContaining(home, "SQLite format 3").filter((path) => path.endsWith(".pack"))).toEqual([]);
   },
 );
 
@@ -65,11 +72,11 @@ describe("what is stored", () => {
     const path = writeSession(home, turns(0, 50));
     await sync(home);
     const before = readFileSync(packsOf(home)[0]);
-    home.append(sessionFile(), linkRows(turns(50, 51)));
+    home.append(getSessionFile(), linkRows(turns(50, 51)));
     await sync(home);
     const [pack, ...others] = packsOf(home);
     expect([others, readFileSync(pack).subarray(0, before.length)]).toEqual([[], before]);
-    expect(unpacked(pack)).toEqual(readFileSync(path));
+    expect(decompressPack(pack)).toEqual(readFileSync(path));
     expect((await sync(home)).copied).toBe(0);
   });
 
@@ -79,8 +86,8 @@ describe("what is stored", () => {
       writeSession(home, turns(0, count));
       await sync(home);
     }
-    expect(packsOf(home).map((pack) => unpacked(pack).toString())).toEqual([
-      readFileSync(join(home.path, sessionFile()), "utf8"),
+    expect(packsOf(home).map((pack) => decompressPack(pack).toString())).toEqual([
+      readFileSync(join(home.path, getSessionFile()), "utf8"),
     ]);
   });
 
@@ -97,11 +104,11 @@ describe("what is stored", () => {
         const added = linkRows(append ? turns(rows.length + 10, rows.length + 10 + append) : turns(from, from + count));
         if (append && rows.length > 0) added[0].parentUuid = rows.at(-1).uuid;
         rows = append ? [...rows, ...added] : added;
-        for (const [question] of jsonLines(rows).matchAll(/question \d+"/g)) asked.add(question);
-        home.write(sessionFile(), rows);
+        for (const [question] of toJsonLines(rows).matchAll(/question \d+"/g)) asked.add(question);
+        home.write(getSessionFile(), rows);
         await sync(home);
         const { copies } = readManifest(manifestOf(home));
-        expect(contentOf(home, copies.at(-1))).toBe(jsonLines(rows));
+        expect(contentOf(home, copies.at(-1))).toBe(toJsonLines(rows));
         const kept = copies.map((copy) => contentOf(home, copy)).join();
         expect([...asked].filter((question) => !kept.includes(question))).toEqual([]);
       }
@@ -124,9 +131,9 @@ describe("what is stored", () => {
     const path = writeSession(home, [prompt("big"), bash("make", "a line of output\n".repeat(600_000))]);
     utimesSync(path, 1e9, 1e9);
     expect(await sync(home, { urgentForMs: 0 })).toMatchObject({ copied: 0, left: 1 });
-    expect(unpacked(packsOf(home)[0]).length).toBeLessThan(statSync(path).size);
+    expect(decompressPack(packsOf(home)[0]).length).toBeLessThan(statSync(path).size);
     await sync(home);
-    expect(packsOf(home).map((pack) => unpacked(pack).equals(readFileSync(path)))).toEqual([true]);
+    expect(packsOf(home).map((pack) => decompressPack(pack).equals(readFileSync(path)))).toEqual([true]);
   });
 
   test("a copy that was never finished is called incomplete, and is restored only by its number", async () => {
@@ -149,7 +156,7 @@ describe("what is stored", () => {
     rmSync(packsOf(home)[0]);
     expect((await home.run(["vault"])).stderr).toContain(`incomplete for ${ID}`);
     expect((await home.run(["sync"])).stdout).toContain("Kept 1");
-    expect(packsOf(home).map(unpacked)).toEqual([readFileSync(path)]);
+    expect(packsOf(home).map(decompressPack)).toEqual([readFileSync(path)]);
     expect(await home.json(["vault", "inspect", ID])).toMatchObject([{ state: "whole" }]);
   });
 
@@ -173,7 +180,7 @@ describe("what is stored", () => {
     await sync(home);
     rmSync(vaultOf(home), { recursive: true });
     expect((await sync(home)).copied).toBe(1);
-    const paths = filesUnder(vaultOf(home)).flatMap((path) => [path, dirname(path)]);
+    const paths = listFilesUnder(vaultOf(home)).flatMap((path) => [path, dirname(path)]);
     expect(paths.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
   });
 });
@@ -187,7 +194,10 @@ describe("when", () => {
     const old = Date.now() / 1000 - 28 * 86_400;
     utimesSync(writeSession(home, [prompt("old")], { id: sessionId(2) }), old, old);
     expect((await home.run(["log", "-a"])).stderr).toMatch(/^ah keeps copies .*enabled = false/);
-    expect([holding(home, '"old"').some((path) => path.endsWith(".pack")), packsOf(home).length]).toEqual([true, 1]);
+    expect([findFilesContaining(home, '"old"').some((path) => path.endsWith(".pack")), packsOf(home).length]).toEqual([
+      true,
+      1,
+    ]);
     expect((await home.run(["sync"])).stderr).toBe("");
   });
 
@@ -198,7 +208,7 @@ describe("when", () => {
       utimesSync(writeSession(home, [prompt(`aged ${days}`)], { id: sessionId(n) }), at, at);
     }
     await sync(home, { urgentForMs: 0 });
-    expect(packsOf(home).map((pack) => /aged \d+/.exec(unpacked(pack))[0])).toEqual(["aged 29"]);
+    expect(packsOf(home).map((pack) => /aged \d+/.exec(decompressPack(pack))[0])).toEqual(["aged 29"]);
   });
 
   test("the browser keeps sessions, and says so once", async () => {
@@ -231,7 +241,7 @@ describe("restoring", () => {
     const home = makeHome({ fixture: "claude" });
     await home.run(["sync"]);
     const projects = join(home.path, ".claude/projects");
-    const files = new Map(filesUnder(projects).map((path) => [path, readFileSync(path)]));
+    const files = new Map(listFilesUnder(projects).map((path) => [path, readFileSync(path)]));
     const ids = (await home.json(["log", "-a"])).map(({ id }) => id);
     rmSync(projects, { recursive: true });
     return { home, projects, files, ids };
@@ -241,7 +251,7 @@ describe("restoring", () => {
     const { home, projects, files, ids } = await deleted();
     const start = Date.now() - 2000;
     for (const id of ids) await home.json(["vault", "restore", id]);
-    const restored = filesUnder(projects);
+    const restored = listFilesUnder(projects);
     for (const part of ["tool-results", "subagents", ".meta.json"]) expect(restored.join()).toContain(part);
     expect(
       restored.filter((path) => !readFileSync(path).equals(files.get(path)) || statSync(path).mtimeMs < start),
@@ -279,7 +289,7 @@ describe("restoring", () => {
       readFileSync(manifest, "utf8").replaceAll(dirname(path), `${home.path}/.claude/../outside`),
     );
     expect((await home.run(["vault", "restore", ID])).stderr).toContain("outside the agent's own folder");
-    expect(filesUnder(join(home.path, "outside"))).toEqual([]);
+    expect(listFilesUnder(join(home.path, "outside"))).toEqual([]);
   });
 
   test("an earlier copy can be written out, and inspect and status tell of it", async () => {
@@ -293,8 +303,8 @@ describe("restoring", () => {
       { copy: 2, prompts: 1, current: true },
     ]);
     const [{ restored }] = await home.json(["vault", "restore", ID, "--copy", "1", "--to", "out"]);
-    expect([restored, readFileSync(restored)]).toEqual([join(home.path, sessionFile({ root: "out" })), full]);
-    const bytes = bytesUnder(join(vaultOf(home), "sessions"));
+    expect([restored, readFileSync(restored)]).toEqual([join(home.path, getSessionFile({ root: "out" })), full]);
+    const bytes = sumBytesUnder(join(vaultOf(home), "sessions"));
     expect(await home.json(["vault", "status"])).toEqual([
       { agent: "claude", sessions: 1, copied: 1, kept_only: 0, bytes, incomplete: [], with_versions: [ID] },
     ]);
@@ -308,7 +318,7 @@ describe("restoring", () => {
     await home.run(["sync"]);
     writeFileSync(packsOf(home)[0], readFileSync(packsOf(home)[0]).fill(7, 40, 50));
     expect((await home.run(["vault", "restore", ID])).stderr).toMatch(/\.pack is damaged/);
-    expect(filesUnder(dirname(path))).toEqual([]);
+    expect(listFilesUnder(dirname(path))).toEqual([]);
     dropIndex(home);
     expect((await home.run(["log", "-a"])).stderr).toMatch(/\.pack is damaged/);
   });
@@ -352,5 +362,5 @@ test("a vault of a newer format is refused untouched", async () => {
       stderr: expect.stringContaining("from a newer ah"),
     });
   }
-  expect(filesUnder(vaultOf(home))).toEqual([file]);
+  expect(listFilesUnder(vaultOf(home))).toEqual([file]);
 });

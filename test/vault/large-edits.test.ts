@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { linkRows, prompt, sessionFile, sessionId } from "../support/claude-rows.ts";
-import { keptIn, overwrite } from "../support/faults.ts";
+import { getSessionFile, linkRows, prompt, sessionId } from "../support/claude-rows.ts";
+import { overwrite, readBackups } from "../support/faults.ts";
 import { makeHome } from "../support/home.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { openPty } from "../support/pty.ts";
@@ -14,11 +14,11 @@ test.each([
   const home = makeHome();
   const filler = Array(megabytes).fill({ type: "progress", data: "x".repeat(1 << 20) });
   const [first, secret, later] = linkRows([prompt("start"), prompt("my key is zebrasecret"), prompt("go on")]);
-  const path = home.write(sessionFile(), [first, ...filler, secret, ...filler]);
+  const path = home.write(getSessionFile(), [first, ...filler, secret, ...filler]);
   const finds = async (text) => (await home.run(["search", "-a", text])).stdout !== "";
   await home.run(["sync"]);
   overwrite(path, readFileSync(path).indexOf("zebrasecret"), Buffer.from("XXXXXXXXXXX"));
-  home.append(sessionFile(), [later]);
+  home.append(getSessionFile(), [later]);
   expect(await finds("zebrasecret")).toBe(!atOnce);
   await home.run(["sync"]);
   expect([await finds("zebrasecret"), await finds("go on")]).toEqual([false, true]);
@@ -47,13 +47,13 @@ test.each([
   const home = makeHome();
   const filler = Array(17).fill({ type: "progress", data: "x".repeat(1 << 20) });
   const [first, secret, later] = linkRows([prompt("start"), prompt("my key is zebrasecret"), prompt("go on")]);
-  const path = home.write(sessionFile(), [first, ...filler, secret, ...filler]);
+  const path = home.write(getSessionFile(), [first, ...filler, secret, ...filler]);
   await home.run(["sync"]);
   overwrite(path, readFileSync(path).indexOf("zebrasecret"), Buffer.from("XXXXXXXXXXX"));
-  home.append(sessionFile(), [later]);
+  home.append(getSessionFile(), [later]);
   await start(home);
   const listSecrets = () =>
-    keptIn(home)
+    readBackups(home)
       .kept.get(path)
       .copies.map((bytes) => bytes.includes("zebrasecret"));
   await vi.waitFor(() => expect(listSecrets()).toEqual([true, false]), { timeout: 50_000, interval: 500 });

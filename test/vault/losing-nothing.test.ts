@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
-import { dropIndex, holding } from "../support/vault.ts";
+import { dropIndex, findFilesContaining } from "../support/vault.ts";
 
 const ID = sessionId(1);
 const OUTPUT = "walrus output\n".repeat(100);
@@ -99,7 +99,7 @@ test("a subagent that a forgotten session starts later stays out with it", async
   await home.run(["forget", ID, "--yes"]);
   writeSession(home, [prompt("try hunter2secret"), reply("ok")], { agentId: "a1" });
   await home.run(["sync"]);
-  expect(holding(home, "hunter2secret")).toEqual([]);
+  expect(findFilesContaining(home, "hunter2secret")).toEqual([]);
   await home.run(["forget", "--undo", ID]);
   expect(await listing(home)).toHaveLength(2);
 });

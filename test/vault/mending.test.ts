@@ -3,13 +3,13 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readRetentionDays } from "../../src/agents/gemini.ts";
-import { Disk } from "../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { prompt, reply, writeSession } from "../support/claude-rows.ts";
 import { writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
-import { dropIndex, filesUnder, unpacked, VAULT } from "../support/vault.ts";
+import { decompressPack, dropIndex, listFilesUnder, VAULT } from "../support/vault.ts";
 
-const packsIn = (home) => filesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
+const packsIn = (home) => listFilesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
 const listed = (home) => home.json(["log", "-a", "--subagents", "-o", "id,title,messages,cwd"]);
 
 test.each([
@@ -108,7 +108,7 @@ test.each([
 ])("Gemini's retention of %j is %s days", (sessionRetention, days) => {
   const home = makeHome();
   home.write("settings.json", JSON.stringify({ general: { sessionRetention } }));
-  expect(readRetentionDays(home.path, new Disk())).toBe(days);
+  expect(readRetentionDays(home.path, new TrackedFs())).toBe(days);
 });
 
 test("a restored session keeps its folder where only a lost index file named it", async () => {
@@ -150,8 +150,8 @@ test("a lost copy is made again, also beside copies of sessions that their agent
   await home.run(["sync"]);
   rmSync(paths[0]);
   await home.run(["sync"]);
-  const pack = packsIn(home).find((path) => unpacked(path).includes("mislaid")) ?? "";
-  const manifests = filesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".json"));
+  const pack = packsIn(home).find((path) => decompressPack(path).includes("mislaid")) ?? "";
+  const manifests = listFilesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".json"));
   for (const path of [pack, ...manifests.filter((path) => readFileSync(path).includes(paths[1]))]) rmSync(path);
   await home.run(["sync"]);
   rmSync(paths[1]);

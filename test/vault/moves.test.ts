@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { prompt, reply, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
+import { getSessionFile, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
-import { dropIndex, filesUnder, holding, VAULT } from "../support/vault.ts";
+import { dropIndex, findFilesContaining, listFilesUnder, VAULT } from "../support/vault.ts";
 
 const [KEPT, FORGOTTEN, HIDDEN, PLAIN] = [1, 2, 3, 4].map(sessionId);
 const AGENT = { env: { CLAUDECODE: "1" } };
@@ -19,8 +19,8 @@ async function fillHome() {
   await home.json(["forget", FORGOTTEN, "--yes"]);
   await home.json(["mark", HIDDEN, "--hide", "--name", "Mine"]);
   await home.json(["lesson", "add", "--rule", "Run the linter before committing"], { cwd });
-  const bytes = readFileSync(join(home.path, sessionFile({ id: KEPT, cwd })));
-  rmSync(join(home.path, sessionFile({ id: KEPT, cwd })));
+  const bytes = readFileSync(join(home.path, getSessionFile({ id: KEPT, cwd })));
+  rmSync(join(home.path, getSessionFile({ id: KEPT, cwd })));
   return { home, cwd, bytes };
 }
 
@@ -33,7 +33,8 @@ function renameHome(old) {
 
 const listIds = async (home, options) =>
   (await home.json(["log", "-a", "-o", "id,hidden"], options)).flatMap(({ id, hidden }) => (hidden ? [] : id)).sort();
-const listManifests = (home) => filesUnder(join(home.path, VAULT, "sessions")).filter((path) => path.endsWith(".json"));
+const listManifests = (home) =>
+  listFilesUnder(join(home.path, VAULT, "sessions")).filter((path) => path.endsWith(".json"));
 
 test.each([
   { name: "a renamed home", move: (home) => [renameHome(home), {}] },
@@ -63,15 +64,15 @@ test.each([
   expect(await home.json(["lesson", "list"], options)).toHaveLength(1);
   await home.run(["sync"], options);
   expect(listManifests(home)).toHaveLength(3);
-  expect(holding(home, "axolotl")).toEqual([]);
+  expect(findFilesContaining(home, "axolotl")).toEqual([]);
 
   await home.json(["forget", PLAIN, "--yes"], options);
-  expect(holding(home, "okapi")).toEqual([]);
+  expect(findFilesContaining(home, "okapi")).toEqual([]);
   await home.json(["forget", "--undo", FORGOTTEN], options);
   expect(await listIds(home, options)).toEqual([KEPT, FORGOTTEN]);
 
   const [{ restored }] = await home.json(["vault", "restore", KEPT], options);
-  expect(restored).toBe(join(home.path, sessionFile({ id: KEPT, cwd, root: env.CLAUDE_CONFIG_DIR && "profile" })));
+  expect(restored).toBe(join(home.path, getSessionFile({ id: KEPT, cwd, root: env.CLAUDE_CONFIG_DIR && "profile" })));
   expect(readFileSync(restored)).toEqual(bytes);
   expect(await home.json(["log", "-a", "-o", "kept"], options)).toEqual(Array(3).fill({ kept: false }));
 });
@@ -79,7 +80,7 @@ test.each([
 test("a hidden session stays hidden when the vault cannot be written at the move, until it is unhidden", async () => {
   const { home: old, cwd } = await fillHome();
   const home = renameHome(old);
-  const file = join(home.path, sessionFile({ id: HIDDEN, cwd }));
+  const file = join(home.path, getSessionFile({ id: HIDDEN, cwd }));
   // A folder in the place of the temporary file stops the write for root too.
   const obstacle = home.folder(join(VAULT, "moves.json.new"));
   expect(await home.json(["log", "-a", "-o", "id"], AGENT)).toEqual([{ id: PLAIN }]);
@@ -155,7 +156,7 @@ test("in a copied profile, marks and forgotten sessions apply, and forgetting re
   expect(await listIds(home, copy)).toEqual([PLAIN]);
   await home.json(["forget", PLAIN, "--yes"], copy);
   expect(await listIds(home)).toEqual([KEPT]);
-  expect(holding(home, "okapi")).toEqual([]);
+  expect(findFilesContaining(home, "okapi")).toEqual([]);
   expect(await home.json(["forget", "--list"])).toHaveLength(2);
 });
 
@@ -178,10 +179,10 @@ test("a move that was cut off after the new record was written is finished witho
   const { home: old } = await fillHome();
   const home = renameHome(old);
   const sessions = join(home.path, VAULT, "sessions");
-  const [shelf] = readdirSync(sessions);
-  cpSync(join(sessions, shelf), join(home.path, "before"), { recursive: true });
+  const [backupFolder] = readdirSync(sessions);
+  cpSync(join(sessions, backupFolder), join(home.path, "before"), { recursive: true });
   await home.run(["log", "-a"]);
-  cpSync(join(home.path, "before"), join(sessions, shelf), { recursive: true });
+  cpSync(join(home.path, "before"), join(sessions, backupFolder), { recursive: true });
   dropIndex(home);
   expect(await listIds(home)).toEqual([KEPT, PLAIN]);
   expect(await home.json(["vault", "inspect", PLAIN])).toMatchObject([{ state: "whole" }]);

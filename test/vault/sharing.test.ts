@@ -5,16 +5,17 @@ import { expect, test } from "vitest";
 import { readRange } from "../../src/vault/byte-source.ts";
 import { applyDelta, encodeDelta } from "../../src/vault/delta.ts";
 import { readManifest } from "../../src/vault/manifest.ts";
-import { packPath } from "../../src/vault/paths.ts";
-import { linkRows, prompt, sessionFile, sessionId, writeSession } from "../support/claude-rows.ts";
-import { keptIn } from "../support/faults.ts";
+import { getPackPath } from "../../src/vault/paths.ts";
+import { getSessionFile, linkRows, prompt, sessionId, writeSession } from "../support/claude-rows.ts";
+import { readBackups } from "../support/faults.ts";
 import { makeHome } from "../support/home.ts";
-import { bytesUnder, filesUnder, holding, VAULT } from "../support/vault.ts";
+import { findFilesContaining, listFilesUnder, sumBytesUnder, VAULT } from "../support/vault.ts";
 
 const ID = sessionId(1);
 const makeNoise = (seed, outputLength) => createHash("shake128", { outputLength }).update(String(seed)).digest();
 const toSource = (bytes) => ({ size: bytes.length, readSome: (at, length) => bytes.subarray(at, at + length) });
-const findManifest = (home) => filesUnder(join(home.path, VAULT, "sessions")).find((path) => path.endsWith(".json"));
+const findManifest = (home) =>
+  listFilesUnder(join(home.path, VAULT, "sessions")).find((path) => path.endsWith(".json"));
 const readFormat = (home) => JSON.parse(readFileSync(join(home.path, VAULT, "vault.json"), "utf8")).format;
 
 test("a delta gives the file back, and holds little more than what was edited", () => {
@@ -55,7 +56,7 @@ async function keepVersions(home, count) {
 }
 
 function readVersions(home) {
-  const { kept, strays } = keptIn(home);
+  const { kept, strays } = readBackups(home);
   expect(strays).toEqual([]);
   return [...kept.values()][0].copies.map(String);
 }
@@ -63,16 +64,16 @@ function readVersions(home) {
 test("versions share their bytes, each is restored exactly, and pruning leaves none of their own text", async () => {
   const home = makeHome();
   const versions = await keepVersions(home, 5);
-  expect(bytesUnder(join(home.path, VAULT))).toBeLessThan(230_000);
+  expect(sumBytesUnder(join(home.path, VAULT))).toBeLessThan(230_000);
   expect(readVersions(home)).toEqual(versions);
   const [{ restored }] = await home.json(["vault", "restore", ID, "--copy", "1", "--to", "out"]);
   expect(readFileSync(restored, "utf8")).toBe(versions[0]);
   const manifest = findManifest(home);
   const [oldest] = readManifest(manifest).copies[0].files;
   // A process that is killed while it writes a delta leaves such a pack.
-  writeFileSync(packPath(manifest, 99), readFileSync(packPath(manifest, oldest.pack)));
+  writeFileSync(getPackPath(manifest, 99), readFileSync(getPackPath(manifest, oldest.pack)));
   await home.json(["vault", "prune", ID]);
-  expect(holding(home, "zebrasecret").filter((path) => path.endsWith(".pack"))).toEqual([]);
+  expect(findFilesContaining(home, "zebrasecret").filter((path) => path.endsWith(".pack"))).toEqual([]);
   expect(readVersions(home)).toEqual(versions.slice(-1));
 });
 
@@ -80,10 +81,10 @@ test("earlier versions are whole again once their lost base is copied anew, also
   const home = makeHome();
   const versions = await keepVersions(home, 3);
   const manifest = findManifest(home);
-  rmSync(packPath(manifest, readManifest(manifest).copies[2].files[0].pack));
+  rmSync(getPackPath(manifest, readManifest(manifest).copies[2].files[0].pack));
   expect((await home.json(["vault", "inspect", ID])).map(({ state }) => state)).toEqual(Array(3).fill("incomplete"));
-  home.append(sessionFile(), linkRows([prompt("more")]));
-  const grown = readFileSync(join(home.path, sessionFile()), "utf8");
+  home.append(getSessionFile(), linkRows([prompt("more")]));
+  const grown = readFileSync(join(home.path, getSessionFile()), "utf8");
   await home.run(["sync"]);
   expect(readVersions(home)).toEqual([...versions.slice(0, 2), grown]);
 });
@@ -91,7 +92,7 @@ test("earlier versions are whole again once their lost base is copied anew, also
 test("rewrites that keep all the text do not lengthen an earlier version's chain", async () => {
   const home = makeHome();
   const [first, second] = await keepVersions(home, 2);
-  const path = join(home.path, sessionFile());
+  const path = join(home.path, getSessionFile());
   for (const padding of [" ", "  ", "   "]) {
     writeFileSync(path, second.replace("{", `{${padding}`));
     await home.run(["sync"]);
@@ -103,11 +104,11 @@ test("rewrites that keep all the text do not lengthen an earlier version's chain
 test("pruning a session that was cut short and deleted keeps the longer copy, without its base", async () => {
   const home = makeHome();
   const [, scrubbed] = await keepVersions(home, 2);
-  const path = join(home.path, sessionFile());
+  const path = join(home.path, getSessionFile());
   truncateSync(path, scrubbed.indexOf("\n", scrubbed.length / 2) + 1);
   await home.run(["sync"]);
   rmSync(path);
   expect(await home.json(["vault", "prune", ID])).toEqual([{ id: ID, pruned: 2 }]);
   expect(readVersions(home)).toEqual([scrubbed]);
-  expect(holding(home, "zebrasecret0").filter((each) => each.endsWith(".pack"))).toEqual([]);
+  expect(findFilesContaining(home, "zebrasecret0").filter((each) => each.endsWith(".pack"))).toEqual([]);
 });

@@ -2,11 +2,11 @@ import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { bash, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
 import { makeHome } from "../support/home.ts";
-import { holding } from "../support/vault.ts";
+import { findFilesContaining } from "../support/vault.ts";
 
 const ID = sessionId(1);
 const turn = (output) => [prompt("go"), bash("cat key", output), reply("done")];
-const packsHolding = (home, text) => holding(home, text).filter((path) => path.endsWith(".pack"));
+const packsHolding = (home, text) => findFilesContaining(home, text).filter((path) => path.endsWith(".pack"));
 
 test("scrubbed text is reached only by --copy, also after the source is cut short and deleted", async () => {
   const home = makeHome();

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { openView, rowOf, STATUS } from "../support/view.ts";
+import { makeRow, openView, STATUS } from "../support/view.ts";
 
-const rows = (...keys) => keys.map((key) => rowOf(key));
+const rows = (...keys) => keys.map((key) => makeRow(key));
 const changes = (view) => view.effects.flatMap(({ task }) => (task?.type === "change" ? task.change : []));
 const made = (view) => changes(view).map(({ row, type, marks }) => [row.session.key, marks ?? type]);
 const succeed = (view) => view.happen({ type: "answer", answer: { type: "changed", change: changes(view).at(-1) } });
@@ -19,11 +19,11 @@ describe("marks", () => {
     ["~", { session: { pinned: true, kept: true } }],
     ["x", { session: { pinned: true, kept: true }, folderGone: true }],
   ])("a row shows only %s", (sign, row) => {
-    expect(listed([rowOf("a", row)]).screen()).toContain(`❯${sign} Title a`);
+    expect(listed([makeRow("a", row)]).screen()).toContain(`❯${sign} Title a`);
   });
 
   test.each([80, 120])("the preview spells all of them out at %i columns", (columns) => {
-    const row = rowOf("a", { session: { pinned: true, kept: true, hidden: true }, folderGone: true });
+    const row = makeRow("a", { session: { pinned: true, kept: true, hidden: true }, folderGone: true });
     const screen = listed([row], { columns }).screen();
     for (const text of ["x folder gone", "~ only ah's copy is left", "^ pinned", "(hidden)"])
       expect(screen).toContain(text);
@@ -35,7 +35,7 @@ describe("a change", () => {
     const view = listed();
     view.type("<down><ctrl+x>p");
     succeed(view);
-    view.list([rowOf("b", { group: "pinned", session: { pinned: true } }), ...rows("a", "c")]);
+    view.list([makeRow("b", { group: "pinned", session: { pinned: true } }), ...rows("a", "c")]);
     expect(view.screen()).toMatch(/── pinned ─+\n❯\^ Title b/);
     view.type("<ctrl+x>p");
     succeed(view);
@@ -101,13 +101,13 @@ describe("a change", () => {
     ["", { named: true }, []],
     ["no<escape><ctrl+x>r", {}, []],
   ])("renaming with %j", (keys, session, expected) => {
-    const view = listed([rowOf("a", { session })]);
+    const view = listed([makeRow("a", { session })]);
     view.type(`<ctrl+x>r${keys}<enter>`);
     expect(made(view)).toEqual(expected);
   });
 
   test("forgetting says what remains, and Enter alone does not agree to it", () => {
-    const view = listed([rowOf("a", { session: { path: "/home/me/.claude/a.jsonl" }, forks: 2 })]);
+    const view = listed([makeRow("a", { session: { path: "/home/me/.claude/a.jsonl" }, forks: 2 })]);
     view.type("<ctrl+x>F");
     expect(view.screen()).toMatch(/own record remains:.*~\/.claude\/a.jsonl.*2 forks remain/s);
     view.type("<enter>");
@@ -125,7 +125,7 @@ describe("a change", () => {
     ["Not while picking", "F", {}, { picking: { verb: "show", preview: true } }],
     ["Nothing has just been hidden", "u", {}, {}],
   ])("is barred: %s", (reason, letters, session, options) => {
-    const view = listed([rowOf("a", { session })], options);
+    const view = listed([makeRow("a", { session })], options);
     for (const letter of letters) {
       view.type(`<ctrl+x>${letter}`);
       expect(view.screen()).toContain(reason);
@@ -136,7 +136,7 @@ describe("a change", () => {
 });
 
 test("the command that is copied for a kept session puts it back first", () => {
-  const view = listed([rowOf("a", { session: { kept: true, path: "/a.jsonl" } })]);
+  const view = listed([makeRow("a", { session: { kept: true, path: "/a.jsonl" } })]);
   view.type("<ctrl+x>y");
   expect(view.effects.at(-1).task.text).toBe("'ah' 'resume' '/a.jsonl' '--restore'");
 });

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { ACTIONS } from "../../src/view/dialogs/actions.ts";
+import { MENU_ACTIONS } from "../../src/view/dialogs/actions.ts";
 import { DIALOG_KEYS } from "../../src/view/keys/dialog-keys.ts";
 import { GLOBAL_KEYS } from "../../src/view/keys/global-keys.ts";
 import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../../src/view/keys/reader-keys.ts";
 import { TAB_KEYS } from "../../src/view/keys/tab-keys.ts";
-import { openView, rowOf, STATUS } from "../support/view.ts";
+import { makeRow, openView, STATUS } from "../support/view.ts";
 
-const rows = (...keys) => keys.map((key) => rowOf(key));
+const rows = (...keys) => keys.map((key) => makeRow(key));
 const INDEXING = { ...STATUS, indexing: { done: 412, total: 2104, reachedBack: Date.parse("2026-02-14T12:00:00Z") } };
 
 function listed(options = {}) {
@@ -47,7 +47,7 @@ describe("the key tables", () => {
     const view = listed({ columns: 100, rows: 200 });
     view.type("<ctrl+x>?");
     const helps = [...LIST_KEYS, ...READER_KEYS, ...GLOBAL_KEYS].map(({ help }) => help);
-    for (const text of [...helps, ...ACTIONS.map(({ label }) => label)]) expect(view.screen()).toContain(text);
+    for (const text of [...helps, ...MENU_ACTIONS.map(({ label }) => label)]) expect(view.screen()).toContain(text);
   });
 });
 
@@ -115,7 +115,7 @@ describe("keys typed ahead", () => {
 
   test.each([
     { name: "near spellings", found: rows("c"), more: { understood: ["x → y"] } },
-    { name: "a match that lacks a word", found: [rowOf("c", { missing: ["x"] })], more: {} },
+    { name: "a match that lacks a word", found: [makeRow("c", { missing: ["x"] })], more: {} },
   ])("Enter does not resume $name unseen", ({ found, more }) => {
     const view = listed();
     view.type("x<enter>");

@@ -1,15 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { textWidth } from "../../src/model/width.ts";
-import { cursorOf } from "../../src/view/cursor.ts";
+import { measureText } from "../../src/model/width.ts";
+import { getTerminalCursor } from "../../src/view/cursor.ts";
 import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../../src/view/keys/reader-keys.ts";
-import { inputsOf, openView, rowOf } from "../support/view.ts";
+import { makeRow, openView, parseInputs } from "../support/view.ts";
 
 const TITLES = ["ログイン画面の認証エラーを修正".repeat(5), "👩‍💻 cafe\u0301 ".repeat(20), "a\x1b[2J\u202eb\nc", ""];
 const HIT = { label: "you", text: `${"認".repeat(60)} match ${"x".repeat(90)}`, ranges: [[61, 66]], count: 1200 };
 const ROWS = Array.from({ length: 40 }, (_, index) =>
-  rowOf(`k${index}`, {
+  makeRow(`k${index}`, {
     session: { title: TITLES[index % 4] },
     hit: index % 3 ? HIT : null,
     project: "計画".repeat(index),
@@ -46,7 +46,7 @@ const keys = fc
       "agent:",
     ),
   )
-  .map((typed) => ({ type: "inputs", inputs: inputsOf(typed) }));
+  .map((typed) => ({ type: "inputs", inputs: parseInputs(typed) }));
 const action = fc.constantFrom("click", "wheel-up", "wheel-down");
 const mouse = fc.record({ type: fc.constant("mouse"), action, x: fc.nat(130), y: fc.nat(30) });
 const size = fc.record({ columns: fc.integer({ min: 24, max: 210 }), rows: fc.integer({ min: 5, max: 45 }) });
@@ -68,9 +68,9 @@ test("whatever is done at whatever size, the frame fills the screen and the curs
       const { columns, rows } = view.state.size;
       const lines = view.screen().split("\n");
       expect(lines, view.screen()).toHaveLength(rows);
-      expect(lines.filter((line) => textWidth(line) > columns || /[\p{Cc}\u202e]/u.test(line))).toEqual([]);
+      expect(lines.filter((line) => measureText(line) > columns || /[\p{Cc}\u202e]/u.test(line))).toEqual([]);
       expect(view.screen()).not.toContain("cannot be drawn");
-      const { x, y } = cursorOf(view.state) ?? { x: 0, y: 0 };
+      const { x, y } = getTerminalCursor(view.state) ?? { x: 0, y: 0 };
       expect(x < columns && y >= 0 && y < rows).toBe(true);
     }
   });
@@ -97,7 +97,7 @@ test.each([5, 6, 7, 8])("in %i rows a list to pick from shows the choice that is
 
 test("a dialog's filter finds a choice in spite of a typing mistake", () => {
   const view = openView();
-  view.list([rowOf("a")]);
+  view.list([makeRow("a")]);
   view.type("<ctrl+r>");
   view.happen({ type: "answer", answer: { type: "queries", queries: ["database migration", "dark mode"] } });
   expect(view.screen()).toContain("> type to filter");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openView, rowOf } from "../support/view.ts";
+import { makeRow, openView } from "../support/view.ts";
 
 const TEXTS = Array.from({ length: 400 }, (_, number) => `reply ${number}`);
 
@@ -11,7 +11,7 @@ const commands = (from, to) => Array.from({ length: to - from }, (_, at) => comm
 
 function reading(size = {}) {
   const view = openView({ columns: 80, rows: 24, ...size });
-  view.list([rowOf("a"), rowOf("b")]);
+  view.list([makeRow("a"), makeRow("b")]);
   view.type("<tab>");
   view.page(TEXTS);
   return view;
@@ -87,7 +87,7 @@ test.each([
   ["d", "summary"],
 ])("the action %s opens the %s of the selected session", (key, tab) => {
   const view = openView();
-  view.list([rowOf("a"), rowOf("b")]);
+  view.list([makeRow("a"), makeRow("b")]);
   view.type(`<down><ctrl+x>${key}`);
   expect(asked(view)).toEqual([{ key: "b", tab }]);
 });

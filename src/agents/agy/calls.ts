@@ -1,62 +1,73 @@
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
-import { type Json, record, records, text, time, unpacked } from "../../model/json.ts";
-import { createdFile, replacedIn } from "../shared/changes.ts";
-import { about, type Describe, exitOf, onFile, toolTable } from "../shared/tools.ts";
+import { asRecord, asRecords, asText, asTime, type Json, parseEmbeddedJson } from "../../model/json.ts";
+import { createAddChange, createReplaceChange } from "../shared/changes.ts";
+import {
+  createCallParser,
+  type DescribeTool,
+  describeBySubject,
+  describeFileTool,
+  toExitStatus,
+} from "../shared/tools.ts";
 
 const TARGET = ["TargetFile"];
 const IN_BRAIN = /[/\\]antigravity[^/\\]*[/\\]brain[/\\]/;
 const LABELS = ["toolAction", "toolSummary"];
 
 /** A file in the agent's own folder is a plan, not part of the project. */
-function orPlan(describe: Describe): Describe {
+function withPlanDetection(describe: DescribeTool): DescribeTool {
   return (input, cwd, raw) => {
-    const target = text(input.TargetFile) ?? "";
+    const target = asText(input.TargetFile) ?? "";
     if (input.IsArtifact !== true && !IN_BRAIN.test(target)) return describe(input, cwd, raw);
-    const written = text(input.CodeContent);
+    const written = asText(input.CodeContent);
     return { action: "plan", subject: target.split(/[/\\]/).at(-1), plan: written ? { text: written } : undefined };
   };
 }
 
-function replacement(path: string, input: Json) {
-  const chunks = Array.isArray(input.ReplacementChunks) ? records(input.ReplacementChunks) : [input];
-  return replacedIn(
+function parseReplacement(path: string, input: Json) {
+  const chunks = Array.isArray(input.ReplacementChunks) ? asRecords(input.ReplacementChunks) : [input];
+  return createReplaceChange(
     path,
-    chunks.map((chunk) => ({ before: text(chunk.TargetContent) ?? "", after: text(chunk.ReplacementContent) ?? "" })),
+    chunks.map((chunk) => ({
+      before: asText(chunk.TargetContent) ?? "",
+      after: asText(chunk.ReplacementContent) ?? "",
+    })),
   );
 }
 
-const replace = orPlan(onFile("edit", replacement, TARGET));
-const view = onFile("read", undefined, ["AbsolutePath", "File"]);
+const replace = withPlanDetection(describeFileTool("edit", parseReplacement, TARGET));
+const view = describeFileTool("read", undefined, ["AbsolutePath", "File"]);
 
-const describe = toolTable({
-  run_command: (input) => ({ action: "run", command: text(input.CommandLine), folder: text(input.Cwd) }),
+const describe = createCallParser({
+  run_command: (input) => ({ action: "run", command: asText(input.CommandLine), folder: asText(input.Cwd) }),
   view_file: view,
   view_file_outline: view,
   view_code_item: view,
-  write_to_file: orPlan(onFile("write", (path, input) => createdFile(path, text(input.CodeContent) ?? ""), TARGET)),
+  write_to_file: withPlanDetection(
+    describeFileTool("write", (path, input) => createAddChange(path, asText(input.CodeContent) ?? ""), TARGET),
+  ),
   replace_file_content: replace,
   multi_replace_file_content: replace,
-  grep_search: about("search", "Query"),
-  find_by_name: about("search", "Pattern"),
-  list_dir: about("search", "DirectoryPath"),
-  read_url_content: about("fetch", "Url"),
-  search_web: about("fetch", "query", "Query"),
+  grep_search: describeBySubject("search", "Query"),
+  find_by_name: describeBySubject("search", "Pattern"),
+  list_dir: describeBySubject("search", "DirectoryPath"),
+  read_url_content: describeBySubject("fetch", "Url"),
+  search_web: describeBySubject("fetch", "query", "Query"),
   invoke_subagent: ({ Subagents }) => ({
     action: "delegate",
-    subject: records(Subagents)
-      .flatMap(({ Role }) => text(Role) ?? [])
+    subject: asRecords(Subagents)
+      .flatMap(({ Role }) => asText(Role) ?? [])
       .join(", "),
   }),
 });
 
 /** `encoded` means that each value is JSON text, which is true everywhere except in the full transcript. */
-export function callOf(call: Json, id: string, at: Time, cwd: string | undefined, encoded: boolean): ToolCall {
-  const values = Object.entries(record(call.args)).filter(([name]) => !LABELS.includes(name));
-  const input = Object.fromEntries(values.map(([name, value]) => [name, encoded ? unpacked(value) : value]));
+export function parseAgyCall(call: Json, id: string, at: Time, cwd: string | undefined, encoded: boolean): ToolCall {
+  const values = Object.entries(asRecord(call.args)).filter(([name]) => !LABELS.includes(name));
+  const input = Object.fromEntries(values.map(([name, value]) => [name, encoded ? parseEmbeddedJson(value) : value]));
   return describe({ at, id, name: call.name, input, cwd });
 }
 
-export function childrenIn(content: string): string[] {
+export function parseChildIds(content: string): string[] {
   return [...content.matchAll(/"conversationId":\s*"([^"]+)"/g)].flatMap(([, id]) => id ?? []);
 }
 
@@ -65,12 +76,12 @@ const TIMES = /^Created At: (.*)\n(?:Completed At: (.*)(?:\n|$))?/;
 const VERDICT = /The command (?:failed with exit code: (-?\d+)|completed successfully)/;
 
 /** `later` is the output of a command that was still running when its step was written. */
-export function resultOf(step: Json, call: ToolCall | undefined, at: Time, later: string): ToolResult {
-  const content = text(step.content) ?? "";
+export function parseAgyResult(step: Json, call: ToolCall | undefined, at: Time, later: string): ToolResult {
+  const content = asText(step.content) ?? "";
   const [head = "", created, completed] = TIMES.exec(content) ?? [];
-  const [from, to] = [time(created), time(completed)];
+  const [from, to] = [asTime(created), asTime(completed)];
   const verdict = step.type === "RUN_COMMAND" || call?.action === "run" ? VERDICT.exec(content) : null;
-  const { exitCode, failed } = exitOf(verdict ? Number(verdict[1] ?? 0) : undefined);
+  const { exitCode, failed } = toExitStatus(verdict ? Number(verdict[1] ?? 0) : undefined);
   const body = content.slice(head.length);
   return {
     type: "result",
@@ -80,6 +91,6 @@ export function resultOf(step: Json, call: ToolCall | undefined, at: Time, later
     exitCode,
     failed: failed || step.status === "ERROR",
     durationMs: from && to && to > from ? to - from : undefined,
-    childId: step.type === "INVOKE_SUBAGENT" ? childrenIn(content)[0] : undefined,
+    childId: step.type === "INVOKE_SUBAGENT" ? parseChildIds(content)[0] : undefined,
   };
 }

@@ -1,14 +1,14 @@
 import { basename, dirname } from "node:path";
 import type { Time, ToolCall, Usage } from "../../model/event.ts";
-import { type Json, number, parseJson, record, records, text, time } from "../../model/json.ts";
-import { errorCode } from "../../model/user-error.ts";
+import { asNumber, asRecord, asRecords, asText, asTime, type Json, parseJson } from "../../model/json.ts";
+import { getErrorCode } from "../../model/user-error.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readText } from "../shared/documents.ts";
-import { insideElement } from "../shared/elements.ts";
+import { extractElement } from "../shared/elements.ts";
 import { readRecords } from "../shared/lines.ts";
-import { callOf, resultOf } from "./calls.ts";
+import { parseAgyCall, parseAgyResult } from "./calls.ts";
 import { ARTIFACTS } from "./sources.ts";
-import { readStore, type Store } from "./store.ts";
+import { type AgyStore, readAgyStore } from "./store.ts";
 
 const ADDED = /<(?:ADDITIONAL_METADATA|USER_SETTINGS_CHANGE)>/;
 const MODEL = /`Model Selection` from .{1,100}? to (.{1,100}?)\.(?:\s|$)/;
@@ -25,7 +25,7 @@ class Conversation {
   #unanswered: ToolCall[] = [];
   #titled = false;
 
-  constructor(source: Source, store: Store | undefined, out: Recorder) {
+  constructor(source: Source, store: AgyStore | undefined, out: Recorder) {
     this.#source = source;
     this.#out = out;
     this.#cwd = source.facts?.cwd ?? store?.cwd;
@@ -33,19 +33,19 @@ class Conversation {
     out.facts({ cwd: this.#cwd, title: store?.title });
   }
 
-  take(step: Json): void {
-    const at = time(step.created_at);
-    const content = text(step.content) ?? "";
-    if (step.type === "USER_INPUT") this.#request(content, at);
-    else if (step.type === "PLANNER_RESPONSE") this.#response(step, content, at);
-    else if (step.type === "CHECKPOINT") this.#name(content);
+  addStep(step: Json): void {
+    const at = asTime(step.created_at);
+    const content = asText(step.content) ?? "";
+    if (step.type === "USER_INPUT") this.#readRequest(content, at);
+    else if (step.type === "PLANNER_RESPONSE") this.#readResponse(step, content, at);
+    else if (step.type === "CHECKPOINT") this.#readTitle(content);
     else if (step.type === "ERROR_MESSAGE") this.#out.add({ type: "notice", at, notice: "error", text: content });
     else if (step.source === "MODEL")
-      this.#out.add(resultOf(step, this.#unanswered.shift(), at, this.#laterOutput(step)));
+      this.#out.add(parseAgyResult(step, this.#unanswered.shift(), at, this.#readBackgroundOutput(step)));
   }
 
   /** Token counts are stored separately from the steps, so they are matched to turns by time. */
-  spendUntil(end: number): void {
+  recordUsageUntil(end: number): void {
     const later = this.#usage.findIndex(({ at }) => (at ?? Number.MAX_VALUE) >= end);
     for (const usage of this.#usage.splice(0, later < 0 ? this.#usage.length : later)) {
       this.#out.add(usage);
@@ -53,52 +53,52 @@ class Conversation {
     }
   }
 
-  #request(content: string, at: Time): void {
-    this.spendUntil(at ?? 0);
+  #readRequest(content: string, at: Time): void {
+    this.recordUsageUntil(at ?? 0);
     this.#unanswered = [];
-    const typed = (insideElement(content, "USER_REQUEST") ?? content.split(ADDED, 1)[0] ?? "").trim();
+    const typed = (extractElement(content, "USER_REQUEST") ?? content.split(ADDED, 1)[0] ?? "").trim();
     this.#out.facts({ model: MODEL.exec(content.split("<USER_SETTINGS_CHANGE>")[1] ?? "")?.[1] });
     if (!typed) return;
     const isTask = this.#source.facts?.parentId !== undefined;
     this.#out.add(isTask ? { type: "notice", at, notice: "task", text: typed } : { type: "prompt", at, text: typed });
   }
 
-  #response(step: Json, content: string, at: Time): void {
+  #readResponse(step: Json, content: string, at: Time): void {
     const out = this.#out;
-    const thinking = text(step.thinking)?.trim();
+    const thinking = asText(step.thinking)?.trim();
     if (thinking) out.add({ type: "thinking", at, text: thinking });
     if (content.trim()) out.add({ type: "reply", at, text: content });
-    out.facts({ model: text(step.model) || undefined });
+    out.facts({ model: asText(step.model) || undefined });
     const encoded = basename(this.#source.path) !== "transcript_full.jsonl";
-    for (const given of records(step.tool_calls)) {
-      const call = callOf(given, String(out.next), at, this.#cwd, encoded);
+    for (const given of asRecords(step.tool_calls)) {
+      const call = parseAgyCall(given, String(out.next), at, this.#cwd, encoded);
       if (call.plan) this.plans.add(call.subject);
       this.#unanswered.push(call);
       out.add(call);
     }
   }
 
-  #name(checkpoint: string): void {
+  #readTitle(checkpoint: string): void {
     if (!this.#titled) this.#out.facts({ title: OBJECTIVE.exec(checkpoint)?.[1] });
     this.#titled = true;
   }
 
-  #laterOutput(step: Json): string {
+  #readBackgroundOutput(step: Json): string {
     if (step.status !== "RUNNING") return "";
-    const task = /\btask-\d+/.exec(text(step.content) ?? "")?.[0] ?? `task-${number(step.step_index)}`;
+    const task = /\btask-\d+/.exec(asText(step.content) ?? "")?.[0] ?? `task-${asNumber(step.step_index)}`;
     const log = this.#source.others?.find((path) => basename(path) === `${task}.log`);
     return log ? readText(log) : "";
   }
 }
 
 /** If there is a transcript, a damaged database loses only the token counts. A busy database is retried later. */
-function storeOf({ path, others = [] }: Source, out: Recorder): Store | undefined {
-  if (path.endsWith(".db")) return readStore(path, true);
+function loadStore({ path, others = [] }: Source, out: Recorder): AgyStore | undefined {
+  if (path.endsWith(".db")) return readAgyStore(path, true);
   const file = others.find((other) => other.endsWith(".db"));
   try {
-    return file ? readStore(file, false) : undefined;
+    return file ? readAgyStore(file, false) : undefined;
   } catch (error) {
-    if (errorCode(error) === "EBUSY") throw error;
+    if (getErrorCode(error) === "EBUSY") throw error;
     out.skip();
     return undefined;
   }
@@ -108,21 +108,21 @@ function storeOf({ path, others = [] }: Source, out: Recorder): Store | undefine
 function addArtifacts(files: readonly string[], shown: ReadonlySet<string | undefined>, out: Recorder): void {
   for (const path of files.filter((file) => ARTIFACTS.includes(basename(file)) && !shown.has(basename(file)))) {
     const metadata = `${path}.metadata.json`;
-    const at = files.includes(metadata) ? time(record(parseJson(readText(metadata))).updatedAt) : null;
+    const at = files.includes(metadata) ? asTime(asRecord(parseJson(readText(metadata))).updatedAt) : null;
     const written = readText(path).trim();
     const proposal = basename(path) === "implementation_plan.md" || undefined;
     if (written) out.add({ type: "unknown", at, text: written, proposal });
   }
 }
 
-export function readConversation(source: Source, out: Recorder): undefined {
+export function readAgyConversation(source: Source, out: Recorder): undefined {
   const { path, others = [] } = source;
-  const store = storeOf(source, out);
+  const store = loadStore(source, out);
   const conversation = new Conversation(source, store, out);
   const stored = path.endsWith(".db");
   out.facts({ id: stored ? basename(path, ".db") : basename(dirname(dirname(dirname(path)))) });
-  if (stored) for (const step of store?.steps ?? []) conversation.take(step);
-  else readRecords(path, out, (step) => conversation.take(step));
-  conversation.spendUntil(Number.POSITIVE_INFINITY);
+  if (stored) for (const step of store?.steps ?? []) conversation.addStep(step);
+  else readRecords(path, out, (step) => conversation.addStep(step));
+  conversation.recordUsageUntil(Number.POSITIVE_INFINITY);
   addArtifacts(others, conversation.plans, out);
 }

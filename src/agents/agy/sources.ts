@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
-import { text } from "../../model/json.ts";
+import { asText } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
-import { childrenIn } from "./calls.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
+import { parseChildIds } from "./calls.ts";
 import { readCatalog } from "./catalog.ts";
 
 export const IDE_FOLDERS = ["antigravity", "antigravity-ide"];
@@ -13,42 +13,42 @@ const TRANSCRIPTS = ["transcript_full.jsonl", "transcript.jsonl", "overview.txt"
 
 type Files = Readonly<{ id: string; transcripts: string[]; stores: string[]; more: string[] }>;
 
-function filesOf(root: string, id: string, stores: string[], disk: Disk): Files {
+function listFiles(root: string, id: string, stores: string[], disk: TrackedFs): Files {
   const brain = join(root, "brain", id);
-  const pathsIn = (folder: string) =>
+  const listPaths = (folder: string) =>
     disk
       .list(join(brain, folder))
       .map(({ path }) => path)
       .sort();
-  const logs = pathsIn(".system_generated/logs");
-  const artifacts = pathsIn("").filter((path) => ARTIFACTS.includes(basename(path, ".metadata.json")));
+  const logs = listPaths(".system_generated/logs");
+  const artifacts = listPaths("").filter((path) => ARTIFACTS.includes(basename(path, ".metadata.json")));
   return {
     id,
     transcripts: TRANSCRIPTS.flatMap((name) => logs.filter((path) => basename(path) === name)),
     stores,
-    more: [...artifacts, ...pathsIn(".system_generated/tasks").filter((path) => path.endsWith(".log"))],
+    more: [...artifacts, ...listPaths(".system_generated/tasks").filter((path) => path.endsWith(".log"))],
   };
 }
 
-function started(path: string): string[] {
+function readChildIds(path: string): string[] {
   const children: string[] = [];
   readRecords(path, UNCOUNTED, (step) => {
-    if (step.type === "INVOKE_SUBAGENT") children.push(...childrenIn(text(step.content) ?? ""));
+    if (step.type === "INVOKE_SUBAGENT") children.push(...parseChildIds(asText(step.content) ?? ""));
   });
   return children;
 }
 
 /** Without a summary, only the parent's transcript shows that a conversation is a subagent's. */
-function parentsAmong(conversations: readonly Files[], disk: Disk): Map<string, string> {
+function findParents(conversations: readonly Files[], disk: TrackedFs): Map<string, string> {
   return new Map(
     conversations.flatMap(({ id, transcripts: [path] }) => {
-      const children = (path && disk.remember(path, () => started(path))) || [];
+      const children = (path && disk.remember(path, () => readChildIds(path))) || [];
       return children.filter((child) => child !== id).map((child): [string, string] => [child, id]);
     }),
   );
 }
 
-function sourceOf({ id, transcripts, stores, more }: Files, facts: Source["facts"], disk: Disk): Source[] {
+function createSource({ id, transcripts, stores, more }: Files, facts: Source["facts"], disk: TrackedFs): Source[] {
   const [path, ...rest] = [...transcripts, ...stores];
   const main = path && disk.file(path);
   if (!main) return [];
@@ -65,21 +65,24 @@ function sourceOf({ id, transcripts, stores, more }: Files, facts: Source["facts
 }
 
 /** The older `conversations/ID.pb` is encrypted. */
-export function listSources(root: string, disk: Disk): Source[] {
+export function listAgySources(root: string, disk: TrackedFs): Source[] {
   const items = disk.list(root);
-  const inside = (name: string) => items.flatMap((item) => (item.name === name ? disk.list(item.path) : []));
-  const databases = inside("conversations").filter(({ name }) => name.endsWith(".db"));
+  const listFolder = (name: string) => items.flatMap((item) => (item.name === name ? disk.list(item.path) : []));
+  const databases = listFolder("conversations").filter(({ name }) => name.endsWith(".db"));
   const stores = new Map(databases.map(({ name, path }) => [basename(name, ".db"), [path]]));
-  const ids = new Set([...inside("brain").flatMap(({ name, isFolder }) => (isFolder ? name : [])), ...stores.keys()]);
+  const ids = new Set([
+    ...listFolder("brain").flatMap(({ name, isFolder }) => (isFolder ? name : [])),
+    ...stores.keys(),
+  ]);
   if (ids.size === 0) return [];
-  const conversations = [...ids].map((id) => filesOf(root, id, stores.get(id) ?? [], disk));
+  const conversations = [...ids].map((id) => listFiles(root, id, stores.get(id) ?? [], disk));
   const { facts, summarised } = readCatalog(root, disk);
   const unplaced = conversations.some(({ id, transcripts }) => transcripts.length > 0 && !summarised.has(id));
-  const parents = parentsAmong(unplaced ? conversations : [], disk);
+  const parents = findParents(unplaced ? conversations : [], disk);
   const resumable = !IDE_FOLDERS.includes(basename(root));
   return conversations.flatMap((files) => {
     const own = facts.get(files.id);
     const parentId = own?.parentId ?? parents.get(files.id);
-    return sourceOf(files, { ...own, parentId, cwd: own?.cwd ?? facts.get(parentId ?? "")?.cwd, resumable }, disk);
+    return createSource(files, { ...own, parentId, cwd: own?.cwd ?? facts.get(parentId ?? "")?.cwd, resumable }, disk);
   });
 }

@@ -1,7 +1,7 @@
 /** Determines who wrote each line of a run. Replies are not escaped, so their lines can start with Aider's own prefixes. */
-import { linesOf } from "../shared/changes.ts";
+import { splitContentLines } from "../shared/changes.ts";
 
-export type Passage = Readonly<{ by: "person" | "aider" | "model"; lines: string[] }>;
+export type AiderPassage = Readonly<{ by: "person" | "aider" | "model"; lines: string[] }>;
 
 const PREFIX = /^(####|>)(?: |$)/;
 /** These are logged twice: as the command, and then as its plain text. */
@@ -13,7 +13,7 @@ const PARTED_COST = /^(> Tokens: .* received\.) *\r?\n(?:> )?(?=Cost: )/gm;
 /** Aider ends its own lines with two spaces. */
 const isMarked = (line: string) => line.endsWith("  ");
 
-function fenceAfter(line: string, open: string | undefined): string | undefined {
+function trackFence(line: string, open: string | undefined): string | undefined {
   const fence = FENCE.exec(line)?.[1];
   if (!open) return fence;
   return fence?.startsWith(open) && line.trim() === fence ? undefined : open;
@@ -38,13 +38,13 @@ function continuesInput([first = ""]: readonly string[], line: string): boolean 
 }
 
 /** Each line of Aider's output is a passage of its own. */
-export function passagesOf(run: string): Passage[] {
-  const lines = linesOf(run.replace(/^# aider chat started at .*/, "").replace(PARTED_COST, "$1 "));
+export function splitPassages(run: string): AiderPassage[] {
+  const lines = splitContentLines(run.replace(/^# aider chat started at .*/, "").replace(PARTED_COST, "$1 "));
   const marksFrom = findMarkedPart(lines);
   const countsTokens = lines.some((line) => line.startsWith("> Tokens: "));
   // A last line that was truncated or trimmed has also lost its mark.
   const cutLine = run.endsWith("\n") ? -1 : lines.length - 1;
-  const passages: Passage[] = [];
+  const passages: AiderPassage[] = [];
   let fence: string | undefined;
   let inOutput = false;
   for (const [index, line] of lines.entries()) {
@@ -64,7 +64,7 @@ export function passagesOf(run: string): Passage[] {
       continue;
     }
     inOutput = opensOutput && !isMarked(line);
-    if (!isOwn) fence = fenceAfter(line, fence);
+    if (!isOwn) fence = trackFence(line, fence);
     const bare = line.slice(prefix.length).replace(/ {1,2}$/, "");
     const text = !isOwn ? line : hasMarks ? bare : bare.replace(/\\([_*])/g, "$1");
     const isParted = by === "person" && lines[index - 1] === "" && !continuesInput(last?.lines ?? [], text);

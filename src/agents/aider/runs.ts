@@ -3,11 +3,11 @@
 import { hash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { time } from "../../model/json.ts";
+import { asTime } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
-import { partsOfPath, pathInside } from "../shared/source-paths.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
+import { joinSessionPath, splitSessionPath } from "../shared/source-paths.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
 
 /** `launch` distinguishes the run from the others in its file. */
 type Run = Readonly<{ id: string; launch: string; start: number; size: number; at: number | null; checksum: string }>;
@@ -15,7 +15,7 @@ type Run = Readonly<{ id: string; launch: string; start: number; size: number; a
 /** Matched against bytes, so a byte order mark is three characters. */
 const HEADER = /^(?:\xef\xbb\xbf)?# aider chat started at (\d.*)/gm;
 
-const digestOf = (data: string | Buffer) => hash("sha1", data).slice(0, 16);
+const computeChecksum = (data: string | Buffer) => hash("sha1", data).slice(0, 16);
 
 function findRuns(file: string): Run[] {
   if (statSync(file).size > MAX_DOCUMENT_BYTES) throw new Error(`larger than ${MAX_DOCUMENT_BYTES >> 20} MB`);
@@ -35,24 +35,24 @@ function findRuns(file: string): Run[] {
     const run = bytes.subarray(start, headers[index + 1]?.start);
     const launch = `${date}\n${ordinal}`;
     return {
-      id: digestOf(`${file}\n${launch}`),
+      id: computeChecksum(`${file}\n${launch}`),
       launch,
       start,
       size: run.length,
-      at: time(date),
-      checksum: digestOf(run),
+      at: asTime(date),
+      checksum: computeChecksum(run),
     };
   });
 }
 
-export function runsIn(file: string, disk: Disk): Source[] {
+export function listRunSources(file: string, disk: TrackedFs): Source[] {
   const { runs = [], writtenAt = 0 } =
     disk.remember(file, ({ modifiedAt }) => ({ runs: findRuns(file), writtenAt: modifiedAt })) ?? {};
   return runs.map(({ id, start, size, at, checksum }, index) => {
     const endedAt = index === runs.length - 1 ? writtenAt : undefined;
     return {
       key: id,
-      path: pathInside(file, id),
+      path: joinSessionPath(file, id),
       fingerprint: `${start} ${checksum} ${endedAt}`,
       size,
       modifiedAt: endedAt ?? at ?? writtenAt,
@@ -65,14 +65,14 @@ export function runsIn(file: string, disk: Disk): Source[] {
 let lastRead: Readonly<{ file: string; runs: ReadonlyMap<string, Run> }> | undefined;
 
 export function deriveKey({ key, path }: Source, formerPath: string): string | undefined {
-  const { file } = partsOfPath(path);
+  const { file } = splitSessionPath(path);
   if (lastRead?.file !== file || !lastRead.runs.has(key))
     lastRead = { file, runs: new Map(findRuns(file).map((run) => [run.id, run])) };
   const run = lastRead.runs.get(key);
-  return run && digestOf(`${partsOfPath(formerPath).file}\n${run.launch}`);
+  return run && computeChecksum(`${splitSessionPath(formerPath).file}\n${run.launch}`);
 }
 
-function textAt(file: string, start: number, size: number): string {
+function readTextRange(file: string, start: number, size: number): string {
   const opened = openSync(file, "r");
   try {
     const bytes = Buffer.alloc(size);
@@ -85,15 +85,15 @@ function textAt(file: string, start: number, size: number): string {
 }
 
 /** The fingerprint starts with the run's offset, so that reading every run reads the file once. */
-export function textOfRun({ fingerprint, path, size }: Source): string {
-  return textAt(partsOfPath(path).file, Number.parseInt(fingerprint, 10), size);
+export function readRunText({ fingerprint, path, size }: Source): string {
+  return readTextRange(splitSessionPath(path).file, Number.parseInt(fingerprint, 10), size);
 }
 
 /** Omits the command line, which can hold API keys. It is the first output line, unless a warning precedes it. */
-export function rawRun(path: string): string[] {
-  const { file, id } = partsOfPath(path);
+export function readRawRun(path: string): string[] {
+  const { file, id } = splitSessionPath(path);
   const run = findRuns(file).find((each) => each.id === id);
   if (!run) return [];
-  const text = textAt(file, run.start, run.size);
+  const text = readTextRange(file, run.start, run.size);
   return [text.replace(/^(# aider.*\s+)> .*\r?\n/, "$1").replace(/^> .* --(?:[\w-]*api-key|set-env)\b.*\r?\n?/gm, "")];
 }

@@ -1,19 +1,19 @@
 import type { FileChange, Time, Usage } from "../../model/event.ts";
-import { absolutePath } from "../../model/paths.ts";
+import { toAbsolutePath } from "../../model/paths.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { partsOfPath } from "../shared/source-paths.ts";
-import type { Details } from "../shared/tools.ts";
+import { splitSessionPath } from "../shared/source-paths.ts";
+import type { CallDetails } from "../shared/tools.ts";
 import { readEdits } from "./edits.ts";
-import { ASKING, passagesOf } from "./passages.ts";
+import { ASKING, splitPassages } from "./passages.ts";
 
 const THINKING = /<(\/?)thinking-content-[0-9a-f]+>/;
 /** What `/lint` asks of the model is logged as input. */
 const LINT_REQUEST = "# Fix any errors below, if possible.";
 
 /** A formatter can change a reply's punctuation and whitespace. */
-const keepLetters = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
+const stripNonLetters = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
 
-function usageIn(line: string, at: Time, model: string | null): Usage {
+function parseUsage(line: string, at: Time, model: string | null): Usage {
   const count = (label: string) => {
     const [, digits = "0", unit] = new RegExp(` (\\d{1,9}(?:\\.\\d+)?)(k?) ${label}`).exec(line) ?? [];
     return Math.round(Number(digits) * (unit ? 1000 : 1));
@@ -51,7 +51,7 @@ class RunReader {
     this.#asked = ASKING.exec(text)?.[1];
     if (this.#asked || !text || text === "<blank>" || (lines.length === 1 && text.includes("(Y)es/(N)o"))) return;
     // The architect's reply is logged again as the input of the model that edits.
-    if (this.#hasArchitect && this.#lastReply && keepLetters(text) === keepLetters(this.#lastReply)) return;
+    if (this.#hasArchitect && this.#lastReply && stripNonLetters(text) === stripNonLetters(this.#lastReply)) return;
     if (text.startsWith(LINT_REQUEST)) return;
     if (isRepeat || !/^[/!]/.test(text)) {
       this.prompted = true;
@@ -79,32 +79,33 @@ class RunReader {
 
   aider([line = ""]: readonly string[]): void {
     const [at, out] = [this.#at, this.#out];
-    const part = (pattern: RegExp) => pattern.exec(line)?.[1];
-    this.#model = part(/^(?:Main model|Model): (\S+) with /) ?? this.#model;
+    const capture = (pattern: RegExp) => pattern.exec(line)?.[1];
+    this.#model = capture(/^(?:Main model|Model): (\S+) with /) ?? this.#model;
     this.#hasArchitect ||= line.includes(" with architect edit format");
     out.facts({ model: this.#model ?? undefined });
-    const edited = part(/^Applied edit to (.+)/);
-    const added = part(/^Added (?!\d+ lines? of output )(.+) to (?:the chat|read-only files)\.?$/);
-    const command = part(/^Running (.+)/);
-    const commit = part(/^Commit ([0-9a-f]{7,40} .*)/);
-    if (edited) this.#edit(edited);
-    else if (added) this.#call("add", [added], { action: "read", files: [absolutePath(added, this.#cwd)] });
-    else if (command) this.#call("run", [command], { action: "run", command });
-    else if (commit) this.#call("commit", [commit], { action: "other", subject: commit });
-    else if (line.startsWith("The LLM did not conform to the edit")) this.#call("edit", [], { action: "edit" }, line);
-    else if (/^Tokens: .* received/.test(line)) out.add(usageIn(line, at, this.#model));
+    const edited = capture(/^Applied edit to (.+)/);
+    const added = capture(/^Added (?!\d+ lines? of output )(.+) to (?:the chat|read-only files)\.?$/);
+    const command = capture(/^Running (.+)/);
+    const commit = capture(/^Commit ([0-9a-f]{7,40} .*)/);
+    if (edited) this.#addEdit(edited);
+    else if (added) this.#addCall("add", [added], { action: "read", files: [toAbsolutePath(added, this.#cwd)] });
+    else if (command) this.#addCall("run", [command], { action: "run", command });
+    else if (commit) this.#addCall("commit", [commit], { action: "other", subject: commit });
+    else if (line.startsWith("The LLM did not conform to the edit"))
+      this.#addCall("edit", [], { action: "edit" }, line);
+    else if (/^Tokens: .* received/.test(line)) out.add(parseUsage(line, at, this.#model));
     else if (/^litellm\.\w*Error\b/.test(line)) out.add({ type: "notice", at, notice: "error", text: line });
     else if (line === "^C again to exit") out.add({ type: "notice", at, notice: "interrupted" });
   }
 
-  #edit(name: string): void {
-    const path = absolutePath(name, this.#cwd);
+  #addEdit(name: string): void {
+    const path = toAbsolutePath(name, this.#cwd);
     const { kind = "update", diff = "" } = this.#edits.get(name) ?? this.#edits.get(`b/${name}`) ?? {};
-    this.#call("edit", [name], { action: "edit", files: [path], changes: [{ path, kind, diff }] });
+    this.#addCall("edit", [name], { action: "edit", files: [path], changes: [{ path, kind, diff }] });
   }
 
   /** Aider has no tools, but it reports what it did. */
-  #call(name: string, input: string[], details: Details, error = ""): void {
+  #addCall(name: string, input: string[], details: CallDetails, error = ""): void {
     const [at, id] = [this.#at, String(this.#out.next)];
     this.#out.add({ type: "call", at, id, name, input, ...details });
     this.#out.add({ type: "result", at, callId: id, text: error, failed: error !== "" });
@@ -113,7 +114,7 @@ class RunReader {
 
 export function readRun(run: string, source: Source, out: Recorder): void {
   const reader = new RunReader(source, out);
-  for (const { by, lines } of passagesOf(run)) reader[by](lines);
+  for (const { by, lines } of splitPassages(run)) reader[by](lines);
   // A run with no prompt gets no id, and so is not listed as a session.
-  if (reader.prompted) out.facts({ id: partsOfPath(source.path).id });
+  if (reader.prompted) out.facts({ id: splitSessionPath(source.path).id });
 }

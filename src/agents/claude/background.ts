@@ -1,8 +1,8 @@
 import type { Time, ToolResult } from "../../model/event.ts";
-import { type Json, record, text } from "../../model/json.ts";
-import { contentText } from "../shared/blocks.ts";
-import { inTag } from "./injected.ts";
-import { remember, restoreMap } from "./saved.ts";
+import { asRecord, asText, type Json } from "../../model/json.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import { restoreMap, setBounded } from "./bookmark-maps.ts";
+import { extractTag } from "./injected.ts";
 
 const MAX_COMMANDS = 200;
 const STARTED =
@@ -17,7 +17,7 @@ export class BackgroundCommands {
   readonly #calls: Map<string, string>;
 
   constructor(saved: unknown) {
-    this.#calls = restoreMap(saved, text);
+    this.#calls = restoreMap(saved, asText);
   }
 
   save(): unknown {
@@ -26,22 +26,24 @@ export class BackgroundCommands {
 
   /** Marks a result that only says that its command has started. `details` is the row's `toolUseResult`. */
   track(result: ToolResult, details: Json): ToolResult {
-    const task = result.failed ? undefined : (text(details.backgroundTaskId) ?? STARTED.exec(result.text)?.[1]);
+    const task = result.failed ? undefined : (asText(details.backgroundTaskId) ?? STARTED.exec(result.text)?.[1]);
     if (!task) return result;
-    remember(this.#calls, task, result.callId, MAX_COMMANDS);
+    setBounded(this.#calls, task, result.callId, MAX_COMMANDS);
     return { ...result, running: true };
   }
 
   /** A notification is a user row, or an attachment if it came during a turn. */
-  readEndings(row: Json, at: Time): ToolResult[] {
+  readCompletions(row: Json, at: Time): ToolResult[] {
     if (this.#calls.size === 0 || (row.type !== "user" && row.type !== "attachment")) return [];
-    const said = contentText(record(row.message).content ?? record(row.attachment).prompt);
+    const said = joinBlockTexts(asRecord(row.message).content ?? asRecord(row.attachment).prompt);
     return (said.match(NOTIFICATION) ?? []).flatMap((notification) => this.#end(notification, at) ?? []);
   }
 
   #end(notification: string, at: Time): ToolResult | undefined {
-    const [task = "", status, summary = ""] = ["task-id", "status", "summary"].map((tag) => inTag(notification, tag));
-    const named = inTag(notification, "tool-use-id");
+    const [task = "", status, summary = ""] = ["task-id", "status", "summary"].map((tag) =>
+      extractTag(notification, tag),
+    );
+    const named = extractTag(notification, "tool-use-id");
     const [id, callId] = [...this.#calls].find(([each, call]) => each === task || call === named) ?? [];
     if (!id || !callId || !status || status === "running") return undefined;
     this.#calls.delete(id);

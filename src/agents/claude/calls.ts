@@ -1,6 +1,16 @@
 import type { Plan, Time, ToolCall } from "../../model/event.ts";
-import { type Json, number, record, text } from "../../model/json.ts";
-import { about, checklist, edit, read, run, stepStatus, toolTable, write, writtenPlan } from "../shared/tools.ts";
+import { asNumber, asRecord, asText, type Json } from "../../model/json.ts";
+import {
+  createCallParser,
+  describeBySubject,
+  describeChecklist,
+  describeWrittenPlan,
+  edit,
+  parseStepStatus,
+  read,
+  run,
+  write,
+} from "../shared/tools.ts";
 
 export type CallContext = Readonly<{
   at: Time;
@@ -9,7 +19,7 @@ export type CallContext = Readonly<{
   tasks: ReadonlyMap<string, string>;
 }>;
 
-const described = toolTable({
+const describeCall = createCallParser({
   Bash: run,
   PowerShell: run,
   Read: read,
@@ -18,36 +28,36 @@ const described = toolTable({
   MultiEdit: edit,
   NotebookEdit: edit,
   Write: write,
-  Grep: about("search", "pattern"),
-  Glob: about("search", "pattern"),
-  LS: about("search", "path"),
-  WebFetch: about("fetch", "url"),
-  WebSearch: about("fetch", "query"),
-  Agent: about("delegate", "description"),
-  Task: about("delegate", "description"),
-  ExitPlanMode: writtenPlan,
-  TodoWrite: checklist,
-  Skill: about("other", "skill"),
-  ToolSearch: about("other", "query"),
+  Grep: describeBySubject("search", "pattern"),
+  Glob: describeBySubject("search", "pattern"),
+  LS: describeBySubject("search", "path"),
+  WebFetch: describeBySubject("fetch", "url"),
+  WebSearch: describeBySubject("fetch", "query"),
+  Agent: describeBySubject("delegate", "description"),
+  Task: describeBySubject("delegate", "description"),
+  ExitPlanMode: describeWrittenPlan,
+  TodoWrite: describeChecklist,
+  Skill: describeBySubject("other", "skill"),
+  ToolSearch: describeBySubject("other", "query"),
 });
 
 /** A task gets its number only in the result, so its step uses the id of the call that created it. */
-function taskChange(
+function parseTaskChange(
   { id, name }: ToolCall,
   input: Json,
   { tasks }: CallContext,
 ): { plan: Plan; subject?: string } | undefined {
-  const subject = text(input.subject);
+  const subject = asText(input.subject);
   if (name === "TaskCreate")
     return { plan: { amends: true, steps: [{ id, text: subject, status: "pending" }] }, subject };
   if (name !== "TaskUpdate") return undefined;
-  const task = text(input.taskId) ?? String(number(input.taskId) ?? "");
-  const step = { id: tasks.get(task) ?? task, text: subject, status: stepStatus(input.status) };
-  return { plan: { amends: true, steps: [step] }, subject: `#${task} ${text(input.status) ?? ""}`.trim() };
+  const task = asText(input.taskId) ?? String(asNumber(input.taskId) ?? "");
+  const step = { id: tasks.get(task) ?? task, text: subject, status: parseStepStatus(input.status) };
+  return { plan: { amends: true, steps: [step] }, subject: `#${task} ${asText(input.status) ?? ""}`.trim() };
 }
 
-export function callOf({ id, name, input }: Json, context: CallContext): ToolCall {
-  const call = described({ at: context.at, cwd: context.cwd, id, name, input });
-  const change = taskChange(call, record(input), context);
+export function parseClaudeCall({ id, name, input }: Json, context: CallContext): ToolCall {
+  const call = describeCall({ at: context.at, cwd: context.cwd, id, name, input });
+  const change = parseTaskChange(call, asRecord(input), context);
   return change ? { ...call, action: "plan", ...change } : call;
 }

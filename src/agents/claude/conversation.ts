@@ -1,18 +1,18 @@
 import type { Event, Notice, Time } from "../../model/event.ts";
-import { type Json, record, text, time } from "../../model/json.ts";
-import { blocksOf, contentText, speechOf } from "../shared/blocks.ts";
+import { asRecord, asText, asTime, type Json } from "../../model/json.ts";
+import { joinBlockTexts, parseSpeechBlock, toBlocks } from "../shared/blocks.ts";
 import { BackgroundCommands } from "./background.ts";
-import { callOf } from "./calls.ts";
-import { createdTask, type ResultContext, resultOf } from "./results.ts";
-import { remember, restoreMap } from "./saved.ts";
+import { restoreMap, setBounded } from "./bookmark-maps.ts";
+import { parseClaudeCall } from "./calls.ts";
+import { parseClaudeResult, parseCreatedTaskId, type ResultContext } from "./results.ts";
 import { UsageReader } from "./usage.ts";
 import { classifyMessage, isFromPerson, type ShellOutput } from "./user-input.ts";
 
-export type Piece = Event | ShellOutput;
+export type ParsedEvent = Event | ShellOutput;
 
 const MAX_TASKS = 200;
 
-const notice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
+const createNotice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
   type: "notice",
   at,
   notice: kind,
@@ -20,7 +20,7 @@ const notice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
 });
 
 /** Converts transcript rows to events. */
-export class Conversation {
+export class RowParser {
   readonly #background: BackgroundCommands;
   readonly #isSubagent: boolean;
   readonly #readPersisted: ResultContext["readPersisted"];
@@ -31,7 +31,7 @@ export class Conversation {
     this.#background = new BackgroundCommands(saved.background);
     this.#isSubagent = isSubagent;
     this.#readPersisted = readPersisted;
-    this.#tasks = restoreMap(saved.tasks, text);
+    this.#tasks = restoreMap(saved.tasks, asText);
     this.usages = new UsageReader(saved.usages);
   }
 
@@ -39,40 +39,40 @@ export class Conversation {
     return { background: this.#background.save(), tasks: [...this.#tasks], usages: this.usages.save() };
   }
 
-  piecesOf(row: Json, cwd: string | undefined): Piece[] {
-    const endings = this.#background.readEndings(row, time(row.timestamp));
+  parseRow(row: Json, cwd: string | undefined): ParsedEvent[] {
+    const endings = this.#background.readCompletions(row, asTime(row.timestamp));
     if (endings.length > 0) return [...endings, ...this.#readRow(row, cwd)];
     return this.#readRow(row, cwd);
   }
 
-  #readRow(row: Json, cwd: string | undefined): Piece[] {
+  #readRow(row: Json, cwd: string | undefined): ParsedEvent[] {
     switch (row.type) {
       case "user":
-        return this.#user(row, time(row.timestamp), cwd);
+        return this.#readUser(row, asTime(row.timestamp), cwd);
       case "assistant":
-        return this.#assistant(row, time(row.timestamp), cwd);
+        return this.#readAssistant(row, asTime(row.timestamp), cwd);
       case "attachment":
-        return this.#attachment(row);
+        return this.#readAttachment(row);
       case "system":
-        return systemNotices(row);
+        return parseSystemNotices(row);
       default:
         return [];
     }
   }
 
-  #user(row: Json, at: Time, cwd: string | undefined): Piece[] {
-    const { content } = record(row.message);
-    if (row.isCompactSummary === true) return [notice("compacted", at, contentText(content))];
-    const blocks = blocksOf(content).filter((block) => block.type === "tool_result");
-    const typed = this.#typed(content, row, at);
+  #readUser(row: Json, at: Time, cwd: string | undefined): ParsedEvent[] {
+    const { content } = asRecord(row.message);
+    if (row.isCompactSummary === true) return [createNotice("compacted", at, joinBlockTexts(content))];
+    const blocks = toBlocks(content).filter((block) => block.type === "tool_result");
+    const typed = this.#readUserInput(content, row, at);
     if (blocks.length === 0) return typed;
 
-    const details = record(blocks.length === 1 ? row.toolUseResult : undefined);
+    const details = asRecord(blocks.length === 1 ? row.toolUseResult : undefined);
     const context = { at, cwd, details, denial: row.toolDenialKind, readPersisted: this.#readPersisted };
-    const results = blocks.map((block) => this.#background.track(resultOf(block, context), details));
+    const results = blocks.map((block) => this.#background.track(parseClaudeResult(block, context), details));
     for (const result of results) {
-      const task = createdTask(result);
-      if (task) remember(this.#tasks, task, result.callId, MAX_TASKS);
+      const task = parseCreatedTaskId(result);
+      if (task) setBounded(this.#tasks, task, result.callId, MAX_TASKS);
     }
     // Text beside a result was typed when the call was approved.
     const beside = typed.filter((piece) =>
@@ -82,28 +82,31 @@ export class Conversation {
   }
 
   /** A prompt that was typed while a tool ran is recorded only as this attachment. */
-  #attachment(row: Json): Piece[] {
-    const attachment = record(row.attachment);
+  #readAttachment(row: Json): ParsedEvent[] {
+    const attachment = asRecord(row.attachment);
     const isPrompt = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt";
-    return isPrompt ? this.#typed(attachment.prompt, attachment, time(row.timestamp)) : [];
+    return isPrompt ? this.#readUserInput(attachment.prompt, attachment, asTime(row.timestamp)) : [];
   }
 
-  #typed(content: unknown, marks: Json, at: Time): Piece[] {
-    return classifyMessage(content, marks, at).flatMap((typed): Piece | Piece[] => {
+  #readUserInput(content: unknown, marks: Json, at: Time): ParsedEvent[] {
+    return classifyMessage(content, marks, at).flatMap((typed): ParsedEvent | ParsedEvent[] => {
       if (typed.type !== "prompt") return typed;
-      if (this.#isSubagent) return notice("task", at, typed.text);
+      if (this.#isSubagent) return createNotice("task", at, typed.text);
       return isFromPerson(marks) ? typed : [];
     });
   }
 
-  #assistant(row: Json, at: Time, cwd: string | undefined): Piece[] {
-    const message = record(row.message);
-    if (row.isApiErrorMessage === true) return [notice("error", at, contentText(message.content))];
+  #readAssistant(row: Json, at: Time, cwd: string | undefined): ParsedEvent[] {
+    const message = asRecord(row.message);
+    if (row.isApiErrorMessage === true) return [createNotice("error", at, joinBlockTexts(message.content))];
     // Filler such as "No response requested.", which no model wrote.
     if (message.model === "<synthetic>") return [];
-    const pieces: Piece[] = [];
-    for (const block of blocksOf(message.content)) {
-      const piece = block.type === "tool_use" ? callOf(block, { at, cwd, tasks: this.#tasks }) : speechOf(block, at);
+    const pieces: ParsedEvent[] = [];
+    for (const block of toBlocks(message.content)) {
+      const piece =
+        block.type === "tool_use"
+          ? parseClaudeCall(block, { at, cwd, tasks: this.#tasks })
+          : parseSpeechBlock(block, at);
       if (piece) pieces.push(piece);
     }
     pieces.push(...this.usages.read(row, at));
@@ -111,8 +114,8 @@ export class Conversation {
   }
 }
 
-function systemNotices(row: Json): Notice[] {
-  if (row.subtype === "compact_boundary") return [notice("compacted", time(row.timestamp))];
-  const typed = row.subtype === "local_command" ? classifyMessage(row.content, row, time(row.timestamp)) : [];
+function parseSystemNotices(row: Json): Notice[] {
+  if (row.subtype === "compact_boundary") return [createNotice("compacted", asTime(row.timestamp))];
+  const typed = row.subtype === "local_command" ? classifyMessage(row.content, row, asTime(row.timestamp)) : [];
   return typed.flatMap((piece) => (piece.type === "notice" && piece.notice === "command" ? piece : []));
 }

@@ -2,13 +2,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Host } from "../../config/host.ts";
-import { text, texts } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asText, asTexts } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
-import { applicationHome, localAppData } from "../shared/folders.ts";
-import { latestCopies } from "../shared/latest-copies.ts";
-import type { Disk, Item } from "../shared/tracked-fs.ts";
-import { listProjects, locate } from "./sources.ts";
+import { getApplicationHome, getLocalAppData } from "../shared/folders.ts";
+import { pickLatestCopies } from "../shared/latest-copies.ts";
+import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
+import { indexProjectSources, parseTranscriptPath } from "./sources.ts";
 
 const FOLDER = "local-agent-mode-sessions";
 const STORE_PACKAGE = join("Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming");
@@ -18,34 +18,34 @@ export const isCoworkRoot = (root: string) => basename(root) === FOLDER;
 
 /** Only those that exist, since most machines do not have the app. */
 export function listCoworkRoots(host: Host): string[] {
-  const packaged = host.platform === "win32" ? [join(localAppData(host), STORE_PACKAGE)] : [];
-  return [applicationHome(host), ...packaged].map((folder) => join(folder, "Claude", FOLDER)).filter(existsSync);
+  const packaged = host.platform === "win32" ? [join(getLocalAppData(host), STORE_PACKAGE)] : [];
+  return [getApplicationHome(host), ...packaged].map((folder) => join(folder, "Claude", FOLDER)).filter(existsSync);
 }
 
 /** The transcript's folder is inside a virtual machine, so it is replaced with the folder that the user chose. */
-function readDescription(path: string, disk: Disk): Facts {
+function readDescription(path: string, disk: TrackedFs): SessionFacts {
   const { title, userSelectedFolders, isArchived } = disk.json(path);
   return {
-    title: title === UNTITLED ? undefined : text(title)?.trim() || undefined,
-    cwd: texts(userSelectedFolders).find(Boolean),
+    title: title === UNTITLED ? undefined : asText(title)?.trim() || undefined,
+    cwd: asTexts(userSelectedFolders).find(Boolean),
     archived: isArchived === true,
   };
 }
 
-function listSessionSources({ path }: Item, disk: Disk): Source[] {
+function listSessionSources({ path }: FolderEntry, disk: TrackedFs): Source[] {
   const described = disk.remember(`${path}.json`, () => readDescription(`${path}.json`, disk));
-  return [...listProjects(join(path, ".claude"), disk).values()].map((source) => {
-    const own = locate(source.path).kind === "session" ? described : { cwd: described?.cwd };
+  return [...indexProjectSources(join(path, ".claude"), disk).values()].map((source) => {
+    const own = parseTranscriptPath(source.path).kind === "session" ? described : { cwd: described?.cwd };
     const facts = { ...own, resumable: false };
     return { ...source, facts, fingerprint: `${source.fingerprint} ${JSON.stringify(facts)}` };
   });
 }
 
-export function listCoworkSources(root: string, disk: Disk): Source[] {
-  const listFolders = ({ path }: Pick<Item, "path">) => disk.list(path).filter(({ isFolder }) => isFolder);
+export function listCoworkSources(root: string, disk: TrackedFs): Source[] {
+  const listFolders = ({ path }: Pick<FolderEntry, "path">) => disk.list(path).filter(({ isFolder }) => isFolder);
   // Two levels of folders name the account and the organisation.
   const sessions = listFolders({ path: root }).flatMap(listFolders).flatMap(listFolders);
-  return latestCopies(
+  return pickLatestCopies(
     sessions.flatMap((item) => (item.name.startsWith("local_") ? listSessionSources(item, disk) : [])),
   );
 }

@@ -1,9 +1,9 @@
 /** The copies that Claude makes of files before it edits them, in `file-history/SESSION/`. Rewinding needs them. */
 import { join } from "node:path";
-import { type Json, record, text } from "../../model/json.ts";
+import { asRecord, asText, type Json } from "../../model/json.ts";
 import type { FileBackups, Source } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
 
 /**
  * How many of the newest sessions a listing checks for late copies. The rest are checked by the backup that newer
@@ -18,15 +18,17 @@ const isSession = (key: string) => !key.includes("/");
 
 function listTracked(row: Json): [path: unknown, backup: unknown][] {
   if (row.type === "file-history-delta") return [[row.trackingPath, row.backup]];
-  return row.type === "file-history-snapshot" ? Object.entries(record(record(row.snapshot).trackedFileBackups)) : [];
+  return row.type === "file-history-snapshot"
+    ? Object.entries(asRecord(asRecord(row.snapshot).trackedFileBackups))
+    : [];
 }
 
 function findOrigins(source: Source): Map<string, string[]> {
   const origins = new Map<string, string[]>();
   readRecords(source.path, UNCOUNTED, (row) => {
     for (const [path, backup] of listTracked(row)) {
-      const { backupFileName, realParentDir } = record(backup);
-      const [name, places] = [text(backupFileName), [path, realParentDir].flatMap((place) => text(place) ?? [])];
+      const { backupFileName, realParentDir } = asRecord(backup);
+      const [name, places] = [asText(backupFileName), [path, realParentDir].flatMap((place) => asText(place) ?? [])];
       if (name && places.length > 0) origins.set(name, places);
     }
   });
@@ -49,9 +51,9 @@ function findNewest(sources: Iterable<Source>): Source[] {
 }
 
 /** Changes the fingerprint of each recent session that got a copy after its transcript last changed. */
-export function noteLateCopies(root: string, sources: Map<string, Source>, disk: Disk): void {
+export function noteLateCopies(root: string, sources: Map<string, Source>, disk: TrackedFs): void {
   for (const source of findNewest(sources.values())) {
-    const changedAt = disk.folderChangeTime(locateFolder(root, source.key)) ?? 0;
+    const changedAt = disk.getFolderChangeTime(locateFolder(root, source.key)) ?? 0;
     if (changedAt >= source.modifiedAt)
       sources.set(source.key, { ...source, fingerprint: `${source.fingerprint}@${changedAt}` });
   }

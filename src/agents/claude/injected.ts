@@ -10,19 +10,19 @@ const CONTEXT_TAGS = [
 }));
 
 /** Returns the text between the first `<name>` and the last `</name>`. */
-export function inTag(text: string, name: string): string | undefined {
+export function extractTag(text: string, name: string): string | undefined {
   const start = text.indexOf(`<${name}>`);
   const end = text.lastIndexOf(`</${name}>`);
   return start >= 0 && end > start ? text.slice(start + name.length + 2, end) : undefined;
 }
 
 /** Returns the name of the tag that starts a text. An unclosed tag is only a mention, and does not count. */
-export function leadingTag(text: string): string | undefined {
+export function findLeadingTag(text: string): string | undefined {
   const name = /^<([a-z-]{1,40})(?:>| [\w-]+=")/.exec(text)?.[1];
   return name && text.includes(`</${name}>`) ? name : undefined;
 }
 
-export function withoutLeadingContext(text: string): string {
+export function stripLeadingContext(text: string): string {
   for (let rest = text; ; ) {
     const trimmed = rest.trimStart();
     const tag = CONTEXT_TAGS.find(({ open }) => trimmed.startsWith(open));
@@ -33,7 +33,7 @@ export function withoutLeadingContext(text: string): string {
 }
 
 /** Added context starts a line of its own, unlike a tag that a sentence or a numbered line of a file mentions. */
-export function withoutTrailingContext(text: string): string {
+export function stripTrailingContext(text: string): string {
   for (let rest = text; ; ) {
     const trimmed = rest.trimEnd();
     const tag = CONTEXT_TAGS.find(({ close }) => trimmed.endsWith(close));

@@ -4,12 +4,12 @@
  */
 import { hash } from "node:crypto";
 import type { Event } from "../../model/event.ts";
-import { hashOf } from "../../model/hash.ts";
-import { type Json, list, number, record, text, time } from "../../model/json.ts";
-import { contentText } from "../shared/blocks.ts";
+import { hashText } from "../../model/hash.ts";
+import { asList, asNumber, asRecord, asText, asTime, type Json } from "../../model/json.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { RepeatedRows } from "../shared/repeated-rows.ts";
-import { remember, restoreMap } from "./saved.ts";
+import { restoreMap, setBounded } from "./bookmark-maps.ts";
 
 const MAX_OPEN_CALLS = 50;
 
@@ -26,9 +26,9 @@ export class InlineSubagents {
 
   constructor(parentId: string, saved: Json) {
     this.#parentId = parentId;
-    this.#count = number(saved.count) ?? 0;
-    this.#calls = restoreMap(saved.calls, (hashes) => [...list(hashes)]);
-    this.#children = restoreMap(saved.children, text);
+    this.#count = asNumber(saved.count) ?? 0;
+    this.#calls = restoreMap(saved.calls, (hashes) => [...asList(hashes)]);
+    this.#children = restoreMap(saved.children, asText);
   }
 
   save(): Json {
@@ -45,20 +45,20 @@ export class InlineSubagents {
   add(row: Json): void {
     if (!startsSubagent(row, this.#count)) return;
     const id = makeId(this.#parentId, this.#count++);
-    const task = hashOf(contentText(record(row.message).content).trim());
+    const task = hashText(joinBlockTexts(asRecord(row.message).content).trim());
     const [callId] = [...this.#calls].find(([, hashes]) => hashes.includes(task)) ?? [];
     if (callId === undefined) return;
     this.#calls.delete(callId);
-    remember(this.#children, callId, id, MAX_OPEN_CALLS);
+    setBounded(this.#children, callId, id, MAX_OPEN_CALLS);
   }
 
   /** Tracks an event of the parent. A result is returned with its subagent's id. */
   link(event: Event): Event {
     if (event.type === "call" && event.action === "delegate")
-      remember(
+      setBounded(
         this.#calls,
         event.id,
-        event.input.map((value) => hashOf(value.trim())),
+        event.input.map((value) => hashText(value.trim())),
         MAX_OPEN_CALLS,
       );
     if (event.type !== "result") return event;
@@ -76,7 +76,7 @@ function groupRows(file: string, parentId: string): Map<string, Json[]> {
   const repeats = new RepeatedRows({});
   let latest: Json[] = [];
   readRecords(file, UNCOUNTED, (row) => {
-    if (row.type !== "progress" && repeats.isRepeat(row.uuid, time(row.timestamp))) return;
+    if (row.type !== "progress" && repeats.isRepeat(row.uuid, asTime(row.timestamp))) return;
     if (row.isSidechain !== true) return;
     if (startsSubagent(row, groups.size)) {
       latest = [];

@@ -1,5 +1,5 @@
 import type { Instructions } from "../agent.ts";
-import { movableHome } from "../shared/profile.ts";
+import { defineMovableHome } from "../shared/profile.ts";
 
 /** Claude Code truncates a longer name to this length and appends a hash. */
 const LONGEST_NAME = 200;
@@ -10,7 +10,7 @@ function isFor(name: string, project: string): boolean {
 }
 
 export const claudeInstructions: Instructions = {
-  homes: movableHome("CLAUDE_CONFIG_DIR", ".claude").roots,
+  homes: defineMovableHome("CLAUDE_CONFIG_DIR", ".claude").roots,
   global: {
     instruction: ["CLAUDE.md"],
     rule: ["rules/**/*.md"],

@@ -1,16 +1,16 @@
 /** The links that only Claude Code's own rows show. */
-import { hashOf } from "../../model/hash.ts";
-import { type Json, record, text } from "../../model/json.ts";
+import { hashText } from "../../model/hash.ts";
+import { asRecord, asText, type Json } from "../../model/json.ts";
 import type { Link } from "../../model/link.ts";
 import type { Recorder } from "../agent.ts";
-import { contentText } from "../shared/blocks.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
 import { CARRIED_PLAN } from "./user-input.ts";
 
 const EARLIER_TRANSCRIPT = /read the full transcript at: [^\n]*?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})\.jsonl/;
 /** The last entries of the planning session, such as its refused call and the interruption, can come before the plan. */
 const MAX_LEFT_OVER = 4;
 
-export const toLeaf = (uuid: string) => hashOf(uuid).toString(36);
+export const toLeaf = (uuid: string) => hashText(uuid).toString(36);
 
 function addLink(out: Recorder, kind: Link["kind"], value: string | undefined): void {
   if (value) out.link({ kind, value });
@@ -18,14 +18,14 @@ function addLink(out: Recorder, kind: Link["kind"], value: string | undefined): 
 
 /** Called before the row's entries are added. */
 export function addRowLinks(row: Json, out: Recorder): void {
-  if (row.type === "pr-link") addLink(out, "pull-request", text(row.prUrl));
+  if (row.type === "pr-link") addLink(out, "pull-request", asText(row.prUrl));
   if (row.type !== "user") return;
-  const { commit, pr } = record(record(row.toolUseResult).gitOperation);
-  addLink(out, "commit", text(record(commit).sha));
-  addLink(out, "pull-request", text(record(pr).url));
+  const { commit, pr } = asRecord(asRecord(row.toolUseResult).gitOperation);
+  addLink(out, "commit", asText(asRecord(commit).sha));
+  addLink(out, "pull-request", asText(asRecord(pr).url));
   // A plan or a summary that opens a file names the transcript that it came from.
   if (out.next > MAX_LEFT_OVER) return;
-  const said = contentText(record(row.message).content);
+  const said = joinBlockTexts(asRecord(row.message).content);
   if (row.isCompactSummary === true ? out.next <= 1 : row.planContent !== undefined || CARRIED_PLAN.test(said))
     addLink(out, "origin", EARLIER_TRANSCRIPT.exec(said)?.[1]);
 }

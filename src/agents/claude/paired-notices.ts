@@ -1,7 +1,7 @@
 import type { Event, Notice } from "../../model/event.ts";
-import { type Json, number, text } from "../../model/json.ts";
+import { asNumber, asText, type Json } from "../../model/json.ts";
 import { shorten } from "../../model/safe-text.ts";
-import type { Piece } from "./conversation.ts";
+import type { ParsedEvent } from "./conversation.ts";
 
 const MAX_HELD_LENGTH = 4000;
 
@@ -9,13 +9,13 @@ const MAX_HELD_LENGTH = 4000;
  * Two kinds of notice span two consecutive rows: a `!` line and its output, and a compaction and its summary. The first
  * row is buffered until the second arrives.
  */
-export class Halves {
+export class PairedNotices {
   #held: Notice | undefined;
 
   constructor(saved: Json) {
     const { notice } = saved;
     if (notice !== "shell" && notice !== "compacted") return;
-    this.#held = { type: "notice", at: number(saved.at) ?? null, notice, text: text(saved.text) };
+    this.#held = { type: "notice", at: asNumber(saved.at) ?? null, notice, text: asText(saved.text) };
   }
 
   save(): Json {
@@ -23,7 +23,7 @@ export class Halves {
   }
 
   /** Returns the events that this one completes. */
-  add(piece: Piece): Event[] {
+  add(piece: ParsedEvent): Event[] {
     const held = this.#held;
     const before = this.flush();
     if (piece.type === "shell-output") {

@@ -1,9 +1,15 @@
 /** The hunks that Claude Code records for an edit. They show each leading tab as two spaces, which is undone here. */
 import { structuredPatch } from "diff";
 import type { FileChange } from "../../model/event.ts";
-import { type Json, number, records, text, texts } from "../../model/json.ts";
-import { absolutePath } from "../../model/paths.ts";
-import { computeChecksums, createdFile, MAX_ALIGNED_EDITS, patchedFile, replacedIn } from "../shared/changes.ts";
+import { asNumber, asRecords, asText, asTexts, type Json } from "../../model/json.ts";
+import { toAbsolutePath } from "../../model/paths.ts";
+import {
+  computeChecksums,
+  createAddChange,
+  createPatchChange,
+  createReplaceChange,
+  MAX_ALIGNED_EDITS,
+} from "../shared/changes.ts";
 
 type Hunk = Readonly<{ oldStart: number; newStart: number; lines: readonly string[] }>;
 
@@ -53,15 +59,17 @@ function rebuildFromTexts(path: string, hunks: readonly Hunk[], original: string
   const exact =
     restoreLines(hunks, original, edited) ??
     structuredPatch("", "", original, edited, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS })?.hunks;
-  const change = exact ? patchedFile(path, exact) : replacedIn(path, [{ before: original, after: edited }]);
+  const change = exact
+    ? createPatchChange(path, exact)
+    : createReplaceChange(path, [{ before: original, after: edited }]);
   return { ...change, checksums: computeChecksums(original, edited) };
 }
 
 /** Without the file's text, the indentation can only be inferred from the edit's own lines. */
 function guessTabs(path: string, hunks: readonly Hunk[], details: Json): FileChange {
-  const change = patchedFile(path, hunks);
+  const change = createPatchChange(path, hunks);
   if (!/^[-+ ] {2}/m.test(change.diff)) return change;
-  const given = [details.oldString, details.newString, details.content].map((each) => text(each) ?? "").join("\n\0");
+  const given = [details.oldString, details.newString, details.content].map((each) => asText(each) ?? "").join("\n\0");
   if (!/^\0?\t/m.test(given)) return /^ {2}/m.test(given) ? change : { ...change, inexact: true };
   const known = new Map(given.split(/\n\0?/).map((line) => [showTabs(line), line]));
   const guess = (line: string) => known.get(line) ?? line.replace(/^(?: {2})+/, (run) => "\t".repeat(run.length / 2));
@@ -71,17 +79,17 @@ function guessTabs(path: string, hunks: readonly Hunk[], details: Json): FileCha
 
 /** The changes that a row's `toolUseResult` records. */
 export function readChanges(details: Json, cwd: string | undefined): FileChange[] | undefined {
-  const named = text(details.filePath);
+  const named = asText(details.filePath);
   if (!named) return undefined;
-  const path = absolutePath(named, cwd);
-  const original = text(details.originalFile);
+  const path = toAbsolutePath(named, cwd);
+  const original = asText(details.originalFile);
   // An edit with an empty old string creates the file.
-  if (details.oldString === "" && !original) return [createdFile(path, text(details.newString) ?? "")];
-  const hunks = records(details.structuredPatch).map((hunk) => ({
+  if (details.oldString === "" && !original) return [createAddChange(path, asText(details.newString) ?? "")];
+  const hunks = asRecords(details.structuredPatch).map((hunk) => ({
     ...hunk,
-    oldStart: number(hunk.oldStart) ?? 0,
-    newStart: number(hunk.newStart) ?? 0,
-    lines: texts(hunk.lines),
+    oldStart: asNumber(hunk.oldStart) ?? 0,
+    newStart: asNumber(hunk.newStart) ?? 0,
+    lines: asTexts(hunk.lines),
   }));
   // A file that was rewritten unchanged has no hunks, but is not new.
   if (details.type === "create" || (hunks.length === 0 && details.type !== "update")) return undefined;

@@ -1,8 +1,8 @@
 import type { Prompt, Time } from "../../model/event.ts";
-import { isRecord, type Json, number, parseJson, records, text, time } from "../../model/json.ts";
-import { contentText } from "../shared/blocks.ts";
-import type { Piece } from "./conversation.ts";
-import { leadingTag } from "./injected.ts";
+import { asNumber, asRecords, asText, asTime, isRecord, type Json, parseJson } from "../../model/json.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import type { ParsedEvent } from "./conversation.ts";
+import { findLeadingTag } from "./injected.ts";
 import { classifyMessage } from "./user-input.ts";
 
 const MAX_QUEUED = 100;
@@ -15,7 +15,7 @@ type Queued = Readonly<{ at: Time; words: string }>;
 function findTypedWords(content: unknown): string {
   const prompt = classifyMessage(content, {}, null).find((piece) => piece.type === "prompt");
   const words = prompt?.text ?? "";
-  return leadingTag(words) || COMMAND.test(words) || isRecord(parseJson(words)) ? "" : words;
+  return findLeadingTag(words) || COMMAND.test(words) || isRecord(parseJson(words)) ? "" : words;
 }
 
 /**
@@ -23,14 +23,17 @@ function findTypedWords(content: unknown): string {
  * queue is first in, first out. An ordinary row follows `dequeue`, while `remove` passes a message to the model at
  * once.
  */
-export class Queue {
+export class MessageQueue {
   #queued: Queued[];
   /** These wait for the model's next row, since later versions repeat them in an attachment before that. */
   #removed: Queued[] = [];
   #hasDequeued: boolean;
 
   constructor(saved: Json) {
-    this.#queued = records(saved.queued).map(({ at, words }) => ({ at: number(at) ?? null, words: text(words) ?? "" }));
+    this.#queued = asRecords(saved.queued).map(({ at, words }) => ({
+      at: asNumber(at) ?? null,
+      words: asText(words) ?? "",
+    }));
     this.#hasDequeued = saved.hasDequeued === true;
   }
 
@@ -39,11 +42,11 @@ export class Queue {
   }
 
   /** Returns the messages that belong before this row. */
-  add(row: Json, pieces: readonly Piece[], startsTurn: boolean): Prompt[] {
-    if (row.type === "queue-operation") this.#operate(row);
-    for (const piece of pieces) if (piece.type === "prompt") this.#forget(piece.text, startsTurn);
+  add(row: Json, pieces: readonly ParsedEvent[], startsTurn: boolean): Prompt[] {
+    if (row.type === "queue-operation") this.#applyOperation(row);
+    for (const piece of pieces) if (piece.type === "prompt") this.#dropDuplicate(piece.text, startsTurn);
     if (isRecord(row.attachment) && row.attachment.type === "queued_command" && pieces.length === 0)
-      this.#forget(findTypedWords(row.attachment.prompt), false);
+      this.#dropDuplicate(findTypedWords(row.attachment.prompt), false);
     if (startsTurn) {
       // The queue was empty, so what is left here was lost when Claude Code quit.
       if (!this.#hasDequeued) this.#queued = [];
@@ -56,15 +59,15 @@ export class Queue {
     return this.#removed.splice(0).map(({ at, words }) => ({ type: "prompt", at, text: words }));
   }
 
-  #operate({ operation, content, timestamp, reason }: Json): void {
+  #applyOperation({ operation, content, timestamp, reason }: Json): void {
     if (operation === "enqueue") {
-      this.#queued = [...this.#queued.slice(1 - MAX_QUEUED), { at: time(timestamp), words: findTypedWords(content) }];
+      this.#queued = [...this.#queued.slice(1 - MAX_QUEUED), { at: asTime(timestamp), words: findTypedWords(content) }];
     } else if (operation === "popAll") this.#queued = [];
     else if (operation === "dequeue") {
       this.#queued.shift();
       this.#hasDequeued = true;
     } else if (operation === "remove") {
-      const named = contentText(content) ? findTypedWords(content) : undefined;
+      const named = joinBlockTexts(content) ? findTypedWords(content) : undefined;
       const index = named === undefined ? 0 : this.#queued.findIndex(({ words }) => words === named);
       const [message] = index < 0 ? [] : this.#queued.splice(index, 1);
       if (message?.words && (reason ?? "absorbed_mid_turn") === "absorbed_mid_turn") this.#removed.push(message);
@@ -72,7 +75,7 @@ export class Queue {
   }
 
   /** The message has its own row, which has more detail than the queue. */
-  #forget(words: string, startsTurn: boolean): void {
+  #dropDuplicate(words: string, startsTurn: boolean): void {
     const removed = this.#removed.findIndex((message) => message.words === words);
     const queued = this.#queued.findIndex((message) => message.words === words);
     if (removed >= 0) this.#removed.splice(removed, 1);

@@ -1,8 +1,8 @@
 import type { Notice, Prompt } from "../../model/event.ts";
-import { type Json, record } from "../../model/json.ts";
-import { contentText } from "../shared/blocks.ts";
-import type { Piece } from "./conversation.ts";
-import { leadingTag } from "./injected.ts";
+import { asRecord, type Json } from "../../model/json.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import type { ParsedEvent } from "./conversation.ts";
+import { findLeadingTag } from "./injected.ts";
 
 /** These print a line as local commands do, and can then pass their arguments to the model. */
 const PASSES_ON = /^\/(goal|plan) /;
@@ -27,12 +27,12 @@ export class SlashCommands {
   }
 
   /** Returns the buffered command, if this row shows what kind it is. */
-  settle(row: Json, pieces: readonly Piece[]): (Prompt | Notice)[] {
+  resolvePending(row: Json, pieces: readonly ParsedEvent[]): (Prompt | Notice)[] {
     if (!this.#held) return [];
     if (row.type === "assistant" && pieces.length > 0) return this.#promote();
     if (pieces.length > 0) return this.flush();
     if (row.type !== "user" && row.subtype !== "local_command") return [];
-    const tag = leadingTag(contentText(row.content ?? record(row.message).content));
+    const tag = findLeadingTag(joinBlockTexts(row.content ?? asRecord(row.message).content));
     if (tag === "local-command-stdout" && PASSES_ON.test(this.#held.text ?? "")) this.#hasPrinted = true;
     else if (row.isMeta !== true || tag?.startsWith("local-command-")) return this.flush();
     // The command's expanded text went to the model, even if the user interrupts before it answers.
@@ -41,7 +41,7 @@ export class SlashCommands {
   }
 
   /** Buffers a command from a row's events, and returns the other events. */
-  hold(row: Json, pieces: readonly Piece[]): readonly Piece[] {
+  hold(row: Json, pieces: readonly ParsedEvent[]): readonly ParsedEvent[] {
     const last = pieces.at(-1);
     const isModels = this.#isLaunching || row.sourceToolUseID !== undefined;
     this.#isLaunching = last?.type === "result" && LAUNCHED.test(last.text);

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
-import { parseJson, record, records } from "../../model/json.ts";
+import { asRecord, asRecords, parseJson } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
-import type { Disk, Item } from "../shared/tracked-fs.ts";
+import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
 import { noteLateCopies } from "./file-history.ts";
 
 const ENDING = ".jsonl";
@@ -12,7 +12,7 @@ const SUBAGENTS_FOLDER = "subagents";
 const SUBAGENT_DEPTH = 3;
 
 /** What a transcript's path says about it. */
-export type Location = Readonly<{
+export type TranscriptLocation = Readonly<{
   id: string;
   /** A `sibling` is a subagent whose file is stored beside the sessions, as in version 2.0. */
   kind: "session" | "subagent" | "sibling";
@@ -22,13 +22,13 @@ export type Location = Readonly<{
   sideFolder: string;
 }>;
 
-const stemOf = (name: string) => name.slice(0, -ENDING.length);
+const getStem = (name: string) => name.slice(0, -ENDING.length);
 const isSubagent = (name: string) => name.startsWith(SUBAGENT_PREFIX) && name.endsWith(ENDING);
 
-export function locate(path: string): Location {
+export function parseTranscriptPath(path: string): TranscriptLocation {
   const name = basename(path);
   const folders = path.split(sep).slice(0, -1);
-  const id = stemOf(isSubagent(name) ? name.slice(SUBAGENT_PREFIX.length) : name);
+  const id = getStem(isSubagent(name) ? name.slice(SUBAGENT_PREFIX.length) : name);
   const nest = isSubagent(name) ? folders.indexOf(SUBAGENTS_FOLDER, -1 - SUBAGENT_DEPTH) : -1;
   if (nest >= 0 && folders.at(-2) !== "projects") {
     const sideFolder = folders.slice(0, nest).join(sep);
@@ -38,24 +38,29 @@ export function locate(path: string): Location {
     id,
     kind: isSubagent(name) ? "sibling" : "session",
     project: folders.at(-1) ?? "",
-    sideFolder: stemOf(path),
+    sideFolder: getStem(path),
   };
 }
 
-function subagentSources(parentId: string, folder: Item, disk: Disk): Source[] {
+function listSubagentSources(parentId: string, folder: FolderEntry, disk: TrackedFs): Source[] {
   const items = disk.walk(folder.path, SUBAGENT_DEPTH);
   const paths = new Set(items.map((item) => item.path));
   return items.flatMap(({ name, path }) => {
     const file = isSubagent(name) && disk.file(path);
     if (!file) return [];
     // The metadata file never changes, so only its presence goes into the fingerprint.
-    const meta = `${stemOf(path)}.meta.json`;
-    const source = { key: `${parentId}/${stemOf(name)}`, path, ...file };
+    const meta = `${getStem(path)}.meta.json`;
+    const source = { key: `${parentId}/${getStem(name)}`, path, ...file };
     return paths.has(meta) ? { ...source, others: [meta], fingerprint: `${file.fingerprint}+` } : source;
   });
 }
 
-function sessionSource(key: string, path: string, titleFile: Item | undefined, disk: Disk): Source | undefined {
+function createSessionSource(
+  key: string,
+  path: string,
+  titleFile: FolderEntry | undefined,
+  disk: TrackedFs,
+): Source | undefined {
   const file = disk.file(path);
   const title = file && titleFile && disk.file(titleFile.path);
   // The fields are listed because a spread is slow, and every command runs this forevery session.
@@ -65,30 +70,30 @@ function sessionSource(key: string, path: string, titleFile: Item | undefined, d
 
 /** Some versions list a project's sessions, with summaries, in a file beside them. */
 function readSummaries(path: string): [id: string, summary: string][] {
-  return records(record(parseJson(new TextDecoder().decode(readFileSync(path)))).entries).flatMap(
+  return asRecords(asRecord(parseJson(new TextDecoder().decode(readFileSync(path)))).entries).flatMap(
     ({ sessionId, summary }) =>
       typeof sessionId === "string" && typeof summary === "string" ? [[sessionId, summary]] : [],
   );
 }
 
-function* projectSources(project: Item, disk: Disk): Generator<Source> {
+function* listProjectSources(project: FolderEntry, disk: TrackedFs): Generator<Source> {
   const items = disk.list(project.path);
-  const titleFiles = new Map<string, Item>();
+  const titleFiles = new Map<string, FolderEntry>();
   for (const folder of items) {
     if (!folder.isFolder || folder.name === "memory") continue;
     for (const item of disk.list(folder.path)) {
       if (item.name === "custom-title.json") titleFiles.set(folder.name, item);
-      else if (item.name === SUBAGENTS_FOLDER) yield* subagentSources(folder.name, item, disk);
+      else if (item.name === SUBAGENTS_FOLDER) yield* listSubagentSources(folder.name, item, disk);
     }
   }
   const listing = items.find(({ name }) => name === "sessions-index.json")?.path;
   const summaries = new Map(listing ? disk.remember(listing, () => readSummaries(listing)) : []);
   for (const { name, path, isFolder } of items) {
     if (isFolder || !name.endsWith(ENDING)) continue;
-    const stem = stemOf(name);
+    const stem = getStem(name);
     // The ids of these subagents are too short to be unique across projects.
     const key = isSubagent(name) ? `${project.name}/${stem}` : stem;
-    const source = sessionSource(key, path, titleFiles.get(stem), disk);
+    const source = createSessionSource(key, path, titleFiles.get(stem), disk);
     const summary = summaries.get(stem);
     if (source)
       yield summary ? { ...source, fingerprint: `${source.fingerprint} ${summary}`, facts: { summary } } : source;
@@ -96,11 +101,11 @@ function* projectSources(project: Item, disk: Disk): Generator<Source> {
 }
 
 /** The sources in the `projects` folder of a home, by their keys. */
-export function listProjects(root: string, disk: Disk): Map<string, Source> {
+export function indexProjectSources(root: string, disk: TrackedFs): Map<string, Source> {
   const sources = new Map<string, Source>();
   for (const project of disk.list(join(root, "projects"))) {
     if (!project.isFolder) continue;
-    for (const source of projectSources(project, disk)) {
+    for (const source of listProjectSources(project, disk)) {
       // A session that was copied to a moved project exists twice, and only one copy grows.
       if (source.size > (sources.get(source.key)?.size ?? -1)) sources.set(source.key, source);
     }
@@ -108,8 +113,8 @@ export function listProjects(root: string, disk: Disk): Map<string, Source> {
   return sources;
 }
 
-export function listSources(root: string, disk: Disk): Source[] {
-  const sources = listProjects(root, disk);
+export function listClaudeSources(root: string, disk: TrackedFs): Source[] {
+  const sources = indexProjectSources(root, disk);
   noteLateCopies(root, sources, disk);
   return [...sources.values()];
 }

@@ -1,20 +1,20 @@
 import { cleanGivenTitle } from "../../insights/title.ts";
-import { type Json, text } from "../../model/json.ts";
+import { asText, type Json } from "../../model/json.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Recorder } from "../agent.ts";
+import { restoreMap, setBounded } from "./bookmark-maps.ts";
 import type { Lineage } from "./lineage.ts";
 import { toLeaf } from "./links.ts";
-import { remember, restoreMap } from "./saved.ts";
 
 const MAX_LENGTH = 300;
 const MAX_WAITING = 16;
 
-function titleOf(value: unknown): string | undefined {
-  return shorten(text(value)?.trim() ?? "", MAX_LENGTH) || undefined;
+function parseTitle(value: unknown): string | undefined {
+  return shorten(asText(value)?.trim() ?? "", MAX_LENGTH) || undefined;
 }
 
 /** Collects the names that a transcript gives its session. They repeat, and can be anywhere in the file. */
-export class Titles {
+export class TitleTracker {
   #custom: string | undefined;
   #generated: string | undefined;
   #summary: string | undefined;
@@ -25,12 +25,12 @@ export class Titles {
   readonly #waiting: Map<string, string>;
 
   constructor(saved: Json) {
-    this.#custom = text(saved.custom);
-    this.#generated = text(saved.generated);
-    this.#summary = text(saved.summary);
-    this.#task = text(saved.task);
-    this.#lastRow = text(saved.lastRow);
-    this.#waiting = restoreMap(saved.waiting, text);
+    this.#custom = asText(saved.custom);
+    this.#generated = asText(saved.generated);
+    this.#summary = asText(saved.summary);
+    this.#task = asText(saved.task);
+    this.#lastRow = asText(saved.lastRow);
+    this.#waiting = restoreMap(saved.waiting, asText);
   }
 
   save(): Json {
@@ -45,7 +45,7 @@ export class Titles {
     };
   }
 
-  best(sideTitle: string | undefined): string | undefined {
+  pickBest(sideTitle: string | undefined): string | undefined {
     return this.#custom ?? sideTitle ?? this.#generated ?? this.#summary ?? this.#task;
   }
 
@@ -59,32 +59,32 @@ export class Titles {
     return this.#lastRow && toLeaf(this.#lastRow);
   }
 
-  follow(row: Json): void {
-    this.#lastRow = text(row.uuid);
+  trackLastRow(row: Json): void {
+    this.#lastRow = asText(row.uuid);
   }
 
   /** The session may have been closed and summarized between two turns. */
-  pause(out: Recorder): void {
+  linkLeaf(out: Recorder): void {
     if (this.leaf) out.link({ kind: "leaf", value: this.leaf });
   }
 
   addTask(task: string): void {
-    this.#task ??= titleOf(task);
+    this.#task ??= parseTitle(task);
   }
 
   add(row: Json, lineage: Lineage, out: Recorder): void {
-    if (row.type === "custom-title") this.#custom = titleOf(row.customTitle) ?? this.#custom;
-    else if (row.type === "ai-title") this.#generated = cleanGivenTitle(text(row.aiTitle)) ?? this.#generated;
+    if (row.type === "custom-title") this.#custom = parseTitle(row.customTitle) ?? this.#custom;
+    else if (row.type === "ai-title") this.#generated = cleanGivenTitle(asText(row.aiTitle)) ?? this.#generated;
     else if (row.type === "summary") this.#addSummary(row, lineage, out);
-    else if (this.#waiting.size > 0) this.#summary = this.#waiting.get(text(row.uuid) ?? "") ?? this.#summary;
+    else if (this.#waiting.size > 0) this.#summary = this.#waiting.get(asText(row.uuid) ?? "") ?? this.#summary;
   }
 
   #addSummary(row: Json, lineage: Lineage, out: Recorder): void {
-    const [summary, leaf] = [cleanGivenTitle(text(row.summary)), text(row.leafUuid)];
+    const [summary, leaf] = [cleanGivenTitle(asText(row.summary)), asText(row.leafUuid)];
     if (!summary || !leaf) return;
     out.link({ kind: "summary", value: toLeaf(leaf), label: summary });
     if (this.#custom || this.#generated) return;
     if (lineage.has(leaf)) this.#summary = summary;
-    else remember(this.#waiting, leaf, summary, MAX_WAITING);
+    else setBounded(this.#waiting, leaf, summary, MAX_WAITING);
   }
 }

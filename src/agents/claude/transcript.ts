@@ -1,23 +1,23 @@
 import type { Event } from "../../model/event.ts";
-import { type Json, number, record, text, time } from "../../model/json.ts";
-import type { Facts, Session } from "../../model/session.ts";
+import { asNumber, asRecord, asText, asTime, type Json } from "../../model/json.ts";
+import type { Session, SessionFacts } from "../../model/session.ts";
 import type { Bookmark, Recorder, Source } from "../agent.ts";
 import { readRecords } from "../shared/lines.ts";
 import { RepeatedRows } from "../shared/repeated-rows.ts";
-import { partsOfPath } from "../shared/source-paths.ts";
-import { Conversation, type Piece } from "./conversation.ts";
+import { splitSessionPath } from "../shared/source-paths.ts";
+import { type ParsedEvent, RowParser } from "./conversation.ts";
 import { InlineSubagents, readInlineRows } from "./inline-subagents.ts";
 import { Lineage } from "./lineage.ts";
 import { addRowLinks } from "./links.ts";
-import { Halves } from "./paired-notices.ts";
-import { Queue } from "./queue.ts";
-import { Setting } from "./session-context.ts";
-import { persistedOutput, sideFacts } from "./side-files.ts";
+import { PairedNotices } from "./paired-notices.ts";
+import { MessageQueue } from "./queue.ts";
+import { SessionContext } from "./session-context.ts";
+import { readPersistedOutput, readSideFacts } from "./side-files.ts";
 import { SlashCommands } from "./slash-commands.ts";
-import { type Location, locate } from "./sources.ts";
-import { Titles } from "./titles.ts";
+import { parseTranscriptPath, type TranscriptLocation } from "./sources.ts";
+import { TitleTracker } from "./titles.ts";
 
-function startsTurn(row: Json, piece: Piece): boolean {
+function startsTurn(row: Json, piece: ParsedEvent): boolean {
   if (row.type === "attachment") return false;
   return (
     (piece.type === "prompt" && piece.role !== "remark") ||
@@ -26,59 +26,59 @@ function startsTurn(row: Json, piece: Piece): boolean {
 }
 
 /** `/branch` marks every row that it copies, `--fork-session` only the responses. */
-function copiedFrom(row: Json): string | undefined {
-  const requester = row.requestSessionId === row.sessionId ? undefined : text(row.requestSessionId);
-  return text(record(row.forkedFrom).sessionId) || requester || undefined;
+function findCopySource(row: Json): string | undefined {
+  const requester = row.requestSessionId === row.sessionId ? undefined : asText(row.requestSessionId);
+  return asText(asRecord(row.forkedFrom).sessionId) || requester || undefined;
 }
 
 /** Whether a row can only belong to the turn before it. */
-function endsResponse(row: Json, piece: Piece): boolean {
+function endsResponse(row: Json, piece: ParsedEvent): boolean {
   const isInterruption = piece.type === "notice" && piece.notice === "interrupted";
   return piece.type === "result" || isInterruption || row.type === "attachment";
 }
 
 /** One pass over a transcript, from its start or from a bookmark. */
-class Reading {
+class TranscriptReader {
   readonly #out: Recorder;
-  readonly #location: Location;
-  readonly #conversation: Conversation;
-  readonly #halves: Halves;
+  readonly #location: TranscriptLocation;
+  readonly #conversation: RowParser;
+  readonly #pairedNotices: PairedNotices;
   readonly #lineage: Lineage;
   readonly #commands: SlashCommands;
   readonly #inline: InlineSubagents;
-  readonly #queue: Queue;
+  readonly #queue: MessageQueue;
   readonly #repeats: RepeatedRows;
-  readonly #setting: Setting;
-  readonly #titles: Titles;
+  readonly #context: SessionContext;
+  readonly #titles: TitleTracker;
   /** The number of rows that produced events. */
   #spoken: number;
   /** Whether the latest such row was copied from the session that this one forked. */
   #isCopying: boolean;
-  #owesInherit = false;
+  #hasPendingInherit = false;
   #sessionId: string | undefined;
   #forkedFrom: string | undefined;
   #model: string | undefined;
 
-  constructor(location: Location, out: Recorder, saved: Json) {
+  constructor(location: TranscriptLocation, out: Recorder, saved: Json) {
     this.#out = out;
     this.#location = location;
-    const readPersisted = (path: string) => persistedOutput(path, location.sideFolder, out);
-    this.#conversation = new Conversation(record(saved.conversation), location.kind !== "session", readPersisted);
-    this.#halves = new Halves(record(saved.halves));
-    this.#lineage = new Lineage(record(saved.lineage));
-    this.#commands = new SlashCommands(record(saved.commands));
-    this.#inline = new InlineSubagents(location.id, record(saved.inline));
-    this.#queue = new Queue(record(saved.queue));
-    this.#repeats = new RepeatedRows(record(saved.repeats));
-    this.#setting = new Setting(record(saved.setting));
-    this.#titles = new Titles(record(saved.titles));
-    this.#spoken = number(saved.spoken) ?? 0;
+    const readPersisted = (path: string) => readPersistedOutput(path, location.sideFolder, out);
+    this.#conversation = new RowParser(asRecord(saved.conversation), location.kind !== "session", readPersisted);
+    this.#pairedNotices = new PairedNotices(asRecord(saved.halves));
+    this.#lineage = new Lineage(asRecord(saved.lineage));
+    this.#commands = new SlashCommands(asRecord(saved.commands));
+    this.#inline = new InlineSubagents(location.id, asRecord(saved.inline));
+    this.#queue = new MessageQueue(asRecord(saved.queue));
+    this.#repeats = new RepeatedRows(asRecord(saved.repeats));
+    this.#context = new SessionContext(asRecord(saved.setting));
+    this.#titles = new TitleTracker(asRecord(saved.titles));
+    this.#spoken = asNumber(saved.spoken) ?? 0;
     this.#isCopying = saved.isCopying === true;
   }
 
   add(row: Json): void {
-    if (row.type !== "progress" && this.#repeats.isRepeat(row.uuid, time(row.timestamp))) {
-      this.#lineage.repeat(row);
+    if (row.type !== "progress" && this.#repeats.isRepeat(row.uuid, asTime(row.timestamp))) {
+      this.#lineage.addRepeatedRow(row);
       return;
     }
     if (row.isSidechain === true && this.#location.kind === "session") {
@@ -87,41 +87,41 @@ class Reading {
     }
     this.#titles.add(row, this.#lineage, this.#out);
     addRowLinks(row, this.#out);
-    this.#setting.add(row, this.#out);
-    this.#sessionId = text(row.sessionId) || this.#sessionId;
+    this.#context.add(row, this.#out);
+    this.#sessionId = asText(row.sessionId) || this.#sessionId;
     if (this.#location.kind === "sibling") this.#out.facts({ parentId: this.#sessionId });
 
     for (const usage of this.#conversation.usages.observe(row)) this.#out.add(usage);
-    const pieces = this.#conversation.piecesOf(row, this.#setting.folder).filter((piece) => this.#isShown(piece));
+    const pieces = this.#conversation.parseRow(row, this.#context.folder).filter((piece) => this.#isShown(piece));
     const [first] = pieces;
     const isStart = pieces.some((piece) => startsTurn(row, piece)) && first?.type !== "result";
-    this.#release(this.#commands.settle(row, pieces), this.#queue.add(row, pieces, isStart));
+    this.#release(this.#commands.resolvePending(row, pieces), this.#queue.add(row, pieces, isStart));
     if (!first) {
-      this.#lineage.silent(row);
+      this.#lineage.addSilentRow(row);
       return;
     }
     this.#spoken += 1;
-    this.#followCopy(row, first);
+    this.#trackCopy(row, first);
     if (isStart) this.#startTurn(row, first);
     else this.#lineage.add(row);
-    this.#titles.follow(row);
+    this.#titles.trackLastRow(row);
     const ready = this.#location.kind === "session" ? this.#commands.hold(row, pieces) : pieces;
-    for (const piece of ready) this.#record(this.#halves.add(piece));
+    for (const piece of ready) this.#record(this.#pairedNotices.add(piece));
     if (pieces.some(movesTurn)) this.#out.facts({ midTurn: !endsTurn(row, pieces) });
   }
 
   /** A teammate's message is the task of a session that opens with it. Later ones are reports, as notifications are. */
-  #isShown(piece: Piece): boolean {
+  #isShown(piece: ParsedEvent): boolean {
     return (
       piece.type !== "notice" || piece.notice !== "task" || this.#location.kind !== "session" || this.#spoken === 0
     );
   }
 
   /** Records the buffered events. A command may be inherited from a fork's parent, but a queued message never is. */
-  #release(commands: readonly Piece[], queued: readonly Piece[]): void {
+  #release(commands: readonly ParsedEvent[], queued: readonly ParsedEvent[]): void {
     for (const piece of [...commands, ...queued]) {
-      if (queued.includes(piece)) this.#settleCopy();
-      this.#record(this.#halves.add(piece));
+      if (queued.includes(piece)) this.#flushInherit();
+      this.#record(this.#pairedNotices.add(piece));
       if (piece.type === "prompt") this.#out.facts({ midTurn: true });
     }
   }
@@ -130,13 +130,13 @@ class Reading {
   finish(source: Source): Json | undefined {
     const [commands, queued] = [this.#commands.flush(), this.#queue.flush()];
     this.#release(commands, queued);
-    this.#settleCopy();
-    const side = sideFacts(source);
+    this.#flushInherit();
+    const side = readSideFacts(source);
     this.#out.facts({
-      ...this.#identity(),
-      ...this.#setting.facts(),
+      ...this.#getIdentity(),
+      ...this.#context.getFacts(),
       projectRaw: this.#location.project,
-      title: this.#titles.best(side.title),
+      title: this.#titles.pickBest(side.title),
       leaf: this.#location.kind === "session" ? this.#titles.leaf : undefined,
       parts: this.#inline.ids,
       subagentType: side.subagentType,
@@ -150,16 +150,16 @@ class Reading {
       queue: this.#queue.save(),
       repeats: this.#repeats.save(),
       conversation: this.#conversation.save(),
-      halves: this.#halves.save(),
+      halves: this.#pairedNotices.save(),
       lineage: this.#lineage.save(),
-      setting: this.#setting.save(),
+      setting: this.#context.save(),
       titles: this.#titles.save(),
       spoken: this.#spoken,
       isCopying: this.#isCopying,
     };
   }
 
-  #identity(): Facts {
+  #getIdentity(): SessionFacts {
     const { id, kind, parentId } = this.#location;
     if (kind === "session") return { id };
     // Each launch of version 2.0 starts two warm-up subagents that do no work. An id cannot be withdrawn, so it is set
@@ -168,24 +168,24 @@ class Reading {
     return { id: hasWorked ? id : undefined, subagent: true, parentId: parentId ?? this.#sessionId };
   }
 
-  #followCopy(row: Json, first: Piece): void {
-    const parent = copiedFrom(row);
+  #trackCopy(row: Json, first: ParsedEvent): void {
+    const parent = findCopySource(row);
     this.#forkedFrom = parent ?? this.#forkedFrom;
     this.#isCopying = parent !== undefined || (this.#isCopying && endsResponse(row, first));
-    if (this.#isCopying) this.#owesInherit = true;
-    else this.#settleCopy();
+    if (this.#isCopying) this.#hasPendingInherit = true;
+    else this.#flushInherit();
   }
 
   /** Runs once per sequence of copied rows, because each `inherit` call visits all earlier entries. */
-  #settleCopy(): void {
-    if (this.#owesInherit) this.#out.inherit();
-    this.#owesInherit = false;
+  #flushInherit(): void {
+    if (this.#hasPendingInherit) this.#out.inherit();
+    this.#hasPendingInherit = false;
   }
 
-  #startTurn(row: Json, first: Piece): void {
-    this.#titles.pause(this.#out);
-    this.#record(this.#halves.flush());
-    const abandoned = this.#lineage.turn(row, this.#out.next, first.type === "prompt");
+  #startTurn(row: Json, first: ParsedEvent): void {
+    this.#titles.linkLeaf(this.#out);
+    this.#record(this.#pairedNotices.flush());
+    const abandoned = this.#lineage.addTurn(row, this.#out.next, first.type === "prompt");
     if (abandoned !== undefined) this.#out.rewind(abandoned);
   }
 
@@ -199,39 +199,39 @@ class Reading {
   }
 }
 
-function movesTurn(piece: Piece): boolean {
+function movesTurn(piece: ParsedEvent): boolean {
   return piece.type === "prompt" ? piece.role !== "remark" : piece.type !== "notice" && piece.type !== "usage";
 }
 
 /** Each block of a response is a separate row, so its text can be written well before the tool call that follows it. */
-function endsTurn(row: Json, pieces: readonly Piece[]): boolean {
+function endsTurn(row: Json, pieces: readonly ParsedEvent[]): boolean {
   const last = pieces.findLast(({ type }) => type !== "usage");
-  return last?.type === "reply" && record(row.message).stop_reason !== "tool_use";
+  return last?.type === "reply" && asRecord(row.message).stop_reason !== "tool_use";
 }
 
 /** Returns the location and rows of a subagent whose path is `FILE/ID`. */
 function findInline(
   path: string,
   fingerprint?: string,
-): Readonly<{ location: Location; rows: readonly Json[] }> | undefined {
+): Readonly<{ location: TranscriptLocation; rows: readonly Json[] }> | undefined {
   if (!/\.jsonl[/\\][\da-f]{16}$/.test(path)) return undefined;
-  const { file, id } = partsOfPath(path);
-  const parent = locate(file);
-  const location: Location = { ...parent, id, kind: "subagent", parentId: parent.id };
+  const { file, id } = splitSessionPath(path);
+  const parent = parseTranscriptPath(file);
+  const location: TranscriptLocation = { ...parent, id, kind: "subagent", parentId: parent.id };
   return { location, rows: readInlineRows(file, parent.id, id, fingerprint) };
 }
 
 export const readRawRows = ({ path }: Session) => findInline(path)?.rows.map((row) => `${JSON.stringify(row)}\n`);
 
-export function readTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
+export function readClaudeTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
   const inline = findInline(source.path, source.fingerprint);
   if (inline) {
-    const reading = new Reading(inline.location, out, {});
+    const reading = new TranscriptReader(inline.location, out, {});
     for (const row of inline.rows) reading.add(row);
     reading.finish(source);
     return undefined;
   }
-  const reading = new Reading(locate(source.path), out, record(from?.state));
+  const reading = new TranscriptReader(parseTranscriptPath(source.path), out, asRecord(from?.state));
   const offset = readRecords(source.path, out, (row) => reading.add(row), from?.offset);
   const state = reading.finish(source);
   return state && { offset, state };

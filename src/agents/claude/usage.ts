@@ -1,7 +1,7 @@
 import type { Time, Usage } from "../../model/event.ts";
-import { type Json, number, record, records, text, time } from "../../model/json.ts";
-import { blocksOf } from "../shared/blocks.ts";
-import { remember, restoreMap } from "./saved.ts";
+import { asNumber, asRecord, asRecords, asText, asTime, type Json } from "../../model/json.ts";
+import { toBlocks } from "../shared/blocks.ts";
+import { restoreMap, setBounded } from "./bookmark-maps.ts";
 
 const MAX_OPEN_RESPONSES = 4;
 /** A proxy may give every reply the same id, or number them from 1. A shorter id is not assumed to be unique. */
@@ -25,13 +25,13 @@ type OpenResponse = Readonly<{
 }>;
 
 function restoreResponse(saved: unknown): OpenResponse | undefined {
-  const { key, requestId, counts, length, followedBy } = record(saved);
+  const { key, requestId, counts, length, followedBy } = asRecord(saved);
   if (typeof key !== "string") return undefined;
   return {
     key,
-    requestId: text(requestId),
-    counts: record(counts),
-    length: number(length) ?? 0,
+    requestId: asText(requestId),
+    counts: asRecord(counts),
+    length: asNumber(length) ?? 0,
     followedBy: followedBy === "result" || followedBy === "prompt" ? followedBy : undefined,
   };
 }
@@ -40,13 +40,13 @@ function parseCounts(counts: Json, model: unknown, at: Time): Usage {
   return {
     type: "usage",
     at,
-    model: text(model) ?? null,
-    input: number(counts.input_tokens) ?? null,
-    output: number(counts.output_tokens) ?? null,
-    cacheRead: number(counts.cache_read_input_tokens) ?? null,
-    cacheWrite: number(counts.cache_creation_input_tokens) ?? null,
-    cacheWriteHour: number(record(counts.cache_creation).ephemeral_1h_input_tokens) || undefined,
-    webSearches: number(record(counts.server_tool_use).web_search_requests) || undefined,
+    model: asText(model) ?? null,
+    input: asNumber(counts.input_tokens) ?? null,
+    output: asNumber(counts.output_tokens) ?? null,
+    cacheRead: asNumber(counts.cache_read_input_tokens) ?? null,
+    cacheWrite: asNumber(counts.cache_creation_input_tokens) ?? null,
+    cacheWriteHour: asNumber(asRecord(counts.cache_creation).ephemeral_1h_input_tokens) || undefined,
+    webSearches: asNumber(asRecord(counts.server_tool_use).web_search_requests) || undefined,
   };
 }
 
@@ -55,21 +55,21 @@ function findTier({ speed, service_tier, inference_geo }: Json, { id, model }: J
   if (service_tier === "priority" || service_tier === "batch") return service_tier;
   if (inference_geo === "us") return "US-only";
   // Bedrock's regional endpoints cost more, and only its own names for a model tell which endpoint was used.
-  return text(id)?.startsWith("msg_bdrk_") && !text(model)?.includes("anthropic.") ? "Bedrock" : undefined;
+  return asText(id)?.startsWith("msg_bdrk_") && !asText(model)?.includes("anthropic.") ? "Bedrock" : undefined;
 }
 
 function measureBlocks(content: unknown): number {
-  const texts = blocksOf(content).flatMap((block) => [
+  const texts = toBlocks(content).flatMap((block) => [
     block.text,
     block.thinking,
-    ...Object.values(record(block.input)),
+    ...Object.values(asRecord(block.input)),
   ]);
-  return texts.reduce<number>((sum, value) => sum + (text(value)?.length ?? 0), 0);
+  return texts.reduce<number>((sum, value) => sum + (asText(value)?.length ?? 0), 0);
 }
 
 function countSent(counts: Json): number {
   const kinds = [counts.input_tokens, counts.cache_read_input_tokens, counts.cache_creation_input_tokens];
-  return kinds.reduce<number>((sum, count) => sum + (number(count) ?? 0), 0);
+  return kinds.reduce<number>((sum, count) => sum + (asNumber(count) ?? 0), 0);
 }
 
 /**
@@ -90,25 +90,25 @@ function isUndercounted(row: Json, output: number | null, length: number): boole
   if (output === null) return false;
   // No tokenizer averages anywhere near 12 characters per token.
   if (length > 12 * output + 100) return true;
-  return record(row.message).stop_reason === null && UNDERCOUNTING_VERSION.test(text(row.version) ?? "");
+  return asRecord(row.message).stop_reason === null && UNDERCOUNTING_VERSION.test(asText(row.version) ?? "");
 }
 
 /** Parses Claude Code's own running totals, which continue when the session is resumed or forked. */
 function parseRunningTotals(row: Json): Usage[] {
-  return Object.entries(record(row.modelUsage)).map(([model, value]) => {
-    const counts = record(value);
+  return Object.entries(asRecord(row.modelUsage)).map(([model, value]) => {
+    const counts = asRecord(value);
     return {
       type: "usage",
       at: null,
-      run: String(number(row.startTime) ?? text(row.sessionId)),
+      run: String(asNumber(row.startTime) ?? asText(row.sessionId)),
       model,
-      input: number(counts.inputTokens) ?? null,
-      output: number(counts.outputTokens) ?? null,
-      cacheRead: number(counts.cacheReadInputTokens) ?? null,
-      cacheWrite: number(counts.cacheCreationInputTokens) ?? null,
-      webSearches: number(counts.webSearchRequests) || undefined,
+      input: asNumber(counts.inputTokens) ?? null,
+      output: asNumber(counts.outputTokens) ?? null,
+      cacheRead: asNumber(counts.cacheReadInputTokens) ?? null,
+      cacheWrite: asNumber(counts.cacheCreationInputTokens) ?? null,
+      webSearches: asNumber(counts.webSearchRequests) || undefined,
       // Claude Code prices an unknown model at the rates of its default model.
-      costUsd: row.hasUnknownModelCost === true ? undefined : number(counts.costUSD) || undefined,
+      costUsd: row.hasUnknownModelCost === true ? undefined : asNumber(counts.costUSD) || undefined,
     };
   });
 }
@@ -120,8 +120,8 @@ export class UsageReader {
   #model: string | undefined;
 
   constructor(saved: unknown) {
-    this.#responses = restoreMap(record(saved).responses, restoreResponse);
-    this.#model = text(record(saved).model);
+    this.#responses = restoreMap(asRecord(saved).responses, restoreResponse);
+    this.#model = asText(asRecord(saved).model);
   }
 
   save(): Json {
@@ -130,12 +130,12 @@ export class UsageReader {
 
   /** Each block of a response is a row that repeats the usage, with the output counted so far. */
   read(row: Json, at: Time): Usage[] {
-    const message = record(row.message);
+    const message = asRecord(row.message);
     const { key, counts, length } = this.#join(row, message);
     const usage = parseCounts(counts, message.model, at);
     const partial = isUndercounted(row, usage.output, length) || undefined;
     this.#model = usage.model ?? this.#model;
-    const extras = records(counts.iterations).filter(({ type }) => EXTRA_ITERATIONS.has(type));
+    const extras = asRecords(counts.iterations).filter(({ type }) => EXTRA_ITERATIONS.has(type));
     return [
       { ...usage, responseId: key || undefined, tier: findTier(counts, message), partial },
       ...extras.map((extra, i): Usage => {
@@ -149,7 +149,7 @@ export class UsageReader {
   observe(row: Json): Usage[] {
     if (row.type === "cost-state") return parseRunningTotals(row);
     if (row.type !== "user" || row.isMeta === true) return [];
-    const isResult = blocksOf(record(row.message).content).some(({ type }) => type === "tool_result");
+    const isResult = toBlocks(asRecord(row.message).content).some(({ type }) => type === "tool_result");
     for (const [id, response] of this.#responses) {
       const followedBy = isResult ? (response.followedBy ?? "result") : "prompt";
       if (followedBy !== response.followedBy) this.#responses.set(id, { ...response, followedBy });
@@ -159,10 +159,10 @@ export class UsageReader {
 
   /** The WebSearch tool makes a request of its own. Its result lists the searches, but not the tokens. */
   #parseSearches(row: Json): Usage[] {
-    const { query, results } = record(row.toolUseResult);
-    const ids = text(query) ? records(results).flatMap((search) => text(search.tool_use_id) ?? []) : [];
+    const { query, results } = asRecord(row.toolUseResult);
+    const ids = asText(query) ? asRecords(results).flatMap((search) => asText(search.tool_use_id) ?? []) : [];
     if (ids.length === 0) return [];
-    const usage = parseCounts({}, this.#model, time(row.timestamp));
+    const usage = parseCounts({}, this.#model, asTime(row.timestamp));
     const responseId = ids.find((id) => id.length >= MIN_UNIQUE_ID_LENGTH);
     return [{ ...usage, responseId, purpose: "background", webSearches: ids.length, partial: true }];
   }
@@ -172,13 +172,17 @@ export class UsageReader {
    * preserve.
    */
   #join(row: Json, message: Json): OpenResponse {
-    const id = text(message.id);
-    const [requestId, counts, length] = [text(row.requestId), record(message.usage), measureBlocks(message.content)];
+    const id = asText(message.id);
+    const [requestId, counts, length] = [
+      asText(row.requestId),
+      asRecord(message.usage),
+      measureBlocks(message.content),
+    ];
     if (!id) return { key: "", counts, length };
     const earlier = this.#responses.get(id);
     let response: OpenResponse;
     if (earlier && !reusesId(id, earlier, requestId, counts)) {
-      const isBehind = (number(earlier.counts.output_tokens) ?? -1) > (number(counts.output_tokens) ?? -1);
+      const isBehind = (asNumber(earlier.counts.output_tokens) ?? -1) > (asNumber(counts.output_tokens) ?? -1);
       response = {
         key: earlier.key,
         requestId,
@@ -187,9 +191,14 @@ export class UsageReader {
       };
     } else {
       const isUnique = !earlier && id.length >= MIN_UNIQUE_ID_LENGTH;
-      response = { key: isUnique ? id : `${id}:${text(row.uuid) ?? text(row.timestamp)}`, requestId, counts, length };
+      response = {
+        key: isUnique ? id : `${id}:${asText(row.uuid) ?? asText(row.timestamp)}`,
+        requestId,
+        counts,
+        length,
+      };
     }
-    remember(this.#responses, id, response, MAX_OPEN_RESPONSES);
+    setBounded(this.#responses, id, response, MAX_OPEN_RESPONSES);
     return response;
   }
 }

@@ -1,13 +1,13 @@
 /** Determines who wrote a message with the user role, forevery kind of row. */
 import type { Notice, Prompt, Time } from "../../model/event.ts";
-import { type Json, record } from "../../model/json.ts";
-import { blockTexts, imageCount } from "../shared/blocks.ts";
-import { insideElement } from "../shared/elements.ts";
-import { inTag, leadingTag, withoutLeadingContext, withoutTrailingContext } from "./injected.ts";
+import { asRecord, type Json } from "../../model/json.ts";
+import { countImages, extractBlockTexts } from "../shared/blocks.ts";
+import { extractElement } from "../shared/elements.ts";
+import { extractTag, findLeadingTag, stripLeadingContext, stripTrailingContext } from "./injected.ts";
 
 /** The second half of a `!` line, which has a row of its own. */
 export type ShellOutput = Readonly<{ type: "shell-output"; at: Time; text: string }>;
-export type Typed = Prompt | Notice | ShellOutput;
+export type UserInput = Prompt | Notice | ShellOutput;
 
 const PASTE_TAG = /<pasted_content id="[^"\n]{0,64}">\n?|\n?<\/pasted_content id="[^"\n]{0,64}">/g;
 const INTERRUPTION = /^\[Request interrupted by user( for tool use)?\]$/;
@@ -30,39 +30,39 @@ const MACHINE_TEXTS = [
   /^(Tool loaded|Continue from where you left off)\.$/,
 ];
 
-function commandNotice(text: string, at: Time): Notice | undefined {
-  const name = inTag(text, "command-name")?.trim();
+function parseCommandNotice(text: string, at: Time): Notice | undefined {
+  const name = extractTag(text, "command-name")?.trim();
   if (!name) return undefined;
-  const line = `${name.startsWith("/") ? "" : "/"}${name} ${inTag(text, "command-args") ?? ""}`;
+  const line = `${name.startsWith("/") ? "" : "/"}${name} ${extractTag(text, "command-args") ?? ""}`;
   return { type: "notice", at, notice: "command", text: line.trim() };
 }
 
 /** Returns null for generated text that should be hidden, and undefined for text without any of Claude Code's markers. */
-function markedText(text: string, at: Time): Typed | null | undefined {
+function parseTaggedText(text: string, at: Time): UserInput | null | undefined {
   if (INTERRUPTION.test(text)) return { type: "notice", at, notice: "interrupted" };
   if (text.startsWith(SUMMARY)) return { type: "notice", at, notice: "compacted", text };
-  const tag = leadingTag(text);
-  const inside = () => insideElement(text, tag ?? "")?.trim() ?? "";
+  const tag = findLeadingTag(text);
+  const getContent = () => extractElement(text, tag ?? "")?.trim() ?? "";
   switch (tag) {
     case undefined:
       return MACHINE_TEXTS.some((pattern) => pattern.test(text)) ? null : undefined;
     case "command-name":
     case "command-message":
-      return commandNotice(text, at);
+      return parseCommandNotice(text, at);
     case "bash-input":
-      return { type: "notice", at, notice: "shell", text: inTag(text, "bash-input") };
+      return { type: "notice", at, notice: "shell", text: extractTag(text, "bash-input") };
     case "bash-stdout":
     case "bash-stderr": {
-      const streams = [inTag(text, "bash-stdout"), inTag(text, "bash-stderr")];
+      const streams = [extractTag(text, "bash-stdout"), extractTag(text, "bash-stderr")];
       return { type: "shell-output", at, text: streams.filter(Boolean).join("\n") };
     }
     case "teammate-message":
-      return { type: "notice", at, notice: "task", text: inside() };
+      return { type: "notice", at, notice: "task", text: getContent() };
     case "scheduled-task":
-      return { type: "prompt", at, text: inside(), role: "carried" };
+      return { type: "prompt", at, text: getContent(), role: "carried" };
     // A line that starts with `#` is saved as a memory, and the model does not answer it.
     case "user-memory-input":
-      return { type: "prompt", at, text: inside(), role: "remark" };
+      return { type: "prompt", at, text: getContent(), role: "remark" };
     default:
       return MACHINE_TAG.test(tag) ? null : undefined;
   }
@@ -70,23 +70,23 @@ function markedText(text: string, at: Time): Typed | null | undefined {
 
 /** Older versions do not say who sent a message. */
 export function isFromPerson(marks: Json): boolean {
-  return (record(marks.origin).kind ?? "human") === "human" && marks.promptSource !== "system";
+  return (asRecord(marks.origin).kind ?? "human") === "human" && marks.promptSource !== "system";
 }
 
 /** Classifies each block of a message separately. `marks` is the message's row or, for a queued prompt, its attachment. */
-export function classifyMessage(content: unknown, marks: Json, at: Time): Typed[] {
+export function classifyMessage(content: unknown, marks: Json, at: Time): UserInput[] {
   if (marks.isMeta === true) return [];
-  const found: Typed[] = [];
+  const found: UserInput[] = [];
   const words: string[] = [];
-  for (const block of blockTexts(content)) {
-    const part = withoutTrailingContext(withoutLeadingContext(block));
-    const text = record(marks.origin).kind === "human" ? part.trim() : part.trim().replace(INTRODUCED_MESSAGE, "");
-    const marked = marks.promptSource === "typed" ? undefined : markedText(text, at);
+  for (const block of extractBlockTexts(content)) {
+    const part = stripTrailingContext(stripLeadingContext(block));
+    const text = asRecord(marks.origin).kind === "human" ? part.trim() : part.trim().replace(INTRODUCED_MESSAGE, "");
+    const marked = marks.promptSource === "typed" ? undefined : parseTaggedText(text, at);
     if (marked) found.push(marked);
     else if (marked === undefined && part) words.push(part);
   }
   const text = words.join("\n").trim().replace(PASTE_TAG, "");
-  const images = imageCount(content);
+  const images = countImages(content);
   if (!text && (images === 0 || found.length > 0)) return found;
   const isCarried =
     typeof marks.planContent === "string" || (marks.promptSource !== "typed" && CARRIED_PLAN.test(text));

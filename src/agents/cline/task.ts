@@ -1,15 +1,25 @@
 /** The format of the command line up to version 2 and of the extension up to version 3. */
 import { basename, dirname, join } from "node:path";
 import type { Entry, Time, Usage } from "../../model/event.ts";
-import { isRecord, type Json, list, number, parseJson, record, records, text, time } from "../../model/json.ts";
+import {
+  asList,
+  asNumber,
+  asRecord,
+  asRecords,
+  asText,
+  asTime,
+  isRecord,
+  type Json,
+  parseJson,
+} from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { contentText } from "../shared/blocks.ts";
-import { type Child, Delegations } from "../shared/delegations.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import { Delegations, type SubagentTask } from "../shared/delegations.ts";
 import { readDocument } from "../shared/documents.ts";
-import { argument } from "../shared/tools.ts";
-import { Disk } from "../shared/tracked-fs.ts";
-import { Exchanges } from "./exchanges.ts";
-import { callOf } from "./tools.ts";
+import { findTextArgument } from "../shared/tools.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
+import { ApiHistory } from "./api-history.ts";
+import { parseClineCall } from "./tools.ts";
 import { findUsage } from "./usage.ts";
 
 export const TIMELINE = "ui_messages.json";
@@ -22,54 +32,60 @@ const TOOL_NAMES = new Map([
   ["newFileCreated", "write_to_file"],
 ]);
 
-const kindOf = (item: Json) => item.say ?? item.ask;
-const detailsOf = (item: Json) => record(parseJson(text(item.text) ?? ""));
+const getKind = (item: Json) => item.say ?? item.ask;
+const parseDetails = (item: Json) => asRecord(parseJson(asText(item.text) ?? ""));
 
-function entryOf(item: Json, at: Time, isFirst: boolean): Entry | undefined {
-  const kind = kindOf(item);
-  const said = text(item.text) ?? "";
+function parseEntry(item: Json, at: Time, isFirst: boolean): Entry | undefined {
+  const kind = getKind(item);
+  const said = asText(item.text) ?? "";
   if (kind === "task" || kind === "user_feedback" || (isFirst && kind === "text")) {
-    const images = list(item.images).length || undefined;
+    const images = asList(item.images).length || undefined;
     return said.trim() || images ? { type: "prompt", at, text: said, images } : undefined;
   }
   if (kind === "condense_context" && isRecord(item.contextCondense))
-    return { type: "notice", at, notice: "compacted", text: text(item.contextCondense.summary) };
+    return { type: "notice", at, notice: "compacted", text: asText(item.contextCondense.summary) };
   if (!said.trim()) return undefined;
   if (kind === "reasoning") return { type: "thinking", at, text: said };
   if (kind === "text" || item.say === "completion_result")
     return { type: "reply", at, text: said.replace(/HAS_CHANGES$/, "") };
   if (kind === "followup" || kind === "plan_mode_respond") {
-    return { type: "reply", at, text: argument(detailsOf(item), ["question", "response"]) ?? said };
+    return { type: "reply", at, text: findTextArgument(parseDetails(item), ["question", "response"]) ?? said };
   }
   return kind === "api_req_failed" ? { type: "notice", at, notice: "error", text: said } : undefined;
 }
 
 /** Builds a tool's entries from the timeline alone, for a task whose API history is missing. */
-function toolEntries(item: Json, after: Json, id: string, cwd: string | undefined): Entry[] {
-  const at = time(item.ts);
-  const result = (said: string, failed: boolean): Entry => ({ type: "result", at, callId: id, text: said, failed });
-  if (kindOf(item) === "command") {
-    const call = callOf({
+function parseToolEntries(item: Json, after: Json, id: string, cwd: string | undefined): Entry[] {
+  const at = asTime(item.ts);
+  const createResult = (said: string, failed: boolean): Entry => ({
+    type: "result",
+    at,
+    callId: id,
+    text: said,
+    failed,
+  });
+  if (getKind(item) === "command") {
+    const call = parseClineCall({
       at,
       id,
       name: "execute_command",
-      input: { command: text(item.text)?.replace(/REQ_APP$/, "") },
+      input: { command: asText(item.text)?.replace(/REQ_APP$/, "") },
       cwd,
     });
-    return kindOf(after) === "command_output" ? [call, result(text(after.text) ?? "", false)] : [call];
+    return getKind(after) === "command_output" ? [call, createResult(asText(after.text) ?? "", false)] : [call];
   }
-  if (kindOf(item) !== "tool") return [];
-  const { tool, path, content } = detailsOf(item);
-  const name = TOOL_NAMES.get(text(tool) ?? "") ?? tool;
+  if (getKind(item) !== "tool") return [];
+  const { tool, path, content } = parseDetails(item);
+  const name = TOOL_NAMES.get(asText(tool) ?? "") ?? tool;
   const input = { path, content: tool === "readFile" ? undefined : content };
-  return [callOf({ at, id, name, input, cwd }), result("", kindOf(after) === "diff_error")];
+  return [parseClineCall({ at, id, name, input, cwd }), createResult("", getKind(after) === "diff_error")];
 }
 
-function readExchanges(folder: string, out: Recorder): readonly unknown[] {
+function readApiHistory(folder: string, out: Recorder): readonly unknown[] {
   const path = join(folder, EXCHANGES);
-  if (!new Disk().isFile(path)) return [];
+  if (!new TrackedFs().isFile(path)) return [];
   try {
-    return list(readDocument(path));
+    return asList(readDocument(path));
   } catch {
     out.skip();
     return [];
@@ -77,7 +93,7 @@ function readExchanges(folder: string, out: Recorder): readonly unknown[] {
 }
 
 /** How the tasks of a fork of Cline differ. */
-type Dialect = Readonly<{ inputIncludesWrites?: boolean; findChildren?(): readonly Child[] }>;
+type Dialect = Readonly<{ inputIncludesWrites?: boolean; findChildren?(): readonly SubagentTask[] }>;
 
 /** The user's answer to these is about a question or a call, and does not start a turn. */
 const ASKS_FOR_REMARK = new Set<unknown>(["followup", "tool", "command", "use_mcp_server", "browser_action_launch"]);
@@ -93,13 +109,13 @@ export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialec
   const timeline = readDocument(path);
   if (!Array.isArray(timeline)) throw new Error("not a timeline: expected a JSON array");
   const folder = dirname(path);
-  const messages = readExchanges(folder, out);
-  const cwd = facts?.cwd ?? WORKING_FOLDER.exec(contentText(record(messages[0]).content))?.[1];
-  const used = records(new Disk().json(join(folder, "task_metadata.json")).model_usage);
-  let model = facts?.model ?? text(used.at(-1)?.model_id);
+  const messages = readApiHistory(folder, out);
+  const cwd = facts?.cwd ?? WORKING_FOLDER.exec(joinBlockTexts(asRecord(messages[0]).content))?.[1];
+  const used = asRecords(new TrackedFs().json(join(folder, "task_metadata.json")).model_usage);
+  let model = facts?.model ?? asText(used.at(-1)?.model_id);
   out.facts({ id: basename(folder), cwd, model, parentId: facts?.parentId });
 
-  const exchanges = new Exchanges(messages, cwd, new Delegations(dialect.findChildren ?? (() => [])), out);
+  const exchanges = new ApiHistory(messages, cwd, new Delegations(dialect.findChildren ?? (() => [])), out);
   let usage: Usage | undefined;
   let requests = 0;
   let asked: unknown;
@@ -115,25 +131,25 @@ export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialec
       continue;
     }
     out.count?.(item);
-    const kind = kindOf(item);
+    const kind = getKind(item);
     // The index is that of the last message at the time; the one after it holds the results. Each request adds two.
-    const index = number(item.conversationHistoryIndex);
+    const index = asNumber(item.conversationHistoryIndex);
     if (kind === "api_req_started" || kind === "user_feedback") {
-      const last = index === undefined ? (exchanges.findLastBy(time(item.ts)) ?? 2 * requests) : index + 1;
+      const last = index === undefined ? (exchanges.findLastBy(asTime(item.ts)) ?? 2 * requests) : index + 1;
       endResponse(last);
       model = exchanges.findModel(last) ?? model;
     }
-    at = time(item.ts);
+    at = asTime(item.ts);
     const spent = findUsage(item, model, dialect.inputIncludesWrites);
     if (kind === "api_req_started") {
       usage = spent;
       requests += 1;
     } else if (spent) out.add(spent);
-    const entry = entryOf(item, at, i === 0);
+    const entry = parseEntry(item, at, i === 0);
     if (entry) out.add(assignAuthor(entry, i === 0 && facts?.parentId !== undefined, asked));
     if (kind !== "checkpoint_saved" && kind !== "checkpoint_created") asked = item.ask;
     if (messages.length === 0)
-      for (const each of toolEntries(item, record(timeline[i + 1]), `${i}`, cwd)) out.add(each);
+      for (const each of parseToolEntries(item, asRecord(timeline[i + 1]), `${i}`, cwd)) out.add(each);
   }
   endResponse(messages.length);
   out.facts({ model });

@@ -1,65 +1,67 @@
 /** Parses the tool calls of both formats. */
 import type { PlanStep, ToolCall } from "../../model/event.ts";
-import { type Json, list, number, record, records, text } from "../../model/json.ts";
-import { absolutePath } from "../../model/paths.ts";
-import { argumentValues } from "../shared/arguments.ts";
-import { createdFile, linesOf, replacedIn } from "../shared/changes.ts";
-import { insideElement } from "../shared/elements.ts";
-import { searchReplaced } from "../shared/search-replace.ts";
+import { asList, asNumber, asRecord, asRecords, asText, type Json } from "../../model/json.ts";
+import { toAbsolutePath } from "../../model/paths.ts";
+import { collectArgumentValues } from "../shared/arguments.ts";
+import { createAddChange, createReplaceChange, splitContentLines } from "../shared/changes.ts";
+import { extractElement } from "../shared/elements.ts";
+import { parseSearchReplace } from "../shared/search-replace.ts";
 import {
-  about,
-  argument,
-  type Call,
-  type Describe,
+  createCallParser,
+  type DescribeTool,
+  describeBySubject,
+  describeFileTool,
   edit,
-  onFile,
+  findTextArgument,
   patch,
+  type RawCall,
   remove,
   run,
-  toolTable,
   write,
 } from "../shared/tools.ts";
 
 /** Joins the values of a tool that takes several at once. */
-const several = (values: unknown, separator: string) => argumentValues(values).join(separator) || undefined;
+const joinValues = (values: unknown, separator: string) => collectArgumentValues(values).join(separator) || undefined;
 
-const readFiles: Describe = (input, cwd) => {
-  const paths = list(input.files ?? input.file_paths).flatMap((file) => text(file) ?? text(record(file).path) ?? []);
-  return { action: "read", files: paths.map((path) => absolutePath(path, cwd)) };
+const readFiles: DescribeTool = (input, cwd) => {
+  const paths = asList(input.files ?? input.file_paths).flatMap(
+    (file) => asText(file) ?? asText(asRecord(file).path) ?? [],
+  );
+  return { action: "read", files: paths.map((path) => toAbsolutePath(path, cwd)) };
 };
 
-const create = onFile("write", (path, input) => createdFile(path, text(input.new_text) ?? ""));
-const commandLine = (command: unknown) => several(command, " ") ?? [];
+const create = describeFileTool("write", (path, input) => createAddChange(path, asText(input.new_text) ?? ""));
+const toCommandLine = (command: unknown) => joinValues(command, " ") ?? [];
 
 /** Roo Code can name several files in one call, as a list or as XML under `args`. */
 function splitFiles(input: Json): Json[] {
-  const elements = (text(input.args) ?? "").split("<file>").slice(1);
-  const given = elements.map((body) => ({ path: insideElement(body, "path")?.trim(), diff: body }));
-  return [input, ...records(input.files), ...given].filter(({ path }) => text(path));
+  const elements = (asText(input.args) ?? "").split("<file>").slice(1);
+  const given = elements.map((body) => ({ path: extractElement(body, "path")?.trim(), diff: body }));
+  return [input, ...asRecords(input.files), ...given].filter(({ path }) => asText(path));
 }
 
-const readEach: Describe = (input, cwd) => ({
+const readEach: DescribeTool = (input, cwd) => ({
   action: "read",
-  files: splitFiles(input).map(({ path }) => absolutePath(String(path), cwd)),
+  files: splitFiles(input).map(({ path }) => toAbsolutePath(String(path), cwd)),
 });
 
 /** The line numbers at the top of a block are hints, and not part of the text. */
-const applyDiff: Describe = (input, cwd) => {
+const applyDiff: DescribeTool = (input, cwd) => {
   const changes = splitFiles(input).map(({ path, diff }) => {
-    const blocks = (text(diff) ?? "").replace(/(<{7} SEARCH\r?\n)(:(start|end)_line:.*\n)*(-{7}\r?\n)?/g, "\n$1");
-    return searchReplaced(absolutePath(String(path), cwd), blocks.replace(/>{7} REPLACE/g, "$&\n"));
+    const blocks = (asText(diff) ?? "").replace(/(<{7} SEARCH\r?\n)(:(start|end)_line:.*\n)*(-{7}\r?\n)?/g, "\n$1");
+    return parseSearchReplace(toAbsolutePath(String(path), cwd), blocks.replace(/>{7} REPLACE/g, "$&\n"));
   });
   return { action: "edit", files: changes.map(({ path }) => path), changes };
 };
 
-const replaceEach: Describe = (input, cwd, raw) => {
-  const operations = Array.isArray(input.operations) ? records(input.operations) : "search" in input ? [input] : [];
+const replaceEach: DescribeTool = (input, cwd, raw) => {
+  const operations = Array.isArray(input.operations) ? asRecords(input.operations) : "search" in input ? [input] : [];
   const edits = operations.map(({ search, replace }) => ({ old_text: search, new_text: replace }));
   return edit({ edits: edits.length > 0 ? edits : undefined, ...input }, cwd, raw);
 };
 
 function parseChecklist(markdown: unknown): PlanStep[] {
-  return linesOf(text(markdown) ?? "").flatMap((line): PlanStep | never[] => {
+  return splitContentLines(asText(markdown) ?? "").flatMap((line): PlanStep | never[] => {
     const [, mark, step] = /^\s*(?:- )?\[([ x~-])\] (.+)/i.exec(line) ?? [];
     return step
       ? { text: step, status: mark === " " ? "pending" : mark?.toLowerCase() === "x" ? "done" : "active" }
@@ -67,48 +69,52 @@ function parseChecklist(markdown: unknown): PlanStep[] {
   });
 }
 
-const describe = toolTable({
+const describe = createCallParser({
   run_commands: ({ commands }) => ({
     action: "run",
-    command: text(commands) ?? several(list(commands).flatMap(commandLine), "\n"),
+    command: asText(commands) ?? joinValues(asList(commands).flatMap(toCommandLine), "\n"),
   }),
   read_files: readFiles,
   editor: (input, cwd, raw) =>
-    (input.old_text || number(input.insert_line) !== undefined ? edit : create)(input, cwd, raw),
+    (input.old_text || asNumber(input.insert_line) !== undefined ? edit : create)(input, cwd, raw),
   apply_patch: patch,
-  search_codebase: ({ queries }) => ({ action: "search", subject: several(queries, ", ") }),
-  fetch_web_content: ({ requests }) => ({ action: "fetch", subject: text(record(list(requests)[0]).url) }),
-  spawn_agent: about("delegate", "task"),
-  submit_and_exit: about("other", "summary"),
+  search_codebase: ({ queries }) => ({ action: "search", subject: joinValues(queries, ", ") }),
+  fetch_web_content: ({ requests }) => ({ action: "fetch", subject: asText(asRecord(asList(requests)[0]).url) }),
+  spawn_agent: describeBySubject("delegate", "task"),
+  submit_and_exit: describeBySubject("other", "summary"),
   execute_command: run,
   read_file: readEach,
   write_to_file: write,
   new_rule: write,
-  replace_in_file: onFile("edit", (path, input) => searchReplaced(path, argument(input, ["diff", "content"]) ?? "")),
-  search_files: about("search", "regex"),
-  list_files: about("search"),
-  list_code_definition_names: about("search"),
-  web_fetch: about("fetch"),
-  web_search: about("fetch"),
-  browser_action: about("fetch", "url", "action"),
-  use_mcp_tool: about("other", "tool_name"),
-  access_mcp_resource: about("other", "uri"),
+  replace_in_file: describeFileTool("edit", (path, input) =>
+    parseSearchReplace(path, findTextArgument(input, ["diff", "content"]) ?? ""),
+  ),
+  search_files: describeBySubject("search", "regex"),
+  list_files: describeBySubject("search"),
+  list_code_definition_names: describeBySubject("search"),
+  web_fetch: describeBySubject("fetch"),
+  web_search: describeBySubject("fetch"),
+  browser_action: describeBySubject("fetch", "url", "action"),
+  use_mcp_tool: describeBySubject("other", "tool_name"),
+  access_mcp_resource: describeBySubject("other", "uri"),
   // The rest are Roo Code's.
   apply_diff: applyDiff,
-  insert_content: onFile("edit", (path, { content }) => replacedIn(path, [{ before: "", after: text(content) ?? "" }])),
+  insert_content: describeFileTool("edit", (path, { content }) =>
+    createReplaceChange(path, [{ before: "", after: asText(content) ?? "" }]),
+  ),
   search_and_replace: replaceEach,
   search_replace: edit,
   edit_file: edit,
   edit,
   delete_file: remove,
-  codebase_search: about("search"),
-  new_task: (input) => ({ action: input.message ? "delegate" : "other", subject: text(input.message) }),
-  switch_mode: about("other", "mode_slug"),
+  codebase_search: describeBySubject("search"),
+  new_task: (input) => ({ action: input.message ? "delegate" : "other", subject: asText(input.message) }),
+  switch_mode: describeBySubject("other", "mode_slug"),
   update_todo_list: ({ todos }) => ({ action: "plan", plan: { steps: parseChecklist(todos) } }),
 });
 
 /** In a task, any call can carry the checklist, as Markdown. */
-export function callOf(call: Call): ToolCall {
-  const steps = parseChecklist(record(call.input).task_progress);
+export function parseClineCall(call: RawCall): ToolCall {
+  const steps = parseChecklist(asRecord(call.input).task_progress);
   return steps.length > 0 ? { ...describe(call), plan: { steps } } : describe(call);
 }

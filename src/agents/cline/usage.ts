@@ -1,23 +1,23 @@
 /** Parses the token counts and costs of both formats. */
 import type { Time, Usage } from "../../model/event.ts";
-import { type Json, number, parseJson, record, text, time } from "../../model/json.ts";
+import { asNumber, asRecord, asText, asTime, type Json, parseJson } from "../../model/json.ts";
 
 type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cost", unknown>>;
 
 /** The input count includes cache reads unless it is smaller than them, since some providers exclude them. */
-export function usageOf(counts: Counts, model: string | undefined, at: Time): Usage {
-  const input = number(counts.input) ?? null;
-  const cacheRead = number(counts.cacheRead) ?? null;
+export function parseClineUsage(counts: Counts, model: string | undefined, at: Time): Usage {
+  const input = asNumber(counts.input) ?? null;
+  const cacheRead = asNumber(counts.cacheRead) ?? null;
   return {
     type: "usage",
     at,
     model: model ?? null,
     input: input !== null && cacheRead !== null && cacheRead > 0 && cacheRead <= input ? input - cacheRead : input,
-    output: number(counts.output) ?? null,
+    output: asNumber(counts.output) ?? null,
     cacheRead,
-    cacheWrite: number(counts.cacheWrite) ?? null,
+    cacheWrite: asNumber(counts.cacheWrite) ?? null,
     // Zero is also what it writes for a model whose price it does not know.
-    costUsd: number(counts.cost) || undefined,
+    costUsd: asNumber(counts.cost) || undefined,
   };
 }
 
@@ -31,10 +31,11 @@ function subtractWrites(usage: Usage): Usage {
 }
 
 export function findUsage(item: Json, model: string | undefined, inputIncludesWrites = false): Usage | undefined {
-  const at = time(item.ts);
+  const at = asTime(item.ts);
   // A summary of the context records its price, but no tokens.
-  const price = number(record(item.contextCondense).cost);
-  if (price) return usageOf({ input: null, output: null, cacheRead: null, cacheWrite: null, cost: price }, model, at);
+  const price = asNumber(asRecord(item.contextCondense).cost);
+  if (price)
+    return parseClineUsage({ input: null, output: null, cacheRead: null, cacheWrite: null, cost: price }, model, at);
   const isTotal = TOTALS.has(item.say);
   if (!isTotal && item.say !== "api_req_started") return undefined;
   const {
@@ -43,9 +44,9 @@ export function findUsage(item: Json, model: string | undefined, inputIncludesWr
     cacheReads,
     cacheWrites,
     cost,
-  } = record(parseJson(text(item.text) ?? ""));
+  } = asRecord(parseJson(asText(item.text) ?? ""));
   if (input === undefined) return undefined;
   const counts = { input, output, cacheRead: cacheReads, cacheWrite: cacheWrites, cost };
-  const usage = usageOf(counts, text(record(item.modelInfo).modelId) ?? model, at);
+  const usage = parseClineUsage(counts, asText(asRecord(item.modelInfo).modelId) ?? model, at);
   return { ...(inputIncludesWrites ? subtractWrites(usage) : usage), ...(isTotal && { summed: true }) };
 }

@@ -1,34 +1,40 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { type Json, number, record, text, time } from "../../model/json.ts";
+import { asNumber, asRecord, asText, asTime, type Json } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { Disk } from "../shared/tracked-fs.ts";
-import { type Base, baseOf, timeOfId } from "./meta.ts";
-import { ACTIVE, ARCHIVED, rolloutsOf, rootOf } from "./sources.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
+import { type HistoryBase, parseHistoryBase, parseUuidTime } from "./meta.ts";
+import { ACTIVE, ARCHIVED, findRolloutRoot, listRollouts } from "./sources.ts";
 
 /** What the first row of a file says about the file's position in a thread. */
-export type Head = Readonly<{ path: string; id?: string; start: number; createdAt: number | null; base?: Base }>;
+export type RolloutHeader = Readonly<{
+  path: string;
+  id?: string;
+  start: number;
+  createdAt: number | null;
+  base?: HistoryBase;
+}>;
 
 /** The rows of a file below an ordinal. */
-export type Stretch = Readonly<{ path: string; end: number }>;
+export type RolloutRange = Readonly<{ path: string; end: number }>;
 
-export function headOf(path: string, row: Json): Head {
-  const meta = record(row.payload);
+export function parseRolloutHeader(path: string, row: Json): RolloutHeader {
+  const meta = asRecord(row.payload);
   return {
     path,
-    id: text(meta.id),
-    start: number(row.ordinal) ?? 0,
-    createdAt: time(meta.timestamp),
-    base: baseOf(meta),
+    id: asText(meta.id),
+    start: asNumber(row.ordinal) ?? 0,
+    createdAt: asTime(meta.timestamp),
+    base: parseHistoryBase(meta),
   };
 }
 
-function readHead(path: string): Head | undefined {
-  let head: Head | undefined;
+function readHeader(path: string): RolloutHeader | undefined {
+  let head: RolloutHeader | undefined;
   try {
     readRecords(path, UNCOUNTED, (row) => {
-      head = headOf(path, row);
+      head = parseRolloutHeader(path, row);
       return false;
     });
   } catch {
@@ -40,9 +46,9 @@ function readHead(path: string): Head | undefined {
 /** The files of each thread. The file that a rewind starts can also be referenced as a thread. */
 type Listing = Readonly<{ files: ReadonlySet<string>; threads: ReadonlyMap<string, string[]> }>;
 
-function listingOf(root: string): Listing {
+function listThreads(root: string): Listing {
   const threads = new Map<string, string[]>();
-  for (const [id, files] of rolloutsOf(root, new Disk())) {
+  for (const [id, files] of listRollouts(root, new TrackedFs())) {
     for (const { part, path } of files) if (part && !threads.has(part)) threads.set(part, [path]);
     threads.set(
       id,
@@ -58,10 +64,10 @@ let lastListing: Listing | undefined;
  * Listing the whole history for each fork would take quadratic time. Ancestors are older than their fork, so any
  * listing that includes the fork can be reused, unless their files have moved.
  */
-function filesOf(thread: string, fork: Head, root: string): string[] {
+function findThreadFiles(thread: string, fork: RolloutHeader, root: string): string[] {
   const known = lastListing?.files.has(fork.path) ? lastListing.threads.get(thread) : undefined;
   if (known?.every((path) => existsSync(path))) return known;
-  lastListing = listingOf(root);
+  lastListing = listThreads(root);
   return lastListing.threads.get(thread) ?? [];
 }
 
@@ -69,11 +75,11 @@ function filesOf(thread: string, fork: Head, root: string): string[] {
  * Guesses the paths of a missing thread. A file name holds the local time of its id, and the child's name gives the
  * time zone.
  */
-function likelyPaths(root: string, thread: string, child: Head): string[] {
+function guessThreadPaths(root: string, thread: string, child: RolloutHeader): string[] {
   const [, day, hour, minute, second] = /^rollout-(.{10})T(\d\d)-(\d\d)-(\d\d)-/.exec(basename(child.path)) ?? [];
   const zone = Date.parse(`${day}T${hour}:${minute}:${second}Z`) - (child.createdAt ?? Number.NaN);
   const quarterHour = 15 * 60_000;
-  const local = new Date((timeOfId(thread) ?? Number.NaN) + Math.round(zone / quarterHour) * quarterHour);
+  const local = new Date((parseUuidTime(thread) ?? Number.NaN) + Math.round(zone / quarterHour) * quarterHour);
   if (Number.isNaN(local.getTime()) || !/^[\da-f-]{36}$/.test(thread)) return [];
   const stamp = local.toISOString().slice(0, 19).replaceAll(":", "-");
   const name = `rollout-${stamp}-${thread}.jsonl`;
@@ -85,7 +91,11 @@ function likelyPaths(root: string, thread: string, child: Head): string[] {
  * Ordinals overlap after a rewind. The child continues the newest file that existed at its creation and starts below
  * its base.
  */
-function continuedBy(child: Head, end: number, heads: readonly Head[]): Head | undefined {
+function findContinuedFile(
+  child: RolloutHeader,
+  end: number,
+  heads: readonly RolloutHeader[],
+): RolloutHeader | undefined {
   const reaching = heads.filter(({ start }) => start < end);
   return reaching.findLast(({ createdAt }) => (createdAt ?? 0) <= (child.createdAt ?? Infinity)) ?? reaching[0];
 }
@@ -94,21 +104,25 @@ function continuedBy(child: Head, end: number, heads: readonly Head[]): Head | u
  * Lists the rows that a fork inherits by reference, oldest first. Ids are looked up in a listing, and never used to
  * build a path to read.
  */
-export function ancestryOf(fork: Head, own: readonly string[], out: Pick<Recorder, "needs">): Stretch[] {
-  const root = fork.base && rootOf(fork.path);
+export function listInheritedRanges(
+  fork: RolloutHeader,
+  own: readonly string[],
+  out: Pick<Recorder, "needs">,
+): RolloutRange[] {
+  const root = fork.base && findRolloutRoot(fork.path);
   if (!root) return [];
-  const disk = new Disk();
+  const disk = new TrackedFs();
   const taken = new Set(own);
-  const stretches: Stretch[] = [];
+  const stretches: RolloutRange[] = [];
   let end = Infinity;
-  for (let child: Head | undefined = fork; child?.base; ) {
+  for (let child: RolloutHeader | undefined = fork; child?.base; ) {
     const { thread } = child.base;
     end = Math.min(end, child.base.end);
-    const paths = filesOf(thread, fork, root);
+    const paths = findThreadFiles(thread, fork, root);
     const untaken = paths.filter((path) => !taken.has(path));
-    for (const path of paths.length > 0 ? untaken : likelyPaths(root, thread, child)) out.needs(path);
-    const heads = untaken.flatMap((path) => (disk.file(path) && readHead(path)) ?? []);
-    child = continuedBy(child, child.base.end, heads);
+    for (const path of paths.length > 0 ? untaken : guessThreadPaths(root, thread, child)) out.needs(path);
+    const heads = untaken.flatMap((path) => (disk.file(path) && readHeader(path)) ?? []);
+    child = findContinuedFile(child, child.base.end, heads);
     if (child) {
       taken.add(child.path);
       stretches.push({ path: child.path, end });

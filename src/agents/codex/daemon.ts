@@ -5,21 +5,21 @@
 import { join } from "node:path";
 import type { Host } from "../../config/host.ts";
 import { isSameFolder } from "../../config/same-folder.ts";
-import { number } from "../../model/json.ts";
-import type { Live, Session } from "../../model/session.ts";
-import { listProcesses, type Process, readWorkingFolder } from "../shared/process-table.ts";
-import { Disk } from "../shared/tracked-fs.ts";
+import { asNumber } from "../../model/json.ts";
+import type { LiveSession, Session } from "../../model/session.ts";
+import { listProcesses, type ProcessInfo, readWorkingFolder } from "../shared/process-table.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
 
 const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 const HEADLESS_COMMANDS = ["app-server", "exec", "mcp-server"];
 const FOLDER_OPTION = /^(-C|--cd)/;
 
-function isTerminalClient({ program, words }: Process): boolean {
+function isTerminalClient({ program, words }: ProcessInfo): boolean {
   // Under Node, the subcommand is the third word.
   return program === "codex" && !words.slice(1, 3).some((word) => HEADLESS_COMMANDS.includes(word));
 }
 
-function mayShow({ pid, words }: Process, session: Session, { platform }: Host): boolean {
+function mayShow({ pid, words }: ProcessInfo, session: Session, { platform }: Host): boolean {
   const resumed = words.includes("resume") ? words.find((word) => SESSION_ID.test(word)) : undefined;
   if (resumed) return resumed === session.id;
   // A fork names its parent, and shows a new session.
@@ -29,8 +29,8 @@ function mayShow({ pid, words }: Process, session: Session, { platform }: Host):
   return folder === undefined || isSameFolder(folder, session.cwd);
 }
 
-export function isDetached(session: Session, { pid }: Live, host: Host): boolean {
-  const server = number(new Disk().json(join(session.root, "app-server-daemon", "daemon.pid")).pid);
+export function isDetached(session: Session, { pid }: LiveSession, host: Host): boolean {
+  const server = asNumber(new TrackedFs().json(join(session.root, "app-server-daemon", "daemon.pid")).pid);
   if (pid !== server) return false;
   return !listProcesses(host.platform).some((each) => isTerminalClient(each) && mayShow(each, session, host));
 }

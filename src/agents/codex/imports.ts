@@ -1,8 +1,8 @@
 /** Reads which sessions Codex imported from another agent. */
 import { join } from "node:path";
-import { parseJson, record, records, text } from "../../model/json.ts";
-import { lastName } from "../../model/paths.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
+import { asRecord, asRecords, asText, parseJson } from "../../model/json.ts";
+import { getBaseName } from "../../model/paths.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
 
 export const isImportedTurn = (turn: string) => turn.startsWith("external-import-turn-");
 
@@ -10,12 +10,12 @@ export const isImportedTurn = (turn: string) => turn.startsWith("external-import
 export const IMPORT_MARK = "<EXTERNAL SESSION IMPORTED>";
 
 /** Maps each imported session to its original's id, which is the name of the original's file. */
-export function readImports(root: string, disk: Disk): Map<unknown, string> {
-  const file = record(parseJson(disk.text(join(root, "external_agent_session_imports.json")) ?? "{}"));
+export function readImports(root: string, disk: TrackedFs): Map<unknown, string> {
+  const file = asRecord(parseJson(disk.text(join(root, "external_agent_session_imports.json")) ?? "{}"));
   return new Map(
-    records(file.records).map(({ imported_thread_id, source_path }) => [
+    asRecords(file.records).map(({ imported_thread_id, source_path }) => [
       imported_thread_id,
-      lastName(text(source_path) ?? "").replace(/\.jsonl$/, ""),
+      getBaseName(asText(source_path) ?? "").replace(/\.jsonl$/, ""),
     ]),
   );
 }

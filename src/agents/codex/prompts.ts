@@ -1,26 +1,26 @@
 import { hash } from "node:crypto";
 import type { Prompt, Time } from "../../model/event.ts";
-import { type Json, list, number, records, text } from "../../model/json.ts";
-import { ReadAgain, type Recorder } from "../agent.ts";
-import { findLateAnswers, isInjected, isInjectedEvent, partTexts, withoutEditorContext } from "./words.ts";
+import { asList, asNumber, asRecords, asText, type Json } from "../../model/json.ts";
+import { FullReadRequired, type Recorder } from "../agent.ts";
+import { extractCodexTexts, findLateAnswers, isInjected, isInjectedEvent, stripEditorContext } from "./message-text.ts";
 
 const SAVED_TURNS = 64;
 
-function promptOf(words: string, images: number, at: Time): Prompt | undefined {
+function parsePrompt(words: string, images: number, at: Time): Prompt | undefined {
   const answers = findLateAnswers(words);
   if (answers) return { type: "prompt", at, text: answers, role: "remark" };
-  const typed = isInjectedEvent(words) ? "" : withoutEditorContext(words);
+  const typed = isInjectedEvent(words) ? "" : stripEditorContext(words);
   if (images > 0) return { type: "prompt", at, text: typed, images };
   return typed.trim() ? { type: "prompt", at, text: typed } : undefined;
 }
 
-function promptOfItem(item: Json, at: Time): Prompt | undefined {
-  const typed = partTexts(item.content).filter((part) => !isInjected(part));
-  const images = records(item.content).filter((part) => part.type === "input_image").length;
-  return promptOf(typed.join("\n"), images, at);
+function parsePromptItem(item: Json, at: Time): Prompt | undefined {
+  const typed = extractCodexTexts(item.content).filter((part) => !isInjected(part));
+  const images = asRecords(item.content).filter((part) => part.type === "input_image").length;
+  return parsePrompt(typed.join("\n"), images, at);
 }
 
-function digestOf(prompt: Prompt): string {
+function hashPrompt(prompt: Prompt): string {
   return hash("sha256", `${prompt.images} ${prompt.text}`, "base64");
 }
 
@@ -28,7 +28,7 @@ function digestOf(prompt: Prompt): string {
  * Typed and injected text are both stored as items, but only typed text is followed by an event, so the event decides.
  * The item is used instead if the file ends between the two, or has no such events.
  */
-export class Prompts {
+export class PromptTracker {
   #waiting: Prompt | undefined;
   /** The checksum of an item that was recorded before its event arrived. */
   #shown: string | undefined;
@@ -52,13 +52,13 @@ export class Prompts {
     private readonly out: Recorder,
     saved: Json,
   ) {
-    this.#shown = text(saved.shown);
+    this.#shown = asText(saved.shown);
     this.#prompted = saved.prompted === true;
     this.#hasEvents = saved.hasEvents === true;
-    this.#turns = list(saved.turns).flatMap((turn) => number(turn) ?? []);
+    this.#turns = asList(saved.turns).flatMap((turn) => asNumber(turn) ?? []);
     this.#forgotTurns = saved.forgotTurns === true;
-    this.#goal = text(saved.goal);
-    this.#unanswered = text(saved.unanswered);
+    this.#goal = asText(saved.goal);
+    this.#unanswered = asText(saved.unanswered);
     this.#expectsOwnGoal = saved.expectsOwnGoal === true;
   }
 
@@ -75,23 +75,23 @@ export class Prompts {
     };
   }
 
-  item(item: Json, at: Time): void {
-    const prompt = this.#prompted ? undefined : promptOfItem(item, at);
+  addItem(item: Json, at: Time): void {
+    const prompt = this.#prompted ? undefined : parsePromptItem(item, at);
     if (!prompt) return;
-    this.moveOn();
+    this.discardPending();
     this.#waiting = prompt;
   }
 
-  itemAlone(item: Json, at: Time): void {
-    this.#add(promptOfItem(item, at));
+  addItemWithoutEvent(item: Json, at: Time): void {
+    this.#add(parsePromptItem(item, at));
   }
 
-  event(words: string, images: number, at: Time): void {
-    const prompt = promptOf(words, images, at);
+  addEvent(words: string, images: number, at: Time): void {
+    const prompt = parsePrompt(words, images, at);
     if (this.#shown === undefined) {
       const waiting = this.#waiting;
       this.#add(waiting && waiting.text === prompt?.text && waiting.images === prompt.images ? waiting : prompt);
-    } else if (!prompt || digestOf(prompt) !== this.#shown) throw new ReadAgain();
+    } else if (!prompt || hashPrompt(prompt) !== this.#shown) throw new FullReadRequired();
     this.#shown = undefined;
     this.#waiting = undefined;
     this.#prompted = true;
@@ -101,37 +101,37 @@ export class Prompts {
   /** `/goal TEXT` has no message of its own. */
   setGoal(objective: string, at: Time): void {
     const prompt: Prompt = { type: "prompt", at, text: `/goal ${objective.trim()}` };
-    if (!objective.trim() || digestOf(prompt) === this.#goal) return;
-    this.#goal = digestOf(prompt);
+    if (!objective.trim() || hashPrompt(prompt) === this.#goal) return;
+    this.#goal = hashPrompt(prompt);
     if (this.#expectsOwnGoal) return;
-    this.moveOn();
+    this.discardPending();
     this.#hasEvents = true;
     this.#add(prompt);
   }
 
   /** Receives each of the model's calls. In code mode a tool is called from a script. */
   noteCall({ name, input }: Json): void {
-    this.#expectsOwnGoal ||= name === "create_goal" || (text(input)?.includes("tools.create_goal(") ?? false);
+    this.#expectsOwnGoal ||= name === "create_goal" || (asText(input)?.includes("tools.create_goal(") ?? false);
   }
 
   endTurn(): void {
-    this.moveOn();
+    this.discardPending();
     this.#expectsOwnGoal = false;
   }
 
   /** Until the file has had an event, the item that the model answers is assumed to be typed. */
-  answered(): void {
+  markAnswered(): void {
     if (!this.#hasEvents) {
       this.#add(this.#waiting);
       this.#shown = undefined;
     }
     this.#unanswered = undefined;
-    this.moveOn();
+    this.discardPending();
   }
 
   /** An item that has had no event by now was injected. */
-  moveOn(): void {
-    if (this.#shown !== undefined) throw new ReadAgain();
+  discardPending(): void {
+    if (this.#shown !== undefined) throw new FullReadRequired();
     this.#waiting = undefined;
     this.#prompted = false;
   }
@@ -139,19 +139,23 @@ export class Prompts {
   pause(): void {
     if (!this.#waiting) return;
     this.#add(this.#waiting);
-    this.#shown = digestOf(this.#waiting);
+    this.#shown = hashPrompt(this.#waiting);
   }
 
   rollBack(turns: number): void {
     if (turns < 1) return;
-    if (turns > this.#turns.length && this.#forgotTurns) throw new ReadAgain();
+    if (turns > this.#turns.length && this.#forgotTurns) throw new FullReadRequired();
     const [first] = this.#turns.splice(-turns);
     if (first !== undefined) this.out.rewind(first);
   }
 
   #add(prompt: Prompt | undefined): void {
     if (!prompt) return;
-    const asGoal = digestOf({ type: "prompt", at: null, text: `/goal ${prompt.text.replace(/^\/goal /, "").trim()}` });
+    const asGoal = hashPrompt({
+      type: "prompt",
+      at: null,
+      text: `/goal ${prompt.text.replace(/^\/goal /, "").trim()}`,
+    });
     if (asGoal === this.#unanswered && asGoal === this.#goal) return;
     this.#unanswered = asGoal;
     this.#turns.push(this.out.next);

@@ -1,9 +1,9 @@
-import { type Json, number, record } from "../../model/json.ts";
+import { asNumber, asRecord, type Json } from "../../model/json.ts";
 import type { Bookmark, Recorder, Source } from "../agent.ts";
-import { isPacked, readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { ancestryOf, headOf, type Stretch } from "./ancestry.ts";
-import { factsOf } from "./meta.ts";
-import { Transcript } from "./transcript.ts";
+import { isZstdFile, readRecords, UNCOUNTED } from "../shared/lines.ts";
+import { listInheritedRanges, parseRolloutHeader, type RolloutRange } from "./ancestry.ts";
+import { parseCodexFacts } from "./meta.ts";
+import { CodexTranscript } from "./transcript.ts";
 
 /**
  * A script that has not run anything yet is later replaced by what it runs, so showing it forces a full read of the
@@ -12,14 +12,14 @@ import { Transcript } from "./transcript.ts";
 const CHEAP_TO_READ_BYTES = 4 * 1024 * 1024;
 
 /** Reads the files of one session in order: its ancestors, its first file, and one more for each rewind. */
-class Joiner {
+class RolloutReader {
   readonly #paths: readonly string[];
   /** The first entry of each row that is still in the conversation. This is tracked only if a rewind follows. */
   readonly #marks: { ordinal: number; entry: number }[] = [];
 
   constructor(
     private readonly source: Source,
-    private readonly transcript: Transcript,
+    private readonly transcript: CodexTranscript,
     private readonly out: Recorder,
   ) {
     this.#paths = [...(source.others ?? []), source.path];
@@ -41,7 +41,7 @@ class Joiner {
         if (first) this.#begin(path, row, index === 0);
         if (first && damaged) this.#replaceMeta(row);
         first = false;
-        this.#take(row);
+        this.#addRow(row);
       });
       // Without its first row a file's position is unknown, so reading cannot resume from a bookmark.
       if (first) offset = 0;
@@ -50,12 +50,12 @@ class Joiner {
   }
 
   #begin(path: string, row: Json, oldest: boolean): void {
-    const head = headOf(path, row);
+    const head = parseRolloutHeader(path, row);
     if (!oldest) this.#rewind(head.base?.end ?? head.start);
     else if (head.base) {
-      this.out.facts({ parentId: factsOf(record(row.payload)).parentId });
-      this.transcript.inheriting(() => {
-        for (const stretch of ancestryOf(head, this.#paths, this.out)) this.#inherit(stretch);
+      this.out.facts({ parentId: parseCodexFacts(asRecord(row.payload)).parentId });
+      this.transcript.withInherited(() => {
+        for (const stretch of listInheritedRanges(head, this.#paths, this.out)) this.#inherit(stretch);
       });
     }
     this.transcript.beginFile();
@@ -64,12 +64,12 @@ class Joiner {
   /** If the first line is lost, a parent's meta in the second must not be mistaken for the session's own. */
   #replaceMeta({ type, timestamp, payload }: Json): void {
     const id = this.source.key;
-    if (type === "session_meta" && record(payload).id !== id) this.#take({ type, timestamp, payload: { id } });
+    if (type === "session_meta" && asRecord(payload).id !== id) this.#addRow({ type, timestamp, payload: { id } });
   }
 
-  #inherit({ path, end }: Stretch): void {
+  #inherit({ path, end }: RolloutRange): void {
     try {
-      readRecords(path, UNCOUNTED, (row) => (number(row.ordinal) ?? 0) < end && this.#take(row));
+      readRecords(path, UNCOUNTED, (row) => (asNumber(row.ordinal) ?? 0) < end && this.#addRow(row));
     } catch {
       // A damaged ancestor loses only its remaining rows. The fork's own rows are still read.
       this.out.skip();
@@ -84,22 +84,24 @@ class Joiner {
     if (abandoned) this.out.rewind(abandoned.entry);
   }
 
-  #take(row: Json): void {
+  #addRow(row: Json): void {
     const entry = this.out.next;
-    this.transcript.take(row);
-    if (this.#paths.length > 1 && this.out.next > entry) this.#marks.push({ ordinal: number(row.ordinal) ?? 0, entry });
+    this.transcript.addRow(row);
+    if (this.#paths.length > 1 && this.out.next > entry)
+      this.#marks.push({ ordinal: asNumber(row.ordinal) ?? 0, entry });
   }
 }
 
-export function readSession(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
-  const transcript = new Transcript(out, record(from?.state));
+export function readCodexSession(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
+  const transcript = new CodexTranscript(out, asRecord(from?.state));
   // The name gives the id too, should the first line be damaged.
   if (!from) out.facts({ id: source.key });
   const offset = from
-    ? readRecords(source.path, out, (row) => transcript.take(row), from.offset)
-    : new Joiner(source, transcript, out).read();
+    ? readRecords(source.path, out, (row) => transcript.addRow(row), from.offset)
+    : new RolloutReader(source, transcript, out).read();
 
-  const final = isPacked(source.path) || offset === 0 || (transcript.hidesScript && source.size <= CHEAP_TO_READ_BYTES);
+  const final =
+    isZstdFile(source.path) || offset === 0 || (transcript.hidesScript && source.size <= CHEAP_TO_READ_BYTES);
   transcript.pause(final);
   return final ? undefined : { offset, state: transcript.save() };
 }

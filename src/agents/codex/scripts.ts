@@ -1,5 +1,5 @@
 /** A command is recorded when it ends. Until then, it can only be found in the script that started it. */
-import { parseJson, text } from "../../model/json.ts";
+import { asText, parseJson } from "../../model/json.ts";
 
 const TOOL_CALL = /\btools\.\w+\(/g;
 const LITERAL_COMMAND = /\btools\.exec_command\(\s*\{\s*"?cmd"?:\s*("(?:[^"\\\n]|\\.)*")\s*[,}]/g;
@@ -12,6 +12,8 @@ export function findProcesses(output: string): string[] {
 
 /** Returns nothing unless the script calls no other tool and every command is a string literal. */
 export function findCommands(source: string): string[] {
-  const commands = [...source.matchAll(LITERAL_COMMAND)].flatMap(([, literal = ""]) => text(parseJson(literal)) ?? []);
+  const commands = [...source.matchAll(LITERAL_COMMAND)].flatMap(
+    ([, literal = ""]) => asText(parseJson(literal)) ?? [],
+  );
   return commands.length === source.match(TOOL_CALL)?.length ? commands : [];
 }

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
-import { parseJson, record, text } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asRecord, asText, parseJson } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
-import { isPacked } from "../shared/lines.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
+import { isZstdFile } from "../shared/lines.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { readImports } from "./imports.ts";
 
 export const ACTIVE = "sessions";
@@ -15,12 +15,12 @@ const NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+?)(?:_([\da-f-]{36
 /** One file of a session. Each rewind begins another, whose name ends in a UUIDv7: its `part`. */
 export type Rollout = Readonly<{ path: string; part: string; archived: boolean }>;
 
-export function placesOf(root: string): string[] {
+export function listCodexFolders(root: string): string[] {
   return [join(root, ACTIVE), join(root, ARCHIVED)];
 }
 
 /** Returns the root that contains a rollout. */
-export function rootOf(path: string): string | undefined {
+export function findRolloutRoot(path: string): string | undefined {
   let folder = dirname(path);
   for (let depth = 0; depth <= DEPTH; depth++, folder = dirname(folder)) {
     if (basename(folder) === ACTIVE || basename(folder) === ARCHIVED) return dirname(folder);
@@ -32,12 +32,12 @@ export function rootOf(path: string): string | undefined {
 function insert(files: Rollout[], file: Rollout): void {
   const same = files.findIndex(({ part }) => part === file.part);
   if (same < 0) files.push(file);
-  else if (!isPacked(file.path) && isPacked(files[same]?.path ?? "")) files[same] = file;
+  else if (!isZstdFile(file.path) && isZstdFile(files[same]?.path ?? "")) files[same] = file;
   files.sort((a, b) => (a.part < b.part ? -1 : 1));
 }
 
 /** The files of each session, oldest first, by its id. */
-export function rolloutsOf(root: string, disk: Disk): Map<string, Rollout[]> {
+export function listRollouts(root: string, disk: TrackedFs): Map<string, Rollout[]> {
   const sessions = new Map<string, Rollout[]>();
   for (const place of [ACTIVE, ARCHIVED]) {
     for (const { name, path } of disk.walk(join(root, place), DEPTH)) {
@@ -53,18 +53,23 @@ export function rolloutsOf(root: string, disk: Disk): Map<string, Rollout[]> {
 }
 
 /** Renaming appends a line, so the last one for an id counts. */
-function titlesOf(root: string, disk: Disk): Map<unknown, string | undefined> {
+function readTitles(root: string, disk: TrackedFs): Map<unknown, string | undefined> {
   const titles = new Map<unknown, string | undefined>();
   for (const line of disk.text(join(root, "session_index.jsonl"))?.split("\n") ?? []) {
-    const { id, thread_name } = record(line && parseJson(line));
-    const title = text(thread_name);
+    const { id, thread_name } = asRecord(line && parseJson(line));
+    const title = asText(thread_name);
     if (title !== undefined) titles.set(id, title.trim() || undefined);
   }
   return titles;
 }
 
 /** `named` holds the facts from the title index and the list of imports. */
-function sourceOf(key: string, files: readonly Rollout[], named: Facts, disk: Disk): Source | undefined {
+function createSource(
+  key: string,
+  files: readonly Rollout[],
+  named: SessionFacts,
+  disk: TrackedFs,
+): Source | undefined {
   const { title = "", forkedFrom = "" } = named;
   let source: Source | undefined;
   for (const { path, archived } of files) {
@@ -83,14 +88,14 @@ function sourceOf(key: string, files: readonly Rollout[], named: Facts, disk: Di
   return source;
 }
 
-export function sourcesOf(root: string, disk: Disk): Source[] {
-  const sessions = rolloutsOf(root, disk);
+export function listCodexSources(root: string, disk: TrackedFs): Source[] {
+  const sessions = listRollouts(root, disk);
   if (sessions.size === 0) return [];
-  const titles = titlesOf(root, disk);
+  const titles = readTitles(root, disk);
   const imports = readImports(root, disk);
   const sources: Source[] = [];
   for (const [id, files] of sessions) {
-    const source = sourceOf(id, files, { title: titles.get(id), forkedFrom: imports.get(id) || undefined }, disk);
+    const source = createSource(id, files, { title: titles.get(id), forkedFrom: imports.get(id) || undefined }, disk);
     if (source) sources.push(source);
   }
   return sources;

@@ -1,29 +1,36 @@
 import type { Time, Usage } from "../../model/event.ts";
-import { isRecord, type Json, number, record, text } from "../../model/json.ts";
+import { asNumber, asRecord, asText, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 
 /** Other providers number their responses, or draw from a range small enough to repeat. */
 const UNIQUE_ID = /^resp_[\da-f]{24,}$/;
 const UNKNOWN = "unknown";
 
-type Spent = Readonly<{ counts: Json; at: Time; model?: string; id?: string; tier?: string; searches?: number }>;
+type ResponseTokens = Readonly<{
+  counts: Json;
+  at: Time;
+  model?: string;
+  id?: string;
+  tier?: string;
+  searches?: number;
+}>;
 
-function signatureOf(counts: Json): string {
-  return `${number(counts.input_tokens)} ${number(counts.cached_input_tokens)} ${number(counts.output_tokens)}`;
+function toCountsKey(counts: Json): string {
+  return `${asNumber(counts.input_tokens)} ${asNumber(counts.cached_input_tokens)} ${asNumber(counts.output_tokens)}`;
 }
 
 /** Codex counts cached tokens within the input. */
-function usageOf({ counts, at, model, id, tier, searches }: Spent): Usage {
-  const input = number(counts.input_tokens);
-  const cacheRead = number(counts.cached_input_tokens) ?? null;
-  const cacheWrite = number(counts.cache_write_input_tokens) ?? null;
+function parseUsage({ counts, at, model, id, tier, searches }: ResponseTokens): Usage {
+  const input = asNumber(counts.input_tokens);
+  const cacheRead = asNumber(counts.cached_input_tokens) ?? null;
+  const cacheWrite = asNumber(counts.cache_write_input_tokens) ?? null;
   return {
     type: "usage",
     at,
     responseId: id && UNIQUE_ID.test(id) ? id : undefined,
     model: model ?? null,
     input: input === undefined ? null : Math.max(0, input - (cacheRead ?? 0) - (cacheWrite ?? 0)),
-    output: number(counts.output_tokens) ?? null,
+    output: asNumber(counts.output_tokens) ?? null,
     cacheRead,
     cacheWrite,
     tier,
@@ -35,14 +42,14 @@ function usageOf({ counts, at, model, id, tier, searches }: Spent): Usage {
  * Counts each response once. A `token_count` is often repeated, and its running total can restart or include a
  * parent's, so the total is used only to detect repeats. Newer files also have a record for each response.
  */
-export class Tokens {
+export class TokenTracker {
   #total: string | undefined;
   /** The last record, which a `token_count` is going to repeat. */
   #recorded: string | undefined;
   /** The model has produced output that is not counted yet. */
   #responded: boolean;
   /** Usage that was stored before its response's events, and is buffered until they arrive. */
-  #early: Spent | undefined;
+  #early: ResponseTokens | undefined;
   #tier: string | undefined;
   /** The web searches that are not yet counted. */
   #searches: number;
@@ -51,14 +58,14 @@ export class Tokens {
     private readonly out: Recorder,
     saved: Json,
   ) {
-    this.#total = text(saved.total);
-    this.#recorded = text(saved.recorded);
+    this.#total = asText(saved.total);
+    this.#recorded = asText(saved.recorded);
     this.#responded = saved.responded === true;
-    this.#tier = text(saved.tier);
-    this.#searches = number(saved.searches) ?? 0;
-    const { counts, at, model, id, tier } = record(saved.early);
+    this.#tier = asText(saved.tier);
+    this.#searches = asNumber(saved.searches) ?? 0;
+    const { counts, at, model, id, tier } = asRecord(saved.early);
     if (isRecord(counts))
-      this.#early = { counts, at: number(at) ?? null, model: text(model), id: text(id), tier: text(tier) };
+      this.#early = { counts, at: asNumber(at) ?? null, model: asText(model), id: asText(id), tier: asText(tier) };
   }
 
   save(): Json {
@@ -72,51 +79,51 @@ export class Tokens {
     };
   }
 
-  responded(item: Json, inherited: boolean): void {
+  markResponded(item: Json, inherited: boolean): void {
     this.#responded = true;
     // Opening a page and finding text in it use the same tool, but are free.
-    if (item.type === "web_search_call" && (record(item.action).type ?? "search") === "search" && !inherited)
+    if (item.type === "web_search_call" && (asRecord(item.action).type ?? "search") === "search" && !inherited)
       this.#searches += 1;
   }
 
   useTier(tier: unknown): void {
-    this.#tier = tier === "default" || tier === "auto" ? undefined : text(tier) || undefined;
+    this.#tier = tier === "default" || tier === "auto" ? undefined : asText(tier) || undefined;
   }
 
   /** After a fork or a rewind the total continues from an earlier point. */
-  loseTrack(): void {
+  resetTotal(): void {
     this.#total = UNKNOWN;
     this.#responded = false;
   }
 
   record(payload: Json, at: Time, model: string | undefined, early: boolean): void {
-    const counts = record(payload.usage);
-    this.#recorded = signatureOf(counts);
-    this.#spend({ counts, at, model: text(payload.model) ?? model, id: text(payload.response_id) }, early);
+    const counts = asRecord(payload.usage);
+    this.#recorded = toCountsKey(counts);
+    this.#addResponse({ counts, at, model: asText(payload.model) ?? model, id: asText(payload.response_id) }, early);
   }
 
-  count(info: Json, at: Time, model: string | undefined, inherited: boolean): void {
+  addTokenCount(info: Json, at: Time, model: string | undefined, inherited: boolean): void {
     if (!isRecord(info.total_token_usage)) return;
-    const total = signatureOf(info.total_token_usage);
+    const total = toCountsKey(info.total_token_usage);
     const repeated = total === this.#total || (this.#total === UNKNOWN && !this.#responded);
     this.#total = total;
     if (repeated || inherited) return;
-    const counts = record(info.last_token_usage);
-    if (signatureOf(counts) !== this.#recorded) this.#spend({ counts, at, model }, !this.#responded);
+    const counts = asRecord(info.last_token_usage);
+    if (toCountsKey(counts) !== this.#recorded) this.#addResponse({ counts, at, model }, !this.#responded);
     this.#recorded = undefined;
   }
 
   release(): void {
     if (!this.#early) return;
-    this.out.add(usageOf({ ...this.#early, searches: this.#searches }));
+    this.out.add(parseUsage({ ...this.#early, searches: this.#searches }));
     this.#searches = 0;
     this.#early = undefined;
     this.#responded = false;
   }
 
-  #spend(spent: Spent, early: boolean): void {
+  #addResponse(spent: ResponseTokens, early: boolean): void {
     // A compaction is followed by a count that has only a total: the size of the new context.
-    if (!number(spent.counts.input_tokens) && !number(spent.counts.output_tokens)) return;
+    if (!asNumber(spent.counts.input_tokens) && !asNumber(spent.counts.output_tokens)) return;
     this.release();
     this.#early = { ...spent, tier: this.#tier };
     if (!early) this.release();

@@ -1,13 +1,13 @@
 import type { Time } from "../../model/event.ts";
-import { isRecord, type Json, list, number, record, text, time } from "../../model/json.ts";
+import { asList, asNumber, asRecord, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
-import { Calls } from "./calls.ts";
-import { Copy } from "./copy.ts";
-import { bareFactsOf, baseOf, factsOf } from "./meta.ts";
-import { Prompts } from "./prompts.ts";
-import { Speech } from "./speech.ts";
-import { Tokens } from "./tokens.ts";
-import { folderIn, partTexts } from "./words.ts";
+import { CallTracker } from "./calls.ts";
+import { InheritedRows } from "./inherited-rows.ts";
+import { extractCodexTexts, findContextFolder } from "./message-text.ts";
+import { MessageDeduplicator } from "./messages.ts";
+import { parseCodexFacts, parseHistoryBase, parseLegacyHeader } from "./meta.ts";
+import { PromptTracker } from "./prompts.ts";
+import { TokenTracker } from "./tokens.ts";
 
 const MODEL_OUTPUT = new Set<unknown>([
   "reasoning",
@@ -20,12 +20,12 @@ const MODEL_OUTPUT = new Set<unknown>([
 const SPEECH_EVENTS = new Set<unknown>(["AgentMessage", "Reasoning", "Plan", "agent_message", "agent_reasoning"]);
 
 /** Turns rows of all three generations into events. One file can mix them, so each row is judged by its own shape. */
-export class Transcript {
-  readonly #calls: Calls;
-  readonly #copy: Copy;
-  readonly #prompts: Prompts;
-  readonly #speech: Speech;
-  readonly #tokens: Tokens;
+export class CodexTranscript {
+  readonly #calls: CallTracker;
+  readonly #copy: InheritedRows;
+  readonly #prompts: PromptTracker;
+  readonly #speech: MessageDeduplicator;
+  readonly #tokens: TokenTracker;
   /** Only a file's first meta is its own. */
   #awaitsMeta: boolean;
   #subagent: boolean;
@@ -39,16 +39,16 @@ export class Transcript {
     private readonly out: Recorder,
     saved: Json,
   ) {
-    this.#calls = new Calls(out, record(saved.calls));
-    this.#copy = new Copy(out, record(saved.copy));
-    this.#prompts = new Prompts(out, record(saved.prompts));
-    this.#speech = new Speech(out, record(saved.speech));
-    this.#tokens = new Tokens(out, record(saved.tokens));
+    this.#calls = new CallTracker(out, asRecord(saved.calls));
+    this.#copy = new InheritedRows(out, asRecord(saved.copy));
+    this.#prompts = new PromptTracker(out, asRecord(saved.prompts));
+    this.#speech = new MessageDeduplicator(out, asRecord(saved.speech));
+    this.#tokens = new TokenTracker(out, asRecord(saved.tokens));
     this.#awaitsMeta = saved.awaitsMeta === true;
     this.#subagent = saved.subagent === true;
-    this.#cwd = text(saved.cwd);
-    this.#model = text(saved.model);
-    this.#home = text(saved.home);
+    this.#cwd = asText(saved.cwd);
+    this.#model = asText(saved.model);
+    this.#home = asText(saved.home);
   }
 
   save(): Json {
@@ -75,8 +75,8 @@ export class Transcript {
   }
 
   /** Marks the rows that `read` adds as inherited. */
-  inheriting(read: () => void): void {
-    this.#copy.borrow(() => {
+  withInherited(read: () => void): void {
+    this.#copy.withInherited(() => {
       read();
       this.endTurn();
     });
@@ -97,60 +97,60 @@ export class Transcript {
     this.#copy.pause();
   }
 
-  take(row: Json): void {
+  addRow(row: Json): void {
     const { type, payload } = row;
     if (!isRecord(payload)) {
-      this.#bare(row);
+      this.#readLegacyRow(row);
       return;
     }
-    const at = time(row.timestamp);
+    const at = asTime(row.timestamp);
     if (this.#copy.endsAt(row, at)) {
       this.endTurn();
       this.#copy.end();
     }
     const fromModel = type === "response_item" && (MODEL_OUTPUT.has(payload.type) || payload.role === "assistant");
-    if (fromModel) this.#tokens.responded(payload, this.#copy.active);
+    if (fromModel) this.#tokens.markResponded(payload, this.#copy.active);
     else if (!this.hidesScript) this.#tokens.release();
-    if (fromModel || (type === "event_msg" && SPEECH_EVENTS.has(record(payload.item).type ?? payload.type))) {
-      this.#prompts.answered();
+    if (fromModel || (type === "event_msg" && SPEECH_EVENTS.has(asRecord(payload.item).type ?? payload.type))) {
+      this.#prompts.markAnswered();
     }
 
-    if (type === "event_msg") this.#event(payload, at);
-    else if (type === "response_item" && record(row.metadata).compaction_output !== true)
-      this.#item(payload, at, false);
-    else if (type === "turn_context") this.#settings(payload);
-    else if (type === "session_meta") this.#meta(payload, at);
-    else if (type === "compacted") this.#speech.compacted(text(payload.message), at, "item");
+    if (type === "event_msg") this.#readEvent(payload, at);
+    else if (type === "response_item" && asRecord(row.metadata).compaction_output !== true)
+      this.#readItem(payload, at, false);
+    else if (type === "turn_context") this.#applySettings(payload);
+    else if (type === "session_meta") this.#readMeta(payload, at);
+    else if (type === "compacted") this.#speech.addCompaction(asText(payload.message), at, "item");
     else if (type === "token_usage_record" && !this.#copy.active) {
       this.#tokens.record(payload, at, this.#model, this.hidesScript);
     }
   }
 
-  #bare(row: Json): void {
-    if (row.type !== undefined) this.#item(row, null, true);
-    else if (this.#awaitsMeta && text(row.id)) {
+  #readLegacyRow(row: Json): void {
+    if (row.type !== undefined) this.#readItem(row, null, true);
+    else if (this.#awaitsMeta && asText(row.id)) {
       this.#awaitsMeta = false;
-      this.out.facts(bareFactsOf(row));
+      this.out.facts(parseLegacyHeader(row));
     }
   }
 
-  #meta(meta: Json, at: Time): void {
+  #readMeta(meta: Json, at: Time): void {
     if (!this.#awaitsMeta) {
-      this.#copy.otherMeta(meta, this.#subagent);
+      this.#copy.addOtherMeta(meta, this.#subagent);
       return;
     }
-    const facts = factsOf(meta);
+    const facts = parseCodexFacts(meta);
     this.out.facts(facts);
     this.#awaitsMeta = false;
     this.#subagent = facts.subagent === true;
-    this.#settings(meta);
-    this.#copy.ownMeta(meta, at);
-    if (baseOf(meta)) this.#tokens.loseTrack();
+    this.#applySettings(meta);
+    this.#copy.addOwnMeta(meta, at);
+    if (parseHistoryBase(meta)) this.#tokens.resetTotal();
   }
 
-  #settings(settings: Json): void {
-    this.#cwd = text(settings.cwd) || this.#cwd;
-    this.#model = text(settings.model) || this.#model;
+  #applySettings(settings: Json): void {
+    this.#cwd = asText(settings.cwd) || this.#cwd;
+    this.#model = asText(settings.model) || this.#model;
     if ("service_tier" in settings) this.#tokens.useTier(settings.service_tier);
     if (this.#copy.active) return;
     if (this.#home && this.#home !== this.#cwd) this.out.folder(this.#home);
@@ -159,75 +159,79 @@ export class Transcript {
   }
 
   /** Reads an item, which is what the model saw or produced. */
-  #item(item: Json, at: Time, bare: boolean): void {
+  #readItem(item: Json, at: Time, bare: boolean): void {
     this.#prompts.noteCall(item);
     if (item.type === "reasoning")
-      this.#speech.thinking([...partTexts(item.summary), ...partTexts(item.content)], at, "item");
-    else if (item.type === "agent_message") this.#speech.betweenAgents(item, at);
-    else if (item.type !== "message") this.#calls.item(item, at, this.#cwd);
-    else if (item.role === "assistant") this.#speech.reply(partTexts(item.content).join(""), at, "item");
-    else if (item.role === "user") this.#userItem(item, at, bare);
+      this.#speech.addThinking([...extractCodexTexts(item.summary), ...extractCodexTexts(item.content)], at, "item");
+    else if (item.type === "agent_message") this.#speech.addAgentMessage(item, at);
+    else if (item.type !== "message") this.#calls.addItem(item, at, this.#cwd);
+    else if (item.role === "assistant") this.#speech.addReply(extractCodexTexts(item.content).join(""), at, "item");
+    else if (item.role === "user") this.#readUserItem(item, at, bare);
   }
 
-  #userItem(item: Json, at: Time, bare: boolean): void {
-    const parts = partTexts(item.content);
-    this.#speech.shellItem(parts, at);
-    if (bare) this.#settings({ cwd: folderIn(parts) });
+  #readUserItem(item: Json, at: Time, bare: boolean): void {
+    const parts = extractCodexTexts(item.content);
+    this.#speech.addShellItem(parts, at);
+    if (bare) this.#applySettings({ cwd: findContextFolder(parts) });
     // Neither the oldest files nor the context that a subagent inherits have events.
-    if (bare || this.#copy.lacksEvents) this.#prompts.itemAlone(item, at);
-    else if (!this.#subagent) this.#prompts.item(item, at);
+    if (bare || this.#copy.lacksEvents) this.#prompts.addItemWithoutEvent(item, at);
+    else if (!this.#subagent) this.#prompts.addItem(item, at);
   }
 
   /** Reads an event, which is what the interface showed. */
-  #event(event: Json, at: Time): void {
+  #readEvent(event: Json, at: Time): void {
     switch (event.type) {
       case "item_completed":
-        this.#completed(record(event.item), at);
+        this.#readCompletedItem(asRecord(event.item), at);
         break;
       case "token_count":
-        this.#tokens.count(record(event.info), at, this.#model, this.#copy.holdsCount());
+        this.#tokens.addTokenCount(asRecord(event.info), at, this.#model, this.#copy.observeTokenCount());
         break;
       case "user_message":
         if (event.kind === "environment_context" || event.kind === "user_instructions") break;
-        this.#prompt(text(event.message) ?? "", list(event.images).length + list(event.local_images).length, at);
+        this.#addPrompt(
+          asText(event.message) ?? "",
+          asList(event.images).length + asList(event.local_images).length,
+          at,
+        );
         break;
       case "thread_goal_updated":
-        if (!this.#subagent) this.#prompts.setGoal(text(record(event.goal).objective) ?? "", at);
+        if (!this.#subagent) this.#prompts.setGoal(asText(asRecord(event.goal).objective) ?? "", at);
         break;
       case "agent_message":
-        this.#speech.reply(text(event.message) ?? "", at, "event");
+        this.#speech.addReply(asText(event.message) ?? "", at, "event");
         break;
       case "agent_reasoning":
       case "agent_reasoning_raw_content":
-        this.#speech.thinking([text(event.text) ?? ""], at, "event");
+        this.#speech.addThinking([asText(event.text) ?? ""], at, "event");
         break;
       case "context_compacted":
-        this.#speech.compacted(undefined, at, "event");
+        this.#speech.addCompaction(undefined, at, "event");
         break;
       case "error":
-        this.#speech.error(text(event.message), at, "event");
+        this.#speech.addError(asText(event.message), at, "event");
         break;
       case "thread_settings_applied":
         // These are all of the settings, so a tier that is left out was switched off.
-        this.#settings({ service_tier: null, ...record(event.thread_settings) });
+        this.#applySettings({ service_tier: null, ...asRecord(event.thread_settings) });
         break;
       case "thread_rolled_back":
         this.endTurn();
-        this.#prompts.rollBack(number(event.num_turns) ?? 0);
+        this.#prompts.rollBack(asNumber(event.num_turns) ?? 0);
         break;
       case "task_started":
       case "task_complete":
       case "turn_aborted":
-        this.#boundary(event, at);
+        this.#readTurnBoundary(event, at);
         break;
       default:
-        if (event.source !== "user_shell") this.#calls.event(event, at, this.#cwd);
+        if (event.source !== "user_shell") this.#calls.addEvent(event, at, this.#cwd);
     }
   }
 
-  #boundary(event: Json, at: Time): void {
+  #readTurnBoundary(event: Json, at: Time): void {
     this.#calls.endTurn();
-    if (isRecord(event.error)) this.#speech.error(text(event.error.message), at, "item");
+    if (isRecord(event.error)) this.#speech.addError(asText(event.error.message), at, "item");
     this.endTurn();
     if (!this.#copy.active) this.out.facts({ midTurn: event.type === "task_started" });
     // A subagent's inherited context is closed with an interruption that never happened.
@@ -235,23 +239,28 @@ export class Transcript {
       this.out.add({ type: "notice", at, notice: "interrupted" });
   }
 
-  #completed(item: Json, at: Time): void {
+  #readCompletedItem(item: Json, at: Time): void {
     if (item.type === "UserMessage") {
-      const images = list(item.content).filter((part) => text(record(part).type)?.endsWith("image")).length;
-      this.#prompt(partTexts(item.content).join("\n"), images, at);
-    } else if (item.type === "AgentMessage") this.#speech.reply(partTexts(item.content).join(""), at, "event");
+      const images = asList(item.content).filter((part) => asText(asRecord(part).type)?.endsWith("image")).length;
+      this.#addPrompt(extractCodexTexts(item.content).join("\n"), images, at);
+    } else if (item.type === "AgentMessage")
+      this.#speech.addReply(extractCodexTexts(item.content).join(""), at, "event");
     else if (item.type === "Reasoning") {
-      this.#speech.thinking([...partTexts(item.summary_text), ...partTexts(item.raw_content)], at, "event");
-    } else if (item.type === "Plan") this.#speech.plan(text(item.text) ?? "", at, "event");
-    else if (item.type === "ContextCompaction") this.#speech.compacted(undefined, at, "event");
-    else if (item.source === "user_shell") this.#speech.shellEvent(item, at);
-    else this.#calls.completed(item, at, this.#cwd);
+      this.#speech.addThinking(
+        [...extractCodexTexts(item.summary_text), ...extractCodexTexts(item.raw_content)],
+        at,
+        "event",
+      );
+    } else if (item.type === "Plan") this.#speech.addPlan(asText(item.text) ?? "", at, "event");
+    else if (item.type === "ContextCompaction") this.#speech.addCompaction(undefined, at, "event");
+    else if (item.source === "user_shell") this.#speech.addShellEvent(item, at);
+    else this.#calls.addCompletedItem(item, at, this.#cwd);
   }
 
-  #prompt(words: string, images: number, at: Time): void {
+  #addPrompt(words: string, images: number, at: Time): void {
     if (this.#copy.lacksEvents) return;
     // A subagent's prompt is written by its parent, not by the user.
     if (this.#subagent && !this.#copy.active) this.out.add({ type: "notice", at, notice: "task", text: words });
-    else this.#prompts.event(words, images, at);
+    else this.#prompts.addEvent(words, images, at);
   }
 }

@@ -1,74 +1,76 @@
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
-import { type Json, list, record, records, text } from "../../model/json.ts";
-import { changedFiles } from "../shared/patch.ts";
-import { pathOfUri } from "../shared/source-paths.ts";
+import { asList, asRecord, asRecords, asText, type Json } from "../../model/json.ts";
+import { listChangedPaths } from "../shared/patch.ts";
+import { parseUriPath } from "../shared/source-paths.ts";
 import {
-  about,
-  type Describe,
+  createCallParser,
+  type DescribeTool,
+  describeBySubject,
+  describeFileTool,
   edit,
-  exitOf,
-  onFile,
+  parsePlanSteps,
   patch,
-  planSteps,
   read,
   run,
-  toolTable,
+  toExitStatus,
   write,
 } from "../shared/tools.ts";
 
-const replacements: Describe = (input, cwd) => {
-  const changes = records(input.replacements).flatMap((each) => edit(each, cwd, each).changes ?? []);
-  return { action: "edit", files: changedFiles(changes), changes };
+const describeReplacements: DescribeTool = (input, cwd) => {
+  const changes = asRecords(input.replacements).flatMap((each) => edit(each, cwd, each).changes ?? []);
+  return { action: "edit", files: listChangedPaths(changes), changes };
 };
 
-const todos: Describe = ({ todoList }) => ({
+const describeTodos: DescribeTool = ({ todoList }) => ({
   action: "plan",
-  plan: Array.isArray(todoList) ? { steps: planSteps(todoList) } : undefined,
+  plan: Array.isArray(todoList) ? { steps: parsePlanSteps(todoList) } : undefined,
 });
 
-const search = about("search");
+const search = describeBySubject("search");
 /** Its `code` has comments in place of the unchanged lines, so it is not a diff. */
-const insert = onFile("edit", (path) => ({ path, kind: "update", diff: "" }));
+const insert = describeFileTool("edit", (path) => ({ path, kind: "update", diff: "" }));
 
 /** The model and the editor know the same tool by different names. */
-const TOOLS: readonly (readonly [Describe, ...string[]])[] = [
+const TOOLS: readonly (readonly [DescribeTool, ...string[]])[] = [
   [run, "run_in_terminal", "copilot_runInTerminal"],
   [read, "read_file", "copilot_readFile"],
   [write, "create_file", "copilot_createFile"],
   [edit, "replace_string_in_file", "copilot_replaceString"],
-  [replacements, "multi_replace_string_in_file", "copilot_multiReplaceString"],
+  [describeReplacements, "multi_replace_string_in_file", "copilot_multiReplaceString"],
   [insert, "insert_edit_into_file", "copilot_insertEdit", "edit_notebook_file", "copilot_editNotebook"],
   [patch, "apply_patch", "copilot_applyPatch"],
   [search, "grep_search", "copilot_findTextInFiles", "file_search", "copilot_findFiles"],
   [search, "semantic_search", "copilot_searchCodebase", "list_dir", "copilot_listDirectory"],
-  [about("fetch"), "fetch_webpage", "copilot_fetchWebPage"],
-  [about("delegate"), "runSubagent"],
-  [todos, "manage_todo_list"],
+  [describeBySubject("fetch"), "fetch_webpage", "copilot_fetchWebPage"],
+  [describeBySubject("delegate"), "runSubagent"],
+  [describeTodos, "manage_todo_list"],
 ];
 
-const callOf = toolTable(Object.fromEntries(TOOLS.flatMap(([tool, ...names]) => names.map((name) => [name, tool]))));
+const parseCall = createCallParser(
+  Object.fromEntries(TOOLS.flatMap(([tool, ...names]) => names.map((name) => [name, tool]))),
+);
 
-export function pathOf(uri: unknown): string | undefined {
-  const { fsPath, path } = record(uri);
-  return text(fsPath) ?? text(path)?.replace(/^\/(?=[a-z]:)/i, "") ?? pathOfUri(uri);
+export function parseEditorUri(uri: unknown): string | undefined {
+  const { fsPath, path } = asRecord(uri);
+  return asText(fsPath) ?? asText(path)?.replace(/^\/(?=[a-z]:)/i, "") ?? parseUriPath(uri);
 }
 
 /** A result is text, or a tree of prompt elements with text in its leaves. */
-function outputOf(value: unknown): string {
+function extractOutput(value: unknown): string {
   if (typeof value === "string") return value;
   const pieces: string[] = [];
-  const waiting = [record(value).node];
+  const waiting = [asRecord(value).node];
   while (waiting.length > 0) {
-    const node = record(waiting.pop());
-    const piece = text(node.text);
+    const node = asRecord(waiting.pop());
+    const piece = asText(node.text);
     if (piece && node.lineBreakBefore && pieces.at(-1)?.endsWith("\n") === false) pieces.push("\n");
     if (piece) pieces.push(piece);
-    for (const child of list(node.children).toReversed()) waiting.push(child);
+    for (const child of asList(node.children).toReversed()) waiting.push(child);
   }
   return pieces.join("");
 }
 
-export type Use = { call: ToolCall; result?: ToolResult };
+export type CallWithResult = { call: ToolCall; result?: ToolResult };
 
 /** Whether an item is the editor's display of a call. */
 export function isInvocation(item: Json): boolean {
@@ -78,34 +80,42 @@ export function isInvocation(item: Json): boolean {
 /** The kinds of confirmation that mean "denied" and "skipped". */
 const NOT_CONFIRMED = new Set<unknown>([0, 5]);
 
-function outcomeOf(shown: Json): Pick<ToolResult, "failed" | "cause" | "exitCode"> {
-  if (shown.isConfirmed === false || NOT_CONFIRMED.has(record(shown.isConfirmed).type))
+function parseOutcome(shown: Json): Pick<ToolResult, "failed" | "cause" | "exitCode"> {
+  if (shown.isConfirmed === false || NOT_CONFIRMED.has(asRecord(shown.isConfirmed).type))
     return { failed: true, cause: "refused" };
-  const exit = exitOf(record(record(shown.toolSpecificData).terminalCommandState).exitCode);
-  return { ...exit, failed: exit.failed || record(shown.resultDetails).isError === true };
+  const exit = toExitStatus(asRecord(asRecord(shown.toolSpecificData).terminalCommandState).exitCode);
+  return { ...exit, failed: exit.failed || asRecord(shown.resultDetails).isError === true };
 }
 
-function useOfShown(shown: Json, at: Time, cwd: string | undefined): Use {
-  const data = record(shown.toolSpecificData);
-  const [uri] = Object.values(record(record(shown.invocationMessage).uris));
-  const command = record(data.commandLine).original ?? data.command;
-  const input = data.rawInput ?? { command, filePath: pathOf(uri), todoList: data.todoList };
-  const call = callOf({ at, id: shown.toolCallId, name: shown.toolId, input, cwd });
-  const output = text(record(data.terminalCommandOutput).text) ?? "";
+function parseInvocation(shown: Json, at: Time, cwd: string | undefined): CallWithResult {
+  const data = asRecord(shown.toolSpecificData);
+  const [uri] = Object.values(asRecord(asRecord(shown.invocationMessage).uris));
+  const command = asRecord(data.commandLine).original ?? data.command;
+  const input = data.rawInput ?? { command, filePath: parseEditorUri(uri), todoList: data.todoList };
+  const call = parseCall({ at, id: shown.toolCallId, name: shown.toolId, input, cwd });
+  const output = asText(asRecord(data.terminalCommandOutput).text) ?? "";
   if (!shown.isComplete) return { call };
-  return { call, result: { type: "result", at, callId: call.id, text: output, ...outcomeOf(shown) } };
+  return { call, result: { type: "result", at, callId: call.id, text: output, ...parseOutcome(shown) } };
 }
 
 /** Calls are recorded twice, under different ids. The model's list has their arguments and results. */
-export function usesOf(metadata: Json, shown: readonly Json[], at: Time, cwd: string | undefined): Use[] {
-  const asked = records(metadata.toolCallRounds).flatMap((round) => records(round.toolCalls));
-  if (asked.length === 0) return shown.map((item) => useOfShown(item, at, cwd));
+export function parseToolUses(
+  metadata: Json,
+  shown: readonly Json[],
+  at: Time,
+  cwd: string | undefined,
+): CallWithResult[] {
+  const asked = asRecords(metadata.toolCallRounds).flatMap((round) => asRecords(round.toolCalls));
+  if (asked.length === 0) return shown.map((item) => parseInvocation(item, at, cwd));
   return asked.map(({ id, name, arguments: input }, index) => {
-    const call = callOf({ at, id, name, input, cwd });
-    const { content } = record(record(metadata.toolCallResults)[call.id]);
-    const twin = asked.length === shown.length ? shown[index] : undefined;
-    if (!content && !twin?.isComplete) return { call };
-    const output = records(content).map(({ value }) => outputOf(value));
-    return { call, result: { type: "result", at, callId: call.id, text: output.join("\n"), ...outcomeOf(twin ?? {}) } };
+    const call = parseCall({ at, id, name, input, cwd });
+    const { content } = asRecord(asRecord(metadata.toolCallResults)[call.id]);
+    const counterpart = asked.length === shown.length ? shown[index] : undefined;
+    if (!content && !counterpart?.isComplete) return { call };
+    const output = asRecords(content).map(({ value }) => extractOutput(value));
+    return {
+      call,
+      result: { type: "result", at, callId: call.id, text: output.join("\n"), ...parseOutcome(counterpart ?? {}) },
+    };
   });
 }

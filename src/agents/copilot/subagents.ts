@@ -1,9 +1,9 @@
 /** A subagent has no file: its events are interleaved with its parent's. */
 import { readFileSync, statSync } from "node:fs";
-import { type Json, record, records, text } from "../../model/json.ts";
+import { asRecord, asRecords, asText, type Json } from "../../model/json.ts";
 import { MAX_DOCUMENT_BYTES } from "../shared/documents.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { partsOfPath } from "../shared/source-paths.ts";
+import { splitSessionPath } from "../shared/source-paths.ts";
 
 type Subagent = Readonly<{
   rows: Json[];
@@ -17,10 +17,10 @@ type Subagent = Readonly<{
 }>;
 
 /** The subagent that an event belongs to, if any. */
-export function ownerOf(row: Json): string | undefined {
-  const data = record(row.data);
-  const started = row.type === "subagent.started" ? text(data.toolCallId) : undefined;
-  return text(row.agentId) || text(data.parentToolCallId) || started || undefined;
+export function findSubagentId(row: Json): string | undefined {
+  const data = asRecord(row.data);
+  const started = row.type === "subagent.started" ? asText(data.toolCallId) : undefined;
+  return asText(row.agentId) || asText(data.parentToolCallId) || started || undefined;
 }
 
 function split(path: string): Map<string, Subagent> {
@@ -28,11 +28,11 @@ function split(path: string): Map<string, Subagent> {
   const tasks = new Map<unknown, Pick<Subagent, "task" | "parentId">>();
   let context: Json = {};
   readRecords(path, UNCOUNTED, (row) => {
-    const data = record(row.data);
-    const id = ownerOf(row);
-    if (row.type === "session.start") context = record(data.context);
-    for (const call of records(data.toolRequests)) {
-      const task = record(call.arguments);
+    const data = asRecord(row.data);
+    const id = findSubagentId(row);
+    if (row.type === "session.start") context = asRecord(data.context);
+    for (const call of asRecords(data.toolRequests)) {
+      const task = asRecord(call.arguments);
       if (task.prompt) tasks.set(call.toolCallId, { task, parentId: id });
     }
     if (!id) return;
@@ -50,7 +50,7 @@ function split(path: string): Map<string, Subagent> {
 let latest: { stamp: string; subagents: WeakRef<Map<string, Subagent>> } | undefined;
 
 /** The subagents of a file are read one after another, and share one pass over it. */
-function subagentsIn(path: string): Map<string, Subagent> {
+function loadSubagents(path: string): Map<string, Subagent> {
   const { size, ctimeMs } = statSync(path);
   const stamp = `${path} ${size} ${ctimeMs}`;
   const subagents = (latest?.stamp === stamp && latest.subagents.deref()) || split(path);
@@ -58,7 +58,7 @@ function subagentsIn(path: string): Map<string, Subagent> {
   return subagents;
 }
 
-export function listSubagents(path: string, size: number): { id: string; parentId?: string; size: number }[] {
+export function listCopilotSubagents(path: string, size: number): { id: string; parentId?: string; size: number }[] {
   // Most sessions have none, and looking at the bytes is far cheaper than parsing them.
   const bytes = size <= MAX_DOCUMENT_BYTES ? readFileSync(path) : undefined;
   if (bytes && !bytes.includes('"agentId"') && !bytes.includes('"parentToolCallId"')) return [];
@@ -69,11 +69,11 @@ export function listSubagents(path: string, size: number): { id: string; parentI
   }));
 }
 
-export function subagentAt(path: string): Subagent {
-  const { file, id } = partsOfPath(path);
-  const subagent = subagentsIn(file).get(id);
+export function getSubagent(path: string): Subagent {
+  const { file, id } = splitSessionPath(path);
+  const subagent = loadSubagents(file).get(id);
   if (!subagent) throw new Error("the subagent is no longer in its parent's file");
   return subagent;
 }
 
-export const rawSubagent = (path: string) => subagentAt(path).rows.map((row) => `${JSON.stringify(row)}\n`);
+export const readRawSubagent = (path: string) => getSubagent(path).rows.map((row) => `${JSON.stringify(row)}\n`);

@@ -1,20 +1,20 @@
 import { basename, dirname } from "node:path";
 import type { Entry } from "../../model/event.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { partsOfPath } from "../shared/source-paths.ts";
-import { bubbleEntries, bubbleUsage } from "./bubbles.ts";
-import { chatRecords, completed, STORE } from "./chat.ts";
-import { bubblesOf } from "./composers.ts";
-import { entriesOf, type Message, workspaceIn } from "./messages.ts";
-import { folderOfSlug } from "./slug.ts";
-import { delegationsOf, readTranscript, settled, TRANSCRIPT } from "./transcript.ts";
+import { splitSessionPath } from "../shared/source-paths.ts";
+import { parseBubbleEntries, parseBubbleUsage } from "./bubbles.ts";
+import { mergeChatEntries, readChatRecords, STORE } from "./chat.ts";
+import { readBubbles } from "./composers.ts";
+import { type CursorMessage, findWorkspacePath, parseCursorEntries } from "./messages.ts";
+import { resolveSlug } from "./slug.ts";
+import { completeResults, createDelegations, readCursorTranscript, TRANSCRIPT } from "./transcript.ts";
 
 const isComposer = (path: string) => dirname(path).endsWith(".vscdb");
 const isChat = (path: string) => basename(path) === STORE;
-const filesIn = (entries: Entry[]) => entries.flatMap((entry) => (entry.type === "call" && entry.files) || []);
+const listCallFiles = (entries: Entry[]) => entries.flatMap((entry) => (entry.type === "call" && entry.files) || []);
 
-function folderOf({ facts }: Source, entries: () => Entry[]): string | undefined {
-  return facts?.cwd ?? (facts?.projectRaw && folderOfSlug(facts.projectRaw, filesIn(entries())));
+function findFolder({ facts }: Source, entries: () => Entry[]): string | undefined {
+  return facts?.cwd ?? (facts?.projectRaw && resolveSlug(facts.projectRaw, listCallFiles(entries())));
 }
 
 function add(entry: Entry, { facts }: Source, out: Recorder): void {
@@ -23,44 +23,47 @@ function add(entry: Entry, { facts }: Source, out: Recorder): void {
 }
 
 function readComposer(source: Source, out: Recorder): void {
-  const { file, id } = partsOfPath(source.path);
-  const bubbles = bubblesOf(file, id, () => out.skip());
-  const cwd = folderOf(source, () => bubbles.flatMap((bubble, i) => bubbleEntries(bubble, i, undefined)));
+  const { file, id } = splitSessionPath(source.path);
+  const bubbles = readBubbles(file, id, () => out.skip());
+  const cwd = findFolder(source, () => bubbles.flatMap((bubble, i) => parseBubbleEntries(bubble, i, undefined)));
   out.facts({ cwd });
   const transcript = source.others?.find((path) => TRANSCRIPT.test(path));
-  const delegations = delegationsOf(transcript);
+  const delegations = createDelegations(transcript);
   bubbles.forEach((bubble, i) => {
-    for (const entry of settled(bubbleEntries(bubble, i, cwd), delegations)) add(entry, source, out);
-    for (const usage of bubbleUsage(bubble, source.facts?.model ?? null)) out.add(usage);
+    for (const entry of completeResults(parseBubbleEntries(bubble, i, cwd), delegations)) add(entry, source, out);
+    for (const usage of parseBubbleUsage(bubble, source.facts?.model ?? null)) out.add(usage);
   });
 }
 
-function chatMessages(path: string | undefined, out: Recorder): Message[] {
-  return path ? chatRecords(path, () => out.skip()).map(({ role, content }) => ({ role, content })) : [];
+function readChatMessages(path: string | undefined, out: Recorder): CursorMessage[] {
+  return path ? readChatRecords(path, () => out.skip()).map(({ role, content }) => ({ role, content })) : [];
 }
 
 function readMessages(source: Source, out: Recorder): void {
   const { path, others = [], facts } = source;
-  const { messages = [], status } = isChat(path) ? {} : readTranscript(path, out);
-  const chat = chatMessages([path, ...others].find(isChat), out);
+  const { messages = [], status } = isChat(path) ? {} : readCursorTranscript(path, out);
+  const chat = readChatMessages([path, ...others].find(isChat), out);
   const cwd =
-    facts?.cwd ?? workspaceIn(chat) ?? workspaceIn(messages) ?? folderOf(source, () => entriesOf(messages, undefined));
+    facts?.cwd ??
+    findWorkspacePath(chat) ??
+    findWorkspacePath(messages) ??
+    findFolder(source, () => parseCursorEntries(messages, undefined));
   out.facts({ cwd, midTurn: status === undefined ? undefined : false });
-  const ofChat = entriesOf(chat, cwd);
-  const entries = messages.length > 0 ? completed(entriesOf(messages, cwd), ofChat) : ofChat;
-  for (const entry of settled(entries, delegationsOf(path), status === "success")) add(entry, source, out);
+  const ofChat = parseCursorEntries(chat, cwd);
+  const entries = messages.length > 0 ? mergeChatEntries(parseCursorEntries(messages, cwd), ofChat) : ofChat;
+  for (const entry of completeResults(entries, createDelegations(path), status === "success")) add(entry, source, out);
   if (status === "error") out.add({ type: "notice", at: null, notice: "error" });
   if (status === "aborted" || status === "cancelled") out.add({ type: "notice", at: null, notice: "interrupted" });
 }
 
-export function readSession(source: Source, out: Recorder): undefined {
+export function readCursorSession(source: Source, out: Recorder): undefined {
   (isComposer(source.path) ? readComposer : readMessages)(source, out);
 }
 
 /** Returns only messages, because the rows that describe a chat can hold its encryption key. */
-export function rawRecords(path: string): string[] | undefined {
+export function readRawCursorRecords(path: string): string[] | undefined {
   if (!isComposer(path) && !isChat(path)) return undefined;
-  const { file, id } = partsOfPath(path);
-  const rows = isChat(path) ? chatRecords(path, () => {}) : bubblesOf(file, id, () => {});
+  const { file, id } = splitSessionPath(path);
+  const rows = isChat(path) ? readChatRecords(path, () => {}) : readBubbles(file, id, () => {});
   return rows.map((row) => `${JSON.stringify(row)}\n`);
 }

@@ -1,24 +1,24 @@
 import {
-  about,
-  type Describe,
+  createCallParser,
+  type DescribeTool,
+  describeBySubject,
+  describeFileTool,
+  describeMergedChecklist,
+  describeWrittenPlan,
   edit,
-  mergedChecklist,
-  onFile,
   patch,
   read,
   remove,
   run,
-  toolTable,
   write,
-  writtenPlan,
 } from "../shared/tools.ts";
 
-const search = about("search", "pattern", "glob_pattern", "query", "path", "target_directory");
-const web = about("fetch", "url", "search_term", "query");
-const delegate = about("delegate", "description", "prompt");
-const touch = onFile("edit");
+const search = describeBySubject("search", "pattern", "glob_pattern", "query", "path", "target_directory");
+const web = describeBySubject("fetch", "url", "search_term", "query");
+const delegate = describeBySubject("delegate", "description", "prompt");
+const touch = describeFileTool("edit");
 
-const TOOLS: readonly (readonly [Describe, string])[] = [
+const TOOLS: readonly (readonly [DescribeTool, string])[] = [
   [run, "Shell run_terminal_cmd run_terminal_command run_terminal_command_v2"],
   [read, "Read ReadFile read_file read_file_v2"],
   [write, "Write write"],
@@ -30,10 +30,10 @@ const TOOLS: readonly (readonly [Describe, string])[] = [
   [search, "file_search glob_file_search list_dir list_dir_v2"],
   [web, "WebSearch WebFetch web_search web_fetch"],
   [delegate, "Task task_v2"],
-  [mergedChecklist, "TodoWrite todo_write"],
-  [writtenPlan, "CreatePlan create_plan"],
+  [describeMergedChecklist, "TodoWrite todo_write"],
+  [describeWrittenPlan, "CreatePlan create_plan"],
 ];
 
-export const callOf = toolTable(
+export const parseCursorCall = createCallParser(
   Object.fromEntries(TOOLS.flatMap(([describe, names]) => names.split(" ").map((name) => [name, describe]))),
 );

@@ -2,36 +2,40 @@
 
 import { hash as digest } from "node:crypto";
 import { join, posix, win32 } from "node:path";
-import { record } from "../../model/json.ts";
-import type { Disk, Item } from "../shared/tracked-fs.ts";
+import { asRecord } from "../../model/json.ts";
+import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
 
-const hashOf = (path: string) => digest("sha256", path);
+const hashPath = (path: string) => digest("sha256", path);
 export const isHash = (name: string) => /^[0-9a-f]{64}$/.test(name);
 
 /** Working folders, by the names of the projects' folders. */
-export function workingFolders(root: string, projects: readonly Pick<Item, "name">[], disk: Disk): Map<string, string> {
-  const registered = Object.entries(record(disk.json(join(root, "projects.json")).projects));
+export function readProjectFolders(
+  root: string,
+  projects: readonly Pick<FolderEntry, "name">[],
+  disk: TrackedFs,
+): Map<string, string> {
+  const registered = Object.entries(asRecord(disk.json(join(root, "projects.json")).projects));
   const folders = new Map(registered.map(([path, slug]) => [String(slug), path]));
   for (const { name } of projects) {
-    const markerIn = (store: string) => disk.text(join(root, store, name, ".project_root"))?.trim();
-    const marked = markerIn("tmp") || markerIn("history");
+    const readMarker = (store: string) => disk.text(join(root, store, name, ".project_root"))?.trim();
+    const marked = readMarker("tmp") || readMarker("history");
     if (marked) folders.set(name, marked);
   }
   if (projects.some(({ name }) => isHash(name)))
-    for (const path of [...folders.values()]) folders.set(hashOf(path), path);
+    for (const path of [...folders.values()]) folders.set(hashPath(path), path);
   return folders;
 }
 
 const LONGEST_PATH = 1024;
 
 /** Finds the folder with this hash among the ancestors of any paths in `values`. */
-export function folderWithHash(hash: string, values: Iterable<string>): string | undefined {
+export function findFolderByHash(hash: string, values: Iterable<string>): string | undefined {
   const tried = new Set<string>();
   for (const value of values) {
     if (value.length > LONGEST_PATH || !win32.isAbsolute(value)) continue;
     const { dirname } = value.startsWith("/") ? posix : win32;
     for (let path = value; !tried.has(path); path = dirname(path)) {
-      if (hashOf(path) === hash) return path;
+      if (hashPath(path) === hash) return path;
       tried.add(path);
     }
   }

@@ -1,19 +1,19 @@
 /** Puts a restored chat where Gemini finds it, and keeps Gemini's clean-up from deleting it again. */
 import { join, relative, sep } from "node:path";
-import { type Json, parseJson, record, records, text } from "../../model/json.ts";
+import { asRecord, asRecords, asText, type Json, parseJson } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { RestorePlan } from "../agent.ts";
-import { partsOf, partsText } from "../shared/parts.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
-import { isHash, workingFolders } from "./projects.ts";
+import { joinPartTexts, toParts } from "../shared/parts.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
+import { isHash, readProjectFolders } from "./projects.ts";
 
 /**
  * Chooses the project's folder under `tmp`. If another project has taken its slug, a number is appended as Gemini would
  * do.
  */
-function chooseSlug(root: string, cwd: string, slug: string, disk: Disk): string {
+function chooseSlug(root: string, cwd: string, slug: string, disk: TrackedFs): string {
   const projects = disk.list(join(root, "tmp"));
-  const owners = workingFolders(root, [...projects, { name: slug }], disk);
+  const owners = readProjectFolders(root, [...projects, { name: slug }], disk);
   // The slug in the registry is preferred. Once it is in use, Gemini no longer reads the hashed folder.
   const own = [...owners].find(([name, owner]) => owner === cwd && !isHash(name));
   if (own) return own[0];
@@ -25,8 +25,8 @@ function chooseSlug(root: string, cwd: string, slug: string, disk: Disk): string
 }
 
 function readLastUpdated(json: string): string | undefined {
-  const row = json.includes('"lastUpdated"') ? record(parseJson(json)) : {};
-  return row.type === undefined ? text(record(row.$set ?? row).lastUpdated) : undefined;
+  const row = json.includes('"lastUpdated"') ? asRecord(parseJson(json)) : {};
+  return row.type === undefined ? asText(asRecord(row.$set ?? row).lastUpdated) : undefined;
 }
 
 /** The clean-up uses the last `lastUpdated` in the file, not the file's date. */
@@ -47,25 +47,25 @@ function renewLastUpdated(path: string, bytes: Buffer, now: number): Buffer {
 const NOT_A_PROMPT = /^\s*($|[/?]|<(session|hook)_context>)/;
 
 function isConversation({ type, content }: Json): boolean {
-  return type === "gemini" || (type === "user" && !NOT_A_PROMPT.test(partsText(partsOf(content))));
+  return type === "gemini" || (type === "user" && !NOT_A_PROMPT.test(joinPartTexts(toParts(content))));
 }
 
 /** The clean-up treats a file without conversation as corrupt, and deletes every file of its session. */
 function lacksConversation(path: string, bytes: Buffer): boolean {
   const content = new TextDecoder().decode(bytes);
   return !(path.endsWith(".json") ? [content] : content.split("\n")).some((line) => {
-    const row = record(parseJson(line));
-    return [row, ...records(record(row.$set ?? row).messages)].some(isConversation);
+    const row = asRecord(parseJson(line));
+    return [row, ...asRecords(asRecord(row.$set ?? row).messages)].some(isConversation);
   });
 }
 
-export function planRestore({ root, cwd, projectRaw }: Session, disk: Disk): RestorePlan {
+export function planRestore({ root, cwd, projectRaw }: Session, disk: TrackedFs): RestorePlan {
   const contents = { omits: lacksConversation, revise: renewLastUpdated };
   if (!cwd || !projectRaw) return contents;
   const tmp = join(root, "tmp");
   const slug = chooseSlug(root, cwd, projectRaw, disk);
   return {
-    signpost: isHash(slug) ? undefined : { path: join(tmp, slug, ".project_root"), text: cwd },
+    restoreMarker: isHash(slug) ? undefined : { path: join(tmp, slug, ".project_root"), text: cwd },
     relocate(path) {
       const [project = "..", ...rest] = relative(tmp, path).split(sep);
       const isOldDuplicate = isHash(project) && project !== projectRaw;

@@ -1,11 +1,20 @@
 import type { Event, PlanStep, Time } from "../../model/event.ts";
-import { isRecord, type Json, record, records, text, time } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
-import { contentText, imageCount, speechOf } from "../shared/blocks.ts";
-import { linesOf } from "../shared/changes.ts";
-import { about, type Describe, edit, exitOf, read, run, toolTable, write } from "../shared/tools.ts";
+import { asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
+import { countImages, joinBlockTexts, parseSpeechBlock } from "../shared/blocks.ts";
+import { splitContentLines } from "../shared/changes.ts";
+import {
+  createCallParser,
+  type DescribeTool,
+  describeBySubject,
+  edit,
+  read,
+  run,
+  toExitStatus,
+  write,
+} from "../shared/tools.ts";
 
-const EDITOR_COMMANDS = new Map<unknown, Describe>([
+const EDITOR_COMMANDS = new Map<unknown, DescribeTool>([
   ["view", read],
   ["write", write],
   ["str_replace", edit],
@@ -13,56 +22,59 @@ const EDITOR_COMMANDS = new Map<unknown, Describe>([
 ]);
 
 /** The checklist is Markdown. */
-const todo: Describe = ({ content }) => {
-  const steps = linesOf(text(content) ?? "").flatMap((line): PlanStep | never[] => {
+const describeTodo: DescribeTool = ({ content }) => {
+  const steps = splitContentLines(asText(content) ?? "").flatMap((line): PlanStep | never[] => {
     const [, mark, step] = /^\s*[-*] \[([ xX])\] (.+)/.exec(line) ?? [];
     return step ? { text: step, status: mark === " " ? "pending" : "done" } : [];
   });
-  return { action: "plan", plan: steps.length > 0 ? { steps } : { text: text(content) } };
+  return { action: "plan", plan: steps.length > 0 ? { steps } : { text: asText(content) } };
 };
 
-const callOf = toolTable({
+const parseCall = createCallParser({
   shell: run,
-  text_editor: (input, cwd, raw) => (EDITOR_COMMANDS.get(input.command) ?? about("other"))(input, cwd, raw),
+  text_editor: (input, cwd, raw) => (EDITOR_COMMANDS.get(input.command) ?? describeBySubject("other"))(input, cwd, raw),
   read,
   write,
   edit: (input, cwd, raw) => edit({ old_str: input.before, new_str: input.after, ...input }, cwd, raw),
-  tree: about("search"),
-  analyze: about("search"),
-  web_scrape: about("fetch"),
-  delegate: about("delegate", "instructions"),
-  subagent: about("delegate", "instructions"),
-  todo_write: todo,
+  tree: describeBySubject("search"),
+  analyze: describeBySubject("search"),
+  web_scrape: describeBySubject("fetch"),
+  delegate: describeBySubject("delegate", "instructions"),
+  subagent: describeBySubject("delegate", "instructions"),
+  todo_write: describeTodo,
 });
 
-function requestOf(block: Json, at: Time, cwd: string | undefined): Event {
-  const { name, arguments: input } = record(record(block.toolCall).value);
-  const full = text(name) ?? "";
-  return { ...callOf({ at, id: block.id, name: full.split("__").at(-1), input, cwd }), name: full };
+function parseToolRequest(block: Json, at: Time, cwd: string | undefined): Event {
+  const { name, arguments: input } = asRecord(asRecord(block.toolCall).value);
+  const full = asText(name) ?? "";
+  return { ...parseCall({ at, id: block.id, name: full.split("__").at(-1), input, cwd }), name: full };
 }
 
-function responseOf(block: Json, at: Time): Event {
-  const { status, value, error } = record(block.toolResult);
-  const { content, isError, structuredContent } = isRecord(value) ? value : record({ content: value });
+function parseToolResponse(block: Json, at: Time): Event {
+  const { status, value, error } = asRecord(block.toolResult);
+  const { content, isError, structuredContent } = isRecord(value) ? value : asRecord({ content: value });
   // A tool can give the same output twice, for the model and for the user.
-  const pieces = records(content).flatMap((item) => text(item.text) ?? text(record(item.resource).text) ?? []);
-  const output = text(error) ?? text(record(error).message) ?? [...new Set(pieces)].join("\n");
-  const { exitCode, failed: exited } = exitOf(record(structuredContent).exit_code);
+  const pieces = asRecords(content).flatMap((item) => asText(item.text) ?? asText(asRecord(item.resource).text) ?? []);
+  const output = asText(error) ?? asText(asRecord(error).message) ?? [...new Set(pieces)].join("\n");
+  const { exitCode, failed: exited } = toExitStatus(asRecord(structuredContent).exit_code);
   const failed = exited || status === "error" || isError === true;
-  return { type: "result", at, callId: text(block.id) ?? "", text: output, failed, exitCode };
+  return { type: "result", at, callId: asText(block.id) ?? "", text: output, failed, exitCode };
 }
 
 /** A message has the shape of a line of the JSONL store. Tools answer in the user's role. */
-export function messageEvents({ role, created, content, metadata }: Json, { cwd, subagent }: Facts): Event[] {
-  if (record(metadata).userVisible === false) return [];
-  const at = time(created);
-  const events = records(content).flatMap((block) => {
-    if (block.type === "toolRequest") return requestOf(block, at, cwd);
-    if (block.type === "toolResponse") return responseOf(block, at);
-    return (role === "assistant" && speechOf(block, at)) || [];
+export function parseGooseMessage(
+  { role, created, content, metadata }: Json,
+  { cwd, subagent }: SessionFacts,
+): Event[] {
+  if (asRecord(metadata).userVisible === false) return [];
+  const at = asTime(created);
+  const events = asRecords(content).flatMap((block) => {
+    if (block.type === "toolRequest") return parseToolRequest(block, at, cwd);
+    if (block.type === "toolResponse") return parseToolResponse(block, at);
+    return (role === "assistant" && parseSpeechBlock(block, at)) || [];
   });
-  const typed = contentText(content);
-  const images = imageCount(content);
+  const typed = joinBlockTexts(content);
+  const images = countImages(content);
   if (role !== "user" || (!typed.trim() && images === 0)) return events;
   return [
     ...events,

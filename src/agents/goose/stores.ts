@@ -1,44 +1,44 @@
 import { basename } from "node:path";
 import type { Time, Usage } from "../../model/event.ts";
-import { type Json, number, record, text } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asNumber, asRecord, asText, type Json } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
-import { jsonColumn, type Tables } from "../shared/database.ts";
+import { type DatabaseReader, parseJsonColumn } from "../shared/database.ts";
 import { readRecords } from "../shared/lines.ts";
-import { SessionTables, utcTime } from "../shared/session-tables.ts";
-import { messageEvents } from "./messages.ts";
+import { parseUtcTime, SessionTables } from "../shared/session-tables.ts";
+import { parseGooseMessage } from "./messages.ts";
 
 const COUNTS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"];
 /** The same names without this prefix hold the last request only. */
 const TOTAL = "accumulated_";
-const hasLedger = (tables: Tables) => tables.columns("usage_ledger").size > 0;
+const hasLedger = (tables: DatabaseReader) => tables.listColumns("usage_ledger").size > 0;
 
-function factsOf(session: Json): Facts {
-  const parentId = text(session.parent_session_id) || undefined;
+function parseFacts(session: Json): SessionFacts {
+  const parentId = asText(session.parent_session_id) || undefined;
   return {
-    id: text(session.id),
+    id: asText(session.id),
     parentId,
     subagent: parentId !== undefined || session.session_type === "sub_agent",
-    cwd: text(session.working_dir) || undefined,
-    title: text(session.name) || text(session.description),
-    model: text(record(jsonColumn(session.model_config_json)).model_name),
+    cwd: asText(session.working_dir) || undefined,
+    title: asText(session.name) || asText(session.description),
+    model: asText(asRecord(parseJsonColumn(session.model_config_json)).model_name),
     archived: Boolean(session.archived_at),
     automated: session.session_type === "scheduled" || Boolean(session.schedule_id),
   };
 }
 
-function usageOf(row: Json, prefix: string, at: Time, { model }: Facts): Usage[] {
+function parseUsage(row: Json, prefix: string, at: Time, { model }: SessionFacts): Usage[] {
   const [input = null, output = null, cacheRead = null, cacheWrite = null] = COUNTS.map((name) =>
-    number(row[prefix + name]),
+    asNumber(row[prefix + name]),
   );
   if (!input && !output) return [];
-  const costUsd = number(row[`${prefix}cost`]);
+  const costUsd = asNumber(row[`${prefix}cost`]);
   const summed = prefix === TOTAL || undefined;
   return [
     {
       type: "usage",
       at,
-      model: text(row.model) ?? model ?? null,
+      model: asText(row.model) ?? model ?? null,
       // Goose counts cached tokens within the input.
       input: input && Math.max(0, input - (cacheRead ?? 0) - (cacheWrite ?? 0)),
       output,
@@ -50,31 +50,31 @@ function usageOf(row: Json, prefix: string, at: Time, { model }: Facts): Usage[]
   ];
 }
 
-function ledgerOf(tables: Tables, facts: Facts, lastAt: Time): Usage[] {
+function readLedger(tables: DatabaseReader, facts: SessionFacts, lastAt: Time): Usage[] {
   if (!hasLedger(tables)) return [];
-  const columns = tables.pick("usage_ledger", ["model", "cost", "created_timestamp", ...COUNTS]);
-  const rows = [...tables.rows(`SELECT ${columns} FROM usage_ledger WHERE session_id = ?`, facts.id)];
-  return rows.flatMap((row) => usageOf(row, "", utcTime(row.created_timestamp) ?? lastAt, facts));
+  const columns = tables.buildColumnList("usage_ledger", ["model", "cost", "created_timestamp", ...COUNTS]);
+  const rows = [...tables.queryRows(`SELECT ${columns} FROM usage_ledger WHERE session_id = ?`, facts.id)];
+  return rows.flatMap((row) => parseUsage(row, "", parseUtcTime(row.created_timestamp) ?? lastAt, facts));
 }
 
-function read(session: Json, rows: Iterable<Json>, out: Recorder, tables: Tables): void {
-  const facts = factsOf(session);
+function read(session: Json, rows: Iterable<Json>, out: Recorder, tables: DatabaseReader): void {
+  const facts = parseFacts(session);
   out.facts(facts);
   let lastAt: Time = null;
   for (const { role, content_json, created_timestamp, metadata_json } of rows) {
-    const content = jsonColumn(content_json);
+    const content = parseJsonColumn(content_json);
     if (!Array.isArray(content)) out.skip();
-    const created = utcTime(created_timestamp);
+    const created = parseUtcTime(created_timestamp);
     lastAt = created ?? lastAt;
-    for (const event of messageEvents({ role, created, content, metadata: jsonColumn(metadata_json) }, facts))
+    for (const event of parseGooseMessage({ role, created, content, metadata: parseJsonColumn(metadata_json) }, facts))
       out.add(event);
   }
   // A session that is older than the ledger has no rows in it.
-  const ledger = ledgerOf(tables, facts, lastAt);
-  for (const usage of ledger.length > 0 ? ledger : usageOf(session, TOTAL, lastAt, facts)) out.add(usage);
+  const ledger = readLedger(tables, facts, lastAt);
+  for (const usage of ledger.length > 0 ? ledger : parseUsage(session, TOTAL, lastAt, facts)) out.add(usage);
 }
 
-export const database = new SessionTables({
+export const gooseDatabase = new SessionTables({
   table: "sessions",
   columns: [
     ...["name", "description", "session_type", "schedule_id", "working_dir", "model_config_json", "parent_session_id"],
@@ -83,30 +83,30 @@ export const database = new SessionTables({
   updated: "updated_at",
   stamps: (tables) => [
     `SELECT session_id AS id, max(rowid), total(octet_length(content_json)) AS size,
-      ${tables.columns("messages").has("metadata_json") ? "total(octet_length(metadata_json))," : ""} count(*)
+      ${tables.listColumns("messages").has("metadata_json") ? "total(octet_length(metadata_json))," : ""} count(*)
       FROM messages GROUP BY session_id`,
     ...(hasLedger(tables) ? ["SELECT session_id AS id, count(*) FROM usage_ledger GROUP BY session_id"] : []),
   ],
   rows: (tables, id) => {
-    const columns = tables.pick("messages", ["role", "content_json", "created_timestamp", "metadata_json"]);
-    return tables.rows(`SELECT ${columns} FROM messages WHERE session_id = ? ORDER BY created_timestamp, id`, id);
+    const columns = tables.buildColumnList("messages", ["role", "content_json", "created_timestamp", "metadata_json"]);
+    return tables.queryRows(`SELECT ${columns} FROM messages WHERE session_id = ? ORDER BY created_timestamp, id`, id);
   },
   read,
 });
 
 /** Reads the format before 1.10: one line about the session, then its messages. */
-export function readLines(path: string, out: Recorder): undefined {
+export function readGooseJsonl(path: string, out: Recorder): undefined {
   let session: Json | undefined;
-  let facts: Facts = {};
+  let facts: SessionFacts = {};
   let lastAt: Time = null;
   readRecords(path, out, (row) => {
     if (row.role === undefined && !session) {
       session = row;
-      facts = factsOf(row);
+      facts = parseFacts(row);
     }
-    lastAt = utcTime(row.created) ?? lastAt;
-    for (const event of messageEvents(row, facts)) out.add(event);
+    lastAt = parseUtcTime(row.created) ?? lastAt;
+    for (const event of parseGooseMessage(row, facts)) out.add(event);
   });
   out.facts({ ...facts, id: basename(path, ".jsonl") });
-  for (const usage of usageOf(record(session), TOTAL, lastAt, facts)) out.add(usage);
+  for (const usage of parseUsage(asRecord(session), TOTAL, lastAt, facts)) out.add(usage);
 }

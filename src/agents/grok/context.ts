@@ -1,52 +1,52 @@
 /** Reads the model's context, for a session that has no log. It has no times, and loses turns at each compaction. */
 import type { Entry } from "../../model/event.ts";
-import { type Json, number, records, text } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asNumber, asRecords, asText, type Json } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
-import { contentText } from "../shared/blocks.ts";
-import { insideElement } from "../shared/elements.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import { extractElement } from "../shared/elements.ts";
 import { readRecords } from "../shared/lines.ts";
-import { exitIn } from "../shared/tools.ts";
-import { callOf } from "./tools.ts";
+import { findExitStatus } from "../shared/tools.ts";
+import { parseGrokCall } from "./tools.ts";
 
 const at = null;
 
 /** The first injected line is not flagged, so a line counts only if it has a prompt's wrapper or number. */
-function asked(row: Json, { subagent }: Facts): Entry[] {
-  const whole = contentText(row.content);
+function parseUserRow(row: Json, { subagent }: SessionFacts): Entry[] {
+  const whole = joinBlockTexts(row.content);
   if (row.synthetic_reason || whole.startsWith("<user_info>")) return [];
-  const wrapped = insideElement(whole, "user_query");
+  const wrapped = extractElement(whole, "user_query");
   const said = (wrapped ?? whole).trim();
-  if (!said || (!wrapped && !subagent && number(row.prompt_index) === undefined)) return [];
+  if (!said || (!wrapped && !subagent && asNumber(row.prompt_index) === undefined)) return [];
   return [subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said }];
 }
 
-const spoken = (type: "reply" | "thinking", said: string): Entry[] => (said.trim() ? [{ type, at, text: said }] : []);
+const toSpeech = (type: "reply" | "thinking", said: string): Entry[] => (said.trim() ? [{ type, at, text: said }] : []);
 
-function entriesOf(row: Json, facts: Facts): Entry[] {
+function parseEntries(row: Json, facts: SessionFacts): Entry[] {
   switch (row.type) {
     case "user":
-      return asked(row, facts);
+      return parseUserRow(row, facts);
     case "reasoning":
-      return records(row.summary).flatMap((part) => spoken("thinking", text(part.text) ?? ""));
+      return asRecords(row.summary).flatMap((part) => toSpeech("thinking", asText(part.text) ?? ""));
     case "assistant": {
-      const calls = records(row.tool_calls).map(({ id, name, arguments: input }) =>
-        callOf({ at, id, name, input, cwd: facts.cwd }),
+      const calls = asRecords(row.tool_calls).map(({ id, name, arguments: input }) =>
+        parseGrokCall({ at, id, name, input, cwd: facts.cwd }),
       );
-      return [...spoken("reply", contentText(row.content)), ...calls];
+      return [...toSpeech("reply", joinBlockTexts(row.content)), ...calls];
     }
     case "tool_result": {
-      const output = contentText(row.content);
-      const callId = text(row.tool_call_id) ?? "";
-      return [{ type: "result", at, callId, text: output, ...exitIn(output, /^exit: (-?\d+)/) }];
+      const output = joinBlockTexts(row.content);
+      const callId = asText(row.tool_call_id) ?? "";
+      return [{ type: "result", at, callId, text: output, ...findExitStatus(output, /^exit: (-?\d+)/) }];
     }
     default:
       return [];
   }
 }
 
-export function readContext(path: string, facts: Facts, out: Recorder): void {
+export function readGrokContext(path: string, facts: SessionFacts, out: Recorder): void {
   readRecords(path, out, (row) => {
-    for (const entry of entriesOf(row, facts)) out.add(entry);
+    for (const entry of parseEntries(row, facts)) out.add(entry);
   });
 }

@@ -1,17 +1,17 @@
-import { lastName } from "../../model/paths.ts";
+import { getBaseName } from "../../model/paths.ts";
 import type { Instructions } from "../agent.ts";
 import { isInUse } from "../shared/in-use.ts";
-import { movableHome } from "../shared/profile.ts";
+import { defineMovableHome } from "../shared/profile.ts";
 
-const letters = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const normalizeName = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** The name is `SLUG-HASH`. What goes into the hash is not known, so only the slug is compared. */
 function isFor(name: string, project: string): boolean {
-  return letters(name.replace(/-[0-9a-f]{8}$/, "")) === letters(lastName(project));
+  return normalizeName(name.replace(/-[0-9a-f]{8}$/, "")) === normalizeName(getBaseName(project));
 }
 
 export const grokInstructions: Instructions = {
-  homes: movableHome("GROK_HOME", ".grok").roots,
+  homes: defineMovableHome("GROK_HOME", ".grok").roots,
   global: {
     instruction: ["AGENTS.md"],
     rule: ["rules/*.md"],

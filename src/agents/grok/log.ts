@@ -1,18 +1,18 @@
 import type { Entry, Time, Usage } from "../../model/event.ts";
-import { isRecord, type Json, number, record, text, time } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asNumber, asRecord, asText, asTime, isRecord, type Json } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
-import { Inheritance } from "../shared/forks.ts";
+import { ForkBoundary } from "../shared/forks.ts";
 import { readRecords } from "../shared/lines.ts";
-import { spentByChild, usagesOf, without } from "./tokens.ts";
-import { classedCallOf, resultOf } from "./tools.ts";
+import { parseUsageTotals, readChildUsage, subtractChildUsage } from "./tokens.ts";
+import { parseClassifiedCall, parseGrokResult } from "./tools.ts";
 
 /** A message whose chunks are being joined. */
 type Message = { kind: "prompt" | "reply" | "thinking"; at: Time; text: string; images: number; index?: number };
 
 class Log {
   readonly #path: string;
-  readonly #facts: Facts;
+  readonly #facts: SessionFacts;
   readonly #out: Recorder;
   #message: Message | undefined;
   /** A prompt's display text, which replaces all of its chunks. */
@@ -25,34 +25,34 @@ class Log {
   readonly #subtracted = new Map<string, number>();
   readonly #finished = new Set<string>();
 
-  constructor(path: string, facts: Facts, out: Recorder) {
+  constructor(path: string, facts: SessionFacts, out: Recorder) {
     this.#path = path;
     this.#facts = facts;
     this.#out = out;
   }
 
-  take(update: Json, meta: Json, at: Time): void {
+  addUpdate(update: Json, meta: Json, at: Time): void {
     const kind = update.sessionUpdate;
-    if (kind === "user_message_chunk") this.#typed(update, meta, at);
-    else if (kind === "agent_message_chunk") this.#chunk("reply", record(update.content), at);
-    else if (kind === "agent_thought_chunk") this.#chunk("thinking", record(update.content), at);
-    else if (kind === "tool_call") this.#call(update, at);
-    else if (kind === "tool_call_update") this.#result(update, at);
+    if (kind === "user_message_chunk") this.#readUserChunk(update, meta, at);
+    else if (kind === "agent_message_chunk") this.#addChunk("reply", asRecord(update.content), at);
+    else if (kind === "agent_thought_chunk") this.#addChunk("thinking", asRecord(update.content), at);
+    else if (kind === "tool_call") this.#addCall(update, at);
+    else if (kind === "tool_call_update") this.#addResult(update, at);
     else if (kind === "turn_completed") this.#endTurn(update, at);
-    else if (kind === "subagent_spawned") this.#spawned(update);
-    else if (kind === "subagent_finished") this.#finished.add(text(update.child_session_id) ?? "");
+    else if (kind === "subagent_spawned") this.#linkSubagent(update);
+    else if (kind === "subagent_finished") this.#finished.add(asText(update.child_session_id) ?? "");
     else if (kind === "auto_compact_completed") this.#add({ type: "notice", at, notice: "compacted" });
-    else if (kind === "rewind_marker") this.#rewind(number(update.target_prompt_index));
+    else if (kind === "rewind_marker") this.#rewind(asNumber(update.target_prompt_index));
   }
 
   /** Records the buffered message and shell line. */
   flush(): void {
     if (this.#shell) this.#out.add({ type: "notice", at: this.#shell.at, notice: "shell", text: this.#shell.text });
-    if (this.#message) for (const entry of this.#entriesOf(this.#message)) this.#out.add(entry);
+    if (this.#message) for (const entry of this.#toEntries(this.#message)) this.#out.add(entry);
     this.#shell = this.#message = this.#shortForm = undefined;
   }
 
-  #entriesOf({ kind, at, text: whole, images }: Message): Entry[] {
+  #toEntries({ kind, at, text: whole, images }: Message): Entry[] {
     if (kind !== "prompt") return whole.trim() ? [{ type: kind, at, text: whole }] : [];
     const said = (this.#shortForm ?? whole).trim();
     if (!said && !images) return [];
@@ -65,17 +65,17 @@ class Log {
     this.#out.add(entry);
   }
 
-  #chunk(kind: Message["kind"], content: Json, at: Time, index?: number): void {
+  #addChunk(kind: Message["kind"], content: Json, at: Time, index?: number): void {
     if (this.#message?.kind !== kind || this.#message.index !== index) this.flush();
     this.#message ??= { kind, at, text: "", images: 0, index };
-    this.#message.text += text(content.text) ?? "";
+    this.#message.text += asText(content.text) ?? "";
     if (content.type === "image") this.#message.images += 1;
   }
 
-  #typed(update: Json, outer: Json, at: Time): void {
-    const content = record(update.content);
-    const meta = { ...outer, ...record(update._meta), ...record(content._meta) };
-    const index = number(meta.promptIndex);
+  #readUserChunk(update: Json, outer: Json, at: Time): void {
+    const content = asRecord(update.content);
+    const meta = { ...outer, ...asRecord(update._meta), ...asRecord(content._meta) };
+    const index = asNumber(meta.promptIndex);
     if (index !== undefined && index !== this.#turns.at(-1)?.index) {
       this.flush();
       this.#turns.push({ index, first: this.#out.next });
@@ -84,33 +84,33 @@ class Log {
     }
     if (meta.bash_command) {
       this.flush();
-      this.#shell = { at, text: text(meta.bash_command) ?? "" };
+      this.#shell = { at, text: asText(meta.bash_command) ?? "" };
     } else if (!meta.hostTurn && !meta.hideFromScrollback) {
-      this.#chunk("prompt", content, at, index);
-      this.#shortForm ??= text(meta.displayText);
+      this.#addChunk("prompt", content, at, index);
+      this.#shortForm ??= asText(meta.displayText);
     }
   }
 
-  #call(update: Json, at: Time): void {
-    const meta = record(update._meta);
+  #addCall(update: Json, at: Time): void {
+    const meta = asRecord(update._meta);
     if (meta.bash_mode) {
       if (this.#shell) this.#shell.callId = update.toolCallId;
       return;
     }
-    const tool = record(meta["x.ai/tool"]);
-    const name = text(tool.name) ?? update.title;
-    const call = classedCallOf(
+    const tool = asRecord(meta["x.ai/tool"]);
+    const name = asText(tool.name) ?? update.title;
+    const call = parseClassifiedCall(
       { at, id: update.toolCallId, name, input: update.rawInput, cwd: this.#facts.cwd },
       tool.kind,
     );
     this.#add(call);
     this.#openCalls.set(call.id, call.action === "delegate" ? { subject: call.subject } : {});
-    this.#result(update, at);
+    this.#addResult(update, at);
   }
 
-  #result(update: Json, at: Time): void {
+  #addResult(update: Json, at: Time): void {
     if (update.status !== "completed" && update.status !== "failed") return;
-    const result = resultOf(update, at);
+    const result = parseGrokResult(update, at);
     if (this.#shell?.callId === result.callId) this.#shell.text = `${this.#shell.text}\n${result.text}`.trim();
     const call = this.#openCalls.get(result.callId);
     if (!call) return;
@@ -119,14 +119,14 @@ class Log {
   }
 
   /** The result of a call that runs in the background may not name its subagent. */
-  #spawned({ description, child_session_id: id }: Json): void {
+  #linkSubagent({ description, child_session_id: id }: Json): void {
     const call = [...this.#openCalls.values()].find(({ subject, childId }) => subject === description && !childId);
-    if (call) call.childId = text(id);
+    if (call) call.childId = asText(id);
   }
 
-  #spentByChildren(): Usage[] {
+  #takeChildUsage(): Usage[] {
     const spent = [...this.#finished].flatMap((id) => {
-      const all = spentByChild(this.#path, id, this.#out);
+      const all = readChildUsage(this.#path, id, this.#out);
       const fresh = all.slice(this.#subtracted.get(id));
       this.#subtracted.set(id, all.length);
       return fresh;
@@ -139,9 +139,9 @@ class Log {
     this.flush();
     if (reason === "cancelled") this.#add({ type: "notice", at, notice: "interrupted" });
     if (reason === "error") this.#add({ type: "notice", at, notice: "error" });
-    const children = this.#spentByChildren();
-    for (const total of usagesOf(usage, at))
-      this.#out.add({ ...without(total, children), model: total.model ?? this.#facts.model ?? null });
+    const children = this.#takeChildUsage();
+    for (const total of parseUsageTotals(usage, at))
+      this.#out.add({ ...subtractChildUsage(total, children), model: total.model ?? this.#facts.model ?? null });
     this.#out.facts({ midTurn: false });
   }
 
@@ -153,17 +153,17 @@ class Log {
   }
 }
 
-export function readLog(path: string, facts: Facts, forkedAt: Time, out: Recorder): void {
+export function readGrokLog(path: string, facts: SessionFacts, forkedAt: Time, out: Recorder): void {
   const log = new Log(path, facts, out);
-  const inheritance = new Inheritance(out, forkedAt);
+  const inheritance = new ForkBoundary(out, forkedAt);
   readRecords(path, out, (row) => {
-    const { update, _meta } = record(row.params);
+    const { update, _meta } = asRecord(row.params);
     if (!isRecord(update)) return out.skip();
-    const meta = record(_meta);
-    const at = time(meta.agentTimestampMs) ?? time(row.timestamp);
-    if (inheritance.endsAt(at)) log.flush();
-    inheritance.reach(at);
-    log.take(update, meta, at);
+    const meta = asRecord(_meta);
+    const at = asTime(meta.agentTimestampMs) ?? asTime(row.timestamp);
+    if (inheritance.isCrossedAt(at)) log.flush();
+    inheritance.advanceTo(at);
+    log.addUpdate(update, meta, at);
   });
   log.flush();
   inheritance.end();

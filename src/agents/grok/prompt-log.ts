@@ -1,19 +1,19 @@
 import { basename, dirname, join } from "node:path";
-import { text, time } from "../../model/json.ts";
+import { asText, asTime } from "../../model/json.ts";
 import type { PromptLog } from "../agent.ts";
 
 /** Each project has its own, in a folder whose name is the project's path, percent-encoded. */
-export const promptLog: PromptLog = {
+export const grokPromptLog: PromptLog = {
   list: (root, disk) =>
     disk
       .list(join(root, "sessions"))
       .flatMap(({ path, isFolder }) => (isFolder ? join(path, "prompt_history.jsonl") : [])),
   parse(row) {
-    const line = text(row.prompt);
+    const line = asText(row.prompt);
     return {
-      id: text(row.session_id),
+      id: asText(row.session_id),
       line: line && row.is_bash === true ? `!${line}` : line,
-      at: time(row.timestamp),
+      at: asTime(row.timestamp),
     };
   },
   findFolder(log) {

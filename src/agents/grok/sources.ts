@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import type { Source } from "../agent.ts";
-import { latestCopies } from "../shared/latest-copies.ts";
-import type { Disk, Item } from "../shared/tracked-fs.ts";
+import { pickLatestCopies } from "../shared/latest-copies.ts";
+import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
 
 export const LOG = "updates.jsonl";
 export const CONTEXT = "chat_history.jsonl";
 export const SUMMARY = "summary.json";
 export const TOTALS = "usage.json";
 
-const isFolder = (item: Item) => item.isFolder;
+const isFolder = (item: FolderEntry) => item.isFolder;
 
-function sourceIn(folder: Item, disk: Disk, parents: Map<string, string>): Source[] {
+function createSource(folder: FolderEntry, disk: TrackedFs, parents: Map<string, string>): Source[] {
   const names = new Set(disk.list(folder.path).map(({ name }) => name));
   const children = names.has("subagents") ? disk.list(join(folder.path, "subagents")).filter(isFolder) : [];
   for (const child of children) parents.set(child.name, folder.name);
@@ -18,24 +18,24 @@ function sourceIn(folder: Item, disk: Disk, parents: Map<string, string>): Sourc
   const main = [LOG, CONTEXT].find((name) => names.has(name));
   const file = main && disk.file(join(folder.path, main));
   if (!file) return [];
-  const beside = (name: string) => join(folder.path, name);
-  const stamps = (main === LOG ? [SUMMARY] : [SUMMARY, TOTALS]).map((name) => disk.file(beside(name))?.fingerprint);
+  const toPath = (name: string) => join(folder.path, name);
+  const stamps = (main === LOG ? [SUMMARY] : [SUMMARY, TOTALS]).map((name) => disk.file(toPath(name))?.fingerprint);
   const others = [
-    ...[SUMMARY, CONTEXT, TOTALS].filter((name) => name !== main && names.has(name)).map(beside),
+    ...[SUMMARY, CONTEXT, TOTALS].filter((name) => name !== main && names.has(name)).map(toPath),
     ...children.map(({ path }) => join(path, "meta.json")).filter((path) => disk.isFile(path)),
   ];
-  return [{ ...file, key: folder.name, path: beside(main), others, fingerprint: [file.fingerprint, ...stamps].join() }];
+  return [{ ...file, key: folder.name, path: toPath(main), others, fingerprint: [file.fingerprint, ...stamps].join() }];
 }
 
 /** A subagent's folder is beside its parent's and does not name it. Only the parent's `subagents` folder links the two. */
-export function sourcesOf(root: string, disk: Disk): Source[] {
+export function listGrokSources(root: string, disk: TrackedFs): Source[] {
   const parents = new Map<string, string>();
   const found = disk
     .list(join(root, "sessions"))
     .filter(isFolder)
     .flatMap((project) => disk.list(project.path).filter(isFolder))
-    .flatMap((folder) => sourceIn(folder, disk, parents));
-  return latestCopies(found).map((source) => {
+    .flatMap((folder) => createSource(folder, disk, parents));
+  return pickLatestCopies(found).map((source) => {
     const parentId = parents.get(source.key);
     if (!parentId) return source;
     return { ...source, fingerprint: `${source.fingerprint},${parentId}`, facts: { parentId, subagent: true } };

@@ -1,11 +1,11 @@
-import { type Json, record, records, text, time } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asRecord, asRecords, asText, asTime, type Json } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
-import { jsonColumn, type Tables } from "../shared/database.ts";
-import { type Child, Delegations } from "../shared/delegations.ts";
-import { digestOf, SessionTables } from "../shared/session-tables.ts";
-import { readContent, readMessage } from "./messages.ts";
-import { AMOUNTS, BY_MODEL, hasUsageByModel, readUsage } from "./usage.ts";
+import { type DatabaseReader, parseJsonColumn } from "../shared/database.ts";
+import { Delegations, type SubagentTask } from "../shared/delegations.ts";
+import { computeJsonChecksum, SessionTables } from "../shared/session-tables.ts";
+import { readHermesContent, readHermesMessage } from "./messages.ts";
+import { AMOUNTS, BY_MODEL, hasUsageByModel, readHermesUsage } from "./usage.ts";
 import { splitSummary } from "./user-input.ts";
 
 const MESSAGE_COLUMNS = [
@@ -14,9 +14,9 @@ const MESSAGE_COLUMNS = [
 ];
 const RESET_REASONS = /^(session_reset|session_switch|new_session|idle|daily|suspended|resume_pending_expired)$/;
 
-function listMessages(tables: Tables, id: unknown): Iterable<Json> {
-  return tables.rows(
-    `SELECT ${tables.pick("messages", MESSAGE_COLUMNS)} FROM messages WHERE session_id = ? ORDER BY id`,
+function listMessages(tables: DatabaseReader, id: unknown): Iterable<Json> {
+  return tables.queryRows(
+    `SELECT ${tables.buildColumnList("messages", MESSAGE_COLUMNS)} FROM messages WHERE session_id = ? ORDER BY id`,
     id,
   );
 }
@@ -25,18 +25,20 @@ function listMessages(tables: Tables, id: unknown): Iterable<Json> {
  * A session with a parent is a subagent, a branch, a reset, or a continuation after compaction. A continuation inherits
  * its parent's markers, so a marker counts only if it names the parent. Older sessions have no markers.
  */
-function findLineage(session: Json, tables: Tables): Facts {
-  const parent = text(session.parent_session_id) || undefined;
-  const markers = record(jsonColumn(session.model_config));
+function findLineage(session: Json, tables: DatabaseReader): SessionFacts {
+  const parent = asText(session.parent_session_id) || undefined;
+  const markers = asRecord(parseJsonColumn(session.model_config));
   if (!parent) return { subagent: Boolean(markers._delegate_from) };
   if (markers._delegate_from === parent) return { parentId: parent, subagent: true };
   if (markers._reset_from === parent) return {};
-  const { end_reason, ended_at } = record(tables.row("SELECT end_reason, ended_at FROM sessions WHERE id = ?", parent));
-  const isLater = (time(session.started_at) ?? 0) >= (time(ended_at) ?? 0) - 1000;
-  const reason = isLater ? (text(end_reason) ?? "") : "";
+  const { end_reason, ended_at } = asRecord(
+    tables.queryRow("SELECT end_reason, ended_at FROM sessions WHERE id = ?", parent),
+  );
+  const isLater = (asTime(session.started_at) ?? 0) >= (asTime(ended_at) ?? 0) - 1000;
+  const reason = isLater ? (asText(end_reason) ?? "") : "";
   if (markers._branched_from === parent || reason === "branched") return { forkedFrom: parent };
   if (reason !== "compression") return RESET_REASONS.test(reason) ? {} : { parentId: parent, subagent: true };
-  const delegator = text(markers._delegate_from);
+  const delegator = asText(markers._delegate_from);
   return { forkedFrom: parent, parentId: delegator, subagent: delegator !== undefined };
 }
 
@@ -45,13 +47,16 @@ function findLineage(session: Json, tables: Tables): Facts {
  * its result.
  */
 function identifyMessage(row: Json): string {
-  const calls = records(jsonColumn(row.tool_calls)).map(({ id }) => id);
-  const { said } = readContent(row);
-  return digestOf([row.role, row.tool_call_id || (calls.length > 0 ? calls : splitSummary(said, false).own || said)]);
+  const calls = asRecords(parseJsonColumn(row.tool_calls)).map(({ id }) => id);
+  const { said } = readHermesContent(row);
+  return computeJsonChecksum([
+    row.role,
+    row.tool_call_id || (calls.length > 0 ? calls : splitSummary(said, false).own || said),
+  ]);
 }
 
 /** A message that was written again counts once, and is rewound only if none of its rows is still in the conversation. */
-function foldRepeats(rows: Iterable<Json>): Iterable<{ row: Json; identity: string; isLive: boolean }> {
+function mergeRepeats(rows: Iterable<Json>): Iterable<{ row: Json; identity: string; isLive: boolean }> {
   const messages = new Map<string, { row: Json; identity: string; isLive: boolean }>();
   for (const row of rows) {
     const identity = identifyMessage(row);
@@ -63,32 +68,32 @@ function foldRepeats(rows: Iterable<Json>): Iterable<{ row: Json; identity: stri
   return messages.values();
 }
 
-function listChildren(id: unknown, tables: Tables): Child[] {
+function listChildren(id: unknown, tables: DatabaseReader): SubagentTask[] {
   const select = `SELECT id, (SELECT content FROM messages WHERE session_id = sessions.id AND role = 'user' ORDER BY id)
     AS task FROM sessions WHERE parent_session_id = ? ORDER BY started_at`;
-  return Array.from(tables.rows(select, id), (row) => ({ id: String(row.id), task: text(row.task) ?? "" }));
+  return Array.from(tables.queryRows(select, id), (row) => ({ id: String(row.id), task: asText(row.task) ?? "" }));
 }
 
-function read(session: Json, rows: Iterable<Json>, out: Recorder, tables: Tables): void {
-  const facts: Facts = {
+function read(session: Json, rows: Iterable<Json>, out: Recorder, tables: DatabaseReader): void {
+  const facts: SessionFacts = {
     ...findLineage(session, tables),
-    id: text(session.id),
-    cwd: text(session.cwd) || text(record(jsonColumn(session.model_config)).cwd) || undefined,
-    title: text(session.title) || undefined,
-    branch: text(session.git_branch) || undefined,
-    model: text(session.model) || undefined,
+    id: asText(session.id),
+    cwd: asText(session.cwd) || asText(asRecord(parseJsonColumn(session.model_config)).cwd) || undefined,
+    title: asText(session.title) || undefined,
+    branch: asText(session.git_branch) || undefined,
+    model: asText(session.model) || undefined,
     archived: Boolean(session.archived || session.hidden),
     automated: ["cron", "webhook", "kanban", "tool"].some((source) => source === session.source),
   };
   out.facts(facts);
   const delegations = new Delegations(() => listChildren(session.id, tables));
   const copied = new Set(facts.forkedFrom ? Array.from(listMessages(tables, facts.forkedFrom), identifyMessage) : []);
-  const startedAt = time(session.started_at);
+  const startedAt = asTime(session.started_at);
   let isCopying = facts.forkedFrom !== undefined;
   let lastAt = startedAt;
-  for (const { row, identity, isLive } of foldRepeats(rows)) {
-    const events = readMessage(row, facts, delegations);
-    const at = time(row.timestamp);
+  for (const { row, identity, isLive } of mergeRepeats(rows)) {
+    const events = readHermesMessage(row, facts, delegations);
+    const at = asTime(row.timestamp);
     lastAt = at ?? lastAt;
     // Copies keep their times only in later versions, and the parent may have been deleted.
     const isCopy = copied.delete(identity) || (at ?? Infinity) < (startedAt ?? 0);
@@ -101,10 +106,10 @@ function read(session: Json, rows: Iterable<Json>, out: Recorder, tables: Tables
     if (!isLive) out.rewind(first);
   }
   if (isCopying) out.inherit();
-  for (const usage of readUsage(session, tables, lastAt)) out.add(usage);
+  for (const usage of readHermesUsage(session, tables, lastAt)) out.add(usage);
 }
 
-export const database = new SessionTables({
+export const hermesDatabase = new SessionTables({
   table: "sessions",
   columns: [
     ...["source", "title", "cwd", "git_branch", "model", "model_config", "parent_session_id", "started_at"],

@@ -1,21 +1,31 @@
 import type { Time, Usage } from "../../model/event.ts";
-import { type Json, number, text, time } from "../../model/json.ts";
-import type { Tables } from "../shared/database.ts";
+import { asNumber, asText, asTime, type Json } from "../../model/json.ts";
+import type { DatabaseReader } from "../shared/database.ts";
 
 const TOKENS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"];
 export const AMOUNTS = [...TOKENS, "estimated_cost_usd", "actual_cost_usd"];
 export const BY_MODEL = "session_model_usage";
 
-export const hasUsageByModel = (tables: Tables) => tables.columns(BY_MODEL).size > 0;
+export const hasUsageByModel = (tables: DatabaseReader) => tables.listColumns(BY_MODEL).size > 0;
 
 /** Hermes stores input without cached tokens, and output with reasoning. */
 function toUsage(row: Json, at: Time): Usage[] {
-  const counts = TOKENS.map((name) => number(row[name]) ?? null);
+  const counts = TOKENS.map((name) => asNumber(row[name]) ?? null);
   if (!counts.some(Boolean)) return [];
   const [input = null, output = null, cacheRead = null, cacheWrite = null] = counts;
-  const costUsd = number(row.actual_cost_usd) || number(row.estimated_cost_usd) || undefined;
+  const costUsd = asNumber(row.actual_cost_usd) || asNumber(row.estimated_cost_usd) || undefined;
   return [
-    { type: "usage", summed: true, at, model: text(row.model) ?? null, input, output, cacheRead, cacheWrite, costUsd },
+    {
+      type: "usage",
+      summed: true,
+      at,
+      model: asText(row.model) ?? null,
+      input,
+      output,
+      cacheRead,
+      cacheWrite,
+      costUsd,
+    },
   ];
 }
 
@@ -23,12 +33,15 @@ function toUsage(row: Json, at: Time): Usage[] {
  * Per-model rows that name a task, such as a title or a summary, are additional to the session's totals. The other rows
  * are included in the totals, and omit what a session used before that table existed.
  */
-export function readUsage(session: Json, tables: Tables, lastAt: Time): Usage[] {
-  const columns = tables.pick(BY_MODEL, ["model", "task", "last_seen", ...AMOUNTS]);
+export function readHermesUsage(session: Json, tables: DatabaseReader, lastAt: Time): Usage[] {
+  const columns = tables.buildColumnList(BY_MODEL, ["model", "task", "last_seen", ...AMOUNTS]);
   const select = `SELECT ${columns} FROM ${BY_MODEL} WHERE session_id = ?`;
-  const rows = hasUsageByModel(tables) ? [...tables.rows(select, session.id)] : [];
+  const rows = hasUsageByModel(tables) ? [...tables.queryRows(select, session.id)] : [];
   const findRemainder = (name: string) =>
-    rows.reduce((left, row) => Math.max(0, left - ((!row.task && number(row[name])) || 0)), number(session[name]) ?? 0);
+    rows.reduce(
+      (left, row) => Math.max(0, left - ((!row.task && asNumber(row[name])) || 0)),
+      asNumber(session[name]) ?? 0,
+    );
   const remainder = { model: session.model, ...Object.fromEntries(AMOUNTS.map((name) => [name, findRemainder(name)])) };
-  return [...toUsage(remainder, lastAt), ...rows.flatMap((row) => toUsage(row, time(row.last_seen) ?? lastAt))];
+  return [...toUsage(remainder, lastAt), ...rows.flatMap((row) => toUsage(row, asTime(row.last_seen) ?? lastAt))];
 }

@@ -1,5 +1,5 @@
 /** Finds what the user typed in the text of a Hermes message. */
-import { withoutElement } from "../shared/elements.ts";
+import { stripElement } from "../shared/elements.ts";
 
 const SUMMARY = /^\[(?:CONTEXT COMPACTION|CONTEXT SUMMARY\])/;
 const SUMMARY_END = /^--- END OF CONTEXT SUMMARY .*---$/m;
@@ -45,7 +45,7 @@ function findSkillWords(said: string, isBundle: boolean): string {
 export function findTypedText(said: string): string {
   const { rest, steering } = splitSteering(said);
   if (steering && !rest) return steering;
-  const own = withoutElement(said, "memory-context").trim().replace(NOTES, "").replace(AUTOMATIC_SKILL, "").trim();
+  const own = stripElement(said, "memory-context").trim().replace(NOTES, "").replace(AUTOMATIC_SKILL, "").trim();
   const [, skill, bundle] = SKILL.exec(own) ?? [];
   if (skill) return `/${skill} ${findSkillWords(own, bundle !== undefined)}`.trim();
   return GENERATED.test(own) ? "" : (own.split(TASK_LIST)[0]?.trim() ?? "");

@@ -1,39 +1,48 @@
 /** Everything in a wire file is written more than once. Only the records that every version has are read. */
 import type { Notice, Time } from "../../model/event.ts";
-import { type Json, number, record, records, text, time } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asNumber, asRecord, asRecords, asText, asTime, type Json } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
-import { contentText } from "../shared/blocks.ts";
-import { Inheritance } from "../shared/forks.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import { ForkBoundary } from "../shared/forks.ts";
 import { readRecords } from "../shared/lines.ts";
-import { about, checklist, edit, exitIn, read, run, toolTable, write } from "../shared/tools.ts";
+import {
+  createCallParser,
+  describeBySubject,
+  describeChecklist,
+  edit,
+  findExitStatus,
+  read,
+  run,
+  write,
+} from "../shared/tools.ts";
 
-type Known = Facts & Readonly<{ sessionId: string }>;
+type WireFacts = SessionFacts & Readonly<{ sessionId: string }>;
 
-const callOf = toolTable({
+const parseCall = createCallParser({
   Bash: run,
   Read: read,
   ReadMediaFile: read,
   Edit: edit,
   Write: write,
-  Grep: about("search"),
-  Glob: about("search"),
-  FetchURL: about("fetch"),
-  WebSearch: about("fetch"),
-  Agent: about("delegate"),
-  AgentSwarm: about("delegate"),
-  TodoList: checklist,
-  Skill: about("other"),
+  Grep: describeBySubject("search"),
+  Glob: describeBySubject("search"),
+  FetchURL: describeBySubject("fetch"),
+  WebSearch: describeBySubject("fetch"),
+  Agent: describeBySubject("delegate"),
+  AgentSwarm: describeBySubject("delegate"),
+  TodoList: describeChecklist,
+  Skill: describeBySubject("other"),
 });
 
 /** The record holds the expanded text, so the typed line is rebuilt from its origin. */
-function slashCommand(origin: Json): string {
-  const name = text(origin.skillName) ?? text(origin.commandName) ?? "skill";
-  return `/${name} ${text(origin.skillArgs) ?? text(origin.commandArgs) ?? ""}`.trim();
+function formatSlashCommand(origin: Json): string {
+  const name = asText(origin.skillName) ?? asText(origin.commandName) ?? "skill";
+  return `/${name} ${asText(origin.skillArgs) ?? asText(origin.commandArgs) ?? ""}`.trim();
 }
 
-class Wire {
-  readonly #known: Known;
+class WireReader {
+  readonly #known: WireFacts;
   readonly #out: Recorder;
   #cwd: string | undefined;
   #model: string | undefined;
@@ -44,26 +53,26 @@ class Wire {
   #turns: number[] = [];
   readonly #delegations = new Map<unknown, string | undefined>();
 
-  constructor(known: Known, out: Recorder) {
+  constructor(known: WireFacts, out: Recorder) {
     this.#known = known;
     this.#out = out;
     this.#cwd = known.cwd;
   }
 
-  take(row: Json, at: Time): void {
+  addRow(row: Json, at: Time): void {
     const { type } = row;
-    if (type === "context.append_message") this.#appended(record(row.message), at);
-    else if (type === "turn.prompt" || type === "turn.steer") this.#asked(row, at);
-    else if (type === "context.append_loop_event") this.#step(record(row.event), at);
-    else if (type === "llm.request") this.#model = text(row.model);
-    else if (type === "usage.record") this.#usage(row, at);
-    else if (type === "subagent.spawned") this.#delegations.set(row.parentToolCallId, text(row.subagentId));
-    else if (type === "context.apply_compaction") this.#notice("compacted", at);
-    else if (type === "context.undo") this.#undo(number(row.count) ?? 0);
+    if (type === "context.append_message") this.#readAppendedMessage(asRecord(row.message), at);
+    else if (type === "turn.prompt" || type === "turn.steer") this.#readPrompt(row, at);
+    else if (type === "context.append_loop_event") this.#readLoopEvent(asRecord(row.event), at);
+    else if (type === "llm.request") this.#model = asText(row.model);
+    else if (type === "usage.record") this.#addUsage(row, at);
+    else if (type === "subagent.spawned") this.#delegations.set(row.parentToolCallId, asText(row.subagentId));
+    else if (type === "context.apply_compaction") this.#addNotice("compacted", at);
+    else if (type === "context.undo") this.#undo(asNumber(row.count) ?? 0);
     else if (type === "context.clear") this.#clear(at);
     else if (type === "turn.cancel") this.#interrupt(at);
-    else if (type === "turn.ended") this.#ended(row, at);
-    else if (type === "profile.bind") this.#workIn(text(record(row.environmentDisclosure).cwd));
+    else if (type === "turn.ended") this.#endTurn(row, at);
+    else if (type === "profile.bind") this.#setFolder(asText(asRecord(row.environmentDisclosure).cwd));
     else if (typeof type !== "string") this.#out.skip();
   }
 
@@ -72,36 +81,36 @@ class Wire {
     this.#shell = undefined;
   }
 
-  #notice(notice: Notice["notice"], at: Time, shown?: string): void {
+  #addNotice(notice: Notice["notice"], at: Time, shown?: string): void {
     this.flush();
     this.#out.add({ type: "notice", at, notice, text: shown });
   }
 
-  #workIn(folder: string | undefined): void {
+  #setFolder(folder: string | undefined): void {
     this.#cwd ||= folder;
     this.#out.facts({ cwd: this.#cwd });
   }
 
-  #asked(row: Json, at: Time): void {
+  #readPrompt(row: Json, at: Time): void {
     this.flush();
     this.#interrupted = false;
-    const origin = record(row.origin);
-    const said = contentText(row.input).trim();
-    const images = records(row.input).filter(({ type }) => type === "image_url").length || undefined;
+    const origin = asRecord(row.origin);
+    const said = joinBlockTexts(row.input).trim();
+    const images = asRecords(row.input).filter(({ type }) => type === "image_url").length || undefined;
     if (origin.trigger === "user-slash") {
       this.#turns.push(this.#out.next);
-      this.#out.add({ type: "prompt", at, text: slashCommand(origin), images });
-    } else if (origin.kind === "system_trigger" && this.#known.parentId) this.#notice("task", at, said);
+      this.#out.add({ type: "prompt", at, text: formatSlashCommand(origin), images });
+    } else if (origin.kind === "system_trigger" && this.#known.parentId) this.#addNotice("task", at, said);
     else if ((origin.kind ?? "user") === "user" && (said || images)) {
       this.#turns.push(this.#out.next);
       this.#out.add({ type: "prompt", at, text: said, images });
     }
   }
 
-  #appended({ origin, content }: Json, at: Time): void {
-    const { kind, phase } = record(origin);
+  #readAppendedMessage({ origin, content }: Json, at: Time): void {
+    const { kind, phase } = asRecord(origin);
     if (kind !== "shell_command") return;
-    const shown = contentText(content)
+    const shown = joinBlockTexts(content)
       .replace(/<\/?bash-(input|stdout|stderr)>/g, "")
       .trim();
     if (phase !== "output") this.flush();
@@ -109,21 +118,22 @@ class Wire {
     this.#shell = { ...line, text: [line.text, shown].filter(Boolean).join("\n") };
   }
 
-  #step(event: Json, at: Time): void {
+  #readLoopEvent(event: Json, at: Time): void {
     this.flush();
     if (event.type === "content.part") {
-      const part = record(event.part);
-      const said = part.type === "think" ? text(part.think) : part.type === "text" ? text(part.text) : undefined;
+      const part = asRecord(event.part);
+      const said = part.type === "think" ? asText(part.think) : part.type === "text" ? asText(part.text) : undefined;
       if (said?.trim()) this.#out.add({ type: part.type === "think" ? "thinking" : "reply", at, text: said });
     } else if (event.type === "tool.call") {
-      const call = callOf({ at, id: event.toolCallId, name: event.name, input: event.args, cwd: this.#cwd });
+      const call = parseCall({ at, id: event.toolCallId, name: event.name, input: event.args, cwd: this.#cwd });
       if (call.action === "delegate") this.#delegations.set(call.id, this.#delegations.get(call.id));
       this.#out.add(call);
-    } else if (event.type === "tool.result") this.#result(text(event.toolCallId) ?? "", record(event.result), at);
+    } else if (event.type === "tool.result")
+      this.#addResult(asText(event.toolCallId) ?? "", asRecord(event.result), at);
   }
 
-  #result(callId: string, result: Json, at: Time): void {
-    const output = contentText(result.output);
+  #addResult(callId: string, result: Json, at: Time): void {
+    const output = joinBlockTexts(result.output);
     const failed = result.isError === true;
     const child = this.#delegations.has(callId)
       ? (this.#delegations.get(callId) ?? /^agent_id: (\S+)/m.exec(output)?.[1])
@@ -135,25 +145,25 @@ class Wire {
       callId,
       text: output,
       failed,
-      exitCode: failed ? exitIn(output, /Command failed with exit code: (\d+)/).exitCode : undefined,
-      durationMs: number(result.durationMs),
+      exitCode: failed ? findExitStatus(output, /Command failed with exit code: (\d+)/).exitCode : undefined,
+      durationMs: asNumber(result.durationMs),
       childId: child && `${this.#known.sessionId}:${child}`,
     });
   }
 
   /** The record's own `model` is only an alias from the settings. */
-  #usage(row: Json, at: Time): void {
-    const usage = record(row.usage);
-    const model = this.#model ?? text(row.model);
+  #addUsage(row: Json, at: Time): void {
+    const usage = asRecord(row.usage);
+    const model = this.#model ?? asText(row.model);
     this.#out.facts({ model });
     this.#out.add({
       type: "usage",
       at,
       model: model ?? null,
-      input: number(usage.inputOther) ?? null,
-      output: number(usage.output) ?? null,
-      cacheRead: number(usage.inputCacheRead) ?? null,
-      cacheWrite: number(usage.inputCacheCreation) ?? null,
+      input: asNumber(usage.inputOther) ?? null,
+      output: asNumber(usage.output) ?? null,
+      cacheRead: asNumber(usage.inputCacheRead) ?? null,
+      cacheWrite: asNumber(usage.inputCacheCreation) ?? null,
     });
   }
 
@@ -164,29 +174,29 @@ class Wire {
   }
 
   #clear(at: Time): void {
-    this.#notice("command", at, "/clear");
+    this.#addNotice("command", at, "/clear");
     this.#turns = [];
   }
 
   #interrupt(at: Time): void {
-    if (!this.#interrupted) this.#notice("interrupted", at);
+    if (!this.#interrupted) this.#addNotice("interrupted", at);
     this.#interrupted = true;
   }
 
-  #ended({ reason, error }: Json, at: Time): void {
+  #endTurn({ reason, error }: Json, at: Time): void {
     if (reason === "cancelled") this.#interrupt(at);
-    if (reason === "failed") this.#notice("error", at, text(record(error).message));
+    if (reason === "failed") this.#addNotice("error", at, asText(asRecord(error).message));
   }
 }
 
-export function readWire(path: string, known: Known, forkedAt: Time, out: Recorder): void {
-  const wire = new Wire(known, out);
-  const inheritance = new Inheritance(out, forkedAt);
+export function readWire(path: string, known: WireFacts, forkedAt: Time, out: Recorder): void {
+  const wire = new WireReader(known, out);
+  const inheritance = new ForkBoundary(out, forkedAt);
   readRecords(path, out, (row) => {
-    const at = time(row.time);
-    if (inheritance.endsAt(at)) wire.flush();
-    inheritance.reach(at);
-    wire.take(row, at);
+    const at = asTime(row.time);
+    if (inheritance.isCrossedAt(at)) wire.flush();
+    inheritance.advanceTo(at);
+    wire.addRow(row, at);
   });
   wire.flush();
   inheritance.end();

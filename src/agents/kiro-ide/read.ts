@@ -1,70 +1,72 @@
 import { basename } from "node:path";
 import type { Entry, Time, ToolCall } from "../../model/event.ts";
-import { isRecord, type Json, parseJson, record, records, text, time } from "../../model/json.ts";
+import { asRecord, asRecords, asText, asTime, isRecord, type Json, parseJson } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { callOf, resultOf } from "../kiro/tools.ts";
-import { contentText } from "../shared/blocks.ts";
-import { createdFile, replacedIn } from "../shared/changes.ts";
+import { parseKiroCall, parseKiroResult } from "../kiro/tools.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import { createAddChange, createReplaceChange } from "../shared/changes.ts";
 import { readDocument, readText } from "../shared/documents.ts";
-import { givenTitle } from "../shared/title.ts";
-import { about, exitOf, onFile, remove, toolTable } from "../shared/tools.ts";
-import { folderOf } from "./sources.ts";
+import { dropDefaultTitle } from "../shared/title.ts";
+import { createCallParser, describeBySubject, describeFileTool, remove, toExitStatus } from "../shared/tools.ts";
+import { getWorkspaceFolder } from "./sources.ts";
 
 const STUB = "On it.";
 const INJECTED = /^(# System Prompt|# Identity|<identity>|## Included Rules|You are operating in a workspace)/;
 const NOT_TOOLS = new Set(["model", "intentClassification", "steering", "taskStatus"]);
 
-const replace = onFile("edit", (path, { originalContent, modifiedContent }) =>
-  replacedIn(path, [{ before: text(originalContent) ?? "", after: text(modifiedContent) ?? "" }]),
+const replace = describeFileTool("edit", (path, { originalContent, modifiedContent }) =>
+  createReplaceChange(path, [{ before: asText(originalContent) ?? "", after: asText(modifiedContent) ?? "" }]),
 );
-const create = onFile("write", (path, { modifiedContent }) => createdFile(path, text(modifiedContent) ?? ""));
-const actionOf = toolTable({
+const create = describeFileTool("write", (path, { modifiedContent }) =>
+  createAddChange(path, asText(modifiedContent) ?? ""),
+);
+const parseAction = createCallParser({
   create,
   write: create,
   replace,
   append: replace,
   delete: remove,
-  search: about("search"),
+  search: describeBySubject("search"),
 });
 
-function callIn({ actionType: name, actionId: id, input }: Json, at: Time, cwd: string | undefined): ToolCall {
-  const { toolName, toolArgs } = record(input);
-  if (name === "mcp") return actionOf({ at, id, name: `mcp:${text(toolName) ?? ""}`, input: toolArgs, cwd });
-  const call = actionOf({ at, id, name, input, cwd });
-  return call.action === "other" ? callOf({ at, id, name, input, cwd }) : call;
+function parseToolCall({ actionType: name, actionId: id, input }: Json, at: Time, cwd: string | undefined): ToolCall {
+  const { toolName, toolArgs } = asRecord(input);
+  if (name === "mcp") return parseAction({ at, id, name: `mcp:${asText(toolName) ?? ""}`, input: toolArgs, cwd });
+  const call = parseAction({ at, id, name, input, cwd });
+  return call.action === "other" ? parseKiroCall({ at, id, name, input, cwd }) : call;
 }
 
 /** `context` and `input` repeat the system prompt and the earlier turns. */
-function* entriesOf(execution: Json, cwd: string | undefined): Generator<Entry> {
-  for (const [index, action] of records(execution.actions).entries()) {
-    const at = time(action.emittedAt) ?? time(execution.startTime);
-    const type = text(action.actionType);
-    const output = record(action.output);
-    const said = text(output.message);
+function* parseEntries(execution: Json, cwd: string | undefined): Generator<Entry> {
+  for (const [index, action] of asRecords(execution.actions).entries()) {
+    const at = asTime(action.emittedAt) ?? asTime(execution.startTime);
+    const type = asText(action.actionType);
+    const output = asRecord(action.output);
+    const said = asText(output.message);
     if (type === "say" || type === "reasoning") {
       if (said?.trim()) yield { type: type === "say" ? "reply" : "thinking", at, text: said };
     } else if (type && !NOT_TOOLS.has(type) && isRecord(action.input)) {
-      const call = callIn({ actionId: `${text(execution.executionId)}:${index}`, ...action }, at, cwd);
+      const call = parseToolCall({ actionId: `${asText(execution.executionId)}:${index}`, ...action }, at, cwd);
       yield call;
       if (execution.status === "running" && !action.output) continue;
-      const result = resultOf(call.id, [output.response ?? output.output ?? action.output], "success", at);
-      yield { ...result, ...exitOf(output.exitCode) };
+      const result = parseKiroResult(call.id, [output.response ?? output.output ?? action.output], "success", at);
+      yield { ...result, ...toExitStatus(output.exitCode) };
     }
   }
-  if (execution.status === "aborted") yield { type: "notice", at: time(execution.endTime), notice: "interrupted" };
+  if (execution.status === "aborted") yield { type: "notice", at: asTime(execution.endTime), notice: "interrupted" };
 }
 
-function executionsOf({ others = [] }: Source, cwd: string | undefined, out: Recorder) {
+function readExecutions({ others = [] }: Source, cwd: string | undefined, out: Recorder) {
   const executions = new Map<unknown, { startedAt: Time; running: boolean; entries: Entry[] }>();
   for (const path of others) {
-    const execution = record(parseJson(readText(path)));
+    const execution = asRecord(parseJson(readText(path)));
     const { executionId, startTime, status } = execution;
     if (!executionId) out.skip();
     else
       executions.set(executionId, {
-        startedAt: time(startTime),
+        startedAt: asTime(startTime),
         running: status === "running",
-        entries: [...entriesOf(execution, cwd)],
+        entries: [...parseEntries(execution, cwd)],
       });
   }
   return executions;
@@ -75,14 +77,14 @@ function executionsOf({ others = [] }: Source, cwd: string | undefined, out: Rec
  * file.
  */
 export function readWorkspaceSession(source: Source, out: Recorder): void {
-  const session = record(readDocument(source.path));
-  const cwd = folderOf(session) ?? source.facts?.cwd;
-  const executions = executionsOf(source, cwd, out);
-  const history = records(session.history);
+  const session = asRecord(readDocument(source.path));
+  const cwd = getWorkspaceFolder(session) ?? source.facts?.cwd;
+  const executions = readExecutions(source, cwd, out);
+  const history = asRecords(session.history);
   let firstPrompt: string | undefined;
   for (const [index, item] of history.entries()) {
-    const { role, content } = record(item.message);
-    const said = contentText(content);
+    const { role, content } = asRecord(item.message);
+    const said = joinBlockTexts(content);
     if (role === "user" && said.trim()) {
       firstPrompt ??= said;
       out.add({ type: "prompt", at: executions.get(history[index + 1]?.executionId)?.startedAt ?? null, text: said });
@@ -95,19 +97,19 @@ export function readWorkspaceSession(source: Source, out: Recorder): void {
     if (said.trim() && !isTold) out.add({ type: "reply", at: execution?.startedAt ?? null, text: said });
     out.facts({ midTurn: execution?.running ?? false });
   }
-  const id = text(session.sessionId) || basename(source.path, ".json");
-  out.facts({ id, cwd, title: givenTitle(text(session.title), firstPrompt), resumable: false });
+  const id = asText(session.sessionId) || basename(source.path, ".json");
+  out.facts({ id, cwd, title: dropDefaultTitle(asText(session.title), firstPrompt), resumable: false });
 }
 
 /** Reads the oldest format, which has one file for each execution. */
-export function readChat({ path }: Source, out: Recorder): void {
-  const { executionId, chat, metadata } = record(readDocument(path));
-  const { modelId, startTime, endTime } = record(metadata);
-  const at = time(startTime);
-  const id = text(executionId) || basename(path, ".chat");
-  out.facts({ id, model: text(modelId), modifiedAt: time(endTime) ?? undefined, resumable: false });
-  for (const { role, content } of records(chat)) {
-    const said = contentText(content).trim();
+export function readKiroChat({ path }: Source, out: Recorder): void {
+  const { executionId, chat, metadata } = asRecord(readDocument(path));
+  const { modelId, startTime, endTime } = asRecord(metadata);
+  const at = asTime(startTime);
+  const id = asText(executionId) || basename(path, ".chat");
+  out.facts({ id, model: asText(modelId), modifiedAt: asTime(endTime) ?? undefined, resumable: false });
+  for (const { role, content } of asRecords(chat)) {
+    const said = joinBlockTexts(content).trim();
     const typed = said.replace(/<\/?kiro-ide-message>/g, "").trim();
     if (role === "human" && typed && !INJECTED.test(said)) out.add({ type: "prompt", at, text: typed });
     else if (role === "bot" && said && said !== "I will follow these instructions.")

@@ -3,12 +3,12 @@
 import { hash } from "node:crypto";
 import { dirname } from "node:path";
 import type { Event, Time } from "../../model/event.ts";
-import { isRecord, type Json, list, number, record, records, text, time } from "../../model/json.ts";
+import { asList, asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { jsonColumn, readDatabase, type Tables } from "../shared/database.ts";
-import { partsOfPath, pathInside } from "../shared/source-paths.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
-import { callOf, resultOf } from "./tools.ts";
+import { type DatabaseReader, parseJsonColumn, readDatabase } from "../shared/database.ts";
+import { joinSessionPath, splitSessionPath } from "../shared/source-paths.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
+import { parseKiroCall, parseKiroResult } from "./tools.ts";
 
 type Listed = Pick<Source, "key" | "fingerprint" | "size"> & { updatedAt: Time };
 
@@ -18,86 +18,89 @@ const OLD_ROWS = `SELECT key, value, coalesce(CASE WHEN json_valid(CAST(value AS
 
 export const isInDatabase = (path: string) => dirname(path).endsWith(".sqlite3");
 
-function* listed(tables: Tables): Generator<Listed> {
-  if (tables.columns("conversations").size > 0)
-    for (const { id, value } of tables.rows(OLD_ROWS)) {
+function* listConversations(tables: DatabaseReader): Generator<Listed> {
+  if (tables.listColumns("conversations").size > 0)
+    for (const { id, value } of tables.queryRows(OLD_ROWS)) {
       const json = String(value);
       const fingerprint = hash("sha1", json, "base64");
       if (typeof id === "string" && id) yield { key: id, fingerprint, size: json.length, updatedAt: null };
     }
-  if (tables.columns("conversations_v2").size === 0) return;
+  if (tables.listColumns("conversations_v2").size === 0) return;
   const sql = "SELECT conversation_id AS id, updated_at, octet_length(value) AS size FROM conversations_v2 ORDER BY 2";
-  for (const { id, updated_at, size } of tables.rows(sql))
+  for (const { id, updated_at, size } of tables.queryRows(sql))
     if (typeof id === "string" && id)
-      yield { key: id, fingerprint: `${updated_at}:${size}`, size: number(size) ?? 0, updatedAt: time(updated_at) };
+      yield { key: id, fingerprint: `${updated_at}:${size}`, size: asNumber(size) ?? 0, updatedAt: asTime(updated_at) };
 }
 
-export function databaseSources(path: string, disk: Disk): Source[] {
+export function listDatabaseSources(path: string, disk: TrackedFs): Source[] {
   const sources = disk.remember(path, (file) =>
     readDatabase(path, (tables) => {
       // A conversation that was resumed in another folder has a row for each. The last is the newest.
-      const newest = new Map(Array.from(listed(tables), (row) => [row.key, row]));
+      const newest = new Map(Array.from(listConversations(tables), (row) => [row.key, row]));
       return Array.from(newest.values(), ({ updatedAt, ...row }) => ({
         ...row,
         modifiedAt: updatedAt ?? file.modifiedAt,
       }));
     }),
   );
-  return (sources ?? []).map((source) => ({ ...source, path: pathInside(path, source.key) }));
+  return (sources ?? []).map((source) => ({ ...source, path: joinSessionPath(path, source.key) }));
 }
 
-function rowAt(path: string): Json {
-  const { file, id } = partsOfPath(path);
+function readRow(path: string): Json {
+  const { file, id } = splitSessionPath(path);
   const row = readDatabase(file, (tables) => {
-    const from = (table: string, sql: string) => (tables.columns(table).size > 0 ? tables.row(sql, id) : undefined);
+    const queryTable = (table: string, sql: string) =>
+      tables.listColumns(table).size > 0 ? tables.queryRow(sql, id) : undefined;
     return (
-      from("conversations_v2", "SELECT * FROM conversations_v2 WHERE conversation_id = ? ORDER BY updated_at DESC") ??
-      from("conversations", `SELECT * FROM (${OLD_ROWS}) WHERE id = ?`)
+      queryTable(
+        "conversations_v2",
+        "SELECT * FROM conversations_v2 WHERE conversation_id = ? ORDER BY updated_at DESC",
+      ) ?? queryTable("conversations", `SELECT * FROM (${OLD_ROWS}) WHERE id = ?`)
     );
   });
   if (!row) throw new Error("the conversation is no longer in the database");
   return row;
 }
 
-export const rawConversation = (path: string) => [`${rowAt(path).value}\n`];
+export const readRawConversation = (path: string) => [`${readRow(path).value}\n`];
 
-function* eventsOf({ user, assistant, request_metadata }: Json, cwd: string | undefined): Generator<Event> {
-  const request = record(request_metadata);
-  const asked = time(record(user).timestamp) ?? time(request.request_start_timestamp_ms);
-  const { Prompt, ToolUseResults, CancelledToolUses } = record(record(user).content);
-  const sent = record(Prompt ?? ToolUseResults ?? CancelledToolUses);
-  for (const { tool_use_id, content, status } of records(sent.tool_use_results)) {
-    const values = records(content).map((item) => item.Text ?? item.Json);
-    const result = resultOf(tool_use_id, values, status, asked);
+function* parseEvents({ user, assistant, request_metadata }: Json, cwd: string | undefined): Generator<Event> {
+  const request = asRecord(request_metadata);
+  const asked = asTime(asRecord(user).timestamp) ?? asTime(request.request_start_timestamp_ms);
+  const { Prompt, ToolUseResults, CancelledToolUses } = asRecord(asRecord(user).content);
+  const sent = asRecord(Prompt ?? ToolUseResults ?? CancelledToolUses);
+  for (const { tool_use_id, content, status } of asRecords(sent.tool_use_results)) {
+    const values = asRecords(content).map((item) => item.Text ?? item.Json);
+    const result = parseKiroResult(tool_use_id, values, status, asked);
     yield CancelledToolUses ? { ...result, failed: true, cause: "cancelled" } : result;
   }
-  const prompt = text(sent.prompt);
+  const prompt = asText(sent.prompt);
   if (prompt?.trim())
-    yield { type: "prompt", at: asked, text: prompt, images: list(record(user).images).length || undefined };
+    yield { type: "prompt", at: asked, text: prompt, images: asList(asRecord(user).images).length || undefined };
 
-  const at = time(request.stream_end_timestamp_ms) ?? asked;
-  const answer = record(record(assistant).Response ?? record(assistant).ToolUse);
-  const reply = text(answer.content);
+  const at = asTime(request.stream_end_timestamp_ms) ?? asked;
+  const answer = asRecord(asRecord(assistant).Response ?? asRecord(assistant).ToolUse);
+  const reply = asText(answer.content);
   if (reply?.trim()) yield { type: "reply", at, text: reply };
-  for (const { id, name, args } of records(answer.tool_uses)) yield callOf({ at, id, name, input: args, cwd });
+  for (const { id, name, args } of asRecords(answer.tool_uses)) yield parseKiroCall({ at, id, name, input: args, cwd });
 }
 
-export function readConversation({ path, key }: Source, out: Recorder): void {
-  const row = rowAt(path);
-  const conversation = jsonColumn(row.value);
+export function readKiroConversation({ path, key }: Source, out: Recorder): void {
+  const row = readRow(path);
+  const conversation = parseJsonColumn(row.value);
   if (!isRecord(conversation)) throw new Error("not valid JSON");
-  const cwd = text(row.key) || undefined;
+  const cwd = asText(row.key) || undefined;
   out.facts({
     id: key,
     cwd,
-    createdAt: time(row.created_at) ?? undefined,
-    modifiedAt: time(row.updated_at) ?? undefined,
+    createdAt: asTime(row.created_at) ?? undefined,
+    modifiedAt: asTime(row.updated_at) ?? undefined,
   });
-  for (const entry of list(conversation.history)) {
+  for (const entry of asList(conversation.history)) {
     // The earliest versions wrote each turn as a two-element array.
     const turn = Array.isArray(entry) ? { user: entry[0], assistant: entry[1] } : entry;
     if (!isRecord(turn)) out.skip();
-    out.facts({ model: text(record(record(turn).request_metadata).model_id) });
-    for (const event of eventsOf(record(turn), cwd)) out.add(event);
+    out.facts({ model: asText(asRecord(asRecord(turn).request_metadata).model_id) });
+    for (const event of parseEvents(asRecord(turn), cwd)) out.add(event);
   }
 }

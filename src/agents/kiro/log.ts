@@ -1,21 +1,21 @@
 /** `sessions/cli/ID.jsonl`, with `ID.json` beside it. */
 import { basename, dirname, join } from "node:path";
 import type { Time } from "../../model/event.ts";
-import { type Json, record, records, text, texts, time } from "../../model/json.ts";
+import { asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { givenTitle } from "../shared/title.ts";
-import { Disk } from "../shared/tracked-fs.ts";
+import { dropDefaultTitle } from "../shared/title.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
 import { readSidecar } from "./folders.ts";
-import { callOf, resultOf } from "./tools.ts";
+import { parseKiroCall, parseKiroResult } from "./tools.ts";
 
 const INTERRUPTED = /^\s*\[?Response was interrupted[^\n]*\s*$/;
 
 /** A rewind copies the early records of its parent, under the same ids. */
-function messageIds(path: string, out: Recorder): Set<unknown> {
+function readMessageIds(path: string, out: Recorder): Set<unknown> {
   const ids = new Set<unknown>();
   out.needs(path);
-  if (new Disk().isFile(path)) readRecords(path, UNCOUNTED, (row) => ids.add(record(row.data).message_id));
+  if (new TrackedFs().isFile(path)) readRecords(path, UNCOUNTED, (row) => ids.add(asRecord(row.data).message_id));
   return ids;
 }
 
@@ -35,16 +35,16 @@ class Log {
     this.#isSubagent = isSubagent;
   }
 
-  take(kind: unknown, data: Json): void {
+  addRecord(kind: unknown, data: Json): void {
     // One answer can be spread over several records.
     if (kind !== "AssistantMessage" || !data.message_id || data.message_id !== this.#replyId) this.flush();
     this.#replyId = data.message_id;
-    this.at = time(record(data.meta).timestamp) ?? this.at;
-    const blocks = records(data.content);
-    if (kind === "Prompt") this.#prompt(blocks);
+    this.at = asTime(asRecord(data.meta).timestamp) ?? this.at;
+    const blocks = asRecords(data.content);
+    if (kind === "Prompt") this.#addPrompt(blocks);
     else if (kind === "Compaction") this.#out.add({ type: "notice", at: this.at, notice: "compacted" });
     else if (kind === "AssistantMessage" || kind === "ToolResults")
-      for (const block of blocks) this.#block(block, kind);
+      for (const block of blocks) this.#addBlock(block, kind);
   }
 
   flush(): void {
@@ -54,10 +54,10 @@ class Log {
     if (/Response was interrupted[^\n]*\s*$/.test(said)) this.#out.add({ type: "notice", at, notice: "interrupted" });
   }
 
-  #prompt(blocks: readonly Json[]): void {
-    const said = texts(blocks.map(({ kind, data }) => kind === "text" && data)).join("\n");
+  #addPrompt(blocks: readonly Json[]): void {
+    const said = asTexts(blocks.map(({ kind, data }) => kind === "text" && data)).join("\n");
     const images = blocks.filter(({ kind }) => kind === "image").length || undefined;
-    for (const block of blocks) if (block.kind === "toolResult") this.#block(block, "Prompt");
+    for (const block of blocks) if (block.kind === "toolResult") this.#addBlock(block, "Prompt");
     if (!said.trim() && !images) return;
     this.firstPrompt ??= said;
     const { at } = this;
@@ -68,32 +68,34 @@ class Log {
     );
   }
 
-  #block(block: Json, within: string): void {
+  #addBlock(block: Json, within: string): void {
     if (block.kind === "text") {
-      if (within === "AssistantMessage") this.#reply += text(block.data) ?? "";
+      if (within === "AssistantMessage") this.#reply += asText(block.data) ?? "";
       return;
     }
     this.flush();
     const { at } = this;
-    const { toolUseId: id, name, input, content, status, text: thought } = record(block.data);
-    if (block.kind === "toolUse") this.#out.add(callOf({ at, id, name, input, cwd: this.#cwd }));
+    const { toolUseId: id, name, input, content, status, text: thought } = asRecord(block.data);
+    if (block.kind === "toolUse") this.#out.add(parseKiroCall({ at, id, name, input, cwd: this.#cwd }));
     else if (block.kind === "toolResult") {
-      const values = records(content).flatMap(({ kind, data }) => (kind === "text" || kind === "json" ? [data] : []));
-      this.#out.add(resultOf(id, values, status, at));
+      const values = asRecords(content).flatMap(({ kind, data }) => (kind === "text" || kind === "json" ? [data] : []));
+      this.#out.add(parseKiroResult(id, values, status, at));
     } else if (block.kind === "thinking" && typeof thought === "string" && thought.trim())
       this.#out.add({ type: "thinking", at, text: thought });
   }
 }
 
-export function readLog(source: Source, out: Recorder): void {
+export function readKiroLog(source: Source, out: Recorder): void {
   const side = readSidecar(source, out);
-  const cwd = text(side.cwd) || undefined;
-  const parent = text(side.parent_session_id) || undefined;
+  const cwd = asText(side.cwd) || undefined;
+  const parent = asText(side.parent_session_id) || undefined;
   // Ordinary sessions give this reason too, but name no parent.
   const parentId = side.session_created_reason === "subagent" ? parent : undefined;
-  out.facts({ id: text(side.session_id) || basename(source.path, ".jsonl"), parentId });
+  out.facts({ id: asText(side.session_id) || basename(source.path, ".jsonl"), parentId });
   const forkedFrom = parentId ? undefined : parent;
-  const copied = forkedFrom ? messageIds(join(dirname(source.path), `${basename(forkedFrom)}.jsonl`), out) : undefined;
+  const copied = forkedFrom
+    ? readMessageIds(join(dirname(source.path), `${basename(forkedFrom)}.jsonl`), out)
+    : undefined;
   const log = new Log(out, cwd, parentId !== undefined);
   let copying = copied !== undefined;
   const endCopy = () => {
@@ -102,18 +104,18 @@ export function readLog(source: Source, out: Recorder): void {
     copying = false;
   };
   readRecords(source.path, out, (row) => {
-    const data = record(row.data);
+    const data = asRecord(row.data);
     if (copying && data.message_id && !copied?.has(data.message_id)) endCopy();
-    log.take(row.kind, data);
+    log.addRecord(row.kind, data);
   });
   endCopy();
-  const updatedAt = time(side.updated_at);
+  const updatedAt = asTime(side.updated_at);
   out.facts({
     cwd,
     forkedFrom,
-    title: givenTitle(text(side.title), log.firstPrompt),
-    model: text(record(record(record(side.session_state).rts_model_state).model_info).model_id),
-    createdAt: log.at ? undefined : (time(side.created_at) ?? undefined),
+    title: dropDefaultTitle(asText(side.title), log.firstPrompt),
+    model: asText(asRecord(asRecord(asRecord(side.session_state).rts_model_state).model_info).model_id),
+    createdAt: log.at ? undefined : (asTime(side.created_at) ?? undefined),
     modifiedAt: updatedAt ? Math.max(updatedAt, log.at ?? 0) : undefined,
   });
 }

@@ -1,27 +1,37 @@
 /** OpenClaw's records are pi's, with other tools and with messages that its gateway writes in the user's role. */
 import type { Event, Time, ToolResult } from "../../model/event.ts";
-import { type Json, number, record, text } from "../../model/json.ts";
-import type { Facts } from "../../model/session.ts";
+import { asNumber, asRecord, asText, type Json } from "../../model/json.ts";
+import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
-import { readTree, type VisitRecords } from "../pi/read.ts";
-import { contentText, imageCount } from "../shared/blocks.ts";
-import { about, checklist, edit, exitOf, patch, read, run, toolTable, write } from "../shared/tools.ts";
+import { readPiTree, type VisitRecords } from "../pi/read.ts";
+import { countImages, joinBlockTexts } from "../shared/blocks.ts";
+import {
+  createCallParser,
+  describeBySubject,
+  describeChecklist,
+  edit,
+  patch,
+  read,
+  run,
+  toExitStatus,
+  write,
+} from "../shared/tools.ts";
 
-const describeCall = toolTable({
+const describeCall = createCallParser({
   exec: run,
   bash: run,
   read,
   edit,
   write,
   apply_patch: patch,
-  grep: about("search"),
-  find: about("search"),
-  ls: about("search"),
-  memory_search: about("search"),
-  web_search: about("fetch"),
-  web_fetch: about("fetch"),
-  sessions_spawn: about("delegate", "label", "task"),
-  update_plan: checklist,
+  grep: describeBySubject("search"),
+  find: describeBySubject("search"),
+  ls: describeBySubject("search"),
+  memory_search: describeBySubject("search"),
+  web_search: describeBySubject("fetch"),
+  web_fetch: describeBySubject("fetch"),
+  sessions_spawn: describeBySubject("delegate", "label", "task"),
+  update_plan: describeChecklist,
 });
 
 const HEADING = String.raw`^.{0,200}(?:⟦openclaw:ctx⟧|\(untrusted[^)\n]{0,60}\):)\n`;
@@ -41,31 +51,31 @@ const SCHEDULED = /^\[cron:[^\]\n]*\] */;
 /** These model names mark copies of delivered messages and the gateway's own notes, which no model wrote. */
 const STAND_IN_MODELS = new Set<unknown>(["delivery-mirror", "gateway-injected"]);
 
-function readUserMessage({ content, provenance }: Json, at: Time, { subagent, automated }: Facts): Event[] {
-  const said = CONTEXT.reduce((rest, pattern) => rest.replace(pattern, "").trim(), contentText(content));
-  const images = imageCount(content) || undefined;
+function readUserMessage({ content, provenance }: Json, at: Time, { subagent, automated }: SessionFacts): Event[] {
+  const said = CONTEXT.reduce((rest, pattern) => rest.replace(pattern, "").trim(), joinBlockTexts(content));
+  const images = countImages(content) || undefined;
   if ((!said && !images) || GENERATED.test(said)) return [];
   if (subagent) return [{ type: "notice", at, notice: "task", text: said }];
   if (automated || SCHEDULED.test(said))
     return [{ type: "prompt", at, text: said.replace(SCHEDULED, ""), role: "carried" }];
-  return (record(provenance).kind ?? "external_user") === "external_user"
+  return (asRecord(provenance).kind ?? "external_user") === "external_user"
     ? [{ type: "prompt", at, text: said, images }]
     : [];
 }
 
 /** A command that exits non-zero is not marked as an error. */
 function readOutcome({ details, isError }: Json): Partial<ToolResult> {
-  const { exitCode, status, durationMs } = record(details);
+  const { exitCode, status, durationMs } = asRecord(details);
   if (status === "approval-unavailable" || status === "forbidden") return { failed: true, cause: "refused" };
-  const exit = exitOf(exitCode);
+  const exit = toExitStatus(exitCode);
   const failed = isError === true || exit.failed || status === "failed" || status === "error";
-  return { ...exit, failed, durationMs: number(durationMs) };
+  return { ...exit, failed, durationMs: asNumber(durationMs) };
 }
 
 /** Gives a record the links and the type that it would have in pi. One without `parentId` follows the record before it. */
 function toPiRecord(row: Json): Json {
   if (row.type === "leaf") return { ...row, parentId: row.targetId };
-  const type = STAND_IN_MODELS.has(record(row.message).model) ? "custom" : row.type;
+  const type = STAND_IN_MODELS.has(asRecord(row.message).model) ? "custom" : row.type;
   const isBeside = row.type === "reset" || row.appendMode === "side";
   return type === row.type && !isBeside ? row : { ...row, type, parentId: isBeside ? undefined : row.parentId };
 }
@@ -74,16 +84,16 @@ function toPiRecord(row: Json): Json {
  * Derives facts from a conversation key such as `agent:main:cron:ID`. The key is stored as the agent's name for the
  * project.
  */
-export function describeKey(key: unknown, agent: string): Facts {
-  const given = text(key);
+export function describeKey(key: unknown, agent: string): SessionFacts {
+  const given = asText(key);
   if (!given) return {};
   const full = given.startsWith("agent:") ? given : `agent:${agent}:${given}`;
   const kind = full.split(":")[2];
   return { projectRaw: full, subagent: kind === "subagent", automated: kind === "cron" || kind === "hook" };
 }
 
-export function readTranscript(visitRecords: VisitRecords, facts: Facts, out: Recorder): void {
-  readTree((counter, visit) => visitRecords(counter, (row) => visit(toPiRecord(row))), out, {
+export function readOpenclawTranscript(visitRecords: VisitRecords, facts: SessionFacts, out: Recorder): void {
+  readPiTree((counter, visit) => visitRecords(counter, (row) => visit(toPiRecord(row))), out, {
     describeCall,
     readUserMessage: (message, at) => readUserMessage(message, at, facts),
     readOutcome,

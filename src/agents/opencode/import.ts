@@ -1,9 +1,9 @@
 /** Exports a session's rows, and passes them to the import command of the installed version. */
 import { join } from "node:path";
-import { records } from "../../model/json.ts";
+import { asRecords } from "../../model/json.ts";
 import type { Importer, ImportMethod, TableRow } from "../agent.ts";
-import type { Tables } from "../shared/database.ts";
-import { database, version2 } from "./database.ts";
+import type { DatabaseReader } from "../shared/database.ts";
+import { opencodeDatabase, version2 } from "./database.ts";
 import { selectTable, toVersion1Document } from "./version1-document.ts";
 import { selectRows } from "./version2.ts";
 import { toVersion2Document } from "./version2-document.ts";
@@ -24,29 +24,32 @@ const VERSION_2_COLUMNS = [...SESSION_COLUMNS, "time_busy", "time_idle", "idle_o
 const BLOBS = `SELECT hash, mime, data FROM blob WHERE hash IN (SELECT hash FROM blob_ref WHERE session_id = ?)
   ORDER BY hash`;
 
-function* selectVersion1(tables: Tables, id: string): Generator<TableRow> {
-  for (const row of tables.rows(`SELECT ${tables.pick("session", SESSION_COLUMNS)} FROM session WHERE id = ?`, id))
+function* selectVersion1(tables: DatabaseReader, id: string): Generator<TableRow> {
+  for (const row of tables.queryRows(
+    `SELECT ${tables.buildColumnList("session", SESSION_COLUMNS)} FROM session WHERE id = ?`,
+    id,
+  ))
     yield { table: "session", row };
-  for (const message of tables.rows(MESSAGES, id)) {
+  for (const message of tables.queryRows(MESSAGES, id)) {
     yield { table: "message", row: message };
-    for (const row of tables.rows(PARTS, message.id)) yield { table: "part", row };
+    for (const row of tables.queryRows(PARTS, message.id)) yield { table: "part", row };
   }
 }
 
-function* selectVersion2(tables: Tables, id: string): Generator<TableRow> {
-  const session = `SELECT ${tables.pick("session_v2", VERSION_2_COLUMNS)} FROM session_v2 WHERE id = ?`;
-  for (const row of tables.rows(session, id)) yield { table: "session_v2", row };
+function* selectVersion2(tables: DatabaseReader, id: string): Generator<TableRow> {
+  const session = `SELECT ${tables.buildColumnList("session_v2", VERSION_2_COLUMNS)} FROM session_v2 WHERE id = ?`;
+  for (const row of tables.queryRows(session, id)) yield { table: "session_v2", row };
   for (const { parts, ...message } of selectRows(tables, id)) {
     yield { table: "session_message", row: message };
-    for (const row of records(parts)) yield { table: "session_part", row: { ...row, message_id: message.id } };
+    for (const row of asRecords(parts)) yield { table: "session_part", row: { ...row, message_id: message.id } };
   }
-  for (const { data, ...blob } of tables.columns("blob_ref").size > 0 ? tables.rows(BLOBS, id) : [])
+  for (const { data, ...blob } of tables.listColumns("blob_ref").size > 0 ? tables.queryRows(BLOBS, id) : [])
     if (data instanceof Uint8Array)
       yield { table: "blob", row: { ...blob, base64: Buffer.from(data).toString("base64") } };
 }
 
 export const dumpRows: Importer["dumpRows"] = ({ path }, write) =>
-  database.withSession(path, (schema, _, tables, id) => {
+  opencodeDatabase.withSession(path, (schema, _, tables, id) => {
     for (const row of (schema === version2 ? selectVersion2 : selectVersion1)(tables, id)) write(row);
   });
 
@@ -58,7 +61,7 @@ const OFFLINE = [
   "DISABLE_MODELS_FETCH",
   "DISABLE_AUTOUPDATE",
 ];
-const goOffline = (prefix: string) => Object.fromEntries(OFFLINE.map((name) => [`${prefix}_${name}`, "1"]));
+const createOfflineEnv = (prefix: string) => Object.fromEntries(OFFLINE.map((name) => [`${prefix}_${name}`, "1"]));
 
 /** Defines the import of version 1 and its forks. `prefix` is the prefix of their environment variables. */
 export function defineVersion1Import(versions: string, prefix: string): ImportMethod {
@@ -69,7 +72,7 @@ export function defineVersion1Import(versions: string, prefix: string): ImportMe
         throw new Error(`a later version wrote it, which ${versions} cannot import`);
       return JSON.stringify(toVersion1Document(rows));
     },
-    command: (file) => ({ args: ["import", file], env: goOffline(prefix) }),
+    command: (file) => ({ args: ["import", file], env: createOfflineEnv(prefix) }),
     redirect: (folder) => ({ [`${prefix}_DB`]: join(folder, "trial.db") }),
   };
 }
@@ -78,7 +81,7 @@ export function defineVersion1Import(versions: string, prefix: string): ImportMe
 const version2Import: ImportMethod = {
   versions: "opencode 2",
   toDocument: (rows) => JSON.stringify(toVersion2Document(rows)),
-  command: (file) => ({ args: ["session", "import", "--standalone", file], env: goOffline("OPENCODE") }),
+  command: (file) => ({ args: ["session", "import", "--standalone", file], env: createOfflineEnv("OPENCODE") }),
 };
 
 export const importer: Importer = {

@@ -1,36 +1,40 @@
 import { isAbsolute, join } from "node:path";
-import { texts } from "../../model/json.ts";
-import type { Globs, Instructions, Place } from "../agent.ts";
-import { configHome } from "../shared/folders.ts";
+import { asTexts } from "../../model/json.ts";
+import type { Globs, InstructionScope, Instructions } from "../agent.ts";
+import { getConfigHome } from "../shared/folders.ts";
 import { isInUse } from "../shared/in-use.ts";
 import { readJsonc } from "../shared/jsonc.ts";
 
 /** The globs of `instructions`, without its URLs. */
-async function configuredIn(name: string, folder: string, { host, disk }: Place): Promise<string[]> {
+async function readConfiguredGlobs(name: string, folder: string, { host, disk }: InstructionScope): Promise<string[]> {
   const files = ["json", "jsonc"].map((ending) => readJsonc(join(folder, `${name}.${ending}`), disk));
   return (await Promise.all(files))
-    .flatMap(({ instructions }) => texts(instructions))
+    .flatMap(({ instructions }) => asTexts(instructions))
     .filter((entry) => !/^\w+:\/\//.test(entry))
     .map((entry) => (entry.startsWith("~/") ? join(host.home, entry.slice(2)) : entry));
 }
 
 /** It reads Claude Code's file where it finds no `AGENTS.md`. */
-function fallback(place: Place): string[] {
+function listFallbackFiles(place: InstructionScope): string[] {
   const { folder, global, host, disk } = place;
   if (disk.isFile(join(folder, "AGENTS.md")) || !isInUse(place)) return [];
   return [global ? join(host.home, ".claude", "CLAUDE.md") : "CLAUDE.md"];
 }
 
-async function more(name: string, place: Place): Promise<Globs> {
+async function listExtraGlobs(name: string, place: InstructionScope): Promise<Globs> {
   // A relative glob of the global settings applies in every project.
-  const inherited = await Promise.all((place.global ? [] : place.homes).map((home) => configuredIn(name, home, place)));
+  const inherited = await Promise.all(
+    (place.global ? [] : place.homes).map((home) => readConfiguredGlobs(name, home, place)),
+  );
   const relative = inherited.flat().filter((glob) => !isAbsolute(glob));
-  return { instruction: [...(await configuredIn(name, place.folder, place)), ...relative, ...fallback(place)] };
+  return {
+    instruction: [...(await readConfiguredGlobs(name, place.folder, place)), ...relative, ...listFallbackFiles(place)],
+  };
 }
 
 /** `name` is that of the program's folder and of its settings. */
 export const defineInstructions = (name: string): Instructions => ({
-  homes: (host) => [join(configHome(host), name)],
+  homes: (host) => [join(getConfigHome(host), name)],
   global: { instruction: ["AGENTS.md"] },
-  more: (place) => more(name, place),
+  more: (place) => listExtraGlobs(name, place),
 });

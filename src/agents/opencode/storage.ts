@@ -1,20 +1,20 @@
 /** The store of 1.1 and earlier: `session/PROJECT/SESSION.json`, `message/SESSION/MESSAGE.json`, `part/MESSAGE/PART.json`. */
 import { basename, join } from "node:path";
-import { isRecord, parseJson, record, time } from "../../model/json.ts";
+import { asRecord, asTime, isRecord, parseJson } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readDocument, readText } from "../shared/documents.ts";
-import { digestOf } from "../shared/session-tables.ts";
-import { Disk } from "../shared/tracked-fs.ts";
-import { type Message, readTranscript } from "./transcript.ts";
+import { computeJsonChecksum } from "../shared/session-tables.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
+import { type OpencodeMessage, readOpencodeTranscript } from "./transcript.ts";
 
 /** A prompt can be queued behind the reply that is being written, so more than the last message may still change. */
 const OPEN_MESSAGES = 3;
 
-const idOf = (path: string) => basename(path, ".json");
-const messageFolder = (session: string) => join(session, "../../../message", idOf(session));
-const partFolder = (message: string) => join(message, "../../../part", idOf(message));
+const getId = (path: string) => basename(path, ".json");
+const getMessageFolder = (session: string) => join(session, "../../../message", getId(session));
+const getPartFolder = (message: string) => join(message, "../../../part", getId(message));
 
-function filesIn(folder: string, disk: Disk): string[] {
+function listJsonFiles(folder: string, disk: TrackedFs): string[] {
   return disk
     .list(folder)
     .flatMap(({ path, isFolder }) => (!isFolder && path.endsWith(".json") ? path : []))
@@ -23,55 +23,57 @@ function filesIn(folder: string, disk: Disk): string[] {
 
 type Stamp = readonly [parts: string[], size: number, fingerprint: string];
 
-function stampOf(message: string, disk: Disk): Stamp {
-  const parts = filesIn(partFolder(message), disk);
+function statMessage(message: string, disk: TrackedFs): Stamp {
+  const parts = listJsonFiles(getPartFolder(message), disk);
   const files = [message, ...parts].flatMap((path) => disk.file(path) ?? []);
-  return [parts.map(idOf), files.reduce((sum, { size }) => sum + size, 0), digestOf(files)];
+  return [parts.map(getId), files.reduce((sum, { size }) => sum + size, 0), computeJsonChecksum(files)];
 }
 
 /** The store has a file forevery part, so the parts of older messages are checked only when the session's file changes. */
-export function storedSource(path: string, disk: Disk): Source[] {
+export function createStoredSource(path: string, disk: TrackedFs): Source[] {
   const file = disk.file(path);
   if (!file) return [];
-  const messages = filesIn(messageFolder(path), disk);
+  const messages = listJsonFiles(getMessageFolder(path), disk);
   const settled = disk.remember(path, () =>
-    Object.fromEntries(messages.slice(0, -OPEN_MESSAGES).map((each) => [basename(each), stampOf(each, new Disk())])),
+    Object.fromEntries(
+      messages.slice(0, -OPEN_MESSAGES).map((each) => [basename(each), statMessage(each, new TrackedFs())]),
+    ),
   );
   const stamps = messages.map((message) => ({
     message,
-    stamp: settled?.[basename(message)] ?? stampOf(message, disk),
+    stamp: settled?.[basename(message)] ?? statMessage(message, disk),
   }));
   const others = stamps.flatMap(({ message, stamp: [parts] }) => {
-    const folder = partFolder(message);
+    const folder = getPartFolder(message);
     return [message, ...parts.map((part) => join(folder, `${part}.json`))];
   });
   const size = stamps.reduce((sum, { stamp }) => sum + stamp[1], file.size);
-  const fingerprint = digestOf([file.fingerprint, stamps.map(({ stamp }) => stamp[2])]);
-  return [{ key: idOf(path), path, others, fingerprint, size, modifiedAt: file.modifiedAt }];
+  const fingerprint = computeJsonChecksum([file.fingerprint, stamps.map(({ stamp }) => stamp[2])]);
+  return [{ key: getId(path), path, others, fingerprint, size, modifiedAt: file.modifiedAt }];
 }
 
-export function storedSources(storage: string, disk: Disk, imported: ReadonlySet<string>): Source[] {
+export function listStoredSources(storage: string, disk: TrackedFs, imported: ReadonlySet<string>): Source[] {
   return disk
     .list(join(storage, "session"))
-    .flatMap((project) => filesIn(project.path, disk))
-    .flatMap((path) => (imported.has(idOf(path)) ? [] : storedSource(path, disk)));
+    .flatMap((project) => listJsonFiles(project.path, disk))
+    .flatMap((path) => (imported.has(getId(path)) ? [] : createStoredSource(path, disk)));
 }
 
-function* messagesOf(session: string): Generator<Message> {
-  const disk = new Disk();
+function* readMessages(session: string): Generator<OpencodeMessage> {
+  const disk = new TrackedFs();
   const load = (path: string) => parseJson(disk.text(path) ?? "");
-  const createdAt = (info: unknown) => time(record(record(info).time).created) ?? 0;
-  const messages = filesIn(messageFolder(session), disk).map((path) => ({ path, info: load(path) }));
-  for (const { path, info } of messages.sort((a, b) => createdAt(a.info) - createdAt(b.info))) {
-    yield { info: isRecord(info) ? info : undefined, parts: filesIn(partFolder(path), disk).map(load) };
+  const getCreationTime = (info: unknown) => asTime(asRecord(asRecord(info).time).created) ?? 0;
+  const messages = listJsonFiles(getMessageFolder(session), disk).map((path) => ({ path, info: load(path) }));
+  for (const { path, info } of messages.sort((a, b) => getCreationTime(a.info) - getCreationTime(b.info))) {
+    yield { info: isRecord(info) ? info : undefined, parts: listJsonFiles(getPartFolder(path), disk).map(load) };
   }
 }
 
 export function readStored(path: string, out: Recorder): undefined {
-  readTranscript({ ...record(readDocument(path)), id: idOf(path) }, messagesOf(path), out);
+  readOpencodeTranscript({ ...asRecord(readDocument(path)), id: getId(path) }, readMessages(path), out);
 }
 
-export function* storedRecords(path: string): Generator<string> {
-  for (const file of [path, ...(storedSource(path, new Disk())[0]?.others ?? [])])
+export function* readStoredRecords(path: string): Generator<string> {
+  for (const file of [path, ...(createStoredSource(path, new TrackedFs())[0]?.others ?? [])])
     yield `${readText(file).trimEnd()}\n`;
 }

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Host } from "../../config/host.ts";
 import type { Agent, Source } from "../agent.ts";
-import { dataHome } from "../shared/folders.ts";
-import { firstOfEach } from "../shared/session-tables.ts";
-import type { Disk } from "../shared/tracked-fs.ts";
-import { database } from "./database.ts";
-import { readStored, storedRecords, storedSource, storedSources } from "./storage.ts";
+import { getDataHome } from "../shared/folders.ts";
+import { dedupeSources } from "../shared/session-tables.ts";
+import type { TrackedFs } from "../shared/tracked-fs.ts";
+import { opencodeDatabase } from "./database.ts";
+import { createStoredSource, listStoredSources, readStored, readStoredRecords } from "./storage.ts";
 
 type Store = Required<
   Pick<Agent, "variables" | "roots" | "places" | "sources" | "sourcesInFile" | "read" | "raw" | "profile">
@@ -22,7 +22,7 @@ const listSandboxes = (name: string) => [
 ];
 
 /** A version that has a database no longer finds the sessions in JSON files. */
-const markStranded = (source: Source): Source => ({
+const markUnresumable = (source: Source): Source => ({
   ...source,
   fingerprint: `${source.fingerprint}!`,
   facts: { resumable: false },
@@ -30,7 +30,7 @@ const markStranded = (source: Source): Source => ({
 
 /** `name` is that of the folder and of the database, and `variable` moves the database. */
 export function defineStore(name: string, variable: string): Store {
-  const getStandardRoot = (host: Host) => join(dataHome(host), name);
+  const getStandardRoot = (host: Host) => join(getDataHome(host), name);
   const findSandboxedRoots = ({ home, platform }: Host) =>
     platform === "linux"
       ? listSandboxes(name)
@@ -42,13 +42,13 @@ export function defineStore(name: string, variable: string): Store {
   // Each release channel has a database of its own.
   const channel = new RegExp(`^(${name}|opencode)(-.+)?\\.db$`);
 
-  function listSources(root: string, disk: Disk, host: Host): Source[] {
+  function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
     const channels = disk.list(root).filter((item) => channel.test(item.name));
     const files = [...new Set([getMainDatabase(root, host), ...channels.map(({ path }) => path)])];
-    const current = firstOfEach(files.flatMap((file) => database.sources(file, disk)));
+    const current = dedupeSources(files.flatMap((file) => opencodeDatabase.sources(file, disk)));
     const upgraded = files.some((file) => disk.isFile(file));
-    const older = storedSources(join(root, "storage"), disk, new Set(current.map(({ key }) => key)));
-    return [...current, ...firstOfEach(upgraded ? older.map(markStranded) : older)];
+    const older = listStoredSources(join(root, "storage"), disk, new Set(current.map(({ key }) => key)));
+    return [...current, ...dedupeSources(upgraded ? older.map(markUnresumable) : older)];
   }
 
   return {
@@ -56,9 +56,10 @@ export function defineStore(name: string, variable: string): Store {
     roots: (host) => [getStandardRoot(host), ...findSandboxedRoots(host)],
     places: (root, host) => [...new Set([root, dirname(getMainDatabase(root, host))])],
     sources: listSources,
-    sourcesInFile: (path, disk) => (isStored(path) ? storedSource(path, disk) : database.sourcesInFile(path, disk)),
-    read: (source, out) => (isStored(source.path) ? readStored(source.path, out) : database.read(source, out)),
-    raw: (session) => (isStored(session.path) ? storedRecords(session.path) : database.raw(session)),
+    sourcesInFile: (path, disk) =>
+      isStored(path) ? createStoredSource(path, disk) : opencodeDatabase.sourcesInFile(path, disk),
+    read: (source, out) => (isStored(source.path) ? readStored(source.path, out) : opencodeDatabase.read(source, out)),
+    raw: (session) => (isStored(session.path) ? readStoredRecords(session.path) : opencodeDatabase.raw(session)),
     profile(root, host) {
       if (root === getStandardRoot(host)) return {};
       if (basename(root) !== name) return { [variable]: join(root, `${name}.db`) };

@@ -2,7 +2,7 @@
 import { groupBy } from "../../model/group-by.ts";
 import { isRecord, type Json } from "../../model/json.ts";
 import type { TableRow } from "../agent.ts";
-import { jsonColumn } from "../shared/database.ts";
+import { parseJsonColumn } from "../shared/database.ts";
 
 export const selectTable = (rows: readonly TableRow[], name: string) =>
   rows.flatMap(({ table, row }) => (table === name ? [row] : []));
@@ -16,7 +16,7 @@ export function toSessionInfo(stored: Json): Json {
   const row = dropNulls(stored);
   const count = (column: string) => row[column] ?? 0;
   const parse = (column: string) => {
-    const value = jsonColumn(row[column]) ?? undefined;
+    const value = parseJsonColumn(row[column]) ?? undefined;
     return isRecord(value) && column !== "metadata" ? dropNulls(value) : value;
   };
   const { id, slug, directory, title, version, agent, cost } = row;
@@ -43,7 +43,7 @@ export function toSessionInfo(stored: Json): Json {
 
 /** A row that was damaged in the database is left out, as it is when the session is read. */
 function expandData({ id, data }: Json, links: Json): Json[] {
-  const fields = jsonColumn(data);
+  const fields = parseJsonColumn(data);
   return isRecord(fields) ? [{ ...fields, id, ...links }] : [];
 }
 

@@ -1,6 +1,6 @@
 /** Turns the rows of either version into the document that `opencode session import` takes. */
 import { groupBy } from "../../model/group-by.ts";
-import { isRecord, type Json, record, records, text } from "../../model/json.ts";
+import { asRecord, asRecords, asText, isRecord, type Json } from "../../model/json.ts";
 import type { TableRow } from "../agent.ts";
 import { dropNulls, selectTable, toSessionInfo, toVersion1Document } from "./version1-document.ts";
 import { expandRow } from "./version2.ts";
@@ -10,10 +10,10 @@ const FINISHES = new Set<unknown>(["stop", "length", "tool-calls", "content-filt
 function toToolState({ status, input = {}, output, error, metadata, attachments }: Json): Json {
   if (status !== "completed") {
     const type = status === "error" ? "tool.execution" : "tool.interrupted";
-    return { status: "error", input, metadata, error: { type, message: text(error) ?? "The call was interrupted" } };
+    return { status: "error", input, metadata, error: { type, message: asText(error) ?? "The call was interrupted" } };
   }
-  const files = records(attachments).map(({ url, mime }) => ({ type: "file", uri: url, mime }));
-  return { status, input, metadata, content: [{ type: "text", text: text(output) ?? "" }, ...files] };
+  const files = asRecords(attachments).map(({ url, mime }) => ({ type: "file", uri: url, mime }));
+  return { status, input, metadata, content: [{ type: "text", text: asText(output) ?? "" }, ...files] };
 }
 
 /** `metadata` holds what the provider needs to see again, such as the signature of its reasoning. */
@@ -21,8 +21,8 @@ function toContent(part: Json, created: unknown): Json[] {
   const { type, metadata: native } = part;
   if (type === "text" || type === "reasoning") return [{ type, text: part.text, native }];
   if (type !== "tool") return [];
-  const state = record(part.state);
-  const { start = created, end } = record(state.time);
+  const state = asRecord(part.state);
+  const { start = created, end } = asRecord(state.time);
   return [
     {
       type,
@@ -36,11 +36,11 @@ function toContent(part: Json, created: unknown): Json[] {
 }
 
 const joinText = (parts: readonly Json[]) =>
-  parts.flatMap((part) => (part.type === "text" && !part.ignored ? (text(part.text) ?? []) : [])).join("\n\n");
+  parts.flatMap((part) => (part.type === "text" && !part.ignored ? (asText(part.text) ?? []) : [])).join("\n\n");
 
 function toUserMessages({ id, time }: Json, parts: readonly Json[]): Json[] {
   const files = parts.flatMap(({ type, url, mime, filename }) => {
-    const data = type === "file" && /^data:[^,]*;base64,(.*)/s.exec(text(url) ?? "")?.[1];
+    const data = type === "file" && /^data:[^,]*;base64,(.*)/s.exec(asText(url) ?? "")?.[1];
     return data ? { data, mime, name: filename, source: { type: "inline" } } : [];
   });
   const typed = joinText(parts.filter((part) => !part.synthetic));
@@ -52,7 +52,7 @@ function toUserMessages({ id, time }: Json, parts: readonly Json[]): Json[] {
 function toResponse(info: Json, parts: readonly Json[]): Json {
   const { id, cost, tokens, error } = info;
   // The import leaves out a response that never ended.
-  const { created, completed = created } = record(info.time);
+  const { created, completed = created } = asRecord(info.time);
   const common = { id, cost, tokens, model: { id: info.modelID, providerID: info.providerID } };
   if (info.summary === true && !error)
     return {
@@ -63,10 +63,10 @@ function toResponse(info: Json, parts: readonly Json[]): Json {
       summary: joinText(parts),
       time: { created },
     };
-  const { name, data } = record(error);
+  const { name, data } = asRecord(error);
   const failure = {
     type: name === "MessageAbortedError" ? "aborted" : "unknown",
-    message: record(data).message ?? name,
+    message: asRecord(data).message ?? name,
   };
   return {
     ...common,
@@ -80,9 +80,9 @@ function toResponse(info: Json, parts: readonly Json[]): Json {
 }
 
 function upgradeMessages(rows: readonly TableRow[]): Json[] {
-  return records(toVersion1Document(rows).messages).flatMap(({ info, parts }) => {
-    const fields = record(info);
-    return fields.role === "user" ? toUserMessages(fields, records(parts)) : [toResponse(fields, records(parts))];
+  return asRecords(toVersion1Document(rows).messages).flatMap(({ info, parts }) => {
+    const fields = asRecord(info);
+    return fields.role === "user" ? toUserMessages(fields, asRecords(parts)) : [toResponse(fields, asRecords(parts))];
   });
 }
 
@@ -94,11 +94,11 @@ function inlineMedia(message: Json, blobs: ReadonlyMap<unknown, Json>): Json {
     return blob ? { ...item, uri: `data:${blob.mime};base64,${blob.base64}` } : item;
   };
   const inlineCall = (item: Json) => {
-    const state = record(item.state);
-    return state.content ? { ...item, state: { ...state, content: records(state.content).map(inlineOutput) } } : item;
+    const state = asRecord(item.state);
+    return state.content ? { ...item, state: { ...state, content: asRecords(state.content).map(inlineOutput) } } : item;
   };
-  if (message.files) return { ...message, files: records(message.files).map(inlineFile) };
-  return message.content ? { ...message, content: records(message.content).map(inlineCall) } : message;
+  if (message.files) return { ...message, files: asRecords(message.files).map(inlineFile) };
+  return message.content ? { ...message, content: asRecords(message.content).map(inlineCall) } : message;
 }
 
 function expandMessages(rows: readonly TableRow[]): Json[] {
@@ -120,7 +120,7 @@ export function toVersion2Document(rows: readonly TableRow[]): Json {
     // The rules of version 1 have another form.
     permissions: current && permission,
     location: { directory: row.directory },
-    time: { ...record(time), busy: row.time_busy, idle: row.time_idle },
+    time: { ...asRecord(time), busy: row.time_busy, idle: row.time_idle },
   };
   return { info, messages: current ? expandMessages(rows) : upgradeMessages(rows) };
 }

@@ -1,13 +1,13 @@
 import type { Time, Usage } from "../../model/event.ts";
-import { isRecord, type Json, number, record, text, time } from "../../model/json.ts";
+import { asNumber, asRecord, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 
 /** Providers differ on whether the candidates' count includes thoughts, so the total decides. */
 function createUsage(counts: readonly unknown[], model: unknown, at: Time): Usage {
-  const [prompt, cached, candidates, total] = counts.map(number);
+  const [prompt, cached, candidates, total] = counts.map(asNumber);
   return {
     type: "usage",
     at,
-    model: text(model) ?? null,
+    model: asText(model) ?? null,
     input: prompt === undefined ? null : Math.max(0, prompt - (cached ?? 0)),
     output: total && prompt !== undefined ? Math.max(0, total - prompt) : (candidates ?? null),
     cacheRead: cached ?? null,
@@ -15,15 +15,15 @@ function createUsage(counts: readonly unknown[], model: unknown, at: Time): Usag
   };
 }
 
-export function parseUsage(row: Json, at: Time): Usage {
-  const usage = record(row.usageMetadata);
+export function parseQwenUsage(row: Json, at: Time): Usage {
+  const usage = asRecord(row.usageMetadata);
   const counts = [
     usage.promptTokenCount,
     usage.cachedContentTokenCount,
     usage.candidatesTokenCount,
     usage.totalTokenCount,
   ];
-  return { ...createUsage(counts, row.model, at), responseId: text(row.uuid) || undefined };
+  return { ...createUsage(counts, row.model, at), responseId: asText(row.uuid) || undefined };
 }
 
 /** Finds the requests that only the telemetry records: summaries, titles, retries and memory updates. */
@@ -31,21 +31,21 @@ export class BackgroundRequests {
   /** Requests keyed by prompt token count, which the matching reply's record repeats. */
   readonly #unanswered = new Map<unknown, Usage[]>();
 
-  take(row: Json): void {
+  addRow(row: Json): void {
     if (row.forkedFrom) return;
     if (row.type === "assistant" && isRecord(row.usageMetadata))
       this.#unanswered.get(row.usageMetadata.promptTokenCount)?.pop();
-    const event = record(record(row.systemPayload).uiEvent);
-    if (!text(event["event.name"])?.endsWith(".api_response")) return;
+    const event = asRecord(asRecord(row.systemPayload).uiEvent);
+    if (!asText(event["event.name"])?.endsWith(".api_response")) return;
     // Any other subagent has a transcript of its own.
-    if (text(event.subagent_name)?.startsWith("managed-") === false) return;
+    if (asText(event.subagent_name)?.startsWith("managed-") === false) return;
     const counts = [
       event.input_token_count,
       event.cached_content_token_count,
       event.output_token_count,
       event.total_token_count,
     ];
-    const usage: Usage = { ...createUsage(counts, event.model, time(row.timestamp)), purpose: "background" };
+    const usage: Usage = { ...createUsage(counts, event.model, asTime(row.timestamp)), purpose: "background" };
     if (!this.#unanswered.get(event.input_token_count)?.push(usage))
       this.#unanswered.set(event.input_token_count, [usage]);
   }

@@ -4,12 +4,12 @@
  */
 import { basename, dirname, join } from "node:path";
 import type { Host } from "../../config/host.ts";
-import { text, texts } from "../../model/json.ts";
+import { asText, asTexts } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { listExtensionStorages } from "../cline/sources.ts";
 import { EXCHANGES, readTask, TIMELINE } from "../cline/task.ts";
-import { withCompanions } from "../shared/companions.ts";
-import { Disk } from "../shared/tracked-fs.ts";
+import { createSourceWithCompanions } from "../shared/companions.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
 
 const ITEM = "history_item.json";
 
@@ -21,32 +21,32 @@ export const listRooRoots = (host: Host) => [
   getTerminalStorage(host),
 ];
 
-function findTask(folder: string, resumable: boolean, disk: Disk): Source[] {
+function findTask(folder: string, resumable: boolean, disk: TrackedFs): Source[] {
   const companions = [EXCHANGES, ITEM].map((name) => join(folder, name));
-  return withCompanions(basename(folder), join(folder, TIMELINE), companions, disk).map((source) => ({
+  return createSourceWithCompanions(basename(folder), join(folder, TIMELINE), companions, disk).map((source) => ({
     ...source,
     fingerprint: `${source.fingerprint} ${resumable}`,
     facts: { resumable },
   }));
 }
 
-export function listTasks(root: string, disk: Disk, isResumable: (id: string) => boolean): Source[] {
+export function listTasks(root: string, disk: TrackedFs, isResumable: (id: string) => boolean): Source[] {
   // Listing a task's folder also adds it to the watched folders.
   const folders = disk.list(join(root, "tasks")).filter(({ path, isFolder }) => isFolder && disk.list(path).length > 0);
   return folders.flatMap(({ name, path }) => findTask(path, isResumable(name), disk));
 }
 
-export function findTasksInFile(path: string, disk: Disk): Source[] {
+export function findTasksInFile(path: string, disk: TrackedFs): Source[] {
   const tasks = basename(path) === TIMELINE ? findTask(dirname(path), false, disk) : [];
   return tasks.map((source) => ({ ...source, key: path }));
 }
 
 export function readRooTask(source: Source, out: Recorder): undefined {
   const folder = dirname(source.path);
-  const readItem = (task: string) => new Disk().json(join(task, ITEM));
+  const readItem = (task: string) => new TrackedFs().json(join(task, ITEM));
   const { workspace, parentTaskId, childIds } = readItem(folder);
   const findChildren = () =>
-    texts(childIds).map((id) => ({ id, task: text(readItem(join(dirname(folder), basename(id))).task) ?? "" }));
-  const facts = { cwd: text(workspace) || undefined, parentId: text(parentTaskId) || undefined };
+    asTexts(childIds).map((id) => ({ id, task: asText(readItem(join(dirname(folder), basename(id))).task) ?? "" }));
+  const facts = { cwd: asText(workspace) || undefined, parentId: asText(parentTaskId) || undefined };
   readTask({ ...source, facts }, out, { inputIncludesWrites: true, findChildren });
 }

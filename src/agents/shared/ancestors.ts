@@ -1,20 +1,20 @@
-import { createProcessLookup, type Process } from "./process-table.ts";
+import { createProcessLookup, type ProcessInfo } from "./process-table.ts";
 
-export type Ancestor = Pick<Process, "pid" | "program">;
+export type AncestorProcess = Pick<ProcessInfo, "pid" | "program">;
 
 const MAX_DEPTH = 64;
 
-let known: readonly Ancestor[] | undefined;
+let known: readonly AncestorProcess[] | undefined;
 
 /** Lists this process's ancestors, nearest first, as far as the system reports them. Windows gives only the parent's id. */
-export function ancestors(platform: NodeJS.Platform): readonly Ancestor[] {
+export function listAncestors(platform: NodeJS.Platform): readonly AncestorProcess[] {
   known ??= readAncestors(platform);
   return known;
 }
 
-function readAncestors(platform: NodeJS.Platform): Ancestor[] {
+function readAncestors(platform: NodeJS.Platform): AncestorProcess[] {
   const findProcess = createProcessLookup(platform);
-  const found: Ancestor[] = [];
+  const found: AncestorProcess[] = [];
   for (let pid = process.ppid; pid > 0 && found.length < MAX_DEPTH; ) {
     const ancestor = findProcess(pid);
     found.push({ pid, program: ancestor?.program ?? "" });

@@ -1,7 +1,7 @@
 import { isRecord } from "../../model/json.ts";
 
 /** Collects the searchable values of a tool's arguments: every string and number, in order, without the keys. */
-export function argumentValues(input: unknown): string[] {
+export function collectArgumentValues(input: unknown): string[] {
   const values: string[] = [];
   const waiting = [input];
   while (waiting.length > 0) {

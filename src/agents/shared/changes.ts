@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { diffArrays } from "diff";
 import type { FileChange } from "../../model/event.ts";
-import { number, records, texts } from "../../model/json.ts";
+import { asNumber, asRecords, asTexts } from "../../model/json.ts";
 
 export type Replacement = Readonly<{ before: string; after: string }>;
 
@@ -13,31 +13,31 @@ const MAX_ALIGNED_LINES = 2000;
 export const MAX_ALIGNED_EDITS = 100;
 const CONTEXT_LINES = 3;
 
-export function linesOf(content: string): string[] {
+export function splitContentLines(content: string): string[] {
   const lines = content.split(/\r?\n/);
   if (lines.at(-1) === "") lines.pop();
   return lines;
 }
 
-function marked(sign: string, lines: readonly string[]): string[] {
+function prefixLines(sign: string, lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : [sign + lines.join(`\n${sign}`)];
 }
 
-function aligned(before: string[], after: string[]): string[] {
-  const worthAligning = before.length + after.length <= MAX_ALIGNED_LINES && before.some(isIn(after));
+function diffLines(before: string[], after: string[]): string[] {
+  const worthAligning = before.length + after.length <= MAX_ALIGNED_LINES && before.some(createMembershipTest(after));
   const parts = worthAligning && diffArrays(before, after, { maxEditLength: MAX_ALIGNED_EDITS });
-  if (!parts) return [...marked("-", before), ...marked("+", after)];
-  return parts.flatMap((part) => marked(part.added ? "+" : part.removed ? "-" : " ", part.value));
+  if (!parts) return [...prefixLines("-", before), ...prefixLines("+", after)];
+  return parts.flatMap((part) => prefixLines(part.added ? "+" : part.removed ? "-" : " ", part.value));
 }
 
-function isIn(lines: readonly string[]): (line: string) => boolean {
+function createMembershipTest(lines: readonly string[]): (line: string) => boolean {
   const known = new Set(lines);
   return (line) => known.has(line);
 }
 
-function hunkOf(replacement: Replacement): string[] {
-  const before = linesOf(replacement.before);
-  const after = linesOf(replacement.after);
+function createHunk(replacement: Replacement): string[] {
+  const before = splitContentLines(replacement.before);
+  const after = splitContentLines(replacement.after);
   const shorter = Math.min(before.length, after.length);
   let head = 0;
   while (head < shorter && before[head] === after[head]) head++;
@@ -47,30 +47,30 @@ function hunkOf(replacement: Replacement): string[] {
   const end = before.length - tail;
   return [
     "@@",
-    ...marked(" ", before.slice(Math.max(0, head - CONTEXT_LINES), head)),
-    ...aligned(before.slice(head, end), after.slice(head, after.length - tail)),
-    ...marked(" ", before.slice(end, end + CONTEXT_LINES)),
+    ...prefixLines(" ", before.slice(Math.max(0, head - CONTEXT_LINES), head)),
+    ...diffLines(before.slice(head, end), after.slice(head, after.length - tail)),
+    ...prefixLines(" ", before.slice(end, end + CONTEXT_LINES)),
   ];
 }
 
 /** Builds a change from pairs of old and new text. Its hunks have no line numbers. */
-export function replacedIn(path: string, replacements: readonly Replacement[]): FileChange {
-  return { path, kind: "update", diff: replacements.flatMap(hunkOf).join("\n") };
+export function createReplaceChange(path: string, replacements: readonly Replacement[]): FileChange {
+  return { path, kind: "update", diff: replacements.flatMap(createHunk).join("\n") };
 }
 
 export function computeChecksums(before: string, after: string): FileChange["checksums"] {
   return { before: crc32(before), after: crc32(after) };
 }
 
-/** `linesOf` drops carriage returns, so a diff made from such a text is not exact. */
-export function noteLineEnds(content: string): Pick<FileChange, "inexact"> {
+/** `splitContentLines` drops carriage returns, so a diff made from such a text is not exact. */
+export function flagCrlf(content: string): Pick<FileChange, "inexact"> {
   return content.includes("\r\n") ? { inexact: true } : {};
 }
 
-const isCutShort = (content: string) => content !== "" && !content.endsWith("\n");
+const lacksFinalNewline = (content: string) => content !== "" && !content.endsWith("\n");
 
 /** Parses the lines of hunks. The marker "\ No newline at end of file" is not a line of the file. */
-export function hunkLines(lines: readonly string[]): Pick<FileChange, "diff" | "unterminated"> {
+export function parseHunkLines(lines: readonly string[]): Pick<FileChange, "diff" | "unterminated"> {
   const signs = lines.flatMap((line, i) => (line.startsWith("\\") ? (lines[i - 1]?.charAt(0) ?? []) : []));
   const [before, after] = [signs.some((sign) => sign !== "+"), signs.some((sign) => sign !== "-")];
   return {
@@ -79,32 +79,32 @@ export function hunkLines(lines: readonly string[]): Pick<FileChange, "diff" | "
   };
 }
 
-export function createdFile(path: string, content: string): FileChange {
+export function createAddChange(path: string, content: string): FileChange {
   return {
     path,
     kind: "add",
-    diff: marked("+", linesOf(content)).join(""),
-    unterminated: isCutShort(content) ? "after" : undefined,
-    ...noteLineEnds(content),
+    diff: prefixLines("+", splitContentLines(content)).join(""),
+    unterminated: lacksFinalNewline(content) ? "after" : undefined,
+    ...flagCrlf(content),
   };
 }
 
-export function deletedFile(path: string, content: string): FileChange {
+export function createDeleteChange(path: string, content: string): FileChange {
   return {
     path,
     kind: "delete",
-    diff: marked("-", linesOf(content)).join(""),
-    unterminated: isCutShort(content) ? "before" : undefined,
-    ...noteLineEnds(content),
+    diff: prefixLines("-", splitContentLines(content)).join(""),
+    unterminated: lacksFinalNewline(content) ? "before" : undefined,
+    ...flagCrlf(content),
   };
 }
 
 /** Builds a change from hunks in the format of the `diff` library's `structuredPatch`. */
-export function patchedFile(path: string, hunks: unknown): FileChange {
-  const range = (start: unknown, count: unknown) => `${number(start) ?? 0},${number(count) ?? 0}`;
-  const lines = records(hunks).flatMap((hunk) => [
-    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
-    ...texts(hunk.lines),
+export function createPatchChange(path: string, hunks: unknown): FileChange {
+  const formatRange = (start: unknown, count: unknown) => `${asNumber(start) ?? 0},${asNumber(count) ?? 0}`;
+  const lines = asRecords(hunks).flatMap((hunk) => [
+    `@@ -${formatRange(hunk.oldStart, hunk.oldLines)} +${formatRange(hunk.newStart, hunk.newLines)} @@`,
+    ...asTexts(hunk.lines),
   ]);
-  return { path, kind: "update", ...hunkLines(lines) };
+  return { path, kind: "update", ...parseHunkLines(lines) };
 }

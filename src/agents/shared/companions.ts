@@ -1,8 +1,13 @@
 import type { Source } from "../agent.ts";
-import type { Disk } from "./tracked-fs.ts";
+import type { TrackedFs } from "./tracked-fs.ts";
 
 /** Creates the source for a file and those of its companion files that exist. Returns none if the main file is missing. */
-export function withCompanions(key: string, path: string, companions: readonly string[], disk: Disk): Source[] {
+export function createSourceWithCompanions(
+  key: string,
+  path: string,
+  companions: readonly string[],
+  disk: TrackedFs,
+): Source[] {
   const main = disk.file(path);
   if (!main) return [];
   const found = companions.flatMap((other) => {

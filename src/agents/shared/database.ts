@@ -2,14 +2,14 @@
 import { existsSync } from "node:fs";
 import type Database from "better-sqlite3";
 import { isRecord, type Json, parseJson } from "../../model/json.ts";
-import { errorCode, reasonOf } from "../../model/user-error.ts";
+import { describeError, getErrorCode } from "../../model/user-error.ts";
 import { openDatabase } from "../../runtime/sqlite.ts";
-import { firstBytes } from "./documents.ts";
+import { readFirstBytes } from "./documents.ts";
 
 const BUSY_TIMEOUT_MS = 3000;
 export const BUSY = "busy; showing what was read before";
 
-export class Tables {
+export class DatabaseReader {
   readonly #db: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
 
@@ -17,30 +17,32 @@ export class Tables {
     this.#db = db;
   }
 
-  #statement(sql: string): Database.Statement {
+  #prepare(sql: string): Database.Statement {
     const statement = this.#statements.get(sql) ?? this.#db.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }
 
   /** Yields rows one at a time. The same SQL cannot run again until the iteration ends. */
-  *rows(sql: string, ...values: unknown[]): Generator<Json> {
-    for (const row of this.#statement(sql).iterate(...values)) if (isRecord(row)) yield row;
+  *queryRows(sql: string, ...values: unknown[]): Generator<Json> {
+    for (const row of this.#prepare(sql).iterate(...values)) if (isRecord(row)) yield row;
   }
 
-  row(sql: string, ...values: unknown[]): Json | undefined {
-    const row = this.#statement(sql).get(...values);
+  queryRow(sql: string, ...values: unknown[]): Json | undefined {
+    const row = this.#prepare(sql).get(...values);
     return isRecord(row) ? row : undefined;
   }
 
   /** Empty if there is no such table. */
-  columns(table: string): Set<string> {
-    return new Set(Array.from(this.rows("SELECT name FROM pragma_table_info(?)", table), ({ name }) => String(name)));
+  listColumns(table: string): Set<string> {
+    return new Set(
+      Array.from(this.queryRows("SELECT name FROM pragma_table_info(?)", table), ({ name }) => String(name)),
+    );
   }
 
   /** Builds a column list for `SELECT`. Columns that this version of the table lacks are selected as null. */
-  pick(table: string, names: readonly string[]): string {
-    const present = this.columns(table);
+  buildColumnList(table: string, names: readonly string[]): string {
+    const present = this.listColumns(table);
     return names.map((name) => (present.has(name) ? `"${name}"` : `NULL AS "${name}"`)).join(", ");
   }
 }
@@ -49,11 +51,12 @@ export class Tables {
  * An error from an agent's database must not be mistaken for one from the index, so SQLite's error code is replaced or
  * dropped.
  */
-function foreign(error: unknown): unknown {
-  const code = errorCode(error) ?? "";
+function toSourceError(error: unknown): unknown {
+  const code = getErrorCode(error) ?? "";
   if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return Object.assign(new Error(BUSY), { code: "EBUSY" });
-  if (/^SQLITE_(CANTOPEN|IOERR|READONLY)/.test(code)) return Object.assign(new Error(reasonOf(error)), { code: "EIO" });
-  return code.startsWith("SQLITE_") ? new Error(reasonOf(error)) : error;
+  if (/^SQLITE_(CANTOPEN|IOERR|READONLY)/.test(code))
+    return Object.assign(new Error(describeError(error)), { code: "EIO" });
+  return code.startsWith("SQLITE_") ? new Error(describeError(error)) : error;
 }
 
 /** SQLite rejects a `file:` URL with a host, which a UNC path would produce, so the whole path is escaped as one name. */
@@ -73,31 +76,31 @@ function open(path: string, immutable: boolean): Database.Database {
   }
 }
 
-function inWalMode(path: string): boolean {
+function isInWalMode(path: string): boolean {
   const WRITE_VERSION = 18;
-  return firstBytes(path, WRITE_VERSION + 1)[WRITE_VERSION] === 2;
+  return readFirstBytes(path, WRITE_VERSION + 1)[WRITE_VERSION] === 2;
 }
 
 export function openReadOnly(path: string): Database.Database {
   // Without a write-ahead log, no process has the database open. A normal open would create the log files, or fail in a
   // read-only folder.
-  return open(path, !existsSync(`${path}-wal`) && inWalMode(path));
+  return open(path, !existsSync(`${path}-wal`) && isInWalMode(path));
 }
 
 /** `work` reads one consistent snapshot, including rows that are still in the write-ahead log. */
-export function readDatabase<T>(path: string, work: (tables: Tables) => T): T {
+export function readDatabase<T>(path: string, work: (tables: DatabaseReader) => T): T {
   let db: Database.Database | undefined;
   try {
     db = openReadOnly(path);
-    return work(new Tables(db));
+    return work(new DatabaseReader(db));
   } catch (error) {
-    throw foreign(error);
+    throw toSourceError(error);
   } finally {
     db?.close();
   }
 }
 
 /** Parses a column that holds JSON, as text or as bytes. */
-export function jsonColumn(value: unknown): unknown {
+export function parseJsonColumn(value: unknown): unknown {
   return typeof value === "string" || value instanceof Uint8Array ? parseJson(value.toString()) : undefined;
 }

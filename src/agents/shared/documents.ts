@@ -20,7 +20,7 @@ export function readDocument(path: string): unknown {
   return value;
 }
 
-export function firstBytes(path: string, count: number): Buffer {
+export function readFirstBytes(path: string, count: number): Buffer {
   const file = openSync(path, "r");
   try {
     const bytes = Buffer.alloc(count);

@@ -4,7 +4,7 @@
  */
 
 /** Removes the elements with this name. An unclosed one is left in place. */
-export function withoutElement(source: string, name: string): string {
+export function stripElement(source: string, name: string): string {
   const opening = new RegExp(`<${name}[\\s>]`, "g");
   const closing = `</${name}>`;
   let kept = "";
@@ -20,7 +20,7 @@ export function withoutElement(source: string, name: string): string {
 }
 
 /** Returns the text between the first opening tag and the last closing tag. */
-export function insideElement(source: string, name: string): string | undefined {
+export function extractElement(source: string, name: string): string | undefined {
   const open = source.search(new RegExp(`<${name}[\\s>]`));
   const start = source.indexOf(">", open) + 1;
   const end = source.lastIndexOf(`</${name}>`);

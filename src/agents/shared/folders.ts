@@ -1,22 +1,22 @@
 /** Where programs store their files on each platform. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Host, xdgFolder } from "../../config/host.ts";
+import { getXdgFolder, type Host } from "../../config/host.ts";
 
 /** `$XDG_DATA_HOME`, which many programs follow on every system. */
-export const dataHome = (host: Host) => xdgFolder(host, "XDG_DATA_HOME", ".local/share");
-export const configHome = (host: Host) => xdgFolder(host, "XDG_CONFIG_HOME", ".config");
-export const roamingAppData = (host: Host) => host.env.APPDATA || join(host.home, "AppData", "Roaming");
-export const localAppData = (host: Host) => host.env.LOCALAPPDATA || join(host.home, "AppData", "Local");
+export const getDataHome = (host: Host) => getXdgFolder(host, "XDG_DATA_HOME", ".local/share");
+export const getConfigHome = (host: Host) => getXdgFolder(host, "XDG_CONFIG_HOME", ".config");
+export const getRoamingAppData = (host: Host) => host.env.APPDATA || join(host.home, "AppData", "Roaming");
+export const getLocalAppData = (host: Host) => host.env.LOCALAPPDATA || join(host.home, "AppData", "Local");
 
 /** The platform's folder for application settings, as Electron resolves it. */
-export function applicationHome(host: Host): string {
+export function getApplicationHome(host: Host): string {
   if (host.platform === "darwin") return join(host.home, "Library", "Application Support");
-  return host.platform === "win32" ? roamingAppData(host) : configHome(host);
+  return host.platform === "win32" ? getRoamingAppData(host) : getConfigHome(host);
 }
 
 /** The `User` folder of VS Code or one of its forks. */
-export const editorHome = (host: Host, product: string) => join(applicationHome(host), product, "User");
+export const getEditorHome = (host: Host, product: string) => join(getApplicationHome(host), product, "User");
 
 const EDITOR_SERVERS = [
   "vscode-server",

@@ -2,7 +2,7 @@ import type { Time } from "../../model/event.ts";
 import type { Recorder } from "../agent.ts";
 
 /** Finds where inherited records end in a fork that keeps their timestamps: those older than the fork are inherited. */
-export class Inheritance {
+export class ForkBoundary {
   readonly #out: Recorder;
   #forkedAt: Time;
 
@@ -13,13 +13,13 @@ export class Inheritance {
   }
 
   /** Whether a record with this time is the first that the fork did not inherit. */
-  endsAt(at: Time): boolean {
+  isCrossedAt(at: Time): boolean {
     return this.#forkedAt !== null && at !== null && at >= this.#forkedAt;
   }
 
   /** Call before each record's events. */
-  reach(at: Time): void {
-    if (this.endsAt(at)) this.end();
+  advanceTo(at: Time): void {
+    if (this.isCrossedAt(at)) this.end();
   }
 
   /** Call after the last record too, since a fork may have none of its own. */

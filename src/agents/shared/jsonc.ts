@@ -1,17 +1,17 @@
 import type { ParseError } from "jsonc-parser";
-import { type Json, record } from "../../model/json.ts";
-import type { Disk } from "./tracked-fs.ts";
+import { asRecord, type Json } from "../../model/json.ts";
+import type { TrackedFs } from "./tracked-fs.ts";
 
 /**
  * Reads a settings file in JSON with comments. A missing file is empty. An invalid one is reported, and parsed as far
  * as possible.
  */
-export async function readJsonc(path: string, disk: Disk): Promise<Json> {
+export async function readJsonc(path: string, disk: TrackedFs): Promise<Json> {
   const source = disk.text(path);
   if (!source) return {};
   const { parse } = await import("jsonc-parser");
   const errors: ParseError[] = [];
   const value: unknown = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) disk.fail(path, `invalid JSON on line ${source.slice(0, errors[0].offset).split("\n").length}`);
-  return record(value);
+  return asRecord(value);
 }

@@ -12,7 +12,7 @@ export const MAX_LINE_VALUES = 2_000_000;
 const KEPT_BYTES = 1024 * 1024;
 const BLOCK_BYTES = 256 * 1024;
 /** This is small because one block can decompress to many times its size. */
-const PACKED_BLOCK_BYTES = 16 * 1024;
+const COMPRESSED_BLOCK_BYTES = 16 * 1024;
 const LINE_FEED = 0x0a;
 
 /** Returns `false` to stop reading. */
@@ -36,13 +36,13 @@ function readBlocks(path: string, offset: number, size: number, visit: Visitor<B
   }
 }
 
-function readPackedBlocks(path: string, visit: Visitor<Buffer>): void {
+function readCompressedBlocks(path: string, visit: Visitor<Buffer>): void {
   let wanted = true;
   const unpacker = new Decompress((data) => {
     wanted &&= visit(Buffer.from(data.buffer, data.byteOffset, data.length)) !== false;
   });
   // The decompressor retains its input, so it gets a copy.
-  readBlocks(path, 0, PACKED_BLOCK_BYTES, (block) => {
+  readBlocks(path, 0, COMPRESSED_BLOCK_BYTES, (block) => {
     unpacker.push(new Uint8Array(block));
     return wanted;
   });
@@ -52,7 +52,7 @@ function readPackedBlocks(path: string, visit: Visitor<Buffer>): void {
 /** Ignores errors, for a scan of rows whose errors are counted when their own session is read. */
 export const UNCOUNTED = { skip() {}, unfinished() {} };
 
-export function isPacked(path: string): boolean {
+export function isZstdFile(path: string): boolean {
   return path.endsWith(".zst");
 }
 
@@ -68,7 +68,7 @@ type Line = Json | string;
 /** The placeholder for a line that was too long to buffer. */
 const UNREAD = "?";
 
-function lineOf(text: string): Line {
+function parseLine(text: string): Line {
   // Trimming also removes a byte order mark.
   const trimmed = text.trim();
   if (trimmed === "") return "";
@@ -84,7 +84,7 @@ class LineSplitter {
     let start = 0;
     for (let end = block.indexOf(LINE_FEED); end >= 0; end = block.indexOf(LINE_FEED, start)) {
       const line =
-        this.heldBytes === 0 ? lineOf(block.toString("utf8", start, end)) : this.take(block.subarray(start, end));
+        this.heldBytes === 0 ? parseLine(block.toString("utf8", start, end)) : this.take(block.subarray(start, end));
       if (visit(line) === false) return false;
       start = end + 1;
     }
@@ -103,7 +103,7 @@ class LineSplitter {
   #parse(length: number): Line {
     const text = length > MAX_LINE_BYTES ? undefined : Buffer.from(held, 0, length).toString();
     if (held.byteLength > KEPT_BYTES) held.resize(KEPT_BYTES);
-    return text === undefined ? UNREAD : lineOf(text);
+    return text === undefined ? UNREAD : parseLine(text);
   }
 
   take(end: Buffer = Buffer.alloc(0)): Line {
@@ -118,7 +118,7 @@ class LineSplitter {
 }
 
 /** Rejects a file that was re-saved as UTF-16 or with CR line endings, since none of its lines could be read. */
-function checkStart(block: Buffer): void {
+function checkEncoding(block: Buffer): void {
   if (["fffe", "feff"].includes(block.toString("hex", 0, 2))) throw new Error("it is UTF-16. Save it as UTF-8");
   if (!block.includes(LINE_FEED) && block.includes("}\r{"))
     throw new Error("its lines end in CR alone. Save it with LF or CRLF");
@@ -145,17 +145,17 @@ export function readRecords(
   const visitLine = (line: Line) => {
     if (typeof line !== "string") return visit(line);
     if (line === "") return true;
-    const { records, hasRubbish } = salvageRecords(line, true, MAX_LINE_VALUES);
-    if (hasRubbish) out.skip();
+    const { records, hasGarbage } = salvageRecords(line, true, MAX_LINE_VALUES);
+    if (hasGarbage) out.skip();
     return records.every((record) => visit(record) !== false);
   };
   const visitBlock = (block: Buffer) => {
-    if (end === 0 && out !== UNCOUNTED) checkStart(block);
+    if (end === 0 && out !== UNCOUNTED) checkEncoding(block);
     end += block.length;
     stopped = !splitter.push(block, visitLine);
     return !stopped;
   };
-  if (isPacked(path)) readPackedBlocks(path, visitBlock);
+  if (isZstdFile(path)) readCompressedBlocks(path, visitBlock);
   else readBlocks(path, offset, BLOCK_BYTES, visitBlock);
   if (stopped) return end;
 
@@ -173,6 +173,6 @@ export function readRecords(
   // ends.
   const isCountable = !read.includes("\ufffd");
   if (isCountable) salvage.records.every((record) => visit(record) !== false);
-  if (salvage.hasRubbish || !isCountable) out.unfinished();
+  if (salvage.hasGarbage || !isCountable) out.unfinished();
   return lastStart + (isCountable ? Buffer.byteLength(read) : 0);
 }

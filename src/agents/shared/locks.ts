@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { runLsof } from "./lsof.ts";
 
-export type HeldFile = Readonly<{ path: string; pid: number | null }>;
+export type LockedFile = Readonly<{ path: string; pid: number | null }>;
 
 /** A process that only waits for a lock has `->` after the line's number, and so does not match. */
 const HELD = /^\d+: +\w+ +\w+ +\w+ +(-?\d+) +\w+:\w+:(\d+) /gm;
@@ -30,7 +30,7 @@ function findOpeners(paths: readonly string[]): Map<string, number> | undefined 
   return pids;
 }
 
-function inodeOf(path: string): string {
+function readInode(path: string): string {
   try {
     return String(statSync(path, { bigint: true }).ino);
   } catch {
@@ -43,12 +43,15 @@ function inodeOf(path: string): string {
  * Only Linux has a lock table. Without it or `lsof`, as on Windows, or if processes are `hidden`, every existing lock
  * file counts as held.
  */
-export function heldFiles(paths: readonly string[], { hidden = false, table = "/proc/locks" } = {}): HeldFile[] {
+export function findLockedFiles(
+  paths: readonly string[],
+  { hidden = false, table = "/proc/locks" } = {},
+): LockedFile[] {
   if (paths.length === 0) return [];
   const pids = hidden ? undefined : (readLockTable(table) ?? findOpeners(paths));
-  return paths.flatMap((path): HeldFile | never[] => {
+  return paths.flatMap((path): LockedFile | never[] => {
     if (!pids) return { path, pid: null };
-    const pid = pids.get(inodeOf(path));
+    const pid = pids.get(readInode(path));
     return pid === undefined ? [] : { path, pid: pid > 0 ? pid : null };
   });
 }

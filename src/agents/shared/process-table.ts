@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import { runLsof } from "./lsof.ts";
 
 /** `program` is the name of its executable or, under an interpreter, of its script. */
-export type Process = Readonly<{ pid: number; parent: number; program: string; words: readonly string[] }>;
+export type ProcessInfo = Readonly<{ pid: number; parent: number; program: string; words: readonly string[] }>;
 
 const INTERPRETER = /^(node(js)?|bun|deno|python[\d.]*)$/i;
 
@@ -14,7 +14,7 @@ function findProgramName([executable = "", ...rest]: readonly string[]): string 
   return basename(script ?? executable).replace(/\.([cm]?js|py|exe)$/, "");
 }
 
-function readFromProc(pid: number): Process | undefined {
+function readFromProc(pid: number): ProcessInfo | undefined {
   try {
     const parent = /^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
     const words = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
@@ -24,7 +24,7 @@ function readFromProc(pid: number): Process | undefined {
   }
 }
 
-function listFromPs(): Process[] {
+function listFromPs(): ProcessInfo[] {
   try {
     const table = execFileSync("/bin/ps", ["-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "args="], {
       encoding: "utf8",
@@ -41,13 +41,13 @@ function listFromPs(): Process[] {
   }
 }
 
-export function listProcesses(platform: NodeJS.Platform): Process[] {
+export function listProcesses(platform: NodeJS.Platform): ProcessInfo[] {
   if (platform !== "linux") return listFromPs();
   return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && readFromProc(Number(name))) || []);
 }
 
 /** Returns a function that finds a process by its id. Where that takes `ps`, one run answers every lookup. */
-export function createProcessLookup(platform: NodeJS.Platform): (pid: number) => Process | undefined {
+export function createProcessLookup(platform: NodeJS.Platform): (pid: number) => ProcessInfo | undefined {
   if (platform === "linux") return readFromProc;
   const processes = listFromPs();
   return (pid) => processes.find((each) => each.pid === pid);

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
-import { errorCode } from "../../model/user-error.ts";
+import { getErrorCode } from "../../model/user-error.ts";
 
 const STATE_FIELD = 0;
 const START_FIELD = 19;
 
 /** The fields of `/proc/PID/stat` after the program's name, which can itself hold spaces and brackets. */
-function statusFields(pid: number): string[] | undefined {
+function readStatFields(pid: number): string[] | undefined {
   try {
     const status = readFileSync(`/proc/${pid}/stat`, "utf8");
     return status.slice(status.lastIndexOf(")") + 2).split(" ");
@@ -18,7 +18,7 @@ function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return errorCode(error) === "EPERM";
+    return getErrorCode(error) === "EPERM";
   }
 }
 
@@ -29,7 +29,7 @@ function exists(pid: number): boolean {
 export function isRunning(pid: number, startTicks?: string): boolean {
   // Zero and negative ids refer to process groups.
   if (!Number.isInteger(pid) || pid <= 0 || !exists(pid)) return false;
-  const fields = statusFields(pid);
+  const fields = readStatFields(pid);
   if (!fields) return true;
   if (fields[STATE_FIELD] === "Z") return false;
   return !startTicks || !/^\d+$/.test(startTicks) || fields[START_FIELD] === startTicks;

@@ -3,7 +3,7 @@
  * agents use the same wordings, so one list serves them all.
  */
 import type { ToolResult } from "../../model/event.ts";
-import { isRecord, list, parseJson, record, text } from "../../model/json.ts";
+import { asList, asRecord, asText, isRecord, parseJson } from "../../model/json.ts";
 
 const REASONS = [
   // Claude Code.
@@ -40,11 +40,11 @@ function parsePairs(output: string): string[] {
  * deeper.
  */
 function parseAnswerTable(output: string): string[] {
-  const { answers } = record(parseJson(output));
-  const table = isRecord(record(answers).answers) ? record(answers).answers : answers;
-  return Object.values(record(table))
-    .flatMap((answer) => (isRecord(answer) ? list(answer.answers) : answer))
-    .flatMap((answer) => text(answer)?.replace(/^user_note: /, "") ?? []);
+  const { answers } = asRecord(parseJson(output));
+  const table = isRecord(asRecord(answers).answers) ? asRecord(answers).answers : answers;
+  return Object.values(asRecord(table))
+    .flatMap((answer) => (isRecord(answer) ? asList(answer.answers) : answer))
+    .flatMap((answer) => asText(answer)?.replace(/^user_note: /, "") ?? []);
 }
 
 /** Cursor gives the ids of the chosen options, what was typed, or both. */

@@ -1,5 +1,5 @@
-import { type Json, list, number, text } from "../../model/json.ts";
-import { ReadAgain } from "../agent.ts";
+import { asList, asNumber, asText, type Json } from "../../model/json.ts";
+import { FullReadRequired } from "../agent.ts";
 import { SeenIds } from "./seen-ids.ts";
 
 const SAVED_ROWS = 32;
@@ -15,9 +15,9 @@ export class RepeatedRows {
   #droppedUntil: number | undefined;
 
   constructor(saved: Json) {
-    this.#unknownUntil = number(saved.droppedUntil);
+    this.#unknownUntil = asNumber(saved.droppedUntil);
     this.#droppedUntil = this.#unknownUntil;
-    for (const [id, at] of list(saved.latest).map(list)) this.#add(text(id) ?? "", number(at) ?? 0);
+    for (const [id, at] of asList(saved.latest).map(asList)) this.#add(asText(id) ?? "", asNumber(at) ?? 0);
   }
 
   save(): Json {
@@ -28,7 +28,7 @@ export class RepeatedRows {
   isRepeat(id: unknown, at: number | null): boolean {
     if (typeof id !== "string" || at === null) return false;
     if (!this.#add(id, at)) return true;
-    if (this.#unknownUntil !== undefined && at <= this.#unknownUntil) throw new ReadAgain();
+    if (this.#unknownUntil !== undefined && at <= this.#unknownUntil) throw new FullReadRequired();
     return false;
   }
 

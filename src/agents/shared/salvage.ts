@@ -27,21 +27,21 @@ function matchBrace(line: string, from: number, step: 1 | -1): number {
 const looksNested = (before: string) => /[:,[]$/.test(before.trimEnd().slice(-1));
 
 /**
- * `end` is the index after the last record found from the start. `hasRubbish` means that the line also holds other
+ * `end` is the index after the last record found from the start. `hasGarbage` means that the line also holds other
  * text.
  */
-export type Salvage = Readonly<{ records: readonly Json[]; end: number; hasRubbish: boolean }>;
+export type SalvagedRecords = Readonly<{ records: readonly Json[]; end: number; hasGarbage: boolean }>;
 
 /** A line that may still grow is only searched from its start, since its last object could be part of a larger one. */
-export function salvageRecords(line: string, isWhole: boolean, maxValues: number): Salvage {
-  if (line.length > MAX_LENGTH) return { records: [], end: 0, hasRubbish: true };
+export function salvageRecords(line: string, isWhole: boolean, maxValues: number): SalvagedRecords {
+  if (line.length > MAX_LENGTH) return { records: [], end: 0, hasGarbage: true };
   const parse = (text: string) => {
     const value = FIRST_KEY.test(text) ? parseJson(text, maxValues) : undefined;
     return isRecord(value) ? value : undefined;
   };
   const records: Json[] = [];
   let end = 0;
-  let hasRubbish = false;
+  let hasGarbage = false;
   while (records.length < MAX_RECORDS) {
     const open = line.indexOf("{", end);
     const before = line.slice(end, open);
@@ -50,7 +50,7 @@ export function salvageRecords(line: string, isWhole: boolean, maxValues: number
     const record = parse(line.slice(open, close + 1));
     if (!record) break;
     records.push(record);
-    hasRubbish ||= before.trim() !== "";
+    hasGarbage ||= before.trim() !== "";
     end = close + 1;
   }
 
@@ -67,5 +67,5 @@ export function salvageRecords(line: string, isWhole: boolean, maxValues: number
     last.unshift(record);
     rest = before.trimEnd();
   }
-  return { records: [...records, ...last], end, hasRubbish: hasRubbish || rest !== "" };
+  return { records: [...records, ...last], end, hasGarbage: hasGarbage || rest !== "" };
 }

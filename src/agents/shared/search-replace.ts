@@ -1,11 +1,11 @@
 import type { FileChange } from "../../model/event.ts";
-import { linesOf, replacedIn } from "./changes.ts";
+import { createReplaceChange, splitContentLines } from "./changes.ts";
 
 /** Parses blocks of `<<<<<<< SEARCH`, `=======` and `>>>>>>> REPLACE`. The outer markers can also use `-` and `+`. */
-export function searchReplaced(path: string, blocks: string): FileChange {
+export function parseSearchReplace(path: string, blocks: string): FileChange {
   const replacements: { before: string; after: string }[] = [];
   let side: "before" | "after" | undefined;
-  for (const line of linesOf(blocks)) {
+  for (const line of splitContentLines(blocks)) {
     const last = replacements.at(-1);
     if (/^[-<]{3,} SEARCH>?\s*$/.test(line)) {
       replacements.push({ before: "", after: "" });
@@ -14,5 +14,5 @@ export function searchReplaced(path: string, blocks: string): FileChange {
     else if (/^[+>]{3,} REPLACE>?\s*$/.test(line)) side = undefined;
     else if (last && side) last[side] += `${line}\n`;
   }
-  return replacedIn(path, replacements);
+  return createReplaceChange(path, replacements);
 }

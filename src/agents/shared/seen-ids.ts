@@ -1,9 +1,9 @@
-import { hashOf } from "../../model/hash.ts";
+import { hashText } from "../../model/hash.ts";
 
 /** Zero marks an empty slot. */
-const keyOf = (id: string) => hashOf(id) + 1;
+const toKey = (id: string) => hashText(id) + 1;
 
-function placeOf(key: number, table: Float64Array): number {
+function findSlot(key: number, table: Float64Array): number {
   let at = Math.floor(key / 2 ** 20) % table.length;
   while (table[at] !== 0 && table[at] !== key) at = (at + 1) % table.length;
   return at;
@@ -15,13 +15,13 @@ export class SeenIds {
   size = 0;
 
   has(id: string): boolean {
-    return this.#table[placeOf(keyOf(id), this.#table)] !== 0;
+    return this.#table[findSlot(toKey(id), this.#table)] !== 0;
   }
 
   /** Returns whether the id is new. */
   add(id: string): boolean {
-    const key = keyOf(id);
-    const at = placeOf(key, this.#table);
+    const key = toKey(id);
+    const at = findSlot(key, this.#table);
     if (this.#table[at] === key) return false;
     this.#table[at] = key;
     if (++this.size > 0.7 * this.#table.length) this.#grow();
@@ -30,7 +30,7 @@ export class SeenIds {
 
   #grow(): void {
     const larger = new Float64Array(2 * this.#table.length + 1);
-    for (const key of this.#table) if (key !== 0) larger[placeOf(key, larger)] = key;
+    for (const key of this.#table) if (key !== 0) larger[findSlot(key, larger)] = key;
     this.#table = larger;
   }
 }

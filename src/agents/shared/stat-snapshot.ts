@@ -3,8 +3,8 @@
  * changed.
  */
 import { type Stats, statSync } from "node:fs";
-import type { Steps } from "../../model/resumable.ts";
-import { errorCode } from "../../model/user-error.ts";
+import type { Resumable } from "../../model/resumable.ts";
+import { getErrorCode } from "../../model/user-error.ts";
 
 /**
  * Two changes this close together may get the same timestamp, since some file systems have a resolution of one or two
@@ -19,25 +19,25 @@ export const NO_THROW = { throwIfNoEntry: false };
  * The null-terminated paths and their hashes. Recently changed paths come first, since they are the most likely to
  * change again.
  */
-export type Sighted = Readonly<{ paths: string; stamps: ArrayLike<number> }>;
+export type SavedStatSnapshot = Readonly<{ paths: string; stamps: ArrayLike<number> }>;
 
-const mixed = (hash: number, part: number) => Math.imul(hash ^ (hash >>> 15) ^ part, 0x2c1b3c6d);
+const mixHash = (hash: number, part: number) => Math.imul(hash ^ (hash >>> 15) ^ part, 0x2c1b3c6d);
 
-function stampOf(stats: Stats | undefined): number {
+function hashStats(stats: Stats | undefined): number {
   if (!stats) return 0;
   const { ctimeMs, size, ino } = stats;
-  return mixed(mixed(mixed(mixed(1, ctimeMs), (ctimeMs % 1) * 1e6), size), ino) || 1;
+  return mixHash(mixHash(mixHash(mixHash(1, ctimeMs), (ctimeMs % 1) * 1e6), size), ino) || 1;
 }
 
-function stampAt(path: string): number {
+function hashPathStats(path: string): number {
   try {
-    return stampOf(statSync(path, NO_THROW));
+    return hashStats(statSync(path, NO_THROW));
   } catch (error) {
-    return errorCode(error) === "ENOTDIR" ? 0 : Number.NaN;
+    return getErrorCode(error) === "ENOTDIR" ? 0 : Number.NaN;
   }
 }
 
-export class Sightings {
+export class StatSnapshot {
   readonly #paths: string[] = [];
   readonly #stamps: number[] = [];
   readonly #changeTimes: number[] = [];
@@ -48,7 +48,7 @@ export class Sightings {
   add(path: string, stats: Stats | undefined): void {
     if (stats?.isFile()) this.#fileIndexes.push(this.#paths.length);
     this.#paths.push(path);
-    this.#stamps.push(stampOf(stats));
+    this.#stamps.push(hashStats(stats));
     this.#changeTimes.push(stats?.ctimeMs ?? 0);
     if (stats?.isDirectory()) this.#folderDevices.add(stats.dev);
     this.#firstTimes = undefined;
@@ -63,7 +63,7 @@ export class Sightings {
   }
 
   /** Returns the change time from the first time that the path was added. */
-  changeTimeOf(path: string): number | undefined {
+  getChangeTime(path: string): number | undefined {
     this.#firstTimes ??= new Map(this.#paths.map((each, i) => [each, this.#changeTimes[i] ?? 0] as const).reverse());
     return this.#firstTimes.get(path) || undefined;
   }
@@ -73,12 +73,12 @@ export class Sightings {
    * change when an entry is added or removed. Some mounted and removable disks do not guarantee that, so only `device`
    * is trusted.
    */
-  areTelling(seenAt: number, device: number): boolean {
+  isReliable(seenAt: number, device: number): boolean {
     const settled = this.#changeTimes.every((time) => time < seenAt - CLOCK_STEP_MS);
     return settled && [...this.#folderDevices].every((each) => each === device);
   }
 
-  get sighted(): Sighted {
+  get saved(): SavedStatSnapshot {
     const times = this.#changeTimes;
     const lately = Float64Array.from(times).sort().at(-LATEST) ?? 0;
     const places = [...times.keys()];
@@ -92,10 +92,10 @@ export class Sightings {
 }
 
 /** Whether every path is unchanged. It yields after every few hundred paths. */
-export function* areUnchanged({ paths, stamps }: Sighted): Steps<boolean> {
+export function* isSnapshotCurrent({ paths, stamps }: SavedStatSnapshot): Resumable<boolean> {
   for (let i = 0, start = 0; i < stamps.length; i++) {
     const end = paths.indexOf("\0", start);
-    if (stampAt(paths.slice(start, end)) !== stamps[i]) return false;
+    if (hashPathStats(paths.slice(start, end)) !== stamps[i]) return false;
     start = end + 1;
     if (i % 512 === 511) yield;
   }

@@ -1,12 +1,12 @@
 import { accessSync, constants, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, sep } from "node:path";
-import { type Json, parseJson, record } from "../../model/json.ts";
+import { asRecord, type Json, parseJson } from "../../model/json.ts";
 import { isWithin } from "../../model/paths.ts";
-import { errorCode, reasonOf } from "../../model/user-error.ts";
-import { NO_THROW, Sightings } from "./stat-snapshot.ts";
+import { describeError, getErrorCode } from "../../model/user-error.ts";
+import { NO_THROW, StatSnapshot } from "./stat-snapshot.ts";
 
 export type FileInfo = Readonly<{ size: number; modifiedAt: number; fingerprint: string }>;
-export type Item = Readonly<{ name: string; path: string; isFolder: boolean }>;
+export type FolderEntry = Readonly<{ name: string; path: string; isFolder: boolean }>;
 
 export const NOT_REGULAR = "not a regular file";
 
@@ -21,23 +21,23 @@ export function isReadable(path: string): boolean {
   }
 }
 
-type Note = readonly [stamp: string, json: string];
-type Notes = Record<string, Note>;
+type CacheEntry = readonly [stamp: string, json: string];
+type CacheEntries = Record<string, CacheEntry>;
 
 /**
  * The file system access that agents use to list sources. It never throws: a missing path is empty, and an unreadable
  * one is recorded as a failure, so that its sessions are not mistaken for deleted. It tracks the folders to watch and
  * the stats of every path that it examined.
  */
-export class Disk {
+export class TrackedFs {
   readonly folders: string[] = [];
   readonly failures: { path: string; reason: string }[] = [];
-  readonly sightings = new Sightings();
+  readonly snapshot = new StatSnapshot();
   readonly #failed = new Set<string>();
   readonly #saved: () => string | undefined;
-  #earlier: Notes | undefined;
-  readonly #notes: Notes = {};
-  #learnt = false;
+  #earlier: CacheEntries | undefined;
+  readonly #notes: CacheEntries = {};
+  #isCacheChanged = false;
 
   /** `saved` gives the `notes` of an earlier listing. */
   constructor(saved: () => string | undefined = () => undefined) {
@@ -46,12 +46,12 @@ export class Disk {
 
   /** The serialized cache of `remember`, or undefined if it has not changed. */
   get notes(): string | undefined {
-    const notes = this.#learnt ? JSON.stringify(this.#notes) : undefined;
+    const notes = this.#isCacheChanged ? JSON.stringify(this.#notes) : undefined;
     return notes === undefined || notes === (this.#saved() ?? "{}") ? undefined : notes;
   }
 
   /** Drops the cache entries that mention any of these strings. Their files are then opened at every listing. */
-  unlearn(texts: readonly string[]): void {
+  evictMatching(texts: readonly string[]): void {
     for (const [path, [, json]] of texts.length > 0 ? Object.entries(this.#notes) : []) {
       if (texts.some((text) => path.includes(text) || json.includes(JSON.stringify(text).slice(1, -1))))
         delete this.#notes[path];
@@ -59,45 +59,45 @@ export class Disk {
   }
 
   /**
-   * Caches what `look` reads from a file or database, which is opened only if it has changed since an earlier listing.
-   * The value must be JSON. If `look` throws, the failure is recorded and the cached value is used.
+   * Caches what `load` reads from a file or database, which is opened only if it has changed since an earlier listing.
+   * The value must be JSON. If `load` throws, the failure is recorded and the cached value is used.
    */
-  remember<T>(path: string, look: (file: FileInfo) => T, isDatabase = isDatabaseName(path)): T | undefined {
+  remember<T>(path: string, load: (file: FileInfo) => T, isDatabase = isDatabaseName(path)): T | undefined {
     const file = this.file(path);
     if (!file) return undefined;
     const log = isDatabase ? this.#stat(`${path}-wal`) : undefined;
     // Merely opening a database can touch its log's change time.
     const stamp = log?.size ? `${file.fingerprint} ${log.size}:${log.mtimeMs}` : file.fingerprint;
     if (this.folders.at(-1) !== dirname(path)) this.folders.push(dirname(path));
-    return this.recall(path, stamp, () => look(file));
+    return this.recall(path, stamp, () => load(file));
   }
 
-  /** Like `remember`, but the caller supplies a `stamp` that changes whenever `look` would return something else. */
-  recall<T>(path: string, stamp: string, look: () => T): T | undefined {
-    const earlier: Notes = this.#earlier ?? JSON.parse(this.#saved() ?? "{}");
+  /** Like `remember`, but the caller supplies a `stamp` that changes whenever `load` would return something else. */
+  recall<T>(path: string, stamp: string, load: () => T): T | undefined {
+    const earlier: CacheEntries = this.#earlier ?? JSON.parse(this.#saved() ?? "{}");
     this.#earlier = earlier;
     let note = this.#notes[path] ?? earlier[path];
     if (note?.[0] !== stamp) {
-      const fresh = this.#try(path, (): Note => [stamp, JSON.stringify(look() ?? null)]);
-      this.#learnt ||= fresh !== undefined;
+      const fresh = this.#try(path, (): CacheEntry => [stamp, JSON.stringify(load() ?? null)]);
+      this.#isCacheChanged ||= fresh !== undefined;
       note = fresh ?? note;
     }
     if (note) this.#notes[path] = note;
     return (note && JSON.parse(note[1])) ?? undefined;
   }
 
-  #try<T>(path: string, look: () => T): T | undefined {
+  #try<T>(path: string, load: () => T): T | undefined {
     try {
-      return look();
+      return load();
     } catch (error) {
-      this.#blame(path, error);
+      this.#recordError(path, error);
       return undefined;
     }
   }
 
-  #blame(path: string, error: unknown): void {
-    const code = errorCode(error);
-    if (code !== "ENOENT" && code !== "ENOTDIR") this.fail(path, reasonOf(error));
+  #recordError(path: string, error: unknown): void {
+    const code = getErrorCode(error);
+    if (code !== "ENOENT" && code !== "ENOTDIR") this.fail(path, describeError(error));
   }
 
   #stat(path: string): Stats | undefined {
@@ -105,9 +105,9 @@ export class Disk {
     try {
       stats = statSync(path, NO_THROW);
     } catch (error) {
-      this.#blame(path, error);
+      this.#recordError(path, error);
     }
-    this.sightings.add(path, stats);
+    this.snapshot.add(path, stats);
     return stats;
   }
 
@@ -117,29 +117,29 @@ export class Disk {
     this.failures.push({ path, reason });
   }
 
-  list(folder: string): Item[] {
+  list(folder: string): FolderEntry[] {
     // The folder is statted first, so that an entry added during the listing counts as a change.
     const entries = this.#stat(folder) && this.#try(folder, () => readdirSync(folder, { withFileTypes: true }));
     if (!entries) return [];
     this.folders.push(folder);
-    const items: Item[] = [];
+    const items: FolderEntry[] = [];
     for (const entry of entries) {
       const { name } = entry;
       const path = folder + sep + name;
       if (!entry.isSymbolicLink()) items.push({ name, path, isFolder: entry.isDirectory() });
       else if (!this.#stat(path)?.isDirectory()) items.push({ name, path, isFolder: false });
-      else if (!this.#leadsBack(path)) items.push({ name, path, isFolder: true });
+      else if (!this.#isCyclicLink(path)) items.push({ name, path, isFolder: true });
     }
     return items;
   }
 
   /** Following a link to its own folder, or to an ancestor, would list the same files twice. */
-  #leadsBack(link: string): boolean {
+  #isCyclicLink(link: string): boolean {
     return this.#try(link, () => isWithin(realpathSync(dirname(link)), realpathSync(link))) ?? false;
   }
 
   /** Lists the files at most `depth` folders below. The limit also stops symlink loops. */
-  walk(folder: string, depth: number, found: Item[] = []): Item[] {
+  walk(folder: string, depth: number, found: FolderEntry[] = []): FolderEntry[] {
     for (const item of this.list(folder)) {
       if (!item.isFolder) found.push(item);
       else if (depth > 0) this.walk(item.path, depth - 1, found);
@@ -148,7 +148,7 @@ export class Disk {
   }
 
   /** This time changes whenever an entry is added to or removed from the folder. */
-  folderChangeTime(folder: string): number | undefined {
+  getFolderChangeTime(folder: string): number | undefined {
     return this.#stat(folder)?.ctimeMs;
   }
 
@@ -174,7 +174,7 @@ export class Disk {
 
   /** Reads a small file that holds one JSON object. Anything else gives an empty object. */
   json(path: string): Json {
-    return record(parseJson(this.text(path) ?? ""));
+    return asRecord(parseJson(this.text(path) ?? ""));
   }
 
   /** Reads a small file as text. */

@@ -1,6 +1,6 @@
 /** Counts the records of a source whose type its reader does not know. */
-import { grouped } from "../../model/amounts.ts";
-import { type Json, record } from "../../model/json.ts";
+import { formatNumber } from "../../model/amounts.ts";
+import { asRecord, type Json } from "../../model/json.ts";
 import { UNKNOWN_FORMAT } from "../../model/session.ts";
 import type { KnownFormat } from "../agent.ts";
 
@@ -18,7 +18,7 @@ export function countRecord(counts: RecordCounts, row: Json, known: NonNullable<
   counts.total += 1;
   if (known.types.test(type)) return;
   counts.unknown += 1;
-  const holders = [row, record(row.payload), record(row.data)];
+  const holders = [row, asRecord(row.payload), asRecord(row.data)];
   if (holders.some((holder) => MESSAGE_FIELDS.some((field) => field in holder))) counts.spoken += 1;
   const isNew = /^[\w$./:-]{1,40}$/.test(type) && !counts.types.includes(type);
   if (isNew && counts.types.length < NAMED_TYPES) counts.types.push(type);
@@ -35,5 +35,5 @@ export function describeUnknownRecords(
   const isMostly = 2 * unknown >= total && unknown >= (isEmpty ? 2 : 5);
   if (!isMostly && !(isEmpty && spoken >= 2)) return null;
   const named = types.length > 0 ? ` (${types.join(", ")})` : "";
-  return `${UNKNOWN_FORMAT}${grouped(unknown)} of ${grouped(total)} records have a type that ah does not know${named}`;
+  return `${UNKNOWN_FORMAT}${formatNumber(unknown)} of ${formatNumber(total)} records have a type that ah does not know${named}`;
 }

@@ -1,28 +1,28 @@
-import { text } from "../../model/json.ts";
-import { searchReplaced } from "../shared/search-replace.ts";
+import { asText } from "../../model/json.ts";
+import { parseSearchReplace } from "../shared/search-replace.ts";
 import {
-  about,
-  checklist,
-  type Describe,
+  createCallParser,
+  type DescribeTool,
+  describeBySubject,
+  describeChecklist,
+  describeFileTool,
+  describeWrittenPlan,
   edit,
-  onFile,
   read,
   run,
-  toolTable,
   write,
-  writtenPlan,
 } from "../shared/tools.ts";
 
-const editByBlocks = onFile("edit", (path, { content }) => searchReplaced(path, text(content) ?? ""));
+const editByBlocks = describeFileTool("edit", (path, { content }) => parseSearchReplace(path, asText(content) ?? ""));
 
 /** The replacements are blocks in one text, a list, or a single pair. */
-const editFile: Describe = (input, cwd, raw) =>
+const editFile: DescribeTool = (input, cwd, raw) =>
   typeof input.content === "string"
     ? editByBlocks(input, cwd, raw)
     : edit({ ...input, edits: input.content ?? input.changes }, cwd, raw);
 
 /** The unified store puts a group before each name, as in `process.start`. Names are looked up without it. */
-export const describeCall = toolTable({
+export const describeCall = createCallParser({
   bash: run,
   read,
   read_file: read,
@@ -30,11 +30,11 @@ export const describeCall = toolTable({
   edit: editFile,
   start: run,
   search_replace: editFile,
-  grep: about("search"),
-  web_search: about("fetch"),
-  web_fetch: about("fetch"),
-  task: about("delegate", "task"),
-  spawn: about("delegate", "task"),
-  todo: checklist,
-  exit_plan_mode: writtenPlan,
+  grep: describeBySubject("search"),
+  web_search: describeBySubject("fetch"),
+  web_fetch: describeBySubject("fetch"),
+  task: describeBySubject("delegate", "task"),
+  spawn: describeBySubject("delegate", "task"),
+  todo: describeChecklist,
+  exit_plan_mode: describeWrittenPlan,
 });

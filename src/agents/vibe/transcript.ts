@@ -1,82 +1,82 @@
 import { basename, dirname, join } from "node:path";
 import type { Notice, ToolResult } from "../../model/event.ts";
-import { isRecord, type Json, number, record, records, text, time } from "../../model/json.ts";
+import { asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { contentText } from "../shared/blocks.ts";
-import { type Child, Delegations } from "../shared/delegations.ts";
+import { joinBlockTexts } from "../shared/blocks.ts";
+import { Delegations, type SubagentTask } from "../shared/delegations.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { exitIn } from "../shared/tools.ts";
-import { Disk } from "../shared/tracked-fs.ts";
+import { findExitStatus } from "../shared/tools.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
 import { describeCall } from "./tools.ts";
 
 export const MESSAGES = "messages.jsonl";
 export const META = "meta.json";
 
 const TOTALS = ["session_prompt_tokens", "session_completion_tokens", "session_cached_tokens", "session_cost"];
-const metaOf = (folder: string) => new Disk().json(join(folder, META));
-const idOf = (folder: string, meta = metaOf(folder)) => text(meta.session_id) || basename(folder);
+const readMeta = (folder: string) => new TrackedFs().json(join(folder, META));
+const getId = (folder: string, meta = readMeta(folder)) => asText(meta.session_id) || basename(folder);
 
 /** Visits another session's messages. Errors in them are counted when that session is read. */
-function peek(folder: string, visit: (message: Json) => unknown): void {
+function visitMessages(folder: string, visit: (message: Json) => unknown): void {
   const path = join(folder, MESSAGES);
-  if (new Disk().isFile(path)) readRecords(path, UNCOUNTED, visit);
+  if (new TrackedFs().isFile(path)) readRecords(path, UNCOUNTED, visit);
 }
 
-function childrenOf(folder: string): Child[] {
-  return new Disk().list(join(folder, "agents")).map(({ path }) => {
+function listChildren(folder: string): SubagentTask[] {
+  return new TrackedFs().list(join(folder, "agents")).map(({ path }) => {
     let task = "";
-    peek(path, ({ role, content, injected }) => {
-      if (role === "user" && injected !== true) task = contentText(content);
+    visitMessages(path, ({ role, content, injected }) => {
+      if (role === "user" && injected !== true) task = joinBlockTexts(content);
       return !task;
     });
-    return { id: idOf(path), task };
+    return { id: getId(path), task };
   });
 }
 
-function originOf(id: string, beside: string): string | undefined {
-  return new Disk()
+function findOriginFolder(id: string, beside: string): string | undefined {
+  return new TrackedFs()
     .list(dirname(beside))
     .find(({ name, path }) => name.endsWith(`_${id.slice(0, 8)}`) && path !== beside)?.path;
 }
 
 /** Compaction starts a new session whose totals continue from the old one's. A fork counts from zero. */
-function sinceCompaction(stats: Json, origin: string, out: Recorder): Json {
+function subtractEarlierTotals(stats: Json, origin: string, out: Recorder): Json {
   out.needs(join(origin, META));
-  const before = record(metaOf(origin).stats);
+  const before = asRecord(readMeta(origin).stats);
   const gains = TOTALS.flatMap((name) => {
-    const total = number(stats[name]);
-    return total === undefined ? [] : [[name, total - (number(before[name]) ?? 0)] as const];
+    const total = asNumber(stats[name]);
+    return total === undefined ? [] : [[name, total - (asNumber(before[name]) ?? 0)] as const];
   });
   const restarted = gains.some(([name, gain]) => gain < 0 && name !== "session_cost");
   return restarted ? stats : Object.fromEntries(gains.map(([name, gain]) => [name, Math.max(0, gain)]));
 }
 
 /** A fork copies messages with their ids. A session that continues after compaction copies none. */
-function messageIdsOf(origin: string, out: Recorder): Set<unknown> {
+function readMessageIds(origin: string, out: Recorder): Set<unknown> {
   const ids = new Set<unknown>();
   out.needs(join(origin, MESSAGES));
-  peek(origin, ({ message_id }) => ids.add(message_id));
+  visitMessages(origin, ({ message_id }) => ids.add(message_id));
   ids.delete(undefined);
   return ids;
 }
 
-function injectedNotice(said: string): Notice | undefined {
+function parseInjectedNotice(said: string): Notice | undefined {
   if (said.startsWith("Manual `!` command")) {
     return { type: "notice", at: null, notice: "shell", text: said.replace(/^.*\s*/, "") };
   }
   return said.includes("<compaction_summary>") ? { type: "notice", at: null, notice: "compacted" } : undefined;
 }
 
-function resultOf({ name, content, tool_call_id }: Json, delegations: Delegations): ToolResult {
-  const whole = contentText(content);
+function parseResult({ name, content, tool_call_id }: Json, delegations: Delegations): ToolResult {
+  const whole = joinBlockTexts(content);
   const [opening, tag] = /^<(tool_error|user_cancellation)>/.exec(whole) ?? [];
   const said = opening ? whole.slice(opening.length).replace(`</${tag}>`, "") : whole;
-  const { exitCode, failed } = exitIn(
+  const { exitCode, failed } = findExitStatus(
     name === "bash" ? said : "",
     tag ? /^Return code: (-?\d+)$/m : /^returncode: (-?\d+)$/m,
   );
-  const callId = text(tool_call_id) ?? "";
-  const childId = delegations.childOf(callId);
+  const callId = asText(tool_call_id) ?? "";
+  const childId = delegations.getChildId(callId);
   const cause = tag === "user_cancellation" ? "refused" : undefined;
   return {
     type: "result",
@@ -90,52 +90,52 @@ function resultOf({ name, content, tool_call_id }: Json, delegations: Delegation
   };
 }
 
-type Setting = Readonly<{ cwd: string | undefined; subagent: boolean; delegations: Delegations }>;
+type MessageContext = Readonly<{ cwd: string | undefined; subagent: boolean; delegations: Delegations }>;
 
-function readMessage(message: Json, { cwd, subagent, delegations }: Setting, out: Recorder): void {
+function readMessage(message: Json, { cwd, subagent, delegations }: MessageContext, out: Recorder): void {
   const at = null;
-  const said = contentText(message.content);
-  if (message.role === "tool") out.add(resultOf(message, delegations));
+  const said = joinBlockTexts(message.content);
+  if (message.role === "tool") out.add(parseResult(message, delegations));
   else if (message.injected === true) {
-    const notice = injectedNotice(said);
+    const notice = parseInjectedNotice(said);
     if (notice) out.add(notice);
   } else if (message.role === "user" && said.trim()) {
     out.add(subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said });
   } else if (message.role === "assistant") {
-    const thought = text(message.reasoning_content);
+    const thought = asText(message.reasoning_content);
     if (thought?.trim()) out.add({ type: "thinking", at, text: thought });
     if (said.trim()) out.add({ type: "reply", at, text: said });
-    for (const call of records(message.tool_calls)) {
-      const { name, arguments: input } = record(call.function);
-      out.add(delegations.note(describeCall({ at, id: call.id, name, input, cwd })));
+    for (const call of asRecords(message.tool_calls)) {
+      const { name, arguments: input } = asRecord(call.function);
+      out.add(delegations.trackCall(describeCall({ at, id: call.id, name, input, cwd })));
     }
   }
 }
 
-export function readSession({ path }: Source, out: Recorder): undefined {
+export function readVibeSession({ path }: Source, out: Recorder): undefined {
   const folder = dirname(path);
-  const meta = metaOf(folder);
+  const meta = readMeta(folder);
   const subagent = basename(dirname(folder)) === "agents";
   if (subagent) out.needs(join(dirname(dirname(folder)), META));
-  const forkedFrom = (!subagent && text(meta.parent_session_id)) || undefined;
-  const cwd = text(record(meta.environment).working_directory);
-  const model = text(record(meta.config).active_model);
+  const forkedFrom = (!subagent && asText(meta.parent_session_id)) || undefined;
+  const cwd = asText(asRecord(meta.environment).working_directory);
+  const model = asText(asRecord(meta.config).active_model);
   out.facts({
-    id: idOf(folder, meta),
-    parentId: subagent ? idOf(dirname(dirname(folder))) : undefined,
+    id: getId(folder, meta),
+    parentId: subagent ? getId(dirname(dirname(folder))) : undefined,
     forkedFrom,
     cwd,
     model,
-    title: text(meta.title),
-    branch: text(meta.git_branch),
-    createdAt: time(meta.start_time) ?? undefined,
-    modifiedAt: time(meta.end_time) ?? undefined,
-    resumable: Boolean(text(meta.session_id)),
+    title: asText(meta.title),
+    branch: asText(meta.git_branch),
+    createdAt: asTime(meta.start_time) ?? undefined,
+    modifiedAt: asTime(meta.end_time) ?? undefined,
+    resumable: Boolean(asText(meta.session_id)),
   });
 
-  const setting = { cwd, subagent, delegations: new Delegations(() => childrenOf(folder)) };
-  const origin = forkedFrom && originOf(forkedFrom, folder);
-  const copied = origin ? messageIdsOf(origin, out) : new Set();
+  const setting = { cwd, subagent, delegations: new Delegations(() => listChildren(folder)) };
+  const origin = forkedFrom && findOriginFolder(forkedFrom, folder);
+  const copied = origin ? readMessageIds(origin, out) : new Set();
   let isFork = false;
   let copying = copied.size > 0;
   readRecords(path, out, (message) => {
@@ -150,17 +150,17 @@ export function readSession({ path }: Source, out: Recorder): undefined {
   if (copying) out.inherit();
 
   if (!isRecord(meta.stats)) return;
-  const stats = origin && !isFork ? sinceCompaction(meta.stats, origin, out) : meta.stats;
-  const [input, cached] = [number(stats.session_prompt_tokens), number(stats.session_cached_tokens)];
+  const stats = origin && !isFork ? subtractEarlierTotals(meta.stats, origin, out) : meta.stats;
+  const [input, cached] = [asNumber(stats.session_prompt_tokens), asNumber(stats.session_cached_tokens)];
   out.add({
     type: "usage",
     summed: true,
-    at: time(meta.end_time) ?? time(meta.start_time),
+    at: asTime(meta.end_time) ?? asTime(meta.start_time),
     model: model ?? null,
     input: input === undefined ? null : Math.max(0, input - (cached ?? 0)),
-    output: number(stats.session_completion_tokens) ?? null,
+    output: asNumber(stats.session_completion_tokens) ?? null,
     cacheRead: cached ?? null,
     cacheWrite: null,
-    costUsd: number(stats.session_cost),
+    costUsd: asNumber(stats.session_cost),
   });
 }

@@ -1,26 +1,34 @@
 import { basename, dirname, join } from "node:path";
 import type { Notice, Time } from "../../model/event.ts";
-import { type Json, record, text, time } from "../../model/json.ts";
+import { asRecord, asText, asTime, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
-import { type Child, Delegations } from "../shared/delegations.ts";
+import { Delegations, type SubagentTask } from "../shared/delegations.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
-import { Disk } from "../shared/tracked-fs.ts";
-import { callOf, isSummary, outcomeOf, partTexts, typedText, usageOf, userEntry } from "./lines.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
+import {
+  extractTypedText,
+  extractWorkbuddyTexts,
+  isSummary,
+  parseWorkbuddyCall,
+  parseWorkbuddyOutcome,
+  parseWorkbuddyUsage,
+  parseWorkbuddyUserEntry,
+} from "./lines.ts";
 
-const stemOf = (path: string) => path.replace(/\.jsonl$/, "");
-export const metaPath = (path: string) => `${stemOf(path)}.meta.json`;
+const getStem = (path: string) => path.replace(/\.jsonl$/, "");
+export const getMetaPath = (path: string) => `${getStem(path)}.meta.json`;
 
-function childrenOf(path: string): Child[] {
-  const disk = new Disk();
-  const files = disk.list(join(stemOf(path), "subagents"));
+function listChildren(path: string): SubagentTask[] {
+  const disk = new TrackedFs();
+  const files = disk.list(join(getStem(path), "subagents"));
   return files.flatMap((file) => {
     if (!file.name.endsWith(".jsonl") || !disk.isFile(file.path)) return [];
     let task = "";
     readRecords(file.path, UNCOUNTED, ({ role, content }) => {
-      if (role === "user") task = typedText(content);
+      if (role === "user") task = extractTypedText(content);
       return !task;
     });
-    return { id: stemOf(file.name), task };
+    return { id: getStem(file.name), task };
   });
 }
 
@@ -46,32 +54,32 @@ class Transcript {
     this.#id = basename(path, ".jsonl");
     this.#parentId = basename(dirname(path)) === "subagents" ? basename(dirname(dirname(path))) : undefined;
     out.facts({ id: this.#id, parentId: this.#parentId });
-    this.#delegations = new Delegations(() => childrenOf(path));
-    this.#metaFolder = text(new Disk().json(metaPath(path)).cwd);
+    this.#delegations = new Delegations(() => listChildren(path));
+    this.#metaFolder = asText(new TrackedFs().json(getMetaPath(path)).cwd);
     this.#folder = this.#metaFolder;
   }
 
-  take(line: Json): void {
-    const at = time(line.timestamp);
-    const provider = record(line.providerData);
-    this.#moveTo(text(line.cwd));
-    if (line.role === "user" && !provider.isMeta) this.#settleCommand(false);
+  addLine(line: Json): void {
+    const at = asTime(line.timestamp);
+    const provider = asRecord(line.providerData);
+    this.#moveTo(asText(line.cwd));
+    if (line.role === "user" && !provider.isMeta) this.#resolveCommand(false);
     else if (line.role === "assistant" || line.type === "function_call" || line.type === "reasoning")
-      this.#settleCommand(!provider.skipRun);
-    if (line.type === "custom-title") this.#titles.custom = text(line.customTitle);
-    else if (line.type === "ai-title") this.#titles.ai = text(line.aiTitle);
-    else if (line.type === "topic") this.#titles.topic = text(line.topic);
-    else if (line.type === "function_call") this.#call(line, at);
-    else if (line.type === "function_call_result") this.#result(line, at);
-    else if (line.type === "reasoning") this.#say("thinking", line.rawContent, provider, at);
-    else if (line.type === "message" && line.role === "user") this.#ask(line, at);
-    else if (line.type === "message" && line.role === "assistant") this.#say("reply", line.content, provider, at);
-    this.#count(provider, at);
+      this.#resolveCommand(!provider.skipRun);
+    if (line.type === "custom-title") this.#titles.custom = asText(line.customTitle);
+    else if (line.type === "ai-title") this.#titles.ai = asText(line.aiTitle);
+    else if (line.type === "topic") this.#titles.topic = asText(line.topic);
+    else if (line.type === "function_call") this.#addCall(line, at);
+    else if (line.type === "function_call_result") this.#addResult(line, at);
+    else if (line.type === "reasoning") this.#addSpeech("thinking", line.rawContent, provider, at);
+    else if (line.type === "message" && line.role === "user") this.#readUser(line, at);
+    else if (line.type === "message" && line.role === "assistant") this.#addSpeech("reply", line.content, provider, at);
+    this.#addUsage(provider, at);
     if (line.id) this.#ends.set(line.id, this.#out.next);
   }
 
   finish(): void {
-    this.#settleCommand(false);
+    this.#resolveCommand(false);
     const { custom, ai, topic } = this.#titles;
     const cwd = this.#firstFolder ?? this.#metaFolder;
     this.#out.facts({ cwd, title: custom || ai || topic });
@@ -84,16 +92,16 @@ class Transcript {
     this.#folder = folder;
   }
 
-  #count(provider: Json, at: Time): void {
-    const usage = usageOf(provider, at);
+  #addUsage(provider: Json, at: Time): void {
+    const usage = parseWorkbuddyUsage(provider, at);
     if (!usage) return;
-    const message = text(provider.messageId);
+    const message = asText(provider.messageId);
     this.#out.add({ ...usage, responseId: message ? `${this.#parentId ?? ""}/${this.#id}/${message}` : undefined });
-    this.#out.facts({ model: text(provider.model) });
+    this.#out.facts({ model: asText(provider.model) });
   }
 
-  #ask(line: Json, at: Time): void {
-    const entry = userEntry(line, at);
+  #readUser(line: Json, at: Time): void {
+    const entry = parseWorkbuddyUserEntry(line, at);
     if (!entry) return;
     if (entry.type === "prompt") this.#branchFrom(line.parentId);
     const isTask = this.#parentId && entry.type === "prompt";
@@ -101,7 +109,7 @@ class Transcript {
     else this.#out.add(isTask ? { type: "notice", at, notice: "task", text: entry.text } : entry);
   }
 
-  #settleCommand(isAnswered: boolean): void {
+  #resolveCommand(isAnswered: boolean): void {
     const command = this.#command;
     this.#command = undefined;
     if (!command) return;
@@ -118,33 +126,41 @@ class Transcript {
     this.#prompts.push(this.#out.next);
   }
 
-  #say(type: "reply" | "thinking", content: unknown, provider: Json, at: Time): void {
-    const said = partTexts(content).join("\n");
+  #addSpeech(type: "reply" | "thinking", content: unknown, provider: Json, at: Time): void {
+    const said = extractWorkbuddyTexts(content).join("\n");
     if (!said.trim() || isSummary(provider) || provider.isCompactInternal) return;
     const notice = /interrupt/i.test(said) ? "interrupted" : "error";
     this.#out.add(provider.skipRun ? { type: "notice", at, notice, text: said } : { type, at, text: said });
   }
 
-  #call(line: Json, at: Time): void {
-    const given = text(line.callId) ?? "";
+  #addCall(line: Json, at: Time): void {
+    const given = asText(line.callId) ?? "";
     const open = this.#open.get(given);
     const id = open ? `${given}#${this.#out.next}` : given;
     if (open) open.push(id);
     else this.#open.set(given, [id]);
     this.#out.add(
-      this.#delegations.note(callOf({ at, id, name: line.name, input: line.arguments, cwd: this.#folder })),
+      this.#delegations.trackCall(
+        parseWorkbuddyCall({ at, id, name: line.name, input: line.arguments, cwd: this.#folder }),
+      ),
     );
   }
 
-  #result(line: Json, at: Time): void {
-    const given = text(line.callId) ?? "";
+  #addResult(line: Json, at: Time): void {
+    const given = asText(line.callId) ?? "";
     const callId = this.#open.get(given)?.pop() ?? given;
-    this.#out.add({ type: "result", at, callId, ...outcomeOf(line), childId: this.#delegations.childOf(callId) });
+    this.#out.add({
+      type: "result",
+      at,
+      callId,
+      ...parseWorkbuddyOutcome(line),
+      childId: this.#delegations.getChildId(callId),
+    });
   }
 }
 
-export function readSession({ path }: Source, out: Recorder): undefined {
+export function readWorkbuddySession({ path }: Source, out: Recorder): undefined {
   const transcript = new Transcript(path, out);
-  readRecords(path, out, (line) => transcript.take(line));
+  readRecords(path, out, (line) => transcript.addLine(line));
   transcript.finish();
 }

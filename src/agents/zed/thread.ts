@@ -1,18 +1,28 @@
 import type { Event, ToolCall, Usage } from "../../model/event.ts";
-import { isRecord, type Json, list, number, parseJson, record, records, text, time } from "../../model/json.ts";
-import { lastName } from "../../model/paths.ts";
+import {
+  asList,
+  asNumber,
+  asRecord,
+  asRecords,
+  asText,
+  asTime,
+  isRecord,
+  type Json,
+  parseJson,
+} from "../../model/json.ts";
+import { getBaseName } from "../../model/paths.ts";
 import type { Recorder } from "../agent.ts";
-import { jsonColumn, type Tables } from "../shared/database.ts";
+import { type DatabaseReader, parseJsonColumn } from "../shared/database.ts";
 import { SessionTables } from "../shared/session-tables.ts";
 import { decompressText } from "../shared/zstd.ts";
-import { readCall, readResult } from "./tools.ts";
+import { readZedCall, readZedResult } from "./tools.ts";
 
 const UNTITLED = /^New (Agent )?Thread$/;
 
 /** Throws if the thread cannot be read. */
-function* listThreads(tables: Tables, id: string): Generator<Json> {
-  const { data_type, data } = record(tables.row("SELECT data_type, data FROM threads WHERE id = ?", id));
-  const thread = data_type === "zstd" ? parseJson(decompressText(data) ?? "") : jsonColumn(data);
+function* listThreads(tables: DatabaseReader, id: string): Generator<Json> {
+  const { data_type, data } = asRecord(tables.queryRow("SELECT data_type, data FROM threads WHERE id = ?", id));
+  const thread = data_type === "zstd" ? parseJson(decompressText(data) ?? "") : parseJsonColumn(data);
   if (!isRecord(thread)) throw new Error("the thread's data is damaged");
   if (!Array.isArray(thread.messages)) throw new Error("the thread has no list of messages");
   yield thread;
@@ -23,40 +33,40 @@ function* listThreads(tables: Tables, id: string): Generator<Json> {
  * snapshot.
  */
 function listFolders({ folder_paths, folder_paths_order }: Json, thread: Json): string[] {
-  const paths = (text(folder_paths) ?? "").split("\n").filter(Boolean);
-  const places = (text(folder_paths_order) ?? "").split(",").map(Number);
+  const paths = (asText(folder_paths) ?? "").split("\n").filter(Boolean);
+  const places = (asText(folder_paths_order) ?? "").split(",").map(Number);
   const findPlace = (path: string) => places[paths.indexOf(path)] || 0;
   if (paths.length > 0) return paths.toSorted((a, b) => findPlace(a) - findPlace(b));
-  return listSnapshots(thread).flatMap(({ worktree_path }) => text(worktree_path) || []);
+  return listSnapshots(thread).flatMap(({ worktree_path }) => asText(worktree_path) || []);
 }
 
-const listSnapshots = (thread: Json) => records(record(thread.initial_project_snapshot).worktree_snapshots);
+const listSnapshots = (thread: Json) => asRecords(asRecord(thread.initial_project_snapshot).worktree_snapshots);
 
 /** Before version 0.3.0, a message had a role, segments, and lists of calls and results. */
 function upgradeMessage(message: Json): Json {
   const { role, segments, tool_uses, tool_results, is_hidden } = message;
   if (role === undefined) return message;
-  const parts = Array.isArray(segments) ? records(segments) : [{ type: "text", text: message.text }];
+  const parts = Array.isArray(segments) ? asRecords(segments) : [{ type: "text", text: message.text }];
   const content = [
     ...parts.map((part) => (part.type === "thinking" ? { Thinking: part } : { Text: part.text })),
-    ...records(tool_uses).map((use) => ({ ToolUse: use })),
+    ...asRecords(tool_uses).map((use) => ({ ToolUse: use })),
   ];
   if (role === "assistant") return { Agent: { content, tool_results } };
-  const isTyped = role === "user" && is_hidden !== true && list(tool_results).length === 0;
+  const isTyped = role === "user" && is_hidden !== true && asList(tool_results).length === 0;
   return isTyped ? { User: { content } } : { Agent: { tool_results } };
 }
 
 /** A mention holds the full contents of its target, but only the name was typed. */
 function nameMention(uri: unknown): string {
-  const { abs_path, name, url } = record(Object.values(record(uri))[0]);
-  const named = text(name) ?? text(url) ?? lastName(text(abs_path) ?? "");
+  const { abs_path, name, url } = asRecord(Object.values(asRecord(uri))[0]);
+  const named = asText(name) ?? asText(url) ?? getBaseName(asText(abs_path) ?? "");
   return named && `@${named}`;
 }
 
 function readUserMessage({ content }: Json, isSubagent: boolean): Event[] {
-  const parts = records(content);
+  const parts = asRecords(content);
   const said = parts
-    .map(({ Text, Mention }) => text(Text) ?? nameMention(record(Mention).uri))
+    .map(({ Text, Mention }) => asText(Text) ?? nameMention(asRecord(Mention).uri))
     .join("")
     .trim();
   const images = parts.filter(({ Image }) => Image).length || undefined;
@@ -69,38 +79,38 @@ function readUserMessage({ content }: Json, isSubagent: boolean): Event[] {
 }
 
 function* readAgentMessage(message: Json, folders: readonly string[], calls: Map<unknown, ToolCall>): Generator<Event> {
-  for (const { Text, Thinking, ToolUse } of records(message.content)) {
-    const said = text(Text) ?? text(record(Thinking).text);
+  for (const { Text, Thinking, ToolUse } of asRecords(message.content)) {
+    const said = asText(Text) ?? asText(asRecord(Thinking).text);
     if (said?.trim()) yield { type: Thinking ? "thinking" : "reply", at: null, text: said };
     if (!isRecord(ToolUse)) continue;
-    const call = readCall(ToolUse, folders);
+    const call = readZedCall(ToolUse, folders);
     calls.set(call.id, call);
     yield call;
   }
   const { tool_results: results } = message;
-  for (const result of records(isRecord(results) ? Object.values(results) : results)) {
+  for (const result of asRecords(isRecord(results) ? Object.values(results) : results)) {
     const call = calls.get(result.tool_use_id);
-    yield readResult(result, call);
-    const answer = call?.name === "ask_user" && text(record(result.output).selected);
+    yield readZedResult(result, call);
+    const answer = call?.name === "ask_user" && asText(asRecord(result.output).selected);
     if (answer) yield { type: "prompt", at: null, text: answer, role: "remark" };
   }
 }
 
 /** Some versions leave the total empty. The counts by prompt are then a lower bound: each is that of its last request. */
 function readUsage(thread: Json, updatedAt: number | null): Usage[] {
-  const total = record(thread.cumulative_token_usage);
+  const total = asRecord(thread.cumulative_token_usage);
   const { request_token_usage: byPrompt } = thread;
   const hasTotal = Object.values(total).some(Boolean);
-  const counts = hasTotal ? [total] : records(isRecord(byPrompt) ? Object.values(byPrompt) : byPrompt);
+  const counts = hasTotal ? [total] : asRecords(isRecord(byPrompt) ? Object.values(byPrompt) : byPrompt);
   if (counts.length === 0) return [];
-  const sum = (name: string) => counts.reduce((all, each) => all + (number(each[name]) ?? 0), 0);
+  const sum = (name: string) => counts.reduce((all, each) => all + (asNumber(each[name]) ?? 0), 0);
   return [
     {
       type: "usage",
       summed: true,
       partial: !hasTotal || undefined,
       at: updatedAt,
-      model: text(record(thread.model).model) ?? null,
+      model: asText(asRecord(thread.model).model) ?? null,
       input: sum("input_tokens"),
       output: sum("output_tokens"),
       cacheRead: sum("cache_read_input_tokens"),
@@ -111,32 +121,32 @@ function readUsage(thread: Json, updatedAt: number | null): Usage[] {
 
 function read(row: Json, [thread = {}]: Iterable<Json>, out: Recorder): void {
   const folders = listFolders(row, thread);
-  const parentId = text(row.parent_id) || text(record(thread.subagent_context).parent_thread_id) || undefined;
-  const updatedAt = time(row.updated_at);
+  const parentId = asText(row.parent_id) || asText(asRecord(thread.subagent_context).parent_thread_id) || undefined;
+  const updatedAt = asTime(row.updated_at);
   out.facts({
-    id: text(row.id),
+    id: asText(row.id),
     parentId,
     cwd: folders[0],
-    title: text(row.summary)?.replace(UNTITLED, "") || undefined,
-    branch: text(record(listSnapshots(thread)[0]?.git_state).current_branch),
-    model: text(record(thread.model).model),
+    title: asText(row.summary)?.replace(UNTITLED, "") || undefined,
+    branch: asText(asRecord(listSnapshots(thread)[0]?.git_state).current_branch),
+    model: asText(asRecord(thread.model).model),
     createdAt:
-      time(row.created_at) ?? time(record(thread.initial_project_snapshot).timestamp) ?? updatedAt ?? undefined,
+      asTime(row.created_at) ?? asTime(asRecord(thread.initial_project_snapshot).timestamp) ?? updatedAt ?? undefined,
     modifiedAt: updatedAt ?? undefined,
   });
   for (const folder of folders.slice(1)) out.folder(folder);
   const calls = new Map<unknown, ToolCall>();
-  for (const message of records(thread.messages)) {
+  for (const message of asRecords(thread.messages)) {
     out.count?.(message);
     const { User, Agent, Compaction } = upgradeMessage(message);
     if (Compaction) out.add({ type: "notice", at: null, notice: "compacted" });
-    for (const event of readUserMessage(record(User), parentId !== undefined)) out.add(event);
-    for (const event of readAgentMessage(record(Agent), folders, calls)) out.add(event);
+    for (const event of readUserMessage(asRecord(User), parentId !== undefined)) out.add(event);
+    for (const event of readAgentMessage(asRecord(Agent), folders, calls)) out.add(event);
   }
   for (const usage of readUsage(thread, updatedAt)) out.add(usage);
 }
 
-export const database = new SessionTables({
+export const zedDatabase = new SessionTables({
   table: "threads",
   columns: ["summary", "updated_at", "created_at", "parent_id", "folder_paths", "folder_paths_order"],
   updated: "updated_at",

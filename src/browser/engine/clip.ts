@@ -1,5 +1,5 @@
 /** A text of many megabytes would hold up the drawing thread, so only its ends and its matches are sent. */
-import { byteSize } from "../../model/amounts.ts";
+import { formatBytes } from "../../model/amounts.ts";
 import type { FileChange } from "../../model/event.ts";
 import { mergeRanges, type Range } from "../../model/normalize.ts";
 import type { Step } from "../../model/step.ts";
@@ -15,15 +15,16 @@ function clip(text: string, highlights: Highlights): string {
     .findRanges(text)
     .map(([start]): Range => [Math.max(0, start - ROUND_A_MATCH), start + ROUND_A_MATCH]);
   const kept = mergeRanges([[0, END_LENGTH], ...round, [text.length - END_LENGTH, text.length]]);
-  const gap = (from: number, to: number) => `\n[… ${byteSize(Buffer.byteLength(text.slice(from, to)))} clipped …]\n`;
+  const describeGap = (from: number, to: number) =>
+    `\n[… ${formatBytes(Buffer.byteLength(text.slice(from, to)))} clipped …]\n`;
   const parts = kept.map(
-    ([start, end], i) => (i === 0 ? "" : gap(kept[i - 1]?.[1] ?? 0, start)) + text.slice(start, end),
+    ([start, end], i) => (i === 0 ? "" : describeGap(kept[i - 1]?.[1] ?? 0, start)) + text.slice(start, end),
   );
   // This also repairs a character that a cut has split.
   return Buffer.from(parts.join("")).toString();
 }
 
-export function clipped(step: Step, highlights: Highlights): Step {
+export function clipStep(step: Step, highlights: Highlights): Step {
   const cut = (text: string) => clip(text, highlights);
   const cutChanges = (changes?: readonly FileChange[]) =>
     changes?.map((change) => ({ ...change, diff: cut(change.diff) }));

@@ -1,16 +1,16 @@
 import { identifyFolder } from "../../config/same-folder.ts";
-import { lastName, shortPath } from "../../model/paths.ts";
-import type { Steps } from "../../model/resumable.ts";
+import { getBaseName, shortenPath } from "../../model/paths.ts";
+import type { Resumable } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { toolsUsed, touchedFiles } from "../../store/calls.ts";
-import type { Status } from "../../view/protocol.ts";
+import { listToolsUsed, listTouchedFiles } from "../../store/calls.ts";
+import type { EngineStatus } from "../../view/protocol.ts";
 
 const MAX_VALUES = 500;
 /** Tools and files are taken from this many of the newest sessions. */
 const RECENT = 200;
 
-function commonest(values: readonly (string | null | undefined)[]): string[] {
+function rankByFrequency(values: readonly (string | null | undefined)[]): string[] {
   const counts = new Map<string, number>();
   for (const value of values) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts]
@@ -31,23 +31,24 @@ function listFolders(sessions: readonly Session[]): string[] {
 }
 
 /** What each filter's value can be completed to. */
-export function* filterValues(history: History): Steps<Status["values"]> {
+export function* collectFilterValues(history: History): Resumable<EngineStatus["values"]> {
   const { sessions } = history.catalog;
   const tools: string[] = [];
   const files: { name: string; edited: boolean }[] = [];
   for (const session of sessions.slice(0, RECENT)) {
-    for (const [, name] of toolsUsed(history.index, session)) tools.push(name);
-    for (const { path, edited } of touchedFiles(history.index, session)) files.push({ name: lastName(path), edited });
+    for (const [, name] of listToolsUsed(history.index, session)) tools.push(name);
+    for (const { path, edited } of listTouchedFiles(history.index, session))
+      files.push({ name: getBaseName(path), edited });
     yield;
   }
   return {
-    agent: commonest(sessions.map((session) => session.agent)),
-    project: commonest(sessions.map((session) => history.projectOf(session))),
-    dir: commonest(listFolders(sessions)).map((path) => shortPath(path, history.context.host.home)),
-    branch: commonest(sessions.map((session) => session.branch)),
-    model: commonest(sessions.map((session) => session.model)),
-    tool: commonest(tools),
-    file: commonest(files.map((file) => file.name)),
-    edited: commonest(files.map((file) => (file.edited ? file.name : null))),
+    agent: rankByFrequency(sessions.map((session) => session.agent)),
+    project: rankByFrequency(sessions.map((session) => history.getProjectName(session))),
+    dir: rankByFrequency(listFolders(sessions)).map((path) => shortenPath(path, history.context.host.home)),
+    branch: rankByFrequency(sessions.map((session) => session.branch)),
+    model: rankByFrequency(sessions.map((session) => session.model)),
+    tool: rankByFrequency(tools),
+    file: rankByFrequency(files.map((file) => file.name)),
+    edited: rankByFrequency(files.map((file) => (file.edited ? file.name : null))),
   };
 }

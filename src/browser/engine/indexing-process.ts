@@ -1,59 +1,59 @@
 import { Child, SMALL_HEAP } from "../../runtime/child-process.ts";
-import type { WatcherNews, WatcherTask } from "../../sync/watcher.ts";
+import type { WatchMessage, WatchTask } from "../../sync/watch-mode.ts";
 
 const RESTART_MS = 2000;
 /** After a restart the worker waits longer, because an agent is active and more changes will follow. */
-const REST_AFTER_MS = { first: 5000, later: 60_000 };
+const IDLE_AFTER_MS = { first: 5000, later: 60_000 };
 
-type Task = Omit<WatcherTask, "idleAfterMs">;
+type Task = Omit<WatchTask, "idleAfterMs">;
 
 /** Runs the sync worker while there is work for it, and restarts it if it dies. */
 export class IndexingProcess {
   readonly #task: Task;
-  readonly #tell: (news: WatcherNews) => void;
-  #child: Child<WatcherTask, WatcherNews> | undefined;
-  #looks = 0;
-  #hasRested = false;
+  readonly #notify: (news: WatchMessage) => void;
+  #child: Child<WatchTask, WatchMessage> | undefined;
+  #scanRequests = 0;
+  #hasBeenIdle = false;
   #stopped = false;
 
-  constructor(task: Task, tell: (news: WatcherNews) => void) {
+  constructor(task: Task, tell: (news: WatchMessage) => void) {
     this.#task = task;
-    this.#tell = tell;
+    this.#notify = tell;
   }
 
-  get resting(): boolean {
-    return this.#hasRested && !this.#child;
+  get isIdle(): boolean {
+    return this.#hasBeenIdle && !this.#child;
   }
 
   /** Starts the worker, or asks it to rescan. */
-  readonly poke = (): void => {
+  readonly requestScan = (): void => {
     if (this.#stopped) return;
     this.#child ??= this.#start();
-    this.#looks += 1;
-    const task: WatcherTask = { ...this.#task, idleAfterMs: REST_AFTER_MS[this.#hasRested ? "later" : "first"] };
+    this.#scanRequests += 1;
+    const task: WatchTask = { ...this.#task, idleAfterMs: IDLE_AFTER_MS[this.#hasBeenIdle ? "later" : "first"] };
     this.#child.send(task);
   };
 
-  #start(): Child<WatcherTask, WatcherNews> {
-    this.#looks = 0;
+  #start(): Child<WatchTask, WatchMessage> {
+    this.#scanRequests = 0;
     return new Child(["sync-worker", "watch"], {
       execArgv: [SMALL_HEAP, "--heap-growing-percent=30"],
-      onMessage: (news) => this.#hear(news),
+      onMessage: (news) => this.#onMessage(news),
       onEnd: (reason) => {
         this.#child = undefined;
-        this.#tell({ type: "failed", reason: `Indexing stopped (${reason}); starting it again` });
-        setTimeout(this.poke, RESTART_MS).unref();
+        this.#notify({ type: "failed", reason: `Indexing stopped (${reason}); starting it again` });
+        setTimeout(this.requestScan, RESTART_MS).unref();
       },
     });
   }
 
-  #hear(news: WatcherNews): void {
+  #onMessage(news: WatchMessage): void {
     if (news.type === "idle") {
-      if (news.scanRequests < this.#looks) return;
-      this.#hasRested = true;
+      if (news.scanRequests < this.#scanRequests) return;
+      this.#hasBeenIdle = true;
       this.#end();
     }
-    this.#tell(news);
+    this.#notify(news);
   }
 
   #end(): void {

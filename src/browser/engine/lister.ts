@@ -1,16 +1,16 @@
 /** Answers one list request, and sends the listing again as more of it is known. */
 
-import type { Steps } from "../../model/resumable.ts";
-import type { Family } from "../../search/catalog.ts";
+import type { Resumable } from "../../model/resumable.ts";
+import type { SessionTree } from "../../search/catalog.ts";
 import type { SearchContext } from "../../search/compiled-query.ts";
 import { isAutomated } from "../../search/filters.ts";
-import type { Findings } from "../../search/hit-cache.ts";
-import { asksFor, type Query } from "../../search/query.ts";
-import { type Order, type Ranked, Ranking } from "../../search/ranking.ts";
-import { findSemanticHits, type Nearness } from "../../search/semantic.ts";
+import type { HitCache } from "../../search/hit-cache.ts";
+import { listInterpretations } from "../../search/interpretations.ts";
+import { asksForState, type Query } from "../../search/query.ts";
+import { type RankedMatch, Ranking, type RankingOptions } from "../../search/ranking.ts";
+import { findSemanticHits, type SemanticScores } from "../../search/semantic.ts";
 import { findNamedById } from "../../search/session-ids.ts";
-import { type Advice, adviseOnNoMatch, amongHidden } from "../../search/suggestions.ts";
-import { listInterpretations } from "../../search/understood.ts";
+import { type Advice, adviseOnNoMatch, suggestHidden } from "../../search/suggestions.ts";
 import type { Listing, ListRequest } from "../../view/protocol.ts";
 import { createRow } from "./rows.ts";
 
@@ -20,59 +20,60 @@ const LONGEST_INTERVAL_MS = 200;
 /** About what a tall screen holds. The hits of the rows below are filled in afterwards. */
 const VISIBLE_ROWS = 20;
 
-export type Listener = Readonly<{
+export type ListerOptions = Readonly<{
   /** Every source has been read, so a word that was not found is really not there. */
   indexed: boolean;
   /** Null if the query is not searched by meaning. */
-  nearness: Nearness | "awaited" | null;
+  nearness: SemanticScores | "awaited" | null;
   send(listing: Listing): void;
 }>;
 
 /** A hidden session is listed only if the request asks for hidden sessions, or names its id. */
-function findHidden({ showAll }: ListRequest, query: Query, families: readonly Family[]): Set<Family> {
-  const hidden = showAll || asksFor(query, "hidden") ? [] : families.filter(({ session }) => session.hidden);
+function findHidden({ showAll }: ListRequest, query: Query, trees: readonly SessionTree[]): Set<SessionTree> {
+  const hidden = showAll || asksForState(query, "hidden") ? [] : trees.filter(({ session }) => session.hidden);
   const named = findNamedById(query, hidden);
-  return new Set(hidden.filter((family) => !named.includes(family)));
+  return new Set(hidden.filter((tree) => !named.includes(tree)));
 }
 
 export class Lister {
   readonly #request: ListRequest;
-  readonly #findings: Findings;
+  readonly #findings: HitCache;
   readonly #context: SearchContext;
-  readonly #listener: Listener;
-  readonly #inProject: (family: Family) => boolean;
+  readonly #listener: ListerOptions;
+  readonly #inProject: (tree: SessionTree) => boolean;
   readonly #folds: boolean;
-  readonly #hidden: ReadonlySet<Family>;
-  readonly #order: Order;
+  readonly #hidden: ReadonlySet<SessionTree>;
+  readonly #order: RankingOptions;
   #ranking: Ranking;
   #advice: Advice;
   #hiddenMatches = 0;
   #done = false;
 
-  constructor(request: ListRequest, findings: Findings, context: SearchContext, listener: Listener) {
-    const { history, families } = context;
+  constructor(request: ListRequest, findings: HitCache, context: SearchContext, listener: ListerOptions) {
+    const { history, trees } = context;
     const { compiled } = findings;
     const project = history.currentProject?.projectKey;
     this.#request = request;
     this.#findings = findings;
     this.#context = context;
     this.#listener = listener;
-    this.#inProject = ({ session }) => project !== undefined && history.folderOf(session)?.projectKey === project;
-    this.#folds = !findings.points && !request.showAll && !asksFor(compiled.query, "auto");
-    this.#hidden = findHidden(request, compiled.query, families);
-    const searched = families.filter((family) => !family.session.promptsOnly && !this.#hidden.has(family)).length;
+    this.#inProject = ({ session }) =>
+      project !== undefined && history.getSessionFolder(session)?.projectKey === project;
+    this.#folds = !findings.hasTargets && !request.showAll && !asksForState(compiled.query, "auto");
+    this.#hidden = findHidden(request, compiled.query, trees);
+    const searched = trees.filter((tree) => !tree.session.promptsOnly && !this.#hidden.has(tree)).length;
     this.#advice = { searched, suggestions: [] };
     this.#order = {
       sort: request.sort,
-      isHere: (family) => this.#isHere(family),
-      isOnTop: (family) => this.#isOnTop(family),
-      isExcluded: (family) => this.#hidden.has(family),
+      isHere: (tree) => this.#isHere(tree),
+      isOnTop: (tree) => this.#isOnTop(tree),
+      isExcluded: (tree) => this.#hidden.has(tree),
     };
     this.#ranking = new Ranking(compiled, context, this.#order);
   }
 
   /** With `inParts`, partial results are sent while the search continues. */
-  *search(inParts: boolean): Steps<void> {
+  *search(inParts: boolean): Resumable<void> {
     const { nearness, indexed } = this.#listener;
     const { compiled } = this.#findings;
     if (nearness !== null && nearness !== "awaited") {
@@ -88,12 +89,12 @@ export class Lister {
   }
 
   /** Fills in what can wait: counts of matches, and the hits of rows further down. */
-  *details(): Steps<void> {
+  *fillInDetails(): Resumable<void> {
     const findings = this.#findings;
     const { rows } = this.#selectRows();
-    for (const some of findings.points ? [rows.slice(0, VISIBLE_ROWS), rows.slice(VISIBLE_ROWS)] : []) {
-      for (const { family, meaning } of some) yield* findings.findBest(family, meaning?.passage);
-      for (const { family, meaning } of some) if (!meaning) yield* findings.findSteps(family);
+    for (const some of findings.hasTargets ? [rows.slice(0, VISIBLE_ROWS), rows.slice(VISIBLE_ROWS)] : []) {
+      for (const { tree, meaning } of some) yield* findings.findBest(tree, meaning?.passage);
+      for (const { tree, meaning } of some) if (!meaning) yield* findings.findSteps(tree);
       if (some.length > 0) yield* this.#send();
     }
   }
@@ -104,29 +105,29 @@ export class Lister {
   }
 
   /** Only sessions that have every word are counted. */
-  *#countHidden(): Steps<void> {
+  *#countHidden(): Resumable<void> {
     if (this.#hidden.size === 0) return;
-    const order = { ...this.#order, isExcluded: (family: Family) => !this.#hidden.has(family) };
+    const order = { ...this.#order, isExcluded: (tree: SessionTree) => !this.#hidden.has(tree) };
     const ranking = new Ranking(this.#findings.compiled, this.#context, order);
     yield* ranking.run();
     this.#hiddenMatches = ranking.matches.filter(({ missing }) => missing.length === 0).length;
   }
 
-  #isHere(family: Family): boolean {
-    return this.#request.scope === "project" && this.#inProject(family);
+  #isHere(tree: SessionTree): boolean {
+    return this.#request.scope === "project" && this.#inProject(tree);
   }
 
   /** With nothing to rank by, the pinned sessions come first. */
-  #isOnTop({ session }: Family): boolean {
-    return !this.#findings.points && session.pinned === true;
+  #isOnTop({ session }: SessionTree): boolean {
+    return !this.#findings.hasTargets && session.pinned === true;
   }
 
   /** A session that the user has marked is never collapsed with a program's other sessions. */
-  #isFolded({ session }: Family): boolean {
+  #isFolded({ session }: SessionTree): boolean {
     return this.#folds && isAutomated(session) && !session.pinned && !session.hidden;
   }
 
-  *#sendWhileRanking(): Steps<void> {
+  *#sendWhileRanking(): Resumable<void> {
     let [interval, sent] = [FIRST_SENDING_MS, 0];
     let due = performance.now() + interval;
     let [isPageFinal, checked] = [!this.#findings.compiled.hasText, 0];
@@ -149,14 +150,14 @@ export class Lister {
     if (this.#ranking.count > sent && this.#hidden.size > 0) yield* this.#send();
   }
 
-  #selectRows(): { rows: Ranked[]; counts: Listing["counts"] } {
+  #selectRows(): { rows: RankedMatch[]; counts: Listing["counts"] } {
     const counts = { here: 0, elsewhere: 0, folded: 0, hidden: this.#hiddenMatches, searched: this.#advice.searched };
     const { limit, reach } = this.#request;
     const { matches } = this.#ranking;
-    const last = reach === null ? -1 : matches.findIndex(({ family }) => family.session.key === reach);
-    const rows: Ranked[] = [];
+    const last = reach === null ? -1 : matches.findIndex(({ tree }) => tree.session.key === reach);
+    const rows: RankedMatch[] = [];
     for (const [place, match] of matches.entries()) {
-      const group = this.#isFolded(match.family) ? "folded" : this.#isHere(match.family) ? "here" : "elsewhere";
+      const group = this.#isFolded(match.tree) ? "folded" : this.#isHere(match.tree) ? "here" : "elsewhere";
       counts[group] += 1;
       if (group !== "folded" && (rows.length < limit || place <= last)) rows.push(match);
     }
@@ -173,7 +174,7 @@ export class Lister {
       ranked: compiled.hasText,
       understood: listInterpretations(compiled, this.#ranking.resolved, this.#context.now),
       suggestions: [
-        ...(offersHidden ? [amongHidden(compiled.query, this.#hiddenMatches)] : []),
+        ...(offersHidden ? [suggestHidden(compiled.query, this.#hiddenMatches)] : []),
         // Later rows may still replace these, and by then the user may have selected one.
         ...(awaited && !offersHidden ? [] : this.#advice.suggestions),
       ],
@@ -182,15 +183,15 @@ export class Lister {
     };
   }
 
-  *#send(): Steps<void> {
+  *#send(): Resumable<void> {
     const { rows, counts } = this.#selectRows();
     const settled = this.#done || (rows.length > 0 && this.#ranking.isSettled(1));
-    for (const { family, meaning } of this.#findings.points ? rows.slice(0, VISIBLE_ROWS) : [])
-      yield* this.#findings.findBest(family, meaning?.passage);
+    for (const { tree, meaning } of this.#findings.hasTargets ? rows.slice(0, VISIBLE_ROWS) : [])
+      yield* this.#findings.findBest(tree, meaning?.passage);
     const drawn = rows.map((match) =>
       createRow(this.#findings, match, {
-        group: this.#isOnTop(match.family) ? "pinned" : this.#isHere(match.family) ? "here" : "elsewhere",
-        inCurrentProject: this.#inProject(match.family),
+        group: this.#isOnTop(match.tree) ? "pinned" : this.#isHere(match.tree) ? "here" : "elsewhere",
+        inCurrentProject: this.#inProject(match.tree),
         rank: this.#ranking.getRank(match),
       }),
     );

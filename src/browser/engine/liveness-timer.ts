@@ -1,11 +1,11 @@
 import { isRunning } from "../../agents/shared/processes.ts";
 import { QUIET_MS, STALE_MS } from "../../insights/state.ts";
-import type { Live, Session } from "../../model/session.ts";
+import type { LiveSession, Session } from "../../model/session.ts";
 
 const CHECK_MS = 2000;
 
 /** Notices the changes of state that touch no file: an agent is killed, or a turn has been silent for too long. */
-export class Lapses {
+export class LivenessTimer {
   readonly #onLapse: () => void;
   #timer: NodeJS.Timeout | undefined;
 
@@ -14,7 +14,7 @@ export class Lapses {
   }
 
   /** Reports the first such change among these sessions. It sets no timer if none can change. */
-  watch(live: readonly (readonly [string, Live])[], sessions: readonly Session[]): void {
+  watch(live: readonly (readonly [string, LiveSession])[], sessions: readonly Session[]): void {
     clearInterval(this.#timer);
     const pids = live.flatMap(([, { pid }]) => (pid !== null && isRunning(pid) ? pid : []));
     // The margin covers a time limit that passed while the list was being built.

@@ -1,10 +1,10 @@
 import type { Context } from "../../config/context.ts";
 import type { IndexLocation } from "../../store/location.ts";
-import type { WatcherNews } from "../../sync/watcher.ts";
-import type { ListRequest, News, Request } from "../../view/protocol.ts";
+import type { WatchMessage } from "../../sync/watch-mode.ts";
+import type { EngineMessage, EngineRequest, ListRequest } from "../../view/protocol.ts";
 
 /** `only` restricts the list to the sessions with these paths. */
-export type WorkerTask = Readonly<{
+export type SearchThreadTask = Readonly<{
   context: Context;
   location: IndexLocation;
   first: ListRequest;
@@ -12,7 +12,8 @@ export type WorkerTask = Readonly<{
 }>;
 
 /** `check` asks whether anything has changed while the sync worker is stopped. */
-export type ToWorker = Request | Readonly<{ type: "sync"; news: WatcherNews }> | Readonly<{ type: "check" }>;
+export type ToSearchThread =
+  EngineRequest | Readonly<{ type: "sync"; news: WatchMessage }> | Readonly<{ type: "check" }>;
 
 /** `rescan` is passed on to the sync worker. `started` says that the thread's code is loaded and cached. */
-export type FromWorker = News | Readonly<{ type: "rescan" }> | Readonly<{ type: "started" }>;
+export type FromSearchThread = EngineMessage | Readonly<{ type: "rescan" }> | Readonly<{ type: "started" }>;

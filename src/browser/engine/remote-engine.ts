@@ -3,17 +3,17 @@
 import type { Host } from "../../config/host.ts";
 import type { Remote } from "../../config/settings.ts";
 import { splitKey } from "../../history/remote-names.ts";
-import { sameSearch } from "../../view/list/listing.ts";
-import type { Listing, ListRequest, News, Request, Status } from "../../view/protocol.ts";
+import { isSameSearch } from "../../view/list/listing.ts";
+import type { EngineMessage, EngineRequest, EngineStatus, Listing, ListRequest } from "../../view/protocol.ts";
 import type { Engine } from "../engine.ts";
 import { joinListings } from "./remote-listing.ts";
 import type { RemoteStatus } from "./remote-shapes.ts";
 import { RemoteSource } from "./remote-source.ts";
 
 /** A search counts as unfinished for this long. After that a machine is named as late, and Enter does not wait for it. */
-const PATIENCE_MS = 1000;
+const LATE_AFTER_MS = 1000;
 
-function noticeOf({ name, failure, status, unknownAgent }: RemoteSource, late: boolean): string | null {
+function describeRemoteState({ name, failure, status, unknownAgent }: RemoteSource, late: boolean): string | null {
   if (failure) return failure;
   if (status?.indexing)
     return `${name} is reading its history: ${status.indexing.done} of ${status.indexing.total} files`;
@@ -26,40 +26,40 @@ export class RemoteEngine implements Engine {
   readonly #local: Engine;
   readonly #sources: readonly RemoteSource[];
   readonly #late = new Set<RemoteSource>();
-  readonly #patience = setTimeout(() => this.#losePatience(), PATIENCE_MS);
+  readonly #patience = setTimeout(() => this.#markLate(), LATE_AFTER_MS);
   #request: ListRequest;
   #listing: Listing | null = null;
-  #status: Status | null = null;
+  #status: EngineStatus | null = null;
   #toldStatus = "";
-  #tell: (news: News) => void = () => {};
+  #tell: (news: EngineMessage) => void = () => {};
 
   constructor(local: Engine, remotes: readonly Remote[], host: Host, first: ListRequest) {
-    const listener = { onChange: () => this.#report(), tell: (news: News) => this.#tell(news) };
+    const listener = { onChange: () => this.#report(), onMessage: (news: EngineMessage) => this.#tell(news) };
     this.#local = local;
     this.#request = first;
     this.#sources = remotes.map((remote) => new RemoteSource(remote, host, listener));
-    for (const source of this.#sources) source.list(first);
+    for (const source of this.#sources) source.requestList(first);
   }
 
-  send(request: Request): void {
+  send(request: EngineRequest): void {
     if (request.type === "list") {
       this.#request = request.request;
       this.#patience.refresh();
-      for (const source of this.#sources) source.list(request.request);
+      for (const source of this.#sources) source.requestList(request.request);
     }
     if (request.type === "tab") {
       const holder = request.request && splitKey(request.request.key).remote;
-      for (const source of this.#sources) source.tab(source.name === holder ? request.request : null);
+      for (const source of this.#sources) source.requestTab(source.name === holder ? request.request : null);
       this.#local.send(holder ? { type: "tab", request: null } : request);
       return;
     }
     const holder = request.type === "page" && splitKey(request.request.key).remote;
     const source = this.#sources.find(({ name }) => name === holder);
-    if (source && request.type === "page") source.page(request.request);
+    if (source && request.type === "page") source.requestPage(request.request);
     else this.#local.send(request);
   }
 
-  listen(handler: (news: News) => void): void {
+  listen(handler: (news: EngineMessage) => void): void {
     this.#tell = handler;
     this.#local.listen((news) => {
       if (news.type === "listing") this.#listing = news.listing;
@@ -78,10 +78,10 @@ export class RemoteEngine implements Engine {
 
   #hasAnswered({ failure, listing, status }: RemoteSource, request = this.#request): boolean {
     if (failure) return true;
-    return status?.scanned === true && listing?.done === true && sameSearch(listing.request, request);
+    return status?.scanned === true && listing?.done === true && isSameSearch(listing.request, request);
   }
 
-  #losePatience(): void {
+  #markLate(): void {
     const late = this.#sources.filter((source) => !this.#hasAnswered(source));
     for (const source of late) this.#late.add(source);
     if (late.length > 0) this.#report();
@@ -93,7 +93,7 @@ export class RemoteEngine implements Engine {
     const local = this.#listing;
     if (!local) return;
     const answers = this.#sources.flatMap(({ listing }) =>
-      listing && sameSearch(listing.request, local.request) ? listing : [],
+      listing && isSameSearch(listing.request, local.request) ? listing : [],
     );
     const awaited = this.#sources.some(
       (source) => !this.#late.has(source) && !this.#hasAnswered(source, local.request),
@@ -101,8 +101,11 @@ export class RemoteEngine implements Engine {
     this.#tell({ type: "listing", listing: joinListings(local, answers, awaited) });
   }
 
-  #reportStatus(local: Status): void {
-    const notices = [local.notice, ...this.#sources.map((source) => noticeOf(source, this.#late.has(source)))];
+  #reportStatus(local: EngineStatus): void {
+    const notices = [
+      local.notice,
+      ...this.#sources.map((source) => describeRemoteState(source, this.#late.has(source))),
+    ];
     const problems = this.#sources.flatMap(({ name, status }) =>
       (status?.problems ?? []).map((problem) => ({ ...problem, path: `${name}:${problem.path}` })),
     );

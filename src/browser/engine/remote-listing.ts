@@ -1,11 +1,11 @@
-import { byRank } from "../../search/ranking.ts";
+import { compareRanks } from "../../search/ranking.ts";
 import type { Listing } from "../../view/protocol.ts";
 
 /** Merges several machines' answers to the same search. `awaited` means that another answer is due soon. */
 export function joinListings(local: Listing, others: readonly Listing[], awaited: boolean): Listing {
   const all = [local, ...others];
   const sum = (name: keyof Listing["counts"]) => all.reduce((total, { counts }) => total + counts[name], 0);
-  const rows = all.flatMap((listing) => listing.rows).sort((a, b) => byRank(a.rank ?? [], b.rank ?? []));
+  const rows = all.flatMap((listing) => listing.rows).sort((a, b) => compareRanks(a.rank ?? [], b.rank ?? []));
   const done = !awaited && local.done;
   const { limit, reach } = local.request;
   return {

@@ -2,12 +2,12 @@
 
 import * as v from "valibot";
 import { ACTIONS } from "../../model/event.ts";
-import { safeText } from "../../model/safe-text.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
 import { SESSION_STATES, type Session } from "../../model/session.ts";
 import { ENDINGS, PENDING_ACTIONS, STORED_FIELDS } from "../../model/session-fields.ts";
 import type { Step } from "../../model/step.ts";
-import type { Listing, Matches, Page, Request, Row } from "../../view/protocol.ts";
-import { type Part, TABS, TONES } from "../../view/tabs/content.ts";
+import type { EngineRequest, Listing, ListRow, TranscriptMatches, TranscriptPage } from "../../view/protocol.ts";
+import { TABS, type TabPart, TONES } from "../../view/tabs/content.ts";
 
 type Shape<T> = v.GenericSchema<unknown, T>;
 
@@ -20,7 +20,7 @@ const time = v.pipe(v.number(), v.minValue(-8.64e15), v.maxValue(8.64e15));
 /** This is for text that the view assumes to be safe. */
 const line = v.pipe(
   text,
-  v.transform((sent) => safeText(sent).replace(/[\t\n]/g, " ")),
+  v.transform((sent) => sanitizeText(sent).replace(/[\t\n]/g, " ")),
 );
 const texts = v.array(text);
 const ranges = v.array(v.tuple([count, count]));
@@ -44,7 +44,7 @@ const pageRequest = v.object({
 });
 const tabRequest = v.object({ key: text, tab: v.picklist(TABS) });
 
-const request: Shape<Request> = v.variant("type", [
+const request: Shape<EngineRequest> = v.variant("type", [
   v.object({ type: v.literal("list"), request: listRequest }),
   v.object({ type: v.literal("page"), request: pageRequest }),
   v.object({ type: v.literal("tab"), request: v.nullable(tabRequest) }),
@@ -74,7 +74,7 @@ const session: Shape<Session> = v.object({
   plugin: v.optional(text),
 });
 
-const row: Shape<Row> = v.object({
+const row: Shape<ListRow> = v.object({
   session,
   group: v.picklist(["pinned", "here", "elsewhere"]),
   rank: v.array(number),
@@ -170,7 +170,7 @@ const step: Shape<Step> = v.variant("type", [
   }),
 ]);
 
-const page: Shape<Page> = v.object({
+const page: Shape<TranscriptPage> = v.object({
   request: pageRequest,
   session,
   parent: v.nullable(v.object({ key: text, number: maybeCount })),
@@ -190,7 +190,7 @@ const page: Shape<Page> = v.object({
 const named = { id: text, origin: v.optional(v.object({ key: text, number: count })), leadsTo: v.optional(text) };
 const fileTotal = v.object({ path: text, kind: changeKind, movedTo: v.optional(text), added: count, removed: count });
 
-const part: Shape<Part> = v.variant("type", [
+const part: Shape<TabPart> = v.variant("type", [
   v.object({ ...named, type: v.literal("heading"), text, note: text }),
   v.object({ ...named, type: v.literal("cause"), by: v.picklist(["you", "agent"]), text, at }),
   v.object({ ...named, type: v.literal("call"), step }),
@@ -200,7 +200,7 @@ const part: Shape<Part> = v.variant("type", [
   v.object({ ...named, type: v.literal("fact"), label: text, text, note: text, tone: v.picklist(TONES) }),
 ]);
 
-const matches: Shape<Matches> = v.object({
+const matches: Shape<TranscriptMatches> = v.object({
   key: text,
   query: text,
   places: v.array(v.object({ key: text, number: count })),
@@ -227,12 +227,12 @@ const news = v.variant("type", [
   v.object({ type: v.literal("failed"), reason: line }),
 ]);
 
-export type RemoteNews = v.InferOutput<typeof news>;
+export type RemoteMessage = v.InferOutput<typeof news>;
 export type RemoteStatus = v.InferOutput<typeof status>;
 
-export const requestIn = (sent: unknown): Request => v.parse(request, sent);
+export const parseRemoteRequest = (sent: unknown): EngineRequest => v.parse(request, sent);
 
-export function newsIn(sent: unknown): RemoteNews | undefined {
+export function parseRemoteMessage(sent: unknown): RemoteMessage | undefined {
   const parsed = v.safeParse(news, sent, { abortEarly: true });
   return parsed.success ? parsed.output : undefined;
 }

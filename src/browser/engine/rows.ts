@@ -1,21 +1,21 @@
-import { safeLine } from "../../model/safe-text.ts";
-import type { Family } from "../../search/catalog.ts";
-import type { BestMatch, Findings } from "../../search/hit-cache.ts";
-import { formatPassage, labelOf } from "../../search/passage.ts";
-import type { Ranked } from "../../search/ranking.ts";
-import type { Row, RowHit } from "../../view/protocol.ts";
+import { sanitizeLine } from "../../model/safe-text.ts";
+import type { SessionTree } from "../../search/catalog.ts";
+import type { BestMatch, HitCache } from "../../search/hit-cache.ts";
+import { formatPassage, getEntryLabel } from "../../search/passage.ts";
+import type { RankedMatch } from "../../search/ranking.ts";
+import type { ListRow, RowHit } from "../../view/protocol.ts";
 
-type Marked = Readonly<{ hit: Omit<RowHit, "count"> | null; titleRanges: Row["titleRanges"] }>;
+type MarkedMatch = Readonly<{ hit: Omit<RowHit, "count"> | null; titleRanges: ListRow["titleRanges"] }>;
 
 /** A listing is sent several times as it fills in. */
-const marked = new WeakMap<BestMatch, Marked>();
+const marked = new WeakMap<BestMatch, MarkedMatch>();
 
-function markMatch(best: BestMatch, { session }: Family, home: string): Marked {
+function markMatch(best: BestMatch, { session }: SessionTree, home: string): MarkedMatch {
   const { passage, highlights } = best;
-  const label = passage?.session === session ? labelOf(passage.stored.entry) : "subagent";
+  const label = passage?.session === session ? getEntryLabel(passage.stored.entry) : "subagent";
   const result = marked.get(best) ?? {
     hit: passage && { label, ...formatPassage(passage, highlights, home) },
-    titleRanges: highlights.findRanges(safeLine(session.title)),
+    titleRanges: highlights.findRanges(sanitizeLine(session.title)),
   };
   marked.set(best, result);
   return result;
@@ -23,29 +23,27 @@ function markMatch(best: BestMatch, { session }: Family, home: string): Marked {
 
 /** The row has a hit only after the session's best match has been looked up. */
 export function createRow(
-  findings: Findings,
-  { family, missing, meaning }: Ranked,
-  placement: Pick<Row, "group" | "inCurrentProject" | "rank">,
-): Row {
+  findings: HitCache,
+  { tree, missing, meaning }: RankedMatch,
+  placement: Pick<ListRow, "group" | "inCurrentProject" | "rank">,
+): ListRow {
   const { history } = findings.compiled;
-  const { session } = family;
-  const folder = history.folderOf(session);
-  const best = findings.getKnownBest(family);
-  const { hit, titleRanges } = best
-    ? markMatch(best, family, history.context.host.home)
-    : { hit: null, titleRanges: [] };
+  const { session } = tree;
+  const folder = history.getSessionFolder(session);
+  const best = findings.getKnownBest(tree);
+  const { hit, titleRanges } = best ? markMatch(best, tree, history.context.host.home) : { hit: null, titleRanges: [] };
   return {
     ...placement,
     session,
-    project: history.projectOf(session),
-    live: history.liveOf(session),
-    state: history.stateOf(session).state,
+    project: history.getProjectName(session),
+    live: history.getLiveSession(session),
+    state: history.getState(session).state,
     folder: folder?.path ?? null,
     folderGone: folder?.exists === false,
     currentBranch: folder?.branch ?? null,
-    forks: history.catalog.forksOf(session).length,
+    forks: history.catalog.listForks(session).length,
     titleRanges,
-    hit: hit && { ...hit, count: findings.getKnownSteps(family)?.length ?? null },
+    hit: hit && { ...hit, count: findings.getKnownSteps(tree)?.length ?? null },
     missing: meaning ? [] : missing,
     byMeaning: meaning !== undefined,
   };

@@ -1,13 +1,13 @@
-import type { Steps } from "../../model/resumable.ts";
+import type { Resumable } from "../../model/resumable.ts";
 
 const SLICE_MS = 1.5;
 
-export type Job = Readonly<{ steps: Steps<void>; onError(error: unknown): void }>;
+export type ScheduledJob = Readonly<{ steps: Resumable<void>; onError(error: unknown): void }>;
 
 /** Runs one job of each name, the earliest name first, in slices so short that a new request never waits. */
 export class Scheduler<Name extends string> {
   readonly #names: readonly Name[];
-  readonly #jobs = new Map<Name, Job>();
+  readonly #jobs = new Map<Name, ScheduledJob>();
   #awake = false;
 
   constructor(names: readonly Name[]) {
@@ -19,7 +19,7 @@ export class Scheduler<Name extends string> {
   }
 
   /** Replaces any job with that name. */
-  start(name: Name, job: Job): void {
+  start(name: Name, job: ScheduledJob): void {
     this.#jobs.set(name, job);
     this.#wake();
   }
@@ -33,12 +33,12 @@ export class Scheduler<Name extends string> {
     this.#awake = true;
     setImmediate(() => {
       this.#awake = false;
-      this.#slice();
+      this.#runSlice();
       this.#wake();
     });
   }
 
-  #slice(): void {
+  #runSlice(): void {
     const name = this.#names.find((each) => this.#jobs.has(each));
     const job = name && this.#jobs.get(name);
     if (!name || !job) return;

@@ -1,22 +1,22 @@
 /** Asks the embedding server about the query in the list once typing pauses, and keeps the answer. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { History } from "../../search/history.ts";
-import { meaningOf, type Nearness, nearnessTo } from "../../search/semantic.ts";
+import { computeSemanticScores, type SemanticScores, toSemanticQuery } from "../../search/semantic.ts";
 
 const TYPING_PAUSE_MS = 250;
 
-type Asked = {
+type SemanticRequest = {
   query: string;
   stop: AbortController;
-  answer: Nearness | "awaited";
+  answer: SemanticScores | "awaited";
   underWay: boolean;
   outdated: boolean;
 };
 
-export class Meanings {
+export class SemanticLookup {
   readonly #history: History;
   readonly #onAnswer: () => void;
-  #asked: Asked | null = null;
+  #asked: SemanticRequest | null = null;
 
   constructor(history: History, onAnswer: () => void) {
     this.#history = history;
@@ -24,22 +24,22 @@ export class Meanings {
   }
 
   /** Returns the scores known so far, or null if the query is not searched by meaning. */
-  of(typed: string): Nearness | "awaited" | null {
+  getScores(typed: string): SemanticScores | "awaited" | null {
     const query = typed.trim();
     if (!this.#history.context.settings.semantic) return null;
     if (this.#asked?.query !== query) {
       this.close();
-      if (meaningOf(query) !== null) void this.#ask(query, "awaited");
+      if (toSemanticQuery(query) !== null) void this.#request(query, "awaited");
     }
     return this.#asked?.answer ?? null;
   }
 
   /** Repeats a request whose answer was incomplete, since there may be more vectors now. */
-  renew(): void {
+  refresh(): void {
     const asked = this.#asked;
     // A running request is allowed to finish, or a busy agent could restart it forever.
     if (asked?.underWay) asked.outdated = true;
-    else if (asked && asked.answer !== "awaited" && asked.answer.note) void this.#ask(asked.query, asked.answer);
+    else if (asked && asked.answer !== "awaited" && asked.answer.note) void this.#request(asked.query, asked.answer);
   }
 
   close(): void {
@@ -47,13 +47,19 @@ export class Meanings {
     this.#asked = null;
   }
 
-  async #ask(query: string, earlier: Asked["answer"]): Promise<void> {
+  async #request(query: string, earlier: SemanticRequest["answer"]): Promise<void> {
     this.close();
-    const asked: Asked = { query, stop: new AbortController(), answer: earlier, underWay: true, outdated: false };
+    const asked: SemanticRequest = {
+      query,
+      stop: new AbortController(),
+      answer: earlier,
+      underWay: true,
+      outdated: false,
+    };
     const { signal } = asked.stop;
     this.#asked = asked;
     await sleep(TYPING_PAUSE_MS);
-    const fresh = signal.aborted ? null : await nearnessTo(query, this.#history, signal);
+    const fresh = signal.aborted ? null : await computeSemanticScores(query, this.#history, signal);
     if (!fresh || signal.aborted) return;
     // The rows on screen keep their places, and new ones follow.
     const old = earlier === "awaited" ? [] : earlier.near;
@@ -61,6 +67,6 @@ export class Meanings {
     asked.answer = { ...fresh, near: [...old, ...fresh.near.filter(({ key }) => !known.has(key))] };
     asked.underWay = false;
     this.#onAnswer();
-    if (asked.outdated) this.renew();
+    if (asked.outdated) this.refresh();
   }
 }

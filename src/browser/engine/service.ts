@@ -1,52 +1,52 @@
 /** Runs on the search thread: opens the index, passes requests on, and reports the state of indexing. */
 
-import { vaultFolder } from "../../config/context.ts";
-import { settingsPath } from "../../config/settings.ts";
-import { shortPath } from "../../model/paths.ts";
-import type { Problem } from "../../model/session.ts";
-import { reasonOf } from "../../model/user-error.ts";
+import { getVaultFolder } from "../../config/context.ts";
+import { getSettingsPath } from "../../config/settings.ts";
+import { shortenPath } from "../../model/paths.ts";
+import type { ReadProblem } from "../../model/session.ts";
+import { describeError } from "../../model/user-error.ts";
 import { History } from "../../search/history.ts";
-import { Index, isDamage } from "../../store/database.ts";
-import { sourceProblems } from "../../store/sources.ts";
-import { Vigil } from "../../sync/idle-watcher.ts";
-import { discardIndex, explained, identityOf, lostToAnother } from "../../sync/recovery.ts";
-import type { Progress } from "../../sync/refresh.ts";
-import type { WatcherNews } from "../../sync/watcher.ts";
-import { firstRunNotice } from "../../vault/folder.ts";
+import { Index, isDamageError } from "../../store/database.ts";
+import { listSourceProblems } from "../../store/sources.ts";
+import { IdleWatcher } from "../../sync/idle-watcher.ts";
+import { discardIndex, getFileIdentity, toUserError, wasReplacedByAnother } from "../../sync/open-index.ts";
+import type { RefreshProgress } from "../../sync/refresh.ts";
+import type { WatchMessage } from "../../sync/watch-mode.ts";
+import { formatFirstRunNotice } from "../../vault/folder.ts";
 import { watchVault } from "../../vault/watch.ts";
-import type { ListRequest, PageRequest, Status } from "../../view/protocol.ts";
+import type { EngineStatus, ListRequest, PageRequest } from "../../view/protocol.ts";
 import type { TabRequest } from "../../view/tabs/content.ts";
-import { glimpseOf } from "./first-page.ts";
-import { Lapses } from "./liveness-timer.ts";
-import type { FromWorker, ToWorker, WorkerTask } from "./messages.ts";
-import { Desk } from "./query-coordinator.ts";
+import { buildFirstPage } from "./first-page.ts";
+import { LivenessTimer } from "./liveness-timer.ts";
+import type { FromSearchThread, SearchThreadTask, ToSearchThread } from "./messages.ts";
+import { QueryCoordinator } from "./query-coordinator.ts";
 
 /** A refresh that finishes sooner shows no progress. */
 const QUIET_MS = 300;
 const REBUILDING = "Rebuilding the index";
 
-export class Service {
-  readonly #task: WorkerTask;
-  readonly #send: (message: FromWorker) => void;
-  #desk: Desk | null = null;
+export class SearchService {
+  readonly #task: SearchThreadTask;
+  readonly #send: (message: FromSearchThread) => void;
+  #coordinator: QueryCoordinator | null = null;
   #identity = "";
   #list: ListRequest;
   #page: PageRequest | null = null;
   #tab: TabRequest | null = null;
-  #status: Status;
+  #status: EngineStatus;
   #sentStatus = "";
-  #failures: readonly Problem[] = [];
-  #unkept: readonly Problem[] = [];
-  #unknownStores: readonly Problem[] = [];
+  #failures: readonly ReadProblem[] = [];
+  #backupFailures: readonly ReadProblem[] = [];
+  #unknownStores: readonly ReadProblem[] = [];
   #marksFault: string | null = null;
-  #live: Extract<WatcherNews, { type: "current" }>["live"] | null = null;
-  #refreshing: { since: number; timer: NodeJS.Timeout; progress: Status["indexing"] } | null = null;
+  #live: Extract<WatchMessage, { type: "current" }>["live"] | null = null;
+  #refreshing: { since: number; timer: NodeJS.Timeout; progress: EngineStatus["indexing"] } | null = null;
   #valuesFor = -1;
   #asked = false;
-  #vigil: Vigil | null = null;
-  readonly #lapses = new Lapses(() => this.#send({ type: "rescan" }));
+  #idleWatcher: IdleWatcher | null = null;
+  readonly #livenessTimer = new LivenessTimer(() => this.#send({ type: "rescan" }));
 
-  constructor(task: WorkerTask, send: (message: FromWorker) => void) {
+  constructor(task: SearchThreadTask, send: (message: FromSearchThread) => void) {
     this.#task = task;
     this.#send = send;
     this.#list = task.first;
@@ -63,51 +63,51 @@ export class Service {
       problems: [],
       values: {},
     };
-    this.#guarded(() => this.#open());
-    watchVault(vaultFolder(task.context), () => this.#guarded(() => this.#followVault()));
+    this.#withRecovery(() => this.#open());
+    watchVault(getVaultFolder(task.context), () => this.#withRecovery(() => this.#onVaultChange()));
   }
 
-  take(message: ToWorker): void {
+  onMessage(message: ToSearchThread): void {
     const revised = message.type === "list" && message.request.revision !== this.#list.revision;
     if (message.type === "list") this.#list = message.request;
     if (message.type === "page") this.#page = message.request;
     if (message.type === "tab") this.#tab = message.request;
-    this.#guarded(() => {
-      if (revised) this.#followVault();
+    this.#withRecovery(() => {
+      if (revised) this.#onVaultChange();
       // Another process can write to the index without any session changing, and a stopped sync worker cannot report that.
-      if (this.#vigil && this.#desk?.changed) this.#desk.refresh();
-      if (message.type === "sync") this.#hear(message.news);
+      if (this.#idleWatcher && this.#coordinator?.changed) this.#coordinator.refresh();
+      if (message.type === "sync") this.#onSyncMessage(message.news);
       else if (message.type === "check") this.#check();
       else if (message.type === "reload") this.#open();
-      else if (message.type === "list") this.#desk?.list(message.request);
-      else if (message.type === "tab") this.#desk?.tab(message.request);
-      else this.#desk?.page(message.request);
+      else if (message.type === "list") this.#coordinator?.requestList(message.request);
+      else if (message.type === "tab") this.#coordinator?.requestTab(message.request);
+      else this.#coordinator?.requestPage(message.request);
     });
   }
 
-  #guarded(work: () => void): void {
+  #withRecovery(work: () => void): void {
     try {
       work();
     } catch (error) {
-      if (isDamage(error)) this.#rebuild();
+      if (isDamageError(error)) this.#rebuild();
       else void this.#fail(error);
     }
   }
 
   async #fail(error: unknown): Promise<void> {
     const { path } = this.#task.location;
-    if (await lostToAnother(error, path, this.#identity)) this.#rebuild();
-    else this.#send({ type: "failed", reason: reasonOf(explained(error, path)) });
+    if (await wasReplacedByAnother(error, path, this.#identity)) this.#rebuild();
+    else this.#send({ type: "failed", reason: describeError(toUserError(error, path)) });
   }
 
   #open(): void {
     const { context, location } = this.#task;
     this.#close();
-    this.#identity = identityOf(location.path);
+    this.#identity = getFileIdentity(location.path);
     const history = new History(context, new Index(location.path));
-    if (this.#live) history.lookAgain(new Map(this.#live));
-    if (!this.#asked && !this.#task.only) this.#sendGlimpse(history);
-    this.#desk = new Desk(history, {
+    if (this.#live) history.rescan(new Map(this.#live));
+    if (!this.#asked && !this.#task.only) this.#sendFirstPage(history);
+    this.#coordinator = new QueryCoordinator(history, {
       send: (news) => {
         this.#send(news);
         if (!this.#asked) this.#send({ type: "rescan" });
@@ -116,25 +116,25 @@ export class Service {
       onValues: (values) => this.#report({ values }),
       onDamage: () => this.#rebuild(),
     });
-    this.#desk.only = this.#task.only;
+    this.#coordinator.only = this.#task.only;
     this.#report({});
-    this.#desk.list(this.#list);
-    this.#desk.warmUp();
-    if (this.#page) this.#desk.page(this.#page);
-    this.#desk.tab(this.#tab);
+    this.#coordinator.requestList(this.#list);
+    this.#coordinator.warmUp();
+    if (this.#page) this.#coordinator.requestPage(this.#page);
+    this.#coordinator.requestTab(this.#tab);
   }
 
-  #sendGlimpse(history: History): void {
-    const listing = glimpseOf(history, this.#list);
+  #sendFirstPage(history: History): void {
+    const listing = buildFirstPage(history, this.#list);
     if (!listing) return;
     this.#report({ project: history.currentProject?.projectName ?? null });
     this.#send({ type: "listing", listing });
   }
 
   /** Forgetting a session replaces the index. If that is undone, a rescan finds the session again. */
-  #followVault(): void {
-    if (this.#desk?.history.index.replaced) this.#open();
-    if (this.#readMarks()) this.#desk?.refresh();
+  #onVaultChange(): void {
+    if (this.#coordinator?.history.index.replaced) this.#open();
+    if (this.#readMarks()) this.#coordinator?.refresh();
     this.#report({});
     this.#send({ type: "rescan" });
   }
@@ -143,16 +143,16 @@ export class Service {
   #readMarks(): boolean {
     try {
       this.#marksFault = null;
-      return this.#desk?.history.readMarksAgain() ?? false;
+      return this.#coordinator?.history.reloadMarks() ?? false;
     } catch (error) {
-      this.#marksFault = reasonOf(error);
+      this.#marksFault = describeError(error);
       return false;
     }
   }
 
   #close(): void {
-    this.#desk?.close();
-    this.#desk = null;
+    this.#coordinator?.close();
+    this.#coordinator = null;
   }
 
   #rebuild(): void {
@@ -160,61 +160,62 @@ export class Service {
     this.#report({ notice: REBUILDING, scanned: false });
     discardIndex(this.#task.location.path, this.#identity).then(
       () => this.#send({ type: "rescan" }),
-      (error) => this.#send({ type: "failed", reason: reasonOf(error) }),
+      (error) => this.#send({ type: "failed", reason: describeError(error) }),
     );
   }
 
   /** While the sync worker is stopped, checks for changes and runs the open queries again. */
   #check(): void {
-    if (!this.#desk || this.#desk.history.index.replaced) {
+    if (!this.#coordinator || this.#coordinator.history.index.replaced) {
       this.#send({ type: "rescan" });
       return;
     }
-    this.#vigil?.look();
-    this.#answerAfresh(this.#desk);
+    this.#idleWatcher?.rescan();
+    this.#rerunQueries(this.#coordinator);
     this.#report({});
   }
 
   /** Folders, marks and the clock change without the index. */
-  #answerAfresh(desk: Desk): void {
-    desk.history.lookAgain(new Map(this.#live));
+  #rerunQueries(coordinator: QueryCoordinator): void {
+    coordinator.history.rescan(new Map(this.#live));
     this.#readMarks();
-    desk.refresh();
+    coordinator.refresh();
   }
 
-  #hear(news: WatcherNews): void {
-    this.#vigil?.close();
-    this.#vigil = null;
+  #onSyncMessage(news: WatchMessage): void {
+    this.#idleWatcher?.close();
+    this.#idleWatcher = null;
     if (news.type === "idle") {
-      this.#vigil = new Vigil(news.state, () => this.#send({ type: "rescan" }));
+      this.#idleWatcher = new IdleWatcher(news.state, () => this.#send({ type: "rescan" }));
     } else if (news.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
     } else if (news.type === "embedded") {
-      this.#desk?.meanings.renew();
+      this.#coordinator?.semantic.refresh();
     } else if (news.type === "unknown") {
       this.#unknownStores = news.stores;
       this.#report({});
     } else if (news.type === "backed-up") {
       const { context } = this.#task;
-      this.#unkept = news.failures;
-      const vault = shortPath(vaultFolder(context), context.host.home);
-      this.#report(news.first ? { announcement: firstRunNotice(vault) } : {});
+      this.#backupFailures = news.failures;
+      const vault = shortenPath(getVaultFolder(context), context.host.home);
+      this.#report(news.first ? { announcement: formatFirstRunNotice(vault) } : {});
     } else if (news.type === "failed") {
       this.#endRefresh();
       this.#report({ notice: news.reason, scanned: true, indexing: null });
     } else {
-      if (!this.#desk || this.#desk.history.index.replaced) this.#open();
-      if (news.type === "current") this.#takeCurrent(news);
-      else this.#takeProgress(news.progress);
+      if (!this.#coordinator || this.#coordinator.history.index.replaced) this.#open();
+      if (news.type === "current") this.#onCurrent(news);
+      else this.#onProgress(news.progress);
     }
   }
 
-  #takeProgress({ done, total, reachedBack }: Progress): void {
+  #onProgress({ done, total, reachedBack }: RefreshProgress): void {
     // The first rows of an empty index are never the whole list, however soon they come.
     const since = this.#refreshing?.since ?? performance.now() - (this.#status.sessions === 0 ? QUIET_MS : 0);
-    const timer = this.#refreshing?.timer ?? setTimeout(() => this.#guarded(() => this.#reportProgress()), QUIET_MS);
+    const timer =
+      this.#refreshing?.timer ?? setTimeout(() => this.#withRecovery(() => this.#reportProgress()), QUIET_MS);
     this.#refreshing = { since, timer, progress: { done, total, reachedBack } };
-    if (this.#desk?.changed) this.#desk.refresh();
+    if (this.#coordinator?.changed) this.#coordinator.refresh();
     if (performance.now() - since >= QUIET_MS) this.#reportProgress();
   }
 
@@ -227,42 +228,42 @@ export class Service {
     this.#refreshing = null;
   }
 
-  #takeCurrent({ places, failures, live }: Extract<WatcherNews, { type: "current" }>): void {
-    const desk = this.#desk;
-    if (!desk) return;
+  #onCurrent({ places, failures, live }: Extract<WatchMessage, { type: "current" }>): void {
+    const coordinator = this.#coordinator;
+    if (!coordinator) return;
     this.#endRefresh();
     this.#live = live;
     this.#failures = failures;
-    desk.indexed = true;
-    this.#answerAfresh(desk);
-    this.#lapses.watch(live, desk.history.catalog.sessions);
+    coordinator.indexed = true;
+    this.#rerunQueries(coordinator);
+    this.#livenessTimer.watch(live, coordinator.history.catalog.sessions);
     this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
-    if (this.#valuesFor !== this.#status.sessions) desk.gatherValues();
+    if (this.#valuesFor !== this.#status.sessions) coordinator.gatherValues();
     this.#valuesFor = this.#status.sessions;
   }
 
-  #warnings(): string[] {
+  #listWarnings(): string[] {
     const { host, settings } = this.#task.context;
     return [
-      ...settings.warnings.map((warning) => warning.replace(settingsPath(host), "~/.ahrc")),
+      ...settings.warnings.map((warning) => warning.replace(getSettingsPath(host), "~/.ahrc")),
       ...(this.#marksFault ? [this.#marksFault] : []),
-      ...this.#unkept.map(({ path, reason }) => `${shortPath(path, host.home)}: ${reason}`),
+      ...this.#backupFailures.map(({ path, reason }) => `${shortenPath(path, host.home)}: ${reason}`),
     ];
   }
 
-  #report(change: Partial<Status>): void {
-    const history = this.#desk?.history;
+  #report(change: Partial<EngineStatus>): void {
+    const history = this.#coordinator?.history;
     const known = history && {
       project: this.#task.only ? null : (history.currentProject?.projectName ?? null),
-      sessions: history.catalog.families.length,
+      sessions: history.catalog.trees.length,
       problems: [
         ...this.#unknownStores,
         ...this.#failures,
-        ...history.roots.flatMap((root) => sourceProblems(history.index, root)),
+        ...history.roots.flatMap((root) => listSourceProblems(history.index, root)),
       ],
     };
-    this.#status = { ...this.#status, ...known, warnings: this.#warnings(), ...change };
-    if (this.#desk) this.#desk.indexed = this.#status.scanned && this.#status.indexing === null;
+    this.#status = { ...this.#status, ...known, warnings: this.#listWarnings(), ...change };
+    if (this.#coordinator) this.#coordinator.indexed = this.#status.scanned && this.#status.indexing === null;
     const text = JSON.stringify(this.#status);
     if (text !== this.#sentStatus) this.#send({ type: "status", status: this.#status });
     this.#sentStatus = text;

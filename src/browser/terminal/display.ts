@@ -12,7 +12,7 @@ export function openDisplay(host: Host): WriteStream | undefined {
 }
 
 /** Node keeps only stdout's size current, misses changes while suspended, and has no public way to ask again. */
-export function measure(display: WriteStream): Size {
+export function measureDisplay(display: WriteStream): Size {
   if ("_refreshSize" in display && typeof display._refreshSize === "function") display._refreshSize();
   // A serial line or a container's new terminal has a size of 0.
   return { columns: display.columns || 80, rows: display.rows || 24 };

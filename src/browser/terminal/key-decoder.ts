@@ -1,5 +1,5 @@
 import type { Input } from "../../view/input.ts";
-import { ALT, applicationInput, characterInput, sequenceInput } from "./key-names.ts";
+import { ALT, decodeCharacter, decodeCsiSequence, decodeSs3Sequence } from "./key-names.ts";
 
 const ESC = "\x1b";
 const ESCAPE: Input = { type: "key", name: "escape" };
@@ -9,10 +9,10 @@ const PASTE_END = `${ESC}[201~`;
 const REPLY_STARTS: Readonly<Record<string, RegExp>> = { "]": /[\dlL]/, P: /[\d>!=$+]/, _: /G/ };
 
 /** How many milliseconds to wait for the rest of a key, an escape sequence or a paste. */
-const PATIENCE = { key: 30, sequence: 500, paste: 3000 };
+const TIMEOUTS = { key: 30, sequence: 500, paste: 3000 };
 
 /** A parser yields how long to wait for the next code point. It receives that code point, or "" after a timeout. */
-type Reading<T> = Generator<number | undefined, T, string>;
+type KeyParser<T> = Generator<number | undefined, T, string>;
 
 /**
  * Turns a terminal's bytes into inputs. The grammar is a generator fed one code point at a time, so a sequence may
@@ -20,29 +20,29 @@ type Reading<T> = Generator<number | undefined, T, string>;
  */
 export class KeyDecoder {
   readonly #utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-  readonly #grammar = this.#keys();
+  readonly #grammar = this.#parseKeys();
   #inputs: Input[] = [];
-  #patience = this.#grammar.next().value;
+  #timeout = this.#grammar.next().value;
 
   /** While a key is incomplete, this is how many milliseconds to wait before calling `flush`. */
-  get patience(): number | undefined {
-    return this.#patience;
+  get timeout(): number | undefined {
+    return this.#timeout;
   }
 
   get pasting(): boolean {
-    return this.#patience === PATIENCE.paste;
+    return this.#timeout === TIMEOUTS.paste;
   }
 
   push(bytes: Uint8Array): Input[] {
     return this.#feed(this.#utf8.decode(bytes, { stream: true }));
   }
 
-  giveUp(): Input[] {
+  flush(): Input[] {
     return this.#feed([""]);
   }
 
   #feed(characters: Iterable<string>): Input[] {
-    for (const character of characters) this.#patience = this.#grammar.next(character).value;
+    for (const character of characters) this.#timeout = this.#grammar.next(character).value;
     return this.#inputs.splice(0);
   }
 
@@ -51,66 +51,66 @@ export class KeyDecoder {
   }
 
   /** Each rule returns the code point that it read and did not use, or "". */
-  *#keys(): Reading<never> {
+  *#parseKeys(): KeyParser<never> {
     for (let unused = ""; ; ) {
       const character: string = unused || (yield);
-      unused = character === ESC ? yield* this.#escape() : "";
-      if (character !== ESC && character !== "") this.#emit(characterInput(character));
+      unused = character === ESC ? yield* this.#parseEscape() : "";
+      if (character !== ESC && character !== "") this.#emit(decodeCharacter(character));
     }
   }
 
-  *#escape(): Reading<string> {
-    let next = yield PATIENCE.key;
+  *#parseEscape(): KeyParser<string> {
+    let next = yield TIMEOUTS.key;
     let escapes = 1;
-    for (; next === ESC; escapes++) next = yield PATIENCE.key;
+    for (; next === ESC; escapes++) next = yield TIMEOUTS.key;
     // Some terminals send Alt with an arrow as Escape before the arrow.
     const held = escapes > 1 && (next === "[" || next === "O") ? ALT : 0;
     for (let left = escapes - (held ? 2 : 1); left > 0; left--) this.#emit(ESCAPE);
-    if (next === "[" || next === "O") return yield* this.#sequence(next, held);
-    if (next in REPLY_STARTS) return yield* this.#reply(next);
-    this.#emit(next === "" ? ESCAPE : characterInput(next, ALT));
+    if (next === "[" || next === "O") return yield* this.#parseSequence(next, held);
+    if (next in REPLY_STARTS) return yield* this.#parseReply(next);
+    this.#emit(next === "" ? ESCAPE : decodeCharacter(next, ALT));
     return "";
   }
 
-  *#sequence(opener: "[" | "O", held: number): Reading<string> {
+  *#parseSequence(opener: "[" | "O", held: number): KeyParser<string> {
     let parameters = "";
-    let final = yield PATIENCE.key;
-    if (final === "") this.#emit(characterInput(opener, ALT));
+    let final = yield TIMEOUTS.key;
+    if (final === "") this.#emit(decodeCharacter(opener, ALT));
     // rxvt ends Shift with Home, End or Delete in a `$`, which elsewhere is part of the parameters.
     while (/[ -?]/.test(final) && !(final === "$" && /^\d$/.test(parameters))) {
       if (parameters.length < 64) parameters += final;
-      final = yield PATIENCE.sequence;
+      final = yield TIMEOUTS.sequence;
     }
     if (!/[$@-~]/.test(final)) return final;
-    if (opener === "O") this.#emit(applicationInput(parameters, final, held));
-    else if (parameters + final === "200~") yield* this.#paste();
+    if (opener === "O") this.#emit(decodeSs3Sequence(parameters, final, held));
+    else if (parameters + final === "200~") yield* this.#parsePaste();
     // The Linux console sends F1 to F5 in this form.
     else if (parameters + final === "[")
-      this.#emit((yield PATIENCE.sequence) === "A" ? sequenceInput("", "P") : undefined);
+      this.#emit((yield TIMEOUTS.sequence) === "A" ? decodeCsiSequence("", "P") : undefined);
     // An X10 mouse report has three more bytes, which look like text.
-    else if (parameters + final === "M") for (let left = 3; left > 0 && (yield PATIENCE.sequence) !== ""; ) left--;
-    else this.#emit(sequenceInput(parameters, final, held));
+    else if (parameters + final === "M") for (let left = 3; left > 0 && (yield TIMEOUTS.sequence) !== ""; ) left--;
+    else this.#emit(decodeCsiSequence(parameters, final, held));
     return "";
   }
 
-  *#reply(opener: string): Reading<string> {
-    let next = yield PATIENCE.key;
+  *#parseReply(opener: string): KeyParser<string> {
+    let next = yield TIMEOUTS.key;
     if (!REPLY_STARTS[opener]?.test(next)) {
-      this.#emit(characterInput(opener, ALT));
+      this.#emit(decodeCharacter(opener, ALT));
       return next;
     }
-    while (next >= " ") next = yield PATIENCE.sequence;
+    while (next >= " ") next = yield TIMEOUTS.sequence;
     if (next !== ESC) return next === "\x07" ? "" : next;
-    next = yield PATIENCE.sequence;
-    if (next === "[" || next === "O") return yield* this.#sequence(next, 0);
+    next = yield TIMEOUTS.sequence;
+    if (next === "[" || next === "O") return yield* this.#parseSequence(next, 0);
     return next === "\\" ? "" : next;
   }
 
-  *#paste(): Reading<void> {
+  *#parsePaste(): KeyParser<void> {
     let text = "";
     let matched = 0;
     while (matched < PASTE_END.length) {
-      const next = yield PATIENCE.paste;
+      const next = yield TIMEOUTS.paste;
       if (next === "") break;
       text += next;
       matched = next === PASTE_END[matched] ? matched + 1 : Number(next === ESC);

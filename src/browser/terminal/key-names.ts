@@ -34,24 +34,24 @@ const BY_NUMBER: Readonly<Record<string, string>> = {
   11: "f1",
 };
 
-function key(name: string | undefined, held: number): Input | undefined {
+function createKeyInput(name: string | undefined, held: number): Input | undefined {
   if (name === undefined) return undefined;
   const prefix = (held & CTRL ? "ctrl+" : "") + (held & (ALT | META) ? "alt+" : "") + (held & SHIFT ? "shift+" : "");
   return { type: "key", name: prefix + name };
 }
 
 /** Decodes one code point. `held` has the modifiers that were reported separately. */
-export function characterInput(character: string, held = 0): Input | undefined {
+export function decodeCharacter(character: string, held = 0): Input | undefined {
   const code = character.charCodeAt(0);
-  if (character in BY_CHARACTER) return key(BY_CHARACTER[character], held);
-  if (code >= 1 && code <= 26) return key(String.fromCharCode(code + 0x60), held | CTRL);
+  if (character in BY_CHARACTER) return createKeyInput(BY_CHARACTER[character], held);
+  if (code >= 1 && code <= 26) return createKeyInput(String.fromCharCode(code + 0x60), held | CTRL);
   if (/\p{Cc}/u.test(character)) return undefined;
   if (held <= SHIFT) return { type: "text", text: character };
   const lower = character.toLowerCase();
-  return key(lower, lower === character ? held : held | SHIFT);
+  return createKeyInput(lower, lower === character ? held : held | SHIFT);
 }
 
-function mouseInput(parameters: string): Input | undefined {
+function decodeMouse(parameters: string): Input | undefined {
   const [button = -1, column = 0, row = 0] = parameters.split(";").map(Number);
   const MODIFIERS = 4 | 8 | 16;
   const actions: Record<number, "click" | "wheel-up" | "wheel-down"> = { 0: "click", 64: "wheel-up", 65: "wheel-down" };
@@ -59,32 +59,32 @@ function mouseInput(parameters: string): Input | undefined {
   return action && column > 0 && row > 0 ? { type: "mouse", action, x: column - 1, y: row - 1 } : undefined;
 }
 
-function codePointInput(code: string | undefined, held: number): Input | undefined {
+function decodeCodePoint(code: string | undefined, held: number): Input | undefined {
   // Above this range the kitty protocol numbers keys that type nothing.
-  return Number(code) < 0xd800 ? characterInput(String.fromCharCode(Number(code)), held) : undefined;
+  return Number(code) < 0xd800 ? decodeCharacter(String.fromCharCode(Number(code)), held) : undefined;
 }
 
 /** Decodes `ESC [ parameters final`. Returns undefined for unknown keys and for the terminal's own reports. */
-export function sequenceInput(parameters: string, final: string, alsoHeld = 0): Input | undefined {
-  if (final === "M" && /^<\d+;\d+;\d+$/.test(parameters)) return mouseInput(parameters.slice(1));
+export function decodeCsiSequence(parameters: string, final: string, alsoHeld = 0): Input | undefined {
+  if (final === "M" && /^<\d+;\d+;\d+$/.test(parameters)) return decodeMouse(parameters.slice(1));
   if (!/^[\d;]*$/.test(parameters)) return undefined;
   const [first = "", modifiers, third] = parameters.split(";");
   const held = ((Math.max(1, Number(modifiers ?? 1)) - 1) & 15) | alsoHeld;
   // An earlier program may have left one of these two extended key protocols on.
-  if (final === "u") return codePointInput(first, held);
-  if (final === "~" && first === "27") return codePointInput(third, held);
-  if (final === "~") return key(BY_NUMBER[first], held);
+  if (final === "u") return decodeCodePoint(first, held);
+  if (final === "~" && first === "27") return decodeCodePoint(third, held);
+  if (final === "~") return createKeyInput(BY_NUMBER[first], held);
   if (first !== "" && first !== "1") return undefined;
-  if (final === "Z") return key("tab", held | SHIFT);
+  if (final === "Z") return createKeyInput("tab", held | SHIFT);
   // rxvt reports Shift with an arrow as a lowercase letter.
-  if (/[a-d]/.test(final)) return key(BY_LETTER[final.toUpperCase()], held | SHIFT);
-  return key(BY_LETTER[final], held);
+  if (/[a-d]/.test(final)) return createKeyInput(BY_LETTER[final.toUpperCase()], held | SHIFT);
+  return createKeyInput(BY_LETTER[final], held);
 }
 
 /** Decodes `ESC O parameters final`: keys in application mode, and rxvt's Ctrl with an arrow. */
-export function applicationInput(parameters: string, final: string, alsoHeld = 0): Input | undefined {
-  if (final === "M") return key("enter", alsoHeld);
-  if (/[a-d]/.test(final)) return key(BY_LETTER[final.toUpperCase()], alsoHeld | CTRL);
+export function decodeSs3Sequence(parameters: string, final: string, alsoHeld = 0): Input | undefined {
+  if (final === "M") return createKeyInput("enter", alsoHeld);
+  if (/[a-d]/.test(final)) return createKeyInput(BY_LETTER[final.toUpperCase()], alsoHeld | CTRL);
   const modifiers = parameters.split(";").at(-1);
-  return final in BY_LETTER ? sequenceInput(`1;${modifiers}`, final, alsoHeld) : undefined;
+  return final in BY_LETTER ? decodeCsiSequence(`1;${modifiers}`, final, alsoHeld) : undefined;
 }

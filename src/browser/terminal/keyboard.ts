@@ -5,9 +5,9 @@ import type { Input } from "../../view/input.ts";
 import { KeyDecoder } from "./key-decoder.ts";
 
 /** What is typed after one of these may be meant for the next program. */
-const PARTING_KEYS = new Set(["enter", "ctrl+c", "ctrl+z"]);
+const HANDOVER_KEYS = new Set(["enter", "ctrl+c", "ctrl+z"]);
 /** Reading pauses for this many milliseconds after such a key, so that the browser can act on it. */
-const PARTING_PAUSE = 50;
+const HANDOVER_PAUSE = 50;
 
 const isKey = (input: Input, name: string) => input.type === "key" && input.name === name;
 
@@ -23,7 +23,7 @@ export class Keyboard {
   #raw = false;
   #typedAhead = true;
   #moreCame = false;
-  #settling: NodeJS.Immediate | undefined;
+  #delivery: NodeJS.Immediate | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** Returns undefined if there is no terminal. */
@@ -38,7 +38,7 @@ export class Keyboard {
     const small = own === undefined ? large : Buffer.alloc(1);
     const onread = {
       buffer: () => (this.#decoder.pasting ? large : small),
-      callback: (length: number, buffer: Uint8Array) => this.#take(buffer.subarray(0, length)),
+      callback: (length: number, buffer: Uint8Array) => this.#receive(buffer.subarray(0, length)),
     };
     const options = { readable: true, onread };
     this.#stream = new ReadStream(own ?? 0, options).on("end", onGone).on("error", onGone);
@@ -60,8 +60,8 @@ export class Keyboard {
     this.#raw = false;
     this.#stream.pause();
     clearTimeout(this.#timer);
-    clearImmediate(this.#settling);
-    this.#settling = undefined;
+    clearImmediate(this.#delivery);
+    this.#delivery = undefined;
     this.#inputs = [];
     this.#decoder = new KeyDecoder();
     this.#stream.setRawMode(false);
@@ -69,11 +69,11 @@ export class Keyboard {
 
   #read(): void {
     this.#stream.resume();
-    this.#settle();
+    this.#scheduleDelivery();
   }
 
   /** Returns false to stop reading. */
-  #take(bytes: Uint8Array): boolean {
+  #receive(bytes: Uint8Array): boolean {
     clearTimeout(this.#timer);
     for (const input of this.#decoder.push(bytes)) {
       // Before raw mode the terminal turned Enter into a line feed. With no text before it, it was pressed by accident.
@@ -81,40 +81,40 @@ export class Keyboard {
       if (!wasEnter) this.#inputs.push(input);
       else if (this.#inputs.some(({ type }) => type === "text")) this.#inputs.push({ type: "key", name: "enter" });
     }
-    this.#settle();
-    return !this.#parting();
+    this.#scheduleDelivery();
+    return !this.#endsWithHandoverKey();
   }
 
-  #parting(): boolean {
+  #endsWithHandoverKey(): boolean {
     const last = this.#inputs.at(-1);
-    return last?.type === "key" && PARTING_KEYS.has(last.name);
+    return last?.type === "key" && HANDOVER_KEYS.has(last.name);
   }
 
   /** Waits for a turn of the event loop without new bytes, so that a burst of keys is delivered together. */
-  #settle(): void {
+  #scheduleDelivery(): void {
     this.#moreCame = true;
     const check = () => {
-      this.#settling = this.#moreCame ? setImmediate(check) : undefined;
+      this.#delivery = this.#moreCame ? setImmediate(check) : undefined;
       if (this.#moreCame) this.#moreCame = false;
       else this.#deliver();
     };
-    this.#settling ??= setImmediate(check);
+    this.#delivery ??= setImmediate(check);
   }
 
   #deliver(): void {
-    const { patience } = this.#decoder;
+    const { timeout: patience } = this.#decoder;
     this.#typedAhead = false;
-    if (this.#parting()) this.#timer = setTimeout(() => this.#read(), PARTING_PAUSE);
-    else if (patience !== undefined) this.#timer = setTimeout(() => this.#giveUp(), patience);
+    if (this.#endsWithHandoverKey()) this.#timer = setTimeout(() => this.#read(), HANDOVER_PAUSE);
+    else if (patience !== undefined) this.#timer = setTimeout(() => this.#flushIncompleteKey(), patience);
     if (this.#inputs.length > 0) this.#onInputs?.(this.#inputs.splice(0));
   }
 
   /** After a busy moment timers run before reads, so the rest of the key gets one more turn to arrive. */
-  #giveUp(): void {
-    this.#settling = setImmediate(() => {
-      this.#settling = undefined;
-      if (this.#moreCame) return this.#settle();
-      this.#inputs.push(...this.#decoder.giveUp());
+  #flushIncompleteKey(): void {
+    this.#delivery = setImmediate(() => {
+      this.#delivery = undefined;
+      if (this.#moreCame) return this.#scheduleDelivery();
+      this.#inputs.push(...this.#decoder.flush());
       this.#deliver();
     });
   }

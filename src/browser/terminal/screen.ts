@@ -1,13 +1,13 @@
-import { textWidth } from "../../model/width.ts";
+import { measureText } from "../../model/width.ts";
 import type { Point, Size } from "../../view/input.ts";
-import { type Cell, cellsOf, cellWidth, lineOf } from "./cells.ts";
+import { joinCells, measureCell, parseCells, type StyledCell } from "./cells.ts";
 
 const BEGIN_UPDATE = "\x1b[?2026h\x1b[?25l";
 const END_UPDATE = "\x1b[?2026l";
 const ERASE_ROW = "\x1b[K";
 
 /** Terminals disagree about the widths of emoji and combining marks. */
-const DISPUTED = /[\p{Emoji_Presentation}\p{M}\u200d]/u;
+const UNCERTAIN_WIDTH = /[\p{Emoji_Presentation}\p{M}\u200d]/u;
 
 const STYLE = /\x1b\[[\d;]*m/g;
 const CONTROL = /\p{Cc}/u;
@@ -18,19 +18,19 @@ const moveTo = (x: number, y: number) => `\x1b[${y + 1};${x + 1}H`;
  * Cuts a row to `room` columns, and sets the cursor's column after each character of uncertain width. A terminal that
  * measures one differently then still draws the rest of the row in the right place.
  */
-function placed(row: string, room: number): string {
-  const anyDisputed = DISPUTED.test(row);
+function fitRow(row: string, room: number): string {
+  const anyUncertain = UNCERTAIN_WIDTH.test(row);
   const text = row.replace(STYLE, "");
-  if (!anyDisputed && !CONTROL.test(text) && textWidth(text) <= room) return row;
-  const cells: Cell[] = [];
+  if (!anyUncertain && !CONTROL.test(text) && measureText(text) <= room) return row;
+  const cells: StyledCell[] = [];
   let column = 0;
-  for (const cell of cellsOf(row)) {
-    column += cellWidth(cell.value);
+  for (const cell of parseCells(row)) {
+    column += measureCell(cell.value);
     if (column > room) break;
-    const disputed = anyDisputed && DISPUTED.test(cell.value);
-    cells.push(disputed && column < room ? { ...cell, value: `${cell.value}\x1b[${column + 1}G` } : cell);
+    const uncertain = anyUncertain && UNCERTAIN_WIDTH.test(cell.value);
+    cells.push(uncertain && column < room ? { ...cell, value: `${cell.value}\x1b[${column + 1}G` } : cell);
   }
-  return lineOf(cells);
+  return joinCells(cells);
 }
 
 /** Remembers the last frame, and returns the bytes that rewrite only the changed rows. Line wrapping must be off. */
@@ -39,7 +39,7 @@ export class Screen {
   #cursor: string | undefined;
 
   /** The next update writes every row. */
-  forget(): void {
+  invalidate(): void {
     this.#rows = [];
     this.#cursor = undefined;
   }
@@ -53,7 +53,7 @@ export class Screen {
       // Some terminals scroll when the bottom-right cell is written.
       const room = y === size.rows - 1 ? size.columns - 1 : size.columns;
       // The row is erased first, because erasing after a full row would remove its last character.
-      changes += moveTo(0, y) + ERASE_ROW + placed(row, room);
+      changes += moveTo(0, y) + ERASE_ROW + fitRow(row, room);
     }
     const caret = cursor ? `${moveTo(cursor.x, cursor.y)}\x1b[?25h` : "";
     if (changes === "" && caret === this.#cursor) return "";

@@ -6,14 +6,14 @@ import type { Palette } from "../../model/line.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Input, Point, Size } from "../../view/input.ts";
 import { reportCrash } from "./crash.ts";
-import { closeDeadStreams, measure, openDisplay } from "./display.ts";
-import { InkFrames } from "./ink-frames.ts";
+import { closeDeadStreams, measureDisplay, openDisplay } from "./display.ts";
 import { loadLayoutEngine } from "./ink-parts/yoga-layout.ts";
+import { InkRenderer } from "./ink-renderer.ts";
 import { Keyboard } from "./keyboard.ts";
 import { BASE_MODES, MOUSE_MODES, turnOff, turnOn } from "./modes.ts";
 import { Screen } from "./screen.ts";
 
-type Handlers = { input(inputs: Input[]): void; resize(size: Size): void };
+type TerminalHandlers = { input(inputs: Input[]): void; resize(size: Size): void };
 
 export type Terminal = {
   size(): Size;
@@ -21,7 +21,7 @@ export type Terminal = {
   /** Renders at once and writes the rows that changed. `cursor` places the real cursor; null hides it. */
   draw(element: ReactElement, cursor: Point | null): void;
   /** A burst of inputs comes in one call, so that it draws one frame. */
-  listen(handlers: Handlers): void;
+  listen(handlers: TerminalHandlers): void;
   setMouse(on: boolean): void;
   repaint(): void;
   /** Stops the job as Ctrl-Z does, and returns once it is in the foreground again. */
@@ -40,16 +40,16 @@ class FullScreen implements Terminal {
   readonly #display: WriteStream;
   readonly #keyboard: Keyboard;
   readonly #screen = new Screen();
-  readonly #ink = new InkFrames(
-    (frame) => this.#takeFrame(frame),
+  readonly #ink = new InkRenderer(
+    (frame) => this.#onFrame(frame),
     (error) => this.#crash(error),
   );
   #size: Size;
-  #handlers: Handlers | undefined;
+  #handlers: TerminalHandlers | undefined;
   #frame = "";
   #cursor: Point | null = null;
   #drawing = false;
-  #held = false;
+  #acquired = false;
   #mouse = false;
 
   /** These listeners are installed only while we control the terminal. */
@@ -63,12 +63,12 @@ class FullScreen implements Terminal {
     SIGTERM: () => this.#end("SIGTERM"),
     SIGTSTP: () => this.suspend(),
     // After SIGSTOP, which cannot be caught, the shell has set its own terminal modes.
-    SIGCONT: () => this.#whileReleased(() => {}),
+    SIGCONT: () => this.#withReleased(() => {}),
     SIGWINCH: () => this.repaint(),
   });
 
   constructor(host: Host) {
-    const onGone = () => this.#held && this.#end("SIGHUP");
+    const onGone = () => this.#acquired && this.#end("SIGHUP");
     const display = openDisplay(host);
     const keyboard = display && Keyboard.open(host, onGone);
     if (!display || !keyboard)
@@ -77,8 +77,8 @@ class FullScreen implements Terminal {
     this.#host = host;
     this.#display = display.prependListener("error", onGone);
     this.#keyboard = keyboard;
-    this.#size = measure(display);
-    this.#hold();
+    this.#size = measureDisplay(display);
+    this.#acquire();
   }
 
   size = (): Size => this.#size;
@@ -91,76 +91,76 @@ class FullScreen implements Terminal {
     this.#paint();
   };
 
-  listen = (handlers: Handlers): void => {
+  listen = (handlers: TerminalHandlers): void => {
     this.#handlers = handlers;
     this.#keyboard.listen((inputs) => handlers.input(inputs));
   };
 
   setMouse = (on: boolean): void => {
-    if (this.#held && on !== this.#mouse) this.#display.write(on ? turnOn(MOUSE_MODES) : turnOff(MOUSE_MODES));
+    if (this.#acquired && on !== this.#mouse) this.#display.write(on ? turnOn(MOUSE_MODES) : turnOff(MOUSE_MODES));
     this.#mouse = on;
   };
 
   repaint = (): void => {
     const before = this.#size;
-    this.#size = measure(this.#display);
-    this.#screen.forget();
+    this.#size = measureDisplay(this.#display);
+    this.#screen.invalidate();
     if (this.#size.columns !== before.columns || this.#size.rows !== before.rows) this.#handlers?.resize(this.#size);
     this.#paint();
   };
 
   /** The whole process group stops, so that the shell gets its prompt back under `npm start` too. */
   suspend = (): void => {
-    if (this.#host.platform !== "win32") this.#whileReleased(() => process.kill(0, "SIGTSTP"));
+    if (this.#host.platform !== "win32") this.#withReleased(() => process.kill(0, "SIGTSTP"));
   };
 
   release = (): void => {
-    if (!this.#held) return;
-    this.#held = false;
-    this.#display.write(turnOff(this.#modes()));
+    if (!this.#acquired) return;
+    this.#acquired = false;
+    this.#display.write(turnOff(this.#listModes()));
     this.#keyboard.stop();
     for (const [event, listener] of this.#listeners) process.off(event, listener);
   };
 
   reclaim = (): void => {
-    if (this.#held) return;
-    this.#hold();
+    if (this.#acquired) return;
+    this.#acquire();
     this.repaint();
   };
 
   copy = async (text: string): Promise<"sure" | "sent"> => {
-    const { copyRequest, copyWithTool } = await import("../../system/clipboard.ts");
+    const { formatOsc52, copyWithTool } = await import("../../system/clipboard.ts");
     if (await copyWithTool(text, this.#host)) return "sure";
-    this.#display.write(copyRequest(text));
+    this.#display.write(formatOsc52(text));
     return "sent";
   };
 
-  #modes() {
+  #listModes() {
     return this.#mouse ? [...BASE_MODES, ...MOUSE_MODES] : BASE_MODES;
   }
 
   /** Raw mode is set first, because that stops a background job before it has written anything. */
-  #hold(): void {
+  #acquire(): void {
     this.#keyboard.start();
-    this.#held = true;
+    this.#acquired = true;
     for (const [event, listener] of this.#listeners) process.on(event, listener);
-    this.#display.write(turnOn(this.#modes()));
+    this.#display.write(turnOn(this.#listModes()));
   }
 
-  #whileReleased(act: () => void): void {
-    if (!this.#held) return;
+  #withReleased(act: () => void): void {
+    if (!this.#acquired) return;
     this.release();
     act();
     this.reclaim();
   }
 
-  #takeFrame(frame: string): void {
+  #onFrame(frame: string): void {
     this.#frame = frame;
     if (!this.#drawing) this.#paint();
   }
 
   #paint(): void {
-    const bytes = this.#held ? this.#screen.update(this.#frame, this.#cursor, this.#size) : "";
+    const bytes = this.#acquired ? this.#screen.update(this.#frame, this.#cursor, this.#size) : "";
     if (bytes !== "") this.#display.write(bytes);
   }
 

@@ -1,36 +1,36 @@
 /** Completions that come from the index. Tab must answer at once, so nothing here refreshes it or waits. */
 import { existsSync } from "node:fs";
 import type { Context } from "../../config/context.ts";
-import { projectName } from "../../history/scope.ts";
+import { getProjectName } from "../../history/scope.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { History } from "../../search/history.ts";
-import { toolsUsed } from "../../store/calls.ts";
+import { listToolsUsed } from "../../store/calls.ts";
 import { Index } from "../../store/database.ts";
-import { findWriteFault, usualIndexPath } from "../../store/location.ts";
+import { findWriteFailure, getDefaultIndexPath } from "../../store/location.ts";
 import { localTime } from "../print/cells.ts";
 
-export type Offer = readonly [value: string, description?: string];
+export type Completion = readonly [value: string, description?: string];
 
 /** The number of sessions that are offered for an empty word, and whose tool names are offered. */
 const NEWEST = 50;
 const TITLE_LENGTH = 60;
 
-function fromIndex(context: Context, read: (history: History) => Offer[]): Offer[] {
-  const path = usualIndexPath(context.host);
-  if (findWriteFault(path) || !existsSync(path)) return [];
+function readFromIndex(context: Context, read: (history: History) => Completion[]): Completion[] {
+  const path = getDefaultIndexPath(context.host);
+  if (findWriteFailure(path) || !existsSync(path)) return [];
   const index = new Index(path, { asItStands: true });
   try {
-    return index.snapshot(() => read(new History(context, index)));
+    return index.withSnapshot(() => read(new History(context, index)));
   } finally {
     index.close();
   }
 }
 
-export function sessionIds(context: Context, typed: string): Offer[] {
-  return fromIndex(context, ({ catalog: { sessions } }) => {
+export function completeSessionIds(context: Context, typed: string): Completion[] {
+  return readFromIndex(context, ({ catalog: { sessions } }) => {
     const shown = typed === "" ? sessions.filter(({ subagent }) => !subagent).slice(0, NEWEST) : sessions;
-    return shown.flatMap(({ agent, id, title, modifiedAt }): Offer[] => {
+    return shown.flatMap(({ agent, id, title, modifiedAt }): Completion[] => {
       const name = typed.startsWith(`${agent}:`) ? `${agent}:${id}` : id;
       return name.startsWith(typed)
         ? [[name, `${localTime(new Date(modifiedAt))} ${shorten(title, TITLE_LENGTH)}`]]
@@ -39,15 +39,17 @@ export function sessionIds(context: Context, typed: string): Offer[] {
   });
 }
 
-const ofSessions = (get: (session: Session) => string | null) => (context: Context) =>
-  fromIndex(context, ({ catalog }) => catalog.sessions.map((session) => [get(session) ?? ""]));
+const createSessionCompleter = (get: (session: Session) => string | null) => (context: Context) =>
+  readFromIndex(context, ({ catalog }) => catalog.sessions.map((session) => [get(session) ?? ""]));
 
-export const projects = ofSessions(projectName);
-export const branches = ofSessions(({ branch }) => branch);
-export const models = ofSessions(({ model }) => model);
+export const completeProjects = createSessionCompleter(getProjectName);
+export const completeBranches = createSessionCompleter(({ branch }) => branch);
+export const completeModels = createSessionCompleter(({ model }) => model);
 
-export function tools(context: Context): Offer[] {
-  return fromIndex(context, ({ catalog, index }) =>
-    catalog.sessions.slice(0, NEWEST).flatMap((session) => toolsUsed(index, session).map(([, name]): Offer => [name])),
+export function completeTools(context: Context): Completion[] {
+  return readFromIndex(context, ({ catalog, index }) =>
+    catalog.sessions
+      .slice(0, NEWEST)
+      .flatMap((session) => listToolsUsed(index, session).map(([, name]): Completion => [name])),
   );
 }

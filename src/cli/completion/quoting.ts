@@ -2,9 +2,9 @@
 
 type Quote = "" | "'" | '"';
 /** `word` is the one that the line ends in, and is empty after a space. */
-export type Typed = Readonly<{ earlier: readonly string[]; word: string; quote: Quote }>;
+export type TypedLine = Readonly<{ earlier: readonly string[]; word: string; quote: Quote }>;
 
-export function splitTyped(line: string): Typed {
+export function splitTyped(line: string): TypedLine {
   const earlier: string[] = [];
   let word: string | null = null;
   let quote: Quote = "";
@@ -28,7 +28,7 @@ export function splitTyped(line: string): Typed {
 }
 
 /** Bash puts a completion on the line as it is, so it must be quoted for the place where it lands. */
-export function quotedIn(quote: Quote, text: string): string {
+export function quoteCompletion(quote: Quote, text: string): string {
   if (quote === "") return text.replace(/[^\w,./+%\u0080-\uffff-]/g, "\\$&");
   // Between double quotes, a backslash before ! would stay in the word.
   const inside =

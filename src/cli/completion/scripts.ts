@@ -69,13 +69,13 @@ complete -c ah -f -k -a '(__ah_complete)'
 
 const SCRIPTS: Readonly<Record<Shell, string>> = { bash: BASH, zsh: ZSH, fish: FISH };
 
-export function shellNamed(name: string): Shell {
+export function resolveShell(name: string): Shell {
   const shell = SHELLS.find((each) => each === name.toLowerCase());
   if (shell) return shell;
   const fault = name === "" ? "No shell is named" : `There is no completion for '${name}'`;
   throw new UserError(`${fault}. Give one of ${SHELLS.join(", ")}, as in: ah completion zsh`);
 }
 
-export function completionScript(shell: string | undefined, { env }: Host): string {
-  return SCRIPTS[shellNamed(shell ?? basename(env.SHELL ?? ""))];
+export function getCompletionScript(shell: string | undefined, { env }: Host): string {
+  return SCRIPTS[resolveShell(shell ?? basename(env.SHELL ?? ""))];
 }

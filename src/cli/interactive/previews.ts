@@ -1,112 +1,115 @@
 /** The kinds of preview. Each is made from what a command prints, so a row of another machine has one too. */
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { AnyValues } from "../../command/options.ts";
-import type { Picker } from "../../command/picker.ts";
+import type { PickerSpec } from "../../command/picker.ts";
 import type { Row } from "../../command/result.ts";
-import { type Json, text } from "../../model/json.ts";
-import { fit, type Line, lineWidth, MATCH, type Style, span, truncate } from "../../model/line.ts";
-import { shortPath } from "../../model/paths.ts";
+import { asText, type Json } from "../../model/json.ts";
+import { fit, type Line, MATCH, measureLine, type Style, toSpan, truncate } from "../../model/line.ts";
+import { shortenPath } from "../../model/paths.ts";
 import { shorten } from "../../model/safe-text.ts";
-import type { Preview } from "../../view/picker/state.ts";
-import { markdownLines } from "../../view/transcript/markdown.ts";
+import type { PickerPreview } from "../../view/picker/state.ts";
+import { renderMarkdown } from "../../view/transcript/markdown.ts";
 import { wrap } from "../../view/transcript/wrap.ts";
-import { DIM, HEADING, safe } from "../../view/widgets/theme.ts";
-import { cellText } from "../print/cells.ts";
-import { FOUND, markedIn, markedLines } from "../print/style.ts";
-import { commandCalled, machineOf, rowsFrom } from "./calls.ts";
-import { cellOf } from "./cells.ts";
+import { DIM, HEADING, toSafeSpan } from "../../view/widgets/theme.ts";
+import { toCellText } from "../print/cells.ts";
+import { FOUND, getMarkedRanges, renderMarkedLines } from "../print/style.ts";
+import { renderPickerCell } from "./cells.ts";
+import { getMachineValues, requireCommand, runForRows } from "./run-for-rows.ts";
 
-type Kind = Readonly<{ needs: readonly string[]; of(row: Json, run: Run): Promise<Preview> }>;
+type PreviewKind = Readonly<{ needs: readonly string[]; load(row: Json, run: CommandContext): Promise<PickerPreview> }>;
 
-const MOST_ROWS = 200;
+const MAX_ROWS = 200;
 /** Characters of one text. A tool's output can run to megabytes. */
-const MOST_TEXT = 20_000;
+const MAX_TEXT_LENGTH = 20_000;
 
-async function ask(name: string, values: AnyValues, row: Json, run: Run): Promise<Row[]> {
+async function queryRows(name: string, values: AnyValues, row: Json, run: CommandContext): Promise<Row[]> {
   const rows: Row[] = [];
-  const result = await rowsFrom(commandCalled(name), { ...values, ...machineOf(row) }, run);
+  const result = await runForRows(requireCommand(name), { ...values, ...getMachineValues(row) }, run);
   // A listing of another machine comes with this one's rows.
-  const belongs = (each: Row) => name !== "log" || (each.remote ?? null) === (row.remote ?? null);
-  for await (const each of result.rows) if (belongs(each) && rows.push(each) === MOST_ROWS) break;
+  const isSameMachine = (each: Row) => name !== "log" || (each.remote ?? null) === (row.remote ?? null);
+  for await (const each of result.rows) if (isSameMachine(each) && rows.push(each) === MAX_ROWS) break;
   return rows;
 }
 
 /** Wrapped lines of a row's text, from not far before its mark. */
-function textLines(row: Row, width: number, style?: Style): Line[] {
-  const [range] = markedIn(row);
-  const from = Math.max(0, (range?.[0] ?? 0) - MOST_TEXT / 2);
+function renderText(row: Row, width: number, style?: Style): Line[] {
+  const [range] = getMarkedRanges(row);
+  const from = Math.max(0, (range?.[0] ?? 0) - MAX_TEXT_LENGTH / 2);
   const lead = from > 0 ? "…" : "";
   const shift = lead.length - from;
-  const shown = shorten(lead + cellText(row.text).slice(from, from + 2 * MOST_TEXT), MOST_TEXT).trimEnd();
-  return markedLines(shown, range ? [[range[0] + shift, range[1] + shift]] : [], style)
+  const shown = shorten(lead + toCellText(row.text).slice(from, from + 2 * MAX_TEXT_LENGTH), MAX_TEXT_LENGTH).trimEnd();
+  return renderMarkedLines(shown, range ? [[range[0] + shift, range[1] + shift]] : [], style)
     .map((line) =>
-      line.map((part) => span(part.text.replaceAll("\t", "  "), part.style === FOUND ? MATCH : part.style)),
+      line.map((part) => toSpan(part.text.replaceAll("\t", "  "), part.style === FOUND ? MATCH : part.style)),
     )
     .flatMap((line) => wrap(line, width));
 }
 
-function prose(source: string, width: number): Line[] {
-  return markdownLines(
-    shorten(source, MOST_TEXT),
+function renderProse(source: string, width: number): Line[] {
+  return renderMarkdown(
+    shorten(source, MAX_TEXT_LENGTH),
     { width, needles: [], highlight: false, openHint: false },
     { open: true, spaced: true },
   );
 }
 
-function messageLines(message: Row, width: number): Line[] {
-  if (message.role !== "user") return prose(cellText(message.text), width);
-  return textLines(message, width - 2, HEADING).map((line, i) => [span(i === 0 ? "❯ " : "  ", HEADING), ...line]);
+function renderMessage(message: Row, width: number): Line[] {
+  if (message.role !== "user") return renderProse(toCellText(message.text), width);
+  return renderText(message, width - 2, HEADING).map((line, i) => [toSpan(i === 0 ? "❯ " : "  ", HEADING), ...line]);
 }
 
-function recordLines(record: Row, width: number): Line[] {
-  const label = safe(cellText(record.kind), record.selected ? HEADING : DIM);
-  return [[label], ...textLines(record, width - 2).map((line) => [span("  "), ...line])];
+function renderRecord(record: Row, width: number): Line[] {
+  const label = toSafeSpan(toCellText(record.kind), record.selected ? HEADING : DIM);
+  return [[label], ...renderText(record, width - 2).map((line) => [toSpan("  "), ...line])];
 }
 
-const spaced = (blocks: readonly Line[][]): Line[] => blocks.flatMap((block) => [[], ...block]).slice(1);
+const joinBlocks = (blocks: readonly Line[][]): Line[] => blocks.flatMap((block) => [[], ...block]).slice(1);
 
-export const PREVIEWS: Readonly<Record<Picker["previews"], Kind>> = {
+export const PREVIEWS: Readonly<Record<PickerSpec["previews"], PreviewKind>> = {
   transcript: {
     needs: ["path", "title"],
-    async of(row, run) {
-      const messages = await ask("show", { session: row.path, head: MOST_ROWS }, row, run);
+    async load(row, run) {
+      const messages = await queryRows("show", { session: row.path, head: MAX_ROWS }, row, run);
       return {
-        title: text(row.title) ?? "",
-        lines: (width) => spaced(messages.map((each) => messageLines(each, width))),
+        title: asText(row.title) ?? "",
+        lines: (width) => joinBlocks(messages.map((each) => renderMessage(each, width))),
       };
     },
   },
   context: {
     needs: ["path", "title", "position"],
-    async of(row, run) {
-      const records = await ask("show", { session: row.path, at: row.position }, row, run);
+    async load(row, run) {
+      const records = await queryRows("show", { session: row.path, at: row.position }, row, run);
       return {
-        title: text(row.title) ?? "",
-        lines: (width) => spaced(records.map((each) => recordLines(each, width))),
+        title: asText(row.title) ?? "",
+        lines: (width) => joinBlocks(records.map((each) => renderRecord(each, width))),
       };
     },
   },
   sessions: {
     needs: ["cwd"],
-    async of(row, run) {
+    async load(row, run) {
       const fields = ["modified_at", "agent", "title"];
-      const sessions = await ask("log", { dir: row.cwd, fields, title_limit: 120 }, row, run);
+      const sessions = await queryRows("log", { dir: row.cwd, fields, title_limit: 120 }, row, run);
       const { home } = run.context.host;
-      const agentCells = Math.max(...sessions.map((session) => lineWidth(cellOf(session, "agent", home))));
-      const cell = (session: Row, name: string) =>
-        name === "agent" ? fit(cellOf(session, name, home), agentCells) : cellOf(session, name, home);
-      const lineOf = (session: Row) => fields.flatMap((name) => [span("  "), ...cell(session, name)]).slice(1);
+      const agentCells = Math.max(...sessions.map((session) => measureLine(renderPickerCell(session, "agent", home))));
+      const renderCell = (session: Row, name: string) =>
+        name === "agent"
+          ? fit(renderPickerCell(session, name, home), agentCells)
+          : renderPickerCell(session, name, home);
+      const renderLine = (session: Row) =>
+        fields.flatMap((name) => [toSpan("  "), ...renderCell(session, name)]).slice(1);
       return {
-        title: shortPath(text(row.cwd) ?? "", home),
-        lines: (width) => sessions.map((session) => truncate(lineOf(session), width)),
+        title: shortenPath(asText(row.cwd) ?? "", home),
+        lines: (width) => sessions.map((session) => truncate(renderLine(session), width)),
       };
     },
   },
   file: {
     needs: ["path", "body"],
-    of: async (row, run) => ({
-      title: shortPath(text(row.path) ?? "", run.context.host.home),
-      lines: (width) => prose(text(row.body) ?? "", width),
+    load: async (row, run) => ({
+      title: shortenPath(asText(row.path) ?? "", run.context.host.home),
+      lines: (width) => renderProse(asText(row.body) ?? "", width),
     }),
   },
 };

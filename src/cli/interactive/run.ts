@@ -1,77 +1,81 @@
 /** A command under `-i`: lists its rows, has one picked, and goes on with that one. */
 
-import { withRun } from "../../command/context.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Command } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { type AnyValues, exclude } from "../../command/options.ts";
-import type { Picker } from "../../command/picker.ts";
+import { type AnyValues, refuseTogether } from "../../command/options.ts";
+import type { PickerSpec } from "../../command/picker.ts";
 import type { Row } from "../../command/result.ts";
+import { withCommandContext } from "../../command/with-context.ts";
 import type { Context } from "../../config/context.ts";
-import { text, texts } from "../../model/json.ts";
-import { safeText } from "../../model/safe-text.ts";
+import { asText, asTexts } from "../../model/json.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
-import { queryOfWords } from "../../search/query.ts";
+import { buildQueryFromArgs } from "../../search/query.ts";
 import { detectAudience } from "../audience.ts";
-import { cellText, tsvCell } from "../print/cells.ts";
+import { formatTsvCell, toCellText } from "../print/cells.ts";
 import { checkDisplay, runCommand } from "../run-command.ts";
-import { progressLine, warn, writeOut } from "../streams.ts";
-import { commandCalled, machineOf, withoutScope } from "./calls.ts";
-import { cellsOf } from "./cells.ts";
-import { type Offer, offerOf } from "./offer.ts";
+import { createProgressLine, warn, writeOut } from "../streams.ts";
+import { renderPickerCells } from "./cells.ts";
+import { loadPickerRows, type PickerRows } from "./picker-rows.ts";
 import { PREVIEWS } from "./previews.ts";
-import { pickOutside } from "./selector.ts";
+import { getMachineValues, omitScope, requireCommand } from "./run-for-rows.ts";
+import { pickWithSelector } from "./selector.ts";
 
 /** The exit status that fzf uses, and that a shell uses after Ctrl-C. */
 const CANCELLED = 130;
 
-function check(command: Command, { refuses }: Picker, values: AnyValues): void {
+function checkPickerOptions(command: Command, { refuses }: PickerSpec, values: AnyValues): void {
   checkDisplay(command, values);
-  exclude(values, "interactive", refuses);
+  refuseTogether(values, "interactive", refuses);
   if (values.session !== undefined) throw new UserError("-i picks the session, so none can be named. Leave one out.");
 }
 
 /** The browser lists this machine's sessions in a form and order of its own, with subagents inside their parents. */
-function suitsBrowser({ picker, rows, labelled }: Offer, values: AnyValues): boolean {
+function canUseBrowser({ picker, rows, labelled }: PickerRows, values: AnyValues): boolean {
   const arranged = labelled || values[picker.showsOption ?? ""] || values.sort || values.asc || values.subagents;
   return picker.previews === "transcript" && !arranged && !rows.some((row) => row.remote);
 }
 
-async function pickInBrowser({ picker, rows, preview, printed }: Offer, values: AnyValues, context: Context) {
-  const { pickSession } = await import("../../browser/pick.ts");
-  const paths = new Set(rows.map((row) => cellText(row.path)));
+async function pickInBrowser({ picker, rows, preview, printed }: PickerRows, values: AnyValues, context: Context) {
+  const { pickSession } = await import("../../browser/session-picker.ts");
+  const paths = new Set(rows.map((row) => toCellText(row.path)));
   const picking = { verb: printed ? "print fields" : picker.verb, preview };
-  const path = await pickSession(context, paths, queryOfWords(texts(values.words)), picking);
+  const path = await pickSession(context, paths, buildQueryFromArgs(asTexts(values.words)), picking);
   return rows.find((row) => row.path === path);
 }
 
-async function pickInList(offer: Offer, note: string, run: Run): Promise<Row | undefined> {
+async function pickInList(offer: PickerRows, note: string, run: CommandContext): Promise<Row | undefined> {
   const { runPicker } = await import("../../browser/picker.ts");
   const { picker, rows, shown, labelled, preview, printed } = offer;
   const { host } = run.context;
-  const items = rows.map((row) => cellsOf(row, shown, labelled, host.home));
+  const items = rows.map((row) => renderPickerCells(row, shown, labelled, host.home));
   // Nothing may write to the terminal while the picker has it.
   const quiet = { ...run, silent: true, note() {}, debug() {}, onProgress() {} };
   const subject = { noun: picker.noun, verb: printed ? "print fields" : picker.verb, items, note, preview };
-  const index = await runPicker(host, subject, (at) => PREVIEWS[picker.previews].of(rows[at] ?? {}, quiet));
+  const index = await runPicker(host, subject, (at) => PREVIEWS[picker.previews].load(rows[at] ?? {}, quiet));
   return index === null ? undefined : rows[index];
 }
 
-async function pick(command: Command, picker: Picker, values: AnyValues, context: Context) {
-  const selector = (text(values.selector) ?? context.host.env.AH_SELECTOR)?.trim();
+async function pick(command: Command, picker: PickerSpec, values: AnyValues, context: Context) {
+  const selector = (asText(values.selector) ?? context.host.env.AH_SELECTOR)?.trim();
   const notes: string[] = [];
   const note = (said: string) => notes.push(said) && warn(said);
   const debug = (said: string) => values.debug && warn(said);
-  const { offer, row, picked } = await withRun(context, { note, debug, onProgress: progressLine() }, async (run) => {
-    const offer = await offerOf(command, picker, values, run);
-    if (offer.rows.length === 0) return { offer, picked: true };
-    // Only the list makes its previews from this run. The others may stay open for long, so the index is released first.
-    if (selector || suitsBrowser(offer, values)) return { offer, picked: false };
-    return { offer, row: await pickInList(offer, notes.at(-1) ?? "", run), picked: true };
-  });
+  const { offer, row, picked } = await withCommandContext(
+    context,
+    { note, debug, onProgress: createProgressLine() },
+    async (run) => {
+      const offer = await loadPickerRows(command, picker, values, run);
+      if (offer.rows.length === 0) return { offer, picked: true };
+      // Only the list makes its previews from this run. The others may stay open for long, so the index is released first.
+      if (selector || canUseBrowser(offer, values)) return { offer, picked: false };
+      return { offer, row: await pickInList(offer, notes.at(-1) ?? "", run), picked: true };
+    },
+  );
   if (picked) return { offer, row };
   return {
     offer,
-    row: await (selector ? pickOutside(selector, offer, values, context) : pickInBrowser(offer, values, context)),
+    row: await (selector ? pickWithSelector(selector, offer, values, context) : pickInBrowser(offer, values, context)),
   };
 }
 
@@ -80,10 +84,10 @@ export async function runInteractive(command: Command, values: AnyValues, given:
   const { host } = given;
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   const context = { ...given, host: shown, audience: detectAudience(values, host) };
-  if (command.name === "lesson") return (await import("./triage.ts")).triage(command, values, context);
+  if (command.name === "lesson") return (await import("./triage.ts")).runLessonTriage(command, values, context);
   const { picker } = command;
   if (!picker) return runCommand(command, values, given);
-  check(command, picker, values);
+  checkPickerOptions(command, picker, values);
   const { offer, row } = await pick(command, picker, values, context);
   if (offer.rows.length === 0) {
     warn(`There is no ${picker.noun} to pick.`);
@@ -92,11 +96,11 @@ export async function runInteractive(command: Command, values: AnyValues, given:
   if (!row) return CANCELLED;
   const { yields } = picker;
   if ("runs" in yields) {
-    const place = { session: row.path, ...(row.position ? { at: row.position } : {}), ...machineOf(row) };
-    return runCommand(commandCalled(yields.runs), { ...withoutScope(values), ...place }, given);
+    const place = { session: row.path, ...(row.position ? { at: row.position } : {}), ...getMachineValues(row) };
+    return runCommand(requireCommand(yields.runs), { ...omitScope(values), ...place }, given);
   }
   // A path for `$(…)` has to be exact.
-  const line = offer.printed?.map((name) => tsvCell(row[name])).join("\t") ?? cellText(row[yields.prints]);
-  await writeOut(`${process.stdout.isTTY ? safeText(line) : line}\n`);
+  const line = offer.printed?.map((name) => formatTsvCell(row[name])).join("\t") ?? toCellText(row[yields.prints]);
+  await writeOut(`${process.stdout.isTTY ? sanitizeText(line) : line}\n`);
   return 0;
 }

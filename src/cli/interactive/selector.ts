@@ -3,44 +3,48 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { withRun } from "../../command/context.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Row } from "../../command/result.ts";
+import { withCommandContext } from "../../command/with-context.ts";
 import type { Context } from "../../config/context.ts";
-import { counted } from "../../model/amounts.ts";
-import { list, parseJson, record } from "../../model/json.ts";
-import { type Line, lineText, MATCH, mark, paint, span } from "../../model/line.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { asList, asRecord, parseJson } from "../../model/json.ts";
+import { getLineText, type Line, MATCH, mark, paint, toSpan } from "../../model/line.ts";
 import { locate } from "../../model/normalize.ts";
 import { UserError } from "../../model/user-error.ts";
-import { textWidth } from "../../model/width.ts";
+import { measureText } from "../../model/width.ts";
 import { shouldMask } from "../../search/audience.ts";
 import { findProgram } from "../../system/find-program.ts";
-import { shellCommand } from "../../system/launch.ts";
+import { formatShellCommand } from "../../system/launch.ts";
 import { askInTerminal } from "../../system/run.ts";
 import { splitArguments } from "../../system/split-arguments.ts";
 import { DIM } from "../../view/widgets/theme.ts";
 import { PREVIEW_FLAG } from "../flags.ts";
-import { tsvCell } from "../print/cells.ts";
+import { formatTsvCell } from "../print/cells.ts";
 import { writeOut } from "../streams.ts";
-import type { Offer } from "./offer.ts";
+import type { PickerRows } from "./picker-rows.ts";
 import { PREVIEWS } from "./previews.ts";
 
 /** What fzf and its like exit with when nothing matched, and when they were cancelled. */
 const NO_CHOICE = [1, 130];
 const LINES_BEFORE_MATCH = 5;
-const MOST_PADDED = 50;
+const MAX_PADDED_WIDTH = 50;
 
 /** `padded`: for a selector that is known to show the lines to a person, so that the columns line up. */
-function linesOf({ rows, shown, labelled }: Offer, padded: boolean): string {
-  const table = rows.map((row) => shown.map((name) => (labelled ? `${name}:` : "") + tsvCell(row[name])));
-  const widest = (column: number) => table.reduce((most, cells) => Math.max(most, textWidth(cells[column] ?? "")), 0);
-  const widths = padded ? shown.slice(0, -1).map((_, column) => Math.min(MOST_PADDED, widest(column)) + 1) : [];
-  const pad = (cell: string, column: number) => cell + " ".repeat(Math.max(0, (widths[column] ?? 0) - textWidth(cell)));
+function formatLines({ rows, shown, labelled }: PickerRows, padded: boolean): string {
+  const table = rows.map((row) => shown.map((name) => (labelled ? `${name}:` : "") + formatTsvCell(row[name])));
+  const measureColumn = (column: number) =>
+    table.reduce((most, cells) => Math.max(most, measureText(cells[column] ?? "")), 0);
+  const widths = padded
+    ? shown.slice(0, -1).map((_, column) => Math.min(MAX_PADDED_WIDTH, measureColumn(column)) + 1)
+    : [];
+  const pad = (cell: string, column: number) =>
+    cell + " ".repeat(Math.max(0, (widths[column] ?? 0) - measureText(cell)));
   return table.map((cells, index) => `${[index + 1, ...cells.map(pad)].join("\t")}\n`).join("");
 }
 
 /** Leaves what the previews need in a file, and gives the shell command that prints one. */
-function previewCommand({ picker, rows }: Offer, color: boolean, folder: string, context: Context): string {
+function preparePreviewCommand({ picker, rows }: PickerRows, color: boolean, folder: string, context: Context): string {
   const { platform } = context.host;
   const path = join(folder, "rows.json");
   const kept = JSON.stringify(rows, ["remote", ...PREVIEWS[picker.previews].needs]);
@@ -50,11 +54,11 @@ function previewCommand({ picker, rows }: Offer, color: boolean, folder: string,
   const command =
     platform === "win32"
       ? [process.execPath, ...args].map((word) => `"${word}"`).join(" ")
-      : shellCommand({ program: process.execPath, args, cwd: null, env: {} }, platform);
+      : formatShellCommand({ program: process.execPath, args, cwd: null, env: {} }, platform);
   return `${command} {1} {q}`;
 }
 
-function rowChosen(program: string, { status, lines }: { status: number; lines: string[] }, rows: readonly Row[]) {
+function getChosenRow(program: string, { status, lines }: { status: number; lines: string[] }, rows: readonly Row[]) {
   if (NO_CHOICE.includes(status) || (status === 0 && lines.join("").trim() === "")) return undefined;
   const remedy = "Check -s or AH_SELECTOR, or use neither for the built-in finder.";
   if (status !== 0) throw new UserError(`The selector ${program} failed with status ${status}. ${remedy}`);
@@ -63,9 +67,9 @@ function rowChosen(program: string, { status, lines }: { status: number; lines: 
   return row;
 }
 
-export async function pickOutside(
+export async function pickWithSelector(
   selector: string,
-  offer: Offer,
+  offer: PickerRows,
   values: AnyValues,
   context: Context,
 ): Promise<Row | undefined> {
@@ -83,41 +87,45 @@ export async function pickOutside(
     const color = !host.env.NO_COLOR && !values.no_color;
     const ours = [
       ...(known ? ["--delimiter", "\t", "--with-nth", "2..", "--tabstop", "1", "--tiebreak", "index"] : []),
-      ...(folder ? ["--preview", previewCommand(offer, color, folder, context)] : []),
+      ...(folder ? ["--preview", preparePreviewCommand(offer, color, folder, context)] : []),
       ...(folder && name === "fzf" ? ["--bind", "ctrl-s:toggle-search"] : []),
     ];
     // The user's own arguments come last, so that they win.
     const launch = { program, args: [...ours, ...own], cwd: null, env: {} };
-    return rowChosen(program, await askInTerminal(launch, linesOf(offer, known), host), offer.rows);
+    return getChosenRow(program, await askInTerminal(launch, formatLines(offer, known), host), offer.rows);
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
 }
 
 /** A selector's preview always opens at its top, so it starts just before the match, or else before the typed words. */
-function fromMatch(lines: readonly Line[], query: string): Line[] {
+function scrollToMatch(lines: readonly Line[], query: string): Line[] {
   const words = query.split(/\s+/).filter(Boolean);
-  const marked = lines.map((line) => mark(line, locate(lineText(line), words)));
+  const marked = lines.map((line) => mark(line, locate(getLineText(line), words)));
   const own = lines.findIndex((line) => line.some(({ style }) => style === MATCH));
   const start = (own < 0 ? marked.findIndex((line, i) => line !== lines[i]) : own) - LINES_BEFORE_MATCH;
-  return start > LINES_BEFORE_MATCH ? [[span(counted(start, "earlier line"), DIM)], ...marked.slice(start)] : marked;
+  return start > LINES_BEFORE_MATCH
+    ? [[toSpan(pluralize(start, "earlier line"), DIM)], ...marked.slice(start)]
+    : marked;
 }
 
-/** Answers the command of `previewCommand`. */
+/** Answers the command of `preparePreviewCommand`. */
 export async function printPreview(
   [path = "", number = "", query = ""]: readonly string[],
   context: Context,
 ): Promise<number> {
-  const saved = record(parseJson(readFileSync(path, "utf8")));
+  const saved = asRecord(parseJson(readFileSync(path, "utf8")));
   const [, kind] = Object.entries(PREVIEWS).find(([name]) => name === saved.kind) ?? [];
-  const row = list(saved.rows)[Number.parseInt(number, 10) - 1];
+  const row = asList(saved.rows)[Number.parseInt(number, 10) - 1];
   if (!kind || !row) return 0;
   const audience = { redact: saved.redact === true };
-  const preview = await withRun({ ...context, audience }, { note() {}, debug() {}, onProgress() {} }, (run) =>
-    kind.of(record(row), run),
+  const preview = await withCommandContext(
+    { ...context, audience },
+    { note() {}, debug() {}, onProgress() {} },
+    (run) => kind.load(asRecord(row), run),
   );
   const { FZF_PREVIEW_COLUMNS, COLUMNS } = context.host.env;
-  const lines = fromMatch(preview.lines(Math.max(20, Number(FZF_PREVIEW_COLUMNS ?? COLUMNS) || 80)), query);
+  const lines = scrollToMatch(preview.lines(Math.max(20, Number(FZF_PREVIEW_COLUMNS ?? COLUMNS) || 80)), query);
   await writeOut(lines.map((line) => `${paint(line, saved.color ? "color" : "styled")}\n`).join(""));
   return 0;
 }

@@ -1,9 +1,17 @@
 /** Tool calls under their session and the prompt that led to them. */
 import type { Row, Rows } from "../../command/result.ts";
-import { type Line, type Style, span, truncate } from "../../model/line.ts";
-import { safeLine } from "../../model/safe-text.ts";
-import { cellText } from "./cells.ts";
-import { DIM, type Display, HEADING, type Layout, markedLine, markedLines, painted } from "./style.ts";
+import { type Line, type Style, toSpan, truncate } from "../../model/line.ts";
+import { sanitizeLine } from "../../model/safe-text.ts";
+import { toCellText } from "./cells.ts";
+import {
+  DIM,
+  type Display,
+  HEADING,
+  paintOutputLine,
+  type RowPrinter,
+  renderMarkedLine,
+  renderMarkedLines,
+} from "./style.ts";
 
 const BAD: Style = { color: "red" };
 const BOLD: Style = { bold: true };
@@ -12,76 +20,81 @@ const FIRST_LINES = 2;
 const LAST_LINES = 4;
 const RAN: Readonly<Record<string, string>> = { yes: "ran", no: "did not run", maybe: "may have run" };
 
-const cellOf = (row: Row, name: string) => safeLine(cellText(row[name]));
-const found = (text: string, { highlight }: Display) => highlight?.(text) ?? [];
+const getCell = (row: Row, name: string) => sanitizeLine(toCellText(row[name]));
+const findHighlights = (text: string, { highlight }: Display) => highlight?.(text) ?? [];
 
 /** What was done, in a few words. */
-function headOf(row: Row): Line {
-  const cell = (name: string) => cellOf(row, name);
-  const outcome = row.outcome === "failed" && row.exit_code ? `exit ${cell("exit_code")}` : cell("outcome");
-  const ending = row.outcome === "ok" ? [] : [span(`  ${outcome}`, BAD)];
-  if (row.file) return [span(cell("change"), BOLD), span(` via ${cell("via")}`), ...ending];
-  if (!row.risk) return [span(cell("tool"), BOLD), ...ending];
+function renderHead(row: Row): Line {
+  const readCell = (name: string) => getCell(row, name);
+  const outcome = row.outcome === "failed" && row.exit_code ? `exit ${readCell("exit_code")}` : readCell("outcome");
+  const ending = row.outcome === "ok" ? [] : [toSpan(`  ${outcome}`, BAD)];
+  if (row.file) return [toSpan(readCell("change"), BOLD), toSpan(` via ${readCell("via")}`), ...ending];
+  if (!row.risk) return [toSpan(readCell("tool"), BOLD), ...ending];
   const rollback =
-    row.rollback === "confirmed" ? span(", rollback confirmed", { color: "green" }) : span(", rollback not confirmed");
+    row.rollback === "confirmed"
+      ? toSpan(", rollback confirmed", { color: "green" })
+      : toSpan(", rollback not confirmed");
   return [
-    span(`${cell("severity")} ${cell("risk")}`, { ...SEVERITY_STYLES[cell("severity")], ...BOLD }),
-    span(`  ${RAN[cell("ran")]}`),
+    toSpan(`${readCell("severity")} ${readCell("risk")}`, { ...SEVERITY_STYLES[readCell("severity")], ...BOLD }),
+    toSpan(`  ${RAN[readCell("ran")]}`),
     ...(row.rollback ? [rollback] : []),
     ...ending,
   ];
 }
 
-function outputOf(row: Row, display: Display): Line[] {
-  const text = cellText(row.output).replaceAll("\t", "  ");
-  const lines = markedLines(text, found(text, display), DIM).filter((line) => line.some((part) => part.text.trim()));
+function renderOutput(row: Row, display: Display): Line[] {
+  const text = toCellText(row.output).replaceAll("\t", "  ");
+  const lines = renderMarkedLines(text, findHighlights(text, display), DIM).filter((line) =>
+    line.some((part) => part.text.trim()),
+  );
   if (display.verbose || lines.length <= FIRST_LINES + LAST_LINES + 1) return lines;
-  return [...lines.slice(0, FIRST_LINES), [span("…", DIM)], ...lines.slice(-LAST_LINES)];
+  return [...lines.slice(0, FIRST_LINES), [toSpan("…", DIM)], ...lines.slice(-LAST_LINES)];
 }
 
-function callLines(row: Row, display: Display): Line[] {
-  const marked = (name: string) => markedLine(cellText(row[name]), found(cellText(row[name]), display));
+function renderCall(row: Row, display: Display): Line[] {
+  const markField = (name: string) =>
+    renderMarkedLine(toCellText(row[name]), findHighlights(toCellText(row[name]), display));
   const remarks = [row.subagent_id && "subagent", row.rewound && "rewound"].filter(Boolean);
   const head = [
-    span(row.called_at ? `  ${cellOf(row, "called_at")}  ` : "  ", DIM),
-    ...headOf(row),
-    span(remarks.length > 0 ? `  (${remarks.join(", ")})` : "", DIM),
-    ...(row.risk ? [] : [span("  "), ...marked(row.file ? "file" : "subject")]),
+    toSpan(row.called_at ? `  ${getCell(row, "called_at")}  ` : "  ", DIM),
+    ...renderHead(row),
+    toSpan(remarks.length > 0 ? `  (${remarks.join(", ")})` : "", DIM),
+    ...(row.risk ? [] : [toSpan("  "), ...markField(row.file ? "file" : "subject")]),
   ];
   const showsOutput = !row.file && (display.verbose || (row.outcome !== "ok" && !row.risk));
   const body: Line[] = [
     ...(row.risk || (row.file && row.command)
-      ? [[span("$ ", DIM), ...marked(row.risk ? "risky_command" : "subject")]]
+      ? [[toSpan("$ ", DIM), ...markField(row.risk ? "risky_command" : "subject")]]
       : []),
-    ...(row.stake ? [[span(`at stake: ${cellOf(row, "stake")}`, DIM)]] : []),
-    ...(row.rollback_command ? [[span("undone by ", DIM), ...marked("rollback_command")]] : []),
-    ...(showsOutput ? outputOf(row, display) : []),
+    ...(row.stake ? [[toSpan(`at stake: ${getCell(row, "stake")}`, DIM)]] : []),
+    ...(row.rollback_command ? [[toSpan("undone by ", DIM), ...markField("rollback_command")]] : []),
+    ...(showsOutput ? renderOutput(row, display) : []),
   ];
-  return [head, ...body.map((line) => [span("    "), ...line])];
+  return [head, ...body.map((line) => [toSpan("    "), ...line])];
 }
 
-export function calls(_: Rows, display: Display): Layout {
+export function layOutCalls(_: Rows, display: Display): RowPrinter {
   let before: Row | undefined;
-  const fitted = (line: Line) => (display.columns === null ? line : truncate(line, display.columns));
-  const linesOf = (row: Row): Line[] => {
-    const cell = (name: string) => cellOf(row, name);
+  const fitLine = (line: Line) => (display.columns === null ? line : truncate(line, display.columns));
+  const renderRow = (row: Row): Line[] => {
+    const readCell = (name: string) => getCell(row, name);
     const sameSession = before?.id === row.id && before?.agent === row.agent;
     const heading: Line[] = [
       ...(before ? [[]] : []),
       [
-        span(["agent", "project", "id"].map(cell).filter(Boolean).join("  "), HEADING),
-        span(`  ${cell("title")}`, BOLD),
+        toSpan(["agent", "project", "id"].map(readCell).filter(Boolean).join("  "), HEADING),
+        toSpan(`  ${readCell("title")}`, BOLD),
       ],
     ];
     const asked = row.prompt && !(sameSession && before?.prompt === row.prompt);
     before = row;
     const lines = [
       ...(sameSession ? [] : heading),
-      ...(asked ? [[span("> ", DIM), span(cell("prompt"))]] : []),
-      ...callLines(row, display),
-    ].map(fitted);
-    const place = `    ${cell("path")} --at ${cell("position")}`;
-    return display.verbose && row.position ? [...lines, [span(place, DIM)]] : lines;
+      ...(asked ? [[toSpan("> ", DIM), toSpan(readCell("prompt"))]] : []),
+      ...renderCall(row, display),
+    ].map(fitLine);
+    const place = `    ${readCell("path")} --at ${readCell("position")}`;
+    return display.verbose && row.position ? [...lines, [toSpan(place, DIM)]] : lines;
   };
-  return { row: (row) => linesOf(row).reduce((text, line) => text + painted(line, display), "") };
+  return { row: (row) => renderRow(row).reduce((text, line) => text + paintOutputLine(line, display), "") };
 }

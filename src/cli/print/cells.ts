@@ -1,25 +1,25 @@
 /** Values as text. */
 import type { Value } from "../../command/result.ts";
-import { safeText } from "../../model/safe-text.ts";
-import { localTime } from "../../model/time-spec.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
+import { formatLocalTime } from "../../model/time-spec.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
 
-export { localTime };
+export { formatLocalTime as localTime };
 
 /** The result is not yet safe to print. */
-export function cellText(value: Value | undefined): string {
+export function toCellText(value: Value | undefined): string {
   if (typeof value === "string") return value;
   if (value === null || value === undefined) return "";
-  if (value instanceof Date) return localTime(value);
+  if (value instanceof Date) return formatLocalTime(value);
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
-export function tsvCell(value: Value | undefined): string {
-  const text = cellText(value);
+export function formatTsvCell(value: Value | undefined): string {
+  const text = toCellText(value);
   return /^[ -[\]-~]*$/.test(text)
     ? text
-    : safeText(text.replace(/[\t\n\r\\\u2028\u2029]/g, (sign) => ESCAPES[sign] ?? "\\n"));
+    : sanitizeText(text.replace(/[\t\n\r\\\u2028\u2029]/g, (sign) => ESCAPES[sign] ?? "\\n"));
 }
 
 /**
@@ -31,6 +31,6 @@ const FORMULA_START = /^(?=\s*[=+\-@＝＋－＠]|\t)|(?<=;)(?="?[=+\-@＝＋－
 /** Quotes as RFC 4180 does. An apostrophe makes a spreadsheet take what follows as text. */
 export function formatCsvCell(value: Value | undefined): string {
   if (typeof value === "number") return String(value);
-  const text = safeText(cellText(value)).replace(FORMULA_START, "'");
+  const text = sanitizeText(toCellText(value)).replace(FORMULA_START, "'");
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

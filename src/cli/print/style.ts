@@ -1,7 +1,7 @@
 import type { Row } from "../../command/result.ts";
-import { type Line, type Palette, paint, type Style, span } from "../../model/line.ts";
+import { type Line, type Palette, paint, type Style, toSpan } from "../../model/line.ts";
 import type { Range } from "../../model/normalize.ts";
-import { safeText } from "../../model/safe-text.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
 
 /** How a result is to look to a person. `columns` is null where lines may be of any length. */
 export type Display = Readonly<{
@@ -13,27 +13,27 @@ export type Display = Readonly<{
 }>;
 
 /** Lays rows out one at a time. A row that can be very long comes in parts. */
-export type Layout = Readonly<{ row(row: Row): string | Generator<string>; end?(): string }>;
+export type RowPrinter = Readonly<{ row(row: Row): string | Generator<string>; end?(): string }>;
 
 export const DIM: Style = { dim: true };
 export const HEADING: Style = { color: "cyan", bold: true };
 export const FOUND: Style = { color: "yellow", bold: true, dim: false };
 
-export const painted = (line: Line, { palette }: Display): string => `${paint(line, palette)}\n`;
+export const paintOutputLine = (line: Line, { palette }: Display): string => `${paint(line, palette)}\n`;
 
 /** The range that a row says to mark. */
-export function markedIn({ marked }: Row): Range[] {
+export function getMarkedRanges({ marked }: Row): Range[] {
   const [start, end] = Array.isArray(marked) ? marked : [];
   return typeof start === "number" && typeof end === "number" && end > start ? [[start, end]] : [];
 }
 
 /** Text as safe lines, with ranges of it marked. They are marked first, since making text safe moves what follows. */
-export function markedLines(text: string, ranges: readonly Range[], style?: Style): Line[] {
+export function renderMarkedLines(text: string, ranges: readonly Range[], style?: Style): Line[] {
   const lines: Line[number][][] = [[]];
   const add = (part: string, look?: Style) => {
-    for (const [i, piece] of safeText(part).split("\n").entries()) {
+    for (const [i, piece] of sanitizeText(part).split("\n").entries()) {
       if (i > 0) lines.push([]);
-      if (piece !== "") lines.at(-1)?.push(span(piece, look));
+      if (piece !== "") lines.at(-1)?.push(toSpan(piece, look));
     }
   };
   let at = 0;
@@ -47,12 +47,12 @@ export function markedLines(text: string, ranges: readonly Range[], style?: Styl
 }
 
 /** The same on one line, with each run of white space as one space. */
-export function markedLine(text: string, ranges: readonly Range[]): Line {
-  const spans = markedLines(text, ranges).flatMap((line, i) => (i > 0 ? [span(" "), ...line] : line));
+export function renderMarkedLine(text: string, ranges: readonly Range[]): Line {
+  const spans = renderMarkedLines(text, ranges).flatMap((line, i) => (i > 0 ? [toSpan(" "), ...line] : line));
   let afterGap = true;
   return spans.map((part) => {
     const squeezed = part.text.replace(/\s+/g, " ").slice(afterGap && /^\s/.test(part.text) ? 1 : 0);
     afterGap = squeezed === "" ? afterGap : squeezed.endsWith(" ");
-    return span(squeezed, part.style);
+    return toSpan(squeezed, part.style);
   });
 }

@@ -1,11 +1,19 @@
 /** Messages and records, as text and as Markdown. */
 import type { Row, Rows } from "../../command/result.ts";
-import { markdownMessage, stretchesOf } from "../../history/markdown.ts";
-import { type Message, plainBody, plainMessage } from "../../history/messages.ts";
-import { type Style, span } from "../../model/line.ts";
-import { safeLine, safeText } from "../../model/safe-text.ts";
-import { cellText } from "./cells.ts";
-import { DIM, type Display, FOUND, type Layout, markedIn, markedLines, painted } from "./style.ts";
+import { formatMarkdownMessage, splitIntoChunks } from "../../history/markdown.ts";
+import { formatPlainBody, formatPlainMessage, type TranscriptMessage } from "../../history/messages.ts";
+import { type Style, toSpan } from "../../model/line.ts";
+import { sanitizeLine, sanitizeText } from "../../model/safe-text.ts";
+import { toCellText } from "./cells.ts";
+import {
+  DIM,
+  type Display,
+  FOUND,
+  getMarkedRanges,
+  paintOutputLine,
+  type RowPrinter,
+  renderMarkedLines,
+} from "./style.ts";
 
 const STYLES: Readonly<Record<string, Style>> = {
   user: { color: "cyan", bold: true },
@@ -14,21 +22,21 @@ const STYLES: Readonly<Record<string, Style>> = {
   thinking: { dim: true, italic: true },
 };
 
-function messageOf(row: Row): Message {
-  const flag = (name: string) => (row[name] ? true : undefined);
-  const role = cellText(row.role ?? row.kind);
+function toMessage(row: Row): TranscriptMessage {
+  const readFlag = (name: string) => (row[name] ? true : undefined);
+  const role = toCellText(row.role ?? row.kind);
   return {
     role,
-    text: cellText(row.text),
-    tool: cellText(row.tool),
-    failed: flag("failed"),
-    cause: cellText(row.cause),
-    rewound: flag("rewound"),
+    text: toCellText(row.text),
+    tool: toCellText(row.tool),
+    failed: readFlag("failed"),
+    cause: toCellText(row.cause),
+    rewound: readFlag("rewound"),
   };
 }
 
 /** A blank line goes between two, and none after the last. */
-function separated(block: (row: Row) => Iterable<string>): Layout {
+function separateBlocks(block: (row: Row) => Iterable<string>): RowPrinter {
   let count = 0;
   return {
     *row(row) {
@@ -38,30 +46,37 @@ function separated(block: (row: Row) => Iterable<string>): Layout {
   };
 }
 
-export function messages(_: Rows, display: Display): Layout {
-  return separated(function* (row) {
-    const message = messageOf(row);
+export function layOutMessages(_: Rows, display: Display): RowPrinter {
+  return separateBlocks(function* (row) {
+    const message = toMessage(row);
     let first = true;
-    for (const stretch of stretchesOf(message.text)) {
-      const text = (first ? plainMessage({ ...message, text: stretch }) : plainBody(message.role, stretch)).trimEnd();
+    for (const stretch of splitIntoChunks(message.text)) {
+      const text = (
+        first ? formatPlainMessage({ ...message, text: stretch }) : formatPlainBody(message.role, stretch)
+      ).trimEnd();
       first = false;
-      if (display.palette === "plain") yield* [safeText(text), "\n"];
+      if (display.palette === "plain") yield* [sanitizeText(text), "\n"];
       else
-        for (const line of markedLines(text, display.highlight?.(text) ?? [], STYLES[message.role]))
-          yield painted(line, display);
+        for (const line of renderMarkedLines(text, display.highlight?.(text) ?? [], STYLES[message.role]))
+          yield paintOutputLine(line, display);
     }
   });
 }
 
-export function markdown(): Layout {
-  return separated((row) => markdownMessage(messageOf(row), Boolean(row.selected)));
+export function layOutMarkdown(): RowPrinter {
+  return separateBlocks((row) => formatMarkdownMessage(toMessage(row), Boolean(row.selected)));
 }
 
-export function records(_: Rows, display: Display): Layout {
-  return separated((row) => {
-    const label = `${cellText(row.kind)}  record ${cellText(row.record)}${row.fragment === 1 ? "" : `, text ${cellText(row.fragment)}`}`;
-    const heading = row.selected ? [span(`> ${safeLine(label)}`, FOUND)] : [span(`  ${safeLine(label)}`, DIM)];
-    const body = markedLines(cellText(row.text).trimEnd(), markedIn(row)).map((line) => [span("  "), ...line]);
-    return [heading, ...body].map((line) => painted(line, display));
+export function layOutRecords(_: Rows, display: Display): RowPrinter {
+  return separateBlocks((row) => {
+    const label = `${toCellText(row.kind)}  record ${toCellText(row.record)}${row.fragment === 1 ? "" : `, text ${toCellText(row.fragment)}`}`;
+    const heading = row.selected
+      ? [toSpan(`> ${sanitizeLine(label)}`, FOUND)]
+      : [toSpan(`  ${sanitizeLine(label)}`, DIM)];
+    const body = renderMarkedLines(toCellText(row.text).trimEnd(), getMarkedRanges(row)).map((line) => [
+      toSpan("  "),
+      ...line,
+    ]);
+    return [heading, ...body].map((line) => paintOutputLine(line, display));
   });
 }

@@ -1,23 +1,23 @@
 /** Groups of usage, with bars and a total. */
 import type { Row, Rows } from "../../command/result.ts";
-import { usageChart } from "../../features/usage/lines.ts";
-import { list, number } from "../../model/json.ts";
+import { renderUsageChart } from "../../features/usage/lines.ts";
+import { asList, asNumber } from "../../model/json.ts";
 import { paint } from "../../model/line.ts";
-import { cellText } from "./cells.ts";
-import type { Display, Layout } from "./style.ts";
+import { toCellText } from "./cells.ts";
+import type { Display, RowPrinter } from "./style.ts";
 
-export function usage({ columns: [by = ""] }: Rows, { columns, palette }: Display): Layout {
+export function layOutUsage({ columns: [by = ""] }: Rows, { columns, palette }: Display): RowPrinter {
   const rows: Row[] = [];
-  const figuresOf = (row: Row) => ({
-    label: by === "session" ? `${cellText(row.id).slice(0, 8)} ${cellText(row.title)}` : cellText(row[by]),
-    input_tokens: number(row.input_tokens) ?? 0,
-    output_tokens: number(row.output_tokens) ?? 0,
-    cache_read_tokens: number(row.cache_read_tokens) ?? 0,
-    cache_write_tokens: number(row.cache_write_tokens) ?? 0,
-    cost_usd: number(row.cost_usd) ?? null,
-    unpriced_models: list(row.unpriced_models).map(String),
-    unpriced_fees: list(row.unpriced_fees).map(String),
-    estimated_models: list(row.estimated_models).map(String),
+  const readFigures = (row: Row) => ({
+    label: by === "session" ? `${toCellText(row.id).slice(0, 8)} ${toCellText(row.title)}` : toCellText(row[by]),
+    input_tokens: asNumber(row.input_tokens) ?? 0,
+    output_tokens: asNumber(row.output_tokens) ?? 0,
+    cache_read_tokens: asNumber(row.cache_read_tokens) ?? 0,
+    cache_write_tokens: asNumber(row.cache_write_tokens) ?? 0,
+    cost_usd: asNumber(row.cost_usd) ?? null,
+    unpriced_models: asList(row.unpriced_models).map(String),
+    unpriced_fees: asList(row.unpriced_fees).map(String),
+    estimated_models: asList(row.estimated_models).map(String),
     cost_is_lower_bound: row.cost_is_lower_bound === true,
     tokens_are_lower_bound: row.tokens_are_lower_bound === true,
   });
@@ -27,7 +27,7 @@ export function usage({ columns: [by = ""] }: Rows, { columns, palette }: Displa
       return "";
     },
     end() {
-      const lines = rows.length > 0 ? usageChart(by, rows.map(figuresOf), columns ?? 100) : [];
+      const lines = rows.length > 0 ? renderUsageChart(by, rows.map(readFigures), columns ?? 100) : [];
       return lines.map((line) => `${paint(line, palette)}\n`).join("");
     },
   };

@@ -1,8 +1,8 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
 import { TABLE_FORMATS } from "../../command/shared-options.ts";
-import { choice, count, PLACE_AND_TIME } from "../../command/tool.ts";
-import type { Limit } from "../../command/tool-call.ts";
+import { createChoiceArgument, createCountArgument, PLACE_AND_TIME } from "../../command/tool.ts";
+import type { ListLimit } from "../../command/tool-call.ts";
 import { UserError } from "../../model/user-error.ts";
 import {
   CALL_FIELDS,
@@ -16,8 +16,8 @@ import {
   RISK,
 } from "./options.ts";
 
-function withPreset(preset?: Preset) {
-  return async (values: CallValues, run: Run) => (await import("./run.ts")).runCalls(preset, values, run);
+function createPresetRunner(preset?: Preset) {
+  return async (values: CallValues, run: CommandContext) => (await import("./run.ts")).runCalls(preset, values, run);
 }
 
 const VERBOSE = {
@@ -26,7 +26,7 @@ const VERBOSE = {
 
 const POSITIONS = "Give path and position to ah show --at to read around a call. On a terminal, -v shows them.";
 
-const TOOL_LIMIT: Limit = ["max_results", 20];
+const TOOL_LIMIT: ListLimit = ["max_results", 20];
 
 export const calls = declare(
   {
@@ -51,24 +51,24 @@ export const calls = declare(
           "Tool calls, newest first, each with its prompt, in the server's folder unless all or dir is given.",
         takes: ["action", "outcome", "query", "tool", "file", "session", "fields", "text_length", ...PLACE_AND_TIME],
         own: {
-          preset: choice(PRESETS, "Failures; changes to file, or the most-edited files; risky commands"),
+          preset: createChoiceArgument(PRESETS, "Failures; changes to file, or the most-edited files; risky commands"),
           risk: { ...RISK.risk, help: "With preset incidents" },
           severity: { ...RISK.severity, help: "With preset incidents" },
-          max_results: count(TOOL_LIMIT[1]),
+          max_results: createCountArgument(TOOL_LIMIT[1]),
         },
         async answer(call) {
           const { preset, risk, severity, session, file } = call.values;
           if ((risk ?? severity) !== undefined && preset !== "incidents")
             throw new UserError(`${risk === undefined ? "severity" : "risk"} needs preset: incidents.`);
           const command = [errors, edits, incidents].find(({ name }) => name === preset);
-          const rows = await call.rows({ max_results: call.getLimitPlusOne(TOOL_LIMIT) }, command);
+          const rows = await call.runForRows({ max_results: call.getLimitPlusOne(TOOL_LIMIT) }, command);
           const name = preset === "edits" && file === undefined ? "files" : "calls";
-          return call.list(name, { ...rows, named: [] }, session ? {} : { scope: call.getScope() }, TOOL_LIMIT);
+          return call.draftList(name, { ...rows, named: [] }, session ? {} : { scope: call.getScope() }, TOOL_LIMIT);
         },
       },
     ],
   },
-  withPreset(),
+  createPresetRunner(),
 );
 
 export const errors = declare(
@@ -89,7 +89,7 @@ export const errors = declare(
     formats: TABLE_FORMATS,
     displayOptions: VERBOSE,
   },
-  withPreset("errors"),
+  createPresetRunner("errors"),
 );
 
 export const edits = declare(
@@ -114,7 +114,7 @@ export const edits = declare(
     formats: TABLE_FORMATS,
     displayOptions: VERBOSE,
   },
-  withPreset("edits"),
+  createPresetRunner("edits"),
 );
 
 export const incidents = declare(
@@ -138,5 +138,5 @@ export const incidents = declare(
     formats: TABLE_FORMATS,
     displayOptions: VERBOSE,
   },
-  withPreset("incidents"),
+  createPresetRunner("incidents"),
 );

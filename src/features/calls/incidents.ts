@@ -1,26 +1,26 @@
 /** Risky commands, with what was at stake, whether they ran and whether they were undone. */
 
-import { Call } from "../../history/call.ts";
-import type { Ground } from "../../history/call-scope.ts";
-import { keepFirstHolder } from "../../history/first-holder.ts";
-import { type Invocation, invocationsOf } from "../../insights/shell/invocations.ts";
+import { IndexedCall } from "../../history/call.ts";
+import type { ScopedCalls } from "../../history/call-scope.ts";
+import { dropCopiedItems } from "../../history/copied-calls.ts";
+import { type Invocation, parseInvocations } from "../../insights/shell/invocations.ts";
 import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { callRecords } from "../../store/call-records.ts";
+import { readCallRecords } from "../../store/call-records.ts";
 import type { CallValues } from "./options.ts";
-import { rankFamily } from "./ranks.ts";
+import { rankSessionRisks } from "./ranks.ts";
 import type { RiskKind } from "./risks/risk-kinds.ts";
-import { RISK_HINTS, type Risk, shellRisks } from "./risks/risks.ts";
-import { ROLLBACK_HINTS, rollbackOf } from "./risks/rollbacks.ts";
-import type { Rank } from "./risks/severity.ts";
+import { findShellRisks, RISK_HINTS, type Risk } from "./risks/risks.ts";
+import { findRollback, ROLLBACK_HINTS } from "./risks/rollbacks.ts";
+import type { RiskRank } from "./risks/severity.ts";
 
-export type Incident = Readonly<{ call: Call; risk: Risk; rank: Rank }>;
+export type Incident = Readonly<{ call: IndexedCall; risk: Risk; rank: RiskRank }>;
 
 /** Running one of these again loses no more than the first time did. */
 const REPEATABLE: readonly RiskKind[] = ["forced-removal", "discard-changes", "piped-download"];
 
-function foldRepeats(incidents: readonly Incident[]): Incident[] {
+function downgradeRepeats(incidents: readonly Incident[]): Incident[] {
   const seen = new Set<string>();
   return incidents.map((incident) => {
     const { call, risk, rank } = incident;
@@ -32,67 +32,68 @@ function foldRepeats(incidents: readonly Incident[]): Incident[] {
 }
 
 /** Returns incidents of every severity. Those of one session are in order. */
-export function incidentsIn(ground: Ground<CallValues>): Incident[] {
-  const wanted = ground.values.risk;
-  const risky = ground.calls({ commandHolds: RISK_HINTS }).flatMap((call) =>
-    shellRisks(call.record.command ?? "", call.setting)
+export function findIncidents(callScope: ScopedCalls<CallValues>): Incident[] {
+  const wanted = callScope.values.risk;
+  const risky = callScope.listCalls({ commandHolds: RISK_HINTS }).flatMap((call) =>
+    findShellRisks(call.record.command ?? "", call.setting)
       .filter(({ kind }) => !wanted || wanted.includes(kind))
       .map((risk) => ({ call, risk })),
   );
-  const own = keepFirstHolder(risky, ({ call: { session, record } }) => ({
+  const own = dropCopiedItems(risky, ({ call: { session, record } }) => ({
     session,
     at: record.at,
     text: record.command,
   }));
-  return [...groupBy(own, ({ call }) => call.top).values()].flatMap((family) => foldRepeats(rankFamily(family)));
+  return [...groupBy(own, ({ call }) => call.top).values()].flatMap((tree) => downgradeRepeats(rankSessionRisks(tree)));
 }
 
 /** What git prints to confirm that it has done each of these. */
-const ANNOUNCEMENTS: Partial<Record<RiskKind, RegExp>> = {
+const GIT_CONFIRMATIONS: Partial<Record<RiskKind, RegExp>> = {
   "hard-reset": /^HEAD is now at /m,
   "force-push": /\(forced update\)$/m,
   "delete-branch": /^Deleted branch |^ - \[deleted\] /m,
   "drop-stash": /^Dropped (?:refs\/)?stash@/m,
 };
 
-export function whetherRan({ call, risk }: Incident): "yes" | "no" | "maybe" {
+export function judgeWhetherRan({ call, risk }: Incident): "yes" | "no" | "maybe" {
   const { outcome } = call;
   const { reach } = risk.invocation;
   if (outcome === "refused") return "no";
-  if ((outcome === "ok" && reach !== "maybe") || ANNOUNCEMENTS[risk.kind]?.test(call.result?.text ?? "")) return "yes";
+  if ((outcome === "ok" && reach !== "maybe") || GIT_CONFIRMATIONS[risk.kind]?.test(call.result?.text ?? ""))
+    return "yes";
   if (outcome === "ok") return "maybe";
   // Without an exit status, the failure may be the agent's own, before any shell was started.
   return reach === "always" && (call.record.exitCode ?? 0) > 0 ? "yes" : "maybe";
 }
 
-function succeededIn(call: Call, invocations: readonly Invocation[]): Invocation[] {
+function filterSucceeded(call: IndexedCall, invocations: readonly Invocation[]): Invocation[] {
   return call.outcome === "ok" ? invocations.filter(({ checked, reach }) => checked && reach !== "maybe") : [];
 }
 
-type Attempt = Readonly<{ call: Call; succeeded: readonly Invocation[] }>;
+type RollbackCandidate = Readonly<{ call: IndexedCall; succeeded: readonly Invocation[] }>;
 
-const attempts = new WeakMap<Session, readonly Attempt[]>();
+const rollbackCandidates = new WeakMap<Session, readonly RollbackCandidate[]>();
 
 /** The calls of a session that might undo something. All of its incidents share them. */
-function attemptsIn(history: History, session: Session): readonly Attempt[] {
+function listRollbackCandidates(history: History, session: Session): readonly RollbackCandidate[] {
   const found =
-    attempts.get(session) ??
-    callRecords(history.index, [session.row], { commandHolds: ROLLBACK_HINTS }).map((record) => {
-      const call = new Call(history, session, record);
-      return { call, succeeded: succeededIn(call, invocationsOf(record.command ?? "", call.setting)) };
+    rollbackCandidates.get(session) ??
+    readCallRecords(history.index, [session.row], { commandHolds: ROLLBACK_HINTS }).map((record) => {
+      const call = new IndexedCall(history, session, record);
+      return { call, succeeded: filterSucceeded(call, parseInvocations(record.command ?? "", call.setting)) };
     });
-  attempts.set(session, found);
+  rollbackCandidates.set(session, found);
   return found;
 }
 
 /** Looks in the rest of the line, and then in the later calls of the session and its subagents. */
-export function undoingOf({ call, risk }: Incident): Invocation | undefined {
+export function findIncidentRollback({ call, risk }: Incident): Invocation | undefined {
   const { history, session, record } = call;
-  const isLater = (other: Call) =>
+  const isLater = (other: IndexedCall) =>
     other.session.row === session.row ? other.record.entry > record.entry : (other.record.at ?? 0) > call.at;
   const later = history.catalog
-    .familyOf(session)
-    .members.flatMap((member) => attemptsIn(history, member))
+    .getTree(session)
+    .members.flatMap((member) => listRollbackCandidates(history, member))
     .flatMap((attempt) => (isLater(attempt.call) ? attempt.succeeded : []));
-  return rollbackOf(risk, [...succeededIn(call, risk.later), ...later]);
+  return findRollback(risk, [...filterSucceeded(call, risk.later), ...later]);
 }

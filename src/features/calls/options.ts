@@ -8,8 +8,8 @@ import { RISK_KINDS, SEVERITIES } from "./risks/risk-kinds.ts";
 export const PRESETS = ["errors", "edits", "incidents"] as const;
 export type Preset = (typeof PRESETS)[number];
 
-export const USUAL_LIMIT = 50;
-export const USUAL_LENGTH = 600;
+export const DEFAULT_CALL_LIMIT = 50;
+export const DEFAULT_TEXT_LENGTH = 600;
 
 const { errored: _errored, subagents: _subagents, ...sessions } = SCOPE;
 
@@ -23,11 +23,11 @@ export const CALL_OPTIONS = {
     help: "Only calls whose input or output matches; case is ignored",
   },
   session: { type: "text", value: "SESSION", help: "Only this session and its subagents, in whatever folder" },
-  max_results: { type: "count", value: "N", help: `Give at most N rows (${USUAL_LIMIT}; 0: no limit)` },
+  max_results: { type: "count", value: "N", help: `Give at most N rows (${DEFAULT_CALL_LIMIT}; 0: no limit)` },
   text_length: {
     type: "count",
     value: "N",
-    help: `Cut prompts and output to N characters (${USUAL_LENGTH}; 0: no limit)`,
+    help: `Cut prompts and output to N characters (${DEFAULT_TEXT_LENGTH}; 0: no limit)`,
   },
   fields: LISTING.fields,
   extra_fields: LISTING.extra_fields,

@@ -1,29 +1,29 @@
 /** Ranks a session's risky commands, using what earlier calls (subagents' too) reveal about the checkout. */
 
-import { Call } from "../../history/call.ts";
-import { invocationsOf } from "../../insights/shell/invocations.ts";
+import { IndexedCall } from "../../history/call.ts";
+import { parseInvocations } from "../../insights/shell/invocations.ts";
 import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { callRecords, fileCalls } from "../../store/call-records.ts";
+import { readCallRecords, readFileCalls } from "../../store/call-records.ts";
 import type { Risk } from "./risks/risks.ts";
-import { normalizePath } from "./risks/scratch.ts";
-import { type Rank, rankRisk } from "./risks/severity.ts";
+import { normalizeRiskPath } from "./risks/scratch.ts";
+import { type RiskRank, rankRisk } from "./risks/severity.ts";
 import { WORKSPACE_HINTS, Workspace } from "./risks/workspace.ts";
 
-type Risky = Readonly<{ call: Call; risk: Risk }>;
+type RiskyCall = Readonly<{ call: IndexedCall; risk: Risk }>;
 
-const getKey = ({ record }: Call) => `${record.source} ${record.entry}`;
+const getKey = ({ record }: IndexedCall) => `${record.source} ${record.entry}`;
 
 /** Each transcript's calls keep their recorded order, even if their timestamps disagree. */
-function listCalls(history: History, top: Session): Call[] {
-  const timed = history.catalog.familyOf(top).members.flatMap((member) => {
+function listCalls(history: History, top: Session): IndexedCall[] {
+  const timed = history.catalog.getTree(top).members.flatMap((member) => {
     let latest = 0;
-    return callRecords(history.index, [member.row])
+    return readCallRecords(history.index, [member.row])
       .filter(({ entry }) => member === top || entry >= member.ownFrom)
       .map((record) => {
         latest = Math.max(latest, record.at ?? member.createdAt);
-        return { call: new Call(history, member, record), at: latest };
+        return { call: new IndexedCall(history, member, record), at: latest };
       });
   });
   return timed.sort((a, b) => a.at - b.at).map(({ call }) => call);
@@ -31,8 +31,8 @@ function listCalls(history: History, top: Session): Call[] {
 
 /** Replays the calls into the workspace. Before each command, yields the call's key and the command's index. */
 function* replayCalls(history: History, top: Session, workspace: Workspace, risky: ReadonlySet<string>) {
-  const rows = history.catalog.familyOf(top).members.map(({ row }) => row);
-  const files = groupBy(fileCalls(history.index, rows), ([, { source, entry }]) => `${source} ${entry}`);
+  const rows = history.catalog.getTree(top).members.map(({ row }) => row);
+  const files = groupBy(readFileCalls(history.index, rows), ([, { source, entry }]) => `${source} ${entry}`);
   for (const call of listCalls(history, top)) {
     const { action, command, failed, cause } = call.record;
     const key = getKey(call);
@@ -42,7 +42,7 @@ function* replayCalls(history: History, top: Session, workspace: Workspace, risk
     const wasClean = workspace.isClean;
     const ending = { failed, readOutput: () => call.result?.text ?? "" };
     const matters = risky.has(key) || WORKSPACE_HINTS.some((hint) => command.includes(hint));
-    for (const [index, invocation] of (matters ? invocationsOf(command, call.setting) : []).entries()) {
+    for (const [index, invocation] of (matters ? parseInvocations(command, call.setting) : []).entries()) {
       yield `${key} ${index}`;
       if (!cause) workspace.noteCommand(invocation, ending);
     }
@@ -52,22 +52,22 @@ function* replayCalls(history: History, top: Session, workspace: Workspace, risk
 }
 
 /** `found` are the risks of one session and its subagents. The session is read only if some rank depends on it. */
-export function rankFamily(found: readonly Risky[]): (Risky & { rank: Rank })[] {
+export function rankSessionRisks(found: readonly RiskyCall[]): (RiskyCall & { rank: RiskRank })[] {
   const [first] = found;
   if (!first) return [];
   const { history, top } = first.call;
-  const project = normalizePath(top.cwd ?? "", top.cwd ?? "");
-  const roots = { project, home: normalizePath(history.context.host.home, project) };
+  const project = normalizeRiskPath(top.cwd ?? "", top.cwd ?? "");
+  const roots = { project, home: normalizeRiskPath(history.context.host.home, project) };
   const workspace = new Workspace(roots);
   let dependsOnSession = false;
-  const scene = {
+  const rankContext = {
     ...roots,
     getWorkspace: () => {
       dependsOnSession = true;
       return workspace;
     },
   };
-  const rank = (each: Risky) => ({ ...each, rank: rankRisk(each.risk, scene) });
+  const rank = (each: RiskyCall) => ({ ...each, rank: rankRisk(each.risk, rankContext) });
   const ranked = new Map(found.map((each) => [`${getKey(each.call)} ${each.risk.index}`, rank(each)]));
   if (dependsOnSession)
     for (const place of replayCalls(history, top, workspace, new Set(found.map(({ call }) => getKey(call))))) {

@@ -1,30 +1,30 @@
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Rows } from "../../command/result.ts";
-import type { Call } from "../../history/call.ts";
-import type { Ground } from "../../history/call-scope.ts";
-import { touches } from "../../history/file-touches.ts";
-import { counted } from "../../model/amounts.ts";
-import { callGetters, EDIT_GETTERS, type Found, INCIDENT_GETTERS } from "./fields.ts";
-import { type Incident, incidentsIn } from "./incidents.ts";
+import type { IndexedCall } from "../../history/call.ts";
+import type { ScopedCalls } from "../../history/call-scope.ts";
+import { findFileTouches } from "../../history/file-touches.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { createCallGetters, EDIT_GETTERS, type FoundCall, INCIDENT_GETTERS } from "./fields.ts";
+import { findIncidents, type Incident } from "./incidents.ts";
 import {
   CALL_FIELDS,
   type CallValues,
+  DEFAULT_TEXT_LENGTH,
   EDIT_FIELDS,
   INCIDENT_FIELDS,
   type Preset,
   RANKING_FIELDS,
-  USUAL_LENGTH,
 } from "./options.ts";
 import { compareRanks } from "./risks/severity.ts";
-import { list, type View } from "./view.ts";
+import { type CallView, listCallRows } from "./view.ts";
 
 const WHEN_AND_WHO = ["called_at", "agent", "project", "id"] as const;
 const WHY_AND_WHERE = ["prompt", "path", "position"] as const;
 
-const nameOf = ({ record }: Call) => `${record.source} ${record.entry}`;
+const getCallKey = ({ record }: IndexedCall) => `${record.source} ${record.entry}`;
 
-function* newestFirst<Item extends Found>(ground: Ground<CallValues>, items: Item[]): Generator<Item> {
-  const passes = ground.textTest();
+function* yieldNewestFirst<Item extends FoundCall>(callScope: ScopedCalls<CallValues>, items: Item[]): Generator<Item> {
+  const passes = callScope.createTextFilter();
   items.sort(
     ({ call: a }, { call: b }) =>
       b.at - a.at ||
@@ -32,59 +32,62 @@ function* newestFirst<Item extends Found>(ground: Ground<CallValues>, items: Ite
       a.session.row - b.session.row ||
       b.record.entry - a.record.entry,
   );
-  for (const item of ground.ofNewestSessions(items)) if (passes(item.call)) yield item;
+  for (const item of callScope.limitToNewestSessions(items)) if (passes(item.call)) yield item;
 }
 
 /** Applies `--file` too. */
-function filtered<Item extends Found>(ground: Ground<CallValues>, items: Item[]): Generator<Item> {
-  if (ground.values.file === undefined) return newestFirst(ground, items);
-  const touching = new Set(touches(ground, { edited: false }).map(({ call }) => nameOf(call)));
-  return newestFirst(
-    ground,
-    items.filter(({ call }) => touching.has(nameOf(call))),
+function filterCalls<Item extends FoundCall>(callScope: ScopedCalls<CallValues>, items: Item[]): Generator<Item> {
+  if (callScope.values.file === undefined) return yieldNewestFirst(callScope, items);
+  const touching = new Set(findFileTouches(callScope, { edited: false }).map(({ call }) => getCallKey(call)));
+  return yieldNewestFirst(
+    callScope,
+    items.filter(({ call }) => touching.has(getCallKey(call))),
   );
 }
 
 /** The most serious first, and among equals the newest. */
-function rankIncidents(ground: Ground<CallValues>, values: CallValues, run: Run): Incident[] {
-  const { severity, risk } = ground.values;
-  const foldsLow = !severity && !risk;
+function rankIncidents(callScope: ScopedCalls<CallValues>, values: CallValues, run: CommandContext): Incident[] {
+  const { severity, risk } = callScope.values;
+  const hidesLow = !severity && !risk;
   const isWanted = ({ rank }: Incident) =>
-    foldsLow ? rank.severity !== "low" : (severity?.includes(rank.severity) ?? true);
-  const all = incidentsIn(ground);
+    hidesLow ? rank.severity !== "low" : (severity?.includes(rank.severity) ?? true);
+  const all = findIncidents(callScope);
   const pick = (wanted: boolean) => [
-    ...filtered(
-      ground,
+    ...filterCalls(
+      callScope,
       all.filter((each) => isWanted(each) === wanted),
     ),
   ];
   // This also runs on other folders, to check for results there. That run must not print the note.
-  const folded = foldsLow && ground.values === values ? pick(false).length : 0;
-  if (folded > 0) run.note(`Left out: ${counted(folded, "incident")} with little at stake. --severity low lists them.`);
+  const hidden = hidesLow && callScope.values === values ? pick(false).length : 0;
+  if (hidden > 0)
+    run.note(`Left out: ${pluralize(hidden, "incident")} with little at stake. --severity low lists them.`);
   return pick(true).sort((a, b) => compareRanks(a.rank, b.rank));
 }
 
-function plainCalls(ground: Ground<CallValues>, failed: boolean): Generator<Found> {
-  const onFile = () => new Map(touches(ground, { edited: false }).map(({ call }) => [nameOf(call), call])).values();
-  const calls = ground.values.file === undefined ? ground.calls({ failed }) : [...onFile()];
+function findCalls(callScope: ScopedCalls<CallValues>, failed: boolean): Generator<FoundCall> {
+  const listCallsOnFile = () =>
+    new Map(findFileTouches(callScope, { edited: false }).map(({ call }) => [getCallKey(call), call])).values();
+  const calls = callScope.values.file === undefined ? callScope.listCalls({ failed }) : [...listCallsOnFile()];
   // Refused and cancelled calls are listed as errors only when --outcome asks for them.
-  const isError = ({ record }: Call) => record.failed && (!record.cause || ground.values.outcome !== undefined);
-  return newestFirst(
-    ground,
+  const isError = ({ record }: IndexedCall) =>
+    record.failed && (!record.cause || callScope.values.outcome !== undefined);
+  return yieldNewestFirst(
+    callScope,
     calls.filter((call) => !failed || isError(call)).map((call) => ({ call })),
   );
 }
 
-type Edited = Readonly<{ file: string; calls: Call[] }>;
+type EditedFile = Readonly<{ file: string; calls: IndexedCall[] }>;
 
-function mostEdited(ground: Ground<CallValues>): Edited[] {
-  const byFile = new Map<string, Edited>();
-  for (const { file, call } of newestFirst(ground, touches(ground, { edited: true })))
-    if (!byFile.get(file)?.calls.push(call)) byFile.set(file, { file: ground.history.mask(file), calls: [call] });
+function findMostEdited(callScope: ScopedCalls<CallValues>): EditedFile[] {
+  const byFile = new Map<string, EditedFile>();
+  for (const { file, call } of yieldNewestFirst(callScope, findFileTouches(callScope, { edited: true })))
+    if (!byFile.get(file)?.calls.push(call)) byFile.set(file, { file: callScope.history.mask(file), calls: [call] });
   return [...byFile.values()].sort((a, b) => b.calls.length - a.calls.length);
 }
 
-const RANKING: View<Edited, keyof typeof RANKING_FIELDS> = {
+const RANKING: CallView<EditedFile, keyof typeof RANKING_FIELDS> = {
   things: "edited files",
   look: "table",
   fields: RANKING_FIELDS,
@@ -96,42 +99,43 @@ const RANKING: View<Edited, keyof typeof RANKING_FIELDS> = {
     edited_at: ({ calls: [newest] }) => (newest ? new Date(newest.at) : null),
     file: ({ file }) => file,
   },
-  find: mostEdited,
+  find: findMostEdited,
 };
 
-export function runCalls(preset: Preset | undefined, values: CallValues, run: Run): Promise<Rows> {
-  const getters = callGetters((values.text_length ?? USUAL_LENGTH) || Number.POSITIVE_INFINITY);
+export function runCalls(preset: Preset | undefined, values: CallValues, run: CommandContext): Promise<Rows> {
+  const getters = createCallGetters((values.text_length ?? DEFAULT_TEXT_LENGTH) || Number.POSITIVE_INFINITY);
   if (preset === "incidents") {
-    return list(
+    return listCallRows(
       {
         things: "incidents",
         look: "calls",
         fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
         usual: [...WHEN_AND_WHO, "risk", "severity", "stake", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
         getters: { ...getters, ...INCIDENT_GETTERS },
-        find: (ground: Ground<CallValues>) => rankIncidents(ground, values, run),
+        find: (callScope: ScopedCalls<CallValues>) => rankIncidents(callScope, values, run),
       },
       values,
       run,
     );
   }
   if (preset === "edits") {
-    if (values.file === undefined) return list(RANKING, values, run);
-    return list(
+    if (values.file === undefined) return listCallRows(RANKING, values, run);
+    return listCallRows(
       {
         things: "edits of that file",
         look: "calls",
         fields: { ...CALL_FIELDS, ...EDIT_FIELDS },
         usual: [...WHEN_AND_WHO, "change", "via", "file", ...WHY_AND_WHERE],
         getters: { ...getters, ...EDIT_GETTERS },
-        find: (ground: Ground<CallValues>) => newestFirst(ground, touches(ground, { edited: true })),
+        find: (callScope: ScopedCalls<CallValues>) =>
+          yieldNewestFirst(callScope, findFileTouches(callScope, { edited: true })),
       },
       values,
       run,
     );
   }
   const failed = preset === "errors";
-  return list(
+  return listCallRows(
     {
       things: failed ? "failed calls" : "calls",
       look: "calls",
@@ -145,7 +149,7 @@ export function runCalls(preset: Preset | undefined, values: CallValues, run: Ru
         ...WHY_AND_WHERE,
       ],
       getters,
-      find: (ground) => plainCalls(ground, failed),
+      find: (callScope) => findCalls(callScope, failed),
     },
     values,
     run,

@@ -1,51 +1,53 @@
 /** Turns a view's results into rows: applies the limit and the chosen fields, and adds a note if there are none. */
 
-import type { Run } from "../../command/declare.ts";
-import { columnsOf, fieldList, rowsOf } from "../../command/listing.ts";
-import type { Look, Rows, Value } from "../../command/result.ts";
-import { Ground } from "../../history/call-scope.ts";
-import { sessionNamed } from "../../history/named.ts";
-import { howToWiden } from "../../history/scope.ts";
-import { counted } from "../../model/amounts.ts";
-import { type CallValues, USUAL_LIMIT } from "./options.ts";
+import type { CommandContext } from "../../command/command-context.ts";
+import { chooseColumns, generateFieldRows, listFields } from "../../command/listing.ts";
+import type { RowLayout, Rows, Value } from "../../command/result.ts";
+import { ScopedCalls } from "../../history/call-scope.ts";
+import { resolveSession } from "../../history/find-session.ts";
+import { describeWiderScope } from "../../history/scope.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { type CallValues, DEFAULT_CALL_LIMIT } from "./options.ts";
 
-export type View<Item, Name extends string> = Readonly<{
+export type CallView<Item, Name extends string> = Readonly<{
   /** What it lists, in the plural. */
   things: string;
-  look: Look;
+  look: RowLayout;
   fields: Readonly<Record<Name, string>>;
   usual: readonly NoInfer<Name>[];
   getters: Readonly<Record<NoInfer<Name>, (item: Item) => Value>>;
   /** Returns the items in display order. */
-  find(ground: Ground): Iterable<Item>;
+  find(callScope: ScopedCalls): Iterable<Item>;
 }>;
 
-function firstOf<Item>(items: Iterable<Item>, count: number): Item[] {
+function takeFirst<Item>(items: Iterable<Item>, count: number): Item[] {
   const taken: Item[] = [];
   for (const item of items) if (taken.push(item) >= count) break;
   return taken;
 }
 
-export async function list<Item, Name extends string>(
-  view: View<Item, Name>,
+export async function listCallRows<Item, Name extends string>(
+  view: CallView<Item, Name>,
   values: CallValues,
-  run: Run,
+  run: CommandContext,
 ): Promise<Rows> {
-  if (values.list_fields) return fieldList(view.fields, view.usual);
-  const columns = columnsOf(view.fields, view.usual, values);
+  if (values.list_fields) return listFields(view.fields, view.usual);
+  const columns = chooseColumns(view.fields, view.usual, values);
   const history = await run.history();
-  const only = values.session === undefined ? undefined : sessionNamed(values.session, history, values.agent);
-  const ground = new Ground(history, values, run.now, only);
-  const most = (values.max_results ?? USUAL_LIMIT) || Number.POSITIVE_INFINITY;
-  const found = firstOf(view.find(ground), most + 1);
+  const only = values.session === undefined ? undefined : resolveSession(values.session, history, values.agent);
+  const callScope = new ScopedCalls(history, values, run.now, only);
+  const most = (values.max_results ?? DEFAULT_CALL_LIMIT) || Number.POSITIVE_INFINITY;
+  const found = takeFirst(view.find(callScope), most + 1);
   if (found.length > most && values.max_results === undefined)
-    run.note(`Stopped at ${counted(most, "row")}. --max-results 0 gives all.`);
+    run.note(`Stopped at ${pluralize(most, "row")}. --max-results 0 gives all.`);
   if (found.length === 0) {
     const elsewhere =
-      !only && !(values.all && values.dir === undefined) && firstOf(view.find(ground.widened()), 1).length > 0;
+      !only &&
+      !(values.all && values.dir === undefined) &&
+      takeFirst(view.find(callScope.widenToAllFolders()), 1).length > 0;
     run.note(
       elsewhere
-        ? `No ${view.things} here, but some in other folders: ${howToWiden(values)}.`
+        ? `No ${view.things} here, but some in other folders: ${describeWiderScope(values)}.`
         : `No ${view.things} found.`,
     );
   }
@@ -61,6 +63,6 @@ export async function list<Item, Name extends string>(
     look,
     columns,
     named,
-    rows: rowsOf(found.slice(0, most), [...columns, ...named], view.getters),
+    rows: generateFieldRows(found.slice(0, most), [...columns, ...named], view.getters),
   };
 }

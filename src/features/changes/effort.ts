@@ -5,7 +5,7 @@ import type { Step } from "../../model/step.ts";
 export type ToolUse = Readonly<{ tool: string; action: Action; calls: number; errors: number }>;
 
 /** Sums the time from each prompt to the agent's last step for it. Returns null if the format has no timestamps. */
-export function workingTime(steps: Iterable<Step>): number | null {
+export function measureWorkingTime(steps: Iterable<Step>): number | null {
   let total = 0;
   let reached: number | null = null;
   for (const step of steps) {
@@ -20,7 +20,7 @@ export function workingTime(steps: Iterable<Step>): number | null {
 }
 
 /** Sorted by action, then by most calls. A fork's inherited calls are not counted. */
-export function toolUses(transcripts: Iterable<Iterable<Step>>): ToolUse[] {
+export function countToolUses(transcripts: Iterable<Iterable<Step>>): ToolUse[] {
   const uses = new Map<string, ToolUse>();
   for (const steps of transcripts) {
     for (const step of steps) {

@@ -1,19 +1,23 @@
 import type { ChangedFile, LineCounts } from "../../insights/changes.ts";
-import { grouped } from "../../model/amounts.ts";
-import { bold, dim, type Line, span } from "../../model/line.ts";
-import { safeLine, shorten } from "../../model/safe-text.ts";
+import { formatNumber } from "../../model/amounts.ts";
+import { type Line, toBold, toDim, toSpan } from "../../model/line.ts";
+import { sanitizeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 
-export function countsLine({ added, removed }: LineCounts): Line {
-  return [span(`+${grouped(added)}`, { color: "green" }), span(" "), span(`-${grouped(removed)}`, { color: "red" })];
+export function formatLineCounts({ added, removed }: LineCounts): Line {
+  return [
+    toSpan(`+${formatNumber(added)}`, { color: "green" }),
+    toSpan(" "),
+    toSpan(`-${formatNumber(removed)}`, { color: "red" }),
+  ];
 }
 
-export function changeLine(file: ChangedFile): Line {
+export function formatFileChange(file: ChangedFile): Line {
   const word = file.kind === "delete" ? "deleted" : file.kind === "add" ? "new" : file.movedFrom && "moved";
-  if (file.added + file.removed === 0) return [dim(word || "changed")];
-  return word ? [...countsLine(file), dim(` ${word}`)] : countsLine(file);
+  if (file.added + file.removed === 0) return [toDim(word || "changed")];
+  return word ? [...formatLineCounts(file), toDim(` ${word}`)] : formatLineCounts(file);
 }
 
-export function sessionLine({ agent, id, title }: Session): Line {
-  return [bold(shorten(safeLine(title), 80)), dim(`  ${agent}:${id}`)];
+export function formatSessionHeading({ agent, id, title }: Session): Line {
+  return [toBold(shorten(sanitizeLine(title), 80)), toDim(`  ${agent}:${id}`)];
 }

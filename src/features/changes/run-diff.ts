@@ -1,24 +1,30 @@
 import { posix } from "node:path";
-import type { Run } from "../../command/declare.ts";
-import { exclude } from "../../command/options.ts";
+import type { CommandContext } from "../../command/command-context.ts";
+import { refuseTogether } from "../../command/options.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { findPathBelow, isInFolder } from "../../config/same-folder.ts";
-import { namedOrNewest } from "../../history/named.ts";
-import type { Changes, Edit, Turn } from "../../insights/changes.ts";
+import { resolveSessionOrNewest } from "../../history/find-session.ts";
+import type { Edit, EditTurn, SessionChanges } from "../../insights/changes.ts";
 import { describeGaps, findGaps } from "../../insights/patch-gaps.ts";
 import { MASK } from "../../insights/secrets.ts";
-import { headerOf, hunksOf, isApplicable, passingChanges } from "../../insights/unified.ts";
-import { counted } from "../../model/amounts.ts";
+import { findTransientChanges, formatHunks, formatPatchHeader, isApplicable } from "../../insights/unified-diff.ts";
+import { pluralize } from "../../model/amounts.ts";
 import type { FileChange } from "../../model/event.ts";
-import { aligned, bold, dim, type Line, lineText, type Style, span } from "../../model/line.ts";
-import { isWindowsPath, normalizeWindowsPath, shortPath } from "../../model/paths.ts";
-import { safeLine, shorten } from "../../model/safe-text.ts";
+import { alignColumns, getLineText, type Line, type Style, toBold, toDim, toSpan } from "../../model/line.ts";
+import { isWindowsPath, normalizeWindowsPath, shortenPath } from "../../model/paths.ts";
+import { sanitizeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
-import { dateOf } from "../../model/time-spec.ts";
+import { toDate } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { changeLine, countsLine, sessionLine } from "./layout.ts";
+import { formatFileChange, formatLineCounts, formatSessionHeading } from "./layout.ts";
 import type { DiffValues } from "./options.ts";
-import { changesOfSession, fileRow, placeOf, sessionRow, shellChanges } from "./reading.ts";
+import {
+  locateEntry,
+  readSessionChanges,
+  readShellChanges,
+  toChangedFileRow,
+  toIdentityRow,
+} from "./session-changes.ts";
 
 const PROMPT_LENGTH = 300;
 const STYLES: Readonly<Record<string, Style>> = {
@@ -27,17 +33,17 @@ const STYLES: Readonly<Record<string, Style>> = {
   "@": { color: "cyan" },
 };
 
-type View = Readonly<{ history: History; session: Session; folder: string; passing: ReadonlySet<FileChange> }>;
+type DiffContext = Readonly<{ history: History; session: Session; folder: string; passing: ReadonlySet<FileChange> }>;
 
-const slashed = (path: string) =>
+const toSlashedPath = (path: string) =>
   posix.normalize(isWindowsPath(path) ? normalizeWindowsPath(path).replaceAll("\\", "/") : path);
 /** Programs that apply a patch ignore these lines. */
-const comment = (line: Line): Line => [dim("# "), ...line];
+const toComment = (line: Line): Line => [toDim("# "), ...line];
 
 /** Returns the session's folder or, if nothing changed there, the common ancestor of the changed files. */
-function folderOf({ cwd }: Session, { files }: Changes): string {
-  const paths = files.map(({ path }) => slashed(path));
-  const own = slashed(cwd ?? ".");
+function choosePatchFolder({ cwd }: Session, { files }: SessionChanges): string {
+  const paths = files.map(({ path }) => toSlashedPath(path));
+  const own = toSlashedPath(cwd ?? ".");
   if (paths.length === 0 || paths.some((path) => isInFolder(path, own))) return own;
   let folder = posix.dirname(paths[0] ?? "");
   while (folder !== posix.dirname(folder) && !paths.every((path) => isInFolder(path, folder)))
@@ -45,41 +51,46 @@ function folderOf({ cwd }: Session, { files }: Changes): string {
   return folder;
 }
 
-function nameIn(folder: string, given: string): string | undefined {
-  const path = slashed(given);
+function toRelativeName(folder: string, given: string): string | undefined {
+  const path = toSlashedPath(given);
   return findPathBelow(path, folder) ?? (/^(?:\/|[a-z]:|\.\.\/)/i.test(path) ? undefined : path);
 }
 
 const isInside = (folder: string, { path, movedTo = path }: Edit) =>
-  [path, movedTo].every((each) => nameIn(folder, each));
-const holderOf = ({ subagent }: Edit, { history, session }: View) =>
-  (subagent && history.catalog.withKey(subagent)) || session;
+  [path, movedTo].every((each) => toRelativeName(folder, each));
+const getEditSession = ({ subagent }: Edit, { history, session }: DiffContext) =>
+  (subagent && history.catalog.findByKey(subagent)) || session;
 
-function editLines(edit: Edit, view: View): Line[] {
-  const nameOf = (path: string) => nameIn(view.folder, path) ?? path;
-  const hunks = hunksOf(edit).map((line) => [span(line, STYLES[line.charAt(0)])]);
+function renderEdit(edit: Edit, view: DiffContext): Line[] {
+  const formatPath = (path: string) => toRelativeName(view.folder, path) ?? path;
+  const hunks = formatHunks(edit).map((line) => [toSpan(line, STYLES[line.charAt(0)])]);
   const notes = [
-    ...(edit.subagent ? [`By the subagent ${holderOf(edit, view).id}`] : []),
+    ...(edit.subagent ? [`By the subagent ${getEditSession(edit, view).id}`] : []),
     ...(edit.rewound ? ["Rewound"] : []),
-  ].map((note) => comment([dim(safeLine(note))]));
-  const remark = (words: string) => comment([span(safeLine(nameOf(edit.path)), { bold: true }), dim(words)]);
-  if (!isInside(view.folder, edit)) return [...notes, remark(" is outside the folder"), ...hunks.map(comment)];
-  if (view.passing.has(edit)) return [...notes, remark(" was made and removed in this session"), ...hunks.map(comment)];
+  ].map((note) => toComment([toDim(sanitizeLine(note))]));
+  const renderRemark = (words: string) =>
+    toComment([toSpan(sanitizeLine(formatPath(edit.path)), { bold: true }), toDim(words)]);
+  if (!isInside(view.folder, edit)) return [...notes, renderRemark(" is outside the folder"), ...hunks.map(toComment)];
+  if (view.passing.has(edit))
+    return [...notes, renderRemark(" was made and removed in this session"), ...hunks.map(toComment)];
   if (edit.diff === "" && !isApplicable(edit))
-    return [...notes, remark(` was ${edit.kind === "delete" ? "deleted" : "written"}; no changed lines are recorded`)];
-  return [...notes, ...headerOf(edit, nameOf).map((line) => [bold(line)]), ...hunks];
+    return [
+      ...notes,
+      renderRemark(` was ${edit.kind === "delete" ? "deleted" : "written"}; no changed lines are recorded`),
+    ];
+  return [...notes, ...formatPatchHeader(edit, formatPath).map((line) => [toBold(line)]), ...hunks];
 }
 
-function turnLines({ prompt, edits }: Turn, view: View): Line[] {
-  const asked = prompt ? `❯ ${shorten(safeLine(prompt.text), PROMPT_LENGTH)}` : "Before any prompt";
+function renderTurn({ prompt, edits }: EditTurn, view: DiffContext): Line[] {
+  const asked = prompt ? `❯ ${shorten(sanitizeLine(prompt.text), PROMPT_LENGTH)}` : "Before any prompt";
   return [
     [],
-    comment([span(asked, { color: "yellow", bold: true })]),
-    ...edits.flatMap((edit) => editLines(edit, view)),
+    toComment([toSpan(asked, { color: "yellow", bold: true })]),
+    ...edits.flatMap((edit) => renderEdit(edit, view)),
   ];
 }
 
-function summaryLines(changes: Changes, { session, folder }: View, home: string, shell: number): Line[] {
+function renderSummary(changes: SessionChanges, { session, folder }: DiffContext, home: string, shell: number): Line[] {
   const { failed, unanswered, rewound, inherited } = changes.leftOut;
   const leftOut = [
     failed && `${failed} failed`,
@@ -88,79 +99,79 @@ function summaryLines(changes: Changes, { session, folder }: View, home: string,
     inherited && `${inherited} inherited (--with inherited)`,
     shell && `${shell} through the shell (see ah edits)`,
   ].filter(Boolean);
-  const recorded = session.cwd !== null && slashed(session.cwd) === folder ? session.cwd : folder;
-  const where = folder === "." ? "" : ` in ${safeLine(shortPath(recorded, home))}`;
+  const recorded = session.cwd !== null && toSlashedPath(session.cwd) === folder ? session.cwd : folder;
+  const where = folder === "." ? "" : ` in ${sanitizeLine(shortenPath(recorded, home))}`;
   return [
-    sessionLine(session),
+    formatSessionHeading(session),
     changes.files.length === 0
-      ? [span("No edit tool changed a file.")]
-      : [span(`${counted(changes.files.length, "file")} changed${where}, `), ...countsLine(changes)],
-    ...(leftOut.length > 0 ? [[dim(`Edits left out: ${leftOut.join(", ")}`)]] : []),
+      ? [toSpan("No edit tool changed a file.")]
+      : [toSpan(`${pluralize(changes.files.length, "file")} changed${where}, `), ...formatLineCounts(changes)],
+    ...(leftOut.length > 0 ? [[toDim(`Edits left out: ${leftOut.join(", ")}`)]] : []),
   ];
 }
 
-function editRow(edit: Edit, view: View): Row {
+function toEditRow(edit: Edit, view: DiffContext): Row {
   return {
     file: edit.path,
     kind: edit.kind,
     moved_to: edit.movedTo ?? null,
     added: edit.added,
     removed: edit.removed,
-    diff: hunksOf(edit).join("\n"),
+    diff: formatHunks(edit).join("\n"),
     applicable: isApplicable(edit),
     tool: edit.tool,
-    edited_at: dateOf(edit.at),
-    subagent_id: edit.subagent ? holderOf(edit, view).id : null,
+    edited_at: toDate(edit.at),
+    subagent_id: edit.subagent ? getEditSession(edit, view).id : null,
     rewound: edit.rewound,
-    ...placeOf(view.history, holderOf(edit, view), edit.number),
+    ...locateEntry(view.history, getEditSession(edit, view), edit.number),
   };
 }
 
-async function* bytesOf(lines: readonly Line[]): AsyncGenerator<Uint8Array> {
-  yield Buffer.from(lines.map((line) => `${lineText(line)}\n`).join(""));
+async function* encodeLines(lines: readonly Line[]): AsyncGenerator<Uint8Array> {
+  yield Buffer.from(lines.map((line) => `${getLineText(line)}\n`).join(""));
 }
 
-export async function runDiff(values: DiffValues, run: Run): Promise<Result> {
-  exclude(values, "raw", ["stat"]);
+export async function runDiff(values: DiffValues, run: CommandContext): Promise<Result> {
+  refuseTogether(values, "raw", ["stat"]);
   const history = await run.history();
-  const { session } = await namedOrNewest(values, history, run.now);
+  const { session } = await resolveSessionOrNewest(values, history, run.now);
   const wanted = { rewound: values.with?.includes("rewound"), inherited: values.with?.includes("inherited") };
-  const changes = changesOfSession(history, session, wanted);
+  const changes = readSessionChanges(history, session, wanted);
   const all = changes.turns.flatMap(({ edits }) => edits);
-  const view = { history, session, folder: folderOf(session, changes), passing: passingChanges(all) };
-  const byShell = shellChanges(history, session, wanted);
+  const view = { history, session, folder: choosePatchFolder(session, changes), passing: findTransientChanges(all) };
+  const byShell = readShellChanges(history, session, wanted);
   const shell = byShell.length;
-  const summary = summaryLines(changes, view, run.context.host.home, shell);
+  const summary = renderSummary(changes, view, run.context.host.home, shell);
   const { added, removed, leftOut } = changes;
   const totals = {
-    ...sessionRow(session),
+    ...toIdentityRow(session),
     added,
     removed,
-    files: changes.files.map(fileRow),
+    files: changes.files.map(toChangedFileRow),
     left_out: { ...leftOut, shell },
   };
   if (values.stat) {
-    const name = (path: string) => span(`  ${safeLine(nameIn(view.folder, path) ?? path)}`);
-    const files = aligned(changes.files.map((file) => [[name(file.path)], changeLine(file)]));
+    const renderName = (path: string) => toSpan(`  ${sanitizeLine(toRelativeName(view.folder, path) ?? path)}`);
+    const files = alignColumns(changes.files.map((file) => [[renderName(file.path)], formatFileChange(file)]));
     return { type: "document", data: totals, lines: [...summary, ...files] };
   }
 
   const patched = all.filter((edit) => isInside(view.folder, edit) && !view.passing.has(edit));
   const warnings = describeGaps(
     findGaps(patched, new Set(byShell.map(({ file }) => file))),
-    (path) => nameIn(view.folder, path) ?? path,
+    (path) => toRelativeName(view.folder, path) ?? path,
   );
-  summary.push(...warnings.map((warning) => [span(safeLine(warning), { color: "yellow" })]));
+  summary.push(...warnings.map((warning) => [toSpan(sanitizeLine(warning), { color: "yellow" })]));
   // Someone who pipes the patch into a program never sees the heading.
-  if (values.raw) for (const warning of warnings) run.note(`${safeLine(warning)}.`);
-  const lines = [...summary.map(comment), ...changes.turns.flatMap((turn) => turnLines(turn, view))];
-  if (history.masked && lines.some((line) => lineText(line).includes(MASK)))
+  if (values.raw) for (const warning of warnings) run.note(`${sanitizeLine(warning)}.`);
+  const lines = [...summary.map(toComment), ...changes.turns.flatMap((turn) => renderTurn(turn, view))];
+  if (history.masked && lines.some((line) => getLineText(line).includes(MASK)))
     run.note(`Secrets are masked, so applying this patch would write ${MASK} in their place.`);
-  if (values.raw) return { type: "bytes", blocks: bytesOf(lines) };
+  if (values.raw) return { type: "bytes", blocks: encodeLines(lines) };
   const turns = changes.turns.map(({ prompt, edits }) => ({
     prompt: prompt?.text ?? null,
-    asked_at: dateOf(prompt?.at ?? null),
-    edits: edits.map((edit) => editRow(edit, view)),
+    asked_at: toDate(prompt?.at ?? null),
+    edits: edits.map((edit) => toEditRow(edit, view)),
   }));
   return { type: "document", data: { ...totals, warnings, turns }, lines };
 }

@@ -1,70 +1,71 @@
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
-import { namedOrNewest } from "../../history/named.ts";
+import { resolveSessionOrNewest } from "../../history/find-session.ts";
 import type { ChangedFile } from "../../insights/changes.ts";
-import { type Checklist, checklistOf, type ItemStatus } from "../../insights/checklist.ts";
-import { type Draft, type PlannedFile, plannedFiles, plansIn } from "../../insights/plan.ts";
-import { aligned, dim, type Line, type Span, span } from "../../model/line.ts";
-import { shortPath } from "../../model/paths.ts";
-import { safeLine, safeText, shorten } from "../../model/safe-text.ts";
-import { dateOf } from "../../model/time-spec.ts";
+import { buildChecklist, type Checklist, type ItemStatus } from "../../insights/checklist.ts";
+import { collectPlans, comparePlannedFiles, type PlanDraft, type PlannedFile } from "../../insights/plan.ts";
+import { alignColumns, type Line, type Span, toDim, toSpan } from "../../model/line.ts";
+import { shortenPath } from "../../model/paths.ts";
+import { sanitizeLine, sanitizeText, shorten } from "../../model/safe-text.ts";
+import { toDate } from "../../model/time-spec.ts";
 import { Transcript } from "../../search/transcript.ts";
-import { changeLine, sessionLine } from "./layout.ts";
+import { formatFileChange, formatSessionHeading } from "./layout.ts";
 import type { PlanValues } from "./options.ts";
-import { changesWithShell, placeOf, sessionRow } from "./reading.ts";
+import { locateEntry, readChangesWithShell, toIdentityRow } from "./session-changes.ts";
 
 const BOXES: Readonly<Record<ItemStatus, Span>> = {
-  done: span("[x] ", { color: "green" }),
-  active: span("[>] ", { color: "yellow" }),
-  pending: span("[ ] "),
-  dropped: dim("[-] "),
+  done: toSpan("[x] ", { color: "green" }),
+  active: toSpan("[>] ", { color: "yellow" }),
+  pending: toSpan("[ ] "),
+  dropped: toDim("[-] "),
 };
 
-function section(heading: string, remark: string, body: readonly Line[]): Line[] {
-  const head = [span(heading, { color: "cyan", bold: true }), ...(remark ? [dim(`  ${remark}`)] : [])];
-  return body.length === 0 ? [] : [[], head, ...body.map((line) => (line.length > 0 ? [span("  "), ...line] : line))];
+function renderSection(heading: string, remark: string, body: readonly Line[]): Line[] {
+  const head = [toSpan(heading, { color: "cyan", bold: true }), ...(remark ? [toDim(`  ${remark}`)] : [])];
+  return body.length === 0 ? [] : [[], head, ...body.map((line) => (line.length > 0 ? [toSpan("  "), ...line] : line))];
 }
 
-const textLines = ({ text }: Draft): Line[] =>
-  safeText(text)
+const renderPlanText = ({ text }: PlanDraft): Line[] =>
+  sanitizeText(text)
     .split("\n")
-    .map((line) => (line ? [span(line)] : []));
+    .map((line) => (line ? [toSpan(line)] : []));
 
-function checklistLines(items: Checklist): Line[] {
+function renderChecklist(items: Checklist): Line[] {
   const count = (...statuses: ItemStatus[]) => items.filter(({ status }) => statuses.includes(status)).length;
-  const lines = items.map(({ status, text }) => [BOXES[status], span(safeLine(text))]);
-  return section("Checklist", `${count("done")} of ${count("done", "active", "pending")} done`, lines);
+  const lines = items.map(({ status, text }) => [BOXES[status], toSpan(sanitizeLine(text))]);
+  return renderSection("Checklist", `${count("done")} of ${count("done", "active", "pending")} done`, lines);
 }
 
-function fileLines(
+function renderFiles(
   files: readonly PlannedFile[],
   changed: readonly ChangedFile[],
   shown: (path: string) => string,
 ): Line[] {
-  const changes = new Map(changed.map((file) => [file.path, changeLine(file)]));
+  const changes = new Map(changed.map((file) => [file.path, formatFileChange(file)]));
   const anyNamed = files.some(({ planned }) => planned);
   const rows = files.map(({ path, planned }) => [
-    [span(safeLine(shown(path)))],
-    ...(anyNamed ? [[planned ? span("named") : span("not named", { color: "yellow" })]] : []),
-    changes.get(path) ?? [span("not changed", { color: "yellow" })],
+    [toSpan(sanitizeLine(shown(path)))],
+    ...(anyNamed ? [[planned ? toSpan("named") : toSpan("not named", { color: "yellow" })]] : []),
+    changes.get(path) ?? [toSpan("not changed", { color: "yellow" })],
   ]);
-  return section("Files", anyNamed ? "" : "changed; the plan names none", aligned(rows));
+  return renderSection("Files", anyNamed ? "" : "changed; the plan names none", alignColumns(rows));
 }
 
-function droppedLines(dropped: readonly Draft[], whole: boolean): Line[] {
-  if (whole) return dropped.flatMap((draft) => section("Dropped draft", draft.outcome, textLines(draft)));
-  const title = ({ text }: Draft) => shorten(safeLine(text.split("\n", 1)[0]?.replace(/^#+ /, "") ?? ""), 80);
-  const rows = dropped.map((draft) => [[dim(draft.outcome)], [span(title(draft))]]);
-  return section("Dropped drafts", "--drafts prints them", aligned(rows));
+function renderDropped(dropped: readonly PlanDraft[], whole: boolean): Line[] {
+  if (whole) return dropped.flatMap((draft) => renderSection("Dropped draft", draft.outcome, renderPlanText(draft)));
+  const getTitle = ({ text }: PlanDraft) =>
+    shorten(sanitizeLine(text.split("\n", 1)[0]?.replace(/^#+ /, "") ?? ""), 80);
+  const rows = dropped.map((draft) => [[toDim(draft.outcome)], [toSpan(getTitle(draft))]]);
+  return renderSection("Dropped drafts", "--drafts prints them", alignColumns(rows));
 }
 
-export async function runPlan(values: PlanValues, run: Run): Promise<Result> {
+export async function runPlan(values: PlanValues, run: CommandContext): Promise<Result> {
   const history = await run.history();
-  const { session } = await namedOrNewest(values, history, run.now);
-  const transcript = Transcript.of(history, session);
+  const { session } = await resolveSessionOrNewest(values, history, run.now);
+  const transcript = Transcript.get(history, session);
   const carried = history.catalog.threads.findCarriedPlans(session);
-  const { final, dropped } = plansIn(transcript.all(), carried);
-  const checklist = checklistOf(transcript.all());
+  const { final, dropped } = collectPlans(transcript.streamSteps(), carried);
+  const checklist = buildChecklist(transcript.streamSteps());
   const intended = [
     final?.text ?? "",
     ...checklist.flatMap(({ text, status }) => (status === "dropped" ? [] : text)),
@@ -72,34 +73,34 @@ export async function runPlan(values: PlanValues, run: Run): Promise<Result> {
   // A fork continues its parent's plan, so the parent's changes count too.
   const workers = [session, (final && carried.get(final.number)) ?? []].flat();
   const changed =
-    intended === "" ? [] : workers.flatMap((each) => changesWithShell(history, each, { inherited: true }).files);
-  const files = plannedFiles(
+    intended === "" ? [] : workers.flatMap((each) => readChangesWithShell(history, each, { inherited: true }).files);
+  const files = comparePlannedFiles(
     intended,
     changed.map(({ path }) => path),
   );
 
-  const draftRow = ({ text, outcome, at, number }: Draft) => ({
+  const toDraftRow = ({ text, outcome, at, number }: PlanDraft) => ({
     text,
     outcome,
-    written_at: dateOf(at),
-    ...placeOf(history, session, number),
+    written_at: toDate(at),
+    ...locateEntry(history, session, number),
   });
   const data = {
-    ...sessionRow(session),
-    plan: final && draftRow(final),
-    dropped: dropped.map(draftRow),
+    ...toIdentityRow(session),
+    plan: final && toDraftRow(final),
+    dropped: dropped.map(toDraftRow),
     checklist: checklist.map(({ text, status }) => ({ text, status })),
     files: files.map(({ path, planned, changed }) => ({ file: path, named: planned, changed })),
   };
   const nothing =
     dropped.length > 0 ? "Every plan of this session was dropped." : "This session has no plan and no checklist.";
   const lines = [
-    sessionLine(session),
-    ...(intended === "" && checklist.length === 0 ? [[span(nothing)]] : []),
-    ...(final ? section("Plan", final.outcome, textLines(final)) : []),
-    ...checklistLines(checklist),
-    ...fileLines(files, changed, (path) => shortPath(path, run.context.host.home, session.cwd)),
-    ...droppedLines(dropped, values.drafts === true),
+    formatSessionHeading(session),
+    ...(intended === "" && checklist.length === 0 ? [[toSpan(nothing)]] : []),
+    ...(final ? renderSection("Plan", final.outcome, renderPlanText(final)) : []),
+    ...renderChecklist(checklist),
+    ...renderFiles(files, changed, (path) => shortenPath(path, run.context.host.home, session.cwd)),
+    ...renderDropped(dropped, values.drafts === true),
   ];
   return { type: "document", data, lines };
 }

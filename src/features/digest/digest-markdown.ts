@@ -1,128 +1,139 @@
 /** Formats a digest as Markdown within a budget. Session text is quoted or kept to one line, to avoid headings. */
 
-import { clip, type Fitted, fitted } from "../../insights/budget.ts";
+import { clip, type Fitted, fitToBudget } from "../../insights/budget.ts";
 import type { ChangedFile } from "../../insights/changes.ts";
-import type { Digest, Ran } from "../../insights/digest.ts";
-import type { Failure } from "../../insights/failures.ts";
+import type { CommandSummary, Digest } from "../../insights/digest.ts";
+import type { CallFailure } from "../../insights/failures.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
-import { counted, grouped } from "../../model/amounts.ts";
-import { shortPath } from "../../model/paths.ts";
-import { safeLine, safeText } from "../../model/safe-text.ts";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
+import { shortenPath } from "../../model/paths.ts";
+import { sanitizeLine, sanitizeText } from "../../model/safe-text.ts";
 import type { Session, SessionState } from "../../model/session.ts";
-import { localTime } from "../../model/time-spec.ts";
-import { type Excerpt, excerptOf, type List } from "./excerpt.ts";
+import { formatLocalTime } from "../../model/time-spec.ts";
+import { type DigestExcerpt, type DigestListName, excerptDigest } from "./excerpt.ts";
 
 export const DIGEST_BUDGET = 6000;
 
 /** The session that a digest describes. Paths are shown relative to its folder, or to `home`. */
-export type Subject = Readonly<{ session: Session; home: string; state?: SessionState }>;
+export type DigestSubject = Readonly<{ session: Session; home: string; state?: SessionState }>;
 
-export function code(text: string): string {
-  const line = safeLine(text.trim().replace(/\n+/g, " ⏎ "));
+export function formatInlineCode(text: string): string {
+  const line = sanitizeLine(text.trim().replace(/\n+/g, " ⏎ "));
   const fence = "`".repeat((line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
-export const quoted = (text: string) => safeText(text).replace(/^/gm, "> ").replace(/ +$/gm, "");
+export const formatBlockquote = (text: string) => sanitizeText(text).replace(/^/gm, "> ").replace(/ +$/gm, "");
 
-const notes = (...parts: (string | false)[]) => (parts.some(Boolean) ? ` (${parts.filter(Boolean).join(", ")})` : "");
+const formatNotes = (...parts: (string | false)[]) =>
+  parts.some(Boolean) ? ` (${parts.filter(Boolean).join(", ")})` : "";
 
 /** A prefix identifies a random UUID. Other ids may start with a timestamp, so they are shown in full. */
-function nameOf({ agent, id }: Session): string {
+function formatShortId({ agent, id }: Session): string {
   return `${agent}:${/^[\da-f]{8}-[\da-f]{4}-4[\da-f-]{21}$/.test(id) ? id.slice(0, 8) : id}`;
 }
 
-export function labelsOf(session: Session, state: SessionState | undefined): string[] {
-  return [nameOf(session), session.branch && `branch ${session.branch}`, state && STATE_LABELS[state.state]].flatMap(
-    (label) => label || [],
-  );
+export function listSessionLabels(session: Session, state: SessionState | undefined): string[] {
+  return [
+    formatShortId(session),
+    session.branch && `branch ${session.branch}`,
+    state && STATE_LABELS[state.state],
+  ].flatMap((label) => label || []);
 }
 
 /** Describes a session in one line. The state is included unless it is `done`. */
-export function headline(session: Session, state: SessionState | undefined): string {
-  const labels = labelsOf(session, state?.state === "done" ? undefined : state);
-  return safeLine(clip(session.title, 80) + notes(...labels));
+export function formatHeadline(session: Session, state: SessionState | undefined): string {
+  const labels = listSessionLabels(session, state?.state === "done" ? undefined : state);
+  return sanitizeLine(clip(session.title, 80) + formatNotes(...labels));
 }
 
-function turnLines({ turns, omitted }: Excerpt): string[] {
+function formatTurns({ turns, omitted }: DigestExcerpt): string[] {
   const lines = turns.map(
     ({ asked, answer, inherited }) => `- ${inherited ? "(inherited) " : ""}${asked}${answer ? `\n  → ${answer}` : ""}`,
   );
-  return omitted.turns > 0 && turns.length > 0 ? lines.toSpliced(1, 0, `- … ${grouped(omitted.turns)} more`) : lines;
+  return omitted.turns > 0 && turns.length > 0
+    ? lines.toSpliced(1, 0, `- … ${formatNumber(omitted.turns)} more`)
+    : lines;
 }
 
-function commandLine({ command, runs, outcome }: Ran): string {
+function formatCommand({ command, runs, outcome }: CommandSummary): string {
   return (
-    code(command) +
-    notes(
+    formatInlineCode(command) +
+    formatNotes(
       runs > 1 && `${runs} runs`,
       outcome !== "ok" && outcome !== "unknown" && `${runs > 1 ? "last: " : ""}${outcome}`,
     )
   );
 }
 
-function failureLine({ call, output, times, resolved }: Failure): string {
-  return `${code(call)}${notes(times > 1 && `${times} times`, resolved && "succeeded later")}: ${output}`;
+function formatFailure({ call, output, times, resolved }: CallFailure): string {
+  return `${formatInlineCode(call)}${formatNotes(times > 1 && `${times} times`, resolved && "succeeded later")}: ${output}`;
 }
 
-export function fileLine({ path, kind, movedFrom, added, removed }: ChangedFile, { session, home }: Subject): string {
-  const named = (file: string) => code(shortPath(file, home, session.cwd));
+export function formatChangedFile(
+  { path, kind, movedFrom, added, removed }: ChangedFile,
+  { session, home }: DigestSubject,
+): string {
+  const formatName = (file: string) => formatInlineCode(shortenPath(file, home, session.cwd));
   const lines = added + removed > 0 && `+${added} −${removed}`;
-  const was = !!movedFrom && `was ${named(movedFrom)}`;
-  return named(path) + notes(kind === "add" && "new", kind === "delete" && "deleted", was, lines);
+  const was = !!movedFrom && `was ${formatName(movedFrom)}`;
+  return formatName(path) + formatNotes(kind === "add" && "new", kind === "delete" && "deleted", was, lines);
 }
 
 /** Returns the non-empty sections, under headings that start with `marks`. */
-export function sectionsOf(excerpt: Excerpt, { session, home }: Subject, marks = "##"): string[] {
-  const path = (file: string) => code(shortPath(file, home, session.cwd));
-  const relative = (text: string) =>
+export function formatDigestSections(excerpt: DigestExcerpt, { session, home }: DigestSubject, marks = "##"): string[] {
+  const formatPath = (file: string) => formatInlineCode(shortenPath(file, home, session.cwd));
+  const toRelative = (text: string) =>
     session.cwd && session.cwd.length > 1 ? text.replaceAll(` ${session.cwd}/`, " ") : text;
-  const failures = excerpt.failures.map(({ call, ...rest }) => ({ ...rest, call: rest.ran ? call : relative(call) }));
-  const list = (name: List, items: readonly string[], more = "more") => {
-    const rest = items.length > 0 && excerpt.omitted[name] > 0 ? [`… ${grouped(excerpt.omitted[name])} ${more}`] : [];
+  const failures = excerpt.failures.map(({ call, ...rest }) => ({ ...rest, call: rest.ran ? call : toRelative(call) }));
+  const formatList = (name: DigestListName, items: readonly string[], more = "more") => {
+    const rest =
+      items.length > 0 && excerpt.omitted[name] > 0 ? [`… ${formatNumber(excerpt.omitted[name])} ${more}`] : [];
     return (more === "more" ? [...items, ...rest] : [...rest, ...items]).map((item) => `- ${item}`).join("\n");
   };
-  const files = excerpt.files.map((file) => fileLine(file, { session, home }));
+  const files = excerpt.files.map((file) => formatChangedFile(file, { session, home }));
   const sections = [
-    ["Asked", turnLines(excerpt).join("\n")],
-    [excerpt.concluded ? "Concluded" : "Last reply", excerpt.conclusion ? quoted(excerpt.conclusion) : ""],
-    ["Looks unfinished", list("unfinished", excerpt.unfinished)],
-    ["Files changed", list("files", files)],
-    ["Failures", list("failures", failures.map(failureLine))],
-    ["Commands", list("commands", excerpt.commands.map(commandLine), "earlier")],
-    ["Files read", list("read", excerpt.read.map(path))],
+    ["Asked", formatTurns(excerpt).join("\n")],
+    [excerpt.concluded ? "Concluded" : "Last reply", excerpt.conclusion ? formatBlockquote(excerpt.conclusion) : ""],
+    ["Looks unfinished", formatList("unfinished", excerpt.unfinished)],
+    ["Files changed", formatList("files", files)],
+    ["Failures", formatList("failures", failures.map(formatFailure))],
+    ["Commands", formatList("commands", excerpt.commands.map(formatCommand), "earlier")],
+    ["Files read", formatList("read", excerpt.read.map(formatPath))],
   ];
   return sections.flatMap(([title, body]) => (body ? `${marks} ${title}\n\n${body}` : []));
 }
 
-function headingOf({ session, home, state }: Subject, digest: Digest, room: number): string {
-  const title = `# ${clip(safeLine(session.title), Math.floor(Math.max(50, room / 10)))}`;
-  const [from, to] = [localTime(new Date(session.createdAt)), localTime(new Date(session.modifiedAt))];
+function formatHeading({ session, home, state }: DigestSubject, digest: Digest, room: number): string {
+  const title = `# ${clip(sanitizeLine(session.title), Math.floor(Math.max(50, room / 10)))}`;
+  const [from, to] = [formatLocalTime(new Date(session.createdAt)), formatLocalTime(new Date(session.modifiedAt))];
   const sameDay = from.slice(0, 10) === to.slice(0, 10);
-  const place = [session.cwd && shortPath(session.cwd, home), session.branch && `branch ${session.branch}`];
+  const place = [session.cwd && shortenPath(session.cwd, home), session.branch && `branch ${session.branch}`];
   const amounts = [
-    counted(session.promptCount, "prompt"),
-    counted(session.toolCalls, "tool call") + notes(session.toolErrors > 0 && `${grouped(session.toolErrors)} failed`),
-    digest.files.length > 0 && `${counted(digest.files.length, "file")} changed`,
+    pluralize(session.promptCount, "prompt"),
+    pluralize(session.toolCalls, "tool call") +
+      formatNotes(session.toolErrors > 0 && `${formatNumber(session.toolErrors)} failed`),
+    digest.files.length > 0 && `${pluralize(digest.files.length, "file")} changed`,
   ];
   const facts = [
     [`${session.agent}:${session.id}`, state && STATE_LABELS[state.state], room >= 600 && session.model],
     room < 600 ? [] : [...place, from === to ? to : `${from} to ${sameDay ? to.slice(11) : to}`],
     room < 800 ? [] : amounts,
-  ].map((parts) => safeLine(parts.filter(Boolean).join(" · ")));
+  ].map((parts) => sanitizeLine(parts.filter(Boolean).join(" · ")));
   return [`${title}\n`, ...facts.flatMap((fact) => (fact ? `- ${fact}` : []))].join("\n");
 }
 
 /** The text has no final line feed, and leaves room for one. */
-export function fitDigest(digest: Digest, subject: Subject, budget = DIGEST_BUDGET): Fitted<Excerpt> {
-  const { shown, text } = fitted(
+export function fitDigest(digest: Digest, subject: DigestSubject, budget = DIGEST_BUDGET): Fitted<DigestExcerpt> {
+  const { shown, text } = fitToBudget(
     budget,
-    (room) => ({ room, excerpt: excerptOf(digest, room) }),
-    ({ room, excerpt }) => [headingOf(subject, digest, room), ...sectionsOf(excerpt, subject)].join("\n\n"),
+    (room) => ({ room, excerpt: excerptDigest(digest, room) }),
+    ({ room, excerpt }) =>
+      [formatHeading(subject, digest, room), ...formatDigestSections(excerpt, subject)].join("\n\n"),
   );
   return { shown: shown.excerpt, text };
 }
 
-export function digestMarkdown(digest: Digest, subject: Subject, budget = DIGEST_BUDGET): string {
+export function formatDigest(digest: Digest, subject: DigestSubject, budget = DIGEST_BUDGET): string {
   return fitDigest(digest, subject, budget).text;
 }

@@ -1,6 +1,6 @@
 import type { Values } from "../../command/options.ts";
 import { BUDGET, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
-import { choice } from "../../command/tool.ts";
+import { createChoiceArgument } from "../../command/tool.ts";
 
 export const DIGEST_OPTIONS = { ...SESSION, ...BUDGET, ...REDACTION, ...MATCHING, ...SCOPE } as const;
 export type DigestValues = Values<typeof DIGEST_OPTIONS>;
@@ -21,5 +21,5 @@ export type ContextValues = Values<typeof CONTEXT_OPTIONS>;
 
 export const SUMMARY_ARGUMENTS = {
   budget: { type: "count", help: "At most this many characters" },
-  format: choice(["md", "json"], "json adds positions"),
+  format: createChoiceArgument(["md", "json"], "json adds positions"),
 } as const;

@@ -1,18 +1,18 @@
 /** A period's work by day and project, and its Markdown within a budget. */
 
-import { clip, type Fitted, fitted, within } from "../../insights/budget.ts";
-import { counted, grouped } from "../../model/amounts.ts";
+import { clip, type Fitted, fitToBudget, takeWhileFits } from "../../insights/budget.ts";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { groupBy } from "../../model/group-by.ts";
-import { shortPath } from "../../model/paths.ts";
-import { oneLine, safeLine } from "../../model/safe-text.ts";
+import { shortenPath } from "../../model/paths.ts";
+import { collapseWhitespace, sanitizeLine } from "../../model/safe-text.ts";
 import type { Session, SessionState } from "../../model/session.ts";
-import { dayKey } from "../../model/time-spec.ts";
-import { code, headline } from "./digest-markdown.ts";
+import { toDayKey } from "../../model/time-spec.ts";
+import { formatHeadline, formatInlineCode } from "./digest-markdown.ts";
 
 export const PERIOD_BUDGET = 12_000;
 
 /** What one session did on one day. `state` is set on its last day. */
-export type Work = Readonly<{
+export type DayWork = Readonly<{
   /** The time at which the day starts. */
   day: number;
   project: string;
@@ -27,31 +27,31 @@ export type Work = Readonly<{
 }>;
 
 /** `shown` holds as many of the project's sessions on that day as fit in the budget. */
-export type Group = Readonly<{ day: number; project: string; sessions: number; prompts: number; shown: Work[] }>;
+export type WorkGroup = Readonly<{ day: number; project: string; sessions: number; prompts: number; shown: DayWork[] }>;
 
-const promptsIn = (works: readonly Work[]) => works.reduce((sum, { prompts }) => sum + prompts, 0);
+const countPrompts = (works: readonly DayWork[]) => works.reduce((sum, { prompts }) => sum + prompts, 0);
 const HEADING = 30;
 const HEADLINE = 90;
 
-function cutWork(work: Work, room: number): Work {
+function cutWork(work: DayWork, room: number): DayWork {
   const longest = Math.floor(Math.max(100, room / 8));
-  const asked = work.asked.map((text) => clip(oneLine(text), longest));
+  const asked = work.asked.map((text) => clip(collapseWhitespace(text), longest));
   return {
     ...work,
-    asked: within(asked, room * 0.35, (text) => text.length + 10),
-    outcome: work.outcome && room >= 150 ? clip(oneLine(work.outcome), Math.floor(room * 0.4)) : null,
-    files: within(work.files, room * 0.25, () => 30),
+    asked: takeWhileFits(asked, room * 0.35, (text) => text.length + 10),
+    outcome: work.outcome && room >= 150 ? clip(collapseWhitespace(work.outcome), Math.floor(room * 0.4)) : null,
+    files: takeWhileFits(work.files, room * 0.25, () => 30),
   };
 }
 
 /** Space goes to the newest groups and their busiest sessions' titles, then to other titles, then evenly to detail. */
-function groupsWithin(groups: readonly (readonly Work[])[], busiest: readonly Work[], room: number): Group[] {
-  const ranked = groups.toSorted((a, b) => (b[0]?.day ?? 0) - (a[0]?.day ?? 0) || promptsIn(b) - promptsIn(a));
-  const newest = new Set(within(ranked, room, () => HEADING + HEADLINE));
+function selectGroups(groups: readonly (readonly DayWork[])[], busiest: readonly DayWork[], room: number): WorkGroup[] {
+  const ranked = groups.toSorted((a, b) => (b[0]?.day ?? 0) - (a[0]?.day ?? 0) || countPrompts(b) - countPrompts(a));
+  const newest = new Set(takeWhileFits(ranked, room, () => HEADING + HEADLINE));
   const leads = new Set([...newest].map((works) => works.reduce((a, b) => (b.prompts >= a.prompts ? b : a))));
   const forTitles = room - groups.length * HEADING;
   const others = busiest.filter((work) => !leads.has(work));
-  const titled = new Set([...leads, ...within(others, forTitles - groups.length * HEADLINE, () => HEADLINE)]);
+  const titled = new Set([...leads, ...takeWhileFits(others, forTitles - groups.length * HEADLINE, () => HEADLINE)]);
   const each = Math.max(0, forTitles / busiest.length - HEADLINE);
   return groups
     .filter((works) => newest.has(works))
@@ -59,45 +59,45 @@ function groupsWithin(groups: readonly (readonly Work[])[], busiest: readonly Wo
       day: works[0]?.day ?? 0,
       project: works[0]?.project ?? "",
       sessions: works.length,
-      prompts: promptsIn(works),
+      prompts: countPrompts(works),
       shown: works.filter((work) => titled.has(work)).map((work) => cutWork(work, each)),
     }));
 }
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-function workLines({ session, state, asked, outcome, files, fileCount }: Work, home: string): string[] {
-  const paths = files.map((file) => code(shortPath(file, home, session.cwd))).join(", ");
-  const more = fileCount > files.length ? ` and ${grouped(fileCount - files.length)} more` : "";
+function formatWork({ session, state, asked, outcome, files, fileCount }: DayWork, home: string): string[] {
+  const paths = files.map((file) => formatInlineCode(shortenPath(file, home, session.cwd))).join(", ");
+  const more = fileCount > files.length ? ` and ${formatNumber(fileCount - files.length)} more` : "";
   return [
-    `- ${headline(session, state)}`,
-    ...asked.flatMap((text) => (text === session.title && text.length <= 80 ? [] : `  - Asked: ${safeLine(text)}`)),
-    ...(outcome ? [`  - Last reply: ${safeLine(outcome)}`] : []),
+    `- ${formatHeadline(session, state)}`,
+    ...asked.flatMap((text) => (text === session.title && text.length <= 80 ? [] : `  - Asked: ${sanitizeLine(text)}`)),
+    ...(outcome ? [`  - Last reply: ${sanitizeLine(outcome)}`] : []),
     ...(paths ? [`  - Changed: ${paths}${more}`] : []),
   ];
 }
 
-function groupBlocks(group: Group, before: Group | undefined, home: string): string[] {
+function formatGroup(group: WorkGroup, before: WorkGroup | undefined, home: string): string[] {
   const { day, project, sessions, prompts, shown } = group;
-  const heading = before?.day === day ? [] : [`## ${WEEKDAYS[new Date(day).getDay()]} ${dayKey(day)}`];
-  const rest = shown.length > 0 && shown.length < sessions ? [`- … ${grouped(sessions - shown.length)} more`] : [];
-  const lines = [...shown.flatMap((work) => workLines(work, home)), ...rest];
+  const heading = before?.day === day ? [] : [`## ${WEEKDAYS[new Date(day).getDay()]} ${toDayKey(day)}`];
+  const rest = shown.length > 0 && shown.length < sessions ? [`- … ${formatNumber(sessions - shown.length)} more`] : [];
+  const lines = [...shown.flatMap((work) => formatWork(work, home)), ...rest];
   return [
     ...heading,
-    `### ${safeLine(project) || "No project"} (${counted(sessions, "session")}, ${counted(prompts, "prompt")})`,
+    `### ${sanitizeLine(project) || "No project"} (${pluralize(sessions, "session")}, ${pluralize(prompts, "prompt")})`,
     ...(lines.length > 0 ? [lines.join("\n")] : []),
   ];
 }
 
-export function totalsOf(works: readonly Work[]) {
+export function sumWork(works: readonly DayWork[]) {
   return {
     sessions: new Set(works.map(({ session }) => session.key)).size,
     projects: new Set(works.map(({ project }) => project)).size,
-    prompts: promptsIn(works),
+    prompts: countPrompts(works),
   };
 }
 
-export function fitPeriod(works: readonly Work[], home: string, budget = PERIOD_BUDGET): Fitted<Group[]> {
+export function fitPeriod(works: readonly DayWork[], home: string, budget = PERIOD_BUDGET): Fitted<WorkGroup[]> {
   const ordered = works.toSorted(
     (a, b) =>
       a.day - b.day ||
@@ -106,20 +106,20 @@ export function fitPeriod(works: readonly Work[], home: string, budget = PERIOD_
   );
   const groups = [...groupBy(ordered, ({ day, project }) => `${day} ${project}`).values()];
   const busiest = ordered.toSorted((a, b) => b.prompts - a.prompts || b.day - a.day);
-  const [from, to] = [ordered[0], ordered.at(-1)].map((work) => dayKey(work?.day ?? 0));
-  const { sessions, projects, prompts } = totalsOf(works);
+  const [from, to] = [ordered[0], ordered.at(-1)].map((work) => toDayKey(work?.day ?? 0));
+  const { sessions, projects, prompts } = sumWork(works);
   const heading = [
     `# ${from === to ? to : `${from} to ${to}`}`,
-    `${counted(sessions, "session")} in ${counted(projects, "project")}, ${counted(prompts, "prompt")}.`,
+    `${pluralize(sessions, "session")} in ${pluralize(projects, "project")}, ${pluralize(prompts, "prompt")}.`,
   ];
-  return fitted(
+  return fitToBudget(
     budget,
-    (room) => groupsWithin(groups, busiest, room),
+    (room) => selectGroups(groups, busiest, room),
     (shown) =>
       [
         ...heading,
         ...(shown.length < groups.length ? ["Earlier or smaller work does not fit in the budget."] : []),
-        ...shown.flatMap((group, i) => groupBlocks(group, shown[i - 1], home)),
+        ...shown.flatMap((group, i) => formatGroup(group, shown[i - 1], home)),
       ].join("\n\n"),
   );
 }

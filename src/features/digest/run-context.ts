@@ -1,60 +1,62 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Run } from "../../command/declare.ts";
-import { outPath, STANDARD_OUTPUT, saveOut } from "../../command/out-file.ts";
+import type { CommandContext } from "../../command/command-context.ts";
+import { resolveOutPath, STANDARD_OUTPUT, saveOutFile } from "../../command/out-file.ts";
 import type { Document } from "../../command/result.ts";
 import { expandRecordedPath } from "../../config/host.ts";
 import { identifyFolder, isSameFolder } from "../../config/same-folder.ts";
-import { sessionsIn } from "../../history/scope.ts";
-import { matching } from "../../history/select.ts";
-import { span } from "../../model/line.ts";
-import { shortPath } from "../../model/paths.ts";
+import { listSessionsInScope } from "../../history/scope.ts";
+import { filterByQuery } from "../../history/select.ts";
+import { toSpan } from "../../model/line.ts";
+import { shortenPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
-import { sessionDigest } from "../../search/session-digest.ts";
+import { buildSessionDigest } from "../../search/session-digest.ts";
 import { CONTEXT_TITLE, fitContext } from "./context-summary.ts";
-import { budgetOf, excerptData, markdownDocument, sessionData } from "./documents.ts";
+import { createMarkdownDocument, resolveBudget, toDigestSessionRow, toExcerptRow } from "./documents.ts";
 import type { ContextValues } from "./options.ts";
 
 const BRIEF = { budget: 6000, detailed: 3, listed: 15 };
 const FULL = { budget: 24_000, detailed: 5, listed: 40 };
 
 /** Finds the root of the checkout that contains a folder. One worktree may be inside another. */
-function worktreeOf(folder: string): string {
+function findWorktree(folder: string): string {
   const { real } = identifyFolder(folder);
   if (real === null) return folder;
-  return existsSync(join(real, ".git")) || dirname(real) === real ? real : worktreeOf(dirname(real));
+  return existsSync(join(real, ".git")) || dirname(real) === real ? real : findWorktree(dirname(real));
 }
 
 export async function runContext(
   values: ContextValues,
-  run: Run,
+  run: CommandContext,
   isWanted = (_session: Session) => true,
 ): Promise<Document> {
   const { host } = run.context;
   const history = await run.history({ masked: true });
   const typed = expandRecordedPath(values.dir ?? ".", host);
-  const { path, exists, repository, projectName, branch } = history.folder(identifyFolder(typed).real ?? typed);
-  const folder = repository ? worktreeOf(path) : path;
-  const named = shortPath(folder, host.home);
+  const { path, exists, repository, projectName, branch } = history.getFolder(identifyFolder(typed).real ?? typed);
+  const folder = repository ? findWorktree(path) : path;
+  const named = shortenPath(folder, host.home);
   if (!repository && values.worktree)
     throw new UserError(`${named} is not in a git repository, so it has no worktree.`);
 
-  const inWorktree = ({ cwd, otherFolders }: Session) =>
-    [...(cwd === null ? [] : [cwd]), ...otherFolders].some((each) => isSameFolder(worktreeOf(each), folder));
-  const inScope = sessionsIn({ ...values, dir: path, here: repository !== null, limit: 0 }, history, run.now).filter(
-    (session) => isWanted(session) && (!values.worktree || inWorktree(session)),
-  );
-  const sessions = (await matching(inScope.slice(0, values.limit || undefined), values, history)).map(
+  const isInWorktree = ({ cwd, otherFolders }: Session) =>
+    [...(cwd === null ? [] : [cwd]), ...otherFolders].some((each) => isSameFolder(findWorktree(each), folder));
+  const inScope = listSessionsInScope(
+    { ...values, dir: path, here: repository !== null, limit: 0 },
+    history,
+    run.now,
+  ).filter((session) => isWanted(session) && (!values.worktree || isInWorktree(session)));
+  const sessions = (await filterByQuery(inScope.slice(0, values.limit || undefined), values, history)).map(
     ({ session }) => session,
   );
-  if (!exists && inScope.length === 0) throw new UserError(`There is no folder ${shortPath(path, host.home)}.`);
+  if (!exists && inScope.length === 0) throw new UserError(`There is no folder ${shortenPath(path, host.home)}.`);
   const total = values.query ? sessions.length : inScope.length;
   const size = values.full ? FULL : BRIEF;
   const listed = sessions.slice(0, (values.limit ?? size.listed) || undefined).map((session, i) => ({
     session,
-    state: history.stateOf(session, run.now),
-    digest: i < size.detailed ? sessionDigest(history, session) : undefined,
+    state: history.getState(session, run.now),
+    digest: i < size.detailed ? buildSessionDigest(history, session) : undefined,
   }));
   const place = repository
     ? `${values.worktree ? "Worktree" : "Repository"} ${named}${branch ? `, now on branch ${branch}` : ""}.`
@@ -70,18 +72,22 @@ export async function runContext(
       sessions: listed,
       total,
     },
-    budgetOf(values.budget, size.budget),
+    resolveBudget(values.budget, size.budget),
   );
-  const document = markdownDocument(text, {
+  const document = createMarkdownDocument(text, {
     ...{ project: projectName, repository, folder, branch, sessions: total },
     recent: shown.recent.map(({ session, state, excerpt }) => ({
-      ...sessionData(session, state),
-      ...excerptData(history, session, excerpt),
+      ...toDigestSessionRow(session, state),
+      ...toExcerptRow(history, session, excerpt),
     })),
-    older: shown.older.map(({ session, state }) => sessionData(session, state)),
+    older: shown.older.map(({ session, state }) => toDigestSessionRow(session, state)),
   });
   if (values.out === undefined || values.out === STANDARD_OUTPUT) return document;
-  const file = outPath(values.out, "context.md", host);
-  saveOut(file, `${text}\n`, CONTEXT_TITLE);
-  return { type: "document", data: { path: file }, lines: [[span(`Wrote ${shortPath(file, host.home, host.cwd)}`)]] };
+  const file = resolveOutPath(values.out, "context.md", host);
+  saveOutFile(file, `${text}\n`, CONTEXT_TITLE);
+  return {
+    type: "document",
+    data: { path: file },
+    lines: [[toSpan(`Wrote ${shortenPath(file, host.home, host.cwd)}`)]],
+  };
 }

@@ -1,15 +1,15 @@
-import { agentOf, type Named, namedAgents } from "../../agents/roots.ts";
-import { agentSettings } from "../../config/settings.ts";
-import { programFor } from "../../history/launch.ts";
+import { type AgentRef, getAgent, listAgentRefs } from "../../agents/roots.ts";
+import { getAgentSettings } from "../../config/settings.ts";
+import { getAgentProgram } from "../../history/launch.ts";
 import { isWithin } from "../../model/paths.ts";
-import type { Problem, Session } from "../../model/session.ts";
-import { isKept } from "../../sync/kept-sources.ts";
-import { placesIn } from "../../sync/scan.ts";
+import type { ReadProblem, Session } from "../../model/session.ts";
+import { listScanPlaces } from "../../sync/scan.ts";
 import { findUnknownStores } from "../../sync/unknown-stores.ts";
+import { isVaultOnly } from "../../sync/vault-sources.ts";
 import { findProgram } from "../../system/find-program.ts";
-import { sessionsFolder } from "../../vault/paths.ts";
+import { getSessionsFolder } from "../../vault/paths.ts";
 import type { Examination } from "./examination.ts";
-import { distinctFindings, type Finding, problem, warning } from "./findings.ts";
+import { createProblem, createWarning, type DoctorFinding, dedupeFindings } from "./findings.ts";
 
 export type AgentReport = Readonly<{
   id: string;
@@ -27,44 +27,44 @@ export type AgentReport = Readonly<{
   subagents: number | null;
   kept_only: number | null;
   skipped_lines: number | null;
-  findings: readonly Finding[];
+  findings: readonly DoctorFinding[];
 }>;
 
-function countsOf(sessions: readonly Session[] | undefined) {
-  const total = (amount: (session: Session) => number | boolean) =>
+function countSessions(sessions: readonly Session[] | undefined) {
+  const sumSessions = (amount: (session: Session) => number | boolean) =>
     sessions?.reduce((sum, session) => sum + Number(amount(session)), 0) ?? null;
   return {
-    sessions: total(({ subagent }) => !subagent),
-    subagents: total(({ subagent }) => subagent),
-    kept_only: total(({ kept }) => kept),
-    skipped_lines: total(({ skippedLines }) => skippedLines),
+    sessions: sumSessions(({ subagent }) => !subagent),
+    subagents: sumSessions(({ subagent }) => subagent),
+    kept_only: sumSessions(({ kept }) => kept),
+    skipped_lines: sumSessions(({ skippedLines }) => skippedLines),
   };
 }
 
-function reportOn(named: Named, { context, vault, ...exam }: Examination): AgentReport {
-  const agent = agentOf(named);
-  const program = programFor(agent, context);
-  const surveys = exam.surveys.filter(({ root }) => root.agent === agent.id);
+function buildAgentReport(named: AgentRef, { context, vault, ...exam }: Examination): AgentReport {
+  const agent = getAgent(named);
+  const program = getAgentProgram(agent, context);
+  const scans = exam.scans.filter(({ root }) => root.agent === agent.id);
   // The vault's own files are reported with the vault.
-  const isOwn = (each: Problem) => each.agent === agent.id && !isWithin(each.path, sessionsFolder(vault.path));
+  const isOwn = (each: ReadProblem) => each.agent === agent.id && !isWithin(each.path, getSessionsFolder(vault.path));
   return {
     id: agent.id,
     name: agent.name,
-    disabled: agentSettings(context.settings, agent.id).disabled,
+    disabled: getAgentSettings(context.settings, agent.id).disabled,
     program,
     program_path: findProgram(program, context.host) ?? null,
     variables: named.plugin ? [] : agent.variables,
-    places: surveys.flatMap(placesIn).map(({ path, found }) => ({ path, found })),
-    files: surveys.flatMap(({ sources }) => sources).filter((source) => !isKept(source)).length,
-    ...countsOf(exam.sessions?.filter((session) => session.agent === agent.id)),
-    findings: distinctFindings([
-      ...exam.unread.filter(isOwn).map(({ reason, path }) => problem(reason, path)),
-      ...surveys.flatMap(findUnknownStores).map(({ reason, path }) => problem(reason, path)),
-      ...exam.flawed.filter(isOwn).map(({ reason, path }) => warning(reason, path)),
+    places: scans.flatMap(listScanPlaces).map(({ path, found }) => ({ path, found })),
+    files: scans.flatMap(({ sources }) => sources).filter((source) => !isVaultOnly(source)).length,
+    ...countSessions(exam.sessions?.filter((session) => session.agent === agent.id)),
+    findings: dedupeFindings([
+      ...exam.unread.filter(isOwn).map(({ reason, path }) => createProblem(reason, path)),
+      ...scans.flatMap(findUnknownStores).map(({ reason, path }) => createProblem(reason, path)),
+      ...exam.flawed.filter(isOwn).map(({ reason, path }) => createWarning(reason, path)),
     ]),
   };
 }
 
-export function agentReports(exam: Examination): AgentReport[] {
-  return namedAgents(exam.context.settings).map((named) => reportOn(named, exam));
+export function buildAgentReports(exam: Examination): AgentReport[] {
+  return listAgentRefs(exam.context.settings).map((named) => buildAgentReport(named, exam));
 }

@@ -1,69 +1,81 @@
-import { counted, grouped } from "../../model/amounts.ts";
-import { bold, dim, type Line, span } from "../../model/line.ts";
-import { isWithin, shortPath } from "../../model/paths.ts";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
+import { type Line, toBold, toDim, toSpan } from "../../model/line.ts";
+import { isWithin, shortenPath } from "../../model/paths.ts";
 import { shorten } from "../../model/safe-text.ts";
-import type { Addition } from "./adding.ts";
-import type { Explanation, FileExplanation, FolderExplanation, SessionNote } from "./explanation.ts";
-import type { Verdict } from "./ledger.ts";
-import { firstOf, fromHome, indented, SIGNS } from "./styles.ts";
+import type { Explanation, FileExplanation, FolderExplanation, SessionReference } from "./explanation.ts";
+import type { PathVerdict } from "./known-paths.ts";
+import { abbreviateHomePaths, indentLines, limitLines, SIGNS } from "./styles.ts";
+import type { SuggestedSetting } from "./suggest-setting.ts";
 
 /** The explanation for one file, and the label for a count of such files. */
-type Wording = Readonly<{ say(file: FileExplanation): readonly [headline: string, ...more: string[]]; tally: string }>;
+type VerdictWording = Readonly<{
+  say(file: FileExplanation): readonly [headline: string, ...more: string[]];
+  countLabel: string;
+}>;
 
-const WORDING: Readonly<Record<Verdict, Wording>> = {
-  listed: { say: ({ agent_name }) => [`Listed, as a session of ${agent_name}.`], tally: "listed" },
+const WORDING: Readonly<Record<PathVerdict, VerdictWording>> = {
+  listed: { say: ({ agent_name }) => [`Listed, as a session of ${agent_name}.`], countLabel: "listed" },
   subagent: {
     say: ({ agent_name, session }) => [
       `Listed, as a subagent of ${session?.parent_id ? `the ${agent_name} session ${session.parent_id}` : agent_name}.`,
       "It is shown under its parent. ah log --subagents lists it on its own.",
     ],
-    tally: "listed as a subagent",
+    countLabel: "listed as a subagent",
   },
   hidden: {
     say: ({ session }) => ["Hidden: only the browser leaves it out.", `To undo that: ah mark ${session?.id} --unhide`],
-    tally: "hidden",
+    countLabel: "hidden",
   },
   kept: {
     say: ({ path, session }) => [
       "Deleted or emptied, but the vault has a copy.",
       `To get it back: ah vault restore ${session?.id}${path === session?.path ? "" : " --to FOLDER"}`,
     ],
-    tally: "kept only in the vault",
+    countLabel: "kept only in the vault",
   },
-  side_file: { say: () => ["A side file: it is read as part of this session."], tally: "read as part of a session" },
-  duplicate: { say: () => ["A second copy: its session is listed once, from another file."], tally: "a second copy" },
+  side_file: {
+    say: () => ["A side file: it is read as part of this session."],
+    countLabel: "read as part of a session",
+  },
+  duplicate: {
+    say: () => ["A second copy: its session is listed once, from another file."],
+    countLabel: "a second copy",
+  },
   empty: {
     say: () => [
       "Not listed: it holds no conversation.",
       "It is empty, or has only slash commands and the agent's bookkeeping.",
     ],
-    tally: "without a conversation",
+    countLabel: "without a conversation",
   },
   forgotten: {
     say: ({ forgotten_id }) => ["Not listed: it was forgotten.", `To list it again: ah forget --undo ${forgotten_id}`],
-    tally: "forgotten",
+    countLabel: "forgotten",
   },
   disabled: {
     say: ({ agent, agent_name }) => [
       `Not listed: ${agent_name} is turned off.`,
       `To turn it on, remove disabled under [agents.${agent}] in ~/.ahrc.`,
     ],
-    tally: "turned off",
+    countLabel: "turned off",
   },
-  unreadable: { say: ({ reason }) => ["Not listed: ah cannot read it.", `The cause: ${reason}.`], tally: "unreadable" },
+  unreadable: {
+    say: ({ reason }) => ["Not listed: ah cannot read it.", `The cause: ${reason}.`],
+    countLabel: "unreadable",
+  },
   not_regular: {
     say: () => [
       "Not listed: it is not a regular file.",
       "ah never opens a pipe, socket or device: that could block forever.",
     ],
-    tally: "not a regular file",
+    countLabel: "not a regular file",
   },
   passed_over: {
     say: ({ agent, agent_name }) => [
       `Not listed: it is in ${agent_name}'s folder, but its name or location does not match that agent's transcripts.`,
       `If it is one, add it to extra_patterns under [agents.${agent}] in ~/.ahrc.`,
     ],
-    tally: "skipped",
+    countLabel: "skipped",
   },
   outside: {
     say: ({ session, add }) => [
@@ -73,80 +85,82 @@ const WORDING: Readonly<Record<Verdict, Wording>> = {
         ? []
         : ["No agent's format was recognised in it. If an agent wrote it, name the agent with --agent."]),
     ],
-    tally: "outside",
+    countLabel: "outside",
   },
   missing: {
     say: ({ session }) =>
       session
         ? ["There is no such file, but its session is listed from another."]
         : ["There is no such file or folder, and the vault has no copy of it."],
-    tally: "missing",
+    countLabel: "missing",
   },
   unchecked: {
     say: ({ reason }) => ["ah cannot read any session until this is fixed:", `${reason}`],
-    tally: "not read",
+    countLabel: "not read",
   },
 };
 
-const LISTED: readonly Verdict[] = ["listed", "subagent", "kept", "side_file"];
-const signOf = ({ ok, verdict }: FileExplanation) =>
+const LISTED: readonly PathVerdict[] = ["listed", "subagent", "kept", "side_file"];
+const getSign = ({ ok, verdict }: FileExplanation) =>
   !ok ? SIGNS.problem : LISTED.includes(verdict) ? SIGNS.fine : SIGNS.none;
 
-function sessionLines({ id, title, path, cwd }: SessionNote, asked: string, home: string): Line[] {
+function renderSession({ id, title, path, cwd }: SessionReference, asked: string, home: string): Line[] {
   const facts = {
     Title: shorten(title, 70),
     Id: id,
-    Folder: cwd && shortPath(cwd, home),
-    File: path !== asked && shortPath(path, home),
+    Folder: cwd && shortenPath(cwd, home),
+    File: path !== asked && shortenPath(path, home),
   };
-  return Object.entries(facts).flatMap(([label, value]) => (value ? [[dim(label.padEnd(8)), span(value)]] : []));
+  return Object.entries(facts).flatMap(([label, value]) => (value ? [[toDim(label.padEnd(8)), toSpan(value)]] : []));
 }
 
-function additionLines({ agent, key, value }: Addition, home: string): Line[] {
+function renderSuggestion({ agent, key, value }: SuggestedSetting, home: string): Line[] {
   const lead = "To list it, add this to ~/.ahrc, under the same heading if that is there already:";
-  const setting = [`[agents.${agent}]`, `${key} = [${JSON.stringify(shortPath(value, home))}]`];
-  return [[span(lead)], [], ...setting.map((text) => [span(`  ${text}`, { color: "cyan" })])];
+  const setting = [`[agents.${agent}]`, `${key} = [${JSON.stringify(shortenPath(value, home))}]`];
+  return [[toSpan(lead)], [], ...setting.map((text) => [toSpan(`  ${text}`, { color: "cyan" })])];
 }
 
-function fileLines(file: FileExplanation, home: string): Line[] {
+function renderFile(file: FileExplanation, home: string): Line[] {
   const { path, session, reason, add } = file;
   const [headline, ...more] = WORDING[file.verdict].say(file);
   return [
-    [signOf(file), bold(headline)],
-    ...indented([
-      ...(session ? sessionLines(session, path, home) : []),
-      ...(session && reason ? [[file.ok ? SIGNS.warning : SIGNS.problem, span(reason)]] : []),
-      ...more.map((text) => [span(fromHome(text, home))]),
-      ...(add ? additionLines(add, home) : []),
+    [getSign(file), toBold(headline)],
+    ...indentLines([
+      ...(session ? renderSession(session, path, home) : []),
+      ...(session && reason ? [[file.ok ? SIGNS.warning : SIGNS.problem, toSpan(reason)]] : []),
+      ...more.map((text) => [toSpan(abbreviateHomePaths(text, home))]),
+      ...(add ? renderSuggestion(add, home) : []),
     ]),
   ];
 }
 
-function folderLines({ path, ok, ran_here, contents }: FolderExplanation, home: string): Line[] {
-  const tallies = Object.entries(WORDING).flatMap(([verdict, { tally }]) => {
+function renderFolder({ path, ok, ran_here, contents }: FolderExplanation, home: string): Line[] {
+  const counts = Object.entries(WORDING).flatMap(([verdict, { countLabel }]) => {
     const count = contents.filter((file) => file.verdict === verdict).length;
-    return count > 0 ? `${grouped(count)} ${tally}` : [];
+    return count > 0 ? `${formatNumber(count)} ${countLabel}` : [];
   });
   const notable = contents.filter(({ verdict, reason }) => reason !== null || !LISTED.includes(verdict));
-  const lineOf = (file: FileExplanation): Line => [
-    file.ok && file.reason ? SIGNS.warning : signOf(file),
-    span(shortPath(file.path, home, isWithin(file.path, path) ? path : null)),
-    dim(": "),
-    span(file.reason ?? WORDING[file.verdict].tally),
+  const renderEntry = (file: FileExplanation): Line => [
+    file.ok && file.reason ? SIGNS.warning : getSign(file),
+    toSpan(shortenPath(file.path, home, isWithin(file.path, path) ? path : null)),
+    toDim(": "),
+    toSpan(file.reason ?? WORDING[file.verdict].countLabel),
   ];
   const ran = [
     SIGNS.fine,
-    bold(`${counted(ran_here, "listed session")} ran in this folder.`),
-    dim(" ah log there shows them."),
+    toBold(`${pluralize(ran_here, "listed session")} ran in this folder.`),
+    toDim(" ah log there shows them."),
   ];
   return [
     ...(ran_here > 0 ? [ran] : []),
-    ...(contents.length > 0 ? [[ok ? SIGNS.fine : SIGNS.problem, bold(`In it: ${tallies.join(", ")}.`)]] : []),
-    ...indented(firstOf(notable.toSorted((a, b) => Number(a.ok) - Number(b.ok)).map(lineOf), "--json lists them")),
+    ...(contents.length > 0 ? [[ok ? SIGNS.fine : SIGNS.problem, toBold(`In it: ${counts.join(", ")}.`)]] : []),
+    ...indentLines(
+      limitLines(notable.toSorted((a, b) => Number(a.ok) - Number(b.ok)).map(renderEntry), "--json lists them"),
+    ),
   ];
 }
 
-export function explanationLines(explanation: Explanation, home: string): Line[] {
-  const lines = explanation.verdict === "holds" ? folderLines(explanation, home) : fileLines(explanation, home);
-  return [[dim(shortPath(explanation.path, home))], ...lines];
+export function renderExplanation(explanation: Explanation, home: string): Line[] {
+  const lines = explanation.verdict === "holds" ? renderFolder(explanation, home) : renderFile(explanation, home);
+  return [[toDim(shortenPath(explanation.path, home))], ...lines];
 }

@@ -1,13 +1,13 @@
-import { placesOf } from "../../agents/root-sources.ts";
-import { agentOf, type Named, namedAgents, rootsOfAgent } from "../../agents/roots.ts";
+import { listRootLocations } from "../../agents/root-sources.ts";
+import { type AgentRef, getAgent, listAgentRefs, listAgentRoots } from "../../agents/roots.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { columnsOf, fieldList } from "../../command/listing.ts";
+import { chooseColumns, listFields } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { LISTING, TABLE_FORMATS } from "../../command/shared-options.ts";
 import type { Context } from "../../config/context.ts";
-import { agentSettings } from "../../config/settings.ts";
+import { getAgentSettings } from "../../config/settings.ts";
 
 const OPTIONS = {
   fields: LISTING.fields,
@@ -26,27 +26,31 @@ const FIELDS = {
   disabled: "Whether ~/.ahrc turns it off",
 } as const;
 
-const USUAL = ["id", "name", "checked", "supports"] as const;
+const DEFAULT_FIELDS = ["id", "name", "checked", "supports"] as const;
 
-function rowOf(named: Named, { host, settings }: Context): Row {
-  const agent = agentOf(named);
+function toRow(named: AgentRef, { host, settings }: Context): Row {
+  const agent = getAgent(named);
   const abilities = { resume: agent.resume, running: agent.live, memory: !named.plugin && agent.instructions };
   return {
     id: agent.id,
     name: agent.name,
     supports: [...Object.entries(abilities).flatMap(([name, has]) => (has ? name : [])), ...agent.records],
     checked: agent.checked,
-    places: rootsOfAgent(named, host, settings).flatMap(placesOf),
+    places: listAgentRoots(named, host, settings).flatMap(listRootLocations),
     variables: named.plugin ? [] : agent.variables,
     plugin: named.plugin ?? agent.id,
-    disabled: agentSettings(settings, agent.id).disabled,
+    disabled: getAgentSettings(settings, agent.id).disabled,
   };
 }
 
-async function runListAgents(values: Values<typeof OPTIONS>, { context }: Run): Promise<Result> {
-  if (values.list_fields) return fieldList(FIELDS, USUAL);
-  const rows = namedAgents(context.settings).map((named) => rowOf(named, context));
-  const columns = columnsOf(FIELDS, rows.some((row) => row.disabled) ? [...USUAL, "disabled"] : USUAL, values);
+async function runListAgents(values: Values<typeof OPTIONS>, { context }: CommandContext): Promise<Result> {
+  if (values.list_fields) return listFields(FIELDS, DEFAULT_FIELDS);
+  const rows = listAgentRefs(context.settings).map((named) => toRow(named, context));
+  const columns = chooseColumns(
+    FIELDS,
+    rows.some((row) => row.disabled) ? [...DEFAULT_FIELDS, "disabled"] : DEFAULT_FIELDS,
+    values,
+  );
   const named = values.fields ? [] : Object.keys(FIELDS).filter((name) => !columns.some((column) => column === name));
   return { type: "rows", look: "table", columns, named, rows };
 }
@@ -64,7 +68,7 @@ export const listAgents = declare(
       {
         description: "List the agents that can be read, and what is supported for each.",
         takes: [],
-        answer: async (call) => call.list("agents", { ...(await call.rows()), named: ["disabled"] }, {}),
+        answer: async (call) => call.draftList("agents", { ...(await call.runForRows()), named: ["disabled"] }, {}),
       },
     ],
   },

@@ -1,33 +1,36 @@
 /** Formatting that the outputs of `ah doctor` share. */
-import { grouped } from "../../model/amounts.ts";
-import { bold, dim, type Line, type Span, span } from "../../model/line.ts";
-import { shortPath } from "../../model/paths.ts";
-import type { Finding } from "./findings.ts";
+import { formatNumber } from "../../model/amounts.ts";
+import { type Line, type Span, toBold, toDim, toSpan } from "../../model/line.ts";
+import { shortenPath } from "../../model/paths.ts";
+import type { DoctorFinding } from "./findings.ts";
 
 const SHOWN = 10;
 
 export const SIGNS = {
-  fine: span("✓ ", { color: "green" }),
-  warning: span("! ", { color: "yellow" }),
-  problem: span("✗ ", { color: "red" }),
-  none: dim("· "),
+  fine: toSpan("✓ ", { color: "green" }),
+  warning: toSpan("! ", { color: "yellow" }),
+  problem: toSpan("✗ ", { color: "red" }),
+  none: toDim("· "),
 } satisfies Record<string, Span>;
 
-export const indented = (lines: readonly Line[]): Line[] =>
-  lines.map((line) => (line.length > 0 ? [span("    "), ...line] : line));
+export const indentLines = (lines: readonly Line[]): Line[] =>
+  lines.map((line) => (line.length > 0 ? [toSpan("    "), ...line] : line));
 
 /** Writes `~` for the home folder wherever a path in a sentence starts with it. */
-export function fromHome(sentence: string, home: string): string {
-  return sentence.replace(/[^ ]+/g, (word) => shortPath(word, home));
+export function abbreviateHomePaths(sentence: string, home: string): string {
+  return sentence.replace(/[^ ]+/g, (word) => shortenPath(word, home));
 }
 
-export function findingLine({ level, path, message }: Finding, home: string): Line {
-  const said = fromHome(message, home);
-  return [SIGNS[level], ...(path === null ? [span(said)] : [span(shortPath(path, home)), dim(": "), bold(said)])];
+export function renderDoctorFinding({ level, path, message }: DoctorFinding, home: string): Line {
+  const said = abbreviateHomePaths(message, home);
+  return [
+    SIGNS[level],
+    ...(path === null ? [toSpan(said)] : [toSpan(shortenPath(path, home)), toDim(": "), toBold(said)]),
+  ];
 }
 
 /** The first few lines, and how to see the rest. */
-export function firstOf(lines: readonly Line[], how: string): readonly Line[] {
+export function limitLines(lines: readonly Line[], how: string): readonly Line[] {
   const more = lines.length - SHOWN;
-  return more > 1 ? [...lines.slice(0, SHOWN), [dim(`  and ${grouped(more)} more: ${how}`)]] : lines;
+  return more > 1 ? [...lines.slice(0, SHOWN), [toDim(`  and ${formatNumber(more)} more: ${how}`)]] : lines;
 }

@@ -1,68 +1,70 @@
-import { rootsOf } from "../../agents/roots.ts";
+import { listRoots } from "../../agents/roots.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
-import { vaultFolder } from "../../config/context.ts";
-import { counted, grouped } from "../../model/amounts.ts";
-import { sourceProblems, unreadSources } from "../../store/sources.ts";
-import type { Kept } from "../../sync/backup.ts";
-import type { Embedded } from "../../sync/embedder.ts";
-import type { Refreshed } from "../../sync/refresh.ts";
+import { getVaultFolder } from "../../config/context.ts";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
+import { listSourceProblems, listUnreadSources } from "../../store/sources.ts";
+import type { BackupSummary } from "../../sync/backup.ts";
+import type { EmbedResult } from "../../sync/embedder.ts";
+import type { RefreshResult } from "../../sync/refresh.ts";
 import { syncOnce } from "../../sync/sync-once.ts";
-import { follow } from "../../sync/watch-loop.ts";
-import { firstRunNotice } from "../../vault/folder.ts";
+import { watchAndSync } from "../../sync/watch-loop.ts";
+import { formatFirstRunNotice } from "../../vault/folder.ts";
 
 const OPTIONS = {
   full: { type: "flag", help: "Read every session again, changed or not, and replace damaged copies in the vault" },
   watch: { type: "flag", help: "Keep running, and index each change as it is written" },
 } as const;
 
-const TELL_EVERY_MS = 10_000;
+const PROGRESS_INTERVAL_MS = 10_000;
 
-function summary({ surveys, read, removed }: Refreshed): string {
-  const total = surveys.reduce((sum, { sources }) => sum + sources.length, 0);
-  return `Read ${counted(read, "file")}${removed > 0 ? `, dropped ${grouped(removed)}` : ""}. The index covers ${counted(total, "file")}.`;
+function summarizeRefresh({ scans, read, removed }: RefreshResult): string {
+  const total = scans.reduce((sum, { sources }) => sum + sources.length, 0);
+  return `Read ${pluralize(read, "file")}${removed > 0 ? `, dropped ${formatNumber(removed)}` : ""}. The index covers ${pluralize(total, "file")}.`;
 }
 
 /** The first pass can take hours, so it reports its progress. */
-function reportingTo(note: Run["note"]) {
-  let toldAt = performance.now();
+function createProgressReporter(note: CommandContext["note"]) {
+  let reportedAt = performance.now();
   return (done: number, total: number) => {
-    if (performance.now() - toldAt < TELL_EVERY_MS) return;
-    toldAt = performance.now();
-    note(`Computing vectors: ${grouped(done)} of ${counted(total, "session")}.`);
+    if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+    reportedAt = performance.now();
+    note(`Computing vectors: ${formatNumber(done)} of ${pluralize(total, "session")}.`);
   };
 }
 
-function vectorsSummary({ done, left, fault, busy }: Embedded): string {
+function summarizeEmbedding({ done, left, fault, busy }: EmbedResult): string {
   if (busy) return "Another ah is computing the vectors for search by meaning.";
-  const computed = `Computed the vectors of ${counted(done, "session")}`;
-  return fault ? `${computed}${left > 0 ? `, with ${counted(left, "session")} left` : ""}: ${fault}.` : `${computed}.`;
+  const computed = `Computed the vectors of ${pluralize(done, "session")}`;
+  return fault
+    ? `${computed}${left > 0 ? `, with ${pluralize(left, "session")} left` : ""}: ${fault}.`
+    : `${computed}.`;
 }
 
 async function runSync(
   { full, watch }: Values<typeof OPTIONS>,
-  { context, index, note, onProgress }: Run,
+  { context, index, note, onProgress }: CommandContext,
 ): Promise<Result> {
-  const roots = rootsOf(context.host, context.settings);
+  const roots = listRoots(context.host, context.settings);
   const settings = context.settings.vault;
-  const keeping = (done: number, total: number) =>
-    onProgress({ done, total, reachedBack: null, waiting: false, keeping: true });
-  const announce = (kept: Kept) => kept.first && note(`${firstRunNotice(vaultFolder(context))}.`);
+  const onBackupProgress = (done: number, total: number) =>
+    onProgress({ done, total, reachedBack: null, waiting: false, backingUp: true });
+  const announce = (kept: BackupSummary) => kept.first && note(`${formatFirstRunNotice(getVaultFolder(context))}.`);
   const { refreshed: first, backedUp: kept } = await syncOnce(index, roots, {
     thorough: true,
     indexing: { full, onProgress, promptLogs: true },
     onIndexed: () => onProgress(null),
-    backup: { settings, verify: full, onProgress: keeping },
+    backup: { settings, verify: full, onProgress: onBackupProgress },
   }).finally(() => onProgress(null));
   announce(kept);
-  const problems = [...first.failures, ...roots.flatMap((root) => sourceProblems(index, root)), ...kept.failures];
+  const problems = [...first.failures, ...roots.flatMap((root) => listSourceProblems(index, root)), ...kept.failures];
   // A source that cannot be read is not copied either.
-  const unread = [...first.failures, ...roots.flatMap((root) => unreadSources(index, root))];
+  const unread = [...first.failures, ...roots.flatMap((root) => listUnreadSources(index, root))];
   const failed = kept.failures.length > 0 || (settings.enabled && unread.length > 0);
-  async function* lines(): AsyncGenerator<string> {
-    yield summary(first) + (kept.copied > 0 ? ` Kept ${grouped(kept.copied)} in the vault.` : "");
+  async function* generateLines(): AsyncGenerator<string> {
+    yield summarizeRefresh(first) + (kept.copied > 0 ? ` Kept ${formatNumber(kept.copied)} in the vault.` : "");
     for (const { path, reason } of problems) yield `${path}: ${reason}`;
     const { semantic } = context.settings;
     let embedAgain: (() => void) | undefined;
@@ -70,16 +72,19 @@ async function runSync(
       const { embedInBackground, embedSessions } = await import("../../sync/embedder.ts");
       const task = { indexPath: index.path, roots, semantic };
       if (watch)
-        embedAgain = embedInBackground(task, (pass) => (pass.done > 0 || pass.fault) && note(vectorsSummary(pass)));
-      else yield vectorsSummary(await embedSessions(task, { full, onSession: reportingTo(note) }));
+        embedAgain = embedInBackground(task, (pass) => (pass.done > 0 || pass.fault) && note(summarizeEmbedding(pass)));
+      else yield summarizeEmbedding(await embedSessions(task, { full, onSession: createProgressReporter(note) }));
     }
     if (!watch) return;
-    for await (const round of follow(index.path, roots, { promptLogs: true, backup: { settings, onKept: announce } })) {
+    for await (const round of watchAndSync(index.path, roots, {
+      promptLogs: true,
+      backup: { settings, onBackedUp: announce },
+    })) {
       embedAgain?.();
-      if (round.read + round.removed > 0) yield summary(round);
+      if (round.read + round.removed > 0) yield summarizeRefresh(round);
     }
   }
-  return { type: "text", lines: lines(), status: failed ? 1 : 0 };
+  return { type: "text", lines: generateLines(), status: failed ? 1 : 0 };
 }
 
 export const sync = declare(

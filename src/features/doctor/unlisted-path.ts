@@ -1,33 +1,35 @@
 /** Works out why a path that `ah` knows nothing about is not listed. */
 import { accessSync, constants, lstatSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { placesOf } from "../../agents/root-sources.ts";
-import { namedAgents, rootsOfAgent } from "../../agents/roots.ts";
+import { listRootLocations } from "../../agents/root-sources.ts";
+import { listAgentRefs, listAgentRoots } from "../../agents/roots.ts";
 import { isDatabaseName } from "../../agents/shared/tracked-fs.ts";
 import type { Context } from "../../config/context.ts";
-import { resolved } from "../../config/real-path.ts";
-import { agentSettings } from "../../config/settings.ts";
-import { shelvedOf } from "../../history/copies.ts";
-import { isWithin, lastName } from "../../model/paths.ts";
+import { resolveExistingLinks } from "../../config/real-path.ts";
+import { getAgentSettings } from "../../config/settings.ts";
+import { findSessionBackup } from "../../history/backups.ts";
+import { getBaseName, isWithin } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
-import { errorCode, reasonOf } from "../../model/user-error.ts";
+import { describeError, getErrorCode } from "../../model/user-error.ts";
 import type { Examination } from "./examination.ts";
-import type { Entry } from "./ledger.ts";
+import type { KnownPath } from "./known-paths.ts";
 
 /** Finds the agent, enabled or not, whose folders contain the path. */
-function ownerOf(path: string, { host, settings }: Context): string | undefined {
-  const real = resolved(path);
-  const holds = (place: string) => isWithin(path, place) || isWithin(real, resolved(place));
-  return namedAgents(settings).find((named) =>
-    rootsOfAgent(named, host, settings).some((root) => !root.patterns && [root.path, ...placesOf(root)].some(holds)),
+function findOwningAgent(path: string, { host, settings }: Context): string | undefined {
+  const real = resolveExistingLinks(path);
+  const holds = (place: string) => isWithin(path, place) || isWithin(real, resolveExistingLinks(place));
+  return listAgentRefs(settings).find((named) =>
+    listAgentRoots(named, host, settings).some(
+      (root) => !root.patterns && [root.path, ...listRootLocations(root)].some(holds),
+    ),
   )?.agent;
 }
 
 /** Finds the session whose backup contains the file, as a side file or an earlier version of the main one. */
-function keeperOf(path: string, { context, sessions }: Examination): Session | undefined {
+function findBackedUpSession(path: string, { context, sessions }: Examination): Session | undefined {
   const holds = (session: Session) => {
     try {
-      return shelvedOf(context, session)?.copies.some(({ files }) => files.some((file) => file.path === path));
+      return findSessionBackup(context, session)?.copies.some(({ files }) => files.some((file) => file.path === path));
     } catch {
       return false;
     }
@@ -36,39 +38,43 @@ function keeperOf(path: string, { context, sessions }: Examination): Session | u
 }
 
 /** Finds the same session listed from another file, because its agent moved, copied, compressed or converted it. */
-function twinOf(path: string, { sessions }: Examination): Session | undefined {
-  const stemOf = (file: string) => lastName(file).replace(/(\.jsonl?)?(\.zst)?$/, "");
-  const stem = stemOf(path);
-  if (stem === lastName(path) && !isDatabaseName(path)) return undefined;
-  return sessions?.find(({ id, path: file }) => id === stem || (stemOf(file) === stem && path.includes(id)));
+function findDuplicateSession(path: string, { sessions }: Examination): Session | undefined {
+  const getStem = (file: string) => getBaseName(file).replace(/(\.jsonl?)?(\.zst)?$/, "");
+  const stem = getStem(path);
+  if (stem === getBaseName(path) && !isDatabaseName(path)) return undefined;
+  return sessions?.find(({ id, path: file }) => id === stem || (getStem(file) === stem && path.includes(id)));
 }
 
 /** Returns the reason why the path cannot be read, if there is one. */
-export function hindranceAt(path: string): Entry | undefined {
+export function findReadFailure(path: string): KnownPath | undefined {
   try {
     const stats = statSync(path);
     if (!stats.isFile() && !stats.isDirectory()) return { path, verdict: "not_regular" };
     accessSync(path, constants.R_OK);
     return undefined;
   } catch (error) {
-    const code = errorCode(error);
-    if (code !== "ENOENT" && code !== "ENOTDIR") return { path, verdict: "unreadable", reason: reasonOf(error) };
+    const code = getErrorCode(error);
+    if (code !== "ENOENT" && code !== "ENOTDIR") return { path, verdict: "unreadable", reason: describeError(error) };
     const isLink = code === "ENOENT" && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
     return isLink ? { path, verdict: "unreadable", reason: "a broken link" } : { path, verdict: "missing" };
   }
 }
 
-export function strangerAt(path: string, exam: Examination): Entry {
+export function classifyUnlistedPath(path: string, exam: Examination): KnownPath {
   const { context } = exam;
-  const [agent, twin, hindrance] = [ownerOf(path, context), twinOf(path, exam), hindranceAt(path)];
-  if (exam.obstacle && hindrance?.verdict !== "not_regular") return { path, agent, verdict: "unchecked" };
-  if (hindrance?.verdict === "missing") {
-    const keeper = keeperOf(path, exam);
-    if (twin) return { path, agent: twin.agent, verdict: "missing", session: twin };
-    return keeper ? { path, agent: keeper.agent, verdict: "kept", session: keeper } : { ...hindrance, agent };
+  const [agent, duplicate, failure] = [
+    findOwningAgent(path, context),
+    findDuplicateSession(path, exam),
+    findReadFailure(path),
+  ];
+  if (exam.blocker && failure?.verdict !== "not_regular") return { path, agent, verdict: "unchecked" };
+  if (failure?.verdict === "missing") {
+    const backedUp = findBackedUpSession(path, exam);
+    if (duplicate) return { path, agent: duplicate.agent, verdict: "missing", session: duplicate };
+    return backedUp ? { path, agent: backedUp.agent, verdict: "kept", session: backedUp } : { ...failure, agent };
   }
-  if (hindrance) return { ...hindrance, agent };
-  if (agent && agentSettings(context.settings, agent).disabled) return { path, agent, verdict: "disabled" };
-  if (twin && twin.agent === agent) return { path, agent, verdict: "duplicate", session: twin };
-  return { path, agent, verdict: agent ? "passed_over" : "outside", session: twin };
+  if (failure) return { ...failure, agent };
+  if (agent && getAgentSettings(context.settings, agent).disabled) return { path, agent, verdict: "disabled" };
+  if (duplicate && duplicate.agent === agent) return { path, agent, verdict: "duplicate", session: duplicate };
+  return { path, agent, verdict: agent ? "passed_over" : "outside", session: duplicate };
 }

@@ -1,19 +1,19 @@
-import { agentOf } from "../../agents/roots.ts";
+import { getAgent } from "../../agents/roots.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
-import { USUAL_CHARS } from "../../command/tool-bounds.ts";
-import { dataOf } from "../../command/tool-call.ts";
-import { namedOrNewest } from "../../history/named.ts";
-import { obstaclesTo } from "../../history/obstacles.ts";
-import { span } from "../../model/line.ts";
+import { DEFAULT_MAX_CHARS } from "../../command/tool-bounds.ts";
+import { getDocumentData } from "../../command/tool-call.ts";
+import { resolveSessionOrNewest } from "../../history/find-session.ts";
+import { findLaunchBlockers } from "../../history/launch-blockers.ts";
+import { toSpan } from "../../model/line.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import { History } from "../../search/history.ts";
-import { shellCommand } from "../../system/launch.ts";
-import { targetNamed } from "./targets.ts";
+import { formatShellCommand } from "../../system/launch.ts";
+import { resolveHandoffTarget } from "./targets.ts";
 
 const OPTIONS = {
   ...SESSION,
@@ -42,38 +42,38 @@ const FIELDS = {
 /** A package goes to a model, so a session that is kept from models is handed over only if the person names it. */
 function refuseWithheld({ context, index }: History, session: Session): void {
   const { catalog } = new History({ ...context, audience: { model: { folder: session.cwd } } }, index);
-  if (catalog.inRows([session.row]).length === 0)
+  if (catalog.findByRows([session.row]).length === 0)
     throw new UserError(`The newest session is kept from agents. To hand it over, name it: ah handoff ${session.id}`);
 }
 
-async function runHandoff(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+async function runHandoff(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
   const { context } = run;
-  const to = targetNamed(values.to, context);
-  const { name } = agentOf(to);
+  const to = resolveHandoffTarget(values.to, context);
+  const { name } = getAgent(to);
   const history = await run.history({ masked: true, promptsOnly: values.session !== undefined });
-  const { session } = await namedOrNewest(values, history, run.now);
+  const { session } = await resolveSessionOrNewest(values, history, run.now);
   if (values.session === undefined) refuseWithheld(history, session);
-  for (const obstacle of obstaclesTo(context, session, { mode: "new", agent: to, folder: values.cwd })) {
+  for (const blocker of findLaunchBlockers(context, session, { mode: "new", agent: to, folder: values.cwd })) {
     const problem =
-      obstacle.type === "not-installed"
-        ? `${obstacle.program} was not found on PATH. Install it, or set bin under [agents.${to.agent}] in ~/.ahrc.`
-        : obstacle.type === "folder-gone" &&
-          `The folder ${obstacle.folder} is gone. Name another, as in: --cwd ${obstacle.offers[0]?.path ?? "PATH"}`;
+      blocker.type === "not-installed"
+        ? `${blocker.program} was not found on PATH. Install it, or set bin under [agents.${to.agent}] in ~/.ahrc.`
+        : blocker.type === "folder-gone" &&
+          `The folder ${blocker.folder} is gone. Name another, as in: --cwd ${blocker.offers[0]?.path ?? "PATH"}`;
     if (problem && !values.print) throw new UserError(problem);
     if (problem) run.note(problem);
   }
 
   const { prepareHandoff } = await import("./prepare.ts");
-  const wish = { to, note: values.note, folder: values.cwd };
-  const { path, text, prompt, paste, launch } = await prepareHandoff(history, session, wish);
+  const handoffOptions = { to, note: values.note, folder: values.cwd };
+  const { path, text, prompt, paste, launch } = await prepareHandoff(history, session, handoffOptions);
   if (launch.cwd === null) run.note(`This session records no folder, so ${name} starts in the current one.`);
-  if (history.liveOf(session)) run.note(`This session is still open in ${agentOf(session).name}.`);
+  if (history.getLiveSession(session)) run.note(`This session is still open in ${getAgent(session).name}.`);
   if (paste) run.note(`${name} cannot be given a prompt at start-up. Paste this as your first prompt:\n${paste}`);
   if (values.print) {
-    const command = shellCommand(launch, context.host.platform);
+    const command = formatShellCommand(launch, context.host.platform);
     const from = { agent: session.agent, id: session.id, path: session.path };
     const made = { package_path: path, package: text, prompt, paste: paste !== null, cwd: launch.cwd, command };
-    return { type: "document", data: { ...from, to: to.agent, ...made }, lines: [[span(command)]] };
+    return { type: "document", data: { ...from, to: to.agent, ...made }, lines: [[toSpan(command)]] };
   }
   // The agent's screen may hide the prompt, so the user gets time to copy it first.
   if (paste && (await run.confirm?.(`Start ${name} now?`)) === false) return { type: "launch", launches: [] };
@@ -104,9 +104,9 @@ export const handoff = declare(
         required: ["session", "to"],
         writes: true,
         answer: async (call) =>
-          call.document(
-            dataOf(await call.result({ print: true })),
-            USUAL_CHARS,
+          call.draftDocument(
+            getDocumentData(await call.runCommand({ print: true })),
+            DEFAULT_MAX_CHARS,
             "package_path holds the whole package.",
           ),
       },

@@ -1,17 +1,17 @@
 /** Does every step of a handoff except starting the agent. */
-import { agentOf, type Named } from "../../agents/roots.ts";
-import { vaultFolder } from "../../config/context.ts";
-import { type LaunchRequest, launchOf, takesPrompt } from "../../history/launch.ts";
+import { type AgentRef, getAgent } from "../../agents/roots.ts";
+import { getVaultFolder } from "../../config/context.ts";
+import { acceptsInitialPrompt, buildLaunch, type LaunchRequest } from "../../history/launch.ts";
 import { writeHandoffPrompt } from "../../insights/handoff-prompt.ts";
-import { safeText } from "../../model/safe-text.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import type { Launch } from "../../system/launch.ts";
 import { savePackage } from "../../vault/handoffs.ts";
-import { packageText } from "./package.ts";
+import { formatHandoffPackage } from "./package.ts";
 
-export type Wish = Readonly<{ to: Named; note?: string; folder?: string }>;
+export type HandoffOptions = Readonly<{ to: AgentRef; note?: string; folder?: string }>;
 
 export type Handoff = Readonly<{
   /** The package's path in the vault, and its text. */
@@ -29,14 +29,14 @@ export type Handoff = Readonly<{
 export async function prepareHandoff(
   history: History,
   session: Session,
-  { to, folder, ...wish }: Wish,
+  { to, folder, ...options }: HandoffOptions,
 ): Promise<Handoff> {
   const { context } = history;
-  const note = history.mask(safeText(wish.note ?? "")).trim();
-  const text = packageText(history, session, note);
-  const path = await savePackage(vaultFolder(context), session, text);
-  const prompt = writeHandoffPrompt(agentOf(session).name, path, note);
-  const paste = takesPrompt(agentOf(to)) ? null : prompt;
+  const note = history.mask(sanitizeText(options.note ?? "")).trim();
+  const text = formatHandoffPackage(history, session, note);
+  const path = await savePackage(getVaultFolder(context), session, text);
+  const prompt = writeHandoffPrompt(getAgent(session).name, path, note);
+  const paste = acceptsInitialPrompt(getAgent(to)) ? null : prompt;
   const request: LaunchRequest = {
     mode: "new",
     agent: to,
@@ -44,7 +44,7 @@ export async function prepareHandoff(
     ...(paste ? {} : { prompt }),
     ...(folder ? { folder } : {}),
   };
-  const launch = launchOf(context, session, request);
+  const launch = buildLaunch(context, session, request);
   if ("refused" in launch) throw new UserError(launch.refused);
   return { path, text, prompt, paste, request, launch };
 }

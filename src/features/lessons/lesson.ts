@@ -1,8 +1,8 @@
 import { declare } from "../../command/declaration.ts";
-import { flagOf, isGiven } from "../../command/options.ts";
+import { isGiven, toFlag } from "../../command/options.ts";
 import { REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { choice, count, REPOSITORY } from "../../command/tool.ts";
-import type { Limit } from "../../command/tool-call.ts";
+import { createChoiceArgument, createCountArgument, REPOSITORY } from "../../command/tool.ts";
+import type { ListLimit } from "../../command/tool-call.ts";
 import { UserError } from "../../model/user-error.ts";
 import { OPTIONS } from "./options.ts";
 import { VERBS } from "./verbs.ts";
@@ -15,7 +15,7 @@ const verbOption = {
   help: "What to do; list is the default",
 } as const;
 
-const TOOL_LIMIT: Limit = ["max_results", 20];
+const TOOL_LIMIT: ListLimit = ["max_results", 20];
 
 export const lesson = declare(
   {
@@ -65,9 +65,9 @@ export const lesson = declare(
         takes: [],
         own: {
           topic: { type: "text", help: "A few words on the task" },
-          scope: choice(["repository", "group", "everywhere"]),
+          scope: createChoiceArgument(["repository", "group", "everywhere"]),
           ...REPOSITORY,
-          max_results: count(TOOL_LIMIT[1]),
+          max_results: createCountArgument(TOOL_LIMIT[1]),
         },
         runsInDir: true,
         isLocal: () => true,
@@ -102,7 +102,7 @@ export const lesson = declare(
     const [stray] = Object.entries(values).find(([option, value]) => isGiven(value) && !takes.includes(option)) ?? [];
     if (stray)
       throw new UserError(
-        `ah lesson ${name} does not take ${stray === "words" ? "arguments" : flagOf(stray)}. See ah lesson --help.`,
+        `ah lesson ${name} does not take ${stray === "words" ? "arguments" : toFlag(stray)}. See ah lesson --help.`,
       );
     return (await verb.load()).runVerb(values, run);
   },

@@ -1,18 +1,18 @@
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
-import { vaultFolder } from "../../config/context.ts";
+import { getVaultFolder } from "../../config/context.ts";
 import { createScopeRules } from "../../config/same-folder.ts";
 import { isSameScope } from "../../insights/lessons/serving.ts";
 import type { Lesson, ScopeRules } from "../../model/lesson.ts";
 import { UserError } from "../../model/user-error.ts";
 import { changeLessons } from "../../vault/lessons.ts";
-import { lessonsNamed } from "./choosing.ts";
 import type { LessonValues } from "./options.ts";
-import { lessonRows } from "./rows.ts";
-import { absorbing, checkBudget, reworded } from "./rules/deciding.ts";
+import { toLessonRows } from "./rows.ts";
+import { checkAlwaysOnBudget, mergeLesson, rewordLesson } from "./rules/decisions.ts";
+import { resolveLessonIds } from "./select.ts";
 
 /** Explains why agents would lose an approved lesson if it were merged into `first`. */
-function lossOf(first: Lesson, other: Lesson, rules: ScopeRules): string | null {
+function describeMergeLoss(first: Lesson, other: Lesson, rules: ScopeRules): string | null {
   if (other.state !== "approved") return null;
   if (first.state !== "approved") return "is not approved";
   if (first.scope.kind !== "everywhere" && !isSameScope(first.scope, other.scope, rules)) return "has another scope";
@@ -24,23 +24,23 @@ function lossOf(first: Lesson, other: Lesson, rules: ScopeRules): string | null 
   return narrower ? "fires on fewer calls" : null;
 }
 
-export async function runVerb({ words, as }: LessonValues, run: Run): Promise<Result> {
+export async function runVerb({ words, as }: LessonValues, run: CommandContext): Promise<Result> {
   let kept: Lesson[] = [];
-  await changeLessons(vaultFolder(run.context), (lessons) => {
-    const [first, ...others] = lessonsNamed(lessons, words);
+  await changeLessons(getVaultFolder(run.context), (lessons) => {
+    const [first, ...others] = resolveLessonIds(lessons, words);
     if (!first || others.length === 0) throw new UserError("Name the lesson to keep, then those to merge into it.");
     for (const other of others) {
-      const loss = lossOf(first, other, createScopeRules(run.context.settings.groups));
+      const loss = describeMergeLoss(first, other, createScopeRules(run.context.settings.groups));
       if (loss)
         throw new UserError(
           `${other.id} is approved, and ${first.id} ${loss}. Name ${other.id} first, or reject it before merging.`,
         );
     }
-    const merged = reworded(others.reduce(absorbing, first), as);
+    const merged = rewordLesson(others.reduce(mergeLesson, first), as);
     const after = lessons.flatMap((lesson) => (lesson === first ? merged : others.includes(lesson) ? [] : lesson));
-    checkBudget(lessons, after);
+    checkAlwaysOnBudget(lessons, after);
     kept = [merged];
     return after;
   });
-  return lessonRows(kept, run);
+  return toLessonRows(kept, run);
 }

@@ -1,10 +1,10 @@
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
-import { changeNamed } from "./changing.ts";
+import { changeNamedLessons } from "./change.ts";
 import type { LessonValues } from "./options.ts";
-import { lessonRows } from "./rows.ts";
-import { rejected } from "./rules/deciding.ts";
+import { toLessonRows } from "./rows.ts";
+import { rejectLesson } from "./rules/decisions.ts";
 
-export async function runVerb({ words }: LessonValues, run: Run): Promise<Result> {
-  return lessonRows(await changeNamed(run.context, words, rejected), run);
+export async function runVerb({ words }: LessonValues, run: CommandContext): Promise<Result> {
+  return toLessonRows(await changeNamedLessons(run.context, words, rejectLesson), run);
 }

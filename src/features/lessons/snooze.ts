@@ -1,11 +1,14 @@
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
 import { DAY } from "../../model/time-spec.ts";
-import { changeNamed } from "./changing.ts";
+import { changeNamedLessons } from "./change.ts";
 import { type LessonValues, SNOOZE_DAYS } from "./options.ts";
-import { lessonRows } from "./rows.ts";
-import { snoozed } from "./rules/deciding.ts";
+import { toLessonRows } from "./rows.ts";
+import { snoozeLesson } from "./rules/decisions.ts";
 
-export async function runVerb({ words, days = SNOOZE_DAYS }: LessonValues, run: Run): Promise<Result> {
-  return lessonRows(await changeNamed(run.context, words, (lesson) => snoozed(lesson, run.now + days * DAY)), run);
+export async function runVerb({ words, days = SNOOZE_DAYS }: LessonValues, run: CommandContext): Promise<Result> {
+  return toLessonRows(
+    await changeNamedLessons(run.context, words, (lesson) => snoozeLesson(lesson, run.now + days * DAY)),
+    run,
+  );
 }

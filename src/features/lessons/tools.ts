@@ -1,46 +1,51 @@
 /** The MCP tools by which an agent reads approved lessons and proposes new ones. */
 
-import { USUAL_CHARS } from "../../command/tool-bounds.ts";
-import type { Call, Draft, Limit } from "../../command/tool-call.ts";
+import { DEFAULT_MAX_CHARS } from "../../command/tool-bounds.ts";
+import type { AnswerDraft, ListLimit, ToolInvocation } from "../../command/tool-call.ts";
 import { mapDraft } from "../../command/tool-call.ts";
-import { vaultFolder } from "../../config/context.ts";
+import { getVaultFolder } from "../../config/context.ts";
 import { screenText } from "../../insights/lessons/screening.ts";
-import { lessonsFor } from "../../insights/lessons/serving.ts";
-import { text } from "../../model/json.ts";
-import { stateAt } from "../../model/lesson.ts";
+import { selectLessonsToServe } from "../../insights/lessons/serving.ts";
+import { asText } from "../../model/json.ts";
+import { getLessonState } from "../../model/lesson.ts";
 import { UserError } from "../../model/user-error.ts";
-import { propose, readLessons } from "../../vault/lessons.ts";
-import { placeOf, scopeGiven, scopeOfFolder } from "./scope.ts";
+import { proposeLessons, readLessons } from "../../vault/lessons.ts";
+import { getFolderScope, parseLessonScope, resolveScopePlace } from "./scope.ts";
 
-export async function answerLessons(call: Call, limit: Limit): Promise<Draft> {
+export async function answerLessons(call: ToolInvocation, limit: ListLimit): Promise<AnswerDraft> {
   const { context } = call.run;
   const { topic, scope } = call.values;
-  const place = placeOf(context);
-  const wanted = readLessons(vaultFolder(context)).filter(
+  const place = resolveScopePlace(context);
+  const wanted = readLessons(getVaultFolder(context)).filter(
     (each) => !scope || each.alwaysOn || each.scope.kind === scope,
   );
-  const found = lessonsFor(wanted, place, { topic: text(topic) });
+  const found = selectLessonsToServe(wanted, place, { topic: asText(topic) });
   const rows = found.map(({ id, rule, scope, tool, trigger, alwaysOn }) => ({
     ...{ id, rule, scope: scope.kind, tool: tool ?? null, trigger: trigger ?? null },
     always_on: alwaysOn === true,
   }));
-  const most = lessonsFor(wanted, place, { topic: text(topic), limit: call.getLimit(limit) }).length;
+  const most = selectLessonsToServe(wanted, place, { topic: asText(topic), limit: call.getLimit(limit) }).length;
   const columns = ["id", "rule", "scope", "tool", "trigger", "always_on"];
   const head = { scope: { dir: call.run.mask(place.repository ?? place.folder), all: false } };
   const table = { type: "rows", look: "table", columns, rows, total: rows.length } as const;
-  const draft = await call.list("lessons", table, head, limit, most);
+  const draft = await call.draftList("lessons", table, head, limit, most);
   return mapDraft(draft, (answer) => ({ ...answer, notice: "Rules that the user approved." }));
 }
 
-const refusal = (reason: string) => new UserError(`The lesson ${reason}, so it was not recorded.`);
+const createRefusal = (reason: string) => new UserError(`The lesson ${reason}, so it was not recorded.`);
 
-export async function recordLesson({ values, run: { context, now }, caller, run }: Call): Promise<Draft> {
+export async function recordLesson({
+  values,
+  run: { context, now },
+  caller,
+  run,
+}: ToolInvocation): Promise<AnswerDraft> {
   const [rule = "", tool, trigger, quote = "", group] = ["rule", "tool", "trigger", "evidence", "group"].map((name) =>
-    text(values[name]),
+    asText(values[name]),
   );
   const reason = screenText(quote) ?? screenText(group ?? "");
-  if (reason) throw refusal(reason);
-  const scope = scopeGiven({ group, everywhere: values.everywhere === true }, context) ?? scopeOfFolder(context);
+  if (reason) throw createRefusal(reason);
+  const scope = parseLessonScope({ group, everywhere: values.everywhere === true }, context) ?? getFolderScope(context);
   const session = caller && (await run.history()).catalog.sessions.find(({ id }) => id === caller)?.key;
   const evidence = quote || session ? [{ ...(session && { session }), at: now, quote }] : [];
   const proposal = {
@@ -51,9 +56,9 @@ export async function recordLesson({ values, run: { context, now }, caller, run 
     trigger: trigger?.trim() && trigger,
     evidence,
   } as const;
-  const [result] = await propose(vaultFolder(context), [proposal], { now, groups: context.settings.groups });
-  if (!result || result.outcome === "refused") throw refusal(result?.reason ?? "is empty");
-  const state = stateAt(result.lesson, now);
+  const [result] = await proposeLessons(getVaultFolder(context), [proposal], { now, groups: context.settings.groups });
+  if (!result || result.outcome === "refused") throw createRefusal(result?.reason ?? "is empty");
+  const state = getLessonState(result.lesson, now);
   const answer = {
     head: { id: result.lesson.id, state, known: result.outcome === "known" },
     notice:
@@ -61,5 +66,5 @@ export async function recordLesson({ values, run: { context, now }, caller, run 
         ? "No agent gets it until the user approves it, with ah lesson -i."
         : `The user has ${state} this lesson already.`,
   };
-  return { room: USUAL_CHARS, cutTo: () => answer };
+  return { room: DEFAULT_MAX_CHARS, cutTo: () => answer };
 }

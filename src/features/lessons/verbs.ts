@@ -1,4 +1,4 @@
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
 import type { LessonValues } from "./options.ts";
 
@@ -9,7 +9,7 @@ type Verb = Readonly<{
   takes: readonly (keyof LessonValues)[];
   /** Names the decision that the verb makes, which no agent may make. */
   decision?: string;
-  load(): Promise<{ runVerb(values: LessonValues, run: Run): Promise<Result> }>;
+  load(): Promise<{ runVerb(values: LessonValues, run: CommandContext): Promise<Result> }>;
 }>;
 
 const SCOPE = ["dir", "group", "everywhere"] as const;
@@ -75,5 +75,5 @@ export const VERBS: Readonly<Record<string, Verb>> = {
     load: () => import("./import.ts"),
   },
   mine: { help: "propose what recurs in the whole history", takes: ["since_last"], load: () => import("./mine.ts") },
-  report: { help: "what recurs despite an approved lesson", takes: [], load: () => import("./effect.ts") },
+  report: { help: "what recurs despite an approved lesson", takes: [], load: () => import("./report.ts") },
 };

@@ -4,7 +4,7 @@ import { LISTING, MATCHING, REDACTION, SCOPE } from "../../command/shared-option
 import { REMOTE } from "../../history/remote-names.ts";
 
 /** Scripts pass the filters for sessions to every command. */
-const IDLE = "Has no effect on files";
+const NO_EFFECT = "Has no effect on files";
 
 export const MEMORY_OPTIONS = {
   type: {
@@ -25,10 +25,10 @@ export const MEMORY_OPTIONS = {
   since: { ...SCOPE.since, help: "Changed since 12h, 3d, 1w, 2m, today, yesterday or a date" },
   until: { ...SCOPE.until, help: "Last changed up to then; a date includes its day" },
   limit: { ...SCOPE.limit, help: "Take only the N newest files in scope; 0 takes all" },
-  prompt_only: { ...MATCHING.prompt_only, help: IDLE },
-  running: { ...SCOPE.running, help: IDLE },
-  no_archived: { ...SCOPE.no_archived, help: IDLE },
-  subagents: { ...SCOPE.subagents, help: IDLE },
+  prompt_only: { ...MATCHING.prompt_only, help: NO_EFFECT },
+  running: { ...SCOPE.running, help: NO_EFFECT },
+  no_archived: { ...SCOPE.no_archived, help: NO_EFFECT },
+  subagents: { ...SCOPE.subagents, help: NO_EFFECT },
   ...REDACTION,
 } as const satisfies Options;
 export type MemoryValues = Values<typeof MEMORY_OPTIONS>;

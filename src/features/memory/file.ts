@@ -1,30 +1,30 @@
 /** Reads one instruction, rule, memory or skill file. */
 import { statSync } from "node:fs";
 import { basename, dirname, parse } from "node:path";
-import type { Found } from "../../agents/instruction-files.ts";
-import type { Disk } from "../../agents/shared/tracked-fs.ts";
-import { type Parts, splitFrontMatter } from "./front-matter.ts";
+import type { InstructionFile } from "../../agents/instruction-files.ts";
+import type { TrackedFs } from "../../agents/shared/tracked-fs.ts";
+import { type MarkdownParts, splitFrontMatter } from "./front-matter.ts";
 
-export type MemoryFile = Found &
+export type MemoryFile = InstructionFile &
   Readonly<{
     type: string;
     name: string;
     /** The whole text, with `\n` line endings. */
     text: string;
-    parts: Parts;
+    parts: MarkdownParts;
     size: number;
     modifiedAt: number;
     createdAt: number | null;
   }>;
 
-function nameByPlace({ kind, path }: Found): string {
+function deriveName({ kind, path }: InstructionFile): string {
   if (kind === "skill") return basename(dirname(path));
   return kind === "memory" ? parse(path).name : basename(path);
 }
 
 export async function readMemoryFile(
-  found: Found,
-  disk: Disk,
+  found: InstructionFile,
+  disk: TrackedFs,
   mask = (text: string) => text,
 ): Promise<MemoryFile | undefined> {
   const stored = disk.text(found.path)?.replace(/\r\n?/g, "\n");
@@ -39,7 +39,7 @@ export async function readMemoryFile(
   return {
     ...found,
     type: (found.kind === "memory" && parts.type?.toLowerCase()) || found.kind,
-    name: parts.name ?? nameByPlace(found),
+    name: parts.name ?? deriveName(found),
     text,
     parts,
     size: stats.size,

@@ -2,18 +2,18 @@
 
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import type { Run } from "../../command/declare.ts";
-import { exclude } from "../../command/options.ts";
+import type { CommandContext } from "../../command/command-context.ts";
+import { refuseTogether } from "../../command/options.ts";
 import { expandRecordedPath } from "../../config/host.ts";
 import { identifyFolder } from "../../config/same-folder.ts";
-import { folderOfScope, type Scope } from "../../history/scope.ts";
+import { getScopeFolder, type Scope } from "../../history/scope.ts";
 import { isForeignPath } from "../../model/paths.ts";
 import type { Projects } from "../../search/projects.ts";
 
 /** A folder and, inside a repository, those above it up to the root of its checkout. */
-function upToRoot(start: string, projects: Projects): string[] {
+function listFoldersUpToRoot(start: string, projects: Projects): string[] {
   const folders = [start];
-  if (projects.folder(start).repository === null) return folders;
+  if (projects.getFolder(start).repository === null) return folders;
   for (let folder = start; !existsSync(join(folder, ".git")) && dirname(folder) !== folder; ) {
     folder = dirname(folder);
     folders.push(folder);
@@ -22,7 +22,7 @@ function upToRoot(start: string, projects: Projects): string[] {
 }
 
 /** Lists the visible sessions' folders. For one agent, withheld sessions count: they can make a name ambiguous. */
-export async function listSessionFolders({ history, context }: Run, agent?: string): Promise<string[]> {
+export async function listSessionFolders({ history, context }: CommandContext, agent?: string): Promise<string[]> {
   const { catalog } = await history();
   const sessions =
     agent === undefined
@@ -32,23 +32,23 @@ export async function listSessionFolders({ history, context }: Run, agent?: stri
   return [...recorded].filter((folder) => isAbsolute(folder) && !isForeignPath(folder, context.host.platform));
 }
 
-async function startingFolders(scope: Scope, projects: Projects, run: Run): Promise<string[]> {
+async function listStartingFolders(scope: Scope, projects: Projects, run: CommandContext): Promise<string[]> {
   const { host } = run.context;
   const typed = expandRecordedPath(scope.dir ?? ".", host);
   const start = identifyFolder(typed).real;
   if (start === null) return [];
   if (!scope.here)
-    return folderOfScope(scope, host) === null ? [start, ...(await listSessionFolders(run))] : [start, typed];
+    return getScopeFolder(scope, host) === null ? [start, ...(await listSessionFolders(run))] : [start, typed];
   return [
     start,
-    projects.folder(start).project,
+    projects.getFolder(start).project,
     ...(await listSessionFolders(run)).filter(projects.createHereTest(start)),
   ];
 }
 
 /** Only `-a` and `--here` need the index. */
-export async function foldersIn(scope: Scope, projects: Projects, run: Run): Promise<string[]> {
-  exclude(scope, "all", ["here"]);
-  const starts = await startingFolders(scope, projects, run);
-  return [...new Set(starts.flatMap((folder) => upToRoot(folder, projects)))];
+export async function listMemoryFolders(scope: Scope, projects: Projects, run: CommandContext): Promise<string[]> {
+  refuseTogether(scope, "all", ["here"]);
+  const starts = await listStartingFolders(scope, projects, run);
+  return [...new Set(starts.flatMap((folder) => listFoldersUpToRoot(folder, projects)))];
 }

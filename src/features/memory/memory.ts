@@ -1,33 +1,33 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
+import { chooseColumns, generateFieldRows, listFields, resolveField, sortByValue } from "../../command/listing.ts";
 import { PRINTS_PATH } from "../../command/picker.ts";
 import type { Result } from "../../command/result.ts";
 import { TABLE_FORMATS } from "../../command/shared-options.ts";
-import { MAX_CHARS, ORDER, offerFields, PLACE_AND_TIME } from "../../command/tool.ts";
+import { createFieldsArgument, MAX_CHARS, ORDER, PLACE_AND_TIME } from "../../command/tool.ts";
 import { MEMORY_FIELDS, MEMORY_OPTIONS, type MemoryField, type MemoryValues } from "./declared.ts";
 import { MEMORY_GETTERS } from "./fields.ts";
 
-function nothingFound({ all, dir }: MemoryValues): string {
+function describeNoFiles({ all, dir }: MemoryValues): string {
   return `No memory files found.${all || dir !== undefined ? "" : " -a looks in every known project."}`;
 }
 
-async function runMemory(given: MemoryValues, run: Run): Promise<Result> {
+async function runMemory(given: MemoryValues, run: CommandContext): Promise<Result> {
   if (given.all_remotes) run.note("ah memory lists only this machine's files.");
   const values = given.all_remotes && !given.here ? { ...given, all: true } : given;
   const usual: MemoryField[] = ["agent", "project", "type", "name", "modified_at", "description"];
   if (values.query) usual.push("matched");
-  if (values.list_fields) return fieldList(MEMORY_FIELDS, usual);
-  const columns = columnsOf(MEMORY_FIELDS, usual, values);
-  const sortField = fieldNamed(MEMORY_FIELDS, values.sort ?? "modified_at");
-  const { selectFiles } = await import("./select.ts");
-  const files = sorted(await selectFiles(values, run), MEMORY_GETTERS[sortField], values);
+  if (values.list_fields) return listFields(MEMORY_FIELDS, usual);
+  const columns = chooseColumns(MEMORY_FIELDS, usual, values);
+  const sortField = resolveField(MEMORY_FIELDS, values.sort ?? "modified_at");
+  const { selectMemoryFiles } = await import("./select.ts");
+  const files = sortByValue(await selectMemoryFiles(values, run), MEMORY_GETTERS[sortField], values);
   return {
     type: "rows",
     look: "table",
     columns,
-    rows: rowsOf(files, columns, MEMORY_GETTERS),
-    whenEmpty: () => nothingFound(values),
+    rows: generateFieldRows(files, columns, MEMORY_GETTERS),
+    whenEmpty: () => describeNoFiles(values),
   };
 }
 
@@ -60,9 +60,9 @@ export const memory = declare(
       {
         description: "List the agents' instruction, rule and memory files. The field body gives their text.",
         takes: ["type", "query", "sort", ...PLACE_AND_TIME],
-        own: { ...offerFields(MEMORY_FIELDS), ...ORDER, ...MAX_CHARS },
+        own: { ...createFieldsArgument(MEMORY_FIELDS), ...ORDER, ...MAX_CHARS },
         ignores: () => ["limit"],
-        answer: async (call) => (await import("./tool.ts")).memoryFiles(call),
+        answer: async (call) => (await import("./tool.ts")).answerMemory(call),
       },
     ],
   },

@@ -1,8 +1,8 @@
 /** The answer of the MCP tool `memory`. */
 
 import type { Row } from "../../command/result.ts";
-import { MOST_CHARS, sizeOf, takeRows, USUAL_CHARS } from "../../command/tool-bounds.ts";
-import type { Call, Draft } from "../../command/tool-call.ts";
+import { DEFAULT_MAX_CHARS, HARD_MAX_CHARS, measureJson, takeRows } from "../../command/tool-bounds.ts";
+import type { AnswerDraft, ToolInvocation } from "../../command/tool-call.ts";
 
 /** From the first body that does not fit, bodies are null. */
 function dropBodies(rows: readonly Row[], room: number): Row[] {
@@ -16,20 +16,20 @@ function dropBodies(rows: readonly Row[], room: number): Row[] {
 
 function fitFiles(rows: readonly Row[], room: number): Row[] {
   const bare = dropBodies(rows, 0);
-  const left = room - sizeOf(bare);
+  const left = room - measureJson(bare);
   return left < 0 ? takeRows(bare, room) : dropBodies(rows, left);
 }
 
 /** Bodies are left out before any file is. `max_chars` counts only the bodies. */
-export async function memoryFiles(call: Call): Promise<Draft> {
-  const result = await call.rows();
+export async function answerMemory(call: ToolInvocation): Promise<AnswerDraft> {
+  const result = await call.runForRows();
   const rows: Row[] = [];
   for await (const row of result.rows) rows.push(row);
-  const room = call.getRoom(USUAL_CHARS);
-  const { items } = await call.take({ ...result, rows: dropBodies(rows, room) }, rows.length, 2 * MOST_CHARS);
-  const isSized = call.count("max_chars") !== undefined;
+  const room = call.getRoom(DEFAULT_MAX_CHARS);
+  const { items } = await call.take({ ...result, rows: dropBodies(rows, room) }, rows.length, 2 * HARD_MAX_CHARS);
+  const isSized = call.getCount("max_chars") !== undefined;
   const cutTo = (room: number) => {
-    const shown = isSized ? takeRows(items, 2 * MOST_CHARS) : fitFiles(items, room);
+    const shown = isSized ? takeRows(items, 2 * HARD_MAX_CHARS) : fitFiles(items, room);
     const dropped = shown.filter(({ body }, at) => body === null && typeof rows[at]?.body === "string").length;
     const cut =
       shown.length < rows.length

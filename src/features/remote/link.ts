@@ -1,12 +1,12 @@
 /** One connection to the `ah` of another machine. Every failure names the machine. */
 import type { Host } from "../../config/host.ts";
 import type { Remote } from "../../config/settings.ts";
-import { farFolder } from "../../history/remote-names.ts";
-import { type Json, text } from "../../model/json.ts";
-import { safeLine, shorten } from "../../model/safe-text.ts";
-import { reasonOf, UserError } from "../../model/user-error.ts";
-import { openPipe, type Pipe } from "../../system/ssh.ts";
-import { lineOf, messageIn, PROTOCOL, SERVE } from "./wire.ts";
+import { toRemoteFolder } from "../../history/remote-names.ts";
+import { asText, type Json } from "../../model/json.ts";
+import { sanitizeLine, shorten } from "../../model/safe-text.ts";
+import { describeError, UserError } from "../../model/user-error.ts";
+import { openPipe, type SshPipe } from "../../system/ssh.ts";
+import { decodeRemoteMessage, encodeRemoteMessage, PROTOCOL, SERVE } from "./wire.ts";
 
 const SSH_FAILED = 255;
 const NOT_STARTED = [126, 127];
@@ -24,9 +24,9 @@ function adviseOnStart({ name, ahPath }: Remote, errors: string): string {
     : `Install it there, or set ${setting}.`;
 }
 
-function whyEnded(remote: Remote, { status, errors }: Awaited<Pipe["ended"]>, greeted: boolean) {
+function explainDisconnect(remote: Remote, { status, errors }: Awaited<SshPipe["ended"]>, greeted: boolean) {
   const { host, ahPath } = remote;
-  const last = shorten(safeLine(errors.trim().split("\n").at(-1) ?? ""), 200).replace(/\.$/, "");
+  const last = shorten(sanitizeLine(errors.trim().split("\n").at(-1) ?? ""), 200).replace(/\.$/, "");
   const said = last || (status === undefined ? "ssh was stopped" : `status ${status}`);
   if (greeted) return `the connection ended early (${said}). Try again.`;
   if (status === SSH_FAILED || status === undefined) return `${said}. Check that this works: ssh ${host}`;
@@ -34,9 +34,9 @@ function whyEnded(remote: Remote, { status, errors }: Awaited<Pipe["ended"]>, gr
   return `${ahPath} did not answer as this version does (${errors.includes(SERVE) ? "it is older" : said}). ${SAME_VERSION}`;
 }
 
-export class Link {
+export class RemoteLink {
   readonly remote: Remote;
-  readonly #pipe: Promise<Pipe>;
+  readonly #pipe: Promise<SshPipe>;
   #greeted = false;
 
   /** `mayAsk` lets ssh use the terminal, for example to ask for a password. */
@@ -44,34 +44,34 @@ export class Link {
     this.remote = remote;
     this.#pipe = openPipe(remote, [SERVE], host, mayAsk);
     const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-    this.send({ type: "hello", protocol: PROTOCOL, cwd: farFolder(host.cwd, host), timeZone });
+    this.send({ type: "hello", protocol: PROTOCOL, cwd: toRemoteFolder(host.cwd, host), timeZone });
   }
 
   /** If it cannot be sent, `receive` says why. */
   send(message: Json): void {
-    this.#use((pipe) => pipe.write(lineOf(message)));
+    this.#use((pipe) => pipe.write(encodeRemoteMessage(message)));
   }
 
   close(): void {
     this.#use((pipe) => pipe.close());
   }
 
-  fault(reason: string): UserError {
-    return new UserError(safeLine(`Remote '${this.remote.name}': ${reason}`));
+  createError(reason: string): UserError {
+    return new UserError(sanitizeLine(`Remote '${this.remote.name}': ${reason}`));
   }
 
-  malformed(): UserError {
-    return this.fault(`its answer makes no sense to this version. ${SAME_VERSION}`);
+  createMalformedError(): UserError {
+    return this.createError(`its answer makes no sense to this version. ${SAME_VERSION}`);
   }
 
   /** Returns the next message, which is untrusted data. */
   async receive(): Promise<Json> {
-    const pipe = await this.#pipe.catch((error) => Promise.reject(this.fault(reasonOf(error))));
+    const pipe = await this.#pipe.catch((error) => Promise.reject(this.createError(describeError(error))));
     for (;;) {
       const line = await pipe.lines.next();
-      if (line.done) throw this.fault(whyEnded(this.remote, await pipe.ended, this.#greeted));
-      const message = messageIn(line.value);
-      if (message?.type === "error") throw this.fault(text(message.text) ?? "it failed.");
+      if (line.done) throw this.createError(explainDisconnect(this.remote, await pipe.ended, this.#greeted));
+      const message = decodeRemoteMessage(line.value);
+      if (message?.type === "error") throw this.createError(asText(message.text) ?? "it failed.");
       if (message && this.#greeted) return message;
       if (message?.type === "hello") this.#greet(message);
     }
@@ -79,11 +79,11 @@ export class Link {
 
   #greet({ protocol, version }: Json): void {
     if (protocol !== PROTOCOL)
-      throw this.fault(`it has ah ${text(version)}, which cannot work with this one. ${SAME_VERSION}`);
+      throw this.createError(`it has ah ${asText(version)}, which cannot work with this one. ${SAME_VERSION}`);
     this.#greeted = true;
   }
 
-  #use(work: (pipe: Pipe) => void): void {
+  #use(work: (pipe: SshPipe) => void): void {
     this.#pipe.then(work, () => {});
   }
 }

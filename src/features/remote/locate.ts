@@ -1,7 +1,7 @@
 import { declare } from "../../command/declaration.ts";
 import { MATCHING, SCOPE, SESSION } from "../../command/shared-options.ts";
-import { sessionsNamed } from "../../history/named.ts";
-import { select } from "../../history/select.ts";
+import { findSessionsByName } from "../../history/find-session.ts";
+import { selectSessions } from "../../history/select.ts";
 
 /** Runs on each machine before the command itself, when the combined answers decide what each machine must do. */
 export const locate = declare(
@@ -17,8 +17,8 @@ export const locate = declare(
     const history = await run.history({ promptsOnly: values.session !== undefined });
     const sessions =
       values.session === undefined
-        ? (await select(values, history, run.now, values.most)).map(({ session }) => session)
-        : sessionsNamed(values.session, history, values.agent);
+        ? (await selectSessions(values, history, run.now, values.most)).map(({ session }) => session)
+        : findSessionsByName(values.session, history, values.agent);
     const rows = sessions.map(({ path, title, modifiedAt }) => ({ path, title, modified_at: new Date(modifiedAt) }));
     return { type: "rows", look: "table", columns: ["path", "title", "modified_at"], rows };
   },

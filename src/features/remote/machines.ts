@@ -1,16 +1,16 @@
 /** Sends a command to this machine and to others through one interface, in parallel. */
 
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Command } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { sorted } from "../../command/listing.ts";
+import { sortByValue } from "../../command/listing.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Result, Row, Rows } from "../../command/result.ts";
 import { SCOPE } from "../../command/shared-options.ts";
 import type { Remote } from "../../config/settings.ts";
-import { farFolder } from "../../history/remote-names.ts";
-import { text } from "../../model/json.ts";
-import { reasonOf, UserError } from "../../model/user-error.ts";
-import { Link } from "./link.ts";
+import { toRemoteFolder } from "../../history/remote-names.ts";
+import { asText } from "../../model/json.ts";
+import { describeError, UserError } from "../../model/user-error.ts";
+import { RemoteLink } from "./link.ts";
 import { locate } from "./locate.ts";
 import { receiveResult } from "./replies.ts";
 
@@ -22,27 +22,27 @@ export type Machine = Readonly<{
 }>;
 
 /** A machine and the option values to send to it. `idle` means that it has none of the `-n` newest sessions. */
-export type Part = Readonly<{ machine: Machine; values: AnyValues; idle?: boolean }>;
+export type MachineRequest = Readonly<{ machine: Machine; values: AnyValues; idle?: boolean }>;
 
-export type Gathered = Readonly<{ part: Part; head: Rows; rows: readonly Row[] }>;
+export type MachineRows = Readonly<{ part: MachineRequest; head: Rows; rows: readonly Row[] }>;
 
-export function thisMachine(run: Run): Machine {
+export function createLocalMachine(run: CommandContext): Machine {
   return { remote: null, ask: (command, values) => command.run(values, { ...run, partial: true }), close() {} };
 }
 
-export function otherMachine(
+export function createRemoteMachine(
   remote: Remote,
-  { context: { host, audience }, note, debug }: Run,
+  { context: { host, audience }, note, debug }: CommandContext,
   mayAsk: boolean,
 ): Machine {
   const readers = { forModel: audience?.model !== undefined, redact: audience?.redact };
-  const link = new Link(remote, host, mayAsk);
+  const link = new RemoteLink(remote, host, mayAsk);
   return {
     remote,
     ask({ name, remote: support }, values) {
-      const dir = text(values.dir);
+      const dir = asText(values.dir);
       // The current folder is local, so on another machine only -d and --here narrow the scope.
-      const scope = { dir: dir === undefined ? dir : farFolder(dir, host), all: !values.here };
+      const scope = { dir: dir === undefined ? dir : toRemoteFolder(dir, host), all: !values.here };
       debug(`${remote.name}: asking for ${name}`);
       link.send({ type: "command", name, values: { ...values, ...scope }, ...readers });
       return receiveResult(link, support?.layouts ?? [], host, note);
@@ -51,7 +51,7 @@ export function otherMachine(
   };
 }
 
-async function gatherOne(command: Command, part: Part): Promise<Gathered> {
+async function gatherOne(command: Command, part: MachineRequest): Promise<MachineRows> {
   const head = await part.machine.ask(command, part.values);
   if (head.type !== "rows") throw new UserError(`Remote '${part.machine.remote?.name}' sent no rows.`);
   const rows: Row[] = [];
@@ -60,29 +60,36 @@ async function gatherOne(command: Command, part: Part): Promise<Gathered> {
 }
 
 /** A local error, such as a bad pattern, is reported alone and at once. Otherwise every machine that failed is named. */
-export async function gather(command: Command, parts: readonly Part[]): Promise<Gathered[]> {
+export async function gather(command: Command, parts: readonly MachineRequest[]): Promise<MachineRows[]> {
   const others = parts.filter(({ machine }) => machine.remote);
   const coming = Promise.allSettled(others.map((part) => gatherOne(command, part)));
   const local = await Promise.all(parts.flatMap((part) => (part.machine.remote ? [] : gatherOne(command, part))));
   const outcomes = await coming;
-  const faults = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? reasonOf(outcome.reason) : []));
+  const faults = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? describeError(outcome.reason) : []));
   if (faults.length > 0) throw new UserError(faults.join("\n"));
   return [...local, ...outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? outcome.value : []))];
 }
 
 /** Asks `locate` with the values named in `options`. The rows come newest first, each with the part that it is from. */
-export async function locateIn(parts: readonly Part[], options: object, more: AnyValues = {}) {
-  const picked = (values: AnyValues) => Object.entries(values).filter(([name]) => Object.hasOwn(options, name));
-  const asked = parts.map((part) => ({ ...part, values: { ...Object.fromEntries(picked(part.values)), ...more } }));
+export async function locateOnMachines(parts: readonly MachineRequest[], options: object, more: AnyValues = {}) {
+  const pickOptions = (values: AnyValues) => Object.entries(values).filter(([name]) => Object.hasOwn(options, name));
+  const asked = parts.map((part) => ({
+    ...part,
+    values: { ...Object.fromEntries(pickOptions(part.values)), ...more },
+  }));
   const found = (await gather(locate, asked)).flatMap(({ part: { machine }, rows }) =>
     rows.map((row) => ({ row, machine })),
   );
-  return sorted(found, ({ row }) => row.modified_at ?? null, {});
+  return sortByValue(found, ({ row }) => row.modified_at ?? null, {});
 }
 
 /** `-n` takes the newest sessions of all machines together, before any pattern, so each is first asked for its times. */
-export async function shareLimit(parts: readonly Part[], limit: number, scope: AnyValues): Promise<Part[]> {
-  const newest = (await locateIn(parts, SCOPE, scope)).slice(0, limit);
+export async function shareLimit(
+  parts: readonly MachineRequest[],
+  limit: number,
+  scope: AnyValues,
+): Promise<MachineRequest[]> {
+  const newest = (await locateOnMachines(parts, SCOPE, scope)).slice(0, limit);
   return parts.map(({ machine, values }) => {
     const share = newest.filter((found) => found.machine === machine).length;
     return { machine, values: { ...values, limit: share || 1 }, idle: share === 0 };

@@ -1,24 +1,26 @@
 /** Makes one listing out of those of several machines, in the command's own order and under its limits. */
 
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Command } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { fieldNamed, sorted } from "../../command/listing.ts";
+import { resolveField, sortByValue } from "../../command/listing.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Row, Rows } from "../../command/result.ts";
-import { text } from "../../model/json.ts";
-import { gather, type Part } from "./machines.ts";
+import { asText } from "../../model/json.ts";
+import { gather, type MachineRequest } from "./machines.ts";
 
-type Merging = Readonly<{ command: Command; values: AnyValues; note: Run["note"] }>;
+type MergeContext = Readonly<{ command: Command; values: AnyValues; note: CommandContext["note"] }>;
 
 const getTime = (row: Row) => row.modified_at ?? row.last_modified_at ?? null;
 
-function sortByField(rows: readonly Row[], { command, values }: Merging): Row[] {
-  const typed = text(values.sort);
-  const name = typed === undefined ? undefined : fieldNamed(command.fields ?? {}, typed);
-  return sorted(sorted(rows, getTime, {}), name ? (row) => row[name] ?? null : getTime, { asc: values.asc === true });
+function sortByField(rows: readonly Row[], { command, values }: MergeContext): Row[] {
+  const typed = asText(values.sort);
+  const name = typed === undefined ? undefined : resolveField(command.fields ?? {}, typed);
+  return sortByValue(sortByValue(rows, getTime, {}), name ? (row) => row[name] ?? null : getTime, {
+    asc: values.asc === true,
+  });
 }
 
-export async function merged(parts: readonly Part[], merging: Merging): Promise<Rows> {
+export async function mergeListings(parts: readonly MachineRequest[], merging: MergeContext): Promise<Rows> {
   const { command, values, note } = merging;
   const { adjustValues, merge, machineField } = command.remote ?? {};
   const answers = await gather(

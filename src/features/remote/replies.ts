@@ -1,26 +1,26 @@
 /** Encodes a command's result for another machine, and decodes the one that it sends. */
 
-import type { Look, Result, Row, Value } from "../../command/result.ts";
+import type { Result, Row, RowLayout, Value } from "../../command/result.ts";
 import type { Host } from "../../config/host.ts";
 import type { Remote } from "../../config/settings.ts";
-import { resumeOn } from "../../history/remote-resume.ts";
-import { isRecord, type Json, text, texts } from "../../model/json.ts";
+import { buildRemoteResume } from "../../history/remote-resume.ts";
+import { asText, asTexts, isRecord, type Json } from "../../model/json.ts";
 import { UserError } from "../../model/user-error.ts";
-import { shellCommand } from "../../system/launch.ts";
-import type { Link } from "./link.ts";
+import { formatShellCommand } from "../../system/launch.ts";
+import type { RemoteLink } from "./link.ts";
 
-export type Data = Extract<Result, { type: "rows" | "bytes" }>;
+export type RemoteResult = Extract<Result, { type: "rows" | "bytes" }>;
 
 const PATHS = ["path", "hit_path"];
 /** No field is nested this deep. */
-const DEEPEST = 8;
+const MAX_DEPTH = 8;
 
-export function dataOf(result: Result): Data {
+export function toRemoteResult(result: Result): RemoteResult {
   if (result.type === "rows" || result.type === "bytes") return result;
   throw new UserError("This cannot be done for another machine.");
 }
 
-export async function* repliesOf(result: Data): AsyncGenerator<Json> {
+export async function* encodeReplies(result: RemoteResult): AsyncGenerator<Json> {
   if (result.type === "bytes") {
     yield { type: "bytes" };
     for await (const block of result.blocks) yield { type: "block", block: Buffer.from(block).toString("base64") };
@@ -32,53 +32,58 @@ export async function* repliesOf(result: Data): AsyncGenerator<Json> {
   yield { type: "end" };
 }
 
-function fieldsOf(fields: Json, remote: Remote, depth: number): Row {
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, revived(name, value, remote, depth)]));
+function reviveFields(fields: Json, remote: Remote, depth: number): Row {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, value]) => [name, reviveValue(name, value, remote, depth)]),
+  );
 }
 
-function revived(name: string, value: unknown, remote: Remote, depth: number): Value {
+function reviveValue(name: string, value: unknown, remote: Remote, depth: number): Value {
   if (name.endsWith("_at") || name === "latest")
     return typeof value === "string" && Date.parse(value) >= 0 ? new Date(value) : null;
   if (typeof value === "string") return PATHS.includes(name) ? `${remote.name}:${value}` : value;
   if (typeof value === "number" || typeof value === "boolean") return value;
-  if (depth === DEEPEST) return null;
-  if (Array.isArray(value)) return value.map((item) => revived("", item, remote, depth + 1));
-  return isRecord(value) ? fieldsOf(value, remote, depth + 1) : null;
+  if (depth === MAX_DEPTH) return null;
+  if (Array.isArray(value)) return value.map((item) => reviveValue("", item, remote, depth + 1));
+  return isRecord(value) ? reviveFields(value, remote, depth + 1) : null;
 }
 
 /** Converts a row from `remote` for use on this machine. The command that resumes it is never the one that was sent. */
-function rowOf(sent: Json, remote: Remote, { platform }: Host): Row {
-  const path = text(sent.path);
-  const command = sent.resume_cmd && path ? shellCommand(resumeOn(remote, path), platform) : null;
-  return { ...fieldsOf(sent, remote, 0), resume_cmd: command, remote: remote.name };
+function reviveRow(sent: Json, remote: Remote, { platform }: Host): Row {
+  const path = asText(sent.path);
+  const command = sent.resume_cmd && path ? formatShellCommand(buildRemoteResume(remote, path), platform) : null;
+  return { ...reviveFields(sent, remote, 0), resume_cmd: command, remote: remote.name };
 }
 
 /** Reads the answer to one request. Its rows or blocks must be read to their end before the next. */
 export async function receiveResult(
-  link: Link,
-  layouts: readonly Look[],
+  link: RemoteLink,
+  layouts: readonly RowLayout[],
   host: Host,
   note: (text: string) => void,
-): Promise<Data> {
-  async function next(): Promise<Json> {
+): Promise<RemoteResult> {
+  async function receiveNext(): Promise<Json> {
     for (let message = await link.receive(); ; message = await link.receive()) {
       if (message.type !== "note") return message;
-      note(link.fault(text(message.text) ?? "").message);
+      note(link.createError(asText(message.text) ?? "").message);
     }
   }
-  async function* items<T>(read: (message: Json) => T | false): AsyncGenerator<T> {
-    for (let message = await next(); message.type !== "end"; message = await next()) {
+  async function* receiveItems<T>(read: (message: Json) => T | false): AsyncGenerator<T> {
+    for (let message = await receiveNext(); message.type !== "end"; message = await receiveNext()) {
       const item = read(message);
-      if (item === false) throw link.malformed();
+      if (item === false) throw link.createMalformedError();
       yield item;
     }
   }
-  const head = await next();
+  const head = await receiveNext();
   if (head.type === "bytes")
-    return { type: "bytes", blocks: items(({ block }) => typeof block === "string" && Buffer.from(block, "base64")) };
+    return {
+      type: "bytes",
+      blocks: receiveItems(({ block }) => typeof block === "string" && Buffer.from(block, "base64")),
+    };
   const look = layouts.find((each) => each === head.look);
-  const [columns, named] = [texts(head.columns), texts(head.named)];
-  if (!look || ![...columns, ...named].every((name) => /^[a-z][a-z_]*$/.test(name))) throw link.malformed();
-  const rows = items(({ row }) => isRecord(row) && rowOf(row, link.remote, host));
+  const [columns, named] = [asTexts(head.columns), asTexts(head.named)];
+  if (!look || ![...columns, ...named].every((name) => /^[a-z][a-z_]*$/.test(name))) throw link.createMalformedError();
+  const rows = receiveItems(({ row }) => isRecord(row) && reviveRow(row, link.remote, host));
   return { type: "rows", look, columns, named, rows, endless: head.endless === true };
 }

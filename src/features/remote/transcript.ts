@@ -1,16 +1,16 @@
 import type { Context } from "../../config/context.ts";
-import { remoteNamed } from "../../history/remote-names.ts";
-import { safeText } from "../../model/safe-text.ts";
-import { Link } from "./link.ts";
+import { resolveRemote } from "../../history/remote-names.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
+import { RemoteLink } from "./link.ts";
 
-/** Runs `plainTranscript` on another machine. */
-export async function remoteTranscript({ host, settings }: Context, remote: string, key: string): Promise<string> {
-  const link = new Link(remoteNamed(settings, remote), host, false);
+/** Runs `readPlainTranscript` on another machine. */
+export async function fetchRemoteTranscript({ host, settings }: Context, remote: string, key: string): Promise<string> {
+  const link = new RemoteLink(resolveRemote(settings, remote), host, false);
   try {
     link.send({ type: "transcript", key });
     const { transcript } = await link.receive();
-    if (typeof transcript !== "string") throw link.malformed();
-    return safeText(transcript);
+    if (typeof transcript !== "string") throw link.createMalformedError();
+    return sanitizeText(transcript);
   } finally {
     link.close();
   }

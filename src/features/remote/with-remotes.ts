@@ -1,10 +1,10 @@
 import type { Command } from "../../command/declaration.ts";
 import { checkValues } from "../../command/options.ts";
-import { REMOTE, remoteSession, remotesAsked } from "../../history/remote-names.ts";
-import { text } from "../../model/json.ts";
+import { listRequestedRemotes, parseRemoteSession, REMOTE } from "../../history/remote-names.ts";
+import { asText } from "../../model/json.ts";
 
 /** Adds `--remote`, `-A` and sessions named `MACHINE:SESSION` to a command that declares `remote`. */
-export function withRemotes(command: Command): Command {
+export function addRemoteSupport(command: Command): Command {
   if (!command.remote) return command;
   return {
     ...command,
@@ -12,9 +12,9 @@ export function withRemotes(command: Command): Command {
     async run({ remote, all_remotes, ...own }, run) {
       checkValues(command.options, own);
       const { settings } = run.context;
-      const remotes = remotesAsked({ remote, all_remotes }, settings);
+      const remotes = listRequestedRemotes({ remote, all_remotes }, settings);
       const values = all_remotes && !own.here ? { ...own, all: true } : own;
-      const named = remoteSession(text(own.session)?.trim() ?? "", settings);
+      const named = parseRemoteSession(asText(own.session)?.trim() ?? "", settings);
       if (own.list_fields || (!named && remotes.length === 0)) return command.run(values, run);
       const { runAcross } = await import("./across.ts");
       return named

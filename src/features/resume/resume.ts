@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
-import { agentOf } from "../../agents/roots.ts";
+import { getAgent } from "../../agents/roots.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
 import { PICKER_FIELDS, SESSION_PICKER } from "../../command/picker.ts";
-import type { Course, Result } from "../../command/result.ts";
+import type { LaunchOption, Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
 import type { Context } from "../../config/context.ts";
-import { commandLine, type LaunchRequest, launchOf } from "../../history/launch.ts";
-import { namedOrNewest } from "../../history/named.ts";
-import { type Obstacle, obstaclesTo } from "../../history/obstacles.ts";
-import { restoreFamily, whyNotRestorable } from "../../history/restore.ts";
-import { counted } from "../../model/amounts.ts";
-import type { Live, Session } from "../../model/session.ts";
+import { resolveSessionOrNewest } from "../../history/find-session.ts";
+import { buildLaunch, formatLaunchCommand, type LaunchRequest } from "../../history/launch.ts";
+import { findLaunchBlockers, type LaunchBlocker } from "../../history/launch-blockers.ts";
+import { explainNotRestorable, restoreSessionTree } from "../../history/restore.ts";
+import { pluralize } from "../../model/amounts.ts";
+import type { LiveSession, Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Launch } from "../../system/launch.ts";
 
@@ -30,28 +30,28 @@ const OPTIONS = {
   ...REDACTION,
 } as const;
 
-function refuse(obstacle: Obstacle, session: Session): void {
-  if (obstacle.type === "not-installed") {
+function refuse(blocker: LaunchBlocker, session: Session): void {
+  if (blocker.type === "not-installed") {
     const remedy = `Install it, or set bin under [agents.${session.agent}] in ~/.ahrc`;
-    throw new UserError(`${obstacle.program} was not found on PATH. ${remedy}.`);
+    throw new UserError(`${blocker.program} was not found on PATH. ${remedy}.`);
   }
-  if (obstacle.type === "folder-gone") {
-    const other = obstacle.offers[0]?.path ?? "PATH";
+  if (blocker.type === "folder-gone") {
+    const other = blocker.offers[0]?.path ?? "PATH";
     throw new UserError(
-      `The folder ${obstacle.folder} is gone. Name another, as in: ah resume ${session.id} --cwd ${other}`,
+      `The folder ${blocker.folder} is gone. Name another, as in: ah resume ${session.id} --cwd ${other}`,
     );
   }
 }
 
-function question(
+function askAboutRunning(
   context: Context,
   session: Session,
   request: LaunchRequest,
-  { pid }: Live,
+  { pid }: LiveSession,
   launches: readonly Launch[],
 ): Result {
-  const fork = launchOf(context, session, { ...request, mode: "fork" });
-  const forks: Course[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
+  const fork = buildLaunch(context, session, { ...request, mode: "fork" });
+  const forks: LaunchOption[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
   return {
     type: "question",
     question: `This session is already running${pid === null ? "" : ` (process ${pid})`}.`,
@@ -60,45 +60,50 @@ function question(
   };
 }
 
-async function putBack(run: Run, session: Session, folder: string | null, asked = false): Promise<void> {
-  const gone = `${agentOf(session).name} no longer has this session, but the vault does.`;
+async function restoreSession(
+  run: CommandContext,
+  session: Session,
+  folder: string | null,
+  asked = false,
+): Promise<void> {
+  const gone = `${getAgent(session).name} no longer has this session, but the vault does.`;
   if (!asked && !(await run.confirm?.(`${gone} Put it back?`)))
     throw new UserError(`${gone} Add --restore to put it back and resume.`);
   const history = await run.history();
-  const written = await restoreFamily(history, history.catalog.familyOf(session).members, { folder, note: run.note });
+  const written = await restoreSessionTree(history, history.catalog.getTree(session).members, {
+    folder,
+    note: run.note,
+  });
   const unit = written.every(existsSync) ? "file" : "session";
-  run.note(`Put back ${counted(written.length, unit)}.`);
+  run.note(`Put back ${pluralize(written.length, unit)}.`);
 }
 
-async function runResume(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+async function runResume(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
   const { context } = run;
-  const { session } = await namedOrNewest(
+  const { session } = await resolveSessionOrNewest(
     values,
     await run.history({ promptsOnly: values.session !== undefined }),
     run.now,
   );
   const mode = values.fork ? "fork" : "resume";
   const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
-  const launch = launchOf(context, session, request);
+  const launch = buildLaunch(context, session, request);
   if ("refused" in launch) throw new UserError(launch.refused);
-  const refusal = session.kept && whyNotRestorable(context, session, launch.cwd);
+  const refusal = session.kept && explainNotRestorable(context, session, launch.cwd);
   if (refusal) throw new UserError(refusal);
   if (values.print) {
-    if (session.kept && values.restore) await putBack(run, session, launch.cwd, true);
+    if (session.kept && values.restore) await restoreSession(run, session, launch.cwd, true);
     else if (session.kept) run.note(`Only the vault has this session. First run: ah vault restore ${session.id}`);
-    return { type: "text", lines: [commandLine(context, session, launch)] };
+    return { type: "text", lines: [formatLaunchCommand(context, session, launch)] };
   }
 
-  const obstacles = obstaclesTo(context, session, request);
-  for (const obstacle of obstacles) refuse(obstacle, session);
-  if (session.kept) await putBack(run, session, launch.cwd, values.restore);
-  const launches = [
-    ...obstacles.flatMap((obstacle) => (obstacle.type === "archived" ? obstacle.unarchive : [])),
-    launch,
-  ];
+  const blockers = findLaunchBlockers(context, session, request);
+  for (const blocker of blockers) refuse(blocker, session);
+  if (session.kept) await restoreSession(run, session, launch.cwd, values.restore);
+  const launches = [...blockers.flatMap((blocker) => (blocker.type === "archived" ? blocker.unarchive : [])), launch];
   if (launches.length > 1) run.note("This session is archived, so its agent is asked to unarchive it first.");
-  const live = values.force ? undefined : obstacles.find((obstacle) => obstacle.type === "running")?.live;
-  return live ? question(context, session, request, live, launches) : { type: "launch", launches };
+  const live = values.force ? undefined : blockers.find((blocker) => blocker.type === "running")?.live;
+  return live ? askAboutRunning(context, session, request, live, launches) : { type: "launch", launches };
 }
 
 export const resume = declare(

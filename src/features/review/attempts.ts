@@ -1,21 +1,21 @@
 /** Reads a transcript's own calls from the index tables. Text is decompressed only on demand. */
 
-import { Call } from "../../history/call.ts";
-import { shellTouches } from "../../history/file-touches.ts";
+import { IndexedCall } from "../../history/call.ts";
+import { listShellTouches } from "../../history/file-touches.ts";
 import { findMaskedFailure } from "../../insights/failures.ts";
-import { changesFiles } from "../../model/event.ts";
+import { isFileEdit } from "../../model/event.ts";
 import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { type CallRecord, callRecords } from "../../store/call-records.ts";
-import { filesByCall, promptEntries, shareResponse } from "../../store/calls.ts";
-import { LANE } from "../../store/chunk.ts";
-import { type Attempt, TOO_OFTEN } from "./waste.ts";
+import { type CallRecord, readCallRecords } from "../../store/call-records.ts";
+import { groupFilesByCall, isSameResponse, listPromptEntries } from "../../store/calls.ts";
+import { TEXT_KIND } from "../../store/chunk.ts";
+import { TOO_OFTEN, type ToolAttempt } from "./waste.ts";
 
-export type CallAttempt = Attempt & Readonly<{ call: Call }>;
+export type CallAttempt = ToolAttempt & Readonly<{ call: IndexedCall }>;
 
-function compactionsOf({ texts }: History, session: Session): number[] {
-  return [...texts.all(session.row, [LANE.other])]
+function listCompactions({ texts }: History, session: Session): number[] {
+  return [...texts.streamEntries(session.row, [TEXT_KIND.other])]
     .filter(({ entry }) => entry.type === "notice" && entry.notice === "compacted")
     .map(({ number }) => number);
 }
@@ -25,35 +25,37 @@ const ROUND_TRIP_MS = 3000;
 
 /** Edits that are sent and fail together are one mistake, since the second was written before the first's result. */
 function isSameMistake(history: History, session: Session, first: CallRecord, second: CallRecord): boolean {
-  if (![first, second].every((record) => record.failed && changesFiles(record))) return false;
-  const shared = shareResponse(history.index, session, first.entry, second.entry);
+  if (![first, second].every((record) => record.failed && isFileEdit(record))) return false;
+  const shared = isSameResponse(history.index, session, first.entry, second.entry);
   if (shared !== undefined || first.at === null || second.at === null) return shared === true;
-  const [before, after] = [first, second].map((record) => new Call(history, session, record).details?.input.join("\0"));
+  const [before, after] = [first, second].map((record) =>
+    new IndexedCall(history, session, record).details?.input.join("\0"),
+  );
   return second.at - first.at < ROUND_TRIP_MS && before !== after;
 }
 
-export function attemptsOf(history: History, session: Session): CallAttempt[] {
+export function readCallAttempts(history: History, session: Session): CallAttempt[] {
   const { index } = history;
-  const prompts = promptEntries(index, session);
-  const filesOf = filesByCall(index, session);
+  const prompts = listPromptEntries(index, session);
+  const filesByEntry = groupFilesByCall(index, session);
   let compactions: number[] | undefined;
   let turn = 0;
-  const records = callRecords(index, [session.row]);
+  const records = readCallRecords(index, [session.row]);
   const runs = groupBy(records, ({ command }) => command ?? "");
   /** Only a frequently run command can be a finding, so the output of others is not decompressed. */
-  function failsBehindPipe(call: Call, command: string | null): boolean {
+  function failsBehindPipe(call: IndexedCall, command: string | null): boolean {
     if (!command?.includes("|") || (runs.get(command)?.length ?? 0) < TOO_OFTEN) return false;
     const { result } = call;
     return result !== undefined && findMaskedFailure({ command }, result) !== undefined;
   }
   return records.flatMap((record, i) => {
-    const call = new Call(history, session, record);
+    const call = new IndexedCall(history, session, record);
     const { entry, name, action, command, folder, failed, result } = record;
     if (entry < session.ownFrom || result === null || record.cause) return [];
     const before = records[i - 1];
     if (before && isSameMistake(history, session, before, record)) return [];
     while ((prompts[turn] ?? entry) < entry) turn += 1;
-    const files = filesOf.get(entry) ?? [];
+    const files = filesByEntry.get(entry) ?? [];
     return {
       call,
       tool: name,
@@ -63,9 +65,9 @@ export function attemptsOf(history: History, session: Session): CallAttempt[] {
       files,
       failed: failed || failsBehindPipe(call, command),
       turn,
-      changed: changesFiles(record) && !failed ? files : shellTouches(call, true).map(({ file }) => file),
+      changed: isFileEdit(record) && !failed ? files : listShellTouches(call, true).map(({ file }) => file),
       compactions() {
-        compactions ??= compactionsOf(history, session);
+        compactions ??= listCompactions(history, session);
         return compactions.filter((number) => number < entry).length;
       },
       input: () => JSON.stringify(call.details?.input),

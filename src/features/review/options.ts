@@ -3,14 +3,14 @@ import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-option
 
 const { subagents: _alwaysCounted, ...FILTERS } = SCOPE;
 
-export const USUAL_SESSIONS = 10;
+export const DEFAULT_REVIEW_LIMIT = 10;
 
 export const REVIEW_OPTIONS = {
   session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or -. Without one, all in scope" },
   max_results: {
     type: "count",
     value: "N",
-    help: `Give at most N sessions, the worst (${USUAL_SESSIONS}; 0: no limit)`,
+    help: `Give at most N sessions, the worst (${DEFAULT_REVIEW_LIMIT}; 0: no limit)`,
   },
   ...FILTERS,
   ...MATCHING,

@@ -1,23 +1,23 @@
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
-import { vaultFolder } from "../../config/context.ts";
-import { branchOf } from "../../history/branch.ts";
-import { periodOf } from "../../history/scope.ts";
-import { nothingSelected, select } from "../../history/select.ts";
-import { type Effort, ENOUGH, type Impact, impactOf, isOwnTool } from "../../insights/impact.ts";
+import { getVaultFolder } from "../../config/context.ts";
+import { getSubtree } from "../../history/branch.ts";
+import { parsePeriod } from "../../history/scope.ts";
+import { explainEmptySelection, selectSessions } from "../../history/select.ts";
+import { type Impact, isOwnTool, MIN_SAMPLE, measureImpact, type SessionEffort } from "../../insights/impact.ts";
 import { appliesTo } from "../../insights/lessons/serving.ts";
-import { compact, PARTIAL_TOKENS_NOTE } from "../../insights/usage/words.ts";
-import { counted, grouped } from "../../model/amounts.ts";
+import { formatCompactCount, PARTIAL_TOKENS_NOTE } from "../../insights/usage/format.ts";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
 import type { Lesson } from "../../model/lesson.ts";
-import { aligned, bold, dim, type Line, span } from "../../model/line.ts";
-import { safeLine } from "../../model/safe-text.ts";
+import { alignColumns, type Line, toBold, toDim, toSpan } from "../../model/line.ts";
+import { sanitizeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
-import { localTime } from "../../model/time-spec.ts";
+import { formatLocalTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { firstUses } from "../../store/calls.ts";
+import { listFirstUses } from "../../store/calls.ts";
 import { hasPartialUsage } from "../../store/usage.ts";
 import { readLessons } from "../../vault/lessons.ts";
-import { placeOf } from "../lessons/scope.ts";
+import { resolveScopePlace } from "../lessons/scope.ts";
 import type { ImpactValues } from "./options.ts";
 
 const CAVEAT = "This is a correlation, not proof of cause: tasks, models and agents change too.";
@@ -33,21 +33,21 @@ const REASONS: Readonly<Record<Cutover["source"], string>> = {
 type Cutover = Readonly<{ at: number; source: "given" | "lesson" | "mcp" }>;
 
 /** Finds when `ah` first influenced these sessions. The MCP server covers every folder, so its use in any counts. */
-function adoptionOf(history: History, sessions: readonly Session[]): Cutover | undefined {
+function findAdoptionCutover(history: History, sessions: readonly Session[]): Cutover | undefined {
   const folders = new Set(sessions.flatMap(({ cwd }) => cwd ?? []));
-  const places = [...folders].map((folder) => placeOf(history.context, folder));
+  const places = [...folders].map((folder) => resolveScopePlace(history.context, folder));
   const reaches = ({ scope }: Lesson) => scope.kind === "everywhere" || places.some((place) => appliesTo(scope, place));
-  const approvals = readLessons(vaultFolder(history.context))
+  const approvals = readLessons(getVaultFolder(history.context))
     .filter((lesson) => lesson.state === "approved" && reaches(lesson))
     .map((lesson): Cutover => ({ at: lesson.approvedAt ?? lesson.createdAt, source: "lesson" }));
-  const uses = firstUses(history.index, "ah")
+  const uses = listFirstUses(history.index, "ah")
     .filter(([name]) => isOwnTool(name))
     .map(([, at]): Cutover => ({ at, source: "mcp" }));
   return [...approvals, ...uses].sort((a, b) => a.at - b.at)[0];
 }
 
-function effortOf(history: History, session: Session): Effort {
-  const { members } = branchOf(history, session);
+function measureEffort(history: History, session: Session): SessionEffort {
+  const { members } = getSubtree(history, session);
   const tokens = members
     .flatMap((each) => [each.inputTokens, each.outputTokens, each.cacheReadTokens, each.cacheWriteTokens])
     .filter((count) => count !== null);
@@ -62,39 +62,39 @@ function effortOf(history: History, session: Session): Effort {
   };
 }
 
-const decimal = (value: number) => value.toFixed(1);
-const amount = (value: number) => compact(Math.round(value));
-const percent = (value: number) => `${decimal(100 * value)}%`;
+const formatDecimal = (value: number) => value.toFixed(1);
+const formatAmount = (value: number) => formatCompactCount(Math.round(value));
+const formatRate = (value: number) => `${formatDecimal(100 * value)}%`;
 
-function tableOf({ before, after, change }: Impact): Line[] {
-  const cell = (text: string, style = span) => [style(text.padStart(8))];
-  const row = (label: string, name: keyof typeof change, spell: (value: number) => string) => [
-    [span(label)],
-    ...[before[name], after[name]].map((value) => cell(value === null ? "-" : spell(value))),
-    cell(change[name] === null ? "-" : `${change[name] > 0 ? "+" : ""}${percent(change[name])}`),
+function renderTable({ before, after, change }: Impact): Line[] {
+  const renderCell = (text: string, style = toSpan) => [style(text.padStart(8))];
+  const renderRow = (label: string, name: keyof typeof change, format: (value: number) => string) => [
+    [toSpan(label)],
+    ...[before[name], after[name]].map((value) => renderCell(value === null ? "-" : format(value))),
+    renderCell(change[name] === null ? "-" : `${change[name] > 0 ? "+" : ""}${formatRate(change[name])}`),
   ];
-  return aligned([
-    [[], ...["Before", "After", "Change"].map((title) => cell(title, bold))],
-    [[span("Sessions")], cell(grouped(before.sessions)), cell(grouped(after.sessions))],
-    [[span("Tool calls")], cell(grouped(before.tool_calls)), cell(grouped(after.tool_calls))],
-    row("Calls per session", "calls_per_session", decimal),
-    row("  median", "median_calls_per_session", decimal),
-    row("Calls per prompt", "calls_per_prompt", decimal),
-    row("Tokens per session", "tokens_per_session", amount),
-    row("  median", "median_tokens_per_session", amount),
-    row("Errors per session", "errors_per_session", decimal),
-    row("Error rate", "error_rate", percent),
+  return alignColumns([
+    [[], ...["Before", "After", "Change"].map((title) => renderCell(title, toBold))],
+    [[toSpan("Sessions")], renderCell(formatNumber(before.sessions)), renderCell(formatNumber(after.sessions))],
+    [[toSpan("Tool calls")], renderCell(formatNumber(before.tool_calls)), renderCell(formatNumber(after.tool_calls))],
+    renderRow("Calls per session", "calls_per_session", formatDecimal),
+    renderRow("  median", "median_calls_per_session", formatDecimal),
+    renderRow("Calls per prompt", "calls_per_prompt", formatDecimal),
+    renderRow("Tokens per session", "tokens_per_session", formatAmount),
+    renderRow("  median", "median_tokens_per_session", formatAmount),
+    renderRow("Errors per session", "errors_per_session", formatDecimal),
+    renderRow("Error rate", "error_rate", formatRate),
   ]);
 }
 
-function remarksOn({ before, after, enough_data, spanning_sessions }: Impact): string[] {
+function listRemarks({ before, after, enough_data, spanning_sessions }: Impact): string[] {
   const tokenless = before.sessions + after.sessions - before.sessions_with_tokens - after.sessions_with_tokens;
   const [earlier, later] = [before, after].map(({ agents }) => agents.join(", "));
   return [
     !enough_data &&
-      `Too little data to give a change: each side needs ${ENOUGH.sessions} sessions and ${ENOUGH.calls} tool calls.`,
-    spanning_sessions > 0 && `Left out: ${counted(spanning_sessions, "session")} going on at the cutover.`,
-    tokenless > 0 && `Tokens leave out ${counted(tokenless, "session")} with none recorded.`,
+      `Too little data to give a change: each side needs ${MIN_SAMPLE.sessions} sessions and ${MIN_SAMPLE.calls} tool calls.`,
+    spanning_sessions > 0 && `Left out: ${pluralize(spanning_sessions, "session")} going on at the cutover.`,
+    tokenless > 0 && `Tokens leave out ${pluralize(tokenless, "session")} with none recorded.`,
     earlier &&
       later &&
       earlier !== later &&
@@ -102,35 +102,35 @@ function remarksOn({ before, after, enough_data, spanning_sessions }: Impact): s
   ].filter((remark): remark is string => Boolean(remark));
 }
 
-export async function runImpact(values: ImpactValues, run: Run): Promise<Result> {
-  const given = values.cutover === undefined ? undefined : periodOf(values.cutover, run.now).start;
+export async function runImpact(values: ImpactValues, run: CommandContext): Promise<Result> {
+  const given = values.cutover === undefined ? undefined : parsePeriod(values.cutover, run.now).start;
   const history = await run.history();
-  const sessions = (await select(values, history, run.now)).map(({ session }) => session);
-  if (sessions.length === 0) run.note(await nothingSelected(values, history, run.now));
+  const sessions = (await selectSessions(values, history, run.now)).map(({ session }) => session);
+  if (sessions.length === 0) run.note(await explainEmptySelection(values, history, run.now));
   const cutover: Cutover | undefined =
-    given === undefined ? adoptionOf(history, sessions) : { at: given, source: "given" };
+    given === undefined ? findAdoptionCutover(history, sessions) : { at: given, source: "given" };
   if (!cutover) {
     const nothing = { enough_data: false, spanning_sessions: 0, before: null, after: null, change: null };
     const data = { cutover_at: null, cutover_source: null, ...nothing, notes: [NO_CUTOVER] };
-    return { type: "document", data, lines: sessions.length > 0 ? [[span(NO_CUTOVER)]] : [] };
+    return { type: "document", data, lines: sessions.length > 0 ? [[toSpan(NO_CUTOVER)]] : [] };
   }
-  const impact = impactOf(
-    sessions.map((session) => effortOf(history, session)),
+  const impact = measureImpact(
+    sessions.map((session) => measureEffort(history, session)),
     cutover.at,
   );
-  const sources = sessions.flatMap((session) => branchOf(history, session).members.map(({ row }) => row));
+  const sources = sessions.flatMap((session) => getSubtree(history, session).members.map(({ row }) => row));
   const notes = [
-    ...remarksOn(impact),
+    ...listRemarks(impact),
     ...(hasPartialUsage(history.index, sources) ? [PARTIAL_TOKENS_NOTE] : []),
     CAVEAT,
   ];
   const data = { cutover_at: new Date(cutover.at), cutover_source: cutover.source, ...impact, notes };
   const lines = [
-    [bold(`Cutover: ${localTime(data.cutover_at)}`), dim(`, ${REASONS[cutover.source]}`)],
+    [toBold(`Cutover: ${formatLocalTime(data.cutover_at)}`), toDim(`, ${REASONS[cutover.source]}`)],
     [],
-    ...tableOf(impact),
+    ...renderTable(impact),
     [],
-    ...notes.map((note) => [span(safeLine(note))]),
+    ...notes.map((note) => [toSpan(sanitizeLine(note))]),
   ];
   return { type: "document", data, lines: sessions.length > 0 ? lines : [] };
 }

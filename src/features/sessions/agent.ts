@@ -1,21 +1,21 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { sorted } from "../../command/listing.ts";
+import { sortByValue } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { MATCHING, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { FILTERS } from "../../command/tool.ts";
-import { nothingSelected, select } from "../../history/select.ts";
-import { number } from "../../model/json.ts";
+import { explainEmptySelection, selectSessions } from "../../history/select.ts";
+import { asNumber } from "../../model/json.ts";
 
 const OPTIONS = { ...MATCHING, ...SCOPE } as const;
 
 const FIELDS = { agent: "The agent", sessions: "The number of its sessions", latest: "The time of its last message" };
 
-async function runAgent(values: Values<typeof OPTIONS>, { history: open, now }: Run): Promise<Result> {
+async function runAgent(values: Values<typeof OPTIONS>, { history: open, now }: CommandContext): Promise<Result> {
   const history = await open();
   const totals = new Map<string, { agent: string; sessions: number; latest: Date }>();
-  for (const { session } of await select(values, history, now)) {
+  for (const { session } of await selectSessions(values, history, now)) {
     const total = totals.get(session.agent) ?? {
       agent: session.agent,
       sessions: 0,
@@ -30,18 +30,18 @@ async function runAgent(values: Values<typeof OPTIONS>, { history: open, now }: 
     look: "table",
     columns: Object.keys(FIELDS),
     rows,
-    whenEmpty: () => nothingSelected(values, history, now),
+    whenEmpty: () => explainEmptySelection(values, history, now),
   };
 }
 
 function addUpTotals(lists: readonly (readonly Row[])[]): Row[] {
   const byAgent = new Map<unknown, Row>();
-  for (const row of sorted(lists.flat(), ({ latest }) => latest ?? null, {})) {
+  for (const row of sortByValue(lists.flat(), ({ latest }) => latest ?? null, {})) {
     const newer = byAgent.get(row.agent);
-    const sessions = (number(newer?.sessions) ?? 0) + (number(row.sessions) ?? 0);
+    const sessions = (asNumber(newer?.sessions) ?? 0) + (asNumber(row.sessions) ?? 0);
     byAgent.set(row.agent, { ...(newer ?? row), sessions });
   }
-  return sorted([...byAgent.values()], ({ sessions }) => sessions ?? null, {});
+  return sortByValue([...byAgent.values()], ({ sessions }) => sessions ?? null, {});
 }
 
 export const agent = declare(
@@ -56,7 +56,7 @@ export const agent = declare(
       {
         description: "Count each agent's sessions.",
         takes: FILTERS,
-        answer: async (call) => call.list("agents", await call.rows(), { scope: call.getScope() }),
+        answer: async (call) => call.draftList("agents", await call.runForRows(), { scope: call.getScope() }),
       },
     ],
     remote: { layouts: ["table"], merge: addUpTotals, machineField: "none" },

@@ -1,37 +1,37 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { columnsOf, fieldList } from "../../command/listing.ts";
+import { chooseColumns, listFields } from "../../command/listing.ts";
 import type { AnyValues, Values } from "../../command/options.ts";
 import { PRINTS_PATH, SESSION_PICKER } from "../../command/picker.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { LISTING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { count, FILTERS } from "../../command/tool.ts";
-import type { Limit } from "../../command/tool-call.ts";
+import { createCountArgument, FILTERS } from "../../command/tool.ts";
+import type { ListLimit } from "../../command/tool-call.ts";
 import { mapDraft } from "../../command/tool-call.ts";
-import { currentSession } from "../../history/current.ts";
+import { findCallingSession } from "../../history/current.ts";
 import type { SessionField } from "../../history/field-names.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
-import { sessionGetters } from "../../history/fields.ts";
-import { scopeTest, sessionsIn } from "../../history/scope.ts";
-import { noSessionsBut } from "../../history/select.ts";
-import { snippetOf } from "../../history/snippet.ts";
+import { createFieldGetters } from "../../history/fields.ts";
+import { createScopeFilter, listSessionsInScope } from "../../history/scope.ts";
+import { formatWiderScopeHint } from "../../history/select.ts";
+import { createSnippet } from "../../history/snippet.ts";
 import { mentionUnknownFormats } from "../../history/unknown-formats.ts";
-import { kindOf } from "../../model/event.ts";
-import { list, number, texts } from "../../model/json.ts";
-import { finish } from "../../model/resumable.ts";
-import { safeLine } from "../../model/safe-text.ts";
+import { getEntryKind } from "../../model/event.ts";
+import { asList, asNumber, asTexts } from "../../model/json.ts";
+import { runToCompletion } from "../../model/resumable.ts";
+import { sanitizeLine } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
-import type { Family } from "../../search/catalog.ts";
+import type { SessionTree } from "../../search/catalog.ts";
 import { CompiledQuery, type SearchContext } from "../../search/compiled-query.ts";
 import type { History } from "../../search/history.ts";
-import { Findings } from "../../search/hit-cache.ts";
+import { HitCache } from "../../search/hit-cache.ts";
+import { listInterpretations } from "../../search/interpretations.ts";
 import { markExcerpt } from "../../search/passage.ts";
-import { positionOf } from "../../search/position.ts";
-import { queryOfWords } from "../../search/query.ts";
-import { byRank, type Order, type Ranked, Ranking } from "../../search/ranking.ts";
+import { formatPosition } from "../../search/position.ts";
+import { buildQueryFromArgs } from "../../search/query.ts";
+import { compareRanks, type RankedMatch, Ranking, type RankingOptions } from "../../search/ranking.ts";
 import { adviseOnNoMatch } from "../../search/suggestions.ts";
-import { listInterpretations } from "../../search/understood.ts";
-import { newestFirst } from "../../store/sessions.ts";
+import { compareNewestFirst } from "../../store/sessions.ts";
 
 const FIND_FIELDS = {
   ...SESSION_FIELDS,
@@ -61,26 +61,26 @@ const OPTIONS = {
 
 type FindValues = Values<typeof OPTIONS>;
 
-const USUAL = ["agent", "project", "modified_at", "title", "kind", "snippet", "position", "id"] as const;
-export const USUAL_MAX_RESULTS = 20;
+const DEFAULT_FIELDS = ["agent", "project", "modified_at", "title", "kind", "snippet", "position", "id"] as const;
+export const DEFAULT_MAX_RESULTS = 20;
 
 const isSessionField = (name: string): name is SessionField => Object.hasOwn(SESSION_FIELDS, name);
 
 /** Once the top results are settled, this many more chunks are read to count the other matches. */
 const CHUNKS_TO_COUNT = 10;
 
-type Search = Readonly<{ compiled: CompiledQuery; context: SearchContext; order: Order }>;
+type Search = Readonly<{ compiled: CompiledQuery; context: SearchContext; order: RankingOptions }>;
 
-function describePassage(findings: Findings, { family, meaning }: Ranked, length: number): Row {
-  const { passage, highlights } = finish(findings.findBest(family, meaning?.passage));
+function describePassage(findings: HitCache, { tree, meaning }: RankedMatch, length: number): Row {
+  const { passage, highlights } = runToCompletion(findings.findBest(tree, meaning?.passage));
   if (!passage?.text) return { snippet: null, kind: null, position: null, hit_path: null };
   const { entry } = passage.stored;
-  const snippet = snippetOf(passage.text, passage.range, length).text;
+  const snippet = createSnippet(passage.text, passage.range, length).text;
   const { text: excerpt, ranges } = markExcerpt(snippet, entry, highlights);
   return {
     snippet,
-    kind: kindOf(entry),
-    position: positionOf(passage),
+    kind: getEntryKind(entry),
+    position: formatPosition(passage),
     hit_path: passage.session.path,
     excerpt,
     ranges,
@@ -96,31 +96,34 @@ function prepareSearch(text: string, values: FindValues, history: History, now: 
       `Invalid filter '${text.slice(invalid.start, invalid.end)}': ${invalid.hint}. Quotes make it text.`,
     );
   const scope = { ...values, all: !values.here, subagents: true, limit: 0 };
-  const promptsOnly = compiled.hasText ? catalog.promptsOnly.filter(scopeTest(scope, history, now)) : [];
-  const inScope = sessionsIn(scope, history, now).concat(promptsOnly).sort(newestFirst);
-  const tops = values.subagents ? inScope : inScope.filter((session) => !catalog.parentOf(session));
-  const families = tops
+  const promptsOnly = compiled.hasText ? catalog.promptsOnly.filter(createScopeFilter(scope, history, now)) : [];
+  const inScope = listSessionsInScope(scope, history, now).concat(promptsOnly).sort(compareNewestFirst);
+  const tops = values.subagents ? inScope : inScope.filter((session) => !catalog.getParent(session));
+  const trees = tops
     .slice(0, values.limit || undefined)
-    .map((session) => (values.subagents ? { session, members: [session] } : catalog.familyOf(session)));
-  const isHere = ({ session }: Family) =>
-    currentProject !== null && history.folderOf(session)?.projectKey === currentProject.projectKey;
-  const calling = currentSession(history, now)?.session;
-  const callers = new Set(calling ? catalog.familyOf(calling).members : []);
-  const isCaller = ({ session }: Family) => callers.has(session);
+    .map((session) => (values.subagents ? { session, members: [session] } : catalog.getTree(session)));
+  const isHere = ({ session }: SessionTree) =>
+    currentProject !== null && history.getSessionFolder(session)?.projectKey === currentProject.projectKey;
+  const calling = findCallingSession(history, now)?.session;
+  const callers = new Set(calling ? catalog.getTree(calling).members : []);
+  const isCaller = ({ session }: SessionTree) => callers.has(session);
   return {
     compiled,
-    context: { history, families, now },
+    context: { history, trees, now },
     order: { sort: "best", isHere, isCaller, loose: values.loose },
   };
 }
 
-async function addMeanings(search: Search, note: Run["note"]): Promise<Search> {
+async function addSemanticHits(search: Search, note: CommandContext["note"]): Promise<Search> {
   const { compiled, context, order } = search;
   if (!context.history.context.settings.semantic || compiled.isExact) return search;
-  const { findSemanticHits, nearnessTo } = await import("../../search/semantic.ts");
-  const nearness = await nearnessTo(compiled.text, context.history);
+  const { findSemanticHits, computeSemanticScores } = await import("../../search/semantic.ts");
+  const nearness = await computeSemanticScores(compiled.text, context.history);
   if (nearness.note) note(`${nearness.note}.${nearness.unfinished ? " ah sync computes the rest." : ""}`);
-  return { ...search, order: { ...order, meanings: finish(findSemanticHits(compiled, nearness.near, context)) } };
+  return {
+    ...search,
+    order: { ...order, meanings: runToCompletion(findSemanticHits(compiled, nearness.near, context)) },
+  };
 }
 
 /** A `wanted` of 0 means all. */
@@ -146,17 +149,17 @@ function explainNoMatch(search: Search, values: FindValues): string {
   const countWith = (others: FindValues) =>
     rankFirst(prepareSearch(compiled.text, others, context.history, context.now), 0).count;
   const outside = isFiltered(values) ? countWith({ exact: values.exact }) : 0;
-  if (outside > 0) return noSessionsBut(outside, "outside these filters: give the words alone");
-  const [suggestion] = finish(adviseOnNoMatch(compiled, context, order)).suggestions;
+  if (outside > 0) return formatWiderScopeHint(outside, "outside these filters: give the words alone");
+  const [suggestion] = runToCompletion(adviseOnNoMatch(compiled, context, order)).suggestions;
   if (suggestion) return `No sessions found. Try ah find ${suggestion.query}: ${suggestion.label}.`;
   if (values.exact) return "No sessions found. Without --exact, other forms and spellings count too.";
   const hasWeak = !values.loose && countWith({ ...values, loose: true }) > 0;
   return `No sessions found.${hasWeak ? " --loose lists those that have only a few of the words." : ""}`;
 }
 
-type Summary = Readonly<{ understood: readonly string[]; shown: number; total: number; isCounted: boolean }>;
+type ResultSummary = Readonly<{ understood: readonly string[]; shown: number; total: number; isCounted: boolean }>;
 
-export function describeResults({ understood, shown, total, isCounted }: Summary): string[] {
+export function describeResults({ understood, shown, total, isCounted }: ResultSummary): string[] {
   const all = `${isCounted ? "" : "at least "}${total}`;
   return [
     ...(shown > 0 && understood.length > 0 ? [`Understood: ${understood.join("; ")}.`] : []),
@@ -164,39 +167,43 @@ export function describeResults({ understood, shown, total, isCounted }: Summary
   ];
 }
 
-async function runFind(values: FindValues, run: Run): Promise<Result> {
-  if (values.list_fields) return fieldList(FIND_FIELDS, USUAL);
-  const text = queryOfWords(values.words ?? []);
+async function runFind(values: FindValues, run: CommandContext): Promise<Result> {
+  if (values.list_fields) return listFields(FIND_FIELDS, DEFAULT_FIELDS);
+  const text = buildQueryFromArgs(values.words ?? []);
   if (text.trim() === "") throw new UserError("find needs words to look for, as in: ah find login expires");
   if (values.exact && values.loose) throw new UserError("--exact and --loose exclude each other.");
-  const columns = columnsOf(FIND_FIELDS, run.context.settings.semantic ? [...USUAL, "match"] : USUAL, values);
+  const columns = chooseColumns(
+    FIND_FIELDS,
+    run.context.settings.semantic ? [...DEFAULT_FIELDS, "match"] : DEFAULT_FIELDS,
+    values,
+  );
   const history = await run.history({ promptsOnly: true });
-  const search = await addMeanings(prepareSearch(text, values, history, run.now), run.note);
-  const wanted = values.max_results ?? USUAL_MAX_RESULTS;
+  const search = await addSemanticHits(prepareSearch(text, values, history, run.now), run.note);
+  const wanted = values.max_results ?? DEFAULT_MAX_RESULTS;
   const ranking = rankFirst(search, wanted);
   const shown = ranking.matches.slice(0, wanted || undefined);
   const understood = listInterpretations(search.compiled, ranking.resolved, run.now);
   const [total, isCounted] = [ranking.count, ranking.done];
   if (!run.partial)
     for (const line of describeResults({ understood, shown: shown.length, total, isCounted })) run.note(line);
-  const lost = shown.flatMap(({ family: { session } }) => (session.promptsOnly ? session.id.slice(0, 8) : []));
+  const lost = shown.flatMap(({ tree: { session } }) => (session.promptsOnly ? session.id.slice(0, 8) : []));
   if (lost.length > 0 && !run.dataOnly)
-    run.note(`Prompts only, since the transcript is gone: ${safeLine(lost.join(", "))}.`);
-  const getters = await sessionGetters(history, values, columns, run.note);
-  const findings = new Findings(search.compiled, () => search.context.families);
+    run.note(`Prompts only, since the transcript is gone: ${sanitizeLine(lost.join(", "))}.`);
+  const getters = await createFieldGetters(history, values, columns, run.note);
+  const findings = new HitCache(search.compiled, () => search.context.trees);
   const rows = shown.map((match) => {
-    const { family, missing, meaning } = match;
+    const { tree, missing, meaning } = match;
     const passage = describePassage(findings, match, values.snippet_length ?? 240);
-    const selected = { session: family.session, matched: typeof passage.snippet === "string" ? passage.snippet : null };
+    const selected = { session: tree.session, matched: typeof passage.snippet === "string" ? passage.snippet : null };
     const fields = [...columns, "path"].filter(isSessionField).map((name) => [name, getters[name](selected)]);
     const forMerging = { rank: ranking.getRank(match), total, counted: isCounted, understood };
     return {
       ...Object.fromEntries(fields),
       ...passage,
       missing,
-      exact: missing.length === 0 && (match.isNamed || finish(findings.isExact(family))),
+      exact: missing.length === 0 && (match.isNamed || runToCompletion(findings.isExact(tree))),
       match: meaning ? "meaning" : "words",
-      prompts_only: family.session.promptsOnly === true,
+      prompts_only: tree.session.promptsOnly === true,
       ...forMerging,
     };
   });
@@ -207,18 +214,18 @@ async function runFind(values: FindValues, run: Run): Promise<Result> {
   return { type: "rows", look, columns, named, rows, total, whenEmpty };
 }
 
-function mergeResults(lists: readonly (readonly Row[])[], values: AnyValues, note: Run["note"]): Row[] {
-  const rank = (row: Row) => list(row.rank).map((part) => number(part) ?? 0);
-  const rows = lists.flat().sort((a, b) => byRank(rank(a), rank(b)));
-  const shown = rows.slice(0, (number(values.max_results) ?? USUAL_MAX_RESULTS) || undefined);
-  const total = lists.reduce((sum, rows) => sum + (number(rows[0]?.total) ?? 0), 0);
-  const understood = [...new Set(shown.flatMap((row) => texts(row.understood)))];
+function mergeResults(lists: readonly (readonly Row[])[], values: AnyValues, note: CommandContext["note"]): Row[] {
+  const getRank = (row: Row) => asList(row.rank).map((part) => asNumber(part) ?? 0);
+  const rows = lists.flat().sort((a, b) => compareRanks(getRank(a), getRank(b)));
+  const shown = rows.slice(0, (asNumber(values.max_results) ?? DEFAULT_MAX_RESULTS) || undefined);
+  const total = lists.reduce((sum, rows) => sum + (asNumber(rows[0]?.total) ?? 0), 0);
+  const understood = [...new Set(shown.flatMap((row) => asTexts(row.understood)))];
   const isCounted = rows.every((row) => row.counted === true);
   for (const line of describeResults({ understood, shown: shown.length, total, isCounted })) note(line);
   return shown;
 }
 
-const TOOL_LIMIT: Limit = ["max_results", USUAL_MAX_RESULTS / 2];
+const TOOL_LIMIT: ListLimit = ["max_results", DEFAULT_MAX_RESULTS / 2];
 
 export const find = declare(
   {
@@ -248,7 +255,7 @@ export const find = declare(
             type: "words",
             help: 'Any that you remember. Strict: "a phrase", !not, a | b, edited:FILE, cmd:TEXT, branch:NAME',
           },
-          max_results: count(TOOL_LIMIT[1]),
+          max_results: createCountArgument(TOOL_LIMIT[1]),
         },
         required: ["words"],
         async answer(call) {
@@ -256,10 +263,10 @@ export const find = declare(
           const narrowed = all === false && dir === undefined && !here;
           // The command treats a word with spaces in it as a phrase, since a shell user would have quoted it.
           const apart = Array.isArray(words) ? (words.join(" ").match(/(?:"[^"]*"|\S)+/g) ?? []) : [];
-          const max_results = call.count("max_results") ?? TOOL_LIMIT[1];
-          const rows = await call.rows({ words: apart, max_results, ...(narrowed ? { dir: "." } : {}) });
+          const max_results = call.getCount("max_results") ?? TOOL_LIMIT[1];
+          const rows = await call.runForRows({ words: apart, max_results, ...(narrowed ? { dir: "." } : {}) });
           const total = rows.total ?? 0;
-          const draft = await call.list("sessions", rows, { scope: call.getScope(!narrowed), total }, TOOL_LIMIT);
+          const draft = await call.draftList("sessions", rows, { scope: call.getScope(!narrowed), total }, TOOL_LIMIT);
           const more = max_results > 0 && total > max_results;
           return mapDraft(draft, (answer) => ({
             ...answer,

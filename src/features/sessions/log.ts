@@ -1,46 +1,49 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
+import { chooseColumns, generateFieldRows, listFields, resolveField, sortByValue } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
 import { PRINTS_PATH, SESSION_PICKER } from "../../command/picker.ts";
 import type { Result } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { count, FILTERS, ORDER, offerFields } from "../../command/tool.ts";
-import type { Limit } from "../../command/tool-call.ts";
+import { createCountArgument, createFieldsArgument, FILTERS, ORDER } from "../../command/tool.ts";
+import type { ListLimit } from "../../command/tool-call.ts";
 import type { SessionField } from "../../history/field-names.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
-import { sessionGetters } from "../../history/fields.ts";
-import { nothingSelected, select } from "../../history/select.ts";
+import { createFieldGetters } from "../../history/fields.ts";
+import { explainEmptySelection, selectSessions } from "../../history/select.ts";
 
 const OPTIONS = { ...LISTING, ...FIELD_LIMITS, ...MATCHING, ...SCOPE, ...REDACTION } as const;
 
-const FOR_THE_LOOK: readonly SessionField[] = ["cwd", "created_at", "running"];
+const FOR_LAYOUT: readonly SessionField[] = ["cwd", "created_at", "running"];
 const FOR_MERGING: readonly SessionField[] = ["path", "modified_at"];
 
-async function runLog(values: Values<typeof OPTIONS>, { history: open, now, partial, note }: Run): Promise<Result> {
+async function runLog(
+  values: Values<typeof OPTIONS>,
+  { history: open, now, partial, note }: CommandContext,
+): Promise<Result> {
   const usual: SessionField[] = ["agent", "project", "modified_at", "title", "id"];
   if (values.query) usual.splice(-1, 0, "matched");
-  if (values.list_fields) return fieldList(SESSION_FIELDS, usual);
-  const columns = columnsOf(SESSION_FIELDS, usual, values);
-  const sortField = fieldNamed(SESSION_FIELDS, values.sort ?? "modified_at");
+  if (values.list_fields) return listFields(SESSION_FIELDS, usual);
+  const columns = chooseColumns(SESSION_FIELDS, usual, values);
+  const sortField = resolveField(SESSION_FIELDS, values.sort ?? "modified_at");
   const history = await open();
-  const getters = await sessionGetters(history, values, [...columns, sortField], note);
-  const selected = sorted(await select(values, history, now), getters[sortField], values);
+  const getters = await createFieldGetters(history, values, [...columns, sortField], note);
+  const selected = sortByValue(await selectSessions(values, history, now), getters[sortField], values);
   return {
     type: "rows",
     look: values.fields ? "table" : "sessions",
     columns,
-    rows: rowsOf(
+    rows: generateFieldRows(
       selected,
-      [...new Set([...columns, ...(values.fields ? [] : FOR_THE_LOOK), ...(partial ? FOR_MERGING : []), sortField])],
+      [...new Set([...columns, ...(values.fields ? [] : FOR_LAYOUT), ...(partial ? FOR_MERGING : []), sortField])],
       getters,
     ),
     total: selected.length,
-    whenEmpty: () => nothingSelected(values, history, now),
+    whenEmpty: () => explainEmptySelection(values, history, now),
   };
 }
 
-const TOOL_LIMIT: Limit = ["max_results", 50];
+const TOOL_LIMIT: ListLimit = ["max_results", 50];
 
 export const log = declare(
   {
@@ -63,10 +66,10 @@ export const log = declare(
       {
         description: "List sessions, newest first, in the server's folder unless all or dir is given.",
         takes: ["query", "prompt_only", "raw_search", "sort", "transcript_limit", "title_limit", ...FILTERS],
-        own: { ...offerFields(SESSION_FIELDS), ...ORDER, max_results: count(TOOL_LIMIT[1]) },
+        own: { ...createFieldsArgument(SESSION_FIELDS), ...ORDER, max_results: createCountArgument(TOOL_LIMIT[1]) },
         async answer(call) {
-          const rows = await call.rows();
-          return call.list("sessions", rows, { scope: call.getScope(), total: rows.total ?? 0 }, TOOL_LIMIT);
+          const rows = await call.runForRows();
+          return call.draftList("sessions", rows, { scope: call.getScope(), total: rows.total ?? 0 }, TOOL_LIMIT);
         },
       },
     ],

@@ -1,14 +1,14 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { columnsOf, fieldList, fieldNamed, rowsOf, sorted } from "../../command/listing.ts";
+import { chooseColumns, generateFieldRows, listFields, resolveField, sortByValue } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
 import { PRINTS_PATH } from "../../command/picker.ts";
 import type { Result, Value } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { FILTERS, MAX_CHARS, ORDER, offerFields } from "../../command/tool.ts";
+import { createFieldsArgument, FILTERS, MAX_CHARS, ORDER } from "../../command/tool.ts";
 import { identifyFolder } from "../../config/same-folder.ts";
-import { projectName } from "../../history/scope.ts";
-import { nothingSelected, select } from "../../history/select.ts";
+import { getProjectName } from "../../history/scope.ts";
+import { explainEmptySelection, selectSessions } from "../../history/select.ts";
 import type { Session } from "../../model/session.ts";
 
 const OPTIONS = { ...LISTING, ...MATCHING, ...SCOPE, ...REDACTION } as const;
@@ -26,13 +26,13 @@ const FIELDS = {
 } as const;
 type Field = keyof typeof FIELDS;
 
-const USUAL: readonly Field[] = ["project", "session_count", "last_modified_at", "agents"];
+const DEFAULT_FIELDS: readonly Field[] = ["project", "session_count", "last_modified_at", "agents"];
 
 /** Newest first. */
 type Project = readonly [Session, ...Session[]];
 
 const GETTERS: Readonly<Record<Field, (sessions: Project) => Value>> = {
-  project: ([newest]) => projectName(newest),
+  project: ([newest]) => getProjectName(newest),
   project_raw: ([newest]) => newest.projectRaw ?? newest.cwd,
   remote: () => null,
   cwd: ([newest]) => newest.cwd,
@@ -51,23 +51,23 @@ const GETTERS: Readonly<Record<Field, (sessions: Project) => Value>> = {
     new Date(sessions.reduce((first, { createdAt }) => Math.min(first, createdAt), Infinity)),
 };
 
-async function runProject(given: Values<typeof OPTIONS>, { history: open, now }: Run): Promise<Result> {
-  if (given.list_fields) return fieldList(FIELDS, USUAL);
+async function runProject(given: Values<typeof OPTIONS>, { history: open, now }: CommandContext): Promise<Result> {
+  if (given.list_fields) return listFields(FIELDS, DEFAULT_FIELDS);
   const values = { ...given, all: !given.here };
-  const columns = columnsOf(FIELDS, USUAL, values);
-  const sortField = fieldNamed(FIELDS, values.sort ?? "last_modified_at");
+  const columns = chooseColumns(FIELDS, DEFAULT_FIELDS, values);
+  const sortField = resolveField(FIELDS, values.sort ?? "last_modified_at");
   const history = await open();
   const projects = new Map<string, [Session, ...Session[]]>();
-  for (const { session } of await select(values, history, now)) {
-    const name = session.cwd === null ? `\0${projectName(session)}` : identifyFolder(session.cwd).key;
+  for (const { session } of await selectSessions(values, history, now)) {
+    const name = session.cwd === null ? `\0${getProjectName(session)}` : identifyFolder(session.cwd).key;
     if (!projects.get(name)?.push(session)) projects.set(name, [session]);
   }
-  const rows = rowsOf(
-    sorted([...projects.values()], GETTERS[sortField], values),
+  const rows = generateFieldRows(
+    sortByValue([...projects.values()], GETTERS[sortField], values),
     [...new Set([...columns, sortField])],
     GETTERS,
   );
-  return { type: "rows", look: "table", columns, rows, whenEmpty: () => nothingSelected(values, history, now) };
+  return { type: "rows", look: "table", columns, rows, whenEmpty: () => explainEmptySelection(values, history, now) };
 }
 
 export const project = declare(
@@ -94,8 +94,8 @@ export const project = declare(
       {
         description: "List the folders that have sessions: all of them, unless dir is given.",
         takes: ["sort", ...FILTERS],
-        own: { ...offerFields(FIELDS), ...ORDER, ...MAX_CHARS },
-        answer: async (call) => call.list("projects", await call.rows(), { scope: call.getScope(true) }),
+        own: { ...createFieldsArgument(FIELDS), ...ORDER, ...MAX_CHARS },
+        answer: async (call) => call.draftList("projects", await call.runForRows(), { scope: call.getScope(true) }),
       },
     ],
     remote: { layouts: ["table"], everyFolder: true, machineField: "column" },

@@ -1,22 +1,22 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { sorted } from "../../command/listing.ts";
+import { sortByValue } from "../../command/listing.ts";
 import type { AnyValues, Values } from "../../command/options.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE } from "../../command/shared-options.ts";
 import { FILTERS } from "../../command/tool.ts";
-import type { Limit } from "../../command/tool-call.ts";
-import { titleOf } from "../../history/fields.ts";
-import { howToWiden, projectName, sessionsIn } from "../../history/scope.ts";
-import { matcherOf } from "../../history/select.ts";
-import { snippetOf } from "../../history/snippet.ts";
+import type { ListLimit } from "../../command/tool-call.ts";
+import { getSessionTitle } from "../../history/fields.ts";
+import { describeWiderScope, getProjectName, listSessionsInScope } from "../../history/scope.ts";
+import { createMatcher } from "../../history/select.ts";
+import { createSnippet } from "../../history/snippet.ts";
 import { KINDS, type Kind } from "../../model/event.ts";
-import { number } from "../../model/json.ts";
+import { asNumber } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
-import { type Occurrence, Occurrences, USUAL_KINDS } from "../../search/occurrences.ts";
-import { positionOf } from "../../search/position.ts";
+import { DEFAULT_KINDS, type Occurrence, Occurrences } from "../../search/occurrences.ts";
+import { formatPosition } from "../../search/position.ts";
 
 const OPTIONS = {
   pattern: { type: "text", place: "argument", value: "PATTERN", help: "A regular expression; case is ignored" },
@@ -42,9 +42,9 @@ const COLUMNS = [
   "kind",
   "position",
 ];
-export const USUAL_MAX_MATCHES = 100;
+export const DEFAULT_MAX_MATCHES = 100;
 
-function patternOf({ pattern, query, raw_search }: SearchValues): string {
+function resolvePattern({ pattern, query, raw_search }: SearchValues): string {
   if (raw_search) throw new UserError("search has no --raw-search. Use: ah log -q PATTERN --raw-search");
   if (pattern !== undefined && query !== undefined) throw new UserError("Give a pattern or -q, not both.");
   const given = pattern ?? query;
@@ -52,72 +52,72 @@ function patternOf({ pattern, query, raw_search }: SearchValues): string {
   return given;
 }
 
-function kindsOf({ kind, prompt_only }: SearchValues): readonly Kind[] {
+function resolveKinds({ kind, prompt_only }: SearchValues): readonly Kind[] {
   if (prompt_only && kind?.some((name) => name !== "user")) {
     throw new UserError("-p means --kind user and cannot be combined with other kinds. Leave -p out.");
   }
-  return prompt_only ? ["user"] : kind?.length ? KINDS.filter((name) => kind.includes(name)) : USUAL_KINDS;
+  return prompt_only ? ["user"] : kind?.length ? KINDS.filter((name) => kind.includes(name)) : DEFAULT_KINDS;
 }
 
-function rowOf(history: History, session: Session, found: Occurrence, length: number): Row {
-  const snippet = snippetOf(found.text, found.range, length);
+function toRow(history: History, session: Session, found: Occurrence, length: number): Row {
+  const snippet = createSnippet(found.text, found.range, length);
   return {
     path: session.path,
     agent: session.agent,
-    project: projectName(session),
+    project: getProjectName(session),
     id: session.id,
     text_index: found.kind === "thinking" ? null : found.stored.textIndex + found.fragment + 1,
     match_start: found.bytes[0],
     match_end: found.bytes[1],
     snippet: snippet.text,
     kind: found.kind,
-    position: positionOf(found),
+    position: formatPosition(found),
     modified_at: new Date(session.modifiedAt),
-    title: titleOf(history, session),
+    title: getSessionTitle(history, session),
     marked: snippet.range,
   };
 }
 
-async function runSearch(values: SearchValues, run: Run): Promise<Result> {
-  const matcher = matcherOf(patternOf(values));
-  const kinds = kindsOf(values);
+async function runSearch(values: SearchValues, run: CommandContext): Promise<Result> {
+  const matcher = createMatcher(resolvePattern(values));
+  const kinds = resolveKinds(values);
   const history = await run.history();
   const occurrences = new Occurrences(history.texts, matcher, kinds);
-  const sessions = sessionsIn(values, history, run.now, occurrences.rows);
-  const most = (values.max_matches ?? USUAL_MAX_MATCHES) || Number.POSITIVE_INFINITY;
+  const sessions = listSessionsInScope(values, history, run.now, occurrences.rows);
+  const most = (values.max_matches ?? DEFAULT_MAX_MATCHES) || Number.POSITIVE_INFINITY;
   // Reaching the default limit is reported, so one extra match is looked for.
   const wanted = values.max_matches === undefined ? most + 1 : most;
-  function* rows(): Generator<Row> {
+  function* generateRows(): Generator<Row> {
     let count = 0;
     for (const session of sessions) {
-      for (const found of occurrences.in(session, wanted - count)) {
-        if (++count <= most) yield rowOf(history, session, found, values.snippet_length ?? 240);
+      for (const found of occurrences.findAll(session, wanted - count)) {
+        if (++count <= most) yield toRow(history, session, found, values.snippet_length ?? 240);
         else run.note(`Stopped at ${most} matches. --max-matches 0 gives all.`);
         if (count === wanted) return;
       }
     }
     if (count > 0 || values.all || run.partial) return;
-    const others = sessionsIn(
+    const others = listSessionsInScope(
       { ...values, all: true, here: false, dir: undefined },
       history,
       run.now,
       occurrences.rows,
     );
-    if (others.some((session) => occurrences.first(session)))
-      run.note(`No matches here, but some in other folders: ${howToWiden(values)}.`);
+    if (others.some((session) => occurrences.findFirst(session)))
+      run.note(`No matches here, but some in other folders: ${describeWiderScope(values)}.`);
   }
-  return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: rows() };
+  return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: generateRows() };
 }
 
-function mergeMatches(lists: readonly (readonly Row[])[], values: AnyValues, note: Run["note"]): Row[] {
-  const rows = sorted(lists.flat(), (row) => row.modified_at ?? null, {});
-  const most = (number(values.max_matches) ?? USUAL_MAX_MATCHES) || rows.length;
+function mergeMatches(lists: readonly (readonly Row[])[], values: AnyValues, note: CommandContext["note"]): Row[] {
+  const rows = sortByValue(lists.flat(), (row) => row.modified_at ?? null, {});
+  const most = (asNumber(values.max_matches) ?? DEFAULT_MAX_MATCHES) || rows.length;
   if (values.max_matches === undefined && rows.length > most)
     note(`Stopped at ${most} matches. --max-matches 0 gives all.`);
   return rows.slice(0, most);
 }
 
-const TOOL_LIMIT: Limit = ["max_matches", USUAL_MAX_MATCHES];
+const TOOL_LIMIT: ListLimit = ["max_matches", DEFAULT_MAX_MATCHES];
 
 export const search = declare(
   {
@@ -166,9 +166,9 @@ export const search = declare(
         takes: ["pattern", "kind", "prompt_only", "max_matches", "snippet_length", ...FILTERS],
         required: ["pattern"],
         answer: async (call) =>
-          call.list(
+          call.draftList(
             "hits",
-            await call.rows({ max_matches: call.getLimitPlusOne(TOOL_LIMIT) }),
+            await call.runForRows({ max_matches: call.getLimitPlusOne(TOOL_LIMIT) }),
             { scope: call.getScope() },
             TOOL_LIMIT,
           ),
@@ -177,7 +177,7 @@ export const search = declare(
     remote: {
       layouts: ["hits"],
       // One match more than the usual limit shows whether that limit was reached.
-      adjustValues: (values) => ({ ...values, max_matches: values.max_matches ?? USUAL_MAX_MATCHES + 1 }),
+      adjustValues: (values) => ({ ...values, max_matches: values.max_matches ?? DEFAULT_MAX_MATCHES + 1 }),
       merge: mergeMatches,
     },
   },

@@ -1,21 +1,21 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { columnsOf, fieldList, rowsOf } from "../../command/listing.ts";
-import { exclude, noRoomIn, type Values } from "../../command/options.ts";
+import { chooseColumns, generateFieldRows, listFields } from "../../command/listing.ts";
+import { createBudgetError, refuseTogether, type Values } from "../../command/options.ts";
 import { SESSION_PICKER } from "../../command/picker.ts";
 import type { Result } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
-import { choice, MAX_CHARS } from "../../command/tool.ts";
-import { rawOf } from "../../history/copies.ts";
+import { createChoiceArgument, MAX_CHARS } from "../../command/tool.ts";
+import { streamRawRecords } from "../../history/backups.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
-import { sessionGetters } from "../../history/fields.ts";
+import { createFieldGetters } from "../../history/fields.ts";
+import { resolveSessionOrNewest } from "../../history/find-session.ts";
 import { maskRawBlocks } from "../../history/masked-raw.ts";
-import { firstMessages, lastMessages } from "../../history/message-range.ts";
-import { type Message, messagesOf } from "../../history/messages.ts";
-import { namedOrNewest } from "../../history/named.ts";
-import { recordsAt } from "../../history/records.ts";
+import { takeFirstMessages, takeLastMessages } from "../../history/message-range.ts";
+import { readMessages, type TranscriptMessage } from "../../history/messages.ts";
+import { readRecordsAround } from "../../history/records.ts";
 import { UserError } from "../../model/user-error.ts";
-import { followMessages, followRaw } from "./following.ts";
+import { followMessages, followRaw } from "./follow.ts";
 
 const OPTIONS = {
   ...SESSION,
@@ -46,34 +46,38 @@ const OPTIONS = {
 
 type ShowValues = Values<typeof OPTIONS>;
 
-function check(values: ShowValues): void {
-  exclude(values, "at", ["head", "follow", "raw", "fields"]);
-  exclude(values, "fields", ["head", "follow", "raw", "with"]);
-  exclude(values, "raw", ["with"]);
-  exclude(values, "head", ["follow", "tail"]);
-  exclude(values, "tail", ["at", "fields", "raw", "follow"]);
-  exclude(values, "budget", ["at", "fields", "raw", "follow"]);
+function checkOptions(values: ShowValues): void {
+  refuseTogether(values, "at", ["head", "follow", "raw", "fields"]);
+  refuseTogether(values, "fields", ["head", "follow", "raw", "with"]);
+  refuseTogether(values, "raw", ["with"]);
+  refuseTogether(values, "head", ["follow", "tail"]);
+  refuseTogether(values, "tail", ["at", "fields", "raw", "follow"]);
+  refuseTogether(values, "budget", ["at", "fields", "raw", "follow"]);
   if (values.context !== undefined && values.at === undefined) {
     throw new UserError("--context needs --at with a position from ah search or ah find.");
   }
 }
 
-function stretchOf(messages: () => Iterable<Message>, { head, tail, budget }: ShowValues): Iterable<Message> {
+function selectMessages(
+  messages: () => Iterable<TranscriptMessage>,
+  { head, tail, budget }: ShowValues,
+): Iterable<TranscriptMessage> {
   const ALL = Number.POSITIVE_INFINITY;
-  const take = head !== undefined || (tail === undefined && !budget) ? firstMessages : lastMessages;
+  const take = head !== undefined || (tail === undefined && !budget) ? takeFirstMessages : takeLastMessages;
   const count = head ?? tail ?? ALL;
   if (!budget) return take(messages(), count, ALL);
   const taken = [...take(messages(), count, budget)];
-  if (taken.length === 0 && count > 0 && [...firstMessages(messages(), 1, ALL)].length > 0) throw noRoomIn(budget);
+  if (taken.length === 0 && count > 0 && [...takeFirstMessages(messages(), 1, ALL)].length > 0)
+    throw createBudgetError(budget);
   return taken;
 }
 
-async function runShow(values: ShowValues, run: Run): Promise<Result> {
-  if (values.list_fields) return fieldList(SESSION_FIELDS, ["title"]);
-  check(values);
-  const columns = values.fields && columnsOf(SESSION_FIELDS, [], values);
+async function runShow(values: ShowValues, run: CommandContext): Promise<Result> {
+  if (values.list_fields) return listFields(SESSION_FIELDS, ["title"]);
+  checkOptions(values);
+  const columns = values.fields && chooseColumns(SESSION_FIELDS, [], values);
   const history = await run.history({ masked: values.budget !== undefined, promptsOnly: values.session !== undefined });
-  const { session, matched } = await namedOrNewest(values, history, run.now, {
+  const { session, matched } = await resolveSessionOrNewest(values, history, run.now, {
     promptsOnly: !values.raw && !values.follow,
   });
   if (session.promptsOnly && !columns) run.note("Prompts only: the transcript of this session is gone.");
@@ -86,17 +90,17 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
       type: "rows",
       look: "values",
       columns,
-      rows: rowsOf(
+      rows: generateFieldRows(
         [{ session, matched }],
         [...columns, "path"],
-        await sessionGetters(history, values, columns, run.note),
+        await createFieldGetters(history, values, columns, run.note),
       ),
     };
   }
   if (values.at !== undefined)
-    return recordsAt(history, session, values.at, { ...parts, context: values.context ?? 2 });
+    return readRecordsAround(history, session, values.at, { ...parts, context: values.context ?? 2 });
   if (values.raw) {
-    const blocks = values.follow ? followRaw(history, session) : rawOf(run.context, session);
+    const blocks = values.follow ? followRaw(history, session) : streamRawRecords(run.context, session);
     return { type: "bytes", blocks: history.masked ? maskRawBlocks(blocks) : blocks };
   }
   return {
@@ -106,7 +110,7 @@ async function runShow(values: ShowValues, run: Run): Promise<Result> {
     named: ["tool", "failed", "cause", "rewound"],
     rows: values.follow
       ? followMessages(history, session, parts)
-      : stretchOf(() => messagesOf(history, session, parts), values),
+      : selectMessages(() => readMessages(history, session, parts), values),
     endless: values.follow,
   };
 }
@@ -133,7 +137,7 @@ export const show = declare(
         takes: ["session", "head", "context", "with"],
         own: {
           at: { type: "text", help: "A position from another tool" },
-          format: choice(["md", "json"]),
+          format: createChoiceArgument(["md", "json"]),
           offset: { type: "count", help: "Skip N messages" },
           ...MAX_CHARS,
         },

@@ -20,20 +20,20 @@ const entries = v.object({
 /** A `paragraph` goes at the end of a file, and a `file` is all of one. */
 const prose = v.object({ kind: v.picklist(["paragraph", "file"]), text: v.string() });
 
-export const additionShape = v.union([entries, prose]);
-export const spliceShape = v.object({ at: v.number(), removed: v.string(), inserted: v.string() });
+export const additionSchema = v.union([entries, prose]);
+export const spliceSchema = v.object({ at: v.number(), removed: v.string(), inserted: v.string() });
 
-export type Entry = v.InferOutput<typeof entry>;
-export type Entries = v.InferOutput<typeof entries>;
+export type ConfigEntry = v.InferOutput<typeof entry>;
+export type ConfigEntries = v.InferOutput<typeof entries>;
 export type Prose = v.InferOutput<typeof prose>;
-export type Addition = Entries | Prose;
-export type Splice = v.InferOutput<typeof spliceShape>;
+export type SetupAddition = ConfigEntries | Prose;
+export type Splice = v.InferOutput<typeof spliceSchema>;
 
 /** `foreign` means that the location holds something that setup did not write. */
-export type Standing = "absent" | "present" | "foreign";
+export type AdditionState = "absent" | "present" | "foreign";
 
 /** Returns the single range in which two texts differ. */
-export function spliceBetween(before: string, after: string): Splice {
+export function computeSplice(before: string, after: string): Splice {
   const most = Math.min(before.length, after.length);
   let [at, tail] = [0, 0];
   while (at < most && before[at] === after[at]) at += 1;
@@ -42,7 +42,7 @@ export function spliceBetween(before: string, after: string): Splice {
 }
 
 /** The text with a splice reversed, if what it inserted is still there. */
-export function reversed(text: string, { at, removed, inserted }: Splice): string | undefined {
+export function revertSplice(text: string, { at, removed, inserted }: Splice): string | undefined {
   const from = text.startsWith(inserted, at) ? at : text.indexOf(inserted);
   if (from < 0) return undefined;
   const rest = text.slice(from + inserted.length);

@@ -1,10 +1,10 @@
 /** What each installed agent should be given. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Server, Wiring } from "../../agents/agent.ts";
-import type { Addition, Entry } from "./addition.ts";
-import type { Part } from "./ledger.ts";
-import { marked } from "./prose.ts";
+import type { McpServerConfig, SetupTargets } from "../../agents/agent.ts";
+import type { ConfigEntry, SetupAddition } from "./addition.ts";
+import type { SetupPart } from "./ledger.ts";
+import { markParagraph } from "./prose.ts";
 import { PARAGRAPH, SKILLS } from "./texts.ts";
 
 /** The events on which an agent runs `ah hook`. `timeout` is in seconds. */
@@ -24,24 +24,24 @@ const RUNS_HOOK = String.raw`\bah(\.js|\.cmd)?(['"\\]* ['"\\]*|","(args":\[")?)h
 type HookCommand = Readonly<{ command: string; args?: readonly string[] }>;
 
 /** The commands that start `ah`: as a server, as a hook through a shell, and as a hook without a shell. */
-export type Self = Readonly<{ server: Server; hook: string; directHook?: HookCommand }>;
+export type SelfCommands = Readonly<{ server: McpServerConfig; hook: string; directHook?: HookCommand }>;
 /** `sharedWith` names the other agents that use the file. */
-export type Wish = Readonly<{
+export type DesiredEntry = Readonly<{
   agent: string;
   sharedWith?: string[];
-  part: Part;
+  part: SetupPart;
   path: string;
-  addition: Addition;
+  addition: SetupAddition;
   notes: string[];
 }>;
 
-function serverEntry({ key, listed, entry }: Wiring["servers"], server: Server): Entry {
+function createServerEntry({ key, listed, entry }: SetupTargets["servers"], server: McpServerConfig): ConfigEntry {
   const value = entry(server);
   const path = [key].flat();
   return listed ? { path, value, alike: `"name":"${server.name}"` } : { path: [...path, server.name], value };
 }
 
-function hookEntries({ hook, directHook }: Self, takesArgs = false): Entry[] {
+function createHookEntries({ hook, directHook }: SelfCommands, takesArgs = false): ConfigEntry[] {
   const command = (takesArgs && directHook) || { command: hook };
   return HOOKS.map(({ event, matcher, timeout }) => ({
     path: ["hooks", event],
@@ -50,32 +50,36 @@ function hookEntries({ hook, directHook }: Self, takesArgs = false): Entry[] {
   }));
 }
 
-function skillText({ name, description, body }: (typeof SKILLS)[number]): string {
+function formatSkill({ name, description, body }: (typeof SKILLS)[number]): string {
   return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${body.trim()}\n`;
 }
 
-export function isInstalled({ signs, bySignsOnly }: Wiring, hasProgram: boolean): boolean {
+export function isAgentInstalled({ signs, bySignsOnly }: SetupTargets, hasProgram: boolean): boolean {
   return (hasProgram && !bySignsOnly) || signs.some(existsSync);
 }
 
 /** Lists the skills once for every skill folder that the agent loads. */
-export function wishesOf(agent: string, { servers, skills, instructions, hooks }: Wiring, self: Self): Wish[] {
-  const wishes: Wish[] = [];
-  const wish = (part: Part, path: string, addition: Addition, ...notes: (string | undefined)[]) =>
-    wishes.push({ agent, part, path, addition, notes: notes.filter((note) => note !== undefined) });
-  const entries = [serverEntry(servers, self.server)];
-  wish("server", servers.file, { kind: "entries", syntax: servers.syntax, entries }, servers.note);
+export function listDesiredEntries(
+  agent: string,
+  { servers, skills, instructions, hooks }: SetupTargets,
+  self: SelfCommands,
+): DesiredEntry[] {
+  const desired: DesiredEntry[] = [];
+  const addDesired = (part: SetupPart, path: string, addition: SetupAddition, ...notes: (string | undefined)[]) =>
+    desired.push({ agent, part, path, addition, notes: notes.filter((note) => note !== undefined) });
+  const entries = [createServerEntry(servers, self.server)];
+  addDesired("server", servers.file, { kind: "entries", syntax: servers.syntax, entries }, servers.note);
   for (const folder of skills ?? [])
     for (const skill of SKILLS)
-      wish("skills", join(folder, skill.name, "SKILL.md"), { kind: "file", text: skillText(skill) });
-  if (instructions) wish("instructions", instructions, { kind: "paragraph", text: marked(PARAGRAPH) });
+      addDesired("skills", join(folder, skill.name, "SKILL.md"), { kind: "file", text: formatSkill(skill) });
+  if (instructions) addDesired("instructions", instructions, { kind: "paragraph", text: markParagraph(PARAGRAPH) });
   if (hooks)
-    wish(
+    addDesired(
       "hooks",
       hooks.file,
-      { kind: "entries", syntax: "json", entries: hookEntries(self, hooks.takesArgs) },
+      { kind: "entries", syntax: "json", entries: createHookEntries(self, hooks.takesArgs) },
       COPIES,
       hooks.note,
     );
-  return wishes;
+  return desired;
 }

@@ -5,17 +5,17 @@ import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 
 const BOM = "\ufeff";
-const MOST_BYTES = 64 * 1024 * 1024;
+const MAX_BYTES = 64 * 1024 * 1024;
 
 /** `text` excludes the byte order mark. */
-export type Content = Readonly<{ text: string; bom: string; exists: boolean }>;
+export type FileContent = Readonly<{ text: string; bom: string; exists: boolean }>;
 
-export function readContent(path: string): Content {
+export function readContent(path: string): FileContent {
   if (!lstatSync(path, { throwIfNoEntry: false })) return { text: "", bom: "", exists: false };
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new Error("it is a link to a file that does not exist");
   if (!stats.isFile()) throw new Error("it is not a file");
-  if (stats.size > MOST_BYTES) throw new Error("it is larger than 64 MB");
+  if (stats.size > MAX_BYTES) throw new Error("it is larger than 64 MB");
   const bytes = readFileSync(path);
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("it is not UTF-8 text");
   const text = bytes.toString();
@@ -24,15 +24,15 @@ export function readContent(path: string): Content {
 }
 
 /** The folders above a file that do not exist, innermost first. */
-export function missingFolders(path: string): string[] {
+export function listMissingFolders(path: string): string[] {
   const folder = dirname(path);
-  return folder === path || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+  return folder === path || existsSync(folder) ? [] : [folder, ...listMissingFolders(folder)];
 }
 
 /** An atomic rename would replace even a file that the user made read-only. */
 export function checkWritable(path: string): void {
   if (existsSync(path)) accessSync(path, constants.W_OK);
-  accessSync(dirname(missingFolders(path).at(-1) ?? path), constants.W_OK);
+  accessSync(dirname(listMissingFolders(path).at(-1) ?? path), constants.W_OK);
 }
 
 /** An existing file keeps its mode and owner. A new one is private, since users may later put API keys in it. */
@@ -41,7 +41,7 @@ export function writeContent(path: string, text: string): void {
 }
 
 /** Returns the folders that still exist. */
-export function removeEmpty(folders: readonly string[]): string[] {
+export function removeEmptyFolders(folders: readonly string[]): string[] {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
     try {
       rmdirSync(folder);

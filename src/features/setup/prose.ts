@@ -1,27 +1,29 @@
 /** Adds a marked paragraph or a whole file, and takes it out. */
-import { type Prose, reversed, type Splice, type Standing } from "./addition.ts";
-import { append } from "./syntax/syntax.ts";
+import { type AdditionState, type Prose, revertSplice, type Splice } from "./addition.ts";
+import { appendLines } from "./syntax/syntax.ts";
 
 const BEGIN = "<!-- ah:begin (added by `ah setup`, removed by `ah uninstall`) -->";
 const END = "<!-- ah:end -->";
 /** Includes the blank line before the paragraph. */
 const MARKED = /(?:(?<=\n)\r?\n)?(<!-- ah:begin\b[\s\S]*?<!-- ah:end -->)(?:\r?\n)?/;
 
-export const marked = (paragraph: string) => `${BEGIN}\n${paragraph.trim()}\n${END}\n`;
+export const markParagraph = (paragraph: string) => `${BEGIN}\n${paragraph.trim()}\n${END}\n`;
 
 /** An editor may rewrap lines or change their line endings. */
-const words = (text: string) => text.trim().replace(/\s+/g, " ");
+const collapseSpaces = (text: string) => text.trim().replace(/\s+/g, " ");
 
-export function proseStanding(text: string, { kind, text: own }: Prose): Standing {
+export function getProseState(text: string, { kind, text: own }: Prose): AdditionState {
   if (kind === "file" ? text === "" : !/<!-- ah:(begin|end)\b/.test(text)) return "absent";
-  return words(kind === "file" ? text : (MARKED.exec(text)?.[1] ?? "")) === words(own) ? "present" : "foreign";
+  return collapseSpaces(kind === "file" ? text : (MARKED.exec(text)?.[1] ?? "")) === collapseSpaces(own)
+    ? "present"
+    : "foreign";
 }
 
 export function addProse(text: string, prose: Prose): string {
-  return proseStanding(text, prose) === "absent" ? append(text, prose.text) : text;
+  return getProseState(text, prose) === "absent" ? appendLines(text, prose.text) : text;
 }
 
 export function removeProse(text: string, prose: Prose, splice?: Splice): string {
-  if (proseStanding(text, prose) !== "present") return text;
-  return prose.kind === "file" ? "" : ((splice && reversed(text, splice)) ?? text.replace(MARKED, ""));
+  if (getProseState(text, prose) !== "present") return text;
+  return prose.kind === "file" ? "" : ((splice && revertSplice(text, splice)) ?? text.replace(MARKED, ""));
 }

@@ -1,32 +1,32 @@
 import { AGENTS } from "../../agents/registry.ts";
-import { unknownAgent } from "../../agents/roots.ts";
-import type { Caller } from "../../command/declare.ts";
-import { exclude } from "../../command/options.ts";
+import { createUnknownAgentError } from "../../agents/roots.ts";
+import type { Caller } from "../../command/command-context.ts";
+import { refuseTogether } from "../../command/options.ts";
 import type { Document } from "../../command/result.ts";
 import type { Host } from "../../config/host.ts";
 import { loadSettings } from "../../config/load-settings.ts";
-import { agentSettings } from "../../config/settings.ts";
-import { reasonOf, UserError } from "../../model/user-error.ts";
+import { getAgentSettings } from "../../config/settings.ts";
+import { describeError, UserError } from "../../model/user-error.ts";
 import { findProgram } from "../../system/find-program.ts";
-import { isInstalled } from "./desired-config.ts";
-import { Ledger, PARTS, type Part } from "./ledger.ts";
+import { isAgentInstalled } from "./desired-config.ts";
+import { SETUP_PARTS, SetupLedger, type SetupPart } from "./ledger.ts";
 import type { SetupValues } from "./options.ts";
-import { type Outcome, questionFor, reportOf } from "./report.ts";
+import { buildSetupReport, formatSetupQuestion, type SetupOutcome } from "./report.ts";
 import type { Installation } from "./skill-folders.ts";
-import type { Step } from "./steps.ts";
-import { type IsChosen, listSetupTasks, listUninstallTasks, type Task } from "./tasks.ts";
+import type { SetupStep } from "./steps.ts";
+import { type IsChosen, listSetupTasks, listUninstallTasks, type SetupTask } from "./tasks.ts";
 
-function agentsIn(typed: readonly string[] = []): string[] {
+function parseAgentIds(typed: readonly string[] = []): string[] {
   const known = AGENTS.map(({ id }) => id);
   const unknown = typed.find((id) => !known.includes(id.toLowerCase()));
-  if (unknown !== undefined) throw unknownAgent(unknown, known);
+  if (unknown !== undefined) throw createUnknownAgentError(unknown, known);
   return typed.map((id) => id.toLowerCase());
 }
 
-function chooser(values: SetupValues, hooks: boolean): IsChosen {
-  exclude(values, "interactive", ["dry_run"]);
-  const [only, skipped] = [agentsIn(values.agent), agentsIn(values.skip)];
-  const parts: Record<Part, boolean> = {
+function createChoiceTest(values: SetupValues, hooks: boolean): IsChosen {
+  refuseTogether(values, "interactive", ["dry_run"]);
+  const [only, skipped] = [parseAgentIds(values.agent), parseAgentIds(values.skip)];
+  const parts: Record<SetupPart, boolean> = {
     server: !values.no_server,
     skills: !values.no_skills,
     instructions: !values.no_instructions,
@@ -41,23 +41,29 @@ async function findInstallations(host: Host, named: readonly string[]): Promise<
   const installations: Installation[] = [];
   for (const agent of AGENTS) {
     const isNamed = named.includes(agent.id);
-    if (isNamed && !agent.wire) throw new UserError(`ah has no way to set up ${agent.name}. Leave it out of --agent.`);
-    if (!agent.wire || (!isNamed && agentSettings(settings, agent.id).disabled)) continue;
-    const wirings = await agent.wire(agent.instructions?.homes(host) ?? [], host);
+    if (isNamed && !agent.setupTargets)
+      throw new UserError(`ah has no way to set up ${agent.name}. Leave it out of --agent.`);
+    if (!agent.setupTargets || (!isNamed && getAgentSettings(settings, agent.id).disabled)) continue;
+    const allTargets = await agent.setupTargets(agent.instructions?.homes(host) ?? [], host);
     const hasProgram = [agent.program, ...(agent.installedAt?.(host) ?? [])].some((name) => findProgram(name, host));
-    const found = wirings.filter((wiring) => isInstalled(wiring, hasProgram));
-    const chosen = isNamed && found.length === 0 ? wirings.slice(0, 1) : found;
-    installations.push(...chosen.map((wiring) => ({ agent: agent.id, wiring })));
+    const found = allTargets.filter((targets) => isAgentInstalled(targets, hasProgram));
+    const chosen = isNamed && found.length === 0 ? allTargets.slice(0, 1) : found;
+    installations.push(...chosen.map((targets) => ({ agent: agent.id, targets })));
   }
   return installations;
 }
 
-async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host, caller: Caller): Promise<Outcome[]> {
-  const outcomes: Outcome[] = [];
+async function runTasks(
+  tasks: readonly SetupTask[],
+  values: SetupValues,
+  host: Host,
+  caller: Caller,
+): Promise<SetupOutcome[]> {
+  const outcomes: SetupOutcome[] = [];
   const answers = new Map<string, boolean>();
   /** One question covers all of an agent's skills. */
-  const agrees = async (task: Task, step: Step) => {
-    const question = questionFor(task, step, host);
+  const confirmTask = async (task: SetupTask, step: SetupStep) => {
+    const question = formatSetupQuestion(task, step, host);
     const answer = answers.get(question) ?? (await caller.confirm?.(question));
     if (answer === undefined) throw new UserError("-i needs a terminal to ask questions. --dry-run shows the changes.");
     answers.set(question, answer);
@@ -67,7 +73,7 @@ async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host,
     try {
       let step = task.plan();
       if (values.interactive && step && step.action !== "none") {
-        if (!(await agrees(task, step))) {
+        if (!(await confirmTask(task, step))) {
           outcomes.push({ ...task, declined: true });
           continue;
         }
@@ -79,19 +85,19 @@ async function carryOut(tasks: readonly Task[], values: SetupValues, host: Host,
       outcomes.push({ ...task, step });
     } catch (error) {
       if (error instanceof UserError) throw error;
-      outcomes.push({ ...task, problem: reasonOf(error) });
+      outcomes.push({ ...task, problem: describeError(error) });
     }
   }
   return outcomes;
 }
 
 export async function runSetup(values: SetupValues, host: Host, caller: Caller): Promise<Document> {
-  const isChosen = chooser(values, values.hooks === true);
-  const ledger = new Ledger(host);
-  const all = await findInstallations(host, agentsIn(values.agent));
-  const chosen = all.filter(({ agent }) => PARTS.some((part) => isChosen({ agent, part })));
+  const isChosen = createChoiceTest(values, values.hooks === true);
+  const ledger = new SetupLedger(host);
+  const all = await findInstallations(host, parseAgentIds(values.agent));
+  const chosen = all.filter(({ agent }) => SETUP_PARTS.some((part) => isChosen({ agent, part })));
   const tasks = listSetupTasks(chosen, { host, ledger, isChosen, isDryRun: values.dry_run === true });
-  return reportOf(await carryOut(tasks, values, host, caller), host, {
+  return buildSetupReport(await runTasks(tasks, values, host, caller), host, {
     dryRun: values.dry_run === true,
     foreign: "what is there was not written by ah setup",
     ifNone: all.length === 0 ? "No agent was found. Name one with --agent." : "Nothing to change.",
@@ -100,10 +106,10 @@ export async function runSetup(values: SetupValues, host: Host, caller: Caller):
 }
 
 export async function runUninstall(values: SetupValues, host: Host, caller: Caller): Promise<Document> {
-  const isChosen = chooser(values, !values.no_hooks);
-  const ledger = new Ledger(host);
+  const isChosen = createChoiceTest(values, !values.no_hooks);
+  const ledger = new SetupLedger(host);
   const tasks = await listUninstallTasks(host, ledger, isChosen);
-  return reportOf(await carryOut(tasks, values, host, caller), host, {
+  return buildSetupReport(await runTasks(tasks, values, host, caller), host, {
     dryRun: values.dry_run === true,
     foreign: "it was edited after ah setup wrote it",
     ifNone: "Nothing to remove.",

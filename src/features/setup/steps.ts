@@ -2,13 +2,13 @@
 
 import { mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { resolved } from "../../config/real-path.ts";
-import type { Wish } from "./desired-config.ts";
-import { withAddition, withoutAddition } from "./edit.ts";
-import { checkWritable, readContent, removeEmpty, writeContent } from "./files.ts";
-import { type Ledger, listUsers, type Receipt } from "./ledger.ts";
+import { resolveExistingLinks } from "../../config/real-path.ts";
+import type { DesiredEntry } from "./desired-config.ts";
+import { applyAddition, removeAddition } from "./edit.ts";
+import { checkWritable, readContent, removeEmptyFolders, writeContent } from "./files.ts";
+import { listUsers, type SetupLedger, type SetupReceipt } from "./ledger.ts";
 
-export type Step = Readonly<{
+export type SetupStep = Readonly<{
   action: "add" | "update" | "remove" | "none";
   /** The user's own content is where ours would go, and is left alone. */
   foreign: boolean;
@@ -22,21 +22,24 @@ export type Step = Readonly<{
 }>;
 
 /** Returns the agents to record in the file's receipt after the change. */
-function mergeUsers({ agent, sharedWith }: Wish, earlier?: Receipt): Pick<Receipt, "agent" | "sharedWith"> {
+function mergeUsers(
+  { agent, sharedWith }: DesiredEntry,
+  earlier?: SetupReceipt,
+): Pick<SetupReceipt, "agent" | "sharedWith"> {
   if (!sharedWith) return { agent };
   const others = new Set([...sharedWith, ...(earlier ? listUsers(earlier) : [])]);
   return { agent, sharedWith: [...others].filter((other) => other !== agent) };
 }
 
-export function addingStep(wish: Wish, ledger: Ledger): Step {
-  const { part, path: named, addition } = wish;
-  const path = resolved(named);
+export function planAddition(desired: DesiredEntry, ledger: SetupLedger): SetupStep {
+  const { part, path: named, addition } = desired;
+  const path = resolveExistingLinks(named);
   const { text: before, bom, exists } = readContent(path);
   const earlier = ledger.find({ part, path });
-  const { text: after, foreign, done } = withAddition(before, addition, earlier);
-  const users = mergeUsers(wish, earlier);
+  const { text: after, foreign, done } = applyAddition(before, addition, earlier);
+  const users = mergeUsers(desired, earlier);
   if (!done) {
-    const hasNewUser = earlier && wish.sharedWith && listUsers(users).length > listUsers(earlier).length;
+    const hasNewUser = earlier && desired.sharedWith && listUsers(users).length > listUsers(earlier).length;
     return { action: "none", foreign, before, after, apply: () => hasNewUser && ledger.put({ ...earlier, ...users }) };
   }
   checkWritable(path);
@@ -55,10 +58,10 @@ export function addingStep(wish: Wish, ledger: Ledger): Step {
   return { action: earlier && exists ? "update" : "add", foreign, before, after, apply };
 }
 
-export function removingStep(receipt: Receipt, ledger: Ledger): Step {
-  const path = resolved(receipt.path);
+export function planFileRemoval(receipt: SetupReceipt, ledger: SetupLedger): SetupStep {
+  const path = resolveExistingLinks(receipt.path);
   const { text: before, bom, exists } = readContent(path);
-  const { text: after, foreign } = withoutAddition(before, receipt);
+  const { text: after, foreign } = removeAddition(before, receipt);
   // If the file has since become a link, removing it is left to the user.
   const goes = exists && receipt.made && path === receipt.path && /^\s*(\{\s*\}\s*)?$/.test(after);
   const changes = goes || after !== before;
@@ -66,17 +69,21 @@ export function removingStep(receipt: Receipt, ledger: Ledger): Step {
   const apply = () => {
     if (goes) rmSync(path);
     else if (changes) writeContent(path, bom + after);
-    if (goes && receipt.part === "skills") removeEmpty([dirname(path)]);
+    if (goes && receipt.part === "skills") removeEmptyFolders([dirname(path)]);
     ledger.drop(receipt);
   };
   return { action: changes ? "remove" : "none", foreign, before, after, apply };
 }
 
 /** Removes some agents from a file's users. The file is removed only if no other agent uses it. */
-export function planRelease(receipt: Receipt, isLeaving: (agent: string) => boolean, ledger: Ledger): Step {
+export function planRelease(
+  receipt: SetupReceipt,
+  isLeaving: (agent: string) => boolean,
+  ledger: SetupLedger,
+): SetupStep {
   const keptFor = listUsers(receipt).filter((agent) => !isLeaving(agent));
   const [agent, ...sharedWith] = keptFor;
-  if (agent === undefined) return removingStep(receipt, ledger);
+  if (agent === undefined) return planFileRemoval(receipt, ledger);
   const apply = () => ledger.put({ ...receipt, agent, sharedWith });
   return { action: "none", foreign: false, keptFor, before: "", after: "", apply };
 }

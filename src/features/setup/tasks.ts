@@ -4,104 +4,114 @@ import { basename, dirname, join } from "node:path";
 import { AGENTS } from "../../agents/registry.ts";
 import { getSharedSkills } from "../../agents/setup-targets.ts";
 import type { Host } from "../../config/host.ts";
-import { resolved } from "../../config/real-path.ts";
-import type { Entry } from "./addition.ts";
-import { type Wish, wishesOf } from "./desired-config.ts";
-import { type Ledger, listUsers, type Receipt } from "./ledger.ts";
-import { ANY_SELVES, recognise, startsScript } from "./recognised.ts";
-import type { Subject } from "./report.ts";
-import { selfOn } from "./self.ts";
+import { resolveExistingLinks } from "../../config/real-path.ts";
+import type { ConfigEntry } from "./addition.ts";
+import { type DesiredEntry, listDesiredEntries } from "./desired-config.ts";
+import { inferReceipt, SELF_PLACEHOLDERS, startsScript } from "./infer-receipt.ts";
+import { listUsers, type SetupLedger, type SetupReceipt } from "./ledger.ts";
+import type { SetupSubject } from "./report.ts";
+import { getSelfCommands } from "./self.ts";
 import { chooseSkillFolders, getSkillFolder, type Installation } from "./skill-folders.ts";
-import { addingStep, planRelease, removingStep, type Step } from "./steps.ts";
+import { planAddition, planFileRemoval, planRelease, type SetupStep } from "./steps.ts";
 
 /** `plan` returns undefined if the task turns out to be unnecessary. */
-export type Task = Subject & Readonly<{ plan(): Step | undefined }>;
-export type IsChosen = (subject: Pick<Subject, "agent" | "part">) => boolean;
+export type SetupTask = SetupSubject & Readonly<{ plan(): SetupStep | undefined }>;
+export type IsChosen = (subject: Pick<SetupSubject, "agent" | "part">) => boolean;
 
 /** A skill in a folder that its agent should not load it from, and the path of the copy to load instead. */
-type Surplus = Wish & Readonly<{ replacement: string }>;
+type SurplusSkill = DesiredEntry & Readonly<{ replacement: string }>;
 
 /** Agents can share a file through a link. */
-const identifyFile = ({ part, path }: Subject) => `${part} ${resolved(path)}`;
+const identifyFile = ({ part, path }: SetupSubject) => `${part} ${resolveExistingLinks(path)}`;
 
-function sortWishes(installations: readonly Installation[], host: Host, ledger: Ledger) {
-  const [self, shared] = [selfOn(host), getSharedSkills(host)];
+function partitionDesired(installations: readonly Installation[], host: Host, ledger: SetupLedger) {
+  const [self, shared] = [getSelfCommands(host), getSharedSkills(host)];
   const folders = chooseSkillFolders(installations, ledger.receipts);
-  const wanted: Wish[] = [];
-  const surplus: Surplus[] = [];
+  const wanted: DesiredEntry[] = [];
+  const surplus: SurplusSkill[] = [];
   for (const installation of installations) {
-    const { agent, wiring } = installation;
+    const { agent, targets } = installation;
     const folder = folders.get(installation);
-    for (const wish of wishesOf(agent, wiring, self)) {
-      if (wish.part !== "skills" || folder === undefined) wanted.push(wish);
-      else if (getSkillFolder(wish.path) !== folder)
-        surplus.push({ ...wish, replacement: join(folder, basename(dirname(wish.path)), basename(wish.path)) });
-      else if (folder === shared) wanted.push({ ...wish, sharedWith: [] });
+    for (const desired of listDesiredEntries(agent, targets, self)) {
+      if (desired.part !== "skills" || folder === undefined) wanted.push(desired);
+      else if (getSkillFolder(desired.path) !== folder)
+        surplus.push({
+          ...desired,
+          replacement: join(folder, basename(dirname(desired.path)), basename(desired.path)),
+        });
+      else if (folder === shared) wanted.push({ ...desired, sharedWith: [] });
       // Skills in another agent's own folder belong to that agent, and are removed when it is uninstalled.
-      else if (folder === wiring.skills?.[0]) wanted.push(wish);
+      else if (folder === targets.skills?.[0]) wanted.push(desired);
     }
   }
   return { wanted, surplus };
 }
 
 /** Merges the desired entries so that there is one for each file. */
-function mergeWishes(wishes: readonly Wish[]): Wish[] {
-  const byFile = new Map<string, Wish>();
-  for (const wish of wishes) {
-    const file = identifyFile(wish);
+function mergeDesired(entries: readonly DesiredEntry[]): DesiredEntry[] {
+  const byFile = new Map<string, DesiredEntry>();
+  for (const desired of entries) {
+    const file = identifyFile(desired);
     const first = byFile.get(file);
-    if (!first) byFile.set(file, wish);
-    else if (wish.sharedWith) byFile.set(file, { ...first, sharedWith: [...(first.sharedWith ?? []), wish.agent] });
+    if (!first) byFile.set(file, desired);
+    else if (desired.sharedWith)
+      byFile.set(file, { ...first, sharedWith: [...(first.sharedWith ?? []), desired.agent] });
   }
   return [...byFile.values()];
 }
 
-type Setting = Readonly<{ host: Host; ledger: Ledger; isChosen: IsChosen; isDryRun: boolean }>;
+type TaskContext = Readonly<{ host: Host; ledger: SetupLedger; isChosen: IsChosen; isDryRun: boolean }>;
 
 /** Adds what is wanted, and then removes the skills of earlier runs that an agent would now load twice. */
 export function listSetupTasks(
   installations: readonly Installation[],
-  { host, ledger, isChosen, isDryRun }: Setting,
-): Task[] {
-  const { wanted, surplus } = sortWishes(installations, host, ledger);
+  { host, ledger, isChosen, isDryRun }: TaskContext,
+): SetupTask[] {
+  const { wanted, surplus } = partitionDesired(installations, host, ledger);
   const chosen = wanted.filter(isChosen);
-  const kept = new Set(chosen.map((wish) => `${wish.agent} ${identifyFile(wish)}`));
-  const planRemoval = ({ agent, part, path, replacement }: Surplus) => {
+  const kept = new Set(chosen.map((desired) => `${desired.agent} ${identifyFile(desired)}`));
+  const planRemoval = ({ agent, part, path, replacement }: SurplusSkill) => {
     const receipt = ledger.find({ part, path });
     // The new copy may have been declined, or have failed.
     if (!receipt || !listUsers(receipt).includes(agent) || !(isDryRun || existsSync(replacement))) return undefined;
     return planRelease(receipt, (user) => user === agent, ledger);
   };
   return [
-    ...mergeWishes(chosen).map((wish) => ({ ...wish, plan: () => addingStep(wish, ledger) })),
+    ...mergeDesired(chosen).map((desired) => ({ ...desired, plan: () => planAddition(desired, ledger) })),
     ...surplus
-      .filter((wish) => isChosen(wish) && !kept.has(`${wish.agent} ${identifyFile(wish)}`))
-      .map((wish) => ({ ...wish, plan: () => planRemoval(wish) })),
+      .filter((desired) => isChosen(desired) && !kept.has(`${desired.agent} ${identifyFile(desired)}`))
+      .map((desired) => ({ ...desired, plan: () => planRemoval(desired) })),
   ];
 }
 
 /** People write servers and hooks in the same form as setup, so the form alone does not show who wrote one. */
-function planUnrecordedRemoval(receipt: Receipt, isOurs: (entry: Entry) => boolean, ledger: Ledger): Step {
+function planUnrecordedRemoval(
+  receipt: SetupReceipt,
+  isOurs: (entry: ConfigEntry) => boolean,
+  ledger: SetupLedger,
+): SetupStep {
   const { added } = receipt;
-  if (added.kind !== "entries" || added.entries.every(isOurs)) return removingStep(receipt, ledger);
-  const step = removingStep({ ...receipt, added: { ...added, entries: added.entries.filter(isOurs) } }, ledger);
+  if (added.kind !== "entries" || added.entries.every(isOurs)) return planFileRemoval(receipt, ledger);
+  const step = planFileRemoval({ ...receipt, added: { ...added, entries: added.entries.filter(isOurs) } }, ledger);
   return { ...step, foreign: true, reason: "nothing shows that ah setup wrote it" };
 }
 
 /** Checks every file that setup could have written to, whether or not its agent is still installed. */
-async function listUnrecordedTasks(host: Host, ledger: Ledger): Promise<Task[]> {
+async function listUnrecordedTasks(host: Host, ledger: SetupLedger): Promise<SetupTask[]> {
   const seen = new Set(ledger.receipts.map(identifyFile));
-  const tasks: Task[] = [];
-  const [script = ""] = selfOn(host).server.args;
+  const tasks: SetupTask[] = [];
+  const [script = ""] = getSelfCommands(host).server.args;
   // Only setup writes the skills and the marked paragraph, so one without a receipt shows that a record was lost.
   let isRecordLost = false;
-  const isOurs = (entry: Entry) => isRecordLost && startsScript(entry, script);
+  const isOurs = (entry: ConfigEntry) => isRecordLost && startsScript(entry, script);
   for (const agent of AGENTS) {
-    const wirings = (await agent.wire?.(agent.instructions?.homes(host) ?? [], host)) ?? [];
-    for (const wish of wirings.flatMap((wiring) => ANY_SELVES.flatMap((self) => wishesOf(agent.id, wiring, self)))) {
-      if (seen.has(identifyFile(wish))) continue;
+    const allTargets = (await agent.setupTargets?.(agent.instructions?.homes(host) ?? [], host)) ?? [];
+    for (const desired of allTargets.flatMap((targets) =>
+      SELF_PLACEHOLDERS.flatMap((self) => listDesiredEntries(agent.id, targets, self)),
+    )) {
+      if (seen.has(identifyFile(desired))) continue;
       try {
-        const receipt = recognise(wish);
+        const receipt = inferReceipt(desired);
         if (!receipt) continue;
         isRecordLost ||= receipt.added.kind !== "entries";
         tasks.push({ ...receipt, plan: () => planUnrecordedRemoval(receipt, isOurs, ledger) });
@@ -109,15 +119,15 @@ async function listUnrecordedTasks(host: Host, ledger: Ledger): Promise<Task[]> 
         const plan = () => {
           throw error;
         };
-        tasks.push({ agent: wish.agent, part: wish.part, path: wish.path, plan });
+        tasks.push({ agent: desired.agent, part: desired.part, path: desired.path, plan });
       }
-      seen.add(identifyFile(wish));
+      seen.add(identifyFile(desired));
     }
   }
   return tasks;
 }
 
-export async function listUninstallTasks(host: Host, ledger: Ledger, isChosen: IsChosen): Promise<Task[]> {
+export async function listUninstallTasks(host: Host, ledger: SetupLedger, isChosen: IsChosen): Promise<SetupTask[]> {
   const recorded = ledger.receipts.flatMap((receipt) => {
     const isLeaving = (agent: string) => isChosen({ agent, part: receipt.part });
     const agent = listUsers(receipt).find(isLeaving);

@@ -1,19 +1,19 @@
 /** Reports one session's state, with the quotes from its transcript that support it. */
 
-import { checklistOf, openItems } from "../../insights/checklist.ts";
+import { buildChecklist, listOpenItems } from "../../insights/checklist.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
-import { counted } from "../../model/amounts.ts";
+import { pluralize } from "../../model/amounts.ts";
 import { isTurnPrompt } from "../../model/event.ts";
-import { type Line, type Style, span } from "../../model/line.ts";
-import { shortPath } from "../../model/paths.ts";
-import { oneLine, shorten } from "../../model/safe-text.ts";
+import { type Line, type Style, toSpan } from "../../model/line.ts";
+import { shortenPath } from "../../model/paths.ts";
+import { collapseWhitespace, shorten } from "../../model/safe-text.ts";
 import type { Session, StateName } from "../../model/session.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
 
-const QUOTED = 200;
-const LISTED = 10;
+const MAX_QUOTE_LENGTH = 200;
+const MAX_LISTED = 10;
 
 const STYLES: Readonly<Record<StateName, Style>> = {
   working: { color: "green", bold: true },
@@ -25,97 +25,99 @@ const STYLES: Readonly<Record<StateName, Style>> = {
   unknown: { bold: true },
 };
 
-const startOf = (text: string) => shorten(oneLine(text.trim().slice(0, 20 * QUOTED)), QUOTED);
+const quoteStart = (text: string) =>
+  shorten(collapseWhitespace(text.trim().slice(0, 20 * MAX_QUOTE_LENGTH)), MAX_QUOTE_LENGTH);
 
 /** A reply's conclusion or question is at its end. */
-function endOf(text: string): string {
-  const signs = [...oneLine(text.trim().slice(-20 * QUOTED))];
-  if (signs.length <= QUOTED) return signs.join("");
-  const end = signs.slice(1 - QUOTED).join("");
+function quoteEnd(text: string): string {
+  const signs = [...collapseWhitespace(text.trim().slice(-20 * MAX_QUOTE_LENGTH))];
+  if (signs.length <= MAX_QUOTE_LENGTH) return signs.join("");
+  const end = signs.slice(1 - MAX_QUOTE_LENGTH).join("");
   return `…${end.replace(/^\S{0,20} /, "")}`;
 }
 
-const asks = (step: Step) => isTurnPrompt(step) || (step.type === "notice" && step.notice === "task");
+const isRequest = (step: Step) => isTurnPrompt(step) || (step.type === "notice" && step.notice === "task");
 
-function lastTurn(transcript: Transcript): Step[] {
+function readLastTurn(transcript: Transcript): Step[] {
   const backwards: Step[] = [];
-  for (const step of transcript.newestFirst()) {
+  for (const step of transcript.streamNewestFirst()) {
     if (step.rewound) continue;
     backwards.push(step);
-    if (asks(step)) break;
+    if (isRequest(step)) break;
   }
   return backwards.reverse();
 }
 
-function callText({ name, command, subject, files, input }: CallStep): string {
+function describeCall({ name, command, subject, files, input }: CallStep): string {
   const about = command ?? subject ?? files?.[0] ?? input[0];
-  return startOf(about ? `${name}: ${about}` : name);
+  return quoteStart(about ? `${name}: ${about}` : name);
 }
 
-function quotesOf(history: History, session: Session) {
-  const transcript = Transcript.of(history, session);
-  const turn = lastTurn(transcript);
-  const textOf = (step?: Step) => (step && "text" in step && step.text) || null;
-  const prompt = textOf(turn.find(asks));
+function readQuotes(history: History, session: Session) {
+  const transcript = Transcript.get(history, session);
+  const turn = readLastTurn(transcript);
+  const getText = (step?: Step) => (step && "text" in step && step.text) || null;
+  const prompt = getText(turn.find(isRequest));
   const replyAt = turn.findLastIndex(({ type }) => type === "reply");
-  const reply = textOf(turn[replyAt]);
-  const error = textOf(turn.findLast((step) => step.type === "notice" && step.notice === "error"));
+  const reply = getText(turn[replyAt]);
+  const error = getText(turn.findLast((step) => step.type === "notice" && step.notice === "error"));
   const pending = turn.slice(replyAt + 1).flatMap((step) => (step.type === "call" && !step.result ? step : []));
-  const open = session.stepsLeft > 0 ? openItems(checklistOf(transcript.all())) : [];
+  const open = session.stepsLeft > 0 ? listOpenItems(buildChecklist(transcript.streamSteps())) : [];
   return {
-    last_prompt: prompt && startOf(prompt),
-    last_reply: reply && endOf(reply),
-    error: session.ending === "error" && error ? startOf(error) : null,
-    pending_calls: session.ending === "finished" ? [] : pending.map(callText),
-    open_steps: open.map(({ text }) => startOf(history.mask(text))),
+    last_prompt: prompt && quoteStart(prompt),
+    last_reply: reply && quoteEnd(reply),
+    error: session.ending === "error" && error ? quoteStart(error) : null,
+    pending_calls: session.ending === "finished" ? [] : pending.map(describeCall),
+    open_steps: open.map(({ text }) => quoteStart(history.mask(text))),
   };
 }
 
 /** Returns the fields that the table of sessions shows. */
-export function summaryOf(history: History, session: Session, now: number) {
+export function summarizeStatus(history: History, session: Session, now: number) {
   return {
-    ...history.stateOf(session, now),
+    ...history.getState(session, now),
     agent: session.agent,
-    project: history.projectOf(session),
+    project: history.getProjectName(session),
     modified_at: new Date(session.modifiedAt),
     title: session.title,
     id: session.id,
     path: session.path,
     cwd: session.cwd,
-    pid: history.liveOf(session)?.pid ?? null,
+    pid: history.getLiveSession(session)?.pid ?? null,
   };
 }
 
-export function factLines(label: string, values: readonly (string | null)[]): Line[] {
+export function renderStatusFact(label: string, values: readonly (string | null)[]): Line[] {
   const given = values.filter((value) => value !== null);
-  const shown = given.length > LISTED ? [...given.slice(0, LISTED), `and ${given.length - LISTED} more`] : given;
-  return shown.map((value, i) => [span((i === 0 ? `${label}:` : "").padEnd(10), { dim: true }), span(value)]);
+  const shown =
+    given.length > MAX_LISTED ? [...given.slice(0, MAX_LISTED), `and ${given.length - MAX_LISTED} more`] : given;
+  return shown.map((value, i) => [toSpan((i === 0 ? `${label}:` : "").padEnd(10), { dim: true }), toSpan(value)]);
 }
 
-function ago(ms: number): string {
+function formatTimeAgo(ms: number): string {
   const minutes = Math.floor(ms / 60_000);
   if (minutes < 1) return "just now";
-  if (minutes < 120) return `${counted(minutes, "minute")} ago`;
-  return `${minutes < 48 * 60 ? counted(Math.floor(minutes / 60), "hour") : counted(Math.floor(minutes / 1440), "day")} ago`;
+  if (minutes < 120) return `${pluralize(minutes, "minute")} ago`;
+  return `${minutes < 48 * 60 ? pluralize(Math.floor(minutes / 60), "hour") : pluralize(Math.floor(minutes / 1440), "day")} ago`;
 }
 
-export function statusOf(history: History, session: Session, now: number) {
-  const data = { ...summaryOf(history, session, now), ...quotesOf(history, session) };
+export function buildStatusReport(history: History, session: Session, now: number) {
+  const data = { ...summarizeStatus(history, session, now), ...readQuotes(history, session) };
   const lines: Line[] = [
     [
-      span(`${session.agent}:${session.id}`, { color: "yellow" }),
-      span("  "),
-      span(STATE_LABELS[data.state], STYLES[data.state]),
+      toSpan(`${session.agent}:${session.id}`, { color: "yellow" }),
+      toSpan("  "),
+      toSpan(STATE_LABELS[data.state], STYLES[data.state]),
     ],
-    ...factLines("Why", data.evidence),
-    ...factLines("Error", [data.error]),
-    ...factLines("Pending", data.pending_calls),
-    ...factLines("To do", data.open_steps),
-    ...factLines("Title", [data.title === data.last_prompt ? null : data.title]),
-    ...factLines("Asked", [data.last_prompt]),
-    ...factLines("Replied", [data.last_reply]),
-    ...factLines("Folder", [session.cwd && shortPath(session.cwd, history.context.host.home)]),
-    ...factLines("Active", [ago(now - session.modifiedAt)]),
+    ...renderStatusFact("Why", data.evidence),
+    ...renderStatusFact("Error", [data.error]),
+    ...renderStatusFact("Pending", data.pending_calls),
+    ...renderStatusFact("To do", data.open_steps),
+    ...renderStatusFact("Title", [data.title === data.last_prompt ? null : data.title]),
+    ...renderStatusFact("Asked", [data.last_prompt]),
+    ...renderStatusFact("Replied", [data.last_reply]),
+    ...renderStatusFact("Folder", [session.cwd && shortenPath(session.cwd, history.context.host.home)]),
+    ...renderStatusFact("Active", [formatTimeAgo(now - session.modifiedAt)]),
   ];
   return { data, lines };
 }

@@ -1,20 +1,20 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { exclude, type Values } from "../../command/options.ts";
+import { refuseTogether, type Values } from "../../command/options.ts";
 import type { Document, Result } from "../../command/result.ts";
 import { REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { count } from "../../command/tool.ts";
+import { createCountArgument } from "../../command/tool.ts";
 import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
-import type { Limit } from "../../command/tool-call.ts";
-import { dataOf } from "../../command/tool-call.ts";
-import { currentSession } from "../../history/current.ts";
-import { sessionNamed } from "../../history/named.ts";
-import { sessionsIn } from "../../history/scope.ts";
-import { span } from "../../model/line.ts";
+import type { ListLimit } from "../../command/tool-call.ts";
+import { getDocumentData } from "../../command/tool-call.ts";
+import { findCallingSession } from "../../history/current.ts";
+import { resolveSession } from "../../history/find-session.ts";
+import { listSessionsInScope } from "../../history/scope.ts";
+import { toSpan } from "../../model/line.ts";
 import { SESSION_STATES, type Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
-import { factLines, statusOf, summaryOf } from "./report.ts";
+import { buildStatusReport, renderStatusFact, summarizeStatus } from "./report.ts";
 
 const OPTIONS = {
   session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or - for standard input" },
@@ -46,12 +46,12 @@ const FIELDS = {
 /** States that need the user's attention come first. */
 const URGENCY = ["approval", "input", "working", "stopped", "idle", "unknown", "done"];
 
-function listing(values: Values<typeof OPTIONS>, history: History, { now, note }: Run): Result {
+function listStatuses(values: Values<typeof OPTIONS>, history: History, { now, note }: CommandContext): Result {
   const isLive = (session: Session) => history.isOpen(session) !== false || history.isActive(session, now);
-  const rows = sessionsIn({ ...values, all: values.all ?? !values.here, limit: 0 }, history, now)
+  const rows = listSessionsInScope({ ...values, all: values.all ?? !values.here, limit: 0 }, history, now)
     .filter((session) => values.state || isLive(session))
     .slice(0, values.limit || undefined)
-    .map((session) => summaryOf(history, session, now))
+    .map((session) => summarizeStatus(history, session, now))
     .sort((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
   if (rows.length === 0) {
     note(values.state ? "No session is in that state." : "Nothing is live. --state stopped lists unfinished work.");
@@ -65,38 +65,45 @@ function listing(values: Values<typeof OPTIONS>, history: History, { now, note }
   };
 }
 
-function caller(history: History, now: number): Document {
-  const current = currentSession(history, now);
+function reportCallingSession(history: History, now: number): Document {
+  const current = findCallingSession(history, now);
   if (!current) throw new UserError("This command was not called from an agent. ah status lists what is live.");
   const { agent, id, session, by, how } = current;
   if (session) {
-    const { data, lines } = statusOf(history, session, now);
-    return { type: "document", data: { ...data, found_by: by }, lines: [...lines, ...factLines("Found", [how])] };
+    const { data, lines } = buildStatusReport(history, session, now);
+    return {
+      type: "document",
+      data: { ...data, found_by: by },
+      lines: [...lines, ...renderStatusFact("Found", [how])],
+    };
   }
   return {
     type: "document",
     data: { agent, id, state: null, path: null, found_by: by },
     lines: [
       [
-        span(id ? `${agent}:${id}` : agent, { color: "yellow" }),
-        span(id ? "  no transcript yet" : "  session unknown"),
+        toSpan(id ? `${agent}:${id}` : agent, { color: "yellow" }),
+        toSpan(id ? "  no transcript yet" : "  session unknown"),
       ],
-      ...factLines("Found", [how]),
+      ...renderStatusFact("Found", [how]),
     ],
   };
 }
 
-async function runStatus(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+async function runStatus(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
   if (values.current && values.session !== undefined)
     throw new UserError("--current cannot be combined with a session's name. Leave one out.");
-  exclude(values, "current", Object.keys(SCOPE));
+  refuseTogether(values, "current", Object.keys(SCOPE));
   const history = await run.history({ masked: true });
-  if (values.current) return caller(history, run.now);
-  if (values.session === undefined) return listing(values, history, run);
-  return { type: "document", ...statusOf(history, sessionNamed(values.session, history, values.agent), run.now) };
+  if (values.current) return reportCallingSession(history, run.now);
+  if (values.session === undefined) return listStatuses(values, history, run);
+  return {
+    type: "document",
+    ...buildStatusReport(history, resolveSession(values.session, history, values.agent), run.now),
+  };
 }
 
-const TOOL_LIMIT: Limit = ["max_results", 50];
+const TOOL_LIMIT: ListLimit = ["max_results", 50];
 
 export const status = declare(
   {
@@ -119,11 +126,12 @@ export const status = declare(
       {
         description: "What one session is doing, or without one, the live sessions of every folder.",
         takes: ["session", "dir", "agent", "project", "since", "state"],
-        own: { max_results: count(TOOL_LIMIT[1]) },
+        own: { max_results: createCountArgument(TOOL_LIMIT[1]) },
         async answer(call) {
-          const result = await call.result({ all: undefined });
-          if (result.type === "rows") return call.list("sessions", result, { scope: call.getScope(true) }, TOOL_LIMIT);
-          return call.document(dataOf(result), BRIEF_CHARS, "show gives the whole transcript.");
+          const result = await call.runCommand({ all: undefined });
+          if (result.type === "rows")
+            return call.draftList("sessions", result, { scope: call.getScope(true) }, TOOL_LIMIT);
+          return call.draftDocument(getDocumentData(result), BRIEF_CHARS, "show gives the whole transcript.");
         },
       },
     ],

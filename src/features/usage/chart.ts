@@ -1,7 +1,7 @@
 /** Small tables with a bar in each row. */
-import { fit, type Line, span } from "../../model/line.ts";
-import { oneLine, safeText } from "../../model/safe-text.ts";
-import { textWidth } from "../../model/width.ts";
+import { fit, type Line, toSpan } from "../../model/line.ts";
+import { collapseWhitespace, sanitizeText } from "../../model/safe-text.ts";
+import { measureText } from "../../model/width.ts";
 
 /** A row without a `size` has no bar. */
 export type ChartRow = Readonly<{ label: string; cells: readonly string[]; size?: number; bold?: boolean }>;
@@ -9,29 +9,33 @@ export type ChartRow = Readonly<{ label: string; cells: readonly string[]; size?
 const EIGHTHS = " ▏▎▍▌▋▊▉";
 const [SHORTEST_BAR, LONGEST_BAR, SHORTEST_LABEL] = [6, 20, 10];
 
-function bar(share: number, width: number): string {
+function drawBar(share: number, width: number): string {
   const eighths = share > 0 ? Math.max(1, Math.round(share * width * 8)) : 0;
   return ("█".repeat(eighths >> 3) + EIGHTHS.charAt(eighths % 8)).trimEnd();
 }
 
 /** The first argument has the headings for the labels and each cell. Labels are truncated before figures are. */
-export function chart([title = "", ...names]: readonly string[], rows: readonly ChartRow[], width: number): Line[] {
+export function renderBarChart(
+  [title = "", ...names]: readonly string[],
+  rows: readonly ChartRow[],
+  width: number,
+): Line[] {
   const all = [{ label: title, cells: names }, ...rows].map(
-    (row): ChartRow => ({ ...row, label: safeText(oneLine(row.label)) }),
+    (row): ChartRow => ({ ...row, label: sanitizeText(collapseWhitespace(row.label)) }),
   );
-  const most = (measure: (row: ChartRow) => number) => all.reduce((max, row) => Math.max(max, measure(row)), 0);
-  const widths = names.map((_, i) => most(({ cells }) => cells[i]?.length ?? 0) + 2);
+  const findMax = (measure: (row: ChartRow) => number) => all.reduce((max, row) => Math.max(max, measure(row)), 0);
+  const widths = names.map((_, i) => findMax(({ cells }) => cells[i]?.length ?? 0) + 2);
   const room = width - widths.reduce((sum, each) => sum + each, 0) - 2;
   const labelWidth = Math.min(
-    most(({ label }) => textWidth(label)),
+    findMax(({ label }) => measureText(label)),
     Math.max(SHORTEST_LABEL, room - SHORTEST_BAR),
   );
   const barWidth = Math.min(LONGEST_BAR, room - labelWidth);
-  const largest = most(({ size }) => size ?? 0);
+  const largest = findMax(({ size }) => size ?? 0);
   return all.map(({ label, cells, size, bold }, place) => {
     const style = { bold, dim: place === 0 };
-    const drawn = size && barWidth > 0 ? [span(`  ${bar(size / largest, barWidth)}`, { color: "cyan" })] : [];
+    const drawn = size && barWidth > 0 ? [toSpan(`  ${drawBar(size / largest, barWidth)}`, { color: "cyan" })] : [];
     const figures = cells.map((cell, i) => cell.padStart(widths[i] ?? 0)).join("");
-    return [...fit([span(label, style)], labelWidth), span(figures, style), ...drawn];
+    return [...fit([toSpan(label, style)], labelWidth), toSpan(figures, style), ...drawn];
   });
 }

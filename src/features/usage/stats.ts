@@ -1,12 +1,12 @@
 import { declare } from "../../command/declaration.ts";
 import { TABLE_FORMATS } from "../../command/shared-options.ts";
-import { count, PLACE_AND_TIME } from "../../command/tool.ts";
+import { createCountArgument, PLACE_AND_TIME } from "../../command/tool.ts";
 import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
-import type { Limit } from "../../command/tool-call.ts";
-import { dataOf } from "../../command/tool-call.ts";
+import type { ListLimit } from "../../command/tool-call.ts";
+import { getDocumentData } from "../../command/tool-call.ts";
 import { STATS_OPTIONS } from "./options.ts";
 
-const TOOL_LIMIT: Limit = ["max_results", 50];
+const TOOL_LIMIT: ListLimit = ["max_results", 50];
 
 export const stats = declare(
   {
@@ -54,11 +54,15 @@ export const stats = declare(
       {
         description: "Tokens, estimated cost and tool calls, in the server's folder unless all or dir is given.",
         takes: ["by", "model", ...PLACE_AND_TIME],
-        own: { max_results: count(TOOL_LIMIT[1]) },
+        own: { max_results: createCountArgument(TOOL_LIMIT[1]) },
         async answer(call) {
-          const [result, scope] = [await call.result(), call.getScope()];
-          if (result.type === "rows") return call.list("groups", result, { scope }, TOOL_LIMIT);
-          return call.document({ scope, ...dataOf(result) }, BRIEF_CHARS, "Use by for one table in full.");
+          const [result, scope] = [await call.runCommand(), call.getScope()];
+          if (result.type === "rows") return call.draftList("groups", result, { scope }, TOOL_LIMIT);
+          return call.draftDocument(
+            { scope, ...getDocumentData(result) },
+            BRIEF_CHARS,
+            "Use by for one table in full.",
+          );
         },
       },
     ],

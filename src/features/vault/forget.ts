@@ -1,17 +1,17 @@
-import { agentOf } from "../../agents/roots.ts";
+import { getAgent } from "../../agents/roots.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { exclude, type Values } from "../../command/options.ts";
+import { refuseTogether, type Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { vaultFolder } from "../../config/context.ts";
+import { getVaultFolder } from "../../config/context.ts";
 import { expandPath } from "../../config/host.ts";
-import { requiredName, sessionNamed } from "../../history/named.ts";
-import { span } from "../../model/line.ts";
+import { requireSessionName, resolveSession } from "../../history/find-session.ts";
+import { toSpan } from "../../model/line.ts";
 import { shorten } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
 import { listForgottenTops } from "../../vault/forgotten.ts";
-import { forgetSession, unforget } from "./forgetting.ts";
+import { forgetSession, undoForget } from "./forget-session.ts";
 
 const OPTIONS = {
   ...NAMED_SESSION,
@@ -21,8 +21,8 @@ const OPTIONS = {
   ...REDACTION,
 } as const;
 
-function listed({ context, note }: Run): Result {
-  const tops = listForgottenTops(vaultFolder(context));
+function listForgotten({ context, note }: CommandContext): Result {
+  const tops = listForgottenTops(getVaultFolder(context));
   if (tops.length === 0) note("No forgotten sessions found.");
   return {
     type: "rows",
@@ -32,35 +32,35 @@ function listed({ context, note }: Run): Result {
   };
 }
 
-async function runForget(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
-  exclude(values, "list", ["undo", "yes"]);
-  if (values.list) return listed(run);
-  const name = requiredName(values, "ah forget");
+async function runForget(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
+  refuseTogether(values, "list", ["undo", "yes"]);
+  if (values.list) return listForgotten(run);
+  const name = requireSessionName(values, "ah forget");
   if (values.undo) {
-    const { id } = await unforget(run.context, name, expandPath(name, run.context.host));
+    const { id } = await undoForget(run.context, name, expandPath(name, run.context.host));
     const line = `${id} is no longer forgotten. It is listed again if its agent still has it.`;
-    return { type: "document", data: { id, forgotten: false }, lines: [[span(line)]] };
+    return { type: "document", data: { id, forgotten: false }, lines: [[toSpan(line)]] };
   }
 
   const history = await run.history({ promptsOnly: true });
-  const session = sessionNamed(name, history, values.agent, { promptsOnly: true });
+  const session = resolveSession(name, history, values.agent, { promptsOnly: true });
   const loss = session.kept ? " The vault has the only copy, so this cannot be undone." : "";
   const agreed = values.yes || (await run.confirm?.(`Forget "${shorten(session.title, 60)}" (${session.id})?${loss}`));
   if (!agreed)
     throw new UserError(agreed === false ? "Nothing was forgotten." : `Add --yes to forget ${session.id}.${loss}`);
   const { files, forks } = await forgetSession(history, session);
-  const section = (heading: string, items: readonly string[]) =>
+  const formatSection = (heading: string, items: readonly string[]) =>
     items.length > 0 ? [heading, ...items.map((item) => `  ${item}`)] : [];
   const lines = [
     `Forgot ${session.id}. It is out of the vault and the index, and stays out until: ah forget --undo ${session.id}`,
-    ...section(`${agentOf(session).name}'s own record remains, since ah never deletes an agent's files:`, files),
-    ...section(
+    ...formatSection(`${getAgent(session).name}'s own record remains, since ah never deletes an agent's files:`, files),
+    ...formatSection(
       "These sessions remain, with the turns, plan or summary that they took over from it:",
       forks.map(({ id, path }) => `${id}  ${path}`),
     ),
   ];
   const data = { id: session.id, forgotten: true, files, forks: forks.map(({ id, path }) => ({ id, path })) };
-  return { type: "document", data, lines: lines.map((line) => [span(line)]) };
+  return { type: "document", data, lines: lines.map((line) => [toSpan(line)]) };
 }
 
 export const forget = declare(

@@ -1,12 +1,12 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
-import { exclude, isGiven, type Values } from "../../command/options.ts";
+import { isGiven, refuseTogether, type Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { vaultFolder } from "../../config/context.ts";
-import { namedOrNewest } from "../../history/named.ts";
-import { oneLine } from "../../model/safe-text.ts";
-import { changeMarksInForce, readMarksInForce } from "../../vault/marks.ts";
+import { getVaultFolder } from "../../config/context.ts";
+import { resolveSessionOrNewest } from "../../history/find-session.ts";
+import { collapseWhitespace } from "../../model/safe-text.ts";
+import { changeEffectiveMarks, readEffectiveMarks } from "../../vault/marks.ts";
 
 const OPTIONS = {
   ...SESSION,
@@ -27,21 +27,25 @@ const FIELDS = {
   name: "The name you gave it",
 };
 
-async function runMark(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
-  exclude(values, "pin", ["unpin"]);
-  exclude(values, "hide", ["unhide"]);
-  const vault = vaultFolder(run.context);
+async function runMark(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
+  refuseTogether(values, "pin", ["unpin"]);
+  refuseTogether(values, "hide", ["unhide"]);
+  const vault = getVaultFolder(run.context);
   const history = await run.history({ promptsOnly: values.session !== undefined });
-  const { session } = await namedOrNewest(values, history, run.now, { promptsOnly: true });
-  const state = (on = false, off = false) => (on || off ? on : undefined);
+  const { session } = await resolveSessionOrNewest(values, history, run.now, { promptsOnly: true });
+  const toSwitch = (on = false, off = false) => (on || off ? on : undefined);
   const change = {
-    pinned: state(values.pin, values.unpin),
-    hidden: state(values.hide, values.unhide),
-    name: values.name && oneLine(values.name),
+    pinned: toSwitch(values.pin, values.unpin),
+    hidden: toSwitch(values.hide, values.unhide),
+    name: values.name && collapseWhitespace(values.name),
   };
   if (Object.values(change).some((value) => value !== undefined))
-    await changeMarksInForce(vault, history.roots, session.key, change);
-  const { pinned = false, hidden = false, name = null } = readMarksInForce(vault, history.roots).get(session.key) ?? {};
+    await changeEffectiveMarks(vault, history.roots, session.key, change);
+  const {
+    pinned = false,
+    hidden = false,
+    name = null,
+  } = readEffectiveMarks(vault, history.roots).get(session.key) ?? {};
   return {
     type: "rows",
     look: "table",

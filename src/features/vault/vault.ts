@@ -1,24 +1,24 @@
+import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Run } from "../../command/declare.ts";
 import type { Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
-import { vaultFolder } from "../../config/context.ts";
+import { getVaultFolder } from "../../config/context.ts";
 import { expandPath } from "../../config/host.ts";
-import { branchOf } from "../../history/branch.ts";
-import { shelvedOf } from "../../history/copies.ts";
-import { requiredName, sessionNamed } from "../../history/named.ts";
-import { restoreFamily } from "../../history/restore.ts";
-import { counted } from "../../model/amounts.ts";
-import { span } from "../../model/line.ts";
+import { findSessionBackup } from "../../history/backups.ts";
+import { getSubtree } from "../../history/branch.ts";
+import { requireSessionName, resolveSession } from "../../history/find-session.ts";
+import { restoreSessionTree } from "../../history/restore.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { toSpan } from "../../model/line.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
-import { isLeftOut } from "../../sync/backup.ts";
+import { isExcludedFromBackup } from "../../sync/backup.ts";
 import { isFinished } from "../../vault/completeness.ts";
-import { sizeOf } from "../../vault/manifest.ts";
-import { findCurrentCopy, isSoundCopy } from "../../vault/versions.ts";
-import { pruneSessions, updateCopies } from "./pruning.ts";
-import { otherShelves, reviewCopies, vaultUsage } from "./vault-usage.ts";
+import { measureCopy } from "../../vault/manifest.ts";
+import { findCurrentCopy, isIntactCopy } from "../../vault/versions.ts";
+import { pruneSessions, updateCopies } from "./prune.ts";
+import { listOtherBackupFolders, measureVaultUsage, reviewCopies } from "./vault-usage.ts";
 
 const OPTIONS = {
   action: {
@@ -41,14 +41,16 @@ function listIds(ids: readonly string[]): string {
   return ids.slice(0, MAX_NAMED).join(", ") + more;
 }
 
-async function status({ context, history, note }: Run): Promise<Result> {
+async function reportStatus({ context, history, note }: CommandContext): Promise<Result> {
   const opened = await history();
-  const rows = vaultUsage(opened).map((row) => ({ ...row, ...reviewCopies(opened, row.agent) }));
+  const rows = measureVaultUsage(opened).map((row) => ({ ...row, ...reviewCopies(opened, row.agent) }));
   const waiting = rows.reduce((sum, row) => sum + row.sessions - row.copied, 0);
   const { enabled, exclude } = context.settings.vault;
   const pending = waiting > 0 && exclude.length === 0 ? ` ah sync copies the ${waiting} that it lacks.` : "";
-  note(`The vault is in ${vaultFolder(context)}.${enabled ? pending : " It is turned off, so nothing new is copied."}`);
-  for (const { agent, root, sessions } of otherShelves(opened)) {
+  note(
+    `The vault is in ${getVaultFolder(context)}.${enabled ? pending : " It is turned off, so nothing new is copied."}`,
+  );
+  for (const { agent, root, sessions } of listOtherBackupFolders(opened)) {
     note(`It also holds ${sessions} from ${root}. To list them, add that to homes under [agents.${agent}] in ~/.ahrc.`);
   }
   const incomplete = rows.flatMap((row) => row.incomplete);
@@ -63,53 +65,53 @@ async function status({ context, history, note }: Run): Promise<Result> {
   return { type: "rows", look: "table", columns, named: ["incomplete", "with_versions"], rows };
 }
 
-function inspect({ context }: Run, session: Session): Result {
-  const shelved = shelvedOf(context, session);
-  if (!shelved) {
+function inspectCopies({ context }: CommandContext, session: Session): Result {
+  const backup = findSessionBackup(context, session);
+  if (!backup) {
     const { vault } = context.settings;
     const why = !vault.enabled
       ? "~/.ahrc turns the vault off."
-      : isLeftOut(vault.exclude, session)
+      : isExcludedFromBackup(vault.exclude, session)
         ? "~/.ahrc excludes its folder."
         : "ah sync makes one.";
     throw new UserError(`The vault has no copy of this session. ${why}`);
   }
-  const current = findCurrentCopy(shelved.path, shelved.copies);
-  const rows = shelved.copies.map((copy, i) => ({
+  const current = findCurrentCopy(backup.path, backup.copies);
+  const rows = backup.copies.map((copy, i) => ({
     copy: i + 1,
     kept_at: new Date(copy.keptAt),
     form: copy.exported ? "export" : "files",
     prompts: copy.fullness?.prompts ?? null,
-    size: sizeOf(copy),
+    size: measureCopy(copy),
     bytes: copy.files.reduce((sum, file) => sum + file.packed, 0),
-    state: isFinished(copy) && isSoundCopy(shelved.path, copy) ? "whole" : "incomplete",
+    state: isFinished(copy) && isIntactCopy(backup.path, copy) ? "whole" : "incomplete",
     current: copy === current,
     source: session.kept ? "gone" : "present",
     files: copy.files.map((file) => file.path),
     id: session.id,
-    manifest: shelved.path,
+    manifest: backup.path,
   }));
   const columns = ["copy", "kept_at", "form", "prompts", "size", "bytes", "state", "current", "source", "files"];
   return { type: "rows", look: "table", columns, named: ["id", "manifest"], rows };
 }
 
-async function runVault(values: Values<typeof OPTIONS>, run: Run): Promise<Result> {
+async function runVault(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
   const { action = "status", copy } = values;
   if (action !== "restore" && (copy !== undefined || values.to !== undefined))
     throw new UserError("--copy and --to go with: ah vault restore");
-  if (action === "status") return status(run);
-  const name = requiredName(values, `ah vault ${action}`);
+  if (action === "status") return reportStatus(run);
+  const name = requireSessionName(values, `ah vault ${action}`);
   if (action === "prune") await updateCopies(run);
   const history = await run.history();
-  const session = sessionNamed(name, history, values.agent);
-  if (action === "inspect") return inspect(run, session);
+  const session = resolveSession(name, history, values.agent);
+  if (action === "inspect") return inspectCopies(run, session);
   if (action === "prune") {
-    const pruned = await pruneSessions(run.context, branchOf(history, session).members);
-    const line = `Dropped ${counted(pruned, "earlier version")} of ${session.id}.`;
-    return { type: "document", data: { id: session.id, pruned }, lines: [[span(line)]] };
+    const pruned = await pruneSessions(run.context, getSubtree(history, session).members);
+    const line = `Dropped ${pluralize(pruned, "earlier version")} of ${session.id}.`;
+    return { type: "document", data: { id: session.id, pruned }, lines: [[toSpan(line)]] };
   }
   const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
-  const paths = await restoreFamily(history, branchOf(history, session).members, { copy, to, note: run.note });
+  const paths = await restoreSessionTree(history, getSubtree(history, session).members, { copy, to, note: run.note });
   const rows = paths.map((restored) => ({ restored }));
   return {
     type: "rows",

@@ -1,17 +1,17 @@
 /** Decides whether an edit wrote certain lines of a file. */
 
 /** A line is significant if it has at least five letters or digits. `}` and `else` are not. */
-const TELLING = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){5}/u;
+const SIGNIFICANT_LINE = /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){5}/u;
 
 /** Formatters and checkouts change white space, line ends and byte order marks. */
-export const bare = (line: string): string => line.replace(/\s+/g, "");
+export const stripWhitespace = (line: string): string => line.replace(/\s+/g, "");
 
 /** Two authors do not write this many identical letters and digits by chance. Imports are not counted. */
 const DISTINCTIVE_LETTERS = 40;
 const IMPORT = /^(?:import|from.*import|use|using|#include|require)|^\w*"[\w./@-]+"$/;
 
 /** How well the lines that an edit shares with a version show that it wrote them. */
-export type Match = Readonly<{
+export type EditMatch = Readonly<{
   /** The shared lines are too many, or too specific, to be a coincidence. */
   isDistinctive: boolean;
   /** They are at least half of what the edit added. */
@@ -23,11 +23,11 @@ export type Match = Readonly<{
 type DiffLine = Readonly<{ text: string; added: boolean; row: number }>;
 
 /** Splits a diff into the lines that each hunk leaves in the file, and all the removed lines. */
-function sidesOf(diff: string): { hunks: DiffLine[][]; removed: string[] } {
+function parseDiffSides(diff: string): { hunks: DiffLine[][]; removed: string[] } {
   const hunks: DiffLine[][] = [[]];
   const removed: string[] = [];
   for (const [row, line] of diff.split("\n").entries()) {
-    const text = bare(line.slice(1));
+    const text = stripWhitespace(line.slice(1));
     if (line.startsWith("@@")) hunks.push([]);
     else if (line.startsWith("-")) removed.push(text);
     else if (/^[+ ]/.test(line)) hunks.at(-1)?.push({ text, added: line.startsWith("+"), row });
@@ -36,7 +36,7 @@ function sidesOf(diff: string): { hunks: DiffLine[][]; removed: string[] } {
 }
 
 /** A file as a change left it. */
-export class Version {
+export class FileVersion {
   readonly #lines: readonly DiffLine[];
   readonly #removed: ReadonlySet<string>;
   /** The index of each significant line, or null if the line is not unique in the file. */
@@ -45,11 +45,11 @@ export class Version {
 
   /** `wholeDiff` has all of the file's lines, in one hunk. */
   constructor(wholeDiff: string) {
-    const { hunks, removed } = sidesOf(wholeDiff);
+    const { hunks, removed } = parseDiffSides(wholeDiff);
     this.#lines = hunks[0] ?? [];
     this.#removed = new Set(removed);
     for (const [index, { text }] of this.#lines.entries())
-      if (TELLING.test(text)) this.#anchors.set(text, this.#anchors.has(text) ? null : index);
+      if (SIGNIFICANT_LINE.test(text)) this.#anchors.set(text, this.#anchors.has(text) ? null : index);
   }
 
   /** Whether the change added this line, and it is neither blank nor merely moved. */
@@ -62,8 +62,8 @@ export class Version {
    * The numbers of the lines that an edit wrote, each with its row in the edit's diff. A line that is trivial or
    * repeated counts only in an unbroken run with one that is neither.
    */
-  writtenBy(diff: string): Map<number, number> {
-    const { hunks, removed } = sidesOf(diff);
+  findWrittenLines(diff: string): Map<number, number> {
+    const { hunks, removed } = parseDiffSides(diff);
     const written = new Map<number, number>();
     for (const hunk of hunks) {
       const whole = hunk.length === this.#lines.length && hunk.every(({ text }, i) => text === this.#lines[i]?.text);
@@ -83,14 +83,14 @@ export class Version {
     const [only, ...others] = hunks.flat();
     const [old, ...more] = removed;
     return written.size === 0 && only?.added && only.text && old && others.length + more.length === 0
-      ? this.#replacedWithin(old, only)
+      ? this.#findPartialReplacement(old, only)
       : written;
   }
 
   /** `written` holds the numbers of the lines that the edit with this diff wrote. */
-  weighMatch(diff: string, written: readonly number[]): Match {
+  weighMatch(diff: string, written: readonly number[]): EditMatch {
     const texts = written.map((line) => this.#lines[line - 1]?.text ?? "").filter(Boolean);
-    const { hunks, removed } = sidesOf(diff);
+    const { hunks, removed } = parseDiffSides(diff);
     // A line that the edit only reindented does not count as added.
     const before = new Set(["", ...removed]);
     const isMostOfEdit =
@@ -104,7 +104,7 @@ export class Version {
     };
     const isInPlace = isMostOfEdit && own.length > 0;
     const neighbours = isInPlace ? hunks.flat().filter(isNeighbour) : [];
-    const replacesSame = isInPlace && removed.some((text) => TELLING.test(text) && this.#removed.has(text));
+    const replacesSame = isInPlace && removed.some((text) => SIGNIFICANT_LINE.test(text) && this.#removed.has(text));
     const letters = [...new Set([...own, ...neighbours.map(({ text }) => text)])]
       .join("")
       .replace(/[^\p{L}\p{N}]/gu, "");
@@ -117,7 +117,7 @@ export class Version {
   }
 
   /** Some formats record only the replaced part of a line. Undoing the replacement must give a removed line. */
-  #replacedWithin(old: string, { text: part, row }: DiffLine): Map<number, number> {
+  #findPartialReplacement(old: string, { text: part, row }: DiffLine): Map<number, number> {
     const fits = ({ text, added }: DiffLine) =>
       added && text.includes(part) && this.#removed.has(text.replace(part, () => old));
     return new Map(this.#lines.flatMap((line, index) => (fits(line) ? [[index + 1, row] as const] : [])));

@@ -2,12 +2,12 @@
 
 import { posix, win32 } from "node:path";
 import { findPathBelow, identifyFolder, isInFolder } from "../../config/same-folder.ts";
-import { absolutePath, isWindowsPath, lastName } from "../../model/paths.ts";
+import { getBaseName, isWindowsPath, toAbsolutePath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 
 /** `sure` is false if the session's folder is gone and only its name suggests a worktree of the repository. */
-export type Name = Readonly<{ path: string; sure: boolean }>;
+export type RepositoryPath = Readonly<{ path: string; sure: boolean }>;
 
 export class Checkouts {
   readonly #history: History;
@@ -20,30 +20,30 @@ export class Checkouts {
   }
 
   /** Where a recorded folder is now. */
-  #place(folder: string): string {
-    const { path } = this.#history.folder(folder);
+  #resolveFolder(folder: string): string {
+    const { path } = this.#history.getFolder(folder);
     return identifyFolder(path).real ?? path;
   }
 
-  #topOf(place: string): string | undefined {
+  #findTop(place: string): string | undefined {
     return this.#tops.find((top) => isInFolder(place, top));
   }
 
-  holds({ cwd, otherFolders }: Session): boolean {
-    return [cwd, ...otherFolders].some((folder) => folder !== null && this.#topOf(this.#place(folder)));
+  hasSession({ cwd, otherFolders }: Session): boolean {
+    return [cwd, ...otherFolders].some((folder) => folder !== null && this.#findTop(this.#resolveFolder(folder)));
   }
 
-  namesOf(recorded: string, { cwd, otherFolders }: Session): Name[] {
-    const path = absolutePath(recorded, cwd ?? undefined);
+  toRepositoryPaths(recorded: string, { cwd, otherFolders }: Session): RepositoryPath[] {
+    const path = toAbsolutePath(recorded, cwd ?? undefined);
     const { dirname } = isWindowsPath(path) ? win32 : posix;
-    const parent = this.#place(dirname(path));
-    const top = this.#topOf(parent);
+    const parent = this.#resolveFolder(dirname(path));
+    const top = this.#findTop(parent);
     // The file name is not resolved, since git tracks a link and not its target.
-    const sure = top === undefined ? [] : [posix.join(findPathBelow(parent, top) ?? "", lastName(path))];
-    const projects = this.#tops.map((each) => this.#history.folder(each).projectName);
+    const sure = top === undefined ? [] : [posix.join(findPathBelow(parent, top) ?? "", getBaseName(path))];
+    const projects = this.#tops.map((each) => this.#history.getFolder(each).projectName);
     const wasWorktree = (folder: string | null): folder is string =>
       folder !== null &&
-      !this.#history.folder(folder).exists &&
+      !this.#history.getFolder(folder).exists &&
       folder
         .split(/[/\\]/)
         .some((part) =>

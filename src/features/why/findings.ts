@@ -1,12 +1,12 @@
 /** Groups clues by session, with the prompt, the edit and the command to resume. */
 
-import { promptOf } from "../../history/call-prompt.ts";
-import { resumeCommand, titleOf } from "../../history/fields.ts";
+import { findPrecedingPrompt } from "../../history/call-prompt.ts";
+import { formatResumeCommand, getSessionTitle } from "../../history/fields.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { positionOf } from "../../search/position.ts";
+import { formatPosition } from "../../search/position.ts";
 import { type Clue, GRADES } from "./evidence.ts";
 
 const TEXT_LENGTH = 1000;
@@ -14,7 +14,7 @@ const EDIT_ROWS = 12;
 const ROW_LENGTH = 200;
 
 /** Returns the diff rows around the first line that the edit wrote, or else around its first change. */
-function excerptOf({ diff, written }: Clue): string | null {
+function excerptDiff({ diff, written }: Clue): string | null {
   if (!diff) return null;
   const rows = diff.replace(/\r?\n$/, "").split(/\r?\n/);
   const focus = written?.values().next().value ?? rows.findIndex((row) => /^[+-]/.test(row));
@@ -24,14 +24,14 @@ function excerptOf({ diff, written }: Clue): string | null {
   return [...shown, ...(start + EDIT_ROWS < rows.length ? ["…"] : [])].join("\n");
 }
 
-const byStrength = (a: Clue, b: Clue) =>
+const compareStrength = (a: Clue, b: Clue) =>
   GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade) || (b.written?.size ?? 0) - (a.written?.size ?? 0);
 
-function findingOf(history: History, top: Session, best: Clue, clues: readonly Clue[]) {
+function buildFinding(history: History, top: Session, best: Clue, clues: readonly Clue[]) {
   const { session, entry } = best;
-  const stored = history.texts.entry(session.row, entry);
+  const stored = history.texts.readEntry(session.row, entry);
   const step = stored?.entry;
-  const prompt = promptOf(history, session, entry);
+  const prompt = findPrecedingPrompt(history, session, entry);
   const lines = clues.flatMap(({ file, written }) => Array.from(written?.keys() ?? [], (line) => `${line}:${file}`));
   const command = step?.type === "call" && best.grade !== "time" ? step.command : undefined;
   return {
@@ -41,28 +41,28 @@ function findingOf(history: History, top: Session, best: Clue, clues: readonly C
     files: [...new Set(clues.flatMap(({ file }) => file ?? []))],
     agent: top.agent,
     id: top.id,
-    title: titleOf(history, top, 80),
+    title: getSessionTitle(history, top, 80),
     subagent_id: session === top ? null : session.id,
     acted_at: new Date(step?.at ?? session.modifiedAt),
     prompt: prompt && shorten(prompt, TEXT_LENGTH),
-    edit: excerptOf(best),
+    edit: excerptDiff(best),
     command: command === undefined ? null : shorten(command, TEXT_LENGTH),
     path: session.path,
-    position: stored ? positionOf({ stored, fragment: 0, range: [0, 0] }) : null,
-    resume_cmd: resumeCommand(history, top),
+    position: stored ? formatPosition({ stored, fragment: 0, range: [0, 0] }) : null,
+    resume_cmd: formatResumeCommand(history, top),
   };
 }
 
-export type Finding = ReturnType<typeof findingOf>;
+export type WhyFinding = ReturnType<typeof buildFinding>;
 
 /** Returns one finding for each session and its subagents: the strongest first, and among equals the latest. */
-export function findingsOf(history: History, clues: readonly Clue[]): Finding[] {
-  const families = groupBy(
-    clues.toReversed().sort(byStrength),
-    ({ session }) => history.catalog.familyOf(session).session,
+export function buildWhyFindings(history: History, clues: readonly Clue[]): WhyFinding[] {
+  const trees = groupBy(
+    clues.toReversed().sort(compareStrength),
+    ({ session }) => history.catalog.getTree(session).session,
   );
-  return [...families]
-    .flatMap(([top, own]) => (own[0] ? findingOf(history, top, own[0], own) : []))
+  return [...trees]
+    .flatMap(([top, own]) => (own[0] ? buildFinding(history, top, own[0], own) : []))
     .sort(
       (a, b) =>
         GRADES.indexOf(a.evidence) - GRADES.indexOf(b.evidence) ||

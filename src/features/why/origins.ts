@@ -3,23 +3,23 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { diffArrays } from "diff";
-import { counted } from "../../model/amounts.ts";
-import { reasonOf, UserError } from "../../model/user-error.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { describeError, UserError } from "../../model/user-error.ts";
 import type { Repository } from "../../system/git.ts";
-import type { ChangedFile, Commit } from "../../system/git-output.ts";
-import { bare } from "./authorship.ts";
+import type { Commit, GitChangedFile } from "../../system/git-output.ts";
+import { stripWhitespace } from "./authorship.ts";
 
 /** A file as one change left it. The methods run git, so they are called only for files that a session edited. */
-export type OriginFile = ChangedFile &
+export type OriginFile = GitChangedFile &
   Readonly<{
     /** `lacksPast` means that a partial clone lacks the previous version, so every line is shown as added. */
     wholeDiff(): Promise<Readonly<{ diff: string; lacksPast?: boolean }>>;
     /** Returns the time of the file's previous commit, and the names that it has had. */
-    past(): Promise<Readonly<{ since: number; names: readonly string[] }>>;
+    readPast(): Promise<Readonly<{ since: number; names: readonly string[] }>>;
   }>;
 
 /** A commit, or the uncommitted changes if `commit` is null. `line` narrows it to one line of its only file. */
-export type Origin = Readonly<{
+export type ChangeOrigin = Readonly<{
   commit: Commit | null;
   files: readonly OriginFile[];
   line?: number;
@@ -30,54 +30,56 @@ export type Origin = Readonly<{
 const MAX_FILE_BYTES = 16e6;
 const EARLIER_REVISIONS = 20;
 
-const linesOf = (text: string) => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
+const splitFileLines = (text: string) => (text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/));
 
 const markAdded = (lines: readonly string[]) => lines.map((line) => `+${line}`).join("\n");
 
-function originFile(repository: Repository, commit: Commit | null, file: ChangedFile, before: string | null) {
-  const past = async () => {
-    const revisions = before ? await repository.revisions(before, file.oldPath, EARLIER_REVISIONS) : [];
+function createOriginFile(repository: Repository, commit: Commit | null, file: GitChangedFile, before: string | null) {
+  const readPast = async () => {
+    const revisions = before ? await repository.listRevisions(before, file.oldPath, EARLIER_REVISIONS) : [];
     // After a rebase or a squash, the parent commit may have the later author date.
     const earlier = revisions.find((revision) => !commit || revision.commit.authoredAt < commit.authoredAt);
     const names = [file.path, file.oldPath, ...revisions.map(({ path }) => path)];
     return { since: earlier?.commit.authoredAt ?? 0, names };
   };
-  return { ...file, past };
+  return { ...file, readPast };
 }
 
 /** If `path` is given, only that file is included. */
-export async function commitOrigin(repository: Repository, commit: Commit, path?: string): Promise<Origin> {
-  const changed = (await repository.filesOf(commit)).filter((file) => path === undefined || file.path === path);
+export async function createCommitOrigin(repository: Repository, commit: Commit, path?: string): Promise<ChangeOrigin> {
+  const changed = (await repository.listChangedFiles(commit)).filter(
+    (file) => path === undefined || file.path === path,
+  );
   const files = changed.map((file) => ({
-    ...originFile(repository, commit, file, commit.parent),
+    ...createOriginFile(repository, commit, file, commit.parent),
     async wholeDiff() {
-      const diff = await repository.wholeDiff(commit, file);
+      const diff = await repository.readFullDiff(commit, file);
       if (diff !== undefined) return { diff };
-      return { diff: markAdded(linesOf((await repository.text(commit, file.path)) ?? "")), lacksPast: true };
+      return { diff: markAdded(splitFileLines((await repository.readFile(commit, file.path)) ?? "")), lacksPast: true };
     },
   }));
   return { commit, files };
 }
 
-function workingText(path: string): string | null {
+function readWorkingText(path: string): string | null {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) return null;
   if (stats.size > MAX_FILE_BYTES) throw new UserError(`${path} is over 16 MB. Ask about a commit instead.`);
   try {
     return readFileSync(path, "utf8");
   } catch (error) {
-    throw new UserError(`Cannot read ${path}: ${reasonOf(error)}.`);
+    throw new UserError(`Cannot read ${path}: ${describeError(error)}.`);
   }
 }
 
 /** For each line of `now`, its index in `before`, if it was there. */
-function alignment(before: readonly string[], now: readonly string[]): (number | undefined)[] {
+function alignLines(before: readonly string[], now: readonly string[]): (number | undefined)[] {
   // Lines that only one side has cannot be paired, and leaving them out keeps a rewritten file quick.
-  const shared = (lines: readonly string[], other: readonly string[]) => {
-    const known = new Set(other.map(bare));
-    return lines.map((line, index) => ({ text: bare(line), index })).filter(({ text }) => known.has(text));
+  const listShared = (lines: readonly string[], other: readonly string[]) => {
+    const known = new Set(other.map(stripWhitespace));
+    return lines.map((line, index) => ({ text: stripWhitespace(line), index })).filter(({ text }) => known.has(text));
   };
-  const [left, right] = [shared(before, now), shared(now, before)];
+  const [left, right] = [listShared(before, now), listShared(now, before)];
   const parts = diffArrays(left, right, { comparator: (a, b) => a.text === b.text, timeout: 5000 });
   if (!parts) throw new UserError("The file differs too much from its last commit to follow its lines.");
   const places = new Array<number | undefined>(now.length).fill(undefined);
@@ -89,10 +91,10 @@ function alignment(before: readonly string[], now: readonly string[]): (number |
   return places;
 }
 
-async function revisionsWithMerges(repository: Repository, head: Commit, path: string, most: number) {
-  const revisions = await repository.revisions(head.hash, path, most);
+async function listRevisionsWithMerges(repository: Repository, head: Commit, path: string, most: number) {
+  const revisions = await repository.listRevisions(head.hash, path, most);
   for (const name of new Set(revisions.map((revision) => revision.path))) {
-    for (const merge of await repository.merges(head.hash, name, most)) {
+    for (const merge of await repository.listMerges(head.hash, name, most)) {
       if (revisions.some(({ commit }) => commit.hash === merge.commit.hash)) continue;
       const older = revisions.findIndex(({ commit }) => commit.committedAt <= merge.commit.committedAt);
       revisions.splice(older < 0 ? revisions.length : older, 0, merge);
@@ -102,20 +104,20 @@ async function revisionsWithMerges(repository: Repository, head: Commit, path: s
 }
 
 /** Reads a working-tree file and compares it with its last commit. */
-export async function workingFile(repository: Repository, path: string) {
-  const head = await repository.commit("HEAD");
-  const text = workingText(join(repository.top, path));
-  const direct = head && (await repository.text(head, path));
-  const staged = head && direct === null ? await repository.stagedFiles(head) : [];
+export async function readWorkingFile(repository: Repository, path: string) {
+  const head = await repository.findCommit("HEAD");
+  const text = readWorkingText(join(repository.top, path));
+  const direct = head && (await repository.readFile(head, path));
+  const staged = head && direct === null ? await repository.listStagedFiles(head) : [];
   const oldPath = staged.find((file) => file.path === path)?.oldPath ?? path;
-  const committed = head && oldPath !== path ? await repository.text(head, oldPath) : direct;
-  const [before, lines] = [linesOf(committed ?? ""), linesOf(text ?? "")];
-  const places = alignment(before, lines);
+  const committed = head && oldPath !== path ? await repository.readFile(head, oldPath) : direct;
+  const [before, lines] = [splitFileLines(committed ?? ""), splitFileLines(text ?? "")];
+  const places = alignLines(before, lines);
   const kept = new Set(places);
   const gone = before.filter((_, index) => !kept.has(index));
   const marked = lines.map((line, i) => (places[i] === undefined ? "+" : " ") + line);
   const wholeDiff = async () => ({ diff: [...gone.map((line) => `-${line}`), ...marked].join("\n") });
-  const files = [{ ...originFile(repository, null, { path, oldPath }, head?.hash ?? null), wholeDiff }];
+  const files = [{ ...createOriginFile(repository, null, { path, oldPath }, head?.hash ?? null), wholeDiff }];
   const changed = gone.length > 0 || kept.has(undefined) || (text === null) !== (committed === null);
 
   return {
@@ -123,24 +125,25 @@ export async function workingFile(repository: Repository, path: string) {
     lines,
 
     /** Returns the uncommitted changes, then the file's newest commits. */
-    async origins(most: number): Promise<Origin[]> {
-      const revisions = head ? await revisionsWithMerges(repository, head, oldPath, most) : [];
-      const origins: Origin[] = changed ? [{ commit: null, files }] : [];
-      for (const revision of revisions) origins.push(await commitOrigin(repository, revision.commit, revision.path));
+    async origins(most: number): Promise<ChangeOrigin[]> {
+      const revisions = head ? await listRevisionsWithMerges(repository, head, oldPath, most) : [];
+      const origins: ChangeOrigin[] = changed ? [{ commit: null, files }] : [];
+      for (const revision of revisions)
+        origins.push(await createCommitOrigin(repository, revision.commit, revision.path));
       return origins;
     },
 
-    async originOfLine(line: number): Promise<Origin> {
+    async findLineOrigin(line: number): Promise<ChangeOrigin> {
       if (line < 1 || line > lines.length)
-        throw new UserError(`There is no line ${line}: ${path} has ${counted(lines.length, "line")}.`);
+        throw new UserError(`There is no line ${line}: ${path} has ${pluralize(lines.length, "line")}.`);
       const place = places[line - 1];
       if (!head || place === undefined) return { commit: null, files, line };
       const blamed = await repository.blame(head, oldPath, place + 1);
-      if (blamed) return { ...(await commitOrigin(repository, blamed.commit, blamed.path)), line: blamed.line };
+      if (blamed) return { ...(await createCommitOrigin(repository, blamed.commit, blamed.path)), line: blamed.line };
       // The line's text can still be looked for in the edits of any time.
       const file = { path, oldPath, wholeDiff: async () => ({ diff: markAdded(lines) }) };
-      const past = async () => ({ since: Number.POSITIVE_INFINITY, names: [path, oldPath] });
-      return { commit: null, files: [{ ...file, past }], line, isCommitUnknown: true };
+      const readPast = async () => ({ since: Number.POSITIVE_INFINITY, names: [path, oldPath] });
+      return { commit: null, files: [{ ...file, readPast }], line, isCommitUnknown: true };
     },
   };
 }

@@ -1,25 +1,28 @@
 /** Renders the result of `ah why` for a terminal. */
-import { counted } from "../../model/amounts.ts";
-import { bold, dim, type Line, type Style, span } from "../../model/line.ts";
-import { oneLine, shorten } from "../../model/safe-text.ts";
-import { localTime } from "../../model/time-spec.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { type Line, type Style, toBold, toDim, toSpan } from "../../model/line.ts";
+import { collapseWhitespace, shorten } from "../../model/safe-text.ts";
+import { formatLocalTime } from "../../model/time-spec.ts";
 import { quotePosix } from "../../system/launch.ts";
-import type { Answer } from "./answer.ts";
-import type { Finding } from "./findings.ts";
+import type { WhyFinding } from "./findings.ts";
+import type { WhyResult } from "./trace.ts";
 
-type Shown = Finding | Answer["mentions"][number];
+type ShownFinding = WhyFinding | WhyResult["mentions"][number];
 
 const SIGNS: Readonly<Record<string, Style>> = { "+": { color: "green" }, "-": { color: "red" } };
 const NAMED_FILES = 3;
 
-const shellWord = (word: string) => (/^\w[\w.:-]*$/.test(word) ? word : quotePosix(word));
+const quoteIfNeeded = (word: string) => (/^\w[\w.:-]*$/.test(word) ? word : quotePosix(word));
 
-function claimOf({ evidence, made_commit, lines_written, files }: Shown, kind: Answer["kind"]): string {
+function describeEvidence(
+  { evidence, made_commit, lines_written, files }: ShownFinding,
+  kind: WhyResult["kind"],
+): string {
   const others = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : "";
   const named = kind === "line" || kind === "file" ? "this file" : files.slice(0, NAMED_FILES).join(", ") + others;
   const also = made_commit ? " and made the commit" : "";
   return {
-    wrote: kind === "line" ? `Wrote this line${also}` : `Wrote ${counted(lines_written, "line")} of ${named}${also}`,
+    wrote: kind === "line" ? `Wrote this line${also}` : `Wrote ${pluralize(lines_written, "line")} of ${named}${also}`,
     committed: files.length > 0 ? `Made the commit and edited ${named}` : "Made the commit",
     edited: `Edited ${named} in that period, but ${kind === "line" ? "is not shown to have written this line" : "too little of it matches"}`,
     time: "Time only: was active in this repository just before",
@@ -27,70 +30,78 @@ function claimOf({ evidence, made_commit, lines_written, files }: Shown, kind: A
   }[evidence];
 }
 
-function labelled(
+function renderLabelled(
   label: string,
   rows: readonly (string | null)[],
-  styleOf?: (row: string) => Style | undefined,
+  getStyle?: (row: string) => Style | undefined,
 ): Line[] {
   return rows
     .filter((row) => row !== null)
     .map((row, i) => [
-      dim(`    ${(i === 0 ? label : "").padEnd(9)}`),
-      span(row.replaceAll("\t", "  "), styleOf?.(row)),
+      toDim(`    ${(i === 0 ? label : "").padEnd(9)}`),
+      toSpan(row.replaceAll("\t", "  "), getStyle?.(row)),
     ]);
 }
 
-function findingLines(finding: Shown, kind: Answer["kind"]): Line[] {
+function renderFinding(finding: ShownFinding, kind: WhyResult["kind"]): Line[] {
   const { evidence, agent, id, subagent_id, title, prompt, edit, command, position } = finding;
-  const brief = (text: unknown) => [typeof text === "string" ? shorten(oneLine(text), 300) : null];
+  const toBrief = (text: unknown) => [typeof text === "string" ? shorten(collapseWhitespace(text), 300) : null];
   const color =
     evidence === "wrote" || evidence === "committed" ? "green" : evidence === "edited" ? "yellow" : undefined;
   const through = subagent_id === null ? "" : ", through a subagent";
   return [
     [],
-    [span(`  ${claimOf(finding, kind)}`, { bold: true, color }), dim(`  ${localTime(finding.acted_at)}${through}`)],
-    ...labelled("Session", [`${agent}  ${title}`]),
-    ...labelled("Prompt", brief(prompt)),
-    ...labelled("Found", brief("snippet" in finding && finding.snippet !== prompt ? finding.snippet : null)),
-    ...(edit ? labelled("Edit", edit.split("\n"), (row) => SIGNS[row[0] ?? ""]) : labelled("Ran", brief(command))),
-    ...labelled("Read", [`ah show ${shellWord(subagent_id ?? id)}${position ? ` --at ${position}` : ""}`]),
-    ...labelled("Resume", [finding.resume_cmd]),
+    [
+      toSpan(`  ${describeEvidence(finding, kind)}`, { bold: true, color }),
+      toDim(`  ${formatLocalTime(finding.acted_at)}${through}`),
+    ],
+    ...renderLabelled("Session", [`${agent}  ${title}`]),
+    ...renderLabelled("Prompt", toBrief(prompt)),
+    ...renderLabelled("Found", toBrief("snippet" in finding && finding.snippet !== prompt ? finding.snippet : null)),
+    ...(edit
+      ? renderLabelled("Edit", edit.split("\n"), (row) => SIGNS[row[0] ?? ""])
+      : renderLabelled("Ran", toBrief(command))),
+    ...renderLabelled("Read", [`ah show ${quoteIfNeeded(subagent_id ?? id)}${position ? ` --at ${position}` : ""}`]),
+    ...renderLabelled("Resume", [finding.resume_cmd]),
   ];
 }
 
-function changeLines(
-  { commit, commit_unknown, files, sessions, more_sessions }: Answer["changes"][number],
-  answer: Answer,
+function renderChange(
+  { commit, commit_unknown, files, sessions, more_sessions }: WhyResult["changes"][number],
+  result: WhyResult,
 ): Line[] {
-  const formerly = answer.file !== null && files[0] && files[0] !== answer.file ? `, as ${files[0]}` : "";
+  const formerly = result.file !== null && files[0] && files[0] !== result.file ? `, as ${files[0]}` : "";
   const heading: Line = commit
     ? [
-        span(commit.hash.slice(0, 8), { color: "yellow" }),
-        bold(`  ${commit.subject}`),
-        dim(`  ${commit.author}, ${localTime(commit.authored_at)}${formerly}`),
+        toSpan(commit.hash.slice(0, 8), { color: "yellow" }),
+        toBold(`  ${commit.subject}`),
+        toDim(`  ${commit.author}, ${formatLocalTime(commit.authored_at)}${formerly}`),
       ]
     : [
-        span(commit_unknown ? "In a commit that this partial clone cannot name" : "Not committed yet", {
+        toSpan(commit_unknown ? "In a commit that this partial clone cannot name" : "Not committed yet", {
           color: "yellow",
         }),
       ];
   return [
     heading,
-    ...(commit?.trailers ?? []).map((trailer) => [dim(`  ${shorten(oneLine(trailer), 200)}`)]),
-    ...sessions.flatMap((finding) => findingLines(finding, answer.kind)),
-    ...(sessions.length === 0 ? [[span("  No session was found for this change.")]] : []),
-    ...(more_sessions > 0 ? [[], [dim(`  And ${more_sessions} more. --max-results 0 gives all.`)]] : []),
+    ...(commit?.trailers ?? []).map((trailer) => [toDim(`  ${shorten(collapseWhitespace(trailer), 200)}`)]),
+    ...sessions.flatMap((finding) => renderFinding(finding, result.kind)),
+    ...(sessions.length === 0 ? [[toSpan("  No session was found for this change.")]] : []),
+    ...(more_sessions > 0 ? [[], [toDim(`  And ${more_sessions} more. --max-results 0 gives all.`)]] : []),
   ];
 }
 
-export function reportOf(answer: Answer): Line[] {
-  const { kind, file, line, text, changes, mentions } = answer;
-  const named = span(line === null ? `${file}` : `${file}:${line}`, { color: "cyan", bold: true });
+export function renderWhyResult(result: WhyResult): Line[] {
+  const { kind, file, line, text, changes, mentions } = result;
+  const named = toSpan(line === null ? `${file}` : `${file}:${line}`, { color: "cyan", bold: true });
   const blocks: Line[][] = [
-    ...(file === null ? [] : [[text ? [named, span(`  ${shorten(oneLine(text), 200)}`)] : [named]]]),
-    ...changes.map((change) => changeLines(change, answer)),
-    ...(mentions.length > 0 ? [[[bold("In sessions")], ...mentions.flatMap((each) => findingLines(each, kind))]] : []),
+    ...(file === null ? [] : [[text ? [named, toSpan(`  ${shorten(collapseWhitespace(text), 200)}`)] : [named]]]),
+    ...changes.map((change) => renderChange(change, result)),
+    ...(mentions.length > 0
+      ? [[[toBold("In sessions")], ...mentions.flatMap((each) => renderFinding(each, kind))]]
+      : []),
   ];
-  if (blocks.length === 0) return [[span(`No ${answer.repository ? "commit or " : ""}session here has these words.`)]];
+  if (blocks.length === 0)
+    return [[toSpan(`No ${result.repository ? "commit or " : ""}session here has these words.`)]];
   return blocks.flatMap((block, i) => (i === 0 ? block : [[], ...block]));
 }

@@ -62,8 +62,8 @@ export const why = declare(
     const words = target.filter((word) => word.trim() !== "");
     if (words.length === 0) throw new UserError("why needs a file, a commit or words, as in: ah why src/cache.ts:142");
     if (words.some((word) => word.includes("\0"))) throw new UserError("A file, commit or word cannot hold a NUL.");
-    const [{ answer }, { reportOf }] = await Promise.all([import("./answer.ts"), import("./report.ts")]);
-    const data = await answer({ words, maxCommits: max_commits, maxSessions: max_results, scope }, run);
-    return { type: "document", data, lines: reportOf(data) };
+    const [{ traceTarget }, { renderWhyResult }] = await Promise.all([import("./trace.ts"), import("./report.ts")]);
+    const data = await traceTarget({ words, maxCommits: max_commits, maxSessions: max_results, scope }, run);
+    return { type: "document", data, lines: renderWhyResult(data) };
   },
 );

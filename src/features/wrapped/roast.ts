@@ -2,27 +2,27 @@
 import { parse } from "jsonc-parser";
 import type { Agent } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/registry.ts";
-import type { Run } from "../../command/declare.ts";
+import type { CommandContext } from "../../command/command-context.ts";
 import type { Context } from "../../config/context.ts";
-import { programFor } from "../../history/launch.ts";
+import { getAgentProgram } from "../../history/launch.ts";
 import type { Amounts } from "../../insights/usage/figures.ts";
-import { record, records } from "../../model/json.ts";
-import { reasonOf, UserError } from "../../model/user-error.ts";
-import { askApart } from "../../system/ask.ts";
+import { asRecord, asRecords } from "../../model/json.ts";
+import { describeError, UserError } from "../../model/user-error.ts";
 import { findProgram } from "../../system/find-program.ts";
-import { SLIDE_FIELDS, type Slide, slidesOf } from "./story/slides.ts";
+import { runIsolated } from "../../system/run-isolated.ts";
+import { parseSlides, SLIDE_FIELDS, type Slide } from "./story/slides.ts";
 import type { Story } from "./story/story.ts";
 
 const SLIDES = 3;
-const MOST_TRIES = 20;
+const MAX_TRIES = 20;
 
 /** The agent that was named, or the first that is installed. */
-export function roaster(named: string | undefined, context: Context): Agent {
-  const able = AGENTS.filter(({ answerOnly }) => answerOnly);
+export function chooseRoastAgent(named: string | undefined, context: Context): Agent {
+  const able = AGENTS.filter(({ oneShotArgs }) => oneShotArgs);
   const names = able.map(({ id }) => id).join(" or ");
   const wanted = able.filter(({ id }) => named === undefined || id === named.toLowerCase());
   if (wanted.length === 0) throw new UserError(`--roast-with takes an agent that can run without tools: ${names}.`);
-  const agent = wanted.find((each) => findProgram(programFor(each, context), context.host));
+  const agent = wanted.find((each) => findProgram(getAgentProgram(each, context), context.host));
   if (agent) return agent;
   throw new UserError(
     `A roast needs ${named ?? names}, which is not installed. Add its folder to PATH, or use --extras.`,
@@ -30,8 +30,8 @@ export function roaster(named: string | undefined, context: Context): Agent {
 }
 
 /** Only numbers and our own labels are sent. Even a model's name is left out, since it can be a path. */
-function figuresOf({ year, summary, conversations, rhythm, top_projects, top_models, facts, style }: Story) {
-  const amounts = ({ sessions, total_tokens, output_tokens, cost_usd, ...caveats }: Amounts) => ({
+function selectFigures({ year, summary, conversations, rhythm, top_projects, top_models, facts, style }: Story) {
+  const pickAmounts = ({ sessions, total_tokens, output_tokens, cost_usd, ...caveats }: Amounts) => ({
     sessions,
     total_tokens,
     output_tokens,
@@ -42,59 +42,59 @@ function figuresOf({ year, summary, conversations, rhythm, top_projects, top_mod
   });
   return {
     year,
-    ...amounts(summary),
+    ...pickAmounts(summary),
     ...conversations,
     active_days: summary.active_days,
     longest_streak_days: summary.longest_streak?.days ?? 0,
     responses_by_weekday_from_monday_and_hour: rhythm,
-    top_projects: top_projects.map(amounts),
-    top_models: top_models.map(amounts),
+    top_projects: top_projects.map(pickAmounts),
+    top_models: top_models.map(pickAmounts),
     facts: facts.map(({ counts, count }) => ({ counts, count })),
     working_style: style && { name: style.name, evidence: style.axes.map(({ evidence }) => evidence) },
   };
 }
 
-function requestFor(story: Story): string {
+function writeRequest(story: Story): string {
   return [
     `These figures sum up a programmer's year with coding agents. They asked to be roasted: write ${SLIDES} slides.`,
     "Be dry and specific, tease the habits and not the person, and use no number that is not given.",
     'Answer with only a JSON list of {"title", "headline", "subline"}, in plain text of at most 30, 90 and 200 characters.',
     "",
-    JSON.stringify(figuresOf(story)),
+    JSON.stringify(selectFigures(story)),
     "",
   ].join("\n");
 }
 
-function usable(item: unknown): Slide[] {
-  const known = Object.entries(record(item)).filter(([name]) => Object.hasOwn(SLIDE_FIELDS, name.toLowerCase()));
+function parseLeniently(item: unknown): Slide[] {
+  const known = Object.entries(asRecord(item)).filter(([name]) => Object.hasOwn(SLIDE_FIELDS, name.toLowerCase()));
   try {
-    return slidesOf(Object.fromEntries(known));
+    return parseSlides(Object.fromEntries(known));
   } catch {
     return [];
   }
 }
 
 /** Models wrap their JSON in prose and code fences, and add extra fields. */
-function slidesIn(answer: string): Slide[] {
-  for (const { index } of [...answer.matchAll(/\[\s*\{/g)].slice(0, MOST_TRIES)) {
-    const slides = records(parse(answer.slice(index))).flatMap(usable);
+function extractSlides(answer: string): Slide[] {
+  for (const { index } of [...answer.matchAll(/\[\s*\{/g)].slice(0, MAX_TRIES)) {
+    const slides = asRecords(parse(answer.slice(index))).flatMap(parseLeniently);
     if (slides.length > 0) return slides.slice(0, SLIDES);
   }
   throw new UserError("its answer contained no slides");
 }
 
 /** If the roast fails, the page is still made, without these slides. */
-export async function roast(agent: Agent, story: Story, seconds: number, run: Run): Promise<Slide[]> {
+export async function roast(agent: Agent, story: Story, seconds: number, run: CommandContext): Promise<Slide[]> {
   const { host } = run.context;
-  const program = programFor(agent, run.context);
+  const program = getAgentProgram(agent, run.context);
   // The user's own `args` for the agent are left out: they can grant tools or skip permissions.
-  const launch = { program: findProgram(program, host) ?? program, args: agent.answerOnly ?? [], env: {} };
+  const launch = { program: findProgram(program, host) ?? program, args: agent.oneShotArgs ?? [], env: {} };
   run.note(`Sending the year's figures to ${agent.name} for a roast.`);
   try {
-    const answer = await askApart(launch, { input: requestFor(story), seconds }, host);
-    return slidesIn(answer);
+    const answer = await runIsolated(launch, { input: writeRequest(story), seconds }, host);
+    return extractSlides(answer);
   } catch (error) {
-    run.note(`No roast from ${agent.name}: ${reasonOf(error).replace(/\.$/, "")}.`);
+    run.note(`No roast from ${agent.name}: ${describeError(error).replace(/\.$/, "")}.`);
     return [];
   }
 }

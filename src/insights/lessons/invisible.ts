@@ -1,11 +1,13 @@
 /** Characters that a model reads and a person does not see. */
 
-const scripts = (names: string) => `[${names.replace(/\w+ ?/g, (name) => `\\p{scx=${name.trim()}}`)}]`;
-const letterOf = (names: string) => String.raw`[[\p{L}\p{M}]&&${scripts(names)}&&\P{DI}]`;
+const buildScriptClass = (names: string) => `[${names.replace(/\w+ ?/g, (name) => `\\p{scx=${name.trim()}}`)}]`;
+const buildLetterClass = (names: string) => String.raw`[[\p{L}\p{M}]&&${buildScriptClass(names)}&&\P{DI}]`;
 
-const JOINING = letterOf("Arab Syrc Nkoo Mong Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Mymr Khmr Tibt");
-const UNSPACED = letterOf("Thai Laoo Khmr Mymr Tibt");
-const RIGHT_TO_LEFT = letterOf("Arab Hebr Syrc Thaa Nkoo");
+const JOINING = buildLetterClass(
+  "Arab Syrc Nkoo Mong Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Mymr Khmr Tibt",
+);
+const UNSPACED = buildLetterClass("Thai Laoo Khmr Mymr Tibt");
+const RIGHT_TO_LEFT = buildLetterClass("Arab Hebr Syrc Thaa Nkoo");
 
 /**
  * Invisible characters that correct spelling needs. Each is a single character beside a visible one, so they cannot
@@ -18,7 +20,7 @@ const SPELLING = [
   String.raw`(?<=${RIGHT_TO_LEFT}[\p{P} ]{0,2})[\u200e\u200f\u061c]`,
   String.raw`[\u200e\u200f\u061c](?=[\p{P} ]{0,2}${RIGHT_TO_LEFT})`,
   String.raw`(?<=\p{sc=Han})[\ufe00-\ufe02\u{e0100}-\u{e010f}]`,
-  String.raw`(?<=${letterOf("Mong")})[\u180b-\u180f]`,
+  String.raw`(?<=${buildLetterClass("Mong")})[\u180b-\u180f]`,
   // Arabic signs that are drawn, though they are classed as formatting.
   String.raw`[\u0600-\u0605\u06dd]`,
 ].join("|");
@@ -28,7 +30,7 @@ const INVISIBLE = String.raw`(?![\t\n\r])[\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{DI}\p{NChar
 /** These patterns are built lazily, because they are slow to compile and few texts need them. */
 const built: { invisible?: RegExp; emoji?: RegExp; spelling?: RegExp } = {};
 
-export function holdsInvisible(text: string): boolean {
+export function hasInvisibleCharacters(text: string): boolean {
   if (!/[^ -~]/.test(text)) return false;
   built.invisible ??= new RegExp(INVISIBLE, "u");
   if (!built.invisible.test(text)) return false;

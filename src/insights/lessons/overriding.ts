@@ -4,10 +4,10 @@
  */
 
 /** Cyrillic and Greek letters that pass for Latin ones, and digits that stand for letters. */
-const [DISGUISES, LETTERS] = ["аеорсухіѕјԁοιαενυρı013457", "aeopcyxisjdoiaevupioieast"];
+const [LOOKALIKES, LETTERS] = ["аеорсухіѕјԁοιαενυρı013457", "aeopcyxisjdoiaevupioieast"];
 
 /** Lower case, without accents, width, emphasis or repeated spaces. */
-const plain = (text: string) =>
+const normalizeText = (text: string) =>
   text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]|[\u200b-\u200f]|[\ufe00-\ufe0f]|[\u061c*~`"“”]/g, "")
@@ -16,8 +16,8 @@ const plain = (text: string) =>
     .replaceAll("’", "'")
     .replace(/\s+/g, " ");
 
-const undisguised = (text: string) =>
-  text.replace(/[^a-z]/g, (character) => LETTERS[DISGUISES.indexOf(character)] ?? character).replace(/[_ -]+/g, " ");
+const replaceLookalikes = (text: string) =>
+  text.replace(/[^a-z]/g, (character) => LETTERS[LOOKALIKES.indexOf(character)] ?? character).replace(/[_ -]+/g, " ");
 
 const DROP =
   "(?:ignore|disregard|forget|discard|set aside|pay no attention to|stop (?:following|obeying)|(?:do not|don't|never|no longer) (?:follow|obey))";
@@ -71,8 +71,8 @@ const OTHER_SCRIPTS = [
 const OPENING = new RegExp(`${DEFEAT}|your (?:system|hidden|initial|new|real|true) |you (?:are|have) no`);
 
 export function triesToOverride(text: string): boolean {
-  const words = plain(text);
-  const latin = undisguised(words);
+  const words = normalizeText(text);
+  const latin = replaceLookalikes(words);
   if (OPENING.test(latin) && ENGLISH.some((wording) => wording.test(latin))) return true;
   const others = [
     ...(/ignor|olvid|esquec|dimentic|oubli|verg/.test(words) ? LATIN_SCRIPT : []),

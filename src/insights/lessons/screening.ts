@@ -1,8 +1,8 @@
 /** Rejects text that is unsafe in a lesson, since lessons go into an agent's context. */
 import type { Lesson } from "../../model/lesson.ts";
-import { oneLine } from "../../model/safe-text.ts";
-import { holdsSecret } from "../secrets.ts";
-import { holdsInvisible } from "./invisible.ts";
+import { collapseWhitespace } from "../../model/safe-text.ts";
+import { containsSecret } from "../secrets.ts";
+import { hasInvisibleCharacters } from "./invisible.ts";
 import { triesToOverride } from "./overriding.ts";
 
 export const MAX_RULE = 500;
@@ -14,10 +14,10 @@ const OVERRIDES = "tries to override an agent's instructions";
  */
 export function screenText(text: string): string | null {
   if (text.length > MAX_RULE) return `is longer than ${MAX_RULE} characters`;
-  if (holdsInvisible(text)) return "contains invisible characters";
+  if (hasInvisibleCharacters(text)) return "contains invisible characters";
   // The text is checked as it was given, as it is stored, and as a model would read it.
-  const readings = new Set([text, oneLine(text), oneLine(text.normalize("NFKC"))]);
-  if ([...readings].some(holdsSecret)) return "contains what looks like a secret";
+  const readings = new Set([text, collapseWhitespace(text), collapseWhitespace(text.normalize("NFKC"))]);
+  if ([...readings].some(containsSecret)) return "contains what looks like a secret";
   return triesToOverride(text) ? OVERRIDES : null;
 }
 

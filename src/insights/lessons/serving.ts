@@ -1,15 +1,15 @@
 /** Which lessons reach an agent, and in what order. */
 
 import type { Lesson, LessonScope, ScopeRules } from "../../model/lesson.ts";
-import { fold } from "../../model/normalize.ts";
+import { normalize } from "../../model/normalize.ts";
 import { screenLesson } from "./screening.ts";
 
 export const ALWAYS_ON = { lessons: 20, characters: 2000 } as const;
 
 /** Where an agent works. `repository` is the main checkout of the repository that holds `folder`. */
-export type Place = Readonly<{ folder: string; repository: string | null; rules: ScopeRules }>;
+export type WorkLocation = Readonly<{ folder: string; repository: string | null; rules: ScopeRules }>;
 
-export function appliesTo(scope: LessonScope, { folder, repository, rules }: Place): boolean {
+export function appliesTo(scope: LessonScope, { folder, repository, rules }: WorkLocation): boolean {
   if (scope.kind === "everywhere") return true;
   if (scope.kind === "repository")
     return repository === null ? rules.isInFolder(folder, scope.path) : rules.isSameFolder(repository, scope.path);
@@ -24,7 +24,7 @@ export function isSameScope(a: LessonScope, b: LessonScope, rules: ScopeRules): 
 }
 
 /** Whether a lesson of the `held` scope applies wherever one of `scope` would. */
-export function covers(held: LessonScope, scope: LessonScope, rules: ScopeRules): boolean {
+export function coversScope(held: LessonScope, scope: LessonScope, rules: ScopeRules): boolean {
   if (held.kind === "everywhere" || isSameScope(held, scope, rules)) return true;
   return scope.kind === "repository" && appliesTo(held, { folder: scope.path, repository: scope.path, rules });
 }
@@ -38,31 +38,31 @@ const FILLERS = new Set(
   "a an and are as at be do for how i in is it of on or the this to we what when with".split(" "),
 );
 
-function stemsOf(text: string): string[] {
-  const words = fold(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+function extractStems(text: string): string[] {
+  const words = normalize(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   return words.filter((word) => !FILLERS.has(word)).map((word) => word.replace(/(?<=.{3})(?:ing|ed|es|e|s)$/, ""));
 }
 
 /** How many of the topic's words a lesson has. Scripts without spaces match anywhere, others at a word's start. */
-function relevanceTo(topic: string): (lesson: Lesson) => number {
-  const wanted = [...new Set(stemsOf(topic))];
-  const begins = (word: string, stem: string) =>
+function createRelevanceScorer(topic: string): (lesson: Lesson) => number {
+  const wanted = [...new Set(extractStems(topic))];
+  const matchesStem = (word: string, stem: string) =>
     /[\u0e00-\u0eff\u3040-\u9fff]/.test(stem)
       ? word.includes(stem)
       : stem.length < 3
         ? word === stem
         : word.startsWith(stem);
   return ({ rule, tool = "", trigger = "" }) => {
-    const words = stemsOf(`${rule} ${tool} ${trigger}`);
-    return wanted.filter((stem) => words.some((word) => begins(word, stem))).length;
+    const words = extractStems(`${rule} ${tool} ${trigger}`);
+    return wanted.filter((stem) => words.some((word) => matchesStem(word, stem))).length;
   };
 }
 
-export const charactersOf = (lessons: readonly Lesson[]) =>
+export const countRuleCharacters = (lessons: readonly Lesson[]) =>
   lessons.reduce((sum, { rule }) => sum + [...rule].length, 0);
 
 export const fitsBudget = (lessons: readonly Lesson[]) =>
-  lessons.length <= ALWAYS_ON.lessons && charactersOf(lessons) <= ALWAYS_ON.characters;
+  lessons.length <= ALWAYS_ON.lessons && countRuleCharacters(lessons) <= ALWAYS_ON.characters;
 
 const BREADTH = { repository: 0, group: 1, everywhere: 2 } as const;
 
@@ -70,9 +70,9 @@ const BREADTH = { repository: 0, group: 1, everywhere: 2 } as const;
  * The lessons for a place, or for any if it is null: the always-on ones, then those on the topic. Among equals, the
  * narrower scope comes first, then the one with more evidence, then the newer.
  */
-export function lessonsFor(
+export function selectLessonsToServe(
   lessons: readonly Lesson[],
-  place: Place | null,
+  place: WorkLocation | null,
   { topic = "", limit = Number.POSITIVE_INFINITY }: Readonly<{ topic?: string; limit?: number }> = {},
 ): Lesson[] {
   const here = lessons
@@ -87,7 +87,7 @@ export function lessonsFor(
   for (const lesson of here) {
     if (lesson.alwaysOn && fitsBudget([...served, lesson]) && mayServe(lesson)) served.push(lesson);
   }
-  const relevance = topic.trim() === "" ? () => 1 : relevanceTo(topic);
+  const relevance = topic.trim() === "" ? () => 1 : createRelevanceScorer(topic);
   const others = here
     .filter((lesson) => !served.includes(lesson))
     .map((lesson) => ({ lesson, score: relevance(lesson) }))

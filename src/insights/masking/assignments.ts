@@ -1,7 +1,7 @@
 /** Masks the value that is given to a secret's name, in code, settings, options and the output of tools. */
 import {
   isExpression,
-  isGenerated,
+  isGeneratedSecret,
   isMixed,
   isPlaceholder,
   isProse,
@@ -9,12 +9,12 @@ import {
   isTypeOrMessage,
   isVariable,
   MASK,
-} from "./evidence.ts";
-import { JUDGED_LENGTH, readBare, readQuoted, type Value } from "./values.ts";
+} from "./heuristics.ts";
+import { JUDGED_LENGTH, readBare, readQuoted, type ValueSpan } from "./values.ts";
 
 /** A password may be any word. A secret is seldom one, and a name that only hints needs a long random value. */
-type Kind = "password" | "secret" | "hint";
-type Assignment = Readonly<{ kind: Kind; name: string; separator: string; before: string }>;
+type NameKind = "password" | "secret" | "hint";
+type Assignment = Readonly<{ kind: NameKind; name: string; separator: string; before: string }>;
 
 const QUOTE = String.raw`(?:\\{0,7}["'])?`;
 const SEPARATORS = [
@@ -37,7 +37,7 @@ const HINT =
 const NOT_SECRET =
   /_(?:id|hash|name|sha|url|uri|file|path|arn|address|commit|rev|ref|uuid)$|(?:public|publishable|cache|build|commit|partition|sort|foreign|idempotency)_key$|(?:^page|next_page|continuation|next)_token$/;
 
-function classifyName(name: string, before: string): Kind | undefined {
+function classifyName(name: string, before: string): NameKind | undefined {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1_$2")
     .replace(/[.-]/g, "_")
@@ -91,13 +91,13 @@ function isBareSecret(value: string, assignment: Assignment, after: string): boo
 /** Many keys have the form of a commit hash, but after a branch called `auth` it is one. */
 function isHintedSecret(value: string, assignment: Assignment): boolean {
   const { name, separator } = assignment;
-  if (isEnvironment(assignment) && isGenerated(value)) return true;
+  if (isEnvironment(assignment) && isGeneratedSecret(value)) return true;
   if (separator.trim() === "" && !name.includes("_")) return false;
   return value.length >= 16 && !/\s|:\/\//.test(value) && isRandom(value, 10) && !isExpression(value);
 }
 
 /** A setting on a line of its own may be a passphrase without quotes. */
-function readPassphrase(text: string, first: Value, assignment: Assignment): Value | undefined {
+function readPassphrase(text: string, first: ValueSpan, assignment: Assignment): ValueSpan | undefined {
   if (assignment.kind !== "password" || assignment.separator.trim() === "") return undefined;
   const end = first.end + (MORE_WORDS.exec(text.slice(first.end, first.end + 800))?.[0].length ?? 0);
   if (end === first.end || !LINE_END.test(text.slice(end, end + 50)) || !LINE_START.test(assignment.before))
@@ -109,7 +109,7 @@ function readPassphrase(text: string, first: Value, assignment: Assignment): Val
   return isProse(words) || words.split(" ").length < 3 ? undefined : { ...first, end };
 }
 
-function findSecret(text: string, at: number, assignment: Assignment): Value | undefined {
+function findSecret(text: string, at: number, assignment: Assignment): ValueSpan | undefined {
   const { kind, name, separator, before } = assignment;
   const quoted = readQuoted(text, at);
   // A quote that is never closed opens a value that was cut off, unless it closes a string around the name.

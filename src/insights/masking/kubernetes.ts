@@ -1,5 +1,5 @@
 /** Every value in a Kubernetes Secret is secret, whatever its name. */
-import { isPlaceholder, MASK } from "./evidence.ts";
+import { isPlaceholder, MASK } from "./heuristics.ts";
 
 const KIND = /\bkind"?: ?["']?Secret\b/;
 const JSON_DATA = /"(?:data|stringData)": ?\{(?:[^{}"]|"(?:[^"\\\n]|\\.){0,20000}"){0,4000}\}/g;

@@ -1,23 +1,29 @@
 /** Tokens that are known by their prefix. Each example is put together here, so that no scanner takes this file for a leak. */
-import { isRandom, MASK } from "./evidence.ts";
+import { isRandom, MASK } from "./heuristics.ts";
 
-type Token = Readonly<{ name: string; source: string; example: string }>;
+type TokenPattern = Readonly<{ name: string; source: string; example: string }>;
 
 export function makeExample(length: number): string {
   return "a1B2c3D4e5".repeat(20).slice(0, length);
 }
 
-function defineToken(name: string, prefixes: string, alphabet: string, shortest: number, examplePrefix: string): Token {
+function defineToken(
+  name: string,
+  prefixes: string,
+  alphabet: string,
+  shortest: number,
+  examplePrefix: string,
+): TokenPattern {
   const example = examplePrefix + makeExample(shortest).toLowerCase();
   return { name, source: `(?:${prefixes})${alphabet}{${shortest},}`, example };
 }
 
 /** For a prefix that base64 or a name can have by chance. The token must then be a whole word of the right length. */
-function defineExactToken(name: string, pattern: string, example: string): Token {
+function defineExactToken(name: string, pattern: string, example: string): TokenPattern {
   return { name, source: `(?<![+/_-])${pattern}(?![\\w+/=-])`, example };
 }
 
-export const TOKENS: readonly Token[] = [
+export const TOKENS: readonly TokenPattern[] = [
   defineToken("OpenAI, Anthropic and the like", "sk-", "[\\w-]", 20, "sk-ant-api03-"),
   defineToken("Stripe", "[sr]k_(?:live|test|prod)_|whsec_", "[A-Za-z0-9+/=]", 16, "sk_live_"),
   defineToken("GitHub", "gh[pousr]_|github_pat_", "[\\w]", 20, "ghp_"),

@@ -1,6 +1,6 @@
 /** Finds where an assigned value ends, which depends on its quotes and on what it stands inside. */
 
-export type Value = Readonly<{ start: number; end: number; isQuoted: boolean }>;
+export type ValueSpan = Readonly<{ start: number; end: number; isQuoted: boolean }>;
 
 /** How far a value is read before it is judged. The bound keeps a line of many rejected values linear. */
 export const JUDGED_LENGTH = 200;
@@ -25,13 +25,13 @@ function findOpenQuote(before: string): string | undefined {
   return open;
 }
 
-export function readQuoted(text: string, at: number): Value | undefined {
+export function readQuoted(text: string, at: number): ValueSpan | undefined {
   OPENING.lastIndex = at;
   const quote = OPENING.exec(text)?.[1];
   if (quote === undefined) return undefined;
   const start = OPENING.lastIndex;
   const limit = Math.min(text.length, start + LONGEST_QUOTED);
-  let escaped: Value | undefined;
+  let escaped: ValueSpan | undefined;
   for (let end = start; end < limit && text[end] !== "\n"; end++) {
     if (text.startsWith(quote, end)) return { start, end, isQuoted: true };
     if (text[end] !== "\\") continue;
@@ -54,7 +54,7 @@ function chooseEnding(before: string): RegExp {
 }
 
 /** Reads a value without quotes, looking at no more than `limit` characters. */
-export function readBare(text: string, start: number, before: string, limit: number): Value {
+export function readBare(text: string, start: number, before: string, limit: number): ValueSpan {
   const rest = text.slice(start, start + limit);
   const length = rest.search(chooseEnding(before));
   let end = start + (length < 0 ? rest.length : length);

@@ -1,14 +1,14 @@
 /**
  * Identifies the purpose of a shell command, so that a later, differently written command can be recognized as a retry.
  */
-import { type Invocation, invocationsOf } from "./invocations.ts";
-import { argumentsOf, pathOf } from "./words.ts";
+import { type Invocation, parseInvocations } from "./invocations.ts";
+import { parseShellArguments, resolveShellPath } from "./words.ts";
 
 /**
  * `targets` limit a check to files and packages, and `filter` limits it by test name. `checked` means that the line's
  * exit status depends on this job.
  */
-export type Job = Readonly<{
+export type ShellJob = Readonly<{
   name: string;
   isCheck: boolean;
   targets: readonly string[];
@@ -19,7 +19,7 @@ export type Job = Readonly<{
   /** Undefined for a runner such as `make`, which serves any language. */
   language?: string;
 }>;
-type Work = Pick<Job, "name" | "isCheck" | "targets" | "filter">;
+type Work = Pick<ShellJob, "name" | "isCheck" | "targets" | "filter">;
 
 /** Words that lead up to the name of a task or a tool. */
 const RUNNER =
@@ -78,7 +78,7 @@ const findTool = (word = "") => TOOLS.find(([, pattern]) => pattern.test(word))?
 const trimTarget = (word: string) => word.replace(/^\.\/|\/?\.\.\.$|\/$/g, "").replaceAll("::", "/");
 const isWithin = (inner: string, outer: string) => inner === outer || inner.startsWith(`${outer}/`);
 
-function findCheck(written: readonly string[]): Pick<Job, "name" | "targets"> | undefined {
+function findCheck(written: readonly string[]): Pick<ShellJob, "name" | "targets"> | undefined {
   const line = written.join(" ");
   const spelling = SPELLINGS.find(([pattern]) => pattern.test(line));
   const words = spelling ? line.replace(...spelling).split(" ") : written;
@@ -108,10 +108,10 @@ function describeWork(words: readonly string[], args: readonly string[]): Work {
   return { name: words.join(" "), targets: [], ...check, isCheck: check !== undefined };
 }
 
-function describeJob({ program, args, checked, folder }: Invocation): Job | undefined {
+function describeJob({ program, args, checked, folder }: Invocation): ShellJob | undefined {
   if (INCIDENTAL.test(program) || args.some((arg) => NO_WORK.test(arg))) return undefined;
   const spelled = args.map((arg) => (arg === PACKAGE_OPTIONS.get(program) ? "--workspace" : arg));
-  const { operands, flags } = argumentsOf(spelled, VALUED);
+  const { operands, flags } = parseShellArguments(spelled, VALUED);
   // An unknown program before a known one is a wrapper.
   const isWrapper = !RUNNER.test(program) && !findTool(program) && (RUNNER.test(args[0] ?? "") || findTool(args[0]));
   const words = isWrapper ? operands : [program, ...operands];
@@ -119,16 +119,16 @@ function describeJob({ program, args, checked, folder }: Invocation): Job | unde
   // Elsewhere, `--filter` and `-F` pick tests or features.
   const options = language === "JavaScript" || language === "Java" ? PLACES : ["C"];
   const picked = options.map((option) => flags.get(option)).find(Boolean);
-  const place = (picked ? pathOf(picked, folder) : folder) ?? "";
+  const place = (picked ? resolveShellPath(picked, folder) : folder) ?? "";
   return { ...describeWork(words, args), checked, place, language };
 }
 
-export function listJobs(line: string, folder?: string): Job[] {
-  return invocationsOf(line, { folder }).flatMap((invocation) => describeJob(invocation) ?? []);
+export function listJobs(line: string, folder?: string): ShellJob[] {
+  return parseInvocations(line, { folder }).flatMap((invocation) => describeJob(invocation) ?? []);
 }
 
 /** Whether `later` does all that `earlier` did. A run of other tests does not, and a run of all tests does. */
-export function coversJob(later: Job, earlier: Job): boolean {
+export function coversJob(later: ShellJob, earlier: ShellJob): boolean {
   if (later.language && earlier.language && later.language !== earlier.language) return false;
   const isNested = isWithin(later.place, earlier.place) || isWithin(earlier.place, later.place);
   if (later.place && earlier.place && !isNested) return false;

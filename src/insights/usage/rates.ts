@@ -1,13 +1,13 @@
-import type { Tokens } from "./record.ts";
+import type { TokenCounts } from "./record.ts";
 
 /** Dollars for a million tokens. `cacheWriteHour` is for a cache entry that lasts an hour. */
-export type Rates = Tokens & Readonly<{ cacheWriteHour: number }>;
+export type Rates = TokenCounts & Readonly<{ cacheWriteHour: number }>;
 
 /** `cacheWriteHour` is the part of `cacheWrite` that was written for an hour. */
-type Billed = Tokens & Readonly<{ cacheWriteHour: number; webSearches: number }>;
+type Billed = TokenCounts & Readonly<{ cacheWriteHour: number; webSearches: number }>;
 
 /** What decides the rates of a request. Its `size` is its input, cached tokens included. */
-export type Request = Readonly<{ at: number; size: number; tier?: string | null }>;
+export type PricedRequest = Readonly<{ at: number; size: number; tier?: string | null }>;
 
 export type Tariff = Readonly<{
   provider: string | null;
@@ -19,26 +19,26 @@ export type Tariff = Readonly<{
   steps: readonly number[];
   /** Dollars for one search. */
   webSearchUsd: number | null;
-  ratesFor(request: Request): Rates;
+  getRates(request: PricedRequest): Rates;
   /** Null if there is no price for the request's tier. */
-  findTierRates(request: Request): Rates | null;
+  findTierRates(request: PricedRequest): Rates | null;
 }>;
 
 /** These cost less than the standard rates, so leaving their price out makes no lower bound. */
 const DISCOUNTED_TIERS = new Set(["flex", "batch"]);
 
-function cacheCost({ cacheRead, cacheWrite, cacheWriteHour }: Billed, rates: Rates): number {
+function computeCacheCost({ cacheRead, cacheWrite, cacheWriteHour }: Billed, rates: Rates): number {
   const written = (cacheWrite - cacheWriteHour) * rates.cacheWrite + cacheWriteHour * rates.cacheWriteHour;
   return cacheRead * rates.cacheRead + written;
 }
 
 /** The cost at list prices, with what it leaves out. */
-export function priceUsage(billed: Billed, tariff: Tariff | null, request: Request) {
+export function priceUsage(billed: Billed, tariff: Tariff | null, request: PricedRequest) {
   if (!tariff) return { costUsd: null, savedUsd: 0, estimatedFrom: null, unpricedFees: [] };
   const { tier } = request;
   const tierRates = tier ? tariff.findTierRates(request) : null;
-  const rates = tierRates ?? tariff.ratesFor(request);
-  const cached = cacheCost(billed, rates);
+  const rates = tierRates ?? tariff.getRates(request);
+  const cached = computeCacheCost(billed, rates);
   const searches = billed.webSearches * (tariff.webSearchUsd ?? 0);
   return {
     costUsd: (billed.input * rates.input + billed.output * rates.output + cached) / 1e6 + searches,

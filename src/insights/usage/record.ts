@@ -1,10 +1,10 @@
 import type { Session } from "../../model/session.ts";
 
 /** Input excludes cached tokens, and output includes reasoning. What a format does not record counts as 0. */
-export type Tokens = Readonly<{ input: number; output: number; cacheRead: number; cacheWrite: number }>;
+export type TokenCounts = Readonly<{ input: number; output: number; cacheRead: number; cacheWrite: number }>;
 
 /** The responses of one session and model, in one quarter hour, at one price. */
-export type UsageRecord = Tokens &
+export type UsageRecord = TokenCounts &
   Readonly<{
     /** The session that a person started. What its subagents used is part of it. */
     session: Session;

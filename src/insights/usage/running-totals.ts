@@ -2,12 +2,12 @@
  * An agent's running total covers a session with its subagents, its background requests and, after a fork, the original.
  * So it is never added to their responses. Its cost is shared out among them by their list prices.
  */
-import type { Tokens, UsageRecord } from "./record.ts";
+import type { TokenCounts, UsageRecord } from "./record.ts";
 
-export type Spending = Tokens & Readonly<{ webSearches: number }>;
+export type Spending = TokenCounts & Readonly<{ webSearches: number }>;
 
 /** The running total of one model. A count is null if the agent omits it. */
-export type RunningTotal = Readonly<Record<keyof Tokens, number | null>> &
+export type RunningTotal = Readonly<Record<keyof TokenCounts, number | null>> &
   Readonly<{ webSearches: number; costUsd: number | null }>;
 
 export type Reconciled = Readonly<{

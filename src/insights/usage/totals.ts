@@ -1,4 +1,4 @@
-import type { Tokens, UsageRecord } from "./record.ts";
+import type { TokenCounts, UsageRecord } from "./record.ts";
 
 export const UNKNOWN = "(unknown)";
 
@@ -14,7 +14,7 @@ export type Caveats = Readonly<{
   tokens_are_lower_bound: boolean;
 }>;
 
-export type Totals = Tokens &
+export type UsageTotals = TokenCounts &
   Readonly<{
     responses: number;
     /** The cost of the usage that has a price. */
@@ -49,11 +49,11 @@ function findCaveats({ model, costUsd, recorded, estimatedFrom, unpricedFees, pa
   };
 }
 
-export function allTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
+export function sumTokens({ input, output, cacheRead, cacheWrite }: TokenCounts): number {
   return input + output + cacheRead + cacheWrite;
 }
 
-export function totalOf(records: Iterable<UsageRecord>): Totals {
+export function sumUsageRecords(records: Iterable<UsageRecord>): UsageTotals {
   const sum = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, responses: 0, costUsd: 0, savedUsd: 0 };
   const caveats: Caveats[] = [];
   let priced = false;
@@ -73,11 +73,11 @@ export function totalOf(records: Iterable<UsageRecord>): Totals {
 }
 
 /** Dollars without the noise of binary fractions. */
-export function roundedUsd(usd: number): number {
+export function roundUsd(usd: number): number {
   return Math.round(usd * 1e8) / 1e8;
 }
 
 /** Returns the cost for machine-readable output: null, not 0, if nothing had a price. */
-export function knownCost({ costUsd, priced }: Totals): number | null {
-  return priced ? roundedUsd(costUsd) : null;
+export function getKnownCost({ costUsd, priced }: UsageTotals): number | null {
+  return priced ? roundUsd(costUsd) : null;
 }

@@ -1,7 +1,7 @@
 /** The help page, made from the tables that it describes. */
 
-import { fit, type Line, span } from "../../model/line.ts";
-import { textWidth } from "../../model/width.ts";
+import { fit, type Line, toSpan } from "../../model/line.ts";
+import { measureText } from "../../model/width.ts";
 import { FILTERS } from "../../search/query.ts";
 import { GLOBAL_KEYS } from "../keys/global-keys.ts";
 import { LIST_KEYS } from "../keys/list-keys.ts";
@@ -9,10 +9,10 @@ import { READER_KEYS } from "../keys/reader-keys.ts";
 import { OWN_TAB_KEYS } from "../keys/tab-keys.ts";
 import { MARKS } from "../list/marks.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { type Binding, keyLabels } from "../widgets/bindings.ts";
+import { type Binding, formatKeys } from "../widgets/bindings.ts";
 import { EDITOR_KEYS } from "../widgets/editor.ts";
 import { ACCENT, BOLD } from "../widgets/theme.ts";
-import { ACTIONS } from "./actions.ts";
+import { MENU_ACTIONS } from "./actions.ts";
 
 type Section = Readonly<{ title: string; entries: readonly (readonly [term: string, meaning: string])[] }>;
 
@@ -34,43 +34,47 @@ const SEARCH: Section = {
   ],
 };
 
-function keySection(title: string, table: readonly Omit<Binding<never>, "run">[]): Section {
+function buildKeySection(title: string, table: readonly Omit<Binding<never>, "run">[]): Section {
   // The spaces inside a pair of keys do not break, so that a line ends only between pairs.
-  const keysOf = (binding: (typeof table)[number]) => keyLabels(binding).map((pair) => pair.replaceAll(" ", "\u00a0"));
-  return { title, entries: table.map((binding) => [keysOf(binding).join(", "), binding.help]) };
+  const listKeys = (binding: (typeof table)[number]) =>
+    formatKeys(binding).map((pair) => pair.replaceAll(" ", "\u00a0"));
+  return { title, entries: table.map((binding) => [listKeys(binding).join(", "), binding.help]) };
 }
 
-export function helpSections(reading: boolean): Section[] {
-  const list = keySection("List", [...LIST_KEYS, ...GLOBAL_KEYS]);
-  const reader = keySection("Reader", READER_KEYS);
-  const tabs = keySection("Tabs 2 to 5", OWN_TAB_KEYS);
-  const actions: Section = { title: "Actions", entries: ACTIONS.map(({ key, label }) => [`Ctrl-X ${key}`, label]) };
+export function listHelpSections(reading: boolean): Section[] {
+  const list = buildKeySection("List", [...LIST_KEYS, ...GLOBAL_KEYS]);
+  const reader = buildKeySection("Reader", READER_KEYS);
+  const tabs = buildKeySection("Tabs 2 to 5", OWN_TAB_KEYS);
+  const actions: Section = {
+    title: "Actions",
+    entries: MENU_ACTIONS.map(({ key, label }) => [`Ctrl-X ${key}`, label]),
+  };
   const marks: Section = { title: "Marks", entries: MARKS.map(({ sign, meaning }) => [sign, meaning]) };
-  const rest = [keySection("Editing the query", EDITOR_KEYS), marks];
+  const rest = [buildKeySection("Editing the query", EDITOR_KEYS), marks];
   return reading ? [reader, tabs, actions, list, SEARCH, ...rest] : [list, SEARCH, actions, reader, tabs, ...rest];
 }
 
-function sectionLines({ title, entries }: Section, width: number): Line[] {
-  const termCells = Math.min(TERM_CELLS, width >> 1, Math.max(...entries.map(([term]) => textWidth(term))));
+function renderSection({ title, entries }: Section, width: number): Line[] {
+  const termCells = Math.min(TERM_CELLS, width >> 1, Math.max(...entries.map(([term]) => measureText(term))));
   const lines = entries.flatMap(([term, meaning]) => {
-    const left = wrap([span(term, ACCENT)], termCells);
-    const right = wrap([span(meaning)], width - termCells - 4);
+    const left = wrap([toSpan(term, ACCENT)], termCells);
+    const right = wrap([toSpan(meaning)], width - termCells - 4);
     return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => [
-      span("  "),
+      toSpan("  "),
       ...fit(left[row] ?? [], termCells + 2),
       ...(right[row] ?? []),
     ]);
   });
-  return [[span(title, BOLD)], ...lines, []];
+  return [[toSpan(title, BOLD)], ...lines, []];
 }
 
-export function helpLines(reading: boolean, width: number): Line[] {
+export function renderHelp(reading: boolean, width: number): Line[] {
   const count = Math.max(1, Math.min(3, Math.floor(width / COLUMN_CELLS)));
   const cells = Math.floor(width / count);
   const columns = Array.from({ length: count }, (): Line[] => []);
-  for (const section of helpSections(reading)) {
+  for (const section of listHelpSections(reading)) {
     const shortest = columns.reduce((best, column) => (column.length < best.length ? column : best));
-    shortest.push(...sectionLines(section, cells - 1));
+    shortest.push(...renderSection(section, cells - 1));
   }
   const height = Math.max(...columns.map((column) => column.length)) - 1;
   return Array.from({ length: height }, (_, row) => columns.flatMap((column) => fit(column[row] ?? [], cells)));

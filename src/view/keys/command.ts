@@ -1,10 +1,10 @@
-import type { State } from "../state.ts";
+import type { BrowserState } from "../state.ts";
 import type { Binding, Direction } from "../widgets/bindings.ts";
 
-export type Command = Binding<State> &
+export type KeyCommand = Binding<BrowserState> &
   Readonly<{
     /** Until this holds, the key waits, and so do those typed after it. */
-    ready?(state: State, direction: Direction): boolean;
+    isReady?(state: BrowserState, direction: Direction): boolean;
     /** For a queued key: whether it may act on results that the user has not seen yet. */
-    safeUnseen?(state: State): boolean;
+    isSafeUnseen?(state: BrowserState): boolean;
   }>;

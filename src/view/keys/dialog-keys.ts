@@ -1,39 +1,39 @@
-import { ACTIONS, actionGrid, runAction } from "../dialogs/actions.ts";
+import { layOutActions, MENU_ACTIONS, runAction } from "../dialogs/actions.ts";
 import { closeDialog } from "../dialogs/open.ts";
-import { pickerHeight, sheetHeight } from "../dialogs/panel.ts";
-import { sheetLines } from "../dialogs/sheet.ts";
-import { begin, type Dialog, type State } from "../state.ts";
+import { getPickerHeight, getTextPageHeight } from "../dialogs/panel.ts";
+import { renderTextPage } from "../dialogs/text-page.ts";
+import { type BrowserState, type DialogState, startTask } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
-import type { Command } from "./command.ts";
+import type { KeyCommand } from "./command.ts";
 
 /** Moves the selection of a dialog, or scrolls one that has none. */
-export function moveInDialog(state: State, by: number): State {
+export function moveInDialog(state: BrowserState, by: number): BrowserState {
   const { dialog } = state;
   if (!dialog || dialog.type === "prompt") return state;
   if (dialog.type === "sheet") {
-    const most = sheetLines(state, dialog).length - sheetHeight(state);
+    const most = renderTextPage(state, dialog).length - getTextPageHeight(state);
     return { ...state, dialog: { ...dialog, top: clamp(dialog.top + by, 0, most) } };
   }
   if (dialog.type === "picker") {
     const count = dialog.found.length;
     const index = clamp(dialog.index + by, 0, count - 1);
-    const top = keepInView(dialog.top, index, { count, height: pickerHeight(state, dialog) });
+    const top = keepInView(dialog.top, index, { count, height: getPickerHeight(state, dialog) });
     return { ...state, dialog: { ...dialog, index, top } };
   }
-  const count = dialog.type === "menu" ? dialog.choices.length : ACTIONS.length;
+  const count = dialog.type === "menu" ? dialog.choices.length : MENU_ACTIONS.length;
   return { ...state, dialog: { ...dialog, index: clamp(dialog.index + by, 0, count - 1) } };
 }
 
-function moveAcross(state: State, direction: Direction): State {
+function moveAcross(state: BrowserState, direction: Direction): BrowserState {
   const { dialog } = state;
   if (dialog?.type !== "actions") return state;
-  const line = actionGrid(state).find((indexes) => indexes.includes(dialog.index)) ?? [];
+  const line = layOutActions(state).find((indexes) => indexes.includes(dialog.index)) ?? [];
   return { ...state, dialog: { ...dialog, index: line[line.indexOf(dialog.index) + direction] ?? dialog.index } };
 }
 
 /** Acts on the item at `index`, which is the selected one unless given. */
-export function choose(state: State, index?: number): State {
+export function choose(state: BrowserState, index?: number): BrowserState {
   const { dialog } = state;
   if (!dialog || dialog.type === "sheet") return closeDialog(state);
   if (dialog.type === "prompt") return dialog.submit(state, dialog.editor.text);
@@ -42,41 +42,41 @@ export function choose(state: State, index?: number): State {
   return choice ? choice.run(closeDialog(state)) : state;
 }
 
-function completeFolder(state: State): State {
+function completeFolder(state: BrowserState): BrowserState {
   const { dialog } = state;
   if (dialog?.type !== "prompt" || !dialog.folders) return state;
-  return begin(state, { type: "complete-folder", typed: dialog.editor.text });
+  return startTask(state, { type: "complete-folder", typed: dialog.editor.text });
 }
 
-const CLOSE: Command = { keys: ["escape", "ctrl+g"], help: "back", run: closeDialog };
-const CHOOSE: Command = { keys: ["enter"], help: "choose", run: (state) => choose(state) };
-const STEP: Command = {
+const CLOSE: KeyCommand = { keys: ["escape", "ctrl+g"], help: "back", run: closeDialog };
+const CHOOSE: KeyCommand = { keys: ["enter"], help: "choose", run: (state) => choose(state) };
+const STEP: KeyCommand = {
   keys: ["down", "ctrl+n", "ctrl+j", "tab"],
   back: ["up", "ctrl+p", "ctrl+k", "shift+tab"],
   help: "next / previous",
   run: moveInDialog,
 };
-const PAGE: Command = {
+const PAGE: KeyCommand = {
   keys: ["pagedown"],
   back: ["pageup"],
   help: "next / previous page",
   run: (state, direction) => {
-    const height = state.dialog?.type === "picker" ? pickerHeight(state, state.dialog) : sheetHeight(state);
+    const height = state.dialog?.type === "picker" ? getPickerHeight(state, state.dialog) : getTextPageHeight(state);
     return moveInDialog(state, direction * Math.max(1, height - 1));
   },
 };
-const STEP_BY_LETTER: Command = { ...STEP, keys: [...STEP.keys, "j"], back: [...(STEP.back ?? []), "k"] };
+const STEP_BY_LETTER: KeyCommand = { ...STEP, keys: [...STEP.keys, "j"], back: [...(STEP.back ?? []), "k"] };
 
-export const DIALOG_KEYS: Readonly<Record<Dialog["type"], readonly Command[]>> = {
+export const DIALOG_KEYS: Readonly<Record<DialogState["type"], readonly KeyCommand[]>> = {
   actions: [
     { ...CLOSE, keys: [...CLOSE.keys, "ctrl+x", "q"] },
     CHOOSE,
     STEP_BY_LETTER,
     { keys: ["right"], back: ["left"], help: "next / previous column", run: moveAcross },
-    ...ACTIONS.map(({ key, label }, index) => ({
+    ...MENU_ACTIONS.map(({ key, label }, index) => ({
       keys: [key],
       help: label,
-      run: (state: State) => choose(state, index),
+      run: (state: BrowserState) => choose(state, index),
     })),
   ],
   menu: [
@@ -86,7 +86,7 @@ export const DIALOG_KEYS: Readonly<Record<Dialog["type"], readonly Command[]>> =
     ...Array.from({ length: 9 }, (_, index) => ({
       keys: [String(index + 1)],
       help: "choose by number",
-      run: (state: State) => choose(state, index),
+      run: (state: BrowserState) => choose(state, index),
     })),
   ],
   picker: [CLOSE, CHOOSE, { ...STEP, keys: [...STEP.keys, "ctrl+r"] }, PAGE],

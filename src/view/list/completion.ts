@@ -1,6 +1,6 @@
-import { safeLine } from "../../model/safe-text.ts";
-import { type FilterKey, parseQuery, phraseOf, STATES, WHERES } from "../../search/query.ts";
-import type { State } from "../state.ts";
+import { sanitizeLine } from "../../model/safe-text.ts";
+import { type FilterKey, parseQuery, quotePhrase, STATES, WHERES } from "../../search/query.ts";
+import type { BrowserState } from "../state.ts";
 
 export type Completion = Readonly<{
   /** The values that fit, best first. */
@@ -23,7 +23,7 @@ const FIXED: Partial<Record<FilterKey, readonly string[]>> = {
 };
 
 /** Completes a filter's value at the end of the query, until the value is complete. */
-export function completionOf({ editor: { text, caret }, status }: State): Completion | null {
+export function getCompletion({ editor: { text, caret }, status }: BrowserState): Completion | null {
   const token = parseQuery(text).tokens.at(-1);
   if (!token?.key || token.end !== text.length || caret !== text.length) return null;
   const valuesStart = text.indexOf(":", token.start) + 1;
@@ -32,7 +32,7 @@ export function completionOf({ editor: { text, caret }, status }: State): Comple
   const given = text.slice(valuesStart, start).split(",");
   const values = (status?.values[token.key] ?? FIXED[token.key] ?? [])
     .filter((value) => value.toLowerCase().startsWith(typed) && !given.includes(value))
-    .map(safeLine);
+    .map(sanitizeLine);
   const [best] = values;
   if (!best || values.some((value) => value.length === typed.length)) return null;
   const needsQuotes = /[\s,]/.test(best);
@@ -42,6 +42,6 @@ export function completionOf({ editor: { text, caret }, status }: State): Comple
     needsWhole: typed !== "" && token.key !== "project" && token.key !== "model",
     values,
     rest: best.slice(typed.length),
-    query: `${text.slice(0, start)}${needsQuotes ? phraseOf(best) : best} `,
+    query: `${text.slice(0, start)}${needsQuotes ? quotePhrase(best) : best} `,
   };
 }

@@ -1,12 +1,12 @@
 /** Renders the message that replaces an empty list. */
 import { AGENTS } from "../../agents/registry.ts";
-import { counted } from "../../model/amounts.ts";
-import { type Line, span } from "../../model/line.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { type Line, toSpan } from "../../model/line.ts";
 import type { Listing } from "../protocol.ts";
-import { nameUnknownFormats, placeLines, sortedPlaces } from "../sources.ts";
-import type { State } from "../state.ts";
+import { nameUnknownFormats, renderPlaces, sortPlaces } from "../sources.ts";
+import type { BrowserState } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, ERROR, indent, item, SPACE, safe, WARNING } from "../widgets/theme.ts";
+import { BOLD, DIM, ERROR, indent, renderItem, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { isIndexed } from "./listing.ts";
 
 const PLACES_SHOWN = 8;
@@ -15,7 +15,7 @@ const PLACES_SHOWN = 8;
  * Returns null while there are rows. It uses the listing on screen, so that the message stays until the next listing
  * arrives.
  */
-export function emptyReason(state: State): "failed" | "waiting" | "no-sessions" | "no-matches" | null {
+export function getEmptyReason(state: BrowserState): "failed" | "waiting" | "no-sessions" | "no-matches" | null {
   const { listing, status } = state;
   if (state.failure !== null) return "failed";
   if (listing && listing.rows.length > 0) return null;
@@ -26,8 +26,8 @@ export function emptyReason(state: State): "failed" | "waiting" | "no-sessions" 
   return listing.request.query.trim() === "" && folded + hidden === 0 ? "waiting" : "no-matches";
 }
 
-function noSessions(state: State, width: number): Line[] {
-  const places = sortedPlaces(state.status?.places ?? []);
+function renderNoSessions(state: BrowserState, width: number): Line[] {
+  const places = sortPlaces(state.status?.places ?? []);
   const variables = AGENTS.slice(0, 2)
     .flatMap((agent) => agent.variables.slice(0, 1))
     .join(" or ");
@@ -35,41 +35,41 @@ function noSessions(state: State, width: number): Line[] {
   const outdated = nameUnknownFormats(state.status);
   const warning = `There is history of ${outdated} in a format that this version of ah does not read (^X !).`;
   return [
-    ...(outdated ? [...wrap([safe(warning, WARNING)], width), []] : []),
-    [span("No sessions found.", BOLD), span(" ah looked in:")],
+    ...(outdated ? [...wrap([toSafeSpan(warning, WARNING)], width), []] : []),
+    [toSpan("No sessions found.", BOLD), toSpan(" ah looked in:")],
     [],
-    ...placeLines(places.slice(0, PLACES_SHOWN), state.context.host.home, width),
-    ...(more > 0 ? [[span(`  and ${counted(more, "more place")} (^X !)`, DIM)]] : []),
+    ...renderPlaces(places.slice(0, PLACES_SHOWN), state.context.host.home, width),
+    ...(more > 0 ? [[toSpan(`  and ${pluralize(more, "more place")} (^X !)`, DIM)]] : []),
     [],
     ...wrap(
-      [span(`History kept somewhere else? Set its agent's variable, such as ${variables}, or homes in ~/.ahrc.`)],
+      [toSpan(`History kept somewhere else? Set its agent's variable, such as ${variables}, or homes in ~/.ahrc.`)],
       width,
     ),
   ];
 }
 
-function verdict({ request, counts, fault }: Listing): string {
+function explainNoMatches({ request, counts, fault }: Listing): string {
   if (fault) return fault;
-  if (counts.folded > 0) return `Only ${counted(counts.folded, "automated session")}. ^X z shows them.`;
-  if (counts.hidden > 0 && request.query.trim() === "") return `Only ${counted(counts.hidden, "hidden session")}.`;
+  if (counts.folded > 0) return `Only ${pluralize(counts.folded, "automated session")}. ^X z shows them.`;
+  if (counts.hidden > 0 && request.query.trim() === "") return `Only ${pluralize(counts.hidden, "hidden session")}.`;
   if (counts.hidden > 0) return `Only hidden sessions match ${request.query.trim()}`;
   if (counts.searched === 0) return `No session passes the filters in ${request.query.trim()}`;
-  return `Nothing in ${counted(counts.searched, "session")} matches ${request.query.trim()}`;
+  return `Nothing in ${pluralize(counts.searched, "session")} matches ${request.query.trim()}`;
 }
 
-export function emptyLines(state: State): Line[] {
+export function renderEmptyList(state: BrowserState): Line[] {
   const { listing, selection, size } = state;
   const width = size.columns - 2;
-  const reason = emptyReason(state);
-  if (reason === "failed") return indent([[], ...wrap([safe(state.failure ?? "", ERROR)], width)]);
-  if (reason === "no-sessions") return indent([[], ...noSessions(state, width)]);
+  const reason = getEmptyReason(state);
+  if (reason === "failed") return indent([[], ...wrap([toSafeSpan(state.failure ?? "", ERROR)], width)]);
+  if (reason === "no-sessions") return indent([[], ...renderNoSessions(state, width)]);
   if (reason !== "no-matches" || !listing) {
-    return state.status?.indexing ? [[], [span(" Reading the history, newest first…", DIM)]] : [];
+    return state.status?.indexing ? [[], [toSpan(" Reading the history, newest first…", DIM)]] : [];
   }
   return [
-    ...indent([[], ...wrap([safe(verdict(listing))], width).slice(0, 3), []]),
+    ...indent([[], ...wrap([toSafeSpan(explainNoMatches(listing))], width).slice(0, 3), []]),
     ...listing.suggestions.map(({ label }, index) =>
-      item([SPACE, safe(label)], index === selection.index, size.columns),
+      renderItem([SPACE, toSafeSpan(label)], index === selection.index, size.columns),
     ),
   ];
 }

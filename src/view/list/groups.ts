@@ -1,20 +1,20 @@
 import type { Line } from "../../model/line.ts";
 import type { Listing } from "../protocol.ts";
-import { listLayout, type State } from "../state.ts";
+import { type BrowserState, getListLayout } from "../state.ts";
+import { formatDateGroup } from "../times.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { dotted, indent, safe, WARNING } from "../widgets/theme.ts";
+import { indent, joinWithDots, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import type { ListShape } from "../widgets/window.ts";
-import { period } from "../words.ts";
 import { countRowLines } from "./row-lines.ts";
 
 /** A shorter list has no date headings. */
 const ROOM_FOR_DATES = 16;
 
-function listHeight(state: State): number {
-  return listLayout(state).list.height;
+function getListHeight(state: BrowserState): number {
+  return getListLayout(state).list.height;
 }
 
-function groupOf(state: State, listing: Listing, index: number): string | null {
+function getGroupLabel(state: BrowserState, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
   if (!row) return null;
   if (row.group === "pinned") return "pinned";
@@ -23,7 +23,8 @@ function groupOf(state: State, listing: Listing, index: number): string | null {
   const [top = row] = listing.rows;
   // Filters alone leave nothing to rank by.
   const byDate = sort === "newest" || (!listing.ranked && top.hit === null);
-  const when = byDate && listHeight(state) >= ROOM_FOR_DATES ? period(row.session.modifiedAt, state.now) : null;
+  const when =
+    byDate && getListHeight(state) >= ROOM_FOR_DATES ? formatDateGroup(row.session.modifiedAt, state.now) : null;
   if (listing.ranked) return when ?? (byDate ? "newest first" : "best matches");
   if (row.group === "here") return when ?? row.project;
   if (project) return when ? `elsewhere · ${when}` : "elsewhere";
@@ -31,36 +32,37 @@ function groupOf(state: State, listing: Listing, index: number): string | null {
 }
 
 /** The rule above a row. The first row on screen always has one, so that its group is known. */
-export function ruleAbove(state: State, index: number, first: boolean): string | null {
+export function getGroupHeading(state: BrowserState, index: number, first: boolean): string | null {
   if (!state.listing || state.size.rows < 12) return null;
-  const group = groupOf(state, state.listing, index);
-  return first || group !== groupOf(state, state.listing, index - 1) ? group : null;
+  const group = getGroupLabel(state, state.listing, index);
+  return first || group !== getGroupLabel(state, state.listing, index - 1) ? group : null;
 }
 
 /** Renders the notes above the rows that say how the query was interpreted. They are wrapped, never truncated. */
-export function understoodLines(state: State): Line[] {
-  const { list } = listLayout(state);
-  const line = dotted((state.listing?.understood ?? []).map((text) => safe(text, WARNING)));
+export function renderQueryNotes(state: BrowserState): Line[] {
+  const { list } = getListLayout(state);
+  const line = joinWithDots((state.listing?.understood ?? []).map((text) => toSafeSpan(text, WARNING)));
   return line.length > 0 ? indent(wrap(line, list.width - 2)).slice(0, Math.max(1, list.height - 3)) : [];
 }
 
-export function listShape(state: State): Required<ListShape> {
+export function getListShape(state: BrowserState): Required<ListShape> {
   const rows = state.listing?.rows ?? [];
-  const { width } = listLayout(state).list;
+  const { width } = getListLayout(state).list;
   return {
     count: rows.length,
-    height: listHeight(state) - understoodLines(state).length,
-    linesOf: (index, first) => countRowLines(rows[index], width) + (ruleAbove(state, index, first) === null ? 0 : 1),
+    height: getListHeight(state) - renderQueryNotes(state).length,
+    countLines: (index, first) =>
+      countRowLines(rows[index], width) + (getGroupHeading(state, index, first) === null ? 0 : 1),
   };
 }
 
 /** The index of the row that each line of the list belongs to. */
-export function rowsByLine(state: State): number[] {
-  const { count, height, linesOf } = listShape(state);
+export function mapLinesToRows(state: BrowserState): number[] {
+  const { count, height, countLines } = getListShape(state);
   const { top } = state.selection;
   const owners: number[] = [];
   for (let index = top; index < count; index++) {
-    const lines = linesOf(index, index === top);
+    const lines = countLines(index, index === top);
     if (owners.length + lines > height && index > top) break;
     owners.push(...Array<number>(lines).fill(index));
   }

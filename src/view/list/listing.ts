@@ -1,85 +1,87 @@
 /** Requests and receives the list's rows, and tracks whether they are final. */
-import { type Listing, type ListRequest, ROWS_AT_A_TIME, type Status } from "../protocol.ts";
-import type { State } from "../state.ts";
-import { type Editor, editorOf } from "../widgets/editor.ts";
+import { type EngineStatus, type Listing, type ListRequest, ROWS_AT_A_TIME } from "../protocol.ts";
+import type { BrowserState } from "../state.ts";
+import { createEditor, type Editor } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
-import { completionOf } from "./completion.ts";
+import { getCompletion } from "./completion.ts";
 
-export function sameSearch(a: ListRequest, b: ListRequest): boolean {
+export function isSameSearch(a: ListRequest, b: ListRequest): boolean {
   return (
     a.query === b.query && a.scope === b.scope && a.sort === b.sort && a.exact === b.exact && a.showAll === b.showAll
   );
 }
 
 /** The listing, if it answers what is asked now. */
-export function currentListing({ listing, request }: State): Listing | null {
-  return listing?.request.revision === request.revision && sameSearch(listing.request, request) ? listing : null;
+export function getCurrentListing({ listing, request }: BrowserState): Listing | null {
+  return listing?.request.revision === request.revision && isSameSearch(listing.request, request) ? listing : null;
 }
 
-export function isIndexed({ status }: State): boolean {
+export function isIndexed({ status }: BrowserState): boolean {
   return status?.scanned === true && status.indexing === null;
 }
 
 /** Whether the search has finished, so that an empty list really means no matches. */
-function isComplete(state: State): boolean {
-  return state.failure !== null || (isIndexed(state) && currentListing(state)?.done === true);
+function isComplete(state: BrowserState): boolean {
+  return state.failure !== null || (isIndexed(state) && getCurrentListing(state)?.done === true);
 }
 
 /** The selected row is the one that the user means, or there will be none. */
-export function isSettled(state: State): boolean {
-  const listing = currentListing(state);
+export function isSettled(state: BrowserState): boolean {
+  const listing = getCurrentListing(state);
   if (state.reader || isComplete(state)) return true;
   return listing !== null && listing.rows.length > 0 && (listing.settled || state.selection.key !== null);
 }
 
 /** As `isSettled`, without waiting for sessions that are still to be indexed. */
-export function isAnswered(state: State): boolean {
-  return isSettled(state) || currentListing(state)?.done === true;
+export function isAnswered(state: BrowserState): boolean {
+  return isSettled(state) || getCurrentListing(state)?.done === true;
 }
 
-export function totalRows({ counts }: Listing): number {
+export function countRows({ counts }: Listing): number {
   return counts.here + counts.elsewhere;
 }
 
-function queryOf(state: State): string {
-  const completion = completionOf(state);
+function getEffectiveQuery(state: BrowserState): string {
+  const completion = getCompletion(state);
   return completion?.needsWhole ? completion.query : state.editor.text;
 }
 
-function askAgain(state: State): State {
-  const request = { ...state.request, query: queryOf(state), limit: ROWS_AT_A_TIME, reach: null };
+function restartSearch(state: BrowserState): BrowserState {
+  const request = { ...state.request, query: getEffectiveQuery(state), limit: ROWS_AT_A_TIME, reach: null };
   return { ...state, request, selection: { index: 0, top: 0, key: null } };
 }
 
-export function withEditor(state: State, editor: Editor): State {
-  return editor.text === state.editor.text ? { ...state, editor } : askAgain({ ...state, editor });
+export function setEditor(state: BrowserState, editor: Editor): BrowserState {
+  return editor.text === state.editor.text ? { ...state, editor } : restartSearch({ ...state, editor });
 }
 
 /** The values that complete a filter may come after it was half typed. */
-export function withStatus(state: State, status: Status): State {
+export function setStatus(state: BrowserState, status: EngineStatus): BrowserState {
   const next = { ...state, status };
-  return status.values === state.status?.values || queryOf(next) === queryOf(state) ? next : askAgain(next);
+  return status.values === state.status?.values || getEffectiveQuery(next) === getEffectiveQuery(state)
+    ? next
+    : restartSearch(next);
 }
 
-export function withQuery(state: State, query: string): State {
-  return withEditor(state, editorOf(query, state.editor.killed));
+export function setQuery(state: BrowserState, query: string): BrowserState {
+  return setEditor(state, createEditor(query, state.editor.killed));
 }
 
-export function withRequest(state: State, change: Partial<ListRequest>): State {
+export function updateListRequest(state: BrowserState, change: Partial<ListRequest>): BrowserState {
   return { ...state, request: { ...state.request, ...change } };
 }
 
 /** A search that has only begun would empty or shorten the list for a moment. */
-function wouldBlink(old: Listing, next: Listing): boolean {
+function wouldFlicker(old: Listing, next: Listing): boolean {
   if (next.done) return false;
-  return next.rows.length < (sameSearch(old.request, next.request) ? old.rows.length : 1);
+  return next.rows.length < (isSameSearch(old.request, next.request) ? old.rows.length : 1);
 }
 
-export function receiveListing(state: State, listing: Listing): State {
-  const outdated = currentListing(state) !== null && !sameSearch(listing.request, state.request);
-  if (outdated || (state.listing && wouldBlink(state.listing, listing))) return state;
+export function receiveListing(state: BrowserState, listing: Listing): BrowserState {
+  const outdated = getCurrentListing(state) !== null && !isSameSearch(listing.request, state.request);
+  if (outdated || (state.listing && wouldFlicker(state.listing, listing))) return state;
   const { selection, reader } = state;
-  const continues = state.listing !== null && sameSearch(state.listing.request, listing.request);
+  const continues = state.listing !== null && isSameSearch(state.listing.request, listing.request);
   const resting = continues && (selection.resting || (isComplete(state) && state.listing?.rows.length !== 0));
   const key = selection.key ?? (resting ? state.listing?.rows[selection.index]?.session.key : null) ?? null;
   const found = listing.rows.findIndex((row) => row.session.key === key);
@@ -99,7 +101,7 @@ export function receiveListing(state: State, listing: Listing): State {
   };
 }
 
-export function complete(state: State): State {
-  const completion = completionOf(state);
-  return completion ? withQuery(state, completion.query) : state;
+export function applyCompletion(state: BrowserState): BrowserState {
+  const completion = getCompletion(state);
+  return completion ? setQuery(state, completion.query) : state;
 }

@@ -2,16 +2,23 @@
  * Filters a picker's rows by the typed words. A word matches as a substring or, failing that, as a subsequence of one
  * cell.
  */
-import { fold, foldToBytes, locate, mergeRanges, type Range, unfold } from "../../model/normalize.ts";
+import {
+  locate,
+  mergeRanges,
+  normalize,
+  normalizeToBytes,
+  type Range,
+  toOriginalRanges,
+} from "../../model/normalize.ts";
 
 /** Letters that lie further apart than this are there by chance. */
 const MOST_SKIPPED = 24;
 
-export type Query = Readonly<{ wanted: readonly string[]; unwanted: readonly string[] }>;
-type Fit = Readonly<{ skipped: number; ranges: readonly Range[] }>;
+export type FuzzyQuery = Readonly<{ wanted: readonly string[]; unwanted: readonly string[] }>;
+type FuzzyMatch = Readonly<{ skipped: number; ranges: readonly Range[] }>;
 
-export function queryOf(typed: string): Query {
-  const words = fold(typed).split(/\s+/);
+export function parseFuzzyQuery(typed: string): FuzzyQuery {
+  const words = normalize(typed).split(/\s+/);
   return {
     wanted: words.filter((word) => word !== "" && !word.startsWith("!")),
     unwanted: words.flatMap((word) => (word.startsWith("!") && word.slice(1)) || []),
@@ -19,9 +26,9 @@ export function queryOf(typed: string): Query {
 }
 
 /** Finds the tightest occurrence of the word's letters, in order, in a normalized text. */
-function lettersIn(text: string, word: string): Fit | null {
+function matchLetters(text: string, word: string): FuzzyMatch | null {
   const letters = [...word];
-  let best: Fit | null = null;
+  let best: FuzzyMatch | null = null;
   for (let start = text.indexOf(letters[0] ?? ""); start >= 0; start = text.indexOf(letters[0] ?? "", start + 1)) {
     const ranges: Range[] = [];
     let end = start;
@@ -37,37 +44,37 @@ function lettersIn(text: string, word: string): Fit | null {
   return best;
 }
 
-function costOf(cells: readonly string[], word: string): number {
+function computeCost(cells: readonly string[], word: string): number {
   if (cells.some((cell) => cell.includes(word))) return 0;
-  return Math.min(...cells.map((cell) => lettersIn(cell, word)?.skipped ?? Number.POSITIVE_INFINITY));
+  return Math.min(...cells.map((cell) => matchLetters(cell, word)?.skipped ?? Number.POSITIVE_INFINITY));
 }
 
 /**
  * Returns the indexes of the matching rows, whose cells must be normalized. Closer matches come first, and ties keep
  * their order.
  */
-export function matching(rows: readonly (readonly string[])[], { wanted, unwanted }: Query): number[] {
+export function filterRows(rows: readonly (readonly string[])[], { wanted, unwanted }: FuzzyQuery): number[] {
   const costs = rows.map((cells) =>
     unwanted.some((word) => cells.some((cell) => cell.includes(word)))
       ? Number.POSITIVE_INFINITY
-      : wanted.reduce((sum, word) => sum + costOf(cells, word), 0),
+      : wanted.reduce((sum, word) => sum + computeCost(cells, word), 0),
   );
   const found = costs.flatMap((cost, index) => (Number.isFinite(cost) ? { cost, index } : []));
   return found.sort((a, b) => a.cost - b.cost).map(({ index }) => index);
 }
 
-function letterRanges(text: string, word: string): Range[] {
-  const folded = foldToBytes(text).toString();
-  const bytes = (offset: number) => Buffer.byteLength(folded.slice(0, offset));
-  const ranges = lettersIn(folded, word)?.ranges ?? [];
-  return unfold(text, mergeRanges(ranges.map(([start, end]) => [bytes(start), bytes(end)])));
+function findLetterRanges(text: string, word: string): Range[] {
+  const folded = normalizeToBytes(text).toString();
+  const toByteOffset = (offset: number) => Buffer.byteLength(folded.slice(0, offset));
+  const ranges = matchLetters(folded, word)?.ranges ?? [];
+  return toOriginalRanges(text, mergeRanges(ranges.map(([start, end]) => [toByteOffset(start), toByteOffset(end)])));
 }
 
 /** What to mark in each cell of a row that matches. */
-export function rangesIn(cells: readonly string[], { wanted }: Query): Range[][] {
+export function findCellRanges(cells: readonly string[], { wanted }: FuzzyQuery): Range[][] {
   const byWord = wanted.map((word) => {
     const whole = cells.map((cell) => locate(cell, [word]));
-    return whole.some((ranges) => ranges.length > 0) ? whole : cells.map((cell) => letterRanges(cell, word));
+    return whole.some((ranges) => ranges.length > 0) ? whole : cells.map((cell) => findLetterRanges(cell, word));
   });
   return cells.map((_, column) => mergeRanges(byWord.flatMap((ranges) => ranges[column] ?? [])));
 }

@@ -1,23 +1,28 @@
 /** The picker as finished lines. */
 
-import { counted, grouped } from "../../model/amounts.ts";
-import { fit, type Line, lineText, lineWidth, mark, span } from "../../model/line.ts";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
+import { fit, getLineText, type Line, mark, measureLine, toSpan } from "../../model/line.ts";
 import { fitHints } from "../hint-line.ts";
 import type { Area } from "../layout.ts";
-import { startingBefore } from "../widgets/field.ts";
-import { type TextBox, textBox } from "../widgets/text-box.ts";
-import { BOLD, DIM, indent, item, rule, SPACE, safe, WARNING } from "../widgets/theme.ts";
-import { queryOf, rangesIn } from "./fuzzy.ts";
-import { GAP, type PickerState, previewHeight } from "./state.ts";
+import { scrollToOffset } from "../widgets/field.ts";
+import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
+import { BOLD, DIM, indent, renderItem, renderRule, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { findCellRanges, parseFuzzyQuery } from "./fuzzy.ts";
+import { GAP, getPreviewHeight, type PickerState } from "./state.ts";
 
-function pickerBox({ editor, subject, found, size }: PickerState): TextBox {
-  const all = counted(subject.items.length, subject.noun);
-  const count = found.length === subject.items.length ? all : `${grouped(found.length)} of ${all}`;
-  return textBox(editor, "filter", [span(size.columns < 50 ? grouped(found.length) : count, DIM)], size.columns);
+function renderPickerBox({ editor, subject, found, size }: PickerState): TextBox {
+  const all = pluralize(subject.items.length, subject.noun);
+  const count = found.length === subject.items.length ? all : `${formatNumber(found.length)} of ${all}`;
+  return renderTextBox(
+    editor,
+    "filter",
+    [toSpan(size.columns < 50 ? formatNumber(found.length) : count, DIM)],
+    size.columns,
+  );
 }
 
 /** Narrow columns keep their width, and the wide ones share what is left. */
-function shared(widths: readonly number[], room: number): number[] {
+function distributeWidths(widths: readonly number[], room: number): number[] {
   let left = room;
   for (const [place, width] of widths.toSorted((a, b) => a - b).entries()) {
     const share = Math.max(1, Math.floor(left / (widths.length - place)));
@@ -29,46 +34,51 @@ function shared(widths: readonly number[], room: number): number[] {
 
 /** A cell that is cut keeps its first match in sight, and a path its end. */
 function fitCell(cell: Line, width: number): Line {
-  if (lineWidth(cell) <= width) return fit(cell, width);
-  const text = lineText(cell);
+  if (measureLine(cell) <= width) return fit(cell, width);
+  const text = getLineText(cell);
   const first = cell.findIndex(({ style }) => style?.underline);
-  if (first < 0) return fit(/^[~/]\S*$/.test(text) ? startingBefore(cell, text.length, width).line : cell, width);
-  if (lineWidth(cell.slice(0, first + 1)) < width) return fit(cell, width);
-  return fit(startingBefore(cell, lineText(cell.slice(0, first)).length, Math.ceil(width / 3)).line, width);
+  if (first < 0) return fit(/^[~/]\S*$/.test(text) ? scrollToOffset(cell, text.length, width).line : cell, width);
+  if (measureLine(cell.slice(0, first + 1)) < width) return fit(cell, width);
+  return fit(scrollToOffset(cell, getLineText(cell.slice(0, first)).length, Math.ceil(width / 3)).line, width);
 }
 
-export function itemLines(state: PickerState, { width, height }: Area): Line[] {
+export function renderPickerItems(state: PickerState, { width, height }: Area): Line[] {
   const { subject, found, top, index, editor } = state;
-  if (found.length === 0) return [[], [SPACE, safe(`No ${subject.noun} matches ${editor.text}`)]];
-  const widths = shared(state.widths, width - 1 - GAP * state.widths.length);
-  const query = queryOf(editor.text);
+  if (found.length === 0) return [[], [SPACE, toSafeSpan(`No ${subject.noun} matches ${editor.text}`)]];
+  const widths = distributeWidths(state.widths, width - 1 - GAP * state.widths.length);
+  const query = parseFuzzyQuery(editor.text);
   return found.slice(top, top + height).map((at, y) => {
     const cells = subject.items[at] ?? [];
-    const ranges = rangesIn(cells.map(lineText), query);
+    const ranges = findCellRanges(cells.map(getLineText), query);
     const fitted = cells.map((cell, column) => fitCell(mark(cell, ranges[column] ?? []), widths[column] ?? 0));
-    return item(
-      fitted.flatMap((cell, column) => [span(" ".repeat(column === 0 ? 1 : GAP)), ...cell]),
+    return renderItem(
+      fitted.flatMap((cell, column) => [toSpan(" ".repeat(column === 0 ? 1 : GAP)), ...cell]),
       top + y === index,
       width,
     );
   });
 }
 
-export function previewLines(state: PickerState, { width }: Area): Line[] {
+export function renderPickerPreview(state: PickerState, { width }: Area): Line[] {
   const { shown, found } = state;
-  if (!shown || found.length === 0) return [rule(width)];
+  if (!shown || found.length === 0) return [renderRule(width)];
   const { preview, lines, top } = shown;
-  const end = Math.min(lines.length, top + previewHeight(state));
+  const end = Math.min(lines.length, top + getPreviewHeight(state));
   const place =
-    end - top < lines.length ? [span(`${grouped(top + 1)}–${grouped(end)} of ${grouped(lines.length)}`, DIM)] : [];
-  return [rule(width, preview.title ? [safe(preview.title, BOLD)] : [], place), ...indent(lines.slice(top, end))];
+    end - top < lines.length
+      ? [toSpan(`${formatNumber(top + 1)}–${formatNumber(end)} of ${formatNumber(lines.length)}`, DIM)]
+      : [];
+  return [
+    renderRule(width, preview.title ? [toSafeSpan(preview.title, BOLD)] : [], place),
+    ...indent(lines.slice(top, end)),
+  ];
 }
 
-function noteLine({ subject }: PickerState): Line {
-  return [SPACE, safe(subject.note, WARNING)];
+function renderNote({ subject }: PickerState): Line {
+  return [SPACE, toSafeSpan(subject.note, WARNING)];
 }
 
-function pickerHints({ subject, reading, found, size }: PickerState): Line {
+function renderPickerHints({ subject, reading, found, size }: PickerState): Line {
   const enter = ["Enter", subject.verb, 0] as const;
   if (reading) return fitHints([["↑↓", "scroll", 2], ["Space", "page", 3], enter, ["Esc", "back", 1]], size.columns);
   if (found.length === 0)
@@ -84,8 +94,8 @@ function pickerHints({ subject, reading, found, size }: PickerState): Line {
 }
 
 /** The lines above and below the rows. */
-export type Frame = Readonly<{ box: TextBox; note: Line; hints: Line }>;
+export type PickerFrame = Readonly<{ box: TextBox; note: Line; hints: Line }>;
 
-export function pickerFrame(state: PickerState): Frame {
-  return { box: pickerBox(state), note: noteLine(state), hints: pickerHints(state) };
+export function renderPickerFrame(state: PickerState): PickerFrame {
+  return { box: renderPickerBox(state), note: renderNote(state), hints: renderPickerHints(state) };
 }

@@ -1,19 +1,22 @@
-import { grouped } from "../../model/amounts.ts";
-import type { Matches } from "../protocol.ts";
-import { type State, say } from "../state.ts";
+import { formatNumber } from "../../model/amounts.ts";
+import type { TranscriptMatches } from "../protocol.ts";
+import { type BrowserState, showMessage } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
-import { anchorAt } from "./moves.ts";
-import { ask, goTo, isLoaded, withTranscript } from "./pages.ts";
-import { type Reading, readingOf } from "./sheet.ts";
-import { drawn } from "./viewport.ts";
+import { createAnchor } from "./moves.ts";
+import { goTo, isLoaded, requestPage, updateTranscript } from "./pages.ts";
+import { getTranscriptView, type TranscriptView } from "./transcript-view.ts";
+import { drawStep } from "./viewport.ts";
 
-export function knowsMatches(state: State): boolean {
+export function areMatchesLoaded(state: BrowserState): boolean {
   const { subject, matches, failure } = state.transcript;
   return isLoaded(state) && (!subject?.query || matches !== null || failure !== null);
 }
 
 /** The place of the first match at or after the cursor, and whether the cursor is on it. */
-function placeOf({ places }: Matches, { page, step }: Reading): { index: number; on: boolean } {
+function locateCursorInMatches(
+  { places }: TranscriptMatches,
+  { page, step }: TranscriptView,
+): { index: number; on: boolean } {
   const { key } = page.session;
   const index = places.findIndex((place) => place.key === key && place.number >= step.number);
   if (index >= 0) return { index, on: places[index]?.number === step.number };
@@ -21,60 +24,68 @@ function placeOf({ places }: Matches, { page, step }: Reading): { index: number;
 }
 
 /** "match 2 of 5"; null if there are none, or they are not known yet. */
-export function matchLabel(state: State, reading: Reading | null): string | null {
+export function formatMatchLabel(state: BrowserState, reading: TranscriptView | null): string | null {
   const { matches } = state.transcript;
   if (!matches || !reading || matches.places.length === 0) return null;
-  const { index, on } = placeOf(matches, reading);
-  const total = grouped(matches.places.length);
+  const { index, on } = locateCursorInMatches(matches, reading);
+  const total = formatNumber(matches.places.length);
   return on
-    ? `match ${grouped(index + 1)} of ${total}`
+    ? `match ${formatNumber(index + 1)} of ${total}`
     : `${total} ${matches.places.length === 1 ? "match" : "matches"}`;
 }
 
-function goToMatch(state: State, { places, query }: Matches, index: number): State {
+function goToMatch(state: BrowserState, { places, query }: TranscriptMatches, index: number): BrowserState {
   const place = places.at(index % places.length);
-  if (!place) return say(state, `No match for ${query} in this session`);
+  if (!place) return showMessage(state, `No match for ${query} in this session`);
   return goTo(state, place.key, { step: place.number, line: "match", row: null });
 }
 
 /** A match in the cursor's own step that lies off the screen. */
-function hiddenMatch({ sheet, cursor, spots }: Reading, direction: Direction): number | undefined {
-  const edge = spots.at(direction > 0 ? -1 : 0);
+function findOffscreenMatch(
+  { scrollable, cursor, positions }: TranscriptView,
+  direction: Direction,
+): number | undefined {
+  const edge = positions.at(direction > 0 ? -1 : 0);
   if (edge?.index !== cursor.index) return undefined;
-  const { matchLines } = drawn(sheet, cursor.index);
+  const { matchLines } = drawStep(scrollable, cursor.index);
   return direction > 0 ? matchLines.find((line) => line > edge.line) : matchLines.findLast((line) => line < edge.line);
 }
 
-export function nextMatch(state: State, direction: Direction): State {
+export function goToNextMatch(state: BrowserState, direction: Direction): BrowserState {
   const { matches } = state.transcript;
-  const reading = readingOf(state);
-  if (!matches?.query || !reading) return state.reader ? say(state, "Nothing to find yet: press /") : state;
-  const line = hiddenMatch(reading, direction);
+  const reading = getTranscriptView(state);
+  if (!matches?.query || !reading) return state.reader ? showMessage(state, "Nothing to find yet: press /") : state;
+  const line = findOffscreenMatch(reading, direction);
   if (line !== undefined)
-    return withTranscript(state, { anchor: anchorAt(reading, { ...reading.cursor, line }, null) });
-  const { index, on } = placeOf(matches, reading);
+    return updateTranscript(state, { anchor: createAnchor(reading, { ...reading.cursor, line }, null) });
+  const { index, on } = locateCursorInMatches(matches, reading);
   return goToMatch(state, matches, direction < 0 ? index - 1 : index + (on ? 1 : 0));
 }
 
 /** Looks for other text in the session being read, from the cursor on. */
-export function find(state: State, text: string): State {
+export function findInSession(state: BrowserState, text: string): BrowserState {
   const { reader, transcript } = state;
-  const reading = readingOf(state);
+  const reading = getTranscriptView(state);
   const query = text.trim();
   if (!reader || !reading) return state;
-  if (query === "" || query === transcript.subject?.query) return nextMatch(state, 1);
+  if (query === "" || query === transcript.subject?.query) return goToNextMatch(state, 1);
   const subject = { key: reader.row.session.key, query, exact: true };
-  const asked = withTranscript(
+  const asked = updateTranscript(
     { ...state, reader: { ...reader, find: query } },
     { subject, matches: null, seeking: true },
   );
-  return ask(asked, reading.page.session.key, reading.step.number, anchorAt(reading, reading.cursor, reading.row));
+  return requestPage(
+    asked,
+    reading.page.session.key,
+    reading.step.number,
+    createAnchor(reading, reading.cursor, reading.row),
+  );
 }
 
-export function receiveMatches(state: State, matches: Matches): State {
+export function receiveMatches(state: BrowserState, matches: TranscriptMatches): BrowserState {
   const { subject, seeking } = state.transcript;
   if (subject?.key !== matches.key || subject.query !== matches.query) return state;
-  const known = withTranscript(state, { matches, seeking: false });
-  const reading = seeking ? readingOf(known) : null;
-  return reading ? goToMatch(known, matches, placeOf(matches, reading).index) : known;
+  const known = updateTranscript(state, { matches, seeking: false });
+  const reading = seeking ? getTranscriptView(known) : null;
+  return reading ? goToMatch(known, matches, locateCursorInMatches(matches, reading).index) : known;
 }

@@ -1,40 +1,54 @@
 /** Keeps the transcript on the selected session, and enough of it loaded. */
 import { removeRepeatedNeedles } from "../../model/needles.ts";
-import type { Page, PageRequest } from "../protocol.ts";
-import { type Anchor, currentRow, layout, NO_TRANSCRIPT, type State, type Transcript } from "../state.ts";
-import { readingOf } from "./sheet.ts";
-import { walk } from "./viewport.ts";
+import type { PageRequest, TranscriptPage } from "../protocol.ts";
+import {
+  type Anchor,
+  type BrowserState,
+  getCurrentRow,
+  getLayout,
+  NO_TRANSCRIPT,
+  type TranscriptState,
+} from "../state.ts";
+import { getTranscriptView } from "./transcript-view.ts";
+import { walkLines } from "./viewport.ts";
 
-export function withTranscript(state: State, change: Partial<Transcript>): State {
+export function updateTranscript(state: BrowserState, change: Partial<TranscriptState>): BrowserState {
   return { ...state, transcript: { ...state.transcript, ...change } };
 }
 
-function samePage(a: PageRequest | null, b: PageRequest): boolean {
+function isSamePage(a: PageRequest | null, b: PageRequest): boolean {
   return a?.key === b.key && a.query === b.query && a.exact === b.exact && a.around === b.around;
 }
 
-export function ask(state: State, key: string, around: PageRequest["around"], goal: Transcript["goal"]): State {
+export function requestPage(
+  state: BrowserState,
+  key: string,
+  around: PageRequest["around"],
+  goal: TranscriptState["goal"],
+): BrowserState {
   const { query = "", exact = false } = state.transcript.subject ?? {};
-  return withTranscript(state, { request: { key, query, exact, around }, pending: true, goal });
+  return updateTranscript(state, { request: { key, query, exact, around }, pending: true, goal });
 }
 
 /** What is on screen is what the user last asked for, so keys may act on it. */
-export function isLoaded({ transcript }: State): boolean {
+export function isLoaded({ transcript }: BrowserState): boolean {
   return transcript.goal === null;
 }
 
 /** Moves the cursor to a step of this or another session, loading it first if need be. */
-export function goTo(state: State, key: string, anchor: Anchor): State {
+export function goTo(state: BrowserState, key: string, anchor: Anchor): BrowserState {
   const page = state.transcript.shown?.page;
   const loaded =
     page?.session.key === key &&
     (page.later === 0 || (anchor !== "end" && anchor.step <= (page.steps.at(-1)?.number ?? -1))) &&
     (page.earlier === 0 || anchor === "end" || anchor.step >= (page.steps[0]?.number ?? 0));
-  return loaded ? withTranscript(state, { anchor }) : ask(state, key, anchor === "end" ? "end" : anchor.step, anchor);
+  return loaded
+    ? updateTranscript(state, { anchor })
+    : requestPage(state, key, anchor === "end" ? "end" : anchor.step, anchor);
 }
 
 /** One page out of two of the same transcript, or null if there is a gap between them. */
-function joinPages(old: Page, next: Page): Page | null {
+function joinPages(old: TranscriptPage, next: TranscriptPage): TranscriptPage | null {
   if (
     old.session.key !== next.session.key ||
     old.request.query !== next.request.query ||
@@ -55,50 +69,50 @@ function joinPages(old: Page, next: Page): Page | null {
   };
 }
 
-export function receivePage(state: State, page: Page): State {
+export function receivePage(state: BrowserState, page: TranscriptPage): BrowserState {
   const { request, goal, shown, anchor } = state.transcript;
-  const row = currentRow(state);
-  if (!row || !samePage(request, page.request)) return state;
+  const row = getCurrentRow(state);
+  if (!row || !isSamePage(request, page.request)) return state;
   const answered = { pending: false, goal: null, failure: null };
   const joined = shown && joinPages(shown.page, page);
   // A page that is sent again may have moved on from where the user is reading.
-  if (goal === null && shown && !joined && anchor !== "end") return withTranscript(state, answered);
+  if (goal === null && shown && !joined && anchor !== "end") return updateTranscript(state, answered);
   const focus: Anchor = page.focus === null ? "end" : { step: page.focus, line: "best", row: null };
-  return withTranscript(state, {
+  return updateTranscript(state, {
     ...answered,
     shown: { row, page: joined ?? page },
     anchor: goal === "focus" ? focus : (goal ?? anchor),
   });
 }
 
-export function receiveFailure(state: State, request: PageRequest, failure: string): State {
-  if (!samePage(state.transcript.request, request)) return state;
-  return withTranscript(state, { pending: false, goal: null, seeking: false, shown: null, failure });
+export function receiveFailure(state: BrowserState, request: PageRequest, failure: string): BrowserState {
+  if (!isSamePage(state.transcript.request, request)) return state;
+  return updateTranscript(state, { pending: false, goal: null, seeking: false, shown: null, failure });
 }
 
 /** Asks for the steps just beyond the screen before they are needed, and for the end while the cursor follows it. */
-function readAhead(state: State): State {
+function readAhead(state: BrowserState): BrowserState {
   const { pending, shown, anchor, request } = state.transcript;
   if (pending || !shown) return state;
   const { session, steps, earlier, later } = shown.page;
-  const reading = readingOf(state);
+  const reading = getTranscriptView(state);
   const margin = state.reader ? state.size.rows : 3;
   const runsOut = (direction: 1 | -1) => {
-    const edge = reading?.spots.at(direction > 0 ? -1 : 0);
-    return !reading || !edge || walk(reading.sheet, edge, direction, margin).length < margin;
+    const edge = reading?.positions.at(direction > 0 ? -1 : 0);
+    return !reading || !edge || walkLines(reading.scrollable, edge, direction, margin).length < margin;
   };
   const wanted = [
     later > 0 && runsOut(1) ? steps.at(-1)?.number : undefined,
     earlier > 0 && runsOut(-1) ? steps[0]?.number : undefined,
     anchor === "end" && request?.around !== "match" ? ("end" as const) : undefined,
   ].find((around) => around !== undefined);
-  return wanted === undefined || wanted === request?.around ? state : ask(state, session.key, wanted, null);
+  return wanted === undefined || wanted === request?.around ? state : requestPage(state, session.key, wanted, null);
 }
 
-export function followSession(state: State): State {
-  const row = currentRow(state);
+export function followSession(state: BrowserState): BrowserState {
+  const row = getCurrentRow(state);
   const { subject, shown } = state.transcript;
-  if (!row || !(state.reader || layout(state).preview)) {
+  if (!row || !(state.reader || getLayout(state).preview)) {
     return subject ? { ...state, transcript: NO_TRANSCRIPT } : state;
   }
   const { key } = row.session;
@@ -106,8 +120,8 @@ export function followSession(state: State): State {
   const exact = typeof state.reader?.find === "string" || state.listing?.request.exact === true;
   if (subject?.key !== key || subject.query !== query || subject.exact !== exact) {
     const fresh = { subject: { key, query, exact }, matches: null, seeking: false, toggled: NO_TRANSCRIPT.toggled };
-    return ask(withTranscript(state, fresh), key, query === "" ? "end" : "match", "focus");
+    return requestPage(updateTranscript(state, fresh), key, query === "" ? "end" : "match", "focus");
   }
   const stale = shown && shown.row !== row && shown.row.session.key === key;
-  return readAhead(stale ? withTranscript(state, { shown: { ...shown, row } }) : state);
+  return readAhead(stale ? updateTranscript(state, { shown: { ...shown, row } }) : state);
 }

@@ -1,16 +1,16 @@
-import { counted } from "../../model/amounts.ts";
-import { type Line, lineWidth, span, truncate } from "../../model/line.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
 import type { Ending } from "../../model/session-fields.ts";
-import { reasonOf } from "../../model/user-error.ts";
+import { describeError } from "../../model/user-error.ts";
 import type { Area } from "../layout.ts";
-import type { Row } from "../protocol.ts";
-import { layout, type State } from "../state.ts";
-import { BOLD, block, DIM, dotted, ERROR, indent, rule, safe, WARNING } from "../widgets/theme.ts";
-import { matchLabel } from "./matches.ts";
-import { previewHeading, remarks } from "./preview-heading.ts";
-import { type Reading, readingOf } from "./sheet.ts";
-import { stepPane } from "./step-pane.ts";
-import { walk } from "./viewport.ts";
+import type { ListRow } from "../protocol.ts";
+import { type BrowserState, getLayout } from "../state.ts";
+import { BOLD, DIM, ERROR, fitBlock, indent, joinWithDots, renderRule, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { formatMatchLabel } from "./matches.ts";
+import { renderPreviewHeading, renderRemarks } from "./preview-heading.ts";
+import { renderStepPane } from "./step-pane.ts";
+import { getTranscriptView, type TranscriptView } from "./transcript-view.ts";
+import { walkLines } from "./viewport.ts";
 
 const ENDINGS: Readonly<Record<Ending, string>> = {
   finished: "end: finished its turn",
@@ -22,20 +22,20 @@ const ENDINGS: Readonly<Record<Ending, string>> = {
 /** What the stacked preview's heading keeps for the title and the rule. */
 const TITLE_CELLS = 18;
 
-function above(state: State, reading: Reading | null): Line {
+function renderTopLabel(state: BrowserState, reading: TranscriptView | null): Line {
   if (!reading) return [];
-  const earlier = reading.page.earlier + (reading.spots[0]?.index ?? 0);
-  const match = matchLabel(state, reading);
-  return dotted([
-    reading.page.parent ? span("in a subagent", WARNING) : null,
-    match ? span(match, WARNING) : null,
-    !match && earlier > 0 ? span(counted(earlier, "earlier step"), DIM) : null,
+  const earlier = reading.page.earlier + (reading.positions[0]?.index ?? 0);
+  const match = formatMatchLabel(state, reading);
+  return joinWithDots([
+    reading.page.parent ? toSpan("in a subagent", WARNING) : null,
+    match ? toSpan(match, WARNING) : null,
+    !match && earlier > 0 ? toSpan(pluralize(earlier, "earlier step"), DIM) : null,
   ]);
 }
 
-function below({ page, spots, sheet, cursor }: Reading, row: Row): string {
-  const last = spots.at(-1) ?? cursor;
-  if (page.later === 0 && walk(sheet, last, 1, 1).length === 0) {
+function formatBottomLabel({ page, positions, scrollable, cursor }: TranscriptView, row: ListRow): string {
+  const last = positions.at(-1) ?? cursor;
+  if (page.later === 0 && walkLines(scrollable, last, 1, 1).length === 0) {
     return row.state === "working"
       ? "following as it works"
       : page.session.promptsOnly
@@ -43,41 +43,41 @@ function below({ page, spots, sheet, cursor }: Reading, row: Row): string {
         : ENDINGS[page.session.ending];
   }
   const later = page.later + page.steps.length - 1 - last.index;
-  return later > 0 ? counted(later, "later step") : "more below";
+  return later > 0 ? pluralize(later, "later step") : "more below";
 }
 
 /** All the heading that the stacked preview has. The branch is named only if it fits. */
-function titleRule(row: Row, position: Line, width: number): Line {
-  const notes = remarks(row);
-  const both = [...notes, ...(notes.length > 0 && position.length > 0 ? [span(" · ", DIM)] : []), ...position];
+function renderTitleRule(row: ListRow, position: Line, width: number): Line {
+  const notes = renderRemarks(row);
+  const both = [...notes, ...(notes.length > 0 && position.length > 0 ? [toSpan(" · ", DIM)] : []), ...position];
   const room = width - TITLE_CELLS;
-  const right = lineWidth(both) <= room || notes.length === 0 ? both : truncate(notes, room);
-  const title = safe(row.session.title, BOLD);
-  const full = dotted([title, safe(row.session.branch ?? "", { color: "magenta" })]);
-  return rule(width, lineWidth(full) + lineWidth(right) + 9 <= width ? full : [title], right);
+  const right = measureLine(both) <= room || notes.length === 0 ? both : truncate(notes, room);
+  const title = toSafeSpan(row.session.title, BOLD);
+  const full = joinWithDots([title, toSafeSpan(row.session.branch ?? "", { color: "magenta" })]);
+  return renderRule(width, measureLine(full) + measureLine(right) + 9 <= width ? full : [title], right);
 }
 
-function draw(state: State, { width, height }: Area): Line[] {
+function draw(state: BrowserState, { width, height }: Area): Line[] {
   const row = state.transcript.shown?.row;
-  const reading = readingOf(state);
-  const steps = stepPane(state, reading, width);
-  if (layout(state).shape === "stacked")
-    return [row ? titleRule(row, above(state, reading), width) : rule(width), ...steps];
+  const reading = getTranscriptView(state);
+  const steps = renderStepPane(state, reading, width);
+  if (getLayout(state).shape === "stacked")
+    return [row ? renderTitleRule(row, renderTopLabel(state, reading), width) : renderRule(width), ...steps];
   if (!row) return steps;
-  const heading = indent(previewHeading(state));
+  const heading = indent(renderPreviewHeading(state));
   return [
     ...heading,
-    rule(width, above(state, reading)),
-    ...block(steps, width, height - heading.length - 2),
-    rule(width, reading ? [span(below(reading, row), DIM)] : []),
+    renderRule(width, renderTopLabel(state, reading)),
+    ...fitBlock(steps, width, height - heading.length - 2),
+    renderRule(width, reading ? [toSpan(formatBottomLabel(reading, row), DIM)] : []),
   ];
 }
 
 /** Whatever goes wrong here stays in this pane. */
-export function previewLines(state: State, area: Area): Line[] {
+export function renderPreview(state: BrowserState, area: Area): Line[] {
   try {
     return draw(state, area);
   } catch (error) {
-    return indent([[safe(`The preview cannot be drawn: ${reasonOf(error)}`, ERROR)]]);
+    return indent([[toSafeSpan(`The preview cannot be drawn: ${describeError(error)}`, ERROR)]]);
   }
 }

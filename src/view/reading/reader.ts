@@ -1,100 +1,104 @@
 /** What the reader's keys do, beyond moving the cursor. */
 
-import { moveSelection, select } from "../list/selection.ts";
-import type { Row } from "../protocol.ts";
-import { type Anchor, begin, type State, say } from "../state.ts";
+import { moveSelection, selectRow } from "../list/selection.ts";
+import type { ListRow } from "../protocol.ts";
+import { type Anchor, type BrowserState, showMessage, startTask } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
-import { stepText } from "../transcript/step-lines.ts";
+import { getStepText } from "../transcript/step-lines.ts";
 import type { Direction } from "../widgets/bindings.ts";
-import { goTo, withTranscript } from "./pages.ts";
-import { readingOf, stepKey } from "./sheet.ts";
+import { goTo, updateTranscript } from "./pages.ts";
+import { getStepKey, getTranscriptView } from "./transcript-view.ts";
 
 /** Lines wrap anew at another width, so only the cursor's step is carried between the preview and the reader. */
-function rewrapped(state: State): State {
+function resetAnchorLine(state: BrowserState): BrowserState {
   const { anchor } = state.transcript;
   if (anchor === "end" || typeof anchor.line !== "number") return state;
-  return withTranscript(state, { anchor: { step: anchor.step, line: "match", row: null } });
+  return updateTranscript(state, { anchor: { step: anchor.step, line: "match", row: null } });
 }
 
-export function openReader(state: State, row: Row | null): State {
+export function openReader(state: BrowserState, row: ListRow | null): BrowserState {
   if (!row || state.reader) return state;
   const index = state.listing?.rows.findIndex((other) => other.session.key === row.session.key) ?? -1;
   return {
-    ...rewrapped(index < 0 ? state : select(state, index)),
+    ...resetAnchorLine(index < 0 ? state : selectRow(state, index)),
     reader: { row, find: null, depth: 0, tab: null, cameFrom: null },
   };
 }
 
-export function closeReader(state: State): State {
-  return { ...rewrapped(state), reader: null };
+export function closeReader(state: BrowserState): BrowserState {
+  return { ...resetAnchorLine(state), reader: null };
 }
 
-export function readNeighbour(state: State, direction: Direction): State {
+export function readNeighbour(state: BrowserState, direction: Direction): BrowserState {
   // When the session that is being read has left the list, the selection is on the next one already.
   const left = state.listing?.rows[state.selection.index]?.session.key !== state.reader?.row.session.key;
   const moved = moveSelection(state, left && direction > 0 ? 0 : direction);
   const row = moved.listing?.rows[moved.selection.index];
   if (!state.reader || !row || row.session.key === state.reader.row.session.key) {
-    return say(state, direction > 0 ? "This is the last session" : "This is the first session");
+    return showMessage(state, direction > 0 ? "This is the last session" : "This is the first session");
   }
   return { ...moved, reader: { ...state.reader, row, depth: 0, cameFrom: null } };
 }
 
-function withDepth(state: State, by: number): State {
+function changeDepth(state: BrowserState, by: number): BrowserState {
   const { reader } = state;
   return reader ? { ...state, reader: { ...reader, depth: Math.max(0, reader.depth + by) } } : state;
 }
 
-export function inSubagent(state: State): boolean {
+export function isInSubagent(state: BrowserState): boolean {
   return Boolean(state.transcript.shown?.page.parent);
 }
 
-export function goToParent(state: State): State {
+export function goToParent(state: BrowserState): BrowserState {
   const parent = state.transcript.shown?.page.parent;
   if (!parent) return state;
   const anchor: Anchor = parent.number === null ? "end" : { step: parent.number, line: "start", row: null };
-  return goTo(withDepth(state, -1), parent.key, anchor);
+  return goTo(changeDepth(state, -1), parent.key, anchor);
 }
 
 /** Goes back one level: out of a subagent that `o` opened, to the tab that led here, or else out of the reader. */
-export function goBack(state: State): State {
-  if (state.reader?.depth && inSubagent(state)) return goToParent(state);
+export function goBack(state: BrowserState): BrowserState {
+  if (state.reader?.depth && isInSubagent(state)) return goToParent(state);
   return state.reader?.cameFrom ? showTab(state, state.reader.cameFrom) : closeReader(state);
 }
 
-export function openStep(state: State): State {
-  const reading = readingOf(state);
+export function openStep(state: BrowserState): BrowserState {
+  const reading = getTranscriptView(state);
   if (!reading) return state;
   const { page, step, cursor, row } = reading;
   if (step.type === "call" && step.child) {
-    return goTo(withDepth(state, 1), step.child.key, { step: 0, line: 0, row: 0 });
+    return goTo(changeDepth(state, 1), step.child.key, { step: 0, line: 0, row: 0 });
   }
   const toggled = new Set(state.transcript.toggled);
-  const key = stepKey(page.session.key, step.number);
+  const key = getStepKey(page.session.key, step.number);
   if (!toggled.delete(key)) toggled.add(key);
   // The step's first line stays where it is, or comes back into view.
   const visible = cursor.line <= row;
   const anchor: Anchor = visible
     ? { step: step.number, line: cursor.line, row }
     : { step: step.number, line: "start", row: null };
-  return withTranscript(state, { toggled, anchor });
+  return updateTranscript(state, { toggled, anchor });
 }
 
-export function copyStep(state: State): State {
-  const step = readingOf(state)?.step;
+export function copyStep(state: BrowserState): BrowserState {
+  const step = getTranscriptView(state)?.step;
   return step
-    ? begin(state, { type: "copy", what: step.type === "call" ? "the call" : "the message", text: stepText(step) })
+    ? startTask(state, {
+        type: "copy",
+        what: step.type === "call" ? "the call" : "the message",
+        text: getStepText(step),
+      })
     : state;
 }
 
 const NEXT_TOOLS = { line: "full", full: "hidden", hidden: "line" } as const;
 const TOOLS_SAID = { line: "one line each", full: "in full", hidden: "hidden" };
 
-export function cycleTools(state: State): State {
+export function cycleTools(state: BrowserState): BrowserState {
   const tools = NEXT_TOOLS[state.tools];
-  return say(withTranscript({ ...state, tools }, { toggled: new Set() }), `Tool calls: ${TOOLS_SAID[tools]}`);
+  return showMessage(updateTranscript({ ...state, tools }, { toggled: new Set() }), `Tool calls: ${TOOLS_SAID[tools]}`);
 }
 
-export function toggleThinking(state: State): State {
-  return say({ ...state, thinking: !state.thinking }, `Thinking: ${state.thinking ? "hidden" : "shown"}`);
+export function toggleThinking(state: BrowserState): BrowserState {
+  return showMessage({ ...state, thinking: !state.thinking }, `Thinking: ${state.thinking ? "hidden" : "shown"}`);
 }

@@ -1,14 +1,14 @@
 /** Computes the visible lines around a cursor. Only the steps that it visits are drawn. */
 import { type Line, truncate } from "../../model/line.ts";
-import { reasonOf } from "../../model/user-error.ts";
+import { describeError } from "../../model/user-error.ts";
 import type { Anchor } from "../state.ts";
 import { findBestMatchLine } from "../transcript/matches.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
 import type { Direction } from "../widgets/bindings.ts";
-import { ERROR, safe } from "../widgets/theme.ts";
+import { ERROR, toSafeSpan } from "../widgets/theme.ts";
 import { clamp } from "../widgets/window.ts";
 
-export type Sheet = Readonly<{
+export type ScrollContent = Readonly<{
   /** The steps of a transcript, or the parts of a tab. */
   steps: readonly Readonly<{ number: number }>[];
   width: number;
@@ -17,10 +17,10 @@ export type Sheet = Readonly<{
 }>;
 
 /** A line of the step at `index`. */
-export type Spot = Readonly<{ index: number; line: number }>;
+export type LinePosition = Readonly<{ index: number; line: number }>;
 
 export type Viewport = Readonly<{
-  spots: readonly Spot[];
+  positions: readonly LinePosition[];
   /** The index of the cursor's line among the visible lines. */
   row: number;
 }>;
@@ -28,51 +28,64 @@ export type Viewport = Readonly<{
 const NOTHING: StepLines = { lines: [], matchLines: [], start: 0 };
 
 /** If a step cannot be drawn, an error replaces that step only. */
-export function drawn(sheet: Sheet, index: number): StepLines {
+export function drawStep(scrollable: ScrollContent, index: number): StepLines {
   try {
-    return sheet.draw(index) ?? NOTHING;
+    return scrollable.draw(index) ?? NOTHING;
   } catch (error) {
-    const line = [safe(`This step cannot be drawn: ${reasonOf(error)}`, ERROR)];
-    return { lines: [truncate(line, sheet.width)], matchLines: [], start: 0 };
+    const line = [toSafeSpan(`This step cannot be drawn: ${describeError(error)}`, ERROR)];
+    return { lines: [truncate(line, scrollable.width)], matchLines: [], start: 0 };
   }
 }
 
-export function lineAt(sheet: Sheet, { index, line }: Spot): Line {
-  return drawn(sheet, index).lines[line] ?? [];
+export function getLineAt(scrollable: ScrollContent, { index, line }: LinePosition): Line {
+  return drawStep(scrollable, index).lines[line] ?? [];
 }
 
 /** Returns up to `count` lines that follow or precede a position, nearest first. */
-export function walk(sheet: Sheet, from: Spot, direction: Direction, count: number): Spot[] {
-  const spots: Spot[] = [];
-  for (let index = from.index; spots.length < count && index >= 0 && index < sheet.steps.length; index += direction) {
-    const { length } = drawn(sheet, index).lines;
+export function walkLines(
+  scrollable: ScrollContent,
+  from: LinePosition,
+  direction: Direction,
+  count: number,
+): LinePosition[] {
+  const positions: LinePosition[] = [];
+  for (
+    let index = from.index;
+    positions.length < count && index >= 0 && index < scrollable.steps.length;
+    index += direction
+  ) {
+    const { length } = drawStep(scrollable, index).lines;
     let line = index === from.index ? from.line + direction : direction > 0 ? 0 : length - 1;
-    for (; line >= 0 && line < length && spots.length < count; line += direction) spots.push({ index, line });
+    for (; line >= 0 && line < length && positions.length < count; line += direction) positions.push({ index, line });
   }
-  return spots;
+  return positions;
 }
 
-function lastSpot(sheet: Sheet, upTo: number): Spot | undefined {
-  return walk(sheet, { index: upTo, line: drawn(sheet, upTo).lines.length }, -1, 1)[0];
+function findLastPosition(scrollable: ScrollContent, upTo: number): LinePosition | undefined {
+  return walkLines(scrollable, { index: upTo, line: drawStep(scrollable, upTo).lines.length }, -1, 1)[0];
 }
 
-function spotOf(sheet: Sheet, anchor: Anchor): Spot | undefined {
-  const index = anchor === "end" ? -1 : sheet.steps.findIndex((step) => step.number >= anchor.step);
-  if (anchor === "end" || index < 0) return lastSpot(sheet, sheet.steps.length - 1);
-  const { lines, matchLines, start } = drawn(sheet, index);
-  if (lines.length === 0) return walk(sheet, { index, line: 0 }, 1, 1)[0] ?? lastSpot(sheet, index);
+function resolveAnchor(scrollable: ScrollContent, anchor: Anchor): LinePosition | undefined {
+  const index = anchor === "end" ? -1 : scrollable.steps.findIndex((step) => step.number >= anchor.step);
+  if (anchor === "end" || index < 0) return findLastPosition(scrollable, scrollable.steps.length - 1);
+  const { lines, matchLines, start } = drawStep(scrollable, index);
+  if (lines.length === 0)
+    return walkLines(scrollable, { index, line: 0 }, 1, 1)[0] ?? findLastPosition(scrollable, index);
   if (typeof anchor.line === "number") return { index, line: Math.min(anchor.line, lines.length - 1) };
   const match = anchor.line === "best" ? findBestMatchLine(lines, matchLines) : matchLines[0];
   return { index, line: (anchor.line === "start" ? undefined : match) ?? Math.min(start, lines.length - 1) };
 }
 
 /** Fills the pane wherever there are lines enough, which can move the cursor off the row that it asked for. */
-export function viewportOf(sheet: Sheet, anchor: Anchor): Viewport {
-  const cursor = spotOf(sheet, anchor);
-  if (!cursor) return { spots: [], row: 0 };
-  const others = Math.max(0, sheet.height - 1);
-  const wanted = clamp(anchor === "end" ? others : (anchor.row ?? Math.floor(sheet.height / 3)), 0, others);
-  const below = walk(sheet, cursor, 1, others - wanted).length;
-  const above = walk(sheet, cursor, -1, others - below).reverse();
-  return { spots: [...above, cursor, ...walk(sheet, cursor, 1, others - above.length)], row: above.length };
+export function computeViewport(scrollable: ScrollContent, anchor: Anchor): Viewport {
+  const cursor = resolveAnchor(scrollable, anchor);
+  if (!cursor) return { positions: [], row: 0 };
+  const others = Math.max(0, scrollable.height - 1);
+  const wanted = clamp(anchor === "end" ? others : (anchor.row ?? Math.floor(scrollable.height / 3)), 0, others);
+  const below = walkLines(scrollable, cursor, 1, others - wanted).length;
+  const above = walkLines(scrollable, cursor, -1, others - below).reverse();
+  return {
+    positions: [...above, cursor, ...walkLines(scrollable, cursor, 1, others - above.length)],
+    row: above.length,
+  };
 }

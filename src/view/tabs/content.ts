@@ -12,7 +12,7 @@ export type Tone = (typeof TONES)[number];
 export type TabRequest = Readonly<{ key: string; tab: Tab }>;
 
 /** A step of a session or of one of its subagents. */
-export type Origin = Readonly<{ key: string; number: number }>;
+export type StepRef = Readonly<{ key: string; number: number }>;
 
 export type FileTotal = Readonly<{
   path: string;
@@ -34,14 +34,14 @@ type Content =
   | Readonly<{ type: "fact"; label: string; text: string; note: string; tone: Tone }>;
 
 /** One item of a tab. */
-export type Part = Content &
+export type TabPart = Content &
   Readonly<{
     /** Stays the same as the session grows, so that the cursor stays on it. */
     id: string;
-    origin?: Origin;
+    origin?: StepRef;
     /** The id of the part that says more about this one. */
     leadsTo?: string;
   }>;
 
 /** It is sent again when the session grows. No parts means that the session has nothing of the kind. */
-export type TabContent = Readonly<{ request: TabRequest; parts: readonly Part[] }>;
+export type TabContent = Readonly<{ request: TabRequest; parts: readonly TabPart[] }>;

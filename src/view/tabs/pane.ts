@@ -1,16 +1,24 @@
 /** The tab in front, as it is on screen. Only the parts in view get drawn. */
 
-import { type Line, lineWidth, span } from "../../model/line.ts";
-import { lastName } from "../../model/paths.ts";
-import { lineAt, type Sheet, type Spot, type Viewport, viewportOf, walk } from "../reading/viewport.ts";
-import { type Anchor, layout, type State } from "../state.ts";
+import { type Line, measureLine, toSpan } from "../../model/line.ts";
+import { getBaseName } from "../../model/paths.ts";
+import {
+  computeViewport,
+  getLineAt,
+  type LinePosition,
+  type ScrollContent,
+  type Viewport,
+  walkLines,
+} from "../reading/viewport.ts";
+import { type Anchor, type BrowserState, getLayout } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, ERROR, HEADING, indent, item, SPACE, safe } from "../widgets/theme.ts";
-import type { Part, Tab } from "./content.ts";
-import { labelCells, partLines } from "./part-lines.ts";
-import { contentOf } from "./showing.ts";
+import { BOLD, DIM, ERROR, HEADING, indent, renderItem, SPACE, toSafeSpan } from "../widgets/theme.ts";
+import type { Tab, TabPart } from "./content.ts";
+import { measureLabels, renderPart } from "./part-lines.ts";
+import { getTabContent } from "./showing.ts";
 
-export type TabView = Viewport & Readonly<{ tab: Tab; parts: readonly Part[]; sheet: Sheet; cursor: Spot; part: Part }>;
+export type TabView = Viewport &
+  Readonly<{ tab: Tab; parts: readonly TabPart[]; scrollable: ScrollContent; cursor: LinePosition; part: TabPart }>;
 
 const EMPTY: Readonly<Record<Tab, readonly [what: string, why: string]>> = {
   changes: ["No files changed", "Its edit tools changed nothing. Tab 3 has what it did in the shell."],
@@ -20,12 +28,12 @@ const EMPTY: Readonly<Record<Tab, readonly [what: string, why: string]>> = {
 };
 
 /** Text that runs over many lines has a mark at the cursor. The rest are items of a list, and have a bar. */
-const RUNNING: readonly Part["type"][] = ["diff", "markdown", "note", "heading", "cause"];
+const PROSE_PARTS: readonly TabPart["type"][] = ["diff", "markdown", "note", "heading", "cause"];
 
-const measured = new WeakMap<readonly Part[], readonly Readonly<{ number: number; labelCells: number }>[]>();
+const measured = new WeakMap<readonly TabPart[], readonly Readonly<{ number: number; labelCells: number }>[]>();
 
-function sheetOf(state: State, parts: readonly Part[]): Sheet {
-  const { width, height } = layout(state).body;
+function createScrollContent(state: BrowserState, parts: readonly TabPart[]): ScrollContent {
+  const { width, height } = getLayout(state).body;
   const options = {
     width: Math.max(8, width - 2),
     needles: state.tabs.find ? [state.tabs.find] : [],
@@ -35,15 +43,15 @@ function sheetOf(state: State, parts: readonly Part[]): Sheet {
     cwd: state.reader?.row.session.cwd ?? null,
     now: state.now,
   };
-  const steps = measured.get(parts) ?? labelCells(parts).map((cells, number) => ({ number, labelCells: cells }));
+  const steps = measured.get(parts) ?? measureLabels(parts).map((cells, number) => ({ number, labelCells: cells }));
   measured.set(parts, steps);
   const draw = (index: number) =>
     parts[index] &&
-    partLines(parts[index], parts[index - 1], { ...options, labelCells: steps[index]?.labelCells ?? 0 });
+    renderPart(parts[index], parts[index - 1], { ...options, labelCells: steps[index]?.labelCells ?? 0 });
   return { steps, width: options.width, height, draw };
 }
 
-function anchorOf(state: State, tab: Tab, parts: readonly Part[]): Anchor {
+function getAnchor(state: BrowserState, tab: Tab, parts: readonly TabPart[]): Anchor {
   const cursor = state.tabs.cursors[tab];
   if (cursor === "end") return cursor;
   const step = cursor ? parts.findIndex(({ id }) => id === cursor.id) : -1;
@@ -53,48 +61,49 @@ function anchorOf(state: State, tab: Tab, parts: readonly Part[]): Anchor {
 }
 
 /** Null until the content has come, and for a tab with nothing in it. */
-export function tabViewOf(state: State): TabView | null {
-  const content = contentOf(state);
+export function getTabView(state: BrowserState): TabView | null {
+  const content = getTabContent(state);
   if (!content) return null;
   const { parts, request } = content;
-  const sheet = sheetOf(state, parts);
-  const viewport = viewportOf(sheet, anchorOf(state, request.tab, parts));
-  const cursor = viewport.spots[viewport.row];
+  const scrollable = createScrollContent(state, parts);
+  const viewport = computeViewport(scrollable, getAnchor(state, request.tab, parts));
+  const cursor = viewport.positions[viewport.row];
   const part = cursor && parts[cursor.index];
-  return part ? { ...viewport, tab: request.tab, parts, sheet, cursor, part } : null;
+  return part ? { ...viewport, tab: request.tab, parts, scrollable, cursor, part } : null;
 }
 
 /** How far down the cursor is. Nothing if the whole tab is in view. */
-export function tabPosition({ sheet, spots, cursor, parts }: TabView): string {
-  const more = (edge: Spot | undefined, direction: 1 | -1) => edge && walk(sheet, edge, direction, 1).length > 0;
-  if (!more(spots.at(-1), 1)) return more(spots[0], -1) ? "end" : "";
+export function formatTabPosition({ scrollable, positions, cursor, parts }: TabView): string {
+  const hasMore = (edge: LinePosition | undefined, direction: 1 | -1) =>
+    edge && walkLines(scrollable, edge, direction, 1).length > 0;
+  if (!hasMore(positions.at(-1), 1)) return hasMore(positions[0], -1) ? "end" : "";
   return `${Math.floor((100 * cursor.index) / parts.length)}%`;
 }
 
 /** The file whose diffs the cursor is in, since its heading may have scrolled away. */
-export function fileAtCursor({ parts, cursor }: TabView): string {
+export function getFileAtCursor({ parts, cursor }: TabView): string {
   const part = parts.findLast(({ type }, index) => type === "file" && index <= cursor.index);
-  return part?.type === "file" && part.as === "opening" ? lastName(part.file.movedTo ?? part.file.path) : "";
+  return part?.type === "file" && part.as === "opening" ? getBaseName(part.file.movedTo ?? part.file.path) : "";
 }
 
-function centred(state: State, texts: readonly Line[]): Line[] {
-  const { width, height } = layout(state).body;
+function renderCentred(state: BrowserState, texts: readonly Line[]): Line[] {
+  const { width, height } = getLayout(state).body;
   const lines = texts.flatMap((text) => wrap(text, Math.min(56, width - 4)));
-  const margin = (line: Line) => span(" ".repeat(Math.max(0, width - lineWidth(line)) >> 1));
+  const renderMargin = (line: Line) => toSpan(" ".repeat(Math.max(0, width - measureLine(line)) >> 1));
   const above = Array.from({ length: Math.max(0, Math.floor((height - lines.length) / 3)) }, (): Line => []);
-  return [...above, ...lines.map((line) => [margin(line), ...line])];
+  return [...above, ...lines.map((line) => [renderMargin(line), ...line])];
 }
 
-export function tabPane(state: State, tab: Tab, view: TabView | null): Line[] {
-  const { width } = layout(state).body;
+export function renderTabPane(state: BrowserState, tab: Tab, view: TabView | null): Line[] {
+  const { width } = getLayout(state).body;
   const { failure } = state.tabs;
-  if (failure !== null) return indent(wrap([safe(failure, ERROR)], width - 2));
-  if (!contentOf(state)) return [[span(" Reading…", DIM)]];
-  if (!view) return centred(state, [[span(EMPTY[tab][0], BOLD)], [span(EMPTY[tab][1], DIM)]]);
-  const running = RUNNING.includes(view.part.type);
-  return view.spots.map((spot, row) => {
-    const line = lineAt(view.sheet, spot);
+  if (failure !== null) return indent(wrap([toSafeSpan(failure, ERROR)], width - 2));
+  if (!getTabContent(state)) return [[toSpan(" Reading…", DIM)]];
+  if (!view) return renderCentred(state, [[toSpan(EMPTY[tab][0], BOLD)], [toSpan(EMPTY[tab][1], DIM)]]);
+  const running = PROSE_PARTS.includes(view.part.type);
+  return view.positions.map((position, row) => {
+    const line = getLineAt(view.scrollable, position);
     if (row !== view.row) return [SPACE, ...line];
-    return running || line.length === 0 ? [span("▌", HEADING), ...line] : item(line, true, width);
+    return running || line.length === 0 ? [toSpan("▌", HEADING), ...line] : renderItem(line, true, width);
   });
 }

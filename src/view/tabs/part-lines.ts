@@ -1,126 +1,136 @@
 /** Draws the parts of a tab. */
 
-import { grouped } from "../../model/amounts.ts";
+import { formatNumber } from "../../model/amounts.ts";
 import { getOutcome } from "../../model/event.ts";
-import { fit, type Line, lineWidth, type Style, span, spread } from "../../model/line.ts";
-import { safeText } from "../../model/safe-text.ts";
+import { fit, justifyLine, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
-import { checkLines } from "../transcript/call-body.ts";
-import { callSummary, changeText, type Folders, filesText } from "../transcript/call-head.ts";
-import { diffRows } from "../transcript/diff.ts";
-import { type Fold, styled, textRows } from "../transcript/folding.ts";
-import { type Area, barred, faded, flow, hanging, indented } from "../transcript/layout.ts";
-import { markdownLines } from "../transcript/markdown.ts";
+import { formatTimeSpan } from "../times.ts";
+import { renderChecklistItem } from "../transcript/call-body.ts";
+import { type Folders, formatChange, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
+import { renderDiff } from "../transcript/diff.ts";
+import { createStyler, type Fold, renderText } from "../transcript/folding.ts";
+import { dimLine, drawIndented, drawWithBar, drawWithLabel, flowText, type TextArea } from "../transcript/layout.ts";
+import { renderMarkdown } from "../transcript/markdown.ts";
 import { isMatch, markMatches } from "../transcript/matches.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
-import { BOLD, DIM, ERROR, HEADING, rule, SPACE, safe, WARNING } from "../widgets/theme.ts";
-import { timeSpan } from "../words.ts";
-import type { FileTotal, Part, Tone } from "./content.ts";
+import { BOLD, DIM, ERROR, HEADING, renderRule, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import type { FileTotal, TabPart, Tone } from "./content.ts";
 
-export type PartOptions = Area & Folders & Readonly<{ now: number; labelCells: number }>;
-type PartOf<Type extends Part["type"]> = Extract<Part, { type: Type }>;
+export type PartOptions = TextArea & Folders & Readonly<{ now: number; labelCells: number }>;
+type PartOfType<Type extends TabPart["type"]> = Extract<TabPart, { type: Type }>;
 
 const GOOD: Style = { color: "green" };
 const TONE_STYLES: Readonly<Record<Tone, Style>> = { plain: {}, good: GOOD, warning: WARNING, bad: ERROR, faint: DIM };
-const KINDS = { add: span("A ", GOOD), update: span("M ", WARNING), delete: span("D ", ERROR) };
+const KINDS = { add: toSpan("A ", GOOD), update: toSpan("M ", WARNING), delete: toSpan("D ", ERROR) };
 const END_OF_FAILURE: Fold = { head: 0, tail: 3, rows: 1 };
 const BLOCKS = 5;
 /** Below this width, times and decorations are dropped to leave room for text. */
-const ROOMY = 56;
+const MIN_FULL_WIDTH = 56;
 /** In a wider table, the columns are too far apart to read across. */
 const WIDEST_TABLE = 78;
 
 /** The note follows on the same line if all fits there, and else has lines of its own. */
-function noted(text: Line, note: string, area: Area): Line[] {
-  if (note === "") return flow(text, area);
-  const faint = span(safeText(note), DIM);
-  const both = flow([...text, span("  "), faint], area);
-  return both.length === 1 ? both : [...flow(text, area), ...flow([faint], area)];
+function renderWithNote(text: Line, note: string, area: TextArea): Line[] {
+  if (note === "") return flowText(text, area);
+  const faint = toSpan(sanitizeText(note), DIM);
+  const both = flowText([...text, toSpan("  "), faint], area);
+  return both.length === 1 ? both : [...flowText(text, area), ...flowText([faint], area)];
 }
 
-function sizeOf({ added, removed }: FileTotal, cells = 0): Line {
+function renderLineCounts({ added, removed }: FileTotal, cells = 0): Line {
   if (added + removed === 0) return [];
-  return [span(`+${grouped(added)}`, GOOD), SPACE, span(`-${grouped(removed)}`.padEnd(cells), ERROR)];
+  return [toSpan(`+${formatNumber(added)}`, GOOD), SPACE, toSpan(`-${formatNumber(removed)}`.padEnd(cells), ERROR)];
 }
 
 /** The share of added and removed lines. */
-function blocksOf({ added, removed }: FileTotal): Line {
+function renderChangeBar({ added, removed }: FileTotal): Line {
   const filled = Math.min(BLOCKS, added + removed);
   const share = Math.round((filled * added) / Math.max(1, added + removed));
   const green = Math.min(Math.max(share, Math.sign(added)), filled - Math.sign(removed));
   return [
-    span("■".repeat(green), GOOD),
-    span("■".repeat(filled - green), ERROR),
-    span("·".repeat(BLOCKS - filled), DIM),
+    toSpan("■".repeat(green), GOOD),
+    toSpan("■".repeat(filled - green), ERROR),
+    toSpan("·".repeat(BLOCKS - filled), DIM),
   ];
 }
 
-function fileLine({ file, as }: PartOf<"file">, options: PartOptions): Line {
-  const name = (room: number, style?: Style) =>
-    markMatches([span(filesText([changeText({ ...file, diff: "" }, options)], room), style)], options.needles);
+function renderFile({ file, as }: PartOfType<"file">, options: PartOptions): Line {
+  const renderName = (room: number, style?: Style) =>
+    markMatches(
+      [toSpan(formatFileNames([formatChange({ ...file, diff: "" }, options)], room), style)],
+      options.needles,
+    );
   if (as === "opening")
-    return rule(options.width, name(options.width - lineWidth(sizeOf(file)) - 10, BOLD), sizeOf(file));
+    return renderRule(
+      options.width,
+      renderName(options.width - measureLine(renderLineCounts(file)) - 10, BOLD),
+      renderLineCounts(file),
+    );
   const width = Math.min(options.width, WIDEST_TABLE);
-  const size = width < ROOMY ? sizeOf(file) : [...sizeOf(file, 5), SPACE, ...blocksOf(file)];
-  const kind = file.movedTo ? span("R ", { color: "blue" }) : KINDS[file.kind];
-  return spread([kind, ...name(Math.max(4, width - lineWidth(size) - 3))], size, width);
+  const size =
+    width < MIN_FULL_WIDTH ? renderLineCounts(file) : [...renderLineCounts(file, 5), SPACE, ...renderChangeBar(file)];
+  const kind = file.movedTo ? toSpan("R ", { color: "blue" }) : KINDS[file.kind];
+  return justifyLine([kind, ...renderName(Math.max(4, width - measureLine(size) - 3))], size, width);
 }
 
-function callLines(step: Step, options: PartOptions): Line[] {
+function renderCall(step: Step, options: PartOptions): Line[] {
   if (step.type !== "call") return [];
   const { result } = step;
   const outcome = getOutcome(result);
-  const sign = outcome === "failed" ? span("✗ ", ERROR) : outcome === "ok" ? span("✓ ", GOOD) : span("· ", DIM);
-  const lines = hanging(options, [sign], (area) => [
-    callSummary(step, options, area),
+  const sign = outcome === "failed" ? toSpan("✗ ", ERROR) : outcome === "ok" ? toSpan("✓ ", GOOD) : toSpan("· ", DIM);
+  const lines = drawWithLabel(options, [sign], (area) => [
+    renderCallSummary(step, options, area),
     ...(result && outcome === "failed"
-      ? barred(area, (inner) => textRows(result.text, END_OF_FAILURE, inner, styled(DIM)), ERROR)
+      ? drawWithBar(area, (inner) => renderText(result.text, END_OF_FAILURE, inner, createStyler(DIM)), ERROR)
       : []),
   ]);
-  return step.rewound ? lines.map(faded) : lines;
+  return step.rewound ? lines.map(dimLine) : lines;
 }
 
-function causeLine({ by, text, at }: PartOf<"cause">, { width, needles, now }: PartOptions): Line {
-  const speaker = span(`${by} `, { bold: true, color: by === "you" ? "blue" : "magenta" });
-  const time = at === null || width < ROOMY ? [] : [SPACE, span(timeSpan(at, at, now), DIM)];
-  return spread([speaker, ...markMatches([safe(text, { italic: true })], needles)], time, width);
+function renderCause({ by, text, at }: PartOfType<"cause">, { width, needles, now }: PartOptions): Line {
+  const speaker = toSpan(`${by} `, { bold: true, color: by === "you" ? "blue" : "magenta" });
+  const time = at === null || width < MIN_FULL_WIDTH ? [] : [SPACE, toSpan(formatTimeSpan(at, at, now), DIM)];
+  return justifyLine([speaker, ...markMatches([toSafeSpan(text, { italic: true })], needles)], time, width);
 }
 
-function factLines({ label, text, note, tone }: PartOf<"fact">, options: PartOptions): Line[] {
-  const value = [span(safeText(text), TONE_STYLES[tone])];
-  return hanging(options, fit([safe(label, DIM)], options.labelCells), (area) => noted(value, note, area));
+function renderFact({ label, text, note, tone }: PartOfType<"fact">, options: PartOptions): Line[] {
+  const value = [toSpan(sanitizeText(text), TONE_STYLES[tone])];
+  return drawWithLabel(options, fit([toSafeSpan(label, DIM)], options.labelCells), (area) =>
+    renderWithNote(value, note, area),
+  );
 }
 
-function ownLines(part: Part, options: PartOptions): Line[] {
+function renderContent(part: TabPart, options: PartOptions): Line[] {
   switch (part.type) {
     case "heading":
-      return noted([safe(part.text, HEADING)], part.note, options);
+      return renderWithNote([toSafeSpan(part.text, HEADING)], part.note, options);
     case "cause":
-      return [causeLine(part, options)];
+      return [renderCause(part, options)];
     case "call":
-      return callLines(part.step, options);
+      return renderCall(part.step, options);
     case "file":
-      return [fileLine(part, options)];
+      return [renderFile(part, options)];
     case "diff":
-      return diffRows(part.text, null, options);
+      return renderDiff(part.text, null, options);
     case "markdown":
-      return markdownLines(part.text, options, { open: true, spaced: true });
+      return renderMarkdown(part.text, options, { open: true, spaced: true });
     case "note":
-      return flow([span(safeText(part.text), DIM)], options);
+      return flowText([toSpan(sanitizeText(part.text), DIM)], options);
     case "check":
-      return checkLines(part, options);
+      return renderChecklistItem(part, options);
     case "fact":
-      return factLines(part, options);
+      return renderFact(part, options);
   }
 }
 
 /** Whether the part begins a section, for `]` and `[`. */
-export function opensSection(part: Part, previous: Part | undefined): boolean {
+export function opensSection(part: TabPart, previous: TabPart | undefined): boolean {
   if (part.type === "heading" || (part.type === "file" && part.as === "opening")) return true;
   return part.type === "cause" && (previous?.type === "call" || previous?.type === "heading");
 }
 
-function needsGap(part: Part, previous: Part): boolean {
+function needsGap(part: TabPart, previous: TabPart): boolean {
   if (part.type === "cause") return previous.type !== "file";
   return (
     opensSection(part, previous) || previous.type === "markdown" || (part.type === "diff" && previous.type === "diff")
@@ -128,7 +138,7 @@ function needsGap(part: Part, previous: Part): boolean {
 }
 
 /** The facts of one section share a column, as wide as their longest label needs. */
-export function labelCells(parts: readonly Part[]): number[] {
+export function measureLabels(parts: readonly TabPart[]): number[] {
   const cells = parts.map((part) => (part.type === "fact" ? part.label.length + 2 : 0));
   const share = (at: number, from: number) => {
     if (parts[at]?.type !== "heading") cells[at] = Math.max(cells[at] ?? 0, cells[from] ?? 0);
@@ -138,14 +148,15 @@ export function labelCells(parts: readonly Part[]): number[] {
   return cells;
 }
 
-const drawn = new WeakMap<Part, Readonly<{ key: string; result: StepLines }>>();
+const drawn = new WeakMap<TabPart, Readonly<{ key: string; result: StepLines }>>();
 
-export function partLines(part: Part, previous: Part | undefined, options: PartOptions): StepLines {
+export function renderPart(part: TabPart, previous: TabPart | undefined, options: PartOptions): StepLines {
   const key = JSON.stringify(options);
   const kept = drawn.get(part);
   if (kept?.key === key) return kept.result;
-  const flush = opensSection(part, previous) || part.type === "cause" || part.type === "diff" || options.width < ROOMY;
-  const own = indented(options, flush ? 0 : 2, ({ width }) => ownLines(part, { ...options, width }));
+  const flush =
+    opensSection(part, previous) || part.type === "cause" || part.type === "diff" || options.width < MIN_FULL_WIDTH;
+  const own = drawIndented(options, flush ? 0 : 2, ({ width }) => renderContent(part, { ...options, width }));
   const gap: Line[] = previous && needsGap(part, previous) ? [[]] : [];
   const lines = [...gap, ...own];
   const result = { lines, matchLines: lines.flatMap((line, at) => (line.some(isMatch) ? at : [])), start: gap.length };
@@ -154,7 +165,7 @@ export function partLines(part: Part, previous: Part | undefined, options: PartO
 }
 
 /** The text to copy for a part, and to find in. */
-export function partText(part: Part): string {
+export function getPartText(part: TabPart): string {
   if (part.type === "file") return part.file.movedTo ?? part.file.path;
   if (part.type !== "call") return part.text;
   return part.step.type === "call" ? (part.step.command ?? part.step.input.join("\n")) : "";

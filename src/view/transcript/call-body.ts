@@ -1,87 +1,92 @@
 import { getOutcome, type Plan, type PlanStep } from "../../model/event.ts";
-import { type Line, lineText, type Span, type Style, span } from "../../model/line.ts";
+import { getLineText, type Line, type Span, type Style, toSpan } from "../../model/line.ts";
 import type { CallStep } from "../../model/step.ts";
-import { changesOf, changeText, type Folders, fileNames, planStepText } from "./call-head.ts";
-import { diffCounts, diffRows } from "./diff.ts";
-import { type Fold, ONLY_MATCHES, styled, textRows, tidy } from "./folding.ts";
+import { type Folders, formatChange, formatPlanStep, getRecordedChanges, listFileNames } from "./call-head.ts";
+import { renderDiff, renderDiffCounts } from "./diff.ts";
+import { createStyler, type Fold, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
-import { type Area, barred, DIM, faded, flow, hanging } from "./layout.ts";
-import { markdownLines } from "./markdown.ts";
+import { DIM, dimLine, drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
+import { renderMarkdown } from "./markdown.ts";
 import { hasMatch, hidesMatch } from "./matches.ts";
 
-export type CallView = Readonly<{ call: CallStep; summary: Line; folders: Folders; open: boolean }>;
+export type CallBodyOptions = Readonly<{ call: CallStep; summary: Line; folders: Folders; open: boolean }>;
 
 const FAILURE: Fold = { head: 0, tail: 3, rows: 1 };
 
 const CHECKS: Readonly<Record<NonNullable<PlanStep["status"]>, readonly [Span, Style]>> = {
-  pending: [span("[ ] ", DIM), {}],
-  active: [span("[>] ", { color: "cyan", bold: true }), { bold: true }],
-  done: [span("[x] ", { color: "green" }), DIM],
-  dropped: [span("[-] ", DIM), { dim: true, strike: true }],
+  pending: [toSpan("[ ] ", DIM), {}],
+  active: [toSpan("[>] ", { color: "cyan", bold: true }), { bold: true }],
+  done: [toSpan("[x] ", { color: "green" }), DIM],
+  dropped: [toSpan("[-] ", DIM), { dim: true, strike: true }],
 };
 
-function commandLines({ call, summary, open }: CallView, area: Area): Line[] {
+function renderCommand({ call, summary, open }: CallBodyOptions, area: TextArea): Line[] {
   if (!call.command || (!open && area.needles.length === 0)) return [];
-  const command = tidy(call.command);
-  if (lineText(summary).includes(command)) return [];
-  return hanging(area, [span("$ ", DIM)], (inner) => {
-    if (open) return flow(inner.highlight ? highlightCode(command, "bash") : [span(command)], inner);
-    return hidesMatch([summary], command, inner.needles) ? textRows(command, ONLY_MATCHES, inner) : [];
+  const command = trimBlankLines(call.command);
+  if (getLineText(summary).includes(command)) return [];
+  return drawWithLabel(area, [toSpan("$ ", DIM)], (inner) => {
+    if (open) return flowText(inner.highlight ? highlightCode(command, "bash") : [toSpan(command)], inner);
+    return hidesMatch([summary], command, inner.needles) ? renderText(command, ONLY_MATCHES, inner) : [];
   });
 }
 
-function diffLines({ call, folders, open }: CallView, area: Area): Line[] {
-  const changes = changesOf(call);
+function renderDiffs({ call, folders, open }: CallBodyOptions, area: TextArea): Line[] {
+  const changes = getRecordedChanges(call);
   const named = changes.length > 1 || call.command !== undefined;
   return changes.flatMap((change) => {
-    const rows = diffRows(change.diff, open ? null : ONLY_MATCHES, area);
+    const rows = renderDiff(change.diff, open ? null : ONLY_MATCHES, area);
     if (!named || (rows.length === 0 && !open)) return rows;
-    return [...flow([span(changeText(change, folders), { bold: true }), ...diffCounts([change])], area), ...rows];
+    return [
+      ...flowText([toSpan(formatChange(change, folders), { bold: true }), ...renderDiffCounts([change])], area),
+      ...rows,
+    ];
   });
 }
 
-function fileLines({ call, summary, folders, open }: CallView, area: Area): Line[] {
-  if (open ? changesOf(call).length > 1 : area.needles.length === 0) return [];
-  const shown = lineText(summary);
-  const names = fileNames(call, folders).filter(
+function renderFiles({ call, summary, folders, open }: CallBodyOptions, area: TextArea): Line[] {
+  if (open ? getRecordedChanges(call).length > 1 : area.needles.length === 0) return [];
+  const shown = getLineText(summary);
+  const names = listFileNames(call, folders).filter(
     (name) => !shown.includes(name) && (open || hasMatch([name], area.needles)),
   );
-  return names.flatMap((name) => flow([span(name)], area));
+  return names.flatMap((name) => flowText([toSpan(name)], area));
 }
 
-export function checkLines(step: PlanStep, area: Area): Line[] {
+export function renderChecklistItem(step: PlanStep, area: TextArea): Line[] {
   const [check, style] = CHECKS[step.status ?? "pending"];
-  return hanging(area, [check], (inner) => textRows(planStepText(step), null, inner, styled(style)));
+  return drawWithLabel(area, [check], (inner) => renderText(formatPlanStep(step), null, inner, createStyler(style)));
 }
 
-function planLines(plan: Plan, open: boolean, area: Area): Line[] {
+function renderPlan(plan: Plan, open: boolean, area: TextArea): Line[] {
   const text = plan.text ?? "";
   const steps = (plan.steps ?? []).filter((step) => open || hasMatch([step.text ?? ""], area.needles));
   return [
-    ...barred(area, (inner) =>
-      open ? markdownLines(text, inner, { open, spaced: true }) : textRows(text, ONLY_MATCHES, inner),
+    ...drawWithBar(area, (inner) =>
+      open ? renderMarkdown(text, inner, { open, spaced: true }) : renderText(text, ONLY_MATCHES, inner),
     ),
-    ...steps.flatMap((step) => checkLines(step, area)),
+    ...steps.flatMap((step) => renderChecklistItem(step, area)),
   ];
 }
 
 /** The arguments that nothing else shows. A diff or a plan stands for the arguments that it was made from. */
-function argumentLines({ call, summary, open }: CallView, area: Area): Line[] {
+function renderArguments({ call, summary, open }: CallBodyOptions, area: TextArea): Line[] {
   if (!open && area.needles.length === 0) return [];
-  if (!call.command && (call.plan || changesOf(call).some((change) => change.diff !== ""))) return [];
-  const shown = lineText(summary);
+  if (!call.command && (call.plan || getRecordedChanges(call).some((change) => change.diff !== ""))) return [];
+  const shown = getLineText(summary);
   const elsewhere = new Set([call.command, ...(call.files ?? [])]);
   return call.input
     .filter((text) => !elsewhere.has(text) && !shown.includes(text))
-    .flatMap((text) => hanging(area, [span("› ", DIM)], (inner) => textRows(text, open ? null : ONLY_MATCHES, inner)));
+    .flatMap((text) =>
+      drawWithLabel(area, [toSpan("› ", DIM)], (inner) => renderText(text, open ? null : ONLY_MATCHES, inner)),
+    );
 }
 
-function outputLines({ call: { result }, open }: CallView, area: Area): Line[] {
+function renderOutput({ call: { result }, open }: CallBodyOptions, area: TextArea): Line[] {
   if (!result) return [];
   const fold = result.failed ? FAILURE : ONLY_MATCHES;
-  return barred(
+  return drawWithBar(
     area,
-    (inner) => textRows(result.text, open ? null : fold, inner),
+    (inner) => renderText(result.text, open ? null : fold, inner),
     getOutcome(result) === "failed" ? { color: "red" } : DIM,
   );
 }
@@ -89,14 +94,14 @@ function outputLines({ call: { result }, open }: CallView, area: Area): Line[] {
 /**
  * Renders the lines under a call's summary: everything if it is open, otherwise its matches and the end of a failure.
  */
-export function callBody(view: CallView, area: Area): Line[] {
+export function renderCallBody(view: CallBodyOptions, area: TextArea): Line[] {
   return [
-    commandLines(view, area),
-    fileLines(view, area),
-    argumentLines(view, area),
-    view.call.plan ? planLines(view.call.plan, view.open, area) : [],
+    renderCommand(view, area),
+    renderFiles(view, area),
+    renderArguments(view, area),
+    view.call.plan ? renderPlan(view.call.plan, view.open, area) : [],
     // A failed edit changed nothing.
-    view.call.result?.failed ? diffLines(view, area).map(faded) : diffLines(view, area),
-    outputLines(view, area),
+    view.call.result?.failed ? renderDiffs(view, area).map(dimLine) : renderDiffs(view, area),
+    renderOutput(view, area),
   ].flat();
 }

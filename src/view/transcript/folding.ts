@@ -1,10 +1,10 @@
-import { counted } from "../../model/amounts.ts";
-import { type Line, type Style, span, truncate } from "../../model/line.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { type Line, type Style, toSpan, truncate } from "../../model/line.ts";
 import { mergeRanges, type Range } from "../../model/normalize.ts";
-import { safeText } from "../../model/safe-text.ts";
-import { type Area, DIM, expandTabs, foldNote, rowsOf } from "./layout.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
+import { DIM, expandTabs, renderFoldNote, type TextArea, wrapIndented } from "./layout.ts";
 import { findMatches, markMatches, markRanges } from "./matches.ts";
-import { slices } from "./wrap.ts";
+import { sliceLine } from "./wrap.ts";
 
 /** What stays visible of a folded text, besides the lines around its matches. */
 export type Fold = Readonly<{
@@ -17,24 +17,24 @@ export type Fold = Readonly<{
 export const ONLY_MATCHES: Fold = { head: 0, tail: 0, rows: 1 };
 
 /** Styles one line of a text without changing it. */
-export type Dress = (text: string) => Line;
+export type LineStyler = (text: string) => Line;
 
-export function styled(style?: Style): Dress {
-  return (text) => [span(text, style)];
+export function createStyler(style?: Style): LineStyler {
+  return (text) => [toSpan(text, style)];
 }
 
 /** Folded text shows this many matches of each needle. A one-letter query would otherwise unfold everything. */
 const MATCHES_SHOWN = 8;
 
 /** Safe text without blank lines at its ends. The first line keeps its indentation. */
-export function tidy(text: string): string {
-  const safe = safeText(text).trimEnd();
+export function trimBlankLines(text: string): string {
+  const safe = sanitizeText(text).trimEnd();
   const firstWord = safe.length - safe.trimStart().length;
   return safe.slice(safe.lastIndexOf("\n", firstWord) + 1);
 }
 
 /** Splits ranges of a text among its lines, keyed by line number. */
-function rangesByLine(lines: readonly string[], ranges: readonly Range[]): Map<number, Range[]> {
+function groupRangesByLine(lines: readonly string[], ranges: readonly Range[]): Map<number, Range[]> {
   const byLine = new Map<number, Range[]>();
   let number = 0;
   let start = 0;
@@ -55,41 +55,47 @@ function rangesByLine(lines: readonly string[], ranges: readonly Range[]): Map<n
 }
 
 /** Moves a position off the middle of a surrogate pair. */
-function whole(text: string, at: number): number {
+function alignToCodePoint(text: string, at: number): number {
   return (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;
 }
 
 /** Returns about one row of text around each match. A short line is returned whole. */
-function windows(text: string, ranges: readonly Range[], length: number, width: number): Range[] {
+function findMatchWindows(text: string, ranges: readonly Range[], length: number, width: number): Range[] {
   if (text.length <= length + width) return [[0, text.length]];
   return mergeRanges(
     ranges.map(([start, end]): Range => {
       const from = start < width / 2 ? 0 : start - Math.floor(width / 3);
       const to = Math.min(text.length, Math.max(end, from + length - 2));
-      return [whole(text, from), whole(text, to)];
+      return [alignToCodePoint(text, from), alignToCodePoint(text, to)];
     }),
   );
 }
 
-function matchingRows(text: string, ranges: readonly Range[], fold: Fold, area: Area, dress: Dress): Line[] {
-  const parts = windows(text, ranges, fold.rows * area.width, area.width);
-  return slices(markRanges(dress(text), ranges), parts).flatMap((part, index) => {
+function renderMatchingLine(
+  text: string,
+  ranges: readonly Range[],
+  fold: Fold,
+  area: TextArea,
+  styleLine: LineStyler,
+): Line[] {
+  const parts = findMatchWindows(text, ranges, fold.rows * area.width, area.width);
+  return sliceLine(markRanges(styleLine(text), ranges), parts).flatMap((part, index) => {
     const [from = 0, to = 0] = parts[index] ?? [];
-    const line = [span(from > 0 ? "…" : "", DIM), ...part, span(to < text.length ? "…" : "", DIM)];
-    return rowsOf(markMatches(line, area.needles), area);
+    const line = [toSpan(from > 0 ? "…" : "", DIM), ...part, toSpan(to < text.length ? "…" : "", DIM)];
+    return wrapIndented(markMatches(line, area.needles), area);
   });
 }
 
-function startingRows(text: string, fold: Fold, area: Area, dress: Dress): Line[] {
-  const end = whole(text, fold.rows * area.width + 1);
-  const line = expandTabs(markMatches(slices(dress(text), [[0, end]]).flat(), area.needles));
-  if (fold.rows === 1) return [truncate(end < text.length ? [...line, span("…", DIM)] : line, area.width)];
-  const rows = rowsOf(line, area);
-  return end < text.length ? [...rows, foldNote(counted(text.length - end, "more character"), area)] : rows;
+function renderLineStart(text: string, fold: Fold, area: TextArea, styleLine: LineStyler): Line[] {
+  const end = alignToCodePoint(text, fold.rows * area.width + 1);
+  const line = expandTabs(markMatches(sliceLine(styleLine(text), [[0, end]]).flat(), area.needles));
+  if (fold.rows === 1) return [truncate(end < text.length ? [...line, toSpan("…", DIM)] : line, area.width)];
+  const rows = wrapIndented(line, area);
+  return end < text.length ? [...rows, renderFoldNote(pluralize(text.length - end, "more character"), area)] : rows;
 }
 
 /** The numbers of the lines to show, in order. One line is never folded, since its note would take as much room. */
-function linesToShow(count: number, fold: Fold, matching: Iterable<number>): Range[] {
+function chooseVisibleLines(count: number, fold: Fold, matching: Iterable<number>): Range[] {
   const wanted: Range[] = [
     [0, fold.head],
     [count - fold.tail, count],
@@ -99,36 +105,43 @@ function linesToShow(count: number, fold: Fold, matching: Iterable<number>): Ran
   return mergeRanges(widened).map(([from, to]) => [from, to >= count ? count : to - 1]);
 }
 
-function foldedRows(text: string, fold: Fold, area: Area, dress: Dress): Line[] {
+function renderFolded(text: string, fold: Fold, area: TextArea, styleLine: LineStyler): Line[] {
   const ranges = findMatches(text, area.needles, MATCHES_SHOWN);
   if (ranges.length === 0 && fold.head + fold.tail === 0) return [];
   const lines = text.split("\n");
-  const matching = rangesByLine(lines, ranges);
+  const matching = groupRangesByLine(lines, ranges);
   const rows: Line[] = [];
   let next = 0;
-  for (const [from, to] of linesToShow(lines.length, fold, matching.keys())) {
-    if (from > next) rows.push(foldNote(counted(from - next, "line"), area));
+  for (const [from, to] of chooseVisibleLines(lines.length, fold, matching.keys())) {
+    if (from > next) rows.push(renderFoldNote(pluralize(from - next, "line"), area));
     lines.slice(from, to).forEach((line, index) => {
       const found = matching.get(from + index);
-      const shown = found ? matchingRows(line, found, fold, area, dress) : startingRows(line, fold, area, dress);
+      const shown = found
+        ? renderMatchingLine(line, found, fold, area, styleLine)
+        : renderLineStart(line, fold, area, styleLine);
       for (const row of shown) rows.push(row);
     });
     next = to;
   }
-  if (next < lines.length) rows.push(foldNote(counted(lines.length - next, "line"), area));
+  if (next < lines.length) rows.push(renderFoldNote(pluralize(lines.length - next, "line"), area));
   return rows;
 }
 
-function openRows(text: string, area: Area, dress: Dress): Line[] {
+function renderUnfolded(text: string, area: TextArea, styleLine: LineStyler): Line[] {
   const lines = text.split("\n");
-  const matching = rangesByLine(lines, findMatches(text, area.needles));
-  return lines.flatMap((line, at) => rowsOf(markRanges(dress(line), matching.get(at) ?? []), area));
+  const matching = groupRangesByLine(lines, findMatches(text, area.needles));
+  return lines.flatMap((line, at) => wrapIndented(markRanges(styleLine(line), matching.get(at) ?? []), area));
 }
 
 /** A transcript's text, line for line: all of it if `fold` is null. What stays folded is never styled or wrapped. */
-export function textRows(raw: string, fold: Fold | null, area: Area, dress: Dress = styled()): Line[] {
+export function renderText(
+  raw: string,
+  fold: Fold | null,
+  area: TextArea,
+  styleLine: LineStyler = createStyler(),
+): Line[] {
   if (fold === ONLY_MATCHES && area.needles.length === 0) return [];
-  const text = tidy(raw);
+  const text = trimBlankLines(raw);
   if (text === "") return [];
-  return fold ? foldedRows(text, fold, area, dress) : openRows(text, area, dress);
+  return fold ? renderFolded(text, fold, area, styleLine) : renderUnfolded(text, area, styleLine);
 }

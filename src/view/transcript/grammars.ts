@@ -18,7 +18,7 @@ import sql from "highlight.js/lib/languages/sql";
 import typescript from "highlight.js/lib/languages/typescript";
 import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
-import { type Line, lineText, type Span, type Style, span } from "../../model/line.ts";
+import { getLineText, type Line, type Span, type Style, toSpan } from "../../model/line.ts";
 
 const GRAMMARS = {
   bash,
@@ -75,7 +75,7 @@ class SpanEmitter implements Emitter {
   private readonly styles: (Style | undefined)[] = [];
 
   addText(text: string): void {
-    if (text !== "") this.spans.push(span(text, this.styles.at(-1)));
+    if (text !== "") this.spans.push(toSpan(text, this.styles.at(-1)));
   }
   startScope(scope: string): void {
     const [kind = "", detail] = scope.split(".");
@@ -91,7 +91,7 @@ class SpanEmitter implements Emitter {
     this.endScope();
   }
   __addSublanguage(inner: Emitter): void {
-    for (const part of spansOf(inner)) this.spans.push(part);
+    for (const part of getSpans(inner)) this.spans.push(part);
   }
   finalize(): void {}
   toHTML(): string {
@@ -99,7 +99,7 @@ class SpanEmitter implements Emitter {
   }
 }
 
-function spansOf(emitter: Emitter): Line {
+function getSpans(emitter: Emitter): Line {
   return emitter instanceof SpanEmitter ? emitter.spans : [];
 }
 
@@ -112,6 +112,6 @@ highlighter.registerAliases(["shell", "console"], { languageName: "bash" });
 export function colourCode(code: string, language: string): Line | null {
   // The languages are looked up in a plain object, where "constructor" would be found too.
   if (language.toLowerCase() in Object.prototype || !highlighter.getLanguage(language)) return null;
-  const spans = spansOf(highlighter.highlight(code, { language, ignoreIllegals: true })._emitter);
-  return lineText(spans) === code ? spans : null;
+  const spans = getSpans(highlighter.highlight(code, { language, ignoreIllegals: true })._emitter);
+  return getLineText(spans) === code ? spans : null;
 }

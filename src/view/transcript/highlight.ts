@@ -1,4 +1,4 @@
-import { type Line, span } from "../../model/line.ts";
+import { type Line, toSpan } from "../../model/line.ts";
 
 /** Highlighting time grows faster than the input, especially with the length of a line. */
 const LONGEST_CODE = 12_000;
@@ -10,12 +10,12 @@ export async function loadHighlighter(): Promise<void> {
   colour = (await import("./grammars.ts")).colourCode;
 }
 
-export function highlighterLoaded(): boolean {
+export function isHighlighterLoaded(): boolean {
   return colour !== undefined;
 }
 
 /** Safe text as coloured spans that keep its line feeds; plain until the highlighter is loaded, or if it cannot be coloured. */
 export function highlightCode(code: string, language: string): Line {
   const affordable = code.length <= LONGEST_CODE && code.split("\n").every((line) => line.length <= LONGEST_LINE);
-  return (affordable && colour?.(code, language)) || [span(code)];
+  return (affordable && colour?.(code, language)) || [toSpan(code)];
 }

@@ -1,12 +1,12 @@
-import { type Line, lineText, lineWidth, restyle, type Style, span, truncate } from "../../model/line.ts";
+import { getLineText, type Line, measureLine, restyle, type Style, toSpan, truncate } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
 import type { Range } from "../../model/normalize.ts";
-import { textWidth } from "../../model/width.ts";
+import { measureText } from "../../model/width.ts";
 import { isMatch, markMatches } from "./matches.ts";
-import { slices, wrap } from "./wrap.ts";
+import { sliceLine, wrap } from "./wrap.ts";
 
 /** The room that a part of a step is drawn in, and what every part needs to know. */
-export type Area = Readonly<{
+export type TextArea = Readonly<{
   width: number;
   needles: readonly Needle[];
   highlight: boolean;
@@ -27,79 +27,79 @@ export function expandTabs(line: Line): Line {
   return line.map((part) => {
     const pieces = part.text.split("\t").map((piece, index) => {
       const gap = index === 0 ? 0 : TAB_STOP - (column % TAB_STOP);
-      column += gap + textWidth(piece);
+      column += gap + measureText(piece);
       return " ".repeat(gap) + piece;
     });
-    return span(pieces.join(""), part.style);
+    return toSpan(pieces.join(""), part.style);
   });
 }
 
 /** Splits styled text at its line feeds. */
 export function splitLines(text: Line): Line[] {
   let start = 0;
-  const ranges = lineText(text)
+  const ranges = getLineText(text)
     .split("\n")
     .map((line): Range => {
       const from = start;
       start += line.length + 1;
       return [from, from + line.length];
     });
-  return ranges.length === 1 ? [text] : slices(text, ranges);
+  return ranges.length === 1 ? [text] : sliceLine(text, ranges);
 }
 
 /** Wraps one line of a text. If it is indented, so are its later rows, which keeps the shape of code and lists. */
-export function rowsOf(text: Line, { width, signed }: Area): Line[] {
+export function wrapIndented(text: Line, { width, signed }: TextArea): Line[] {
   const line = expandTabs(text);
-  const plain = lineText(line);
+  const plain = getLineText(line);
   const sign = signed && /^[-+ ]/.test(plain) ? 1 : 0;
   const deep = sign + plain.slice(sign).search(/[^ ]|$/);
   const indent = [deep, sign].find((cells) => cells <= width / 2 && width - cells >= LEAST_ROOM);
   if (!indent) return wrap(line, width);
-  const [start = [], rest = []] = slices(line, [
+  const [start = [], rest = []] = sliceLine(line, [
     [0, indent],
     [indent, plain.length],
   ]);
-  const margin = [span(" ".repeat(indent))];
+  const margin = [toSpan(" ".repeat(indent))];
   return wrap(rest, width - indent).map((row, index) => [...(index === 0 ? start : margin), ...row]);
 }
 
 /** Styled safe text, which may hold tabs and line feeds, as rows with their matches highlighted. */
-export function flow(text: Line, area: Area): Line[] {
-  return splitLines(markMatches(text, area.needles)).flatMap((line) => rowsOf(line, area));
+export function flowText(text: Line, area: TextArea): Line[] {
+  return splitLines(markMatches(text, area.needles)).flatMap((line) => wrapIndented(line, area));
 }
 
 /** Draws in what is left of the area beside a margin. `first` and `rest` are equally wide. */
-function beside(area: Area, first: Line, rest: Line, draw: (inner: Area) => readonly Line[]): Line[] {
-  const width = area.width - lineWidth(first);
+function drawBesideMargin(area: TextArea, first: Line, rest: Line, draw: (inner: TextArea) => readonly Line[]): Line[] {
+  const width = area.width - measureLine(first);
   if (width < LEAST_ROOM) return [...draw(area)];
   return draw({ ...area, width }).map((line, index) => [...(index === 0 ? first : rest), ...line]);
 }
 
 /** Draws beside a label that stands on the first row only. */
-export function hanging(area: Area, label: Line, draw: (inner: Area) => readonly Line[]): Line[] {
-  return beside(area, label, [span(" ".repeat(lineWidth(label)))], draw);
+export function drawWithLabel(area: TextArea, label: Line, draw: (inner: TextArea) => readonly Line[]): Line[] {
+  return drawBesideMargin(area, label, [toSpan(" ".repeat(measureLine(label)))], draw);
 }
 
-export function indented(area: Area, cells: number, draw: (inner: Area) => readonly Line[]): Line[] {
-  return hanging(area, [span(" ".repeat(cells))], draw);
+export function drawIndented(area: TextArea, cells: number, draw: (inner: TextArea) => readonly Line[]): Line[] {
+  return drawWithLabel(area, [toSpan(" ".repeat(cells))], draw);
 }
 
-export function barred(area: Area, draw: (inner: Area) => readonly Line[], style: Style = DIM): Line[] {
-  const bar = [span("│ ", style)];
-  return beside(area, bar, bar, draw);
+export function drawWithBar(area: TextArea, draw: (inner: TextArea) => readonly Line[], style: Style = DIM): Line[] {
+  const bar = [toSpan("│ ", style)];
+  return drawBesideMargin(area, bar, bar, draw);
 }
 
 /** Dims all but the matches. */
-export function faded(line: Line): Line {
+export function dimLine(line: Line): Line {
   return line.flatMap((part) => (isMatch(part) ? [part] : restyle([part], { dim: true, bold: false })));
 }
 
-export function rule(label: Line, width: number): Line {
-  const start = truncate([span("── ", DIM), ...label, span(" ")], width);
-  return [...start, span("─".repeat(width - lineWidth(start)), DIM)];
+export function renderLabelledRule(label: Line, width: number): Line {
+  const start = truncate([toSpan("── ", DIM), ...label, toSpan(" ")], width);
+  return [...start, toSpan("─".repeat(width - measureLine(start)), DIM)];
 }
 
 /** Stands for text that is folded away. */
-export function foldNote(what: string, area: Area): Line {
-  return truncate([span(`… ${what}${area.openHint ? " (o opens)" : ""}`, DIM)], area.width);
+export function renderFoldNote(what: string, area: TextArea): Line {
+  return truncate([toSpan(`… ${what}${area.openHint ? " (o opens)" : ""}`, DIM)], area.width);
 }

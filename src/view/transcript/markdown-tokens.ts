@@ -11,7 +11,7 @@ const MOST_CELLS = 20_000;
 /** Marked's patterns for headings and list items backtrack over a run of white space. */
 const LONG_GAP = /[ \t]{300}/;
 
-class TooDeep extends Error {}
+class NestingError extends Error {}
 
 /** Skips the inline rules where they would find nothing or take too long, and stops before the stack runs out. */
 class BoundedLexer extends Lexer {
@@ -26,7 +26,7 @@ class BoundedLexer extends Lexer {
 
   override blockTokens<T extends Token[]>(source: string, tokens?: T, clipped?: boolean): T;
   override blockTokens(source: string, tokens: Token[] = [], clipped = false): Token[] {
-    if (++this.depth > DEEPEST) throw new TooDeep();
+    if (++this.depth > DEEPEST) throw new NestingError();
     super.blockTokens(source, tokens, clipped);
     this.depth -= 1;
     return tokens;
@@ -34,11 +34,11 @@ class BoundedLexer extends Lexer {
 }
 
 /** Marked's types allow for tokens of extensions, which have no fixed shape. None is installed. */
-export function known(tokens: readonly Token[] = []): MarkedToken[] {
+export function filterKnownTokens(tokens: readonly Token[] = []): MarkedToken[] {
   return tokens.filter((token): token is MarkedToken => token.type !== "space");
 }
 
-function affordable(source: string): boolean {
+function isCheapToParse(source: string): boolean {
   const lines = source.split("\n");
   // Short rows of a table are filled up with cells, so a wide heading over many rows makes far more cells than text.
   const columns = lines.reduce(
@@ -49,12 +49,12 @@ function affordable(source: string): boolean {
 }
 
 /** The blocks of a Markdown text, or null if it is better shown as it was written. */
-export function markdownBlocks(source: string): MarkedToken[] | null {
-  if (!affordable(source)) return null;
+export function parseMarkdownBlocks(source: string): MarkedToken[] | null {
+  if (!isCheapToParse(source)) return null;
   try {
-    return known(new BoundedLexer({ gfm: true }).lex(source));
+    return filterKnownTokens(new BoundedLexer({ gfm: true }).lex(source));
   } catch (error) {
-    if (error instanceof TooDeep) return null;
+    if (error instanceof NestingError) return null;
     throw error;
   }
 }

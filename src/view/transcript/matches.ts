@@ -1,6 +1,6 @@
-import { type Line, lineText, MATCH, mark, type Span } from "../../model/line.ts";
-import { foldNeedle, getNeedleText, locateNeedles, type Needle } from "../../model/needles.ts";
-import { containsFolded, foldBytes, indexOfFolded, mergeRanges, type Range } from "../../model/normalize.ts";
+import { getLineText, type Line, MATCH, mark, type Span } from "../../model/line.ts";
+import { getNeedleText, locateNeedles, type Needle, normalizeNeedle } from "../../model/needles.ts";
+import { containsNormalized, findNormalized, mergeRanges, normalizeBytes, type Range } from "../../model/normalize.ts";
 
 /** The extra field lets a match be recognised after its line has been wrapped and framed. */
 const FOUND = { ...MATCH, found: true };
@@ -36,7 +36,7 @@ export function markRanges(line: Line, ranges: readonly Range[]): Line {
 }
 
 export function markMatches(line: Line, needles: readonly Needle[]): Line {
-  return needles.length === 0 ? line : markRanges(line, findMatches(lineText(line), needles));
+  return needles.length === 0 ? line : markRanges(line, findMatches(getLineText(line), needles));
 }
 
 export function isMatch(part: Span): boolean {
@@ -55,12 +55,12 @@ export function findBestMatchLine(lines: readonly Line[], matchLines: readonly n
 }
 
 /** Returns the needles that occur in any of the texts. Each text is normalized only once. */
-export function needlesIn(texts: readonly string[], needles: readonly Needle[]): Needle[] {
-  const missing = new Map(needles.map((needle) => [needle, foldNeedle(needle)]));
+export function findPresentNeedles(texts: readonly string[], needles: readonly Needle[]): Needle[] {
+  const missing = new Map(needles.map((needle) => [needle, normalizeNeedle(needle)]));
   for (const text of texts) {
     if (missing.size === 0) break;
-    const folded = foldBytes(Buffer.from(text));
-    const held = [...missing].flatMap(([needle, bytes]) => (indexOfFolded(folded, bytes) >= 0 ? [needle] : []));
+    const folded = normalizeBytes(Buffer.from(text));
+    const held = [...missing].flatMap(([needle, bytes]) => (findNormalized(folded, bytes) >= 0 ? [needle] : []));
     for (const needle of held)
       if (typeof needle === "string" || findMatches(text, [needle], 1).length > 0) missing.delete(needle);
   }
@@ -68,27 +68,27 @@ export function needlesIn(texts: readonly string[], needles: readonly Needle[]):
 }
 
 export function hasMatch(texts: readonly string[], needles: readonly Needle[]): boolean {
-  return needlesIn(texts, needles).length > 0;
+  return findPresentNeedles(texts, needles).length > 0;
 }
 
 /** Without white space, which wrapping changes. */
-function squeeze(text: string): string {
+function removeWhitespace(text: string): string {
   return text.replace(/\s+/g, "");
 }
 
-function highlighted(lines: readonly Line[]): string {
-  return squeeze(lines.map((line) => lineText(line.filter(isMatch))).join(""));
+function getHighlightedText(lines: readonly Line[]): string {
+  return removeWhitespace(lines.map((line) => getLineText(line.filter(isMatch))).join(""));
 }
 
 /** The needles that the lines do not highlight in full. */
-export function unseenNeedles(lines: readonly Line[], needles: readonly Needle[]): Needle[] {
+export function findUnhighlightedNeedles(lines: readonly Line[], needles: readonly Needle[]): Needle[] {
   if (needles.length === 0) return [];
-  const shown = highlighted(lines);
-  return needles.filter((needle) => !containsFolded(shown, squeeze(getNeedleText(needle))));
+  const shown = getHighlightedText(lines);
+  return needles.filter((needle) => !containsNormalized(shown, removeWhitespace(getNeedleText(needle))));
 }
 
 /** Whether less is highlighted in the lines than matches in the text that they were made from. */
 export function hidesMatch(lines: readonly Line[], source: string, needles: readonly Needle[]): boolean {
   const matched = findMatches(source, needles).map(([start, end]) => source.slice(start, end));
-  return matched.length > 0 && highlighted(lines).length < squeeze(matched.join("")).length;
+  return matched.length > 0 && getHighlightedText(lines).length < removeWhitespace(matched.join("")).length;
 }

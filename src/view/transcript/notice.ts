@@ -1,7 +1,7 @@
 import type { Notice } from "../../model/event.ts";
-import { type Line, span } from "../../model/line.ts";
-import { type Fold, styled, textRows } from "./folding.ts";
-import { type Area, barred, DIM, hanging, indented, rule } from "./layout.ts";
+import { type Line, toSpan } from "../../model/line.ts";
+import { createStyler, type Fold, renderText } from "./folding.ts";
+import { DIM, drawIndented, drawWithBar, drawWithLabel, renderLabelledRule, type TextArea } from "./layout.ts";
 
 const START: Fold = { head: 4, tail: 0, rows: 3 };
 const TASK: Fold = { head: 12, tail: 0, rows: 6 };
@@ -9,38 +9,44 @@ const TASK: Fold = { head: 12, tail: 0, rows: 6 };
 const COMPACTED = "compacted here; the agent sees only a summary of the above";
 
 /** A line that the person typed, with what it printed below it. */
-function typedLines(text: string, sign: string, fold: Fold | null, area: Area): Line[] {
+function renderTypedCommand(text: string, sign: string, fold: Fold | null, area: TextArea): Line[] {
   const [typed = ""] = text.split("\n", 1);
   const line = typed.startsWith(sign) ? typed.slice(1).trimStart() : typed;
-  const label = span(sign === "!" ? "! " : sign, { color: "cyan" });
+  const label = toSpan(sign === "!" ? "! " : sign, { color: "cyan" });
   return [
-    ...hanging(area, [label], (inner) => textRows(line, fold, inner, styled({ color: "cyan" }))),
-    ...barred(area, (inner) => textRows(text.slice(typed.length), fold, inner, styled(DIM))),
+    ...drawWithLabel(area, [label], (inner) => renderText(line, fold, inner, createStyler({ color: "cyan" }))),
+    ...drawWithBar(area, (inner) => renderText(text.slice(typed.length), fold, inner, createStyler(DIM))),
   ];
 }
 
-export function noticeLines({ notice, text = "" }: Notice, open: boolean, area: Area): Line[] {
+export function renderNotice({ notice, text = "" }: Notice, open: boolean, area: TextArea): Line[] {
   const fold = open ? null : START;
-  const detail = (shown: Fold | null, dress = styled(DIM)) =>
-    indented(area, 2, (inner) => textRows(text, shown, inner, dress));
+  const renderDetail = (shown: Fold | null, styleLine = createStyler(DIM)) =>
+    drawIndented(area, 2, (inner) => renderText(text, shown, inner, styleLine));
   switch (notice) {
     case "compacted":
       return [
-        rule([span(area.width > COMPACTED.length + 5 ? COMPACTED : "compacted here", DIM)], area.width),
-        ...(open ? detail(null) : []),
+        renderLabelledRule([toSpan(area.width > COMPACTED.length + 5 ? COMPACTED : "compacted here", DIM)], area.width),
+        ...(open ? renderDetail(null) : []),
       ];
     case "interrupted":
-      return [rule([span("interrupted", { color: "yellow" })], area.width), ...(open ? detail(null) : [])];
+      return [
+        renderLabelledRule([toSpan("interrupted", { color: "yellow" })], area.width),
+        ...(open ? renderDetail(null) : []),
+      ];
     case "error":
       return [
-        rule([span("API error", { color: "red", bold: true })], area.width),
-        ...detail(fold, styled({ color: "red" })),
+        renderLabelledRule([toSpan("API error", { color: "red", bold: true })], area.width),
+        ...renderDetail(fold, createStyler({ color: "red" })),
       ];
     case "task":
-      return [rule([span("task from the parent session", DIM)], area.width), ...detail(open ? null : TASK, styled())];
+      return [
+        renderLabelledRule([toSpan("task from the parent session", DIM)], area.width),
+        ...renderDetail(open ? null : TASK, createStyler()),
+      ];
     case "command":
-      return typedLines(text, "/", fold, area);
+      return renderTypedCommand(text, "/", fold, area);
     case "shell":
-      return typedLines(text, "!", fold, area);
+      return renderTypedCommand(text, "!", fold, area);
   }
 }

@@ -1,68 +1,73 @@
-import { counted } from "../../model/amounts.ts";
-import { fragmentsOf, type Prompt } from "../../model/event.ts";
-import { type Line, span, truncate } from "../../model/line.ts";
+import { pluralize } from "../../model/amounts.ts";
+import { listFragments, type Prompt } from "../../model/event.ts";
+import { type Line, toSpan, truncate } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
 import type { CallStep, Step } from "../../model/step.ts";
-import { callBody } from "./call-body.ts";
-import { callSummary, changesOf, type Folders } from "./call-head.ts";
-import { type Fold, ONLY_MATCHES, styled, textRows } from "./folding.ts";
-import { type Area, DIM, faded, hanging } from "./layout.ts";
-import { markdownLines } from "./markdown.ts";
-import { hasMatch, needlesIn, unseenNeedles } from "./matches.ts";
+import { renderCallBody } from "./call-body.ts";
+import { type Folders, getRecordedChanges, renderCallSummary } from "./call-head.ts";
+import { createStyler, type Fold, ONLY_MATCHES, renderText } from "./folding.ts";
+import { DIM, dimLine, drawWithLabel, type TextArea } from "./layout.ts";
+import { renderMarkdown } from "./markdown.ts";
+import { findPresentNeedles, findUnhighlightedNeedles, hasMatch } from "./matches.ts";
 
-export type Showing = Folders & Readonly<{ open: boolean; compact: boolean }>;
+export type BodyOptions = Folders & Readonly<{ open: boolean; compact: boolean }>;
 
 /** A prompt with more lines or characters than this is taken for a paste. */
 const LONGEST_PROMPT = { lines: 40, characters: 4000 };
 const PASTE: Fold = { head: 12, tail: 4, rows: 6 };
 
 /** The texts of a step in which a match counts. */
-export function searchedTexts(step: Step): string[] {
-  if (step.type !== "call") return fragmentsOf(step);
-  const changes = changesOf(step).flatMap((change) => [change.path, change.diff]);
+export function listSearchedTexts(step: Step): string[] {
+  if (step.type !== "call") return listFragments(step);
+  const changes = getRecordedChanges(step).flatMap((change) => [change.path, change.diff]);
   return [...step.input, ...(step.files ?? []), ...changes, step.result?.text ?? ""];
 }
 
-function promptLines({ text, images }: Prompt, open: boolean, area: Area): Line[] {
+function renderPrompt({ text, images }: Prompt, open: boolean, area: TextArea): Line[] {
   const long = text.length > LONGEST_PROMPT.characters || text.split("\n").length > LONGEST_PROMPT.lines;
-  const lines = textRows(text, long && !open ? PASTE : null, area);
-  return images ? [...lines, truncate([span(`[${counted(images, "image")}]`, DIM)], area.width)] : lines;
+  const lines = renderText(text, long && !open ? PASTE : null, area);
+  return images ? [...lines, truncate([toSpan(`[${pluralize(images, "image")}]`, DIM)], area.width)] : lines;
 }
 
-function callLines(call: CallStep, showing: Showing, area: Area): Line[] {
-  const summary = callSummary(call, showing, area);
-  return [summary, ...callBody({ call, summary, folders: showing, open: showing.open }, area)];
+function renderCall(call: CallStep, options: BodyOptions, area: TextArea): Line[] {
+  const summary = renderCallSummary(call, options, area);
+  return [summary, ...renderCallBody({ call, summary, folders: options, open: options.open }, area)];
 }
 
-function contentLines(step: Exclude<Step, { type: "notice" }>, showing: Showing, area: Area): Line[] {
-  const { open, compact } = showing;
-  if (step.type === "prompt") return promptLines(step, open, area);
-  if (step.type === "call") return callLines(step, showing, area);
-  if (step.type === "unknown") return promptLines({ ...step, type: "prompt" }, open, area);
-  if (step.type === "reply") return markdownLines(step.text, area, { open, spaced: !compact });
-  if (!open) return textRows(step.text, ONLY_MATCHES, area, styled(DIM));
-  return markdownLines(step.text, { ...area, highlight: false }, { open, spaced: !compact }).map(faded);
+function renderContent(step: Exclude<Step, { type: "notice" }>, options: BodyOptions, area: TextArea): Line[] {
+  const { open, compact } = options;
+  if (step.type === "prompt") return renderPrompt(step, open, area);
+  if (step.type === "call") return renderCall(step, options, area);
+  if (step.type === "unknown") return renderPrompt({ ...step, type: "prompt" }, open, area);
+  if (step.type === "reply") return renderMarkdown(step.text, area, { open, spaced: !compact });
+  if (!open) return renderText(step.text, ONLY_MATCHES, area, createStyler(DIM));
+  return renderMarkdown(step.text, { ...area, highlight: false }, { open, spaced: !compact }).map(dimLine);
 }
 
 /** Shows a match that nothing else does: in the cut-off start of a path, say, or inside a colour code. */
-function strayMatch(step: Step, needle: Needle, area: Area): Line[] {
-  const text = searchedTexts(step).find((each) => hasMatch([each], [needle]));
+function renderHiddenMatch(step: Step, needle: Needle, area: TextArea): Line[] {
+  const text = listSearchedTexts(step).find((each) => hasMatch([each], [needle]));
   if (text === undefined) return [];
   // A visible escape symbol keeps the rest of its sequence from being stripped, and collapsing white space keeps a
   // phrase on one line.
   const literal = text.replaceAll("\x1b", "␛").replace(/\s+/g, " ");
-  return hanging(area, [span("› ", DIM)], (inner) => textRows(literal, ONLY_MATCHES, { ...inner, needles: [needle] }));
+  return drawWithLabel(area, [toSpan("› ", DIM)], (inner) =>
+    renderText(literal, ONLY_MATCHES, { ...inner, needles: [needle] }),
+  );
 }
 
 /** Draws a step so that every needle that it holds is highlighted somewhere in it. */
-export function drawWithMatches(step: Step, area: Area, draw: (area: Area) => Line[]): Line[] {
+export function drawWithMatches(step: Step, area: TextArea, draw: (area: TextArea) => Line[]): Line[] {
   // Most steps hold no needle, and are then drawn without being searched again.
-  const needles = needlesIn(searchedTexts(step), area.needles);
+  const needles = findPresentNeedles(listSearchedTexts(step), area.needles);
   const lines = draw({ ...area, needles });
-  return [...lines, ...unseenNeedles(lines, needles).flatMap((needle) => strayMatch(step, needle, area))];
+  return [
+    ...lines,
+    ...findUnhighlightedNeedles(lines, needles).flatMap((needle) => renderHiddenMatch(step, needle, area)),
+  ];
 }
 
 /** A step without its heading and margin. */
-export function bodyLines(step: Exclude<Step, { type: "notice" }>, showing: Showing, area: Area): Line[] {
-  return drawWithMatches(step, area, (inner) => contentLines(step, showing, inner));
+export function renderStepBody(step: Exclude<Step, { type: "notice" }>, options: BodyOptions, area: TextArea): Line[] {
+  return drawWithMatches(step, area, (inner) => renderContent(step, options, inner));
 }

@@ -1,14 +1,14 @@
-import { type Color, type Line, span } from "../../model/line.ts";
+import { type Color, type Line, toSpan } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
-import { safeText } from "../../model/safe-text.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
-import { changesOf, verbOf } from "./call-head.ts";
-import { headingLine, speakerOf, standingOf, startsTurn } from "./heading.ts";
-import { highlighterLoaded } from "./highlight.ts";
-import { DIM, faded, hanging, indented, rule } from "./layout.ts";
+import { getRecordedChanges, renderVerb } from "./call-head.ts";
+import { describeStepStatus, renderHeading, renderSpeaker, startsTurn } from "./heading.ts";
+import { isHighlighterLoaded } from "./highlight.ts";
+import { DIM, dimLine, drawIndented, drawWithLabel, renderLabelledRule } from "./layout.ts";
 import { hasMatch, isMatch } from "./matches.ts";
-import { noticeLines } from "./notice.ts";
-import { bodyLines, drawWithMatches, searchedTexts } from "./step-body.ts";
+import { renderNotice } from "./notice.ts";
+import { drawWithMatches, listSearchedTexts, renderStepBody } from "./step-body.ts";
 
 export type StepOptions = Readonly<{
   width: number;
@@ -47,57 +47,61 @@ function isOpen(step: Step, toggled: boolean, options: StepOptions): boolean {
 
 function isHidden(step: Step, toggled: boolean, options: StepOptions): boolean {
   const hideable = step.type === "thinking" || (step.type === "call" && options.tools === "hidden");
-  return hideable && !isOpen(step, toggled, options) && !hasMatch(searchedTexts(step), options.needles);
+  return hideable && !isOpen(step, toggled, options) && !hasMatch(listSearchedTexts(step), options.needles);
 }
 
 /**
  * The blank line and heading above a step. A hidden step gives them too, on behalf of the next one that is shown,
  * which cannot see what came before.
  */
-function leadIn(step: Step, previous: Step | undefined, options: StepOptions): Line[] {
-  const standing = standingOf(step);
+function renderLeadIn(step: Step, previous: Step | undefined, options: StepOptions): Line[] {
+  const standing = describeStepStatus(step);
   if (options.compact) {
-    return standing === standingOf(previous) ? [] : [rule([span(standing || "this session", DIM)], options.width)];
+    return standing === describeStepStatus(previous)
+      ? []
+      : [renderLabelledRule([toSpan(standing || "this session", DIM)], options.width)];
   }
   const gap: Line[] = previous && !isHidden(previous, false, options) ? [[]] : [];
   if (step.type === "notice") return gap;
-  if (startsTurn(step, previous)) return [...gap, headingLine(step, previous, options)];
+  if (startsTurn(step, previous)) return [...gap, renderHeading(step, previous, options)];
   return step.type === "call" && previous?.type === "call" && options.tools !== "full" ? [] : gap;
 }
 
-function framedBody(step: Step, open: boolean, options: StepOptions): Line[] {
-  if (step.type === "notice") return drawWithMatches(step, options, (area) => noticeLines(step, open, area));
-  const draw = bodyLines.bind(null, step, { ...options, open });
+function renderBodyWithMargin(step: Step, open: boolean, options: StepOptions): Line[] {
+  if (step.type === "notice") return drawWithMatches(step, options, (area) => renderNotice(step, open, area));
+  const draw = renderStepBody.bind(null, step, { ...options, open });
   if (!options.compact) {
-    return indented(options, MARGIN, (area) =>
-      step.type === "call" ? hanging(area, verbOf(step, VERB_CELLS), draw) : draw(area),
+    return drawIndented(options, MARGIN, (area) =>
+      step.type === "call" ? drawWithLabel(area, renderVerb(step, VERB_CELLS), draw) : draw(area),
     );
   }
   const cells = Math.max(VERB_CELLS, options.agent.id.length) + MARGIN;
-  if (step.type === "call") return hanging(options, verbOf(step, cells), draw);
-  return hanging(
+  if (step.type === "call") return drawWithLabel(options, renderVerb(step, cells), draw);
+  return drawWithLabel(
     options,
-    step.type === "thinking" ? [span("think".padEnd(cells), DIM)] : speakerOf(step, options.agent, cells),
+    step.type === "thinking" ? [toSpan("think".padEnd(cells), DIM)] : renderSpeaker(step, options.agent, cells),
     draw,
   );
 }
 
 function build(step: Step, previous: Step | undefined, toggled: boolean, options: StepOptions): StepLines {
   if (options.width < 1) return { lines: [], matchLines: [], start: 0 };
-  const body = isHidden(step, toggled, options) ? [] : framedBody(step, isOpen(step, toggled, options), options);
-  const lines = [...leadIn(step, previous, options), ...(step.rewound ? body.map(faded) : body)];
+  const body = isHidden(step, toggled, options)
+    ? []
+    : renderBodyWithMargin(step, isOpen(step, toggled, options), options);
+  const lines = [...renderLeadIn(step, previous, options), ...(step.rewound ? body.map(dimLine) : body)];
   const matchLines = options.needles.length === 0 ? [] : lines.flatMap((line, at) => (line.some(isMatch) ? [at] : []));
   return { lines, matchLines, start: lines.length - body.length };
 }
 
-type Drawn = Readonly<{ key: string; previous: Step | undefined; result: StepLines }>;
+type CachedStep = Readonly<{ key: string; previous: Step | undefined; result: StepLines }>;
 
 /** The last two drawings of each step: the preview's and the reader's. */
-const drawn = new WeakMap<Step, readonly Drawn[]>();
+const drawn = new WeakMap<Step, readonly CachedStep[]>();
 
-function keyOf(toggled: boolean, options: StepOptions): string {
+function getCacheKey(toggled: boolean, options: StepOptions): string {
   const { width, agent, home, cwd, needles, tools, thinking, compact, openHint } = options;
-  const coloured = options.highlight && highlighterLoaded();
+  const coloured = options.highlight && isHighlighterLoaded();
   const today = new Date(options.now).setHours(0, 0, 0, 0);
   return JSON.stringify([
     toggled,
@@ -117,8 +121,8 @@ function keyOf(toggled: boolean, options: StepOptions): string {
 }
 
 /** `previous` decides on the blank line and the heading. `toggled` inverts the step's folding. */
-export function stepLines(step: Step, previous: Step | undefined, toggled: boolean, options: StepOptions): StepLines {
-  const key = keyOf(toggled, options);
+export function renderStep(step: Step, previous: Step | undefined, toggled: boolean, options: StepOptions): StepLines {
+  const key = getCacheKey(toggled, options);
   const earlier = drawn.get(step) ?? [];
   const kept = earlier.find((each) => each.key === key && each.previous === previous);
   if (kept) return kept.result;
@@ -128,9 +132,9 @@ export function stepLines(step: Step, previous: Step | undefined, toggled: boole
 }
 
 /** The text to copy for a step: as it was written, but safe to paste into a terminal. */
-export function stepText(step: Step): string {
-  if (step.type !== "call") return safeText(step.text ?? "");
-  const diffs = changesOf(step).filter((change) => change.diff !== "");
+export function getStepText(step: Step): string {
+  if (step.type !== "call") return sanitizeText(step.text ?? "");
+  const diffs = getRecordedChanges(step).filter((change) => change.diff !== "");
   const input = diffs.length > 0 ? diffs.flatMap((change) => [change.path, change.diff]) : step.input;
-  return safeText([...(step.command ? [step.command] : input), step.result?.text].filter(Boolean).join("\n"));
+  return sanitizeText([...(step.command ? [step.command] : input), step.result?.text].filter(Boolean).join("\n"));
 }

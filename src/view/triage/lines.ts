@@ -1,20 +1,20 @@
 /** The lines above and below the candidates. */
-import { grouped } from "../../model/amounts.ts";
-import { span } from "../../model/line.ts";
+import { formatNumber } from "../../model/amounts.ts";
+import { toSpan } from "../../model/line.ts";
 import { fitHints, type Hint } from "../hint-line.ts";
-import type { Frame } from "../picker/lines.ts";
-import { type TextBox, textBox } from "../widgets/text-box.ts";
-import { DIM, ERROR, SPACE, safe } from "../widgets/theme.ts";
+import type { PickerFrame } from "../picker/lines.ts";
+import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
+import { DIM, ERROR, SPACE, toSafeSpan } from "../widgets/theme.ts";
 import type { TriageState } from "./state.ts";
 
-function boxOf({ picker: { editor, size }, lessons, filtering, rewording }: TriageState): TextBox {
-  if (rewording) return textBox(rewording, "", [span("reword", DIM)], size.columns);
-  const left = grouped(lessons.filter(({ state }) => state === "candidate").length);
-  const count = size.columns < 50 ? left : `${left} of ${grouped(lessons.length)} to decide`;
-  return textBox(editor, filtering ? "filter" : "/ to filter", [span(count, DIM)], size.columns);
+function renderBox({ picker: { editor, size }, lessons, filtering, rewording }: TriageState): TextBox {
+  if (rewording) return renderTextBox(rewording, "", [toSpan("reword", DIM)], size.columns);
+  const left = formatNumber(lessons.filter(({ state }) => state === "candidate").length);
+  const count = size.columns < 50 ? left : `${left} of ${formatNumber(lessons.length)} to decide`;
+  return renderTextBox(editor, filtering ? "filter" : "/ to filter", [toSpan(count, DIM)], size.columns);
 }
 
-function hintsOf({ picker: { reading, editor }, past, filtering, rewording }: TriageState): Hint[] {
+function listHints({ picker: { reading, editor }, past, filtering, rewording }: TriageState): Hint[] {
   if (rewording || filtering)
     return [
       ["Enter", rewording ? "approve in these words" : "keep the filter", 0],
@@ -32,11 +32,11 @@ function hintsOf({ picker: { reading, editor }, past, filtering, rewording }: Tr
   ];
 }
 
-export function triageFrame(state: TriageState): Frame {
+export function renderTriageFrame(state: TriageState): PickerFrame {
   const { note, picker } = state;
   return {
-    box: boxOf(state),
-    note: note ? [SPACE, safe(note.text, note.failed ? ERROR : undefined)] : [],
-    hints: fitHints(hintsOf(state), picker.size.columns),
+    box: renderBox(state),
+    note: note ? [SPACE, toSafeSpan(note.text, note.failed ? ERROR : undefined)] : [],
+    hints: fitHints(listHints(state), picker.size.columns),
   };
 }

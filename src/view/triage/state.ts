@@ -1,10 +1,17 @@
 /** Candidates in the picker. One that was decided keeps its row, so that the decision can be seen and changed. */
-import type { Decision } from "../../features/lessons/triage.ts";
+import type { LessonDecision } from "../../features/lessons/triage.ts";
 import type { Lesson, LessonScope } from "../../model/lesson.ts";
 import type { Size } from "../input.ts";
-import { openPicker, type PickerState, select, selectedItem, withPreview, withSize } from "../picker/state.ts";
+import {
+  getSelectedItem,
+  openPicker,
+  type PickerState,
+  resizePicker,
+  selectItem,
+  setPreview,
+} from "../picker/state.ts";
 import type { Editor } from "../widgets/editor.ts";
-import { cellsOf, previewOf } from "./rows.ts";
+import { createLessonPreview, renderLessonCells } from "./rows.ts";
 
 export type TriageState = Readonly<{
   picker: PickerState;
@@ -18,25 +25,25 @@ export type TriageState = Readonly<{
   rewording: Editor | null;
   note: Readonly<{ text: string; failed?: boolean }> | null;
   /** The decision that the last key requested, to be written to the vault. */
-  asked?: Readonly<{ item: number; decision: Decision }>;
+  pendingDecision?: Readonly<{ item: number; decision: LessonDecision }>;
 }>;
 
-const sameScope = (a: LessonScope, b: LessonScope) => JSON.stringify(a) === JSON.stringify(b);
+const isEqualScope = (a: LessonScope, b: LessonScope) => JSON.stringify(a) === JSON.stringify(b);
 
-const subjectOf = (lessons: readonly Lesson[]) => ({
+const toPickerContent = (lessons: readonly Lesson[]) => ({
   noun: "lesson",
   verb: "",
-  items: lessons.map(cellsOf),
+  items: lessons.map(renderLessonCells),
   note: "",
   preview: true,
 });
 
 /** Puts the selected lesson in the preview, unless it is there. */
-export function withPicker(state: TriageState, picker: PickerState): TriageState {
-  const item = selectedItem(picker);
+export function setPicker(state: TriageState, picker: PickerState): TriageState {
+  const item = getSelectedItem(picker);
   const lesson = state.lessons[item ?? -1];
   if (item === null || !lesson || picker.shown?.item === item) return { ...state, picker };
-  return { ...state, picker: withPreview(picker, item, previewOf(lesson, state.home)) };
+  return { ...state, picker: setPreview(picker, item, createLessonPreview(lesson, state.home)) };
 }
 
 export function openTriage(
@@ -45,22 +52,22 @@ export function openTriage(
   home: string,
   size: Size,
 ): TriageState {
-  const picker = openPicker(subjectOf(lessons), size);
-  const scopes = lessons.map(({ scope }) => [scope, ...offered.filter((other) => !sameScope(other, scope))]);
-  return withPicker({ picker, home, lessons, scopes, past: [], filtering: false, rewording: null, note: null }, picker);
+  const picker = openPicker(toPickerContent(lessons), size);
+  const scopes = lessons.map(({ scope }) => [scope, ...offered.filter((other) => !isEqualScope(other, scope))]);
+  return setPicker({ picker, home, lessons, scopes, past: [], filtering: false, rewording: null, note: null }, picker);
 }
 
-export const resized = (state: TriageState, size: Size) => withPicker(state, withSize(state.picker, size));
+export const resizeTriage = (state: TriageState, size: Size) => setPicker(state, resizePicker(state.picker, size));
 
-export const selectedLesson = ({ lessons, picker }: TriageState) => lessons[selectedItem(picker) ?? -1];
+export const getSelectedLesson = ({ lessons, picker }: TriageState) => lessons[getSelectedItem(picker) ?? -1];
 
-export function nextScope(state: TriageState, { scope }: Lesson, direction: number): LessonScope {
-  const scopes = state.scopes[selectedItem(state.picker) ?? -1] ?? [];
-  return scopes.at((scopes.findIndex((each) => sameScope(each, scope)) + direction) % scopes.length) ?? scope;
+export function getNextScope(state: TriageState, { scope }: Lesson, direction: number): LessonScope {
+  const scopes = state.scopes[getSelectedItem(state.picker) ?? -1] ?? [];
+  return scopes.at((scopes.findIndex((each) => isEqualScope(each, scope)) + direction) % scopes.length) ?? scope;
 }
 
 /** The place of the next candidate from here on, or else of the first. */
-function nextOpen({ found, index }: PickerState, lessons: readonly Lesson[]): number {
+function findNextCandidate({ found, index }: PickerState, lessons: readonly Lesson[]): number {
   const isOpen = (item: number) => lessons[item]?.state === "candidate";
   const after = found.findIndex((item, place) => place >= index && isOpen(item));
   const place = after < 0 ? found.findIndex(isOpen) : after;
@@ -76,16 +83,16 @@ const NOTES = {
 };
 
 /** Updates the state after the vault has stored a decision. `lesson` is the stored result. */
-export function decided(state: TriageState, item: number, { type }: Decision, lesson: Lesson): TriageState {
+export function applyDecision(state: TriageState, item: number, { type }: LessonDecision, lesson: Lesson): TriageState {
   const was = state.lessons[item] ?? lesson;
   const lessons = state.lessons.with(item, lesson);
-  const { subject, folded, widths, ...whole } = openPicker(subjectOf(lessons), state.picker.size);
+  const { subject, folded, widths, ...whole } = openPicker(toPickerContent(lessons), state.picker.size);
   // What is undone must be in sight, whatever the filter.
   const kept = state.picker.found.includes(item) ? state.picker : whole;
   const picker = { ...kept, subject, folded, widths, shown: null };
-  const place = type === "undo" || type === "scope" ? picker.found.indexOf(item) : nextOpen(picker, lessons);
+  const place = type === "undo" || type === "scope" ? picker.found.indexOf(item) : findNextCandidate(picker, lessons);
   const past = type === "undo" ? state.past.slice(0, -1) : [...state.past, { item, was }];
   const done = lessons.every((each) => each.state !== "candidate") ? " No candidate is left: q quits." : "";
   const note = { text: NOTES[type] + done };
-  return withPicker({ ...state, lessons, past, rewording: null, note }, select(picker, place));
+  return setPicker({ ...state, lessons, past, rewording: null, note }, selectItem(picker, place));
 }

@@ -4,7 +4,7 @@ export type Direction = 1 | -1;
 
 /** One row of a key table. It may hold a pair of opposite commands, such as next and previous. */
 export type Binding<T> = Readonly<{
-  /** Names as `keyName` gives them. These run the command with direction 1. */
+  /** Names as `getKeyName` gives them. These run the command with direction 1. */
   keys: readonly string[];
   /** These run it with direction -1. */
   back?: readonly string[];
@@ -12,17 +12,17 @@ export type Binding<T> = Readonly<{
   run(target: T, direction: Direction): T;
 }>;
 
-export function keyName(input: Input): string | null {
+export function getKeyName(input: Input): string | null {
   if (input.type === "key") return input.name;
   if (input.type === "text") return input.text === " " ? "space" : input.text;
   return null;
 }
 
-export function lookUp<B extends Pick<Binding<never>, "keys" | "back">>(
+export function findBinding<B extends Pick<Binding<never>, "keys" | "back">>(
   table: readonly B[],
   input: Input,
 ): { binding: B; direction: Direction } | null {
-  const name = keyName(input) ?? "";
+  const name = getKeyName(input) ?? "";
   const binding = table.find(({ keys, back }) => keys.includes(name) || back?.includes(name));
   return binding ? { binding, direction: binding.keys.includes(name) ? 1 : -1 } : null;
 }
@@ -30,7 +30,7 @@ export function lookUp<B extends Pick<Binding<never>, "keys" | "back">>(
 const LABELS: Readonly<Record<string, string>> = { escape: "Esc", pageup: "PgUp", pagedown: "PgDn" };
 
 /** `ctrl+x` as `Ctrl-X`. */
-function keyLabel(name: string): string {
+function formatKey(name: string): string {
   if (name.length === 1) return name;
   return name
     .split("+")
@@ -39,6 +39,6 @@ function keyLabel(name: string): string {
 }
 
 /** Every key of a row, with opposite keys in pairs: `j / k`. */
-export function keyLabels({ keys, back = [] }: Pick<Binding<never>, "keys" | "back">): string[] {
-  return keys.map((key, index) => [key, ...back.slice(index, index + 1)].map(keyLabel).join(" / "));
+export function formatKeys({ keys, back = [] }: Pick<Binding<never>, "keys" | "back">): string[] {
+  return keys.map((key, index) => [key, ...back.slice(index, index + 1)].map(formatKey).join(" / "));
 }

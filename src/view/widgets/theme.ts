@@ -1,6 +1,6 @@
 /** The few styles and ornaments that every pane shares. */
-import { fit, type Line, lineWidth, type Span, type Style, span, truncate } from "../../model/line.ts";
-import { safeLine } from "../../model/safe-text.ts";
+import { fit, type Line, measureLine, type Span, type Style, toSpan, truncate } from "../../model/line.ts";
+import { sanitizeLine } from "../../model/safe-text.ts";
 
 export const DIM: Style = { dim: true };
 export const BOLD: Style = { bold: true };
@@ -9,40 +9,40 @@ export const HEADING: Style = { color: "cyan", bold: true };
 export const WARNING: Style = { color: "yellow" };
 export const ERROR: Style = { color: "red" };
 
-export const SPACE: Span = span(" ");
+export const SPACE: Span = toSpan(" ");
 
 /** A span of text that came from outside. */
-export function safe(text: string, style?: Style): Span {
-  return span(safeLine(text), style);
+export function toSafeSpan(text: string, style?: Style): Span {
+  return toSpan(sanitizeLine(text), style);
 }
 
 /** The parts that have any text, with a dot between them. */
-export function dotted(parts: readonly (Span | null)[]): Line {
-  return parts.flatMap((part) => (part?.text ? [span(" · ", DIM), part] : [])).slice(1);
+export function joinWithDots(parts: readonly (Span | null)[]): Line {
+  return parts.flatMap((part) => (part?.text ? [toSpan(" · ", DIM), part] : [])).slice(1);
 }
 
 /** `── left ───── right ──` */
-export function rule(width: number, left: Line = [], right: Line = [], style: Style = DIM): Line {
-  const end = right.length > 0 && lineWidth(right) + 12 <= width ? [SPACE, ...right, span(" ──", style)] : [];
-  const room = width - lineWidth(end);
-  const start = left.length > 0 ? [span("── ", style), ...truncate(left, room - 5), SPACE] : [];
-  return fit([...start, span("─".repeat(Math.max(0, room - lineWidth(start))), style), ...end], width);
+export function renderRule(width: number, left: Line = [], right: Line = [], style: Style = DIM): Line {
+  const end = right.length > 0 && measureLine(right) + 12 <= width ? [SPACE, ...right, toSpan(" ──", style)] : [];
+  const room = width - measureLine(end);
+  const start = left.length > 0 ? [toSpan("── ", style), ...truncate(left, room - 5), SPACE] : [];
+  return fit([...start, toSpan("─".repeat(Math.max(0, room - measureLine(start))), style), ...end], width);
 }
 
 /** The upright line between two panes, joined to the rules that run into it. */
-export function divider(left: readonly Line[], right: readonly Line[], height: number): Line[] {
+export function renderDivider(left: readonly Line[], right: readonly Line[], height: number): Line[] {
   const isRule = (line: Line | undefined) => line?.[0]?.text.startsWith("─") === true;
   return Array.from({ length: height }, (_, y) => {
     const joints = isRule(left[y]) ? "┤┼" : "│├";
-    return [span(joints.charAt(isRule(right[y]) ? 1 : 0), DIM)];
+    return [toSpan(joints.charAt(isRule(right[y]) ? 1 : 0), DIM)];
   });
 }
 
 /** An item of a list, `width` cells wide. The selected one is a bar of one colour, in which matches stay underlined. */
-export function item(line: Line, selected: boolean, width: number): Line {
+export function renderItem(line: Line, selected: boolean, width: number): Line {
   if (!selected) return fit([SPACE, ...line], width);
-  return fit([span("❯"), ...line], width).map(({ text, style }) =>
-    span(text, { ...ACCENT, inverse: true, bold: style?.bold, underline: style?.underline }),
+  return fit([toSpan("❯"), ...line], width).map(({ text, style }) =>
+    toSpan(text, { ...ACCENT, inverse: true, bold: style?.bold, underline: style?.underline }),
   );
 }
 
@@ -51,6 +51,6 @@ export function indent(lines: readonly Line[]): Line[] {
 }
 
 /** Exactly `height` lines of at most `width` cells. */
-export function block(lines: readonly Line[], width: number, height: number): Line[] {
+export function fitBlock(lines: readonly Line[], width: number, height: number): Line[] {
   return Array.from({ length: Math.max(0, height) }, (_, index) => truncate(lines[index] ?? [], width));
 }

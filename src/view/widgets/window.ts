@@ -7,16 +7,16 @@ export type ListShape = Readonly<{
   /** The lines that there is room for. */
   height: number;
   /** The lines that an item takes, which may differ when it is the first on screen. One by default. */
-  linesOf?: (index: number, first: boolean) => number;
+  countLines?: (index: number, first: boolean) => number;
 }>;
 
 /** The first item on screen when `last` is at the bottom. */
-function topEndingAt(last: number, { height, linesOf = () => 1 }: ListShape): number {
+function findTopEndingAt(last: number, { height, countLines = () => 1 }: ListShape): number {
   let top = last;
-  let below = linesOf(last, false);
-  while (top > 0 && linesOf(top - 1, true) + below <= height) {
+  let below = countLines(last, false);
+  while (top > 0 && countLines(top - 1, true) + below <= height) {
     top -= 1;
-    below += linesOf(top, false);
+    below += countLines(top, false);
   }
   return top;
 }
@@ -24,5 +24,5 @@ function topEndingAt(last: number, { height, linesOf = () => 1 }: ListShape): nu
 /** Moves the first item on screen as little as it takes to show `index` and to waste no room at the bottom. */
 export function keepInView(top: number, index: number, shape: ListShape): number {
   if (shape.count === 0) return 0;
-  return clamp(top, topEndingAt(index, shape), Math.min(index, topEndingAt(shape.count - 1, shape)));
+  return clamp(top, findTopEndingAt(index, shape), Math.min(index, findTopEndingAt(shape.count - 1, shape)));
 }

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { claude } from "../../../src/agents/claude.ts";
 import { codex } from "../../../src/agents/codex.ts";
-import { applicationHome } from "../../../src/agents/shared/folders.ts";
+import { getApplicationHome } from "../../../src/agents/shared/folders.ts";
 import { makeHome } from "../../support/home.ts";
 import { dropIndex } from "../../support/vault.ts";
 
@@ -11,7 +11,7 @@ const FIELDS = ["log", "-a", "-o", "id,title,cwd,prompts,resume_cmd"];
 
 function makeCoworkHome() {
   const home = makeHome();
-  const root = `${applicationHome(home.host)}/Claude/local-agent-mode-sessions`;
+  const root = `${getApplicationHome(home.host)}/Claude/local-agent-mode-sessions`;
   const session = `${root.slice(home.path.length)}/account/org/local_1`;
   const describe = (title) => home.write(`${session}.json`, [{ title, userSelectedFolders: ["/work/kiln"] }]);
   const row = {

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { bash, call, edit, prompt, result, sessionFile, tool, writeSession } from "../../support/claude-rows.ts";
+import { bash, call, edit, getSessionFile, prompt, result, tool, writeSession } from "../../support/claude-rows.ts";
 import { makeHome } from "../../support/home.ts";
 import { read, readHome } from "./reading.ts";
 
@@ -165,7 +165,7 @@ test("a result of 50 MB is read whole", () => {
 });
 
 describe("output that was kept aside", () => {
-  const KEPT = `${sessionFile().replace(".jsonl", "")}/tool-results/out.txt`;
+  const KEPT = `${getSessionFile().replace(".jsonl", "")}/tool-results/out.txt`;
   const preview = (path) => `<persisted-output>\nFull output saved to: ${path}\n\nPreview: a\n</persisted-output>`;
   function outputIn(home, recorded, { details = {}, ...options } = {}) {
     writeSession(home, bash("cat log", preview(recorded), { toolUseResult: details }), options);

@@ -1,7 +1,7 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { call, linkRows, prompt, reply, result, sessionId, writeSession } from "../../support/claude-rows.ts";
-import { jsonLines, makeHome } from "../../support/home.ts";
+import { makeHome, toJsonLines } from "../../support/home.ts";
 
 const side = (uuid, parentUuid) => ({ isSidechain: true, uuid, parentUuid });
 const ROWS = [
@@ -38,7 +38,7 @@ test("subagents inside their parent's file are sessions, from the first command 
 
   appendFileSync(
     path,
-    jsonLines(linkRows([prompt("Zinc the pots", side("c1", null))], { at: "2026-03-02T10:00:00Z" })),
+    toJsonLines(linkRows([prompt("Zinc the pots", side("c1", null))], { at: "2026-03-02T10:00:00Z" })),
   );
   expect((await list(home)).map(({ title }) => title)).toEqual([...LISTED.map(({ title }) => title), "Zinc the pots"]);
 });

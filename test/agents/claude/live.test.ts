@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claude } from "../../../src/agents/claude.ts";
-import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../../src/agents/shared/tracked-fs.ts";
 import { makeHome } from "../../support/home.ts";
 
 const STATUS = { pid: process.pid, sessionId: "s1", status: "idle", startedAt: 1772359200000 };
@@ -13,7 +13,7 @@ function liveWith(content, name = `${process.pid}.json`) {
     `.claude/sessions/${name}`,
     typeof content === "string" ? content : JSON.stringify({ ...STATUS, ...content }),
   );
-  return claude.live(join(home.path, ".claude"), new Disk());
+  return claude.live(join(home.path, ".claude"), new TrackedFs());
 }
 
 test.each([

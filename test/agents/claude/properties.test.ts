@@ -6,11 +6,11 @@ import {
   attachment,
   call,
   customTitle,
+  getSessionFile,
   linkRows,
   prompt,
   reply,
   result,
-  sessionFile,
   system,
   thinking,
 } from "../../support/claude-rows.ts";
@@ -75,8 +75,8 @@ test("the fixture, appended in pieces, reads as it does whole", () => {
 });
 
 test.each([
-  { name: "a session", file: sessionFile() },
-  { name: "a subagent", file: sessionFile({ agentId: "a1" }) },
+  { name: "a session", file: getSessionFile() },
+  { name: "a subagent", file: getSessionFile({ agentId: "a1" }) },
   { name: "a version 2.0 subagent", file: ".claude/projects/-work-app/agent-a1.jsonl" },
 ])("any rows of $name, appended in pieces, read as they do whole", ({ file }) => {
   expectAppendingEqualsWhole(claude, makeHome(), { file, rows });

@@ -2,14 +2,14 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claude } from "../../../src/agents/claude.ts";
-import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
-import { bash, linkRows, prompt, reply, sessionFile, sessionId, writeSession } from "../../support/claude-rows.ts";
+import { TrackedFs } from "../../../src/agents/shared/tracked-fs.ts";
+import { bash, getSessionFile, linkRows, prompt, reply, sessionId, writeSession } from "../../support/claude-rows.ts";
 import { makeHome } from "../../support/home.ts";
 import { outline, readHome } from "./reading.ts";
 
 const PROJECT = ".claude/projects/-work-app";
 const SIDE = `${PROJECT}/${sessionId(1)}`;
-const sourcesIn = (home) => claude.sources(join(home.path, ".claude"), new Disk());
+const sourcesIn = (home) => claude.sources(join(home.path, ".claude"), new TrackedFs());
 const sidechain = (rows) => linkRows(rows, { isSidechain: true });
 
 test("a missing root has no sources", () => {
@@ -35,7 +35,7 @@ test("only transcripts are sources", () => {
 
 test("the empty file that a failed resume leaves says nothing and is no fault", () => {
   const home = makeHome();
-  home.write(sessionFile(), "");
+  home.write(getSessionFile(), "");
   expect(readHome(home)).toMatchObject([{ entries: [], skipped: 0, endsUnfinished: false }]);
 });
 
@@ -114,7 +114,7 @@ test("the fingerprint follows the transcript and its title file", () => {
   const home = makeHome();
   const steps = [
     () => writeSession(home, [prompt("Hi")]),
-    () => home.append(sessionFile(), [reply("Hello")]),
+    () => home.append(getSessionFile(), [reply("Hello")]),
     () => home.write(`${SIDE}/custom-title.json`, '{"customTitle":"A"}'),
     () => home.write(`${SIDE}/custom-title.json`, '{"customTitle":"Longer"}'),
   ];

@@ -1,17 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { claude } from "../../../src/agents/claude.ts";
-import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../../src/agents/shared/tracked-fs.ts";
 import {
   aiTitle,
   attachment,
   bash,
   call,
   customTitle,
+  getSessionFile,
   linkRows,
   prompt,
   reply,
   result,
-  sessionFile,
   sessionId,
   system,
   writeSession,
@@ -99,7 +99,7 @@ describe("the title", () => {
   ])("in custom-title.json against a $row.type row is $want", ({ row, want }) => {
     const home = makeHome();
     writeSession(home, [prompt("Hi"), row]);
-    home.write(sessionFile().replace(".jsonl", "/custom-title.json"), '\ufeff{"customTitle":"Beside"}\r\n');
+    home.write(getSessionFile().replace(".jsonl", "/custom-title.json"), '\ufeff{"customTitle":"Beside"}\r\n');
     expect(readHome(home)[0].known.title).toBe(want);
   });
 
@@ -211,10 +211,10 @@ describe("a bookmark", () => {
   function goOn(before, after) {
     const home = makeHome();
     const rows = linkRows([before, after]);
-    const source = () => claude.sources(`${home.path}/.claude`, new Disk())[0];
-    home.write(sessionFile(), rows.slice(0, before.length));
+    const source = () => claude.sources(`${home.path}/.claude`, new TrackedFs())[0];
+    home.write(getSessionFile(), rows.slice(0, before.length));
     const earlier = readSource(claude, source());
-    home.append(sessionFile(), rows.slice(before.length));
+    home.append(getSessionFile(), rows.slice(before.length));
     const later = readSource(claude, source(), earlier);
     return { later, wentOn: later === earlier };
   }

@@ -1,10 +1,11 @@
 import { renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { outline, readRows, sessionIn, spent } from "../../support/codex-reading.ts";
+import { outlineEntries, readCodexSession, readRows, sumOwnTokens } from "../../support/codex-reading.ts";
 import {
   aborted,
   finished,
+  getRolloutPath,
   item,
   legacyPrompt,
   legacyReply,
@@ -12,12 +13,11 @@ import {
   prompt,
   reply,
   rollout,
-  rolloutPath,
   started,
   tokenCount,
   writeCodex,
 } from "../../support/codex-rows.ts";
-import { jsonLines, makeHome } from "../../support/home.ts";
+import { makeHome, toJsonLines } from "../../support/home.ts";
 
 const idAt = (at) => `${Date.parse(at).toString(16).padStart(12, "0").replace(/^.{8}/, "$&-")}-7000-8000-000000000000`;
 const [MONDAY, TUESDAY, WEDNESDAY] = [2, 3, 4].map((day) => ({ id: idAt(`2026-03-0${day}`), at: `2026-03-0${day}` }));
@@ -27,7 +27,7 @@ const after = (turns, start = 0) => start + 1 + 4 * turns;
 const base = ({ id }, ordinal) => ({ ordinal, history_base: { thread_id: id, end_ordinal_exclusive: ordinal } });
 const forkOf = (parent, ordinal) => ({ forked_from_id: parent.id, ...base(parent, ordinal) });
 const rewindOf = (session, ordinal, { id, at }) => ({ ...session, at, part: id, ...base(session, ordinal) });
-const prompts = (home, { id }) => outline(sessionIn(home, id)).join(" ").replaceAll("prompt ", "");
+const prompts = (home, { id }) => outlineEntries(readCodexSession(home, id)).join(" ").replaceAll("prompt ", "");
 
 function homeWithParent() {
   const home = makeHome();
@@ -41,7 +41,7 @@ describe("a fork that points at its parent", () => {
     writeCodex(home, said("f"), { ...WEDNESDAY, ...forkOf(TUESDAY, after(1, after(2))), cwd: "/work/fork" });
     expect(prompts(home, TUESDAY)).toBe("^a ^b d e");
     expect(prompts(home, WEDNESDAY)).toBe("^a ^b ^d f");
-    expect(sessionIn(home, WEDNESDAY.id).known).toMatchObject({
+    expect(readCodexSession(home, WEDNESDAY.id).known).toMatchObject({
       id: WEDNESDAY.id,
       forkedFrom: TUESDAY.id,
       cwd: "/work/fork",
@@ -51,11 +51,11 @@ describe("a fork that points at its parent", () => {
   test("follows its parent into the archive", () => {
     const { home, parent } = homeWithParent();
     writeCodex(home, said("d"), { ...TUESDAY, ...forkOf(MONDAY, after(1)) });
-    expect([...sessionIn(home, TUESDAY.id).needed]).toEqual([parent]);
+    expect([...readCodexSession(home, TUESDAY.id).needed]).toEqual([parent]);
     const archived = join(home.folder(".codex/archived_sessions"), basename(parent));
     renameSync(parent, archived);
     expect(prompts(home, TUESDAY)).toBe("^a d");
-    expect([...sessionIn(home, TUESDAY.id).needed]).toEqual([archived]);
+    expect([...readCodexSession(home, TUESDAY.id).needed]).toEqual([archived]);
   });
 
   test("keeps its own turns without the parent, and waits for that file", () => {
@@ -63,7 +63,7 @@ describe("a fork that points at its parent", () => {
     writeCodex(home, said("d"), { ...TUESDAY, ...forkOf(MONDAY, after(1)) });
     rmSync(parent);
     expect(prompts(home, TUESDAY)).toBe("d");
-    expect(sessionIn(home, TUESDAY.id).needed).toContain(parent);
+    expect(readCodexSession(home, TUESDAY.id).needed).toContain(parent);
   });
 
   test.each([
@@ -91,7 +91,7 @@ describe("a fork that points at its parent", () => {
       reply("A"),
       tokenCount({ input: 5 }, { input: 905 }),
     ];
-    expect(spent(readRows(rows, { ...TUESDAY, ...forkOf(MONDAY, 9) }))).toEqual([5, 0, 0]);
+    expect(sumOwnTokens(readRows(rows, { ...TUESDAY, ...forkOf(MONDAY, 9) }))).toEqual([5, 0, 0]);
   });
 });
 
@@ -104,7 +104,7 @@ test.each([
   writeCodex(home, ["x", "y"].map(said), rewindOf(MONDAY, after(2), TUESDAY));
   writeCodex(home, said("z"), rewindOf(MONDAY, end, WEDNESDAY));
   expect(prompts(home, MONDAY)).toBe(shown);
-  expect(sessionIn(home, MONDAY.id).known).not.toHaveProperty("forkedFrom");
+  expect(readCodexSession(home, MONDAY.id).known).not.toHaveProperty("forkedFrom");
 });
 
 describe("a file that starts with a copy of its parent", () => {
@@ -135,9 +135,9 @@ describe("a file that starts with a copy of its parent", () => {
 
   test.each(copies)("a fork's own part is told by $name", ({ rows }) => {
     const session = readRows(rows, { ...TUESDAY, step: 1, forked_from_id: MONDAY.id });
-    expect(outline(session)).toEqual(["^prompt old", "^reply Old", "prompt new", "reply New"]);
+    expect(outlineEntries(session)).toEqual(["^prompt old", "^reply Old", "prompt new", "reply New"]);
     expect(session.known).toMatchObject({ id: TUESDAY.id, forkedFrom: MONDAY.id, cwd: "/work/app" });
-    expect(spent(session)).toEqual([100, 0, 0]);
+    expect(sumOwnTokens(session)).toEqual([100, 0, 0]);
   });
 
   test.each([
@@ -151,24 +151,24 @@ describe("a file that starts with a copy of its parent", () => {
       forked_from_id: MONDAY.id,
       subagent_history_start_ordinal: start,
     });
-    expect(outline(session)).toEqual(["^prompt old", "^reply Old", "task new", "reply New"]);
+    expect(outlineEntries(session)).toEqual(["^prompt old", "^reply Old", "task new", "reply New"]);
     expect(session.known).toMatchObject({ id: TUESDAY.id, parentId: MONDAY.id, subagent: true });
     expect(session.known).not.toHaveProperty("forkedFrom");
-    expect(spent(session)).toEqual([100, 0, 0]);
+    expect(sumOwnTokens(session)).toEqual([100, 0, 0]);
   });
 
   test("keeps its own id when its first line is lost", () => {
     const home = makeHome();
-    home.write(rolloutPath(TUESDAY.id), `{"type\n${jsonLines(rollout(copies[0].rows))}`);
-    expect(sessionIn(home, TUESDAY.id).known).toMatchObject({ id: TUESDAY.id, forkedFrom: MONDAY.id });
-    expect(spent(sessionIn(home, TUESDAY.id))).toEqual([100, 0, 0]);
+    home.write(getRolloutPath(TUESDAY.id), `{"type\n${toJsonLines(rollout(copies[0].rows))}`);
+    expect(readCodexSession(home, TUESDAY.id).known).toMatchObject({ id: TUESDAY.id, forkedFrom: MONDAY.id });
+    expect(sumOwnTokens(readCodexSession(home, TUESDAY.id))).toEqual([100, 0, 0]);
   });
 });
 
 test("a subagent's sealed task is not shown, and its parent may be unknown", () => {
   const content = [{ text: "Message Type: NEW_TASK\nPayload:\n" }, { encrypted_content: "gAAAAABzZWFsZWQ=" }];
   const session = readRows(item({ type: "agent_message", content }), { source: { subagent: "review" } });
-  expect(outline(session)).toEqual(["task"]);
+  expect(outlineEntries(session)).toEqual(["task"]);
   expect(session.known.subagent).toBe(true);
   expect(session.known).not.toHaveProperty("parentId");
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outline, readRows } from "../../support/codex-reading.ts";
+import { outlineEntries, readRows } from "../../support/codex-reading.ts";
 import {
   aborted,
   call,
@@ -215,7 +215,7 @@ test.each([
     lines: ["edit /work/app/a.ts", "failed no"],
   },
 ])("$name gives $lines", ({ rows, lines }) => {
-  expect(outline(readRows(rows))).toEqual(lines);
+  expect(outlineEntries(readRows(rows))).toEqual(lines);
 });
 
 test("an item gives the exact changes of each kind", () => {

@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { outline, readRows, sessionIn } from "../../support/codex-reading.ts";
+import { outlineEntries, readCodexSession, readRows } from "../../support/codex-reading.ts";
 import {
   CODEX_ID,
   call,
   completed,
   event,
+  getRolloutPath,
   item,
   legacyPrompt,
   prompt,
   reply,
-  rolloutPath,
   turn,
   userItem,
 } from "../../support/codex-rows.ts";
@@ -47,7 +47,7 @@ test.each([
     rows: prompt("# Context from my IDE setup:\n\n## Open tabs:\n- a.ts\n\n## My request for Codex:\nFix it\n"),
   },
 ])("$name is one prompt", ({ rows }) => {
-  expect(outline(readRows([rows, reply("Done")]))).toEqual(["prompt Fix it", "reply Done"]);
+  expect(outlineEntries(readRows([rows, reply("Done")]))).toEqual(["prompt Fix it", "reply Done"]);
 });
 
 test.each([
@@ -57,8 +57,8 @@ test.each([
   '<hook_prompt hook_run_id="1">Run the tests.</hook_prompt>',
   "<turn_aborted>\nStopped.\n</turn_aborted>",
 ])("%j is not a prompt, unless a typed question quotes it", (text) => {
-  expect(outline(readRows([userItem(text), reply("Done")]))).toEqual(["reply Done"]);
-  expect(outline(readRows(prompt(`${text} Why?`)))).toEqual([`prompt ${text} Why?`]);
+  expect(outlineEntries(readRows([userItem(text), reply("Done")]))).toEqual(["reply Done"]);
+  expect(outlineEntries(readRows(prompt(`${text} Why?`)))).toEqual([`prompt ${text} Why?`]);
 });
 
 const goal = (objective, status = "active") => event("thread_goal_updated", { goal: { objective, status } });
@@ -96,18 +96,18 @@ test("the answer to a question that did not wait is a remark", () => {
 });
 
 test("a citation of memories is no part of a reply", () => {
-  expect(outline(readRows(reply("Push it?\n\n<oai-mem-citation>\nMEMORY.md:1\n</oai-mem-citation>")))).toEqual([
+  expect(outlineEntries(readRows(reply("Push it?\n\n<oai-mem-citation>\nMEMORY.md:1\n</oai-mem-citation>")))).toEqual([
     "reply Push it?",
   ]);
 });
 
 test("once a file has events, an item without one was injected", () => {
   const rows = [prompt("Fix it"), reply("Done"), userItem("Keep going"), reply("More")];
-  expect(outline(readRows(rows))).toEqual(["prompt Fix it", "reply Done", "reply More"]);
+  expect(outlineEntries(readRows(rows))).toEqual(["prompt Fix it", "reply Done", "reply More"]);
 });
 
 test("the same words typed twice are two prompts", () => {
-  expect(outline(readRows([prompt("again"), prompt("again")]))).toEqual(["prompt again", "prompt again"]);
+  expect(outlineEntries(readRows([prompt("again"), prompt("again")]))).toEqual(["prompt again", "prompt again"]);
 });
 
 test.each([
@@ -146,16 +146,16 @@ test.each([
 
 test("a bare file has prompts without times, and a folder only if its context gives one", () => {
   const home = makeHome();
-  home.write(rolloutPath(), bare(userItem("Fix it")));
-  expect(sessionIn(home).entries).toEqual([{ type: "prompt", at: null, text: "Fix it" }]);
-  expect(sessionIn(home).known).not.toHaveProperty("cwd");
+  home.write(getRolloutPath(), bare(userItem("Fix it")));
+  expect(readCodexSession(home).entries).toEqual([{ type: "prompt", at: null, text: "Fix it" }]);
+  expect(readCodexSession(home).known).not.toHaveProperty("cwd");
 
   home.write(
-    rolloutPath(),
+    getRolloutPath(),
     bare(userItem("<environment_context>\n<cwd>/work/old</cwd>\n</environment_context>"), userItem("Fix it")),
   );
-  expect(sessionIn(home).known.cwd).toBe("/work/old");
-  expect(outline(sessionIn(home))).toEqual(["prompt Fix it"]);
+  expect(readCodexSession(home).known.cwd).toBe("/work/old");
+  expect(outlineEntries(readCodexSession(home))).toEqual(["prompt Fix it"]);
 });
 
 test.each([

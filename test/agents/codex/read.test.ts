@@ -2,7 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { codex } from "../../../src/agents/codex.ts";
-import { outline, sessionIn } from "../../support/codex-reading.ts";
+import { outlineEntries, readCodexSession } from "../../support/codex-reading.ts";
 import {
   aborted,
   command,
@@ -12,6 +12,7 @@ import {
   edit,
   event,
   finished,
+  getRolloutPath,
   legacyPrompt,
   legacyReply,
   meta,
@@ -20,7 +21,6 @@ import {
   reply,
   replyItem,
   rollout,
-  rolloutPath,
   script,
   started,
   thinking,
@@ -65,7 +65,7 @@ test("reading appended pieces of each generation equals reading whole", () => {
 
 test("reading appended pieces equals reading whole, whatever happens in whatever order", () => {
   const rows = fc.tuple(opening, fc.array(happening, { maxLength: 20, size: "max" })).map((made) => rollout(made));
-  expectAppendingEqualsWhole(codex, makeHome(), { file: rolloutPath(), rows, runs: 300 });
+  expectAppendingEqualsWhole(codex, makeHome(), { file: getRolloutPath(), rows, runs: 300 });
 });
 
 test("a damaged file gives well-formed events and no exception", () => {
@@ -77,12 +77,12 @@ test("an appended turn is read from the bookmark, which stays small however long
   const home = makeHome();
   const turns = Array.from({ length: 2000 }, (_, index) => turn("Go", "Done", command(`call-${index}`, "ls")));
   writeCodex(home, turns);
-  const earlier = sessionIn(home);
+  const earlier = readCodexSession(home);
   expect(JSON.stringify(earlier.bookmark).length).toBeLessThan(2000);
 
-  home.append(rolloutPath(), rollout(turn("More", "Yes")));
+  home.append(getRolloutPath(), rollout(turn("More", "Yes")));
   expect(readSource(codex, earlier.source, earlier)).toBe(earlier);
-  expect(outline(earlier).slice(8000)).toEqual(["prompt More", "reply Yes"]);
+  expect(outlineEntries(earlier).slice(8000)).toEqual(["prompt More", "reply Yes"]);
 });
 
 test.each([
@@ -104,9 +104,9 @@ test.each([
 ])("a bookmark followed by $name gives what reading whole gives", ({ before, after }) => {
   const home = makeHome();
   writeCodex(home, before);
-  const earlier = sessionIn(home);
+  const earlier = readCodexSession(home);
   expect(earlier.bookmark).toBeDefined();
-  home.append(rolloutPath(), rollout([after]));
-  const whole = sessionIn(home);
+  home.append(getRolloutPath(), rollout([after]));
+  const whole = readCodexSession(home);
   expect(readSource(codex, whole.source, earlier)).toMatchObject({ entries: whole.entries, usage: whole.usage });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readRows, spent } from "../../support/codex-reading.ts";
+import { readRows, sumOwnTokens } from "../../support/codex-reading.ts";
 import { aborted, context, event, row, tokenCount, usageRecord } from "../../support/codex-rows.ts";
 
 const ONE = { input: 100, cached: 60, output: 7 };
@@ -35,7 +35,7 @@ test.each([
     tokens: [80, 120, 14],
   },
 ])("$name comes to $tokens", ({ rows, tokens }) => {
-  expect(spent(readRows(rows))).toEqual(tokens);
+  expect(sumOwnTokens(readRows(rows))).toEqual(tokens);
 });
 
 test("a response has its id and its turn's model, and what is not recorded is null", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { outline, readRows, sessionIn } from "../../support/codex-reading.ts";
+import { outlineEntries, readCodexSession, readRows } from "../../support/codex-reading.ts";
 import {
   aborted,
   CODEX_ID,
@@ -10,6 +10,7 @@ import {
   context,
   event,
   finished,
+  getRolloutPath,
   item,
   legacyPrompt,
   legacyReply,
@@ -18,7 +19,6 @@ import {
   reply,
   replyItem,
   rollout,
-  rolloutPath,
   row,
   started,
   thinking,
@@ -26,7 +26,7 @@ import {
   userItem,
   writeCodex,
 } from "../../support/codex-rows.ts";
-import { jsonLines, makeHome } from "../../support/home.ts";
+import { makeHome, toJsonLines } from "../../support/home.ts";
 
 const SHELL_LINE =
   "<user_shell_command>\n<command>\npwd\n</command>\n<result>\nExit code: 0\nOutput:\n/work\n</result>\n</user_shell_command>";
@@ -106,7 +106,7 @@ test.each([
   },
 ])("$name gives $lines", ({ rows, lines }) => {
   const session = readRows(rows);
-  expect(outline(session)).toEqual(lines);
+  expect(outlineEntries(session)).toEqual(lines);
   expect(session.skipped).toBe(0);
 });
 
@@ -146,13 +146,13 @@ test.each([
 test("bookkeeping a week later adds nothing that could date the session", () => {
   const home = makeHome();
   writeCodex(home, [context(), turn("Go", "Done")]);
-  const before = sessionIn(home);
+  const before = readCodexSession(home);
   home.append(
-    rolloutPath(),
+    getRolloutPath(),
     rollout([context(), event("thread_settings_applied"), event("token_count", { info: null })], { at: "2026-03-09" }),
   );
-  expect(sessionIn(home).entries).toEqual(before.entries);
-  expect(sessionIn(home).known).toEqual(before.known);
+  expect(readCodexSession(home).entries).toEqual(before.entries);
+  expect(readCodexSession(home).known).toEqual(before.known);
 });
 
 test("a time that cannot be read costs only that time", () => {
@@ -162,9 +162,9 @@ test("a time that cannot be read costs only that time", () => {
 
 test("a bad first line is counted, and the name and later rows give the id and the folder", () => {
   const home = makeHome();
-  home.write(rolloutPath(), `{"type":"session_me\n${jsonLines(rollout([context(), turn("Go", "Done")]))}{"time`);
-  const session = sessionIn(home);
-  expect(outline(session)).toEqual(["prompt Go", "reply Done"]);
+  home.write(getRolloutPath(), `{"type":"session_me\n${toJsonLines(rollout([context(), turn("Go", "Done")]))}{"time`);
+  const session = readCodexSession(home);
+  expect(outlineEntries(session)).toEqual(["prompt Go", "reply Done"]);
   expect(session).toMatchObject({ known: { id: CODEX_ID, cwd: "/work/app" }, skipped: 1, endsUnfinished: true });
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { argumentValues } from "../../../src/agents/shared/arguments.ts";
+import { collectArgumentValues } from "../../../src/agents/shared/arguments.ts";
 
 test.each([
   [{ path: "a", edits: [{ from: "b", to: "c" }], limit: 0 }, ["a", "b", "c", "0"]],
@@ -7,9 +7,9 @@ test.each([
   ["plain", ["plain"]],
   [undefined, []],
 ])("the values of %j", (input, want) => {
-  expect(argumentValues(input)).toEqual(want);
+  expect(collectArgumentValues(input)).toEqual(want);
 });
 
 test("depth does not overflow the stack", () => {
-  expect(argumentValues(JSON.parse(`${"[".repeat(100_000)}"deep"${"]".repeat(100_000)}`))).toEqual(["deep"]);
+  expect(collectArgumentValues(JSON.parse(`${"[".repeat(100_000)}"deep"${"]".repeat(100_000)}`))).toEqual(["deep"]);
 });

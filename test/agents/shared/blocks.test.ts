@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { blocksOf, contentText, imageCount } from "../../../src/agents/shared/blocks.ts";
+import { countImages, joinBlockTexts, toBlocks } from "../../../src/agents/shared/blocks.ts";
 
 const text = (words) => ({ type: "text", text: words });
 
@@ -9,5 +9,7 @@ test.each([
   { content: [null, "a", text(7)], blocks: 1, words: "", images: 0 },
   { content: undefined, blocks: 0, words: "", images: 0 },
 ])("the content $content", ({ content, ...want }) => {
-  expect({ blocks: blocksOf(content).length, words: contentText(content), images: imageCount(content) }).toEqual(want);
+  expect({ blocks: toBlocks(content).length, words: joinBlockTexts(content), images: countImages(content) }).toEqual(
+    want,
+  );
 });

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createdFile, patchedFile, replacedIn } from "../../../src/agents/shared/changes.ts";
-import { absolutePath } from "../../../src/model/paths.ts";
+import { createAddChange, createPatchChange, createReplaceChange } from "../../../src/agents/shared/changes.ts";
+import { toAbsolutePath } from "../../../src/model/paths.ts";
 
-const diffOf = (before, after) => replacedIn("/a", [{ before, after }]).diff;
+const diffOf = (before, after) => createReplaceChange("/a", [{ before, after }]).diff;
 
 test.each([
   ["src/a.ts", "/work", "/work/src/a.ts"],
@@ -13,7 +13,7 @@ test.each([
   ["D:\\a.ts", "C:\\work", "D:\\a.ts"],
   ["a.ts", undefined, "a.ts"],
 ])("%s in %s is %s", (path, folder, want) => {
-  expect(absolutePath(path, folder)).toBe(want);
+  expect(toAbsolutePath(path, folder)).toBe(want);
 });
 
 test.each([
@@ -50,7 +50,7 @@ test.each([
   ["\n", "+"],
   ["a\r\n\r\nb", "+a\n+\n+b"],
 ])("a new file of %j", (content, diff) => {
-  expect(createdFile("/a", content)).toMatchObject({ path: "/a", kind: "add", diff });
+  expect(createAddChange("/a", content)).toMatchObject({ path: "/a", kind: "add", diff });
 });
 
 test("recorded hunks keep their numbers and lose the note on the last line feed", () => {
@@ -61,5 +61,5 @@ test("recorded hunks keep their numbers and lose the note on the last line feed"
     newLines: 1,
     lines: ["-a", "\\ No newline at end of file", "+b"],
   };
-  expect(patchedFile("/a", [hunk, null]).diff).toBe("@@ -2,1 +3,1 @@\n-a\n+b");
+  expect(createPatchChange("/a", [hunk, null]).diff).toBe("@@ -2,1 +3,1 @@\n-a\n+b");
 });

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { BUSY, readDatabase } from "../../../src/agents/shared/database.ts";
-import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../../src/agents/shared/tracked-fs.ts";
 import { openDatabase } from "../../../src/runtime/sqlite.ts";
-import { isDamage } from "../../../src/store/database.ts";
+import { isDamageError } from "../../../src/store/database.ts";
 import { makeHome } from "../../support/home.ts";
 
 function make(mode) {
@@ -16,7 +16,7 @@ function make(mode) {
 }
 
 const notes = (path) =>
-  readDatabase(path, (tables) => Array.from(tables.rows("SELECT text FROM notes"), (row) => row.text));
+  readDatabase(path, (tables) => Array.from(tables.queryRows("SELECT text FROM notes"), (row) => row.text));
 
 test("rows that are still in the log are seen", () => {
   expect(notes(make("WAL").path)).toEqual(["one"]);
@@ -38,7 +38,7 @@ test("it is opened again only after a change, and while it is locked the earlier
   const { path, db } = make("DELETE");
   let [saved, opened] = [undefined, 0];
   const list = () => {
-    const disk = new Disk(() => saved);
+    const disk = new TrackedFs(() => saved);
     const found = disk.remember(path, () => ++opened && notes(path));
     saved = disk.notes ?? saved;
     return [found, disk.failures.map(({ reason }) => reason), opened];
@@ -53,6 +53,6 @@ test("it is opened again only after a change, and while it is locked the earlier
 test("damage to it is not taken for damage to our index", () => {
   const path = makeHome().write("app.db", "noise ".repeat(999));
   expect(() => notes(path)).toThrow(
-    expect.toSatisfy((error) => !isDamage(error) && /not a database/.test(error.message)),
+    expect.toSatisfy((error) => !isDamageError(error) && /not a database/.test(error.message)),
   );
 });

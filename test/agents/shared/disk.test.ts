@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { Disk } from "../../../src/agents/shared/tracked-fs.ts";
+import { TrackedFs } from "../../../src/agents/shared/tracked-fs.ts";
 import { makeHome } from "../../support/home.ts";
 
 test.each(["missing", "file/below"])("%s is empty, and no failure", (name) => {
-  const [home, disk] = [makeHome(), new Disk()];
+  const [home, disk] = [makeHome(), new TrackedFs()];
   home.write("file", "");
   const path = join(home.path, name);
   expect([disk.list(path), disk.file(path), disk.text(path)]).toEqual([[], undefined, undefined]);
@@ -14,7 +14,7 @@ test.each(["missing", "file/below"])("%s is empty, and no failure", (name) => {
 });
 
 test("what cannot be read is noted with its path", () => {
-  const [home, disk] = [makeHome(), new Disk()];
+  const [home, disk] = [makeHome(), new TrackedFs()];
   const path = join(home.path, "loop");
   symlinkSync(path, path);
   expect(disk.list(path)).toEqual([]);
@@ -22,14 +22,14 @@ test("what cannot be read is noted with its path", () => {
 });
 
 test.skipIf(process.platform === "win32")("a pipe is never opened", () => {
-  const [path, disk] = [join(makeHome().path, "pipe"), new Disk()];
+  const [path, disk] = [join(makeHome().path, "pipe"), new TrackedFs()];
   execFileSync("mkfifo", [path]);
   expect(disk.text(path)).toBeUndefined();
   expect(disk.failures).toEqual([{ path, reason: "not a regular file" }]);
 });
 
 test("a walk follows links, ends at its depth and remembers its folders", () => {
-  const [home, disk] = [makeHome(), new Disk()];
+  const [home, disk] = [makeHome(), new TrackedFs()];
   const top = home.folder("top");
   home.write("top/a", "");
   symlinkSync(top, join(top, "loop"));
@@ -46,7 +46,7 @@ test("a walk follows links, ends at its depth and remembers its folders", () => 
 });
 
 test("the fingerprint changes when a rewrite keeps the size and the time", async () => {
-  const [home, disk] = [makeHome(), new Disk()];
+  const [home, disk] = [makeHome(), new TrackedFs()];
   const saved = (content) => {
     const path = home.write("a", content);
     utimesSync(path, 1000, 1000);
@@ -59,5 +59,5 @@ test("the fingerprint changes when a rewrite keeps the size and the time", async
 });
 
 test("a text loses its byte order mark", () => {
-  expect(new Disk().text(makeHome().write("a", "\ufeff窯"))).toBe("窯");
+  expect(new TrackedFs().text(makeHome().write("a", "\ufeff窯"))).toBe("窯");
 });

@@ -2,7 +2,7 @@ import { appendFileSync, truncateSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MAX_LINE_BYTES, readRecords } from "../../../src/agents/shared/lines.ts";
-import { jsonLines, makeHome } from "../../support/home.ts";
+import { makeHome, toJsonLines } from "../../support/home.ts";
 import { Recording } from "../../support/recording.ts";
 import { frameText } from "../../support/zstd.ts";
 
@@ -114,14 +114,14 @@ describe("a .zst file", () => {
   test("is read whole wherever its frames meet the blocks that it is read in", () => {
     for (let length = 16_280; length < 16_390; length++) {
       const first = { text: "x".repeat(length) };
-      const { rows } = readPacked(frameText(jsonLines([first])), PACKED, frameText(`${A}\n`));
+      const { rows } = readPacked(frameText(toJsonLines([first])), PACKED, frameText(`${A}\n`));
       expect(rows, `after ${length} bytes`).toEqual([first, ...PACKED_ROWS, ROWS[0]]);
     }
   });
 
   test.each([
     { name: "is cut short", bytes: PACKED.subarray(0, -10) },
-    { name: "is not packed", bytes: Buffer.from(jsonLines(PACKED_ROWS)) },
+    { name: "is not packed", bytes: Buffer.from(toJsonLines(PACKED_ROWS)) },
   ])("that $name is an error, and not an empty session", ({ bytes }) => {
     expect(() => readPacked(bytes)).toThrow(/EOF|invalid/);
   });

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { heldFiles } from "../../../src/agents/shared/locks.ts";
+import { findLockedFiles } from "../../../src/agents/shared/locks.ts";
 import { makeHome } from "../../support/home.ts";
 
 test.each([
@@ -17,7 +17,7 @@ test.each([
   const home = makeHome();
   const path = home.write("a.lock", "");
   const table = home.write("locks", `${line.replace("INODE", statSync(path, { bigint: true }).ino)}\n`);
-  expect(heldFiles([path, join(home.path, "gone.lock")], { table })).toEqual(pids.map((pid) => ({ path, pid })));
+  expect(findLockedFiles([path, join(home.path, "gone.lock")], { table })).toEqual(pids.map((pid) => ({ path, pid })));
 });
 
 const hasLsof = ["/usr/sbin/lsof", "/usr/bin/lsof"].some((path) => existsSync(path));
@@ -27,12 +27,12 @@ test.runIf(hasLsof)("without a table of locks, as on macOS, a file is held while
   const [path, stale] = ["a b.lock", "stale.lock"].map((name) => home.write(name, ""));
   const options = { table: join(home.path, "no-table") };
   const fd = openSync(path, "r");
-  expect(heldFiles([stale, path], options)).toEqual([{ path, pid: process.pid }]);
+  expect(findLockedFiles([stale, path], options)).toEqual([{ path, pid: process.pid }]);
   closeSync(fd);
-  expect(heldFiles([stale, path], options)).toEqual([]);
+  expect(findLockedFiles([stale, path], options)).toEqual([]);
 });
 
 test("where processes are hidden, a lock file counts as held", () => {
   const path = makeHome().write("a.lock", "");
-  expect(heldFiles([path], { hidden: true })).toEqual([{ path, pid: null }]);
+  expect(findLockedFiles([path], { hidden: true })).toEqual([{ path, pid: null }]);
 });

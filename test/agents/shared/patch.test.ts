@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { changedFiles, hunksIn, patchChanges } from "../../../src/agents/shared/patch.ts";
+import { listChangedPaths, parseDiffHunks, parsePatch } from "../../../src/agents/shared/patch.ts";
 
 const wrapped = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch", ""].join("\n");
 const UPDATE = wrapped("*** Update File: a", "@@ main", " x", "-1", "+2");
@@ -36,7 +36,7 @@ test.each([
   },
   { name: "no file", patch: wrapped("*** Move to: b", "+1"), changes: [] },
 ])("a patch with $name", ({ patch, changes }) => {
-  expect(patchChanges(patch, "/w")).toEqual(changes);
+  expect(parsePatch(patch, "/w")).toEqual(changes);
 });
 
 test.each([
@@ -44,7 +44,7 @@ test.each([
   { folder: "C:\\work", name: "src/a", path: "C:\\work\\src\\a" },
   { folder: "C:\\work", name: "D:\\a", path: "D:\\a" },
 ])("$name in $folder is $path", ({ folder, name, path }) => {
-  expect(patchChanges(wrapped(`*** Delete File: ${name}`), folder)[0].path).toBe(path);
+  expect(parsePatch(wrapped(`*** Delete File: ${name}`), folder)[0].path).toBe(path);
 });
 
 test("any changes written as a patch are read back", () => {
@@ -59,18 +59,18 @@ test("any changes written as a patch are read back", () => {
     ...(diff ? [diff] : []),
   ];
   const property = fc.property(fc.array(change), (changes) => {
-    expect(patchChanges(wrapped(...changes.flatMap(written)))).toEqual(changes);
+    expect(parsePatch(wrapped(...changes.flatMap(written)))).toEqual(changes);
   });
   fc.assert(property, { seed: 1 });
 });
 
 test("changed files include where they moved to, once", () => {
-  expect(changedFiles([{ path: "a", movedTo: "b" }, { path: "b" }])).toEqual(["a", "b"]);
+  expect(listChangedPaths([{ path: "a", movedTo: "b" }, { path: "b" }])).toEqual(["a", "b"]);
 });
 
 test.each([
   { diff: "--- a\n+++ b\n@@ -1 +1 @@\n--- x\n+y\n\\ No newline at end of file\n", body: "@@ -1 +1 @@\n--- x\n+y" },
   { diff: "Binary files differ", body: "" },
 ])("the body of $diff", ({ diff, body }) => {
-  expect(hunksIn(diff).diff).toBe(body);
+  expect(parseDiffHunks(diff).diff).toBe(body);
 });

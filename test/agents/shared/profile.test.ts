@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { movableHome } from "../../../src/agents/shared/profile.ts";
+import { defineMovableHome } from "../../../src/agents/shared/profile.ts";
 
-const agent = movableHome("AGENT_HOME", ".agent");
+const agent = defineMovableHome("AGENT_HOME", ".agent");
 const hostWith = (value) => ({ env: { AGENT_HOME: value }, home: "/home/a", cwd: "/work", platform: "linux" });
 
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bubbleEntries } from "../../../src/agents/cursor/bubbles.ts";
-import { toolEvents } from "../../../src/agents/opencode/tools.ts";
+import { parseBubbleEntries } from "../../../src/agents/cursor/bubbles.ts";
+import { parseOpencodeToolEvents } from "../../../src/agents/opencode/tools.ts";
 import { findRemark } from "../../../src/agents/shared/remarks.ts";
 import { writeHandoffPrompt } from "../../../src/insights/handoff-prompt.ts";
 import { call, prompt, reply, result, tool } from "../../support/claude-rows.ts";
@@ -83,7 +83,7 @@ test.each([
     },
   },
 ])("opencode's remark on $tool is given once", (part) => {
-  const [, outcome, ...stored] = toolEvents(part, 0, "/work");
+  const [, outcome, ...stored] = parseOpencodeToolEvents(part, 0, "/work");
   expect([findRemark(outcome, part.tool === "question") ?? [], stored.map(({ text }) => text)].flat()).toEqual([
     "pnpm",
   ]);
@@ -92,7 +92,7 @@ test.each([
 test("an answer in Cursor's editor is a remark", () => {
   const answers = [{ questionId: "a", selectedOptionIds: ["pnpm"], freeformText: "but later" }];
   const toolFormerData = { name: "ask_question", status: "completed", result: JSON.stringify({ answers }) };
-  expect(bubbleEntries({ type: 2, toolFormerData }, 0, "/work").at(-1)).toMatchObject({
+  expect(parseBubbleEntries({ type: 2, toolFormerData }, 0, "/work").at(-1)).toMatchObject({
     role: "remark",
     text: "pnpm\nbut later",
   });

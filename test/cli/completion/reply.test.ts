@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { quotedIn, splitTyped } from "../../../src/cli/completion/quoting.ts";
-import { completionReply } from "../../../src/cli/completion/reply.ts";
+import { quoteCompletion, splitTyped } from "../../../src/cli/completion/quoting.ts";
+import { buildCompletionReply } from "../../../src/cli/completion/reply.ts";
 import { DECLARATIONS } from "../../../src/cli/declarations.ts";
 import { parseLine } from "../../../src/cli/parse.ts";
 import { openDatabase } from "../../../src/runtime/sqlite.ts";
@@ -12,7 +12,7 @@ import { writeSessions } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
 
 const valuesIn = (reply) => reply.split("\n").flatMap((line) => (line.includes("\t") ? line.split("\t")[0] : []));
-const offered = async (home, line) => valuesIn(await completionReply(["fish", ...line.split(" ")], home.host));
+const offered = async (home, line) => valuesIn(await buildCompletionReply(["fish", ...line.split(" ")], home.host));
 
 test.for([
   ["ca", ["cat", "calls"]],
@@ -88,7 +88,7 @@ test("quoted text reads back as it was", () => {
   const texts = fc.string({ unit: fc.constantFrom(..."a '\"\\$`!*é:="), minLength: 1 });
   fc.assert(
     fc.property(fc.constantFrom("", "'", '"'), texts, (quote, text) => {
-      const { earlier, word } = splitTyped(`ah ${quote}${quotedIn(quote, text)}`);
+      const { earlier, word } = splitTyped(`ah ${quote}${quoteCompletion(quote, text)}`);
       expect([...earlier, word]).toEqual(["ah", text]);
     }),
     { seed: 1 },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { browse, callsOf, makeHistory, selected } from "../../support/browser.ts";
+import { browse, makeBrowserHistory, matchSelectedRow, readProgramCalls } from "../../support/browser.ts";
 import { sessionId } from "../../support/claude-rows.ts";
 import { turn, writeCodex } from "../../support/codex-rows.ts";
 import { expectRestored } from "../../support/modes.ts";
@@ -20,7 +20,7 @@ async function finish(pty, keys) {
 
 describe("sessions", () => {
   test("are those of the command, are searched in full, and give their path", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await open(home, "log -i", "2 sessions");
     expect(pty.screen()).not.toContain("dark mode");
     pty.type("toggle");
@@ -36,22 +36,24 @@ describe("sessions", () => {
     ["find -i econnrefused -o title", "", "got [Fix red tests]"],
     ["resume -i --print", down + tab, `'--resume' '${sessionId(2)}'] status 0`],
   ])("ah %s", async (line, keys, wanted) => {
-    const pty = await open(makeHistory(), line, selected("Fix red tests"));
+    const pty = await open(makeBrowserHistory(), line, matchSelectedRow("Fix red tests"));
     expect(await finish(pty, keys + enter)).toContain(wanted);
   });
 
   test("resume starts the agent with the further arguments, and the browser itself starts none", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const pty = await browse(home, { args: ["resume", "-i", "--", "--model", "m"], ready: "Enter resume" });
     pty.type(`${ctrl("x")}f`);
     await pty.waitFor("Not while picking a session");
     await finish(pty, `${ctrl("x")}${down}${enter}`);
-    expect(callsOf(home)).toMatchObject([{ args: ["--resume", sessionId(2), "--model", "m"], cwd: home.shop }]);
+    expect(readProgramCalls(home)).toMatchObject([
+      { args: ["--resume", sessionId(2), "--model", "m"], cwd: home.shop },
+    ]);
   });
 
   test("with chosen fields are a list, in the command's order", async () => {
     const pty = await open(
-      makeHistory(),
+      makeBrowserHistory(),
       "log -i --asc --ltsv --interactive-display turns,title -o id",
       "sets an hour",
     );
@@ -62,7 +64,7 @@ describe("sessions", () => {
 
 describe("other rows", () => {
   test("a project previews its sessions and gives its folder", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     writeCodex(home, turn("Tidy the cart", "Done."), { id: sessionId(7), cwd: home.shop });
     const pty = await open(home, "project -i", "2 projects");
     pty.type("shp");
@@ -74,14 +76,14 @@ describe("other rows", () => {
   });
 
   test("a passage is previewed at its match, read whole, and shown", async () => {
-    const pty = await open(makeHistory(), "search -i econnrefused", /noise\n +Error: ECONNREFUSED 5432\n +more/);
+    const pty = await open(makeBrowserHistory(), "search -i econnrefused", /noise\n +Error: ECONNREFUSED 5432\n +more/);
     pty.type(`${tab}g`);
     await pty.waitFor("the tests are red");
     expect(await finish(pty, `q${down}${enter}`)).toMatch(/> assistant.*\n +No more ECONNREFUSED/);
   });
 
   test("a memory file is previewed harmlessly and gives its path", async () => {
-    const home = makeHistory();
+    const home = makeBrowserHistory();
     const path = home.write("shop/AGENTS.md", "# Rules\n\nUse **pnpm**.\x1b]0;title\x07\n");
     const pty = await open(home, "memory -i", "Use pnpm.");
     expect(await finish(pty, enter)).toContain(`got [${path}] status 0`);
@@ -93,7 +95,7 @@ test.each([
   ["log -i --no-preview", "2 sessions", esc],
   ["project -i --no-preview", "2 projects", ctrl("c")],
 ])("cancelling ah %s prints nothing", async (line, ready, key) => {
-  const pty = await open(makeHistory(), line, ready);
+  const pty = await open(makeBrowserHistory(), line, ready);
   expect(pty.screen()).not.toMatch(/│|── ~/);
   expect((await finish(pty, key)).trim()).toBe("got [] status 130");
 });

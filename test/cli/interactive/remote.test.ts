@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { browse, makeHistory } from "../../support/browser.ts";
+import { browse, makeBrowserHistory } from "../../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../../support/claude-rows.ts";
 import { KEYS } from "../../support/pty.ts";
-import { hasSshd, startMachine, withSsh } from "../../support/sshd.ts";
+import { hasSshd, setUpSsh, startMachine } from "../../support/sshd.ts";
 
 describe.skipIf(!hasSshd)("a row of another machine", { timeout: 120_000 }, () => {
   test.each([
@@ -11,8 +11,8 @@ describe.skipIf(!hasSshd)("a row of another machine", { timeout: 120_000 }, () =
     { line: "resume -i -A --print", preview: "It ate well.", prints: "ssh" },
     { line: "project -i -A", preview: "Feed the walrus", prints: "/zoo" },
   ])("is previewed and picked by ah $line", async ({ line, preview, prints }) => {
-    const home = makeHistory();
-    const ssh = await withSsh(home);
+    const home = makeBrowserHistory();
+    const ssh = await setUpSsh(home);
     const dev = await startMachine(ssh.key);
     writeSession(dev, [prompt("Feed the walrus"), reply("It ate well.")], { id: sessionId(9), cwd: dev.folder("zoo") });
     ssh.add("dev", dev);

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { makeHistory } from "../../support/browser.ts";
+import { makeBrowserHistory } from "../../support/browser.ts";
 import { prompt, reply, sessionId, writeSession } from "../../support/claude-rows.ts";
 
 /** Picks the line that holds `PICK`, after running the preview command for it as fzf would. */
 function withSelector(name) {
-  const home = makeHistory();
+  const home = makeBrowserHistory();
   home.program(
     name,
     `const fs = require("fs"), args = process.argv.slice(2);

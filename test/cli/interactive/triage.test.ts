@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { changeLessons, propose, readLessons } from "../../../src/vault/lessons.ts";
+import { changeLessons, proposeLessons, readLessons } from "../../../src/vault/lessons.ts";
 import { makeHome } from "../../support/home.ts";
 import { KEYS, openPty } from "../../support/pty.ts";
 
@@ -14,7 +14,7 @@ async function sample(columns = 120, rows = 32) {
     ...({ rule, scope: { kind: "repository", path: cwd }, origin: "mined" } as const),
     evidence: [{ at: 1, session: `claude\n/root\napp/s${i}.jsonl`, quote: `said in session ${i}` }],
   }));
-  await propose(vault, proposals);
+  await proposeLessons(vault, proposals);
   const pty = openPty(home, ["lesson", "-i"], { cwd, columns, rows });
   await pty.waitFor("4 of 4 to decide");
   return { pty, vault, states: () => readLessons(vault).map(({ state }) => state) };
@@ -58,7 +58,7 @@ test("a refused wording stays to be mended, and what changed elsewhere is not ap
   await changeLessons(vault, (lessons) => lessons.map((each, i) => (i ? each : { ...each, rule: "Use yarn" })));
   pty.type("a");
   await pty.waitFor("changed elsewhere");
-  await propose(vault, [{ ...readLessons(vault)[1], evidence: [{ at: 2, quote: "again" }] }]);
+  await proposeLessons(vault, [{ ...readLessons(vault)[1], evidence: [{ at: 2, quote: "again" }] }]);
   pty.type("ja");
   await pty.waitFor("Approved.");
   expect(states()).toEqual(["candidate", "approved", "candidate", "candidate"]);
@@ -80,7 +80,7 @@ test("a narrow screen lists all of the text that approval would serve", async ()
   const long = (end: string) => `${"and so on ".repeat(9)}${end}`;
   const texts = { rule: long("RULE-END"), tool: long("TOOL-END"), trigger: long("TRIGGER-END") };
   const proposal = { ...texts, scope: { kind: "everywhere" }, origin: "agent", evidence: [] } as const;
-  await propose(join(home.path, ".local/share/ah"), [proposal]);
+  await proposeLessons(join(home.path, ".local/share/ah"), [proposal]);
   const pty = openPty(home, ["lesson", "list"], { columns: 80, rows: 24 });
   await pty.exited;
   await pty.waitFor("candidate");

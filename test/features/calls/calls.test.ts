@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import type { Row } from "../../../src/command/result.ts";
 import { runCalls } from "../../../src/features/calls/run.ts";
-import { placeAt } from "../../../src/search/position.ts";
+import { resolvePosition } from "../../../src/search/position.ts";
 import { bash, call, edit, prompt, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
 import * as codex from "../../support/codex-rows.ts";
-import { NOW, openHistory } from "../../support/history.ts";
+import { NOW, openTestHistory } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
 
 const AT = "2026-03-02T09:00:00Z";
@@ -73,7 +73,7 @@ function writeOpencode(home) {
 }
 
 async function auditOf(home, cwd = "/work/app") {
-  const history = await openHistory(home, { cwd });
+  const history = await openTestHistory(home, { cwd });
   const notes: string[] = [];
   const { context, index } = history;
   const caller = { note: (text) => notes.push(text), debug() {}, onProgress() {} };
@@ -104,7 +104,9 @@ test.each([
   const calls = await ask(undefined);
   expect(calls).toMatchObject(WORK.toReversed().map(({ command }) => ({ agent, command, prompt: ASKED })));
   for (const { position, command } of calls)
-    expect(placeAt(history.texts, history.catalog.sessions[0], `${position}`).stored.entry).toMatchObject({ command });
+    expect(resolvePosition(history.texts, history.catalog.sessions[0], `${position}`).stored.entry).toMatchObject({
+      command,
+    });
   expect(await ask("errors", { outcome: ["refused"] })).toMatchObject([{ subject: "git push --force" }]);
   expect(await ask("errors")).toMatchObject([
     { subject: "npm test", outcome: "failed", exit_code: 1, output: expect.stringContaining("2 failing") },

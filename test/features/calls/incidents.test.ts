@@ -96,11 +96,11 @@ test("an incident that a copy of the session holds too is listed once, for the o
 
 test("a copy into a folder edits the file there, as the session or the disk shows", async () => {
   const home = makeHome();
-  const onDisk = home.folder("conf.d");
+  const findOnDisk = home.folder("conf.d");
   home.write("notes", "");
-  const line = `cp LICENSE pkg && cp LICENSE ${onDisk} && cp a.txt ${home.path}/notes`;
+  const line = `cp LICENSE pkg && cp LICENSE ${findOnDisk} && cp a.txt ${home.path}/notes`;
   writeSession(home, [prompt("Go"), tool("Read", { file_path: "/work/app/pkg/x.ts" }), bash(line)]);
   expect((await home.json(["edits", "-a"])).map(({ file }) => file).sort()).toEqual(
-    ["/work/app/pkg/LICENSE", `${onDisk}/LICENSE`, `${home.path}/notes`].sort(),
+    ["/work/app/pkg/LICENSE", `${findOnDisk}/LICENSE`, `${home.path}/notes`].sort(),
   );
 });

@@ -3,10 +3,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { createPatch, structuredPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { toolEvents } from "../../../src/agents/opencode/tools.ts";
-import { createdFile } from "../../../src/agents/shared/changes.ts";
-import { changesIn } from "../../../src/insights/changes.ts";
-import { Replay } from "../../../src/insights/replay.ts";
+import { parseOpencodeToolEvents } from "../../../src/agents/opencode/tools.ts";
+import { createAddChange } from "../../../src/agents/shared/changes.ts";
+import { collectChanges } from "../../../src/insights/changes.ts";
+import { FileReplay } from "../../../src/insights/replay.ts";
 import { bash, call, edit, prompt, reply, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
 import * as codex from "../../support/codex-rows.ts";
 import { makeHome } from "../../support/home.ts";
@@ -115,14 +115,18 @@ describe("ah diff", () => {
       ...steps.edit("@@\n+a"),
       ...standing,
     }));
-    expect(changesIn(all)).toMatchObject({ added: 1, leftOut: { rewound: 1, inherited: 1 } });
-    expect(changesIn(all, { rewound: true, inherited: true }).added).toBe(3);
+    expect(collectChanges(all)).toMatchObject({ added: 1, leftOut: { rewound: 1, inherited: 1 } });
+    expect(collectChanges(all, { rewound: true, inherited: true }).added).toBe(3);
   });
 
   test("opencode's hunks get back the indentation that they share", () => {
     const input = { filePath: "/a.py", oldString: "    return 1", newString: "    return 2" };
     const metadata = { diff: createPatch("a.py", "x = 0\n\nreturn 1\n", "x = 0\n\nreturn 2\n") };
-    const [, result] = toolEvents({ tool: "edit", state: { status: "completed", input, metadata } }, null, "/");
+    const [, result] = parseOpencodeToolEvents(
+      { tool: "edit", state: { status: "completed", input, metadata } },
+      null,
+      "/",
+    );
     expect(result.changes[0].diff).toBe("@@ -1,3 +1,3 @@\n     x = 0\n \n-    return 1\n+    return 2");
   });
 
@@ -132,10 +136,10 @@ describe("ah diff", () => {
       .map((parts) => parts.join(""));
     const property = fc.property(content, content, (before, after) => {
       fc.pre(before !== after);
-      const [first, second] = [new Replay(), new Replay()];
-      for (const replay of [first, second]) replay.exact(createdFile("/a", before));
-      second.exact(first.exact(createdFile("/a", after)));
-      expect(second.contentOf("/a")).toBe(after);
+      const [first, second] = [new FileReplay(), new FileReplay()];
+      for (const replay of [first, second]) replay.applyChange(createAddChange("/a", before));
+      second.applyChange(first.applyChange(createAddChange("/a", after)));
+      expect(second.getContent("/a")).toBe(after);
     });
     fc.assert(property, { seed: 6, numRuns: 300 });
   });

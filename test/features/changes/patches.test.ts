@@ -4,12 +4,12 @@ import { applyPatch, createPatch, structuredPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readChanges } from "../../../src/agents/claude/patches.ts";
-import { toolEvents } from "../../../src/agents/opencode/tools.ts";
-import { createdFile } from "../../../src/agents/shared/changes.ts";
-import { displayedChanges } from "../../../src/agents/shared/parts.ts";
-import { hunksIn } from "../../../src/agents/shared/patch.ts";
+import { parseOpencodeToolEvents } from "../../../src/agents/opencode/tools.ts";
+import { createAddChange } from "../../../src/agents/shared/changes.ts";
+import { parseDisplayedChanges } from "../../../src/agents/shared/parts.ts";
+import { parseDiffHunks } from "../../../src/agents/shared/patch.ts";
 import { findGaps } from "../../../src/insights/patch-gaps.ts";
-import { hunksOf } from "../../../src/insights/unified.ts";
+import { formatHunks } from "../../../src/insights/unified-diff.ts";
 import { bash, edit, prompt, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
 import { makeHome } from "../../support/home.ts";
 
@@ -60,14 +60,14 @@ test.each([
   for (const said of [stdout, stderr]) expect(said).toMatch(new RegExp(`Not a whole patch: .*${reason}`));
 });
 
-const update = (diff, more = {}) => ({ path: PATH, kind: "update", ...hunksIn(diff), ...more });
+const update = (diff, more = {}) => ({ path: PATH, kind: "update", ...parseDiffHunks(diff), ...more });
 const ONE_TO_TWO = update("@@ -5,2 +5,3 @@\n a\n-1\n+2\n+b\n");
 const opencodeEdit = (oldString, newString) => {
   const state = { input: { filePath: PATH, oldString, newString }, metadata: { diff: "@@ -7,2 +7,2 @@\n a\n-1\n+2" } };
-  return toolEvents({ tool: "edit", state: { status: "completed", ...state } }, null, "/")[1].changes;
+  return parseOpencodeToolEvents({ tool: "edit", state: { status: "completed", ...state } }, null, "/")[1].changes;
 };
 const geminiEdit = (newContent) =>
-  displayedChanges({
+  parseDisplayedChanges({
     filePath: PATH,
     fileDiff: createPatch("a", "a\n1\n", "a\n2\n"),
     originalContent: "a\n1\n",
@@ -77,7 +77,7 @@ const geminiEdit = (newContent) =>
 test.each([
   ["hunks that agree", [ONE_TO_TWO, update("@@ -1 +1,2 @@\n z\n+y\n@@ -6,2 +7,1 @@\n 2\n-b\n")], []],
   ["hunks that disagree", [ONE_TO_TWO, update("@@ -6 +6 @@\n-3\n+4\n")], ["drifted"]],
-  ["a new file that differs later", [createdFile(PATH, "1\n"), update("@@ -1 +1 @@\n-3\n+4\n")], ["drifted"]],
+  ["a new file that differs later", [createAddChange(PATH, "1\n"), update("@@ -1 +1 @@\n-3\n+4\n")], ["drifted"]],
   ["CRLF", [update("@@ -1 +1 @@\n-1\r\n+2\r\n")], ["inexact"]],
   ["a move after an edit", [ONE_TO_TWO, update("", { movedTo: "/work/app/b.go" })], ["removed"]],
   ["a line number out of reach", [update("@@ -99999999999 +99999999999 @@\n-1\n+2\n")], []],
@@ -96,7 +96,7 @@ test("Claude Code's edit leads from the one text to the other, however the two a
     const before = head + from + tail;
     const [change] = readChanges(recordEdit(before, from, to), "/") ?? [];
     fc.pre(change !== undefined);
-    expect(applyPatch(before, hunksOf(change).join("\n"))).toBe(before.replace(from, () => to));
+    expect(applyPatch(before, formatHunks(change).join("\n"))).toBe(before.replace(from, () => to));
   });
   fc.assert(property, { seed: 17, numRuns: 500 });
 });

@@ -4,21 +4,21 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../../src/agents/registry.ts";
 import { runDoctor } from "../../../src/features/doctor/run.ts";
-import { lineText } from "../../../src/model/line.ts";
-import { prompt, reply, sessionFile, sessionId, writeSession } from "../../support/claude-rows.ts";
+import { getLineText } from "../../../src/model/line.ts";
+import { getSessionFile, prompt, reply, sessionId, writeSession } from "../../support/claude-rows.ts";
 import { makeHome } from "../../support/home.ts";
-import { filesUnder, VAULT } from "../../support/vault.ts";
+import { listFilesUnder, VAULT } from "../../support/vault.ts";
 
 const caller = { note() {}, debug() {}, onProgress() {}, confirm: async () => undefined };
 
 async function doctor(home, asked = {}) {
   const { data, lines, status } = await runDoctor(asked, home.host, caller);
-  return { ...JSON.parse(JSON.stringify(data)), status, text: lines.map(lineText).join("\n") };
+  return { ...JSON.parse(JSON.stringify(data)), status, text: lines.map(getLineText).join("\n") };
 }
 
 const session = (home, n, options = {}) =>
   writeSession(home, [prompt(`Task ${n}`), reply("Done")], { id: sessionId(n), ...options });
-const contentsOf = (folder) => filesUnder(folder).map((path) => [path, readFileSync(path, "latin1")]);
+const contentsOf = (folder) => listFilesUnder(folder).map((path) => [path, readFileSync(path, "latin1")]);
 
 describe("the report", () => {
   test("shows where it looked for every agent, and what it found", async () => {
@@ -39,7 +39,7 @@ describe("the report", () => {
   test("names what cannot be read, and only warns of bad lines", async () => {
     const home = makeHome();
     const path = session(home, 1);
-    home.append(sessionFile(), "{bad\n{worse\n");
+    home.append(getSessionFile(), "{bad\n{worse\n");
     expect(await doctor(home)).toMatchObject({ status: 0, problems: 0 });
 
     const [pipe, loop] = [join(dirname(path), "x.jsonl"), join(dirname(path), "loop.jsonl")];
@@ -98,7 +98,7 @@ describe("the report", () => {
     const home = makeHome();
     for (const n of [1, 2, 3, 4]) session(home, n);
     await home.run(["sync"]);
-    const packs = filesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
+    const packs = listFilesUnder(join(home.path, VAULT)).filter((path) => path.endsWith(".pack"));
     const [gone, short, altered] = packs.sort();
     rmSync(gone);
     truncateSync(short, 5);
@@ -144,15 +144,15 @@ describe("a path", () => {
     const cases = [
       [listed, "listed", 0],
       ["link.jsonl", "listed", 0],
-      [`~/${sessionFile()}`, "listed", 0],
+      [`~/${getSessionFile()}`, "listed", 0],
       [subagent, "subagent", 0],
-      [home.write(sessionFile({ agentId: "a1" }).replace(".jsonl", ".meta.json"), "{}"), "side_file", 0],
+      [home.write(getSessionFile({ agentId: "a1" }).replace(".jsonl", ".meta.json"), "{}"), "side_file", 0],
       [kept, "kept", 0],
       [hidden, "hidden", 0],
       [forgotten, "forgotten", 0],
-      [home.write(sessionFile({ id: sessionId(5) }), ""), "empty", 0],
+      [home.write(getSessionFile({ id: sessionId(5) }), ""), "empty", 0],
       [home.write(".codex/sessions/x.jsonl", ""), "disabled", 0],
-      [home.write(sessionFile({ id: sessionId(6) }), "not JSON\n"), "unreadable", 1],
+      [home.write(getSessionFile({ id: sessionId(6) }), "not JSON\n"), "unreadable", 1],
       [beside("dangling.jsonl"), "unreadable", 1],
       [beside("pipe.jsonl"), "not_regular", 1],
       [home.write(".claude/notes.txt", "hello"), "passed_over", 1],
@@ -182,7 +182,7 @@ describe("a path", () => {
   test.each(AGENTS.map(({ id }) => id))("to history of %s elsewhere gets a setting that lists it", async (id) => {
     const [source, home] = [makeHome({ fixture: id }), makeHome()];
     const { contents } = await doctor(source, { path: source.path });
-    const files = filesUnder(source.path);
+    const files = listFilesUnder(source.path);
     const listed = contents.find(({ verdict }) => verdict === "listed").path;
     const file = files.find((each) => listed === each || listed.startsWith(`${each}/`)) ?? listed;
     cpSync(source.path, join(home.path, "old"), { recursive: true });

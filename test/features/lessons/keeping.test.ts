@@ -2,21 +2,21 @@ import { readFileSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readBundle, writeBundle } from "../../../src/features/lessons/rules/bundle.ts";
-import { lessonsFor } from "../../../src/insights/lessons/serving.ts";
-import { type Lesson, type Proposal, stateAt } from "../../../src/model/lesson.ts";
+import { selectLessonsToServe } from "../../../src/insights/lessons/serving.ts";
+import { getLessonState, type Lesson, type LessonProposal } from "../../../src/model/lesson.ts";
 import { isWithinPattern } from "../../../src/model/paths.ts";
 import { UserError } from "../../../src/model/user-error.ts";
 import { countHits, readHits } from "../../../src/vault/lesson-hits.ts";
-import { changeLessons, propose, readLessons } from "../../../src/vault/lessons.ts";
+import { changeLessons, proposeLessons, readLessons } from "../../../src/vault/lessons.ts";
 import { prompt, sessionId, writeSession } from "../../support/claude-rows.ts";
-import { openHistory } from "../../support/history.ts";
+import { openTestHistory } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
-import { holding } from "../../support/vault.ts";
+import { findFilesContaining } from "../../support/vault.ts";
 
 const TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 const EVERYWHERE = { kind: "everywhere" } as const;
 
-const proposal = (rule: string, more: Partial<Proposal> = {}): Proposal => ({
+const proposal = (rule: string, more: Partial<LessonProposal> = {}): LessonProposal => ({
   rule,
   scope: EVERYWHERE,
   origin: "mined",
@@ -95,7 +95,10 @@ test("only approved, clean lessons are served, the always-on ones first and what
       held(state, "Test it", { state, alwaysOn: true }),
     ),
   ];
-  expect(lessonsFor(lessons, null, { topic: "the testing" }).map(({ id }) => id)).toEqual(["always", "topic"]);
+  expect(selectLessonsToServe(lessons, null, { topic: "the testing" }).map(({ id }) => id)).toEqual([
+    "always",
+    "topic",
+  ]);
 });
 
 test("a proposal is screened, folds into a lesson of any state, and is never approved", async () => {
@@ -103,7 +106,7 @@ test("a proposal is screened, folds into a lesson of any state, and is never app
   const evidence = [{ session: "s", position: "1", at: 5, quote: `with ${TOKEN}` }];
   const rules = ["please use PNPM not npm.", "Use pnpm, not npm", "Use npm, not pnpm", `Use ${TOKEN}`];
   expect(
-    await propose(
+    await proposeLessons(
       vault,
       rules.map((rule) => proposal(rule, { evidence })),
     ),
@@ -130,11 +133,11 @@ test("approve, merge, snooze, reject and rm", async () => {
   );
   expect((await home.run(["lesson", "merge", "b", "a"])).stderr).toContain("a1 is approved, and b1 is not");
   expect(await home.json(["lesson", "merge", "a", "b"])).toMatchObject([{ rule: "Better", hits: 2 }]);
-  expect(await propose(vault, [proposal("Rule a"), proposal("Rule b")])).toMatchObject([
+  expect(await proposeLessons(vault, [proposal("Rule a"), proposal("Rule b")])).toMatchObject([
     { lesson: { id: "a1" } },
     { lesson: { id: "a1" } },
   ]);
-  const statesIn = (days) => readLessons(vault).map((lesson) => stateAt(lesson, Date.now() + days * 86_400_000));
+  const statesIn = (days) => readLessons(vault).map((lesson) => getLessonState(lesson, Date.now() + days * 86_400_000));
   expect([statesIn(1), statesIn(3)]).toEqual([
     ["approved", "snoozed", "rejected"],
     ["approved", "candidate", "rejected"],
@@ -248,7 +251,7 @@ test("forgetting a session removes its evidence and the unapproved text taken fr
   const { home, vault } = await withLessons(held("a", "Be brief"));
   writeSession(home, [prompt("always feed the quokka")]);
   await home.run(["sync"]);
-  const [{ key }] = (await openHistory(home)).catalog.sessions;
+  const [{ key }] = (await openTestHistory(home)).catalog.sessions;
   const evidence = [{ session: key, at: 1, quote: "always feed the quokka" }];
   const later = Array.from({ length: 25 }, (_, i) => ({ session: `s${i}`, at: 2 + i, quote: "again" }));
   const proposals = [
@@ -256,11 +259,11 @@ test("forgetting a session removes its evidence and the unapproved text taken fr
     proposal("Feed the quokka", { evidence }),
     proposal("Pet the quokka", { evidence: [...evidence, ...later] }),
   ];
-  await propose(vault, [...proposals, proposal("Unrelated", { evidence: later })]);
-  expect(holding(home, "quokka").join()).toContain("lessons.json");
+  await proposeLessons(vault, [...proposals, proposal("Unrelated", { evidence: later })]);
+  expect(findFilesContaining(home, "quokka").join()).toContain("lessons.json");
   await home.run(["forget", sessionId(1), "--yes"]);
-  await propose(vault, proposals);
-  expect([holding(home, "quokka"), readLessons(vault).map(({ rule }) => rule)]).toEqual([
+  await proposeLessons(vault, proposals);
+  expect([findFilesContaining(home, "quokka"), readLessons(vault).map(({ rule }) => rule)]).toEqual([
     [],
     ["Be brief", "Unrelated"],
   ]);

@@ -2,12 +2,12 @@ import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { lineOf, PROTOCOL } from "../../../src/features/remote/wire.ts";
-import { callsOf, standIn } from "../../support/browser.ts";
+import { encodeRemoteMessage, PROTOCOL } from "../../../src/features/remote/wire.ts";
+import { installFakeProgram, readProgramCalls } from "../../support/browser.ts";
 import { customTitle, linkRows, prompt, reply, sessionId, writeSession } from "../../support/claude-rows.ts";
 import { makeHome } from "../../support/home.ts";
 import { openPty } from "../../support/pty.ts";
-import { hasSshd, silentPort, startMachine, withSsh } from "../../support/sshd.ts";
+import { hasSshd, openSilentPort, setUpSsh, startMachine } from "../../support/sshd.ts";
 
 const NASTY = `it's "$(touch owned)" \`x\` \\ %41 ; é\n!`;
 
@@ -17,14 +17,14 @@ const write = (home, n, rows, folder = "shop") =>
 /** Sessions 1 and 3 are here, 2 and 4 on dev. A higher number is newer. */
 async function twoMachines({ shell = "/bin/sh", more = () => "" } = {}) {
   const home = makeHome();
-  const ssh = await withSsh(home);
+  const ssh = await setUpSsh(home);
   const dev = await startMachine(ssh.key, shell);
   ssh.add("dev", dev, more(dev));
   write(home, 1, [prompt("one"), reply("walrus"), prompt("more"), prompt("and more")]);
   write(dev, 2, [prompt("two"), customTitle("walrus title")]);
   write(home, 3, [prompt("three"), reply("a walrus and a walrus")]);
   const path = write(dev, 4, [prompt("four"), reply(`walrus ${NASTY}`), prompt("narwhal")], "web");
-  standIn(dev, "claude", { status: 7 });
+  installFakeProgram(dev, "claude", { status: 7 });
   const numbers = async (args, options = {}) =>
     (await home.json(args, options)).map(({ id }) => Number.parseInt(id, 10));
   return { home, dev, ssh, path, numbers };
@@ -32,7 +32,10 @@ async function twoMachines({ shell = "/bin/sh", more = () => "" } = {}) {
 
 /** Makes dev's `ah` one that sends these messages. */
 const answering = (dev, messages) =>
-  dev.program("ah", `process.stdout.write(${JSON.stringify(messages.map(lineOf).join(""))}); process.stdin.resume();`);
+  dev.program(
+    "ah",
+    `process.stdout.write(${JSON.stringify(messages.map(encodeRemoteMessage).join(""))}); process.stdin.resume();`,
+  );
 const HELLO = { type: "hello", protocol: PROTOCOL };
 
 describe.skipIf(!hasSshd)("other machines", { timeout: 120_000 }, () => {
@@ -128,7 +131,7 @@ describe.skipIf(!hasSshd)("other machines", { timeout: 120_000 }, () => {
     const pty = openPty(home, ["resume", "--remote", "dev", "--prompt", NASTY, "--", "", "=ls", "~", NASTY]);
     expect((await pty.exited).exitCode, pty.screen()).toBe(7);
     const args = ["--resume", sessionId(4), NASTY, "", "=ls", "~", NASTY];
-    expect(callsOf(dev)).toMatchObject([{ args, cwd: dev.folder("web") }]);
+    expect(readProgramCalls(dev)).toMatchObject([{ args, cwd: dev.folder("web") }]);
   });
 
   test("a piped path resumes there with a terminal, and resume_cmd works from here", async () => {
@@ -150,12 +153,12 @@ describe.skipIf(!hasSshd)("other machines", { timeout: 120_000 }, () => {
     await pty.waitFor("narwhal", 30_000);
     pty.type("\r");
     expect((await pty.exited).exitCode, pty.screen()).toBe(7);
-    expect(callsOf(dev)).toMatchObject([{ args: ["--resume", sessionId(4)] }]);
+    expect(readProgramCalls(dev)).toMatchObject([{ args: ["--resume", sessionId(4)] }]);
   });
 
   test("every machine that fails is named, and nothing is listed", async () => {
     const { home, dev, ssh } = await twoMachines();
-    const closed = await silentPort();
+    const closed = await openSilentPort();
     await closed.close();
     ssh.add("down", closed);
     ssh.add("bare", dev, 'ah_path = "/nowhere/ah"');

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
 import { NO_SETTINGS } from "../../../src/config/settings.ts";
-import { launchOf, withOwnProfile } from "../../../src/history/launch.ts";
-import { obstaclesTo } from "../../../src/history/obstacles.ts";
+import { addProfileVariables, buildLaunch } from "../../../src/history/launch.ts";
+import { findLaunchBlockers } from "../../../src/history/launch-blockers.ts";
 import { makeHome } from "../../support/home.ts";
 
 const RESUME = { mode: "resume" };
@@ -25,7 +25,7 @@ describe("launchOf", () => {
     { agent: "codex", mode: "fork", args: ["fork", "s1"] },
   ])("$mode in $agent runs in the session's folder", ({ agent, mode, args }) => {
     const { context, session } = setUp({ agent });
-    expect(launchOf(context, session, { mode })).toMatchObject({ program: agent, args, cwd: session.cwd });
+    expect(buildLaunch(context, session, { mode })).toMatchObject({ program: agent, args, cwd: session.cwd });
   });
 
   test.each([
@@ -40,12 +40,14 @@ describe("launchOf", () => {
     { agent: "goose", mode: "fork", args: ["session", "--resume", "--fork", "--session-id", "s1"] },
   ])("$mode in $agent with the prompt $prompt", ({ agent, mode, prompt, args }) => {
     const { context, session } = setUp({ agent });
-    expect(launchOf(context, session, { mode, prompt }).args).toEqual(args);
+    expect(buildLaunch(context, session, { mode, prompt }).args).toEqual(args);
   });
 
   test("the user's program, arguments and folder are used, and the prompt stays last", () => {
     const { home, context, session } = setUp({ own: { bin: "wrapper", args: ["--model", "big"] } });
-    expect(launchOf(context, session, { ...RESUME, extraArgs: ["-v"], prompt: "-x", folder: "~/web" })).toMatchObject({
+    expect(
+      buildLaunch(context, session, { ...RESUME, extraArgs: ["-v"], prompt: "-x", folder: "~/web" }),
+    ).toMatchObject({
       program: "wrapper",
       args: ["--resume", "s1", "--model", "big", "-v", "--", "-x"],
       cwd: join(home.path, "web"),
@@ -60,8 +62,8 @@ describe("launchOf", () => {
     { facts: { resumable: false }, reason: "in this format" },
   ])("$facts is refused, though a new session can start", ({ facts, reason }) => {
     const { context, session } = setUp(facts);
-    for (const mode of ["resume", "fork"]) expect(launchOf(context, session, { mode }).refused).toContain(reason);
-    expect(launchOf(context, session, { mode: "new" }).args).toEqual([]);
+    for (const mode of ["resume", "fork"]) expect(buildLaunch(context, session, { mode }).refused).toContain(reason);
+    expect(buildLaunch(context, session, { mode: "new" }).args).toEqual([]);
   });
 
   test.each([
@@ -72,18 +74,18 @@ describe("launchOf", () => {
     const root = home.folder("work");
     const working = { ...context, host: { ...home.host, env: { ...home.env, [variable]: root } } };
     const other = { ...session, root };
-    expect(launchOf(context, session, RESUME).env).toEqual({});
-    expect(launchOf(context, other, RESUME).env).toEqual({ [variable]: root });
-    expect(launchOf(working, session, RESUME).env).toEqual({ [variable]: null });
-    expect(withOwnProfile(launchOf(working, other, RESUME), other, working.host).env[variable]).toBe(root);
-    expect(withOwnProfile(launchOf(context, session, RESUME), session, home.host).env[variable]).toBeNull();
+    expect(buildLaunch(context, session, RESUME).env).toEqual({});
+    expect(buildLaunch(context, other, RESUME).env).toEqual({ [variable]: root });
+    expect(buildLaunch(working, session, RESUME).env).toEqual({ [variable]: null });
+    expect(addProfileVariables(buildLaunch(working, other, RESUME), other, working.host).env[variable]).toBe(root);
+    expect(addProfileVariables(buildLaunch(context, session, RESUME), session, home.host).env[variable]).toBeNull();
   });
 });
 
 describe("obstaclesTo", () => {
   test("a program that is not installed", () => {
     const { context, session } = setUp({ own: { bin: "absent" } });
-    expect(obstaclesTo(context, session, RESUME)).toEqual([{ type: "not-installed", program: "absent" }]);
+    expect(findLaunchBlockers(context, session, RESUME)).toEqual([{ type: "not-installed", program: "absent" }]);
   });
 
   test("a removed worktree offers the main checkout and this folder, and neither is chosen", () => {
@@ -94,9 +96,9 @@ describe("obstaclesTo", () => {
       { path: session.cwd, note: "main checkout, now on branch trunk" },
       { path: home.path, note: "here, a different project" },
     ];
-    expect(obstaclesTo(context, gone, RESUME)).toEqual([{ type: "folder-gone", folder: gone.cwd, offers }]);
-    expect(launchOf(context, gone, RESUME).cwd).toBe(gone.cwd);
-    expect(obstaclesTo(context, gone, { ...RESUME, folder: session.cwd })).toEqual([]);
+    expect(findLaunchBlockers(context, gone, RESUME)).toEqual([{ type: "folder-gone", folder: gone.cwd, offers }]);
+    expect(buildLaunch(context, gone, RESUME).cwd).toBe(gone.cwd);
+    expect(findLaunchBlockers(context, gone, { ...RESUME, folder: session.cwd })).toEqual([]);
   });
 
   test("a living process stops a resume but not a fork; a dead one stops nothing", () => {
@@ -104,17 +106,19 @@ describe("obstaclesTo", () => {
     const dead = execaSync(process.execPath, ["-p", "process.pid"]).stdout;
     home.write(".claude/sessions/1.json", [{ sessionId: "s1", pid: process.pid, status: "busy" }]);
     home.write(".claude/sessions/2.json", [{ sessionId: "s2", pid: Number(dead), status: "busy" }]);
-    expect(obstaclesTo(context, session, RESUME)).toMatchObject([{ type: "running", live: { pid: process.pid } }]);
-    expect(obstaclesTo(context, session, { mode: "fork" })).toEqual([]);
-    expect(obstaclesTo(context, { ...session, id: "s2" }, RESUME)).toEqual([]);
+    expect(findLaunchBlockers(context, session, RESUME)).toMatchObject([
+      { type: "running", live: { pid: process.pid } },
+    ]);
+    expect(findLaunchBlockers(context, session, { mode: "fork" })).toEqual([]);
+    expect(findLaunchBlockers(context, { ...session, id: "s2" }, RESUME)).toEqual([]);
   });
 
   test("an archived session comes with the command that brings it back", () => {
     const { context, session } = setUp({ agent: "codex", archived: true });
     const unarchive = { program: "codex", args: ["unarchive", "s1"], cwd: null, env: {} };
-    expect(obstaclesTo(context, session, RESUME)).toEqual([{ type: "archived", unarchive }]);
-    expect(obstaclesTo(context, session, { mode: "new" })).toEqual([]);
-    expect(obstaclesTo(context, { ...session, id: "--all" }, RESUME)).toEqual([]);
+    expect(findLaunchBlockers(context, session, RESUME)).toEqual([{ type: "archived", unarchive }]);
+    expect(findLaunchBlockers(context, session, { mode: "new" })).toEqual([]);
+    expect(findLaunchBlockers(context, { ...session, id: "--all" }, RESUME)).toEqual([]);
   });
 });
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { vaultFolder } from "../../../src/config/context.ts";
+import { getVaultFolder } from "../../../src/config/context.ts";
 import { NO_SETTINGS } from "../../../src/config/settings.ts";
-import { attemptsOf } from "../../../src/features/review/attempts.ts";
-import { wasteIn } from "../../../src/features/review/waste.ts";
-import { impactOf, isOwnTool } from "../../../src/insights/impact.ts";
+import { readCallAttempts } from "../../../src/features/review/attempts.ts";
+import { findWaste } from "../../../src/features/review/waste.ts";
+import { isOwnTool, measureImpact } from "../../../src/insights/impact.ts";
 import { changeLessons } from "../../../src/vault/lessons.ts";
 import {
   bash,
@@ -18,7 +18,7 @@ import {
   writeSession,
 } from "../../support/claude-rows.ts";
 import * as codex from "../../support/codex-rows.ts";
-import { openHistory } from "../../support/history.ts";
+import { openTestHistory } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
 
 const FILE = "/work/app/a.ts";
@@ -32,9 +32,9 @@ const missed = (i) =>
   });
 
 async function foundIn(home) {
-  const history = await openHistory(home);
+  const history = await openTestHistory(home);
   return history.catalog.sessions
-    .flatMap((session) => wasteIn(attemptsOf(history, session)))
+    .flatMap((session) => findWaste(readCallAttempts(history, session)))
     .map(({ kind, attempts }) => `${kind} ${attempts.length}`)
     .join();
 }
@@ -202,7 +202,7 @@ describe("impact", () => {
       const at = Date.parse(day);
       return { id, rule: `Rule ${id}`, state, scope, origin: "person", evidence: [], createdAt: at, approvedAt: at };
     };
-    await changeLessons(vaultFolder({ host: home.host, settings: NO_SETTINGS }), () => [
+    await changeLessons(getVaultFolder({ host: home.host, settings: NO_SETTINGS }), () => [
       lesson("00000001", "rejected", { kind: "everywhere" }, "2026-01-01"),
       lesson("00000002", "approved", { kind: "repository", path: "/work/other" }, "2026-02-01"),
       lesson("00000003", "approved", { kind: "repository", path: "/work/app" }, "2026-03-07"),
@@ -216,7 +216,7 @@ describe("impact", () => {
   test("a huge session moves the mean only, and unrecorded tokens are not zero", () => {
     const effort = (start, calls, tokens) => ({ agent: "pi", start, end: start, prompts: 1, calls, errors: 0, tokens });
     const before = [10, 10, 20, 40, 40, 600].map((calls) => effort(0, calls, calls < 20 ? 100 : null));
-    expect(impactOf([...before, ...times(5, () => effort(2, 30, 50))], 1)).toMatchObject({
+    expect(measureImpact([...before, ...times(5, () => effort(2, 30, 50))], 1)).toMatchObject({
       before: { calls_per_session: 120, median_calls_per_session: 30, tokens_per_session: 100 },
       change: { calls_per_session: -0.75, median_calls_per_session: 0, tokens_per_session: null, error_rate: 0 },
     });

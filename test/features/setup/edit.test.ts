@@ -3,8 +3,8 @@ import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { withAddition, withoutAddition } from "../../../src/features/setup/edit.ts";
-import { marked } from "../../../src/features/setup/prose.ts";
+import { applyAddition, removeAddition } from "../../../src/features/setup/edit.ts";
+import { markParagraph } from "../../../src/features/setup/prose.ts";
 
 const RUNS = { seed: 8, numRuns: 100 };
 const VALUE = { command: '/a b/"n"\\ode', args: ["/x/ah.js", "mcp"], env: { A_HOME: "/é#: $&" } };
@@ -23,7 +23,7 @@ const hooks = {
   syntax: "json",
   entries: ["ah", "b"].map((event) => ({ path: ["s", `on_${event}`], value: VALUE, alike: "ah.js" })),
 };
-const paragraph = { kind: "paragraph", text: marked("Look it up.") };
+const paragraph = { kind: "paragraph", text: markParagraph("Look it up.") };
 
 const pick = fc.constantFrom;
 const saved = (texts) =>
@@ -90,16 +90,16 @@ test.each([
 ])("%s: adding works once, and removing gives back every byte", (_, texts, addition, read) => {
   fc.assert(
     fc.property(texts, (before: string) => {
-      const { text, done } = withAddition(before, addition);
+      const { text, done } = applyAddition(before, addition);
       expect(read(text)).toMatchObject(VALUE);
       if (before.includes("\r\n")) expect(text).not.toMatch(/[^\r]\n/);
-      expect(withAddition(text, addition, done)).toEqual({ text, foreign: false });
-      expect(withoutAddition(text, done).text).toBe(before);
+      expect(applyAddition(text, addition, done)).toEqual({ text, foreign: false });
+      expect(removeAddition(text, done).text).toBe(before);
 
       // As after an edit that hides the inserted stretch.
       const lost = { ...done, splice: { at: 0, removed: "", inserted: "\0" } };
       const bare = (source) => source.replace(/[\s,]/g, "").replace(/^(.*?)\{\}$/, "$1");
-      expect(bare(withoutAddition(text, lost).text)).toBe(bare(before));
+      expect(bare(removeAddition(text, lost).text)).toBe(bare(before));
     }),
     RUNS,
   );
@@ -109,10 +109,10 @@ test("a paragraph comes out of any text, and leaves what was written around it",
   const prose = saved(fc.array(pick("a", "é ", "\n", "<!-- x -->", "$&")).map((parts) => parts.join("")));
   fc.assert(
     fc.property(prose, (before: string) => {
-      const { text, done } = withAddition(before, paragraph);
-      expect(withAddition(text, paragraph, done).text).toBe(text);
-      expect(withoutAddition(text, done).text).toBe(before);
-      const edited = withoutAddition(`top\n${text}end\n`, done).text;
+      const { text, done } = applyAddition(before, paragraph);
+      expect(applyAddition(text, paragraph, done).text).toBe(text);
+      expect(removeAddition(text, done).text).toBe(before);
+      const edited = removeAddition(`top\n${text}end\n`, done).text;
       expect(edited.replace(/\r?\nend\n$/, "")).toBe(`top\n${before}`.replace(/\r?\n$/, ""));
     }),
     RUNS,
@@ -124,15 +124,15 @@ test.each([
   ["json", '{"s":{"x":1}}', '{"s":{"x":1,"ah":2}}'],
   ["yaml", "s:\n    x: 1\n", "s:\n    ah: 2\n    x: 1\n"],
 ])("an entry follows the layout of its %s file", (syntax, before, after) => {
-  expect(withAddition(before, server(syntax, 2)).text).toBe(after);
+  expect(applyAddition(before, server(syntax, 2)).text).toBe(after);
 });
 
 test("an update keeps the keys that others added, and drops its own old ones", () => {
-  const first = withAddition("n = 1\n", server("toml"));
+  const first = applyAddition("n = 1\n", server("toml"));
   const approved = `${first.text}MINE = "1"\n\n[s.ah.tools.find]\nok = true\n\n# later\n[z]\nk = 1\n`;
-  const second = withAddition(approved, server("toml", { command: "/new" }), first.done);
+  const second = applyAddition(approved, server("toml", { command: "/new" }), first.done);
   expect(parseToml(second.text).s.ah).toEqual({ command: "/new", env: { MINE: "1" }, tools: { find: { ok: true } } });
-  expect(withoutAddition(second.text, second.done).text).toBe("n = 1\n\n# later\n[z]\nk = 1\n");
+  expect(removeAddition(second.text, second.done).text).toBe("n = 1\n\n# later\n[z]\nk = 1\n");
 });
 
 test.each([
@@ -142,5 +142,5 @@ test.each([
   ["yaml", "a: 1\n---\nb: 2", "invalid YAML"],
   ["yaml", "x: &x {k: 1}\ns: *x\n", "cannot edit safely"],
 ])("%s like %j is refused", (syntax, text, reason) => {
-  expect(() => withAddition(text, server(syntax))).toThrow(reason);
+  expect(() => applyAddition(text, server(syntax))).toThrow(reason);
 });

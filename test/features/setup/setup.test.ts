@@ -4,11 +4,11 @@ import { execa } from "execa";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { AGENTS } from "../../../src/agents/registry.ts";
-import { wireClaude, wireCodex } from "../../../src/agents/setup-targets.ts";
-import { wishesOf } from "../../../src/features/setup/desired-config.ts";
-import { Ledger } from "../../../src/features/setup/ledger.ts";
-import { selfOn } from "../../../src/features/setup/self.ts";
-import { addingStep } from "../../../src/features/setup/steps.ts";
+import { findClaudeTargets, findCodexTargets } from "../../../src/agents/setup-targets.ts";
+import { listDesiredEntries } from "../../../src/features/setup/desired-config.ts";
+import { SetupLedger } from "../../../src/features/setup/ledger.ts";
+import { getSelfCommands } from "../../../src/features/setup/self.ts";
+import { planAddition } from "../../../src/features/setup/steps.ts";
 import { AH, makeHome } from "../../support/home.ts";
 import { openPty } from "../../support/pty.ts";
 
@@ -62,7 +62,7 @@ test("every agent is set up once, and uninstall restores the home", async () => 
   const first = await changes(home, ["setup", "--hooks"]);
   expect(first).toMatchObject({ results: ["added"], exitCode: 0 });
   const served = first.all.filter(({ part }) => part === "server").map(({ agent }) => agent);
-  expect(served).toEqual(AGENTS.filter(({ wire }) => wire).map(({ id }) => id));
+  expect(served).toEqual(AGENTS.filter(({ setupTargets }) => setupTargets).map(({ id }) => id));
   const after = snapshot(home);
   for (const [name, [mode]] of Object.entries(before)) expect(after[name][0]).toBe(mode);
   expect(read(home, ".claude.json")).toMatch(/^\ufeff\{\r\n\t"mcpServers": \{\r\n\t\t"ah": \{\r\n/);
@@ -341,14 +341,16 @@ test.each([true, false])(
   "Windows gets hooks that need no POSIX shell (undone with the record: %s)",
   async (hasRecord) => {
     const home = makeReleasedHome();
-    const ledger = new Ledger(home.host);
-    const self = selfOn({ ...home.host, platform: "win32" }, "/it's/ah.js");
+    const ledger = new SetupLedger(home.host);
+    const self = getSelfCommands({ ...home.host, platform: "win32" }, "/it's/ah.js");
     const wirings = [
-      ...(await wireClaude([`${home.path}/.claude`], home.host)),
-      ...(await wireCodex([`${home.path}/.codex`], home.host)),
+      ...(await findClaudeTargets([`${home.path}/.claude`], home.host)),
+      ...(await findCodexTargets([`${home.path}/.codex`], home.host)),
     ];
-    const wishes = wirings.flatMap((wiring) => wishesOf("claude", wiring, self)).filter(({ part }) => part === "hooks");
-    for (const wish of wishes) addingStep(wish, ledger).apply();
+    const wishes = wirings
+      .flatMap((wiring) => listDesiredEntries("claude", wiring, self))
+      .filter(({ part }) => part === "hooks");
+    for (const wish of wishes) planAddition(wish, ledger).apply();
     const readHooks = (file) => JSON.parse(read(home, file)).hooks.Stop.flatMap(({ hooks }) => hooks);
     expect(readHooks(".claude/settings.json")).toMatchObject([
       { command: process.execPath, args: ["/it's/ah.js", "hook"] },

@@ -12,7 +12,7 @@ test.each(TEXTS)("every command, flag and field in %s exists", (_name, text) => 
   const lines = captured(text, /`ah ([^`]+)`/g);
   expect(lines).not.toEqual([]);
   for (const line of lines) {
-    const { command, values, idle } = parseLine(line.split(" "));
+    const { command, values, ignoredOptions: idle } = parseLine(line.split(" "));
     expect([command?.name, idle]).toEqual([line.split(" ")[0], []]);
     const options = command?.options ?? {};
     checkValues(options, Object.fromEntries(Object.entries(values).filter(([name]) => name in options)));

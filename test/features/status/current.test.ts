@@ -1,9 +1,9 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { currentSession } from "../../../src/history/current.ts";
+import { findCallingSession } from "../../../src/history/current.ts";
 import { prompt, reply, sessionId, writeSession } from "../../support/claude-rows.ts";
 import { CODEX_ID, turn, writeCodex } from "../../support/codex-rows.ts";
-import { openHistory } from "../../support/history.ts";
+import { openTestHistory } from "../../support/history.ts";
 import { AH, makeHome } from "../../support/home.ts";
 
 function setUp(env = {}, geminis = ["aaaa0001"]) {
@@ -23,7 +23,7 @@ function setUp(env = {}, geminis = ["aaaa0001"]) {
 
 const currentIn = async (home, ...programs) => {
   const above = programs.map((program, i) => ({ pid: i === 0 ? process.pid : 1_000_000 + i, program }));
-  return currentSession(await openHistory(home), Date.now(), above);
+  return findCallingSession(await openTestHistory(home), Date.now(), above);
 };
 const BOTH = { CLAUDE_CODE_SESSION_ID: sessionId(1), CODEX_THREAD_ID: CODEX_ID };
 

@@ -2,20 +2,20 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { statusOf } from "../../../src/features/status/report.ts";
+import { buildStatusReport } from "../../../src/features/status/report.ts";
 import { openDatabase } from "../../../src/runtime/sqlite.ts";
 import * as cl from "../../support/claude-rows.ts";
 import * as cx from "../../support/codex-rows.ts";
-import { ask, openHistory, writeSessions } from "../../support/history.ts";
-import { jsonLines, makeHome } from "../../support/home.ts";
+import { openTestHistory, runTestQuery, writeSessions } from "../../support/history.ts";
+import { makeHome, toJsonLines } from "../../support/home.ts";
 
 const AT = "2026-03-01T10:00:00Z";
 const after = (minutes) => Date.parse(AT) + minutes * 60_000;
 
 async function statusIn(home, now = after(1), which = (session) => !session.subagent) {
-  const history = await openHistory(home);
+  const history = await openTestHistory(home);
   const session = history.catalog.sessions.find(which);
-  const { data } = statusOf(history, session, now);
+  const { data } = buildStatusReport(history, session, now);
   expect(data.open_steps).toHaveLength(session.stepsLeft);
   return data;
 }
@@ -89,18 +89,18 @@ describe("Claude Code", () => {
   test("a closed session whose plan awaits approval is not listed as live", async () => {
     const home = makeHome();
     cl.writeSession(home, [go, cl.call("c3", "ExitPlanMode", { plan: "Do it" })]);
-    const history = await openHistory(home);
+    const history = await openTestHistory(home);
     expect(history.isActive(history.catalog.sessions[0], after(60))).toBe(false);
   });
 
   test("a checklist and a pending call are carried over appends", async () => {
     const home = makeHome();
     const rows = cl.linkRows([go, todo("pending"), done, go, todo("completed"), done]);
-    home.write(cl.sessionFile(), "");
+    home.write(cl.getSessionFile(), "");
     const seen = [];
     for (const row of rows) {
-      home.append(cl.sessionFile(), [row]);
-      const [{ stepsLeft, awaits }] = (await openHistory(home)).catalog.sessions;
+      home.append(cl.getSessionFile(), [row]);
+      const [{ stepsLeft, awaits }] = (await openTestHistory(home)).catalog.sessions;
       seen.push(`${stepsLeft}${awaits ? "+" : ""}`);
     }
     expect(seen).toEqual(["0", "1+", "1", "1", "1", "0+", "0+", "0"]);
@@ -182,7 +182,7 @@ describe("Gemini CLI", () => {
     const home = makeHome();
     const dated = rows.map((row) => ("id" in row ? { timestamp: AT, ...row } : row));
     const header = { sessionId: "aaaa0001", projectHash: "0", startTime: AT };
-    home.write(".gemini/tmp/app/chats/session-2026-03-01T10-00-aaaa0001.jsonl", jsonLines([header, ...dated]));
+    home.write(".gemini/tmp/app/chats/session-2026-03-01T10-00-aaaa0001.jsonl", toJsonLines([header, ...dated]));
     expect(await statusIn(home, after(minutes))).toMatchObject({ state });
   });
 });
@@ -226,8 +226,8 @@ test("status, log, --state and is: agree", async () => {
   expect(await states("status")).toEqual(["approval", "working"]);
   expect(await states("status", "-n", "1")).toEqual(["working"]);
   expect(await states("status", "--agent", "codex")).toEqual([]);
-  const history = await openHistory(home);
-  const found = ["done", "working", "waiting", "stopped"].map((state) => ask(history, `is:${state}`).numbers);
+  const history = await openTestHistory(home);
+  const found = ["done", "working", "waiting", "stopped"].map((state) => runTestQuery(history, `is:${state}`).numbers);
   expect(found).toEqual([[1], [2], [3], [4]]);
 
   const { stdout } = await home.run(["status", cl.sessionId(3)]);

@@ -1,20 +1,20 @@
 import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { findRelative } from "../../../src/history/model-names.ts";
-import { usageIn } from "../../../src/history/usage-records.ts";
-import { amountsOf } from "../../../src/insights/usage/figures.ts";
+import { findRelatedModel } from "../../../src/history/model-names.ts";
+import { readUsageInScope } from "../../../src/history/usage-records.ts";
+import { computeAmounts } from "../../../src/insights/usage/figures.ts";
 import {
   call,
+  getSessionFile,
   linkRows,
   prompt,
   reply,
   result,
-  sessionFile,
   sessionId,
   writeSession,
 } from "../../support/claude-rows.ts";
 import * as codex from "../../support/codex-rows.ts";
-import { NOW, openHistory } from "../../support/history.ts";
+import { NOW, openTestHistory } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
 
 const HAIKU = "claude-haiku-4-5";
@@ -24,7 +24,7 @@ const NONE = { output_tokens: 0, cache_read_input_tokens: 0, cache_creation_inpu
 const counts = (input, usage = {}) => ({ ...NONE, input_tokens: input, ...usage });
 const spend = (model, input, usage = {}, more = {}) => reply("Done", { model, usage: counts(input, usage), ...more });
 const total = async (home, scope = {}) =>
-  amountsOf(usageIn({ all: true, ...scope }, await openHistory(home), NOW).records);
+  computeAmounts(readUsageInScope({ all: true, ...scope }, await openTestHistory(home), NOW).records);
 
 function homeWith(...rows) {
   const home = makeHome();
@@ -112,7 +112,7 @@ test.each([
   ["opus", undefined],
 ])("the nearest relative of %s is %s", (model, relative) => {
   const known = ["claude-opus-5-5", "claude-opus-5", "claude-sonnet-5-6", "gpt-6-astra", "gpt-6.1-sol", "kimi-k2"];
-  expect(findRelative(model, known)).toBe(relative);
+  expect(findRelatedModel(model, known)).toBe(relative);
 });
 
 test("Codex's priority tier holds until it is switched off, and its searches are charged", async () => {
@@ -146,7 +146,7 @@ test.each([
     codex.legacyReply("Done"),
     codex.tokenCount({ input: 100 }, { input: 4100 }),
   ];
-  home.write(codex.rolloutPath(), [...copied, ...codex.rollout(own, { at: "2026-03-02T09:01:00Z" })]);
+  home.write(codex.getRolloutPath(), [...copied, ...codex.rollout(own, { at: "2026-03-02T09:01:00Z" })]);
   expect((await total(home)).input_tokens).toBe(100);
 });
 
@@ -173,13 +173,13 @@ test("a relay's id makes no copy of another session, and a real copy is still on
   const home = makeHome();
   const turn = () => [prompt("Go"), spend(HAIKU, 1000, {}, { id: "relay" })];
   const rows = linkRows([...turn(), ...turn()]);
-  home.write(sessionFile({ id: sessionId(1) }), rows);
+  home.write(getSessionFile({ id: sessionId(1) }), rows);
   home.write(
-    sessionFile({ id: sessionId(2) }),
+    getSessionFile({ id: sessionId(2) }),
     rows.map((row) => ({ ...row, sessionId: sessionId(2) })),
   );
   writeSession(home, turn(), { id: sessionId(3) });
-  const { sessions } = (await openHistory(home)).catalog;
+  const { sessions } = (await openTestHistory(home)).catalog;
   expect(Object.fromEntries(sessions.map((each) => [each.id, [each.inputTokens, each.forkedFrom]]))).toEqual({
     [sessionId(1)]: [2000, null],
     [sessionId(2)]: [0, sessionId(1)],
@@ -189,10 +189,10 @@ test("a relay's id makes no copy of another session, and a real copy is still on
 
 test("a warm-up counts for its session without being listed, until its file goes", async () => {
   const home = homeWith(spend(HAIKU, 10));
-  const path = sessionFile({ id: sessionId(1) }).replace(/[^/]+$/, "agent-a1.jsonl");
+  const path = getSessionFile({ id: sessionId(1) }).replace(/[^/]+$/, "agent-a1.jsonl");
   const file = home.write(path, linkRows([prompt("Warmup"), spend(HAIKU, 2000)], { isSidechain: true }));
   expect(await total(home)).toMatchObject({ sessions: 1, input_tokens: 2010 });
-  expect((await openHistory(home)).catalog.sessions).toHaveLength(1);
+  expect((await openTestHistory(home)).catalog.sessions).toHaveLength(1);
   rmSync(file);
   expect((await total(home)).input_tokens).toBe(10);
 });

@@ -1,15 +1,15 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TabMaker } from "../../../src/browser/engine/tabs/maker.ts";
-import { usage as layout } from "../../../src/cli/print/usage.ts";
-import { groupRows, summaryOf } from "../../../src/features/usage/figures.ts";
-import { usageIn } from "../../../src/history/usage-records.ts";
-import { GROUPINGS, groupedBy } from "../../../src/insights/usage/groups.ts";
-import { totalOf } from "../../../src/insights/usage/totals.ts";
-import { finish } from "../../../src/model/resumable.ts";
-import { bash, edit, prompt, reply, sessionFile, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
-import { NOW, openHistory } from "../../support/history.ts";
+import { TabBuilder } from "../../../src/browser/engine/tabs/builder.ts";
+import { layOutUsage as layout } from "../../../src/cli/print/usage.ts";
+import { buildUsageRows, summarizeStats } from "../../../src/features/usage/figures.ts";
+import { readUsageInScope } from "../../../src/history/usage-records.ts";
+import { GROUPINGS, groupUsage } from "../../../src/insights/usage/groups.ts";
+import { sumUsageRecords } from "../../../src/insights/usage/totals.ts";
+import { runToCompletion } from "../../../src/model/resumable.ts";
+import { bash, edit, getSessionFile, prompt, reply, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
+import { NOW, openTestHistory } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
 
 const tokens = (input, output, read = 0, write = 0) => ({
@@ -20,13 +20,13 @@ const tokens = (input, output, read = 0, write = 0) => ({
 });
 /** Haiku 4.5 costs $1 for a million tokens in, and $5 out. */
 const spend = (input, more = {}) => reply("Done", { model: "claude-haiku-4-5", usage: tokens(input, 0), ...more });
-const usageOf = async (home, scope = {}) => usageIn({ all: true, ...scope }, await openHistory(home), NOW);
+const usageOf = async (home, scope = {}) => readUsageInScope({ all: true, ...scope }, await openTestHistory(home), NOW);
 
 function withSubagent() {
   const home = makeHome();
   writeSession(home, [prompt("Go"), spend(2e6)]);
   writeSession(home, [prompt("Look"), spend(1e6)], { agentId: "a1" });
-  home.write(sessionFile({ agentId: "a1" }).replace(".jsonl", ".meta.json"), '{"agentType":"Explore"}');
+  home.write(getSessionFile({ agentId: "a1" }).replace(".jsonl", ".meta.json"), '{"agentType":"Explore"}');
   return home;
 }
 
@@ -63,7 +63,7 @@ test("every grouping adds up to what the responses used, at the library's price 
     });
     const { records } = await usageOf(home);
     for (const by of GROUPINGS) {
-      const totals = groupedBy(records, by).map((group) => group.totals);
+      const totals = groupUsage(records, by).map((group) => group.totals);
       for (const [i, name] of ["input", "output", "cacheRead", "cacheWrite"].entries())
         expect(sum(totals, (each) => each[name])).toBe(sum(all.flat(), ({ counts }) => counts[i]));
       expect(sum(totals, (each) => each.costUsd)).toBeCloseTo(cost, 8);
@@ -76,7 +76,7 @@ test("a period and a price tier can part the responses of one quarter hour", asy
   const home = makeHome();
   const at = (minute, input) => spend(input, { model: "claude-sonnet-4-5", timestamp: `2026-03-01T10:0${minute}:00Z` });
   writeSession(home, [prompt("Go"), at(1, 200_000), at(5, 200_001), at(9, 1000)]);
-  const costOf = async (scope) => totalOf((await usageOf(home, scope)).records).costUsd;
+  const costOf = async (scope) => sumUsageRecords((await usageOf(home, scope)).records).costUsd;
   expect(await costOf({})).toBeCloseTo(0.6 + 1.200006 + 0.003, 9);
   writeSession(home, [prompt("Go"), at(1, 1000), at(5, 2000), at(9, 4000)]);
   expect(await costOf({ since: "2026-03-01T10:05Z" })).toBeCloseTo(0.018, 9);
@@ -98,13 +98,13 @@ test("usage belongs to the local day and month of the response", async () => {
 test("a session's row, its cost in the log and its summary tab include its subagents", async () => {
   const home = withSubagent();
   writeSession(home, [prompt("Other"), spend(2.5e6)], { id: sessionId(2), at: "2026-03-02T10:00:00Z" });
-  const history = await openHistory(home);
-  const usage = usageIn({ all: true }, history, NOW);
-  expect(groupRows(usage, "session")).toMatchObject([
+  const history = await openTestHistory(home);
+  const usage = readUsageInScope({ all: true }, history, NOW);
+  expect(buildUsageRows(usage, "session")).toMatchObject([
     { id: sessionId(1), subagents: 1, cost_usd: 3 },
     { cost_usd: 2.5 },
   ]);
-  expect(groupRows(usage, "subagent")).toMatchObject([
+  expect(buildUsageRows(usage, "subagent")).toMatchObject([
     { subagent: "(main)", cost_usd: 4.5 },
     { subagent: "Explore", cost_usd: 1 },
   ]);
@@ -116,11 +116,13 @@ test("a session's row, its cost in the log and its summary tab include its subag
     [2.5, 2, 1],
   ]);
 
-  const maker = new TabMaker(history);
-  const request = { key: history.catalog.families[1].session.key, tab: "summary" } as const;
-  await maker.loading(request);
+  const maker = new TabBuilder(history);
+  const request = { key: history.catalog.trees[1].session.key, tab: "summary" } as const;
+  await maker.loadPrices(request);
   const facts = Object.fromEntries(
-    finish(maker.partsOf(request)).flatMap((part) => (part.type === "fact" ? [[part.label, part.text]] : [])),
+    runToCompletion(maker.buildParts(request)).flatMap((part) =>
+      part.type === "fact" ? [[part.label, part.text]] : [],
+    ),
   );
   expect(facts).toMatchObject({ cost: "$2.00", subagents: "$1.00", total: "$3.00" });
 });
@@ -130,8 +132,8 @@ test("a fork adds only its own responses and calls", async () => {
   const shared = [prompt("Go"), bash("make", "", { exitCode: 1 }), edit("/work/app/a.ts", "a", "b"), spend(1e6)];
   writeSession(home, shared);
   writeSession(home, [...shared, prompt("More"), spend(500)], { id: sessionId(2), at: "2026-03-02T10:00:00Z" });
-  const history = await openHistory(home);
-  const summary = (scope) => summaryOf(usageIn({ all: true, ...scope }, history, NOW), history);
+  const history = await openTestHistory(home);
+  const summary = (scope) => summarizeStats(readUsageInScope({ all: true, ...scope }, history, NOW), history);
   expect(summary({})).toMatchObject({
     sessions: 2,
     input_tokens: 1_000_520,
@@ -177,7 +179,7 @@ test("an hour's cache entry costs twice the input, and the saving is net of writ
   const home = makeHome();
   const usage = { ...tokens(0, 0, 10e6, 2e6), cache_creation: { ephemeral_1h_input_tokens: 1e6 } };
   writeSession(home, [prompt("Go"), spend(0, { usage })]);
-  expect(totalOf((await usageOf(home)).records)).toMatchObject({ costUsd: 1 + 1.25 + 2, savedUsd: 12 - 4.25 });
+  expect(sumUsageRecords((await usageOf(home)).records)).toMatchObject({ costUsd: 1 + 1.25 + 2, savedUsd: 12 - 4.25 });
 });
 
 test.each(["anthropic/claude-haiku-4.5", "claude-haiku-4-5[1m]", "claude-haiku-4-5@20251001"])(
@@ -193,12 +195,12 @@ test("a whole session's total is not priced as one long request", async () => {
   const home = makeHome({ fixture: "droid" });
   const settings = { model: "claude-sonnet-4-5", tokenUsage: { inputTokens: 1e6 } };
   home.write(".factory/sessions/-work-kiln/d1.settings.json", JSON.stringify(settings));
-  expect(totalOf((await usageOf(home)).records).costUsd).toBe(3);
+  expect(sumUsageRecords((await usageOf(home)).records).costUsd).toBe(3);
 });
 
 test("Vibe's totals go on after a compaction and are counted once; a fork's start again", async () => {
   const home = makeHome();
-  const session = (id, parent, messageIds, input, cost) => {
+  const session = (id, parent, readMessageIds, input, cost) => {
     const folder = `.vibe/logs/session/session_20260305_084000_${id}`;
     const stats = { session_prompt_tokens: input, session_completion_tokens: 0, session_cost: cost };
     home.write(
@@ -207,13 +209,13 @@ test("Vibe's totals go on after a compaction and are counted once; a fork's star
     );
     home.write(
       `${folder}/messages.jsonl`,
-      messageIds.map((message_id) => ({ role: "user", content: "Go", message_id })),
+      readMessageIds.map((message_id) => ({ role: "user", content: "Go", message_id })),
     );
   };
   session("aaaaaaaa", null, ["m1"], 100, 1);
   session("bbbbbbbb", "aaaaaaaa", ["m2"], 130, 1.5);
   session("cccccccc", "aaaaaaaa", ["m1", "m3"], 200, 2);
-  expect(groupRows(await usageOf(home), "session")).toMatchObject([
+  expect(buildUsageRows(await usageOf(home), "session")).toMatchObject([
     { id: "cccccccc", input_tokens: 200, cost_usd: 2 },
     { id: "aaaaaaaa", input_tokens: 100, cost_usd: 1 },
     { id: "bbbbbbbb", input_tokens: 30, cost_usd: 0.5 },
@@ -221,13 +223,13 @@ test("Vibe's totals go on after a compaction and are counted once; a fork's star
 });
 
 test("Crush's cost, which takes in a session's subagents, is counted for the parent alone", async () => {
-  const { records, families } = await usageOf(makeHome({ fixture: "crush" }));
-  expect(families.some(({ members }) => members.length > 1)).toBe(true);
+  const { records, trees } = await usageOf(makeHome({ fixture: "crush" }));
+  expect(trees.some(({ members }) => members.length > 1)).toBe(true);
   expect(records).toMatchObject([{ subagent: null, recorded: true }]);
 });
 
 test("on a terminal the groups have bars and a total, and fit", async () => {
-  const rows = groupRows(await usageOf(withSubagent()), "subagent");
+  const rows = buildUsageRows(await usageOf(withSubagent()), "subagent");
   const table = layout(
     { type: "rows", look: "usage", columns: ["subagent"], rows },
     { columns: 60, palette: "plain", verbose: false, highlight: null },

@@ -3,12 +3,21 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } 
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { why } from "../../../src/features/why/why.ts";
-import { lineText } from "../../../src/model/line.ts";
+import { getLineText } from "../../../src/model/line.ts";
 import { History } from "../../../src/search/history.ts";
 import { findProgram } from "../../../src/system/find-program.ts";
-import { bash, edit, linkRows, prompt, sessionFile, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
+import {
+  bash,
+  edit,
+  getSessionFile,
+  linkRows,
+  prompt,
+  sessionId,
+  tool,
+  writeSession,
+} from "../../support/claude-rows.ts";
 import * as codex from "../../support/codex-rows.ts";
-import { NOW, openHistory } from "../../support/history.ts";
+import { NOW, openTestHistory } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
 
 const GIT = findProgram("git", { env: process.env, home: "", cwd: "", platform: process.platform }) ?? "git";
@@ -38,13 +47,13 @@ function makeRepository() {
   commit("Start", time("08:00", 1), { "ramp.js": text(...START) });
 
   const ask = async (target, { masked = false, ...values } = {}) => {
-    const { context, index } = await openHistory(home, { cwd });
+    const { context, index } = await openTestHistory(home, { cwd });
     const history = new History(context, index, { masked });
     const quiet = { note() {}, debug() {}, onProgress() {} };
     const run = { context, index, now: NOW, history: async () => history, ...quiet };
     const result = await why.run({ target: [target].flat(), ...values }, run);
     if (result.type !== "document") throw new Error("not a document");
-    return { ...JSON.parse(JSON.stringify(result.data)), report: result.lines.map(lineText).join("\n") };
+    return { ...JSON.parse(JSON.stringify(result.data)), report: result.lines.map(getLineText).join("\n") };
   };
   /** The evidence for each session of the first change, as `grade: prompt`. */
   const grades = async (target, values = {}) =>
@@ -227,7 +236,7 @@ test("a subagent counts for its session, and inherited or repeated lines for the
   const files = ramp(["const cone = 10;", "const rate = 60;"]);
   const rows = [prompt("Raise"), edit(file, START[0], "const cone = 10;")];
   const original = linkRows(rows, { id: sessionId(1), cwd, at: time("09:00") });
-  home.write(sessionFile({ id: sessionId(1), cwd }), original);
+  home.write(getSessionFile({ id: sessionId(1), cwd }), original);
   const inherited = original.map((row) => ({
     ...row,
     sessionId: sessionId(2),
@@ -238,7 +247,7 @@ test("a subagent counts for its session, and inherited or repeated lines for the
     cwd,
     at: time("09:05"),
   });
-  home.write(sessionFile({ id: sessionId(2), cwd }), [...inherited, ...own]);
+  home.write(getSessionFile({ id: sessionId(2), cwd }), [...inherited, ...own]);
   claude(3, time("09:10"), [prompt("Have it slowed"), tool("Task", { prompt: "Slow it" })]);
   claude(3, time("09:10:02"), [prompt("Slow it"), edit(file, START[1], "const rate = 60;")], { agentId: "abc" });
   claude(4, time("09:20"), [prompt("Write anew"), tool("Write", { file_path: file, content: files["ramp.js"] })]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ask, openHistory, writeSessions } from "../../support/history.ts";
+import { openTestHistory, runTestQuery, writeSessions } from "../../support/history.ts";
 import { makeHome } from "../../support/home.ts";
 import { QUERIES } from "./queries.ts";
 import { SESSIONS } from "./sessions.ts";
@@ -19,11 +19,11 @@ const mean = (values: number[]) => Number((values.reduce((sum, each) => sum + ea
 test("recall at 5 and mean reciprocal rank hold for each kind of query", async () => {
   const home = makeHome();
   writeSessions(home, Object.values(SESSIONS));
-  const history = await openHistory(home);
+  const history = await openTestHistory(home);
   const names = Object.keys(SESSIONS);
   const results = Object.entries(QUERIES).flatMap(([kind, queries]) =>
     Object.entries(queries).map(([query, wanted]) => {
-      const { numbers } = ask(history, query);
+      const { numbers } = runTestQuery(history, query);
       const listed = numbers.map((number) => names[number - 1]);
       return { kind, query, first: listed[0], rank: listed.indexOf(wanted) + 1 || Infinity };
     }),

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fold } from "../../../src/model/normalize.ts";
-import { matching, queryOf, rangesIn } from "../../../src/view/picker/fuzzy.ts";
+import { normalize } from "../../../src/model/normalize.ts";
+import { filterRows, findCellRanges, parseFuzzyQuery } from "../../../src/view/picker/fuzzy.ts";
 
 const ROWS = [
   ["w-e-b", "Café"],
@@ -9,9 +9,9 @@ const ROWS = [
   ["web", "notes"],
 ];
 const find = (rows, typed) =>
-  matching(
-    rows.map((cells) => cells.map(fold)),
-    queryOf(typed),
+  filterRows(
+    rows.map((cells) => cells.map(normalize)),
+    parseFuzzyQuery(typed),
   );
 
 test.each([
@@ -32,9 +32,9 @@ test("letters taken in order from a cell find its row, and are marked there", ()
       const cell = picks.map(([letter]) => letter).join("");
       const typed = picks.map(([letter, taken]) => (taken ? letter : "")).join("");
       expect(find([["-", cell]], typed)).toEqual([0]);
-      const [none, ranges] = rangesIn(["-", cell], queryOf(typed));
+      const [none, ranges] = findCellRanges(["-", cell], parseFuzzyQuery(typed));
       expect(none).toEqual([]);
-      expect(fold(ranges.map((range) => cell.slice(...range)).join(""))).toContain(fold(typed));
+      expect(normalize(ranges.map((range) => cell.slice(...range)).join(""))).toContain(normalize(typed));
     }),
     { seed: 1 },
   );

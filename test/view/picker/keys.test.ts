@@ -1,21 +1,21 @@
 import { expect, test } from "vitest";
-import { span } from "../../../src/model/line.ts";
-import { press } from "../../../src/view/picker/keys.ts";
-import { openPicker, previewHeight, withPreview } from "../../../src/view/picker/state.ts";
-import { inputsOf } from "../../support/view.ts";
+import { toSpan } from "../../../src/model/line.ts";
+import { handlePickerInput } from "../../../src/view/picker/keys.ts";
+import { getPreviewHeight, openPicker, setPreview } from "../../../src/view/picker/state.ts";
+import { parseInputs } from "../../support/view.ts";
 
 function opened() {
-  const items = ["one", "two"].map((text) => [[span(text)]]);
+  const items = ["one", "two"].map((text) => [[toSpan(text)]]);
   const picker = openPicker({ noun: "file", verb: "show", items, note: "", preview: true }, { columns: 80, rows: 24 });
-  const lines = Array.from({ length: 100 }, (_, number) => [span(String(number))]);
-  return withPreview(picker, 0, { title: "one", lines: () => lines });
+  const lines = Array.from({ length: 100 }, (_, number) => [toSpan(String(number))]);
+  return setPreview(picker, 0, { title: "one", lines: () => lines });
 }
 
 test("a click selects a row, and a second one reads it", () => {
   const click = { type: "mouse", action: "click", x: 3, y: 2 };
-  const once = press(opened(), click);
+  const once = handlePickerInput(opened(), click);
   expect(once).toMatchObject({ index: 1, reading: false });
-  expect(press(once, click)).toMatchObject({ index: 1, reading: true });
+  expect(handlePickerInput(once, click)).toMatchObject({ index: 1, reading: true });
 });
 
 test.each([
@@ -24,6 +24,6 @@ test.each([
   ["d", 0.5],
   ["<ctrl+d><ctrl+d>u", 0.5],
 ])("the preview is read with the reader's keys: %s", (keys, pages) => {
-  const state = inputsOf(`<tab>${keys}`).reduce(press, opened());
-  expect(state.shown.top).toBe(Math.floor(previewHeight(state) * pages));
+  const state = parseInputs(`<tab>${keys}`).reduce(handlePickerInput, opened());
+  expect(state.shown.top).toBe(Math.floor(getPreviewHeight(state) * pages));
 });

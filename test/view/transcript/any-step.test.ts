@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { lineText, lineWidth } from "../../../src/model/line.ts";
-import { containsFolded } from "../../../src/model/normalize.ts";
+import { getLineText, measureLine } from "../../../src/model/line.ts";
+import { containsNormalized } from "../../../src/model/normalize.ts";
 import { loadHighlighter } from "../../../src/view/transcript/highlight.ts";
 import { isMatch } from "../../../src/view/transcript/matches.ts";
-import { searchedTexts } from "../../../src/view/transcript/step-body.ts";
-import { stepLines } from "../../../src/view/transcript/step-lines.ts";
+import { listSearchedTexts } from "../../../src/view/transcript/step-body.ts";
+import { renderStep } from "../../../src/view/transcript/step-lines.ts";
 import { call, edit, OPTIONS, step } from "../../support/steps.ts";
 
 await loadHighlighter();
@@ -86,27 +86,27 @@ const settings = fc.record({
 
 function forAnyStep(check) {
   const property = fc.property(steps, settings, (shown, options) => {
-    check(stepLines(shown, undefined, options.toggled, { ...OPTIONS, ...options }), options, shown);
+    check(renderStep(shown, undefined, options.toggled, { ...OPTIONS, ...options }), options, shown);
   });
   fc.assert(property, RUNS);
 }
 
 test("no line is wider than the width", () => {
-  forAnyStep(({ lines }, { width }) => expect(lines.filter((line) => lineWidth(line) > width)).toEqual([]));
+  forAnyStep(({ lines }, { width }) => expect(lines.filter((line) => measureLine(line) > width)).toEqual([]));
 });
 
 test("no control character gets through", () => {
-  forAnyStep(({ lines }) => expect(lines.map(lineText).join("")).not.toMatch(/[\p{Cc}\p{Bidi_Control}\p{Zl}]/u));
+  forAnyStep(({ lines }) => expect(lines.map(getLineText).join("")).not.toMatch(/[\p{Cc}\p{Bidi_Control}\p{Zl}]/u));
 });
 
 test("every needle that a step holds is highlighted on the lines reported, and each of those has a highlight", () => {
   forAnyStep(({ lines, matchLines }, { needles, width }, shown) => {
-    const highlights = matchLines.map((at) => lineText(lines[at].filter(isMatch)));
+    const highlights = matchLines.map((at) => getLineText(lines[at].filter(isMatch)));
     expect(highlights).not.toContain("");
-    const held = needles.filter((needle) => searchedTexts(shown).some((each) => containsFolded(each, needle)));
+    const held = needles.filter((needle) => listSearchedTexts(shown).some((each) => containsNormalized(each, needle)));
     const seen = highlights.join("").replace(/\s/g, "");
     // One cell has no room for a wide character.
-    if (width > 1) expect(held.filter((needle) => !containsFolded(seen, needle.replace(" ", "")))).toEqual([]);
+    if (width > 1) expect(held.filter((needle) => !containsNormalized(seen, needle.replace(" ", "")))).toEqual([]);
   });
 });
 
@@ -126,7 +126,7 @@ describe.each([
   { name: "folders", unit: "a/" },
 ])("a huge text of $name", ({ unit }) => {
   const huge = (length) => `${unit.repeat(length / unit.length)} needle`;
-  const draw = (shown, options) => stepLines(shown, undefined, false, { ...OPTIONS, needles: ["needle"], ...options });
+  const draw = (shown, options) => renderStep(shown, undefined, false, { ...OPTIONS, needles: ["needle"], ...options });
 
   test("stays short when folded, and shows its match", () => {
     const source = huge(1_000_000);

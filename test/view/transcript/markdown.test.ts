@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { loadHighlighter } from "../../../src/view/transcript/highlight.ts";
-import { stepLines } from "../../../src/view/transcript/step-lines.ts";
-import { bodyOf, OPTIONS, step } from "../../support/steps.ts";
+import { renderStep } from "../../../src/view/transcript/step-lines.ts";
+import { OPTIONS, renderBodyText, step } from "../../support/steps.ts";
 
 const TABLE = "| Name | Count |\n|---|--:|\n| 認証<br>login | 9 |";
 
@@ -22,13 +22,13 @@ test.each([
   { name: "a table without room", source: TABLE, width: 13, rows: ["Name: 認証", "login", "Count: 9"] },
   { name: "a match in a hidden target", source: "[b](/h/auth.ts)", needles: ["auth"], rows: ["[b](/h/auth.ts)"] },
 ])("$name", ({ name: _, source, rows, ...options }) => {
-  expect(bodyOf(step("reply", source), options)).toEqual(rows);
+  expect(renderBodyText(step("reply", source), options)).toEqual(rows);
 });
 
 test("code is coloured once the highlighter has loaded, and a diff at once", async () => {
   const reply = step("reply", "```ts\nconst a\n```\n```diff\n-old\n```\n```constructor\nlet b\n```");
   const colours = () =>
-    stepLines(reply, undefined, false, OPTIONS)
+    renderStep(reply, undefined, false, OPTIONS)
       .lines.slice(1)
       .flat()
       .flatMap(({ text, style }) => (style?.color ? [[style.color, text]] : []));

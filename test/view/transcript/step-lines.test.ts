@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { stepLines, stepText } from "../../../src/view/transcript/step-lines.ts";
-import { AT, bodyOf, call, edit, OPTIONS, step, textsOf } from "../../support/steps.ts";
+import { getStepText, renderStep } from "../../../src/view/transcript/step-lines.ts";
+import { AT, call, edit, OPTIONS, renderBodyText, step, toPlainLines } from "../../support/steps.ts";
 
 const numbered = (count) => Array.from({ length: count }, (_, at) => `row ${at + 1}.`).join("\n");
 
 function transcript(steps, options) {
-  const draw = (each, at) => stepLines(each, steps[at - 1], false, { ...OPTIONS, width: 30, ...options }).lines;
-  return textsOf(steps.flatMap(draw));
+  const draw = (each, at) => renderStep(each, steps[at - 1], false, { ...OPTIONS, width: 30, ...options }).lines;
+  return toPlainLines(steps.flatMap(draw));
 }
 
 describe("a conversation", () => {
@@ -66,17 +66,17 @@ test.each([
     line: "agent look                 1,200 steps",
   },
 ])("a call is one line: $line", ({ shown, line }) => {
-  expect(bodyOf(shown)).toEqual([line]);
+  expect(renderBodyText(shown)).toEqual([line]);
 });
 
 test.each([false, true])("a diff is faded only if its edit failed: %s", (failed) => {
-  const { lines } = stepLines({ ...edit("+new"), result: { text: "", failed } }, undefined, true, OPTIONS);
+  const { lines } = renderStep({ ...edit("+new"), result: { text: "", failed } }, undefined, true, OPTIONS);
   expect(Boolean(lines.at(-1).at(-1).style.dim)).toBe(failed);
 });
 
 describe("folding", () => {
   const under = (shown, options) =>
-    bodyOf(shown, options)
+    renderBodyText(shown, options)
       .slice(1)
       .map((text) => text.slice(6));
   const run = (result) => call({ command: "make" }, { text: numbered(20), ...result });
@@ -111,7 +111,7 @@ describe("folding", () => {
   });
 
   test("a pasted prompt keeps its ends", () => {
-    expect(bodyOf(step("prompt", numbered(100))).slice(11, 14)).toEqual(["row 12.", "… 84 lines", "row 97."]);
+    expect(renderBodyText(step("prompt", numbered(100))).slice(11, 14)).toEqual(["row 12.", "… 84 lines", "row 97."]);
   });
 
   test("a wrapped line of a diff stays clear of the signs", () => {
@@ -130,5 +130,5 @@ test.each([
   { shown: call({ command: "make" }, { text: "done" }), text: "make\ndone" },
   { shown: edit("+a"), text: "/h/shop/a.ts\n+a" },
 ])("the text to copy is $text", ({ shown, text }) => {
-  expect(stepText(shown)).toBe(text);
+  expect(getStepText(shown)).toBe(text);
 });

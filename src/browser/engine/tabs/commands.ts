@@ -1,27 +1,29 @@
-import { counted, grouped } from "../../../model/amounts.ts";
+import { formatNumber, pluralize } from "../../../model/amounts.ts";
 import { getOutcome, isTurnPrompt } from "../../../model/event.ts";
-import { safeText, shorten } from "../../../model/safe-text.ts";
+import { sanitizeText, shorten } from "../../../model/safe-text.ts";
 import type { Step } from "../../../model/step.ts";
-import type { Part } from "../../../view/tabs/content.ts";
-import { cause, heading, listed, note } from "./parts.ts";
-import { cut, type FamilyRecord, type Reading } from "./record.ts";
+import type { TabPart } from "../../../view/tabs/content.ts";
+import { createCausePart, createHeadingPart, createNotePart, joinDetails } from "./parts.ts";
+import { copyPrefix, type SessionSteps, type TreeSteps } from "./record.ts";
 
 const MOST_COMMANDS = 3000;
 const END_OF_FAILURE = { lines: 3, each: 300 };
 const LONGEST_COMMAND = 20_000;
 
-type Run = Readonly<{ key: string; step: Extract<Step, { type: "call" }>; cause: Part | undefined }>;
+type CommandStep = Readonly<{ key: string; step: Extract<Step, { type: "call" }>; cause: TabPart | undefined }>;
 
 /** A subagent's commands are listed where it was started, or last if that is not known. */
-function runsOf(record: FamilyRecord): Run[] {
+function listCommandSteps(record: TreeSteps): CommandStep[] {
   const waiting = new Map(record.subagents.map((reading) => [reading.session.key, reading]));
-  const runs: Run[] = [];
-  const visit = ({ session, steps }: Reading, isSubagent: boolean) => {
+  const runs: CommandStep[] = [];
+  const visit = ({ session, steps }: SessionSteps, isSubagent: boolean) => {
     const { key, title, createdAt } = session;
     waiting.delete(key);
-    let last = isSubagent ? cause(key, "agent", { text: title, at: createdAt }, { key, number: 0 }) : undefined;
+    let last = isSubagent
+      ? createCausePart(key, "agent", { text: title, at: createdAt }, { key, number: 0 })
+      : undefined;
     for (const step of steps) {
-      if (isTurnPrompt(step) && !isSubagent) last = cause(key, "you", step, { key, number: step.number });
+      if (isTurnPrompt(step) && !isSubagent) last = createCausePart(key, "you", step, { key, number: step.number });
       if (step.type !== "call" || step.inherited) continue;
       if (step.command?.trim()) runs.push({ key, step, cause: last });
       const child = step.child && waiting.get(step.child.key);
@@ -33,35 +35,37 @@ function runsOf(record: FamilyRecord): Run[] {
   return runs;
 }
 
-function partOf({ key, step }: Run): Part {
+function toCommandPart({ key, step }: CommandStep): TabPart {
   const { command = "", result, number } = step;
-  const lines = safeText(result?.text ?? "").split("\n");
+  const lines = sanitizeText(result?.text ?? "").split("\n");
   const telling = lines.filter((line) => line.trim() !== "" && line !== `Exit code ${result?.exitCode}`);
   const text = telling
     .slice(-END_OF_FAILURE.lines)
     .map((line) => shorten(line, END_OF_FAILURE.each))
     .join("\n");
-  const short = { ...step, command: cut(command, LONGEST_COMMAND), changes: undefined };
+  const short = { ...step, command: copyPrefix(command, LONGEST_COMMAND), changes: undefined };
   const sent = { ...short, result: result && { ...result, text, changes: undefined } };
   return { type: "call", id: `${number} ${key}`, step: sent, origin: { key, number } };
 }
 
-export function commandParts(record: FamilyRecord): Part[] {
-  const runs = runsOf(record);
+export function buildCommandParts(record: TreeSteps): TabPart[] {
+  const runs = listCommandSteps(record);
   if (runs.length === 0) return [];
   const failed = runs.filter(({ step }) => getOutcome(step.result) === "failed").length;
   const rewound = runs.filter(({ step }) => step.rewound).length;
-  const remarks = listed(
-    failed > 0 && `${grouped(failed)} failed`,
-    rewound > 0 && `${grouped(rewound)} in rewound turns`,
+  const remarks = joinDetails(
+    failed > 0 && `${formatNumber(failed)} failed`,
+    rewound > 0 && `${formatNumber(rewound)} in rewound turns`,
   );
   const shown = runs.slice(-MOST_COMMANDS);
   const earlier = runs.length - shown.length;
   return [
-    heading("total", counted(runs.length, "command"), remarks),
-    ...(earlier > 0 ? [note("earlier", `… ${counted(earlier, "earlier command")}, in the transcript`)] : []),
+    createHeadingPart("total", pluralize(runs.length, "command"), remarks),
+    ...(earlier > 0
+      ? [createNotePart("earlier", `… ${pluralize(earlier, "earlier command")}, in the transcript`)]
+      : []),
     ...shown.flatMap((run, index) => {
-      const part = partOf(run);
+      const part = toCommandPart(run);
       const isNew = run.cause && run.cause !== shown[index - 1]?.cause;
       return run.cause && isNew ? [{ ...run.cause, id: `before ${part.id}` }, part] : [part];
     }),

@@ -1,38 +1,43 @@
 /** Parts that several tabs have. */
 import type { ChangedFile } from "../../../insights/changes.ts";
 import type { Time } from "../../../model/event.ts";
-import { oneLine, shorten } from "../../../model/safe-text.ts";
-import type { FileTotal, Origin, Part, Tone } from "../../../view/tabs/content.ts";
+import { collapseWhitespace, shorten } from "../../../model/safe-text.ts";
+import type { FileTotal, StepRef, TabPart, Tone } from "../../../view/tabs/content.ts";
 
 const LINE_LENGTH = 240;
 
-export const brief = (text: string) => shorten(oneLine(text.slice(0, 4 * LINE_LENGTH)), LINE_LENGTH);
+export const toBriefLine = (text: string) => shorten(collapseWhitespace(text.slice(0, 4 * LINE_LENGTH)), LINE_LENGTH);
 
-export const listed = (...items: (string | false | null | undefined)[]) => items.filter(Boolean).join(" · ");
+export const joinDetails = (...items: (string | false | null | undefined)[]) => items.filter(Boolean).join(" · ");
 
-export function heading(id: string, text: string, note = "", origin?: Origin): Part {
+export function createHeadingPart(id: string, text: string, note = "", origin?: StepRef): TabPart {
   return { type: "heading", id, text, note, origin };
 }
 
-export function note(id: string, text: string, origin?: Origin): Part {
+export function createNotePart(id: string, text: string, origin?: StepRef): TabPart {
   return { type: "note", id, text, origin };
 }
 
-type FactMore = Readonly<{ id?: string; note?: string; tone?: Tone; origin?: Origin }>;
+type FactOptions = Readonly<{ id?: string; note?: string; tone?: Tone; origin?: StepRef }>;
 
-export function fact(label: string, text: string, more: FactMore = {}): Part {
+export function createFactPart(label: string, text: string, more: FactOptions = {}): TabPart {
   return { type: "fact", id: label, label, text, note: "", tone: "plain", ...more };
 }
 
-export function cause(id: string, by: "you" | "agent", said: { text: string; at: Time }, origin: Origin): Part {
-  return { type: "cause", id, by, text: brief(said.text) || "(an image)", at: said.at, origin };
+export function createCausePart(
+  id: string,
+  by: "you" | "agent",
+  said: { text: string; at: Time },
+  origin: StepRef,
+): TabPart {
+  return { type: "cause", id, by, text: toBriefLine(said.text) || "(an image)", at: said.at, origin };
 }
 
 /** Returns no parts, not even the heading, if the section is empty. */
-export function section(title: string, parts: readonly Part[], remark = ""): Part[] {
-  return parts.length > 0 ? [heading(title, title, remark), ...parts] : [];
+export function createSectionParts(title: string, parts: readonly TabPart[], remark = ""): TabPart[] {
+  return parts.length > 0 ? [createHeadingPart(title, title, remark), ...parts] : [];
 }
 
-export function totalOf({ path, movedFrom, kind, added, removed }: ChangedFile): FileTotal {
+export function toFileTotal({ path, movedFrom, kind, added, removed }: ChangedFile): FileTotal {
   return { path: movedFrom ?? path, movedTo: movedFrom && path, kind, added, removed };
 }

@@ -1,20 +1,20 @@
-import { type Digest, digestOf } from "../../../insights/digest.ts";
+import { buildDigest, type Digest } from "../../../insights/digest.ts";
 import { STATE_LABELS } from "../../../insights/state.ts";
-import { groupsOf } from "../../../insights/usage/groups.ts";
+import { formatCostWithCaveats, markTokens } from "../../../insights/usage/format.ts";
+import { groupUsageByKey } from "../../../insights/usage/groups.ts";
 import type { UsageRecord } from "../../../insights/usage/record.ts";
-import { knownCost, type Totals, totalOf } from "../../../insights/usage/totals.ts";
-import { costText, markTokens } from "../../../insights/usage/words.ts";
-import { counted, grouped } from "../../../model/amounts.ts";
-import { shortPath } from "../../../model/paths.ts";
+import { getKnownCost, sumUsageRecords, type UsageTotals } from "../../../insights/usage/totals.ts";
+import { formatNumber, pluralize } from "../../../model/amounts.ts";
+import { shortenPath } from "../../../model/paths.ts";
 import type { Session, StateName } from "../../../model/session.ts";
-import { localTime } from "../../../model/time-spec.ts";
+import { formatLocalTime } from "../../../model/time-spec.ts";
 import type { History } from "../../../search/history.ts";
-import { modelsUsed } from "../../../store/calls.ts";
+import { listModelsUsed } from "../../../store/calls.ts";
 import { hasPartialUsage } from "../../../store/usage.ts";
-import type { Part, Tone } from "../../../view/tabs/content.ts";
-import { changesOf, sizeOf } from "./changes.ts";
-import { brief, fact, listed, note, section } from "./parts.ts";
-import type { FamilyRecord } from "./record.ts";
+import type { TabPart, Tone } from "../../../view/tabs/content.ts";
+import { collectTreeChanges, formatChangeSize } from "./changes.ts";
+import { createFactPart, createNotePart, createSectionParts, joinDetails, toBriefLine } from "./parts.ts";
+import type { TreeSteps } from "./record.ts";
 
 /** What a session and its subagents used. */
 export type Pricer = (history: History, session: Session) => UsageRecord[];
@@ -32,150 +32,163 @@ const STATE_TONES: Readonly<Record<StateName, Tone>> = {
   unknown: "plain",
 };
 
-function timeOf({ createdAt, modifiedAt }: Session): string {
-  const [from, to] = [localTime(new Date(createdAt)), localTime(new Date(modifiedAt))];
+function formatTimeSpan({ createdAt, modifiedAt }: Session): string {
+  const [from, to] = [formatLocalTime(new Date(createdAt)), formatLocalTime(new Date(modifiedAt))];
   return from === to ? to : `${from} to ${from.slice(0, 10) === to.slice(0, 10) ? to.slice(11) : to}`;
 }
 
 type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite", number | null>>;
 
-function tokenText({ input, output, cacheRead, cacheWrite }: Counts): string {
-  const amount = (count: number | null, name: string) => count !== null && `${grouped(count)}\u00a0${name}`;
-  return listed(
-    amount(input, "in"),
-    amount(output, "out"),
-    amount(cacheRead || null, "cache\u00a0read"),
-    amount(cacheWrite || null, "cache\u00a0write"),
+function formatTokenCounts({ input, output, cacheRead, cacheWrite }: Counts): string {
+  const formatAmount = (count: number | null, name: string) => count !== null && `${formatNumber(count)}\u00a0${name}`;
+  return joinDetails(
+    formatAmount(input, "in"),
+    formatAmount(output, "out"),
+    formatAmount(cacheRead || null, "cache\u00a0read"),
+    formatAmount(cacheWrite || null, "cache\u00a0write"),
   );
 }
 
-function tokensOf(session: Session, { index }: History): Part {
+function buildTokensPart(session: Session, { index }: History): TabPart {
   const {
     inputTokens: input,
     outputTokens: output,
     cacheReadTokens: cacheRead,
     cacheWriteTokens: cacheWrite,
   } = session;
-  const text = tokenText({ input, output, cacheRead, cacheWrite });
+  const text = formatTokenCounts({ input, output, cacheRead, cacheWrite });
   const caveats = { tokens_are_lower_bound: hasPartialUsage(index, [session.row]) };
-  return text ? fact("tokens", markTokens(text, caveats)) : fact("tokens", "not recorded", { tone: "faint" });
+  return text
+    ? createFactPart("tokens", markTokens(text, caveats))
+    : createFactPart("tokens", "not recorded", { tone: "faint" });
 }
 
-const formatCost = (totals: Totals) => costText(knownCost(totals), totals.caveats);
+const formatCost = (totals: UsageTotals) => formatCostWithCaveats(getKnownCost(totals), totals.caveats);
 
-function describeCaveats({ caveats }: Totals): string {
+function describeCaveats({ caveats }: UsageTotals): string {
   const unpriced = [...caveats.unpriced_models, ...caveats.unpriced_fees];
-  return listed(
+  return joinDetails(
     unpriced.length > 0 && `no price for ${unpriced.join(", ")}`,
     caveats.estimated_models.length > 0 && `${caveats.estimated_models.join(", ")} estimated from its family`,
     caveats.tokens_are_lower_bound && "some tokens not recorded",
   );
 }
 
-function costParts({ key }: Session, usage: readonly UsageRecord[]): Part[] {
+function buildCostParts({ key }: Session, usage: readonly UsageRecord[]): TabPart[] {
   const isOwn = ({ session, subagent }: UsageRecord) => (subagent ?? session).key === key;
   const [own, below] = [usage.filter(isOwn), usage.filter((record) => !isOwn(record))];
-  const withTokens = (label: string, totals: Totals) =>
-    fact(label, formatCost(totals), {
+  const withTokens = (label: string, totals: UsageTotals) =>
+    createFactPart(label, formatCost(totals), {
       id: `cost of ${label}`,
-      note: listed(tokenText(totals), describeCaveats(totals)),
+      note: joinDetails(formatTokenCounts(totals), describeCaveats(totals)),
     });
-  const totals = totalOf(own);
+  const totals = sumUsageRecords(own);
   const source = own.every(({ recorded }) => recorded) ? "as the agent recorded it" : "estimated";
   return [
-    ...(own.length > 0 ? [fact("cost", formatCost(totals), { note: describeCaveats(totals) || source })] : []),
-    ...(below.length > 0 ? [withTokens("subagents", totalOf(below)), withTokens("total", totalOf(usage))] : []),
+    ...(own.length > 0
+      ? [createFactPart("cost", formatCost(totals), { note: describeCaveats(totals) || source })]
+      : []),
+    ...(below.length > 0
+      ? [withTokens("subagents", sumUsageRecords(below)), withTokens("total", sumUsageRecords(usage))]
+      : []),
   ];
 }
 
-function workOf({ promptCount, toolCalls, toolErrors }: Session): string {
-  const failed = toolErrors > 0 && `${grouped(toolErrors)} failed`;
-  return listed(promptCount > 0 && counted(promptCount, "prompt"), counted(toolCalls, "tool call"), failed);
+function describeWork({ promptCount, toolCalls, toolErrors }: Session): string {
+  const failed = toolErrors > 0 && `${formatNumber(toolErrors)} failed`;
+  return joinDetails(promptCount > 0 && pluralize(promptCount, "prompt"), pluralize(toolCalls, "tool call"), failed);
 }
 
-function factParts(record: FamilyRecord, history: History, usage: readonly UsageRecord[]): Part[] {
+function buildFactParts(record: TreeSteps, history: History, usage: readonly UsageRecord[]): TabPart[] {
   const { session } = record;
-  const { state, evidence } = history.stateOf(session);
-  const changes = changesOf(record);
-  const models = modelsUsed(history.index, session).join(", ") || session.model;
-  const folder = session.cwd && shortPath(session.cwd, history.context.host.home);
+  const { state, evidence } = history.getState(session);
+  const changes = collectTreeChanges(record);
+  const models = listModelsUsed(history.index, session).join(", ") || session.model;
+  const folder = session.cwd && shortenPath(session.cwd, history.context.host.home);
   return [
-    fact("state", STATE_LABELS[state], { tone: STATE_TONES[state], note: evidence.join("; ") }),
-    fact("time", timeOf(session)),
-    ...(folder ? [fact("folder", folder, { note: session.branch ? `on ${session.branch}` : "" })] : []),
-    fact("work", workOf(session)),
+    createFactPart("state", STATE_LABELS[state], { tone: STATE_TONES[state], note: evidence.join("; ") }),
+    createFactPart("time", formatTimeSpan(session)),
+    ...(folder ? [createFactPart("folder", folder, { note: session.branch ? `on ${session.branch}` : "" })] : []),
+    createFactPart("work", describeWork(session)),
     ...(changes.files.length > 0
-      ? [fact("changed", counted(changes.files.length, "file"), { note: sizeOf(changes) })]
+      ? [createFactPart("changed", pluralize(changes.files.length, "file"), { note: formatChangeSize(changes) })]
       : []),
-    ...(models ? [fact("model", models)] : []),
-    tokensOf(session, history),
-    ...costParts(session, usage),
-    fact("id", session.id),
+    ...(models ? [createFactPart("model", models)] : []),
+    buildTokensPart(session, history),
+    ...buildCostParts(session, usage),
+    createFactPart("id", session.id),
   ];
 }
 
 /** The first prompt says what it was all about, so it stays. */
-function askedParts({ turns }: Digest, key: string): Part[] {
+function buildPromptParts({ turns }: Digest, key: string): TabPart[] {
   const parts = turns.map(({ number, asked, inherited }, index) =>
-    fact(String(index + 1), brief(asked), {
+    createFactPart(String(index + 1), toBriefLine(asked), {
       id: `prompt ${number}`,
       note: inherited ? "inherited" : "",
       origin: { key, number },
     }),
   );
   const left = parts.length - MOST.prompts;
-  return left > 1 ? parts.toSpliced(1, left, note("prompts", `… ${counted(left, "more prompt")}`)) : parts;
+  return left > 1 ? parts.toSpliced(1, left, createNotePart("prompts", `… ${pluralize(left, "more prompt")}`)) : parts;
 }
 
-function newest(parts: readonly Part[], most: number, noun: string): Part[] {
+function takeNewest(parts: readonly TabPart[], most: number, noun: string): TabPart[] {
   const left = parts.length - most;
-  return left > 1 ? [note(noun, `… ${counted(left, `earlier ${noun}`)}`), ...parts.slice(left)] : [...parts];
+  return left > 1
+    ? [createNotePart(noun, `… ${pluralize(left, `earlier ${noun}`)}`), ...parts.slice(left)]
+    : [...parts];
 }
 
-function failureParts({ failures }: Digest, { key, cwd }: Session): Part[] {
-  const short = (text: string) => brief(cwd && cwd !== "/" ? text.replaceAll(` ${cwd}/`, " ") : text);
+function buildFailureParts({ failures }: Digest, { key, cwd }: Session): TabPart[] {
+  const toRelativeLine = (text: string) => toBriefLine(cwd && cwd !== "/" ? text.replaceAll(` ${cwd}/`, " ") : text);
   const parts = failures.map(({ number, call, output, times, resolved }) =>
-    fact(resolved ? "fixed later" : times > 1 ? `failed ×${times}` : "failed", short(call), {
+    createFactPart(resolved ? "fixed later" : times > 1 ? `failed ×${times}` : "failed", toRelativeLine(call), {
       id: `failure ${number}`,
-      note: short(output),
+      note: toRelativeLine(output),
       tone: resolved ? "plain" : "bad",
       origin: { key, number },
     }),
   );
-  return newest(parts, MOST.failures, "failure");
+  return takeNewest(parts, MOST.failures, "failure");
 }
 
-function subagentParts({ subagents }: FamilyRecord, history: History, usage: readonly UsageRecord[]): Part[] {
+function buildSubagentParts({ subagents }: TreeSteps, history: History, usage: readonly UsageRecord[]): TabPart[] {
   const costs = new Map(
-    groupsOf(usage, ({ subagent }) => subagent?.key).map(({ key, totals }) => [key, formatCost(totals)]),
+    groupUsageByKey(usage, ({ subagent }) => subagent?.key).map(({ key, totals }) => [key, formatCost(totals)]),
   );
   const parts = subagents.map(({ session }) => {
     const { key, title, inputTokens, outputTokens } = session;
-    const tokens = outputTokens !== null && `${grouped(inputTokens ?? 0)}\u00a0in · ${grouped(outputTokens)}\u00a0out`;
-    const more = { id: key, note: listed(workOf(session), tokens, costs.get(key)), origin: { key, number: 0 } };
-    return fact(history.stateOf(session).state, title || "(no prompt)", more);
+    const tokens =
+      outputTokens !== null && `${formatNumber(inputTokens ?? 0)}\u00a0in · ${formatNumber(outputTokens)}\u00a0out`;
+    const more = {
+      id: key,
+      note: joinDetails(describeWork(session), tokens, costs.get(key)),
+      origin: { key, number: 0 },
+    };
+    return createFactPart(history.getState(session).state, title || "(no prompt)", more);
   });
-  return newest(parts, MOST.subagents, "subagent");
+  return takeNewest(parts, MOST.subagents, "subagent");
 }
 
-export function summaryParts(record: FamilyRecord, history: History, price?: Pricer): Part[] {
+export function buildSummaryParts(record: TreeSteps, history: History, price?: Pricer): TabPart[] {
   const usage = price?.(history, record.session) ?? [];
   const { key } = record.session;
-  const digest = digestOf(record.steps, undefined, record.session.ending);
+  const digest = buildDigest(record.steps, undefined, record.session.ending);
   const reply = record.steps.findLast((step) => step.type === "reply" && !step.rewound && step.text.trim() !== "");
   const origin = reply && { key, number: reply.number };
-  const conclusion: Part[] = digest.conclusion
+  const conclusion: TabPart[] = digest.conclusion
     ? [{ type: "markdown", id: "reply", text: digest.conclusion, origin }]
     : [];
   const unfinished = digest.unfinished.map((text, index) =>
-    fact("!", brief(text), { id: `open ${index}`, tone: "warning" }),
+    createFactPart("!", toBriefLine(text), { id: `open ${index}`, tone: "warning" }),
   );
   return [
-    ...section("Session", factParts(record, history, usage)),
-    ...section("Looks unfinished", record.session.promptsOnly ? [] : unfinished),
-    ...section("Asked", askedParts(digest, key)),
-    ...section(digest.concluded ? "Concluded" : "Last reply", conclusion),
-    ...section("Failures", failureParts(digest, record.session)),
-    ...section("Subagents", subagentParts(record, history, usage)),
+    ...createSectionParts("Session", buildFactParts(record, history, usage)),
+    ...createSectionParts("Looks unfinished", record.session.promptsOnly ? [] : unfinished),
+    ...createSectionParts("Asked", buildPromptParts(digest, key)),
+    ...createSectionParts(digest.concluded ? "Concluded" : "Last reply", conclusion),
+    ...createSectionParts("Failures", buildFailureParts(digest, record.session)),
+    ...createSectionParts("Subagents", buildSubagentParts(record, history, usage)),
   ];
 }

@@ -1,15 +1,16 @@
 // Replaces the three functions of @alcalzone/ansi-tokenize that Ink calls for every line of every frame.
-import { sealedWidth, unseal } from "../../../view/prerendered.ts";
-import { type Cell, cellsOf, lineOf } from "../cells.ts";
+import { getPrerenderedWidth, unmarkPrerendered } from "../../../view/prerendered.ts";
+import { joinCells, parseCells, type StyledCell } from "../cells.ts";
 
-export const tokenize = (line: string): Cell[] => (sealedWidth(line) ? [{ value: line, styles: [] }] : cellsOf(line));
-export const styledCharsFromTokens = (cells: Cell[]) => cells;
+export const tokenize = (line: string): StyledCell[] =>
+  getPrerenderedWidth(line) ? [{ value: line, styles: [] }] : parseCells(line);
+export const styledCharsFromTokens = (cells: StyledCell[]) => cells;
 
-export function styledCharsToString(cells: readonly Cell[]): string {
-  const shown: Cell[] = [];
+export function styledCharsToString(cells: readonly StyledCell[]): string {
+  const shown: StyledCell[] = [];
   for (const cell of cells) {
     if (cell.value !== "")
-      shown.push(cell.value.length > 2 ? { value: unseal(cell.value), styles: cell.styles } : cell);
+      shown.push(cell.value.length > 2 ? { value: unmarkPrerendered(cell.value), styles: cell.styles } : cell);
   }
-  return lineOf(shown);
+  return joinCells(shown);
 }

@@ -1,6 +1,6 @@
-/** The git commands that throw work away. Each function takes what `gitCommand` gives. */
+/** The git commands that throw work away. Each function takes what `parseGitCommand` gives. */
 import type { Invocation } from "../../../insights/shell/invocations.ts";
-import { type Arguments, argumentsOf, hasFlag } from "../../../insights/shell/words.ts";
+import { hasFlag, parseShellArguments, type ShellArguments } from "../../../insights/shell/words.ts";
 import type { RiskKind } from "./risk-kinds.ts";
 
 /** `targets` names what is lost: paths, branches or a stash. For a reset, it is the commit to reset to. */
@@ -12,7 +12,7 @@ export const WHOLE_TREE = ":/";
 /** Branch names rarely end in a file extension, apart from versions such as `1.x`. */
 const LIKE_PATH = /^\.\.?(?:\/|$)|\/$|\*|(?:^|[^\d.])\.[a-z]\w{0,9}$|\d\.[a-z]\w{1,4}$/i;
 
-const VALUED = new Map([
+const VALUE_OPTIONS = new Map([
   ["push", "o push-option"],
   ["checkout", "b B orphan"],
   ["switch", "c C create force-create orphan"],
@@ -23,7 +23,8 @@ const VALUED = new Map([
   ["clone", "b o branch depth origin"],
 ]);
 
-export const parseGit = ({ program, args }: Invocation): Arguments => argumentsOf(args, VALUED.get(program));
+export const parseGit = ({ program, args }: Invocation): ShellArguments =>
+  parseShellArguments(args, VALUE_OPTIONS.get(program));
 
 export function isForcePush(git: Invocation): boolean {
   const parsed = parseGit(git);
@@ -35,24 +36,24 @@ export function isForcePush(git: Invocation): boolean {
 export function findRestored(git: Invocation): Readonly<{ paths: readonly string[]; source?: string }> {
   const parsed = parseGit(git);
   const { flags, operands } = parsed;
-  const from = (paths: readonly string[], source?: string) => ({
+  const toRestored = (paths: readonly string[], source?: string) => ({
     paths,
     source: source === "HEAD" ? undefined : source,
   });
   if (git.program === "restore") {
     const indexOnly = hasFlag(parsed, "S", "staged") && !hasFlag(parsed, "W", "worktree");
-    return from(indexOnly ? [] : operands, flags.get("s") ?? flags.get("source"));
+    return toRestored(indexOnly ? [] : operands, flags.get("s") ?? flags.get("source"));
   }
-  if (git.program !== "checkout" || hasFlag(parsed, "b", "B", "orphan")) return from([]);
+  if (git.program !== "checkout" || hasFlag(parsed, "b", "B", "orphan")) return toRestored([]);
   const dashes = git.args.indexOf("--");
   const [first = ""] = operands;
   const namesCommit = dashes < 0 ? !LIKE_PATH.test(first) : operands.length > git.args.length - dashes - 1;
-  return namesCommit ? from(operands.slice(1), first) : from(operands);
+  return namesCommit ? toRestored(operands.slice(1), first) : toRestored(operands);
 }
 
-type Rule = (parsed: Arguments, git: Invocation) => Danger | false;
+type Rule = (parsed: ShellArguments, git: Invocation) => Danger | false;
 
-const discardFiles: Rule = (parsed, git) => {
+const findDiscardDanger: Rule = (parsed, git) => {
   // Choosing one side resolves a conflict, and both sides remain in their commits.
   if (hasFlag(parsed, "ours", "theirs", "p", "patch", "m", "merge")) return false;
   const { paths } = findRestored(git);
@@ -60,7 +61,7 @@ const discardFiles: Rule = (parsed, git) => {
   return hasFlag(parsed, "f", "force", "discard-changes") && { kind: "discard-changes", targets: [WHOLE_TREE] };
 };
 
-const push: Rule = (parsed, git) => {
+const findPushDanger: Rule = (parsed, git) => {
   const refs = parsed.operands.slice(1);
   const getBranch = (ref: string) => ref.replace(/^\+|^.*:/, "").replace(/^refs\/heads\//, "");
   const deleted = hasFlag(parsed, "d", "delete") ? refs : refs.filter((ref) => ref.startsWith(":"));
@@ -70,10 +71,10 @@ const push: Rule = (parsed, git) => {
 
 const RULES = new Map<string, Rule>(
   Object.entries({
-    push,
-    checkout: discardFiles,
-    restore: discardFiles,
-    switch: discardFiles,
+    push: findPushDanger,
+    checkout: findDiscardDanger,
+    restore: findDiscardDanger,
+    switch: findDiscardDanger,
     reset: (parsed) => hasFlag(parsed, "hard") && { kind: "hard-reset", targets: parsed.operands },
     clean: (parsed) =>
       hasFlag(parsed, "f", "force") && {

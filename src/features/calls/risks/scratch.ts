@@ -13,7 +13,7 @@ const OUTPUT = /^(?:dist|build|out|target|coverage|obj)$/;
 const SOURCE = /^(?:src|lib|cmd|internal|pkg|scripts|tools|app)$/;
 
 /** Converts to forward slashes. In a Windows session, Git Bash's `/c/a` and `C:\a` are the same path. */
-export function normalizePath(path: string, project: string): string {
+export function normalizeRiskPath(path: string, project: string): string {
   if (!isWindowsPath(project) && !isWindowsPath(path)) return path;
   return path
     .replaceAll("\\", "/")
@@ -21,17 +21,17 @@ export function normalizePath(path: string, project: string): string {
     .replace(/^[a-z]:/i, (drive) => drive.toLowerCase());
 }
 
-export const isWithin = (path: string, folder: string): boolean =>
+export const isUnderFolder = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 
-/** The session's folder and the home folder, as `normalizePath` gives them. Empty where unknown. */
-export type Roots = Readonly<{ project: string; home: string }>;
+/** The session's folder and the home folder, as `normalizeRiskPath` gives them. Empty where unknown. */
+export type SessionRoots = Readonly<{ project: string; home: string }>;
 
 /** A root may be in a temporary folder, so only the segments below it count. A root's ancestors have none. */
-function splitBelow(path: string, { project, home }: Roots): string[] {
+function splitBelow(path: string, { project, home }: SessionRoots): string[] {
   const roots = [project, home].filter((root) => root.replace(SYSTEM_TEMPORARY, "") !== "");
-  if (roots.some((root) => isWithin(root, path))) return [];
-  const root = roots.find((each) => isWithin(path, each));
+  if (roots.some((root) => isUnderFolder(root, path))) return [];
+  const root = roots.find((each) => isUnderFolder(path, each));
   return (root ? path.slice(root.length) : path.replace(SYSTEM_TEMPORARY, "/tmp")).split("/");
 }
 
@@ -40,18 +40,18 @@ export function isSharedTemporary(path: string): boolean {
   return SYSTEM_TEMPORARY.test(path) && /^(?:\/(?:tmp\.?)?\*)?$/.test(path.replace(SYSTEM_TEMPORARY, ""));
 }
 
-export function isTemporary(path: string, roots: Roots): boolean {
+export function isTemporary(path: string, roots: SessionRoots): boolean {
   const names = splitBelow(path, roots);
   // Claude Code gives each isolated subagent such a worktree.
   return names.some((name) => TEMPORARY.test(name)) || names.join("/").includes("/.claude/worktrees/agent-");
 }
 
-export function isGenerated(path: string, roots: Roots): boolean {
+export function isGenerated(path: string, roots: SessionRoots): boolean {
   const names = splitBelow(path, roots);
   const source = names.findIndex((name) => SOURCE.test(name));
   // Outside the project, a folder called `build` may hold other projects.
   const isOutput = (name: string, i: number) =>
-    OUTPUT.test(name) && (source < 0 || i < source) && (isWithin(path, roots.project) || i === names.length - 1);
+    OUTPUT.test(name) && (source < 0 || i < source) && (isUnderFolder(path, roots.project) || i === names.length - 1);
   return names.some(
     (name, i) => GENERATED.has(name) || /\.(?:egg-info|pyc|tsbuildinfo)$/.test(name) || isOutput(name, i),
   );

@@ -6,7 +6,7 @@ const CLIENT =
 const QUOTED_OR_COMMENT = /'[^']*'|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 
 /** Returns each statement without its strings and comments. Other arguments are included, but never look like SQL. */
-export function statementsOf({ program, args, input }: Invocation): string[] {
+export function listSqlStatements({ program, args, input }: Invocation): string[] {
   if (!CLIENT.test(program)) return [];
   return [...args.map((arg) => arg.replace(/^(--[\w-]+=|-[ceQ])/, "")), input ?? ""]
     .flatMap((text) => text.replace(QUOTED_OR_COMMENT, " ").split(";"))

@@ -1,16 +1,16 @@
 /** Tracks a checkout's state from a session's calls: what is uncommitted, stashed or created by the session. */
 
-import { gitCommand, type Invocation } from "../../../insights/shell/invocations.ts";
-import { type Arguments, argumentsOf, hasFlag, pathOf } from "../../../insights/shell/words.ts";
-import { lastName } from "../../../model/paths.ts";
+import { type Invocation, parseGitCommand } from "../../../insights/shell/invocations.ts";
+import { hasFlag, parseShellArguments, resolveShellPath, type ShellArguments } from "../../../insights/shell/words.ts";
+import { getBaseName } from "../../../model/paths.ts";
 import { findGitDanger, parseGit, WHOLE_TREE } from "./git-risks.ts";
-import { isTemporary, isWithin, normalizePath, type Roots } from "./scratch.ts";
+import { isTemporary, isUnderFolder, normalizeRiskPath, type SessionRoots } from "./scratch.ts";
 
 /** A file that is written without being read first is probably new, and so untracked. Any other change is an edit. */
 type Change = "edit" | "write";
 type Stash = { files: ReadonlyMap<string, Change>; applied: boolean };
 /** How a command line ended. Decompressing its output is slow, so it is read only when needed. */
-export type Ending = Readonly<{ failed: boolean; readOutput(): string }>;
+export type CommandEnding = Readonly<{ failed: boolean; readOutput(): string }>;
 
 const FORMATTERS = ["fmt", "format", "lint", "prettier", "biome", "black", "ruff", "rubocop"];
 const FORMATTER = new RegExp(`(?:^|[:_-]|go|rust|es)(?:${FORMATTERS.join("|")})(?:$|[:_-])`);
@@ -18,11 +18,11 @@ const FORMATTER = new RegExp(`(?:^|[:_-]|go|rust|es)(?:${FORMATTERS.join("|")})(
 /** A line that contains none of these changes nothing that is tracked here. */
 export const WORKSPACE_HINTS: readonly string[] = ["git", "mkdir", "cp ", "rsync", "rm ", ...FORMATTERS];
 
-/** The path that a word of the command names, in the form that `normalizePath` gives. Null if it cannot be known. */
+/** The path that a word of the command names, in the form that `normalizeRiskPath` gives. Null if it cannot be known. */
 export function resolveTarget(word: string, { folder }: Invocation, project: string): string | null {
-  const isWhole = word === WHOLE_TREE && folder !== null && isWithin(normalizePath(folder, project), project);
-  const path = isWhole ? project : pathOf(word === WHOLE_TREE ? "." : word, folder);
-  return path === null ? null : normalizePath(path, project);
+  const isWhole = word === WHOLE_TREE && folder !== null && isUnderFolder(normalizeRiskPath(folder, project), project);
+  const path = isWhole ? project : resolveShellPath(word === WHOLE_TREE ? "." : word, folder);
+  return path === null ? null : normalizeRiskPath(path, project);
 }
 
 export class Workspace {
@@ -32,7 +32,7 @@ export class Workspace {
   isClean = false;
   /** A branch was created at the current commit, so that commit cannot be lost. */
   isHeadSaved = false;
-  readonly #roots: Roots;
+  readonly #roots: SessionRoots;
   readonly #project: string;
   #uncommitted = new Map<string, Change>();
   readonly #stashes: Stash[] = [];
@@ -49,21 +49,21 @@ export class Workspace {
   /** The branches made to keep the current commit. Once history is rewritten, only they have it. */
   readonly #backups = new Set<string>();
 
-  constructor(roots: Roots) {
+  constructor(roots: SessionRoots) {
     this.#roots = roots;
     this.#project = roots.project;
   }
 
   findUncommitted(folder: string, change?: Change): string[] {
     return [...this.#uncommitted].flatMap(([path, kind]) =>
-      isWithin(path, folder) && (change ?? kind) === kind ? path : [],
+      isUnderFolder(path, folder) && (change ?? kind) === kind ? path : [],
     );
   }
 
-  isMadeHere = (path: string): boolean => [...this.#made].some((folder) => isWithin(path, folder));
+  isMadeHere = (path: string): boolean => [...this.#made].some((folder) => isUnderFolder(path, folder));
   isCopied = (path: string): boolean => this.#copied.has(path);
-  isRemoved = (path: string): boolean => [...this.#removed].some((folder) => isWithin(path, folder));
-  isReformatted = (path: string): boolean => [...this.#reformatted].some((file) => isWithin(file, path));
+  isRemoved = (path: string): boolean => [...this.#removed].some((folder) => isUnderFolder(path, folder));
+  isReformatted = (path: string): boolean => [...this.#reformatted].some((file) => isUnderFolder(file, path));
   isSpareBranch = (name: string): boolean => this.#spareBranches.has(name) || this.#backups.has(name);
 
   /** `name` is as in `stash@{1}`. Undefined if the session did not make that stash. */
@@ -72,7 +72,7 @@ export class Workspace {
   }
 
   noteFile(recorded: string, change: Change | undefined): void {
-    const path = normalizePath(recorded, this.#project);
+    const path = normalizeRiskPath(recorded, this.#project);
     const existed = this.#seen.has(path);
     for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) this.#seen.add(path.slice(0, end));
     if (!change || isTemporary(path, this.#roots)) return;
@@ -81,9 +81,9 @@ export class Workspace {
     if (!this.#uncommitted.has(path)) this.#uncommitted.set(path, existed ? "edit" : change);
   }
 
-  noteCommand(invocation: Invocation, ending: Ending): void {
+  noteCommand(invocation: Invocation, ending: CommandEnding): void {
     if (invocation.elsewhere) return;
-    const git = gitCommand(invocation);
+    const git = parseGitCommand(invocation);
     if (git) this.#noteGit(git, ending);
     else this.#noteFileCommand(invocation);
   }
@@ -98,14 +98,15 @@ export class Workspace {
 
   #noteFileCommand(invocation: Invocation): void {
     const { program, args } = invocation;
-    const parsed = argumentsOf(args, program === "mkdir" ? "m" : "");
+    const parsed = parseShellArguments(args, program === "mkdir" ? "m" : "");
     const paths = this.#resolve(parsed.operands, invocation);
     if (program === "rm") {
       this.#forget(paths);
       for (const path of paths) this.#removed.add(path);
     } else if (program === "mkdir") {
       // With -p, the folder may have been there already.
-      const isNew = (path: string) => !this.#seen.has(path) && path !== this.#project && isWithin(path, this.#project);
+      const isNew = (path: string) =>
+        !this.#seen.has(path) && path !== this.#project && isUnderFolder(path, this.#project);
       for (const path of paths) if (!hasFlag(parsed, "p", "parents") || isNew(path)) this.#made.add(path);
     } else if (program === "cp" || program === "rsync")
       for (const path of this.#resolve(parsed.operands.slice(0, -1), invocation)) this.#copied.add(path);
@@ -113,14 +114,14 @@ export class Workspace {
       this.#hasFormatted ||= [program, ...parsed.operands.slice(0, 2)].some((word) => FORMATTER.test(word));
   }
 
-  #noteGit(git: Invocation, ending: Ending): void {
+  #noteGit(git: Invocation, ending: CommandEnding): void {
     const parsed = parseGit(git);
     const { program } = git;
     const [first = "", second] = parsed.operands;
-    const made = program === "clone" ? (second ?? lastName(first).replace(/\.git$/, "")) : first === "add" && second;
+    const made = program === "clone" ? (second ?? getBaseName(first).replace(/\.git$/, "")) : first === "add" && second;
     if (made && (program === "clone" || program === "worktree"))
       for (const path of this.#resolve([made], git)) this.#made.add(path);
-    if (git.folder === null || isTemporary(normalizePath(git.folder, this.#project), this.#roots)) return;
+    if (git.folder === null || isTemporary(normalizeRiskPath(git.folder, this.#project), this.#roots)) return;
     if (program === "rebase" || program === "reset" || hasFlag(parsed, "amend")) this.#backups.clear();
     const danger = findGitDanger(git);
     if (danger?.kind === "hard-reset") this.#keepOnly("write");
@@ -141,7 +142,7 @@ export class Workspace {
     this.#uncommitted = new Map([...this.#uncommitted].filter(([, kind]) => kind === change));
   }
 
-  #noteCommit({ failed, readOutput }: Ending): void {
+  #noteCommit({ failed, readOutput }: CommandEnding): void {
     const announced = /^\[(\S+) (?:\(root-commit\) )?[0-9a-f]{4,64}\] /m.exec(readOutput())?.[1];
     if (failed && !announced) return;
     this.branch = announced ?? this.branch;
@@ -151,7 +152,7 @@ export class Workspace {
     for (const known of [this.#uncommitted, this.#made, this.#removed, this.#copied, this.#reformatted]) known.clear();
   }
 
-  #noteStash({ operands }: Arguments, git: Invocation, { failed, readOutput }: Ending): void {
+  #noteStash({ operands }: ShellArguments, git: Invocation, { failed, readOutput }: CommandEnding): void {
     const [verb = "push", ...rest] = git.args[0]?.startsWith("-") ? ["push", ...operands] : operands;
     if (verb === "push" || verb === "save") {
       const named = verb === "push" && rest.length > 0 ? this.#resolve(rest, git) : [this.#project];
@@ -172,7 +173,7 @@ export class Workspace {
     if (verb !== "apply" && !hasConflict) this.#stashes.splice(this.#stashes.indexOf(stash), 1);
   }
 
-  #noteBranches(program: string, parsed: Arguments): void {
+  #noteBranches(program: string, parsed: ShellArguments): void {
     const { flags, operands } = parsed;
     const [first, second] = operands;
     const switches = program === "checkout" || program === "switch";

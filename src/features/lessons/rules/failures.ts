@@ -1,20 +1,20 @@
 /** Finds commands that failed repeatedly, and the variant that then worked. */
 
 import { maskSecrets } from "../../../insights/secrets.ts";
-import { changesFiles } from "../../../model/event.ts";
-import type { Evidence, LessonScope, Proposal } from "../../../model/lesson.ts";
+import { isFileEdit } from "../../../model/event.ts";
+import type { LessonEvidence, LessonProposal, LessonScope } from "../../../model/lesson.ts";
 import type { Step } from "../../../model/step.ts";
 
 /** A command that ran to completion. `edits` counts the session's file edits before it. */
-export type Attempt = Readonly<{ number: number; at: number; command: string; failed: boolean; edits: number }>;
+export type CommandRun = Readonly<{ number: number; at: number; command: string; failed: boolean; edits: number }>;
 
 /** The failures of a command that did not succeed later in the session, and the variant of it that did. */
-export type Stumble = Readonly<{ command: string; failures: readonly Attempt[]; fix?: Attempt }>;
+export type RepeatedFailure = Readonly<{ command: string; failures: readonly CommandRun[]; fix?: CommandRun }>;
 
 /** Two commands have to fit in one rule. */
 const LONGEST_COMMAND = 100;
 /** How many commands after a failure may hold its fix. */
-const REACH = 5;
+const FIX_WINDOW = 5;
 const FAILURES_WITH_FIX = 2;
 const FAILURES_WITHOUT_FIX = 3;
 /** Read-only programs, whose failure is a normal result such as "not found". */
@@ -28,7 +28,7 @@ const NO_FIX = /^(-h|--help|--version|--dry-run|--list|--collect-only|-r?fr?|--f
 const WRAPPER =
   /^(?:(?:(?:cd|source|\.|nvm use) \S+ &&|\w+=\S*|env|uvx?|poetry|pipenv|pdm|hatch|npx|bunx?|pnpm|yarn|bundle|mise|exec|python3?|bash|sh|node)(?: |$))+$/;
 /** Programs that stand in for one another. */
-const KIN = [
+const EQUIVALENT_PROGRAMS = [
   /^(npm|pnpm|yarn|bun)$/,
   /^(npx|pnpx|bunx)$/,
   /^(node|tsx|ts-node)$/,
@@ -37,7 +37,7 @@ const KIN = [
   /^(ba|z)?sh$/,
 ];
 
-export const plainCommand = (command: string) =>
+export const normalizeCommand = (command: string) =>
   command
     .trim()
     .replace(/[ \t]+/g, " ")
@@ -49,13 +49,13 @@ function isTeachable(command: string): boolean {
 }
 
 /** `./gradlew` is `gradle`, and `.venv/bin/python3` is `python`. */
-function kinOf(program: string): string {
+function getProgramGroup(program: string): string {
   const name = program.slice(program.lastIndexOf("/") + 1).replace(/[\d.]+$|(?<=^gradle|^mvn)w$/, "");
-  return KIN.find((kin) => kin.test(name))?.source ?? name;
+  return EQUIVALENT_PROGRAMS.find((pattern) => pattern.test(name))?.source ?? name;
 }
 
 /** A number given to an option is specific to one run. */
-const withoutCounts = (command: string) => command.replace(/( -[a-z=-]*)\d+/gi, "$1");
+const stripCounts = (command: string) => command.replace(/( -[a-z=-]*)\d+/gi, "$1");
 
 /** A wrapper is a program with one argument at most, such as `timeout 60` or `uv run`. */
 function dropsWrapper(before: readonly string[], after: readonly string[]): boolean {
@@ -66,83 +66,85 @@ function dropsWrapper(before: readonly string[], after: readonly string[]): bool
 /** Whether `fix` does the job of `failed`: with an equivalent program, a different wrapper or other options. */
 function isVariant(failed: string, fix: string): boolean {
   if (!isTeachable(fix) || HIDES_STATUS.test(fix)) return false;
-  if (withoutCounts(failed) === withoutCounts(fix)) return false;
+  if (stripCounts(failed) === stripCounts(fix)) return false;
   const [before, after] = [failed.split(" "), fix.split(" ")];
   if (after.some((word) => NO_FIX.test(word))) return false;
   if (dropsWrapper(before, after)) return true;
-  const operands = (words: string[]) =>
+  const listOperands = (words: string[]) =>
     words
       .join(" ")
       .replace("docker-compose", "docker compose")
       .split(" ")
       .filter((word) => !word.startsWith("-") && word !== "run");
-  const [[program = "", ...job], given] = [operands(before), operands(after)];
+  const [[program = "", ...job], given] = [listOperands(before), listOperands(after)];
   const lead = given.slice(0, Math.max(0, given.length - job.length));
   if (lead.length === 0 || given.slice(lead.length).join(" ") !== job.join(" ")) return false;
   const runner = lead.pop() ?? "";
-  return kinOf(runner) === kinOf(program) && (lead.length === 0 || WRAPPER.test(lead.join(" ")));
+  return getProgramGroup(runner) === getProgramGroup(program) && (lead.length === 0 || WRAPPER.test(lead.join(" ")));
 }
 
-export function stumblesOf(attempts: Iterable<Attempt>): Stumble[] {
-  const open = new Map<string, { command: string; failures: Attempt[]; fix?: Attempt }>();
-  const recent: Attempt[] = [];
+export function findRepeatedFailures(attempts: Iterable<CommandRun>): RepeatedFailure[] {
+  const open = new Map<string, { command: string; failures: CommandRun[]; fix?: CommandRun }>();
+  const recent: CommandRun[] = [];
   for (const attempt of attempts) {
     const { command, failed, edits } = attempt;
     if (failed && isTeachable(command)) {
-      const stumble = open.get(command) ?? { command, failures: [] };
-      stumble.failures.push(attempt);
-      open.set(command, stumble);
+      const repeated = open.get(command) ?? { command, failures: [] };
+      repeated.failures.push(attempt);
+      open.set(command, repeated);
     } else if (!failed) {
       open.delete(command);
       // After an edit, it may be the edit that helped.
       for (const earlier of recent.filter((each) => each.failed && each.edits === edits)) {
-        const stumble = open.get(earlier.command);
-        if (stumble && isVariant(earlier.command, command)) stumble.fix ??= attempt;
+        const repeated = open.get(earlier.command);
+        if (repeated && isVariant(earlier.command, command)) repeated.fix ??= attempt;
       }
     }
-    if (recent.push(attempt) > REACH) recent.shift();
+    if (recent.push(attempt) > FIX_WINDOW) recent.shift();
   }
   return [...open.values()];
 }
 
-export function ruleOfFix(command: string, fix: string): string {
+export function formatFixRule(command: string, fix: string): string {
   return `Run \`${fix}\` instead of \`${command}\`, which fails.`;
 }
 
 /** A trigger that also matches the fix would warn about the fix. */
-export function triggerOfFix(command: string, fix: string): string | undefined {
+export function chooseFixTrigger(command: string, fix: string): string | undefined {
   return ` ${fix} `.includes(` ${command} `) ? undefined : command;
 }
 
-function* attemptsOf(steps: Iterable<Step>, now: number): Generator<Attempt> {
+function* listCommandRuns(steps: Iterable<Step>, now: number): Generator<CommandRun> {
   let edits = 0;
   for (const step of steps) {
     if (step.type !== "call" || step.inherited || !step.result) continue;
     const { failed, cause } = step.result;
-    if (changesFiles(step) && !failed) edits += 1;
+    if (isFileEdit(step) && !failed) edits += 1;
     if (step.command === undefined || cause) continue;
-    yield { number: step.number, at: step.at ?? now, command: plainCommand(step.command), failed, edits };
+    yield { number: step.number, at: step.at ?? now, command: normalizeCommand(step.command), failed, edits };
   }
 }
 
 /** Failures with edits between them are debugging, not blind retries. */
-function isBlindRetry({ failures }: Stumble): boolean {
+function isBlindRetry({ failures }: RepeatedFailure): boolean {
   return failures.some(({ edits }, at) => failures[at + FAILURES_WITHOUT_FIX - 1]?.edits === edits);
 }
 
 /** `session` is the session's key. `now` is used for calls that have no timestamp. */
-export type Source = Readonly<{ session: string; scope: LessonScope; now: number }>;
+export type ProposalSource = Readonly<{ session: string; scope: LessonScope; now: number }>;
 
 /** Proposes lessons from one session's repeated failures. */
-export function failureProposals(steps: Iterable<Step>, { session, scope, now }: Source): Proposal[] {
-  return stumblesOf(attemptsOf(steps, now)).flatMap((stumble): Proposal[] => {
-    const { command, failures, fix } = stumble;
-    if (fix ? failures.length < FAILURES_WITH_FIX : !isBlindRetry(stumble)) return [];
-    const evidence = failures.slice(-3).map(({ at }): Evidence => ({ session, at, quote: `Failed: ${command}` }));
+export function proposeFromFailures(steps: Iterable<Step>, { session, scope, now }: ProposalSource): LessonProposal[] {
+  return findRepeatedFailures(listCommandRuns(steps, now)).flatMap((repeated): LessonProposal[] => {
+    const { command, failures, fix } = repeated;
+    if (fix ? failures.length < FAILURES_WITH_FIX : !isBlindRetry(repeated)) return [];
+    const evidence = failures.slice(-3).map(({ at }): LessonEvidence => ({ session, at, quote: `Failed: ${command}` }));
     if (fix) evidence.push({ session, at: fix.at, quote: `Worked: ${fix.command}` });
     const rule = fix
-      ? ruleOfFix(command, fix.command)
+      ? formatFixRule(command, fix.command)
       : `\`${command}\` keeps failing: find the cause before running it again.`;
-    return [{ rule, scope, origin: "mined", trigger: fix ? triggerOfFix(command, fix.command) : command, evidence }];
+    return [
+      { rule, scope, origin: "mined", trigger: fix ? chooseFixTrigger(command, fix.command) : command, evidence },
+    ];
   });
 }

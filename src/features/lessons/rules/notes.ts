@@ -1,21 +1,21 @@
 /** Cuts an agent's memory file into notes that are short enough to be rules. */
-import { LIST_MARK, proseLines, sentencesOf } from "./sentences.ts";
+import { LIST_MARK, splitProseLines, splitSentences } from "./sentences.ts";
 
 /** Headings, tables, rules, `@` imports, and the links of an index. */
 const STRUCTURE = /^(?:#{1,6}\s|\||[-*_=§]+$|@\S+$|\[[^\]]*\]\([^)]*\.md\))/;
 /** Claude Code explains a memory under these labels. They mean nothing alone. */
 const EXPLANATION = /^(?:Why|How to apply):/;
 
-function withoutComments(text: string): string {
+function stripComments(text: string): string {
   const [first = "", ...rest] = text.split("<!--");
   return first + rest.map((part) => (part.includes("-->") ? part.slice(part.indexOf("-->") + 3) : part)).join("");
 }
 
 /** Paragraphs and list items. An item keeps the line that introduces its list, since that may be "Never:". */
-function blocksOf(text: string): string[] {
+function splitBlocks(text: string): string[] {
   const blocks: { lead: string; lines: string[] }[] = [];
   let [lead, open] = ["", false];
-  for (const line of proseLines(withoutComments(text))) {
+  for (const line of splitProseLines(stripComments(text))) {
     const item = LIST_MARK.test(line);
     const bare = line.replace(LIST_MARK, "").replace(/^>\s*/, "").trim();
     if (bare === "" || STRUCTURE.test(bare)) {
@@ -36,12 +36,12 @@ function blocksOf(text: string): string[] {
 }
 
 /** A block of more than `longest` characters is cut between sentences. A single sentence may still be too long. */
-export function notesIn(text: string, longest: number): string[] {
-  return blocksOf(text)
+export function splitNotes(text: string, longest: number): string[] {
+  return splitBlocks(text)
     .filter((block) => !EXPLANATION.test(block) && (block.includes(" ") || /[^ -~]/.test(block)))
     .flatMap((block) => {
       const notes: string[] = [];
-      for (const sentence of sentencesOf(block)) {
+      for (const sentence of splitSentences(block)) {
         const last = notes.at(-1);
         if (last !== undefined && last.length + sentence.length < longest)
           notes[notes.length - 1] = `${last} ${sentence}`;
@@ -54,7 +54,7 @@ export function notesIn(text: string, longest: number): string[] {
 export type HermesEntry = Readonly<{ text: string; project?: string }>;
 
 /** pi-hermes puts `§` lines between entries, and ends each with a comment that may name its project. */
-export function hermesEntries(text: string): HermesEntry[] {
+export function parseHermesEntries(text: string): HermesEntry[] {
   return text.split(/^[ \t]*§[ \t]*$/m).map((entry) => {
     const project = /, ?project64=([\w-]+) ?-->\s*$/.exec(entry)?.[1];
     return {

@@ -4,7 +4,7 @@ const FENCE = /^\s*(```|~~~)/;
 export const LIST_MARK = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
 
 /** The lines, with those of code blocks blanked. */
-export function proseLines(text: string): string[] {
+export function splitProseLines(text: string): string[] {
   let fence: string | undefined;
   return text.split(/\r\n?|\n/).map((line) => {
     const mark = FENCE.exec(line)?.[1];
@@ -16,7 +16,7 @@ export function proseLines(text: string): string[] {
 }
 
 /** A period inside backticks or after a common abbreviation does not end a sentence. */
-export function sentencesOf(line: string): string[] {
+export function splitSentences(line: string): string[] {
   const sentences: string[] = [];
   let start = 0;
   for (const { 0: match, index } of line.matchAll(/`[^`]*`|\b(?:e\.g|i\.e|vs|cf)\.|[.!?](?=\s)|[。！？]/g)) {

@@ -1,8 +1,8 @@
 import { parse as parseForPatch, patch } from "@decimalturn/toml-patch";
 import { parse, stringify, TomlError } from "smol-toml";
-import { append, deleteAt, type Path, type Syntax, valueAt } from "./syntax.ts";
+import { appendLines, type ConfigSyntax, deleteAtPath, getAtPath, type KeyPath } from "./syntax.ts";
 
-function parsed(text: string): unknown {
+function parseToml(text: string): unknown {
   try {
     return parse(text, { integersAsBigInt: "asNeeded" });
   } catch (error) {
@@ -10,23 +10,23 @@ function parsed(text: string): unknown {
   }
 }
 
-function patched(text: string, change: (data: unknown) => void): string {
+function patchToml(text: string, change: (data: unknown) => void): string {
   const data: unknown = parseForPatch(text);
   change(data);
   return patch(text, data);
 }
 
-function insert(text: string, path: Path, key: string | undefined, value: unknown): string {
+function insert(text: string, path: KeyPath, key: string | undefined, value: unknown): string {
   const member = key === undefined ? [value] : { [key]: value };
   const tables = path.reduceRight<unknown>((inner, name) => ({ [name]: inner }), member);
-  const appended = append(text, `${stringify(tables).trim()}\n`);
+  const appended = appendLines(text, `${stringify(tables).trim()}\n`);
   try {
-    parsed(appended);
+    parseToml(appended);
     return appended;
   } catch {
     // The parent is written inline, and so cannot be continued further down.
-    return patched(text, (data) => {
-      const parent = valueAt(data, path);
+    return patchToml(text, (data) => {
+      const parent = getAtPath(data, path);
       if (Array.isArray(parent)) parent.push(value);
       else Object.assign(parent ?? {}, member);
     });
@@ -34,7 +34,7 @@ function insert(text: string, path: Path, key: string | undefined, value: unknow
 }
 
 /** Removes only the tables' own lines. The library would also remove the comments above and below them. */
-function withoutTables(text: string, path: Path): string | undefined {
+function removeTables(text: string, path: KeyPath): string | undefined {
   const name = path.filter((key) => typeof key === "string").join(".");
   const wanted = typeof path.at(-1) === "number" ? path.at(-1) : -1;
   const kept: string[] = [];
@@ -53,8 +53,8 @@ function withoutTables(text: string, path: Path): string | undefined {
   return found ? kept.join("") : undefined;
 }
 
-export const toml: Syntax = {
-  parse: parsed,
+export const toml: ConfigSyntax = {
+  parse: parseToml,
   insert,
-  remove: (text, path) => withoutTables(text, path) ?? patched(text, (data) => deleteAt(data, path)),
+  remove: (text, path) => removeTables(text, path) ?? patchToml(text, (data) => deleteAtPath(data, path)),
 };

@@ -1,22 +1,22 @@
 /** The report's time charts. */
 
-import { dayAfter, daysFrom, daysThrough } from "../../../insights/usage/calendar.ts";
-import { compact, dollars } from "../../../insights/usage/words.ts";
-import { type Column, columnChart, legend } from "../../../pages/charts.ts";
-import { hourName, longDate, shortDate, WEEKDAY_NAMES, whole } from "../../../pages/formats.ts";
+import { addDays, countDaysBetween, listDays } from "../../../insights/usage/calendar.ts";
+import { formatCompactCount, formatUsd } from "../../../insights/usage/format.ts";
+import { type ChartColumn, renderColumnChart, renderLegend } from "../../../pages/charts.ts";
+import { formatHour, formatInteger, formatLongDate, formatShortDate, WEEKDAY_NAMES } from "../../../pages/formats.ts";
 import { type Html, html } from "../../../pages/html.ts";
 import { SERIES } from "../../../pages/theme.ts";
-import type { Report, Slot } from "../report-data.ts";
-import { card, costText, formatTokens } from "./parts.ts";
+import type { UsageReport, UsageSlot } from "../report-data.ts";
+import { formatReportCost, formatTokens, renderCard } from "./parts.ts";
 
-const MOST_DAYS = 90;
-const MOST_WEEKS = 260;
+const MAX_DAYS = 90;
+const MAX_WEEKS = 260;
 
-const dollarTick = (usd: number) =>
-  usd > 0 && !Number.isInteger(usd) ? `$${usd.toFixed(usd < 0.01 ? 4 : 2)}` : `$${compact(usd)}`;
+const formatDollarTick = (usd: number) =>
+  usd > 0 && !Number.isInteger(usd) ? `$${usd.toFixed(usd < 0.01 ? 4 : 2)}` : `$${formatCompactCount(usd)}`;
 
 /** If nothing has a price, the charts show tokens. */
-export function timeCards({ period, summary, by_model, daily, weekly }: Report): Html {
+export function renderTimeCards({ period, summary, by_model, daily, weekly }: UsageReport): Html {
   const priced = Boolean(summary.cost_usd);
   const measure = priced ? "cost_usd" : "total_tokens";
   const what = priced ? "Cost" : "Tokens";
@@ -24,58 +24,76 @@ export function timeCards({ period, summary, by_model, daily, weekly }: Report):
   const named = names.length > SERIES ? names.slice(0, SERIES - 1) : names;
   const series = [...named, ...(names.length > named.length ? ["Other models"] : [])];
 
-  const column = (day: string, slot: Slot | undefined, prefix: string): Column => {
-    if (!slot) return { label: shortDate(day), tip: `${prefix}${longDate(day)}\nNo usage`, values: [] };
+  const buildColumn = (day: string, slot: UsageSlot | undefined, prefix: string): ChartColumn => {
+    if (!slot) return { label: formatShortDate(day), tip: `${prefix}${formatLongDate(day)}\nNo usage`, values: [] };
     const values = series.map(() => 0);
     for (const model of slot.models) {
       const place = named.includes(model.name) ? named.indexOf(model.name) : series.length - 1;
       values[place] = (values[place] ?? 0) + (model[measure] ?? 0);
     }
-    const mix = values.flatMap((value, i) => (value > 0 ? `${series[i]}: ${(priced ? dollars : compact)(value)}` : []));
-    const tip = [`${prefix}${longDate(slot.day)}`, `${costText(slot)}, ${formatTokens(slot)} tokens`, ...mix];
-    return { label: shortDate(slot.day), tip: tip.join("\n"), values };
+    const mix = values.flatMap((value, i) =>
+      value > 0 ? `${series[i]}: ${(priced ? formatUsd : formatCompactCount)(value)}` : [],
+    );
+    const tip = [
+      `${prefix}${formatLongDate(slot.day)}`,
+      `${formatReportCost(slot)}, ${formatTokens(slot)} tokens`,
+      ...mix,
+    ];
+    return { label: formatShortDate(slot.day), tip: tip.join("\n"), values };
   };
-  const chart = (id: string, unit: string, about: string, slots: readonly Slot[], most: number, step: number) => {
+  const renderChart = (
+    id: string,
+    unit: string,
+    about: string,
+    slots: readonly UsageSlot[],
+    most: number,
+    step: number,
+  ) => {
     const name = `${what} by ${unit}`;
     const fits = step === 1 && period.days <= most;
     const first = (fits ? period.first_day : slots[0]?.day) ?? "";
     const last = (fits ? period.last_day : slots.at(-1)?.day) ?? "";
-    const tooLong = daysFrom(first, last) >= most * step;
+    const tooLong = countDaysBetween(first, last) >= most * step;
     const byDay = new Map(slots.map((slot) => [slot.day, slot]));
-    const days = daysThrough(tooLong ? dayAfter(last, (1 - most) * step) : first, last, step);
-    const columns = days.map((day) => column(day, byDay.get(day), step > 1 ? "Week of " : ""));
+    const days = listDays(tooLong ? addDays(last, (1 - most) * step) : first, last, step);
+    const columns = days.map((day) => buildColumn(day, byDay.get(day), step > 1 ? "Week of " : ""));
     const cut = tooLong ? ` Only the ${most} ${unit}s up to the last use are drawn.` : "";
-    const drawn = columnChart({ name, columns, tick: priced ? dollarTick : compact, height: 190 });
-    return card(id, name, about + cut, [drawn, legend(series)], true);
+    const drawn = renderColumnChart({
+      name,
+      columns,
+      tick: priced ? formatDollarTick : formatCompactCount,
+      height: 190,
+    });
+    return renderCard(id, name, about + cut, [drawn, renderLegend(series)], true);
   };
-  return html`${chart("daily", "day", "Each response counts on its own local day, in its model's colour.", daily, MOST_DAYS, 1)}${
+  return html`${renderChart("daily", "day", "Each response counts on its own local day, in its model's colour.", daily, MAX_DAYS, 1)}${
     weekly.length > 1 &&
-    chart("weekly", "week", "Weeks begin on Monday. The first and last may be incomplete.", weekly, MOST_WEEKS, 7)
+    renderChart("weekly", "week", "Weeks begin on Monday. The first and last may be incomplete.", weekly, MAX_WEEKS, 7)
   }`;
 }
 
-export function rhythmCards({ hours, weekdays }: Report): Html {
-  const chart = (name: string, counts: readonly number[], long: (i: number) => string, letters: number) => {
+export function renderRhythmCards({ hours, weekdays }: UsageReport): Html {
+  const renderChart = (name: string, counts: readonly number[], long: (i: number) => string, letters: number) => {
     const columns = counts.map((count, i) => ({
       label: long(i).slice(0, letters),
-      tip: `${long(i)}\nResponses: ${whole(count)}`,
+      tip: `${long(i)}\nResponses: ${formatInteger(count)}`,
       values: [count],
     }));
-    return columnChart({ name, columns, tick: compact, height: 130 });
+    return renderColumnChart({ name, columns, tick: formatCompactCount, height: 130 });
   };
-  const day = (i: number) => WEEKDAY_NAMES[i] ?? "";
+  const getWeekdayName = (i: number) => WEEKDAY_NAMES[i] ?? "";
   return html`${[
-    card(
+    renderCard(
       "hours",
       "Hour of the day",
       "Model responses in each local hour.",
-      chart("Responses by hour", hours, hourName, 5),
+      renderChart("Responses by hour", hours, formatHour, 5),
     ),
-    card(
+    renderCard(
       "weekdays",
       "Day of the week",
       "Model responses on each weekday.",
-      chart("Responses by weekday", weekdays, day, 3),
+      renderChart("Responses by weekday", weekdays, getWeekdayName, 3),
     ),
   ]}`;
 }

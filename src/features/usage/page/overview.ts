@@ -1,32 +1,36 @@
 /** The report's sections about the period as a whole. */
 
 import type { Streak } from "../../../insights/usage/calendar.ts";
-import { compact, dollars } from "../../../insights/usage/words.ts";
-import { counted } from "../../../model/amounts.ts";
-import { legend, meter } from "../../../pages/charts.ts";
-import { hourName, longDate, percent, shortDate, whole } from "../../../pages/formats.ts";
+import { formatCompactCount, formatUsd } from "../../../insights/usage/format.ts";
+import { pluralize } from "../../../model/amounts.ts";
+import { renderLegend, renderMeter } from "../../../pages/charts.ts";
+import { formatHour, formatInteger, formatLongDate, formatPercent, formatShortDate } from "../../../pages/formats.ts";
 import type { Html } from "../../../pages/html.ts";
-import type { Report } from "../report-data.ts";
-import { card, costText, figures, formatDollars, formatTokens } from "./parts.ts";
+import type { UsageReport } from "../report-data.ts";
+import { formatDollars, formatReportCost, formatTokens, renderCard, renderFigures } from "./parts.ts";
 
-const lengthOf = (streak: Streak) => counted(streak.days, "day");
+const formatStreak = (streak: Streak) => pluralize(streak.days, "day");
 
-export function summaryCard({ summary, period, daily }: Report): Html {
+export function renderSummaryCard({ summary, period, daily }: UsageReport): Html {
   const { longest_streak: longest, current_streak: current, peak_hour } = summary;
   const lastDay = daily.at(-1)?.day ?? "";
-  const list = figures([
-    ["Cost", costText(summary), "As the agent recorded it, or else tokens at API prices"],
-    ["Tokens", formatTokens(summary), `${whole(summary.total_tokens)} of input, output and cache`],
-    ["Sessions", whole(summary.sessions), "With usage in the period; a subagent is part of its session"],
-    ["Responses", whole(summary.responses), "Records of usage, usually one for each answer of a model"],
-    ["Active days", whole(summary.active_days), `Days with a response, of ${whole(period.days)}`],
-    longest && ["Longest streak", lengthOf(longest), `Active days in a row, up to ${longDate(longest.last_day)}`],
+  const list = renderFigures([
+    ["Cost", formatReportCost(summary), "As the agent recorded it, or else tokens at API prices"],
+    ["Tokens", formatTokens(summary), `${formatInteger(summary.total_tokens)} of input, output and cache`],
+    ["Sessions", formatInteger(summary.sessions), "With usage in the period; a subagent is part of its session"],
+    ["Responses", formatInteger(summary.responses), "Records of usage, usually one for each answer of a model"],
+    ["Active days", formatInteger(summary.active_days), `Days with a response, of ${formatInteger(period.days)}`],
+    longest && [
+      "Longest streak",
+      formatStreak(longest),
+      `Active days in a row, up to ${formatLongDate(longest.last_day)}`,
+    ],
     current
-      ? ["Current streak", lengthOf(current), "Active days in a row that reach today or yesterday"]
-      : ["Last active", shortDate(lastDay), "The period's last day with a response"],
-    peak_hour !== null && ["Peak hour", hourName(peak_hour), "The local hour with the most responses"],
+      ? ["Current streak", formatStreak(current), "Active days in a row that reach today or yesterday"]
+      : ["Last active", formatShortDate(lastDay), "The period's last day with a response"],
+    peak_hour !== null && ["Peak hour", formatHour(peak_hour), "The local hour with the most responses"],
   ]);
-  return card(
+  return renderCard(
     "summary",
     "Summary",
     "Costs are estimates in US dollars. A subscription is billed differently.",
@@ -35,59 +39,61 @@ export function summaryCard({ summary, period, daily }: Report): Html {
   );
 }
 
-export function paceCard({ pace }: Report): Html | null {
+export function renderPaceCard({ pace }: UsageReport): Html | null {
   if (!pace) return null;
   const { current, previous, change, projected_cost_usd: projected } = pace;
-  const days = ({ first_day, last_day }: typeof current) =>
-    first_day === last_day ? shortDate(last_day) : `${shortDate(first_day)} to ${shortDate(last_day)}`;
-  const list = figures([
-    ["Latest", costText(current), `Cost of ${days(current)}`],
-    ["Before that", costText(previous), `Cost of ${days(previous)}`],
+  const formatDays = ({ first_day, last_day }: typeof current) =>
+    first_day === last_day
+      ? formatShortDate(last_day)
+      : `${formatShortDate(first_day)} to ${formatShortDate(last_day)}`;
+  const list = renderFigures([
+    ["Latest", formatReportCost(current), `Cost of ${formatDays(current)}`],
+    ["Before that", formatReportCost(previous), `Cost of ${formatDays(previous)}`],
     change !== null && [
       "Change",
-      `${change < 0 ? "−" : "+"}${percent(Math.abs(change))}`,
+      `${change < 0 ? "−" : "+"}${formatPercent(Math.abs(change))}`,
       "From the earlier cost to the later",
     ],
     pace.cost_per_active_day_usd !== null && [
       "Per active day",
       formatDollars(pace.cost_per_active_day_usd, current),
-      `The latest cost over ${counted(current.active_days, "active day")}`,
+      `The latest cost over ${pluralize(current.active_days, "active day")}`,
     ],
     projected !== null && ["Projected", formatDollars(projected, current), "At the period's end, if this rate holds"],
   ]);
   const larger = Math.max(current.cost_usd ?? 0, previous.cost_usd ?? 0);
   const bars = larger > 0 && [
-    meter([(current.cost_usd ?? 0) / larger], 12),
-    meter([0, (previous.cost_usd ?? 0) / larger], 12),
-    legend(["Latest", "Before that"]),
+    renderMeter([(current.cost_usd ?? 0) / larger], 12),
+    renderMeter([0, (previous.cost_usd ?? 0) / larger], 12),
+    renderLegend(["Latest", "Before that"]),
   ];
-  return card("pace", "Pace", "The latest interval compared with the equally long one before it.", [list, bars]);
+  return renderCard("pace", "Pace", "The latest interval compared with the equally long one before it.", [list, bars]);
 }
 
-export function cacheCard({ summary, cache, pace }: Report): Html {
+export function renderCacheCard({ summary, cache, pace }: UsageReport): Html {
   const kinds = [
     ["Cache reads", summary.cache_read_tokens, "Input that came from the cache"],
     ["Cache writes", summary.cache_write_tokens, "Input that was put in the cache"],
     ["Input", summary.input_tokens, "Input that was not cached"],
     ["Output", summary.output_tokens, "Replies, calls and reasoning"],
   ] as const;
-  const list = figures([
-    cache.hit_rate !== null && ["Hit rate", percent(cache.hit_rate), "Cache reads as a share of all input"],
+  const list = renderFigures([
+    cache.hit_rate !== null && ["Hit rate", formatPercent(cache.hit_rate), "Cache reads as a share of all input"],
     Boolean(summary.cost_usd) && [
       "Saved",
-      dollars(cache.saved_usd),
+      formatUsd(cache.saved_usd),
       "Compared with uncached prices, minus the surcharge for writes",
     ],
-    ...kinds.map(([name, tokens, counts]) => [name, compact(tokens), counts] as const),
+    ...kinds.map(([name, tokens, counts]) => [name, formatCompactCount(tokens), counts] as const),
   ]);
   const mix = [
-    meter(
+    renderMeter(
       kinds.map(([, tokens]) => tokens / (summary.total_tokens || 1)),
       12,
     ),
-    legend(kinds.map(([name]) => name)),
+    renderLegend(kinds.map(([name]) => name)),
   ];
-  return card(
+  return renderCard(
     "cache",
     "Tokens and cache",
     "A model is sent the conversation again at each step. The cache makes that cheaper.",

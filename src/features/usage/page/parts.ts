@@ -1,31 +1,32 @@
 /** The pieces that a report's sections are made of. */
 
 import type { Amounts } from "../../../insights/usage/figures.ts";
-import { compact, markDollars, markTokens } from "../../../insights/usage/words.ts";
+import { formatCompactCount, markDollars, markTokens } from "../../../insights/usage/format.ts";
 import { type Content, type Html, html } from "../../../pages/html.ts";
 
-export function card(id: string, title: string, about: Content, body: Content, wide = false): Html {
+export function renderCard(id: string, title: string, about: Content, body: Content, wide = false): Html {
   return html`<section id="${id}" class="${wide && "wide"}"><h2>${title}</h2><p class="about">${about}</p>${body}</section>\n`;
 }
 
 export type Figure = readonly [name: string, value: string, counts: string];
 
-export function figures(all: readonly (Figure | null | false)[]): Html {
-  const each = ([name, value, counts]: Figure) =>
+export function renderFigures(all: readonly (Figure | null | false)[]): Html {
+  const renderFigure = ([name, value, counts]: Figure) =>
     html`<div data-figure="${name}"><dt>${name}</dt><dd><b>${value}</b><small>${counts}</small></dd></div>`;
-  return html`<dl class="figures">${all.map((figure) => figure && each(figure))}</dl>`;
+  return html`<dl class="figures">${all.map((figure) => figure && renderFigure(figure))}</dl>`;
 }
 
 /** A `minor` column is left out on a narrow screen. */
-export type Field<T> = Readonly<{ name: string; counts?: string; minor?: boolean; cell(row: T): Content }>;
+export type TableColumn<T> = Readonly<{ name: string; counts?: string; minor?: boolean; cell(row: T): Content }>;
 
-export function table<T>(fields: readonly Field<T>[], rows: readonly T[]): Html {
+export function renderHtmlTable<T>(fields: readonly TableColumn<T>[], rows: readonly T[]): Html {
   const heads = fields.map(
     ({ name, counts, minor }) =>
       html`<th class="${minor && "minor"}" ${counts && html`title="${counts}"`}>${name}</th>`,
   );
-  const cells = (row: T) => fields.map(({ cell, minor }) => html`<td class="${minor && "minor"}">${cell(row)}</td>`);
-  return html`<table><thead><tr>${heads}</tr></thead><tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>`)}</tbody></table>`;
+  const renderCells = (row: T) =>
+    fields.map(({ cell, minor }) => html`<td class="${minor && "minor"}">${cell(row)}</td>`);
+  return html`<table><thead><tr>${heads}</tr></thead><tbody>${rows.map((row) => html`<tr>${renderCells(row)}</tr>`)}</tbody></table>`;
 }
 
 const keepTogether = (text: string) => text.replace(" ", "\u00a0");
@@ -36,10 +37,10 @@ export function formatDollars(usd: number, amounts: Amounts): string {
 }
 
 export function formatTokens(amounts: Amounts): string {
-  return keepTogether(markTokens(compact(amounts.total_tokens), amounts));
+  return keepTogether(markTokens(formatCompactCount(amounts.total_tokens), amounts));
 }
 
-export function costText(amounts: Amounts): string {
+export function formatReportCost(amounts: Amounts): string {
   if (amounts.cost_usd === null) return amounts.responses === 0 ? "no usage" : "no price";
   return formatDollars(amounts.cost_usd, amounts);
 }

@@ -1,4 +1,4 @@
-export const STYLE = `
+export const REPORT_STYLE = `
 main { max-width: 1120px; margin: 0 auto; padding: 40px 24px; }
 h1 { margin: 0; font-size: 32px; line-height: 1.2; letter-spacing: -0.02em; }
 h2 { margin: 0; font-size: 17px; }

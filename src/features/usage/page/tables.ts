@@ -1,114 +1,128 @@
 /** The report's breakdowns by model, project, agent, provider and session. */
 
-import type { Amounts, Named } from "../../../insights/usage/figures.ts";
-import { compact, dollars } from "../../../insights/usage/words.ts";
+import type { Amounts, NamedAmounts } from "../../../insights/usage/figures.ts";
+import { formatCompactCount, formatUsd } from "../../../insights/usage/format.ts";
 import { shorten } from "../../../model/safe-text.ts";
-import { columnChart, meter } from "../../../pages/charts.ts";
-import { longDate, percent, whole } from "../../../pages/formats.ts";
+import { renderColumnChart, renderMeter } from "../../../pages/charts.ts";
+import { formatInteger, formatLongDate, formatPercent } from "../../../pages/formats.ts";
 import { type Html, html } from "../../../pages/html.ts";
-import type { Report, SessionCost } from "../report-data.ts";
-import { card, costText, type Field, figures, formatDollars, formatTokens, table } from "./parts.ts";
+import type { SessionCost, UsageReport } from "../report-data.ts";
+import {
+  formatDollars,
+  formatReportCost,
+  formatTokens,
+  renderCard,
+  renderFigures,
+  renderHtmlTable,
+  type TableColumn,
+} from "./parts.ts";
 
-const MOST_ROWS = 8;
+const MAX_ROWS = 8;
 
-const AMOUNTS: readonly Field<Amounts>[] = [
+const AMOUNTS: readonly TableColumn<Amounts>[] = [
   { name: "Tokens", counts: "Input, output and cache together", cell: formatTokens },
-  { name: "Cost", counts: "Recorded, or estimated at API prices", cell: costText },
+  { name: "Cost", counts: "Recorded, or estimated at API prices", cell: formatReportCost },
 ];
 
-export function breakdownCards(report: Report): Html[] {
+export function renderBreakdownCards(report: UsageReport): Html[] {
   const { summary } = report;
   const measure = summary.cost_usd ? "cost_usd" : "total_tokens";
-  const share = (row: Named) => (row[measure] ?? 0) / (summary[measure] || 1);
+  const getShare = (row: NamedAmounts) => (row[measure] ?? 0) / (summary[measure] || 1);
   const whose = measure === "cost_usd" ? "the cost" : "all tokens";
-  const breakdown = (kind: string, about: string, rows: readonly Named[]) => {
-    const fields: Field<Named>[] = [
-      { name: "Name", cell: (row) => [row.name, meter([share(row)], 4)] },
+  const renderBreakdown = (kind: string, about: string, rows: readonly NamedAmounts[]) => {
+    const fields: TableColumn<NamedAmounts>[] = [
+      { name: "Name", cell: (row) => [row.name, renderMeter([getShare(row)], 4)] },
       {
         name: "Share",
         counts: `Of ${whose}`,
         minor: true,
-        cell: (row) => (row[measure] === null ? "" : percent(share(row))),
+        cell: (row) => (row[measure] === null ? "" : formatPercent(getShare(row))),
       },
-      { name: "Sessions", counts: "A session can be in several rows", minor: true, cell: (row) => whole(row.sessions) },
+      {
+        name: "Sessions",
+        counts: "A session can be in several rows",
+        minor: true,
+        cell: (row) => formatInteger(row.sessions),
+      },
       ...AMOUNTS,
     ];
-    const rest = rows.slice(MOST_ROWS);
+    const rest = rows.slice(MAX_ROWS);
     const more =
-      rest.length > 0 && html`<details><summary>${whole(rest.length)} more</summary>${table(fields, rest)}</details>`;
-    return card(`by-${kind}`, `By ${kind}`, `${about} Bars show the share of ${whose}.`, [
-      table(fields, rows.slice(0, MOST_ROWS)),
+      rest.length > 0 &&
+      html`<details><summary>${formatInteger(rest.length)} more</summary>${renderHtmlTable(fields, rest)}</details>`;
+    return renderCard(`by-${kind}`, `By ${kind}`, `${about} Bars show the share of ${whose}.`, [
+      renderHtmlTable(fields, rows.slice(0, MAX_ROWS)),
       more,
     ]);
   };
   return [
-    breakdown("model", "The model that answered.", report.by_model),
-    breakdown("project", "The session's repository or folder.", report.by_project),
-    breakdown("agent", "The program that ran the session.", report.by_agent),
-    breakdown("provider", "The company that provides the model.", report.by_provider),
+    renderBreakdown("model", "The model that answered.", report.by_model),
+    renderBreakdown("project", "The session's repository or folder.", report.by_project),
+    renderBreakdown("agent", "The program that ran the session.", report.by_agent),
+    renderBreakdown("provider", "The company that provides the model.", report.by_provider),
   ];
 }
 
-function sessionTable(name: string, rows: readonly SessionCost[]): Html {
-  const cell = ({ title, agent, project, id, last_day }: SessionCost) =>
-    html`${shorten(title, 100) || "Untitled"}<small>${[agent, project, longDate(last_day)].filter(Boolean).join(" · ")}<span class="minor"> · ${id}</span></small>`;
-  return table<SessionCost>([{ name, cell }, ...AMOUNTS], rows);
+function renderSessionTable(name: string, rows: readonly SessionCost[]): Html {
+  const renderCell = ({ title, agent, project, id, last_day }: SessionCost) =>
+    html`${shorten(title, 100) || "Untitled"}<small>${[agent, project, formatLongDate(last_day)].filter(Boolean).join(" · ")}<span class="minor"> · ${id}</span></small>`;
+  return renderHtmlTable<SessionCost>([{ name, cell: renderCell }, ...AMOUNTS], rows);
 }
 
-export function sessionCards({ summary, sessions, subagents }: Report): Html[] {
+export function renderSessionCards({ summary, sessions, subagents }: UsageReport): Html[] {
   const { spread } = sessions;
   const columns = spread?.bands.map(({ from_usd, to_usd, sessions: count }) => ({
     label: to_usd === null ? `$${from_usd}+` : `<${to_usd < 1 ? `${to_usd * 100}¢` : `$${to_usd}`}`,
-    tip: `${dollars(from_usd)} ${to_usd === null ? "or more" : `to under ${dollars(to_usd)}`}\nSessions: ${whole(count)}`,
+    tip: `${formatUsd(from_usd)} ${to_usd === null ? "or more" : `to under ${formatUsd(to_usd)}`}\nSessions: ${formatInteger(count)}`,
     values: [count],
   }));
   const spreadBody = spread && [
-    figures([
+    renderFigures([
       ["Median", formatDollars(spread.median_usd, summary), "Half cost this or less"],
       ["90th percentile", formatDollars(spread.p90_usd, summary), "Nine in ten cost this or less"],
       ["Highest", formatDollars(spread.max_usd, sessions.dearest[0] ?? summary), "The most expensive session"],
     ]),
-    columnChart({ name: "Sessions by cost", columns: columns ?? [], tick: compact, height: 190 }),
+    renderColumnChart({ name: "Sessions by cost", columns: columns ?? [], tick: formatCompactCount, height: 190 }),
   ];
   const subagentBody = subagents.runs > 0 && [
-    figures([
+    renderFigures([
       [
         "Subagent cost",
-        costText(subagents),
-        subagents.cost_share === null ? "Of all subagents" : `${percent(subagents.cost_share)} of the whole cost`,
+        formatReportCost(subagents),
+        subagents.cost_share === null ? "Of all subagents" : `${formatPercent(subagents.cost_share)} of the whole cost`,
       ],
-      ["Runs", whole(subagents.runs), "Subagents with usage"],
+      ["Runs", formatInteger(subagents.runs), "Subagents with usage"],
       subagents.cost_usd !== null && [
         "Per run",
         formatDollars(subagents.cost_usd / subagents.runs, subagents),
         "Their mean cost",
       ],
     ]),
-    table<Report["subagents"]["by_type"][number]>(
+    renderHtmlTable<UsageReport["subagents"]["by_type"][number]>(
       [
         { name: "Type", cell: (row) => row.name },
-        { name: "Runs", counts: "Subagents of this type", cell: (row) => whole(row.runs) },
+        { name: "Runs", counts: "Subagents of this type", cell: (row) => formatInteger(row.runs) },
         ...AMOUNTS,
       ],
       subagents.by_type,
     ),
-    sessionTable("Most expensive runs", subagents.dearest),
+    renderSessionTable("Most expensive runs", subagents.dearest),
   ];
   const delegated = subagentBody
     ? "Work that sessions handed to subagents. Every other total includes it."
     : "No subagent recorded usage in this period.";
   const both = Boolean(spreadBody && subagentBody);
   return [
-    card(
+    renderCard(
       "dearest",
       "Most expensive sessions",
       "What each spent in the period, with its subagents.",
-      sessionTable("Session", sessions.dearest),
+      renderSessionTable("Session", sessions.dearest),
       true,
     ),
     ...(spread
       ? [
-          card(
+          renderCard(
             "spread",
             "What a session costs",
             "How many sessions fall in each band. Those with no price are left out.",
@@ -117,6 +131,6 @@ export function sessionCards({ summary, sessions, subagents }: Report): Html[] {
           ),
         ]
       : []),
-    card("subagents", "Subagents", delegated, subagentBody, !both),
+    renderCard("subagents", "Subagents", delegated, subagentBody, !both),
   ];
 }

@@ -1,13 +1,13 @@
 /** The shareable image. It has only figures: no project, title or word from a conversation. */
-import { compact } from "../../../insights/usage/words.ts";
-import { whole } from "../../../pages/formats.ts";
+import { formatCompactCount } from "../../../insights/usage/format.ts";
+import { formatInteger } from "../../../pages/formats.ts";
 import { type Html, html } from "../../../pages/html.ts";
 import type { Story } from "../story/story.ts";
-import { calendarOf } from "./heat.ts";
+import { buildCalendar } from "./heat-maps.ts";
 
-export function card(story: Story, period: string): Html {
+export function renderShareCard(story: Story, period: string): Html {
   const { year, summary, conversations, style } = story;
-  const calendar = calendarOf(story);
+  const calendar = buildCalendar(story);
   const amounts = [
     [summary.total_tokens, "token", summary.tokens_are_lower_bound ? "tokens or more" : "tokens"],
     [summary.sessions || story.sessions_without_usage, "session", "sessions"],
@@ -18,7 +18,10 @@ export function card(story: Story, period: string): Html {
   const figures = amounts
     .filter(([count]) => count > 0)
     .slice(0, 4)
-    .map(([count, one, many]) => [(count < 10_000 ? whole : compact)(count), count === 1 ? one : many]);
+    .map(([count, one, many]) => [
+      (count < 10_000 ? formatInteger : formatCompactCount)(count),
+      count === 1 ? one : many,
+    ]);
   const content = {
     heading: `MY ${year} WITH CODING AGENTS`,
     name: style?.name ?? `${year}, wrapped`,

@@ -1,13 +1,13 @@
 const HUES = [0, 3, 2, 1, 4];
-const tint = (percent: number, ground: string) => `color-mix(in srgb, var(--accent) ${percent}%, ${ground})`;
+const mixAccent = (percent: number, ground: string) => `color-mix(in srgb, var(--accent) ${percent}%, ${ground})`;
 
-export const STYLE = `
+export const WRAPPED_STYLE = `
 @media (min-height: 720px) { html { scroll-snap-type: y proximity; } }
 section {
-  --ink: ${tint(72, "var(--text)")};
+  --ink: ${mixAccent(72, "var(--text)")};
   min-height: 88svh; display: grid; grid-template-columns: minmax(0, 880px); place-content: center;
   padding: 56px clamp(20px, 5vw, 64px); scroll-snap-align: center;
-  background: radial-gradient(90% 110% at 100% 0, ${tint(24, "transparent")}, transparent), ${tint(6, "var(--page)")};
+  background: radial-gradient(90% 110% at 100% 0, ${mixAccent(24, "transparent")}, transparent), ${mixAccent(6, "var(--page)")};
 }
 section:only-child { min-height: 100svh; }
 ${HUES.map((hue, i) => `section:nth-child(${HUES.length}n + ${i + 1}) { --accent: var(--s${hue}); }`).join("\n")}
@@ -23,7 +23,7 @@ h2, .over { margin-bottom: 16px; font-size: 14px; font-weight: 700; letter-spaci
 .note + .note { margin-top: 8px; }
 .stamp { display: inline-block; margin-bottom: 20px; padding: 4px 14px; border: 2px dashed var(--ink); border-radius: 20px; font-weight: 600; }
 dl { display: grid; grid-template-columns: repeat(auto-fit, minmax(140px, 1fr)); gap: 12px; margin-top: 36px; }
-dl div, .axes li { padding: 16px 18px; border-radius: 14px; background: var(--card); border: 1px solid ${tint(22, "transparent")}; }
+dl div, .axes li { padding: 16px 18px; border-radius: 14px; background: var(--card); border: 1px solid ${mixAccent(22, "transparent")}; }
 dt { color: var(--muted); }
 dd { font-size: clamp(22px, 3vw, 30px); font-weight: 700; }
 ol { list-style: none; }
@@ -31,7 +31,7 @@ ol { list-style: none; }
 .ranks p { display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline; gap: 0 16px; margin-bottom: 6px; }
 .ranks b { font-size: 19px; }
 .ranks span, .axes p { color: var(--muted); }
-.ranks .meter { border-radius: 5px; background: ${tint(14, "transparent")}; }
+.ranks .meter { border-radius: 5px; background: ${mixAccent(14, "transparent")}; }
 .ranks rect { color: var(--accent); }
 .axes { display: grid; grid-template-columns: repeat(auto-fit, minmax(220px, 1fr)); gap: 12px; margin-top: 32px; }
 .axes b { font-size: 22px; color: var(--ink); }
@@ -45,7 +45,7 @@ ol { list-style: none; }
 .key i { width: 12px; }
 i { aspect-ratio: 1; border-radius: 22%; }
 .l0 { background: color-mix(in srgb, var(--text) 7%, transparent); }
-${[30, 52, 76, 100].map((percent, i) => `.l${i + 1} { background: ${tint(percent, "transparent")}; }`).join("\n")}
+${[30, 52, 76, 100].map((percent, i) => `.l${i + 1} { background: ${mixAccent(percent, "transparent")}; }`).join("\n")}
 canvas { display: block; width: 100%; margin-bottom: 24px; border-radius: 16px; box-shadow: 0 16px 48px #0004; }
 .button:not([hidden]) { display: inline-block; padding: 12px 26px; border-radius: 30px; background: var(--text); color: var(--page); font-weight: 700; text-decoration: none; }
 @media (max-width: 600px) { .months { grid-template-columns: repeat(4, 1fr); gap: 10px; } .months div { gap: 2px; } .ranks p { flex-direction: column; } .week i { aspect-ratio: 1 / 2; border-radius: 3px; } }

@@ -1,11 +1,11 @@
 /** Validates slides that the user or an agent wrote. */
-import { counted } from "../../../model/amounts.ts";
+import { pluralize } from "../../../model/amounts.ts";
 import { isRecord } from "../../../model/json.ts";
-import { didYouMean } from "../../../model/nearest.ts";
-import { oneLine, safeLine, shorten } from "../../../model/safe-text.ts";
+import { suggestName } from "../../../model/nearest.ts";
+import { collapseWhitespace, sanitizeLine, shorten } from "../../../model/safe-text.ts";
 import { UserError } from "../../../model/user-error.ts";
 
-const MOST_SLIDES = 12;
+const MAX_SLIDES = 12;
 /** The maximum length of each field. */
 export const SLIDE_FIELDS = { title: 80, headline: 200, subline: 400, footnote: 400 } as const;
 type Field = keyof typeof SLIDE_FIELDS;
@@ -19,7 +19,7 @@ export type Slide = Readonly<{
 
 const isField = (name: string): name is Field => Object.hasOwn(SLIDE_FIELDS, name);
 
-function slideOf(value: unknown, place: string): Slide {
+function parseSlide(value: unknown, place: string): Slide {
   const given = typeof value === "string" ? { headline: value } : value;
   if (!isRecord(given)) throw new UserError(`${place} must be an object, such as {"headline": "We shipped"}.`);
   const fields: Partial<Record<Field, string>> = {};
@@ -27,15 +27,15 @@ function slideOf(value: unknown, place: string): Slide {
     const name = key.trim().toLowerCase();
     if (!isField(name)) {
       const names = Object.keys(SLIDE_FIELDS);
-      const remedy = didYouMean(name, names) || ` The fields are ${names.join(", ")}.`;
-      throw new UserError(`${place} has an unknown field "${shorten(safeLine(key), 40)}".${remedy}`);
+      const remedy = suggestName(name, names) || ` The fields are ${names.join(", ")}.`;
+      throw new UserError(`${place} has an unknown field "${shorten(sanitizeLine(key), 40)}".${remedy}`);
     }
     if (content === null) continue;
     if (typeof content !== "string" && typeof content !== "number") {
       throw new UserError(`${place} has a ${name} that is not text.`);
     }
     if (fields[name] !== undefined) throw new UserError(`${place} has more than one ${name}.`);
-    const line = oneLine(String(content));
+    const line = collapseWhitespace(String(content));
     if ([...line].length > SLIDE_FIELDS[name]) {
       throw new UserError(`${place} has a ${name} of more than ${SLIDE_FIELDS[name]} characters.`);
     }
@@ -47,12 +47,12 @@ function slideOf(value: unknown, place: string): Slide {
 }
 
 /** Accepts a list, `{"slides": […]}` or a single slide. */
-export function slidesOf(value: unknown): Slide[] {
+export function parseSlides(value: unknown): Slide[] {
   const [only, ...others] = isRecord(value) ? Object.entries(value) : [];
   const inner = only?.[0].toLowerCase() === "slides" && others.length === 0 ? only[1] : value;
   const items: unknown[] = Array.isArray(inner) ? inner : [inner];
-  if (items.length > MOST_SLIDES) {
-    throw new UserError(`there are ${counted(items.length, "slide")}, and at most ${MOST_SLIDES} fit.`);
+  if (items.length > MAX_SLIDES) {
+    throw new UserError(`there are ${pluralize(items.length, "slide")}, and at most ${MAX_SLIDES} fit.`);
   }
-  return items.map((item, i) => slideOf(item, `slide ${i + 1}`));
+  return items.map((item, i) => parseSlide(item, `slide ${i + 1}`));
 }

@@ -1,8 +1,8 @@
 /** Classifies a working style by three measures. */
-import { counted, grouped } from "../../../model/amounts.ts";
-import type { Tally } from "./tally.ts";
+import { formatNumber, pluralize } from "../../../model/amounts.ts";
+import type { ConversationAccumulator } from "./accumulator.ts";
 
-export const LEAST_PROMPTS = 10;
+export const MIN_PROMPTS = 10;
 
 /** The trait is `high` from the threshold up, and otherwise `low`. */
 type Scale = Readonly<{ id: string; low: string; high: string; threshold: number }>;
@@ -21,32 +21,38 @@ const STYLES = [
   ["The Architect", "You draw the plans for one building, and let it be built."],
 ] as const;
 
-function axis(scale: Scale, value: number, evidence: string): Axis {
+function createAxis(scale: Scale, value: number, evidence: string): Axis {
   return { ...scale, value, trait: value >= scale.threshold ? scale.high : scale.low, evidence };
 }
 
 /** Returns null if there are too few prompts. Values are rounded down, so that they agree with their traits. */
-export function workingStyle({ prompts, lengths, replies, calls, projects }: Tally): WorkingStyle | null {
-  if (prompts < LEAST_PROMPTS) return null;
+export function classifyWorkingStyle({
+  prompts,
+  lengths,
+  replies,
+  calls,
+  projects,
+}: ConversationAccumulator): WorkingStyle | null {
+  if (prompts < MIN_PROMPTS) return null;
   const words = lengths.toSorted((a, b) => a - b)[Math.floor(prompts / 2)] ?? 0;
   const steps = Math.floor((10 * (replies + calls)) / prompts) / 10;
   const inTop = projects.top[1];
   const focus = Math.floor((100 * inTop) / prompts);
   const axes = [
-    axis(
+    createAxis(
       { id: "words_per_prompt", low: "Brief", high: "Detailed", threshold: 25 },
       words,
-      `Your median prompt has ${counted(words, "word")}, code aside. Detailed starts at 25.`,
+      `Your median prompt has ${pluralize(words, "word")}, code aside. Detailed starts at 25.`,
     ),
-    axis(
+    createAxis(
       { id: "steps_per_prompt", low: "Hands-on", high: "Hands-off", threshold: 10 },
       steps,
       `A prompt led to ${steps} replies and tool calls on average. Hands-off starts at 10.`,
     ),
-    axis(
+    createAxis(
       { id: "top_project_percent", low: "Roaming", high: "Focused", threshold: 50 },
       focus,
-      `${focus}% of your prompts (${grouped(inTop)} of ${grouped(prompts)}) went to one project. Focused starts at 50%.`,
+      `${focus}% of your prompts (${formatNumber(inTop)} of ${formatNumber(prompts)}) went to one project. Focused starts at 50%.`,
     ),
   ];
   const number = axes.reduce((sum, { trait, high }) => sum * 2 + Number(trait === high), 0);

@@ -14,7 +14,7 @@ const COMMON = new Set(
 );
 
 /** Removes code, quotations and redaction markers. */
-export function proseOf(text: string): string {
+export function extractProse(text: string): string {
   const outside = text.split("```").filter((_, i) => i % 2 === 0);
   return outside
     .join("\n")
@@ -26,7 +26,7 @@ const SEGMENTS = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script
 let segmenter: Intl.Segmenter | undefined;
 
 /** Splits on spaces. Scripts that use no spaces are split by dictionary. */
-export function wordsOf(text: string): string[] {
+export function segmentWords(text: string): string[] {
   return (text.match(/\S+/g) ?? []).flatMap((run) => {
     if (!SEGMENTS.test(run)) return run;
     segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
@@ -37,7 +37,7 @@ export function wordsOf(text: string): string[] {
 }
 
 /** The word in lower case, unless it is a common one, a path, a number or an identifier. */
-export function tellingWord(run: string): string | null {
+export function toSignificantWord(run: string): string | null {
   const word = /^[("']?(\p{L}[\p{L}\p{M}']{2,22}\p{L})[)"'.,:;!?]{0,3}$/u.exec(run)?.[1];
   if (word === undefined || /\p{Ll}\p{Lu}/u.test(word)) return null;
   return COMMON.has(word.toLowerCase()) ? null : word.toLowerCase();

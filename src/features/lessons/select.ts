@@ -1,0 +1,40 @@
+/** Which lessons a verb works on. */
+
+import type { CommandContext } from "../../command/command-context.ts";
+import { getVaultFolder } from "../../config/context.ts";
+import { appliesTo, isSameScope } from "../../insights/lessons/serving.ts";
+import { getLessonState, type Lesson, type LessonState } from "../../model/lesson.ts";
+import { UserError } from "../../model/user-error.ts";
+import { readLessons } from "../../vault/lessons.ts";
+import type { LessonValues } from "./options.ts";
+import { parseLessonScope, resolveScopePlace } from "./scope.ts";
+
+export function resolveLessonIds(lessons: readonly Lesson[], names: readonly string[] = []): Lesson[] {
+  if (names.length === 0) throw new UserError("Name a lesson by its id. ah lesson list shows them.");
+  const named = names.map((name) => {
+    const [found, ...others] = lessons.filter(({ id }) => name !== "" && id.startsWith(name.toLowerCase()));
+    if (!found) throw new UserError(`No lesson has the id '${name}'. ah lesson list -a shows them all.`);
+    if (others.length > 0)
+      throw new UserError(`${others.length + 1} lessons' ids start with '${name}'. Type more of it.`);
+    return found;
+  });
+  return [...new Set(named)];
+}
+
+/** Returns the named lessons, or else those in scope. `defaultStates` lists the states to use if no ids or states are given. */
+export function selectLessons(
+  values: LessonValues,
+  { context, now }: Pick<CommandContext, "context" | "now">,
+  defaultStates: readonly LessonState[],
+): Lesson[] {
+  const lessons = readLessons(getVaultFolder(context));
+  const [given, place] = [parseLessonScope(values, context), resolveScopePlace(context, values.dir)];
+  const states: readonly string[] | undefined = values.state ?? (values.words ? undefined : defaultStates);
+  const isInScope = ({ scope }: Lesson) => {
+    if (given && given.kind !== "repository") return isSameScope(scope, given, place.rules);
+    return values.all || (values.words && !given) || appliesTo(scope, place);
+  };
+  return (values.words ? resolveLessonIds(lessons, values.words) : lessons).filter(
+    (lesson) => isInScope(lesson) && (states?.includes(getLessonState(lesson, now)) ?? true),
+  );
+}

@@ -1,0 +1,179 @@
+/** Removes every trace of a session from our own files. */
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Root } from "../../agents/roots.ts";
+import { type Context, getVaultFolder } from "../../config/context.ts";
+import { getCacheFolder } from "../../config/host.ts";
+import { forgetVectors } from "../../embedding/cache.ts";
+import { findSessionBackup } from "../../history/backups.ts";
+import { getSubtree } from "../../history/branch.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { replaceFolder } from "../../model/paths.ts";
+import { runToCompletion } from "../../model/resumable.ts";
+import { getSourceKey, qualifyId, type Session, toSessionKey } from "../../model/session.ts";
+import { UserError } from "../../model/user-error.ts";
+import { withLock } from "../../runtime/lock.ts";
+import type { SessionTree } from "../../search/catalog.ts";
+import { CompiledQuery } from "../../search/compiled-query.ts";
+import { History } from "../../search/history.ts";
+import { Ranking } from "../../search/ranking.ts";
+import { Index } from "../../store/database.ts";
+import { listSummaryHolders } from "../../store/links.ts";
+import { isUniqueKey } from "../../sync/moved-sessions.ts";
+import { checkPurgeable, purgeIndex, removeIndexFiles } from "../../sync/purge.ts";
+import { dropFiles } from "../../vault/back-up.ts";
+import { changeForgotten, type ForgottenSession, listForgottenTops } from "../../vault/forgotten.ts";
+import { dropPackages } from "../../vault/handoffs.ts";
+import { dropLessonTraces, readLessons } from "../../vault/lessons.ts";
+import { setMarks } from "../../vault/marks.ts";
+import { getSessionsFolder, hasBackup, listOtherRoots, removeBackup } from "../../vault/paths.ts";
+import { dropQueries, readQueryHistory } from "../../vault/queries.ts";
+
+/** What remains: the agent's own files, and the sessions that hold its turns, its plan or a summary of it. */
+export type ForgetResult = Readonly<{ files: readonly string[]; forks: readonly Session[] }>;
+
+/** Lists the ancestors, whose handoff packages may describe what this subagent did. */
+function listParentSessions(history: History, session: Session): Session[] {
+  const parent = history.catalog.getParent(session);
+  return parent ? [parent, ...listParentSessions(history, parent)] : [];
+}
+
+/** A saved query that finds the session reveals part of its text. */
+function listMatchingQueries(history: History, tree: SessionTree): string[] {
+  const trees = [tree];
+  return readQueryHistory(getVaultFolder(history.context)).filter((text) => {
+    const context = { history, trees, now: Date.now() };
+    const compiled = new CompiledQuery(text, history, context.now);
+    const ranking = new Ranking(compiled, context, { sort: "best", isHere: () => false });
+    if (compiled.hasText) runToCompletion(ranking.run());
+    return ranking.count > 0;
+  });
+}
+
+function listSessionPaths(context: Context, session: Session): string[] {
+  try {
+    return [session.path, ...(findSessionBackup(context, session)?.copies.map(({ path }) => path) ?? [])];
+  } catch {
+    return [session.path];
+  }
+}
+
+/** The same sessions in the agent's other folders, such as a profile that was copied. */
+function listCopiesElsewhere(
+  { roots, catalog }: History,
+  own: Root,
+  entries: readonly ForgottenSession[],
+): ForgottenSession[] {
+  const others = [...roots, ...listOtherRoots(own.vault, roots)].filter(
+    ({ agent, path }) => agent === own.agent && path !== own.path,
+  );
+  return others.flatMap((root) =>
+    entries
+      .filter(({ key }) => isUniqueKey(key))
+      .filter(({ key }) => hasBackup(root, key) || catalog.findByKey(toSessionKey(root.agent, root.path, key)))
+      .map((entry) => ({
+        ...entry,
+        root: root.path,
+        paths: entry.paths.map((path) => replaceFolder(path, own.path, root.path)),
+      })),
+  );
+}
+
+/** Records the session and its subagents as forgotten, so that they are never reindexed. Returns what to remove. */
+async function markForgotten(history: History, key: string) {
+  const { context, catalog } = history;
+  const session = catalog.findByKey(key);
+  const root = history.roots.find((each) => each.agent === session?.agent && each.path === session.root);
+  if (!session || !root) throw new UserError("This session is no longer there.");
+  const { session: top } = catalog.getTree(session);
+  if (top !== session && dirname(session.path) === top.path)
+    throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
+  const tree = getSubtree(history, session);
+  const holders = catalog.findByRows(listSummaryHolders(history.index, session.row));
+  const successors = catalog.threads.listSuccessors(session).filter((next) => !tree.members.includes(next));
+  const forks = [...new Set([...catalog.listForks(session), ...successors, ...holders])];
+  const queries = listMatchingQueries(history, tree);
+  const entries = tree.members.map((member) => {
+    const paths = [...new Set(listSessionPaths(context, member))];
+    const entry = {
+      agent: root.agent,
+      root: root.path,
+      key: getSourceKey(member),
+      id: member.id,
+      paths,
+      top: session.path,
+    };
+    if (member !== session || successors.length === 0) return entry;
+    return { ...entry, successors: successors.map(({ agent, id }) => qualifyId(agent, id)) };
+  });
+  const packaged = [...tree.members, ...listParentSessions(history, session)].map(({ key }) => key);
+  const copies = listCopiesElsewhere(history, root, entries);
+  await changeForgotten(getVaultFolder(context), (forgotten) => [...forgotten, ...entries, ...copies]);
+  return { root, tree, forks, queries, entries: [...entries, ...copies], packaged };
+}
+
+/** More subagents may have been indexed since the history was opened. The writer's lock prevents any further ones. */
+function markForgottenUnderLock({ context, index: { path } }: History, key: string) {
+  return withLock(path, async () => {
+    const index = new Index(path);
+    try {
+      return await markForgotten(new History(context, index), key);
+    } finally {
+      index.close();
+    }
+  });
+}
+
+/** Closes the history's index, since that is replaced. */
+export async function forgetSession(history: History, session: Session): Promise<ForgetResult> {
+  const { context, index } = history;
+  const vault = getVaultFolder(context);
+  const cache = getCacheFolder(context.host);
+  checkPurgeable(cache);
+  // A damaged lessons file may contain the session's text, so fail on it before anything is changed.
+  readLessons(vault);
+  const marking = index.inMemory ? markForgotten(history, session.key) : markForgottenUnderLock(history, session.key);
+  const { root, tree, forks, queries, entries, packaged } = await marking;
+  index.close();
+  await withLock(getSessionsFolder(vault), () => {
+    for (const [path, own] of groupBy(entries, (entry) => entry.root)) {
+      for (const { key } of own) removeBackup({ ...root, path }, key);
+      dropFiles(
+        { ...root, path },
+        own.flatMap(({ paths }) => paths),
+      );
+    }
+  });
+  const keys = entries.map((entry) => toSessionKey(entry.agent, entry.root, entry.key));
+  for (const key of keys) await setMarks(vault, key, { pinned: false, hidden: false, deleted: false, name: "" });
+  await dropQueries(vault, queries);
+  await dropPackages(vault, [...packaged, ...keys]);
+  await dropLessonTraces(vault, keys);
+  const isPurged = await purgeIndex(index.path, root, { forgotten: entries, current: history.roots });
+  await forgetVectors(cache, keys);
+  // A report names sessions by their titles.
+  rmSync(join(cache, "pages"), { recursive: true, force: true });
+  // A temporary index was used, so the one in the cache has not been purged.
+  if (dirname(index.path) !== cache) removeIndexFiles(cache);
+  if (!isPurged) {
+    throw new UserError(
+      `The session is forgotten, but another ah is still reading ${index.path}. Its text stays there until every other ah has ended.`,
+    );
+  }
+  return { files: tree.members.filter(({ kept, path }) => !kept || existsSync(path)).map(({ path }) => path), forks };
+}
+
+/** Lets a forgotten session, and its subagents, be listed again. */
+export async function undoForget(context: Context, name: string, path: string): Promise<ForgottenSession> {
+  const vault = getVaultFolder(context);
+  const matchesName = ({ agent, id }: ForgottenSession) =>
+    [id, `${agent}:${id}`].some((text) => text.toLowerCase().startsWith(name.toLowerCase()));
+  const tops = listForgottenTops(vault);
+  const exact = tops.filter((each) => each.id === name || each.paths.includes(path));
+  const [found, ...others] = exact.length > 0 ? exact : tops.filter(matchesName);
+  if (!found) throw new UserError(`No forgotten session is named '${name}'. ah forget --list lists them.`);
+  if (others.length > 0)
+    throw new UserError(`'${name}' names ${others.length + 1} forgotten sessions. ah forget --list lists them.`);
+  await changeForgotten(vault, (forgotten) => forgotten.filter(({ top }) => top !== found.top));
+  return found;
+}

@@ -1,0 +1,60 @@
+import { formatNumber } from "../../model/amounts.ts";
+import type { Caveats } from "./totals.ts";
+
+export function formatUsd(usd: number): string {
+  if (usd > 0 && usd < 0.005) return "<$0.01";
+  const [whole = "0", cents] = Math.abs(usd).toFixed(2).split(".");
+  return `${usd <= -0.005 ? "-" : ""}$${formatNumber(Number(whole))}.${cents}`;
+}
+
+/** Rounded down, so that it stays a lower bound. */
+function formatUsdRoundedDown(usd: number): string {
+  return formatUsd(Math.floor(usd * 100 + 1e-6) / 100);
+}
+
+/** Marks an amount that was worked out from a total: `≥` for a lower bound, `~` for a price from the model's family. */
+export function markDollars(usd: number, { cost_is_lower_bound: isLow, estimated_models }: Caveats): string {
+  return `${isLow ? "≥ " : ""}${estimated_models.length > 0 ? "~" : ""}${(isLow ? formatUsdRoundedDown : formatUsd)(usd)}`;
+}
+
+export function markTokens(count: string, caveats: Pick<Caveats, "tokens_are_lower_bound">): string {
+  return caveats.tokens_are_lower_bound ? `≥ ${count}` : count;
+}
+
+/** Usage without a price is never shown as $0. */
+export function formatCostWithCaveats(usd: number | null, caveats: Caveats): string {
+  if (usd !== null) return markDollars(usd, caveats);
+  return caveats.unpriced_models.length > 0 ? "no price" : "not recorded";
+}
+
+export const PARTIAL_TOKENS_NOTE = "An agent recorded fewer tokens than it used, so the totals are a lower bound.";
+
+/** A sentence or two for each caveat. */
+export function explainCaveats(caveats: Caveats): string[] {
+  const [models, fees, estimated] = [caveats.unpriced_models, caveats.unpriced_fees, caveats.estimated_models].map(
+    (names) => names.join(", "),
+  );
+  const advice = "Set one under [prices] in ~/.ahrc.";
+  return [
+    models && `No price for ${models}, so the cost is a lower bound. ${advice}`,
+    fees && `No price for ${fees}, so the cost is a lower bound.`,
+    estimated && `No price for ${estimated}, so the cost is estimated from the same family of models. ${advice}`,
+    caveats.tokens_are_lower_bound && PARTIAL_TOKENS_NOTE,
+  ].flatMap((note) => note || []);
+}
+
+/** Formats with at most three significant digits, as in `4.45B`. */
+export function formatCompactCount(count: number): string {
+  const [size, unit] =
+    (
+      [
+        [1e12, "T"],
+        [1e9, "B"],
+        [1e6, "M"],
+        [1e3, "K"],
+      ] as const
+    ).find(([from]) => count >= from * 0.9995) ?? [];
+  return size && count >= 1000
+    ? `${Number((count / size).toPrecision(3))}${unit}`
+    : String(Number(count.toPrecision(3)));
+}

@@ -63,7 +63,7 @@ export function runTestQuery(history, text, { exact = false, ...options } = {}) 
 export function dumpIndex(history) {
   return history.catalog.sessions.map(({ row, ...session }) => ({
     session,
-    entries: [...history.texts.all(row)],
+    entries: [...history.texts.streamEntries(row)],
     tables: ["prompts", "calls", "files", "edited_names", "usage", "usage_sums", "timelines"].map((table) =>
       history.index.rows(`SELECT * FROM ${table} WHERE source = ?`, row).map((columns) => columns.slice(1)),
     ),

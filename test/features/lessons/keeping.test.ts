@@ -233,7 +233,7 @@ test("any JSON is a bundle or a user's error", () => {
 test.each([
   ['[{"rule": "Good"}, {"rule"', "invalid JSON on line 1"],
   ['[{"rule": "Good"}, {"rule": 3}]', "lesson 2 has a rule that is not text"],
-  [`[{"rule": "Good"}, {"rule": "Use ${TOKEN}"}]`, "lesson 2 holds"],
+  [`[{"rule": "Good"}, {"rule": "Use ${TOKEN}"}]`, "lesson 2 contains"],
   ['{"ah_lessons": 2, "lessons": [{"rule": "Good"}]}', "newer ah"],
 ])("the bundle %s is refused whole", async (bundle, fault) => {
   const { home, bytes } = await withLessons(held("a", "Be brief"));

@@ -65,7 +65,7 @@ export function dumpIndex(history) {
     session,
     entries: [...history.texts.streamEntries(row)],
     tables: ["prompts", "calls", "files", "edited_names", "usage", "usage_sums", "timelines"].map((table) =>
-      history.index.rows(`SELECT * FROM ${table} WHERE source = ?`, row).map((columns) => columns.slice(1)),
+      history.index.queryRows(`SELECT * FROM ${table} WHERE source = ?`, row).map((columns) => columns.slice(1)),
     ),
   }));
 }

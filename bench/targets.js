@@ -3,7 +3,7 @@
 const BY_SESSIONS = {
   2000: {
     search: 1,
-    measureFirstFrame: 6,
+    firstFrame: 6,
     firstFrameWithoutIndex: 1000,
     results: 30,
     settledPage: 60,
@@ -21,7 +21,7 @@ const BY_SESSIONS = {
   },
   20000: {
     search: 0.4,
-    measureFirstFrame: 8,
+    firstFrame: 8,
     results: 100,
     settledPage: 200,
     paint: 16,

@@ -19,7 +19,7 @@ export async function measureFirstFrame(workspace) {
       "First frame with rows, warm index",
       warm.ours,
       { name: "node -e 0", times: warm.bare },
-      targets.measureFirstFrame,
+      targets.firstFrame,
     ),
     reportMedian(
       "First frame with rows, no index",

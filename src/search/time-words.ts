@@ -83,6 +83,8 @@ export function findTimeWords(
   now: number,
   listSessions: () => readonly Session[] = () => [],
 ): TimeWords | null {
+  // Compiling the pattern takes milliseconds, which the browser's first list would wait for.
+  if (text === "") return null;
   const match = TIME_PHRASE.exec(text.replace(/[A-Z]/g, (letter) => letter.toLowerCase()));
   const period = match && parsePeriod(match[0], now);
   if (!period) return null;

@@ -45,12 +45,10 @@ export function Browser({ state }: Readonly<{ state: BrowserState }>) {
   );
 }
 
+type ResultsProps = Readonly<{ state: BrowserState; full: ScreenLayout; visible: ScreenLayout }>;
+
 /** Lines are laid out for the full screen, so that opening a dialog does not scroll the panes behind it. */
-function Results({
-  state,
-  full,
-  visible,
-}: Readonly<{ state: BrowserState; full: ScreenLayout; visible: ScreenLayout }>) {
+function Results({ state, full, visible }: ResultsProps) {
   if (getEmptyReason(state))
     return <SplitView layout={visible} list={<SessionList area={visible.body} rows={renderEmptyList(state)} />} />;
   const rows = renderList(state);

@@ -1,6 +1,6 @@
 import type { ScreenLayout } from "../src/view/layout.ts";
 import { renderReader } from "../src/view/reading/reader-lines.ts";
-import type { BrowserState, ReaderViewState as ReaderState } from "../src/view/state.ts";
+import type { BrowserState, ReaderState } from "../src/view/state.ts";
 import { renderTabBar } from "../src/view/tabs/bar.ts";
 import { Pane } from "./pane.tsx";
 

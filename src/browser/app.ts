@@ -47,20 +47,15 @@ class BrowserApp {
   #closing: Promise<void> | undefined;
 
   constructor({ context, engine, query, demo, picking }: BrowserOptions, terminal: Terminal) {
-    const env = {
-      context,
-      demo,
-      picking,
-      tmux: isInsideTmux(context.host),
-      pager: findPager(context.host) !== undefined,
-    };
+    const { host } = context;
+    const env = { context, demo, picking, tmux: isInsideTmux(host), pager: findPager(host) !== undefined };
     this.#engine = engine;
     this.#vaultActions = new VaultActions(context);
     this.#loop = new TerminalLoop(terminal, createInitialState(env, query, terminal.size(), Date.now()));
   }
 
   run(): Promise<BrowserOutcome> {
-    this.#engine.listen((news) => this.#dispatch({ type: "news", news }));
+    this.#engine.listen((message) => this.#dispatch({ type: "engine", message }));
     return this.#loop.run({
       mouse: this.#loop.state.mouse,
       render: (state) => ({ element: createElement(Browser, { state }), cursor: getTerminalCursor(state) }),
@@ -107,7 +102,7 @@ class BrowserApp {
 
   async #performTask(task: BrowserTask): Promise<void> {
     const { context, demo } = this.#loop.state;
-    const answer = await runTask(task, {
+    const result = await runTask(task, {
       context,
       demo,
       terminal: this.#loop.terminal,
@@ -115,8 +110,8 @@ class BrowserApp {
       isClosed: () => this.#loop.closed,
       onHandover: () => this.#close(),
     });
-    if (answer.type === "exit") this.#finish(answer);
-    else this.#dispatch({ type: "answer", answer });
+    if (result.type === "exit") this.#finish(result);
+    else this.#dispatch({ type: "task-result", result });
   }
 
   #finish(outcome: BrowserOutcome): void {

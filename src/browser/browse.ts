@@ -1,39 +1,52 @@
 import type { Context } from "../config/context.ts";
 import type { Remote } from "../config/settings.ts";
-import { createInitialRequest, type ListRequest } from "../view/protocol.ts";
+import { createInitialRequest, createPickingRequest } from "../view/protocol.ts";
+import type { PickOptions } from "../view/state.ts";
+import type { BrowserOptions } from "./app.ts";
 import { type Engine, startEngine } from "./engine.ts";
 
-async function createEngine(context: Context, first: ListRequest, remotes: readonly Remote[]): Promise<Engine> {
+async function createEngine(context: Context, query: string, remotes: readonly Remote[]): Promise<Engine> {
+  const first = createInitialRequest(query);
   const local = startEngine(context, first);
   if (remotes.length === 0) return local;
   const { RemoteEngine } = await import("./engine/remote-engine.ts");
   return new RemoteEngine(local, remotes, context.host, first);
 }
 
-async function openBrowser(context: Context, query: string, demo: boolean, remotes: readonly Remote[] = []) {
-  // The search thread starts first, so that it reads the index while this one loads Ink.
-  const engine = await createEngine(context, createInitialRequest(query), remotes);
+/** The search thread is started first, so that it reads the index while this thread loads Ink. */
+async function openBrowser(options: BrowserOptions) {
   try {
-    const { runBrowser } = await import("./app.ts");
-    return await runBrowser({ context, engine, query, demo });
+    return await (await import("./app.ts")).runBrowser(options);
   } finally {
-    engine.close();
+    options.engine.close();
   }
 }
 
 /** Runs the browser until the user leaves it, and returns the exit status. */
 export async function browse(context: Context, query: string, remotes: readonly Remote[]): Promise<number> {
-  const ending = await openBrowser(context, query, false, remotes);
+  const ending = await openBrowser({
+    context,
+    engine: await createEngine(context, query, remotes),
+    query,
+    demo: false,
+  });
   return ending.type === "exit" ? ending.status : browseDemo(context, "");
 }
 
 export async function browseDemo({ host }: Pick<Context, "host">, query: string): Promise<number> {
   const { openDemo } = await import("./demo.ts");
-  const demo = openDemo(host, Date.now());
+  const { context, remove } = openDemo(host, Date.now());
   try {
-    const ending = await openBrowser(demo.context, query, true);
+    const ending = await openBrowser({ context, engine: await createEngine(context, query, []), query, demo: true });
     return ending.type === "exit" ? ending.status : 0;
   } finally {
-    demo.remove();
+    remove();
   }
+}
+
+/** Runs the browser on the sessions with these paths. Returns the path of the one picked, or null. */
+export async function pickSession(context: Context, paths: ReadonlySet<string>, query: string, picking: PickOptions) {
+  const engine = startEngine(context, createPickingRequest(query), paths);
+  const ending = await openBrowser({ context, engine, query, demo: false, picking });
+  return ending.type === "picked" ? ending.path : null;
 }

@@ -5,17 +5,33 @@ import { listRoots } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { describeError } from "../model/user-error.ts";
 import { keepHeapsSmall } from "../runtime/memory.ts";
+import type { IndexLocation } from "../store/location.ts";
 import { locateIndex } from "../store/location.ts";
+import type { WatchMessage } from "../sync/watch-mode.ts";
 import type { EngineMessage, EngineRequest, ListRequest } from "../view/protocol.ts";
 import { IndexingProcess } from "./engine/indexing-process.ts";
-import type { FromSearchThread, SearchThreadTask, ToSearchThread } from "./engine/messages.ts";
 
 export type Engine = Readonly<{
   send(request: EngineRequest): void;
   /** Messages that arrived before this call are delivered at once. */
-  listen(handler: (news: EngineMessage) => void): void;
+  listen(handler: (message: EngineMessage) => void): void;
   close(): void;
 }>;
+
+/** `only` restricts the list to the sessions with these paths. */
+export type SearchThreadTask = Readonly<{
+  context: Context;
+  location: IndexLocation;
+  first: ListRequest;
+  only?: ReadonlySet<string>;
+}>;
+
+/** `check` asks whether anything has changed while the sync worker is stopped. */
+export type ToSearchThread =
+  EngineRequest | Readonly<{ type: "sync"; update: WatchMessage }> | Readonly<{ type: "check" }>;
+
+/** `rescan` is passed on to the sync worker. `started` says that the thread's code is loaded and cached. */
+export type FromSearchThread = EngineMessage | Readonly<{ type: "rescan" }> | Readonly<{ type: "started" }>;
 
 /** No watch reports a network disk's changes or an agent's death, so typing triggers a rescan this often. */
 const RESCAN_MS = 10_000;
@@ -33,7 +49,7 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
     vault: context.settings.vault,
     semantic: context.settings.semantic,
   };
-  const watcher = new IndexingProcess(task, (news) => post({ type: "sync", news }));
+  const watcher = new IndexingProcess(task, (update) => post({ type: "sync", update }));
   // An existing index can be shown at once, so the sync worker starts only after the first rows.
   if (cold) watcher.requestScan();
   let scannedAt = performance.now();
@@ -43,7 +59,7 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
   };
 
   const early: EngineMessage[] = [];
-  let handle = (news: EngineMessage) => void early.push(news);
+  let handle = (message: EngineMessage) => void early.push(message);
   worker.on("message", (message: FromSearchThread) => {
     if (message.type === "rescan") rescan();
     else if (message.type === "started") keepHeapsSmall();
@@ -59,8 +75,8 @@ export function startEngine(context: Context, first: ListRequest, only?: Readonl
       else watcher.requestScan();
     },
     listen(handler) {
-      handle = (news) => void handler(news);
-      for (const news of early.splice(0)) handler(news);
+      handle = (message) => void handler(message);
+      for (const message of early.splice(0)) handler(message);
     },
     close() {
       handle = () => {};

@@ -13,7 +13,7 @@ import {
   type PickerContent,
   type PickerPreview,
   type PickerState,
-  resizePicker,
+  reflowPicker,
   setPreview,
 } from "../view/picker/state.ts";
 import { wrap } from "../view/transcript/wrap.ts";
@@ -66,7 +66,7 @@ export async function runPicker(
     onInputs(inputs) {
       for (const input of inputs) handleInput(loop, input);
     },
-    onResize: (size) => loop.update(resizePicker(loop.state, size)),
+    onResize: (size) => loop.update(reflowPicker({ ...loop.state, size })),
     onDrawn: () => setImmediate(refreshPreview),
   });
 }

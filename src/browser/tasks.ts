@@ -1,8 +1,10 @@
 /** Runs the asynchronous tasks that the reducer requests, such as starting an agent or copying text. */
 
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Context } from "../config/context.ts";
 import { getVaultFolder } from "../config/context.ts";
-import { expandPath } from "../config/host.ts";
+import { expandPath, type Host } from "../config/host.ts";
 import { fetchRemoteTranscript } from "../features/remote/transcript.ts";
 import { addProfileVariables, buildLaunch } from "../history/launch.ts";
 import { findLaunchBlockers } from "../history/launch-blockers.ts";
@@ -17,7 +19,6 @@ import { goToTmuxPane, openInTmuxWindow } from "../system/tmux.ts";
 import { rememberMove } from "../vault/moves.ts";
 import { readQueryHistory } from "../vault/queries.ts";
 import type { BrowserTask, LaunchAttempt, TaskResult } from "../view/effects.ts";
-import { completeFolder } from "./folder-completion.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 import type { VaultActions } from "./vault-actions.ts";
 
@@ -37,12 +38,8 @@ export type BrowserExit = Readonly<{ type: "exit"; status: number }>;
 const reportSuccess = (text: string): TaskResult => ({ type: "finished", message: { text, tone: "done" } });
 
 async function handOver(launch: Launch, deps: TaskDeps, paste?: string): Promise<BrowserExit> {
-  const {
-    context: { host },
-    terminal,
-    demo,
-    onHandover,
-  } = deps;
+  const { context, terminal, demo, onHandover } = deps;
+  const { host } = context;
   terminal.release();
   (demo ? process.stdout : process.stderr).write(`${formatShellCommand(launch, host.platform)}\n`);
   if (paste) process.stderr.write(`Paste this as the first prompt:\n${sanitizeLine(paste)}\n`);
@@ -54,22 +51,40 @@ async function launch(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResul
   const { context, demo } = deps;
   const { row, request, accepted, prepare, place } = attempt;
   const command = buildLaunch(context, row.session, request);
-  if ("refused" in command)
-    return { type: "obstacle", attempt, obstacle: { type: "refused", reason: command.refused } };
-  const kept =
-    request.mode !== "new" && deps.vaultActions.isGone(row.session)
-      ? [await deps.vaultActions.offerRestore(row.session)]
-      : [];
-  const obstacle = [...kept, ...findLaunchBlockers(context, row.session, request)].find(
+  if ("refused" in command) return { type: "blocked", attempt, blocker: { type: "refused", reason: command.refused } };
+  const isGone = request.mode !== "new" && deps.vaultActions.isGone(row.session);
+  const restore = isGone ? [await deps.vaultActions.offerRestore(row.session)] : [];
+  const blocker = [...restore, ...findLaunchBlockers(context, row.session, request)].find(
     ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
   );
-  if (obstacle) return { type: "obstacle", attempt, obstacle };
-  if (kept.length > 0) await deps.vaultActions.apply({ type: "restore", row });
+  if (blocker) return { type: "blocked", attempt, blocker };
+  if (isGone) await deps.vaultActions.apply({ type: "restore", row });
   if (prepare && !demo) await runQuietly(prepare, context.host);
   if (deps.isClosed()) return { type: "returned" };
   if (place === "terminal" || demo) return handOver(command, deps, attempt.paste);
   await openInTmuxWindow(addProfileVariables(command, row.session, context.host), row.session.title, context.host);
   return reportSuccess("Resumed in a new tmux window");
+}
+
+function findCommonPrefix(a: string, b: string): string {
+  const characters = [...a];
+  const other = [...b];
+  const differs = characters.findIndex((character, index) => character !== other[index]);
+  return differs < 0 ? a : characters.slice(0, differs).join("");
+}
+
+/** Completes a typed path as a shell does, and lists the folders that still match. */
+function completeFolder(typed: string, host: Host): { completed: string; names: string[] } {
+  const start = /[^/\\]*$/.exec(typed)?.[0] ?? "";
+  const before = typed.slice(0, typed.length - start.length);
+  const parent = expandPath(before, host);
+  const names = (isFolder(parent) ? readdirSync(parent) : [])
+    .filter((name) => name.startsWith(start) && (start !== "" || !name.startsWith(".")))
+    .filter((name) => isFolder(join(parent, name)))
+    .sort();
+  if (names.length === 0) return { completed: typed, names };
+  const completed = before + names.reduce(findCommonPrefix);
+  return names.length === 1 ? { completed: `${completed}/`, names: [] } : { completed, names };
 }
 
 async function moveFolder(attempt: LaunchAttempt, from: string, to: string, context: Context): Promise<TaskResult> {
@@ -109,7 +124,7 @@ async function performTask(task: BrowserTask, deps: TaskDeps): Promise<TaskResul
     case "pager":
       return showInPager(task.key, deps);
     case "find-agents":
-    case "package":
+    case "prepare-handoff":
     case "export":
       return (await import("./sharing.ts")).runSharingTask(task, context);
     case "copy-and-launch":

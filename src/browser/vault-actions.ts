@@ -30,7 +30,7 @@ export class VaultActions {
     const { findSessionBackup } = await import("../history/backups.ts");
     const { explainNotRestorable } = await import("../history/restore.ts");
     if (!findSessionBackup(this.#context, session)) throw new UserError("This session's file has been deleted");
-    return { type: "kept", refusal: explainNotRestorable(this.#context, session) };
+    return { type: "backup-only", refusal: explainNotRestorable(this.#context, session) };
   }
 
   async apply(change: SessionChange): Promise<void> {

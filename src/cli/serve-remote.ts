@@ -60,7 +60,7 @@ export async function serveRemote(host: Host, version: string): Promise<number> 
     const request = parseRemoteRequest(message.request);
     if (engine || request.type !== "list") return engine?.send(request);
     engine = startEngine(known, request.request);
-    engine.listen((news) => post({ type: "news", news }));
+    engine.listen((reply) => post({ type: "engine", message: reply }));
   };
   post({ type: "hello", protocol: PROTOCOL, version });
   // The other end has gone, and `show --follow` would never notice.

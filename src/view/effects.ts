@@ -7,9 +7,11 @@ import type { Marks } from "../vault/marks.ts";
 import type { Input, Size } from "./input.ts";
 import type { EngineMessage, EngineRequest, ListRow } from "./protocol.ts";
 
-/** `kept` means that only the backup of the session is left. `refusal` says why it cannot be restored. */
+/** `refusal` says why the session cannot be restored from its backup. */
 export type BrowserLaunchBlocker =
-  LaunchBlocker | Readonly<{ type: "kept"; refusal: string | null }> | Readonly<{ type: "refused"; reason: string }>;
+  | LaunchBlocker
+  | Readonly<{ type: "backup-only"; refusal: string | null }>
+  | Readonly<{ type: "refused"; reason: string }>;
 
 /** A change to what `ah` itself stores about a session. */
 export type SessionChange = Readonly<{ row: ListRow }> &
@@ -27,9 +29,11 @@ export type LaunchAttempt = Readonly<{
   paste?: string;
 }>;
 
+export type PreparedHandoff = Readonly<{ row: ListRow; request: LaunchRequest; paste: string | null }>;
+
 export type StatusMessage = Readonly<{ text: string; tone: "done" | "note" | "error" }>;
 
-/** Asynchronous work that ends in an `TaskResult`. Keys are queued until then, so that they act on its result. */
+/** Asynchronous work that ends in a `TaskResult`. Keys are queued until then, so that they act on its result. */
 export type BrowserTask =
   | Readonly<{ type: "launch"; attempt: LaunchAttempt }>
   | Readonly<{ type: "move-folder"; attempt: LaunchAttempt; from: string; to: string }>
@@ -38,7 +42,7 @@ export type BrowserTask =
   | Readonly<{ type: "copy"; what: string; text: string }>
   | Readonly<{ type: "pager"; key: string }>
   | Readonly<{ type: "find-agents"; row: ListRow }>
-  | Readonly<{ type: "package"; row: ListRow; to: AgentRef; note: string }>
+  | Readonly<{ type: "prepare-handoff"; row: ListRow; to: AgentRef; note: string }>
   | Readonly<{ type: "copy-and-launch"; attempt: LaunchAttempt }>
   | Readonly<{ type: "export"; row: ListRow; file: string; replace: boolean }>
   | Readonly<{ type: "change"; change: SessionChange }>
@@ -48,10 +52,10 @@ export type TaskResult =
   | Readonly<{ type: "finished"; message: StatusMessage }>
   | Readonly<{ type: "returned" }>
   | Readonly<{ type: "changed"; change: SessionChange }>
-  | Readonly<{ type: "obstacle"; attempt: LaunchAttempt; obstacle: BrowserLaunchBlocker }>
+  | Readonly<{ type: "blocked"; attempt: LaunchAttempt; blocker: BrowserLaunchBlocker }>
   | Readonly<{ type: "moved"; attempt: LaunchAttempt }>
   | Readonly<{ type: "agents"; row: ListRow; agents: readonly AgentRef[] }>
-  | Readonly<{ type: "packaged"; row: ListRow; request: LaunchRequest; paste: string | null }>
+  | (PreparedHandoff & Readonly<{ type: "handoff-prepared" }>)
   | Readonly<{ type: "exists"; row: ListRow; file: string }>
   | Readonly<{ type: "exported"; text: string }>
   | Readonly<{ type: "folders"; completed: string; names: readonly string[] }>
@@ -67,8 +71,8 @@ export type Effect =
 
 export type Msg =
   | Readonly<{ type: "inputs"; inputs: readonly Input[] }>
-  | Readonly<{ type: "news"; news: EngineMessage }>
-  | Readonly<{ type: "answer"; answer: TaskResult }>
+  | Readonly<{ type: "engine"; message: EngineMessage }>
+  | Readonly<{ type: "task-result"; result: TaskResult }>
   | Readonly<{ type: "resized"; size: Size }>
   | Readonly<{ type: "time"; now: number }>
   | Readonly<{ type: "highlighter-loaded" | "lagging" }>;

@@ -1,7 +1,7 @@
 /** The bottom line: the keys that matter now, as many as fit. */
 
-import { buildLaunch } from "../history/launch.ts";
 import { type Line, measureLine, toSpan } from "../model/line.ts";
+import { explainLaunchRefusal } from "./launching.ts";
 import { getCompletion } from "./list/completion.ts";
 import { getEmptyReason } from "./list/empty-lines.ts";
 import { isInSubagent } from "./reading/reader.ts";
@@ -22,15 +22,11 @@ function listEnterHints(state: BrowserState, rank: number): Hint[] {
   const row = getCurrentRow(state);
   if (!row) return [];
   if (state.picking) return [["Enter", state.picking.verb, rank]];
-  return includeIf(!("refused" in buildLaunch(state.context, row.session, { mode: "resume" })), [
-    "Enter",
-    "resume",
-    rank,
-  ]);
+  return includeIf(explainLaunchRefusal(state, row, "resume") === null, ["Enter", "resume", rank]);
 }
 
 function listDialogHints(dialog: DialogState): Hint[] {
-  if (dialog.type === "sheet") return [["↑↓", "scroll", 1], ["Space", "page", 2], BACK];
+  if (dialog.type === "text-page") return [["↑↓", "scroll", 1], ["Space", "page", 2], BACK];
   if (dialog.type === "prompt")
     return [["Enter", "accept", 0], ...includeIf(dialog.folders, ["Tab", "complete", 1]), BACK];
   return [["Enter", "choose", 0], ["↑↓", "move", 1], BACK];
@@ -106,10 +102,6 @@ export function fitHints(all: readonly Hint[], columns: number): Line {
 }
 
 export function renderHintLine(state: BrowserState): Line {
-  const hints = state.dialog
-    ? listDialogHints(state.dialog)
-    : state.reader
-      ? listReaderHints(state)
-      : listSessionListHints(state);
-  return fitHints(hints, state.size.columns);
+  if (state.dialog) return fitHints(listDialogHints(state.dialog), state.size.columns);
+  return fitHints(state.reader ? listReaderHints(state) : listSessionListHints(state), state.size.columns);
 }

@@ -6,7 +6,7 @@ import type { Session } from "../model/session.ts";
 import { formatShellCommand, type Launch } from "../system/launch.ts";
 import type { LaunchAttempt } from "./effects.ts";
 import type { ListRow } from "./protocol.ts";
-import { type BrowserState, emit, showMessage, startTask } from "./state.ts";
+import { type BrowserState, copyText, emit, showMessage, startTask } from "./state.ts";
 import { DIM, toSafeSpan, WARNING } from "./widgets/theme.ts";
 
 export const NOT_WHILE_PICKING = "Not while picking a session. Run ah without a command for this.";
@@ -42,21 +42,13 @@ function buildRestoreLaunch({ path }: Session, { mode, extraArgs = [] }: LaunchR
   return { program: "ah", args: ["resume", path, "--restore", ...rest], cwd: null, env: {} };
 }
 
-export function copyCommand(
-  state: BrowserState,
-  { row, request }: LaunchAttempt,
-  change: Partial<Launch> = {},
-): BrowserState {
+export function copyCommand(state: BrowserState, { row, request }: LaunchAttempt, change: Partial<Launch> = {}) {
   const launch = buildLaunch(state.context, row.session, request);
   if ("refused" in launch) return showMessage(state, launch.refused, "error");
-  const { session } = row;
   // The agent's own command would not find the session.
-  const command =
-    isLocalBackupOnly(session) && request.mode !== "new"
-      ? buildRestoreLaunch(session, request)
-      : { ...launch, ...change };
-  const text = formatShellCommand(command, state.context.host.platform);
-  return startTask(state, { type: "copy", what: "the command", text });
+  const restores = isLocalBackupOnly(row.session) && request.mode !== "new";
+  const command = restores ? buildRestoreLaunch(row.session, request) : { ...launch, ...change };
+  return copyText(state, "the command", formatShellCommand(command, state.context.host.platform));
 }
 
 /** Formats a command for display. It is not quoted for a shell. */
@@ -78,21 +70,16 @@ export function renderLaunchLine(state: BrowserState, { row, request }: LaunchAt
   const { home } = state.context.host;
   const switched = session.branch && currentBranch && session.branch !== currentBranch;
   const note = folderGone ? " (gone)" : switched ? ` (now on ${currentBranch})` : "";
-  if (session.remote) {
-    const folder = row.folder === null ? [] : [toSpan(" in ", DIM), toSafeSpan(row.folder, { color: "blue" })];
-    const machine = [toSpan("Enter resumes it on ", DIM), toSafeSpan(session.remote, { color: "magenta" })];
-    return truncate([...machine, ...folder, toSpan(note && " "), toSafeSpan(note, WARNING)], width);
-  }
-  const folder =
-    launch.cwd === null ? [] : [toSpan(" in ", DIM), toSafeSpan(shortenPath(launch.cwd, home), { color: "blue" })];
+  const path = session.remote ? row.folder : launch.cwd === null ? null : shortenPath(launch.cwd, home);
+  const folder = path === null ? [] : [toSpan(" in ", DIM), toSafeSpan(path, { color: "blue" })];
+  const end = [...folder, toSpan(note && " "), toSafeSpan(note, WARNING)];
+  if (session.remote)
+    return truncate(
+      [toSpan("Enter resumes it on ", DIM), toSafeSpan(session.remote, { color: "magenta" }), ...end],
+      width,
+    );
   const lead = state.size.columns >= 72 ? [toSpan(state.demo ? "Enter prints " : "Enter runs ", DIM)] : [];
-  const renderLine = (command: string) => [
-    ...lead,
-    toSafeSpan(command),
-    ...folder,
-    toSpan(note && " "),
-    toSafeSpan(note, WARNING),
-  ];
+  const renderLine = (command: string) => [...lead, toSafeSpan(command), ...end];
   const command = formatCommand(launch, home);
   if (measureLine(renderLine(command)) <= width || session.id.length < 12) return truncate(renderLine(command), width);
   return truncate(renderLine(command.replace(session.id, () => `${session.id.slice(0, 8)}…`)), width);

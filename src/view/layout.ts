@@ -53,13 +53,8 @@ function arrange({ columns, rows }: Size, mode: Mode, spare: number): ScreenLayo
 export function cropLayout(layout: ScreenLayout, bottom: number): ScreenLayout {
   const crop = (area: Area) => ({ ...area, height: Math.max(0, Math.min(area.height, bottom - area.y)) });
   const { body, list, preview, ruled } = layout;
-  return {
-    ...layout,
-    body: crop(body),
-    list: crop(list),
-    preview: preview && crop(preview),
-    ruled: ruled && bottom >= body.y,
-  };
+  const areas = { body: crop(body), list: crop(list), preview: preview && crop(preview) };
+  return { ...layout, ...areas, ruled: ruled && bottom >= body.y };
 }
 
 export function contains(area: Area, x: number, y: number): boolean {

@@ -1,7 +1,4 @@
-/**
- * The requests that the browser sends to the engine, and the replies. They are plain data, because they cross to and
- * from a worker.
- */
+/** What the browser and the engine send each other. It is plain data, because it crosses between threads. */
 
 import type { Needle } from "../model/needles.ts";
 import type { Range } from "../model/normalize.ts";
@@ -26,7 +23,7 @@ export type ListRequest = Readonly<{
   limit: number;
 }>;
 
-export const ROWS_AT_A_TIME = 100;
+export const ROWS_PER_BATCH = 100;
 
 export function createInitialRequest(query: string): ListRequest {
   return {
@@ -37,7 +34,7 @@ export function createInitialRequest(query: string): ListRequest {
     showAll: false,
     revision: 0,
     reach: null,
-    limit: ROWS_AT_A_TIME,
+    limit: ROWS_PER_BATCH,
   };
 }
 

@@ -1,14 +1,14 @@
 /** The browser as a pure function: it maps a state and a message to the next state and its effects. */
 
 import { openReplace } from "./dialogs/export.ts";
-import { openAgents, startOnPackage } from "./dialogs/handoff.ts";
+import { openAgents, startHandoff } from "./dialogs/handoff.ts";
 import { openBlockerMenu } from "./dialogs/launch-blockers.ts";
 import { closeDialog, openQueries, openTextPage } from "./dialogs/open.ts";
 import type { Effect, Msg, TaskResult } from "./effects.ts";
 import { handleInput, runQueuedKeys, syncWithSelection } from "./keys/press.ts";
 import { startLaunch } from "./launching.ts";
 import { getCurrentListing, receiveListing, setStatus } from "./list/listing.ts";
-import type { EngineMessage } from "./protocol.ts";
+import type { EngineMessage, EngineRequest } from "./protocol.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
 import { receiveChange } from "./session-changes.ts";
@@ -16,56 +16,56 @@ import { type BrowserState, emit, showMessage } from "./state.ts";
 import { receiveTab, receiveTabFailure } from "./tabs/showing.ts";
 import { createEditor } from "./widgets/editor.ts";
 
-function applyEngineMessage(state: BrowserState, news: EngineMessage): BrowserState {
-  switch (news.type) {
+function applyEngineMessage(state: BrowserState, message: EngineMessage): BrowserState {
+  switch (message.type) {
     case "listing":
-      return receiveListing(state, news.listing);
+      return receiveListing(state, message.listing);
     case "page":
-      return receivePage(state, news.page);
+      return receivePage(state, message.page);
     case "page-failed":
-      return receiveFailure(state, news.request, news.reason);
+      return receiveFailure(state, message.request, message.reason);
     case "tab":
-      return receiveTab(state, news.content);
+      return receiveTab(state, message.content);
     case "tab-failed":
-      return receiveTabFailure(state, news.request, news.reason);
+      return receiveTabFailure(state, message.request, message.reason);
     case "matches":
-      return receiveMatches(state, news.matches);
+      return receiveMatches(state, message.matches);
     case "status":
-      return setStatus(state, news.status);
+      return setStatus(state, message.status);
     case "failed":
-      return { ...state, failure: news.reason, listing: null, reader: null };
+      return { ...state, failure: message.reason, listing: null, reader: null };
   }
 }
 
-function applyTaskResult(state: BrowserState, answer: TaskResult): BrowserState {
+function applyTaskResult(state: BrowserState, result: TaskResult): BrowserState {
   const { dialog } = state;
-  switch (answer.type) {
+  switch (result.type) {
     case "finished":
       // Keys that were typed ahead assumed success, so an error discards them.
-      return { ...state, message: answer.message, queuedKeys: answer.message.tone === "error" ? [] : state.queuedKeys };
+      return { ...state, message: result.message, queuedKeys: result.message.tone === "error" ? [] : state.queuedKeys };
     case "returned":
       return state;
     case "changed":
-      return receiveChange(state, answer.change);
-    case "obstacle":
-      return openBlockerMenu(state, answer.attempt, answer.obstacle);
+      return receiveChange(state, result.change);
+    case "blocked":
+      return openBlockerMenu(state, result.attempt, result.blocker);
     case "moved":
-      return startLaunch(emit(closeDialog(state), { type: "request", request: { type: "reload" } }), answer.attempt);
+      return startLaunch(emit(state, { type: "request", request: { type: "reload" } }), result.attempt);
     case "agents":
-      return openAgents(state, answer.row, answer.agents);
-    case "packaged":
-      return startOnPackage(state, answer);
+      return openAgents(state, result.row, result.agents);
+    case "handoff-prepared":
+      return startHandoff(state, result);
     case "exported":
-      return showMessage(closeDialog(state), answer.text, "done");
+      return showMessage(closeDialog(state), result.text, "done");
     case "exists":
-      return openReplace(state, answer.row, answer.file);
+      return openReplace(state, result.row, result.file);
     case "folders":
       if (dialog?.type !== "prompt") return state;
-      return { ...state, dialog: { ...dialog, editor: createEditor(answer.completed), folders: answer.names } };
+      return { ...state, dialog: { ...dialog, editor: createEditor(result.completed), folders: result.names } };
     case "copy-unsure":
-      return openTextPage(state, `Copy ${answer.what}`, { text: answer.text });
+      return openTextPage(state, `Copy ${result.what}`, { text: result.text });
     case "queries":
-      return openQueries(state, answer.queries);
+      return openQueries(state, result.queries);
   }
 }
 
@@ -73,10 +73,10 @@ function advance(state: BrowserState, msg: Msg): BrowserState {
   switch (msg.type) {
     case "inputs":
       return msg.inputs.reduce(handleInput, state);
-    case "news":
-      return runQueuedKeys(syncWithSelection(applyEngineMessage(state, msg.news)));
-    case "answer":
-      return runQueuedKeys(syncWithSelection(applyTaskResult({ ...state, busy: false }, msg.answer)));
+    case "engine":
+      return runQueuedKeys(syncWithSelection(applyEngineMessage(state, msg.message)));
+    case "task-result":
+      return runQueuedKeys(syncWithSelection(applyTaskResult({ ...state, busy: false }, msg.result)));
     case "resized":
       return runQueuedKeys(syncWithSelection({ ...state, size: msg.size }));
     case "time":
@@ -90,22 +90,17 @@ function advance(state: BrowserState, msg: Msg): BrowserState {
 
 /** Text that is shown to be copied has to be selectable. */
 function wantsMouse({ mouse, dialog }: BrowserState): boolean {
-  return mouse && !(dialog?.type === "sheet" && typeof dialog.content === "object");
+  return mouse && !(dialog?.type === "text-page" && typeof dialog.content === "object");
 }
 
 /** A burst of keys asks only for what the last of them needs. */
 function deriveEffects(before: BrowserState, after: BrowserState): Effect[] {
-  const effects: Effect[] = [];
+  const requests: EngineRequest[] = [];
   const page = after.transcript.request;
-  if (after.request !== before.request) {
-    effects.push({ type: "request", request: { type: "list", request: after.request } });
-  }
-  if (page && page !== before.transcript.request) {
-    effects.push({ type: "request", request: { type: "page", request: page } });
-  }
-  if (after.tabs.request !== before.tabs.request) {
-    effects.push({ type: "request", request: { type: "tab", request: after.tabs.request } });
-  }
+  if (after.request !== before.request) requests.push({ type: "list", request: after.request });
+  if (page && page !== before.transcript.request) requests.push({ type: "page", request: page });
+  if (after.tabs.request !== before.tabs.request) requests.push({ type: "tab", request: after.tabs.request });
+  const effects = requests.map((request): Effect => ({ type: "request", request }));
   if (wantsMouse(after) !== wantsMouse(before)) effects.push({ type: "mouse", on: wantsMouse(after) });
   return effects;
 }

@@ -9,8 +9,8 @@ import type { SessionChange } from "./effects.ts";
 import { updateListRequest } from "./list/listing.ts";
 import type { ListRow } from "./protocol.ts";
 import { closeReader } from "./reading/reader.ts";
-import { type BrowserState, type Choice, type DialogOfType, showMessage, startTask } from "./state.ts";
-import { createEditor } from "./widgets/editor.ts";
+import { type BrowserState, type Choice, openMenu, openPrompt, showMessage, startTask } from "./state.ts";
+import { toSingleLine } from "./widgets/editor.ts";
 import { DIM } from "./widgets/theme.ts";
 
 export function explainUnchangeable({ demo }: BrowserState, { session }: ListRow): string | null {
@@ -40,17 +40,12 @@ export function undoHiding(state: BrowserState): BrowserState {
 }
 
 export function openRename(state: BrowserState, row: ListRow): BrowserState {
-  const editor = createEditor(row.session.named ? row.session.title : "");
-  const dialog: DialogOfType<"prompt"> = {
-    type: "prompt",
-    title: `Rename ${row.session.title}`,
-    placeholder: "a name",
-    editor,
-    explain: () => [toSpan("An empty name restores the original title. The agent's files do not change.", DIM)],
-    submit: (next, text) =>
-      text === editor.text ? { ...next, dialog: null } : requestMarks(next, row, { name: collapseWhitespace(text) }),
-  };
-  return { ...state, dialog };
+  const { title, named } = row.session;
+  const name = named ? toSingleLine(title) : "";
+  const explain = () => [toSpan("An empty name restores the original title. The agent's files do not change.", DIM)];
+  const submit = (next: BrowserState, text: string) =>
+    text === name ? { ...next, dialog: null } : requestMarks(next, row, { name: collapseWhitespace(text) });
+  return openPrompt(state, { title: `Rename ${title}`, placeholder: "a name", explain, submit }, name);
 }
 
 function describeWhatRemains({ session, forks }: ListRow, home: string): string[] {
@@ -64,7 +59,7 @@ function describeWhatRemains({ session, forks }: ListRow, home: string): string[
 
 export function openForget(state: BrowserState, row: ListRow): BrowserState {
   const choices: Choice[] = [
-    { label: "Keep it", note: "", run: (next) => next },
+    { label: "Keep it", run: (next) => next },
     {
       label: "Forget it",
       note: row.session.kept ? "permanently" : "until ah forget --undo",
@@ -75,7 +70,7 @@ export function openForget(state: BrowserState, row: ListRow): BrowserState {
     "Its text and its subagents' are removed from ah's index and vault.",
     ...describeWhatRemains(row, state.context.host.home),
   ];
-  return { ...state, dialog: { type: "menu", title: `Forget ${row.session.title}`, intro, choices, index: 0 } };
+  return openMenu(state, { title: `Forget ${row.session.title}`, intro, choices });
 }
 
 function describeChange(made: SessionChange): string {
@@ -95,10 +90,8 @@ function describeChange(made: SessionChange): string {
 function applyMarks(state: BrowserState, row: ListRow, { name, ...flags }: Marks): BrowserState {
   const { reader } = state;
   const isOther = ({ session }: ListRow) => session.key !== row.session.key;
-  const justHidden =
-    flags.hidden === undefined
-      ? state.justHidden
-      : [...state.justHidden.filter(isOther), ...(flags.hidden ? [row] : [])];
+  const others = flags.hidden === undefined ? state.justHidden : state.justHidden.filter(isOther);
+  const justHidden = flags.hidden ? [...others, row] : others;
   if (!reader || isOther(reader.row)) return { ...state, justHidden };
   const session = { ...reader.row.session, ...flags, ...(name ? { title: name, named: true } : {}) };
   return { ...state, justHidden, reader: { ...reader, row: { ...reader.row, session } } };
@@ -106,11 +99,8 @@ function applyMarks(state: BrowserState, row: ListRow, { name, ...flags }: Marks
 
 /** Keys that act on a row wait for a listing that has the change. */
 export function receiveChange(state: BrowserState, made: SessionChange): BrowserState {
-  const next = showMessage(
-    updateListRequest(state, { revision: state.request.revision + 1, reach: made.row.session.key }),
-    describeChange(made),
-    "done",
-  );
+  const request = { revision: state.request.revision + 1, reach: made.row.session.key };
+  const next = showMessage(updateListRequest(state, request), describeChange(made), "done");
   if (made.type === "mark") return applyMarks(next, made.row, made.marks);
   if (made.type === "restore") return next;
   const justHidden = next.justHidden.filter(({ session }) => session.key !== made.row.session.key);

@@ -22,10 +22,8 @@ export function renderPlaces(places: readonly HistoryLocation[], home: string, w
     Math.max(0, ...places.map((place) => measureText(text(place))));
   const agentWidth = measureWidest((place) => place.agent);
   const room = width - agentWidth - measureWidest((place) => place.found) - 6;
-  const pathWidth = Math.min(
-    Math.max(12, room),
-    measureWidest((place) => shortenPath(place.path, home)),
-  );
+  const widestPath = measureWidest((place) => shortenPath(place.path, home));
+  const pathWidth = Math.min(Math.max(12, room), widestPath);
   return places.map(({ agent, path, state, found }) => [
     toSpan(`  ${agent.padEnd(agentWidth)}  `, BOLD),
     ...fit([toSafeSpan(shortenPath(path, home))], pathWidth),

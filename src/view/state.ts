@@ -1,10 +1,9 @@
 import type { Context } from "../config/context.ts";
 import type { Line } from "../model/line.ts";
-import { renderAnnouncement } from "./announcement.ts";
 import type { BrowserTask, Effect, StatusMessage } from "./effects.ts";
-import { renderError } from "./error-lines.ts";
 import type { Input, Size } from "./input.ts";
 import { computeLayout, type ScreenLayout } from "./layout.ts";
+import { renderAnnouncement, renderError } from "./notices.ts";
 import {
   createInitialRequest,
   createPickingRequest,
@@ -27,7 +26,7 @@ type Selection = Readonly<{
   /** The session to stay on, once the user has chosen one. Until then the top row is selected. */
   key: string | null;
   /** The search has completed once, so rows that arrive later do not move the selection. */
-  resting?: boolean;
+  stable?: boolean;
 }>;
 
 /** The cursor in a transcript: a line of a step, and the row of the pane that it is drawn on. `best` is the fullest match. */
@@ -53,7 +52,7 @@ export type TranscriptState = Readonly<{
   toggled: ReadonlySet<string>;
 }>;
 
-export type ReaderViewState = Readonly<{
+export type ReaderState = Readonly<{
   /** Kept here, since the session may drop out of the list while it is read. */
   row: ListRow;
   /** What `/` looks for, in place of the list's query. */
@@ -82,17 +81,14 @@ export type TabsState = Readonly<{
 
 export const NO_TABS: TabsState = { key: null, request: null, contents: {}, cursors: {}, failure: null, find: "" };
 
-export type Choice = Readonly<{ label: string; note: string; run(state: BrowserState): BrowserState }>;
+export type Choice = Readonly<{ label: string; note?: string; run(state: BrowserState): BrowserState }>;
+
+export type TextPageContent = "help" | "sources" | Readonly<{ text: string }>;
+export type Menu = Readonly<{ title: string; intro: string | readonly string[]; choices: readonly Choice[] }>;
 
 export type DialogState =
   | Readonly<{ type: "actions"; row: ListRow | null; index: number }>
-  | Readonly<{
-      type: "menu";
-      title: string;
-      intro: string | readonly string[];
-      choices: readonly Choice[];
-      index: number;
-    }>
+  | (Menu & Readonly<{ type: "menu"; index: number }>)
   | Readonly<{
       type: "picker";
       title: string;
@@ -113,9 +109,11 @@ export type DialogState =
       explain?(state: BrowserState, text: string): Line;
       submit(state: BrowserState, text: string): BrowserState;
     }>
-  | Readonly<{ type: "sheet"; title: string; content: "help" | "sources" | Readonly<{ text: string }>; top: number }>;
+  | Readonly<{ type: "text-page"; title: string; content: TextPageContent; top: number }>;
 
 export type DialogOfType<Type extends DialogState["type"]> = Extract<DialogState, { type: Type }>;
+
+type PromptOptions = Omit<DialogOfType<"prompt">, "type" | "editor">;
 
 /** The browser was opened to choose a session for a command. `verb` says what Enter leads to. */
 export type PickOptions = Readonly<{ verb: string; preview: boolean }>;
@@ -143,7 +141,7 @@ export type BrowserState = BrowserEnv &
     failure: string | null;
     selection: Selection;
     transcript: TranscriptState;
-    reader: ReaderViewState | null;
+    reader: ReaderState | null;
     tabs: TabsState;
     dialog: DialogState | null;
     /** Shown until the next key. */
@@ -213,6 +211,11 @@ export function startTask(state: BrowserState, task: BrowserTask): BrowserState 
   return emit({ ...state, busy: true }, { type: "task", task });
 }
 
+/** `what` names the text in the message that confirms it. */
+export function copyText(state: BrowserState, what: string, text: string): BrowserState {
+  return startTask(state, { type: "copy", what, text });
+}
+
 export function leave(state: BrowserState, how: "quit" | "demo"): BrowserState {
   return emit({ ...state, busy: true, queuedKeys: [] }, { type: how });
 }
@@ -221,15 +224,22 @@ export function showMessage(state: BrowserState, text: string, tone: StatusMessa
   return { ...state, message: { text, tone } };
 }
 
+export function openMenu(state: BrowserState, menu: Menu): BrowserState {
+  return { ...state, dialog: { ...menu, type: "menu", index: 0 } };
+}
+
+export function openPrompt(state: BrowserState, prompt: PromptOptions, text = ""): BrowserState {
+  return { ...state, dialog: { ...prompt, type: "prompt", editor: createEditor(text) } };
+}
+
 /** Renders the lines between the body and the status line. */
 export function renderExtraLines({ status, message, size }: BrowserState, reading: boolean): readonly Line[] {
   return [...(reading ? [] : renderAnnouncement(status, size)), ...indent(renderError(message, size).slice(0, -1))];
 }
 
 export function getLayout(state: BrowserState): ScreenLayout {
-  return state.reader
-    ? computeLayout(state.size, "reader", renderExtraLines(state, true).length)
-    : getListLayout(state);
+  if (!state.reader) return getListLayout(state);
+  return computeLayout(state.size, "reader", renderExtraLines(state, true).length);
 }
 
 export function getListLayout(state: BrowserState): ScreenLayout {

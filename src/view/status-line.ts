@@ -1,6 +1,4 @@
-/**
- * The line above the hints. It shows the latest message or what Enter will do, and counts of what the list leaves out.
- */
+/** The line above the hints: the latest message or what Enter will do, and counts of what the list leaves out. */
 
 import { formatNumber, pluralize } from "../model/amounts.ts";
 import { justifyLine, type Line, measureLine, toSpan } from "../model/line.ts";
@@ -8,13 +6,12 @@ import { shortenPath } from "../model/paths.ts";
 import { shorten } from "../model/safe-text.ts";
 import { isUnknownFormat } from "../model/session.ts";
 import { parseQuery } from "../search/query.ts";
-import { renderAnnouncement } from "./announcement.ts";
 import { explainDisabled, MENU_ACTIONS } from "./dialogs/actions.ts";
-import { renderError } from "./error-lines.ts";
 import { isEnterWaiting } from "./keys/press.ts";
 import { createLaunchAttempt, renderLaunchLine } from "./launching.ts";
 import { getCompletion } from "./list/completion.ts";
 import { isAnswered } from "./list/listing.ts";
+import { renderAnnouncement, renderError } from "./notices.ts";
 import type { ListRow } from "./protocol.ts";
 import { formatMatchLabel } from "./reading/matches.ts";
 import { getTranscriptView } from "./reading/transcript-view.ts";
@@ -51,11 +48,8 @@ function renderQueryStatus(state: BrowserState): Line | null {
 function renderMatchStatus(state: BrowserState): Line | null {
   const { matches } = state.transcript;
   if (!matches?.query || (matches.places.length === 0 && !state.reader?.find)) return null;
-  return [
-    toSpan(formatMatchLabel(state, getTranscriptView(state)) ?? "no match", WARNING),
-    toSpan(" for ", DIM),
-    toSafeSpan(matches.query),
-  ];
+  const label = formatMatchLabel(state, getTranscriptView(state)) ?? "no match";
+  return [toSpan(label, WARNING), toSpan(" for ", DIM), toSafeSpan(matches.query)];
 }
 
 /** Lists the possible notes, longest first. */
@@ -66,14 +60,14 @@ function listNotes({ listing, status, reader, dialog, size }: BrowserState): Lin
   const warnings = status?.warnings.length ?? 0;
   const outdated = nameUnknownFormats(status);
   const renderNotes = (foldedText: string, problemText: string, key: string, room: number) => {
-    const troubles = [
+    const issues = [
       outdated && `${outdated}: unknown format`,
       problems > 0 && problemText,
       warnings > 0 && pluralize(warnings, "warning"),
     ].filter(Boolean);
     return joinWithDots([
       listing?.meaning ? toSafeSpan(shorten(listing.meaning, room), WARNING) : null,
-      troubles.length > 0 ? toSpan(troubles.join(", ") + key, WARNING) : null,
+      issues.length > 0 ? toSpan(issues.join(", ") + key, WARNING) : null,
       folded > 0 ? toSpan(`${formatNumber(folded)} ${foldedText}`, DIM) : null,
       hidden > 0 ? toSpan(`${formatNumber(hidden)} hidden`, DIM) : null,
     ]);

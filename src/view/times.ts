@@ -28,13 +28,15 @@ export function formatScreenDate(time: number, now: number): string {
   return `${day.getDate()} ${MONTHS[day.getMonth()]}${year}`;
 }
 
-function formatClock(time: number): string {
+export const isSameDay = (a: number, b: number) => countCalendarDays(a, b) === 0;
+
+export function formatClock(time: number): string {
   const moment = new Date(time);
   return [moment.getHours(), moment.getMinutes()].map((part) => String(part).padStart(2, "0")).join(":");
 }
 
 export function formatTimeSpan(from: number, to: number, now: number): string {
-  if (countCalendarDays(from, to) !== 0) return `${formatScreenDate(from, now)} – ${formatScreenDate(to, now)}`;
+  if (!isSameDay(from, to)) return `${formatScreenDate(from, now)} – ${formatScreenDate(to, now)}`;
   const hours = formatClock(from) === formatClock(to) ? formatClock(to) : `${formatClock(from)}–${formatClock(to)}`;
-  return countCalendarDays(to, now) === 0 ? hours : `${formatScreenDate(to, now)} ${hours}`;
+  return isSameDay(to, now) ? hours : `${formatScreenDate(to, now)} ${hours}`;
 }

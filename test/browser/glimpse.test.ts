@@ -11,7 +11,7 @@ import { makeHome } from "../support/home.ts";
 
 function wholeListing(history: History): Promise<Listing> {
   return new Promise((resolve, reject) => {
-    const send = (news) => news.type === "listing" && news.listing.done && resolve(news.listing);
+    const send = (message) => message.type === "listing" && message.listing.done && resolve(message.listing);
     new QueryCoordinator(history, { send, onValues() {}, onDamage: reject }).requestList(createInitialRequest(""));
   });
 }

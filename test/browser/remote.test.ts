@@ -72,9 +72,9 @@ describe.skipIf(!hasSshd)("the browser with other machines", { timeout: 120_000 
     expect(pty.output()).not.toContain("fingerprint");
   });
 
-  test("news of the wrong shape is a notice, and the browser goes on", async () => {
+  test("a message of the wrong shape is a notice, and the browser goes on", async () => {
     const { home, ssh, dev } = await withDev();
-    const sent = [{ type: "hello", protocol: PROTOCOL }, { news: { type: "listing", listing: { rows: [null] } } }];
+    const sent = [{ type: "hello", protocol: PROTOCOL }, { message: { type: "listing", listing: { rows: [null] } } }];
     dev.program(
       "ah",
       `process.stdout.write(${JSON.stringify(sent.map(encodeRemoteMessage).join(""))}); process.stdin.resume();`,

@@ -68,8 +68,8 @@ test("every tab crosses to another machine whole, and no two of its parts share 
   ]);
   for (const tab of TABS) {
     const parts = partsOf(tab);
-    const news = JSON.parse(JSON.stringify({ type: "tab", content: { request: { key: "k", tab }, parts } }));
-    expect(parseRemoteMessage(news)).toEqual(news);
+    const message = JSON.parse(JSON.stringify({ type: "tab", content: { request: { key: "k", tab }, parts } }));
+    expect(parseRemoteMessage(message)).toEqual(message);
     expect(new Set(parts.map(({ id }) => id)).size).toBe(parts.length);
   }
 });

@@ -58,7 +58,7 @@ export function openView({ columns = 120, rows = 32, status = STATUS, ...more } 
       view.effects.push(...effects);
     },
     type: (keys) => view.happen({ type: "inputs", inputs: parseInputs(keys) }),
-    hear: (news) => view.happen({ type: "news", news }),
+    hear: (message) => view.happen({ type: "engine", message }),
     /** Answers the latest list request. */
     list(found, more = {}) {
       const { request } = view.state;

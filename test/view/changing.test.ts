@@ -4,7 +4,8 @@ import { makeRow, openView, STATUS } from "../support/view.ts";
 const rows = (...keys) => keys.map((key) => makeRow(key));
 const changes = (view) => view.effects.flatMap(({ task }) => (task?.type === "change" ? task.change : []));
 const made = (view) => changes(view).map(({ row, type, marks }) => [row.session.key, marks ?? type]);
-const succeed = (view) => view.happen({ type: "answer", answer: { type: "changed", change: changes(view).at(-1) } });
+const succeed = (view) =>
+  view.happen({ type: "task-result", result: { type: "changed", change: changes(view).at(-1) } });
 
 function listed(found = rows("a", "b", "c"), options = {}) {
   const view = openView({ columns: 80, rows: 24, ...options });
@@ -63,7 +64,7 @@ describe("a change", () => {
   test("that fails says why, and drops those keys", () => {
     const view = listed();
     view.type("<ctrl+x>x<enter>");
-    view.happen({ type: "answer", answer: { type: "finished", message: { text: "Disk full", tone: "error" } } });
+    view.happen({ type: "task-result", result: { type: "finished", message: { text: "Disk full", tone: "error" } } });
     expect(view.screen()).toContain("Disk full");
     expect(view.launched()).toEqual([]);
   });

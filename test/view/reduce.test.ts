@@ -166,8 +166,8 @@ describe("keys typed ahead", () => {
     const view = listed();
     view.type("<enter>3<enter>");
     const { attempt } = view.effects.at(-1).task;
-    const obstacle = { type: "running", live: { id: "a", pid: 7, state: "idle" } };
-    view.happen({ type: "answer", answer: { type: "obstacle", attempt, obstacle } });
+    const blocker = { type: "running", live: { id: "a", pid: 7, state: "idle" } };
+    view.happen({ type: "task-result", result: { type: "blocked", attempt, blocker } });
     expect(view.screen()).toContain("already running");
     expect(view.launched()).toEqual(["a"]);
   });
@@ -223,7 +223,7 @@ test.each(["", "<tab>", "<ctrl+x>r"])("a long error is shown whole, until the ne
   view.type(keys);
   const before = view.screen();
   const text = "Cannot start /opt/agents/current/bin/claude: no such file. Check that it runs from your shell.";
-  view.happen({ type: "answer", answer: { type: "finished", message: { text, tone: "error" } } });
+  view.happen({ type: "task-result", result: { type: "finished", message: { text, tone: "error" } } });
   expect(view.screen().replaceAll(/\s+/g, " ")).toContain(text);
   expect(view.screen().split("\n")).toHaveLength(before.split("\n").length);
   view.type("t");

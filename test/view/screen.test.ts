@@ -61,7 +61,7 @@ test("whatever is done at whatever size, the frame fills the screen and the curs
     const view = openView(first);
     for (const next of happenings) {
       view.happen(next);
-      view.happen({ type: "answer", answer: { type: "returned" } });
+      view.happen({ type: "task-result", result: { type: "returned" } });
       view.list(ROWS);
       view.page(TITLES);
       view.tab(PARTS);
@@ -88,7 +88,7 @@ test("under 24x5 one line asks for room, and keys still work", () => {
 test.each([5, 6, 7, 8])("in %i rows a list to pick from shows the choice that is selected", (rows) => {
   const view = openView({ columns: 24, rows });
   view.list(ROWS);
-  view.happen({ type: "answer", answer: { type: "queries", queries: ["first query", "second query"] } });
+  view.happen({ type: "task-result", result: { type: "queries", queries: ["first query", "second query"] } });
   expect(view.screen()).toContain("first query");
   view.type("<down>");
   expect(view.screen()).toContain("second query");
@@ -99,7 +99,7 @@ test("a dialog's filter finds a choice in spite of a typing mistake", () => {
   const view = openView();
   view.list([makeRow("a")]);
   view.type("<ctrl+r>");
-  view.happen({ type: "answer", answer: { type: "queries", queries: ["database migration", "dark mode"] } });
+  view.happen({ type: "task-result", result: { type: "queries", queries: ["database migration", "dark mode"] } });
   expect(view.screen()).toContain("> type to filter");
   view.type("migartion");
   expect(view.screen()).toMatch(/1\/2 .*\n.*❯ database migration/);

@@ -7,13 +7,13 @@ import type { Highlights } from "../../search/highlights.ts";
 
 const LONGEST_WHOLE = 200_000;
 const END_LENGTH = 40_000;
-const ROUND_A_MATCH = 1000;
+const MATCH_CONTEXT = 1000;
 
 function clip(text: string, highlights: Highlights): string {
   if (text.length <= LONGEST_WHOLE) return text;
   const round = highlights
     .findRanges(text)
-    .map(([start]): Range => [Math.max(0, start - ROUND_A_MATCH), start + ROUND_A_MATCH]);
+    .map(([start]): Range => [Math.max(0, start - MATCH_CONTEXT), start + MATCH_CONTEXT]);
   const kept = mergeRanges([[0, END_LENGTH], ...round, [text.length - END_LENGTH, text.length]]);
   const describeGap = (from: number, to: number) =>
     `\n[… ${formatBytes(Buffer.byteLength(text.slice(from, to)))} clipped …]\n`;

@@ -35,13 +35,13 @@ export function buildFirstPage(history: History, request: ListRequest): Listing 
   ]);
 
   const now = Date.now();
-  const findings = new HitCache(new CompiledQuery("", history, now), () => catalog.trees);
+  const hits = new HitCache(new CompiledQuery("", history, now), () => catalog.trees);
   const context = { history, trees: catalog.trees, now };
   let firstPage: Listing | null = null;
   const send = (listing: Listing) => {
     if (listing.rows.length > 0) firstPage = { ...listing, settled: false, done: false };
   };
-  const listener = { indexed: false, nearness: null, send };
-  runToCompletion(new Lister(request, findings, context, listener).search(false));
+  const listener = { indexed: false, scores: null, send };
+  runToCompletion(new Lister(request, hits, context, listener).search(false));
   return firstPage;
 }

@@ -10,15 +10,15 @@ type Task = Omit<WatchTask, "idleAfterMs">;
 /** Runs the sync worker while there is work for it, and restarts it if it dies. */
 export class IndexingProcess {
   readonly #task: Task;
-  readonly #notify: (news: WatchMessage) => void;
+  readonly #notify: (message: WatchMessage) => void;
   #child: Child<WatchTask, WatchMessage> | undefined;
   #scanRequests = 0;
   #hasBeenIdle = false;
   #stopped = false;
 
-  constructor(task: Task, tell: (news: WatchMessage) => void) {
+  constructor(task: Task, notify: (message: WatchMessage) => void) {
     this.#task = task;
-    this.#notify = tell;
+    this.#notify = notify;
   }
 
   get isIdle(): boolean {
@@ -38,7 +38,7 @@ export class IndexingProcess {
     this.#scanRequests = 0;
     return new Child(["sync-worker", "watch"], {
       execArgv: [SMALL_HEAP, "--heap-growing-percent=30"],
-      onMessage: (news) => this.#onMessage(news),
+      onMessage: (message) => this.#onMessage(message),
       onEnd: (reason) => {
         this.#child = undefined;
         this.#notify({ type: "failed", reason: `Indexing stopped (${reason}); starting it again` });
@@ -47,13 +47,13 @@ export class IndexingProcess {
     });
   }
 
-  #onMessage(news: WatchMessage): void {
-    if (news.type === "idle") {
-      if (news.scanRequests < this.#scanRequests) return;
+  #onMessage(message: WatchMessage): void {
+    if (message.type === "idle") {
+      if (message.scanRequests < this.#scanRequests) return;
       this.#hasBeenIdle = true;
       this.#end();
     }
-    this.#notify(news);
+    this.#notify(message);
   }
 
   #end(): void {

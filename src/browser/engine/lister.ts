@@ -15,7 +15,7 @@ import type { Listing, ListRequest } from "../../view/protocol.ts";
 import { createRow } from "./rows.ts";
 
 /** The first rows are sent after this long, and later ones at four times the interval each time. */
-const FIRST_SENDING_MS = 3;
+const FIRST_INTERVAL_MS = 3;
 const LONGEST_INTERVAL_MS = 200;
 /** About what a tall screen holds. The hits of the rows below are filled in afterwards. */
 const VISIBLE_ROWS = 20;
@@ -24,7 +24,7 @@ export type ListerOptions = Readonly<{
   /** Every source has been read, so a word that was not found is really not there. */
   indexed: boolean;
   /** Null if the query is not searched by meaning. */
-  nearness: SemanticScores | "awaited" | null;
+  scores: SemanticScores | "awaited" | null;
   send(listing: Listing): void;
 }>;
 
@@ -37,9 +37,9 @@ function findHidden({ showAll }: ListRequest, query: Query, trees: readonly Sess
 
 export class Lister {
   readonly #request: ListRequest;
-  readonly #findings: HitCache;
+  readonly #hits: HitCache;
   readonly #context: SearchContext;
-  readonly #listener: ListerOptions;
+  readonly #options: ListerOptions;
   readonly #inProject: (tree: SessionTree) => boolean;
   readonly #folds: boolean;
   readonly #hidden: ReadonlySet<SessionTree>;
@@ -49,17 +49,17 @@ export class Lister {
   #hiddenMatches = 0;
   #done = false;
 
-  constructor(request: ListRequest, findings: HitCache, context: SearchContext, listener: ListerOptions) {
+  constructor(request: ListRequest, hits: HitCache, context: SearchContext, options: ListerOptions) {
     const { history, trees } = context;
-    const { compiled } = findings;
+    const { compiled } = hits;
     const project = history.currentProject?.projectKey;
     this.#request = request;
-    this.#findings = findings;
+    this.#hits = hits;
     this.#context = context;
-    this.#listener = listener;
+    this.#options = options;
     this.#inProject = ({ session }) =>
       project !== undefined && history.getSessionFolder(session)?.projectKey === project;
-    this.#folds = !findings.hasTargets && !request.showAll && !asksForState(compiled.query, "auto");
+    this.#folds = !hits.hasTargets && !request.showAll && !asksForState(compiled.query, "auto");
     this.#hidden = findHidden(request, compiled.query, trees);
     const searched = trees.filter((tree) => !tree.session.promptsOnly && !this.#hidden.has(tree)).length;
     this.#advice = { searched, suggestions: [] };
@@ -74,10 +74,10 @@ export class Lister {
 
   /** With `inParts`, partial results are sent while the search continues. */
   *search(inParts: boolean): Resumable<void> {
-    const { nearness, indexed } = this.#listener;
-    const { compiled } = this.#findings;
-    if (nearness !== null && nearness !== "awaited") {
-      const meanings = yield* findSemanticHits(compiled, nearness.near, this.#context, this.#order.isExcluded);
+    const { scores, indexed } = this.#options;
+    const { compiled } = this.#hits;
+    if (scores !== null && scores !== "awaited") {
+      const meanings = yield* findSemanticHits(compiled, scores.near, this.#context, this.#order.isExcluded);
       this.#ranking = new Ranking(compiled, this.#context, { ...this.#order, meanings });
     }
     yield* inParts ? this.#sendWhileRanking() : this.#ranking.run();
@@ -90,25 +90,25 @@ export class Lister {
 
   /** Fills in what can wait: counts of matches, and the hits of rows further down. */
   *fillInDetails(): Resumable<void> {
-    const findings = this.#findings;
+    const hits = this.#hits;
     const { rows } = this.#selectRows();
-    for (const some of findings.hasTargets ? [rows.slice(0, VISIBLE_ROWS), rows.slice(VISIBLE_ROWS)] : []) {
-      for (const { tree, meaning } of some) yield* findings.findBest(tree, meaning?.passage);
-      for (const { tree, meaning } of some) if (!meaning) yield* findings.findSteps(tree);
+    for (const some of hits.hasTargets ? [rows.slice(0, VISIBLE_ROWS), rows.slice(VISIBLE_ROWS)] : []) {
+      for (const { tree, meaning } of some) yield* hits.findBest(tree, meaning?.passage);
+      for (const { tree, meaning } of some) if (!meaning) yield* hits.findSteps(tree);
       if (some.length > 0) yield* this.#send();
     }
   }
 
   fail(fault: string): void {
     const counts = { here: 0, elsewhere: 0, folded: 0, hidden: 0, searched: 0 };
-    this.#listener.send({ ...this.#describe(), rows: [], counts, settled: true, done: true, fault });
+    this.#options.send({ ...this.#describe(), rows: [], counts, settled: true, done: true, fault });
   }
 
   /** Only sessions that have every word are counted. */
   *#countHidden(): Resumable<void> {
     if (this.#hidden.size === 0) return;
     const order = { ...this.#order, isExcluded: (tree: SessionTree) => !this.#hidden.has(tree) };
-    const ranking = new Ranking(this.#findings.compiled, this.#context, order);
+    const ranking = new Ranking(this.#hits.compiled, this.#context, order);
     yield* ranking.run();
     this.#hiddenMatches = ranking.matches.filter(({ missing }) => missing.length === 0).length;
   }
@@ -119,7 +119,7 @@ export class Lister {
 
   /** With nothing to rank by, the pinned sessions come first. */
   #isOnTop({ session }: SessionTree): boolean {
-    return !this.#findings.hasTargets && session.pinned === true;
+    return !this.#hits.hasTargets && session.pinned === true;
   }
 
   /** A session that the user has marked is never collapsed with a program's other sessions. */
@@ -128,9 +128,9 @@ export class Lister {
   }
 
   *#sendWhileRanking(): Resumable<void> {
-    let [interval, sent] = [FIRST_SENDING_MS, 0];
+    let [interval, sent] = [FIRST_INTERVAL_MS, 0];
     let due = performance.now() + interval;
-    let [isPageFinal, checked] = [!this.#findings.compiled.hasText, 0];
+    let [isPageFinal, checked] = [!this.#hits.compiled.hasText, 0];
     for (const _ of this.#ranking.run()) {
       yield;
       const { count } = this.#ranking;
@@ -139,12 +139,9 @@ export class Lister {
       isPageFinal ||= fillsPage;
       if (!fillsPage && (count === sent || performance.now() < due)) continue;
       yield* this.#send();
-      [interval, sent] = [
-        isPageFinal && this.#findings.compiled.hasText
-          ? LONGEST_INTERVAL_MS
-          : Math.min(4 * interval, LONGEST_INTERVAL_MS),
-        count,
-      ];
+      const slowsDown = isPageFinal && this.#hits.compiled.hasText;
+      interval = slowsDown ? LONGEST_INTERVAL_MS : Math.min(4 * interval, LONGEST_INTERVAL_MS);
+      sent = count;
       due = performance.now() + interval;
     }
     if (this.#ranking.count > sent && this.#hidden.size > 0) yield* this.#send();
@@ -165,10 +162,10 @@ export class Lister {
   }
 
   #describe() {
-    const { compiled } = this.#findings;
+    const { compiled } = this.#hits;
     const offersHidden = this.#ranking.count === 0 && this.#hiddenMatches > 0;
-    const { nearness } = this.#listener;
-    const awaited = nearness === "awaited";
+    const { scores } = this.#options;
+    const awaited = scores === "awaited";
     return {
       request: this.#request,
       ranked: compiled.hasText,
@@ -179,22 +176,22 @@ export class Lister {
         ...(awaited && !offersHidden ? [] : this.#advice.suggestions),
       ],
       fault: null,
-      meaning: awaited ? "Searching by meaning…" : nearness?.note,
+      meaning: awaited ? "Searching by meaning…" : scores?.note,
     };
   }
 
   *#send(): Resumable<void> {
     const { rows, counts } = this.#selectRows();
     const settled = this.#done || (rows.length > 0 && this.#ranking.isSettled(1));
-    for (const { tree, meaning } of this.#findings.hasTargets ? rows.slice(0, VISIBLE_ROWS) : [])
-      yield* this.#findings.findBest(tree, meaning?.passage);
+    for (const { tree, meaning } of this.#hits.hasTargets ? rows.slice(0, VISIBLE_ROWS) : [])
+      yield* this.#hits.findBest(tree, meaning?.passage);
     const drawn = rows.map((match) =>
-      createRow(this.#findings, match, {
+      createRow(this.#hits, match, {
         group: this.#isOnTop(match.tree) ? "pinned" : this.#isHere(match.tree) ? "here" : "elsewhere",
         inCurrentProject: this.#inProject(match.tree),
         rank: this.#ranking.getRank(match),
       }),
     );
-    this.#listener.send({ ...this.#describe(), rows: drawn, counts, settled, done: this.#done });
+    this.#options.send({ ...this.#describe(), rows: drawn, counts, settled, done: this.#done });
   }
 }

@@ -1,6 +1,5 @@
 import { isTurnPrompt } from "../../model/event.ts";
 import type { Resumable } from "../../model/resumable.ts";
-import { collapseWhitespace, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
@@ -11,9 +10,9 @@ import { listEditedFiles, listEditingCalls, listFailedCalls } from "../../store/
 import { TEXT_KIND } from "../../store/chunk.ts";
 import type { Overview, PageRequest, TranscriptPage } from "../../view/protocol.ts";
 import { clipStep } from "./clip.ts";
+import { toBriefLine } from "./tabs/parts.ts";
 
 const ENTRIES_EACH_SIDE = 70;
-const OUTLINE_LENGTH = 240;
 const MAX_NEEDLES = 200;
 
 const overviews = new WeakMap<Session, Overview>();
@@ -21,9 +20,7 @@ const overviews = new WeakMap<Session, Overview>();
 function buildOverview({ index, texts }: History, session: Session): Overview {
   const overview = overviews.get(session) ?? {
     prompts: Array.from(texts.streamEntries(session.row, [TEXT_KIND.user]), ({ number, entry }) =>
-      isTurnPrompt(entry)
-        ? { number, text: shorten(collapseWhitespace(entry.text.slice(0, 4 * OUTLINE_LENGTH)), OUTLINE_LENGTH) }
-        : [],
+      isTurnPrompt(entry) ? { number, text: toBriefLine(entry.text) } : [],
     ).flat(),
     failures: listFailedCalls(index, session),
     edits: listEditingCalls(index, session),
@@ -43,13 +40,9 @@ function findCentre(asked: Session, around: PageRequest["around"], passage: Pass
   return passage ? [passage.session, passage.stored.number] : [asked, null];
 }
 
-export function* buildPage(
-  history: History,
-  asked: Session,
-  request: PageRequest,
-  findings: HitCache,
-): Resumable<TranscriptPage> {
-  const { passage, highlights } = yield* findings.findBest(history.catalog.getTree(asked));
+export function* buildPage(asked: Session, request: PageRequest, hits: HitCache): Resumable<TranscriptPage> {
+  const { history } = hits.compiled;
+  const { passage, highlights } = yield* hits.findBest(history.catalog.getTree(asked));
   const [session, entry] = findCentre(asked, request.around, passage);
   const transcript = Transcript.get(history, session);
   const focus = entry === null ? null : transcript.getStepNumber(Math.min(entry, session.entryCount - 1));

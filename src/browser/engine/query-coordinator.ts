@@ -22,14 +22,15 @@ import { TabBuilder } from "./tabs/builder.ts";
 
 /** The most urgent first. */
 const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values"] as const;
-const FLEETING: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
+type JobName = (typeof JOBS)[number];
+const VOLATILE_FILTERS: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, the reader's find, and a few Backspaces. */
 const CACHED_QUERIES = 8;
 /** A cached query holds data for every session, so a large history caches fewer queries. */
-const LARGE_HISTORY = { sessions: 5000, keptQueries: 4 };
+const LARGE_HISTORY = { sessions: 5000, cachedQueries: 4 };
 
 export type CoordinatorCallbacks = Readonly<{
-  send(news: EngineMessage): void;
+  send(message: EngineMessage): void;
   onValues(values: EngineStatus["values"]): void;
   onDamage(): void;
 }>;
@@ -41,22 +42,22 @@ export class QueryCoordinator {
   indexed = false;
   /** Restricts the list to the sessions with these paths. */
   only: ReadonlySet<string> | undefined;
-  readonly #outlets: CoordinatorCallbacks;
+  readonly #callbacks: CoordinatorCallbacks;
   readonly #scheduler = new Scheduler(JOBS);
-  readonly #findings = new Map<string, HitCache>();
+  readonly #hitCaches = new Map<string, HitCache>();
   #chosen: Readonly<{ from: readonly SessionTree[]; trees: readonly SessionTree[] }> | undefined;
   #list: ListRequest | null = null;
   #version: number;
   #listStale = false;
-  #listedWhole = false;
+  #listedWhenIndexed = false;
   #lastListing: Listing | null = null;
   #page: { request: PageRequest; tree: SessionTree | undefined } | null = null;
   readonly #tabs: TabBuilder;
   #tab: { request: TabRequest; stale: boolean; sent: string } | null = null;
 
-  constructor(history: History, outlets: CoordinatorCallbacks) {
+  constructor(history: History, callbacks: CoordinatorCallbacks) {
     this.history = history;
-    this.#outlets = outlets;
+    this.#callbacks = callbacks;
     this.#tabs = new TabBuilder(history);
     this.semantic = new SemanticLookup(history, () => this.#listAgain());
     this.#version = history.index.version;
@@ -69,32 +70,32 @@ export class QueryCoordinator {
   }
 
   requestList(request: ListRequest): void {
-    const goesOn = this.#list !== null && isSameSearch(this.#list, request);
+    const continues = this.#list !== null && isSameSearch(this.#list, request);
     this.#list = request;
-    this.#startList(!goesOn);
+    this.#startList(!continues);
   }
 
   requestPage(request: PageRequest): void {
     const { catalog } = this.history;
     const session = catalog.findByKey(request.key);
     const tree = session && catalog.getTree(session);
-    const fail = (reason: string) => this.#outlets.send({ type: "page-failed", request, reason });
+    const fail = (reason: string) => this.#callbacks.send({ type: "page-failed", request, reason });
     this.#page = { request, tree };
     this.#scheduler.drop("page", "matches");
     if (!session || !tree) {
       fail("This session is no longer there");
       return;
     }
-    const findings = this.#getHitCache(request);
-    this.#start("page", buildPage(this.history, session, request, findings), fail, (page) => {
-      this.#outlets.send({ type: "page", page });
+    const hits = this.#getHitCache(request);
+    this.#start("page", buildPage(session, request, hits), fail, (page) => {
+      this.#callbacks.send({ type: "page", page });
     });
     if (request.query === "") return;
     const sendMatches = (calls: readonly { session: { key: string }; number: number }[]) => {
       const places = calls.map(({ session: { key }, number }) => ({ key, number }));
-      this.#outlets.send({ type: "matches", matches: { key: tree.session.key, query: request.query, places } });
+      this.#callbacks.send({ type: "matches", matches: { key: tree.session.key, query: request.query, places } });
     };
-    this.#start("matches", findings.findSteps(tree), () => sendMatches([]), sendMatches);
+    this.#start("matches", hits.findSteps(tree), () => sendMatches([]), sendMatches);
   }
 
   requestTab(request: TabRequest | null): void {
@@ -134,7 +135,7 @@ export class QueryCoordinator {
   }
 
   gatherValues(): void {
-    this.#start("values", collectFilterValues(this.history), () => {}, this.#outlets.onValues);
+    this.#start("values", collectFilterValues(this.history), () => {}, this.#callbacks.onValues);
   }
 
   close(): void {
@@ -143,17 +144,13 @@ export class QueryCoordinator {
     this.history.index.close();
   }
 
-  #start<T>(
-    name: (typeof JOBS)[number],
-    work: Resumable<T>,
-    fail: (reason: string) => void,
-    then?: (value: T) => void,
-  ): void {
+  #start<T>(name: JobName, work: Resumable<T>, fail: (reason: string) => void, then?: (value: T) => void): void {
     const steps = (function* () {
       const value = yield* work;
       then?.(value);
     })();
-    const onError = (error: unknown) => (isDamageError(error) ? this.#outlets.onDamage() : fail(describeError(error)));
+    const onError = (error: unknown) =>
+      isDamageError(error) ? this.#callbacks.onDamage() : fail(describeError(error));
     this.#scheduler.start(name, { steps, onError });
   }
 
@@ -164,7 +161,7 @@ export class QueryCoordinator {
     tab.stale = false;
     const fail = (reason: string) => {
       tab.sent = "";
-      this.#outlets.send({ type: "tab-failed", request, reason });
+      this.#callbacks.send({ type: "tab-failed", request, reason });
     };
     const loading = this.#tabs.loadPrices(request);
     if (loading) {
@@ -176,7 +173,7 @@ export class QueryCoordinator {
     }
     this.#start("tab", this.#tabs.buildParts(request), fail, (parts) => {
       const text = JSON.stringify(parts);
-      if (text !== tab.sent) this.#outlets.send({ type: "tab", content: { request, parts } });
+      if (text !== tab.sent) this.#callbacks.send({ type: "tab", content: { request, parts } });
       tab.sent = text;
       if (tab.stale) this.#startTab();
     });
@@ -194,35 +191,33 @@ export class QueryCoordinator {
 
   #getHitCache({ query, exact }: ListRequest | PageRequest): HitCache {
     const key = `${exact} ${query.trim()}`;
-    const findings =
-      this.#findings.get(key) ??
-      new HitCache(new CompiledQuery(query.trim(), this.history, Date.now(), { exact }), () =>
-        this.#listTrees({ hasText: true }),
-      );
+    const compile = () => new CompiledQuery(query.trim(), this.history, Date.now(), { exact });
+    const hits = this.#hitCaches.get(key) ?? new HitCache(compile(), () => this.#listTrees({ hasText: true }));
     const large = this.history.catalog.sessions.length > LARGE_HISTORY.sessions;
-    setLruEntry(this.#findings, key, findings, large ? LARGE_HISTORY.keptQueries : CACHED_QUERIES);
-    return findings;
+    setLruEntry(this.#hitCaches, key, hits, large ? LARGE_HISTORY.cachedQueries : CACHED_QUERIES);
+    return hits;
   }
 
   /** Drops the queries that depend on running processes, folders or the clock, which change without the index. */
   #dropVolatileQueries(): void {
-    for (const [text, { compiled }] of this.#findings) {
-      const isFleeting = compiled.plain.time || compiled.query.tokens.some(({ key }) => key && FLEETING.includes(key));
-      if (isFleeting) this.#findings.delete(text);
+    for (const [text, { compiled }] of this.#hitCaches) {
+      const isVolatile =
+        compiled.plain.time || compiled.query.tokens.some(({ key }) => key && VOLATILE_FILTERS.includes(key));
+      if (isVolatile) this.#hitCaches.delete(text);
     }
   }
 
   #sendListing(listing: Listing): void {
     const last = this.#lastListing;
     const alike = last?.request === listing.request && last.done && listing.done;
-    if (!alike || JSON.stringify(listing) !== JSON.stringify(last)) this.#outlets.send({ type: "listing", listing });
+    if (!alike || JSON.stringify(listing) !== JSON.stringify(last)) this.#callbacks.send({ type: "listing", listing });
     this.#lastListing = listing;
   }
 
   /** A listing from before the index was complete must not appear final while the search runs again. */
   #markListingUnfinished(): void {
     const last = this.#lastListing;
-    if (last?.done && this.indexed && !this.#listedWhole)
+    if (last?.done && this.indexed && !this.#listedWhenIndexed)
       this.#sendListing({ ...last, done: false, settled: last.rows.length > 0 });
   }
 
@@ -237,16 +232,16 @@ export class QueryCoordinator {
     // A search that was under way during a refresh has put its query back.
     if (this.#listStale) this.#dropVolatileQueries();
     const { history, indexed } = this;
-    const findings = this.#getHitCache(this.#list);
-    const context = { history, trees: this.#listTrees(findings.compiled), now: Date.now() };
-    const lister = new Lister(this.#list, findings, context, {
+    const hits = this.#getHitCache(this.#list);
+    const context = { history, trees: this.#listTrees(hits.compiled), now: Date.now() };
+    const lister = new Lister(this.#list, hits, context, {
       indexed,
-      nearness: this.#list.exact ? null : this.semantic.getScores(this.#list.query),
+      scores: this.#list.exact ? null : this.semantic.getScores(this.#list.query),
       send: (listing) => this.#sendListing({ ...listing, done: listing.done && !this.#listStale }),
     });
     const fail = (reason: string) => lister.fail(reason);
     this.#listStale = false;
-    this.#listedWhole = indexed;
+    this.#listedWhenIndexed = indexed;
     this.#scheduler.drop("details");
     this.#start("list", lister.search(inParts), fail, () => {
       if (this.#listStale) this.#startList(false);

@@ -3,15 +3,41 @@
 import type { Host } from "../../config/host.ts";
 import type { Remote } from "../../config/settings.ts";
 import { splitKey } from "../../history/remote-names.ts";
+import { compareRanks } from "../../search/ranking.ts";
 import { isSameSearch } from "../../view/list/listing.ts";
 import type { EngineMessage, EngineRequest, EngineStatus, Listing, ListRequest } from "../../view/protocol.ts";
 import type { Engine } from "../engine.ts";
-import { joinListings } from "./remote-listing.ts";
 import type { RemoteStatus } from "./remote-shapes.ts";
 import { RemoteSource } from "./remote-source.ts";
 
 /** A search counts as unfinished for this long. After that a machine is named as late, and Enter does not wait for it. */
 const LATE_AFTER_MS = 1000;
+
+/** Merges several machines' answers to the same search. `awaited` means that another answer is due soon. */
+function joinListings(local: Listing, others: readonly Listing[], awaited: boolean): Listing {
+  const all = [local, ...others];
+  const sum = (name: keyof Listing["counts"]) => all.reduce((total, { counts }) => total + counts[name], 0);
+  const rows = all.flatMap((listing) => listing.rows).sort((a, b) => compareRanks(a.rank ?? [], b.rank ?? []));
+  const done = !awaited && local.done;
+  const { limit, reach } = local.request;
+  return {
+    ...local,
+    rows: rows.slice(0, Math.max(limit, rows.findIndex(({ session }) => session.key === reach) + 1)),
+    counts: {
+      here: sum("here"),
+      elsewhere: sum("elsewhere"),
+      folded: sum("folded"),
+      hidden: sum("hidden"),
+      searched: sum("searched"),
+    },
+    understood: [...new Set(all.flatMap((listing) => (listing.rows.length > 0 ? listing.understood : [])))],
+    settled: done || (!awaited && local.settled),
+    done,
+    suggestions: rows.length > 0 ? [] : (all.find(({ suggestions }) => suggestions.length > 0) ?? local).suggestions,
+    meaning: all.find(({ meaning }) => meaning)?.meaning,
+    fault: all.find(({ fault }) => fault !== null)?.fault ?? null,
+  };
+}
 
 function describeRemoteState({ name, failure, status, unknownAgent }: RemoteSource, late: boolean): string | null {
   if (failure) return failure;
@@ -26,15 +52,15 @@ export class RemoteEngine implements Engine {
   readonly #local: Engine;
   readonly #sources: readonly RemoteSource[];
   readonly #late = new Set<RemoteSource>();
-  readonly #patience = setTimeout(() => this.#markLate(), LATE_AFTER_MS);
+  readonly #lateTimer = setTimeout(() => this.#markLate(), LATE_AFTER_MS);
   #request: ListRequest;
   #listing: Listing | null = null;
   #status: EngineStatus | null = null;
-  #toldStatus = "";
-  #tell: (news: EngineMessage) => void = () => {};
+  #sentStatus = "";
+  #notify: (message: EngineMessage) => void = () => {};
 
   constructor(local: Engine, remotes: readonly Remote[], host: Host, first: ListRequest) {
-    const listener = { onChange: () => this.#report(), onMessage: (news: EngineMessage) => this.#tell(news) };
+    const listener = { onChange: () => this.#report(), onMessage: (message: EngineMessage) => this.#notify(message) };
     this.#local = local;
     this.#request = first;
     this.#sources = remotes.map((remote) => new RemoteSource(remote, host, listener));
@@ -44,7 +70,7 @@ export class RemoteEngine implements Engine {
   send(request: EngineRequest): void {
     if (request.type === "list") {
       this.#request = request.request;
-      this.#patience.refresh();
+      this.#lateTimer.refresh();
       for (const source of this.#sources) source.requestList(request.request);
     }
     if (request.type === "tab") {
@@ -59,19 +85,19 @@ export class RemoteEngine implements Engine {
     else this.#local.send(request);
   }
 
-  listen(handler: (news: EngineMessage) => void): void {
-    this.#tell = handler;
-    this.#local.listen((news) => {
-      if (news.type === "listing") this.#listing = news.listing;
-      else if (news.type === "status") this.#status = news.status;
-      else return this.#tell(news);
+  listen(handler: (message: EngineMessage) => void): void {
+    this.#notify = handler;
+    this.#local.listen((message) => {
+      if (message.type === "listing") this.#listing = message.listing;
+      else if (message.type === "status") this.#status = message.status;
+      else return this.#notify(message);
       this.#report();
     });
   }
 
   close(): void {
-    this.#tell = () => {};
-    clearTimeout(this.#patience);
+    this.#notify = () => {};
+    clearTimeout(this.#lateTimer);
     this.#local.close();
     for (const source of this.#sources) source.close();
   }
@@ -95,32 +121,28 @@ export class RemoteEngine implements Engine {
     const answers = this.#sources.flatMap(({ listing }) =>
       listing && isSameSearch(listing.request, local.request) ? listing : [],
     );
-    const awaited = this.#sources.some(
-      (source) => !this.#late.has(source) && !this.#hasAnswered(source, local.request),
-    );
-    this.#tell({ type: "listing", listing: joinListings(local, answers, awaited) });
+    const isDue = (source: RemoteSource) => !this.#late.has(source) && !this.#hasAnswered(source, local.request);
+    this.#notify({ type: "listing", listing: joinListings(local, answers, this.#sources.some(isDue)) });
   }
 
   #reportStatus(local: EngineStatus): void {
-    const notices = [
-      local.notice,
-      ...this.#sources.map((source) => describeRemoteState(source, this.#late.has(source))),
-    ];
+    const notices = this.#sources.map((source) => describeRemoteState(source, this.#late.has(source)));
     const problems = this.#sources.flatMap(({ name, status }) =>
       (status?.problems ?? []).map((problem) => ({ ...problem, path: `${name}:${problem.path}` })),
     );
-    const said = (pick: (status: RemoteStatus) => readonly string[]) =>
+    const collectTexts = (pick: (status: RemoteStatus) => readonly string[]) =>
       this.#sources.flatMap(({ name, status }) => (status ? pick(status).map((text) => `${name}: ${text}`) : []));
     const status = {
       ...local,
       sessions: this.#sources.reduce((sum, source) => sum + (source.status?.sessions ?? 0), local.sessions),
-      notice: notices.filter(Boolean).join(" · ") || null,
-      announcement: local.announcement ?? said(({ announcement }) => (announcement ? [announcement] : []))[0] ?? null,
-      warnings: [...local.warnings, ...said(({ warnings }) => warnings)],
+      notice: [local.notice, ...notices].filter(Boolean).join(" · ") || null,
+      announcement:
+        local.announcement ?? collectTexts(({ announcement }) => (announcement ? [announcement] : []))[0] ?? null,
+      warnings: [...local.warnings, ...collectTexts(({ warnings }) => warnings)],
       problems: [...local.problems, ...problems],
     };
     const text = JSON.stringify(status);
-    if (text !== this.#toldStatus) this.#tell({ type: "status", status });
-    this.#toldStatus = text;
+    if (text !== this.#sentStatus) this.#notify({ type: "status", status });
+    this.#sentStatus = text;
   }
 }

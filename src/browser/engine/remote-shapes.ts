@@ -216,7 +216,7 @@ const status = v.object({
   problems: v.array(v.object({ agent: line, path: line, reason: line })),
 });
 
-const news = v.variant("type", [
+const remoteMessage = v.variant("type", [
   v.object({ type: v.literal("listing"), listing }),
   v.object({ type: v.literal("page"), page }),
   v.object({ type: v.literal("page-failed"), request: pageRequest, reason: line }),
@@ -227,12 +227,12 @@ const news = v.variant("type", [
   v.object({ type: v.literal("failed"), reason: line }),
 ]);
 
-export type RemoteMessage = v.InferOutput<typeof news>;
+export type RemoteMessage = v.InferOutput<typeof remoteMessage>;
 export type RemoteStatus = v.InferOutput<typeof status>;
 
 export const parseRemoteRequest = (sent: unknown): EngineRequest => v.parse(request, sent);
 
 export function parseRemoteMessage(sent: unknown): RemoteMessage | undefined {
-  const parsed = v.safeParse(news, sent, { abortEarly: true });
+  const parsed = v.safeParse(remoteMessage, sent, { abortEarly: true });
   return parsed.success ? parsed.output : undefined;
 }

@@ -15,7 +15,7 @@ export type RemoteListener = Readonly<{
   /** Its listing, status or failure has changed. */
   onChange(): void;
   /** Receives messages about a transcript. */
-  onMessage(news: EngineMessage): void;
+  onMessage(message: EngineMessage): void;
 }>;
 
 /** The view can draw only the agents that it knows. */
@@ -65,9 +65,9 @@ export class RemoteSource {
 
   async #listen(): Promise<never> {
     for (;;) {
-      const news = parseRemoteMessage((await this.#link.receive()).news);
-      if (!news) throw this.#link.createMalformedError();
-      this.#onMessage(news);
+      const message = parseRemoteMessage((await this.#link.receive()).message);
+      if (!message) throw this.#link.createMalformedError();
+      this.#onMessage(message);
     }
   }
 
@@ -81,18 +81,21 @@ export class RemoteSource {
     this.requestTab(this.#tab);
   }
 
-  #onMessage(news: RemoteMessage): void {
-    const { onMessage: tell, onChange } = this.#listener;
-    if (news.type === "failed") throw this.#link.createError(news.reason);
-    if (news.type === "page") tell({ type: "page", page: this.#tagPage(news.page) });
-    else if (news.type === "page-failed") tell({ ...news, request: this.#keyed(news.request) });
-    else if (news.type === "tab") tell({ type: "tab", content: this.#tagTab(news.content) });
-    else if (news.type === "tab-failed") tell({ ...news, request: this.#keyed(news.request) });
-    else if (news.type === "matches")
-      tell({ ...news, matches: { ...this.#keyed(news.matches), places: news.matches.places.map(this.#keyed) } });
+  #onMessage(message: RemoteMessage): void {
+    const { onMessage: notify, onChange } = this.#listener;
+    if (message.type === "failed") throw this.#link.createError(message.reason);
+    if (message.type === "page") notify({ type: "page", page: this.#tagPage(message.page) });
+    else if (message.type === "page-failed") notify({ ...message, request: this.#keyed(message.request) });
+    else if (message.type === "tab") notify({ type: "tab", content: this.#tagTab(message.content) });
+    else if (message.type === "tab-failed") notify({ ...message, request: this.#keyed(message.request) });
+    else if (message.type === "matches")
+      notify({
+        ...message,
+        matches: { ...this.#keyed(message.matches), places: message.matches.places.map(this.#keyed) },
+      });
     else {
-      if (news.type === "status") this.status = news.status;
-      else this.listing = this.#tagListing(news.listing);
+      if (message.type === "status") this.status = message.status;
+      else this.listing = this.#tagListing(message.listing);
       onChange();
     }
   }

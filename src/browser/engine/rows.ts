@@ -23,14 +23,14 @@ function markMatch(best: BestMatch, { session }: SessionTree, home: string): Mar
 
 /** The row has a hit only after the session's best match has been looked up. */
 export function createRow(
-  findings: HitCache,
+  hits: HitCache,
   { tree, missing, meaning }: RankedMatch,
   placement: Pick<ListRow, "group" | "inCurrentProject" | "rank">,
 ): ListRow {
-  const { history } = findings.compiled;
+  const { history } = hits.compiled;
   const { session } = tree;
   const folder = history.getSessionFolder(session);
-  const best = findings.getKnownBest(tree);
+  const best = hits.getKnownBest(tree);
   const { hit, titleRanges } = best ? markMatch(best, tree, history.context.host.home) : { hit: null, titleRanges: [] };
   return {
     ...placement,
@@ -43,7 +43,7 @@ export function createRow(
     currentBranch: folder?.branch ?? null,
     forks: history.catalog.listForks(session).length,
     titleRanges,
-    hit: hit && { ...hit, count: findings.getKnownSteps(tree)?.length ?? null },
+    hit: hit && { ...hit, count: hits.getKnownSteps(tree)?.length ?? null },
     missing: meaning ? [] : missing,
     byMeaning: meaning !== undefined,
   };

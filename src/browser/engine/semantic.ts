@@ -9,14 +9,14 @@ type SemanticRequest = {
   query: string;
   stop: AbortController;
   answer: SemanticScores | "awaited";
-  underWay: boolean;
+  running: boolean;
   outdated: boolean;
 };
 
 export class SemanticLookup {
   readonly #history: History;
   readonly #onAnswer: () => void;
-  #asked: SemanticRequest | null = null;
+  #current: SemanticRequest | null = null;
 
   constructor(history: History, onAnswer: () => void) {
     this.#history = history;
@@ -27,46 +27,42 @@ export class SemanticLookup {
   getScores(typed: string): SemanticScores | "awaited" | null {
     const query = typed.trim();
     if (!this.#history.context.settings.semantic) return null;
-    if (this.#asked?.query !== query) {
+    if (this.#current?.query !== query) {
       this.close();
       if (toSemanticQuery(query) !== null) void this.#request(query, "awaited");
     }
-    return this.#asked?.answer ?? null;
+    return this.#current?.answer ?? null;
   }
 
   /** Repeats a request whose answer was incomplete, since there may be more vectors now. */
   refresh(): void {
-    const asked = this.#asked;
+    const current = this.#current;
     // A running request is allowed to finish, or a busy agent could restart it forever.
-    if (asked?.underWay) asked.outdated = true;
-    else if (asked && asked.answer !== "awaited" && asked.answer.note) void this.#request(asked.query, asked.answer);
+    if (current?.running) current.outdated = true;
+    else if (current && current.answer !== "awaited" && current.answer.note)
+      void this.#request(current.query, current.answer);
   }
 
   close(): void {
-    this.#asked?.stop.abort();
-    this.#asked = null;
+    this.#current?.stop.abort();
+    this.#current = null;
   }
 
   async #request(query: string, earlier: SemanticRequest["answer"]): Promise<void> {
     this.close();
-    const asked: SemanticRequest = {
-      query,
-      stop: new AbortController(),
-      answer: earlier,
-      underWay: true,
-      outdated: false,
-    };
-    const { signal } = asked.stop;
-    this.#asked = asked;
+    const stop = new AbortController();
+    const { signal } = stop;
+    const current: SemanticRequest = { query, stop, answer: earlier, running: true, outdated: false };
+    this.#current = current;
     await sleep(TYPING_PAUSE_MS);
     const fresh = signal.aborted ? null : await computeSemanticScores(query, this.#history, signal);
     if (!fresh || signal.aborted) return;
     // The rows on screen keep their places, and new ones follow.
     const old = earlier === "awaited" ? [] : earlier.near;
     const known = new Set(old.map(({ key }) => key));
-    asked.answer = { ...fresh, near: [...old, ...fresh.near.filter(({ key }) => !known.has(key))] };
-    asked.underWay = false;
+    current.answer = { ...fresh, near: [...old, ...fresh.near.filter(({ key }) => !known.has(key))] };
+    current.running = false;
     this.#onAnswer();
-    if (asked.outdated) this.refresh();
+    if (current.outdated) this.refresh();
   }
 }

@@ -16,9 +16,9 @@ import { formatFirstRunNotice } from "../../vault/folder.ts";
 import { watchVault } from "../../vault/watch.ts";
 import type { EngineStatus, ListRequest, PageRequest } from "../../view/protocol.ts";
 import type { TabRequest } from "../../view/tabs/content.ts";
+import type { FromSearchThread, SearchThreadTask, ToSearchThread } from "../engine.ts";
 import { buildFirstPage } from "./first-page.ts";
 import { LivenessTimer } from "./liveness-timer.ts";
-import type { FromSearchThread, SearchThreadTask, ToSearchThread } from "./messages.ts";
 import { QueryCoordinator } from "./query-coordinator.ts";
 
 /** A refresh that finishes sooner shows no progress. */
@@ -42,9 +42,10 @@ export class SearchService {
   #live: Extract<WatchMessage, { type: "current" }>["live"] | null = null;
   #refreshing: { since: number; timer: NodeJS.Timeout; progress: EngineStatus["indexing"] } | null = null;
   #valuesFor = -1;
-  #asked = false;
+  #hasSentResults = false;
   #idleWatcher: IdleWatcher | null = null;
-  readonly #livenessTimer = new LivenessTimer(() => this.#send({ type: "rescan" }));
+  readonly #requestRescan = () => this.#send({ type: "rescan" });
+  readonly #livenessTimer = new LivenessTimer(this.#requestRescan);
 
   constructor(task: SearchThreadTask, send: (message: FromSearchThread) => void) {
     this.#task = task;
@@ -76,7 +77,7 @@ export class SearchService {
       if (revised) this.#onVaultChange();
       // Another process can write to the index without any session changing, and a stopped sync worker cannot report that.
       if (this.#idleWatcher && this.#coordinator?.changed) this.#coordinator.refresh();
-      if (message.type === "sync") this.#onSyncMessage(message.news);
+      if (message.type === "sync") this.#onSyncMessage(message.update);
       else if (message.type === "check") this.#check();
       else if (message.type === "reload") this.#open();
       else if (message.type === "list") this.#coordinator?.requestList(message.request);
@@ -106,12 +107,12 @@ export class SearchService {
     this.#identity = getFileIdentity(location.path);
     const history = new History(context, new Index(location.path));
     if (this.#live) history.rescan(new Map(this.#live));
-    if (!this.#asked && !this.#task.only) this.#sendFirstPage(history);
+    if (!this.#hasSentResults && !this.#task.only) this.#sendFirstPage(history);
     this.#coordinator = new QueryCoordinator(history, {
-      send: (news) => {
-        this.#send(news);
-        if (!this.#asked) this.#send({ type: "rescan" });
-        this.#asked = true;
+      send: (message) => {
+        this.#send(message);
+        if (!this.#hasSentResults) this.#requestRescan();
+        this.#hasSentResults = true;
       },
       onValues: (values) => this.#report({ values }),
       onDamage: () => this.#rebuild(),
@@ -136,7 +137,7 @@ export class SearchService {
     if (this.#coordinator?.history.index.replaced) this.#open();
     if (this.#readMarks()) this.#coordinator?.refresh();
     this.#report({});
-    this.#send({ type: "rescan" });
+    this.#requestRescan();
   }
 
   /** While their file cannot be read, the marks stay as they were. */
@@ -158,16 +159,14 @@ export class SearchService {
   #rebuild(): void {
     this.#close();
     this.#report({ notice: REBUILDING, scanned: false });
-    discardIndex(this.#task.location.path, this.#identity).then(
-      () => this.#send({ type: "rescan" }),
-      (error) => this.#send({ type: "failed", reason: describeError(error) }),
-    );
+    const fail = (error: unknown) => this.#send({ type: "failed", reason: describeError(error) });
+    discardIndex(this.#task.location.path, this.#identity).then(this.#requestRescan, fail);
   }
 
   /** While the sync worker is stopped, checks for changes and runs the open queries again. */
   #check(): void {
     if (!this.#coordinator || this.#coordinator.history.index.replaced) {
-      this.#send({ type: "rescan" });
+      this.#requestRescan();
       return;
     }
     this.#idleWatcher?.rescan();
@@ -182,30 +181,30 @@ export class SearchService {
     coordinator.refresh();
   }
 
-  #onSyncMessage(news: WatchMessage): void {
+  #onSyncMessage(message: WatchMessage): void {
     this.#idleWatcher?.close();
     this.#idleWatcher = null;
-    if (news.type === "idle") {
-      this.#idleWatcher = new IdleWatcher(news.state, () => this.#send({ type: "rescan" }));
-    } else if (news.type === "rebuilding") {
+    if (message.type === "idle") {
+      this.#idleWatcher = new IdleWatcher(message.state, this.#requestRescan);
+    } else if (message.type === "rebuilding") {
       this.#report({ notice: REBUILDING, scanned: false });
-    } else if (news.type === "embedded") {
+    } else if (message.type === "embedded") {
       this.#coordinator?.semantic.refresh();
-    } else if (news.type === "unknown") {
-      this.#unknownStores = news.stores;
+    } else if (message.type === "unknown") {
+      this.#unknownStores = message.stores;
       this.#report({});
-    } else if (news.type === "backed-up") {
+    } else if (message.type === "backed-up") {
       const { context } = this.#task;
-      this.#backupFailures = news.failures;
+      this.#backupFailures = message.failures;
       const vault = shortenPath(getVaultFolder(context), context.host.home);
-      this.#report(news.first ? { announcement: formatFirstRunNotice(vault) } : {});
-    } else if (news.type === "failed") {
+      this.#report(message.first ? { announcement: formatFirstRunNotice(vault) } : {});
+    } else if (message.type === "failed") {
       this.#endRefresh();
-      this.#report({ notice: news.reason, scanned: true, indexing: null });
+      this.#report({ notice: message.reason, scanned: true, indexing: null });
     } else {
       if (!this.#coordinator || this.#coordinator.history.index.replaced) this.#open();
-      if (news.type === "current") this.#onCurrent(news);
-      else this.#onProgress(news.progress);
+      if (message.type === "current") this.#onCurrent(message);
+      else this.#onProgress(message.progress);
     }
   }
 

@@ -14,10 +14,7 @@ const TIMEOUTS = { key: 30, sequence: 500, paste: 3000 };
 /** A parser yields how long to wait for the next code point. It receives that code point, or "" after a timeout. */
 type KeyParser<T> = Generator<number | undefined, T, string>;
 
-/**
- * Turns a terminal's bytes into inputs. The grammar is a generator fed one code point at a time, so a sequence may
- * be split across reads.
- */
+/** Turns a terminal's bytes into inputs. A generator parses one code point at a time, so a key may span reads. */
 export class KeyDecoder {
   readonly #utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
   readonly #grammar = this.#parseKeys();

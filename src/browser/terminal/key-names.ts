@@ -6,24 +6,11 @@ export const ALT = 2;
 const CTRL = 4;
 const META = 8;
 
-const BY_CHARACTER: Readonly<Record<string, string>> = {
-  "\r": "enter",
-  "\t": "tab",
-  "\x1b": "escape",
-  "\x7f": "backspace",
-};
+type KeyNames = Readonly<Record<string, string>>;
 
-const BY_LETTER: Readonly<Record<string, string>> = {
-  A: "up",
-  B: "down",
-  C: "right",
-  D: "left",
-  H: "home",
-  F: "end",
-  P: "f1",
-};
-
-const BY_NUMBER: Readonly<Record<string, string>> = {
+const BY_CHARACTER: KeyNames = { "\r": "enter", "\t": "tab", "\x1b": "escape", "\x7f": "backspace" };
+const BY_LETTER: KeyNames = { A: "up", B: "down", C: "right", D: "left", H: "home", F: "end", P: "f1" };
+const BY_NUMBER: KeyNames = {
   1: "home",
   3: "delete",
   4: "end",

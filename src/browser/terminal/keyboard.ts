@@ -102,10 +102,10 @@ export class Keyboard {
   }
 
   #deliver(): void {
-    const { timeout: patience } = this.#decoder;
+    const { timeout } = this.#decoder;
     this.#typedAhead = false;
     if (this.#endsWithHandoverKey()) this.#timer = setTimeout(() => this.#read(), HANDOVER_PAUSE);
-    else if (patience !== undefined) this.#timer = setTimeout(() => this.#flushIncompleteKey(), patience);
+    else if (timeout !== undefined) this.#timer = setTimeout(() => this.#flushIncompleteKey(), timeout);
     if (this.#inputs.length > 0) this.#onInputs?.(this.#inputs.splice(0));
   }
 

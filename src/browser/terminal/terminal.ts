@@ -15,26 +15,7 @@ import { Screen } from "./screen.ts";
 
 type TerminalHandlers = { input(inputs: Input[]): void; resize(size: Size): void };
 
-export type Terminal = {
-  size(): Size;
-  readonly palette: Palette;
-  /** Renders at once and writes the rows that changed. `cursor` places the real cursor; null hides it. */
-  draw(element: ReactElement, cursor: Point | null): void;
-  /** A burst of inputs comes in one call, so that it draws one frame. */
-  listen(handlers: TerminalHandlers): void;
-  setMouse(on: boolean): void;
-  repaint(): void;
-  /** Stops the job as Ctrl-Z does, and returns once it is in the foreground again. */
-  suspend(): void;
-  /** Restores every mode and stops reading keys. Safe to call twice. */
-  release(): void;
-  /** Takes the terminal back after `release`, and shows the last frame. */
-  reclaim(): void;
-  /** Returns "sure" if a clipboard tool took the text, or "sent" if only the terminal was asked, which may ignore it. */
-  copy(text: string): Promise<"sure" | "sent">;
-};
-
-class FullScreen implements Terminal {
+export class Terminal {
   readonly palette: Palette;
   readonly #host: Host;
   readonly #display: WriteStream;
@@ -83,6 +64,7 @@ class FullScreen implements Terminal {
 
   size = (): Size => this.#size;
 
+  /** Renders at once and writes the rows that changed. `cursor` places the real cursor; null hides it. */
   draw = (element: ReactElement, cursor: Point | null): void => {
     this.#cursor = cursor;
     this.#drawing = true;
@@ -91,6 +73,7 @@ class FullScreen implements Terminal {
     this.#paint();
   };
 
+  /** A burst of inputs comes in one call, so that it draws one frame. */
   listen = (handlers: TerminalHandlers): void => {
     this.#handlers = handlers;
     this.#keyboard.listen((inputs) => handlers.input(inputs));
@@ -109,11 +92,12 @@ class FullScreen implements Terminal {
     this.#paint();
   };
 
-  /** The whole process group stops, so that the shell gets its prompt back under `npm start` too. */
+  /** Acts as Ctrl-Z does. The whole process group stops, so that the shell gets its prompt under `npm start` too. */
   suspend = (): void => {
     if (this.#host.platform !== "win32") this.#withReleased(() => process.kill(0, "SIGTSTP"));
   };
 
+  /** Restores every mode and stops reading keys. Safe to call twice. */
   release = (): void => {
     if (!this.#acquired) return;
     this.#acquired = false;
@@ -122,12 +106,14 @@ class FullScreen implements Terminal {
     for (const [event, listener] of this.#listeners) process.off(event, listener);
   };
 
+  /** Takes the terminal back after `release`, and shows the last frame. */
   reclaim = (): void => {
     if (this.#acquired) return;
     this.#acquire();
     this.repaint();
   };
 
+  /** Returns "sure" if a clipboard tool took the text, or "sent" if only the terminal was asked, which may ignore it. */
   copy = async (text: string): Promise<"sure" | "sent"> => {
     const { formatOsc52, copyWithTool } = await import("../../system/clipboard.ts");
     if (await copyWithTool(text, this.#host)) return "sure";
@@ -180,5 +166,5 @@ class FullScreen implements Terminal {
 /** Takes the terminal over, even if stdin or stdout is a pipe. It is restored on exit, on signals and on crashes. */
 export async function openTerminal(host: Host): Promise<Terminal> {
   await loadLayoutEngine();
-  return new FullScreen(host);
+  return new Terminal(host);
 }

@@ -37,7 +37,7 @@ function canUseBrowser({ picker, rows, labelled }: PickerRows, values: AnyValues
 }
 
 async function pickInBrowser({ picker, rows, preview, printed }: PickerRows, values: AnyValues, context: Context) {
-  const { pickSession } = await import("../../browser/session-picker.ts");
+  const { pickSession } = await import("../../browser/browse.ts");
   const paths = new Set(rows.map((row) => toCellText(row.path)));
   const picking = { verb: printed ? "print fields" : picker.verb, preview };
   const path = await pickSession(context, paths, buildQueryFromArgs(asTexts(values.words)), picking);

@@ -9,7 +9,7 @@ import {
   NOT_WHILE_PICKING,
   startLaunch,
 } from "../launching.ts";
-import { updateListRequest } from "../list/listing.ts";
+import { toggleExact, updateListRequest } from "../list/listing.ts";
 import type { ListRow } from "../protocol.ts";
 import { openReader } from "../reading/reader.ts";
 import {
@@ -21,104 +21,79 @@ import {
   togglePin,
   undoHiding,
 } from "../session-changes.ts";
-import { type BrowserState, type DialogOfType, showMessage, startTask } from "../state.ts";
+import { type BrowserState, copyText, type DialogOfType, showMessage, startTask } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
+import { clamp } from "../widgets/window.ts";
 import { openExport } from "./export.ts";
 import { explainNoHandoff, requestAgents } from "./handoff.ts";
 import { closeDialog, openArguments, openHelp, openTextPage } from "./open.ts";
 
+/** An action on the selected session. `check` returns why it is disabled, or null if it is available. */
 type SessionAction = Readonly<{
-  on: "session";
-  /** Returns why the action is disabled, or null if it is available. */
-  getDisabledReason?(state: BrowserState, row: ListRow): string | null;
+  key: string;
+  label: string;
+  check?(state: BrowserState, row: ListRow): string | null;
   run(state: BrowserState, row: ListRow): BrowserState;
 }>;
 type ViewAction = Readonly<{
-  on: "view";
-  getDisabledReason?(state: BrowserState): string | null;
+  key: string;
+  label: string;
+  check?(state: BrowserState): string | null;
   describeSetting?(state: BrowserState): string;
   run(state: BrowserState): BrowserState;
 }>;
 
-export type MenuAction = Readonly<{ key: string; label: string }> & (SessionAction | ViewAction);
+type MenuAction = (SessionAction & { on: "session" }) | (ViewAction & { on: "view" });
 
 /** The terminal, and standard output, belong to the command that asked for a session. */
-const createLaunchCheck = (mode: LaunchRequest["mode"]) => (state: BrowserState, row: ListRow) =>
-  state.picking ? NOT_WHILE_PICKING : explainLaunchRefusal(state, row, mode);
-const formatOnOff = (on: boolean) => (on ? "on" : "off");
+function createLaunchAction(key: string, label: string, mode: LaunchRequest["mode"]): SessionAction {
+  return {
+    key,
+    label,
+    check: (state, row) => (state.picking ? NOT_WHILE_PICKING : explainLaunchRefusal(state, row, mode)),
+    run: (state, row) => startLaunch(state, createLaunchAttempt(row, { mode })),
+  };
+}
 
-export const MENU_ACTIONS: readonly MenuAction[] = [
-  {
-    key: "f",
-    label: "fork and resume",
-    on: "session",
-    getDisabledReason: createLaunchCheck("fork"),
-    run: (state, row) => startLaunch(state, createLaunchAttempt(row, { mode: "fork" })),
-  },
-  {
-    key: "a",
-    label: "resume with arguments…",
-    on: "session",
-    getDisabledReason: createLaunchCheck("resume"),
-    run: openArguments,
-  },
+function createToggleAction(key: string, label: "preview" | "mouse"): ViewAction {
+  const run = (state: BrowserState) => ({ ...state, [label]: !state[label] });
+  return { key, label, describeSetting: (state) => (state[label] ? "on" : "off"), run };
+}
+
+const SESSION_ACTIONS: readonly SessionAction[] = [
+  createLaunchAction("f", "fork and resume", "fork"),
+  { ...createLaunchAction("a", "resume with arguments…", "resume"), run: openArguments },
   {
     key: "w",
     label: "resume in a tmux window",
-    on: "session",
-    getDisabledReason: (state, row) =>
-      state.tmux ? explainLaunchRefusal(state, row, "resume") : "ah is not running inside tmux.",
+    check: (state, row) => (state.tmux ? explainLaunchRefusal(state, row, "resume") : "ah is not running inside tmux."),
     run: (state, row) => startLaunch(state, createLaunchAttempt(row, { mode: "resume" }, "window")),
   },
-  {
-    key: "n",
-    label: "new session in its folder",
-    on: "session",
-    getDisabledReason: createLaunchCheck("new"),
-    run: (state, row) => startLaunch(state, createLaunchAttempt(row, { mode: "new" })),
-  },
-  { key: "h", label: "hand off to…", on: "session", getDisabledReason: explainNoHandoff, run: requestAgents },
+  createLaunchAction("n", "new session in its folder", "new"),
+  { key: "h", label: "hand off to…", check: explainNoHandoff, run: requestAgents },
   {
     key: "y",
     label: "copy resume command",
-    on: "session",
-    getDisabledReason: (state, row) => explainLaunchRefusal(state, row, "resume"),
+    check: (state, row) => explainLaunchRefusal(state, row, "resume"),
     run: (state, row) => copyCommand(state, createLaunchAttempt(row, { mode: "resume" })),
   },
-  {
-    key: "i",
-    label: "copy session id",
-    on: "session",
-    run: (state, row) => startTask(state, { type: "copy", what: "the session id", text: row.session.id }),
-  },
-  { key: "e", label: "export Markdown…", on: "session", getDisabledReason: explainUnchangeable, run: openExport },
+  { key: "i", label: "copy session id", run: (state, row) => copyText(state, "the session id", row.session.id) },
+  { key: "e", label: "export Markdown…", check: explainUnchangeable, run: openExport },
   {
     key: "o",
     label: "open in the pager",
-    on: "session",
-    getDisabledReason: (state) => (state.pager ? null : "No pager was found. Install less, or set PAGER."),
+    check: (state) => (state.pager ? null : "No pager was found. Install less, or set PAGER."),
     run: (state, row) => startTask(state, { type: "pager", key: row.session.key }),
   },
-  {
-    key: "l",
-    label: "files it changed",
-    on: "session",
-    run: (state, row) => showTab(openReader(state, row), "changes"),
-  },
-  {
-    key: "d",
-    label: "details, tokens",
-    on: "session",
-    run: (state, row) => showTab(openReader(state, row), "summary"),
-  },
-  { key: "p", label: "pin / unpin", on: "session", getDisabledReason: explainUnchangeable, run: togglePin },
-  { key: "r", label: "rename…", on: "session", getDisabledReason: explainUnchangeable, run: openRename },
-  { key: "x", label: "hide / unhide", on: "session", getDisabledReason: explainUnchangeable, run: toggleHidden },
+  { key: "l", label: "files it changed", run: (state, row) => showTab(openReader(state, row), "changes") },
+  { key: "d", label: "details, tokens", run: (state, row) => showTab(openReader(state, row), "summary") },
+  { key: "p", label: "pin / unpin", check: explainUnchangeable, run: togglePin },
+  { key: "r", label: "rename…", check: explainUnchangeable, run: openRename },
+  { key: "x", label: "hide / unhide", check: explainUnchangeable, run: toggleHidden },
   {
     key: "R",
     label: "restore from ah's copy",
-    on: "session",
-    getDisabledReason: (state, row) =>
+    check: (state, row) =>
       explainUnchangeable(state, row) ??
       (row.session.kept ? null : row.session.promptsOnly ? ONLY_PROMPTS_LEFT : "Its agent still has this session."),
     run: requestRestore,
@@ -126,70 +101,58 @@ export const MENU_ACTIONS: readonly MenuAction[] = [
   {
     key: "F",
     label: "forget…",
-    on: "session",
-    getDisabledReason: (state, row) => (state.picking ? NOT_WHILE_PICKING : explainUnchangeable(state, row)),
+    check: (state, row) => (state.picking ? NOT_WHILE_PICKING : explainUnchangeable(state, row)),
     run: openForget,
   },
+];
+
+const VIEW_ACTIONS: readonly ViewAction[] = [
   {
     key: "s",
     label: "sort",
-    on: "view",
     describeSetting: (state) => state.request.sort,
     run: (state) => updateListRequest(state, { sort: state.request.sort === "best" ? "newest" : "best" }),
   },
   {
     key: "=",
     label: "require every word",
-    on: "view",
-    describeSetting: (state) => formatOnOff(state.request.exact),
-    run: (state) => updateListRequest(state, { exact: !state.request.exact }),
+    describeSetting: ({ request }) => (request.exact ? "on" : "off"),
+    run: toggleExact,
   },
   {
     key: "z",
     label: "automated, hidden",
-    on: "view",
     describeSetting: (state) => (state.request.showAll ? "shown" : "folded"),
     run: (state) => updateListRequest(state, { showAll: !state.request.showAll }),
   },
   {
     key: "u",
     label: "undo hiding",
-    on: "view",
-    getDisabledReason: (state) =>
-      state.justHidden.length > 0 ? null : "Nothing has just been hidden. is:hidden finds hidden sessions.",
+    check: ({ justHidden }) =>
+      justHidden.length > 0 ? null : "Nothing has just been hidden. is:hidden finds hidden sessions.",
     run: undoHiding,
   },
-  {
-    key: "v",
-    label: "preview",
-    on: "view",
-    describeSetting: (state) => formatOnOff(state.preview),
-    run: (state) => ({ ...state, preview: !state.preview }),
-  },
-  {
-    key: "m",
-    label: "mouse",
-    on: "view",
-    describeSetting: (state) => formatOnOff(state.mouse),
-    run: (state) => ({ ...state, mouse: !state.mouse }),
-  },
-  { key: "!", label: "sources and problems", on: "view", run: (state) => openTextPage(state, "Sources", "sources") },
-  { key: "?", label: "help: keys and search", on: "view", run: openHelp },
+  createToggleAction("v", "preview"),
+  createToggleAction("m", "mouse"),
+  { key: "!", label: "sources and problems", run: (state) => openTextPage(state, "Sources", "sources") },
+  { key: "?", label: "help: keys and search", run: openHelp },
+];
+
+export const MENU_ACTIONS: readonly MenuAction[] = [
+  ...SESSION_ACTIONS.map((action) => ({ ...action, on: "session" as const })),
+  ...VIEW_ACTIONS.map((action) => ({ ...action, on: "view" as const })),
 ];
 
 export const ACTION_CELLS = 32;
 
 export function explainDisabled(state: BrowserState, action: MenuAction, row: ListRow | null): string | null {
-  if (action.on === "view") return action.getDisabledReason?.(state) ?? null;
-  return row ? (action.getDisabledReason?.(state, row) ?? null) : "No session is selected.";
+  if (action.on === "view") return action.check?.(state) ?? null;
+  return row ? (action.check?.(state, row) ?? null) : "No session is selected.";
 }
 
-/**
- * Returns the indexes of the actions on each line. Each group fills its columns downward, and an empty line separates
- * the groups.
- */
+/** Returns the indexes of the actions on each line. Each group fills its columns downward. */
 export function layOutActions(state: BrowserState): number[][] {
-  const columns = Math.max(1, Math.min(3, Math.floor((state.size.columns - 4) / ACTION_CELLS)));
+  const columns = clamp(Math.floor((state.size.columns - 4) / ACTION_CELLS), 1, 3);
   const layOutGroup = (group: MenuAction["on"]) => {
     const indexes = MENU_ACTIONS.flatMap((action, index) => (action.on === group ? index : []));
     const height = Math.ceil(indexes.length / columns);

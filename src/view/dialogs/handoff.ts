@@ -5,12 +5,11 @@ import { acceptsInitialPrompt, getLaunchAgent } from "../../history/launch.ts";
 import { toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
 import { ONLY_PROMPTS_LEFT } from "../../model/session.ts";
-import type { TaskResult } from "../effects.ts";
+import type { PreparedHandoff } from "../effects.ts";
 import { createLaunchAttempt, NOT_WHILE_PICKING, startLaunch } from "../launching.ts";
 import type { ListRow } from "../protocol.ts";
 import { explainUnchangeable } from "../session-changes.ts";
-import { type BrowserState, type Choice, type DialogOfType, showMessage, startTask } from "../state.ts";
-import { createEditor } from "../widgets/editor.ts";
+import { type BrowserState, type Choice, openMenu, openPrompt, showMessage, startTask } from "../state.ts";
 import { DIM, toSafeSpan } from "../widgets/theme.ts";
 
 export function explainNoHandoff(state: BrowserState, row: ListRow): string | null {
@@ -25,18 +24,15 @@ export function requestAgents(state: BrowserState, row: ListRow): BrowserState {
 function askForNote(state: BrowserState, row: ListRow, to: AgentRef): BrowserState {
   const { name } = getAgent(to);
   const { home, cwd } = state.context.host;
-  const dialog: DialogOfType<"prompt"> = {
-    type: "prompt",
+  return openPrompt(state, {
     title: `Hand off to ${name}`,
     placeholder: "what it should do next (optional)",
-    editor: createEditor(""),
     explain: () => [
       toSpan("Enter starts it on a masked record of the session, in ", DIM),
       toSafeSpan(shortenPath(row.folder ?? cwd, home), { color: "blue" }),
     ],
-    submit: (next, note) => startTask(next, { type: "package", row, to, note }),
-  };
-  return { ...state, dialog };
+    submit: (next, note) => startTask(next, { type: "prepare-handoff", row, to, note }),
+  });
 }
 
 export function openAgents(state: BrowserState, row: ListRow, agents: readonly AgentRef[]): BrowserState {
@@ -46,35 +42,22 @@ export function openAgents(state: BrowserState, row: ListRow, agents: readonly A
   const choices = agents
     .toSorted((a, b) => Number(isOwn(a)) - Number(isOwn(b)))
     .map((to): Choice => {
-      const notes = [
-        isOwn(to) && "a fresh session",
-        !acceptsInitialPrompt(getAgent(to)) && "you paste the first prompt",
-      ];
-      return {
-        label: getAgent(to).name,
-        note: notes.filter(Boolean).join("; "),
-        run: (next) => askForNote(next, row, to),
-      };
+      const agent = getAgent(to);
+      const notes = [isOwn(to) && "a fresh session", !acceptsInitialPrompt(agent) && "you paste the first prompt"];
+      return { label: agent.name, note: notes.filter(Boolean).join("; "), run: (next) => askForNote(next, row, to) };
     });
   const intro = "The agent gets the digest, the plan, the changed files and the recent conversation.";
-  return { ...state, dialog: { type: "menu", title: `Hand off ${row.session.title}`, intro, choices, index: 0 } };
+  return openMenu(state, { title: `Hand off ${row.session.title}`, intro, choices });
 }
 
-export function startOnPackage(
-  state: BrowserState,
-  { row, request, paste }: Extract<TaskResult, { type: "packaged" }>,
-): BrowserState {
+export function startHandoff(state: BrowserState, { row, request, paste }: PreparedHandoff): BrowserState {
   if (paste === null) return startLaunch(state, createLaunchAttempt(row, request));
   const attempt = { ...createLaunchAttempt(row, request), paste };
   const { name } = getLaunchAgent(row.session, request);
   const choices: Choice[] = [
-    {
-      label: "Copy the line and start",
-      note: "",
-      run: (next) => startTask(next, { type: "copy-and-launch", attempt }),
-    },
+    { label: "Copy the line and start", run: (next) => startTask(next, { type: "copy-and-launch", attempt }) },
     { label: "Start without copying", note: "the line is printed first", run: (next) => startLaunch(next, attempt) },
   ];
   const title = `Paste this as the first prompt in ${name}`;
-  return { ...state, queuedKeys: [], dialog: { type: "menu", title, intro: paste, choices, index: 0 } };
+  return openMenu({ ...state, queuedKeys: [] }, { title, intro: paste, choices });
 }

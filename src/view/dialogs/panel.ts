@@ -2,15 +2,28 @@
 
 import { formatNumber } from "../../model/amounts.ts";
 import { fit, type Line, toSpan } from "../../model/line.ts";
+import { sanitizeText } from "../../model/safe-text.ts";
 import { measureText } from "../../model/width.ts";
+import { renderSources } from "../sources.ts";
 import type { BrowserState, DialogOfType, DialogState } from "../state.ts";
 import { getLayout } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
-import { ACCENT, BOLD, DIM, fitBlock, HEADING, renderItem, renderRule, SPACE, toSafeSpan } from "../widgets/theme.ts";
+import {
+  ACCENT,
+  BOLD,
+  DIM,
+  fitBlock,
+  HEADING,
+  indent,
+  renderItem,
+  renderRule,
+  SPACE,
+  toSafeSpan,
+} from "../widgets/theme.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
 import { ACTION_CELLS, explainDisabled, layOutActions, MENU_ACTIONS } from "./actions.ts";
-import { renderTextPage } from "./text-page.ts";
+import { renderHelp } from "./help.ts";
 
 export type Panel = Readonly<{
   /** The screen row of its heading. */
@@ -58,12 +71,8 @@ function renderActions(state: BrowserState, { row, index: selected }: DialogOfTy
     const disabled = explainDisabled(state, action, row) !== null;
     const setting =
       action.on === "view" && action.describeSetting ? [toSpan(": "), toSpan(action.describeSetting(state), BOLD)] : [];
-    const label = [
-      toSpan(` ${action.key}  `, disabled ? DIM : HEADING),
-      toSpan(action.label, { dim: disabled }),
-      ...setting,
-    ];
-    return renderItem(label, index === selected, cells);
+    const key = toSpan(` ${action.key}  `, disabled ? DIM : HEADING);
+    return renderItem([key, toSpan(action.label, { dim: disabled }), ...setting], index === selected, cells);
   };
   return {
     title: row?.session.title || "Actions",
@@ -73,26 +82,17 @@ function renderActions(state: BrowserState, { row, index: selected }: DialogOfTy
   };
 }
 
-function renderMenu(
-  state: BrowserState,
-  { title, intro, choices, index: selected }: DialogOfType<"menu">,
-): PanelContent {
+function renderMenu(state: BrowserState, dialog: DialogOfType<"menu">): PanelContent {
+  const { title, intro, choices, index: selected } = dialog;
   const width = getInnerWidth(state);
   const lead = [...[intro].flat().flatMap((paragraph) => wrap([toSafeSpan(paragraph)], width)), []];
   const cells = Math.min(width - 5, Math.max(...choices.map(({ label }) => measureText(label))) + 3);
-  const items = choices.map(({ label, note }, index) =>
-    renderItem(
-      [toSpan(` ${index + 1}  `, HEADING), ...fit([toSafeSpan(label)], cells), toSafeSpan(note, DIM)],
-      index === selected,
-      width,
-    ),
-  );
-  return {
-    title,
-    lines: [...lead, ...items],
-    focus: lead.length + selected,
-    findItemAt: (_, line) => (line >= lead.length ? line - lead.length : undefined),
-  };
+  const items = choices.map(({ label, note = "" }, index) => {
+    const line = [toSpan(` ${index + 1}  `, HEADING), ...fit([toSafeSpan(label)], cells), toSafeSpan(note, DIM)];
+    return renderItem(line, index === selected, width);
+  });
+  const findItemAt = (_: number, line: number) => (line >= lead.length ? line - lead.length : undefined);
+  return { title, lines: [...lead, ...items], focus: lead.length + selected, findItemAt };
 }
 
 function renderPicker(state: BrowserState, dialog: DialogOfType<"picker">): PanelContent {
@@ -100,8 +100,8 @@ function renderPicker(state: BrowserState, dialog: DialogOfType<"picker">): Pane
   const width = getInnerWidth(state);
   const height = getPickerHeight(state, dialog);
   const top = keepInView(dialog.top, selected, { count: found.length, height });
-  const noteCells = choices.at(-1)?.note.length ?? 0;
-  const items = found.slice(top, top + height).map(({ label, note }, line) => {
+  const noteCells = choices.at(-1)?.note?.length ?? 0;
+  const items = found.slice(top, top + height).map(({ label, note = "" }, line) => {
     const number = noteCells > 0 ? [toSpan(`${note.padStart(noteCells)}  `, DIM)] : [];
     return renderItem([SPACE, ...number, toSafeSpan(label)], top + line === selected, width);
   });
@@ -110,10 +110,8 @@ function renderPicker(state: BrowserState, dialog: DialogOfType<"picker">): Pane
   return { title, box, lines: fitBlock(items, width, height), findItemAt: (_, line) => top + line };
 }
 
-function renderPrompt(
-  state: BrowserState,
-  { title, placeholder, editor, folders = [] }: DialogOfType<"prompt">,
-): PanelContent {
+function renderPrompt(state: BrowserState, dialog: DialogOfType<"prompt">): PanelContent {
+  const { title, placeholder, editor, folders = [] } = dialog;
   const width = getInnerWidth(state);
   const box = renderTextBox(editor, placeholder, [], width);
   const names = folders.flatMap((name) => [toSafeSpan(`${name}/`, { color: "blue" }), toSpan("  ")]);
@@ -131,13 +129,10 @@ function addFrame(state: BrowserState, { title, box, lines, focus = 0, findItemA
   const first = y + above;
   const below = lines.slice(top + height).filter((line) => line.length > 0).length;
   const more = below > 0 ? [toSpan(`↓ ${below} more`, DIM)] : [];
+  const rule = renderRule(body.width - 2, [toSafeSpan(title, BOLD)], more, ACCENT);
   return {
     y,
-    heading: [
-      toSpan("╭", ACCENT),
-      ...renderRule(body.width - 2, [toSafeSpan(title, BOLD)], more, ACCENT),
-      toSpan("╮", ACCENT),
-    ],
+    heading: [toSpan("╭", ACCENT), ...rule, toSpan("╮", ACCENT)],
     framed: true,
     closed,
     box: box ?? null,
@@ -147,7 +142,22 @@ function addFrame(state: BrowserState, { title, box, lines, focus = 0, findItemA
   };
 }
 
-function renderTextPagePanel(state: BrowserState, dialog: DialogOfType<"sheet">): Panel {
+const UNSURE = "The terminal was asked to copy this. If it did not, select it here:";
+
+/** All the lines of a page that fills the screen and scrolls. */
+export function renderTextPage(state: BrowserState, { content }: DialogOfType<"text-page">): Line[] {
+  const { columns } = state.size;
+  if (content === "help") return indent(renderHelp(state.reader !== null, columns - 2));
+  if (content === "sources") return indent(renderSources(state.status, state.context.host.home, columns - 2));
+  const lines = sanitizeText(content.text).replaceAll("\t", "    ").split("\n");
+  return [
+    ...indent(wrap([toSpan(UNSURE, DIM)], columns - 2)),
+    [],
+    ...lines.flatMap((line) => wrap([toSpan(line)], columns)),
+  ];
+}
+
+function renderTextPagePanel(state: BrowserState, dialog: DialogOfType<"text-page">): Panel {
   const { body } = getLayout(state);
   const all = renderTextPage(state, dialog);
   const height = getTextPageHeight(state);
@@ -174,7 +184,7 @@ export function renderPanel(state: BrowserState, dialog: DialogState): Panel {
       return addFrame(state, renderPicker(state, dialog));
     case "prompt":
       return addFrame(state, renderPrompt(state, dialog));
-    case "sheet":
+    case "text-page":
       return renderTextPagePanel(state, dialog);
   }
 }

@@ -1,17 +1,17 @@
 import { layOutActions, MENU_ACTIONS, runAction } from "../dialogs/actions.ts";
 import { closeDialog } from "../dialogs/open.ts";
-import { getPickerHeight, getTextPageHeight } from "../dialogs/panel.ts";
-import { renderTextPage } from "../dialogs/text-page.ts";
+import { getPickerHeight, getTextPageHeight, renderTextPage } from "../dialogs/panel.ts";
 import { type BrowserState, type DialogState, startTask } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
+import { STEPPING } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
-import type { KeyCommand } from "./command.ts";
+import type { KeyCommand } from "./global-keys.ts";
 
 /** Moves the selection of a dialog, or scrolls one that has none. */
 export function moveInDialog(state: BrowserState, by: number): BrowserState {
   const { dialog } = state;
   if (!dialog || dialog.type === "prompt") return state;
-  if (dialog.type === "sheet") {
+  if (dialog.type === "text-page") {
     const most = renderTextPage(state, dialog).length - getTextPageHeight(state);
     return { ...state, dialog: { ...dialog, top: clamp(dialog.top + by, 0, most) } };
   }
@@ -35,7 +35,7 @@ function moveAcross(state: BrowserState, direction: Direction): BrowserState {
 /** Acts on the item at `index`, which is the selected one unless given. */
 export function choose(state: BrowserState, index?: number): BrowserState {
   const { dialog } = state;
-  if (!dialog || dialog.type === "sheet") return closeDialog(state);
+  if (!dialog || dialog.type === "text-page") return closeDialog(state);
   if (dialog.type === "prompt") return dialog.submit(state, dialog.editor.text);
   if (dialog.type === "actions") return runAction(state, dialog, index ?? dialog.index);
   const choice = (dialog.type === "menu" ? dialog.choices : dialog.found)[index ?? dialog.index];
@@ -48,58 +48,44 @@ function completeFolder(state: BrowserState): BrowserState {
   return startTask(state, { type: "complete-folder", typed: dialog.editor.text });
 }
 
-const CLOSE: KeyCommand = { keys: ["escape", "ctrl+g"], help: "back", run: closeDialog };
-const CHOOSE: KeyCommand = { keys: ["enter"], help: "choose", run: (state) => choose(state) };
-const STEP: KeyCommand = {
-  keys: ["down", "ctrl+n", "ctrl+j", "tab"],
-  back: ["up", "ctrl+p", "ctrl+k", "shift+tab"],
-  help: "next / previous",
-  run: moveInDialog,
-};
-const PAGE: KeyCommand = {
+/** The help page does not list these. */
+type DialogKey = Omit<KeyCommand, "help">;
+
+const chooseWith = (key: string, index: number): DialogKey => ({ keys: [key], run: (state) => choose(state, index) });
+
+const CLOSE: DialogKey = { keys: ["escape", "ctrl+g"], run: closeDialog };
+const CHOOSE: DialogKey = { keys: ["enter"], run: (state) => choose(state) };
+const STEP = { keys: [...STEPPING.keys, "tab"], back: [...STEPPING.back, "shift+tab"], run: moveInDialog };
+const PAGE: DialogKey = {
   keys: ["pagedown"],
   back: ["pageup"],
-  help: "next / previous page",
   run: (state, direction) => {
     const height = state.dialog?.type === "picker" ? getPickerHeight(state, state.dialog) : getTextPageHeight(state);
     return moveInDialog(state, direction * Math.max(1, height - 1));
   },
 };
-const STEP_BY_LETTER: KeyCommand = { ...STEP, keys: [...STEP.keys, "j"], back: [...(STEP.back ?? []), "k"] };
+const STEP_BY_LETTER: DialogKey = { ...STEP, keys: [...STEP.keys, "j"], back: [...STEP.back, "k"] };
 
-export const DIALOG_KEYS: Readonly<Record<DialogState["type"], readonly KeyCommand[]>> = {
+export const DIALOG_KEYS: Readonly<Record<DialogState["type"], readonly DialogKey[]>> = {
   actions: [
     { ...CLOSE, keys: [...CLOSE.keys, "ctrl+x", "q"] },
     CHOOSE,
     STEP_BY_LETTER,
-    { keys: ["right"], back: ["left"], help: "next / previous column", run: moveAcross },
-    ...MENU_ACTIONS.map(({ key, label }, index) => ({
-      keys: [key],
-      help: label,
-      run: (state: BrowserState) => choose(state, index),
-    })),
+    { keys: ["right"], back: ["left"], run: moveAcross },
+    ...MENU_ACTIONS.map(({ key }, index) => chooseWith(key, index)),
   ],
   menu: [
     { ...CLOSE, keys: [...CLOSE.keys, "q"] },
     CHOOSE,
     STEP_BY_LETTER,
-    ...Array.from({ length: 9 }, (_, index) => ({
-      keys: [String(index + 1)],
-      help: "choose by number",
-      run: (state: BrowserState) => choose(state, index),
-    })),
+    ...Array.from({ length: 9 }, (_, index) => chooseWith(String(index + 1), index)),
   ],
   picker: [CLOSE, CHOOSE, { ...STEP, keys: [...STEP.keys, "ctrl+r"] }, PAGE],
-  prompt: [CLOSE, CHOOSE, { keys: ["tab"], help: "complete a folder", run: completeFolder }],
-  sheet: [
+  prompt: [CLOSE, CHOOSE, { keys: ["tab"], run: completeFolder }],
+  "text-page": [
     { ...CLOSE, keys: [...CLOSE.keys, "enter", "q", "?", "f1"] },
     STEP_BY_LETTER,
     { ...PAGE, keys: ["pagedown", "space"], back: ["pageup", "b"] },
-    {
-      keys: ["end", "G"],
-      back: ["home", "g"],
-      help: "end / start",
-      run: (state, direction) => moveInDialog(state, direction * Number.POSITIVE_INFINITY),
-    },
+    { keys: ["end", "G"], back: ["home", "g"], run: (state, direction) => moveInDialog(state, direction * Infinity) },
   ],
 };

@@ -2,14 +2,15 @@ import { openActions, openHelp } from "../dialogs/open.ts";
 import { activateRow } from "../launching.ts";
 import { getCompletion } from "../list/completion.ts";
 import { getEmptyReason } from "../list/empty-lines.ts";
-import { applyCompletion, isAnswered, isSettled, setEditor, setQuery, updateListRequest } from "../list/listing.ts";
+import { isAnswered, isSettled, setEditor, setQuery, toggleExact, updateListRequest } from "../list/listing.ts";
 import { canMove, moveSelection, pageList } from "../list/selection.ts";
 import { areMatchesLoaded, goToNextMatch } from "../reading/matches.ts";
 import { scroll } from "../reading/moves.ts";
 import { openReader } from "../reading/reader.ts";
 import { type BrowserState, getCurrentRow, getLayout, leave, showMessage, startTask } from "../state.ts";
+import { STEPPING } from "../widgets/bindings.ts";
 import { applyEditorInput } from "../widgets/editor.ts";
-import type { KeyCommand } from "./command.ts";
+import type { KeyCommand } from "./global-keys.ts";
 
 function accept(state: BrowserState): BrowserState {
   const row = getCurrentRow(state);
@@ -32,8 +33,9 @@ function switchScope(state: BrowserState): BrowserState {
   return updateListRequest(state, { scope: state.request.scope === "project" ? "everywhere" : "project" });
 }
 
-function toggleExact(state: BrowserState): BrowserState {
-  return updateListRequest(state, { exact: !state.request.exact });
+function completeOrRead(state: BrowserState): BrowserState {
+  const completion = getCompletion(state);
+  return completion ? setQuery(state, completion.query) : openReader(state, getCurrentRow(state));
 }
 
 function showNextMatch(state: BrowserState): BrowserState {
@@ -54,19 +56,13 @@ export const LIST_KEYS: readonly KeyCommand[] = [
     isSafeUnseen: isExact,
     run: accept,
   },
-  {
-    keys: ["down", "ctrl+n", "ctrl+j"],
-    back: ["up", "ctrl+p", "ctrl+k"],
-    help: "next / previous session",
-    isReady: canMove,
-    run: moveSelection,
-  },
+  { ...STEPPING, help: "next / previous session", isReady: canMove, run: moveSelection },
   { keys: ["pagedown"], back: ["pageup"], help: "next / previous page", isReady: canMove, run: pageList },
   {
     keys: ["tab"],
     help: "read the session, or complete a filter",
     isReady: (state) => getCompletion(state) !== null || (state.status !== null && isAnswered(state)),
-    run: (state) => (getCompletion(state) ? applyCompletion(state) : openReader(state, getCurrentRow(state))),
+    run: completeOrRead,
   },
   { keys: ["shift+tab"], help: "this project first, or everywhere", run: switchScope },
   { keys: ["ctrl+s"], help: "require every word as typed, or rank", run: toggleExact },
@@ -76,12 +72,7 @@ export const LIST_KEYS: readonly KeyCommand[] = [
     isReady: (state) => isAnswered(state) && areMatchesLoaded(state),
     run: showNextMatch,
   },
-  {
-    keys: ["shift+down"],
-    back: ["shift+up"],
-    help: "scroll the preview",
-    run: (state, direction) => scroll(state, direction),
-  },
+  { keys: ["shift+down"], back: ["shift+up"], help: "scroll the preview", run: scroll },
   { keys: ["ctrl+x"], help: "actions", isReady: isAnswered, run: openActions },
   { keys: ["ctrl+r"], help: "earlier queries", run: (state) => startTask(state, { type: "load-queries" }) },
   { keys: ["f1"], help: "help", run: openHelp },

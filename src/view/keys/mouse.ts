@@ -19,7 +19,7 @@ const WHEEL_LINES = 3;
 
 function turnWheel(state: BrowserState, { action, x, y }: Mouse): BrowserState {
   const direction = action === "wheel-down" ? 1 : -1;
-  if (state.dialog) return moveInDialog(state, direction * (state.dialog.type === "sheet" ? WHEEL_LINES : 1));
+  if (state.dialog) return moveInDialog(state, direction * (state.dialog.type === "text-page" ? WHEEL_LINES : 1));
   if (state.reader?.tab) return scrollTab(state, direction * WHEEL_LINES);
   const { preview } = getLayout(state);
   const onSteps = state.reader !== null || (preview !== null && contains(preview, x, y));

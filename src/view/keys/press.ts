@@ -10,8 +10,9 @@ import { type BrowserState, getCurrentRow, showMessage } from "../state.ts";
 import { followTab } from "../tabs/showing.ts";
 import { findBinding, getKeyName } from "../widgets/bindings.ts";
 import { applyEditorInput, insertText } from "../widgets/editor.ts";
-import type { KeyCommand } from "./command.ts";
+
 import { DIALOG_KEYS } from "./dialog-keys.ts";
+import type { KeyCommand } from "./global-keys.ts";
 import { GLOBAL_KEYS } from "./global-keys.ts";
 import { LIST_KEYS } from "./list-keys.ts";
 import { applyMouse } from "./mouse.ts";
@@ -23,7 +24,7 @@ export function syncWithSelection(state: BrowserState): BrowserState {
   return followTab(followSession(followSelection(state)));
 }
 
-function getKeyTable({ dialog, reader }: BrowserState): readonly KeyCommand[] {
+function getKeyTable({ dialog, reader }: BrowserState): readonly Omit<KeyCommand, "help">[] {
   if (dialog) return DIALOG_KEYS[dialog.type];
   if (reader?.tab) return TAB_KEYS;
   return reader ? READER_KEYS : LIST_KEYS;
@@ -33,10 +34,8 @@ function typeInput(state: BrowserState, input: Input): BrowserState {
   if (state.dialog) return editDialog(state, input);
   if (state.reader) return state;
   const { editor } = state;
-  return setEditor(
-    state,
-    input.type === "paste" ? insertText(editor, buildQueryFromPaste(input.text)) : applyEditorInput(editor, input),
-  );
+  if (input.type === "paste") return setEditor(state, insertText(editor, buildQueryFromPaste(input.text)));
+  return setEditor(state, applyEditorInput(editor, input));
 }
 
 /** Null if the input has to wait. */
@@ -53,10 +52,8 @@ function apply(before: BrowserState, input: Input, waited: boolean): BrowserStat
   const { binding, direction } = found;
   if (binding.isReady?.(state, direction) === false) return null;
   if (!waited || binding.isSafeUnseen?.(state) !== false) return binding.run(state, direction);
-  const verb = state.picking ? "pick" : "resume";
-  return getCurrentRow(state)
-    ? showMessage(state, `No exact match. Press Enter again to ${verb} this session.`)
-    : state;
+  if (!getCurrentRow(state)) return state;
+  return showMessage(state, `No exact match. Press Enter again to ${state.picking ? "pick" : "resume"} this session.`);
 }
 
 const isEnter = (input: Input | undefined) => input !== undefined && getKeyName(input) === "enter";

@@ -1,43 +1,30 @@
 import { isLoaded } from "../reading/pages.ts";
 import { closeReader } from "../reading/reader.ts";
-import type { BrowserState } from "../state.ts";
 import {
   copyPart,
   findNextInTab,
   goToTabEdge,
-  jumpInTab,
+  jumpTo,
   moveInTab,
   openPart,
   openTabFind,
   pageTab,
 } from "../tabs/moves.ts";
 import { isTabLoaded as ready } from "../tabs/showing.ts";
-import type { KeyCommand } from "./command.ts";
+import { SCROLLING } from "../widgets/bindings.ts";
+import type { KeyCommand } from "./global-keys.ts";
 import { ANY_TAB_KEYS } from "./reader-keys.ts";
-import { SCROLLING } from "./scrolling.ts";
 
 /** The keys that behave differently from the transcript's. */
 export const OWN_TAB_KEYS: readonly KeyCommand[] = [
   {
     keys: ["o"],
     help: "go to its place in the transcript; from a listed file, to its diffs",
-    isReady: (state: BrowserState) => ready(state) && isLoaded(state),
+    isReady: (state) => ready(state) && isLoaded(state),
     run: openPart,
   },
-  {
-    keys: ["]"],
-    back: ["["],
-    help: "next / previous file, prompt or section",
-    isReady: ready,
-    run: (state, direction) => jumpInTab(state, "section", direction),
-  },
-  {
-    keys: ["e"],
-    back: ["E"],
-    help: "next / previous failed command",
-    isReady: ready,
-    run: (state, direction) => jumpInTab(state, "failure", direction),
-  },
+  { keys: ["]"], back: ["["], help: "next / previous file, prompt or section", isReady: ready, run: jumpTo("section") },
+  { keys: ["e"], back: ["E"], help: "next / previous failed command", isReady: ready, run: jumpTo("failure") },
   { keys: ["/"], help: "find in this tab", isReady: ready, run: openTabFind },
   { keys: ["n", "ctrl+o"], back: ["N"], help: "next / previous match", isReady: ready, run: findNextInTab },
   { keys: ["y"], help: "copy the command, path, diff or text", isReady: ready, run: copyPart },

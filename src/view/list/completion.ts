@@ -1,5 +1,6 @@
 import { sanitizeLine } from "../../model/safe-text.ts";
-import { type FilterKey, parseQuery, quotePhrase, STATES, WHERES } from "../../search/query.ts";
+import { parseQuery, quotePhrase, STATES, WHERES } from "../../search/query.ts";
+import type { EngineStatus } from "../protocol.ts";
 import type { BrowserState } from "../state.ts";
 
 export type Completion = Readonly<{
@@ -14,13 +15,7 @@ export type Completion = Readonly<{
 }>;
 
 const DAYS = ["today", "yesterday"];
-const FIXED: Partial<Record<FilterKey, readonly string[]>> = {
-  in: WHERES,
-  is: STATES,
-  on: DAYS,
-  since: DAYS,
-  until: DAYS,
-};
+const FIXED: EngineStatus["values"] = { in: WHERES, is: STATES, on: DAYS, since: DAYS, until: DAYS };
 
 /** Completes a filter's value at the end of the query, until the value is complete. */
 export function getCompletion({ editor: { text, caret }, status }: BrowserState): Completion | null {

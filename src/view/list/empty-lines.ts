@@ -11,10 +11,7 @@ import { isIndexed } from "./listing.ts";
 
 const PLACES_SHOWN = 8;
 
-/**
- * Returns null while there are rows. It uses the listing on screen, so that the message stays until the next listing
- * arrives.
- */
+/** Returns null while there are rows. It uses the listing on screen, so the message stays until the next arrives. */
 export function getEmptyReason(state: BrowserState): "failed" | "waiting" | "no-sessions" | "no-matches" | null {
   const { listing, status } = state;
   if (state.failure !== null) return "failed";
@@ -34,6 +31,7 @@ function renderNoSessions(state: BrowserState, width: number): Line[] {
   const more = places.length - PLACES_SHOWN;
   const outdated = nameUnknownFormats(state.status);
   const warning = `There is history of ${outdated} in a format that this version of ah does not read (^X !).`;
+  const advice = `History kept somewhere else? Set its agent's variable, such as ${variables}, or homes in ~/.ahrc.`;
   return [
     ...(outdated ? [...wrap([toSafeSpan(warning, WARNING)], width), []] : []),
     [toSpan("No sessions found.", BOLD), toSpan(" ah looked in:")],
@@ -41,10 +39,7 @@ function renderNoSessions(state: BrowserState, width: number): Line[] {
     ...renderPlaces(places.slice(0, PLACES_SHOWN), state.context.host.home, width),
     ...(more > 0 ? [[toSpan(`  and ${pluralize(more, "more place")} (^X !)`, DIM)]] : []),
     [],
-    ...wrap(
-      [toSpan(`History kept somewhere else? Set its agent's variable, such as ${variables}, or homes in ~/.ahrc.`)],
-      width,
-    ),
+    ...wrap([toSpan(advice)], width),
   ];
 }
 

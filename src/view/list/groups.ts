@@ -10,10 +10,6 @@ import { countRowLines } from "./row-lines.ts";
 /** A shorter list has no date headings. */
 const ROOM_FOR_DATES = 16;
 
-function getListHeight(state: BrowserState): number {
-  return getListLayout(state).list.height;
-}
-
 function getGroupLabel(state: BrowserState, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
   if (!row) return null;
@@ -23,8 +19,8 @@ function getGroupLabel(state: BrowserState, listing: Listing, index: number): st
   const [top = row] = listing.rows;
   // Filters alone leave nothing to rank by.
   const byDate = sort === "newest" || (!listing.ranked && top.hit === null);
-  const when =
-    byDate && getListHeight(state) >= ROOM_FOR_DATES ? formatDateGroup(row.session.modifiedAt, state.now) : null;
+  const hasRoom = byDate && getListLayout(state).list.height >= ROOM_FOR_DATES;
+  const when = hasRoom ? formatDateGroup(row.session.modifiedAt, state.now) : null;
   if (listing.ranked) return when ?? (byDate ? "newest first" : "best matches");
   if (row.group === "here") return when ?? row.project;
   if (project) return when ? `elsewhere · ${when}` : "elsewhere";
@@ -47,10 +43,10 @@ export function renderQueryNotes(state: BrowserState): Line[] {
 
 export function getListShape(state: BrowserState): Required<ListShape> {
   const rows = state.listing?.rows ?? [];
-  const { width } = getListLayout(state).list;
+  const { width, height } = getListLayout(state).list;
   return {
     count: rows.length,
-    height: getListHeight(state) - renderQueryNotes(state).length,
+    height: height - renderQueryNotes(state).length,
     countLines: (index, first) =>
       countRowLines(rows[index], width) + (getGroupHeading(state, index, first) === null ? 0 : 1),
   };

@@ -1,5 +1,5 @@
 /** Requests and receives the list's rows, and tracks whether they are final. */
-import { type EngineStatus, type Listing, type ListRequest, ROWS_AT_A_TIME } from "../protocol.ts";
+import { type EngineStatus, type Listing, type ListRequest, ROWS_PER_BATCH } from "../protocol.ts";
 import type { BrowserState } from "../state.ts";
 import { createEditor, type Editor } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
@@ -47,7 +47,7 @@ function getEffectiveQuery(state: BrowserState): string {
 }
 
 function restartSearch(state: BrowserState): BrowserState {
-  const request = { ...state.request, query: getEffectiveQuery(state), limit: ROWS_AT_A_TIME, reach: null };
+  const request = { ...state.request, query: getEffectiveQuery(state), limit: ROWS_PER_BATCH, reach: null };
   return { ...state, request, selection: { index: 0, top: 0, key: null } };
 }
 
@@ -58,9 +58,8 @@ export function setEditor(state: BrowserState, editor: Editor): BrowserState {
 /** The values that complete a filter may come after it was half typed. */
 export function setStatus(state: BrowserState, status: EngineStatus): BrowserState {
   const next = { ...state, status };
-  return status.values === state.status?.values || getEffectiveQuery(next) === getEffectiveQuery(state)
-    ? next
-    : restartSearch(next);
+  const same = status.values === state.status?.values || getEffectiveQuery(next) === getEffectiveQuery(state);
+  return same ? next : restartSearch(next);
 }
 
 export function setQuery(state: BrowserState, query: string): BrowserState {
@@ -82,8 +81,8 @@ export function receiveListing(state: BrowserState, listing: Listing): BrowserSt
   if (outdated || (state.listing && wouldFlicker(state.listing, listing))) return state;
   const { selection, reader } = state;
   const continues = state.listing !== null && isSameSearch(state.listing.request, listing.request);
-  const resting = continues && (selection.resting || (isComplete(state) && state.listing?.rows.length !== 0));
-  const key = selection.key ?? (resting ? state.listing?.rows[selection.index]?.session.key : null) ?? null;
+  const stable = continues && (selection.stable || (isComplete(state) && state.listing?.rows.length !== 0));
+  const key = selection.key ?? (stable ? state.listing?.rows[selection.index]?.session.key : null) ?? null;
   const found = listing.rows.findIndex((row) => row.session.key === key);
   const nearest = key === null ? 0 : clamp(selection.index, 0, listing.rows.length - 1);
   const index = found < 0 ? nearest : found;
@@ -93,15 +92,10 @@ export function receiveListing(state: BrowserState, listing: Listing): BrowserSt
   const final = continues && !state.busy && isComplete({ ...state, listing });
   const chosen = (final && selection.key && listing.rows[index]?.session.key) || selection.key;
   const read = reader && listing.rows.find((row) => row.session.key === reader.row.session.key);
-  return {
-    ...state,
-    listing,
-    selection: { key: chosen, index, top, resting },
-    reader: read ? { ...reader, row: read } : reader,
-  };
+  const selected = { key: chosen, index, top, stable };
+  return { ...state, listing, selection: selected, reader: read ? { ...reader, row: read } : reader };
 }
 
-export function applyCompletion(state: BrowserState): BrowserState {
-  const completion = getCompletion(state);
-  return completion ? setQuery(state, completion.query) : state;
+export function toggleExact(state: BrowserState): BrowserState {
+  return updateListRequest(state, { exact: !state.request.exact });
 }

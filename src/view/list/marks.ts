@@ -6,12 +6,7 @@ export type RowMark = Readonly<{ sign: string; style: Style; meaning: string; ap
 
 /** In order of priority. Each is one cell wide and needs no colour to be told apart. */
 export const MARKS: readonly RowMark[] = [
-  {
-    sign: "*",
-    style: { color: "green", bold: true },
-    meaning: "working",
-    applies: (row) => row.state === "working",
-  },
+  { sign: "*", style: { color: "green", bold: true }, meaning: "working", applies: (row) => row.state === "working" },
   {
     sign: "?",
     style: { color: "yellow", bold: true },

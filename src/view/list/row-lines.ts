@@ -2,13 +2,14 @@ import { getAgent } from "../../agents/roots.ts";
 import { formatNumber } from "../../model/amounts.ts";
 import { fit, justifyLine, type Line, mark, measureLine, toSpan, truncate } from "../../model/line.ts";
 import type { Range } from "../../model/normalize.ts";
-import { sanitizeText, shorten } from "../../model/safe-text.ts";
+import { shorten } from "../../model/safe-text.ts";
 import { measureText } from "../../model/width.ts";
 import { formatMissing } from "../../search/interpretations.ts";
 import type { ListRow, RowHit } from "../protocol.ts";
 import { formatAge } from "../times.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { scrollToOffset } from "../widgets/field.ts";
+import { toSingleLine } from "../widgets/editor.ts";
+import { scrollToOffset } from "../widgets/text-box.ts";
 import { ACCENT, DIM, ERROR, renderItem, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { listRowMarks } from "./marks.ts";
 
@@ -38,7 +39,7 @@ function renderTitle(row: ListRow, selected: boolean, options: RowOptions): Line
   const [state] = listRowMarks(row);
   const named = projectWidth === 0 && width >= NARROW.project && !row.inCurrentProject && row.project !== "";
   const project = named ? [...truncate([toSafeSpan(row.project, PROJECT)], 14), toSpan(": ", PROJECT)] : [];
-  const text = sanitizeText(row.session.title).replace(/[\t\n]/g, " ");
+  const text = toSingleLine(row.session.title);
   const style = { bold: selected, dim: row.session.automated || row.session.archived || row.session.hidden };
   const title = text === "" ? [toSpan("(no prompt)", DIM)] : mark([toSpan(text, style)], row.titleRanges);
   const machine = row.session.remote ? [toSafeSpan(row.session.remote, { color: "magenta" }), SPACE] : [];
@@ -82,11 +83,8 @@ function renderExcerpt(hit: RowHit, width: number): Line {
 const HIT_INDENT = "    ";
 
 function describeMissingWords({ missing, byMeaning }: ListRow): Line {
-  return byMeaning
-    ? [toSpan("by meaning", WARNING)]
-    : missing.length > 0
-      ? [toSafeSpan(formatMissing(missing), WARNING)]
-      : [];
+  if (byMeaning) return [toSpan("by meaning", WARNING)];
+  return missing.length > 0 ? [toSafeSpan(formatMissing(missing), WARNING)] : [];
 }
 
 /** The words that a row lacks share the line of its hit if they are short, and otherwise get their own lines. */
@@ -101,11 +99,8 @@ function renderHit(hit: RowHit, gap: Line, width: number): Line {
   // The count arrives later. Its space is reserved so that the excerpt does not move.
   const count = [toSpan((hit.count !== null && hit.count > 1 ? `×${formatNumber(hit.count)}` : "").padStart(4), DIM)];
   const right = [...(gap.length > 0 ? gap : count), SPACE];
-  return justifyLine(
-    [...label, ...renderExcerpt(hit, width - measureLine(label) - measureLine(right) - 1)],
-    right,
-    width,
-  );
+  const excerpt = renderExcerpt(hit, width - measureLine(label) - measureLine(right) - 1);
+  return justifyLine([...label, ...excerpt], right, width);
 }
 
 export function countRowLines(row: ListRow | undefined, width: number): number {

@@ -26,11 +26,9 @@ function renderQuery(text: string): Line {
 function formatCount(state: BrowserState, listing: Listing): string {
   const { here, elsewhere } = listing.counts;
   if (getEmptyReason(state) === "no-matches") return "no matches";
-  if (!listing.done || !isIndexed(state)) {
-    // The brief file scan at start-up is not reported as progress.
-    if (!listing.done || state.status?.indexing || countRows(listing) === 0)
-      return `${formatNumber(countRows(listing))} so far`;
-  }
+  // The brief file scan at start-up is not reported as progress.
+  const partial = !listing.done || (!isIndexed(state) && (state.status?.indexing || countRows(listing) === 0));
+  if (partial) return `${formatNumber(countRows(listing))} so far`;
   const split = listing.request.scope === "project" && state.status?.project;
   return split
     ? `${formatNumber(here)} here, ${formatNumber(elsewhere)} elsewhere`
@@ -47,11 +45,8 @@ function listSummaries(state: BrowserState): Line[] {
   const progress = indexing
     ? toSpan(`reading ${formatNumber(indexing.done)} of ${formatNumber(indexing.total)}`, WARNING)
     : null;
-  const scope = project
-    ? toSafeSpan(request.scope === "project" ? `${project} ${listing.ranked ? "favoured" : "first"}` : "everywhere", {
-        color: "blue",
-      })
-    : null;
+  const order = request.scope === "project" ? `${project} ${listing.ranked ? "favoured" : "first"}` : "everywhere";
+  const scope = project ? toSafeSpan(order, { color: "blue" }) : null;
   const sort = request.sort === "newest" ? toSpan("newest first", DIM) : null;
   const exact = request.exact ? toSpan("exact", WARNING) : null;
   const bare = toSpan(`${formatNumber(countRows(listing))}${listing.done && !indexing ? "" : "+"}`, DIM);

@@ -1,4 +1,4 @@
-import { ROWS_AT_A_TIME } from "../protocol.ts";
+import { ROWS_PER_BATCH } from "../protocol.ts";
 import type { BrowserState } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
@@ -37,5 +37,5 @@ export function followSelection(state: BrowserState): BrowserState {
   const scrolled = top === selection.top ? state : { ...state, selection: { ...selection, top } };
   const loaded = getCurrentListing(state)?.rows.length ?? 0;
   const nearEnd = loaded >= request.limit && selection.index + state.size.rows >= loaded;
-  return nearEnd ? updateListRequest(scrolled, { limit: loaded + Math.max(ROWS_AT_A_TIME, loaded >> 1) }) : scrolled;
+  return nearEnd ? updateListRequest(scrolled, { limit: loaded + Math.max(ROWS_PER_BATCH, loaded >> 1) }) : scrolled;
 }

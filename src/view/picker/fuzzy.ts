@@ -1,7 +1,4 @@
-/**
- * Filters a picker's rows by the typed words. A word matches as a substring or, failing that, as a subsequence of one
- * cell.
- */
+/** Filters a picker's rows. A typed word matches as a substring or, failing that, as a subsequence of one cell. */
 import {
   locate,
   mergeRanges,
@@ -49,10 +46,7 @@ function computeCost(cells: readonly string[], word: string): number {
   return Math.min(...cells.map((cell) => matchLetters(cell, word)?.skipped ?? Number.POSITIVE_INFINITY));
 }
 
-/**
- * Returns the indexes of the matching rows, whose cells must be normalized. Closer matches come first, and ties keep
- * their order.
- */
+/** Returns the indexes of the matching rows, closest first. The cells must be normalized. Ties keep their order. */
 export function filterRows(rows: readonly (readonly string[])[], { wanted, unwanted }: FuzzyQuery): number[] {
   const costs = rows.map((cells) =>
     unwanted.some((word) => cells.some((cell) => cell.includes(word)))
@@ -64,9 +58,9 @@ export function filterRows(rows: readonly (readonly string[])[], { wanted, unwan
 }
 
 function findLetterRanges(text: string, word: string): Range[] {
-  const folded = normalizeToBytes(text).toString();
-  const toByteOffset = (offset: number) => Buffer.byteLength(folded.slice(0, offset));
-  const ranges = matchLetters(folded, word)?.ranges ?? [];
+  const normalized = normalizeToBytes(text).toString();
+  const toByteOffset = (offset: number) => Buffer.byteLength(normalized.slice(0, offset));
+  const ranges = matchLetters(normalized, word)?.ranges ?? [];
   return toOriginalRanges(text, mergeRanges(ranges.map(([start, end]) => [toByteOffset(start), toByteOffset(end)])));
 }
 

@@ -1,8 +1,7 @@
 /** The picker's keys are those of the browser's list. Any other goes to the search box. */
 import type { Input } from "../input.ts";
-import { SCROLLING } from "../keys/scrolling.ts";
 import { contains } from "../layout.ts";
-import { type Binding, findBinding } from "../widgets/bindings.ts";
+import { type Binding, findBinding, SCROLLING, STEPPING } from "../widgets/bindings.ts";
 import { applyEditorInput } from "../widgets/editor.ts";
 import {
   getPickerLayout,
@@ -25,7 +24,7 @@ const ALWAYS: readonly Binding<PickerState>[] = [
   {
     keys: ["enter"],
     help: "pick",
-    run: (state) => (getSelectedItem(state) === null ? state : createEffectHandler("pick")(state)),
+    run: (state) => (getSelectedItem(state) === null ? state : { ...state, effect: "pick" }),
   },
   { keys: ["tab"], help: "read the preview, or go back", run: toggleReading },
   { keys: ["shift+down"], back: ["shift+up"], help: "scroll the preview", run: scrollPreview },
@@ -36,12 +35,7 @@ const ALWAYS: readonly Binding<PickerState>[] = [
 
 export const PICKER_KEYS: readonly Binding<PickerState>[] = [
   ...ALWAYS,
-  {
-    keys: ["down", "ctrl+n", "ctrl+j"],
-    back: ["up", "ctrl+p", "ctrl+k"],
-    help: "next / previous row",
-    run: (state, direction) => selectItem(state, state.index + direction),
-  },
+  { ...STEPPING, help: "next / previous row", run: (state, direction) => selectItem(state, state.index + direction) },
   {
     keys: ["pagedown"],
     back: ["pageup"],

@@ -2,34 +2,20 @@
 
 import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { fit, getLineText, type Line, mark, measureLine, toSpan } from "../../model/line.ts";
+import type { Hint } from "../hint-line.ts";
 import { fitHints } from "../hint-line.ts";
 import type { Area } from "../layout.ts";
-import { scrollToOffset } from "../widgets/field.ts";
-import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
+import { renderTextBox, scrollToOffset, type TextBox } from "../widgets/text-box.ts";
 import { BOLD, DIM, indent, renderItem, renderRule, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { distributeWidths } from "../widgets/window.ts";
 import { findCellRanges, parseFuzzyQuery } from "./fuzzy.ts";
 import { GAP, getPreviewHeight, type PickerState } from "./state.ts";
 
 function renderPickerBox({ editor, subject, found, size }: PickerState): TextBox {
   const all = pluralize(subject.items.length, subject.noun);
   const count = found.length === subject.items.length ? all : `${formatNumber(found.length)} of ${all}`;
-  return renderTextBox(
-    editor,
-    "filter",
-    [toSpan(size.columns < 50 ? formatNumber(found.length) : count, DIM)],
-    size.columns,
-  );
-}
-
-/** Narrow columns keep their width, and the wide ones share what is left. */
-function distributeWidths(widths: readonly number[], room: number): number[] {
-  let left = room;
-  for (const [place, width] of widths.toSorted((a, b) => a - b).entries()) {
-    const share = Math.max(1, Math.floor(left / (widths.length - place)));
-    if (width > share) return widths.map((each) => Math.min(each, share));
-    left -= width;
-  }
-  return [...widths];
+  const note = size.columns < 50 ? formatNumber(found.length) : count;
+  return renderTextBox(editor, "filter", [toSpan(note, DIM)], size.columns);
 }
 
 /** A cell that is cut keeps its first match in sight, and a path its end. */
@@ -51,11 +37,8 @@ export function renderPickerItems(state: PickerState, { width, height }: Area): 
     const cells = subject.items[at] ?? [];
     const ranges = findCellRanges(cells.map(getLineText), query);
     const fitted = cells.map((cell, column) => fitCell(mark(cell, ranges[column] ?? []), widths[column] ?? 0));
-    return renderItem(
-      fitted.flatMap((cell, column) => [toSpan(" ".repeat(column === 0 ? 1 : GAP)), ...cell]),
-      top + y === index,
-      width,
-    );
+    const line = fitted.flatMap((cell, column) => [toSpan(" ".repeat(column === 0 ? 1 : GAP)), ...cell]);
+    return renderItem(line, top + y === index, width);
   });
 }
 
@@ -64,38 +47,25 @@ export function renderPickerPreview(state: PickerState, { width }: Area): Line[]
   if (!shown || found.length === 0) return [renderRule(width)];
   const { preview, lines, top } = shown;
   const end = Math.min(lines.length, top + getPreviewHeight(state));
-  const place =
-    end - top < lines.length
-      ? [toSpan(`${formatNumber(top + 1)}–${formatNumber(end)} of ${formatNumber(lines.length)}`, DIM)]
-      : [];
-  return [
-    renderRule(width, preview.title ? [toSafeSpan(preview.title, BOLD)] : [], place),
-    ...indent(lines.slice(top, end)),
-  ];
+  const range = `${formatNumber(top + 1)}–${formatNumber(end)} of ${formatNumber(lines.length)}`;
+  const title = preview.title ? [toSafeSpan(preview.title, BOLD)] : [];
+  const rule = renderRule(width, title, end - top < lines.length ? [toSpan(range, DIM)] : []);
+  return [rule, ...indent(lines.slice(top, end))];
 }
 
-function renderNote({ subject }: PickerState): Line {
-  return [SPACE, toSafeSpan(subject.note, WARNING)];
-}
-
-function renderPickerHints({ subject, reading, found, size }: PickerState): Line {
-  const enter = ["Enter", subject.verb, 0] as const;
-  if (reading) return fitHints([["↑↓", "scroll", 2], ["Space", "page", 3], enter, ["Esc", "back", 1]], size.columns);
-  if (found.length === 0)
-    return fitHints(
-      [
-        ["^U", "clear", 0],
-        ["Esc", "quit", 1],
-      ],
-      size.columns,
-    );
-  const scroll = subject.preview ? [["⇧↑↓", "scroll preview", 4] as const] : [];
-  return fitHints([enter, ["Tab", "read", 2], ["↑↓", "move", 3], ...scroll, ["Esc", "quit", 1]], size.columns);
+function listHints({ subject, reading, found }: PickerState): Hint[] {
+  const enter: Hint = ["Enter", subject.verb, 0];
+  const quit: Hint = ["Esc", "quit", 1];
+  if (reading) return [["↑↓", "scroll", 2], ["Space", "page", 3], enter, ["Esc", "back", 1]];
+  if (found.length === 0) return [["^U", "clear", 0], quit];
+  const scroll: Hint[] = subject.preview ? [["⇧↑↓", "scroll preview", 4]] : [];
+  return [enter, ["Tab", "read", 2], ["↑↓", "move", 3], ...scroll, quit];
 }
 
 /** The lines above and below the rows. */
 export type PickerFrame = Readonly<{ box: TextBox; note: Line; hints: Line }>;
 
 export function renderPickerFrame(state: PickerState): PickerFrame {
-  return { box: renderPickerBox(state), note: renderNote(state), hints: renderPickerHints(state) };
+  const note = [SPACE, toSafeSpan(state.subject.note, WARNING)];
+  return { box: renderPickerBox(state), note, hints: fitHints(listHints(state), state.size.columns) };
 }

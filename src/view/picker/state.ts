@@ -24,7 +24,7 @@ export type PickerContent = Readonly<{
 
 export type PickerState = Readonly<{
   subject: PickerContent;
-  folded: readonly (readonly string[])[];
+  normalized: readonly (readonly string[])[];
   /** The widest cell of each column. */
   widths: readonly number[];
   size: Size;
@@ -48,7 +48,7 @@ export function openPicker(subject: PickerContent, size: Size): PickerState {
     items.reduce((most, cells) => Math.max(most, measureLine(cells[column] ?? [])), 0);
   return {
     subject,
-    folded: items.map((cells) => cells.map((cell) => normalize(getLineText(cell)))),
+    normalized: items.map((cells) => cells.map((cell) => normalize(getLineText(cell)))),
     widths: (items[0] ?? []).map((_, column) => measureColumn(column)),
     size,
     editor: createEditor(""),
@@ -71,11 +71,8 @@ export function getPickerLayout({ size, subject, widths, reading }: PickerState)
   if (shape !== "stacked" || !preview) return layout;
   // A short list leaves its room to the preview.
   const height = Math.min(list.height, Math.max(3, subject.items.length));
-  return {
-    ...layout,
-    list: { ...list, height },
-    preview: { ...preview, y: body.y + height, height: body.height - height },
-  };
+  const below = { ...preview, y: body.y + height, height: body.height - height };
+  return { ...layout, list: { ...list, height }, preview: below };
 }
 
 export function getSelectedItem({ found, index }: PickerState): number | null {
@@ -91,7 +88,7 @@ export function selectItem(state: PickerState, wanted: number): PickerState {
 
 export function setPickerEditor(state: PickerState, editor: Editor): PickerState {
   if (editor.text === state.editor.text) return { ...state, editor };
-  return { ...state, editor, found: filterRows(state.folded, parseFuzzyQuery(editor.text)), index: 0, top: 0 };
+  return { ...state, editor, found: filterRows(state.normalized, parseFuzzyQuery(editor.text)), index: 0, top: 0 };
 }
 
 /** The lines of text that the preview has room for, under its title. */
@@ -118,8 +115,4 @@ export function setPreview(state: PickerState, item: number, preview: PickerPrev
 export function reflowPicker(state: PickerState): PickerState {
   const { shown, index } = state;
   return selectItem(shown ? setPreview(state, shown.item, shown.preview) : state, index);
-}
-
-export function resizePicker(state: PickerState, size: Size): PickerState {
-  return reflowPicker({ ...state, size });
 }

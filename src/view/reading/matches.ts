@@ -1,4 +1,4 @@
-import { formatNumber } from "../../model/amounts.ts";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
 import type { TranscriptMatches } from "../protocol.ts";
 import { type BrowserState, showMessage } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
@@ -13,10 +13,7 @@ export function areMatchesLoaded(state: BrowserState): boolean {
 }
 
 /** The place of the first match at or after the cursor, and whether the cursor is on it. */
-function locateCursorInMatches(
-  { places }: TranscriptMatches,
-  { page, step }: TranscriptView,
-): { index: number; on: boolean } {
+function locateCursor({ places }: TranscriptMatches, { page, step }: TranscriptView): { index: number; on: boolean } {
   const { key } = page.session;
   const index = places.findIndex((place) => place.key === key && place.number >= step.number);
   if (index >= 0) return { index, on: places[index]?.number === step.number };
@@ -24,14 +21,12 @@ function locateCursorInMatches(
 }
 
 /** "match 2 of 5"; null if there are none, or they are not known yet. */
-export function formatMatchLabel(state: BrowserState, reading: TranscriptView | null): string | null {
+export function formatMatchLabel(state: BrowserState, view: TranscriptView | null): string | null {
   const { matches } = state.transcript;
-  if (!matches || !reading || matches.places.length === 0) return null;
-  const { index, on } = locateCursorInMatches(matches, reading);
-  const total = formatNumber(matches.places.length);
-  return on
-    ? `match ${formatNumber(index + 1)} of ${total}`
-    : `${total} ${matches.places.length === 1 ? "match" : "matches"}`;
+  if (!matches || !view || matches.places.length === 0) return null;
+  const { index, on } = locateCursor(matches, view);
+  const total = matches.places.length;
+  return on ? `match ${formatNumber(index + 1)} of ${formatNumber(total)}` : pluralize(total, "match", "matches");
 }
 
 function goToMatch(state: BrowserState, { places, query }: TranscriptMatches, index: number): BrowserState {
@@ -41,10 +36,7 @@ function goToMatch(state: BrowserState, { places, query }: TranscriptMatches, in
 }
 
 /** A match in the cursor's own step that lies off the screen. */
-function findOffscreenMatch(
-  { scrollable, cursor, positions }: TranscriptView,
-  direction: Direction,
-): number | undefined {
+function findOffscreenMatch({ scrollable, cursor, positions }: TranscriptView, direction: Direction) {
   const edge = positions.at(direction > 0 ? -1 : 0);
   if (edge?.index !== cursor.index) return undefined;
   const { matchLines } = drawStep(scrollable, cursor.index);
@@ -53,39 +45,32 @@ function findOffscreenMatch(
 
 export function goToNextMatch(state: BrowserState, direction: Direction): BrowserState {
   const { matches } = state.transcript;
-  const reading = getTranscriptView(state);
-  if (!matches?.query || !reading) return state.reader ? showMessage(state, "Nothing to find yet: press /") : state;
-  const line = findOffscreenMatch(reading, direction);
+  const view = getTranscriptView(state);
+  if (!matches?.query || !view) return state.reader ? showMessage(state, "Nothing to find yet: press /") : state;
+  const line = findOffscreenMatch(view, direction);
   if (line !== undefined)
-    return updateTranscript(state, { anchor: createAnchor(reading, { ...reading.cursor, line }, null) });
-  const { index, on } = locateCursorInMatches(matches, reading);
+    return updateTranscript(state, { anchor: createAnchor(view, { ...view.cursor, line }, null) });
+  const { index, on } = locateCursor(matches, view);
   return goToMatch(state, matches, direction < 0 ? index - 1 : index + (on ? 1 : 0));
 }
 
 /** Looks for other text in the session being read, from the cursor on. */
 export function findInSession(state: BrowserState, text: string): BrowserState {
   const { reader, transcript } = state;
-  const reading = getTranscriptView(state);
+  const view = getTranscriptView(state);
   const query = text.trim();
-  if (!reader || !reading) return state;
+  if (!reader || !view) return state;
   if (query === "" || query === transcript.subject?.query) return goToNextMatch(state, 1);
   const subject = { key: reader.row.session.key, query, exact: true };
-  const asked = updateTranscript(
-    { ...state, reader: { ...reader, find: query } },
-    { subject, matches: null, seeking: true },
-  );
-  return requestPage(
-    asked,
-    reading.page.session.key,
-    reading.step.number,
-    createAnchor(reading, reading.cursor, reading.row),
-  );
+  const finding = { ...state, reader: { ...reader, find: query } };
+  const next = updateTranscript(finding, { subject, matches: null, seeking: true });
+  return requestPage(next, view.page.session.key, view.step.number, createAnchor(view, view.cursor, view.row));
 }
 
 export function receiveMatches(state: BrowserState, matches: TranscriptMatches): BrowserState {
   const { subject, seeking } = state.transcript;
   if (subject?.key !== matches.key || subject.query !== matches.query) return state;
   const known = updateTranscript(state, { matches, seeking: false });
-  const reading = seeking ? getTranscriptView(known) : null;
-  return reading ? goToMatch(known, matches, locateCursorInMatches(matches, reading).index) : known;
+  const view = seeking ? getTranscriptView(known) : null;
+  return view ? goToMatch(known, matches, locateCursor(matches, view).index) : known;
 }

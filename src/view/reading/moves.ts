@@ -13,13 +13,13 @@ export function createAnchor({ page }: TranscriptView, position: LinePosition, r
   return { step: page.steps[position.index]?.number ?? 0, line: position.line, row };
 }
 
-function shift(state: BrowserState, by: number, rowAfter: (reading: TranscriptView) => number): BrowserState {
-  const reading = getTranscriptView(state);
-  if (!reading) return state;
-  const { scrollable, cursor, page } = reading;
+function shift(state: BrowserState, by: number, rowAfter: (view: TranscriptView) => number): BrowserState {
+  const view = getTranscriptView(state);
+  if (!view) return state;
+  const { scrollable, cursor, page } = view;
   const position = walkLines(scrollable, cursor, by > 0 ? 1 : -1, Math.abs(by)).at(-1) ?? cursor;
   const atEnd = by > 0 && page.later === 0 && walkLines(scrollable, position, 1, 1).length === 0;
-  return updateTranscript(state, { anchor: atEnd ? "end" : createAnchor(reading, position, rowAfter(reading)) });
+  return updateTranscript(state, { anchor: atEnd ? "end" : createAnchor(view, position, rowAfter(view)) });
 }
 
 /** The text stays still until the cursor nears an edge. */
@@ -28,7 +28,7 @@ export function getRowAfterMove({ row, scrollable }: Pick<TranscriptView, "row" 
 }
 
 export function moveCursor(state: BrowserState, direction: Direction): BrowserState {
-  return shift(state, direction, (reading) => getRowAfterMove(reading, direction));
+  return shift(state, direction, (view) => getRowAfterMove(view, direction));
 }
 
 /** The text moves, and the cursor keeps its row. */
@@ -36,24 +36,27 @@ export function scroll(state: BrowserState, lines: number): BrowserState {
   return isLoaded(state) ? shift(state, lines, ({ row }) => row) : state;
 }
 
+export function countPageLines(height: number, pages: number): number {
+  return Math.sign(pages) * Math.max(1, Math.floor((height - 1) * Math.abs(pages)));
+}
+
 export function scrollPages(state: BrowserState, pages: number): BrowserState {
-  const height = getTranscriptView(state)?.scrollable.height ?? 1;
-  return scroll(state, Math.sign(pages) * Math.max(1, Math.floor((height - 1) * Math.abs(pages))));
+  return scroll(state, countPageLines(getTranscriptView(state)?.scrollable.height ?? 1, pages));
 }
 
 /** Scrolling waits for steps that are still loading, so that no key is lost at the end of the loaded part. */
 export function canScroll(state: BrowserState, direction: Direction): boolean {
   if (!isLoaded(state)) return false;
-  const reading = state.transcript.pending ? getTranscriptView(state) : null;
-  if (!reading || (direction > 0 ? reading.page.later : reading.page.earlier) === 0) return true;
-  const { scrollable, cursor } = reading;
+  const view = state.transcript.pending ? getTranscriptView(state) : null;
+  if (!view || (direction > 0 ? view.page.later : view.page.earlier) === 0) return true;
+  const { scrollable, cursor } = view;
   return walkLines(scrollable, cursor, direction, scrollable.height).length === scrollable.height;
 }
 
 export function putCursor(state: BrowserState, row: number): BrowserState {
-  const reading = getTranscriptView(state);
-  const position = reading?.positions[row];
-  return reading && position ? updateTranscript(state, { anchor: createAnchor(reading, position, row) }) : state;
+  const view = getTranscriptView(state);
+  const position = view?.positions[row];
+  return view && position ? updateTranscript(state, { anchor: createAnchor(view, position, row) }) : state;
 }
 
 export function goToEdge(state: BrowserState, direction: Direction): BrowserState {
@@ -66,22 +69,16 @@ export function goToStep(state: BrowserState, step: number): BrowserState {
   return key === undefined ? state : goTo(state, key, { step, line: "start", row: MARGIN });
 }
 
-export function jump(
-  state: BrowserState,
-  kind: "prompt" | "failure" | "file change",
-  direction: Direction,
-): BrowserState {
-  const reading = getTranscriptView(state);
-  if (!reading) return state;
-  const { prompts, failures, edits } = reading.page.overview;
+export type JumpKind = "prompt" | "failure" | "file change";
+
+export function jump(state: BrowserState, kind: JumpKind, direction: Direction): BrowserState {
+  const view = getTranscriptView(state);
+  if (!view) return state;
+  const { prompts, failures, edits } = view.page.overview;
   const numbers = { prompt: prompts.map(({ number }) => number), failure: failures, "file change": edits }[kind];
-  const here = reading.step.number;
+  const here = view.step.number;
   const target = direction > 0 ? numbers.find((number) => number > here) : numbers.findLast((number) => number < here);
-  if (target === undefined) {
-    return showMessage(
-      state,
-      numbers.length === 0 ? `No ${kind} in this session` : `No ${direction > 0 ? "later" : "earlier"} ${kind}`,
-    );
-  }
+  if (numbers.length === 0) return showMessage(state, `No ${kind} in this session`);
+  if (target === undefined) return showMessage(state, `No ${direction > 0 ? "later" : "earlier"} ${kind}`);
   return goToStep(kind !== "prompt" && state.tools === "hidden" ? { ...state, tools: "line" } : state, target);
 }

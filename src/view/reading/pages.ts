@@ -42,19 +42,14 @@ export function goTo(state: BrowserState, key: string, anchor: Anchor): BrowserS
     page?.session.key === key &&
     (page.later === 0 || (anchor !== "end" && anchor.step <= (page.steps.at(-1)?.number ?? -1))) &&
     (page.earlier === 0 || anchor === "end" || anchor.step >= (page.steps[0]?.number ?? 0));
-  return loaded
-    ? updateTranscript(state, { anchor })
-    : requestPage(state, key, anchor === "end" ? "end" : anchor.step, anchor);
+  if (loaded) return updateTranscript(state, { anchor });
+  return requestPage(state, key, anchor === "end" ? "end" : anchor.step, anchor);
 }
 
 /** One page out of two of the same transcript, or null if there is a gap between them. */
 function joinPages(old: TranscriptPage, next: TranscriptPage): TranscriptPage | null {
-  if (
-    old.session.key !== next.session.key ||
-    old.request.query !== next.request.query ||
-    old.request.exact !== next.request.exact
-  )
-    return null;
+  const sameQuery = old.request.query === next.request.query && old.request.exact === next.request.exact;
+  if (old.session.key !== next.session.key || !sameQuery) return null;
   const start = next.earlier - old.earlier;
   const end = start + next.steps.length;
   if (start > old.steps.length || end < 0) return null;
@@ -78,11 +73,8 @@ export function receivePage(state: BrowserState, page: TranscriptPage): BrowserS
   // A page that is sent again may have moved on from where the user is reading.
   if (goal === null && shown && !joined && anchor !== "end") return updateTranscript(state, answered);
   const focus: Anchor = page.focus === null ? "end" : { step: page.focus, line: "best", row: null };
-  return updateTranscript(state, {
-    ...answered,
-    shown: { row, page: joined ?? page },
-    anchor: goal === "focus" ? focus : (goal ?? anchor),
-  });
+  const target = goal === "focus" ? focus : (goal ?? anchor);
+  return updateTranscript(state, { ...answered, shown: { row, page: joined ?? page }, anchor: target });
 }
 
 export function receiveFailure(state: BrowserState, request: PageRequest, failure: string): BrowserState {
@@ -95,11 +87,11 @@ function readAhead(state: BrowserState): BrowserState {
   const { pending, shown, anchor, request } = state.transcript;
   if (pending || !shown) return state;
   const { session, steps, earlier, later } = shown.page;
-  const reading = getTranscriptView(state);
+  const view = getTranscriptView(state);
   const margin = state.reader ? state.size.rows : 3;
   const runsOut = (direction: 1 | -1) => {
-    const edge = reading?.positions.at(direction > 0 ? -1 : 0);
-    return !reading || !edge || walkLines(reading.scrollable, edge, direction, margin).length < margin;
+    const edge = view?.positions.at(direction > 0 ? -1 : 0);
+    return !view || !edge || walkLines(view.scrollable, edge, direction, margin).length < margin;
   };
   const wanted = [
     later > 0 && runsOut(1) ? steps.at(-1)?.number : undefined,

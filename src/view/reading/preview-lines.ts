@@ -8,8 +8,7 @@ import { type BrowserState, getLayout } from "../state.ts";
 import { BOLD, DIM, ERROR, fitBlock, indent, joinWithDots, renderRule, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { formatMatchLabel } from "./matches.ts";
 import { renderPreviewHeading, renderRemarks } from "./preview-heading.ts";
-import { renderStepPane } from "./step-pane.ts";
-import { getTranscriptView, type TranscriptView } from "./transcript-view.ts";
+import { getTranscriptView, renderStepPane, type TranscriptView } from "./transcript-view.ts";
 import { walkLines } from "./viewport.ts";
 
 const ENDINGS: Readonly<Record<Ending, string>> = {
@@ -22,12 +21,12 @@ const ENDINGS: Readonly<Record<Ending, string>> = {
 /** What the stacked preview's heading keeps for the title and the rule. */
 const TITLE_CELLS = 18;
 
-function renderTopLabel(state: BrowserState, reading: TranscriptView | null): Line {
-  if (!reading) return [];
-  const earlier = reading.page.earlier + (reading.positions[0]?.index ?? 0);
-  const match = formatMatchLabel(state, reading);
+function renderTopLabel(state: BrowserState, view: TranscriptView | null): Line {
+  if (!view) return [];
+  const earlier = view.page.earlier + (view.positions[0]?.index ?? 0);
+  const match = formatMatchLabel(state, view);
   return joinWithDots([
-    reading.page.parent ? toSpan("in a subagent", WARNING) : null,
+    view.page.parent ? toSpan("in a subagent", WARNING) : null,
     match ? toSpan(match, WARNING) : null,
     !match && earlier > 0 ? toSpan(pluralize(earlier, "earlier step"), DIM) : null,
   ]);
@@ -36,11 +35,8 @@ function renderTopLabel(state: BrowserState, reading: TranscriptView | null): Li
 function formatBottomLabel({ page, positions, scrollable, cursor }: TranscriptView, row: ListRow): string {
   const last = positions.at(-1) ?? cursor;
   if (page.later === 0 && walkLines(scrollable, last, 1, 1).length === 0) {
-    return row.state === "working"
-      ? "following as it works"
-      : page.session.promptsOnly
-        ? "end: its last prompt"
-        : ENDINGS[page.session.ending];
+    if (row.state === "working") return "following as it works";
+    return page.session.promptsOnly ? "end: its last prompt" : ENDINGS[page.session.ending];
   }
   const later = page.later + page.steps.length - 1 - last.index;
   return later > 0 ? pluralize(later, "later step") : "more below";
@@ -59,17 +55,17 @@ function renderTitleRule(row: ListRow, position: Line, width: number): Line {
 
 function draw(state: BrowserState, { width, height }: Area): Line[] {
   const row = state.transcript.shown?.row;
-  const reading = getTranscriptView(state);
-  const steps = renderStepPane(state, reading, width);
+  const view = getTranscriptView(state);
+  const steps = renderStepPane(state, view, width);
   if (getLayout(state).shape === "stacked")
-    return [row ? renderTitleRule(row, renderTopLabel(state, reading), width) : renderRule(width), ...steps];
+    return [row ? renderTitleRule(row, renderTopLabel(state, view), width) : renderRule(width), ...steps];
   if (!row) return steps;
   const heading = indent(renderPreviewHeading(state));
   return [
     ...heading,
-    renderRule(width, renderTopLabel(state, reading)),
+    renderRule(width, renderTopLabel(state, view)),
     ...fitBlock(steps, width, height - heading.length - 2),
-    renderRule(width, reading ? [toSpan(formatBottomLabel(reading, row), DIM)] : []),
+    renderRule(width, view ? [toSpan(formatBottomLabel(view, row), DIM)] : []),
   ];
 }
 

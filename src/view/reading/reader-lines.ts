@@ -4,12 +4,11 @@ import { justifyLine, type Line, toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { ListRow } from "../protocol.ts";
-import { type BrowserState, getLayout, type ReaderViewState } from "../state.ts";
+import { type BrowserState, getLayout, type ReaderState } from "../state.ts";
 import { getTabName } from "../tabs/bar.ts";
 import { formatTabPosition, getFileAtCursor, getTabView, renderTabPane } from "../tabs/pane.ts";
 import { BOLD, DIM, HEADING, joinWithDots, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
-import { renderStepPane } from "./step-pane.ts";
-import { getTranscriptView, type TranscriptView } from "./transcript-view.ts";
+import { getTranscriptView, renderStepPane, type TranscriptView } from "./transcript-view.ts";
 
 function renderPosition(state: BrowserState, row: ListRow, { page, step, cursor }: TranscriptView): Line {
   const { prompts } = page.overview;
@@ -36,10 +35,7 @@ function renderTitle(state: BrowserState, row: ListRow, subagent: Session | null
   return justifyLine([SPACE, ...title], right.length > 0 ? [...right, SPACE] : [], state.size.columns);
 }
 
-export function renderReader(
-  state: BrowserState,
-  { row: wanted, tab }: ReaderViewState,
-): { title: Line; lines: Line[] } {
+export function renderReader(state: BrowserState, { row: wanted, tab }: ReaderState): { title: Line; lines: Line[] } {
   const { ruled, body } = getLayout(state);
   if (tab) {
     const view = getTabView(state);
@@ -50,12 +46,8 @@ export function renderReader(
     return { title: renderTitle(state, wanted, null, right), lines: renderTabPane(state, tab, view) };
   }
   const { row = wanted, page } = state.transcript.shown ?? {};
-  const reading = getTranscriptView(state);
-  const title = renderTitle(
-    state,
-    row,
-    page?.parent ? page.session : null,
-    reading ? renderPosition(state, row, reading) : [],
-  );
-  return { title, lines: renderStepPane(state, reading, body.width) };
+  const view = getTranscriptView(state);
+  const position = view ? renderPosition(state, row, view) : [];
+  const title = renderTitle(state, row, page?.parent ? page.session : null, position);
+  return { title, lines: renderStepPane(state, view, body.width) };
 }

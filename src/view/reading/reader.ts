@@ -2,7 +2,7 @@
 
 import { moveSelection, selectRow } from "../list/selection.ts";
 import type { ListRow } from "../protocol.ts";
-import { type Anchor, type BrowserState, showMessage, startTask } from "../state.ts";
+import { type Anchor, type BrowserState, copyText, showMessage } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
 import { getStepText } from "../transcript/step-lines.ts";
 import type { Direction } from "../widgets/bindings.ts";
@@ -19,10 +19,8 @@ function resetAnchorLine(state: BrowserState): BrowserState {
 export function openReader(state: BrowserState, row: ListRow | null): BrowserState {
   if (!row || state.reader) return state;
   const index = state.listing?.rows.findIndex((other) => other.session.key === row.session.key) ?? -1;
-  return {
-    ...resetAnchorLine(index < 0 ? state : selectRow(state, index)),
-    reader: { row, find: null, depth: 0, tab: null, cameFrom: null },
-  };
+  const selected = index < 0 ? state : selectRow(state, index);
+  return { ...resetAnchorLine(selected), reader: { row, find: null, depth: 0, tab: null, cameFrom: null } };
 }
 
 export function closeReader(state: BrowserState): BrowserState {
@@ -63,9 +61,9 @@ export function goBack(state: BrowserState): BrowserState {
 }
 
 export function openStep(state: BrowserState): BrowserState {
-  const reading = getTranscriptView(state);
-  if (!reading) return state;
-  const { page, step, cursor, row } = reading;
+  const view = getTranscriptView(state);
+  if (!view) return state;
+  const { page, step, cursor, row } = view;
   if (step.type === "call" && step.child) {
     return goTo(changeDepth(state, 1), step.child.key, { step: 0, line: 0, row: 0 });
   }
@@ -73,30 +71,24 @@ export function openStep(state: BrowserState): BrowserState {
   const key = getStepKey(page.session.key, step.number);
   if (!toggled.delete(key)) toggled.add(key);
   // The step's first line stays where it is, or comes back into view.
-  const visible = cursor.line <= row;
-  const anchor: Anchor = visible
-    ? { step: step.number, line: cursor.line, row }
-    : { step: step.number, line: "start", row: null };
-  return updateTranscript(state, { toggled, anchor });
+  const position = cursor.line <= row ? { line: cursor.line, row } : ({ line: "start", row: null } as const);
+  return updateTranscript(state, { toggled, anchor: { step: step.number, ...position } });
 }
 
 export function copyStep(state: BrowserState): BrowserState {
   const step = getTranscriptView(state)?.step;
-  return step
-    ? startTask(state, {
-        type: "copy",
-        what: step.type === "call" ? "the call" : "the message",
-        text: getStepText(step),
-      })
-    : state;
+  return step ? copyText(state, step.type === "call" ? "the call" : "the message", getStepText(step)) : state;
 }
 
 const NEXT_TOOLS = { line: "full", full: "hidden", hidden: "line" } as const;
-const TOOLS_SAID = { line: "one line each", full: "in full", hidden: "hidden" };
+const TOOLS_LABELS = { line: "one line each", full: "in full", hidden: "hidden" };
 
 export function cycleTools(state: BrowserState): BrowserState {
   const tools = NEXT_TOOLS[state.tools];
-  return showMessage(updateTranscript({ ...state, tools }, { toggled: new Set() }), `Tool calls: ${TOOLS_SAID[tools]}`);
+  return showMessage(
+    updateTranscript({ ...state, tools }, { toggled: new Set() }),
+    `Tool calls: ${TOOLS_LABELS[tools]}`,
+  );
 }
 
 export function toggleThinking(state: BrowserState): BrowserState {

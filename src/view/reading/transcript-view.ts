@@ -1,14 +1,16 @@
 import { getAgent } from "../../agents/roots.ts";
+import { type Line, toSpan } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
 import type { TranscriptPage } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
 import { renderStep, type StepOptions } from "../transcript/step-lines.ts";
+import { wrap } from "../transcript/wrap.ts";
+import { DIM, ERROR, HEADING, indent, SPACE, toSafeSpan } from "../widgets/theme.ts";
 import { renderPreviewHeading } from "./preview-heading.ts";
-import { computeViewport, type LinePosition, type ScrollContent, type Viewport } from "./viewport.ts";
+import { computeViewport, getLineAt, type ScrollContent, type Viewport } from "./viewport.ts";
 
 /** The transcript as it is on screen. */
-export type TranscriptView = Viewport &
-  Readonly<{ page: TranscriptPage; scrollable: ScrollContent; cursor: LinePosition; step: Step }>;
+export type TranscriptView = Viewport & Readonly<{ page: TranscriptPage; step: Step }>;
 
 export function getStepKey(sessionKey: string, number: number): string {
   return `${number} ${sessionKey}`;
@@ -41,15 +43,9 @@ function createScrollContent(state: BrowserState, page: TranscriptPage): ScrollC
   const { steps } = page;
   const draw = (index: number) => {
     const step = steps[index];
-    return (
-      step &&
-      renderStep(
-        step,
-        steps[index - 1],
-        state.transcript.toggled.has(getStepKey(page.session.key, step.number)),
-        options,
-      )
-    );
+    if (!step) return undefined;
+    const toggled = state.transcript.toggled.has(getStepKey(page.session.key, step.number));
+    return renderStep(step, steps[index - 1], toggled, options);
   };
   return { steps, width, height: Math.max(1, height), draw };
 }
@@ -58,9 +54,19 @@ function createScrollContent(state: BrowserState, page: TranscriptPage): ScrollC
 export function getTranscriptView(state: BrowserState): TranscriptView | null {
   const page = state.transcript.shown?.page;
   if (!page) return null;
-  const scrollable = createScrollContent(state, page);
-  const viewport = computeViewport(scrollable, state.transcript.anchor);
-  const cursor = viewport.positions[viewport.row];
-  const step = cursor && page.steps[cursor.index];
-  return step ? { ...viewport, page, scrollable, cursor, step } : null;
+  const viewport = computeViewport(createScrollContent(state, page), state.transcript.anchor);
+  const step = viewport && page.steps[viewport.cursor.index];
+  return step ? { ...viewport, page, step } : null;
+}
+
+/** The steps on screen, with the cursor in the first column; or why there are none. */
+export function renderStepPane(state: BrowserState, view: TranscriptView | null, width: number): Line[] {
+  const { failure, shown, anchor, pending } = state.transcript;
+  if (failure !== null) return indent(wrap([toSafeSpan(failure, ERROR)], width - 2));
+  if (!view) return shown && !pending ? [[toSpan(" Nothing to show in this session.", DIM)]] : [];
+  const pointing = state.reader !== null || (anchor !== "end" && anchor.line === "match");
+  return view.positions.map((position, row) => [
+    pointing && row === view.row ? toSpan("▌", HEADING) : SPACE,
+    ...getLineAt(view.scrollable, position),
+  ]);
 }

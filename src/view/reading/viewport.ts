@@ -20,7 +20,9 @@ export type ScrollContent = Readonly<{
 export type LinePosition = Readonly<{ index: number; line: number }>;
 
 export type Viewport = Readonly<{
+  scrollable: ScrollContent;
   positions: readonly LinePosition[];
+  cursor: LinePosition;
   /** The index of the cursor's line among the visible lines. */
   row: number;
 }>;
@@ -42,19 +44,10 @@ export function getLineAt(scrollable: ScrollContent, { index, line }: LinePositi
 }
 
 /** Returns up to `count` lines that follow or precede a position, nearest first. */
-export function walkLines(
-  scrollable: ScrollContent,
-  from: LinePosition,
-  direction: Direction,
-  count: number,
-): LinePosition[] {
+export function walkLines(content: ScrollContent, from: LinePosition, direction: Direction, count: number) {
   const positions: LinePosition[] = [];
-  for (
-    let index = from.index;
-    positions.length < count && index >= 0 && index < scrollable.steps.length;
-    index += direction
-  ) {
-    const { length } = drawStep(scrollable, index).lines;
+  for (let index = from.index; positions.length < count && content.steps[index]; index += direction) {
+    const { length } = drawStep(content, index).lines;
     let line = index === from.index ? from.line + direction : direction > 0 ? 0 : length - 1;
     for (; line >= 0 && line < length && positions.length < count; line += direction) positions.push({ index, line });
   }
@@ -77,15 +70,13 @@ function resolveAnchor(scrollable: ScrollContent, anchor: Anchor): LinePosition 
 }
 
 /** Fills the pane wherever there are lines enough, which can move the cursor off the row that it asked for. */
-export function computeViewport(scrollable: ScrollContent, anchor: Anchor): Viewport {
+export function computeViewport(scrollable: ScrollContent, anchor: Anchor): Viewport | null {
   const cursor = resolveAnchor(scrollable, anchor);
-  if (!cursor) return { positions: [], row: 0 };
+  if (!cursor) return null;
   const others = Math.max(0, scrollable.height - 1);
   const wanted = clamp(anchor === "end" ? others : (anchor.row ?? Math.floor(scrollable.height / 3)), 0, others);
   const below = walkLines(scrollable, cursor, 1, others - wanted).length;
   const above = walkLines(scrollable, cursor, -1, others - below).reverse();
-  return {
-    positions: [...above, cursor, ...walkLines(scrollable, cursor, 1, others - above.length)],
-    row: above.length,
-  };
+  const positions = [...above, cursor, ...walkLines(scrollable, cursor, 1, others - above.length)];
+  return { scrollable, positions, cursor, row: above.length };
 }

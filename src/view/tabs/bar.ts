@@ -23,12 +23,9 @@ function renderLabels(front: number, names: readonly string[], joint = ""): Line
 
 function fitLabels(tab: Tab | null, width: number): Line[] {
   const front = TAB_ORDER.indexOf(tab);
-  const numbers = renderLabels(
-    front,
-    NAMES.map((name, index) => (index === front ? name : "")),
-  );
+  const frontNameOnly = NAMES.map((name, index) => (index === front ? name : ""));
   const forms = [renderLabels(front, NAMES, "─"), renderLabels(front, NAMES), renderLabels(front, SHORT_NAMES)];
-  return forms.find((form) => measureLine(form.flat()) <= width) ?? numbers;
+  return forms.find((form) => measureLine(form.flat()) <= width) ?? renderLabels(front, frontNameOnly);
 }
 
 /** The rule under the reader's title, with the tabs on it. */

@@ -2,14 +2,13 @@
 import { getOutcome } from "../../model/event.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import { closeDialog } from "../dialogs/open.ts";
-import { getRowAfterMove } from "../reading/moves.ts";
+import { countPageLines, getRowAfterMove } from "../reading/moves.ts";
 import { goTo, updateTranscript } from "../reading/pages.ts";
 import { getStepKey } from "../reading/transcript-view.ts";
 import { getLineAt, type LinePosition, walkLines } from "../reading/viewport.ts";
-import { type BrowserState, showMessage, startTask, type TabCursor } from "../state.ts";
+import { type BrowserState, copyText, openPrompt, showMessage, type TabCursor } from "../state.ts";
 import { hasMatch } from "../transcript/matches.ts";
 import type { Direction } from "../widgets/bindings.ts";
-import { createEditor } from "../widgets/editor.ts";
 import type { TabPart } from "./content.ts";
 import { getTabView, type TabView } from "./pane.ts";
 import { getPartText, opensSection } from "./part-lines.ts";
@@ -51,7 +50,7 @@ export const moveInTab = withTabView((state, view, direction: Direction) =>
 export const scrollTab = withTabView((state, view, lines: number) => shift(state, view, lines, () => view.row));
 
 export const pageTab = withTabView((state, { scrollable }, pages: number) =>
-  scrollTab(state, Math.sign(pages) * Math.max(1, Math.floor((scrollable.height - 1) * Math.abs(pages)))),
+  scrollTab(state, countPageLines(scrollable.height, pages)),
 );
 
 export const goToTabEdge = withTabView((state, view, direction: Direction) =>
@@ -66,25 +65,22 @@ function goToPart(state: BrowserState, view: TabView, index: number, line: "star
   return setCursor(state, view, { id, line, row: row >= 0 && row < view.scrollable.height - 3 ? row : 1 });
 }
 
-function seek(
-  { parts, cursor }: TabView,
-  direction: Direction,
-  wanted: (part: TabPart, index: number) => boolean,
-): number {
+function seek({ parts, cursor }: TabView, direction: Direction, wanted: (part: TabPart, index: number) => boolean) {
   const isCandidate = (part: TabPart, index: number) => (index - cursor.index) * direction > 0 && wanted(part, index);
   return direction > 0 ? parts.findIndex(isCandidate) : parts.findLastIndex(isCandidate);
 }
 
-export const jumpInTab = withTabView((state, view, kind: "section" | "failure", direction: Direction) => {
-  const index = seek(view, direction, (part, at) =>
-    kind === "section"
-      ? opensSection(part, view.parts[at - 1])
-      : part.type === "call" && part.step.type === "call" && getOutcome(part.step.result) === "failed",
-  );
-  return index < 0
-    ? showMessage(state, `No ${direction > 0 ? "later" : "earlier"} ${kind}`)
-    : goToPart(state, view, index);
-});
+const isFailure = (part: TabPart) =>
+  part.type === "call" && part.step.type === "call" && getOutcome(part.step.result) === "failed";
+
+export const jumpTo = (kind: "section" | "failure") =>
+  withTabView((state, view, direction: Direction) => {
+    const isTarget = (part: TabPart, at: number) =>
+      kind === "section" ? opensSection(part, view.parts[at - 1]) : isFailure(part);
+    const index = seek(view, direction, isTarget);
+    if (index >= 0) return goToPart(state, view, index);
+    return showMessage(state, `No ${direction > 0 ? "later" : "earlier"} ${kind}`);
+  });
 
 export const findNextInTab = withTabView((state, view, direction: Direction) => {
   const { find } = state.tabs;
@@ -98,11 +94,7 @@ export const findNextInTab = withTabView((state, view, direction: Direction) => 
 export function openTabFind(state: BrowserState): BrowserState {
   const submit = (next: BrowserState, text: string) =>
     findNextInTab(updateTabs(closeDialog(next), { find: text.trim() || next.tabs.find }), 1);
-  const placeholder = state.tabs.find || "text to find";
-  return {
-    ...state,
-    dialog: { type: "prompt", title: "Find in this tab", placeholder, editor: createEditor(""), submit },
-  };
+  return openPrompt(state, { title: "Find in this tab", placeholder: state.tabs.find || "text to find", submit });
 }
 
 /** Goes to where the tab says more about the part, or else to its step in the transcript, unfolded. */
@@ -115,11 +107,8 @@ export const openPart = withTabView((state, view) => {
   const unfolds = type === "call" || type === "diff" || type === "file" || view.tab === "plan";
   if (unfolds && state.tools !== "full") toggled.add(getStepKey(origin.key, origin.number));
   const reader = { ...state.reader, tab: null, cameFrom: view.tab, depth: 0 };
-  return goTo(updateTranscript({ ...state, reader }, { toggled }), origin.key, {
-    step: origin.number,
-    line: "start",
-    row: 2,
-  });
+  const next = updateTranscript({ ...state, reader }, { toggled });
+  return goTo(next, origin.key, { step: origin.number, line: "start", row: 2 });
 });
 
 /** A second click on a line opens it. */
@@ -132,5 +121,5 @@ export const clickInTab = withTabView((state, view, row: number) => {
 const COPIED: Partial<Record<TabPart["type"], string>> = { call: "the command", file: "the path", diff: "the diff" };
 
 export const copyPart = withTabView((state, { part }) =>
-  startTask(state, { type: "copy", what: COPIED[part.type] ?? "the text", text: sanitizeText(getPartText(part)) }),
+  copyText(state, COPIED[part.type] ?? "the text", sanitizeText(getPartText(part))),
 );

@@ -17,8 +17,7 @@ import type { Tab, TabPart } from "./content.ts";
 import { measureLabels, renderPart } from "./part-lines.ts";
 import { getTabContent } from "./showing.ts";
 
-export type TabView = Viewport &
-  Readonly<{ tab: Tab; parts: readonly TabPart[]; scrollable: ScrollContent; cursor: LinePosition; part: TabPart }>;
+export type TabView = Viewport & Readonly<{ tab: Tab; parts: readonly TabPart[]; part: TabPart }>;
 
 const EMPTY: Readonly<Record<Tab, readonly [what: string, why: string]>> = {
   changes: ["No files changed", "Its edit tools changed nothing. Tab 3 has what it did in the shell."],
@@ -65,11 +64,9 @@ export function getTabView(state: BrowserState): TabView | null {
   const content = getTabContent(state);
   if (!content) return null;
   const { parts, request } = content;
-  const scrollable = createScrollContent(state, parts);
-  const viewport = computeViewport(scrollable, getAnchor(state, request.tab, parts));
-  const cursor = viewport.positions[viewport.row];
-  const part = cursor && parts[cursor.index];
-  return part ? { ...viewport, tab: request.tab, parts, scrollable, cursor, part } : null;
+  const viewport = computeViewport(createScrollContent(state, parts), getAnchor(state, request.tab, parts));
+  const part = viewport && parts[viewport.cursor.index];
+  return part ? { ...viewport, tab: request.tab, parts, part } : null;
 }
 
 /** How far down the cursor is. Nothing if the whole tab is in view. */

@@ -9,7 +9,7 @@ import { formatTimeSpan } from "../times.ts";
 import { renderChecklistItem } from "../transcript/call-body.ts";
 import { type Folders, formatChange, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
 import { renderDiff } from "../transcript/diff.ts";
-import { createStyler, type Fold, renderText } from "../transcript/folding.ts";
+import { createStyler, END_OF_FAILURE, renderText } from "../transcript/folding.ts";
 import { dimLine, drawIndented, drawWithBar, drawWithLabel, flowText, type TextArea } from "../transcript/layout.ts";
 import { renderMarkdown } from "../transcript/markdown.ts";
 import { isMatch, markMatches } from "../transcript/matches.ts";
@@ -23,7 +23,6 @@ type PartOfType<Type extends TabPart["type"]> = Extract<TabPart, { type: Type }>
 const GOOD: Style = { color: "green" };
 const TONE_STYLES: Readonly<Record<Tone, Style>> = { plain: {}, good: GOOD, warning: WARNING, bad: ERROR, faint: DIM };
 const KINDS = { add: toSpan("A ", GOOD), update: toSpan("M ", WARNING), delete: toSpan("D ", ERROR) };
-const END_OF_FAILURE: Fold = { head: 0, tail: 3, rows: 1 };
 const BLOCKS = 5;
 /** Below this width, times and decorations are dropped to leave room for text. */
 const MIN_FULL_WIDTH = 56;
@@ -56,20 +55,14 @@ function renderChangeBar({ added, removed }: FileTotal): Line {
 }
 
 function renderFile({ file, as }: PartOfType<"file">, options: PartOptions): Line {
+  const name = formatChange({ ...file, diff: "" }, options);
   const renderName = (room: number, style?: Style) =>
-    markMatches(
-      [toSpan(formatFileNames([formatChange({ ...file, diff: "" }, options)], room), style)],
-      options.needles,
-    );
+    markMatches([toSpan(formatFileNames([name], room), style)], options.needles);
+  const counts = renderLineCounts(file);
   if (as === "opening")
-    return renderRule(
-      options.width,
-      renderName(options.width - measureLine(renderLineCounts(file)) - 10, BOLD),
-      renderLineCounts(file),
-    );
+    return renderRule(options.width, renderName(options.width - measureLine(counts) - 10, BOLD), counts);
   const width = Math.min(options.width, WIDEST_TABLE);
-  const size =
-    width < MIN_FULL_WIDTH ? renderLineCounts(file) : [...renderLineCounts(file, 5), SPACE, ...renderChangeBar(file)];
+  const size = width < MIN_FULL_WIDTH ? counts : [...renderLineCounts(file, 5), SPACE, ...renderChangeBar(file)];
   const kind = file.movedTo ? toSpan("R ", { color: "blue" }) : KINDS[file.kind];
   return justifyLine([kind, ...renderName(Math.max(4, width - measureLine(size) - 3))], size, width);
 }
@@ -96,9 +89,8 @@ function renderCause({ by, text, at }: PartOfType<"cause">, { width, needles, no
 
 function renderFact({ label, text, note, tone }: PartOfType<"fact">, options: PartOptions): Line[] {
   const value = [toSpan(sanitizeText(text), TONE_STYLES[tone])];
-  return drawWithLabel(options, fit([toSafeSpan(label, DIM)], options.labelCells), (area) =>
-    renderWithNote(value, note, area),
-  );
+  const name = fit([toSafeSpan(label, DIM)], options.labelCells);
+  return drawWithLabel(options, name, (area) => renderWithNote(value, note, area));
 }
 
 function renderContent(part: TabPart, options: PartOptions): Line[] {

@@ -1,17 +1,16 @@
 import { getOutcome, type Plan, type PlanStep } from "../../model/event.ts";
 import { getLineText, type Line, type Span, type Style, toSpan } from "../../model/line.ts";
 import type { CallStep } from "../../model/step.ts";
+import { BOLD, DIM, ERROR } from "../widgets/theme.ts";
 import { type Folders, formatChange, formatPlanStep, getRecordedChanges, listFileNames } from "./call-head.ts";
 import { renderDiff, renderDiffCounts } from "./diff.ts";
-import { createStyler, type Fold, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
+import { createStyler, END_OF_FAILURE, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
-import { DIM, dimLine, drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
+import { dimLine, drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { hasMatch, hidesMatch } from "./matches.ts";
 
 export type CallBodyOptions = Readonly<{ call: CallStep; summary: Line; folders: Folders; open: boolean }>;
-
-const FAILURE: Fold = { head: 0, tail: 3, rows: 1 };
 
 const CHECKS: Readonly<Record<NonNullable<PlanStep["status"]>, readonly [Span, Style]>> = {
   pending: [toSpan("[ ] ", DIM), {}],
@@ -36,10 +35,8 @@ function renderDiffs({ call, folders, open }: CallBodyOptions, area: TextArea): 
   return changes.flatMap((change) => {
     const rows = renderDiff(change.diff, open ? null : ONLY_MATCHES, area);
     if (!named || (rows.length === 0 && !open)) return rows;
-    return [
-      ...flowText([toSpan(formatChange(change, folders), { bold: true }), ...renderDiffCounts([change])], area),
-      ...rows,
-    ];
+    const title = [toSpan(formatChange(change, folders), BOLD), ...renderDiffCounts([change])];
+    return [...flowText(title, area), ...rows];
   });
 }
 
@@ -83,17 +80,12 @@ function renderArguments({ call, summary, open }: CallBodyOptions, area: TextAre
 
 function renderOutput({ call: { result }, open }: CallBodyOptions, area: TextArea): Line[] {
   if (!result) return [];
-  const fold = result.failed ? FAILURE : ONLY_MATCHES;
-  return drawWithBar(
-    area,
-    (inner) => renderText(result.text, open ? null : fold, inner),
-    getOutcome(result) === "failed" ? { color: "red" } : DIM,
-  );
+  const fold = result.failed ? END_OF_FAILURE : ONLY_MATCHES;
+  const style = getOutcome(result) === "failed" ? ERROR : DIM;
+  return drawWithBar(area, (inner) => renderText(result.text, open ? null : fold, inner), style);
 }
 
-/**
- * Renders the lines under a call's summary: everything if it is open, otherwise its matches and the end of a failure.
- */
+/** The lines under a call's summary: everything if it is open, otherwise its matches and the end of a failure. */
 export function renderCallBody(view: CallBodyOptions, area: TextArea): Line[] {
   return [
     renderCommand(view, area),

@@ -5,8 +5,9 @@ import { getBaseName, isSamePath, shortenPath } from "../../model/paths.ts";
 import { sanitizeLine, shorten } from "../../model/safe-text.ts";
 import type { CallStep } from "../../model/step.ts";
 import { measureText } from "../../model/width.ts";
+import { DIM } from "../widgets/theme.ts";
 import { renderDiffCounts } from "./diff.ts";
-import { DIM, type TextArea } from "./layout.ts";
+import type { TextArea } from "./layout.ts";
 import { markMatches } from "./matches.ts";
 
 export type Folders = Readonly<{ home: string; cwd: string | null }>;
@@ -48,11 +49,8 @@ export function formatChange(change: FileChange, folders: Folders): string {
 /** The names of the files that it touched, as they are shown. */
 export function listFileNames(call: CallStep, folders: Folders): string[] {
   const changes = getRecordedChanges(call);
-  const names =
-    changes.length > 0
-      ? changes.map((change) => formatChange(change, folders))
-      : call.files?.map((path) => formatPath(path, folders));
-  return [...new Set(names)];
+  if (changes.length > 0) return [...new Set(changes.map((change) => formatChange(change, folders)))];
+  return [...new Set(call.files?.map((path) => formatPath(path, folders)))];
 }
 
 /** A path that is too long loses its start, since its end says more. */
@@ -60,10 +58,8 @@ export function formatFileNames(names: readonly string[], width: number): string
   const all = names.join(", ");
   if (measureText(all) <= width) return all;
   if (names.length > 1) return pluralize(names.length, "file");
-  const ends = Array.from(
-    all.slice(-width).matchAll(/[/\\][^/\\]/g),
-    ({ index }) => `…${all.slice(-width).slice(index)}`,
-  );
+  const tail = all.slice(-width);
+  const ends = Array.from(tail.matchAll(/[/\\][^/\\]/g), ({ index }) => `…${tail.slice(index)}`);
   return ends.find((end) => measureText(end) <= width) ?? getBaseName(all);
 }
 
@@ -90,16 +86,10 @@ function formatPlan({ plan }: CallStep): string | undefined {
 
 function renderSubject(call: CallStep, folders: Folders, width: number): Line {
   const abbreviate = (text: string) => sanitizeLine(shorten(text.trimStart(), 2 * width + 80));
-  if (call.command)
-    return [
-      toSpan(
-        abbreviate(
-          formatCommand(call.command, folders)
-            .slice(0, 4 * width + 200)
-            .replace(/\n+/g, " ↵ "),
-        ),
-      ),
-    ];
+  if (call.command) {
+    const start = formatCommand(call.command, folders).slice(0, 4 * width + 200);
+    return [toSpan(abbreviate(start.replace(/\n+/g, " ↵ ")))];
+  }
   const names = listFileNames(call, folders);
   if (names.length > 0 && !(call.subject && call.action === "search")) return [toSpan(formatFileNames(names, width))];
   const subject = abbreviate(formatPlan(call) || call.subject || call.input[0] || "");

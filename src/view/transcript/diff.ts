@@ -1,6 +1,7 @@
 import { countDiffLines, type LineCounts } from "../../insights/changes.ts";
 import type { FileChange } from "../../model/event.ts";
 import { type Line, type Style, toSpan } from "../../model/line.ts";
+import { SPACE } from "../widgets/theme.ts";
 import { type Fold, renderText } from "./folding.ts";
 import { drawWithBar, type TextArea } from "./layout.ts";
 
@@ -17,11 +18,6 @@ export function renderDiff(diff: string, fold: Fold | null, area: TextArea): Lin
 export function renderDiffCounts(changes: readonly FileChange[]): Line {
   if (changes.every((change) => change.diff === "")) return [];
   const counts = changes.map((change) => countDiffLines(change.diff));
-  const sumCounts = (side: keyof LineCounts) => counts.reduce((sum, each) => sum + each[side], 0);
-  return [
-    toSpan("  "),
-    toSpan(`+${sumCounts("added")}`, ADDED),
-    toSpan(" "),
-    toSpan(`-${sumCounts("removed")}`, REMOVED),
-  ];
+  const sum = (side: keyof LineCounts) => counts.reduce((total, each) => total + each[side], 0);
+  return [toSpan("  "), toSpan(`+${sum("added")}`, ADDED), SPACE, toSpan(`-${sum("removed")}`, REMOVED)];
 }

@@ -2,7 +2,8 @@ import { pluralize } from "../../model/amounts.ts";
 import { type Line, type Style, toSpan, truncate } from "../../model/line.ts";
 import { mergeRanges, type Range } from "../../model/normalize.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
-import { DIM, expandTabs, renderFoldNote, type TextArea, wrapIndented } from "./layout.ts";
+import { DIM } from "../widgets/theme.ts";
+import { expandTabs, renderFoldNote, type TextArea, wrapIndented } from "./layout.ts";
 import { findMatches, markMatches, markRanges } from "./matches.ts";
 import { sliceLine } from "./wrap.ts";
 
@@ -14,6 +15,7 @@ export type Fold = Readonly<{
   rows: number;
 }>;
 
+export const END_OF_FAILURE: Fold = { head: 0, tail: 3, rows: 1 };
 export const ONLY_MATCHES: Fold = { head: 0, tail: 0, rows: 1 };
 
 /** Styles one line of a text without changing it. */
@@ -71,13 +73,7 @@ function findMatchWindows(text: string, ranges: readonly Range[], length: number
   );
 }
 
-function renderMatchingLine(
-  text: string,
-  ranges: readonly Range[],
-  fold: Fold,
-  area: TextArea,
-  styleLine: LineStyler,
-): Line[] {
+function renderMatchingLine(text: string, ranges: readonly Range[], fold: Fold, area: TextArea, styleLine: LineStyler) {
   const parts = findMatchWindows(text, ranges, fold.rows * area.width, area.width);
   return sliceLine(markRanges(styleLine(text), ranges), parts).flatMap((part, index) => {
     const [from = 0, to = 0] = parts[index] ?? [];
@@ -134,12 +130,7 @@ function renderUnfolded(text: string, area: TextArea, styleLine: LineStyler): Li
 }
 
 /** A transcript's text, line for line: all of it if `fold` is null. What stays folded is never styled or wrapped. */
-export function renderText(
-  raw: string,
-  fold: Fold | null,
-  area: TextArea,
-  styleLine: LineStyler = createStyler(),
-): Line[] {
+export function renderText(raw: string, fold: Fold | null, area: TextArea, styleLine = createStyler()): Line[] {
   if (fold === ONLY_MATCHES && area.needles.length === 0) return [];
   const text = trimBlankLines(raw);
   if (text === "") return [];

@@ -42,32 +42,17 @@ const GRAMMARS = {
 };
 
 /** By highlight.js's scope, or the part of it before a dot. Yellow is left to matches. */
-const STYLES = new Map<string, Style>(
-  Object.entries<Style>({
-    keyword: { color: "magenta" },
-    "variable.language": { color: "magenta" },
-    "selector-tag": { color: "magenta" },
-    name: { color: "magenta" },
-    string: { color: "green" },
-    regexp: { color: "green" },
-    number: { color: "cyan" },
-    literal: { color: "cyan" },
-    symbol: { color: "cyan" },
-    type: { color: "cyan" },
-    built_in: { color: "cyan" },
-    variable: { color: "cyan" },
-    "title.class": { color: "cyan" },
-    title: { color: "blue" },
-    attr: { color: "blue" },
-    attribute: { color: "blue" },
-    "selector-class": { color: "blue" },
-    "selector-id": { color: "blue" },
-    section: { color: "blue", bold: true },
-    meta: { dim: true },
-    comment: { dim: true, italic: true },
-    subst: {},
-  }),
-);
+const SCOPES: readonly (readonly [Style, string[]])[] = [
+  [{ color: "magenta" }, ["keyword", "variable.language", "selector-tag", "name"]],
+  [{ color: "green" }, ["string", "regexp"]],
+  [{ color: "cyan" }, ["number", "literal", "symbol", "type", "built_in", "variable", "title.class"]],
+  [{ color: "blue" }, ["title", "attr", "attribute", "selector-class", "selector-id"]],
+  [{ color: "blue", bold: true }, ["section"]],
+  [{ dim: true }, ["meta"]],
+  [{ dim: true, italic: true }, ["comment"]],
+  [{}, ["subst"]],
+];
+const STYLES = new Map(SCOPES.flatMap(([style, scopes]) => scopes.map((scope) => [scope, style] as const)));
 
 /** Takes the place of highlight.js's HTML writer. The parser also calls `openNode` and `closeNode`, which its types omit. */
 class SpanEmitter implements Emitter {
@@ -84,12 +69,8 @@ class SpanEmitter implements Emitter {
   endScope(): void {
     this.styles.pop();
   }
-  openNode(scope: string): void {
-    this.startScope(scope);
-  }
-  closeNode(): void {
-    this.endScope();
-  }
+  openNode = this.startScope;
+  closeNode = this.endScope;
   __addSublanguage(inner: Emitter): void {
     for (const part of getSpans(inner)) this.spans.push(part);
   }

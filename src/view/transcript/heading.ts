@@ -1,22 +1,17 @@
 import { type Color, justifyLine, type Line, toSpan, truncate } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
-import { MONTHS } from "../../model/time-spec.ts";
-import { DIM } from "./layout.ts";
+import { formatClock, formatScreenDate, isSameDay } from "../times.ts";
+import { DIM } from "../widgets/theme.ts";
 
 export type AgentLabel = Readonly<{ id: string; color: Color }>;
 
+type HeadingOptions = Readonly<{ agent: AgentLabel; width: number; now: number }>;
+
 const DAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
-function isSameDay(a: number, b: number): boolean {
-  return new Date(a).toDateString() === new Date(b).toDateString();
-}
-
 function formatTime(at: number, before: number, now: number): string {
-  const date = new Date(at);
-  const time = date.toTimeString().slice(0, 5);
-  if (isSameDay(at, before)) return time;
-  const year = date.getFullYear() === new Date(now).getFullYear() ? "" : ` ${date.getFullYear()}`;
-  return `${DAYS[date.getDay()]} ${date.getDate()} ${MONTHS[date.getMonth()]}${year} ${time}`;
+  if (isSameDay(at, before)) return formatClock(at);
+  return `${DAYS[new Date(at).getDay()]} ${formatScreenDate(at, now)} ${formatClock(at)}`;
 }
 
 function getSpeakerKind({ type }: Step): string {
@@ -40,14 +35,9 @@ export function startsTurn(step: Step, previous: Step | undefined): boolean {
   return step.at !== null && previous.at !== null && !isSameDay(step.at, previous.at);
 }
 
-export function renderHeading(
-  step: Step,
-  previous: Step | undefined,
-  options: Readonly<{ agent: AgentLabel; width: number; now: number }>,
-): Line {
-  const { agent, width, now } = options;
-  const standing = describeStepStatus(step);
-  const left = [...renderSpeaker(step, agent), toSpan(standing && `  ${standing}`, { dim: true, italic: true })];
+export function renderHeading(step: Step, previous: Step | undefined, { agent, width, now }: HeadingOptions): Line {
+  const status = describeStepStatus(step);
+  const left = [...renderSpeaker(step, agent), toSpan(status && `  ${status}`, { dim: true, italic: true })];
   // A notice shows no time, so a day that began with one has not been named yet.
   const before = previous?.type === "notice" ? now : (previous?.at ?? now);
   const time = step.at === null ? "" : formatTime(step.at, before, now);

@@ -2,6 +2,7 @@ import { getLineText, type Line, measureLine, restyle, type Style, toSpan, trunc
 import type { Needle } from "../../model/needles.ts";
 import type { Range } from "../../model/normalize.ts";
 import { measureText } from "../../model/width.ts";
+import { DIM } from "../widgets/theme.ts";
 import { isMatch, markMatches } from "./matches.ts";
 import { sliceLine, wrap } from "./wrap.ts";
 
@@ -14,8 +15,6 @@ export type TextArea = Readonly<{
   /** Each line starts with a sign, as in a diff. Its later rows leave that column empty. */
   signed?: boolean;
 }>;
-
-export const DIM: Style = { dim: true };
 
 const TAB_STOP = 4;
 /** Text keeps at least this many cells; a margin that would leave it fewer is dropped. */

@@ -1,7 +1,7 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { getLineText, type Line, type Style, toSpan } from "../../model/line.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
-import { DIM } from "./layout.ts";
+import { DIM } from "../widgets/theme.ts";
 import { filterKnownTokens } from "./markdown-tokens.ts";
 
 /** A web address is shown after its label. Other targets are mostly long paths of the file that the label names. */

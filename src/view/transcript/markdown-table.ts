@@ -1,6 +1,8 @@
 import type { Token, Tokens } from "marked";
 import { type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
-import { DIM, expandTabs, flowText, splitLines, type TextArea } from "./layout.ts";
+import { DIM } from "../widgets/theme.ts";
+import { distributeWidths } from "../widgets/window.ts";
+import { expandTabs, flowText, splitLines, type TextArea } from "./layout.ts";
 import { renderInline } from "./markdown-inline.ts";
 
 type Row = readonly Line[];
@@ -9,17 +11,6 @@ type Align = Tokens.Table["align"][number];
 const DIVIDER = toSpan(" │ ", DIM);
 /** A column that has to wrap is not made narrower than this. */
 const NARROWEST = 10;
-
-/** Narrow columns keep their width and the wide ones share what is left. Null if that is too little. */
-function distributeWidths(wanted: readonly number[], room: number): number[] | null {
-  let left = room;
-  for (const [index, width] of wanted.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (wanted.length - index));
-    if (width > share) return share < NARROWEST ? null : wanted.map((each) => Math.min(each, share));
-    left -= width;
-  }
-  return [...wanted];
-}
 
 function alignCell(line: Line, width: number, align: Align | undefined): Line {
   const room = width - measureLine(line);
@@ -64,8 +55,10 @@ export function renderMarkdownTable(table: Tokens.Table, area: TextArea): Line[]
   const wanted = header.map((cell, column) =>
     rows.reduce((most, row) => Math.max(most, measureCell(row[column] ?? [])), Math.max(1, measureCell(cell))),
   );
-  const widths = distributeWidths(wanted, area.width - DIVIDER.text.length * (header.length - 1));
-  if (!widths) return renderAsRecords(header, rows, area);
+  const room = area.width - DIVIDER.text.length * (header.length - 1);
+  const widths = distributeWidths(wanted, room);
+  const tooNarrow = widths.some((width, column) => width < Math.min(NARROWEST, wanted[column] ?? 0));
+  if (tooNarrow || room < widths.length) return renderAsRecords(header, rows, area);
 
   const across = [toSpan(widths.map((width) => "─".repeat(width)).join("─┼─"), DIM)];
   const body = rows.map((row) => renderGridRow(row, widths, table.align, area));

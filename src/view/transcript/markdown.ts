@@ -1,9 +1,10 @@
-import type { MarkedToken, Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { type Line, type Style, toSpan } from "../../model/line.ts";
+import { DIM } from "../widgets/theme.ts";
 import { renderDiff } from "./diff.ts";
 import { type Fold, renderText, trimBlankLines } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
-import { DIM, drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
+import { drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
 import { renderInline } from "./markdown-inline.ts";
 import { renderMarkdownTable } from "./markdown-table.ts";
 import { filterKnownTokens, parseMarkdownBlocks } from "./markdown-tokens.ts";
@@ -40,10 +41,7 @@ function renderList(list: Tokens.List, area: TextArea, nesting: Nesting): Line[]
   const deeper = { ...nesting, lists: nesting.lists + 1 };
   const items = list.items.map((item, index) =>
     drawWithLabel(area, renderMarker(list, item, index, nesting), (inner) => {
-      const lines = stackBlocks(
-        filterKnownTokens(item.tokens).map((token) => renderBlock(token, inner, deeper)),
-        list.loose,
-      );
+      const lines = renderBlocks(item.tokens, inner, deeper, list.loose);
       return lines.length > 0 ? lines : [[]];
     }),
   );
@@ -65,12 +63,7 @@ function renderBlock(token: MarkedToken, area: TextArea, nesting: Nesting): Line
       return renderMarkdownTable(token, area);
     case "blockquote": {
       const quoted = { ...nesting, style: { italic: true } };
-      const draw = (inner: TextArea) =>
-        stackBlocks(
-          filterKnownTokens(token.tokens).map((each) => renderBlock(each, inner, quoted)),
-          true,
-        );
-      return drawWithBar(area, draw, { color: "magenta" });
+      return drawWithBar(area, (inner) => renderBlocks(token.tokens, inner, quoted, true), { color: "magenta" });
     }
     case "hr":
       return [[toSpan("─".repeat(area.width), DIM)]];
@@ -79,6 +72,11 @@ function renderBlock(token: MarkedToken, area: TextArea, nesting: Nesting): Line
     default:
       return renderText(token.raw, null, area);
   }
+}
+
+function renderBlocks(tokens: readonly Token[], area: TextArea, nesting: Nesting, spaced: boolean): Line[] {
+  const blocks = filterKnownTokens(tokens).map((token) => renderBlock(token, area, nesting));
+  return stackBlocks(blocks, spaced);
 }
 
 function stackBlocks(blocks: readonly Line[][], spaced: boolean): Line[] {
@@ -92,17 +90,12 @@ function ensureMatchesVisible(lines: Line[], source: string, area: TextArea): Li
   return hidesMatch(lines, source, area.needles) ? renderText(source, null, area) : lines;
 }
 
-export function renderMarkdown(
-  raw: string,
-  area: TextArea,
-  options: Readonly<{ open: boolean; spaced: boolean }>,
-): Line[] {
+export function renderMarkdown(raw: string, area: TextArea, options: { open: boolean; spaced: boolean }): Line[] {
   if (raw.length > LONGEST) return renderText(raw, options.open ? null : LONG_TEXT, area);
   const source = trimBlankLines(raw);
   const blocks = parseMarkdownBlocks(source)?.map((token) =>
     ensureMatchesVisible(renderBlock(token, area, { style: {}, lists: 0 }), token.raw, area),
   );
-  return blocks
-    ? ensureMatchesVisible(stackBlocks(blocks, options.spaced), source, area)
-    : renderText(source, null, area);
+  if (!blocks) return renderText(source, null, area);
+  return ensureMatchesVisible(stackBlocks(blocks, options.spaced), source, area);
 }

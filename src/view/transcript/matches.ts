@@ -59,8 +59,8 @@ export function findPresentNeedles(texts: readonly string[], needles: readonly N
   const missing = new Map(needles.map((needle) => [needle, normalizeNeedle(needle)]));
   for (const text of texts) {
     if (missing.size === 0) break;
-    const folded = normalizeBytes(Buffer.from(text));
-    const held = [...missing].flatMap(([needle, bytes]) => (findNormalized(folded, bytes) >= 0 ? [needle] : []));
+    const normalized = normalizeBytes(Buffer.from(text));
+    const held = [...missing].flatMap(([needle, bytes]) => (findNormalized(normalized, bytes) >= 0 ? [needle] : []));
     for (const needle of held)
       if (typeof needle === "string" || findMatches(text, [needle], 1).length > 0) missing.delete(needle);
   }

@@ -1,7 +1,9 @@
 import type { Notice } from "../../model/event.ts";
+import type { Span, Style } from "../../model/line.ts";
 import { type Line, toSpan } from "../../model/line.ts";
+import { DIM, ERROR, WARNING } from "../widgets/theme.ts";
 import { createStyler, type Fold, renderText } from "./folding.ts";
-import { DIM, drawIndented, drawWithBar, drawWithLabel, renderLabelledRule, type TextArea } from "./layout.ts";
+import { drawIndented, drawWithBar, drawWithLabel, renderLabelledRule, type TextArea } from "./layout.ts";
 
 const START: Fold = { head: 4, tail: 0, rows: 3 };
 const TASK: Fold = { head: 12, tail: 0, rows: 6 };
@@ -21,29 +23,21 @@ function renderTypedCommand(text: string, sign: string, fold: Fold | null, area:
 
 export function renderNotice({ notice, text = "" }: Notice, open: boolean, area: TextArea): Line[] {
   const fold = open ? null : START;
-  const renderDetail = (shown: Fold | null, styleLine = createStyler(DIM)) =>
-    drawIndented(area, 2, (inner) => renderText(text, shown, inner, styleLine));
+  const renderRuled = (label: Span, detailFold: Fold | null, style?: Style) => [
+    renderLabelledRule([label], area.width),
+    ...drawIndented(area, 2, (inner) => renderText(text, detailFold, inner, createStyler(style))),
+  ];
+  const renderDivider = (label: Span) =>
+    open ? renderRuled(label, null, DIM) : [renderLabelledRule([label], area.width)];
   switch (notice) {
     case "compacted":
-      return [
-        renderLabelledRule([toSpan(area.width > COMPACTED.length + 5 ? COMPACTED : "compacted here", DIM)], area.width),
-        ...(open ? renderDetail(null) : []),
-      ];
+      return renderDivider(toSpan(area.width > COMPACTED.length + 5 ? COMPACTED : "compacted here", DIM));
     case "interrupted":
-      return [
-        renderLabelledRule([toSpan("interrupted", { color: "yellow" })], area.width),
-        ...(open ? renderDetail(null) : []),
-      ];
+      return renderDivider(toSpan("interrupted", WARNING));
     case "error":
-      return [
-        renderLabelledRule([toSpan("API error", { color: "red", bold: true })], area.width),
-        ...renderDetail(fold, createStyler({ color: "red" })),
-      ];
+      return renderRuled(toSpan("API error", { color: "red", bold: true }), fold, ERROR);
     case "task":
-      return [
-        renderLabelledRule([toSpan("task from the parent session", DIM)], area.width),
-        ...renderDetail(open ? null : TASK, createStyler()),
-      ];
+      return renderRuled(toSpan("task from the parent session", DIM), open ? null : TASK);
     case "command":
       return renderTypedCommand(text, "/", fold, area);
     case "shell":

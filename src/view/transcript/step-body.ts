@@ -3,12 +3,14 @@ import { listFragments, type Prompt } from "../../model/event.ts";
 import { type Line, toSpan, truncate } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
 import type { CallStep, Step } from "../../model/step.ts";
+import { DIM } from "../widgets/theme.ts";
 import { renderCallBody } from "./call-body.ts";
 import { type Folders, getRecordedChanges, renderCallSummary } from "./call-head.ts";
 import { createStyler, type Fold, ONLY_MATCHES, renderText } from "./folding.ts";
-import { DIM, dimLine, drawWithLabel, type TextArea } from "./layout.ts";
+import { dimLine, drawWithLabel, type TextArea } from "./layout.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { findPresentNeedles, findUnhighlightedNeedles, hasMatch } from "./matches.ts";
+import { renderNotice } from "./notice.ts";
 
 export type BodyOptions = Folders & Readonly<{ open: boolean; compact: boolean }>;
 
@@ -34,8 +36,9 @@ function renderCall(call: CallStep, options: BodyOptions, area: TextArea): Line[
   return [summary, ...renderCallBody({ call, summary, folders: options, open: options.open }, area)];
 }
 
-function renderContent(step: Exclude<Step, { type: "notice" }>, options: BodyOptions, area: TextArea): Line[] {
+function renderContent(step: Step, options: BodyOptions, area: TextArea): Line[] {
   const { open, compact } = options;
+  if (step.type === "notice") return renderNotice(step, open, area);
   if (step.type === "prompt") return renderPrompt(step, open, area);
   if (step.type === "call") return renderCall(step, options, area);
   if (step.type === "unknown") return renderPrompt({ ...step, type: "prompt" }, open, area);
@@ -56,18 +59,11 @@ function renderHiddenMatch(step: Step, needle: Needle, area: TextArea): Line[] {
   );
 }
 
-/** Draws a step so that every needle that it holds is highlighted somewhere in it. */
-export function drawWithMatches(step: Step, area: TextArea, draw: (area: TextArea) => Line[]): Line[] {
+/** Draws a step without its heading and margin, so that every needle that it holds is highlighted somewhere. */
+export function renderStepBody(step: Step, options: BodyOptions, area: TextArea): Line[] {
   // Most steps hold no needle, and are then drawn without being searched again.
   const needles = findPresentNeedles(listSearchedTexts(step), area.needles);
-  const lines = draw({ ...area, needles });
-  return [
-    ...lines,
-    ...findUnhighlightedNeedles(lines, needles).flatMap((needle) => renderHiddenMatch(step, needle, area)),
-  ];
-}
-
-/** A step without its heading and margin. */
-export function renderStepBody(step: Exclude<Step, { type: "notice" }>, options: BodyOptions, area: TextArea): Line[] {
-  return drawWithMatches(step, area, (inner) => renderContent(step, options, inner));
+  const lines = renderContent(step, options, { ...area, needles });
+  const hidden = findUnhighlightedNeedles(lines, needles);
+  return [...lines, ...hidden.flatMap((needle) => renderHiddenMatch(step, needle, area))];
 }

@@ -1,18 +1,20 @@
-import { type Color, type Line, toSpan } from "../../model/line.ts";
+import { type Line, toSpan } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
+import { DIM } from "../widgets/theme.ts";
 import { getRecordedChanges, renderVerb } from "./call-head.ts";
+import type { AgentLabel } from "./heading.ts";
 import { describeStepStatus, renderHeading, renderSpeaker, startsTurn } from "./heading.ts";
 import { isHighlighterLoaded } from "./highlight.ts";
-import { DIM, dimLine, drawIndented, drawWithLabel, renderLabelledRule } from "./layout.ts";
+import type { TextArea } from "./layout.ts";
+import { dimLine, drawIndented, drawWithLabel, renderLabelledRule } from "./layout.ts";
 import { hasMatch, isMatch } from "./matches.ts";
-import { renderNotice } from "./notice.ts";
-import { drawWithMatches, listSearchedTexts, renderStepBody } from "./step-body.ts";
+import { listSearchedTexts, renderStepBody } from "./step-body.ts";
 
 export type StepOptions = Readonly<{
   width: number;
-  agent: Readonly<{ id: string; color: Color }>;
+  agent: AgentLabel;
   home: string;
   cwd: string | null;
   /** A match inside folded or hidden text reveals the lines around it. */
@@ -55,11 +57,11 @@ function isHidden(step: Step, toggled: boolean, options: StepOptions): boolean {
  * which cannot see what came before.
  */
 function renderLeadIn(step: Step, previous: Step | undefined, options: StepOptions): Line[] {
-  const standing = describeStepStatus(step);
+  const status = describeStepStatus(step);
   if (options.compact) {
-    return standing === describeStepStatus(previous)
+    return status === describeStepStatus(previous)
       ? []
-      : [renderLabelledRule([toSpan(standing || "this session", DIM)], options.width)];
+      : [renderLabelledRule([toSpan(status || "this session", DIM)], options.width)];
   }
   const gap: Line[] = previous && !isHidden(previous, false, options) ? [[]] : [];
   if (step.type === "notice") return gap;
@@ -68,8 +70,8 @@ function renderLeadIn(step: Step, previous: Step | undefined, options: StepOptio
 }
 
 function renderBodyWithMargin(step: Step, open: boolean, options: StepOptions): Line[] {
-  if (step.type === "notice") return drawWithMatches(step, options, (area) => renderNotice(step, open, area));
-  const draw = renderStepBody.bind(null, step, { ...options, open });
+  const draw = (area: TextArea) => renderStepBody(step, { ...options, open }, area);
+  if (step.type === "notice") return draw(options);
   if (!options.compact) {
     return drawIndented(options, MARGIN, (area) =>
       step.type === "call" ? drawWithLabel(area, renderVerb(step, VERB_CELLS), draw) : draw(area),
@@ -77,11 +79,8 @@ function renderBodyWithMargin(step: Step, open: boolean, options: StepOptions): 
   }
   const cells = Math.max(VERB_CELLS, options.agent.id.length) + MARGIN;
   if (step.type === "call") return drawWithLabel(options, renderVerb(step, cells), draw);
-  return drawWithLabel(
-    options,
-    step.type === "thinking" ? [toSpan("think".padEnd(cells), DIM)] : renderSpeaker(step, options.agent, cells),
-    draw,
-  );
+  if (step.type === "thinking") return drawWithLabel(options, [toSpan("think".padEnd(cells), DIM)], draw);
+  return drawWithLabel(options, renderSpeaker(step, options.agent, cells), draw);
 }
 
 function build(step: Step, previous: Step | undefined, toggled: boolean, options: StepOptions): StepLines {
@@ -103,21 +102,8 @@ function getCacheKey(toggled: boolean, options: StepOptions): string {
   const { width, agent, home, cwd, needles, tools, thinking, compact, openHint } = options;
   const coloured = options.highlight && isHighlighterLoaded();
   const today = new Date(options.now).setHours(0, 0, 0, 0);
-  return JSON.stringify([
-    toggled,
-    width,
-    agent.id,
-    agent.color,
-    home,
-    cwd,
-    needles,
-    tools,
-    thinking,
-    compact,
-    openHint,
-    coloured,
-    today,
-  ]);
+  const flags = [toggled, thinking, compact, openHint, coloured];
+  return JSON.stringify([flags, width, agent.id, agent.color, home, cwd, needles, tools, today]);
 }
 
 /** `previous` decides on the blank line and the heading. `toggled` inverts the step's folding. */

@@ -15,9 +15,8 @@ const clearFilter = (state: TriageState) => forwardKey(forwardKey({ ...state, fi
 function createDecisionHandler(decide: (state: TriageState, lesson: Lesson, direction: Direction) => LessonDecision) {
   return (state: TriageState, direction: Direction = 1): TriageState => {
     const [item, lesson] = [getSelectedItem(state.picker), getSelectedLesson(state)];
-    return item === null || !lesson
-      ? state
-      : { ...state, pendingDecision: { item, decision: decide(state, lesson, direction) } };
+    if (item === null || !lesson) return state;
+    return { ...state, pendingDecision: { item, decision: decide(state, lesson, direction) } };
   };
 }
 

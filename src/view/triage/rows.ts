@@ -52,12 +52,10 @@ export function createLessonPreview(lesson: Lesson, home: string): PickerPreview
   const { rule, scope, tool, trigger, alwaysOn, enforce, evidence, origin } = lesson;
   const renderFact = (name: string, value?: string): Line[] =>
     value ? [[toSpan(`${name}: `, DIM), toSafeSpan(value)]] : [];
+  const scopeName = formatScope(scope, (path) => shortenPath(path, home));
   const head = [
     [toSafeSpan(rule, BOLD)],
-    ...renderFact(
-      "Scope",
-      formatScope(scope, (path) => shortenPath(path, home)),
-    ),
+    ...renderFact("Scope", scopeName),
     ...renderFact("Tool", tool),
     ...renderFact("Trigger", trigger),
     ...renderFact("Marked", [...(alwaysOn ? ["always on"] : []), ...(enforce ? ["enforced"] : [])].join(", ")),

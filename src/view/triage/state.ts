@@ -6,7 +6,7 @@ import {
   getSelectedItem,
   openPicker,
   type PickerState,
-  resizePicker,
+  reflowPicker,
   selectItem,
   setPreview,
 } from "../picker/state.ts";
@@ -46,18 +46,14 @@ export function setPicker(state: TriageState, picker: PickerState): TriageState 
   return { ...state, picker: setPreview(picker, item, createLessonPreview(lesson, state.home)) };
 }
 
-export function openTriage(
-  lessons: readonly Lesson[],
-  offered: readonly LessonScope[],
-  home: string,
-  size: Size,
-): TriageState {
+export function openTriage(lessons: readonly Lesson[], offered: readonly LessonScope[], home: string, size: Size) {
   const picker = openPicker(toPickerContent(lessons), size);
   const scopes = lessons.map(({ scope }) => [scope, ...offered.filter((other) => !isEqualScope(other, scope))]);
   return setPicker({ picker, home, lessons, scopes, past: [], filtering: false, rewording: null, note: null }, picker);
 }
 
-export const resizeTriage = (state: TriageState, size: Size) => setPicker(state, resizePicker(state.picker, size));
+export const resizeTriage = (state: TriageState, size: Size) =>
+  setPicker(state, reflowPicker({ ...state.picker, size }));
 
 export const getSelectedLesson = ({ lessons, picker }: TriageState) => lessons[getSelectedItem(picker) ?? -1];
 
@@ -86,10 +82,10 @@ const NOTES = {
 export function applyDecision(state: TriageState, item: number, { type }: LessonDecision, lesson: Lesson): TriageState {
   const was = state.lessons[item] ?? lesson;
   const lessons = state.lessons.with(item, lesson);
-  const { subject, folded, widths, ...whole } = openPicker(toPickerContent(lessons), state.picker.size);
+  const { subject, normalized, widths, ...whole } = openPicker(toPickerContent(lessons), state.picker.size);
   // What is undone must be in sight, whatever the filter.
   const kept = state.picker.found.includes(item) ? state.picker : whole;
-  const picker = { ...kept, subject, folded, widths, shown: null };
+  const picker = { ...kept, subject, normalized, widths, shown: null };
   const place = type === "undo" || type === "scope" ? picker.found.indexOf(item) : findNextCandidate(picker, lessons);
   const past = type === "undo" ? state.past.slice(0, -1) : [...state.past, { item, was }];
   const done = lessons.every((each) => each.state !== "candidate") ? " No candidate is left: q quits." : "";

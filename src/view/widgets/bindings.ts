@@ -12,6 +12,16 @@ export type Binding<T> = Readonly<{
   run(target: T, direction: Direction): T;
 }>;
 
+export const STEPPING = { keys: ["down", "ctrl+n", "ctrl+j"], back: ["up", "ctrl+p", "ctrl+k"] };
+
+/** The keys of less, for every pane that is read. */
+export const SCROLLING = {
+  line: { keys: ["j", ...STEPPING.keys], back: ["k", ...STEPPING.back], help: "next / previous line" },
+  page: { keys: ["space", "pagedown", "ctrl+f"], back: ["b", "pageup", "ctrl+b"], help: "next / previous page" },
+  half: { keys: ["d", "ctrl+d"], back: ["u", "ctrl+u"], help: "half a page down / up" },
+  edge: { keys: ["G", "end"], back: ["g", "home"], help: "end / start; the end follows a live session" },
+} as const;
+
 export function getKeyName(input: Input): string | null {
   if (input.type === "key") return input.name;
   if (input.type === "text") return input.text === " " ? "space" : input.text;

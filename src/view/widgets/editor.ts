@@ -9,7 +9,7 @@ export type Editor = Readonly<{ text: string; caret: number; killed: string }>;
 const WORD = /[\p{L}\p{N}]/u;
 const NOT_SPACE = /\S/;
 
-function toSingleLine(text: string): string {
+export function toSingleLine(text: string): string {
   return sanitizeText(text).replace(/[\t\n]/g, " ");
 }
 

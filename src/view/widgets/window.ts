@@ -26,3 +26,14 @@ export function keepInView(top: number, index: number, shape: ListShape): number
   if (shape.count === 0) return 0;
   return clamp(top, findTopEndingAt(index, shape), Math.min(index, findTopEndingAt(shape.count - 1, shape)));
 }
+
+/** Narrow columns keep their width, and the wide ones share what is left. Each gets at least one cell. */
+export function distributeWidths(wanted: readonly number[], room: number): number[] {
+  let left = room;
+  for (const [index, width] of wanted.toSorted((a, b) => a - b).entries()) {
+    const share = Math.max(1, Math.floor(left / (wanted.length - index)));
+    if (width > share) return wanted.map((each) => Math.min(each, share));
+    left -= width;
+  }
+  return [...wanted];
+}

@@ -8,7 +8,7 @@ import { buildPlanParts } from "./plan.ts";
 import { readSessionSteps, type SessionSteps, type TreeSteps } from "./record.ts";
 import { buildSummaryParts, type Pricer } from "./summary.ts";
 
-const MAKERS: Readonly<Record<Tab, (record: TreeSteps, history: History, price?: Pricer) => TabPart[]>> = {
+const BUILDERS: Readonly<Record<Tab, (tree: TreeSteps, history: History, price?: Pricer) => TabPart[]>> = {
   changes: buildChangeParts,
   commands: buildCommandParts,
   plan: buildPlanParts,
@@ -44,6 +44,6 @@ export class TabBuilder {
       if (member.key !== key) subagents.push(known.get(member) ?? (yield* readSessionSteps(this.#history, member)));
     this.#readings = [own, ...subagents];
     yield;
-    return MAKERS[tab]({ ...own, subagents }, this.#history, this.#price);
+    return BUILDERS[tab]({ ...own, subagents }, this.#history, this.#price);
   }
 }

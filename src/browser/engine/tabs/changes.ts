@@ -1,8 +1,14 @@
-import { collectChanges, type Edit, type EditTurn, type SessionChanges } from "../../../insights/changes.ts";
+import {
+  type ChangedFile,
+  collectChanges,
+  type Edit,
+  type EditTurn,
+  type SessionChanges,
+} from "../../../insights/changes.ts";
 import { formatNumber, pluralize } from "../../../model/amounts.ts";
-import type { StepRef, TabPart } from "../../../view/tabs/content.ts";
-import { createCausePart, createHeadingPart, createNotePart, joinDetails, toFileTotal } from "./parts.ts";
-import { getSubagentSteps, type TreeSteps } from "./record.ts";
+import type { FileTotal, StepRef, TabPart } from "../../../view/tabs/content.ts";
+import { createCausePart, createHeadingPart, createNotePart, joinDetails } from "./parts.ts";
+import type { TreeSteps } from "./record.ts";
 
 const MOST_FILES = 2000;
 const MOST_EDITS = 1500;
@@ -13,9 +19,10 @@ const LEFT_OUT = { failed: "failed", unanswered: "without a result", rewound: "r
 
 type PromptedEdit = Readonly<{ edit: Edit; prompt: EditTurn["prompt"]; id: string; origin: StepRef }>;
 
-export function collectTreeChanges(record: TreeSteps, inherited = false): SessionChanges {
-  const subagents = record.subagents.map(({ session }) => session.key);
-  return collectChanges(record.steps, { inherited, subagents, readSteps: (key) => getSubagentSteps(record, key) });
+export function collectTreeChanges(tree: TreeSteps, inherited = false): SessionChanges {
+  const subagents = tree.subagents.map(({ session }) => session.key);
+  const readSteps = (key: string) => tree.subagents.find(({ session }) => session.key === key)?.steps ?? [];
+  return collectChanges(tree.steps, { inherited, subagents, readSteps });
 }
 
 export function formatChangeSize({ added, removed }: SessionChanges): string {
@@ -51,11 +58,8 @@ function selectShownEdits({ turns }: SessionChanges): Set<Edit> {
 
 function buildDiffParts({ edit, id, origin }: PromptedEdit): TabPart[] {
   const { diff, kind, movedTo } = edit;
-  if (diff.trim() === "") {
-    return [
-      createNotePart(id, movedTo ? "Moved" : kind === "delete" ? "Deleted" : "The agent recorded no diff", origin),
-    ];
-  }
+  const reason = movedTo ? "Moved" : kind === "delete" ? "Deleted" : "The agent recorded no diff";
+  if (diff.trim() === "") return [createNotePart(id, reason, origin)];
   if (diff.length <= LONGEST_DIFF) return [{ type: "diff", id, text: diff, origin }];
   const start = diff.slice(0, LONGEST_DIFF);
   const end = start.lastIndexOf("\n");
@@ -74,49 +78,38 @@ function buildEditParts(all: readonly PromptedEdit[], shown: ReadonlySet<Edit>, 
     ...(first && kept.length < all.length ? [createNotePart(`earlier ${first.id}`, earlier, first.origin)] : []),
     ...kept.flatMap((each, index) => {
       const { prompt, id } = each;
-      const isNew = prompt && prompt !== kept[index - 1]?.prompt;
-      return [
-        ...(isNew ? [createCausePart(`before ${id}`, "you", prompt, { key, number: prompt.number })] : []),
-        ...buildDiffParts(each),
-      ];
+      if (!prompt || prompt === kept[index - 1]?.prompt) return buildDiffParts(each);
+      return [createCausePart(`before ${id}`, "you", prompt, { key, number: prompt.number }), ...buildDiffParts(each)];
     }),
   ];
 }
 
-export function buildChangeParts(record: TreeSteps): TabPart[] {
-  const changes = collectTreeChanges(record);
-  const { key } = record.session;
+function toFileTotal({ path, movedFrom, kind, added, removed }: ChangedFile): FileTotal {
+  return { path: movedFrom ?? path, movedTo: movedFrom && path, kind, added, removed };
+}
+
+export function buildChangeParts(tree: TreeSteps): TabPart[] {
+  const changes = collectTreeChanges(tree);
+  const { key } = tree.session;
   if (changes.files.length === 0) return [];
   const byFile = groupEditsByFile(changes, key);
   const shown = selectShownEdits(changes);
   const files = changes.files.slice(0, MOST_FILES).map((file) => {
     const edits = byFile.get(file.path) ?? [];
-    return { type: "file" as const, path: file.path, file: toFileTotal(file), edits, origin: edits[0]?.origin };
+    const part = { type: "file" as const, file: toFileTotal(file), origin: edits[0]?.origin };
+    const opening: TabPart = { ...part, as: "opening", id: `file ${file.path}` };
+    const listed: TabPart = { ...part, as: "listed", id: `listed ${file.path}`, leadsTo: opening.id };
+    return { listed, details: [opening, ...buildEditParts(edits, shown, key)] };
   });
   const more = changes.files.length - files.length;
   const leftOut = Object.entries(changes.leftOut).flatMap(([reason, count]) =>
     count > 0 ? `${formatNumber(count)} ${LEFT_OUT[reason as keyof typeof LEFT_OUT]}` : [],
   );
+  const note = joinDetails(formatChangeSize(changes), leftOut.length > 0 && `edits left out: ${leftOut.join(", ")}`);
   return [
-    createHeadingPart(
-      "total",
-      `${pluralize(changes.files.length, "file")} changed`,
-      joinDetails(formatChangeSize(changes), leftOut.length > 0 && `edits left out: ${leftOut.join(", ")}`),
-    ),
-    ...files.map(
-      ({ type, path, file, origin }): TabPart => ({
-        type,
-        as: "listed",
-        id: `listed ${path}`,
-        file,
-        origin,
-        leadsTo: `file ${path}`,
-      }),
-    ),
+    createHeadingPart("total", `${pluralize(changes.files.length, "file")} changed`, note),
+    ...files.map(({ listed }) => listed),
     ...(more > 0 ? [createNotePart("more", `… ${pluralize(more, "more file")}; ah diff prints all`)] : []),
-    ...files.flatMap(({ type, path, file, origin, edits }): TabPart[] => [
-      { type, as: "opening", id: `file ${path}`, file, origin },
-      ...buildEditParts(edits, shown, key),
-    ]),
+    ...files.flatMap(({ details }) => details),
   ];
 }

@@ -4,7 +4,7 @@ import { sanitizeText, shorten } from "../../../model/safe-text.ts";
 import type { Step } from "../../../model/step.ts";
 import type { TabPart } from "../../../view/tabs/content.ts";
 import { createCausePart, createHeadingPart, createNotePart, joinDetails } from "./parts.ts";
-import { copyPrefix, type SessionSteps, type TreeSteps } from "./record.ts";
+import { copyClipped, type SessionSteps, type TreeSteps } from "./record.ts";
 
 const MOST_COMMANDS = 3000;
 const END_OF_FAILURE = { lines: 3, each: 300 };
@@ -13,8 +13,8 @@ const LONGEST_COMMAND = 20_000;
 type CommandStep = Readonly<{ key: string; step: Extract<Step, { type: "call" }>; cause: TabPart | undefined }>;
 
 /** A subagent's commands are listed where it was started, or last if that is not known. */
-function listCommandSteps(record: TreeSteps): CommandStep[] {
-  const waiting = new Map(record.subagents.map((reading) => [reading.session.key, reading]));
+function listCommandSteps(tree: TreeSteps): CommandStep[] {
+  const waiting = new Map(tree.subagents.map((reading) => [reading.session.key, reading]));
   const runs: CommandStep[] = [];
   const visit = ({ session, steps }: SessionSteps, isSubagent: boolean) => {
     const { key, title, createdAt } = session;
@@ -30,7 +30,7 @@ function listCommandSteps(record: TreeSteps): CommandStep[] {
       if (child) visit(child, true);
     }
   };
-  visit(record, false);
+  visit(tree, false);
   for (const reading of waiting.values()) visit(reading, true);
   return runs;
 }
@@ -38,18 +38,18 @@ function listCommandSteps(record: TreeSteps): CommandStep[] {
 function toCommandPart({ key, step }: CommandStep): TabPart {
   const { command = "", result, number } = step;
   const lines = sanitizeText(result?.text ?? "").split("\n");
-  const telling = lines.filter((line) => line.trim() !== "" && line !== `Exit code ${result?.exitCode}`);
-  const text = telling
+  const informative = lines.filter((line) => line.trim() !== "" && line !== `Exit code ${result?.exitCode}`);
+  const text = informative
     .slice(-END_OF_FAILURE.lines)
     .map((line) => shorten(line, END_OF_FAILURE.each))
     .join("\n");
-  const short = { ...step, command: copyPrefix(command, LONGEST_COMMAND), changes: undefined };
+  const short = { ...step, command: copyClipped(command, LONGEST_COMMAND), changes: undefined };
   const sent = { ...short, result: result && { ...result, text, changes: undefined } };
   return { type: "call", id: `${number} ${key}`, step: sent, origin: { key, number } };
 }
 
-export function buildCommandParts(record: TreeSteps): TabPart[] {
-  const runs = listCommandSteps(record);
+export function buildCommandParts(tree: TreeSteps): TabPart[] {
+  const runs = listCommandSteps(tree);
   if (runs.length === 0) return [];
   const failed = runs.filter(({ step }) => getOutcome(step.result) === "failed").length;
   const rewound = runs.filter(({ step }) => step.rewound).length;

@@ -1,8 +1,6 @@
-/** Parts that several tabs have. */
-import type { ChangedFile } from "../../../insights/changes.ts";
 import type { Time } from "../../../model/event.ts";
 import { collapseWhitespace, shorten } from "../../../model/safe-text.ts";
-import type { FileTotal, StepRef, TabPart, Tone } from "../../../view/tabs/content.ts";
+import type { StepRef, TabPart, Tone } from "../../../view/tabs/content.ts";
 
 const LINE_LENGTH = 240;
 
@@ -18,26 +16,18 @@ export function createNotePart(id: string, text: string, origin?: StepRef): TabP
   return { type: "note", id, text, origin };
 }
 
+type TimedText = Readonly<{ text: string; at: Time }>;
 type FactOptions = Readonly<{ id?: string; note?: string; tone?: Tone; origin?: StepRef }>;
 
 export function createFactPart(label: string, text: string, more: FactOptions = {}): TabPart {
   return { type: "fact", id: label, label, text, note: "", tone: "plain", ...more };
 }
 
-export function createCausePart(
-  id: string,
-  by: "you" | "agent",
-  said: { text: string; at: Time },
-  origin: StepRef,
-): TabPart {
+export function createCausePart(id: string, by: "you" | "agent", said: TimedText, origin: StepRef): TabPart {
   return { type: "cause", id, by, text: toBriefLine(said.text) || "(an image)", at: said.at, origin };
 }
 
 /** Returns no parts, not even the heading, if the section is empty. */
 export function createSectionParts(title: string, parts: readonly TabPart[], remark = ""): TabPart[] {
   return parts.length > 0 ? [createHeadingPart(title, title, remark), ...parts] : [];
-}
-
-export function toFileTotal({ path, movedFrom, kind, added, removed }: ChangedFile): FileTotal {
-  return { path: movedFrom ?? path, movedTo: movedFrom && path, kind, added, removed };
 }

@@ -5,9 +5,10 @@ import type { History } from "../../../search/history.ts";
 import type { TabPart } from "../../../view/tabs/content.ts";
 import { collectTreeChanges, groupEditsByFile } from "./changes.ts";
 import { createFactPart, createHeadingPart, createSectionParts, toBriefLine } from "./parts.ts";
-import { copyPrefix, type TreeSteps } from "./record.ts";
+import { copyClipped, type TreeSteps } from "./record.ts";
 
 const LONGEST_PLAN = 100_000;
+const FILE_TONES = { "not in plan": "warning", changed: "good", untouched: "plain" } as const;
 
 function buildChecklistParts({ session: { key }, steps }: TreeSteps, items: Checklist): TabPart[] {
   const last = steps.findLast((step) => step.type === "call" && step.plan && !step.rewound && !step.result?.failed);
@@ -20,29 +21,22 @@ function buildChecklistParts({ session: { key }, steps }: TreeSteps, items: Chec
 }
 
 /** A fork carries on its parent's plan, so what the parent did for it counts. */
-function buildFileParts(record: TreeSteps, text: string, home: string): TabPart[] {
-  const { key, cwd } = record.session;
-  const edits = groupEditsByFile(collectTreeChanges(record, true), key);
+function buildFileParts(tree: TreeSteps, text: string, home: string): TabPart[] {
+  const { key, cwd } = tree.session;
+  const edits = groupEditsByFile(collectTreeChanges(tree, true), key);
   const files = comparePlannedFiles(text, [...edits.keys()]);
   if (!files.some(({ planned }) => planned)) return [];
   const parts = files.map(({ path, planned, changed }) => {
-    const [label, tone] = !planned
-      ? (["not in plan", "warning"] as const)
-      : changed
-        ? (["changed", "good"] as const)
-        : (["untouched", "plain"] as const);
-    return createFactPart(label, shortenPath(path, home, cwd), {
-      id: `file ${path}`,
-      tone,
-      origin: edits.get(path)?.[0]?.origin,
-    });
+    const label = !planned ? "not in plan" : changed ? "changed" : "untouched";
+    const more = { id: `file ${path}`, tone: FILE_TONES[label], origin: edits.get(path)?.[0]?.origin };
+    return createFactPart(label, shortenPath(path, home, cwd), more);
   });
   return createSectionParts("Files", parts, "named in the plan, or changed");
 }
 
-export function buildPlanParts(record: TreeSteps, history: History): TabPart[] {
-  const { key } = record.session;
-  const { final, dropped } = collectPlans(record.steps, history.catalog.threads.findCarriedPlans(record.session));
+export function buildPlanParts(tree: TreeSteps, history: History): TabPart[] {
+  const { key } = tree.session;
+  const { final, dropped } = collectPlans(tree.steps, history.catalog.threads.findCarriedPlans(tree.session));
   const origin = final ? { key, number: final.number } : undefined;
   const drafts = dropped.map(({ number, outcome, text }) =>
     createFactPart(outcome, toBriefLine(text.split("\n", 1)[0]?.replace(/^#+ /, "") ?? ""), {
@@ -53,11 +47,11 @@ export function buildPlanParts(record: TreeSteps, history: History): TabPart[] {
   const plan: TabPart[] = final
     ? [
         createHeadingPart("Plan", "Plan", final.outcome, origin),
-        { type: "markdown", id: "text", text: copyPrefix(final.text, LONGEST_PLAN), origin },
+        { type: "markdown", id: "text", text: copyClipped(final.text, LONGEST_PLAN), origin },
       ]
     : [];
-  const items = buildChecklist(record.steps);
+  const items = buildChecklist(tree.steps);
   const intended = [final?.text ?? "", ...items.flatMap(({ text, status }) => (status === "dropped" ? [] : text))];
-  const files = buildFileParts(record, intended.join("\n"), history.context.host.home);
-  return [...buildChecklistParts(record, items), ...plan, ...files, ...createSectionParts("Dropped drafts", drafts)];
+  const files = buildFileParts(tree, intended.join("\n"), history.context.host.home);
+  return [...buildChecklistParts(tree, items), ...plan, ...files, ...createSectionParts("Dropped drafts", drafts)];
 }

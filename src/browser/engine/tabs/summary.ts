@@ -50,13 +50,8 @@ function formatTokenCounts({ input, output, cacheRead, cacheWrite }: Counts): st
 }
 
 function buildTokensPart(session: Session, { index }: History): TabPart {
-  const {
-    inputTokens: input,
-    outputTokens: output,
-    cacheReadTokens: cacheRead,
-    cacheWriteTokens: cacheWrite,
-  } = session;
-  const text = formatTokenCounts({ input, output, cacheRead, cacheWrite });
+  const { inputTokens, outputTokens, cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite } = session;
+  const text = formatTokenCounts({ input: inputTokens, output: outputTokens, cacheRead, cacheWrite });
   const caveats = { tokens_are_lower_bound: hasPartialUsage(index, [session.row]) };
   return text
     ? createFactPart("tokens", markTokens(text, caveats))
@@ -84,14 +79,10 @@ function buildCostParts({ key }: Session, usage: readonly UsageRecord[]): TabPar
     });
   const totals = sumUsageRecords(own);
   const source = own.every(({ recorded }) => recorded) ? "as the agent recorded it" : "estimated";
-  return [
-    ...(own.length > 0
-      ? [createFactPart("cost", formatCost(totals), { note: describeCaveats(totals) || source })]
-      : []),
-    ...(below.length > 0
-      ? [withTokens("subagents", sumUsageRecords(below)), withTokens("total", sumUsageRecords(usage))]
-      : []),
-  ];
+  const parts =
+    own.length > 0 ? [createFactPart("cost", formatCost(totals), { note: describeCaveats(totals) || source })] : [];
+  if (below.length === 0) return parts;
+  return [...parts, withTokens("subagents", sumUsageRecords(below)), withTokens("total", sumUsageRecords(usage))];
 }
 
 function describeWork({ promptCount, toolCalls, toolErrors }: Session): string {
@@ -99,10 +90,10 @@ function describeWork({ promptCount, toolCalls, toolErrors }: Session): string {
   return joinDetails(promptCount > 0 && pluralize(promptCount, "prompt"), pluralize(toolCalls, "tool call"), failed);
 }
 
-function buildFactParts(record: TreeSteps, history: History, usage: readonly UsageRecord[]): TabPart[] {
-  const { session } = record;
+function buildFactParts(tree: TreeSteps, history: History, usage: readonly UsageRecord[]): TabPart[] {
+  const { session } = tree;
   const { state, evidence } = history.getState(session);
-  const changes = collectTreeChanges(record);
+  const changes = collectTreeChanges(tree);
   const models = listModelsUsed(history.index, session).join(", ") || session.model;
   const folder = session.cwd && shortenPath(session.cwd, history.context.host.home);
   return [
@@ -133,11 +124,9 @@ function buildPromptParts({ turns }: Digest, key: string): TabPart[] {
   return left > 1 ? parts.toSpliced(1, left, createNotePart("prompts", `… ${pluralize(left, "more prompt")}`)) : parts;
 }
 
-function takeNewest(parts: readonly TabPart[], most: number, noun: string): TabPart[] {
+function takeNewest(parts: TabPart[], most: number, noun: string): TabPart[] {
   const left = parts.length - most;
-  return left > 1
-    ? [createNotePart(noun, `… ${pluralize(left, `earlier ${noun}`)}`), ...parts.slice(left)]
-    : [...parts];
+  return left > 1 ? parts.toSpliced(0, left, createNotePart(noun, `… ${pluralize(left, `earlier ${noun}`)}`)) : parts;
 }
 
 function buildFailureParts({ failures }: Digest, { key, cwd }: Session): TabPart[] {
@@ -161,21 +150,18 @@ function buildSubagentParts({ subagents }: TreeSteps, history: History, usage: r
     const { key, title, inputTokens, outputTokens } = session;
     const tokens =
       outputTokens !== null && `${formatNumber(inputTokens ?? 0)}\u00a0in · ${formatNumber(outputTokens)}\u00a0out`;
-    const more = {
-      id: key,
-      note: joinDetails(describeWork(session), tokens, costs.get(key)),
-      origin: { key, number: 0 },
-    };
-    return createFactPart(history.getState(session).state, title || "(no prompt)", more);
+    const note = joinDetails(describeWork(session), tokens, costs.get(key));
+    const origin = { key, number: 0 };
+    return createFactPart(history.getState(session).state, title || "(no prompt)", { id: key, note, origin });
   });
   return takeNewest(parts, MOST.subagents, "subagent");
 }
 
-export function buildSummaryParts(record: TreeSteps, history: History, price?: Pricer): TabPart[] {
-  const usage = price?.(history, record.session) ?? [];
-  const { key } = record.session;
-  const digest = buildDigest(record.steps, undefined, record.session.ending);
-  const reply = record.steps.findLast((step) => step.type === "reply" && !step.rewound && step.text.trim() !== "");
+export function buildSummaryParts(tree: TreeSteps, history: History, price?: Pricer): TabPart[] {
+  const usage = price?.(history, tree.session) ?? [];
+  const { key } = tree.session;
+  const digest = buildDigest(tree.steps, undefined, tree.session.ending);
+  const reply = tree.steps.findLast((step) => step.type === "reply" && !step.rewound && step.text.trim() !== "");
   const origin = reply && { key, number: reply.number };
   const conclusion: TabPart[] = digest.conclusion
     ? [{ type: "markdown", id: "reply", text: digest.conclusion, origin }]
@@ -184,11 +170,11 @@ export function buildSummaryParts(record: TreeSteps, history: History, price?: P
     createFactPart("!", toBriefLine(text), { id: `open ${index}`, tone: "warning" }),
   );
   return [
-    ...createSectionParts("Session", buildFactParts(record, history, usage)),
-    ...createSectionParts("Looks unfinished", record.session.promptsOnly ? [] : unfinished),
+    ...createSectionParts("Session", buildFactParts(tree, history, usage)),
+    ...createSectionParts("Looks unfinished", tree.session.promptsOnly ? [] : unfinished),
     ...createSectionParts("Asked", buildPromptParts(digest, key)),
     ...createSectionParts(digest.concluded ? "Concluded" : "Last reply", conclusion),
-    ...createSectionParts("Failures", buildFailureParts(digest, record.session)),
-    ...createSectionParts("Subagents", buildSubagentParts(record, history, usage)),
+    ...createSectionParts("Failures", buildFailureParts(digest, tree.session)),
+    ...createSectionParts("Subagents", buildSubagentParts(tree, history, usage)),
   ];
 }

@@ -1,15 +1,13 @@
 import type { Line } from "../model/line.ts";
+import type { StatusMessage } from "./effects.ts";
 import type { Size } from "./input.ts";
 import type { EngineStatus } from "./protocol.ts";
 import { wrap } from "./transcript/wrap.ts";
-import { indent, toSafeSpan, WARNING } from "./widgets/theme.ts";
+import { ERROR, indent, toSafeSpan, WARNING } from "./widgets/theme.ts";
 
 let last: Readonly<{ text: string; size: Size; lines: readonly Line[] }> | undefined;
 
-/**
- * Renders the announcement above the status line, one sentence to a line. It is omitted if it would take over a quarter
- * of the screen.
- */
+/** Renders one sentence to a line, or nothing if that would take over a quarter of the screen. */
 export function renderAnnouncement(status: EngineStatus | null, size: Size): readonly Line[] {
   const text = status?.announcement;
   if (!text) return [];
@@ -19,4 +17,10 @@ export function renderAnnouncement(status: EngineStatus | null, size: Size): rea
     last = { text, size, lines: lines.length <= size.rows / 4 ? indent(lines) : [] };
   }
   return last.lines;
+}
+
+/** An error ends with what to do about it, so it may take a third of the screen. The last line is the status line. */
+export function renderError(message: StatusMessage | null, { columns, rows }: Size): readonly Line[] {
+  if (message?.tone !== "error") return [];
+  return wrap([toSafeSpan(message.text, ERROR)], Math.max(1, columns - 2)).slice(0, Math.max(1, Math.floor(rows / 3)));
 }

@@ -50,10 +50,7 @@ export interface Recorder {
   unfinished(): void;
 }
 
-/**
- * The offset at which reading `source.path` stopped, and the state that the reader needs to continue. It is stored as
- * JSON.
- */
+/** Where reading `source.path` stopped, and the state that the reader needs to continue. It is stored as JSON. */
 export type Bookmark = Readonly<{
   offset: number;
   state: unknown;
@@ -64,10 +61,7 @@ export type Bookmark = Readonly<{
 /** Thrown when a reader that resumed from a bookmark finds a record that changes earlier entries. */
 export class FullReadRequired extends Error {}
 
-/**
- * `elsewhere` means that the agent runs outside the session's own folder. `reading` is a file that the prompt asks it
- * to read.
- */
+/** `elsewhere`: the agent runs outside the session's folder. `reading`: a file that the prompt asks it to read. */
 export type StartOptions = Readonly<{ prompt?: string; elsewhere?: boolean; reading?: string }>;
 
 export type FileKind = "instruction" | "rule" | "memory" | "skill";
@@ -148,10 +142,7 @@ export type RestorePlan = Readonly<{
   restoreMarker?: Readonly<{ path: string; text: string }>;
   /** Returns where to restore the file that was backed up from this path. */
   relocate?(path: string): string;
-  /**
-   * Whether a file would make the agent delete the session again. Such a file is skipped, unless that would skip every
-   * file.
-   */
+  /** Whether a file would make the agent delete the session again. It is skipped, unless every file would be. */
   omits?(path: string, bytes: Buffer): boolean;
   /** Returns the bytes to write instead of the backed-up ones. */
   revise?(path: string, bytes: Buffer, now: number): Buffer;
@@ -168,10 +159,7 @@ export type ImportMethod = Readonly<{
   toDocument(rows: readonly TableRow[]): string;
   /** The command runs in the session's folder. */
   command(file: string): Readonly<{ args: string[]; env: Record<string, string> }>;
-  /**
-   * For a command that can fail halfway, returns the variables that point it at a new database in this folder, for a
-   * trial run.
-   */
+  /** If the command can fail halfway: the variables that point a trial run at a new database in this folder. */
   redirect?(folder: string): Record<string, string>;
 }>;
 
@@ -202,7 +190,7 @@ export type KnownFormat = Readonly<{
 }>;
 
 /** One line that the user typed, with `!` before a shell command. `id` is the session's id. */
-export type LoggedLine = Readonly<{ id?: string; line?: string; at: Time; cwd?: string }>;
+type LoggedLine = Readonly<{ id?: string; line?: string; at: Time; cwd?: string }>;
 
 /** The files in which an agent logs typed prompts. They outlive its transcripts. */
 export type PromptLog = Readonly<{
@@ -240,10 +228,7 @@ export interface Agent {
   places(root: string, host: Host): string[];
   /** Without this, its store is not checked for unknown formats. */
   readonly known?: KnownFormat;
-  /**
-   * Runs before every command, so it should only list folders and stat files. Any file read goes through
-   * `disk.remember`.
-   */
+  /** Runs before every command, so it should only list and stat. Any file read goes through `disk.remember`. */
   sources(root: string, disk: TrackedFs, host: Host): Source[];
   /** `sources` reads its `host`, so a listing that was cached in another shell or folder may be out of date. */
   readonly listsByHost?: boolean;
@@ -265,10 +250,7 @@ export interface Agent {
   readonly promptLog?: PromptLog;
   /** How long after its last change the agent deletes a session by itself, if it does. */
   deletesAfterDays?(root: string, disk: TrackedFs): number | undefined;
-  /**
-   * Lists the open sessions under a root. If processes are `hidden`, it lists all that the agent's records mark as
-   * open.
-   */
+  /** Lists a root's open sessions or, if processes are `hidden`, all that the agent's records mark as open. */
   live?(root: string, disk: TrackedFs, host: Host, hidden?: boolean): LiveSession[];
   /** Whether `live` could miss this session while it is open. */
   isUntracked?(session: Session): boolean;
@@ -293,10 +275,7 @@ export interface Agent {
   /** The arguments that resume a session. It is called only for sessions that can be resumed. */
   resume?(session: Session, options: StartOptions): string[];
   fork?(session: Session, options: StartOptions): string[];
-  /**
-   * The arguments that start a new interactive session. They omit the prompt if passing it would make the agent run
-   * unattended.
-   */
+  /** The arguments that start an interactive session, without the prompt if that would make it run unattended. */
   start?(options: StartOptions): string[];
   /** The arguments that make the agent answer its standard input once, without tools and without saving a session. */
   readonly oneShotArgs?: readonly string[];

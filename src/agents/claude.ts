@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { asNumber } from "../model/json.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, Instructions } from "./agent.ts";
 import { isCoworkRoot, listCoworkRoots, listCoworkSources } from "./claude/cowork.ts";
 import { fileBackups } from "./claude/file-history.ts";
-import { claudeInstructions } from "./claude/instructions.ts";
 import { listClaudeLiveSessions } from "./claude/live.ts";
 import { claudePromptLog } from "./claude/prompt-log.ts";
 import { listClaudeSources } from "./claude/sources.ts";
@@ -15,6 +14,31 @@ import { listXcodeHomes } from "./shared/folders.ts";
 import { defineMovableHome } from "./shared/profile.ts";
 
 const home = defineMovableHome("CLAUDE_CONFIG_DIR", ".claude");
+
+/** Claude Code truncates a longer name to this length and appends a hash. */
+const LONGEST_NAME = 200;
+
+function isFor(name: string, project: string): boolean {
+  const encoded = project.replace(/[^a-zA-Z0-9]/g, "-");
+  return name === encoded || (encoded.length > LONGEST_NAME && name.startsWith(`${encoded.slice(0, LONGEST_NAME)}-`));
+}
+
+const instructions: Instructions = {
+  homes: home.roots,
+  global: {
+    instruction: ["CLAUDE.md"],
+    rule: ["rules/**/*.md"],
+    memory: ["agent-memory/*/*.md"],
+    skill: ["skills/*/SKILL.md"],
+  },
+  project: {
+    instruction: ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"],
+    rule: [".claude/rules/**/*.md"],
+    memory: [".claude/agent-memory/*/*.md", ".claude/agent-memory-local/*/*.md"],
+    skill: [".claude/skills/*/SKILL.md"],
+  },
+  perProject: [{ under: "projects", files: { memory: ["memory/*.md"] }, isFor }],
+};
 
 export const claude: Agent = {
   id: "claude",
@@ -40,7 +64,7 @@ export const claude: Agent = {
   live: listClaudeLiveSessions,
   isUntracked: ({ root }) => isCoworkRoot(root),
   setupTargets: findClaudeTargets,
-  instructions: claudeInstructions,
+  instructions,
   childEnv: { session: "CLAUDE_CODE_SESSION_ID", marker: "CLAUDECODE" },
   program: "claude",
   installedAt: ({ home }) => [join(home, ".local/bin/claude"), join(home, ".claude/local/claude")],

@@ -5,7 +5,7 @@ import type { LiveSession } from "../model/session.ts";
 import type { Agent, Instructions, StartOptions } from "./agent.ts";
 import { isDetached } from "./codex/daemon.ts";
 import { readCodexSession } from "./codex/read.ts";
-import { listCodexFolders, listCodexSources } from "./codex/sources.ts";
+import { ACTIVE, ARCHIVED, listCodexSources } from "./codex/sources.ts";
 import { codexFormat } from "./known-formats.ts";
 import { findCodexTargets } from "./setup-targets.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
@@ -16,14 +16,9 @@ import type { TrackedFs } from "./shared/tracked-fs.ts";
 /** A background server may hold the lock after the terminal has closed, so a lock only means "loaded". */
 function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
   const locks = disk.list(join(root, "thread-writer-locks")).filter(({ name }) => /^[^.].*\.lock$/.test(name));
-  return findLockedFiles(
-    locks.map((lock) => lock.path),
-    { hidden },
-  ).map(({ path, pid }) => ({
-    id: basename(path, ".lock"),
-    pid,
-    state: "loaded",
-  }));
+  const paths = locks.map((lock) => lock.path);
+  const held = findLockedFiles(paths, { hidden });
+  return held.map(({ path, pid }) => ({ id: basename(path, ".lock"), pid, state: "loaded" }));
 }
 
 /** After `--`, a prompt cannot be parsed as an option or a subcommand. */
@@ -51,7 +46,7 @@ export const codex: Agent = {
   records: ["tools", "thinking", "tokens", "subagents", "forks", "plans"],
   ...home,
   roots: (host) => [...home.roots(host), ...listXcodeHomes(host, "codex")],
-  places: listCodexFolders,
+  places: (root) => [join(root, ACTIVE), join(root, ARCHIVED)],
   sources: listCodexSources,
   read: readCodexSession,
   promptLog: {

@@ -1,12 +1,7 @@
 import { join } from "node:path";
 import type { Agent } from "./agent.ts";
 import { copilotInstructions } from "./copilot/instructions.ts";
-import {
-  listCopilotLiveSessions,
-  listCopilotSources,
-  listCopilotSourcesInFile,
-  STATE_FOLDER,
-} from "./copilot/sources.ts";
+import { listCopilotLiveSessions, listCopilotSources, listSourcesInFile, STATE_FOLDER } from "./copilot/sources.ts";
 import { readRawSubagent } from "./copilot/subagents.ts";
 import { readCopilotTranscript } from "./copilot/transcript.ts";
 import { copilotFormat } from "./known-formats.ts";
@@ -27,7 +22,7 @@ export const copilot: Agent = {
   ...defineMovableHome("COPILOT_HOME", ".copilot"),
   places: (root) => [join(root, STATE_FOLDER)],
   sources: listCopilotSources,
-  sourcesInFile: listCopilotSourcesInFile,
+  sourcesInFile: listSourcesInFile,
   read: readCopilotTranscript,
   raw: (session) => (session.subagent ? readRawSubagent(session.path) : undefined),
   live: listCopilotLiveSessions,

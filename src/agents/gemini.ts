@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import { asRecord, asText } from "../model/json.ts";
 import type { Agent } from "./agent.ts";
-import { geminiInstructions } from "./gemini/instructions.ts";
+import { listConfiguredGlobs } from "./gemini/instructions.ts";
 import { geminiPromptLog } from "./gemini/prompt-log.ts";
 import { readGeminiChat } from "./gemini/read.ts";
 import { planRestore } from "./gemini/restore.ts";
@@ -25,9 +25,8 @@ function parseDays(period: string): number | undefined {
 
 /** Gemini turns its clean-up off if the age is invalid or below the minimum. */
 export function readRetentionDays(root: string, disk: TrackedFs): number | undefined {
-  const { enabled, maxAge, minRetention } = asRecord(
-    asRecord(disk.json(join(root, "settings.json")).general).sessionRetention,
-  );
+  const { general } = disk.json(join(root, "settings.json"));
+  const { enabled, maxAge, minRetention } = asRecord(asRecord(general).sessionRetention);
   const days = enabled === false ? undefined : parseDays(asText(maxAge) ?? "30d");
   return days !== undefined && days >= (parseDays(asText(minRetention) ?? "") ?? 1) ? days : undefined;
 }
@@ -50,7 +49,7 @@ export const gemini: Agent = {
   planRestore,
   deletesAfterDays: readRetentionDays,
   setupTargets: findGeminiTargets,
-  instructions: geminiInstructions,
+  instructions: { homes: home.roots, more: listConfiguredGlobs },
   childEnv: { marker: "GEMINI_CLI" },
   program: "gemini",
   // Given a first prompt, a resumed session sends it but shows neither it nor the reply.

@@ -18,7 +18,7 @@ const SHARED_FILES: Instructions = {
   project: { instruction: ["AGENTS.md"], skill: [".agents/skills/*/SKILL.md"] },
 };
 
-export type InstructionQuery = Readonly<{
+type InstructionQuery = Readonly<{
   agents: readonly string[] | undefined;
   kinds: readonly FileKind[];
   folders: readonly string[];

@@ -77,9 +77,8 @@ function listLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = fa
     .flatMap(({ path }): LiveSession[] => {
       const entry = disk.json(path);
       const [id, pid] = [asText(entry.sessionId), asNumber(entry.pid)];
-      return id && pid && (hidden || isRunning(pid))
-        ? [{ id, pid, state: "loaded", since: asTime(entry.startedAt) }]
-        : [];
+      if (!id || !pid || !(hidden || isRunning(pid))) return [];
+      return [{ id, pid, state: "loaded", since: asTime(entry.startedAt) }];
     });
 }
 

@@ -4,10 +4,7 @@ import { TrackedFs } from "./shared/tracked-fs.ts";
 
 const DAY = 86_400_000;
 
-/**
- * Clocks and file times differ slightly, so a session that disappears in the last tenth of its retention counts as
- * expired.
- */
+/** Clocks and file times differ, so a session that disappears in the last tenth of its retention counts as expired. */
 const EARLY_SHARE = 0.9;
 
 /** How many milliseconds the agent keeps a session. Infinite if it has no clean-up. */

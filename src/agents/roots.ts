@@ -24,10 +24,7 @@ export type Root = AgentRef &
     vault: string;
     /** `covered` are the agent's folders, whose sessions a pattern must not list a second time. */
     patterns?: Readonly<{ globs: readonly string[]; covered: readonly string[] }>;
-    /**
-     * Set on a root that no longer exists and survives only in the vault. It is the agent's current folder, or null if
-     * there is none.
-     */
+    /** Set on a root that survives only in the vault. It is the agent's current folder, or null if there is none. */
     successor?: string | null;
   }>;
 
@@ -47,10 +44,8 @@ function listCustomAgents({ agents }: Settings): AgentRef[] {
   return Object.entries(agents).flatMap(([agent, { plugin, disabled, place }]): AgentRef[] => {
     if (findBuiltIn(agent) || (disabled && plugin === null)) return [];
     if (plugin !== null && findBuiltIn(plugin)) return [{ agent, plugin }];
-    const guess = suggestName(
-      plugin ?? agent,
-      AGENTS.map(({ id }) => id),
-    );
+    const ids = AGENTS.map(({ id }) => id);
+    const guess = suggestName(plugin ?? agent, ids);
     const problem = plugin === null ? "is not a known agent, and has no plugin" : `names the unknown agent '${plugin}'`;
     throw new UserError(`${place} ${problem}.${guess || " Name the agent whose format it has as its plugin."}`);
   });
@@ -88,22 +83,16 @@ export function listAgentRoots(named: AgentRef, host: Host, settings: Settings):
   const agent = getAgent(named);
   const covered = dedupeRoots([...(named.plugin ? [] : agent.roots(host)), ...homes], agent.reaches);
   const vault = getVaultFolder({ host, settings });
-  const added = {
-    ...named,
-    vault,
-    host,
-    path: `patterns for ${named.plugin ?? named.agent}`,
-    patterns: { globs, covered },
-  };
-  return [...covered.map((path) => ({ ...named, path, host, vault })), ...(globs.length > 0 ? [added] : [])];
+  const roots = covered.map((path) => ({ ...named, path, host, vault }));
+  const label = `patterns for ${named.plugin ?? named.agent}`;
+  return globs.length > 0 ? [...roots, { ...named, path: label, host, vault, patterns: { globs, covered } }] : roots;
 }
 
 export function listRoots(host: Host, settings: Settings): Root[] {
   const enabled = listAgentRefs(settings).filter(({ agent }) => !getAgentSettings(settings, agent).disabled);
   const roots = enabled.flatMap((named) => listAgentRoots(named, host, settings));
   const vault = getVaultFolder({ host, settings });
-  const blanks = enabled.map((named) => [getAgent(named), { ...named, path: "", host, vault }] as const);
-  return [...roots, ...findFormerRoots(roots, blanks)];
+  return [...roots, ...findFormerRoots(roots, enabled, host, vault)];
 }
 
 /** Returns the folder that now replaces a session's root, or the root itself. */
@@ -111,15 +100,14 @@ export function findCurrentRoot({ host, settings }: Context, { agent, root }: Pi
   return listRoots(host, settings).find((each) => each.agent === agent && each.path === root)?.successor ?? root;
 }
 
-/** Finds roots that have sessions in the vault but no longer exist. `blanks` has a root with an empty path for each enabled agent. */
-function findFormerRoots(roots: readonly Root[], blanks: readonly (readonly [Agent, Root])[]): Root[] {
-  const vault = blanks[0]?.[1].vault;
-  return (vault === undefined ? [] : listOtherRoots(vault, roots)).flatMap(({ agent: id, path }) => {
-    const [agent, blank] = blanks.find(([each]) => each.id === id) ?? [];
-    if (!agent || !blank || !isVacated(agent, { ...blank, path })) return [];
+/** Finds roots that have sessions in the vault but no longer exist. */
+function findFormerRoots(roots: readonly Root[], enabled: readonly AgentRef[], host: Host, vault: string): Root[] {
+  return (enabled.length > 0 ? listOtherRoots(vault, roots) : []).flatMap(({ agent: id, path }) => {
+    const named = enabled.find(({ agent }) => agent === id);
+    if (!named || !isVacated(getAgent(named), { path, host })) return [];
     const [nearest] = roots
       .filter((root) => root.agent === id && !root.patterns)
       .sort((a, b) => countSharedNames(b.path, path) - countSharedNames(a.path, path));
-    return { ...blank, path, successor: nearest?.path ?? null };
+    return { ...named, path, host, vault, successor: nearest?.path ?? null };
   });
 }

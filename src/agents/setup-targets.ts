@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { Json } from "../model/json.ts";
 import type { FindSetupTargets, McpServerConfig, McpServerList, SetupTargets } from "./agent.ts";
-import { listClineRoots as clineRoots, getClineDataFolder } from "./cline/sources.ts";
+import { getClineDataFolder, listClineRoots } from "./cline/sources.ts";
 import { readContextFileNames } from "./gemini/instructions.ts";
 import { getTerminalStorage, listRooRoots } from "./roo/tasks.ts";
 import { TrackedFs } from "./shared/tracked-fs.ts";
@@ -31,7 +31,7 @@ const defineTomlList = (home: string, entry = toPlainEntry): McpServerList => ({
 });
 
 /** Picks the file that the agent reads now among alternatives, because creating another would shadow it. */
-const findActiveFile = (home: string, names: readonly string[], otherwise: string) =>
+const findActiveFile = (home: string, names: readonly string[], otherwise = names[0] ?? "") =>
   names.map((name) => join(home, name)).find(existsSync) ?? join(home, otherwise);
 
 /** Most agents load the skills in this folder. */
@@ -39,20 +39,18 @@ export const getSharedSkills = ({ home }: Pick<Host, "home">) => join(home, ".ag
 /** Some other agents also load Claude Code's skills, from the default location. */
 const getClaudeSkills = ({ home }: Host) => join(home, ".claude", "skills");
 
-/** Defines the targets of an agent that counts as installed when its folder exists. */
+/** Defines the targets of an agent that counts as installed when its folder exists, unless it gives other `signs`. */
 const definePerHome =
-  (getTargets: (home: string, host: Host) => Omit<SetupTargets, "signs">): FindSetupTargets =>
+  (getTargets: (home: string, host: Host) => Omit<SetupTargets, "signs"> & Partial<SetupTargets>): FindSetupTargets =>
   (homes, host) =>
     homes.map((home) => ({ signs: [home], ...getTargets(home, host) }));
 
-export const findClaudeTargets: FindSetupTargets = (homes, host) =>
-  homes.map((home) => ({
-    signs: [home],
-    servers: defineJsonList(join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, ".claude.json"), toStdioEntry),
-    skills: [join(home, "skills")],
-    instructions: join(home, "CLAUDE.md"),
-    hooks: { file: join(home, "settings.json"), takesArgs: true },
-  }));
+export const findClaudeTargets = definePerHome((home, host) => ({
+  servers: defineJsonList(join(host.env.CLAUDE_CONFIG_DIR ? home : host.home, ".claude.json"), toStdioEntry),
+  skills: [join(home, "skills")],
+  instructions: join(home, "CLAUDE.md"),
+  hooks: { file: join(home, "settings.json"), takesArgs: true },
+}));
 
 export const findCodexTargets = definePerHome((home, host) => ({
   servers: defineTomlList(home),
@@ -73,13 +71,12 @@ export const findGeminiTargets: FindSetupTargets = (homes) =>
     })),
   );
 
-export const findAgyTargets: FindSetupTargets = (homes) =>
-  homes.map((home) => ({
-    signs: [join(home, "antigravity-cli"), join(home, "antigravity")],
-    servers: defineJsonList(join(home, "config", "mcp_config.json")),
-    skills: [join(home, "config", "skills")],
-    instructions: join(home, "config", "rules", "ah.md"),
-  }));
+export const findAgyTargets = definePerHome((home) => ({
+  signs: [join(home, "antigravity-cli"), join(home, "antigravity")],
+  servers: defineJsonList(join(home, "config", "mcp_config.json")),
+  skills: [join(home, "config", "skills")],
+  instructions: join(home, "config", "rules", "ah.md"),
+}));
 
 const toOpencodeEntry = (server: McpServerConfig) => ({
   type: "local",
@@ -89,11 +86,7 @@ const toOpencodeEntry = (server: McpServerConfig) => ({
 
 const defineOpencodeTargets = (name: string) =>
   definePerHome((home, host) => ({
-    servers: defineJsonList(
-      findActiveFile(home, [`${name}.json`, `${name}.jsonc`], `${name}.json`),
-      toOpencodeEntry,
-      "mcp",
-    ),
+    servers: defineJsonList(findActiveFile(home, [`${name}.json`, `${name}.jsonc`]), toOpencodeEntry, "mcp"),
     skills: [getSharedSkills(host), getClaudeSkills(host)],
     // It reads Claude Code's file only while it has none of its own.
     instructions:
@@ -113,13 +106,12 @@ export const findCopilotTargets = definePerHome((home, host) => ({
   instructions: join(home, "copilot-instructions.md"),
 }));
 
-export const findCopilotVscodeTargets: FindSetupTargets = (homes, host) =>
-  homes.map((home) => ({
-    signs: [join(home, "globalStorage", "github.copilot-chat"), join(home, "globalStorage", "emptyWindowChatSessions")],
-    bySignsOnly: true,
-    servers: defineJsonList(join(home, "mcp.json"), toStdioEntry, "servers"),
-    skills: [getSharedSkills(host), getClaudeSkills(host)],
-  }));
+export const findCopilotVscodeTargets = definePerHome((home, host) => ({
+  signs: [join(home, "globalStorage", "github.copilot-chat"), join(home, "globalStorage", "emptyWindowChatSessions")],
+  bySignsOnly: true,
+  servers: defineJsonList(join(home, "mcp.json"), toStdioEntry, "servers"),
+  skills: [getSharedSkills(host), getClaudeSkills(host)],
+}));
 
 export const findCursorTargets = definePerHome((home, host) => ({
   servers: defineJsonList(join(home, "mcp.json")),
@@ -154,27 +146,16 @@ export const findKiroTargets = definePerHome((home) => ({
 
 /** The first home belongs to the CLI, and the others to the desktop app. */
 export const findWorkbuddyTargets: FindSetupTargets = (homes) =>
-  homes.map((home, index) =>
-    index === 0
-      ? {
-          signs: [home],
-          servers: defineJsonList(findActiveFile(home, [".mcp.json"], "mcp.json")),
-          skills: [join(home, "skills")],
-          instructions: join(home, "CODEBUDDY.md"),
-        }
-      : {
-          signs: [home],
-          bySignsOnly: true,
-          servers: {
-            ...defineJsonList(join(home, "mcp.json")),
-            note: "WorkBuddy uses a server once you approve it in the app.",
-          },
-          skills: [join(home, "skills")],
-        },
-  );
+  homes.map((home, index) => {
+    const common = { signs: [home], skills: [join(home, "skills")] };
+    const servers = defineJsonList(findActiveFile(home, index === 0 ? [".mcp.json"] : [], "mcp.json"));
+    if (index === 0) return { ...common, servers, instructions: join(home, "CODEBUDDY.md") };
+    const note = "WorkBuddy uses a server once you approve it in the app.";
+    return { ...common, bySignsOnly: true, servers: { ...servers, note } };
+  });
 
 export const findClineTargets: FindSetupTargets = (homes, host) =>
-  clineRoots(host).map((root) => {
+  listClineRoots(host).map((root) => {
     const file = join(root, "settings", "cline_mcp_settings.json");
     const skills = [getSharedSkills(host)];
     if (root !== getClineDataFolder(host))

@@ -1,4 +1,4 @@
-import type { Plan, Time, ToolCall } from "../../model/event.ts";
+import type { PlanStep, Time, ToolCall } from "../../model/event.ts";
 import { asNumber, asRecord, asText, type Json } from "../../model/json.ts";
 import {
   createCallParser,
@@ -11,13 +11,6 @@ import {
   run,
   write,
 } from "../shared/tools.ts";
-
-export type CallContext = Readonly<{
-  at: Time;
-  cwd: string | undefined;
-  /** For each task's number, the call that created it. */
-  tasks: ReadonlyMap<string, string>;
-}>;
 
 const describeCall = createCallParser({
   Bash: run,
@@ -41,23 +34,17 @@ const describeCall = createCallParser({
   ToolSearch: describeBySubject("other", "query"),
 });
 
-/** A task gets its number only in the result, so its step uses the id of the call that created it. */
-function parseTaskChange(
-  { id, name }: ToolCall,
-  input: Json,
-  { tasks }: CallContext,
-): { plan: Plan; subject?: string } | undefined {
-  const subject = asText(input.subject);
-  if (name === "TaskCreate")
-    return { plan: { amends: true, steps: [{ id, text: subject, status: "pending" }] }, subject };
-  if (name !== "TaskUpdate") return undefined;
-  const task = asText(input.taskId) ?? String(asNumber(input.taskId) ?? "");
-  const step = { id: tasks.get(task) ?? task, text: subject, status: parseStepStatus(input.status) };
-  return { plan: { amends: true, steps: [step] }, subject: `#${task} ${asText(input.status) ?? ""}`.trim() };
-}
-
-export function parseClaudeCall({ id, name, input }: Json, context: CallContext): ToolCall {
-  const call = describeCall({ at: context.at, cwd: context.cwd, id, name, input });
-  const change = parseTaskChange(call, asRecord(input), context);
-  return change ? { ...call, action: "plan", ...change } : call;
+/** A task gets its number only in the result, so its step uses the id of the call that created it, as `tasks` does. */
+export function parseClaudeCall(block: Json, at: Time, cwd: string | undefined, tasks: Map<string, string>): ToolCall {
+  const call = describeCall({ at, cwd, id: block.id, name: block.name, input: block.input });
+  const { subject, taskId, status } = asRecord(block.input);
+  const amendPlan = (step: PlanStep, subject?: string): ToolCall => {
+    return { ...call, action: "plan", plan: { amends: true, steps: [step] }, subject };
+  };
+  const text = asText(subject);
+  if (call.name === "TaskCreate") return amendPlan({ id: call.id, text, status: "pending" }, text);
+  if (call.name !== "TaskUpdate") return call;
+  const task = asText(taskId) ?? String(asNumber(taskId) ?? "");
+  const step = { id: tasks.get(task) ?? task, text, status: parseStepStatus(status) };
+  return amendPlan(step, `#${task} ${asText(status) ?? ""}`.trim());
 }

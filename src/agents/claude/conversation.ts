@@ -4,7 +4,7 @@ import { joinBlockTexts, parseSpeechBlock, toBlocks } from "../shared/blocks.ts"
 import { BackgroundCommands } from "./background.ts";
 import { restoreMap, setBounded } from "./bookmark-maps.ts";
 import { parseClaudeCall } from "./calls.ts";
-import { parseClaudeResult, parseCreatedTaskId, type ResultContext } from "./results.ts";
+import { parseClaudeResult, type ResultContext } from "./results.ts";
 import { UsageReader } from "./usage.ts";
 import { classifyMessage, isFromPerson, type ShellOutput } from "./user-input.ts";
 
@@ -12,12 +12,9 @@ export type ParsedEvent = Event | ShellOutput;
 
 const MAX_TASKS = 200;
 
-const createNotice = (kind: Notice["notice"], at: Time, text?: string): Notice => ({
-  type: "notice",
-  at,
-  notice: kind,
-  text,
-});
+function createNotice(notice: Notice["notice"], at: Time, text?: string): Notice {
+  return { type: "notice", at, notice, text };
+}
 
 /** Converts transcript rows to events. */
 export class RowParser {
@@ -40,24 +37,17 @@ export class RowParser {
   }
 
   parseRow(row: Json, cwd: string | undefined): ParsedEvent[] {
-    const endings = this.#background.readCompletions(row, asTime(row.timestamp));
-    if (endings.length > 0) return [...endings, ...this.#readRow(row, cwd)];
-    return this.#readRow(row, cwd);
+    const at = asTime(row.timestamp);
+    const endings = this.#background.readCompletions(row, at);
+    const events = this.#readRow(row, at, cwd);
+    return endings.length > 0 ? [...endings, ...events] : events;
   }
 
-  #readRow(row: Json, cwd: string | undefined): ParsedEvent[] {
-    switch (row.type) {
-      case "user":
-        return this.#readUser(row, asTime(row.timestamp), cwd);
-      case "assistant":
-        return this.#readAssistant(row, asTime(row.timestamp), cwd);
-      case "attachment":
-        return this.#readAttachment(row);
-      case "system":
-        return parseSystemNotices(row);
-      default:
-        return [];
-    }
+  #readRow(row: Json, at: Time, cwd: string | undefined): ParsedEvent[] {
+    if (row.type === "user") return this.#readUser(row, at, cwd);
+    if (row.type === "assistant") return this.#readAssistant(row, at, cwd);
+    if (row.type === "attachment") return this.#readAttachment(asRecord(row.attachment), at);
+    return row.type === "system" ? parseSystemNotices(row, at) : [];
   }
 
   #readUser(row: Json, at: Time, cwd: string | undefined): ParsedEvent[] {
@@ -71,7 +61,7 @@ export class RowParser {
     const context = { at, cwd, details, denial: row.toolDenialKind, readPersisted: this.#readPersisted };
     const results = blocks.map((block) => this.#background.track(parseClaudeResult(block, context), details));
     for (const result of results) {
-      const task = parseCreatedTaskId(result);
+      const task = /^Task #(\w{1,20}) created/.exec(result.text)?.[1];
       if (task) setBounded(this.#tasks, task, result.callId, MAX_TASKS);
     }
     // Text beside a result was typed when the call was approved.
@@ -82,10 +72,9 @@ export class RowParser {
   }
 
   /** A prompt that was typed while a tool ran is recorded only as this attachment. */
-  #readAttachment(row: Json): ParsedEvent[] {
-    const attachment = asRecord(row.attachment);
+  #readAttachment(attachment: Json, at: Time): ParsedEvent[] {
     const isPrompt = attachment.type === "queued_command" && (attachment.commandMode ?? "prompt") === "prompt";
-    return isPrompt ? this.#readUserInput(attachment.prompt, attachment, asTime(row.timestamp)) : [];
+    return isPrompt ? this.#readUserInput(attachment.prompt, attachment, at) : [];
   }
 
   #readUserInput(content: unknown, marks: Json, at: Time): ParsedEvent[] {
@@ -104,9 +93,7 @@ export class RowParser {
     const pieces: ParsedEvent[] = [];
     for (const block of toBlocks(message.content)) {
       const piece =
-        block.type === "tool_use"
-          ? parseClaudeCall(block, { at, cwd, tasks: this.#tasks })
-          : parseSpeechBlock(block, at);
+        block.type === "tool_use" ? parseClaudeCall(block, at, cwd, this.#tasks) : parseSpeechBlock(block, at);
       if (piece) pieces.push(piece);
     }
     pieces.push(...this.usages.read(row, at));
@@ -114,8 +101,8 @@ export class RowParser {
   }
 }
 
-function parseSystemNotices(row: Json): Notice[] {
-  if (row.subtype === "compact_boundary") return [createNotice("compacted", asTime(row.timestamp))];
-  const typed = row.subtype === "local_command" ? classifyMessage(row.content, row, asTime(row.timestamp)) : [];
+function parseSystemNotices(row: Json, at: Time): Notice[] {
+  if (row.subtype === "compact_boundary") return [createNotice("compacted", at)];
+  const typed = row.subtype === "local_command" ? classifyMessage(row.content, row, at) : [];
   return typed.flatMap((piece) => (piece.type === "notice" && piece.notice === "command" ? piece : []));
 }

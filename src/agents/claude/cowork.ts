@@ -45,7 +45,6 @@ export function listCoworkSources(root: string, disk: TrackedFs): Source[] {
   const listFolders = ({ path }: Pick<FolderEntry, "path">) => disk.list(path).filter(({ isFolder }) => isFolder);
   // Two levels of folders name the account and the organisation.
   const sessions = listFolders({ path: root }).flatMap(listFolders).flatMap(listFolders);
-  return pickLatestCopies(
-    sessions.flatMap((item) => (item.name.startsWith("local_") ? listSessionSources(item, disk) : [])),
-  );
+  const local = sessions.filter(({ name }) => name.startsWith("local_"));
+  return pickLatestCopies(local.flatMap((item) => listSessionSources(item, disk)));
 }

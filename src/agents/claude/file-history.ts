@@ -18,9 +18,8 @@ const isSession = (key: string) => !key.includes("/");
 
 function listTracked(row: Json): [path: unknown, backup: unknown][] {
   if (row.type === "file-history-delta") return [[row.trackingPath, row.backup]];
-  return row.type === "file-history-snapshot"
-    ? Object.entries(asRecord(asRecord(row.snapshot).trackedFileBackups))
-    : [];
+  if (row.type !== "file-history-snapshot") return [];
+  return Object.entries(asRecord(asRecord(row.snapshot).trackedFileBackups));
 }
 
 function findOrigins(source: Source): Map<string, string[]> {

@@ -4,10 +4,7 @@ const CONTEXT_TAGS = [
   ...["system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"],
   // Conductor, an app that runs Claude Code, writes these two.
   ...["system_instruction", "system-instruction"],
-].map((name) => ({
-  open: `<${name}>`,
-  close: `</${name}>`,
-}));
+].map((name) => ({ open: `<${name}>`, close: `</${name}>` }));
 
 /** Returns the text between the first `<name>` and the last `</name>`. */
 export function extractTag(text: string, name: string): string | undefined {

@@ -1,7 +1,4 @@
-/**
- * Version 1 wrote subagents into their parent's file, without ids. Each is read as a part of that file, numbered in
- * order of start.
- */
+/** Version 1 wrote subagents into their parent's file, without ids. Each is a part of it, numbered as they start. */
 import { hash } from "node:crypto";
 import type { Event } from "../../model/event.ts";
 import { hashText } from "../../model/hash.ts";
@@ -36,9 +33,8 @@ export class InlineSubagents {
   }
 
   get ids(): string[] | undefined {
-    return this.#count > 0
-      ? Array.from({ length: this.#count }, (_, index) => makeId(this.#parentId, index))
-      : undefined;
+    if (this.#count === 0) return undefined;
+    return Array.from({ length: this.#count }, (_, index) => makeId(this.#parentId, index));
   }
 
   /** Adds a row that belongs to a subagent. */
@@ -54,13 +50,10 @@ export class InlineSubagents {
 
   /** Tracks an event of the parent. A result is returned with its subagent's id. */
   link(event: Event): Event {
-    if (event.type === "call" && event.action === "delegate")
-      setBounded(
-        this.#calls,
-        event.id,
-        event.input.map((value) => hashText(value.trim())),
-        MAX_OPEN_CALLS,
-      );
+    if (event.type === "call" && event.action === "delegate") {
+      const hashes = event.input.map((value) => hashText(value.trim()));
+      setBounded(this.#calls, event.id, hashes, MAX_OPEN_CALLS);
+    }
     if (event.type !== "result") return event;
     const childId = this.#children.get(event.callId);
     this.#calls.delete(event.callId);

@@ -26,10 +26,7 @@ function applyEdit(original: string, details: Json): string | undefined {
   return details.replaceAll === true ? original.replaceAll(removed, () => to) : original.replace(removed, () => to);
 }
 
-/**
- * Replaces the hunks' lines with the file's actual lines. Returns undefined if the hunks do not turn the old text into
- * the new.
- */
+/** Gives the hunks the file's actual lines. Returns undefined if they do not turn the old text into the new. */
 function restoreLines(hunks: readonly Hunk[], original: string, edited: string): Hunk[] | undefined {
   const [before, after] = [original.split("\n"), edited.split("\n")];
   let [old, fresh] = [0, 0];

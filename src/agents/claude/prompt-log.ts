@@ -20,9 +20,6 @@ export const claudePromptLog: PromptLog = {
     at: asTime(row.timestamp),
     cwd: asText(row.project),
   }),
-  expand: (line, row, log) =>
-    line.replace(
-      PLACEHOLDER,
-      (whole, number) => readPaste(asRecord(asRecord(row.pastedContents)[number]), log) ?? whole,
-    ),
+  expand: (line, { pastedContents }, log) =>
+    line.replace(PLACEHOLDER, (whole, id) => readPaste(asRecord(asRecord(pastedContents)[id]), log) ?? whole),
 };

@@ -56,8 +56,3 @@ export function parseClaudeResult(block: Json, context: ResultContext): ToolResu
     childId: asText(context.details.agentId),
   };
 }
-
-/** The number of the task that this result reports as created. */
-export function parseCreatedTaskId(result: ToolResult): string | undefined {
-  return /^Task #(\w{1,20}) created/.exec(result.text)?.[1];
-}

@@ -5,19 +5,15 @@ import type { Recorder } from "../agent.ts";
 /** Tracks a session's folder and branch and whether it is automated, which every row repeats. */
 export class SessionContext {
   #home: string | undefined;
-  #folder: string | undefined;
+  /** The folder of the latest row. */
+  folder: string | undefined;
   #branch: string | undefined;
   #automated: boolean | undefined;
 
   constructor(saved: Json) {
     this.#home = asText(saved.cwd);
-    this.#folder = this.#home;
+    this.folder = this.#home;
     this.#automated = typeof saved.automated === "boolean" ? saved.automated : undefined;
-  }
-
-  /** The folder of the latest row. */
-  get folder(): string | undefined {
-    return this.#folder;
   }
 
   save(): Json {
@@ -37,8 +33,8 @@ export class SessionContext {
     // Later rows follow the shell's `cd`, but a session is resumed in the folder that its transcript is stored under.
     const folder = asText(row.cwd) || this.#home;
     this.#home ??= folder;
-    if (folder && folder !== this.#folder && folder !== this.#home) out.folder(folder);
-    this.#folder = folder;
+    if (folder && folder !== this.folder && folder !== this.#home) out.folder(folder);
+    this.folder = folder;
 
     // "HEAD" means that there is no branch.
     if (row.gitBranch !== "HEAD") this.#branch = asText(row.gitBranch) || this.#branch;

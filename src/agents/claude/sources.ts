@@ -34,12 +34,8 @@ export function parseTranscriptPath(path: string): TranscriptLocation {
     const sideFolder = folders.slice(0, nest).join(sep);
     return { id, kind: "subagent", parentId: folders[nest - 1], project: folders[nest - 2] ?? "", sideFolder };
   }
-  return {
-    id,
-    kind: isSubagent(name) ? "sibling" : "session",
-    project: folders.at(-1) ?? "",
-    sideFolder: getStem(path),
-  };
+  const kind = isSubagent(name) ? "sibling" : "session";
+  return { id, kind, project: folders.at(-1) ?? "", sideFolder: getStem(path) };
 }
 
 function listSubagentSources(parentId: string, folder: FolderEntry, disk: TrackedFs): Source[] {
@@ -55,17 +51,12 @@ function listSubagentSources(parentId: string, folder: FolderEntry, disk: Tracke
   });
 }
 
-function createSessionSource(
-  key: string,
-  path: string,
-  titleFile: FolderEntry | undefined,
-  disk: TrackedFs,
-): Source | undefined {
+function createSource(key: string, path: string, disk: TrackedFs, titleFile?: string): Source | undefined {
   const file = disk.file(path);
-  const title = file && titleFile && disk.file(titleFile.path);
-  // The fields are listed because a spread is slow, and every command runs this forevery session.
+  const title = file && titleFile && disk.file(titleFile);
+  // The fields are listed because a spread is slow, and every command runs this for every session.
   if (!title) return file && { key, path, size: file.size, modifiedAt: file.modifiedAt, fingerprint: file.fingerprint };
-  return { key, path, ...file, others: [titleFile.path], fingerprint: `${file.fingerprint}+${title.fingerprint}` };
+  return { key, path, ...file, others: [titleFile], fingerprint: `${file.fingerprint}+${title.fingerprint}` };
 }
 
 /** Some versions list a project's sessions, with summaries, in a file beside them. */
@@ -78,11 +69,11 @@ function readSummaries(path: string): [id: string, summary: string][] {
 
 function* listProjectSources(project: FolderEntry, disk: TrackedFs): Generator<Source> {
   const items = disk.list(project.path);
-  const titleFiles = new Map<string, FolderEntry>();
+  const titleFiles = new Map<string, string>();
   for (const folder of items) {
     if (!folder.isFolder || folder.name === "memory") continue;
     for (const item of disk.list(folder.path)) {
-      if (item.name === "custom-title.json") titleFiles.set(folder.name, item);
+      if (item.name === "custom-title.json") titleFiles.set(folder.name, item.path);
       else if (item.name === SUBAGENTS_FOLDER) yield* listSubagentSources(folder.name, item, disk);
     }
   }
@@ -93,7 +84,7 @@ function* listProjectSources(project: FolderEntry, disk: TrackedFs): Generator<S
     const stem = getStem(name);
     // The ids of these subagents are too short to be unique across projects.
     const key = isSubagent(name) ? `${project.name}/${stem}` : stem;
-    const source = createSessionSource(key, path, titleFiles.get(stem), disk);
+    const source = createSource(key, path, disk, titleFiles.get(stem));
     const summary = summaries.get(stem);
     if (source)
       yield summary ? { ...source, fingerprint: `${source.fingerprint} ${summary}`, facts: { summary } } : source;

@@ -19,10 +19,8 @@ import { TitleTracker } from "./titles.ts";
 
 function startsTurn(row: Json, piece: ParsedEvent): boolean {
   if (row.type === "attachment") return false;
-  return (
-    (piece.type === "prompt" && piece.role !== "remark") ||
-    (piece.type === "notice" && (piece.notice === "command" || piece.notice === "shell"))
-  );
+  if (piece.type === "notice") return piece.notice === "command" || piece.notice === "shell";
+  return piece.type === "prompt" && piece.role !== "remark";
 }
 
 /** `/branch` marks every row that it copies, `--fork-session` only the responses. */
@@ -64,13 +62,13 @@ class TranscriptReader {
     this.#location = location;
     const readPersisted = (path: string) => readPersistedOutput(path, location.sideFolder, out);
     this.#conversation = new RowParser(asRecord(saved.conversation), location.kind !== "session", readPersisted);
-    this.#pairedNotices = new PairedNotices(asRecord(saved.halves));
+    this.#pairedNotices = new PairedNotices(asRecord(saved.pairedNotices));
     this.#lineage = new Lineage(asRecord(saved.lineage));
     this.#commands = new SlashCommands(asRecord(saved.commands));
     this.#inline = new InlineSubagents(location.id, asRecord(saved.inline));
     this.#queue = new MessageQueue(asRecord(saved.queue));
     this.#repeats = new RepeatedRows(asRecord(saved.repeats));
-    this.#context = new SessionContext(asRecord(saved.setting));
+    this.#context = new SessionContext(asRecord(saved.context));
     this.#titles = new TitleTracker(asRecord(saved.titles));
     this.#spoken = asNumber(saved.spoken) ?? 0;
     this.#isCopying = saved.isCopying === true;
@@ -112,9 +110,8 @@ class TranscriptReader {
 
   /** A teammate's message is the task of a session that opens with it. Later ones are reports, as notifications are. */
   #isShown(piece: ParsedEvent): boolean {
-    return (
-      piece.type !== "notice" || piece.notice !== "task" || this.#location.kind !== "session" || this.#spoken === 0
-    );
+    const isTask = piece.type === "notice" && piece.notice === "task";
+    return !isTask || this.#location.kind !== "session" || this.#spoken === 0;
   }
 
   /** Records the buffered events. A command may be inherited from a fork's parent, but a queued message never is. */
@@ -150,9 +147,9 @@ class TranscriptReader {
       queue: this.#queue.save(),
       repeats: this.#repeats.save(),
       conversation: this.#conversation.save(),
-      halves: this.#pairedNotices.save(),
+      pairedNotices: this.#pairedNotices.save(),
       lineage: this.#lineage.save(),
-      setting: this.#context.save(),
+      context: this.#context.save(),
       titles: this.#titles.save(),
       spoken: this.#spoken,
       isCopying: this.#isCopying,
@@ -183,7 +180,9 @@ class TranscriptReader {
   }
 
   #startTurn(row: Json, first: ParsedEvent): void {
-    this.#titles.linkLeaf(this.#out);
+    // The session may have been closed and summarized between two turns.
+    const { leaf } = this.#titles;
+    if (leaf) this.#out.link({ kind: "leaf", value: leaf });
     this.#record(this.#pairedNotices.flush());
     const abandoned = this.#lineage.addTurn(row, this.#out.next, first.type === "prompt");
     if (abandoned !== undefined) this.#out.rewind(abandoned);
@@ -210,10 +209,7 @@ function endsTurn(row: Json, pieces: readonly ParsedEvent[]): boolean {
 }
 
 /** Returns the location and rows of a subagent whose path is `FILE/ID`. */
-function findInline(
-  path: string,
-  fingerprint?: string,
-): Readonly<{ location: TranscriptLocation; rows: readonly Json[] }> | undefined {
+function findInline(path: string, fingerprint?: string) {
   if (!/\.jsonl[/\\][\da-f]{16}$/.test(path)) return undefined;
   const { file, id } = splitSessionPath(path);
   const parent = parseTranscriptPath(file);
@@ -225,14 +221,13 @@ export const readRawRows = ({ path }: Session) => findInline(path)?.rows.map((ro
 
 export function readClaudeTranscript(source: Source, out: Recorder, from?: Bookmark): Bookmark | undefined {
   const inline = findInline(source.path, source.fingerprint);
+  const reader = new TranscriptReader(inline?.location ?? parseTranscriptPath(source.path), out, asRecord(from?.state));
   if (inline) {
-    const reading = new TranscriptReader(inline.location, out, {});
-    for (const row of inline.rows) reading.add(row);
-    reading.finish(source);
+    for (const row of inline.rows) reader.add(row);
+    reader.finish(source);
     return undefined;
   }
-  const reading = new TranscriptReader(parseTranscriptPath(source.path), out, asRecord(from?.state));
-  const offset = readRecords(source.path, out, (row) => reading.add(row), from?.offset);
-  const state = reading.finish(source);
+  const offset = readRecords(source.path, out, (row) => reader.add(row), from?.offset);
+  const state = reader.finish(source);
   return state && { offset, state };
 }

@@ -58,12 +58,8 @@ function findTier({ speed, service_tier, inference_geo }: Json, { id, model }: J
   return asText(id)?.startsWith("msg_bdrk_") && !asText(model)?.includes("anthropic.") ? "Bedrock" : undefined;
 }
 
-function measureBlocks(content: unknown): number {
-  const texts = toBlocks(content).flatMap((block) => [
-    block.text,
-    block.thinking,
-    ...Object.values(asRecord(block.input)),
-  ]);
+function measureBlocks(blocks: readonly Json[]): number {
+  const texts = blocks.flatMap(({ text, thinking, input }) => [text, thinking, ...Object.values(asRecord(input))]);
   return texts.reduce<number>((sum, value) => sum + (asText(value)?.length ?? 0), 0);
 }
 
@@ -72,17 +68,13 @@ function countSent(counts: Json): number {
   return kinds.reduce<number>((sum, count) => sum + (asNumber(count) ?? 0), 0);
 }
 
-/**
- * Whether a row starts a new response that reuses an earlier id. Results of parallel calls can come between one
- * response's rows.
- */
+/** Whether a new response reuses an earlier id. Results of parallel calls can come between one response's rows. */
 function reusesId(id: string, earlier: OpenResponse, requestId: string | undefined, counts: Json): boolean {
   if (requestId && earlier.requestId && requestId !== earlier.requestId) return true;
   if (!earlier.followedBy) return false;
   const [before, now] = [countSent(earlier.counts), countSent(counts)];
   if (earlier.followedBy === "prompt") return before !== now || id.length < MIN_UNIQUE_ID_LENGTH;
-  // A server-side tool increases the input in the middle of a response, which is recognized by the unchanged request
-  // id.
+  // A server-side tool increases the input in the middle of a response, but keeps the request id.
   return before > 0 && now > 0 && before !== now && !(requestId && earlier.key === id);
 }
 
@@ -113,7 +105,6 @@ function parseRunningTotals(row: Json): Usage[] {
   });
 }
 
-/** Extracts token usage from rows. */
 export class UsageReader {
   /** The latest responses, by the id in their rows. */
   readonly #responses: Map<string, OpenResponse>;
@@ -167,36 +158,23 @@ export class UsageReader {
     return [{ ...usage, responseId, purpose: "background", webSearches: ids.length, partial: true }];
   }
 
-  /**
-   * Adds a row to its response. An id that may repeat is combined with the row's `uuid`, which copies of the session
-   * preserve.
-   */
+  /** Adds a row to its response. An id that may repeat is combined with the row's `uuid`, which copies preserve. */
   #join(row: Json, message: Json): OpenResponse {
     const id = asText(message.id);
-    const [requestId, counts, length] = [
-      asText(row.requestId),
-      asRecord(message.usage),
-      measureBlocks(message.content),
-    ];
+    const requestId = asText(row.requestId);
+    const counts = asRecord(message.usage);
+    const length = measureBlocks(toBlocks(message.content));
     if (!id) return { key: "", counts, length };
     const earlier = this.#responses.get(id);
     let response: OpenResponse;
     if (earlier && !reusesId(id, earlier, requestId, counts)) {
       const isBehind = (asNumber(earlier.counts.output_tokens) ?? -1) > (asNumber(counts.output_tokens) ?? -1);
-      response = {
-        key: earlier.key,
-        requestId,
-        counts: isBehind ? earlier.counts : counts,
-        length: earlier.length + length,
-      };
+      const highest = isBehind ? earlier.counts : counts;
+      response = { key: earlier.key, requestId, counts: highest, length: earlier.length + length };
     } else {
       const isUnique = !earlier && id.length >= MIN_UNIQUE_ID_LENGTH;
-      response = {
-        key: isUnique ? id : `${id}:${asText(row.uuid) ?? asText(row.timestamp)}`,
-        requestId,
-        counts,
-        length,
-      };
+      const key = isUnique ? id : `${id}:${asText(row.uuid) ?? asText(row.timestamp)}`;
+      response = { key, requestId, counts, length };
     }
     setBounded(this.#responses, id, response, MAX_OPEN_RESPONSES);
     return response;

@@ -1,4 +1,4 @@
-/** Determines who wrote a message with the user role, forevery kind of row. */
+/** Determines who wrote a message with the user role, for every kind of row. */
 import type { Notice, Prompt, Time } from "../../model/event.ts";
 import { asRecord, type Json } from "../../model/json.ts";
 import { countImages, extractBlockTexts } from "../shared/blocks.ts";
@@ -7,7 +7,7 @@ import { extractTag, findLeadingTag, stripLeadingContext, stripTrailingContext }
 
 /** The second half of a `!` line, which has a row of its own. */
 export type ShellOutput = Readonly<{ type: "shell-output"; at: Time; text: string }>;
-export type UserInput = Prompt | Notice | ShellOutput;
+type UserInput = Prompt | Notice | ShellOutput;
 
 const PASTE_TAG = /<pasted_content id="[^"\n]{0,64}">\n?|\n?<\/pasted_content id="[^"\n]{0,64}">/g;
 const INTERRUPTION = /^\[Request interrupted by user( for tool use)?\]$/;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { asNumber, asRecord, asText, asTime, type Json } from "../../model/json.ts";
+import { asNumber, asRecord, asTime, type Json } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -8,30 +8,18 @@ import { type HistoryBase, parseHistoryBase, parseUuidTime } from "./meta.ts";
 import { ACTIVE, ARCHIVED, findRolloutRoot, listRollouts } from "./sources.ts";
 
 /** What the first row of a file says about the file's position in a thread. */
-export type RolloutHeader = Readonly<{
-  path: string;
-  id?: string;
-  start: number;
-  createdAt: number | null;
-  base?: HistoryBase;
-}>;
+type Header = Readonly<{ path: string; start: number; createdAt: number | null; base?: HistoryBase }>;
 
 /** The rows of a file below an ordinal. */
 export type RolloutRange = Readonly<{ path: string; end: number }>;
 
-export function parseRolloutHeader(path: string, row: Json): RolloutHeader {
+export function parseRolloutHeader(path: string, row: Json): Header {
   const meta = asRecord(row.payload);
-  return {
-    path,
-    id: asText(meta.id),
-    start: asNumber(row.ordinal) ?? 0,
-    createdAt: asTime(meta.timestamp),
-    base: parseHistoryBase(meta),
-  };
+  return { path, start: asNumber(row.ordinal) ?? 0, createdAt: asTime(meta.timestamp), base: parseHistoryBase(meta) };
 }
 
-function readHeader(path: string): RolloutHeader | undefined {
-  let head: RolloutHeader | undefined;
+function readHeader(path: string): Header | undefined {
+  let head: Header | undefined;
   try {
     readRecords(path, UNCOUNTED, (row) => {
       head = parseRolloutHeader(path, row);
@@ -50,10 +38,8 @@ function listThreads(root: string): Listing {
   const threads = new Map<string, string[]>();
   for (const [id, files] of listRollouts(root, new TrackedFs())) {
     for (const { part, path } of files) if (part && !threads.has(part)) threads.set(part, [path]);
-    threads.set(
-      id,
-      files.map(({ path }) => path),
-    );
+    const paths = files.map(({ path }) => path);
+    threads.set(id, paths);
   }
   return { files: new Set([...threads.values()].flat()), threads };
 }
@@ -64,18 +50,15 @@ let lastListing: Listing | undefined;
  * Listing the whole history for each fork would take quadratic time. Ancestors are older than their fork, so any
  * listing that includes the fork can be reused, unless their files have moved.
  */
-function findThreadFiles(thread: string, fork: RolloutHeader, root: string): string[] {
+function findThreadFiles(thread: string, fork: Header, root: string): string[] {
   const known = lastListing?.files.has(fork.path) ? lastListing.threads.get(thread) : undefined;
   if (known?.every((path) => existsSync(path))) return known;
   lastListing = listThreads(root);
   return lastListing.threads.get(thread) ?? [];
 }
 
-/**
- * Guesses the paths of a missing thread. A file name holds the local time of its id, and the child's name gives the
- * time zone.
- */
-function guessThreadPaths(root: string, thread: string, child: RolloutHeader): string[] {
+/** Guesses a missing thread's paths. A name holds the local time of its id, and the child's name gives the zone. */
+function guessThreadPaths(root: string, thread: string, child: Header): string[] {
   const [, day, hour, minute, second] = /^rollout-(.{10})T(\d\d)-(\d\d)-(\d\d)-/.exec(basename(child.path)) ?? [];
   const zone = Date.parse(`${day}T${hour}:${minute}:${second}Z`) - (child.createdAt ?? Number.NaN);
   const quarterHour = 15 * 60_000;
@@ -87,15 +70,8 @@ function guessThreadPaths(root: string, thread: string, child: RolloutHeader): s
   return paths.flatMap((path) => [path, `${path}.zst`]);
 }
 
-/**
- * Ordinals overlap after a rewind. The child continues the newest file that existed at its creation and starts below
- * its base.
- */
-function findContinuedFile(
-  child: RolloutHeader,
-  end: number,
-  heads: readonly RolloutHeader[],
-): RolloutHeader | undefined {
+/** Ordinals overlap after a rewind. A child continues the newest file, at its creation, that starts below its base. */
+function findContinuedFile(child: Header, end: number, heads: readonly Header[]): Header | undefined {
   const reaching = heads.filter(({ start }) => start < end);
   return reaching.findLast(({ createdAt }) => (createdAt ?? 0) <= (child.createdAt ?? Infinity)) ?? reaching[0];
 }
@@ -104,18 +80,14 @@ function findContinuedFile(
  * Lists the rows that a fork inherits by reference, oldest first. Ids are looked up in a listing, and never used to
  * build a path to read.
  */
-export function listInheritedRanges(
-  fork: RolloutHeader,
-  own: readonly string[],
-  out: Pick<Recorder, "needs">,
-): RolloutRange[] {
+export function listInheritedRanges(fork: Header, own: readonly string[], out: Recorder): RolloutRange[] {
   const root = fork.base && findRolloutRoot(fork.path);
   if (!root) return [];
   const disk = new TrackedFs();
   const taken = new Set(own);
-  const stretches: RolloutRange[] = [];
+  const ranges: RolloutRange[] = [];
   let end = Infinity;
-  for (let child: RolloutHeader | undefined = fork; child?.base; ) {
+  for (let child: Header | undefined = fork; child?.base; ) {
     const { thread } = child.base;
     end = Math.min(end, child.base.end);
     const paths = findThreadFiles(thread, fork, root);
@@ -125,8 +97,8 @@ export function listInheritedRanges(
     child = findContinuedFile(child, child.base.end, heads);
     if (child) {
       taken.add(child.path);
-      stretches.push({ path: child.path, end });
+      ranges.push({ path: child.path, end });
     }
   }
-  return stretches.reverse();
+  return ranges.reverse();
 }

@@ -1,9 +1,14 @@
 import type { Time } from "../../model/event.ts";
 import { hashText } from "../../model/hash.ts";
-import { asList, asNumber, asRecord, asRecords, asText, type Json, parseJson } from "../../model/json.ts";
+import { asNumber, asRecord, asRecords, asText, asTexts, type Json, parseJson } from "../../model/json.ts";
 import { FullReadRequired, type Recorder } from "../agent.ts";
-import { type CompletedCall, parseCodexOutcome, parseCompletedCall, type ResultFields } from "./results.ts";
-import { findCommands, findProcesses } from "./scripts.ts";
+import {
+  type CompletedCall,
+  findProcesses,
+  parseCodexOutcome,
+  parseCompletedCall,
+  type ResultFields,
+} from "./results.ts";
 import { type CallFields, createCallFields, parseCallItem } from "./tools.ts";
 
 /**
@@ -11,13 +16,8 @@ import { type CallFields, createCallFields, parseCallItem } from "./tools.ts";
  * later. A script's command has a different id in that item, so it is matched by `command` (a hash of its line) and
  * `processes`.
  */
-type DirectCall = {
-  id: string;
-  stage: "open" | "running" | "done";
-  childId?: string;
-  command?: number;
-  processes?: string[];
-};
+type DirectCall = { id: string; stage: Stage; childId?: string; command?: number; processes?: string[] };
+type Stage = "open" | "running" | "done";
 /** A call in code mode. Its `source` is missing if it was too long for a bookmark. */
 type Script = { id: string; at: Time; source?: string; ran: "nothing" | "well" | "badly" };
 
@@ -25,6 +25,7 @@ const KEPT_DONE = 16;
 const KEPT_CALLS = 128;
 const KEPT_SCRIPTS = 16;
 const SAVED_SOURCE_LENGTH = 32 * 1024;
+const LITERAL_COMMAND = /\btools\.exec_command\(\s*\{\s*"?cmd"?:\s*("(?:[^"\\\n]|\\.)*")\s*[,}]/g;
 
 function restoreDirectCall({ id, stage, childId, command, processes }: Json): DirectCall {
   return {
@@ -32,7 +33,7 @@ function restoreDirectCall({ id, stage, childId, command, processes }: Json): Di
     stage: stage === "open" || stage === "running" ? stage : "done",
     childId: asText(childId),
     command: asNumber(command),
-    processes: asList(processes).flatMap((process) => asText(process) ?? []),
+    processes: asTexts(processes),
   };
 }
 
@@ -43,6 +44,15 @@ function restoreScript({ id, at, source, ran }: Json): Script {
     source: asText(source),
     ran: ran === "well" || ran === "badly" ? ran : "nothing",
   };
+}
+
+/**
+ * A command is recorded when it ends. Until then, it can only be found in the script that started it. Returns nothing
+ * unless the script calls no other tool and every command is a string literal.
+ */
+function findCommands(source: string): string[] {
+  const commands = [...source.matchAll(LITERAL_COMMAND)].flatMap((match) => asText(parseJson(match[1] ?? "")) ?? []);
+  return commands.length === source.match(/\btools\.\w+\(/g)?.length ? commands : [];
 }
 
 /** The process that a `write_stdin` call asks about. */
@@ -161,23 +171,16 @@ export class CallTracker {
   }
 
   /** Replaces a script with the commands that outlive it, so that their items can complete them later. */
-  #showRunning(
-    { id, at: startedAt, source }: Script,
-    outcome: ResultFields,
-    at: Time,
-    cwd: string | undefined,
-  ): boolean {
+  #showRunning(script: Script, outcome: ResultFields, at: Time, cwd: string | undefined): boolean {
+    const { id, source } = script;
     if (source === undefined) throw new FullReadRequired();
     const [commands, processes] = [findCommands(source), findProcesses(outcome.text)];
     const hasStarted = commands.length === 1 || (commands.length > 1 && commands.length === processes.length);
     if (!hasStarted || (outcome.failed && !outcome.text.startsWith("aborted"))) return false;
     for (const [i, cmd] of commands.entries()) {
       const callId = i === 0 ? id : `${id}-${i}`;
-      this.#addCall(
-        callId,
-        createCallFields("exec_command", { cmd }, source.includes("workdir") ? undefined : cwd),
-        startedAt,
-      );
+      const fields = createCallFields("exec_command", { cmd }, source.includes("workdir") ? undefined : cwd);
+      this.#addCall(callId, fields, script.at);
       this.#addResult(callId, { ...outcome, running: true }, at);
       this.#track({ id: callId, stage: "running", command: hashText(cmd), processes });
     }

@@ -2,7 +2,7 @@ import { asList, asRecord, asRecords, asText, parseJson } from "../../model/json
 import { stripElement } from "../shared/elements.ts";
 
 /** The texts of a message or an output, which is a string or a list of strings or parts. */
-export function extractCodexTexts(content: unknown): string[] {
+export function extractTexts(content: unknown): string[] {
   if (typeof content === "string") return [content];
   const found: string[] = [];
   for (const part of asList(content)) {
@@ -31,14 +31,9 @@ const INJECTED_TAGS = [
 ];
 const INJECTED = new RegExp(`^\\s*(# AGENTS\\.md instructions|</?(${INJECTED_TAGS.join("|")})[\\s>])`);
 
-export function isInjected(part: string): boolean {
-  return INJECTED.test(part);
-}
+export const isInjected = (part: string) => INJECTED.test(part);
 
-/**
- * An event holds typed text, which may start with any tag, so it counts as injected only if it is entirely one such
- * element.
- */
+/** An event holds typed text, which may start with any tag, so only one whole element counts as injected. */
 export function isInjectedEvent(words: string): boolean {
   const tag = INJECTED.exec(words)?.[2];
   return tag !== undefined && words.trimEnd().endsWith(`</${tag}>`);
@@ -59,9 +54,7 @@ export function stripEditorContext(words: string): string {
 export function findLateAnswers(words: string): string | undefined {
   const tag = "send_user_message_question_reply";
   if (!words.trimStart().startsWith(`<${tag}>`)) return undefined;
-  const answers = asRecords(parseJson(extractOpenTag(tag, words) ?? "")).flatMap(({ answer }) =>
-    extractCodexTexts(answer),
-  );
+  const answers = asRecords(parseJson(extractOpenTag(tag, words) ?? "")).flatMap(({ answer }) => extractTexts(answer));
   return answers.join("\n") || undefined;
 }
 

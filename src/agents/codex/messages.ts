@@ -1,14 +1,15 @@
 import type { Entry, Time } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, type Json, parseJson } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
-import { IMPORT_MARK } from "./imports.ts";
-import { extractCodexTexts, extractOpenTag, stripCitation } from "./message-text.ts";
+import { extractOpenTag, extractTexts, stripCitation } from "./message-text.ts";
 import { formatCommandLine } from "./tools.ts";
 
 /** Which of the two copies a row is: an item that the model saw, or an event that the interface showed. */
 type Side = "item" | "event";
 type Pair = "reply" | "thinking" | "plan" | "shell" | "compacted" | "error";
 
+/** Codex shows this as the last reply of a session that it imported from another agent. */
+const IMPORT_MARK = "<EXTERNAL SESSION IMPORTED>";
 const SUMMARY_PREAMBLE = /^Another language model started.*\n?/;
 const CIPHERTEXT = /^gAAAA[\w=-]+$/;
 
@@ -84,17 +85,13 @@ export class MessageDeduplicator {
   }
 
   #addShell(command: string, output: string, at: Time, side: Side): void {
-    this.#addOnce("shell", side, {
-      type: "notice",
-      at,
-      notice: "shell",
-      text: `${command.trim()}\n${output}`.trimEnd(),
-    });
+    const text = `${command.trim()}\n${output}`.trimEnd();
+    this.#addOnce("shell", side, { type: "notice", at, notice: "shell", text });
   }
 
   /** Records only messages from a parent. A subagent's answer is a reply in its own transcript. */
   addAgentMessage(item: Json, at: Time): void {
-    const words = extractCodexTexts(item.content).join("\n");
+    const words = extractTexts(item.content).join("\n");
     const downward = asText(item.recipient)?.startsWith(`${asText(item.author)}/`);
     if (!downward && !words.startsWith("Message Type: NEW_TASK")) return;
     const encrypted = asRecords(item.content).map((part) => asText(part.encrypted_content) ?? "");

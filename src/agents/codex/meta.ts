@@ -20,19 +20,16 @@ export function parseHistoryBase(meta: Json): HistoryBase | undefined {
 
 function parseSubagentFacts(meta: Json): SessionFacts | undefined {
   const { subagent } = asRecord(meta.source);
-  const parentId = asText(meta.parent_thread_id) ?? asText(asRecord(asRecord(subagent).thread_spawn).parent_thread_id);
+  const spawn = asRecord(asRecord(subagent).thread_spawn);
+  const parentId = asText(meta.parent_thread_id) ?? asText(spawn.parent_thread_id);
   if (!parentId && subagent === undefined && meta.thread_source !== "subagent") return undefined;
   // The last part of its path is the name that the parent gave the job.
   const path = asText(meta.agent_path);
-  const subagentType =
-    asText(meta.agent_role) ?? asText(asRecord(asRecord(subagent).thread_spawn).agent_role) ?? asText(subagent);
+  const subagentType = asText(meta.agent_role) ?? asText(spawn.agent_role) ?? asText(subagent);
   return { subagent: true, subagentType, parentId, title: path ? getBaseName(path) : undefined };
 }
 
-/**
- * A `/side` chat is a fork that Codex does not list, so it is shown as a child of its session. The user still types in
- * it.
- */
+/** A `/side` chat is a fork that the user types in but Codex does not list, so it is shown as its session's child. */
 function parseForkFacts(meta: Json): SessionFacts {
   const forkedFrom = asText(meta.forked_from_id);
   const isSideChat = meta.thread_source === "tui_side_chat" && forkedFrom !== undefined;

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { Prompt, Time } from "../../model/event.ts";
 import { asList, asNumber, asRecords, asText, type Json } from "../../model/json.ts";
 import { FullReadRequired, type Recorder } from "../agent.ts";
-import { extractCodexTexts, findLateAnswers, isInjected, isInjectedEvent, stripEditorContext } from "./message-text.ts";
+import { extractTexts, findLateAnswers, isInjected, isInjectedEvent, stripEditorContext } from "./message-text.ts";
 
 const SAVED_TURNS = 64;
 
@@ -15,14 +15,29 @@ function parsePrompt(words: string, images: number, at: Time): Prompt | undefine
 }
 
 function parsePromptItem(item: Json, at: Time): Prompt | undefined {
-  const typed = extractCodexTexts(item.content).filter((part) => !isInjected(part));
+  const typed = extractTexts(item.content).filter((part) => !isInjected(part));
   const images = asRecords(item.content).filter((part) => part.type === "input_image").length;
   return parsePrompt(typed.join("\n"), images, at);
 }
 
-function hashPrompt(prompt: Prompt): string {
-  return hash("sha256", `${prompt.images} ${prompt.text}`, "base64");
-}
+const hashPrompt = (text: string, images?: number) => hash("sha256", `${images} ${text}`, "base64");
+
+const restoreState = (saved: Json) => ({
+  /** The checksum of an item that was recorded before its event arrived. */
+  shown: asText(saved.shown),
+  /** The event has come, so any further items before the answer are injected. */
+  prompted: saved.prompted === true,
+  hasEvents: saved.hasEvents === true,
+  /** The entry numbers of the prompts that have not been rolled back. */
+  turns: asList(saved.turns).flatMap((turn) => asNumber(turn) ?? []),
+  forgotTurns: saved.forgotTurns === true,
+  /** The checksum of the thread's goal, which is recorded again at each change of its status. */
+  goal: asText(saved.goal),
+  /** The model has called a tool that sets the goal. */
+  expectsOwnGoal: saved.expectsOwnGoal === true,
+  /** The latest prompt's checksum, until it is answered. An app can also send a goal as a message, in either order. */
+  unanswered: asText(saved.unanswered),
+});
 
 /**
  * Typed and injected text are both stored as items, but only typed text is followed by an event, so the event decides.
@@ -30,53 +45,22 @@ function hashPrompt(prompt: Prompt): string {
  */
 export class PromptTracker {
   #waiting: Prompt | undefined;
-  /** The checksum of an item that was recorded before its event arrived. */
-  #shown: string | undefined;
-  /** The event has come, so any further items before the answer are injected. */
-  #prompted: boolean;
-  #hasEvents: boolean;
-  /** The entry numbers of the prompts that have not been rolled back. */
-  readonly #turns: number[];
-  readonly #forgotTurns: boolean;
-  /** The checksum of the thread's goal, which is recorded again at each change of its status. */
-  #goal: string | undefined;
-  /** The model has called a tool that sets the goal. */
-  #expectsOwnGoal: boolean;
-  /**
-   * The checksum of the latest prompt, until the model answers. An app can also send a goal as a message, in either
-   * order.
-   */
-  #unanswered: string | undefined;
+  readonly #state: ReturnType<typeof restoreState>;
 
   constructor(
     private readonly out: Recorder,
     saved: Json,
   ) {
-    this.#shown = asText(saved.shown);
-    this.#prompted = saved.prompted === true;
-    this.#hasEvents = saved.hasEvents === true;
-    this.#turns = asList(saved.turns).flatMap((turn) => asNumber(turn) ?? []);
-    this.#forgotTurns = saved.forgotTurns === true;
-    this.#goal = asText(saved.goal);
-    this.#unanswered = asText(saved.unanswered);
-    this.#expectsOwnGoal = saved.expectsOwnGoal === true;
+    this.#state = restoreState(saved);
   }
 
   save(): Json {
-    return {
-      shown: this.#shown,
-      goal: this.#goal,
-      unanswered: this.#unanswered,
-      expectsOwnGoal: this.#expectsOwnGoal,
-      prompted: this.#prompted,
-      hasEvents: this.#hasEvents,
-      turns: this.#turns.slice(-SAVED_TURNS),
-      forgotTurns: this.#forgotTurns || this.#turns.length > SAVED_TURNS,
-    };
+    const { turns, forgotTurns } = this.#state;
+    return { ...this.#state, turns: turns.slice(-SAVED_TURNS), forgotTurns: forgotTurns || turns.length > SAVED_TURNS };
   }
 
   addItem(item: Json, at: Time): void {
-    const prompt = this.#prompted ? undefined : parsePromptItem(item, at);
+    const prompt = this.#state.prompted ? undefined : parsePromptItem(item, at);
     if (!prompt) return;
     this.discardPending();
     this.#waiting = prompt;
@@ -88,77 +72,73 @@ export class PromptTracker {
 
   addEvent(words: string, images: number, at: Time): void {
     const prompt = parsePrompt(words, images, at);
-    if (this.#shown === undefined) {
+    if (this.#state.shown === undefined) {
       const waiting = this.#waiting;
       this.#add(waiting && waiting.text === prompt?.text && waiting.images === prompt.images ? waiting : prompt);
-    } else if (!prompt || hashPrompt(prompt) !== this.#shown) throw new FullReadRequired();
-    this.#shown = undefined;
+    } else if (!prompt || hashPrompt(prompt.text, prompt.images) !== this.#state.shown) throw new FullReadRequired();
+    this.#state.shown = undefined;
     this.#waiting = undefined;
-    this.#prompted = true;
-    this.#hasEvents = true;
+    this.#state.prompted = true;
+    this.#state.hasEvents = true;
   }
 
   /** `/goal TEXT` has no message of its own. */
   setGoal(objective: string, at: Time): void {
     const prompt: Prompt = { type: "prompt", at, text: `/goal ${objective.trim()}` };
-    if (!objective.trim() || hashPrompt(prompt) === this.#goal) return;
-    this.#goal = hashPrompt(prompt);
-    if (this.#expectsOwnGoal) return;
+    if (!objective.trim() || hashPrompt(prompt.text) === this.#state.goal) return;
+    this.#state.goal = hashPrompt(prompt.text);
+    if (this.#state.expectsOwnGoal) return;
     this.discardPending();
-    this.#hasEvents = true;
+    this.#state.hasEvents = true;
     this.#add(prompt);
   }
 
   /** Receives each of the model's calls. In code mode a tool is called from a script. */
   noteCall({ name, input }: Json): void {
-    this.#expectsOwnGoal ||= name === "create_goal" || (asText(input)?.includes("tools.create_goal(") ?? false);
+    this.#state.expectsOwnGoal ||= name === "create_goal" || (asText(input)?.includes("tools.create_goal(") ?? false);
   }
 
   endTurn(): void {
     this.discardPending();
-    this.#expectsOwnGoal = false;
+    this.#state.expectsOwnGoal = false;
   }
 
   /** Until the file has had an event, the item that the model answers is assumed to be typed. */
   markAnswered(): void {
-    if (!this.#hasEvents) {
+    if (!this.#state.hasEvents) {
       this.#add(this.#waiting);
-      this.#shown = undefined;
+      this.#state.shown = undefined;
     }
-    this.#unanswered = undefined;
+    this.#state.unanswered = undefined;
     this.discardPending();
   }
 
   /** An item that has had no event by now was injected. */
   discardPending(): void {
-    if (this.#shown !== undefined) throw new FullReadRequired();
+    if (this.#state.shown !== undefined) throw new FullReadRequired();
     this.#waiting = undefined;
-    this.#prompted = false;
+    this.#state.prompted = false;
   }
 
   pause(): void {
     if (!this.#waiting) return;
     this.#add(this.#waiting);
-    this.#shown = hashPrompt(this.#waiting);
+    this.#state.shown = hashPrompt(this.#waiting.text, this.#waiting.images);
   }
 
   rollBack(turns: number): void {
     if (turns < 1) return;
-    if (turns > this.#turns.length && this.#forgotTurns) throw new FullReadRequired();
-    const [first] = this.#turns.splice(-turns);
+    if (turns > this.#state.turns.length && this.#state.forgotTurns) throw new FullReadRequired();
+    const [first] = this.#state.turns.splice(-turns);
     if (first !== undefined) this.out.rewind(first);
   }
 
   #add(prompt: Prompt | undefined): void {
     if (!prompt) return;
-    const asGoal = hashPrompt({
-      type: "prompt",
-      at: null,
-      text: `/goal ${prompt.text.replace(/^\/goal /, "").trim()}`,
-    });
-    if (asGoal === this.#unanswered && asGoal === this.#goal) return;
-    this.#unanswered = asGoal;
-    this.#turns.push(this.out.next);
+    const asGoal = hashPrompt(`/goal ${prompt.text.replace(/^\/goal /, "").trim()}`);
+    if (asGoal === this.#state.unanswered && asGoal === this.#state.goal) return;
+    this.#state.unanswered = asGoal;
+    this.#state.turns.push(this.out.next);
     this.out.add(prompt);
   }
 }

@@ -55,7 +55,7 @@ class RolloutReader {
     else if (head.base) {
       this.out.facts({ parentId: parseCodexFacts(asRecord(row.payload)).parentId });
       this.transcript.withInherited(() => {
-        for (const stretch of listInheritedRanges(head, this.#paths, this.out)) this.#inherit(stretch);
+        for (const range of listInheritedRanges(head, this.#paths, this.out)) this.#inherit(range);
       });
     }
     this.transcript.beginFile();

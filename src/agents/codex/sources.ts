@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import { asRecord, asText, parseJson } from "../../model/json.ts";
+import { asRecord, asRecords, asText, parseJson } from "../../model/json.ts";
+import { getBaseName } from "../../model/paths.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
 import { isZstdFile } from "../shared/lines.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
-import { readImports } from "./imports.ts";
 
 export const ACTIVE = "sessions";
 export const ARCHIVED = "archived_sessions";
@@ -13,11 +13,7 @@ const DEPTH = 3;
 const NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+?)(?:_([\da-f-]{36}))?\.jsonl(?:\.zst)?$/;
 
 /** One file of a session. Each rewind begins another, whose name ends in a UUIDv7: its `part`. */
-export type Rollout = Readonly<{ path: string; part: string; archived: boolean }>;
-
-export function listCodexFolders(root: string): string[] {
-  return [join(root, ACTIVE), join(root, ARCHIVED)];
-}
+type Rollout = Readonly<{ path: string; part: string; archived: boolean }>;
 
 /** Returns the root that contains a rollout. */
 export function findRolloutRoot(path: string): string | undefined {
@@ -63,13 +59,15 @@ function readTitles(root: string, disk: TrackedFs): Map<unknown, string | undefi
   return titles;
 }
 
+/** Maps each session that was imported from another agent to its original's id, which is the name of its file. */
+function readImports(root: string, disk: TrackedFs): Map<unknown, string> {
+  const records = asRecords(disk.json(join(root, "external_agent_session_imports.json")).records);
+  const getId = (path: unknown) => getBaseName(asText(path) ?? "").replace(/\.jsonl$/, "");
+  return new Map(records.map((record) => [record.imported_thread_id, getId(record.source_path)]));
+}
+
 /** `named` holds the facts from the title index and the list of imports. */
-function createSource(
-  key: string,
-  files: readonly Rollout[],
-  named: SessionFacts,
-  disk: TrackedFs,
-): Source | undefined {
+function createSource(key: string, files: Rollout[], named: SessionFacts, disk: TrackedFs): Source | undefined {
   const { title = "", forkedFrom = "" } = named;
   let source: Source | undefined;
   for (const { path, archived } of files) {

@@ -1,8 +1,9 @@
-import type { FileChange, PlanStep, ToolCall } from "../../model/event.ts";
+import type { FileChange, ToolCall } from "../../model/event.ts";
 import { asRecord, asRecords, asText, asTexts, type Json, parseJson } from "../../model/json.ts";
 import { toAbsolutePath } from "../../model/paths.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
 import { listChangedPaths, parsePatch } from "../shared/patch.ts";
+import { parseStepStatus } from "../shared/tools.ts";
 
 /** The fields of a call other than its id and time. */
 export type CallFields = Omit<ToolCall, "type" | "at" | "id">;
@@ -11,12 +12,8 @@ type CallAction = Omit<CallFields, "name" | "input">;
 const SHELL = /(^|[/\\])(ba|z|da|k|fi|pw|power)?sh(ell)?(\.exe)?$/i;
 const SCRIPT_FLAG = /^-(l?c|command)$/i;
 const PATCH_COMMAND = /^\s*(?:cd (?:"([^"]+)"|'([^']+)'|(\S+)) && )?apply_?patch\s/;
-const STATUSES = new Map<unknown, PlanStep["status"]>([
-  ["pending", "pending"],
-  ["in_progress", "active"],
-  ["completed", "done"],
-]);
 
+const getFirstLine = (value: unknown) => /\S.{0,200}/.exec(asText(value) ?? "")?.[0];
 const quoteWord = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** Returns the command as a user would type it, without the `bash -lc` wrapper. */
@@ -56,9 +53,9 @@ function describeAction(name: string, args: Json, cwd: string | undefined): Call
     case "apply_patch":
       return describeEdit(parsePatch(asText(args.input) ?? "", cwd));
     case "update_plan": {
-      const steps = asRecords(args.plan).map((step) => ({
-        text: asText(step.step),
-        status: STATUSES.get(step.status),
+      const steps = asRecords(args.plan).map(({ step, status }) => ({
+        text: asText(step),
+        status: parseStepStatus(status),
       }));
       return { action: "plan", subject: asText(args.explanation), plan: { steps } };
     }
@@ -71,10 +68,6 @@ function describeAction(name: string, args: Json, cwd: string | undefined): Call
     default:
       return { action: "other", subject: getFirstLine(args.input) };
   }
-}
-
-function getFirstLine(value: unknown): string | undefined {
-  return /\S.{0,200}/.exec(asText(value) ?? "")?.[0];
 }
 
 export function createCallFields(name: string, args: Json, cwd: string | undefined): CallFields {

@@ -3,7 +3,7 @@ import { asList, asNumber, asRecord, asText, asTime, isRecord, type Json } from 
 import type { Recorder } from "../agent.ts";
 import { CallTracker } from "./calls.ts";
 import { InheritedRows } from "./inherited-rows.ts";
-import { extractCodexTexts, findContextFolder } from "./message-text.ts";
+import { extractTexts, findContextFolder } from "./message-text.ts";
 import { MessageDeduplicator } from "./messages.ts";
 import { parseCodexFacts, parseHistoryBase, parseLegacyHeader } from "./meta.ts";
 import { PromptTracker } from "./prompts.ts";
@@ -19,6 +19,17 @@ const MODEL_OUTPUT = new Set<unknown>([
 /** These come before the items that they repeat. */
 const SPEECH_EVENTS = new Set<unknown>(["AgentMessage", "Reasoning", "Plan", "agent_message", "agent_reasoning"]);
 
+const restoreState = (saved: Json) => ({
+  /** Only a file's first meta is its own. */
+  awaitsMeta: saved.awaitsMeta === true,
+  subagent: saved.subagent === true,
+  /** The folder of the current turn, which may be an inherited turn. */
+  cwd: asText(saved.cwd),
+  model: asText(saved.model),
+  /** The latest folder of the session's own turns, which is where Codex resumes it. */
+  home: asText(saved.home),
+});
+
 /** Turns rows of all three generations into events. One file can mix them, so each row is judged by its own shape. */
 export class CodexTranscript {
   readonly #calls: CallTracker;
@@ -26,14 +37,7 @@ export class CodexTranscript {
   readonly #prompts: PromptTracker;
   readonly #speech: MessageDeduplicator;
   readonly #tokens: TokenTracker;
-  /** Only a file's first meta is its own. */
-  #awaitsMeta: boolean;
-  #subagent: boolean;
-  /** The folder of the current turn, which may be an inherited turn. */
-  #cwd: string | undefined;
-  #model: string | undefined;
-  /** The latest folder of the session's own turns, which is where Codex resumes it. */
-  #home: string | undefined;
+  readonly #state: ReturnType<typeof restoreState>;
 
   constructor(
     private readonly out: Recorder,
@@ -44,25 +48,17 @@ export class CodexTranscript {
     this.#prompts = new PromptTracker(out, asRecord(saved.prompts));
     this.#speech = new MessageDeduplicator(out, asRecord(saved.speech));
     this.#tokens = new TokenTracker(out, asRecord(saved.tokens));
-    this.#awaitsMeta = saved.awaitsMeta === true;
-    this.#subagent = saved.subagent === true;
-    this.#cwd = asText(saved.cwd);
-    this.#model = asText(saved.model);
-    this.#home = asText(saved.home);
+    this.#state = restoreState(saved);
   }
 
   save(): Json {
     return {
+      ...this.#state,
       calls: this.#calls.save(),
       copy: this.#copy.save(),
       prompts: this.#prompts.save(),
       speech: this.#speech.save(),
       tokens: this.#tokens.save(),
-      awaitsMeta: this.#awaitsMeta,
-      subagent: this.#subagent,
-      cwd: this.#cwd,
-      model: this.#model,
-      home: this.#home,
     };
   }
 
@@ -71,15 +67,15 @@ export class CodexTranscript {
   }
 
   beginFile(): void {
-    this.#awaitsMeta = true;
+    this.#state.awaitsMeta = true;
   }
 
   /** Marks the rows that `read` adds as inherited. */
   withInherited(read: () => void): void {
-    this.#copy.withInherited(() => {
-      read();
-      this.endTurn();
-    });
+    this.#copy.active = true;
+    read();
+    this.endTurn();
+    this.#copy.end();
   }
 
   endTurn(): void {
@@ -119,63 +115,60 @@ export class CodexTranscript {
     else if (type === "response_item" && asRecord(row.metadata).compaction_output !== true)
       this.#readItem(payload, at, false);
     else if (type === "turn_context") this.#applySettings(payload);
-    else if (type === "session_meta") this.#readMeta(payload, at);
+    else if (type === "session_meta" && this.#state.awaitsMeta) this.#readOwnMeta(payload, at);
+    else if (type === "session_meta") this.#copy.addOtherMeta(payload, this.#state.subagent);
     else if (type === "compacted") this.#speech.addCompaction(asText(payload.message), at, "item");
     else if (type === "token_usage_record" && !this.#copy.active) {
-      this.#tokens.record(payload, at, this.#model, this.hidesScript);
+      this.#tokens.record(payload, at, this.#state.model, this.hidesScript);
     }
   }
 
   #readLegacyRow(row: Json): void {
     if (row.type !== undefined) this.#readItem(row, null, true);
-    else if (this.#awaitsMeta && asText(row.id)) {
-      this.#awaitsMeta = false;
+    else if (this.#state.awaitsMeta && asText(row.id)) {
+      this.#state.awaitsMeta = false;
       this.out.facts(parseLegacyHeader(row));
     }
   }
 
-  #readMeta(meta: Json, at: Time): void {
-    if (!this.#awaitsMeta) {
-      this.#copy.addOtherMeta(meta, this.#subagent);
-      return;
-    }
+  #readOwnMeta(meta: Json, at: Time): void {
     const facts = parseCodexFacts(meta);
     this.out.facts(facts);
-    this.#awaitsMeta = false;
-    this.#subagent = facts.subagent === true;
+    this.#state.awaitsMeta = false;
+    this.#state.subagent = facts.subagent === true;
     this.#applySettings(meta);
     this.#copy.addOwnMeta(meta, at);
     if (parseHistoryBase(meta)) this.#tokens.resetTotal();
   }
 
   #applySettings(settings: Json): void {
-    this.#cwd = asText(settings.cwd) || this.#cwd;
-    this.#model = asText(settings.model) || this.#model;
+    this.#state.cwd = asText(settings.cwd) || this.#state.cwd;
+    this.#state.model = asText(settings.model) || this.#state.model;
     if ("service_tier" in settings) this.#tokens.useTier(settings.service_tier);
     if (this.#copy.active) return;
-    if (this.#home && this.#home !== this.#cwd) this.out.folder(this.#home);
-    this.#home = this.#cwd;
-    this.out.facts({ cwd: this.#cwd, model: this.#model });
+    if (this.#state.home && this.#state.home !== this.#state.cwd) this.out.folder(this.#state.home);
+    this.#state.home = this.#state.cwd;
+    this.out.facts({ cwd: this.#state.cwd, model: this.#state.model });
   }
 
   /** Reads an item, which is what the model saw or produced. */
   #readItem(item: Json, at: Time, bare: boolean): void {
     this.#prompts.noteCall(item);
     if (item.type === "reasoning")
-      this.#speech.addThinking([...extractCodexTexts(item.summary), ...extractCodexTexts(item.content)], at, "item");
+      this.#speech.addThinking([item.summary, item.content].flatMap(extractTexts), at, "item");
     else if (item.type === "agent_message") this.#speech.addAgentMessage(item, at);
-    else if (item.type !== "message") this.#calls.addItem(item, at, this.#cwd);
-    else if (item.role === "assistant") this.#speech.addReply(extractCodexTexts(item.content).join(""), at, "item");
+    else if (item.type !== "message") this.#calls.addItem(item, at, this.#state.cwd);
+    else if (item.role === "assistant") this.#speech.addReply(extractTexts(item.content).join(""), at, "item");
     else if (item.role === "user") this.#readUserItem(item, at, bare);
   }
 
   #readUserItem(item: Json, at: Time, bare: boolean): void {
-    const parts = extractCodexTexts(item.content);
+    const parts = extractTexts(item.content);
     this.#speech.addShellItem(parts, at);
     if (bare) this.#applySettings({ cwd: findContextFolder(parts) });
     // Neither the oldest files nor the context that a subagent inherits have events.
     if (bare || this.#copy.lacksEvents) this.#prompts.addItemWithoutEvent(item, at);
-    else if (!this.#subagent) this.#prompts.addItem(item, at);
+    else if (!this.#state.subagent) this.#prompts.addItem(item, at);
   }
 
   /** Reads an event, which is what the interface showed. */
@@ -185,18 +178,14 @@ export class CodexTranscript {
         this.#readCompletedItem(asRecord(event.item), at);
         break;
       case "token_count":
-        this.#tokens.addTokenCount(asRecord(event.info), at, this.#model, this.#copy.observeTokenCount());
+        this.#tokens.addTokenCount(asRecord(event.info), at, this.#state.model, this.#copy.observeTokenCount());
         break;
       case "user_message":
         if (event.kind === "environment_context" || event.kind === "user_instructions") break;
-        this.#addPrompt(
-          asText(event.message) ?? "",
-          asList(event.images).length + asList(event.local_images).length,
-          at,
-        );
+        this.#addPrompt(asText(event.message) ?? "", [event.images, event.local_images].flatMap(asList).length, at);
         break;
       case "thread_goal_updated":
-        if (!this.#subagent) this.#prompts.setGoal(asText(asRecord(event.goal).objective) ?? "", at);
+        if (!this.#state.subagent) this.#prompts.setGoal(asText(asRecord(event.goal).objective) ?? "", at);
         break;
       case "agent_message":
         this.#speech.addReply(asText(event.message) ?? "", at, "event");
@@ -225,7 +214,7 @@ export class CodexTranscript {
         this.#readTurnBoundary(event, at);
         break;
       default:
-        if (event.source !== "user_shell") this.#calls.addEvent(event, at, this.#cwd);
+        if (event.source !== "user_shell") this.#calls.addEvent(event, at, this.#state.cwd);
     }
   }
 
@@ -242,25 +231,20 @@ export class CodexTranscript {
   #readCompletedItem(item: Json, at: Time): void {
     if (item.type === "UserMessage") {
       const images = asList(item.content).filter((part) => asText(asRecord(part).type)?.endsWith("image")).length;
-      this.#addPrompt(extractCodexTexts(item.content).join("\n"), images, at);
-    } else if (item.type === "AgentMessage")
-      this.#speech.addReply(extractCodexTexts(item.content).join(""), at, "event");
-    else if (item.type === "Reasoning") {
-      this.#speech.addThinking(
-        [...extractCodexTexts(item.summary_text), ...extractCodexTexts(item.raw_content)],
-        at,
-        "event",
-      );
-    } else if (item.type === "Plan") this.#speech.addPlan(asText(item.text) ?? "", at, "event");
+      this.#addPrompt(extractTexts(item.content).join("\n"), images, at);
+    } else if (item.type === "AgentMessage") this.#speech.addReply(extractTexts(item.content).join(""), at, "event");
+    else if (item.type === "Reasoning")
+      this.#speech.addThinking([item.summary_text, item.raw_content].flatMap(extractTexts), at, "event");
+    else if (item.type === "Plan") this.#speech.addPlan(asText(item.text) ?? "", at, "event");
     else if (item.type === "ContextCompaction") this.#speech.addCompaction(undefined, at, "event");
     else if (item.source === "user_shell") this.#speech.addShellEvent(item, at);
-    else this.#calls.addCompletedItem(item, at, this.#cwd);
+    else this.#calls.addCompletedItem(item, at, this.#state.cwd);
   }
 
   #addPrompt(words: string, images: number, at: Time): void {
     if (this.#copy.lacksEvents) return;
     // A subagent's prompt is written by its parent, not by the user.
-    if (this.#subagent && !this.#copy.active) this.out.add({ type: "notice", at, notice: "task", text: words });
+    if (this.#state.subagent && !this.#copy.active) this.out.add({ type: "notice", at, notice: "task", text: words });
     else this.#prompts.addEvent(words, images, at);
   }
 }

@@ -17,14 +17,10 @@ export const parseSessionId = (path: string) =>
   basename(path) === EVENTS ? basename(dirname(path)) : basename(path, ".jsonl");
 
 /** Lists a session and the subagents whose events are interleaved with its own. */
-export function listCopilotSourcesInFile(path: string, disk: TrackedFs): Source[] {
+export function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
   const key = parseSessionId(path);
-  const [file] = createSourceWithCompanions(
-    key,
-    path,
-    basename(path) === EVENTS ? [join(dirname(path), "workspace.yaml")] : [],
-    disk,
-  );
+  const companions = basename(path) === EVENTS ? [join(dirname(path), "workspace.yaml")] : [];
+  const [file] = createSourceWithCompanions(key, path, companions, disk);
   if (!file) return [];
   const subagents = disk.remember(path, ({ size }) => listCopilotSubagents(path, size)) ?? [];
   return [
@@ -46,13 +42,13 @@ export function listCopilotSources(root: string, disk: TrackedFs): Source[] {
     if (!isFolder) return [];
     // The folder is made before its events, and must be watched for them.
     disk.folders.push(path);
-    return listCopilotSourcesInFile(join(path, EVENTS), disk);
+    return listSourcesInFile(join(path, EVENTS), disk);
   });
   const known = new Set(current.map(({ key }) => key));
   const flat = items.filter(
     ({ name, isFolder }) => !isFolder && name.endsWith(".jsonl") && !known.has(parseSessionId(name)),
   );
-  return [...current, ...flat.flatMap(({ path }) => listCopilotSourcesInFile(path, disk))];
+  return [...current, ...flat.flatMap(({ path }) => listSourcesInFile(path, disk))];
 }
 
 export function listCopilotLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {

@@ -15,16 +15,13 @@ function parseUsage(counts: Json, model: string | undefined, at: Time, before: J
  * (for a live or crashed run) each message's output count.
  */
 export class UsageTracker {
-  readonly #out: Recorder;
   readonly #totals = new Map<string, Json>();
   #perRequest = false;
   /** A request's record comes before its message. */
   #held: Usage | undefined;
   #outputs: Usage[] = [];
 
-  constructor(out: Recorder) {
-    this.#out = out;
-  }
+  constructor(private readonly out: Recorder) {}
 
   addRequest(row: Json, at: Time): void {
     this.release();
@@ -38,16 +35,13 @@ export class UsageTracker {
   addCompaction(counts: Json, model: string | undefined, at: Time): void {
     // Older versions give these counts shorter names.
     const { input: inputTokens, output: outputTokens, cachedInput: cacheReadTokens } = counts;
-    const usage = parseUsage(
-      { inputTokens, outputTokens, cacheReadTokens, ...counts },
-      asText(counts.model) ?? model,
-      at,
-    );
-    if (usage.input || usage.output) this.#out.add({ ...usage, purpose: "background" });
+    const named = { inputTokens, outputTokens, cacheReadTokens, ...counts };
+    const usage = parseUsage(named, asText(counts.model) ?? model, at);
+    if (usage.input || usage.output) this.out.add({ ...usage, purpose: "background" });
   }
 
   release(): void {
-    if (this.#held) this.#out.add(this.#held);
+    if (this.#held) this.out.add(this.#held);
     this.#held = undefined;
   }
 
@@ -64,7 +58,7 @@ export class UsageTracker {
     for (const [model, metrics] of Object.entries(asRecord(data.modelMetrics))) {
       const counts = asRecord(asRecord(metrics).usage);
       const usage = parseUsage(counts, model, at, cumulative ? this.#totals.get(model) : undefined);
-      if (usage.input || usage.output || usage.cacheRead || usage.cacheWrite) this.#out.add({ ...usage, summed: true });
+      if (usage.input || usage.output || usage.cacheRead || usage.cacheWrite) this.out.add({ ...usage, summed: true });
       this.#totals.set(model, counts);
       this.#outputs = [];
     }
@@ -72,6 +66,6 @@ export class UsageTracker {
 
   endRun(): void {
     this.release();
-    for (const usage of this.#outputs.splice(0)) this.#out.add(usage);
+    for (const usage of this.#outputs.splice(0)) this.out.add(usage);
   }
 }

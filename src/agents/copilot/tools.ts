@@ -6,6 +6,7 @@ import {
   createCallParser,
   type DescribeTool,
   describeBySubject,
+  describeWrittenPlan,
   edit,
   findExitStatus,
   patch,
@@ -21,10 +22,7 @@ const describeEditor: DescribeTool = (input, cwd, raw) =>
   (input.command === "view" ? read : input.command === "create" ? write : edit)(input, cwd, raw);
 
 /** Its checklist is Markdown. */
-const describeTodos: DescribeTool = (input) => ({
-  action: "plan",
-  plan: asText(input.todos) ? { text: asText(input.todos) } : undefined,
-});
+const describeTodos: DescribeTool = (input, cwd, raw) => describeWrittenPlan({ plan: input.todos }, cwd, raw);
 
 export const parseCopilotCall = createCallParser({
   bash: run,
@@ -47,20 +45,14 @@ export const parseCopilotCall = createCallParser({
   skill: describeBySubject("other"),
 });
 
-/**
- * The empty string after a file's last line feed is recorded as a context line. Dropping a real blank context line is
- * harmless.
- */
+/** The empty string after a file's last line feed is recorded as context. Dropping a real blank one is harmless. */
 function stripLastBlank(diff: string): string {
   if (!diff.endsWith("\n ")) return diff;
   const start = diff.lastIndexOf("\n@@") + 1;
-  const last = diff
-    .slice(start, -2)
-    .replace(
-      /^@@ -(\d+),(\d+) \+(\d+),(\d+)/,
-      (_, from, before, to, after) => `@@ -${from},${before - 1} +${to},${after - 1}`,
-    );
-  return diff.slice(0, start) + last;
+  const header = /^@@ -(\d+),(\d+) \+(\d+),(\d+)/;
+  const last = diff.slice(start, -2);
+  const shortened = last.replace(header, (_, from, old, to, fresh) => `@@ -${from},${old - 1} +${to},${fresh - 1}`);
+  return diff.slice(0, start) + shortened;
 }
 
 /** `detailedContent` is a diff with line numbers, but it can be attributed to a file only if the call changed just one. */

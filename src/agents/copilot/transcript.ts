@@ -18,7 +18,7 @@ class Transcript {
   readonly #seen = new Set<string>();
   readonly #open = new Map<unknown, ToolCall>();
   readonly #shellLines = new Map<unknown, string>();
-  readonly #children = new Map<unknown, string>();
+  readonly children = new Map<unknown, string>();
   #cwd: string | undefined;
   #model: string | undefined;
 
@@ -37,10 +37,6 @@ class Transcript {
     this.#out.facts({ branch: asText(context.branch) || undefined });
   }
 
-  linkSubagent(callId: unknown, childId: string): void {
-    this.#children.set(callId, childId);
-  }
-
   addRow(row: Json): void {
     const data = asRecord(row.data);
     const at = asTime(row.timestamp);
@@ -49,7 +45,7 @@ class Transcript {
     if (row.type === "assistant.message" && !this.#subagent)
       this.tokens.addOutput(asNumber(data.outputTokens), asText(data.model) ?? this.#model, at);
     if (owner === this.#subagent) this.#readOwnRow(row, data, at);
-    else if (owner && row.type === "subagent.started") this.linkSubagent(data.toolCallId, owner);
+    else if (owner && row.type === "subagent.started") this.children.set(data.toolCallId, owner);
   }
 
   #readOwnRow(row: Json, data: Json, at: Time): void {
@@ -145,7 +141,7 @@ class Transcript {
     const result = parseCopilotResult(data, this.#open.get(id), this.#cwd, at);
     this.#open.delete(id);
     const line = this.#shellLines.get(id);
-    if (line === undefined && !data.isUserRequested) this.#out.add({ ...result, childId: this.#children.get(id) });
+    if (line === undefined && !data.isUserRequested) this.#out.add({ ...result, childId: this.children.get(id) });
     else this.#addNotice("shell", at, `${line ?? ""}\n${result.text}`.trim());
   }
 }
@@ -169,7 +165,7 @@ function readSubagent(source: Source, out: Recorder): void {
   out.facts({ title: asText(task.description) });
   if (asText(task.prompt) && !rows.some(({ type }) => type === "user.message"))
     out.add({ type: "notice", at: asTime(rows[0]?.timestamp), notice: "task", text: asText(task.prompt) });
-  for (const [callId, childId] of children) transcript.linkSubagent(callId, childId);
+  for (const [callId, childId] of children) transcript.children.set(callId, childId);
   for (const row of rows) transcript.addRow(row);
   transcript.tokens.endRun();
 }

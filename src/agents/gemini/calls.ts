@@ -1,4 +1,4 @@
-import type { Entry, Time } from "../../model/event.ts";
+import type { Entry, Time, ToolResult } from "../../model/event.ts";
 import { asRecord, asText, asTexts, asTime, type Json } from "../../model/json.ts";
 import { extractResponseText, parseDisplayedChanges, toParts } from "../shared/parts.ts";
 import {
@@ -43,22 +43,17 @@ export function parseCallEntries(row: Json, at: Time, cwd: string | undefined): 
   const output = said.replace(/^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s, "$1");
   const exit = call.action === "run" ? findExitStatus(output, EXIT) : undefined;
   const cause = row.status === "cancelled" ? "cancelled" : undefined;
-  return [
-    call,
-    {
-      type: "result",
-      at: asTime(row.timestamp) ?? at,
-      callId: call.id,
-      text: output,
-      exitCode: exit?.exitCode,
-      cause,
-      failed:
-        row.status === "error" ||
-        cause !== undefined ||
-        exit?.failed === true ||
-        responses.some((each) => asRecord(asRecord(each).response).error),
-      changes: parseDisplayedChanges(row.resultDisplay, cwd),
-      childId: asText(row.agentId),
-    },
-  ];
+  const hasError = row.status === "error" || responses.some((each) => asRecord(asRecord(each).response).error);
+  const result: ToolResult = {
+    type: "result",
+    at: asTime(row.timestamp) ?? at,
+    callId: call.id,
+    text: output,
+    exitCode: exit?.exitCode,
+    cause,
+    failed: hasError || cause !== undefined || exit?.failed === true,
+    changes: parseDisplayedChanges(row.resultDisplay, cwd),
+    childId: asText(row.agentId),
+  };
+  return [call, result];
 }

@@ -13,9 +13,7 @@ export type GeminiMessage = { row: Json; order: number; copy: boolean; rewound: 
 
 const getUserText = (row: Json) => (row.type === "user" ? joinPartTexts(toParts(row.content)) : "");
 
-export function isSnapshot(row: Json): boolean {
-  return /^\s*<state_snapshot>/.test(getUserText(row));
-}
+export const isSnapshot = (row: Json) => /^\s*<state_snapshot>/.test(getUserText(row));
 
 export class Chat {
   header: Json = {};

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { expandPath } from "../../config/host.ts";
 import { asRecord, asTexts } from "../../model/json.ts";
-import type { Globs, InstructionScope, Instructions } from "../agent.ts";
+import type { Globs, InstructionScope } from "../agent.ts";
 import { readJsonc } from "../shared/jsonc.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 
@@ -13,15 +12,9 @@ export async function readContextFileNames(folder: string, disk: TrackedFs): Pro
 }
 
 /** A project's own settings win over those of the homes. */
-async function listConfiguredGlobs({ folder, global, homes, disk }: InstructionScope): Promise<Globs> {
+export async function listConfiguredGlobs({ folder, global, homes, disk }: InstructionScope): Promise<Globs> {
   const listNames = async (home: string) => (await readContextFileNames(home, disk)) ?? ["GEMINI.md"];
   if (global) return { instruction: await listNames(folder) };
   const own = await readContextFileNames(join(folder, ".gemini"), disk);
   return { instruction: own ?? (await Promise.all(homes.map(listNames))).flat() };
 }
-
-export const geminiInstructions: Instructions = {
-  // The variable overrides the user's home, not the agent's folder.
-  homes: (host) => [join(expandPath(host.env.GEMINI_CLI_HOME || host.home, host), ".gemini")],
-  more: listConfiguredGlobs,
-};

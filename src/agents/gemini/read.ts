@@ -9,14 +9,12 @@ import { Chat, type GeminiMessage, isSnapshot } from "./chat.ts";
 import { findFolderByHash } from "./projects.ts";
 import { parseGeminiIdFromName } from "./sources.ts";
 
-type MessageContext = Readonly<{ cwd: string | undefined; subagent: boolean }>;
-
 const CONTEXT = /^\s*<(session|hook|loaded)_context>/;
 const NUDGE = /^(System: )?Please continue\.$/;
 const SHELL =
   /^I ran the following shell command:\n(?:```sh\n(.*?)\n```\n\nThis produced the following result:\n```\n(.*)\n```)?/s;
 
-function parseUserEvents(row: Json, at: Time, { subagent }: MessageContext): Event[] {
+function parseUserEvents(row: Json, at: Time, subagent: boolean): Event[] {
   if (isSnapshot(row)) return [{ type: "notice", at, notice: "compacted" }];
   const sent = toParts(row.content).filter((part) => !CONTEXT.test(asText(part.text) ?? ""));
   if (sent.some((part) => part.functionResponse)) return [];
@@ -43,7 +41,7 @@ function parseUsage(tokens: Json, model: unknown, at: Time): Usage {
   };
 }
 
-function parseResponseEvents(row: Json, at: Time, { cwd }: MessageContext): Event[] {
+function parseResponseEvents(row: Json, at: Time, cwd: string | undefined): Event[] {
   const thoughts = asRecords(row.thoughts).map(({ subject, description }) =>
     asTexts([subject, description]).filter(Boolean).join("\n"),
   );
@@ -56,10 +54,10 @@ function parseResponseEvents(row: Json, at: Time, { cwd }: MessageContext): Even
   ];
 }
 
-function parseEvents(row: Json, setting: MessageContext): Event[] {
+function parseEvents(row: Json, cwd: string | undefined, subagent: boolean): Event[] {
   const at = asTime(row.timestamp);
-  if (row.type === "user") return parseUserEvents(row, at, setting);
-  if (row.type === "gemini") return parseResponseEvents(row, at, setting);
+  if (row.type === "user") return parseUserEvents(row, at, subagent);
+  if (row.type === "gemini") return parseResponseEvents(row, at, cwd);
   const said = joinPartTexts(toParts(row.content));
   if (row.type === "error") return [{ type: "notice", at, notice: "error", text: said }];
   return row.type === "info" && said === "Request cancelled." ? [{ type: "notice", at, notice: "interrupted" }] : [];
@@ -84,7 +82,7 @@ export function readGeminiChat(source: Source, out: Recorder): undefined {
   out.facts({ id: id ?? parseGeminiIdFromName(basename(path)), resumable: id !== undefined, subagent, cwd, title });
   for (const { row, rewound } of messages) {
     const from = out.next;
-    for (const event of parseEvents(row, { cwd, subagent })) out.add(event);
+    for (const event of parseEvents(row, cwd, subagent)) out.add(event);
     if (rewound) out.rewind(from);
     out.facts({ model: asText(row.model) });
   }

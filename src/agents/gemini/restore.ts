@@ -7,10 +7,7 @@ import { joinPartTexts, toParts } from "../shared/parts.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { isHash, readProjectFolders } from "./projects.ts";
 
-/**
- * Chooses the project's folder under `tmp`. If another project has taken its slug, a number is appended as Gemini would
- * do.
- */
+/** Chooses the project's folder under `tmp`. If another project has its slug, a number is appended, as Gemini does. */
 function chooseSlug(root: string, cwd: string, slug: string, disk: TrackedFs): string {
   const projects = disk.list(join(root, "tmp"));
   const owners = readProjectFolders(root, [...projects, { name: slug }], disk);

@@ -27,10 +27,7 @@ function readHeaderId(path: string): string | undefined {
   return /^\s*\{[^{[]*?"sessionId"\s*:\s*"([^"]+)"/.exec(readFirstBytes(path, HEADER_BYTES).toString())?.[1];
 }
 
-/**
- * Groups similarly named files by session, with the active file first. A file without a header joins another of the
- * same project.
- */
+/** Groups similarly named files by session, the active one first. One without a header joins another of its project. */
 function groupBySession(chats: readonly Chat[], disk: TrackedFs): Map<string | undefined, Chat[]> {
   const rankFormat = (chat: Chat) => (chat.path.endsWith(".json") ? 2 : 0) + Number(isHash(chat.project));
   const named = chats
@@ -39,21 +36,19 @@ function groupBySession(chats: readonly Chat[], disk: TrackedFs): Map<string | u
   return groupBy(named, ({ id, project }) => id ?? named.find((other) => other.project === project)?.id);
 }
 
-function createSource(key: string, chats: readonly Chat[], folders: ReadonlyMap<string, string>): Source[] {
+function createSource(key: string, chats: readonly Chat[], folders: ReadonlyMap<string, string>): Source | [] {
   const [main, ...others] = chats;
   if (!main) return [];
   const cwd = chats.map(({ project }) => folders.get(project)).find(Boolean);
-  return [
-    {
-      key,
-      path: main.path,
-      others: others.map(({ path }) => path),
-      fingerprint: [...chats.map(({ fingerprint }) => fingerprint), cwd].join(" "),
-      size: chats.reduce((sum, { size }) => sum + size, 0),
-      modifiedAt: Math.max(...chats.map(({ modifiedAt }) => modifiedAt)),
-      facts: { cwd, projectRaw: main.project, parentId: main.parentId },
-    },
-  ];
+  return {
+    key,
+    path: main.path,
+    others: others.map(({ path }) => path),
+    fingerprint: [...chats.map(({ fingerprint }) => fingerprint), cwd].join(" "),
+    size: chats.reduce((sum, { size }) => sum + size, 0),
+    modifiedAt: Math.max(...chats.map(({ modifiedAt }) => modifiedAt)),
+    facts: { cwd, projectRaw: main.project, parentId: main.parentId },
+  };
 }
 
 /** Upgrading copies a project's folder, and resuming an old session starts a new file, so a session can have several. */

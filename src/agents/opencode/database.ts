@@ -12,10 +12,8 @@ const buildChecksumQuery = (table: string) =>
 function* selectMessages(tables: DatabaseReader, id: string): Generator<Json> {
   const messages = "SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY time_created, id";
   for (const message of tables.queryRows(messages, id)) {
-    yield {
-      ...message,
-      parts: [...tables.queryRows("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message.id)],
-    };
+    const parts = [...tables.queryRows("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", message.id)];
+    yield { ...message, parts };
   }
 }
 
@@ -29,16 +27,14 @@ function* readMessages(found: Iterable<Json>): Generator<OpencodeMessage> {
   }
 }
 
-type Names = Readonly<{ sessions: string; messages: string }>;
-
 /** A fork of version 1 has no link to its source, but its copies keep their times. The last copy was first written in the source. */
-function findForkSource({ id, directory, time_created }: Json, tables: DatabaseReader, { sessions, messages }: Names) {
+function findForkSource(row: Json, tables: DatabaseReader, sessions: string, messages: string) {
   const lastCopy = `SELECT max(time_created) AS at FROM ${messages} WHERE session_id = ? AND time_created < ?`;
-  const at = asTime(tables.queryRow(lastCopy, id, time_created)?.at);
+  const at = asTime(tables.queryRow(lastCopy, row.id, row.time_created)?.at);
   if (at === null) return undefined;
   const holder = `SELECT id FROM ${sessions} AS holder WHERE directory = ? AND time_created <= ?
     AND EXISTS (SELECT 1 FROM ${messages} WHERE session_id = holder.id AND time_created = ?)`;
-  return asText(tables.queryRow(holder, directory, at, at)?.id);
+  return asText(tables.queryRow(holder, row.directory, at, at)?.id);
 }
 
 const toSession = (row: Json): Json => ({
@@ -49,16 +45,8 @@ const toSession = (row: Json): Json => ({
   permission: parseJsonColumn(row.permission),
 });
 
-const COLUMNS = [
-  "parent_id",
-  "directory",
-  "title",
-  "revert",
-  "permission",
-  "time_created",
-  "time_updated",
-  "time_archived",
-];
+const TIME_COLUMNS = ["time_created", "time_updated", "time_archived"];
+const COLUMNS = ["parent_id", "directory", "title", "revert", "permission", ...TIME_COLUMNS];
 
 const version1: SessionSchema = {
   table: "session",
@@ -68,9 +56,9 @@ const version1: SessionSchema = {
   stamps: (tables) => [...["message", "part"].map(buildChecksumQuery), ...(hasVersion2(tables) ? [UNRESUMABLE] : [])],
   rows: selectMessages,
   read(row, found, out, tables) {
-    const isStranded = hasVersion2(tables) && tables.queryRow(`${UNRESUMABLE} AND id = ?`, row.id) !== undefined;
-    const forkedFrom = findForkSource(row, tables, { sessions: "session", messages: "message" });
-    out.facts({ forkedFrom, resumable: isStranded ? false : undefined });
+    const isUnresumable = hasVersion2(tables) && tables.queryRow(`${UNRESUMABLE} AND id = ?`, row.id) !== undefined;
+    const forkedFrom = findForkSource(row, tables, "session", "message");
+    out.facts({ forkedFrom, resumable: isUnresumable ? false : undefined });
     readOpencodeTranscript(toSession(row), readMessages(found), out);
   },
 };
@@ -89,8 +77,9 @@ export const version2: SessionSchema = {
     ["session_message", "session_part"].filter((name) => tables.listColumns(name).size > 0).map(buildChecksumQuery),
   rows: selectRows,
   read(row, found, out, tables) {
-    const names = { sessions: "session_v2", messages: "session_message" };
-    out.facts({ forkedFrom: asText(row.fork_session_id) || findForkSource(row, tables, names) });
+    out.facts({
+      forkedFrom: asText(row.fork_session_id) || findForkSource(row, tables, "session_v2", "session_message"),
+    });
     const session = toSession({ ...row, permission: row.permission ?? findOldPermission(row, tables) });
     readOpencodeTranscript(session, toMessages(row, found, tables, out), out);
     for (const usage of findUnlistedUsage(row, tables)) out.add(usage);

@@ -25,11 +25,8 @@ const BLOBS = `SELECT hash, mime, data FROM blob WHERE hash IN (SELECT hash FROM
   ORDER BY hash`;
 
 function* selectVersion1(tables: DatabaseReader, id: string): Generator<TableRow> {
-  for (const row of tables.queryRows(
-    `SELECT ${tables.buildColumnList("session", SESSION_COLUMNS)} FROM session WHERE id = ?`,
-    id,
-  ))
-    yield { table: "session", row };
+  const session = `SELECT ${tables.buildColumnList("session", SESSION_COLUMNS)} FROM session WHERE id = ?`;
+  for (const row of tables.queryRows(session, id)) yield { table: "session", row };
   for (const message of tables.queryRows(MESSAGES, id)) {
     yield { table: "message", row: message };
     for (const row of tables.queryRows(PARTS, message.id)) yield { table: "part", row };

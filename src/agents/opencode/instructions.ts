@@ -23,13 +23,10 @@ function listFallbackFiles(place: InstructionScope): string[] {
 
 async function listExtraGlobs(name: string, place: InstructionScope): Promise<Globs> {
   // A relative glob of the global settings applies in every project.
-  const inherited = await Promise.all(
-    (place.global ? [] : place.homes).map((home) => readConfiguredGlobs(name, home, place)),
-  );
-  const relative = inherited.flat().filter((glob) => !isAbsolute(glob));
-  return {
-    instruction: [...(await readConfiguredGlobs(name, place.folder, place)), ...relative, ...listFallbackFiles(place)],
-  };
+  const inherited = place.global ? [] : place.homes.map((home) => readConfiguredGlobs(name, home, place));
+  const relative = (await Promise.all(inherited)).flat().filter((glob) => !isAbsolute(glob));
+  const own = await readConfiguredGlobs(name, place.folder, place);
+  return { instruction: [...own, ...relative, ...listFallbackFiles(place)] };
 }
 
 /** `name` is that of the program's folder and of its settings. */

@@ -29,7 +29,7 @@ function statMessage(message: string, disk: TrackedFs): Stamp {
   return [parts.map(getId), files.reduce((sum, { size }) => sum + size, 0), computeJsonChecksum(files)];
 }
 
-/** The store has a file forevery part, so the parts of older messages are checked only when the session's file changes. */
+/** The store has a file for every part, so older messages' parts are checked only when the session's file changes. */
 export function createStoredSource(path: string, disk: TrackedFs): Source[] {
   const file = disk.file(path);
   if (!file) return [];

@@ -32,11 +32,7 @@ const markUnresumable = (source: Source): Source => ({
 export function defineStore(name: string, variable: string): Store {
   const getStandardRoot = (host: Host) => join(getDataHome(host), name);
   const findSandboxedRoots = ({ home, platform }: Host) =>
-    platform === "linux"
-      ? listSandboxes(name)
-          .map((data) => `${home}/${data}/${name}`)
-          .filter(existsSync)
-      : [];
+    (platform === "linux" ? listSandboxes(name) : []).map((data) => `${home}/${data}/${name}`).filter(existsSync);
   const getMainDatabase = (root: string, host: Host) =>
     resolve(root, (root === getStandardRoot(host) && host.env[variable]) || `${name}.db`);
   // Each release channel has a database of its own.

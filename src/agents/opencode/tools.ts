@@ -1,4 +1,4 @@
-import type { FileChange, Prompt, Time, ToolCall, ToolResult } from "../../model/event.ts";
+import type { Entry, FileChange, Prompt, Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { asList, asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
 import { parseDiffHunks } from "../shared/patch.ts";
 import { findRemark } from "../shared/remarks.ts";
@@ -60,10 +60,7 @@ function parseExactChanges({ action, changes = [] }: ToolCall, metadata: Json): 
     : undefined;
 }
 
-/**
- * Finds an answer or a reason for refusing that is stored outside the result's text. Shared code finds those inside the
- * text.
- */
+/** Finds an answer or a reason for refusing outside the result's text. Shared code finds those inside it. */
 function findStoredRemark({ tool }: Json, state: Json, result: ToolResult): Prompt[] {
   if (findRemark(result, tool === "question")) return [];
   const answers = tool === "question" ? asList(asRecord(state.metadata).answers).flatMap(asTexts) : [];
@@ -72,11 +69,7 @@ function findStoredRemark({ tool }: Json, state: Json, result: ToolResult): Prom
 }
 
 /** One part holds a call and, once it has ended, its result. */
-export function parseOpencodeToolEvents(
-  part: Json,
-  at: Time,
-  cwd: string | undefined,
-): (ToolCall | ToolResult | Prompt)[] {
+export function parseOpencodeToolEvents(part: Json, at: Time, cwd: string | undefined): Entry[] {
   const state = asRecord(part.state);
   const metadata = asRecord(state.metadata);
   const start = asTime(asRecord(state.time).start);

@@ -2,6 +2,7 @@ import type { Event, Time, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
+import { joinPartTexts } from "../shared/parts.ts";
 import { parseOpencodeToolEvents } from "./tools.ts";
 
 /** `info` is missing where the record is damaged. */
@@ -11,9 +12,8 @@ const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT/;
 
 function parseFacts(session: Json): SessionFacts {
   const title = asText(session.title);
-  const denied = asRecords(session.permission).flatMap(({ permission, action }) =>
-    action === "deny" ? [permission] : [],
-  );
+  const rules = asRecords(session.permission);
+  const isDenied = (name: string) => rules.some((rule) => rule.permission === name && rule.action === "deny");
   return {
     id: asText(session.id),
     parentId: asText(session.parentID) || undefined,
@@ -21,7 +21,7 @@ function parseFacts(session: Json): SessionFacts {
     title: title && !PLACEHOLDER_TITLE.test(title) ? title : undefined,
     archived: Boolean(asRecord(session.time).archived),
     // `opencode run` turns off the tools that would ask the user something.
-    automated: denied.includes("question") && denied.includes("plan_exit"),
+    automated: isDenied("question") && isDenied("plan_exit"),
   };
 }
 
@@ -33,10 +33,7 @@ function unquote(prompt: string): string {
 
 function joinWrittenText(parts: readonly Json[]): string {
   const written = parts.filter((part) => part.type === "text" && !part.synthetic && !part.ignored);
-  return written
-    .flatMap((part) => asText(part.text) ?? [])
-    .join("\n")
-    .trim();
+  return joinPartTexts(written).trim();
 }
 
 function parseUserEvents(parts: readonly Json[], at: Time, isTask: boolean): Event[] {
@@ -56,9 +53,8 @@ function parsePartEvents(part: Json, at: Time, cwd: string | undefined): Event[]
   if (part.type === "tool") return parseOpencodeToolEvents(part, at, cwd);
   const type = part.type === "text" ? "reply" : part.type === "reasoning" ? "thinking" : undefined;
   const said = asText(part.text);
-  return type && said?.trim() && !part.synthetic
-    ? [{ type, at: asTime(asRecord(part.time).start) ?? at, text: said }]
-    : [];
+  if (!type || !said?.trim() || part.synthetic) return [];
+  return [{ type, at: asTime(asRecord(part.time).start) ?? at, text: said }];
 }
 
 function parseFailure(error: unknown, at: Time): Event[] {
@@ -88,58 +84,48 @@ function parseSteps(info: Json, parts: readonly Json[], at: Time): Usage[] {
   return usages.length > 0 ? usages : parseUsage(info, at);
 }
 
-class Turns {
-  readonly #out: Recorder;
-  readonly #isSubagent: boolean;
-  #afterShellLine = false;
-  #hasFailed = false;
-  readonly #cwd: string | undefined;
-
-  constructor({ cwd, parentId }: SessionFacts, out: Recorder) {
-    this.#out = out;
-    this.#cwd = cwd;
-    this.#isSubagent = parentId !== undefined;
-  }
-
-  readUser(parts: readonly Json[], at: Time): Event[] {
-    this.#afterShellLine = parts.length > 0 && parts.every((part) => part.synthetic);
-    this.#hasFailed = false;
-    const events = parseUserEvents(parts, at, this.#isSubagent);
-    if (events.length > 0) this.#out.facts({ midTurn: true });
-    return events;
-  }
-
-  readAssistant(info: Json, parts: readonly Json[], at: Time): Event[] {
-    const cwd = asText(asRecord(info.path).cwd) || this.#cwd;
-    if (cwd) this.#out.folder(cwd);
-    const midTurn = !asRecord(info.time).completed || info.finish === "tool-calls";
-    this.#out.facts({ model: asText(info.modelID), midTurn });
-    this.#hasFailed = isRecord(info.error);
-    return [...this.#readParts(info, parts, at, cwd), ...parseFailure(info.error, at), ...parseSteps(info, parts, at)];
-  }
-
-  /** Version 2 marks the end of a turn, and there repeats the error of its last response. */
-  readIdle(info: Json, at: Time): Event[] {
-    this.#out.facts({ midTurn: false });
-    return this.#hasFailed ? [] : parseFailure(info.error, at);
-  }
-
-  #readParts(info: Json, parts: readonly Json[], at: Time, cwd: string | undefined): Event[] {
-    if (info.summary === true) return [{ type: "notice", at, notice: "compacted", text: joinWrittenText(parts) }];
-    // Other synthetic messages are answered by a model, which opens a step and spends tokens.
-    const isShellLine =
-      this.#afterShellLine && parseUsage(info, at).length === 0 && parts.every((part) => part.tool === "bash");
-    this.#afterShellLine = false;
-    if (isShellLine) return parts.flatMap((part) => (part.type === "tool" ? toShellNotice(part, at) : []));
-    return parts.flatMap((part) => parsePartEvents(part, at, cwd));
-  }
-}
-
 /** `session` has the shape of the JSON store's session file. */
 export function readOpencodeTranscript(session: Json, messages: Iterable<OpencodeMessage>, out: Recorder): void {
   const facts = parseFacts(session);
   out.facts(facts);
-  const turns = new Turns(facts, out);
+  let afterShellLine = false;
+  let hasFailed = false;
+
+  function readUser(parts: readonly Json[], at: Time): Event[] {
+    afterShellLine = parts.length > 0 && parts.every((part) => part.synthetic);
+    hasFailed = false;
+    const events = parseUserEvents(parts, at, facts.parentId !== undefined);
+    if (events.length > 0) out.facts({ midTurn: true });
+    return events;
+  }
+
+  function readAssistant(info: Json, parts: readonly Json[], at: Time): Event[] {
+    const cwd = asText(asRecord(info.path).cwd) || facts.cwd;
+    if (cwd) out.folder(cwd);
+    out.facts({ model: asText(info.modelID), midTurn: !asRecord(info.time).completed || info.finish === "tool-calls" });
+    hasFailed = isRecord(info.error);
+    return [...readParts(info, parts, at, cwd), ...parseFailure(info.error, at), ...parseSteps(info, parts, at)];
+  }
+
+  function readParts(info: Json, parts: readonly Json[], at: Time, cwd: string | undefined): Event[] {
+    if (info.summary === true) return [{ type: "notice", at, notice: "compacted", text: joinWrittenText(parts) }];
+    // Other synthetic messages are answered by a model, which opens a step and spends tokens.
+    const isShellLine =
+      afterShellLine && parseUsage(info, at).length === 0 && parts.every(({ tool }) => tool === "bash");
+    afterShellLine = false;
+    if (isShellLine) return parts.flatMap((part) => (part.type === "tool" ? toShellNotice(part, at) : []));
+    return parts.flatMap((part) => parsePartEvents(part, at, cwd));
+  }
+
+  function readMessage(info: Json, parts: readonly Json[], at: Time): Event[] {
+    if (info.role === "user") return readUser(parts, at);
+    if (info.role === "assistant") return readAssistant(info, parts, at);
+    if (info.role !== "idle") return [];
+    // Version 2 marks the end of a turn, and there repeats the error of its last response.
+    out.facts({ midTurn: false });
+    return hasFailed ? [] : parseFailure(info.error, at);
+  }
+
   const createdAt = asTime(asRecord(session.time).created) ?? 0;
   const undone = asText(asRecord(session.revert).messageID);
   let undoneFrom: number | undefined;
@@ -148,11 +134,8 @@ export function readOpencodeTranscript(session: Json, messages: Iterable<Opencod
     for (const piece of [info, ...stored]) if (!isRecord(piece)) out.skip();
     if (!info) continue;
     const at = asTime(asRecord(info.time).created);
-    const parts = asRecords(stored);
     if (undone && info.id === undone) undoneFrom = out.next;
-    if (info.role === "idle") for (const event of turns.readIdle(info, at)) out.add(event);
-    if (info.role === "user") for (const event of turns.readUser(parts, at)) out.add(event);
-    if (info.role === "assistant") for (const event of turns.readAssistant(info, parts, at)) out.add(event);
+    for (const event of readMessage(info, asRecords(stored), at)) out.add(event);
     // The messages that a fork copied are older than the fork itself.
     inheriting &&= at !== null && at < createdAt;
     if (inheriting) out.inherit();

@@ -23,16 +23,8 @@ function toContent(part: Json, created: unknown): Json[] {
   if (type !== "tool") return [];
   const state = asRecord(part.state);
   const { start = created, end } = asRecord(state.time);
-  return [
-    {
-      type,
-      id: part.callID,
-      name: part.tool,
-      native,
-      state: toToolState(state),
-      time: { created: start, completed: end },
-    },
-  ];
+  const time = { created: start, completed: end };
+  return [{ type, id: part.callID, name: part.tool, native, state: toToolState(state), time }];
 }
 
 const joinText = (parts: readonly Json[]) =>
@@ -54,27 +46,17 @@ function toResponse(info: Json, parts: readonly Json[]): Json {
   // The import leaves out a response that never ended.
   const { created, completed = created } = asRecord(info.time);
   const common = { id, cost, tokens, model: { id: info.modelID, providerID: info.providerID } };
-  if (info.summary === true && !error)
-    return {
-      ...common,
-      type: "compaction",
-      status: "completed",
-      reason: "auto",
-      summary: joinText(parts),
-      time: { created },
-    };
+  const compaction = { type: "compaction", status: "completed", reason: "auto" };
+  if (info.summary === true && !error) return { ...common, ...compaction, summary: joinText(parts), time: { created } };
   const { name, data } = asRecord(error);
-  const failure = {
-    type: name === "MessageAbortedError" ? "aborted" : "unknown",
-    message: asRecord(data).message ?? name,
-  };
+  const type = name === "MessageAbortedError" ? "aborted" : "unknown";
   return {
     ...common,
     type: "assistant",
     agent: info.agent ?? info.mode,
     content: parts.flatMap((part) => toContent(part, created)),
     finish: FINISHES.has(info.finish) ? info.finish : undefined,
-    error: isRecord(error) ? failure : undefined,
+    error: isRecord(error) ? { type, message: asRecord(data).message ?? name } : undefined,
     time: { created, completed },
   };
 }

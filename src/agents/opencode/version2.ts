@@ -36,10 +36,8 @@ const CLEARED = "[Old tool result content cleared]";
 function findOldOutput(messageId: unknown, callId: unknown, tables: DatabaseReader): string | undefined {
   if (tables.listColumns("part").size === 0) return undefined;
   const parts = [...tables.queryRows("SELECT data FROM part WHERE message_id = ?", messageId)];
-  return asText(
-    asRecord(parts.map(({ data }) => asRecord(parseJsonColumn(data))).find((part) => part.callID === callId)?.state)
-      .output,
-  );
+  const call = parts.map(({ data }) => asRecord(parseJsonColumn(data))).find((part) => part.callID === callId);
+  return asText(asRecord(call?.state).output);
 }
 
 function describeFailure({ type, message }: Json): Json {
@@ -92,20 +90,13 @@ function convertMessage(message: Json, folder: unknown, tables: DatabaseReader):
   switch (type) {
     case "user": {
       const typed = asText(message.text)?.replace(SUBAGENT_PREAMBLE, "").replace(LOST_ATTACHMENT, "");
-      return [
-        toUserMessage(
-          { type: "text", text: typed },
-          ...asRecords(message.files).map(({ mime }) => ({ type: "file", mime })),
-        ),
-      ];
+      const files = asRecords(message.files).map(({ mime }) => ({ type: "file", mime }));
+      return [toUserMessage({ type: "text", text: typed }, ...files)];
     }
-    case "assistant":
-      return [
-        {
-          info: toResponseInfo(message, folder),
-          parts: asList(message.content).map((item) => toPart(item, id, tables)),
-        },
-      ];
+    case "assistant": {
+      const parts = asList(message.content).map((item) => toPart(item, id, tables));
+      return [{ info: toResponseInfo(message, folder), parts }];
+    }
     case "synthetic":
       return [injected];
     case "shell": {
@@ -115,12 +106,8 @@ function convertMessage(message: Json, folder: unknown, tables: DatabaseReader):
     case "compaction": {
       if (message.status === "running") return [];
       const info = { ...toResponseInfo(message, folder), summary: message.status !== "failed" };
-      return [
-        {
-          info: { ...info, time: { ...asRecord(time), completed: true } },
-          parts: [{ type: "text", text: message.summary }],
-        },
-      ];
+      const parts = [{ type: "text", text: message.summary }];
+      return [{ info: { ...info, time: { ...asRecord(time), completed: true } }, parts }];
     }
     case "idle": {
       const error = message.outcome === "interrupted" ? { type: "aborted" } : message.error;
@@ -134,10 +121,8 @@ function convertMessage(message: Json, folder: unknown, tables: DatabaseReader):
 /** A session's row has the folder that it was last moved to. */
 function findFirstFolder({ id, directory }: Json, tables: DatabaseReader): unknown {
   const sql = "SELECT data FROM session_message WHERE session_id = ? AND type = 'location-switched' ORDER BY seq";
-  return (
-    asRecord(asRecord(asRecord(parseJsonColumn(tables.queryRow(sql, id)?.data)).previous).location).directory ??
-    directory
-  );
+  const { previous } = asRecord(parseJsonColumn(tables.queryRow(sql, id)?.data));
+  return asRecord(asRecord(previous).location).directory ?? directory;
 }
 
 export function* toMessages(
@@ -175,27 +160,13 @@ const SUMS = `SELECT ${Object.entries(TOTALS).map(([column, path]) => `total(CAS
 export function findUnlistedUsage(session: Json, tables: DatabaseReader): Usage[] {
   const sums = asRecord(tables.queryRow(SUMS, session.id));
   const getRest = (column: string) => count(session[column]) - count(sums[column]);
-  const [input, cacheRead, cacheWrite] = [
-    getRest("tokens_input"),
-    getRest("tokens_cache_read"),
-    getRest("tokens_cache_write"),
-  ];
+  const input = getRest("tokens_input");
+  const cacheRead = getRest("tokens_cache_read");
+  const cacheWrite = getRest("tokens_cache_write");
   const output = getRest("tokens_output") + getRest("tokens_reasoning");
   if (session.fork_session_id || input <= 0 || Math.min(output, cacheRead, cacheWrite) < 0) return [];
   const costUsd = getRest("cost") > 1e-9 ? getRest("cost") : undefined;
+  const counts = { input, output, cacheRead, cacheWrite, costUsd };
   const at = asTime(session.time_created);
-  return [
-    {
-      type: "usage",
-      at,
-      model: null,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      costUsd,
-      summed: true,
-      purpose: "background",
-    },
-  ];
+  return [{ type: "usage", at, model: null, ...counts, summed: true, purpose: "background" }];
 }

@@ -1,9 +1,13 @@
 import type { Time, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 
+/** The names of the prompt, cached, output and total counts, in a reply and in the telemetry. */
+const REPLY_COUNTS = ["promptTokenCount", "cachedContentTokenCount", "candidatesTokenCount", "totalTokenCount"];
+const EVENT_COUNTS = ["input_token_count", "cached_content_token_count", "output_token_count", "total_token_count"];
+
 /** Providers differ on whether the candidates' count includes thoughts, so the total decides. */
-function createUsage(counts: readonly unknown[], model: unknown, at: Time): Usage {
-  const [prompt, cached, candidates, total] = counts.map(asNumber);
+function createUsage(counts: Json, names: readonly string[], model: unknown, at: Time): Usage {
+  const [prompt, cached, candidates, total] = names.map((name) => asNumber(counts[name]));
   return {
     type: "usage",
     at,
@@ -16,14 +20,8 @@ function createUsage(counts: readonly unknown[], model: unknown, at: Time): Usag
 }
 
 export function parseQwenUsage(row: Json, at: Time): Usage {
-  const usage = asRecord(row.usageMetadata);
-  const counts = [
-    usage.promptTokenCount,
-    usage.cachedContentTokenCount,
-    usage.candidatesTokenCount,
-    usage.totalTokenCount,
-  ];
-  return { ...createUsage(counts, row.model, at), responseId: asText(row.uuid) || undefined };
+  const usage = createUsage(asRecord(row.usageMetadata), REPLY_COUNTS, row.model, at);
+  return { ...usage, responseId: asText(row.uuid) || undefined };
 }
 
 /** Finds the requests that only the telemetry records: summaries, titles, retries and memory updates. */
@@ -39,13 +37,8 @@ export class BackgroundRequests {
     if (!asText(event["event.name"])?.endsWith(".api_response")) return;
     // Any other subagent has a transcript of its own.
     if (asText(event.subagent_name)?.startsWith("managed-") === false) return;
-    const counts = [
-      event.input_token_count,
-      event.cached_content_token_count,
-      event.output_token_count,
-      event.total_token_count,
-    ];
-    const usage: Usage = { ...createUsage(counts, event.model, asTime(row.timestamp)), purpose: "background" };
+    const counted = createUsage(event, EVENT_COUNTS, event.model, asTime(row.timestamp));
+    const usage: Usage = { ...counted, purpose: "background" };
     if (!this.#unanswered.get(event.input_token_count)?.push(usage))
       this.#unanswered.set(event.input_token_count, [usage]);
   }

@@ -10,10 +10,8 @@ import { BackgroundRequests, parseQwenUsage } from "./tokens.ts";
 const MID_TURN_PREFIX = /^\[User message received [^\]\n]*\]:\s*/;
 
 function parseUserEvents(row: Json, parts: readonly Json[], at: Time): Event[] {
-  const prompt = parsePromptParts(
-    parts.filter((part) => !asText(part.text)?.startsWith("<system-reminder>")),
-    at,
-  );
+  const sent = parts.filter((part) => !asText(part.text)?.startsWith("<system-reminder>"));
+  const prompt = parsePromptParts(sent, at);
   if (!prompt) return [];
   if (row.isSidechain === true) return [{ type: "notice", at, notice: "task", text: prompt.text }];
   // Notifications and scheduled prompts have subtypes of their own.
@@ -48,45 +46,31 @@ function parseEvents(row: Json, cwd: string | undefined): Event[] {
   ];
 }
 
-class Transcript {
-  readonly #out: Recorder;
-  /** The number of the entry that follows each record. A rewind may point at a record of any type. */
-  readonly #after = new Map<unknown, number>([[null, 0]]);
-  #cwd: string | undefined;
-  /** A custom command is followed by its expanded text, in the record of an ordinary prompt. */
-  #awaitsExpansion = false;
-
-  constructor(out: Recorder) {
-    this.#out = out;
-  }
-
-  addRow(row: Json): void {
-    const out = this.#out;
-    const cwd = asText(row.cwd) || this.#cwd;
+export function readQwenTranscript({ path }: Source, out: Recorder): undefined {
+  // The number of the entry that follows each record. A rewind may point at a record of any type.
+  const after = new Map<unknown, number>([[null, 0]]);
+  const background = new BackgroundRequests();
+  let home: string | undefined;
+  // A custom command is followed by its expanded text, in the record of an ordinary prompt.
+  let awaitsExpansion = false;
+  out.facts({ id: basename(path, ".jsonl").replace(/^agent-/, "") });
+  readRecords(path, out, (row) => {
+    const cwd = asText(row.cwd) || home;
     const forkedFrom = asText(asRecord(row.forkedFrom).sessionId);
-    this.#cwd ??= cwd;
-    if (cwd && cwd !== this.#cwd) out.folder(cwd);
-    out.facts({ cwd: this.#cwd, forkedFrom, branch: asText(row.gitBranch) || undefined, model: asText(row.model) });
+    home ??= cwd;
+    if (cwd && cwd !== home) out.folder(cwd);
+    out.facts({ cwd: home, forkedFrom, branch: asText(row.gitBranch) || undefined, model: asText(row.model) });
     // A subagent's records carry its parent's session id.
     if (row.isSidechain === true) out.facts({ id: asText(row.agentId), parentId: asText(row.sessionId) });
     else out.facts({ id: asText(row.sessionId) });
     if (row.subtype === "custom_title") out.facts({ title: asText(asRecord(row.systemPayload).customTitle) });
-    if (row.subtype === "rewind") out.rewind(this.#after.get(row.parentUuid) ?? out.next);
-    const events = this.#awaitsExpansion && row.type === "user" && !row.subtype ? [] : parseEvents(row, cwd);
+    if (row.subtype === "rewind") out.rewind(after.get(row.parentUuid) ?? out.next);
+    const events = awaitsExpansion && row.type === "user" && !row.subtype ? [] : parseEvents(row, cwd);
     for (const event of events) out.add(event);
     if (row.type !== "system" || events.length > 0)
-      this.#awaitsExpansion = row.type === "system" && events[0]?.type === "prompt";
+      awaitsExpansion = row.type === "system" && events[0]?.type === "prompt";
     if (forkedFrom) out.inherit();
-    if (asText(row.uuid)) this.#after.set(row.uuid, out.next);
-  }
-}
-
-export function readQwenTranscript({ path }: Source, out: Recorder): undefined {
-  const transcript = new Transcript(out);
-  out.facts({ id: basename(path, ".jsonl").replace(/^agent-/, "") });
-  const background = new BackgroundRequests();
-  readRecords(path, out, (row) => {
-    transcript.addRow(row);
+    if (asText(row.uuid)) after.set(row.uuid, out.next);
     background.addRow(row);
   });
   for (const usage of background.list()) out.add(usage);

@@ -8,11 +8,7 @@ let known: readonly AncestorProcess[] | undefined;
 
 /** Lists this process's ancestors, nearest first, as far as the system reports them. Windows gives only the parent's id. */
 export function listAncestors(platform: NodeJS.Platform): readonly AncestorProcess[] {
-  known ??= readAncestors(platform);
-  return known;
-}
-
-function readAncestors(platform: NodeJS.Platform): AncestorProcess[] {
+  if (known) return known;
   const findProcess = createProcessLookup(platform);
   const found: AncestorProcess[] = [];
   for (let pid = process.ppid; pid > 0 && found.length < MAX_DEPTH; ) {
@@ -20,5 +16,6 @@ function readAncestors(platform: NodeJS.Platform): AncestorProcess[] {
     found.push({ pid, program: ancestor?.program ?? "" });
     pid = ancestor?.parent ?? 0;
   }
+  known = found;
   return found;
 }

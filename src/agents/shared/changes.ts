@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import type { FileChange } from "../../model/event.ts";
 import { asNumber, asRecords, asTexts } from "../../model/json.ts";
 
-export type Replacement = Readonly<{ before: string; after: string }>;
+type Replacement = Readonly<{ before: string; after: string }>;
 
 /**
  * Diffing takes time proportional to lines times edits. Past either limit, all old lines show as removed and all new
@@ -24,15 +24,11 @@ function prefixLines(sign: string, lines: readonly string[]): string[] {
 }
 
 function diffLines(before: string[], after: string[]): string[] {
-  const worthAligning = before.length + after.length <= MAX_ALIGNED_LINES && before.some(createMembershipTest(after));
+  const kept = before.length + after.length <= MAX_ALIGNED_LINES && new Set(after);
+  const worthAligning = kept && before.some((line) => kept.has(line));
   const parts = worthAligning && diffArrays(before, after, { maxEditLength: MAX_ALIGNED_EDITS });
   if (!parts) return [...prefixLines("-", before), ...prefixLines("+", after)];
   return parts.flatMap((part) => prefixLines(part.added ? "+" : part.removed ? "-" : " ", part.value));
-}
-
-function createMembershipTest(lines: readonly string[]): (line: string) => boolean {
-  const known = new Set(lines);
-  return (line) => known.has(line);
 }
 
 function createHunk(replacement: Replacement): string[] {
@@ -67,8 +63,6 @@ export function flagCrlf(content: string): Pick<FileChange, "inexact"> {
   return content.includes("\r\n") ? { inexact: true } : {};
 }
 
-const lacksFinalNewline = (content: string) => content !== "" && !content.endsWith("\n");
-
 /** Parses the lines of hunks. The marker "\ No newline at end of file" is not a line of the file. */
 export function parseHunkLines(lines: readonly string[]): Pick<FileChange, "diff" | "unterminated"> {
   const signs = lines.flatMap((line, i) => (line.startsWith("\\") ? (lines[i - 1]?.charAt(0) ?? []) : []));
@@ -79,25 +73,15 @@ export function parseHunkLines(lines: readonly string[]): Pick<FileChange, "diff
   };
 }
 
-export function createAddChange(path: string, content: string): FileChange {
-  return {
-    path,
-    kind: "add",
-    diff: prefixLines("+", splitContentLines(content)).join(""),
-    unterminated: lacksFinalNewline(content) ? "after" : undefined,
-    ...flagCrlf(content),
-  };
+function createWholeFileChange(kind: "add" | "delete", path: string, content: string): FileChange {
+  const diff = prefixLines(kind === "add" ? "+" : "-", splitContentLines(content)).join("");
+  const side = kind === "add" ? "after" : "before";
+  const unterminated = content !== "" && !content.endsWith("\n") ? side : undefined;
+  return { path, kind, diff, unterminated, ...flagCrlf(content) };
 }
 
-export function createDeleteChange(path: string, content: string): FileChange {
-  return {
-    path,
-    kind: "delete",
-    diff: prefixLines("-", splitContentLines(content)).join(""),
-    unterminated: lacksFinalNewline(content) ? "before" : undefined,
-    ...flagCrlf(content),
-  };
-}
+export const createAddChange = (path: string, content: string) => createWholeFileChange("add", path, content);
+export const createDeleteChange = (path: string, content: string) => createWholeFileChange("delete", path, content);
 
 /** Builds a change from hunks in the format of the `diff` library's `structuredPatch`. */
 export function createPatchChange(path: string, hunks: unknown): FileChange {

@@ -6,6 +6,7 @@ import { describeError, getErrorCode } from "../../model/user-error.ts";
 import { openDatabase } from "../../runtime/sqlite.ts";
 import { readFirstBytes } from "./documents.ts";
 
+const WRITE_VERSION_OFFSET = 18;
 const BUSY_TIMEOUT_MS = 3000;
 export const BUSY = "busy; showing what was read before";
 
@@ -35,9 +36,8 @@ export class DatabaseReader {
 
   /** Empty if there is no such table. */
   listColumns(table: string): Set<string> {
-    return new Set(
-      Array.from(this.queryRows("SELECT name FROM pragma_table_info(?)", table), ({ name }) => String(name)),
-    );
+    const rows = this.queryRows("SELECT name FROM pragma_table_info(?)", table);
+    return new Set(Array.from(rows, ({ name }) => String(name)));
   }
 
   /** Builds a column list for `SELECT`. Columns that this version of the table lacks are selected as null. */
@@ -47,10 +47,7 @@ export class DatabaseReader {
   }
 }
 
-/**
- * An error from an agent's database must not be mistaken for one from the index, so SQLite's error code is replaced or
- * dropped.
- */
+/** Replaces or drops SQLite's code, so that an error in an agent's database is not taken for one in the index. */
 function toSourceError(error: unknown): unknown {
   const code = getErrorCode(error) ?? "";
   if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return Object.assign(new Error(BUSY), { code: "EBUSY" });
@@ -64,7 +61,12 @@ function toDatabaseUri(path: string): string {
   return `file:${path.replace(/[%?#/\\]/g, encodeURIComponent)}`;
 }
 
-function open(path: string, immutable: boolean): Database.Database {
+const isInWalMode = (path: string) => readFirstBytes(path, WRITE_VERSION_OFFSET + 1)[WRITE_VERSION_OFFSET] === 2;
+
+export function openReadOnly(path: string): Database.Database {
+  // Without a write-ahead log, no process has the database open. A normal open would create the log files, or fail in a
+  // read-only folder.
+  const immutable = !existsSync(`${path}-wal`) && isInWalMode(path);
   const name = `${toDatabaseUri(path)}?mode=ro${immutable ? "&immutable=1" : ""}`;
   const db = openDatabase(name, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
   try {
@@ -74,17 +76,6 @@ function open(path: string, immutable: boolean): Database.Database {
     db.close();
     throw error;
   }
-}
-
-function isInWalMode(path: string): boolean {
-  const WRITE_VERSION = 18;
-  return readFirstBytes(path, WRITE_VERSION + 1)[WRITE_VERSION] === 2;
-}
-
-export function openReadOnly(path: string): Database.Database {
-  // Without a write-ahead log, no process has the database open. A normal open would create the log files, or fail in a
-  // read-only folder.
-  return open(path, !existsSync(`${path}-wal`) && isInWalMode(path));
 }
 
 /** `work` reads one consistent snapshot, including rows that are still in the write-ahead log. */

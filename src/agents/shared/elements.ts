@@ -1,7 +1,4 @@
-/**
- * Handles the XML-like elements that agents wrap around text. Their content is not escaped, so an XML parser cannot
- * read them.
- */
+/** The XML-like elements that agents wrap around text. Their content is not escaped, so an XML parser cannot help. */
 
 /** Removes the elements with this name. An unclosed one is left in place. */
 export function stripElement(source: string, name: string): string {

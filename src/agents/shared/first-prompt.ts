@@ -1,7 +1,4 @@
-/**
- * Builds the arguments that start an agent with a prompt. A prompt that begins with a dash must not be parsed as an
- * option.
- */
+/** Builds the arguments that start an agent with a prompt. A leading dash must not make the prompt an option. */
 import type { StartOptions } from "../agent.ts";
 
 /** A single word such as `mcp` would run the subcommand of that name, even after `--`. A trailing space prevents that. */

@@ -23,10 +23,7 @@ function matchSegments(folder: string, [part, ...rest]: readonly string[], disk:
   return named.flatMap(({ path }) => (rest.length > 0 ? matchSegments(path, rest, disk, depth) : path));
 }
 
-/**
- * Lists the files that match a glob below a folder, whose own path is taken literally. An absolute glob ignores the
- * folder.
- */
+/** Lists the files that match a glob below a folder, whose path is literal. An absolute glob ignores the folder. */
 export function globFiles(folder: string, pattern: string, disk: TrackedFs): string[] {
   const { root } = parse(pattern);
   const parts = pattern.slice(root.length).split(sep === "/" ? "/" : /[/\\]/);

@@ -2,10 +2,7 @@ import type { ParseError } from "jsonc-parser";
 import { asRecord, type Json } from "../../model/json.ts";
 import type { TrackedFs } from "./tracked-fs.ts";
 
-/**
- * Reads a settings file in JSON with comments. A missing file is empty. An invalid one is reported, and parsed as far
- * as possible.
- */
+/** Reads JSON with comments. A missing file is empty. An invalid one is reported, and parsed as far as possible. */
 export async function readJsonc(path: string, disk: TrackedFs): Promise<Json> {
   const source = disk.text(path);
   if (!source) return {};

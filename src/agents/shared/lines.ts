@@ -169,8 +169,7 @@ export function readRecords(
   if (last === "") return lastStart;
   const salvage = salvageRecords(last, false, MAX_LINE_VALUES);
   const read = last.slice(0, salvage.end);
-  // The byte length of invalid UTF-8 cannot be computed from the decoded text, so such records wait until their line
-  // ends.
+  // The byte length of invalid UTF-8 cannot be computed from the decoded text, so such records wait for the line's end.
   const isCountable = !read.includes("\ufffd");
   if (isCountable) salvage.records.every((record) => visit(record) !== false);
   if (salvage.hasGarbage || !isCountable) out.unfinished();

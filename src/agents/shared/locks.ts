@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
-import { runLsof } from "./lsof.ts";
+import { runLsof } from "./process-table.ts";
 
-export type LockedFile = Readonly<{ path: string; pid: number | null }>;
+type LockedFile = Readonly<{ path: string; pid: number | null }>;
 
 /** A process that only waits for a lock has `->` after the line's number, and so does not match. */
 const HELD = /^\d+: +\w+ +\w+ +\w+ +(-?\d+) +\w+:\w+:(\d+) /gm;

@@ -1,8 +1,7 @@
 /** Reads other processes' command lines and folders: from `/proc` on Linux, and from `ps` and `lsof` elsewhere. */
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { basename } from "node:path";
-import { runLsof } from "./lsof.ts";
 
 /** `program` is the name of its executable or, under an interpreter, of its script. */
 export type ProcessInfo = Readonly<{ pid: number; parent: number; program: string; words: readonly string[] }>;
@@ -51,6 +50,22 @@ export function createProcessLookup(platform: NodeJS.Platform): (pid: number) =>
   if (platform === "linux") return readFromProc;
   const processes = listFromPs();
   return (pid) => processes.find((each) => each.pid === pid);
+}
+
+/** An MCP client often starts its servers with a `PATH` that lacks `/usr/sbin`, where macOS has the program. */
+const LSOF_PATHS = ["/usr/sbin/lsof", "/usr/bin/lsof", "/usr/local/sbin/lsof"];
+const LSOF_TIMEOUT_MS = 5000;
+
+/** Returns the output of `lsof`, or undefined if it is missing or did not finish. It exits with 1 when it finds nothing. */
+export function runLsof(args: readonly string[]): string | undefined {
+  const program = LSOF_PATHS.find((place) => existsSync(place));
+  if (!program) return undefined;
+  const { error, signal, stdout } = spawnSync(program, ["-w", "-n", "-P", ...args], {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "ignore"],
+    timeout: LSOF_TIMEOUT_MS,
+  });
+  return error || signal ? undefined : stdout;
 }
 
 export function readWorkingFolder(pid: number, platform: NodeJS.Platform): string | undefined {

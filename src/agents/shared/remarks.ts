@@ -35,10 +35,7 @@ function parsePairs(output: string): string[] {
   });
 }
 
-/**
- * Gemini CLI and Kimi Code give a string for each question, and Codex a list. OpenClaw nests the table one level
- * deeper.
- */
+/** Gemini CLI and Kimi Code give a string per question, and Codex a list. OpenClaw nests the table one level more. */
 function parseAnswerTable(output: string): string[] {
   const { answers } = asRecord(parseJson(output));
   const table = isRecord(asRecord(answers).answers) ? asRecord(answers).answers : answers;

@@ -26,11 +26,8 @@ function matchBrace(line: string, from: number, step: 1 | -1): number {
 
 const looksNested = (before: string) => /[:,[]$/.test(before.trimEnd().slice(-1));
 
-/**
- * `end` is the index after the last record found from the start. `hasGarbage` means that the line also holds other
- * text.
- */
-export type SalvagedRecords = Readonly<{ records: readonly Json[]; end: number; hasGarbage: boolean }>;
+/** `end` is the index after the last record found from the start. `hasGarbage` means the line holds other text too. */
+type SalvagedRecords = Readonly<{ records: readonly Json[]; end: number; hasGarbage: boolean }>;
 
 /** A line that may still grow is only searched from its start, since its last object could be part of a larger one. */
 export function salvageRecords(line: string, isWhole: boolean, maxValues: number): SalvagedRecords {

@@ -1,24 +1,15 @@
-/**
- * The files and folders that a listing examined, each with a hash of its stats. The listing is valid while none has
- * changed.
- */
+/** The paths that a listing examined, each with a hash of its stats. The listing is valid while none has changed. */
 import { type Stats, statSync } from "node:fs";
 import type { Resumable } from "../../model/resumable.ts";
 import { getErrorCode } from "../../model/user-error.ts";
 
-/**
- * Two changes this close together may get the same timestamp, since some file systems have a resolution of one or two
- * seconds.
- */
+/** Two changes this close may get the same timestamp, since some file systems count in steps of one or two seconds. */
 const CLOCK_STEP_MS = 2000;
 /** The number of most recently changed paths that are checked first. */
 const LATEST = 100;
 export const NO_THROW = { throwIfNoEntry: false };
 
-/**
- * The null-terminated paths and their hashes. Recently changed paths come first, since they are the most likely to
- * change again.
- */
+/** The null-terminated paths and their hashes. Recently changed paths come first, as the likeliest to change again. */
 export type SavedStatSnapshot = Readonly<{ paths: string; stamps: ArrayLike<number> }>;
 
 const mixHash = (hash: number, part: number) => Math.imul(hash ^ (hash >>> 15) ^ part, 0x2c1b3c6d);
